@@ -1,0 +1,1 @@
+//! The C++ emitter and the runtime that its output uses.

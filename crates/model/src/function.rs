@@ -1,0 +1,72 @@
+use crate::{CppSpelling, Metadata, Type};
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Function {
+    /// As C++ calls it, so `operator+` for an operator. A constructor has its class's own name.
+    pub name: String,
+    pub receiver: Receiver,
+    #[serde(rename = "virtual")]
+    pub is_virtual: bool,
+    #[serde(rename = "pure")]
+    pub is_pure: bool,
+    #[serde(rename = "noexcept")]
+    pub is_noexcept: bool,
+    pub parameters: Vec<Parameter>,
+    /// `None` for `void` and for a constructor.
+    pub result: Option<Value>,
+    pub metadata: Metadata,
+}
+
+/// The object that a function is called on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Receiver {
+    /// A static function, a free function or a constructor.
+    None,
+    Const,
+    Mutable,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Parameter {
+    /// Empty where the declaration gives none.
+    pub name: String,
+    #[serde(flatten)]
+    pub value: Value,
+    /// The default argument as written, for people to read. It means something only in its own
+    /// scope, so generated code leaves the argument out and lets the compiler supply it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<String>,
+}
+
+/// A parameter's or result's type.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Value {
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// Without the reference and the outermost `const`, which `passing` gives.
+    pub cpp: CppSpelling,
+    pub passing: Passing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Passing {
+    Value,
+    ConstReference,
+    Reference,
+    RvalueReference,
+}
+
+/// A free function marked `SCRIPT_EXPORT`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Export {
+    pub module: String,
+    pub header: Utf8PathBuf,
+    /// With its namespaces.
+    pub cpp: CppSpelling,
+    #[serde(flatten)]
+    pub function: Function,
+}

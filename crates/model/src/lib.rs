@@ -1,0 +1,38 @@
+//! What mirrorc knows about a project, as plain and ordered data.
+//!
+//! [`Model`] is what `mirrorc model` prints and what every emitter reads.
+
+mod function;
+mod module;
+mod names;
+mod property;
+mod ty;
+mod type_def;
+
+pub use function::{Export, Function, Parameter, Passing, Receiver, Value};
+pub use module::{Access, Body, Header, Module};
+pub use names::{CppSpelling, ReflectedName, Symbol};
+pub use property::{Property, Storage};
+pub use ty::{Ownership, Scalar, Type};
+pub use type_def::{Base, Enumerator, Origin, TypeDef, TypeKind};
+
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// The value of [`Model::version`].
+pub const MODEL_VERSION: u32 = 1;
+
+/// Specifiers by name. A flag has the empty string as its value.
+pub type Metadata = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Model {
+    pub version: u32,
+    /// Dependencies come before the modules that use them.
+    pub modules: Vec<Module>,
+    /// By module, then header, then line. A name stands once, except that modules which do not
+    /// depend on one another each own the template instances that they use.
+    pub types: Vec<TypeDef>,
+    /// Free functions marked `SCRIPT_EXPORT`.
+    pub exports: Vec<Export>,
+}

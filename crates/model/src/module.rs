@@ -1,0 +1,73 @@
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Module {
+    /// A C identifier.
+    pub name: String,
+    /// Every module whose types this one may use, directly or not.
+    pub depends: Vec<String>,
+    /// Its types are known, but nothing is generated for it.
+    pub reference_only: bool,
+    /// How many unity sources its generated code is spread over.
+    pub shards: u32,
+    /// The macro that exports its symbols, if it has its own.
+    pub export_macro: Option<String>,
+    /// The header that its generated sources open with.
+    pub precompiled_header: Option<String>,
+    /// Headers, as an `#include` spells them, that adapt the project's own containers and handles.
+    pub adaptors: Vec<String>,
+    /// Those that carry markers or include their generated header, by path.
+    pub headers: Vec<Header>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Header {
+    /// Relative to the project's root, with forward slashes.
+    pub path: Utf8PathBuf,
+    /// What a generated source of its own module writes between the quotes of an `#include`.
+    #[serde(skip)]
+    pub include: String,
+    /// Each `GENERATED_BODY()`, by line.
+    #[serde(skip)]
+    pub bodies: Vec<Body>,
+}
+
+impl Header {
+    /// `Foo` for `Foo.h`. Headers with one stem, in any modules, include the same name
+    /// `Foo.generated.h`, so that file must serve them all. Where two of them have a body on one
+    /// line, the two agree in `access` and `polymorphic`.
+    pub fn stem(&self) -> &str {
+        self.path.file_stem().unwrap_or_default()
+    }
+}
+
+/// One use of `GENERATED_BODY()`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub line: u32,
+    /// The unqualified name of the class or class template around it.
+    pub class: String,
+    /// The access level in force there.
+    pub access: Access,
+    /// The class has virtual functions, its own or inherited. Never set for a template.
+    pub polymorphic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    Public,
+    Protected,
+    Private,
+}
+
+impl Access {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Public => "public",
+            Self::Protected => "protected",
+            Self::Private => "private",
+        }
+    }
+}

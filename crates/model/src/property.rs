@@ -1,0 +1,44 @@
+use crate::{CppSpelling, Metadata, Type};
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Property {
+    /// The C++ member's name.
+    pub name: String,
+    /// In bytes from the start of its owner; for a bit-field, of the byte that holds its first bit.
+    pub offset: u64,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    #[serde(flatten)]
+    pub storage: Storage,
+    #[serde(rename = "const")]
+    pub is_const: bool,
+    /// The method that reads it. It takes no argument and returns the property's type, by value
+    /// or by reference. It may lack `const`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub getter: Option<String>,
+    /// The method that writes it. It takes the property's type, by value or by reference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setter: Option<String>,
+    pub metadata: Metadata,
+}
+
+/// How the bytes of a property are reached.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "storage", rename_all = "snake_case")]
+pub enum Storage {
+    /// A member of the property's type, perhaps inside anonymous unions and structs.
+    Field,
+    /// Such a member that packing leaves less aligned than its type: no reference may bind to it.
+    Unaligned,
+    BitField {
+        /// Counted from the least significant bit of the byte at `offset`.
+        first_bit: u32,
+        bits: u32,
+    },
+    /// `ReflectAs`: the member's bytes are read as `cpp`.
+    Reinterpreted { cpp: CppSpelling },
+    /// A member of an [`Origin::Stub`](crate::Origin::Stub): a `cpp` lies at `offset`, and the
+    /// compiler may know no member of this name.
+    Stub { cpp: CppSpelling },
+}

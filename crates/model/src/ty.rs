@@ -1,0 +1,160 @@
+use crate::{CppSpelling, ReflectedName, Value};
+use serde::{Deserialize, Serialize};
+
+/// The shape of a property, a parameter or a result.
+///
+/// It does not say which C++ type has that shape: a `Vector` may be a `std::vector` or a container
+/// that the project declared, and an integer may be a character type or an enum without a marker.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Type {
+    /// UTF-8 text. A view (`const char*`, `std::string_view`) does not own it.
+    String {
+        view: bool,
+    },
+    Enum {
+        name: ReflectedName,
+    },
+    /// A reflected struct or class, by value.
+    Struct {
+        name: ReflectedName,
+    },
+    /// A pointer or handle to a reflected struct or class.
+    Object {
+        name: ReflectedName,
+        ownership: Ownership,
+        #[serde(rename = "const")]
+        is_const: bool,
+    },
+    /// A smart pointer to any other shape.
+    Pointer {
+        element: Box<Type>,
+        ownership: Ownership,
+        #[serde(rename = "const")]
+        is_const: bool,
+    },
+    Vector {
+        element: Box<Type>,
+    },
+    /// A built-in array, a `std::array` or the like.
+    Array {
+        element: Box<Type>,
+        length: u64,
+    },
+    Set {
+        element: Box<Type>,
+    },
+    Map {
+        key: Box<Type>,
+        value: Box<Type>,
+    },
+    Optional {
+        element: Box<Type>,
+    },
+    Pair {
+        first: Box<Type>,
+        second: Box<Type>,
+    },
+    /// A `std::function` or the like.
+    Function {
+        parameters: Vec<Value>,
+        result: Option<Box<Value>>,
+    },
+    /// A parameter or result that reflection cannot look into. C++ can still pass one, though its
+    /// type may be incomplete where it is passed by reference.
+    Opaque {
+        cpp: CppSpelling,
+    },
+    #[serde(untagged)]
+    Scalar {
+        kind: Scalar,
+    },
+}
+
+impl Type {
+    /// The shapes directly inside this one.
+    pub fn children(&self) -> Vec<&Type> {
+        match self {
+            Self::Pointer { element, .. }
+            | Self::Vector { element }
+            | Self::Array { element, .. }
+            | Self::Set { element }
+            | Self::Optional { element } => vec![element],
+            Self::Map { key: a, value: b } | Self::Pair { first: a, second: b } => vec![a, b],
+            Self::Function { parameters, result } => {
+                parameters.iter().chain(result.as_deref()).map(|value| &value.ty).collect()
+            }
+            Self::Scalar { .. }
+            | Self::String { .. }
+            | Self::Enum { .. }
+            | Self::Struct { .. }
+            | Self::Object { .. }
+            | Self::Opaque { .. } => Vec::new(),
+        }
+    }
+
+    /// Calls `visit` on this shape and on every shape inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
+        visit(self);
+        for child in self.children() {
+            child.walk(visit);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scalar {
+    Bool,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+    F32,
+    F64,
+}
+
+impl Scalar {
+    pub fn integer(bytes: u64, signed: bool) -> Option<Self> {
+        Some(match (bytes, signed) {
+            (1, true) => Self::I8,
+            (2, true) => Self::I16,
+            (4, true) => Self::I32,
+            (8, true) => Self::I64,
+            (1, false) => Self::U8,
+            (2, false) => Self::U16,
+            (4, false) => Self::U32,
+            (8, false) => Self::U64,
+            _ => return None,
+        })
+    }
+
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Bool | Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::I32 | Self::U32 | Self::F32 => 4,
+            Self::I64 | Self::U64 | Self::F64 => 8,
+        }
+    }
+
+    pub fn is_signed_integer(self) -> bool {
+        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
+    }
+}
+
+/// What a pointer or handle means for the life of its target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ownership {
+    /// A raw pointer, or a handle to an object that something else owns.
+    #[default]
+    Borrowed,
+    Unique,
+    Shared,
+    Weak,
+}

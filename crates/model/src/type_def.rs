@@ -1,0 +1,78 @@
+use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar};
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+/// A reflected struct, class or enum.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TypeDef {
+    pub name: ReflectedName,
+    pub kind: TypeKind,
+    pub module: String,
+    /// The [`Header::path`](crate::Header::path) whose generated source describes it. For a
+    /// template instance, that is the first header of the module to use it.
+    pub header: Utf8PathBuf,
+    pub cpp: CppSpelling,
+    pub origin: Origin,
+    /// Code at namespace scope can name it: it is not a private or protected member of a class.
+    pub public: bool,
+    pub size: u64,
+    pub align: u64,
+    pub polymorphic: bool,
+    #[serde(rename = "abstract")]
+    pub is_abstract: bool,
+    /// False where copying does not compile although C++'s own traits may say that it does, as
+    /// with a `std::vector<std::unique_ptr<T>>` member.
+    pub copyable: bool,
+    pub metadata: Metadata,
+    /// Its nearest reflected public bases, looking through unreflected ones.
+    pub bases: Vec<Base>,
+    /// Its own, not inherited.
+    pub properties: Vec<Property>,
+    /// Its own, not inherited. Overloads share a name.
+    pub functions: Vec<Function>,
+    /// Those marked `FUNCTION()`.
+    pub constructors: Vec<Function>,
+    /// The integer type beneath an enum.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub underlying: Option<Scalar>,
+    pub enumerators: Vec<Enumerator>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TypeKind {
+    Struct,
+    Class,
+    Enum,
+}
+
+/// How a type came to be reflected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// The marker is on its definition.
+    Definition,
+    /// The marker is on an alias of it.
+    Alias,
+    /// It is an instance of a marked template.
+    Instance,
+    /// Only the parser sees this definition. The compiler sees another type of the same name and
+    /// size, whose members may differ.
+    Stub,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Base {
+    pub name: ReflectedName,
+    /// Some step on the way to it is a virtual base, so its offset depends on the object.
+    #[serde(rename = "virtual")]
+    pub is_virtual: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Enumerator {
+    pub name: String,
+    /// Wide enough for every `int64_t` and every `uint64_t`.
+    pub value: i128,
+    pub metadata: Metadata,
+}
