@@ -5,6 +5,7 @@
 mod function;
 mod module;
 mod names;
+pub mod parsed;
 mod property;
 mod ty;
 mod type_def;

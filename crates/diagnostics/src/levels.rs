@@ -1,0 +1,34 @@
+use crate::{Code, Diagnostic, Severity};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Allow,
+    Warn,
+    Deny,
+}
+
+/// What a project has decided about each warning.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Levels {
+    pub by_code: BTreeMap<Code, Level>,
+    /// Whatever would be a warning is an error.
+    pub deny_warnings: bool,
+}
+
+impl Levels {
+    /// Drops the allowed warnings and turns the denied ones into errors.
+    pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.retain_mut(|diagnostic| {
+            match self.by_code.get(&diagnostic.code) {
+                _ if diagnostic.is_error() => {}
+                Some(Level::Allow) => return false,
+                Some(Level::Warn) | None if !self.deny_warnings => {}
+                Some(Level::Warn | Level::Deny) | None => diagnostic.severity = Severity::Error,
+            }
+            true
+        });
+    }
+}

@@ -1,0 +1,143 @@
+//! One diagnostic type, its stable codes, and the formats that it is printed in.
+
+mod code;
+mod levels;
+mod render;
+
+pub use code::Code;
+pub use levels::{Level, Levels};
+pub use render::{Format, render};
+
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// A run of bytes in a file. Lines and columns are worked out when it is printed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub file: Utf8PathBuf,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(file: impl Into<Utf8PathBuf>, range: Range<usize>) -> Self {
+        Self { file: file.into(), start: range.start, end: range.end }
+    }
+
+    /// The start of a file, for a diagnostic about all of it.
+    pub fn file(file: impl Into<Utf8PathBuf>) -> Self {
+        Self::new(file, 0..0)
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Note {
+    pub span: Option<Span>,
+    pub message: String,
+}
+
+/// Replaces a run of bytes in the diagnostic's own file. `\n` stands for that file's line end.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Edit {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { start: range.start, end: range.end, text: text.into() }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::replace(offset..offset, text)
+    }
+}
+
+/// Says where, what, and what to do. Diagnostics sort by place.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub span: Option<Span>,
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub help: Option<String>,
+    pub notes: Vec<Note>,
+    /// Edits that `--fix` applies together. Only a fix that cannot be wrong is given here.
+    pub fix: Vec<Edit>,
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            span: None,
+            code,
+            severity: code.default_severity(),
+            message: message.into(),
+            help: None,
+            notes: Vec::new(),
+            fix: Vec::new(),
+        }
+    }
+
+    pub fn at(mut self, span: Span) -> Self {
+        self.span = Some(span);
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn note(mut self, message: impl Into<String>) -> Self {
+        self.notes.push(Note { span: None, message: message.into() });
+        self
+    }
+
+    pub fn note_at(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.notes.push(Note { span: Some(span), message: message.into() });
+        self
+    }
+
+    pub fn fix(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        self.fix.extend(edits);
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// A stage that cannot go on says why with one diagnostic.
+pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+/// `count` with `noun` after it, in the plural where English wants it.
+pub fn counted(count: usize, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}s"),
+    }
+}

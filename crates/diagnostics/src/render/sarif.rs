@@ -1,0 +1,59 @@
+//! SARIF 2.1.0, which code-scanning services read.
+
+use super::{message_with_help, sources::Sources};
+use crate::{Diagnostic, Span};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+pub fn render(diagnostics: &[Diagnostic], sources: &Sources) -> String {
+    let codes: BTreeSet<_> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
+    let rules = codes
+        .iter()
+        .map(|code| json!({"id": code.to_string(), "shortDescription": {"text": code.title()}}));
+    let results = diagnostics.iter().map(|diagnostic| result(diagnostic, sources));
+    let log = json!({
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "mirrorc",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": rules.collect::<Value>(),
+            }},
+            "columnKind": "unicodeCodePoints",
+            "results": results.collect::<Value>(),
+        }],
+    });
+    format!("{log:#}\n")
+}
+
+fn result(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let related = diagnostic.notes.iter().enumerate().map(|(id, note)| {
+        let mut related = note.span.as_ref().map_or(json!({}), |span| location(span, sources));
+        related["id"] = id.into();
+        related["message"] = json!({"text": note.message});
+        related
+    });
+    json!({
+        "ruleId": diagnostic.code.to_string(),
+        "level": diagnostic.severity.as_str(),
+        "message": {"text": message_with_help(diagnostic)},
+        "locations": diagnostic.span.iter().map(|span| location(span, sources)).collect::<Value>(),
+        "relatedLocations": related.collect::<Value>(),
+    })
+}
+
+fn location(span: &Span, sources: &Sources) -> Value {
+    const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b':')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
+    let path = span.file.as_str().replace(std::path::MAIN_SEPARATOR, "/");
+    let path = percent_encoding::utf8_percent_encode(path.trim_start_matches('/'), RESERVED);
+    let place = sources.place(span);
+    json!({"physicalLocation": {
+        "artifactLocation": {"uri": format!("file:///{path}")},
+        "region": {"startLine": place.line, "startColumn": place.column},
+    }})
+}

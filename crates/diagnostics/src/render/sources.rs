@@ -1,0 +1,67 @@
+//! Turns byte offsets into lines and columns.
+
+use crate::{Diagnostic, Span};
+use camino::Utf8Path;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+pub struct Sources<'a>(BTreeMap<&'a Utf8Path, Source>);
+
+struct Source {
+    bytes: Vec<u8>,
+    line_starts: Vec<usize>,
+}
+
+/// Where a span starts. Both numbers count from 1, the column in characters.
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+    /// That line without its end.
+    pub text: String,
+    /// The part of `text` that the span covers.
+    pub range: Range<usize>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn read(diagnostics: &'a [Diagnostic]) -> Self {
+        let mut sources = BTreeMap::new();
+        for diagnostic in diagnostics {
+            let notes = diagnostic.notes.iter().map(|note| &note.span);
+            for span in notes.chain([&diagnostic.span]).flatten() {
+                sources.entry(span.file.as_path()).or_insert_with(|| Source::read(&span.file));
+            }
+        }
+        Self(sources)
+    }
+
+    pub fn place(&self, span: &Span) -> Place {
+        let Source { bytes, line_starts } = &self.0[span.file.as_path()];
+        let line = line_starts.partition_point(|&start| start <= span.start).max(1);
+        let first = line_starts[line - 1];
+        let last = line_starts.get(line).copied().unwrap_or(bytes.len());
+        let whole = bytes[first..last].trim_ascii_end();
+        let cut = |offset: usize| offset.saturating_sub(first).min(whole.len());
+        let (start, end) = (cut(span.start), cut(span.end.max(span.start)));
+        let [before, inside, after] =
+            [&whole[..start], &whole[start..end], &whole[end..]].map(String::from_utf8_lossy);
+        Place {
+            line,
+            column: before.chars().count() + 1,
+            range: before.len()..before.len() + inside.len(),
+            text: [before, inside, after].concat(),
+        }
+    }
+}
+
+impl Source {
+    /// A file that cannot be read is shown as an empty one.
+    fn read(path: &Utf8Path) -> Self {
+        let bytes = std::fs::read(path).unwrap_or_default();
+        let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let ends_line = |&at: &usize| {
+            bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+        };
+        let later = (0..bytes.len()).filter(ends_line).map(|at| at + 1);
+        Self { line_starts: [first].into_iter().chain(later).collect(), bytes }
+    }
+}

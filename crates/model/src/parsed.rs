@@ -1,0 +1,264 @@
+//! What a parse finds, before any reference is resolved or any specifier read.
+//!
+//! Nothing here may depend on what comes later in the translation unit, since the findings of a
+//! cached prefix are joined with those of a fresh parse of the rest. So types refer to one another
+//! by canonical spelling alone.
+
+use crate::{Access, Body, Receiver, Scalar, TypeKind};
+use camino::Utf8PathBuf;
+use mirrorc_diagnostics::{Diagnostic, Note, Span};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Declarations {
+    /// One for each marked header that was entered.
+    pub headers: Vec<ParsedHeader>,
+    /// The members of each struct or class that something marked names.
+    pub records: Vec<Record>,
+    pub errors: Vec<ClangError>,
+}
+
+impl Declarations {
+    pub fn append(&mut self, later: Self) {
+        self.headers.extend(later.headers);
+        self.records.extend(later.records);
+        self.errors.extend(later.errors);
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ParsedHeader {
+    pub path: Utf8PathBuf,
+    /// The `#include` lines that the preprocessor did not skip, by the offset of their `#`.
+    pub active_includes: Vec<usize>,
+    pub types: Vec<MarkedType>,
+    pub exports: Vec<Export>,
+    pub classes: Vec<Class>,
+    /// Markers that mark nothing, or what cannot be reflected.
+    pub problems: Vec<Diagnostic>,
+}
+
+/// A marker and its unread arguments.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Marked {
+    pub span: Span,
+    pub arguments: Vec<u8>,
+    pub arguments_start: usize,
+}
+
+/// What every declaration has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declared {
+    pub name: String,
+    /// Of the name.
+    pub span: Span,
+    pub marker: Option<Marked>,
+    pub doc: Option<String>,
+    /// Clang errors that make what was read of it unreliable.
+    pub taints: Vec<Taint>,
+}
+
+/// A declaration with `REFLECT()`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MarkedType {
+    pub declared: Declared,
+    /// With its namespaces and enclosing classes.
+    pub qualified: String,
+    pub public: bool,
+    pub is_alias: bool,
+    pub form: TypeForm,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum TypeForm {
+    Record {
+        key: RecordKey,
+        ty: CppType,
+    },
+    Enum(Enum),
+    Template,
+    /// An alias of something that is neither a record nor an enum, or one that did not parse.
+    Unusable {
+        spelling: String,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Enum {
+    pub spelling: String,
+    pub underlying: Scalar,
+    pub align: u64,
+    pub enumerators: Vec<(Declared, i128)>,
+}
+
+/// Any class or class template that a marked header defines, marked or not.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Class {
+    /// Without template arguments.
+    pub qualified: String,
+    pub span: Span,
+    /// `REFLECT()` stands on it, or on the template that it specialises.
+    pub reflected: bool,
+    pub is_template: bool,
+    pub body: Option<(Body, Span)>,
+    /// Where a `GENERATED_BODY()` would go: just after the opening brace.
+    pub body_offset: Option<usize>,
+    /// Its `PROPERTY()` and `FUNCTION()` markers.
+    pub member_markers: Vec<Span>,
+    pub copying: Copying,
+}
+
+/// What decides whether copying a class compiles.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Copying {
+    Deleted,
+    UserProvided,
+    /// It copies its bases and fields, of which these are of class type.
+    Memberwise(Vec<CppType>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Export {
+    pub qualified: String,
+    pub method: Method,
+}
+
+/// A record, and which of its members were read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RecordKey {
+    pub spelling: String,
+    pub selection: Selection,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Selection {
+    pub marked: bool,
+    pub all_fields: bool,
+    /// Methods by name, marked or not.
+    pub methods: Vec<String>,
+}
+
+impl Selection {
+    pub const MARKED: Self = Self { marked: true, all_fields: false, methods: Vec::new() };
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub key: RecordKey,
+    pub kind: TypeKind,
+    /// Size and alignment, unless it has no definition or cannot be instantiated.
+    pub layout: Option<(u64, u64)>,
+    pub polymorphic: bool,
+    pub is_abstract: bool,
+    /// It has a `GENERATED_BODY()`, so generated code is its friend.
+    pub has_body: bool,
+    pub copying: Copying,
+    /// The public ones.
+    pub bases: Vec<BaseClass>,
+    pub fields: Vec<Field>,
+    pub methods: Vec<Method>,
+    pub taints: Vec<Taint>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BaseClass {
+    pub ty: CppType,
+    pub is_virtual: bool,
+    /// Its own bases, and its methods of the names that the derived class asked for.
+    pub key: RecordKey,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Field {
+    pub declared: Declared,
+    pub access: Access,
+    pub ty: CppType,
+    pub bit_offset: u64,
+    pub bit_width: Option<u32>,
+    pub size: u64,
+    /// That of its type, which packing may not honour.
+    pub align: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Method {
+    pub declared: Declared,
+    pub access: Access,
+    pub is_constructor: bool,
+    pub receiver: Receiver,
+    pub is_virtual: bool,
+    pub is_pure: bool,
+    pub is_noexcept: bool,
+    pub parameters: Vec<ParsedParameter>,
+    pub result: CppType,
+    /// Why generated code cannot call it, as words that follow "it".
+    pub uncallable: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ParsedParameter {
+    pub name: String,
+    pub span: Span,
+    pub ty: CppType,
+    pub default: Option<String>,
+}
+
+/// A canonical C++ type.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CppType {
+    /// Without the outermost `const`.
+    pub spelling: Arc<str>,
+    pub is_const: bool,
+    pub shape: Arc<Shape>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Shape {
+    Void,
+    Scalar(Scalar),
+    /// `char` or `char8_t`.
+    Character(Scalar),
+    Enum(Scalar),
+    Record,
+    /// An instance of the class template with this qualified name.
+    Instance {
+        template: String,
+        arguments: Vec<TemplateArgument>,
+    },
+    Pointer(CppType),
+    Reference(CppType),
+    RvalueReference(CppType),
+    Array(CppType, u64),
+    Function {
+        result: CppType,
+        parameters: Vec<CppType>,
+    },
+    /// Nested more deeply than the limit.
+    TooDeep,
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum TemplateArgument {
+    Type(CppType),
+    Integer(i64),
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ClangError {
+    pub span: Option<Span>,
+    pub message: String,
+    pub notes: Vec<Note>,
+    /// It comes from the preprocessor or lies in no declaration, so its reach is unknown.
+    pub fatal: bool,
+}
+
+/// A clang error that a declaration depends on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Taint {
+    pub error: ClangError,
+    /// The member or base that leads to the error, unless that lies in the declaration itself.
+    pub through: Option<(String, Span)>,
+}

@@ -1,0 +1,121 @@
+use crate::{Lexer, Token, TokenKind};
+use std::ops::Range;
+
+/// A preprocessor line that bears on what is included.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Directive {
+    pub kind: DirectiveKind,
+    /// From the `#` to before the line end.
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DirectiveKind {
+    Include(Include),
+    /// `#define`, with the macro's name and all that follows it.
+    Define {
+        name: String,
+        rest: Range<usize>,
+    },
+    Undefine {
+        name: String,
+    },
+    /// `#if`, `#ifdef` or `#ifndef`, with its condition as `#if` would spell it.
+    If(String),
+    ElseIf(String),
+    Else,
+    EndIf,
+    PragmaOnce,
+    /// A pragma that changes how the code after it is read, such as `#pragma pack`.
+    StatePragma,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Include {
+    /// What stands between the quotes or angle brackets.
+    pub name: String,
+    pub angled: bool,
+}
+
+impl Include {
+    const GENERATED_SUFFIX: &str = ".generated.h";
+
+    /// Reads `"name"` or `<name>` from the start of `text`.
+    pub(crate) fn read(text: &[u8]) -> Option<Self> {
+        let (&open, rest) = text.split_first()?;
+        let close = match open {
+            b'<' => b'>',
+            b'"' => b'"',
+            _ => return None,
+        };
+        let name = &rest[..memchr::memchr(close, rest)?];
+        Some(Self { name: String::from_utf8_lossy(name).into_owned(), angled: open == b'<' })
+    }
+
+    /// `Foo`, if this includes `Foo.generated.h`.
+    pub fn generated_stem(&self) -> Option<&str> {
+        self.name.rsplit(['/', '\\']).next()?.strip_suffix(Self::GENERATED_SUFFIX)
+    }
+
+    /// The name of the generated header of a header with this stem.
+    pub fn generated_name(stem: &str) -> String {
+        format!("{stem}{}", Self::GENERATED_SUFFIX)
+    }
+}
+
+impl std::fmt::Display for Include {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (open, close) = if self.angled { ('<', '>') } else { ('"', '"') };
+        write!(f, "{open}{}{close}", self.name)
+    }
+}
+
+impl Directive {
+    pub(crate) fn read(line: Token, text: &[u8]) -> Option<Self> {
+        let mut tokens = Lexer::within(text, line.start + 1..line.end).code();
+        let keyword = tokens.next()?.text(text);
+        let first = tokens.clone().next();
+        let word = || {
+            let word = first.filter(|token| token.kind == TokenKind::Identifier)?;
+            Some(String::from_utf8_lossy(word.text(text)).into_owned())
+        };
+        let kind = match keyword {
+            b"include" | b"include_next" | b"import" | b"embed" => {
+                DirectiveKind::Include(Include::read(&text[first?.start..line.end])?)
+            }
+            b"define" => DirectiveKind::Define { name: word()?, rest: first?.end..line.end },
+            b"undef" => DirectiveKind::Undefine { name: word()? },
+            b"if" => DirectiveKind::If(on_one_line(tokens, text)),
+            b"ifdef" => DirectiveKind::If(format!("defined({})", word().unwrap_or_default())),
+            b"ifndef" => DirectiveKind::If(format!("!defined({})", word().unwrap_or_default())),
+            b"elif" => DirectiveKind::ElseIf(on_one_line(tokens, text)),
+            b"elifdef" => DirectiveKind::ElseIf(format!("defined({})", word()?)),
+            b"elifndef" => DirectiveKind::ElseIf(format!("!defined({})", word()?)),
+            b"else" => DirectiveKind::Else,
+            b"endif" => DirectiveKind::EndIf,
+            b"pragma" => match first?.text(text) {
+                b"once" => DirectiveKind::PragmaOnce,
+                b"pack" | b"options" | b"ms_struct" | b"push_macro" | b"pop_macro" => {
+                    DirectiveKind::StatePragma
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(Self { kind, range: line.range() })
+    }
+}
+
+/// The tokens as they are written, with one space for whatever stands between two of them.
+pub fn on_one_line(tokens: impl Iterator<Item = Token>, text: &[u8]) -> String {
+    let mut line = String::new();
+    let mut end = None;
+    for token in tokens {
+        if end.is_some_and(|end| end != token.start) {
+            line.push(' ');
+        }
+        line.push_str(&String::from_utf8_lossy(token.text(text)));
+        end = Some(token.end);
+    }
+    line
+}

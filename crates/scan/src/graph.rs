@@ -1,0 +1,65 @@
+use crate::{HeaderId, Headers, Resolver, SearchPath};
+use camino::Utf8PathBuf;
+
+/// Where one `#include` leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Header(HeaderId),
+    /// A file of no module, in one of the project's include folders.
+    External(Utf8PathBuf),
+    /// A header of the compiler or the system, or a missing one.
+    Unresolved,
+    Generated,
+}
+
+/// What the headers that some roots reach include, under one search path and in every `#if` branch.
+#[derive(Debug)]
+pub struct IncludeGraph {
+    edges: Vec<Option<Vec<Edge>>>,
+}
+
+impl IncludeGraph {
+    pub fn new(
+        headers: &Headers,
+        roots: impl IntoIterator<Item = HeaderId>,
+        search: &SearchPath,
+        resolver: &mut Resolver,
+    ) -> Self {
+        let mut graph = Self { edges: vec![None; headers.len()] };
+        let mut pending: Vec<_> = roots.into_iter().collect();
+        while let Some(id) = pending.pop() {
+            if graph.edges[id].is_some() {
+                continue;
+            }
+            let edges = headers[id].scan.includes().map(|(_, include)| {
+                if include.generated_stem().is_some() {
+                    return Edge::Generated;
+                }
+                match resolver.resolve(include, headers[id].path.parent(), search) {
+                    Some(path) => resolver.header(&path).map_or(Edge::External(path), Edge::Header),
+                    None => Edge::Unresolved,
+                }
+            });
+            graph.edges[id] = Some(edges.collect());
+            pending.extend(graph.included_headers(id));
+        }
+        graph
+    }
+
+    /// One for each of [`Scan::includes`](crate::Scan::includes); none if no root reaches `id`.
+    pub fn edges(&self, id: HeaderId) -> &[Edge] {
+        self.edges[id].as_deref().unwrap_or_default()
+    }
+
+    pub fn included_headers(&self, id: HeaderId) -> impl Iterator<Item = HeaderId> {
+        self.edges(id).iter().filter_map(|edge| match edge {
+            Edge::Header(id) => Some(*id),
+            Edge::External(_) | Edge::Unresolved | Edge::Generated => None,
+        })
+    }
+
+    /// The headers that the roots reach, themselves included.
+    pub fn reached(&self) -> impl Iterator<Item = HeaderId> {
+        (0..self.edges.len()).filter(|&id| self.edges[id].is_some())
+    }
+}

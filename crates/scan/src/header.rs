@@ -1,0 +1,232 @@
+//! The headers of a project's modules, read once and scanned.
+
+use crate::{
+    Digest, Directive, DirectiveKind, Include, Lexer, Marker, MarkerKind, TokenKind, digest,
+};
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::io::{ErrorKind, Read};
+use std::ops::Range;
+
+/// In bytes. A larger header is refused.
+pub const MAX_FILE_SIZE: u64 = 64 << 20;
+
+/// What one pass over a header finds.
+#[derive(Debug, Default)]
+pub struct Scan {
+    pub markers: Vec<Marker>,
+    /// Markers in the text of a `#define`, which mark nothing.
+    pub markers_in_macros: Vec<Marker>,
+    pub directives: Vec<Directive>,
+    /// The starts of the includes that stand inside braces or parentheses.
+    pub nested_includes: Vec<usize>,
+    /// An `#ifndef` and `#define` guard is the first two directives and the last.
+    pub has_guard_macro: bool,
+}
+
+impl Scan {
+    pub fn new(text: &[u8]) -> Self {
+        let mut scan = Self::default();
+        let mut lexer = Lexer::new(text);
+        let mut depth = 0_i32;
+        let mut code: Option<Range<usize>> = None;
+        while let Some(token) = lexer.next() {
+            match token.kind {
+                TokenKind::Comment => continue,
+                TokenKind::Directive => {
+                    if let Some(directive) = Directive::read(token, text) {
+                        scan.add(directive, depth, text);
+                    }
+                    continue;
+                }
+                TokenKind::Identifier => scan.markers.extend(Marker::read(token, text, &mut lexer)),
+                TokenKind::Punctuation(b'{' | b'(') => depth += 1,
+                TokenKind::Punctuation(b'}' | b')') => depth -= 1,
+                TokenKind::Punctuation(_) | TokenKind::Number | TokenKind::Literal => {}
+            }
+            code.get_or_insert(token.range()).end = token.end;
+        }
+        scan.has_guard_macro = scan.guard().is_some_and(|guarded| {
+            code.is_none_or(|code| guarded.start < code.start && code.end <= guarded.end)
+        });
+        scan
+    }
+
+    fn add(&mut self, directive: Directive, depth: i32, text: &[u8]) {
+        match &directive.kind {
+            DirectiveKind::Include(_) if depth != 0 => {
+                self.nested_includes.push(directive.range.start);
+            }
+            // A marker macro may be defined in terms of another.
+            DirectiveKind::Define { name, rest }
+                if MarkerKind::named(name.as_bytes()).is_none() =>
+            {
+                let mut lexer = Lexer::within(text, rest.clone());
+                while let Some(token) = lexer.next() {
+                    self.markers_in_macros.extend(Marker::read(token, text, &mut lexer));
+                }
+            }
+            _ => {}
+        }
+        self.directives.push(directive);
+    }
+
+    /// The bytes inside what looks like an include guard.
+    fn guard(&self) -> Option<Range<usize>> {
+        let [open, define, inner @ .., close] = self.directives.as_slice() else { return None };
+        let (DirectiveKind::If(condition), DirectiveKind::Define { name, .. }) =
+            (&open.kind, &define.kind)
+        else {
+            return None;
+        };
+        let mut depth = 0;
+        let closes_early = inner.iter().any(|directive| {
+            match directive.kind {
+                DirectiveKind::If(_) => depth += 1,
+                DirectiveKind::EndIf => depth -= 1,
+                DirectiveKind::Else | DirectiveKind::ElseIf(_) => return depth == 0,
+                _ => {}
+            }
+            depth < 0
+        });
+        let tests_name = condition.replace([' ', '(', ')'], "") == format!("!defined{name}");
+        (tests_name && !closes_early && close.kind == DirectiveKind::EndIf)
+            .then_some(open.range.start..close.range.start)
+    }
+
+    /// Including it a second time does nothing.
+    pub fn is_guarded(&self) -> bool {
+        self.has_guard_macro || self.directives.iter().any(|d| d.kind == DirectiveKind::PragmaOnce)
+    }
+
+    pub fn includes(&self) -> impl Iterator<Item = (&Range<usize>, &Include)> {
+        self.directives.iter().filter_map(|directive| match &directive.kind {
+            DirectiveKind::Include(include) => Some((&directive.range, include)),
+            _ => None,
+        })
+    }
+}
+
+/// An index into [`Headers`].
+pub type HeaderId = usize;
+
+#[derive(Debug)]
+pub struct Header {
+    pub path: Utf8PathBuf,
+    pub text: Vec<u8>,
+    pub digest: Digest,
+    pub scan: Scan,
+}
+
+impl Header {
+    pub fn new(path: Utf8PathBuf, text: Vec<u8>) -> Self {
+        Self { path, digest: digest(&text), scan: Scan::new(&text), text }
+    }
+
+    pub fn read(path: &Utf8Path) -> Result<Self> {
+        let failure = |code, message: String| Diagnostic::new(code, message).at(Span::file(path));
+        let mut text = Vec::new();
+        let read = std::fs::File::open(path).and_then(|mut file| {
+            let fits = file.metadata()?.len() <= MAX_FILE_SIZE;
+            fits.then(|| file.read_to_end(&mut text)).transpose()
+        });
+        match read {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err(failure(Code::MissingInput, format!("header `{path}` does not exist"))
+                    .help("restore it, or take it out of the project")
+                    .into())
+            }
+            Err(error) => {
+                Err(failure(Code::UnreadableInput, format!("cannot read `{path}`: {error}"))
+                    .help("make it a readable file, or take it out of the project")
+                    .into())
+            }
+            Ok(None) => {
+                let message = format!("`{path}` is larger than {} MiB", MAX_FILE_SIZE >> 20);
+                let help = "leave it out of its module with `exclude`";
+                Err(Diagnostic::new(Code::LimitExceeded, message).help(help).into())
+            }
+            // Text in UTF-16 or UTF-32 has zero bytes from its first characters on, and would
+            // otherwise pass for a header without markers.
+            Ok(Some(_)) if text.iter().take(64).any(|&byte| byte == 0) => {
+                let message = format!("`{path}` is UTF-16 or binary, which clang cannot read");
+                Err(failure(Code::WrongEncoding, message).help("save it as UTF-8").into())
+            }
+            Ok(Some(_)) => Ok(Self::new(path.to_owned(), text)),
+        }
+    }
+
+    pub fn is_marked(&self) -> bool {
+        !self.scan.markers.is_empty()
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span::new(&self.path, range)
+    }
+}
+
+/// One reading of each header. Every later stage works from it, so that an edit in the middle of a
+/// run cannot give two stages two texts.
+#[derive(Debug, Default)]
+pub struct Headers {
+    headers: Vec<Header>,
+    by_path: FxHashMap<String, HeaderId>,
+}
+
+impl Headers {
+    /// Ids follow the order of `paths`.
+    pub fn read(paths: &[&Utf8Path]) -> std::result::Result<Self, Vec<Diagnostic>> {
+        let read: Vec<_> = paths.par_iter().map(|path| Header::read(path)).collect();
+        if read.iter().any(Result::is_err) {
+            return Err(read.into_iter().filter_map(|read| Some(*read.err()?)).collect());
+        }
+        Ok(read.into_iter().flatten().collect())
+    }
+
+    pub fn find(&self, path: &Utf8Path) -> Option<HeaderId> {
+        self.by_path.get(path.as_str()).copied()
+    }
+}
+
+impl FromIterator<Header> for Headers {
+    fn from_iter<I: IntoIterator<Item = Header>>(headers: I) -> Self {
+        let headers: Vec<_> = headers.into_iter().collect();
+        let by_path = headers.iter().enumerate().map(|(id, h)| (h.path.to_string(), id)).collect();
+        Self { headers, by_path }
+    }
+}
+
+impl std::ops::Deref for Headers {
+    type Target = [Header];
+
+    fn deref(&self) -> &[Header] {
+        &self.headers
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markers_count_only_in_code() {
+        let text =
+            "#define REFLECT(...)\n// PROPERTY()\n\"FUNCTION()\" PROPERTY (A = \")\") PROPERTY;";
+        let scan = Scan::new(text.as_bytes());
+        let found: Vec<_> = scan.markers.iter().map(|m| &text[m.arguments.clone()]).collect();
+        assert_eq!(found, ["A = \")\""]);
+        assert!(scan.markers_in_macros.is_empty());
+    }
+
+    #[test]
+    fn a_guard_must_hold_all_the_code() {
+        let guarded = |text: &str| Scan::new(text.as_bytes()).is_guarded();
+        assert!(guarded("// c\n#ifndef A\n#define A\n#if B\n#else\n#endif\nint a;\n#endif\n"));
+        assert!(guarded("#if !defined A\n#define A\n#endif"));
+        assert!(!guarded("#ifndef A\n#define A\n#endif\nint a;"));
+        assert!(!guarded("#ifndef A\n#define A\n#endif\n#if B\n#endif"));
+        assert!(!guarded("#ifndef A\n#define B\nint a;\n#endif"));
+    }
+}

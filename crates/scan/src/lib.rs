@@ -1,0 +1,34 @@
+//! Reads headers without a compiler: their markers, their directives and what they include.
+//!
+//! A scan sees every branch of every `#if`. Which branches count is for the parse to say.
+
+mod directive;
+mod doc;
+mod graph;
+mod header;
+mod lexer;
+mod marker;
+mod resolve;
+mod survey;
+
+pub use directive::{Directive, DirectiveKind, Include, on_one_line};
+pub use doc::{DocComment, doc_comment, doc_text};
+pub use graph::{Edge, IncludeGraph};
+pub use header::{Header, HeaderId, Headers, MAX_FILE_SIZE, Scan};
+pub use lexer::{Lexer, Token, TokenKind};
+pub use marker::{Marker, MarkerKind};
+pub use resolve::{Resolver, SearchPath, normalize};
+pub use survey::Survey;
+
+/// A hash of content.
+pub type Digest = [u8; 16];
+
+pub fn digest(bytes: &[u8]) -> Digest {
+    let hash = blake3::hash(bytes);
+    std::array::from_fn(|index| hash.as_bytes()[index])
+}
+
+pub fn is_identifier(text: &str) -> bool {
+    let whole = Token { kind: TokenKind::Identifier, start: 0, end: text.len() };
+    Lexer::new(text.as_bytes()).next() == Some(whole)
+}

@@ -1,0 +1,67 @@
+use crate::{Lexer, Token};
+use serde::{Deserialize, Serialize};
+use std::{fmt, ops::Range};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum MarkerKind {
+    Reflect,
+    Property,
+    Function,
+    ScriptExport,
+    GeneratedBody,
+}
+
+impl MarkerKind {
+    pub const ALL: [Self; 5] =
+        [Self::Reflect, Self::Property, Self::Function, Self::ScriptExport, Self::GeneratedBody];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reflect => "REFLECT",
+            Self::Property => "PROPERTY",
+            Self::Function => "FUNCTION",
+            Self::ScriptExport => "SCRIPT_EXPORT",
+            Self::GeneratedBody => "GENERATED_BODY",
+        }
+    }
+
+    #[inline]
+    pub fn named(name: &[u8]) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name().as_bytes() == name)
+    }
+}
+
+impl fmt::Display for MarkerKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// One use of a marker macro.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Marker {
+    pub kind: MarkerKind,
+    /// From its name to its closing parenthesis.
+    pub range: Range<usize>,
+    /// What stands between its parentheses.
+    pub arguments: Range<usize>,
+}
+
+impl Marker {
+    /// The marker that begins with the identifier `name`, if one does. `rest` follows `name`, and
+    /// is moved past the marker.
+    #[inline]
+    pub fn read(name: Token, text: &[u8], rest: &mut Lexer) -> Option<Self> {
+        let kind = MarkerKind::named(name.text(text))?;
+        let open = rest.clone().code().next().filter(|token| token.is(b'('))?;
+        let mut depth = 0;
+        let close = rest.find(|token| {
+            depth += i32::from(token.is(b'(')) - i32::from(token.is(b')'));
+            depth == 0 && token.is(b')')
+        });
+        // One that is never closed still makes its header a marked one, so that clang reports it.
+        let (inner_end, end) = close.map_or((open.end, open.end), |close| (close.start, close.end));
+        Some(Self { kind, range: name.start..end, arguments: open.end..inner_end })
+    }
+}

@@ -1,0 +1,96 @@
+//! Finds the file that an `#include` names, as a compiler would.
+
+use crate::{HeaderId, Headers, Include};
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+/// The folders that a project names. The compiler's own come after them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct SearchPath {
+    /// `-iquote`
+    pub quoted: Vec<Utf8PathBuf>,
+    /// `-I`
+    pub user: Vec<Utf8PathBuf>,
+    /// `-isystem`
+    pub system: Vec<Utf8PathBuf>,
+}
+
+impl SearchPath {
+    pub fn folders(&self, angled: bool) -> impl Iterator<Item = &Utf8PathBuf> {
+        let quoted = if angled { &[] } else { self.quoted.as_slice() };
+        quoted.iter().chain(&self.user).chain(&self.system)
+    }
+}
+
+/// Removes `.` and `..` from a path without asking the file system.
+pub fn normalize(path: &Utf8Path) -> Utf8PathBuf {
+    let mut normal = Utf8PathBuf::new();
+    for component in path.components() {
+        match component {
+            Utf8Component::CurDir => {}
+            Utf8Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// Remembers what it has seen of the disk, so it serves one run.
+pub struct Resolver<'a> {
+    headers: &'a Headers,
+    /// Lower-case names by folder. Most look-ups fail, and this answers them without a system call.
+    listings: FxHashMap<String, FxHashSet<String>>,
+    files: FxHashMap<String, Option<Utf8PathBuf>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(headers: &'a Headers) -> Self {
+        Self { headers, listings: FxHashMap::default(), files: FxHashMap::default() }
+    }
+
+    /// The real path of the file, unless it is missing or among the compiler's own. `beside` is the
+    /// folder of the file that includes it.
+    pub fn resolve(
+        &mut self,
+        include: &Include,
+        beside: Option<&Utf8Path>,
+        search: &SearchPath,
+    ) -> Option<Utf8PathBuf> {
+        let name = Utf8Path::new(&include.name);
+        let first = match name.components().next()? {
+            Utf8Component::Normal(first) => Some(first.to_lowercase()),
+            _ => None,
+        };
+        let beside = beside.filter(|_| !include.angled);
+        let folders = search.folders(include.angled).map(Utf8PathBuf::as_path);
+        beside.into_iter().chain(folders).find_map(|folder| {
+            let listed = first.as_ref().is_none_or(|first| self.lists(folder, first));
+            listed.then(|| self.real_file(folder.join(name))).flatten()
+        })
+    }
+
+    pub fn header(&self, path: &Utf8Path) -> Option<HeaderId> {
+        self.headers.find(path)
+    }
+
+    fn lists(&mut self, folder: &Utf8Path, name: &str) -> bool {
+        if let Some(listing) = self.listings.get(folder.as_str()) {
+            return listing.contains(name);
+        }
+        let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
+        let listing = entries.map(|entry| entry.file_name().to_lowercase()).collect();
+        self.listings.entry(folder.to_string()).or_insert(listing).contains(name)
+    }
+
+    fn real_file(&mut self, path: Utf8PathBuf) -> Option<Utf8PathBuf> {
+        if self.headers.find(&path).is_some() {
+            return Some(path);
+        }
+        let real = self.files.entry(path.into_string()).or_insert_with_key(|path| {
+            let real = Utf8PathBuf::try_from(dunce::canonicalize(path).ok()?).ok()?;
+            real.is_file().then_some(real)
+        });
+        real.clone()
+    }
+}

@@ -1,0 +1,77 @@
+//! What the cache must know about any file that a parse read.
+
+use crate::{Directive, DirectiveKind, Include, Lexer, Token, TokenKind};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Survey {
+    /// The names after `#include` and in `__has_include`, in every `#if` branch.
+    pub includes: Vec<String>,
+    /// Those of the identifiers asked about that it uses.
+    pub mentions: Vec<String>,
+    /// Including it changes how the code after it is read, as `<pshpack1.h>` does.
+    pub leaves_state: bool,
+}
+
+impl Survey {
+    pub fn new(text: &[u8], asked: &FxHashSet<&[u8]>) -> Self {
+        let mut survey = Self::default();
+        let mut state_pragmas = 0;
+        let mut declares = false;
+        let mut mentions = FxHashSet::default();
+        let mut see = |token: Token| {
+            if token.kind == TokenKind::Identifier && asked.contains(token.text(text)) {
+                mentions.insert(token.text(text));
+            }
+        };
+        for token in Lexer::new(text) {
+            if token.kind != TokenKind::Directive {
+                declares |= token.is(b';');
+                see(token);
+                continue;
+            }
+            match Directive::read(token, text).map(|directive| directive.kind) {
+                Some(DirectiveKind::Include(include)) => {
+                    survey.includes.push(include.name);
+                    continue;
+                }
+                Some(DirectiveKind::StatePragma) => state_pragmas += 1,
+                _ => {}
+            }
+            let mut words = Lexer::within(text, token.start + 1..token.end).code().skip(1);
+            while let Some(word) = words.next() {
+                see(word);
+                if word.text(text).starts_with(b"__has_include")
+                    && let Some(name) = words.clone().nth(1)
+                    && let Some(include) = Include::read(&text[name.start..token.end])
+                {
+                    survey.includes.push(include.name);
+                }
+            }
+        }
+        survey.leaves_state = state_pragmas > 0 && !declares && has_pack_pragma(text);
+        survey.mentions = mentions.iter().map(|n| String::from_utf8_lossy(n).into()).collect();
+        survey.mentions.sort();
+        survey
+    }
+}
+
+/// Standard libraries have files that do nothing but push and pop macros, and balance them.
+fn has_pack_pragma(text: &[u8]) -> bool {
+    memchr::memmem::find(text, b"pragma pack").is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_probed_headers_and_macros_in_conditions() {
+        let text = b"#if __has_include(<a/b.h>) && ONE\n#include <TWO>\n#endif\n// THREE\nFOUR";
+        let asked = [&b"ONE"[..], b"TWO", b"THREE", b"FOUR"].into_iter().collect();
+        let survey = Survey::new(text, &asked);
+        assert_eq!(survey.includes, ["a/b.h", "TWO"]);
+        assert_eq!(survey.mentions, ["FOUR", "ONE"]);
+    }
+}

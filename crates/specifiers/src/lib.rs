@@ -1,0 +1,50 @@
+//! The vocabulary of specifiers, the parser of a marker's arguments, and their validation.
+
+#[rustfmt::skip]
+mod generated;
+mod number;
+mod parser;
+mod registry;
+mod row;
+mod validate;
+
+pub use generated::{RUN_TIME, function, property, reflect, script_export};
+pub use parser::{Specifier, parse};
+pub use registry::Registry;
+pub use row::{Consumer, Form, Row, Target};
+pub use validate::{Specifiers, metadata};
+
+/// The name of a built-in specifier. Code reads specifiers through these, so that it cannot read
+/// one that the tables lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(&'static str);
+
+impl Key {
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+}
+
+/// The names in a value such as `"x, y, z"`.
+pub fn names(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// The candidate that `name` is most likely a slip for, and whether no other comes close.
+pub fn closest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<(&'a str, bool)> {
+    let lower = name.to_lowercase();
+    let mut ranked: Vec<_> = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= name.len())
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .collect();
+    ranked.sort_unstable();
+    ranked.dedup();
+    let &(distance, best) = ranked.first()?;
+    let certain = distance <= (name.len() / 4).min(2)
+        && ranked.get(1).is_none_or(|&(next, _)| distance == 0 || next > distance + 1);
+    (distance <= (name.len() / 3).max(1)).then_some((best, certain))
+}

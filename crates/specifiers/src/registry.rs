@@ -1,0 +1,52 @@
+use crate::{Row, generated};
+use mirrorc_scan::MarkerKind;
+use serde::Serialize;
+
+/// The built-in specifiers and those that a project adds.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Registry {
+    added: Vec<Row>,
+}
+
+impl Registry {
+    /// Adds a project's rows, or gives the index of one that cannot be added and the reason.
+    pub fn extend(&mut self, rows: impl IntoIterator<Item = Row>) -> Result<(), (usize, String)> {
+        let first = self.added.len();
+        for (index, row) in rows.into_iter().enumerate() {
+            let name = &row.name;
+            let problem = match row.marker {
+                None | Some(MarkerKind::GeneratedBody) => format!(
+                    "specifier `{name}` needs `marker`: REFLECT, PROPERTY, FUNCTION or SCRIPT_EXPORT"
+                ),
+                Some(_) if !mirrorc_scan::is_identifier(name) => {
+                    format!("specifier name `{name}` is not an identifier")
+                }
+                Some(marker) if self.find(marker, name).is_some() => {
+                    format!("{marker} already has a specifier `{name}`")
+                }
+                Some(_) => {
+                    self.added.push(row);
+                    continue;
+                }
+            };
+            return Err((index, problem));
+        }
+        for (index, row) in self.added[first..].iter().enumerate() {
+            let mut named = row.conflicts.iter().chain(row.requires.iter());
+            let known = |name: &str| row.marker.and_then(|m| self.find(m, name)).is_some();
+            if let Some(unknown) = named.find(|name| !known(name)) {
+                let problem = format!("`{}` refers to the unknown specifier `{unknown}`", row.name);
+                return Err((index, problem));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn rows(&self, marker: MarkerKind) -> impl Iterator<Item = &Row> {
+        generated::ROWS.iter().chain(&self.added).filter(move |row| row.marker == Some(marker))
+    }
+
+    pub fn find(&self, marker: MarkerKind, name: &str) -> Option<&Row> {
+        self.rows(marker).find(|row| row.name == name)
+    }
+}

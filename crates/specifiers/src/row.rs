@@ -1,0 +1,111 @@
+use mirrorc_scan::MarkerKind;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// One specifier of one marker, as a table in `specifiers/` or a project file gives it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Row {
+    /// A project's rows name it; the built-in tables are one file a marker.
+    #[serde(default)]
+    pub marker: Option<MarkerKind>,
+    pub name: Cow<'static, str>,
+    pub form: Form,
+    #[serde(default)]
+    pub consumer: Consumer,
+    #[serde(default)]
+    pub doc: Cow<'static, str>,
+    /// None means anything but an enumerator.
+    #[serde(default)]
+    pub applies_to: Cow<'static, [Target]>,
+    /// Specifiers that contradict this one. They are the ones to delete.
+    #[serde(default)]
+    pub conflicts: Cow<'static, [Cow<'static, str>]>,
+    /// Specifiers without which this one means nothing.
+    #[serde(default)]
+    pub requires: Cow<'static, [Cow<'static, str>]>,
+    /// Every use of the marker must have it.
+    #[serde(default)]
+    pub required: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    Flag,
+    Value,
+    Number,
+    /// A flag or a value.
+    Either,
+}
+
+/// Who reads a specifier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Consumer {
+    Reflector,
+    #[default]
+    Runtime,
+    Editor,
+    Script,
+}
+
+/// A kind of declaration. A property is a `Field`, and also whatever its type and the elements of
+/// its type are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Record,
+    Enum,
+    Alias,
+    Enumerator,
+    Field,
+    Bool,
+    Number,
+    String,
+    Object,
+    Container,
+}
+
+impl Target {
+    pub fn plural(self) -> &'static str {
+        match self {
+            Self::Record => "structs and classes",
+            Self::Enum => "enums",
+            Self::Alias => "aliases",
+            Self::Enumerator => "enumerators",
+            Self::Field => "fields",
+            Self::Bool => "bools",
+            Self::Number => "numbers",
+            Self::String => "strings",
+            Self::Object => "object pointers",
+            Self::Container => "containers",
+        }
+    }
+}
+
+impl Row {
+    /// How it is written in a marker.
+    pub fn usage(&self) -> String {
+        let name = &self.name;
+        match self.form {
+            Form::Flag => format!("`{name}`"),
+            Form::Value => format!("`{name} = \"...\"`"),
+            Form::Number => format!("`{name} = 1.5`"),
+            Form::Either => format!("`{name}` or `{name} = \"...\"`"),
+        }
+    }
+
+    pub fn applies(&self, targets: &[Target]) -> bool {
+        match *self.applies_to {
+            [] => !targets.contains(&Target::Enumerator),
+            _ => self.applies_to.iter().any(|target| targets.contains(target)),
+        }
+    }
+
+    /// What it applies to, for people.
+    pub fn scope(&self) -> String {
+        let plurals: Vec<_> = self.applies_to.iter().map(|target| target.plural()).collect();
+        plurals.join(", ")
+    }
+}
