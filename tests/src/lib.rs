@@ -1,0 +1,44 @@
+//! The harness of the end-to-end tests. Whatever goes wrong here panics, which fails the test.
+//!
+//! ```
+//! let sandbox = Sandbox::new();
+//! sandbox.header("src/Door.h", "REFLECT() struct FDoor { GENERATED_BODY() PROPERTY() int A; };");
+//! assert_eq!(sandbox.model().property("FDoor", "A")["offset"], 0);
+//!
+//! sandbox.generate().success();
+//! sandbox.write("main.cpp", PROGRAM);
+//! sandbox.cxx(GCC).flags(["-std=c++17"]).run(&["main.cpp"]).success();
+//! ```
+//!
+//! Set `KEEP_SANDBOX` to keep the folder of a test that fails.
+
+mod cxx;
+mod model;
+mod run;
+mod sandbox;
+mod tree;
+
+pub use cxx::{CLANG, COMPILERS, Cxx, GCC};
+pub use model::Model;
+pub use run::{Diagnostic, Run, Runnable};
+pub use sandbox::Sandbox;
+pub use tree::Tree;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use std::env;
+
+/// The root of mirrorc's own sources.
+pub fn repository() -> &'static Utf8Path {
+    Utf8Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The `mirrorc` command.
+pub fn executable() -> Utf8PathBuf {
+    profile_dir().join(format!("mirrorc-under-test{}", env::consts::EXE_SUFFIX))
+}
+
+/// `target/debug`. Cargo tells a library nothing of it, but tests run from its `deps`.
+fn profile_dir() -> Utf8PathBuf {
+    let test = Utf8PathBuf::try_from(env::current_exe().unwrap()).unwrap();
+    test.ancestors().nth(2).unwrap().to_owned()
+}

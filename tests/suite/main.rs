@@ -1,0 +1,1 @@
+//! The end-to-end tests. They share one binary, since each further one costs a link.
