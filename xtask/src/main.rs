@@ -1,25 +1,65 @@
 //! The repository's tasks, run as `cargo xtask`.
+//!
+//! It links no crate of mirrorc, so that it starts quickly and works while they do not build.
 
+mod cargo;
 mod codegen;
+mod process;
+mod reflect;
+mod system;
 
-use camino::Utf8Path;
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
 use clap::Parser;
+use process::Exec;
+use std::process::ExitCode;
+use system::Purpose;
 
+/// The tasks of the mirrorc repository. Each first installs the system packages that it lacks.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Reflect the sample engine into intermediates/, build it and run it; or reflect PROJECT there
+    Reflect {
+        /// A mirrorc.toml or a Reflection_Files.json
+        project: Option<Utf8PathBuf>,
+        /// Further arguments for the parse
+        #[arg(last = true)]
+        clang_args: Vec<String>,
+    },
+    /// Run the tests
+    Test {
+        /// Arguments for `cargo test`, such as part of a test's name
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Turn specifiers/*.toml into typed Rust and the reference page
     Codegen {
         /// Write nothing, and fail if a file is stale
         #[arg(long)]
         check: bool,
     },
+    /// Only install the missing system packages
+    Setup {
+        #[arg(required = true)]
+        purposes: Vec<Purpose>,
+    },
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<ExitCode> {
     match Task::parse() {
-        Task::Codegen { check } => codegen::run(check),
+        Task::Reflect { project: Some(project), clang_args } => {
+            return reflect::project(&project, &clang_args);
+        }
+        Task::Reflect { project: None, clang_args } => reflect::sample(&clang_args)?,
+        Task::Test { args } => {
+            system::set_up(&[Purpose::Test])?;
+            cargo::command("test").args(["--workspace", "--no-fail-fast"]).args(args).exec()?;
+        }
+        Task::Codegen { check } => codegen::run(check)?,
+        Task::Setup { purposes } => system::set_up(&purposes)?,
     }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn repository() -> &'static Utf8Path {

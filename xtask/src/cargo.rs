@@ -1,0 +1,27 @@
+use crate::{process::Exec, repository};
+use anyhow::{Context, Result};
+use camino::Utf8PathBuf;
+use serde::Deserialize;
+use std::process::Command;
+
+pub fn command(subcommand: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.arg(subcommand).current_dir(repository());
+    command
+}
+
+/// Builds the optimised binary of `package`, and gives its path.
+pub fn release(package: &str) -> Result<Utf8PathBuf> {
+    #[derive(Deserialize)]
+    struct Artifact {
+        executable: Utf8PathBuf,
+    }
+    let args = ["--release", "--message-format=json-render-diagnostics", "--package", package];
+    let messages = command("build").args(args).read()?;
+    let artifact = messages.lines().find_map(|line| serde_json::from_str::<Artifact>(line).ok());
+    Ok(artifact.with_context(|| format!("{package} has no binary"))?.executable)
+}
+
+pub fn mirrorc() -> Result<Utf8PathBuf> {
+    release("mirrorc")
+}

@@ -1,0 +1,102 @@
+//! The system packages that tasks need, and their installation.
+
+use crate::process::{Exec, succeeds};
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use std::{path::Path, process::Command};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Purpose {
+    /// Run mirrorc
+    Reflect,
+    /// Build the sample engine
+    Sample,
+    /// Run the tests
+    Test,
+    /// Run the linters of .ci/run
+    Lint,
+    /// Run the benchmark of the C++ runtime
+    Bench,
+}
+
+/// How to tell that something is there, wherever it came from.
+enum Proof {
+    Program(&'static str),
+    Header(&'static str),
+    File(&'static str),
+    /// `mirrorc doctor` is content.
+    Libclang,
+}
+
+/// What it is, its Debian packages, the proof that it is there, and what needs it.
+struct Need(&'static str, &'static str, Proof, &'static [Purpose]);
+
+#[rustfmt::skip]
+const NEEDS: &[Need] = {
+    use {Proof::*, Purpose::*};
+    &[
+        Need("libclang 19 or later, with its built-in headers", "libclang1-19 libclang-common-19-dev", Libclang, &[Reflect]),
+        Need("a C++ compiler and its standard library", "g++", Program("c++"), &[Reflect, Sample, Bench]),
+        Need("CMake 3.21 or later", "cmake", Program("cmake"), &[Sample, Test]),
+        Need("Make", "make", Program("make"), &[Sample, Test]),
+        Need("nlohmann/json", "nlohmann-json3-dev", Header("nlohmann/json.hpp"), &[Sample, Test, Bench]),
+        Need("GCC", "g++", Program("g++"), &[Test]),
+        Need("Ninja", "ninja-build", Program("ninja"), &[Test]),
+        Need("Clang 19", "clang-19", Program("clang++-19"), &[Test]),
+        Need("libclang 14", "libclang1-14", File("/usr/lib/llvm-14/lib/libclang-14.so.1"), &[Test]),
+        Need("libclang 19", "libclang1-19", File("/usr/lib/llvm-19/lib/libclang-19.so.1"), &[Test]),
+        Need("libclang 22", "libclang1-22", File("/usr/lib/llvm-22/lib/libclang-22.so.1"), &[Test]),
+        Need("Clang 22's built-in headers", "libclang-common-22-dev", File("/usr/lib/llvm-22/lib/clang/22/include/stddef.h"), &[Test]),
+        Need("GLM", "libglm-dev", Header("glm/glm.hpp"), &[Test, Bench]),
+        Need("Box2D", "libbox2d-dev", Header("box2d/box2d.h"), &[Test, Bench]),
+        Need("RTTR", "librttr-dev", Header("rttr/registration"), &[Bench]),
+        Need("clang-format 19", "clang-format-19", Program("clang-format-19"), &[Lint]),
+        Need("cmake-lint", "cmake-format", Program("cmake-lint"), &[Lint]),
+        Need("ShellCheck", "shellcheck", Program("shellcheck"), &[Lint]),
+    ]
+};
+
+impl Proof {
+    fn holds(&self) -> Result<bool> {
+        Ok(match self {
+            Self::Program(name) => succeeds(Command::new(name).arg("--version")),
+            Self::Header(name) => {
+                succeeds(Command::new("c++").args(["-xc++", "-M", "-include", name, "-"]))
+            }
+            Self::File(path) => Path::new(path).exists(),
+            Self::Libclang => succeeds(Command::new(crate::cargo::mirrorc()?).arg("doctor")),
+        })
+    }
+}
+
+/// Installs what `purposes` need and the machine lacks.
+pub fn set_up(purposes: &[Purpose]) -> Result<()> {
+    let mut list = String::new();
+    let mut packages = Vec::new();
+    for Need(what, debian, proof, needed_by) in NEEDS {
+        if needed_by.iter().any(|purpose| purposes.contains(purpose)) && !proof.holds()? {
+            list += &format!("\n  {what} (Debian: {debian})");
+            packages.extend(debian.split(' '));
+        }
+    }
+    if packages.is_empty() {
+        return Ok(());
+    }
+    install(&list, &packages).with_context(|| format!("install these, then try again:{list}"))
+}
+
+fn install(list: &str, packages: &[&str]) -> Result<()> {
+    ensure!(Proof::Program("apt-get").holds()?, "only apt-get is run for you, and it is not here");
+    let root = Command::new("id").arg("-u").read()?.trim() == "0";
+    eprintln!("Installing with {}apt-get:{list}", if root { "" } else { "sudo " });
+    let apt_get = || {
+        let mut command = Command::new(if root { "env" } else { "sudo" });
+        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]);
+        command
+    };
+    // One unreachable source fails the update, though the packages may come from another.
+    if let Err(error) = apt_get().arg("update").exec() {
+        eprintln!("warning: {error:#}");
+    }
+    apt_get().args(["install", "-y", "--no-install-recommends"]).args(packages).exec()
+}
