@@ -1,0 +1,92 @@
+# mirrorc_reflect(<target> [SHARDS <count>] [EXPORT_MACRO <name>] [CONFIG <file>])
+#
+# A call only enlists its target. All targets are reflected by one run of mirrorc, which is set up
+# when the whole project has been read.
+
+include("${CMAKE_CURRENT_LIST_DIR}/Generate.cmake")
+
+function(mirrorc_reflect target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS;EXPORT_MACRO;CONFIG" "")
+    set(call "mirrorc_reflect(${target})")
+    if(DEFINED arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+    elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+        message(FATAL_ERROR "${call}: ${arg_KEYWORDS_MISSING_VALUES} needs a value.")
+    elseif(NOT DEFINED arg_SHARDS)
+        set(arg_SHARDS 8)
+    elseif(NOT arg_SHARDS MATCHES "^[1-9][0-9]*$")
+        message(FATAL_ERROR "${call}: SHARDS must be a positive number, not \"${arg_SHARDS}\".")
+    endif()
+    if(DEFINED arg_CONFIG)
+        cmake_path(ABSOLUTE_PATH arg_CONFIG NORMALIZE)
+        if(NOT EXISTS "${arg_CONFIG}")
+            message(FATAL_ERROR "${call}: the CONFIG file ${arg_CONFIG} does not exist.")
+        endif()
+    endif()
+    _mirrorc_check_target(${target} "${call}")
+
+    get_property(enlisted GLOBAL PROPERTY MIRRORC_TARGETS)
+    if("${enlisted}" STREQUAL "")
+        _mirrorc_schedule()
+    endif()
+    set_property(GLOBAL APPEND PROPERTY MIRRORC_TARGETS ${target})
+    string(MAKE_C_IDENTIFIER ${target} module)
+    set_target_properties(
+        ${target}
+        PROPERTIES MIRRORC_MODULE ${module}
+                   MIRRORC_SHARDS ${arg_SHARDS}
+                   MIRRORC_EXPORT_MACRO "${arg_EXPORT_MACRO}"
+                   MIRRORC_CONFIG "${arg_CONFIG}")
+
+    get_property(out GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}/Reflection/${module}>")
+    # target_link_libraries() would bind the project to its plain or to its keyword form.
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES mirrorc::runtime)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES mirrorc::runtime)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
+        _mirrorc_select_runtime(shared)
+    endif()
+endfunction()
+
+function(_mirrorc_check_target target call)
+    if(NOT TARGET ${target})
+        message(FATAL_ERROR "${call}: there is no such target. Call it after add_library().")
+    endif()
+    foreach(property TYPE IMPORTED ALIASED_TARGET MIRRORC_MODULE)
+        get_target_property(target_${property} ${target} ${property})
+    endforeach()
+    if(target_ALIASED_TARGET)
+        message(FATAL_ERROR "${call}: this is an alias. Reflect ${target_ALIASED_TARGET}.")
+    elseif(target_IMPORTED OR target_TYPE MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
+        message(FATAL_ERROR "${call}: the target compiles nothing, so it cannot hold the "
+                            "generated code. List its headers in a STATIC library.")
+    elseif(target_MIRRORC_MODULE)
+        message(FATAL_ERROR "${call}: the target is reflected already.")
+    endif()
+endfunction()
+
+# Keeps the settings where the top folder will see them, and has that folder set up the run.
+function(_mirrorc_schedule)
+    set(executable "${MIRRORC_EXECUTABLE}")
+    if(NOT executable)
+        get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
+        set(executable "${sdk}/bin/mirrorc$<$<BOOL:${CMAKE_HOST_WIN32}>:.exe>")
+    endif()
+    set(out "${MIRRORC_OUTPUT_DIR}")
+    if(NOT out)
+        set(out intermediates)
+    endif()
+    get_filename_component(out "${out}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
+    set(work "${CMAKE_BINARY_DIR}/mirrorc-project")
+    get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+    if(multi_config)
+        string(APPEND out "/$<CONFIG>")
+        string(APPEND work "/$<CONFIG>")
+    endif()
+    set_property(GLOBAL PROPERTY MIRRORC_OUTPUT_DIR "${out}")
+    set_property(GLOBAL PROPERTY MIRRORC_WORK_DIR "${work}")
+    set_property(GLOBAL PROPERTY MIRRORC_COMMAND "${executable}")
+    set_property(GLOBAL PROPERTY MIRRORC_ARGS ${MIRRORC_ARGS} -- ${MIRRORC_CLANG_ARGS})
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _mirrorc_add_generate_target)
+endfunction()

@@ -1,0 +1,67 @@
+# mirrorc::runtime, built from source with the project's own compiler and flags.
+#
+# A process must have one registry of types, so the runtime is shared as soon as one reflected
+# target is. That is not known yet, and a library cannot change its kind. So both kinds exist, and
+# only the one that mirrorc::runtime comes to name is built.
+
+function(_mirrorc_add_runtime sdk)
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    if(NOT CXX IN_LIST languages)
+        message(FATAL_ERROR "find_package(mirrorc) must come after a project() that enables CXX.")
+    endif()
+
+    file(GLOB sources RELATIVE "${sdk}" "${sdk}/src/*.cpp")
+    list(REMOVE_ITEM sources src/json.cpp)
+    list(TRANSFORM sources PREPEND "${sdk}/")
+    add_library(mirrorc_runtime_static STATIC EXCLUDE_FROM_ALL ${sources})
+    add_library(mirrorc_runtime_shared SHARED EXCLUDE_FROM_ALL ${sources})
+    target_compile_definitions(
+        mirrorc_runtime_shared
+        PUBLIC MIRRORC_RUNTIME_SHARED
+        PRIVATE MIRRORC_RUNTIME_BUILD)
+    foreach(library mirrorc_runtime_static mirrorc_runtime_shared)
+        target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${sdk}/include>")
+        target_compile_features(${library} PUBLIC cxx_std_17)
+        set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON FOLDER mirrorc)
+    endforeach()
+
+    add_library(mirrorc_runtime INTERFACE)
+    add_library(mirrorc::runtime ALIAS mirrorc_runtime)
+    set_target_properties(mirrorc_runtime PROPERTIES MIRRORC_SDK "${sdk}")
+    _mirrorc_select_runtime(static)
+    cmake_language(DEFER CALL _mirrorc_finish_runtime)
+endfunction()
+
+function(_mirrorc_select_runtime kind)
+    set_property(TARGET mirrorc_runtime PROPERTY INTERFACE_LINK_LIBRARIES mirrorc_runtime_${kind})
+endfunction()
+
+# Runs at the end of the folder that found the package, when its options and libraries are known.
+function(_mirrorc_finish_runtime)
+    get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
+    if(MIRRORC_SHARED_RUNTIME)
+        _mirrorc_select_runtime(shared)
+    endif()
+    if(NOT TARGET nlohmann_json::nlohmann_json)
+        find_package(nlohmann_json 3.9 CONFIG QUIET)
+    endif()
+    if(NOT TARGET nlohmann_json::nlohmann_json)
+        message(STATUS "mirrorc: nlohmann_json was not found, so <mirrorc/json.h> is left out")
+    endif()
+
+    foreach(library mirrorc_runtime_static mirrorc_runtime_shared)
+        # Options such as -stdlib or -fsanitize must agree, even if added after find_package().
+        foreach(property COMPILE_OPTIONS LINK_OPTIONS)
+            get_directory_property(options ${property})
+            set_property(TARGET ${library} APPEND PROPERTY ${property} "${options}")
+        endforeach()
+        if(TARGET nlohmann_json::nlohmann_json)
+            target_sources(${library} PRIVATE "${sdk}/src/json.cpp")
+            target_link_libraries(${library}
+                                  PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
+        else()
+            target_include_directories(${library} BEFORE
+                                       INTERFACE "$<BUILD_INTERFACE:${sdk}/cmake/no-json>")
+        endif()
+    endforeach()
+endfunction()

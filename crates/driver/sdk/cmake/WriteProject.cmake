@@ -1,0 +1,109 @@
+# A script for the build: turns the facts of TARGETS, which lie in WORK, into WORK/mirrorc.toml.
+
+cmake_minimum_required(VERSION 3.21...3.31)
+include("${CMAKE_CURRENT_LIST_DIR}/ParseFlags.cmake")
+
+# Each of the next two adds `key = value` to the caller's `toml`, unless the value is empty.
+function(_mirrorc_string key value)
+    if(NOT value STREQUAL "")
+        set(toml "${toml}${key} = '''${value}'''\n" PARENT_SCOPE)
+    endif()
+endfunction()
+
+function(_mirrorc_array key values)
+    if(NOT values STREQUAL "")
+        list(JOIN values "''',\n    '''" items)
+        set(toml "${toml}${key} = [\n    '''${items}''',\n]\n" PARENT_SCOPE)
+    endif()
+endfunction()
+
+# Makes the list in the variable `name` absolute, with no repeats and no trailing slashes.
+function(_mirrorc_tidy_paths name)
+    set(paths "")
+    foreach(path IN LISTS ${name})
+        if(NOT path STREQUAL "")
+            get_filename_component(path "${path}" ABSOLUTE BASE_DIR "${SOURCE_DIR}")
+            list(APPEND paths "${path}")
+        endif()
+    endforeach()
+    list(REMOVE_DUPLICATES paths)
+    set(${name} "${paths}" PARENT_SCOPE)
+endfunction()
+
+# Keeps in the list `name` the paths that lie in one of `folders` (INCLUDE), or in none (EXCLUDE).
+function(_mirrorc_filter_below name mode folders)
+    list(TRANSFORM folders REPLACE "[][().*+?^$|]" "\\\\\\0")
+    list(JOIN folders "|" pattern)
+    list(FILTER ${name} ${mode} REGEX "^(${pattern})(/|$)")
+    set(${name} "${${name}}" PARENT_SCOPE)
+endfunction()
+
+# A target has the headers that it lists, and those below the folders of its sources and its own
+# include folders, as far as these lie within the folder that defines it.
+function(_mirrorc_headers)
+    set(headers ${OWN_SOURCES} ${FILE_SET_HEADERS})
+    _mirrorc_tidy_paths(headers)
+    list(TRANSFORM headers REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+    list(FILTER headers INCLUDE REGEX "\\.(h|hh|hpp|hxx|h\\+\\+|H)$")
+
+    # A build in the source folder, say, is foreign but cannot be left out.
+    set(foreign "${OUT}")
+    _mirrorc_tidy_paths(OWN_INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
+    foreach(folder IN LISTS FOREIGN_DIRS OWN_INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
+        cmake_path(IS_PREFIX folder "${SOURCE_DIR}" holds_target)
+        if(NOT holds_target)
+            list(APPEND foreign "${folder}")
+        endif()
+    endforeach()
+    list(APPEND folders ${OWN_INCLUDE_DIRECTORIES})
+    _mirrorc_tidy_paths(folders)
+    _mirrorc_filter_below(folders INCLUDE "${SOURCE_DIR}")
+    _mirrorc_filter_below(folders EXCLUDE "${foreign}")
+
+    _mirrorc_array(headers "${headers}")
+    _mirrorc_array(header_dirs "${folders}")
+    _mirrorc_array(exclude "${foreign}")
+    set(toml "${toml}" PARENT_SCOPE)
+endfunction()
+
+function(_mirrorc_module)
+    # A reflected target publishes the folder of its generated headers. So those on this target's
+    # include path are the modules that it can see, however the links to them were written.
+    set(folders "${INCLUDE_DIRECTORIES}")
+    _mirrorc_tidy_paths(folders)
+    set(depends "${folders}")
+    _mirrorc_filter_below(depends INCLUDE "${OUT}/Reflection")
+    list(REMOVE_ITEM folders ${depends} ${CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+    list(TRANSFORM depends REPLACE ".*/" "")
+    list(REMOVE_ITEM depends ${MIRRORC_MODULE})
+    _mirrorc_parse_flags(flags)
+
+    string(APPEND toml "\n[[module]]\n")
+    _mirrorc_string(name ${MIRRORC_MODULE})
+    string(APPEND toml "shards = ${MIRRORC_SHARDS}\n")
+    _mirrorc_string(export_macro "${MIRRORC_EXPORT_MACRO}")
+    _mirrorc_array(depends "${depends}")
+    _mirrorc_array(private_include_dirs "${folders}")
+    _mirrorc_array(defines "${COMPILE_DEFINITIONS}")
+    _mirrorc_array(flags "${flags}")
+    _mirrorc_headers()
+    set(toml "${toml}" PARENT_SCOPE)
+endfunction()
+
+function(_mirrorc_project)
+    set(extends "")
+    foreach(target IN LISTS TARGETS)
+        include("${WORK}/${target}.cmake")
+        _mirrorc_module()
+        list(APPEND extends ${MIRRORC_CONFIG})
+    endforeach()
+    list(REMOVE_DUPLICATES extends)
+
+    set(modules "${toml}")
+    set(toml "# Written by mirrorc_reflect() from the CMake targets. Do not edit.\n")
+    _mirrorc_string(root "${ROOT}")
+    _mirrorc_array(extends "${extends}")
+    file(WRITE "${WORK}/mirrorc.toml" "${toml}${modules}")
+endfunction()
+
+_mirrorc_project()

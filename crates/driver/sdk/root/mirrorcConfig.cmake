@@ -1,0 +1,17 @@
+# The CMake package of mirrorc: the function mirrorc_reflect() and the target mirrorc::runtime.
+
+if(CMAKE_VERSION VERSION_LESS 3.21)
+    set(mirrorc_FOUND FALSE)
+    set(mirrorc_NOT_FOUND_MESSAGE "mirrorc needs CMake 3.21 or later, not ${CMAKE_VERSION}.")
+    return()
+endif()
+
+# Functions keep the policies under which they were defined, whatever the project asks for.
+cmake_policy(VERSION 3.21...3.31)
+
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/Runtime.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/Reflect.cmake")
+
+if(NOT TARGET mirrorc::runtime)
+    _mirrorc_add_runtime("${CMAKE_CURRENT_LIST_DIR}")
+endif()
