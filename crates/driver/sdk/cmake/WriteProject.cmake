@@ -30,10 +30,10 @@ function(_mirrorc_tidy_paths name)
     set(${name} "${paths}" PARENT_SCOPE)
 endfunction()
 
-# Keeps in the list `name` the paths that lie in one of `folders` (INCLUDE), or in none (EXCLUDE).
-function(_mirrorc_filter_below name mode folders)
-    list(TRANSFORM folders REPLACE "[][().*+?^$|]" "\\\\\\0")
-    list(JOIN folders "|" pattern)
+# Keeps in the list `name` the paths that lie in one of `roots` (INCLUDE), or in none (EXCLUDE).
+function(_mirrorc_filter_below name mode roots)
+    list(TRANSFORM roots REPLACE "[][().*+?^$|]" "\\\\\\0")
+    list(JOIN roots "|" pattern)
     list(FILTER ${name} ${mode} REGEX "^(${pattern})(/|$)")
     set(${name} "${${name}}" PARENT_SCOPE)
 endfunction()
