@@ -1,0 +1,226 @@
+// How the runtime works a string, a container or a handle: through its `Adaptor` where that has
+// the operation, and otherwise as the standard library spells it.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace mirrorc {
+
+/// Specialise this for a type of unusual shape, with static functions for only what differs.
+///
+///   string    view(s) -> string_view, assign(s, string_view)
+///   vector    size(c), at(c, index) -> element&, resize(c, count)
+///   array     at(c, index) -> element&
+///   optional  get(c) -> element* or null, emplace(c), clear(c)
+///   pair      first(c) -> first&, second(c) -> second&
+///   set       Key; size(c), each(c, visit(key)), find(c, key) -> key* or null,
+///             insert(c, key&&), erase(c, key), clear(c)
+///   map       Key, Element; size(c), each(c, visit(key, value)), find(c, key) -> value* or null,
+///             insert(c, key&&, value&&), erase(c, key), clear(c)
+///   handle    get(h) -> target* or null, bind(h, target*), adopt(h, target*), clear(h)
+template <class T>
+struct Adaptor {};
+
+namespace detail {
+
+template <class T>
+constexpr T* address_of(T& value) {
+    // std::addressof would bring in all of <memory>.
+    return __builtin_addressof(value);
+}
+
+template <int N>
+struct Rank : Rank<N - 1> {};
+template <>
+struct Rank<0> {};
+
+template <class Way, class C, class... A>
+auto use(C& c, A&&... a) -> decltype(Way::call(Rank<4>{}, c, std::forward<A>(a)...)) {
+    return Way::call(Rank<4>{}, c, std::forward<A>(a)...);
+}
+
+template <class Way, class C, class... A>
+using Outcome = decltype(Way::call(Rank<4>{}, std::declval<C&>(), std::declval<A>()...));
+
+template <class, template <class...> class Expression, class... A>
+inline constexpr bool detect = false;
+template <template <class...> class Expression, class... A>
+inline constexpr bool detect<std::void_t<Expression<A...>>, Expression, A...> = true;
+
+template <template <class...> class Expression, class... A>
+inline constexpr bool is_valid = detect<void, Expression, A...>;
+
+template <class Way, class C, class... A>
+inline constexpr bool works = is_valid<Outcome, Way, C, A...>;
+
+// One way to do an operation on `c`, given `a` and `b`. The highest rank that compiles is used.
+#define MIRRORC_WAY(rank, ...)                                                                     \
+    template <class C, class A = int, class B = int>                                               \
+    static auto call(Rank<rank>, C& c, [[maybe_unused]] A&& a = 0, [[maybe_unused]] B&& b = 0)     \
+        -> decltype(__VA_ARGS__) {                                                                 \
+        return __VA_ARGS__;                                                                        \
+    }
+
+namespace way {
+
+template <class Iterator>
+Iterator advanced(Iterator position, std::size_t steps) {
+    for (; steps != 0; --steps)
+        ++position;
+    return position;
+}
+
+template <class C, class Visit>
+void each_key(C& set, Visit& visit) {
+    for (const auto& key : set)
+        visit(key);
+}
+
+template <class C, class Visit>
+void each_entry(C& map, Visit& visit) {
+    for (auto&& entry : map)
+        visit(entry.first, entry.second);
+}
+
+template <class C, class Iterator>
+auto key_at(C& set, Iterator position) {
+    return position == set.end() ? nullptr : detail::address_of(*position);
+}
+
+template <class C, class Iterator>
+auto value_at(C& map, Iterator position) {
+    return position == map.end() ? nullptr : detail::address_of(position->second);
+}
+
+// clang-format off
+struct View {
+    MIRRORC_WAY(2, std::string_view(Adaptor<C>::view(c)))
+    MIRRORC_WAY(1, std::string_view(reinterpret_cast<const char*>(c.data()), c.size()))
+    MIRRORC_WAY(0, std::string_view(c.c_str()))
+};
+struct Assign {
+    MIRRORC_WAY(2, void(Adaptor<C>::assign(c, a)))
+    MIRRORC_WAY(1, void(c.assign(reinterpret_cast<const typename C::value_type*>(a.data()), a.size())))
+    MIRRORC_WAY(0, void(c = C(a.data(), a.size())))
+};
+struct Size {
+    MIRRORC_WAY(1, static_cast<std::size_t>(Adaptor<C>::size(c)))
+    MIRRORC_WAY(0, static_cast<std::size_t>(c.size()))
+};
+struct Index {
+    MIRRORC_WAY(1, Adaptor<C>::at(c, a))
+    MIRRORC_WAY(0, c[a])
+};
+struct At {
+    template <class C>
+    static auto call(Rank<2>, C& c, std::size_t a) -> decltype(Index::call(Rank<1>{}, c, a)) {
+        return Index::call(Rank<1>{}, c, a);
+    }
+    MIRRORC_WAY(0, *way::advanced(c.begin(), a))
+};
+struct Resize {
+    MIRRORC_WAY(1, void(Adaptor<C>::resize(c, a)))
+    MIRRORC_WAY(0, void(c.resize(a)))
+};
+struct Push {
+    MIRRORC_WAY(1, void(c.push_back(std::move(a))))
+    MIRRORC_WAY(0, void(c.emplace(std::move(a))))
+};
+struct Pop {
+    MIRRORC_WAY(0, void(c.pop_back()))
+};
+struct Clear {
+    MIRRORC_WAY(3, void(Adaptor<C>::clear(c)))
+    MIRRORC_WAY(2, void(c.clear()))
+    MIRRORC_WAY(1, void(c.reset()))
+    MIRRORC_WAY(0, void(c = C()))
+};
+struct Contents {
+    MIRRORC_WAY(1, Adaptor<C>::get(c))
+    MIRRORC_WAY(0, c.has_value() ? detail::address_of(*c) : nullptr)
+};
+struct Emplace {
+    MIRRORC_WAY(1, void(Adaptor<C>::emplace(c)))
+    MIRRORC_WAY(0, void(c.emplace()))
+};
+struct First {
+    MIRRORC_WAY(1, Adaptor<C>::first(c))
+    MIRRORC_WAY(0, (c.first))
+};
+struct Second {
+    MIRRORC_WAY(1, Adaptor<C>::second(c))
+    MIRRORC_WAY(0, (c.second))
+};
+struct KeyOf {
+    MIRRORC_WAY(1, static_cast<typename Adaptor<C>::Key*>((void(c), nullptr)))
+    MIRRORC_WAY(0, static_cast<typename C::key_type*>((void(c), nullptr)))
+};
+struct ValueOf {
+    MIRRORC_WAY(1, static_cast<typename Adaptor<C>::Element*>((void(c), nullptr)))
+    MIRRORC_WAY(0, static_cast<typename C::mapped_type*>((void(c), nullptr)))
+};
+struct EachKey {
+    MIRRORC_WAY(1, void(Adaptor<C>::each(c, a)))
+    MIRRORC_WAY(0, way::each_key(c, a))
+};
+struct EachEntry {
+    MIRRORC_WAY(1, void(Adaptor<C>::each(c, a)))
+    MIRRORC_WAY(0, way::each_entry(c, a))
+};
+struct FindKey {
+    MIRRORC_WAY(1, Adaptor<C>::find(c, a))
+    MIRRORC_WAY(0, way::key_at(c, c.find(a)))
+};
+struct FindValue {
+    MIRRORC_WAY(1, Adaptor<C>::find(c, a))
+    MIRRORC_WAY(0, way::value_at(c, c.find(a)))
+};
+struct InsertKey {
+    MIRRORC_WAY(1, void(Adaptor<C>::insert(c, std::move(a))))
+    MIRRORC_WAY(0, void(c.insert(std::move(a))))
+};
+struct InsertEntry {
+    MIRRORC_WAY(2, void(Adaptor<C>::insert(c, std::move(a), std::move(b))))
+    MIRRORC_WAY(1, void(c.emplace(std::move(a), std::move(b))))
+    MIRRORC_WAY(0, void(c[std::move(a)] = std::move(b)))
+};
+struct Erase {
+    MIRRORC_WAY(1, void(Adaptor<C>::erase(c, a)))
+    MIRRORC_WAY(0, void(c.erase(a)))
+};
+struct Target {
+    MIRRORC_WAY(4, Adaptor<C>::get(c))
+    MIRRORC_WAY(3, c.lock().get())
+    MIRRORC_WAY(2, c.get())
+    MIRRORC_WAY(1, c.Get())
+    MIRRORC_WAY(0, c ? detail::address_of(*c) : nullptr)
+};
+// A pointer that would take ownership cannot be assigned a raw one, so this never owns twice.
+struct Bind {
+    MIRRORC_WAY(1, void(Adaptor<C>::bind(c, a)))
+    MIRRORC_WAY(0, void(c = a))
+};
+struct Wrap {
+    MIRRORC_WAY(0, void(c = C(a)))
+};
+struct Adopt {
+    MIRRORC_WAY(0, void(Adaptor<C>::adopt(c, a)))
+};
+struct Release {
+    MIRRORC_WAY(0, void(c.release()))
+};
+struct Lock {
+    MIRRORC_WAY(1, c.lock())
+    MIRRORC_WAY(0, (void(c.use_count()), C(c)))
+};
+// clang-format on
+
+} // namespace way
+
+#undef MIRRORC_WAY
+
+} // namespace detail
+} // namespace mirrorc

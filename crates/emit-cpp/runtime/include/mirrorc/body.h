@@ -1,0 +1,84 @@
+// What GENERATED_BODY() expands to. Every marked header includes this, so it stays small.
+#pragma once
+
+#include <mirrorc/config.h>
+
+namespace mirrorc {
+struct Type;
+}
+
+// These two are global so that no name of the runtime hides a user's type in generated code.
+
+/// The friend of every reflected class. Generated code lives in its specialisations.
+template <class>
+struct MirrorcAccess;
+
+MIRRORC_QUIET_BEGIN
+
+/// Declares the function that generated code defines for a reflected `T`. A linker that misses
+/// `mirrorc_type_of(MirrorcKey<T>*)` is saying that `T` is not reflected, or its module not linked.
+template <class T>
+struct MirrorcKey {
+    friend const mirrorc::Type* mirrorc_type_of(MirrorcKey*);
+};
+
+namespace mirrorc::detail {
+
+template <class T>
+MIRRORC_HIDDEN const Type* linked_type() {
+    return mirrorc_type_of(static_cast<MirrorcKey<T>*>(nullptr));
+}
+
+/// An object as its most derived reflected class.
+struct Real {
+    const Type* type;
+    const void* address;
+};
+
+// Instantiating `Bind<Tag, T*>` makes `Bound<Tag>` mean `T`. That names a class where its own name
+// cannot be used: in a body that several classes share, or outside the class that it is private to.
+template <class Tag>
+struct Slot {
+    friend auto mirrorc_bound(Slot);
+};
+
+template <class Tag, class Pointer>
+struct Bind;
+
+template <class Tag, class T>
+struct Bind<Tag, T*> {
+    using Class = T;
+    friend auto mirrorc_bound(Slot<Tag>) { return Bind{}; }
+};
+
+template <class Tag>
+using Bound = typename decltype(mirrorc_bound(Slot<Tag>{}))::Class;
+
+} // namespace mirrorc::detail
+
+MIRRORC_QUIET_END
+
+#define MIRRORC_BODY(...)                                                                          \
+    template <class>                                                                               \
+    friend struct ::MirrorcAccess;                                                                 \
+                                                                                                   \
+public:                                                                                            \
+    using MirrorcSelf = __VA_ARGS__;                                                               \
+    static const ::mirrorc::Type* StaticStruct() {                                                 \
+        return ::mirrorc::detail::linked_type<MirrorcSelf>();                                      \
+    }                                                                                              \
+    static const ::mirrorc::Type* StaticClass() {                                                  \
+        return StaticStruct();                                                                     \
+    }
+
+#define MIRRORC_NAMELESS_BODY()                                                                    \
+    struct MirrorcTag;                                                                             \
+    auto MirrorcBind() -> typename ::mirrorc::detail::Bind<MirrorcTag, decltype(this)>::Class*;    \
+    MIRRORC_BODY(::mirrorc::detail::Bound<MirrorcTag>)
+
+#define MIRRORC_REAL_TYPE()                                                                        \
+    MIRRORC_OVERRIDE_BEGIN                                                                         \
+    virtual ::mirrorc::detail::Real MirrorcReal() const {                                          \
+        return {StaticStruct(), this};                                                             \
+    }                                                                                              \
+    MIRRORC_QUIET_END

@@ -1,0 +1,61 @@
+// What differs between compilers and between static and shared builds.
+#pragma once
+
+#if defined(_WIN32)
+#define MIRRORC_EXPORT __declspec(dllexport)
+#define MIRRORC_HIDDEN
+#define MIRRORC_WEAK inline
+#else
+#define MIRRORC_EXPORT __attribute__((visibility("default")))
+// GCC gives a visible inline variable a unique symbol, which keeps its library from unloading.
+#define MIRRORC_HIDDEN __attribute__((visibility("hidden")))
+#define MIRRORC_WEAK __attribute__((weak))
+#endif
+
+// Outside Windows even a static runtime is visible, so that its copies share one registry.
+#if !defined(_WIN32) || (defined(MIRRORC_RUNTIME_SHARED) && defined(MIRRORC_RUNTIME_BUILD))
+#define MIRRORC_API MIRRORC_EXPORT
+#elif defined(MIRRORC_RUNTIME_SHARED)
+#define MIRRORC_API __declspec(dllimport)
+#else
+#define MIRRORC_API
+#endif
+
+// Reflection touches every member, deprecated or not, and cannot know which of them override.
+// clang-format off
+#if defined(__clang__)
+#define MIRRORC_QUIET_BEGIN                                                                        \
+    _Pragma("clang diagnostic push")                                                               \
+    _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"")                               \
+    _Pragma("clang diagnostic ignored \"-Wdelete-non-virtual-dtor\"")                              \
+    _Pragma("clang diagnostic ignored \"-Wdeprecated\"")                                           \
+    _Pragma("clang diagnostic ignored \"-Wdeprecated-declarations\"")                              \
+    _Pragma("clang diagnostic ignored \"-Winvalid-offsetof\"")                                     \
+    _Pragma("clang diagnostic ignored \"-Wmissing-prototypes\"")
+#define MIRRORC_OVERRIDE_BEGIN                                                                     \
+    _Pragma("clang diagnostic push")                                                               \
+    _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"")                               \
+    _Pragma("clang diagnostic ignored \"-Winconsistent-missing-override\"")                        \
+    _Pragma("clang diagnostic ignored \"-Wsuggest-override\"")                                     \
+    _Pragma("clang diagnostic ignored \"-Wunnecessary-virtual-specifier\"")
+#define MIRRORC_QUIET_END _Pragma("clang diagnostic pop")
+#elif defined(__GNUC__)
+#define MIRRORC_QUIET_BEGIN                                                                        \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic ignored \"-Wdelete-non-virtual-dtor\"")                                \
+    _Pragma("GCC diagnostic ignored \"-Wdeprecated-copy\"")                                        \
+    _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")                                \
+    _Pragma("GCC diagnostic ignored \"-Wignored-attributes\"")                                     \
+    _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")                                       \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-declarations\"")                                   \
+    _Pragma("GCC diagnostic ignored \"-Wnon-template-friend\"")
+#define MIRRORC_OVERRIDE_BEGIN                                                                     \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic ignored \"-Wsuggest-override\"")
+#define MIRRORC_QUIET_END _Pragma("GCC diagnostic pop")
+#else
+#define MIRRORC_QUIET_BEGIN __pragma(warning(push)) __pragma(warning(disable : 4324 4996))
+#define MIRRORC_OVERRIDE_BEGIN __pragma(warning(push))
+#define MIRRORC_QUIET_END __pragma(warning(pop))
+#endif
+// clang-format on

@@ -1,0 +1,105 @@
+// The forms of parameters, and of `std::function` and its like.
+#pragma once
+
+#include <mirrorc/form/container.h>
+
+MIRRORC_QUIET_BEGIN
+
+namespace mirrorc::form {
+
+/// A parameter or result of type `T`, which is passed as `Declared` says.
+template <class T, class Form = Scalar, Passing Declared = Passing::Value>
+struct Pass {
+    using Cpp = T;
+
+    static constexpr Passing actual_passing() {
+        if constexpr (Declared == Passing::Value)
+            return detail::part_can<Form, T>(Shape::CopyConstructible) ? Declared : Passing::Move;
+        return Declared;
+    }
+
+    static constexpr const Shape* shape() { return detail::shape_in<Form, T>(); }
+
+    static constexpr Parameter parameter(std::string_view name, std::string_view text = {}) {
+        return {name, shape(), actual_passing(), text};
+    }
+
+    /// As the exact type and value category that picks the intended overload.
+    static decltype(auto) from(void* argument) {
+        if constexpr (actual_passing() == Passing::Move)
+            return static_cast<T&&>(*static_cast<T*>(argument));
+        else if constexpr (actual_passing() == Passing::Reference)
+            return *static_cast<T*>(argument);
+        else
+            return *static_cast<const T*>(argument);
+    }
+
+    template <class Call>
+    static void store(void* result, const Call& call) {
+        if constexpr (Declared == Passing::Value) {
+            ::new (result) T(call());
+        } else {
+            const T& value = call();
+            *static_cast<const void**>(result) = detail::address_of(value);
+        }
+    }
+
+    static constexpr Passing declared = Declared;
+};
+
+/// The result of a function that has none.
+struct Nothing {
+    static constexpr const Shape* shape() { return nullptr; }
+
+    template <class Call>
+    static void store(void*, const Call& call) {
+        call();
+    }
+
+    static constexpr Passing declared = Passing::Value;
+};
+
+template <class Returned, class... Passed>
+struct MIRRORC_HIDDEN Callable {
+    template <class F>
+    static constexpr std::uint32_t traits() {
+        return detail::traits_of<F, true>();
+    }
+
+    template <class F>
+    static constexpr detail::CallableShape describe() {
+        return {detail::managed<F, traits<F>()>(Kind::Function),
+                {&thunk<F>,
+                 {parameters, sizeof...(Passed)},
+                 sizeof...(Passed),
+                 Returned::shape(),
+                 Returned::declared},
+                &is_set<F>};
+    }
+
+private:
+    // The last element keeps the array from being empty.
+    static constexpr Parameter parameters[] = {Passed::parameter({})..., {}};
+
+    template <class F>
+    static bool is_set(void* function) {
+        return static_cast<bool>(detail::as<F>(function));
+    }
+
+    template <class F, std::size_t... Index>
+    static decltype(auto) call(F& function, [[maybe_unused]] void* const* arguments,
+                               std::index_sequence<Index...>) {
+        return function(Passed::from(arguments[Index])...);
+    }
+
+    template <class F>
+    static void thunk(void* function, void* const* arguments, std::size_t, void* result) {
+        Returned::store(result, [&]() -> decltype(auto) {
+            return call(detail::as<F>(function), arguments, std::index_sequence_for<Passed...>{});
+        });
+    }
+};
+
+} // namespace mirrorc::form
+
+MIRRORC_QUIET_END

@@ -1,0 +1,337 @@
+// The forms of containers.
+#pragma once
+
+#include <mirrorc/form/value.h>
+
+MIRRORC_QUIET_BEGIN
+
+namespace mirrorc::detail {
+
+template <class T>
+using Bare = std::remove_cv_t<std::remove_reference_t<T>>;
+
+template <class T>
+using Pointee = std::remove_cv_t<std::remove_pointer_t<T>>;
+
+template <class Form, class T>
+constexpr bool part_can(std::uint32_t trait) {
+    return (Form::template traits<std::remove_cv_t<T>>() & trait) != 0;
+}
+
+template <class C>
+using Iterator = decltype(std::declval<C&>().begin());
+
+/// `std::vector<bool>` hands out proxies.
+template <class C>
+inline constexpr bool packs_bits = !std::is_reference_v<Outcome<way::At, C, std::size_t>>;
+
+template <class C>
+using ElementOf = std::conditional_t<packs_bits<C>, bool, Bare<Outcome<way::At, C, std::size_t>>>;
+
+/// The operations of every container. Each form takes the addresses of those that suit it.
+template <class C>
+struct ContainerOperations {
+    static std::size_t count(void* c) { return use<way::Size>(as<C>(c)); }
+
+    static const void* at(void* c, std::size_t index) {
+        return detail::address_of(use<way::At>(as<C>(c), index));
+    }
+
+    static bool get_bit(void* c, std::size_t index) { return use<way::At>(as<C>(c), index); }
+
+    static void set_bit(void* c, std::size_t index, bool value) {
+        use<way::At>(as<C>(c), index) = value;
+    }
+
+    static void resize(void* c, std::size_t size) { use<way::Resize>(as<C>(c), size); }
+
+    static void shrink(void* c, std::size_t size) {
+        while (count(c) > size)
+            use<way::Pop>(as<C>(c));
+    }
+
+    static void clear(void* c, std::size_t size) {
+        if (size == 0)
+            use<way::Clear>(as<C>(c));
+    }
+
+    template <class Element>
+    static void push(void* c, void*, void* value) {
+        use<way::Push>(as<C>(c), as<Element>(value));
+    }
+
+    static Result<> each_element(void* c, EntryCallback visit) {
+        for (auto& element : as<C>(c)) {
+            if (const Result<> visited = visit(nullptr, detail::address_of(element)); !visited)
+                return visited;
+        }
+        return {};
+    }
+
+    static const void* contents(void* c, std::size_t) { return use<way::Contents>(as<C>(c)); }
+
+    static std::size_t count_contents(void* c) { return contents(c, 0) ? 1 : 0; }
+
+    static void resize_contents(void* c, std::size_t size) {
+        clear(c, size);
+        if (size == 1 && !contents(c, 0))
+            use<way::Emplace>(as<C>(c));
+    }
+
+    static const void* half(void* c, std::size_t index) {
+        if (index == 0)
+            return detail::address_of(use<way::First>(as<C>(c)));
+        return detail::address_of(use<way::Second>(as<C>(c)));
+    }
+};
+
+/// Sets and maps. A set has `void` for its `Element`.
+template <class C, class Key, class Element>
+struct KeyedOperations {
+    static constexpr bool is_set = std::is_void_v<Element>;
+
+    static Result<> each(void* c, EntryCallback visit) {
+        Result<> result;
+        auto step = [&](const Key& key, const auto&... value) {
+            const void* const parts[] = {detail::address_of(key), detail::address_of(value)...};
+            if (result)
+                result = visit(parts[0], parts[sizeof...(value)]);
+        };
+        use<std::conditional_t<is_set, way::EachKey, way::EachEntry>>(as<C>(c), step);
+        return result;
+    }
+
+    static const void* find(void* c, const void* key) {
+        using Way = std::conditional_t<is_set, way::FindKey, way::FindValue>;
+        return use<Way>(as<C>(c), as<const Key>(key));
+    }
+
+    static void insert(void* c, void* key, [[maybe_unused]] void* value) {
+        if constexpr (is_set)
+            use<way::InsertKey>(as<C>(c), as<Key>(key));
+        else
+            use<way::InsertEntry>(as<C>(c), as<Key>(key), as<Element>(value));
+    }
+
+    static void erase(void* c, const void* key) { use<way::Erase>(as<C>(c), as<const Key>(key)); }
+
+    template <bool Insertable>
+    static constexpr void fill(ContainerShape& shape) {
+        shape.count = &ContainerOperations<C>::count;
+        shape.resize = &ContainerOperations<C>::clear;
+        shape.each = &each;
+        shape.find = &find;
+        shape.erase = &erase;
+        if constexpr (Insertable)
+            shape.insert = &insert;
+    }
+};
+
+template <std::size_t N>
+std::size_t fixed_count(void*) {
+    return N;
+}
+
+struct BitForm {
+    template <class C>
+    static constexpr BitShape describe() {
+        // With an id of its own, so that nothing takes its address for that of a `bool`.
+        return {{cpp_id<BitForm>, Kind::Boolean, Kind::Boolean, Shape::PackedBit},
+                &ContainerOperations<C>::get_bit,
+                &ContainerOperations<C>::set_bit};
+    }
+};
+
+} // namespace mirrorc::detail
+
+namespace mirrorc::form {
+
+template <class ElementForm>
+struct Vector {
+    template <class C>
+    static constexpr std::uint32_t traits() {
+        using namespace detail;
+        static_assert(works<way::Size, C> && works<way::At, C, std::size_t>,
+                      "this vector needs a mirrorc::Adaptor with size(), at() and resize()");
+        return traits_of<C, part_can<ElementForm, ElementOf<C>>(Shape::CopyConstructible), true>();
+    }
+
+    template <class C>
+    static constexpr detail::ContainerShape describe() {
+        using namespace detail;
+        using Element = ElementOf<C>;
+        using Operations = ContainerOperations<C>;
+        ContainerShape shape{managed<C, traits<C>()>(Kind::Vector),
+                             shape_in<ElementForm, Element>()};
+        shape.count = &Operations::count;
+        if constexpr (packs_bits<C>)
+            shape.bit = &Described<BitForm, C>::shape;
+        else
+            shape.at = &Operations::at;
+        if constexpr (!works<way::Index, C, std::size_t>)
+            shape.each = &Operations::each_element;
+
+        // A vector that grows copies its elements unless moving them cannot throw.
+        constexpr bool relocates =
+            part_can<ElementForm, Element>(Shape::CopyConstructible | Shape::NothrowMovable) ||
+            (part_can<ElementForm, Element>(Shape::MoveConstructible) &&
+             !std::is_copy_constructible_v<Element>);
+        if constexpr (relocates && part_can<ElementForm, Element>(Shape::DefaultConstructible) &&
+                      works<way::Resize, C, std::size_t>) {
+            shape.resize = &Operations::resize;
+        } else {
+            if constexpr (works<way::Pop, C>)
+                shape.resize = &Operations::shrink;
+            if constexpr (relocates && works<way::Push, C, Element&>)
+                shape.insert = &Operations::template push<Element>;
+        }
+        return shape;
+    }
+};
+
+template <class ElementForm, std::size_t N>
+struct Array {
+    template <class C>
+    static constexpr std::uint32_t traits() {
+        using namespace detail;
+        static_assert(works<way::At, C, std::size_t>,
+                      "this array needs a mirrorc::Adaptor with at()");
+        static_assert(!std::is_array_v<C> || std::extent_v<C> == N,
+                      "mirrorc saw another length here: generate again");
+        return traits_of<Whole<C>, part_can<ElementForm, ElementOf<C>>(Shape::CopyConstructible),
+                         part_can<ElementForm, ElementOf<C>>(Shape::MoveConstructible)>();
+    }
+
+    template <class C>
+    static constexpr detail::ContainerShape describe() {
+        using namespace detail;
+        ContainerShape shape{managed<C, traits<C>()>(Kind::Array),
+                             shape_in<ElementForm, ElementOf<C>>()};
+        shape.count = &fixed_count<N>;
+        shape.at = &ContainerOperations<C>::at;
+        return shape;
+    }
+};
+
+template <class ElementForm>
+struct Optional {
+    template <class C>
+    using Element = detail::Pointee<detail::Outcome<detail::way::Contents, C>>;
+
+    template <class C>
+    static constexpr std::uint32_t traits() {
+        using namespace detail;
+        static_assert(works<way::Contents, C>,
+                      "this optional needs a mirrorc::Adaptor with get(), emplace() and clear()");
+        return traits_of<C, part_can<ElementForm, Element<C>>(Shape::CopyConstructible),
+                         part_can<ElementForm, Element<C>>(Shape::MoveConstructible)>();
+    }
+
+    template <class C>
+    static constexpr detail::ContainerShape describe() {
+        using namespace detail;
+        using Operations = ContainerOperations<C>;
+        ContainerShape shape{managed<C, traits<C>()>(Kind::Optional),
+                             shape_in<ElementForm, Element<C>>()};
+        shape.count = &Operations::count_contents;
+        shape.at = &Operations::contents;
+        if constexpr (part_can<ElementForm, Element<C>>(Shape::DefaultConstructible) &&
+                      works<way::Emplace, C>) {
+            shape.resize = &Operations::resize_contents;
+        } else {
+            shape.resize = &Operations::clear;
+            if constexpr (part_can<ElementForm, Element<C>>(Shape::MoveConstructible) &&
+                          works<way::Push, C, Element<C>&>)
+                shape.insert = &Operations::template push<Element<C>>;
+        }
+        return shape;
+    }
+};
+
+template <class FirstForm, class SecondForm>
+struct Pair {
+    template <class C>
+    using First = detail::Bare<detail::Outcome<detail::way::First, C>>;
+    template <class C>
+    using Second = detail::Bare<detail::Outcome<detail::way::Second, C>>;
+
+    template <class C>
+    static constexpr std::uint32_t traits() {
+        using namespace detail;
+        static_assert(works<way::First, C> && works<way::Second, C>,
+                      "this pair needs a mirrorc::Adaptor with first() and second()");
+        constexpr std::uint32_t both =
+            FirstForm::template traits<First<C>>() & SecondForm::template traits<Second<C>>();
+        return traits_of<C, (both & Shape::CopyConstructible) != 0,
+                         (both & Shape::MoveConstructible) != 0>();
+    }
+
+    template <class C>
+    static constexpr detail::ContainerShape describe() {
+        using namespace detail;
+        ContainerShape shape{managed<C, traits<C>()>(Kind::Pair), shape_in<SecondForm, Second<C>>(),
+                             shape_in<FirstForm, First<C>>()};
+        shape.count = &fixed_count<2>;
+        shape.at = &ContainerOperations<C>::half;
+        return shape;
+    }
+};
+
+template <class KeyForm>
+struct Set {
+    template <class C>
+    using Key = detail::Pointee<detail::Outcome<detail::way::KeyOf, C>>;
+
+    template <class C>
+    static constexpr std::uint32_t traits() {
+        using namespace detail;
+        static_assert(works<way::KeyOf, C>, "this set needs a mirrorc::Adaptor with Key");
+        return traits_of<C, part_can<KeyForm, Key<C>>(Shape::CopyConstructible), true>();
+    }
+
+    template <class C>
+    static constexpr detail::ContainerShape describe() {
+        using namespace detail;
+        constexpr const Shape* key = shape_in<KeyForm, Key<C>>();
+        ContainerShape shape{managed<C, traits<C>()>(Kind::Set), key, key};
+        constexpr bool insertable = part_can<KeyForm, Key<C>>(Shape::MoveConstructible);
+        KeyedOperations<C, Key<C>, void>::template fill<insertable>(shape);
+        return shape;
+    }
+};
+
+template <class KeyForm, class ElementForm>
+struct Map {
+    template <class C>
+    using Key = typename Set<KeyForm>::template Key<C>;
+    template <class C>
+    using Element = detail::Pointee<detail::Outcome<detail::way::ValueOf, C>>;
+
+    template <class C>
+    static constexpr bool both_can(std::uint32_t trait) {
+        return detail::part_can<KeyForm, Key<C>>(trait) &&
+               detail::part_can<ElementForm, Element<C>>(trait);
+    }
+
+    template <class C>
+    static constexpr std::uint32_t traits() {
+        using namespace detail;
+        static_assert(works<way::KeyOf, C> && works<way::ValueOf, C>,
+                      "this map needs a mirrorc::Adaptor with Key and Element");
+        return traits_of<C, both_can<C>(Shape::CopyConstructible), true>();
+    }
+
+    template <class C>
+    static constexpr detail::ContainerShape describe() {
+        using namespace detail;
+        ContainerShape shape{managed<C, traits<C>()>(Kind::Map),
+                             shape_in<ElementForm, Element<C>>(), shape_in<KeyForm, Key<C>>()};
+        constexpr bool insertable = both_can<C>(Shape::MoveConstructible);
+        KeyedOperations<C, Key<C>, Element<C>>::template fill<insertable>(shape);
+        return shape;
+    }
+};
+
+} // namespace mirrorc::form
+
+MIRRORC_QUIET_END

@@ -1,0 +1,312 @@
+// A form is what mirrorc saw a type to be, such as `Vector<Struct>`. Together with the C++ type,
+// it gives a `Shape`. These are the forms that have no parts.
+#pragma once
+
+#include <mirrorc/adaptor.h>
+#include <mirrorc/id.h>
+#include <mirrorc/shape.h>
+
+#include <cstring>
+#include <new>
+#include <string>
+
+MIRRORC_QUIET_BEGIN
+
+namespace mirrorc::detail {
+
+template <class Form, class T>
+struct MIRRORC_HIDDEN Described {
+    static constexpr auto shape = Form::template describe<T>();
+};
+
+template <class Form, class T>
+constexpr const Shape* shape_in() {
+    return &Described<Form, std::remove_cv_t<T>>::shape;
+}
+
+MIRRORC_API const Type* find_cpp_type(std::uint64_t cpp_id);
+
+template <class T>
+MIRRORC_HIDDEN const Type* registered_type() {
+    return find_cpp_type(cpp_id<T>);
+}
+
+template <class T>
+T& as(const void* address) {
+    return *static_cast<T*>(const_cast<void*>(address));
+}
+
+/// A built-in array cannot be assigned or constructed from another, but a struct of one can.
+template <class T>
+struct Boxed {
+    T elements;
+};
+
+template <class T>
+using Whole = std::conditional_t<std::is_array_v<T>, Boxed<T>, T>;
+
+template <class T>
+using NewExpression = decltype(new T());
+
+constexpr std::uint32_t when(bool condition, std::uint32_t traits) {
+    return condition ? traits : 0;
+}
+
+inline constexpr std::uint32_t copy_traits = Shape::CopyConstructible | Shape::CopyAssignable;
+inline constexpr std::uint32_t move_traits = Shape::MoveConstructible | Shape::MoveAssignable;
+inline constexpr std::uint32_t plain_traits = Shape::DefaultConstructible | Shape::Destructible |
+                                              copy_traits | move_traits | Shape::NothrowMovable |
+                                              Shape::TriviallyCopyable | Shape::Plain;
+
+/// C++ calls a `vector<unique_ptr<T>>` copyable, and a class that holds one too, and then fails to
+/// compile the copy. So the form must vouch for copying, and for a move that might be a copy.
+template <class T, bool Copyable, bool Movable = Copyable>
+constexpr std::uint32_t traits_of() {
+    constexpr bool nothrow = std::is_nothrow_move_constructible_v<T>;
+    constexpr bool copies = __is_constructible(T, const T&);
+    constexpr bool moves = Movable || nothrow || (!copies && !__is_abstract(T));
+    return when(__is_constructible(T), Shape::DefaultConstructible) |
+           when(__is_constructible(T) && is_valid<NewExpression, T>, Shape::Newable) |
+           when(std::is_destructible_v<T> && !__is_abstract(T), Shape::Destructible) |
+           when(Copyable && copies, Shape::CopyConstructible) |
+           when(Copyable && __is_assignable(T&, const T&), Shape::CopyAssignable) |
+           when(moves && __is_constructible(T, T&&), Shape::MoveConstructible) |
+           when(moves && __is_assignable(T&, T&&), Shape::MoveAssignable) |
+           when(nothrow, Shape::NothrowMovable) |
+           when(Copyable && copies && __is_trivially_copyable(T), Shape::TriviallyCopyable) |
+           when(__has_virtual_destructor(T), Shape::VirtualDestructor);
+}
+
+/// One function for all of a type's special members, because each function costs a relocation.
+template <class T, std::uint32_t Traits>
+MIRRORC_HIDDEN void* manage(Operation operation, [[maybe_unused]] void* target,
+                            [[maybe_unused]] void* source) {
+    [[maybe_unused]] T* const to = static_cast<T*>(target);
+    [[maybe_unused]] T* const from = static_cast<T*>(source);
+    // Assigning a copy spares the code of a second deep copy. A string would rather keep its
+    // buffer.
+    constexpr std::uint32_t direct = Shape::TriviallyCopyable | Shape::Terminated;
+    constexpr std::uint32_t by_move = Shape::CopyConstructible | Shape::MoveAssignable;
+    switch (operation) {
+    case Operation::Construct:
+        if constexpr ((Traits & Shape::DefaultConstructible) != 0)
+            ::new (target) T();
+        break;
+    case Operation::New:
+        if constexpr ((Traits & Shape::Newable) != 0)
+            return new T();
+        break;
+    case Operation::Destroy:
+        if constexpr ((Traits & Shape::Destructible) != 0)
+            to->~T();
+        break;
+    case Operation::Copy:
+        if constexpr ((Traits & Shape::CopyConstructible) != 0)
+            ::new (target) T(static_cast<const T&>(*from));
+        break;
+    case Operation::Move:
+        if constexpr ((Traits & Shape::MoveConstructible) != 0)
+            ::new (target) T(static_cast<T&&>(*from));
+        break;
+    case Operation::CopyAssign:
+        if constexpr ((Traits & Shape::CopyAssignable) == 0)
+            break;
+        else if constexpr ((Traits & direct) == 0 && (Traits & by_move) == by_move)
+            *to = T(static_cast<const T&>(*from));
+        else
+            *to = static_cast<const T&>(*from);
+        break;
+    case Operation::MoveAssign:
+        if constexpr ((Traits & Shape::MoveAssignable) != 0)
+            *to = static_cast<T&&>(*from);
+        break;
+    }
+    return nullptr;
+}
+
+template <class T, std::uint32_t Traits>
+constexpr Shape managed(Kind kind) {
+    return {cpp_id<T>, kind, kind, Traits, sizeof(T), alignof(T), &manage<Whole<T>, Traits>};
+}
+
+template <class T>
+constexpr Kind scalar_kind() {
+    if constexpr (std::is_enum_v<T>) {
+        return scalar_kind<std::underlying_type_t<T>>();
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return Kind::Boolean;
+    } else if constexpr (sizeof(T) > 8) {
+        return Kind::Opaque;
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return sizeof(T) == 4 ? Kind::F32 : Kind::F64;
+    } else {
+        static_assert(std::is_integral_v<T>, "mirrorc saw a number here: generate again");
+        constexpr int width = sizeof(T) == 8 ? 3 : sizeof(T) / 2;
+        return Kind(int(std::is_signed_v<T> ? Kind::I8 : Kind::U8) + width);
+    }
+}
+
+template <class T>
+constexpr Shape enum_shape(Resolver resolve) {
+    return {cpp_id<T>, Kind::Enum, scalar_kind<T>(), plain_traits,
+            sizeof(T), alignof(T), nullptr,          resolve};
+}
+
+template <class T>
+using CString = decltype(std::declval<T&>().c_str());
+
+template <class T>
+struct StringOperations {
+    static std::string_view view(void* string) {
+        T& text = as<T>(string);
+        if constexpr (std::is_array_v<T>) {
+            const std::string_view all(text, sizeof(T));
+            return all.substr(0, all.find('\0'));
+        } else if constexpr (std::is_pointer_v<T>) {
+            return text ? reinterpret_cast<const char*>(text) : "";
+        } else {
+            static_assert(works<way::View, T>, "this string needs a mirrorc::Adaptor with view()");
+            return use<way::View>(text);
+        }
+    }
+
+    static bool assign(void* string, std::string_view source) {
+        [[maybe_unused]] T& text = as<T>(string);
+        if constexpr (std::is_array_v<T>) {
+            if (source.size() >= sizeof(T))
+                return false;
+            std::memmove(text, source.data(), source.size());
+            std::memset(text + source.size(), 0, sizeof(T) - source.size());
+        } else if constexpr (std::is_pointer_v<T>) {
+            text = reinterpret_cast<T>(const_cast<char*>(source.data()));
+        } else if constexpr (works<way::Assign, T, std::string_view&>) {
+            use<way::Assign>(text, source);
+        } else {
+            static_assert(std::is_constructible_v<T, const char*>,
+                          "this string needs a mirrorc::Adaptor with assign()");
+            text = T(std::string(source).c_str());
+        }
+        return true;
+    }
+};
+
+template <class T>
+using ValueType = typename T::value_type;
+
+/// The best guess for a type that mirrorc did not look into.
+template <class T>
+constexpr bool seems_copyable() {
+    if constexpr (is_valid<ValueType, T>) {
+        if constexpr (!std::is_same_v<std::remove_cv_t<ValueType<T>>, T> &&
+                      !std::is_void_v<ValueType<T>>)
+            return seems_copyable<std::remove_cv_t<ValueType<T>>>();
+    }
+    return std::is_copy_constructible_v<Whole<T>>;
+}
+
+} // namespace mirrorc::detail
+
+// Each form has `describe<T>()`, and `traits<T>()`, which says what a container may do with a `T`.
+namespace mirrorc::form {
+
+/// A `bool`, a number, or an enum without a marker.
+struct Scalar {
+    template <class T>
+    static constexpr std::uint32_t traits() {
+        return detail::plain_traits;
+    }
+
+    template <class T>
+    static constexpr Shape describe() {
+        constexpr Kind kind = detail::scalar_kind<T>();
+        return {cpp_id<T>, kind, kind, detail::plain_traits, sizeof(T), alignof(T)};
+    }
+};
+
+struct Enum : Scalar {
+    template <class T>
+    static constexpr Shape describe() {
+        return detail::enum_shape<T>(&detail::linked_type<T>);
+    }
+};
+
+/// An enum whose `Type`, if it has one, is found only once its module is registered.
+struct ForeignEnum : Scalar {
+    template <class T>
+    static constexpr Shape describe() {
+        return detail::enum_shape<T>(&detail::registered_type<T>);
+    }
+};
+
+template <bool Linked, bool Copyable>
+struct Record {
+    template <class T>
+    static constexpr std::uint32_t traits() {
+        return detail::traits_of<T, Copyable || __is_trivially_copyable(T)>();
+    }
+
+    template <class T>
+    static constexpr Shape describe() {
+        Shape shape{cpp_id<T>, Kind::Struct};
+        if constexpr (Linked)
+            shape.resolve_ = &detail::linked_type<T>;
+        else
+            shape.resolve_ = &detail::registered_type<T>;
+        return shape;
+    }
+};
+
+using Struct = Record<true, true>;
+using NoCopyStruct = Record<true, false>;
+using ForeignStruct = Record<false, true>;
+using NoCopyForeignStruct = Record<false, false>;
+
+template <std::uint32_t Extra>
+struct Text {
+    template <class T>
+    static constexpr std::uint32_t traits() {
+        constexpr bool terminated = std::is_pointer_v<T> || detail::is_valid<detail::CString, T>;
+        return detail::traits_of<detail::Whole<T>, true>() | Extra |
+               detail::when(terminated, Shape::Terminated);
+    }
+
+    template <class T>
+    static constexpr detail::StringShape describe() {
+        using Operations = detail::StringOperations<T>;
+        return {detail::managed<T, traits<T>()>(Kind::String), &Operations::view,
+                &Operations::assign};
+    }
+};
+
+using String = Text<0>;
+using StringView = Text<Shape::View>;
+
+/// Passed by value, so it is complete.
+struct Opaque {
+    template <class T>
+    static constexpr std::uint32_t traits() {
+        return detail::traits_of<detail::Whole<T>, detail::seems_copyable<T>()>();
+    }
+
+    template <class T>
+    static constexpr Shape describe() {
+        return detail::managed<T, traits<T>()>(Kind::Opaque);
+    }
+};
+
+/// Passed by reference, so it may be incomplete.
+struct Unknown {
+    template <class T>
+    static constexpr std::uint32_t traits() {
+        return 0;
+    }
+
+    template <class T>
+    static constexpr Shape describe() {
+        return {cpp_id<T>};
+    }
+};
+
+} // namespace mirrorc::form
+
+MIRRORC_QUIET_END

@@ -1,0 +1,63 @@
+// A reflected method or constructor.
+#pragma once
+
+#include <mirrorc/named.h>
+#include <mirrorc/value.h>
+
+namespace mirrorc {
+
+/// Arguments convert as in `Ref::set`, except for one that the function takes by non-const
+/// reference. One that it moves from is copied first, unless it is an rvalue. An exception that the
+/// function throws passes through.
+struct MIRRORC_API Function : Named, Signature {
+    enum Flag : std::uint32_t {
+        Static = 1 << 0,
+        Const = 1 << 1,
+        Virtual = 1 << 2,
+        Pure = 1 << 3,
+        Noexcept = 1 << 4,
+        PostLoad = 1 << 5,
+        PropertyChanged = 1 << 6,
+    };
+
+    bool is(Flag flag) const { return (flags & flag) != 0; }
+
+    /// A static function ignores `object`, so pass `{}`. The result of a `void` one is empty.
+    template <class... A>
+    Result<Value> invoke(Ref object, A&&... arguments) const;
+    /// The same, with the result converted to `R`.
+    template <class R, class... A>
+    Result<R> call(Ref object, A&&... arguments) const;
+    /// The same as `invoke`, for arguments that are known only at run time.
+    Result<Value> apply(Ref object, Span<Ref> arguments) const;
+
+    const Type* owner;
+    std::uint32_t flags = 0;
+
+private:
+    /// Whether the thunk can take these as they are.
+    template <std::size_t... Index, class... Refs>
+    bool fits(const Ref& object, std::index_sequence<Index...>, const Refs&... arguments) const;
+    template <class... Refs>
+    Result<Value> invoke_refs(const Ref& object, const Refs&... arguments) const;
+    template <class R, class... Refs>
+    Result<R> call_refs(const Ref& object, const Refs&... arguments) const;
+};
+
+namespace detail {
+
+/// Holds the arguments of a call as a `Span`. The last element keeps the array from being empty.
+template <std::size_t N>
+struct Arguments {
+    Ref refs[N + 1];
+
+    operator Span<Ref>() const { return {refs, N}; }
+};
+
+template <class... A>
+Arguments<sizeof...(A)> arguments_of(A&&... arguments) {
+    return {{Ref(std::forward<A>(arguments))..., Ref()}};
+}
+
+} // namespace detail
+} // namespace mirrorc

@@ -1,0 +1,39 @@
+// Paths such as `Inventory.Items[2].Count` and `Stats["max hp"]`.
+//
+// `.Name` picks a property, or `first` or `second` of a pair. `[...]` holds an index, or a key: a
+// number, `true` or `false`, an enumerator, or text, which needs quotes if it holds `]` or starts
+// with `"`. Within quotes, `\` escapes the next character. A step looks through pointers and
+// optionals. The empty path is the object itself.
+#pragma once
+
+#include <mirrorc/type.h>
+
+namespace mirrorc {
+
+/// A longer path gives `Error::OutOfRange`.
+inline constexpr std::size_t max_path_steps = 256;
+
+MIRRORC_API Result<> read_path(Ref object, std::string_view path,
+                               Callback<Result<>(Ref value)> visit);
+
+/// Writes back through every setter and bit-field on the way, and then calls `notify_changed` on
+/// each struct on the way, the innermost first. It adds no element and no key.
+MIRRORC_API Result<> edit_path(Ref object, std::string_view path,
+                               Callback<Result<>(Ref value)> change);
+
+inline Result<> set_path(Ref object, std::string_view path, Ref value) {
+    return edit_path(object, path, [&](Ref target) { return target.set(value); });
+}
+
+MIRRORC_API Result<Value> get_path(Ref object, std::string_view path);
+
+template <class T>
+Result<T> get_path(Ref object, std::string_view path) {
+    static_assert(!std::is_same_v<T, std::string_view>,
+                  "a view could outlive what a getter returns: use read_path(), or std::string");
+    std::optional<Result<T>> value;
+    const Result<> found = read_path(object, path, [&](Ref end) { value.emplace(end.get<T>()); });
+    return found ? std::move(*value) : Result<T>(found.error());
+}
+
+} // namespace mirrorc

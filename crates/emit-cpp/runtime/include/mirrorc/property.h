@@ -1,0 +1,70 @@
+// A reflected data member.
+#pragma once
+
+#include <mirrorc/named.h>
+#include <mirrorc/value.h>
+
+namespace mirrorc {
+
+namespace detail {
+/// Is shown a property's value, which may be a temporary.
+using Reader = Callback<void(const void* value)>;
+} // namespace detail
+
+/// Wherever it takes an `object`, that is one of its owner or of a derived class, or a pointer to
+/// one.
+struct MIRRORC_API Property : Named {
+    enum Flag : std::uint32_t {
+        NoSerialize = 1 << 0,
+        EditorOnly = 1 << 1,
+        Replicated = 1 << 2,
+        DuplicateTransient = 1 << 3,
+        Editable = 1 << 4,
+        /// For editors and scripts. It does not stop `set`.
+        ReadOnly = 1 << 5,
+        Hidden = 1 << 6,
+        /// Declared `const`, with no setter.
+        Const = 1 << 7,
+        /// Packing leaves it less aligned than its type.
+        Unaligned = 1 << 8,
+        /// It is a bit-field, is unaligned, or has a getter or a setter, so `ref` refuses it.
+        Indirect = 1 << 9,
+    };
+
+    bool is(Flag flag) const { return (flags & flag) != 0; }
+
+    /// A copy of the value, converted as by `Ref::set`.
+    template <class T>
+    Result<T> get(Ref object) const;
+    Result<Value> get(Ref object) const;
+
+    /// Converts as `Ref::set` does. Like an assignment, it does not call `notify_changed`.
+    template <class T>
+    Result<> set(Ref object, T&& value) const;
+
+    /// The member where it lies, unless it is `Indirect`.
+    Result<Ref> ref(Ref object) const;
+    /// Shows `visit` the value of any property, without copying it if that can be helped.
+    Result<> read(Ref object, Callback<Result<>(Ref value)> visit) const;
+    /// Lets `change` work on the member, or on a copy that is written back if it succeeds.
+    Result<> edit(Ref object, Callback<Result<>(Ref value)> change) const;
+
+    const Type* owner;
+    const Shape* shape;
+    /// From the start of its owner. For a bit-field, of the byte that holds its first bit.
+    std::uint32_t offset;
+    std::uint32_t flags = 0;
+    void (*read_)(void* object, detail::Reader reader) = nullptr;
+    /// It may move from the value.
+    void (*write_)(void* object, void* value) = nullptr;
+    /// The width of a bit-field, or zero.
+    std::uint32_t bits = 0;
+
+private:
+    /// The member, if nothing lies between it and `object` but its offset.
+    void* direct(const Ref& object, std::uint32_t obstacles) const;
+    Result<Value> copy(Ref object) const;
+    Result<> assign(Ref object, Ref value) const;
+};
+
+} // namespace mirrorc

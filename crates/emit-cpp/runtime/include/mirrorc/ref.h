@@ -1,0 +1,177 @@
+// A reference to a value of any type, and all that can be done to one.
+#pragma once
+
+#include <mirrorc/form/deduce.h>
+
+namespace mirrorc {
+
+class Ref;
+class Value;
+struct Property;
+
+namespace detail {
+template <class T>
+inline constexpr bool is_erased = std::is_same_v<T, Ref> || std::is_same_v<T, Value>;
+template <class T>
+inline constexpr bool is_erased<Result<T>> = true;
+} // namespace detail
+
+/// Like a C++ reference it owns nothing, and growing a container invalidates those into it.
+/// An operation that does not suit the value's kind gives `Error::WrongType`.
+class MIRRORC_API Ref {
+public:
+    // Not `= default`, which could not be used in the default arguments below.
+    Ref() {}
+
+    /// Any C++ value. A `const` one cannot be changed through it, and an rvalue may be moved from.
+    template <class T, class = std::enable_if_t<!detail::is_erased<detail::Bare<T>>>>
+    Ref(T&& value)
+        : data_(const_cast<detail::Bare<T>*>(detail::address_of(value))),
+          shape_(&shape_of<detail::Bare<T>>()),
+          access_(std::is_const_v<std::remove_reference_t<T>> ? Passing::ConstReference
+                  : std::is_reference_v<T>                    ? Passing::Reference
+                                                              : Passing::Move) {}
+
+    /// The caller vouches that such a value lies at `data`. A `Type` is a `Shape`.
+    Ref(void* data, const Shape& shape) : Ref(data, shape, Passing::Reference) {}
+    Ref(const void* data, const Shape& shape) : Ref(data, shape, Passing::ConstReference) {}
+
+    explicit operator bool() const { return data_ != nullptr; }
+    void* data() const { return data_; }
+    const Shape& shape() const { return *shape_; }
+    Kind kind() const { return shape_->kind(); }
+    /// The declared type of a struct or an enum, or null. `real().type()` is the actual one.
+    const Type* type() const { return shape_->type(); }
+
+    bool is_const() const { return access_ == Passing::ConstReference; }
+    /// Whether it may be passed in this way.
+    bool allows(Passing passing) const { return access_ >= passing; }
+    Ref as_const() const { return with(Passing::ConstReference); }
+    /// The `std::move` of a `Ref`.
+    Ref moved() const { return is_const() ? *this : with(Passing::Move); }
+
+    // Any value
+
+    /// The value if it is a `T` or derives from one; otherwise null. A constant needs a `const T`.
+    template <class T>
+    T* as() const {
+        if (is_const() && !std::is_const_v<T>)
+            return nullptr;
+        return static_cast<T*>(shape_->cpp_id == cpp_id<T> ? data_ : part(cpp_id<T>).data_);
+    }
+
+    /// A copy, converted as by `set`. A `std::string_view` looks at any string where it lies.
+    template <class T>
+    Result<T> get() const;
+
+    /// Assigns a value of the same type, or one that converts: an integer that fits, a float to a
+    /// float, any string to an owning string, a derived class to its base, a pointer or `nullptr`
+    /// to a pointer. After an error the value is as it was.
+    Result<> set(Ref source) const;
+    Result<> swap(Ref other) const;
+    /// Empties a container, a string, a pointer or a function.
+    Result<> clear() const;
+
+    // Structs and enums
+
+    /// The whole object as its most derived reflected class. Anything else is returned as it is.
+    Ref real() const;
+    /// The object as any class that it really is, or nothing. It looks through a pointer.
+    Ref cast(const Type& type) const;
+    /// Visits every property, those of bases first, with the base object that holds it.
+    Result<> for_each_property(Callback<Result<>(Ref owner, const Property&)> visit) const;
+    /// The integer inside an enum. Anything else is returned as it is.
+    Ref underlying() const;
+
+    // Containers. An optional holds none or one, and a pair two.
+
+    /// Zero for anything that is no container.
+    std::size_t size() const;
+    /// Of a vector, an array, an optional or a pair.
+    Result<Ref> at(std::size_t index) const;
+    /// Of a vector or an optional.
+    Result<> resize(std::size_t size) const;
+    /// Adds to a vector or an empty optional, and gives the new element: `value`, or a default one.
+    Result<Ref> insert_at(std::size_t index, Ref value = {}) const;
+    Result<Ref> append(Ref value = {}) const { return insert_at(size(), value); }
+    Result<> erase_at(std::size_t index) const;
+    /// In the container's own order, until an error. Only a map gives keys.
+    Result<> for_each(Callback<Result<>(Ref key, Ref element)> visit) const;
+
+    /// A map's value or a set's element, which is constant.
+    Result<Ref> find(Ref key) const;
+    /// Adds a key that is missing, assigns `value` if there is one, and gives what `find` would.
+    Result<Ref> insert(Ref key, Ref value = {}) const;
+    Result<> erase(Ref key) const;
+
+    // Pointers and handles
+
+    /// What it points to, as its real type; `Error::Empty` if nothing.
+    Result<Ref> target() const;
+    /// Makes an owning pointer own a new default object, of a derived `type` if one is given.
+    Result<Ref> emplace(const Type* type = nullptr) const;
+    /// Points a borrowed pointer, or one whose target counts its own references, at an object.
+    /// A `shared_ptr` or `weak_ptr` needs an owner, so `set` it from another.
+    Result<> point_to(Ref object) const;
+
+    // `std::function`
+
+    bool is_callable() const;
+    Result<Value> call(Span<Ref> arguments = {}) const;
+
+private:
+    friend class Value;
+    friend struct RefAccess;
+
+    Ref(const void* data, const Shape& shape, Passing access) {
+        if (data) {
+            data_ = const_cast<void*>(data);
+            shape_ = &shape;
+            access_ = access;
+        }
+    }
+
+    Ref with(Passing access) const {
+        Ref other = *this;
+        other.access_ = access;
+        return other;
+    }
+
+    /// The base or derived object with this C++ type.
+    Ref part(std::uint64_t cpp_id) const;
+    Result<std::string_view> text() const;
+
+    void* data_ = nullptr;
+    const Shape* shape_ = detail::shape_in<form::Unknown, void>();
+    /// The index of a packed bit in the container at `data_`.
+    std::uint32_t bit_ = 0;
+    Passing access_ = Passing::ConstReference;
+};
+
+template <class T>
+Result<T> Ref::get() const {
+    if constexpr (std::is_same_v<T, std::string_view>) {
+        return text();
+    } else {
+        if (shape_->cpp_id == cpp_id<T>)
+            return *static_cast<const T*>(data_);
+        if constexpr (std::is_class_v<T>) {
+            if (const Ref base = part(cpp_id<T>))
+                return *static_cast<const T*>(base.data_);
+        }
+        if constexpr (std::is_default_constructible_v<T>) {
+            T converted{};
+            const Result<> done =
+                Ref(converted).set(allows(Passing::Move) ? with(Passing::Reference) : *this);
+            return done ? Result<T>(std::move(converted)) : Result<T>(done.error());
+        }
+        return Error::WrongType;
+    }
+}
+
+/// Compares what reflection sees: structs by their properties, containers by their elements, unique
+/// pointers by their targets and other pointers by address. A NaN equals a NaN. Functions are equal
+/// if both are set or neither is.
+MIRRORC_API bool equal(Ref left, Ref right);
+
+} // namespace mirrorc

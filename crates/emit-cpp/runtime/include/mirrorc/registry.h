@@ -1,0 +1,62 @@
+// The modules that are registered, and their types. Everything here is safe from any thread, and
+// `find_type` takes no lock. What is found stays valid until its library unloads.
+#pragma once
+
+#include <mirrorc/shard.h>
+#include <mirrorc/type.h>
+
+#include <vector>
+
+namespace mirrorc {
+
+/// `mirrorc_register_<Module>()` adds one. `mirrorc_unregister_<Module>()` removes it and those
+/// that depend on it, and so does unloading its library.
+struct MIRRORC_API Module {
+    /// By name.
+    std::vector<const Type*> types() const;
+
+    std::string_view name;
+    Span<std::string_view> dependencies;
+    Span<detail::Shard> shards_;
+};
+
+/// By its full reflected name, or by one of the `Aliases` attached to it. Null if there is none.
+MIRRORC_API const Type* find_type(std::string_view name);
+/// By `Type::id`.
+MIRRORC_API const Type* find_type_by_id(std::uint64_t id);
+/// By its name or a `FormerName`. One without `::` also counts within the type's present scope.
+MIRRORC_API const Type* find_saved_type(std::string_view name);
+
+/// Unlike `type_of`, this takes any type, and links without the type's module.
+template <class T>
+const Type* find_type() {
+    return detail::find_cpp_type(cpp_id<T>);
+}
+
+/// By name.
+MIRRORC_API std::vector<const Type*> all_types();
+/// In the order of registration, so dependencies first.
+MIRRORC_API std::vector<const Module*> all_modules();
+MIRRORC_API const Module* find_module(std::string_view name);
+
+/// Copies a key and value onto a registered type, until its module unregisters.
+MIRRORC_API Result<> attach_metadata(const Type& type, std::string_view key,
+                                     std::string_view value);
+MIRRORC_API Result<> attach_metadata(const Property& property, std::string_view key,
+                                     std::string_view value);
+MIRRORC_API Result<> attach_metadata(const Function& function, std::string_view key,
+                                     std::string_view value);
+
+namespace detail {
+MIRRORC_API void register_module(const Module& module);
+MIRRORC_API void unregister_module(const Module& module);
+
+/// As a local static, it unregisters a module when its library unloads.
+struct Registration {
+    const Module& module;
+
+    ~Registration() { unregister_module(module); }
+};
+} // namespace detail
+
+} // namespace mirrorc

@@ -1,0 +1,7 @@
+// All of run-time reflection.
+#pragma once
+
+#include <mirrorc/path.h>
+#include <mirrorc/registry.h>
+#include <mirrorc/type.h>
+#include <mirrorc/visit.h>

@@ -1,0 +1,225 @@
+// What the runtime knows about any C++ type that a property, a parameter or a result can have.
+#pragma once
+
+#include <mirrorc/body.h>
+#include <mirrorc/result.h>
+#include <mirrorc/views.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace mirrorc {
+
+enum class Kind : std::uint8_t {
+    Boolean,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+    F32,
+    F64,
+    String,
+    Enum,
+    /// A reflected struct or class, by value.
+    Struct,
+    /// A pointer or handle to a class.
+    Object,
+    /// A smart pointer to anything else.
+    Pointer,
+    Vector,
+    Array,
+    Set,
+    Map,
+    Optional,
+    Pair,
+    Function,
+    Opaque,
+};
+
+constexpr bool is_signed(Kind kind) {
+    return kind >= Kind::I8 && kind <= Kind::I64;
+}
+constexpr bool is_integer(Kind kind) {
+    return kind >= Kind::I8 && kind <= Kind::U64;
+}
+constexpr bool is_floating(Kind kind) {
+    return kind == Kind::F32 || kind == Kind::F64;
+}
+constexpr bool is_pointer(Kind kind) {
+    return kind == Kind::Object || kind == Kind::Pointer;
+}
+constexpr bool is_container(Kind kind) {
+    return kind >= Kind::Vector && kind <= Kind::Pair;
+}
+
+/// The name that `mirrorc model` uses, such as `f32`.
+MIRRORC_API std::string_view to_string(Kind kind);
+
+enum class Ownership : std::uint8_t { Borrowed, Unique, Shared, Weak };
+
+struct Signature;
+
+namespace detail {
+enum class Operation { Construct, New, Destroy, Copy, Move, CopyAssign, MoveAssign };
+using Manager = void* (*)(Operation, void* target, void* source);
+using Resolver = const Type* (*)();
+} // namespace detail
+
+/// Members that end in `_` are filled by generated code, and are not for use.
+struct MIRRORC_API Shape {
+    enum Trait : std::uint32_t {
+        DefaultConstructible = 1 << 0,
+        Destructible = 1 << 1,
+        CopyConstructible = 1 << 2,
+        MoveConstructible = 1 << 3,
+        CopyAssignable = 1 << 4,
+        MoveAssignable = 1 << 5,
+        /// `new T()` compiles.
+        Newable = 1 << 6,
+        NothrowMovable = 1 << 7,
+        TriviallyCopyable = 1 << 8,
+        VirtualDestructor = 1 << 9,
+        /// A number, an enum or a raw pointer: zero bytes are its default, and bytes its value.
+        Plain = 1 << 10,
+        /// A string that does not own its text.
+        View = 1 << 11,
+        /// A string whose text is followed by a zero.
+        Terminated = 1 << 12,
+        /// A pointer to `const`.
+        ConstTarget = 1 << 13,
+        /// An element of a `std::vector<bool>`, which has no address.
+        PackedBit = 1 << 14,
+        /// This shape is the base of a `Type`.
+        Reflected = 1 << 15,
+    };
+
+    /// A class or enum whose `Type` cannot be found counts as opaque, or as its integer.
+    Kind kind() const { return resolve_ && !resolve_() ? plain_kind_ : kind_; }
+    /// Of a struct or an enum; otherwise null.
+    const Type* type() const;
+    std::size_t size() const { return complete().size_; }
+    std::size_t alignment() const { return complete().alignment_; }
+    bool can(Trait trait) const { return (complete().traits_ & trait) != 0; }
+
+    /// What a container holds or a pointer points to: a map's value, a pair's second. Or null.
+    const Shape* element() const;
+    /// A map's or set's key, a pair's first. Or null.
+    const Shape* key() const;
+    /// Of a pointer.
+    Ownership ownership() const;
+    /// Of a `std::function`; otherwise null.
+    const Signature* signature() const;
+
+    // For hosts that bring their own storage, of `size()` and `alignment()`. See also `Value`.
+    Result<> construct(void* storage) const;
+    Result<> copy_construct(void* storage, const void* source) const;
+    Result<> move_construct(void* storage, void* source) const;
+    Result<> destroy(void* object) const;
+
+    /// A struct may lie in another library, or be incomplete here, so its `Type` speaks for it.
+    const Shape& complete() const;
+
+    /// `mirrorc::cpp_id` of the type.
+    std::uint64_t cpp_id = 0;
+    Kind kind_ = Kind::Opaque;
+    Kind plain_kind_ = Kind::Opaque;
+    std::uint32_t traits_ = 0;
+    std::uint32_t size_ = 0;
+    std::uint32_t alignment_ = 1;
+    detail::Manager manage_ = nullptr;
+    detail::Resolver resolve_ = nullptr;
+};
+
+/// In order of how much a function may do to its argument.
+enum class Passing : std::uint8_t {
+    Value,
+    ConstReference,
+    Reference,
+    /// An rvalue reference, or by value where the type cannot be copied.
+    Move,
+};
+
+struct Parameter {
+    /// Empty where the declaration gives none.
+    std::string_view name;
+    const Shape* shape;
+    Passing passing;
+    /// The default argument as written, or empty.
+    std::string_view default_text = {};
+};
+
+namespace detail {
+/// Constructs a result by value at `result`, or stores there the address of one by reference.
+using Thunk = void (*)(void* object, void* const* arguments, std::size_t count, void* result);
+} // namespace detail
+
+struct Signature {
+    detail::Thunk thunk_;
+    Span<Parameter> parameters = {};
+    /// How many arguments a call must give.
+    std::uint32_t required = 0;
+    /// Null for `void`.
+    const Shape* result = nullptr;
+    Passing result_passing = Passing::Value;
+};
+
+namespace detail {
+
+// In these, an operation that the type lacks is null.
+
+struct StringShape : Shape {
+    std::string_view (*view)(void* string) = nullptr;
+    bool (*assign)(void* string, std::string_view text) = nullptr;
+};
+
+struct BitShape : Shape {
+    bool (*get)(void* container, std::size_t index) = nullptr;
+    void (*set)(void* container, std::size_t index, bool value) = nullptr;
+};
+
+using EntryCallback = Callback<Result<>(const void* key, const void* value)>;
+
+struct ContainerShape : Shape {
+    const Shape* element_shape = nullptr;
+    const Shape* key_shape = nullptr;
+    /// Stands in for `at` where elements have no address.
+    const BitShape* bit = nullptr;
+    std::size_t (*count)(void* container) = nullptr;
+    const void* (*at)(void* container, std::size_t index) = nullptr;
+    /// Does what it can: the caller checks the count afterwards.
+    void (*resize)(void* container, std::size_t count) = nullptr;
+    Result<> (*each)(void* container, EntryCallback visit) = nullptr;
+    const void* (*find)(void* container, const void* key) = nullptr;
+    /// Moves from the key and the value. A vector or an optional takes the value as its last.
+    void (*insert)(void* container, void* key, void* value) = nullptr;
+    void (*erase)(void* container, const void* key) = nullptr;
+};
+
+struct PointerShape : Shape {
+    const Shape* target_shape = nullptr;
+    Ownership owns = Ownership::Borrowed;
+    const void* (*get)(void* pointer) = nullptr;
+    void (*reset)(void* pointer) = nullptr;
+    /// Points at an object that lives on without it, or that counts its own references.
+    void (*bind)(void* pointer, void* target) = nullptr;
+    /// Takes over an object that `new` made.
+    void (*adopt)(void* pointer, void* target) = nullptr;
+    void (*release)(void* pointer) = nullptr;
+    /// The pointer to `const void` through which pointers of one family share an owner.
+    const Shape* owner_shape = nullptr;
+    void (*get_owner)(void* pointer, void* owner) = nullptr;
+    void (*share)(void* pointer, void* owner, void* target) = nullptr;
+};
+
+struct CallableShape : Shape {
+    Signature call;
+    bool (*is_set)(void* function);
+};
+
+} // namespace detail
+} // namespace mirrorc

@@ -1,0 +1,89 @@
+// What generated sources build their tables from.
+#pragma once
+
+#include <mirrorc/form/callable.h>
+#include <mirrorc/registry.h>
+
+#include <cstddef>
+
+MIRRORC_QUIET_BEGIN
+
+namespace mirrorc::tables {
+
+template <class T, class Form = form::Scalar>
+constexpr const Shape* shape = &detail::Described<Form, std::remove_cv_t<T>>::shape;
+
+enum Restriction : std::uint32_t { Unrestricted = 0, NoCopy = 1, NoConstruct = 2 };
+
+template <class T, std::uint32_t Restrictions = Unrestricted>
+constexpr Shape record() {
+    constexpr std::uint32_t constructors = Shape::DefaultConstructible | Shape::Newable |
+                                           Shape::CopyConstructible | Shape::MoveConstructible |
+                                           Shape::NothrowMovable | Shape::TriviallyCopyable;
+    constexpr std::uint32_t traits = detail::traits_of<T, (Restrictions & NoCopy) == 0>() &
+                                     ~detail::when(Restrictions & NoConstruct, constructors);
+    return detail::managed < T, traits | Shape::Reflected > (Kind::Struct);
+}
+
+template <class T>
+constexpr Shape enumeration() {
+    Shape result = detail::enum_shape<T>(nullptr);
+    result.traits_ |= Shape::Reflected;
+    return result;
+}
+
+template <class Derived, class T>
+MIRRORC_HIDDEN void* upcast(void* derived) {
+    return static_cast<T*>(static_cast<Derived*>(derived));
+}
+
+template <class Derived, class T>
+constexpr Base base(bool is_virtual) {
+    return {&detail::linked_type<T>, &upcast<Derived, T>, is_virtual};
+}
+
+template <class Derived, class T>
+constexpr Base foreign_base(bool is_virtual) {
+    return {&detail::registered_type<T>, &upcast<Derived, T>, is_virtual};
+}
+
+template <class T>
+using RealCall = decltype(std::declval<const T&>().MirrorcReal());
+
+template <class T>
+MIRRORC_HIDDEN detail::Real call_real(const void* object) {
+    return static_cast<const T*>(object)->MirrorcReal();
+}
+
+/// A polymorphic class from a third party has no `GENERATED_BODY()` to say what it really is.
+template <class T>
+constexpr auto real() -> detail::Real (*)(const void*) {
+    if constexpr (detail::is_valid<RealCall, T>)
+        return &call_real<T>;
+    return nullptr;
+}
+
+/// Shows a value to a reader for as long as a getter's temporary lives.
+template <class T>
+void show(detail::Reader reader, const T& value) {
+    reader(detail::address_of(value));
+}
+
+template <class T>
+void refer(void* result, const T& value) {
+    *static_cast<const void**>(result) = detail::address_of(value);
+}
+
+/// Suits a setter whether it takes a value or any kind of reference.
+template <class T, class Setter>
+void give(void* value, Setter setter) {
+    using Member = std::remove_cv_t<T>;
+    if constexpr (std::is_invocable_v<Setter, Member&&>)
+        setter(std::move(*static_cast<Member*>(value)));
+    else
+        setter(*static_cast<Member*>(value));
+}
+
+} // namespace mirrorc::tables
+
+MIRRORC_QUIET_END

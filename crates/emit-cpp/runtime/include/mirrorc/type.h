@@ -1,0 +1,165 @@
+// A reflected struct, class or enum.
+#pragma once
+
+#include <mirrorc/function.h>
+#include <mirrorc/property.h>
+
+#include <string>
+#include <vector>
+
+namespace mirrorc {
+
+struct Module;
+
+struct Base {
+    /// Null for a type of a reference-only module that is not registered.
+    const Type* (*type)();
+    /// From the address of the derived object to that of this base.
+    void* (*upcast)(void* derived);
+    bool is_virtual;
+};
+
+struct Enumerator : Named {
+    /// The bits of a `uint64_t` above `INT64_MAX` read as a negative number.
+    std::int64_t value;
+};
+
+/// Constant data, usable before `main` and without registration. Two libraries may each hold a
+/// `Type` for one template instance, so compare types with `==` and not by address.
+struct MIRRORC_API Type : Shape, Named {
+    enum Flag : std::uint32_t {
+        /// Declared with `class`.
+        Class = 1 << 0,
+        Polymorphic = 1 << 1,
+        /// In C++, or by its specifier.
+        Abstract = 1 << 2,
+        BitMask = 1 << 3,
+        Component = 1 << 4,
+        System = 1 << 5,
+        Event = 1 << 6,
+    };
+
+    bool is(Flag flag) const { return (flags & flag) != 0; }
+    bool operator==(const Type& other) const { return cpp_id == other.cpp_id; }
+    bool operator!=(const Type& other) const { return cpp_id != other.cpp_id; }
+
+    /// Whether it is `other` or derives from it.
+    bool is_a(const Type& other) const;
+    template <class T>
+    bool is_a() const {
+        return derives_from(mirrorc::cpp_id<T>);
+    }
+    /// Every registered type that derives from it, directly or not, by name.
+    std::vector<const Type*> derived() const;
+    /// Null while it is not registered.
+    const Module* module() const;
+
+    /// Its own or an inherited one; otherwise null.
+    const Property* find_property(std::string_view wanted) const {
+        const Property* own = properties.find(wanted);
+        return own || bases.empty() ? own : inherited_property(wanted);
+    }
+    /// The same, but also by a `FormerName`.
+    const Property* find_saved_property(std::string_view wanted) const;
+    /// With the inherited ones, which come first.
+    std::vector<const Property*> all_properties() const;
+
+    /// The first overload, its own or an inherited one; otherwise null.
+    const Function* find_function(std::string_view wanted) const {
+        const Function* own = functions.find(wanted);
+        return own || bases.empty() ? own : inherited_function(wanted);
+    }
+    /// The overload that needs the fewest conversions for these arguments.
+    Result<const Function*> resolve(std::string_view function, Ref object,
+                                    Span<Ref> arguments) const;
+    /// Resolves an overload and calls it.
+    template <class... A>
+    Result<Value> invoke(std::string_view function, Ref object, A&&... arguments) const {
+        return apply(function, object, detail::arguments_of(std::forward<A>(arguments)...));
+    }
+    Result<Value> apply(std::string_view function, Ref object, Span<Ref> arguments) const;
+
+    /// A new object, from the default constructor or from one marked `FUNCTION()`.
+    template <class... A>
+    Result<Value> create(A&&... arguments) const {
+        return create_from(detail::arguments_of(std::forward<A>(arguments)...));
+    }
+    Result<Value> create_from(Span<Ref> arguments) const;
+    /// A constant default object, made on first use. It lives as long as the type is registered.
+    Result<Ref> default_instance() const;
+
+    /// The first enumerator with this value, or null.
+    const Enumerator* find_enumerator(std::int64_t value) const;
+    /// `Idle`, or `Read|Write` for a `BitMask`. What no enumerator covers is written as a number.
+    std::string enum_to_text(std::int64_t value) const;
+    /// Reads what `enum_to_text` writes, and former names too.
+    Result<std::int64_t> enum_from_text(std::string_view text) const;
+
+    /// `stable_id(name)`.
+    std::uint64_t id;
+    std::uint32_t flags = 0;
+    // Its own members, not the inherited ones.
+    Table<Enumerator> enumerators = {};
+    Table<Property> properties = {};
+    Table<Function> functions = {};
+    Span<Function> constructors = {};
+    /// Its nearest reflected public bases.
+    Span<Base> bases = {};
+    detail::Real (*real_)(const void* object) = nullptr;
+
+private:
+    bool derives_from(std::uint64_t other) const;
+    const Property* inherited_property(std::string_view wanted) const;
+    const Function* inherited_function(std::string_view wanted) const;
+};
+
+/// Of any reflected struct, class, enum, alias or template instance. Another type does not link.
+template <class T>
+const Type& type_of() {
+    return *detail::linked_type<std::remove_cv_t<T>>();
+}
+
+/// The most derived reflected type of an object.
+template <class T>
+const Type& real_type_of(const T& object) {
+    return *Ref(detail::address_of(object), type_of<T>()).real().type();
+}
+
+/// `dynamic_cast` without RTTI: up, down or across. Null if the object is no `To`.
+template <class To, class From>
+auto cast(From* object) {
+    using Target = std::conditional_t<std::is_const_v<From>, const To, To>;
+    if constexpr (std::is_convertible_v<From*, Target*>)
+        return static_cast<Target*>(object);
+    else
+        return Ref(object, type_of<From>()).template as<Target>();
+}
+
+template <class To, class From>
+bool is_a(const From* object) {
+    return mirrorc::cast<To>(object) != nullptr;
+}
+
+/// The text of an enum that is known only at run time.
+MIRRORC_API Result<std::string> enum_text(Ref value);
+MIRRORC_API Result<> set_enum_text(Ref value, std::string_view text);
+
+template <class E>
+std::string enum_to_text(E value) {
+    return type_of<E>().enum_to_text(static_cast<std::int64_t>(value));
+}
+
+template <class E>
+Result<E> enum_from_text(std::string_view text) {
+    const Result<std::int64_t> value = type_of<E>().enum_from_text(text);
+    return value ? Result<E>(static_cast<E>(*value)) : Result<E>(value.error());
+}
+
+/// Calls the `FUNCTION(PostLoad)`s of the object's real type, those of bases first.
+MIRRORC_API Result<> post_load(Ref object);
+/// Calls its `FUNCTION(PropertyChanged)`s in the same order.
+MIRRORC_API Result<> notify_changed(Ref object, std::string_view property);
+
+} // namespace mirrorc
+
+#include <mirrorc/fast_paths.h>

@@ -1,0 +1,107 @@
+// A value of any type, owned.
+#pragma once
+
+#include <mirrorc/ref.h>
+
+namespace mirrorc {
+
+/// Where a `Value` that does not fit in place gets its memory. `allocate` must not return null.
+struct Allocator {
+    void* (*allocate)(void* context, std::size_t size, std::size_t alignment);
+    void (*deallocate)(void* context, void* memory, std::size_t size, std::size_t alignment);
+    void* context = nullptr;
+};
+
+/// Null brings back `operator new`. An allocator must outlive the values made under it.
+MIRRORC_API void set_allocator(const Allocator* allocator);
+
+/// Holds up to 32 bytes without allocating. The result of a function that returns a reference
+/// only refers to its object.
+class MIRRORC_API Value {
+public:
+    // Not `= default`, which would have `Value()` zero the buffer.
+    Value() {}
+    Value(Value&& other) noexcept { take(other); }
+    Value& operator=(Value&& other) noexcept;
+    ~Value() {
+        if (needs_release_)
+            release();
+    }
+
+    /// A default value of any shape: a property's, an element's, a key's, or a `Type`.
+    static Result<Value> make(const Shape& shape);
+    /// A value of this shape, copied, moved or converted from `source`.
+    static Result<Value> make(const Shape& shape, Ref source);
+    /// Copies, or moves from a `Ref` that allows it.
+    static Result<Value> copy(Ref source);
+
+    explicit operator bool() const { return static_cast<bool>(ref_); }
+
+    Ref ref() { return ref_; }
+    Ref ref() const { return ref_.as_const(); }
+    operator Ref() & { return ref(); }
+    operator Ref() const& { return ref(); }
+    operator Ref() && { return is_reference_ ? ref_ : ref_.moved(); }
+
+    template <class T>
+    T* as() {
+        return ref_.as<T>();
+    }
+    template <class T>
+    const T* as() const {
+        return ref_.as<const T>();
+    }
+    template <class T>
+    Result<T> get() const {
+        return ref_.get<T>();
+    }
+
+private:
+    friend struct ValueAccess;
+
+    static constexpr std::size_t capacity = 32;
+
+    /// Storage for a value, which `commit` then says is there. An exception may come between.
+    void* prepare(const Shape& shape) {
+        return (shape.traits_ & Shape::Plain) != 0 ? buffer_ : prepare_object(shape);
+    }
+    void commit(void* storage, const Shape& shape) {
+        ref_.data_ = storage;
+        ref_.shape_ = &shape;
+        ref_.access_ = Passing::Reference;
+    }
+
+    void* prepare_object(const Shape& shape);
+    void take(Value& other) noexcept;
+    void release() noexcept;
+
+    struct Block {
+        void* memory;
+        const Allocator* allocator;
+        std::size_t size;
+        std::size_t alignment;
+    };
+
+    union {
+        alignas(16) unsigned char buffer_[capacity];
+        Block block_;
+    };
+    Ref ref_;
+    bool needs_release_ = false;
+    bool has_block_ = false;
+    bool is_reference_ = false;
+};
+
+/// For the runtime's own use.
+struct ValueAccess {
+    static void* prepare(Value& value, const Shape& shape) { return value.prepare(shape); }
+    static void commit(Value& value, void* storage, const Shape& shape) {
+        value.commit(storage, shape);
+    }
+    static void refer(Value& value, Ref ref) {
+        value.ref_ = ref;
+        value.is_reference_ = true;
+    }
+};
+
+} // namespace mirrorc

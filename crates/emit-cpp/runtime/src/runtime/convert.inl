@@ -1,0 +1,171 @@
+// Assignment, and the conversions that it allows.
+#include "internal.h"
+
+#include <cmath>
+#include <limits>
+
+namespace mirrorc {
+
+using namespace detail;
+
+namespace {
+
+Result<> assign_same(Ref target, Ref source) {
+    // A shape that was deduced from C++ may know less than one from the model.
+    for (const Shape* shape : {&target.shape().complete(), &source.shape().complete()}) {
+        if (has(*shape, Shape::Plain))
+            std::memmove(target.data(), source.data(), shape->size_);
+        else if (target.data() == source.data())
+            return {};
+        else if (source.allows(Passing::Move) && has(*shape, Shape::MoveAssignable))
+            shape->manage_(Operation::MoveAssign, target.data(), source.data());
+        else if (has(*shape, Shape::CopyAssignable))
+            shape->manage_(Operation::CopyAssign, target.data(), source.data());
+        else
+            continue;
+        return {};
+    }
+    return Error::Unsupported;
+}
+
+template <class Float>
+Result<> assign_floating(void* data, Ref source) {
+    Float value;
+    if (const Kind kind = source.kind(); is_floating(kind)) {
+        const double wide = load_floating(source.data(), kind);
+        if (std::isfinite(wide) && std::abs(wide) > std::numeric_limits<Float>::max())
+            return Error::OutOfRange;
+        value = static_cast<Float>(wide);
+    } else {
+        const Integer integer = load_integer(source.data(), kind);
+        const std::uint64_t magnitude = integer.negative ? 0 - integer.bits : integer.bits;
+        const std::uint64_t lowest_bit = magnitude & (0 - magnitude);
+        if (magnitude != 0 && magnitude / lowest_bit >> std::numeric_limits<Float>::digits != 0)
+            return Error::OutOfRange;
+        value = integer.negative ? -static_cast<Float>(magnitude) : static_cast<Float>(magnitude);
+    }
+    std::memcpy(data, &value, sizeof value);
+    return {};
+}
+
+Result<> assign_boolean(Ref target, bool value) {
+    if (!has(target.shape(), Shape::PackedBit))
+        return store_integer(target.data(), Kind::Boolean, {value, false});
+    static_cast<const BitShape&>(target.shape()).set(target.data(), RefAccess::bit(target), value);
+    return {};
+}
+
+Result<> assign_text(Ref target, Ref source) {
+    const auto& shape = static_cast<const StringShape&>(target.shape());
+    return shape.assign(target.data(), *source.get<std::string_view>()) ? Error::Ok
+                                                                        : Error::OutOfRange;
+}
+
+bool same_type(const Shape& shape, Ref source) {
+    return shape.cpp_id == source.shape().cpp_id && !has(shape, Shape::PackedBit);
+}
+
+} // namespace
+
+std::optional<int> detail::conversion_cost(const Shape& shape, Ref source) {
+    if (!source)
+        return {};
+    if (shape.cpp_id == source.shape().cpp_id)
+        return 0;
+    const Kind to = shape.kind();
+    const Kind from = source.kind();
+    if (is_floating(to) && is_integer(from))
+        return 2;
+
+    bool converts = false;
+    if (is_pointer(to) && is_pointer(from)) {
+        const Result<Ref> target = source.target();
+        converts = target ? static_cast<bool>(RefAccess::part(*target, shape.element()->cpp_id))
+                          : target.error() == Error::Empty;
+    } else if (is_pointer(to) || to == Kind::Function) {
+        converts = source.shape().cpp_id == cpp_id<std::nullptr_t>;
+    } else if (from == Kind::Struct) {
+        converts = static_cast<bool>(RefAccess::part(source, shape.cpp_id));
+    } else {
+        converts = (is_integer(to) && is_integer(from)) || (is_floating(to) && is_floating(from)) ||
+                   (to == from && (to == Kind::Boolean || to == Kind::String));
+    }
+    return converts ? std::optional<int>(1) : std::optional<int>();
+}
+
+Result<> Ref::set(Ref source) const {
+    if (const Result<> allowed = writable(*this); !allowed)
+        return allowed;
+    if (!source)
+        return Error::Empty;
+    if (same_type(*shape_, source))
+        return assign_same(*this, source);
+    if (!conversion_cost(*shape_, source))
+        return Error::WrongType;
+
+    const Kind to = kind();
+    if (source.shape().cpp_id == cpp_id<std::nullptr_t>)
+        return clear();
+    if (is_integer(to))
+        return store_integer(data_, to, load_integer(source.data(), source.kind()));
+    if (is_pointer(to))
+        return assign_pointer(*this, source);
+    switch (to) {
+    case Kind::Boolean:
+        return assign_boolean(*this, load_boolean(source));
+    case Kind::F32:
+        return assign_floating<float>(data_, source);
+    case Kind::F64:
+        return assign_floating<double>(data_, source);
+    case Kind::String:
+        // A view would outlive text that it does not own.
+        return has(*shape_, Shape::View) ? Error::Unsupported : assign_text(*this, source);
+    default:
+        return assign_same(*this, source.part(shape_->cpp_id));
+    }
+}
+
+Result<> Ref::swap(Ref other) const {
+    if (shape_->complete().cpp_id != other.shape_->complete().cpp_id)
+        return Error::WrongType;
+    for (const Ref side : {*this, other}) {
+        if (const Result<> allowed = writable(side); !allowed)
+            return allowed;
+    }
+    if (!shape_->can(Shape::MoveAssignable) && !shape_->can(Shape::CopyAssignable))
+        return Error::Unsupported;
+    Result<Value> held = Value::copy(moved());
+    if (!held)
+        return held.error();
+    const Result<> first = set(other.moved());
+    return first ? other.set(held->ref().moved()) : first;
+}
+
+Result<std::string_view> Ref::text() const {
+    if (shape_->kind_ != Kind::String)
+        return Error::WrongType;
+    return static_cast<const StringShape*>(shape_)->view(data_);
+}
+
+Result<Ref> Loan::borrow(const Shape& shape, Ref source) {
+    if (same_type(shape, source))
+        return source;
+    if (const Ref base = RefAccess::part(source, shape.cpp_id))
+        return base;
+
+    const bool view = has(shape, Shape::View) && source.kind() == Kind::String;
+    if (view && has(shape, Shape::Terminated) && !has(source.shape(), Shape::Terminated)) {
+        text_ = *Value::make(shape_of<std::string>(), source);
+        source = text_.ref();
+    }
+    Result<Value> made = view ? Value::make(shape) : Value::make(shape, source);
+    if (!made)
+        return made.error();
+    converted_ = std::move(*made);
+    if (const Result<> pointed = view ? assign_text(converted_.ref(), source) : Result<>();
+        !pointed)
+        return pointed.error();
+    return converted_.ref().moved();
+}
+
+} // namespace mirrorc

@@ -1,0 +1,84 @@
+#include "internal.h"
+
+namespace mirrorc {
+
+using namespace detail;
+
+namespace {
+
+/// Stops a walk at the first difference.
+Result<> demand(bool condition) {
+    return condition ? Error::Ok : Error::NotFound;
+}
+
+bool equal_structs(Ref left, Ref right) {
+    const auto compare = [&](Ref owner, const Property& property) {
+        // Objects of one real type have their bases at the same distances.
+        const auto distance = static_cast<char*>(owner.data()) - static_cast<char*>(left.data());
+        const Ref other(static_cast<char*>(right.data()) + distance, owner.shape());
+        return property.read(owner, [&](Ref a) {
+            return property.read(other, [&](Ref b) { return demand(equal(a, b)); });
+        });
+    };
+    return left.shape().cpp_id == right.shape().cpp_id && left.for_each_property(compare);
+}
+
+bool equal_containers(Ref left, Ref right) {
+    if (left.size() != right.size())
+        return false;
+    const Kind kind = left.kind();
+    if (kind == Kind::Set || kind == Kind::Map) {
+        return static_cast<bool>(left.for_each([&](Ref key, Ref element) {
+            const Result<Ref> other = right.find(key ? key : element);
+            return demand(other && equal(element, *other));
+        }));
+    }
+    std::size_t index = 0;
+    return static_cast<bool>(left.for_each(
+        [&](Ref, Ref element) { return demand(equal(element, *right.at(index++))); }));
+}
+
+bool equal_bytes(Ref left, Ref right) {
+    return left.shape().can(Shape::TriviallyCopyable) &&
+           std::memcmp(left.data(), right.data(), left.shape().size()) == 0;
+}
+
+bool equal_pointers(Ref left, Ref right) {
+    const Result<Ref> a = left.target();
+    const Result<Ref> b = right.target();
+    if (a.error() == Error::Unsupported)
+        return equal_bytes(left, right);
+    if (!a || !b)
+        return !a && !b;
+    return left.shape().ownership() == Ownership::Unique ? equal(*a, *b) : a->data() == b->data();
+}
+
+} // namespace
+
+bool equal(Ref left, Ref right) {
+    const Kind kind = left.kind();
+    if (!left || !right || kind != right.kind())
+        return !left && !right;
+    if (kind == Kind::Boolean)
+        return load_boolean(left) == load_boolean(right);
+    if (kind == Kind::String)
+        return *left.get<std::string_view>() == *right.get<std::string_view>();
+    if (kind == Kind::Struct)
+        return equal_structs(left.real(), right.real());
+    if (left.shape().cpp_id != right.shape().cpp_id)
+        return false;
+    if (is_floating(kind)) {
+        const double a = load_floating(left.data(), kind);
+        const double b = load_floating(right.data(), kind);
+        return a == b || (a != a && b != b);
+    }
+    if (is_container(kind))
+        return equal_containers(left, right);
+    if (is_pointer(kind))
+        return equal_pointers(left, right);
+    if (kind == Kind::Function)
+        return left.is_callable() == right.is_callable();
+    return left.data() == right.data() || equal_bytes(left, right);
+}
+
+} // namespace mirrorc

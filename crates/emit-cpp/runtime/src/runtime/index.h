@@ -1,0 +1,99 @@
+// A hash table of types that is read without a lock.
+#pragma once
+
+#include <mirrorc/type.h>
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+
+namespace mirrorc::detail {
+
+/// Writers must hold a lock of their own. A reader may be anywhere in it at any time, so keys are
+/// copied out of the libraries that may unload, and nothing is ever freed. A key that comes back
+/// takes its old entry, so loading a library again costs no memory.
+template <class Key, class Stored>
+class Index {
+public:
+    const Type* find(Key key) const {
+        const Entry* entry = locate(key);
+        return entry ? entry->current.load(std::memory_order_acquire) : nullptr;
+    }
+
+    /// The type that was added last is the one found.
+    void add(Key key, const Type* type) {
+        Entry* entry = locate(key);
+        if (!entry) {
+            entry = new Entry{Stored(key), {}, {}};
+            make_room();
+            place(*buckets_.load(), entry);
+        }
+        entry->providers.push_back(type);
+        entry->current = type;
+    }
+
+    void remove(Key key, const Type* type) {
+        Entry& entry = *locate(key);
+        auto& providers = entry.providers;
+        providers.erase(std::find(providers.begin(), providers.end(), type));
+        entry.current = providers.empty() ? nullptr : providers.back();
+    }
+
+private:
+    struct Entry {
+        Stored key;
+        std::atomic<const Type*> current;
+        std::vector<const Type*> providers;
+    };
+
+    struct Buckets {
+        std::size_t mask;
+        std::unique_ptr<std::atomic<Entry*>[]> entries;
+        const Buckets* previous;
+    };
+
+    static std::size_t hash(std::string_view name) { return hash_name(name); }
+    static std::size_t hash(std::uint64_t id) { return static_cast<std::size_t>(id ^ id >> 32); }
+    static bool same(std::string_view left, std::string_view right) {
+        return same_name(left, right);
+    }
+    static bool same(std::uint64_t left, std::uint64_t right) { return left == right; }
+
+    Entry* locate(Key key) const {
+        const Buckets* buckets = buckets_.load(std::memory_order_acquire);
+        if (!buckets)
+            return nullptr;
+        for (std::size_t at = hash(key);; ++at) {
+            Entry* entry = buckets->entries[at & buckets->mask].load(std::memory_order_acquire);
+            if (!entry || same(key, entry->key))
+                return entry;
+        }
+    }
+
+    static void place(Buckets& buckets, Entry* entry) {
+        std::size_t at = hash(entry->key);
+        while (buckets.entries[at & buckets.mask].load())
+            ++at;
+        buckets.entries[at & buckets.mask] = entry;
+    }
+
+    /// At most a quarter full, because every further probe costs a cache miss.
+    void make_room() {
+        const Buckets* old = buckets_.load();
+        const std::size_t capacity = old ? old->mask + 1 : 0;
+        if (++count_ * 4 <= capacity)
+            return;
+        const std::size_t grown = std::max<std::size_t>(capacity * 2, 256);
+        auto* buckets = new Buckets{grown - 1, std::make_unique<std::atomic<Entry*>[]>(grown), old};
+        for (std::size_t at = 0; at < capacity; ++at) {
+            if (Entry* entry = old->entries[at].load())
+                place(*buckets, entry);
+        }
+        buckets_ = buckets;
+    }
+
+    std::atomic<Buckets*> buckets_{nullptr};
+    std::size_t count_ = 0;
+};
+
+} // namespace mirrorc::detail

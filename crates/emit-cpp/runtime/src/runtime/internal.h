@@ -1,0 +1,96 @@
+// What the runtime's sources share.
+#pragma once
+
+#include <mirrorc/runtime.h>
+
+namespace mirrorc {
+
+struct RefAccess {
+    /// A part of `whole`, which is as constant as the whole is and never moved from.
+    static Ref inside(Ref whole, const void* data, const Shape& shape) {
+        return {data, shape, whole.is_const() ? Passing::ConstReference : Passing::Reference};
+    }
+
+    /// The same object seen as another type.
+    static Ref viewed(Ref whole, const void* data, const Shape& shape) {
+        return {data, shape, whole.access_};
+    }
+
+    static Ref packed_bit(Ref container, const detail::BitShape& shape, std::size_t index) {
+        Ref element = inside(container, container.data_, shape);
+        element.bit_ = static_cast<std::uint32_t>(index);
+        return element;
+    }
+
+    static std::size_t bit(Ref ref) { return ref.bit_; }
+    static Ref part(Ref ref, std::uint64_t cpp_id) { return ref.part(cpp_id); }
+};
+
+namespace detail {
+
+inline bool has(const Shape& shape, std::uint32_t traits) {
+    return (shape.traits_ & traits) != 0;
+}
+
+inline const ContainerShape* container_of(const Shape& shape) {
+    return is_container(shape.kind_) ? static_cast<const ContainerShape*>(&shape) : nullptr;
+}
+
+inline const PointerShape* pointer_of(const Shape& shape) {
+    return is_pointer(shape.kind_) ? static_cast<const PointerShape*>(&shape) : nullptr;
+}
+
+/// Fails unless there is a value, and it may be changed.
+inline Result<> writable(Ref ref) {
+    return !ref ? Error::Empty : ref.is_const() ? Error::Constant : Error::Ok;
+}
+
+/// Any integer, as a sign and the bits that it has in 64.
+struct Integer {
+    std::uint64_t bits;
+    bool negative;
+
+    bool fits(std::size_t width, bool is_signed) const;
+};
+
+Integer load_integer(const void* data, Kind kind);
+Result<> store_integer(void* data, Kind kind, Integer value);
+double load_floating(const void* data, Kind kind);
+bool load_boolean(Ref ref);
+std::optional<Integer> parse_integer(std::string_view text);
+std::optional<double> parse_number(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+/// Calls `visit` with each trimmed piece until it returns true, and says whether it did.
+bool any_piece(std::string_view list, char separator, Callback<bool(std::string_view)> visit);
+
+bool derives_from(const Type& type, std::uint64_t cpp_id);
+/// Visits the object and each of its bases, bases first and a virtual one once, until an error.
+Result<> for_each_base(Ref object, Callback<Result<>(Ref part, const Type&)> visit);
+/// The object that a member of `owner` works on.
+Result<Ref> receiver(Ref object, const Type& owner);
+
+Result<> assign_pointer(Ref pointer, Ref source);
+/// How far `source` is from this shape, from zero for the same type. Nothing if it cannot convert.
+std::optional<int> conversion_cost(const Shape& shape, Ref source);
+
+/// A value as some shape, for as long as a call or a look-up takes. Unlike a stored value, it may
+/// be a view of other text.
+class Loan {
+public:
+    Result<Ref> borrow(const Shape& shape, Ref source);
+
+private:
+    Value text_;
+    Value converted_;
+};
+
+Result<Value> call_signature(const Signature& signature, void* object, Span<Ref> arguments);
+/// Among those that have this name.
+Result<const Function*> best_overload(Span<Function> functions, std::string_view name, Ref object,
+                                      Span<Ref> arguments);
+
+std::optional<std::string_view> attached_metadata(const Named& named, std::string_view key);
+
+} // namespace detail
+} // namespace mirrorc

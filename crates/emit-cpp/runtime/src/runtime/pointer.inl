@@ -1,0 +1,118 @@
+// Following and rebinding pointers and handles.
+#include "internal.h"
+
+namespace mirrorc {
+
+using namespace detail;
+
+namespace {
+
+Result<const PointerShape*> rebinding(Ref pointer) {
+    if (!pointer_of(pointer.shape()))
+        return Error::WrongType;
+    if (pointer.is_const())
+        return Error::Constant;
+    return pointer_of(pointer.shape());
+}
+
+/// The address that a pointer of this shape holds when it points at `object`.
+Result<void*> address_for(const PointerShape& pointer, Ref object) {
+    const Ref part = RefAccess::part(object, pointer.target_shape->cpp_id);
+    if (!part)
+        return object ? Error::WrongType : Error::Empty;
+    if (part.is_const() && !has(pointer, Shape::ConstTarget))
+        return Error::Constant;
+    return part.data();
+}
+
+/// Whether the pointer's `delete` would destroy all of such an object.
+bool can_own(const PointerShape& pointer, const Shape& object) {
+    return pointer.adopt && (object.cpp_id == pointer.target_shape->cpp_id ||
+                             pointer.target_shape->can(Shape::VirtualDestructor));
+}
+
+/// Where a class has this base twice, deleting through either destroys the whole.
+void* first_base(Ref object, std::uint64_t cpp_id) {
+    if (object.shape().cpp_id == cpp_id)
+        return object.data();
+    for (const Base& base : object.type()->bases) {
+        if (const Type* type = base.type(); type && derives_from(*type, cpp_id))
+            return first_base(Ref(base.upcast(object.data()), *type), cpp_id);
+    }
+    return nullptr;
+}
+
+} // namespace
+
+Result<Ref> Ref::target() const {
+    const PointerShape* pointer = pointer_of(*shape_);
+    if (!pointer)
+        return Error::WrongType;
+    if (!pointer->get)
+        return Error::Unsupported;
+    const void* address = pointer->get(data_);
+    if (!address)
+        return Error::Empty;
+    // What a constant alone owns is part of it.
+    const bool constant =
+        has(*pointer, Shape::ConstTarget) || (is_const() && pointer->owns == Ownership::Unique);
+    const Passing access = constant ? Passing::ConstReference : Passing::Reference;
+    return Ref(address, *pointer->target_shape, access).real();
+}
+
+Result<Ref> Ref::emplace(const Type* type) const {
+    const auto found = rebinding(*this);
+    if (!found)
+        return found.error();
+    const PointerShape& pointer = **found;
+    if (type && !derives_from(*type, pointer.target_shape->cpp_id))
+        return Error::WrongType;
+    const Shape& shape = type ? *type : pointer.target_shape->complete();
+    if (!can_own(pointer, shape) || !has(shape, Shape::Newable | Shape::Plain))
+        return Error::Unsupported;
+
+    void* const created = has(shape, Shape::Plain)
+                              ? std::memset(::operator new(shape.size_), 0, shape.size_)
+                              : shape.manage_(Operation::New, nullptr, nullptr);
+    // Even behind a pointer to const, whoever made the object may fill it in.
+    const Ref object(created, shape);
+    pointer.adopt(data_, first_base(object, pointer.target_shape->cpp_id));
+    return object;
+}
+
+Result<> Ref::point_to(Ref object) const {
+    const auto pointer = rebinding(*this);
+    if (!pointer)
+        return pointer.error();
+    if (!(*pointer)->bind)
+        return Error::Unsupported;
+    const Result<void*> address = address_for(**pointer, object);
+    if (address)
+        (*pointer)->bind(data_, *address);
+    return address.error();
+}
+
+Result<> detail::assign_pointer(Ref pointer, Ref source) {
+    const PointerShape& to = *pointer_of(pointer.shape());
+    const PointerShape& from = *pointer_of(source.shape());
+    const Result<Ref> target = source.target();
+    if (!target)
+        return pointer.clear();
+    const Result<void*> address = address_for(to, *target);
+    if (!address)
+        return address.error();
+
+    if (to.owner_shape && from.owner_shape && to.owner_shape->cpp_id == from.owner_shape->cpp_id) {
+        Value owner = *Value::make(*to.owner_shape);
+        from.get_owner(source.data(), owner.ref().data());
+        to.share(pointer.data(), owner.ref().data(), *address);
+    } else if (from.release && source.allows(Passing::Move) && can_own(to, target->shape())) {
+        from.release(source.data());
+        to.adopt(pointer.data(), *address);
+    } else {
+        return pointer.point_to(*target);
+    }
+    return {};
+}
+
+} // namespace mirrorc
