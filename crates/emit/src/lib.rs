@@ -1,5 +1,10 @@
 //! What the emitters share. An emitter is a pure function from the model to a list of files.
 
+pub mod escape;
+mod writer;
+
+pub use writer::Writer;
+
 use camino::Utf8PathBuf;
 
 /// One generated file.

@@ -1,0 +1,82 @@
+//! Spells a shape of the model as a type of `mirrorc::form`.
+
+use crate::unit::Unit;
+use mirrorc_model::{Ownership, Passing, ReflectedName, Type, TypeDef, Value};
+
+const FORM: &str = "mirrorc::form::";
+
+pub fn is_copyable(def: &TypeDef) -> bool {
+    def.copyable && !def.metadata.contains_key("NoCopy")
+}
+
+/// The address of the `Shape` of the C++ type `cpp`.
+pub fn shape(unit: &Unit, cpp: &str, ty: &Type) -> String {
+    match ty {
+        Type::Scalar { .. } => format!("mirrorc::tables::shape<{cpp}>"),
+        _ => format!("mirrorc::tables::shape<{cpp}, {}>", form(unit, ty)),
+    }
+}
+
+/// The `Pass` of a parameter or a result.
+pub fn pass(unit: &Unit, Value { ty, cpp, passing }: &Value) -> String {
+    let reference = match passing {
+        Passing::Value if matches!(ty, Type::Scalar { .. }) => return format!("{FORM}Pass<{cpp}>"),
+        Passing::Value => return format!("{FORM}Pass<{cpp}, {}>", form(unit, ty)),
+        Passing::ConstReference => "ConstReference",
+        Passing::Reference => "Reference",
+        Passing::RvalueReference => "Move",
+    };
+    format!("{FORM}Pass<{cpp}, {}, mirrorc::Passing::{reference}>", indirect(unit, ty))
+}
+
+fn form(unit: &Unit, ty: &Type) -> String {
+    let of = |inner| form(unit, inner);
+    match ty {
+        Type::Scalar { .. } => format!("{FORM}Scalar"),
+        Type::String { view: false } => format!("{FORM}String"),
+        Type::String { view: true } => format!("{FORM}StringView"),
+        Type::Enum { name } => format!("{FORM}{}Enum", reach(unit, name)),
+        Type::Struct { name } => record(unit, name),
+        Type::Object { name, ownership, .. } => handle(*ownership, &record(unit, name)),
+        Type::Pointer { element, ownership, .. } => handle(*ownership, &indirect(unit, element)),
+        Type::Vector { element } => format!("{FORM}Vector<{}>", of(element)),
+        Type::Array { element, length } => format!("{FORM}Array<{}, {length}>", of(element)),
+        Type::Set { element } => format!("{FORM}Set<{}>", of(element)),
+        Type::Map { key, value } => format!("{FORM}Map<{}, {}>", of(key), of(value)),
+        Type::Optional { element } => format!("{FORM}Optional<{}>", of(element)),
+        Type::Pair { first, second } => format!("{FORM}Pair<{}, {}>", of(first), of(second)),
+        Type::Function { parameters, result } => {
+            let result = result.as_ref().map_or(format!("{FORM}Nothing"), |it| pass(unit, it));
+            let parameters = parameters.iter().map(|it| format!(", {}", pass(unit, it)));
+            format!("{FORM}Callable<{result}{}>", parameters.collect::<String>())
+        }
+        Type::Opaque { .. } => format!("{FORM}Opaque"),
+    }
+}
+
+/// Behind a pointer or a reference, where an opaque type may be incomplete.
+fn indirect(unit: &Unit, ty: &Type) -> String {
+    match ty {
+        Type::Opaque { .. } => format!("{FORM}Unknown"),
+        _ => form(unit, ty),
+    }
+}
+
+fn reach(unit: &Unit, name: &ReflectedName) -> &'static str {
+    if unit.find(name).is_some_and(|def| unit.links_to(def)) { "" } else { "Foreign" }
+}
+
+fn record(unit: &Unit, name: &ReflectedName) -> String {
+    let copying = if unit.find(name).is_none_or(is_copyable) { "" } else { "NoCopy" };
+    format!("{FORM}{copying}{}Struct", reach(unit, name))
+}
+
+fn handle(ownership: Ownership, target: &str) -> String {
+    let kind = match ownership {
+        Ownership::Borrowed => "Borrowed",
+        Ownership::Unique => "Unique",
+        Ownership::Shared => "Shared",
+        Ownership::Weak => "Weak",
+    };
+    format!("{FORM}{kind}<{target}>")
+}

@@ -1,0 +1,155 @@
+//! `Foo.generated.cpp`. Each type's tables are members of a specialisation of `MirrorcAccess`,
+//! which every reflected class befriends. A tag in an unnamed namespace keeps them to their shard.
+
+mod definitions;
+mod functions;
+pub mod properties;
+mod rows;
+
+use crate::{exporting, file, forms, hash::stable_id, include, names, start, unit::Unit};
+use mirrorc_emit::{File, Writer, put};
+use mirrorc_model::{Origin, TypeDef, TypeKind};
+use rows::{EMPTY, flags, named, table, without_defaults};
+
+pub fn source(unit: &Unit) -> File {
+    let mut out = start(unit);
+    if !unit.types.is_empty() {
+        out.gap();
+        unit.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
+        out.line("#include <mirrorc/tables.h>");
+        out.gap();
+        unit.headers.iter().for_each(|header| include(&mut out, &header.include));
+        definitions::headers(unit).into_iter().for_each(|header| include(&mut out, header));
+        unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
+        out.gap();
+        out.line("MIRRORC_QUIET_BEGIN");
+        out.gap();
+        exporting(&mut out, unit.module, |out, export| {
+            unit.types.iter().for_each(|def| describe(out, unit, def, export));
+        });
+        out.gap();
+        let list =
+            format!("static constexpr const mirrorc::Type* {}[] = {{", names::type_list(unit.stem));
+        out.block(list, "};", |out| {
+            unit.types.iter().for_each(|def| put!(out, "&{}::type_table,", holder(def)));
+        });
+        out.gap();
+        out.line("MIRRORC_QUIET_END");
+    }
+    file(unit.module, names::source_file(unit.stem), out)
+}
+
+fn holder(def: &TypeDef) -> String {
+    format!("MirrorcAccess<{}>", names::of_type("MirrorcTag", def))
+}
+
+/// Whether modules that do not know of each other may each describe this C++ type.
+pub fn may_repeat(def: &TypeDef) -> bool {
+    def.origin != Origin::Definition
+}
+
+fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
+    let (tag, holder) = (names::of_type("MirrorcTag", def), holder(def));
+    out.gap();
+    put!(out, "namespace {{ struct {tag}; }}");
+    let mut cpp = def.cpp.to_string();
+    if !def.public {
+        out.line("// An explicit instantiation may name a private type.");
+        put!(out, "template struct mirrorc::detail::Bind<{tag}, {cpp}*>;");
+        cpp = format!("mirrorc::detail::Bound<{tag}>");
+    }
+    out.gap();
+
+    let mut fields = Vec::new();
+    out.line("template <>");
+    out.block(format_args!("struct {holder} {{"), "};", |out| {
+        put!(out, "using Reflected = {cpp};");
+        out.line("static const mirrorc::Type type_table;");
+        if def.origin == Origin::Stub {
+            let (size, message) = (def.size, "the parser's stand-in has another size");
+            put!(out, "static_assert(sizeof(Reflected) == {size}, \"{message}\");");
+        }
+        out.gap();
+        fields = vec![
+            layout(def),
+            named(out, def.name.as_str(), &def.metadata, "type_specifiers"),
+            format!("{:#018x}", stable_id(def.name.as_str())),
+            type_flags(def),
+            enumerators(out, def),
+            properties::describe(out, unit, def),
+            functions::methods(out, unit, def),
+            functions::constructors(out, unit, def),
+            bases(out, unit, def),
+            if def.polymorphic { "mirrorc::tables::real<Reflected>()" } else { EMPTY }.to_owned(),
+        ];
+    });
+    out.gap();
+    let head = format!("constexpr mirrorc::Type {holder}::type_table = {{");
+    out.list(&head, without_defaults(&fields, 3), "};");
+
+    out.gap();
+    let weak = if may_repeat(def) { " MIRRORC_WEAK" } else { "" };
+    let head =
+        format!("{export}{weak} const mirrorc::Type* mirrorc_type_of(MirrorcKey<{cpp}>*) {{");
+    out.block(head, "}", |out| put!(out, "return &{holder}::type_table;"));
+}
+
+fn is_abstract(def: &TypeDef) -> bool {
+    def.is_abstract || def.metadata.contains_key("Abstract")
+}
+
+fn layout(def: &TypeDef) -> String {
+    if def.kind == TypeKind::Enum {
+        return "mirrorc::tables::enumeration<Reflected>()".to_owned();
+    }
+    let restrictions = [("NoCopy", !forms::is_copyable(def)), ("NoConstruct", is_abstract(def))];
+    match flags("mirrorc::tables", restrictions).as_str() {
+        "0" => "mirrorc::tables::record<Reflected>()".to_owned(),
+        some => format!("mirrorc::tables::record<Reflected, {some}>()"),
+    }
+}
+
+fn type_flags(def: &TypeDef) -> String {
+    let facts = [
+        ("Class", def.kind == TypeKind::Class),
+        ("Polymorphic", def.polymorphic),
+        ("Abstract", is_abstract(def)),
+    ];
+    let specifiers = rows::specified(&def.metadata, ["BitMask", "Component", "System", "Event"]);
+    flags("mirrorc::Type", facts.into_iter().chain(specifiers))
+}
+
+fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
+    out.gap();
+    let rows = def.enumerators.iter().map(|enumerator| {
+        let name = &enumerator.name;
+        let named = named(out, name, &enumerator.metadata, &format!("specifiers_of_{name}"));
+        // The compiler may not know the names that a stand-in has.
+        let value = match def.origin {
+            Origin::Stub => format!("{:#x}ull", enumerator.value as u64),
+            _ => format!("Reflected::{name}"),
+        };
+        (name.as_str(), vec![named, format!("static_cast<std::int64_t>({value})")])
+    });
+    let rows: Vec<_> = rows.collect();
+    table(out, "Enumerator", "enumerator", &rows)
+}
+
+fn bases(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
+    if def.bases.is_empty() {
+        return EMPTY.to_owned();
+    }
+    out.gap();
+    out.block("static constexpr mirrorc::Base base_table[] = {", "};", |out| {
+        for base in &def.bases {
+            let Some(found) = unit.find(&base.name) else { continue };
+            let function = if unit.links_to(found) { "base" } else { "foreign_base" };
+            let (cpp, is_virtual) = (&found.cpp, base.is_virtual);
+            put!(
+                out,
+                "mirrorc::tables::{function}<Reflected, {cpp}>(/*is_virtual=*/{is_virtual}),"
+            );
+        }
+    });
+    "base_table".to_owned()
+}

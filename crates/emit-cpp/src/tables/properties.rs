@@ -1,0 +1,118 @@
+//! The table of a type's properties, and the accessors of those that have no plain address.
+
+use super::rows::{self, named, table, without_defaults};
+use crate::{forms, unit::Unit};
+use mirrorc_emit::{Writer, put};
+use mirrorc_model::{Property, Storage, TypeDef};
+
+const SPECIFIED: [&str; 7] = [
+    "NoSerialize",
+    "EditorOnly",
+    "Replicated",
+    "DuplicateTransient",
+    "Editable",
+    "ReadOnly",
+    "Hidden",
+];
+
+/// Gives the initialiser of the table.
+pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
+    out.gap();
+    let mut rows = Vec::new();
+    for property in &def.properties {
+        let name = &property.name;
+        let [read, write] = accessors(out, property);
+        if let Storage::Reinterpreted { cpp } = &property.storage {
+            let message = "ReflectAs names a type that is larger than the member";
+            put!(out, "static_assert(sizeof({cpp}) <= sizeof(Reflected::{name}), \"{message}\");");
+        }
+        let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
+        let fields = [
+            named(out, name, &property.metadata, &format!("specifiers_of_{name}")),
+            "&type_table".to_owned(),
+            forms::shape(unit, &cpp_type(property), &property.ty),
+            offset(property),
+            flags(property),
+            read,
+            write,
+            bits.to_string(),
+        ];
+        rows.push((name.as_str(), without_defaults(&fields, 4).to_vec()));
+    }
+    table(out, "Property", "property", &rows)
+}
+
+pub fn cpp_type(property: &Property) -> String {
+    match &property.storage {
+        Storage::Reinterpreted { cpp } | Storage::Stub { cpp } => cpp.to_string(),
+        Storage::Field | Storage::Unaligned | Storage::BitField { .. } => {
+            format!("decltype(Reflected::{})", property.name)
+        }
+    }
+}
+
+pub fn offset(property: &Property) -> String {
+    match property.storage {
+        // The runtime reaches a bit-field through its accessors, so this only informs.
+        Storage::BitField { .. } | Storage::Stub { .. } => property.offset.to_string(),
+        Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
+            format!("offsetof(Reflected, {})", property.name)
+        }
+    }
+}
+
+pub fn is_indirect(property: &Property) -> bool {
+    matches!(property.storage, Storage::Unaligned | Storage::BitField { .. })
+        || property.getter.is_some()
+        || property.setter.is_some()
+}
+
+pub fn flags(property: &Property) -> String {
+    let facts = [
+        ("Const", property.is_const && property.setter.is_none()),
+        ("Unaligned", property.storage == Storage::Unaligned),
+        ("Indirect", is_indirect(property)),
+    ];
+    let specified = rows::specified(&property.metadata, SPECIFIED);
+    rows::flags("mirrorc::Property", specified.into_iter().chain(facts))
+}
+
+/// Writes the functions that read and write `property`, and gives their names or `nullptr`.
+pub fn accessors(out: &mut Writer, property: &Property) -> [String; 2] {
+    let (name, cpp) = (&property.name, cpp_type(property));
+    let bit_field = matches!(property.storage, Storage::BitField { .. });
+    let mut function = |verb: &str, parameter: &str, body: &dyn Fn(&mut Writer)| {
+        out.gap();
+        out.block(
+            format_args!("static void {verb}_{name}(void* object, {parameter}) {{"),
+            "}",
+            |out| {
+                out.line("auto& self = *static_cast<Reflected*>(object);");
+                body(out);
+            },
+        );
+        out.gap();
+        format!("{verb}_{name}")
+    };
+
+    let getter = property.getter.as_ref().map(|getter| format!("{getter}()"));
+    let read = getter.or(bit_field.then(|| name.clone())).map(|value| {
+        function("read", "mirrorc::detail::Reader reader", &|out| {
+            put!(out, "mirrorc::tables::show<{cpp}>(reader, self.{value});");
+        })
+    });
+    let write = match &property.setter {
+        Some(setter) => Some(function("write", "void* value", &|out| {
+            let call = format!("void(self.{setter}(std::forward<decltype(given)>(given)))");
+            put!(out, "mirrorc::tables::give<{cpp}>(value, [&](auto&& given)");
+            out.indented(|out| put!(out, "-> decltype({call}) {{"));
+            out.indented(|out| put!(out, "{call};"));
+            out.line("});");
+        })),
+        None if bit_field && !property.is_const => Some(function("write", "void* value", &|out| {
+            put!(out, "self.{name} = *static_cast<{cpp}*>(value);");
+        })),
+        None => None,
+    };
+    [read, write].map(|function| function.unwrap_or_else(|| "nullptr".to_owned()))
+}

@@ -1,0 +1,108 @@
+//! The model, grouped as the output is.
+
+use mirrorc_model::{Header, Model, Module, ReflectedName, TypeDef, TypeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+/// Look-ups into the model.
+pub struct Catalog<'a> {
+    modules: FxHashMap<&'a str, &'a Module>,
+    /// A template instance may have several definitions.
+    types: FxHashMap<&'a ReflectedName, Vec<&'a TypeDef>>,
+    by_header: FxHashMap<(&'a str, &'a str), Vec<&'a TypeDef>>,
+    by_stem: FxHashMap<&'a str, Vec<(&'a Module, &'a Header)>>,
+    headers: FxHashMap<(&'a str, &'a str), &'a Header>,
+    /// Classes with a property of their own name, which hides the class inside it.
+    hidden_classes: FxHashSet<&'a str>,
+}
+
+/// The headers of one module that share a stem, and so share their outputs.
+pub struct Unit<'a> {
+    pub catalog: &'a Catalog<'a>,
+    pub module: &'a Module,
+    pub stem: &'a str,
+    pub headers: Vec<&'a Header>,
+    pub types: Vec<&'a TypeDef>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let mut catalog = Self {
+            modules: model.modules.iter().map(|module| (module.name.as_str(), module)).collect(),
+            types: FxHashMap::default(),
+            by_header: FxHashMap::default(),
+            by_stem: FxHashMap::default(),
+            headers: FxHashMap::default(),
+            hidden_classes: FxHashSet::default(),
+        };
+        for module in &model.modules {
+            for header in &module.headers {
+                catalog.by_stem.entry(header.stem()).or_default().push((module, header));
+                catalog.headers.insert((&module.name, header.path.as_str()), header);
+            }
+        }
+        for def in &model.types {
+            catalog.types.entry(&def.name).or_default().push(def);
+            catalog.by_header.entry((&def.module, def.header.as_str())).or_default().push(def);
+            let class = def.cpp.as_str().split('<').next().and_then(|it| it.rsplit("::").next());
+            let hidden = class.filter(|class| def.properties.iter().any(|it| it.name == *class));
+            catalog.hidden_classes.extend(hidden);
+        }
+        catalog
+    }
+
+    /// By stem.
+    pub fn units(&'a self, module: &'a Module) -> Vec<Unit<'a>> {
+        let mut units = BTreeMap::new();
+        for header in &module.headers {
+            let stem = header.stem();
+            let unit = units.entry(stem).or_insert_with(|| Unit {
+                catalog: self,
+                module,
+                stem,
+                headers: Vec::new(),
+                types: Vec::new(),
+            });
+            unit.headers.push(header);
+            let own = self.by_header.get(&(module.name.as_str(), header.path.as_str()));
+            unit.types.extend(own.into_iter().flatten());
+        }
+        units.into_values().collect()
+    }
+
+    pub fn has_code(&self, module: &str) -> bool {
+        self.modules.get(module).is_some_and(|module| !module.reference_only)
+    }
+
+    /// Every header with this stem, in any module.
+    pub fn namesakes(&self, stem: &str) -> &[(&'a Module, &'a Header)] {
+        self.by_stem.get(stem).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn header_of(&self, def: &'a TypeDef) -> Option<&'a Header> {
+        self.headers.get(&(def.module.as_str(), def.header.as_str())).copied()
+    }
+
+    pub fn hides_own_name(&self, class: &str) -> bool {
+        self.hidden_classes.contains(class)
+    }
+}
+
+impl<'a> Unit<'a> {
+    /// The definition of `name`, preferring one that this module can link to.
+    pub fn find(&self, name: &ReflectedName) -> Option<&'a TypeDef> {
+        let all = self.catalog.types.get(name)?;
+        all.iter().find(|def| self.links_to(def)).or(all.first()).copied()
+    }
+
+    /// Whether the tables of `def` are sure to be in every program that holds this module's.
+    pub fn links_to(&self, def: &TypeDef) -> bool {
+        def.module == self.module.name
+            || (self.module.depends.contains(&def.module) && self.catalog.has_code(&def.module))
+    }
+
+    /// The structs and classes that code outside them can name.
+    pub fn public_records(&self) -> impl Iterator<Item = &'a TypeDef> {
+        self.types.iter().copied().filter(|def| def.public && def.kind != TypeKind::Enum)
+    }
+}

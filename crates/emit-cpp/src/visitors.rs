@@ -1,0 +1,176 @@
+//! The headers behind `for_each_field` and `for_each_type`. No shard includes them, so only code
+//! that uses a visitor is rebuilt when they change.
+
+use crate::tables::{may_repeat, properties};
+use crate::{file, include, names, start, start_from, unit::Unit};
+use mirrorc_emit::{File, Writer, escape::c_string, put};
+use mirrorc_model::{Module, Property, Storage, TypeDef};
+use std::collections::{BTreeMap, BTreeSet};
+
+const VISITOR_TEMPLATE: &str = "template <class Object, class Visitor>";
+
+/// `Foo.fields.h`, if there are fields to visit.
+pub fn fields(unit: &Unit) -> Option<File> {
+    let records: Vec<_> = unit.public_records().map(|def| (def, ancestors(unit, def))).collect();
+    if records.is_empty() {
+        return None;
+    }
+    let bases = records.iter().flat_map(|(_, ancestors)| ancestors.iter().map(|(base, _)| *base));
+    let others: BTreeSet<_> = bases.filter_map(|base| fields_header(unit, base)).collect();
+
+    let mut out = start(unit);
+    out.line("#pragma once");
+    out.gap();
+    out.line("#include <mirrorc/tables.h>\n#include <mirrorc/visit.h>");
+    out.gap();
+    unit.headers.iter().for_each(|header| include(&mut out, &header.include));
+    others.iter().for_each(|header| include(&mut out, header));
+    out.gap();
+    out.line("MIRRORC_QUIET_BEGIN");
+    for (def, ancestors) in &records {
+        out.gap();
+        let guard = may_repeat(def).then(|| names::of_type("MirrorcFields", def));
+        guard.iter().for_each(|guard| put!(out, "#ifndef {guard}\n#define {guard}"));
+        record(&mut out, def, ancestors);
+        guard.iter().for_each(|_| out.line("#endif"));
+    }
+    out.gap();
+    out.line("MIRRORC_QUIET_END");
+    Some(file(unit.module, names::fields_file(unit.stem), out))
+}
+
+/// What to include for the fields of `base`, unless they are in this very file or nowhere.
+fn fields_header(unit: &Unit, base: &TypeDef) -> Option<String> {
+    let stem = base.header.file_stem()?;
+    if base.module == unit.module.name {
+        return (stem != unit.stem).then(|| names::fields_file(stem));
+    }
+    // Where two modules have a file of this name, only the module's own list finds the right one.
+    let unique = unit.catalog.namesakes(stem).iter().all(|(module, _)| module.name == base.module);
+    let header = if unique { names::fields_file(stem) } else { names::types_file(&base.module) };
+    unit.links_to(base).then_some(header)
+}
+
+/// Every base object in the order of visiting, each with the expression that reaches it.
+fn ancestors<'a>(unit: &Unit<'a>, def: &'a TypeDef) -> Vec<(&'a TypeDef, String)> {
+    fn walk<'a>(
+        unit: &Unit<'a>,
+        def: &'a TypeDef,
+        object: &str,
+        shared: &mut BTreeSet<&'a str>,
+        found: &mut Vec<(&'a TypeDef, String)>,
+    ) {
+        for base in &def.bases {
+            let first_time = !base.is_virtual || shared.insert(base.name.as_str());
+            if let Some(base) = unit.find(&base.name).filter(|_| first_time) {
+                let part = format!("mirrorc::detail::base_of<{}>({object})", base.cpp);
+                walk(unit, base, &part, shared, found);
+                found.push((base, part));
+            }
+        }
+    }
+    let mut found = Vec::new();
+    walk(unit, def, "object", &mut BTreeSet::new(), &mut found);
+    found
+}
+
+fn record(out: &mut Writer, def: &TypeDef, ancestors: &[(&TypeDef, String)]) {
+    out.line("template <>");
+    out.block(format_args!("struct MirrorcAccess<{}> {{", def.cpp), "};", |out| {
+        put!(out, "using Reflected = {};", def.cpp);
+        let accessors: Vec<_> =
+            def.properties.iter().map(|property| properties::accessors(out, property)).collect();
+
+        out.gap();
+        out.line(VISITOR_TEMPLATE);
+        let (object, visit) = if accessors.is_empty() { ("", "") } else { (" object", " visit") };
+        let head =
+            format!("static constexpr void visit_own_fields(Object&{object}, Visitor&{visit}) {{");
+        out.block(head, "}", |out| {
+            for (property, accessors) in def.properties.iter().zip(accessors) {
+                field(out, property, accessors);
+            }
+        });
+
+        out.gap();
+        out.line(VISITOR_TEMPLATE);
+        out.block(
+            "static constexpr void visit_fields(Object& object, Visitor& visit) {",
+            "}",
+            |out| {
+                for (_, part) in ancestors {
+                    out.list("mirrorc::detail::visit_own_fields(", &[part, "visit"], ");");
+                }
+                out.line("visit_own_fields(object, visit);");
+            },
+        );
+    });
+}
+
+fn field(out: &mut Writer, property: &Property, [read, write]: [String; 2]) {
+    let name = &property.name;
+    let field = format!("mirrorc::Field<{}>{{{}}}", properties::flags(property), c_string(name));
+    let (cpp, offset) = (properties::cpp_type(property), properties::offset(property));
+    if properties::is_indirect(property) {
+        let arguments = ["object", "visit", &field, &offset, &read, &write];
+        out.list(&format!("mirrorc::detail::visit_indirect<{cpp}>("), &arguments, ");");
+    } else if property.storage == Storage::Field {
+        out.list("visit(", &[field, format!("object.{name}")], ");");
+    } else {
+        let member = format!("mirrorc::detail::member_at<{cpp}>(object, {offset})");
+        out.list("visit(", &[field, member], ");");
+    }
+}
+
+/// `<Module>.types.h`.
+pub fn types(module: &Module, units: &[Unit]) -> File {
+    let mut out = start_from(&format!("the module {}", module.name));
+    out.line("#pragma once");
+    out.gap();
+    out.line("#include <mirrorc/visit.h>");
+    out.gap();
+    for unit in units.iter().filter(|unit| !unit.types.is_empty()) {
+        match unit.public_records().next() {
+            Some(_) => include(&mut out, &names::fields_file(unit.stem)),
+            None => unit.headers.iter().for_each(|header| include(&mut out, &header.include)),
+        }
+    }
+    out.gap();
+    names::entry_points(&module.name).iter().for_each(|line| out.line(line));
+
+    let all: Vec<_> = units.iter().flat_map(|unit| &unit.types).filter(|def| def.public).collect();
+    let mut filters = BTreeMap::new();
+    for def in &all {
+        // A doc comment is no reason to rebuild what visits the module.
+        for specifier in def.metadata.keys().filter(|key| *key != "ToolTip") {
+            let filter = format!("mirrorc::with({})", c_string(specifier));
+            filters.entry(filter).or_insert_with(Vec::new).push(*def);
+        }
+    }
+
+    out.gap();
+    out.line("MIRRORC_QUIET_BEGIN");
+    out.gap();
+    out.block(format_args!("struct {} {{", names::module_visitor(module)), "};", |out| {
+        out.line("template <std::uint64_t mirrorc_filter, class MirrorcVisitor>");
+        let head = "static constexpr void visit_types([[maybe_unused]] MirrorcVisitor& visit) {";
+        out.block(head, "}", |out| {
+            for (filter, types) in
+                [("mirrorc::every_type".to_owned(), all)].into_iter().chain(filters)
+            {
+                out.block(
+                    format_args!("if constexpr (mirrorc_filter == {filter}) {{"),
+                    "}",
+                    |out| {
+                        types
+                            .iter()
+                            .for_each(|def| put!(out, "visit(mirrorc::Tag<{}>{{}});", def.cpp));
+                    },
+                );
+            }
+        });
+    });
+    out.gap();
+    out.line("MIRRORC_QUIET_END");
+    file(module, names::types_file(&module.name), out)
+}
