@@ -5,6 +5,7 @@ mod definitions;
 mod functions;
 pub mod properties;
 mod rows;
+mod thunks;
 
 use crate::{exporting, file, forms, hash::stable_id, include, names, start, unit::Unit};
 use mirrorc_emit::{File, Writer, put};

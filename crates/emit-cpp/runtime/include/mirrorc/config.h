@@ -12,6 +12,19 @@
 #define MIRRORC_WEAK __attribute__((weak))
 #endif
 
+#if defined(__GNUC__) || defined(__clang__)
+#define MIRRORC_LIKELY(...) __builtin_expect(static_cast<bool>(__VA_ARGS__), true)
+#else
+#define MIRRORC_LIKELY(...) (__VA_ARGS__)
+#endif
+
+// A fast path pays only where the types at its call fold into it.
+#if defined(__OPTIMIZE__)
+#define MIRRORC_INLINE inline __attribute__((always_inline))
+#else
+#define MIRRORC_INLINE inline
+#endif
+
 // Outside Windows even a static runtime is visible, so that its copies share one registry.
 #if !defined(_WIN32) || (defined(MIRRORC_RUNTIME_SHARED) && defined(MIRRORC_RUNTIME_BUILD))
 #define MIRRORC_API MIRRORC_EXPORT

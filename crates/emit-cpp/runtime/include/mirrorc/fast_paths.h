@@ -6,16 +6,49 @@
 
 namespace mirrorc {
 
-inline void* Property::direct(const Ref& object, std::uint32_t obstacles) const {
-    if (object.shape().cpp_id != owner->cpp_id || (flags & obstacles) != 0)
-        return nullptr;
-    return static_cast<char*>(object.data()) + offset;
+namespace detail {
+
+/// GCC would warn of accesses past the end of the object, on paths that the checks rule out.
+MIRRORC_INLINE void* of_unknown_size(void* address) {
+#if defined(__GNUC__) && !defined(__clang__)
+    asm("" : "+r"(address));
+#endif
+    return address;
+}
+
+/// Copies a `Shape::Plain` value without the call that a `memcpy` of unknown size would be.
+MIRRORC_INLINE void copy_plain(void* to, const void* from, std::size_t size) {
+    if (size == 4)
+        std::memcpy(to, from, 4);
+    else if (size == 8)
+        std::memcpy(to, from, 8);
+    else
+        std::memcpy(to, from, size);
+}
+
+inline bool has(const Shape& shape, std::uint32_t traits) {
+    return (shape.traits_ & traits) != 0;
+}
+
+} // namespace detail
+
+MIRRORC_INLINE bool Property::is_direct(const Ref& object, std::uint32_t obstacles) const {
+    return MIRRORC_LIKELY(object.shape().cpp_id == owner->cpp_id && (flags & obstacles) == 0);
+}
+
+MIRRORC_INLINE void* Property::address_in(const Ref& object) const {
+    return static_cast<char*>(detail::of_unknown_size(object.data())) + offset;
 }
 
 template <class T>
-Result<T> Property::get(Ref object) const {
-    if (const void* member = direct(object, Indirect); member && shape->cpp_id == cpp_id<T>)
-        return *static_cast<const T*>(member);
+MIRRORC_INLINE Result<T> Property::get(Ref object) const {
+    if (is_direct(object, Indirect) && MIRRORC_LIKELY(shape->cpp_id == cpp_id<T>))
+        return *static_cast<const T*>(address_in(object));
+    return convert<T>(object.rebuilt());
+}
+
+template <class T>
+Result<T> Property::convert(Ref object) const {
     // A getter may return a temporary, which a view would outlive.
     if (std::is_same_v<T, std::string_view> && read_ && !shape->can(Shape::View))
         return Error::Unsupported;
@@ -24,106 +57,97 @@ Result<T> Property::get(Ref object) const {
     return found ? std::move(*value) : Result<T>(found.error());
 }
 
-namespace detail {
-/// Copies a `Shape::Plain` value without the call that a `memcpy` of unknown size would be.
-inline void copy_plain(void* to, const void* from, std::size_t size) {
-    switch (size) {
-    case 1:
-        return void(std::memcpy(to, from, 1));
-    case 4:
-        return void(std::memcpy(to, from, 4));
-    case 8:
-        return void(std::memcpy(to, from, 8));
-    default:
-        return void(std::memcpy(to, from, size));
+MIRRORC_INLINE Result<Value> Property::get(Ref object) const {
+    if (is_direct(object, Indirect) && MIRRORC_LIKELY(detail::has(*shape, Shape::Plain))) {
+        return ValueAccess::plain(shape, [&](void* storage) {
+            detail::copy_plain(storage, address_in(object), shape->size_);
+        });
     }
-}
-} // namespace detail
-
-inline Result<Value> Property::get(Ref object) const {
-    const void* member = direct(object, Indirect);
-    if (!member || (shape->traits_ & Shape::Plain) == 0)
-        return copy(object);
-    return [&] {
-        Result<Value> result{std::in_place_t{}};
-        void* storage = ValueAccess::prepare(*result, *shape);
-        detail::copy_plain(storage, member, shape->size_);
-        ValueAccess::commit(*result, storage, *shape);
-        return result;
-    }();
+    return copy(object.rebuilt());
 }
 
 template <class T>
-Result<> Property::set(Ref object, T&& value) const {
+MIRRORC_INLINE Result<> Property::set(Ref object, T&& value) const {
     using Bare = detail::Bare<T>;
-    void* member = object.is_const() ? nullptr : direct(object, Indirect | Const);
+    const bool direct = !object.is_const() && is_direct(object, Indirect | Const);
     if constexpr (detail::is_erased<Bare>) {
         const Ref source = std::forward<T>(value);
-        if (member && source.shape().cpp_id == shape->cpp_id && (shape->traits_ & Shape::Plain)) {
-            detail::copy_plain(member, source.data(), shape->size_);
+        if (direct && source.shape().cpp_id == shape->cpp_id && detail::has(*shape, Shape::Plain) &&
+            source.data() != address_in(object)) {
+            detail::copy_plain(address_in(object), detail::of_unknown_size(source.data()),
+                               shape->size_);
             return {};
         }
-        return assign(object, source);
+        return assign(object.rebuilt(), source.rebuilt());
     } else {
         if constexpr (std::is_assignable_v<Bare&, T> &&
                       (std::is_trivially_copyable_v<Bare> || std::is_same_v<Bare, std::string>)) {
-            if (member && shape->cpp_id == cpp_id<Bare>) {
-                *static_cast<Bare*>(member) = std::forward<T>(value);
+            if (direct && MIRRORC_LIKELY(shape->cpp_id == cpp_id<Bare>)) {
+                *static_cast<Bare*>(address_in(object)) = std::forward<T>(value);
                 return {};
             }
         }
-        return assign(object, Ref(std::forward<T>(value)));
+        return assign(object.rebuilt(), Ref(std::forward<T>(value)));
     }
 }
 
-template <std::size_t... Index, class... Refs>
-bool Function::fits(const Ref& object, std::index_sequence<Index...>,
-                    const Refs&... arguments) const {
-    const bool object_fits = object.shape().cpp_id == owner->cpp_id
-                                 ? !object.is_const() || (flags & (Const | Static)) != 0
-                                 : is(Static);
-    return object_fits && sizeof...(Refs) >= required && sizeof...(Refs) <= parameters.size() &&
-           ((arguments.shape().cpp_id == parameters[Index].shape->cpp_id &&
-             arguments.allows(parameters[Index].passing)) &&
-            ...);
+MIRRORC_INLINE bool Function::suits(const Ref& object, std::size_t count) const {
+    const bool object_suits = MIRRORC_LIKELY(object.shape().cpp_id == owner->cpp_id)
+                                  ? !object.is_const() || (flags & (Const | Static)) != 0
+                                  : is(Static);
+    return object_suits && is(PlainResult) &&
+           (MIRRORC_LIKELY(count == parameters.size()) ||
+            (count >= required && count < parameters.size()));
 }
 
-template <class... Refs>
-Result<Value> Function::invoke_refs(const Ref& object, const Refs&... arguments) const {
-    const bool plain = !result || (result->traits_ & Shape::Plain) != 0;
-    if (!plain || result_passing != Passing::Value ||
-        !fits(object, std::index_sequence_for<Refs...>{}, arguments...))
-        return apply(object, detail::arguments_of(arguments...));
-    return [&] {
-        void* const addresses[] = {arguments.data()..., nullptr};
-        Result<Value> returned{std::in_place_t{}};
-        Value& value = *returned;
-        void* storage = result ? ValueAccess::prepare(value, *result) : nullptr;
-        thunk_(object.data(), addresses, sizeof...(Refs), storage);
-        if (result)
-            ValueAccess::commit(value, storage, *result);
-        return returned;
-    }();
+MIRRORC_INLINE bool Function::takes_as_is(std::size_t index, const Ref& argument) const {
+    const Parameter& parameter = parameters[index];
+    return argument.shape().cpp_id == parameter.shape->cpp_id &&
+           (parameter.passing <= Passing::ConstReference || argument.allows(parameter.passing));
 }
 
-template <class R, class... Refs>
-Result<R> Function::call_refs(const Ref& object, const Refs&... arguments) const {
+template <class... A>
+MIRRORC_INLINE bool Function::fits(const Ref& object, A&&... arguments) const {
+    [[maybe_unused]] std::size_t index = 0;
+    return MIRRORC_LIKELY(suits(object, sizeof...(A)) &&
+                          (takes_as_is(index++, Ref(std::forward<A>(arguments))) && ...));
+}
+
+template <class... A>
+MIRRORC_INLINE Result<Value> Function::invoke(Ref object, A&&... arguments) const {
+    if (fits(object, std::forward<A>(arguments)...)) {
+        void* const addresses[] = {Ref(arguments).data()..., nullptr};
+        return ValueAccess::plain(result, [&](void* storage) {
+            thunk_(object.data(), addresses, sizeof...(A), storage);
+        });
+    }
+    return apply(object.rebuilt(), detail::arguments_of(std::forward<A>(arguments)...));
+}
+
+template <class R, class... A>
+MIRRORC_INLINE Result<R> Function::call(Ref object, A&&... arguments) const {
     if constexpr (std::is_scalar_v<R> || std::is_void_v<R>) {
-        const bool exact = result ? result->cpp_id == cpp_id<R> : std::is_void_v<R>;
-        if (exact && result_passing == Passing::Value &&
-            fits(object, std::index_sequence_for<Refs...>{}, arguments...)) {
-            void* const addresses[] = {arguments.data()..., nullptr};
+        if (MIRRORC_LIKELY(result ? result->cpp_id == cpp_id<R> : std::is_void_v<R>) &&
+            fits(object, std::forward<A>(arguments)...)) {
+            void* const addresses[] = {Ref(arguments).data()..., nullptr};
             std::conditional_t<std::is_void_v<R>, Error, R> value{};
-            thunk_(object.data(), addresses, sizeof...(Refs), &value);
+            thunk_(object.data(), addresses, sizeof...(A), &value);
             return value;
         }
     }
-    Result<Value> returned = apply(object, detail::arguments_of(arguments...));
+    return apply_as<R>(object.rebuilt(), detail::arguments_of(std::forward<A>(arguments)...));
+}
+
+template <class R>
+Result<R> Function::apply_as(Ref object, Span<Ref> arguments) const {
     if constexpr (std::is_void_v<R>) {
-        return returned.error();
+        return apply(object, arguments).error();
     } else {
         static_assert(!std::is_same_v<R, std::string_view>,
                       "a view could outlive the result: use invoke(), or std::string");
+        if (!may_return(shape_of<R>()))
+            return Error::WrongType;
+        Result<Value> returned = apply(object, arguments);
         if (!returned)
             return returned.error();
         const Ref value = std::move(*returned);
@@ -133,16 +157,6 @@ Result<R> Function::call_refs(const Ref& object, const Refs&... arguments) const
             return value.get<R>();
         return Error::WrongType;
     }
-}
-
-template <class... A>
-Result<Value> Function::invoke(Ref object, A&&... arguments) const {
-    return invoke_refs(object, Ref(std::forward<A>(arguments))...);
-}
-
-template <class R, class... A>
-Result<R> Function::call(Ref object, A&&... arguments) const {
-    return call_refs<R>(object, Ref(std::forward<A>(arguments))...);
 }
 
 } // namespace mirrorc

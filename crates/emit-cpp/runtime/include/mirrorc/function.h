@@ -18,6 +18,10 @@ struct MIRRORC_API Function : Named, Signature {
         Noexcept = 1 << 4,
         PostLoad = 1 << 5,
         PropertyChanged = 1 << 6,
+        /// Its owner has another of this name.
+        Overloaded = 1 << 7,
+        /// It returns nothing, or a number or an enum by value.
+        PlainResult = 1 << 8,
     };
 
     bool is(Flag flag) const { return (flags & flag) != 0; }
@@ -25,7 +29,7 @@ struct MIRRORC_API Function : Named, Signature {
     /// A static function ignores `object`, so pass `{}`. The result of a `void` one is empty.
     template <class... A>
     Result<Value> invoke(Ref object, A&&... arguments) const;
-    /// The same, with the result converted to `R`.
+    /// The same, with the result converted to `R`. It calls nothing if no result could convert.
     template <class R, class... A>
     Result<R> call(Ref object, A&&... arguments) const;
     /// The same as `invoke`, for arguments that are known only at run time.
@@ -35,13 +39,15 @@ struct MIRRORC_API Function : Named, Signature {
     std::uint32_t flags = 0;
 
 private:
-    /// Whether the thunk can take these as they are.
-    template <std::size_t... Index, class... Refs>
-    bool fits(const Ref& object, std::index_sequence<Index...>, const Refs&... arguments) const;
-    template <class... Refs>
-    Result<Value> invoke_refs(const Ref& object, const Refs&... arguments) const;
-    template <class R, class... Refs>
-    Result<R> call_refs(const Ref& object, const Refs&... arguments) const;
+    bool may_return(const Shape& wanted) const;
+    template <class R>
+    Result<R> apply_as(Ref object, Span<Ref> arguments) const;
+
+    // Whether the thunk can be called with these as they are.
+    bool suits(const Ref& object, std::size_t count) const;
+    bool takes_as_is(std::size_t index, const Ref& argument) const;
+    template <class... A>
+    bool fits(const Ref& object, A&&... arguments) const;
 };
 
 namespace detail {

@@ -61,8 +61,11 @@ struct MIRRORC_API Property : Named {
     std::uint32_t bits = 0;
 
 private:
-    /// The member, if nothing lies between it and `object` but its offset.
-    void* direct(const Ref& object, std::uint32_t obstacles) const;
+    /// Whether nothing lies between `object` and the member but its offset.
+    bool is_direct(const Ref& object, std::uint32_t obstacles) const;
+    void* address_in(const Ref& object) const;
+    template <class T>
+    Result<T> convert(Ref object) const;
     Result<Value> copy(Ref object) const;
     Result<> assign(Ref object, Ref value) const;
 };

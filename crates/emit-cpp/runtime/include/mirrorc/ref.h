@@ -7,6 +7,7 @@ namespace mirrorc {
 
 class Ref;
 class Value;
+struct Function;
 struct Property;
 
 namespace detail {
@@ -121,6 +122,8 @@ public:
 
 private:
     friend class Value;
+    friend struct Function;
+    friend struct Property;
     friend struct RefAccess;
 
     Ref(const void* data, const Shape& shape, Passing access) {
@@ -134,6 +137,17 @@ private:
     Ref with(Passing access) const {
         Ref other = *this;
         other.access_ = access;
+        return other;
+    }
+
+    /// A copy, made member by member. Passing `*this` on would make GCC lay it out in memory even
+    /// on the paths that do not.
+    Ref rebuilt() const {
+        Ref other;
+        other.data_ = data_;
+        other.shape_ = shape_;
+        other.bit_ = bit_;
+        other.access_ = access_;
         return other;
     }
 

@@ -98,6 +98,16 @@ struct ValueAccess {
     static void commit(Value& value, void* storage, const Shape& shape) {
         value.commit(storage, shape);
     }
+    /// A `Shape::Plain` value that `fill` writes. It is empty if there is no shape.
+    template <class Fill>
+    MIRRORC_INLINE static Result<Value> plain(const Shape* shape, Fill fill) {
+        Result<Value> result{std::in_place_t{}};
+        Value& value = *result;
+        if (shape)
+            value.commit(value.buffer_, *shape);
+        fill(value.buffer_);
+        return result;
+    }
     static void refer(Value& value, Ref ref) {
         value.ref_ = ref;
         value.is_reference_ = true;

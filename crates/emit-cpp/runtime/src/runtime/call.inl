@@ -1,11 +1,15 @@
 // Checked calls, and the choice among overloads.
 #include "internal.h"
 
+#include <algorithm>
+
 namespace mirrorc {
 
 using namespace detail;
 
 namespace {
+
+constexpr std::size_t few_arguments = 16;
 
 bool takes(const Signature& signature, std::size_t count) {
     return count >= signature.required && count <= signature.parameters.size();
@@ -98,8 +102,8 @@ std::optional<std::size_t> cost_of(const Function& function, Ref object, Span<Re
 
 Result<Value> detail::call_signature(const Signature& signature, void* object,
                                      Span<Ref> arguments) {
-    void* few[16];
-    std::vector<void*> many(arguments.size() > std::size(few) ? arguments.size() : 0);
+    void* few[few_arguments];
+    std::vector<void*> many(arguments.size() > few_arguments ? arguments.size() : 0);
     Result<Value> result{std::in_place_t{}};
     const Call call{signature, object, arguments, many.empty() ? few : many.data(), *result};
     const Result<> done =
@@ -135,6 +139,18 @@ Result<const Function*> detail::best_overload(Span<Function> functions, std::str
 }
 
 Result<Value> Function::apply(Ref object, Span<Ref> arguments) const {
+    if (suits(object, arguments.size())) {
+        void* addresses[few_arguments];
+        std::size_t count = 0;
+        for (; count < std::min(arguments.size(), few_arguments) &&
+               takes_as_is(count, arguments[count]);
+             ++count)
+            addresses[count] = arguments[count].data();
+        if (count == arguments.size()) {
+            return ValueAccess::plain(
+                result, [&](void* storage) { thunk_(object.data(), addresses, count, storage); });
+        }
+    }
     if (is(Static))
         return call_signature(*this, nullptr, arguments);
     const Result<Ref> self = receiver(object, *owner);
@@ -143,6 +159,16 @@ Result<Value> Function::apply(Ref object, Span<Ref> arguments) const {
     if (self->is_const() && !is(Const))
         return Error::Constant;
     return call_signature(*this, self->data(), arguments);
+}
+
+bool Function::may_return(const Shape& wanted) const {
+    if (!result)
+        return false;
+    const Kind to = wanted.kind();
+    const Kind from = result->kind();
+    // Whether these two convert depends on the real type of the object.
+    const bool objects = (is_pointer(to) && is_pointer(from)) || (to == from && to == Kind::Struct);
+    return result->cpp_id == wanted.cpp_id || objects || plain_kinds_convert(to, from);
 }
 
 bool Ref::is_callable() const {

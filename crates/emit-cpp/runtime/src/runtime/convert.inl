@@ -67,6 +67,14 @@ bool same_type(const Shape& shape, Ref source) {
 
 } // namespace
 
+bool detail::plain_kinds_convert(Kind to, Kind from) {
+    if (is_integer(from))
+        return is_integer(to) || is_floating(to);
+    if (is_floating(from))
+        return is_floating(to);
+    return to == from && (to == Kind::Boolean || to == Kind::String);
+}
+
 std::optional<int> detail::conversion_cost(const Shape& shape, Ref source) {
     if (!source)
         return {};
@@ -87,8 +95,7 @@ std::optional<int> detail::conversion_cost(const Shape& shape, Ref source) {
     } else if (from == Kind::Struct) {
         converts = static_cast<bool>(RefAccess::part(source, shape.cpp_id));
     } else {
-        converts = (is_integer(to) && is_integer(from)) || (is_floating(to) && is_floating(from)) ||
-                   (to == from && (to == Kind::Boolean || to == Kind::String));
+        converts = plain_kinds_convert(to, from);
     }
     return converts ? std::optional<int>(1) : std::optional<int>();
 }

@@ -28,10 +28,6 @@ struct RefAccess {
 
 namespace detail {
 
-inline bool has(const Shape& shape, std::uint32_t traits) {
-    return (shape.traits_ & traits) != 0;
-}
-
 inline const ContainerShape* container_of(const Shape& shape) {
     return is_container(shape.kind_) ? static_cast<const ContainerShape*>(&shape) : nullptr;
 }
@@ -70,7 +66,22 @@ Result<> for_each_base(Ref object, Callback<Result<>(Ref part, const Type&)> vis
 /// The object that a member of `owner` works on.
 Result<Ref> receiver(Ref object, const Type& owner);
 
+/// A value that `construct` builds in the storage that it is given.
+template <class Construct>
+Result<Value> make_with(const Shape& shape, Construct construct) {
+    Result<Value> result{std::in_place_t{}};
+    void* storage = ValueAccess::prepare(*result, shape);
+    const Result<> made = storage ? construct(storage) : Error::Unsupported;
+    if (made)
+        ValueAccess::commit(*result, storage, shape);
+    else
+        result = made.error();
+    return result;
+}
+
 Result<> assign_pointer(Ref pointer, Ref source);
+/// For numbers, `bool` and strings, where the kinds alone decide.
+bool plain_kinds_convert(Kind to, Kind from);
 /// How far `source` is from this shape, from zero for the same type. Nothing if it cannot convert.
 std::optional<int> conversion_cost(const Shape& shape, Ref source);
 

@@ -68,8 +68,15 @@ Result<> Property::edit(Ref object, Callback<Result<>(Ref)> change) const {
 }
 
 Result<Value> Property::copy(Ref object) const {
-    if (const void* member = direct(object, Indirect))
-        return Value::make(*shape, Ref(member, *shape));
+    if (is_direct(object, Indirect) && shape->manage_ &&
+        detail::has(*shape, Shape::CopyConstructible)) {
+        return make_with(*shape, [&](void* storage) -> Result<> {
+            shape->manage_(Operation::Copy, storage, address_in(object));
+            return {};
+        });
+    }
+    if (is_direct(object, Indirect))
+        return Value::make(*shape, Ref(static_cast<const void*>(address_in(object)), *shape));
     Result<Value> value = Error::Empty;
     const Result<> found = read(object, [&](Ref member) { value = Value::make(*shape, member); });
     if (!found)

@@ -93,6 +93,8 @@ Result<const Function*> Type::resolve(std::string_view function, Ref object,
 }
 
 Result<Value> Type::apply(std::string_view function, Ref object, Span<Ref> arguments) const {
+    if (const Function* only = find_function(function); only && !only->is(Function::Overloaded))
+        return only->apply(object, arguments);
     const Result<const Function*> chosen = resolve(function, object, arguments);
     return chosen ? (*chosen)->apply(object, arguments) : chosen.error();
 }

@@ -4,7 +4,7 @@
 
 namespace mirrorc {
 
-using detail::has;
+using namespace detail;
 
 namespace {
 
@@ -18,18 +18,6 @@ void deallocate_with_delete(void*, void* memory, std::size_t, std::size_t alignm
 
 constexpr Allocator standard_allocator{allocate_with_new, deallocate_with_delete};
 std::atomic<const Allocator*> current_allocator{&standard_allocator};
-
-template <class Construct>
-Result<Value> make_with(const Shape& shape, Construct construct) {
-    Result<Value> result{std::in_place_t{}};
-    void* storage = ValueAccess::prepare(*result, shape);
-    const Result<> made = storage ? construct(storage) : Error::Unsupported;
-    if (made)
-        ValueAccess::commit(*result, storage, shape);
-    else
-        result = made.error();
-    return result;
-}
 
 } // namespace
 
@@ -107,8 +95,8 @@ void Value::take(Value& other) noexcept {
 
 void Value::release() noexcept {
     if (needs_release_) {
-        if (ref_)
-            static_cast<void>(ref_.shape().destroy(ref_.data()));
+        if (ref_ && !has(ref_.shape(), Shape::TriviallyCopyable))
+            ref_.shape().manage_(Operation::Destroy, ref_.data(), nullptr);
         if (has_block_) {
             const Allocator& allocator = *block_.allocator;
             allocator.deallocate(allocator.context, block_.memory, block_.size, block_.alignment);

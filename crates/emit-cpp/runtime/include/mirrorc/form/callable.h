@@ -11,6 +11,10 @@ namespace mirrorc::form {
 template <class T, class Form = Scalar, Passing Declared = Passing::Value>
 struct Pass {
     using Cpp = T;
+    using Spelled = std::conditional_t<
+        Declared == Passing::Value, T,
+        std::conditional_t<Declared == Passing::ConstReference, const T&,
+                           std::conditional_t<Declared == Passing::Reference, T&, T&&>>>;
 
     static constexpr Passing actual_passing() {
         if constexpr (Declared == Passing::Value)

@@ -1,0 +1,121 @@
+//! The function through which the runtime calls a method or a constructor.
+
+use mirrorc_emit::{Writer, put};
+use mirrorc_model::{Function, Parameter, Passing, Receiver};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Method,
+    Constructor,
+}
+
+pub struct Thunk<'a> {
+    pub function: &'a Function,
+    pub role: Role,
+    pub overloaded: bool,
+    /// The fewest arguments that C++ can call it with.
+    pub required: usize,
+    /// Even with all its arguments, a call by name would suit another overload as well.
+    needs_cast: bool,
+}
+
+impl<'a> Thunk<'a> {
+    pub fn new(function: &'a Function, role: Role, siblings: &[Function]) -> Self {
+        let namesake = |it: &&Function| it.name == function.name && !std::ptr::eq(*it, function);
+        let rivals: Vec<_> = siblings.iter().filter(namesake).collect();
+        let ambiguous = |count: &usize| rivals.iter().any(|rival| ties(function, rival, *count));
+        let (least, most) = (without_default(function), function.parameters.len());
+        Self {
+            function,
+            role,
+            overloaded: !rivals.is_empty(),
+            required: (least..most).rfind(ambiguous).map_or(least, |count| count + 1),
+            needs_cast: role == Role::Method && ambiguous(&most),
+        }
+    }
+
+    pub fn write(&self, out: &mut Writer) {
+        let Self { function, role, required, .. } = *self;
+        let most = function.parameters.len();
+        let name_if = |used: bool, name: &'static str| if used { name } else { "" };
+        let head = format!(
+            "static void thunk(void*{}, void* const*{}, std::size_t{}, void*{}) {{",
+            name_if(function.receiver != Receiver::None, " object"),
+            name_if(most > 0, " arguments"),
+            name_if(required < most, " count"),
+            name_if(function.result.is_some() || role == Role::Constructor, " result"),
+        );
+        out.block(head, "}", |out| {
+            match function.receiver {
+                Receiver::None => {}
+                Receiver::Const => out.line("auto& self = *static_cast<const Reflected*>(object);"),
+                Receiver::Mutable => out.line("auto& self = *static_cast<Reflected*>(object);"),
+            }
+            if required == most {
+                return self.call(out, most);
+            }
+            // The compiler supplies the default arguments that each call leaves out.
+            for count in required..=most {
+                match count {
+                    _ if count == required => put!(out, "if (count == {count})"),
+                    _ if count < most => put!(out, "else if (count == {count})"),
+                    _ => out.line("else"),
+                }
+                out.indented(|out| self.call(out, count));
+            }
+        });
+    }
+
+    fn call(&self, out: &mut Writer, count: usize) {
+        let argument = |index| format!("argument_{index}::from(arguments[{index}])");
+        let arguments: Vec<_> = (0..count).map(argument).collect();
+        let callee = self.callee(count);
+        let passing = self.function.result.as_ref().map(|result| result.passing);
+        let (open, close) = match (self.role, passing) {
+            (Role::Constructor, _) => ("::new (result) Reflected(".to_owned(), ");"),
+            (Role::Method, None) => (format!("{callee}("), ");"),
+            (Role::Method, Some(Passing::Value)) => {
+                (format!("::new (result) returned::Cpp({callee}("), "));")
+            }
+            (Role::Method, Some(_)) => (format!("mirrorc::tables::refer(result, {callee}("), "));"),
+        };
+        out.list(&open, &arguments, close);
+    }
+
+    fn callee(&self, count: usize) -> String {
+        let Function { name, receiver, parameters, result, .. } = self.function;
+        if !self.needs_cast || count < parameters.len() {
+            let owner = if *receiver == Receiver::None { "Reflected::" } else { "self." };
+            return format!("{owner}{name}");
+        }
+        let result = if result.is_some() { "returned::Spelled" } else { "void" };
+        let types: Vec<_> = (0..count).map(|index| format!("argument_{index}::Spelled")).collect();
+        let cast = |pointer, qualifier| {
+            let types = types.join(", ");
+            format!("static_cast<{result} ({pointer})({types}){qualifier}>(&Reflected::{name})")
+        };
+        match receiver {
+            Receiver::None => cast("*", ""),
+            Receiver::Const => format!("(self.*{})", cast("Reflected::*", " const")),
+            Receiver::Mutable => format!("(self.*{})", cast("Reflected::*", "")),
+        }
+    }
+}
+
+fn without_default(function: &Function) -> usize {
+    let last = function.parameters.iter().rposition(|parameter| parameter.default.is_none());
+    last.map_or(0, |last| last + 1)
+}
+
+/// Whether `rival` takes the first `count` arguments of `function` no worse than it does.
+fn ties(function: &Function, rival: &Function, count: usize) -> bool {
+    let alike = |(own, other): (&Parameter, &Parameter)| {
+        let passing = [own.value.passing, other.value.passing];
+        own.value.cpp == other.value.cpp
+            && (passing[0] == passing[1] || passing.contains(&Passing::Value))
+    };
+    let receivers = [function.receiver, rival.receiver];
+    (receivers[0] == receivers[1] || receivers.contains(&Receiver::None))
+        && (without_default(rival)..=rival.parameters.len()).contains(&count)
+        && function.parameters.iter().zip(&rival.parameters).take(count).all(alike)
+}
