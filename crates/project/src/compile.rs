@@ -1,0 +1,155 @@
+//! How a module's headers are compiled.
+
+use crate::real_path;
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_scan::SearchPath;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Compiler options in a normal form, so that two modules which mean the same compare equal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Compile {
+    pub search: SearchPath,
+    /// By name, with its parameters if it has any. `None` undefines it.
+    pub defines: BTreeMap<String, Option<String>>,
+    /// A path, or a name for the include path if no such file exists.
+    pub force_includes: Vec<String>,
+    pub standard: String,
+    /// All the others that bear on the parse.
+    pub flags: Vec<String>,
+}
+
+/// Options with a value that is joined to them or follows them, longer names first.
+const WITH_VALUE: [&str; 16] = [
+    "--sysroot=",
+    "--sysroot",
+    "-include-pch",
+    "-idirafter",
+    "-isysroot",
+    "-include",
+    "-imacros",
+    "-isystem",
+    "-iquote",
+    "-MF",
+    "-MT",
+    "-MQ",
+    "-D",
+    "-I",
+    "-U",
+    "-o",
+];
+
+impl Compile {
+    pub(crate) fn new(standard: &str) -> Self {
+        Self {
+            search: SearchPath::default(),
+            defines: BTreeMap::new(),
+            force_includes: Vec::new(),
+            standard: standard.to_owned(),
+            flags: Vec::new(),
+        }
+    }
+
+    pub(crate) fn define(&mut self, definition: &str) {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        self.defines.insert(name.trim().to_owned(), Some(value.to_owned()));
+    }
+
+    pub(crate) fn include_dir(&mut self, folder: Utf8PathBuf) {
+        push_new(&mut self.search.user, folder);
+    }
+
+    pub(crate) fn force_include(&mut self, base: &Utf8Path, name: &str) {
+        let path = real_path(base, name);
+        push_new(&mut self.force_includes, if path.is_file() { path.into() } else { name.into() });
+    }
+
+    /// Adds flags as GCC and Clang take them. An error names the flag that lacks its value.
+    pub(crate) fn add_flags(&mut self, base: &Utf8Path, flags: &[String]) -> Result<(), String> {
+        let mut flags = flags.iter().filter(|flag| !flag.is_empty());
+        while let Some(flag) = flags.next() {
+            let mut next = || flags.next().ok_or_else(|| format!("`{flag}` needs a value"));
+            let Some(option) = WITH_VALUE.into_iter().find(|name| flag.starts_with(name)) else {
+                if flag == "-Xclang" || flag == "-mllvm" {
+                    self.flags.extend([flag.clone(), next()?.clone()]);
+                } else if let Some(standard) = flag.strip_prefix("-std=") {
+                    self.standard = standard.to_owned();
+                } else if !is_irrelevant(flag) {
+                    self.flags.push(flag.clone());
+                }
+                continue;
+            };
+            let value = match &flag[option.len()..] {
+                "" => next()?,
+                joined => joined,
+            };
+            let path = || real_path(base, value);
+            match option {
+                "-D" => self.define(value),
+                "-U" => _ = self.defines.insert(value.to_owned(), None),
+                "-I" => self.include_dir(path()),
+                "-isystem" => push_new(&mut self.search.system, path()),
+                "-iquote" => push_new(&mut self.search.quoted, path()),
+                "-include" => self.force_include(base, value),
+                "-MF" | "-MT" | "-MQ" | "-o" | "-include-pch" => {}
+                _ => self.flags.extend([option.trim_end_matches('=').to_owned(), path().into()]),
+            }
+        }
+        // A folder that is given both ways counts as a system folder, in that place of the order.
+        let SearchPath { user, system, .. } = &mut self.search;
+        user.retain(|folder| !system.contains(folder));
+        Ok(())
+    }
+
+    /// For clang. The forced includes are left to the caller.
+    pub fn arguments(&self) -> Vec<String> {
+        let mut arguments = vec![format!("-std={}", self.standard)];
+        arguments.extend(self.defines.iter().map(|(name, value)| match value {
+            Some(value) => format!("-D{name}={value}"),
+            None => format!("-U{name}"),
+        }));
+        let SearchPath { quoted, user, system } = &self.search;
+        for (option, folders) in [("-iquote", quoted), ("-I", user), ("-isystem", system)] {
+            arguments.extend(folders.iter().map(|folder| format!("{option}{folder}")));
+        }
+        arguments.extend(self.flags.iter().cloned());
+        arguments
+    }
+}
+
+/// Warnings, debug information and dependency files change nothing that is reflected.
+fn is_irrelevant(flag: &str) -> bool {
+    (flag.starts_with("-W") && !flag.starts_with("-Wp,"))
+        || (flag.starts_with("-g") && !flag.starts_with("-gcc"))
+        || flag.starts_with("-pedantic")
+        || matches!(flag, "-c" | "-w" | "-M" | "-MM" | "-MD" | "-MMD" | "-MP" | "-pipe")
+}
+
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn arguments(flags: &str) -> Result<Vec<String>, String> {
+        let flags: Vec<_> = flags.split(' ').map(str::to_owned).collect();
+        let mut compile = Compile::new("c++20");
+        compile.add_flags("/no/such".into(), &flags).map(|()| compile.arguments())
+    }
+
+    #[test]
+    fn spellings_of_one_meaning_give_the_same_arguments() {
+        let plain = ["-std=c++17", "-DA=1", "-UB", "-I/no/such/a", "-mavx"];
+        assert_eq!(arguments("-DB -D A -UB -I a -Ib/../a -std=c++17 -mavx").unwrap(), plain);
+        assert_eq!(arguments("-Wall -UB -o x.o -DA=1 -mavx -Ia -std=c++17 -g").unwrap(), plain);
+    }
+
+    #[test]
+    fn a_flag_without_its_value_is_named() {
+        assert_eq!(arguments("-DA -isystem").unwrap_err(), "`-isystem` needs a value");
+    }
+}

@@ -1,0 +1,236 @@
+//! A project as either format gives it, and the checks that both share.
+
+use crate::file::ProjectFile;
+use crate::{
+    Backend, Compile, DEFAULT_SHARDS, MAX_SHARDS, Module, ModuleId, Overrides, Project, Settings,
+    headers, real_path,
+};
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
+use serde::Deserialize;
+use std::collections::BTreeSet;
+use toml::Spanned;
+
+pub struct Draft {
+    pub file: ProjectFile,
+    pub extended: Vec<Utf8PathBuf>,
+    pub root: Utf8PathBuf,
+    pub out: Utf8PathBuf,
+    pub emit: Vec<Backend>,
+    pub standard: &'static str,
+    /// Export macros, which the parse sees as empty.
+    pub blanked: Vec<String>,
+    pub modules: Vec<ModuleDraft>,
+    pub settings: Settings,
+}
+
+/// A `[[module]]` table.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct ModuleDraft {
+    pub name: Option<Spanned<String>>,
+    pub path: Option<Spanned<String>>,
+    pub headers: Vec<Spanned<String>>,
+    pub exclude: Vec<String>,
+    pub include_dirs: Vec<String>,
+    pub private_include_dirs: Vec<String>,
+    pub defines: Vec<String>,
+    pub force_includes: Vec<String>,
+    pub flags: Vec<String>,
+    pub depends: Vec<Spanned<String>>,
+    pub shards: Option<Spanned<u32>>,
+    pub export_macro: Option<Spanned<String>>,
+    pub precompiled_header: Option<String>,
+    pub reference_only: bool,
+    /// `path` is searched for headers, and is an include folder.
+    #[serde(skip)]
+    pub searched: bool,
+    #[serde(skip)]
+    pub generated_dir: Option<String>,
+    #[serde(skip)]
+    pub csharp_dir: Option<String>,
+}
+
+impl ModuleDraft {
+    pub fn name(&self) -> &str {
+        self.name.as_ref().map_or("", |name| name.get_ref())
+    }
+}
+
+fn given(list: &[String]) -> impl Iterator<Item = &str> {
+    list.iter().map(String::as_str).filter(|text| !text.is_empty())
+}
+
+impl Draft {
+    pub fn finish(mut self, overrides: &Overrides) -> std::result::Result<Project, Vec<Diagnostic>> {
+        let problems = self.problems();
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        if let Some(out) = &overrides.out {
+            self.out = real_path(&overrides.current_dir, out.as_str());
+        }
+        let mut modules = self.modules(overrides).map_err(|error| vec![*error])?;
+        let listed = headers::assign(&self, &mut modules)?;
+        Ok(Project {
+            files: [self.file.path].into_iter().chain(self.extended).collect(),
+            root: self.root,
+            out: self.out,
+            emit: self.emit,
+            modules,
+            settings: self.settings,
+            listed,
+        })
+    }
+
+    pub fn invalid(&self, value: &Spanned<String>, message: String) -> Diagnostic {
+        Diagnostic::new(Code::InvalidProject, message).at(self.file.locate(value))
+    }
+
+    /// What relative paths in the file are relative to.
+    pub fn base(&self) -> &Utf8Path {
+        self.file.folder()
+    }
+
+    fn problems(&self) -> Vec<Diagnostic> {
+        let mut problems = Vec::new();
+        let whole = |message| self.file.invalid(0..0, message);
+        if self.modules.is_empty() {
+            let help = "add `[[module]]` with a `name` and a `path`";
+            problems.push(whole("the project has no module".to_owned()).help(help));
+        }
+        for (index, module) in self.modules.iter().enumerate() {
+            let Some(name) = &module.name else {
+                let message = format!("module number {} has no name", index + 1);
+                problems.push(whole(message).help("add `name = \"...\"`"));
+                continue;
+            };
+            let mut report = |value, message, help: &str| {
+                problems.push(self.invalid(value, message).help(help));
+            };
+            for value in [name].into_iter().chain(&module.export_macro) {
+                let text = value.get_ref();
+                if !text.is_ascii() || text.contains('$') || !mirrorc_scan::is_identifier(text) {
+                    let help = "use ASCII letters, digits and `_`, and do not begin with a digit";
+                    report(value, format!("`{text}` is not a C identifier"), help);
+                    break;
+                }
+            }
+            // Their folders would be one on Windows and macOS.
+            if self.modules[..index].iter().any(|m| m.name().eq_ignore_ascii_case(module.name())) {
+                report(name, format!("two modules are named `{name}`"), "rename one of them");
+            }
+            if module.path.is_none() && module.headers.is_empty() {
+                let help = "add `path = \"folder\"` or `headers = [...]`";
+                report(name, format!("module `{name}` does not say where its headers are"), help);
+            }
+            for unknown in module.depends.iter().filter(|name| self.find(name).is_none()) {
+                let names = self.modules.iter().map(ModuleDraft::name);
+                let help = match mirrorc_specifiers::closest(unknown.get_ref(), names) {
+                    Some((meant, _)) => format!("did you mean `{meant}`?"),
+                    None => "add that module, or take it out of `depends`".to_owned(),
+                };
+                report(unknown, format!("there is no module `{unknown}`"), &help);
+            }
+            if let Some(shards) = &module.shards
+                && !(1..=MAX_SHARDS).contains(shards.get_ref())
+            {
+                let problem = self.file.invalid(shards.span(), "the shard count is out of range");
+                problems.push(problem.help(format!("give a number from 1 to {MAX_SHARDS}")));
+            }
+        }
+        problems.dedup();
+        problems
+    }
+
+    fn find(&self, name: &Spanned<String>) -> Option<usize> {
+        self.modules.iter().position(|module| module.name() == name.get_ref())
+    }
+
+    /// Adds a module to `order` after its dependencies.
+    fn visit(&self, index: usize, open: &mut Vec<usize>, order: &mut Vec<usize>) -> Result<()> {
+        if order.contains(&index) {
+            return Ok(());
+        }
+        open.push(index);
+        for name in &self.modules[index].depends {
+            let Some(dependency) = self.find(name) else { continue };
+            if let Some(start) = open.iter().position(|&other| other == dependency) {
+                let cycle: Vec<_> = open[start..].iter().map(|&i| self.modules[i].name()).collect();
+                let message = format!("modules depend in a circle: {} -> {name}", cycle.join(" -> "));
+                return Err(self.invalid(name, message).help("take one of these out").into());
+            }
+            self.visit(dependency, open, order)?;
+        }
+        order.extend(open.pop());
+        Ok(())
+    }
+
+    /// Puts the drafts in dependency order, and gives a module without headers for each.
+    fn modules(&mut self, overrides: &Overrides) -> Result<Vec<Module>> {
+        let mut order = Vec::new();
+        for index in 0..self.modules.len() {
+            self.visit(index, &mut Vec::new(), &mut order)?;
+        }
+        self.modules = order.iter().map(|&index| std::mem::take(&mut self.modules[index])).collect();
+
+        let mut modules: Vec<Module> = Vec::new();
+        for draft in &self.modules {
+            let direct = draft.depends.iter().filter_map(|name| self.find(name));
+            let depends: BTreeSet<_> =
+                direct.flat_map(|id| modules[id].depends.iter().copied().chain([id])).collect();
+            let depends: Vec<_> = depends.into_iter().collect();
+            // `--out` moves all the output, also where the file names folders of its own.
+            let folder = |own: &Option<String>, default: Utf8PathBuf| match own {
+                Some(own) if overrides.out.is_none() => real_path(self.base(), own),
+                _ => default,
+            };
+            let name = draft.name();
+            modules.push(Module {
+                name: name.to_owned(),
+                path: draft.path.as_ref().map(|path| real_path(self.base(), path.get_ref())),
+                headers: Vec::new(),
+                compile: self.compile(draft, &depends, overrides)?,
+                depends,
+                shards: draft.shards.as_ref().map_or(DEFAULT_SHARDS, |shards| *shards.get_ref()),
+                export_macro: draft.export_macro.as_ref().map(|name| name.get_ref().clone()),
+                precompiled_header: draft.precompiled_header.clone(),
+                reference_only: draft.reference_only,
+                generated_dir: folder(&draft.generated_dir, self.out.join("Reflection").join(name)),
+                csharp_dir: folder(&draft.csharp_dir, self.out.join("CSharpBindings").join(name)),
+            });
+        }
+        Ok(modules)
+    }
+
+    fn compile(
+        &self,
+        draft: &ModuleDraft,
+        depends: &[ModuleId],
+        overrides: &Overrides,
+    ) -> Result<Compile> {
+        let mut compile = Compile::new(self.standard);
+        let inherited = depends.iter().rev().map(|&id| &self.modules[id]);
+        for (index, module) in [draft].into_iter().chain(inherited).enumerate() {
+            let private = if index == 0 { &module.private_include_dirs[..] } else { &[] };
+            let path = module.path.as_ref().filter(|_| module.searched);
+            let path = path.map(|path| path.get_ref().as_str());
+            for folder in given(private).chain(given(&module.include_dirs)).chain(path) {
+                compile.include_dir(real_path(self.base(), folder));
+            }
+        }
+        given(&draft.defines).for_each(|definition| compile.define(definition));
+        given(&draft.force_includes).for_each(|name| compile.force_include(self.base(), name));
+        let invalid = |message: String| {
+            Diagnostic::new(Code::InvalidProject, message).help("give the value after the flag")
+        };
+        let place = draft.name.as_ref().map(|name| self.file.locate(name));
+        let place = place.unwrap_or_else(|| Span::file(&self.file.path));
+        compile.add_flags(self.base(), &draft.flags).map_err(|error| invalid(error).at(place))?;
+        compile.add_flags(&overrides.current_dir, &overrides.clang_args).map_err(invalid)?;
+        for name in &self.blanked {
+            compile.define(&format!("{name}="));
+        }
+        Ok(compile)
+    }
+}

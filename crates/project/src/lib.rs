@@ -1,0 +1,90 @@
+//! Reads a `mirrorc.toml` or a `Reflection_Files.json` into one [`Project`].
+
+mod compile;
+mod draft;
+mod file;
+mod headers;
+mod json_format;
+mod paths;
+mod settings;
+mod toml_format;
+
+pub use compile::Compile;
+pub use headers::is_header_name;
+pub use paths::real_path;
+pub use settings::{RuleKind, Settings, TypeRule};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use file::ProjectFile;
+use mirrorc_diagnostics::Diagnostic;
+use serde::{Deserialize, Serialize};
+
+pub const DEFAULT_SHARDS: u32 = 8;
+pub const MAX_SHARDS: u32 = 1024;
+
+/// Every path in it is absolute and free of symbolic links.
+#[derive(Debug)]
+pub struct Project {
+    /// What paths in the output are relative to.
+    pub root: Utf8PathBuf,
+    pub out: Utf8PathBuf,
+    pub emit: Vec<Backend>,
+    /// Dependencies come before the modules that use them.
+    pub modules: Vec<Module>,
+    pub settings: Settings,
+    /// The project file, and those that it extends.
+    pub files: Vec<Utf8PathBuf>,
+    /// The folders that were listed to find headers.
+    pub listed: Vec<Utf8PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Backend {
+    Cpp,
+}
+
+/// An index into [`Project::modules`].
+pub type ModuleId = usize;
+
+#[derive(Debug)]
+pub struct Module {
+    pub name: String,
+    pub path: Option<Utf8PathBuf>,
+    /// Sorted. No header belongs to two modules.
+    pub headers: Vec<Utf8PathBuf>,
+    pub compile: Compile,
+    /// Direct or not, in ascending order.
+    pub depends: Vec<ModuleId>,
+    pub shards: u32,
+    pub export_macro: Option<String>,
+    pub precompiled_header: Option<String>,
+    pub reference_only: bool,
+    /// Where its generated C++ goes.
+    pub generated_dir: Utf8PathBuf,
+    pub csharp_dir: Utf8PathBuf,
+}
+
+/// What the command line adds to a project file.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Overrides {
+    /// What relative paths here are relative to.
+    pub current_dir: Utf8PathBuf,
+    pub out: Option<Utf8PathBuf>,
+    /// For every module, after its own flags.
+    pub clang_args: Vec<String>,
+}
+
+impl Project {
+    /// The format follows from the extension of `file`.
+    pub fn load(file: &Utf8Path, overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        let read = || {
+            let file = ProjectFile::read(&real_path(&overrides.current_dir, file.as_str()))?;
+            match file.path.extension() {
+                Some(json) if json.eq_ignore_ascii_case("json") => json_format::read(file),
+                _ => toml_format::read(file),
+            }
+        };
+        read().map_err(|error| vec![*error])?.finish(overrides)
+    }
+}
