@@ -1,6 +1,23 @@
 //! Resolves references between parsed declarations and validates them.
 
-use mirrorc_model::Model;
+mod clang_errors;
+mod classes;
+mod copying;
+mod declare;
+mod functions;
+mod includes;
+mod instances;
+mod module;
+mod properties;
+mod records;
+mod resolve;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_diagnostics::Diagnostic;
+use mirrorc_model::parsed::Declarations;
+use mirrorc_model::{MODEL_VERSION, Model};
+use mirrorc_project::{ModuleId, Project};
+use mirrorc_scan::{HeaderId, Headers, IncludeGraph};
 
 /// A model in which every reference resolves and every rule holds. Emitters accept no other.
 #[derive(Debug)]
@@ -12,4 +29,64 @@ impl std::ops::Deref for Checked {
     fn deref(&self) -> &Model {
         &self.0
     }
+}
+
+pub struct Input<'a> {
+    pub project: &'a Project,
+    pub headers: &'a Headers,
+    /// The module of each header.
+    pub owners: &'a [ModuleId],
+    pub units: Vec<Unit<'a>>,
+    /// How generated code includes each marked header.
+    pub include_names: &'a dyn Fn(HeaderId) -> String,
+    /// Every clang error is fatal.
+    pub strict: bool,
+}
+
+/// One parse.
+pub struct Unit<'a> {
+    /// Those that are seen with its flags. Each module is in one unit.
+    pub modules: &'a [ModuleId],
+    pub declarations: &'a Declarations,
+    pub graph: &'a IncludeGraph,
+}
+
+impl Input<'_> {
+    fn owner(&self, path: &Utf8Path) -> Option<ModuleId> {
+        self.headers.find(path).map(|id| self.owners[id])
+    }
+
+    fn is_reference_only(&self, path: &Utf8Path) -> bool {
+        self.owner(path).is_some_and(|id| self.project.modules[id].reference_only)
+    }
+
+    /// As the model gives a path.
+    fn relative(&self, path: &Utf8Path) -> Utf8PathBuf {
+        let relative = pathdiff::diff_utf8_paths(path, &self.project.root);
+        relative.as_deref().unwrap_or(path).as_str().replace(std::path::MAIN_SEPARATOR, "/").into()
+    }
+}
+
+/// Gives every diagnostic, at the levels that the project sets, and the model if none is an error.
+pub fn check(input: &Input) -> (Option<Checked>, Vec<Diagnostic>) {
+    let mut state = module::State::default();
+    let indexes: Vec<_> = input.units.iter().map(|u| module::Index::new(u.declarations)).collect();
+    for id in 0..input.project.modules.len() {
+        for (unit, index) in input.units.iter().zip(&indexes) {
+            if unit.modules.contains(&id) {
+                module::Checker::new(input, id, unit, index, &mut state).run();
+            }
+        }
+    }
+    classes::check_owners(&mut state);
+    classes::check_bodies(&mut state);
+
+    let module::State { mut diagnostics, taints, modules, types, exports, .. } = state;
+    diagnostics.retain(|d| !d.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file)));
+    diagnostics.extend(clang_errors::report(input, &taints));
+    input.project.settings.levels.apply(&mut diagnostics);
+    diagnostics.sort();
+    diagnostics.dedup();
+    let model = Model { version: MODEL_VERSION, modules, types, exports };
+    ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(Checked(model)), diagnostics)
 }

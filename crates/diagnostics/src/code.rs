@@ -66,6 +66,7 @@ codes! {
     3017 InvalidReflectAs Error "`ReflectAs` does not fit",
     3018 LimitExceeded Error "input past a limit",
     3019 MissingIncludeGuard Warning "marked header has no include guard",
+    3020 FieldLeftOut Warning "field of a third-party type left out",
     9000 MissingInput Error "input missing",
     9001 UnreadableInput Error "input unreadable",
     9003 LibclangFailed Error "libclang failed",

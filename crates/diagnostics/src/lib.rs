@@ -133,6 +133,17 @@ impl Diagnostic {
 /// A stage that cannot go on says why with one diagnostic.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
+/// The offset of a file's first character, which a byte-order mark may precede.
+pub fn text_start(file: &[u8]) -> usize {
+    if file.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
+}
+
+/// The offset of each line of a file. A line ends with LF, CR or both.
+pub fn line_starts(file: &[u8]) -> Vec<usize> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', file).filter(|&at| !file[at..].starts_with(b"\r\n"));
+    [text_start(file)].into_iter().chain(ends.map(|at| at + 1)).collect()
+}
+
 /// `count` with `noun` after it, in the plural where English wants it.
 pub fn counted(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y') {

@@ -8,14 +8,21 @@ use crate::{Access, Body, Receiver, Scalar, TypeKind};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Note, Span};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
+
+/// How many instances of templates may lie between one and a type that is not one. A template can
+/// use ever larger instances of itself.
+pub const MAX_INSTANCE_DEPTH: usize = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declarations {
     /// One for each marked header that was entered.
     pub headers: Vec<ParsedHeader>,
-    /// The members of each struct or class that something marked names.
+    /// The members of each struct or class that something marked names. Of two with one key, the
+    /// first counts.
     pub records: Vec<Record>,
+    /// For each [`CppType::spelling`].
+    pub shapes: Vec<(Arc<str>, Shape)>,
     pub errors: Vec<ClangError>,
 }
 
@@ -23,6 +30,7 @@ impl Declarations {
     pub fn append(&mut self, later: Self) {
         self.headers.extend(later.headers);
         self.records.extend(later.records);
+        self.shapes.extend(later.shapes);
         self.errors.extend(later.errors);
     }
 }
@@ -30,11 +38,13 @@ impl Declarations {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ParsedHeader {
     pub path: Utf8PathBuf,
-    /// The `#include` lines that the preprocessor did not skip, by the offset of their `#`.
-    pub active_includes: Vec<usize>,
+    /// What the preprocessor skipped.
+    pub inactive: Vec<Range<usize>>,
     pub types: Vec<MarkedType>,
     pub exports: Vec<Export>,
     pub classes: Vec<Class>,
+    /// Each `PROPERTY()` that stands before an enumerator.
+    pub enumerator_markers: Vec<Span>,
     /// Markers that mark nothing, or what cannot be reflected.
     pub problems: Vec<Diagnostic>,
 }
@@ -98,7 +108,7 @@ pub struct Class {
     /// Without template arguments.
     pub qualified: String,
     pub span: Span,
-    /// `REFLECT()` stands on it, or on the template that it specialises.
+    /// `REFLECT()` stands on it.
     pub reflected: bool,
     pub is_template: bool,
     pub body: Option<(Body, Span)>,
@@ -106,16 +116,8 @@ pub struct Class {
     pub body_offset: Option<usize>,
     /// Its `PROPERTY()` and `FUNCTION()` markers.
     pub member_markers: Vec<Span>,
-    pub copying: Copying,
-}
-
-/// What decides whether copying a class compiles.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Copying {
-    Deleted,
-    UserProvided,
-    /// It copies its bases and fields, of which these are of class type.
-    Memberwise(Vec<CppType>),
+    /// The instances of templates that a copy of it copies, unless it cannot be copied at all.
+    pub copies: Option<Vec<CppType>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -147,13 +149,16 @@ impl Selection {
 pub struct Record {
     pub key: RecordKey,
     pub kind: TypeKind,
-    /// Size and alignment, unless it has no definition or cannot be instantiated.
-    pub layout: Option<(u64, u64)>,
+    /// The name in the definition that it comes from.
+    pub definition: Option<Span>,
+    /// Size and alignment, or why it has none.
+    pub layout: Result<(u64, u64), String>,
     pub polymorphic: bool,
     pub is_abstract: bool,
     /// It has a `GENERATED_BODY()`, so generated code is its friend.
     pub has_body: bool,
-    pub copying: Copying,
+    /// As [`Class::copies`].
+    pub copies: Option<Vec<CppType>>,
     /// The public ones.
     pub bases: Vec<BaseClass>,
     pub fields: Vec<Field>,
@@ -210,7 +215,6 @@ pub struct CppType {
     /// Without the outermost `const`.
     pub spelling: Arc<str>,
     pub is_const: bool,
-    pub shape: Arc<Shape>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -234,8 +238,6 @@ pub enum Shape {
         result: CppType,
         parameters: Vec<CppType>,
     },
-    /// Nested more deeply than the limit.
-    TooDeep,
     Other,
 }
 
@@ -251,8 +253,24 @@ pub struct ClangError {
     pub span: Option<Span>,
     pub message: String,
     pub notes: Vec<Note>,
+    pub effect: Effect,
+    /// The step of the unit in which it arose.
+    pub step: usize,
+}
+
+/// What a clang error can have done to the result.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Effect {
     /// It comes from the preprocessor or lies in no declaration, so its reach is unknown.
-    pub fatal: bool,
+    Unknown,
+    /// It lies in a function body, a member initialiser or an assertion.
+    None,
+    /// The declaration whose name stands at offset `owner` of the error's file may be misread.
+    Taints {
+        owner: usize,
+        /// Its name, if it is a variable. Clang leaves no trace of some uses of a broken constant.
+        constant: Option<String>,
+    },
 }
 
 /// A clang error that a declaration depends on.

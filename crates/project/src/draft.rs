@@ -62,7 +62,10 @@ fn given(list: &[String]) -> impl Iterator<Item = &str> {
 }
 
 impl Draft {
-    pub fn finish(mut self, overrides: &Overrides) -> std::result::Result<Project, Vec<Diagnostic>> {
+    pub fn finish(
+        mut self,
+        overrides: &Overrides,
+    ) -> std::result::Result<Project, Vec<Diagnostic>> {
         let problems = self.problems();
         if !problems.is_empty() {
             return Err(problems);
@@ -157,7 +160,8 @@ impl Draft {
             let Some(dependency) = self.find(name) else { continue };
             if let Some(start) = open.iter().position(|&other| other == dependency) {
                 let cycle: Vec<_> = open[start..].iter().map(|&i| self.modules[i].name()).collect();
-                let message = format!("modules depend in a circle: {} -> {name}", cycle.join(" -> "));
+                let message =
+                    format!("modules depend in a circle: {} -> {name}", cycle.join(" -> "));
                 return Err(self.invalid(name, message).help("take one of these out").into());
             }
             self.visit(dependency, open, order)?;
@@ -172,7 +176,8 @@ impl Draft {
         for index in 0..self.modules.len() {
             self.visit(index, &mut Vec::new(), &mut order)?;
         }
-        self.modules = order.iter().map(|&index| std::mem::take(&mut self.modules[index])).collect();
+        self.modules =
+            order.iter().map(|&index| std::mem::take(&mut self.modules[index])).collect();
 
         let mut modules: Vec<Module> = Vec::new();
         for draft in &self.modules {

@@ -37,7 +37,8 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         let end = (lines.map(str::len).sum::<usize>() + error.column()).min(file.text.len());
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        file.invalid(end.saturating_sub(1)..end, message).help("docs/project.md describes every key")
+        file.invalid(end.saturating_sub(1)..end, message)
+            .help("docs/project.md describes every key")
     })?;
     let mut settings = Settings::standard()?;
     settings.add_preset("lumina")?;

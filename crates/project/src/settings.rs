@@ -118,7 +118,8 @@ impl Settings {
         }
         let rows = written.specifiers.iter().map(|row| row.get_ref().clone());
         self.specifiers.extend(rows).map_err(|(index, problem)| {
-            file.invalid(written.specifiers[index].span(), problem).help("correct or delete the row")
+            file.invalid(written.specifiers[index].span(), problem)
+                .help("correct or delete the row")
         })?;
         for (name, level) in written.warnings {
             let invalid = |message| file.invalid(name.span(), message);

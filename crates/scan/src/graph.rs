@@ -1,5 +1,6 @@
 use crate::{HeaderId, Headers, Resolver, SearchPath};
 use camino::Utf8PathBuf;
+use pathfinding::prelude::{bfs, strongly_connected_components};
 
 /// Where one `#include` leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +57,24 @@ impl IncludeGraph {
             Edge::Header(id) => Some(*id),
             Edge::External(_) | Edge::Unresolved | Edge::Generated => None,
         })
+    }
+
+    /// The shortest way from one header to another, with both ends. It has at least one include,
+    /// so from a header to itself it is a cycle.
+    pub fn shortest_way(&self, from: HeaderId, to: HeaderId) -> Option<Vec<HeaderId>> {
+        let next = |at: &Option<HeaderId>| self.included_headers(at.unwrap_or(from)).map(Some);
+        let way = bfs(&None, next, |at| *at == Some(to))?;
+        Some(way.into_iter().map(|at| at.unwrap_or(from)).collect())
+    }
+
+    /// The groups of headers that include one another, each in ascending order.
+    pub fn cycles(&self) -> Vec<Vec<HeaderId>> {
+        let reached: Vec<_> = self.reached().collect();
+        let mut groups = strongly_connected_components(&reached, |&id| self.included_headers(id));
+        groups.retain(|group| group.len() > 1);
+        groups.iter_mut().for_each(|group| group.sort_unstable());
+        groups.sort_unstable();
+        groups
     }
 
     /// The headers that the roots reach, themselves included.

@@ -63,8 +63,7 @@ const WORD: [bool; 256] = {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        let at = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Self { text, at, at_line_start: true }
+        Self { text, at: mirrorc_diagnostics::text_start(text), at_line_start: true }
     }
 
     /// Lexes a part of `text` that begins in the middle of a line. Offsets count from all of `text`.

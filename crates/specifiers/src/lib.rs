@@ -23,6 +23,12 @@ impl Key {
     pub fn name(self) -> &'static str {
         self.0
     }
+
+    /// The method that this `Getter` or `Setter` of a field names with `value`.
+    pub fn accessor(self, value: &str, field: &str) -> String {
+        let verb = self.0.trim_end_matches("ter");
+        if value.is_empty() { format!("{verb}{field}") } else { value.to_owned() }
+    }
 }
 
 /// The names in a value such as `"x, y, z"`.

@@ -1,6 +1,6 @@
 //! Turns byte offsets into lines and columns.
 
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Span, line_starts};
 use camino::Utf8Path;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -57,11 +57,6 @@ impl Source {
     /// A file that cannot be read is shown as an empty one.
     fn read(path: &Utf8Path) -> Self {
         let bytes = std::fs::read(path).unwrap_or_default();
-        let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        let ends_line = |&at: &usize| {
-            bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
-        };
-        let later = (0..bytes.len()).filter(ends_line).map(|at| at + 1);
-        Self { line_starts: [first].into_iter().chain(later).collect(), bytes }
+        Self { line_starts: line_starts(&bytes), bytes }
     }
 }

@@ -1,0 +1,85 @@
+//! Reports clang's errors: each one that bears on the result, and a count of the rest.
+
+use crate::Input;
+use mirrorc_diagnostics::{Code, Diagnostic, Note, counted};
+use mirrorc_model::parsed::{ClangError, Effect, Taint};
+use std::collections::BTreeMap;
+
+/// How many more places one diagnostic points to.
+const SAMPLES: usize = 3;
+
+pub fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
+    // Several units, or several instances of one template, can meet one error.
+    let mut errors: BTreeMap<_, (&ClangError, Vec<&(String, &Taint)>)> = BTreeMap::new();
+    let mut all: Vec<_> = input.units.iter().flat_map(|unit| &unit.declarations.errors).collect();
+    all.sort_by_key(|error| (&error.effect, &error.notes));
+    for error in all {
+        errors.entry((&error.span, &error.message)).or_insert((error, Vec::new()));
+    }
+    for spoilt @ (_, Taint { error, .. }) in taints {
+        errors.entry((&error.span, &error.message)).or_insert((error, Vec::new())).1.push(spoilt);
+    }
+
+    let mut diagnostics = Vec::new();
+    let mut ignored = Vec::new();
+    for (error, spoilt) in errors.into_values() {
+        let blameless = error.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file));
+        if !spoilt.is_empty() {
+            diagnostics.push(reaching(error, &spoilt));
+        } else if error.effect == Effect::Unknown || (input.strict && !blameless) {
+            diagnostics.push(plain(error));
+        } else if !blameless {
+            ignored.push(error);
+        }
+    }
+    if let [first, rest @ ..] = &ignored[..] {
+        let message = format!(
+            "clang reports {} that nothing reflected depends on, beginning with: {}",
+            counted(ignored.len(), "error"),
+            first.message
+        );
+        let mut diagnostic = Diagnostic::new(Code::IgnoredClangErrors, message);
+        diagnostic.span = first.span.clone();
+        let help = if rest.is_empty() { "fix it, or allow this warning" } else { "`--strict-parse` shows them all" };
+        diagnostics.push(diagnostic.help(help));
+    }
+    diagnostics
+}
+
+fn plain(error: &ClangError) -> Diagnostic {
+    let help = match error.message.strip_suffix("' file not found") {
+        Some(name) if name.ends_with(".generated.h") => "the header that includes it is in no module: add it to one",
+        Some(_) => "correct the name, or add its folder to `include_dirs`",
+        None if error.span.is_none() => "check the module's flags and forced includes",
+        None => "fix it; if your compiler accepts it, the module lacks an include, a definition or a flag",
+    };
+    let mut diagnostic = Diagnostic::new(Code::ClangError, &error.message).help(help);
+    diagnostic.span = error.span.clone();
+    let is_news = |note: &&Note| note.span != error.span;
+    diagnostic.notes.extend(error.notes.iter().filter(is_news).take(SAMPLES).cloned());
+    diagnostic
+}
+
+/// Shown at the first reflected declaration that the error spoils, with the error as its cause.
+fn reaching(error: &ClangError, spoilt: &[&(String, &Taint)]) -> Diagnostic {
+    let mut diagnostic = plain(error);
+    let depends = |name: &str, member: &str| match name.rsplit("::").next() == Some(member) {
+        true => format!("`{name}` depends on"),
+        false => format!("`{name}` depends, through `{member}`, on"),
+    };
+    let mut through: Vec<_> = spoilt.iter().filter_map(|(name, taint)| Some((taint.through.as_ref()?, name))).collect();
+    through.sort_by_key(|((_, span), _)| span);
+    through.dedup_by_key(|((_, span), _)| span);
+    let mut through = through.into_iter();
+    if let Some((name, _)) = spoilt.iter().find(|(_, taint)| taint.through.is_none()) {
+        diagnostic.message = format!("cannot reflect `{name}`: {}", error.message);
+    } else if let Some(((member, span), name)) = through.next() {
+        diagnostic.message = format!("{} a clang error: {}", depends(name, member), error.message);
+        let cause = Note { span: error.span.clone(), message: "the error is here".to_owned() };
+        diagnostic.notes.insert(0, cause);
+        diagnostic.span = Some(span.clone());
+    }
+    through.take(SAMPLES).fold(diagnostic, |diagnostic, ((member, span), name)| {
+        diagnostic.note_at(span.clone(), format!("{} it too", depends(name, member)))
+    })
+}

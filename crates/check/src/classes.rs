@@ -1,0 +1,92 @@
+//! Checks that the markers on a class and in it go together.
+
+use crate::module::{Checker, State};
+use mirrorc_diagnostics::{Code, Diagnostic, Edit};
+use mirrorc_model::parsed::{Class, ParsedHeader, TypeForm};
+use mirrorc_model::{Body, Origin};
+use rustc_hash::FxHashMap;
+
+impl<'a> Checker<'a, '_> {
+    /// Only the parser sees it, so it has neither a body nor a generated include.
+    pub fn is_stub(&self, qualified: &str) -> bool {
+        self.find(qualified).is_some_and(|index| self.state.known[index].origin == Origin::Stub)
+    }
+
+    pub fn check_classes(&mut self, header: &'a ParsedHeader) {
+        self.state.classes.extend(&header.classes);
+        let definitions = header.classes.iter().filter(|class| class.reflected && !class.is_template);
+        for class in definitions.filter(|class| class.body.is_none()) {
+            if self.find(&class.qualified).is_some() && !self.is_stub(&class.qualified) {
+                let message = format!("`{}` is reflected, but has no `GENERATED_BODY()`", class.qualified);
+                let diagnostic = Diagnostic::new(Code::MissingBody, message)
+                    .at(class.span.clone())
+                    .help("put `GENERATED_BODY()` after its opening brace")
+                    .fix(self.body_insertion(class));
+                self.state.diagnostics.push(diagnostic);
+            }
+        }
+
+        let enums = header.types.iter().filter_map(|marked| match &marked.form {
+            TypeForm::Enum(read) => Some(&read.enumerators),
+            _ => None,
+        });
+        let used: Vec<_> = enums.flatten().filter_map(|(declared, _)| Some(&declared.marker.as_ref()?.span)).collect();
+        for span in header.enumerator_markers.iter().filter(|span| !used.contains(span)) {
+            let message = "this enumerator is marked, but its enum is not".to_owned();
+            self.report(Code::OwnerNotReflected, span, message, "put `REFLECT()` before the enum");
+        }
+    }
+
+    /// On a line of its own, indented like the first member, unless the class is written on one.
+    fn body_insertion(&self, class: &Class) -> Option<Edit> {
+        let text = &self.input.headers[self.input.headers.find(&class.span.file)?].text;
+        let offset = class.body_offset?;
+        let mut lines = text[offset..].split(|byte| b"\r\n".contains(byte));
+        let rest = lines.next()?;
+        if !rest.trim_ascii().is_empty() {
+            return Some(Edit::insert(offset, " GENERATED_BODY()"));
+        }
+        let is_member = |line: &&[u8]| !line.trim_ascii().is_empty() && !line.trim_ascii().ends_with(b":");
+        let member = lines.find(is_member).filter(|line| !line.trim_ascii().starts_with(b"}"));
+        let indent = member.map_or(&b"    "[..], |line| &line[..line.len() - line.trim_ascii_start().len()]);
+        Some(Edit::insert(offset + rest.len(), format!("\n{}GENERATED_BODY()", String::from_utf8_lossy(indent))))
+    }
+}
+
+/// An alias in any module may be what reflects a class, so this runs after them all.
+pub fn check_owners(state: &mut State) {
+    for class in &state.classes {
+        let name = class.qualified.as_str();
+        if class.reflected || state.aliased.contains(name) || state.templates.contains_key(name) {
+            continue;
+        }
+        let body = class.body.as_ref().map(|(_, span)| span);
+        if let Some(first) = class.member_markers.first().or(body) {
+            let message = format!("this is a member of `{name}`, which is not reflected");
+            let diagnostic = Diagnostic::new(Code::OwnerNotReflected, message)
+                .at(first.clone())
+                .note_at(class.span.clone(), "it has no `REFLECT()`")
+                .help(format!("put `REFLECT()` before `{name}`, or delete the markers in it"));
+            state.diagnostics.push(diagnostic);
+        }
+    }
+}
+
+/// A body is found by its file's name and its line, so two in one place must expand alike.
+pub fn check_bodies(state: &mut State) {
+    let mut seen: FxHashMap<_, &(Body, _)> = FxHashMap::default();
+    for this @ (body, span) in state.classes.iter().filter_map(|class| class.body.as_ref()) {
+        let (other, other_span) = *seen.entry((span.file.file_stem(), body.line)).or_insert(this);
+        if (body.access, body.polymorphic) != (other.access, other.polymorphic) {
+            let message = format!(
+                "`{}` and `{}` share one generated header, and need different bodies on line {}",
+                other_span.file, span.file, body.line
+            );
+            let diagnostic = Diagnostic::new(Code::BodiesCollide, message)
+                .at(span.clone())
+                .note_at(other_span.clone(), "the other body is here")
+                .help("move one of them to another line, or rename one of the headers");
+            state.diagnostics.push(diagnostic);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Decides whether copying a type compiles. C++'s own trait says that any container can be copied,
+//! whatever it holds.
+
+use crate::declare::Form;
+use crate::module::Checker;
+use mirrorc_model::Ownership;
+use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
+use mirrorc_project::RuleKind;
+use mirrorc_specifiers::reflect;
+use rustc_hash::FxHashSet;
+
+impl<'a> Checker<'a, '_> {
+    pub fn is_copyable(&self, spelling: &'a str) -> bool {
+        self.class_copies(spelling, &mut FxHashSet::default())
+    }
+
+    fn class_copies(&self, spelling: &'a str, seen: &mut FxHashSet<&'a str>) -> bool {
+        let parts = match self.find(spelling).map(|index| &self.state.known[index]) {
+            Some(known) if known.metadata.contains_key(reflect::NO_COPY.name()) => return false,
+            Some(known) => match known.form {
+                Form::Record(record) => &record.copies,
+                Form::Enum(_) => return true,
+            },
+            None => match self.index.classes.get(spelling) {
+                Some(class) => &class.copies,
+                None => return true,
+            },
+        };
+        !seen.insert(spelling)
+            || parts.as_ref().is_some_and(|parts| parts.iter().all(|part| self.copies(part, seen)))
+    }
+
+    fn copies(&self, ty: &'a CppType, seen: &mut FxHashSet<&'a str>) -> bool {
+        match (self.index.shape(ty), self.rule(ty)) {
+            (Shape::Array(element, _), _) => self.copies(element, seen),
+            (_, Some(rule)) if rule.kind == RuleKind::Object => rule.ownership != Ownership::Unique,
+            (_, Some(rule)) => (0..rule.kind.arity()).all(|slot| match self.argument(ty, rule, slot) {
+                Some(TemplateArgument::Type(held)) => self.copies(held, seen),
+                _ => true,
+            }),
+            // Of any other template, such as a queue, all that is known is what it may hold.
+            (Shape::Instance { arguments, .. }, None) if self.find(&ty.spelling).is_none() => {
+                arguments.iter().all(|argument| match argument {
+                    TemplateArgument::Type(held) if self.rule(held).is_some() => self.copies(held, seen),
+                    _ => true,
+                })
+            }
+            (Shape::Record | Shape::Instance { .. }, None) => self.class_copies(&ty.spelling, seen),
+            _ => true,
+        }
+    }
+}

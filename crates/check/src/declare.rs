@@ -1,0 +1,213 @@
+//! Gives each marked type its name, so that any other can refer to it.
+
+use crate::module::Checker;
+use mirrorc_diagnostics::{Code, Diagnostic, Span};
+use mirrorc_model::parsed::{Enum, MarkedType, ParsedHeader, Record, Shape, TypeForm};
+use mirrorc_model::{Metadata, Origin, ReflectedName};
+use mirrorc_project::ModuleId;
+use mirrorc_scan::{MarkerKind, is_identifier};
+use mirrorc_specifiers::{Specifiers, Target, metadata, reflect};
+
+pub struct Known<'a> {
+    pub name: ReflectedName,
+    pub spelling: &'a str,
+    pub module: ModuleId,
+    pub header: &'a ParsedHeader,
+    /// Of its name, or of its template's.
+    pub span: &'a Span,
+    pub origin: Origin,
+    pub public: bool,
+    pub metadata: Metadata,
+    pub form: Form<'a>,
+    /// How many instances lead to it.
+    pub depth: usize,
+    /// Where the `Fields` and `Methods` of an alias stand.
+    pub listed: [Option<Span>; 2],
+}
+
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    Record(&'a Record),
+    Enum(&'a Enum),
+}
+
+impl Known<'_> {
+    /// Size and alignment.
+    pub fn layout(&self) -> (u64, u64) {
+        match self.form {
+            Form::Record(record) => record.layout.clone().unwrap_or((0, 1)),
+            Form::Enum(read) => (read.underlying.size(), read.align),
+        }
+    }
+}
+
+/// A marked class template, or a marked specialisation of one.
+pub struct Template<'a> {
+    pub name: String,
+    pub module: ModuleId,
+    pub marked: &'a MarkedType,
+    pub metadata: Metadata,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub fn declare(&mut self, headers: &[&'a ParsedHeader]) {
+        let all = headers.iter().flat_map(|&header| header.types.iter().map(move |ty| (header, ty)));
+        // An alias takes over the metadata of a template, wherever that stands.
+        let (templates, others): (Vec<_>, Vec<_>) =
+            all.partition(|(_, marked)| matches!(marked.form, TypeForm::Template));
+        for (header, marked) in templates.into_iter().chain(others) {
+            self.declare_type(header, marked);
+        }
+    }
+
+    fn declare_type(&mut self, header: &'a ParsedHeader, marked: &'a MarkedType) {
+        let declared = &marked.declared;
+        let Some(specifiers) = self.specifiers(MarkerKind::Reflect, declared) else { return };
+        let kind = if matches!(marked.form, TypeForm::Enum(_)) { Target::Enum } else { Target::Record };
+        let targets = [kind, if marked.is_alias { Target::Alias } else { kind }];
+        specifiers.check_targets(&targets, &mut self.state.diagnostics);
+        let name = self.reflected_name(marked, &specifiers);
+        let mut metadata = metadata(declared.doc.as_deref(), Some(&specifiers));
+        let tainted = self.is_tainted(&marked.qualified, &declared.taints);
+        let (spelling, form) = match &marked.form {
+            TypeForm::Template => {
+                let template = Template { name, module: self.id, marked, metadata };
+                return self.state.templates.entry(&marked.qualified).or_default().push(template);
+            }
+            TypeForm::Unusable { .. } if tainted => return,
+            TypeForm::Unusable { spelling } => {
+                let message = format!("`{}` is `{spelling}`, not a struct, class or enum", declared.name);
+                let help = "delete `REFLECT()`: a property can have this type without it";
+                return self.report(Code::AliasWithoutRecord, &declared.span, message, help);
+            }
+            TypeForm::Enum(read) => (read.spelling.as_str(), Form::Enum(read)),
+            TypeForm::Record { key, ty } => {
+                let Some(&record) = self.index.records.get(key) else { return };
+                let template = match self.index.shape(ty) {
+                    Shape::Instance { template, .. } => Some(template.as_str()),
+                    _ => None,
+                };
+                if marked.is_alias {
+                    self.state.aliased.insert(template.unwrap_or(&key.spelling));
+                    let inherited = template.and_then(|name| self.template(name, Some(record)));
+                    for (key, value) in inherited.iter().flat_map(|template| &template.metadata) {
+                        metadata.entry(key.clone()).or_insert_with(|| value.clone());
+                    }
+                }
+                if let (Err(cause), true) = (&record.layout, marked.is_alias && !tainted) {
+                    return self.unusable_target(marked, record, cause, template.is_some());
+                }
+                (key.spelling.as_str(), Form::Record(record))
+            }
+        };
+        let stub = self.input.project.settings.stub_specifier.as_ref();
+        let origin = match stub.is_some_and(|stub| metadata.contains_key(stub)) {
+            _ if marked.is_alias => Origin::Alias,
+            true => Origin::Stub,
+            false => Origin::Definition,
+        };
+        self.check_reachable(marked);
+        self.add(Known {
+            name: ReflectedName::new(name),
+            spelling,
+            module: self.id,
+            header,
+            span: &declared.span,
+            origin,
+            public: marked.public,
+            metadata,
+            form,
+            depth: 0,
+            listed: [reflect::FIELDS, reflect::METHODS].map(|key| Some(specifiers.get(key)?.1)),
+        });
+    }
+
+    fn unusable_target(&mut self, alias: &MarkedType, record: &'a Record, cause: &str, instance: bool) {
+        let (name, target) = (&alias.declared.name, &record.key.spelling);
+        if self.is_tainted(&alias.qualified, &record.taints) {
+            return;
+        }
+        let (code, help) = match instance {
+            true => (Code::UninstantiatedTemplate, "include the template's definition, and check its arguments"),
+            false => (Code::AliasWithoutRecord, "include the header that defines it"),
+        };
+        let message = format!("`{name}` names `{target}`, whose members cannot be read: {cause}");
+        self.report(code, &alias.declared.span, message, help);
+    }
+
+    fn reflected_name(&mut self, marked: &MarkedType, specifiers: &Specifiers) -> String {
+        let Some((name, span)) = specifiers.get(reflect::REFLECTED_NAME) else {
+            return marked.qualified.clone();
+        };
+        let absolute = name.strip_prefix("::");
+        if !absolute.unwrap_or(name).split("::").all(is_identifier) {
+            let help = "write a C++ name, with or without namespaces";
+            self.report(Code::WrongSpecifierForm, &span, format!("`{name}` is not a name"), help);
+            return marked.qualified.clone();
+        }
+        match marked.qualified.rsplit_once("::") {
+            Some((scope, _)) if !name.contains("::") => format!("{scope}::{name}"),
+            _ => absolute.unwrap_or(name).to_owned(),
+        }
+    }
+
+    /// Generated code can name a private type only as a friend of the class around it.
+    fn check_reachable(&mut self, marked: &MarkedType) {
+        let scopes = marked.qualified.match_indices("::").map(|(end, _)| &marked.qualified[..end]);
+        let mut classes = scopes.filter_map(|scope| self.index.classes.get(scope));
+        if let Some(closed) = classes.find(|class| class.body.is_none()).filter(|_| !marked.public) {
+            let message = format!("`{}` is not public", marked.qualified);
+            let help = format!("make it public, or reflect `{}` too", closed.qualified);
+            self.report(Code::InaccessibleMember, &marked.declared.span, message, help);
+        }
+    }
+
+    /// Makes a type known, and gives its index.
+    pub fn add(&mut self, known: Known<'a>) -> usize {
+        let index = self.state.known.len();
+        let same_name = self.state.by_name.get(&known.name).map(|&other| &self.state.known[other]);
+        let same_name = same_name.filter(|other| other.spelling != known.spelling || known.origin != Origin::Instance);
+        let same_type = self.state.by_spelling.get(known.spelling).into_iter().flatten();
+        let same_type = same_type.map(|&other| &self.state.known[other]);
+        let mut same_type = same_type.filter(|other| ![other.origin, known.origin].contains(&Origin::Instance));
+        let clash = match (same_name, same_type.next()) {
+            (Some(other), _) => {
+                let message = format!("two types are reflected as `{}`", known.name);
+                let help = match known.origin {
+                    Origin::Instance => format!("name one with `REFLECT() using Name = {};`", known.spelling),
+                    _ => "rename one, or give it a `ReflectedName`".to_owned(),
+                };
+                Some((other, message, help))
+            }
+            (None, Some(other)) => {
+                let message = format!("`{}` is already reflected as `{}`", known.spelling, other.name);
+                let help = "delete one `REFLECT()`: C++ cannot tell the two names apart";
+                Some((other, message, help.to_owned()))
+            }
+            (None, None) => None,
+        };
+        if let Some((other, message, help)) = clash {
+            let diagnostic = Diagnostic::new(Code::DuplicateName, message).at(known.span.clone());
+            let note = format!("`{}` is reflected here", other.spelling);
+            self.state.diagnostics.push(diagnostic.help(help).note_at(other.span.clone(), note));
+        }
+        self.state.by_name.entry(known.name.clone()).or_insert(index);
+        self.state.by_spelling.entry(known.spelling).or_default().push(index);
+        self.state.known.push(known);
+        index
+    }
+
+    /// The reflected type that has this C++ spelling, as this module sees it.
+    pub fn find(&self, spelling: &str) -> Option<usize> {
+        let indices = self.state.by_spelling.get(spelling)?.iter().copied();
+        let seen = indices.filter(|&index| self.sees(self.state.known[index].module));
+        seen.min_by_key(|&index| self.state.known[index].origin == Origin::Instance)
+    }
+
+    /// The marked specialisation that `record` comes from, or else the first of this name.
+    pub fn template(&self, name: &str, record: Option<&Record>) -> Option<&Template<'a>> {
+        let definition = record.and_then(|record| record.definition.as_ref());
+        let seen = self.state.templates.get(name)?.iter().filter(|t| self.sees(t.module));
+        seen.min_by_key(|template| Some(&template.marked.declared.span) != definition)
+    }
+}

@@ -1,0 +1,237 @@
+//! Turns fields into properties.
+
+use crate::declare::Form;
+use crate::instances::scalar_word;
+use crate::module::Checker;
+use mirrorc_diagnostics::{Code, Span};
+use mirrorc_model::parsed::{Field, Record};
+use mirrorc_model::{Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Storage, Type, TypeDef};
+use mirrorc_scan::MarkerKind;
+use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names, property, reflect};
+
+impl<'a> Checker<'a, '_> {
+    pub fn properties(&mut self, index: usize, record: &'a Record) -> Vec<Property> {
+        let known = &self.state.known[index];
+        let listed = known.metadata.get(reflect::FIELDS.name()).cloned().unwrap_or_default();
+        let all = known.metadata.contains_key(reflect::ALL_FIELDS.name());
+        if let Some(span) = known.listed[0].clone().filter(|_| known.origin == Origin::Alias) {
+            let fields = record.fields.iter().map(|field| field.declared.name.as_str());
+            for name in names(&listed).filter(|name| !fields.clone().any(|field| field == *name)) {
+                let message = format!("`{}` has no field `{name}`", record.key.spelling);
+                self.report(Code::MissingMember, &span, message, suggestion(name, fields.clone()));
+            }
+        }
+        let mut properties = Vec::new();
+        for field in &record.fields {
+            let asked = field.declared.marker.is_some() || names(&listed).any(|n| n == field.declared.name);
+            if asked || (all && field.access == Access::Public) {
+                properties.extend(self.property(index, record, field, asked));
+            }
+        }
+        properties
+    }
+
+    /// A field that was not `asked` for by itself is left out if it cannot be reflected.
+    fn property(&mut self, index: usize, record: &'a Record, field: &'a Field, asked: bool) -> Option<Property> {
+        let Field { declared, .. } = field;
+        let specifiers = self.specifiers(MarkerKind::Property, declared);
+        if let Some(specifiers) = &specifiers {
+            self.check_range(specifiers);
+            if let Some((condition, span)) = specifiers.get(property::EDIT_CONDITION) {
+                self.conditions.push((index, condition.to_owned(), span));
+            }
+        }
+        // What clang made of the type of a spoilt record's field would only mislead.
+        let (_, owner_align) = record.layout.as_ref().ok().filter(|_| record.taints.is_empty())?;
+        let origin = self.state.known[index].origin;
+        if field.access != Access::Public && !record.has_body && origin != Origin::Stub {
+            let message = format!("`{}` is {}", declared.name, field.access.keyword());
+            let help = "make it public, or put `GENERATED_BODY()` in its class";
+            self.report(Code::InaccessibleMember, &declared.span, message, help);
+        }
+        let offset = field.bit_offset / 8;
+        let (ty, storage) = match specifiers.as_ref().and_then(|s| s.get(property::REFLECT_AS)) {
+            Some((name, span)) => {
+                let (ty, cpp) = self.reflect_as(index, field, name, &span)?;
+                (ty, Storage::Reinterpreted { cpp })
+            }
+            None => (
+                self.field_type(index, field, asked)?,
+                match field.bit_width {
+                    Some(bits) => Storage::BitField { first_bit: (field.bit_offset % 8) as u32, bits },
+                    None if origin == Origin::Stub => Storage::Stub { cpp: CppSpelling::new(&*field.ty.spelling) },
+                    None if offset % field.align != 0 || *owner_align < field.align => Storage::Unaligned,
+                    None => Storage::Field,
+                },
+            ),
+        };
+        let mut accessors = [None, None];
+        if let Some(specifiers) = &specifiers {
+            specifiers.check_targets(&targets(&ty), &mut self.state.diagnostics);
+            let spelling = match &storage {
+                Storage::Reinterpreted { cpp } => cpp.as_str(),
+                _ => &field.ty.spelling,
+            };
+            accessors = [property::GETTER, property::SETTER].map(|key| {
+                let (value, span) = specifiers.get(key)?;
+                self.accessor(record, key, key.accessor(value, &declared.name), spelling, &span)
+            });
+        }
+        let [getter, setter] = accessors;
+        Some(Property {
+            name: declared.name.clone(),
+            offset,
+            ty,
+            storage,
+            is_const: field.ty.is_const,
+            getter,
+            setter,
+            metadata: metadata(declared.doc.as_deref(), specifiers.as_ref()),
+        })
+    }
+
+    fn field_type(&mut self, index: usize, field: &'a Field, asked: bool) -> Option<Type> {
+        let problem = match self.resolve(&field.ty) {
+            Ok(ty) => return Some(ty),
+            Err(problem) => problem,
+        };
+        let known = &self.state.known[index];
+        let name = format!("{}::{}", known.name, field.declared.name);
+        // Nobody can act on a place in another library's header.
+        let span = if field.declared.marker.is_some() { &field.declared.span } else { known.span };
+        if asked {
+            let message = format!("`{name}` cannot be a property: {}", problem.message);
+            self.report(problem.code, span, message, problem.help);
+        } else {
+            let message = format!("`{name}` is left out: {}", problem.message);
+            self.report(Code::FieldLeftOut, span, message, format!("list the others in `Fields`, or {}", problem.help));
+        }
+        None
+    }
+
+    fn check_range(&mut self, specifiers: &Specifiers) {
+        let bounds = specifiers.get(property::CLAMP_MIN).zip(specifiers.get(property::CLAMP_MAX));
+        let Some(((min, span), (max, _))) = bounds else { return };
+        let is_empty = match (min.parse::<i128>(), max.parse::<i128>()) {
+            (Ok(min), Ok(max)) => min > max,
+            _ => min.parse::<f64>().ok() > max.parse().ok(),
+        };
+        if is_empty {
+            let message = format!("`ClampMin` is {min}, which is above the `ClampMax` of {max}");
+            self.report(Code::EmptyRange, &span, message, "swap them");
+        }
+    }
+
+    fn reflect_as(&mut self, index: usize, field: &Field, name: &str, span: &Span) -> Option<(Type, CppSpelling)> {
+        let number = number_named(name).map(|(kind, cpp)| (Type::Scalar { kind }, cpp, (kind.size(), kind.size())));
+        let found = number.or_else(|| {
+            let known = &self.state.known[self.lookup(name, &self.state.known[index].name)?];
+            let name = known.name.clone();
+            let ty = match known.form {
+                Form::Record(_) => Type::Struct { name },
+                Form::Enum(_) => Type::Enum { name },
+            };
+            Some((ty, known.spelling.to_owned(), known.layout()))
+        });
+        let field_name = &field.declared.name;
+        let (message, help) = match found {
+            None => (format!("`{name}` is not a reflected type or a number type"), "name one, as in `uint32_t` or `Math::FVector3`"),
+            Some(_) if field.bit_width.is_some() => (format!("`{field_name}` is a bit-field"), "delete `ReflectAs`"),
+            Some((.., (size, _))) if size != field.size => {
+                (format!("`{name}` has {size} bytes, but `{field_name}` has {}", field.size), "name a type of the same size")
+            }
+            Some((.., (_, align))) if align > field.align => {
+                (format!("`{name}` is aligned to {align} bytes, but `{field_name}` only to {}", field.align), "name a type that needs no more alignment")
+            }
+            Some((ty, cpp, _)) => return Some((ty, CppSpelling::new(cpp))),
+        };
+        self.report(Code::InvalidReflectAs, span, message, help);
+        None
+    }
+
+    /// Looks a reflected name up as C++ would, from inside the type `scope` outwards.
+    fn lookup(&self, name: &str, scope: &ReflectedName) -> Option<usize> {
+        let scope = format!("{scope}::");
+        let prefixes = scope.rmatch_indices("::").map(|(end, _)| &scope[..end + 2]).chain([""]);
+        let names = prefixes.map(|prefix| ReflectedName::new(format!("{prefix}{name}").trim_start_matches("::")));
+        let mut found = names.filter_map(|name| self.state.by_name.get(&name).copied());
+        found.find(|&index| self.sees(self.state.known[index].module))
+    }
+
+    /// Each `EditCondition` may name a property of a base, so this runs when all types are built.
+    pub fn check_conditions(&mut self) {
+        for (index, condition, span) in std::mem::take(&mut self.conditions) {
+            let known = &self.state.known[index];
+            if matches!(known.form, Form::Record(record) if !record.taints.is_empty()) {
+                continue;
+            }
+            let mut properties = Vec::new();
+            add_property_names(&self.state.types, &known.name, &mut properties);
+            let terms = condition.split("&&").flat_map(|term| term.split("||"));
+            let named = terms.map(|term| {
+                let term = term.trim_start_matches(['!', '(', ' ']);
+                term.split(|c: char| c != '_' && !c.is_alphanumeric()).next().unwrap_or_default()
+            });
+            let unknown = named.filter(|name| !properties.contains(name));
+            let problems = unknown.map(|name| {
+                let message = format!("`EditCondition` names `{name}`, which is not a property of `{}`", known.name);
+                (message, suggestion(name, properties.iter().copied()))
+            });
+            for (message, help) in problems.collect::<Vec<_>>() {
+                self.report(Code::UnknownEditCondition, &span, message, help);
+            }
+        }
+    }
+}
+
+fn add_property_names<'t>(types: &'t [TypeDef], name: &ReflectedName, names: &mut Vec<&'t str>) {
+    let Some(ty) = types.iter().rfind(|ty| ty.name == *name) else { return };
+    names.extend(ty.properties.iter().map(|property| property.name.as_str()));
+    ty.bases.iter().for_each(|base| add_property_names(types, &base.name, names));
+}
+
+pub fn suggestion<'n>(name: &str, candidates: impl IntoIterator<Item = &'n str>) -> String {
+    match closest(name, candidates) {
+        Some((meant, _)) => format!("did you mean `{meant}`?"),
+        None => "correct the name, or delete it".to_owned(),
+    }
+}
+
+/// A number type by its C++ name, with or without `_t`, and a spelling that needs no header.
+fn number_named(name: &str) -> Option<(Scalar, String)> {
+    use Scalar::*;
+    let name = name.trim_start_matches("std::").trim_end_matches("_t").replace("int32", "int");
+    let spellings = [
+        (Bool, "bool"),
+        (I8, "signed char"),
+        (I16, "short"),
+        (I32, "int"),
+        (I64, "long long"),
+        (U8, "unsigned char"),
+        (U16, "unsigned short"),
+        (U32, "unsigned int"),
+        (U64, "unsigned long long"),
+        (F32, "float"),
+        (F64, "double"),
+    ];
+    let is_named = |&(kind, cpp): &(Scalar, &str)| scalar_word(kind).replace("int32", "int") == name || cpp == name;
+    spellings.into_iter().find(is_named).map(|(kind, cpp)| (kind, cpp.to_owned()))
+}
+
+/// What a property counts as for its specifiers: its type, and whatever that holds.
+fn targets(ty: &Type) -> Vec<Target> {
+    let mut targets = vec![Target::Field];
+    ty.walk(&mut |ty| {
+        targets.extend(match ty {
+            Type::Scalar { kind: Scalar::Bool } => Some(Target::Bool),
+            Type::Scalar { .. } => Some(Target::Number),
+            Type::String { .. } => Some(Target::String),
+            Type::Enum { .. } => Some(Target::Enum),
+            Type::Struct { .. } | Type::Pair { .. } => Some(Target::Record),
+            Type::Object { .. } | Type::Pointer { .. } => Some(Target::Object),
+            Type::Vector { .. } | Type::Array { .. } | Type::Set { .. } | Type::Map { .. } => Some(Target::Container),
+            Type::Optional { .. } | Type::Function { .. } | Type::Opaque { .. } => None,
+        });
+    });
+    targets
+}

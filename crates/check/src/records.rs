@@ -1,0 +1,109 @@
+//! Builds the definition of a known type.
+
+use crate::declare::Form;
+use crate::module::Checker;
+use mirrorc_diagnostics::Code;
+use mirrorc_model::parsed::{Enum, Record};
+use mirrorc_model::{Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind};
+use mirrorc_scan::MarkerKind;
+use mirrorc_specifiers::{Target, metadata};
+
+impl<'a> Checker<'a, '_> {
+    pub fn build(&mut self, index: usize) -> TypeDef {
+        let known = &self.state.known[index];
+        self.user = Some((known.header, known.depth));
+        let (size, align) = known.layout();
+        let mut built = TypeDef {
+            name: known.name.clone(),
+            kind: TypeKind::Enum,
+            module: self.module.name.clone(),
+            header: self.input.relative(&known.header.path),
+            cpp: CppSpelling::new(known.spelling),
+            origin: known.origin,
+            public: known.public,
+            size,
+            align,
+            polymorphic: false,
+            is_abstract: false,
+            copyable: true,
+            metadata: known.metadata.clone(),
+            bases: Vec::new(),
+            properties: Vec::new(),
+            functions: Vec::new(),
+            constructors: Vec::new(),
+            underlying: None,
+            enumerators: Vec::new(),
+        };
+        match known.form {
+            Form::Record(record) => self.build_record(index, record, &mut built),
+            Form::Enum(read) => self.build_enum(read, &mut built),
+        }
+        built
+    }
+
+    fn build_enum(&mut self, read: &'a Enum, built: &mut TypeDef) {
+        built.underlying = Some(read.underlying);
+        for (declared, value) in &read.enumerators {
+            let specifiers = self.specifiers(MarkerKind::Property, declared);
+            if let Some(specifiers) = &specifiers {
+                specifiers.check_targets(&[Target::Enumerator], &mut self.state.diagnostics);
+            }
+            let metadata = metadata(declared.doc.as_deref(), specifiers.as_ref());
+            built.enumerators.push(Enumerator { name: declared.name.clone(), value: *value, metadata });
+        }
+    }
+
+    fn build_record(&mut self, index: usize, record: &'a Record, built: &mut TypeDef) {
+        let span = self.state.known[index].span;
+        let tainted = self.is_tainted(built.name.as_str(), &record.taints);
+        if let (Err(cause), false) = (&record.layout, tainted) {
+            let message = format!("`{}` cannot be reflected: {cause}", built.name);
+            let help = "fix the clang errors that it depends on; `--strict-parse` shows them all";
+            self.report(Code::ClangError, span, message, help);
+        }
+        let errors_before = self.state.diagnostics.len();
+        built.kind = record.kind;
+        built.polymorphic = record.polymorphic;
+        built.is_abstract = record.is_abstract;
+        self.add_bases(index, record, false, &mut built.bases);
+        built.properties = self.properties(index, record);
+        self.add_functions(index, record, built);
+        built.copyable = self.is_copyable(&record.key.spelling);
+
+        let is_empty = built.properties.is_empty() && built.functions.is_empty() && built.constructors.is_empty();
+        let is_explained = tainted || self.state.diagnostics[errors_before..].iter().any(|d| d.is_error());
+        if built.origin == Origin::Alias && is_empty && built.bases.is_empty() && !is_explained {
+            let message = format!("`{}` reflects no member of `{}`", built.name, built.cpp);
+            let help = "mark members with `PROPERTY()`, or ask for them with `AllFields`, `Fields` or `Methods`";
+            self.report(Code::AliasWithoutMembers, span, message, help);
+        }
+    }
+
+    /// Adds the nearest reflected bases of `record`, which is the known type or a base of it.
+    fn add_bases(&mut self, index: usize, record: &'a Record, is_virtual: bool, bases: &mut Vec<Base>) {
+        for base in &record.bases {
+            let is_virtual = is_virtual || base.is_virtual;
+            let problem = match self.reflected(&base.ty) {
+                Ok(Some(found)) => {
+                    let base = Base { name: self.state.known[found].name.clone(), is_virtual };
+                    match bases.iter().position(|other| other.name == base.name) {
+                        None => bases.push(base),
+                        Some(twin) if is_virtual && bases[twin].is_virtual => {}
+                        // No cast can choose between two copies of a base.
+                        Some(twin) => _ = bases.remove(twin),
+                    }
+                    continue;
+                }
+                Ok(None) => self.out_of_sight(&base.ty),
+                Err(problem) => Some(problem),
+            };
+            if let Some(problem) = problem {
+                let known = &self.state.known[index];
+                let message = format!("a base of `{}` cannot be reflected: {}", known.name, problem.message);
+                self.report(problem.code, known.span, message, problem.help);
+            } else if let Some(&unreflected) = self.index.records.get(&base.key) {
+                self.add_bases(index, unreflected, is_virtual, bases);
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Finds the shape of a C++ type, or why it has none.
+
+use crate::module::Checker;
+use mirrorc_diagnostics::Code;
+use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
+use mirrorc_model::{CppSpelling, Ownership, Passing, ReflectedName, Type, Value};
+use mirrorc_project::{RuleKind, TypeRule};
+
+/// How many containers may lie inside one another.
+const MAX_NESTING: usize = 32;
+
+pub struct Problem {
+    pub code: Code,
+    pub message: String,
+    pub help: String,
+}
+
+impl Problem {
+    fn new(code: Code, ty: &CppType, what: &str, help: impl Into<String>) -> Self {
+        Self { code, message: format!("`{}` {what}", ty.spelling), help: help.into() }
+    }
+
+    fn unsupported(ty: &CppType, help: impl Into<String>) -> Self {
+        Self::new(Code::UnsupportedType, ty, "is not a type that reflection supports", help)
+    }
+
+    pub fn uninstantiated(ty: &CppType, cause: &str) -> Self {
+        let help = "include the template's definition, and check its arguments";
+        Self::new(Code::UninstantiatedTemplate, ty, &format!("cannot be instantiated: {cause}"), help)
+    }
+
+    pub fn unnamed(ty: &CppType) -> Self {
+        let help = format!("name it with `REFLECT() using Name = {};`", ty.spelling);
+        Self::new(Code::NotReflected, ty, "has an argument that no name can be made of", help)
+    }
+
+    /// The same problem, as one of what a container holds.
+    fn inside(mut self, code: Code) -> Self {
+        self.code = if self.code == Code::UnsupportedType { code } else { self.code };
+        self
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub fn resolve(&mut self, ty: &'a CppType) -> Result<Type, Problem> {
+        self.nested(ty, 0)
+    }
+
+    /// A parameter or a result. What has no shape is opaque, and comes with the reason.
+    pub fn value(&mut self, ty: &'a CppType) -> (Value, Option<Problem>) {
+        self.nested_value(ty, 0)
+    }
+
+    /// The type without its reference.
+    pub fn passed(&self, ty: &'a CppType) -> (&'a CppType, Passing) {
+        match self.index.shape(ty) {
+            Shape::Reference(bare) if bare.is_const => (bare, Passing::ConstReference),
+            Shape::Reference(bare) => (bare, Passing::Reference),
+            Shape::RvalueReference(bare) => (bare, Passing::RvalueReference),
+            _ => (ty, Passing::Value),
+        }
+    }
+
+    pub fn is_void(&self, ty: &CppType) -> bool {
+        matches!(self.index.shape(ty), Shape::Void)
+    }
+
+    fn nested_value(&mut self, ty: &'a CppType, depth: usize) -> (Value, Option<Problem>) {
+        let (bare, passing) = self.passed(ty);
+        let cpp = CppSpelling::new(&*bare.spelling);
+        match self.nested(bare, depth) {
+            Ok(ty) => (Value { ty, cpp, passing }, None),
+            Err(problem) => (Value { ty: Type::Opaque { cpp: cpp.clone() }, cpp, passing }, Some(problem)),
+        }
+    }
+
+    fn nested(&mut self, ty: &'a CppType, depth: usize) -> Result<Type, Problem> {
+        if depth > MAX_NESTING {
+            let message = format!("more than {MAX_NESTING} containers lie inside one another");
+            let help = "put some of them in a reflected struct".to_owned();
+            return Err(Problem { code: Code::LimitExceeded, message, help });
+        }
+        let name = |this: &Self, index: usize| this.state.known[index].name.clone();
+        match self.index.shape(ty) {
+            Shape::Scalar(kind) | Shape::Character(kind) => Ok(Type::Scalar { kind: *kind }),
+            Shape::Enum(kind) => match self.find(&ty.spelling) {
+                Some(index) => Ok(Type::Enum { name: name(self, index) }),
+                None => self.out_of_sight(ty).map_or(Ok(Type::Scalar { kind: *kind }), Err),
+            },
+            Shape::Record | Shape::Instance { .. } => match (self.reflected(ty)?, self.rule(ty)) {
+                (Some(index), _) => Ok(Type::Struct { name: name(self, index) }),
+                (None, Some(rule)) => self.by_rule(ty, rule, depth),
+                (None, None) => Err(self.not_reflected(ty)),
+            },
+            Shape::Array(element, length) => {
+                Ok(Type::Array { element: self.element(element, depth)?, length: *length })
+            }
+            Shape::Pointer(pointee) => match self.index.shape(pointee) {
+                Shape::Character(_) if pointee.is_const => Ok(Type::String { view: true }),
+                Shape::Record | Shape::Instance { .. } => match self.object(pointee, Ownership::Borrowed)? {
+                    Some(object) => Ok(object),
+                    None if self.rule(pointee).is_none() => Err(self.not_reflected(pointee)),
+                    None => Err(Problem::unsupported(ty, "hold it by value, or in a smart pointer")),
+                },
+                _ => Err(Problem::unsupported(ty, "a raw pointer must point to a reflected type or to `const char`")),
+            },
+            Shape::Reference(_) | Shape::RvalueReference(_) => Err(Problem::unsupported(ty, "use a pointer")),
+            Shape::Void | Shape::Function { .. } | Shape::Other => {
+                Err(Problem::unsupported(ty, "use another type, or leave the member unmarked"))
+            }
+        }
+    }
+
+    fn element(&mut self, ty: &'a CppType, depth: usize) -> Result<Box<Type>, Problem> {
+        let element = self.nested(ty, depth + 1);
+        element.map(Box::new).map_err(|problem| problem.inside(Code::UnsupportedElement))
+    }
+
+    pub fn rule(&self, ty: &CppType) -> Option<&'a TypeRule> {
+        let name = match self.index.shape(ty) {
+            Shape::Instance { template, .. } => template,
+            _ => &*ty.spelling,
+        };
+        self.input.project.settings.types.get(name)
+    }
+
+    /// The template argument that fills a slot of a rule's kind.
+    pub fn argument(&self, ty: &CppType, rule: &TypeRule, slot: usize) -> Option<&'a TemplateArgument> {
+        match self.index.shape(ty) {
+            Shape::Instance { arguments, .. } => arguments.get(rule.argument(slot)),
+            _ => None,
+        }
+    }
+
+    fn by_rule(&mut self, ty: &'a CppType, rule: &'a TypeRule, depth: usize) -> Result<Type, Problem> {
+        let misfit = || {
+            let help = format!("correct `kind` or `arguments` in the `[[type]]` of `{}`", rule.name);
+            Problem::new(Code::UnsupportedType, ty, "lacks the template arguments of its kind", help)
+        };
+        let arguments = [0, 1].map(|slot| self.argument(ty, rule, slot));
+        let [first, second] = arguments.map(|argument| match argument {
+            Some(TemplateArgument::Type(ty)) => Ok(ty),
+            _ => Err(misfit()),
+        });
+        self.adaptors.extend(rule.adaptor.as_deref());
+        Ok(match rule.kind {
+            RuleKind::String | RuleKind::StringView => {
+                if first.is_ok_and(|unit| matches!(self.index.shape(unit), Shape::Scalar(s) if s.size() > 1)) {
+                    return Err(Problem::unsupported(ty, "use a string of `char`, in UTF-8"));
+                }
+                Type::String { view: rule.kind == RuleKind::StringView }
+            }
+            RuleKind::Vector => Type::Vector { element: self.element(first?, depth)? },
+            RuleKind::Set => Type::Set { element: self.element(first?, depth)? },
+            RuleKind::Array => {
+                let Some(&TemplateArgument::Integer(length @ 0..)) = arguments[1] else { return Err(misfit()) };
+                Type::Array { element: self.element(first?, depth)?, length: length.unsigned_abs() }
+            }
+            RuleKind::Map => Type::Map { key: self.element(first?, depth)?, value: self.element(second?, depth)? },
+            RuleKind::Pair => {
+                Type::Pair { first: self.element(first?, depth)?, second: self.element(second?, depth)? }
+            }
+            RuleKind::Optional => {
+                let element = self.nested(first?, depth + 1);
+                Type::Optional { element: element.map_err(|p| p.inside(Code::UnsupportedOptional))?.into() }
+            }
+            RuleKind::Function => {
+                let Shape::Function { result, parameters } = self.index.shape(first?) else { return Err(misfit()) };
+                let result = Some(result).filter(|result| !self.is_void(result));
+                let mut value = |ty| self.nested_value(ty, depth + 1).0;
+                Type::Function { parameters: parameters.iter().map(&mut value).collect(), result: result.map(value).map(Box::new) }
+            }
+            RuleKind::Object => match &rule.target {
+                Some(target) => {
+                    let name = self.object_name(target).ok_or_else(|| {
+                        let help = format!("reflect `{target}`, or declare it with `kind = \"foreign\"`");
+                        Problem::new(Code::NotReflected, ty, "points to a type that is not reflected", help)
+                    })?;
+                    Type::Object { name, ownership: rule.ownership, is_const: false }
+                }
+                None => self.pointer(first?, rule.ownership, depth)?,
+            },
+            RuleKind::Foreign => return Err(self.not_reflected(ty)),
+        })
+    }
+
+    fn pointer(&mut self, pointee: &'a CppType, ownership: Ownership, depth: usize) -> Result<Type, Problem> {
+        let is_record = matches!(self.index.shape(pointee), Shape::Record | Shape::Instance { .. });
+        if is_record && let Some(object) = self.object(pointee, ownership)? {
+            return Ok(object);
+        }
+        Ok(Type::Pointer { element: self.element(pointee, depth)?, ownership, is_const: pointee.is_const })
+    }
+
+    fn object(&mut self, pointee: &'a CppType, ownership: Ownership) -> Result<Option<Type>, Problem> {
+        self.reflected(pointee)?;
+        let name = self.object_name(&pointee.spelling);
+        Ok(name.map(|name| Type::Object { name, ownership, is_const: pointee.is_const }))
+    }
+
+    fn object_name(&self, spelling: &str) -> Option<ReflectedName> {
+        let rule = self.input.project.settings.types.get(spelling);
+        let foreign = rule.filter(|rule| rule.kind == RuleKind::Foreign);
+        let reflected = self.find(spelling).map(|index| self.state.known[index].name.clone());
+        reflected.or_else(|| foreign.map(|_| ReflectedName::new(spelling)))
+    }
+
+    /// The problem with a type that is marked, but that this module cannot use.
+    pub fn out_of_sight(&self, ty: &CppType) -> Option<Problem> {
+        let path = self.index.marked.get(&*ty.spelling)?;
+        let owner = self.input.owner(path).filter(|&owner| owner != self.id)?;
+        let (own, other) = (&self.module.name, &self.input.project.modules[owner].name);
+        let (what, help) = match self.sees(owner) {
+            true => (format!("is not reflected under the flags of `{other}`"), "give the two modules the same definitions".to_owned()),
+            false => (format!("belongs to `{other}`, on which `{own}` does not depend"), format!("add `{other}` to the `depends` of `{own}`")),
+        };
+        Some(Problem::new(Code::NotReflected, ty, &what, help))
+    }
+
+    fn not_reflected(&self, ty: &CppType) -> Problem {
+        let alias = format!("`REFLECT(AllFields) using Name = {};`", ty.spelling);
+        let help = match self.index.shape(ty) {
+            Shape::Instance { template, .. } if template.starts_with("std::") => {
+                return Problem::unsupported(ty, format!("if `{template}` is a kind of container, declare it with `[[type]]`"));
+            }
+            Shape::Instance { template, .. } => format!(
+                "put `REFLECT()` on the template, or write {alias}; if `{template}` is a string, container or handle, declare it with `[[type]]`"
+            ),
+            _ if ty.spelling.contains('(') => {
+                let message = "a type without a name is not reflected".to_owned();
+                let help = "give it a name, outside any unnamed namespace, and `REFLECT()`".to_owned();
+                return Problem { code: Code::NotReflected, message, help };
+            }
+            _ => format!("put `REFLECT()` on it in a header of a module, or write {alias}"),
+        };
+        self.out_of_sight(ty).unwrap_or_else(|| Problem::new(Code::NotReflected, ty, "is not reflected", help))
+    }
+}

@@ -1,0 +1,46 @@
+//! A thin safe layer over the parts of libclang that the reader uses.
+//!
+//! Every handle borrows the [`Unit`] that it came from, and none is `Send`: clang-sys keeps the
+//! loaded library for each thread. Those two facts are what each `unsafe` call here rests on.
+
+mod cursor;
+mod ty;
+mod unit;
+
+pub use cursor::Cursor;
+pub use ty::Type;
+pub use unit::{Error, File, Options, Place, Unit};
+
+use clang_sys::{CXString, clang_disposeString, clang_getCString, clang_getClangVersion};
+use std::ffi::CStr;
+
+/// Calls a libclang function whose arguments are plain values and live handles.
+macro_rules! call {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        // SAFETY: handles are alive for as long as the unit that they borrow, and libclang checks
+        // their kinds itself, answering with a null or invalid value.
+        unsafe { clang_sys::$function($($argument),*) }
+    };
+}
+use call;
+
+/// Loads the library that `LIBCLANG_PATH` names, for this thread, and gives its major version.
+pub fn load() -> Result<u32, String> {
+    clang_sys::load()?;
+    if !clang_getClangVersion::is_loaded() {
+        return Err("it is not libclang".to_owned());
+    }
+    let text = string(call!(clang_getClangVersion()));
+    let number = text.split_once("version ").and_then(|(_, rest)| rest.split('.').next());
+    number.and_then(|number| number.parse().ok()).ok_or(format!("it calls itself `{text}`"))
+}
+
+fn string(raw: CXString) -> String {
+    // SAFETY: `raw` is owned, its text is null or ends in a zero, and is copied before it is freed.
+    unsafe {
+        let text = clang_getCString(raw);
+        let owned = (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned());
+        clang_disposeString(raw);
+        owned.unwrap_or_default()
+    }
+}

@@ -1,0 +1,203 @@
+use super::{Cursor, call, string};
+use clang_sys::*;
+use std::ffi::{CString, c_int, c_uint};
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::ptr::null_mut;
+
+/// A parsed translation unit.
+pub struct Unit {
+    index: CXIndex,
+    raw: CXTranslationUnit,
+}
+
+pub struct Options<'a> {
+    pub main: &'a str,
+    pub arguments: &'a [String],
+    /// Paths and the texts that stand for them.
+    pub files: Vec<(&'a str, &'a [u8])>,
+    pub preprocessing_record: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct File<'u>(CXFile, PhantomData<&'u Unit>);
+
+/// Where something stands, or where the macro that produced it is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place<'u> {
+    pub file: File<'u>,
+    pub offset: usize,
+}
+
+pub struct Error<'u> {
+    pub place: Option<Place<'u>>,
+    pub message: String,
+    pub category: String,
+    pub notes: Vec<(Option<Place<'u>>, String)>,
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "")).unwrap_or_default()
+}
+
+impl Unit {
+    /// Function bodies are skipped, and no template is instantiated at the end: the unit is read as
+    /// the start of a longer one, whether it is one or not. An error is libclang's code.
+    pub fn parse(options: &Options) -> Result<Self, c_int> {
+        let arguments: Vec<_> = options.arguments.iter().map(|text| c_string(text)).collect();
+        let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
+        let names: Vec<_> = options.files.iter().map(|(path, _)| c_string(path)).collect();
+        let unsaved = names.iter().zip(&options.files).map(|(name, (_, text))| CXUnsavedFile {
+            Filename: name.as_ptr(),
+            Contents: text.as_ptr().cast(),
+            Length: text.len() as _,
+        });
+        let mut unsaved: Vec<_> = unsaved.collect();
+        let mut flags = CXTranslationUnit_Incomplete
+            | CXTranslationUnit_SkipFunctionBodies
+            | CXTranslationUnit_KeepGoing
+            | CXTranslationUnit_ForSerialization;
+        if options.preprocessing_record {
+            flags |= CXTranslationUnit_DetailedPreprocessingRecord;
+        }
+        let main = c_string(options.main);
+        // The 1 leaves the declarations of a precompiled header out of the root's children.
+        let mut unit = Self { index: call!(clang_createIndex(1, 0)), raw: null_mut() };
+        // SAFETY: each pointer leads to as many live elements as its count says.
+        let code = unsafe {
+            clang_parseTranslationUnit2(
+                unit.index,
+                main.as_ptr(),
+                pointers.as_ptr(),
+                pointers.len() as c_int,
+                unsaved.as_mut_ptr(),
+                unsaved.len() as c_uint,
+                flags,
+                &raw mut unit.raw,
+            )
+        };
+        if code == CXError_Success { Ok(unit) } else { Err(code) }
+    }
+
+    pub fn save(&self, path: &str) -> bool {
+        let path = c_string(path);
+        call!(clang_saveTranslationUnit(self.raw, path.as_ptr(), 0)) == CXSaveError_None
+    }
+
+    pub fn root(&self) -> Cursor<'_> {
+        Cursor::new(call!(clang_getTranslationUnitCursor(self.raw)))
+    }
+
+    pub fn file(&self, path: &str) -> Option<File<'_>> {
+        let path = c_string(path);
+        File::new(call!(clang_getFile(self.raw, path.as_ptr())))
+    }
+
+    pub fn contents<'u>(&'u self, file: File<'u>) -> &'u [u8] {
+        let mut size = 0;
+        let text = call!(clang_getFileContents(self.raw, file.0, &raw mut size));
+        if text.is_null() {
+            return &[];
+        }
+        // SAFETY: the unit owns these `size` bytes.
+        unsafe { std::slice::from_raw_parts(text.cast(), size) }
+    }
+
+    /// The innermost thing at a place.
+    pub fn cursor_at<'u>(&'u self, place: Place<'u>) -> Cursor<'u> {
+        let location = call!(clang_getLocationForOffset(self.raw, place.file.0, place.offset as _));
+        Cursor::new(call!(clang_getCursor(self.raw, location)))
+    }
+
+    /// What the preprocessor skipped when it first entered the file.
+    pub fn skipped<'u>(&'u self, file: File<'u>) -> Vec<Range<usize>> {
+        let list = call!(clang_getSkippedRanges(self.raw, file.0));
+        // SAFETY: the list is never null, holds `count` ranges, and is read before it is freed.
+        let ranges = unsafe { (0..(*list).count as usize).map(|index| *(*list).ranges.add(index)) };
+        let ranges = ranges.filter_map(offsets).collect();
+        call!(clang_disposeSourceRangeList(list));
+        ranges
+    }
+
+    /// Each entry into a file, with the outermost include that led to it. Those of a precompiled
+    /// header are left out.
+    pub fn inclusions(&self) -> Vec<(File<'_>, Place<'_>)> {
+        extern "C" fn visit(
+            file: CXFile,
+            stack: *mut CXSourceLocation,
+            n: c_uint,
+            to: CXClientData,
+        ) {
+            let Some(last) = (n as usize).checked_sub(1) else { return };
+            // SAFETY: `to` is the vector below, and the stack holds `n` locations.
+            let (found, outermost) =
+                unsafe { (&mut *to.cast::<Vec<(File, Place)>>(), *stack.add(last)) };
+            found.extend(File::new(file).zip(Place::new(outermost)));
+        }
+        let mut found = Vec::new();
+        call!(clang_getInclusions(self.raw, visit, (&raw mut found).cast()));
+        found
+    }
+
+    pub fn errors(&self) -> Vec<Error<'_>> {
+        let set = call!(clang_getDiagnosticSetFromTU(self.raw));
+        let place = |raw| Place::new(call!(clang_getDiagnosticLocation(raw)));
+        let message = |raw| string(call!(clang_getDiagnosticSpelling(raw)));
+        let errors = diagnostics(set)
+            .filter(|&raw| call!(clang_getDiagnosticSeverity(raw)) >= CXDiagnostic_Error);
+        let errors = errors.map(|raw| Error {
+            place: place(raw),
+            message: message(raw),
+            category: string(call!(clang_getDiagnosticCategoryText(raw))),
+            notes: diagnostics(call!(clang_getChildDiagnostics(raw)))
+                .map(|note| (place(note), message(note)))
+                .collect(),
+        });
+        errors.collect()
+    }
+}
+
+/// The unit owns these, so they need no freeing.
+fn diagnostics(set: CXDiagnosticSet) -> impl Iterator<Item = CXDiagnostic> {
+    let count = call!(clang_getNumDiagnosticsInSet(set));
+    (0..count).map(move |index| call!(clang_getDiagnosticInSet(set, index)))
+}
+
+pub(super) fn offsets(range: CXSourceRange) -> Option<Range<usize>> {
+    let start = Place::new(call!(clang_getRangeStart(range)))?;
+    let end = Place::new(call!(clang_getRangeEnd(range)))?;
+    Some(start.offset..if end.file == start.file { end.offset } else { start.offset })
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        call!(clang_disposeTranslationUnit(self.raw));
+        call!(clang_disposeIndex(self.index));
+    }
+}
+
+impl File<'_> {
+    fn new(raw: CXFile) -> Option<Self> {
+        (!raw.is_null()).then_some(Self(raw, PhantomData))
+    }
+
+    pub fn name(self) -> String {
+        string(call!(clang_getFileName(self.0)))
+    }
+
+    /// The same for every name of one file on disk. A file that is not on disk has none.
+    pub fn identity(self) -> Option<[u64; 2]> {
+        let mut id = CXFileUniqueID::default();
+        call!(clang_getFileUniqueID(self.0, &raw mut id));
+        Some([id.data[0], id.data[1]]).filter(|identity| *identity != [0, 0])
+    }
+}
+
+impl Place<'_> {
+    pub(super) fn new(location: CXSourceLocation) -> Option<Self> {
+        let (mut file, mut offset) = (null_mut(), 0);
+        let (line, column) = (null_mut(), null_mut());
+        call!(clang_getFileLocation(location, &raw mut file, line, column, &raw mut offset));
+        Some(Self { file: File::new(file)?, offset: offset as usize })
+    }
+}

@@ -1,0 +1,19 @@
+//! Parses a unit of headers with libclang and returns what is marked in them, as owned data.
+//!
+//! libclang runs in a [`Worker`] process, so that its crash is an error like any other, and so that
+//! a run which parses nothing never loads it.
+
+#[allow(unsafe_code, non_upper_case_globals)]
+mod clang;
+mod library;
+mod protocol;
+#[allow(non_upper_case_globals, reason = "it matches on the constants of libclang")]
+mod read;
+mod serve;
+mod session;
+mod worker;
+
+pub use library::{Library, OLDEST_CLANG};
+pub use protocol::{Entered, Findings, Job, Parsed, Supplied, VIRTUAL_ROOT};
+pub use serve::serve_if_worker;
+pub use worker::{Stopper, Worker};

@@ -1,0 +1,138 @@
+//! What passes between a [`Worker`](crate::Worker) and its process.
+
+use crate::read::Want;
+use camino::Utf8PathBuf;
+use mirrorc_model::parsed::{ClangError, Declarations, TypeForm};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::io::{self, Read, Write};
+use std::ops::Range;
+
+/// A folder that does not exist, for files that only the parse sees.
+pub const VIRTUAL_ROOT: &str = if cfg!(windows) { "C:/.mirrorc" } else { "/.mirrorc" };
+
+/// A file whose text the parse takes from memory. Such a file has no time, so a precompiled header
+/// stays good when it is touched.
+#[derive(Serialize, Deserialize)]
+pub struct Supplied<'a> {
+    pub path: Utf8PathBuf,
+    #[serde(serialize_with = "as_bytes")]
+    pub text: &'a [u8],
+    /// The includes of generated headers, which clang gets as spaces.
+    pub blank: Vec<Range<usize>>,
+    pub marked: bool,
+}
+
+fn as_bytes<S: serde::Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
+/// Some consecutive steps of a unit. A step is a few lines of its main file.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Job {
+    pub arguments: Vec<String>,
+    pub first_step: usize,
+    pub steps: Vec<String>,
+    /// The precompiled header of the steps before these.
+    pub after: Option<Utf8PathBuf>,
+    /// What [`Findings::context`] gives for those steps.
+    pub context: Context,
+    /// Where to save these steps as a precompiled header. Without it, they end the unit.
+    pub save: Option<Utf8PathBuf>,
+    /// They enter no marked header, so the preprocessor need keep no record.
+    pub unmarked: bool,
+}
+
+/// What later steps must know of earlier ones.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Context {
+    pub(crate) steps: Vec<(Utf8PathBuf, usize)>,
+    pub(crate) inactive: Vec<(Utf8PathBuf, Vec<Range<usize>>)>,
+    pub(crate) errors: Vec<ClangError>,
+    pub(crate) templates: Vec<String>,
+    pub(crate) wanted: Vec<Want>,
+}
+
+/// A file that the preprocessor entered for the first time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entered {
+    /// As it was supplied, or else as clang opened it.
+    pub path: Utf8PathBuf,
+    pub step: usize,
+    /// The offset, in the text of that step, of the include that led to it.
+    pub offset: usize,
+}
+
+/// What some consecutive steps hold.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub declarations: Declarations,
+    pub entered: Vec<Entered>,
+    /// Records that are read at the end of the unit, since what follows may complete them. Those
+    /// of earlier steps are among them.
+    pub(crate) wanted: Vec<Want>,
+}
+
+impl Findings {
+    pub fn append(&mut self, later: Self) {
+        self.declarations.append(later.declarations);
+        self.entered.extend(later.entered);
+        self.wanted = later.wanted;
+    }
+
+    pub fn context(&self) -> Context {
+        let later = self.entered.iter().filter(|file| file.step > 0);
+        let headers = self.declarations.headers.iter();
+        let types = headers.clone().flat_map(|header| &header.types);
+        let templates = types.filter(|marked| matches!(marked.form, TypeForm::Template));
+        Context {
+            steps: later.map(|file| (file.path.clone(), file.step)).collect(),
+            inactive: headers
+                .map(|header| (header.path.clone(), header.inactive.clone()))
+                .collect(),
+            errors: self.declarations.errors.clone(),
+            templates: templates.map(|marked| marked.qualified.clone()).collect(),
+            wanted: self.wanted.clone(),
+        }
+    }
+}
+
+pub struct Parsed {
+    pub findings: Findings,
+    /// The include folders that clang searched, and the folders that it chose them from.
+    pub searched: Vec<Utf8PathBuf>,
+    pub saved: bool,
+}
+
+/// The answer to a [`Job`]: its findings and whether it was saved, or why it failed.
+pub(crate) type Reply = Result<(Findings, bool), Failure>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub message: String,
+    pub help: String,
+}
+
+pub(crate) fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
+    postcard::to_stdvec(message).map_err(io::Error::other)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(frame: &[u8]) -> io::Result<T> {
+    postcard::from_bytes(frame).map_err(io::Error::other)
+}
+
+pub(crate) fn write_frame(to: &mut impl Write, frame: &[u8]) -> io::Result<()> {
+    to.write_all(&(frame.len() as u64).to_le_bytes())?;
+    to.write_all(frame)?;
+    to.flush()
+}
+
+pub(crate) fn read_frame(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 8];
+    from.read_exact(&mut length)?;
+    let length = u64::from_le_bytes(length);
+    let mut frame = Vec::new();
+    match from.take(length).read_to_end(&mut frame)? as u64 == length {
+        true => Ok(frame),
+        false => Err(io::ErrorKind::UnexpectedEof.into()),
+    }
+}

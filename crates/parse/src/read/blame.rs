@@ -1,0 +1,189 @@
+//! Finds the declaration that each clang error can have damaged.
+
+use super::Reader;
+use super::source::{Source, is_separator};
+use crate::clang::{Cursor, Error, Place, Unit};
+use clang_sys::*;
+use mirrorc_diagnostics::Note;
+use mirrorc_model::parsed::{ClangError, Effect};
+use std::ops::Range;
+
+const PREPROCESSOR: [&str; 2] = ["Lexical or Preprocessor Issue", "User-Defined Issue"];
+const SYNTAX: &str = "Parse Issue";
+
+impl<'u> Reader<'u> {
+    pub(super) fn read_errors(&mut self, unit: &'u Unit) {
+        for error in unit.errors() {
+            match error.place.and_then(|place| self.probe_at(place)) {
+                Some(probe) => self.wanted.failed(probe, error.message),
+                None => {
+                    let error = self.own(error);
+                    self.found.errors.push(error);
+                }
+            }
+        }
+    }
+
+    fn in_main(&self, place: Place<'u>) -> bool {
+        self.files.get(place.file).path == self.main.path
+    }
+
+    fn probe_at(&self, place: Place<'u>) -> Option<usize> {
+        self.in_main(place).then(|| self.main.probe_at(place.offset)).flatten()
+    }
+
+    fn own(&self, error: Error<'u>) -> ClangError {
+        let noted = || error.notes.iter().filter_map(|(place, _)| *place);
+        // An error in a template arises where the template is instantiated, which a note tells.
+        let steps = error.place.into_iter().chain(noted()).map(|place| match self.in_main(place) {
+            true => self.main.step_at(place.offset).0,
+            false => self.files.step(&self.files.get(place.file).path),
+        });
+        let step = steps.max().unwrap_or(0);
+        let place = error.place.filter(|&place| !self.in_main(place));
+        let effect = match place {
+            Some(place) if !PREPROCESSOR.contains(&&*error.category) => {
+                self.effect(place, error.category == SYNTAX)
+            }
+            _ => Effect::Unknown,
+        };
+        let span = |place: Place<'u>| (!self.in_main(place)).then(|| self.files.span(place));
+        // The way from a probe to its error depends on which probe came first.
+        let probed = noted().any(|place| self.probe_at(place).is_some());
+        let notes = error.notes.iter().filter(|_| !probed).filter_map(|(place, message)| {
+            Some(Note { span: Some(span((*place)?)?), message: message.clone() })
+        });
+        let notes: Vec<_> = notes.collect();
+        let span = place.and_then(span).or_else(|| notes.first()?.span.clone());
+        ClangError { span, message: error.message, notes, effect, step }
+    }
+
+    /// The declarations at the top of a file that may hold a place.
+    fn outermost(&self, place: Place<'u>, source: &Source) -> Vec<Cursor<'u>> {
+        if let Some(cursors) = self.top_level.get(source.path.as_str()) {
+            return cursors.clone();
+        }
+        // The file lies in a precompiled header. In a macro's use, libclang finds only the macro.
+        let earlier: Vec<_> =
+            source.code(place.offset.saturating_sub(4096)..place.offset + 1).collect();
+        let mut cursors = earlier
+            .iter()
+            .rev()
+            .map(|token| self.files.unit.cursor_at(Place { offset: token.start, ..place }));
+        let inner = cursors.find_map(|cursor| match cursor.is_declaration() {
+            true => Some(cursor),
+            false => cursor.is_expression().then(|| cursor.parent()).flatten(),
+        });
+        std::iter::successors(inner, |cursor| cursor.lexical_parent()).last().into_iter().collect()
+    }
+
+    fn effect(&self, place: Place<'u>, is_syntax: bool) -> Effect {
+        let file = self.files.get(place.file);
+        let source = self.files.source(&file);
+        let name = |cursor: Cursor<'u>| {
+            cursor
+                .place()
+                .filter(|at| self.files.get(at.file).path == file.path)
+                .map(|at| at.offset)
+        };
+        let taints = |cursor: Cursor<'u>| match name(cursor) {
+            Some(owner) => {
+                let constant = (cursor.kind() == CXCursor_VarDecl).then(|| cursor.name());
+                Effect::Taints { owner, constant }
+            }
+            None => Effect::Unknown,
+        };
+        let mut class = None;
+        let mut candidates = self.outermost(place, &source);
+        loop {
+            let placed = candidates.into_iter().filter(|&cursor| can_own(cursor));
+            let placed =
+                placed.filter_map(|cursor| Some((cursor, name(cursor)?, cursor.extent()?)));
+            let whole_class = class.map_or(Effect::Unknown, taints);
+            let Some((owner, name, extent)) = owner(placed.collect(), place.offset, &source) else {
+                return whole_class;
+            };
+            let before_error = name..place.offset + 1;
+            if owner.is_namespace_like() || owner.is_class_like() {
+                class = owner.is_class_like().then_some(owner);
+                candidates = owner.children();
+            } else if owner.kind() == CXCursor_StaticAssert {
+                return Effect::None;
+            } else if owner.kind() == CXCursor_FieldDecl {
+                // Clang drops an initialiser that has an error, so only the tokens show it.
+                let in_initialiser = source.find_outside(name..place.offset, b"={").is_some();
+                let is_whole =
+                    !is_syntax || source.nested(before_error).last().is_some_and(|t| t.1 > 0);
+                return if in_initialiser && is_whole { Effect::None } else { whole_class };
+            } else if !owner.is_function_like() {
+                return taints(owner);
+            } else if source.find_outside(name..place.offset, b"{:").is_some() {
+                return Effect::None;
+            } else if class.is_some()
+                && shapes_class(owner, extent, before_error, is_syntax, &source)
+            {
+                return whole_class;
+            } else {
+                return taints(owner);
+            }
+        }
+    }
+}
+
+fn can_own(cursor: Cursor) -> bool {
+    let parts_of_class = [
+        CXCursor_CXXAccessSpecifier,
+        CXCursor_TemplateTypeParameter,
+        CXCursor_NonTypeTemplateParameter,
+        CXCursor_TemplateTemplateParameter,
+    ];
+    // `struct Foo* p;` declares `Foo` in passing.
+    let in_passing = cursor.is_record() && !cursor.is_definition();
+    cursor.is_declaration() && !parts_of_class.contains(&cursor.kind()) && !in_passing
+}
+
+type Placed<'u> = (Cursor<'u>, usize, Range<usize>);
+
+/// The declaration whose statement holds an offset. Its extent may not: clang leaves out of it
+/// what it could not parse.
+fn owner<'u>(declarations: Vec<Placed<'u>>, offset: usize, source: &Source) -> Option<Placed<'u>> {
+    let holding = declarations.iter().find(|(.., extent)| extent.contains(&offset));
+    let next = || {
+        let next = declarations.iter().find(|(.., extent)| offset < extent.start)?;
+        (!source.code(offset..next.2.start).any(|token| is_separator(&token))).then_some(next)
+    };
+    let previous = || {
+        let previous = declarations.iter().rfind(|(.., extent)| extent.end <= offset)?;
+        let (cursor, _, extent) = previous;
+        let has_body = cursor.is_function_like() || cursor.is_namespace_like();
+        let ends: &[u8] = if has_body { b";}" } else { b";" };
+        let from = if has_body { extent.end.saturating_sub(1) } else { extent.end };
+        let closed = has_body && source.text.get(from) == Some(&b'}');
+        (!closed && source.find_outside(extent.end..offset, ends).is_none()).then_some(previous)
+    };
+    holding.or_else(previous).or_else(next).cloned()
+}
+
+/// Whether an error in the signature of a member function can change the layout of its class.
+fn shapes_class(
+    function: Cursor,
+    extent: Range<usize>,
+    before_error: Range<usize>,
+    is_syntax: bool,
+    source: &Source,
+) -> bool {
+    if function.kind() == CXCursor_FunctionTemplate {
+        return false;
+    }
+    let name = before_error.start;
+    let statement = source.code(name.saturating_sub(1024)..name).collect::<Vec<_>>();
+    let start =
+        statement.iter().rposition(|t| is_separator(t) || t.start < extent.start && t.is(b':'));
+    let head = &statement[start.map_or(0, |separator| separator + 1)..];
+    let says_virtual = head.iter().any(|token| token.text(source.text) == b"virtual");
+    // With nothing before its name it is the use of an unknown macro, which may declare anything.
+    let is_macro = function.kind() == CXCursor_CXXMethod && extent.start >= name;
+    // After a syntax error outside the parameters, clang skips to the next semicolon.
+    let skips = is_syntax && source.nested(before_error).last().is_none_or(|(_, depth)| depth <= 0);
+    says_virtual || function.is_virtual() || is_macro || skips
+}

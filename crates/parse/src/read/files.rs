@@ -1,0 +1,125 @@
+//! What is known of each file that clang names.
+
+use super::{MainFile, source::Source};
+use crate::clang::{Cursor, File, Place, Unit};
+use crate::protocol::{Context, Entered, Supplied};
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_diagnostics::Span;
+use mirrorc_scan::{Lexer, TokenKind};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Files<'u> {
+    pub unit: &'u Unit,
+    supplied_by_path: FxHashMap<&'u str, &'u Supplied<'u>>,
+    /// An include may spell a header's path in another way.
+    supplied_by_identity: FxHashMap<[u64; 2], &'u Supplied<'u>>,
+    /// A file that is not here was entered in step 0.
+    steps: FxHashMap<String, usize>,
+    inactive: FxHashMap<&'u str, &'u [Range<usize>]>,
+    known: RefCell<FxHashMap<File<'u>, Rc<FileInfo<'u>>>>,
+}
+
+pub struct FileInfo<'u> {
+    pub path: Utf8PathBuf,
+    pub supplied: Option<&'u Supplied<'u>>,
+    handle: File<'u>,
+    source: OnceCell<Rc<Source<'u>>>,
+}
+
+impl FileInfo<'_> {
+    pub fn is_marked(&self) -> bool {
+        self.supplied.is_some_and(|supplied| supplied.marked)
+    }
+}
+
+impl<'u> Files<'u> {
+    pub fn new(unit: &'u Unit, supplied: &'u [Supplied<'u>], context: &'u Context) -> Self {
+        let identity =
+            |file: &'u Supplied| Some((unit.file(file.path.as_str())?.identity()?, file));
+        let inactive = context.inactive.iter().map(|(path, ranges)| (path.as_str(), &ranges[..]));
+        Self {
+            unit,
+            supplied_by_path: supplied.iter().map(|file| (file.path.as_str(), file)).collect(),
+            supplied_by_identity: supplied.iter().filter_map(identity).collect(),
+            steps: context.steps.iter().map(|(path, step)| (path.to_string(), *step)).collect(),
+            inactive: inactive.collect(),
+            known: RefCell::default(),
+        }
+    }
+
+    /// Learns in which step each file is first entered, and gives those that are new.
+    pub fn enter(&mut self, main: &MainFile) -> Vec<Entered> {
+        let mut entered = Vec::new();
+        for (file, outermost) in self.unit.inclusions() {
+            let path = &self.get(file).path;
+            if !self.steps.contains_key(path.as_str()) && !self.inactive.contains_key(path.as_str())
+            {
+                let in_main = self.get(outermost.file).path == main.path;
+                let (step, offset) = main.step_at(if in_main { outermost.offset } else { 0 });
+                self.steps.insert(path.to_string(), step);
+                entered.push(Entered { path: path.clone(), step, offset });
+            }
+        }
+        entered
+    }
+
+    pub fn get(&self, handle: File<'u>) -> Rc<FileInfo<'u>> {
+        let describe = || {
+            let name = handle.name();
+            let by_identity = || self.supplied_by_identity.get(&handle.identity()?);
+            let supplied = self.supplied_by_path.get(name.as_str()).or_else(by_identity).copied();
+            let path = supplied.map_or_else(|| name.into(), |file| file.path.clone());
+            Rc::new(FileInfo { path, supplied, handle, source: OnceCell::new() })
+        };
+        self.known.borrow_mut().entry(handle).or_insert_with(describe).clone()
+    }
+
+    pub fn step(&self, path: &Utf8Path) -> usize {
+        self.steps.get(path.as_str()).copied().unwrap_or(0)
+    }
+
+    pub fn text(&self, file: &FileInfo<'u>) -> &'u [u8] {
+        file.supplied.map_or_else(|| self.unit.contents(file.handle), |supplied| supplied.text)
+    }
+
+    /// Only in a marked header are the skipped branches left out, because a precompiled header of
+    /// other files does not record them.
+    pub fn source(&self, file: &FileInfo<'u>) -> Rc<Source<'u>> {
+        let read = || {
+            let text = self.text(file);
+            let inactive = match self.inactive.get(file.path.as_str()) {
+                Some(known) => known.to_vec(),
+                None if file.is_marked() && has_branches(text) => self.unit.skipped(file.handle),
+                None => Vec::new(),
+            };
+            Rc::new(Source::new(file.path.clone(), text, inactive, file.is_marked()))
+        };
+        file.source.get_or_init(read).clone()
+    }
+
+    /// The source that holds a declaration's name, and the name's offset.
+    pub fn source_of(&self, cursor: Cursor<'u>) -> Option<(Rc<Source<'u>>, usize)> {
+        let place = cursor.place()?;
+        Some((self.source(&self.get(place.file)), place.offset))
+    }
+
+    /// The token at a place.
+    pub fn span(&self, place: Place<'u>) -> Span {
+        let file = self.get(place.file);
+        let text = self.text(&file);
+        let token = Lexer::within(text, place.offset..text.len()).next();
+        let token = token.filter(|token| token.start == place.offset);
+        Span::new(&file.path, place.offset..token.map_or(place.offset, |token| token.end))
+    }
+}
+
+/// Asking clang costs a search of the whole unit, and most headers have no `#if`.
+fn has_branches(text: &[u8]) -> bool {
+    Lexer::new(text).filter(|token| token.kind == TokenKind::Directive).any(|line| {
+        let keyword = Lexer::within(text, line.start + 1..line.end).code().next();
+        keyword.is_some_and(|keyword| keyword.text(text).starts_with(b"if"))
+    })
+}

@@ -1,0 +1,311 @@
+//! Walks each marked header, and binds its markers to declarations.
+
+use super::Reader;
+use super::source::{Binder, Source};
+use super::structure::is_polymorphic;
+use crate::clang::Cursor;
+use clang_sys::*;
+use mirrorc_diagnostics::{Code, Diagnostic};
+use mirrorc_model::parsed::{Class, Export, MarkedType, ParsedHeader, Selection, TypeForm};
+use mirrorc_model::{Access, Body};
+use mirrorc_scan::MarkerKind;
+
+/// The walk of one header.
+struct Walk<'s, 'u> {
+    source: &'s Source<'u>,
+    header: ParsedHeader,
+    /// What became of each marker.
+    fates: Vec<Fate>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Unclaimed,
+    /// It stands before this, which it cannot mark.
+    Before(&'static str),
+    Bound,
+}
+
+impl<'u> Reader<'u> {
+    pub fn read_headers(&mut self) {
+        for step in self.entered.clone().chunk_by(|a, b| a.step == b.step) {
+            self.reach.begin_step(step[0].step);
+            for entered in step {
+                let file = self.files.unit.file(entered.path.as_str()).map(|f| self.files.get(f));
+                if let Some(file) = file.filter(|file| file.is_marked()) {
+                    let source = self.files.source(&file);
+                    self.read_header(&source);
+                }
+            }
+            self.want_instances(0);
+        }
+    }
+
+    fn read_header(&mut self, source: &Source<'u>) {
+        let header = ParsedHeader {
+            path: source.path.clone(),
+            inactive: source.inactive.clone(),
+            ..ParsedHeader::default()
+        };
+        let mut walk = Walk { source, header, fates: vec![Fate::Unclaimed; source.markers.len()] };
+        let top_level = self.top_level.get(source.path.as_str()).cloned().unwrap_or_default();
+        self.walk_scope(&mut walk, top_level, None);
+        for (marker, fate) in source.markers.iter().zip(walk.fates) {
+            let stray = stray(marker.kind, fate).map(|d| d.at(source.span(marker.range.clone())));
+            walk.header.problems.extend(stray);
+        }
+        self.found.headers.push(walk.header);
+    }
+
+    /// `class` is the index of the class that the declarations are members of.
+    fn walk_scope(
+        &mut self,
+        walk: &mut Walk<'_, 'u>,
+        scope: Vec<Cursor<'u>>,
+        class: Option<usize>,
+    ) {
+        let mut binder = Binder::default();
+        for cursor in scope {
+            if !cursor.is_declaration() || cursor.kind() == CXCursor_CXXAccessSpecifier {
+                continue;
+            }
+            let Some((place, extent)) = cursor.place().zip(cursor.extent()) else { continue };
+            if self.files.get(place.file).path != walk.source.path {
+                continue;
+            }
+            // `struct Foo* p;` declares `Foo` in passing, which must not take the marker of `p`.
+            let is_type = cursor.is_class_like() || cursor.kind() == CXCursor_EnumDecl;
+            let is_forward = is_type && !cursor.is_definition();
+            let binder = if is_forward { &mut Binder::default() } else { &mut binder };
+            let marker = binder.claim(walk.source, extent.start, place.offset);
+            let bound = marker.filter(|&index| {
+                let fits = !is_forward && fits(walk.source.markers[index].kind, cursor, class);
+                if fits || walk.fates[index] != Fate::Bound {
+                    walk.fates[index] = if fits { Fate::Bound } else { Fate::Before(noun(cursor)) };
+                }
+                fits
+            });
+            if let Some(index) = bound {
+                self.bind(walk, cursor, index, class);
+            }
+            if cursor.is_namespace_like() {
+                self.walk_scope(walk, cursor.children(), None);
+            } else if cursor.is_record() && cursor.is_anonymous_member() {
+                self.walk_scope(walk, cursor.children(), class);
+            } else if cursor.is_class_like() && !is_forward {
+                self.walk_class(walk, cursor, bound.is_some());
+            } else if cursor.kind() == CXCursor_EnumDecl {
+                self.walk_scope(walk, cursor.children(), None);
+            }
+        }
+    }
+
+    fn walk_class(&mut self, walk: &mut Walk<'_, 'u>, cursor: Cursor<'u>, reflected: bool) {
+        let Some((place, extent)) = cursor.place().zip(cursor.extent()) else { return };
+        let members = cursor.children();
+        let is_template =
+            in_template(cursor) || cursor.is_class_template() || cursor.ty().is_instance();
+        let open = walk.source.find_outside(place.offset..extent.end, b"{");
+        let mut body = None;
+        for index in walk.source.bodies_in(open) {
+            let range = walk.source.markers[index].range.clone();
+            if body.is_some() {
+                walk.fates[index] = Fate::Before("a class that already has one");
+                continue;
+            }
+            walk.fates[index] = Fate::Bound;
+            let label = members.iter().rfind(|member| {
+                member.kind() == CXCursor_CXXAccessSpecifier
+                    && member.place().is_some_and(|label| label.offset < range.start)
+            });
+            let default = if cursor.has_class_keyword() { Access::Private } else { Access::Public };
+            let found = Body {
+                line: walk.source.line(range.start),
+                class: cursor.name(),
+                access: label.map_or(default, |label| label.access()),
+                polymorphic: !is_template && is_polymorphic(cursor),
+            };
+            body = Some((found, walk.source.span(range)));
+        }
+        walk.header.classes.push(Class {
+            qualified: cursor.qualified_name(),
+            span: self.files.span(place),
+            reflected,
+            is_template,
+            body,
+            body_offset: open.map(|brace| brace + 1),
+            member_markers: Vec::new(),
+            copies: if is_template { Some(Vec::new()) } else { self.copies(cursor) },
+        });
+        self.walk_scope(walk, members, Some(walk.header.classes.len() - 1));
+    }
+
+    fn bind(
+        &mut self,
+        walk: &mut Walk<'_, 'u>,
+        cursor: Cursor<'u>,
+        index: usize,
+        class: Option<usize>,
+    ) {
+        let marker = &walk.source.markers[index];
+        let span = walk.source.span(marker.range.clone());
+        let mut problem = |code, message: String, help: &str| {
+            walk.header.problems.push(Diagnostic::new(code, message).at(span.clone()).help(help));
+        };
+        let name = cursor.name();
+        if cursor.kind() == CXCursor_FunctionTemplate {
+            let help = "mark an ordinary function that calls it";
+            return problem(
+                Code::NotBindable,
+                format!("`{name}` is left out: it is a template"),
+                help,
+            );
+        }
+        match marker.kind {
+            MarkerKind::Reflect => match unreflectable(cursor) {
+                Some((reason, help)) => {
+                    problem(Code::NotReflectable, format!("cannot reflect {reason}"), help);
+                }
+                None => {
+                    let marked = self.marked_type(cursor, index);
+                    walk.header.types.extend(marked);
+                }
+            },
+            MarkerKind::ScriptExport if in_unnamed_namespace(cursor) => {
+                let message = format!("cannot export `{name}` from an unnamed namespace");
+                problem(Code::NotReflectable, message, "give the namespace a name");
+            }
+            MarkerKind::ScriptExport => {
+                let method = self.method(cursor, cursor, Some(index));
+                let qualified = cursor.qualified_name();
+                walk.header.exports.extend(method.map(|method| Export { qualified, method }));
+            }
+            MarkerKind::Property | MarkerKind::Function | MarkerKind::GeneratedBody => {
+                match class {
+                    Some(class) => walk.header.classes[class].member_markers.push(span),
+                    None => walk.header.enumerator_markers.push(span),
+                }
+            }
+        }
+    }
+
+    fn marked_type(&mut self, cursor: Cursor<'u>, marker: usize) -> Option<MarkedType> {
+        let mut declared = self.declared(cursor, Some(marker))?;
+        let qualified = cursor.qualified_name();
+        let ty = if cursor.is_alias() { cursor.aliased() } else { cursor.ty() }.canonical();
+        if !cursor.is_class_like() {
+            declared.taints = self.taints(cursor);
+        }
+        let form = if cursor.is_class_template() || (cursor.is_record() && ty.is_instance()) {
+            self.templates.insert(qualified.clone());
+            TypeForm::Template
+        } else if ty.kind() == CXType_Record {
+            let key = match cursor.is_alias() {
+                true => self.want_aliased(ty, declared.marker.as_ref()?),
+                false => self.read_record(ty, Selection::MARKED),
+            };
+            TypeForm::Record { key, ty: self.shapes.describe(ty) }
+        } else if let Some(read) = self.read_enum(ty) {
+            TypeForm::Enum(read)
+        } else {
+            TypeForm::Unusable { spelling: ty.spelling() }
+        };
+        let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
+        let public = scopes.all(|scope| scope.access() == Access::Public);
+        Some(MarkedType { declared, qualified, public, is_alias: cursor.is_alias(), form })
+    }
+}
+
+fn fits(marker: MarkerKind, cursor: Cursor, class: Option<usize>) -> bool {
+    let kind = cursor.kind();
+    let is_template = kind == CXCursor_FunctionTemplate;
+    match marker {
+        MarkerKind::Reflect => {
+            cursor.is_class_like() || cursor.is_alias() || kind == CXCursor_EnumDecl
+        }
+        MarkerKind::Property => {
+            kind == CXCursor_EnumConstantDecl
+                || (kind == CXCursor_FieldDecl && class.is_some() && !cursor.name().is_empty())
+        }
+        MarkerKind::Function => class.is_some() && (cursor.is_method() || is_template),
+        MarkerKind::ScriptExport => {
+            class.is_none() && (kind == CXCursor_FunctionDecl || is_template)
+        }
+        MarkerKind::GeneratedBody => false,
+    }
+}
+
+fn in_template(cursor: Cursor) -> bool {
+    let mut scopes = std::iter::successors(cursor.parent(), |scope| scope.parent());
+    scopes.any(|scope| scope.is_class_template() || (scope.is_record() && scope.ty().is_instance()))
+}
+
+fn in_unnamed_namespace(cursor: Cursor) -> bool {
+    let mut scopes = std::iter::successors(cursor.parent(), |scope| scope.parent());
+    scopes.any(|scope| scope.kind() == CXCursor_Namespace && scope.is_unnamed())
+}
+
+/// Why generated code cannot name a type, and what to do about it.
+fn unreflectable(cursor: Cursor) -> Option<(&'static str, &'static str)> {
+    let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
+    if in_unnamed_namespace(cursor) {
+        Some(("a type in an unnamed namespace", "give the namespace a name"))
+    } else if scopes.any(|scope| !scope.is_namespace_like() && scope.is_unnamed()) {
+        Some(("a type without a name, or one inside such a type", "give it a name"))
+    } else if in_template(cursor) {
+        let help = "move it out of the template, or mark an alias of it in one instance";
+        Some(("a type inside a class template", help))
+    } else {
+        None
+    }
+}
+
+fn noun(cursor: Cursor) -> &'static str {
+    match cursor.kind() {
+        CXCursor_FieldDecl if cursor.name().is_empty() => "a field without a name",
+        CXCursor_FieldDecl => "a field",
+        CXCursor_VarDecl if cursor.parent().is_some_and(Cursor::is_class_like) => "a static member",
+        CXCursor_VarDecl => "a variable",
+        CXCursor_FunctionDecl | CXCursor_FunctionTemplate => "a free function",
+        CXCursor_Destructor => "a destructor",
+        CXCursor_EnumConstantDecl => "an enumerator",
+        CXCursor_Namespace => "a namespace",
+        CXCursor_FriendDecl => "a friend",
+        CXCursor_TypeAliasTemplateDecl => "an alias template",
+        _ if cursor.is_method() && cursor.parent() != cursor.lexical_parent() => {
+            "a definition outside its class"
+        }
+        _ if cursor.is_method() => "a member function",
+        _ if cursor.is_alias() => "an alias",
+        CXCursor_EnumDecl if cursor.is_definition() => "an enum",
+        _ if cursor.is_class_like() && cursor.is_definition() => "a class",
+        _ if cursor.is_class_like() || cursor.kind() == CXCursor_EnumDecl => {
+            "a forward declaration"
+        }
+        _ => "another kind of declaration",
+    }
+}
+
+fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
+    let message = match fate {
+        Fate::Bound => return None,
+        Fate::Before(noun) if marker == MarkerKind::GeneratedBody => {
+            format!("`{marker}()` is in {noun}")
+        }
+        Fate::Before(noun) => format!("`{marker}()` stands before {noun}, which it cannot mark"),
+        Fate::Unclaimed if marker == MarkerKind::GeneratedBody => {
+            format!("`{marker}()` is in no class")
+        }
+        Fate::Unclaimed => format!("`{marker}()` marks nothing"),
+    };
+    let place = match marker {
+        MarkerKind::Reflect => {
+            "before the definition of a struct, class, enum, class template or alias"
+        }
+        MarkerKind::Property => "before a field that is not static, or an enumerator",
+        MarkerKind::Function => "before a member function or constructor, inside its class",
+        MarkerKind::ScriptExport => "before a free function",
+        MarkerKind::GeneratedBody => "once, directly inside a reflected struct or class",
+    };
+    Some(Diagnostic::new(Code::StrayMarker, message).help(format!("put it {place}, or delete it")))
+}

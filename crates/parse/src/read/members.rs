@@ -1,0 +1,156 @@
+//! Reads functions and enumerators, and what all declarations have in common.
+
+use super::Reader;
+use super::shapes::scalar;
+use super::source::Binder;
+use super::structure::pattern;
+use crate::clang::{Cursor, Type};
+use clang_sys::*;
+use mirrorc_model::Receiver;
+use mirrorc_model::parsed::{Declared, Enum, Method, ParsedParameter};
+use mirrorc_scan::MarkerKind;
+
+impl<'u> Reader<'u> {
+    /// The index of a declaration's marker in its source, if it has one of this kind.
+    pub(super) fn claim(
+        &self,
+        binder: &mut Binder,
+        cursor: Cursor<'u>,
+        kind: MarkerKind,
+    ) -> Option<usize> {
+        let place = cursor.place()?;
+        let file = Some(self.files.get(place.file)).filter(|file| file.is_marked())?;
+        let source = self.files.source(&file);
+        let index = binder.claim(&source, cursor.extent()?.start, place.offset)?;
+        (source.markers[index].kind == kind).then_some(index)
+    }
+
+    pub(super) fn declared(&self, cursor: Cursor<'u>, marker: Option<usize>) -> Option<Declared> {
+        let (source, _) = self.files.source_of(cursor)?;
+        Some(Declared {
+            name: cursor.name(),
+            span: self.files.span(cursor.place()?),
+            marker: marker.map(|index| source.marked(index)),
+            doc: source.doc(marker, &cursor.extent()?),
+            taints: Vec::new(),
+        })
+    }
+
+    /// Those of `names`, and the marked ones if `marked`.
+    pub(super) fn read_methods(
+        &mut self,
+        record: Cursor<'u>,
+        marked: bool,
+        names: &[String],
+        want: Option<usize>,
+    ) -> Vec<Method> {
+        if !marked && names.is_empty() {
+            return Vec::new();
+        }
+        let text = pattern(record);
+        let mut binder = Binder::default();
+        let mut methods = Vec::new();
+        for written in text.children().into_iter().filter(|member| member.is_method()) {
+            let marker = self.claim(&mut binder, written, MarkerKind::Function).filter(|_| marked);
+            if marker.is_none() && (names.is_empty() || !names.contains(&written.name())) {
+                continue;
+            }
+            let real = match want.filter(|_| text != record) {
+                Some(want) => self.probed_method(want, written),
+                None => Some(written),
+            };
+            let mut method = self.method(real.unwrap_or(written), written, marker);
+            if let (Some(method), None) = (&mut method, real) {
+                method.uncallable =
+                    Some("cannot be looked up in an instance of its template".into());
+            }
+            methods.extend(method);
+        }
+        methods
+    }
+
+    /// `written` is the function of a template that `real` is an instance of, or else `real` itself.
+    pub(super) fn method(
+        &mut self,
+        real: Cursor<'u>,
+        written: Cursor<'u>,
+        marker: Option<usize>,
+    ) -> Option<Method> {
+        let mut declared = self.declared(written, marker)?;
+        declared.taints = self.taints(real);
+        let is_constructor = real.kind() == CXCursor_Constructor;
+        if is_constructor {
+            declared.name = written.parent()?.name();
+        }
+        let (source, _) = self.files.source_of(written)?;
+        let as_written: Vec<_> = written.parameters().collect();
+        // The function's type holds each parameter as it is passed: an array as a pointer.
+        let signature = real.ty().canonical();
+        let mut parameters = Vec::new();
+        for (index, (parameter, ty)) in real.parameters().zip(signature.parameters()).enumerate() {
+            let extent = as_written.get(index).and_then(|parameter| parameter.extent());
+            self.used.push(ty);
+            parameters.push(ParsedParameter {
+                name: parameter.name(),
+                span: source.span(extent.clone().unwrap_or(declared.span.range())),
+                ty: self.shapes.describe(ty),
+                default: extent.and_then(|extent| source.default_argument(extent)),
+            });
+        }
+        let head = written.extent()?.start..declared.span.start;
+        let says = |word: &[u8], range| source.code(range).any(|t| t.text(source.text) == word);
+        let first = as_written.first().and_then(|parameter| parameter.extent());
+        let result = signature.result();
+        let uncallable = [
+            (real.is_deleted(), "is deleted"),
+            (real.is_variadic(), "takes `...`"),
+            (signature.is_rvalue_qualified(), "can only be called on an rvalue"),
+            (says(b"consteval", head), "is `consteval`"),
+            (
+                first.is_some_and(|first| says(b"this", declared.span.end..first.start + 1)),
+                "has an explicit object parameter",
+            ),
+            (result.kind() == CXType_Auto, "has a return type that is not deduced yet"),
+        ];
+        self.used.push(result);
+        Some(Method {
+            access: real.access(),
+            is_constructor,
+            receiver: match real.is_method() && !real.is_static() && !is_constructor {
+                true if real.is_const() => Receiver::Const,
+                true => Receiver::Mutable,
+                false => Receiver::None,
+            },
+            is_virtual: real.is_virtual(),
+            is_pure: real.is_pure(),
+            is_noexcept: real.is_noexcept(),
+            parameters,
+            result: self.shapes.describe(result),
+            uncallable: uncallable
+                .iter()
+                .find(|(holds, _)| *holds)
+                .map(|(_, why)| (*why).to_owned()),
+            declared,
+        })
+    }
+
+    pub(super) fn read_enum(&mut self, ty: Type<'u>) -> Option<Enum> {
+        let definition =
+            ty.declaration().filter(|d| d.kind() == CXCursor_EnumDecl && d.is_definition())?;
+        if self.files.step(&self.files.get(definition.place()?.file).path) > self.reach.step() {
+            return None;
+        }
+        let underlying = scalar(definition.enum_integer())?;
+        let mut binder = Binder::default();
+        let constants = definition.children().into_iter();
+        let enumerators =
+            constants.filter(|c| c.kind() == CXCursor_EnumConstantDecl).map(|constant| {
+                let marker = self.claim(&mut binder, constant, MarkerKind::Property);
+                let value = constant.enumerator_value(underlying.is_signed_integer());
+                Some((self.declared(constant, marker)?, value))
+            });
+        let enumerators = enumerators.collect::<Option<_>>()?;
+        let spelling = self.shapes.describe(ty).spelling.to_string();
+        Some(Enum { spelling, underlying, align: ty.layout()?.1, enumerators })
+    }
+}

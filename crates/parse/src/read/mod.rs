@@ -1,0 +1,93 @@
+//! Reads the marked declarations out of a parsed unit.
+//!
+//! The unit may be parsed whole or in pieces, and the findings must be the same. So while a step is
+//! read, nothing that a later step declares is looked at, and what later steps can change (whether
+//! a template has been instantiated, say) is left for the end of the unit.
+
+mod blame;
+mod files;
+mod headers;
+mod main_file;
+mod members;
+mod reach;
+mod records;
+mod shapes;
+mod source;
+mod structure;
+mod wanted;
+
+pub use main_file::MainFile;
+pub use wanted::Want;
+
+use crate::clang::{Cursor, Type, Unit};
+use crate::protocol::{Context, Entered, Findings, Supplied};
+use files::Files;
+use mirrorc_model::parsed::{Declarations, RecordKey};
+use reach::Reach;
+use rustc_hash::{FxHashMap, FxHashSet};
+use shapes::Shapes;
+
+pub struct Reader<'u> {
+    main: &'u MainFile,
+    files: Files<'u>,
+    entered: Vec<Entered>,
+    /// The declarations at the top level, by the path of their file.
+    top_level: FxHashMap<String, Vec<Cursor<'u>>>,
+    reach: Reach<'u>,
+    shapes: Shapes,
+    found: Declarations,
+    read: FxHashSet<RecordKey>,
+    /// The marked class templates so far.
+    templates: FxHashSet<String>,
+    /// The types of members that were read since instances of templates were last looked for.
+    used: Vec<Type<'u>>,
+    wanted: wanted::Wanted<'u>,
+}
+
+impl<'u> Reader<'u> {
+    pub fn new(
+        unit: &'u Unit,
+        supplied: &'u [Supplied<'u>],
+        context: &'u Context,
+        main: &'u MainFile,
+    ) -> Self {
+        let mut files = Files::new(unit, supplied, context);
+        let entered = files.enter(main);
+        let mut top_level: FxHashMap<String, Vec<_>> = FxHashMap::default();
+        unit.root().visit(|cursor| {
+            if let Some(place) = cursor.is_declaration().then(|| cursor.place()).flatten() {
+                let file = files.get(place.file);
+                match top_level.get_mut(file.path.as_str()) {
+                    Some(cursors) => cursors.push(cursor),
+                    None => _ = top_level.insert(file.path.to_string(), vec![cursor]),
+                }
+            }
+            false
+        });
+        let mut reader = Self {
+            main,
+            files,
+            entered,
+            top_level,
+            reach: Reach::default(),
+            shapes: Shapes::default(),
+            found: Declarations::default(),
+            read: FxHashSet::default(),
+            templates: context.templates.iter().cloned().collect(),
+            used: Vec::new(),
+            wanted: wanted::Wanted::new(&context.wanted),
+        };
+        reader.read_errors(unit);
+        reader.reach = Reach::new(context.errors.iter().chain(&reader.found.errors), &reader.files);
+        reader
+    }
+
+    pub fn finish(mut self) -> Findings {
+        self.found.shapes = self.shapes.into_table();
+        Findings {
+            declarations: self.found,
+            entered: self.entered,
+            wanted: self.wanted.into_list(),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Reads a struct or a class.
+
+use super::Reader;
+use super::source::Binder;
+use super::structure::{bases, copies, is_polymorphic, pattern};
+use crate::clang::{Cursor, Type};
+use mirrorc_model::parsed::{BaseClass, CppType, Field, Record, RecordKey, Selection, Taint};
+use mirrorc_model::{Access, TypeKind};
+use mirrorc_scan::MarkerKind;
+use mirrorc_specifiers::{parse, property};
+
+impl<'u> Reader<'u> {
+    pub(super) fn key(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
+        RecordKey { spelling: self.shapes.describe(ty).spelling.to_string(), selection }
+    }
+
+    /// Reads a record that is complete in the current step, unless it has been read.
+    pub(super) fn read_record(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
+        let key = self.key(ty, selection);
+        if let Some(record) = ty.declaration().filter(|_| self.read.insert(key.clone())) {
+            let record = self.record(record, key.clone(), None);
+            self.found.records.push(record);
+        }
+        key
+    }
+
+    /// `want` is its index among the wanted records, if it is one.
+    pub(super) fn record(
+        &mut self,
+        record: Cursor<'u>,
+        key: RecordKey,
+        want: Option<usize>,
+    ) -> Record {
+        let text = pattern(record);
+        let selection = &key.selection;
+        let mut taints = Vec::new();
+        let mut fields = Vec::new();
+        if selection.marked {
+            taints = self.taints(text);
+            self.read_fields(record, (0, Access::Public), selection, &mut fields, &mut taints);
+        }
+        let mut names = selection.methods.clone();
+        names.extend(fields.iter().flat_map(accessors));
+        names.sort();
+        names.dedup();
+
+        let mut public_bases = Vec::new();
+        for base in bases(record) {
+            let ty = base.ty.or_else(|| self.probed_base(want?, text, base.specifier));
+            if selection.marked {
+                taints.extend(self.taint_through(base.specifier));
+                let resolved = ty.and_then(Type::declaration).filter(|_| text != record);
+                taints.extend(resolved.and_then(|resolved| self.taint_through(resolved)));
+            }
+            let Some(ty) = ty.filter(|_| base.specifier.access() == Access::Public) else {
+                continue;
+            };
+            self.used.push(ty);
+            let selection = Selection { methods: names.clone(), ..Selection::default() };
+            let key = match ty.is_instance() {
+                true => self.want(ty, selection, self.wanted.depth(want)),
+                false => self.read_record(ty, selection),
+            };
+            let is_virtual = base.specifier.is_virtual_base();
+            public_bases.push(BaseClass { ty: self.shapes.describe(ty), is_virtual, key });
+        }
+
+        let source = self.files.source_of(text).filter(|_| selection.marked || !names.is_empty());
+        let open = source
+            .as_ref()
+            .and_then(|(source, name)| source.find_outside(*name..text.extent()?.end, b"{"));
+        Record {
+            kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
+            definition: text.place().map(|place| self.files.span(place)),
+            layout: record.ty().layout().ok_or_else(|| "clang could not lay it out".to_owned()),
+            polymorphic: is_polymorphic(record) || self.wanted.has_polymorphic_base(want),
+            is_abstract: record.is_abstract(),
+            has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
+            copies: if selection.marked { self.copies(record) } else { None },
+            bases: public_bases,
+            methods: self.read_methods(record, selection.marked, &names, want),
+            fields,
+            taints,
+            key,
+        }
+    }
+
+    pub(super) fn copies(&mut self, record: Cursor<'u>) -> Option<Vec<CppType>> {
+        let mut instances = Vec::new();
+        copies(record, &mut instances)
+            .then(|| instances.into_iter().map(|ty| self.shapes.describe(ty)).collect())
+    }
+
+    /// `outer` is the offset and access of `record` in its owner, where it is an anonymous member.
+    fn read_fields(
+        &mut self,
+        record: Cursor<'u>,
+        outer: (u64, Access),
+        selection: &Selection,
+        fields: &mut Vec<Field>,
+        taints: &mut Vec<Taint>,
+    ) {
+        let mut binder = Binder::default();
+        for field in record.ty().fields() {
+            let bit_offset = outer.0 + field.bit_offset().unwrap_or(0);
+            let access = if outer.1 == Access::Public { field.access() } else { outer.1 };
+            let ty = field.ty();
+            // The fields of a record do not include those of an anonymous union in it.
+            if let Some(inner) = ty.declaration().filter(|inner| inner.is_anonymous_member()) {
+                taints.extend(self.taints(inner));
+                self.read_fields(inner, (bit_offset, access), selection, fields, taints);
+                continue;
+            }
+            taints.extend(self.taint_through(field));
+            let marker = self.claim(&mut binder, field, MarkerKind::Property);
+            if (marker.is_some() || selection.all_fields)
+                && let Some(declared) = self.declared(field, marker).filter(|d| !d.name.is_empty())
+            {
+                let (size, align) = ty.layout().unwrap_or((0, 1));
+                self.used.push(ty);
+                fields.push(Field {
+                    declared,
+                    access,
+                    ty: self.shapes.describe(ty),
+                    bit_offset,
+                    bit_width: field.bit_width(),
+                    size,
+                    align,
+                });
+            }
+        }
+    }
+
+    /// The errors in a declaration, or else one that it reaches.
+    pub(super) fn taints(&mut self, declaration: Cursor<'u>) -> Vec<Taint> {
+        let errors = self.reach.within(declaration, &self.files);
+        if errors.is_empty() {
+            return self.taint_through(declaration).into_iter().collect();
+        }
+        errors.into_iter().map(|error| Taint { error, through: None }).collect()
+    }
+
+    fn taint_through(&mut self, member: Cursor<'u>) -> Option<Taint> {
+        let error = self.reach.beyond(member, &self.files)?;
+        Some(Taint {
+            error,
+            through: member.place().map(|at| (member.name(), self.files.span(at))),
+        })
+    }
+}
+
+/// The methods that a field's `Getter` and `Setter` name.
+fn accessors(field: &Field) -> Vec<String> {
+    let specifiers =
+        field.declared.marker.as_ref().and_then(|marked| parse(&marked.arguments).ok());
+    let named = specifiers.into_iter().flatten().filter_map(|specifier| {
+        let key = [property::GETTER, property::SETTER]
+            .into_iter()
+            .find(|k| k.name() == specifier.name)?;
+        Some(key.accessor(&specifier.value.unwrap_or_default(), &field.declared.name))
+    });
+    named.collect()
+}

@@ -1,0 +1,87 @@
+//! Turns libclang's types into owned ones.
+
+use crate::clang::Type;
+use clang_sys::*;
+use mirrorc_model::Scalar;
+use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Shapes {
+    spellings: FxHashMap<usize, Arc<str>>,
+    table: Vec<(Arc<str>, Shape)>,
+}
+
+impl Shapes {
+    pub fn describe(&mut self, ty: Type) -> CppType {
+        let ty = ty.canonical();
+        let is_const = ty.is_const();
+        // `volatile` stays in the spelling, and makes the type one that cannot be reflected.
+        let bare = if ty.is_volatile() { ty } else { ty.unqualified() };
+        if let Some(spelling) = self.spellings.get(&bare.identity()) {
+            return CppType { spelling: spelling.clone(), is_const };
+        }
+        let spelling: Arc<str> = bare.spelling().into();
+        self.spellings.insert(bare.identity(), spelling.clone());
+        let shape = if ty.is_volatile() { None } else { self.shape(bare) };
+        self.table.push((spelling.clone(), shape.unwrap_or(Shape::Other)));
+        CppType { spelling, is_const }
+    }
+
+    fn shape(&mut self, ty: Type) -> Option<Shape> {
+        Some(match ty.kind() {
+            CXType_Void => Shape::Void,
+            CXType_Char_S | CXType_Char_U => Shape::Character(scalar(ty)?),
+            CXType_Unexposed if ty.spelling() == "char8_t" => Shape::Character(Scalar::U8),
+            CXType_Enum => Shape::Enum(scalar(ty.declaration()?.enum_integer())?),
+            CXType_Pointer => Shape::Pointer(self.describe(ty.pointee()?)),
+            CXType_LValueReference => Shape::Reference(self.describe(ty.pointee()?)),
+            CXType_RValueReference => Shape::RvalueReference(self.describe(ty.pointee()?)),
+            CXType_ConstantArray => {
+                let (element, length) = ty.array()?;
+                Shape::Array(self.describe(element), length)
+            }
+            CXType_FunctionProto => Shape::Function {
+                result: self.describe(ty.result()),
+                parameters: ty.parameters().map(|parameter| self.describe(parameter)).collect(),
+            },
+            CXType_Record if ty.is_instance() => {
+                let declaration = ty.declaration()?;
+                let arguments = ty.template_arguments().enumerate().map(|(index, argument)| {
+                    let integer =
+                        || declaration.integer_argument(index).map(TemplateArgument::Integer);
+                    let ty = argument.map(|ty| TemplateArgument::Type(self.describe(ty)));
+                    ty.or_else(integer).unwrap_or(TemplateArgument::Other)
+                });
+                Shape::Instance {
+                    template: declaration.qualified_name(),
+                    arguments: arguments.collect(),
+                }
+            }
+            CXType_Record => Shape::Record,
+            _ => Shape::Scalar(scalar(ty)?),
+        })
+    }
+
+    pub fn into_table(self) -> Vec<(Arc<str>, Shape)> {
+        self.table
+    }
+}
+
+/// The width is the target's, and the sign that of the canonical type.
+pub fn scalar(ty: Type) -> Option<Scalar> {
+    let ty = ty.canonical();
+    let integer = |signed| Scalar::integer(ty.layout()?.0, signed);
+    match ty.kind() {
+        CXType_Bool => Some(Scalar::Bool),
+        CXType_Float => Some(Scalar::F32),
+        CXType_Double => Some(Scalar::F64),
+        CXType_Char_U..=CXType_ULongLong => integer(false),
+        // `wchar_t` has 16 unsigned bits on Windows and 32 signed ones elsewhere.
+        CXType_WChar => integer(ty.layout()?.0 > 2),
+        CXType_Char_S..=CXType_LongLong => integer(true),
+        CXType_Unexposed if ty.spelling() == "char8_t" => Some(Scalar::U8),
+        _ => None,
+    }
+}

@@ -1,0 +1,82 @@
+//! The bases and special members of a class, also where libclang shows none: in an instance of a
+//! template.
+
+use crate::clang::{Cursor, Type};
+use clang_sys::*;
+use mirrorc_model::Access;
+
+/// The definition whose text gives a record its members: its own, or that of its template.
+pub fn pattern(record: Cursor) -> Cursor {
+    let template = record.template().and_then(Cursor::definition);
+    let Some(template) = template.filter(|t| t.is_class_template() && record.is_record()) else {
+        return record;
+    };
+    // An explicit instantiation and an explicit specialisation both have a place of their own.
+    let is_specialised = template.place() != record.place() && {
+        let is_member = |c: &Cursor| c.is_declaration() || c.kind() == CXCursor_CXXBaseSpecifier;
+        let is_empty = record.ty().layout() == Some((1, 1)) && record.ty().fields().is_empty();
+        is_empty || record.children().iter().any(is_member)
+    };
+    if is_specialised { record } else { template }
+}
+
+pub struct Base<'u> {
+    pub specifier: Cursor<'u>,
+    /// Canonical. It is unknown where it is built from the parameters of a template.
+    pub ty: Option<Type<'u>>,
+}
+
+pub fn bases(record: Cursor) -> Vec<Base> {
+    let pattern = pattern(record);
+    let resolve = |specifier| {
+        let ty = Cursor::ty(specifier).canonical();
+        if ty.kind() == CXType_Record {
+            return Some(ty);
+        }
+        let index = ty.spelling().strip_prefix("type-parameter-0-")?.parse().ok()?;
+        let argument = record.ty().canonical().template_arguments().nth(index)??;
+        (pattern.kind() == CXCursor_ClassTemplate).then(|| argument.canonical().unqualified())
+    };
+    let mut bases = Vec::new();
+    pattern.visit(|specifier| {
+        if specifier.kind() == CXCursor_CXXBaseSpecifier {
+            bases.push(Base { specifier, ty: resolve(specifier) });
+        }
+        false
+    });
+    bases
+}
+
+pub fn is_polymorphic(record: Cursor) -> bool {
+    let inherits = |base: &Base| base.ty.and_then(Type::declaration).is_some_and(is_polymorphic);
+    pattern(record).children().iter().any(|member| member.is_virtual())
+        || bases(record).iter().any(inherits)
+}
+
+/// Whether copying a record can compile, as far as it and the plain classes in it say. The
+/// instances of templates that it copies are added to `instances`.
+pub fn copies<'u>(record: Cursor<'u>, instances: &mut Vec<Type<'u>>) -> bool {
+    let members = pattern(record).children();
+    match members.iter().find(|member| member.is_copy_constructor()) {
+        Some(copy) if copy.is_deleted() || copy.access() == Access::Private => return false,
+        Some(copy) if !copy.is_defaulted() => return true,
+        None if members.iter().any(|m| m.is_move_constructor() || m.is_move_assignment()) => {
+            return false;
+        }
+        _ => {}
+    }
+    let fields = record.ty().fields().into_iter().map(|field| element(field.ty().canonical()));
+    let parts = fields.chain(bases(record).into_iter().filter_map(|base| base.ty));
+    parts.filter(|part| part.kind() == CXType_Record).all(|part| {
+        if part.is_instance() {
+            instances.push(part);
+            return true;
+        }
+        part.declaration().is_none_or(|part| copies(part, instances))
+    })
+}
+
+/// What is left of a type without its array bounds.
+pub fn element(ty: Type) -> Type {
+    ty.array().map_or(ty, |(inner, _)| element(inner))
+}

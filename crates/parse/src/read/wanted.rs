@@ -1,0 +1,255 @@
+//! Records that are read at the end of the unit: instances of templates, and what aliases name.
+//!
+//! libclang shows an instance only if something has instantiated it, and even then shows neither
+//! its methods nor its bases. A probe is a few lines of C++ that make clang do the first and that
+//! name the others.
+
+use super::Reader;
+use super::structure::is_polymorphic;
+use crate::clang::{Cursor, Type};
+use clang_sys::*;
+use mirrorc_model::TypeKind;
+use mirrorc_model::parsed::{MAX_INSTANCE_DEPTH, Marked, Record, RecordKey, Selection};
+use mirrorc_specifiers::{names, parse, reflect};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Want {
+    key: RecordKey,
+    /// How many instances lie between it and something that is not one.
+    depth: usize,
+    /// By name. The empty one stands for the constructors.
+    methods: BTreeSet<String>,
+    /// By the names of their templates.
+    bases: BTreeSet<String>,
+}
+
+impl Want {
+    pub(super) fn probe(&self, step: usize, index: usize) -> String {
+        let mut text = format!(
+            "namespace mirrorc_probe_{step}_{index} {{\nusing Probed = {};\nstatic_assert(sizeof(Probed) > 0);\n",
+            self.key.spelling
+        );
+        for (index, base) in self.bases.iter().enumerate() {
+            text += &format!("using Base{index} = struct Probed::{base};\n");
+        }
+        for (index, name) in self.methods.iter().enumerate() {
+            text += &match name.as_str() {
+                "" => "struct Derived : Probed { using Probed::Probed; };\n".to_owned(),
+                _ => format!(
+                    "template <class A> auto call{index}(Probed& p, A a) -> decltype(p.{name}(a));\n"
+                ),
+            };
+        }
+        text + "}\n"
+    }
+}
+
+struct Entry<'u> {
+    want: Want,
+    ty: Option<Type<'u>>,
+    /// This parse holds its probe, as `want` was when the parse began.
+    probed: bool,
+    failure: Option<String>,
+    methods: Vec<Cursor<'u>>,
+    bases: Vec<Type<'u>>,
+}
+
+pub struct Wanted<'u> {
+    entries: Vec<Entry<'u>>,
+    by_key: FxHashMap<RecordKey, usize>,
+    /// Something needs a probe that this parse lacks.
+    lacking: bool,
+}
+
+impl<'u> Wanted<'u> {
+    pub fn new(earlier: &[Want]) -> Self {
+        let mut wanted = Self { entries: Vec::new(), by_key: FxHashMap::default(), lacking: false };
+        for want in earlier {
+            wanted.add(want.clone());
+        }
+        wanted
+    }
+
+    fn add(&mut self, want: Want) -> &mut Entry<'u> {
+        let index = *self.by_key.entry(want.key.clone()).or_insert(self.entries.len());
+        if index == self.entries.len() {
+            let (methods, bases) = Default::default();
+            self.entries.push(Entry {
+                want,
+                ty: None,
+                probed: false,
+                failure: None,
+                methods,
+                bases,
+            });
+        }
+        &mut self.entries[index]
+    }
+
+    pub fn failed(&mut self, index: usize, message: String) {
+        self.entries[index].failure.get_or_insert(message);
+    }
+
+    pub fn depth(&self, index: Option<usize>) -> usize {
+        index.map_or(0, |index| self.entries[index].want.depth)
+    }
+
+    pub fn has_polymorphic_base(&self, index: Option<usize>) -> bool {
+        let bases = index.iter().flat_map(|&index| &self.entries[index].bases);
+        bases.filter_map(|base| base.declaration()).any(is_polymorphic)
+    }
+
+    pub fn into_list(self) -> Vec<Want> {
+        self.entries.into_iter().map(|entry| entry.want).collect()
+    }
+}
+
+impl<'u> Reader<'u> {
+    pub(super) fn want(&mut self, ty: Type<'u>, selection: Selection, depth: usize) -> RecordKey {
+        let key = self.key(ty, selection);
+        if depth <= MAX_INSTANCE_DEPTH {
+            let (methods, bases) = Default::default();
+            self.wanted.add(Want { key: key.clone(), depth, methods, bases }).ty = Some(ty);
+        }
+        key
+    }
+
+    pub(super) fn want_aliased(&mut self, ty: Type<'u>, marked: &Marked) -> RecordKey {
+        let mut selection = Selection::MARKED;
+        for specifier in parse(&marked.arguments).unwrap_or_default() {
+            let name = specifier.name.as_str();
+            selection.all_fields |=
+                name == reflect::ALL_FIELDS.name() || name == reflect::FIELDS.name();
+            if name == reflect::METHODS.name() {
+                selection
+                    .methods
+                    .extend(names(&specifier.value.unwrap_or_default()).map(Into::into));
+            }
+        }
+        self.want(ty, selection, 0)
+    }
+
+    /// Wants each instance of a marked template that the members read since the last call name.
+    pub(super) fn want_instances(&mut self, depth: usize) {
+        let mut pending = std::mem::take(&mut self.used);
+        let mut seen = FxHashSet::default();
+        while let Some(ty) = pending.pop().filter(|_| !self.templates.is_empty()) {
+            let ty = ty.canonical().unqualified();
+            if !seen.insert(ty.identity()) {
+                continue;
+            }
+            pending.extend(ty.pointee().or(ty.array().map(|(element, _)| element)));
+            pending.extend(ty.template_arguments().flatten());
+            if ty.kind() == CXType_FunctionProto {
+                pending.extend(ty.parameters().chain([ty.result()]));
+            }
+            let instance = ty.declaration().filter(|_| ty.is_instance());
+            if instance.is_some_and(|instance| self.templates.contains(&instance.qualified_name()))
+            {
+                self.want(ty, Selection::MARKED, depth);
+            }
+        }
+    }
+
+    /// Reads every wanted record, or none if the parse lacks a probe for one. Says which it was.
+    pub fn read_wanted(&mut self) -> bool {
+        self.read_probes();
+        self.reach.begin_step(usize::MAX);
+        let records_before = self.found.records.len();
+        let mut index = 0;
+        while let Some(entry) = self.wanted.entries.get(index) {
+            let (key, depth) = (entry.want.key.clone(), entry.want.depth);
+            let defined = entry.ty.and_then(Type::declaration).filter(|d| d.is_definition());
+            if let Some(defined) = defined {
+                let record = self.record(defined, key, Some(index));
+                self.found.records.push(record);
+                self.want_instances(depth + 1);
+            } else {
+                self.wanted.lacking |= !entry.probed && entry.ty.is_none_or(Type::is_instance);
+                let cause =
+                    entry.failure.clone().filter(|_| entry.ty.is_none_or(Type::is_instance));
+                self.found.records.push(undefined(key, cause));
+            }
+            index += 1;
+        }
+        if self.wanted.lacking {
+            self.found.records.truncate(records_before);
+        }
+        !self.wanted.lacking
+    }
+
+    fn read_probes(&mut self) {
+        for probe in self.top_level.get(&self.main.path).into_iter().flatten() {
+            let index = probe.place().and_then(|place| self.main.probe_at(place.offset));
+            let Some(entry) = index.map(|index| &mut self.wanted.entries[index]) else { continue };
+            probe.visit(|cursor| {
+                if cursor.is_alias() {
+                    let ty =
+                        Some(cursor.aliased().canonical()).filter(|ty| ty.kind() == CXType_Record);
+                    match cursor.name() == "Probed" {
+                        true => entry.ty = entry.ty.or(ty),
+                        false => entry.bases.extend(ty),
+                    }
+                } else if let Some(named) = cursor.referenced() {
+                    entry
+                        .methods
+                        .extend(named.overloads().chain([named]).filter(|c| c.is_method()));
+                }
+                true
+            });
+        }
+        for entry in self.wanted.entries.iter_mut().take(self.main.probes()) {
+            entry.probed = true;
+        }
+    }
+
+    /// The instance of a method of a template.
+    pub(super) fn probed_method(&mut self, want: usize, written: Cursor<'u>) -> Option<Cursor<'u>> {
+        let name = match written.kind() {
+            CXCursor_ConversionFunction => return None,
+            CXCursor_Constructor => String::new(),
+            _ => written.name(),
+        };
+        let entry = &mut self.wanted.entries[want];
+        self.wanted.lacking |= entry.want.methods.insert(name) || !entry.probed;
+        entry.methods.iter().copied().find(|method| method.place() == written.place())
+    }
+
+    /// A base such as `TOther<T>`. Those in other libraries' templates lead to nothing reflected.
+    pub(super) fn probed_base(
+        &mut self,
+        want: usize,
+        class: Cursor<'u>,
+        base: Cursor<'u>,
+    ) -> Option<Type<'u>> {
+        self.files.get(class.place()?.file).supplied?;
+        let name = base.ty().canonical().declaration().filter(|d| d.is_class_template())?.name();
+        let entry = &mut self.wanted.entries[want];
+        self.wanted.lacking |= entry.want.bases.insert(name.clone()) || !entry.probed;
+        entry
+            .bases
+            .iter()
+            .copied()
+            .find(|base| base.declaration().is_some_and(|d| d.name() == name))
+    }
+}
+
+fn undefined(key: RecordKey, cause: Option<String>) -> Record {
+    Record {
+        key,
+        kind: TypeKind::Struct,
+        definition: None,
+        layout: Err(cause.unwrap_or_else(|| "it is declared, but not defined".to_owned())),
+        polymorphic: false,
+        is_abstract: false,
+        has_body: false,
+        copies: None,
+        bases: Vec::new(),
+        fields: Vec::new(),
+        methods: Vec::new(),
+        taints: Vec::new(),
+    }
+}

@@ -1,0 +1,44 @@
+//! The worker's side of the conversation.
+
+use crate::protocol::{Job, Reply, Supplied, decode, encode, read_frame, write_frame};
+use crate::session::Session;
+use std::io;
+use std::sync::mpsc;
+
+pub(crate) const WORKER_ARGUMENT: &str = "--parse-worker";
+
+/// Clang recurses as deeply as its input nests.
+const STACK_SIZE: usize = 256 << 20;
+
+/// Never returns if this process was started as a [`Worker`](crate::Worker).
+pub fn serve_if_worker() {
+    if std::env::args_os().nth(1).is_none_or(|argument| argument != WORKER_ARGUMENT) {
+        return;
+    }
+    let (sender, frames) = mpsc::channel();
+    let parser = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
+        let served = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| serve(&frames)));
+        std::process::exit(i32::from(!matches!(served, Ok(Ok(())))));
+    });
+    // Reading goes on during a parse, so that the worker does not outlive a parent that is killed.
+    while let (Ok(_), Ok(frame)) = (&parser, read_frame(&mut io::stdin())) {
+        _ = sender.send(frame);
+    }
+    std::process::exit(1);
+}
+
+fn serve(frames: &mpsc::Receiver<Vec<u8>>) -> io::Result<()> {
+    let loaded = Session::load();
+    let Ok(files) = frames.recv() else { return Ok(()) };
+    let files: Vec<Supplied> = postcard::from_bytes(&files).map_err(io::Error::other)?;
+    let mut session = loaded.map(|resource_dir| Session::new(resource_dir, &files));
+    for frame in frames {
+        let job: Job = decode(&frame)?;
+        let reply: Reply = match &mut session {
+            Ok(session) => session.run(job),
+            Err(failure) => Err(failure.clone()),
+        };
+        write_frame(&mut io::stdout(), &encode(&reply)?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Runs jobs inside the worker.
+
+use crate::clang::{self, Options, Unit};
+use crate::library::{INSTALL, OLDEST_CLANG, resource_dir};
+use crate::protocol::{Failure, Findings, Job, Reply, Supplied};
+use crate::read::{MainFile, Reader};
+use camino::{Utf8Path, Utf8PathBuf};
+use std::borrow::Cow;
+
+pub struct Session<'a> {
+    resource_dir: Utf8PathBuf,
+    files: &'a [Supplied<'a>],
+    /// What clang sees of each.
+    texts: Vec<Cow<'a, [u8]>>,
+    /// Freeing a unit takes a while, and the process is usually ended first.
+    spent: Vec<Unit>,
+}
+
+impl<'a> Session<'a> {
+    /// Loads libclang, and gives the folder of its built-in headers.
+    pub fn load() -> Result<Utf8PathBuf, Failure> {
+        let path = Utf8PathBuf::from(std::env::var("LIBCLANG_PATH").unwrap_or_default());
+        let failure = |message| Failure { message, help: INSTALL.to_owned() };
+        match clang::load() {
+            Err(cause) => Err(failure(format!("cannot load `{path}`: {cause}"))),
+            Ok(version) if version < OLDEST_CLANG => Err(failure(format!(
+                "`{path}` is libclang {version}, which is too old: {OLDEST_CLANG} is the oldest that works"
+            ))),
+            Ok(version) => resource_dir(&path, version).ok_or_else(|| {
+                failure(format!("`{path}` has no built-in headers: no `clang/{version}/include/stddef.h` is near it"))
+            }),
+        }
+    }
+
+    pub fn new(resource_dir: Utf8PathBuf, files: &'a [Supplied<'a>]) -> Self {
+        let blanked = |file: &'a Supplied<'a>| {
+            let mut text = Cow::Borrowed(file.text);
+            for range in &file.blank {
+                let bytes = text.to_mut()[range.clone()].iter_mut();
+                bytes.filter(|byte| !b"\r\n".contains(byte)).for_each(|byte| *byte = b' ');
+            }
+            text
+        };
+        Self { resource_dir, files, texts: files.iter().map(blanked).collect(), spent: Vec::new() }
+    }
+
+    pub fn run(&mut self, job: Job) -> Reply {
+        self.spent.clear();
+        let ends_unit = job.save.is_none();
+        let wanted = if ends_unit { job.context.wanted.as_slice() } else { &[] };
+        let main = MainFile::new(job.first_step, &job.steps, wanted);
+        let unit = self.parse(&job, &main, job.after.as_deref())?;
+        let mut reader = Reader::new(&unit, self.files, &job.context, &main);
+        reader.read_headers();
+        let complete = !ends_unit || reader.read_wanted();
+        let mut findings = reader.finish();
+        let saved = job.save.as_ref().is_some_and(|path| unit.save(path.as_str()));
+        if !complete {
+            self.instantiate(&job, &unit, &mut findings)?;
+        }
+        self.spent.push(unit);
+        Ok((findings, saved))
+    }
+
+    /// libclang cannot be asked to instantiate a template, so this parses text that does, on top
+    /// of the finished unit.
+    fn instantiate(&self, job: &Job, unit: &Unit, findings: &mut Findings) -> Result<(), Failure> {
+        let folder = tempfile::tempdir().ok();
+        let path = folder.as_ref().and_then(|folder| Utf8Path::from_path(folder.path()));
+        let path = path.map(|folder| folder.join("unit.pch")).filter(|p| unit.save(p.as_str()));
+        let path = path.ok_or_else(|| Failure {
+            message: "cannot write the temporary file that instantiating templates needs".into(),
+            help: "free some space in the temporary folder".into(),
+        })?;
+        let mut context = findings.context();
+        context.steps.extend_from_slice(&job.context.steps);
+        context.inactive.extend_from_slice(&job.context.inactive);
+        context.templates.extend_from_slice(&job.context.templates);
+        context.errors.extend_from_slice(&job.context.errors);
+        // Each round asks for what the one before found lacking, which ends because wants have a
+        // greatest depth.
+        loop {
+            let step = job.first_step + job.steps.len() + 1;
+            let main = MainFile::new(step, &[], &context.wanted);
+            let probed = self.parse(job, &main, Some(&path))?;
+            let mut reader = Reader::new(&probed, self.files, &context, &main);
+            let complete = reader.read_wanted();
+            let found = reader.finish();
+            if complete {
+                findings.append(found);
+                return Ok(());
+            }
+            context.wanted = found.wanted;
+        }
+    }
+
+    fn parse(&self, job: &Job, main: &MainFile, after: Option<&Utf8Path>) -> Result<Unit, Failure> {
+        let mut arguments: Vec<String> = ["-xc++", "-w", "-v", "-ferror-limit=0"]
+            .into_iter()
+            .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
+            .map(str::to_owned)
+            .chain(job.arguments.iter().cloned())
+            .collect();
+        if let Some(after) = after {
+            // The caller has compared the content of every input, where clang would compare times.
+            let include = ["-Xclang", "-fno-validate-pch", "-include-pch", after.as_str()];
+            arguments.extend(include.map(str::to_owned));
+        }
+        let files = self.files.iter().zip(&self.texts);
+        let files = files.map(|(file, text)| (file.path.as_str(), &**text));
+        Unit::parse(&Options {
+            main: &main.path,
+            arguments: &arguments,
+            files: files.chain([(main.path.as_str(), main.text.as_bytes())]).collect(),
+            preprocessing_record: !job.unmarked,
+        })
+        .map_err(|code| match code {
+            clang_sys::CXError_Crashed => Failure {
+                message: "libclang crashed while it parsed the headers".into(),
+                help: "try another libclang through LIBCLANG_PATH".into(),
+            },
+            _ => Failure {
+                message: format!("libclang refuses the flags `{}`", job.arguments.join(" ")),
+                help: "run `clang++` with them to see which one is wrong".into(),
+            },
+        })
+    }
+}
