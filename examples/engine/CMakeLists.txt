@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.21)
+project(SampleEngine CXX)
+
+find_package(mirrorc CONFIG REQUIRED)
+
+add_library(Core core/Describe.cpp core/World.cpp)
+target_include_directories(Core PUBLIC core)
+target_compile_features(Core PUBLIC cxx_std_20)
+mirrorc_reflect(Core)
+
+add_library(Game game/Health.cpp game/Level.cpp)
+target_include_directories(Game PUBLIC game)
+target_link_libraries(Game PUBLIC Core)
+mirrorc_reflect(Game)
+
+add_executable(sample main.cpp)
+target_link_libraries(sample PRIVATE Game)
