@@ -12,7 +12,10 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::Parser;
 use process::Exec;
-use std::process::ExitCode;
+use std::{
+    env,
+    process::{Command, ExitCode},
+};
 use system::Purpose;
 
 /// The tasks of the mirrorc repository. Each first installs the system packages that it lacks.
@@ -30,6 +33,12 @@ enum Task {
     /// Run the tests
     Test {
         /// Arguments for `cargo test`, such as part of a test's name
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Measure mirrorc beside a bare parse, and its runtime beside RTTR
+    #[command(disable_help_flag = true)]
+    Bench {
         #[arg(allow_hyphen_values = true)]
         args: Vec<String>,
     },
@@ -56,10 +65,19 @@ fn main() -> Result<ExitCode> {
             system::set_up(&[Purpose::Test])?;
             cargo::command("test").args(["--workspace", "--no-fail-fast"]).args(args).exec()?;
         }
+        // Passed on as typed, since clap drops a leading `--`.
+        Task::Bench { .. } => bench(&env::args().skip(2).collect::<Vec<_>>())?,
         Task::Codegen { check } => codegen::run(check)?,
         Task::Setup { purposes } => system::set_up(&purposes)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The benchmarks are a package of their own, since they need mirrorc's crates and optimisation.
+fn bench(args: &[String]) -> Result<()> {
+    system::set_up(&[Purpose::Reflect, Purpose::Bench])?;
+    let mut bench = Command::new(cargo::release("mirrorc-bench")?);
+    bench.env("MIRRORC_EXECUTABLE", cargo::mirrorc()?).args(args).exec()
 }
 
 fn repository() -> &'static Utf8Path {

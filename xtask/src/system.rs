@@ -15,7 +15,7 @@ pub enum Purpose {
     Test,
     /// Run the linters of .ci/run
     Lint,
-    /// Run the benchmark of the C++ runtime
+    /// Run the benchmarks
     Bench,
 }
 

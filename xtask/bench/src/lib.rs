@@ -1,0 +1,9 @@
+//! What the benchmarks are made of. The tests share the synthetic engine and the second reading.
+
+pub mod compiler;
+pub mod input;
+mod process;
+pub mod reading;
+pub mod runtime;
+mod samples;
+pub mod synthetic;

@@ -1,0 +1,54 @@
+//! Time and memory of a command, with everything that it starts.
+
+use anyhow::{Context, Result, ensure};
+use std::{
+    ffi::OsString,
+    process::{self, Command},
+    thread,
+    time::{Duration, Instant},
+};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+/// Descendants inherit this variable, which finds them even after they have left their parent.
+const TAG: &str = "MIRRORC_BENCH_OWNER";
+
+/// Runs it to success, and gives its standard output.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} ended with {}\n{stderr}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Wall-clock seconds. It is an error if a process outlives the command.
+pub fn time(command: &mut Command) -> Result<f64> {
+    command.env(TAG, process::id().to_string());
+    let start = Instant::now();
+    output(command)?;
+    let seconds = start.elapsed().as_secs_f64();
+    let left = resident_bytes(&mut System::new()).len();
+    ensure!(left == 0, "{command:?} left {left} processes running");
+    Ok(seconds)
+}
+
+/// The greatest sum of resident memory seen while it ran. Sampling slows it, so it is not timed.
+pub fn peak_bytes(command: &mut Command) -> Result<u64> {
+    thread::scope(|scope| {
+        let run = scope.spawn(|| time(command));
+        let (mut system, mut peak) = (System::new(), 0);
+        while !run.is_finished() {
+            peak = resident_bytes(&mut system).iter().sum::<u64>().max(peak);
+            thread::sleep(Duration::from_millis(2));
+        }
+        run.join().expect("the thread only waits").map(|_| peak)
+    })
+}
+
+fn resident_bytes(system: &mut System) -> Vec<u64> {
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    let wanted = wanted.with_environ(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
+    let tag = OsString::from(format!("{TAG}={}", process::id()));
+    let ours = system.processes().values().filter(|process| process.environ().contains(&tag));
+    ours.map(sysinfo::Process::memory).collect()
+}
