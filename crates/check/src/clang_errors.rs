@@ -40,7 +40,11 @@ pub fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
         );
         let mut diagnostic = Diagnostic::new(Code::IgnoredClangErrors, message);
         diagnostic.span = first.span.clone();
-        let help = if rest.is_empty() { "fix it, or allow this warning" } else { "`--strict-parse` shows them all" };
+        let help = if rest.is_empty() {
+            "fix it, or allow this warning"
+        } else {
+            "`--strict-parse` shows them all"
+        };
         diagnostics.push(diagnostic.help(help));
     }
     diagnostics
@@ -48,10 +52,14 @@ pub fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
 
 fn plain(error: &ClangError) -> Diagnostic {
     let help = match error.message.strip_suffix("' file not found") {
-        Some(name) if name.ends_with(".generated.h") => "the header that includes it is in no module: add it to one",
+        Some(name) if name.ends_with(".generated.h") => {
+            "the header that includes it is in no module: add it to one"
+        }
         Some(_) => "correct the name, or add its folder to `include_dirs`",
         None if error.span.is_none() => "check the module's flags and forced includes",
-        None => "fix it; if your compiler accepts it, the module lacks an include, a definition or a flag",
+        None => {
+            "fix it; if your compiler accepts it, the module lacks an include, a definition or a flag"
+        }
     };
     let mut diagnostic = Diagnostic::new(Code::ClangError, &error.message).help(help);
     diagnostic.span = error.span.clone();
@@ -67,7 +75,8 @@ fn reaching(error: &ClangError, spoilt: &[&(String, &Taint)]) -> Diagnostic {
         true => format!("`{name}` depends on"),
         false => format!("`{name}` depends, through `{member}`, on"),
     };
-    let mut through: Vec<_> = spoilt.iter().filter_map(|(name, taint)| Some((taint.through.as_ref()?, name))).collect();
+    let mut through: Vec<_> =
+        spoilt.iter().filter_map(|(name, taint)| Some((taint.through.as_ref()?, name))).collect();
     through.sort_by_key(|((_, span), _)| span);
     through.dedup_by_key(|((_, span), _)| span);
     let mut through = through.into_iter();

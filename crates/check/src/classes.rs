@@ -14,10 +14,12 @@ impl<'a> Checker<'a, '_> {
 
     pub fn check_classes(&mut self, header: &'a ParsedHeader) {
         self.state.classes.extend(&header.classes);
-        let definitions = header.classes.iter().filter(|class| class.reflected && !class.is_template);
+        let definitions =
+            header.classes.iter().filter(|class| class.reflected && !class.is_template);
         for class in definitions.filter(|class| class.body.is_none()) {
             if self.find(&class.qualified).is_some() && !self.is_stub(&class.qualified) {
-                let message = format!("`{}` is reflected, but has no `GENERATED_BODY()`", class.qualified);
+                let message =
+                    format!("`{}` is reflected, but has no `GENERATED_BODY()`", class.qualified);
                 let diagnostic = Diagnostic::new(Code::MissingBody, message)
                     .at(class.span.clone())
                     .help("put `GENERATED_BODY()` after its opening brace")
@@ -30,7 +32,10 @@ impl<'a> Checker<'a, '_> {
             TypeForm::Enum(read) => Some(&read.enumerators),
             _ => None,
         });
-        let used: Vec<_> = enums.flatten().filter_map(|(declared, _)| Some(&declared.marker.as_ref()?.span)).collect();
+        let used: Vec<_> = enums
+            .flatten()
+            .filter_map(|(declared, _)| Some(&declared.marker.as_ref()?.span))
+            .collect();
         for span in header.enumerator_markers.iter().filter(|span| !used.contains(span)) {
             let message = "this enumerator is marked, but its enum is not".to_owned();
             self.report(Code::OwnerNotReflected, span, message, "put `REFLECT()` before the enum");
@@ -46,10 +51,15 @@ impl<'a> Checker<'a, '_> {
         if !rest.trim_ascii().is_empty() {
             return Some(Edit::insert(offset, " GENERATED_BODY()"));
         }
-        let is_member = |line: &&[u8]| !line.trim_ascii().is_empty() && !line.trim_ascii().ends_with(b":");
+        let is_member =
+            |line: &&[u8]| !line.trim_ascii().is_empty() && !line.trim_ascii().ends_with(b":");
         let member = lines.find(is_member).filter(|line| !line.trim_ascii().starts_with(b"}"));
-        let indent = member.map_or(&b"    "[..], |line| &line[..line.len() - line.trim_ascii_start().len()]);
-        Some(Edit::insert(offset + rest.len(), format!("\n{}GENERATED_BODY()", String::from_utf8_lossy(indent))))
+        let indent =
+            member.map_or(&b"    "[..], |line| &line[..line.len() - line.trim_ascii_start().len()]);
+        Some(Edit::insert(
+            offset + rest.len(),
+            format!("\n{}GENERATED_BODY()", String::from_utf8_lossy(indent)),
+        ))
     }
 }
 

@@ -34,14 +34,18 @@ impl<'a> Checker<'a, '_> {
         match (self.index.shape(ty), self.rule(ty)) {
             (Shape::Array(element, _), _) => self.copies(element, seen),
             (_, Some(rule)) if rule.kind == RuleKind::Object => rule.ownership != Ownership::Unique,
-            (_, Some(rule)) => (0..rule.kind.arity()).all(|slot| match self.argument(ty, rule, slot) {
-                Some(TemplateArgument::Type(held)) => self.copies(held, seen),
-                _ => true,
-            }),
+            (_, Some(rule)) => {
+                (0..rule.kind.arity()).all(|slot| match self.argument(ty, rule, slot) {
+                    Some(TemplateArgument::Type(held)) => self.copies(held, seen),
+                    _ => true,
+                })
+            }
             // Of any other template, such as a queue, all that is known is what it may hold.
             (Shape::Instance { arguments, .. }, None) if self.find(&ty.spelling).is_none() => {
                 arguments.iter().all(|argument| match argument {
-                    TemplateArgument::Type(held) if self.rule(held).is_some() => self.copies(held, seen),
+                    TemplateArgument::Type(held) if self.rule(held).is_some() => {
+                        self.copies(held, seen)
+                    }
                     _ => true,
                 })
             }

@@ -51,7 +51,8 @@ pub struct Template<'a> {
 
 impl<'a> Checker<'a, '_> {
     pub fn declare(&mut self, headers: &[&'a ParsedHeader]) {
-        let all = headers.iter().flat_map(|&header| header.types.iter().map(move |ty| (header, ty)));
+        let all =
+            headers.iter().flat_map(|&header| header.types.iter().map(move |ty| (header, ty)));
         // An alias takes over the metadata of a template, wherever that stands.
         let (templates, others): (Vec<_>, Vec<_>) =
             all.partition(|(_, marked)| matches!(marked.form, TypeForm::Template));
@@ -63,7 +64,8 @@ impl<'a> Checker<'a, '_> {
     fn declare_type(&mut self, header: &'a ParsedHeader, marked: &'a MarkedType) {
         let declared = &marked.declared;
         let Some(specifiers) = self.specifiers(MarkerKind::Reflect, declared) else { return };
-        let kind = if matches!(marked.form, TypeForm::Enum(_)) { Target::Enum } else { Target::Record };
+        let kind =
+            if matches!(marked.form, TypeForm::Enum(_)) { Target::Enum } else { Target::Record };
         let targets = [kind, if marked.is_alias { Target::Alias } else { kind }];
         specifiers.check_targets(&targets, &mut self.state.diagnostics);
         let name = self.reflected_name(marked, &specifiers);
@@ -76,7 +78,8 @@ impl<'a> Checker<'a, '_> {
             }
             TypeForm::Unusable { .. } if tainted => return,
             TypeForm::Unusable { spelling } => {
-                let message = format!("`{}` is `{spelling}`, not a struct, class or enum", declared.name);
+                let message =
+                    format!("`{}` is `{spelling}`, not a struct, class or enum", declared.name);
                 let help = "delete `REFLECT()`: a property can have this type without it";
                 return self.report(Code::AliasWithoutRecord, &declared.span, message, help);
             }
@@ -122,13 +125,22 @@ impl<'a> Checker<'a, '_> {
         });
     }
 
-    fn unusable_target(&mut self, alias: &MarkedType, record: &'a Record, cause: &str, instance: bool) {
+    fn unusable_target(
+        &mut self,
+        alias: &MarkedType,
+        record: &'a Record,
+        cause: &str,
+        instance: bool,
+    ) {
         let (name, target) = (&alias.declared.name, &record.key.spelling);
         if self.is_tainted(&alias.qualified, &record.taints) {
             return;
         }
         let (code, help) = match instance {
-            true => (Code::UninstantiatedTemplate, "include the template's definition, and check its arguments"),
+            true => (
+                Code::UninstantiatedTemplate,
+                "include the template's definition, and check its arguments",
+            ),
             false => (Code::AliasWithoutRecord, "include the header that defines it"),
         };
         let message = format!("`{name}` names `{target}`, whose members cannot be read: {cause}");
@@ -155,7 +167,8 @@ impl<'a> Checker<'a, '_> {
     fn check_reachable(&mut self, marked: &MarkedType) {
         let scopes = marked.qualified.match_indices("::").map(|(end, _)| &marked.qualified[..end]);
         let mut classes = scopes.filter_map(|scope| self.index.classes.get(scope));
-        if let Some(closed) = classes.find(|class| class.body.is_none()).filter(|_| !marked.public) {
+        if let Some(closed) = classes.find(|class| class.body.is_none()).filter(|_| !marked.public)
+        {
             let message = format!("`{}` is not public", marked.qualified);
             let help = format!("make it public, or reflect `{}` too", closed.qualified);
             self.report(Code::InaccessibleMember, &marked.declared.span, message, help);
@@ -166,21 +179,26 @@ impl<'a> Checker<'a, '_> {
     pub fn add(&mut self, known: Known<'a>) -> usize {
         let index = self.state.known.len();
         let same_name = self.state.by_name.get(&known.name).map(|&other| &self.state.known[other]);
-        let same_name = same_name.filter(|other| other.spelling != known.spelling || known.origin != Origin::Instance);
+        let same_name = same_name
+            .filter(|other| other.spelling != known.spelling || known.origin != Origin::Instance);
         let same_type = self.state.by_spelling.get(known.spelling).into_iter().flatten();
         let same_type = same_type.map(|&other| &self.state.known[other]);
-        let mut same_type = same_type.filter(|other| ![other.origin, known.origin].contains(&Origin::Instance));
+        let mut same_type =
+            same_type.filter(|other| ![other.origin, known.origin].contains(&Origin::Instance));
         let clash = match (same_name, same_type.next()) {
             (Some(other), _) => {
                 let message = format!("two types are reflected as `{}`", known.name);
                 let help = match known.origin {
-                    Origin::Instance => format!("name one with `REFLECT() using Name = {};`", known.spelling),
+                    Origin::Instance => {
+                        format!("name one with `REFLECT() using Name = {};`", known.spelling)
+                    }
                     _ => "rename one, or give it a `ReflectedName`".to_owned(),
                 };
                 Some((other, message, help))
             }
             (None, Some(other)) => {
-                let message = format!("`{}` is already reflected as `{}`", known.spelling, other.name);
+                let message =
+                    format!("`{}` is already reflected as `{}`", known.spelling, other.name);
                 let help = "delete one `REFLECT()`: C++ cannot tell the two names apart";
                 Some((other, message, help.to_owned()))
             }

@@ -4,19 +4,24 @@ use crate::module::Checker;
 use crate::properties::suggestion;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{Method, ParsedHeader, Record};
-use mirrorc_model::{Access, CppSpelling, Export, Function, Origin, Parameter, Receiver, Type, TypeDef};
+use mirrorc_model::{
+    Access, CppSpelling, Export, Function, Origin, Parameter, Receiver, Type, TypeDef,
+};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Key, Specifiers, function, metadata, property};
 
 impl<'a> Checker<'a, '_> {
     pub fn add_functions(&mut self, index: usize, record: &'a Record, built: &mut TypeDef) {
-        let mut methods: Vec<_> = record.methods.iter().filter(|m| m.declared.marker.is_some()).collect();
+        let mut methods: Vec<_> =
+            record.methods.iter().filter(|m| m.declared.marker.is_some()).collect();
         let listed_at = self.state.known[index].listed[1].clone();
         for (name, span) in record.key.selection.methods.iter().zip(listed_at.iter().cycle()) {
             let overloads = self.overloads(record, name).1;
-            let usable = overloads.iter().filter(|m| m.access == Access::Public && m.uncallable.is_none());
+            let usable =
+                overloads.iter().filter(|m| m.access == Access::Public && m.uncallable.is_none());
             if usable.clone().next().is_none() {
-                let message = format!("`{}` has no public method `{name}` that can be called", built.cpp);
+                let message =
+                    format!("`{}` has no public method `{name}` that can be called", built.cpp);
                 self.report(Code::MissingMember, span, message, suggestion(name, []));
             }
             let usable = usable.filter(|&&new| !methods.iter().any(|&old| std::ptr::eq(old, new)));
@@ -35,8 +40,14 @@ impl<'a> Checker<'a, '_> {
                 let message = format!("`{name}` is left out: its class is abstract");
                 let help = "mark the constructors of the classes that derive from it";
                 self.report(Code::NotBindable, elsewhere.unwrap_or(&declared.span), message, help);
-            } else if let Some(function) = self.function(&name, method, MarkerKind::Function, elsewhere) {
-                let list = if method.is_constructor { &mut built.constructors } else { &mut built.functions };
+            } else if let Some(function) =
+                self.function(&name, method, MarkerKind::Function, elsewhere)
+            {
+                let list = if method.is_constructor {
+                    &mut built.constructors
+                } else {
+                    &mut built.functions
+                };
                 list.push(function);
             }
         }
@@ -45,7 +56,8 @@ impl<'a> Checker<'a, '_> {
     pub fn exports(&mut self, header: &'a ParsedHeader) {
         self.user = Some((header, 0));
         for export in &header.exports {
-            let function = self.function(&export.qualified, &export.method, MarkerKind::ScriptExport, None);
+            let function =
+                self.function(&export.qualified, &export.method, MarkerKind::ScriptExport, None);
             self.state.exports.extend(function.map(|function| Export {
                 module: self.module.name.clone(),
                 header: self.input.relative(&header.path),
@@ -56,7 +68,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Problems are shown at `elsewhere`, if the function stands in another library's header.
-    fn function(&mut self, name: &str, method: &'a Method, marker: MarkerKind, elsewhere: Option<&Span>) -> Option<Function> {
+    fn function(
+        &mut self,
+        name: &str,
+        method: &'a Method,
+        marker: MarkerKind,
+        elsewhere: Option<&Span>,
+    ) -> Option<Function> {
         let declared = &method.declared;
         let specifiers = self.specifiers(marker, declared);
         if self.is_tainted(name, &declared.taints) {
@@ -64,14 +82,20 @@ impl<'a> Checker<'a, '_> {
         }
         if let Some(reason) = &method.uncallable {
             let help = format!("delete `{marker}()`, or mark a function that calls it");
-            self.report(Code::NotBindable, &declared.span, format!("`{name}` is left out: it {reason}"), help);
+            self.report(
+                Code::NotBindable,
+                &declared.span,
+                format!("`{name}` is left out: it {reason}"),
+                help,
+            );
             return None;
         }
         let result = Some(&method.result).filter(|result| !self.is_void(result));
         let mut value = |ty, span: &Span, role: String| {
             let (value, problem) = self.value(ty);
             if let Some(problem) = problem {
-                let message = format!("only C++ can call `{name}`, because of {role}: {}", problem.message);
+                let message =
+                    format!("only C++ can call `{name}`, because of {role}: {}", problem.message);
                 self.report(Code::NotBindable, elsewhere.unwrap_or(span), message, problem.help);
             }
             value
@@ -107,17 +131,25 @@ impl<'a> Checker<'a, '_> {
             (function::POST_LOAD, false, "no parameter"),
             (function::PROPERTY_CHANGED, takes_name, "no parameter, or one string"),
         ] {
-            let fits = (fits || function.parameters.is_empty()) && function.receiver != Receiver::None;
+            let fits =
+                (fits || function.parameters.is_empty()) && function.receiver != Receiver::None;
             if let Some((_, span)) = specifiers.get(key).filter(|_| !fits) {
-                let message = format!("`{}` needs a method that is not static and takes {takes}", key.name());
-                self.report(Code::WrongSpecifierForm, &span, message, "change the signature, or delete the specifier");
+                let message =
+                    format!("`{}` needs a method that is not static and takes {takes}", key.name());
+                self.report(
+                    Code::WrongSpecifierForm,
+                    &span,
+                    message,
+                    "change the signature, or delete the specifier",
+                );
             }
         }
     }
 
     /// The methods of a name in the nearest class that has any, and whether that is `record`.
     fn overloads(&self, record: &'a Record, name: &str) -> (bool, Vec<&'a Method>) {
-        let own: Vec<_> = record.methods.iter().filter(|method| method.declared.name == name).collect();
+        let own: Vec<_> =
+            record.methods.iter().filter(|method| method.declared.name == name).collect();
         if !own.is_empty() {
             return (true, own);
         }
@@ -127,7 +159,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `name`, if it is a method that can get or set a value of the type `spelling`.
-    pub fn accessor(&mut self, record: &'a Record, key: Key, name: String, spelling: &str, span: &Span) -> Option<String> {
+    pub fn accessor(
+        &mut self,
+        record: &'a Record,
+        key: Key,
+        name: String,
+        spelling: &str,
+        span: &Span,
+    ) -> Option<String> {
         let (own, overloads) = self.overloads(record, &name);
         if overloads.iter().any(|method| self.is_tainted(&name, &method.declared.taints)) {
             return None;
@@ -135,7 +174,11 @@ impl<'a> Checker<'a, '_> {
         let is_value = |ty| &*self.passed(ty).0.spelling == spelling;
         let fits = |method: &&&'a Method| {
             let takes = usize::from(key == property::SETTER);
-            let value = if takes == 1 { method.parameters.first().map(|p| &p.ty) } else { Some(&method.result) };
+            let value = if takes == 1 {
+                method.parameters.first().map(|p| &p.ty)
+            } else {
+                Some(&method.result)
+            };
             let reachable = method.access == Access::Public
                 || (record.has_body && (own || method.access == Access::Protected));
             value.is_some_and(is_value)
@@ -152,9 +195,15 @@ impl<'a> Checker<'a, '_> {
             false => format!("`{spelling} {name}() const`"),
         };
         let diagnostic = match overloads.first() {
-            None => Diagnostic::new(Code::MissingMember, format!("`{}` has no method `{name}`", record.key.spelling)),
-            Some(method) => Diagnostic::new(Code::MissingMember, format!("`{name}` cannot be the `{}`", key.name()))
-                .note_at(method.declared.span.clone(), "it has another signature, or is out of reach"),
+            None => Diagnostic::new(
+                Code::MissingMember,
+                format!("`{}` has no method `{name}`", record.key.spelling),
+            ),
+            Some(method) => Diagnostic::new(
+                Code::MissingMember,
+                format!("`{name}` cannot be the `{}`", key.name()),
+            )
+            .note_at(method.declared.span.clone(), "it has another signature, or is out of reach"),
         };
         let help = format!("declare {wanted}, by value or by reference");
         self.state.diagnostics.push(diagnostic.at(span.clone()).help(help));

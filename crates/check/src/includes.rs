@@ -10,49 +10,76 @@ impl<'a> Checker<'a, '_> {
     pub fn check_includes(&mut self, parsed: &'a ParsedHeader) {
         let Some(id) = self.input.headers.find(&parsed.path) else { return };
         let header = &self.input.headers[id];
-        let is_active = |range: &Range<usize>| !parsed.inactive.iter().any(|skipped| skipped.contains(&range.start));
+        let is_active = |range: &Range<usize>| {
+            !parsed.inactive.iter().any(|skipped| skipped.contains(&range.start))
+        };
         let stem = header.path.file_stem().unwrap_or_default();
         let own_name = Include::generated_name(stem);
-        let includes: Vec<_> = header.scan.includes().filter(|(range, _)| is_active(range)).collect();
-        let own = includes.iter().rfind(|(_, include)| include.generated_stem() == Some(stem));
-        let foreign = includes.iter().filter(|(_, name)| name.generated_stem().is_some_and(|other| other != stem));
+        let includes: Vec<_> =
+            header.scan.includes().filter(|(range, _)| is_active(range)).collect();
+        let own =
+            includes.iter().copied().rfind(|(_, include)| include.generated_stem() == Some(stem));
+        let foreign = includes
+            .iter()
+            .copied()
+            .filter(|(_, name)| name.generated_stem().is_some_and(|other| other != stem));
         let directive = format!("#include \"{own_name}\"");
         let mut problems = Vec::new();
 
         for (range, include) in foreign.clone() {
             let message = format!("{include} is the generated header of another file");
             let is_slip = own.is_none() && foreign.clone().count() == 1;
-            let diagnostic = Diagnostic::new(Code::ForeignGeneratedInclude, message).at(header.span(range.clone()));
+            let diagnostic = Diagnostic::new(Code::ForeignGeneratedInclude, message)
+                .at(header.span(range.clone()));
             problems.push(match is_slip {
-                true => diagnostic.help(format!("write `{directive}`")).fix([Edit::replace(name_range(header, range), &own_name)]),
+                true => diagnostic
+                    .help(format!("write `{directive}`"))
+                    .fix([Edit::replace(name_range(header, range), &own_name)]),
                 false => diagnostic.help("include that file's own header instead"),
             });
         }
 
         let bodies = parsed.classes.iter().filter_map(|class| Some(&class.body.as_ref()?.1));
         let definitions = parsed.types.iter().filter(|marked| {
-            !marked.is_alias && !matches!(marked.form, TypeForm::Template) && !self.is_stub(&marked.qualified)
+            !marked.is_alias
+                && !matches!(marked.form, TypeForm::Template)
+                && !self.is_stub(&marked.qualified)
         });
         let users: Vec<_> = definitions.map(|marked| &marked.declared.span).chain(bodies).collect();
         let (first, last) = (users.iter().min(), users.iter().max());
-        let place = |before: usize| insertion_point(header, before).map(|at| insert_line(header, at, &directive));
+        let place = |before: usize| {
+            insertion_point(header, before).map(|at| insert_line(header, at, &directive))
+        };
         match (own, first.zip(last)) {
             (None, Some((&first, _))) if problems.is_empty() => {
-                let message = format!("this header has reflected types, but does not include `{own_name}`");
-                let diagnostic = Diagnostic::new(Code::MissingGeneratedInclude, message).at(first.clone());
-                problems.push(diagnostic.help(format!("add `{directive}` after its other includes")).fix(place(first.start)));
+                let message =
+                    format!("this header has reflected types, but does not include `{own_name}`");
+                let diagnostic =
+                    Diagnostic::new(Code::MissingGeneratedInclude, message).at(first.clone());
+                problems.push(
+                    diagnostic
+                        .help(format!("add `{directive}` after its other includes"))
+                        .fix(place(first.start)),
+                );
             }
             (Some((range, _)), Some((first, last))) => {
                 // What is included after the last body, such as a file of inline functions, is harmless.
-                let later = includes.iter().rfind(|(other, _)| range.start < other.start && other.start < last.start);
+                let later = includes
+                    .iter()
+                    .rfind(|(other, _)| range.start < other.start && other.start < last.start);
                 if later.is_some() || first.start < range.start {
-                    let message = format!("`{own_name}` must be the last include before the reflected types");
+                    let message =
+                        format!("`{own_name}` must be the last include before the reflected types");
                     let mut diagnostic = Diagnostic::new(Code::GeneratedIncludeNotLast, message)
                         .at(header.span(range.clone()))
-                        .help("move it below the other includes, and above the first reflected type");
-                    let insertion = place(first.start).filter(|edit| later.is_none_or(|(later, _)| later.end <= edit.start));
+                        .help(
+                            "move it below the other includes, and above the first reflected type",
+                        );
+                    let insertion = place(first.start)
+                        .filter(|edit| later.is_none_or(|(later, _)| later.end <= edit.start));
                     if let Some(insertion) = insertion {
-                        diagnostic = diagnostic.fix([Edit::replace(whole_line(header, range), ""), insertion]);
+                        diagnostic = diagnostic
+                            .fix([Edit::replace(whole_line(header, range), ""), insertion]);
                     }
                     problems.push(diagnostic);
                 }
@@ -61,18 +88,26 @@ impl<'a> Checker<'a, '_> {
         }
 
         if let (Some(&first), false) = (first, header.scan.is_guarded()) {
-            let diagnostic = Diagnostic::new(Code::MissingIncludeGuard, "this header has no include guard")
-                .at(first.clone())
-                .help("add `#pragma once`: the parse includes every marked header, and others may too");
-            problems.push(diagnostic.fix([Edit::insert(text_start(&header.text), "#pragma once\n")]));
+            let diagnostic = Diagnostic::new(
+                Code::MissingIncludeGuard,
+                "this header has no include guard",
+            )
+            .at(first.clone())
+            .help("add `#pragma once`: the parse includes every marked header, and others may too");
+            problems
+                .push(diagnostic.fix([Edit::insert(text_start(&header.text), "#pragma once\n")]));
         }
         self.state.diagnostics.extend(problems);
     }
 
     pub fn check_macros(&mut self) {
         let headers = self.input.headers;
-        for header in self.module.headers.iter().filter_map(|path| Some(&headers[headers.find(path)?])) {
-            for marker in header.scan.markers_in_macros.iter().filter(|m| m.kind != MarkerKind::GeneratedBody) {
+        for header in
+            self.module.headers.iter().filter_map(|path| Some(&headers[headers.find(path)?]))
+        {
+            for marker in
+                header.scan.markers_in_macros.iter().filter(|m| m.kind != MarkerKind::GeneratedBody)
+            {
                 let message = format!("`{}()` inside a macro marks nothing", marker.kind);
                 let help = "write the marker where the macro is used";
                 self.report(Code::MarkerInMacro, &header.span(marker.range.clone()), message, help);
@@ -83,9 +118,14 @@ impl<'a> Checker<'a, '_> {
     pub fn check_cycles(&mut self) {
         let (headers, graph) = (self.input.headers, self.unit.graph);
         for group in graph.cycles() {
-            let start = group.into_iter().find(|&id| headers[id].is_marked() && self.input.owners[id] == self.id);
-            let Some(cycle) = start.and_then(|start| graph.shortest_way(start, start)) else { continue };
-            let names: Vec<_> = cycle.iter().filter_map(|&id| headers[id].path.file_name()).collect();
+            let start = group
+                .into_iter()
+                .find(|&id| headers[id].is_marked() && self.input.owners[id] == self.id);
+            let Some(cycle) = start.and_then(|start| graph.shortest_way(start, start)) else {
+                continue;
+            };
+            let names: Vec<_> =
+                cycle.iter().filter_map(|&id| headers[id].path.file_name()).collect();
             let message = format!("headers include each other: {}", names.join(" -> "));
             let help = "replace one include with a forward declaration: what each header sees depends on which comes first";
             let Some(range) = self.include_of(cycle[0], cycle[1]) else { continue };
@@ -94,7 +134,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn include_of(&self, from: HeaderId, to: HeaderId) -> Option<Range<usize>> {
-        let mut includes = self.input.headers[from].scan.includes().zip(self.unit.graph.edges(from));
+        let mut includes =
+            self.input.headers[from].scan.includes().zip(self.unit.graph.edges(from));
         includes.find(|(_, edge)| **edge == Edge::Header(to)).map(|((range, _), _)| range.clone())
     }
 }
@@ -113,7 +154,9 @@ fn insertion_point(header: &Header, before: usize) -> Option<usize> {
         match &directive.kind {
             DirectiveKind::If(_) => depth += 1,
             DirectiveKind::EndIf => depth -= 1,
-            DirectiveKind::Include(_) if scan.nested_includes.contains(&directive.range.start) => return None,
+            DirectiveKind::Include(_) if scan.nested_includes.contains(&directive.range.start) => {
+                return None;
+            }
             DirectiveKind::Include(include) => pending |= include.generated_stem().is_none(),
             DirectiveKind::PragmaOnce => pending = true,
             _ => pending |= index == 1 && scan.has_guard_macro,

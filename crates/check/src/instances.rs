@@ -3,7 +3,9 @@
 use crate::declare::{Form, Known};
 use crate::module::Checker;
 use crate::resolve::Problem;
-use mirrorc_model::parsed::{CppType, MAX_INSTANCE_DEPTH, RecordKey, Selection, Shape, TemplateArgument};
+use mirrorc_model::parsed::{
+    CppType, MAX_INSTANCE_DEPTH, RecordKey, Selection, Shape, TemplateArgument,
+};
 use mirrorc_model::{Origin, ReflectedName, Scalar};
 use mirrorc_project::RuleKind;
 use mirrorc_scan::is_identifier;
@@ -22,10 +24,15 @@ impl<'a> Checker<'a, '_> {
         let key = RecordKey { spelling: ty.spelling.to_string(), selection: Selection::MARKED };
         let record = self.index.records.get(&key).copied();
         let Some((record, template)) = record.zip(self.template(template, record)) else {
-            return Err(Problem::uninstantiated(ty, &match depth >= MAX_INSTANCE_DEPTH {
-                true => format!("more than {MAX_INSTANCE_DEPTH} instances lead to it, one through the next"),
-                false => "its template is defined only later".to_owned(),
-            }));
+            return Err(Problem::uninstantiated(
+                ty,
+                &match depth >= MAX_INSTANCE_DEPTH {
+                    true => format!(
+                        "more than {MAX_INSTANCE_DEPTH} instances lead to it, one through the next"
+                    ),
+                    false => "its template is defined only later".to_owned(),
+                },
+            ));
         };
         if let (Err(cause), []) = (&record.layout, &record.taints[..]) {
             return Err(Problem::uninstantiated(ty, cause));
@@ -67,7 +74,8 @@ impl<'a> Checker<'a, '_> {
     /// What a template argument adds to a name. It is the same on every platform and with every
     /// standard library, since saved data holds these names.
     fn word(&self, ty: &CppType) -> Option<String> {
-        let last = |name: &str| name.rsplit("::").next().filter(|w| is_identifier(w)).map(str::to_owned);
+        let last =
+            |name: &str| name.rsplit("::").next().filter(|w| is_identifier(w)).map(str::to_owned);
         if let Some(index) = self.find(&ty.spelling) {
             return last(self.state.known[index].name.as_str());
         }
@@ -86,10 +94,14 @@ impl<'a> Checker<'a, '_> {
                 let name = last(name)?;
                 let is_text = matches!(rule.kind, RuleKind::String | RuleKind::StringView);
                 let name = name.strip_prefix("basic_").filter(|_| is_text).unwrap_or(&name);
-                let held = (0..rule.kind.arity()).filter_map(|slot| arguments.get(rule.argument(slot)));
+                let held =
+                    (0..rule.kind.arity()).filter_map(|slot| arguments.get(rule.argument(slot)));
                 self.with_arguments(name, held)
             }
-            Shape::Reference(_) | Shape::RvalueReference(_) | Shape::Function { .. } | Shape::Other => None,
+            Shape::Reference(_)
+            | Shape::RvalueReference(_)
+            | Shape::Function { .. }
+            | Shape::Other => None,
         }
     }
 }

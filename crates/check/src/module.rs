@@ -52,7 +52,12 @@ impl<'a> Index<'a> {
         Self {
             marked: marked.map(|ty| (ty.qualified.as_str(), &*ty.declared.span.file)).collect(),
             headers: headers.map(|header| (header.path.as_str(), header)).collect(),
-            records: declarations.records.iter().rev().map(|record| (&record.key, record)).collect(),
+            records: declarations
+                .records
+                .iter()
+                .rev()
+                .map(|record| (&record.key, record))
+                .collect(),
             classes: classes.map(|class| (class.qualified.as_str(), class)).collect(),
             shapes: declarations.shapes.iter().map(|(name, shape)| (&**name, shape)).collect(),
         }
@@ -87,13 +92,25 @@ impl<'a, 's> Checker<'a, 's> {
         state: &'s mut State<'a>,
     ) -> Self {
         let module = &input.project.modules[id];
-        Self { input, id, module, unit, index, state, user: None, conditions: Vec::new(), adaptors: FxHashSet::default() }
+        Self {
+            input,
+            id,
+            module,
+            unit,
+            index,
+            state,
+            user: None,
+            conditions: Vec::new(),
+            adaptors: FxHashSet::default(),
+        }
     }
 
     pub fn run(mut self) {
-        let (index, first_known, first_type) = (self.index, self.state.known.len(), self.state.types.len());
+        let (index, first_known, first_type) =
+            (self.index, self.state.known.len(), self.state.types.len());
         let paths = self.module.headers.iter();
-        let parsed: Vec<_> = paths.filter_map(|path| index.headers.get(path.as_str()).copied()).collect();
+        let parsed: Vec<_> =
+            paths.filter_map(|path| index.headers.get(path.as_str()).copied()).collect();
         self.declare(&parsed);
         for &header in &parsed {
             self.state.diagnostics.extend_from_slice(&header.problems);
@@ -129,12 +146,14 @@ impl<'a, 's> Checker<'a, 's> {
         let generated = ids.filter(|&id| {
             let is_own = |stem| Some(stem) == headers[id].path.file_stem();
             let mut includes = headers[id].scan.includes();
-            headers[id].is_marked() || includes.any(|(_, name)| name.generated_stem().is_some_and(is_own))
+            headers[id].is_marked()
+                || includes.any(|(_, name)| name.generated_stem().is_some_and(is_own))
         });
         let generated = generated.map(|id| {
             let parsed = self.index.headers.get(headers[id].path.as_str());
             let classes = parsed.iter().flat_map(|parsed| &parsed.classes);
-            let mut bodies: Vec<_> = classes.filter_map(|c| Some(c.body.as_ref()?.0.clone())).collect();
+            let mut bodies: Vec<_> =
+                classes.filter_map(|c| Some(c.body.as_ref()?.0.clone())).collect();
             bodies.sort_by_key(|body| body.line);
             let include = (self.input.include_names)(id);
             Header { path: self.input.relative(&headers[id].path), include, bodies }
@@ -143,7 +162,12 @@ impl<'a, 's> Checker<'a, 's> {
         adaptors.sort();
         Module {
             name: self.module.name.clone(),
-            depends: self.module.depends.iter().map(|&id| project.modules[id].name.clone()).collect(),
+            depends: self
+                .module
+                .depends
+                .iter()
+                .map(|&id| project.modules[id].name.clone())
+                .collect(),
             reference_only: self.module.reference_only,
             shards: self.module.shards,
             export_macro: self.module.export_macro.clone(),
@@ -169,8 +193,17 @@ impl<'a, 's> Checker<'a, 's> {
         !taints.is_empty()
     }
 
-    pub fn specifiers(&mut self, marker: MarkerKind, declared: &'a Declared) -> Option<Specifiers<'a>> {
+    pub fn specifiers(
+        &mut self,
+        marker: MarkerKind,
+        declared: &'a Declared,
+    ) -> Option<Specifiers<'a>> {
         let registry = &self.input.project.settings.specifiers;
-        Some(Specifiers::read(registry, marker, declared.marker.as_ref()?, &mut self.state.diagnostics))
+        Some(Specifiers::read(
+            registry,
+            marker,
+            declared.marker.as_ref()?,
+            &mut self.state.diagnostics,
+        ))
     }
 }

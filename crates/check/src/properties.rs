@@ -5,7 +5,9 @@ use crate::instances::scalar_word;
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
 use mirrorc_model::parsed::{Field, Record};
-use mirrorc_model::{Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Storage, Type, TypeDef};
+use mirrorc_model::{
+    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Storage, Type, TypeDef,
+};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names, property, reflect};
 
@@ -23,7 +25,8 @@ impl<'a> Checker<'a, '_> {
         }
         let mut properties = Vec::new();
         for field in &record.fields {
-            let asked = field.declared.marker.is_some() || names(&listed).any(|n| n == field.declared.name);
+            let asked =
+                field.declared.marker.is_some() || names(&listed).any(|n| n == field.declared.name);
             if asked || (all && field.access == Access::Public) {
                 properties.extend(self.property(index, record, field, asked));
             }
@@ -32,7 +35,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A field that was not `asked` for by itself is left out if it cannot be reflected.
-    fn property(&mut self, index: usize, record: &'a Record, field: &'a Field, asked: bool) -> Option<Property> {
+    fn property(
+        &mut self,
+        index: usize,
+        record: &'a Record,
+        field: &'a Field,
+        asked: bool,
+    ) -> Option<Property> {
         let Field { declared, .. } = field;
         let specifiers = self.specifiers(MarkerKind::Property, declared);
         if let Some(specifiers) = &specifiers {
@@ -58,9 +67,15 @@ impl<'a> Checker<'a, '_> {
             None => (
                 self.field_type(index, field, asked)?,
                 match field.bit_width {
-                    Some(bits) => Storage::BitField { first_bit: (field.bit_offset % 8) as u32, bits },
-                    None if origin == Origin::Stub => Storage::Stub { cpp: CppSpelling::new(&*field.ty.spelling) },
-                    None if offset % field.align != 0 || *owner_align < field.align => Storage::Unaligned,
+                    Some(bits) => {
+                        Storage::BitField { first_bit: (field.bit_offset % 8) as u32, bits }
+                    }
+                    None if origin == Origin::Stub => {
+                        Storage::Stub { cpp: CppSpelling::new(&*field.ty.spelling) }
+                    }
+                    None if offset % field.align != 0 || *owner_align < field.align => {
+                        Storage::Unaligned
+                    }
                     None => Storage::Field,
                 },
             ),
@@ -104,7 +119,12 @@ impl<'a> Checker<'a, '_> {
             self.report(problem.code, span, message, problem.help);
         } else {
             let message = format!("`{name}` is left out: {}", problem.message);
-            self.report(Code::FieldLeftOut, span, message, format!("list the others in `Fields`, or {}", problem.help));
+            self.report(
+                Code::FieldLeftOut,
+                span,
+                message,
+                format!("list the others in `Fields`, or {}", problem.help),
+            );
         }
         None
     }
@@ -122,8 +142,15 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn reflect_as(&mut self, index: usize, field: &Field, name: &str, span: &Span) -> Option<(Type, CppSpelling)> {
-        let number = number_named(name).map(|(kind, cpp)| (Type::Scalar { kind }, cpp, (kind.size(), kind.size())));
+    fn reflect_as(
+        &mut self,
+        index: usize,
+        field: &Field,
+        name: &str,
+        span: &Span,
+    ) -> Option<(Type, CppSpelling)> {
+        let number = number_named(name)
+            .map(|(kind, cpp)| (Type::Scalar { kind }, cpp, (kind.size(), kind.size())));
         let found = number.or_else(|| {
             let known = &self.state.known[self.lookup(name, &self.state.known[index].name)?];
             let name = known.name.clone();
@@ -135,14 +162,24 @@ impl<'a> Checker<'a, '_> {
         });
         let field_name = &field.declared.name;
         let (message, help) = match found {
-            None => (format!("`{name}` is not a reflected type or a number type"), "name one, as in `uint32_t` or `Math::FVector3`"),
-            Some(_) if field.bit_width.is_some() => (format!("`{field_name}` is a bit-field"), "delete `ReflectAs`"),
-            Some((.., (size, _))) if size != field.size => {
-                (format!("`{name}` has {size} bytes, but `{field_name}` has {}", field.size), "name a type of the same size")
+            None => (
+                format!("`{name}` is not a reflected type or a number type"),
+                "name one, as in `uint32_t` or `Math::FVector3`",
+            ),
+            Some(_) if field.bit_width.is_some() => {
+                (format!("`{field_name}` is a bit-field"), "delete `ReflectAs`")
             }
-            Some((.., (_, align))) if align > field.align => {
-                (format!("`{name}` is aligned to {align} bytes, but `{field_name}` only to {}", field.align), "name a type that needs no more alignment")
-            }
+            Some((.., (size, _))) if size != field.size => (
+                format!("`{name}` has {size} bytes, but `{field_name}` has {}", field.size),
+                "name a type of the same size",
+            ),
+            Some((.., (_, align))) if align > field.align => (
+                format!(
+                    "`{name}` is aligned to {align} bytes, but `{field_name}` only to {}",
+                    field.align
+                ),
+                "name a type that needs no more alignment",
+            ),
             Some((ty, cpp, _)) => return Some((ty, CppSpelling::new(cpp))),
         };
         self.report(Code::InvalidReflectAs, span, message, help);
@@ -153,7 +190,8 @@ impl<'a> Checker<'a, '_> {
     fn lookup(&self, name: &str, scope: &ReflectedName) -> Option<usize> {
         let scope = format!("{scope}::");
         let prefixes = scope.rmatch_indices("::").map(|(end, _)| &scope[..end + 2]).chain([""]);
-        let names = prefixes.map(|prefix| ReflectedName::new(format!("{prefix}{name}").trim_start_matches("::")));
+        let names = prefixes
+            .map(|prefix| ReflectedName::new(format!("{prefix}{name}").trim_start_matches("::")));
         let mut found = names.filter_map(|name| self.state.by_name.get(&name).copied());
         found.find(|&index| self.sees(self.state.known[index].module))
     }
@@ -174,7 +212,10 @@ impl<'a> Checker<'a, '_> {
             });
             let unknown = named.filter(|name| !properties.contains(name));
             let problems = unknown.map(|name| {
-                let message = format!("`EditCondition` names `{name}`, which is not a property of `{}`", known.name);
+                let message = format!(
+                    "`EditCondition` names `{name}`, which is not a property of `{}`",
+                    known.name
+                );
                 (message, suggestion(name, properties.iter().copied()))
             });
             for (message, help) in problems.collect::<Vec<_>>() {
@@ -214,7 +255,9 @@ fn number_named(name: &str) -> Option<(Scalar, String)> {
         (F32, "float"),
         (F64, "double"),
     ];
-    let is_named = |&(kind, cpp): &(Scalar, &str)| scalar_word(kind).replace("int32", "int") == name || cpp == name;
+    let is_named = |&(kind, cpp): &(Scalar, &str)| {
+        scalar_word(kind).replace("int32", "int") == name || cpp == name
+    };
     spellings.into_iter().find(is_named).map(|(kind, cpp)| (kind, cpp.to_owned()))
 }
 
@@ -229,7 +272,9 @@ fn targets(ty: &Type) -> Vec<Target> {
             Type::Enum { .. } => Some(Target::Enum),
             Type::Struct { .. } | Type::Pair { .. } => Some(Target::Record),
             Type::Object { .. } | Type::Pointer { .. } => Some(Target::Object),
-            Type::Vector { .. } | Type::Array { .. } | Type::Set { .. } | Type::Map { .. } => Some(Target::Container),
+            Type::Vector { .. } | Type::Array { .. } | Type::Set { .. } | Type::Map { .. } => {
+                Some(Target::Container)
+            }
             Type::Optional { .. } | Type::Function { .. } | Type::Opaque { .. } => None,
         });
     });

@@ -49,7 +49,11 @@ impl<'a> Checker<'a, '_> {
                 specifiers.check_targets(&[Target::Enumerator], &mut self.state.diagnostics);
             }
             let metadata = metadata(declared.doc.as_deref(), specifiers.as_ref());
-            built.enumerators.push(Enumerator { name: declared.name.clone(), value: *value, metadata });
+            built.enumerators.push(Enumerator {
+                name: declared.name.clone(),
+                value: *value,
+                metadata,
+            });
         }
     }
 
@@ -70,8 +74,11 @@ impl<'a> Checker<'a, '_> {
         self.add_functions(index, record, built);
         built.copyable = self.is_copyable(&record.key.spelling);
 
-        let is_empty = built.properties.is_empty() && built.functions.is_empty() && built.constructors.is_empty();
-        let is_explained = tainted || self.state.diagnostics[errors_before..].iter().any(|d| d.is_error());
+        let is_empty = built.properties.is_empty()
+            && built.functions.is_empty()
+            && built.constructors.is_empty();
+        let is_explained =
+            tainted || self.state.diagnostics[errors_before..].iter().any(|d| d.is_error());
         if built.origin == Origin::Alias && is_empty && built.bases.is_empty() && !is_explained {
             let message = format!("`{}` reflects no member of `{}`", built.name, built.cpp);
             let help = "mark members with `PROPERTY()`, or ask for them with `AllFields`, `Fields` or `Methods`";
@@ -80,7 +87,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Adds the nearest reflected bases of `record`, which is the known type or a base of it.
-    fn add_bases(&mut self, index: usize, record: &'a Record, is_virtual: bool, bases: &mut Vec<Base>) {
+    fn add_bases(
+        &mut self,
+        index: usize,
+        record: &'a Record,
+        is_virtual: bool,
+        bases: &mut Vec<Base>,
+    ) {
         for base in &record.bases {
             let is_virtual = is_virtual || base.is_virtual;
             let problem = match self.reflected(&base.ty) {
@@ -99,7 +112,8 @@ impl<'a> Checker<'a, '_> {
             };
             if let Some(problem) = problem {
                 let known = &self.state.known[index];
-                let message = format!("a base of `{}` cannot be reflected: {}", known.name, problem.message);
+                let message =
+                    format!("a base of `{}` cannot be reflected: {}", known.name, problem.message);
                 self.report(problem.code, known.span, message, problem.help);
             } else if let Some(&unreflected) = self.index.records.get(&base.key) {
                 self.add_bases(index, unreflected, is_virtual, bases);

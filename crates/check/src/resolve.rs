@@ -26,7 +26,12 @@ impl Problem {
 
     pub fn uninstantiated(ty: &CppType, cause: &str) -> Self {
         let help = "include the template's definition, and check its arguments";
-        Self::new(Code::UninstantiatedTemplate, ty, &format!("cannot be instantiated: {cause}"), help)
+        Self::new(
+            Code::UninstantiatedTemplate,
+            ty,
+            &format!("cannot be instantiated: {cause}"),
+            help,
+        )
     }
 
     pub fn unnamed(ty: &CppType) -> Self {
@@ -70,7 +75,9 @@ impl<'a> Checker<'a, '_> {
         let cpp = CppSpelling::new(&*bare.spelling);
         match self.nested(bare, depth) {
             Ok(ty) => (Value { ty, cpp, passing }, None),
-            Err(problem) => (Value { ty: Type::Opaque { cpp: cpp.clone() }, cpp, passing }, Some(problem)),
+            Err(problem) => {
+                (Value { ty: Type::Opaque { cpp: cpp.clone() }, cpp, passing }, Some(problem))
+            }
         }
     }
 
@@ -97,14 +104,23 @@ impl<'a> Checker<'a, '_> {
             }
             Shape::Pointer(pointee) => match self.index.shape(pointee) {
                 Shape::Character(_) if pointee.is_const => Ok(Type::String { view: true }),
-                Shape::Record | Shape::Instance { .. } => match self.object(pointee, Ownership::Borrowed)? {
-                    Some(object) => Ok(object),
-                    None if self.rule(pointee).is_none() => Err(self.not_reflected(pointee)),
-                    None => Err(Problem::unsupported(ty, "hold it by value, or in a smart pointer")),
-                },
-                _ => Err(Problem::unsupported(ty, "a raw pointer must point to a reflected type or to `const char`")),
+                Shape::Record | Shape::Instance { .. } => {
+                    match self.object(pointee, Ownership::Borrowed)? {
+                        Some(object) => Ok(object),
+                        None if self.rule(pointee).is_none() => Err(self.not_reflected(pointee)),
+                        None => {
+                            Err(Problem::unsupported(ty, "hold it by value, or in a smart pointer"))
+                        }
+                    }
+                }
+                _ => Err(Problem::unsupported(
+                    ty,
+                    "a raw pointer must point to a reflected type or to `const char`",
+                )),
             },
-            Shape::Reference(_) | Shape::RvalueReference(_) => Err(Problem::unsupported(ty, "use a pointer")),
+            Shape::Reference(_) | Shape::RvalueReference(_) => {
+                Err(Problem::unsupported(ty, "use a pointer"))
+            }
             Shape::Void | Shape::Function { .. } | Shape::Other => {
                 Err(Problem::unsupported(ty, "use another type, or leave the member unmarked"))
             }
@@ -125,17 +141,33 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The template argument that fills a slot of a rule's kind.
-    pub fn argument(&self, ty: &CppType, rule: &TypeRule, slot: usize) -> Option<&'a TemplateArgument> {
+    pub fn argument(
+        &self,
+        ty: &CppType,
+        rule: &TypeRule,
+        slot: usize,
+    ) -> Option<&'a TemplateArgument> {
         match self.index.shape(ty) {
             Shape::Instance { arguments, .. } => arguments.get(rule.argument(slot)),
             _ => None,
         }
     }
 
-    fn by_rule(&mut self, ty: &'a CppType, rule: &'a TypeRule, depth: usize) -> Result<Type, Problem> {
+    fn by_rule(
+        &mut self,
+        ty: &'a CppType,
+        rule: &'a TypeRule,
+        depth: usize,
+    ) -> Result<Type, Problem> {
         let misfit = || {
-            let help = format!("correct `kind` or `arguments` in the `[[type]]` of `{}`", rule.name);
-            Problem::new(Code::UnsupportedType, ty, "lacks the template arguments of its kind", help)
+            let help =
+                format!("correct `kind` or `arguments` in the `[[type]]` of `{}`", rule.name);
+            Problem::new(
+                Code::UnsupportedType,
+                ty,
+                "lacks the template arguments of its kind",
+                help,
+            )
         };
         let arguments = [0, 1].map(|slot| self.argument(ty, rule, slot));
         let [first, second] = arguments.map(|argument| match argument {
@@ -145,7 +177,9 @@ impl<'a> Checker<'a, '_> {
         self.adaptors.extend(rule.adaptor.as_deref());
         Ok(match rule.kind {
             RuleKind::String | RuleKind::StringView => {
-                if first.is_ok_and(|unit| matches!(self.index.shape(unit), Shape::Scalar(s) if s.size() > 1)) {
+                if first.is_ok_and(
+                    |unit| matches!(self.index.shape(unit), Shape::Scalar(s) if s.size() > 1),
+                ) {
                     return Err(Problem::unsupported(ty, "use a string of `char`, in UTF-8"));
                 }
                 Type::String { view: rule.kind == RuleKind::StringView }
@@ -153,28 +187,47 @@ impl<'a> Checker<'a, '_> {
             RuleKind::Vector => Type::Vector { element: self.element(first?, depth)? },
             RuleKind::Set => Type::Set { element: self.element(first?, depth)? },
             RuleKind::Array => {
-                let Some(&TemplateArgument::Integer(length @ 0..)) = arguments[1] else { return Err(misfit()) };
+                let Some(&TemplateArgument::Integer(length @ 0..)) = arguments[1] else {
+                    return Err(misfit());
+                };
                 Type::Array { element: self.element(first?, depth)?, length: length.unsigned_abs() }
             }
-            RuleKind::Map => Type::Map { key: self.element(first?, depth)?, value: self.element(second?, depth)? },
-            RuleKind::Pair => {
-                Type::Pair { first: self.element(first?, depth)?, second: self.element(second?, depth)? }
-            }
+            RuleKind::Map => Type::Map {
+                key: self.element(first?, depth)?,
+                value: self.element(second?, depth)?,
+            },
+            RuleKind::Pair => Type::Pair {
+                first: self.element(first?, depth)?,
+                second: self.element(second?, depth)?,
+            },
             RuleKind::Optional => {
                 let element = self.nested(first?, depth + 1);
-                Type::Optional { element: element.map_err(|p| p.inside(Code::UnsupportedOptional))?.into() }
+                Type::Optional {
+                    element: element.map_err(|p| p.inside(Code::UnsupportedOptional))?.into(),
+                }
             }
             RuleKind::Function => {
-                let Shape::Function { result, parameters } = self.index.shape(first?) else { return Err(misfit()) };
+                let Shape::Function { result, parameters } = self.index.shape(first?) else {
+                    return Err(misfit());
+                };
                 let result = Some(result).filter(|result| !self.is_void(result));
                 let mut value = |ty| self.nested_value(ty, depth + 1).0;
-                Type::Function { parameters: parameters.iter().map(&mut value).collect(), result: result.map(value).map(Box::new) }
+                Type::Function {
+                    parameters: parameters.iter().map(&mut value).collect(),
+                    result: result.map(value).map(Box::new),
+                }
             }
             RuleKind::Object => match &rule.target {
                 Some(target) => {
                     let name = self.object_name(target).ok_or_else(|| {
-                        let help = format!("reflect `{target}`, or declare it with `kind = \"foreign\"`");
-                        Problem::new(Code::NotReflected, ty, "points to a type that is not reflected", help)
+                        let help =
+                            format!("reflect `{target}`, or declare it with `kind = \"foreign\"`");
+                        Problem::new(
+                            Code::NotReflected,
+                            ty,
+                            "points to a type that is not reflected",
+                            help,
+                        )
                     })?;
                     Type::Object { name, ownership: rule.ownership, is_const: false }
                 }
@@ -184,15 +237,28 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    fn pointer(&mut self, pointee: &'a CppType, ownership: Ownership, depth: usize) -> Result<Type, Problem> {
+    fn pointer(
+        &mut self,
+        pointee: &'a CppType,
+        ownership: Ownership,
+        depth: usize,
+    ) -> Result<Type, Problem> {
         let is_record = matches!(self.index.shape(pointee), Shape::Record | Shape::Instance { .. });
         if is_record && let Some(object) = self.object(pointee, ownership)? {
             return Ok(object);
         }
-        Ok(Type::Pointer { element: self.element(pointee, depth)?, ownership, is_const: pointee.is_const })
+        Ok(Type::Pointer {
+            element: self.element(pointee, depth)?,
+            ownership,
+            is_const: pointee.is_const,
+        })
     }
 
-    fn object(&mut self, pointee: &'a CppType, ownership: Ownership) -> Result<Option<Type>, Problem> {
+    fn object(
+        &mut self,
+        pointee: &'a CppType,
+        ownership: Ownership,
+    ) -> Result<Option<Type>, Problem> {
         self.reflected(pointee)?;
         let name = self.object_name(&pointee.spelling);
         Ok(name.map(|name| Type::Object { name, ownership, is_const: pointee.is_const }))
@@ -211,8 +277,14 @@ impl<'a> Checker<'a, '_> {
         let owner = self.input.owner(path).filter(|&owner| owner != self.id)?;
         let (own, other) = (&self.module.name, &self.input.project.modules[owner].name);
         let (what, help) = match self.sees(owner) {
-            true => (format!("is not reflected under the flags of `{other}`"), "give the two modules the same definitions".to_owned()),
-            false => (format!("belongs to `{other}`, on which `{own}` does not depend"), format!("add `{other}` to the `depends` of `{own}`")),
+            true => (
+                format!("is not reflected under the flags of `{other}`"),
+                "give the two modules the same definitions".to_owned(),
+            ),
+            false => (
+                format!("belongs to `{other}`, on which `{own}` does not depend"),
+                format!("add `{other}` to the `depends` of `{own}`"),
+            ),
         };
         Some(Problem::new(Code::NotReflected, ty, &what, help))
     }
@@ -221,18 +293,23 @@ impl<'a> Checker<'a, '_> {
         let alias = format!("`REFLECT(AllFields) using Name = {};`", ty.spelling);
         let help = match self.index.shape(ty) {
             Shape::Instance { template, .. } if template.starts_with("std::") => {
-                return Problem::unsupported(ty, format!("if `{template}` is a kind of container, declare it with `[[type]]`"));
+                return Problem::unsupported(
+                    ty,
+                    format!("if `{template}` is a kind of container, declare it with `[[type]]`"),
+                );
             }
             Shape::Instance { template, .. } => format!(
                 "put `REFLECT()` on the template, or write {alias}; if `{template}` is a string, container or handle, declare it with `[[type]]`"
             ),
             _ if ty.spelling.contains('(') => {
                 let message = "a type without a name is not reflected".to_owned();
-                let help = "give it a name, outside any unnamed namespace, and `REFLECT()`".to_owned();
+                let help =
+                    "give it a name, outside any unnamed namespace, and `REFLECT()`".to_owned();
                 return Problem { code: Code::NotReflected, message, help };
             }
             _ => format!("put `REFLECT()` on it in a header of a module, or write {alias}"),
         };
-        self.out_of_sight(ty).unwrap_or_else(|| Problem::new(Code::NotReflected, ty, "is not reflected", help))
+        self.out_of_sight(ty)
+            .unwrap_or_else(|| Problem::new(Code::NotReflected, ty, "is not reflected", help))
     }
 }

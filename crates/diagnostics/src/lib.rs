@@ -140,7 +140,8 @@ pub fn text_start(file: &[u8]) -> usize {
 
 /// The offset of each line of a file. A line ends with LF, CR or both.
 pub fn line_starts(file: &[u8]) -> Vec<usize> {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', file).filter(|&at| !file[at..].starts_with(b"\r\n"));
+    let ends =
+        memchr::memchr2_iter(b'\n', b'\r', file).filter(|&at| !file[at..].starts_with(b"\r\n"));
     [text_start(file)].into_iter().chain(ends.map(|at| at + 1)).collect()
 }
 

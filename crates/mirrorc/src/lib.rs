@@ -1,8 +1,39 @@
 //! The `mirrorc` command.
 
+mod arguments;
+mod build;
+mod console;
+mod specifiers;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use console::{Console, Exit};
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
-    eprintln!("error: this build of mirrorc has no commands");
-    ExitCode::from(2)
+    mirrorc_driver::serve_if_worker();
+    let command = Arguments::parse().command;
+    let exit = Console::new(command.message_format())
+        .map_or_else(|exit| exit, |console| run(command, &console));
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command, console: &Console) -> Exit {
+    match command {
+        Command::Generate(arguments) => build::generate(&arguments, console),
+        Command::Model(arguments) => build::model(&arguments, console),
+        Command::Sdk { folder } => match mirrorc_driver::write_sdk(&console.here.join(folder)) {
+            Ok(()) => Exit::Done,
+            Err(failure) => console.report(&failure),
+        },
+        Command::Specifiers(arguments) => specifiers::list(&arguments, console),
+        Command::Doctor { clang_args } => match mirrorc_driver::doctor(&clang_args) {
+            Ok(found) => {
+                let lines: String =
+                    found.iter().map(|(label, path)| format!("{label:18}{path}\n")).collect();
+                console.print(&(lines + "A test parse passed.\n"))
+            }
+            Err(failure) => console.report(&[*failure]),
+        },
+    }
 }

@@ -14,6 +14,6 @@ mod session;
 mod worker;
 
 pub use library::{Library, OLDEST_CLANG};
-pub use protocol::{Entered, Findings, Job, Parsed, Supplied, VIRTUAL_ROOT};
+pub use protocol::{Context, Entered, Findings, Job, Parsed, Supplied, VIRTUAL_ROOT};
 pub use serve::serve_if_worker;
 pub use worker::{Stopper, Worker};

@@ -34,7 +34,7 @@ pub struct Job {
     pub steps: Vec<String>,
     /// The precompiled header of the steps before these.
     pub after: Option<Utf8PathBuf>,
-    /// What [`Findings::context`] gives for those steps.
+    /// What those steps found.
     pub context: Context,
     /// Where to save these steps as a precompiled header. Without it, they end the unit.
     pub save: Option<Utf8PathBuf>,
@@ -72,27 +72,17 @@ pub struct Findings {
     pub(crate) wanted: Vec<Want>,
 }
 
-impl Findings {
-    pub fn append(&mut self, later: Self) {
-        self.declarations.append(later.declarations);
-        self.entered.extend(later.entered);
-        self.wanted = later.wanted;
-    }
-
-    pub fn context(&self) -> Context {
-        let later = self.entered.iter().filter(|file| file.step > 0);
-        let headers = self.declarations.headers.iter();
-        let types = headers.clone().flat_map(|header| &header.types);
+impl Context {
+    /// Adds the steps that follow those it has.
+    pub fn extend(&mut self, findings: &Findings) {
+        let Declarations { headers, errors, .. } = &findings.declarations;
+        let types = headers.iter().flat_map(|header| &header.types);
         let templates = types.filter(|marked| matches!(marked.form, TypeForm::Template));
-        Context {
-            steps: later.map(|file| (file.path.clone(), file.step)).collect(),
-            inactive: headers
-                .map(|header| (header.path.clone(), header.inactive.clone()))
-                .collect(),
-            errors: self.declarations.errors.clone(),
-            templates: templates.map(|marked| marked.qualified.clone()).collect(),
-            wanted: self.wanted.clone(),
-        }
+        self.steps.extend(findings.entered.iter().map(|file| (file.path.clone(), file.step)));
+        self.inactive.extend(headers.iter().map(|h| (h.path.clone(), h.inactive.clone())));
+        self.errors.extend_from_slice(errors);
+        self.templates.extend(templates.map(|marked| marked.qualified.clone()));
+        self.wanted.clone_from(&findings.wanted);
     }
 }
 

@@ -72,11 +72,8 @@ impl<'a> Session<'a> {
             message: "cannot write the temporary file that instantiating templates needs".into(),
             help: "free some space in the temporary folder".into(),
         })?;
-        let mut context = findings.context();
-        context.steps.extend_from_slice(&job.context.steps);
-        context.inactive.extend_from_slice(&job.context.inactive);
-        context.templates.extend_from_slice(&job.context.templates);
-        context.errors.extend_from_slice(&job.context.errors);
+        let mut context = job.context.clone();
+        context.extend(findings);
         // Each round asks for what the one before found lacking, which ends because wants have a
         // greatest depth.
         loop {
@@ -87,7 +84,7 @@ impl<'a> Session<'a> {
             let complete = reader.read_wanted();
             let found = reader.finish();
             if complete {
-                findings.append(found);
+                findings.declarations.append(found.declarations);
                 return Ok(());
             }
             context.wanted = found.wanted;

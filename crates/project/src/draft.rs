@@ -7,13 +7,14 @@ use crate::{
 };
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
+use mirrorc_scan::Digest;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use toml::Spanned;
 
 pub struct Draft {
     pub file: ProjectFile,
-    pub extended: Vec<Utf8PathBuf>,
+    pub extended: Vec<(Utf8PathBuf, Digest)>,
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
     pub emit: Vec<Backend>,
@@ -31,6 +32,7 @@ pub struct ModuleDraft {
     pub name: Option<Spanned<String>>,
     pub path: Option<Spanned<String>>,
     pub headers: Vec<Spanned<String>>,
+    pub header_dirs: Vec<Spanned<String>>,
     pub exclude: Vec<String>,
     pub include_dirs: Vec<String>,
     pub private_include_dirs: Vec<String>,
@@ -76,7 +78,7 @@ impl Draft {
         let mut modules = self.modules(overrides).map_err(|error| vec![*error])?;
         let listed = headers::assign(&self, &mut modules)?;
         Ok(Project {
-            files: [self.file.path].into_iter().chain(self.extended).collect(),
+            files: [(self.file.path, self.file.digest)].into_iter().chain(self.extended).collect(),
             root: self.root,
             out: self.out,
             emit: self.emit,
@@ -123,7 +125,7 @@ impl Draft {
             if self.modules[..index].iter().any(|m| m.name().eq_ignore_ascii_case(module.name())) {
                 report(name, format!("two modules are named `{name}`"), "rename one of them");
             }
-            if module.path.is_none() && module.headers.is_empty() {
+            if module.path.is_none() && module.headers.is_empty() && module.header_dirs.is_empty() {
                 let help = "add `path = \"folder\"` or `headers = [...]`";
                 report(name, format!("module `{name}` does not say where its headers are"), help);
             }

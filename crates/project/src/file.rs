@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
+use mirrorc_scan::{Digest, digest};
 use serde::de::DeserializeOwned;
 use std::io::ErrorKind;
 use std::ops::Range;
@@ -11,16 +12,19 @@ pub struct ProjectFile {
     pub path: Utf8PathBuf,
     /// A byte-order mark is turned into spaces, so that offsets hold.
     pub text: String,
+    /// Of the bytes as they were read.
+    pub digest: Digest,
 }
 
 impl ProjectFile {
     pub fn read(path: &Utf8Path) -> Result<Self> {
         let error = match std::fs::read_to_string(path) {
             Ok(mut text) => {
+                let digest = digest(text.as_bytes());
                 if text.starts_with('\u{feff}') {
                     text.replace_range(..3, "   ");
                 }
-                return Ok(Self { path: path.to_owned(), text });
+                return Ok(Self { path: path.to_owned(), text, digest });
             }
             Err(error) => error,
         };

@@ -1,6 +1,6 @@
 //! Finds the headers of each module.
 
-use crate::draft::{Draft, ModuleDraft};
+use crate::draft::Draft;
 use crate::{Module, real_path};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic};
@@ -44,11 +44,21 @@ pub fn assign(draft: &Draft, modules: &mut [Module]) -> Result<Vec<Utf8PathBuf>,
         for header in written.headers.iter().filter_map(|name| search.named(name)) {
             claim(header, usize::MAX);
         }
-        if let (Some(folder), true) = (&module.path, written.searched) {
+        if let (Some(folder), Some(name), true) = (&module.path, &written.path, written.searched) {
             let earlier = modules[..id].iter().find(|other| other.path == module.path);
             let shared = earlier.filter(|_| excluded.is_empty());
-            for header in search.below(written, folder, shared, &excluded) {
+            for header in search.below(name, folder, shared, &excluded) {
                 claim(header, folder.as_str().len());
+            }
+        }
+        for name in written.header_dirs.iter().filter(|name| !name.get_ref().is_empty()) {
+            let folder = real_path(draft.base(), name.get_ref());
+            if folder.is_dir() {
+                for header in search.below(name, &folder, None, &excluded) {
+                    claim(header, folder.as_str().len());
+                }
+            } else {
+                search.listed.push(folder);
             }
         }
     }
@@ -86,13 +96,12 @@ impl Search<'_> {
 
     fn below(
         &mut self,
-        module: &ModuleDraft,
+        written: &Spanned<String>,
         folder: &Utf8Path,
         shared_with: Option<&Module>,
         excluded: &[Utf8PathBuf],
     ) -> Vec<Utf8PathBuf> {
         let mut headers = Vec::new();
-        let Some(written) = &module.path else { return headers };
         let problem = match shared_with {
             Some(other) => Some(format!("module `{}` has the same `path`", other.name)),
             None => folder.is_file().then(|| format!("`{folder}` is a file, not a folder")),

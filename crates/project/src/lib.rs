@@ -17,6 +17,7 @@ pub use settings::{RuleKind, Settings, TypeRule};
 use camino::{Utf8Path, Utf8PathBuf};
 use file::ProjectFile;
 use mirrorc_diagnostics::Diagnostic;
+use mirrorc_scan::Digest;
 use serde::{Deserialize, Serialize};
 
 pub const DEFAULT_SHARDS: u32 = 8;
@@ -33,8 +34,8 @@ pub struct Project {
     pub modules: Vec<Module>,
     pub settings: Settings,
     /// The project file, and those that it extends.
-    pub files: Vec<Utf8PathBuf>,
-    /// The folders that were listed to find headers.
+    pub files: Vec<(Utf8PathBuf, Digest)>,
+    /// The folders that were searched for headers. Some may not exist.
     pub listed: Vec<Utf8PathBuf>,
 }
 

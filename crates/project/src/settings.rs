@@ -95,7 +95,8 @@ impl Settings {
         let Some((_, text)) = PRESETS.iter().find(|(preset, _)| *preset == name) else {
             return Ok(false);
         };
-        let file = ProjectFile { path: name.into(), text: (*text).to_owned() };
+        let file =
+            ProjectFile { path: name.into(), text: (*text).to_owned(), digest: Default::default() };
         self.add(file.as_toml()?, &file).map(|()| true)
     }
 

@@ -52,7 +52,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         // A whole project file may serve, so that CMake and the command line can share one.
         let other = ProjectFile::read(&real_path(file.folder(), name))?;
         settings.add(other.as_toml::<Toml>()?.take_settings(), &other)?;
-        extended.push(other.path);
+        extended.push((other.path, other.digest));
     }
     settings.add(toml.take_settings(), &file)?;
     for module in &mut toml.modules {

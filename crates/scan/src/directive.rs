@@ -41,7 +41,7 @@ impl Include {
     const GENERATED_SUFFIX: &str = ".generated.h";
 
     /// Reads `"name"` or `<name>` from the start of `text`.
-    pub(crate) fn read(text: &[u8]) -> Option<Self> {
+    fn read(text: &[u8]) -> Option<Self> {
         let (&open, rest) = text.split_first()?;
         let close = match open {
             b'<' => b'>',
@@ -50,6 +50,16 @@ impl Include {
         };
         let name = &rest[..memchr::memchr(close, rest)?];
         Some(Self { name: String::from_utf8_lossy(name).into_owned(), angled: open == b'<' })
+    }
+
+    /// The names that a directive asks `__has_include` about.
+    pub(crate) fn probed(line: &[u8]) -> impl Iterator<Item = Self> {
+        let uses =
+            memchr::memchr_iter(b'_', line).filter(|&at| line[at..].starts_with(b"__has_include"));
+        uses.filter_map(|at| {
+            let open = at + memchr::memchr(b'(', &line[at..])?;
+            Self::read(line[open + 1..].trim_ascii_start())
+        })
     }
 
     /// `Foo`, if this includes `Foo.generated.h`.

@@ -14,7 +14,7 @@ pub enum Edge {
 }
 
 /// What the headers that some roots reach include, under one search path and in every `#if` branch.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct IncludeGraph {
     edges: Vec<Option<Vec<Edge>>>,
 }

@@ -22,6 +22,8 @@ pub struct Scan {
     pub directives: Vec<Directive>,
     /// The starts of the includes that stand inside braces or parentheses.
     pub nested_includes: Vec<usize>,
+    /// The names in each `__has_include`.
+    pub probed: Vec<Include>,
     /// An `#ifndef` and `#define` guard is the first two directives and the last.
     pub has_guard_macro: bool,
 }
@@ -70,6 +72,7 @@ impl Scan {
             }
             _ => {}
         }
+        self.probed.extend(Include::probed(&text[directive.range.clone()]));
         self.directives.push(directive);
     }
 
@@ -99,6 +102,15 @@ impl Scan {
     /// Including it a second time does nothing.
     pub fn is_guarded(&self) -> bool {
         self.has_guard_macro || self.directives.iter().any(|d| d.kind == DirectiveKind::PragmaOnce)
+    }
+
+    /// The directives, less those of a guard.
+    pub fn unguarded_directives(&self) -> &[Directive] {
+        if self.has_guard_macro {
+            &self.directives[2..self.directives.len() - 1]
+        } else {
+            &self.directives
+        }
     }
 
     pub fn includes(&self) -> impl Iterator<Item = (&Range<usize>, &Include)> {

@@ -12,13 +12,15 @@ pub struct Survey {
     pub mentions: Vec<String>,
     /// Including it changes how the code after it is read, as `<pshpack1.h>` does.
     pub leaves_state: bool,
+    /// It declares something again each time it is included.
+    pub repeats: bool,
 }
 
 impl Survey {
     pub fn new(text: &[u8], asked: &FxHashSet<&[u8]>) -> Self {
         let mut survey = Self::default();
         let mut state_pragmas = 0;
-        let mut declares = false;
+        let (mut declares, mut once, mut depth) = (false, false, 0);
         let mut mentions = FxHashSet::default();
         let mut see = |token: Token| {
             if token.kind == TokenKind::Identifier && asked.contains(token.text(text)) {
@@ -28,6 +30,7 @@ impl Survey {
         for token in Lexer::new(text) {
             if token.kind != TokenKind::Directive {
                 declares |= token.is(b';');
+                survey.repeats |= token.is_code() && depth == 0 && !once;
                 see(token);
                 continue;
             }
@@ -37,18 +40,13 @@ impl Survey {
                     continue;
                 }
                 Some(DirectiveKind::StatePragma) => state_pragmas += 1,
+                Some(DirectiveKind::PragmaOnce) => once = true,
+                Some(DirectiveKind::If(_)) => depth += 1,
+                Some(DirectiveKind::EndIf) => depth -= 1,
                 _ => {}
             }
-            let mut words = Lexer::within(text, token.start + 1..token.end).code().skip(1);
-            while let Some(word) = words.next() {
-                see(word);
-                if word.text(text).starts_with(b"__has_include")
-                    && let Some(name) = words.clone().nth(1)
-                    && let Some(include) = Include::read(&text[name.start..token.end])
-                {
-                    survey.includes.push(include.name);
-                }
-            }
+            Lexer::within(text, token.start + 1..token.end).code().skip(1).for_each(&mut see);
+            survey.includes.extend(Include::probed(token.text(text)).map(|include| include.name));
         }
         survey.leaves_state = state_pragmas > 0 && !declares && has_pack_pragma(text);
         survey.mentions = mentions.iter().map(|n| String::from_utf8_lossy(n).into()).collect();

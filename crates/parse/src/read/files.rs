@@ -16,7 +16,6 @@ pub struct Files<'u> {
     supplied_by_path: FxHashMap<&'u str, &'u Supplied<'u>>,
     /// An include may spell a header's path in another way.
     supplied_by_identity: FxHashMap<[u64; 2], &'u Supplied<'u>>,
-    /// A file that is not here was entered in step 0.
     steps: FxHashMap<String, usize>,
     inactive: FxHashMap<&'u str, &'u [Range<usize>]>,
     known: RefCell<FxHashMap<File<'u>, Rc<FileInfo<'u>>>>,
@@ -55,8 +54,7 @@ impl<'u> Files<'u> {
         let mut entered = Vec::new();
         for (file, outermost) in self.unit.inclusions() {
             let path = &self.get(file).path;
-            if !self.steps.contains_key(path.as_str()) && !self.inactive.contains_key(path.as_str())
-            {
+            if !self.steps.contains_key(path.as_str()) {
                 let in_main = self.get(outermost.file).path == main.path;
                 let (step, offset) = main.step_at(if in_main { outermost.offset } else { 0 });
                 self.steps.insert(path.to_string(), step);

@@ -1,0 +1,84 @@
+//! The stages from a project file to a checked model.
+
+use crate::cache::{Clock, Footprint, Store};
+use crate::unit::{self, Context, History, Workers};
+use crate::{Counts, Failure, Options, Progress, Report, Sources};
+use mirrorc_check::{Checked, Input, check};
+use mirrorc_model::parsed::Declarations;
+use mirrorc_parse::Library;
+use mirrorc_scan::Resolver;
+use std::cell::RefCell;
+use std::sync::Arc;
+use tracing::info_span;
+
+/// What a model was made from.
+pub struct Analysis {
+    pub sources: Sources,
+    pub library: Library,
+    /// What the parses read besides the project's headers.
+    pub footprints: Vec<Arc<Footprint>>,
+    pub clock: Clock,
+    /// They take a while to end, which the rest of the run need not wait for.
+    _workers: Workers,
+}
+
+/// There is no model if one of the diagnostics, which go to `report`, is an error.
+pub fn analyse(
+    options: &Options,
+    store: Option<&Store>,
+    progress: Progress,
+    report: &mut Report,
+) -> Result<(Analysis, Option<Checked>), Failure> {
+    let clock = Clock::start();
+    // An error in the project is told first, since it is the user's to fix on any machine.
+    let workers = Library::find().map(Workers::new);
+    progress("reading headers");
+    let sources = Sources::read(options)?;
+    let workers = workers.map_err(|error| vec![*error])?;
+
+    let mut resolver = Resolver::new(&sources.headers);
+    let units = info_span!("plan").in_scope(|| unit::plan(&sources, &mut resolver));
+    let history = History::load(store, options);
+    let context = Context::new(&sources, store, &workers, &history, clock, progress);
+    let results = unit::parse_all(&units, &context).map_err(|error| vec![*error])?;
+    workers.dismiss();
+    History::save(store, options, &sources, &results);
+
+    progress("checking");
+    let _span = info_span!("check").entered();
+    let mut footprints = Vec::new();
+    let mut declarations = Vec::new();
+    for result in results {
+        report.parsed += result.reasons.len();
+        report.reasons.extend(result.reasons);
+        let mut all = Declarations::default();
+        for segment in result.segments {
+            footprints.extend(segment.footprints.iter().cloned());
+            all.append(Arc::unwrap_or_clone(segment).findings.declarations);
+        }
+        declarations.push(all);
+    }
+    let resolver = RefCell::new(resolver);
+    let parsed = units.iter().zip(&declarations).map(|(unit, declarations)| mirrorc_check::Unit {
+        modules: &unit.modules,
+        declarations,
+        graph: &unit.graph,
+    });
+    let (model, diagnostics) = check(&Input {
+        project: &sources.project,
+        headers: &sources.headers,
+        owners: &sources.owners,
+        units: parsed.collect(),
+        include_names: &|id| sources.include_name(id, &mut resolver.borrow_mut()),
+        strict: options.strict_parse,
+    });
+    report.diagnostics = diagnostics;
+    report.counts = model.as_ref().map(|model| Counts {
+        modules: model.modules.len(),
+        types: model.types.len(),
+        properties: model.types.iter().map(|ty| ty.properties.len()).sum(),
+        functions: model.types.iter().map(|ty| ty.functions.len()).sum(),
+    });
+    let library = workers.library.clone();
+    Ok((Analysis { sources, library, footprints, clock, _workers: workers }, model))
+}

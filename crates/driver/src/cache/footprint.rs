@@ -1,0 +1,127 @@
+//! Everything outside the project that a parse depended on: the files that it read, and the folders
+//! in which a new file would have been found first.
+
+use super::{Clock, Status, Watched, name_hash};
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use mirrorc_scan::{Digest, Survey, digest};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Footprint {
+    pub files: Vec<Watched>,
+    folders: Vec<Watched>,
+    /// Sorted hashes of each part of each included name. No other name in a folder matters.
+    names: Vec<u64>,
+    /// A file changed during the parse, so that this may not describe what was parsed.
+    pub is_racing: bool,
+}
+
+/// One reading of a file that is in no module.
+pub struct Surveyed {
+    pub digest: Digest,
+    pub survey: Survey,
+}
+
+impl Surveyed {
+    /// One that is gone reads as empty, and so differs from whatever is there next.
+    pub fn read(path: &Utf8Path, macros: &FxHashSet<&[u8]>) -> Self {
+        let text = std::fs::read(path).unwrap_or_default();
+        Self { digest: digest(&text), survey: Survey::new(&text, macros) }
+    }
+}
+
+/// The folders that included names go through.
+#[derive(Default)]
+struct Tree(FxHashMap<u64, Tree>);
+
+impl Footprint {
+    /// `includes` gives each included name with the file that it stands in.
+    pub fn new<'a>(
+        files: &[(&'a Utf8Path, Digest)],
+        includes: impl Iterator<Item = (&'a Utf8Path, &'a str)>,
+        searched: &[Utf8PathBuf],
+        clock: Clock,
+    ) -> Self {
+        let mut bases: FxHashSet<&str> = searched.iter().map(|folder| folder.as_str()).collect();
+        let mut climbed = FxHashSet::default();
+        let (mut tree, mut names, mut seen) =
+            (Tree::default(), FxHashSet::default(), FxHashSet::default());
+        // A name that a macro makes is in no survey, but the file that it led to is known.
+        let found = files.iter().flat_map(|&(path, _)| {
+            let below = searched
+                .iter()
+                .filter_map(move |folder| path.as_str().strip_prefix(folder.as_str()));
+            below.filter_map(move |name| Some((path, name.strip_prefix(['/', '\\'])?)))
+        });
+        for (file, name) in includes.chain(found) {
+            let beside = file.as_str().rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder);
+            bases.insert(beside);
+            let path = Utf8Path::new(name);
+            if name.contains("..") || path.has_root() {
+                let from = searched.iter().map(|folder| folder.as_path()).chain([beside.into()]);
+                climbed.extend(from.filter_map(|from| Some(from.join(path.parent()?))));
+            }
+            if seen.insert(name) {
+                let parts =
+                    path.components().filter(|part| matches!(part, Utf8Component::Normal(_)));
+                let parts: Vec<_> = parts.map(|part| name_hash(part.as_str())).collect();
+                names.extend(&parts);
+                let folders = &parts[..parts.len().saturating_sub(1)];
+                folders.iter().fold(&mut tree, |tree, &part| tree.0.entry(part).or_default());
+            }
+        }
+
+        let files =
+            files.par_iter().map(|&(path, digest)| Watched::file(path.to_owned(), digest, clock));
+        let mut footprint =
+            Self { files: files.collect(), names: names.into_iter().collect(), ..Self::default() };
+        footprint.names.sort_unstable();
+        let leaf = Tree::default();
+        let bases = bases.into_iter().map(|base| (Utf8PathBuf::from(base), &tree));
+        let mut pending: Vec<_> =
+            bases.chain(climbed.into_iter().map(|path| (path, &leaf))).collect();
+        let mut listed: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        while let Some((folder, tree)) = pending.pop() {
+            let entries = listed.entry(folder.to_string()).or_insert_with(|| {
+                let (watched, entries) =
+                    Watched::folder(folder.clone(), &|name| footprint.matters(name), clock);
+                footprint.folders.push(watched);
+                entries
+            });
+            let below = entries
+                .iter()
+                .filter_map(|name| Some((folder.join(name), tree.0.get(&name_hash(name))?)));
+            pending.extend(below.filter(|(path, _)| path.is_dir()));
+        }
+        // A folder that is busy with other things, such as a build's, does not count.
+        let gained = |folder: &Watched| {
+            let entries = listed[folder.path.as_str()].iter().map(|name| folder.path.join(name));
+            entries
+                .filter(|path| path.is_file())
+                .any(|path| Watched::by_stamp(path, clock).is_racing(clock))
+        };
+        footprint.is_racing = footprint.files.iter().any(|file| file.is_racing(clock))
+            || footprint.folders.iter().any(|folder| folder.is_racing(clock) && gained(folder));
+        footprint
+    }
+
+    /// A folder of numbered versions, as GCC has, matters whatever is included.
+    fn matters(&self, name: &str) -> bool {
+        self.names.binary_search(&name_hash(name)).is_ok()
+            || name.bytes().all(|b| b.is_ascii_digit())
+    }
+
+    /// The greatest change, and a path that has it.
+    pub fn status(&self) -> (Status, Option<&Utf8Path>) {
+        let watched = self.files.par_iter().chain(&self.folders);
+        let statuses = watched
+            .map(|watched| (watched.status(&|name| self.matters(name)), Some(&*watched.path)));
+        statuses.max_by_key(|&(status, _)| status).unwrap_or((Status::Same, None))
+    }
+
+    pub fn renew(&mut self, clock: Clock) {
+        self.files.par_iter_mut().chain(&mut self.folders).for_each(|watched| watched.renew(clock));
+    }
+}

@@ -1,0 +1,142 @@
+//! The cache folder. Nothing in it is needed: what cannot be read is absent, and what cannot be
+//! written is forgotten.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_scan::{Digest, digest};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::fs::{self, File};
+use std::io::Write;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+use tempfile::TempDir;
+
+/// In MiB, unless `MIRRORC_CACHE_SIZE` says otherwise.
+const DEFAULT_SIZE: u64 = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key(Digest);
+
+impl Key {
+    pub fn of(value: &impl Serialize) -> Self {
+        Self(digest(&postcard::to_stdvec(value).unwrap_or_default()))
+    }
+
+    fn name(self) -> String {
+        format!("{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+/// Differs for each build of mirrorc, and with each variable that clang or its search reads.
+pub fn tool_identity() -> Key {
+    static IDENTITY: OnceLock<Key> = OnceLock::new();
+    *IDENTITY.get_or_init(|| {
+        let tool = std::env::current_exe().and_then(fs::metadata).ok();
+        let variables = ["LIBCLANG_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "INCLUDE"];
+        Key::of(&(
+            tool.map(|tool| (tool.len(), tool.modified().ok())),
+            variables.map(std::env::var_os),
+        ))
+    })
+}
+
+pub struct Store {
+    folder: Utf8PathBuf,
+    scratch: OnceLock<Option<TempDir>>,
+    has_grown: AtomicBool,
+}
+
+impl Store {
+    pub fn new(cache_dir: &Utf8Path) -> Self {
+        Self {
+            folder: cache_dir.join("entries"),
+            scratch: OnceLock::new(),
+            has_grown: false.into(),
+        }
+    }
+
+    pub fn path(&self, key: Key) -> Utf8PathBuf {
+        self.folder.join(key.name())
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        let bytes = fs::read(self.path(key)).ok()?;
+        let (payload, checksum) = bytes.split_last_chunk()?;
+        self.mark_used(key);
+        (digest(payload) == *checksum).then(|| postcard::from_bytes(payload).ok())?
+    }
+
+    pub fn put(&self, key: Key, value: &impl Serialize) {
+        let write = || {
+            let bytes = postcard::to_stdvec(value).ok()?;
+            let path = self.draft(key)?;
+            let mut file = File::create(&path).ok()?;
+            file.write_all(&bytes).and_then(|()| file.write_all(&digest(&bytes))).ok()?;
+            self.publish(&path, key)
+        };
+        write();
+    }
+
+    /// Where to write a file before it is published. What is left there goes when the run ends.
+    pub fn draft(&self, key: Key) -> Option<Utf8PathBuf> {
+        let create =
+            || fs::create_dir_all(&self.folder).and_then(|()| TempDir::new_in(&self.folder)).ok();
+        let scratch = self.scratch.get_or_init(create).as_ref()?;
+        Some(Utf8Path::from_path(scratch.path())?.join(key.name()))
+    }
+
+    /// Gives the file's size.
+    pub fn publish(&self, draft: &Utf8Path, key: Key) -> Option<u64> {
+        self.has_grown.store(true, Ordering::Relaxed);
+        let size = fs::metadata(draft).ok()?.len();
+        fs::rename(draft, self.path(key)).ok().map(|()| size)
+    }
+
+    pub fn remove(&self, key: Key) {
+        _ = fs::remove_file(self.path(key));
+    }
+
+    /// An entry's time is that of its last use.
+    pub fn mark_used(&self, key: Key) {
+        let file = File::options().append(true).open(self.path(key));
+        _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+    }
+
+    /// Removes the entries that were used longest ago, until the rest fit.
+    fn trim(&self) {
+        let limit = std::env::var("MIRRORC_CACHE_SIZE").ok().and_then(|size| size.parse().ok());
+        let limit: u64 = limit.unwrap_or(DEFAULT_SIZE).saturating_mul(1 << 20);
+        let mut entries = Vec::new();
+        for entry in self.folder.read_dir_utf8().into_iter().flatten().flatten() {
+            let Ok((size, time)) = entry.metadata().and_then(|m| Ok((m.len(), m.modified()?)))
+            else {
+                continue;
+            };
+            let name = entry.file_name();
+            if name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                entries.push((time, size, entry.into_path()));
+            } else if name.starts_with(".tmp")
+                && time.elapsed().is_ok_and(|age| age > Duration::from_secs(3600))
+            {
+                // The scratch folder of a run that was killed.
+                _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        entries.sort_unstable_by(|a, b| b.cmp(a));
+        let mut total = 0;
+        for (_, size, path) in entries {
+            total += size;
+            if total > limit {
+                _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if *self.has_grown.get_mut() {
+            self.trim();
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Tells whether a file or folder is as it was. Content decides; a time only hints.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_scan::{Digest, digest};
+use serde::{Deserialize, Serialize};
+use std::fs::{self, Metadata};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+const SECOND: i64 = 1_000_000_000;
+
+/// The moment before a run read anything.
+#[derive(Clone, Copy)]
+pub struct Clock(i64);
+
+fn nanoseconds(time: SystemTime) -> i64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i64)
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        Self(nanoseconds(SystemTime::now()))
+    }
+
+    /// A file changed within a tick of the file system's clock can change again and keep its time.
+    fn has_settled(self, stamp: &Stamp) -> bool {
+        let tick = if stamp.changed % SECOND == 0 { 2 * SECOND } else { SECOND / 50 };
+        stamp.changed + tick < self.0
+    }
+
+    fn saw_change(self, stamp: &Stamp) -> bool {
+        (self.0..=Self::start().0).contains(&stamp.changed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Stamp {
+    size: u64,
+    modified: i64,
+    /// On Unix, a time that no program can set back.
+    changed: i64,
+    inode: u64,
+}
+
+impl Stamp {
+    fn of(path: &Utf8Path) -> Option<Self> {
+        fs::metadata(path).ok().map(Self::new)
+    }
+
+    #[cfg(unix)]
+    fn new(metadata: Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let modified = metadata.modified().map_or(0, nanoseconds);
+        let changed = metadata.ctime().saturating_mul(SECOND) + metadata.ctime_nsec();
+        Self { size: metadata.len(), modified, changed, inode: metadata.ino() }
+    }
+
+    #[cfg(not(unix))]
+    fn new(metadata: Metadata) -> Self {
+        let modified = metadata.modified().map_or(0, nanoseconds);
+        Self { size: metadata.len(), modified, changed: modified, inode: 0 }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Watched {
+    pub path: Utf8PathBuf,
+    /// `None` if there was nothing at the path.
+    stamp: Option<Stamp>,
+    /// The stamp is old enough to stand for the content.
+    settled: bool,
+    content: Content,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Content {
+    Bytes(Digest),
+    /// Those names in a folder that matter to the watcher.
+    Names(Digest),
+    /// Any change of its stamp counts.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Same,
+    /// The content had to be compared, and is the same.
+    Compared,
+    /// A file has the same content and another time.
+    Touched,
+    Changed,
+}
+
+/// For sets of file names, in which letter case does not count.
+pub fn name_hash(name: &str) -> u64 {
+    let folded = name.chars().flat_map(char::to_lowercase);
+    folded
+        .fold(0xcbf2_9ce4_8422_2325, |hash, c| (hash ^ u64::from(c)).wrapping_mul(0x100_0000_01b3))
+}
+
+/// The sorted names in a folder that `matter`.
+fn list(folder: &Utf8Path, matters: &dyn Fn(&str) -> bool) -> Vec<String> {
+    let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
+    let mut names: Vec<_> =
+        entries.filter(|e| matters(e.file_name())).map(|e| e.file_name().to_owned()).collect();
+    names.sort_unstable();
+    names
+}
+
+impl Watched {
+    fn new(path: Utf8PathBuf, content: Content, clock: Clock) -> Self {
+        let stamp = Stamp::of(&path);
+        Self { settled: stamp.is_none_or(|stamp| clock.has_settled(&stamp)), path, stamp, content }
+    }
+
+    /// `digest` is that of what was read or written at some time since `clock` started.
+    pub fn file(path: Utf8PathBuf, digest: Digest, clock: Clock) -> Self {
+        Self::new(path, Content::Bytes(digest), clock)
+    }
+
+    /// Also gives the names in it that `matter`.
+    pub fn folder(
+        path: Utf8PathBuf,
+        matters: &dyn Fn(&str) -> bool,
+        clock: Clock,
+    ) -> (Self, Vec<String>) {
+        let names = list(&path, matters);
+        (Self::new(path, Content::Names(digest(names.join("/").as_bytes())), clock), names)
+    }
+
+    pub fn by_stamp(path: Utf8PathBuf, clock: Clock) -> Self {
+        Self::new(path, Content::Unknown, clock)
+    }
+
+    pub fn digest(&self) -> Option<Digest> {
+        match self.content {
+            Content::Bytes(digest) | Content::Names(digest) => Some(digest),
+            Content::Unknown => None,
+        }
+    }
+
+    /// It changed while the run was going, so another process may have seen other content.
+    pub fn is_racing(&self, clock: Clock) -> bool {
+        self.stamp.is_some_and(|stamp| clock.saw_change(&stamp))
+    }
+
+    /// `matters` must be what the folder was watched with.
+    pub fn status(&self, matters: &dyn Fn(&str) -> bool) -> Status {
+        let stamp = Stamp::of(&self.path);
+        if self.settled && stamp == self.stamp {
+            return Status::Same;
+        }
+        let modified = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.modified);
+        match self.content {
+            Content::Bytes(known)
+                if fs::read(&self.path).is_ok_and(|bytes| digest(&bytes) == known) =>
+            {
+                if modified(stamp) == modified(self.stamp) {
+                    Status::Compared
+                } else {
+                    Status::Touched
+                }
+            }
+            Content::Names(known)
+                if digest(list(&self.path, matters).join("/").as_bytes()) == known =>
+            {
+                Status::Compared
+            }
+            _ => Status::Changed,
+        }
+    }
+
+    /// Takes a new stamp, after the content was found to be the same.
+    pub fn renew(&mut self, clock: Clock) {
+        *self = Self::new(std::mem::take(&mut self.path), self.content, clock);
+    }
+}

@@ -1,0 +1,64 @@
+//! The rule, in Make's syntax, that tells a build system when to run mirrorc again.
+
+use super::Planned;
+use crate::Options;
+use crate::analysis::Analysis;
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_project::real_path;
+use rustc_hash::FxHashMap;
+
+pub fn text(analysis: &Analysis, files: &[Planned], options: &Options) -> String {
+    let project = &analysis.sources.project;
+    // Ninja removes `..` from a path without regard to links, and clang's own folders have both.
+    let mut folders: FxHashMap<&str, Utf8PathBuf> = FxHashMap::default();
+    let externals = analysis.footprints.iter().flat_map(|footprint| &footprint.files).map(|file| {
+        let (folder, name) = file.path.as_str().rsplit_once(['/', '\\']).unwrap_or_default();
+        folders
+            .entry(folder)
+            .or_insert_with(|| real_path(&options.overrides.current_dir, folder))
+            .join(name)
+    });
+    let externals: Vec<_> = externals.collect();
+
+    // A folder's time tells of a header that is added, or of output that is deleted. One that holds
+    // the output folder changes with every build.
+    let listed =
+        project.listed.iter().filter(|folder| !project.out.starts_with(folder) && folder.is_dir());
+    let written =
+        project.modules.iter().filter(|module| !module.reference_only && options.stamp.is_some());
+    let own = project
+        .files
+        .iter()
+        .map(|(path, _)| path)
+        .chain(analysis.sources.headers.iter().map(|h| &h.path));
+    let inputs =
+        own.chain(&externals).chain(listed).chain(written.map(|module| &module.generated_dir));
+    let mut inputs: Vec<_> =
+        inputs.chain([&analysis.library.path]).map(|path| path.as_str()).collect();
+    inputs.sort_unstable();
+    inputs.dedup();
+
+    let shards =
+        files.iter().map(|file| &*file.path).filter(|path| path.as_str().ends_with(".gen.cpp"));
+    let targets: Vec<&Utf8Path> =
+        options.stamp.as_deref().map_or_else(|| shards.collect(), |stamp| vec![stamp]);
+    let mut text = String::new();
+    for (index, target) in targets.iter().enumerate() {
+        push_escaped(&mut text, if index == 0 { "" } else { " \\\n" }, target.as_str());
+    }
+    text.push(':');
+    inputs.iter().for_each(|input| push_escaped(&mut text, " \\\n  ", input));
+    text + "\n"
+}
+
+fn push_escaped(text: &mut String, before: &str, path: &str) {
+    text.push_str(before);
+    for c in path.chars() {
+        match c {
+            ' ' | '#' => text.extend(['\\', c]),
+            '$' => text.push_str("$$"),
+            '\\' => text.push('/'),
+            _ => text.push(c),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The list of the files that mirrorc wrote, which are the only ones that it replaces or deletes.
+//!
+//! Each line is a digest in hexadecimal, a space, and a path from the output folder.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_scan::{Digest, normalize};
+use std::collections::BTreeMap;
+
+pub const NAME: &str = ".mirrorc-files";
+
+/// The digest that each file had when it was written, by absolute path.
+pub type Ledger = BTreeMap<String, Digest>;
+
+pub fn text<'a, P: AsRef<str> + 'a>(
+    root: &Utf8Path,
+    entries: impl Iterator<Item = (&'a P, Digest)>,
+) -> String {
+    let lines = entries.map(|(path, digest)| {
+        let path = Utf8Path::new(path.as_ref());
+        let below =
+            path.as_str().strip_prefix(root.as_str()).and_then(|rest| rest.strip_prefix('/'));
+        let relative =
+            below.map(Utf8PathBuf::from).or_else(|| pathdiff::diff_utf8_paths(path, root));
+        format!("{:032x} {}\n", u128::from_be_bytes(digest), relative.as_deref().unwrap_or(path))
+    });
+    lines.collect()
+}
+
+pub fn read(root: &Utf8Path) -> Ledger {
+    let text = std::fs::read_to_string(root.join(NAME)).unwrap_or_default();
+    let entries = text.lines().filter_map(|line| {
+        let (digest, path) = line.split_once(' ')?;
+        let path =
+            if path.starts_with('.') { normalize(&root.join(path)) } else { root.join(path) };
+        Some((path.into_string(), u128::from_str_radix(digest, 16).ok()?.to_be_bytes()))
+    });
+    entries.collect()
+}

@@ -1,0 +1,66 @@
+//! Everything that a run writes outside the cache.
+
+mod depfile;
+mod ledger;
+mod stale;
+mod write;
+
+pub use write::{replace, touch, write_failed};
+
+use crate::Options;
+use crate::analysis::Analysis;
+use camino::Utf8PathBuf;
+use mirrorc_check::Checked;
+use mirrorc_project::Backend;
+use mirrorc_scan::{Digest, digest};
+use rayon::prelude::*;
+use tracing::info_span;
+
+/// The files that a model calls for.
+pub struct Output {
+    root: Utf8PathBuf,
+    files: Vec<Planned>,
+    /// It names files on this machine, so it is never called stale.
+    depfile: Planned,
+    ledger: Planned,
+}
+
+struct Planned {
+    path: Utf8PathBuf,
+    text: String,
+    digest: Digest,
+    /// The files whose change this one must show by its time.
+    includes: Vec<Utf8PathBuf>,
+}
+
+impl Planned {
+    fn new(path: Utf8PathBuf, text: String) -> Self {
+        Self { path, digest: digest(text.as_bytes()), text, includes: Vec::new() }
+    }
+}
+
+impl Output {
+    pub fn new(analysis: &Analysis, model: &Checked, options: &Options) -> Self {
+        let _span = info_span!("emit").entered();
+        let project = &analysis.sources.project;
+        let emitted = project.emit.contains(&Backend::Cpp).then(|| mirrorc_emit_cpp::emit(model));
+        let files = emitted.unwrap_or_default().into_par_iter().filter_map(|file| {
+            let folder =
+                &project.modules.iter().find(|module| module.name == file.module)?.generated_dir;
+            let includes = file.includes.iter().map(|path| folder.join(path)).collect();
+            Some(Planned { includes, ..Planned::new(folder.join(file.path), file.text) })
+        });
+        let mut files: Vec<_> = files.collect();
+        files.sort_unstable_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+        let root = project.out.clone();
+        let depfile =
+            Planned::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
+        let entries = files.iter().map(|file| (&file.path, file.digest));
+        let ledger = Planned::new(root.join(ledger::NAME), ledger::text(&root, entries));
+        Self { root, files, depfile, ledger }
+    }
+
+    pub fn digests(&self) -> impl Iterator<Item = (&Utf8PathBuf, Digest)> {
+        self.files.iter().chain([&self.depfile, &self.ledger]).map(|file| (&file.path, file.digest))
+    }
+}

@@ -1,0 +1,39 @@
+//! Writes the C++ runtime, the CMake package and the tool itself into one folder.
+
+use crate::Failure;
+use crate::output::{replace, write_failed};
+use camino::{Utf8Path, Utf8PathBuf};
+use include_dir::{Dir, include_dir};
+use mirrorc_emit_cpp::RUNTIME;
+use std::fs;
+
+static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk");
+
+/// Leaves alone each file that is as it should be, since a new time would rebuild its users.
+pub fn write_sdk(folder: &Utf8Path) -> Result<(), Failure> {
+    let runtime = RUNTIME.iter().map(|file| (Utf8PathBuf::from(file.path), file.text.as_bytes()));
+    let mut files: Vec<_> = runtime.collect();
+    let mut pending = vec![&PACKAGE];
+    while let Some(dir) = pending.pop() {
+        pending.extend(dir.dirs());
+        files.extend(dir.files().filter_map(|file| {
+            let path = Utf8Path::from_path(file.path())?;
+            Some((path.strip_prefix("root").unwrap_or(path).to_owned(), file.contents()))
+        }));
+    }
+
+    let tool = folder.join(format!("bin/mirrorc{}", std::env::consts::EXE_SUFFIX));
+    let running =
+        std::env::current_exe().and_then(|path| Ok((fs::read(&path)?, fs::metadata(&path)?)));
+    let (bytes, metadata) = running.map_err(|error| write_failed(&tool, &error))?;
+    for (path, bytes) in files
+        .into_iter()
+        .map(|(path, bytes)| (folder.join(path), bytes))
+        .chain([(tool.clone(), &*bytes)])
+    {
+        if !fs::read(&path).is_ok_and(|found| found == bytes) {
+            replace(&path, bytes)?;
+        }
+    }
+    fs::set_permissions(&tool, metadata.permissions()).map_err(|error| write_failed(&tool, &error))
+}

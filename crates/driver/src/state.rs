@@ -1,0 +1,108 @@
+//! What the last successful run read and wrote, so that the next can see that it has nothing to do
+//! before it reads the project or loads libclang.
+
+use crate::analysis::Analysis;
+use crate::cache::{Clock, Footprint, Key, Status, Store, Watched, tool_identity};
+use crate::output::Output;
+use crate::{Counts, Options, Report};
+use camino::Utf8PathBuf;
+use mirrorc_diagnostics::Diagnostic;
+use mirrorc_project::is_header_name;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use tracing::info_span;
+
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    /// The project's files and folders, libclang, and the output.
+    watched: Vec<Watched>,
+    footprints: Vec<Arc<Footprint>>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub counts: Counts,
+}
+
+fn key(options: &Options) -> Key {
+    Key::of(&("state", tool_identity(), options))
+}
+
+/// Sources and editors' files come and go beside headers. Any other name may be a folder's.
+fn may_hold_headers(name: &str) -> bool {
+    let is_other = [".cpp", ".cc", ".c", ".o", "~"].iter().any(|end| name.ends_with(end));
+    is_header_name(name) || !(is_other || name.starts_with('.'))
+}
+
+impl State {
+    /// The last run's, if nothing has changed since.
+    pub fn current(store: &Store, options: &Options, clock: Clock) -> Option<Self> {
+        let _span = info_span!("look for changes").entered();
+        let mut state: Self = store.get(key(options))?;
+        let renewed = AtomicBool::new(false);
+        let holds = |status, renew: &mut dyn FnMut()| {
+            if matches!(status, Status::Compared | Status::Touched) {
+                renew();
+                renewed.store(true, Ordering::Relaxed);
+            }
+            status != Status::Changed
+        };
+        let watched = state.watched.par_iter_mut();
+        let same = watched
+            .all(|item| holds(item.status(&may_hold_headers), &mut || item.renew(clock)))
+            && state.footprints.iter_mut().all(|footprint| {
+                holds(footprint.status().0, &mut || Arc::make_mut(footprint).renew(clock))
+            });
+        if same && renewed.into_inner() {
+            store.put(key(options), &state);
+        }
+        same.then_some(state)
+    }
+
+    pub fn save(
+        store: &Store,
+        options: &Options,
+        analysis: &Analysis,
+        output: &Output,
+        report: &Report,
+    ) {
+        let _span = info_span!("save state").entered();
+        let Analysis { sources, library, footprints, clock, .. } = analysis;
+        let Some(counts) = report.counts else { return };
+        let project = sources.project.files.iter().map(|(path, digest)| (path, *digest));
+        let headers = sources.headers.iter().map(|header| (&header.path, header.digest));
+        let files: Vec<_> = project.chain(headers).chain(output.digests()).collect();
+        let mut watched: Vec<_> = files
+            .into_par_iter()
+            .map(|(path, digest)| Watched::file(path.clone(), digest, *clock))
+            .collect();
+
+        let is_new = |path: Utf8PathBuf| {
+            !sources.project.out.starts_with(&path)
+                && sources.headers.find(&path).is_none()
+                && (path.is_dir() || is_header_name(path.as_str()))
+                && Watched::by_stamp(path, *clock).is_racing(*clock)
+        };
+        for folder in &sources.project.listed {
+            let (item, names) = Watched::folder(folder.clone(), &may_hold_headers, *clock);
+            // What appeared during the run may have been missed by it.
+            if item.is_racing(*clock) && names.iter().any(|name| is_new(folder.join(name))) {
+                return;
+            }
+            watched.push(item);
+        }
+        // The project file may be reached through a link, which can be pointed elsewhere.
+        let (_, project_digest) = sources.project.files[0];
+        watched.push(Watched::file(
+            options.overrides.current_dir.join(&options.project),
+            project_digest,
+            *clock,
+        ));
+        let tools = library.searched.iter().chain([&library.path]);
+        watched.extend(tools.map(|path| Watched::by_stamp(path.clone(), *clock)));
+
+        if !footprints.iter().any(|footprint| footprint.is_racing) {
+            let (footprints, diagnostics) = (footprints.clone(), report.diagnostics.clone());
+            store.put(key(options), &Self { watched, footprints, diagnostics, counts });
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Precompiled prefixes of a unit.
+
+use super::{Context, segment::Segment, steps::Steps};
+use crate::cache::{Key, Status, Store};
+use camino::Utf8PathBuf;
+use mirrorc_diagnostics::Result;
+use mirrorc_parse::{Job, Worker};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::time::SystemTime;
+use tracing::info_span;
+
+/// Each link slows every look-up of a name in the parse on top of it.
+pub const LONGEST_CHAIN: usize = 8;
+
+/// A chain of precompiled headers, each on top of the one before. The empty chain is the start.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Link {
+    /// The number of steps up to its end.
+    end: usize,
+    /// Its file has a name that is never used again, since later links refer to it by that.
+    file: Key,
+    size: u64,
+    pub segment: Arc<Segment>,
+}
+
+impl Checkpoint {
+    /// The longest that still holds. `outdated` learns what has spoilt a longer one.
+    pub fn best(steps: &Steps, context: &Context, outdated: &mut Option<Utf8PathBuf>) -> Self {
+        let _span = info_span!("find checkpoint").entered();
+        let Some(store) = context.store else { return Self::default() };
+        let mut best = Self::default();
+        for (index, &key) in steps.keys.iter().enumerate().rev() {
+            if index < best.end() {
+                break;
+            }
+            let Some(mut found) = store.get::<Self>(key) else { continue };
+            let sound = found.links.iter().take_while(|link| {
+                // Clang knows a file that has `#pragma once` by its time, so a touch counts.
+                let changed = link.segment.outdated(Status::Compared, context);
+                let is_whole =
+                    store.path(link.file).metadata().is_ok_and(|file| file.len() == link.size);
+                changed.map(|path| *outdated = Some(path)).is_none() && is_whole
+            });
+            let sound = sound.count();
+            if sound < found.links.len() {
+                store.remove(key);
+                found.links.truncate(sound);
+            }
+            best = if found.end() > best.end() { found } else { best };
+        }
+        best.links.iter().for_each(|link| store.mark_used(link.file));
+        best
+    }
+
+    /// The first step that it does not hold.
+    pub fn end(&self) -> usize {
+        self.links.last().map_or(0, |link| link.end)
+    }
+
+    /// The job that parses from here to before the step `end`.
+    pub fn job(&self, end: usize, steps: &Steps, store: Option<&Store>) -> Job {
+        let mut job = Job {
+            arguments: steps.arguments.clone(),
+            first_step: self.end(),
+            steps: steps.texts[self.end()..end].to_vec(),
+            after: store.zip(self.links.last()).map(|(store, link)| store.path(link.file)),
+            ..Job::default()
+        };
+        self.links.iter().for_each(|link| job.context.extend(&link.segment.findings));
+        job
+    }
+
+    /// Parses on to before the step `end`, and stores the result. Says whether it could.
+    pub fn extend(
+        &mut self,
+        end: usize,
+        worker: &mut Worker,
+        steps: &Steps,
+        context: &Context,
+    ) -> Result<bool> {
+        let _span = info_span!("checkpoint", from = self.end(), to = end).entered();
+        let key = steps.keys[end - 1];
+        let file = Key::of(&(
+            key,
+            std::process::id(),
+            SystemTime::now(),
+            std::ptr::from_ref(worker).addr(),
+        ));
+        let Some((store, draft)) =
+            context.store.and_then(|store| Some((store, store.draft(file)?)))
+        else {
+            return Ok(false);
+        };
+        let mut reached = steps.reached[self.end()..end].iter().flatten();
+        let mut job = Job {
+            save: Some(draft.clone()),
+            unmarked: !reached.any(|&id| context.sources.headers[id].is_marked()),
+            ..self.job(end, steps, Some(store))
+        };
+        let mut parsed = worker.parse(&job)?;
+        if job.unmarked && !parsed.findings.declarations.headers.is_empty() {
+            job.unmarked = false;
+            parsed = worker.parse(&job)?;
+        }
+        let saved = parsed.saved;
+        let segment = Segment::new(parsed, steps.named(self.end()), None, context);
+        let is_sound = saved && segment.is_self_contained() && !segment.is_racing();
+        let Some(size) = is_sound.then(|| store.publish(&draft, file)).flatten() else {
+            return Ok(false);
+        };
+        self.links.push(Link { end, file, size, segment: Arc::new(segment) });
+        store.put(key, self);
+        Ok(true)
+    }
+
+    /// Clang could not use it.
+    pub fn discard(&self, store: &Store) {
+        self.links.iter().for_each(|link| store.remove(link.file));
+    }
+}
+
+/// Where to make checkpoints, as the first step that each does not hold.
+pub struct Stops {
+    /// A run waits for this one: the front of the unit, or all that precedes an edit.
+    pub needed: Option<usize>,
+    /// These are made only while another core is busy with the parse anyway.
+    pub spare: Vec<usize>,
+}
+
+impl Stops {
+    /// `edited` is the first step that differs from the last run.
+    pub fn new(start: usize, edited: Option<usize>, steps: &Steps, context: &Context) -> Self {
+        /// The unit is cut into this many parts of about equal work.
+        const PARTS: usize = 6;
+        if start == 0 {
+            return Self { needed: Some(1), spare: Vec::new() };
+        }
+        let size = |&id: &usize| context.sources.headers[id].text.len();
+        let mut before = vec![0, 0];
+        for reached in &steps.reached[1..] {
+            before.push(before[before.len() - 1] + reached.iter().map(size).sum::<usize>());
+        }
+        let part = before[steps.len()] / PARTS + 1;
+        let needed =
+            edited.filter(|&edited| edited > start && before[edited] - before[start] > part / 8);
+        let mut last = needed.unwrap_or(start);
+        let spare = (last + 1..steps.len()).filter(|&step| {
+            let is_far = before[step] - before[last] >= part
+                && before[steps.len()] - before[step] >= part / 2;
+            last = if is_far { step } else { last };
+            is_far
+        });
+        Self { needed, spare: spare.collect() }
+    }
+}

@@ -1,0 +1,86 @@
+//! Decides which modules share a translation unit.
+
+use crate::Sources;
+use camino::Utf8Path;
+use mirrorc_project::{Compile, ModuleId};
+use mirrorc_scan::{Header, HeaderId, IncludeGraph, Resolver};
+
+pub struct Unit<'a> {
+    pub compile: &'a Compile,
+    /// Those whose types come from this parse, in dependency order.
+    pub modules: Vec<ModuleId>,
+    /// The marked headers, by module and then by path.
+    pub roots: Vec<HeaderId>,
+    /// The headers of the project that the forced includes are, or include.
+    pub forced: Vec<HeaderId>,
+    pub graph: IncludeGraph,
+}
+
+/// A module takes into its unit each dependency that would parse the same there. Modules that do
+/// not depend on one another never share one, since they may define the same names.
+pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<Unit<'a>> {
+    let modules = &sources.project.modules;
+    let marked = |module| sources.headers_of(module).filter(|&id| sources.headers[id].is_marked());
+    let mut placed = vec![false; modules.len()];
+    let mut units = Vec::new();
+    for (id, module) in modules.iter().enumerate().rev() {
+        if placed[id] {
+            continue;
+        }
+        let compile = &module.compile;
+        let (mut members, mut roots) = (Vec::new(), Vec::new());
+        for &other in &module.depends {
+            let theirs = &modules[other].compile;
+            if !covers(compile, theirs) {
+                continue;
+            }
+            let mut graph =
+                |search| IncludeGraph::new(&sources.headers, marked(other), search, resolver);
+            if compile.search == theirs.search || graph(&theirs.search) == graph(&compile.search) {
+                roots.extend(marked(other));
+                if !placed[other]
+                    && *theirs == (Compile { search: theirs.search.clone(), ..compile.clone() })
+                {
+                    placed[other] = true;
+                    members.push(other);
+                }
+            }
+        }
+        members.push(id);
+        roots.extend(marked(id));
+        if members.iter().all(|&member| marked(member).next().is_none()) {
+            roots.clear();
+        }
+        let forced = forced_headers(compile, resolver);
+        let starts = forced.iter().chain(&roots).copied();
+        let graph = IncludeGraph::new(&sources.headers, starts, &compile.search, resolver);
+        units.push(Unit { compile, modules: members, roots, forced, graph });
+    }
+    units.reverse();
+    units
+}
+
+/// Whether all the headers of a module can be expected to parse under another's options. Where they
+/// cannot, those that the other includes are still read.
+fn covers(own: &Compile, theirs: &Compile) -> bool {
+    theirs.search.folders(false).all(|folder| own.search.folders(false).any(|own| own == folder))
+        && theirs.defines.keys().all(|name| own.defines.contains_key(name))
+        && theirs.force_includes.iter().all(|name| own.force_includes.contains(name))
+        && theirs.standard == own.standard
+        && theirs.flags.iter().all(|flag| own.flags.contains(flag))
+}
+
+fn forced_headers(compile: &Compile, resolver: &mut Resolver) -> Vec<HeaderId> {
+    let mut forced = Vec::new();
+    for path in compile.force_includes.iter().map(Utf8Path::new) {
+        if let Some(id) = resolver.header(path) {
+            forced.push(id);
+        } else if let Ok(outside) = Header::read(path) {
+            for (_, include) in outside.scan.includes() {
+                let found = resolver.resolve(include, path.parent(), &compile.search);
+                forced.extend(found.and_then(|path| resolver.header(&path)));
+            }
+        }
+    }
+    forced
+}

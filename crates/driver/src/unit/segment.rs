@@ -1,0 +1,121 @@
+//! What some consecutive steps of a unit hold, and what that depends on.
+
+use super::Context;
+use crate::cache::{Footprint, Status};
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_model::parsed::Effect;
+use mirrorc_parse::{Entered, Findings, Parsed, VIRTUAL_ROOT};
+use mirrorc_scan::Digest;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use tracing::info_span;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Segment {
+    pub findings: Findings,
+    /// The project's headers that were entered. The scan misses those that a macro names.
+    headers: Vec<(Utf8PathBuf, Digest)>,
+    /// If the segment holds step 0, the first is that step's alone.
+    pub footprints: Vec<Arc<Footprint>>,
+}
+
+impl Segment {
+    /// If the segment holds step 0, `named` is what that step includes, and `front` is its footprint
+    /// where that is known already.
+    pub fn new(
+        parsed: Parsed,
+        named: Option<&[String]>,
+        front: Option<Arc<Footprint>>,
+        context: &Context,
+    ) -> Self {
+        let _span = info_span!("footprint").entered();
+        let Parsed { findings, searched, .. } = parsed;
+        let headers = &context.sources.headers;
+        let (early, late) =
+            findings.entered.split_at(findings.entered.partition_point(|file| file.step == 0));
+        let front =
+            front.or_else(|| named.map(|named| footprint(early, named, &searched, context)));
+        let late = (!late.is_empty()).then(|| footprint(late, &[], &searched, context));
+        let own =
+            findings.entered.iter().filter_map(|file| Some(&headers[headers.find(&file.path)?]));
+        Self {
+            headers: own.map(|header| (header.path.clone(), header.digest)).collect(),
+            footprints: front.into_iter().chain(late).collect(),
+            findings,
+        }
+    }
+
+    /// Only what step 0 of it depends on.
+    pub fn front(&self) -> Self {
+        let early = self.findings.entered.iter().take_while(|file| file.step == 0);
+        let is_early = |path: &Utf8PathBuf| early.clone().any(|file| file.path == *path);
+        let headers = self.headers.iter().take_while(|(path, _)| is_early(path)).cloned().collect();
+        let footprints = self.footprints.iter().take(1).cloned().collect();
+        Self { findings: Findings::default(), headers, footprints }
+    }
+
+    pub fn is_racing(&self) -> bool {
+        self.footprints.iter().any(|footprint| footprint.is_racing)
+    }
+
+    /// An error whose reach is unknown, such as a brace left open, may run on into later steps.
+    pub fn is_self_contained(&self) -> bool {
+        self.findings.declarations.errors.iter().all(|error| error.effect != Effect::Unknown)
+    }
+
+    /// A path that has changed by more than `allowed`.
+    pub fn outdated(&self, allowed: Status, context: &Context) -> Option<Utf8PathBuf> {
+        let headers = &context.sources.headers;
+        let edited = self.headers.iter().find(|(path, digest)| {
+            headers.find(path).map(|id| headers[id].digest) != Some(*digest)
+        });
+        if let Some((path, _)) = edited {
+            return Some(path.clone());
+        }
+        self.footprints.iter().find_map(|footprint| {
+            // A file that has joined a module is read with its markers now.
+            let joined = footprint.files.iter().find(|file| headers.find(&file.path).is_some());
+            let (status, path) = footprint.status();
+            joined
+                .map(|file| &*file.path)
+                .or(path.filter(|_| status > allowed))
+                .map(Utf8Path::to_owned)
+        })
+    }
+}
+
+/// Whether a file is neither the project's nor the runtime's.
+pub fn is_external(file: &Entered, context: &Context) -> bool {
+    context.sources.headers.find(&file.path).is_none()
+        && !file.path.as_str().starts_with(VIRTUAL_ROOT)
+}
+
+fn footprint(
+    entered: &[Entered],
+    named: &[String],
+    searched: &[Utf8PathBuf],
+    context: &Context,
+) -> Arc<Footprint> {
+    let headers = &context.sources.headers;
+    let externals = entered.par_iter().filter(|file| is_external(file, context));
+    let externals: Vec<_> =
+        externals.map(|file| (&*file.path, context.survey(&file.path))).collect();
+    let own = entered.iter().filter_map(|file| Some(&headers[headers.find(&file.path)?]));
+    let own_includes = own.flat_map(|header| {
+        let includes = header.scan.includes().map(|(_, include)| include);
+        let includes = includes.filter(|include| !context.sources.is_generated(include));
+        includes.chain(&header.scan.probed).map(|include| (&*header.path, include.name.as_str()))
+    });
+    let includes = externals
+        .iter()
+        .flat_map(|(path, read)| read.survey.includes.iter().map(|name| (*path, &**name)));
+    let named = named.iter().map(|name| (Utf8Path::new(VIRTUAL_ROOT), name.as_str()));
+    let files: Vec<_> = externals.iter().map(|(path, read)| (*path, read.digest)).collect();
+    Arc::new(Footprint::new(
+        &files,
+        own_includes.chain(includes).chain(named),
+        searched,
+        context.clock,
+    ))
+}

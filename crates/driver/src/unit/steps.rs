@@ -1,0 +1,94 @@
+//! The canonical text of a unit, and the key of each of its prefixes.
+
+use super::hoist::Candidates;
+use super::{Context, Unit};
+use crate::cache::{Key, tool_identity};
+use crate::sources::runtime_include_dir;
+use mirrorc_scan::HeaderId;
+use std::collections::BTreeSet;
+
+pub struct Steps {
+    pub arguments: Vec<String>,
+    pub texts: Vec<String>,
+    /// Each hoisted include: where it starts in step 0, and which candidate it is.
+    pub hoisted: Vec<(usize, usize)>,
+    /// The names that step 0 includes.
+    named: Vec<String>,
+    /// The headers that each step is the first to reach, by the scan.
+    pub reached: Vec<Vec<HeaderId>>,
+    /// Stands for libclang and the arguments.
+    pub setup: Key,
+    /// Each stands for the steps up to its own, and for the text of the headers that they reach.
+    pub keys: Vec<Key>,
+}
+
+impl Steps {
+    pub fn new(
+        unit: &Unit,
+        candidates: &Candidates,
+        held_back: &BTreeSet<usize>,
+        context: &Context,
+    ) -> Self {
+        let headers = &context.sources.headers;
+        let include = |path: &str| format!("#include \"{path}\"\n");
+        let mut front: String =
+            unit.compile.force_includes.iter().map(|path| include(path)).collect();
+        let mut hoisted = Vec::new();
+        let mut named = unit.compile.force_includes.clone();
+        for (index, candidate) in candidates.list.iter().enumerate() {
+            if !held_back.contains(&index) {
+                hoisted.push((front.len(), index));
+                named.push(candidate.include.name.clone());
+                front += &candidate.text();
+            }
+        }
+        let roots = unit.roots.iter().map(|&id| include(headers[id].path.as_str()));
+        let texts: Vec<_> = [front].into_iter().chain(roots).collect();
+
+        let mut seen = vec![false; headers.len()];
+        let starts = [unit.forced.clone()].into_iter().chain(unit.roots.iter().map(|&id| vec![id]));
+        let reached = starts.map(|mut pending| {
+            let mut reached = Vec::new();
+            while let Some(id) = pending.pop() {
+                if !std::mem::replace(&mut seen[id], true) {
+                    reached.push(id);
+                    pending.extend(unit.graph.included_headers(id));
+                }
+            }
+            reached
+        });
+        let reached: Vec<Vec<_>> = reached.collect();
+
+        let mut arguments = unit.compile.arguments();
+        arguments.push(format!("-isystem{}", runtime_include_dir()));
+        let library = &context.workers.library.path;
+        let version = library.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+        let setup = Key::of(&(tool_identity(), library, version, &arguments));
+        let keys = texts.iter().zip(&reached).scan(setup, |key, (text, reached)| {
+            let contents: Vec<_> =
+                reached.iter().map(|&id| (&headers[id].path, headers[id].digest)).collect();
+            *key = Key::of(&(*key, text, contents));
+            Some(*key)
+        });
+        Self { keys: keys.collect(), arguments, texts, hoisted, named, reached, setup }
+    }
+
+    pub fn len(&self) -> usize {
+        self.texts.len()
+    }
+
+    /// What step 0 includes, if a parse from the step `start` holds it.
+    pub fn named(&self, start: usize) -> Option<&[String]> {
+        (start == 0).then_some(&self.named)
+    }
+
+    /// The key under which all the unit's findings are kept.
+    pub fn result_key(&self) -> Key {
+        Key::of(&("result", self.keys.last()))
+    }
+
+    /// The candidate whose include holds an offset of step 0.
+    pub fn candidate_at(&self, offset: usize) -> Option<usize> {
+        self.hoisted.iter().rfind(|&&(start, _)| start <= offset).map(|&(_, index)| index)
+    }
+}

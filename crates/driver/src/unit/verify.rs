@@ -1,0 +1,146 @@
+//! Finds the hoisted includes that mean something else at the front of the unit.
+
+use super::hoist::Candidates;
+use super::segment::{Segment, is_external};
+use super::{Context, steps::Steps};
+use crate::cache::{Key, Status};
+use camino::Utf8Path;
+use mirrorc_parse::Entered;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use tracing::info_span;
+
+/// Which candidates must stay where they are. None, if the unit is good as it is.
+pub type Verdict = BTreeSet<usize>;
+
+/// A verdict holds for as long as the files of step 0 do.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    verdict: Verdict,
+    /// Stands for the content of those files.
+    front: Key,
+    /// Only a bad verdict needs this: a good one is used with segments that are checked anyway.
+    segment: Option<Segment>,
+}
+
+fn key(steps: &Steps, candidates: &Candidates) -> Key {
+    let mut defined: Vec<_> = candidates.defined_after.iter().collect();
+    defined.sort_unstable();
+    Key::of(&("verdict", steps.keys[0], &steps.hoisted, defined))
+}
+
+/// The bad verdict of an earlier run, which spares the parse that led to it.
+pub fn remembered(steps: &Steps, candidates: &Candidates, context: &Context) -> Option<Verdict> {
+    let kept: Kept = context.store?.get(key(steps, candidates))?;
+    kept.segment?.outdated(Status::Touched, context).is_none().then_some(kept.verdict)
+}
+
+/// `first` is the segment that holds step 0.
+pub fn verdict(
+    first: &Segment,
+    steps: &Steps,
+    candidates: &Candidates,
+    context: &Context,
+) -> Verdict {
+    let _span = info_span!("verify hoisting").entered();
+    let key = key(steps, candidates);
+    let files = first.footprints.iter().take(1).flat_map(|footprint| &footprint.files);
+    let front = Key::of(&files.map(|file| (&file.path, file.digest())).collect::<Vec<_>>());
+    let kept = context.store.and_then(|store| store.get::<Kept>(key));
+    if kept.is_some_and(|kept| kept.front == front && kept.verdict.is_empty()) {
+        return Verdict::new();
+    }
+    let verdict = judge(first, steps, candidates, context);
+    if let Some(store) = context.store.filter(|_| !first.is_racing()) {
+        let segment = (!verdict.is_empty()).then(|| first.front());
+        store.put(key, &Kept { verdict: verdict.clone(), front, segment });
+    }
+    verdict
+}
+
+fn judge(first: &Segment, steps: &Steps, candidates: &Candidates, context: &Context) -> Verdict {
+    let entered = first.findings.entered.iter().take_while(|file| file.step == 0);
+    let hoisted: Vec<_> =
+        entered.filter_map(|file| Some((file, steps.candidate_at(file.offset)?))).collect();
+    let errors = first.findings.declarations.errors.iter().filter(|error| error.step == 0);
+
+    // An error that lies in no file is in the main file: in a condition, or a name not found.
+    let mut verdict = Verdict::new();
+    for error in errors.clone().filter(|error| error.span.is_none()) {
+        verdict.extend(steps.hoisted.iter().map(|&(_, index)| index).filter(|&index| {
+            let candidate = &candidates.list[index];
+            match error.message.ends_with("file not found") {
+                true => error.message.starts_with(&format!("'{}'", candidate.include.name)),
+                false => !candidate.conditions.is_empty(),
+            }
+        }));
+    }
+
+    let broken: FxHashSet<_> =
+        errors.filter_map(|error| Some(&error.span.as_ref()?.file)).collect();
+    let misplaced = |&&(file, index): &&(&Entered, usize)| {
+        if !is_external(file, context) {
+            return context.sources.headers.find(&file.path).is_some();
+        }
+        let survey = &context.survey(&file.path).survey;
+        let is_defined_before = |name: &String| {
+            candidates.defined_after.get(name.as_str()).is_some_and(|&n| n <= index)
+        };
+        broken.contains(&file.path)
+            || survey.leaves_state
+            || (survey.repeats
+                && candidates.list[index].path.is_some()
+                && is_first_of(file, index, &hoisted))
+            || survey.mentions.iter().any(is_defined_before)
+    };
+    let misplaced: Vec<_> = hoisted.par_iter().filter(misplaced).collect();
+    verdict.extend(misplaced.iter().map(|&&(_, index)| index));
+    if let Some(earliest) = misplaced.iter().map(|&&(_, index)| index).min() {
+        // Once these stay behind, a later include would enter their files in their place.
+        let leading = leading_to(misplaced.iter().map(|(file, _)| &*file.path), &hoisted, context);
+        let later = steps.hoisted.iter().map(|&(_, index)| index).filter(|&index| index > earliest);
+        verdict.extend(later.filter(|&index| {
+            leading.iter().any(|path| is_named(path, &candidates.list[index].include.name))
+        }));
+    }
+    verdict
+}
+
+fn is_first_of(file: &Entered, index: usize, hoisted: &[(&Entered, usize)]) -> bool {
+    hoisted
+        .iter()
+        .find(|&&(_, other)| other == index)
+        .is_some_and(|(first, _)| first.path == file.path)
+}
+
+fn is_named(path: &Utf8Path, include: &str) -> bool {
+    path.ends_with(include.rsplit("./").next().unwrap_or(include))
+}
+
+/// The files from which one of `targets` can be reached, going by the names of includes.
+fn leading_to<'a>(
+    targets: impl Iterator<Item = &'a Utf8Path>,
+    files: &[(&'a Entered, usize)],
+    context: &Context,
+) -> FxHashSet<&'a Utf8Path> {
+    let mut includers: FxHashMap<String, Vec<(String, &Utf8Path)>> = FxHashMap::default();
+    for (file, _) in files.iter().filter(|(file, _)| is_external(file, context)) {
+        for name in &context.survey(&file.path).survey.includes {
+            let last = Utf8Path::new(name).file_name().unwrap_or_default();
+            includers.entry(last.to_owned()).or_default().push((name.clone(), &file.path));
+        }
+    }
+    let mut pending: Vec<_> = targets.collect();
+    let mut found = FxHashSet::default();
+    while let Some(path) = pending.pop() {
+        if found.insert(path) {
+            let named = includers.get(path.file_name().unwrap_or_default()).into_iter().flatten();
+            pending.extend(
+                named.filter(|(name, _)| is_named(path, name)).map(|&(_, includer)| includer),
+            );
+        }
+    }
+    found
+}

@@ -1,0 +1,50 @@
+//! The worker processes of one run.
+
+use crate::Sources;
+use mirrorc_diagnostics::Result;
+use mirrorc_parse::{Library, Worker};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub struct Workers {
+    pub library: Library,
+    /// Started ahead, so that they load libclang while the headers are read.
+    ready: Mutex<Vec<Worker>>,
+    /// Stopped, and waited for only when this is dropped.
+    retired: Mutex<Vec<Worker>>,
+}
+
+fn lock(workers: &Mutex<Vec<Worker>>) -> MutexGuard<'_, Vec<Worker>> {
+    workers.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Workers {
+    pub fn new(library: Library) -> Self {
+        let ready = Worker::start(&library).into_iter().collect();
+        Self { library, ready: Mutex::new(ready), retired: Mutex::default() }
+    }
+
+    pub fn take(&self, sources: &Sources) -> Result<Worker> {
+        let ready = lock(&self.ready).pop();
+        Self::supply(ready.map_or_else(|| Worker::start(&self.library), Ok)?, sources)
+    }
+
+    /// Leaves the one that is ready to the parse that the run is waiting for.
+    pub fn take_second(&self, sources: &Sources) -> Result<Worker> {
+        Self::supply(Worker::start(&self.library)?, sources)
+    }
+
+    fn supply(mut worker: Worker, sources: &Sources) -> Result<Worker> {
+        worker.supply(&sources.supplied())?;
+        Ok(worker)
+    }
+
+    pub fn retire(&self, worker: Worker) {
+        worker.stopper().stop();
+        lock(&self.retired).push(worker);
+    }
+
+    /// Stops those that were not needed after all.
+    pub fn dismiss(&self) {
+        lock(&self.ready).iter().for_each(|worker| worker.stopper().stop());
+    }
+}

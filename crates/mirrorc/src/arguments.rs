@@ -1,0 +1,158 @@
+//! The command line.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use mirrorc_diagnostics::Format;
+use mirrorc_driver::Options;
+use mirrorc_project::Overrides;
+
+/// A reflection compiler for C++ engines.
+#[derive(Parser)]
+#[command(name = "mirrorc", version, after_help = EXIT_STATUS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 done, 1 errors in the input or stale output, 2 bad usage or set-up.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Generate the reflection code of a project
+    Generate(BuildArguments),
+    /// Print the model of a project as JSON
+    Model(BuildArguments),
+    /// Write the C++ runtime and the CMake package
+    Sdk {
+        #[arg(value_name = "DIR")]
+        folder: Utf8PathBuf,
+    },
+    /// List the specifiers that the markers take
+    Specifiers(SpecifiersArguments),
+    /// Show which libclang and headers a parse would use, and try them
+    Doctor {
+        #[arg(last = true)]
+        clang_args: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct ProjectArguments {
+    /// A mirrorc.toml, the folder that holds one, or a Reflection_Files.json
+    #[arg(default_value = "mirrorc.toml")]
+    pub project: Utf8PathBuf,
+    /// Where output goes [default: `intermediates` beside the project file]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<Utf8PathBuf>,
+    /// Where to keep precompiled headers and results [default: the user's cache folder]
+    #[arg(long, value_name = "DIR", env = "MIRRORC_CACHE_DIR")]
+    pub cache_dir: Option<Utf8PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    /// How to print diagnostics
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+    /// Flags for clang, added to those of every module
+    #[arg(last = true)]
+    pub clang_args: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct BuildArguments {
+    #[command(flatten)]
+    pub project: ProjectArguments,
+    /// Write nothing, and name each output that is missing, outdated, edited or orphaned
+    #[arg(long, conflicts_with = "fix")]
+    pub check: bool,
+    /// Fail on any clang error, even where nothing reflected depends on it
+    #[arg(long)]
+    pub strict_parse: bool,
+    /// Treat warnings as errors
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Edit headers to fix what can be fixed safely
+    #[arg(long)]
+    pub fix: bool,
+    /// Say why each header was parsed again
+    #[arg(long)]
+    pub explain: bool,
+    /// Write a timeline of the run, for Perfetto or chrome://tracing
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<Utf8PathBuf>,
+    /// Touch this file after every successful run, and make it the target in the depfile
+    #[arg(long, value_name = "FILE")]
+    pub stamp: Option<Utf8PathBuf>,
+}
+
+#[derive(Args)]
+pub struct SpecifiersArguments {
+    /// A project whose own specifiers to add [default: the mirrorc.toml here, if there is one]
+    pub project: Option<Utf8PathBuf>,
+    /// Print them as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MessageFormat {
+    Human,
+    Gcc,
+    Msbuild,
+    Json,
+    Sarif,
+}
+
+impl Command {
+    pub fn message_format(&self) -> Format {
+        let (Self::Generate(build) | Self::Model(build)) = self else { return Format::Human };
+        match build.project.message_format {
+            MessageFormat::Human => Format::Human,
+            MessageFormat::Gcc => Format::Gcc,
+            MessageFormat::Msbuild => Format::Msbuild,
+            MessageFormat::Json => Format::Json,
+            MessageFormat::Sarif => Format::Sarif,
+        }
+    }
+}
+
+/// The project file that a path on the command line means.
+pub fn project_file(path: &Utf8Path) -> Utf8PathBuf {
+    if path.is_dir() { path.join("mirrorc.toml") } else { path.to_owned() }
+}
+
+impl ProjectArguments {
+    pub fn options(&self, here: &Utf8Path) -> Options {
+        let cache_dir = self.cache_dir.as_ref().map(|folder| here.join(folder));
+        Options {
+            project: project_file(&self.project),
+            overrides: Overrides {
+                current_dir: here.to_owned(),
+                out: self.out.clone(),
+                clang_args: self.clang_args.clone(),
+            },
+            strict_parse: false,
+            deny_warnings: false,
+            stamp: None,
+            cache_dir: cache_dir
+                .or_else(mirrorc_driver::default_cache_dir)
+                .filter(|_| !self.no_cache),
+            check: false,
+            fix: false,
+        }
+    }
+}
+
+impl BuildArguments {
+    pub fn options(&self, here: &Utf8Path) -> Options {
+        Options {
+            strict_parse: self.strict_parse,
+            deny_warnings: self.deny_warnings,
+            stamp: self.stamp.as_ref().map(|stamp| here.join(stamp)),
+            check: self.check,
+            fix: self.fix,
+            ..self.project.options(here)
+        }
+    }
+}

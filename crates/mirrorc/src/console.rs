@@ -1,0 +1,59 @@
+//! Standard output and standard error, and the exit status.
+
+use camino::Utf8PathBuf;
+use mirrorc_diagnostics::{Code, Diagnostic, Format, render};
+use std::io::{ErrorKind, Write};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done = 0,
+    BadInput = 1,
+    BadSetup = 2,
+}
+
+pub struct Console {
+    pub here: Utf8PathBuf,
+    pub format: Format,
+}
+
+impl Console {
+    pub fn new(format: Format) -> Result<Self, Exit> {
+        let here =
+            std::env::current_dir().and_then(|here| here.try_into().map_err(std::io::Error::other));
+        here.map(|here| Self { here, format }).map_err(|error| {
+            let message = format!("cannot use the current folder: {error}");
+            let diagnostic =
+                Diagnostic::new(Code::UnreadableInput, message).help("change to another folder");
+            Self { here: Utf8PathBuf::new(), format }.report(&[diagnostic]).max(Exit::BadSetup)
+        })
+    }
+
+    /// Prints diagnostics, and gives the exit status that they call for.
+    pub fn report(&self, diagnostics: &[Diagnostic]) -> Exit {
+        let text = render(diagnostics, self.format, &self.here);
+        _ = match self.format {
+            Format::Human => anstream::stderr().write_all(text.as_bytes()),
+            _ => std::io::stderr().write_all(text.as_bytes()),
+        };
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        let exits =
+            errors.map(|error| if error.code.is_setup() { Exit::BadSetup } else { Exit::BadInput });
+        exits.max().unwrap_or(Exit::Done)
+    }
+
+    /// A reader that has seen enough, such as `head`, is no failure.
+    pub fn print(&self, text: &str) -> Exit {
+        match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                self.cannot_write("standard output", &error)
+            }
+            _ => Exit::Done,
+        }
+    }
+
+    pub fn cannot_write(&self, what: &str, error: &std::io::Error) -> Exit {
+        let diagnostic =
+            Diagnostic::new(Code::WriteFailed, format!("cannot write {what}: {error}"));
+        self.report(&[diagnostic.help("check that its folder exists, and that the disk has room")])
+    }
+}
