@@ -31,7 +31,7 @@ impl Input {
     }
 
     pub fn file(&self) -> &Utf8Path {
-        &self.project.files[0]
+        &self.project.files[0].0
     }
 
     pub fn headers(&self) -> impl Iterator<Item = &Utf8PathBuf> {
