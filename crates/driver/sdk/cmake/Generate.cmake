@@ -32,9 +32,14 @@ function(_mirrorc_add_generate_target)
         DEPENDS ${facts} "${here}/WriteProject.cmake" "${here}/ParseFlags.cmake"
         COMMENT "Describing the project to mirrorc"
         VERBATIM)
+    # The Makefile generators add each new depfile to this record of the earlier ones, where a
+    # deleted header would stay and make every later build run mirrorc again.
+    set(record "${CMAKE_BINARY_DIR}/CMakeFiles/mirrorc_generate.dir/compiler_depend.internal")
     add_custom_command(
         OUTPUT "${out}/mirrorc.stamp"
-        COMMAND "${mirrorc}" generate "${work}/mirrorc.toml" --out "${out}" ${args}
+        COMMAND "${CMAKE_COMMAND}" -E rm -f "${record}"
+        COMMAND "${mirrorc}" generate "${work}/mirrorc.toml" --out "${out}"
+                --stamp "${out}/mirrorc.stamp" ${args}
         DEPENDS "${mirrorc}" "${work}/mirrorc.toml"
         DEPFILE "${out}/mirrorc.d"
         COMMENT "Generating reflection"

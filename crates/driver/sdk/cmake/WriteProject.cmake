@@ -48,8 +48,7 @@ function(_mirrorc_headers)
 
     # A build in the source folder, say, is foreign but cannot be left out.
     set(foreign "${OUT}")
-    _mirrorc_tidy_paths(OWN_INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
-    foreach(folder IN LISTS FOREIGN_DIRS OWN_INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
+    foreach(folder IN LISTS FOREIGN_DIRS system_dirs)
         cmake_path(IS_PREFIX folder "${SOURCE_DIR}" holds_target)
         if(NOT holds_target)
             list(APPEND foreign "${folder}")
@@ -91,6 +90,14 @@ function(_mirrorc_module)
 endfunction()
 
 function(_mirrorc_project)
+    # What one target calls a system folder holds a third party's headers for its neighbours too.
+    set(system_dirs "")
+    foreach(target IN LISTS TARGETS)
+        include("${WORK}/${target}.cmake")
+        list(APPEND system_dirs ${OWN_INTERFACE_SYSTEM_INCLUDE_DIRECTORIES})
+        _mirrorc_tidy_paths(system_dirs)
+    endforeach()
+
     set(extends "")
     foreach(target IN LISTS TARGETS)
         include("${WORK}/${target}.cmake")

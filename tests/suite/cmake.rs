@@ -1,0 +1,206 @@
+//! The CMake package, from `mirrorc sdk` to a running program.
+
+use mirrorc_tests::{Run, Runnable, Sandbox, Tree};
+use std::{fs, process::Command};
+
+/// Both folders have a space in their names, and neither holds the other.
+const SOURCE: &str = "my game";
+const BUILD: &str = "build folder";
+
+struct Build(Sandbox);
+
+impl Build {
+    fn new() -> Self {
+        let sandbox = Sandbox::empty();
+        sandbox.mirrorc(&["sdk", "the sdk"]).run().success();
+        Self(sandbox)
+    }
+
+    /// Two libraries, in folders of their own, and a program.
+    fn of_two_modules() -> Self {
+        let build = Self::new();
+        build.0.copy("tests/fixtures/cmake", SOURCE);
+        build
+    }
+
+    fn with_lists(body: &str) -> Self {
+        let build = Self::new();
+        let head = "cmake_minimum_required(VERSION 3.16)\nproject(P CXX)\n\
+                    find_package(mirrorc CONFIG REQUIRED)";
+        build.0.write(&source("CMakeLists.txt"), format!("{head}\n{body}\n"));
+        build
+    }
+
+    fn configure(&self, generator: &str) -> Command {
+        let mut cmake = self.0.command("cmake");
+        cmake.args(["-S", SOURCE, "-B", BUILD, "-G", generator, "-Werror=dev"]);
+        cmake.arg(format!("-DCMAKE_PREFIX_PATH={}", self.0.path("the sdk")));
+        cmake.arg("-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON");
+        cmake
+    }
+
+    fn make(&self, args: &[&str]) -> Run {
+        self.0.command("cmake").args(["--build", BUILD, "--parallel", "8"]).args(args).run()
+    }
+
+    /// Builds, and gives the names of the objects, generated files and stamps that this wrote.
+    #[track_caller]
+    fn written(&self) -> Vec<String> {
+        let before = self.0.tree(BUILD);
+        self.make(&[]).success();
+        let after = self.0.tree(BUILD);
+        let product = |path: &&str| {
+            path.ends_with(".o") || path.ends_with(".stamp") || path.contains("generated")
+        };
+        let paths = after.touched(&before).into_iter().filter(product);
+        paths.map(|path| path.rsplit('/').next().unwrap().to_owned()).collect()
+    }
+
+    #[track_caller]
+    fn output(&self, program: &str) -> String {
+        self.0.command(self.0.path(BUILD).join(program)).run().success().stdout.clone()
+    }
+}
+
+fn source(path: &str) -> String {
+    format!("{SOURCE}/{path}")
+}
+
+#[track_caller]
+fn assert_idle(build: &Build) {
+    assert_eq!(build.written(), [""; 0]);
+}
+
+fn rebuilds_only_what_changed(generator: &str, args: &[&str]) {
+    let build = Build::of_two_modules();
+    let sandbox = &build.0;
+    build.configure(generator).args(args).run().success();
+    build.make(&[]).success();
+    let types = "FFog: Density\nFSeed: Value Trace\nFWorld: Seed\n";
+    assert_eq!(build.output("program"), types);
+    assert_idle(&build);
+
+    let fog = source("game/src/Fog.h");
+    sandbox.edit(&fog, "float Density;", "float Density;\n    PROPERTY() float Height;");
+    let written = build.written();
+    let count = |part: &str| written.iter().filter(|name| name.contains(part)).count();
+    assert_eq!((count("ReflectionUnity"), count(".o")), (1, 1), "{written:?}");
+    assert_eq!(count("Fog.generated"), count(".generated"), "{written:?}");
+    let types = types.replace("Density", "Density Height");
+    assert_eq!(build.output("program"), types);
+    assert_idle(&build);
+
+    let rain = source("game/src/weather/Rain.h");
+    sandbox.header(&rain, "REFLECT() struct FRain { GENERATED_BODY() };");
+    build.make(&[]).success();
+    assert_eq!(build.output("program"), types.replace("FSeed:", "FRain:\nFSeed:"));
+    assert_idle(&build);
+
+    fs::remove_dir_all(sandbox.path(&rain).parent().unwrap()).unwrap();
+    sandbox.remove(&format!("{BUILD}/intermediates/Reflection/Game/Fog.generated.h"));
+    build.make(&[]).success();
+    assert_eq!(build.output("program"), types);
+    assert_idle(&build);
+
+    sandbox.edit(&fog, "float Height", "FUnknown Height");
+    for _ in 0..2 {
+        let run = build.make(&[]);
+        assert_ne!(run.status, Some(0));
+        assert!((run.stdout + &run.stderr).contains("error[LRT"));
+    }
+}
+
+#[test]
+fn ninja_builds_static_modules_first_time_and_then_only_what_changed() {
+    rebuilds_only_what_changed("Ninja", &[]);
+}
+
+#[test]
+fn make_builds_shared_modules_first_time_and_then_only_what_changed() {
+    let shared = ["-DBUILD_SHARED_LIBS=ON", "-DCMAKE_CXX_VISIBILITY_PRESET=hidden"];
+    rebuilds_only_what_changed("Unix Makefiles", &shared);
+}
+
+#[test]
+fn each_configuration_is_parsed_with_its_own_flags_into_its_own_folder() {
+    let build = Build::of_two_modules();
+    build.configure("Ninja Multi-Config").run().success();
+    let generate = |config: &str| -> Tree {
+        build.make(&["--config", config, "--target", "mirrorc_generate"]).success();
+        build.0.tree(&format!("{BUILD}/intermediates/{config}"))
+    };
+    let seed = |config: &str| {
+        build.0.read(&format!("{BUILD}/intermediates/{config}/Reflection/Core/Seed.generated.cpp"))
+    };
+    let debug = generate("Debug");
+    generate("Release");
+    assert!(seed("Debug").contains("Trace"));
+    assert!(!seed("Release").contains("Trace"));
+    assert_eq!(generate("Debug").touched(&debug), [""; 0]);
+}
+
+#[test]
+fn only_the_headers_of_a_target_are_its_own() {
+    let build = Build::with_lists(
+        "add_library(A a.cpp ../outside/Listed.h)\nmirrorc_reflect(A)\n\
+         add_library(my-b a.cpp)\nmirrorc_reflect(my-b)\n\
+         target_sources(my-b PUBLIC FILE_SET HEADERS FILES Taken.h)\n\
+         target_link_libraries(my-b A)\n\
+         target_include_directories(A SYSTEM PUBLIC vendor)\nadd_subdirectory(tool)",
+    );
+    let sandbox = &build.0;
+    sandbox.write(&source("a.cpp"), "");
+    sandbox.write(&source("tool/CMakeLists.txt"), "add_library(Tool ../a.cpp)");
+    sandbox.write(&source("old build/CMakeCache.txt"), "");
+    let own = ["../outside/Listed", "deep/Found", "Taken"];
+    for path in own.iter().chain(&["../outside/No1", "vendor/No2", "tool/No3", "old build/No4"]) {
+        let name = path.rsplit('/').next().unwrap();
+        let snippet = format!("REFLECT() struct {name} {{ GENERATED_BODY() }};");
+        sandbox.header(&source(&format!("{path}.h")), &snippet);
+    }
+    build.configure("Ninja").run().success();
+    build.make(&["--target", "mirrorc_generate"]).success();
+
+    let project = format!("{BUILD}/mirrorc-project/mirrorc.toml");
+    let model = sandbox.mirrorc(&["model", &project]).run().model();
+    let mut names = model.type_names();
+    names.sort_unstable();
+    assert_eq!(names, ["Found", "Listed", "Taken"]);
+    let modules: Vec<_> = names.iter().map(|name| &model.ty(name)["module"]).collect();
+    assert_eq!(modules, ["A", "A", "my_b"]);
+}
+
+#[test]
+fn json_without_its_library_says_what_to_install() {
+    let build = Build::with_lists(
+        "add_library(A OBJECT a.cpp)\ntarget_link_libraries(A PRIVATE mirrorc::runtime)",
+    );
+    build.0.write(&source("a.cpp"), "#include <mirrorc/json.h>\n");
+    let found_by_dir = format!("-Dmirrorc_DIR={}", build.0.path("the sdk"));
+    build.configure("Ninja").args(["-DCMAKE_PREFIX_PATH=", &found_by_dir]).run().success();
+    let run = build.make(&["--target", "CMakeFiles/A.dir/a.cpp.o"]);
+    assert!(run.exits(1).stdout.contains("nlohmann-json3-dev"), "{}", run.stdout);
+}
+
+#[test]
+fn a_wrong_call_stops_cmake_with_the_cause() {
+    let build = Build::with_lists(
+        "add_library(A a.cpp)\nadd_library(N::A ALIAS A)\nadd_library(I INTERFACE)\n\
+         add_library(B a.cpp)\nmirrorc_reflect(B)\nmirrorc_reflect(${CALL})",
+    );
+    build.0.write(&source("a.cpp"), "");
+    for (call, cause) in [
+        ("Missing", "no such target"),
+        ("N::A", "Reflect A."),
+        ("I", "compiles nothing"),
+        ("B", "reflected already"),
+        ("A;SHARDS;0", "positive number"),
+        ("A;SHARDS", "SHARDS needs a value"),
+        ("A;SHRADS;2", "unknown arguments: SHRADS"),
+        ("A;CONFIG;none.toml", "none.toml does not exist"),
+    ] {
+        let run = build.configure("Ninja").arg(format!("-DCALL={call}")).run();
+        let unwrapped = run.exits(1).stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(unwrapped.contains(cause), "{call}: {unwrapped}");
+    }
+}

@@ -1,0 +1,35 @@
+//! The sample engine, built as `cargo xtask reflect` builds it.
+
+use mirrorc_tests::{Runnable, Sandbox};
+
+#[test]
+fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
+    let sandbox = Sandbox::copy_of("examples/engine");
+    let mana =
+        "/// Magic.\nREFLECT(Component, Category = \"New\") struct FMana { GENERATED_BODY() };";
+    sandbox.header("game/Mana.h", mana).mirrorc(&["sdk", "../sdk"]).run().success();
+    let mut configure = sandbox.command("cmake");
+    configure.args(["-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
+    configure.arg(format!("-Dmirrorc_DIR={}", sandbox.path("../sdk")));
+    configure.arg("-DMIRRORC_ARGS=--deny-warnings;--strict-parse").run().success();
+    sandbox.command("cmake").args(["--build", "build", "--target", "sample"]).run().success();
+
+    let run = sandbox.command(sandbox.path("build/sample")).run();
+    let printed = &run.success().stdout;
+    for expected in [
+        "Core::FTransform [Scene] Where an entity is.\n",
+        "FMana [New] Magic.\n",
+        "Items[1].Count = 5 -> 5\n",
+        "Current = 250 -> 100\n",
+        "Max = \"plenty\" -> refused",
+        "Damage(30) -> 70\n",
+        "Damage(30, Fire) -> 55\n",
+        "Core::FTransform {Position: {X: 1.5, Y: 0, Z: 0}, Yaw: 0}\n",
+        "{Shape: Game::CSphere{Radius: 0.75}, CollidesWith: Ground, ",
+        "{Max: 100, Current: 55, Resistances: [Fire: 0.5]}\n",
+        "{Items: [{Name: \"Sword\", Count: 1}, {Name: \"Potion\", Count: 5}], Gold: 0}\n",
+    ] {
+        assert!(printed.contains(expected), "no `{expected}` in\n{printed}");
+    }
+    assert!(!printed.contains("FItem"), "only components are listed:\n{printed}");
+}
