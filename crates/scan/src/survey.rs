@@ -30,7 +30,7 @@ impl Survey {
         for token in Lexer::new(text) {
             if token.kind != TokenKind::Directive {
                 declares |= token.is(b';');
-                survey.repeats |= token.is_code() && depth == 0 && !once;
+                survey.repeats |= token.is(b';') && depth == 0 && !once;
                 see(token);
                 continue;
             }
