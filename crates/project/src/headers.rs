@@ -11,6 +11,9 @@ use walkdir::WalkDir;
 
 const EXTENSIONS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "inc"];
 
+/// The rank of a claim on a header by its name, which beats every folder and `exclude`.
+const NAMED: usize = usize::MAX;
+
 /// Whether a search takes a file of this name for a header.
 pub fn is_header_name(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(stem, extension)| {
@@ -36,13 +39,13 @@ pub fn assign(draft: &Draft, modules: &mut [Module]) -> Result<Vec<Utf8PathBuf>,
         let excluded = written.exclude.iter().filter(|path| !path.is_empty());
         let excluded: Vec<_> = excluded.map(|path| real_path(draft.base(), path)).collect();
         let mut claim = |header: Utf8PathBuf, rank: usize| {
-            if !excluded.iter().any(|path| header.starts_with(path)) {
+            if rank == NAMED || !excluded.iter().any(|path| header.starts_with(path)) {
                 let owner = owners.entry(header.into_string()).or_insert((id, rank));
                 *owner = if rank > owner.1 { (id, rank) } else { *owner };
             }
         };
         for header in written.headers.iter().filter_map(|name| search.named(name)) {
-            claim(header, usize::MAX);
+            claim(header, NAMED);
         }
         if let (Some(folder), Some(name), true) = (&module.path, &written.path, written.searched) {
             let earlier = modules[..id].iter().find(|other| other.path == module.path);
