@@ -19,6 +19,13 @@ macro_rules! codes {
                 }
             }
 
+            /// Its cause, its remedy and an example, in Markdown.
+            pub fn page(self) -> &'static str {
+                match self {
+                    $(Self::$name => include_str!(concat!("../pages/LRT", $number, ".md")),)*
+                }
+            }
+
             pub fn title(self) -> &'static str {
                 match self {
                     $(Self::$name => $title,)*

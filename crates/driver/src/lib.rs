@@ -6,6 +6,7 @@ mod analysis;
 mod cache;
 mod doctor;
 mod fix;
+mod includes;
 mod output;
 mod sdk;
 mod sources;
@@ -13,6 +14,7 @@ mod state;
 mod unit;
 
 pub use doctor::doctor;
+pub use includes::include_report;
 pub use mirrorc_parse::serve_if_worker;
 pub use sdk::write_sdk;
 pub use sources::Sources;

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use mirrorc_diagnostics::Format;
+use mirrorc_diagnostics::{Code, Format};
 use mirrorc_driver::Options;
 use mirrorc_project::Overrides;
 
@@ -27,6 +27,13 @@ pub enum Command {
     Sdk {
         #[arg(value_name = "DIR")]
         folder: Utf8PathBuf,
+    },
+    /// Report what includes what: fan-in, weight, cycles and precompiled-header candidates
+    Includes(IncludesArguments),
+    /// Explain a diagnostic code, or list them all
+    Explain {
+        /// Such as LRT1009
+        code: Option<Code>,
     },
     /// List the specifiers that the markers take
     Specifiers(SpecifiersArguments),
@@ -87,6 +94,36 @@ pub struct BuildArguments {
 }
 
 #[derive(Args)]
+pub struct IncludesArguments {
+    #[command(flatten)]
+    pub project: ProjectArguments,
+    /// How to print the report
+    #[arg(long, default_value = "table")]
+    pub format: ReportFormat,
+    /// The fan-in from which a header is a candidate for the precompiled header
+    #[arg(long, value_name = "PERCENT", default_value = "85", value_parser = percentage)]
+    pub threshold: f64,
+    /// How many headers the table ranks
+    #[arg(long, value_name = "COUNT", default_value = "25")]
+    pub top: usize,
+    /// Print only the shortest chain of includes from one header to another
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], action = clap::ArgAction::Set)]
+    pub why: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ReportFormat {
+    Table,
+    Json,
+    Html,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
+}
+
+#[derive(Args)]
 pub struct SpecifiersArguments {
     /// A project whose own specifiers to add [default: the mirrorc.toml here, if there is one]
     pub project: Option<Utf8PathBuf>,
@@ -106,8 +143,12 @@ pub enum MessageFormat {
 
 impl Command {
     pub fn message_format(&self) -> Format {
-        let (Self::Generate(build) | Self::Model(build)) = self else { return Format::Human };
-        match build.project.message_format {
+        let project = match self {
+            Self::Generate(build) | Self::Model(build) => &build.project,
+            Self::Includes(includes) => &includes.project,
+            _ => return Format::Human,
+        };
+        match project.message_format {
             MessageFormat::Human => Format::Human,
             MessageFormat::Gcc => Format::Gcc,
             MessageFormat::Msbuild => Format::Msbuild,

@@ -70,9 +70,7 @@ fn run<T>(
     };
     let result = tracing::info_span!("run").in_scope(|| driver(&options, &progress));
     spinner.get().inspect(|spinner| spinner.finish_and_clear());
-    let exit = console.report(&result.0.diagnostics);
-    // To name a project file that is not there is bad usage, not an error in a project.
-    let exit = if exit != Exit::Done && !options.project.exists() { Exit::BadSetup } else { exit };
+    let exit = console.report_on(&options.project, &result.0.diagnostics);
     (exit, Some(result))
 }
 

@@ -1,6 +1,6 @@
 //! Standard output and standard error, and the exit status.
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Format, render};
 use std::io::{ErrorKind, Write};
 
@@ -39,6 +39,14 @@ impl Console {
         let exits =
             errors.map(|error| if error.code.is_setup() { Exit::BadSetup } else { Exit::BadInput });
         exits.max().unwrap_or(Exit::Done)
+    }
+
+    /// To name a project file that is not there is bad usage, not an error in a project.
+    pub fn report_on(&self, project: &Utf8Path, diagnostics: &[Diagnostic]) -> Exit {
+        match self.report(diagnostics) {
+            Exit::BadInput if !project.exists() => Exit::BadSetup,
+            exit => exit,
+        }
     }
 
     /// A reader that has seen enough, such as `head`, is no failure.

@@ -3,6 +3,8 @@
 mod arguments;
 mod build;
 mod console;
+mod explain;
+mod includes;
 mod specifiers;
 
 use arguments::{Arguments, Command};
@@ -26,6 +28,8 @@ fn run(command: Command, console: &Console) -> Exit {
             Ok(()) => Exit::Done,
             Err(failure) => console.report(&failure),
         },
+        Command::Includes(arguments) => includes::report(&arguments, console),
+        Command::Explain { code } => explain::explain(code, console),
         Command::Specifiers(arguments) => specifiers::list(&arguments, console),
         Command::Doctor { clang_args } => match mirrorc_driver::doctor(&clang_args) {
             Ok(found) => {

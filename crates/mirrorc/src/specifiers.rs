@@ -11,9 +11,9 @@ pub fn list(arguments: &SpecifiersArguments, console: &Console) -> Exit {
     let here = Some(Utf8PathBuf::from("mirrorc.toml")).filter(|path| path.exists());
     let overrides = Overrides { current_dir: console.here.clone(), ..Overrides::default() };
     let project = arguments.project.as_deref().map(project_file).or(here);
-    let registry = match project.map(|file| Project::load(&file, &overrides)) {
-        Some(Ok(project)) => project.settings.specifiers,
-        Some(Err(failure)) => return console.report(&failure),
+    let registry = match project.map(|file| (Project::load(&file, &overrides), file)) {
+        Some((Ok(project), _)) => project.settings.specifiers,
+        Some((Err(failure), file)) => return console.report_on(&file, &failure),
         None => Registry::default(),
     };
     let groups =

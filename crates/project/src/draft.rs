@@ -10,11 +10,14 @@ use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use mirrorc_scan::Digest;
 use serde::Deserialize;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use toml::Spanned;
 
 pub struct Draft {
     pub file: ProjectFile,
-    pub extended: Vec<(Utf8PathBuf, Digest)>,
+    pub files: Vec<(Utf8PathBuf, Digest)>,
+    /// What its reader found wrong with it.
+    pub problems: Vec<Diagnostic>,
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
     pub emit: Vec<Backend>,
@@ -44,6 +47,9 @@ pub struct ModuleDraft {
     pub export_macro: Option<Spanned<String>>,
     pub precompiled_header: Option<String>,
     pub reference_only: bool,
+    /// Where its table begins.
+    #[serde(skip)]
+    pub place: Range<usize>,
     /// `path` is searched for headers, and is an include folder.
     #[serde(skip)]
     pub searched: bool,
@@ -78,7 +84,7 @@ impl Draft {
         let mut modules = self.modules(overrides).map_err(|error| vec![*error])?;
         let listed = headers::assign(&self, &mut modules)?;
         Ok(Project {
-            files: [(self.file.path, self.file.digest)].into_iter().chain(self.extended).collect(),
+            files: self.files,
             root: self.root,
             out: self.out,
             emit: self.emit,
@@ -98,16 +104,15 @@ impl Draft {
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
-        let mut problems = Vec::new();
-        let whole = |message| self.file.invalid(0..0, message);
+        let mut problems = self.problems.clone();
         if self.modules.is_empty() {
             let help = "add `[[module]]` with a `name` and a `path`";
-            problems.push(whole("the project has no module".to_owned()).help(help));
+            problems.push(self.file.invalid(0..0, "the project has no module").help(help));
         }
         for (index, module) in self.modules.iter().enumerate() {
             let Some(name) = &module.name else {
-                let message = format!("module number {} has no name", index + 1);
-                problems.push(whole(message).help("add `name = \"...\"`"));
+                let problem = self.file.invalid(module.place.clone(), "this module has no name");
+                problems.push(problem.help("add `name = \"...\"`"));
                 continue;
             };
             let mut report = |value, message, help: &str| {
@@ -144,6 +149,7 @@ impl Draft {
                 problems.push(problem.help(format!("give a number from 1 to {MAX_SHARDS}")));
             }
         }
+        problems.sort();
         problems.dedup();
         problems
     }

@@ -3,6 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use mirrorc_scan::{Digest, digest};
+use mirrorc_specifiers::closest;
 use serde::de::DeserializeOwned;
 use std::io::ErrorKind;
 use std::ops::Range;
@@ -17,7 +18,8 @@ pub struct ProjectFile {
 }
 
 impl ProjectFile {
-    pub fn read(path: &Utf8Path) -> Result<Self> {
+    /// `named_at` is the place in another project file that asks for it.
+    pub fn read(path: &Utf8Path, named_at: Option<Span>) -> Result<Self> {
         let error = match std::fs::read_to_string(path) {
             Ok(mut text) => {
                 let digest = digest(text.as_bytes());
@@ -30,8 +32,12 @@ impl ProjectFile {
         };
         let diagnostic = match error.kind() {
             ErrorKind::NotFound => {
+                let help = match named_at {
+                    Some(_) => "correct the path; a relative one starts at this file's folder",
+                    None => "name a `mirrorc.toml` or a `Reflection_Files.json`",
+                };
                 Diagnostic::new(Code::MissingInput, format!("project file `{path}` does not exist"))
-                    .help("name a `mirrorc.toml` or a `Reflection_Files.json`")
+                    .help(help)
             }
             ErrorKind::InvalidData => {
                 Diagnostic::new(Code::WrongEncoding, format!("`{path}` is not UTF-8"))
@@ -40,7 +46,7 @@ impl ProjectFile {
             _ => Diagnostic::new(Code::UnreadableInput, format!("cannot read `{path}`: {error}"))
                 .help("make it a readable file"),
         };
-        Err(diagnostic.at(Span::file(path)).into())
+        Err(diagnostic.at(named_at.unwrap_or_else(|| Span::file(path))).into())
     }
 
     pub fn folder(&self) -> &Utf8Path {
@@ -49,8 +55,8 @@ impl ProjectFile {
 
     pub fn as_toml<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
-            let help = "docs/project.md describes every key";
-            self.invalid(error.span().unwrap_or_default(), error.message()).help(help).into()
+            let (message, help) = reworded(error.message());
+            self.invalid(error.span().unwrap_or_default(), message).help(help).into()
         })
     }
 
@@ -67,4 +73,33 @@ impl ProjectFile {
         let known = Some(value.span()).filter(|span| !span.is_empty());
         Span::new(&self.path, known.or_else(search).unwrap_or_default())
     }
+}
+
+/// The TOML reader's message in the words of someone who edits the file, and a remedy.
+fn reworded(message: &str) -> (String, String) {
+    let message = message.replace(" field `", " key `").replace(" variant `", " value `");
+    if let Some((unknown, expected)) = message.split_once("`, expected ") {
+        let name = unknown.split_once('`').map_or(unknown, |(_, name)| name);
+        let help = match closest(name, expected.split('`').skip(1).step_by(2)) {
+            Some((meant, _)) => format!("did you mean `{meant}`?"),
+            None => format!("write {expected}"),
+        };
+        if unknown.starts_with("unknown") {
+            return (format!("{unknown}`"), help);
+        }
+    }
+    let helps = [
+        ("missing key", "add it to this table"),
+        ("map, expected a sequence", "a table that can repeat has double brackets: `[[module]]`"),
+        ("expected a sequence", "write a list in brackets, even for one item: `[\"...\"]`"),
+        ("expected a string", "write it in quotes"),
+        ("expected a bool", "write `true` or `false`, without quotes"),
+        ("expected u", "write a whole number, without quotes or a sign"),
+        ("escape", "write a path with `/`, or put it in single quotes"),
+        ("unicode", "write a path with `/`, or put it in single quotes"),
+        ("duplicate", "give each key once"),
+    ];
+    let help = helps.iter().find(|(cause, _)| message.contains(cause));
+    let help = help.map_or("write TOML: `key = \"text\"`, under `[[module]]`", |(_, help)| help);
+    (message, help.to_owned())
 }

@@ -5,7 +5,11 @@ use crate::file::ProjectFile;
 use crate::{Backend, Settings, real_path};
 use mirrorc_diagnostics::Result;
 use serde::Deserialize;
+use serde_json::error::Category;
 use toml::Spanned;
+
+const SHAPE: &str = "the file needs the text `WorkspacePath` and the list `Projects`; each project \
+    needs the texts `Name` and `Path`, and the lists of texts `Files` and `IncludeDirs`";
 
 /// Keys that are not known are let through: the file belongs to another tool.
 #[derive(Deserialize)]
@@ -37,8 +41,12 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         let end = (lines.map(str::len).sum::<usize>() + error.column()).min(file.text.len());
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        file.invalid(end.saturating_sub(1)..end, message)
-            .help("docs/project.md describes every key")
+        let help = match error.classify() {
+            Category::Data => SHAPE,
+            _ if message.contains("escape") => "write a path with `/`, or double each `\\`",
+            _ => "write strict JSON, without comments or trailing commas",
+        };
+        file.invalid(end.saturating_sub(1)..end, message).help(help)
     })?;
     let mut settings = Settings::standard()?;
     settings.add_preset("lumina")?;
@@ -75,7 +83,8 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         blanked,
         modules,
         settings,
-        extended: Vec::new(),
+        files: vec![(file.path.clone(), file.digest)],
+        problems: Vec::new(),
         file,
     })
 }

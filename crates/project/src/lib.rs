@@ -80,7 +80,7 @@ impl Project {
     /// The format follows from the extension of `file`.
     pub fn load(file: &Utf8Path, overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
         let read = || {
-            let file = ProjectFile::read(&real_path(&overrides.current_dir, file.as_str()))?;
+            let file = ProjectFile::read(&real_path(&overrides.current_dir, file.as_str()), None)?;
             match file.path.extension() {
                 Some(json) if json.eq_ignore_ascii_case("json") => json_format::read(file),
                 _ => toml_format::read(file),

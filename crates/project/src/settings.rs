@@ -1,12 +1,12 @@
 //! The part of a project that is about its vocabulary, and that presets and other files can share.
 
 use crate::file::ProjectFile;
-use mirrorc_diagnostics::{Code, Level, Levels, Result, Severity};
+use crate::toml_format::Toml;
+use mirrorc_diagnostics::{Code, Diagnostic, Level, Levels, Result, Severity};
 use mirrorc_model::Ownership;
-use mirrorc_specifiers::{Registry, Row};
+use mirrorc_specifiers::Registry;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use toml::Spanned;
+use std::collections::{BTreeMap, BTreeSet};
 
 const PRESETS: [(&str, &str); 2] = [
     ("std", include_str!("../presets/std.toml")),
@@ -21,6 +21,7 @@ pub struct Settings {
     pub levels: Levels,
     /// The REFLECT specifier that marks a stand-in which only the parser sees.
     pub stub_specifier: Option<String>,
+    presets: BTreeSet<&'static str>,
 }
 
 /// Says what a class or class template is, where it is not a reflected struct.
@@ -70,19 +71,6 @@ impl RuleKind {
     }
 }
 
-/// The keys of [`Settings`] as one file gives them.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub(crate) struct Written {
-    pub preset: Option<Spanned<String>>,
-    #[serde(rename = "type")]
-    pub types: Vec<Spanned<TypeRule>>,
-    #[serde(rename = "specifier")]
-    pub specifiers: Vec<Spanned<Row>>,
-    pub warnings: BTreeMap<Spanned<String>, Level>,
-    pub stub_specifier: Option<String>,
-}
-
 impl Settings {
     pub(crate) fn standard() -> Result<Self> {
         let mut settings = Self::default();
@@ -90,51 +78,58 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Says whether there is a preset of this name.
+    /// Says whether there is a preset of this name. Each counts once.
     pub(crate) fn add_preset(&mut self, name: &str) -> Result<bool> {
-        let Some((_, text)) = PRESETS.iter().find(|(preset, _)| *preset == name) else {
+        let Some(&(name, text)) = PRESETS.iter().find(|(preset, _)| *preset == name) else {
             return Ok(false);
         };
-        let file =
-            ProjectFile { path: name.into(), text: (*text).to_owned(), digest: Default::default() };
-        self.add(file.as_toml()?, &file).map(|()| true)
+        if !self.presets.insert(name) {
+            return Ok(true);
+        }
+        let file = ProjectFile { path: name.into(), text: text.into(), digest: Default::default() };
+        self.add(&file.as_toml()?, &file).pop().map_or(Ok(true), |problem| Err(problem.into()))
     }
 
-    /// What is added later wins.
-    pub(crate) fn add(&mut self, written: Written, file: &ProjectFile) -> Result<()> {
-        if let Some(preset) = &written.preset
-            && !self.add_preset(preset.get_ref())?
-        {
-            let message = format!("there is no preset `{preset}`");
-            return Err(file.invalid(preset.span(), message).help("write `lumina`").into());
+    /// Gives what is wrong with them. What is added later wins.
+    pub(crate) fn add(&mut self, written: &Toml, file: &ProjectFile) -> Vec<Diagnostic> {
+        let mut problems = Vec::new();
+        let mut report = |span, message: String, help: &str| {
+            problems.push(file.invalid(span, message).help(help));
+        };
+        if let Some(preset) = &written.preset {
+            match self.add_preset(preset.get_ref()) {
+                Ok(true) => {}
+                Ok(false) => {
+                    let message = format!("there is no preset `{preset}`");
+                    report(preset.span(), message, "write `lumina`, or delete this line");
+                }
+                Err(problem) => report(preset.span(), problem.message, "delete one of the two"),
+            }
         }
-        for rule in written.types {
-            let (span, mut rule) = (rule.span(), rule.into_inner());
+        for rule in &written.types {
+            let (span, mut rule) = (rule.span(), rule.get_ref().clone());
             rule.name = rule.name.trim().trim_start_matches("::").to_owned();
             if let Some((problem, help)) = rule.problem() {
-                let message = format!("type `{}` {problem}", rule.name);
-                return Err(file.invalid(span, message).help(help).into());
+                report(span, format!("type `{}` {problem}", rule.name), help);
             }
             self.types.insert(rule.name.clone(), rule);
         }
         let rows = written.specifiers.iter().map(|row| row.get_ref().clone());
-        self.specifiers.extend(rows).map_err(|(index, problem)| {
-            file.invalid(written.specifiers[index].span(), problem)
-                .help("correct or delete the row")
-        })?;
-        for (name, level) in written.warnings {
-            let invalid = |message| file.invalid(name.span(), message);
-            let code: Code = name.get_ref().parse().map_err(|message: String| {
-                invalid(message).help("`mirrorc explain` lists the codes")
-            })?;
-            if code.default_severity() == Severity::Error && level != Level::Deny {
-                let message = format!("{code} is an error, so its level cannot be set");
-                return Err(invalid(message).help("delete this line").into());
-            }
-            self.levels.by_code.insert(code, level);
+        for (index, problem) in self.specifiers.extend(rows) {
+            report(written.specifiers[index].span(), problem, "correct or delete the row");
         }
-        self.stub_specifier = written.stub_specifier.or(self.stub_specifier.take());
-        Ok(())
+        for (name, &level) in &written.warnings {
+            match name.get_ref().parse::<Code>() {
+                Err(message) => report(name.span(), message, "`mirrorc explain` lists the codes"),
+                Ok(code) if code.default_severity() == Severity::Error && level != Level::Deny => {
+                    let message = format!("{code} is an error, so its level cannot be set");
+                    report(name.span(), message, "delete this line");
+                }
+                Ok(code) => _ = self.levels.by_code.insert(code, level),
+            }
+        }
+        self.stub_specifier = written.stub_specifier.clone().or(self.stub_specifier.take());
+        problems
     }
 }
 

@@ -2,73 +2,77 @@
 
 use crate::draft::{Draft, ModuleDraft};
 use crate::file::ProjectFile;
-use crate::settings::Written;
 use crate::{Backend, Settings, TypeRule, real_path};
-use mirrorc_diagnostics::{Level, Result};
+use camino::Utf8PathBuf;
+use mirrorc_diagnostics::{Diagnostic, Level, Result};
+use mirrorc_scan::Digest;
 use mirrorc_specifiers::Row;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Toml {
+/// A project file, a file that one extends, or a preset.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Toml {
     emit: Option<Vec<Backend>>,
     root: Option<String>,
     shards: Option<Spanned<u32>>,
-    #[serde(default)]
-    extends: Vec<String>,
-    #[serde(default, rename = "module")]
-    modules: Vec<ModuleDraft>,
-    // These are the keys of `Written`, which cannot be flattened into a struct that keeps places.
-    preset: Option<Spanned<String>>,
-    #[serde(default, rename = "type")]
-    types: Vec<Spanned<TypeRule>>,
-    #[serde(default, rename = "specifier")]
-    specifiers: Vec<Spanned<Row>>,
-    #[serde(default)]
-    warnings: BTreeMap<Spanned<String>, Level>,
-    stub_specifier: Option<String>,
+    extends: Vec<Spanned<String>>,
+    #[serde(rename = "module")]
+    modules: Vec<Spanned<ModuleDraft>>,
+    pub preset: Option<Spanned<String>>,
+    #[serde(rename = "type")]
+    pub types: Vec<Spanned<TypeRule>>,
+    #[serde(rename = "specifier")]
+    pub specifiers: Vec<Spanned<Row>>,
+    pub warnings: BTreeMap<Spanned<String>, Level>,
+    pub stub_specifier: Option<String>,
 }
 
-impl Toml {
-    fn take_settings(&mut self) -> Written {
-        use std::mem::take;
-        Written {
-            preset: self.preset.take(),
-            types: take(&mut self.types),
-            specifiers: take(&mut self.specifiers),
-            warnings: take(&mut self.warnings),
-            stub_specifier: self.stub_specifier.take(),
+struct Reader {
+    settings: Settings,
+    files: Vec<(Utf8PathBuf, Digest)>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Reader {
+    /// Adds the settings of a file, after those of the files that it extends. Each counts once.
+    fn add(&mut self, file: &ProjectFile) -> Result<Toml> {
+        self.files.push((file.path.clone(), file.digest));
+        let toml: Toml = file.as_toml()?;
+        for name in toml.extends.iter().filter(|name| !name.get_ref().is_empty()) {
+            let path = real_path(file.folder(), name.get_ref());
+            if self.files.iter().all(|(known, _)| *known != path) {
+                // A whole project file may serve, so that CMake and the command line can share one.
+                self.add(&ProjectFile::read(&path, Some(file.locate(name)))?)?;
+            }
         }
+        self.problems.extend(self.settings.add(&toml, file));
+        Ok(toml)
     }
 }
 
 pub fn read(file: ProjectFile) -> Result<Draft> {
-    let mut toml: Toml = file.as_toml()?;
-    let mut settings = Settings::standard()?;
-    let mut extended = Vec::new();
-    for name in toml.extends.iter().filter(|name| !name.is_empty()) {
-        // A whole project file may serve, so that CMake and the command line can share one.
-        let other = ProjectFile::read(&real_path(file.folder(), name))?;
-        settings.add(other.as_toml::<Toml>()?.take_settings(), &other)?;
-        extended.push((other.path, other.digest));
-    }
-    settings.add(toml.take_settings(), &file)?;
-    for module in &mut toml.modules {
-        module.shards = module.shards.take().or(toml.shards.clone());
-        module.searched = module.path.is_some();
-    }
-    let blanked = toml.modules.iter().filter_map(|module| module.export_macro.as_ref());
+    let mut reader = Reader { settings: Settings::standard()?, files: vec![], problems: vec![] };
+    let toml = reader.add(&file)?;
+    let modules = toml.modules.into_iter().map(|module| {
+        let (place, module) = (module.span(), module.into_inner());
+        let shards = module.shards.or(toml.shards.clone());
+        ModuleDraft { place, shards, searched: module.path.is_some(), ..module }
+    });
+    let modules: Vec<_> = modules.collect();
+    let blanked = modules.iter().filter_map(|module| module.export_macro.as_ref());
     Ok(Draft {
         root: real_path(file.folder(), toml.root.as_deref().unwrap_or(".")),
         out: real_path(file.folder(), "intermediates"),
         emit: toml.emit.unwrap_or(vec![Backend::Cpp]),
         standard: "c++20",
         blanked: blanked.map(|name| name.get_ref().clone()).collect(),
-        modules: toml.modules,
-        settings,
-        extended,
+        modules,
+        settings: reader.settings,
+        files: reader.files,
+        problems: reader.problems,
         file,
     })
 }

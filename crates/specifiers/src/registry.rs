@@ -9,9 +9,9 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// Adds a project's rows, or gives the index of one that cannot be added and the reason.
-    pub fn extend(&mut self, rows: impl IntoIterator<Item = Row>) -> Result<(), (usize, String)> {
-        let first = self.added.len();
+    /// Adds a project's rows, and gives the index of each that is wrong, with the reason.
+    pub fn extend(&mut self, rows: impl IntoIterator<Item = Row>) -> Vec<(usize, String)> {
+        let (first, mut indices, mut problems) = (self.added.len(), Vec::new(), Vec::new());
         for (index, row) in rows.into_iter().enumerate() {
             let name = &row.name;
             let problem = match row.marker {
@@ -26,20 +26,21 @@ impl Registry {
                 }
                 Some(_) => {
                     self.added.push(row);
+                    indices.push(index);
                     continue;
                 }
             };
-            return Err((index, problem));
+            problems.push((index, problem));
         }
-        for (index, row) in self.added[first..].iter().enumerate() {
+        for (index, row) in indices.into_iter().zip(&self.added[first..]) {
             let mut named = row.conflicts.iter().chain(row.requires.iter());
             let known = |name: &str| row.marker.and_then(|m| self.find(m, name)).is_some();
             if let Some(unknown) = named.find(|name| !known(name)) {
                 let problem = format!("`{}` refers to the unknown specifier `{unknown}`", row.name);
-                return Err((index, problem));
+                problems.push((index, problem));
             }
         }
-        Ok(())
+        problems
     }
 
     pub fn rows(&self, marker: MarkerKind) -> impl Iterator<Item = &Row> {

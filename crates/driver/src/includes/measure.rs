@@ -1,0 +1,80 @@
+//! Works out the figures of the report from the includes that are taken.
+
+use super::{files::Files, walk::Taken};
+use mirrorc_diagnostics::line_starts;
+use mirrorc_emit_reports::{Directive, IncludeReport, Missing, Node, Size};
+use pathfinding::prelude::strongly_connected_components;
+use rayon::prelude::*;
+
+/// `start` and all that it leads to.
+fn reached(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
+    let mut seen = vec![false; next.len()];
+    seen[start] = true;
+    let (mut found, mut done) = (vec![start], 0);
+    while let Some(&at) = found.get(done) {
+        found.extend(next[at].iter().filter(|&&to| !std::mem::replace(&mut seen[to], true)));
+        done += 1;
+    }
+    found
+}
+
+pub fn report(files: &Files, mut taken: Vec<Taken>, threshold: f64) -> IncludeReport {
+    let (project, own) = (&files.sources.project, files.sources.headers.len());
+    taken.sort_unstable_by_key(|taken| (taken.from, taken.offset, taken.to));
+    taken.dedup_by_key(|taken| (taken.from, taken.offset, taken.to));
+    let starts: Vec<_> = files.all.par_iter().map(|file| line_starts(&file.text)).collect();
+    let nodes = files.all.iter().enumerate().map(|(id, file)| {
+        let path = file.path.strip_prefix(&project.root).unwrap_or(&file.path);
+        let lines = starts[id].partition_point(|&start| start < file.text.len());
+        Node {
+            path: path.as_str().replace(std::path::MAIN_SEPARATOR, "/"),
+            module: files.sources.owners.get(id).map(|&owner| project.modules[owner].name.clone()),
+            size: Size { files: 1, lines, bytes: file.text.len() },
+            ..Node::default()
+        }
+    });
+    let mut nodes: Vec<_> = nodes.collect();
+
+    let mut missing = Vec::new();
+    let mut next = vec![Vec::new(); nodes.len()];
+    for Taken { from, offset, include, to } in taken {
+        let line = starts[from].partition_point(|&start| start <= offset);
+        match to {
+            Some(to) if to == from || next[from].contains(&to) => {}
+            Some(to) => {
+                next[from].push(to);
+                nodes[from].includes.push(Directive { header: to, line });
+                if from < own {
+                    nodes[to].included_by += 1;
+                    nodes[to].written.get_or_insert_with(|| include.to_string());
+                }
+            }
+            // The runtime's headers come with the build, not with the project.
+            None if from >= own || include.name.starts_with("mirrorc/") => {}
+            None => missing.push(Missing { from, line, written: include.to_string() }),
+        }
+    }
+
+    let closures: Vec<_> = (0..nodes.len()).into_par_iter().map(|id| reached(id, &next)).collect();
+    let sizes: Vec<_> = nodes.iter().map(|node| node.size).collect();
+    for (id, closure) in closures.iter().enumerate() {
+        nodes[id].weight = closure.iter().map(|&file| sizes[file]).sum();
+        closure[1..].iter().filter(|_| id < own).for_each(|&file| nodes[file].fan_in += 1);
+    }
+    for node in &mut nodes {
+        // A header cannot count towards its own fan-in.
+        let others = own - usize::from(node.module.is_some());
+        node.fan_in_percent = (node.fan_in * 100) as f64 / others.max(1) as f64;
+        node.candidate = node.included_by > 0 && node.fan_in_percent >= threshold;
+    }
+
+    let ids: Vec<_> = (0..own).collect();
+    let groups = strongly_connected_components(&ids, |&id| next[id].iter().copied());
+    let firsts = groups.iter().filter(|group| group.len() > 1).filter_map(|g| g.iter().min());
+    let mut firsts: Vec<_> = firsts.copied().filter(|&id| id < own).collect();
+    firsts.sort_unstable();
+    let mut report =
+        IncludeReport { threshold, project_headers: own, headers: nodes, cycles: vec![], missing };
+    report.cycles = firsts.into_iter().filter_map(|id| report.chain(id, id)).collect();
+    report
+}
