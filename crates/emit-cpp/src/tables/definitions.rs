@@ -1,12 +1,13 @@
 //! A header may only declare a type that it owns through a pointer, or takes or returns by value.
 //! The tables copy and destroy such values, so they need its definition.
 
-use crate::unit::Unit;
+use crate::{include, unit::Unit};
+use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Origin, Ownership, Passing, ReflectedName, Type, Value};
 use std::collections::BTreeSet;
 
-/// The other headers that define such types, as an `#include` spells them.
-pub fn headers<'a>(unit: &Unit<'a>) -> BTreeSet<&'a str> {
+/// Includes the other headers that define such types.
+pub fn include_all(out: &mut Writer, unit: &Unit) {
     let mut needed = Vec::new();
     for def in &unit.types {
         for property in &def.properties {
@@ -20,10 +21,19 @@ pub fn headers<'a>(unit: &Unit<'a>) -> BTreeSet<&'a str> {
         }
     }
     let defs = needed.into_iter().filter_map(|name| unit.find(name));
-    let defs =
-        defs.filter(|def| def.origin == Origin::Definition && def.module == unit.module.name);
-    let headers = defs.filter_map(|def| unit.catalog.header_of(def));
-    headers.filter(|it| it.stem() != unit.stem).map(|it| it.include.as_str()).collect()
+    let defs = defs.filter(|def| def.origin == Origin::Definition && unit.links_to(def));
+    let headers = defs.filter_map(|def| {
+        let header = unit.catalog.header_of(def).filter(|header| !unit.headers.contains(header))?;
+        Some((def.module != unit.module.name, &header.include))
+    });
+    for (foreign, header) in headers.collect::<BTreeSet<_>>() {
+        if foreign {
+            // Its spelling may rest on a folder that only its own module searches.
+            put!(out, "#if __has_include(\"{header}\")\n#include \"{header}\"\n#endif");
+        } else {
+            include(out, header);
+        }
+    }
 }
 
 fn passed<'a>(value: &'a Value, needed: &mut Vec<&'a ReflectedName>) {

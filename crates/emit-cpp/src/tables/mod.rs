@@ -20,7 +20,7 @@ pub fn source(unit: &Unit) -> File {
         out.line("#include <mirrorc/tables.h>");
         out.gap();
         unit.headers.iter().for_each(|header| include(&mut out, &header.include));
-        definitions::headers(unit).into_iter().for_each(|header| include(&mut out, header));
+        definitions::include_all(&mut out, unit);
         unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
         out.gap();
         out.line("MIRRORC_QUIET_BEGIN");

@@ -3,7 +3,7 @@
 // `.Name` picks a property, or `first` or `second` of a pair. `[...]` holds an index, or a key: a
 // number, `true` or `false`, an enumerator, or text, which needs quotes if it holds `]` or starts
 // with `"`. Within quotes, `\` escapes the next character. A step looks through pointers and
-// optionals. The empty path is the object itself.
+// optionals, and `.*` ends at what one holds. The empty path is the object itself.
 #pragma once
 
 #include <mirrorc/type.h>

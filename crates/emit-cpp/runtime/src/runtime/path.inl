@@ -84,16 +84,19 @@ Result<Ref> element_of(Ref container, const Step& step) {
     return parsed ? container.find(key->ref()) : parsed.error();
 }
 
+bool wraps(Ref value) {
+    return pointer_of(value.shape()) || value.shape().kind_ == Kind::Optional;
+}
+
+Result<Ref> unwrap(Ref value) {
+    return value.shape().kind_ == Kind::Optional ? value.at(0) : value.target();
+}
+
 Result<Ref> look_through(Ref value) {
-    if (pointer_of(value.shape())) {
-        const Result<Ref> target = value.target();
-        return target ? look_through(*target) : target;
-    }
-    if (value.kind() == Kind::Optional) {
-        const Result<Ref> contents = value.at(0);
-        return contents ? look_through(*contents) : contents;
-    }
-    return value.real();
+    if (!wraps(value))
+        return value.real();
+    const Result<Ref> inner = unwrap(value);
+    return inner ? look_through(*inner) : inner;
 }
 
 struct Walk {
@@ -106,11 +109,16 @@ struct Walk {
                                                : visit(changes ? value : value.as_const());
         const Result<Step> step =
             depth < max_path_steps ? next_step(path, depth == 0) : Error::OutOfRange;
-        const Result<Ref> inner = step ? look_through(value) : step.error();
+        if (!step)
+            return step.error();
+        const bool star = !step->bracketed && step->text == "*";
+        const Result<Ref> inner = star ? unwrap(value) : look_through(value);
         if (!inner)
             return inner.error();
         const auto onward = [&](Ref next) { return from(next, step->rest, depth + 1); };
 
+        if (star)
+            return onward(*inner);
         if (step->bracketed) {
             const Result<Ref> element = element_of(*inner, *step);
             return element ? onward(*element) : element.error();

@@ -73,9 +73,16 @@ Result<> Shape::copy_construct(void* storage, const void* source) const {
 
 Result<> Shape::move_construct(void* storage, void* source) const {
     const Shape& shape = complete();
-    if (has(shape, TriviallyCopyable) || !has(shape, MoveConstructible))
+    if (has(shape, MoveConstructible) && !has(shape, TriviallyCopyable)) {
+        shape.manage_(Operation::Move, storage, source);
+    } else if (!has(shape, CopyConstructible) && has(shape, MoveAssignable) &&
+               shape.construct(storage)) {
+        // Only its assignment is known to be a move, as with a `std::deque` of unique pointers
+        // inside.
+        shape.manage_(Operation::MoveAssign, storage, source);
+    } else {
         return shape.copy_construct(storage, source);
-    shape.manage_(Operation::Move, storage, source);
+    }
     return {};
 }
 

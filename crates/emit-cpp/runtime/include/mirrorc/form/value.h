@@ -71,7 +71,8 @@ constexpr std::uint32_t traits_of() {
            when(Copyable && copies, Shape::CopyConstructible) |
            when(Copyable && __is_assignable(T&, const T&), Shape::CopyAssignable) |
            when(moves && __is_constructible(T, T&&), Shape::MoveConstructible) |
-           when(moves && __is_assignable(T&, T&&), Shape::MoveAssignable) |
+           when(moves ? __is_assignable(T&, T&&) : std::is_nothrow_move_assignable_v<T>,
+                Shape::MoveAssignable) |
            when(nothrow, Shape::NothrowMovable) |
            when(Copyable && copies && __is_trivially_copyable(T), Shape::TriviallyCopyable) |
            when(__has_virtual_destructor(T), Shape::VirtualDestructor);
