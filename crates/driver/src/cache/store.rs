@@ -4,7 +4,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_scan::{Digest, digest};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use std::fs::{self, File};
+use std::fs::{self, File, FileTimes};
 use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -96,10 +96,10 @@ impl Store {
         _ = fs::remove_file(self.path(key));
     }
 
-    /// An entry's time is that of its last use.
+    /// Only the time of access may change: clang knows the link below in a chain by the other.
     pub fn mark_used(&self, key: Key) {
         let file = File::options().append(true).open(self.path(key));
-        _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+        _ = file.and_then(|file| file.set_times(FileTimes::new().set_accessed(SystemTime::now())));
     }
 
     /// Removes the entries that were used longest ago, until the rest fit.
@@ -108,7 +108,7 @@ impl Store {
         let limit: u64 = limit.unwrap_or(DEFAULT_SIZE).saturating_mul(1 << 20);
         let mut entries = Vec::new();
         for entry in self.folder.read_dir_utf8().into_iter().flatten().flatten() {
-            let Ok((size, time)) = entry.metadata().and_then(|m| Ok((m.len(), m.modified()?)))
+            let Ok((size, time)) = entry.metadata().and_then(|m| Ok((m.len(), m.accessed()?.max(m.modified()?))))
             else {
                 continue;
             };
