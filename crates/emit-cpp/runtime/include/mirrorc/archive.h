@@ -1,0 +1,120 @@
+// Saving and loading reflected values, in any format.
+#pragma once
+
+#include <mirrorc/node.h>
+#include <mirrorc/type.h>
+
+#include <functional>
+
+namespace mirrorc {
+
+/// Lists and records nest at most this deep, in what is saved and in what is loaded.
+inline constexpr std::size_t max_depth = 256;
+
+/// How a save or a load went. It tests true on success.
+struct [[nodiscard]] Report {
+    explicit operator bool() const { return error == Error::Ok; }
+    /// The path and the reason, such as `Items[2].Count: 300 does not fit u8`.
+    MIRRORC_API std::string message() const;
+
+    Error error = Error::Ok;
+    std::string reason = {};
+    /// Empty for the object itself.
+    std::string path = {};
+    /// The paths of the keys that a load had no saved property for.
+    std::vector<std::string> unmatched = {};
+    /// The paths of constants and string views that differ from their saved values.
+    std::vector<std::string> unwritable = {};
+};
+
+/// Names the objects that live outside the saved value, such as assets and other entities.
+class Resolver {
+public:
+    virtual ~Resolver() = default;
+
+    /// A lasting name for `pointer.target()`, or nothing if the host has none. It is asked about
+    /// every pointer that is neither null nor unique, perhaps twice.
+    virtual std::optional<std::string> name(Ref pointer) = 0;
+    /// Points an empty pointer at the named object, with `point_to` or `set`. That object need not
+    /// be loaded yet. An error fails the load.
+    virtual Result<> bind(Ref pointer, std::string_view name) = 0;
+};
+
+/// Saves a type as a value of another. `Options::save_as` makes one.
+struct Serializer {
+    std::uint64_t cpp_id;
+    const Shape* saved;
+    std::function<Result<>(Ref object, Callback<Result<>(Ref saved)> take)> save;
+    std::function<bool(Ref object, Ref saved)> load;
+};
+
+struct Options {
+    /// A serializer for a type that cannot be given `ToSaved` and `FromSaved`, from functions like
+    /// `Saved save(const T&)` and `bool load(T&, const Saved&)`. `Saved` may be `Node`.
+    template <class T, class Save, class Load>
+    Options& save_as(Save save, Load load) {
+        using Saved = std::decay_t<std::invoke_result_t<Save, const T&>>;
+        serializers.push_back(
+            {cpp_id<T>, &shape_of<Saved>(),
+             [save](Ref object, auto take) { return take(save(*object.as<const T>())); },
+             [load](Ref object, Ref saved) {
+                 return load(*object.as<T>(), *saved.as<const Saved>());
+             }});
+        return *this;
+    }
+
+    /// Properties with any of these flags are neither saved nor loaded. Add `Property::EditorOnly`
+    /// for shipped data, or `Property::DuplicateTransient` to duplicate an object.
+    std::uint32_t leave_out = Property::NoSerialize;
+    Resolver* resolver = nullptr;
+    std::vector<Serializer> serializers = {};
+};
+
+/// Takes one value, piece by piece. Any call may return false to stop.
+class ArchiveWriter {
+public:
+    virtual ~ArchiveWriter() = default;
+
+    virtual bool null() = 0;
+    virtual bool boolean(bool value) = 0;
+    /// A save calls it only below zero.
+    virtual bool i64(std::int64_t value) = 0;
+    virtual bool u64(std::uint64_t value) = 0;
+    /// A save gives only finite floats.
+    virtual bool f32(float value) = 0;
+    virtual bool f64(double value) = 0;
+    /// A save gives only UTF-8, which may hold NULs.
+    virtual bool text(std::string_view value) = 0;
+
+    /// `count` values follow, and then `end_list`.
+    virtual bool begin_list(std::size_t count) = 0;
+    virtual bool end_list() = 0;
+    /// `count` times a key and a value follow, and then `end_record`.
+    virtual bool begin_record(std::size_t count) = 0;
+    virtual bool key(std::string_view name) = 0;
+    virtual bool end_record() = 0;
+};
+
+/// Decodes a format, by making the calls that its `ArchiveWriter` took.
+class ArchiveReader {
+public:
+    virtual ~ArchiveReader() = default;
+
+    /// Returns as soon as `out` says false, which bounds recursion. Counts may be left at zero. For
+    /// malformed input it gives an error and a reason, and the path is filled in for it.
+    virtual Report read(ArchiveWriter& out) = 0;
+};
+
+MIRRORC_API Report save(Ref object, ArchiveWriter& archive, const Options& options = {});
+/// Properties that the data lacks keep their values. After a failure, the object is as it was and
+/// none of its setters or callbacks has run.
+MIRRORC_API Report load(Ref object, ArchiveReader& archive, const Options& options = {});
+
+// The halves of those two, for data that is kept in memory, or upgraded before it is loaded.
+
+MIRRORC_API Report save(Ref object, Node& data, const Options& options = {});
+MIRRORC_API Report write(const Node& data, ArchiveWriter& archive);
+MIRRORC_API Report read(Node& data, ArchiveReader& archive);
+MIRRORC_API Report load(Ref object, const Node& data, const Options& options = {});
+
+} // namespace mirrorc

@@ -1,0 +1,72 @@
+// The JSON archive.
+#pragma once
+
+#include <mirrorc/archive.h>
+
+namespace mirrorc {
+
+/// Appends to `text`: on one line, or with `indent` spaces to a level.
+class MIRRORC_API JsonWriter final : public ArchiveWriter {
+public:
+    explicit JsonWriter(std::string& text, unsigned indent = 0) : text_(text), indent_(indent) {}
+
+    bool null() override;
+    bool boolean(bool value) override;
+    bool i64(std::int64_t value) override;
+    bool u64(std::uint64_t value) override;
+    bool f32(float value) override;
+    bool f64(double value) override;
+    bool text(std::string_view value) override;
+    bool begin_list(std::size_t count) override;
+    bool end_list() override;
+    bool begin_record(std::size_t count) override;
+    bool key(std::string_view name) override;
+    bool end_record() override;
+
+private:
+    enum class Last { Opening, Key, Value };
+
+    bool put(std::string_view token);
+    bool open(std::string_view bracket);
+    bool close(char bracket);
+    void new_line();
+
+    std::string& text_;
+    unsigned indent_;
+    std::size_t depth_ = 0;
+    Last last_ = Last::Key;
+};
+
+/// It keeps a view of `text`.
+class MIRRORC_API JsonReader final : public ArchiveReader {
+public:
+    explicit JsonReader(std::string_view text) : text_(text) {}
+
+    Report read(ArchiveWriter& out) override;
+
+private:
+    std::string_view text_;
+};
+
+namespace detail {
+MIRRORC_API std::string to_json(Ref object, const Options& options);
+} // namespace detail
+
+/// If the object cannot be saved, it prints the reason to standard error and returns the empty
+/// string. To handle that yourself, `save` to a `JsonWriter`.
+template <class T>
+std::string to_json(const T& object, const Options& options = {}) {
+    return detail::to_json(object, options);
+}
+
+inline Report from_json(Ref object, std::string_view text, const Options& options = {}) {
+    JsonReader reader(text);
+    return load(object, reader, options);
+}
+
+template <class T>
+Report from_json(T& object, std::string_view text, const Options& options = {}) {
+    return mirrorc::from_json(Ref(object), text, options);
+}
+
+} // namespace mirrorc

@@ -1,0 +1,101 @@
+// Saved data in memory, apart from any type and any format.
+#pragma once
+
+#include <mirrorc/shape.h>
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace mirrorc {
+
+/// Holds only what JSON can, so that every format can hold it too. A float that is not finite
+/// becomes text, and text that is not UTF-8 becomes `{"$bytes": "<hex>"}`.
+class MIRRORC_API Node {
+public:
+    struct Member;
+
+    struct List {
+        std::vector<Node> items;
+        /// Lets a patch go by key in a set or a map. No archive carries it.
+        Kind origin = Kind::Vector;
+    };
+
+    struct Record {
+        std::vector<Member> members;
+        /// The `Type::id` of a struct, for a patch to know former names. No archive carries it.
+        std::uint64_t origin = 0;
+    };
+
+    /// `std::int64_t` is for negative integers alone.
+    using Data = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, float, double,
+                              std::string, List, Record>;
+
+    /// Null.
+    Node();
+    Node(float value);
+    Node(double value);
+    Node(std::string_view text);
+    Node(const char* text);
+    Node(const std::string& text);
+    Node(List list);
+    Node(Record record);
+
+    template <class T, class = std::enable_if_t<std::is_integral_v<T>>>
+    Node(T value);
+
+    const Data& data() const { return data_; }
+    bool is_null() const { return data_.index() == 0; }
+
+    /// One of the types of `Data`, or null if it holds another.
+    template <class T>
+    const T* as() const {
+        return std::get_if<T>(&data_);
+    }
+    List* list() { return std::get_if<List>(&data_); }
+    Record* record() { return std::get_if<Record>(&data_); }
+
+    /// A member of a record, or null.
+    const Node* find(std::string_view key) const;
+    /// The string that it was made from, UTF-8 or not.
+    std::optional<std::string> text() const;
+
+private:
+    Data data_;
+};
+
+struct Node::Member {
+    std::string key;
+    Node value;
+};
+
+// These need `Member` to be complete.
+inline Node::Node() {}
+inline Node::Node(const char* text) : Node(std::string_view(text)) {}
+inline Node::Node(const std::string& text) : Node(std::string_view(text)) {}
+inline Node::Node(List list) : data_(std::move(list)) {}
+inline Node::Node(Record record) : data_(std::move(record)) {}
+
+template <class T, class>
+Node::Node(T value) {
+    if constexpr (std::is_same_v<T, bool>)
+        data_.emplace<bool>(value);
+    else if (std::is_unsigned_v<T> || static_cast<std::int64_t>(value) >= 0)
+        data_.emplace<std::uint64_t>(static_cast<std::uint64_t>(value));
+    else
+        data_.emplace<std::int64_t>(static_cast<std::int64_t>(value));
+}
+
+/// Below, at or above zero. A `double` equals the `float` that it rounds to, and `-0.0` is below
+/// `0.0`. The order of a record's members counts.
+MIRRORC_API int compare(const Node& left, const Node& right);
+
+inline bool operator==(const Node& left, const Node& right) {
+    return compare(left, right) == 0;
+}
+
+inline bool operator!=(const Node& left, const Node& right) {
+    return compare(left, right) != 0;
+}
+
+} // namespace mirrorc

@@ -1,0 +1,12 @@
+// One translation unit, because it builds in a fraction of the time that its parts would take.
+#include "archive/hooks.inl"
+#include "archive/layout.inl"
+#include "archive/load.inl"
+#include "archive/load_containers.inl"
+#include "archive/load_pointers.inl"
+#include "archive/load_scalars.inl"
+#include "archive/node.inl"
+#include "archive/patch.inl"
+#include "archive/report.inl"
+#include "archive/save.inl"
+#include "archive/stream.inl"

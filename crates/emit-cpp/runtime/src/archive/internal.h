@@ -1,0 +1,159 @@
+// What saving, loading and patching share.
+#pragma once
+
+#include <mirrorc/patch.h>
+#include <mirrorc/registry.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace mirrorc::saving {
+
+// No property's name starts with `$`.
+constexpr std::string_view bytes_key = "$bytes";
+constexpr std::string_view id_key = "$id";
+constexpr std::string_view reference_key = "$ref";
+constexpr std::string_view type_key = "$type";
+constexpr std::string_view value_key = "$value";
+
+inline bool is_reserved(std::string_view key) {
+    return !key.empty() && key.front() == '$';
+}
+
+/// Whether a member ties one part of the data to another by a number.
+inline bool is_link(const Node::Member& member) {
+    return (member.key == id_key || member.key == reference_key) &&
+           member.value.as<std::uint64_t>();
+}
+
+/// What an optional or an owner holds, with or without the record that wraps it.
+inline const Node& contents_of(const Node& node) {
+    const Node* wrapped = node.find(value_key);
+    return wrapped ? *wrapped : node;
+}
+
+/// Whether it is an array of `char`, which is saved as a string if it holds one.
+inline bool holds_characters(Ref value) {
+    return value.kind() == Kind::Array && value.shape().element()->cpp_id == cpp_id<char> &&
+           value.shape().size() == value.size();
+}
+
+struct NodeOrder {
+    bool operator()(const Node* left, const Node* right) const {
+        return compare(*left, *right) < 0;
+    }
+};
+
+bool is_utf8(std::string_view text);
+/// Reads the text that a `Node` makes of a float that is not finite.
+std::optional<double> non_finite_double(std::string_view text);
+std::optional<float> non_finite_float(std::string_view text);
+/// Nothing if it would round to infinity.
+std::optional<float> narrowed(double value);
+
+/// For messages: a scalar as it is written, and anything else by its kind.
+std::string describe(const Node& node);
+std::string describe(const Shape& shape);
+std::string join(std::initializer_list<std::string_view> parts);
+
+/// A path as a chain through the call stack, so that it costs nothing until it is printed.
+struct Place {
+    Place member(std::string_view key) const { return {this, depth + 1, key}; }
+    Place element(std::size_t at) const { return {this, depth + 1, {}, at}; }
+    Place entry(const Node& key) const { return {this, depth + 1, {}, 0, &key}; }
+    std::string text() const;
+
+    const Place* outer = nullptr;
+    std::size_t depth = 0;
+    std::string_view name = {};
+    std::size_t index = 0;
+    const Node* map_key = nullptr;
+};
+
+/// The base of a walk that ends at its first error. Its steps return whether it goes on.
+struct Walk {
+    bool fail(Error error, const Place& place, std::initializer_list<std::string_view> reason);
+    bool expected(std::string_view wanted, const Node& found, const Place& place);
+    bool too_deep(const Place& place);
+    bool opaque(const Place& place);
+
+    Report report;
+};
+
+/// For the callbacks of a walk, whose report holds the real error.
+inline Result<> going_on(bool saved) {
+    return saved ? Error::Ok : Error::Unsupported;
+}
+
+/// A property, or a base that has a serializer of its own.
+struct Field {
+    /// The base object that the field is, or that holds it.
+    Ref part_of(Ref object) const;
+    /// Unless the property is `Indirect`.
+    Ref value_in(Ref object) const;
+    bool is_indirect() const { return property && property->is(Property::Indirect); }
+    std::string_view key() const { return qualified.empty() ? name : qualified; }
+
+    std::string_view name;
+    const Type* owner;
+    const Property* property;
+    /// The way from the object to `owner`.
+    std::vector<const Base*> bases;
+    /// The key, where another field has taken the name.
+    std::string qualified = {};
+    bool left_out = false;
+    /// It shares bytes with another property.
+    bool overlaps = false;
+};
+
+/// How a struct is saved.
+struct Layout {
+    /// By its key, or by one that it may have had. Null if there is none.
+    const Field* find(std::string_view key) const;
+
+    /// Those of bases first.
+    std::vector<Field> fields;
+    std::optional<Serializer> serializer;
+    /// Why the type cannot be saved, if so.
+    std::string defect;
+    bool has_post_load = false;
+};
+
+/// Lasts for one operation, so it needs no lock and outlives no library.
+class Layouts {
+public:
+    explicit Layouts(const Options& options) : options_(options) {}
+
+    const Layout& of(const Type& type);
+    const Serializer* serializer_of(const Shape& shape);
+
+private:
+    void add_fields(Layout& layout, const Type& type, std::vector<const Base*>& way,
+                    std::vector<const Type*>& virtual_bases);
+
+    const Options& options_;
+    std::unordered_map<const Type*, Layout> known_;
+};
+
+/// Whether a union may hold it: every pattern of its bytes is safe to read and can be saved.
+bool is_plain_data(const Shape& shape);
+
+/// Serializers and owners call one another without going deeper in the data.
+class Recursion {
+public:
+    explicit Recursion(std::size_t& calls) : calls_(++calls) {}
+    Recursion(const Recursion&) = delete;
+    ~Recursion() { --calls_; }
+
+    bool exceeds(const Place& place) const {
+        return place.depth > max_depth || calls_ > 4 * max_depth;
+    }
+
+private:
+    std::size_t& calls_;
+};
+
+/// Loads only where `data` differs from `current`, which is what the object saves as now.
+Report update(Ref object, const Node& data, const Node& current, const Options& options);
+
+} // namespace mirrorc::saving

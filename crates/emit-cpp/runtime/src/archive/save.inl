@@ -1,0 +1,358 @@
+// From an object to a `Node`.
+#include "internal.h"
+
+#include <unordered_set>
+
+namespace mirrorc {
+
+using namespace saving;
+
+namespace {
+
+template <class Number>
+Node number_at(Ref value) {
+    Number number;
+    std::memcpy(&number, value.data(), sizeof number);
+    return number;
+}
+
+/// A union may leave any byte in a `bool`.
+Node boolean_at(Ref from) {
+    if (from.shape().cpp_id != cpp_id<bool>)
+        return *from.get<bool>();
+    const unsigned char byte = *static_cast<const unsigned char*>(from.data());
+    return byte > 1 ? Node(byte) : Node(byte == 1);
+}
+
+/// Up to the last that is not NUL. Nothing if they are no text, or have no NUL after them.
+std::optional<std::string_view> characters_in(Ref array) {
+    if (!holds_characters(array))
+        return {};
+    const std::string_view all(static_cast<const char*>(array.data()), array.size());
+    const std::string_view text = all.substr(0, all.find_last_not_of('\0') + 1);
+    return text.size() < all.size() && is_utf8(text) ? text : std::optional<std::string_view>();
+}
+
+/// Null for what cannot be saved.
+Node leaf(Ref from) {
+    switch (from.kind()) {
+    case Kind::Boolean:
+        return boolean_at(from);
+    case Kind::I8:
+        return number_at<std::int8_t>(from);
+    case Kind::I16:
+        return number_at<std::int16_t>(from);
+    case Kind::I32:
+        return number_at<std::int32_t>(from);
+    case Kind::I64:
+        return number_at<std::int64_t>(from);
+    case Kind::U8:
+        return number_at<std::uint8_t>(from);
+    case Kind::U16:
+        return number_at<std::uint16_t>(from);
+    case Kind::U32:
+        return number_at<std::uint32_t>(from);
+    case Kind::U64:
+        return number_at<std::uint64_t>(from);
+    case Kind::F32:
+        return number_at<float>(from);
+    case Kind::F64:
+        return number_at<double>(from);
+    case Kind::String:
+        return *from.get<std::string_view>();
+    default:
+        return from.as<const Node>() ? *from.as<const Node>() : Node();
+    }
+}
+
+Node wrapped(Node contents) {
+    Node::Record record;
+    record.members.push_back({std::string(value_key), std::move(contents)});
+    return record;
+}
+
+/// Whether it could be taken for an empty optional, or for what an owner says of its object.
+bool needs_wrapping(const Node& contents) {
+    const auto* record = contents.as<Node::Record>();
+    const auto reserved = [](const Node::Member& member) { return is_reserved(member.key); };
+    return contents.is_null() ||
+           (record && std::any_of(record->members.begin(), record->members.end(), reserved));
+}
+
+Node reference_to(Node name) {
+    return Node::Record{{{std::string(reference_key), std::move(name)}}};
+}
+
+bool put(Node& out, Node&& node) {
+    out = std::move(node);
+    return true;
+}
+
+class Saver : public Walk {
+public:
+    explicit Saver(const Options& options) : options_(options), layouts_(options) {}
+
+    /// Only objects that something refers to get a number, and that is known only at the end. So
+    /// data with such references is made twice.
+    bool run(Ref object, Node& out) {
+        if (!root(object, out))
+            return false;
+        if (wanted_.empty())
+            return true;
+        std::uint64_t last = 0;
+        for (const void* address : order_) {
+            Owned& owned = owned_[address];
+            owned.written = false;
+            owned.id = wanted_.count(address) != 0 ? ++last : 0;
+        }
+        numbered_ = true;
+        return root(object, out);
+    }
+
+private:
+    /// The root, or the target of an owning pointer.
+    struct Owned {
+        Ref object;
+        /// Keeps what a getter made from giving up its address to another.
+        Value shared_owner;
+        std::uint64_t id = 0;
+        bool written = false;
+    };
+
+    bool root(Ref object, Node& out) {
+        if (object.kind() != Kind::Struct)
+            return value(object, out, {});
+        const Ref whole = object.real();
+        return owned(whole, {}, *whole.type() != *object.type(), out, {});
+    }
+
+    bool value(Ref from, Node& out, const Place& place) {
+        const Recursion recursion(calls_);
+        if (recursion.exceeds(place))
+            return too_deep(place);
+        if (const Serializer* serializer = layouts_.serializer_of(from.shape()))
+            return converted(*serializer, from, out, place);
+        switch (from.kind()) {
+        case Kind::Enum:
+            return enumerator(from, out, place);
+        case Kind::Struct:
+            return fields(from, out, place);
+        case Kind::Object:
+        case Kind::Pointer:
+            return pointer(from, out, place);
+        case Kind::Vector:
+        case Kind::Array:
+        case Kind::Pair:
+        case Kind::Set:
+            return elements(from, out, place);
+        case Kind::Map:
+            return entries(from, out, place);
+        case Kind::Optional:
+            return optional(from, out, place);
+        default:
+            out = leaf(from);
+            return !out.is_null() || from.as<const Node>() || opaque(place);
+        }
+    }
+
+    bool enumerator(Ref from, Node& out, const Place& place) {
+        const std::string text = *enum_text(from);
+        if (text.front() == '-' || (text.front() >= '0' && text.front() <= '9'))
+            return value(from.underlying(), out, place);
+        return put(out, text);
+    }
+
+    bool converted(const Serializer& serializer, Ref from, Node& out, const Place& place) {
+        const bool outer = std::exchange(converting_, true);
+        const Result<> saved =
+            serializer.save(from, [&](Ref other) { return going_on(value(other, out, place)); });
+        converting_ = outer;
+        return saved || fail(saved.error(), place, {"its serializer cannot be called"});
+    }
+
+    bool fields(Ref object, Node& out, const Place& place) {
+        const Layout& layout = layouts_.of(*object.type());
+        if (!layout.defect.empty())
+            return fail(Error::Unsupported, place, {layout.defect});
+        Node::Record record{{}, object.type()->id};
+        record.members.reserve(layout.fields.size());
+        for (const Field& field : layout.fields) {
+            if (field.left_out)
+                continue;
+            Node& node =
+                record.members.emplace_back(Node::Member{std::string(field.key()), {}}).value;
+            const auto take = [&](Ref member) {
+                return going_on(value(member, node, place.member(field.key())));
+            };
+            if (!(field.is_indirect() ? field.property->read(field.part_of(object), take)
+                                      : take(field.value_in(object))))
+                return false;
+        }
+        return put(out, std::move(record));
+    }
+
+    bool elements(Ref container, Node& out, const Place& place) {
+        if (const auto text = characters_in(container))
+            return put(out, *text);
+        Node::List list{{}, container.kind()};
+        list.items.reserve(container.size());
+        const Result<> saved = container.for_each([&](Ref, Ref element) {
+            const Place inner = place.element(list.items.size());
+            return going_on(value(element, list.items.emplace_back(), inner));
+        });
+        if (list.origin == Kind::Set) {
+            std::sort(list.items.begin(), list.items.end(),
+                      [](const Node& left, const Node& right) { return compare(left, right) < 0; });
+        }
+        return saved && put(out, std::move(list));
+    }
+
+    bool entries(Ref map, Node& out, const Place& place) {
+        std::vector<Node> keys;
+        std::vector<Ref> values;
+        const Result<> saved = map.for_each([&](Ref key, Ref element) {
+            values.push_back(element);
+            return going_on(value(key, keys.emplace_back(), place));
+        });
+        if (!saved)
+            return false;
+        // Values are visited in the order of their keys, so that objects are numbered in it too.
+        std::vector<Node*> sorted;
+        const Kind key_kind = map.shape().key()->kind();
+        bool by_name = key_kind == Kind::String || key_kind == Kind::Enum;
+        for (Node& key : keys) {
+            sorted.push_back(&key);
+            by_name = by_name && key.as<std::string>() && !is_reserved(*key.as<std::string>());
+        }
+        std::sort(sorted.begin(), sorted.end(), NodeOrder());
+
+        Node::Record record;
+        Node::List pairs{{}, Kind::Map};
+        for (Node* key : sorted) {
+            Node element;
+            const auto position = static_cast<std::size_t>(key - keys.data());
+            if (!value(values[position], element, place.entry(*key)))
+                return false;
+            if (by_name) {
+                record.members.push_back({*key->as<std::string>(), std::move(element)});
+            } else {
+                std::vector<Node> pair(2);
+                pair[0] = std::move(*key);
+                pair[1] = std::move(element);
+                pairs.items.emplace_back(Node::List{std::move(pair)});
+            }
+        }
+        return put(out, by_name ? Node(std::move(record)) : Node(std::move(pairs)));
+    }
+
+    bool optional(Ref from, Node& out, const Place& place) {
+        out = {};
+        if (from.size() == 0)
+            return true;
+        if (!value(*from.at(0), out, place))
+            return false;
+        if (needs_wrapping(out))
+            out = wrapped(std::move(out));
+        return true;
+    }
+
+    bool pointer(Ref from, Node& out, const Place& place) {
+        const Result<Ref> target = from.target();
+        if (target.error() == Error::Empty || (!target && is_default(from)))
+            return put(out, {});
+        const Ownership ownership = from.shape().ownership();
+        if (options_.resolver && (ownership != Ownership::Unique || !target)) {
+            if (const std::optional<std::string> name = options_.resolver->name(from))
+                return put(out, reference_to(*name));
+        }
+        if (!target)
+            return unnamed(place);
+        const auto known = owned_.find(target->data());
+        const bool written = known != owned_.end() && known->second.written;
+        if (ownership == Ownership::Unique || (ownership == Ownership::Shared && !written)) {
+            const bool typed = target->type() && target->type()->is(Type::Polymorphic);
+            return owned(*target, ownership == Ownership::Shared ? from : Ref(), typed, out, place);
+        }
+        return link(from, *target, out, place);
+    }
+
+    static bool is_default(Ref handle) {
+        const Result<Value> empty = Value::make(handle.shape());
+        return empty && equal(handle, *empty);
+    }
+
+    bool unnamed(const Place& place) {
+        return fail(Error::NotFound, place,
+                    {"its target has no owning pointer in the saved value, and no resolver names "
+                     "it; supply one, or mark it NoSerialize"});
+    }
+
+    bool link(Ref from, Ref target, Node& out, const Place& place) {
+        if (converting_) {
+            return fail(Error::Unsupported, place,
+                        {"a serializer can refer only to objects that a resolver names"});
+        }
+        if (!numbered_) {
+            wanted_.insert(target.data());
+            return put(out, reference_to(0));
+        }
+        const auto known = owned_.find(target.data());
+        if (known == owned_.end() || known->second.id == 0)
+            return unnamed(place);
+        const Owned& owner = known->second;
+        // An object's first member lies at the object's own address.
+        const bool same = owner.object.shape().cpp_id == target.shape().cpp_id ||
+                          (target.type() && owner.object.cast(*target.type()));
+        if (!same || (from.shape().ownership() != Ownership::Borrowed && !owner.shared_owner))
+            return unnamed(place);
+        return put(out, reference_to(owner.id));
+    }
+
+    bool owned(Ref object, Ref shared_owner, bool typed, Node& out, const Place& place) {
+        const auto [entry, added] = owned_.try_emplace(object.data());
+        Owned& own = entry->second;
+        own.written = true;
+        if (added) {
+            order_.push_back(object.data());
+            own.object = object;
+            if (Result<Value> copy = Value::copy(shared_owner.as_const()); shared_owner && copy)
+                own.shared_owner = std::move(*copy);
+        }
+        if (!value(object, out, place))
+            return false;
+        const bool plain = object.kind() == Kind::Struct && !layouts_.serializer_of(object.shape());
+        if (!plain && (typed || own.id != 0 || needs_wrapping(out)))
+            out = wrapped(std::move(out));
+        const auto prepend = [&](std::string_view key, Node node) {
+            std::vector<Node::Member>& members = out.record()->members;
+            members.insert(members.begin(), {std::string(key), std::move(node)});
+        };
+        if (own.id != 0)
+            prepend(id_key, own.id);
+        if (typed)
+            prepend(type_key, object.type()->name);
+        return true;
+    }
+
+    const Options& options_;
+    Layouts layouts_;
+    std::unordered_map<const void*, Owned> owned_;
+    std::vector<const void*> order_;
+    std::unordered_set<const void*> wanted_;
+    std::size_t calls_ = 0;
+    bool numbered_ = false;
+    bool converting_ = false;
+};
+
+} // namespace
+
+Report save(Ref object, Node& data, const Options& options) {
+    if (!object)
+        return {Error::Empty};
+    Saver saver(options);
+    if (Node made; saver.run(object.as_const(), made))
+        data = std::move(made);
+    return saver.report;
+}
+
+} // namespace mirrorc

@@ -1,0 +1,193 @@
+// Between a `Node` and the calls of an archive.
+#include "internal.h"
+
+namespace mirrorc {
+
+using namespace saving;
+
+namespace {
+
+class Streamer : public Walk {
+public:
+    explicit Streamer(ArchiveWriter& out) : out_(out) {}
+
+    bool stream(const Node& node, const Place& place) {
+        return std::visit([&](const auto& value) { return put(value, place); }, node.data()) ||
+               fail(Error::Unsupported, place, {"the archive did not take the value"});
+    }
+
+private:
+    bool put(std::monostate, const Place&) { return out_.null(); }
+    bool put(bool value, const Place&) { return out_.boolean(value); }
+    bool put(std::int64_t value, const Place&) { return out_.i64(value); }
+    bool put(std::uint64_t value, const Place&) { return out_.u64(value); }
+    bool put(float value, const Place&) { return out_.f32(value); }
+    bool put(double value, const Place&) { return out_.f64(value); }
+    bool put(const std::string& value, const Place&) { return out_.text(value); }
+
+    bool put(const Node::List& list, const Place& place) {
+        if (place.depth >= max_depth)
+            return too_deep(place);
+        if (!out_.begin_list(list.items.size()))
+            return false;
+        for (std::size_t at = 0; at < list.items.size(); ++at) {
+            if (!stream(list.items[at], place.element(at)))
+                return false;
+        }
+        return out_.end_list();
+    }
+
+    bool put(const Node::Record& record, const Place& place) {
+        if (place.depth >= max_depth)
+            return too_deep(place);
+        if (!out_.begin_record(record.members.size()))
+            return false;
+        for (const auto& [key, value] : record.members) {
+            if (!is_utf8(key))
+                return fail(Error::Syntax, place, {"a key is not UTF-8"});
+            if (!out_.key(key) || !stream(value, place.member(key)))
+                return false;
+        }
+        return out_.end_record();
+    }
+
+    ArchiveWriter& out_;
+};
+
+/// Trusts no count and no order of calls, because they come from a file.
+class Builder final : public ArchiveWriter, public Walk {
+public:
+    bool null() override { return add({}); }
+    bool boolean(bool value) override { return add(value); }
+    bool i64(std::int64_t value) override { return add(value); }
+    bool u64(std::uint64_t value) override { return add(value); }
+    bool f32(float value) override { return add(value); }
+    bool f64(double value) override { return add(value); }
+    bool text(std::string_view value) override { return add(value); }
+    bool begin_list(std::size_t) override { return open(false); }
+    bool end_list() override { return close(false); }
+    bool begin_record(std::size_t) override { return open(true); }
+    bool end_record() override { return close(true); }
+
+    bool key(std::string_view name) override {
+        if (open_.empty() || !open_.back().is_record || has_key())
+            return malformed("a key is out of place");
+        keys_.emplace_back(name);
+        return static_cast<bool>(report);
+    }
+
+    Report finish(Report decoded, Node& data) {
+        if (!decoded)
+            here([&](const Place& place) { return fail(decoded.error, place, {decoded.reason}); });
+        else if (!open_.empty() || values_.empty())
+            malformed("the data ends too early");
+        if (report)
+            data = std::move(values_.front());
+        return report;
+    }
+
+private:
+    /// Its values and keys so far lie on the two stacks, from these positions on.
+    struct Open {
+        bool is_record;
+        std::size_t values;
+        std::size_t keys;
+    };
+
+    bool has_key() const {
+        return keys_.size() - open_.back().keys > values_.size() - open_.back().values;
+    }
+
+    bool may_add() {
+        if (open_.empty() ? !values_.empty() : open_.back().is_record && !has_key())
+            return malformed("a value is out of place");
+        return static_cast<bool>(report);
+    }
+
+    bool add(Node&& node) {
+        if (!may_add())
+            return false;
+        values_.push_back(std::move(node));
+        return true;
+    }
+
+    bool open(bool is_record) {
+        if (open_.size() == max_depth)
+            return here([&](const Place& place) { return too_deep(place); });
+        if (!may_add())
+            return false;
+        open_.push_back({is_record, values_.size(), keys_.size()});
+        return true;
+    }
+
+    bool close(bool is_record) {
+        if (open_.empty() || open_.back().is_record != is_record || has_key())
+            return malformed("an end is out of place");
+        const Open closed = open_.back();
+        open_.pop_back();
+        Node::List list;
+        Node::Record record;
+        const std::size_t count = values_.size() - closed.values;
+        is_record ? record.members.reserve(count) : list.items.reserve(count);
+        for (std::size_t at = 0; at < count; ++at) {
+            Node& value = values_[closed.values + at];
+            if (is_record)
+                record.members.push_back({std::move(keys_[closed.keys + at]), std::move(value)});
+            else
+                list.items.push_back(std::move(value));
+        }
+        values_.resize(closed.values);
+        keys_.resize(closed.keys);
+        return add(is_record ? Node(std::move(record)) : Node(std::move(list)));
+    }
+
+    bool malformed(std::string_view reason) {
+        return here([&](const Place& place) { return fail(Error::Syntax, place, {reason}); });
+    }
+
+    /// Calls `use` with the place of the value that is being read.
+    bool here(Callback<bool(const Place&)> use, std::size_t level = 0, const Place& place = {}) {
+        if (level == open_.size())
+            return use(place);
+        const Open& outer = open_[level];
+        const bool innermost = level + 1 == open_.size();
+        const std::size_t at =
+            (innermost ? values_.size() : open_[level + 1].values) - outer.values;
+        if (!outer.is_record)
+            return here(use, level + 1, place.element(at));
+        if (innermost && !has_key())
+            return use(place);
+        return here(use, level + 1, place.member(keys_[outer.keys + at]));
+    }
+
+    std::vector<Open> open_;
+    std::vector<Node> values_;
+    std::vector<std::string> keys_;
+};
+
+} // namespace
+
+Report write(const Node& data, ArchiveWriter& archive) {
+    Streamer streamer(archive);
+    streamer.stream(data, {});
+    return streamer.report;
+}
+
+Report read(Node& data, ArchiveReader& archive) {
+    Builder builder;
+    return builder.finish(archive.read(builder), data);
+}
+
+Report save(Ref object, ArchiveWriter& archive, const Options& options) {
+    Node data;
+    const Report saved = save(object, data, options);
+    return saved ? write(data, archive) : saved;
+}
+
+Report load(Ref object, ArchiveReader& archive, const Options& options) {
+    Node data;
+    const Report decoded = read(data, archive);
+    return decoded ? load(object, data, options) : decoded;
+}
+
+} // namespace mirrorc
