@@ -88,7 +88,7 @@ impl Context {
 
 pub struct Parsed {
     pub findings: Findings,
-    /// The include folders that clang searched, and the folders that it chose them from.
+    /// The folders that clang chose its include folders from, then those in the order of search.
     pub searched: Vec<Utf8PathBuf>,
     pub saved: bool,
 }

@@ -125,7 +125,5 @@ fn searched_folders(log: &str) -> Vec<Utf8PathBuf> {
             folders.extend(Utf8Path::new(gcc).parent().map(Utf8Path::to_owned));
         }
     }
-    folders.sort();
-    folders.dedup();
     folders
 }
