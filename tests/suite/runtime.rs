@@ -62,6 +62,14 @@ fn works_under_clang_as_cpp17_without_rtti_or_exceptions_and_has_no_data_race() 
 }
 
 #[test]
-fn works_under_clang_as_cpp20_with_no_memory_error_or_undefined_behaviour() {
-    check(CLANG, &["-Wpedantic", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]);
+fn works_under_clang_as_cpp20_on_libcxx_with_no_memory_error_or_undefined_behaviour() {
+    check(
+        CLANG,
+        &[
+            "-stdlib=libc++",
+            "-Wpedantic",
+            "-fsanitize=address,undefined",
+            "-fno-sanitize-recover=all",
+        ],
+    );
 }

@@ -43,6 +43,8 @@ const NEEDS: &[Need] = {
         Need("GCC", "g++", Program("g++"), &[Test]),
         Need("Ninja", "ninja-build", Program("ninja"), &[Test]),
         Need("Clang 19", "clang-19", Program("clang++-19"), &[Test]),
+        Need("Clang 19's sanitizers", "libclang-rt-19-dev", File("/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h"), &[Test]),
+        Need("libc++ 19", "libc++-19-dev libc++abi-19-dev", File("/usr/lib/llvm-19/lib/libc++.so"), &[Test]),
         Need("libclang 14", "libclang1-14", File("/usr/lib/llvm-14/lib/libclang-14.so.1"), &[Test]),
         Need("libclang 19", "libclang1-19", File("/usr/lib/llvm-19/lib/libclang-19.so.1"), &[Test]),
         Need("libclang 22", "libclang1-22", File("/usr/lib/llvm-22/lib/libclang-22.so.1"), &[Test]),

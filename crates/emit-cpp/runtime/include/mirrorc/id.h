@@ -10,38 +10,49 @@ namespace mirrorc {
 
 namespace detail {
 
-constexpr std::uint64_t fnv1a(const char* text, const char* end) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (; text != end; ++text)
-        hash = (hash ^ static_cast<unsigned char>(*text)) * 0x100000001b3;
-    return hash;
-}
-
 #if defined(__GNUC__) || defined(__clang__)
 #define MIRRORC_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define MIRRORC_SIGNATURE __FUNCSIG__
 #endif
 
+// GCC leaves out the scope of a type from the function's own namespace, so this one has none.
+inline namespace spelling {
 template <class T>
 constexpr const char* signature_with() {
     return MIRRORC_SIGNATURE;
 }
-
-template <template <class...> class T>
-constexpr const char* signature_with_template() {
-    return MIRRORC_SIGNATURE;
-}
+} // namespace spelling
 
 #undef MIRRORC_SIGNATURE
 
-/// Hashes from the `=` of `T = ` on, where GCC and Clang agree. MSVC's signature has none.
-constexpr std::uint64_t hash_signature(const char* text) {
-    const char* const end = text + __builtin_strlen(text);
-    const char* name = text;
-    while (name != end && *name != '=')
+/// The type's name within such a signature, where GCC and Clang agree. Under MSVC, a little more.
+constexpr std::string_view name_in(const char* signature) {
+    const char* name = signature;
+    while (*name != '=' && *name != '<')
         ++name;
-    return fnv1a(name == end ? text : name, end);
+    const std::string_view rest(name + 1, __builtin_strlen(name + 1));
+    return rest.substr(0, *name == '=' ? rest.size() - 1 : rest.rfind('>'));
+}
+
+constexpr std::uint64_t fnv1a(std::string_view text) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char byte : text)
+        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+    return hash;
+}
+
+/// Of a template instance's name, without its own arguments.
+constexpr std::uint64_t hash_template(std::string_view name) {
+    // Clang calls some by another name, such as the `std::string` of libc++.
+    if (name.back() != '>')
+        return fnv1a(name);
+    std::size_t length = name.size() - 1;
+    for (int depth = 1; depth != 0 && length != 0;) {
+        --length;
+        depth += name[length] == '>' ? 1 : name[length] == '<' ? -1 : 0;
+    }
+    return fnv1a(name.substr(0, length));
 }
 
 template <class... Parts>
@@ -52,16 +63,53 @@ constexpr std::uint64_t combine(std::uint64_t hash, Parts... parts) {
 
 template <class T>
 struct CppId {
-    static constexpr std::uint64_t value = hash_signature(signature_with<T>());
+    static constexpr std::uint64_t value = fnv1a(name_in(signature_with<T>()));
+};
+
+template <auto... Values>
+struct Constants;
+
+template <auto Value>
+constexpr std::uint64_t constant_id() {
+    using T = decltype(Value);
+    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+        return static_cast<std::uint64_t>(Value);
+    else
+        return fnv1a(name_in(signature_with<Constants<Value>>()));
+}
+
+template <auto... Values>
+struct CppId<Constants<Values...>> {
+    static constexpr std::uint64_t value = combine('#', constant_id<Values>()...);
+};
+
+template <class Instance, class... Arguments>
+struct InstanceId {
+    static constexpr std::uint64_t value =
+        combine(hash_template(name_in(signature_with<Instance>())), CppId<Arguments>::value...);
 };
 
 // GCC prints default template arguments or not, depending on how a translation unit first spelled
-// the type. So compound types are hashed part by part.
+// the type. So compound types are hashed part by part. C++ has no one pattern for parameters that
+// mix types and values, and these are the mixes that containers and vector maths use.
+
 template <template <class...> class C, class... A>
-struct CppId<C<A...>> {
-    static constexpr std::uint64_t value =
-        combine(hash_signature(signature_with_template<C>()), CppId<A>::value...);
-};
+struct CppId<C<A...>> : InstanceId<C<A...>, A...> {};
+
+template <template <class, auto, auto...> class C, class A, auto N, auto... M>
+struct CppId<C<A, N, M...>> : InstanceId<C<A, N, M...>, A, Constants<N, M...>> {};
+
+template <template <class, auto, class, class...> class C, class A, auto N, class B, class... D>
+struct CppId<C<A, N, B, D...>> : InstanceId<C<A, N, B, D...>, A, Constants<N>, B, D...> {};
+
+template <template <class, auto, auto, class> class C, class A, auto N, auto M, class B>
+struct CppId<C<A, N, M, B>> : InstanceId<C<A, N, M, B>, A, Constants<N, M>, B> {};
+
+template <template <auto, class, auto...> class C, auto N, class A, auto... M>
+struct CppId<C<N, A, M...>> : InstanceId<C<N, A, M...>, A, Constants<N, M...>> {};
+
+template <template <auto, auto, class, auto...> class C, auto N, auto M, class A, auto... K>
+struct CppId<C<N, M, A, K...>> : InstanceId<C<N, M, A, K...>, A, Constants<N, M, K...>> {};
 
 template <class T>
 struct CppId<T*> {
@@ -97,7 +145,7 @@ struct CppId<R(A...)> {
 
 /// The id of the type with this reflected name: its 64-bit FNV-1a. It is safe to save.
 constexpr std::uint64_t stable_id(std::string_view name) {
-    return detail::fnv1a(name.data(), name.data() + name.size());
+    return detail::fnv1a(name);
 }
 
 /// Tells C++ types apart without RTTI, across libraries too. It is not safe to save.
