@@ -15,3 +15,8 @@ mirrorc_reflect(Game)
 
 add_executable(sample main.cpp)
 target_link_libraries(sample PRIVATE Game)
+
+option(SAMPLE_INSPECTOR "Build the Dear ImGui inspector" OFF)
+if(SAMPLE_INSPECTOR)
+    add_subdirectory(inspector)
+endif()

@@ -5,6 +5,7 @@
 #include "Level.h"
 
 #include <iostream>
+#include <mirrorc/json.h>
 
 namespace {
 
@@ -25,6 +26,12 @@ void Set(mirrorc::Ref Component, std::string_view Path, mirrorc::Ref Value) {
         std::cout << "refused: " << to_string(Done.error()) << '\n';
 }
 
+void Load(mirrorc::Ref Component, std::string_view Json) {
+    const mirrorc::Report Loaded = mirrorc::from_json(Component, Json);
+    std::cout << "  loading " << Json << " -> "
+              << (Loaded ? Core::Describe(Component) : "refused: " + Loaded.message()) << '\n';
+}
+
 } // namespace
 
 int main() {
@@ -35,7 +42,8 @@ int main() {
 
     std::cout << "\nProperties, set by path:\n";
     const mirrorc::Ref Health = World.Add(Hero, "Game::FHealth");
-    Set(World.Add(Hero, "Game::FInventory"), "Items[1].Count", 5);
+    const mirrorc::Ref Inventory = World.Add(Hero, "Game::FInventory");
+    Set(Inventory, "Items[1].Count", 5);
     Set(World.Add(Hero, "Game::FBody"), "Shape.Radius", 0.75);
     Set(World.Add(Hero, "Game::FLight"), "Tint.Z", 0.25);
     Set(Health, "Current", 250);
@@ -46,6 +54,11 @@ int main() {
     const Game::EDamage Fire = *mirrorc::enum_from_text<Game::EDamage>("Fire");
     std::cout << "  Damage(30) -> " << *Damage.call<float>(Health, 30) << '\n';
     std::cout << "  Damage(30, Fire) -> " << *Damage.call<float>(Health, 30, Fire) << '\n';
+
+    std::cout << "\nSaving and loading. Gold was once called Coins:\n";
+    std::cout << "  saved " << mirrorc::to_json(Inventory) << '\n';
+    Load(Inventory, R"({"Coins": 12})");
+    Load(Inventory, R"({"Gold": 99, "Items": [{"Count": "many"}]})");
 
     Game::Tick(World, 0.5f);
     std::cout << "\nThe hero, half a second later:\n";

@@ -11,7 +11,7 @@ pub const GCC: &str = "g++";
 pub const CLANG: &str = "clang++-19";
 pub const COMPILERS: [&str; 2] = [GCC, CLANG];
 
-const JSON_SOURCE: &str = "src/json.cpp";
+const JSON_SOURCES: [&str; 2] = ["src/archive.cpp", "src/json.cpp"];
 
 /// The runtime's sources, in a folder named after their content, and the objects built from them.
 static RUNTIME_DIR: LazyLock<Utf8PathBuf> = LazyLock::new(|| {
@@ -61,7 +61,7 @@ impl<'a> Cxx<'a> {
         self
     }
 
-    /// Also links the runtime's JSON support, which is slow to compile.
+    /// Also links the runtime's archives and JSON, which are slow to compile.
     pub fn json(self) -> Self {
         Self { json: true, ..self }
     }
@@ -88,7 +88,8 @@ impl<'a> Cxx<'a> {
     /// The runtime's objects.
     pub fn runtime(&self) -> Vec<Utf8PathBuf> {
         let folder = RUNTIME_DIR.join(self.compiler).join(digest(&self.flags));
-        let wanted = |path: &&str| path.ends_with(".cpp") && (self.json || *path != JSON_SOURCE);
+        let wanted =
+            |path: &&str| path.ends_with(".cpp") && (self.json || !JSON_SOURCES.contains(path));
         let sources = RUNTIME.par_iter().map(|file| file.path).filter(wanted);
         let build = |source: &str| {
             let object = folder.join(source).with_extension("o");

@@ -24,10 +24,12 @@ fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
         "Max = \"plenty\" -> refused",
         "Damage(30) -> 70\n",
         "Damage(30, Fire) -> 55\n",
+        r#"saved {"Items":[{"Name":"Sword","Count":1},{"Name":"Potion","Count":5}],"Gold":0}"#,
+        "refused: Items[0].Count",
         "Core::FTransform {Position: {X: 1.5, Y: 0, Z: 0}, Yaw: 0}\n",
         "{Shape: Game::CSphere{Radius: 0.75}, CollidesWith: Ground, ",
         "{Max: 100, Current: 55, Resistances: [Fire: 0.5]}\n",
-        "{Items: [{Name: \"Sword\", Count: 1}, {Name: \"Potion\", Count: 5}], Gold: 0}\n",
+        "{Items: [{Name: \"Sword\", Count: 1}, {Name: \"Potion\", Count: 5}], Gold: 12}\n",
     ] {
         assert!(printed.contains(expected), "no `{expected}` in\n{printed}");
     }

@@ -11,6 +11,11 @@ mirrorc::Ref FWorld::Add(FEntity Entity, std::string_view TypeName) {
     return Found == Pools.end() ? mirrorc::Ref() : Found->second->Add(Entity);
 }
 
+void FWorld::Remove(FEntity Entity, std::string_view TypeName) {
+    if (const auto Found = Pools.find(TypeName); Found != Pools.end())
+        Found->second->Remove(Entity);
+}
+
 std::vector<mirrorc::Ref> FWorld::Components(FEntity Entity) {
     std::vector<mirrorc::Ref> Found;
     for (const auto& Entry : Pools) {

@@ -42,6 +42,7 @@ public:
 
     /// Refers to nothing if there is no such kind of component.
     mirrorc::Ref Add(FEntity Entity, std::string_view TypeName);
+    void Remove(FEntity Entity, std::string_view TypeName);
     /// In the order of their names.
     std::vector<mirrorc::Ref> Components(FEntity Entity);
     std::vector<std::string_view> ComponentNames() const;
@@ -51,6 +52,7 @@ private:
         virtual ~IPool() = default;
         virtual mirrorc::Ref Add(FEntity Entity) = 0;
         virtual mirrorc::Ref Find(FEntity Entity) = 0;
+        virtual void Remove(FEntity Entity) = 0;
     };
 
     template <class T>
@@ -59,6 +61,7 @@ private:
         mirrorc::Ref Find(FEntity Entity) override {
             return Items.contains(Entity) ? Add(Entity) : mirrorc::Ref();
         }
+        void Remove(FEntity Entity) override { Items.erase(Entity); }
 
         std::map<FEntity, T> Items;
     };

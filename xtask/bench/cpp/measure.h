@@ -2,9 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <new>
 #include <random>
@@ -43,10 +43,10 @@ inline std::vector<Names> read_names() {
 template <class Subject, class Operation>
 [[gnu::noinline]] void measure(const char* name, std::vector<Subject>& subjects,
                                Operation operation) {
-    constexpr int passes = 2000;
+    const int passes = 1'000'000 / int(subjects.size());
     long long checksum = 0;
     const std::size_t allocations_before = allocations;
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     for (int pass = 0; pass < passes; ++pass) {
         for (Subject& subject : subjects) {
             checksum += operation(subject, pass);
@@ -54,8 +54,8 @@ template <class Subject, class Operation>
             asm volatile("" ::: "memory");
         }
     }
-    const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+    const double nanoseconds = double(std::clock() - start) * 1e9 / CLOCKS_PER_SEC;
     const double count = double(passes) * double(subjects.size());
-    std::printf("%s\t%f\t%f\t%lld\n", name, time.count() / count,
-                double(allocations - allocations_before) / count, checksum);
+    std::printf("%s\t%f\t%zu\t%lld\n", name, nanoseconds / count, allocations - allocations_before,
+                checksum);
 }

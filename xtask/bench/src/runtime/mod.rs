@@ -46,7 +46,7 @@ const SIDES: [Side; 2] = [
 struct Operation {
     name: String,
     nanoseconds: [Samples; 2],
-    allocations: [f64; 2],
+    allocations: [u64; 2],
     checksum: String,
 }
 

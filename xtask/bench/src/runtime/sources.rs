@@ -45,11 +45,16 @@ pub fn write(folder: &Utf8Path, types: usize) -> Result<()> {
     }
     for shard in 0..DEFAULT_SHARDS as usize {
         let own = headers.iter().skip(shard).step_by(DEFAULT_SHARDS as usize);
-        let includes: String =
-            own.clone().map(|(n, _)| format!("#include \"Types{n}.h\"\n")).collect();
-        let body: String = own.flat_map(|(_, indices)| indices.iter().map(registration)).collect();
-        let text =
-            format!("#include <rttr/registration>\n{includes}RTTR_REGISTRATION {{\n{body}}}\n");
+        let (mut text, mut calls) = ("#include <rttr/registration>\n".to_owned(), String::new());
+        // A function for each header, since optimising one huge function would slow RTTR's side.
+        for (n, indices) in own {
+            let body: String = indices.iter().map(registration).collect();
+            text += &format!(
+                "#include \"Types{n}.h\"\n[[gnu::noinline]] static void add{n}() {{\n{body}}}\n"
+            );
+            calls += &format!("add{n}();\n");
+        }
+        text += &format!("RTTR_REGISTRATION {{\n{calls}}}\n");
         write(format!("plain/Game/Register{shard}.cpp"), &text)?;
     }
     Ok(())
