@@ -1,8 +1,16 @@
 //! The end-to-end tests. They share one binary, since each further one costs a link.
 
 mod cmake;
+mod command;
 mod cpp_output;
+mod diagnostics;
+mod explain;
+mod fix;
+mod formats;
+mod includes;
+mod project;
 mod runtime;
 mod runtime_libraries;
 mod sample;
 mod second_reading;
+mod specifiers;

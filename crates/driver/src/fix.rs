@@ -2,7 +2,7 @@
 
 use crate::output::replace;
 use crate::{Failure, Sources};
-use mirrorc_diagnostics::{Diagnostic, Edit};
+use mirrorc_diagnostics::{Code, Diagnostic, Edit};
 use mirrorc_scan::HeaderId;
 use std::collections::BTreeMap;
 
@@ -21,6 +21,16 @@ pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, Fai
             edits.extend(&diagnostic.fix);
             *count += 1;
         }
+    }
+    // Version control locks a file by making it read-only, and to replace it would break the lock.
+    let locked = by_header.keys().map(|&id| &sources.headers[id]).filter_map(|header| {
+        header.path.metadata().ok().filter(|file| file.permissions().readonly())?;
+        let diagnostic = Diagnostic::new(Code::WriteFailed, "cannot fix a read-only header");
+        Some(diagnostic.at(header.span(0..0)).help("check it out, or make it writable"))
+    });
+    let locked: Failure = locked.collect();
+    if !locked.is_empty() {
+        return Err(locked);
     }
     let mut fixed = 0;
     for (id, (count, mut edits)) in by_header {

@@ -8,8 +8,8 @@ const exact = new Intl.NumberFormat("en").format;
 const counted = (count, noun) => `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 for (const [id, header] of headers.entries()) {
-  const angled = !header.module && header.written?.startsWith("<");
-  const name = angled ? header.written : header.path.split("/").at(-1);
+  const written = header.module ? null : header.written?.replaceAll('"', "");
+  const name = written ?? header.path.split("/").at(-1);
   Object.assign(header, { id, name, includers: [], cost: header.fan_in * header.weight.lines });
 }
 for (const header of headers) {
@@ -40,7 +40,8 @@ function fill(node, attributes, children) {
   node.append(...children);
   return node;
 }
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+const html = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS(byId("graph").namespaceURI, tag), attributes, children);
 const link = (header) => html("button", { "data-id": header.id, title: header.path }, header.name);
@@ -78,12 +79,12 @@ function markRow() {
 }
 
 // All the includes of an engine at once cannot be read, so the graph is of one header's neighbours.
-function drawGraph() {
+function drawGraph(most) {
   const [width, box, pitch, top] = [760, 220, 26, 24];
   const left = chosen.includers.toSorted((a, b) => b.fan_in - a.fan_in);
   const right = chosen.includes.map((next) => headers[next.header]);
   right.sort((a, b) => b.weight.lines - a.weight.lines);
-  const count = Math.max(left.length, right.length, 1);
+  const count = Math.min(Math.max(left.length, right.length, 1), most + 1);
   const [middleX, middleY] = [(width - box) / 2, top + (Math.min(count, 13) - 1) * (pitch / 2)];
 
   const node = (header, x, y, figure) => {
@@ -109,16 +110,22 @@ function drawGraph() {
     svg("text", { x: width - box, y: 12, class: "quiet" }, `Includes ${right.length}, by weight`),
     node(chosen, middleX, middleY, ""),
   ];
-  for (const [index, header] of left.entries()) {
+  for (const [index, header] of left.slice(0, most).entries()) {
     const y = top + index * pitch;
     parts.push(edge(box, y, middleX, middleY, 1));
     parts.push(node(header, 0, y, `${Math.floor(header.fan_in_percent)}%`));
   }
-  for (const [index, header] of right.entries()) {
+  for (const [index, header] of right.slice(0, most).entries()) {
     const y = top + index * pitch;
     const share = header.weight.lines / Math.max(chosen.weight.lines, 1);
     parts.push(edge(middleX + box, middleY, width - box, y, 1 + 4 * share));
     parts.push(node(header, width - box, y, compact(header.weight.lines)));
+  }
+  for (const side of [left, right].filter((side) => side.length > most)) {
+    const [x, y] = [side === left ? 7 : width - box + 7, top + most * pitch + 15];
+    const more = svg("text", { x, y, class: "more" }, `Show ${exact(side.length - most)} more`);
+    more.addEventListener("click", () => drawGraph(Number.POSITIVE_INFINITY));
+    parts.push(more);
   }
   byId("graph").setAttribute("viewBox", `0 0 ${width} ${top + count * pitch}`);
   byId("graph").replaceChildren(...parts);
@@ -159,7 +166,7 @@ function choose(header) {
     `It weighs ${counted(weight.lines, "line")} in ${counted(weight.files, "file")}.`;
   const reached = [...shortestWays().keys()].slice(1);
   byId("targets").replaceChildren(...reached.map((h) => html("option", { value: h.path })));
-  drawGraph();
+  drawGraph(16);
   drawChain();
   markRow();
 }
@@ -169,7 +176,7 @@ function drawProblems() {
     byId("problems").append(html("h2", {}, title), html(tag, {}, ...items));
   for (const cycle of report.cycles) {
     const steps = cycle.map((s) => step(byPath.get(s.file), s.line, link(byPath.get(s.includes))));
-    list("Cycle", "ol", steps);
+    list("A cycle in the project", "ol", steps);
   }
   const missing = report.missing.map((m) => step(headers[m.from], m.line, m.written));
   if (missing.length) list("Not found, and so not weighed", "ul", missing);
@@ -196,7 +203,7 @@ addEventListener("hashchange", () => choose(headers[location.hash.slice(1)] ?? c
 const candidates = counted(headers.filter(scopes.candidates).length, "candidate");
 byId("summary").textContent =
   `${counted(report.project_headers, "header")} in the project and ` +
-  `${exact(headers.filter((h) => !h.module && h.fan_in).length)} outside it. ` +
+  `${exact(headers.length - report.project_headers)} outside it. ` +
   `${candidates} for the precompiled header at ${report.threshold}% fan-in. ` +
   `${counted(report.cycles.length, "cycle")}.`;
 const [costliest] = drawTable();

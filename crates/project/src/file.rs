@@ -9,6 +9,9 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use toml::Spanned;
 
+/// Keys that TOML takes for a table's own when they are added at the end of the file.
+const TOP_LEVEL: [&str; 5] = ["emit", "root", "extends", "preset", "stub_specifier"];
+
 pub struct ProjectFile {
     pub path: Utf8PathBuf,
     /// A byte-order mark is turned into spaces, so that offsets hold.
@@ -55,8 +58,13 @@ impl ProjectFile {
 
     pub fn as_toml<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
-            let (message, help) = reworded(error.message());
-            self.invalid(error.span().unwrap_or_default(), message).help(help).into()
+            let range = error.span().unwrap_or_default();
+            let (message, mut help) = reworded(error.message());
+            if self.text.get(range.clone()).is_some_and(|text| text.contains(['“', '”', '‘', '’']))
+            {
+                help = "use straight quotes: `\"`".to_owned();
+            }
+            self.invalid(range, message).help(help).into()
         })
     }
 
@@ -81,6 +89,7 @@ fn reworded(message: &str) -> (String, String) {
     if let Some((unknown, expected)) = message.split_once("`, expected ") {
         let name = unknown.split_once('`').map_or(unknown, |(_, name)| name);
         let help = match closest(name, expected.split('`').skip(1).step_by(2)) {
+            _ if TOP_LEVEL.contains(&name) => "move it above the first table".to_owned(),
             Some((meant, _)) => format!("did you mean `{meant}`?"),
             None => format!("write {expected}"),
         };

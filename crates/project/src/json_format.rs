@@ -3,15 +3,16 @@
 use crate::draft::{Draft, ModuleDraft};
 use crate::file::ProjectFile;
 use crate::{Backend, Settings, real_path};
-use mirrorc_diagnostics::Result;
-use serde::Deserialize;
+use mirrorc_diagnostics::{Diagnostic, Result};
+use mirrorc_specifiers::closest;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::error::Category;
+use std::collections::BTreeMap;
 use toml::Spanned;
 
 const SHAPE: &str = "the file needs the text `WorkspacePath` and the list `Projects`; each project \
     needs the texts `Name` and `Path`, and the lists of texts `Files` and `IncludeDirs`";
 
-/// Keys that are not known are let through: the file belongs to another tool.
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Workspace {
@@ -33,6 +34,33 @@ struct Project {
     csharp_bindings_dir: Option<String>,
     precompiled_header: Option<String>,
     reference_only: Option<bool>,
+}
+
+/// The file belongs to another tool, so unknown keys are let through, but for slips of these.
+const OPTIONAL_KEYS: [&str; 6] = [
+    "Definitions",
+    "ForceIncludes",
+    "GeneratedDir",
+    "CSharpBindingsDir",
+    "PrecompiledHeader",
+    "ReferenceOnly",
+];
+
+fn misspelt_keys(file: &ProjectFile) -> Vec<Diagnostic> {
+    #[derive(Default, Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Keys {
+        projects: Vec<BTreeMap<String, IgnoredAny>>,
+    }
+    let Keys { projects } = serde_json::from_str(&file.text).unwrap_or_default();
+    let slips = projects.into_iter().flat_map(BTreeMap::into_keys).filter_map(|key| {
+        let (meant, _) =
+            closest(&key, OPTIONAL_KEYS).filter(|&(meant, sure)| sure && meant != key)?;
+        let message = format!("unknown key `{key}`");
+        let range = file.locate(&Spanned::new(0..0, key)).range();
+        Some(file.invalid(range, message).help(format!("did you mean `{meant}`?")))
+    });
+    slips.collect()
 }
 
 pub fn read(file: ProjectFile) -> Result<Draft> {
@@ -84,7 +112,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         modules,
         settings,
         files: vec![(file.path.clone(), file.digest)],
-        problems: Vec::new(),
+        problems: misspelt_keys(&file),
         file,
     })
 }

@@ -100,9 +100,11 @@ impl<'a> Specifiers<'a> {
         }
         let message = format!("unknown {marker} specifier `{name}`");
         let diagnostic = Diagnostic::new(Code::UnknownSpecifier, message).at(span.clone());
-        match closest(name, registry.rows(marker).map(|row| &*row.name)) {
+        let meaning = |name| closest(name, registry.rows(marker).map(|row| &*row.name));
+        match meaning(name) {
             Some((meant, certain)) => {
-                let safe = certain && written.iter().all(|other| other.name != meant);
+                let meanings = written.iter().filter_map(|other| meaning(&other.name));
+                let safe = certain && meanings.filter(|(other, _)| *other == meant).count() == 1;
                 let fix = safe.then(|| Edit::replace(span.range(), meant));
                 diagnostic.help(format!("did you mean `{meant}`?")).fix(fix)
             }

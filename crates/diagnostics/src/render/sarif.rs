@@ -7,10 +7,17 @@ use std::collections::BTreeSet;
 
 pub fn render(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     let codes: BTreeSet<_> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
-    let rules = codes
+    let rules = codes.iter().map(|code| {
+        json!({
+            "id": code.to_string(),
+            "shortDescription": text(code.title()),
+            "help": text(code.page().split("\n## Example").next().unwrap_or_default()),
+            "defaultConfiguration": {"level": code.default_severity().as_str()},
+        })
+    });
+    let results = diagnostics
         .iter()
-        .map(|code| json!({"id": code.to_string(), "shortDescription": {"text": code.title()}}));
-    let results = diagnostics.iter().map(|diagnostic| result(diagnostic, sources));
+        .map(|diagnostic| result(diagnostic, codes.range(..diagnostic.code).count(), sources));
     let log = json!({
         "version": "2.1.0",
         "runs": [{
@@ -26,17 +33,24 @@ pub fn render(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     format!("{log:#}\n")
 }
 
-fn result(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+/// Unescaped, braces would be placeholders and brackets links.
+fn text(plain: &str) -> Value {
+    let escaped = plain.replace('{', "{{").replace('}', "}}");
+    json!({"text": escaped.replace('[', "\\[").replace(']', "\\]")})
+}
+
+fn result(diagnostic: &Diagnostic, rule: usize, sources: &Sources) -> Value {
     let related = diagnostic.notes.iter().enumerate().map(|(id, note)| {
         let mut related = note.span.as_ref().map_or(json!({}), |span| location(span, sources));
         related["id"] = id.into();
-        related["message"] = json!({"text": note.message});
+        related["message"] = text(&note.message);
         related
     });
     json!({
         "ruleId": diagnostic.code.to_string(),
+        "ruleIndex": rule,
         "level": diagnostic.severity.as_str(),
-        "message": {"text": message_with_help(diagnostic)},
+        "message": text(&message_with_help(diagnostic)),
         "locations": diagnostic.span.iter().map(|span| location(span, sources)).collect::<Value>(),
         "relatedLocations": related.collect::<Value>(),
     })
@@ -52,8 +66,9 @@ fn location(span: &Span, sources: &Sources) -> Value {
     let path = span.file.as_str().replace(std::path::MAIN_SEPARATOR, "/");
     let path = percent_encoding::utf8_percent_encode(path.trim_start_matches('/'), RESERVED);
     let place = sources.place(span);
+    let end = place.column + place.text[place.range].chars().count();
     json!({"physicalLocation": {
         "artifactLocation": {"uri": format!("file:///{path}")},
-        "region": {"startLine": place.line, "startColumn": place.column},
+        "region": {"startLine": place.line, "startColumn": place.column, "endColumn": end},
     }})
 }

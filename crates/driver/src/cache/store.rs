@@ -108,7 +108,8 @@ impl Store {
         let limit: u64 = limit.unwrap_or(DEFAULT_SIZE).saturating_mul(1 << 20);
         let mut entries = Vec::new();
         for entry in self.folder.read_dir_utf8().into_iter().flatten().flatten() {
-            let Ok((size, time)) = entry.metadata().and_then(|m| Ok((m.len(), m.accessed()?.max(m.modified()?))))
+            let Ok((size, time)) =
+                entry.metadata().and_then(|m| Ok((m.len(), m.accessed()?.max(m.modified()?))))
             else {
                 continue;
             };

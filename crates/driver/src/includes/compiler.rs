@@ -28,7 +28,9 @@ impl<'a> Compiler<'a> {
         // Until these are known, a walk would only stray into branches for C and other machines.
         let unasked = "__cplusplus __clang__ __clang_major__ __clang_minor__ __GNUC__ __GNUC_MINOR__ \
             _GNU_SOURCE _MSC_VER _WIN32 _WIN64 __linux__ __unix__ __APPLE__ __x86_64__ __aarch64__ \
-            __STDC__ __STDC_HOSTED__ __has_include __has_feature __has_builtin __has_attribute";
+            __STDC__ __STDC_HOSTED__ __has_include __has_feature __has_builtin __has_attribute \
+            __has_cpp_attribute __has_declspec_attribute __has_extension __has_warning \
+            __is_identifier __building_module __STRICT_ANSI__ __LP64__ __cpp_rtti __cpp_exceptions";
         let unasked = unasked.split(' ').collect();
         Self { arguments, folders: Vec::new(), texts, answers: FxHashMap::default(), unasked }
     }
@@ -42,7 +44,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Puts the open questions to clang, and says whether any of them had an answer.
+    /// Puts the open questions to clang, and says whether an answer was not the one assumed.
     pub fn ask(&mut self, worker: &mut Worker) -> Result<bool> {
         let questions = std::mem::take(&mut self.unasked);
         if questions.is_empty() {
@@ -71,7 +73,8 @@ impl<'a> Compiler<'a> {
                 continue;
             };
             self.answers.insert(question, Some(self.texts.alloc_str(value)));
-            learnt = true;
+            // An operator without an answer was taken for 0.
+            learnt |= !question.ends_with(')') || value.trim() != "0";
         }
         Ok(learnt)
     }

@@ -3,6 +3,7 @@
 use super::{files::Files, walk::Taken};
 use mirrorc_diagnostics::line_starts;
 use mirrorc_emit_reports::{Directive, IncludeReport, Missing, Node, Size};
+use mirrorc_scan::Header;
 use pathfinding::prelude::strongly_connected_components;
 use rayon::prelude::*;
 
@@ -18,12 +19,30 @@ fn reached(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
     found
 }
 
+/// The project's headers and all that they lead to, with `taken` renumbered to match. A walk also
+/// reads files in branches that later turn out not to be taken.
+fn in_use<'a>(files: &Files<'a>, taken: &mut Vec<Taken>) -> Vec<&'a Header> {
+    let root = files.all.len();
+    let mut next = vec![Vec::new(); root];
+    taken.iter().for_each(|taken| next[taken.from].extend(taken.to));
+    next.push((0..files.sources.headers.len()).collect());
+    let used = &reached(root, &next)[1..];
+    let mut renumbered = vec![None; root];
+    used.iter().enumerate().for_each(|(new, &old)| renumbered[old] = Some(new));
+    taken.retain_mut(|taken| {
+        taken.to = taken.to.and_then(|to| renumbered[to]);
+        renumbered[taken.from].map(|from| taken.from = from).is_some()
+    });
+    used.iter().map(|&id| files.all[id]).collect()
+}
+
 pub fn report(files: &Files, mut taken: Vec<Taken>, threshold: f64) -> IncludeReport {
     let (project, own) = (&files.sources.project, files.sources.headers.len());
+    let used = in_use(files, &mut taken);
     taken.sort_unstable_by_key(|taken| (taken.from, taken.offset, taken.to));
     taken.dedup_by_key(|taken| (taken.from, taken.offset, taken.to));
-    let starts: Vec<_> = files.all.par_iter().map(|file| line_starts(&file.text)).collect();
-    let nodes = files.all.iter().enumerate().map(|(id, file)| {
+    let starts: Vec<_> = used.par_iter().map(|file| line_starts(&file.text)).collect();
+    let nodes = used.iter().enumerate().map(|(id, file)| {
         let path = file.path.strip_prefix(&project.root).unwrap_or(&file.path);
         let lines = starts[id].partition_point(|&start| start < file.text.len());
         Node {
