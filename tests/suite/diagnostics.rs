@@ -161,6 +161,9 @@ fn a_header_gives_one_model_however_it_is_saved() {
     ] {
         assert_eq!(sandbox.write("src/Door.h", &variant).model(), model, "{variant:?}");
     }
+    let latin: Vec<_> = text.chars().map(|latin| u8::try_from(latin).unwrap()).collect();
+    let run = sandbox.write("src/Door.h", latin).generate();
+    assert!(brief(run.exits(1)).contains(&"Door.h:11 error LRT3011".to_owned()), "{}", run.stderr);
     for (mark, order) in [("\u{feff}", u16::to_le_bytes as fn(_) -> _), ("", u16::to_be_bytes)] {
         let wide: Vec<_> = format!("{mark}{text}").encode_utf16().flat_map(order).collect();
         let run = sandbox.write("src/Door.h", wide).generate();

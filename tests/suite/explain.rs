@@ -48,6 +48,7 @@ fn each_example_draws_its_code_alone_and_its_correction_is_clean() {
         let drawn = wrong.stderr.lines().filter(is_heading).filter_map(|l| l.split(':').next());
         assert_eq!(drawn.collect::<Vec<_>>(), [format!("{level}[{code}]")], "{}", wrong.stderr);
         assert!(wrong.stderr.contains("help: "), "{code} gives no remedy");
+        assert_eq!(wrong.stdout.contains(&format!("mirrorc explain {code}")), level == "error");
         let is_setup = sections[1].replace('\n', " ").contains("The exit status is 2");
         wrong.exits(i32::from(level == "error") + i32::from(is_setup));
 

@@ -2,7 +2,7 @@
 
 use mirrorc_tests::{CLANG, Run, Runnable, Sandbox};
 use serde_json::{Value, json};
-use std::{collections::BTreeSet, fs};
+use std::{collections::BTreeSet, fs, os::unix::fs::MetadataExt};
 
 /// App -> World -> Core <- Door, with Core -> lib -> detail outside the project.
 fn engine() -> Sandbox {
@@ -137,4 +137,48 @@ fn the_page_needs_no_other_file_and_keeps_names_as_text() {
     for reference in ["src=", "href=", "url(", "@import", "innerHTML"] {
         assert!(!page.contains(reference), "{reference}");
     }
+}
+
+#[test]
+fn the_page_sorts_draws_and_finds_chains_in_a_browser() {
+    const USER: &str = r##"<script type="module">
+        const all = (query) => [...document.querySelectorAll(query)];
+        const texts = (query) => all(query).map((node) => node.textContent);
+        const seen = { costliest: texts("#rows button")[0] };
+        all("th").find((cell) => cell.textContent === "Weight").click();
+        seen.byWeight = texts("#rows button");
+        seen.graph = texts("#graph g title");
+        const target = document.getElementById("target");
+        target.value = "detail.h";
+        target.dispatchEvent(new Event("input"));
+        seen.chain = texts("#chain li");
+        const escaped = (mark) => `\\u00${mark.charCodeAt().toString(16)}`;
+        document.title = JSON.stringify(seen).replace(/[<>&]/g, escaped);
+    </script>"##;
+    let sandbox = engine();
+    sandbox.write("src/<b>é&amp;.h", "");
+    sandbox.write(
+        "page.html",
+        includes(&sandbox, &["--format", "html"]).success().stdout.clone() + USER,
+    );
+    let mut browser = sandbox.command("chromium");
+    browser.args(["--headless", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
+    // Chromium refuses to start its sandbox as root.
+    browser.args((sandbox.root().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+    let run = browser
+        .arg("--user-data-dir=profile")
+        .arg(format!("file://{}#3", sandbox.path("page.html")))
+        .run();
+    let title = run.success().stdout.split_once("<title>").unwrap().1.split('<').next().unwrap();
+    let expected = json!({
+        "costliest": "<lib.h>",
+        "byWeight": ["App.h", "World.h", "Door.h", "Core.h", "<lib.h>", "<b>é&amp;.h"],
+        "graph": ["src/Door.h", "src/Core.h"],
+        "chain": [
+            "Door.h:1 includes Core.h",
+            "Core.h:3 includes <lib.h>",
+            "<lib.h>:1 includes detail.h",
+        ],
+    });
+    assert_eq!(serde_json::from_str::<Value>(title).expect(title), expected);
 }

@@ -183,6 +183,8 @@ fn a_malformed_toml_file_gets_a_located_error_with_a_remedy() {
         (with("\"Game\"", "Game"), 2, "quot"),
         (with("\"Game\"", "“Game”"), 2, "straight"),
         (with("\"Game\"", "\"My Game\""), 2, "not a C identifier"),
+        (with("name =", "name\u{a0}="), 2, "U+00A0"),
+        (MODULE.replace('\n', "\r"), 2, "LF or CRLF"),
         (with("[[module]]", "[module]"), 1, "double brackets"),
         (with("[[module]]", "[[modules]]"), 1, "did you mean `module`?"),
         (with("\"src\"", "\"src\\Game\""), 3, "single quotes"),
@@ -236,6 +238,7 @@ const JSON: &str = r#"{
 fn a_malformed_json_file_gets_a_located_error_with_a_remedy() {
     let cases = [
         (String::new(), 1, "EOF"),
+        (JSON.replace("  \"Name", "\u{a0}\"Name"), 4, "U+00A0"),
         (JSON.replace("[\"src\"]", "[\"src\",]"), 7, "trailing comma"),
         (JSON.replace("\"Name\"", "// the game\n\"Name\""), 4, "comments"),
         (JSON.replace("src/Door.h", "src\\Door.h"), 6, "write a path with `/`"),

@@ -49,6 +49,7 @@ const NEEDS: &[Need] = {
         Need("libclang 19", "libclang1-19", File("/usr/lib/llvm-19/lib/libclang-19.so.1"), &[Test]),
         Need("libclang 22", "libclang1-22", File("/usr/lib/llvm-22/lib/libclang-22.so.1"), &[Test]),
         Need("Clang 22's built-in headers", "libclang-common-22-dev", File("/usr/lib/llvm-22/lib/clang/22/include/stddef.h"), &[Test]),
+        Need("Chromium", "chromium", Program("chromium"), &[Test]),
         Need("GLM", "libglm-dev", Header("glm/glm.hpp"), &[Test, Bench]),
         Need("Box2D", "libbox2d-dev", Header("box2d/box2d.h"), &[Test, Bench]),
         Need("RTTR", "librttr-dev", Header("rttr/registration"), &[Bench]),

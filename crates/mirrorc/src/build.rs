@@ -107,5 +107,8 @@ fn summary(report: &Report, time: Duration) -> String {
     if report.written + report.removed == 0 {
         parts.push(if errors == 0 { "up to date" } else { "nothing written" }.to_owned());
     }
+    if let Some(first) = report.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        parts.push(format!("see `mirrorc explain {}`", first.code));
+    }
     format!("mirrorc: {} ({:.2} s)\n", parts.join("; "), time.as_secs_f64())
 }

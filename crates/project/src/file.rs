@@ -58,14 +58,28 @@ impl ProjectFile {
 
     pub fn as_toml<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
-            let range = error.span().unwrap_or_default();
-            let (message, mut help) = reworded(error.message());
-            if self.text.get(range.clone()).is_some_and(|text| text.contains(['“', '”', '‘', '’']))
-            {
-                help = "use straight quotes: `\"`".to_owned();
-            }
-            self.invalid(range, message).help(help).into()
+            let (message, help) = reworded(error.message());
+            self.malformed(error.span().unwrap_or_default(), &message, &help).into()
         })
+    }
+
+    /// A character that looks like another, or like nothing, is the likelier cause if it is there.
+    pub fn malformed(&self, range: Range<usize>, message: &str, help: &str) -> Diagnostic {
+        let mut near = self
+            .text
+            .char_indices()
+            .filter(|(at, character)| at + character.len_utf8() >= range.start && *at <= range.end);
+        let cause = near.find_map(|(at, character)| match character {
+            '“' | '”' | '‘' | '’' => Some("use straight quotes: `\"`".to_owned()),
+            '\r' if !self.text[at..].starts_with("\r\n") => {
+                Some("save the file with LF or CRLF line ends".to_owned())
+            }
+            _ if !character.is_ascii() && character.is_whitespace() => {
+                Some(format!("replace the U+{:04X} here with a plain space", u32::from(character)))
+            }
+            _ => None,
+        });
+        self.invalid(range, message).help(cause.as_deref().unwrap_or(help))
     }
 
     pub fn invalid(&self, range: Range<usize>, message: impl Into<String>) -> Diagnostic {

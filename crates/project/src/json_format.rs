@@ -74,7 +74,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
             _ if message.contains("escape") => "write a path with `/`, or double each `\\`",
             _ => "write strict JSON, without comments or trailing commas",
         };
-        file.invalid(end.saturating_sub(1)..end, message).help(help)
+        file.malformed(end.saturating_sub(1)..end, message, help)
     })?;
     let mut settings = Settings::standard()?;
     settings.add_preset("lumina")?;

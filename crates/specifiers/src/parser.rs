@@ -16,6 +16,8 @@ pub struct Specifier {
     pub range: Range<usize>,
 }
 
+pub const NOT_UTF8: &str = "this text is not UTF-8";
+
 type Failure = (Range<usize>, &'static str);
 
 /// Ranges count bytes of `text`.
@@ -76,7 +78,7 @@ fn read_value(tokens: &[Token], text: &[u8]) -> Result<String, Failure> {
             .ok_or((token.range(), "expected a well-formed string in double quotes"))?;
     }
     let whole = tokens[0].start..tokens[tokens.len() - 1].end;
-    String::from_utf8(bytes).map_err(|_| (whole, "this text is not UTF-8"))
+    String::from_utf8(bytes).map_err(|_| (whole, NOT_UTF8))
 }
 
 fn unquote(literal: &[u8], out: &mut Vec<u8>) -> Option<()> {

@@ -1,5 +1,6 @@
 //! Holds one marker's specifiers against the registry.
 
+use crate::parser::NOT_UTF8;
 use crate::{Form, Key, Registry, Row, Specifier, Target, closest, number, parse, reflect};
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, Span};
 use mirrorc_model::{Metadata, parsed::Marked};
@@ -23,8 +24,13 @@ impl<'a> Specifiers<'a> {
         let written = match parse(&marked.arguments) {
             Ok(written) => written,
             Err((range, problem)) => {
-                let diagnostic = Diagnostic::new(Code::MalformedSpecifiers, problem)
-                    .help(format!("write `{marker}(Flag, Name = \"text\", Number = 1.5)`"));
+                let diagnostic = match problem {
+                    NOT_UTF8 => {
+                        Diagnostic::new(Code::WrongEncoding, problem).help("save the file as UTF-8")
+                    }
+                    _ => Diagnostic::new(Code::MalformedSpecifiers, problem)
+                        .help(format!("write `{marker}(Flag, Name = \"text\", Number = 1.5)`")),
+                };
                 diagnostics.push(diagnostic.at(this.locate(&range)));
                 return this;
             }

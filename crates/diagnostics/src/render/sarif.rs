@@ -33,10 +33,13 @@ pub fn render(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     format!("{log:#}\n")
 }
 
-/// Unescaped, braces would be placeholders and brackets links.
+/// Unescaped, `{0}` would be a placeholder and `[text](0)` a link.
 fn text(plain: &str) -> Value {
-    let escaped = plain.replace('{', "{{").replace('}', "}}");
-    json!({"text": escaped.replace('[', "\\[").replace(']', "\\]")})
+    let mut escaped = plain.replace('{', "{{").replace('}', "}}");
+    if plain.contains("](") {
+        escaped = escaped.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    }
+    json!({"text": escaped})
 }
 
 fn result(diagnostic: &Diagnostic, rule: usize, sources: &Sources) -> Value {
