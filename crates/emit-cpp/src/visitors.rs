@@ -7,7 +7,7 @@ use mirrorc_emit::{File, Writer, escape::c_string, put};
 use mirrorc_model::{Module, Property, Storage, TypeDef};
 use std::collections::{BTreeMap, BTreeSet};
 
-const VISITOR_TEMPLATE: &str = "template <class Object, class Visitor>";
+const VISITOR_TEMPLATE: &str = "template <class MirrorcObject, class MirrorcVisitor>";
 
 /// `Foo.fields.h`, if there are fields to visit.
 pub fn fields(unit: &Unit) -> Option<File> {
@@ -77,7 +77,7 @@ fn ancestors<'a>(unit: &Unit<'a>, def: &'a TypeDef) -> Vec<(&'a TypeDef, String)
 fn record(out: &mut Writer, def: &TypeDef, ancestors: &[(&TypeDef, String)]) {
     out.line("template <>");
     out.block(format_args!("struct MirrorcAccess<{}> {{", def.cpp), "};", |out| {
-        put!(out, "using Reflected = {};", def.cpp);
+        put!(out, "using MirrorcType = {};", def.cpp);
         let accessors: Vec<_> =
             def.properties.iter().map(|property| properties::accessors(out, property)).collect();
 
@@ -85,7 +85,7 @@ fn record(out: &mut Writer, def: &TypeDef, ancestors: &[(&TypeDef, String)]) {
         out.line(VISITOR_TEMPLATE);
         let (object, visit) = if accessors.is_empty() { ("", "") } else { (" object", " visit") };
         let head =
-            format!("static constexpr void visit_own_fields(Object&{object}, Visitor&{visit}) {{");
+            format!("static constexpr void visit_own_fields(MirrorcObject&{object}, MirrorcVisitor&{visit}) {{");
         out.block(head, "}", |out| {
             for (property, accessors) in def.properties.iter().zip(accessors) {
                 field(out, property, accessors);
@@ -95,7 +95,7 @@ fn record(out: &mut Writer, def: &TypeDef, ancestors: &[(&TypeDef, String)]) {
         out.gap();
         out.line(VISITOR_TEMPLATE);
         out.block(
-            "static constexpr void visit_fields(Object& object, Visitor& visit) {",
+            "static constexpr void visit_fields(MirrorcObject& object, MirrorcVisitor& visit) {",
             "}",
             |out| {
                 for (_, part) in ancestors {

@@ -64,11 +64,11 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
     let mut fields = Vec::new();
     out.line("template <>");
     out.block(format_args!("struct {holder} {{"), "};", |out| {
-        put!(out, "using Reflected = {cpp};");
+        put!(out, "using MirrorcType = {cpp};");
         out.line("static const mirrorc::Type type_table;");
         if def.origin == Origin::Stub {
             let (size, message) = (def.size, "the parser's stand-in has another size");
-            put!(out, "static_assert(sizeof(Reflected) == {size}, \"{message}\");");
+            put!(out, "static_assert(sizeof(MirrorcType) == {size}, \"{message}\");");
         }
         out.gap();
         fields = vec![
@@ -81,7 +81,7 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
             functions::methods(out, unit, def),
             functions::constructors(out, unit, def),
             bases(out, unit, def),
-            if def.polymorphic { "mirrorc::tables::real<Reflected>()" } else { EMPTY }.to_owned(),
+            if def.polymorphic { "mirrorc::tables::real<MirrorcType>()" } else { EMPTY }.to_owned(),
         ];
     });
     out.gap();
@@ -101,12 +101,12 @@ fn is_abstract(def: &TypeDef) -> bool {
 
 fn layout(def: &TypeDef) -> String {
     if def.kind == TypeKind::Enum {
-        return "mirrorc::tables::enumeration<Reflected>()".to_owned();
+        return "mirrorc::tables::enumeration<MirrorcType>()".to_owned();
     }
     let restrictions = [("NoCopy", !forms::is_copyable(def)), ("NoConstruct", is_abstract(def))];
     match flags("mirrorc::tables", restrictions).as_str() {
-        "0" => "mirrorc::tables::record<Reflected>()".to_owned(),
-        some => format!("mirrorc::tables::record<Reflected, {some}>()"),
+        "0" => "mirrorc::tables::record<MirrorcType>()".to_owned(),
+        some => format!("mirrorc::tables::record<MirrorcType, {some}>()"),
     }
 }
 
@@ -128,7 +128,7 @@ fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
         // The compiler may not know the names that a stand-in has.
         let value = match def.origin {
             Origin::Stub => format!("{:#x}ull", enumerator.value as u64),
-            _ => format!("Reflected::{name}"),
+            _ => format!("MirrorcType::{name}"),
         };
         (name.as_str(), vec![named, format!("static_cast<std::int64_t>({value})")])
     });
@@ -148,7 +148,7 @@ fn bases(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
             let (cpp, is_virtual) = (&found.cpp, base.is_virtual);
             put!(
                 out,
-                "mirrorc::tables::{function}<Reflected, {cpp}>(/*is_virtual=*/{is_virtual}),"
+                "mirrorc::tables::{function}<MirrorcType, {cpp}>(/*is_virtual=*/{is_virtual}),"
             );
         }
     });

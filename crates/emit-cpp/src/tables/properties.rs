@@ -24,7 +24,10 @@ pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
         let [read, write] = accessors(out, property);
         if let Storage::Reinterpreted { cpp } = &property.storage {
             let message = "ReflectAs names a type that is larger than the member";
-            put!(out, "static_assert(sizeof({cpp}) <= sizeof(Reflected::{name}), \"{message}\");");
+            put!(
+                out,
+                "static_assert(sizeof({cpp}) <= sizeof(MirrorcType::{name}), \"{message}\");"
+            );
         }
         let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
         let fields = [
@@ -46,7 +49,7 @@ pub fn cpp_type(property: &Property) -> String {
     match &property.storage {
         Storage::Reinterpreted { cpp } | Storage::Stub { cpp } => cpp.to_string(),
         Storage::Field | Storage::Unaligned | Storage::BitField { .. } => {
-            format!("decltype(Reflected::{})", property.name)
+            format!("decltype(MirrorcType::{})", property.name)
         }
     }
 }
@@ -56,7 +59,7 @@ pub fn offset(property: &Property) -> String {
         // The runtime reaches a bit-field through its accessors, so this only informs.
         Storage::BitField { .. } | Storage::Stub { .. } => property.offset.to_string(),
         Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
-            format!("offsetof(Reflected, {})", property.name)
+            format!("offsetof(MirrorcType, {})", property.name)
         }
     }
 }
@@ -87,7 +90,7 @@ pub fn accessors(out: &mut Writer, property: &Property) -> [String; 2] {
             format_args!("static void {verb}_{name}(void* object, {parameter}) {{"),
             "}",
             |out| {
-                out.line("auto& self = *static_cast<Reflected*>(object);");
+                out.line("auto& self = *static_cast<MirrorcType*>(object);");
                 body(out);
             },
         );

@@ -48,8 +48,10 @@ impl<'a> Thunk<'a> {
         out.block(head, "}", |out| {
             match function.receiver {
                 Receiver::None => {}
-                Receiver::Const => out.line("auto& self = *static_cast<const Reflected*>(object);"),
-                Receiver::Mutable => out.line("auto& self = *static_cast<Reflected*>(object);"),
+                Receiver::Const => {
+                    out.line("auto& self = *static_cast<const MirrorcType*>(object);")
+                }
+                Receiver::Mutable => out.line("auto& self = *static_cast<MirrorcType*>(object);"),
             }
             if required == most {
                 return self.call(out, most);
@@ -72,7 +74,7 @@ impl<'a> Thunk<'a> {
         let callee = self.callee(count);
         let passing = self.function.result.as_ref().map(|result| result.passing);
         let (open, close) = match (self.role, passing) {
-            (Role::Constructor, _) => ("::new (result) Reflected(".to_owned(), ");"),
+            (Role::Constructor, _) => ("::new (result) MirrorcType(".to_owned(), ");"),
             (Role::Method, None) => (format!("{callee}("), ");"),
             (Role::Method, Some(Passing::Value)) => {
                 (format!("::new (result) returned::Cpp({callee}("), "));")
@@ -85,19 +87,19 @@ impl<'a> Thunk<'a> {
     fn callee(&self, count: usize) -> String {
         let Function { name, receiver, parameters, result, .. } = self.function;
         if !self.needs_cast || count < parameters.len() {
-            let owner = if *receiver == Receiver::None { "Reflected::" } else { "self." };
+            let owner = if *receiver == Receiver::None { "MirrorcType::" } else { "self." };
             return format!("{owner}{name}");
         }
         let result = if result.is_some() { "returned::Spelled" } else { "void" };
         let types: Vec<_> = (0..count).map(|index| format!("argument_{index}::Spelled")).collect();
         let cast = |pointer, qualifier| {
             let types = types.join(", ");
-            format!("static_cast<{result} ({pointer})({types}){qualifier}>(&Reflected::{name})")
+            format!("static_cast<{result} ({pointer})({types}){qualifier}>(&MirrorcType::{name})")
         };
         match receiver {
             Receiver::None => cast("*", ""),
-            Receiver::Const => format!("(self.*{})", cast("Reflected::*", " const")),
-            Receiver::Mutable => format!("(self.*{})", cast("Reflected::*", "")),
+            Receiver::Const => format!("(self.*{})", cast("MirrorcType::*", " const")),
+            Receiver::Mutable => format!("(self.*{})", cast("MirrorcType::*", "")),
         }
     }
 }

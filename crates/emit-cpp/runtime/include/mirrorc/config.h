@@ -60,6 +60,7 @@
     _Pragma("GCC diagnostic ignored \"-Wdeprecated-copy\"")                                        \
     _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")                                \
     _Pragma("GCC diagnostic ignored \"-Wignored-attributes\"")                                     \
+    _Pragma("GCC diagnostic ignored \"-Winit-list-lifetime\"")                                     \
     _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")                                       \
     _Pragma("GCC diagnostic ignored \"-Wmissing-declarations\"")                                   \
     _Pragma("GCC diagnostic ignored \"-Wnon-template-friend\"")

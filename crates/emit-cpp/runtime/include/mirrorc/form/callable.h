@@ -30,7 +30,9 @@ struct Pass {
 
     /// As the exact type and value category that picks the intended overload.
     static decltype(auto) from(void* argument) {
-        if constexpr (actual_passing() == Passing::Move)
+        if constexpr (std::is_function_v<T>)
+            return *reinterpret_cast<T*>(argument);
+        else if constexpr (actual_passing() == Passing::Move)
             return static_cast<T&&>(*static_cast<T*>(argument));
         else if constexpr (actual_passing() == Passing::Reference)
             return *static_cast<T*>(argument);
