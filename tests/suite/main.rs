@@ -1,5 +1,6 @@
 //! The end-to-end tests. They share one binary, since each further one costs a link.
 
+mod archive;
 mod cmake;
 mod command;
 mod cpp_output;

@@ -51,6 +51,8 @@ bool is_unchanged(const Node& node, const Node* current) {
 bool Loader::run(Ref object, const Node* current) {
     if (!object || object.is_const())
         return fail(object ? Error::Constant : Error::Empty, {}, {});
+    steps_.reserve(8);
+    matched_.reserve(32);
     if (!load_root(object, current) || !bind_links())
         return false;
     if (!current)
@@ -126,6 +128,22 @@ bool Loader::match_fields(const Node::Record& record, const Layout& layout, bool
             return fail(Error::Ambiguous, place.member(key), {field->name, " is given twice"});
     }
     return true;
+}
+
+const Node* Loader::sole_member(const Node& node, std::string_view key, const Place& place) {
+    const Node* found = node.find(key);
+    if (!found)
+        return nullptr;
+    for (const Node::Member& member : node.as<Node::Record>()->members) {
+        if (&member.value != found && member.key != type_key && member.key != id_key)
+            report.unmatched.push_back(place.member(member.key).text());
+    }
+    return found;
+}
+
+const Node& Loader::unwrap(const Node& node, const Place& place) {
+    const Node* contents = sole_member(node, value_key, place);
+    return contents ? *contents : node;
 }
 
 bool Loader::load_struct(const Node& node, const Target& to, const Place& place) {

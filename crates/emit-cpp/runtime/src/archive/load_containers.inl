@@ -157,10 +157,11 @@ bool Loader::load_vector(const Node& node, const Target& to, const Place& place)
 
 bool Loader::load_optional(const Node& node, const Target& to, const Place& place) {
     if (to.current && !to.current->is_null() && !node.is_null())
-        return load(contents_of(node), to.part(*to.value.at(0), &contents_of(*to.current)), place);
+        return load(unwrap(node, place), to.part(*to.value.at(0), &contents_of(*to.current)),
+                    place);
     const Ref staged = stage(to, place);
     return staged && resize(staged, node.is_null() ? 0 : 1, place) &&
-           (node.is_null() || create(contents_of(node), *staged.at(0), to, place)) &&
+           (node.is_null() || create(unwrap(node, place), *staged.at(0), to, place)) &&
            replace(to, staged);
 }
 

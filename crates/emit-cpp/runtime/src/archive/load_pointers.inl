@@ -5,20 +5,28 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// The first record at or below `node` that has a member which `accepts`.
-const Node* find_record(const Node& node, Callback<bool(const Node::Member&)> accepts) {
+/// Whether `accepts` says true of any member of any record at or below `node`.
+bool any_member(const Node& node, Callback<bool(const Node& record, const Node::Member&)> accepts) {
     if (const auto* list = node.as<Node::List>()) {
-        for (const Node& item : list->items) {
-            if (const Node* found = find_record(item, accepts))
-                return found;
-        }
-    } else if (const auto* record = node.as<Node::Record>()) {
-        for (const Node::Member& member : record->members) {
-            if (const Node* found = accepts(member) ? &node : find_record(member.value, accepts))
-                return found;
-        }
+        return std::any_of(list->items.begin(), list->items.end(),
+                           [&](const Node& item) { return any_member(item, accepts); });
     }
-    return nullptr;
+    const auto* record = node.as<Node::Record>();
+    return record && std::any_of(record->members.begin(), record->members.end(),
+                                 [&](const Node::Member& member) {
+                                     return accepts(node, member) ||
+                                            any_member(member.value, accepts);
+                                 });
+}
+
+std::unordered_map<std::uint64_t, const Node*> records_by_id(const Node& data) {
+    std::unordered_map<std::uint64_t, const Node*> records;
+    any_member(data, [&](const Node& record, const Node::Member& member) {
+        if (member.key == id_key && is_link(member))
+            records.emplace(*member.value.as<std::uint64_t>(), &record);
+        return false;
+    });
+    return records;
 }
 
 bool holds_object(const Node& node) {
@@ -28,7 +36,8 @@ bool holds_object(const Node& node) {
 } // namespace
 
 bool has_links(const Node& node) {
-    return find_record(node, [](const Node::Member& member) { return is_link(member); });
+    return any_member(node,
+                      [](const Node&, const Node::Member& member) { return is_link(member); });
 }
 
 bool Loader::load_root(Ref object, const Node* current) {
@@ -41,7 +50,7 @@ bool Loader::load_root(Ref object, const Node* current) {
     if (type && !whole.type()->is_a(*type))
         return fail(Error::WrongType, {}, {whole.type()->name, " is not a ", type->name});
     const Node* contents = current ? &contents_of(*current) : nullptr;
-    return load(contents_of(data_), {whole, false, contents, false, true}, {});
+    return load(unwrap(data_, {}), {whole, false, contents, false, true}, {});
 }
 
 bool Loader::load_pointer(const Node& node, const Target& to, const Place& place) {
@@ -52,7 +61,8 @@ bool Loader::load_pointer(const Node& node, const Target& to, const Place& place
         return false;
     if (to.fresh && !staged.clear())
         return fail(Error::Unsupported, place, {"the handle cannot be emptied"});
-    return (node.is_null() || load_reference(*node.find(reference_key), staged, to.value, place)) &&
+    return (node.is_null() ||
+            load_reference(*sole_member(node, reference_key, place), staged, to.value, place)) &&
            replace(to, staged);
 }
 
@@ -87,7 +97,7 @@ bool Loader::load_owner(const Node& node, const Target& to, const Place& place) 
         const Ref present = *to.value.target();
         if (!present.is_const() && present.shape().cpp_id == wanted.cpp_id) {
             const Target kept{present, false, &contents_of(*to.current), false, true};
-            return number(node, present, to.value, place) && load(contents_of(node), kept, place);
+            return number(node, present, to.value, place) && load(unwrap(node, place), kept, place);
         }
     }
     const Ref staged = stage(to, place);
@@ -104,8 +114,8 @@ bool Loader::load_owner(const Node& node, const Target& to, const Place& place) 
     }
     if (!to.current)
         created_.insert(object->data());
-    return number(node, *object, staged, place) && create(contents_of(node), *object, to, place) &&
-           replace(to, staged);
+    return number(node, *object, staged, place) &&
+           create(unwrap(node, place), *object, to, place) && replace(to, staged);
 }
 
 bool Loader::find_named_type(const Node& node, const Shape& declared, const Type*& type,
@@ -135,15 +145,16 @@ bool Loader::number(const Node& node, Ref object, Ref owner, const Place& place)
 }
 
 bool Loader::bind_links() {
+    std::optional<std::unordered_map<std::uint64_t, const Node*>> records;
     // The property that held a shared object may be gone. Then its next owner loads it.
     for (std::size_t at = 0; at < links_.size(); ++at) {
         if (numbered_.count(links_[at].id) != 0 ||
             links_[at].pointer.shape().ownership() != Ownership::Shared)
             continue;
         const Link link = links_[at];
-        const Node* orphan = find_record(data_, [&](const Node::Member& member) {
-            return member.key == id_key && member.value == Node(link.id);
-        });
+        if (!records)
+            records = records_by_id(data_);
+        const Node* orphan = (*records)[link.id];
         if (orphan && !load_owner(*orphan, {link.pointer, true}, {nullptr, 0, link.path}))
             return false;
     }

@@ -74,6 +74,9 @@ private:
     bool load_struct(const Node& node, const Target& to, const Place& place);
     bool match_fields(const Node::Record& record, const Layout& layout, bool owned,
                       const Place& place);
+    /// The member of this key, or null. Any property beside it is reported.
+    const Node* sole_member(const Node& node, std::string_view key, const Place& place);
+    const Node& unwrap(const Node& node, const Place& place);
     bool load_field(const Node& node, const Field& field, const Target& owner, const Place& place);
     bool load_indirect(const Node& node, const Property& property, const Target& owner,
                        const Place& place);

@@ -11,7 +11,11 @@ using namespace saving;
 namespace {
 
 bool is_keyed(const Node::List& list) {
-    return list.origin == Kind::Set || list.origin == Kind::Map;
+    const auto is_pair = [](const Node& item) {
+        return item.as<Node::List>() && item.as<Node::List>()->items.size() == 2;
+    };
+    return list.origin == Kind::Set ||
+           (list.origin == Kind::Map && std::all_of(list.items.begin(), list.items.end(), is_pair));
 }
 
 const Node& key_of(const Node::List& list, const Node& item) {
@@ -47,8 +51,8 @@ private:
         const auto* old_list = before.as<Node::List>();
         const auto* new_list = after.as<Node::List>();
         if (old_list && new_list && old_list->origin == new_list->origin) {
-            is_keyed(*old_list) ? by_key(*old_list, *new_list)
-                                : by_index(old_list->items, new_list->items);
+            is_keyed(*old_list) && is_keyed(*new_list) ? by_key(*old_list, *new_list)
+                                                       : by_index(old_list->items, new_list->items);
             return true;
         }
         if (!before.as<Node::Record>() || !after.as<Node::Record>())

@@ -271,6 +271,11 @@ private:
         const bool written = known != owned_.end() && known->second.written;
         if (ownership == Ownership::Unique || (ownership == Ownership::Shared && !written)) {
             const bool typed = target->type() && target->type()->is(Type::Polymorphic);
+            if (typed && target->type()->is(Type::Abstract)) {
+                return fail(
+                    Error::Unsupported, place,
+                    {"its class is not reflected, and ", target->type()->name, " is abstract"});
+            }
             return owned(*target, ownership == Ownership::Shared ? from : Ref(), typed, out, place);
         }
         return link(from, *target, out, place);

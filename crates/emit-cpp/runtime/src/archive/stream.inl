@@ -57,6 +57,12 @@ private:
 /// Trusts no count and no order of calls, because they come from a file.
 class Builder final : public ArchiveWriter, public Walk {
 public:
+    Builder() {
+        open_.reserve(8);
+        values_.reserve(24);
+        keys_.reserve(24);
+    }
+
     bool null() override { return add({}); }
     bool boolean(bool value) override { return add(value); }
     bool i64(std::int64_t value) override { return add(value); }
