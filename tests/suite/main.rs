@@ -9,6 +9,7 @@ mod explain;
 mod fix;
 mod formats;
 mod includes;
+mod inspector;
 mod project;
 mod runtime;
 mod runtime_libraries;
