@@ -59,6 +59,7 @@ const NEEDS: &[Need] = {
         Need("RTTR", "librttr-dev", Header("rttr/registration"), &[Bench]),
         Need("clang-format 19", "clang-format-19", Program("clang-format-19"), &[Lint]),
         Need("cmake-lint", "cmake-format", Program("cmake-lint"), &[Lint]),
+        Need("npx, which runs Biome", "npm", Program("npx"), &[Lint]),
         Need("ShellCheck", "shellcheck", Program("shellcheck"), &[Lint]),
     ]
 };
