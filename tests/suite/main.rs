@@ -8,6 +8,7 @@ mod diagnostics;
 mod explain;
 mod fix;
 mod formats;
+mod front_end;
 mod includes;
 mod inspector;
 mod project;

@@ -1,7 +1,8 @@
 //! Checks that the markers on a class and in it go together.
 
+use crate::declare::Form;
 use crate::module::{Checker, State};
-use mirrorc_diagnostics::{Code, Diagnostic, Edit};
+use mirrorc_diagnostics::{Code, Diagnostic, Edit, Span};
 use mirrorc_model::parsed::{Class, ParsedHeader, TypeForm};
 use mirrorc_model::{Body, Origin};
 use rustc_hash::FxHashMap;
@@ -12,8 +13,18 @@ impl<'a> Checker<'a, '_> {
         self.find(qualified).is_some_and(|index| self.state.known[index].origin == Origin::Stub)
     }
 
+    pub fn body_of(&self, class: &'a Class) -> Option<(Body, &'a Span)> {
+        let (body, span) = class.body.as_ref()?;
+        let form = self.find(&class.qualified).map(|index| self.state.known[index].form);
+        let inherits = matches!(form, Some(Form::Record(record)) if self.is_polymorphic(record));
+        Some((Body { polymorphic: body.polymorphic || inherits, ..body.clone() }, span))
+    }
+
     pub fn check_classes(&mut self, header: &'a ParsedHeader) {
         self.state.classes.extend(&header.classes);
+        let bodies: Vec<_> =
+            header.classes.iter().filter_map(|class| self.body_of(class)).collect();
+        self.state.bodies.extend(bodies);
         let definitions =
             header.classes.iter().filter(|class| class.reflected && !class.is_template);
         for class in definitions.filter(|class| class.body.is_none()) {
@@ -84,8 +95,8 @@ pub fn check_owners(state: &mut State) {
 
 /// A body is found by its file's name and its line, so two in one place must expand alike.
 pub fn check_bodies(state: &mut State) {
-    let mut seen: FxHashMap<_, &(Body, _)> = FxHashMap::default();
-    for this @ (body, span) in state.classes.iter().filter_map(|class| class.body.as_ref()) {
+    let mut seen: FxHashMap<_, &(Body, &Span)> = FxHashMap::default();
+    for this @ (body, span) in &state.bodies {
         let (other, other_span) = *seen.entry((span.file.file_stem(), body.line)).or_insert(this);
         if (body.access, body.polymorphic) != (other.access, other.polymorphic) {
             let message = format!(
@@ -93,8 +104,8 @@ pub fn check_bodies(state: &mut State) {
                 other_span.file, span.file, body.line
             );
             let diagnostic = Diagnostic::new(Code::BodiesCollide, message)
-                .at(span.clone())
-                .note_at(other_span.clone(), "the other body is here")
+                .at(Span::clone(span))
+                .note_at(Span::clone(other_span), "the other body is here")
                 .help("move one of them to another line, or rename one of the headers");
             state.diagnostics.push(diagnostic);
         }

@@ -7,7 +7,7 @@ use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
     Class, CppType, Declarations, Declared, ParsedHeader, Record, RecordKey, Shape, Taint,
 };
-use mirrorc_model::{Export, Header, Module, ReflectedName, TypeDef};
+use mirrorc_model::{Body, Export, Header, Module, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::Specifiers;
@@ -29,6 +29,7 @@ pub struct State<'a> {
     pub by_name: FxHashMap<ReflectedName, usize>,
     pub templates: FxHashMap<&'a str, Vec<Template<'a>>>,
     pub classes: Vec<&'a Class>,
+    pub bodies: Vec<(Body, &'a Span)>,
     /// Classes and templates, by qualified name, whose members an alias reflects.
     pub aliased: FxHashSet<&'a str>,
 }
@@ -153,7 +154,7 @@ impl<'a, 's> Checker<'a, 's> {
             let parsed = self.index.headers.get(headers[id].path.as_str());
             let classes = parsed.iter().flat_map(|parsed| &parsed.classes);
             let mut bodies: Vec<_> =
-                classes.filter_map(|c| Some(c.body.as_ref()?.0.clone())).collect();
+                classes.filter_map(|class| Some(self.body_of(class)?.0)).collect();
             bodies.sort_by_key(|body| body.line);
             let include = (self.input.include_names)(id);
             Header { path: self.input.relative(&headers[id].path), include, bodies }

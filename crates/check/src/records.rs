@@ -67,7 +67,7 @@ impl<'a> Checker<'a, '_> {
         }
         let errors_before = self.state.diagnostics.len();
         built.kind = record.kind;
-        built.polymorphic = record.polymorphic;
+        built.polymorphic = self.is_polymorphic(record);
         built.is_abstract = record.is_abstract;
         self.add_bases(index, record, false, &mut built.bases);
         built.properties = self.properties(index, record);
@@ -84,6 +84,12 @@ impl<'a> Checker<'a, '_> {
             let help = "mark members with `PROPERTY()`, or ask for them with `AllFields`, `Fields` or `Methods`";
             self.report(Code::AliasWithoutMembers, span, message, help);
         }
+    }
+
+    /// The parse cannot always see through a base that is an instance, until the end of the unit.
+    pub fn is_polymorphic(&self, record: &Record) -> bool {
+        let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        record.polymorphic || bases.any(|base| self.is_polymorphic(base))
     }
 
     /// Adds the nearest reflected bases of `record`, which is the known type or a base of it.

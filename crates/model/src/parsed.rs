@@ -265,12 +265,8 @@ pub enum Effect {
     Unknown,
     /// It lies in a function body, a member initialiser or an assertion.
     None,
-    /// The declaration whose name stands at offset `owner` of the error's file may be misread.
-    Taints {
-        owner: usize,
-        /// Its name, if it is a variable. Clang leaves no trace of some uses of a broken constant.
-        constant: Option<String>,
-    },
+    /// The declaration whose name stands at this offset of the error's file may be misread.
+    Taints(usize),
 }
 
 /// A clang error that a declaration depends on.

@@ -51,8 +51,8 @@ impl<'u> Cursor<'u> {
 
     tests! {
         is_definition => clang_isCursorDefinition,
+        is_invalid => clang_isInvalidDeclaration,
         is_unnamed => clang_Cursor_isAnonymous,
-        is_anonymous_member => clang_Cursor_isAnonymousRecordDecl,
         is_inline_namespace => clang_Cursor_isInlineNamespace,
         is_virtual_base => clang_isVirtualBase,
         is_abstract => clang_CXXRecord_isAbstract,
@@ -78,6 +78,12 @@ impl<'u> Cursor<'u> {
 
     pub fn is_record(self) -> bool {
         [CXCursor_StructDecl, CXCursor_ClassDecl, CXCursor_UnionDecl].contains(&self.kind())
+    }
+
+    /// An anonymous union or struct. Clang does not make a member of one that has an error in it.
+    pub fn is_anonymous_member(self) -> bool {
+        call!(clang_Cursor_isAnonymousRecordDecl(self.0)) != 0
+            || (self.is_record() && self.is_invalid() && self.is_unnamed())
     }
 
     pub fn is_class_template(self) -> bool {
@@ -118,8 +124,10 @@ impl<'u> Cursor<'u> {
         Place::new(call!(clang_getCursorLocation(self.0)))
     }
 
+    /// Clang 22 has none for a field whose braced initialiser has an error; its name stands in.
     pub fn extent(self) -> Option<Range<usize>> {
-        offsets(call!(clang_getCursorExtent(self.0)))
+        let name = || self.place().map(|place| place.offset..place.offset + 1);
+        offsets(call!(clang_getCursorExtent(self.0))).or_else(name)
     }
 
     /// Calls `visit` on each child, and goes into those for which it gives true.

@@ -86,13 +86,7 @@ impl<'u> Reader<'u> {
                 .filter(|at| self.files.get(at.file).path == file.path)
                 .map(|at| at.offset)
         };
-        let taints = |cursor: Cursor<'u>| match name(cursor) {
-            Some(owner) => {
-                let constant = (cursor.kind() == CXCursor_VarDecl).then(|| cursor.name());
-                Effect::Taints { owner, constant }
-            }
-            None => Effect::Unknown,
-        };
+        let taints = |cursor| name(cursor).map_or(Effect::Unknown, Effect::Taints);
         let mut class = None;
         let mut candidates = self.outermost(place, &source);
         loop {

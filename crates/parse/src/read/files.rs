@@ -4,6 +4,7 @@ use super::{MainFile, source::Source};
 use crate::clang::{Cursor, File, Place, Unit};
 use crate::protocol::{Context, Entered, Supplied};
 use camino::{Utf8Path, Utf8PathBuf};
+use clang_sys::{CXCursor_EnumConstantDecl, CXCursor_VarDecl};
 use mirrorc_diagnostics::Span;
 use mirrorc_scan::{Lexer, TokenKind};
 use rustc_hash::FxHashMap;
@@ -18,6 +19,9 @@ pub struct Files<'u> {
     supplied_by_identity: FxHashMap<[u64; 2], &'u Supplied<'u>>,
     steps: FxHashMap<String, usize>,
     inactive: FxHashMap<&'u str, &'u [Range<usize>]>,
+    /// The supplied files that have been entered, with their text.
+    entered_headers: Vec<(&'u Utf8Path, &'u [u8])>,
+    supplied: &'u [Supplied<'u>],
     known: RefCell<FxHashMap<File<'u>, Rc<FileInfo<'u>>>>,
 }
 
@@ -45,6 +49,8 @@ impl<'u> Files<'u> {
             supplied_by_identity: supplied.iter().filter_map(identity).collect(),
             steps: context.steps.iter().map(|(path, step)| (path.to_string(), *step)).collect(),
             inactive: inactive.collect(),
+            entered_headers: Vec::new(),
+            supplied,
             known: RefCell::default(),
         }
     }
@@ -61,6 +67,9 @@ impl<'u> Files<'u> {
                 entered.push(Entered { path: path.clone(), step, offset });
             }
         }
+        let supplied =
+            self.supplied.iter().filter(|file| self.steps.contains_key(file.path.as_str()));
+        self.entered_headers = supplied.map(|file| (&*file.path, file.text)).collect();
         entered
     }
 
@@ -102,6 +111,38 @@ impl<'u> Files<'u> {
     pub fn source_of(&self, cursor: Cursor<'u>) -> Option<(Rc<Source<'u>>, usize)> {
         let place = cursor.place()?;
         Some((self.source(&self.get(place.file)), place.offset))
+    }
+
+    /// The constants and aliases of a name, in any scope, in the project's headers and in `others`.
+    /// libclang cannot look a name up, so this searches their text.
+    pub fn declarations_named<'p>(
+        &self,
+        name: &[u8],
+        others: impl Iterator<Item = &'p Utf8Path>,
+    ) -> Vec<Cursor<'u>> {
+        let others = others.filter(|path| !self.supplied_by_path.contains_key(path.as_str()));
+        let others = others
+            .filter_map(|path| Some((path, self.unit.contents(self.unit.file(path.as_str())?))));
+        let others: Vec<_> = others.collect();
+        let finder = memchr::memmem::Finder::new(name);
+        let mut found = Vec::new();
+        for &(path, text) in self.entered_headers.iter().chain(&others) {
+            let declares = |&at: &usize| {
+                let after = text[at + name.len()..].trim_ascii_start();
+                matches!(after, [b'=', b' ' | b'0'..=b'9' | b'\r' | b'\n' | b'(' | b'A'.., ..] | [b';' | b'{' | b'[', ..])
+                    && text[..at].last().is_some_and(|byte| b" \t\r\n*&,{>".contains(byte))
+            };
+            let places = finder.find_iter(text).filter(declares);
+            let places = places
+                .filter_map(|offset| Some(Place { file: self.unit.file(path.as_str())?, offset }));
+            let is_named = |cursor: &Cursor| {
+                (cursor.is_alias()
+                    || [CXCursor_VarDecl, CXCursor_EnumConstantDecl].contains(&cursor.kind()))
+                    && cursor.name().as_bytes() == name
+            };
+            found.extend(places.map(|place| self.unit.cursor_at(place)).filter(is_named));
+        }
+        found
     }
 
     /// The token at a place.

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::source::{Binder, Source};
+use super::strays::{Fate, noun, strays};
 use super::structure::is_polymorphic;
 use crate::clang::Cursor;
 use clang_sys::*;
@@ -16,14 +17,6 @@ struct Walk<'s, 'u> {
     header: ParsedHeader,
     /// What became of each marker.
     fates: Vec<Fate>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Unclaimed,
-    /// It stands before this, which it cannot mark.
-    Before(&'static str),
-    Bound,
 }
 
 impl<'u> Reader<'u> {
@@ -50,10 +43,7 @@ impl<'u> Reader<'u> {
         let mut walk = Walk { source, header, fates: vec![Fate::Unclaimed; source.markers.len()] };
         let top_level = self.top_level.get(source.path.as_str()).cloned().unwrap_or_default();
         self.walk_scope(&mut walk, top_level, None);
-        for (marker, fate) in source.markers.iter().zip(walk.fates) {
-            let stray = stray(marker.kind, fate).map(|d| d.at(source.span(marker.range.clone())));
-            walk.header.problems.extend(stray);
-        }
+        walk.header.problems.extend(strays(source, &walk.fates));
         self.found.headers.push(walk.header);
     }
 
@@ -258,54 +248,4 @@ fn unreflectable(cursor: Cursor) -> Option<(&'static str, &'static str)> {
     } else {
         None
     }
-}
-
-fn noun(cursor: Cursor) -> &'static str {
-    match cursor.kind() {
-        CXCursor_FieldDecl if cursor.name().is_empty() => "a field without a name",
-        CXCursor_FieldDecl => "a field",
-        CXCursor_VarDecl if cursor.parent().is_some_and(Cursor::is_class_like) => "a static member",
-        CXCursor_VarDecl => "a variable",
-        CXCursor_FunctionDecl | CXCursor_FunctionTemplate => "a free function",
-        CXCursor_Destructor => "a destructor",
-        CXCursor_EnumConstantDecl => "an enumerator",
-        CXCursor_Namespace => "a namespace",
-        CXCursor_FriendDecl => "a friend",
-        CXCursor_TypeAliasTemplateDecl => "an alias template",
-        _ if cursor.is_method() && cursor.parent() != cursor.lexical_parent() => {
-            "a definition outside its class"
-        }
-        _ if cursor.is_method() => "a member function",
-        _ if cursor.is_alias() => "an alias",
-        CXCursor_EnumDecl if cursor.is_definition() => "an enum",
-        _ if cursor.is_class_like() && cursor.is_definition() => "a class",
-        _ if cursor.is_class_like() || cursor.kind() == CXCursor_EnumDecl => {
-            "a forward declaration"
-        }
-        _ => "another kind of declaration",
-    }
-}
-
-fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
-    let message = match fate {
-        Fate::Bound => return None,
-        Fate::Before(noun) if marker == MarkerKind::GeneratedBody => {
-            format!("`{marker}()` is in {noun}")
-        }
-        Fate::Before(noun) => format!("`{marker}()` stands before {noun}, which it cannot mark"),
-        Fate::Unclaimed if marker == MarkerKind::GeneratedBody => {
-            format!("`{marker}()` is in no class")
-        }
-        Fate::Unclaimed => format!("`{marker}()` marks nothing"),
-    };
-    let place = match marker {
-        MarkerKind::Reflect => {
-            "before the definition of a struct, class, enum, class template or alias"
-        }
-        MarkerKind::Property => "before a field that is not static, or an enumerator",
-        MarkerKind::Function => "before a member function or constructor, inside its class",
-        MarkerKind::ScriptExport => "before a free function",
-        MarkerKind::GeneratedBody => "once, directly inside a reflected struct or class",
-    };
-    Some(Diagnostic::new(Code::StrayMarker, message).help(format!("put it {place}, or delete it")))
 }

@@ -13,7 +13,9 @@ mod reach;
 mod records;
 mod shapes;
 mod source;
+mod strays;
 mod structure;
+mod uses;
 mod wanted;
 
 pub use main_file::MainFile;

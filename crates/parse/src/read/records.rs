@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::source::Binder;
-use super::structure::{bases, copies, is_polymorphic, pattern};
+use super::structure::{self, bases, copies, is_polymorphic, pattern};
 use crate::clang::{Cursor, Type};
 use mirrorc_model::parsed::{BaseClass, CppType, Field, Record, RecordKey, Selection, Taint};
 use mirrorc_model::{Access, TypeKind};
@@ -69,10 +69,12 @@ impl<'u> Reader<'u> {
         let open = source
             .as_ref()
             .and_then(|(source, name)| source.find_outside(*name..text.extent()?.end, b"{"));
+        // Clang lays out a record that it has given up on as an empty one.
+        let layout = record.ty().layout().filter(|_| !record.is_invalid());
         Record {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
-            layout: record.ty().layout().ok_or_else(|| "clang could not lay it out".to_owned()),
+            layout: layout.ok_or_else(|| "clang has given up on it".to_owned()),
             polymorphic: is_polymorphic(record) || self.wanted.has_polymorphic_base(want),
             is_abstract: record.is_abstract(),
             has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
@@ -101,7 +103,7 @@ impl<'u> Reader<'u> {
         taints: &mut Vec<Taint>,
     ) {
         let mut binder = Binder::default();
-        for field in record.ty().fields() {
+        for field in structure::fields(record) {
             let bit_offset = outer.0 + field.bit_offset().unwrap_or(0);
             let access = if outer.1 == Access::Public { field.access() } else { outer.1 };
             let ty = field.ty();

@@ -76,7 +76,7 @@ impl<'t> Source<'t> {
         self.tokens.get(index(range.start)..index(range.end)).unwrap_or_default()
     }
 
-    pub fn code(&self, range: Range<usize>) -> impl Iterator<Item = Token> + Clone {
+    pub fn code(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Token> + Clone {
         self.tokens(range).iter().copied().filter(|token| token.is_code())
     }
 

@@ -20,6 +20,21 @@ pub fn pattern(record: Cursor) -> Cursor {
     if is_specialised { record } else { template }
 }
 
+/// An anonymous union or struct is one unnamed field. A record that clang has given up on shows
+/// its fields only as children, where the anonymous ones are records.
+pub fn fields(record: Cursor) -> Vec<Cursor> {
+    let mut fields = record.ty().fields();
+    pattern(record).visit(|child| {
+        let is_hidden = match child.kind() {
+            CXCursor_FieldDecl => record.is_invalid(),
+            _ => child.is_anonymous_member() && (record.is_invalid() || child.is_invalid()),
+        };
+        fields.extend(is_hidden.then_some(child));
+        false
+    });
+    fields
+}
+
 pub struct Base<'u> {
     pub specifier: Cursor<'u>,
     /// Canonical. It is unknown where it is built from the parameters of a template.

@@ -1,0 +1,100 @@
+//! Explains the markers that bind to nothing.
+
+use super::source::Source;
+use crate::clang::Cursor;
+use clang_sys::*;
+use mirrorc_diagnostics::{Code, Diagnostic};
+use mirrorc_scan::{Marker, MarkerKind, TokenKind};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Unclaimed,
+    /// It stands before this, which it cannot mark.
+    Before(&'static str),
+    Bound,
+}
+
+/// `fates` has one for each marker of `source`.
+pub fn strays(source: &Source, fates: &[Fate]) -> Vec<Diagnostic> {
+    let markers = source.markers.iter().zip(fates.iter().copied());
+    let unbound = markers.filter(|&(_, fate)| fate != Fate::Bound);
+    // That one mistake leaves every marker in the class astray.
+    let undefined: Vec<_> =
+        unbound.clone().filter_map(|(marker, _)| undefined_macro(source, marker)).collect();
+    if !undefined.is_empty() {
+        return undefined;
+    }
+    unbound
+        .filter_map(|(marker, fate)| {
+            Some(stray(marker.kind, fate)?.at(source.span(marker.range.clone())))
+        })
+        .collect()
+}
+
+/// To clang, `class GAME_API CActor {` declares a variable unless `GAME_API` is a macro.
+fn undefined_macro(source: &Source, marker: &Marker) -> Option<Diagnostic> {
+    let next: Vec<_> = source.code(marker.range.end..usize::MAX).take(4).collect();
+    let [keyword, word, name, after] = next[..] else { return None };
+    let text = |token: mirrorc_scan::Token| String::from_utf8_lossy(token.text(source.text));
+    let is_class_head = marker.kind == MarkerKind::Reflect
+        && ["class", "struct"].contains(&&*text(keyword))
+        && [word, name].iter().all(|token| token.kind == TokenKind::Identifier)
+        && text(name) != "final"
+        && !after.is(b';');
+    let (word_text, name) = (text(word), text(name));
+    is_class_head.then(|| {
+        Diagnostic::new(Code::ClangError, format!("`{word_text}` is not defined, so `{name}` is not read as a class"))
+            .at(source.span(word.range()))
+            .help(format!("include the header that defines it, or add `export_macro = \"{word_text}\"` to the module"))
+    })
+}
+
+pub fn noun(cursor: Cursor) -> &'static str {
+    match cursor.kind() {
+        CXCursor_FieldDecl if cursor.name().is_empty() => "a field without a name",
+        CXCursor_FieldDecl => "a field",
+        CXCursor_VarDecl if cursor.parent().is_some_and(Cursor::is_class_like) => "a static member",
+        CXCursor_VarDecl => "a variable",
+        CXCursor_FunctionDecl | CXCursor_FunctionTemplate => "a free function",
+        CXCursor_Destructor => "a destructor",
+        CXCursor_EnumConstantDecl => "an enumerator",
+        CXCursor_Namespace => "a namespace",
+        CXCursor_FriendDecl => "a friend",
+        CXCursor_TypeAliasTemplateDecl => "an alias template",
+        _ if cursor.is_method() && cursor.parent() != cursor.lexical_parent() => {
+            "a definition outside its class"
+        }
+        _ if cursor.is_method() => "a member function",
+        _ if cursor.is_alias() => "an alias",
+        CXCursor_EnumDecl if cursor.is_definition() => "an enum",
+        _ if cursor.is_class_like() && cursor.is_definition() => "a class",
+        _ if cursor.is_class_like() || cursor.kind() == CXCursor_EnumDecl => {
+            "a forward declaration"
+        }
+        _ => "another kind of declaration",
+    }
+}
+
+fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
+    let message = match fate {
+        Fate::Bound => return None,
+        Fate::Before(noun) if marker == MarkerKind::GeneratedBody => {
+            format!("`{marker}()` is in {noun}")
+        }
+        Fate::Before(noun) => format!("`{marker}()` stands before {noun}, which it cannot mark"),
+        Fate::Unclaimed if marker == MarkerKind::GeneratedBody => {
+            format!("`{marker}()` is in no class")
+        }
+        Fate::Unclaimed => format!("`{marker}()` marks nothing"),
+    };
+    let place = match marker {
+        MarkerKind::Reflect => {
+            "before the definition of a struct, class, enum, class template or alias"
+        }
+        MarkerKind::Property => "before a field that is not static, or an enumerator",
+        MarkerKind::Function => "before a member function or constructor, inside its class",
+        MarkerKind::ScriptExport => "before a free function",
+        MarkerKind::GeneratedBody => "once, directly inside a reflected struct or class",
+    };
+    Some(Diagnostic::new(Code::StrayMarker, message).help(format!("put it {place}, or delete it")))
+}

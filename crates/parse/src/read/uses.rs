@@ -1,0 +1,150 @@
+//! What one declaration is made from.
+
+use super::files::Files;
+use super::source::is_separator;
+use super::structure::{bases, element, fields};
+use crate::clang::{Cursor, Type};
+use clang_sys::*;
+use mirrorc_scan::TokenKind;
+
+const KEYWORDS: &str = "alignas alignof auto bool char class const constexpr consteval decltype double enum \
+    explicit extern final float inline int long mutable noexcept operator override private protected public \
+    short signed sizeof static struct template typedef typename union unsigned using virtual void volatile";
+
+#[derive(Default)]
+pub struct Uses<'u> {
+    pub declarations: Vec<Cursor<'u>>,
+    /// The offsets of the names that have been accounted for.
+    explained: Vec<usize>,
+}
+
+impl<'u> Uses<'u> {
+    /// Adds what a declaration or a base specifier names. For a class that leaves out its members
+    /// and bases, and for a function its body.
+    pub fn of_head(&mut self, cursor: Cursor<'u>) {
+        self.explained.extend(cursor.place().map(|place| place.offset));
+        match cursor.kind() {
+            _ if cursor.is_record() => {}
+            _ if cursor.is_class_template() => {
+                let parameters =
+                    [CXCursor_TemplateTypeParameter, CXCursor_NonTypeTemplateParameter];
+                for child in
+                    cursor.children().into_iter().filter(|c| parameters.contains(&c.kind()))
+                {
+                    self.of_head(child);
+                }
+            }
+            CXCursor_EnumDecl => {
+                self.of_type(cursor.enum_integer());
+                self.declarations
+                    .extend(cursor.children().into_iter().filter(|c| c.is_declaration()));
+            }
+            CXCursor_EnumConstantDecl => {
+                self.declarations.extend(cursor.parent());
+                self.references(cursor, true);
+            }
+            _ if cursor.is_function_like() => {
+                self.of_type(cursor.ty().result());
+                cursor.visit(|child| {
+                    match child.kind() {
+                        CXCursor_ParmDecl => self.of_head(child),
+                        _ => self.reference(child, false),
+                    }
+                    false
+                });
+            }
+            _ => {
+                let ty = if cursor.is_alias() { cursor.aliased() } else { cursor.ty() };
+                self.of_type(ty);
+                self.references(cursor, element(ty.canonical()).pointee().is_none());
+            }
+        }
+    }
+
+    /// Adds the rest: the fields and bases of a class, or the body of a function, which is there
+    /// only if it can run at compile time.
+    pub fn of_body(&mut self, cursor: Cursor<'u>) {
+        if cursor.is_record() {
+            self.declarations.extend(fields(cursor));
+            for base in bases(cursor) {
+                self.of_head(base.specifier);
+                base.ty.into_iter().for_each(|ty| self.of_type(ty));
+            }
+        } else if cursor.is_function_like() {
+            self.references(cursor, true);
+        }
+    }
+
+    /// What a pointer points to has no bearing on it, unless that is named through an alias.
+    pub fn of_type(&mut self, ty: Type<'u>) {
+        let pointee = std::iter::successors(element(ty).pointee(), |ty| ty.pointee()).last();
+        self.declarations
+            .extend(pointee.and_then(Type::declaration).filter(|named| named.is_alias()));
+        self.declarations.extend(element(ty).declaration());
+        self.declarations.extend(element(ty.canonical()).declaration());
+    }
+
+    fn references(&mut self, cursor: Cursor<'u>, by_value: bool) {
+        // libclang shows an initialiser or a default argument as the last child. Array bounds and
+        // template arguments come before it, and a bit-field's width in its place.
+        let has_initialiser = [CXCursor_FieldDecl, CXCursor_ParmDecl].contains(&cursor.kind())
+            && cursor.bit_width().is_none()
+            && cursor.ty().array().is_none();
+        let name = cursor.place().map_or(usize::MAX, |place| place.offset);
+        cursor.visit(|child| {
+            let is_initialiser = has_initialiser
+                && child.is_expression()
+                && child.place().is_some_and(|at| at.offset >= name);
+            if !is_initialiser {
+                self.reference(child, by_value);
+            }
+            !is_initialiser
+        });
+    }
+
+    fn reference(&mut self, cursor: Cursor<'u>, by_value: bool) {
+        if [CXCursor_TypeRef, CXCursor_TemplateRef, CXCursor_DeclRefExpr].contains(&cursor.kind()) {
+            let named = cursor.referenced().filter(|named| named.is_declaration());
+            self.declarations.extend(named.filter(|named| by_value || !named.is_class_like()));
+        } else if cursor.is_expression() {
+            return;
+        }
+        self.explained.extend(cursor.place().map(|place| place.offset));
+    }
+
+    pub fn forget_names(&mut self) {
+        self.explained.clear();
+    }
+
+    /// The names in the head of a declaration that libclang has shown no reference for. It shows
+    /// none in an `alignas`, none through a using-declaration, and none in what it has dropped.
+    pub fn unexplained(&self, cursor: Cursor<'u>, files: &Files<'u>) -> Vec<&'u [u8]> {
+        let Some((source, name)) = files.source_of(cursor) else { return Vec::new() };
+        let (starts, ends): (&[u8], &[u8]) = match cursor.kind() {
+            CXCursor_CXXBaseSpecifier => (b":,", b",{"),
+            CXCursor_EnumConstantDecl => (b",", b",}"),
+            CXCursor_VarDecl | CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => (b"", b";"),
+            _ if cursor.is_class_like() || cursor.is_function_like() => (b"", b";{=:"),
+            _ => (b"", b";{="),
+        };
+        // The extent of a broken declaration may be just its name.
+        let mut earlier =
+            source.code(0..cursor.extent().map_or(name, |extent| extent.start.min(name))).rev();
+        let start =
+            earlier.find(|token| is_separator(token) || starts.iter().any(|&byte| token.is(byte)));
+        let head = source.nested(start.map_or(0, |token| token.end)..usize::MAX);
+        let head = head.take_while(|&(token, depth)| {
+            token.start <= name
+                || (depth >= 0 && (depth > 0 || !ends.iter().any(|&byte| token.is(byte))))
+        });
+        let words = head.filter(|(token, _)| {
+            token.kind == TokenKind::Identifier && !self.explained.contains(&token.start)
+        });
+        let words = words.map(|(token, _)| token.text(source.text));
+        words
+            .filter(|word| {
+                !word.ends_with(b")") && !KEYWORDS.split(' ').any(|key| key.as_bytes() == *word)
+            })
+            .collect()
+    }
+}
