@@ -158,6 +158,7 @@ fn a_header_gives_one_model_however_it_is_saved() {
         format!("\u{feff}{text}"),
         text.replace('\n', " \t\n").replace("  ", "\t"),
         text.trim_end().to_owned(),
+        text.replace("  PROP", "\u{a0}PROP").replace("float ", "float\u{3000}"),
     ] {
         assert_eq!(sandbox.write("src/Door.h", &variant).model(), model, "{variant:?}");
     }

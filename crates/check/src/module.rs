@@ -199,6 +199,13 @@ impl<'a, 's> Checker<'a, 's> {
         marker: MarkerKind,
         declared: &'a Declared,
     ) -> Option<Specifiers<'a>> {
+        if declared.doc.as_ref().is_some_and(|doc| doc.contains(char::REPLACEMENT_CHARACTER)) {
+            let message = format!(
+                "the comment on `{}` is not UTF-8, so its tooltip lacks letters",
+                declared.name
+            );
+            self.report(Code::CommentEncoding, &declared.span, message, "save the header as UTF-8");
+        }
         let registry = &self.input.project.settings.specifiers;
         Some(Specifiers::read(
             registry,

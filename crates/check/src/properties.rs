@@ -73,7 +73,7 @@ impl<'a> Checker<'a, '_> {
                     None if origin == Origin::Stub => {
                         Storage::Stub { cpp: CppSpelling::new(&*field.ty.spelling) }
                     }
-                    None if offset % field.align != 0 || *owner_align < field.align => {
+                    None if !offset.is_multiple_of(field.align) || *owner_align < field.align => {
                         Storage::Unaligned
                     }
                     None => Storage::Field,
@@ -123,7 +123,7 @@ impl<'a> Checker<'a, '_> {
                 Code::FieldLeftOut,
                 span,
                 message,
-                format!("list the others in `Fields`, or {}", problem.help),
+                format!("{}; `Fields` can list the others", problem.help),
             );
         }
         None

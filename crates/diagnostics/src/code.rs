@@ -74,6 +74,7 @@ codes! {
     3018 LimitExceeded Error "input past a limit",
     3019 MissingIncludeGuard Warning "marked header has no include guard",
     3020 FieldLeftOut Warning "field of a third-party type left out",
+    3021 CommentEncoding Warning "doc comment is not UTF-8",
     9000 MissingInput Error "input missing",
     9001 UnreadableInput Error "input unreadable",
     9003 LibclangFailed Error "libclang failed",

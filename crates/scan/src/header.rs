@@ -158,7 +158,7 @@ impl Header {
             Ok(None) => {
                 let message = format!("`{path}` is larger than {} MiB", MAX_FILE_SIZE >> 20);
                 let help = "leave it out of its module with `exclude`";
-                Err(Diagnostic::new(Code::LimitExceeded, message).help(help).into())
+                Err(failure(Code::LimitExceeded, message).help(help).into())
             }
             // Text in UTF-16 or UTF-32 has zero bytes from its first characters on, and would
             // otherwise pass for a header without markers.

@@ -61,6 +61,17 @@ const WORD: [bool; 256] = {
     table
 };
 
+/// The length of the no-break space or the like that `text` starts with, or 0. They come with text
+/// that is pasted from a web page, and clang takes them for spaces.
+#[cold]
+fn wide_space(text: &[u8]) -> usize {
+    let first = text[..text.len().min(3)]
+        .utf8_chunks()
+        .next()
+        .and_then(|chunk| chunk.valid().chars().next());
+    first.filter(|c| c.is_whitespace()).map_or(0, char::len_utf8)
+}
+
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self { text, at: mirrorc_diagnostics::text_start(text), at_line_start: true }
@@ -103,6 +114,9 @@ impl<'a> Lexer<'a> {
                     self.at += 1;
                 }
                 b'\\' if self.skip_splice() => {}
+                0xc2.. if wide_space(&self.text[self.at..]) > 0 => {
+                    self.at += wide_space(&self.text[self.at..])
+                }
                 _ => break,
             }
         }
@@ -135,7 +149,12 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn word(&mut self, start: usize) -> TokenKind {
-        self.at += self.text[self.at..].iter().take_while(|&&b| WORD[usize::from(b)]).count();
+        while let Some(&byte) = self.text.get(self.at)
+            && WORD[usize::from(byte)]
+            && (byte < 0xc2 || wide_space(&self.text[self.at..]) == 0)
+        {
+            self.at += 1;
+        }
         let quote = self.peek(0);
         if quote != b'"' && quote != b'\'' {
             return TokenKind::Identifier;

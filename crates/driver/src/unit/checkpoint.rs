@@ -25,7 +25,8 @@ pub struct Link {
     end: usize,
     /// Its file has a name that is never used again, since later links refer to it by that.
     file: Key,
-    size: u64,
+    /// The size and the time of that file.
+    stamp: (u64, SystemTime),
     pub segment: Arc<Segment>,
 }
 
@@ -43,8 +44,7 @@ impl Checkpoint {
             let sound = found.links.iter().take_while(|link| {
                 // Clang knows a file that has `#pragma once` by its time, so a touch counts.
                 let changed = link.segment.outdated(Status::Compared, context);
-                let is_whole =
-                    store.path(link.file).metadata().is_ok_and(|file| file.len() == link.size);
+                let is_whole = stamp(store, link.file) == Some(link.stamp);
                 changed.map(|path| *outdated = Some(path)).is_none() && is_whole
             });
             let sound = sound.count();
@@ -111,10 +111,11 @@ impl Checkpoint {
         let saved = parsed.saved;
         let segment = Segment::new(parsed, steps.named(self.end()), None, context);
         let is_sound = saved && segment.is_self_contained() && !segment.is_racing();
-        let Some(size) = is_sound.then(|| store.publish(&draft, file)).flatten() else {
+        let published = is_sound.then(|| store.publish(&draft, file)).flatten();
+        let Some(stamp) = published.and_then(|_| stamp(store, file)) else {
             return Ok(false);
         };
-        self.links.push(Link { end, file, size, segment: Arc::new(segment) });
+        self.links.push(Link { end, file, stamp, segment: Arc::new(segment) });
         store.put(key, self);
         Ok(true)
     }
@@ -123,6 +124,11 @@ impl Checkpoint {
     pub fn discard(&self, store: &Store) {
         self.links.iter().for_each(|link| store.remove(link.file));
     }
+}
+
+fn stamp(store: &Store, file: Key) -> Option<(u64, SystemTime)> {
+    let metadata = store.path(file).metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 /// Where to make checkpoints, as the first step that each does not hold.

@@ -34,7 +34,7 @@ pub struct Context<'a> {
     history: &'a History,
     clock: Clock,
     progress: Progress<'a>,
-    /// Every macro that a header of the project defines or undefines, less include guards.
+    /// Every macro that a header of the project defines or undefines.
     macros: FxHashSet<&'a [u8]>,
     surveys: Mutex<FxHashMap<String, Arc<Surveyed>>>,
 }
@@ -48,8 +48,7 @@ impl<'a> Context<'a> {
         clock: Clock,
         progress: Progress<'a>,
     ) -> Self {
-        let directives =
-            sources.headers.iter().flat_map(|header| header.scan.unguarded_directives());
+        let directives = sources.headers.iter().flat_map(|header| &header.scan.directives);
         let macros = directives.filter_map(|directive| match &directive.kind {
             DirectiveKind::Define { name, .. } | DirectiveKind::Undefine { name } => {
                 Some(name.as_bytes())

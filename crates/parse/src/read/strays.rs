@@ -6,6 +6,10 @@ use clang_sys::*;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_scan::{Marker, MarkerKind, TokenKind};
 
+const FIELD: &str = "a field";
+const METHOD: &str = "a member function";
+const FREE_FUNCTION: &str = "a free function";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
     Unclaimed,
@@ -52,10 +56,10 @@ fn undefined_macro(source: &Source, marker: &Marker) -> Option<Diagnostic> {
 pub fn noun(cursor: Cursor) -> &'static str {
     match cursor.kind() {
         CXCursor_FieldDecl if cursor.name().is_empty() => "a field without a name",
-        CXCursor_FieldDecl => "a field",
+        CXCursor_FieldDecl => FIELD,
         CXCursor_VarDecl if cursor.parent().is_some_and(Cursor::is_class_like) => "a static member",
         CXCursor_VarDecl => "a variable",
-        CXCursor_FunctionDecl | CXCursor_FunctionTemplate => "a free function",
+        CXCursor_FunctionDecl | CXCursor_FunctionTemplate => FREE_FUNCTION,
         CXCursor_Destructor => "a destructor",
         CXCursor_EnumConstantDecl => "an enumerator",
         CXCursor_Namespace => "a namespace",
@@ -64,7 +68,7 @@ pub fn noun(cursor: Cursor) -> &'static str {
         _ if cursor.is_method() && cursor.parent() != cursor.lexical_parent() => {
             "a definition outside its class"
         }
-        _ if cursor.is_method() => "a member function",
+        _ if cursor.is_method() => METHOD,
         _ if cursor.is_alias() => "an alias",
         CXCursor_EnumDecl if cursor.is_definition() => "an enum",
         _ if cursor.is_class_like() && cursor.is_definition() => "a class",
@@ -87,6 +91,12 @@ fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
         }
         Fate::Unclaimed => format!("`{marker}()` marks nothing"),
     };
+    let meant = match (marker, fate) {
+        (MarkerKind::Property, Fate::Before(METHOD)) => Some(MarkerKind::Function),
+        (MarkerKind::Function, Fate::Before(FIELD)) => Some(MarkerKind::Property),
+        (MarkerKind::Function, Fate::Before(FREE_FUNCTION)) => Some(MarkerKind::ScriptExport),
+        _ => None,
+    };
     let place = match marker {
         MarkerKind::Reflect => {
             "before the definition of a struct, class, enum, class template or alias"
@@ -96,5 +106,8 @@ fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
         MarkerKind::ScriptExport => "before a free function",
         MarkerKind::GeneratedBody => "once, directly inside a reflected struct or class",
     };
-    Some(Diagnostic::new(Code::StrayMarker, message).help(format!("put it {place}, or delete it")))
+    let help = meant.map_or(format!("put it {place}, or delete it"), |meant| {
+        format!("did you mean `{meant}()`?")
+    });
+    Some(Diagnostic::new(Code::StrayMarker, message).help(help))
 }
