@@ -13,7 +13,10 @@ const CHECKS: [&str; 5] = [
 
 fn check(compiler: &'static str, flags: &[&str]) {
     let sandbox = Sandbox::copy_of("tests/fixtures/runtime");
-    sandbox.generate().success();
+    // The standard library decides the layout, so mirrorc must see the same one.
+    let library = flags.iter().filter(|flag| flag.starts_with("-stdlib"));
+    let mirrorc = |command| sandbox.mirrorc(&[command, "--"]).args(library.clone()).run();
+    mirrorc("generate").success();
     let program = sandbox.cxx(compiler).flags(flags.iter().copied()).build(&CHECKS);
 
     let written: usize = CHECKS.iter().map(|it| sandbox.read(it).matches("\nTEST(").count()).sum();
@@ -24,7 +27,7 @@ fn check(compiler: &'static str, flags: &[&str]) {
     let compiled = sandbox.command(&program).arg("layout").run();
     let mut compiled: Vec<_> = compiled.success().stdout.lines().collect();
     compiled.sort_unstable();
-    assert_eq!(compiled, layout_of(&sandbox.model().0));
+    assert_eq!(compiled, layout_of(&mirrorc("model").model().0));
 }
 
 /// The sorted lines that the program prints, as the model predicts them.

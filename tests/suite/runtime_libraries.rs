@@ -42,7 +42,7 @@ fn check(compiler: &'static str) {
     let build = Build { sandbox: &sandbox, cxx: sandbox.cxx(compiler).flags(flags) };
     let [core, ghost, mist] = ["Core", "Ghost", "Mist"].map(|name| build.module(name));
     let vendor = build.compile(&format!("{VENDOR_OUTPUT}/ReflectionUnity_0.gen.cpp"));
-    let runtime = build.cxx.runtime().remove(0);
+    let runtime = build.cxx.runtime().into_iter().find(|it| it.ends_with("runtime.o")).unwrap();
 
     for object in [&core, &ghost, &runtime] {
         let sections = sandbox.command("objdump").arg("-h").arg(object).run();

@@ -38,7 +38,7 @@ fn describe_all<'a>(
             Role::Method => format!("operator_{index}"),
         };
         out.gap();
-        let named = named(out, name, &function.metadata, &format!("specifiers_of_{scope}"));
+        let named = named(out, &text(name), &function.metadata, &format!("specifiers_of_{scope}"));
         out.block(format_args!("struct {scope} {{"), "};", |out| {
             let thunk = Thunk::new(function, role, functions);
             let signature = signature(out, unit, &thunk, &scope);

@@ -10,7 +10,7 @@ mod thunks;
 use crate::{exporting, file, forms, hash::stable_id, include, names, start, unit::Unit};
 use mirrorc_emit::{File, Writer, put};
 use mirrorc_model::{Origin, TypeDef, TypeKind};
-use rows::{EMPTY, flags, named, table, without_defaults};
+use rows::{EMPTY, flags, named, table, text, without_defaults};
 
 pub fn source(unit: &Unit) -> File {
     let mut out = start(unit);
@@ -73,7 +73,7 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
         out.gap();
         fields = vec![
             layout(def),
-            named(out, def.name.as_str(), &def.metadata, "type_specifiers"),
+            named(out, &text(def.name.as_str()), &def.metadata, "type_specifiers"),
             format!("{:#018x}", stable_id(def.name.as_str())),
             type_flags(def),
             enumerators(out, def),
@@ -122,9 +122,12 @@ fn type_flags(def: &TypeDef) -> String {
 
 fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
     out.gap();
+    // Measuring every name of a huge enum would exceed the steps that Clang allows a constant.
+    let literal = if def.enumerators.len() > 1000 { rows::counted } else { text };
     let rows = def.enumerators.iter().map(|enumerator| {
         let name = &enumerator.name;
-        let named = named(out, name, &enumerator.metadata, &format!("specifiers_of_{name}"));
+        let named =
+            named(out, &literal(name), &enumerator.metadata, &format!("specifiers_of_{name}"));
         // The compiler may not know the names that a stand-in has.
         let value = match def.origin {
             Origin::Stub => format!("{:#x}ull", enumerator.value as u64),

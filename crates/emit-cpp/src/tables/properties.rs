@@ -1,6 +1,6 @@
 //! The table of a type's properties, and the accessors of those that have no plain address.
 
-use super::rows::{self, named, table, without_defaults};
+use super::rows::{self, named, table, text, without_defaults};
 use crate::{forms, unit::Unit};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Property, Storage, TypeDef};
@@ -31,7 +31,7 @@ pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
         }
         let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
         let fields = [
-            named(out, name, &property.metadata, &format!("specifiers_of_{name}")),
+            named(out, &text(name), &property.metadata, &format!("specifiers_of_{name}")),
             "&type_table".to_owned(),
             forms::shape(unit, &cpp_type(property), &property.ty),
             offset(property),

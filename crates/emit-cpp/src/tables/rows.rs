@@ -9,16 +9,18 @@ pub const EMPTY: &str = "{}";
 
 /// The initialiser of a `std::string_view`.
 pub fn text(text: &str) -> String {
-    match text.contains('\0') {
-        true => format!("{{{}, {}}}", c_string(text), text.len()),
-        false => c_string(text),
-    }
+    if text.contains('\0') { counted(text) } else { c_string(text) }
 }
 
-/// The initialiser of a `Named`. Its specifiers, if it has any, are written first as `array`.
+/// The same, without the compiler having to look for the end.
+pub fn counted(text: &str) -> String {
+    format!("{{{}, {}}}", c_string(text), text.len())
+}
+
+/// The initialiser of a `Named`, from that of its name. Any specifiers are written first as `array`.
 pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> String {
     if metadata.is_empty() {
-        return format!("{{{}}}", text(name));
+        return format!("{{{name}}}");
     }
     let specifier = |(key, value): (&String, &String)| match value.as_str() {
         "" => format!("{{{}}}", text(key)),
@@ -26,7 +28,7 @@ pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> 
     };
     let specifiers: Vec<_> = metadata.iter().map(specifier).collect();
     out.list(&format!("static constexpr mirrorc::Specifier {array}[] = {{"), &specifiers, "};");
-    format!("{{{}, {array}}}", text(name))
+    format!("{{{name}, {array}}}")
 }
 
 /// Flags that are set by the specifier of the same name.
