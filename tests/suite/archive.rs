@@ -1,6 +1,7 @@
 //! Saving, loading and patching: the checks in `tests/fixtures/archive`.
 
-use mirrorc_tests::{CLANG, GCC, Sandbox};
+use mirrorc_tests::{CLANG, GCC, Sandbox, repository};
+use std::fs;
 
 const CHECKS: [&str; 6] = [
     "checks/main.cpp",
@@ -14,6 +15,10 @@ const CHECKS: [&str; 6] = [
 fn check(compiler: &'static str, flags: &[&str]) {
     let sandbox = Sandbox::copy_of("tests/fixtures/archive");
     sandbox.copy("tests/fixtures/runtime/checks", "checks");
+    for header in ["Engine.h", "EngineAdaptors.h"] {
+        let shared = repository().join("tests/fixtures/runtime/game").join(header);
+        sandbox.write(&format!("src/{header}"), fs::read(shared).unwrap());
+    }
     sandbox.generate().success();
     let run = sandbox.cxx(compiler).flags(flags.iter().copied()).json().run(&CHECKS);
 

@@ -33,7 +33,8 @@ public:
     virtual ~Resolver() = default;
 
     /// A lasting name for `pointer.target()`, or nothing if the host has none. It is asked about
-    /// every pointer that is neither null nor unique, perhaps twice.
+    /// pointers that are neither null nor unique, perhaps twice. The name goes unused if another
+    /// pointer in the saved value owns the target.
     virtual std::optional<std::string> name(Ref pointer) = 0;
     /// Points an empty pointer at the named object, with `point_to` or `set`. That object need not
     /// be loaded yet. An error fails the load.

@@ -97,6 +97,11 @@ public:
     bool run(Ref object, Node& out) {
         if (!root(object, out))
             return false;
+        // The host's name would lead a load to the object that it is about to replace.
+        for (const auto& [ownership, target] : named_) {
+            if (owner_of(target, ownership))
+                wanted_.insert(target.data());
+        }
         if (wanted_.empty())
             return true;
         std::uint64_t last = 0;
@@ -262,8 +267,14 @@ private:
             return put(out, {});
         const Ownership ownership = from.shape().ownership();
         if (options_.resolver && (ownership != Ownership::Unique || !target)) {
-            if (const std::optional<std::string> name = options_.resolver->name(from))
+            const bool may_link = target && ownership != Ownership::Shared && !converting_;
+            if (may_link && numbered_ && owner_of(*target, ownership))
+                return link(from, *target, out, place);
+            if (const std::optional<std::string> name = options_.resolver->name(from)) {
+                if (may_link && !numbered_)
+                    named_.emplace_back(ownership, *target);
                 return put(out, reference_to(*name));
+            }
         }
         if (!target)
             return unnamed(place);
@@ -301,16 +312,20 @@ private:
             wanted_.insert(target.data());
             return put(out, reference_to(0));
         }
+        const Owned* owner = owner_of(target, from.shape().ownership());
+        return owner && owner->id != 0 ? put(out, reference_to(owner->id)) : unnamed(place);
+    }
+
+    /// Null unless the data holds the target, and a load could give it to such a pointer.
+    const Owned* owner_of(Ref target, Ownership ownership) const {
         const auto known = owned_.find(target.data());
-        if (known == owned_.end() || known->second.id == 0)
-            return unnamed(place);
+        if (known == owned_.end())
+            return nullptr;
         const Owned& owner = known->second;
         // An object's first member lies at the object's own address.
         const bool same = owner.object.shape().cpp_id == target.shape().cpp_id ||
                           (target.type() && owner.object.cast(*target.type()));
-        if (!same || (from.shape().ownership() != Ownership::Borrowed && !owner.shared_owner))
-            return unnamed(place);
-        return put(out, reference_to(owner.id));
+        return same && (ownership == Ownership::Borrowed || owner.shared_owner) ? &owner : nullptr;
     }
 
     bool owned(Ref object, Ref shared_owner, bool typed, Node& out, const Place& place) {
@@ -344,6 +359,7 @@ private:
     std::unordered_map<const void*, Owned> owned_;
     std::vector<const void*> order_;
     std::unordered_set<const void*> wanted_;
+    std::vector<std::pair<Ownership, Ref>> named_;
     std::size_t calls_ = 0;
     bool numbered_ = false;
     bool converting_ = false;
