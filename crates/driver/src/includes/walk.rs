@@ -7,7 +7,7 @@ use camino::Utf8Path;
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::Worker;
 use mirrorc_project::{ModuleId, real_path};
-use mirrorc_scan::{DirectiveKind, Include, SearchPath};
+use mirrorc_scan::{Directive, DirectiveKind, Include, SearchPath};
 use rustc_hash::FxHashMap;
 
 /// Clang's own limit.
@@ -76,7 +76,7 @@ impl<'a, 'w> Walk<'a, 'w> {
         }
         // For each open `#if`: whether its current branch is taken, and whether a later one can be.
         let mut open: Vec<(bool, bool)> = Vec::new();
-        for directive in &file.scan.directives {
+        for (index, directive) in file.scan.directives.iter().enumerate() {
             let active = open.last().is_none_or(|branch| branch.0);
             let mut branch = |condition: &'a str, possible: bool| {
                 let exists = |include: &_, next| self.find(&file.path, include, next).is_some();
@@ -84,7 +84,9 @@ impl<'a, 'w> Walk<'a, 'w> {
                 (taken, possible && !taken)
             };
             match &directive.kind {
-                DirectiveKind::If(condition) => open.push(branch(condition, active)),
+                DirectiveKind::If(condition) => {
+                    open.push(branch(condition, active && matters(&file.scan.directives[index..])));
+                }
                 DirectiveKind::ElseIf(condition) => {
                     open.last_mut().into_iter().for_each(|last| *last = branch(condition, last.1));
                 }
@@ -128,4 +130,20 @@ impl<'a, 'w> Walk<'a, 'w> {
         let user = folders().skip(own.map_or(0, |(index, _)| index + 1)).cloned().collect();
         self.files.find(include, None, &SearchPath { user, ..SearchPath::default() })
     }
+}
+
+/// Whether any branch of the `#if` that `directives` begin with includes or defines something. Most
+/// hold only code, and need not be evaluated.
+fn matters(directives: &[Directive]) -> bool {
+    let mut depth = 0;
+    for directive in directives {
+        match directive.kind {
+            DirectiveKind::If(_) => depth += 1,
+            DirectiveKind::EndIf if depth == 1 => break,
+            DirectiveKind::EndIf => depth -= 1,
+            DirectiveKind::ElseIf(_) | DirectiveKind::Else => {}
+            _ => return true,
+        }
+    }
+    false
 }
