@@ -66,6 +66,7 @@ fn bad_usage_exits_with_2() {
         (&["generate", "--chek"], "--check"),
         (&["generate", "--check", "--fix"], "cannot be used with"),
         (&["generate", "--message-format", "xml"], "sarif"),
+        (&["generate", "--cache-size", "2G"], "--cache-size <MIB>"),
         (&["generate", "other.toml"], "other.toml` does not exist"),
         (&["includes", "src"], "mirrorc.toml` does not exist"),
         (&["specifiers", "other.toml"], "other.toml` does not exist"),

@@ -44,6 +44,9 @@ pub struct Options {
     /// `None` turns the cache off.
     #[serde(skip)]
     pub cache_dir: Option<Utf8PathBuf>,
+    /// In MiB.
+    #[serde(skip)]
+    pub cache_size: u64,
     /// Compare the output instead of writing it.
     #[serde(skip)]
     pub check: bool,
@@ -84,7 +87,7 @@ pub fn default_cache_dir() -> Option<Utf8PathBuf> {
 pub fn generate(options: &Options, progress: Progress) -> Report {
     let mut report = Report::default();
     let clock = Clock::start();
-    let store = options.cache_dir.as_deref().map(Store::new);
+    let store = options.cache_dir.as_deref().map(|folder| Store::new(folder, options.cache_size));
     let mut run = || -> Result<(), Failure> {
         let current =
             store.as_ref().filter(|_| !options.fix).and_then(|s| State::current(s, options, clock));
@@ -116,7 +119,7 @@ pub fn generate(options: &Options, progress: Progress) -> Report {
 /// Writes nothing but the cache, and the fixes that `options` asks for.
 pub fn model(options: &Options, progress: Progress) -> (Report, Option<Checked>) {
     let mut report = Report::default();
-    let store = options.cache_dir.as_deref().map(Store::new);
+    let store = options.cache_dir.as_deref().map(|folder| Store::new(folder, options.cache_size));
     let model = model_of(options, store.as_ref(), progress, &mut report).map(|(_, model)| model);
     (report, model)
 }

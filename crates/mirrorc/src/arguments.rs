@@ -55,6 +55,9 @@ pub struct ProjectArguments {
     /// Where to keep precompiled headers and results [default: the user's cache folder]
     #[arg(long, value_name = "DIR", env = "MIRRORC_CACHE_DIR")]
     pub cache_dir: Option<Utf8PathBuf>,
+    /// The size, in MiB, beyond which the cache drops what was used longest ago
+    #[arg(long, value_name = "MIB", env = "MIRRORC_CACHE_SIZE", default_value = "2048")]
+    pub cache_size: u64,
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
@@ -179,6 +182,7 @@ impl ProjectArguments {
             cache_dir: cache_dir
                 .or_else(mirrorc_driver::default_cache_dir)
                 .filter(|_| !self.no_cache),
+            cache_size: self.cache_size,
             check: false,
             fix: false,
         }

@@ -1,7 +1,6 @@
 //! How a module's headers are compiled.
 
-use crate::real_path;
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use mirrorc_scan::SearchPath;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -18,6 +17,9 @@ pub struct Compile {
     /// All the others that bear on the parse.
     pub flags: Vec<String>,
 }
+
+/// Gives the real path of one as it is written.
+type Locate<'a> = &'a dyn Fn(&str) -> Utf8PathBuf;
 
 /// Options with a value that is joined to them or follows them, longer names first.
 const WITH_VALUE: [&str; 16] = [
@@ -59,13 +61,13 @@ impl Compile {
         push_new(&mut self.search.user, folder);
     }
 
-    pub(crate) fn force_include(&mut self, base: &Utf8Path, name: &str) {
-        let path = real_path(base, name);
+    pub(crate) fn force_include(&mut self, locate: Locate, name: &str) {
+        let path = locate(name);
         push_new(&mut self.force_includes, if path.is_file() { path.into() } else { name.into() });
     }
 
     /// Adds flags as GCC and Clang take them. An error names the flag that lacks its value.
-    pub(crate) fn add_flags(&mut self, base: &Utf8Path, flags: &[String]) -> Result<(), String> {
+    pub(crate) fn add_flags(&mut self, locate: Locate, flags: &[String]) -> Result<(), String> {
         let mut flags = flags.iter().filter(|flag| !flag.is_empty());
         while let Some(flag) = flags.next() {
             let mut next = || flags.next().ok_or_else(|| format!("`{flag}` needs a value"));
@@ -83,14 +85,14 @@ impl Compile {
                 "" => next()?,
                 joined => joined,
             };
-            let path = || real_path(base, value);
+            let path = || locate(value);
             match option {
                 "-D" => self.define(value),
                 "-U" => _ = self.defines.insert(value.to_owned(), None),
                 "-I" => self.include_dir(path()),
                 "-isystem" => push_new(&mut self.search.system, path()),
                 "-iquote" => push_new(&mut self.search.quoted, path()),
-                "-include" => self.force_include(base, value),
+                "-include" => self.force_include(locate, value),
                 "-MF" | "-MT" | "-MQ" | "-o" | "-include-pch" => {}
                 _ => self.flags.extend([option.trim_end_matches('=').to_owned(), path().into()]),
             }
@@ -138,7 +140,8 @@ mod tests {
     fn arguments(flags: &str) -> Result<Vec<String>, String> {
         let flags: Vec<_> = flags.split(' ').map(str::to_owned).collect();
         let mut compile = Compile::new("c++20");
-        compile.add_flags("/no/such".into(), &flags).map(|()| compile.arguments())
+        let locate = |path: &str| crate::real_path("/no/such".into(), path);
+        compile.add_flags(&locate, &flags).map(|()| compile.arguments())
     }
 
     #[test]

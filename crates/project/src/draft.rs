@@ -1,11 +1,12 @@
 //! A project as either format gives it, and the checks that both share.
 
 use crate::file::ProjectFile;
+use crate::paths::Links;
 use crate::{
     Backend, Compile, DEFAULT_SHARDS, MAX_SHARDS, Module, ModuleId, Overrides, Project, Settings,
-    headers, real_path,
+    headers,
 };
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use mirrorc_scan::Digest;
 use serde::Deserialize;
@@ -18,6 +19,7 @@ pub struct Draft {
     pub files: Vec<(Utf8PathBuf, Digest)>,
     /// What its reader found wrong with it.
     pub problems: Vec<Diagnostic>,
+    pub links: Links,
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
     pub emit: Vec<Backend>,
@@ -79,7 +81,7 @@ impl Draft {
             return Err(problems);
         }
         if let Some(out) = &overrides.out {
-            self.out = real_path(&overrides.current_dir, out.as_str());
+            self.out = self.links.follow(&overrides.current_dir, out.as_str());
         }
         let mut modules = self.modules(overrides).map_err(|error| vec![*error])?;
         let listed = headers::assign(&self, &mut modules)?;
@@ -91,6 +93,7 @@ impl Draft {
             modules,
             settings: self.settings,
             listed,
+            links: self.links.into_paths(),
         })
     }
 
@@ -98,9 +101,9 @@ impl Draft {
         Diagnostic::new(Code::InvalidProject, message).at(self.file.locate(value))
     }
 
-    /// What relative paths in the file are relative to.
-    pub fn base(&self) -> &Utf8Path {
-        self.file.folder()
+    /// The real path of one that the file gives.
+    pub fn path(&self, written: &str) -> Utf8PathBuf {
+        self.links.follow(self.file.folder(), written)
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
@@ -195,13 +198,13 @@ impl Draft {
             let depends: Vec<_> = depends.into_iter().collect();
             // `--out` moves all the output, also where the file names folders of its own.
             let folder = |own: &Option<String>, default: Utf8PathBuf| match own {
-                Some(own) if overrides.out.is_none() => real_path(self.base(), own),
+                Some(own) if overrides.out.is_none() => self.path(own),
                 _ => default,
             };
             let name = draft.name();
             modules.push(Module {
                 name: name.to_owned(),
-                path: draft.path.as_ref().map(|path| real_path(self.base(), path.get_ref())),
+                path: draft.path.as_ref().map(|path| self.path(path.get_ref())),
                 headers: Vec::new(),
                 compile: self.compile(draft, &depends, overrides)?,
                 depends,
@@ -229,18 +232,20 @@ impl Draft {
             let path = module.path.as_ref().filter(|_| module.searched);
             let path = path.map(|path| path.get_ref().as_str());
             for folder in given(private).chain(given(&module.include_dirs)).chain(path) {
-                compile.include_dir(real_path(self.base(), folder));
+                compile.include_dir(self.path(folder));
             }
         }
         given(&draft.defines).for_each(|definition| compile.define(definition));
-        given(&draft.force_includes).for_each(|name| compile.force_include(self.base(), name));
+        let in_file = |path: &str| self.path(path);
+        let in_command = |path: &str| self.links.follow(&overrides.current_dir, path);
+        given(&draft.force_includes).for_each(|name| compile.force_include(&in_file, name));
         let invalid = |message: String| {
             Diagnostic::new(Code::InvalidProject, message).help("give the value after the flag")
         };
         let place = draft.name.as_ref().map(|name| self.file.locate(name));
         let place = place.unwrap_or_else(|| Span::file(&self.file.path));
-        compile.add_flags(self.base(), &draft.flags).map_err(|error| invalid(error).at(place))?;
-        compile.add_flags(&overrides.current_dir, &overrides.clang_args).map_err(invalid)?;
+        compile.add_flags(&in_file, &draft.flags).map_err(|error| invalid(error).at(place))?;
+        compile.add_flags(&in_command, &overrides.clang_args).map_err(invalid)?;
         for name in &self.blanked {
             compile.define(&format!("{name}="));
         }

@@ -1,7 +1,7 @@
 //! Finds the headers of each module.
 
+use crate::Module;
 use crate::draft::Draft;
-use crate::{Module, real_path};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use rustc_hash::FxHashMap;
@@ -37,7 +37,7 @@ pub fn assign(draft: &Draft, modules: &mut [Module]) -> Result<Vec<Utf8PathBuf>,
     let mut owners: FxHashMap<String, (usize, usize)> = FxHashMap::default();
     for (id, (written, module)) in draft.modules.iter().zip(&*modules).enumerate() {
         let excluded = written.exclude.iter().filter(|path| !path.is_empty());
-        let excluded: Vec<_> = excluded.map(|path| real_path(draft.base(), path)).collect();
+        let excluded: Vec<_> = excluded.map(|path| draft.path(path)).collect();
         let mut claim = |header: Utf8PathBuf, rank: usize| {
             if rank == NAMED || !excluded.iter().any(|path| header.starts_with(path)) {
                 let owner = owners.entry(header.into_string()).or_insert((id, rank));
@@ -55,7 +55,7 @@ pub fn assign(draft: &Draft, modules: &mut [Module]) -> Result<Vec<Utf8PathBuf>,
             }
         }
         for name in written.header_dirs.iter().filter(|name| !name.get_ref().is_empty()) {
-            let folder = real_path(draft.base(), name.get_ref());
+            let folder = draft.path(name.get_ref());
             if folder.is_dir() {
                 for header in search.below(name, &folder, None, &excluded) {
                     claim(header, folder.as_str().len());
@@ -84,11 +84,10 @@ impl Search<'_> {
         if file.is_empty() || file.ends_with(".generated.h") {
             return None;
         }
-        let base = self.draft.base();
         let real = self.real_folders.entry(folder.to_owned());
-        let path = real.or_insert_with(|| real_path(base, folder)).join(file);
+        let path = real.or_insert_with(|| self.draft.path(folder)).join(file);
         match path.symlink_metadata() {
-            Ok(metadata) if metadata.is_symlink() => Some(real_path(base, path.as_str())),
+            Ok(metadata) if metadata.is_symlink() => Some(self.draft.path(path.as_str())),
             Ok(_) => Some(path),
             Err(error) => {
                 self.cannot_read(name, &path, &error);
@@ -137,7 +136,7 @@ impl Search<'_> {
             }
             match Utf8PathBuf::try_from(entry.into_path()) {
                 Ok(path) if is_folder => self.listed.push(path),
-                Ok(path) if met_link => headers.push(real_path(folder, path.as_str())),
+                Ok(path) if met_link => headers.push(self.draft.path(path.as_str())),
                 Ok(path) => headers.push(path),
                 Err(_) if is_folder => {}
                 Err(error) => {

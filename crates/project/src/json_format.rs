@@ -2,7 +2,8 @@
 
 use crate::draft::{Draft, ModuleDraft};
 use crate::file::ProjectFile;
-use crate::{Backend, Settings, real_path};
+use crate::paths::Links;
+use crate::{Backend, Settings};
 use mirrorc_diagnostics::{Diagnostic, Result};
 use mirrorc_specifiers::closest;
 use serde::{Deserialize, de::IgnoredAny};
@@ -79,7 +80,8 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
     let mut settings = Settings::standard()?;
     settings.add_preset("lumina")?;
 
-    let root = real_path(file.folder(), &workspace.workspace_path);
+    let links = Links::default();
+    let root = links.follow(file.folder(), &workspace.workspace_path);
     let unplaced = |text: String| Spanned::new(0..0, text);
     let given = |text: Option<String>| text.filter(|text| !text.is_empty());
     let mut modules: Vec<ModuleDraft> = Vec::new();
@@ -104,8 +106,9 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         });
     }
     Ok(Draft {
-        out: real_path(&root, "Intermediates"),
+        out: links.follow(&root, "Intermediates"),
         root,
+        links,
         emit: vec![Backend::Cpp],
         standard: "c++23",
         blanked,

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 pub const DEFAULT_SHARDS: u32 = 8;
 pub const MAX_SHARDS: u32 = 1024;
 
-/// Every path in it is absolute and free of symbolic links.
+/// Every path in it is absolute, and but for `links` free of symbolic links.
 #[derive(Debug)]
 pub struct Project {
     /// What paths in the output are relative to.
@@ -37,6 +37,8 @@ pub struct Project {
     pub files: Vec<(Utf8PathBuf, Digest)>,
     /// The folders that were searched for headers. Some may not exist.
     pub listed: Vec<Utf8PathBuf>,
+    /// The paths that lead through a symbolic link, before it is followed.
+    pub links: Vec<Utf8PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

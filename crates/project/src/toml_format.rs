@@ -2,7 +2,8 @@
 
 use crate::draft::{Draft, ModuleDraft};
 use crate::file::ProjectFile;
-use crate::{Backend, Settings, TypeRule, real_path};
+use crate::paths::Links;
+use crate::{Backend, Settings, TypeRule};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Level, Result};
 use mirrorc_scan::Digest;
@@ -30,10 +31,12 @@ pub struct Toml {
     pub stub_specifier: Option<String>,
 }
 
+#[derive(Default)]
 struct Reader {
     settings: Settings,
     files: Vec<(Utf8PathBuf, Digest)>,
     problems: Vec<Diagnostic>,
+    links: Links,
 }
 
 impl Reader {
@@ -42,7 +45,7 @@ impl Reader {
         self.files.push((file.path.clone(), file.digest));
         let toml: Toml = file.as_toml()?;
         for name in toml.extends.iter().filter(|name| !name.get_ref().is_empty()) {
-            let path = real_path(file.folder(), name.get_ref());
+            let path = self.links.follow(file.folder(), name.get_ref());
             if self.files.iter().all(|(known, _)| *known != path) {
                 // A whole project file may serve, so that CMake and the command line can share one.
                 self.add(&ProjectFile::read(&path, Some(file.locate(name)))?)?;
@@ -54,7 +57,7 @@ impl Reader {
 }
 
 pub fn read(file: ProjectFile) -> Result<Draft> {
-    let mut reader = Reader { settings: Settings::standard()?, files: vec![], problems: vec![] };
+    let mut reader = Reader { settings: Settings::standard()?, ..Reader::default() };
     let toml = reader.add(&file)?;
     let modules = toml.modules.into_iter().map(|module| {
         let (place, module) = (module.span(), module.into_inner());
@@ -64,8 +67,8 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
     let modules: Vec<_> = modules.collect();
     let blanked = modules.iter().filter_map(|module| module.export_macro.as_ref());
     Ok(Draft {
-        root: real_path(file.folder(), toml.root.as_deref().unwrap_or(".")),
-        out: real_path(file.folder(), "intermediates"),
+        root: reader.links.follow(file.folder(), toml.root.as_deref().unwrap_or(".")),
+        out: reader.links.follow(file.folder(), "intermediates"),
         emit: toml.emit.unwrap_or(vec![Backend::Cpp]),
         standard: "c++20",
         blanked: blanked.map(|name| name.get_ref().clone()).collect(),
@@ -73,6 +76,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         settings: reader.settings,
         files: reader.files,
         problems: reader.problems,
+        links: reader.links,
         file,
     })
 }

@@ -11,9 +11,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
-/// In MiB, unless `MIRRORC_CACHE_SIZE` says otherwise.
-const DEFAULT_SIZE: u64 = 2048;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key(Digest);
 
@@ -42,14 +39,17 @@ pub fn tool_identity() -> Key {
 
 pub struct Store {
     folder: Utf8PathBuf,
+    /// In bytes.
+    limit: u64,
     scratch: OnceLock<Option<TempDir>>,
     has_grown: AtomicBool,
 }
 
 impl Store {
-    pub fn new(cache_dir: &Utf8Path) -> Self {
+    pub fn new(cache_dir: &Utf8Path, mebibytes: u64) -> Self {
         Self {
             folder: cache_dir.join("entries"),
+            limit: mebibytes.saturating_mul(1 << 20),
             scratch: OnceLock::new(),
             has_grown: false.into(),
         }
@@ -104,8 +104,6 @@ impl Store {
 
     /// Removes the entries that were used longest ago, until the rest fit.
     fn trim(&self) {
-        let limit = std::env::var("MIRRORC_CACHE_SIZE").ok().and_then(|size| size.parse().ok());
-        let limit: u64 = limit.unwrap_or(DEFAULT_SIZE).saturating_mul(1 << 20);
         let mut entries = Vec::new();
         for entry in self.folder.read_dir_utf8().into_iter().flatten().flatten() {
             let Ok((size, time)) =
@@ -127,7 +125,7 @@ impl Store {
         let mut total = 0;
         for (_, size, path) in entries {
             total += size;
-            if total > limit {
+            if total > self.limit {
                 _ = fs::remove_file(path);
             }
         }

@@ -1,9 +1,7 @@
 //! Works out the figures of the report from the includes that are taken.
 
-use super::{files::Files, walk::Taken};
-use mirrorc_diagnostics::line_starts;
+use super::{files::FileId, files::Files, minimise::line_ends, walk::Taken};
 use mirrorc_emit_reports::{Directive, IncludeReport, Missing, Node, Size};
-use mirrorc_scan::Header;
 use pathfinding::prelude::strongly_connected_components;
 use rayon::prelude::*;
 
@@ -21,7 +19,7 @@ fn reached(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
 
 /// The project's headers and all that they lead to, with `taken` renumbered to match. A walk also
 /// reads files in branches that later turn out not to be taken.
-fn in_use<'a>(files: &Files<'a>, taken: &mut Vec<Taken>) -> Vec<&'a Header> {
+fn in_use(files: &Files, taken: &mut Vec<Taken>) -> Vec<FileId> {
     let root = files.all.len();
     let mut next = vec![Vec::new(); root];
     taken.iter().for_each(|taken| next[taken.from].extend(taken.to));
@@ -33,7 +31,7 @@ fn in_use<'a>(files: &Files<'a>, taken: &mut Vec<Taken>) -> Vec<&'a Header> {
         taken.to = taken.to.and_then(|to| renumbered[to]);
         renumbered[taken.from].map(|from| taken.from = from).is_some()
     });
-    used.iter().map(|&id| files.all[id]).collect()
+    used.to_vec()
 }
 
 pub fn report(files: &Files, mut taken: Vec<Taken>, threshold: f64) -> IncludeReport {
@@ -41,14 +39,15 @@ pub fn report(files: &Files, mut taken: Vec<Taken>, threshold: f64) -> IncludeRe
     let used = in_use(files, &mut taken);
     taken.sort_unstable_by_key(|taken| (taken.from, taken.offset, taken.to));
     taken.dedup_by_key(|taken| (taken.from, taken.offset, taken.to));
-    let starts: Vec<_> = used.par_iter().map(|file| line_starts(&file.text)).collect();
-    let nodes = used.iter().enumerate().map(|(id, file)| {
+    let nodes = used.iter().map(|&id| {
+        let file = files.all[id];
         let path = file.path.strip_prefix(&project.root).unwrap_or(&file.path);
-        let lines = starts[id].partition_point(|&start| start < file.text.len());
+        let is_unended = file.text.last().is_some_and(|last| !b"\r\n".contains(last));
+        let lines = line_ends(&file.text) + usize::from(is_unended);
         Node {
             path: path.as_str().replace(std::path::MAIN_SEPARATOR, "/"),
             module: files.sources.owners.get(id).map(|&owner| project.modules[owner].name.clone()),
-            size: Size { files: 1, lines, bytes: file.text.len() },
+            size: Size { files: 1, lines, bytes: files.bytes[id] },
             ..Node::default()
         }
     });
@@ -56,8 +55,12 @@ pub fn report(files: &Files, mut taken: Vec<Taken>, threshold: f64) -> IncludeRe
 
     let mut missing = Vec::new();
     let mut next = vec![Vec::new(); nodes.len()];
+    // In each file, the offset and the line of the include before.
+    let mut places = vec![(0, 1); nodes.len()];
     for Taken { from, offset, include, to } in taken {
-        let line = starts[from].partition_point(|&start| start <= offset);
+        let (before, line) = places[from];
+        let line = line + line_ends(&files.all[used[from]].text[before..offset]);
+        places[from] = (offset, line);
         match to {
             Some(to) if to == from || next[from].contains(&to) => {}
             Some(to) => {

@@ -5,6 +5,7 @@ mod expression;
 mod files;
 mod macros;
 mod measure;
+mod minimise;
 mod walk;
 
 use crate::{Failure, Options, Sources};

@@ -49,18 +49,21 @@ impl<'a, 'w> Walk<'a, 'w> {
         let roots: Vec<_> = forced.chain(sources.headers_of(module)).collect();
         let (resolved, entries, taken) = Default::default();
         let mut walk = Self { files, search, resolved, entries, taken };
+        let mut macros = Macros { defined: FxHashMap::default(), compiler };
         // A walk assumes that the compiler does not define a name which it has not been asked about.
         loop {
+            let texts = macros.compiler.texts;
             let defined = compile.defines.iter().map(|(head, value)| {
                 let (name, parameters) = head.split_at(head.find('(').unwrap_or(head.len()));
-                let text = |value| &*compiler.texts.alloc_str(&format!("{parameters} {value}"));
+                let text = |value| &*texts.alloc_str(&format!("{parameters} {value}"));
                 (name, value.as_ref().map(text).map(str::as_bytes))
             });
-            let mut macros = Macros { defined: defined.collect(), compiler };
+            macros.defined.extend(defined);
             roots.iter().for_each(|&id| walk.enter(id, &mut macros, 0));
-            if !compiler.ask(worker)? {
+            if !macros.compiler.ask(worker)? {
                 return Ok(walk.taken);
             }
+            macros.defined.clear();
             walk.entries.clear();
             walk.taken.clear();
         }
