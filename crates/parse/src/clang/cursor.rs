@@ -52,6 +52,7 @@ impl<'u> Cursor<'u> {
     tests! {
         is_definition => clang_isCursorDefinition,
         is_invalid => clang_isInvalidDeclaration,
+        has_attributes => clang_Cursor_hasAttrs,
         is_unnamed => clang_Cursor_isAnonymous,
         is_inline_namespace => clang_Cursor_isInlineNamespace,
         is_virtual_base => clang_isVirtualBase,

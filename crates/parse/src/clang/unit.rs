@@ -151,6 +151,8 @@ impl Unit {
             category: string(call!(clang_getDiagnosticCategoryText(raw))),
             notes: diagnostics(call!(clang_getChildDiagnostics(raw)))
                 .map(|note| (place(note), message(note)))
+                // Clang gives these only where the error before lay in another file.
+                .filter(|(_, message)| !message.starts_with("in file included from"))
                 .collect(),
         });
         errors.collect()

@@ -6,9 +6,10 @@
 
 use super::files::Files;
 use super::structure::pattern;
-use super::uses::Uses;
+use super::uses::{self, Uses};
 use crate::clang::Cursor;
 use mirrorc_model::parsed::{ClangError, Effect};
+use mirrorc_scan::Lexer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -19,18 +20,24 @@ pub struct Reach<'u> {
     step: usize,
     /// Declarations that reach no error.
     clean: FxHashSet<Cursor<'u>>,
+    broken_names: Vec<&'u [u8]>,
     named: FxHashMap<&'u [u8], Vec<Cursor<'u>>>,
 }
 
 impl<'u> Reach<'u> {
-    pub fn new<'e>(errors: impl Iterator<Item = &'e ClangError>, files: &Files) -> Self {
+    pub fn new<'e>(errors: impl Iterator<Item = &'e ClangError>, files: &Files<'u>) -> Self {
         let errors = errors.filter(|error| matches!(error.effect, Effect::Taints(_)));
         let mut errors: Vec<_> = errors
             .filter_map(|error| Some((error.clone(), files.step(&error.span.as_ref()?.file))))
             .collect();
         errors.sort();
         errors.dedup();
-        Self { errors, ..Self::default() }
+        let names = errors.iter().filter_map(|(error, _)| {
+            let Effect::Taints(owner) = error.effect else { return None };
+            let text = files.text(&files.get(files.unit.file(error.span.as_ref()?.file.as_str())?));
+            Some(Lexer::within(text, owner..text.len()).next()?.text(text))
+        });
+        Self { broken_names: names.collect(), errors, ..Self::default() }
     }
 
     pub fn begin_step(&mut self, step: usize) {
@@ -102,7 +109,12 @@ impl<'u> Reach<'u> {
     fn follow(&mut self, cursor: Cursor<'u>, uses: &mut Uses<'u>, files: &Files<'u>) {
         uses.forget_names();
         uses.of_head(cursor);
+        // A search is slow, so most declarations get one only for the very name of a broken one.
+        let is_doubtful = uses::hides_references(cursor);
         for name in uses.unexplained(cursor, files) {
+            if !is_doubtful && (cursor.is_function_like() || !self.broken_names.contains(&name)) {
+                continue;
+            }
             let find = || {
                 let broken =
                     self.errors.iter().filter_map(|(error, _)| Some(&*error.span.as_ref()?.file));

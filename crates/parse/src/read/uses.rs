@@ -47,7 +47,7 @@ impl<'u> Uses<'u> {
                 self.of_type(cursor.ty().result());
                 cursor.visit(|child| {
                     match child.kind() {
-                        CXCursor_ParmDecl => self.of_head(child),
+                        CXCursor_ParmDecl => self.declarations.push(child),
                         _ => self.reference(child, false),
                     }
                     false
@@ -124,6 +124,7 @@ impl<'u> Uses<'u> {
             CXCursor_CXXBaseSpecifier => (b":,", b",{"),
             CXCursor_EnumConstantDecl => (b",", b",}"),
             CXCursor_VarDecl | CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => (b"", b";"),
+            CXCursor_ParmDecl => (b"(,", b",="),
             _ if cursor.is_class_like() || cursor.is_function_like() => (b"", b";{=:"),
             _ => (b"", b";{="),
         };
@@ -135,16 +136,29 @@ impl<'u> Uses<'u> {
         let head = source.nested(start.map_or(0, |token| token.end)..usize::MAX);
         let head = head.take_while(|&(token, depth)| {
             token.start <= name
-                || (depth >= 0 && (depth > 0 || !ends.iter().any(|&byte| token.is(byte))))
+                || !cursor.is_function_like()
+                    && (depth >= 0 && (depth > 0 || !ends.iter().any(|&byte| token.is(byte))))
         });
         let words = head.filter(|(token, _)| {
             token.kind == TokenKind::Identifier && !self.explained.contains(&token.start)
         });
-        let words = words.map(|(token, _)| token.text(source.text));
+        // Outside its parentheses, the head of a sound declaration holds no alignment.
+        let is_sound = !cursor.is_invalid() && cursor.has_attributes();
+        let words = words
+            .filter(|&(_, depth)| !is_sound || depth > 0)
+            .map(|(token, _)| token.text(source.text));
         words
             .filter(|word| {
                 !word.ends_with(b")") && !KEYWORDS.split(' ').any(|key| key.as_bytes() == *word)
             })
             .collect()
     }
+}
+
+/// Clang has dropped a part of it, or it has an alignment, whose expression libclang does not show.
+pub fn hides_references(cursor: Cursor) -> bool {
+    let has = |test: fn(&Cursor) -> bool| cursor.children().iter().any(test);
+    cursor.is_invalid()
+        || (cursor.kind() == CXCursor_EnumConstantDecl && !has(|child| child.is_expression()))
+        || (cursor.has_attributes() && has(|child| child.kind() == CXCursor_AlignedAttr))
 }
