@@ -4,11 +4,13 @@
 use crate::analysis::Analysis;
 use crate::cache::{Clock, Footprint, Key, Status, Store, Watched, tool_identity};
 use crate::output::Output;
-use crate::{Counts, Options, Report};
-use camino::Utf8PathBuf;
+use crate::{Counts, Options, Report, Sources};
+use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::Diagnostic;
+use mirrorc_parse::VIRTUAL_ROOT;
 use mirrorc_project::is_header_name;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,13 +26,39 @@ pub struct State {
 }
 
 fn key(options: &Options) -> Key {
-    Key::of(&("state", tool_identity(), options))
+    // `PATH` has a say in which libclang is found.
+    Key::of(&("state", tool_identity(), std::env::var_os("PATH"), options))
 }
 
-/// Sources and editors' files come and go beside headers. Any other name may be a folder's.
-fn may_hold_headers(name: &str) -> bool {
-    let is_other = [".cpp", ".cc", ".c", ".o", "~"].iter().any(|end| name.ends_with(end));
-    is_header_name(name) || !(is_other || name.starts_with('.'))
+/// Sources and editors' files come and go beside headers.
+fn may_hold_headers(name: &str, is_file: bool) -> bool {
+    !name.starts_with('.') && (!is_file || is_header_name(name))
+}
+
+/// The places where a new file matters although no parse looked there: it could take the name by
+/// which generated code includes a header, or become the file that a forced include means.
+fn names_footprint(sources: &Sources, options: &Options, clock: Clock) -> Footprint {
+    let project = &sources.project;
+    let compiles = || project.modules.iter().map(|module| &module.compile);
+    let searched: FxHashSet<_> = compiles()
+        .flat_map(|compile| compile.search.folders(false))
+        .map(|it| it.as_str())
+        .collect();
+    let marked = sources.headers.iter().filter(|header| header.is_marked());
+    let names = marked.flat_map(|header| {
+        let below = searched.iter().filter_map(|folder| header.path.as_str().strip_prefix(folder));
+        below.filter_map(|name| Some((VIRTUAL_ROOT.into(), name.strip_prefix(['/', '\\'])?)))
+    });
+    let unlisted =
+        searched.iter().filter(|&folder| project.listed.iter().all(|it| it.as_str() != *folder));
+    let unlisted: Vec<_> = unlisted.map(Utf8PathBuf::from).collect();
+
+    let forced = compiles().flat_map(|compile| &compile.force_includes);
+    let forced = forced.filter(|name| Utf8Path::new(name).is_relative());
+    // One that the command line names is looked for in the current folder.
+    let beside = [&project.files[0].0, &options.overrides.current_dir.join("command line")];
+    let forced = forced.flat_map(|name| beside.map(|file| (file.as_path(), name.as_str())));
+    Footprint::new(&[], names.chain(forced), &unlisted, clock)
 }
 
 impl State {
@@ -100,8 +128,10 @@ impl State {
         let tools = library.searched.iter().chain([&library.path]);
         watched.extend(tools.map(|path| Watched::by_stamp(path.clone(), *clock)));
 
+        let mut footprints = footprints.clone();
+        footprints.push(Arc::new(names_footprint(sources, options, *clock)));
         if !footprints.iter().any(|footprint| footprint.is_racing) {
-            let (footprints, diagnostics) = (footprints.clone(), report.diagnostics.clone());
+            let diagnostics = report.diagnostics.clone();
             store.put(key(options), &Self { watched, footprints, diagnostics, counts });
         }
     }

@@ -14,7 +14,7 @@ pub struct Footprint {
     folders: Vec<Watched>,
     /// Sorted hashes of each part of each included name. No other name in a folder matters.
     names: Vec<u64>,
-    /// A file changed during the parse, so that this may not describe what was parsed.
+    /// A file changed or went during the parse, so that this may not describe what was parsed.
     pub is_racing: bool,
 }
 
@@ -25,7 +25,7 @@ pub struct Surveyed {
 }
 
 impl Surveyed {
-    /// One that is gone reads as empty, and so differs from whatever is there next.
+    /// One that is gone reads as empty, and makes its footprint a racing one.
     pub fn read(path: &Utf8Path, macros: &FxHashSet<&[u8]>) -> Self {
         let text = std::fs::read(path).unwrap_or_default();
         Self { digest: digest(&text), survey: Survey::new(&text, macros) }
@@ -86,7 +86,7 @@ impl Footprint {
         while let Some((folder, tree)) = pending.pop() {
             let entries = listed.entry(folder.to_string()).or_insert_with(|| {
                 let (watched, entries) =
-                    Watched::folder(folder.clone(), &|name| footprint.matters(name), clock);
+                    Watched::folder(folder.clone(), &|name, _| footprint.matters(name), clock);
                 footprint.folders.push(watched);
                 entries
             });
@@ -102,8 +102,9 @@ impl Footprint {
                 .filter(|path| path.is_file())
                 .any(|path| Watched::by_stamp(path, clock).is_racing(clock))
         };
-        footprint.is_racing = footprint.files.iter().any(|file| file.is_racing(clock))
-            || footprint.folders.iter().any(|folder| folder.is_racing(clock) && gained(folder));
+        footprint.is_racing =
+            footprint.files.iter().any(|file| file.is_racing(clock) || !file.exists())
+                || footprint.folders.iter().any(|folder| folder.is_racing(clock) && gained(folder));
         footprint
     }
 
@@ -117,7 +118,7 @@ impl Footprint {
     pub fn status(&self) -> (Status, Option<&Utf8Path>) {
         let watched = self.files.par_iter().chain(&self.folders);
         let statuses = watched
-            .map(|watched| (watched.status(&|name| self.matters(name)), Some(&*watched.path)));
+            .map(|watched| (watched.status(&|name, _| self.matters(name)), Some(&*watched.path)));
         statuses.max_by_key(|&(status, _)| status).unwrap_or((Status::Same, None))
     }
 

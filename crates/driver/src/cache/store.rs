@@ -11,6 +11,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
+/// Each costs a system call in every run that adds one, and a small project's are many and small.
+const MOST_ENTRIES: usize = 2000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key(Digest);
 
@@ -87,9 +90,10 @@ impl Store {
 
     /// Gives the file's size.
     pub fn publish(&self, draft: &Utf8Path, key: Key) -> Option<u64> {
-        self.has_grown.store(true, Ordering::Relaxed);
-        let size = fs::metadata(draft).ok()?.len();
-        fs::rename(draft, self.path(key)).ok().map(|()| size)
+        let (size, path) = (fs::metadata(draft).ok()?.len(), self.path(key));
+        let grows = !path.metadata().is_ok_and(|old| old.len() >= size);
+        self.has_grown.fetch_or(grows, Ordering::Relaxed);
+        fs::rename(draft, path).ok().map(|()| size)
     }
 
     pub fn remove(&self, key: Key) {
@@ -123,9 +127,10 @@ impl Store {
         }
         entries.sort_unstable_by(|a, b| b.cmp(a));
         let mut total = 0;
-        for (_, size, path) in entries {
-            total += size;
-            if total > self.limit {
+        for (rank, (_, size, path)) in entries.into_iter().enumerate() {
+            if total + size <= self.limit && rank < MOST_ENTRIES {
+                total += size;
+            } else {
                 _ = fs::remove_file(path);
             }
         }

@@ -23,12 +23,11 @@ impl Clock {
 
     /// A file changed within a tick of the file system's clock can change again and keep its time.
     fn has_settled(self, stamp: &Stamp) -> bool {
-        let tick = if stamp.changed % SECOND == 0 { 2 * SECOND } else { SECOND / 50 };
-        stamp.changed + tick < self.0
+        stamp.changed + stamp.rounding().max(SECOND / 50) < self.0
     }
 
     fn saw_change(self, stamp: &Stamp) -> bool {
-        (self.0..=Self::start().0).contains(&stamp.changed)
+        (self.0 - stamp.rounding()..=Self::start().0).contains(&stamp.changed)
     }
 }
 
@@ -44,6 +43,11 @@ struct Stamp {
 impl Stamp {
     fn of(path: &Utf8Path) -> Option<Self> {
         fs::metadata(path).ok().map(Self::new)
+    }
+
+    /// Some file systems keep whole seconds, and FAT only the even ones.
+    fn rounding(&self) -> i64 {
+        if self.changed % SECOND == 0 { 2 * SECOND } else { 0 }
     }
 
     #[cfg(unix)]
@@ -97,13 +101,22 @@ pub fn name_hash(name: &str) -> u64 {
         .fold(0xcbf2_9ce4_8422_2325, |hash, c| (hash ^ u64::from(c)).wrapping_mul(0x100_0000_01b3))
 }
 
-/// The sorted names in a folder that `matter`.
-fn list(folder: &Utf8Path, matters: &dyn Fn(&str) -> bool) -> Vec<String> {
-    let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
-    let mut names: Vec<_> =
-        entries.filter(|e| matters(e.file_name())).map(|e| e.file_name().to_owned()).collect();
-    names.sort_unstable();
-    names
+/// Picks entries of a folder, by their name and by whether they are plain files.
+type Matters<'a> = &'a dyn Fn(&str, bool) -> bool;
+
+/// The sorted names in a folder that `matter`, and a digest of them and of what each one is.
+fn list(folder: &Utf8Path, matters: Matters) -> (Vec<String>, Digest) {
+    let entries = folder.read_dir_utf8().into_iter().flatten().flatten().filter_map(|entry| {
+        let kind = entry.file_type().ok()?;
+        matters(entry.file_name(), kind.is_file()).then(|| {
+            let target = kind.is_symlink().then(|| entry.path().canonicalize_utf8().ok());
+            (entry.file_name().to_owned(), kind.is_file(), target)
+        })
+    });
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_unstable();
+    let digest = digest(&postcard::to_stdvec(&entries).unwrap_or_default());
+    (entries.into_iter().map(|(name, ..)| name).collect(), digest)
 }
 
 impl Watched {
@@ -118,13 +131,9 @@ impl Watched {
     }
 
     /// Also gives the names in it that `matter`.
-    pub fn folder(
-        path: Utf8PathBuf,
-        matters: &dyn Fn(&str) -> bool,
-        clock: Clock,
-    ) -> (Self, Vec<String>) {
-        let names = list(&path, matters);
-        (Self::new(path, Content::Names(digest(names.join("/").as_bytes())), clock), names)
+    pub fn folder(path: Utf8PathBuf, matters: Matters, clock: Clock) -> (Self, Vec<String>) {
+        let (names, digest) = list(&path, matters);
+        (Self::new(path, Content::Names(digest), clock), names)
     }
 
     pub fn by_stamp(path: Utf8PathBuf, clock: Clock) -> Self {
@@ -138,13 +147,17 @@ impl Watched {
         }
     }
 
+    pub fn exists(&self) -> bool {
+        self.stamp.is_some()
+    }
+
     /// It changed while the run was going, so another process may have seen other content.
     pub fn is_racing(&self, clock: Clock) -> bool {
         self.stamp.is_some_and(|stamp| clock.saw_change(&stamp))
     }
 
     /// `matters` must be what the folder was watched with.
-    pub fn status(&self, matters: &dyn Fn(&str) -> bool) -> Status {
+    pub fn status(&self, matters: Matters) -> Status {
         let stamp = Stamp::of(&self.path);
         if self.settled && stamp == self.stamp {
             return Status::Same;
@@ -160,11 +173,7 @@ impl Watched {
                     Status::Touched
                 }
             }
-            Content::Names(known)
-                if digest(list(&self.path, matters).join("/").as_bytes()) == known =>
-            {
-                Status::Compared
-            }
+            Content::Names(known) if list(&self.path, matters).1 == known => Status::Compared,
             _ => Status::Changed,
         }
     }

@@ -6,6 +6,7 @@ use crate::analysis::Analysis;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_project::real_path;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 pub fn text(analysis: &Analysis, files: &[Planned], options: &Options) -> String {
     let project = &analysis.sources.project;
@@ -42,23 +43,32 @@ pub fn text(analysis: &Analysis, files: &[Planned], options: &Options) -> String
         files.iter().map(|file| &*file.path).filter(|path| path.as_str().ends_with(".gen.cpp"));
     let targets: Vec<&Utf8Path> =
         options.stamp.as_deref().map_or_else(|| shards.collect(), |stamp| vec![stamp]);
-    let mut text = String::new();
-    for (index, target) in targets.iter().enumerate() {
-        push_escaped(&mut text, if index == 0 { "" } else { " \\\n" }, target.as_str());
-    }
-    text.push(':');
-    inputs.iter().for_each(|input| push_escaped(&mut text, " \\\n  ", input));
-    text + "\n"
+    let targets: Vec<_> = targets.iter().map(|path| escaped(path.as_str())).collect();
+    let inputs: Vec<_> = inputs.into_iter().map(escaped).collect();
+    // Without a rule of its own, an input that is deleted would stop Make.
+    let (targets, needed) = (targets.join(" \\\n"), inputs.join(" \\\n  "));
+    format!("{targets}: \\\n  {needed}\n\n{}:\n", inputs.join(":\n"))
 }
 
-fn push_escaped(text: &mut String, before: &str, path: &str) {
-    text.push_str(before);
-    for c in path.chars() {
+fn escaped(path: &str) -> Cow<'_, str> {
+    let is_special = |byte| matches!(byte, b' ' | b'#' | b':' | b'$' | b'\\' | b')');
+    if !path.bytes().any(is_special) {
+        return path.into();
+    }
+    let mut text = String::new();
+    for (index, c) in path.char_indices() {
         match c {
-            ' ' | '#' => text.extend(['\\', c]),
+            // A drive, which every reader knows as it is.
+            ':' if index == 1 => text.push(c),
+            ' ' | '#' | ':' => text.extend(['\\', c]),
             '$' => text.push_str("$$"),
             '\\' => text.push('/'),
             _ => text.push(c),
         }
     }
+    // Make would take a folder such as `Art (old)` for the member `old` of an archive.
+    if path.ends_with(')') && Utf8Path::new(path).is_dir() {
+        text += "/.";
+    }
+    text.into()
 }

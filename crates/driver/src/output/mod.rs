@@ -23,6 +23,8 @@ pub struct Output {
     /// It names files on this machine, so it is never called stale.
     depfile: Planned,
     ledger: Planned,
+    /// The folders of reference-only modules, which another project writes.
+    borrowed: Vec<Utf8PathBuf>,
 }
 
 struct Planned {
@@ -57,7 +59,9 @@ impl Output {
             Planned::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
         let entries = files.iter().map(|file| (&file.path, file.digest));
         let ledger = Planned::new(root.join(ledger::NAME), ledger::text(&root, entries));
-        Self { root, files, depfile, ledger }
+        let borrowed = project.modules.iter().filter(|module| module.reference_only);
+        let borrowed = borrowed.map(|module| module.generated_dir.clone()).collect();
+        Self { root, files, depfile, ledger, borrowed }
     }
 
     pub fn digests(&self) -> impl Iterator<Item = (&Utf8PathBuf, Digest)> {

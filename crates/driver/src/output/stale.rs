@@ -37,6 +37,7 @@ impl Output {
     pub(super) fn compare<'a>(&'a self, ledger: &'a Ledger) -> Comparison<'a> {
         let different = self.files.par_iter().filter_map(|file| {
             let difference = match (std::fs::read(&file.path), ledger.get(file.path.as_str())) {
+                (Err(_), _) if file.path.is_dir() => Difference::Foreign,
                 (Err(_), _) => Difference::Missing,
                 (Ok(found), _) if found == file.text.as_bytes() => return None,
                 (Ok(found), Some(written)) if digest(&found) != *written => Difference::Edited,
@@ -49,7 +50,10 @@ impl Output {
         });
         let is_planned =
             |path: &str| self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok();
-        let is_ours = |path: &str| std::fs::read(path).is_ok_and(|found| has_banner(&found));
+        let is_ours = |path: &str| {
+            !self.borrowed.iter().any(|folder| Utf8Path::new(path).starts_with(folder))
+                && std::fs::read(path).is_ok_and(|found| has_banner(&found))
+        };
         let orphans = ledger.keys().filter(|path| !is_planned(path) && is_ours(path));
         Comparison { different: different.collect(), orphans: orphans.map(Utf8Path::new).collect() }
     }

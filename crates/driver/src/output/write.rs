@@ -17,6 +17,11 @@ pub fn write_failed(path: &Utf8Path, error: &io::Error) -> Failure {
     vec![diagnostic.help("check that its folder can be written, and that the disk has room")]
 }
 
+/// The folder of `path` is nearly always there, so it is made only after a failure.
+fn in_made_folder<T>(path: &Utf8Path, open: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    open().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| open()))
+}
+
 /// A reader sees the old content or the new. A file that is replaced keeps its permissions.
 pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), Failure> {
     let write = || {
@@ -27,7 +32,7 @@ pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), Failure> {
                 .prefix(".mirrorc-")
                 .make_in(folder, |path| File::create_new(path))
         };
-        let mut draft = draft().or_else(|_| fs::create_dir_all(folder).and_then(|()| draft()))?;
+        let mut draft = in_made_folder(path, draft)?;
         draft.write_all(bytes)?;
         if let Ok(old) = fs::metadata(path) {
             draft.as_file().set_permissions(old.permissions())?;
@@ -39,8 +44,9 @@ pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), Failure> {
 
 /// Makes the file if there is none.
 pub fn touch(path: &Utf8Path) -> Result<(), Failure> {
-    let file = File::options().create(true).append(true).open(path);
-    file.and_then(|file| file.set_modified(SystemTime::now()))
+    let open = || File::options().create(true).append(true).open(path);
+    in_made_folder(path, open)
+        .and_then(|file| file.set_modified(SystemTime::now()))
         .map_err(|error| write_failed(path, &error))
 }
 
@@ -79,17 +85,19 @@ impl Output {
             text += &ledger::text(&self.root, new.map(|(file, _)| (&file.path, file.digest)));
             replace(&self.ledger.path, text.as_bytes())?;
         }
+        // First, since `Foo.h` renamed to `foo.h` leaves an orphan that some systems take for the
+        // new file.
+        for &path in &orphans {
+            fs::remove_file(path).map_err(|error| write_failed(path, &error))?;
+            // This succeeds only for a folder that is now empty.
+            _ = path.parent().map(fs::remove_dir);
+        }
         different.par_iter().try_for_each(|(file, _)| replace(&file.path, file.text.as_bytes()))?;
         let changed: FxHashSet<_> = different.iter().map(|(file, _)| file.path.as_str()).collect();
         for shard in &self.files {
             if shard.includes.iter().any(|path| changed.contains(path.as_str())) {
                 touch(&shard.path)?;
             }
-        }
-        for &path in &orphans {
-            fs::remove_file(path).map_err(|error| write_failed(path, &error))?;
-            // This succeeds only for a folder that is now empty.
-            _ = path.parent().map(fs::remove_dir);
         }
         self.depfile.write_if_different()?;
         self.ledger.write_if_different()?;

@@ -3,8 +3,9 @@
 
 use super::{Context, Unit};
 use camino::Utf8PathBuf;
-use mirrorc_scan::{DirectiveKind, Edge, HeaderId, Include, Lexer, TokenKind};
+use mirrorc_scan::{DirectiveKind, Edge, Header, HeaderId, Include, Lexer, Survey, TokenKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 pub struct Hoisted {
     /// As the main file spells it.
@@ -15,11 +16,16 @@ pub struct Hoisted {
     pub path: Option<Utf8PathBuf>,
 }
 
+#[derive(Default)]
 pub struct Candidates<'a> {
     /// In the order in which the unit meets them.
     pub list: Vec<Hoisted>,
     /// For each macro of the project, how many candidates come before its first definition.
     pub defined_after: FxHashMap<&'a str, usize>,
+    /// The same for each name that a condition of the project tests.
+    pub tested_after: FxHashMap<&'a str, usize>,
+    /// The same for each file in the project's include folders that cannot be a candidate.
+    pub left_after: BTreeMap<Utf8PathBuf, usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -35,9 +41,12 @@ struct Walk<'a, 'u> {
     visits: Vec<Visit>,
     /// `None` stands for one that cannot be evaluated at the front of the unit.
     conditions: Vec<Option<String>>,
+    /// How many of those stand for braces or a pragma around an include.
+    enclosures: usize,
     /// What the forced includes include is at the front already.
     is_forced: bool,
-    unconditional: FxHashSet<String>,
+    /// The includes whose place is decided: no later one of the same file is a candidate.
+    placed: FxHashSet<String>,
     found: Candidates<'a>,
 }
 
@@ -47,9 +56,10 @@ pub fn candidates<'a>(unit: &Unit, context: &'a Context<'a>) -> Candidates<'a> {
         unit,
         visits: vec![Visit::Never; context.sources.headers.len()],
         conditions: Vec::new(),
+        enclosures: 0,
         is_forced: true,
-        unconditional: FxHashSet::default(),
-        found: Candidates { list: Vec::new(), defined_after: FxHashMap::default() },
+        placed: FxHashSet::default(),
+        found: Candidates::default(),
     };
     unit.forced.iter().for_each(|&id| walk.enter(id, 0));
     walk.is_forced = false;
@@ -57,7 +67,16 @@ pub fn candidates<'a>(unit: &Unit, context: &'a Context<'a>) -> Candidates<'a> {
     walk.found
 }
 
-impl Walk<'_, '_> {
+/// Whether the code after an include of it is read differently, as after `#pragma pack(push, 1)`.
+fn leaves_state(header: &Header) -> bool {
+    let directives = header.scan.directives.iter();
+    match directives.filter(|directive| directive.kind == DirectiveKind::StatePragma).count() {
+        0 => false,
+        count => count % 2 == 1 || Survey::new(&header.text, &FxHashSet::default()).leaves_state,
+    }
+}
+
+impl<'a> Walk<'a, '_> {
     fn enter(&mut self, id: HeaderId, depth: usize) {
         /// Clang refuses to go deeper.
         const DEEPEST: usize = 200;
@@ -66,7 +85,14 @@ impl Walk<'_, '_> {
             return;
         }
         self.visits[id] = visit;
-        let scan = &self.context.sources.headers[id].scan;
+        let headers = &self.context.sources.headers;
+        let scan = &headers[id].scan;
+        // What looks like a guard may be a setting: `#ifndef LIB_WIDE`, `#define LIB_WIDE 1`.
+        if let (true, [_, guard, ..]) = (scan.has_guard_macro, &scan.directives[..])
+            && let DirectiveKind::Define { name, .. } = &guard.kind
+        {
+            self.define(name);
+        }
         let mut edges = self.unit.graph.edges(id).iter();
         let outer = self.conditions.len();
         // For each open `#if`, how many conditions there were before it.
@@ -87,23 +113,26 @@ impl Walk<'_, '_> {
                     }
                 }
                 DirectiveKind::EndIf => self.conditions.truncate(open.pop().unwrap_or(outer)),
-                DirectiveKind::Define { name, .. } | DirectiveKind::Undefine { name }
-                    if !self.is_forced =>
-                {
-                    self.found.defined_after.entry(name).or_insert(self.found.list.len());
+                DirectiveKind::Define { name, .. } | DirectiveKind::Undefine { name } => {
+                    self.define(name);
                 }
                 DirectiveKind::StatePragma => after_pragma = true,
                 DirectiveKind::Include(include) => {
                     let before = self.conditions.len();
                     if after_pragma || scan.nested_includes.contains(&directive.range.start) {
                         self.conditions.push(None);
+                        self.enclosures += 1;
                     }
                     match edges.next() {
-                        Some(&Edge::Header(next)) => self.enter(next, depth + 1),
-                        Some(Edge::External(path)) => self.add(include, Some(path)),
-                        Some(Edge::Unresolved) if include.angled => self.add(include, None),
+                        Some(&Edge::Header(next)) => {
+                            self.enter(next, depth + 1);
+                            after_pragma |= leaves_state(&headers[next]);
+                        }
+                        Some(Edge::External(path)) => self.add(include, Some(path), id),
+                        Some(Edge::Unresolved) if include.angled => self.add(include, None, id),
                         _ => {}
                     }
+                    self.enclosures -= self.conditions.len() - before;
                     self.conditions.truncate(before);
                 }
                 _ => {}
@@ -112,38 +141,54 @@ impl Walk<'_, '_> {
         self.conditions.truncate(outer);
     }
 
-    fn push(&mut self, condition: &str) {
-        let text = condition.as_bytes();
-        let depends_on_place = Lexer::within(text, 0..text.len()).any(|token| {
-            token.kind == TokenKind::Literal || self.context.macros.contains(token.text(text))
-        });
+    fn define(&mut self, name: &'a str) {
+        if !self.is_forced {
+            self.found.defined_after.entry(name).or_insert(self.found.list.len());
+        }
+    }
+
+    fn push(&mut self, condition: &'a str) {
+        let mut depends_on_place = false;
+        for token in Lexer::within(condition.as_bytes(), 0..condition.len()) {
+            let word = condition.get(token.range()).unwrap_or_default();
+            depends_on_place |=
+                token.kind == TokenKind::Literal || self.context.macros.contains(word.as_bytes());
+            // Libraries define the compiler's own names only in branches for other compilers.
+            if token.kind == TokenKind::Identifier && !word.starts_with('_') && !self.is_forced {
+                self.found.tested_after.entry(word).or_insert(self.found.list.len());
+            }
+        }
         self.conditions.push((!depends_on_place).then(|| condition.to_owned()));
     }
 
-    fn add(&mut self, include: &Include, path: Option<&Utf8PathBuf>) {
+    fn add(&mut self, include: &Include, path: Option<&Utf8PathBuf>, includer: HeaderId) {
         let sources = self.context.sources;
+        let name = path.map_or(include.name.as_str(), |path| path.as_str());
+        if self.is_forced || self.placed.contains(name) || sources.is_generated(include) {
+            return;
+        }
+        if self.conditions.is_empty() || self.enclosures > 0 {
+            self.placed.insert(name.to_owned());
+        }
         // A fragment belongs where it is included.
         let is_fragment =
-            |path: &Utf8PathBuf| path.extension().is_some_and(|end| !end.starts_with(['h', 'H']));
-        let name = path.map_or(include.name.as_str(), |path| path.as_str());
-        if self.is_forced
-            || self.unconditional.contains(name)
-            || sources.is_generated(include)
-            || path.is_some_and(is_fragment)
-        {
-            return;
-        }
-        let Some(conditions) = self.conditions.iter().cloned().collect::<Option<Vec<_>>>() else {
+            path.and_then(|path| path.extension()).is_some_and(|end| !end.starts_with(['h', 'H']));
+        let conditions = self.conditions.iter().cloned().collect::<Option<Vec<_>>>();
+        let Some(conditions) = conditions.filter(|_| !is_fragment) else {
+            if let Some(path) = path {
+                self.found.left_after.entry(path.clone()).or_insert(self.found.list.len());
+            }
             return;
         };
-        if conditions.is_empty() {
-            self.unconditional.insert(name.to_owned());
-        }
-        // A quoted name may have been found beside its includer, where the main file is not.
-        let by_path = path
-            .filter(|_| !include.angled)
-            .map(|path| Include { name: path.to_string(), angled: false });
-        let include = by_path.unwrap_or_else(|| include.clone());
+        // A quoted name may have been found beside its includer, where the main file is not. Any
+        // other stays a name, without which `#include_next` in the file would not work.
+        let beside = sources.headers[includer].path.with_file_name(&include.name);
+        let include = match path {
+            Some(path) if !include.angled && beside.is_file() => {
+                Include { name: path.to_string(), angled: false }
+            }
+            _ => include.clone(),
+        };
         self.found.list.push(Hoisted { include, conditions, path: path.cloned() });
     }
 }

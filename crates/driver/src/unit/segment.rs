@@ -5,7 +5,7 @@ use crate::cache::{Footprint, Status};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_model::parsed::Effect;
 use mirrorc_parse::{Entered, Findings, Parsed, VIRTUAL_ROOT};
-use mirrorc_scan::Digest;
+use mirrorc_scan::{Digest, Header};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -15,9 +15,24 @@ use tracing::info_span;
 pub struct Segment {
     pub findings: Findings,
     /// The project's headers that were entered. The scan misses those that a macro names.
-    headers: Vec<(Utf8PathBuf, Digest)>,
+    headers: Vec<(Utf8PathBuf, Supplied)>,
     /// If the segment holds step 0, the first is that step's alone.
     pub footprints: Vec<Arc<Footprint>>,
+}
+
+/// Stands for the text that clang was given for a header.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Supplied {
+    digest: Digest,
+    /// Where includes were blanked. Which names are generated depends on the rest of the project.
+    blanked: Vec<usize>,
+}
+
+impl Supplied {
+    fn new(header: &Header, context: &Context) -> Self {
+        let generated = header.scan.includes().filter(|(_, it)| context.sources.is_generated(it));
+        Self { digest: header.digest, blanked: generated.map(|(range, _)| range.start).collect() }
+    }
 }
 
 impl Segment {
@@ -40,7 +55,9 @@ impl Segment {
         let own =
             findings.entered.iter().filter_map(|file| Some(&headers[headers.find(&file.path)?]));
         Self {
-            headers: own.map(|header| (header.path.clone(), header.digest)).collect(),
+            headers: own
+                .map(|header| (header.path.clone(), Supplied::new(header, context)))
+                .collect(),
             footprints: front.into_iter().chain(late).collect(),
             findings,
         }
@@ -67,8 +84,8 @@ impl Segment {
     /// A path that has changed by more than `allowed`.
     pub fn outdated(&self, allowed: Status, context: &Context) -> Option<Utf8PathBuf> {
         let headers = &context.sources.headers;
-        let edited = self.headers.iter().find(|(path, digest)| {
-            headers.find(path).map(|id| headers[id].digest) != Some(*digest)
+        let edited = self.headers.iter().find(|(path, then)| {
+            headers.find(path).is_none_or(|id| Supplied::new(&headers[id], context) != *then)
         });
         if let Some((path, _)) = edited {
             return Some(path.clone());

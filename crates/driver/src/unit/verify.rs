@@ -6,6 +6,7 @@ use super::{Context, steps::Steps};
 use crate::cache::{Key, Status};
 use camino::Utf8Path;
 use mirrorc_parse::Entered;
+use mirrorc_scan::{Survey, digest};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -26,9 +27,30 @@ struct Kept {
 }
 
 fn key(steps: &Steps, candidates: &Candidates) -> Key {
-    let mut defined: Vec<_> = candidates.defined_after.iter().collect();
-    defined.sort_unstable();
-    Key::of(&("verdict", steps.keys[0], &steps.hoisted, defined))
+    // What comes after the last candidate bears on none, and most edits are there.
+    let in_time = |after: usize| after < candidates.list.len();
+    let names = [&candidates.defined_after, &candidates.tested_after].map(|names| {
+        let mut names: Vec<_> = names.iter().filter(|&(_, &after)| in_time(after)).collect();
+        names.sort_unstable();
+        names
+    });
+    let left = candidates.left_after.iter().filter(|&(_, &after)| in_time(after));
+    let left: Vec<_> = left.map(|left @ (path, _)| (left, digest(&text_of(path)))).collect();
+    Key::of(&("verdict", steps.keys[0], &steps.hoisted, names, left))
+}
+
+fn text_of(path: &Utf8Path) -> Vec<u8> {
+    std::fs::read(path).unwrap_or_default()
+}
+
+/// The macros that a file defines or undefines in any branch. One in a comment does no harm.
+fn macros_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    memchr::memchr_iter(b'#', text).filter_map(|hash| {
+        let line = text[hash + 1..].trim_ascii_start();
+        let rest = line.strip_prefix(b"define").or_else(|| line.strip_prefix(b"undef"))?;
+        let mut words = rest.trim_ascii_start().split(|&b| !b.is_ascii_alphanumeric() && b != b'_');
+        words.next()
+    })
 }
 
 /// The bad verdict of an earlier run, which spares the parse that led to it.
@@ -89,23 +111,112 @@ fn judge(first: &Segment, steps: &Steps, candidates: &Candidates, context: &Cont
             candidates.defined_after.get(name.as_str()).is_some_and(|&n| n <= index)
         };
         broken.contains(&file.path)
-            || survey.leaves_state
             || (survey.repeats
                 && candidates.list[index].path.is_some()
                 && is_first_of(file, index, &hoisted))
             || survey.mentions.iter().any(is_defined_before)
     };
-    let misplaced: Vec<_> = hoisted.par_iter().filter(misplaced).collect();
-    verdict.extend(misplaced.iter().map(|&&(_, index)| index));
-    if let Some(earliest) = misplaced.iter().map(|&&(_, index)| index).min() {
+    let mut misplaced: Vec<_> = hoisted.par_iter().filter(misplaced).copied().collect();
+    let libraries = Libraries::read(&hoisted, candidates, context);
+    misplaced.extend(libraries.defining_what_was_tested(steps));
+    verdict.extend(misplaced.iter().map(|&(_, index)| index));
+
+    let indices = || steps.hoisted.iter().map(|&(_, index)| index);
+    let is_among = |paths: &FxHashSet<&Utf8Path>, index: usize| {
+        paths.iter().any(|path| is_named(path, &candidates.list[index].include.name))
+    };
+    if let Some(earliest) = misplaced.iter().map(|&(_, index)| index).min() {
         // Once these stay behind, a later include would enter their files in their place.
         let leading = leading_to(misplaced.iter().map(|(file, _)| &*file.path), &hoisted, context);
-        let later = steps.hoisted.iter().map(|&(_, index)| index).filter(|&index| index > earliest);
-        verdict.extend(later.filter(|&index| {
-            leading.iter().any(|path| is_named(path, &candidates.list[index].include.name))
-        }));
+        verdict.extend(indices().filter(|&index| index > earliest && is_among(&leading, index)));
     }
+
+    // Nothing here tells how far the effect of a header such as `<pshpack1.h>` reaches.
+    let stateful = hoisted.iter().map(|(file, _)| *file).filter(|file| {
+        is_external(file, context) && context.survey(&file.path).survey.leaves_state
+    });
+    let stateful: FxHashSet<_> = stateful.map(|file| &*file.path).collect();
+    let packed = indices().skip_while(|&index| !is_among(&stateful, index));
     verdict
+        .extend(packed.filter(|&it| candidates.list[it].path.is_some() || is_among(&stateful, it)));
+
+    libraries.add_readers_of_what_stays(steps, &mut verdict);
+    verdict
+}
+
+/// The hoisted files that are neither the compiler's nor the system's, which settle their own
+/// macros in whatever order they are included.
+struct Libraries<'a> {
+    files: Vec<(&'a Entered, usize, Vec<u8>)>,
+    candidates: &'a Candidates<'a>,
+}
+
+impl<'a> Libraries<'a> {
+    fn read(
+        hoisted: &[(&'a Entered, usize)],
+        candidates: &'a Candidates<'a>,
+        context: &Context,
+    ) -> Self {
+        let modules = context.sources.project.modules.iter();
+        let searched = modules.flat_map(|module| module.compile.search.folders(false));
+        let named = candidates.list.iter().filter_map(|it| it.path.as_ref()?.parent());
+        let folders: FxHashSet<_> =
+            searched.map(|folder| folder.as_str()).chain(named.map(Utf8Path::as_str)).collect();
+        let files = hoisted.par_iter().filter(|(file, _)| {
+            folders.iter().any(|folder| file.path.as_str().starts_with(folder))
+        });
+        let files = files.map(|&(file, index)| (file, index, text_of(&file.path))).collect();
+        Self { files, candidates }
+    }
+
+    /// A condition that comes before an include must not see its macros.
+    fn defining_what_was_tested(&self, steps: &Steps) -> Vec<(&'a Entered, usize)> {
+        let given =
+            steps.arguments.iter().filter_map(|it| it.strip_prefix("-D")?.split('=').next());
+        let mut tested = self.candidates.tested_after.clone();
+        given.for_each(|name| _ = tested.remove(name));
+        let defining = self.files.par_iter().filter(|(_, index, text)| {
+            let mut names = macros_of(text).filter_map(|name| str::from_utf8(name).ok());
+            names.any(|name| tested.get(name).is_some_and(|after| after <= index))
+        });
+        defining.map(|&(file, index, _)| (file, index)).collect()
+    }
+
+    /// A file that stays behind may be the configuration of one that comes later.
+    fn add_readers_of_what_stays(&self, steps: &Steps, verdict: &mut Verdict) {
+        let Candidates { list, left_after, .. } = self.candidates;
+        let is_hoisted = |path| self.files.iter().any(|(file, ..)| file.path == path);
+        let left = left_after.iter().filter(|(path, _)| !is_hoisted(path.as_path()));
+        let left: Vec<_> = left.map(|(path, &after)| (text_of(path), after)).collect();
+        loop {
+            let held = self.files.iter().filter(|(_, index, _)| verdict.contains(index));
+            let staying = held.map(|(_, index, text)| (text, index + 1));
+            let mut defined_after = FxHashMap::default();
+            for (text, after) in staying.chain(left.iter().map(|(text, after)| (text, *after))) {
+                for name in macros_of(text) {
+                    let earliest = defined_after.entry(name).or_insert(after);
+                    *earliest = after.min(*earliest);
+                }
+            }
+            let Some(&earliest) = defined_after.values().min() else { return };
+            let asked = defined_after.keys().copied().collect();
+            let reads = |index: usize, text: &[u8]| {
+                index >= earliest && !verdict.contains(&index) && {
+                    let mentions = Survey::new(text, &asked).mentions;
+                    mentions.iter().any(|name| defined_after[name.as_bytes()] <= index)
+                }
+            };
+            let files = self.files.par_iter().filter(|(_, index, text)| reads(*index, text));
+            let mut readers: Vec<_> = files.map(|&(_, index, _)| index).collect();
+            let indices = steps.hoisted.iter().map(|&(_, index)| index);
+            readers
+                .extend(indices.filter(|&it| reads(it, list[it].conditions.join(" ").as_bytes())));
+            if readers.is_empty() {
+                return;
+            }
+            verdict.extend(readers);
+        }
+    }
 }
 
 fn is_first_of(file: &Entered, index: usize, hoisted: &[(&Entered, usize)]) -> bool {
