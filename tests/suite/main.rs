@@ -1,6 +1,8 @@
 //! The end-to-end tests. They share one binary, since each further one costs a link.
 
 mod archive;
+mod cache;
+mod cache_hoisting;
 mod cmake;
 mod command;
 mod cpp_output;
@@ -10,7 +12,10 @@ mod fix;
 mod formats;
 mod front_end;
 mod includes;
+mod incremental;
 mod inspector;
+mod modules;
+mod output;
 mod project;
 mod runtime;
 mod runtime_libraries;

@@ -1,0 +1,346 @@
+//! A small engine of three modules that can be edited at random. It is valid C++ unless one of its
+//! headers is broken on purpose.
+
+use fastrand::Rng;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+/// Each depends on those before it. `tools` has a definition of its own, and so its own unit.
+const MODULES: [&str; 3] = ["core", "game", "tools"];
+const FOLDERS: [&str; 3] = ["", "Ai/", "Net/Sync/"];
+/// Of one length, so that an edit from one to another keeps the size of a file.
+const INTEGERS: [&str; 3] = ["int16_t", "int32_t", "int64_t"];
+const FLAGS: [&str; 3] = ["", "\"-fshort-enums\"", "\"-std=c++17\""];
+
+/// What a field needs included, and its declaration, with `@` for its name.
+const FIELDS: [(&str, &str); 12] = [
+    ("", "PROPERTY() float @;"),
+    ("", "/** Doc. */ PROPERTY(ReadOnyl) bool @;"),
+    ("", "FUNCTION() int @(int A = 2) const { return A; }"),
+    ("\"Units.h\"", "PROPERTY() FTicks @;"),
+    ("\"Units.h\"", "FPlain @;"),
+    ("\"Config.h\"", "PROPERTY() char @[SLOTS];"),
+    ("", "\n#if LEVEL >= 2\nPROPERTY() double @;\n#endif\n"),
+    ("<lib/scalar.h>", "PROPERTY() lib::Scalar @;"),
+    ("\"lib/vec.h\"", "lib::Vec @;"),
+    ("<lib/real.h>", "PROPERTY() lib::Real @;"),
+    ("<stddef.h>", "PROPERTY() size_t @;"),
+    ("<lib/box.h>", "lib::Box<short> @;"),
+];
+
+/// Fields that use what another header declares, with `$` for that header's number.
+const USES: [&str; 5] = [
+    "PROPERTY() F$ @;",
+    "PROPERTY() E$ @;",
+    "PROPERTY() TRange$<float> @;",
+    "PROPERTY() TRange$<TRange$<int>> @;",
+    "PROPERTY() FPair$ @;",
+];
+
+/// Errors that nothing reflected depends on.
+const TOLERATED: [&str; 3] =
+    ["", "Unknown Helper$(int);", "struct FLoose$ { Unknown Part; void Run(Missing); };"];
+
+const BREAKS: [&str; 6] = [
+    "REFLECT() struct FBad$ { GENERATED_BODY() PROPERTY() Unknown Part; };",
+    "namespace Open {",
+    "#include <lib/absent.h>",
+    "#error stop",
+    "PROPERTY() int Stray$;",
+    "using FLost$ = Unknown;\nREFLECT() struct FBad$ { GENERATED_BODY() FLost$ Part; };",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Knob {
+    Typedef,
+    Macro,
+    Define,
+    Flag,
+    Forced,
+    ReferenceOnly,
+    External,
+    NestedExternal,
+    ErrorInExternal,
+    Probed,
+    ShadowOfOwn,
+    ShadowOfExternal,
+    ShadowOfNested,
+    ShadowOfSystem,
+}
+
+const KNOBS: [Knob; 14] = {
+    use Knob::*;
+    [
+        Typedef,
+        Macro,
+        Define,
+        Flag,
+        Forced,
+        ReferenceOnly,
+        External,
+        NestedExternal,
+        ErrorInExternal,
+        Probed,
+        ShadowOfOwn,
+        ShadowOfExternal,
+        ShadowOfNested,
+        ShadowOfSystem,
+    ]
+};
+
+#[derive(Clone, Default)]
+struct Header {
+    module: usize,
+    folder: usize,
+    stem: String,
+    fields: Vec<usize>,
+    /// Another header's number, and an index into [`USES`].
+    uses: Vec<(usize, usize)>,
+    integer: usize,
+    tolerated: usize,
+    broken: Option<usize>,
+    /// It defines the macro that `lib/real.h` reads.
+    is_wide: bool,
+    /// An earlier include folder has a file of its name.
+    is_shadowed: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Engine {
+    headers: BTreeMap<usize, Header>,
+    knobs: BTreeMap<Knob, usize>,
+    added: usize,
+}
+
+impl Header {
+    fn name(&self) -> String {
+        format!("{}{}.h", FOLDERS[self.folder], self.stem)
+    }
+
+    fn path(&self) -> String {
+        format!("{}/{}", MODULES[self.module], self.name())
+    }
+}
+
+fn stem(id: usize, rng: &mut Rng) -> String {
+    format!("{}{id}", rng.uppercase())
+}
+
+/// Another of three settings.
+fn turn(setting: &mut usize, rng: &mut Rng) {
+    *setting = (*setting + rng.usize(1..3)) % 3;
+}
+
+impl Engine {
+    pub fn new(rng: &mut Rng) -> Self {
+        let mut engine = Self::default();
+        (0..10).for_each(|_| engine.add(rng));
+        engine
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.headers.values().any(|header| header.broken.is_some())
+    }
+
+    pub fn repair(&mut self) {
+        self.headers.values_mut().for_each(|header| header.broken = None);
+    }
+
+    fn add(&mut self, rng: &mut Rng) {
+        let id = self.added;
+        self.added += 1;
+        let header = Header {
+            module: [0, 0, 1, 1, 2][id % 5],
+            folder: rng.usize(..FOLDERS.len()),
+            stem: stem(id, rng),
+            fields: (0..3).map(|_| rng.usize(..FIELDS.len())).collect(),
+            uses: (0..2).map(|_| (rng.usize(..=id), rng.usize(..USES.len()))).collect(),
+            ..Header::default()
+        };
+        self.headers.insert(id, header);
+    }
+
+    /// Makes one edit, and says which.
+    pub fn edit(&mut self, rng: &mut Rng) -> String {
+        if rng.usize(..3) == 0 {
+            let knob = KNOBS[rng.usize(..KNOBS.len())];
+            turn(self.knobs.entry(knob).or_default(), rng);
+            return format!("set {knob:?} to {}", self.knobs[&knob]);
+        }
+        let (id, header) = rng.choice(&mut self.headers).map(|(id, it)| (*id, it)).unwrap();
+        let path = header.path();
+        let (what, ()) = match rng.usize(..14) {
+            0 => ("add a header beside", self.add(rng)),
+            1 if id > 3 => ("delete", _ = self.headers.remove(&id)),
+            2 => ("rename", header.stem = stem(id, rng)),
+            3 => ("move to another folder", turn(&mut header.folder, rng)),
+            4 => ("move to another module", turn(&mut header.module, rng)),
+            5 => ("break", header.broken = Some(rng.usize(..BREAKS.len()))),
+            6 => ("change the tolerated error in", turn(&mut header.tolerated, rng)),
+            7 => ("toggle LIB_WIDE in", header.is_wide ^= true),
+            8 => ("toggle the shadow of", header.is_shadowed ^= true),
+            9 => ("use a type in", header.uses.push((rng.usize(..=id), rng.usize(..USES.len())))),
+            10 => ("remove a field from", _ = header.fields.pop()),
+            11 | 12 => ("add a field to", header.fields.push(rng.usize(..FIELDS.len()))),
+            _ => ("make an edit of the same size in", turn(&mut header.integer, rng)),
+        };
+        format!("{what} {path}")
+    }
+
+    /// The text of each file, by path.
+    pub fn files(&self) -> BTreeMap<String, String> {
+        use Knob::*;
+        let knob = |knob| self.knobs.get(&knob).copied().unwrap_or(0);
+        let integer = |of| INTEGERS[knob(of)];
+        let mut files = BTreeMap::from([("mirrorc.toml".to_owned(), project_file(&knob))]);
+        let mut add = |path: &str, text: String| {
+            files.insert(path.to_owned(), format!("#pragma once\n#include <stdint.h>\n{text}\n"));
+        };
+        let units = |of| format!("using FTicks = {};\nenum FPlain {{ Plain }};", integer(of));
+        let scalar = |of| format!("namespace lib {{ using Scalar = {}; }}", integer(of));
+        let lane = |of| format!("namespace lib {{ using Lane = {}; }}", integer(of));
+        add("core/Units.h", units(Typedef));
+        add("core/Config.h", format!("#define SLOTS {}", knob(Macro) + 1));
+        add("core/Prelude.h", format!("#define LEVEL {}", knob(Forced) + 1));
+        add("game/Unused.h", String::new());
+        add("tools/Unused.h", String::new());
+        add("vendor/lib/scalar.h", scalar(External));
+        add("vendor/lib/lane.h", lane(NestedExternal));
+        add("vendor/lib/vec.h", VEC.to_owned());
+        add("vendor/lib/real.h", REAL.to_owned());
+        let error = ["", "Unknown helper();", "template <class T> int peek() { return T::no; }"];
+        let template = "template <class T> struct Box { T parts[3]; };";
+        add(
+            "vendor/lib/box.h",
+            format!("namespace lib {{ {template} {} }}", error[knob(ErrorInExternal)]),
+        );
+        for (of, path, text) in [
+            (Probed, "vendor/lib/simd.h", String::new()),
+            (
+                ShadowOfOwn,
+                "early/Units.h",
+                format!("#include \"../core/Units.h\"\n{}", widen(knob(ShadowOfOwn))),
+            ),
+            (
+                ShadowOfExternal,
+                "early/lib/scalar.h",
+                format!(
+                    "#define Scalar Wide\nnamespace lib {{ using Wide = u{}; }}",
+                    integer(ShadowOfExternal)
+                ),
+            ),
+            (ShadowOfNested, "early/lib/lane.h", lane(ShadowOfNested)),
+            (
+                ShadowOfSystem,
+                "early/stddef.h",
+                format!("#include_next <stddef.h>\n#define size_t {}", integer(ShadowOfSystem)),
+            ),
+        ] {
+            if knob(of) > 0 {
+                add(path, text);
+            }
+        }
+        for (&id, header) in &self.headers {
+            add(&header.path(), self.text(id, header));
+            if header.is_shadowed {
+                let up = "../".repeat(header.name().split('/').count());
+                add(
+                    &format!("early/{}", header.name()),
+                    format!("#include \"{up}{}\"", header.path()),
+                );
+            }
+        }
+        files
+    }
+
+    fn text(&self, id: usize, header: &Header) -> String {
+        let mut text = "#include <mirrorc/markers.h>\n".to_owned();
+        if header.is_wide {
+            text += "#define LIB_WIDE\n#include <lib/real.h>\n";
+        }
+        let own = header.fields.iter().map(|&field| FIELDS[field]);
+        let own = own.map(|(include, field)| (include.to_owned(), field.to_owned()));
+        let used = header.uses.iter().filter_map(|&(other, kind)| {
+            let used =
+                self.headers.get(&other).filter(|it| other < id && it.module <= header.module)?;
+            Some((format!("\"{}\"", used.name()), USES[kind].replace('$', &other.to_string())))
+        });
+        let mut fields = String::new();
+        for (index, (include, field)) in own.chain(used).enumerate() {
+            if !include.is_empty() {
+                writeln!(text, "#include {include}").unwrap();
+            }
+            writeln!(fields, "    {}", field.replace('@', &format!("M{index}"))).unwrap();
+        }
+        let integer = INTEGERS[header.integer];
+        let (tolerated, broken) =
+            (TOLERATED[header.tolerated], header.broken.map_or("", |it| BREAKS[it]));
+        text += &format!(
+            "#include \"{}.generated.h\"
+{tolerated}
+REFLECT() enum class E$ : {integer} {{ Off, On }};
+REFLECT() template <class T> struct TRange$ {{
+    GENERATED_BODY()
+    PROPERTY() T Low;
+    PROPERTY() {integer} Steps;
+}};
+template <class T> struct TPair$ {{ T First, Second; }};
+REFLECT(AllFields) using FPair$ = TPair$<{integer}>;
+REFLECT() struct F$ {{
+    GENERATED_BODY()
+{fields}    PROPERTY() {integer} Last;
+}};
+{broken}",
+            header.stem
+        );
+        text.replace('$', &id.to_string())
+    }
+}
+
+fn widen(setting: usize) -> String {
+    format!("#define FTicks u{}", INTEGERS[setting])
+}
+
+fn project_file(knob: &dyn Fn(Knob) -> usize) -> String {
+    let forced = if knob(Knob::Forced) > 0 { "\"core/Prelude.h\"" } else { "" };
+    let shared = format!("flags = [{}]\nforce_includes = [{forced}]", FLAGS[knob(Knob::Flag)]);
+    format!(
+        r#"shards = 2
+
+[[module]]
+name = "Core"
+path = "core"
+include_dirs = ["early", "vendor"]
+reference_only = {}
+{shared}
+
+[[module]]
+name = "Game"
+path = "game"
+depends = ["Core"]
+{shared}
+
+[[module]]
+name = "Tools"
+path = "tools"
+depends = ["Game"]
+defines = [{}]
+{shared}
+"#,
+        knob(Knob::ReferenceOnly) == 2,
+        ["\"LEVEL=2\"", "\"LEVEL=1\"", ""][knob(Knob::Define)],
+    )
+}
+
+const VEC: &str = "#include <lib/lane.h>
+#if __has_include(<lib/simd.h>)
+namespace lib { struct Vec { Lane lanes[4]; }; }
+#else
+namespace lib { struct Vec { Lane lanes[3]; }; }
+#endif";
+
+const REAL: &str = "#ifdef LIB_WIDE
+namespace lib { using Real = double; }
+#else
+namespace lib { using Real = float; }
+#endif";

@@ -1,0 +1,99 @@
+//! Projects of several modules.
+
+use mirrorc_tests::{GCC, Runnable, Sandbox};
+
+fn project(core: &str, game: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let text = format!(
+        "shards = 1
+         [[module]]\nname = \"Game\"\npath = \"game\"\ndepends = [\"Core\"]\n{game}
+         [[module]]\nname = \"Core\"\npath = \"core\"\n{core}\n"
+    );
+    sandbox.write("mirrorc.toml", text).header(
+        "core/Seed.h",
+        "REFLECT() struct FSeed { GENERATED_BODY() PROPERTY() int64_t Value = 7; };
+         #ifdef CORE_PRIVATE
+         REFLECT() struct FSecret { GENERATED_BODY() };
+         #endif
+         #ifdef GAME_PRIVATE
+         REFLECT() struct FLeak { GENERATED_BODY() };
+         #endif",
+    );
+    sandbox.header(
+        "game/World.h",
+        "#include \"Seed.h\"
+         enum EPlain { Plain };
+         REFLECT() struct FWorld { GENERATED_BODY()
+           PROPERTY() FSeed Seed;
+           PROPERTY() EPlain Kind;
+         #ifdef CORE_PRIVATE
+           PROPERTY() int Leak;
+         #endif
+         };",
+    );
+    sandbox
+}
+
+#[test]
+fn each_module_is_read_with_its_own_flags() {
+    let game = "defines = [\"GAME_PRIVATE\"]\nflags = [\"-fshort-enums\"]";
+    let sandbox = project("defines = [\"CORE_PRIVATE\"]", game);
+    let model = sandbox.model();
+    let mut types = model.type_names();
+    types.sort_unstable();
+    assert_eq!(types, ["FSecret", "FSeed", "FWorld"]);
+    assert_eq!(model.names("FWorld", "properties"), ["Seed", "Kind"]);
+    assert_eq!(model.property("FWorld", "Seed")["type"]["kind"], "struct");
+    assert_eq!(model.property("FWorld", "Kind")["type"]["kind"], "u8");
+    assert_eq!(model.ty("FSeed")["module"], "Core");
+
+    sandbox.edit("mirrorc.toml", "GAME_PRIVATE", "OTHER");
+    let run = sandbox.mirrorc(&["generate", "--explain"]).run();
+    assert!(run.success().stdout.contains("game/World.h: the flags"), "{}", run.stdout);
+    sandbox.edit("core/Seed.h", "int64_t", "int8_t");
+    assert_eq!(sandbox.model().property("FWorld", "Kind")["offset"], 1);
+}
+
+#[test]
+fn modules_that_do_not_depend_on_one_another_do_not_see_one_another() {
+    let sandbox = project("", "");
+    sandbox.edit("mirrorc.toml", "depends = [\"Core\"]", "");
+    for (path, name, ty) in
+        [("core/Seed.h", "FSeed", "int16_t"), ("game/World.h", "FWorld", "int64_t")]
+    {
+        let members = "GENERATED_BODY() PROPERTY() FId Id;";
+        sandbox
+            .header(path, &format!("using FId = {ty};\nREFLECT() struct {name} {{ {members} }};"));
+    }
+    let model = sandbox.model();
+    assert_eq!([&model.ty("FSeed")["size"], &model.ty("FWorld")["size"]], [2, 8]);
+}
+
+#[test]
+fn a_reference_only_module_lends_its_types_and_keeps_the_files_of_its_own_project() {
+    let sandbox = project("reference_only = true", "");
+    sandbox.generate().success();
+    assert!(!sandbox.path("intermediates/Reflection/Core").exists());
+
+    sandbox.write("core.toml", "shards = 1\n[[module]]\nname = \"Core\"\npath = \"core\"\n");
+    sandbox.mirrorc(&["generate", "core.toml"]).run().success();
+    let core = sandbox.tree("intermediates/Reflection/Core");
+    sandbox.generate().success();
+    assert_eq!(sandbox.tree("intermediates/Reflection/Core").touched(&core), [""; 0]);
+
+    sandbox.write(
+        "main.cpp",
+        r#"#include "World.h"
+        #include "Game.types.h"
+        #include <mirrorc/runtime.h>
+        extern "C" void mirrorc_register_Core();
+        int main() {
+            mirrorc_register_Core();
+            mirrorc_register_Game();
+            FWorld world{};
+            FSeed seed = *FWorld::StaticStruct()->find_property("Seed")->get<FSeed>(world);
+            return *FSeed::StaticStruct()->find_property("Value")->get<int>(seed);
+        }"#,
+    );
+    sandbox.cxx(GCC).run(&["main.cpp"]).exits(7);
+}
