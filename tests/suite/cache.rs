@@ -208,22 +208,25 @@ fn a_link_that_is_pointed_elsewhere_is_noticed() {
     let sandbox = with_vendor();
     sandbox.header(
         "src/Door.h",
-        "#include \"lib.h\"\n#include \"sdk/own.h\"
-         REFLECT() struct FDoor { GENERATED_BODY() PROPERTY() FLib Lib; PROPERTY() FOwn Own; };",
+        "#include <far.h>\n#include \"lib.h\"\n#include \"sdk/own.h\"
+         REFLECT() struct FDoor { GENERATED_BODY() PROPERTY() FLib Lib; PROPERTY() FOwn Own;
+           PROPERTY() FFar Far; };",
     );
     for (version, ty) in [("1", "int16_t"), ("2", "int64_t")] {
         sandbox.write(&format!("vendor/lib{version}.h"), format!("using FLib = {ty};"));
+        sandbox.write(&format!("kit{version}/far.h"), format!("using FFar = {ty};"));
         sandbox.write(&format!("sdk{version}/own.h"), format!("using FOwn = {ty};"));
     }
     let link = |path, target| {
         _ = fs::remove_file(sandbox.path(path));
         std::os::unix::fs::symlink(target, sandbox.path(path)).unwrap();
     };
+    link("early", "kit1");
     link("vendor/lib.h", "lib1.h");
     link("src/sdk", "../sdk1");
     sandbox.generate().success();
     for (path, target, property) in
-        [("vendor/lib.h", "lib2.h", "Lib"), ("src/sdk", "../sdk2", "Own")]
+        [("vendor/lib.h", "lib2.h", "Lib"), ("src/sdk", "../sdk2", "Own"), ("early", "kit2", "Far")]
     {
         link(path, target);
         assert_eq!(explanation(&sandbox).len(), 1, "{path}");

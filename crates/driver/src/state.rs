@@ -118,13 +118,9 @@ impl State {
             }
             watched.push(item);
         }
-        // The project file may be reached through a link, which can be pointed elsewhere.
-        let (_, project_digest) = sources.project.files[0];
-        watched.push(Watched::file(
-            options.overrides.current_dir.join(&options.project),
-            project_digest,
-            *clock,
-        ));
+        let project_file = options.overrides.current_dir.join(&options.project);
+        let links = sources.project.links.iter().cloned().chain([project_file]);
+        watched.extend(links.map(|path| Watched::link(path, *clock)));
         let tools = library.searched.iter().chain([&library.path]);
         watched.extend(tools.map(|path| Watched::by_stamp(path.clone(), *clock)));
 

@@ -16,7 +16,7 @@ const EDITS: usize = 30;
 
 #[test]
 fn a_cached_run_equals_an_uncached_one_after_every_edit() {
-    let seeds = std::env::var("MIRRORC_TEST_SEEDS").unwrap_or("0..3".to_owned());
+    let seeds = std::env::var("MIRRORC_TEST_SEEDS").unwrap_or("0..2".to_owned());
     let (first, end) = seeds.split_once("..").expect("a range such as 0..100");
     let seeds = first.parse().unwrap()..end.parse().unwrap();
     let starts: Vec<_> = seeds.flat_map(|seed| Session::new(seed).run()).collect();

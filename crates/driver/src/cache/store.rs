@@ -88,12 +88,11 @@ impl Store {
         Some(Utf8Path::from_path(scratch.path())?.join(key.name()))
     }
 
-    /// Gives the file's size.
-    pub fn publish(&self, draft: &Utf8Path, key: Key) -> Option<u64> {
+    pub fn publish(&self, draft: &Utf8Path, key: Key) -> Option<()> {
         let (size, path) = (fs::metadata(draft).ok()?.len(), self.path(key));
         let grows = !path.metadata().is_ok_and(|old| old.len() >= size);
         self.has_grown.fetch_or(grows, Ordering::Relaxed);
-        fs::rename(draft, path).ok().map(|()| size)
+        fs::rename(draft, path).ok()
     }
 
     pub fn remove(&self, key: Key) {

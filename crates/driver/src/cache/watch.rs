@@ -80,6 +80,8 @@ enum Content {
     Bytes(Digest),
     /// Those names in a folder that matter to the watcher.
     Names(Digest),
+    /// Where its symbolic links lead.
+    Target(Digest),
     /// Any change of its stamp counts.
     Unknown,
 }
@@ -107,16 +109,17 @@ type Matters<'a> = &'a dyn Fn(&str, bool) -> bool;
 /// The sorted names in a folder that `matter`, and a digest of them and of what each one is.
 fn list(folder: &Utf8Path, matters: Matters) -> (Vec<String>, Digest) {
     let entries = folder.read_dir_utf8().into_iter().flatten().flatten().filter_map(|entry| {
-        let kind = entry.file_type().ok()?;
-        matters(entry.file_name(), kind.is_file()).then(|| {
-            let target = kind.is_symlink().then(|| entry.path().canonicalize_utf8().ok());
-            (entry.file_name().to_owned(), kind.is_file(), target)
-        })
+        let is_file = entry.file_type().ok()?.is_file();
+        matters(entry.file_name(), is_file).then(|| (entry.file_name().to_owned(), is_file))
     });
     let mut entries: Vec<_> = entries.collect();
     entries.sort_unstable();
     let digest = digest(&postcard::to_stdvec(&entries).unwrap_or_default());
-    (entries.into_iter().map(|(name, ..)| name).collect(), digest)
+    (entries.into_iter().map(|(name, _)| name).collect(), digest)
+}
+
+fn target(link: &Utf8Path) -> Digest {
+    digest(link.canonicalize_utf8().unwrap_or_default().as_str().as_bytes())
 }
 
 impl Watched {
@@ -136,13 +139,20 @@ impl Watched {
         (Self::new(path, Content::Names(digest), clock), names)
     }
 
+    pub fn link(path: Utf8PathBuf, clock: Clock) -> Self {
+        let content = Content::Target(target(&path));
+        Self::new(path, content, clock)
+    }
+
     pub fn by_stamp(path: Utf8PathBuf, clock: Clock) -> Self {
         Self::new(path, Content::Unknown, clock)
     }
 
     pub fn digest(&self) -> Option<Digest> {
         match self.content {
-            Content::Bytes(digest) | Content::Names(digest) => Some(digest),
+            Content::Bytes(digest) | Content::Names(digest) | Content::Target(digest) => {
+                Some(digest)
+            }
             Content::Unknown => None,
         }
     }
@@ -174,6 +184,7 @@ impl Watched {
                 }
             }
             Content::Names(known) if list(&self.path, matters).1 == known => Status::Compared,
+            Content::Target(known) if target(&self.path) == known => Status::Compared,
             _ => Status::Changed,
         }
     }
