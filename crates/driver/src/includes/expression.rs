@@ -67,7 +67,8 @@ fn operand(tokens: &mut &[&str]) -> Option<i64> {
         "-" => Some(operand(tokens)?.wrapping_neg()),
         "+" => operand(tokens),
         "(" => conditional(tokens).filter(|_| skip(tokens, ")").is_some()),
-        "true" => Some(1),
+        "0" => Some(0),
+        "1" | "true" => Some(1),
         name if name.starts_with(|c: char| c == '_' || c.is_alphabetic()) => Some(0),
         number => {
             let value: u64 = mirrorc_specifiers::to_decimal(number)?.parse().ok()?;

@@ -44,6 +44,13 @@ impl<'a> Macros<'a, '_> {
         mut exists: impl FnMut(&Include, bool) -> bool,
     ) -> Option<bool> {
         let truth = |holds| if holds { "1" } else { "0" };
+        // Most conditions are `#ifdef` and `#ifndef`.
+        let tested = condition.strip_prefix('!').unwrap_or(condition).strip_prefix("defined(");
+        if let Some(name) = tested.and_then(|rest| rest.strip_suffix(')'))
+            && name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric())
+        {
+            return Some(self.definition(name).is_some() != condition.starts_with('!'));
+        }
         let mut pending = tokens(condition.as_bytes());
         pending.reverse();
         let mut expanded = Vec::new();
@@ -51,6 +58,10 @@ impl<'a> Macros<'a, '_> {
             let Some(token) = pending.pop() else {
                 return Some(expression::evaluate(&expanded)? != 0);
             };
+            if !token.starts_with(|first: char| first == '_' || first.is_alphabetic()) {
+                expanded.push(token);
+                continue;
+            }
             let is_call = pending.last() == Some(&"(");
             if token == "defined" {
                 let name =

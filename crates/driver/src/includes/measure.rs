@@ -77,11 +77,14 @@ pub fn report(files: &Files, mut taken: Vec<Taken>, threshold: f64) -> IncludeRe
         }
     }
 
-    let closures: Vec<_> = (0..nodes.len()).into_par_iter().map(|id| reached(id, &next)).collect();
     let sizes: Vec<_> = nodes.iter().map(|node| node.size).collect();
-    for (id, closure) in closures.iter().enumerate() {
-        nodes[id].weight = closure.iter().map(|&file| sizes[file]).sum();
-        closure[1..].iter().filter(|_| id < own).for_each(|&file| nodes[file].fan_in += 1);
+    let closures = nodes.par_iter_mut().enumerate().filter_map(|(id, node)| {
+        let closure = reached(id, &next);
+        node.weight = closure.iter().map(|&file| sizes[file]).sum();
+        (id < own).then_some(closure)
+    });
+    for closure in closures.collect::<Vec<_>>() {
+        closure[1..].iter().for_each(|&file| nodes[file].fan_in += 1);
     }
     for node in &mut nodes {
         // A header cannot count towards its own fan-in.

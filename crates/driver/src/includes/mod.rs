@@ -36,5 +36,7 @@ pub fn include_report(options: &Options, threshold: f64) -> Result<IncludeReport
         let found = Walk::module(id, &mut files, compiler, &mut worker);
         directives.extend(found.map_err(|error| vec![*error])?);
     }
+    // It takes a while to end, which can pass while the figures are worked out.
+    worker.stopper().stop();
     Ok(measure::report(&files, directives, threshold))
 }

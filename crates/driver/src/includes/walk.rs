@@ -77,6 +77,14 @@ impl<'a, 'w> Walk<'a, 'w> {
         {
             return;
         }
+        // The compiler defines no guard, so it need not be asked about one.
+        if let (true, [_, Directive { kind: DirectiveKind::Define { name, .. }, .. }, ..]) =
+            (file.scan.has_guard_macro, &file.scan.directives[..])
+        {
+            macros.defined.entry(name).or_insert(None);
+        }
+        let is_own = id < self.files.sources.headers.len();
+        let folder = file.path.parent();
         // For each open `#if`: whether its current branch is taken, and whether a later one can be.
         let mut open: Vec<(bool, bool)> = Vec::new();
         for (index, directive) in file.scan.directives.iter().enumerate() {
@@ -100,11 +108,13 @@ impl<'a, 'w> Walk<'a, 'w> {
                     macros.defined.insert(name, Some(&file.text[rest.clone()]));
                 }
                 DirectiveKind::Undefine { name } => _ = macros.defined.insert(name, None),
-                DirectiveKind::Include(include) if !self.files.sources.is_generated(include) => {
+                DirectiveKind::Include(include)
+                    if !(is_own && self.files.sources.is_generated(include)) =>
+                {
                     let line = &file.text[directive.range.clone()];
                     let to = match line[1..].trim_ascii_start().starts_with(b"include_next") {
                         true => self.find(&file.path, include, true),
-                        false => self.find_again(&file.path, include),
+                        false => self.find_again(folder, include),
                     };
                     self.taken.push(Taken { from: id, offset: directive.range.start, include, to });
                     to.into_iter().for_each(|to| self.enter(to, macros, depth + 1));
@@ -116,8 +126,8 @@ impl<'a, 'w> Walk<'a, 'w> {
         }
     }
 
-    fn find_again(&mut self, from: &'a Utf8Path, include: &'a Include) -> Option<FileId> {
-        let beside = (!include.angled).then(|| from.parent()).flatten();
+    fn find_again(&mut self, folder: Option<&'a Utf8Path>, include: &'a Include) -> Option<FileId> {
+        let beside = folder.filter(|_| !include.angled);
         let entry = self.resolved.entry((beside.map(Utf8Path::as_str), &include.name));
         *entry.or_insert_with(|| self.files.find(include, beside, &self.search))
     }
