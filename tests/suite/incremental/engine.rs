@@ -50,43 +50,23 @@ const BREAKS: [&str; 6] = [
     "using FLost$ = Unknown;\nREFLECT() struct FBad$ { GENERATED_BODY() FLost$ Part; };",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Knob {
-    Typedef,
-    Macro,
-    Define,
-    Flag,
-    Forced,
-    ReferenceOnly,
-    External,
-    NestedExternal,
-    ErrorInExternal,
-    Probed,
-    ShadowOfOwn,
-    ShadowOfExternal,
-    ShadowOfNested,
-    ShadowOfSystem,
-}
-
-const KNOBS: [Knob; 14] = {
-    use Knob::*;
-    [
-        Typedef,
-        Macro,
-        Define,
-        Flag,
-        Forced,
-        ReferenceOnly,
-        External,
-        NestedExternal,
-        ErrorInExternal,
-        Probed,
-        ShadowOfOwn,
-        ShadowOfExternal,
-        ShadowOfNested,
-        ShadowOfSystem,
-    ]
-};
+/// What can be set outside the marked headers, each to 0, 1 or 2.
+const KNOBS: [&str; 14] = [
+    "typedef",
+    "macro",
+    "definition",
+    "flag",
+    "forced include",
+    "reference only",
+    "external",
+    "nested external",
+    "error in external",
+    "probed header",
+    "shadow of own",
+    "shadow of external",
+    "shadow of nested",
+    "shadow of system",
+];
 
 #[derive(Clone, Default)]
 struct Header {
@@ -108,7 +88,7 @@ struct Header {
 #[derive(Clone, Default)]
 pub struct Engine {
     headers: BTreeMap<usize, Header>,
-    knobs: BTreeMap<Knob, usize>,
+    knobs: BTreeMap<&'static str, usize>,
     added: usize,
 }
 
@@ -133,13 +113,18 @@ fn turn(setting: &mut usize, rng: &mut Rng) {
 
 impl Engine {
     pub fn new(rng: &mut Rng) -> Self {
-        let mut engine = Self::default();
+        let mut engine = Self { knobs: KNOBS.map(|knob| (knob, 0)).into(), ..Self::default() };
         (0..10).for_each(|_| engine.add(rng));
         engine
     }
 
     pub fn is_broken(&self) -> bool {
         self.headers.values().any(|header| header.broken.is_some())
+    }
+
+    /// The sweep leaves the output of such a module alone.
+    pub fn is_core_reference_only(&self) -> bool {
+        self.knobs["reference only"] == 2
     }
 
     pub fn repair(&mut self) {
@@ -165,7 +150,7 @@ impl Engine {
         if rng.usize(..3) == 0 {
             let knob = KNOBS[rng.usize(..KNOBS.len())];
             turn(self.knobs.entry(knob).or_default(), rng);
-            return format!("set {knob:?} to {}", self.knobs[&knob]);
+            return format!("set {knob:?} to {}", self.knobs[knob]);
         }
         let (id, header) = rng.choice(&mut self.headers).map(|(id, it)| (*id, it)).unwrap();
         let path = header.path();
@@ -189,51 +174,50 @@ impl Engine {
 
     /// The text of each file, by path.
     pub fn files(&self) -> BTreeMap<String, String> {
-        use Knob::*;
-        let knob = |knob| self.knobs.get(&knob).copied().unwrap_or(0);
+        let knob = |knob: &str| self.knobs[knob];
         let integer = |of| INTEGERS[knob(of)];
-        let mut files = BTreeMap::from([("mirrorc.toml".to_owned(), project_file(&knob))]);
+        let mut files = BTreeMap::from([("mirrorc.toml".to_owned(), self.project_file())]);
         let mut add = |path: &str, text: String| {
             files.insert(path.to_owned(), format!("#pragma once\n#include <stdint.h>\n{text}\n"));
         };
         let units = |of| format!("using FTicks = {};\nenum FPlain {{ Plain }};", integer(of));
         let scalar = |of| format!("namespace lib {{ using Scalar = {}; }}", integer(of));
         let lane = |of| format!("namespace lib {{ using Lane = {}; }}", integer(of));
-        add("core/Units.h", units(Typedef));
-        add("core/Config.h", format!("#define SLOTS {}", knob(Macro) + 1));
-        add("core/Prelude.h", format!("#define LEVEL {}", knob(Forced) + 1));
+        add("core/Units.h", units("typedef"));
+        add("core/Config.h", format!("#define SLOTS {}", knob("macro") + 1));
+        add("core/Prelude.h", format!("#define LEVEL {}", knob("forced include") + 1));
         add("game/Unused.h", String::new());
         add("tools/Unused.h", String::new());
-        add("vendor/lib/scalar.h", scalar(External));
-        add("vendor/lib/lane.h", lane(NestedExternal));
+        add("vendor/lib/scalar.h", scalar("external"));
+        add("vendor/lib/lane.h", lane("nested external"));
         add("vendor/lib/vec.h", VEC.to_owned());
         add("vendor/lib/real.h", REAL.to_owned());
         let error = ["", "Unknown helper();", "template <class T> int peek() { return T::no; }"];
         let template = "template <class T> struct Box { T parts[3]; };";
         add(
             "vendor/lib/box.h",
-            format!("namespace lib {{ {template} {} }}", error[knob(ErrorInExternal)]),
+            format!("namespace lib {{ {template} {} }}", error[knob("error in external")]),
         );
         for (of, path, text) in [
-            (Probed, "vendor/lib/simd.h", String::new()),
+            ("probed header", "vendor/lib/simd.h", String::new()),
             (
-                ShadowOfOwn,
+                "shadow of own",
                 "early/Units.h",
-                format!("#include \"../core/Units.h\"\n{}", widen(knob(ShadowOfOwn))),
+                format!("#include \"../core/Units.h\"\n{}", widen(knob("shadow of own"))),
             ),
             (
-                ShadowOfExternal,
+                "shadow of external",
                 "early/lib/scalar.h",
                 format!(
                     "#define Scalar Wide\nnamespace lib {{ using Wide = u{}; }}",
-                    integer(ShadowOfExternal)
+                    integer("shadow of external")
                 ),
             ),
-            (ShadowOfNested, "early/lib/lane.h", lane(ShadowOfNested)),
+            ("shadow of nested", "early/lib/lane.h", lane("shadow of nested")),
             (
-                ShadowOfSystem,
+                "shadow of system",
                 "early/stddef.h",
-                format!("#include_next <stddef.h>\n#define size_t {}", integer(ShadowOfSystem)),
+                format!("#include_next <stddef.h>\n#define size_t {}", integer("shadow of system")),
             ),
         ] {
             if knob(of) > 0 {
@@ -251,6 +235,38 @@ impl Engine {
             }
         }
         files
+    }
+
+    fn project_file(&self) -> String {
+        let forced = if self.knobs["forced include"] > 0 { "\"core/Prelude.h\"" } else { "" };
+        let shared =
+            format!("flags = [{}]\nforce_includes = [{forced}]", FLAGS[self.knobs["flag"]]);
+        format!(
+            r#"shards = 2
+
+[[module]]
+name = "Core"
+path = "core"
+include_dirs = ["early", "vendor"]
+reference_only = {}
+{shared}
+
+[[module]]
+name = "Game"
+path = "game"
+depends = ["Core"]
+{shared}
+
+[[module]]
+name = "Tools"
+path = "tools"
+depends = ["Game"]
+defines = [{}]
+{shared}
+"#,
+            self.is_core_reference_only(),
+            ["\"LEVEL=2\"", "\"LEVEL=1\"", ""][self.knobs["definition"]],
+        )
     }
 
     fn text(&self, id: usize, header: &Header) -> String {
@@ -299,37 +315,6 @@ REFLECT() struct F$ {{
 
 fn widen(setting: usize) -> String {
     format!("#define FTicks u{}", INTEGERS[setting])
-}
-
-fn project_file(knob: &dyn Fn(Knob) -> usize) -> String {
-    let forced = if knob(Knob::Forced) > 0 { "\"core/Prelude.h\"" } else { "" };
-    let shared = format!("flags = [{}]\nforce_includes = [{forced}]", FLAGS[knob(Knob::Flag)]);
-    format!(
-        r#"shards = 2
-
-[[module]]
-name = "Core"
-path = "core"
-include_dirs = ["early", "vendor"]
-reference_only = {}
-{shared}
-
-[[module]]
-name = "Game"
-path = "game"
-depends = ["Core"]
-{shared}
-
-[[module]]
-name = "Tools"
-path = "tools"
-depends = ["Game"]
-defines = [{}]
-{shared}
-"#,
-        knob(Knob::ReferenceOnly) == 2,
-        ["\"LEVEL=2\"", "\"LEVEL=1\"", ""][knob(Knob::Define)],
-    )
 }
 
 const VEC: &str = "#include <lib/lane.h>

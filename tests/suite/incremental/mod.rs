@@ -136,7 +136,10 @@ impl Session {
         if self.engine.is_broken() {
             assert_eq!(after.touched(&before), [""; 0], "{log}");
         } else {
-            assert_eq!(after.changed(&sandbox.tree("uncached")), ["mirrorc.d"], "{log}");
+            let clean = sandbox.tree("uncached");
+            let mut changed = after.changed(&clean);
+            changed.retain(|it| !(self.engine.is_core_reference_only() && it.contains("/Core/")));
+            assert_eq!(changed, ["mirrorc.d"], "{log}");
             let depfile =
                 sandbox.read("uncached/mirrorc.d").replace("/uncached/", "/intermediates/");
             assert_eq!(sandbox.read("intermediates/mirrorc.d"), depfile, "{log}");
