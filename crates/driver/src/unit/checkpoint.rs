@@ -10,9 +10,6 @@ use std::sync::Arc;
 use std::time::SystemTime;
 use tracing::info_span;
 
-/// Each link slows every look-up of a name in the parse on top of it.
-pub const LONGEST_CHAIN: usize = 8;
-
 /// A chain of precompiled headers, each on top of the one before. The empty chain is the start.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -22,7 +19,7 @@ pub struct Checkpoint {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Link {
     /// The number of steps up to its end.
-    end: usize,
+    pub end: usize,
     /// Its file has a name that is never used again, since later links refer to it by that.
     file: Key,
     /// The size and the time of that file.
@@ -109,7 +106,7 @@ impl Checkpoint {
             parsed = worker.parse(&job)?;
         }
         let saved = parsed.saved;
-        let segment = Segment::new(parsed, steps.named(self.end()), None, context);
+        let segment = steps.segment(parsed, self.end(), context);
         let is_sound = saved && segment.is_self_contained() && !segment.is_racing();
         let published = is_sound.then(|| store.publish(&draft, file)).flatten();
         let Some(stamp) = published.and_then(|_| stamp(store, file)) else {
@@ -129,39 +126,4 @@ impl Checkpoint {
 fn stamp(store: &Store, file: Key) -> Option<(u64, SystemTime)> {
     let metadata = store.path(file).metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
-}
-
-/// Where to make checkpoints, as the first step that each does not hold.
-pub struct Stops {
-    /// A run waits for this one: the front of the unit, or all that precedes an edit.
-    pub needed: Option<usize>,
-    /// These are made only while another core is busy with the parse anyway.
-    pub spare: Vec<usize>,
-}
-
-impl Stops {
-    /// `edited` is the first step that differs from the last run.
-    pub fn new(start: usize, edited: Option<usize>, steps: &Steps, context: &Context) -> Self {
-        /// The unit is cut into this many parts of about equal work.
-        const PARTS: usize = 6;
-        if start == 0 {
-            return Self { needed: Some(1), spare: Vec::new() };
-        }
-        let size = |&id: &usize| context.sources.headers[id].text.len();
-        let mut before = vec![0, 0];
-        for reached in &steps.reached[1..] {
-            before.push(before[before.len() - 1] + reached.iter().map(size).sum::<usize>());
-        }
-        let part = before[steps.len()] / PARTS + 1;
-        let needed =
-            edited.filter(|&edited| edited > start && before[edited] - before[start] > part / 8);
-        let mut last = needed.unwrap_or(start);
-        let spare = (last + 1..steps.len()).filter(|&step| {
-            let is_far = before[step] - before[last] >= part
-                && before[steps.len()] - before[step] >= part / 2;
-            last = if is_far { step } else { last };
-            is_far
-        });
-        Self { needed, spare: spare.collect() }
-    }
 }

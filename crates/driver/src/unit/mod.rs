@@ -11,6 +11,7 @@ mod parse;
 mod plan;
 mod segment;
 mod steps;
+mod stops;
 mod verify;
 mod workers;
 

@@ -1,14 +1,14 @@
 //! Gets the findings of each unit, from the cache as far as it reaches.
 
-use super::checkpoint::{Checkpoint, LONGEST_CHAIN, Stops};
+use super::checkpoint::Checkpoint;
 use super::hoist::{Candidates, candidates};
-use super::{Context, Unit, explain, segment::Segment, steps::Steps, verify};
-use crate::cache::{Footprint, Key, Status};
+use super::{Context, Unit, explain, segment::Segment, steps::Steps, stops::Stops, verify};
+use crate::cache::{Key, Status};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Result, counted};
+use mirrorc_parse::Worker;
 use rayon::prelude::*;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use tracing::info_span;
 
 pub struct UnitResult {
@@ -129,21 +129,11 @@ impl<'a> Task<'a> {
             counted(total - start.max(1), "marked header")
         ));
 
-        let tail = match self.context.store {
+        let stops = self.context.store.map(|_| Stops::new(&from, &self.steps, self.context));
+        let tail = match stops.filter(|stops| stops.needed.is_some() || !stops.spare.is_empty()) {
             None => self.tail(&from),
-            Some(_) => {
-                let stops = Stops::new(
-                    start,
-                    self.context.history.first_change(&self.steps),
-                    &self.steps,
-                    self.context,
-                );
-                if has_spare_core {
-                    self.tail_beside_checkpoints(&from, &stops)
-                } else {
-                    self.tail_after_checkpoint(&mut from, &stops)
-                }
-            }
+            Some(stops) if has_spare_core => self.tail_beside_checkpoints(&from, stops),
+            Some(stops) => self.tail_after_checkpoint(&mut from, stops),
         };
         // A precompiled header that is damaged, or that another run has just removed, shows as a
         // crash or as an error that lies nowhere.
@@ -167,78 +157,53 @@ impl<'a> Task<'a> {
 
     /// Parses from a checkpoint to the end.
     fn tail(&self, from: &Checkpoint) -> Result<Segment> {
-        self.tail_with(from, || None)
+        self.tail_on(self.context.workers.take(self.context.sources)?, from)
     }
 
-    /// `meanwhile` is called when the parse is done, and may know the footprint of step 0.
-    fn tail_with(
-        &self,
-        from: &Checkpoint,
-        meanwhile: impl FnOnce() -> Option<Arc<Footprint>>,
-    ) -> Result<Segment> {
+    fn tail_on(&self, mut worker: Worker, from: &Checkpoint) -> Result<Segment> {
         let Self { steps, context, .. } = self;
-        let parsed = info_span!("parse", from = from.end(), to = steps.len()).in_scope(|| {
-            let mut worker = context.workers.take(context.sources)?;
-            let parsed = worker.parse(&from.job(steps.len(), steps, context.store));
-            context.workers.retire(worker);
-            parsed
-        });
-        let front = meanwhile();
-        Ok(Segment::new(parsed?, steps.named(from.end()), front, context))
+        let job = from.job(steps.len(), steps, context.store);
+        let parsed = info_span!("parse", from = from.end(), to = steps.len())
+            .in_scope(|| worker.parse(&job));
+        context.workers.retire(worker);
+        Ok(steps.segment(parsed?, from.end(), context))
     }
 
     /// With one core, the checkpoint that is needed is a stage on the way.
-    fn tail_after_checkpoint(&self, from: &mut Checkpoint, stops: &Stops) -> Result<Segment> {
-        if let Some(end) = stops.needed.filter(|_| from.links.len() < LONGEST_CHAIN) {
-            let mut worker = self.context.workers.take(self.context.sources)?;
-            _ = from.extend(end, &mut worker, &self.steps, self.context);
-            self.context.workers.retire(worker);
+    fn tail_after_checkpoint(&self, from: &mut Checkpoint, mut stops: Stops) -> Result<Segment> {
+        let Self { steps, context, .. } = self;
+        let mut worker = context.workers.take(context.sources)?;
+        match stops.needed.map(|end| stops.base.extend(end, &mut worker, steps, context)) {
+            Some(Ok(true)) => *from = stops.base,
+            Some(Err(_)) => return self.tail(from),
+            Some(Ok(false)) | None => {}
         }
-        self.tail(from)
+        self.tail_on(worker, from)
     }
 
     /// Saving takes time, so a second worker makes the checkpoints while the first goes straight on.
-    fn tail_beside_checkpoints(&self, from: &Checkpoint, stops: &Stops) -> Result<Segment> {
+    fn tail_beside_checkpoints(&self, from: &Checkpoint, mut stops: Stops) -> Result<Segment> {
         let Self { steps, context, .. } = self;
-        let mut chain = from.clone();
-        if chain.links.len() >= LONGEST_CHAIN && stops.needed.is_some() {
-            chain.links.truncate(LONGEST_CHAIN / 2);
-        }
-        if stops.needed.is_none() && (stops.spare.is_empty() || chain.links.len() >= LONGEST_CHAIN)
-        {
-            return self.tail(from);
-        }
-        let is_done = AtomicBool::new(false);
-        let (needed_sender, needed) = std::sync::mpsc::channel();
+        // The worker that is ready goes to the longer job, which on a first run is the checkpoint.
+        let early = from.links.is_empty().then(|| context.workers.take(context.sources));
+        let (has_needed, needed) = std::sync::mpsc::channel();
         std::thread::scope(|scope| {
-            scope.spawn(|| {
-                let sender = needed_sender;
-                let Ok(mut worker) = context.workers.take_second(context.sources) else { return };
+            scope.spawn(move || {
+                let worker = early.unwrap_or_else(|| context.workers.take_second(context.sources));
+                let Ok(mut worker) = worker else { return };
                 let stopper = worker.stopper();
-                let mut extend = |chain: &mut Checkpoint, end| {
-                    chain.extend(end, &mut worker, steps, context).unwrap_or(false)
-                };
-                let mut goes_on = stops.needed.is_none_or(|end| extend(&mut chain, end));
-                let front = chain.links.first().filter(|_| from.links.is_empty());
-                _ = sender.send((
-                    stopper,
-                    front.and_then(|link| link.segment.footprints.first().cloned()),
-                ));
-                for &end in &stops.spare {
-                    goes_on = goes_on
-                        && !is_done.load(Ordering::Relaxed)
-                        && chain.links.len() < LONGEST_CHAIN
-                        && extend(&mut chain, end);
-                }
+                let mut extend =
+                    |end| stops.base.extend(end, &mut worker, steps, context).unwrap_or(false);
+                let goes_on = stops.needed.is_none_or(&mut extend);
+                _ = has_needed.send(stopper);
+                _ = goes_on && stops.spare.into_iter().all(extend);
                 context.workers.retire(worker);
             });
-            self.tail_with(from, || {
-                is_done.store(true, Ordering::Relaxed);
-                let (stopper, front) =
-                    info_span!("wait for checkpoint").in_scope(|| needed.recv()).ok()?;
+            let tail = self.tail(from);
+            if let Ok(stopper) = info_span!("wait for checkpoint").in_scope(|| needed.recv()) {
                 stopper.stop();
-                front
-            })
+            }
+            tail
         })
     }
 }

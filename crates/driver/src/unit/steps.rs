@@ -1,11 +1,13 @@
 //! The canonical text of a unit, and the key of each of its prefixes.
 
 use super::hoist::Candidates;
-use super::{Context, Unit};
-use crate::cache::{Key, tool_identity};
+use super::{Context, Unit, segment::Segment};
+use crate::cache::{Footprint, Key, tool_identity};
 use crate::sources::runtime_include_dir;
+use mirrorc_parse::Parsed;
 use mirrorc_scan::HeaderId;
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 pub struct Steps {
     pub arguments: Vec<String>,
@@ -14,6 +16,8 @@ pub struct Steps {
     pub hoisted: Vec<(usize, usize)>,
     /// The names that step 0 includes.
     named: Vec<String>,
+    /// The footprint of step 0, which two parses of one run may need.
+    front: OnceLock<Arc<Footprint>>,
     /// The headers that each step is the first to reach, by the scan.
     pub reached: Vec<Vec<HeaderId>>,
     /// Stands for libclang and the arguments.
@@ -70,16 +74,30 @@ impl Steps {
             *key = Key::of(&(*key, text, contents));
             Some(*key)
         });
-        Self { keys: keys.collect(), arguments, texts, hoisted, named, reached, setup }
+        Self {
+            keys: keys.collect(),
+            arguments,
+            texts,
+            hoisted,
+            named,
+            front: OnceLock::new(),
+            reached,
+            setup,
+        }
     }
 
     pub fn len(&self) -> usize {
         self.texts.len()
     }
 
-    /// What step 0 includes, if a parse from the step `start` holds it.
-    pub fn named(&self, start: usize) -> Option<&[String]> {
-        (start == 0).then_some(&self.named)
+    /// The segment that a parse from the step `start` gives.
+    pub fn segment(&self, parsed: Parsed, start: usize, context: &Context) -> Segment {
+        if start > 0 {
+            return Segment::new(parsed, None, None, context);
+        }
+        let segment = Segment::new(parsed, Some(&self.named), self.front.get().cloned(), context);
+        _ = segment.footprints.first().map(|front| self.front.set(front.clone()));
+        segment
     }
 
     /// The key under which all the unit's findings are kept.

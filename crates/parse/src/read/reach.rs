@@ -20,6 +20,8 @@ pub struct Reach<'u> {
     step: usize,
     /// Declarations that reach no error.
     clean: FxHashSet<Cursor<'u>>,
+    /// Some of those are clean only because a later step does not exist yet.
+    met_later: bool,
     broken_names: Vec<&'u [u8]>,
     named: FxHashMap<&'u [u8], Vec<Cursor<'u>>>,
 }
@@ -41,8 +43,12 @@ impl<'u> Reach<'u> {
     }
 
     pub fn begin_step(&mut self, step: usize) {
+        let arises =
+            |(error, _): &(ClangError, usize)| (self.step + 1..=step).contains(&error.step);
+        if std::mem::take(&mut self.met_later) || self.errors.iter().any(arises) {
+            self.clean.clear();
+        }
         self.step = step;
-        self.clean.clear();
     }
 
     pub fn step(&self) -> usize {
@@ -87,6 +93,7 @@ impl<'u> Reach<'u> {
             // An instance is made of its arguments too, which may be declared after its template.
             let scopes = std::iter::successors(Some(next), |scope| scope.parent());
             let mut classes = scopes.take_while(|scope| !scope.is_namespace_like());
+            self.met_later |= step > self.step;
             if step > self.step || (step < earliest && !classes.any(|s| s.template().is_some())) {
                 continue;
             }
