@@ -2,6 +2,7 @@
 
 mod archive;
 mod cache;
+mod cache_checkpoints;
 mod cache_hoisting;
 mod cmake;
 mod command;

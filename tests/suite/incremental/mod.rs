@@ -138,7 +138,9 @@ impl Session {
         } else {
             let clean = sandbox.tree("uncached");
             let mut changed = after.changed(&clean);
-            changed.retain(|it| !(self.engine.is_core_reference_only() && it.contains("/Core/")));
+            if self.engine.is_core_reference_only() {
+                changed.retain(|name| !name.contains("/Core/") && *name != ".mirrorc-files");
+            }
             assert_eq!(changed, ["mirrorc.d"], "{log}");
             let depfile =
                 sandbox.read("uncached/mirrorc.d").replace("/uncached/", "/intermediates/");

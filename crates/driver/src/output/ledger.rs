@@ -11,12 +11,13 @@ pub const NAME: &str = ".mirrorc-files";
 /// The digest that each file had when it was written, by absolute path.
 pub type Ledger = BTreeMap<String, Digest>;
 
-pub fn text<'a, P: AsRef<str> + 'a>(
-    root: &Utf8Path,
-    entries: impl Iterator<Item = (&'a P, Digest)>,
-) -> String {
+pub fn entries(ledger: &Ledger) -> impl Iterator<Item = (&str, Digest)> {
+    ledger.iter().map(|(path, digest)| (path.as_str(), *digest))
+}
+
+pub fn text<'a>(root: &Utf8Path, entries: impl Iterator<Item = (&'a str, Digest)>) -> String {
     let lines = entries.map(|(path, digest)| {
-        let path = Utf8Path::new(path.as_ref());
+        let path = Utf8Path::new(path);
         let below =
             path.as_str().strip_prefix(root.as_str()).and_then(|rest| rest.strip_prefix('/'));
         let relative =

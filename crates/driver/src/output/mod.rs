@@ -9,7 +9,8 @@ pub use write::{replace, touch, write_failed};
 
 use crate::Options;
 use crate::analysis::Analysis;
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use ledger::Ledger;
 use mirrorc_check::Checked;
 use mirrorc_project::Backend;
 use mirrorc_scan::{Digest, digest};
@@ -23,8 +24,8 @@ pub struct Output {
     /// It names files on this machine, so it is never called stale.
     depfile: Planned,
     ledger: Planned,
-    /// The folders of reference-only modules, which another project writes.
-    borrowed: Vec<Utf8PathBuf>,
+    /// The files of reference-only modules, which another project may have written.
+    kept: Ledger,
 }
 
 struct Planned {
@@ -57,11 +58,14 @@ impl Output {
         let root = project.out.clone();
         let depfile =
             Planned::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
-        let entries = files.iter().map(|file| (&file.path, file.digest));
-        let ledger = Planned::new(root.join(ledger::NAME), ledger::text(&root, entries));
         let borrowed = project.modules.iter().filter(|module| module.reference_only);
-        let borrowed = borrowed.map(|module| module.generated_dir.clone()).collect();
-        Self { root, files, depfile, ledger, borrowed }
+        let borrowed: Vec<_> = borrowed.map(|module| &module.generated_dir).collect();
+        let mut kept = if borrowed.is_empty() { Ledger::new() } else { ledger::read(&root) };
+        kept.retain(|path, _| borrowed.iter().any(|it| Utf8Path::new(path).starts_with(it)));
+        let entries = files.iter().map(|file| (file.path.as_str(), file.digest));
+        let entries = entries.chain(ledger::entries(&kept));
+        let ledger = Planned::new(root.join(ledger::NAME), ledger::text(&root, entries));
+        Self { root, files, depfile, ledger, kept }
     }
 
     pub fn digests(&self) -> impl Iterator<Item = (&Utf8PathBuf, Digest)> {

@@ -48,13 +48,12 @@ impl Output {
             };
             Some((file, difference))
         });
-        let is_planned =
-            |path: &str| self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok();
-        let is_ours = |path: &str| {
-            !self.borrowed.iter().any(|folder| Utf8Path::new(path).starts_with(folder))
-                && std::fs::read(path).is_ok_and(|found| has_banner(&found))
+        let is_wanted = |path: &str| {
+            self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
+                || self.kept.contains_key(path)
         };
-        let orphans = ledger.keys().filter(|path| !is_planned(path) && is_ours(path));
+        let is_ours = |path: &str| std::fs::read(path).is_ok_and(|found| has_banner(&found));
+        let orphans = ledger.keys().filter(|path| !is_wanted(path) && is_ours(path));
         Comparison { different: different.collect(), orphans: orphans.map(Utf8Path::new).collect() }
     }
 

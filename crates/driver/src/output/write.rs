@@ -80,9 +80,8 @@ impl Output {
             .filter(|(file, _)| !ledger.contains_key(file.path.as_str()))
             .peekable();
         if new.peek().is_some() {
-            let mut text =
-                ledger::text(&self.root, ledger.iter().map(|(path, digest)| (path, *digest)));
-            text += &ledger::text(&self.root, new.map(|(file, _)| (&file.path, file.digest)));
+            let new = new.map(|(file, _)| (file.path.as_str(), file.digest));
+            let text = ledger::text(&self.root, ledger::entries(&ledger).chain(new));
             replace(&self.ledger.path, text.as_bytes())?;
         }
         // First, since `Foo.h` renamed to `foo.h` leaves an orphan that some systems take for the

@@ -5,7 +5,7 @@ use crate::cache::{Footprint, Status};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_model::parsed::Effect;
 use mirrorc_parse::{Entered, Findings, Parsed, VIRTUAL_ROOT};
-use mirrorc_scan::{Digest, Header};
+use mirrorc_scan::{Digest, DirectiveKind, Header};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -18,6 +18,8 @@ pub struct Segment {
     headers: Vec<(Utf8PathBuf, Supplied)>,
     /// If the segment holds step 0, the first is that step's alone.
     pub footprints: Vec<Arc<Footprint>>,
+    /// A `#pragma push_macro` still waits for its `pop_macro`, which a precompiled header forgets.
+    holds_pushed_macros: bool,
 }
 
 /// Stands for the text that clang was given for a header.
@@ -55,6 +57,7 @@ impl Segment {
         let own =
             findings.entered.iter().filter_map(|file| Some(&headers[headers.find(&file.path)?]));
         Self {
+            holds_pushed_macros: own.clone().map(pushed_macros).sum::<isize>() > 0,
             headers: own
                 .map(|header| (header.path.clone(), Supplied::new(header, context)))
                 .collect(),
@@ -69,7 +72,7 @@ impl Segment {
         let is_early = |path: &Utf8PathBuf| early.clone().any(|file| file.path == *path);
         let headers = self.headers.iter().take_while(|(path, _)| is_early(path)).cloned().collect();
         let footprints = self.footprints.iter().take(1).cloned().collect();
-        Self { findings: Findings::default(), headers, footprints }
+        Self { findings: Findings::default(), headers, footprints, holds_pushed_macros: false }
     }
 
     pub fn is_racing(&self) -> bool {
@@ -78,7 +81,8 @@ impl Segment {
 
     /// An error whose reach is unknown, such as a brace left open, may run on into later steps.
     pub fn is_self_contained(&self) -> bool {
-        self.findings.declarations.errors.iter().all(|error| error.effect != Effect::Unknown)
+        !self.holds_pushed_macros
+            && self.findings.declarations.errors.iter().all(|error| error.effect != Effect::Unknown)
     }
 
     /// A path that has changed by more than `allowed`.
@@ -100,6 +104,16 @@ impl Segment {
                 .map(Utf8Path::to_owned)
         })
     }
+}
+
+/// How many more macros a header pushes than it pops.
+fn pushed_macros(header: &Header) -> isize {
+    let pragmas = header.scan.directives.iter().filter(|it| it.kind == DirectiveKind::StatePragma);
+    let change = |line: &[u8]| {
+        let has = |word: &[u8]| isize::from(memchr::memmem::find(line, word).is_some());
+        has(b"push_macro") - has(b"pop_macro")
+    };
+    pragmas.map(|pragma| change(&header.text[pragma.range.clone()])).sum()
 }
 
 /// Whether a file is neither the project's nor the runtime's.

@@ -1,0 +1,64 @@
+//! What one header leaves for a later one arrives through a checkpoint as in a whole parse.
+
+use crate::cache::{Timeline, with_vendor};
+use mirrorc_tests::Runnable;
+
+/// The text of an early header, and members of a struct in a later one.
+const CASES: &[(&str, &str)] = &[
+    ("#pragma pack(push, 1)", "char A; PROPERTY() double B;"),
+    (
+        "#define N 2\n#pragma push_macro(\"N\")\n#undef N\n#define N 5",
+        "\n#pragma pop_macro(\"N\")\nPROPERTY() char A[N];",
+    ),
+    ("#define NAME <lib.h>\n#include NAME", "\n#include <lib.h>\nTLib<int> A;"),
+    ("#include \"../vendor/lib.h\"", "\n#include <lib.h>\nTLib<char> A;"),
+    ("#include <lib.h>\ntemplate <> struct TLib<int> { char Parts[9]; };", "TLib<int> A;"),
+    ("#include <lib.h>", "TLib<void> A;"),
+    ("#include <lib.h>\nstruct FLoose { TLib<void> Part; };", "TLib<void> A;"),
+    ("using FLost = Unknown;", "PROPERTY() FLost A;"),
+    ("struct FBase { virtual void Run(Unknown); };", "FBase A;"),
+    ("struct FBase { void Run(Unknown); int Part; };", "FBase A;"),
+    ("constexpr int Count = Unknown;", "PROPERTY() char A[Count];"),
+    ("struct FLate {};", "PROPERTY() int A;"),
+    ("int Pick(long); int Pick(short); int Pick(char);", "decltype(Pick(1)) A;"),
+    (
+        "struct FLate;\nREFLECT() struct FOwner { GENERATED_BODY() PROPERTY() FLate* Late; };",
+        "PROPERTY() FOwner A;",
+    ),
+    (
+        "#include <vector>\nstruct FLate;
+         REFLECT() struct FOwner { GENERATED_BODY() FUNCTION() void Take(std::vector<FLate>& All); };",
+        "FLate(const FLate&) = delete; PROPERTY() std::vector<int> A;",
+    ),
+    (
+        "REFLECT() template <class T> struct TBox { GENERATED_BODY()
+         #if 0
+           PROPERTY() T Gone;
+         #endif
+           /** Kept. */ PROPERTY(Editable) T Held; };",
+        "PROPERTY() TBox<TBox<float>> A;",
+    ),
+];
+
+#[test]
+fn a_parse_from_a_checkpoint_gives_the_model_and_the_errors_of_a_whole_one() {
+    for (early, members) in CASES {
+        let sandbox = with_vendor();
+        sandbox
+            .write("vendor/lib.h", "#pragma once\ntemplate <class T> struct TLib { T Part; };\n");
+        sandbox.header("src/Early.h", &format!("{early}\nREFLECT() enum class EEarly {{ One }};"));
+        let model = |edit: usize, options: &[&str]| {
+            let text =
+                format!("REFLECT() struct FLate {{ GENERATED_BODY() {members} }}; // {edit}");
+            let run = sandbox.header("src/Late.h", &text).mirrorc(&["model"]).args(options).run();
+            (run.status, run.stderr, run.stdout)
+        };
+        (0..2).for_each(|edit| _ = model(edit, &[]));
+        let cached = model(2, &["--trace", Timeline::FILE]);
+        assert_eq!(cached, model(2, &["--no-cache"]), "{early}");
+        let parses = Timeline::read(&sandbox).parses;
+        // A precompiled header forgets the macros that were pushed, so none may end there.
+        let start = if early.contains("push_macro") { 1 } else { 2 };
+        assert!(cached.0 != Some(0) || parses == [start], "{early}: {parses:?}");
+    }
+}
