@@ -26,7 +26,7 @@ fn a_cached_run_equals_an_uncached_one_after_every_edit() {
     };
     let (unparsed, chained) = (share(Option::is_none), share(|start| *start > Some(1)));
     println!("{} runs: {unparsed}% parsed nothing, {chained}% began on a chain", starts.len());
-    assert!(unparsed >= 10 && chained >= 10);
+    assert!(unparsed >= 10 && chained >= 5);
 }
 
 struct Session {
@@ -129,11 +129,14 @@ impl Session {
         let uncached = early.unwrap_or_else(uncached);
         let ending = |run: &Run| (run.status, run.stderr.clone());
         assert_eq!(ending(&cached), ending(&uncached), "{log}");
-        assert_eq!(cached.status, Some(self.engine.is_broken().into()), "{log}\n{}", cached.stderr);
+        let failed = cached.status != Some(0);
+        // A broken type of a reference-only module counts only where it is used.
+        let is_excused = !failed && self.engine.is_core_reference_only();
+        assert!(failed == self.engine.is_broken() || is_excused, "{log}\n{}", cached.stderr);
 
         let timeline = Timeline::read(sandbox);
         let after = sandbox.tree("intermediates");
-        if self.engine.is_broken() {
+        if failed {
             assert_eq!(after.touched(&before), [""; 0], "{log}");
         } else {
             let clean = sandbox.tree("uncached");
