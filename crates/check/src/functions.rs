@@ -106,10 +106,19 @@ impl<'a> Checker<'a, '_> {
                 name => format!("parameter `{name}`"),
             };
             let value = value(&parameter.ty, &parameter.span, role);
-            Parameter { name: parameter.name.clone(), value, default: parameter.default.clone() }
+            let span = elsewhere.unwrap_or(&parameter.span).clone();
+            Parameter {
+                name: parameter.name.clone(),
+                span,
+                value,
+                default: parameter.default.clone(),
+            }
         });
         let mut function = Function {
             name: declared.name.clone(),
+            span: elsewhere.unwrap_or(&declared.span).clone(),
+            access: method.access,
+            is_final: method.is_final,
             receiver: method.receiver,
             is_virtual: method.is_virtual,
             is_pure: method.is_pure,

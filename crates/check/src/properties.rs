@@ -95,6 +95,7 @@ impl<'a> Checker<'a, '_> {
         let [getter, setter] = accessors;
         Some(Property {
             name: declared.name.clone(),
+            span: declared.span.clone(),
             offset,
             ty,
             storage,

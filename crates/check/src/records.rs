@@ -15,6 +15,8 @@ impl<'a> Checker<'a, '_> {
         let (size, align) = known.layout();
         let mut built = TypeDef {
             name: known.name.clone(),
+            span: known.span.clone(),
+            is_final: false,
             kind: TypeKind::Enum,
             module: self.module.name.clone(),
             header: self.input.relative(&known.header.path),
@@ -69,6 +71,7 @@ impl<'a> Checker<'a, '_> {
         built.kind = record.kind;
         built.polymorphic = self.is_polymorphic(record);
         built.is_abstract = record.is_abstract;
+        built.is_final = record.is_final;
         self.add_bases(index, record, false, &mut built.bases);
         built.properties = self.properties(index, record);
         self.add_functions(index, record, built);

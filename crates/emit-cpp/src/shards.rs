@@ -1,16 +1,26 @@
 //! `ReflectionUnity_N.gen.cpp`.
 
 use crate::unit::{Catalog, Unit};
-use crate::{exporting, file, hash::hash_name, include, names, start_from};
-use mirrorc_emit::{File, Writer, escape::c_string, put};
+use crate::{exporting, file, include, names, start_from};
+use mirrorc_emit::{Addition, File, Writer, escape::c_string, put};
 use mirrorc_model::Module;
 
-pub fn all(catalog: &Catalog, module: &Module, units: &[Unit]) -> Vec<File> {
+pub fn all(
+    catalog: &Catalog,
+    module: &Module,
+    units: &[Unit],
+    additions: &[Addition],
+) -> Vec<File> {
     let shard = |index| {
-        let filled = units.iter().filter(|unit| !unit.types.is_empty());
-        let stems = filled.map(|unit| unit.stem);
-        let stems: Vec<_> = stems.filter(|stem| hash_name(stem) % module.shards == index).collect();
-        shard(catalog, module, index, &stems)
+        let filled = units.iter().filter(|unit| !unit.types.is_empty() && unit.shard() == index);
+        let stems: Vec<_> = filled.map(|unit| unit.stem).collect();
+        let mut file = shard(catalog, module, index, &stems);
+        for addition in additions.iter().filter(|it| it.shard == index && it.module == module.name)
+        {
+            file.text.extend(["\n", &addition.text]);
+            file.includes.extend_from_slice(&addition.includes);
+        }
+        file
     };
     (0..module.shards).map(shard).collect()
 }

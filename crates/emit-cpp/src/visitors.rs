@@ -111,7 +111,7 @@ fn field(out: &mut Writer, property: &Property, [read, write]: [String; 2]) {
     let name = &property.name;
     let field = format!("mirrorc::Field<{}>{{{}}}", properties::flags(property), c_string(name));
     let (cpp, offset) = (properties::cpp_type(property), properties::offset(property));
-    if properties::is_indirect(property) {
+    if property.is_indirect() {
         let arguments = ["object", "visit", &field, &offset, &read, &write];
         out.list(&format!("mirrorc::detail::visit_indirect<{cpp}>("), &arguments, ");");
     } else if property.storage == Storage::Field {

@@ -1,11 +1,18 @@
-use crate::{CppSpelling, Metadata, Type};
+use crate::{Access, CppSpelling, Metadata, Type};
 use camino::Utf8PathBuf;
+use mirrorc_diagnostics::Span;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Function {
     /// As C++ calls it, so `operator+` for an operator. A constructor has its class's own name.
     pub name: String,
+    #[serde(skip)]
+    pub span: Span,
+    #[serde(skip)]
+    pub access: Access,
+    #[serde(skip)]
+    pub is_final: bool,
     pub receiver: Receiver,
     #[serde(rename = "virtual")]
     pub is_virtual: bool,
@@ -33,6 +40,8 @@ pub enum Receiver {
 pub struct Parameter {
     /// Empty where the declaration gives none.
     pub name: String,
+    #[serde(skip)]
+    pub span: Span,
     #[serde(flatten)]
     pub value: Value,
     /// The default argument as written, for people to read. It means something only in its own

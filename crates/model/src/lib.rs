@@ -5,6 +5,7 @@
 mod function;
 mod module;
 mod names;
+mod overload;
 pub mod parsed;
 mod property;
 mod ty;
@@ -13,6 +14,7 @@ mod type_def;
 pub use function::{Export, Function, Parameter, Passing, Receiver, Value};
 pub use module::{Access, Body, Header, Module};
 pub use names::{CppSpelling, ReflectedName, Symbol};
+pub use overload::Overload;
 pub use property::{Property, Storage};
 pub use ty::{Ownership, Scalar, Type};
 pub use type_def::{Base, Enumerator, Origin, TypeDef, TypeKind};

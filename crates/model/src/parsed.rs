@@ -155,6 +155,7 @@ pub struct Record {
     pub layout: Result<(u64, u64), String>,
     pub polymorphic: bool,
     pub is_abstract: bool,
+    pub is_final: bool,
     /// It has a `GENERATED_BODY()`, so generated code is its friend.
     pub has_body: bool,
     /// As [`Class::copies`].
@@ -194,6 +195,7 @@ pub struct Method {
     pub receiver: Receiver,
     pub is_virtual: bool,
     pub is_pure: bool,
+    pub is_final: bool,
     pub is_noexcept: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,

@@ -1,10 +1,13 @@
 use crate::{CppSpelling, Metadata, Type};
+use mirrorc_diagnostics::Span;
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Property {
     /// The C++ member's name.
     pub name: String,
+    #[serde(skip)]
+    pub span: Span,
     /// In bytes from the start of its owner; for a bit-field, of the byte that holds its first bit.
     pub offset: u64,
     #[serde(rename = "type")]
@@ -21,6 +24,15 @@ pub struct Property {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setter: Option<String>,
     pub metadata: Metadata,
+}
+
+impl Property {
+    /// It is reached only by copying or through functions, never by its address.
+    pub fn is_indirect(&self) -> bool {
+        matches!(self.storage, Storage::Unaligned | Storage::BitField { .. })
+            || self.getter.is_some()
+            || self.setter.is_some()
+    }
 }
 
 /// How the bytes of a property are reached.

@@ -1,11 +1,14 @@
 use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar};
 use camino::Utf8PathBuf;
+use mirrorc_diagnostics::Span;
 use serde::{Deserialize, Serialize};
 
 /// A reflected struct, class or enum.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TypeDef {
     pub name: ReflectedName,
+    #[serde(skip)]
+    pub span: Span,
     pub kind: TypeKind,
     pub module: String,
     /// The [`Header::path`](crate::Header::path) whose generated source describes it. For a
@@ -20,6 +23,9 @@ pub struct TypeDef {
     pub polymorphic: bool,
     #[serde(rename = "abstract")]
     pub is_abstract: bool,
+    /// Known only of a polymorphic class.
+    #[serde(skip)]
+    pub is_final: bool,
     /// False where copying does not compile although C++'s own traits may say that it does, as
     /// with a `std::vector<std::unique_ptr<T>>` member.
     pub copyable: bool,
@@ -36,6 +42,18 @@ pub struct TypeDef {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub underlying: Option<Scalar>,
     pub enumerators: Vec<Enumerator>,
+}
+
+impl TypeDef {
+    /// Whether generated code may copy one.
+    pub fn may_copy(&self) -> bool {
+        self.copyable && !self.metadata.contains_key("NoCopy")
+    }
+
+    /// In C++, or by its specifier.
+    pub fn never_constructed(&self) -> bool {
+        self.is_abstract || self.metadata.contains_key("Abstract")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

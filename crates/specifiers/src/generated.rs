@@ -224,6 +224,17 @@ pub static ROWS: &[Row] = &[
     },
     Row {
         marker: Some(MarkerKind::Reflect),
+        name: Borrowed("ScriptValue"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed("Scripts copy this plain-data struct as they do a number."),
+        applies_to: Borrowed(&[Target::Record]),
+        conflicts: Borrowed(&[Borrowed("Scriptable")]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::Reflect),
         name: Borrowed("ScriptFastCalls"),
         form: Form::Flag,
         consumer: Consumer::Script,
@@ -238,7 +249,9 @@ pub static ROWS: &[Row] = &[
         name: Borrowed("CSharpValueMirror"),
         form: Form::Either,
         consumer: Consumer::Script,
-        doc: Borrowed("C# has a hand-written value type for it."),
+        doc: Borrowed(
+            "C# has a hand-written value type for it: the one named, or else one of its own name.",
+        ),
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[Borrowed("NoCSharp")]),
         requires: Borrowed(&[]),
@@ -606,6 +619,17 @@ pub static ROWS: &[Row] = &[
     },
     Row {
         marker: Some(MarkerKind::Property),
+        name: Borrowed("NoCSharp"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed("Left out of C#."),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::Property),
         name: Borrowed("NoLua"),
         form: Form::Flag,
         consumer: Consumer::Script,
@@ -693,6 +717,28 @@ pub static ROWS: &[Row] = &[
         doc: Borrowed(
             "A call from C# keeps the GC transition, whatever else asks to skip it.",
         ),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::Function),
+        name: Borrowed("ScriptHidden"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed("Scripts do not see it."),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::Function),
+        name: Borrowed("NoCSharp"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed("Left out of C#."),
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
@@ -824,9 +870,11 @@ pub mod reflect {
     pub const HIDE_IN_DETAILS: Key = Key("HideInDetails");
     /// Scripts may override its reflected virtual functions.
     pub const SCRIPTABLE: Key = Key("Scriptable");
+    /// Scripts copy this plain-data struct as they do a number.
+    pub const SCRIPT_VALUE: Key = Key("ScriptValue");
     /// Every call from C# skips the GC transition.
     pub const SCRIPT_FAST_CALLS: Key = Key("ScriptFastCalls");
-    /// C# has a hand-written value type for it.
+    /// C# has a hand-written value type for it: the one named, or else one of its own name.
     pub const C_SHARP_VALUE_MIRROR: Key = Key("CSharpValueMirror");
     /// The type is left out of C#.
     pub const NO_C_SHARP: Key = Key("NoCSharp");
@@ -897,6 +945,8 @@ pub mod property {
     pub const SCRIPT_WRITABLE: Key = Key("ScriptWritable");
     /// Scripts do not see it.
     pub const SCRIPT_HIDDEN: Key = Key("ScriptHidden");
+    /// Left out of C#.
+    pub const NO_C_SHARP: Key = Key("NoCSharp");
     /// Left out of Luau.
     pub const NO_LUA: Key = Key("NoLua");
 }
@@ -918,6 +968,10 @@ pub mod function {
     pub const SUPPRESS_GC_TRANSITION: Key = Key("SuppressGCTransition");
     /// A call from C# keeps the GC transition, whatever else asks to skip it.
     pub const NO_SUPPRESS_GC_TRANSITION: Key = Key("NoSuppressGCTransition");
+    /// Scripts do not see it.
+    pub const SCRIPT_HIDDEN: Key = Key("ScriptHidden");
+    /// Left out of C#.
+    pub const NO_C_SHARP: Key = Key("NoCSharp");
     /// Left out of Luau.
     pub const NO_LUA: Key = Key("NoLua");
 }

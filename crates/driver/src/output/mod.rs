@@ -46,7 +46,8 @@ impl Output {
     pub fn new(analysis: &Analysis, model: &Checked, options: &Options) -> Self {
         let _span = info_span!("emit").entered();
         let project = &analysis.sources.project;
-        let emitted = project.emit.contains(&Backend::Cpp).then(|| mirrorc_emit_cpp::emit(model));
+        let emitted =
+            project.emit.contains(&Backend::Cpp).then(|| mirrorc_emit_cpp::emit(model, &[]));
         let files = emitted.unwrap_or_default().into_par_iter().filter_map(|file| {
             let folder =
                 &project.modules.iter().find(|module| module.name == file.module)?.generated_dir;

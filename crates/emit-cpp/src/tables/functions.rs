@@ -14,7 +14,7 @@ pub fn methods(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
 
 /// Gives the initialiser of the table.
 pub fn constructors(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
-    if def.constructors.is_empty() || super::is_abstract(def) {
+    if def.constructors.is_empty() || def.never_constructed() {
         return EMPTY.to_owned();
     }
     let rows = describe_all(out, unit, &def.constructors, Role::Constructor);

@@ -1,14 +1,13 @@
 //! `Foo.generated.cpp`. Each type's tables are members of a specialisation of `MirrorcAccess`,
 //! which every reflected class befriends. A tag in an unnamed namespace keeps them to their shard.
 
-mod definitions;
 mod functions;
 pub mod properties;
 mod rows;
 mod thunks;
 
-use crate::{exporting, file, forms, hash::stable_id, include, names, start, unit::Unit};
-use mirrorc_emit::{File, Writer, put};
+use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
+use mirrorc_emit::{File, Writer, cpp::definitions, put};
 use mirrorc_model::{Origin, TypeDef, TypeKind};
 use rows::{EMPTY, flags, named, table, text, without_defaults};
 
@@ -20,7 +19,7 @@ pub fn source(unit: &Unit) -> File {
         out.line("#include <mirrorc/tables.h>");
         out.gap();
         unit.headers.iter().for_each(|header| include(&mut out, &header.include));
-        definitions::include_all(&mut out, unit);
+        definitions::include_all(&mut out, unit, &[]);
         unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
         out.gap();
         out.line("MIRRORC_QUIET_BEGIN");
@@ -95,15 +94,11 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
     out.block(head, "}", |out| put!(out, "return &{holder}::type_table;"));
 }
 
-fn is_abstract(def: &TypeDef) -> bool {
-    def.is_abstract || def.metadata.contains_key("Abstract")
-}
-
 fn layout(def: &TypeDef) -> String {
     if def.kind == TypeKind::Enum {
         return "mirrorc::tables::enumeration<MirrorcType>()".to_owned();
     }
-    let restrictions = [("NoCopy", !forms::is_copyable(def)), ("NoConstruct", is_abstract(def))];
+    let restrictions = [("NoCopy", !def.may_copy()), ("NoConstruct", def.never_constructed())];
     match flags("mirrorc::tables", restrictions).as_str() {
         "0" => "mirrorc::tables::record<MirrorcType>()".to_owned(),
         some => format!("mirrorc::tables::record<MirrorcType, {some}>()"),
@@ -114,7 +109,7 @@ fn type_flags(def: &TypeDef) -> String {
     let facts = [
         ("Class", def.kind == TypeKind::Class),
         ("Polymorphic", def.polymorphic),
-        ("Abstract", is_abstract(def)),
+        ("Abstract", def.never_constructed()),
     ];
     let specifiers = rows::specified(&def.metadata, ["BitMask", "Component", "System", "Event"]);
     flags("mirrorc::Type", facts.into_iter().chain(specifiers))

@@ -2,6 +2,7 @@
 
 use super::rows::{self, named, table, text, without_defaults};
 use crate::{forms, unit::Unit};
+pub use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Property, Storage, TypeDef};
 
@@ -45,36 +46,11 @@ pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
     table(out, "Property", "property", &rows)
 }
 
-pub fn cpp_type(property: &Property) -> String {
-    match &property.storage {
-        Storage::Reinterpreted { cpp } | Storage::Stub { cpp } => cpp.to_string(),
-        Storage::Field | Storage::Unaligned | Storage::BitField { .. } => {
-            format!("decltype(MirrorcType::{})", property.name)
-        }
-    }
-}
-
-pub fn offset(property: &Property) -> String {
-    match property.storage {
-        // The runtime reaches a bit-field through its accessors, so this only informs.
-        Storage::BitField { .. } | Storage::Stub { .. } => property.offset.to_string(),
-        Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
-            format!("offsetof(MirrorcType, {})", property.name)
-        }
-    }
-}
-
-pub fn is_indirect(property: &Property) -> bool {
-    matches!(property.storage, Storage::Unaligned | Storage::BitField { .. })
-        || property.getter.is_some()
-        || property.setter.is_some()
-}
-
 pub fn flags(property: &Property) -> String {
     let facts = [
         ("Const", property.is_const && property.setter.is_none()),
         ("Unaligned", property.storage == Storage::Unaligned),
-        ("Indirect", is_indirect(property)),
+        ("Indirect", property.is_indirect()),
     ];
     let specified = rows::specified(&property.metadata, SPECIFIED);
     rows::flags("mirrorc::Property", specified.into_iter().chain(facts))

@@ -1,7 +1,7 @@
 //! The function through which the runtime calls a method or a constructor.
 
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Function, Parameter, Passing, Receiver};
+use mirrorc_model::{Function, Overload, Passing, Receiver};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -21,17 +21,9 @@ pub struct Thunk<'a> {
 
 impl<'a> Thunk<'a> {
     pub fn new(function: &'a Function, role: Role, siblings: &[Function]) -> Self {
-        let namesake = |it: &&Function| it.name == function.name && !std::ptr::eq(*it, function);
-        let rivals: Vec<_> = siblings.iter().filter(namesake).collect();
-        let ambiguous = |count: &usize| rivals.iter().any(|rival| ties(function, rival, *count));
-        let (least, most) = (without_default(function), function.parameters.len());
-        Self {
-            function,
-            role,
-            overloaded: !rivals.is_empty(),
-            required: (least..most).rfind(ambiguous).map_or(least, |count| count + 1),
-            needs_cast: role == Role::Method && ambiguous(&most),
-        }
+        let Overload { has_rivals, required, needs_cast } = Overload::new(function, siblings);
+        let needs_cast = needs_cast && role == Role::Method;
+        Self { function, role, overloaded: has_rivals, required, needs_cast }
     }
 
     pub fn write(&self, out: &mut Writer) {
@@ -102,22 +94,4 @@ impl<'a> Thunk<'a> {
             Receiver::Mutable => format!("(self.*{})", cast("MirrorcType::*", "")),
         }
     }
-}
-
-fn without_default(function: &Function) -> usize {
-    let last = function.parameters.iter().rposition(|parameter| parameter.default.is_none());
-    last.map_or(0, |last| last + 1)
-}
-
-/// Whether `rival` takes the first `count` arguments of `function` no worse than it does.
-fn ties(function: &Function, rival: &Function, count: usize) -> bool {
-    let alike = |(own, other): (&Parameter, &Parameter)| {
-        let passing = [own.value.passing, other.value.passing];
-        own.value.cpp == other.value.cpp
-            && (passing[0] == passing[1] || passing.contains(&Passing::Value))
-    };
-    let receivers = [function.receiver, rival.receiver];
-    (receivers[0] == receivers[1] || receivers.contains(&Receiver::None))
-        && (without_default(rival)..=rival.parameters.len()).contains(&count)
-        && function.parameters.iter().zip(&rival.parameters).take(count).all(alike)
 }

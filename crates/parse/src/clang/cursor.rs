@@ -233,6 +233,10 @@ impl<'u> Cursor<'u> {
     }
 
     /// libclang does not evaluate `noexcept(...)`, so that counts as throwing.
+    pub fn is_final(self) -> bool {
+        self.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr)
+    }
+
     pub fn is_noexcept(self) -> bool {
         let kind = call!(clang_getCursorExceptionSpecificationType(self.0));
         kind == CXCursor_ExceptionSpecificationKind_BasicNoexcept

@@ -71,11 +71,13 @@ impl<'u> Reader<'u> {
             .and_then(|(source, name)| source.find_outside(*name..text.extent()?.end, b"{"));
         // Clang lays out a record that it has given up on as an empty one.
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
+        let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
         Record {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
             layout: layout.ok_or_else(|| "clang has given up on it".to_owned()),
-            polymorphic: is_polymorphic(record) || self.wanted.has_polymorphic_base(want),
+            polymorphic,
+            is_final: polymorphic && text.is_final(),
             is_abstract: record.is_abstract(),
             has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
             copies: if selection.marked { self.copies(record) } else { None },

@@ -245,6 +245,7 @@ fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         layout: Err(cause.unwrap_or_else(|| "it is declared, but not defined".to_owned())),
         polymorphic: false,
         is_abstract: false,
+        is_final: false,
         has_body: false,
         copies: None,
         bases: Vec::new(),

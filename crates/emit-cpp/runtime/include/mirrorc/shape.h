@@ -96,6 +96,8 @@ struct MIRRORC_API Shape {
         PackedBit = 1 << 14,
         /// This shape is the base of a `Type`.
         Reflected = 1 << 15,
+        /// A vector or an array whose elements lie side by side.
+        Contiguous = 1 << 16,
     };
 
     /// A class or enum whose `Type` cannot be found counts as opaque, or as its integer.

@@ -28,6 +28,9 @@ inline constexpr bool packs_bits = !std::is_reference_v<Outcome<way::At, C, std:
 template <class C>
 using ElementOf = std::conditional_t<packs_bits<C>, bool, Bare<Outcome<way::At, C, std::size_t>>>;
 
+template <class C>
+using DataOf = std::enable_if_t<std::is_same_v<decltype(std::declval<C&>().data()), ElementOf<C>*>>;
+
 /// The operations of every container. Each form takes the addresses of those that suit it.
 template <class C>
 struct ContainerOperations {
@@ -163,6 +166,7 @@ struct Vector {
         using Operations = ContainerOperations<C>;
         ContainerShape shape{managed<C, traits<C>()>(Kind::Vector),
                              shape_in<ElementForm, Element>()};
+        shape.traits_ |= when(is_valid<DataOf, C>, Shape::Contiguous);
         shape.count = &Operations::count;
         if constexpr (packs_bits<C>)
             shape.bit = &Described<BitForm, C>::shape;
@@ -207,6 +211,7 @@ struct Array {
         using namespace detail;
         ContainerShape shape{managed<C, traits<C>()>(Kind::Array),
                              shape_in<ElementForm, ElementOf<C>>()};
+        shape.traits_ |= when(std::is_array_v<C> || is_valid<DataOf, C>, Shape::Contiguous);
         shape.count = &fixed_count<N>;
         shape.at = &ContainerOperations<C>::at;
         return shape;

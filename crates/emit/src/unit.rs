@@ -89,6 +89,11 @@ impl<'a> Catalog<'a> {
 }
 
 impl<'a> Unit<'a> {
+    /// It depends on the unit's own stem alone, so that no other header can move it.
+    pub fn shard(&self) -> u32 {
+        crate::hash::hash_name(self.stem) % self.module.shards
+    }
+
     /// The definition of `name`, preferring one that this module can link to.
     pub fn find(&self, name: &ReflectedName) -> Option<&'a TypeDef> {
         let all = self.catalog.types.get(name)?;

@@ -5,10 +5,6 @@ use mirrorc_model::{Ownership, Passing, ReflectedName, Type, TypeDef, Value};
 
 const FORM: &str = "mirrorc::form::";
 
-pub fn is_copyable(def: &TypeDef) -> bool {
-    def.copyable && !def.metadata.contains_key("NoCopy")
-}
-
 /// The address of the `Shape` of the C++ type `cpp`.
 pub fn shape(unit: &Unit, cpp: &str, ty: &Type) -> String {
     match ty {
@@ -67,7 +63,7 @@ fn reach(unit: &Unit, name: &ReflectedName) -> &'static str {
 }
 
 fn record(unit: &Unit, name: &ReflectedName) -> String {
-    let copying = if unit.find(name).is_none_or(is_copyable) { "" } else { "NoCopy" };
+    let copying = if unit.find(name).is_none_or(TypeDef::may_copy) { "" } else { "NoCopy" };
     format!("{FORM}{copying}{}Struct", reach(unit, name))
 }
 

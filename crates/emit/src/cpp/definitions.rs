@@ -1,24 +1,23 @@
 //! A header may only declare a type that it owns through a pointer, or takes or returns by value.
 //! The tables copy and destroy such values, so they need its definition.
 
-use crate::{include, unit::Unit};
-use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Origin, Ownership, Passing, ReflectedName, Type, Value};
+use super::include;
+use crate::{Writer, put, unit::Unit};
+use mirrorc_model::{Function, Origin, Ownership, Passing, ReflectedName, Type, Value};
 use std::collections::BTreeSet;
 
-/// Includes the other headers that define such types.
-pub fn include_all(out: &mut Writer, unit: &Unit) {
+/// Includes the other headers that define such types, for the unit's types and for `functions`.
+pub fn include_all(out: &mut Writer, unit: &Unit, functions: &[&Function]) {
     let mut needed = Vec::new();
-    for def in &unit.types {
-        for property in &def.properties {
-            if !matches!(property.ty, Type::Struct { .. }) {
-                held(&property.ty, &mut needed);
-            }
+    for property in unit.types.iter().flat_map(|def| &def.properties) {
+        if !matches!(property.ty, Type::Struct { .. }) {
+            held(&property.ty, &mut needed);
         }
-        for function in def.functions.iter().chain(&def.constructors) {
-            let parameters = function.parameters.iter().map(|parameter| &parameter.value);
-            parameters.chain(&function.result).for_each(|value| passed(value, &mut needed));
-        }
+    }
+    let own = unit.types.iter().flat_map(|def| def.functions.iter().chain(&def.constructors));
+    for function in own.chain(functions.iter().copied()) {
+        let parameters = function.parameters.iter().map(|parameter| &parameter.value);
+        parameters.chain(&function.result).for_each(|value| passed(value, &mut needed));
     }
     let defs = needed.into_iter().filter_map(|name| unit.find(name));
     let defs = defs.filter(|def| def.origin == Origin::Definition && unit.links_to(def));

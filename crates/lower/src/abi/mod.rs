@@ -1,0 +1,179 @@
+//! A plan as flat C functions. The C++ that defines them, the C header and each language that
+//! calls them print the same [`Table`]s, so they agree by construction.
+
+mod manifest;
+pub mod names;
+mod tables;
+
+pub use tables::tables;
+
+use crate::{Argument, Class, Crossing, Export, Field, Method, Override, Wire};
+use mirrorc_model::{Passing, Receiver, Scalar, TypeDef};
+
+/// The functions of one type, or the free functions of one header.
+pub struct Table<'a> {
+    /// Unique in its module.
+    pub name: String,
+    pub module: &'a str,
+    pub stem: &'a str,
+    pub subject: Subject<'a>,
+    pub entries: Vec<Entry<'a>>,
+    /// Its name, then an indented line for each fact that a caller relies on.
+    pub manifest: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Enum(&'a TypeDef),
+    Class(&'a Class<'a>),
+    Exports,
+}
+
+pub struct Entry<'a> {
+    /// Unique in its table. It is an identifier, though it may be a keyword.
+    pub name: String,
+    pub symbol: String,
+    pub kind: Kind<'a>,
+}
+
+pub enum Kind<'a> {
+    /// `const mirrorc_shape* (void)`, of the class itself.
+    Type,
+    /// The same, of a boxed property.
+    FieldShape(&'a Field<'a>),
+    /// The same, of a function's boxed parameter or result.
+    ValueShape(&'a mirrorc_model::Value),
+    /// `Base* (T*)`.
+    Upcast(&'a TypeDef),
+    Call(Call<'a>),
+}
+
+/// It returns an error or null. It takes the object, if any, then a constructor's script if the
+/// class is scriptable, then the arguments, and last the address of the result, if any.
+pub struct Call<'a> {
+    pub action: Action<'a>,
+    pub receiver: Receiver,
+    pub takes_script: bool,
+    pub arguments: Vec<Argument<'a>>,
+    pub result: Option<Outcome<'a>>,
+    /// The name of the entry that the shapes of its boxed values are named after.
+    pub shapes: String,
+    pub fast: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action<'a> {
+    /// By a marked constructor, or else the default one.
+    Construct(Option<&'a Method<'a>>),
+    Copy,
+    Delete,
+    /// Of an object that was made with a script.
+    DeleteScripted,
+    Get(&'a Field<'a>),
+    Set(&'a Field<'a>),
+    Method(&'a Method<'a>),
+    /// Calls a virtual function of any object.
+    Virtual(&'a Override<'a>),
+    /// Calls C++'s own version of it, on an object that was made with a script.
+    Base(&'a Override<'a>),
+    Free(&'a Export<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Outcome<'a> {
+    Value(Crossing<'a>),
+    /// A new object of the table's own class.
+    Made(Wire<'a>),
+}
+
+/// The C type of an argument, or what the pointer to a result points to.
+#[derive(Clone, Copy)]
+pub enum CType<'a> {
+    Number(Scalar),
+    /// A number that the function may change.
+    NumberAddress(Scalar),
+    Text,
+    /// The bytes of a value struct.
+    Bytes(&'a TypeDef),
+    /// A pointer to a type, or to `void`.
+    Address {
+        target: Option<&'a TypeDef>,
+        is_const: bool,
+    },
+}
+
+impl<'a> Crossing<'a> {
+    pub fn as_argument(&self) -> CType<'a> {
+        let address = |target, is_const| CType::Address { target, is_const };
+        let changes = self.passing == Passing::Reference;
+        match self.wire {
+            Wire::Number(scalar) if changes => CType::NumberAddress(scalar),
+            Wire::Number(scalar) => CType::Number(scalar),
+            Wire::Text => CType::Text,
+            Wire::Plain(def) => address(Some(def), !changes),
+            Wire::Object(def) => address(Some(def), !changes && !self.is_moved()),
+            Wire::Pointer { target, is_const } => address(target, is_const),
+            Wire::Boxed => address(None, self.passing == Passing::ConstReference),
+        }
+    }
+
+    /// As an argument, it is left in whatever state a move leaves it in.
+    pub fn is_moved(&self) -> bool {
+        match (self.wire, self.passing) {
+            (Wire::Object(def), Passing::Value) => !def.may_copy(),
+            (Wire::Boxed, Passing::Value) | (_, Passing::RvalueReference) => true,
+            _ => false,
+        }
+    }
+}
+
+impl<'a> Outcome<'a> {
+    pub fn c_type(&self) -> CType<'a> {
+        let (wire, is_const) = match *self {
+            Self::Value(crossing) => (crossing.wire, crossing.passing == Passing::ConstReference),
+            Self::Made(wire) => (wire, false),
+        };
+        match wire {
+            Wire::Number(scalar) => CType::Number(scalar),
+            Wire::Text => CType::Text,
+            Wire::Plain(def) => CType::Bytes(def),
+            Wire::Object(def) => CType::Address { target: Some(def), is_const },
+            Wire::Pointer { target, is_const } => CType::Address { target, is_const },
+            Wire::Boxed => CType::Address { target: None, is_const },
+        }
+    }
+}
+
+impl<'a> Action<'a> {
+    pub fn method(self) -> Option<&'a Method<'a>> {
+        match self {
+            Self::Construct(method) => method,
+            Self::Method(method) => Some(method),
+            Self::Virtual(it) | Self::Base(it) => Some(&it.method),
+            Self::Free(export) => Some(&export.method),
+            Self::Copy | Self::Delete | Self::DeleteScripted | Self::Get(_) | Self::Set(_) => None,
+        }
+    }
+}
+
+impl<'a> Table<'a> {
+    pub fn class(&self) -> Option<&'a Class<'a>> {
+        match self.subject {
+            Subject::Class(class) => Some(class),
+            Subject::Enum(_) | Subject::Exports => None,
+        }
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = (&Entry<'a>, &Call<'a>)> {
+        self.entries.iter().filter_map(|entry| match &entry.kind {
+            Kind::Call(call) => Some((entry, call)),
+            _ => None,
+        })
+    }
+
+    /// The fields whose offsets the library tells, in the order that it does.
+    pub fn placed(&self) -> impl Iterator<Item = &'a Field<'a>> + use<'a> {
+        let fields = self.class().into_iter().flat_map(|class| &class.fields);
+        fields.filter(|field| !field.property.is_indirect())
+    }
+}

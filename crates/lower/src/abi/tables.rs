@@ -1,0 +1,192 @@
+//! Lists the entries of each table.
+
+use super::{Action, Call, Entry, Kind, Outcome, Subject, Table, manifest, names};
+use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Plan, Semantics, Wire};
+use mirrorc_model::{Passing, Receiver, TypeDef};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// Enums, then classes, then free functions.
+pub fn tables<'a>(plan: &'a Plan<'a>) -> Vec<Table<'a>> {
+    let of_type = |def: &'a TypeDef, subject, entries| {
+        let stem = def.header.file_stem().unwrap_or_default();
+        table(def.name.to_string(), &def.module, stem, subject, entries)
+    };
+    let mut tables: Vec<_> =
+        plan.enums.iter().map(|def| of_type(def, Subject::Enum(def), Vec::new())).collect();
+    let classes = plan.classes.par_iter();
+    tables.par_extend(classes.map(|it| of_type(it.def, Subject::Class(it), of_class(it))));
+
+    let mut by_header: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for export in &plan.exports {
+        let stem = export.export.header.file_stem().unwrap_or_default();
+        by_header.entry((export.export.module.as_str(), stem)).or_default().push(export);
+    }
+    tables.extend(by_header.into_iter().map(|((module, stem), exports)| {
+        let name = format!("functions of {}", names::mangled([stem]));
+        table(name, module, stem, Subject::Exports, of_exports(&exports))
+    }));
+    tables
+}
+
+fn table<'a>(
+    name: String,
+    module: &'a str,
+    stem: &'a str,
+    subject: Subject<'a>,
+    entries: Vec<Entry<'a>>,
+) -> Table<'a> {
+    Table {
+        manifest: manifest::text(&name, subject, &entries),
+        name,
+        module,
+        stem,
+        subject,
+        entries,
+    }
+}
+
+struct Entries<'a> {
+    prefix: String,
+    list: Vec<Entry<'a>>,
+}
+
+fn bare(action: Action<'_>, receiver: Receiver) -> Call<'_> {
+    let (arguments, shapes) = (Vec::new(), String::new());
+    Call { action, receiver, takes_script: false, arguments, result: None, shapes, fast: false }
+}
+
+fn name_of(method: &Method) -> String {
+    names::mangled([names::identifier(&method.function.name).as_str()])
+}
+
+fn of_class<'a>(class: &'a Class<'a>) -> Vec<Entry<'a>> {
+    let mut entries = Entries { prefix: names::of_type(class.def), list: Vec::new() };
+    entries.push("typeid".to_owned(), Kind::Type);
+    entries.lifetime(class);
+    for base in &class.bases {
+        entries.push(format!("as_{}", names::mangled(base.name.segments())), Kind::Upcast(base));
+    }
+    class.fields.iter().for_each(|field| entries.field(field));
+    for method in &class.methods {
+        let name = names::versioned(name_of(method), method.ordinal);
+        entries.function(&name, method, || bare(Action::Method(method), method.function.receiver));
+    }
+    for (index, it) in class.overrides.iter().enumerate() {
+        let Method { function, parameters, result, .. } = &it.method;
+        let before = class.overrides[..index].iter();
+        let ordinal = before.filter(|other| other.method.function.name == function.name).count();
+        let name = names::versioned(name_of(&it.method), ordinal);
+        let shapes = format!("virtual_{name}");
+        entries.shapes(&shapes, &it.method, true);
+        for (verb, action) in [("virtual", Action::Virtual(it)), ("base", Action::Base(it))] {
+            let (arguments, result) = (parameters.clone(), result.map(Outcome::Value));
+            let call = bare(action, function.receiver);
+            let call = Call { arguments, result, shapes: shapes.clone(), ..call };
+            entries.push(format!("{verb}_{name}"), Kind::Call(call));
+        }
+    }
+    entries.list
+}
+
+fn of_exports<'a>(exports: &[&'a Export<'a>]) -> Vec<Entry<'a>> {
+    let mut entries = Entries { prefix: "mc".to_owned(), list: Vec::new() };
+    for export in exports {
+        let (class, method) = (names::mangled(export.class.iter().copied()), &export.method);
+        let name = names::versioned(format!("{class}_{}", name_of(method)), method.ordinal);
+        entries.function(&name, method, || bare(Action::Free(export), Receiver::None));
+    }
+    entries.list
+}
+
+impl<'a> Entries<'a> {
+    fn push(&mut self, name: String, kind: Kind<'a>) {
+        let symbol = format!("{}_{name}", self.prefix);
+        // A member whose name starts with an underscore is mangled to start with a digit.
+        let name = if name.starts_with(char::is_numeric) { format!("new_{name}") } else { name };
+        self.list.push(Entry { name, symbol, kind });
+    }
+
+    fn lifetime(&mut self, class: &'a Class<'a>) {
+        let by_reference = class.semantics == Semantics::Reference;
+        let wire = if by_reference { Wire::Object(class.def) } else { Wire::Plain(class.def) };
+        let make = |action, receiver| Call {
+            takes_script: class.scriptable && receiver == Receiver::None,
+            result: Some(Outcome::Made(wire)),
+            ..bare(action, receiver)
+        };
+        if class.scriptable || !class.def.never_constructed() {
+            if !class.constructors.iter().any(|it| it.overload.required == 0) {
+                self.push(
+                    "new".to_owned(),
+                    Kind::Call(make(Action::Construct(None), Receiver::None)),
+                );
+            }
+            for method in &class.constructors {
+                let name = names::versioned("new".to_owned(), method.ordinal + 1);
+                self.function(&name, method, || {
+                    make(Action::Construct(Some(method)), Receiver::None)
+                });
+            }
+        }
+        if by_reference {
+            self.push("new_copy".to_owned(), Kind::Call(make(Action::Copy, Receiver::Const)));
+            self.push("delete".to_owned(), Kind::Call(bare(Action::Delete, Receiver::Mutable)));
+        }
+        if class.scriptable {
+            let call = bare(Action::DeleteScripted, Receiver::Mutable);
+            self.push("delete_scripted".to_owned(), Kind::Call(call));
+        }
+    }
+
+    fn field(&mut self, field: &'a Field<'a>) {
+        let Field { property, crossing, fast, .. } = *field;
+        let name = |verb| names::of_property(verb, &property.name);
+        let boxed = matches!(crossing.wire, Wire::Boxed);
+        if boxed {
+            self.push(name("shape"), Kind::FieldShape(field));
+        }
+        let frozen = crossing.passing == Passing::Reference && !field.mutable;
+        let passing = if frozen { Passing::ConstReference } else { crossing.passing };
+        let result = Some(Outcome::Value(Crossing { passing, ..crossing }));
+        let get = bare(Action::Get(field), Receiver::Const);
+        self.push(name("get"), Kind::Call(Call { result, fast, ..get }));
+
+        // A box that has an address is assigned through its shape.
+        if field.assignable && (!boxed || property.is_indirect()) {
+            let passing = if boxed { Passing::Value } else { Passing::ConstReference };
+            let crossing = Crossing { passing, ..crossing };
+            let arguments = vec![Argument { name: "value", crossing, direction: Direction::In }];
+            let set = bare(Action::Set(field), Receiver::Mutable);
+            self.push(name("set"), Kind::Call(Call { arguments, fast, ..set }));
+        }
+    }
+
+    /// One entry for each count of arguments, since only the compiler knows the defaults.
+    fn function(&mut self, name: &str, method: &'a Method<'a>, start: impl Fn() -> Call<'a>) {
+        self.shapes(name, method, false);
+        let most = method.parameters.len();
+        for count in (method.overload.required..=most).rev() {
+            let mut call = start();
+            call.arguments = method.parameters[..count].to_vec();
+            call.result = call.result.or(method.result.map(Outcome::Value));
+            (call.shapes, call.fast) = (name.to_owned(), method.fast && !call.takes_script);
+            let with = if count == most { String::new() } else { format!("_with{count}") };
+            self.push(format!("{name}{with}"), Kind::Call(call));
+        }
+    }
+
+    /// A script that overrides a function is given its strings as they are, so they need shapes.
+    fn shapes(&mut self, name: &str, method: &'a Method<'a>, of_text: bool) {
+        let function = method.function;
+        let parameters = function.parameters.iter().zip(&method.parameters).zip(0..);
+        let parameters =
+            parameters.map(|((it, own), index)| (&it.value, own.crossing, Some(index)));
+        let result = function.result.as_ref().zip(method.result).map(|(it, own)| (it, own, None));
+        for (value, crossing, index) in parameters.chain(result) {
+            if matches!((crossing.wire, of_text), (Wire::Boxed, _) | (Wire::Text, true)) {
+                self.push(names::of_shape(name, index), Kind::ValueShape(value));
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! How one value crosses.
+
+use crate::{Semantics, Types};
+use mirrorc_model::{Ownership, Passing, Scalar, Type, TypeDef, Value};
+
+#[derive(Clone, Copy)]
+pub struct Crossing<'a> {
+    pub ty: &'a Type,
+    pub wire: Wire<'a>,
+    pub passing: Passing,
+}
+
+#[derive(Clone, Copy)]
+pub enum Wire<'a> {
+    /// A number, a `bool` or an enum, as this scalar.
+    Number(Scalar),
+    /// UTF-8, copied.
+    Text,
+    /// A value struct, copied.
+    Plain(&'a TypeDef),
+    /// An object of a class that scripts hold by reference. It is never null.
+    Object(&'a TypeDef),
+    /// A raw pointer to any class, which is `None` if scripts do not see it. It may be null.
+    Pointer { target: Option<&'a TypeDef>, is_const: bool },
+    /// Anything else. It stays a C++ value, and is worked through its shape.
+    Boxed,
+}
+
+pub(crate) enum Refusal {
+    /// Reflection cannot describe it.
+    Opaque(String),
+    Language(String),
+}
+
+impl Crossing<'_> {
+    /// Scripts hold it by reference, so that they change it where it lies.
+    pub fn is_view(&self) -> bool {
+        matches!(self.wire, Wire::Object(_))
+            || matches!(
+                self.ty,
+                Type::Vector { .. } | Type::Array { .. } | Type::Set { .. } | Type::Map { .. }
+            )
+    }
+}
+
+/// Whether a value of this shape points into text that it does not own.
+pub(crate) fn borrows_text(ty: &Type) -> bool {
+    match ty {
+        Type::String { view } => *view,
+        Type::Function { .. } => false,
+        _ => ty.children().into_iter().any(borrows_text),
+    }
+}
+
+impl<'a> Types<'a> {
+    /// A value inside a container, a smart pointer or a function of a member that is bound.
+    pub fn inner(&self, ty: &'a Type) -> Crossing<'a> {
+        Crossing { ty, wire: self.wire(ty, false), passing: Passing::Value }
+    }
+
+    pub(crate) fn value(&self, value: &'a Value) -> Result<Crossing<'a>, Refusal> {
+        self.refusal(&value.ty).map_or(Ok(()), Err)?;
+        let raw = value.cpp.as_str().ends_with('*');
+        let wire = match (self.wire(&value.ty, raw), value.passing) {
+            // The function may assign to these, so it needs the real thing.
+            (Wire::Text | Wire::Pointer { .. }, Passing::Reference) => Wire::Boxed,
+            (wire, _) => wire,
+        };
+        Ok(Crossing { ty: &value.ty, wire, passing: value.passing })
+    }
+
+    fn wire(&self, ty: &'a Type, is_raw_pointer: bool) -> Wire<'a> {
+        match ty {
+            Type::Scalar { kind } => Wire::Number(*kind),
+            Type::Enum { name } => {
+                self.bound(name).and_then(|def| def.underlying).map_or(Wire::Boxed, Wire::Number)
+            }
+            Type::String { .. } => Wire::Text,
+            Type::Struct { name } => match self.bound(name) {
+                Some(def) if self.semantics(def) == Semantics::Reference => Wire::Object(def),
+                Some(def) => Wire::Plain(def),
+                None => Wire::Boxed,
+            },
+            Type::Object { name, ownership: Ownership::Borrowed, is_const } if is_raw_pointer => {
+                Wire::Pointer { target: self.bound(name), is_const: *is_const }
+            }
+            Type::Object { .. }
+            | Type::Pointer { .. }
+            | Type::Vector { .. }
+            | Type::Array { .. }
+            | Type::Set { .. }
+            | Type::Map { .. }
+            | Type::Optional { .. }
+            | Type::Pair { .. }
+            | Type::Function { .. }
+            | Type::Opaque { .. } => Wire::Boxed,
+        }
+    }
+
+    pub(crate) fn refusal(&self, ty: &'a Type) -> Option<Refusal> {
+        let own = match ty {
+            Type::Opaque { cpp } => {
+                return Some(Refusal::Opaque(format!("reflection cannot describe `{cpp}`")));
+            }
+            Type::Enum { name } | Type::Struct { name } => self.why_unbound(name),
+            Type::Function { parameters, result } => {
+                let changed = parameters.iter().filter(|it| it.passing == Passing::Reference);
+                let is_copied = |value: &'a Value| !self.inner(&value.ty).is_view();
+                let problem = match changed.clone().any(is_copied) {
+                    true => Some("the callback takes by reference what scripts hold by value"),
+                    false => result.as_deref().and_then(cannot_return),
+                };
+                problem.map(str::to_owned)
+            }
+            _ => None,
+        };
+        let own = own.or_else(|| (self.language.refuses)(ty).map(str::to_owned));
+        own.map(Refusal::Language)
+            .or_else(|| ty.children().into_iter().find_map(|child| self.refusal(child)))
+    }
+}
+
+/// Why a script cannot give this result to C++.
+pub(crate) fn cannot_return(result: &Value) -> Option<&'static str> {
+    (result.passing != Passing::Value || borrows_text(&result.ty))
+        .then_some("a script has nowhere to keep what the result refers to")
+}

@@ -1,0 +1,212 @@
+//! Lowers the members of a class, and free functions.
+
+use crate::crossing::{Refusal, borrows_text};
+use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Skip};
+use crate::{Semantics, Types, Wire, overrides};
+use mirrorc_diagnostics::Span;
+use mirrorc_model::{
+    Function, Metadata, Model, Overload, Passing, Property, Receiver, ReflectedName, Storage,
+    TypeDef,
+};
+use rustc_hash::FxHashMap;
+
+const FAST_CALLS: &str = "ScriptFastCalls";
+
+pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Class<'a> {
+    let mut bases = Vec::new();
+    add_bases(types, def, false, &mut bases);
+    bases.retain(|(base, _)| {
+        let by_reference = types.semantics(base) == Semantics::Reference;
+        if !by_reference {
+            let (base, language) = (&base.name, types.language.name);
+            let message = format!("lacks the members of `{base}` in {language}: that is a value");
+            let help = "hold the value as a member";
+            skipped.push(Skip { help, ..Skip::new(&def.name, "", &def.span, message) });
+        }
+        by_reference
+    });
+
+    let visible = def.properties.iter().filter(|it| !is_hidden(types, &it.metadata));
+    let fields = visible.map(|property| field(types, def, property));
+    let fields = fields.filter_map(|it| it.map_err(|skip| skipped.push(*skip)).ok()).collect();
+    let mut lower = |functions: &'a [Function]| -> Vec<_> {
+        let visible = functions.iter().filter(|it| !is_hidden(types, &it.metadata));
+        let methods = visible.map(|function| member(types, def, function, functions));
+        methods.filter_map(|it| it.map_err(|skip| skipped.push(*skip)).ok()).collect()
+    };
+    let (methods, constructors) = (lower(&def.functions), lower(&def.constructors));
+    let scriptable = types.is_scriptable(def);
+    Class {
+        def,
+        semantics: types.semantics(def),
+        extends_first: bases.first().is_some_and(|(_, is_virtual)| !is_virtual),
+        bases: bases.into_iter().map(|(base, _)| base).collect(),
+        fields,
+        methods,
+        constructors,
+        scriptable,
+        overrides: if scriptable { overrides::all(types, def, skipped) } else { Vec::new() },
+    }
+}
+
+/// Looks through the bases that scripts do not see.
+fn add_bases<'a>(
+    types: &Types<'a>,
+    def: &'a TypeDef,
+    is_virtual: bool,
+    bases: &mut Vec<(&'a TypeDef, bool)>,
+) {
+    for base in &def.bases {
+        let is_virtual = is_virtual || base.is_virtual;
+        match (types.bound(&base.name), types.find(&base.name)) {
+            (Some(bound), _) => match bases.iter().position(|(it, _)| it.name == bound.name) {
+                None => bases.push((bound, is_virtual)),
+                Some(twin) if is_virtual && bases[twin].1 => {}
+                Some(twin) => _ = bases.remove(twin),
+            },
+            (None, Some(unseen)) => add_bases(types, unseen, is_virtual, bases),
+            (None, None) => {}
+        }
+    }
+}
+
+pub fn is_hidden(types: &Types, metadata: &Metadata) -> bool {
+    metadata.contains_key("ScriptHidden") || metadata.contains_key(types.language.hidden_by)
+}
+
+/// `role` ends in a space, or is empty.
+fn left_out(types: &Types, at: (&str, &str, &Span), role: &str, refusal: Refusal) -> Box<Skip> {
+    let reported = matches!(refusal, Refusal::Opaque(_));
+    let (Refusal::Opaque(reason) | Refusal::Language(reason)) = refusal;
+    let message = format!("is left out of {}{role}: {reason}", types.language.name);
+    Box::new(Skip { reported, ..Skip::new(at.0, at.1, at.2, message) })
+}
+
+fn field<'a>(
+    types: &Types<'a>,
+    def: &'a TypeDef,
+    property: &'a Property,
+) -> Result<Field<'a>, Box<Skip>> {
+    let Property { ty, metadata, .. } = property;
+    let misplaced = property.storage == Storage::Unaligned && !types.is_bytes(ty);
+    let misplaced = misplaced.then(|| Refusal::Language("packing leaves it unaligned".to_owned()));
+    if let Some(refusal) = types.refusal(ty).or(misplaced) {
+        let at = (def.name.as_str(), property.name.as_str(), &property.span);
+        return Err(left_out(types, at, "", refusal));
+    }
+    let forbidden = metadata.contains_key("ScriptReadOnly")
+        || (metadata.contains_key("ReadOnly") && !metadata.contains_key("ScriptWritable"));
+    let constant = property.is_const && property.setter.is_none();
+    // A view would outlive the text that a script gave it.
+    let assignable = !forbidden && !constant && !borrows_text(ty);
+    let passing = if property.is_indirect() { Passing::Value } else { Passing::Reference };
+    Ok(Field {
+        property,
+        crossing: Crossing { passing, ..types.inner(ty) },
+        mutable: assignable && !property.is_indirect(),
+        assignable,
+        fast: def.metadata.contains_key(FAST_CALLS) && !types.is_reentrant(def),
+    })
+}
+
+pub fn member<'a>(
+    types: &Types<'a>,
+    def: &'a TypeDef,
+    function: &'a Function,
+    siblings: &'a [Function],
+) -> Result<Method<'a>, Box<Skip>> {
+    let before = siblings.iter().take_while(|it| !std::ptr::eq(*it, function));
+    let ordinal = before.filter(|it| it.name == function.name).count();
+    let overload = Overload::new(function, siblings);
+    let fast_class = def.metadata.contains_key(FAST_CALLS);
+    let mut method = method(types, def.name.as_str(), function, ordinal, overload, fast_class)?;
+    method.fast &= function.receiver == Receiver::None || !types.is_reentrant(def);
+    Ok(method)
+}
+
+fn method<'a>(
+    types: &Types<'a>,
+    owner: &str,
+    function: &'a Function,
+    ordinal: usize,
+    overload: Overload,
+    fast_class: bool,
+) -> Result<Method<'a>, Box<Skip>> {
+    let skip = |span, role: &str, refusal| {
+        left_out(types, (owner, &function.name, span), &format!(", because of {role}"), refusal)
+    };
+    let mut parameters = Vec::new();
+    for (index, parameter) in function.parameters.iter().enumerate() {
+        let crossing = types.value(&parameter.value).and_then(|crossing| {
+            if matches!(crossing.wire, Wire::Boxed) && borrows_text(crossing.ty) {
+                return Err(Refusal::Language("nothing would own the text".to_owned()));
+            }
+            Ok(crossing)
+        });
+        let crossing = crossing.map_err(|refusal| match parameter.name.as_str() {
+            "" => skip(&parameter.span, &format!("parameter {}", index + 1), refusal),
+            name => skip(&parameter.span, &format!("parameter `{name}`"), refusal),
+        })?;
+        let direction = direction(&parameter.name, crossing);
+        parameters.push(Argument { name: &parameter.name, crossing, direction });
+    }
+    let result = function.result.as_ref().map(|result| types.value(result)).transpose();
+    let result = result.map_err(|refusal| skip(&function.span, "its result", refusal))?;
+
+    let has = |key| function.metadata.contains_key(key);
+    let fast = (fast_class || has("SuppressGCTransition"))
+        && !has("NoSuppressGCTransition")
+        && !parameters.iter().any(|it| types.leads_to_script(it.crossing.ty));
+    Ok(Method { function, ordinal, overload, parameters, result, fast })
+}
+
+fn direction(name: &str, crossing: Crossing) -> Direction {
+    let rest = name.strip_prefix("Out").or(name.strip_prefix("out"));
+    match rest.map(|rest| rest.chars().next()) {
+        _ if crossing.passing != Passing::Reference || crossing.is_view() => Direction::In,
+        Some(None | Some('A'..='Z' | '_')) => Direction::Out,
+        _ => Direction::InOut,
+    }
+}
+
+pub fn exports<'a>(
+    types: &Types<'a>,
+    model: &'a Model,
+    skipped: &mut Vec<Skip>,
+) -> Vec<Export<'a>> {
+    let mut namesakes: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for export in &model.exports {
+        namesakes.entry(&export.cpp).or_default().push(&export.function);
+    }
+    let mut counts = FxHashMap::default();
+    let mut lowered = Vec::new();
+    for export in model.exports.iter().filter(|export| types.has_code(&export.module)) {
+        let function = &export.function;
+        let written = function.metadata.get("Class").map_or("", String::as_str);
+        let class: Vec<_> =
+            written.split("::").flat_map(|it| it.split('.')).map(str::trim).collect();
+        let owner = ReflectedName::new(class.join("::"));
+        let is_name = |it: &&str| {
+            it.starts_with(|c: char| !c.is_numeric())
+                && it.chars().all(|c| c.is_alphanumeric() || c == '_')
+        };
+        if !class.iter().all(is_name) {
+            let message = format!("is left out of scripts: `{written}` is not the name of a class");
+            let help = "write `Class = \"Namespace.Class\"`";
+            let skip = Skip::new(&export.cpp, "", &function.span, message);
+            skipped.push(Skip { help, ..skip });
+            continue;
+        }
+        let own = types.find(&owner).into_iter().flat_map(|def| &def.functions);
+        let count = counts
+            .entry((owner.clone(), &function.name))
+            .or_insert_with(|| own.filter(|it| it.name == function.name).count());
+        let overload = Overload::new(function, namesakes[&export.cpp].iter().copied());
+        match method(types, owner.as_str(), function, *count, overload, false) {
+            Ok(method) => lowered.push(Export { export, class, method }),
+            Err(skip) => skipped.push(*skip),
+        }
+        *count += 1;
+    }
+    lowered
+}

@@ -1,0 +1,56 @@
+//! The virtual functions of a scriptable class.
+
+use crate::members::{is_hidden, member};
+use crate::{Override, Skip, Types, crossing::cannot_return};
+use mirrorc_model::{Access, Function, TypeDef};
+
+pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Vec<Override<'a>> {
+    let mut seen: Vec<&Function> = Vec::new();
+    let mut overrides = Vec::new();
+    for owner in types.lineage(def) {
+        for function in owner.functions.iter().filter(|function| function.is_virtual) {
+            if seen.iter().any(|nearer| overrides_it(nearer, function)) {
+                continue;
+            }
+            seen.push(function);
+            if function.is_final || is_hidden(types, &function.metadata) {
+                continue;
+            }
+            // If it cannot be bound at all, its own class has said so.
+            let Ok(method) = member(types, owner, function, &owner.functions) else { continue };
+            let pure = function.is_pure && def.is_abstract;
+            let out_of_reach =
+                function.access == Access::Private && owner.name != def.name && !pure;
+            let problem = function.result.as_ref().and_then(cannot_return);
+            match problem.or(out_of_reach.then_some("it is private to a base")) {
+                None => {
+                    let scope = scope(types, def, owner, &function.name);
+                    overrides.push(Override { owner, scope, method, pure });
+                }
+                Some(reason) => {
+                    let message =
+                        format!("cannot be overridden in {}: {reason}", types.language.name);
+                    skipped.push(Skip::new(&def.name, &function.name, &function.span, message));
+                }
+            }
+        }
+    }
+    overrides
+}
+
+/// `def` is preferred, since it may override the function without marking it.
+fn scope<'a>(types: &Types<'a>, def: &'a TypeDef, owner: &'a TypeDef, name: &str) -> &'a TypeDef {
+    let behind = types.lineage(owner);
+    let mut others = types.lineage(def);
+    others.retain(|class| !behind.iter().any(|it| it.name == class.name));
+    let mut functions = others.into_iter().flat_map(|class| &class.functions);
+    if functions.any(|function| function.name == name) { owner } else { def }
+}
+
+fn overrides_it(nearer: &Function, further: &Function) -> bool {
+    let signature = |function: &'_ Function| {
+        let values = function.parameters.iter().map(|it| (it.value.cpp.clone(), it.value.passing));
+        (function.receiver, values.collect::<Vec<_>>())
+    };
+    nearer.name == further.name && signature(nearer) == signature(further)
+}

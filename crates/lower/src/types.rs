@@ -1,0 +1,172 @@
+//! Which types a language sees, and how it holds them.
+
+use crate::{Language, Skip};
+use mirrorc_model::{Model, ReflectedName, Type, TypeDef, TypeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Semantics<'a> {
+    /// A script holds a reference to the C++ object.
+    Reference,
+    /// `ScriptValue`: a script holds a copy of its bytes.
+    Value,
+    /// The same, in a hand-written type of this name. If that is empty, the type's own.
+    Mirror(&'a str),
+}
+
+pub struct Types<'a> {
+    pub(crate) language: Language,
+    /// Of an instance that several modules describe, the first.
+    all: FxHashMap<&'a ReflectedName, &'a TypeDef>,
+    reference_only: FxHashSet<&'a str>,
+    values: FxHashMap<&'a ReflectedName, Semantics<'a>>,
+    /// The classes through which C++ can come to run a script.
+    reentrant: FxHashSet<&'a ReflectedName>,
+}
+
+impl<'a> Types<'a> {
+    pub(crate) fn new(model: &'a Model, language: Language, skipped: &mut Vec<Skip>) -> Self {
+        let without_code = model.modules.iter().filter(|module| module.reference_only);
+        let mut types = Self {
+            language,
+            all: model.types.iter().rev().map(|def| (&def.name, def)).collect(),
+            reference_only: without_code.map(|module| module.name.as_str()).collect(),
+            values: FxHashMap::default(),
+            reentrant: FxHashSet::default(),
+        };
+        for def in &model.types {
+            let Some(asked) = types.asked(def).filter(|_| types.owns(def)) else { continue };
+            match types.why_not_value(def) {
+                None => _ = types.values.insert(&def.name, asked),
+                Some(reason) => {
+                    let message = format!("is held by reference in {}: {reason}", language.name);
+                    let help = "make it plain data, or delete the specifier";
+                    skipped.push(Skip { help, ..Skip::new(&def.name, "", &def.span, message) });
+                }
+            }
+        }
+        types.find_reentrant(model);
+        types
+    }
+
+    /// The type of this name, if scripts see it.
+    pub fn bound(&self, name: &ReflectedName) -> Option<&'a TypeDef> {
+        self.find(name).filter(|def| self.hiding(def).is_none())
+    }
+
+    pub fn semantics(&self, def: &TypeDef) -> Semantics<'a> {
+        self.values.get(&def.name).copied().unwrap_or(Semantics::Reference)
+    }
+
+    /// Whether this very definition is the one that scripts see.
+    pub fn owns(&self, def: &TypeDef) -> bool {
+        self.bound(&def.name).is_some_and(|bound| std::ptr::eq(bound, def))
+    }
+
+    pub(crate) fn has_code(&self, module: &str) -> bool {
+        !self.reference_only.contains(module)
+    }
+
+    pub(crate) fn find(&self, name: &ReflectedName) -> Option<&'a TypeDef> {
+        self.all.get(name).copied()
+    }
+
+    pub(crate) fn why_unbound(&self, name: &ReflectedName) -> Option<String> {
+        let reason = self.find(name).map_or(Some("not reflected"), |def| self.hiding(def))?;
+        Some(format!("`{name}` is {reason}"))
+    }
+
+    fn hiding(&self, def: &TypeDef) -> Option<&'static str> {
+        if def.metadata.contains_key(self.language.hidden_by) {
+            Some("hidden by its specifier")
+        } else if !def.public {
+            Some("private to its class")
+        } else {
+            (!self.has_code(&def.module)).then_some("in a module that is only referred to")
+        }
+    }
+
+    /// `def`, then its bases at any depth.
+    pub(crate) fn lineage(&self, def: &'a TypeDef) -> Vec<&'a TypeDef> {
+        let bases = def.bases.iter().filter_map(|base| self.find(&base.name));
+        [def].into_iter().chain(bases.flat_map(|base| self.lineage(base))).collect()
+    }
+
+    pub(crate) fn is_scriptable(&self, def: &'a TypeDef) -> bool {
+        let marked = |def: &&TypeDef| def.metadata.contains_key("Scriptable");
+        def.polymorphic && !def.is_final && self.lineage(def).iter().any(marked)
+    }
+
+    fn asked(&self, def: &'a TypeDef) -> Option<Semantics<'a>> {
+        let mirror = self.language.mirrored_by.and_then(|key| def.metadata.get(key));
+        let value = def.metadata.contains_key("ScriptValue").then_some(Semantics::Value);
+        mirror.map(|name| Semantics::Mirror(name)).or(value).filter(|_| def.kind != TypeKind::Enum)
+    }
+
+    fn why_not_value(&self, def: &'a TypeDef) -> Option<String> {
+        if def.polymorphic || !def.may_copy() || !def.bases.is_empty() {
+            return Some("it has a base or a virtual function, or cannot be copied".to_owned());
+        }
+        let odd = def.properties.iter().find(|property| !self.is_value(&property.ty))?;
+        Some(format!("`{}` is no number, enum, value struct or array of them", odd.name))
+    }
+
+    fn is_value(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Scalar { .. } | Type::Enum { .. } => true,
+            Type::Array { element, length } => *length > 0 && self.is_value(element),
+            Type::Struct { name } => self
+                .find(name)
+                .is_some_and(|def| self.asked(def).is_some() && self.why_not_value(def).is_none()),
+            _ => false,
+        }
+    }
+
+    /// Whether copying its bytes copies it, as far as reflection can tell.
+    pub(crate) fn is_bytes(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Scalar { .. } | Type::Enum { .. } => true,
+            Type::Array { element, .. } => self.is_bytes(element),
+            Type::Struct { name } => self.find(name).is_some_and(|def| {
+                let mut properties = self.lineage(def).into_iter().flat_map(|it| &it.properties);
+                !def.polymorphic && def.may_copy() && properties.all(|it| self.is_bytes(&it.ty))
+            }),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn is_reentrant(&self, def: &TypeDef) -> bool {
+        self.reentrant.contains(&def.name)
+    }
+
+    pub(crate) fn leads_to_script(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Function { .. } => true,
+            Type::Struct { name } | Type::Object { name, .. } => self.reentrant.contains(name),
+            _ => ty.children().into_iter().any(|child| self.leads_to_script(child)),
+        }
+    }
+
+    fn find_reentrant(&mut self, model: &'a Model) {
+        // A script's object can be behind a pointer to any base of its class.
+        let scriptable = model.types.iter().filter(|def| self.is_scriptable(def));
+        self.reentrant = scriptable.flat_map(|def| self.lineage(def)).map(|it| &it.name).collect();
+        loop {
+            let reaches = |def: &&TypeDef| {
+                let functions = def.functions.iter().chain(&def.constructors);
+                // A class that is handed a callback may keep it where reflection does not look.
+                let handed = functions.flat_map(|it| &it.parameters).map(|it| &it.value.ty);
+                let mut held = def.properties.iter().map(|it| &it.ty).chain(handed);
+                !self.is_reentrant(def)
+                    && !self.values.contains_key(&def.name)
+                    && (def.bases.iter().any(|base| self.reentrant.contains(&base.name))
+                        || held.any(|ty| self.leads_to_script(ty)))
+            };
+            let found: Vec<_> = model.types.iter().filter(reaches).map(|def| &def.name).collect();
+            if found.is_empty() {
+                return;
+            }
+            self.reentrant.extend(found);
+        }
+    }
+}
