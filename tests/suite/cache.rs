@@ -119,10 +119,7 @@ fn edits_are_parsed_from_a_chain_of_checkpoints() {
 
     touch(&sandbox, "src/H00.h");
     sandbox.edit("src/H06.h", "int32_t", "uint8_t");
-    assert_eq!(
-        explanation(&sandbox),
-        ["src/H06.h: it changed", "src/H07.h: it is parsed after src/H06.h, which changed"]
-    );
+    assert_eq!(explanation(&sandbox), ["src/H06.h: it changed"]);
     fs::remove_dir_all(sandbox.path("intermediates")).unwrap();
     assert_eq!(Timeline::of_generate(&sandbox).parses, [0; 0], "a clean build parses nothing");
     assert_output_is_that_of_a_clean_build(&sandbox);

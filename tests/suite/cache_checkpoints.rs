@@ -15,6 +15,8 @@ const CASES: &[(&str, &str)] = &[
     ("#include <lib.h>\ntemplate <> struct TLib<int> { char Parts[9]; };", "TLib<int> A;"),
     ("#include <lib.h>", "TLib<void> A;"),
     ("#include <lib.h>\nstruct FLoose { TLib<void> Part; };", "TLib<void> A;"),
+    ("enum { Zero = __COUNTER__ };", "PROPERTY() char A[1 + __COUNTER__];"),
+    ("#undef REFLECTION_PARSER\n#define REFLECTION_PARSER 4", "PROPERTY() char A[REFLECTION_PARSER];"),
     ("using FLost = Unknown;", "PROPERTY() FLost A;"),
     ("struct FBase { virtual void Run(Unknown); };", "FBase A;"),
     ("struct FBase { void Run(Unknown); int Part; };", "FBase A;"),

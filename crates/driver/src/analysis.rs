@@ -4,7 +4,6 @@ use crate::cache::{Clock, Footprint, Store};
 use crate::unit::{self, Context, History, Workers};
 use crate::{Counts, Failure, Options, Progress, Report, Sources};
 use mirrorc_check::{Checked, Input, check};
-use mirrorc_model::parsed::Declarations;
 use mirrorc_parse::Library;
 use mirrorc_scan::Resolver;
 use std::cell::RefCell;
@@ -30,48 +29,49 @@ pub fn analyse(
     report: &mut Report,
 ) -> Result<(Analysis, Option<Checked>), Failure> {
     let clock = Clock::start();
-    // An error in the project is told first, since it is the user's to fix on any machine.
-    let workers = Library::find().map(Workers::new);
     progress("reading headers");
     let sources = Sources::read(options)?;
-    let workers = workers.map_err(|error| vec![*error])?;
+    let workers = Workers::new(Library::find().map_err(|error| vec![*error])?);
 
     let mut resolver = Resolver::new(&sources.headers);
-    let units = info_span!("plan").in_scope(|| unit::plan(&sources, &mut resolver));
     let history = History::load(store, options);
-    let context = Context::new(&sources, store, &workers, &history, clock, progress);
+    let (units, context) = rayon::join(
+        || info_span!("plan").in_scope(|| unit::plan(&sources, &mut resolver)),
+        || Context::new(&sources, store, &workers, &history, clock, progress),
+    );
     let results = unit::parse_all(&units, &context).map_err(|error| vec![*error])?;
     workers.dismiss();
-    History::save(store, options, &sources, &results);
 
     progress("checking");
-    let _span = info_span!("check").entered();
+    let remember = || {
+        let _span = info_span!("store result").entered();
+        store.inspect(|store| results.iter().for_each(|result| result.store(store)));
+        History::save(store, options, &sources, &results);
+    };
+    let checked = || {
+        let _span = info_span!("check").entered();
+        let resolver = RefCell::new(resolver);
+        let parsed = units.iter().zip(&results).map(|(unit, result)| mirrorc_check::Unit {
+            modules: &unit.modules,
+            declarations: &result.segment.findings.declarations,
+            graph: &unit.graph,
+        });
+        check(&Input {
+            project: &sources.project,
+            headers: &sources.headers,
+            owners: &sources.owners,
+            units: parsed.collect(),
+            include_names: &|id| sources.include_name(id, &mut resolver.borrow_mut()),
+            strict: options.strict_parse,
+        })
+    };
+    let ((model, diagnostics), ()) = rayon::join(checked, remember);
     let mut footprints = Vec::new();
-    let mut declarations = Vec::new();
     for result in results {
         report.parsed += result.reasons.len();
         report.reasons.extend(result.reasons);
-        let mut all = Declarations::default();
-        for segment in result.segments {
-            footprints.extend(segment.footprints.iter().cloned());
-            all.append(Arc::unwrap_or_clone(segment).findings.declarations);
-        }
-        declarations.push(all);
+        footprints.extend(result.segment.footprints);
     }
-    let resolver = RefCell::new(resolver);
-    let parsed = units.iter().zip(&declarations).map(|(unit, declarations)| mirrorc_check::Unit {
-        modules: &unit.modules,
-        declarations,
-        graph: &unit.graph,
-    });
-    let (model, diagnostics) = check(&Input {
-        project: &sources.project,
-        headers: &sources.headers,
-        owners: &sources.owners,
-        units: parsed.collect(),
-        include_names: &|id| sources.include_name(id, &mut resolver.borrow_mut()),
-        strict: options.strict_parse,
-    });
     report.diagnostics = diagnostics;
     report.counts = model.as_ref().map(|model| Counts {
         modules: model.modules.len(),

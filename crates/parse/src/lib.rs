@@ -5,6 +5,7 @@
 
 #[allow(unsafe_code, non_upper_case_globals)]
 mod clang;
+mod findings;
 mod library;
 mod protocol;
 #[allow(non_upper_case_globals, reason = "it matches on the constants of libclang")]
@@ -13,7 +14,8 @@ mod serve;
 mod session;
 mod worker;
 
+pub use findings::{Context, Entered, Findings};
 pub use library::{Library, OLDEST_CLANG};
-pub use protocol::{Context, Entered, Findings, Job, Parsed, Supplied, VIRTUAL_ROOT};
+pub use protocol::{Job, Parsed, Supplied, VIRTUAL_ROOT};
 pub use serve::serve_if_worker;
 pub use worker::{Stopper, Worker};

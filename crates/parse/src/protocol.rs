@@ -1,8 +1,7 @@
 //! What passes between a [`Worker`](crate::Worker) and its process.
 
-use crate::read::Want;
+use crate::{Context, Findings};
 use camino::Utf8PathBuf;
-use mirrorc_model::parsed::{ClangError, Declarations, TypeForm};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, Read, Write};
 use std::ops::Range;
@@ -36,54 +35,14 @@ pub struct Job {
     pub after: Option<Utf8PathBuf>,
     /// What those steps found.
     pub context: Context,
-    /// Where to save these steps as a precompiled header. Without it, they end the unit.
+    /// The headers of earlier steps are parsed, but not read.
+    pub read_from: usize,
+    /// More steps follow these.
+    pub is_partial: bool,
+    /// Where to save them as a precompiled header.
     pub save: Option<Utf8PathBuf>,
     /// They enter no marked header, so the preprocessor need keep no record.
     pub unmarked: bool,
-}
-
-/// What later steps must know of earlier ones.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Context {
-    pub(crate) steps: Vec<(Utf8PathBuf, usize)>,
-    pub(crate) inactive: Vec<(Utf8PathBuf, Vec<Range<usize>>)>,
-    pub(crate) errors: Vec<ClangError>,
-    pub(crate) templates: Vec<String>,
-    pub(crate) wanted: Vec<Want>,
-}
-
-/// A file that the preprocessor entered for the first time.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entered {
-    /// As it was supplied, or else as clang opened it.
-    pub path: Utf8PathBuf,
-    pub step: usize,
-    /// The offset, in the text of that step, of the include that led to it.
-    pub offset: usize,
-}
-
-/// What some consecutive steps hold.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Findings {
-    pub declarations: Declarations,
-    pub entered: Vec<Entered>,
-    /// Records that are read at the end of the unit, since what follows may complete them. Those
-    /// of earlier steps are among them.
-    pub(crate) wanted: Vec<Want>,
-}
-
-impl Context {
-    /// Adds the steps that follow those it has.
-    pub fn extend(&mut self, findings: &Findings) {
-        let Declarations { headers, errors, .. } = &findings.declarations;
-        let types = headers.iter().flat_map(|header| &header.types);
-        let templates = types.filter(|marked| matches!(marked.form, TypeForm::Template));
-        self.steps.extend(findings.entered.iter().map(|file| (file.path.clone(), file.step)));
-        self.inactive.extend(headers.iter().map(|h| (h.path.clone(), h.inactive.clone())));
-        self.errors.extend_from_slice(errors);
-        self.templates.extend(templates.map(|marked| marked.qualified.clone()));
-        self.wanted.clone_from(&findings.wanted);
-    }
 }
 
 pub struct Parsed {

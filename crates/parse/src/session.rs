@@ -1,9 +1,10 @@
 //! Runs jobs inside the worker.
 
+use crate::Findings;
 use crate::clang::{self, Options, Unit};
 use crate::library::{INSTALL, OLDEST_CLANG, resource_dir};
-use crate::protocol::{Failure, Findings, Job, Reply, Supplied};
-use crate::read::{MainFile, Reader};
+use crate::protocol::{Failure, Job, Reply, Supplied};
+use crate::read::{Ending, MainFile, Reader};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
 
@@ -46,13 +47,13 @@ impl<'a> Session<'a> {
 
     pub fn run(&mut self, job: Job) -> Reply {
         self.spent.clear();
-        let ends_unit = job.save.is_none();
-        let wanted = if ends_unit { job.context.wanted.as_slice() } else { &[] };
-        let main = MainFile::new(job.first_step, &job.steps, wanted);
+        let ending =
+            if job.is_partial { Ending::Counter } else { Ending::Probes(&job.context.wanted) };
+        let main = MainFile::new(job.first_step, job.context.counter, &job.steps, ending);
         let unit = self.parse(&job, &main, job.after.as_deref())?;
         let mut reader = Reader::new(&unit, self.files, &job.context, &main);
-        reader.read_headers();
-        let complete = !ends_unit || reader.read_wanted();
+        reader.read_headers(job.read_from);
+        let complete = job.is_partial || reader.read_wanted();
         let mut findings = reader.finish();
         let saved = job.save.as_ref().is_some_and(|path| unit.save(path.as_str()));
         if !complete {
@@ -78,7 +79,7 @@ impl<'a> Session<'a> {
         // greatest depth.
         loop {
             let step = job.first_step + job.steps.len() + 1;
-            let main = MainFile::new(step, &[], &context.wanted);
+            let main = MainFile::new(step, 0, &[], Ending::Probes(&context.wanted));
             let probed = self.parse(job, &main, Some(&path))?;
             let mut reader = Reader::new(&probed, self.files, &context, &main);
             let complete = reader.read_wanted();
@@ -99,6 +100,14 @@ impl<'a> Session<'a> {
             .chain(job.arguments.iter().cloned())
             .collect();
         if let Some(after) = after {
+            // Clang would define these again, over what the headers have since made of them.
+            let mut is_value = false;
+            arguments.retain(|argument| {
+                let is_macro =
+                    is_value || ["-D", "-U", "-imacros"].iter().any(|it| argument.starts_with(it));
+                is_value = argument == "-imacros";
+                !is_macro
+            });
             // The caller has compared the content of every input, where clang would compare times.
             let include = ["-Xclang", "-fno-validate-pch", "-include-pch", after.as_str()];
             arguments.extend(include.map(str::to_owned));

@@ -8,6 +8,7 @@ mod graph;
 mod header;
 mod lexer;
 mod marker;
+mod outline;
 mod resolve;
 mod survey;
 
@@ -17,6 +18,7 @@ pub use graph::{Edge, IncludeGraph};
 pub use header::{Header, HeaderId, Headers, MAX_FILE_SIZE, Scan};
 pub use lexer::{Lexer, Token, TokenKind};
 pub use marker::{Marker, MarkerKind};
+pub use outline::{Declaration, Outline, Role, Word, word};
 pub use resolve::{Resolver, SearchPath, normalize};
 pub use survey::Survey;
 

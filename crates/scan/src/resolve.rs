@@ -42,11 +42,17 @@ pub struct Resolver<'a> {
     /// Lower-case names by folder. Most look-ups fail, and this answers them without a system call.
     listings: FxHashMap<String, FxHashSet<String>>,
     files: FxHashMap<String, Option<Utf8PathBuf>>,
+    folders: FxHashMap<String, Option<Utf8PathBuf>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(headers: &'a Headers) -> Self {
-        Self { headers, listings: FxHashMap::default(), files: FxHashMap::default() }
+        Self {
+            headers,
+            listings: FxHashMap::default(),
+            files: FxHashMap::default(),
+            folders: FxHashMap::default(),
+        }
     }
 
     /// The real path of the file, unless it is missing or among the compiler's own. `beside` is the
@@ -87,9 +93,17 @@ impl<'a> Resolver<'a> {
         if self.headers.find(&path).is_some() {
             return Some(path);
         }
+        let real = |path: &Utf8Path| Utf8PathBuf::try_from(dunce::canonicalize(path).ok()?).ok();
+        let folders = &mut self.folders;
         let real = self.files.entry(path.into_string()).or_insert_with_key(|path| {
-            let real = Utf8PathBuf::try_from(dunce::canonicalize(path).ok()?).ok()?;
-            real.is_file().then_some(real)
+            let path = Utf8Path::new(path);
+            let metadata = path.symlink_metadata().ok()?;
+            if metadata.is_symlink() {
+                return real(path).filter(|real| real.is_file());
+            }
+            let folder = path.parent().filter(|_| metadata.is_file())?;
+            let folder = folders.entry(folder.to_string()).or_insert_with(|| real(folder));
+            Some(folder.as_ref()?.join(path.file_name()?))
         });
         real.clone()
     }

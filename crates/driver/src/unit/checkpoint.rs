@@ -5,6 +5,8 @@ use crate::cache::{Key, Status, Store};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::{Job, Worker};
+use mirrorc_scan::HeaderId;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -28,31 +30,63 @@ pub struct Link {
 }
 
 impl Checkpoint {
-    /// The longest that still holds. `outdated` learns what has spoilt a longer one.
-    pub fn best(steps: &Steps, context: &Context, outdated: &mut Option<Utf8PathBuf>) -> Self {
+    /// The longest that holds no step from `limit` on and that is `usable`. `outdated` learns what
+    /// has spoilt a longer one.
+    pub fn best(
+        steps: &Steps,
+        limit: usize,
+        usable: &dyn Fn(&Self) -> bool,
+        context: &Context,
+        outdated: &mut Option<Utf8PathBuf>,
+    ) -> Self {
         let _span = info_span!("find checkpoint").entered();
         let Some(store) = context.store else { return Self::default() };
         let mut best = Self::default();
-        for (index, &key) in steps.keys.iter().enumerate().rev() {
+        let mut checked = FxHashMap::default();
+        for (index, &key) in steps.frames[..limit].iter().enumerate().rev() {
             if index < best.end() {
                 break;
             }
             let Some(mut found) = store.get::<Self>(key) else { continue };
-            let sound = found.links.iter().take_while(|link| {
+            let mut is_sound = |link: &Link| {
                 // Clang knows a file that has `#pragma once` by its time, so a touch counts.
-                let changed = link.segment.outdated(Status::Compared, context);
-                let is_whole = stamp(store, link.file) == Some(link.stamp);
-                changed.map(|path| *outdated = Some(path)).is_none() && is_whole
-            });
+                let changed = link.segment.edited(link.end, context).err();
+                let changed =
+                    changed.or_else(|| link.segment.outside_change(Status::Compared, context));
+                changed.map(|path| *outdated = Some(path)).is_none()
+                    && stamp(store, link.file) == Some(link.stamp)
+            };
+            let sound = found
+                .links
+                .iter()
+                .take_while(|link| *checked.entry(link.file).or_insert_with(|| is_sound(link)));
             let sound = sound.count();
             if sound < found.links.len() {
                 store.remove(key);
                 found.links.truncate(sound);
             }
+            while found.end() > best.end() && !usable(&found) {
+                found.links.pop();
+            }
             best = if found.end() > best.end() { found } else { best };
         }
         best.links.iter().for_each(|link| store.mark_used(link.file));
         best
+    }
+
+    /// The headers of which it holds an older text.
+    pub fn stale(&self, context: &Context) -> Vec<HeaderId> {
+        self.links
+            .iter()
+            .flat_map(|link| link.segment.edited(link.end, context).unwrap_or_default())
+            .collect()
+    }
+
+    /// What its steps hold.
+    pub fn segment(&self) -> Segment {
+        let mut whole = Segment::default();
+        self.links.iter().for_each(|link| whole.append(Segment::clone(&link.segment)));
+        whole
     }
 
     /// The first step that it does not hold.
@@ -82,7 +116,7 @@ impl Checkpoint {
         context: &Context,
     ) -> Result<bool> {
         let _span = info_span!("checkpoint", from = self.end(), to = end).entered();
-        let key = steps.keys[end - 1];
+        let key = steps.frames[end - 1];
         let file = Key::of(&(
             key,
             std::process::id(),
@@ -96,6 +130,7 @@ impl Checkpoint {
         };
         let mut reached = steps.reached[self.end()..end].iter().flatten();
         let mut job = Job {
+            is_partial: true,
             save: Some(draft.clone()),
             unmarked: !reached.any(|&id| context.sources.headers[id].is_marked()),
             ..self.job(end, steps, Some(store))

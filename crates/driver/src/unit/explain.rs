@@ -7,13 +7,16 @@ use camino::Utf8Path;
 use mirrorc_scan::{Digest, HeaderId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-/// The last run on the same project file. No result depends on it.
+/// The last run on the same project file. It only says where to look.
 #[derive(Default, Serialize, Deserialize)]
 pub struct History {
     digests: FxHashMap<String, Digest>,
     /// The setup of each unit, and the key of each of its steps.
     keys: FxHashSet<Key>,
+    /// The frames of each unit's steps, and the key of its result.
+    units: Vec<(Vec<Key>, Key)>,
 }
 
 fn key(options: &Options) -> Key {
@@ -33,9 +36,31 @@ impl History {
     ) {
         let Some(store) = store else { return };
         let digests = sources.headers.iter().map(|header| (header.path.to_string(), header.digest));
-        let keys = results.iter().flat_map(|result| result.keys.iter().chain([&result.setup]));
-        store
-            .put(key(options), &Self { digests: digests.collect(), keys: keys.copied().collect() });
+        let keys =
+            results.iter().flat_map(|result| result.steps.keys.iter().chain([&result.steps.setup]));
+        store.put(
+            key(options),
+            &Self {
+                digests: digests.collect(),
+                keys: keys.copied().collect(),
+                units: results
+                    .iter()
+                    .map(|result| (result.steps.frames.clone(), result.steps.result_key()))
+                    .collect(),
+            },
+        );
+    }
+
+    /// The key of the result whose unit begins most like this one, and how many steps have the
+    /// same frames in both.
+    pub(super) fn last_result(&self, steps: &Steps) -> Option<(Key, usize)> {
+        let alike =
+            |frames: &[Key]| frames.iter().zip(&steps.frames).take_while(|(a, b)| a == b).count();
+        // A unit that has lost its last steps differs in the last that it still has.
+        let units = self.units.iter().map(|(frames, key)| {
+            (*key, alike(frames).min(steps.len() - usize::from(frames.len() > steps.len())))
+        });
+        units.max_by_key(|&(_, alike)| alike).filter(|&(_, alike)| alike > 0)
     }
 
     pub(super) fn first_change(&self, steps: &Steps) -> Option<usize> {
@@ -43,12 +68,12 @@ impl History {
     }
 }
 
-/// A line for each marked header in the steps from `start` on. `outdated` is what has spoilt the
+/// A line for each marked header in the steps of `range`. `outdated` is what has spoilt the
 /// cache, if that is known.
 pub fn reasons(
     unit: &Unit,
     steps: &Steps,
-    start: usize,
+    range: Range<usize>,
     outdated: Option<&Utf8Path>,
     context: &Context,
 ) -> Vec<String> {
@@ -65,7 +90,8 @@ pub fn reasons(
             .reached
             .iter()
             .enumerate()
-            .skip(start)
+            .take(range.end)
+            .skip(range.start)
             .flat_map(|(step, ids)| ids.iter().map(move |&id| (step, id)))
     };
     let changed: Vec<_> = parsed().filter_map(|(step, id)| Some((step, id, change(id)?))).collect();

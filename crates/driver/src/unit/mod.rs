@@ -7,8 +7,11 @@
 mod checkpoint;
 mod explain;
 mod hoist;
+mod influence;
 mod parse;
+mod patch;
 mod plan;
+mod route;
 mod segment;
 mod steps;
 mod stops;
@@ -23,6 +26,7 @@ pub use workers::Workers;
 use crate::cache::{Clock, Store, Surveyed};
 use crate::{Progress, Sources};
 use camino::Utf8Path;
+use influence::Outlines;
 use mirrorc_scan::DirectiveKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -37,6 +41,7 @@ pub struct Context<'a> {
     progress: Progress<'a>,
     /// Every macro that a header of the project defines or undefines.
     macros: FxHashSet<&'a [u8]>,
+    outlines: Outlines,
     surveys: Mutex<FxHashMap<String, Arc<Surveyed>>>,
 }
 
@@ -64,6 +69,7 @@ impl<'a> Context<'a> {
             clock,
             progress,
             macros: macros.collect(),
+            outlines: Outlines::new(sources, store),
             surveys: Mutex::default(),
         }
     }

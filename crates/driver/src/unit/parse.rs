@@ -2,21 +2,22 @@
 
 use super::checkpoint::Checkpoint;
 use super::hoist::{Candidates, candidates};
-use super::{Context, Unit, explain, segment::Segment, steps::Steps, stops::Stops, verify};
-use crate::cache::{Key, Status};
+use super::{
+    Context, Unit, explain, patch::Patch, route::Route, segment::Segment, steps::Steps, verify,
+};
+use crate::cache::{Status, Store};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Result, counted};
-use mirrorc_parse::Worker;
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::ops::Range;
 use tracing::info_span;
 
 pub struct UnitResult {
-    pub segments: Vec<Arc<Segment>>,
+    pub segment: Segment,
     /// One for each marked header that was parsed.
     pub reasons: Vec<String>,
-    pub(super) setup: Key,
-    pub(super) keys: Vec<Key>,
+    is_new: bool,
+    pub(super) steps: Steps,
 }
 
 /// A unit on its way to a result.
@@ -28,7 +29,7 @@ struct Task<'a> {
     steps: Steps,
     /// What has spoilt a cached result or checkpoint, if not one of the project's headers.
     outdated: Option<Utf8PathBuf>,
-    cached: Option<Vec<Arc<Segment>>>,
+    cached: Option<Segment>,
 }
 
 pub fn parse_all<'a>(units: &'a [Unit<'a>], context: &'a Context<'a>) -> Result<Vec<UnitResult>> {
@@ -68,142 +69,80 @@ impl<'a> Task<'a> {
 
     fn look_up(&mut self) {
         if self.unit.roots.is_empty() {
-            self.cached = Some(Vec::new());
+            self.cached = Some(Segment::default());
             return;
         }
         while let Some(verdict) = verify::remembered(&self.steps, &self.candidates, self.context) {
             self.hold_back(verdict);
         }
-        let kept: Option<Vec<Arc<Segment>>> =
+        let kept: Option<Segment> =
             self.context.store.and_then(|store| store.get(self.steps.result_key()));
-        self.cached = kept.filter(|segments| {
-            self.outdated =
-                segments.iter().find_map(|segment| segment.outdated(Status::Touched, self.context));
+        self.cached = kept.filter(|segment| {
+            self.outdated = segment.outdated(Status::Touched, self.context);
             self.outdated.is_none()
         });
     }
 
     fn finish(mut self, has_spare_core: bool) -> Result<UnitResult> {
         loop {
-            let (segments, start) = match self.cached.take() {
-                Some(segments) => (segments, self.steps.len()),
+            let (segment, parsed) = match self.cached.take() {
+                Some(segment) => (segment, 0..0),
                 None => self.parse(has_spare_core)?,
             };
-            let verdict = segments
-                .first()
-                .map(|first| verify::verdict(first, &self.steps, &self.candidates, self.context));
+            let Self { unit, steps, candidates, context, .. } = &self;
+            let verdict = (!unit.roots.is_empty())
+                .then(|| verify::verdict(&segment, steps, candidates, context));
             if let Some(verdict) = verdict.filter(|verdict| !verdict.is_empty()) {
                 self.hold_back(verdict);
                 self.look_up();
                 continue;
             }
-            let is_new =
-                start < self.steps.len() && !segments.iter().any(|segment| segment.is_racing());
-            if let Some(store) = self.context.store.filter(|_| is_new) {
-                info_span!("store result")
-                    .in_scope(|| store.put(self.steps.result_key(), &segments));
-            }
-            let reasons = explain::reasons(
-                self.unit,
-                &self.steps,
-                start,
-                self.outdated.as_deref(),
-                self.context,
-            );
-            return Ok(UnitResult {
-                segments,
-                reasons,
-                setup: self.steps.setup,
-                keys: self.steps.keys,
-            });
+            let is_new = !parsed.is_empty() && !segment.is_racing();
+            let reasons = explain::reasons(unit, steps, parsed, self.outdated.as_deref(), context);
+            return Ok(UnitResult { segment, reasons, is_new, steps: self.steps });
         }
     }
 
-    /// Also gives the first step that had to be parsed.
-    fn parse(&mut self, has_spare_core: bool) -> Result<(Vec<Arc<Segment>>, usize)> {
-        let mut from = Checkpoint::best(&self.steps, self.context, &mut self.outdated);
-        let (start, total) = (from.end(), self.steps.len());
-        let external = if start == 0 { " and the external headers" } else { "" };
-        (self.context.progress)(&format!(
-            "parsing {}{external}",
-            counted(total - start.max(1), "marked header")
-        ));
-
-        let stops = self.context.store.map(|_| Stops::new(&from, &self.steps, self.context));
-        let tail = match stops.filter(|stops| stops.needed.is_some() || !stops.spare.is_empty()) {
-            None => self.tail(&from),
-            Some(stops) if has_spare_core => self.tail_beside_checkpoints(&from, stops),
-            Some(stops) => self.tail_after_checkpoint(&mut from, stops),
-        };
-        // A precompiled header that is damaged, or that another run has just removed, shows as a
-        // crash or as an error that lies nowhere.
-        let is_suspect = |tail: &Segment| {
-            tail.findings.declarations.errors.iter().any(|error| error.span.is_none())
-        };
-        let tail = match (tail, self.context.store) {
-            (Ok(tail), _) if from.links.is_empty() || !is_suspect(&tail) => tail,
-            (Err(error), _) if from.links.is_empty() => return Err(error),
-            (tail, store) => {
-                let fresh = self.tail(&Checkpoint::default())?;
-                if let Some(store) = store.filter(|_| tail.is_err() || !is_suspect(&fresh)) {
-                    from.discard(store);
+    /// Also gives the steps that had to be parsed.
+    fn parse(&mut self, has_spare_core: bool) -> Result<(Segment, Range<usize>)> {
+        let Self { steps, context, outdated, .. } = self;
+        let mut route = Route::new(steps, Patch::new(steps, context), context, outdated);
+        // The checkpoint that a whole parse is about to put in doubt.
+        let mut doubted: Option<Checkpoint> = None;
+        loop {
+            let (range, from) = (route.range(), route.from.clone());
+            let external = if range.start == 0 { " and the external headers" } else { "" };
+            let count = counted(range.end - range.start.max(1), "marked header");
+            (context.progress)(&format!("parsing {count}{external}"));
+            // A precompiled header that is damaged, or that another run has just removed, shows as
+            // a crash or as an error that lies nowhere.
+            let is_suspect = |segment: &Segment| {
+                segment.findings.declarations.errors.iter().any(|error| error.span.is_none())
+            };
+            route = match route.parse(has_spare_core) {
+                Ok(Some(segment)) if from.links.is_empty() || !is_suspect(&segment) => {
+                    if let Some((doubted, store)) =
+                        doubted.zip(context.store).filter(|_| !is_suspect(&segment))
+                    {
+                        doubted.discard(store);
+                    }
+                    return Ok((segment, range));
                 }
-                return Ok((vec![Arc::new(fresh)], 0));
-            }
-        };
-        let earlier = from.links.into_iter().map(|link| link.segment);
-        Ok((earlier.chain([Arc::new(tail)]).collect(), start))
-    }
-
-    /// Parses from a checkpoint to the end.
-    fn tail(&self, from: &Checkpoint) -> Result<Segment> {
-        self.tail_on(self.context.workers.take(self.context.sources)?, from)
-    }
-
-    fn tail_on(&self, mut worker: Worker, from: &Checkpoint) -> Result<Segment> {
-        let Self { steps, context, .. } = self;
-        let job = from.job(steps.len(), steps, context.store);
-        let parsed = info_span!("parse", from = from.end(), to = steps.len())
-            .in_scope(|| worker.parse(&job));
-        context.workers.retire(worker);
-        Ok(steps.segment(parsed?, from.end(), context))
-    }
-
-    /// With one core, the checkpoint that is needed is a stage on the way.
-    fn tail_after_checkpoint(&self, from: &mut Checkpoint, mut stops: Stops) -> Result<Segment> {
-        let Self { steps, context, .. } = self;
-        let mut worker = context.workers.take(context.sources)?;
-        match stops.needed.map(|end| stops.base.extend(end, &mut worker, steps, context)) {
-            Some(Ok(true)) => *from = stops.base,
-            Some(Err(_)) => return self.tail(from),
-            Some(Ok(false)) | None => {}
+                Ok(None) => Route::new(steps, None, context, outdated),
+                Err(error) if from.links.is_empty() => return Err(error),
+                Ok(Some(_)) | Err(_) => {
+                    doubted = Some(from);
+                    Route::whole(steps, context)
+                }
+            };
         }
-        self.tail_on(worker, from)
     }
+}
 
-    /// Saving takes time, so a second worker makes the checkpoints while the first goes straight on.
-    fn tail_beside_checkpoints(&self, from: &Checkpoint, mut stops: Stops) -> Result<Segment> {
-        let Self { steps, context, .. } = self;
-        // The worker that is ready goes to the longer job, which on a first run is the checkpoint.
-        let early = from.links.is_empty().then(|| context.workers.take(context.sources));
-        let (has_needed, needed) = std::sync::mpsc::channel();
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                let worker = early.unwrap_or_else(|| context.workers.take_second(context.sources));
-                let Ok(mut worker) = worker else { return };
-                let stopper = worker.stopper();
-                let mut extend =
-                    |end| stops.base.extend(end, &mut worker, steps, context).unwrap_or(false);
-                let goes_on = stops.needed.is_none_or(&mut extend);
-                _ = has_needed.send(stopper);
-                _ = goes_on && stops.spare.into_iter().all(extend);
-                context.workers.retire(worker);
-            });
-            let tail = self.tail(from);
-            if let Ok(stopper) = info_span!("wait for checkpoint").in_scope(|| needed.recv()) {
-                stopper.stop();
-            }
-            tail
-        })
+impl UnitResult {
+    pub fn store(&self, store: &Store) {
+        if self.is_new {
+            store.put(self.steps.result_key(), &self.segment);
+        }
     }
 }

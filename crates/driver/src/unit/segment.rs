@@ -5,17 +5,17 @@ use crate::cache::{Footprint, Status};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_model::parsed::Effect;
 use mirrorc_parse::{Entered, Findings, Parsed, VIRTUAL_ROOT};
-use mirrorc_scan::{Digest, DirectiveKind, Header};
+use mirrorc_scan::{Digest, DirectiveKind, Header, HeaderId};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tracing::info_span;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Segment {
     pub findings: Findings,
     /// The project's headers that were entered. The scan misses those that a macro names.
-    headers: Vec<(Utf8PathBuf, Supplied)>,
+    headers: Vec<Supplied>,
     /// If the segment holds step 0, the first is that step's alone.
     pub footprints: Vec<Arc<Footprint>>,
     /// A `#pragma push_macro` still waits for its `pop_macro`, which a precompiled header forgets.
@@ -23,17 +23,36 @@ pub struct Segment {
 }
 
 /// Stands for the text that clang was given for a header.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Supplied {
+    path: Utf8PathBuf,
+    step: usize,
     digest: Digest,
-    /// Where includes were blanked. Which names are generated depends on the rest of the project.
+    frame: Option<Digest>,
+    /// Which of its includes were blanked. That depends on the rest of the project.
     blanked: Vec<usize>,
 }
 
 impl Supplied {
-    fn new(header: &Header, context: &Context) -> Self {
-        let generated = header.scan.includes().filter(|(_, it)| context.sources.is_generated(it));
-        Self { digest: header.digest, blanked: generated.map(|(range, _)| range.start).collect() }
+    fn new(id: HeaderId, step: usize, context: &Context) -> Self {
+        let header = &context.sources.headers[id];
+        let includes = header.scan.includes().enumerate();
+        let generated = includes.filter(|(_, (_, include))| context.sources.is_generated(include));
+        Self {
+            path: header.path.clone(),
+            step,
+            digest: header.digest,
+            frame: context.outlines.frame(id),
+            blanked: generated.map(|(index, _)| index).collect(),
+        }
+    }
+
+    fn all(entered: &[Entered], context: &Context) -> Vec<Self> {
+        let headers = &context.sources.headers;
+        entered
+            .iter()
+            .filter_map(|file| Some(Self::new(headers.find(&file.path)?, file.step, context)))
+            .collect()
     }
 }
 
@@ -57,10 +76,8 @@ impl Segment {
         let own =
             findings.entered.iter().filter_map(|file| Some(&headers[headers.find(&file.path)?]));
         Self {
-            holds_pushed_macros: own.clone().map(pushed_macros).sum::<isize>() > 0,
-            headers: own
-                .map(|header| (header.path.clone(), Supplied::new(header, context)))
-                .collect(),
+            holds_pushed_macros: own.map(pushed_macros).sum::<isize>() > 0,
+            headers: Supplied::all(&findings.entered, context),
             footprints: front.into_iter().chain(late).collect(),
             findings,
         }
@@ -68,9 +85,7 @@ impl Segment {
 
     /// Only what step 0 of it depends on.
     pub fn front(&self) -> Self {
-        let early = self.findings.entered.iter().take_while(|file| file.step == 0);
-        let is_early = |path: &Utf8PathBuf| early.clone().any(|file| file.path == *path);
-        let headers = self.headers.iter().take_while(|(path, _)| is_early(path)).cloned().collect();
+        let headers = self.headers.iter().take_while(|header| header.step == 0).cloned().collect();
         let footprints = self.footprints.iter().take(1).cloned().collect();
         Self { findings: Findings::default(), headers, footprints, holds_pushed_macros: false }
     }
@@ -85,15 +100,49 @@ impl Segment {
             && self.findings.declarations.errors.iter().all(|error| error.effect != Effect::Unknown)
     }
 
-    /// A path that has changed by more than `allowed`.
-    pub fn outdated(&self, allowed: Status, context: &Context) -> Option<Utf8PathBuf> {
-        let headers = &context.sources.headers;
-        let edited = self.headers.iter().find(|(path, then)| {
-            headers.find(path).is_none_or(|id| Supplied::new(&headers[id], context) != *then)
-        });
-        if let Some((path, _)) = edited {
-            return Some(path.clone());
+    /// Adds the steps that follow those it has.
+    pub fn append(&mut self, later: Self) {
+        self.findings.append(later.findings);
+        self.headers.extend(later.headers);
+        self.footprints.extend(later.footprints);
+        self.holds_pushed_macros = later.holds_pushed_macros;
+    }
+
+    /// Its findings have been brought up to date with the headers.
+    pub fn renew_headers(&mut self, context: &Context) {
+        self.headers = Supplied::all(&self.findings.entered, context);
+    }
+
+    /// The headers before the step `end` that have been edited within their frames. An error is
+    /// one that has changed in another way.
+    pub fn edited(&self, end: usize, context: &Context) -> Result<Vec<HeaderId>, Utf8PathBuf> {
+        let mut edited = Vec::new();
+        for then in self.headers.iter().take_while(|header| header.step < end) {
+            let id = context.sources.headers.find(&then.path).ok_or_else(|| then.path.clone())?;
+            let now = Supplied::new(id, then.step, context);
+            let is_edited = now.digest != then.digest;
+            if (now.frame, &now.blanked) != (then.frame, &then.blanked)
+                || (is_edited && then.step == 0)
+            {
+                return Err(now.path);
+            }
+            edited.extend(is_edited.then_some(id));
         }
+        Ok(edited)
+    }
+
+    /// A path that has changed, if it is not the project's then by more than `allowed`.
+    pub fn outdated(&self, allowed: Status, context: &Context) -> Option<Utf8PathBuf> {
+        match self.edited(usize::MAX, context).as_deref() {
+            Ok([]) => self.outside_change(allowed, context),
+            Ok([first, ..]) => Some(context.sources.headers[*first].path.clone()),
+            Err(path) => Some(path.clone()),
+        }
+    }
+
+    /// A file or folder outside the project's headers that has changed by more than `allowed`.
+    pub fn outside_change(&self, allowed: Status, context: &Context) -> Option<Utf8PathBuf> {
+        let headers = &context.sources.headers;
         self.footprints.iter().find_map(|footprint| {
             // A file that has joined a module is read with its markers now.
             let joined = footprint.files.iter().find(|file| headers.find(&file.path).is_some());

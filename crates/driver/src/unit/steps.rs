@@ -24,6 +24,8 @@ pub struct Steps {
     pub setup: Key,
     /// Each stands for the steps up to its own, and for the text of the headers that they reach.
     pub keys: Vec<Key>,
+    /// The same, but for the frames of those headers. Checkpoints are kept under these.
+    pub frames: Vec<Key>,
 }
 
 impl Steps {
@@ -74,8 +76,16 @@ impl Steps {
             *key = Key::of(&(*key, text, contents));
             Some(*key)
         });
+        let keys: Vec<_> = keys.collect();
+        let later = texts.iter().zip(&reached).skip(1).scan(keys[0], |key, (text, reached)| {
+            let frames: Vec<_> =
+                reached.iter().map(|&id| (&headers[id].path, context.outlines.frame(id))).collect();
+            *key = Key::of(&("frames", *key, text, frames));
+            Some(*key)
+        });
         Self {
-            keys: keys.collect(),
+            frames: [keys[0]].into_iter().chain(later).collect(),
+            keys,
             arguments,
             texts,
             hoisted,
@@ -96,8 +106,13 @@ impl Steps {
             return Segment::new(parsed, None, None, context);
         }
         let segment = Segment::new(parsed, Some(&self.named), self.front.get().cloned(), context);
-        _ = segment.footprints.first().map(|front| self.front.set(front.clone()));
+        self.know_front(&segment.footprints);
         segment
+    }
+
+    /// `footprints` are those of a segment that holds step 0.
+    pub fn know_front(&self, footprints: &[Arc<Footprint>]) {
+        _ = footprints.first().map(|front| self.front.set(front.clone()));
     }
 
     /// The key under which all the unit's findings are kept.

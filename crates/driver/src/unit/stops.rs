@@ -1,6 +1,7 @@
 //! Chooses where a run makes checkpoints. No result depends on the choice.
 
 use super::{Context, checkpoint::Checkpoint, steps::Steps};
+use std::ops::Range;
 
 /// Clang merges the name tables of more than four precompiled headers, which slows the parse, and
 /// libclang 19 crashes on a chain in which it has saved such a table.
@@ -10,18 +11,24 @@ const LONGEST_CHAIN: usize = 4;
 pub struct Stops {
     /// What the first of them is built on.
     pub base: Checkpoint,
-    /// A run waits for this one: the front of the unit, or all that precedes an edit.
-    pub needed: Option<usize>,
-    /// These are made only while another core is busy with the parse anyway.
-    pub spare: Vec<usize>,
+    /// A run waits for these.
+    pub needed: Vec<usize>,
+    /// This one is made only while another core is busy with the parse anyway.
+    pub spare: Option<usize>,
 }
 
 impl Stops {
-    /// `from` is the checkpoint that the parse starts from.
-    pub fn new(from: &Checkpoint, steps: &Steps, context: &Context) -> Self {
+    /// The parse goes from the checkpoint `from` to the end of `dirty`, which starts at an edit.
+    pub fn new(
+        from: &Checkpoint,
+        dirty: Range<usize>,
+        usable: &dyn Fn(&Checkpoint) -> bool,
+        steps: &Steps,
+        context: &Context,
+    ) -> Self {
         let mut base = from.clone();
         if from.links.is_empty() {
-            return Self { base, needed: Some(1), spare: Vec::new() };
+            return Self { base, needed: vec![1], spare: None };
         }
         // Bytes of the project's headers stand for the work before each step.
         let size = |&id: &usize| context.sources.headers[id].text.len();
@@ -31,28 +38,33 @@ impl Stops {
         }
         let total = before[steps.len()];
         let work = |from: usize, to: usize| before[to].saturating_sub(before[from]);
+        // A chain that is full makes its last link again, which only a long way pays for.
+        let least = total / if from.links.len() == LONGEST_CHAIN { 10 } else { 25 };
+        let is_worth_it = |stop: usize| stop < dirty.end && work(from.end(), stop) > least;
 
-        let edited = context.history.first_change(steps);
-        let needed = edited.filter(|&edited| work(from.end(), edited) > total / 50);
-        if let (Some(_), [.., below, last]) = (needed, &from.links[..]) {
-            // Links are few, so a short one is made again as a part of the next.
-            if from.links.len() == LONGEST_CHAIN || work(below.end, last.end) < total / 10 {
-                base.links.pop();
-            }
+        // The first steps bring in the headers that all others use. A checkpoint after them serves
+        // most edits, and one before this edit serves the next of the same header.
+        let anchor = before.partition_point(|&done| done < total / 2).min(steps.len());
+        let mut needed: Vec<_> =
+            [anchor, dirty.start].into_iter().filter(|&stop| is_worth_it(stop)).collect();
+        needed.sort_unstable();
+        needed.dedup();
+        // Links are few, so the last is made again as a part of the next where it is in the way.
+        let room = |base: &Checkpoint| {
+            LONGEST_CHAIN.saturating_sub(base.links.len() + usize::from(base.end() < anchor))
+        };
+        while needed.len() > room(&base) && base.links.len() > 1 {
+            base.links.pop();
+        }
+        if base.links.len() < from.links.len() && !usable(&base) {
+            return Self { base: from.clone(), needed: Vec::new(), spare: None };
         }
 
-        // Saving makes the second worker the slower, so it aims at a third of what is left. The last
-        // link is kept for an edit.
-        let mut spare = Vec::new();
-        let mut last = needed.unwrap_or(from.end());
-        for step in last + 1..steps.len() {
-            let links = base.links.len() + needed.iter().len() + spare.len();
-            let stride = (work(last, steps.len()) / 3).max(total / 10);
-            if links + 1 < LONGEST_CHAIN && work(last, step) > stride {
-                spare.push(step);
-                last = step;
-            }
-        }
-        Self { base, needed, spare }
+        // Saving makes the second worker the slower, so it aims at a third of what is left.
+        let last = needed.last().copied().unwrap_or(from.end());
+        let stride = (work(last, steps.len()) / 3).max(total / 10);
+        let has_room = base.links.len() + needed.len() + 1 < LONGEST_CHAIN;
+        let spare = (last..dirty.end).find(|&step| work(last, step) > stride);
+        Self { base, needed, spare: spare.filter(|_| has_room && dirty.end == steps.len()) }
     }
 }

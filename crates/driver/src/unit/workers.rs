@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Workers {
     pub library: Library,
-    /// Started ahead, so that they load libclang while the headers are read.
+    /// Started ahead, so that they load libclang while the parse is planned.
     ready: Mutex<Vec<Worker>>,
     /// Stopped, and waited for only when this is dropped.
     retired: Mutex<Vec<Worker>>,

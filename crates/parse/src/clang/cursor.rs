@@ -168,6 +168,10 @@ impl<'u> Cursor<'u> {
         Self::valid(call!(clang_getCursorDefinition(self.0)))
     }
 
+    pub fn first_declaration(self) -> Self {
+        Self::new(call!(clang_getCanonicalCursor(self.0)))
+    }
+
     pub fn referenced(self) -> Option<Self> {
         Self::valid(call!(clang_getCursorReferenced(self.0)))
     }

@@ -2,7 +2,7 @@
 
 use super::{MainFile, source::Source};
 use crate::clang::{Cursor, File, Place, Unit};
-use crate::protocol::{Context, Entered, Supplied};
+use crate::{Context, Entered, Supplied};
 use camino::{Utf8Path, Utf8PathBuf};
 use clang_sys::{CXCursor_EnumConstantDecl, CXCursor_VarDecl};
 use mirrorc_diagnostics::Span;

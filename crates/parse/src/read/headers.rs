@@ -20,8 +20,10 @@ struct Walk<'s, 'u> {
 }
 
 impl<'u> Reader<'u> {
-    pub fn read_headers(&mut self) {
-        for step in self.entered.clone().chunk_by(|a, b| a.step == b.step) {
+    pub fn read_headers(&mut self, first_step: usize) {
+        let entered: Vec<_> =
+            self.entered.iter().filter(|file| file.step >= first_step).cloned().collect();
+        for step in entered.chunk_by(|a, b| a.step == b.step) {
             self.reach.begin_step(step[0].step);
             for entered in step {
                 let file = self.files.unit.file(entered.path.as_str()).map(|f| self.files.get(f));
@@ -122,6 +124,10 @@ impl<'u> Reader<'u> {
             span: self.files.span(place),
             reflected,
             is_template,
+            is_declared_outside: cursor
+                .first_declaration()
+                .place()
+                .is_some_and(|first| self.files.get(first.file).supplied.is_none()),
             body,
             body_offset: open.map(|brace| brace + 1),
             member_markers: Vec::new(),

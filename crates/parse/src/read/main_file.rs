@@ -3,6 +3,8 @@
 use super::Want;
 use crate::VIRTUAL_ROOT;
 
+pub const COUNTER: &str = "mirrorc_counter_";
+
 pub struct MainFile {
     pub path: String,
     pub text: String,
@@ -13,9 +15,23 @@ pub struct MainFile {
     probe_starts: Vec<usize>,
 }
 
+/// What follows the steps.
+pub enum Ending<'a> {
+    /// An enumerator that tells later steps where `__COUNTER__` stands.
+    Counter,
+    Probes(&'a [Want]),
+}
+
 impl MainFile {
-    pub fn new(first_step: usize, steps: &[String], wanted: &[Want]) -> Self {
-        let mut text = String::new();
+    pub fn new(first_step: usize, counter: usize, steps: &[String], ending: Ending) -> Self {
+        // `__COUNTER__` starts again after a precompiled header that clang does not validate.
+        let mut text = "#if __COUNTER__\n#endif\n".repeat(counter);
+        let (wanted, last) = match ending {
+            Ending::Counter => {
+                (&[][..], format!("enum {{ {COUNTER}{first_step} = __COUNTER__ }};"))
+            }
+            Ending::Probes(wanted) => (wanted, String::new()),
+        };
         let mut add = |part: &str| {
             text += part;
             text.len() - part.len()
@@ -24,7 +40,7 @@ impl MainFile {
         let probes = wanted.iter().enumerate().map(|(index, want)| want.probe(first_step, index));
         let probe_starts = probes.chain([String::new()]).map(|probe| add(&probe)).collect();
         // Errors about the end of the file need a place that is in no probe.
-        text += "\n\n";
+        text += &format!("{last}\n\n");
         // Each link of a chain of precompiled headers needs a name of its own.
         let path = format!("{VIRTUAL_ROOT}/unit-{first_step}.cpp");
         Self { path, text, first_step, step_starts, probe_starts }
@@ -33,7 +49,7 @@ impl MainFile {
     /// The step at an offset, and the offset within that step.
     pub fn step_at(&self, offset: usize) -> (usize, usize) {
         let index = self.step_starts.partition_point(|&start| start <= offset).saturating_sub(1);
-        (self.first_step + index, offset - self.step_starts[index])
+        (self.first_step + index, offset.saturating_sub(self.step_starts[index]))
     }
 
     pub fn probes(&self) -> usize {

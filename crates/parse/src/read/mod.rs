@@ -18,11 +18,11 @@ mod structure;
 mod uses;
 mod wanted;
 
-pub use main_file::MainFile;
+pub use main_file::{Ending, MainFile};
 pub use wanted::Want;
 
 use crate::clang::{Cursor, Type, Unit};
-use crate::protocol::{Context, Entered, Findings, Supplied};
+use crate::{Context, Entered, Findings, Supplied};
 use files::Files;
 use mirrorc_model::parsed::{Declarations, RecordKey};
 use reach::Reach;
@@ -85,11 +85,15 @@ impl<'u> Reader<'u> {
     }
 
     pub fn finish(mut self) -> Findings {
+        let last = self.top_level.get(&self.main.path).and_then(|cursors| cursors.last());
+        let counter = last.and_then(|last| last.children().pop());
+        let counter = counter.filter(|counter| counter.name().starts_with(main_file::COUNTER));
         self.found.shapes = self.shapes.into_table();
         Findings {
             declarations: self.found,
             entered: self.entered,
             wanted: self.wanted.into_list(),
+            counter: counter.map_or(0, |counter| counter.enumerator_value(true) as usize),
         }
     }
 }

@@ -17,7 +17,9 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Want {
-    key: RecordKey,
+    pub(crate) key: RecordKey,
+    /// The first that wants it, or `usize::MAX` if only another want does.
+    pub(crate) step: usize,
     /// How many instances lie between it and something that is not one.
     depth: usize,
     /// By name. The empty one stands for the constructors.
@@ -112,7 +114,9 @@ impl<'u> Reader<'u> {
         let key = self.key(ty, selection);
         if depth <= MAX_INSTANCE_DEPTH {
             let (methods, bases) = Default::default();
-            self.wanted.add(Want { key: key.clone(), depth, methods, bases }).ty = Some(ty);
+            self.wanted
+                .add(Want { key: key.clone(), step: self.reach.step(), depth, methods, bases })
+                .ty = Some(ty);
         }
         key
     }

@@ -1,0 +1,175 @@
+//! Brings the last run's findings up to date by parsing only the steps that can tell an edit.
+//!
+//! The same argument lets a checkpoint outlive an edit before its end: it serves any steps that
+//! cannot tell the old text in it from the new.
+
+use super::checkpoint::Checkpoint;
+use super::influence::Influence;
+use super::segment::{Segment, is_external};
+use super::{Context, steps::Steps};
+use crate::cache::Status;
+use mirrorc_model::parsed::{ClangError, Effect};
+use mirrorc_parse::{Findings, Parsed};
+use mirrorc_scan::HeaderId;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use tracing::info_span;
+
+pub struct Patch {
+    last: Segment,
+    /// The step in which the last run entered each header, where the unit is the same that far.
+    steps_of: FxHashMap<HeaderId, usize>,
+    /// Every header of the unit.
+    within: Vec<HeaderId>,
+    /// The steps to parse again. They end at `usize::MAX` if the unit ends with them.
+    pub dirty: Range<usize>,
+}
+
+impl Patch {
+    pub fn new(steps: &Steps, context: &Context) -> Option<Self> {
+        let _span = info_span!("plan patch").entered();
+        let (key, alike) = context.history.last_result(steps)?;
+        let last: Segment = context.store?.get(key)?;
+        if !last.is_self_contained() || last.outside_change(Status::Touched, context).is_some() {
+            return None;
+        }
+        let entered = last.findings.entered.iter().take_while(|file| file.step < alike);
+        let steps_of =
+            entered.filter_map(|file| Some((context.sources.headers.find(&file.path)?, file.step)));
+        let edited = last.edited(alike, context).ok()?;
+        let within = steps.reached.concat();
+        let mut patch =
+            Self { steps_of: steps_of.collect(), within, last, dirty: alike..usize::MAX };
+        // The scan misses a header that a macro names, and so could not follow an edit through it.
+        let scanned: rustc_hash::FxHashSet<_> = patch.within.iter().collect();
+        if !patch.steps_of.keys().all(|id| scanned.contains(id)) {
+            return None;
+        }
+
+        patch.dirty.start = edited.iter().map(|id| patch.steps_of[id]).fold(alike, usize::min);
+        if let Some(influence) = patch.influence(&edited, context).filter(|_| alike == steps.len())
+        {
+            let reached = influence.headers.iter().filter_map(|id| patch.steps_of.get(id)).copied();
+            // An error that points into an edited header must point to its new place.
+            let is_edited = |span: &mirrorc_diagnostics::Span| {
+                edited.iter().any(|&id| context.sources.headers[id].path == span.file)
+            };
+            let errors = patch.last.findings.declarations.errors.iter();
+            let moved = errors.filter(|error| {
+                error.notes.iter().flat_map(|note| &note.span).chain(&error.span).any(is_edited)
+            });
+            let externals = patch
+                .last
+                .findings
+                .entered
+                .iter()
+                .filter(|file| file.step > 0 && is_external(file, context));
+            let end = reached
+                .chain(moved.map(|error| error.step))
+                .chain(externals.map(|file| file.step))
+                .max()?
+                + 1;
+            if end < steps.len()
+                && !patch.last.findings.wanted().any(|spelling| influence.reaches(spelling))
+            {
+                patch.dirty.end = end;
+            }
+        }
+        (patch.dirty.start > 0 && patch.dirty.start < steps.len()).then_some(patch)
+    }
+
+    /// Other libraries' headers have no outline, but can mention only a class that they declare.
+    fn influence(&self, edited: &[HeaderId], context: &Context) -> Option<Influence> {
+        let influence = context.outlines.influence(edited, &self.within)?;
+        let mut classes =
+            self.last.findings.declarations.headers.iter().flat_map(|header| &header.classes);
+        (!classes.any(|class| class.is_declared_outside && influence.reaches(&class.qualified)))
+            .then_some(influence)
+    }
+
+    pub fn ends_unit(&self) -> bool {
+        self.dirty.end == usize::MAX
+    }
+
+    /// Whether the dirty steps can be parsed on a checkpoint that holds older texts of `stale`.
+    pub fn can_start_from(
+        &self,
+        checkpoint: &Checkpoint,
+        stale: &[HeaderId],
+        context: &Context,
+    ) -> bool {
+        let steps = checkpoint.end()..self.dirty.end;
+        let Findings { entered, declarations, .. } = &self.last.findings;
+        let has_externals =
+            entered.iter().any(|file| steps.contains(&file.step) && is_external(file, context));
+        let errors =
+            checkpoint.links.iter().flat_map(|link| &link.segment.findings.declarations.errors);
+        let earlier = declarations.errors.iter().filter(|error| error.step < steps.start);
+        // The reader finds a tainted declaration by its place, which an edit moves.
+        let is_stale = |error: &ClangError| {
+            let id = error.span.as_ref().and_then(|span| context.sources.headers.find(&span.file));
+            error.effect != Effect::None && id.is_some_and(|id| stale.contains(&id))
+        };
+        if has_externals || errors.clone().any(is_stale) || !are_alike(errors, earlier) {
+            return false;
+        }
+        self.influence(stale, context).is_some_and(|influence| {
+            let is_parsed =
+                |id| self.steps_of.get(id).map_or(self.ends_unit(), |step| steps.contains(step));
+            let mut wanted = self.last.findings.wanted().filter(|_| self.ends_unit());
+            !influence.headers.iter().any(is_parsed) && !wanted.any(|it| influence.reaches(it))
+        })
+    }
+
+    pub fn findings(&self) -> &Findings {
+        &self.last.findings
+    }
+
+    /// The findings of the whole unit, unless the parse from the step `start` has had an effect
+    /// that later steps may tell after all.
+    pub fn apply(
+        mut self,
+        start: usize,
+        mut parsed: Parsed,
+        steps: &Steps,
+        context: &Context,
+    ) -> Option<Segment> {
+        let (new, old) = (&parsed.findings, &self.last.findings);
+        let range = start..self.dirty.end;
+        if self.ends_unit() {
+            if new.entered.iter().any(|file| is_external(file, context)) {
+                return None;
+            }
+            self.last.findings.splice(self.dirty, parsed.findings);
+            parsed.findings = self.last.findings;
+            steps.know_front(&self.last.footprints);
+            return Some(steps.segment(parsed, 0, context));
+        }
+        let errors = old.declarations.errors.iter().filter(|error| range.contains(&error.step));
+        let is_contained = are_alike(new.declarations.errors.iter(), errors)
+            && new.entered.iter().eq(old.entered.iter().filter(|file| range.contains(&file.step)))
+            && new.wants_the_same(old, range.end);
+        is_contained.then(|| {
+            self.last.findings.splice(self.dirty, parsed.findings);
+            self.last.renew_headers(context);
+            self.last
+        })
+    }
+}
+
+/// The same errors, though perhaps in other places of their files.
+fn are_alike<'e>(
+    a: impl Iterator<Item = &'e ClangError>,
+    b: impl Iterator<Item = &'e ClangError>,
+) -> bool {
+    let essence = |error: &'e ClangError| {
+        let file = error.span.as_ref().map(|span| &span.file);
+        (error.step, file, &error.message, std::mem::discriminant(&error.effect))
+    };
+    let sorted = |errors: &mut dyn Iterator<Item = &'e ClangError>| {
+        let mut errors: Vec<_> = errors.map(essence).collect();
+        errors.sort_by_key(|&(step, file, message, _)| (step, file, message));
+        errors
+    };
+    sorted(&mut { a }) == sorted(&mut { b })
+}

@@ -1,0 +1,132 @@
+//! One parse of a unit, from the best checkpoint, and the checkpoints that are made on the way.
+
+use super::checkpoint::Checkpoint;
+use super::{Context, patch::Patch, segment::Segment, steps::Steps, stops::Stops};
+use camino::Utf8PathBuf;
+use mirrorc_diagnostics::Result;
+use mirrorc_parse::Worker;
+use std::ops::Range;
+use tracing::info_span;
+
+pub struct Route<'a> {
+    steps: &'a Steps,
+    context: &'a Context<'a>,
+    pub from: Checkpoint,
+    /// Without one, the checkpoint holds today's text and the parse goes on to the end.
+    patch: Option<Patch>,
+    stops: Option<Stops>,
+}
+
+impl<'a> Route<'a> {
+    /// Straight through, with no checkpoint.
+    pub fn whole(steps: &'a Steps, context: &'a Context<'a>) -> Self {
+        Self { steps, context, from: Checkpoint::default(), patch: None, stops: None }
+    }
+
+    /// `outdated` learns what has spoilt a checkpoint.
+    pub fn new(
+        steps: &'a Steps,
+        patch: Option<Patch>,
+        context: &'a Context<'a>,
+        outdated: &mut Option<Utf8PathBuf>,
+    ) -> Self {
+        let usable = |checkpoint: &Checkpoint| {
+            let stale = checkpoint.stale(context);
+            stale.is_empty()
+                || patch
+                    .as_ref()
+                    .is_some_and(|patch| patch.can_start_from(checkpoint, &stale, context))
+        };
+        let limit = patch.as_ref().map_or(steps.len(), |patch| patch.dirty.start);
+        let from = Checkpoint::best(steps, limit, &usable, context, outdated);
+        let dirty = match &patch {
+            Some(patch) => patch.dirty.start..patch.dirty.end.min(steps.len()),
+            None => context.history.first_change(steps).unwrap_or(0)..steps.len(),
+        };
+        let stops = context.store.map(|_| Stops::new(&from, dirty, &usable, steps, context));
+        let stops = stops.filter(|stops| !stops.needed.is_empty() || stops.spare.is_some());
+        let gains = |patch: &Patch| {
+            !from.links.is_empty() && (!patch.ends_unit() || !from.stale(context).is_empty())
+        };
+        Self { steps, context, patch: patch.filter(gains), from, stops }
+    }
+
+    /// The steps that it parses.
+    pub fn range(&self) -> Range<usize> {
+        self.from.end()
+            ..self.patch.as_ref().map_or(usize::MAX, |patch| patch.dirty.end).min(self.steps.len())
+    }
+
+    /// What the whole unit holds, unless the patch turns out not to be enough.
+    pub fn parse(mut self, has_spare_core: bool) -> Result<Option<Segment>> {
+        match self.stops.take() {
+            Some(stops) if has_spare_core => self.beside_checkpoints(stops),
+            Some(stops) => self.after_checkpoints(stops),
+            None => self.on_new_worker(),
+        }
+    }
+
+    fn on_new_worker(self) -> Result<Option<Segment>> {
+        let worker = self.context.workers.take(self.context.sources)?;
+        self.on(worker)
+    }
+
+    fn on(self, mut worker: Worker) -> Result<Option<Segment>> {
+        let Range { start, end } = self.range();
+        let Self { steps, context, from, patch, .. } = self;
+        let mut job = from.job(end, steps, context.store);
+        if let Some(patch) = &patch {
+            job.is_partial = !patch.ends_unit();
+            job.read_from = patch.dirty.start;
+            job.context.read_as(patch.findings(), job.read_from);
+        }
+        let parsed = info_span!("parse", from = start, to = end).in_scope(|| worker.parse(&job));
+        context.workers.retire(worker);
+        if let Some(patch) = patch {
+            return Ok(patch.apply(start, parsed?, steps, context));
+        }
+        let mut whole = from.segment();
+        whole.append(steps.segment(parsed?, start, context));
+        Ok(Some(whole))
+    }
+
+    /// With one core, the checkpoints before the edit are stages on the way.
+    fn after_checkpoints(mut self, mut stops: Stops) -> Result<Option<Segment>> {
+        let mut worker = self.context.workers.take(self.context.sources)?;
+        let limit = self.patch.as_ref().map_or(usize::MAX, |patch| patch.dirty.start);
+        for end in stops.needed.into_iter().filter(|&end| end <= limit) {
+            match stops.base.extend(end, &mut worker, self.steps, self.context) {
+                Ok(true) => self.from = stops.base.clone(),
+                Ok(false) => break,
+                Err(_) => return self.on_new_worker(),
+            }
+        }
+        self.on(worker)
+    }
+
+    /// Saving takes time, so a second worker makes the checkpoints while the first goes straight on.
+    fn beside_checkpoints(self, mut stops: Stops) -> Result<Option<Segment>> {
+        let Self { steps, context, .. } = self;
+        // The worker that is ready goes to the longer job, which is usually the one that saves.
+        let ready = (!stops.needed.is_empty()).then(|| context.workers.take(context.sources));
+        let (has_needed, needed) = std::sync::mpsc::channel();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let worker = ready.unwrap_or_else(|| context.workers.take_second(context.sources));
+                let Ok(mut worker) = worker else { return };
+                let stopper = worker.stopper();
+                let mut extend =
+                    |end| stops.base.extend(end, &mut worker, steps, context).unwrap_or(false);
+                let goes_on = stops.needed.into_iter().all(&mut extend);
+                _ = has_needed.send(stopper);
+                _ = goes_on && stops.spare.is_some_and(extend);
+                context.workers.retire(worker);
+            });
+            let whole = self.on_new_worker();
+            if let Ok(stopper) = info_span!("wait for checkpoint").in_scope(|| needed.recv()) {
+                stopper.stop();
+            }
+            whole
+        })
+    }
+}

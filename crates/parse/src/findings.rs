@@ -1,0 +1,132 @@
+//! What a parse finds, and how the findings of several parses join.
+
+use crate::read::Want;
+use camino::Utf8PathBuf;
+use mirrorc_model::parsed::{ClangError, Declarations, ParsedHeader, TypeForm};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// A file that the preprocessor entered for the first time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entered {
+    /// As it was supplied, or else as clang opened it.
+    pub path: Utf8PathBuf,
+    pub step: usize,
+    /// The offset, in the text of that step, of the include that led to it.
+    pub offset: usize,
+}
+
+/// What some consecutive steps hold.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub declarations: Declarations,
+    pub entered: Vec<Entered>,
+    /// Records that are read at the end of the unit, since what follows may complete them. Those
+    /// of earlier steps are among them.
+    pub(crate) wanted: Vec<Want>,
+    /// The next value of `__COUNTER__`, where they were saved.
+    pub(crate) counter: usize,
+}
+
+/// What later steps must know of earlier ones.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Context {
+    pub(crate) steps: Vec<(Utf8PathBuf, usize)>,
+    pub(crate) inactive: Vec<(Utf8PathBuf, Vec<Range<usize>>)>,
+    pub(crate) errors: Vec<ClangError>,
+    pub(crate) templates: Vec<String>,
+    pub(crate) wanted: Vec<Want>,
+    pub(crate) counter: usize,
+}
+
+impl Context {
+    /// Adds the steps that follow those it has.
+    pub fn extend(&mut self, findings: &Findings) {
+        let Declarations { headers, errors, .. } = &findings.declarations;
+        self.steps.extend(findings.entered.iter().map(|file| (file.path.clone(), file.step)));
+        self.inactive.extend(headers.iter().map(|h| (h.path.clone(), h.inactive.clone())));
+        self.errors.extend_from_slice(errors);
+        self.templates.extend(templates(headers.iter()));
+        self.wanted.clone_from(&findings.wanted);
+        self.counter = findings.counter;
+    }
+
+    /// Takes what has been read in the steps before `end` from findings that are newer than its own,
+    /// and may go further.
+    pub fn read_as(&mut self, findings: &Findings, end: usize) {
+        let earlier = findings.entered.iter().take_while(|file| file.step < end);
+        let earlier: FxHashSet<_> = earlier.map(|file| file.path.as_str()).collect();
+        let headers = findings.declarations.headers.iter();
+        self.templates =
+            templates(headers.filter(|header| earlier.contains(header.path.as_str()))).collect();
+        self.wanted = findings.wanted.iter().filter(|want| want.step < end).cloned().collect();
+    }
+}
+
+fn templates<'a>(headers: impl Iterator<Item = &'a ParsedHeader>) -> impl Iterator<Item = String> {
+    let types = headers.flat_map(|header| &header.types);
+    types
+        .filter(|marked| matches!(marked.form, TypeForm::Template))
+        .map(|marked| marked.qualified.clone())
+}
+
+impl Findings {
+    /// Adds the steps that follow those it has.
+    pub fn append(&mut self, later: Self) {
+        self.declarations.append(later.declarations);
+        self.entered.extend(later.entered);
+        self.wanted = later.wanted;
+    }
+
+    /// The C++ spellings of what is read at the end of the unit.
+    pub fn wanted(&self) -> impl Iterator<Item = &str> {
+        self.wanted.iter().map(|want| want.key.spelling.as_str())
+    }
+
+    /// Whether the steps before `end` want the same in both.
+    pub fn wants_the_same(&self, other: &Self, end: usize) -> bool {
+        let [own, others] = [self, other].map(|findings| {
+            let wanted = findings.wanted.iter().filter(|want| want.step < end);
+            wanted.map(|want| (&want.key, want.step)).collect::<FxHashSet<_>>()
+        });
+        own == others
+    }
+
+    /// Puts `new` in the place of `steps`, which end the unit if they end at `usize::MAX`.
+    pub fn splice(&mut self, steps: Range<usize>, mut new: Self) {
+        new.entered.retain(|file| steps.contains(&file.step));
+        new.declarations.errors.retain(|error| steps.contains(&error.step));
+        let Declarations { headers, records, shapes, errors } = &mut self.declarations;
+        let (kept, replaced): (Vec<_>, Vec<_>) =
+            self.entered.drain(..).partition(|file| !steps.contains(&file.step));
+        let replaced: FxHashSet<_> = replaced.iter().map(|file| file.path.as_str()).collect();
+        headers.retain(|header| !replaced.contains(header.path.as_str()));
+        errors.retain(|error| !steps.contains(&error.step));
+
+        // Steps share records and shapes, so an old one goes only when there is a new one.
+        let mut renewed: FxHashSet<_> =
+            new.declarations.records.iter().map(|record| &record.key).collect();
+        if steps.end == usize::MAX {
+            let types = headers.iter().flat_map(|header| &header.types).filter(|ty| !ty.is_alias);
+            let defined: FxHashSet<_> = types.map(|marked| marked.qualified.as_str()).collect();
+            renewed.extend(
+                self.wanted
+                    .iter()
+                    .map(|want| &want.key)
+                    .filter(|key| !defined.contains(&*key.spelling)),
+            );
+        }
+        records.retain(|record| !renewed.contains(&record.key));
+        let renewed: FxHashSet<_> =
+            new.declarations.shapes.iter().map(|(spelling, _)| spelling).collect();
+        shapes.retain(|(spelling, _)| !renewed.contains(spelling));
+
+        self.declarations.append(new.declarations);
+        self.entered = kept.into_iter().chain(new.entered).collect();
+        self.entered.sort_by_key(|file| file.step);
+        if steps.end == usize::MAX {
+            self.wanted = new.wanted;
+        }
+    }
+}

@@ -1,0 +1,408 @@
+//! What a header declares at namespace scope, and what each declaration mentions. It tells how far
+//! an edit can reach. Wherever the tokens leave a doubt, it errs towards further.
+
+use crate::{Digest, Lexer, Marker, Token, TokenKind, digest};
+use serde::{Deserialize, Serialize};
+
+/// The hash of an identifier.
+pub type Word = u32;
+
+pub fn word(text: &[u8]) -> Word {
+    text.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ Word::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Outline {
+    /// Stands for all that can bear on code which mentions none of the header's names: those names
+    /// themselves, its directives, its uses of macros, its friends and its operators.
+    pub frame: Digest,
+    pub declarations: Vec<Declaration>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Declaration {
+    pub role: Role,
+    pub names: Vec<String>,
+    /// Sorted.
+    pub words: Vec<Word>,
+    /// What is passed to macros, which may paste it into other names, each with its macro. A
+    /// parameter of the macro that is being defined is empty.
+    pub arguments: Vec<(Word, String)>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// Other code can use it only by one of its names.
+    Named,
+    /// The same, for a specialisation, with the words in its template arguments.
+    Specialises(Vec<Word>),
+    /// An assertion, or an operator, which only code that has its operands can use.
+    Inert,
+    Macro {
+        has_parameters: bool,
+        pastes: bool,
+    },
+    /// It may declare anything.
+    #[default]
+    Unknown,
+}
+
+struct Reader<'t> {
+    text: &'t [u8],
+    frame: Vec<u8>,
+    declarations: Vec<Declaration>,
+}
+
+impl Outline {
+    pub fn new(text: &[u8]) -> Self {
+        let mut reader = Reader { text, frame: Vec::new(), declarations: Vec::new() };
+        if reader.read().is_none() {
+            // Its brackets do not match, as where two branches of an `#if` each open one.
+            reader.frame = text.to_vec();
+            let tokens: Vec<_> = Lexer::new(text).code().collect();
+            reader.declare(Role::Unknown, &[], &tokens);
+        }
+        Self { frame: digest(&reader.frame), declarations: reader.declarations }
+    }
+}
+
+fn bracket(token: &Token) -> i32 {
+    match token.kind {
+        TokenKind::Punctuation(b'(' | b'[' | b'{') => 1,
+        TokenKind::Punctuation(b')' | b']' | b'}') => -1,
+        _ => 0,
+    }
+}
+
+/// The length of the brackets that `tokens` starts with, or 0.
+fn group(tokens: &[Token], depth_of: fn(&Token) -> i32) -> usize {
+    if tokens.first().is_none_or(|first| depth_of(first) != 1) {
+        return 0;
+    }
+    let mut depth = 0;
+    let close = tokens.iter().position(|token| {
+        depth += depth_of(token);
+        depth == 0
+    });
+    close.map_or(tokens.len(), |close| close + 1)
+}
+
+fn angle(token: &Token) -> i32 {
+    i32::from(token.is(b'<')) - i32::from(token.is(b'>'))
+}
+
+impl Reader<'_> {
+    fn says(&self, token: &Token, words: &[&str]) -> bool {
+        words.iter().any(|word| word.as_bytes() == token.text(self.text))
+    }
+
+    fn is_class_key(&self, token: &Token) -> bool {
+        self.says(token, &["class", "struct", "union", "enum"])
+    }
+
+    /// Macros are known by their capitals.
+    fn is_macro(&self, token: &Token) -> bool {
+        let name = token.text(self.text);
+        token.kind == TokenKind::Identifier
+            && ((name.len() > 2 && !name.iter().any(u8::is_ascii_lowercase))
+                || self.says(token, &["_Pragma", "__pragma"]))
+    }
+
+    fn note(&mut self, tokens: &[Token]) {
+        for token in tokens {
+            self.frame.extend(token.text(self.text));
+            self.frame.push(0);
+        }
+    }
+
+    fn read(&mut self) -> Option<()> {
+        let mut lexer = Lexer::new(self.text);
+        let mut statement: Vec<Token> = Vec::new();
+        let (mut depth, mut namespaces) = (0, 0_u32);
+        while let Some(token) = lexer.next() {
+            match token.kind {
+                TokenKind::Comment => continue,
+                TokenKind::Directive => {
+                    self.directive(token);
+                    continue;
+                }
+                TokenKind::Identifier if Marker::read(token, self.text, &mut lexer).is_some() => {
+                    continue;
+                }
+                _ => statement.push(token),
+            }
+            let opens_scope = |t: &Token| self.says(t, &["namespace", "\"C\"", "\"C++\""]);
+            let ends = match token.kind {
+                TokenKind::Punctuation(b'{')
+                    if depth == 0
+                        && statement.iter().any(opens_scope)
+                        && !statement.iter().any(|t| t.is(b'(')) =>
+                {
+                    namespaces += 1;
+                    self.note(&std::mem::take(&mut statement));
+                    continue;
+                }
+                TokenKind::Punctuation(b'}') if depth == 0 => {
+                    namespaces = namespaces.checked_sub(1)?;
+                    self.declare(Role::Unknown, &[], &statement);
+                    statement.clear();
+                    continue;
+                }
+                TokenKind::Punctuation(b';') => depth == 0,
+                TokenKind::Punctuation(b'}') => depth == 1 && self.class_head(&statement).is_none(),
+                // The use of a macro needs no semicolon.
+                TokenKind::Punctuation(b')') => {
+                    depth == 1
+                        && self.is_macro(&statement[0])
+                        && statement[1].is(b'(')
+                        && group(&statement[1..], bracket) + 1 == statement.len()
+                }
+                _ => false,
+            };
+            depth += bracket(&token);
+            if depth < 0 {
+                return None;
+            } else if ends {
+                self.statement(&statement);
+                statement.clear();
+            }
+        }
+        self.declare(Role::Unknown, &[], &statement);
+        (depth == 0 && namespaces == 0).then_some(())
+    }
+
+    fn directive(&mut self, line: Token) {
+        self.note(&[line]);
+        let tokens: Vec<_> = Lexer::within(self.text, line.start + 1..line.end).code().collect();
+        if let [keyword, name, body @ ..] = &tokens[..]
+            && self.says(keyword, &["define"])
+        {
+            let pastes = body.windows(3).any(|t| !t[0].is(b',') && t[1].is(b'#') && t[2].is(b'#'));
+            let has_parameters = body.first().is_some_and(|open| open.start == name.end);
+            self.declare(Role::Macro { has_parameters, pastes }, &[*name], body);
+            let parameters = &body[..if has_parameters { group(body, bracket) } else { 0 }];
+            let is_parameter =
+                |part: &str| parameters.iter().any(|it| it.text(self.text) == part.as_bytes());
+            let arguments =
+                self.declarations.last_mut().into_iter().flat_map(|last| &mut last.arguments);
+            arguments.filter(|(_, part)| is_parameter(part)).for_each(|(_, part)| part.clear());
+        }
+    }
+
+    /// What follows any `template <...>`.
+    fn after_template<'s>(&self, mut tokens: &'s [Token]) -> &'s [Token] {
+        while let [first, rest @ ..] = tokens
+            && self.says(first, &["template"])
+        {
+            tokens = &rest[group(rest, angle)..];
+        }
+        tokens
+    }
+
+    /// From the class key to before the brace or semicolon, if a statement declares a class or enum.
+    fn class_head<'s>(&self, statement: &'s [Token]) -> Option<&'s [Token]> {
+        let tokens = self.after_template(statement);
+        let key = tokens.iter().position(|t| !self.is_macro(t) && !self.says(t, &["typedef"]))?;
+        let head = tokens[key..].split(|token| token.is(b'{') || token.is(b';')).next()?;
+        let is_call = |pair: &[Token]| {
+            pair[1].is(b'(') && !self.is_macro(&pair[0]) && !self.says(&pair[0], &["alignas"])
+        };
+        (self.is_class_key(head.first()?) && !head.windows(2).any(is_call)).then_some(head)
+    }
+
+    /// The identifiers that are in no brackets, each with what follows it.
+    fn outermost(mut tokens: &[Token]) -> impl Iterator<Item = (Token, &[Token])> {
+        let each = std::iter::from_fn(move || {
+            let first = *tokens.first()?;
+            tokens = &tokens[group(tokens, bracket).max(group(tokens, angle)).max(1)..];
+            Some((first, tokens))
+        });
+        each.filter(|(token, _)| token.kind == TokenKind::Identifier)
+    }
+
+    fn statement(&mut self, statement: &[Token]) {
+        let (role, names) = match self.class_head(statement) {
+            // A forward declaration makes nothing depend on the class.
+            Some([_, _]) if statement.len() == 3 => return self.note(statement),
+            Some(head) => self.class(head, statement),
+            None => self.other(self.after_template(statement)),
+        };
+        self.declare(
+            if names.is_empty() && role != Role::Inert { Role::Unknown } else { role },
+            &names,
+            statement,
+        );
+    }
+
+    fn class(&self, head: &[Token], statement: &[Token]) -> (Role, Vec<Token>) {
+        let is_scope =
+            |at: usize| self.text[at..].starts_with(b"::") || self.text[..=at].ends_with(b"::");
+        let title =
+            head.split(|token| token.is(b':') && !is_scope(token.start)).next().unwrap_or(head);
+        let words = Self::outermost(title)
+            .filter(|(t, _)| !self.is_class_key(t) && !self.says(t, &["final", "alignas"]));
+        let words: Vec<_> = words.collect();
+        let is_name = |index: usize| index + 1 == words.len() || !self.is_macro(&words[index].0);
+        let mut names: Vec<_> =
+            (0..words.len()).filter(|&index| is_name(index)).map(|index| words[index].0).collect();
+        let arguments = words.iter().flat_map(|(_, rest)| &rest[..group(rest, angle)]);
+        let arguments: Vec<_> = arguments.map(|token| word(token.text(self.text))).collect();
+
+        let body = &statement
+            [statement.iter().position(|token| token.is(b'{')).unwrap_or(statement.len())..];
+        let (body, declarators) = body.split_at(group(body, bracket));
+        names.extend(declarators.iter().filter(|token| token.kind == TokenKind::Identifier));
+        if self.says(&head[0], &["enum"]) && !head.get(1).is_some_and(|key| self.is_class_key(key))
+        {
+            let enumerators = body.windows(2).filter(|pair| pair[0].is(b'{') || pair[0].is(b','));
+            names.extend(
+                enumerators.map(|pair| pair[1]).filter(|name| name.kind == TokenKind::Identifier),
+            );
+        }
+        (if arguments.is_empty() { Role::Named } else { Role::Specialises(arguments) }, names)
+    }
+
+    /// An alias, a variable or a function.
+    fn other(&self, tokens: &[Token]) -> (Role, Vec<Token>) {
+        let mut names = Vec::new();
+        let mut qualifier = None;
+        for (token, rest) in Self::outermost(tokens) {
+            let after = &rest[group(rest, angle)..];
+            match after {
+                _ if self.says(&token, &["operator", "static_assert"]) => {
+                    return qualifier
+                        .map_or((Role::Inert, names), |class| (Role::Named, vec![class]));
+                }
+                _ if self.says(
+                    &token,
+                    &["decltype", "alignas", "requires", "__attribute__", "__declspec"],
+                ) => {}
+                _ if self.says(&token, &["namespace"]) => break,
+                [a, b, ..] if a.is(b':') && b.is(b':') => {
+                    qualifier = Some(token);
+                    continue;
+                }
+                // The name of a pointer to a function stands inside these.
+                [open, inner, ..] if open.is(b'(') && (inner.is(b'*') || inner.is(b'&')) => {
+                    return (Role::Unknown, Vec::new());
+                }
+                [open, ..] if open.is(b'(') && self.is_macro(&token) => {
+                    return (Role::Unknown, Vec::new());
+                }
+                [next, ..] if b"(=;,[{".iter().any(|&byte| next.is(byte)) => {
+                    // A member that is defined outside its class is used through the class.
+                    let is_using = self.says(&tokens[0], &["using"]);
+                    names.push(qualifier.filter(|_| !is_using).unwrap_or(token));
+                    names.extend(qualifier.map(|_| token));
+                    if next.is(b'(') || next.is(b'=') {
+                        let has_more = next.is(b'=') && Self::declares_more(after);
+                        return if has_more {
+                            (Role::Unknown, Vec::new())
+                        } else {
+                            (Role::Named, names)
+                        };
+                    }
+                }
+                _ => {}
+            }
+            qualifier = None;
+        }
+        (Role::Named, names)
+    }
+
+    /// As in `int A = 1, B = 2;`.
+    fn declares_more(initialiser: &[Token]) -> bool {
+        Self::outermost(initialiser).any(|(_, rest)| rest.first().is_some_and(|next| next.is(b'=')))
+    }
+
+    fn declare(&mut self, role: Role, names: &[Token], tokens: &[Token]) {
+        let text = self.text;
+        let owned = |token: &Token| String::from_utf8_lossy(token.text(text)).into_owned();
+        let mut arguments = Vec::new();
+        self.note(if matches!(role, Role::Named | Role::Specialises(_)) { names } else { tokens });
+        for (index, token) in
+            tokens.iter().enumerate().filter(|(_, t)| t.kind == TokenKind::Identifier)
+        {
+            let rest = &tokens[index + 1..];
+            if self.is_macro(token) {
+                let call = &rest[..if rest.first().is_some_and(|next| next.is(b'(')) {
+                    group(rest, bracket)
+                } else {
+                    0
+                }];
+                self.note(&tokens[index..=index + call.len()]);
+                let parts = call
+                    .iter()
+                    .filter(|part| matches!(part.kind, TokenKind::Identifier | TokenKind::Number));
+                arguments.extend(parts.map(|part| (word(token.text(text)), owned(part))));
+            } else if self.says(token, &["friend"]) {
+                self.note(
+                    rest.split(|token| token.is(b';') || token.is(b'{')).next().unwrap_or(rest),
+                );
+            } else if self.is_class_key(token) {
+                // `struct FLater* Next;` declares `FLater` in the namespace.
+                self.note(&tokens[index..tokens.len().min(index + 2)]);
+            }
+        }
+        let words = tokens.iter().filter(|token| token.kind == TokenKind::Identifier);
+        let mut words: Vec<_> = words.map(|token| word(token.text(text))).collect();
+        words.sort_unstable();
+        words.dedup();
+        if !words.is_empty() || !names.is_empty() {
+            self.declarations.push(Declaration {
+                role,
+                names: names.iter().map(owned).collect(),
+                words,
+                arguments,
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_declaration_has_its_names_or_is_unknown() {
+        for (text, expected) in [
+            (
+                "namespace A { REFLECT() class GAME_API CFoo final : public B::C<int> { int X; } Foo; }",
+                "CFoo Foo",
+            ),
+            ("template <class T = D> struct TBox; struct FLater;", "TBox"),
+            ("enum E : int { A = 1, B }; enum class F { C };", "E A B F"),
+            ("using A = B<C>; using N::D; typedef B<C, D> E[2], F;", "A D E F"),
+            (
+                "constexpr std::size_t N = sizeof(C); inline struct P* Get(int A) { return {}; }",
+                "N Get",
+            ),
+            ("constexpr int C::Size() { return 1; } bool operator==(A, B) {}", "C Size"),
+            ("int A = 1, B = 2; typedef void (*F)(C); DECLARE(C) using namespace N;", "? ? ? ?"),
+            ("#if A\nnamespace B {\n#else\nnamespace C {\n#endif\n}", "?"),
+        ] {
+            let declarations = Outline::new(text.as_bytes()).declarations;
+            let names = declarations
+                .into_iter()
+                .flat_map(|d| if d.role == Role::Unknown { vec!["?".into()] } else { d.names });
+            assert_eq!(names.collect::<Vec<_>>().join(" "), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_frame_holds_what_reaches_code_that_names_nothing() {
+        let frame = |member: &str| {
+            Outline::new(format!("struct FA {{ int X;\n{member}\n}};").as_bytes()).frame
+        };
+        for inside in
+            ["// a", "PROPERTY(Editable) float Y = 1;", "virtual void Run(FOther* Other);"]
+        {
+            assert_eq!(frame(inside), frame(""), "{inside}");
+        }
+        for outside in
+            ["struct FB* Next;", "friend void Run();", "#define A", "PACK(1)", "}; struct FB {"]
+        {
+            assert_ne!(frame(outside), frame(""), "{outside}");
+        }
+    }
+}
