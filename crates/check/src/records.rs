@@ -72,7 +72,16 @@ impl<'a> Checker<'a, '_> {
         built.polymorphic = self.is_polymorphic(record);
         built.is_abstract = record.is_abstract;
         built.is_final = record.is_final;
-        self.add_bases(index, record, false, &mut built.bases);
+        let mut bases = Vec::new();
+        self.add_bases(index, record, false, &mut bases);
+        for base in &bases {
+            let mut twins = bases.iter().filter(|other| other.name == base.name);
+            // No cast can choose between two copies of a base.
+            let is_one = twins.clone().count() == 1 || twins.all(|twin| twin.is_virtual);
+            if is_one && !built.bases.contains(base) {
+                built.bases.push(base.clone());
+            }
+        }
         built.properties = self.properties(index, record);
         self.add_functions(index, record, built);
         built.copyable = self.is_copyable(&record.key.spelling);
@@ -107,13 +116,7 @@ impl<'a> Checker<'a, '_> {
             let is_virtual = is_virtual || base.is_virtual;
             let problem = match self.reflected(&base.ty) {
                 Ok(Some(found)) => {
-                    let base = Base { name: self.state.known[found].name.clone(), is_virtual };
-                    match bases.iter().position(|other| other.name == base.name) {
-                        None => bases.push(base),
-                        Some(twin) if is_virtual && bases[twin].is_virtual => {}
-                        // No cast can choose between two copies of a base.
-                        Some(twin) => _ = bases.remove(twin),
-                    }
+                    bases.push(Base { name: self.state.known[found].name.clone(), is_virtual });
                     continue;
                 }
                 Ok(None) => self.out_of_sight(&base.ty),

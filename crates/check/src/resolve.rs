@@ -190,7 +190,7 @@ impl<'a> Checker<'a, '_> {
                 let Some(&TemplateArgument::Integer(length @ 0..)) = arguments[1] else {
                     return Err(misfit());
                 };
-                Type::Array { element: self.element(first?, depth)?, length: length.unsigned_abs() }
+                Type::Array { element: self.element(first?, depth)?, length: length as u64 }
             }
             RuleKind::Map => Type::Map {
                 key: self.element(first?, depth)?,

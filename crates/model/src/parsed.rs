@@ -248,7 +248,7 @@ pub enum Shape {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TemplateArgument {
     Type(CppType),
-    Integer(i64),
+    Integer(i128),
     Other,
 }
 

@@ -43,6 +43,15 @@ fn an_instance_is_registered_on_use_under_a_stable_name() {
 }
 
 #[test]
+fn a_value_in_an_instance_name_has_its_own_sign() {
+    let model = model(
+        "REFLECT() template <bool B, uint8_t U, int I> struct TKey { PROPERTY() int A; };
+        REFLECT() struct FUser { GENERATED_BODY() PROPERTY() TKey<true, 200, -3> Key; };",
+    );
+    assert_eq!(model.type_names(), ["FUser", "TKey_1_200_minus3"]);
+}
+
+#[test]
 fn an_instance_has_the_members_of_its_own_specialisation() {
     let model = model(
         "REFLECT() template <class T> struct TBase { PROPERTY() T Id; };

@@ -125,6 +125,19 @@ fn bases_are_the_nearest_reflected_public_ones() {
 }
 
 #[test]
+fn a_pack_of_bases_counts_whole_and_an_ambiguous_base_not_at_all() {
+    let model = model(
+        "REFLECT() struct FA { GENERATED_BODY() };
+        REFLECT() struct FB { GENERATED_BODY() };
+        template <int N, class... Bases> struct TMix : Bases... {};
+        REFLECT() struct FBoth : TMix<0, FA, FB> { GENERATED_BODY() };
+        REFLECT() struct FThrice : TMix<1, FA>, TMix<2, FA>, TMix<3, FA, FB> { GENERATED_BODY() };",
+    );
+    assert_eq!(model.names("FBoth", "bases"), ["FA", "FB"]);
+    assert_eq!(model.names("FThrice", "bases"), ["FB"]);
+}
+
+#[test]
 fn a_type_is_copyable_only_if_all_that_it_holds_is() {
     let model = model(
         "#include <memory>\n#include <vector>

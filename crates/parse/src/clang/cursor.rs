@@ -181,6 +181,12 @@ impl<'u> Cursor<'u> {
         Self::valid(call!(clang_getSpecializedCursorTemplate(self.0)))
     }
 
+    /// Of a class template or a partial specialisation.
+    pub fn template_parameters(self) -> Vec<Self> {
+        let kinds = CXCursor_TemplateTypeParameter..=CXCursor_TemplateTemplateParameter;
+        self.children().into_iter().take_while(|child| kinds.contains(&child.kind())).collect()
+    }
+
     /// What a reference to an overloaded name stands for.
     pub fn overloads(self) -> impl Iterator<Item = Self> {
         let count = call!(clang_getNumOverloadedDecls(self.0));
@@ -212,10 +218,14 @@ impl<'u> Cursor<'u> {
     }
 
     /// The value of a template argument that is an integer.
-    pub fn integer_argument(self, index: usize) -> Option<i64> {
+    pub fn integer_argument(self, index: usize, signed: bool) -> Option<i128> {
         let kind = call!(clang_Cursor_getTemplateArgumentKind(self.0, index as _));
-        (kind == CXTemplateArgumentKind_Integral)
-            .then(|| call!(clang_Cursor_getTemplateArgumentValue(self.0, index as _)))
+        (kind == CXTemplateArgumentKind_Integral).then(|| match signed {
+            true => call!(clang_Cursor_getTemplateArgumentValue(self.0, index as _)).into(),
+            false => {
+                call!(clang_Cursor_getTemplateArgumentUnsignedValue(self.0, index as _)).into()
+            }
+        })
     }
 
     /// Public for what is not a member.

@@ -1,6 +1,6 @@
 //! Turns libclang's types into owned ones.
 
-use crate::clang::Type;
+use crate::clang::{Cursor, Type};
 use clang_sys::*;
 use mirrorc_model::Scalar;
 use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
@@ -50,7 +50,7 @@ impl Shapes {
                 let declaration = ty.declaration()?;
                 let arguments = ty.template_arguments().enumerate().map(|(index, argument)| {
                     let integer =
-                        || declaration.integer_argument(index).map(TemplateArgument::Integer);
+                        || integer_argument(declaration, index).map(TemplateArgument::Integer);
                     let ty = argument.map(|ty| TemplateArgument::Type(self.describe(ty)));
                     ty.or_else(integer).unwrap_or(TemplateArgument::Other)
                 });
@@ -67,6 +67,19 @@ impl Shapes {
     pub fn into_table(self) -> Vec<(Arc<str>, Shape)> {
         self.table
     }
+}
+
+/// libclang leaves it to the caller to know the sign, and `true` read as signed is -1.
+fn integer_argument(instance: Cursor, index: usize) -> Option<i128> {
+    let signed = instance.integer_argument(index, true)?;
+    if signed >= 0 {
+        return Some(signed);
+    }
+    let primary = std::iter::successors(instance.template(), |template| template.template())
+        .find(|it| it.kind() == CXCursor_ClassTemplate)?;
+    let parameter = primary.template_parameters().get(index)?.ty().canonical();
+    let integer = parameter.declaration().map_or(parameter, Cursor::enum_integer);
+    instance.integer_argument(index, scalar(integer).is_none_or(Scalar::is_signed_integer))
 }
 
 /// The width is the target's, and the sign that of the canonical type.

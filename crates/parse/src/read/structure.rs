@@ -43,22 +43,28 @@ pub struct Base<'u> {
 
 pub fn bases(record: Cursor) -> Vec<Base> {
     let pattern = pattern(record);
-    let resolve = |specifier| {
-        let ty = Cursor::ty(specifier).canonical();
-        if ty.kind() == CXType_Record {
-            return Some(ty);
-        }
-        let index = ty.spelling().strip_prefix("type-parameter-0-")?.parse().ok()?;
-        let argument = record.ty().canonical().template_arguments().nth(index)??;
-        (pattern.kind() == CXCursor_ClassTemplate).then(|| argument.canonical().unqualified())
-    };
     let mut bases = Vec::new();
-    pattern.visit(|specifier| {
-        if specifier.kind() == CXCursor_CXXBaseSpecifier {
-            bases.push(Base { specifier, ty: resolve(specifier) });
+    for specifier in
+        pattern.children().into_iter().filter(|it| it.kind() == CXCursor_CXXBaseSpecifier)
+    {
+        let ty = specifier.ty().canonical();
+        let parameter = || ty.spelling().strip_prefix("type-parameter-0-")?.parse::<usize>().ok();
+        if ty.kind() == CXType_Record {
+            bases.push(Base { specifier, ty: Some(ty) });
+        } else if let Some(index) = parameter().filter(|_| pattern.kind() == CXCursor_ClassTemplate)
+        {
+            // The last parameter may be a pack, which takes all the arguments that are left.
+            let count =
+                if index + 1 == pattern.template_parameters().len() { usize::MAX } else { 1 };
+            let arguments = record.ty().canonical().template_arguments().skip(index).take(count);
+            bases.extend(
+                arguments
+                    .map(|ty| Base { specifier, ty: ty.map(|ty| ty.canonical().unqualified()) }),
+            );
+        } else {
+            bases.push(Base { specifier, ty: None });
         }
-        false
-    });
+    }
     bases
 }
 

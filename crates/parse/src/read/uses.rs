@@ -26,13 +26,7 @@ impl<'u> Uses<'u> {
         match cursor.kind() {
             _ if cursor.is_record() => {}
             _ if cursor.is_class_template() => {
-                let parameters =
-                    [CXCursor_TemplateTypeParameter, CXCursor_NonTypeTemplateParameter];
-                for child in
-                    cursor.children().into_iter().filter(|c| parameters.contains(&c.kind()))
-                {
-                    self.of_head(child);
-                }
+                cursor.template_parameters().into_iter().for_each(|it| self.of_head(it));
             }
             CXCursor_EnumDecl => {
                 self.of_type(cursor.enum_integer());
