@@ -34,6 +34,11 @@ impl Timeline {
         Self::read(sandbox)
     }
 
+    /// Whether a parse ended before its unit did, and the rest was taken from the last run.
+    pub fn skipped_the_rest(&self) -> bool {
+        self.stages.iter().any(|stage| stage == "skip the rest")
+    }
+
     /// Whether the run ended before it read the project, and so before it looked for libclang.
     pub fn stopped_at_once(&self) -> bool {
         self.stages == ["run", "look for changes"]

@@ -4,6 +4,7 @@ mod archive;
 mod cache;
 mod cache_checkpoints;
 mod cache_hoisting;
+mod cache_patches;
 mod cmake;
 mod command;
 mod cpp_output;

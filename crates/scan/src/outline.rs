@@ -34,18 +34,26 @@ pub struct Declaration {
 pub enum Role {
     /// Other code can use it only by one of its names.
     Named,
+    /// The same, for a class or an enum.
+    Class,
     /// The same, for a specialisation, with the words in its template arguments.
     Specialises(Vec<Word>),
-    /// An assertion, or an operator, which only code that has its operands can use.
+    /// Only code that has its operands can use it. These are the words of its parameters.
+    Operator(Vec<Word>),
+    /// An assertion, or an operator that gives no more than `bool` or the type of an operand.
     Inert,
     Macro {
         has_parameters: bool,
         pastes: bool,
+        /// It leaves the braces of a class open.
+        opens_class: bool,
     },
     /// It may declare anything.
     #[default]
     Unknown,
 }
+
+const ATTRIBUTES: &[&str] = &["alignas", "__attribute__", "__declspec"];
 
 struct Reader<'t> {
     text: &'t [u8],
@@ -149,7 +157,16 @@ impl Reader<'_> {
                     continue;
                 }
                 TokenKind::Punctuation(b';') => depth == 0,
-                TokenKind::Punctuation(b'}') => depth == 1 && self.class_head(&statement).is_none(),
+                // The braces may be those of a value, in an expression that goes on.
+                TokenKind::Punctuation(b'}') => {
+                    let goes_on = |next: Token| match next.kind {
+                        TokenKind::Punctuation(byte) => !b"}[:".contains(&byte),
+                        _ => false,
+                    };
+                    depth == 1
+                        && self.class_head(&statement).is_none()
+                        && !lexer.clone().code().next().is_some_and(goes_on)
+                }
                 // The use of a macro needs no semicolon.
                 TokenKind::Punctuation(b')') => {
                     depth == 1
@@ -179,7 +196,9 @@ impl Reader<'_> {
         {
             let pastes = body.windows(3).any(|t| !t[0].is(b',') && t[1].is(b'#') && t[2].is(b'#'));
             let has_parameters = body.first().is_some_and(|open| open.start == name.end);
-            self.declare(Role::Macro { has_parameters, pastes }, &[*name], body);
+            let opens_class = body.iter().map(bracket).sum::<i32>() > 0
+                && body.iter().any(|token| self.is_class_key(token));
+            self.declare(Role::Macro { has_parameters, pastes, opens_class }, &[*name], body);
             let parameters = &body[..if has_parameters { group(body, bracket) } else { 0 }];
             let is_parameter =
                 |part: &str| parameters.iter().any(|it| it.text(self.text) == part.as_bytes());
@@ -204,10 +223,20 @@ impl Reader<'_> {
         let tokens = self.after_template(statement);
         let key = tokens.iter().position(|t| !self.is_macro(t) && !self.says(t, &["typedef"]))?;
         let head = tokens[key..].split(|token| token.is(b'{') || token.is(b';')).next()?;
-        let is_call = |pair: &[Token]| {
-            pair[1].is(b'(') && !self.is_macro(&pair[0]) && !self.says(&pair[0], &["alignas"])
+        let is_call = |(token, rest): (Token, &[Token])| {
+            rest.first().is_some_and(|next| next.is(b'('))
+                && !self.is_macro(&token)
+                && !self.says(&token, ATTRIBUTES)
         };
-        (self.is_class_key(head.first()?) && !head.windows(2).any(is_call)).then_some(head)
+        (self.is_class_key(head.first()?) && !Self::outermost(self.title(head)).any(is_call))
+            .then_some(head)
+    }
+
+    /// The head of a class, less its bases.
+    fn title<'s>(&self, head: &'s [Token]) -> &'s [Token] {
+        let is_scope =
+            |at: usize| self.text[at..].starts_with(b"::") || self.text[..=at].ends_with(b"::");
+        head.split(|token| token.is(b':') && !is_scope(token.start)).next().unwrap_or(head)
     }
 
     /// The identifiers that are in no brackets, each with what follows it.
@@ -227,20 +256,19 @@ impl Reader<'_> {
             Some(head) => self.class(head, statement),
             None => self.other(self.after_template(statement)),
         };
-        self.declare(
-            if names.is_empty() && role != Role::Inert { Role::Unknown } else { role },
-            &names,
-            statement,
-        );
+        // A forward declaration elsewhere must agree on whether it is a template.
+        self.frame.push(self.says(&statement[0], &["template"]).into());
+        let is_nameless = matches!(role, Role::Inert | Role::Operator(_));
+        let role = if names.is_empty() && !is_nameless { Role::Unknown } else { role };
+        self.declare(role, &names, statement);
     }
 
     fn class(&self, head: &[Token], statement: &[Token]) -> (Role, Vec<Token>) {
-        let is_scope =
-            |at: usize| self.text[at..].starts_with(b"::") || self.text[..=at].ends_with(b"::");
-        let title =
-            head.split(|token| token.is(b':') && !is_scope(token.start)).next().unwrap_or(head);
-        let words = Self::outermost(title)
-            .filter(|(t, _)| !self.is_class_key(t) && !self.says(t, &["final", "alignas"]));
+        let words = Self::outermost(self.title(head)).filter(|(token, _)| {
+            !self.is_class_key(token)
+                && !self.says(token, &["final"])
+                && !self.says(token, ATTRIBUTES)
+        });
         let words: Vec<_> = words.collect();
         let is_name = |index: usize| index + 1 == words.len() || !self.is_macro(&words[index].0);
         let mut names: Vec<_> =
@@ -259,7 +287,7 @@ impl Reader<'_> {
                 enumerators.map(|pair| pair[1]).filter(|name| name.kind == TokenKind::Identifier),
             );
         }
-        (if arguments.is_empty() { Role::Named } else { Role::Specialises(arguments) }, names)
+        (if arguments.is_empty() { Role::Class } else { Role::Specialises(arguments) }, names)
     }
 
     /// An alias, a variable or a function.
@@ -269,15 +297,23 @@ impl Reader<'_> {
         for (token, rest) in Self::outermost(tokens) {
             let after = &rest[group(rest, angle)..];
             match after {
-                _ if self.says(&token, &["operator", "static_assert"]) => {
-                    return qualifier
-                        .map_or((Role::Inert, names), |class| (Role::Named, vec![class]));
+                _ if self.says(&token, &["static_assert"]) => return (Role::Inert, names),
+                _ if self.says(&token, &["operator"]) => {
+                    return match qualifier {
+                        Some(class) => (Role::Named, vec![class]),
+                        None => (self.operator(tokens, rest), names),
+                    };
                 }
-                _ if self.says(
-                    &token,
-                    &["decltype", "alignas", "requires", "__attribute__", "__declspec"],
-                ) => {}
+                _ if self.says(&token, &["decltype", "requires"])
+                    || self.says(&token, ATTRIBUTES) => {}
                 _ if self.says(&token, &["namespace"]) => break,
+                // `using enum`, or a class behind something such as a `requires` clause.
+                _ if self.is_class_key(&token)
+                    && (self.says(&tokens[0], &["using", "requires"])
+                        || self.class_head(&tokens[tokens.len() - rest.len() - 1..]).is_some()) =>
+                {
+                    return (Role::Unknown, Vec::new());
+                }
                 [a, b, ..] if a.is(b':') && b.is(b':') => {
                     qualifier = Some(token);
                     continue;
@@ -292,8 +328,8 @@ impl Reader<'_> {
                 [next, ..] if b"(=;,[{".iter().any(|&byte| next.is(byte)) => {
                     // A member that is defined outside its class is used through the class.
                     let is_using = self.says(&tokens[0], &["using"]);
-                    names.push(qualifier.filter(|_| !is_using).unwrap_or(token));
-                    names.extend(qualifier.map(|_| token));
+                    names.extend(qualifier.filter(|_| !is_using));
+                    names.push(token);
                     if next.is(b'(') || next.is(b'=') {
                         let has_more = next.is(b'=') && Self::declares_more(after);
                         return if has_more {
@@ -310,6 +346,26 @@ impl Reader<'_> {
         (Role::Named, names)
     }
 
+    /// `rest` follows the keyword.
+    fn operator(&self, tokens: &[Token], rest: &[Token]) -> Role {
+        let parameters = &rest[rest.iter().position(|token| token.is(b'(')).unwrap_or(0)..];
+        let (parameters, after) = parameters.split_at(group(parameters, bracket));
+        let before = &tokens[..tokens.len() - rest.len()];
+        let mut returned = before.iter().chain(after.iter().take_while(|token| !token.is(b'{')));
+        let is_known = |token: &Token| {
+            token.kind != TokenKind::Identifier
+                || self.says(
+                    token,
+                    &["inline", "static", "const", "noexcept", "bool", "void", "operator"],
+                )
+                || parameters.iter().any(|it| it.text(self.text) == token.text(self.text))
+        };
+        match returned.all(is_known) {
+            true => Role::Inert,
+            false => Role::Operator(parameters.iter().map(|it| word(it.text(self.text))).collect()),
+        }
+    }
+
     /// As in `int A = 1, B = 2;`.
     fn declares_more(initialiser: &[Token]) -> bool {
         Self::outermost(initialiser).any(|(_, rest)| rest.first().is_some_and(|next| next.is(b'=')))
@@ -319,7 +375,11 @@ impl Reader<'_> {
         let text = self.text;
         let owned = |token: &Token| String::from_utf8_lossy(token.text(text)).into_owned();
         let mut arguments = Vec::new();
-        self.note(if matches!(role, Role::Named | Role::Specialises(_)) { names } else { tokens });
+        self.note(if matches!(role, Role::Named | Role::Class | Role::Specialises(_)) {
+            names
+        } else {
+            tokens
+        });
         for (index, token) in
             tokens.iter().enumerate().filter(|(_, t)| t.kind == TokenKind::Identifier)
         {
@@ -378,6 +438,7 @@ mod tests {
                 "N Get",
             ),
             ("constexpr int C::Size() { return 1; } bool operator==(A, B) {}", "C Size"),
+            ("struct A : B<void(int)> {}; int N = C{} + D; using enum E;", "A N ?"),
             ("int A = 1, B = 2; typedef void (*F)(C); DECLARE(C) using namespace N;", "? ? ? ?"),
             ("#if A\nnamespace B {\n#else\nnamespace C {\n#endif\n}", "?"),
         ] {

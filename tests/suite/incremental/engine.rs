@@ -29,13 +29,31 @@ const FIELDS: [(&str, &str); 12] = [
 ];
 
 /// Fields that use what another header declares, with `$` for that header's number.
-const USES: [&str; 5] = [
+const USES: [&str; 12] = [
     "PROPERTY() F$ @;",
     "PROPERTY() E$ @;",
     "PROPERTY() TRange$<float> @;",
     "PROPERTY() TRange$<TRange$<int>> @;",
     "PROPERTY() FPair$ @;",
+    "PROPERTY() FDerived$ @;",
+    "FAlias$ @;",
+    "PROPERTY() char @[Size$];",
+    "PROPERTY() F$* @;",
+    "FOuter$::FInner$ @;",
+    "lib::Via<FKey$> @;",
+    "PASTE(FDerived, $) @;",
 ];
+
+const PLAIN: [&str; 2] = ["PROPERTY() double @;", "FUNCTION() virtual void @() {}"];
+
+/// Only some headers have these, since an edit to one that does is parsed to the end of its unit.
+const TEMPLATES: &str = "REFLECT() template <class T> struct TRange$ {
+    GENERATED_BODY()
+    PROPERTY() T Low;
+    PROPERTY() @ Steps;
+};
+template <class T> struct TPair$ { T First, Second; };
+REFLECT(AllFields) using FPair$ = TPair$<@>;";
 
 /// Errors that nothing reflected depends on.
 const TOLERATED: [&str; 3] =
@@ -77,6 +95,9 @@ struct Header {
     /// Another header's number, and an index into [`USES`].
     uses: Vec<(usize, usize)>,
     integer: usize,
+    /// How many members it has that need no include, so that to add one changes only its class.
+    plain: usize,
+    comments: usize,
     tolerated: usize,
     broken: Option<usize>,
     /// It defines the macro that `lib/real.h` reads.
@@ -104,6 +125,10 @@ impl Header {
 
 fn stem(id: usize, rng: &mut Rng) -> String {
     format!("{}{id}", rng.uppercase())
+}
+
+fn has_templates(id: usize) -> bool {
+    id.is_multiple_of(4)
 }
 
 /// Another of three settings.
@@ -145,7 +170,18 @@ impl Engine {
         self.headers.insert(id, header);
     }
 
-    /// Makes one edit, and says which.
+    /// The commonest kind of edit, which leaves a header's includes and names as they are.
+    pub fn edit_inside(&mut self, rng: &mut Rng) -> String {
+        let header = rng.choice(self.headers.values_mut()).unwrap();
+        let (what, ()) = match rng.usize(..5) {
+            0 => ("change the comments of", turn(&mut header.comments, rng)),
+            1 | 2 => ("change the members of", turn(&mut header.plain, rng)),
+            _ => ("make an edit of the same size in", turn(&mut header.integer, rng)),
+        };
+        format!("{what} {}", header.path())
+    }
+
+    /// Makes one edit of another kind, and says which.
     pub fn edit(&mut self, rng: &mut Rng) -> String {
         if rng.usize(..3) == 0 {
             let knob = KNOBS[rng.usize(..KNOBS.len())];
@@ -154,7 +190,7 @@ impl Engine {
         }
         let (id, header) = rng.choice(&mut self.headers).map(|(id, it)| (*id, it)).unwrap();
         let path = header.path();
-        let (what, ()) = match rng.usize(..14) {
+        let (what, ()) = match rng.usize(..13) {
             0 => ("add a header beside", self.add(rng)),
             1 if id > 3 => ("delete", _ = self.headers.remove(&id)),
             2 => ("rename", header.stem = stem(id, rng)),
@@ -166,8 +202,7 @@ impl Engine {
             8 => ("toggle the shadow of", header.is_shadowed ^= true),
             9 => ("use a type in", header.uses.push((rng.usize(..=id), rng.usize(..USES.len())))),
             10 => ("remove a field from", _ = header.fields.pop()),
-            11 | 12 => ("add a field to", header.fields.push(rng.usize(..FIELDS.len()))),
-            _ => ("make an edit of the same size in", turn(&mut header.integer, rng)),
+            _ => ("add a field to", header.fields.push(rng.usize(..FIELDS.len()))),
         };
         format!("{what} {path}")
     }
@@ -191,6 +226,7 @@ impl Engine {
         add("vendor/lib/scalar.h", scalar("external"));
         add("vendor/lib/lane.h", lane("nested external"));
         add("vendor/lib/vec.h", VEC.to_owned());
+        add("vendor/lib/via.h", VIA.to_owned());
         add("vendor/lib/real.h", REAL.to_owned());
         let error = ["", "Unknown helper();", "template <class T> int peek() { return T::no; }"];
         let template = "template <class T> struct Box { T parts[3]; };";
@@ -270,13 +306,16 @@ defines = [{}]
     }
 
     fn text(&self, id: usize, header: &Header) -> String {
-        let mut text = "#include <mirrorc/markers.h>\n".to_owned();
+        let mut text = "#include <mirrorc/markers.h>\n#include <lib/via.h>\n".to_owned();
         if header.is_wide {
             text += "#define LIB_WIDE\n#include <lib/real.h>\n";
         }
         let own = header.fields.iter().map(|&field| FIELDS[field]);
         let own = own.map(|(include, field)| (include.to_owned(), field.to_owned()));
-        let used = header.uses.iter().filter_map(|&(other, kind)| {
+        let used = header.uses.iter().filter(|&&(other, kind)| {
+            has_templates(other) || !["TRange", "FPair"].iter().any(|it| USES[kind].contains(it))
+        });
+        let used = used.filter_map(|&(other, kind)| {
             let used =
                 self.headers.get(&other).filter(|it| other < id && it.module <= header.module)?;
             Some((format!("\"{}\"", used.name()), USES[kind].replace('$', &other.to_string())))
@@ -288,24 +327,31 @@ defines = [{}]
             }
             writeln!(fields, "    {}", field.replace('@', &format!("M{index}"))).unwrap();
         }
-        let integer = INTEGERS[header.integer];
+        for (index, field) in PLAIN.iter().enumerate().take(header.plain) {
+            writeln!(fields, "    {}", field.replace('@', &format!("Plain{index}"))).unwrap();
+        }
+        let (integer, comments) =
+            (INTEGERS[header.integer], "// A line.\n".repeat(header.comments));
+        let templates =
+            if has_templates(id) { TEMPLATES.replace('@', integer) } else { String::new() };
         let (tolerated, broken) =
             (TOLERATED[header.tolerated], header.broken.map_or("", |it| BREAKS[it]));
         text += &format!(
             "#include \"{}.generated.h\"
-{tolerated}
+{comments}{tolerated}
 REFLECT() enum class E$ : {integer} {{ Off, On }};
-REFLECT() template <class T> struct TRange$ {{
-    GENERATED_BODY()
-    PROPERTY() T Low;
-    PROPERTY() {integer} Steps;
-}};
-template <class T> struct TPair$ {{ T First, Second; }};
-REFLECT(AllFields) using FPair$ = TPair$<{integer}>;
+{templates}
 REFLECT() struct F$ {{
     GENERATED_BODY()
 {fields}    PROPERTY() {integer} Last;
 }};
+REFLECT() struct FDerived$ : F$ {{ GENERATED_BODY() PROPERTY() char Own; }};
+using FAlias$ = F$;
+constexpr int Size$ = sizeof(F$);
+struct FOuter$ {{ struct FInner$; }};
+struct FOuter$::FInner$ {{ F$ Held; }};
+struct FKey$ {{}};
+namespace lib {{ template <> struct Traits<FKey$> {{ using Type = F$; }}; }}
 {broken}",
             header.stem
         );
@@ -323,6 +369,12 @@ namespace lib { struct Vec { Lane lanes[4]; }; }
 #else
 namespace lib { struct Vec { Lane lanes[3]; }; }
 #endif";
+
+const VIA: &str = "#define PASTE(a, b) a##b
+namespace lib {
+template <class T> struct Traits;
+template <class T> struct Via { typename Traits<T>::Type part; };
+}";
 
 const REAL: &str = "#ifdef LIB_WIDE
 namespace lib { using Real = double; }

@@ -12,21 +12,23 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::time::SystemTime;
 
-const EDITS: usize = 30;
+const EDITS: usize = 35;
 
 #[test]
 fn a_cached_run_equals_an_uncached_one_after_every_edit() {
     let seeds = std::env::var("MIRRORC_TEST_SEEDS").unwrap_or("0..2".to_owned());
     let (first, end) = seeds.split_once("..").expect("a range such as 0..100");
     let seeds = first.parse().unwrap()..end.parse().unwrap();
-    let starts: Vec<_> = seeds.flat_map(|seed| Session::new(seed).run()).collect();
+    let runs: Vec<_> = seeds.flat_map(|seed| Session::new(seed).run()).collect();
     // The law would also hold if every run parsed everything.
-    let share = |kind: fn(&Option<usize>) -> bool| {
-        100 * starts.iter().filter(|start| kind(start)).count() / starts.len()
-    };
-    let (unparsed, chained) = (share(Option::is_none), share(|start| *start > Some(1)));
-    println!("{} runs: {unparsed}% parsed nothing, {chained}% began on a chain", starts.len());
-    assert!(unparsed >= 10 && chained >= 5);
+    let kinds: [fn(&Timeline) -> bool; 3] = [
+        |run| run.parses.is_empty(),
+        |run| run.parses.iter().min() > Some(&1),
+        Timeline::skipped_the_rest,
+    ];
+    let shares = kinds.map(|is| 100 * runs.iter().filter(|run| is(run)).count() / runs.len());
+    println!("{} runs; no parse, on a chain, and ended early: {shares:?}%", runs.len());
+    assert!(shares.iter().all(|&share| share >= 10));
 }
 
 struct Session {
@@ -50,17 +52,16 @@ impl Session {
         Self { sandbox, rng, engine, earlier, on_disk, model, log }
     }
 
-    /// Gives, for each run, the first step that it parsed.
-    fn run(mut self) -> Vec<Option<usize>> {
+    fn run(mut self) -> Vec<Timeline> {
         let step = |_| {
             self.save();
-            let start = self.compare();
+            let timeline = self.compare();
             for _ in 0..self.rng.choice([1, 1, 1, 3]).unwrap() {
                 let edit = self.edit();
                 self.log += &format!("\n  {edit}");
             }
             self.log += "; run";
-            start
+            timeline
         };
         (0..=EDITS).map(step).collect()
     }
@@ -91,7 +92,7 @@ impl Session {
             }
             _ => {
                 self.earlier.push(engine.clone());
-                engine.edit(rng)
+                if rng.usize(..5) < 3 { engine.edit_inside(rng) } else { engine.edit(rng) }
             }
         }
     }
@@ -112,7 +113,7 @@ impl Session {
         self.on_disk = files;
     }
 
-    fn compare(&mut self) -> Option<usize> {
+    fn compare(&mut self) -> Timeline {
         let Self { sandbox, rng, log, model, .. } = self;
         // With one thread, checkpoints are made on the way instead of beside the parse.
         let threads = rng.choice(["1", "2", "4"]).unwrap();
@@ -154,7 +155,7 @@ impl Session {
             assert!(*model == cached.stdout || !timeline.stopped_at_once(), "unnoticed: {log}");
             *model = cached.stdout;
         }
-        timeline.parses.into_iter().min()
+        timeline
     }
 }
 

@@ -7,7 +7,7 @@
 
 use crate::Sources;
 use crate::cache::{Key, Store};
-use mirrorc_scan::{Declaration, Digest, HeaderId, Lexer, Outline, Role, Word, word};
+use mirrorc_scan::{Declaration, Digest, Header, HeaderId, Lexer, Outline, Role, Word, word};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracing::info_span;
@@ -17,7 +17,11 @@ const MOST_NAMES: usize = 400;
 
 /// The outline of each header. There are none without a cache.
 #[derive(Default)]
-pub struct Outlines(Vec<Outline>);
+pub struct Outlines {
+    each: Vec<Outline>,
+    /// The headers that an outline misreads, since what they declare may lie inside a class.
+    fragments: FxHashSet<HeaderId>,
+}
 
 pub struct Influence {
     pub headers: FxHashSet<HeaderId>,
@@ -44,19 +48,20 @@ impl Outlines {
             let digests = sources.headers.iter().map(|header| header.digest);
             store.put(key, &digests.zip(&outlines).collect::<FxHashMap<_, _>>());
         }
-        Self(outlines)
+        Self { fragments: fragments(sources, &outlines), each: outlines }
     }
 
     pub fn frame(&self, id: HeaderId) -> Option<Digest> {
-        self.0.get(id).map(|outline| outline.frame)
+        self.each.get(id).map(|outline| outline.frame)
     }
 
     /// Of any edit to `edited` that keeps their frames, among the headers `within`. `None` if it
     /// may reach any of them.
     pub fn influence(&self, edited: &[HeaderId], within: &[HeaderId]) -> Option<Influence> {
-        let all =
-            within.iter().flat_map(|&id| self.0[id].declarations.iter().map(move |it| (id, it)));
-        let mut pending: Vec<_> = all.collect();
+        let declarations =
+            |&id: &HeaderId| self.each[id].declarations.iter().map(move |it| (id, it));
+        let mut pending: Vec<_> = within.iter().flat_map(declarations).collect();
+        let kinds = Kinds::new(&pending);
         let is_harmless = harmless_macros(&pending);
         let pasted = |declaration: &Declaration, names: &[&str]| {
             let mut parts =
@@ -67,7 +72,7 @@ impl Outlines {
             })
         };
 
-        let own = || edited.iter().flat_map(|&id| &self.0[id].declarations);
+        let own = || edited.iter().flat_map(|&id| &self.each[id].declarations);
         let mut found =
             Influence { headers: edited.iter().copied().collect(), names: FxHashSet::default() };
         // To instantiate a template before it is specialised is an error at the specialisation.
@@ -81,9 +86,12 @@ impl Outlines {
             }
         }
 
-        let declared = own().filter(|declaration| !matches!(declaration.role, Role::Macro { .. }));
-        let mut names: Vec<&str> =
-            declared.flat_map(|declaration| &declaration.names).map(String::as_str).collect();
+        let mut names = Vec::new();
+        for declaration in
+            own().filter(|it| !matches!(it.role, Role::Macro { .. } | Role::Operator(_)))
+        {
+            names.extend(kinds.handles(declaration, &found.names)?);
+        }
         while !names.is_empty() {
             names.retain(|name| found.names.insert(word(name.as_bytes())));
             let words: Vec<_> = names.iter().map(|name| word(name.as_bytes())).collect();
@@ -103,17 +111,102 @@ impl Outlines {
                     return None;
                 }
                 found.headers.insert(id);
-                names.extend(declaration.names.iter().map(String::as_str));
+                names.extend(kinds.handles(declaration, &found.names)?);
             }
         }
-        Some(found)
+        found.headers.is_disjoint(&self.fragments).then_some(found)
     }
+}
+
+/// The classes and the macros of the project.
+struct Kinds<'a> {
+    classes: FxHashMap<Word, &'a str>,
+    macros: FxHashSet<&'a str>,
+}
+
+impl<'a> Kinds<'a> {
+    fn new(declarations: &[(HeaderId, &'a Declaration)]) -> Self {
+        let names = |is_kind: fn(&Role) -> bool| {
+            let of_kind = declarations.iter().filter(move |(_, it)| is_kind(&it.role));
+            of_kind.filter_map(|(_, it)| it.names.first().map(String::as_str))
+        };
+        Self {
+            classes: names(|role| *role == Role::Class)
+                .map(|it| (word(it.as_bytes()), it))
+                .collect(),
+            macros: names(|role| matches!(role, Role::Macro { .. })).collect(),
+        }
+    }
+
+    /// The names of which code must mention one to use a declaration, if there are such.
+    fn handles(
+        &self,
+        declaration: &'a Declaration,
+        found: &FxHashSet<Word>,
+    ) -> Option<Vec<&'a str>> {
+        let names: Vec<_> = declaration.names.iter().map(String::as_str).collect();
+        let is_ours = |name: &&str| self.classes.contains_key(&word(name.as_bytes()));
+        match &declaration.role {
+            Role::Specialises(_) if names.iter().any(is_ours) => {}
+            // Nothing in the project need name an operator, or a trait that a library looks up.
+            Role::Specialises(operands) | Role::Operator(operands) => {
+                let classes = operands.iter().filter_map(|it| self.classes.get_key_value(it));
+                let (_, class) = classes.max_by_key(|(word, _)| found.contains(word))?;
+                return Some(vec![class]);
+            }
+            Role::Class if names.iter().any(|name| self.macros.contains(name)) => return None,
+            _ => {}
+        }
+        Some(names)
+    }
+}
+
+/// Those that have no guard, are included inside braces, or use a macro that opens a class.
+fn fragments(sources: &Sources, outlines: &[Outline]) -> FxHashSet<HeaderId> {
+    let all = || outlines.iter().flat_map(|outline| &outline.declarations);
+    let name = |declaration: &Declaration| word(declaration.names[0].as_bytes());
+    let says = |declaration: &Declaration, words: &[Word]| {
+        words.iter().any(|word| declaration.words.binary_search(word).is_ok())
+    };
+    let openers = all().filter(|it| matches!(it.role, Role::Macro { opens_class: true, .. }));
+    let mut openers: Vec<_> = openers.map(name).collect();
+    let is_macro = |it: &&Declaration| matches!(it.role, Role::Macro { .. });
+    while let Some(user) =
+        all().filter(is_macro).find(|it| says(it, &openers) && !openers.contains(&name(it)))
+    {
+        openers.push(name(user));
+    }
+
+    fn file_name(path: &str) -> Option<&str> {
+        path.rsplit(['/', '\\']).next()
+    }
+    let nested = sources.headers.iter().flat_map(|header| {
+        let includes = header.scan.includes();
+        includes.filter(|(range, _)| header.scan.nested_includes.contains(&range.start))
+    });
+    let mut pending: Vec<_> = nested.map(|(_, include)| file_name(&include.name)).collect();
+    let mut nested = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        let is_named = |header: &&Header| file_name(header.path.as_str()) == name;
+        if nested.insert(name) {
+            let includes =
+                sources.headers.iter().filter(is_named).flat_map(|it| it.scan.includes());
+            pending.extend(includes.map(|(_, include)| file_name(&include.name)));
+        }
+    }
+    let is_fragment = |&id: &HeaderId| {
+        let header = &sources.headers[id];
+        !header.scan.is_guarded()
+            || nested.contains(&file_name(header.path.as_str()))
+            || outlines[id].declarations.iter().any(|it| !is_macro(&it) && says(it, &openers))
+    };
+    (0..outlines.len()).filter(is_fragment).collect()
 }
 
 impl Influence {
     /// Whether some C++ mentions a name whose meaning may have changed.
-    pub fn reaches(&self, text: &str) -> bool {
-        let text = text.as_bytes();
+    pub fn reaches(&self, text: impl AsRef<[u8]>) -> bool {
+        let text = text.as_ref();
         Lexer::within(text, 0..text.len()).any(|token| self.names.contains(&word(token.text(text))))
     }
 }

@@ -78,13 +78,19 @@ impl Patch {
         (patch.dirty.start > 0 && patch.dirty.start < steps.len()).then_some(patch)
     }
 
-    /// Other libraries' headers have no outline, but can mention only a class that they declare.
+    /// Other libraries' headers have no outline. One can mention a class that it declares, and
+    /// anything that the project declares before it.
     fn influence(&self, edited: &[HeaderId], context: &Context) -> Option<Influence> {
         let influence = context.outlines.influence(edited, &self.within)?;
-        let mut classes =
-            self.last.findings.declarations.headers.iter().flat_map(|header| &header.classes);
-        (!classes.any(|class| class.is_declared_outside && influence.reaches(&class.qualified)))
-            .then_some(influence)
+        let Findings { declarations, entered, .. } = &self.last.findings;
+        let mut classes = declarations.headers.iter().flat_map(|header| &header.classes);
+        let first = edited.iter().filter_map(|id| self.steps_of.get(id)).min();
+        let later = entered.iter().filter(|file| first.is_some_and(|&first| file.step >= first));
+        let mut externals = later.filter(|file| is_external(file, context));
+        let is_known_outside = classes
+            .any(|class| class.is_declared_outside && influence.reaches(&class.qualified))
+            || externals.any(|it| std::fs::read(&it.path).map_or(true, |it| influence.reaches(it)));
+        (!is_known_outside).then_some(influence)
     }
 
     pub fn ends_unit(&self) -> bool {
@@ -150,6 +156,7 @@ impl Patch {
             && new.entered.iter().eq(old.entered.iter().filter(|file| range.contains(&file.step)))
             && new.wants_the_same(old, range.end);
         is_contained.then(|| {
+            let _span = info_span!("skip the rest").entered();
             self.last.findings.splice(self.dirty, parsed.findings);
             self.last.renew_headers(context);
             self.last

@@ -1,0 +1,125 @@
+//! After an edit only the headers that can tell it are parsed. Each case is a way of telling.
+
+use crate::cache::{Timeline, with_vendor};
+use mirrorc_tests::{Runnable, Sandbox};
+
+const PLAIN: &str = "struct FA { @ X; };";
+
+/// The edited header, in which `@` goes from `char` to `double`; the header after it; and the
+/// members of a struct in a third, whose size shows the edit.
+const CASES: &[(&str, &str, &str)] = &[
+    (PLAIN, "struct FB : FA {};", "FB M;"),
+    (PLAIN, "namespace N { using FB = FA; }\nusing namespace N;", "FB M;"),
+    (PLAIN, "typedef struct { FA A; } FB;", "FB M;"),
+    (PLAIN, "enum { Size = sizeof(FA) };", "char M[Size];"),
+    (PLAIN, "enum class EB { Size = sizeof(FA) };\nusing enum EB;", "char M[int(Size)];"),
+    (PLAIN, "constexpr int size() { return sizeof(FA); }", "char M[size()];"),
+    (PLAIN, "constexpr int Size = int{1} * sizeof(FA);", "char M[Size];"),
+    (PLAIN, "struct FB { struct FIn; };\nstruct FB::FIn { FA A; };", "FB::FIn M;"),
+    (PLAIN, "struct FB : lib::Box<char[sizeof(FA)]> {};", "FB M;"),
+    (PLAIN, "struct __attribute__((packed)) FB final { FA A; };", "FB M;"),
+    (PLAIN, "template <class T> requires true struct TB : FA {};", "TB<int> M;"),
+    (
+        PLAIN,
+        "template <class T = FA> struct TB;\ntemplate <class T> struct TB { T A; };",
+        "TB<> M;",
+    ),
+    (PLAIN, "struct FB {};\nFA operator+(FB, FB);", "decltype(FB() + FB()) M;"),
+    (PLAIN, "#define HOLD(name) FA name;", "HOLD(M)"),
+    (PLAIN, "#define HOLD(kind) F##kind", "HOLD(A) M;"),
+    (PLAIN, "#define DECLARE(name) struct name { FA A; };\nDECLARE(FB)", "FB M;"),
+    (PLAIN, "struct FB {\n#include \"Held.inl\"\n};", "FB M;"),
+    (PLAIN, "struct FB {\n#include <held.def>\n};", "FB M;"),
+    (PLAIN, "#include <needy.h>", "Needy M;"),
+    (
+        PLAIN,
+        "struct FB;\nnamespace lib { template <> struct Traits<FB> { using Type = FA; }; }",
+        "lib::Via<FB> M;",
+    ),
+    (
+        "namespace lib { template <> struct Traits<int> { using Type = @; }; }",
+        "",
+        "lib::Via<int> M;",
+    ),
+    ("#define NAME FB\nstruct NAME { @ X; };", "", "FB M;"),
+    ("#define BEGIN(name) struct name {\n#define END };\nBEGIN(FB)\n@ X;\nEND", "", "FB M;"),
+    ("namespace lib { struct Opaque { @ X; }; }", "", "lib::Box<lib::Hidden> M;"),
+    (
+        "REFLECT() template <class T> struct TA { GENERATED_BODY() PROPERTY() @ X; };",
+        "",
+        "PROPERTY() TA<int> M;",
+    ),
+];
+
+const LIBRARY: &str = "#pragma once
+namespace lib {
+template <class T> struct Box { T part; };
+template <class T> struct Traits;
+template <class T> struct Via { typename Traits<T>::Type part; };
+struct Opaque;
+using Hidden = Opaque;
+}";
+
+/// `B.h` is the edited header and `D.h` the one that tells. `A.h` and `E.h` stand apart.
+fn project(between: &str, members: &str) -> Sandbox {
+    let sandbox = with_vendor();
+    sandbox
+        .write("vendor/lib.h", LIBRARY)
+        .write("vendor/needy.h", "#pragma once\nstruct Needy { FA a; };");
+    sandbox.write("vendor/held.def", "FA Held;").write("src/Held.inl", "FA Held;");
+    write(&sandbox, "A", "#include <lib.h>");
+    write(&sandbox, "C", between);
+    write(&sandbox, "D", &format!("REFLECT() struct FD {{ GENERATED_BODY() {members} }};"));
+    write(&sandbox, "E", "");
+    sandbox
+}
+
+fn write(sandbox: &Sandbox, stem: &str, text: &str) {
+    let generated = format!("#include \"{stem}.generated.h\"");
+    let [first, second] =
+        if text.contains("#include") { [text, &generated] } else { [&generated, text] };
+    let text = format!(
+        "#pragma once\n#include <mirrorc/markers.h>\n{first}\n{second}\nREFLECT() enum class EOf{stem} {{ One }};\n"
+    );
+    sandbox.write(&format!("src/{stem}.h"), text);
+}
+
+#[test]
+fn an_edit_reaches_every_type_that_depends_on_it() {
+    let missed = CASES.iter().filter(|(edited, between, members)| {
+        let sandbox = project(between, members);
+        let size = || sandbox.model().ty("FD")["size"].clone();
+        write(&sandbox, "B", &edited.replace('@', "char"));
+        assert_eq!(size(), 1, "{edited} {between}");
+        // This leaves a checkpoint that holds the old text, and the last edit could start from it.
+        sandbox.edit("src/D.h", "One", "Two").model();
+        write(&sandbox, "B", &edited.replace('@', "double"));
+        let after_the_edit = size();
+        sandbox.edit("src/D.h", "Two", "Three");
+        [after_the_edit, size()] != [8, 8]
+    });
+    assert_eq!(missed.collect::<Vec<_>>(), [&("", "", ""); 0]);
+}
+
+#[test]
+fn an_edit_to_a_fragment_reaches_the_class_that_includes_it() {
+    let sandbox = project("struct FB {\n#include \"Held.inl\"\n};", "FB M;");
+    for (ty, size) in [("char", 1), ("double", 8)] {
+        sandbox.write("src/Held.inl", format!("#pragma once\n{ty} Held;"));
+        assert_eq!(sandbox.model().ty("FD")["size"], size);
+    }
+}
+
+#[test]
+fn the_parse_ends_with_the_last_header_that_can_tell() {
+    for (members, last) in [("FB M;", "D"), ("int M;", "C")] {
+        let sandbox = project("struct FB : FA {};", members);
+        write(&sandbox, "B", &PLAIN.replace('@', "char"));
+        sandbox.generate().success();
+        sandbox.edit("src/B.h", "char", "double");
+        let run = sandbox.mirrorc(&["generate", "--explain", "--trace", Timeline::FILE]).run();
+        let line = run.success().stdout.lines().rfind(|line| line.starts_with("parsed"));
+        assert!(line.unwrap().starts_with(&format!("parsed src/{last}.h")), "{}", run.stdout);
+        assert_eq!(Timeline::read(&sandbox).parses.len(), 1);
+    }
+}
