@@ -1,8 +1,10 @@
 //! Reports clang's errors: each one that bears on the result, and a count of the rest.
 
 use crate::Input;
-use mirrorc_diagnostics::{Code, Diagnostic, Note, counted};
+use mirrorc_diagnostics::{Code, Diagnostic, Edit, Note, counted};
 use mirrorc_model::parsed::{ClangError, Effect, Taint};
+use mirrorc_scan::{DirectiveKind, MarkerKind};
+use mirrorc_specifiers::closest;
 use std::collections::BTreeMap;
 
 /// How many more places one diagnostic points to.
@@ -25,9 +27,9 @@ pub fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
     for (error, spoilt) in errors.into_values() {
         let blameless = error.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file));
         if !spoilt.is_empty() {
-            diagnostics.push(reaching(error, &spoilt));
+            diagnostics.push(suggesting_marker(reaching(error, &spoilt), error, input));
         } else if error.effect == Effect::Unknown || (input.strict && !blameless) {
-            diagnostics.push(plain(error));
+            diagnostics.push(suggesting_marker(plain(error), error, input));
         } else if !blameless {
             ignored.push(error);
         }
@@ -48,6 +50,58 @@ pub fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
         diagnostics.push(diagnostic.help(help));
     }
     diagnostics
+}
+
+/// One for each header in which clang stumbles over a marker, which it never sees if it is a macro.
+pub fn undefined_markers(input: &Input) -> Vec<Diagnostic> {
+    let errors = input.units.iter().flat_map(|unit| &unit.declarations.errors);
+    let errors = errors.filter(|error| !error.message.contains("macro"));
+    let mut spans: Vec<_> = errors.filter_map(|error| error.span.as_ref()).collect();
+    spans.sort();
+    let mut markers: Vec<_> = spans
+        .into_iter()
+        .filter_map(|span| {
+            let header = &input.headers[input.headers.find(&span.file)?];
+            Some((
+                header,
+                span,
+                header.scan.markers.iter().find(|marker| marker.range.start == span.start)?.kind,
+            ))
+        })
+        .collect();
+    markers.dedup_by_key(|(header, ..)| &header.path);
+    let diagnostics = markers.into_iter().map(|(header, span, marker)| {
+        let include = "#include <mirrorc/markers.h>";
+        // An engine with marker macros of its own includes something else.
+        let uses_ours = input.headers.iter().flat_map(|it| &it.scan.directives).all(|directive| {
+            !matches!(&directive.kind, DirectiveKind::Define { name, .. } if name == marker.name())
+        });
+        let generated = header.scan.includes().find(|(_, name)| name.generated_stem().is_some());
+        let fix = generated
+            .filter(|_| uses_ours)
+            .map(|(at, _)| Edit::insert(at.start, format!("{include}\n")));
+        Diagnostic::new(Code::ClangError, format!("`{marker}` is not defined here"))
+            .at(span.clone())
+            .help(format!(
+                "add `{include}`, or the header that has your engine's own marker macros"
+            ))
+            .fix(fix)
+    });
+    diagnostics.collect()
+}
+
+/// The error may be at a misspelt marker.
+fn suggesting_marker(diagnostic: Diagnostic, error: &ClangError, input: &Input) -> Diagnostic {
+    let word = error.span.as_ref().and_then(|span| {
+        str::from_utf8(input.headers[input.headers.find(&span.file)?].text.get(span.range())?).ok()
+    });
+    let capitals = word.filter(|word| !word.contains(char::is_lowercase));
+    match capitals.and_then(|word| closest(word, MarkerKind::ALL.map(MarkerKind::name))) {
+        Some((meant, _)) if Some(meant) != word => {
+            diagnostic.help(format!("did you mean `{meant}`?"))
+        }
+        _ => diagnostic,
+    }
 }
 
 fn plain(error: &ClangError) -> Diagnostic {

@@ -99,14 +99,26 @@ pub fn check_bodies(state: &mut State) {
     for this @ (body, span) in &state.bodies {
         let (other, other_span) = *seen.entry((span.file.file_stem(), body.line)).or_insert(this);
         if (body.access, body.polymorphic) != (other.access, other.polymorphic) {
-            let message = format!(
-                "`{}` and `{}` share one generated header, and need different bodies on line {}",
-                other_span.file, span.file, body.line
-            );
+            let (message, help) = match span.file == other_span.file {
+                true => (
+                    format!(
+                        "`{}` and `{}` need different bodies on one line",
+                        other.class, body.class
+                    ),
+                    "give each `GENERATED_BODY()` a line of its own",
+                ),
+                false => (
+                    format!(
+                        "`{}` and `{}` share one generated header, and need different bodies on line {}",
+                        other_span.file, span.file, body.line
+                    ),
+                    "move one of them to another line, or rename one of the headers",
+                ),
+            };
             let diagnostic = Diagnostic::new(Code::BodiesCollide, message)
                 .at(Span::clone(span))
                 .note_at(Span::clone(other_span), "the other body is here")
-                .help("move one of them to another line, or rename one of the headers");
+                .help(help);
             state.diagnostics.push(diagnostic);
         }
     }

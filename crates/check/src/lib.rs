@@ -4,6 +4,7 @@ mod clang_errors;
 mod classes;
 mod copying;
 mod declare;
+mod former_names;
 mod functions;
 mod includes;
 mod instances;
@@ -84,6 +85,12 @@ pub fn check(input: &Input) -> (Option<Checked>, Vec<Diagnostic>) {
     let module::State { mut diagnostics, taints, modules, types, exports, .. } = state;
     diagnostics.retain(|d| !d.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file)));
     diagnostics.extend(clang_errors::report(input, &taints));
+    // Clang makes nothing sensible of a header whose markers are not macros.
+    for undefined in clang_errors::undefined_markers(input) {
+        let file = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(|span| span.file.clone());
+        diagnostics.retain(|other| file(other) != file(&undefined));
+        diagnostics.push(undefined);
+    }
     input.project.settings.levels.apply(&mut diagnostics);
     diagnostics.sort();
     diagnostics.dedup();

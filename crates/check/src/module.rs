@@ -143,6 +143,7 @@ impl<'a, 's> Checker<'a, 's> {
             }
         }
         self.check_conditions();
+        self.check_former_type_names();
         self.state.types[first_type..].sort_by(|a, b| a.header.as_str().cmp(b.header.as_str()));
         let module = self.describe();
         self.state.modules.push(module);

@@ -1,6 +1,7 @@
 //! Builds the definition of a known type.
 
 use crate::declare::Form;
+use crate::former_names::former_names;
 use crate::module::Checker;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{Enum, Record};
@@ -57,6 +58,11 @@ impl<'a> Checker<'a, '_> {
                 metadata,
             });
         }
+        let enumerators =
+            built.enumerators.iter().zip(&read.enumerators).map(|(built, (declared, _))| {
+                (built.name.clone(), former_names(&built.metadata), Some(&declared.span))
+            });
+        self.check_former_names(enumerators.collect());
     }
 
     fn build_record(&mut self, index: usize, record: &'a Record, built: &mut TypeDef) {
@@ -83,6 +89,15 @@ impl<'a> Checker<'a, '_> {
             }
         }
         built.properties = self.properties(index, record);
+        let properties = built.properties.iter().map(|property| {
+            let former = former_names(&property.metadata);
+            let mut fields = record.fields.iter().map(|field| &field.declared);
+            let span = (!former.is_empty())
+                .then(|| fields.find(|field| field.name == property.name))
+                .flatten();
+            (property.name.clone(), former, span.map(|field| &field.span))
+        });
+        self.check_former_names(properties.collect());
         self.add_functions(index, record, built);
         built.copyable = self.is_copyable(&record.key.spelling);
 

@@ -132,12 +132,18 @@ impl<'a> Checker<'a, '_> {
         element.map(Box::new).map_err(|problem| problem.inside(Code::UnsupportedElement))
     }
 
-    pub fn rule(&self, ty: &CppType) -> Option<&'a TypeRule> {
-        let name = match self.index.shape(ty) {
+    fn rule_name<'t>(&self, ty: &'t CppType) -> &'t str
+    where
+        'a: 't,
+    {
+        match self.index.shape(ty) {
             Shape::Instance { template, .. } => template,
-            _ => &*ty.spelling,
-        };
-        self.input.project.settings.types.get(name)
+            _ => &ty.spelling,
+        }
+    }
+
+    pub fn rule(&self, ty: &CppType) -> Option<&'a TypeRule> {
+        self.input.project.settings.types.get(self.rule_name(ty))
     }
 
     /// The template argument that fills a slot of a rule's kind.
@@ -289,7 +295,16 @@ impl<'a> Checker<'a, '_> {
         Some(Problem::new(Code::NotReflected, ty, &what, help))
     }
 
-    fn not_reflected(&self, ty: &CppType) -> Problem {
+    fn not_reflected(&self, ty: &'a CppType) -> Problem {
+        let name = self.rule_name(ty);
+        let last = |name: &'a str| name.rsplit("::").next();
+        let mut declared =
+            self.input.project.settings.types.keys().filter(|rule| !rule.starts_with("std::"));
+        if let Some(rule) = declared.find(|rule| *rule != name && last(rule) == last(name)) {
+            let help =
+                format!("if the `[[type]]` named `{rule}` is meant for it, name it `{name}`");
+            return Problem::new(Code::NotReflected, ty, "is not reflected", help);
+        }
         let alias = format!("`REFLECT(AllFields) using Name = {};`", ty.spelling);
         let help = match self.index.shape(ty) {
             Shape::Instance { template, .. } if template.starts_with("std::") => {

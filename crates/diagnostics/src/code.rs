@@ -75,6 +75,7 @@ codes! {
     3019 MissingIncludeGuard Warning "marked header has no include guard",
     3020 FieldLeftOut Warning "field of a third-party type left out",
     3021 CommentEncoding Warning "doc comment is not UTF-8",
+    3022 FormerNameTaken Warning "former name is taken",
     9000 MissingInput Error "input missing",
     9001 UnreadableInput Error "input unreadable",
     9003 LibclangFailed Error "libclang failed",

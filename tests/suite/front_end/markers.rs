@@ -1,6 +1,7 @@
 //! Which declaration a marker or a comment belongs to.
 
-use super::{accepted, assert_refused, model, project};
+use super::{HEADER, accepted, assert_refused, model, project};
+use mirrorc_tests::Runnable;
 
 #[test]
 fn a_marker_binds_to_the_next_declaration_only() {
@@ -96,6 +97,22 @@ fn a_marker_that_marks_nothing_is_an_error() {
         ("LRT3012", "without a name", "REFLECT() enum { A }; // here".into()),
     ];
     assert_refused(&cases.each_ref().map(|(code, naming, snippet)| (*code, *naming, &**snippet)));
+}
+
+#[test]
+fn a_marker_that_is_not_a_macro_is_named_as_the_cause() {
+    let sandbox = project("REFLECT() struct FA { GENERATED_BODY()\nPROPERY() int A; };");
+    assert_eq!(
+        sandbox.generate().diagnostics()[0].help.as_deref(),
+        Some("did you mean `PROPERTY`?")
+    );
+
+    sandbox.edit(HEADER, "PROPERY", "PROPERTY").edit(HEADER, "#include <mirrorc/markers.h>\n", "");
+    let messages: Vec<_> =
+        sandbox.generate().diagnostics().into_iter().map(|it| it.message).collect();
+    assert_eq!(messages, ["`REFLECT` is not defined here"]);
+    sandbox.mirrorc(&["generate", "--fix"]).run().success();
+    assert_eq!(sandbox.model().names("FA", "properties"), ["A"]);
 }
 
 #[test]
