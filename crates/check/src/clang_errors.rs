@@ -10,7 +10,25 @@ use std::collections::BTreeMap;
 /// How many more places one diagnostic points to.
 const SAMPLES: usize = 3;
 
-pub fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
+/// Adds to the other diagnostics, and takes out those that only follow from clang's errors.
+pub fn add(input: &Input, taints: &[(String, &Taint)], diagnostics: &mut Vec<Diagnostic>) {
+    let file = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(|span| span.file.clone());
+    let errors = report(input, taints);
+    // Where clang has dropped a declaration, its markers are not what is wrong.
+    let drops = |error: &&Diagnostic| {
+        error.code == Code::ClangError
+            && ["expected ", "redefinition"].iter().any(|it| error.message.contains(it))
+    };
+    let broken: Vec<_> = errors.iter().filter(drops).map(file).collect();
+    diagnostics.retain(|other| other.code != Code::StrayMarker || !broken.contains(&file(other)));
+    diagnostics.extend(errors);
+    for undefined in undefined_markers(input) {
+        diagnostics.retain(|other| file(other) != file(&undefined));
+        diagnostics.push(undefined);
+    }
+}
+
+fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
     // Several units, or several instances of one template, can meet one error.
     let mut errors: BTreeMap<_, (&ClangError, Vec<&(String, &Taint)>)> = BTreeMap::new();
     let mut all: Vec<_> = input.units.iter().flat_map(|unit| &unit.declarations.errors).collect();
@@ -53,7 +71,7 @@ pub fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
 }
 
 /// One for each header in which clang stumbles over a marker, which it never sees if it is a macro.
-pub fn undefined_markers(input: &Input) -> Vec<Diagnostic> {
+fn undefined_markers(input: &Input) -> Vec<Diagnostic> {
     let errors = input.units.iter().flat_map(|unit| &unit.declarations.errors);
     let errors = errors.filter(|error| !error.message.contains("macro"));
     let mut spans: Vec<_> = errors.filter_map(|error| error.span.as_ref()).collect();

@@ -90,6 +90,15 @@ impl<'a> Checker<'a, '_> {
             );
             return None;
         }
+        if let Some(class) = self.incomplete_in(method) {
+            let message = format!(
+                "`{name}` is left out: it passes `{class}` by value, which its header only declares"
+            );
+            let help =
+                format!("include the definition of `{class}`, reflect it, or pass it by reference");
+            self.report(Code::NotBindable, elsewhere.unwrap_or(&declared.span), message, help);
+            return None;
+        }
         let result = Some(&method.result).filter(|result| !self.is_void(result));
         let mut value = |ty, span: &Span, role: String| {
             let (value, problem) = self.value(ty);

@@ -2,6 +2,7 @@
 
 mod clang_errors;
 mod classes;
+mod completeness;
 mod copying;
 mod declare;
 mod former_names;
@@ -50,6 +51,8 @@ pub struct Unit<'a> {
     pub modules: &'a [ModuleId],
     pub declarations: &'a Declarations,
     pub graph: &'a IncludeGraph,
+    /// The headers that its forced includes bring in directly.
+    pub forced: &'a [HeaderId],
 }
 
 impl Input<'_> {
@@ -84,13 +87,7 @@ pub fn check(input: &Input) -> (Option<Checked>, Vec<Diagnostic>) {
 
     let module::State { mut diagnostics, taints, modules, types, exports, .. } = state;
     diagnostics.retain(|d| !d.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file)));
-    diagnostics.extend(clang_errors::report(input, &taints));
-    // Clang makes nothing sensible of a header whose markers are not macros.
-    for undefined in clang_errors::undefined_markers(input) {
-        let file = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(|span| span.file.clone());
-        diagnostics.retain(|other| file(other) != file(&undefined));
-        diagnostics.push(undefined);
-    }
+    clang_errors::add(input, &taints, &mut diagnostics);
     input.project.settings.levels.apply(&mut diagnostics);
     diagnostics.sort();
     diagnostics.dedup();

@@ -5,7 +5,7 @@ use crate::{Input, Unit};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
-    Class, CppType, Declarations, Declared, Effect, ParsedHeader, Record, RecordKey, Shape, Taint,
+    Class, CppType, Declarations, Declared, ParsedHeader, Record, RecordKey, Shape, Taint,
 };
 use mirrorc_model::{Body, Export, Header, Module, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
@@ -114,14 +114,7 @@ impl<'a, 's> Checker<'a, 's> {
             paths.filter_map(|path| index.headers.get(path.as_str()).copied()).collect();
         self.declare(&parsed);
         for &header in &parsed {
-            // Where clang has dropped a declaration, its markers are not what is wrong.
-            let mut errors =
-                self.unit.declarations.errors.iter().filter(|it| it.effect == Effect::Unknown);
-            let is_broken =
-                errors.any(|error| error.span.as_ref().is_some_and(|at| at.file == header.path));
-            let problems =
-                header.problems.iter().filter(|it| !is_broken || it.code != Code::StrayMarker);
-            self.state.diagnostics.extend(problems.cloned());
+            self.state.diagnostics.extend_from_slice(&header.problems);
             self.check_classes(header);
             self.check_includes(header);
         }

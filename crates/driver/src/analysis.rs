@@ -55,6 +55,7 @@ pub fn analyse(
             modules: &unit.modules,
             declarations: &result.segment.findings.declarations,
             graph: &unit.graph,
+            forced: &unit.forced,
         });
         check(&Input {
             project: &sources.project,

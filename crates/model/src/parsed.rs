@@ -201,6 +201,9 @@ pub struct Method {
     pub is_noexcept: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,
+    /// Each class or class template in the types that it passes by value, by qualified name, with the
+    /// file that has defined it so far.
+    pub definitions: Vec<(String, Option<Utf8PathBuf>)>,
     /// Why generated code cannot call it, as words that follow "it".
     pub uncallable: Option<String>,
 }

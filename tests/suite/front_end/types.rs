@@ -1,6 +1,7 @@
 //! The shapes that the model gives to C++ types, and those that it refuses.
 
 use super::{accepted, assert_refused, model, project};
+use mirrorc_tests::GCC;
 use serde_json::{Value, json};
 
 /// A shape on one line, such as `map(string, vector(f32))`.
@@ -106,6 +107,31 @@ fn a_function_that_scripts_cannot_call_is_kept_and_reported() {
     let mix = &model.ty("FPath")["functions"][1];
     assert_eq!([0, 1].map(|index| &mix["parameters"][index]["default"]), ["3.f", "(1, 2) * 2"]);
     assert_eq!((&mix["receiver"], &mix["noexcept"]), (&json!("none"), &json!(true)));
+}
+
+#[test]
+fn a_function_is_left_out_if_its_header_only_declares_what_it_passes_by_value() {
+    let sandbox = project(
+        "#include <memory>\n#include <vector>
+        struct FHit; struct FKnown; struct FReflected;
+        struct FOwn {};
+        REFLECT() struct FWorld { GENERATED_BODY()
+            FUNCTION() FHit Trace();
+            FUNCTION() void Use(std::vector<std::unique_ptr<FHit>> Hits);
+            FUNCTION() FKnown Elsewhere();
+            FUNCTION() std::shared_ptr<FHit> Shared(const FHit& Hit);
+            FUNCTION() FOwn Own();
+            FUNCTION() FReflected Reflected();
+        };",
+    );
+    sandbox.header(
+        "src/Ahead.h",
+        "struct FKnown {};\nREFLECT() struct FReflected { GENERATED_BODY() };",
+    );
+    assert_eq!(accepted(&sandbox).0.names("FWorld", "functions"), ["Shared", "Own", "Reflected"]);
+    sandbox.generate().success();
+    let cxx = sandbox.cxx(GCC);
+    assert_eq!(cxx.objects(&cxx.shards("Game")).len(), 8);
 }
 
 #[test]

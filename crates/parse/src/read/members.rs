@@ -5,10 +5,12 @@ use super::shapes::scalar;
 use super::source::Binder;
 use super::structure::pattern;
 use crate::clang::{Cursor, Type};
+use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_model::Receiver;
 use mirrorc_model::parsed::{Declared, Enum, Method, ParsedParameter};
 use mirrorc_scan::MarkerKind;
+use rustc_hash::FxHashSet;
 
 impl<'u> Reader<'u> {
     /// The index of a declaration's marker in its source, if it has one of this kind.
@@ -127,6 +129,7 @@ impl<'u> Reader<'u> {
             is_noexcept: real.is_noexcept(),
             parameters,
             result: self.shapes.describe(result),
+            definitions: self.definitions(signature.parameters().chain([result]).collect()),
             uncallable: uncallable
                 .iter()
                 .find(|(holds, _)| *holds)
@@ -135,12 +138,34 @@ impl<'u> Reader<'u> {
         })
     }
 
+    fn definitions(&self, mut pending: Vec<Type<'u>>) -> Vec<(String, Option<Utf8PathBuf>)> {
+        let mut seen = FxHashSet::default();
+        let mut definitions = Vec::new();
+        while let Some(ty) = pending.pop().map(Type::canonical) {
+            if let Some(class) =
+                ty.declaration().filter(|it| it.is_record() && seen.insert(ty.identity()))
+            {
+                pending.extend(ty.template_arguments().flatten());
+                // Whether an instance is complete depends on later steps, so its template stands in.
+                let mut templates = std::iter::successors(Some(class), |it| it.template());
+                let primary =
+                    templates.find(|it| it.kind() == CXCursor_ClassTemplate).unwrap_or(class);
+                definitions.push((class.qualified_name(), self.defining_file(primary)));
+            }
+        }
+        definitions
+    }
+
+    /// Unless that comes in a later step.
+    fn defining_file(&self, declaration: Cursor<'u>) -> Option<Utf8PathBuf> {
+        let path = &self.files.get(declaration.definition()?.place()?.file).path;
+        (self.files.step(path) <= self.reach.step()).then(|| path.clone())
+    }
+
     pub(super) fn read_enum(&mut self, ty: Type<'u>) -> Option<Enum> {
         let definition =
             ty.declaration().filter(|d| d.kind() == CXCursor_EnumDecl && d.is_definition())?;
-        if self.files.step(&self.files.get(definition.place()?.file).path) > self.reach.step() {
-            return None;
-        }
+        self.defining_file(definition)?;
         let underlying = scalar(definition.enum_integer())?;
         let mut binder = Binder::default();
         let constants = definition.children().into_iter();

@@ -1,0 +1,53 @@
+//! Generated code can pass a class by value only if it sees the definition. It includes those of
+//! reflected types itself; any other must come with the header that has the function.
+
+use crate::module::Checker;
+use camino::Utf8Path;
+use mirrorc_model::Ownership;
+use mirrorc_model::parsed::{CppType, Method, Shape, TemplateArgument};
+use mirrorc_project::RuleKind;
+
+impl<'a> Checker<'a, '_> {
+    /// A class that `method` passes by value, and whose definition generated code may not see.
+    pub fn incomplete_in(&self, method: &'a Method) -> Option<&'a str> {
+        let types = method.parameters.iter().map(|parameter| &parameter.ty);
+        types.chain([&method.result]).find_map(|ty| self.incomplete(ty, method))
+    }
+
+    fn incomplete(&self, ty: &'a CppType, method: &Method) -> Option<&'a str> {
+        let (name, arguments) = match self.index.shape(ty) {
+            _ if self.find(&ty.spelling).is_some() => return None,
+            Shape::Record => (&*ty.spelling, &[][..]),
+            Shape::Instance { template, arguments } => (template.as_str(), &arguments[..]),
+            _ => return None,
+        };
+        let rule = self.rule(ty);
+        let is_indirect = rule.is_some_and(|rule| {
+            rule.kind == RuleKind::Object && rule.ownership != Ownership::Unique
+        });
+        let is_marked = self.template(name, None).is_some();
+        let definition = method.definitions.iter().find(|(defined, _)| defined == name);
+        if !is_marked
+            && definition.is_some_and(|(_, file)| {
+                !file.as_deref().is_some_and(|file| self.is_included(file))
+            })
+        {
+            return Some(name);
+        }
+        // Only of a container is it known that it holds its arguments, which may be mere tags.
+        let mut held = arguments.iter().filter(|_| rule.is_some() && !is_indirect);
+        held.find_map(|argument| match argument {
+            TemplateArgument::Type(held) => self.incomplete(held, method),
+            _ => None,
+        })
+    }
+
+    fn is_included(&self, file: &Utf8Path) -> bool {
+        let headers = self.input.headers;
+        let Some((to, (user, _))) = headers.find(file).zip(self.user) else { return true };
+        let mut starts =
+            headers.find(&user.path).into_iter().chain(self.unit.forced.iter().copied());
+        self.module.precompiled_header.is_some()
+            || starts.any(|from| from == to || self.unit.graph.shortest_way(from, to).is_some())
+    }
+}
