@@ -11,6 +11,8 @@ use mirrorc_model::{
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names, property, reflect};
 
+pub const NO_PUBLIC_FIELD: &str = "only public fields can be asked for; a property of this type can show its bytes with `ReflectAs`, as in `ReflectAs = \"float[16]\"`";
+
 impl<'a> Checker<'a, '_> {
     pub fn properties(&mut self, index: usize, record: &'a Record) -> Vec<Property> {
         let known = &self.state.known[index];
@@ -55,8 +57,13 @@ impl<'a> Checker<'a, '_> {
         let origin = self.state.known[index].origin;
         if field.access != Access::Public && !record.has_body && origin != Origin::Stub {
             let message = format!("`{}` is {}", declared.name, field.access.keyword());
-            let help = "make it public, or put `GENERATED_BODY()` in its class";
-            self.report(Code::InaccessibleMember, &declared.span, message, help);
+            let (span, help) = match declared.marker {
+                Some(_) => {
+                    (&declared.span, "make it public, or put `GENERATED_BODY()` in its class")
+                }
+                None => (self.state.known[index].span, NO_PUBLIC_FIELD),
+            };
+            self.report(Code::InaccessibleMember, span, message, help);
         }
         let offset = field.bit_offset / 8;
         let (ty, storage) = match specifiers.as_ref().and_then(|s| s.get(property::REFLECT_AS)) {
@@ -150,10 +157,15 @@ impl<'a> Checker<'a, '_> {
         name: &str,
         span: &Span,
     ) -> Option<(Type, CppSpelling)> {
-        let number = number_named(name)
+        let array = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
+        let array = array.and_then(|(element, length)| {
+            Some((element.trim(), length.trim().parse::<u32>().ok()?))
+        });
+        let element = array.map_or(name, |(element, _)| element);
+        let number = number_named(element)
             .map(|(kind, cpp)| (Type::Scalar { kind }, cpp, (kind.size(), kind.size())));
         let found = number.or_else(|| {
-            let known = &self.state.known[self.lookup(name, &self.state.known[index].name)?];
+            let known = &self.state.known[self.lookup(element, &self.state.known[index].name)?];
             let name = known.name.clone();
             let ty = match known.form {
                 Form::Record(_) => Type::Struct { name },
@@ -161,11 +173,21 @@ impl<'a> Checker<'a, '_> {
             };
             Some((ty, known.spelling.to_owned(), known.layout()))
         });
+        let found = found.map(|(ty, cpp, (size, align))| {
+            match array.map(|(_, length)| u64::from(length)) {
+                Some(length) => (
+                    Type::Array { element: ty.into(), length },
+                    format!("{cpp}[{length}]"),
+                    (size.saturating_mul(length), align),
+                ),
+                None => (ty, cpp, (size, align)),
+            }
+        });
         let field_name = &field.declared.name;
         let (message, help) = match found {
             None => (
                 format!("`{name}` is not a reflected type or a number type"),
-                "name one, as in `uint32_t` or `Math::FVector3`",
+                "name one, as in `uint32_t`, `Math::FVector3` or `float[16]`",
             ),
             Some(_) if field.bit_width.is_some() => {
                 (format!("`{field_name}` is a bit-field"), "delete `ReflectAs`")

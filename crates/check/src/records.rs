@@ -3,6 +3,7 @@
 use crate::declare::Form;
 use crate::former_names::former_names;
 use crate::module::Checker;
+use crate::properties::NO_PUBLIC_FIELD;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{Enum, Record};
 use mirrorc_model::{Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind};
@@ -109,7 +110,13 @@ impl<'a> Checker<'a, '_> {
         if built.origin == Origin::Alias && is_empty && built.bases.is_empty() && !is_explained {
             let message = format!("`{}` reflects no member of `{}`", built.name, built.cpp);
             let help = "mark members with `PROPERTY()`, or ask for them with `AllFields`, `Fields` or `Methods`";
-            self.report(Code::AliasWithoutMembers, span, message, help);
+            let has_asked = record.key.selection.all_fields;
+            self.report(
+                Code::AliasWithoutMembers,
+                span,
+                message,
+                if has_asked { NO_PUBLIC_FIELD } else { help },
+            );
         }
     }
 

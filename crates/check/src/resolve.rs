@@ -316,6 +316,9 @@ impl<'a> Checker<'a, '_> {
             Shape::Instance { template, .. } => format!(
                 "put `REFLECT()` on the template, or write {alias}; if `{template}` is a string, container or handle, declare it with `[[type]]`"
             ),
+            _ if ty.spelling.starts_with("std::") => {
+                return Problem::unsupported(ty, "use another type, or leave the member unmarked");
+            }
             _ if ty.spelling.contains('(') => {
                 let message = "a type without a name is not reflected".to_owned();
                 let help =

@@ -68,8 +68,8 @@ pub fn analyse(
     };
     let ((model, diagnostics), ()) = rayon::join(checked, remember);
     let mut footprints = Vec::new();
+    report.reasons.clear();
     for result in results {
-        report.parsed += result.reasons.len();
         report.reasons.extend(result.reasons);
         footprints.extend(result.segment.footprints);
     }

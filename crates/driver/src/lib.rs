@@ -64,7 +64,6 @@ pub struct Report {
     pub counts: Option<Counts>,
     /// Why each header was parsed again, a line each.
     pub reasons: Vec<String>,
-    pub parsed: usize,
     pub written: usize,
     pub removed: usize,
     pub fixed: usize,

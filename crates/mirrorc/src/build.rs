@@ -98,7 +98,7 @@ fn summary(report: &Report, time: Duration) -> String {
         (warnings, "warning", ""),
         (fixable, "problem", " that `--fix` can fix"),
         (report.fixed, "problem", " fixed"),
-        (report.parsed * usize::from(errors == 0), "header", " parsed"),
+        (report.reasons.len() * usize::from(errors == 0), "header", " parsed"),
         (report.written, "file", " written"),
         (report.removed, "file", " removed"),
     ];

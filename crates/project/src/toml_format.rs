@@ -18,6 +18,7 @@ use toml::Spanned;
 pub struct Toml {
     emit: Option<Vec<Backend>>,
     root: Option<String>,
+    out: Option<String>,
     shards: Option<Spanned<u32>>,
     extends: Vec<Spanned<String>>,
     #[serde(rename = "module")]
@@ -68,7 +69,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
     let blanked = modules.iter().filter_map(|module| module.export_macro.as_ref());
     Ok(Draft {
         root: reader.links.follow(file.folder(), toml.root.as_deref().unwrap_or(".")),
-        out: reader.links.follow(file.folder(), "intermediates"),
+        out: reader.links.follow(file.folder(), toml.out.as_deref().unwrap_or("intermediates")),
         emit: toml.emit.unwrap_or(vec![Backend::Cpp]),
         standard: "c++20",
         blanked: blanked.map(|name| name.get_ref().clone()).collect(),

@@ -7,11 +7,11 @@ use mirrorc_tests::Runnable;
 fn a_marker_binds_to_the_next_declaration_only() {
     let model = model(
         r#"#define INLINE inline
-        REFLECT()
+        REFLECT();
 
         // Anything may lie between; even { this }.
         struct [[deprecated("a; b")]] FLamp { GENERATED_BODY()
-            PROPERTY() float Lumens;
+            PROPERTY(); float Lumens;
             float Cached;
             PROPERTY(Category = "a)b") float X{1}, Y;
             int Plain, PROPERTY() Second;

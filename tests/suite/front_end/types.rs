@@ -62,6 +62,15 @@ fn every_kind_of_property_has_its_shape() {
 }
 
 #[test]
+fn reflect_as_may_name_an_array() {
+    let model = model(
+        "class FMatrix { float Rows[4][4]; };
+        REFLECT() struct FPose { GENERATED_BODY() PROPERTY(ReflectAs = \"float[16]\") FMatrix World; };",
+    );
+    assert_eq!(outline(&model.property("FPose", "World")["type"]), "array(f32, 16)");
+}
+
+#[test]
 fn a_type_without_a_shape_is_refused_by_name() {
     let cases = [
         ("LRT1000", "int *", "", "int* A"),

@@ -62,7 +62,8 @@ impl<'u> Reader<'u> {
                 continue;
             }
             let Some((place, extent)) = cursor.place().zip(cursor.extent()) else { continue };
-            if self.files.get(place.file).path != walk.source.path {
+            let is_empty = walk.source.text.get(place.offset) == Some(&b';');
+            if is_empty || self.files.get(place.file).path != walk.source.path {
                 continue;
             }
             // `struct Foo* p;` declares `Foo` in passing, which must not take the marker of `p`.

@@ -110,9 +110,7 @@ impl<'t> Source<'t> {
         let unbroken = |range| !self.code(range).any(|token| is_separator(&token));
         let index = match index >= before && unbroken(start..name) {
             true => index,
-            false => {
-                before.checked_sub(1).filter(|&i| unbroken(self.markers[i].range.end..start))?
-            }
+            false => before.checked_sub(1).filter(|&i| unbroken(self.end_of_marker(i)..start))?,
         };
         (self.markers[index].kind != MarkerKind::GeneratedBody).then_some(index)
     }
@@ -124,6 +122,12 @@ impl<'t> Source<'t> {
             .take_while(move |&index| open.is_some() && self.enclosing[index] >= open)
             .filter(move |&index| self.enclosing[index] == open)
             .filter(|&index| self.markers[index].kind == MarkerKind::GeneratedBody)
+    }
+
+    /// A semicolon straight after a marker is part of it.
+    fn end_of_marker(&self, index: usize) -> usize {
+        let end = self.markers[index].range.end;
+        self.code(end..usize::MAX).next().filter(|next| next.is(b';')).map_or(end, |next| next.end)
     }
 
     pub fn marked(&self, index: usize) -> Marked {
