@@ -142,8 +142,8 @@ fn each_configuration_is_parsed_with_its_own_flags_into_its_own_folder() {
 #[test]
 fn only_the_headers_of_a_target_are_its_own() {
     let build = Build::with_lists(
-        "add_library(A a.cpp ../outside/Listed.h)\nmirrorc_reflect(A)\n\
-         add_library(my-b a.cpp)\nmirrorc_reflect(my-b)\n\
+        "add_library(A a.cpp ../outside/Listed.h)\nmirrorc_reflect(A EXCLUDE win)\n\
+         add_library(my-b a.cpp)\nmirrorc_reflect(my-b EXCLUDE win)\n\
          target_sources(my-b PUBLIC FILE_SET HEADERS FILES Taken.h)\n\
          target_link_libraries(my-b A)\n\
          target_include_directories(A SYSTEM PUBLIC vendor)\nadd_subdirectory(tool)",
@@ -153,7 +153,9 @@ fn only_the_headers_of_a_target_are_its_own() {
     sandbox.write(&source("tool/CMakeLists.txt"), "add_library(Tool ../a.cpp)");
     sandbox.write(&source("old build/CMakeCache.txt"), "");
     let own = ["../outside/Listed", "deep/Found", "Taken"];
-    for path in own.iter().chain(&["../outside/No1", "vendor/No2", "tool/No3", "old build/No4"]) {
+    for path in
+        own.iter().chain(&["../outside/No1", "vendor/No2", "tool/No3", "old build/No4", "win/No5"])
+    {
         let name = path.rsplit('/').next().unwrap();
         let snippet = format!("REFLECT() struct {name} {{ GENERATED_BODY() }};");
         sandbox.header(&source(&format!("{path}.h")), &snippet);
@@ -162,6 +164,7 @@ fn only_the_headers_of_a_target_are_its_own() {
     build.make(&["--target", "mirrorc_generate"]).success();
 
     let project = format!("{BUILD}/mirrorc-project/mirrorc.toml");
+    sandbox.mirrorc(&["generate", &project, "--check"]).run().success();
     let model = sandbox.mirrorc(&["model", &project]).run().model();
     let mut names = model.type_names();
     names.sort_unstable();

@@ -127,7 +127,9 @@ fn plain(error: &ClangError) -> Diagnostic {
         Some(name) if name.ends_with(".generated.h") => {
             "the header that includes it is in no module: add it to one"
         }
-        Some(_) => "correct the name, or add its folder to `include_dirs`",
+        Some(_) => {
+            "correct the name, add its folder to the module's include folders, or exclude this header"
+        }
         None if error.span.is_none() => "check the module's flags and forced includes",
         None => {
             "fix it; if your compiler accepts it, the module lacks an include, a definition or a flag"

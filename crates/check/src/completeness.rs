@@ -1,22 +1,51 @@
 //! Generated code can pass a class by value only if it sees the definition. It includes those of
-//! reflected types itself; any other must come with the header that has the function.
+//! the reflected types that it names; any other must come with the marked header.
 
 use crate::module::Checker;
 use camino::Utf8Path;
-use mirrorc_model::Ownership;
-use mirrorc_model::parsed::{CppType, Method, Shape, TemplateArgument};
+use mirrorc_model::parsed::{CppType, Definitions, Method, Record, Shape, TemplateArgument};
+use mirrorc_model::{Ownership, Property, Type};
 use mirrorc_project::RuleKind;
 
 impl<'a> Checker<'a, '_> {
     /// A class that `method` passes by value, and whose definition generated code may not see.
     pub fn incomplete_in(&self, method: &'a Method) -> Option<&'a str> {
         let types = method.parameters.iter().map(|parameter| &parameter.ty);
-        types.chain([&method.result]).find_map(|ty| self.incomplete(ty, method))
+        let is_reflected = |spelling: &str| self.find(spelling).is_some();
+        types
+            .chain([&method.result])
+            .find_map(|ty| self.incomplete(ty, &method.definitions, &is_reflected))
     }
 
-    fn incomplete(&self, ty: &'a CppType, method: &Method) -> Option<&'a str> {
+    /// Whether to copy a record needs such a class, as a `std::vector<FDeclared>` in it does.
+    pub fn copies_incomplete(&self, record: &'a Record, properties: &[Property]) -> bool {
+        let mut named = Vec::new();
+        for property in properties {
+            property.ty.walk(&mut |ty| {
+                if let Type::Struct { name } | Type::Object { name, .. } = ty {
+                    named.push(name);
+                }
+            });
+        }
+        let is_named = |spelling: &str| {
+            self.find(spelling).is_some_and(|index| named.contains(&&self.state.known[index].name))
+        };
+        record
+            .copies
+            .iter()
+            .flatten()
+            .any(|ty| self.incomplete(ty, &record.definitions, &is_named).is_some())
+    }
+
+    /// `is_provided` says whether generated code includes a type's header by itself.
+    fn incomplete(
+        &self,
+        ty: &'a CppType,
+        definitions: &Definitions,
+        is_provided: &dyn Fn(&str) -> bool,
+    ) -> Option<&'a str> {
         let (name, arguments) = match self.index.shape(ty) {
-            _ if self.find(&ty.spelling).is_some() => return None,
+            _ if is_provided(&ty.spelling) => return None,
             Shape::Record => (&*ty.spelling, &[][..]),
             Shape::Instance { template, arguments } => (template.as_str(), &arguments[..]),
             _ => return None,
@@ -26,7 +55,7 @@ impl<'a> Checker<'a, '_> {
             rule.kind == RuleKind::Object && rule.ownership != Ownership::Unique
         });
         let is_marked = self.template(name, None).is_some();
-        let definition = method.definitions.iter().find(|(defined, _)| defined == name);
+        let definition = definitions.iter().find(|(defined, _)| defined == name);
         if !is_marked
             && definition.is_some_and(|(_, file)| {
                 !file.as_deref().is_some_and(|file| self.is_included(file))
@@ -37,7 +66,7 @@ impl<'a> Checker<'a, '_> {
         // Only of a container is it known that it holds its arguments, which may be mere tags.
         let mut held = arguments.iter().filter(|_| rule.is_some() && !is_indirect);
         held.find_map(|argument| match argument {
-            TemplateArgument::Type(held) => self.incomplete(held, method),
+            TemplateArgument::Type(held) => self.incomplete(held, definitions, is_provided),
             _ => None,
         })
     }

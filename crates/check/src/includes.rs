@@ -115,6 +115,31 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// The parse includes each marked header at file scope, where a part of a class means nothing.
+    pub fn check_fragments(&mut self) {
+        let (headers, graph) = (self.input.headers, self.unit.graph);
+        for id in self.module.headers.iter().filter_map(|path| headers.find(path)) {
+            let includes = headers[id].scan.includes().zip(graph.edges(id));
+            for ((range, name), edge) in
+                includes.filter(|((at, _), _)| headers[id].scan.nested_includes.contains(&at.start))
+            {
+                if matches!(edge, Edge::Header(part) if headers[*part].is_marked() && !headers[*part].scan.is_guarded())
+                {
+                    let message = format!(
+                        "cannot reflect the markers in {name}, which is included inside braces"
+                    );
+                    let help = "move the marked declarations into this header";
+                    self.report(
+                        Code::NotReflectable,
+                        &headers[id].span(range.clone()),
+                        message,
+                        help,
+                    );
+                }
+            }
+        }
+    }
+
     pub fn check_cycles(&mut self) {
         let (headers, graph) = (self.input.headers, self.unit.graph);
         for group in graph.cycles() {

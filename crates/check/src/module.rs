@@ -28,6 +28,8 @@ pub struct State<'a> {
     pub by_spelling: FxHashMap<&'a str, Vec<usize>>,
     pub by_name: FxHashMap<ReflectedName, usize>,
     pub templates: FxHashMap<&'a str, Vec<Template<'a>>>,
+    /// Types, by spelling, that hold what their header only declares.
+    pub uncopyable: FxHashSet<&'a str>,
     pub classes: Vec<&'a Class>,
     pub bodies: Vec<(Body, &'a Span)>,
     /// Classes and templates, by qualified name, whose members an alias reflects.
@@ -119,6 +121,7 @@ impl<'a, 's> Checker<'a, 's> {
             self.check_includes(header);
         }
         self.check_macros();
+        self.check_fragments();
         self.check_cycles();
 
         // Building a type or an export makes the instances that it uses known, to be built in turn.
@@ -134,6 +137,11 @@ impl<'a, 's> Checker<'a, 's> {
             } else {
                 break;
             }
+        }
+        // One type may hold another that was built after it.
+        for (offset, index) in (first_known..next).enumerate() {
+            self.state.types[first_type + offset].copyable =
+                self.is_copyable(self.state.known[index].spelling);
         }
         self.check_conditions();
         self.check_former_type_names();

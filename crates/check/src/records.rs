@@ -100,7 +100,9 @@ impl<'a> Checker<'a, '_> {
         });
         self.check_former_names(properties.collect());
         self.add_functions(index, record, built);
-        built.copyable = self.is_copyable(&record.key.spelling);
+        if self.copies_incomplete(record, &built.properties) {
+            self.state.uncopyable.insert(&record.key.spelling);
+        }
 
         let is_empty = built.properties.is_empty()
             && built.functions.is_empty()

@@ -289,7 +289,7 @@ impl<'a> Checker<'a, '_> {
             ),
             false => (
                 format!("belongs to `{other}`, on which `{own}` does not depend"),
-                format!("add `{other}` to the `depends` of `{own}`"),
+                format!("make `{own}` depend on `{other}`, or move the type"),
             ),
         };
         Some(Problem::new(Code::NotReflected, ty, &what, help))

@@ -162,6 +162,8 @@ pub struct Record {
     pub has_body: bool,
     /// As [`Class::copies`].
     pub copies: Option<Vec<CppType>>,
+    /// For its fields.
+    pub definitions: Definitions,
     /// The public ones.
     pub bases: Vec<BaseClass>,
     pub fields: Vec<Field>,
@@ -201,9 +203,8 @@ pub struct Method {
     pub is_noexcept: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,
-    /// Each class or class template in the types that it passes by value, by qualified name, with the
-    /// file that has defined it so far.
-    pub definitions: Vec<(String, Option<Utf8PathBuf>)>,
+    /// For the types that it passes by value.
+    pub definitions: Definitions,
     /// Why generated code cannot call it, as words that follow "it".
     pub uncallable: Option<String>,
 }
@@ -215,6 +216,10 @@ pub struct ParsedParameter {
     pub ty: CppType,
     pub default: Option<String>,
 }
+
+/// Each class or class template in some types, by qualified name, with the file that has defined it
+/// so far.
+pub type Definitions = Vec<(String, Option<Utf8PathBuf>)>;
 
 /// A canonical C++ type.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Which declaration a marker or a comment belongs to.
 
-use super::{HEADER, accepted, assert_refused, model, project};
+use super::{HEADER, accepted, assert_refused, model, project, refusal};
 use mirrorc_tests::Runnable;
 
 #[test]
@@ -113,6 +113,14 @@ fn a_marker_that_is_not_a_macro_is_named_as_the_cause() {
     assert_eq!(messages, ["`REFLECT` is not defined here"]);
     sandbox.mirrorc(&["generate", "--fix"]).run().success();
     assert_eq!(sandbox.model().names("FA", "properties"), ["A"]);
+}
+
+#[test]
+fn markers_in_a_file_that_is_included_inside_a_class_are_refused() {
+    let sandbox =
+        project("REFLECT() struct FA { GENERATED_BODY()\n#include \"Fields.inl\" // here\n};");
+    sandbox.write("src/Fields.inl", "PROPERTY() int A;\n");
+    assert_eq!(refusal(&sandbox, "LRT3012", "Fields.inl"), None);
 }
 
 #[test]

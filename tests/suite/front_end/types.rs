@@ -180,8 +180,11 @@ fn a_type_is_copyable_only_if_all_that_it_holds_is() {
         REFLECT() struct FOwner { GENERATED_BODY() FHolder Holder; };
         REFLECT() struct FMany { GENERATED_BODY() std::vector<FOwner> Owners; };
         REFLECT() struct FSharer { GENERATED_BODY() std::shared_ptr<FOwner> Owner; std::vector<FSharer> Others; };
-        REFLECT() struct FCloner { GENERATED_BODY() FCloner(const FCloner&); FHolder Holder; };",
+        REFLECT() struct FCloner { GENERATED_BODY() FCloner(const FCloner&); FHolder Holder; };
+        struct FDeclared;
+        REFLECT() struct FBag { GENERATED_BODY() ~FBag(); std::vector<FDeclared> Items; };",
     );
+    assert_eq!(model.ty("FBag")["copyable"], false);
     let copyable =
         ["FOwner", "FMany", "FSharer", "FCloner"].map(|name| model.ty(name)["copyable"].clone());
     assert_eq!(copyable, [false, false, true, true]);

@@ -101,7 +101,7 @@ function(_mirrorc_write_facts target file)
     endif()
 
     foreach(name MIRRORC_MODULE MIRRORC_SHARDS MIRRORC_EXPORT_MACRO MIRRORC_CONFIG SOURCE_DIR
-                 COMPILE_FLAGS CXX_STANDARD CXX_EXTENSIONS)
+                 MIRRORC_EXCLUDE COMPILE_FLAGS CXX_STANDARD CXX_EXTENSIONS)
         get_property(value TARGET ${target} PROPERTY ${name})
         _mirrorc_fact(${name} "${value}")
     endforeach()

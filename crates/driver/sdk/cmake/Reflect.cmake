@@ -1,4 +1,5 @@
-# mirrorc_reflect(<target> [SHARDS <count>] [EXPORT_MACRO <name>] [CONFIG <file>])
+# mirrorc_reflect(<target> [SHARDS <count>] [EXPORT_MACRO <name>] [CONFIG <file>]
+#                 [EXCLUDE <path>...])
 #
 # A call only enlists its target. All targets are reflected by one run of mirrorc, which is set up
 # when the whole project has been read.
@@ -6,7 +7,7 @@
 include("${CMAKE_CURRENT_LIST_DIR}/Generate.cmake")
 
 function(mirrorc_reflect target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS;EXPORT_MACRO;CONFIG" "")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS;EXPORT_MACRO;CONFIG" "EXCLUDE")
     set(call "mirrorc_reflect(${target})")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -23,6 +24,11 @@ function(mirrorc_reflect target)
             message(FATAL_ERROR "${call}: the CONFIG file ${arg_CONFIG} does not exist.")
         endif()
     endif()
+    set(excluded "")
+    foreach(path IN LISTS arg_EXCLUDE)
+        cmake_path(ABSOLUTE_PATH path NORMALIZE)
+        list(APPEND excluded "${path}")
+    endforeach()
     _mirrorc_check_target(${target} "${call}")
 
     get_property(enlisted GLOBAL PROPERTY MIRRORC_TARGETS)
@@ -36,7 +42,8 @@ function(mirrorc_reflect target)
         PROPERTIES MIRRORC_MODULE ${module}
                    MIRRORC_SHARDS ${arg_SHARDS}
                    MIRRORC_EXPORT_MACRO "${arg_EXPORT_MACRO}"
-                   MIRRORC_CONFIG "${arg_CONFIG}")
+                   MIRRORC_CONFIG "${arg_CONFIG}"
+                   MIRRORC_EXCLUDE "${excluded}")
 
     get_property(out GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)
     target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}/Reflection/${module}>")

@@ -61,7 +61,7 @@ function(_mirrorc_headers)
 
     _mirrorc_array(headers "${headers}")
     _mirrorc_array(header_dirs "${folders}")
-    _mirrorc_array(exclude "${foreign}")
+    _mirrorc_array(exclude "${foreign};${MIRRORC_EXCLUDE}")
     set(toml "${toml}" PARENT_SCOPE)
 endfunction()
 

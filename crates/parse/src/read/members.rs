@@ -8,7 +8,7 @@ use crate::clang::{Cursor, Type};
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_model::Receiver;
-use mirrorc_model::parsed::{Declared, Enum, Method, ParsedParameter};
+use mirrorc_model::parsed::{Declared, Definitions, Enum, Method, ParsedParameter};
 use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashSet;
 
@@ -64,7 +64,7 @@ impl<'u> Reader<'u> {
             let mut method = self.method(real.unwrap_or(written), written, marker);
             if let (Some(method), None) = (&mut method, real) {
                 method.uncallable =
-                    Some("cannot be looked up in an instance of its template".into());
+                    Some("is a conversion in a template, or has constraints that this instance does not meet".into());
             }
             methods.extend(method);
         }
@@ -138,7 +138,7 @@ impl<'u> Reader<'u> {
         })
     }
 
-    fn definitions(&self, mut pending: Vec<Type<'u>>) -> Vec<(String, Option<Utf8PathBuf>)> {
+    pub(super) fn definitions(&self, mut pending: Vec<Type<'u>>) -> Definitions {
         let mut seen = FxHashSet::default();
         let mut definitions = Vec::new();
         while let Some(ty) = pending.pop().map(Type::canonical) {

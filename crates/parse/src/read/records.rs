@@ -69,6 +69,10 @@ impl<'u> Reader<'u> {
         let open = source
             .as_ref()
             .and_then(|(source, name)| source.find_outside(*name..text.extent()?.end, b"{"));
+        let held = structure::fields(record).into_iter().filter(|_| selection.marked);
+        let instances = held
+            .map(|field| structure::element(field.ty().canonical()))
+            .filter(|ty| ty.is_instance());
         // Clang lays out a record that it has given up on as an empty one.
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
         let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
@@ -81,6 +85,7 @@ impl<'u> Reader<'u> {
             is_abstract: record.is_abstract(),
             has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
             copies: if selection.marked { self.copies(record) } else { None },
+            definitions: self.definitions(instances.collect()),
             bases: public_bases,
             methods: self.read_methods(record, selection.marked, &names, want),
             fields,
