@@ -111,6 +111,19 @@ fn an_edit_to_a_fragment_reaches_the_class_that_includes_it() {
 }
 
 #[test]
+fn a_checkpoint_serves_with_the_old_text_of_a_header_that_is_not_reached() {
+    let sandbox = project("", "char M[COUNT];");
+    write(&sandbox, "B", "struct FA { char X; };\n#define COUNT 4");
+    sandbox.edit("src/D.h", "#pragma once", "#pragma once\n#include \"B.h\"").generate().success();
+    sandbox.edit("src/D.h", "One", "Two").generate().success();
+    // This changes the size of the file, and the offset of the value of the macro.
+    sandbox.edit("src/B.h", "char X;", "char X, Y;").generate().success();
+    sandbox.edit("src/D.h", "Two", "Three");
+    assert_eq!(Timeline::of_generate(&sandbox).parses, [4]);
+    assert_eq!(sandbox.model().ty("FD")["size"], 4);
+}
+
+#[test]
 fn the_parse_ends_with_the_last_header_that_can_tell() {
     for (members, last) in [("FB M;", "D"), ("int M;", "C")] {
         let sandbox = project("struct FB : FA {};", members);

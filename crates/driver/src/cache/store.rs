@@ -63,10 +63,17 @@ impl Store {
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
-        let bytes = fs::read(self.path(key)).ok()?;
+        postcard::from_bytes(&self.encoded(key)?).ok()
+    }
+
+    /// For a value that borrows from its encoding.
+    pub fn encoded(&self, key: Key) -> Option<Vec<u8>> {
+        let mut bytes = fs::read(self.path(key)).ok()?;
         let (payload, checksum) = bytes.split_last_chunk()?;
+        let (is_whole, length) = (digest(payload) == *checksum, payload.len());
         self.mark_used(key);
-        (digest(payload) == *checksum).then(|| postcard::from_bytes(payload).ok())?
+        bytes.truncate(length);
+        is_whole.then_some(bytes)
     }
 
     pub fn put(&self, key: Key, value: &impl Serialize) {

@@ -4,10 +4,11 @@ use super::{Context, segment::Segment, steps::Steps};
 use crate::cache::{Key, Status, Store};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Result;
-use mirrorc_parse::{Job, Worker};
+use mirrorc_parse::{Job, Supplied, Worker};
 use mirrorc_scan::HeaderId;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::SystemTime;
 use tracing::info_span;
@@ -27,6 +28,21 @@ pub struct Link {
     /// The size and the time of that file.
     stamp: (u64, SystemTime),
     pub segment: Arc<Segment>,
+}
+
+/// The text that a link holds of a header which has since been edited. Clang must be given that one:
+/// it knows a file by its size, and reads the literals in a macro from the file by their offsets.
+pub struct OldText {
+    pub id: HeaderId,
+    /// The end of the link.
+    pub end: usize,
+    pub text: Vec<u8>,
+    pub blank: Vec<Range<usize>>,
+}
+
+/// Where the texts of a link's headers are kept.
+fn texts_key(file: Key) -> Key {
+    Key::of(&("texts", file))
 }
 
 impl Checkpoint {
@@ -70,7 +86,8 @@ impl Checkpoint {
             }
             best = if found.end() > best.end() { found } else { best };
         }
-        best.links.iter().for_each(|link| store.mark_used(link.file));
+        let files = best.links.iter().flat_map(|link| [link.file, texts_key(link.file)]);
+        files.for_each(|file| store.mark_used(file));
         best
     }
 
@@ -80,6 +97,25 @@ impl Checkpoint {
             .iter()
             .flat_map(|link| link.segment.edited(link.end, context).unwrap_or_default())
             .collect()
+    }
+
+    /// Those older texts, unless the cache has lost one.
+    pub fn old_texts(&self, context: &Context) -> Option<Vec<OldText>> {
+        let mut old = Vec::new();
+        for link in &self.links {
+            let edited = link.segment.edited(link.end, context).ok()?;
+            if edited.is_empty() {
+                continue;
+            }
+            let encoded = context.store?.encoded(texts_key(link.file))?;
+            let texts: Vec<Supplied> = postcard::from_bytes(&encoded).ok()?;
+            for id in edited {
+                let then = texts.iter().find(|it| it.path == context.sources.headers[id].path)?;
+                let (text, blank) = (then.text.to_vec(), then.blank.clone());
+                old.push(OldText { id, end: link.end, text, blank });
+            }
+        }
+        Some(old)
     }
 
     /// What its steps hold.
@@ -147,6 +183,10 @@ impl Checkpoint {
         let Some(stamp) = published.and_then(|_| stamp(store, file)) else {
             return Ok(false);
         };
+        let entered = segment.findings.entered.iter().filter(|file| file.step > 0);
+        let supplied = context.sources.supplied();
+        let texts = entered.filter_map(|it| supplied.get(context.sources.headers.find(&it.path)?));
+        store.put(texts_key(file), &texts.collect::<Vec<_>>());
         self.links.push(Link { end, file, stamp, segment: Arc::new(segment) });
         store.put(key, self);
         Ok(true)

@@ -1,6 +1,6 @@
 //! One parse of a unit, from the best checkpoint, and the checkpoints that are made on the way.
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, OldText};
 use super::{Context, patch::Patch, segment::Segment, steps::Steps, stops::Stops};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Result;
@@ -15,6 +15,11 @@ pub struct Route<'a> {
     /// Without one, the checkpoint holds today's text and the parse goes on to the end.
     patch: Option<Patch>,
     stops: Option<Stops>,
+}
+
+/// Of the old texts in a checkpoint, those in its first links, which are `base`.
+fn held_by<'t>(base: &Checkpoint, old: &'t [OldText]) -> &'t [OldText] {
+    &old[..old.partition_point(|text| text.end <= base.end())]
 }
 
 impl<'a> Route<'a> {
@@ -59,15 +64,16 @@ impl<'a> Route<'a> {
 
     /// What the whole unit holds, unless the patch turns out not to be enough.
     pub fn parse(mut self, has_spare_core: bool) -> Result<Option<Segment>> {
+        let Some(old) = self.from.old_texts(self.context) else { return Ok(None) };
         match self.stops.take() {
-            Some(stops) if has_spare_core => self.beside_checkpoints(stops),
-            Some(stops) => self.after_checkpoints(stops),
-            None => self.on_new_worker(),
+            Some(stops) if has_spare_core => self.beside_checkpoints(stops, &old),
+            Some(stops) => self.after_checkpoints(stops, &old),
+            None => self.on_new_worker(&old),
         }
     }
 
-    fn on_new_worker(self) -> Result<Option<Segment>> {
-        let worker = self.context.workers.take(self.context.sources)?;
+    fn on_new_worker(self, old: &[OldText]) -> Result<Option<Segment>> {
+        let worker = self.context.workers.take(self.context.sources, old)?;
         self.on(worker)
     }
 
@@ -91,28 +97,34 @@ impl<'a> Route<'a> {
     }
 
     /// With one core, the checkpoints before the edit are stages on the way.
-    fn after_checkpoints(mut self, mut stops: Stops) -> Result<Option<Segment>> {
-        let mut worker = self.context.workers.take(self.context.sources)?;
+    fn after_checkpoints(mut self, mut stops: Stops, old: &[OldText]) -> Result<Option<Segment>> {
+        let in_base = held_by(&stops.base, old);
+        let mut worker = self.context.workers.take(self.context.sources, in_base)?;
+        // What `from` holds, as a part of `old`.
+        let mut held = old;
         let limit = self.patch.as_ref().map_or(usize::MAX, |patch| patch.dirty.start);
         for end in stops.needed.into_iter().filter(|&end| end <= limit) {
             match stops.base.extend(end, &mut worker, self.steps, self.context) {
-                Ok(true) => self.from = stops.base.clone(),
+                Ok(true) => (self.from, held) = (stops.base.clone(), in_base),
                 Ok(false) => break,
-                Err(_) => return self.on_new_worker(),
+                Err(_) => return self.on_new_worker(held),
             }
         }
-        self.on(worker)
+        if held.len() == in_base.len() { self.on(worker) } else { self.on_new_worker(held) }
     }
 
     /// Saving takes time, so a second worker makes the checkpoints while the first goes straight on.
-    fn beside_checkpoints(self, mut stops: Stops) -> Result<Option<Segment>> {
+    fn beside_checkpoints(self, mut stops: Stops, old: &[OldText]) -> Result<Option<Segment>> {
         let Self { steps, context, .. } = self;
+        let in_base = held_by(&stops.base, old);
         // The worker that is ready goes to the longer job, which is usually the one that saves.
-        let ready = (!stops.needed.is_empty()).then(|| context.workers.take(context.sources));
+        let ready =
+            (!stops.needed.is_empty()).then(|| context.workers.take(context.sources, in_base));
         let (has_needed, needed) = std::sync::mpsc::channel();
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                let worker = ready.unwrap_or_else(|| context.workers.take_second(context.sources));
+                let worker =
+                    ready.unwrap_or_else(|| context.workers.take_second(context.sources, in_base));
                 let Ok(mut worker) = worker else { return };
                 let stopper = worker.stopper();
                 let mut extend =
@@ -122,7 +134,7 @@ impl<'a> Route<'a> {
                 _ = goes_on && stops.spare.is_some_and(extend);
                 context.workers.retire(worker);
             });
-            let whole = self.on_new_worker();
+            let whole = self.on_new_worker(old);
             if let Ok(stopper) = info_span!("wait for checkpoint").in_scope(|| needed.recv()) {
                 stopper.stop();
             }

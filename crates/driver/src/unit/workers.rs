@@ -1,5 +1,6 @@
 //! The worker processes of one run.
 
+use super::checkpoint::OldText;
 use crate::Sources;
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::{Library, Worker};
@@ -23,18 +24,22 @@ impl Workers {
         Self { library, ready: Mutex::new(ready), retired: Mutex::default() }
     }
 
-    pub fn take(&self, sources: &Sources) -> Result<Worker> {
+    pub fn take(&self, sources: &Sources, old: &[OldText]) -> Result<Worker> {
         let ready = lock(&self.ready).pop();
-        Self::supply(ready.map_or_else(|| Worker::start(&self.library), Ok)?, sources)
+        Self::supply(ready.map_or_else(|| Worker::start(&self.library), Ok)?, sources, old)
     }
 
     /// Leaves the one that is ready to the parse that the run is waiting for.
-    pub fn take_second(&self, sources: &Sources) -> Result<Worker> {
-        Self::supply(Worker::start(&self.library)?, sources)
+    pub fn take_second(&self, sources: &Sources, old: &[OldText]) -> Result<Worker> {
+        Self::supply(Worker::start(&self.library)?, sources, old)
     }
 
-    fn supply(mut worker: Worker, sources: &Sources) -> Result<Worker> {
-        worker.supply(&sources.supplied())?;
+    fn supply(mut worker: Worker, sources: &Sources, old: &[OldText]) -> Result<Worker> {
+        let mut files = sources.supplied();
+        for OldText { id, text, blank, .. } in old {
+            (files[*id].text, files[*id].blank) = (text, blank.clone());
+        }
+        worker.supply(&files)?;
         Ok(worker)
     }
 
