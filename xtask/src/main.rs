@@ -4,6 +4,7 @@
 
 mod cargo;
 mod codegen;
+mod dotnet;
 mod process;
 mod reflect;
 mod system;
@@ -48,6 +49,12 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Run the `dotnet` that the tests use
+    #[command(disable_help_flag = true)]
+    Dotnet {
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Only install the missing system packages
     Setup {
         #[arg(required = true)]
@@ -63,11 +70,14 @@ fn main() -> Result<ExitCode> {
         Task::Reflect { project: None, clang_args } => reflect::sample(&clang_args)?,
         Task::Test { args } => {
             system::set_up(&[Purpose::Test])?;
-            cargo::command("test").args(["--workspace", "--no-fail-fast"]).args(args).exec()?;
+            let mut test = cargo::command("test");
+            test.envs(dotnet::environment()?);
+            test.args(["--workspace", "--no-fail-fast"]).args(args).exec()?;
         }
         // Passed on as typed, since clap drops a leading `--`.
         Task::Bench { .. } => bench(&env::args().skip(2).collect::<Vec<_>>())?,
         Task::Codegen { check } => codegen::run(check)?,
+        Task::Dotnet { args } => dotnet::command()?.args(args).exec()?,
         Task::Setup { purposes } => system::set_up(&purposes)?,
     }
     Ok(ExitCode::SUCCESS)
