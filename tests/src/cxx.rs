@@ -2,7 +2,7 @@
 
 use crate::{Run, Runnable, Sandbox, profile_dir};
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_emit_cpp::RUNTIME;
+use mirrorc_emit::SupportFile;
 use rayon::prelude::*;
 use serde::Deserialize;
 use std::{fs, process::Command, sync::LazyLock};
@@ -13,11 +13,16 @@ pub const COMPILERS: [&str; 2] = [GCC, CLANG];
 
 const JSON_SOURCES: [&str; 2] = ["src/archive.cpp", "src/json.cpp"];
 
+const CAPI_SOURCE: &str = "src/capi.cpp";
+
+static RUNTIME: LazyLock<Vec<SupportFile>> =
+    LazyLock::new(|| [mirrorc_emit_cpp::RUNTIME, mirrorc_emit_capi::RUNTIME].concat());
+
 /// The runtime's sources, in a folder named after their content, and the objects built from them.
 static RUNTIME_DIR: LazyLock<Utf8PathBuf> = LazyLock::new(|| {
     let files: Vec<_> = RUNTIME.iter().flat_map(|file| [file.path, file.text]).collect();
     let folder = profile_dir().with_file_name("tmp").join(format!("runtime-{}", digest(&files)));
-    for file in RUNTIME {
+    for file in RUNTIME.iter() {
         once(&folder.join(file.path), |path| fs::write(path, file.text).unwrap());
     }
     folder
@@ -30,6 +35,7 @@ pub struct Cxx<'a> {
     compiler: &'static str,
     flags: Vec<String>,
     json: bool,
+    capi: bool,
 }
 
 /// What a build needs of `mirrorc.toml`.
@@ -50,7 +56,7 @@ struct Module {
 
 impl<'a> Cxx<'a> {
     pub(crate) fn new(sandbox: &'a Sandbox, compiler: &'static str) -> Self {
-        let cxx = Self { sandbox, compiler, flags: Vec::new(), json: false };
+        let cxx = Self { sandbox, compiler, flags: Vec::new(), json: false, capi: false };
         cxx.flags(["-std=c++20", "-Wall", "-Wextra", "-Werror", "-pthread"])
     }
 
@@ -64,6 +70,11 @@ impl<'a> Cxx<'a> {
     /// Also links the runtime's archives and JSON, which are slow to compile.
     pub fn json(self) -> Self {
         Self { json: true, ..self }
+    }
+
+    /// Also links the runtime's part of the C ABI.
+    pub fn capi(self) -> Self {
+        Self { capi: true, ..self }
     }
 
     /// The compiler with its flags, and the include folders and definitions of every module.
@@ -88,8 +99,11 @@ impl<'a> Cxx<'a> {
     /// The runtime's objects.
     pub fn runtime(&self) -> Vec<Utf8PathBuf> {
         let folder = RUNTIME_DIR.join(self.compiler).join(digest(&self.flags));
-        let wanted =
-            |path: &&str| path.ends_with(".cpp") && (self.json || !JSON_SOURCES.contains(path));
+        let wanted = |path: &&str| {
+            path.ends_with(".cpp")
+                && (self.json || !JSON_SOURCES.contains(path))
+                && (self.capi || *path != CAPI_SOURCE)
+        };
         let sources = RUNTIME.par_iter().map(|file| file.path).filter(wanted);
         let build = |source: &str| {
             let object = folder.join(source).with_extension("o");

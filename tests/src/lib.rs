@@ -13,6 +13,7 @@
 //! Set `KEEP_SANDBOX` to keep the folder of a test that fails.
 
 mod cxx;
+mod dotnet;
 mod model;
 mod run;
 mod sandbox;

@@ -36,7 +36,11 @@ impl<'a> Checker<'a, '_> {
                 self.report(Code::InaccessibleMember, &declared.span, message, help);
             }
             let elsewhere = listed_at.as_ref().filter(|_| declared.marker.is_none());
-            if method.is_constructor && record.is_abstract {
+            // A script that derives from the class calls its constructors.
+            if method.is_constructor
+                && record.is_abstract
+                && !built.metadata.contains_key("Scriptable")
+            {
                 let message = format!("`{name}` is left out: its class is abstract");
                 let help = "mark the constructors of the classes that derive from it";
                 self.report(Code::NotBindable, elsewhere.unwrap_or(&declared.span), message, help);

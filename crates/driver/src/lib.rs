@@ -96,7 +96,15 @@ pub fn generate(options: &Options, progress: Progress) -> Report {
             model_of(options, store.as_ref(), progress, &mut report)
         {
             progress("writing");
-            let output = Output::new(&analysis, &model, options);
+            let (output, mut warnings) = Output::new(&analysis, &model, options);
+            analysis.sources.project.settings.levels.apply(&mut warnings);
+            report.diagnostics.extend(warnings);
+            report.diagnostics.sort();
+            report.diagnostics.dedup();
+            if report.diagnostics.iter().any(Diagnostic::is_error) {
+                report.counts = None;
+                return Ok(());
+            }
             if options.check {
                 return output.check();
             }

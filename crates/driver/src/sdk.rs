@@ -4,14 +4,18 @@ use crate::Failure;
 use crate::output::{replace, write_failed};
 use camino::{Utf8Path, Utf8PathBuf};
 use include_dir::{Dir, include_dir};
-use mirrorc_emit_cpp::RUNTIME;
+use mirrorc_emit::SupportFile;
 use std::fs;
 
 static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk");
 
+pub fn runtime() -> impl Iterator<Item = &'static SupportFile> {
+    mirrorc_emit_cpp::RUNTIME.iter().chain(mirrorc_emit_capi::RUNTIME)
+}
+
 /// Leaves alone each file that is as it should be, since a new time would rebuild its users.
 pub fn write_sdk(folder: &Utf8Path) -> Result<(), Failure> {
-    let runtime = RUNTIME.iter().map(|file| (Utf8PathBuf::from(file.path), file.text.as_bytes()));
+    let runtime = runtime().map(|file| (Utf8PathBuf::from(file.path), file.text.as_bytes()));
     let mut files: Vec<_> = runtime.collect();
     let mut pending = vec![&PACKAGE];
     while let Some(dir) = pending.pop() {

@@ -2,7 +2,6 @@
 
 use crate::{Failure, Options};
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_emit_cpp::RUNTIME;
 use mirrorc_parse::{Supplied, VIRTUAL_ROOT};
 use mirrorc_project::{ModuleId, Project};
 use mirrorc_scan::{HeaderId, Headers, Include, Resolver};
@@ -106,7 +105,7 @@ impl Sources {
 }
 
 pub fn runtime_headers<'a>() -> impl Iterator<Item = Supplied<'a>> {
-    RUNTIME.iter().filter(|file| file.path.starts_with("include/")).map(|file| Supplied {
+    crate::sdk::runtime().filter(|file| file.path.starts_with("include/")).map(|file| Supplied {
         path: format!("{VIRTUAL_ROOT}/{}", file.path).into(),
         text: file.text.as_bytes(),
         blank: Vec::new(),

@@ -1,12 +1,6 @@
 //! The C++ runtime, embedded so that it cannot differ in version from the code that uses it.
 
-use mirrorc_emit::SupportFile;
-
-macro_rules! embed {
-    ($($path:literal,)*) => {
-        &[$(SupportFile { path: $path, text: include_str!(concat!("../runtime/", $path)) }),*]
-    };
-}
+use mirrorc_emit::{SupportFile, embed};
 
 /// Every header and source of the runtime. A build compiles those that end in `.cpp`, of which only
 /// `src/json.cpp` needs a library: nlohmann/json.

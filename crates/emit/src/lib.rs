@@ -1,5 +1,6 @@
 //! What the emitters share. An emitter is a pure function from the model to a list of files.
 
+pub mod bound;
 pub mod cpp;
 pub mod escape;
 pub mod hash;
@@ -30,6 +31,17 @@ pub struct SupportFile {
     /// Relative to the folder that `mirrorc sdk` writes.
     pub path: &'static str,
     pub text: &'static str,
+}
+
+/// The [`SupportFile`]s at these paths in the calling crate's `runtime` folder.
+#[macro_export]
+macro_rules! embed {
+    ($($path:literal,)*) => {
+        &[$($crate::SupportFile {
+            path: $path,
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/runtime/", $path)),
+        }),*]
+    };
 }
 
 /// Code that another emitter puts at the end of a unity shard.

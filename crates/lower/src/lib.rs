@@ -41,7 +41,8 @@ pub fn lower(model: &Checked, language: Language) -> Plan<'_> {
         .partition(|def| def.kind == TypeKind::Enum);
     let lowered = records.into_par_iter().map(|def| {
         let mut skipped = Vec::new();
-        (members::class(&types, def, &mut skipped), skipped)
+        let class = members::class(&types, def, &mut skipped);
+        (class, if types.has_code(&def.module) { skipped } else { Vec::new() })
     });
     let (classes, more): (Vec<_>, Vec<_>) = lowered.unzip();
     skipped.extend(more.into_iter().flatten());

@@ -1,7 +1,7 @@
 //! The virtual functions of a scriptable class.
 
 use crate::members::{is_hidden, member};
-use crate::{Override, Skip, Types, crossing::cannot_return};
+use crate::{Override, Semantics, Skip, Types, Wire, crossing::cannot_return};
 use mirrorc_model::{Access, Function, TypeDef};
 
 pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Vec<Override<'a>> {
@@ -22,6 +22,11 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
             let out_of_reach =
                 function.access == Access::Private && owner.name != def.name && !pure;
             let problem = function.result.as_ref().and_then(cannot_return);
+            let points_to_value = matches!(
+                method.result.map(|result| result.wire),
+                Some(Wire::Pointer { target: Some(it), .. }) if types.semantics(it) != Semantics::Reference
+            );
+            let problem = problem.or(points_to_value.then_some("a script's value has no address"));
             match problem.or(out_of_reach.then_some("it is private to a base")) {
                 None => {
                     let scope = scope(types, def, owner, &function.name);

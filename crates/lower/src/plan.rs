@@ -2,7 +2,7 @@
 
 use crate::{Crossing, Semantics, Types};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::{Function, Overload, Property, ReflectedName, TypeDef};
+use mirrorc_model::{Function, Overload, Property, ReflectedName, Storage, TypeDef};
 use rustc_hash::FxHashMap;
 
 pub struct Plan<'a> {
@@ -115,12 +115,23 @@ impl Skip {
         Self { owner, member, span, message, help, reported: false }
     }
 
+    pub fn sentence(&self) -> String {
+        let separator = if self.member.is_empty() { "" } else { "::" };
+        format!("`{}{separator}{}` {}", self.owner, self.member, self.message)
+    }
+
     pub fn diagnostic(&self) -> Option<Diagnostic> {
-        let Self { owner, member, span, message, help, reported } = self;
-        let separator = if member.is_empty() { "" } else { "::" };
-        let message = format!("`{owner}{separator}{member}` {message}");
-        (!reported)
-            .then(|| Diagnostic::new(Code::NotBindable, message).at(span.clone()).help(*help))
+        let warning = || Diagnostic::new(Code::NotBindable, self.sentence()).at(self.span.clone());
+        (!self.reported).then(|| warning().help(self.help))
+    }
+}
+
+impl Field<'_> {
+    /// Its value is the whole bytes at its offset, aligned or not, with no function in between.
+    pub fn is_stored(&self) -> bool {
+        !matches!(self.property.storage, Storage::BitField { .. })
+            && self.property.getter.is_none()
+            && self.property.setter.is_none()
     }
 }
 

@@ -38,6 +38,7 @@ impl<'a> Types<'a> {
             let Some(asked) = types.asked(def).filter(|_| types.owns(def)) else { continue };
             match types.why_not_value(def) {
                 None => _ = types.values.insert(&def.name, asked),
+                Some(_) if !types.has_code(&def.module) => {}
                 Some(reason) => {
                     let message = format!("is held by reference in {}: {reason}", language.name);
                     let help = "make it plain data, or delete the specifier";
@@ -63,6 +64,7 @@ impl<'a> Types<'a> {
         self.bound(&def.name).is_some_and(|bound| std::ptr::eq(bound, def))
     }
 
+    /// A reference-only module is lowered too, but its own project prints its bindings.
     pub(crate) fn has_code(&self, module: &str) -> bool {
         !self.reference_only.contains(module)
     }
@@ -79,10 +81,8 @@ impl<'a> Types<'a> {
     fn hiding(&self, def: &TypeDef) -> Option<&'static str> {
         if def.metadata.contains_key(self.language.hidden_by) {
             Some("hidden by its specifier")
-        } else if !def.public {
-            Some("private to its class")
         } else {
-            (!self.has_code(&def.module)).then_some("in a module that is only referred to")
+            (!def.public).then_some("private to its class")
         }
     }
 

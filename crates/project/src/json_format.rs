@@ -109,7 +109,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         out: links.follow(&root, "Intermediates"),
         root,
         links,
-        emit: vec![Backend::Cpp],
+        emit: vec![Backend::Cpp, Backend::Csharp],
         standard: "c++23",
         blanked,
         modules,

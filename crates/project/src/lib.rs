@@ -45,6 +45,10 @@ pub struct Project {
 #[serde(rename_all = "snake_case")]
 pub enum Backend {
     Cpp,
+    /// The C ABI, which needs the C++.
+    Capi,
+    /// It needs the C ABI.
+    Csharp,
 }
 
 /// An index into [`Project::modules`].

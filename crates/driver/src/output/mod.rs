@@ -1,6 +1,7 @@
 //! Everything that a run writes outside the cache.
 
 mod depfile;
+mod emit;
 mod ledger;
 mod stale;
 mod write;
@@ -12,9 +13,8 @@ use crate::analysis::Analysis;
 use camino::{Utf8Path, Utf8PathBuf};
 use ledger::Ledger;
 use mirrorc_check::Checked;
-use mirrorc_project::Backend;
+use mirrorc_diagnostics::Diagnostic;
 use mirrorc_scan::{Digest, digest};
-use rayon::prelude::*;
 use tracing::info_span;
 
 /// The files that a model calls for.
@@ -43,30 +43,24 @@ impl Planned {
 }
 
 impl Output {
-    pub fn new(analysis: &Analysis, model: &Checked, options: &Options) -> Self {
+    /// Also gives the emitters' warnings.
+    pub fn new(analysis: &Analysis, model: &Checked, options: &Options) -> (Self, Vec<Diagnostic>) {
         let _span = info_span!("emit").entered();
         let project = &analysis.sources.project;
-        let emitted =
-            project.emit.contains(&Backend::Cpp).then(|| mirrorc_emit_cpp::emit(model, &[]));
-        let files = emitted.unwrap_or_default().into_par_iter().filter_map(|file| {
-            let folder =
-                &project.modules.iter().find(|module| module.name == file.module)?.generated_dir;
-            let includes = file.includes.iter().map(|path| folder.join(path)).collect();
-            Some(Planned { includes, ..Planned::new(folder.join(file.path), file.text) })
-        });
-        let mut files: Vec<_> = files.collect();
+        let (mut files, warnings) = emit::all(project, model);
         files.sort_unstable_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
         let root = project.out.clone();
         let depfile =
             Planned::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
         let borrowed = project.modules.iter().filter(|module| module.reference_only);
-        let borrowed: Vec<_> = borrowed.map(|module| &module.generated_dir).collect();
+        let borrowed: Vec<_> =
+            borrowed.flat_map(|it| [&it.generated_dir, &it.csharp_dir]).collect();
         let mut kept = if borrowed.is_empty() { Ledger::new() } else { ledger::read(&root) };
         kept.retain(|path, _| borrowed.iter().any(|it| Utf8Path::new(path).starts_with(it)));
         let entries = files.iter().map(|file| (file.path.as_str(), file.digest));
         let entries = entries.chain(ledger::entries(&kept));
         let ledger = Planned::new(root.join(ledger::NAME), ledger::text(&root, entries));
-        Self { root, files, depfile, ledger, kept }
+        (Self { root, files, depfile, ledger, kept }, warnings)
     }
 
     pub fn digests(&self) -> impl Iterator<Item = (&Utf8PathBuf, Digest)> {

@@ -1,0 +1,51 @@
+//! Runs the emitters that a project asks for.
+
+use super::Planned;
+use camino::Utf8PathBuf;
+use mirrorc_check::Checked;
+use mirrorc_diagnostics::Diagnostic;
+use mirrorc_emit::File;
+use mirrorc_lower::{Skip, abi, lower};
+use mirrorc_project::{Backend, Module, Project};
+use rayon::prelude::*;
+use tracing::info_span;
+
+/// Gives the files, and a warning for each member that bindings leave out.
+pub fn all(project: &Project, model: &Checked) -> (Vec<Planned>, Vec<Diagnostic>) {
+    let csharp = project.emit.contains(&Backend::Csharp);
+    let capi = csharp || project.emit.contains(&Backend::Capi);
+    let (mut cpp, mut additions, mut planned, mut warnings) = Default::default();
+    if capi {
+        // C# calls the C functions, so the two have one plan.
+        let plan = info_span!("lower").in_scope(|| lower(model, mirrorc_emit_csharp::LANGUAGE));
+        let tables = info_span!("tables").in_scope(|| abi::tables(&plan));
+        let (native, managed) = rayon::join(
+            || mirrorc_emit_capi::emit(model, &plan, &tables),
+            || csharp.then(|| mirrorc_emit_csharp::emit(model, &plan, &tables)),
+        );
+        (cpp, additions) = native;
+        let (files, skipped) = managed.unwrap_or_default();
+        planned = place(project, files, |module| &module.csharp_dir);
+        warnings = plan.skipped.iter().chain(&skipped).filter_map(Skip::diagnostic).collect();
+    }
+    if capi || project.emit.contains(&Backend::Cpp) {
+        cpp.extend(mirrorc_emit_cpp::emit(model, &additions));
+        planned.extend(place(project, cpp, |module| &module.generated_dir));
+    }
+    if csharp {
+        let (folder, support) =
+            (project.out.join("CSharpBindings"), mirrorc_emit_csharp::support());
+        planned
+            .extend(support.into_iter().map(|(path, text)| Planned::new(folder.join(path), text)));
+    }
+    (planned, warnings)
+}
+
+fn place(project: &Project, files: Vec<File>, folder: fn(&Module) -> &Utf8PathBuf) -> Vec<Planned> {
+    let placed = files.into_par_iter().filter_map(|file| {
+        let folder = folder(project.modules.iter().find(|module| module.name == file.module)?);
+        let includes = file.includes.iter().map(|path| folder.join(path)).collect();
+        Some(Planned { includes, ..Planned::new(folder.join(file.path), file.text) })
+    });
+    placed.collect()
+}

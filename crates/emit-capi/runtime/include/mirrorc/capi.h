@@ -1,0 +1,190 @@
+/* What every <Module>.capi.h has in common. It is C99, and C++ too. */
+#ifndef MIRRORC_CAPI_H
+#define MIRRORC_CAPI_H
+
+#include <mirrorc/config.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** It changes whenever anything in this header does. */
+#define MIRRORC_CAPI_VERSION 1
+
+/** UTF-8, which may hold zeros. One more zero must follow that of an argument. That of a result
+ * has one too, and lasts until the thread's next call. */
+typedef struct mirrorc_text {
+    const char* data;
+    size_t size;
+} mirrorc_text;
+
+enum {
+    /** C++ or a script threw. */
+    MIRRORC_THROWN = 1,
+    /** The type lacks what the operation needs. */
+    MIRRORC_UNSUPPORTED,
+    MIRRORC_OUT_OF_RANGE,
+    MIRRORC_INVALID,
+    /** The bindings were generated from other headers than the library was. */
+    MIRRORC_MISMATCH
+};
+
+/** Whatever can fail returns one, or null. It lasts until the thread's next failure. */
+typedef struct mirrorc_error {
+    const char* message;
+    /** What a script gave `mirrorc_fail`, if the error is that script's. Otherwise zero. */
+    uint64_t token;
+    int32_t code;
+} mirrorc_error;
+
+/** Describes a C++ type. */
+typedef struct mirrorc_shape mirrorc_shape;
+
+/** A C++ value. */
+typedef struct mirrorc_ref {
+    void* data;
+    const mirrorc_shape* shape;
+} mirrorc_ref;
+
+typedef struct mirrorc_info {
+    /** Equal for two shapes of one C++ type. */
+    uint64_t cpp_id;
+    size_t size;
+    /** What it holds or points to: a map's value, a pair's second. Or null. */
+    const mirrorc_shape* element;
+    /** A map's or set's key, a pair's first. Or null. */
+    const mirrorc_shape* key;
+    bool is_contiguous;
+    /** An array, whose length cannot change. */
+    bool is_fixed;
+    bool is_raw_pointer;
+    bool is_unique;
+    bool is_shared;
+    bool points_to_const;
+    bool is_polymorphic;
+} mirrorc_info;
+
+/** Code of another language that C++ calls: a callback, or the overrides of one object. */
+typedef struct mirrorc_script {
+    void* context;
+    /** Is given the address of each C++ argument, and of a default result to assign to. */
+    const mirrorc_error* (*invoke)(void* context, uint32_t slot, void* const* arguments,
+                                   void* result);
+    /** Null, or called once when C++ has no more use for `context`. */
+    void (*release)(void* context);
+    /** Null, or a flag that outlives the script. Once it is zero, neither function is called. */
+    const volatile int32_t* loaded;
+} mirrorc_script;
+
+/** `address` turns null when the host invalidates the object. */
+typedef struct mirrorc_watcher {
+    void* volatile address;
+} mirrorc_watcher;
+
+typedef void (*mirrorc_function)(void);
+
+/** The functions of one type, for a language that resolves no symbols. */
+typedef struct mirrorc_table {
+    /** Its name, then an indented line for each fact that a caller relies on. */
+    const char* manifest;
+    uint64_t checksum;
+    /** In the order of the module's header. */
+    const mirrorc_function* functions;
+    /** Of each property that has an address. */
+    const uint32_t* offsets;
+} mirrorc_table;
+
+/** What `mirrorc_bindings_<Module>()` returns. */
+typedef struct mirrorc_bindings {
+    uint32_t version;
+    const char* module;
+    /** Each function below, in their order here. */
+    const mirrorc_function* api;
+} mirrorc_bindings;
+
+typedef const mirrorc_error* mirrorc_status;
+
+/** Fails, naming the differences, unless `checksum` is the library's. The `parts` are the caller's
+ * manifests, end to end. */
+MIRRORC_API mirrorc_status mirrorc_check(const mirrorc_bindings* bindings, uint64_t checksum,
+                                         const char* const* parts, size_t count);
+MIRRORC_API const mirrorc_table* mirrorc_find_table(const mirrorc_bindings* bindings,
+                                                    const char* name);
+/** Makes the error that a script returns. */
+MIRRORC_API mirrorc_status mirrorc_fail(mirrorc_text message, uint64_t token);
+MIRRORC_API mirrorc_watcher* mirrorc_watch(void* object);
+MIRRORC_API void mirrorc_unwatch(mirrorc_watcher* watcher);
+/** Tells the watchers of every object that starts within these bytes. */
+MIRRORC_API void mirrorc_invalidate(const void* object, size_t size);
+
+/* Any value */
+
+MIRRORC_API void mirrorc_describe(const mirrorc_shape* shape, mirrorc_info* info);
+/** A copy of `source`, or a default value if that is null. */
+MIRRORC_API mirrorc_status mirrorc_create(const mirrorc_shape* shape, const void* source,
+                                          void** result);
+/** Of what `mirrorc_create` made, or a function returned in a box. */
+MIRRORC_API mirrorc_status mirrorc_destroy(mirrorc_ref value);
+MIRRORC_API mirrorc_status mirrorc_assign(mirrorc_ref value, mirrorc_ref source, bool move);
+/** Empties a container, a string, a pointer or a function. */
+MIRRORC_API mirrorc_status mirrorc_clear(mirrorc_ref value);
+/** The text lies in the string itself, and no zero need follow it. */
+MIRRORC_API mirrorc_status mirrorc_get_text(mirrorc_ref string, mirrorc_text* result);
+MIRRORC_API mirrorc_status mirrorc_set_text(mirrorc_ref string, mirrorc_text text);
+
+/* Containers. An optional holds none or one, and a pair two. A key or an element is of exactly the
+ * container's own type. */
+
+MIRRORC_API size_t mirrorc_count(mirrorc_ref container);
+/** Null past the end. An element of a `std::vector<bool>` may only be read. */
+MIRRORC_API void* mirrorc_at(mirrorc_ref sequence, size_t index);
+MIRRORC_API mirrorc_status mirrorc_resize(mirrorc_ref sequence, size_t count);
+MIRRORC_API mirrorc_status mirrorc_set_at(mirrorc_ref sequence, size_t index, void* element,
+                                          bool move);
+MIRRORC_API mirrorc_status mirrorc_insert_at(mirrorc_ref sequence, size_t index, void* element,
+                                             bool move);
+MIRRORC_API mirrorc_status mirrorc_erase_at(mirrorc_ref sequence, size_t index);
+/** Gives the address of each key of a set or a map, in an array of `mirrorc_count` places. */
+MIRRORC_API mirrorc_status mirrorc_keys(mirrorc_ref keyed, void** keys);
+/** Gives a map's value or a set's element, or null. */
+MIRRORC_API mirrorc_status mirrorc_find(mirrorc_ref keyed, const void* key, void** result);
+/** Adds a missing key. In a map it also assigns `element`, which for a set is null. */
+MIRRORC_API mirrorc_status mirrorc_insert(mirrorc_ref keyed, const void* key, void* element,
+                                          bool move);
+MIRRORC_API mirrorc_status mirrorc_erase(mirrorc_ref keyed, const void* key);
+
+/* Objects, pointers and handles */
+
+/** Turns `object` into the whole of its most derived reflected class, and gives that type's id. */
+MIRRORC_API uint64_t mirrorc_real(mirrorc_ref* object);
+/** Gives an object, or what a pointer or an optional holds, as the class `type` if that is not
+ * null. Gives null if it holds nothing, or nothing of that class. */
+MIRRORC_API mirrorc_status mirrorc_target(mirrorc_ref holder, const mirrorc_shape* type,
+                                          void** result);
+/** Makes an optional or an owning pointer hold a new value. */
+MIRRORC_API mirrorc_status mirrorc_fill(mirrorc_ref holder, void* element, bool move);
+/** For a borrowed pointer, or one whose target counts its own references. */
+MIRRORC_API mirrorc_status mirrorc_point_to(mirrorc_ref pointer, mirrorc_ref object);
+/** Hands an object that a `_new` function made to an owning pointer. */
+MIRRORC_API mirrorc_status mirrorc_adopt(mirrorc_ref pointer, mirrorc_ref object, bool scripted);
+
+/* std::function */
+
+/** Of a parameter, or one past the last of the result. */
+MIRRORC_API const mirrorc_shape* mirrorc_parameter(const mirrorc_shape* function, size_t index);
+MIRRORC_API bool mirrorc_is_callable(mirrorc_ref function);
+/** The script is copied, and is not released if this fails. */
+MIRRORC_API mirrorc_status mirrorc_bind(mirrorc_ref function, const mirrorc_script* script);
+/** Any result comes in a box, for `mirrorc_destroy`. */
+MIRRORC_API mirrorc_status mirrorc_call(mirrorc_ref function, void* const* arguments,
+                                        void** result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

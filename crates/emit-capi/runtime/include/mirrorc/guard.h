@@ -1,0 +1,72 @@
+// Turns exceptions into errors on the way out of C++, and errors into exceptions on the way in.
+#pragma once
+
+#include <mirrorc/script.h>
+
+#include <atomic>
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define MIRRORC_EXCEPTIONS 1
+#else
+#define MIRRORC_EXCEPTIONS 0
+#endif
+
+namespace mirrorc::capi {
+
+MIRRORC_API mirrorc_status fail(std::int32_t code, std::string_view message,
+                                std::uint64_t token = 0);
+
+/// Keeps an error, if there is one, for the `guard` around it, unless an earlier one waits.
+MIRRORC_API void defer(mirrorc_status error);
+MIRRORC_API mirrorc_status take_deferred();
+/// How many threads have one waiting. It spares every call a look at thread-local storage.
+MIRRORC_API extern std::atomic<int> deferring;
+
+inline void refuse(std::string_view reason) {
+    defer(fail(MIRRORC_UNSUPPORTED, reason));
+}
+
+#if MIRRORC_EXCEPTIONS
+MIRRORC_HIDDEN inline mirrorc_status caught() {
+    // It came first, and may well have caused the exception.
+    if (const mirrorc_status earlier = take_deferred())
+        return earlier;
+    try {
+        throw;
+    } catch (const ScriptError& error) {
+        return fail(MIRRORC_THROWN, error.what(), error.token);
+    } catch (const std::exception& error) {
+        return fail(MIRRORC_THROWN, error.what());
+    } catch (...) {
+        return fail(MIRRORC_THROWN, "C++ threw something that is no std::exception");
+    }
+}
+#endif
+
+template <class Body>
+MIRRORC_INLINE mirrorc_status guard(const Body& body) {
+#if MIRRORC_EXCEPTIONS
+    try {
+        body();
+    } catch (...) {
+        return caught();
+    }
+#else
+    body();
+#endif
+    if (MIRRORC_LIKELY(deferring.load(std::memory_order_relaxed) == 0))
+        return nullptr;
+    return take_deferred();
+}
+
+template <bool MayThrow>
+void raise(mirrorc_status error) {
+#if MIRRORC_EXCEPTIONS
+    if constexpr (MayThrow)
+        throw ScriptError(error->message, error->token);
+    else
+#endif
+        defer(error);
+}
+
+} // namespace mirrorc::capi

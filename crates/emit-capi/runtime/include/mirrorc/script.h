@@ -1,0 +1,45 @@
+// What a C++ host needs in order to live with scripts, in any language.
+#pragma once
+
+#include <mirrorc/adaptor.h>
+#include <mirrorc/capi.h>
+#include <mirrorc/type.h>
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+namespace mirrorc {
+
+/// Thrown out of an override or a callback whose script failed.
+class MIRRORC_API ScriptError : public std::runtime_error {
+public:
+    ScriptError(const char* message, std::uint64_t id) : std::runtime_error(message), token(id) {}
+
+    /// Lets the script's language find its own exception again.
+    std::uint64_t token;
+};
+
+/// Where a `ScriptError` cannot be thrown, it waits for the script that called into C++. If no
+/// script did, the host takes it here.
+MIRRORC_API std::optional<ScriptError> take_script_error();
+
+namespace detail {
+template <class T>
+using RealOf = decltype(std::declval<const T&>().MirrorcReal());
+}
+
+/// Call it before destroying or moving an object that scripts may have been lent. Their next use of
+/// it, or of a part of it, is then an error.
+template <class T>
+void invalidate(const T* object) {
+    if (!object)
+        return;
+    if constexpr (detail::is_valid<detail::RealOf, T>) {
+        const detail::Real whole = object->MirrorcReal();
+        mirrorc_invalidate(whole.address, whole.type->size());
+    }
+    mirrorc_invalidate(object, sizeof(T));
+}
+
+} // namespace mirrorc

@@ -1,0 +1,82 @@
+// Each thread's last error and last text, and calls into scripts.
+#include <mirrorc/thunks.h>
+
+namespace mirrorc::capi {
+
+namespace {
+
+struct Failure {
+    std::string message;
+    mirrorc_error error = {};
+};
+
+thread_local Failure latest;
+thread_local std::optional<Failure> waiting;
+thread_local std::string kept;
+
+std::optional<Failure> take_waiting() {
+    if (deferring.load(std::memory_order_relaxed) == 0 || !waiting)
+        return std::nullopt;
+    --deferring;
+    return std::exchange(waiting, std::nullopt);
+}
+
+void put_waiting(Failure failure) {
+    if (!waiting)
+        ++deferring;
+    waiting = std::move(failure);
+}
+
+} // namespace
+
+std::atomic<int> deferring{0};
+
+mirrorc_status fail(std::int32_t code, std::string_view message, std::uint64_t token) {
+    latest.message = message;
+    latest.error = {latest.message.c_str(), token, code};
+    return &latest.error;
+}
+
+void defer(mirrorc_status error) {
+    if (error && !waiting)
+        put_waiting({error->message, *error});
+}
+
+mirrorc_status take_deferred() {
+    const std::optional<Failure> first = take_waiting();
+    return first ? fail(first->error.code, first->message, first->error.token) : nullptr;
+}
+
+mirrorc_text keep(std::string_view text) {
+    std::string& copy = kept;
+    copy = text;
+    return {copy.c_str(), copy.size()};
+}
+
+Link::~Link() {
+    if (is_loaded() && script_.release)
+        script_.release(script_.context);
+}
+
+mirrorc_status Link::invoke(std::uint32_t slot, void* const* arguments, void* result) const {
+    if (!is_loaded())
+        return nullptr;
+    // An error that waits is not for the calls that this script makes.
+    std::optional<Failure> earlier = take_waiting();
+    const mirrorc_status error = script_.invoke(script_.context, slot, arguments, result);
+    if (earlier)
+        put_waiting(std::move(*earlier));
+    return error;
+}
+
+} // namespace mirrorc::capi
+
+std::optional<mirrorc::ScriptError> mirrorc::take_script_error() {
+    if (const mirrorc_status error = capi::take_deferred())
+        return ScriptError(error->message, error->token);
+    return std::nullopt;
+}
+
+mirrorc_status mirrorc_fail(mirrorc_text message, std::uint64_t token) {
+    return mirrorc::capi::fail(MIRRORC_THROWN, {message.data, message.size}, token);
+}

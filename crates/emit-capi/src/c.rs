@@ -1,0 +1,98 @@
+//! Spells the signature of an entry in C.
+
+use mirrorc_lower::abi::{CType, Call, Entry, Kind, Table, names};
+use mirrorc_model::{Receiver, Scalar, TypeDef};
+
+pub fn scalar(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "bool",
+        Scalar::I8 => "int8_t",
+        Scalar::I16 => "int16_t",
+        Scalar::I32 => "int32_t",
+        Scalar::I64 => "int64_t",
+        Scalar::U8 => "uint8_t",
+        Scalar::U16 => "uint16_t",
+        Scalar::U32 => "uint32_t",
+        Scalar::U64 => "uint64_t",
+        Scalar::F32 => "float",
+        Scalar::F64 => "double",
+    }
+}
+
+/// A name that is no keyword of C and no name of the ABI's own.
+pub fn name(name: &str) -> String {
+    let taken = ["restrict", "typeof", "typeof_unqual", "self", "script", "result"];
+    if taken.contains(&name) { format!("{name}_") } else { name.to_owned() }
+}
+
+/// Remembers the structs that it has named, since they must be declared first.
+#[derive(Default)]
+pub struct Speller<'a> {
+    named: Vec<&'a TypeDef>,
+}
+
+/// Each parameter has its name after its type.
+pub struct Signature {
+    pub result: String,
+    pub parameters: Vec<String>,
+}
+
+impl<'a> Speller<'a> {
+    /// Sorted, and each once.
+    pub fn structs(mut self) -> Vec<String> {
+        self.named.sort_by_key(|def| &def.name);
+        self.named.dedup_by_key(|def| &def.name);
+        self.named.into_iter().map(names::of_type).collect()
+    }
+
+    pub fn tag(&mut self, def: &'a TypeDef) -> String {
+        self.named.push(def);
+        names::of_type(def)
+    }
+
+    fn spell(&mut self, ty: CType<'a>) -> String {
+        match ty {
+            CType::Number(kind) => scalar(kind).to_owned(),
+            CType::NumberAddress(kind) => format!("{}*", scalar(kind)),
+            CType::Text => "mirrorc_text".to_owned(),
+            CType::Bytes(def) => self.tag(def),
+            CType::Address { target, is_const } => {
+                let target = target.map_or("void".to_owned(), |def| self.tag(def));
+                format!("{}{target}*", if is_const { "const " } else { "" })
+            }
+        }
+    }
+
+    /// `argument` names the argument at an index.
+    pub fn signature(
+        &mut self,
+        table: &Table<'a>,
+        entry: &Entry<'a>,
+        argument: impl Fn(&Call, usize) -> String,
+    ) -> Signature {
+        let target = table.class().map(|class| class.def);
+        let mut this =
+            |is_const| format!("{} self", self.spell(CType::Address { target, is_const }));
+        let (result, parameters) = match &entry.kind {
+            Kind::Type | Kind::FieldShape(_) | Kind::ValueShape(_) => {
+                ("const mirrorc_shape*".to_owned(), Vec::new())
+            }
+            Kind::Upcast(base) => {
+                let parameters = vec![this(false)];
+                (format!("{}*", self.tag(base)), parameters)
+            }
+            Kind::Call(call) => {
+                let receiver = Some(call.receiver).filter(|it| *it != Receiver::None);
+                let mut all = Vec::from_iter(receiver.map(|it| this(it == Receiver::Const)));
+                all.extend(call.takes_script.then(|| "const mirrorc_script* script".to_owned()));
+                for (index, it) in call.arguments.iter().enumerate() {
+                    let ty = self.spell(it.crossing.as_argument());
+                    all.push(format!("{ty} {}", argument(call, index)));
+                }
+                all.extend(call.result.map(|it| format!("{}* result", self.spell(it.c_type()))));
+                ("mirrorc_status".to_owned(), all)
+            }
+        };
+        Signature { result, parameters }
+    }
+}

@@ -1,0 +1,66 @@
+//! The class through which a script derives from a scriptable one.
+
+use mirrorc_emit::{Writer, put};
+use mirrorc_lower::{Class, Override};
+use mirrorc_model::{Passing, Receiver, Value};
+
+pub fn class(out: &mut Writer, class: &Class) {
+    out.gap();
+    out.block("struct MirrorcScripted final : MirrorcType {", "};", |out| {
+        out.line("using MirrorcType::MirrorcType;");
+        class.overrides.iter().enumerate().for_each(|(slot, it)| forward(out, class, slot, it));
+        out.gap();
+        out.line("mirrorc::capi::Link mirrorc_link;");
+    });
+    out.gap();
+}
+
+/// The type as its declaration has it. The alias lets any type stand before a name.
+pub fn spelled(Value { cpp, passing, .. }: &Value) -> String {
+    let cpp = match cpp.as_str().contains(['(', '[']) {
+        true => format!("std::enable_if_t<true, {cpp}>"),
+        false => cpp.to_string(),
+    };
+    match passing {
+        Passing::Value => cpp,
+        Passing::ConstReference => format!("{cpp} const&"),
+        Passing::Reference => format!("{cpp}&"),
+        Passing::RvalueReference => format!("{cpp}&&"),
+    }
+}
+
+/// The function's name, qualified so that a call is not virtual.
+pub fn own_version(class: &Class, it: &Override) -> String {
+    let scope = if it.scope.name == class.def.name { "MirrorcType" } else { it.scope.cpp.as_str() };
+    format!("{scope}::{}", it.method.function.name)
+}
+
+fn forward(out: &mut Writer, class: &Class, slot: usize, it: &Override) {
+    let function = it.method.function;
+    let result = function.result.as_ref().map_or("void".to_owned(), spelled);
+    let names: Vec<_> = (0..function.parameters.len()).map(|it| format!("argument_{it}")).collect();
+    let values = || function.parameters.iter().map(|it| &it.value).zip(&names);
+    let parameters: Vec<_> = values().map(|(it, name)| format!("{} {name}", spelled(it))).collect();
+    let constant = if function.receiver == Receiver::Const { " const" } else { "" };
+    let noexcept = if function.is_noexcept { " noexcept" } else { "" };
+    out.gap();
+    let close = format!("){constant}{noexcept} -> {result} override {{");
+    out.list(&format!("auto {}(", function.name), &parameters, &close);
+    out.indented(|out| {
+        if !it.pure {
+            let pass = |(value, name): (&Value, &String)| match value.passing {
+                Passing::Value | Passing::RvalueReference => format!("std::move({name})"),
+                Passing::ConstReference | Passing::Reference => name.clone(),
+            };
+            let passed: Vec<_> = values().map(pass).collect();
+            put!(out, "if (!mirrorc_link.is_loaded())");
+            out.indented(|out| {
+                out.list(&format!("return {}(", own_version(class, it)), &passed, ");")
+            });
+        }
+        let arguments: Vec<_> = [slot.to_string()].into_iter().chain(names.clone()).collect();
+        let open = format!("return mirrorc_link.call<{result}, {}>(", !function.is_noexcept);
+        out.list(&open, &arguments, ");");
+    });
+    out.line("}");
+}

@@ -1,0 +1,110 @@
+namespace Mirrorc;
+
+using System;
+using System.ComponentModel;
+using System.Runtime.CompilerServices;
+
+/// <summary>What the bindings know of one C++ class.</summary>
+[EditorBrowsable(EditorBrowsableState.Never)]
+public sealed unsafe class NativeClass
+{
+    internal readonly nint Shape;
+    internal readonly nuint Size;
+
+    /// <summary>The first of the bases that C# inherits from, and where it lies in this class.</summary>
+    internal readonly NativeClass Root;
+    internal readonly nint RootOffset;
+    internal readonly delegate* unmanaged<void*, Error*> Delete, DeleteScripted;
+
+    private readonly bool polymorphic;
+    private readonly NativeClass? parent;
+    private readonly Func<NativeObject> make;
+
+    internal NativeClass(Func<NativeObject> make, void* shape, void* delete, void* deleteScripted = null, NativeClass? parent = null, void* toParent = null)
+    {
+        this.make = make;
+        this.parent = parent;
+        Shape = ((delegate* unmanaged<nint>)shape)();
+        Info info = Api.Describe(Shape);
+        (Size, polymorphic) = (info.Size, info.IsPolymorphic);
+        Delete = (delegate* unmanaged<void*, Error*>)delete;
+        DeleteScripted = (delegate* unmanaged<void*, Error*>)deleteScripted;
+        Root = parent?.Root ?? this;
+
+        // A base that is not virtual is found without looking at the object.
+        const nint Anywhere = 1 << 16;
+        RootOffset = parent is null ? 0 : ((delegate* unmanaged<nint, nint>)toParent)(Anywhere) - Anywhere + parent.RootOffset;
+    }
+
+    /// <summary>The address of an argument that C++ takes by value or by reference.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal byte* Reference(NativeObject value, bool toChange, [CallerArgumentExpression(nameof(value))] string? name = null)
+    {
+        ArgumentNullException.ThrowIfNull(value, name);
+        value.MirrorcLend();
+        return (toChange ? value.MirrorcWritable : value.MirrorcRoot) - RootOffset;
+    }
+
+    internal byte* Pointer(NativeObject? value, bool toChange) => value is null ? null : Reference(value, toChange);
+
+    internal void Assign(byte* address, NativeObject value, bool move)
+    {
+        Api.Assign(new(address, Shape), new(Reference(value, move), Shape), move);
+        GC.KeepAlive(value);
+    }
+
+    internal NativeObject Own(void* made, bool readOnly)
+    {
+        NativeObject wrapper = make();
+        wrapper.MirrorcOwn(this, made, false, readOnly);
+        return wrapper;
+    }
+
+    /// <summary>A wrapper of exactly this class.</summary>
+    internal NativeObject At(Place place, bool readOnly)
+    {
+        NativeObject wrapper = make();
+        wrapper.MirrorcAttach(this, place, readOnly);
+        return wrapper;
+    }
+
+    /// <summary>A wrapper of the class that the object at a place really is.</summary>
+    internal NativeObject Wrap(Place place, bool readOnly)
+    {
+        byte* declared = polymorphic ? place.MirrorcLocate() : null;
+        byte* whole = declared;
+        NativeClass real = Real(ref whole);
+        return Scripts.Find(whole, this) ?? real.At(whole == declared ? place : new Member(place, (nint)(whole - declared), true), readOnly);
+    }
+
+    /// <summary>A wrapper of what a function of <c>lender</c> pointed or referred to.</summary>
+    internal NativeObject? Borrow(void* address, bool readOnly, NativeObject? lender)
+    {
+        byte* whole = (byte*)address;
+        NativeClass real = Real(ref whole);
+        return whole == null ? null : Scripts.Find(whole, this) ?? real.At(Lent(whole, lender), readOnly);
+    }
+
+    /// <summary>A part of its lender moves with it.</summary>
+    internal static Place Lent(byte* address, NativeObject? lender)
+    {
+        byte* root = lender is null ? null : lender.MirrorcLocate();
+        bool inside = root != null && (nuint)(address - root + lender!.MirrorcClass.RootOffset) < lender.MirrorcClass.Size;
+        return inside ? new Member(lender!, (nint)(address - root)) : new Borrowed(address, lender);
+    }
+
+    /// <summary>The most derived class of an object that C# can treat as this one, and its address as that.</summary>
+    internal NativeClass Real(ref byte* address)
+    {
+        var whole = new Ref(address, Shape);
+        if (!polymorphic || address == null || NativeModule.ClassOf(Api.Real(&whole)) is not { } real
+            || !real.Extends(this) || whole.Data + real.RootOffset != address + RootOffset)
+        {
+            return this;
+        }
+        address = whole.Data;
+        return real;
+    }
+
+    internal bool Extends(NativeClass other) => this == other || (parent?.Extends(other) ?? false);
+}

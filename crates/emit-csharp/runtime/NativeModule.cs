@@ -1,0 +1,114 @@
+namespace Mirrorc;
+
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+/// <summary>The native side of one module. <see cref="Modules"/> has one of these for each.</summary>
+public sealed unsafe class NativeModule
+{
+    internal delegate ReadOnlySpan<byte> Manifest();
+
+    private static readonly Lock gate = new();
+    private static readonly List<NativeModule> all = [];
+    private static readonly List<nint> libraries = [];
+
+    private readonly ulong checksum;
+    private readonly Manifest manifest;
+    private readonly Func<ulong, NativeClass?> classOf;
+    private readonly Action checkMirrors;
+    private volatile Bindings* bindings;
+
+    internal NativeModule(string name, ulong checksum, Manifest manifest, Func<ulong, NativeClass?> classOf, Action checkMirrors)
+    {
+        Name = name;
+        this.checksum = checksum;
+        this.manifest = manifest;
+        this.classOf = classOf;
+        this.checkMirrors = checkMirrors;
+        all.Add(this);
+    }
+
+    /// <summary>
+    /// Is given a module's name, and returns the address of its function
+    /// <c>mirrorc_bindings_&lt;Module&gt;</c>, or zero to have the library found by that name.
+    /// Set it before the first use of any binding.
+    /// </summary>
+    public static Func<string, nint>? Resolver { get; set; }
+
+    /// <summary>As the project file has it.</summary>
+    public string Name { get; }
+
+    /// <summary>Finds and checks the library now. Otherwise the first use of a binding does.</summary>
+    /// <exception cref="DllNotFoundException">No library has the module.</exception>
+    /// <exception cref="BindingMismatchException">It was generated from other headers.</exception>
+    public void Load()
+    {
+        if (bindings == null)
+        {
+            LoadOnce();
+        }
+    }
+
+    internal Table* Find(ReadOnlySpan<byte> name)
+    {
+        Load();
+        fixed (byte* terminated = name)
+        {
+            return Api.FindTable(bindings, terminated);
+        }
+    }
+
+    /// <summary>The wrapper of the polymorphic class with this id, in any module.</summary>
+    internal static NativeClass? ClassOf(ulong id)
+    {
+        foreach (NativeModule module in all)
+        {
+            if (module.classOf(id) is { } found)
+            {
+                return found;
+            }
+        }
+        return null;
+    }
+
+    private void LoadOnce()
+    {
+        lock (gate)
+        {
+            Bindings* found = ((delegate* unmanaged<Bindings*>)EntryPoint())();
+            if (found->Version != Api.Version)
+            {
+                throw new BindingMismatchException($"The bindings of {Name} and its library come from different versions of mirrorc.");
+            }
+            fixed (byte* terminated = manifest())
+            {
+                Api.Verify(found, checksum, terminated);
+            }
+            checkMirrors();
+            Api.Functions = Api.Functions == null ? found->Api : Api.Functions;
+            bindings = found;
+        }
+    }
+
+    private nint EntryPoint()
+    {
+        nint entry = Resolver?.Invoke(Name) ?? 0;
+        string symbol = "mirrorc_bindings_" + Name;
+        bool Exports(nint library) => NativeLibrary.TryGetExport(library, symbol, out entry);
+
+        // A library that is in the process already comes first, since a second copy would have its own state.
+        if (entry != 0 || Exports(NativeLibrary.GetMainProgramHandle()) || libraries.Exists(Exports))
+        {
+            return entry;
+        }
+        libraries.Add(NativeLibrary.Load(Name, typeof(NativeModule).Assembly, null));
+        return Exports(libraries[^1])
+            ? entry
+            : throw new DllNotFoundException($"The library {Name} lacks {symbol}: build it with C# bindings on.");
+    }
+}
+
+/// <summary>Each module that has bindings, under its own name.</summary>
+public static partial class Modules;

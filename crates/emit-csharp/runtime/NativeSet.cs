@@ -1,0 +1,104 @@
+namespace Mirrorc;
+
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
+/// <summary>A live view of a C++ set. C++ decides which elements are equal.</summary>
+public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnlySet<T>
+{
+    private readonly SetCodec<T> codec;
+
+    internal NativeSet(SetCodec<T> codec, Place place, bool readOnly) : base(place, codec.Shape, readOnly) => this.codec = codec;
+
+    /// <inheritdoc/>
+    public bool Add(T item)
+    {
+        int before = Count;
+        codec.Insert(Writable, item, Place);
+        return Count != before;
+    }
+
+    /// <inheritdoc/>
+    public override void Assign(IEnumerable<T> items) => codec.Replace(Writable, items, Place);
+
+    /// <inheritdoc/>
+    public override bool Contains(T item) => Done(Keyed.Contains(Container, codec.Key, item));
+
+    /// <inheritdoc/>
+    public override bool Remove(T item) => Done(Keyed.Remove(Writable, codec.Key, item));
+
+    /// <inheritdoc/>
+    public void UnionWith(IEnumerable<T> other) => Assign(this.Concat(other));
+
+    /// <inheritdoc/>
+    public void IntersectWith(IEnumerable<T> other) => Assign(other.Where(Contains));
+
+    /// <inheritdoc/>
+    public void ExceptWith(IEnumerable<T> other) => Assign(Without(other));
+
+    /// <inheritdoc/>
+    public void SymmetricExceptWith(IEnumerable<T> other)
+    {
+        NativeSet<T> alike = Alike(other);
+        Assign(Without(alike).Concat(alike.Without(this)));
+    }
+
+    /// <inheritdoc/>
+    public bool IsSubsetOf(IEnumerable<T> other) => !Without(other).Any();
+
+    /// <inheritdoc/>
+    public bool IsSupersetOf(IEnumerable<T> other) => other.All(Contains);
+
+    /// <inheritdoc/>
+    public bool IsProperSubsetOf(IEnumerable<T> other) => Alike(other) is var alike && alike.Count > Count && alike.IsSupersetOf(this);
+
+    /// <inheritdoc/>
+    public bool IsProperSupersetOf(IEnumerable<T> other) => Alike(other).IsProperSubsetOf(this);
+
+    /// <inheritdoc/>
+    public bool Overlaps(IEnumerable<T> other) => other.Any(Contains);
+
+    /// <inheritdoc/>
+    public bool SetEquals(IEnumerable<T> other) => Alike(other) is var alike && alike.Count == Count && IsSupersetOf(alike);
+
+    internal override void Put(T item) => Add(item);
+
+    private protected override IEnumerator<T> Items() => Done(Keyed.Keys(Container, codec.Key)).AsEnumerable().GetEnumerator();
+
+    private NativeSet<T> Alike(IEnumerable<T> items)
+    {
+        var alike = new NativeSet<T>(codec, Box.CopyOf(codec.Shape, null), false);
+        alike.Assign(items);
+        return alike;
+    }
+
+    private IEnumerable<T> Without(IEnumerable<T> other)
+    {
+        NativeSet<T> alike = Alike(other);
+        return this.Where(item => !alike.Contains(item));
+    }
+}
+
+internal sealed unsafe class SetCodec<T> : CollectionCodec<ISet<T>, T>
+{
+    public readonly Codec<T> Key;
+
+    public SetCodec(nint shape, Func<nint, Codec<T>> key) : base(shape) => Key = key(Info.Key);
+
+    public override ISet<T> Read(Place place, bool readOnly) => new NativeSet<T>(this, place, readOnly);
+
+    public void Insert(Ref set, T item, Place? holder)
+    {
+        using Temporary key = Key.Lend(item, false, holder);
+        Api.Insert(set, key.Address, default);
+    }
+
+    protected override void Add(Ref container, IEnumerable<T> items, Place? holder)
+    {
+        foreach (T item in items)
+        {
+            Insert(container, item, holder);
+        }
+    }
+}

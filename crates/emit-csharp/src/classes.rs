@@ -1,0 +1,208 @@
+//! The wrapper of a class that C# holds by reference.
+
+use crate::calls::Caller;
+use crate::context::Context;
+use crate::members::{self, Member, has_setter};
+use crate::{dispatch, names, natives};
+use mirrorc_emit::{Writer, put};
+use mirrorc_lower::abi::{self, Action};
+use mirrorc_lower::{Class, Field, Wire};
+use mirrorc_model::{Receiver, TypeDef};
+use rustc_hash::FxHashSet;
+
+const UNATTACHED: &str = " : base(default(mc::Unattached))";
+
+pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+    let (context, def, holder) = (caller.context, class.def, &caller.holder);
+    let (name, own) = (names::identifier(names::simple(def)), context.types.named(def));
+    let parent = class.parent().map_or("mc::NativeObject".to_owned(), |it| context.types.named(it));
+    let sealed = if def.is_final { "sealed " } else { "" };
+    // Looking at the parents is slow, and few classes need to.
+    let inherited = match class.parent() {
+        Some(parent) if def.polymorphic || !class.other_bases().is_empty() => {
+            all_members(context, parent)
+        }
+        _ => Vec::new(),
+    };
+
+    names::summary(out, &def.metadata);
+    put!(out, "public {sealed}unsafe partial class {name} : {parent}, mc::INativeClass<{own}>");
+    out.block("{", "}", |out| {
+        put!(out, "static mc::NativeClass mc::INativeClass<{own}>.Class => {holder}.the_class;");
+        out.gap();
+        put!(out, "internal {name}(mc::Unattached unattached) : base(unattached) {{ }}");
+        for member in members {
+            if let Some(field) = member.field() {
+                property(out, caller, class, member, field);
+            } else if member.is_constructor() {
+                let access = if def.never_constructed() { "protected" } else { "public" };
+                caller.method(out, member, "this", [&format!("{access} {name}"), UNATTACHED]);
+            } else {
+                let modifiers = modifiers(context, class, member, &inherited);
+                let head = format!("{modifiers} {} {}", member.ty, member.name);
+                caller.method(out, member, "this", [&head, ""]);
+                operator(out, &own, member);
+            }
+        }
+        other_bases(out, caller, class, members, &inherited);
+        dispatch::write(out, caller, class, members);
+    });
+}
+
+/// Those of `def` and of its bases, nearest first, without constructors.
+fn all_members<'a>(context: &Context<'a>, def: &TypeDef) -> Vec<Member<'a>> {
+    let Some(table) = context.table(def) else { return Vec::new() };
+    let mut all = members::of_class(context, table, &mut Vec::new());
+    all.retain(|member| !member.is_constructor() && !member.shadowed);
+    for base in table.class().into_iter().flat_map(|class| &class.bases) {
+        let hiding: FxHashSet<_> = all.iter().map(|member| member.name.clone()).collect();
+        all.extend(all_members(context, base).into_iter().filter(|it| !hiding.contains(&it.name)));
+    }
+    all
+}
+
+fn modifiers(
+    context: &Context,
+    class: &Class,
+    member: &Member,
+    inherited: &[Member],
+) -> &'static str {
+    // A scriptable parent declares every virtual function that it has, inherited or not.
+    let parent = class.parent().and_then(|it| context.plan.class(&it.name));
+    let overrides = |it: &Member| {
+        it.key == member.key && it.ty == member.ty && matches!(it.call.action, Action::Virtual(_))
+    };
+    let overrides = parent.is_some_and(|it| it.scriptable) && inherited.iter().any(overrides);
+    match member.call.action {
+        _ if member.is_static() => "public static",
+        _ if member.shadowed => "private",
+        Action::Virtual(_) if overrides => "public override",
+        Action::Virtual(_) => "public virtual",
+        _ if overrides => "public sealed override",
+        _ => "public",
+    }
+}
+
+/// The C# operator that calls an arithmetic one of C++'s.
+pub fn operator(out: &mut Writer, own: &str, member: &Member) {
+    let function = member.call.action.method().map(|method| method.function);
+    let function = function.filter(|it| it.receiver == Receiver::Const && it.result.is_some());
+    let Some(sign) = function.and_then(|it| abi::names::operator(&it.name)) else { return };
+    let (more, passed) = match (&member.parameters[..], sign) {
+        ([], "-" | "+" | "~" | "!") => (String::new(), ""),
+        ([right], "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^") if right.modifier.is_empty() => {
+            (format!(", {} right", right.ty), "right")
+        }
+        _ => return,
+    };
+    let Member { name, ty, .. } = member;
+    member.document(out);
+    put!(out, "public static {ty} operator {sign}({own} left{more}) => left.{name}({passed});");
+}
+
+fn property(out: &mut Writer, caller: &Caller, class: &Class, member: &Member, field: &Field) {
+    let (ty, frozen) = (&member.ty, !field.mutable);
+    let offset = format!("{}.{}", caller.holder, natives::offset(field));
+    let (reads, writes) = natives::is_direct(class, field);
+    member.document(out);
+    put!(out, "public {ty} {}", member.name);
+    out.block("{", "}", |out| {
+        match field.crossing.wire {
+            _ if !reads => caller.accessor(out, member, "get"),
+            Wire::Object(def) => {
+                let (class, frozen) =
+                    (natives::class_of(def), if frozen { "true" } else { "MirrorcReadOnly" });
+                put!(out, "get => ({ty}){class}.At(MirrorcMember({offset}), {frozen});");
+            }
+            Wire::Boxed => {
+                put!(
+                    out,
+                    "get => ({ty}){}.Get(this, {offset}, {frozen});",
+                    caller.codec(member.call, None)
+                );
+            }
+            _ => put!(out, "get => MirrorcRead<{ty}>({offset});"),
+        }
+        match field.crossing.wire {
+            _ if !has_setter(field) => {}
+            _ if !writes => caller.accessor(out, member, "set"),
+            Wire::Boxed => {
+                put!(out, "set => {}.Set(this, {offset}, value);", caller.codec(member.call, None))
+            }
+            _ => put!(out, "set => MirrorcWrite({offset}, value);"),
+        }
+    });
+}
+
+/// C# has one base class, so each other base gets a conversion, and its members are forwarded.
+fn other_bases(
+    out: &mut Writer,
+    caller: &Caller,
+    class: &Class,
+    members: &[Member],
+    inherited: &[Member],
+) {
+    let (context, holder) = (caller.context, &caller.holder);
+    let own = context.types.named(class.def);
+    let mut taken: FxHashSet<_> = FxHashSet::default();
+    if !class.other_bases().is_empty() {
+        taken.extend(members.iter().chain(inherited).map(|member| member.name.clone()));
+        taken.insert(names::identifier(names::simple(class.def)));
+    }
+    for &base in class.other_bases() {
+        let ty = context.types.named(base);
+        let mut method = format!("As{}", names::simple(base));
+        while !taken.insert(method.clone()) {
+            method.push('_');
+        }
+        let root = class.parent().map_or("0".to_owned(), |_| format!("{holder}.root_offset"));
+        let (its_class, upcast) = (natives::class_of(base), natives::upcast(base));
+        out.gap();
+        put!(out, "private mc::NativeObject? __{method};");
+        out.gap();
+        names::document(out, "summary", &format!("This object as its base {}.", base.name));
+        put!(
+            out,
+            "public {ty} {method}() => ({ty})MirrorcBase(ref __{method}, {its_class}, {root}, {holder}.{upcast});"
+        );
+        let mut parents =
+            std::iter::successors(class.parent(), |it| context.plan.class(&it.name)?.parent());
+        if !parents.any(|parent| parent.name == base.name) {
+            out.gap();
+            out.line(
+                "[return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]",
+            );
+            put!(out, "public static implicit operator {ty}?({own}? value) => value?.{method}();");
+        }
+        let mut forwarded = all_members(context, base);
+        forwarded.retain(|member| !taken.contains(&member.name));
+        for member in &forwarded {
+            forward(
+                out,
+                member,
+                &if member.is_static() { ty.clone() } else { format!("{method}()") },
+            );
+        }
+        taken.extend(forwarded.into_iter().map(|member| member.name));
+    }
+}
+
+fn forward(out: &mut Writer, member: &Member, to: &str) {
+    let Member { name, ty, .. } = member;
+    member.document(out);
+    match member.field() {
+        Some(field) if has_setter(field) => {
+            put!(out, "public {ty} {name} {{ get => {to}.{name}; set => {to}.{name} = value; }}");
+        }
+        Some(_) => put!(out, "public {ty} {name} => {to}.{name};"),
+        None => {
+            let modifier = if member.is_static() { "static " } else { "" };
+            put!(
+                out,
+                "public {modifier}{ty} {name}({}) => {to}.{name}({});",
+                member.declared(),
+                member.passed()
+            );
+        }
+    }
+}

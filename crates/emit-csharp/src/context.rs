@@ -1,0 +1,93 @@
+//! What is known of the whole project.
+
+use crate::members::{self, Member};
+use crate::names::Speller;
+use mirrorc_lower::abi::{Action, Subject, Table};
+use mirrorc_lower::{Class, Plan, Semantics, Skip};
+use mirrorc_model::TypeDef;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Context<'a> {
+    pub plan: &'a Plan<'a>,
+    pub types: Speller<'a>,
+    /// Of the types, by name.
+    tables: FxHashMap<&'a str, &'a Table<'a>>,
+    /// Each namespace or class that has a type inside it.
+    scopes: FxHashSet<&'a str>,
+    /// The free functions that C# has room for, by module and table.
+    exports: FxHashMap<(&'a str, &'a str), Vec<Member<'a>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(plan: &'a Plan<'a>, tables: &'a [Table<'a>], skipped: &mut Vec<Skip>) -> Self {
+        let (free, typed): (Vec<_>, Vec<_>) =
+            tables.iter().partition(|table| matches!(table.subject, Subject::Exports));
+        let scopes = |table: &&'a Table| {
+            let name = table.name.as_str();
+            name.match_indices("::").map(|(end, _)| &name[..end])
+        };
+        let mut context = Self {
+            plan,
+            types: Speller::new(plan),
+            scopes: typed.iter().flat_map(scopes).collect(),
+            tables: typed.into_iter().map(|table| (table.name.as_str(), table)).collect(),
+            exports: FxHashMap::default(),
+        };
+        let mut keys = FxHashMap::default();
+        for table in free {
+            let members = context.free_functions(table, &mut keys, skipped);
+            context.exports.insert((table.module, &table.name), members);
+        }
+        context
+    }
+
+    pub fn table(&self, def: &TypeDef) -> Option<&'a Table<'a>> {
+        self.tables.get(def.name.as_str()).copied()
+    }
+
+    pub fn has_type(&self, name: &str) -> bool {
+        self.tables.contains_key(name)
+    }
+
+    /// The class of this name, if C# declares one that others can be nested in.
+    pub fn declared(&self, name: &str) -> Option<&'a Class<'a>> {
+        let class = self.tables.get(name)?.class()?;
+        (!matches!(class.semantics, Semantics::Mirror(name) if !name.is_empty())).then_some(class)
+    }
+
+    pub fn exports(&self, table: &'a Table) -> &[Member<'a>] {
+        self.exports.get(&(table.module, table.name.as_str())).map_or(&[], Vec::as_slice)
+    }
+
+    /// `keys` holds the signatures that each class has so far.
+    fn free_functions(
+        &self,
+        table: &'a Table<'a>,
+        keys: &mut FxHashMap<String, FxHashSet<String>>,
+        skipped: &mut Vec<Skip>,
+    ) -> Vec<Member<'a>> {
+        let mut members = Vec::new();
+        for (entry, call) in table.calls() {
+            let Action::Free(export) = call.action else { continue };
+            let (owner, function) = (export.class.join("::"), export.method.function);
+            let declared = self.declared(&owner).and_then(|class| self.table(class.def));
+            if declared.is_none() && (self.has_type(&owner) || self.scopes.contains(&*owner)) {
+                let message = "is left out of C#: its `Class` is a namespace, an enum or a mirror";
+                let skip = Skip::new(&owner, &function.name, &function.span, message.to_owned());
+                skipped.push(Skip { help: "name another class", ..skip });
+                continue;
+            }
+            let member = members::method(self, &owner, entry, call);
+            let taken = keys.entry(owner.clone()).or_insert_with(|| {
+                let own = declared.map(|table| members::of_class(self, table, &mut Vec::new()));
+                own.into_iter().flatten().map(|member| member.key).collect()
+            });
+            if !taken.contains(&member.name) && taken.insert(member.key.clone()) {
+                members.push(member);
+            } else {
+                skipped.extend(members::merged(&owner, call));
+            }
+        }
+        members
+    }
+}

@@ -1,0 +1,107 @@
+//! How C++ reaches the overrides of a scriptable class.
+
+use crate::calls::Caller;
+use crate::members::Member;
+use crate::{codecs, natives};
+use mirrorc_emit::{Writer, put};
+use mirrorc_lower::abi::{Action, Outcome};
+use mirrorc_lower::{Class, Direction, Wire};
+use mirrorc_model::Passing;
+
+pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+    if class.overrides.is_empty() {
+        return;
+    }
+    out.gap();
+    out.line(
+        "internal override void MirrorcDispatch(uint __slot, byte** __arguments, byte* __result)",
+    );
+    out.block("{", "}", |out| {
+        out.line("switch (__slot)");
+        out.block("{", "}", |out| {
+            for (slot, it) in class.overrides.iter().enumerate() {
+                let is_it = |member: &&Member| {
+                    matches!(member.call.action, Action::Virtual(other) if std::ptr::eq(other, it))
+                };
+                let Some(member) = members.iter().find(is_it) else { continue };
+                put!(out, "case {slot}:");
+                out.block("{", "}", |out| case(out, caller, member));
+            }
+        });
+    });
+}
+
+fn case(out: &mut Writer, caller: &Caller, member: &Member) {
+    let (types, call) = (caller.context.types, member.call);
+    let scoped = call.arguments.iter().any(|it| {
+        !matches!(it.crossing.wire, Wire::Pointer { .. })
+            && codecs::may_be_view(types, it.crossing.ty)
+    });
+    let scope = if scoped { "__scope" } else { "null" };
+    if scoped {
+        out.line("using var __scope = new mc::Scope();");
+    }
+    let (mut passed, mut after) = (Vec::new(), Vec::new());
+    for (index, (argument, parameter)) in call.arguments.iter().zip(&member.parameters).enumerate()
+    {
+        let (address, modifier, ty) =
+            (format!("__arguments[{index}]"), parameter.modifier, &parameter.ty);
+        let frozen = argument.crossing.passing == Passing::ConstReference;
+        passed.push(match argument.crossing.wire {
+            Wire::Number(_) | Wire::Plain(_) | Wire::Pointer { target: None, .. } => {
+                format!("{modifier}*({ty}*){address}")
+            }
+            Wire::Pointer { target: Some(def), .. } if !types.is_class(def) => {
+                format!("{modifier}**({ty}**){address}")
+            }
+            Wire::Pointer { target: Some(def), is_const } => {
+                format!(
+                    "({ty}){}.Borrow(*(void**){address}, {is_const}, null)",
+                    natives::class_of(def)
+                )
+            }
+            Wire::Object(def) => {
+                format!("({ty}){}.Wrap(__scope.At({address}), {frozen})", natives::class_of(def))
+            }
+            Wire::Text | Wire::Boxed => {
+                let codec = caller.codec(call, Some(index));
+                let value = format!("{codec}.Argument({address}, {scope}, {frozen})");
+                if argument.direction == Direction::In {
+                    value
+                } else {
+                    put!(out, "{ty} __{index} = {value};");
+                    after.push(format!("{codec}.Write({address}, __{index}, null);"));
+                    format!("{modifier}__{index}")
+                }
+            }
+        });
+    }
+    let Some(Outcome::Value(result)) = call.result else {
+        out.list(&format!("this.{}(", member.name), &passed, ");");
+        after.iter().for_each(|line| out.line(line));
+        return out.line("return;");
+    };
+    let ty = &member.ty;
+    out.list(&format!("{ty} __value = this.{}(", member.name), &passed, ");");
+    match result.wire {
+        Wire::Number(_) | Wire::Plain(_) | Wire::Pointer { target: None, .. } => {
+            put!(out, "*({ty}*)__result = __value;");
+        }
+        Wire::Pointer { target: Some(def), is_const } => {
+            put!(
+                out,
+                "*(void**)__result = {}.Pointer(__value, {});",
+                natives::class_of(def),
+                !is_const
+            );
+        }
+        Wire::Object(def) => {
+            put!(out, "{}.Assign(__result, __value, {});", natives::class_of(def), !def.may_copy());
+        }
+        Wire::Text | Wire::Boxed => {
+            put!(out, "{}.Write(__result, __value, null);", caller.codec(call, None))
+        }
+    }
+    after.iter().for_each(|line| out.line(line));
+    out.line("return;");
+}

@@ -1,0 +1,206 @@
+//! The C# signatures of a class's members. Some that differ in C++ are one in C#.
+
+use crate::context::Context;
+use crate::names::{self, identifier};
+use mirrorc_emit::Writer;
+use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
+use mirrorc_lower::{Field, Skip};
+use mirrorc_model::Receiver;
+use rustc_hash::FxHashSet;
+
+/// The name of every constructor, which no C++ member can have.
+pub const CONSTRUCTOR: &str = "new";
+
+pub struct Member<'a> {
+    pub name: String,
+    /// Equal for two members that C# cannot tell apart. A property's is its name.
+    pub key: String,
+    /// Of a property, or of a method's result.
+    pub ty: String,
+    pub parameters: Vec<Parameter>,
+    /// A property's is its getter.
+    pub entry: &'a Entry<'a>,
+    pub call: &'a Call<'a>,
+    /// An override that C# cannot tell from another. It only keeps C++'s behaviour.
+    pub shadowed: bool,
+}
+
+pub struct Parameter {
+    pub modifier: &'static str,
+    pub ty: String,
+    pub name: String,
+}
+
+impl<'a> Member<'a> {
+    pub fn field(&self) -> Option<&'a Field<'a>> {
+        match self.call.action {
+            Action::Get(field) => Some(field),
+            _ => None,
+        }
+    }
+
+    pub fn is_constructor(&self) -> bool {
+        matches!(self.call.action, Action::Construct(_))
+    }
+
+    pub fn is_static(&self) -> bool {
+        self.call.receiver == Receiver::None
+    }
+
+    pub fn declared(&self) -> String {
+        let each = self.parameters.iter().map(|it| format!("{}{} {}", it.modifier, it.ty, it.name));
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn passed(&self) -> String {
+        let each = self.parameters.iter().map(|it| format!("{}{}", it.modifier, it.name));
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Starts its declaration.
+    pub fn document(&self, out: &mut Writer) {
+        out.gap();
+        self.field().into_iter().for_each(|field| names::summary(out, &field.property.metadata));
+        let Some(method) = self.call.action.method() else { return };
+        names::summary(out, &method.function.metadata);
+        let omitted = method.function.parameters[self.parameters.len()..].iter();
+        let defaults =
+            omitted.filter_map(|it| Some(format!("{} = {}", it.name, it.default.as_ref()?)));
+        let defaults: Vec<_> = defaults.collect();
+        if !defaults.is_empty() {
+            names::document(out, "remarks", &format!("C++ supplies {}.", defaults.join(", ")));
+        }
+    }
+}
+
+/// Whether a script may give the property another value.
+pub fn has_setter(field: &Field) -> bool {
+    field.assignable
+        && !matches!(field.crossing.wire, mirrorc_lower::Wire::Object(def) if !def.may_copy())
+}
+
+pub fn of_class<'a>(
+    context: &Context<'a>,
+    table: &'a Table<'a>,
+    skipped: &mut Vec<Skip>,
+) -> Vec<Member<'a>> {
+    let Some(class) = table.class() else { return Vec::new() };
+    let is_overridable = |call: &Call| {
+        let Action::Method(method) = call.action else { return false };
+        call.arguments.len() == method.parameters.len()
+            && class.overrides.iter().any(|it| std::ptr::eq(it.method.function, method.function))
+    };
+    let mut calls: Vec<_> = table.calls().filter(|(_, call)| !is_overridable(call)).collect();
+    // Of those that merge, C# keeps what C++ would pick for an object that is not const.
+    calls.sort_by_key(|(_, call)| match call.action {
+        Action::Construct(_) => (0, false),
+        Action::Get(_) => (1, false),
+        Action::Virtual(_) => (2, call.receiver == Receiver::Const),
+        _ => (
+            3,
+            call.receiver == Receiver::Const
+                && call.action.method().is_some_and(|it| it.overload.has_rivals),
+        ),
+    });
+    let (mut members, mut keys) = (Vec::new(), FxHashSet::default());
+    for (entry, call) in calls {
+        let mut member = match call.action {
+            Action::Get(field) => property(context, &table.name, entry, call, field),
+            Action::Construct(_) | Action::Method(_) | Action::Virtual(_) => {
+                method(context, &table.name, entry, call)
+            }
+            Action::Copy
+            | Action::Delete
+            | Action::DeleteScripted
+            | Action::Set(_)
+            | Action::Base(_)
+            | Action::Free(_) => continue,
+        };
+        if !keys.insert(member.key.clone()) {
+            skipped.extend(merged(&table.name, call));
+            if !matches!(call.action, Action::Virtual(_)) {
+                continue;
+            }
+            (member.name, member.shadowed) = (format!("Mirrorc_{}", entry.name), true);
+        }
+        members.push(member);
+    }
+    members
+}
+
+/// A shorter form that another overload stands in for is no loss.
+pub fn merged(owner: &str, call: &Call) -> Option<Skip> {
+    let method = call.action.method().filter(|it| it.parameters.len() == call.arguments.len())?;
+    let function = method.function;
+    let message = "is left out of C#: another member has the same signature there".to_owned();
+    let help = "rename one of the two, or mark this one `NoCSharp`";
+    Some(Skip { help, ..Skip::new(owner, &function.name, &function.span, message) })
+}
+
+/// A member may share its name neither with its class nor with a type inside that.
+fn free_name(context: &Context, owner: &str, name: &str) -> String {
+    let taken =
+        owner.rsplit("::").next() == Some(name) || context.has_type(&format!("{owner}::{name}"));
+    if taken { format!("{name}_") } else { identifier(name) }
+}
+
+fn property<'a>(
+    context: &Context,
+    owner: &str,
+    entry: &'a Entry<'a>,
+    call: &'a Call<'a>,
+    field: &Field,
+) -> Member<'a> {
+    let name = free_name(context, owner, &field.property.name);
+    let ty = match field.property.is_indirect() {
+        true => context.types.general(&field.property.ty),
+        false => context.types.exact(&field.property.ty),
+    };
+    Member { key: name.clone(), name, ty, parameters: Vec::new(), entry, call, shadowed: false }
+}
+
+pub fn method<'a>(
+    context: &Context<'a>,
+    owner: &str,
+    entry: &'a Entry<'a>,
+    call: &'a Call<'a>,
+) -> Member<'a> {
+    let types = context.types;
+    let overridable = matches!(call.action, Action::Virtual(_));
+    let name = match (call.action, call.action.method()) {
+        (Action::Construct(_), _) | (_, None) => CONSTRUCTOR.to_owned(),
+        (_, Some(method)) => {
+            let name = abi::names::identifier(&method.function.name);
+            // C# gives these names to a property's accessors.
+            let property = name.strip_prefix("get_").or(name.strip_prefix("set_"));
+            let mut fields = context.declared(owner).into_iter().flat_map(|class| &class.fields);
+            match property.is_some_and(|it| fields.any(|field| field.property.name == it)) {
+                true => format!("{name}_"),
+                false => free_name(context, owner, &name),
+            }
+        }
+    };
+    let mut key = format!("{name}(");
+    let parameters = call.arguments.iter().enumerate().map(|(index, argument)| {
+        let (modifier, ty) = types.parameter(argument, overridable);
+        let bare = if ty.contains('?') {
+            &types.unannotated().parameter(argument, overridable).1
+        } else {
+            &ty
+        };
+        key.extend([if modifier.is_empty() { "" } else { "&" }, bare, ","]);
+        let name = match argument.name {
+            // Generated locals start so.
+            name if name.is_empty() || name.starts_with("__") => format!("argument_{}", index + 1),
+            name => identifier(name),
+        };
+        Parameter { modifier, ty, name }
+    });
+    let parameters = parameters.collect();
+    let ty = match call.result {
+        Some(Outcome::Value(result)) if overridable => types.general(result.ty),
+        Some(Outcome::Value(result)) => types.exact(result.ty),
+        Some(Outcome::Made(_)) | None => "void".to_owned(),
+    };
+    Member { name, key, ty, parameters, entry, call, shadowed: false }
+}

@@ -1,0 +1,123 @@
+//! The class that holds one table's functions, offsets and converters. They are `static readonly`,
+//! which the JIT turns into constants.
+
+use crate::context::Context;
+use crate::{codecs, names};
+use mirrorc_emit::{Writer, put};
+use mirrorc_lower::abi::{self, Action, CType, Call, Kind, Table};
+use mirrorc_lower::{Class, Field, Semantics, Wire};
+use mirrorc_model::{Receiver, Type, TypeDef};
+
+pub fn holder(table: &Table) -> String {
+    match table.class() {
+        Some(class) => abi::names::of_type(class.def),
+        None => format!("mc_{}", abi::names::mangled([table.module, "functions of", table.stem])),
+    }
+}
+
+pub fn class_of(def: &TypeDef) -> String {
+    format!("{}.the_class", abi::names::of_type(def))
+}
+
+pub fn offset(field: &Field) -> String {
+    abi::names::of_property("at", &field.property.name)
+}
+
+pub fn upcast(base: &TypeDef) -> String {
+    format!("as_{}", abi::names::mangled(base.name.segments()))
+}
+
+/// Whether C# reads the property, and whether it writes it, without its C function.
+pub fn is_direct(class: &Class, field: &Field) -> (bool, bool) {
+    match field.crossing.wire {
+        _ if class.semantics != Semantics::Reference => (field.is_stored(), field.is_stored()),
+        _ if field.property.is_indirect() => (false, false),
+        Wire::Text => (false, false),
+        Wire::Object(_) => (true, false),
+        Wire::Number(_) | Wire::Plain(_) | Wire::Pointer { .. } | Wire::Boxed => (true, true),
+    }
+}
+
+pub fn write(out: &mut Writer, context: &Context, table: &Table) {
+    out.gap();
+    put!(out, "internal static unsafe class {}", holder(table));
+    out.block("{", "}", |out| {
+        let (module, name) = (names::identifier(table.module), &table.name);
+        put!(out, "private static readonly mc::Table* the_table = mc::Modules.{module}.Find(\"{name}\"u8);");
+        if let Some(class) = table.class().filter(|it| it.semantics == Semantics::Reference) {
+            describe(out, context, table, class);
+        }
+        for (index, entry) in table.entries.iter().enumerate() {
+            let (name, function) = (names::identifier(&entry.name), format!("the_table->Functions[{index}]"));
+            let pointer = match &entry.kind {
+                Kind::Call(call) if is_called(table, call) => signature(call),
+                Kind::Upcast(_) => "delegate* unmanaged<void*, void*>".to_owned(),
+                Kind::FieldShape(field) => {
+                    codec(out, context, &name, &field.property.ty, &function);
+                    continue;
+                }
+                Kind::ValueShape(value) => {
+                    codec(out, context, &name, &value.ty, &function);
+                    continue;
+                }
+                Kind::Type | Kind::Call(_) => continue,
+            };
+            put!(out, "public static readonly {pointer} {name} = ({pointer}){function};");
+        }
+    });
+}
+
+fn describe(out: &mut Writer, context: &Context, table: &Table, class: &Class) {
+    let function = |name: &str| match table.entries.iter().position(|entry| entry.name == name) {
+        Some(index) => format!("the_table->Functions[{index}]"),
+        None => "null".to_owned(),
+    };
+    let make =
+        format!("static () => new {}(default(mc::Unattached))", context.types.named(class.def));
+    let mut arguments = vec![make];
+    arguments.extend(["typeid", "delete", "delete_scripted"].map(function));
+    arguments
+        .extend(class.parent().into_iter().flat_map(|it| [class_of(it), function(&upcast(it))]));
+    out.list("public static readonly mc::NativeClass the_class = new(", &arguments, ");");
+    let mut from_root = "";
+    if class.parent().is_some() {
+        out.line("public static readonly nint root_offset = the_class.RootOffset;");
+        from_root = " - root_offset";
+    }
+    for (index, field) in table.placed().enumerate().filter(|(_, it)| is_direct(class, it).0) {
+        let name = offset(field);
+        put!(
+            out,
+            "public static readonly nint {name} = (nint)the_table->Offsets[{index}]{from_root};"
+        );
+    }
+}
+
+fn codec(out: &mut Writer, context: &Context, name: &str, ty: &Type, function: &str) {
+    let made =
+        codecs::new(context.types, ty, &format!("((delegate* unmanaged<nint>){function})()"));
+    put!(out, "public static readonly {} {name} =", codecs::declared(context.types, ty));
+    out.indented(|out| format!("{made};").lines().for_each(|line| out.line(line)));
+}
+
+fn is_called(table: &Table, call: &Call) -> bool {
+    match (call.action, table.class()) {
+        (Action::Get(field), Some(class)) => !is_direct(class, field).0,
+        (Action::Set(field), Some(class)) => !is_direct(class, field).1,
+        (action, _) => !matches!(action, Action::Copy | Action::Delete | Action::DeleteScripted),
+    }
+}
+
+fn signature(call: &Call) -> String {
+    let mut types = Vec::from_iter((call.receiver != Receiver::None).then_some("void*"));
+    types.extend(call.takes_script.then_some("mc::Script*"));
+    types.extend(call.arguments.iter().map(|argument| match argument.crossing.as_argument() {
+        CType::Number(kind) => names::blittable(kind),
+        CType::Text => "mc::Text",
+        CType::NumberAddress(_) | CType::Bytes(_) | CType::Address { .. } => "void*",
+    }));
+    types.extend(call.result.map(|_| "void*"));
+    types.push("mc::Error*");
+    let convention = if call.fast { "[SuppressGCTransition]" } else { "" };
+    format!("delegate* unmanaged{convention}<{}>", types.join(", "))
+}

@@ -1,0 +1,108 @@
+//! `Foo.generated.cs`.
+
+use crate::calls::Caller;
+use crate::context::Context;
+use crate::{PREAMBLE, classes, members, names, natives, values};
+use mirrorc_emit::{File, Writer, put, start, unit::Unit};
+use mirrorc_lower::abi::{Action, Subject, Table};
+use mirrorc_lower::{Semantics, Skip};
+
+/// What the compiler says of C++'s names, and of what C++ left undocumented.
+const TOLERATED: &str = "CS0108, CS0114, CS0465, CS1591, CS8981";
+
+pub fn open(out: &mut Writer) {
+    out.line(PREAMBLE);
+    put!(out, "#pragma warning disable {TOLERATED}");
+    out.gap();
+    out.line(
+        "using System.Runtime.CompilerServices;\nusing Mirrorc.Generated;\nusing mc = Mirrorc;",
+    );
+    out.gap();
+}
+
+pub fn file<'a>(
+    context: &'a Context<'a>,
+    unit: &Unit,
+    tables: &[&'a Table<'a>],
+    skipped: &mut Vec<Skip>,
+) -> File {
+    let mut out = start(unit);
+    open(&mut out);
+    for &table in tables {
+        let caller = Caller::new(context, table);
+        let mut scope: Vec<_> = table.name.split("::").collect();
+        scope.pop();
+        match table.subject {
+            Subject::Enum(def) => {
+                within(&mut out, context, &scope, &|out| values::enumeration(out, def))
+            }
+            Subject::Class(class) => {
+                let members = members::of_class(context, table, skipped);
+                if !matches!(class.semantics, Semantics::Mirror(_)) {
+                    within(&mut out, context, &scope, &|out| match class.semantics {
+                        Semantics::Reference => classes::write(out, &caller, class, &members),
+                        _ => values::structure(out, &caller, class, &members),
+                    });
+                }
+                if class.semantics != Semantics::Reference {
+                    values::extensions(&mut out, &caller, class, &members);
+                }
+            }
+            Subject::Exports => exports(&mut out, &caller),
+        }
+    }
+    let mut called = tables.iter().filter(|table| !table.entries.is_empty()).peekable();
+    if called.peek().is_some() {
+        out.gap();
+        out.line("namespace Mirrorc.Generated");
+        out.block("{", "}", |out| called.for_each(|table| natives::write(out, context, table)));
+    }
+    mirrorc_emit::file(unit.module, format!("{}.generated.cs", unit.stem), out)
+}
+
+fn exports(out: &mut Writer, caller: &Caller) {
+    let class_of = |member: &members::Member<'_>| match member.call.action {
+        Action::Free(export) => export.class.join("::"),
+        _ => String::new(),
+    };
+    let all = caller.context.exports(caller.table);
+    for group in all.chunk_by(|a, b| class_of(a) == class_of(b)) {
+        let name = class_of(&group[0]);
+        let segments: Vec<_> = name.split("::").collect();
+        within(out, caller.context, &segments[..segments.len() - 1], &|out| {
+            put!(out, "{}", reopened(caller.context, &segments));
+            out.block("{", "}", |out| {
+                for member in group {
+                    let head = format!("public static unsafe {} {}", member.ty, member.name);
+                    caller.method(out, member, "", [&head, ""]);
+                }
+            });
+        });
+    }
+}
+
+/// The head of another part of the class with these segments.
+fn reopened(context: &Context, segments: &[&str]) -> String {
+    let kind = match context.declared(&segments.join("::")).map(|class| class.semantics) {
+        None => "public static partial class",
+        Some(Semantics::Reference) => "partial class",
+        Some(Semantics::Value | Semantics::Mirror(_)) => "partial struct",
+    };
+    format!("{kind} {}", names::path(segments.last().copied()))
+}
+
+/// Opens the namespace, and then each class, that `scope` names.
+fn within(out: &mut Writer, context: &Context, scope: &[&str], body: &dyn Fn(&mut Writer)) {
+    fn nest(out: &mut Writer, heads: &[String], body: &dyn Fn(&mut Writer)) {
+        let [head, rest @ ..] = heads else { return body(out) };
+        out.line(head);
+        out.block("{", "}", |out| nest(out, rest, body));
+    }
+    let is_class = |index: &usize| context.declared(&scope[..=*index].join("::")).is_some();
+    let first_class = (0..scope.len()).find(is_class).unwrap_or(scope.len());
+    let namespace = format!("namespace {}", names::path(scope[..first_class].iter().copied()));
+    let classes = (first_class..scope.len()).map(|index| reopened(context, &scope[..=index]));
+    let heads: Vec<_> = (first_class > 0).then_some(namespace).into_iter().chain(classes).collect();
+    out.gap();
+    nest(out, &heads, body);
+}

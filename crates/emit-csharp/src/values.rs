@@ -1,0 +1,123 @@
+//! Enums, and the structs that C# holds by value.
+
+use crate::calls::Caller;
+use crate::members::Member;
+use crate::{classes, names};
+use mirrorc_emit::{Writer, put};
+use mirrorc_lower::{Class, Field, Semantics};
+use mirrorc_model::{Receiver, Scalar, Type, TypeDef};
+
+const INTEROP: &str = "global::System.Runtime.InteropServices";
+
+pub fn enumeration(out: &mut Writer, def: &TypeDef) {
+    names::summary(out, &def.metadata);
+    if def.metadata.contains_key("BitMask") {
+        out.line("[global::System.Flags]");
+    }
+    let underlying = names::blittable(def.underlying.unwrap_or(Scalar::I32));
+    put!(out, "public enum {} : {underlying}", names::identifier(names::simple(def)));
+    out.block("{", "}", |out| {
+        for enumerator in &def.enumerators {
+            names::summary(out, &enumerator.metadata);
+            put!(out, "{} = {},", names::identifier(&enumerator.name), enumerator.value);
+        }
+    });
+}
+
+pub fn structure(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+    let def = class.def;
+    let (name, size, pack) = (names::identifier(names::simple(def)), def.size, def.align.min(8));
+    names::summary(out, &def.metadata);
+    put!(
+        out,
+        "[{INTEROP}.StructLayout({INTEROP}.LayoutKind.Explicit, Size = {size}, Pack = {pack})]"
+    );
+    put!(out, "public unsafe partial struct {name}");
+    out.block("{", "}", |out| {
+        for member in members {
+            let (ty, own) = (&member.ty, &member.name);
+            match (member.field(), member.call.receiver) {
+                (Some(field), _) if field.is_stored() => stored(out, caller, member, field),
+                (Some(_), _) => {
+                    member.document(out);
+                    put!(out, "public {ty} {own}");
+                    out.block("{", "}", |out| {
+                        let settable = member.field().is_some_and(|field| field.assignable);
+                        caller.accessor(out, member, if settable { "readonly get" } else { "get" });
+                        caller.accessor(out, member, "set");
+                    });
+                }
+                _ if member.is_constructor() => {
+                    caller.method(out, member, "this", [&format!("public {name}"), ""])
+                }
+                (_, Receiver::None) => {
+                    caller.method(out, member, "", [&format!("public static {ty} {own}"), ""])
+                }
+                (_, Receiver::Const) => {
+                    caller.method(
+                        out,
+                        member,
+                        "this",
+                        [&format!("public readonly {ty} {own}"), ""],
+                    );
+                    classes::operator(out, &caller.context.types.named(def), member);
+                }
+                (_, Receiver::Mutable) => {}
+            }
+        }
+    });
+}
+
+fn stored(out: &mut Writer, caller: &Caller, member: &Member, field: &Field) {
+    let ty = inline_type(out, caller, &field.property.ty, &field.property.name);
+    let modifier = if field.assignable { "" } else { "readonly " };
+    member.document(out);
+    put!(out, "[{INTEROP}.FieldOffset({})]", field.property.offset);
+    put!(out, "public {modifier}{ty} {};", member.name);
+}
+
+/// Declares the type first, if it is an array.
+fn inline_type(out: &mut Writer, caller: &Caller, ty: &Type, name: &str) -> String {
+    let Type::Array { element, length } = ty else { return caller.context.types.general(ty) };
+    let name = format!("{name}_Array");
+    let element = inline_type(out, caller, element, &name);
+    out.gap();
+    put!(out, "[InlineArray({length})]");
+    put!(out, "public struct {name} {{ private {element} element; }}");
+    name
+}
+
+/// A method that changes its struct takes it by `ref`, so that calling it on a property's copy does
+/// not compile. A mirror gets all its methods here. The class is global, to need no `using`.
+pub fn extensions(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+    let is_mirror = matches!(class.semantics, Semantics::Mirror(_));
+    let methods = members.iter().filter(|member| member.call.action.method().is_some());
+    let (changing, mut others): (Vec<_>, Vec<_>) =
+        methods.partition(|member| member.call.receiver == Receiver::Mutable);
+    others.retain(|_| is_mirror);
+    if changing.is_empty() && others.is_empty() {
+        return;
+    }
+    let own = caller.context.types.named(class.def);
+    out.gap();
+    put!(out, "public static unsafe class {}_extensions", caller.holder);
+    out.block("{", "}", |out| {
+        for (modifier, group) in
+            [("ref ", changing), ("", others)].iter().filter(|it| !it.1.is_empty())
+        {
+            out.gap();
+            put!(out, "extension({modifier}{own} __self)");
+            out.block("{", "}", |out| {
+                for member in group {
+                    let Member { ty, name, .. } = member;
+                    let (head, this) = match member.is_static() {
+                        _ if member.is_constructor() => (format!("public static {own} Create"), ""),
+                        true => (format!("public static {ty} {name}"), ""),
+                        false => (format!("public {ty} {name}"), "__self"),
+                    };
+                    caller.method(out, member, this, [&head, ""]);
+                }
+            });
+        }
+    });
+}

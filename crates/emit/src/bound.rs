@@ -1,0 +1,24 @@
+//! For the emitters that print the tables of the C ABI.
+
+use crate::{hash::stable_id, unit::Unit};
+use mirrorc_lower::abi::Table;
+use rustc_hash::FxHashMap;
+
+/// Those of a module's units that have tables, each with its own.
+pub fn by_unit<'u, 'a, 't>(
+    units: &'u [Unit<'a>],
+    tables: &'t [Table<'t>],
+) -> Vec<(&'u Unit<'a>, Vec<&'t Table<'t>>)> {
+    let mut grouped: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for table in
+        tables.iter().filter(|it| units.first().is_some_and(|unit| unit.module.name == it.module))
+    {
+        grouped.entry(table.stem).or_default().push(table);
+    }
+    units.iter().filter_map(|unit| Some((unit, grouped.remove(unit.stem)?))).collect()
+}
+
+/// A sum, so that the library can add it up from its shards, and none depends on another.
+pub fn checksum<'t>(tables: impl Iterator<Item = &'t Table<'t>>) -> u64 {
+    tables.map(|table| stable_id(&table.manifest)).fold(0, u64::wrapping_add)
+}

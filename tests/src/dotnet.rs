@@ -1,0 +1,30 @@
+//! Builds generated C# with the real .NET SDK.
+
+use crate::{Runnable, Sandbox};
+use camino::Utf8PathBuf;
+use std::{env, process::Command};
+
+const NO_FEED: &str = "<configuration><packageSources><clear /></packageSources></configuration>";
+
+impl Sandbox {
+    /// The `dotnet` in `DOTNET_ROOT`, or else on the path.
+    pub fn dotnet(&self) -> Command {
+        let root = env::var("DOTNET_ROOT").unwrap_or_default();
+        let mut command = self.command(Utf8PathBuf::from(root).join("dotnet"));
+        // The last spares the machine an ICU library.
+        let switches = ["CLI_TELEMETRY_OPTOUT", "NOLOGO", "SYSTEM_GLOBALIZATION_INVARIANT"];
+        command.envs(switches.map(|switch| (format!("DOTNET_{switch}"), "1")));
+        command.env("DOTNET_CLI_HOME", self.root().with_file_name("dotnet"));
+        command.env("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false").env("DOTNET_LTTNG", "0");
+        command
+    }
+
+    /// Builds a `.csproj` with warnings as errors and no package feed, into the folder `output`.
+    /// No server outlives it.
+    pub fn dotnet_build(&self, project: &str, output: &str) -> crate::Run {
+        self.write("nuget.config", NO_FEED);
+        let mut build = self.dotnet();
+        build.args(["build", project, "-c", "Release", "-warnaserror", "--disable-build-servers"]);
+        build.args(["-p:UseAppHost=false", "-o", output]).run()
+    }
+}
