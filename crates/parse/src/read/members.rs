@@ -150,15 +150,25 @@ impl<'u> Reader<'u> {
                 let mut templates = std::iter::successors(Some(class), |it| it.template());
                 let primary =
                     templates.find(|it| it.kind() == CXCursor_ClassTemplate).unwrap_or(class);
-                definitions.push((class.qualified_name(), self.defining_file(primary)));
+                // A template over a signature, as `std::function` is, defines only a specialisation.
+                let mut arguments = ty.template_arguments().flatten();
+                let file = match arguments.any(|it| it.canonical().kind() == CXType_FunctionProto) {
+                    true => self.file_of(primary.definition().unwrap_or(primary)),
+                    false => self.defining_file(primary),
+                };
+                definitions.push((class.qualified_name(), file));
             }
         }
         definitions
     }
 
-    /// Unless that comes in a later step.
     fn defining_file(&self, declaration: Cursor<'u>) -> Option<Utf8PathBuf> {
-        let path = &self.files.get(declaration.definition()?.place()?.file).path;
+        self.file_of(declaration.definition()?)
+    }
+
+    /// Unless that comes in a later step.
+    fn file_of(&self, declaration: Cursor<'u>) -> Option<Utf8PathBuf> {
+        let path = &self.files.get(declaration.place()?.file).path;
         (self.files.step(path) <= self.reach.step()).then(|| path.clone())
     }
 
