@@ -20,3 +20,8 @@ option(SAMPLE_INSPECTOR "Build the Dear ImGui inspector" OFF)
 if(SAMPLE_INSPECTOR)
     add_subdirectory(inspector)
 endif()
+
+option(SAMPLE_CSHARP "Build the program that runs a C# behaviour; needs the .NET 10 SDK" OFF)
+if(SAMPLE_CSHARP)
+    add_subdirectory(scripting)
+endif()

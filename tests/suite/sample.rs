@@ -11,6 +11,7 @@ fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
     let mut configure = sandbox.command("cmake");
     configure.args(["-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
     configure.arg(format!("-Dmirrorc_DIR={}", sandbox.path("../sdk")));
+    configure.arg("-DSAMPLE_CSHARP=ON");
     configure.arg("-DMIRRORC_ARGS=--deny-warnings;--strict-parse").run().success();
     sandbox.command("cmake").args(["--build", "build", "--target", "sample"]).run().success();
 
@@ -34,4 +35,16 @@ fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
         assert!(printed.contains(expected), "no `{expected}` in\n{printed}");
     }
     assert!(!printed.contains("FItem"), "only components are listed:\n{printed}");
+
+    csharp_is_hosted_collected_and_loaded_again(&sandbox);
+}
+
+/// Part of the test above, since the engine is slow to build.
+fn csharp_is_hosted_collected_and_loaded_again(sandbox: &Sandbox) {
+    let dotnet = sandbox.dotnet();
+    let mut build = sandbox.command("cmake");
+    build.envs(dotnet.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    build.args(["--build", "build", "--target", "sample_csharp"]).run().success();
+    let run = sandbox.command(sandbox.path("build/scripting/csharp/sample_csharp")).run();
+    assert_eq!(run.success().stdout, include_str!("../fixtures/scripting/expected.txt"));
 }

@@ -6,7 +6,7 @@
 
 namespace Core {
 
-REFLECT()
+REFLECT(ScriptValue)
 struct FVector {
     GENERATED_BODY()
 

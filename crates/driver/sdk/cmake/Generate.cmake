@@ -128,6 +128,8 @@ function(_mirrorc_write_facts target file)
         _mirrorc_fact(${name} "${value}")
     endforeach()
     _mirrorc_fact(CONFIG "$<UPPER_CASE:$<CONFIG>>")
+    get_property(backends GLOBAL PROPERTY MIRRORC_BACKENDS)
+    _mirrorc_fact(BACKENDS "${backends}")
 
     _mirrorc_foreign_dirs("${folder}" foreign)
     _mirrorc_fact(FOREIGN_DIRS "${foreign}")

@@ -1,5 +1,5 @@
 # mirrorc_reflect(<target> [SHARDS <count>] [EXPORT_MACRO <name>] [CONFIG <file>]
-#                 [EXCLUDE <path>...])
+#                 [EXCLUDE <path>...] [CSHARP])
 #
 # A call only enlists its target. All targets are reflected by one run of mirrorc, which is set up
 # when the whole project has been read.
@@ -7,7 +7,7 @@
 include("${CMAKE_CURRENT_LIST_DIR}/Generate.cmake")
 
 function(mirrorc_reflect target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS;EXPORT_MACRO;CONFIG" "EXCLUDE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "CSHARP" "SHARDS;EXPORT_MACRO;CONFIG" "EXCLUDE")
     set(call "mirrorc_reflect(${target})")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -53,6 +53,22 @@ function(mirrorc_reflect target)
     get_target_property(type ${target} TYPE)
     if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
         _mirrorc_select_runtime(shared)
+    endif()
+    if(arg_CSHARP)
+        _mirrorc_add_backend(csharp src/capi.cpp)
+        set_property(TARGET ${target}
+                     PROPERTY MIRRORC_CSHARP_PROPS "${out}/CSharpBindings/Mirrorc.props")
+    endif()
+endfunction()
+
+# Bindings name the types of other modules, so a back end is on for all of them or for none.
+function(_mirrorc_add_backend name runtime_source)
+    get_property(backends GLOBAL PROPERTY MIRRORC_BACKENDS)
+    if(NOT name IN_LIST backends)
+        set_property(GLOBAL APPEND PROPERTY MIRRORC_BACKENDS ${name})
+        get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
+        target_sources(mirrorc_runtime_static PRIVATE "${sdk}/${runtime_source}")
+        target_sources(mirrorc_runtime_shared PRIVATE "${sdk}/${runtime_source}")
     endif()
 endfunction()
 

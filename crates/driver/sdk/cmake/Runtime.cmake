@@ -11,7 +11,7 @@ function(_mirrorc_add_runtime sdk)
     endif()
 
     file(GLOB sources RELATIVE "${sdk}" "${sdk}/src/*.cpp")
-    list(REMOVE_ITEM sources src/json.cpp)
+    list(REMOVE_ITEM sources src/json.cpp src/capi.cpp)
     list(TRANSFORM sources PREPEND "${sdk}/")
     add_library(mirrorc_runtime_static STATIC EXCLUDE_FROM_ALL ${sources})
     add_library(mirrorc_runtime_shared SHARED EXCLUDE_FROM_ALL ${sources})

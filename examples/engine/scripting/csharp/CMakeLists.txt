@@ -1,0 +1,27 @@
+find_program(DOTNET dotnet HINTS ENV DOTNET_ROOT DOC "The .NET 10 SDK's command" REQUIRED)
+get_filename_component(DOTNET_DIR "${DOTNET}" REALPATH)
+cmake_path(GET DOTNET_DIR PARENT_PATH DOTNET_DIR)
+file(GLOB HOST_PACKS "${DOTNET_DIR}/packs/Microsoft.NETCore.App.Host.*/10.*/runtimes/*/native")
+find_path(NETHOST_INCLUDE_DIR nethost.h HINTS ${HOST_PACKS} REQUIRED)
+find_library(NETHOST_LIBRARY libnethost.a HINTS ${HOST_PACKS} REQUIRED)
+
+get_target_property(PROPS Scripting MIRRORC_CSHARP_PROPS)
+set(MANAGED_DIR "${CMAKE_CURRENT_BINARY_DIR}/managed")
+# MSBuild knows best what is out of date, so it is asked in every build.
+add_custom_target(
+    Scripts
+    COMMAND "${DOTNET}" build "${CMAKE_CURRENT_SOURCE_DIR}/Scripts" --configuration Release
+            --artifacts-path dotnet --output "${MANAGED_DIR}" --disable-build-servers
+            --verbosity quiet "-p:MirrorcProps=${PROPS}"
+    COMMENT "Building the C#"
+    VERBATIM)
+add_dependencies(Scripts mirrorc_generate)
+
+add_executable(sample_csharp DotNet.cpp main.cpp)
+target_compile_definitions(sample_csharp PRIVATE DOTNET_DIR="${DOTNET_DIR}"
+                                                 MANAGED_DIR="${MANAGED_DIR}" NETHOST_USE_AS_STATIC)
+target_include_directories(sample_csharp SYSTEM PRIVATE "${NETHOST_INCLUDE_DIR}")
+target_link_libraries(sample_csharp PRIVATE Scripting "${NETHOST_LIBRARY}" ${CMAKE_DL_LIBS})
+# The bindings look for mirrorc_bindings_<Module> among the program's own symbols.
+set_target_properties(sample_csharp PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(sample_csharp Scripts)
