@@ -1,6 +1,7 @@
 //! The end-to-end tests. They share one binary, since each further one costs a link.
 
 mod archive;
+mod box2d;
 mod cache;
 mod cache_checkpoints;
 mod cache_hoisting;
