@@ -21,6 +21,10 @@ const CASES: &[(&str, &str)] = &[
     ("struct FBase { virtual void Run(Unknown); };", "FBase A;"),
     ("struct FBase { void Run(Unknown); int Part; };", "FBase A;"),
     ("constexpr int Count = Unknown;", "PROPERTY() char A[Count];"),
+    (
+        "template <class T> struct TPair { T A; };\nREFLECT(AllFields) using FPair = TPair<short>;",
+        "}; namespace Open { struct FRest {",
+    ),
     ("struct FLate {};", "PROPERTY() int A;"),
     ("int Pick(long); int Pick(short); int Pick(char);", "decltype(Pick(1)) A;"),
     (

@@ -119,7 +119,11 @@ impl<'a> Task<'a> {
             let is_suspect = |segment: &Segment| {
                 segment.findings.declarations.errors.iter().any(|error| error.span.is_none())
             };
+            let may_skip = route.may_skip();
             route = match route.parse(has_spare_core) {
+                Ok(Some(segment)) if may_skip && range.start > 0 && has_lost_probes(&segment) => {
+                    Route::after_front(from, steps, context)
+                }
                 Ok(Some(segment)) if from.links.is_empty() || !is_suspect(&segment) => {
                     if let Some((doubted, store)) =
                         doubted.zip(context.store).filter(|_| !is_suspect(&segment))
@@ -137,6 +141,13 @@ impl<'a> Task<'a> {
             };
         }
     }
+}
+
+/// What skipped steps want is asked for at the end of the unit, and so inside a brace left open.
+fn has_lost_probes(segment: &Segment) -> bool {
+    let mut errors = segment.findings.declarations.errors.iter();
+    errors.any(|error| error.message == "expected '}'")
+        && segment.findings.wanted().next().is_some()
 }
 
 impl UnitResult {

@@ -28,6 +28,12 @@ impl<'a> Route<'a> {
         Self { steps, context, from: Checkpoint::default(), patch: None, stops: None }
     }
 
+    /// From the first link of `from`, which holds the external headers, to the end.
+    pub fn after_front(mut from: Checkpoint, steps: &'a Steps, context: &'a Context<'a>) -> Self {
+        from.links.truncate(1);
+        Self { from, ..Self::whole(steps, context) }
+    }
+
     /// `outdated` learns what has spoilt a checkpoint.
     pub fn new(
         steps: &'a Steps,
@@ -54,6 +60,11 @@ impl<'a> Route<'a> {
             !from.links.is_empty() && (!patch.ends_unit() || !from.stale(context).is_empty())
         };
         Self { steps, context, patch: patch.filter(gains), from, stops }
+    }
+
+    /// Whether the parse may begin after a marked header, or take some steps from the last run.
+    pub fn may_skip(&self) -> bool {
+        self.from.links.len() > 1 || self.patch.is_some() || self.stops.is_some()
     }
 
     /// The steps that it parses.
