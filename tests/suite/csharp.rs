@@ -3,7 +3,8 @@
 use mirrorc_tests::{GCC, Runnable, Sandbox};
 
 const BINDINGS: &str = "intermediates/CSharpBindings";
-const CHECKS: [&str; 3] = ["checks/Cases.cs", "checks/Lifetimes.cs", "checks/Members.cs"];
+const CHECKS: [&str; 4] =
+    ["checks/Cases.cs", "checks/Inheritance.cs", "checks/Lifetimes.cs", "checks/Members.cs"];
 
 fn generated() -> Sandbox {
     let sandbox = Sandbox::copy_of("tests/fixtures/csharp");

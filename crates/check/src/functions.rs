@@ -130,8 +130,6 @@ impl<'a> Checker<'a, '_> {
         let mut function = Function {
             name: declared.name.clone(),
             span: elsewhere.unwrap_or(&declared.span).clone(),
-            access: method.access,
-            is_final: method.is_final,
             receiver: method.receiver,
             is_virtual: method.is_virtual,
             is_pure: method.is_pure,

@@ -6,7 +6,7 @@ use crate::module::Checker;
 use crate::properties::NO_PUBLIC_FIELD;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{Enum, Record};
-use mirrorc_model::{Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind};
+use mirrorc_model::{Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, Virtual};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Target, metadata};
 
@@ -34,6 +34,7 @@ impl<'a> Checker<'a, '_> {
             bases: Vec::new(),
             properties: Vec::new(),
             functions: Vec::new(),
+            virtuals: Vec::new(),
             constructors: Vec::new(),
             underlying: None,
             enumerators: Vec::new(),
@@ -78,6 +79,7 @@ impl<'a> Checker<'a, '_> {
         built.kind = record.kind;
         built.polymorphic = self.is_polymorphic(record);
         built.is_abstract = record.is_abstract;
+        built.virtuals = self.virtuals(record);
         built.is_final = record.is_final;
         let mut bases = Vec::new();
         self.add_bases(index, record, false, &mut bases);
@@ -126,6 +128,16 @@ impl<'a> Checker<'a, '_> {
     pub fn is_polymorphic(&self, record: &Record) -> bool {
         let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
         record.polymorphic || bases.any(|base| self.is_polymorphic(base))
+    }
+
+    fn virtuals(&self, record: &Record) -> Vec<Virtual> {
+        let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        let is_hidden = |it: &Virtual| {
+            record.virtuals.iter().any(|own| own.name == it.name && own.parameters == it.parameters)
+        };
+        let inherited = bases.flat_map(|base| self.virtuals(base)).filter(|it| !is_hidden(it));
+        let inherited = inherited.map(|it| Virtual { is_inherited: true, ..it });
+        record.virtuals.iter().cloned().chain(inherited).collect()
     }
 
     /// Adds the nearest reflected bases of `record`, which is the known type or a base of it.

@@ -5,7 +5,7 @@ use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{Action, Call, Outcome};
 use mirrorc_lower::{Class, Crossing, Field, Method, Plan, Semantics, Wire};
-use mirrorc_model::{Access, Passing, Receiver, Storage};
+use mirrorc_model::{Passing, Receiver, Storage};
 
 const CAPI: &str = "mirrorc::capi::";
 
@@ -43,7 +43,7 @@ pub fn body(out: &mut Writer, plan: &Plan, class: Option<&Class>, call: &Call) {
         }
         (Action::Virtual(it), Some(class)) => {
             let function = it.method.function;
-            if function.access == Access::Private && it.owner.name != class.def.name {
+            if it.private {
                 refuse(out, call, "the function is private to a base");
             } else if it.scope.name == class.def.name {
                 invoke(&it.method, format!("{object}.{}", function.name));
@@ -177,7 +177,10 @@ fn construct(out: &mut Writer, class: &Class, marked: Option<&Method>, arguments
     if !class.scriptable {
         return plain(out);
     }
-    let all = [&["result".to_owned(), "*script".to_owned()], arguments].concat();
+    let mut all = vec!["result".to_owned(), "*script".to_owned()];
+    all.extend(
+        marked.map(|_| format!("{CAPI}Marked()")).into_iter().chain(arguments.iter().cloned()),
+    );
     let open = format!("{CAPI}construct_scripted<MirrorcType, MirrorcScripted>(");
     out.line("if (script)");
     out.indented(|out| out.list(&open, &all, ");"));
@@ -198,9 +201,8 @@ fn member(field: &Field, object: &str) -> String {
     }
 }
 
-/// A built-in array can be returned only inside a struct.
 fn whole_type(field: &Field) -> String {
-    format!("mirrorc::detail::Whole<std::remove_cv_t<{}>>", cpp_type(field.property))
+    format!("{CAPI}Own<{}>", cpp_type(field.property))
 }
 
 fn get(out: &mut Writer, call: &Call, field: &Field, object: &str) {

@@ -7,7 +7,12 @@ use mirrorc_model::{Passing, Receiver, Value};
 pub fn class(out: &mut Writer, class: &Class) {
     out.gap();
     out.block("struct MirrorcScripted final : MirrorcType {", "};", |out| {
-        out.line("using MirrorcType::MirrorcType;");
+        out.line("MirrorcScripted() = default;");
+        out.line("template <class... MirrorcArguments>");
+        out.line("MirrorcScripted(mirrorc::capi::Marked, MirrorcArguments&&... arguments)");
+        out.indented(|out| {
+            out.line(": MirrorcType(std::forward<MirrorcArguments>(arguments)...) {}")
+        });
         class.overrides.iter().enumerate().for_each(|(slot, it)| forward(out, class, slot, it));
         out.gap();
         out.line("mirrorc::capi::Link mirrorc_link;");

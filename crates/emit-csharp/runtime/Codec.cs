@@ -142,6 +142,24 @@ internal sealed unsafe class TextCodec(nint shape) : Codec<string>(shape)
     }
 }
 
+/// <summary>A string that does not own its text, which is therefore only ever made as an argument.</summary>
+internal sealed unsafe class TextViewCodec(nint shape) : Codec<string>(shape)
+{
+    public override string Copy(byte* address, bool readOnly = false) => Api.GetText(new(address, Shape));
+
+    public override void Write(byte* address, string value, Place? holder) =>
+        throw new NotSupportedException("Nothing would own the text of this view.");
+
+    public override Temporary Make(string value, Place? holder = null)
+    {
+        var view = Box.CopyOf(Shape, null);
+        byte[] text = GC.AllocateArray<byte>(System.Text.Encoding.UTF8.GetByteCount(value) + 1, pinned: true);
+        int size = System.Text.Encoding.UTF8.GetBytes(value, text);
+        Api.SetText(view.Value, new((byte*)Unsafe.AsPointer(ref text[0]), (nuint)size));
+        return new(view.Value.Data, Shape, (view, text));
+    }
+}
+
 internal sealed unsafe class ObjectCodec<T>(nint shape) : Codec<T>(shape) where T : NativeObject, INativeClass<T>
 {
     public override bool IsView => true;

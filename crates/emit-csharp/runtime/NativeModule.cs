@@ -14,15 +14,17 @@ public sealed unsafe class NativeModule
     private static readonly List<NativeModule> all = [];
     private static readonly List<nint> libraries = [];
 
+    private readonly string[] dependencies;
     private readonly ulong checksum;
     private readonly Manifest manifest;
     private readonly Func<ulong, NativeClass?> classOf;
     private readonly Action checkMirrors;
     private volatile Bindings* bindings;
 
-    internal NativeModule(string name, ulong checksum, Manifest manifest, Func<ulong, NativeClass?> classOf, Action checkMirrors)
+    internal NativeModule(string name, string[] dependencies, ulong checksum, Manifest manifest, Func<ulong, NativeClass?> classOf, Action checkMirrors)
     {
         Name = name;
+        this.dependencies = dependencies;
         this.checksum = checksum;
         this.manifest = manifest;
         this.classOf = classOf;
@@ -103,10 +105,20 @@ public sealed unsafe class NativeModule
         {
             return entry;
         }
-        libraries.Add(NativeLibrary.Load(Name, typeof(NativeModule).Assembly, null));
-        return Exports(libraries[^1])
-            ? entry
-            : throw new DllNotFoundException($"The library {Name} lacks {symbol}: build it with C# bindings on.");
+
+        // A module that is a static library lies in the library of one that depends on it.
+        foreach (NativeModule module in (NativeModule[])[this, .. all.FindAll(other => Array.IndexOf(other.dependencies, Name) >= 0)])
+        {
+            if (NativeLibrary.TryLoad(module.Name, typeof(NativeModule).Assembly, null, out nint library) && Exports(library))
+            {
+                libraries.Add(library);
+                return entry;
+            }
+        }
+
+        // This throws the loader's own account of what it tried.
+        nint loaded = NativeLibrary.Load(Name, typeof(NativeModule).Assembly, null);
+        return Exports(loaded) ? entry : throw new DllNotFoundException($"The library {Name} lacks {symbol}: build it with C# bindings on.");
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Caller<'a> {
     pub context: &'a Context<'a>,
     pub table: &'a Table<'a>,
     pub holder: String,
+    /// It writes for a derived class, which may have its own version of a virtual function.
+    pub always_virtual: bool,
 }
 
 #[derive(Default)]
@@ -26,7 +28,7 @@ struct Steps {
 
 impl<'a> Caller<'a> {
     pub fn new(context: &'a Context<'a>, table: &'a Table<'a>) -> Self {
-        Self { context, table, holder: natives::holder(table) }
+        Self { context, table, holder: natives::holder(table), always_virtual: false }
     }
 
     /// `head` is all that stands before the parameters, and `tail` all that follows them.
@@ -81,7 +83,7 @@ impl<'a> Caller<'a> {
         }
         let result = call.result.map(|outcome| self.result(&mut steps, call, outcome, this, ty));
         let function = match call.action {
-            Action::Virtual(_) => {
+            Action::Virtual(_) if !self.always_virtual => {
                 let (holder, name) = (&self.holder, &entry.name["virtual_".len()..]);
                 format!("(MirrorcScripted ? {holder}.base_{name} : {holder}.virtual_{name})")
             }
@@ -108,7 +110,7 @@ impl<'a> Caller<'a> {
             if let Some(value) =
                 result.take_if(|it| *it != "__result" && steps.after.len() + steps.kept.len() > 0)
             {
-                put!(out, "{ty} __value = {value};");
+                put!(out, "var __value = {value};");
                 result = Some("__value".to_owned());
             }
             steps.after.iter().for_each(|line| out.line(line));

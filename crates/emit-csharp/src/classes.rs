@@ -44,6 +44,7 @@ pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member
                 operator(out, &own, member);
             }
         }
+        seal(out, context, class, members);
         other_bases(out, caller, class, members, &inherited);
         dispatch::write(out, caller, class, members);
     });
@@ -80,6 +81,22 @@ fn modifiers(
         Action::Virtual(_) => "public virtual",
         _ if overrides => "public sealed override",
         _ => "public",
+    }
+}
+
+/// C++ would never call an override of what the parent offers and this class has closed.
+fn seal<'a>(out: &mut Writer, context: &'a Context<'a>, class: &Class, members: &[Member]) {
+    let Some(table) = class.parent().and_then(|it| context.table(it)).filter(|_| class.scriptable)
+    else {
+        return;
+    };
+    let caller = Caller { always_virtual: true, ..Caller::new(context, table) };
+    let offered = members::of_class(context, table, &mut Vec::new());
+    let offered =
+        offered.iter().filter(|it| matches!(it.call.action, Action::Virtual(_)) && !it.shadowed);
+    for member in offered.filter(|it| members.iter().all(|own| own.key != it.key)) {
+        let Member { name, ty, .. } = member;
+        caller.method(out, member, "this", [&format!("public sealed override {ty} {name}"), ""]);
     }
 }
 

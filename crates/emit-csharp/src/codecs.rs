@@ -27,7 +27,8 @@ pub fn new(types: Speller, ty: &Type, shape: &str) -> String {
         Type::Scalar { .. } | Type::Enum { .. } | Type::Struct { .. } | Type::Opaque { .. } => {
             (format!("PlainCodec<{}>", of(ty)), String::new())
         }
-        Type::String { .. } => ("TextCodec".to_owned(), String::new()),
+        Type::String { view: true } => ("TextViewCodec".to_owned(), String::new()),
+        Type::String { view: false } => ("TextCodec".to_owned(), String::new()),
         Type::Object { name, .. } => match types.plan.types.bound(name) {
             None => ("AddressCodec".to_owned(), String::new()),
             Some(def) if types.is_class(def) => {

@@ -20,10 +20,11 @@ pub fn file(context: &Context, module: &Module, tables: &[Table]) -> File {
     out.block("{", "}", |out| {
         out.line("partial class Modules");
         out.block("{", "}", |out| {
+            let depends = &module.depends;
             let checksum = bound::checksum(own.iter().copied());
             put!(out, "public static readonly NativeModule {} =", names::identifier(name));
             out.indented(|out| {
-                put!(out, "new(\"{name}\", {checksum:#018x}, Parts.Manifest, Parts.ClassOf, Parts.CheckMirrors);");
+                put!(out, "new(\"{name}\", {depends:?}, {checksum:#018x}, Parts.Manifest, Parts.ClassOf, Parts.CheckMirrors);");
             });
         });
     });

@@ -2,7 +2,7 @@
 
 use crate::members::{is_hidden, member};
 use crate::{Override, Semantics, Skip, Types, Wire, crossing::cannot_return};
-use mirrorc_model::{Access, Function, TypeDef};
+use mirrorc_model::{Function, TypeDef};
 
 pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Vec<Override<'a>> {
     let mut seen: Vec<&Function> = Vec::new();
@@ -13,24 +13,26 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
                 continue;
             }
             seen.push(function);
-            if function.is_final || is_hidden(types, &function.metadata) {
+            let nearest = def.virtuals.iter().filter(|it| {
+                it.name == function.name && it.parameters == function.parameters.len()
+            });
+            if nearest.clone().any(|it| it.is_final) || is_hidden(types, &function.metadata) {
                 continue;
             }
             // If it cannot be bound at all, its own class has said so.
             let Ok(method) = member(types, owner, function, &owner.functions) else { continue };
-            let pure = function.is_pure && def.is_abstract;
-            let out_of_reach =
-                function.access == Access::Private && owner.name != def.name && !pure;
+            let pure = function.is_pure && nearest.clone().any(|it| it.is_pure);
+            let private = nearest.clone().any(|it| it.is_private && it.is_inherited);
             let problem = function.result.as_ref().and_then(cannot_return);
             let points_to_value = matches!(
                 method.result.map(|result| result.wire),
                 Some(Wire::Pointer { target: Some(it), .. }) if types.semantics(it) != Semantics::Reference
             );
             let problem = problem.or(points_to_value.then_some("a script's value has no address"));
-            match problem.or(out_of_reach.then_some("it is private to a base")) {
+            match problem.or((private && !pure).then_some("it is private to a base")) {
                 None => {
                     let scope = scope(types, def, owner, &function.name);
-                    overrides.push(Override { owner, scope, method, pure });
+                    overrides.push(Override { owner, scope, method, pure, private });
                 }
                 Some(reason) => {
                     let message =

@@ -84,6 +84,8 @@ pub struct Override<'a> {
     pub method: Method<'a>,
     /// C++ has nothing for a script to fall back on.
     pub pure: bool,
+    /// It is private to a base, so only that can call it.
+    pub private: bool,
 }
 
 /// A free function marked `SCRIPT_EXPORT`.

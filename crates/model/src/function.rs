@@ -1,4 +1,4 @@
-use crate::{Access, CppSpelling, Metadata, Type};
+use crate::{CppSpelling, Metadata, Type};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
 use serde::{Deserialize, Serialize};
@@ -9,10 +9,6 @@ pub struct Function {
     pub name: String,
     #[serde(skip)]
     pub span: Span,
-    #[serde(skip)]
-    pub access: Access,
-    #[serde(skip)]
-    pub is_final: bool,
     pub receiver: Receiver,
     #[serde(rename = "virtual")]
     pub is_virtual: bool,
@@ -24,6 +20,17 @@ pub struct Function {
     /// `None` for `void` and for a constructor.
     pub result: Option<Value>,
     pub metadata: Metadata,
+}
+
+/// What decides whether a derived class can override a virtual function and fall back on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Virtual {
+    pub name: String,
+    pub parameters: usize,
+    pub is_pure: bool,
+    pub is_final: bool,
+    pub is_private: bool,
+    pub is_inherited: bool,
 }
 
 /// The object that a function is called on.

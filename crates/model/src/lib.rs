@@ -11,7 +11,7 @@ mod property;
 mod ty;
 mod type_def;
 
-pub use function::{Export, Function, Parameter, Passing, Receiver, Value};
+pub use function::{Export, Function, Parameter, Passing, Receiver, Value, Virtual};
 pub use module::{Access, Body, Header, Module};
 pub use names::{CppSpelling, ReflectedName, Symbol};
 pub use overload::Overload;

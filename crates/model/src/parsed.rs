@@ -4,7 +4,7 @@
 //! cached prefix are joined with those of a fresh parse of the rest. So types refer to one another
 //! by canonical spelling alone.
 
-use crate::{Access, Body, Receiver, Scalar, TypeKind};
+use crate::{Access, Body, Receiver, Scalar, TypeKind, Virtual};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Note, Span};
 use serde::{Deserialize, Serialize};
@@ -162,6 +162,8 @@ pub struct Record {
     pub has_body: bool,
     /// As [`Class::copies`].
     pub copies: Option<Vec<CppType>>,
+    /// Those that it declares, marked or not.
+    pub virtuals: Vec<Virtual>,
     /// For its fields.
     pub definitions: Definitions,
     /// The public ones.
@@ -199,7 +201,6 @@ pub struct Method {
     pub receiver: Receiver,
     pub is_virtual: bool,
     pub is_pure: bool,
-    pub is_final: bool,
     pub is_noexcept: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,

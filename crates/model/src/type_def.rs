@@ -1,4 +1,4 @@
-use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar};
+use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar, Virtual};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,9 @@ pub struct TypeDef {
     pub properties: Vec<Property>,
     /// Its own, not inherited. Overloads share a name.
     pub functions: Vec<Function>,
+    /// Marked or not. Of each name and count of parameters, those of the nearest class that has any.
+    #[serde(skip)]
+    pub virtuals: Vec<Virtual>,
     /// Those marked `FUNCTION()`.
     pub constructors: Vec<Function>,
     /// The integer type beneath an enum.

@@ -125,7 +125,6 @@ impl<'u> Reader<'u> {
             },
             is_virtual: real.is_virtual(),
             is_pure: real.is_pure(),
-            is_final: real.is_virtual() && real.is_final(),
             is_noexcept: real.is_noexcept(),
             parameters,
             result: self.shapes.describe(result),

@@ -5,7 +5,7 @@ use super::source::Binder;
 use super::structure::{self, bases, copies, is_polymorphic, pattern};
 use crate::clang::{Cursor, Type};
 use mirrorc_model::parsed::{BaseClass, CppType, Field, Record, RecordKey, Selection, Taint};
-use mirrorc_model::{Access, TypeKind};
+use mirrorc_model::{Access, TypeKind, Virtual};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{parse, property};
 
@@ -81,6 +81,7 @@ impl<'u> Reader<'u> {
             definition: text.place().map(|place| self.files.span(place)),
             layout: layout.ok_or_else(|| "clang has given up on it".to_owned()),
             polymorphic,
+            virtuals: if polymorphic { virtuals(text) } else { Vec::new() },
             is_final: polymorphic && text.is_final(),
             is_abstract: record.is_abstract(),
             has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
@@ -156,6 +157,19 @@ impl<'u> Reader<'u> {
             through: member.place().map(|at| (member.name(), self.files.span(at))),
         })
     }
+}
+
+fn virtuals(record: Cursor) -> Vec<Virtual> {
+    let methods = record.children().into_iter().filter(|it| it.is_method() && it.is_virtual());
+    let describe = |method: Cursor| Virtual {
+        name: method.name(),
+        parameters: method.parameters().count(),
+        is_pure: method.is_pure(),
+        is_final: method.is_final(),
+        is_private: method.access() == Access::Private,
+        is_inherited: false,
+    };
+    methods.map(describe).collect()
 }
 
 /// The methods that a field's `Getter` and `Setter` name.

@@ -252,6 +252,7 @@ fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         is_final: false,
         has_body: false,
         copies: None,
+        virtuals: Vec::new(),
         definitions: Vec::new(),
         bases: Vec::new(),
         fields: Vec::new(),

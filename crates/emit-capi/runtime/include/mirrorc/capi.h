@@ -134,6 +134,7 @@ MIRRORC_API mirrorc_status mirrorc_assign(mirrorc_ref value, mirrorc_ref source,
 MIRRORC_API mirrorc_status mirrorc_clear(mirrorc_ref value);
 /** The text lies in the string itself, and no zero need follow it. */
 MIRRORC_API mirrorc_status mirrorc_get_text(mirrorc_ref string, mirrorc_text* result);
+/** A view comes to point at `text` itself. */
 MIRRORC_API mirrorc_status mirrorc_set_text(mirrorc_ref string, mirrorc_text text);
 
 /* Containers. An optional holds none or one, and a pair two. A key or an element is of exactly the

@@ -11,6 +11,10 @@ namespace mirrorc::capi {
 
 using detail::as;
 
+/// A member's type as a variable of its own. A built-in array can be copied only inside a struct.
+template <class T>
+using Own = detail::Whole<std::remove_cv_t<T>>;
+
 inline const mirrorc_shape* erased(const Shape* shape) {
     return reinterpret_cast<const mirrorc_shape*>(shape);
 }
@@ -166,6 +170,9 @@ Made* construct(Result** result, A&&... arguments) {
         return nullptr;
     }
 }
+
+/// Comes before the arguments of a marked constructor, which need not be public.
+struct Marked {};
 
 template <class T, class Scripted, class Result, class... A>
 void construct_scripted(Result** result, const mirrorc_script& script, A&&... arguments) {

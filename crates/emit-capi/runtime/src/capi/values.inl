@@ -112,7 +112,14 @@ mirrorc_status mirrorc_get_text(mirrorc_ref string, mirrorc_text* result) {
 }
 
 mirrorc_status mirrorc_set_text(mirrorc_ref string, mirrorc_text text) {
-    return attempt([&] { return ref_to(string).set(std::string_view(text.data, text.size)); });
+    const std::string_view view(text.data, text.size);
+    return attempt([&]() -> Result<> {
+        const Shape& shape = capi::shape_of(string.shape);
+        if (shape.kind_ != Kind::String || !shape.can(Shape::View))
+            return ref_to(string).set(view);
+        static_cast<const detail::StringShape&>(shape).assign(string.data, view);
+        return {};
+    });
 }
 
 std::size_t mirrorc_count(mirrorc_ref container) {
