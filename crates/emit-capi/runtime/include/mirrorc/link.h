@@ -45,7 +45,12 @@ public:
     }
 
 private:
-    mirrorc_status invoke(std::uint32_t slot, void* const* arguments, void* result) const;
+    mirrorc_status invoke(std::uint32_t slot, void* const* arguments, void* result) const {
+        if (MIRRORC_LIKELY(is_loaded() && deferring.load(std::memory_order_relaxed) == 0))
+            return script_.invoke(script_.context, slot, arguments, result);
+        return invoke_with_care(slot, arguments, result);
+    }
+    mirrorc_status invoke_with_care(std::uint32_t slot, void* const* arguments, void* result) const;
 
     mirrorc_script script_ = {};
 };

@@ -58,7 +58,8 @@ Link::~Link() {
         script_.release(script_.context);
 }
 
-mirrorc_status Link::invoke(std::uint32_t slot, void* const* arguments, void* result) const {
+mirrorc_status Link::invoke_with_care(std::uint32_t slot, void* const* arguments,
+                                      void* result) const {
     if (!is_loaded())
         return nullptr;
     // An error that waits is not for the calls that this script makes.
