@@ -12,6 +12,10 @@ use clap::Parser;
 use console::{Console, Exit};
 use std::process::ExitCode;
 
+/// An edit spends much of its time in small allocations, on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pub fn main() -> ExitCode {
     mirrorc_driver::serve_if_worker();
     let command = Arguments::parse().command;
