@@ -19,7 +19,8 @@ pub fn header(unit: &Unit) -> File {
     let mut out = start(unit);
     out.line("// It has no include guard, because each inclusion must set CURRENT_FILE_ID.");
     out.gap();
-    out.line("#include <mirrorc/body.h>");
+    let has_template = lines.values().flatten().any(|body| body.is_template);
+    put!(out, "#include <mirrorc/{}.h>", if has_template { "instance" } else { "body" });
     out.gap();
     modules.into_iter().flat_map(names::entry_points).for_each(|line| out.line(line));
     out.gap();
@@ -42,6 +43,11 @@ fn expansion(unit: &Unit, bodies: &[&Body]) -> String {
         true => format!("MIRRORC_BODY({class})"),
         false => "MIRRORC_NAMELESS_BODY()".to_owned(),
     };
-    let real_type = if *polymorphic { " MIRRORC_REAL_TYPE()" } else { "" };
+    let real_type = match (bodies.iter().any(|body| body.is_template), polymorphic) {
+        (true, true) => " MIRRORC_REAL_INSTANCE(virtual)",
+        (true, false) => " MIRRORC_REAL_INSTANCE()",
+        (false, true) => " MIRRORC_REAL_TYPE()",
+        (false, false) => "",
+    };
     format!("{members}{real_type} {}:", access.keyword())
 }

@@ -50,8 +50,10 @@ pub struct Body {
     pub class: String,
     /// The access level in force there.
     pub access: Access,
-    /// The class has virtual functions, its own or inherited. Never set for a template.
+    /// The class has virtual functions, its own or inherited; in a template, in every instance.
     pub polymorphic: bool,
+    /// The class is a template, a specialisation of one, or lies inside one.
+    pub is_template: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use super::rows::{self, EMPTY, array, named, table, text, without_defaults};
 use super::thunks::{Role, Thunk};
 use crate::{forms, unit::Unit};
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Function, Passing, Receiver, Type, TypeDef, Value};
+use mirrorc_model::{Function, Passing, Receiver, TypeDef};
 
 /// Gives the initialiser of the table.
 pub fn methods(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
@@ -85,11 +85,8 @@ fn signature(out: &mut Writer, unit: &Unit, thunk: &Thunk, scope: &str) -> Strin
     format!("{{{}}}", without_defaults(&signature, 1).join(", "))
 }
 
-fn flags(&Thunk { function, role, overloaded, .. }: &Thunk) -> String {
-    let plain = |result: &Value| {
-        result.passing == Passing::Value
-            && matches!(result.ty, Type::Scalar { .. } | Type::Enum { .. })
-    };
+fn flags(thunk: &Thunk) -> String {
+    let Thunk { function, overloaded, .. } = *thunk;
     let facts = [
         ("Static", function.receiver == Receiver::None),
         ("Const", function.receiver == Receiver::Const),
@@ -97,7 +94,7 @@ fn flags(&Thunk { function, role, overloaded, .. }: &Thunk) -> String {
         ("Pure", function.is_pure),
         ("Noexcept", function.is_noexcept),
         ("Overloaded", overloaded),
-        ("PlainResult", role == Role::Method && function.result.as_ref().is_none_or(plain)),
+        ("PlainResult", thunk.has_plain_result()),
     ];
     let specified = rows::specified(&function.metadata, ["PostLoad", "PropertyChanged"]);
     rows::flags("mirrorc::Function", facts.into_iter().chain(specified))

@@ -18,11 +18,12 @@ pub fn source(unit: &Unit) -> File {
         unit.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
         out.line("#include <mirrorc/tables.h>");
         out.gap();
+        // Before the headers, since a warning about an implicit member points at its class.
+        out.line("MIRRORC_QUIET_BEGIN");
+        out.gap();
         unit.headers.iter().for_each(|header| include(&mut out, &header.include));
         definitions::include_all(&mut out, unit, &[]);
         unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
-        out.gap();
-        out.line("MIRRORC_QUIET_BEGIN");
         out.gap();
         exporting(&mut out, unit.module, |out, export| {
             unit.types.iter().for_each(|def| describe(out, unit, def, export));

@@ -1,7 +1,7 @@
 //! The function through which the runtime calls a method or a constructor.
 
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Function, Overload, Passing, Receiver};
+use mirrorc_model::{Function, Overload, Passing, Receiver, Type, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -73,7 +73,23 @@ impl<'a> Thunk<'a> {
             }
             (Role::Method, Some(_)) => (format!("mirrorc::tables::refer(result, {callee}("), "));"),
         };
-        out.list(&open, &arguments, close);
+        if self.role == Role::Constructor
+            || self.has_plain_result()
+            || count == self.function.parameters.len()
+        {
+            return out.list(&open, &arguments, close);
+        }
+        out.list(&format!("void({open}"), &arguments, "))),");
+        out.indented(|out| put!(out, "mirrorc::tables::before_defaults_die(arguments[{count}]);"));
+    }
+
+    /// It is a method that returns nothing, or a number or an enum by value.
+    pub fn has_plain_result(&self) -> bool {
+        let plain = |result: &Value| {
+            result.passing == Passing::Value
+                && matches!(result.ty, Type::Scalar { .. } | Type::Enum { .. })
+        };
+        self.role == Role::Method && self.function.result.as_ref().is_none_or(plain)
     }
 
     fn callee(&self, count: usize) -> String {

@@ -1,7 +1,7 @@
 //! Spells a shape of the model as a type of `mirrorc::form`.
 
 use crate::unit::Unit;
-use mirrorc_model::{Ownership, Passing, ReflectedName, Type, TypeDef, Value};
+use mirrorc_model::{Ownership, Passing, ReflectedName, Scalar, Type, TypeDef, Value};
 
 const FORM: &str = "mirrorc::form::";
 
@@ -26,7 +26,11 @@ pub fn pass(unit: &Unit, Value { ty, cpp, passing }: &Value) -> String {
 }
 
 fn form(unit: &Unit, ty: &Type) -> String {
-    let of = |inner| form(unit, inner);
+    let of = |inner: &Type| match inner {
+        Type::Scalar { kind: Scalar::Bool } => format!("{FORM}Number<mirrorc::Kind::Boolean>"),
+        Type::Scalar { kind } => format!("{FORM}Number<mirrorc::Kind::{kind:?}>"),
+        _ => form(unit, inner),
+    };
     match ty {
         Type::Scalar { .. } => format!("{FORM}Scalar"),
         Type::String { view: false } => format!("{FORM}String"),

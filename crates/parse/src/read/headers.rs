@@ -116,7 +116,8 @@ impl<'u> Reader<'u> {
                 line: walk.source.line(range.start),
                 class: cursor.name(),
                 access: label.map_or(default, |label| label.access()),
-                polymorphic: !is_template && is_polymorphic(cursor),
+                polymorphic: is_polymorphic(cursor),
+                is_template,
             };
             body = Some((found, walk.source.span(range)));
         }

@@ -76,9 +76,13 @@ public:                                                                         
     auto MirrorcBind() -> typename ::mirrorc::detail::Bind<MirrorcTag, decltype(this)>::Class*;    \
     MIRRORC_BODY(::mirrorc::detail::Bound<MirrorcTag>)
 
+// No template overrides the second, so it answers for an instance that is not registered.
 #define MIRRORC_REAL_TYPE()                                                                        \
     MIRRORC_OVERRIDE_BEGIN                                                                         \
     virtual ::mirrorc::detail::Real MirrorcReal() const {                                          \
+        return {StaticStruct(), this};                                                             \
+    }                                                                                              \
+    virtual ::mirrorc::detail::Real MirrorcRealClass() const {                                     \
         return {StaticStruct(), this};                                                             \
     }                                                                                              \
     MIRRORC_QUIET_END

@@ -55,7 +55,9 @@
 #elif defined(__GNUC__)
 #define MIRRORC_QUIET_BEGIN                                                                        \
     _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic ignored \"-Wpragmas\"")                                                \
     _Pragma("GCC diagnostic ignored \"-Wconversion\"")                                             \
+    _Pragma("GCC diagnostic ignored \"-Wdangling-pointer\"")                                       \
     _Pragma("GCC diagnostic ignored \"-Wdelete-non-virtual-dtor\"")                                \
     _Pragma("GCC diagnostic ignored \"-Wdeprecated-copy\"")                                        \
     _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")                                \

@@ -150,6 +150,10 @@ Result<R> Function::apply_as(Ref object, Span<Ref> arguments) const {
         Result<Value> returned = apply(object, arguments);
         if (!returned)
             return returned.error();
+        if constexpr (!std::is_arithmetic_v<R> && !std::is_same_v<R, std::string>) {
+            if (ValueAccess::points_into_temporaries(*returned))
+                return Error::Unsupported;
+        }
         const Ref value = std::move(*returned);
         if (value.allows(Passing::Move) && value.shape().cpp_id == cpp_id<R>)
             return std::move(*static_cast<R*>(value.data()));

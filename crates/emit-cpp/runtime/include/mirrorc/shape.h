@@ -157,6 +157,8 @@ struct Parameter {
 
 namespace detail {
 /// Constructs a result by value at `result`, or stores there the address of one by reference.
+/// Where `count` leaves some arguments out, `arguments[count]` is for
+/// `tables::before_defaults_die`.
 using Thunk = void (*)(void* object, void* const* arguments, std::size_t count, void* result);
 } // namespace detail
 

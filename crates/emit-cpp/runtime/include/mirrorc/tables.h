@@ -51,8 +51,16 @@ template <class T>
 using RealCall = decltype(std::declval<const T&>().MirrorcReal());
 
 template <class T>
+using RealClassCall = decltype(std::declval<const T&>().MirrorcRealClass());
+
+template <class T>
 MIRRORC_HIDDEN detail::Real call_real(const void* object) {
-    return static_cast<const T*>(object)->MirrorcReal();
+    const detail::Real whole = static_cast<const T*>(object)->MirrorcReal();
+    if constexpr (detail::is_valid<RealClassCall, T>) {
+        if (!MIRRORC_LIKELY(whole.type))
+            return static_cast<const T*>(object)->MirrorcRealClass();
+    }
+    return whole;
 }
 
 /// A polymorphic class from a third party has no `GENERATED_BODY()` to say what it really is.
@@ -72,6 +80,12 @@ void show(detail::Reader reader, const T& value) {
 template <class T>
 void refer(void* result, const T& value) {
     *static_cast<const void**>(result) = detail::address_of(value);
+}
+
+/// Lets the runtime copy from default arguments, which live only until the end of the expression.
+inline void before_defaults_die(void* rescue) {
+    if (rescue)
+        (*static_cast<const Callback<void()>*>(rescue))();
 }
 
 /// Suits a setter whether it takes a value or any kind of reference.

@@ -16,7 +16,7 @@ struct Allocator {
 MIRRORC_API void set_allocator(const Allocator* allocator);
 
 /// Holds up to 32 bytes without allocating. The result of a function that returns a reference
-/// only refers to its object.
+/// only refers to its object. A result also keeps the converted arguments that it may point into.
 class MIRRORC_API Value {
 public:
     // Not `= default`, which would have `Value()` zero the buffer.
@@ -90,7 +90,13 @@ private:
     bool needs_release_ = false;
     bool has_block_ = false;
     bool is_reference_ = false;
+    /// The block is a `detail::Temporaries`, which holds the value too.
+    bool has_temporaries_ = false;
 };
+
+namespace detail {
+struct Temporaries;
+}
 
 /// For the runtime's own use.
 struct ValueAccess {
@@ -112,6 +118,10 @@ struct ValueAccess {
         value.ref_ = ref;
         value.is_reference_ = true;
     }
+    /// Makes an empty value stand for the result among `temporaries`, and own them.
+    static void adopt(Value& value, detail::Temporaries* temporaries);
+    /// Whether a copy of `value` would point into what dies with it.
+    MIRRORC_API static bool points_into_temporaries(const Value& value);
 };
 
 } // namespace mirrorc

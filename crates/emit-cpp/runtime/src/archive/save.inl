@@ -201,6 +201,7 @@ private:
             return put(out, *text);
         Node::List list{{}, container.kind()};
         list.items.reserve(container.size());
+        const std::size_t pointers = pointers_;
         const Result<> saved = container.for_each([&](Ref, Ref element) {
             const Place inner = place.element(list.items.size());
             return going_on(value(element, list.items.emplace_back(), inner));
@@ -208,11 +209,24 @@ private:
         if (list.origin == Kind::Set) {
             std::sort(list.items.begin(), list.items.end(),
                       [](const Node& left, const Node& right) { return compare(left, right) < 0; });
+            for (std::size_t at = 1; saved && pointers == pointers_ && at < list.items.size();
+                 ++at) {
+                if (!distinct(list.items[at - 1], list.items[at], place))
+                    return false;
+            }
         }
         return saved && put(out, std::move(list));
     }
 
+    /// A load would take them for one key, unless they hold pointers, whose addresses differ.
+    bool distinct(const Node& key, const Node& next, const Place& place) {
+        return compare(key, next) != 0 ||
+               fail(Error::Ambiguous, place.entry(key),
+                    {"two keys are saved alike; make what tells them apart a PROPERTY"});
+    }
+
     bool entries(Ref map, Node& out, const Place& place) {
+        const std::size_t pointers = pointers_;
         std::vector<Node> keys;
         std::vector<Ref> values;
         const Result<> saved = map.for_each([&](Ref key, Ref element) {
@@ -230,6 +244,10 @@ private:
             by_name = by_name && key.as<std::string>() && !is_reserved(*key.as<std::string>());
         }
         std::sort(sorted.begin(), sorted.end(), NodeOrder());
+        for (std::size_t at = 1; pointers == pointers_ && at < sorted.size(); ++at) {
+            if (!distinct(*sorted[at - 1], *sorted[at], place))
+                return false;
+        }
 
         Node::Record record;
         Node::List pairs{{}, Kind::Map};
@@ -265,6 +283,7 @@ private:
         const Result<Ref> target = from.target();
         if (target.error() == Error::Empty || (!target && is_default(from)))
             return put(out, {});
+        ++pointers_;
         const Ownership ownership = from.shape().ownership();
         if (options_.resolver && (ownership != Ownership::Unique || !target)) {
             const bool may_link = target && ownership != Ownership::Shared && !converting_;
@@ -361,6 +380,8 @@ private:
     std::unordered_set<const void*> wanted_;
     std::vector<std::pair<Ownership, Ref>> named_;
     std::size_t calls_ = 0;
+    /// How many pointers with a target have been saved.
+    std::size_t pointers_ = 0;
     bool numbered_ = false;
     bool converting_ = false;
 };

@@ -1,7 +1,8 @@
-// Checked calls, and the choice among overloads.
+// Checked calls.
 #include "internal.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace mirrorc {
 
@@ -11,131 +12,109 @@ namespace {
 
 constexpr std::size_t few_arguments = 16;
 
-bool takes(const Signature& signature, std::size_t count) {
-    return count >= signature.required && count <= signature.parameters.size();
-}
-
 struct Call {
     const Signature& signature;
-    void* object;
+    Ref object;
     Span<Ref> arguments;
+    /// With room for one more than the arguments.
     void** addresses;
     Value& returned;
+    std::unique_ptr<Temporaries> kept = {};
+
+    Temporaries& temporaries() {
+        if (!kept)
+            kept = std::make_unique<Temporaries>();
+        return *kept;
+    }
+
+    /// Whether the result could point into a conversion or a copy of the argument.
+    bool must_keep(const Parameter& parameter, Ref argument) const {
+        if (parameter.passing == Passing::Value) {
+            if (!has(*parameter.shape, Shape::View) || !has(*parameter.shape, Shape::Terminated) ||
+                has(argument.shape(), Shape::Terminated))
+                return false;
+        }
+        return may_borrow(signature) && !(argument.allows(parameter.passing) &&
+                                          RefAccess::part(argument, parameter.shape->cpp_id));
+    }
 
     /// It recurs so that each converted argument has a place on the stack until the call is over.
-    Result<> bind_from(std::size_t index) const {
+    Result<> bind_from(std::size_t index) {
         if (index == arguments.size())
             return finish();
         const Parameter& parameter = signature.parameters[index];
         Ref argument = arguments[index];
-        Loan loan;
-        Value copy;
+        Loan brief;
         if (parameter.passing == Passing::Reference) {
             argument = RefAccess::part(argument, parameter.shape->cpp_id);
             if (const Result<> allowed = argument ? writable(argument) : Error::WrongType; !allowed)
                 return allowed;
         } else {
-            const Result<Ref> borrowed = loan.borrow(*parameter.shape, argument);
+            Loan& loan =
+                must_keep(parameter, argument) ? temporaries().arguments.emplace_front() : brief;
+            const Result<Ref> borrowed = loan.borrow(*parameter.shape, argument, parameter.passing);
             if (!borrowed)
                 return borrowed.error();
             argument = *borrowed;
-        }
-        if (!argument.allows(parameter.passing)) {
-            Result<Value> made = Value::make(*parameter.shape, argument);
-            if (!made)
-                return made.error();
-            copy = std::move(*made);
-            argument = copy.ref();
         }
         addresses[index] = argument.data();
         return bind_from(index + 1);
     }
 
-    Result<> finish() const {
+    Result<> finish() {
+        const std::size_t count = arguments.size();
         if (!signature.result) {
-            signature.thunk_(object, addresses, arguments.size(), nullptr);
-        } else if (signature.result_passing == Passing::Value) {
-            const Shape& shape = signature.result->complete();
-            void* storage = ValueAccess::prepare(returned, shape);
-            if (!storage)
-                return Error::Unsupported;
-            signature.thunk_(object, addresses, arguments.size(), storage);
-            ValueAccess::commit(returned, storage, shape);
-        } else {
-            const void* address = nullptr;
-            signature.thunk_(object, addresses, arguments.size(), &address);
-            const Ref result(const_cast<void*>(address), *signature.result);
-            const Passing passing = signature.result_passing;
-            ValueAccess::refer(returned, passing == Passing::ConstReference ? result.as_const()
-                                         : passing == Passing::Move         ? result.moved()
-                                                                            : result);
+            signature.thunk_(object.data(), addresses, count, nullptr);
+            return {};
         }
-        return {};
+        const bool rescues = std::any_of(signature.parameters.begin() + count,
+                                         signature.parameters.end(), defaults_to_temporary) &&
+                             may_borrow(signature);
+        Value& result = rescues || kept ? temporaries().result : returned;
+        const void* address = nullptr;
+        void* storage = &address;
+        const Passing passing = signature.result_passing;
+        const Shape& shape =
+            passing == Passing::Value ? signature.result->complete() : *signature.result;
+        if (passing == Passing::Value && !(storage = ValueAccess::prepare(result, shape)))
+            return Error::Unsupported;
+
+        const auto receive = [&] {
+            if (passing == Passing::Value)
+                return ValueAccess::commit(result, storage, shape);
+            const Ref referent(const_cast<void*>(address), shape);
+            ValueAccess::refer(result, passing == Passing::ConstReference ? referent.as_const()
+                                       : passing == Passing::Move         ? referent.moved()
+                                                                          : referent);
+        };
+        Result<> rescued;
+        const auto rescue = [&] {
+            receive();
+            rescued = rescue_from_defaults(*kept, signature, object, arguments);
+        };
+        Callback<void()> callback = rescue;
+        addresses[count] = rescues ? &callback : nullptr;
+        signature.thunk_(object.data(), addresses, count, storage);
+        if (!result)
+            receive();
+        if (kept)
+            ValueAccess::adopt(returned, kept.release());
+        return rescued;
     }
 };
 
-/// A conversion weighs more than all that merely tells `const` and references apart.
-std::optional<std::size_t> cost_of(const Function& function, Ref object, Span<Ref> arguments) {
-    std::size_t cost = function.is(Function::Const) && !object.is_const() ? 1 : 0;
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        const Parameter& parameter = function.parameters[index];
-        const Ref argument = arguments[index];
-        const std::optional<int> conversion = conversion_cost(*parameter.shape, argument);
-        if (!conversion)
-            return {};
-        const bool rvalue = argument.allows(Passing::Move);
-        if (parameter.passing == Passing::Reference) {
-            if (!writable(RefAccess::part(argument, parameter.shape->cpp_id)))
-                return {};
-            cost += rvalue ? 2 : 0;
-        } else if (parameter.passing == Passing::Move) {
-            cost += rvalue || *conversion != 0 ? 0 : 2;
-        } else {
-            cost += 1;
-        }
-        cost += static_cast<std::size_t>(*conversion) * 2 * (arguments.size() + 1);
-    }
-    return cost;
-}
-
 } // namespace
 
-Result<Value> detail::call_signature(const Signature& signature, void* object,
-                                     Span<Ref> arguments) {
-    void* few[few_arguments];
-    std::vector<void*> many(arguments.size() > few_arguments ? arguments.size() : 0);
+Result<Value> detail::call_signature(const Signature& signature, Ref object, Span<Ref> arguments) {
+    void* few[few_arguments + 1];
+    std::vector<void*> many(arguments.size() > few_arguments ? arguments.size() + 1 : 0);
     Result<Value> result{std::in_place_t{}};
-    const Call call{signature, object, arguments, many.empty() ? few : many.data(), *result};
+    Call call{signature, object, arguments, many.empty() ? few : many.data(), *result};
     const Result<> done =
         takes(signature, arguments.size()) ? call.bind_from(0) : Error::WrongArgumentCount;
     if (!done)
         result = done.error();
     return result;
-}
-
-Result<const Function*> detail::best_overload(Span<Function> functions, std::string_view name,
-                                              Ref object, Span<Ref> arguments) {
-    Result<const Function*> best = Error::NotFound;
-    std::size_t least = SIZE_MAX;
-    for (const Function& function : functions) {
-        if (!same_name(function.name, name))
-            continue;
-        if (!takes(function, arguments.size())) {
-            if (best.error() == Error::NotFound)
-                best = Error::WrongArgumentCount;
-        } else if (const auto cost = cost_of(function, object, arguments); !cost) {
-            if (least == SIZE_MAX)
-                best = Error::WrongType;
-        } else if (object.is_const() &&
-                   (function.flags & (Function::Static | Function::Const)) == 0) {
-            if (least == SIZE_MAX)
-                best = object ? Error::Constant : Error::Empty;
-        } else if (*cost <= least) {
-            best = *cost < least ? Result<const Function*>(&function) : Error::Ambiguous;
-            least = *cost;
-        }
-    }
-    return best;
 }
 
 Result<Value> Function::apply(Ref object, Span<Ref> arguments) const {
@@ -152,13 +131,13 @@ Result<Value> Function::apply(Ref object, Span<Ref> arguments) const {
         }
     }
     if (is(Static))
-        return call_signature(*this, nullptr, arguments);
+        return call_signature(*this, {}, arguments);
     const Result<Ref> self = receiver(object, *owner);
     if (!self)
         return self.error();
     if (self->is_const() && !is(Const))
         return Error::Constant;
-    return call_signature(*this, self->data(), arguments);
+    return call_signature(*this, *self, arguments);
 }
 
 bool Function::may_return(const Shape& wanted) const {
@@ -180,7 +159,7 @@ Result<Value> Ref::call(Span<Ref> arguments) const {
         return Error::WrongType;
     if (!is_callable())
         return Error::Empty;
-    return call_signature(*shape_->signature(), data_, arguments);
+    return call_signature(*shape_->signature(), *this, arguments);
 }
 
 } // namespace mirrorc

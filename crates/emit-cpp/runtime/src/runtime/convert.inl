@@ -72,32 +72,29 @@ bool detail::plain_kinds_convert(Kind to, Kind from) {
         return is_integer(to) || is_floating(to);
     if (is_floating(from))
         return is_floating(to);
-    return to == from && (to == Kind::Boolean || to == Kind::String);
+    if (from == Kind::Boolean)
+        return to == Kind::Boolean || is_integer(to);
+    return to == from && to == Kind::String;
 }
 
-std::optional<int> detail::conversion_cost(const Shape& shape, Ref source) {
-    if (!source)
-        return {};
-    if (shape.cpp_id == source.shape().cpp_id)
-        return 0;
+bool detail::converts(const Shape& shape, Ref source) {
+    const std::uint64_t given = source.shape().cpp_id;
+    if (!source || shape.cpp_id == given)
+        return static_cast<bool>(source);
     const Kind to = shape.kind();
     const Kind from = source.kind();
-    if (is_floating(to) && is_integer(from))
-        return 2;
-
-    bool converts = false;
+    if (to == Kind::Optional)
+        return given == cpp_id<std::nullopt_t> || converts(*shape.element(), source);
+    if (given == cpp_id<std::nullptr_t>)
+        return is_pointer(to) || to == Kind::Function || shape.cpp_id == cpp_id<const char*>;
     if (is_pointer(to) && is_pointer(from)) {
         const Result<Ref> target = source.target();
-        converts = target ? static_cast<bool>(RefAccess::part(*target, shape.element()->cpp_id))
-                          : target.error() == Error::Empty;
-    } else if (is_pointer(to) || to == Kind::Function) {
-        converts = source.shape().cpp_id == cpp_id<std::nullptr_t>;
-    } else if (from == Kind::Struct) {
-        converts = static_cast<bool>(RefAccess::part(source, shape.cpp_id));
-    } else {
-        converts = plain_kinds_convert(to, from);
+        return target ? static_cast<bool>(RefAccess::part(*target, shape.element()->cpp_id))
+                      : target.error() == Error::Empty;
     }
-    return converts ? std::optional<int>(1) : std::optional<int>();
+    if (from == Kind::Struct)
+        return static_cast<bool>(RefAccess::part(source, shape.cpp_id));
+    return plain_kinds_convert(to, from);
 }
 
 Result<> Ref::set(Ref source) const {
@@ -107,12 +104,16 @@ Result<> Ref::set(Ref source) const {
         return Error::Empty;
     if (same_type(*shape_, source))
         return assign_same(*this, source);
-    if (!conversion_cost(*shape_, source))
+    if (!converts(*shape_, source))
         return Error::WrongType;
 
     const Kind to = kind();
-    if (source.shape().cpp_id == cpp_id<std::nullptr_t>)
+    if (to == Kind::Optional && source.shape().cpp_id != cpp_id<std::nullopt_t>)
+        return size() == 0 ? append(source).error() : at(0)->set(source);
+    if (to == Kind::Optional || source.shape().cpp_id == cpp_id<std::nullptr_t>)
         return clear();
+    if (is_integer(to) && source.kind() == Kind::Boolean)
+        return store_integer(data_, to, {load_boolean(source), false});
     if (is_integer(to))
         return store_integer(data_, to, load_integer(source.data(), source.kind()));
     if (is_pointer(to))
@@ -173,6 +174,17 @@ Result<Ref> Loan::borrow(const Shape& shape, Ref source) {
         !pointed)
         return pointed.error();
     return converted_.ref().moved();
+}
+
+Result<Ref> Loan::borrow(const Shape& shape, Ref source, Passing passing) {
+    const Result<Ref> borrowed = borrow(shape, source);
+    if (!borrowed || borrowed->allows(passing))
+        return borrowed;
+    Result<Value> copy = Value::make(shape, *borrowed);
+    if (!copy)
+        return copy.error();
+    converted_ = std::move(*copy);
+    return converted_.ref();
 }
 
 } // namespace mirrorc

@@ -3,6 +3,8 @@
 
 #include <mirrorc/runtime.h>
 
+#include <forward_list>
+
 namespace mirrorc {
 
 struct RefAccess {
@@ -82,21 +84,44 @@ Result<Value> make_with(const Shape& shape, Construct construct) {
 Result<> assign_pointer(Ref pointer, Ref source);
 /// For numbers, `bool` and strings, where the kinds alone decide.
 bool plain_kinds_convert(Kind to, Kind from);
-/// How far `source` is from this shape, from zero for the same type. Nothing if it cannot convert.
-std::optional<int> conversion_cost(const Shape& shape, Ref source);
+bool converts(const Shape& shape, Ref source);
 
 /// A value as some shape, for as long as a call or a look-up takes. Unlike a stored value, it may
 /// be a view of other text.
 class Loan {
 public:
     Result<Ref> borrow(const Shape& shape, Ref source);
+    /// The same, but copied if `source` may not be passed in this way.
+    Result<Ref> borrow(const Shape& shape, Ref source, Passing passing);
+    /// Whether the address lies in something that it made.
+    bool holds(const void* address) const;
 
 private:
     Value text_;
     Value converted_;
 };
 
-Result<Value> call_signature(const Signature& signature, void* object, Span<Ref> arguments);
+/// What a call made that its result may point into. They live as long as the result does.
+struct Temporaries {
+    std::forward_list<Loan> arguments;
+    /// Of what lay in default arguments.
+    std::forward_list<Value> copies;
+    Value result;
+};
+
+inline bool takes(const Signature& signature, std::size_t count) {
+    return count >= signature.required && count <= signature.parameters.size();
+}
+
+/// Whether the result could point into an argument.
+bool may_borrow(const Signature& signature);
+/// Whether passing a default argument may make a temporary.
+bool defaults_to_temporary(const Parameter& parameter);
+/// Copies whatever the result refers to that could lie in an argument that was left out.
+Result<> rescue_from_defaults(Temporaries& kept, const Signature& signature, Ref object,
+                              Span<Ref> arguments);
+
+Result<Value> call_signature(const Signature& signature, Ref object, Span<Ref> arguments);
 /// Among those that have this name.
 Result<const Function*> best_overload(Span<Function> functions, std::string_view name, Ref object,
                                       Span<Ref> arguments);

@@ -107,8 +107,9 @@ Ref Ref::real() const {
     if (!declared || !declared->real_)
         return *this;
     const Real whole = declared->real_(data_);
-    // A template's body has no virtual function, so the answer may be one of its bases.
-    return whole.type->is_a(*declared) ? Ref(whole.address, *whole.type, access_) : *this;
+    // For a class without a body, or an unregistered instance, the answer is a base or nothing.
+    return whole.type && whole.type->is_a(*declared) ? Ref(whole.address, *whole.type, access_)
+                                                     : *this;
 }
 
 Ref Ref::part(std::uint64_t cpp_id) const {

@@ -46,7 +46,7 @@ Result<Value> Value::make(const Shape& shape, Ref source) {
                                               : whole.copy_construct(storage, same.data());
         });
     }
-    if (!detail::conversion_cost(whole, source))
+    if (!detail::converts(whole, source))
         return source ? Error::WrongType : Error::Empty;
     Result<Value> result = make(whole);
     if (const Result<> converted = result ? result->ref().set(source) : result.error(); !converted)
@@ -82,6 +82,7 @@ void Value::take(Value& other) noexcept {
     needs_release_ = other.needs_release_;
     has_block_ = other.has_block_;
     is_reference_ = other.is_reference_;
+    has_temporaries_ = other.has_temporaries_;
     if (other.ref_.data_ == other.buffer_) {
         ref_.data_ = buffer_;
         static_cast<void>(ref_.shape().move_construct(buffer_, other.buffer_));
@@ -94,7 +95,9 @@ void Value::take(Value& other) noexcept {
 }
 
 void Value::release() noexcept {
-    if (needs_release_) {
+    if (needs_release_ && has_temporaries_) {
+        delete static_cast<Temporaries*>(block_.memory);
+    } else if (needs_release_) {
         if (ref_ && !has(ref_.shape(), Shape::TriviallyCopyable))
             ref_.shape().manage_(Operation::Destroy, ref_.data(), nullptr);
         if (has_block_) {
@@ -103,7 +106,7 @@ void Value::release() noexcept {
         }
     }
     ref_ = {};
-    needs_release_ = has_block_ = is_reference_ = false;
+    needs_release_ = has_block_ = is_reference_ = has_temporaries_ = false;
 }
 
 } // namespace mirrorc

@@ -168,6 +168,8 @@ struct Vector {
                              shape_in<ElementForm, Element>()};
         shape.traits_ |= when(is_valid<DataOf, C>, Shape::Contiguous);
         shape.count = &Operations::count;
+        static_assert(!packs_bits<C> || std::is_base_of_v<ElementForm, Number<Kind::Boolean>>,
+                      "this vector needs a mirrorc::Adaptor whose at() returns a reference");
         if constexpr (packs_bits<C>)
             shape.bit = &Described<BitForm, C>::shape;
         else
@@ -200,6 +202,8 @@ struct Array {
         using namespace detail;
         static_assert(works<way::At, C, std::size_t>,
                       "this array needs a mirrorc::Adaptor with at()");
+        static_assert(!packs_bits<C>,
+                      "this array needs a mirrorc::Adaptor whose at() returns a reference");
         static_assert(!std::is_array_v<C> || std::extent_v<C> == N,
                       "mirrorc saw another length here: generate again");
         return traits_of<Whole<C>, part_can<ElementForm, ElementOf<C>>(Shape::CopyConstructible),

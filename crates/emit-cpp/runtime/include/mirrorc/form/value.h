@@ -3,7 +3,7 @@
 #pragma once
 
 #include <mirrorc/adaptor.h>
-#include <mirrorc/id.h>
+#include <mirrorc/instance.h>
 #include <mirrorc/shape.h>
 
 #include <cstring>
@@ -22,13 +22,6 @@ struct MIRRORC_HIDDEN Described {
 template <class Form, class T>
 constexpr const Shape* shape_in() {
     return &Described<Form, std::remove_cv_t<T>>::shape;
-}
-
-MIRRORC_API const Type* find_cpp_type(std::uint64_t cpp_id);
-
-template <class T>
-MIRRORC_HIDDEN const Type* registered_type() {
-    return find_cpp_type(cpp_id<T>);
 }
 
 template <class T>
@@ -136,12 +129,16 @@ constexpr Kind scalar_kind() {
         return scalar_kind<std::underlying_type_t<T>>();
     } else if constexpr (std::is_same_v<T, bool>) {
         return Kind::Boolean;
+    } else if constexpr (std::is_class_v<T> || std::is_union_v<T> ||
+                         !std::is_convertible_v<T, double>) {
+        static_assert(sizeof(T) == 0, "mirrorc saw a number here: check the `arguments` of the "
+                                      "container's [[type]], and generate again");
+        return Kind::Opaque;
     } else if constexpr (sizeof(T) > 8) {
         return Kind::Opaque;
     } else if constexpr (std::is_floating_point_v<T>) {
         return sizeof(T) == 4 ? Kind::F32 : Kind::F64;
     } else {
-        static_assert(std::is_integral_v<T>, "mirrorc saw a number here: generate again");
         constexpr int width = sizeof(T) == 8 ? 3 : sizeof(T) / 2;
         return Kind(int(std::is_signed_v<T> ? Kind::I8 : Kind::U8) + width);
     }
@@ -149,6 +146,8 @@ constexpr Kind scalar_kind() {
 
 template <class T>
 constexpr Shape enum_shape(Resolver resolve) {
+    static_assert(std::is_enum_v<T>, "mirrorc saw an enum here: check the `arguments` of the "
+                                     "container's [[type]], and generate again");
     return {cpp_id<T>, Kind::Enum, scalar_kind<T>(), plain_traits,
             sizeof(T), alignof(T), nullptr,          resolve};
 }
@@ -224,6 +223,21 @@ struct Scalar {
     }
 };
 
+/// The element of a container, which the project may have declared wrongly.
+template <Kind Declared>
+struct Number : Scalar {
+    template <class T>
+    static constexpr Shape describe() {
+        constexpr Kind kind = detail::scalar_kind<T>();
+        // A compiler's flags decide whether `char` has a sign.
+        static_assert(kind == Declared || (Declared == Kind::I8 && kind == Kind::U8) ||
+                          (Declared == Kind::U8 && kind == Kind::I8),
+                      "mirrorc saw another number here: check the `arguments` of the container's "
+                      "[[type]], and generate again");
+        return Scalar::describe<T>();
+    }
+};
+
 struct Enum : Scalar {
     template <class T>
     static constexpr Shape describe() {
@@ -248,6 +262,9 @@ struct Record {
 
     template <class T>
     static constexpr Shape describe() {
+        static_assert(std::is_class_v<T> || std::is_union_v<T>,
+                      "mirrorc saw a class here: check the `arguments` of the container's "
+                      "[[type]], and generate again");
         Shape shape{cpp_id<T>, Kind::Struct};
         if constexpr (Linked)
             shape.resolve_ = &detail::linked_type<T>;

@@ -1,0 +1,208 @@
+// Keeps the result of a call from pointing into what the call itself made. A converted argument is
+// the runtime's own, and can live on. A default argument is the compiler's, and must be copied
+// from.
+#include "internal.h"
+
+#include <algorithm>
+
+namespace mirrorc {
+
+using namespace detail;
+
+namespace {
+
+bool is_number(const Shape& shape) {
+    return shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum;
+}
+
+bool is_borrower(const Shape& shape) {
+    return has(shape, Shape::View) ||
+           (is_pointer(shape.kind_) && shape.ownership() == Ownership::Borrowed);
+}
+
+/// The text of a string, the target of a pointer, or null.
+const void* referent_of(Ref value) {
+    if (value.shape().kind_ == Kind::String)
+        return value.get<std::string_view>()->data();
+    const PointerShape* pointer = pointer_of(value.shape());
+    return pointer && pointer->get ? pointer->get(value.data()) : nullptr;
+}
+
+bool lies_in(const void* address, const void* start, std::size_t size) {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start) <
+           size;
+}
+
+/// In the value itself or in the text that it owns, whose end counts too.
+bool lies_in(const void* address, Ref value) {
+    if (value.shape().kind_ == Kind::String && !has(value.shape(), Shape::View)) {
+        const std::string_view text = *value.get<std::string_view>();
+        if (lies_in(address, text.data(), text.size() + 1))
+            return true;
+    }
+    return value && lies_in(address, value.data(), value.shape().size());
+}
+
+/// Asks of a value and of its elements and members, without following pointers.
+bool any_part(Ref value, Callback<bool(Ref)> test) {
+    bool found = test(value);
+    const auto enter = [&](Ref part) { found = found || (part && any_part(part, test)); };
+    if (container_of(value.shape())) {
+        static_cast<void>(value.for_each([&](Ref key, Ref element) {
+            enter(key);
+            enter(element);
+        }));
+    } else if (value.kind() == Kind::Struct) {
+        static_cast<void>(value.for_each_property(
+            [&](Ref owner, const Property& property) { enter(property.ref(owner).value_or({})); }));
+    }
+    return found;
+}
+
+/// Tells from the shapes alone whether a `wanted` could lie in some value.
+struct Containment {
+    const Shape& wanted;
+    /// What to say of the members that reflection does not see.
+    bool unseen;
+    std::vector<const Type*> entered = {};
+
+    bool within(const Shape* shape) {
+        if (!shape || shape->cpp_id == wanted.cpp_id)
+            return shape != nullptr;
+        if (shape->kind_ == Kind::String)
+            return is_integer(wanted.kind_) && wanted.size_ == 1;
+        if (is_number(*shape) || is_borrower(*shape))
+            return false;
+        if (shape->element())
+            return within(shape->element()) || within(shape->key());
+        const Type* type = shape->type();
+        if (unseen || !type || std::count(entered.begin(), entered.end(), type) != 0)
+            return unseen;
+        entered.push_back(type);
+        const std::vector<const Property*> members = type->all_properties();
+        return derives_from(*type, wanted.cpp_id) ||
+               std::any_of(members.begin(), members.end(),
+                           [&](const Property* member) { return within(member->shape); });
+    }
+};
+
+struct Rescue {
+    Temporaries& kept;
+    const Signature& signature;
+    Ref object;
+    Span<Ref> arguments;
+
+    bool endangered(const void* address, Containment containment, bool constant) const {
+        const auto surrounds = [&](Ref given) { return lies_in(address, given); };
+        const auto lends = [&](const Loan& loan) { return loan.holds(address); };
+        const auto could_hold = [&](const Parameter& parameter) {
+            return (constant || parameter.passing == Passing::Move) &&
+                   defaults_to_temporary(parameter) && containment.within(parameter.shape);
+        };
+        return address && !surrounds(object) &&
+               std::none_of(arguments.begin(), arguments.end(), surrounds) &&
+               std::none_of(kept.arguments.begin(), kept.arguments.end(), lends) &&
+               std::any_of(signature.parameters.begin() + arguments.size(),
+                           signature.parameters.end(), could_hold);
+    }
+
+    Result<Ref> keep(Result<Value> copy) const {
+        if (!copy)
+            return copy.error();
+        return kept.copies.emplace_front(std::move(*copy)).ref();
+    }
+
+    Result<> repoint(Ref borrower) const {
+        const Shape& shape = borrower.shape();
+        const void* address = referent_of(borrower);
+        if (shape.kind_ != Kind::String) {
+            if (!endangered(address, {*shape.element(), false}, has(shape, Shape::ConstTarget)))
+                return {};
+            const Result<Ref> copy = keep(Value::copy(*borrower.target()));
+            return copy ? borrower.point_to(*copy) : copy.error();
+        }
+        // An empty view is never read, and a null `const char*` must stay null.
+        const bool is_pointer = shape.cpp_id == cpp_id<const char*>;
+        if ((is_pointer ? !*borrower.as<const char* const>()
+                        : borrower.get<std::string_view>()->empty()) ||
+            !endangered(address, {shape_of<char>(), true}, true))
+            return {};
+        if (borrower.is_const())
+            return Error::Unsupported;
+        const Ref text = *keep(Value::make(shape_of<std::string>(), borrower));
+        static_cast<const StringShape&>(shape).assign(borrower.data(), *text.as<std::string>());
+        return {};
+    }
+
+    Result<> repoint_all(Ref value) const {
+        Result<> done;
+        any_part(value,
+                 [&](Ref part) { return is_borrower(part.shape()) && !(done = repoint(part)); });
+        return done;
+    }
+
+    Result<> run() const {
+        const Ref result = kept.result.ref();
+        if (signature.result_passing == Passing::Value)
+            return repoint_all(result);
+        const Containment containment{result.shape(), result.shape().can(Shape::CopyConstructible)};
+        if (!endangered(result.data(), containment, result.is_const()))
+            return {};
+        // It may lie elsewhere after all, so it is moved from only if the function said so.
+        const Result<Ref> copy = keep(Value::copy(result));
+        if (!copy)
+            return copy.error();
+        ValueAccess::refer(kept.result, result.is_const() ? copy->as_const() : *copy);
+        return repoint_all(*copy);
+    }
+};
+
+} // namespace
+
+bool Loan::holds(const void* address) const {
+    const auto surrounds = [&](Ref part) { return lies_in(address, part); };
+    return surrounds(text_) || any_part(converted_, surrounds);
+}
+
+bool detail::may_borrow(const Signature& signature) {
+    const Shape* result = signature.result;
+    return result && (signature.result_passing != Passing::Value || has(*result, Shape::View) ||
+                      !(is_number(*result) || result->kind_ == Kind::String));
+}
+
+bool detail::defaults_to_temporary(const Parameter& parameter) {
+    // A view of a literal or of a variable needs none, unlike `std::string_view name = Name()`.
+    if (parameter.passing == Passing::Value) {
+        const std::string_view text = parameter.default_text;
+        return has(*parameter.shape, Shape::View) && text.find('"') != 0 &&
+               text.find_first_of("({") != text.npos;
+    }
+    return parameter.passing != Passing::Reference;
+}
+
+Result<> detail::rescue_from_defaults(Temporaries& kept, const Signature& signature, Ref object,
+                                      Span<Ref> arguments) {
+    return Rescue{kept, signature, object, arguments}.run();
+}
+
+void ValueAccess::adopt(Value& value, Temporaries* temporaries) {
+    value.block_ = {temporaries, nullptr, 0, 0};
+    value.ref_ = temporaries->result.ref_;
+    value.is_reference_ = temporaries->result.is_reference_;
+    value.needs_release_ = value.has_block_ = value.has_temporaries_ = true;
+}
+
+bool ValueAccess::points_into_temporaries(const Value& value) {
+    if (!value.has_temporaries_)
+        return false;
+    const auto& kept = *static_cast<const Temporaries*>(value.block_.memory);
+    return any_part(value, [&](Ref part) {
+        const void* address = is_borrower(part.shape()) ? referent_of(part) : nullptr;
+        return address && (std::any_of(kept.arguments.begin(), kept.arguments.end(),
+                                       [&](const Loan& loan) { return loan.holds(address); }) ||
+                           std::any_of(kept.copies.begin(), kept.copies.end(),
+                                       [&](const Value& copy) { return lies_in(address, copy); }));
+    });
+}
+
+} // namespace mirrorc
