@@ -69,7 +69,8 @@ struct MIRRORC_API Type : Shape, Named {
         const Function* own = functions.find(wanted);
         return own || bases.empty() ? own : inherited_function(wanted);
     }
-    /// The overload that needs the fewest conversions for these arguments.
+    /// The overload that needs the fewest conversions for these arguments. Where none of a class's
+    /// own fits, one of a base, as after `using Base::F`.
     Result<const Function*> resolve(std::string_view function, Ref object,
                                     Span<Ref> arguments) const;
     /// Resolves an overload and calls it.

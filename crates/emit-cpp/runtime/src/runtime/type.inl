@@ -83,17 +83,24 @@ std::vector<const Property*> Type::all_properties() const {
 
 Result<const Function*> Type::resolve(std::string_view function, Ref object,
                                       Span<Ref> arguments) const {
-    // As in C++, a name in a derived class hides all the overloads of its bases.
     const Function* first = find_function(function);
     if (!first)
         return Error::NotFound;
     const Ref self = object.cast(*first->owner);
-    return detail::best_overload(first->owner->functions, function, self ? self : object,
-                                 arguments);
+    const Result<const Function*> own =
+        detail::best_overload(first->owner->functions, function, self ? self : object, arguments);
+    if (own || own.error() == Error::Ambiguous)
+        return own;
+    const Function* inherited = among_bases(*first->owner, [&](const Type& base) {
+        return base.resolve(function, object, arguments).value_or(nullptr);
+    });
+    return inherited ? inherited : own;
 }
 
 Result<Value> Type::apply(std::string_view function, Ref object, Span<Ref> arguments) const {
-    if (const Function* only = find_function(function); only && !only->is(Function::Overloaded))
+    if (const Function* only = find_function(function);
+        only && !only->is(Function::Overloaded) &&
+        (only->owner->bases.empty() || !only->owner->inherited_function(function)))
         return only->apply(object, arguments);
     const Result<const Function*> chosen = resolve(function, object, arguments);
     return chosen ? (*chosen)->apply(object, arguments) : chosen.error();
