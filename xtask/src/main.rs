@@ -37,7 +37,7 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         args: Vec<String>,
     },
-    /// Measure mirrorc beside a bare parse, and its runtime beside RTTR
+    /// Measure mirrorc beside a bare parse, its runtime beside RTTR, and its C# beside SWIG's
     #[command(disable_help_flag = true)]
     Bench {
         #[arg(allow_hyphen_values = true)]
@@ -87,6 +87,10 @@ fn main() -> Result<ExitCode> {
 fn bench(args: &[String]) -> Result<()> {
     system::set_up(&[Purpose::Reflect, Purpose::Bench])?;
     let mut bench = Command::new(cargo::release("mirrorc-bench")?);
+    if args.iter().any(|arg| ["csharp", "--only=csharp"].contains(&arg.as_str())) {
+        system::set_up(&[Purpose::Swig])?;
+        bench.envs(dotnet::environment()?);
+    }
     bench.env("MIRRORC_EXECUTABLE", cargo::mirrorc()?).args(args).exec()
 }
 

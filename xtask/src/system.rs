@@ -17,6 +17,8 @@ pub enum Purpose {
     Lint,
     /// Run the benchmarks
     Bench,
+    /// Run the benchmark of the C# bindings
+    Swig,
 }
 
 /// How to tell that something is there, wherever it came from.
@@ -57,6 +59,7 @@ const NEEDS: &[Need] = {
         Need("pkg-config", "pkg-config", Program("pkg-config"), &[Test]),
         Need("the DejaVu font", "fonts-dejavu-core", File("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"), &[Test]),
         Need("RTTR", "librttr-dev", Header("rttr/registration"), &[Bench]),
+        Need("SWIG", "swig", File("/usr/bin/swig"), &[Swig]),
         Need("clang-format 19", "clang-format-19", Program("clang-format-19"), &[Lint]),
         Need("cmake-lint", "cmake-format", Program("cmake-lint"), &[Lint]),
         Need("npx, which runs Biome", "npm", Program("npx"), &[Lint]),

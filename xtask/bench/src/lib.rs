@@ -1,6 +1,7 @@
 //! What the benchmarks are made of. The tests share the synthetic engine and the second reading.
 
 pub mod compiler;
+pub mod csharp;
 pub mod input;
 mod process;
 pub mod reading;

@@ -1,19 +1,21 @@
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 use clap::{Parser, ValueEnum, value_parser};
-use mirrorc_bench::{compiler, input::Input, reading, runtime, synthetic};
+use mirrorc_bench::{compiler, csharp, input::Input, reading, runtime, synthetic};
 use mirrorc_project::real_path;
+use std::fs;
 
-/// Measures mirrorc beside one bare libclang parse, and its C++ runtime beside RTTR.
+/// Measures mirrorc beside one bare libclang parse, its C++ runtime beside RTTR, and its C#
+/// bindings beside SWIG's.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
     /// A mirrorc.toml or a Reflection_Files.json, of which a copy is edited [default: a synthetic
     /// engine]
     project: Option<Utf8PathBuf>,
-    /// Run one half [default: both, or the compiler's if there is a project]
+    /// Run one part [default: the compiler's and, without a project, the runtime's]
     #[arg(long)]
-    only: Option<Half>,
+    only: Option<Part>,
     /// How often each figure is measured
     #[arg(long, default_value_t = 5, value_parser = value_parser!(u8).range(1..))]
     rounds: u8,
@@ -23,10 +25,13 @@ struct Options {
     /// The seed of the synthetic engine
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Have the synthetic engine generate C# too
+    #[arg(long, conflicts_with = "project")]
+    with_csharp: bool,
     /// How many types the runtime's half registers
     #[arg(long, default_value_t = 500, value_parser = value_parser!(u16).range(2..))]
     types: u16,
-    /// The C++ compiler for the runtime's half
+    /// The C++ compiler for the runtime and the bindings
     #[arg(long, env = "CXX", default_value = "c++")]
     cxx: String,
     /// The mirrorc to measure
@@ -41,9 +46,10 @@ struct Options {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Half {
+enum Part {
     Compiler,
     Runtime,
+    Csharp,
 }
 
 fn main() -> Result<()> {
@@ -57,23 +63,30 @@ fn main() -> Result<()> {
     let mirrorc = mirrorc.canonicalize_utf8().with_context(|| format!("cannot find {mirrorc}"))?;
     let folder = tempfile::Builder::new().prefix("mirrorc-bench-").tempdir()?;
     let scratch = real_path(folder.path().try_into()?, ".");
-    let only = options.only.or(project.as_ref().map(|_| Half::Compiler));
+    let only = options.only.or(project.as_ref().map(|_| Part::Compiler));
     let rounds = options.rounds.into();
 
-    if only != Some(Half::Runtime) {
+    if matches!(only, None | Some(Part::Compiler)) {
         let engine = scratch.join("engine");
         let input = match project {
             Some(input) => input.copy_to(&engine)?,
             None => {
                 let file = synthetic::write(&engine, options.size.into(), options.seed)?;
+                if options.with_csharp {
+                    let modules = fs::read_to_string(&file)?;
+                    fs::write(&file, format!("emit = [\"cpp\", \"csharp\"]\n\n{modules}"))?;
+                }
                 Input::load(&file, &options.clang_args)?
             }
         };
         compiler::run(&input, &mirrorc, &scratch.join("cache"), rounds)?;
     }
-    if only != Some(Half::Compiler) {
+    if matches!(only, None | Some(Part::Runtime)) {
         let (folder, types) = (&scratch.join("runtime"), options.types.into());
         runtime::Bench { folder, mirrorc: &mirrorc, cxx: &options.cxx, types, rounds }.run()?;
+    }
+    if only == Some(Part::Csharp) {
+        csharp::Bench { folder: &scratch, mirrorc: &mirrorc, cxx: &options.cxx, rounds }.run()?;
     }
     Ok(())
 }

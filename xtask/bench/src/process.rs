@@ -15,8 +15,8 @@ const TAG: &str = "MIRRORC_BENCH_OWNER";
 /// Runs it to success, and gives its standard output.
 pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{command:?} ended with {}\n{stderr}", output.status);
+    let said = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text)).concat();
+    ensure!(output.status.success(), "{command:?} ended with {}\n{said}", output.status);
     Ok(String::from_utf8(output.stdout)?)
 }
 

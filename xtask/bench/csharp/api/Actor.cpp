@@ -1,0 +1,35 @@
+#include "Actor.h"
+
+namespace Ours {
+
+CActor::~CActor() = default;
+
+int CActor::AddOutOfLine(int A, int B) const {
+    return A + B;
+}
+
+FVec CActor::Doubled(FVec Value) const {
+    return {2 * Value.X, 2 * Value.Y, 2 * Value.Z};
+}
+
+std::string CActor::Echo(const std::string& Text) const {
+    return Text;
+}
+
+int CActor::OnHit(int) {
+    return 0;
+}
+
+int CActor::Hit(int Count) {
+    int Sum = 0;
+    for (int Index = 0; Index < Count; ++Index)
+        Sum += OnHit(Index & 7);
+    return Sum;
+}
+
+} // namespace Ours
+
+/// `Add` with no binding around it.
+extern "C" MIRRORC_EXPORT int RawAdd(const void*, int A, int B) {
+    return A + B;
+}

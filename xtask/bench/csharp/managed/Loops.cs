@@ -1,0 +1,137 @@
+// Compiled once for each generator, so that both run the same source.
+#if SWIG
+using Theirs;
+#else
+using System.Runtime.InteropServices;
+using Ours;
+#endif
+
+using var actor = new CActor();
+using var scripted = new Scripted();
+for (int score = 0; score < 1000; score++)
+{
+    actor.Scores.Add(score);
+}
+
+Measure.Run("field", count =>
+{
+    // Taking turns keeps the JIT from folding the accesses away.
+    CActor one = actor, other = scripted;
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        one.Health = i;
+        sum += other.Health;
+        (one, other) = (other, one);
+    }
+    return sum;
+});
+
+Measure.Run("scalars", count =>
+{
+    CActor target = actor;
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += target.Add(i, 1);
+    }
+    return sum;
+});
+
+Measure.Run("out of line", count =>
+{
+    CActor target = actor;
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += target.AddOutOfLine(i, 1);
+    }
+    return sum;
+});
+
+Measure.Run("struct", count =>
+{
+    var value = new FVec { X = 1, Y = 2, Z = 3 };
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+#if SWIG
+        // Far cheaper than leaving it to the finalizer.
+        using
+#endif
+        FVec doubled = actor.Doubled(value);
+        sum += (long)doubled.Y;
+    }
+    return sum;
+});
+
+Measure.Run("string", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += actor.Echo("Characters/Hero/Idle.anim").Length;
+    }
+    return sum;
+});
+
+Measure.Run("vector", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i += 1000)
+    {
+        var scores = actor.Scores;
+        for (int index = 0, length = scores.Count; index < length; index++)
+        {
+            sum += scores[index];
+        }
+    }
+    return sum;
+});
+
+Measure.Run("override", count => scripted.Hit(count));
+
+#if !SWIG
+Measure.Run("fast", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += CActor.AddFast(i, 1);
+    }
+    return sum;
+});
+
+Measure.Run("span", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i += 1000)
+    {
+        foreach (int score in actor.Scores.AsSpan())
+        {
+            sum += score;
+        }
+    }
+    return sum;
+});
+
+unsafe
+{
+    nint raw = NativeLibrary.GetExport(NativeLibrary.Load("Api", typeof(CActor).Assembly, null), "RawAdd");
+    Measure.Run("raw", count =>
+    {
+        var add = (delegate* unmanaged<nint, int, int, int>)raw;
+        long sum = 0;
+        for (int i = 0; i < count; i++)
+        {
+            sum += add(0, i, 1);
+        }
+        return sum;
+    });
+}
+#endif
+
+sealed class Scripted : CActor
+{
+    public override int OnHit(int damage) => damage + 1;
+}
