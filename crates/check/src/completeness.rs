@@ -5,7 +5,7 @@ use crate::module::Checker;
 use camino::Utf8Path;
 use mirrorc_model::parsed::{CppType, Definitions, Method, Record, Shape, TemplateArgument};
 use mirrorc_model::{Ownership, Property, Type};
-use mirrorc_project::RuleKind;
+use mirrorc_project::{RuleKind, TypeRule};
 
 impl<'a> Checker<'a, '_> {
     /// A class that `method` passes by value, and whose definition generated code may not see.
@@ -44,16 +44,12 @@ impl<'a> Checker<'a, '_> {
         definitions: &Definitions,
         is_provided: &dyn Fn(&str) -> bool,
     ) -> Option<&'a str> {
-        let (name, arguments) = match self.index.shape(ty) {
+        let name = match self.index.shape(ty) {
             _ if is_provided(&ty.spelling) => return None,
-            Shape::Record => (&*ty.spelling, &[][..]),
-            Shape::Instance { template, arguments } => (template.as_str(), &arguments[..]),
+            Shape::Record => &*ty.spelling,
+            Shape::Instance { template, .. } => template.as_str(),
             _ => return None,
         };
-        let rule = self.rule(ty);
-        let is_indirect = rule.is_some_and(|rule| {
-            rule.kind == RuleKind::Object && rule.ownership != Ownership::Unique
-        });
         let is_marked = self.template(name, None).is_some();
         let definition = definitions.iter().find(|(defined, _)| defined == name);
         if !is_marked
@@ -64,8 +60,10 @@ impl<'a> Checker<'a, '_> {
             return Some(name);
         }
         // Only of a container is it known that it holds its arguments, which may be mere tags.
-        let mut held = arguments.iter().filter(|_| rule.is_some() && !is_indirect);
-        held.find_map(|argument| match argument {
+        let holds =
+            |rule: &&TypeRule| rule.kind != RuleKind::Object || rule.ownership == Ownership::Unique;
+        let rule = self.rule(ty).filter(holds)?;
+        (0..rule.kind.arity()).find_map(|slot| match self.argument(ty, rule, slot)? {
             TemplateArgument::Type(held) => self.incomplete(held, definitions, is_provided),
             _ => None,
         })

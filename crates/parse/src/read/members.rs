@@ -149,12 +149,10 @@ impl<'u> Reader<'u> {
                 let mut templates = std::iter::successors(Some(class), |it| it.template());
                 let primary =
                     templates.find(|it| it.kind() == CXCursor_ClassTemplate).unwrap_or(class);
-                // A template over a signature, as `std::function` is, defines only a specialisation.
-                let mut arguments = ty.template_arguments().flatten();
-                let file = match arguments.any(|it| it.canonical().kind() == CXType_FunctionProto) {
-                    true => self.file_of(primary.definition().unwrap_or(primary)),
-                    false => self.defining_file(primary),
-                };
+                // Many a template, `std::function` among them, defines only specialisations.
+                let declared =
+                    || self.file_of(primary.first_declaration()).filter(|_| primary != class);
+                let file = self.defining_file(primary).or_else(declared);
                 definitions.push((class.qualified_name(), file));
             }
         }
