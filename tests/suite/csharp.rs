@@ -25,7 +25,7 @@ fn build_library(sandbox: &Sandbox) {
 }
 
 #[test]
-fn the_checks_pass_and_a_library_from_other_headers_is_refused() {
+fn the_checks_pass_and_a_library_or_a_mirror_that_differs_is_refused() {
     let sandbox = generated();
     sandbox.dotnet_build("checks", "out").success();
     build_library(&sandbox);
@@ -45,6 +45,13 @@ fn the_checks_pass_and_a_library_from_other_headers_is_refused() {
         "only in the library:  FGate: Matches(U64): Bool const",
     ];
     assert_eq!(lines, expected);
+
+    // The mirror is of Core, and the program touches only Game.
+    sandbox.edit("checks/Mirrors.cs", "int Start, int Length", "int Length, int Start");
+    sandbox.dotnet_build("checks", "out").success();
+    let refused = sandbox.dotnet().args(["out/Checks.dll", "load"]).run();
+    let expected = "Math.FSpan cannot mirror Math::FSpan: its Start does not lie at byte 0.\n";
+    assert_eq!(refused.success().stdout, expected);
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub fn name(name: &str) -> String {
 /// Remembers the structs that it has named, since they must be declared first.
 #[derive(Default)]
 pub struct Speller<'a> {
-    named: Vec<&'a TypeDef>,
+    named: Vec<(&'a TypeDef, String)>,
 }
 
 /// Each parameter has its name after its type.
@@ -39,28 +39,35 @@ pub struct Signature {
 
 impl<'a> Speller<'a> {
     /// Sorted, and each once.
-    pub fn structs(mut self) -> Vec<String> {
-        self.named.sort_by_key(|def| &def.name);
-        self.named.dedup_by_key(|def| &def.name);
-        self.named.into_iter().map(names::of_type).collect()
+    pub fn structs(self) -> Vec<String> {
+        let mut names: Vec<_> = self.named.into_iter().map(|(_, name)| name).collect();
+        names.sort_unstable();
+        names
     }
 
-    pub fn tag(&mut self, def: &'a TypeDef) -> String {
-        self.named.push(def);
-        names::of_type(def)
+    fn tag(&mut self, def: &'a TypeDef) -> &str {
+        let known = self.named.iter().rposition(|(named, _)| std::ptr::eq(*named, def));
+        let position = known.unwrap_or_else(|| {
+            self.named.push((def, names::of_type(def)));
+            self.named.len() - 1
+        });
+        &self.named[position].1
     }
 
-    fn spell(&mut self, ty: CType<'a>) -> String {
-        match ty {
-            CType::Number(kind) => scalar(kind).to_owned(),
-            CType::NumberAddress(kind) => format!("{}*", scalar(kind)),
-            CType::Text => "mirrorc_text".to_owned(),
-            CType::Bytes(def) => self.tag(def),
-            CType::Address { target, is_const } => {
-                let target = target.map_or("void".to_owned(), |def| self.tag(def));
-                format!("{}{target}*", if is_const { "const " } else { "" })
-            }
-        }
+    /// `rest` follows the type.
+    fn spell(&mut self, ty: CType<'a>, rest: [&str; 2]) -> String {
+        let (constant, name, pointer) = match ty {
+            CType::Number(kind) => ("", scalar(kind), ""),
+            CType::NumberAddress(kind) => ("", scalar(kind), "*"),
+            CType::Text => ("", "mirrorc_text", ""),
+            CType::Bytes(def) => ("", self.tag(def), ""),
+            CType::Address { target, is_const } => (
+                if is_const { "const " } else { "" },
+                target.map_or("void", |def| self.tag(def)),
+                "*",
+            ),
+        };
+        [constant, name, pointer, rest[0], rest[1]].concat()
     }
 
     /// `argument` names the argument at an index.
@@ -71,8 +78,7 @@ impl<'a> Speller<'a> {
         argument: impl Fn(&Call, usize) -> String,
     ) -> Signature {
         let target = table.class().map(|class| class.def);
-        let mut this =
-            |is_const| format!("{} self", self.spell(CType::Address { target, is_const }));
+        let mut this = |is_const| self.spell(CType::Address { target, is_const }, [" ", "self"]);
         let (result, parameters) = match &entry.kind {
             Kind::Type | Kind::FieldShape(_) | Kind::ValueShape(_) => {
                 ("const mirrorc_shape*".to_owned(), Vec::new())
@@ -83,13 +89,13 @@ impl<'a> Speller<'a> {
             }
             Kind::Call(call) => {
                 let receiver = Some(call.receiver).filter(|it| *it != Receiver::None);
-                let mut all = Vec::from_iter(receiver.map(|it| this(it == Receiver::Const)));
+                let mut all = Vec::with_capacity(call.arguments.len() + 3);
+                all.extend(receiver.map(|it| this(it == Receiver::Const)));
                 all.extend(call.takes_script.then(|| "const mirrorc_script* script".to_owned()));
                 for (index, it) in call.arguments.iter().enumerate() {
-                    let ty = self.spell(it.crossing.as_argument());
-                    all.push(format!("{ty} {}", argument(call, index)));
+                    all.push(self.spell(it.crossing.as_argument(), [" ", &argument(call, index)]));
                 }
-                all.extend(call.result.map(|it| format!("{}* result", self.spell(it.c_type()))));
+                all.extend(call.result.map(|it| self.spell(it.c_type(), ["* ", "result"])));
                 ("mirrorc_status".to_owned(), all)
             }
         };

@@ -254,6 +254,9 @@ fn set(out: &mut Writer, plan: &Plan, call: &Call, field: &Field, object: &str) 
         (None, Storage::Unaligned, _) => {
             put!(out, "{CAPI}give_bytes(self, {value}, {});", offset(property));
         }
+        (None, Storage::Field, Wire::Number(_)) => {
+            put!(out, "{CAPI}assign_number({}, argument_0);", member(field, object));
+        }
         (None, _, Wire::Number(_)) => {
             let value = argument(plan, 0, Crossing { passing: Passing::Value, ..crossing }, &cpp);
             put!(out, "{} = {value};", member(field, object));

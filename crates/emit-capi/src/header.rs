@@ -44,7 +44,7 @@ pub fn file(module: &Module, plan: &Plan, tables: &[Table]) -> File {
         out.gap();
         out.line(section.trim_end());
     }
-    check(&mut out, name, &own);
+    check(&mut out, module, &own);
     out.gap();
     out.line("#ifdef __cplusplus\n}\n#endif\n\n#endif");
     mirrorc_emit::file(module, format!("{name}.capi.h"), out)
@@ -165,12 +165,12 @@ fn functions(table: &Table) -> (String, Vec<String>) {
         if parameters.is_empty() {
             parameters.push("void".to_owned());
         }
-        out.list(&format!("{result} {}(", entry.symbol), &parameters, ");");
+        out.list(&[&result, " ", &entry.symbol, "("].concat(), &parameters, ");");
     }
     (out.finish(), speller.structs())
 }
 
-fn check(out: &mut Writer, module: &str, tables: &[&Table]) {
+fn check(out: &mut Writer, Module { name: module, depends, .. }: &Module, tables: &[&Table]) {
     out.gap();
     put!(out, "const mirrorc_bindings* mirrorc_bindings_{module}(void);");
     out.gap();
@@ -183,6 +183,11 @@ fn check(out: &mut Writer, module: &str, tables: &[&Table]) {
             let lines = tables.iter().flat_map(|table| table.manifest.split_inclusive('\n'));
             lines.chain([""]).for_each(|line| put!(out, "{},", c_string(line)));
         });
+        for dependency in depends {
+            put!(out, "const mirrorc_status in_{dependency} = mirrorc_load_{dependency}();");
+            put!(out, "if (in_{dependency})");
+            out.indented(|out| put!(out, "return in_{dependency};"));
+        }
         let checksum = bound::checksum(tables.iter().copied());
         put!(out, "return mirrorc_check(mirrorc_bindings_{module}(), {checksum:#018x}u, manifest,");
         put!(out, "                     sizeof manifest / sizeof *manifest);");

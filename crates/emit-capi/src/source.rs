@@ -123,7 +123,7 @@ fn member(
     entry: &Entry,
     Signature { result, parameters }: &Signature,
 ) {
-    out.list(&format!("static {result} thunk_{}(", entry.name), parameters, ") {");
+    out.list(&["static ", result, " thunk_", &entry.name, "("].concat(), parameters, ") {");
     out.indented(|out| {
         let shape = match &entry.kind {
             Kind::Type => "&mirrorc::type_of<MirrorcType>()".to_owned(),
@@ -147,9 +147,13 @@ fn forwarder(out: &mut Writer, holder: &str, entry: &Entry, signature: &Signatur
     let Signature { result, parameters } = signature;
     let arguments: Vec<_> = parameters.iter().filter_map(|it| it.rsplit(' ').next()).collect();
     out.gap();
-    out.list(&format!("extern \"C\" MIRRORC_EXPORT {result} {}(", entry.symbol), parameters, ") {");
+    out.list(
+        &["extern \"C\" MIRRORC_EXPORT ", result, " ", &entry.symbol, "("].concat(),
+        parameters,
+        ") {",
+    );
     out.indented(|out| {
-        out.list(&format!("return {holder}::thunk_{}(", entry.name), &arguments, ");")
+        out.list(&["return ", holder, "::thunk_", &entry.name, "("].concat(), &arguments, ");")
     });
     out.line("}");
 }

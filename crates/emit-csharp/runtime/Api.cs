@@ -195,4 +195,6 @@ internal static unsafe class Api
         }
         return result;
     }
+
+    public static Script* Bound(Ref function) => ((delegate* unmanaged<Ref, Script*>)Functions[32])(function);
 }

@@ -10,6 +10,8 @@ internal sealed unsafe class FunctionCodec<T> : Codec<T?> where T : Delegate
 {
     private sealed class Callback(T callback, Invoker<T> invoke) : Callee
     {
+        public T Original => callback;
+
         public override void Invoke(uint slot, byte** arguments, byte* result) => invoke(callback, arguments, result);
     }
 
@@ -19,8 +21,10 @@ internal sealed unsafe class FunctionCodec<T> : Codec<T?> where T : Delegate
     public FunctionCodec(nint shape, Func<nint, (Invoker<T>, Func<Box, T>)> directions) : base(shape) =>
         (invoke, wrap) = directions(shape);
 
+    /// <summary>The very delegate that was stored, where that is known, so that <c>-=</c> finds its handler.</summary>
     public override T? Copy(byte* address, bool readOnly = false) =>
-        Api.IsCallable(new(address, Shape)) ? wrap(Box.CopyOf(Shape, address)) : null;
+        Scripts.Behind(Api.Bound(new(address, Shape))) is Callback stored ? stored.Original
+        : Api.IsCallable(new(address, Shape)) ? wrap(Box.CopyOf(Shape, address)) : null;
 
     public override void Write(byte* address, T? value, Place? holder)
     {

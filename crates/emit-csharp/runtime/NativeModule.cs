@@ -42,7 +42,7 @@ public sealed unsafe class NativeModule
     /// <summary>As the project file has it.</summary>
     public string Name { get; }
 
-    /// <summary>Finds and checks the library now. Otherwise the first use of a binding does.</summary>
+    /// <summary>Finds and checks its library, and those of its dependencies, now. Otherwise the first use of a binding does.</summary>
     /// <exception cref="DllNotFoundException">No library has the module.</exception>
     /// <exception cref="BindingMismatchException">It was generated from other headers.</exception>
     public void Load()
@@ -79,6 +79,8 @@ public sealed unsafe class NativeModule
     {
         lock (gate)
         {
+            // Its functions take their value structs and enums, and would not notice a change in those.
+            all.FindAll(other => Array.IndexOf(dependencies, other.Name) >= 0).ForEach(static other => other.Load());
             Bindings* found = ((delegate* unmanaged<Bindings*>)EntryPoint())();
             if (found->Version != Api.Version)
             {

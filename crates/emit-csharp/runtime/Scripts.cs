@@ -79,6 +79,7 @@ internal static unsafe class Scripts
         }
     }
 
+    private static readonly delegate* unmanaged<nint, uint, byte**, byte*, Error*> invoke = &Invoke;
     private static readonly Lock gate = new();
     private static readonly Session permanent = new();
     private static readonly Dictionary<AssemblyLoadContext, Session> collectible = [];
@@ -96,9 +97,12 @@ internal static unsafe class Scripts
             callee.Session = SessionOf(owner.IsCollectible ? owner : typeof(Scripts).Assembly);
             callee.Session.Callees.Add(callee);
             callee.Handle = GCHandle.Alloc(callee);
-            return new() { Context = GCHandle.ToIntPtr(callee.Handle), Invoke = &Invoke, Release = &Release, Loaded = callee.Session.Loaded };
+            return new() { Context = GCHandle.ToIntPtr(callee.Handle), Invoke = invoke, Release = &Release, Loaded = callee.Session.Loaded };
         }
     }
+
+    /// <summary>Null if the script is another language's, or another assembly's.</summary>
+    public static Callee? Behind(Script* script) => script != null && (nint)script->Invoke == (nint)invoke ? CalleeOf(script->Context) : null;
 
     public static void Drop(Callee callee)
     {

@@ -24,14 +24,14 @@ pub fn file(context: &Context, module: &Module, tables: &[Table]) -> File {
             let checksum = bound::checksum(own.iter().copied());
             put!(out, "public static readonly NativeModule {} =", names::identifier(name));
             out.indented(|out| {
-                put!(out, "new(\"{name}\", {depends:?}, {checksum:#018x}, Parts.Manifest, Parts.ClassOf, Parts.CheckMirrors);");
+                put!(out, "new(\"{name}\", {depends:?}, {checksum:#018x}, MirrorcParts.Manifest, MirrorcParts.ClassOf, MirrorcParts.CheckMirrors);");
             });
         });
     });
     out.gap();
     out.line("namespace Mirrorc.Generated { }");
     out.gap();
-    out.line("file static class Parts");
+    out.line("file static class MirrorcParts");
     out.block("{", "}", |out| {
         out.line("public static mc::NativeClass? ClassOf(ulong id) => id switch");
         out.block("{", "};", |out| {

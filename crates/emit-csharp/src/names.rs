@@ -21,9 +21,12 @@ const KEYWORDS: &[&str] = &[
 ];
 
 pub fn identifier(name: &str) -> String {
-    match KEYWORDS.binary_search(&name) {
-        Ok(_) => format!("@{name}"),
-        Err(_) => name.replace('$', "_"),
+    if name.bytes().all(|byte| byte.is_ascii_lowercase()) && KEYWORDS.binary_search(&name).is_ok() {
+        format!("@{name}")
+    } else if name.contains('$') {
+        name.replace('$', "_")
+    } else {
+        name.to_owned()
     }
 }
 

@@ -16,7 +16,7 @@ pub fn holder(table: &Table) -> String {
 }
 
 pub fn class_of(def: &TypeDef) -> String {
-    format!("{}.the_class", abi::names::of_type(def))
+    abi::names::of_type(def) + ".the_class"
 }
 
 pub fn offset(field: &Field) -> String {

@@ -2,6 +2,7 @@ use std::fmt::{Display, Write};
 
 const INDENT: &str = "    ";
 const LINE_WIDTH: usize = 100;
+const FIRST_CAPACITY: usize = 4096;
 
 /// Writes one line, formatted as by `format!`.
 #[macro_export]
@@ -23,12 +24,19 @@ pub struct Writer {
 
 impl Writer {
     pub fn line(&mut self, line: impl Display) {
+        self.start_line();
+        let _ = writeln!(self.text, "{line}");
+    }
+
+    fn start_line(&mut self) {
+        if self.text.capacity() == 0 {
+            self.text.reserve(FIRST_CAPACITY);
+        }
         if self.wants_gap && !self.just_opened && !self.text.is_empty() {
             self.text.push('\n');
         }
         (self.wants_gap, self.just_opened) = (false, false);
         self.text.extend(std::iter::repeat_n(INDENT, self.depth));
-        let _ = writeln!(self.text, "{line}");
     }
 
     /// Asks for one empty line, which is left out at either end of a block or file.
@@ -57,7 +65,12 @@ impl Writer {
         let items = items.iter().map(AsRef::as_ref);
         let length: usize = items.clone().map(|item| item.len() + ", ".len()).sum();
         if open.len() + length + close.len() <= room + ", ".len() {
-            put!(self, "{open}{}{close}", items.collect::<Vec<_>>().join(", "));
+            self.start_line();
+            self.text.push_str(open);
+            for (index, item) in items.enumerate() {
+                self.text.extend([if index == 0 { "" } else { ", " }, item]);
+            }
+            self.text.extend([close, "\n"]);
             return;
         }
         // A lone bracket keeps the first items beside it.
@@ -66,7 +79,8 @@ impl Writer {
         if !hanging {
             self.line(open);
         }
-        let mut line = (if hanging { open } else { margin }).to_owned();
+        let mut line = String::with_capacity(LINE_WIDTH);
+        line.push_str(if hanging { open } else { margin });
         for (index, item) in items.enumerate() {
             if index > 0 && line.len() + ", ".len() + item.len() + close.len() > room {
                 put!(self, "{line},");

@@ -21,7 +21,7 @@ const mirrorc_function* mirrorc::capi::api() {
         any(mirrorc_insert),   any(mirrorc_erase),      any(mirrorc_real),
         any(mirrorc_target),   any(mirrorc_fill),       any(mirrorc_point_to),
         any(mirrorc_adopt),    any(mirrorc_parameter),  any(mirrorc_is_callable),
-        any(mirrorc_bind),     any(mirrorc_call),
+        any(mirrorc_bind),     any(mirrorc_call),       any(mirrorc_bound),
     };
     return functions;
 }

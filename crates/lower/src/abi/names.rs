@@ -53,20 +53,36 @@ const OPERATORS: [(&str, &str); 32] = [
 ];
 
 pub fn mangled<'a>(segments: impl IntoIterator<Item = &'a str>) -> String {
-    let guarded = |it: &'a str| if WORDS.contains(&it) { format!("{it}$") } else { it.to_owned() };
-    let segments: Vec<_> = segments.into_iter().map(guarded).collect();
-    // After a first segment, a leading underscore is written so that no `__` can arise.
-    let symbol = Symbol::from_segments(["mc"].into_iter().chain(segments.iter().map(|it| &**it)));
-    symbol.as_str()["mc_".len()..].to_owned()
+    extended("", segments)
+}
+
+/// `prefix`, which is empty or ends in an underscore, and then the mangled name.
+fn extended<'a>(prefix: &str, segments: impl IntoIterator<Item = &'a str>) -> String {
+    let mut name = String::with_capacity(64);
+    name.push_str(prefix);
+    for segment in segments {
+        name.push_str(if name.len() > prefix.len() { "_" } else { "" });
+        let is_word = WORDS.contains(&segment);
+        let is_plain = segment.starts_with(|c: char| c.is_ascii_alphabetic())
+            && segment.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        if is_plain && !is_word {
+            name.push_str(segment);
+        } else {
+            // After a first segment, a leading underscore is written so that no `__` can arise.
+            let guarded = format!("{segment}{}", if is_word { "$" } else { "" });
+            name.push_str(&Symbol::from_segments(["mc", &guarded]).as_str()["mc_".len()..]);
+        }
+    }
+    name
 }
 
 pub fn of_type(def: &TypeDef) -> String {
-    format!("mc_{}", mangled(def.name.segments()))
+    extended("mc_", def.name.segments())
 }
 
 /// `verb` is `get`, `set` or `shape`.
 pub fn of_property(verb: &str, property: &str) -> String {
-    format!("{verb}_{}", mangled([property]))
+    [verb, "_", &mangled([property])].concat()
 }
 
 /// Of the parameter at `index`, or else of the result.

@@ -101,7 +101,7 @@ fn of_exports<'a>(exports: &[&'a Export<'a>]) -> Vec<Entry<'a>> {
 
 impl<'a> Entries<'a> {
     fn push(&mut self, name: String, kind: Kind<'a>) {
-        let symbol = format!("{}_{name}", self.prefix);
+        let symbol = [&self.prefix, "_", &name].concat();
         // A member whose name starts with an underscore is mangled to start with a digit.
         let name = if name.starts_with(char::is_numeric) { format!("new_{name}") } else { name };
         self.list.push(Entry { name, symbol, kind });

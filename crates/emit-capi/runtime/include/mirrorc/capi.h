@@ -183,6 +183,8 @@ MIRRORC_API mirrorc_status mirrorc_bind(mirrorc_ref function, const mirrorc_scri
 /** Any result comes in a box, for `mirrorc_destroy`. */
 MIRRORC_API mirrorc_status mirrorc_call(mirrorc_ref function, void* const* arguments,
                                         void** result);
+/** The script that `mirrorc_bind` stored, if it is still loaded and the function can tell. */
+MIRRORC_API const mirrorc_script* mirrorc_bound(mirrorc_ref function);
 
 #ifdef __cplusplus
 }

@@ -22,6 +22,7 @@ public:
     ~Link();
 
     void attach(const mirrorc_script& script) { script_ = script; }
+    const mirrorc_script& script() const { return script_; }
     bool is_loaded() const { return script_.invoke && (!script_.loaded || *script_.loaded != 0); }
 
     /// Gives a default result if the script has been unloaded, or fails and nothing may be thrown.
@@ -57,6 +58,7 @@ private:
 
 struct BindableShape : detail::CallableShape {
     void (*bind)(void* function, const mirrorc_script& script) = nullptr;
+    const Link* (*bound)(void* function) = nullptr;
 };
 
 template <class Returned>
@@ -81,6 +83,8 @@ struct MIRRORC_HIDDEN ScriptCallable : Callable<Returned, Passed...> {
         capi::BindableShape shape{Callable<Returned, Passed...>::template describe<F>()};
         if constexpr (capi::can_return<R> && std::is_constructible_v<F, Forwarder>)
             shape.bind = &bind<F>;
+        if constexpr (capi::can_return<R> && detail::is_valid<TargetIn, F>)
+            shape.bound = &bound<F>;
         return shape;
     }
 
@@ -96,6 +100,16 @@ private:
             return held->template call<R, true>(0, arguments...);
         }
     };
+
+    /// A standard library may lack it without RTTI.
+    template <class F>
+    using TargetIn = decltype(std::declval<F&>().template target<Forwarder>());
+
+    template <class F>
+    static const capi::Link* bound(void* function) {
+        const Forwarder* forwarder = detail::as<F>(function).template target<Forwarder>();
+        return forwarder ? forwarder->link.get() : nullptr;
+    }
 
     template <class F>
     static void bind(void* function, const mirrorc_script& script) {

@@ -196,6 +196,11 @@ void assign([[maybe_unused]] T& member, [[maybe_unused]] const T& value) {
         refuse("the class cannot be assigned");
 }
 
+template <class T, class Number>
+void assign_number(T& member, Number value) {
+    member = static_cast<std::remove_cv_t<T>>(value);
+}
+
 template <class T>
 void assign_text(T& string, mirrorc_text source) {
     const std::string_view view(source.data, source.size);

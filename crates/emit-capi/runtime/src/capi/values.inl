@@ -281,3 +281,9 @@ mirrorc_status mirrorc_call(mirrorc_ref function, void* const* arguments, void**
         return {};
     });
 }
+
+const mirrorc_script* mirrorc_bound(mirrorc_ref function) {
+    const auto& shape = static_cast<const capi::BindableShape&>(capi::shape_of(function.shape));
+    const capi::Link* link = shape.bound ? shape.bound(function.data) : nullptr;
+    return link && link->is_loaded() ? &link->script() : nullptr;
+}
