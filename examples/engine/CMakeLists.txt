@@ -22,6 +22,7 @@ if(SAMPLE_INSPECTOR)
 endif()
 
 option(SAMPLE_CSHARP "Build the program that runs a C# behaviour; needs the .NET 10 SDK" OFF)
-if(SAMPLE_CSHARP)
+option(SAMPLE_LUAU "Build the program that runs a Luau behaviour; needs Luau" OFF)
+if(SAMPLE_CSHARP OR SAMPLE_LUAU)
     add_subdirectory(scripting)
 endif()

@@ -166,7 +166,7 @@ fn compile(mut compiler: Command, source: &Utf8Path, object: &Utf8Path) {
 }
 
 /// Has `make` write `path` unless it exists, while other threads and processes wait.
-fn once(path: &Utf8Path, make: impl FnOnce(&Utf8Path)) {
+pub(crate) fn once(path: &Utf8Path, make: impl FnOnce(&Utf8Path)) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let lock = fs::File::create(format!("{path}.lock")).unwrap();
     lock.lock().unwrap();
@@ -177,7 +177,7 @@ fn once(path: &Utf8Path, make: impl FnOnce(&Utf8Path)) {
     }
 }
 
-fn digest(parts: &[impl AsRef<str>]) -> String {
+pub(crate) fn digest(parts: &[impl AsRef<str>]) -> String {
     let parts: Vec<_> = parts.iter().map(AsRef::as_ref).collect();
     blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned()
 }

@@ -14,6 +14,7 @@
 
 mod cxx;
 mod dotnet;
+pub mod luau;
 mod model;
 mod run;
 mod sandbox;

@@ -19,6 +19,7 @@ mod front_end;
 mod includes;
 mod incremental;
 mod inspector;
+mod luau;
 mod modules;
 mod output;
 mod project;

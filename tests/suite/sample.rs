@@ -1,6 +1,6 @@
 //! The sample engine, built as `cargo xtask reflect` builds it.
 
-use mirrorc_tests::{Runnable, Sandbox};
+use mirrorc_tests::{Runnable, Sandbox, luau};
 
 #[test]
 fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
@@ -11,7 +11,9 @@ fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
     let mut configure = sandbox.command("cmake");
     configure.args(["-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
     configure.arg(format!("-Dmirrorc_DIR={}", sandbox.path("../sdk")));
-    configure.arg("-DSAMPLE_CSHARP=ON");
+    configure.args(["-DSAMPLE_CSHARP=ON", "-DSAMPLE_LUAU=ON"]);
+    configure.arg(format!("-DLUAU_INCLUDE_DIRS={}", luau::include_dirs().join(";")));
+    configure.arg(format!("-DLUAU_LIBRARIES={}", luau::objects(&[], false).join(";")));
     configure.arg("-DMIRRORC_ARGS=--deny-warnings;--strict-parse").run().success();
     sandbox.command("cmake").args(["--build", "build", "--target", "sample"]).run().success();
 
@@ -36,7 +38,15 @@ fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
     }
     assert!(!printed.contains("FItem"), "only components are listed:\n{printed}");
 
+    luau_runs_the_same_behaviour(&sandbox);
     csharp_is_hosted_collected_and_loaded_again(&sandbox);
+}
+
+/// Part of the test above too.
+fn luau_runs_the_same_behaviour(sandbox: &Sandbox) {
+    sandbox.command("cmake").args(["--build", "build", "--target", "sample_luau"]).run().success();
+    let run = sandbox.command(sandbox.path("build/scripting/luau/sample_luau")).run();
+    assert_eq!(run.success().stdout, include_str!("../fixtures/scripting/expected.txt"));
 }
 
 /// Part of the test above, since the engine is slow to build.

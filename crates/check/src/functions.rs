@@ -106,7 +106,10 @@ impl<'a> Checker<'a, '_> {
         let result = Some(&method.result).filter(|result| !self.is_void(result));
         let mut value = |ty, span: &Span, role: String| {
             let (value, problem) = self.value(ty);
-            if let Some(problem) = problem {
+            let is_raw = marker == MarkerKind::Function
+                && method.parameters.len() == 1
+                && value.is_luau_state();
+            if let Some(problem) = problem.filter(|_| !is_raw) {
                 let message =
                     format!("only C++ can call `{name}`, because of {role}: {}", problem.message);
                 self.report(Code::NotBindable, elsewhere.unwrap_or(span), message, problem.help);

@@ -10,7 +10,10 @@ use std::fs;
 static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk");
 
 pub fn runtime() -> impl Iterator<Item = &'static SupportFile> {
-    mirrorc_emit_cpp::RUNTIME.iter().chain(mirrorc_emit_capi::RUNTIME)
+    mirrorc_emit_cpp::RUNTIME
+        .iter()
+        .chain(mirrorc_emit_capi::RUNTIME)
+        .chain(mirrorc_emit_luau::RUNTIME)
 }
 
 /// Leaves alone each file that is as it should be, since a new time would rebuild its users.

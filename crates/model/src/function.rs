@@ -33,6 +33,20 @@ pub struct Virtual {
     pub is_inherited: bool,
 }
 
+impl Function {
+    /// It is an `int F(lua_State*)`, which works Luau's stack itself.
+    pub fn is_raw_luau(&self) -> bool {
+        let returns_count = self.result.as_ref().is_some_and(|it| it.cpp.as_str() == "int");
+        returns_count && matches!(&self.parameters[..], [only] if only.value.is_luau_state())
+    }
+}
+
+impl Value {
+    pub fn is_luau_state(&self) -> bool {
+        self.cpp.as_str().strip_suffix('*').is_some_and(|it| it.trim().ends_with("lua_State"))
+    }
+}
+
 /// The object that a function is called on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

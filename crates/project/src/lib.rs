@@ -49,6 +49,8 @@ pub enum Backend {
     Capi,
     /// It needs the C ABI.
     Csharp,
+    /// It needs the C++.
+    Luau,
 }
 
 /// An index into [`Project::modules`].

@@ -21,6 +21,10 @@ pub struct Settings {
     pub levels: Levels,
     /// The REFLECT specifier that marks a stand-in which only the parser sees.
     pub stub_specifier: Option<String>,
+    /// The modules that get a Luau entry point, or all if it is empty.
+    pub luau_modules: Vec<String>,
+    /// Hand-written Luau definitions.
+    pub luau_definitions: Vec<String>,
     presets: BTreeSet<&'static str>,
 }
 

@@ -30,6 +30,14 @@ pub struct Toml {
     pub specifiers: Vec<Spanned<Row>>,
     pub warnings: BTreeMap<Spanned<String>, Level>,
     pub stub_specifier: Option<String>,
+    luau: Luau,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct Luau {
+    modules: Vec<Spanned<String>>,
+    definitions: Vec<Spanned<String>>,
 }
 
 #[derive(Default)]
@@ -52,6 +60,12 @@ impl Reader {
                 self.add(&ProjectFile::read(&path, Some(file.locate(name)))?)?;
             }
         }
+        for name in &toml.luau.definitions {
+            let path = self.links.follow(file.folder(), name.get_ref());
+            let definitions = ProjectFile::read(&path, Some(file.locate(name)))?;
+            self.files.push((path, definitions.digest));
+            self.settings.luau_definitions.push(definitions.text);
+        }
         self.problems.extend(self.settings.add(&toml, file));
         Ok(toml)
     }
@@ -66,6 +80,13 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         ModuleDraft { place, shards, searched: module.path.is_some(), ..module }
     });
     let modules: Vec<_> = modules.collect();
+    for name in &toml.luau.modules {
+        if modules.iter().all(|module| module.name.as_ref() != Some(name)) {
+            let problem = file.invalid(name.span(), format!("there is no module `{name}`"));
+            reader.problems.push(problem.help("name a `[[module]]` of this file"));
+        }
+        reader.settings.luau_modules.push(name.get_ref().clone());
+    }
     let blanked = modules.iter().filter_map(|module| module.export_macro.as_ref());
     Ok(Draft {
         root: reader.links.follow(file.folder(), toml.root.as_deref().unwrap_or(".")),

@@ -756,6 +756,43 @@ pub static ROWS: &[Row] = &[
         required: false,
     },
     Row {
+        marker: Some(MarkerKind::Function),
+        name: Borrowed("ScriptNullable"),
+        form: Form::Value,
+        consumer: Consumer::Script,
+        doc: Borrowed(
+            "Luau may pass nil for these pointer or function parameters, separated by commas.",
+        ),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::Function),
+        name: Borrowed("ScriptVariadic"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed(
+            "Its last parameter, a vector, collects the remaining arguments of a call from Luau.",
+        ),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::Function),
+        name: Borrowed("ScriptFactory"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed("This static function is its class's `new` in Luau."),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("Class"),
         form: Form::Value,
@@ -784,6 +821,32 @@ pub static ROWS: &[Row] = &[
         consumer: Consumer::Script,
         doc: Borrowed(
             "A call from C# skips the GC transition. Only for short calls that never block or call back.",
+        ),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::ScriptExport),
+        name: Borrowed("ScriptNullable"),
+        form: Form::Value,
+        consumer: Consumer::Script,
+        doc: Borrowed(
+            "Luau may pass nil for these pointer or function parameters, separated by commas.",
+        ),
+        applies_to: Borrowed(&[]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::ScriptExport),
+        name: Borrowed("ScriptVariadic"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed(
+            "Its last parameter, a vector, collects the remaining arguments of a call from Luau.",
         ),
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
@@ -974,6 +1037,12 @@ pub mod function {
     pub const NO_C_SHARP: Key = Key("NoCSharp");
     /// Left out of Luau.
     pub const NO_LUA: Key = Key("NoLua");
+    /// Luau may pass nil for these pointer or function parameters, separated by commas.
+    pub const SCRIPT_NULLABLE: Key = Key("ScriptNullable");
+    /// Its last parameter, a vector, collects the remaining arguments of a call from Luau.
+    pub const SCRIPT_VARIADIC: Key = Key("ScriptVariadic");
+    /// This static function is its class's `new` in Luau.
+    pub const SCRIPT_FACTORY: Key = Key("ScriptFactory");
 }
 
 /// The specifiers of `SCRIPT_EXPORT(...)`.
@@ -985,4 +1054,8 @@ pub mod script_export {
     pub const TOOL_TIP: Key = Key("ToolTip");
     /// A call from C# skips the GC transition. Only for short calls that never block or call back.
     pub const SUPPRESS_GC_TRANSITION: Key = Key("SuppressGCTransition");
+    /// Luau may pass nil for these pointer or function parameters, separated by commas.
+    pub const SCRIPT_NULLABLE: Key = Key("ScriptNullable");
+    /// Its last parameter, a vector, collects the remaining arguments of a call from Luau.
+    pub const SCRIPT_VARIADIC: Key = Key("ScriptVariadic");
 }

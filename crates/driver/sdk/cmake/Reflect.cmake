@@ -1,5 +1,5 @@
 # mirrorc_reflect(<target> [SHARDS <count>] [EXPORT_MACRO <name>] [CONFIG <file>]
-#                 [EXCLUDE <path>...] [CSHARP])
+#                 [EXCLUDE <path>...] [CSHARP] [LUAU])
 #
 # A call only enlists its target. All targets are reflected by one run of mirrorc, which is set up
 # when the whole project has been read.
@@ -7,7 +7,7 @@
 include("${CMAKE_CURRENT_LIST_DIR}/Generate.cmake")
 
 function(mirrorc_reflect target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "CSHARP" "SHARDS;EXPORT_MACRO;CONFIG" "EXCLUDE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "CSHARP;LUAU" "SHARDS;EXPORT_MACRO;CONFIG" "EXCLUDE")
     set(call "mirrorc_reflect(${target})")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -58,6 +58,15 @@ function(mirrorc_reflect target)
         _mirrorc_add_backend(csharp src/capi.cpp)
         set_property(TARGET ${target}
                      PROPERTY MIRRORC_CSHARP_PROPS "${out}/CSharpBindings/Mirrorc.props")
+    endif()
+    if(arg_LUAU)
+        # Only the target knows where Luau is, so the binder cannot be part of the runtime.
+        get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
+        target_sources(${target} PRIVATE "${sdk}/luau/binder.cpp")
+        set_source_files_properties("${sdk}/luau/binder.cpp" TARGET_DIRECTORY ${target}
+                                    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}/Luau/${module}>")
+        set_property(GLOBAL APPEND PROPERTY MIRRORC_LUAU_MODULES ${module})
     endif()
 endfunction()
 

@@ -14,7 +14,7 @@ use tracing::info_span;
 pub fn all(project: &Project, model: &Checked) -> (Vec<Planned>, Vec<Diagnostic>) {
     let csharp = project.emit.contains(&Backend::Csharp);
     let capi = csharp || project.emit.contains(&Backend::Capi);
-    let (mut cpp, mut additions, mut planned, mut warnings) = Default::default();
+    let (mut cpp, mut additions, mut planned, mut warnings): (_, _, _, Vec<_>) = Default::default();
     if capi {
         // C# calls the C functions, so the two have one plan.
         let plan = info_span!("lower").in_scope(|| lower(model, mirrorc_emit_csharp::LANGUAGE));
@@ -28,7 +28,8 @@ pub fn all(project: &Project, model: &Checked) -> (Vec<Planned>, Vec<Diagnostic>
         planned = place(project, files, |module| &module.csharp_dir);
         warnings = plan.skipped.iter().chain(&skipped).filter_map(Skip::diagnostic).collect();
     }
-    if capi || project.emit.contains(&Backend::Cpp) {
+    let luau = project.emit.contains(&Backend::Luau);
+    if capi || luau || project.emit.contains(&Backend::Cpp) {
         cpp.extend(mirrorc_emit_cpp::emit(model, &additions));
         planned.extend(place(project, cpp, |module| &module.generated_dir));
     }
@@ -37,6 +38,14 @@ pub fn all(project: &Project, model: &Checked) -> (Vec<Planned>, Vec<Diagnostic>
             (project.out.join("CSharpBindings"), mirrorc_emit_csharp::support());
         planned
             .extend(support.into_iter().map(|(path, text)| Planned::new(folder.join(path), text)));
+    }
+    if luau {
+        let (settings, folder) = (&project.settings, project.out.join("Luau"));
+        let (files, skipped) = info_span!("luau").in_scope(|| {
+            mirrorc_emit_luau::emit(model, &settings.luau_modules, &settings.luau_definitions)
+        });
+        planned.extend(files.into_iter().map(|(path, text)| Planned::new(folder.join(path), text)));
+        warnings.extend(skipped.iter().filter_map(Skip::diagnostic));
     }
     (planned, warnings)
 }

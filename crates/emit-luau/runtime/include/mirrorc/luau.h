@@ -1,0 +1,57 @@
+// What a host needs beside `mirrorc_open_luau_<Module>`. Like Luau's own API, these raise Luau
+// errors, and suit only the thread that runs the VM.
+#pragma once
+
+#include <mirrorc/type.h>
+
+#include <lua.h>
+#include <lualib.h>
+#include <stdexcept>
+
+namespace mirrorc::luau {
+
+/// A script failed while C++ was calling it. If C++ was itself called by a script and lets this
+/// pass, it becomes a Luau error again.
+struct ScriptError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+struct Options {
+    /// The userdata tags that may be taken, one for each type as it is first used. A tag that has
+    /// a metatable or a destructor is left alone. Types that get none work alike, but more slowly.
+    int first_tag = LUA_UTAG_LIMIT / 2;
+    int last_tag = LUA_UTAG_LIMIT - 1;
+    /// Null stands for every type.
+    bool (*wants_tag)(const Type& type) = nullptr;
+};
+
+/// Holds for the types of this VM that have not been used yet.
+void configure(lua_State* L, const Options& options);
+
+/// Lends an object to scripts, or pushes nil for an empty `Ref`. A constant stays constant.
+void push(lua_State* L, Ref object);
+/// Pushes a copy of any value, which Luau owns. An rvalue is moved from.
+void push_copy(lua_State* L, Ref value);
+/// Makes every later use of a lent object, or of a part of it, an error.
+void invalidate(lua_State* L, Ref object);
+
+/// The object at `index`, or nothing if there is none or it is gone.
+Ref to_ref(lua_State* L, int index);
+
+/// Null unless there is a `T` at `index`. A constant needs a `const T`.
+template <class T>
+T* to(lua_State* L, int index) {
+    return to_ref(L, index).as<T>();
+}
+
+// Hand-written members. Add them before the type's module is opened, which freezes it.
+
+/// `object:name(...)`, for derived types too. The object is argument 1.
+void add_method(lua_State* L, const Type& type, const char* name, lua_CFunction method);
+/// `Type.name(...)`
+void add_function(lua_State* L, const Type& type, const char* name, lua_CFunction function);
+/// Both get the object and the name, and `set` the value after them. It may be null.
+void add_property(lua_State* L, const Type& type, const char* name, lua_CFunction get,
+                  lua_CFunction set = nullptr);
+
+} // namespace mirrorc::luau

@@ -1,0 +1,88 @@
+// How a shard tells the binder what scripts see. An empty shard includes nothing else.
+#pragma once
+
+#include <mirrorc/body.h>
+#include <mirrorc/views.h>
+
+#include <cstdint>
+
+struct lua_State;
+
+namespace mirrorc {
+struct Signature;
+}
+
+namespace mirrorc::luau {
+
+class Link;
+
+/// Shortcuts to a number or a `bool` that lies at a fixed offset in its class.
+struct Shortcut {
+    /// For Luau's direct field access.
+    void (*get)(void* box, void* result);
+    void (*push)(lua_State* L, void* object);
+    /// Stores argument 3, or declines.
+    bool (*store)(lua_State* L, void* object);
+};
+
+struct Field {
+    enum Access : std::uint8_t { ReadOnly, Assignable, Mutable };
+
+    const char* name;
+    /// In `Type::properties`.
+    std::uint32_t index;
+    Access access;
+    const Shortcut* shortcut = nullptr;
+    /// A second name for one that is a keyword.
+    const char* alias = nullptr;
+};
+
+struct Method {
+    enum Kind : std::uint8_t { Member, Static, Constructor, Operator, Raw, RawStatic };
+
+    const char* name;
+    Kind kind;
+    /// In `Type::functions` or `Type::constructors`.
+    std::uint32_t index;
+    /// A letter for each parameter: `i`n, `n`ullable, `o`ut, `b`oth ways or `v`ariadic.
+    const char* roles = "";
+    /// The whole call. Unless the method is raw, it raises nothing and may give `declined`.
+    int (*shortcut)(lua_State* L, void* object) = nullptr;
+    const char* alias = nullptr;
+    /// Of a free function, which no `Type` describes.
+    const Signature* signature = nullptr;
+};
+
+inline constexpr int declined = -1;
+
+/// Makes a `std::function`, or the like, run a script's function.
+struct Maker {
+    std::uint64_t cpp_id;
+    void (*assign)(void* function, const Link& link);
+};
+
+/// Makes and deletes the objects that forward virtual calls to a script's table.
+struct Subclass {
+    void* (*create)(const Link& link);
+    void (*destroy)(void* object);
+};
+
+/// A class, an enum, or free functions.
+struct Binding {
+    /// Such as `Game.FHealth`.
+    const char* path;
+    const Type* (*type)() = nullptr;
+    Span<Field> fields = {};
+    Span<Method> methods = {};
+    Span<Maker> makers = {};
+    /// Scripts hold it as a table.
+    bool is_value = false;
+    Subclass subclass = {};
+};
+
+using Shard = Span<const Binding*> (*)();
+
+/// Adds what the VM lacks of these bindings, or raises an error and adds nothing.
+void open(lua_State* L, Span<Shard> shards);
+
+} // namespace mirrorc::luau

@@ -1,0 +1,110 @@
+// What generated sources build their bindings from.
+#pragma once
+
+#include <mirrorc/luau.h>
+#include <mirrorc/luau/shortcuts.h>
+#include <mirrorc/tables.h>
+
+#include <memory>
+
+MIRRORC_QUIET_BEGIN
+
+namespace mirrorc::luau {
+
+namespace binder {
+struct Anchor;
+}
+
+/// Lets a reference follow any spelling of a type.
+template <class T>
+using Same = T;
+
+/// Keeps a script's function or table alive for C++. It may outlive its VM.
+class Link {
+public:
+    Link() = default;
+    explicit Link(std::shared_ptr<const binder::Anchor> anchor) : anchor_(std::move(anchor)) {}
+
+    /// Whether the table has this function.
+    bool has(const char* name) const;
+
+    /// Calls the function of this name in the table, or with no name the function itself.
+    template <class R, class... A>
+    R call(const char* name, const Signature& signature, A&... arguments) const {
+        const void* const addresses[] = {detail::address_of(arguments)..., nullptr};
+        if constexpr (std::is_void_v<R>) {
+            run(name, signature, addresses, nullptr);
+        } else {
+            Value result;
+            run(name, signature, addresses, &result);
+            return std::move(*static_cast<std::remove_cv_t<R>*>(result.ref().data()));
+        }
+    }
+
+    /// Of the function that it stands in for, if it is one.
+    const Signature& signature() const;
+
+private:
+    void run(const char* name, const Signature& signature, const void* const* arguments,
+             Value* result) const;
+
+    std::shared_ptr<const binder::Anchor> anchor_;
+};
+
+template <class F, class Returned, class... Passed>
+void assign_script(void* function, const Link& link) {
+    *static_cast<F*>(function) = F([link](typename Passed::Spelled... arguments) -> Returned {
+        // The script may replace the very function that is running.
+        const Link kept = link;
+        return kept.call<Returned>(nullptr, kept.signature(), arguments...);
+    });
+}
+
+template <class F, class Returned, class... Passed>
+constexpr Maker maker = {cpp_id<F>, &assign_script<std::remove_cv_t<F>, Returned, Passed...>};
+
+template <class Script, class Base>
+constexpr Subclass subclass() {
+    if constexpr (std::is_default_constructible_v<Script>) {
+        return {[](const Link& link) -> void* {
+                    Script* script = new Script();
+                    script->mirrorc_link = link;
+                    return static_cast<Base*>(script);
+                },
+                [](void* object) { delete static_cast<Script*>(static_cast<Base*>(object)); }};
+    }
+    return {};
+}
+
+/// Describes a free function, which `Callee::call` reaches with any count of arguments it allows.
+template <class Callee, std::uint32_t Required, class Returned, class... Passed>
+struct MIRRORC_HIDDEN Free {
+    template <std::size_t Position>
+    using At = std::tuple_element_t<Position, std::tuple<Passed...>>;
+
+    template <std::size_t... Index>
+    static void call([[maybe_unused]] void* const* arguments, [[maybe_unused]] std::size_t count,
+                     void* result, std::index_sequence<Index...>) {
+        if constexpr (sizeof...(Index) < sizeof...(Passed)) {
+            if (count > sizeof...(Index))
+                return call(arguments, count, result,
+                            std::make_index_sequence<sizeof...(Index) + 1>{});
+        }
+        Returned::store(result, [&]() -> decltype(auto) {
+            return Callee::call(At<Index>::from(arguments[Index])...);
+        });
+    }
+
+    static void thunk(void*, void* const* arguments, std::size_t count, void* result) {
+        call(arguments, count, result, std::make_index_sequence<Required>{});
+    }
+
+    // The last element keeps the array from being empty.
+    static constexpr Parameter parameters[] = {Passed::parameter({})..., {}};
+    static constexpr Signature signature = {
+        &thunk, {parameters, sizeof...(Passed)}, Required, Returned::shape(), Returned::declared};
+};
+
+} // namespace mirrorc::luau
+
+MIRRORC_QUIET_END

@@ -1,0 +1,289 @@
+// Userdata: who owns a value, and how it is found again.
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// An object shares its address with its first base and member, and each may be lent as a
+/// constant too. The tag of a light userdata tells their entries in `State::interned` apart.
+constexpr int boxes_per_address = 8;
+constexpr int deepest_view = 200;
+
+void destroy_value(Box& box) {
+    if (std::exchange(box.reach, Reach::Gone) == Reach::Owned && box.cls->needs_destructor) {
+        box.cls->shape->manage_(detail::Operation::Destroy, box.address, nullptr);
+        release(*box.cls->vm);
+    }
+}
+
+void collect(lua_State*, void* box) {
+    destroy_value(*static_cast<Box*>(box));
+}
+
+void choose_tag(lua_State* L, Class& cls) {
+    const Options& options = cls.vm->options;
+    cls.tag = 0;
+    if (options.wants_tag && !options.wants_tag(cls.type()))
+        return;
+    const int first = (std::max)(options.first_tag, 1);
+    for (int tag = (std::min)(options.last_tag, LUA_UTAG_LIMIT - 1); tag >= first; --tag) {
+        lua_getuserdatametatable(L, tag);
+        const bool taken = !lua_isnil(L, -1) || lua_getuserdatadtor(L, tag);
+        lua_pop(L, 1);
+        if (taken)
+            continue;
+        lua_getref(L, cls.metatable);
+        lua_setuserdatametatable(L, tag);
+        lua_setuserdatadtor(L, tag, cls.needs_destructor ? collect : nullptr);
+        cls.vm->tags[tag] = &cls;
+        cls.tag = tag;
+        return register_shortcuts(L, cls);
+    }
+}
+
+void* push_untagged(lua_State* L, Class& cls, std::size_t size, bool owns) {
+    void* const data = owns && cls.needs_destructor ? lua_newuserdatadtor(L, size, collect)
+                                                    : lua_newuserdata(L, size);
+    lua_getref(L, cls.metatable);
+    lua_setmetatable(L, -2);
+    return data;
+}
+
+MIRRORC_INLINE void* push_root(lua_State* L, Class& cls, std::size_t size, bool constant,
+                               bool owns) {
+    if (cls.tag < 0)
+        choose_tag(L, cls);
+    if (MIRRORC_LIKELY(cls.tag != 0 && !constant))
+        return lua_newuserdatataggedwithmetatable(L, size, cls.tag);
+    return push_untagged(L, cls, size, owns);
+}
+
+/// The shortcuts cannot raise an error, so the userdata on top must lose its tag.
+void retire(const Call& call, Box& box) {
+    destroy_value(box);
+    if (lua_userdatatag(call.L, -1) == box.cls->tag)
+        lua_setuserdatatag(call.L, -1, 0);
+}
+
+/// Pushes the box that stands for this object. If there is none, gives a slot for one.
+int push_interned(const Call& call, void* address, const Class& cls, bool constant) {
+    lua_getref(call.L, call.vm.interned);
+    int free = -1;
+    for (int slot = 0; slot < boxes_per_address; ++slot) {
+        lua_rawgetptagged(call.L, -1, address, slot);
+        const auto* box = static_cast<Box*>(lua_touserdata(call.L, -1));
+        if (!box || box->reach == Reach::Gone) {
+            free = free < 0 ? slot : free;
+        } else if (box->cls == &cls && box->constant == constant) {
+            lua_remove(call.L, -2);
+            return -1;
+        }
+        lua_pop(call.L, 1);
+    }
+    lua_pop(call.L, 1);
+    if (free < 0)
+        fail(call, "too many objects are lent at one address");
+    return free;
+}
+
+void intern(const Call& call, int index, void* address, int slot) {
+    lua_getref(call.L, call.vm.interned);
+    lua_pushvalue(call.L, index);
+    lua_rawsetptagged(call.L, -2, address, slot);
+    lua_pop(call.L, 1);
+}
+
+const void* address_in(const Call& call, const View& view, Ref parent) {
+    Result<Ref> found = Error::Empty;
+    if (view.reach == Reach::Offset)
+        return static_cast<char*>(parent.data()) + view.step;
+    if (view.reach == Reach::Fixed)
+        return view.address;
+    const Ref key = view.key ? locate(call, *view.key) : Ref();
+    guarded(call, [&] {
+        found = view.reach == Reach::Index ? parent.at(view.step)
+                : view.reach == Reach::Key ? parent.find(key)
+                                           : parent.target();
+    });
+    if (found && view.reach == Reach::Target && view.cls->binding)
+        return found->cast(view.cls->type()).data();
+    return found ? found->data() : nullptr;
+}
+
+} // namespace
+
+Box* box_at(const Call& call, int index) {
+    const int tag = lua_userdatatag(call.L, index);
+    if (tag < 0)
+        return nullptr;
+    if (tag >= LUA_UTAG_LIMIT || !call.vm.tags[tag]) {
+        if (!lua_getmetatable(call.L, index))
+            return nullptr;
+        lua_rawgeti(call.L, -1, 1);
+        const bool ours = lua_tolightuserdata(call.L, -1) == &call.vm;
+        lua_pop(call.L, 2);
+        if (!ours)
+            return nullptr;
+    }
+    return static_cast<Box*>(lua_touserdata(call.L, index));
+}
+
+Ref locate(const Call& call, const Box& box) {
+    const void* address = box.reach == Reach::Gone ? nullptr : box.address;
+    if (box.reach > Reach::Borrowed) {
+        const auto& view = static_cast<const View&>(box);
+        const Ref parent = locate(call, *view.parent);
+        address = parent ? address_in(call, view, parent) : nullptr;
+    }
+    if (!address)
+        return refuse(call, "this ", box.cls->name, " no longer exists");
+    const Shape& shape = *box.cls->shape;
+    return box.constant ? Ref(address, shape) : Ref(const_cast<void*>(address), shape);
+}
+
+Box& push_storage(const Call& call, Class& cls, bool constant) {
+    const std::size_t alignment = cls.shape->alignment_;
+    const std::size_t slack = alignment > alignof(Box) ? alignment - 1 : 0;
+    void* const data =
+        push_root(call.L, cls, sizeof(Box) + slack + cls.shape->size_, constant, true);
+    char* const after = static_cast<char*>(data) + sizeof(Box);
+    const std::size_t padding = (0 - reinterpret_cast<std::uintptr_t>(after)) & slack;
+    return *::new (data) Box{after + padding, &cls, Reach::Gone, constant};
+}
+
+void adopt(Box& box) {
+    box.reach = Reach::Owned;
+    if (box.cls->needs_destructor)
+        ++box.cls->vm->users;
+}
+
+void push_owned(const Call& call, Ref value, bool constant) {
+    Box& box = push_storage(call, class_of(call, value.shape()), constant);
+    const Shape& shape = *box.cls->shape;
+    must(call, [&] {
+        return value.allows(Passing::Move) ? shape.move_construct(box.address, value.data())
+                                           : shape.copy_construct(box.address, value.data());
+    });
+    adopt(box);
+}
+
+void push_view(const Call& call, Class& cls, Ref value, const Place& place) {
+    auto* parent = static_cast<Box*>(lua_touserdata(call.L, place.parent));
+    // Walking a list through references must not make each step dearer than the last.
+    while (place.reach == Reach::Fixed && parent->reach == Reach::Fixed)
+        parent = static_cast<View*>(parent)->parent;
+    if (parent->depth >= deepest_view)
+        fail(call, "objects are nested more than ", deepest_view, " deep");
+    auto* const key = static_cast<Box*>(place.key ? lua_touserdata(call.L, place.key) : nullptr);
+    const auto depth = static_cast<std::uint8_t>(parent->depth + 1);
+    ::new (push_untagged(call.L, cls, sizeof(View), false)) View{
+        {value.data(), &cls, place.reach, value.is_const(), false, depth}, parent, place.step, key};
+    if (key)
+        keep_alive(call, place.key, place.parent);
+    keep_alive(call, lua_gettop(call.L), key ? place.key : place.parent);
+}
+
+void keep_alive(const Call& call, int child, int parent) {
+    lua_getref(call.L, call.vm.parents);
+    lua_pushvalue(call.L, child);
+    lua_pushvalue(call.L, parent);
+    lua_rawset(call.L, -3);
+    lua_pop(call.L, 1);
+}
+
+Ref visible_part(State& vm, Ref object) {
+    const Type* const declared = object.type();
+    const Ref real = object.real();
+    const Type* type = real.type();
+    while (type && !find_record(vm, *type)) {
+        const auto leads_there = [&](const Base& it) {
+            return it.type() && it.type()->is_a(*declared);
+        };
+        const Base* const base = std::find_if(type->bases.begin(), type->bases.end(), leads_there);
+        type = base == type->bases.end() ? nullptr : base->type();
+    }
+    return type ? real.cast(*type) : Ref();
+}
+
+void push_borrowed(const Call& call, Ref object) {
+    Class& cls = class_of(call, object.shape());
+    const int slot = push_interned(call, object.data(), cls, object.is_const());
+    if (slot < 0)
+        return;
+    ::new (push_root(call.L, cls, sizeof(Box), object.is_const(), false))
+        Box{object.data(), &cls, Reach::Borrowed, object.is_const()};
+    intern(call, lua_gettop(call.L), object.data(), slot);
+}
+
+bool pin(const Call& call, int index) {
+    auto* const box = static_cast<Box*>(lua_touserdata(call.L, index));
+    Box* root = box;
+    while (root->reach == Reach::Offset || root->reach == Reach::Fixed)
+        root = static_cast<View*>(root)->parent;
+    if (root->reach == Reach::Borrowed)
+        return true;
+    if (root->reach != Reach::Owned) {
+        refuse(call, "a stored pointer cannot follow what a container or a handle holds");
+        return false;
+    }
+    root->pinned = true;
+    lua_getref(call.L, call.vm.kept);
+    lua_pushvalue(call.L, index);
+    lua_rawsetp(call.L, -2, root);
+    lua_pop(call.L, 1);
+    if (box != root)
+        return true;
+    if (const int slot = push_interned(call, box->address, *box->cls, box->constant); slot >= 0)
+        intern(call, index, box->address, slot);
+    else
+        lua_pop(call.L, 1);
+    return true;
+}
+
+void forget(const Call& call, void* address, const Type& type) {
+    lua_getref(call.L, call.vm.interned);
+    for (int slot = 0; slot < boxes_per_address; ++slot) {
+        lua_rawgetptagged(call.L, -1, address, slot);
+        auto* const box = static_cast<Box*>(lua_touserdata(call.L, -1));
+        if (box && box->reach == Reach::Borrowed && box->cls->type().is_a(type))
+            retire(call, *box);
+        lua_pop(call.L, 1);
+    }
+    lua_pop(call.L, 1);
+    for (const Base& base : type.bases) {
+        if (base.type())
+            forget(call, base.upcast(address), *base.type());
+    }
+    for (const Property& property : type.properties) {
+        if (property.shape->kind() == Kind::Struct)
+            forget(call, static_cast<char*>(address) + property.offset, *property.shape->type());
+    }
+}
+
+int dispose(lua_State* L) {
+    const Call call(L, state_of(L), "Dispose");
+    Box* box = box_at(call, 1);
+    if (!box || !box->cls->binding)
+        fail(call, "missing object; call it with ':', not '.'");
+    const bool held = box->reach == Reach::Target;
+    box = held ? static_cast<View*>(box)->parent : box;
+    if (box->reach == Reach::Gone)
+        return 0;
+    if (box->reach != Reach::Owned)
+        fail(call, "the script does not own this object");
+    if (box->pinned)
+        fail(call, "C++ has stored a pointer to this object");
+    if (call.vm.running)
+        fail(call, "C++ is calling this script, and may be using the object");
+    if (held) {
+        destroy_value(*box);
+    } else {
+        forget(call, box->address, box->cls->type());
+        lua_settop(L, 1);
+        retire(call, *box);
+    }
+    return 0;
+}
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,146 @@
+// Gathers the members of a class from its rows, its bases' and the host's.
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// Where a base lies, unless it is virtual.
+using Offset = std::optional<std::size_t>;
+
+void name_member(Member& member, Class& cls, std::string_view key) {
+    member.vm = cls.vm;
+    member.cls = &cls;
+    member.key = key;
+    member.name = cls.name + "." + member.key;
+}
+
+/// Adds the members that one class of the lineage declares.
+struct Gatherer {
+    Class& cls;
+    const Class& source;
+    Offset offset;
+    /// Those before this came from nearer classes, and hide their namesakes.
+    std::size_t first = cls.members.size();
+
+    Member* member(const char* key) const {
+        for (std::size_t at = 0; key && at < cls.members.size(); ++at) {
+            if (cls.members[at].key == key)
+                return at >= first ? &cls.members[at] : nullptr;
+        }
+        if (!key)
+            return nullptr;
+        Member& added = cls.members.emplace_back();
+        name_member(added, cls, key);
+        added.offset = offset.value_or(0);
+        return &added;
+    }
+
+    void add(const Field& field) const {
+        for (Member* added : {member(field.name), member(field.alias)}) {
+            if (!added)
+                continue;
+            added->is_property = true;
+            added->field = &field;
+            added->property = &source.type().properties[field.index];
+            added->shortcut = offset ? field.shortcut : nullptr;
+            if (added->shortcut && field.access != Field::ReadOnly)
+                added->store = field.shortcut->store;
+        }
+    }
+
+    void add(const Method& method) const {
+        if (method.kind == Method::Operator) {
+            Member& added = cls.operators[method.name];
+            name_member(added, cls, method.name);
+            if (added.overloads.empty() || added.overloads[0].receiver == &source.type())
+                add_overload(added, method, &source.type());
+        } else if (method.kind == Method::Member || method.kind == Method::Raw) {
+            for (Member* added : {member(method.name), member(method.alias)}) {
+                if (added)
+                    add_overload(*added, method, &source.type());
+                if (added && offset && method.kind == Method::Member)
+                    added->call = method.shortcut;
+            }
+        }
+    }
+
+    void add(const Extension& extension) const {
+        if (Member* added = extension.is_static ? nullptr : member(extension.name.c_str())) {
+            added->by_hand = extension.function;
+            added->set_by_hand = extension.set;
+            added->is_property = extension.is_property;
+        }
+    }
+};
+
+void gather(Class& cls, const Type& type, Offset offset) {
+    const Class* const source = find_record(*cls.vm, type);
+    if (source && (source == &cls || !source->is_value())) {
+        const Gatherer gatherer{cls, *source, offset};
+        for (const Field& field : source->binding->fields)
+            gatherer.add(field);
+        for (const Method& method : source->binding->methods)
+            gatherer.add(method);
+        for (auto [at, end] = cls.vm->extensions.equal_range(type.cpp_id); at != end; ++at)
+            gatherer.add(at->second);
+    }
+    for (const Base& base : type.bases) {
+        Offset inner;
+        if (offset && !base.is_virtual) {
+            // The way to such a base is arithmetic, so no object need be there.
+            constexpr std::uintptr_t somewhere = 1 << 16;
+            void* const moved = base.upcast(reinterpret_cast<void*>(somewhere));
+            inner = *offset + (reinterpret_cast<std::uintptr_t>(moved) - somewhere);
+        }
+        if (base.type())
+            gather(cls, *base.type(), inner);
+    }
+}
+
+} // namespace
+
+void add_overload(Member& member, const Method& method, const Type* type) {
+    if (method.kind == Method::Raw || method.kind == Method::RawStatic) {
+        member.raw = &method;
+        member.raw_receiver = type;
+    } else if (method.signature) {
+        member.overloads.push_back({method.signature, method.roles});
+    } else {
+        const Function& function = method.kind == Method::Constructor
+                                       ? type->constructors[method.index]
+                                       : type->functions[method.index];
+        member.overloads.push_back({&function, method.roles, type, function.is(Function::Const)});
+    }
+}
+
+void build_class(lua_State* L, Class& cls) {
+    State& vm = *cls.vm;
+    gather(cls, cls.type(), 0);
+    if (!cls.is_value()) {
+        const Gatherer last{cls, cls, {}};
+        if (Member* const added = last.member("Dispose"))
+            added->by_hand = dispose;
+    }
+
+    cls.by_id.reserve(cls.members.size());
+    cls.by_name.reserve(cls.members.size());
+    lua_getref(L, vm.kept);
+    for (Member& member : cls.members) {
+        lua_pushstring(L, member.key.c_str());
+        const char* const text = lua_tostring(L, -1);
+        lua_pushboolean(L, true);
+        lua_rawset(L, -3);
+        cls.by_name.add(reinterpret_cast<std::uintptr_t>(text), &member);
+        // Once the ids run out, a name is looked up on each use.
+        const std::size_t next = vm.name_ids.size() + 1;
+        member.id =
+            vm.name_ids.emplace(text, std::uint16_t(next <= UINT16_MAX ? next : 0)).first->second;
+        if (member.id != 0)
+            cls.by_id.add(member.id, &member);
+    }
+    lua_pop(L, 1);
+    build_metatable(L, cls);
+}
+
+} // namespace mirrorc::luau::binder

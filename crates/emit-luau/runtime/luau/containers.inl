@@ -1,0 +1,194 @@
+// Views of containers, which scripts index and iterate as they do tables.
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+bool is_keyed(Ref container) {
+    return container.kind() == Kind::Set || container.kind() == Kind::Map;
+}
+
+/// The container at index 1, which then names the call.
+Ref container_of(Call& call) {
+    const Box* const box = box_at(call, 1);
+    if (!box || box->cls->shape->kind_ < Kind::Vector || box->cls->shape->kind_ > Kind::Map)
+        fail(call, "a ", name_at(call, 1), " has no members");
+    call.name = box->cls->name.c_str();
+    const Ref container = locate(call, *box);
+    if (!container)
+        call.raise();
+    return container;
+}
+
+Ref require(const Call& call, const char* role, int index, const Shape& shape, Use use) {
+    const Ref value = read_copy(call, index, shape, use);
+    if (!value)
+        fail(call, "bad ", role, " (expected ", name_of(call.vm, shape), "): ", call.vm.problem);
+    return value;
+}
+
+/// Index 2 as an offset. One before the start wraps around to far past the end.
+std::size_t position_of(const Call& call) {
+    const Ref number = require(call, "index", 2, shape_of<std::int32_t>(), Use::Argument);
+    return std::size_t(*number.as<std::int32_t>()) - 1;
+}
+
+/// Pushes what the key at `index` leads to, or nil.
+void push_entry(const Call& call, Ref container, int index) {
+    const Ref key = require(call, "key", index, *container.shape().key(), Use::Argument);
+    Ref element;
+    guarded(call, [&] { element = container.find(key).value_or({}); });
+    if (!element)
+        return lua_pushnil(call.L);
+    if (container.kind() == Kind::Set)
+        return lua_pushboolean(call.L, true);
+    if (element.kind() <= Kind::Enum)
+        return push(call, element);
+    push_owned(call, key, true);
+    push(call, element, {1, Reach::Key, 0, lua_gettop(call.L)});
+    lua_remove(call.L, -2);
+}
+
+int get_element(lua_State* L) {
+    Call call(L, upvalue<State>(L), "");
+    const Ref container = container_of(call);
+    if (is_keyed(container))
+        push_entry(call, container, 2);
+    else if (const std::size_t position = position_of(call); position < container.size())
+        push(call, *container.at(position), {1, Reach::Index, position});
+    else
+        lua_pushnil(L);
+    return call.finish(1);
+}
+
+void set_entry(const Call& call, Ref container) {
+    const Shape& shape = container.shape();
+    const bool is_set = container.kind() == Kind::Set;
+    const Ref key = require(call, "key", 2, *shape.key(), Use::Stored);
+    Ref value;
+    if (!lua_isnil(call.L, 3))
+        value =
+            require(call, "value", 3, is_set ? shape_of<bool>() : *shape.element(), Use::Stored);
+    if (!value || (is_set && !*value.as<bool>()))
+        guarded(call, [&] { static_cast<void>(container.erase(key)); });
+    else
+        must(call, [&] { return container.insert(key, is_set ? Ref() : value); });
+}
+
+int set_element(lua_State* L) {
+    Call call(L, upvalue<State>(L), "");
+    const Ref container = container_of(call);
+    if (container.is_const())
+        fail(call, "it is read-only");
+    if (is_keyed(container)) {
+        set_entry(call, container);
+        return call.finish(0);
+    }
+    const std::size_t position = position_of(call), size = container.size();
+    const bool resizes = container.kind() == Kind::Vector;
+    const bool removes = resizes && lua_isnil(L, 3);
+    if (position >= size + (resizes && !removes))
+        fail(call, "index ", lua_tonumber(L, 2), " is out of range: the length is ", size);
+    if (removes) {
+        must(call, [&] { return container.erase_at(position); });
+        return call.finish(0);
+    }
+    const Ref value = require(call, "value", 3, *container.shape().element(), Use::Stored);
+    must(call, [&] {
+        return position < size ? container.at(position)->set(value)
+                               : Result<>(container.append(value).error());
+    });
+    return call.finish(0);
+}
+
+int get_length(lua_State* L) {
+    Call call(L, upvalue<State>(L), "");
+    lua_pushnumber(L, double(container_of(call).size()));
+    return 1;
+}
+
+int next_element(lua_State* L) {
+    Call call(L, upvalue<State>(L), "");
+    const Ref container = container_of(call);
+    const auto position = std::size_t(lua_tointeger(L, 2));
+    if (is_keyed(container) || position >= container.size())
+        return 0;
+    lua_pushnumber(L, double(position + 1));
+    push(call, *container.at(position), {1, Reach::Index, position});
+    return call.finish(2);
+}
+
+/// Its other upvalues are the keys that there were when the loop began, and how many are done.
+int next_entry(lua_State* L) {
+    Call call(L, upvalue<State>(L), "");
+    const Ref container = container_of(call);
+    int done = lua_tointeger(L, lua_upvalueindex(3));
+    while (is_keyed(container) && done < lua_objlen(L, lua_upvalueindex(2))) {
+        lua_settop(L, 1);
+        lua_pushinteger(L, ++done);
+        lua_replace(L, lua_upvalueindex(3));
+        if (lua_rawgeti(L, lua_upvalueindex(2), done) == LUA_TNIL)
+            continue;
+        push_entry(call, container, 2);
+        if (!lua_isnil(L, -1))
+            return call.finish(2);
+    }
+    return call.finish(0);
+}
+
+int iterate(lua_State* L) {
+    Call call(L, upvalue<State>(L), "");
+    const Ref container = container_of(call);
+    lua_pushlightuserdata(L, &call.vm);
+    if (is_keyed(container)) {
+        const std::vector<Ref>& entries = entries_of(call, container);
+        lua_createtable(L, int(entries.size() / 2), 0);
+        for (std::size_t at = 0; at < entries.size(); at += 2) {
+            push(call, entries[at + (container.kind() == Kind::Set)], frozen_copy);
+            lua_rawseti(L, -2, int(at / 2) + 1);
+        }
+        lua_pushinteger(L, 0);
+        lua_pushcclosure(L, next_entry, "next", 3);
+    } else {
+        lua_pushcclosure(L, next_element, "next", 1);
+    }
+    lua_pushvalue(L, 1);
+    lua_pushinteger(L, 0);
+    return call.finish(3);
+}
+
+struct Entries {
+    std::vector<Ref> all;
+};
+
+} // namespace
+
+const std::vector<Ref>& entries_of(const Call& call, Ref container) {
+    const Ref held = make(call, *tables::shape<Entries, form::Opaque>);
+    std::vector<Ref>& entries = static_cast<Entries*>(held.data())->all;
+    must(call, [&] {
+        entries.reserve(container.size() * 2);
+        return container.for_each([&](Ref key, Ref element) {
+            entries.push_back(key);
+            entries.push_back(element);
+        });
+    });
+    return entries;
+}
+
+void open_containers(lua_State* L, State& vm) {
+    lua_newtable(L);
+    for (const luaL_Reg& metamethod :
+         {luaL_Reg{"__index", get_element}, luaL_Reg{"__newindex", set_element},
+          luaL_Reg{"__len", get_length}, luaL_Reg{"__iter", iterate},
+          luaL_Reg{"__tostring", to_text}}) {
+        push_closure(L, metamethod.func, metamethod.name, &vm);
+        lua_setfield(L, -2, metamethod.name);
+    }
+    lua_getref(L, vm.equals);
+    lua_setfield(L, -2, "__eq");
+    vm.container_metatable = seal(L, vm, "view");
+}
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,257 @@
+// Opens a module: checks that all of it fits into the VM, and then builds its frozen tables.
+#include "binder.h"
+
+#include <set>
+
+namespace mirrorc::luau {
+
+namespace binder {
+
+namespace {
+
+/// Where Luau's `require` finds the modules that a host has registered.
+constexpr const char* registered_modules = "_REGISTEREDMODULES";
+
+bool is_static(const Method& method) {
+    return method.kind == Method::Static || method.kind == Method::Constructor ||
+           method.kind == Method::RawStatic;
+}
+
+bool is_record(const Binding& binding) {
+    return binding.type && binding.type()->kind_ == Kind::Struct;
+}
+
+std::string_view root_of(std::string_view path) {
+    return path.substr(0, path.find('.'));
+}
+
+/// Visits the bindings that the VM lacks.
+template <class Visit>
+void each_new(State& vm, Span<Shard> shards, const Visit& visit) {
+    for (const Shard shard : shards) {
+        for (const Binding* binding : shard()) {
+            if (vm.opened.count(binding) == 0)
+                visit(*binding);
+        }
+    }
+}
+
+/// The first name that would mean two things, as the problem.
+bool find_clash(const Call& call, Span<Shard> shards) {
+    std::set<std::string> tables, functions;
+    std::string clash;
+    const auto add_tables = [&](const Binding& binding) {
+        const std::string path = std::string(binding.path) + ".";
+        for (std::size_t end = 0; (end = path.find('.', end + 1)) != path.npos;)
+            tables.insert(path.substr(0, end));
+    };
+    for (const Binding* opened : call.vm.opened)
+        add_tables(*opened);
+    for (const auto& function : call.vm.statics)
+        functions.insert(function.first);
+    each_new(call.vm, shards, [&](const Binding& binding) {
+        add_tables(binding);
+        const std::string prefix = std::string(binding.path) + ".";
+        std::set<std::string> members;
+        for (const Field& field : binding.fields)
+            members.insert(prefix + field.name);
+        for (const Method& method : binding.methods)
+            (is_static(method) ? functions : members).insert(prefix + method.name);
+        if (!is_record(binding) || find_record(call.vm, *binding.type()))
+            return;
+        const auto added = call.vm.extensions.equal_range(binding.type()->cpp_id);
+        for (auto at = added.first; at != added.second; ++at) {
+            if (!(at->second.is_static ? functions : members)
+                     .insert(prefix + at->second.name)
+                     .second)
+                clash = prefix + at->second.name;
+        }
+    });
+    for (const std::string& function : functions)
+        clash = tables.count(function) != 0 ? function : clash;
+    refuse(call, "'", clash, "' would mean two things");
+    return !clash.empty();
+}
+
+void check_global(const Call& call, std::string_view name) {
+    lua_State* const L = call.L;
+    lua_getref(L, call.vm.scopes);
+    lua_pushlstring(L, name.data(), name.size());
+    lua_rawget(L, -2);
+    lua_pushlstring(L, name.data(), name.size());
+    lua_rawget(L, LUA_GLOBALSINDEX);
+    const bool taken = !lua_isnil(L, -1) && !lua_rawequal(L, -1, -2);
+    lua_pop(L, 3);
+    if (taken)
+        fail(call, "the global '", name, "' is taken");
+    if (lua_getreadonly(L, LUA_GLOBALSINDEX))
+        fail(call, "the globals are frozen; open modules before luaL_sandbox");
+}
+
+int missing_key(lua_State* L) {
+    luaL_error(L, "'%s' is not a member of %s", luaL_tolstring(L, 2, nullptr),
+               lua_tostring(L, lua_upvalueindex(1)));
+}
+
+/// Pops a value into the frozen table beneath it.
+void define(lua_State* L, std::string_view key) {
+    lua_pushlstring(L, key.data(), key.size());
+    lua_insert(L, -2);
+    lua_setreadonly(L, -3, false);
+    lua_rawset(L, -3);
+    lua_setreadonly(L, -1, true);
+}
+
+/// Makes the table on top a global, and what `require("@name")` gives.
+void publish(lua_State* L, std::string_view name) {
+    lua_pushlstring(L, name.data(), name.size());
+    lua_pushvalue(L, -2);
+    lua_rawset(L, LUA_GLOBALSINDEX);
+    luaL_findtable(L, LUA_REGISTRYINDEX, registered_modules, 1);
+    luaL_Strbuf alias;
+    luaL_buffinit(L, &alias);
+    luaL_addchar(&alias, '@');
+    for (const char letter : name)
+        luaL_addchar(&alias, letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter);
+    luaL_pushresult(&alias);
+    lua_pushvalue(L, -3);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+void push_scope(lua_State* L, State& vm, std::string_view path) {
+    lua_rawcheckstack(L, 8);
+    lua_getref(L, vm.scopes);
+    lua_pushlstring(L, path.data(), path.size());
+    if (lua_rawget(L, -2) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_newtable(L);
+        lua_createtable(L, 0, 2);
+        lua_pushlstring(L, path.data(), path.size());
+        lua_pushcclosure(L, missing_key, "index", 1);
+        lua_setfield(L, -2, "__index");
+        lua_pushboolean(L, false);
+        lua_setfield(L, -2, "__metatable");
+        lua_setreadonly(L, -1, true);
+        lua_setmetatable(L, -2);
+        lua_setreadonly(L, -1, true);
+        lua_pushlstring(L, path.data(), path.size());
+        lua_pushvalue(L, -2);
+        lua_rawset(L, -4);
+        if (const std::size_t dot = path.rfind('.'); dot != path.npos) {
+            push_scope(L, vm, path.substr(0, dot));
+            lua_pushvalue(L, -2);
+            define(L, path.substr(dot + 1));
+            lua_pop(L, 1);
+        }
+    }
+    lua_remove(L, -2);
+}
+
+/// The function of this name in the scope on top, which is added if it is new.
+Member& function_in(lua_State* L, State& vm, const Binding& binding, const char* key,
+                    lua_CFunction entry = call_closure) {
+    Member& member = vm.statics[std::string(binding.path) + "." + key];
+    if (!member.vm) {
+        member.vm = &vm;
+        member.cls = is_record(binding) ? find_record(vm, *binding.type()) : nullptr;
+        member.name = std::string(binding.path) + "." + key;
+        member.is_static = true;
+        push_closure(L, entry, member.name.c_str(), &member);
+        define(L, key);
+    }
+    return member;
+}
+
+void construct_default(void* type, void* const*, std::size_t, void* result) {
+    static_cast<void>(static_cast<const Type*>(type)->construct(result));
+}
+
+void add_class_functions(lua_State* L, Class& cls) {
+    State& vm = *cls.vm;
+    const Binding& binding = *cls.binding;
+    const auto is_factory = [](const Method& it) {
+        return it.kind == Method::Static && std::strcmp(it.name, "new") == 0;
+    };
+    if (cls.shape->can(Shape::DefaultConstructible) && cls.shape->can(Shape::Destructible) &&
+        std::none_of(binding.methods.begin(), binding.methods.end(), is_factory)) {
+        cls.default_constructor = {construct_default, {}, 0, cls.shape};
+        function_in(L, vm, binding, "new", cls.is_value() ? call_closure : call_constructor)
+            .overloads.push_back({&cls.default_constructor, "", &cls.type()});
+    }
+    for (auto [at, end] = vm.extensions.equal_range(cls.shape->cpp_id); at != end; ++at) {
+        if (at->second.is_static)
+            function_in(L, vm, binding, at->second.name.c_str()).by_hand = at->second.function;
+    }
+}
+
+void add_scope(const Call& call, const Binding& binding) {
+    lua_State* const L = call.L;
+    const Type* const type = binding.type ? binding.type() : nullptr;
+    Class* const cls = is_record(binding) ? find_record(call.vm, *type) : nullptr;
+    // Another module may have brought the same template instance.
+    if (cls && cls->binding != &binding)
+        return;
+    push_scope(L, call.vm, binding.path);
+    if (cls) {
+        build_class(L, *cls);
+        add_class_functions(L, *cls);
+    } else if (type) {
+        for (const Enumerator& enumerator : type->enumerators) {
+            push_integer(call, std::uint64_t(enumerator.value), is_signed(type->plain_kind_));
+            define(L, enumerator.name);
+        }
+    }
+    for (const Method& method : binding.methods) {
+        for (const char* key : {method.name, method.alias}) {
+            if (key && is_static(method))
+                add_overload(function_in(L, call.vm, binding, key), method, type);
+        }
+    }
+    if (cls && binding.subclass.create) {
+        function_in(L, call.vm, binding, "base", push_base);
+        function_in(L, call.vm, binding, "release", release_implementation);
+    }
+    for (const Maker& maker : binding.makers)
+        call.vm.makers.emplace(maker.cpp_id, &maker);
+    lua_pop(L, 1);
+    push_scope(L, call.vm, root_of(binding.path));
+    publish(L, root_of(binding.path));
+    lua_pop(L, 1);
+}
+
+void add_record(State& vm, const Binding& binding) {
+    if (!is_record(binding) || find_record(vm, *binding.type()))
+        return;
+    Class& cls = vm.records[binding.type()->cpp_id];
+    cls.vm = &vm;
+    cls.shape = binding.type();
+    cls.binding = &binding;
+    cls.name = binding.path;
+    cls.tag = binding.is_value ? 0 : -1;
+    cls.needs_destructor = !cls.shape->can(Shape::TriviallyCopyable);
+}
+
+} // namespace
+
+} // namespace binder
+
+void open(lua_State* L, Span<Shard> shards) {
+    using namespace binder;
+    const Call call(L, state_of(L), "mirrorc_open_luau");
+    State& vm = call.vm;
+    each_new(vm, shards, [&](const Binding& it) { check_global(call, root_of(it.path)); });
+    if (find_clash(call, shards))
+        call.raise();
+
+    // Luau calls the shortcuts only for names that have an atom, though any will do.
+    if (!lua_callbacks(L)->useratom)
+        lua_callbacks(L)->useratom = [](lua_State*, const char*, std::size_t) { return int16_t(); };
+    each_new(vm, shards, [&](const Binding& it) { add_record(vm, it); });
+    each_new(vm, shards, [&](const Binding& it) {
+        add_scope(call, it);
+        vm.opened.insert(&it);
+    });
+}
+
+} // namespace mirrorc::luau

@@ -1,0 +1,159 @@
+// From C++ to Luau.
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// What a temporary holds may be moved from too, though `Ref` does not pass that on.
+Ref part_of(Ref whole, Ref part) {
+    return whole.allows(Passing::Move) ? part.moved() : part;
+}
+
+Place copy_from(const Place& place) {
+    return place.parent || place.frozen ? frozen_copy : Place();
+}
+
+void push_record(const Call& call, Ref value, const Place& place) {
+    Class& cls = class_of(call, value.shape());
+    if (!cls.is_value()) {
+        return place.parent ? push_view(call, cls, value, place)
+                            : push_owned(call, value, place.frozen);
+    }
+    lua_createtable(call.L, 0, int(cls.binding->fields.size()));
+    for (const Member& member : cls.members) {
+        if (member.field && member.key == member.field->name) {
+            push_property(call, value, member, copy_from(place));
+            lua_rawsetfield(call.L, -2, member.field->name);
+        }
+    }
+    lua_getref(call.L, cls.metatable);
+    lua_setmetatable(call.L, -2);
+    lua_setreadonly(call.L, -1, copy_from(place).frozen);
+}
+
+void push_table(const Call& call, Ref container, const Place& place) {
+    lua_State* const L = call.L;
+    const Kind kind = container.kind();
+    const std::vector<Ref>& entries = entries_of(call, container);
+    const bool keyed = kind == Kind::Set || kind == Kind::Map;
+    const int count = int(entries.size() / 2);
+    lua_createtable(L, keyed ? 0 : count, keyed ? count : 0);
+    for (std::size_t at = 0; at < entries.size(); at += 2) {
+        if (kind == Kind::Map)
+            push(call, entries[at], frozen_copy);
+        else if (kind != Kind::Set)
+            lua_pushinteger(L, int(at / 2) + 1);
+        push(call, part_of(container, entries[at + 1]), place);
+        if (kind == Kind::Set)
+            lua_pushboolean(L, true);
+        lua_rawset(L, -3);
+    }
+    lua_setreadonly(L, -1, place.frozen);
+}
+
+/// Of an optional or a pair, which scripts never see as such.
+void push_part(const Call& call, Ref whole, std::size_t index, const Place& place) {
+    const Ref part = part_of(whole, *whole.at(index));
+    if (!place.parent)
+        return push(call, part, place);
+    push_view(call, class_of(call, whole.shape()), whole, place);
+    push(call, part, {lua_gettop(call.L), Reach::Index, index});
+    lua_remove(call.L, -2);
+}
+
+/// Pushes a box for a pointer or a function: a copy if there can be one.
+void push_holder(const Call& call, Ref value, const Place& place) {
+    if (place.parent && !value.shape().can(Shape::CopyConstructible))
+        push_view(call, class_of(call, value.shape()), value, place);
+    else
+        push_owned(call, value, false);
+}
+
+void push_pointer(const Call& call, Ref pointer, const Place& place) {
+    Result<Ref> target = Error::Empty;
+    guarded(call, [&] { target = pointer.target(); });
+    if (target.error() == Error::Empty)
+        return lua_pushnil(call.L);
+    Ref seen = target.value_or({});
+    if (seen && pointer.kind() == Kind::Object) {
+        const Type* const declared = pointer.shape().element()->type();
+        const Ref base = declared ? seen.cast(*declared) : Ref();
+        seen = declared ? visible_part(call.vm, base ? base : seen) : Ref();
+    }
+    const bool is_object = seen && seen.kind() == Kind::Struct;
+    if (is_object && class_of(call, seen.shape()).is_value() && pointer.shape().can(Shape::Plain))
+        return push(call, seen, frozen_copy);
+    if (is_object && pointer.shape().can(Shape::Plain))
+        return push_borrowed(call, seen);
+    push_holder(call, pointer, place);
+    // Scripts can only hand back a pointer to what they do not see.
+    if (!seen)
+        return;
+    push(call, seen, {lua_gettop(call.L), Reach::Target});
+    lua_remove(call.L, -2);
+}
+
+} // namespace
+
+void push(const Call& call, Ref value, const Place& place) {
+    lua_State* const L = call.L;
+    lua_rawcheckstack(L, 8);
+    switch (value.kind()) {
+    case Kind::String: {
+        std::string_view text;
+        guarded(call, [&] { text = *value.get<std::string_view>(); });
+        return lua_pushlstring(L, text.empty() ? "" : text.data(), text.size());
+    }
+    case Kind::Struct:
+        return push_record(call, value, place);
+    case Kind::Object:
+    case Kind::Pointer:
+        return push_pointer(call, value, place);
+    case Kind::Vector:
+    case Kind::Array:
+    case Kind::Set:
+    case Kind::Map:
+        return place.parent ? push_view(call, class_of(call, value.shape()), value, place)
+                            : push_table(call, value, place);
+    case Kind::Optional:
+        return value.size() == 0 ? lua_pushnil(L) : push_part(call, value, 0, place);
+    case Kind::Pair:
+        lua_createtable(L, 0, 2);
+        push_part(call, value, 0, place);
+        lua_rawsetfield(L, -2, "first");
+        push_part(call, value, 1, place);
+        lua_rawsetfield(L, -2, "second");
+        return lua_setreadonly(L, -1, copy_from(place).frozen);
+    case Kind::Function:
+        if (!value.is_callable())
+            return lua_pushnil(L);
+        push_holder(call, value, place);
+        return lua_pushcclosure(L, call_function_value, "C++ function", 1);
+    case Kind::Opaque:
+        fail(call, "reflection cannot describe this value");
+    default:
+        return push_number(call, value);
+    }
+}
+
+void push_property(const Call& call, Ref object, const Member& member, const Place& place) {
+    const Property& property = *member.property;
+    if (property.is(Property::Indirect)) {
+        Value& copy = call.temporary();
+        must(call, [&] {
+            Result<Value> got = property.get(object);
+            if (got)
+                copy = std::move(*got);
+            return Result<>(got.error());
+        });
+        return push(call, copy.ref().moved(), copy_from(place));
+    }
+    Result<Ref> found = Error::Empty;
+    must(call, [&] { return found = property.ref(object); });
+    const auto offset = static_cast<char*>(found->data()) - static_cast<char*>(object.data());
+    push(call, member.field->access == Field::Mutable ? *found : found->as_const(),
+         {place.parent, Reach::Offset, std::size_t(offset), 0, place.frozen});
+}
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,240 @@
+// Calls from C++: a script's function as a `std::function`, and its table as a derived class.
+#include "binder.h"
+
+#include <cstdlib>
+
+namespace mirrorc::luau {
+
+namespace binder {
+
+struct Request {
+    const Anchor& anchor;
+    const char* name;
+    const Signature* signature = nullptr;
+    const void* const* arguments = nullptr;
+    Value* result = nullptr;
+    bool found = false;
+    Request* outer = nullptr;
+    Box* loan = nullptr;
+};
+
+namespace {
+
+int keep(const Call& call, int index) {
+    for (; !call.vm.dropped.empty(); call.vm.dropped.pop_back())
+        lua_unref(call.L, call.vm.dropped.back());
+    return lua_ref(call.L, index);
+}
+
+std::shared_ptr<Anchor> anchor_of(State& vm, int reference, const Signature* signature) {
+    ++vm.users;
+    return std::shared_ptr<Anchor>(new Anchor{&vm, reference, signature});
+}
+
+bool is_viewed(const Call& call, const Shape& shape) {
+    const Kind kind = shape.kind();
+    return kind == Kind::Struct ? !class_of(call, shape).is_value()
+                                : kind >= Kind::Vector && kind <= Kind::Map;
+}
+
+Ref take_result(const Call& call, int index, int first, const Shape& shape) {
+    const Ref value = read_copy(call, index, shape, Use::Stored);
+    if (!value) {
+        fail(call, "bad result #", index - first + 1, " (expected ", name_of(call.vm, shape),
+             "): ", call.vm.problem);
+    }
+    return value;
+}
+
+int find_override(lua_State* L) {
+    Request& request = *static_cast<Request*>(lua_tolightuserdata(L, 1));
+    lua_getref(L, request.anchor.reference);
+    request.found = lua_getfield(L, -1, request.name) != LUA_TNIL;
+    return 0;
+}
+
+int run_request(lua_State* L) {
+    Request& request = *static_cast<Request*>(lua_tolightuserdata(L, 1));
+    const Call call(L, *request.anchor.vm, request.name ? request.name : "callback");
+    const Span<Parameter> parameters = request.signature->parameters;
+    const auto argument = [&](std::size_t position) {
+        const Ref value(const_cast<void*>(request.arguments[position]),
+                        *parameters[position].shape);
+        const Passing passing = parameters[position].passing;
+        return passing == Passing::ConstReference ? value.as_const()
+               : passing == Passing::Reference    ? value
+                                                  : value.moved();
+    };
+    lua_rawcheckstack(L, int(parameters.size()) + 8);
+
+    // What C++ passes by reference is seen through this box, which is gone once the script returns.
+    Box& loan = push_storage(call, class_of(call, shape_of<bool>()), true);
+    adopt(loan);
+    const int lender = lua_gettop(L), first = lender + 1;
+    lua_getref(L, request.anchor.reference);
+    if (request.name) {
+        lua_getref(L, call.vm.interned);
+        lua_pushvalue(L, lender);
+        lua_rawsetp(L, -2, request.loan = &loan);
+        lua_pop(L, 1);
+        if (lua_getfield(L, -1, request.name) == LUA_TNIL)
+            fail(call, "the table lacks this function, and C++ has none");
+        lua_insert(L, -2);
+    }
+    int results = request.result ? 1 : 0;
+    for (std::size_t position = 0; position < parameters.size(); ++position) {
+        const Ref value = argument(position);
+        const bool viewed = is_viewed(call, value.shape());
+        results += !viewed && parameters[position].passing == Passing::Reference;
+        if (!viewed || value.allows(Passing::Move))
+            push(call, value);
+        else
+            push(call, value.kind() == Kind::Struct ? visible_part(call.vm, value) : value,
+                 {lender, Reach::Fixed});
+    }
+    const int status = lua_pcall(L, lua_gettop(L) - first, results, 0);
+    loan.reach = Reach::Gone;
+    if (status != LUA_OK)
+        lua_error(L);
+
+    int index = first;
+    if (request.result) {
+        const Shape& shape = *request.signature->result;
+        const Ref value = take_result(call, index++, first, shape);
+        must(call, [&] {
+            Result<Value> made = Value::make(shape, value);
+            if (made)
+                *request.result = std::move(*made);
+            return Result<>(made.error());
+        });
+    }
+    for (std::size_t position = 0; position < parameters.size(); ++position) {
+        const Shape& shape = *parameters[position].shape;
+        if (parameters[position].passing == Passing::Reference && !is_viewed(call, shape)) {
+            const Ref value = take_result(call, index++, first, shape);
+            must(call, [&] { return argument(position).set(value); });
+        }
+    }
+    return 0;
+}
+
+[[noreturn]] void report(const std::string& message) {
+#if MIRRORC_LUAU_EXCEPTIONS
+    throw ScriptError(message);
+#else
+    std::fprintf(stderr, "mirrorc: a script failed, and exceptions are off: %s\n", message.c_str());
+    std::abort();
+#endif
+}
+
+/// No Luau error gets out of this, so its callers may be any C++.
+void protect(lua_CFunction function, Request& request) {
+    State& vm = *request.anchor.vm;
+    lua_State* const L = vm.thread;
+    if (!L)
+        report("the script's VM is closed");
+    if (!lua_checkstack(L, 2))
+        report("the script's stack is full");
+    const Call call(L, vm, "");
+    request.outer = std::exchange(vm.running, &request);
+    const int status = lua_cpcall(L, function, &request);
+    vm.running = request.outer;
+    call.finish(0);
+    if (status == LUA_OK)
+        return;
+    const bool is_text = lua_type(L, -1) == LUA_TSTRING;
+    const std::string message = is_text ? lua_tostring(L, -1) : "an error that is no string";
+    lua_pop(L, 1);
+    report(message);
+}
+
+} // namespace
+
+Ref read_function(const Call& call, int index, const Shape& shape) {
+    const auto maker = call.vm.makers.find(shape.cpp_id);
+    if (maker == call.vm.makers.end())
+        return refuse(call, "a script cannot supply this kind of function");
+    const auto assign = maker->second->assign;
+    const Ref made = make(call, shape);
+    if (!made)
+        return {};
+    const int reference = keep(call, index);
+    guarded(call,
+            [&] { assign(made.data(), Link(anchor_of(call.vm, reference, shape.signature()))); });
+    return made;
+}
+
+Ref implementation_of(const Call& call, int index, Class& cls, bool for_caller) {
+    const std::pair<const void*, Class*> key(lua_topointer(call.L, index), &cls);
+    if (!for_caller && call.vm.implementations.count(key) != 0)
+        return Ref(call.vm.implementations[key], *cls.shape);
+    const int reference = keep(call, index);
+    void* object = nullptr;
+    guarded(call, [&] {
+        const std::shared_ptr<Anchor> anchor = anchor_of(call.vm, reference, nullptr);
+        object = cls.binding->subclass.create(Link(anchor));
+        anchor->object = Ref(object, *cls.shape);
+        if (!for_caller)
+            call.vm.implementations[key] = object;
+    });
+    return Ref(object, *cls.shape);
+}
+
+int push_base(lua_State* L) {
+    Member& member = upvalue<Member>(L);
+    const Call call(L, *member.vm, member.name.c_str());
+    for (const Request* request = call.vm.running; request; request = request->outer) {
+        lua_settop(L, 1);
+        lua_getref(L, request->anchor.reference);
+        if (!request->loan || !lua_rawequal(L, 1, 2))
+            continue;
+        lua_getref(L, call.vm.interned);
+        lua_rawgetp(L, -1, request->loan);
+        const Ref object = request->anchor.object;
+        push_view(call, class_of(call, object.shape()), object, {lua_gettop(L), Reach::Fixed});
+        static_cast<Box*>(lua_touserdata(L, -1))->is_base = true;
+        return 1;
+    }
+    fail(call, "C++ is not calling a function of this table");
+}
+
+int release_implementation(lua_State* L) {
+    Class& cls = *upvalue<Member>(L).cls;
+    const Call call(L, *cls.vm, upvalue<Member>(L).name.c_str());
+    luaL_checktype(L, 1, LUA_TTABLE);
+    if (call.vm.running)
+        fail(call, "C++ is calling this script, and may be using the object");
+    const std::pair<const void*, Class*> key(lua_topointer(L, 1), &cls);
+    if (call.vm.implementations.count(key) == 0)
+        return 0;
+    void* const object = call.vm.implementations[key];
+    forget(call, object, cls.type());
+    call.vm.implementations.erase(key);
+    cls.binding->subclass.destroy(object);
+    return 0;
+}
+
+} // namespace binder
+
+bool Link::has(const char* name) const {
+    const char* const skipped = std::exchange(anchor_->vm->skipped_override, nullptr);
+    if (!anchor_->vm->thread || (skipped && std::strcmp(skipped, name) == 0))
+        return false;
+    binder::Request request{*anchor_, name};
+    binder::protect(binder::find_override, request);
+    return request.found;
+}
+
+const Signature& Link::signature() const {
+    return *anchor_->signature;
+}
+
+void Link::run(const char* name, const Signature& signature, const void* const* arguments,
+               Value* result) const {
+    // The script may delete the object that holds this link.
+    const std::shared_ptr<const binder::Anchor> anchor = anchor_;
+    binder::Request request{*anchor, name, &signature, arguments, result};
+    binder::protect(binder::run_request, request);
+}
+
+} // namespace mirrorc::luau

@@ -1,0 +1,195 @@
+// What the binder knows about one VM.
+#pragma once
+
+#include <mirrorc/luau/tables.h>
+
+#include <deque>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace mirrorc::luau::binder {
+
+struct Class;
+struct Request;
+struct State;
+
+/// How a userdata finds its value. Those after `Borrowed` are views, which ask their parent again
+/// on each use, since it may have moved or gone.
+enum class Reach : std::uint8_t { Gone, Owned, Borrowed, Offset, Fixed, Index, Key, Target };
+
+/// The start of every userdata. One with a tag is owned or borrowed, and not constant.
+struct Box {
+    void* address;
+    Class* cls;
+    Reach reach;
+    bool constant = false;
+    /// C++ has stored a pointer to it.
+    bool pinned = false;
+    /// How many parents it has.
+    std::uint8_t depth = 0;
+    /// Its methods skip the overrides of the script that it stands for.
+    bool is_base = false;
+};
+
+struct View : Box {
+    Box* parent;
+    std::size_t step;
+    Box* key;
+};
+
+struct Overload {
+    const Signature* signature;
+    /// As `Method::roles`. Null lets every pointer be nil.
+    const char* roles = nullptr;
+    /// The class of its object, if it has one.
+    const Type* receiver = nullptr;
+    bool is_const = false;
+};
+
+/// A property, or the functions of one name.
+struct Member {
+    int (*call)(lua_State* L, void* object) = nullptr;
+    bool (*store)(lua_State* L, void* object) = nullptr;
+    /// Of the base class that the shortcuts expect.
+    std::size_t offset = 0;
+    /// What Luau gave with this name when its id was last left in an instruction.
+    int atom = -1;
+    std::uint16_t id = 0;
+
+    State* vm = nullptr;
+    Class* cls = nullptr;
+    std::string key;
+    std::string name;
+    const Field* field = nullptr;
+    const Property* property = nullptr;
+    const Shortcut* shortcut = nullptr;
+    std::vector<Overload> overloads;
+    /// A reflected function that works the Luau stack itself, and the class of its object.
+    const Method* raw = nullptr;
+    const Type* raw_receiver = nullptr;
+    lua_CFunction by_hand = nullptr;
+    lua_CFunction set_by_hand = nullptr;
+    bool is_property = false;
+    bool is_static = false;
+    int closure = LUA_NOREF;
+};
+
+/// Finds members by a number other than zero.
+class Index {
+public:
+    void reserve(std::size_t count) {
+        for (mask_ = 1; mask_ < count * 4;)
+            mask_ = mask_ * 2 + 1;
+        entries_.resize(mask_ + 1);
+    }
+    void add(std::uintptr_t key, Member* member) { entries_[position(key)] = {key, member}; }
+    MIRRORC_INLINE Member* find(std::uintptr_t key) const { return entries_[position(key)].member; }
+
+private:
+    struct Entry {
+        std::uintptr_t key;
+        Member* member;
+    };
+
+    MIRRORC_INLINE std::size_t position(std::uintptr_t key) const {
+        std::size_t at = (key ^ key >> 5) & mask_;
+        while (!MIRRORC_LIKELY(entries_[at].key == key) && entries_[at].key != 0)
+            at = (at + 1) & mask_;
+        return at;
+    }
+
+    std::vector<Entry> entries_;
+    std::size_t mask_ = 0;
+};
+
+/// A reflected class, or any other shape that a userdata holds.
+struct Class {
+    Index by_id;
+    /// By the address of the text that Luau has interned.
+    Index by_name;
+    /// Zero for none, and negative until that is decided.
+    int tag = 0;
+    bool needs_destructor = false;
+    State* vm = nullptr;
+    const Shape* shape = nullptr;
+    const Binding* binding = nullptr;
+    std::string name;
+    int metatable = LUA_NOREF;
+    /// Its thunk takes the `Type` for its object.
+    Signature default_constructor = {};
+    std::deque<Member> members;
+    /// By the name of the metamethod.
+    std::map<std::string, Member> operators;
+
+    bool is_value() const { return binding && binding->is_value; }
+    const Type& type() const { return static_cast<const Type&>(*shape); }
+};
+
+struct Extension {
+    std::string name;
+    lua_CFunction function;
+    lua_CFunction set;
+    bool is_property;
+    bool is_static;
+};
+
+struct State {
+    Options options;
+    /// The VM, each `Anchor`, and each owned value that has a destructor.
+    std::size_t users = 1;
+    /// Where C++ calls scripts. Null once the VM is closed.
+    lua_State* thread = nullptr;
+    bool unwinds_by_exception = false;
+    /// The innermost call from C++ to a script.
+    Request* running = nullptr;
+    /// The virtual function that is being called through `base`.
+    const char* skipped_override = nullptr;
+
+    /// By C++ id.
+    std::unordered_map<std::uint64_t, Class> records;
+    std::unordered_map<std::uint64_t, const Maker*> makers;
+    std::multimap<std::uint64_t, Extension> extensions;
+    std::unordered_map<const Shape*, Class> shapes;
+    std::unordered_set<const Binding*> opened;
+    /// By their paths.
+    std::map<std::string, Member> statics;
+    std::unordered_map<const char*, std::uint16_t> name_ids;
+    Class* tags[LUA_UTAG_LIMIT] = {};
+    Class wide_integers;
+    /// The objects that stand for scripts' tables.
+    std::map<std::pair<const void*, Class*>, void*> implementations;
+
+    // References to tables in the registry.
+    int scopes = LUA_NOREF;
+    int kept = LUA_NOREF;
+    int parents = LUA_NOREF;
+    int interned = LUA_NOREF;
+    int container_metatable = LUA_NOREF;
+    int equals = LUA_NOREF;
+    /// References that C++ dropped, perhaps while the collector ran.
+    std::vector<int> dropped;
+
+    std::deque<Value> temporaries;
+    std::size_t temporary_count = 0;
+    std::string problem;
+};
+
+/// The `State` of a VM, which is made on first use.
+State& state_of(lua_State* L);
+void release(State& vm);
+
+struct Anchor {
+    State* vm;
+    int reference;
+    const Signature* signature;
+    /// What stands for it, if it is a table.
+    Ref object = {};
+
+    ~Anchor() {
+        vm->dropped.push_back(reference);
+        release(*vm);
+    }
+};
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,206 @@
+// The life of a `State`, its temporaries, and the names of types.
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+constexpr const char* state_key = "mirrorc.state";
+
+void drop_temporaries(State& vm, std::size_t mark) {
+    // The count falls last, since a destructor may call a script.
+    for (; vm.temporary_count > mark; --vm.temporary_count)
+        vm.temporaries[vm.temporary_count - 1] = Value();
+}
+
+void close_state(lua_State*, void* data) {
+    State& vm = **static_cast<State**>(data);
+    vm.thread = nullptr;
+    drop_temporaries(vm, 0);
+    for (const auto& [key, object] : std::exchange(vm.implementations, {}))
+        key.second->binding->subclass.destroy(object);
+    release(vm);
+}
+
+int new_table(lua_State* L, const char* weakness) {
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushstring(L, weakness);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    return store(L);
+}
+
+/// The VM may have been built with another `LUA_USE_LONGJMP` than this file.
+int probe_unwinding([[maybe_unused]] lua_State* L) {
+#if MIRRORC_LUAU_EXCEPTIONS
+    State& vm = *static_cast<State*>(lua_tolightuserdata(L, 1));
+    try {
+        lua_error(L);
+    } catch (...) {
+        vm.unwinds_by_exception = true;
+    }
+#endif
+    return 0;
+}
+
+std::string describe(State& vm, const Shape& shape) {
+    const auto element = [&] { return std::string(name_of(vm, *shape.element())); };
+    switch (shape.kind()) {
+    case Kind::Boolean:
+        return "boolean";
+    case Kind::F32:
+    case Kind::F64:
+        return "number";
+    case Kind::Enum:
+    case Kind::Struct: {
+        std::string path(shape.type()->name);
+        for (std::size_t at; (at = path.find("::")) != path.npos;)
+            path.replace(at, 2, ".");
+        return path;
+    }
+    case Kind::Object:
+    case Kind::Pointer:
+        return shape.element()->kind() == Kind::Opaque ? "handle" : element();
+    case Kind::Vector:
+    case Kind::Array:
+        return "{" + element() + "}";
+    case Kind::Set:
+        return "{[" + element() + "]: boolean}";
+    case Kind::Map:
+        return "{[" + std::string(name_of(vm, *shape.key())) + "]: " + element() + "}";
+    case Kind::Optional:
+        return element() + "?";
+    case Kind::Pair:
+        return "{first: " + std::string(name_of(vm, *shape.key())) + ", second: " + element() + "}";
+    default:
+        return std::string(to_string(shape.kind()));
+    }
+}
+
+Class& class_of_shape(State& vm, const Shape& shape) {
+    Class& cls = vm.shapes[&shape];
+    if (!cls.vm) {
+        cls.vm = &vm;
+        cls.shape = &shape;
+        cls.name = describe(vm, shape);
+        cls.metatable = vm.container_metatable;
+        cls.needs_destructor = !shape.can(Shape::TriviallyCopyable);
+    }
+    return cls;
+}
+
+} // namespace
+
+State& state_of(lua_State* L) {
+    luaL_checkstack(L, LUA_MINSTACK, "mirrorc");
+    lua_rawgetfield(L, LUA_REGISTRYINDEX, state_key);
+    auto* const* found = static_cast<State**>(lua_touserdata(L, -1));
+    lua_pop(L, 1);
+    if (found)
+        return **found;
+
+    void* const data = lua_newuserdatadtor(L, sizeof(State*), close_state);
+    State& vm = *(*static_cast<State**>(data) = new State);
+    vm.thread = lua_newthread(L);
+    store(L);
+    vm.scopes = new_table(L, "");
+    vm.kept = new_table(L, "");
+    vm.parents = new_table(L, "k");
+    vm.interned = new_table(L, "v");
+    push_closure(L, equals, "==", &vm);
+    vm.equals = store(L);
+    open_containers(L, vm);
+    open_numbers(L, vm);
+    if (lua_cpcall(L, probe_unwinding, &vm) != LUA_OK)
+        lua_pop(L, 1);
+    lua_rawsetfield(L, LUA_REGISTRYINDEX, state_key);
+    return vm;
+}
+
+void release(State& vm) {
+    if (--vm.users == 0)
+        delete &vm;
+}
+
+Value& Call::temporary() const {
+    if (vm.temporary_count == vm.temporaries.size())
+        vm.temporaries.emplace_back();
+    return vm.temporaries[vm.temporary_count++];
+}
+
+int Call::finish(int results) const {
+    drop_temporaries(vm, mark);
+    return results;
+}
+
+void Call::raise() const {
+    lua_rawcheckstack(L, 4);
+    luaL_where(L, 1);
+    lua_pushstring(L, name);
+    lua_pushstring(L, *name ? ": " : "");
+    lua_pushlstring(L, vm.problem.data(), vm.problem.size());
+    finish(0);
+    lua_concat(L, 4);
+    lua_error(L);
+}
+
+void note_exception([[maybe_unused]] State& vm) {
+#if MIRRORC_LUAU_EXCEPTIONS
+    try {
+        throw;
+    } catch (const std::exception& exception) {
+        vm.problem = exception.what();
+    } catch (...) {
+        vm.problem = "a C++ exception that is no std::exception";
+    }
+#endif
+}
+
+void push_closure(lua_State* L, lua_CFunction function, const char* name, void* value) {
+    lua_pushlightuserdata(L, value);
+    lua_pushcclosure(L, function, name, 1);
+}
+
+int store(lua_State* L) {
+    const int reference = lua_ref(L, -1);
+    lua_pop(L, 1);
+    return reference;
+}
+
+int seal(lua_State* L, State& vm, const char* type_name) {
+    // Scripts cannot make a light userdata, so this tells boxes from other userdata.
+    lua_pushlightuserdata(L, &vm);
+    lua_rawseti(L, -2, 1);
+    lua_pushstring(L, type_name);
+    lua_setfield(L, -2, "__type");
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+    lua_setreadonly(L, -1, true);
+    return store(L);
+}
+
+Class* find_record(State& vm, const Shape& shape) {
+    const auto found = vm.records.find(shape.cpp_id);
+    return found == vm.records.end() ? nullptr : &found->second;
+}
+
+Class& class_of(const Call& call, const Shape& shape) {
+    if (shape.kind_ != Kind::Struct)
+        return class_of_shape(call.vm, shape);
+    Class* const cls = find_record(call.vm, shape);
+    if (!cls)
+        fail(call, name_of(call.vm, shape), " is not open in this VM");
+    return *cls;
+}
+
+const char* name_of(State& vm, const Shape& shape) {
+    return class_of_shape(vm, shape).name.c_str();
+}
+
+const char* name_at(const Call& call, int index) {
+    const Box* const box = box_at(call, index);
+    return box ? box->cls->name.c_str() : luaL_typename(call.L, index);
+}
+
+} // namespace mirrorc::luau::binder

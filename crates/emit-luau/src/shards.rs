@@ -1,0 +1,136 @@
+//! `LuauUnity_N.gen.cpp`.
+
+use crate::{File, bindings, surface::Surface};
+use mirrorc_emit::cpp::{definitions, include};
+use mirrorc_emit::unit::{Catalog, Unit};
+use mirrorc_emit::{Writer, hash::hash_name, put, start_from};
+use mirrorc_model::{Model, Module};
+use rayon::prelude::*;
+
+/// A module that has an entry point.
+pub struct Host<'a> {
+    pub module: &'a Module,
+    /// Itself, and those that it depends on which have no entry point.
+    pub carried: Vec<&'a Module>,
+    /// Those that it depends on which have one.
+    opened: Vec<&'a Module>,
+}
+
+pub fn hosts<'a>(model: &'a Model, wanted: &[String]) -> Vec<Host<'a>> {
+    let with_code = || model.modules.iter().filter(|module| !module.reference_only);
+    let is_host = |module: &&Module| wanted.is_empty() || wanted.contains(&module.name);
+    let host = |module: &'a Module| {
+        let needed = with_code().filter(|other| module.depends.contains(&other.name));
+        let (opened, mut carried): (Vec<_>, Vec<_>) = needed.partition(is_host);
+        carried.push(module);
+        Host { module, carried, opened }
+    };
+    with_code().filter(is_host).map(host).collect()
+}
+
+pub fn all<'a>(catalog: &'a Catalog<'a>, surface: &Surface, hosts: &[Host<'a>]) -> Vec<File> {
+    let mut files = Vec::new();
+    for host in hosts {
+        let Module { name, shards, .. } = host.module;
+        let units: Vec<_> = host.carried.iter().flat_map(|module| catalog.units(module)).collect();
+        files.par_extend((0..*shards).into_par_iter().map(|index| {
+            let own = units.iter().filter(|unit| hash_name(unit.stem) % shards == index);
+            (format!("{name}/LuauUnity_{index}.gen.cpp"), shard(surface, host, index, own))
+        }));
+        let mut header = start_from(&format!("the module {name}"));
+        put!(header, "#pragma once\n\nstruct lua_State;\n\n{};", entry_point(host.module, ""));
+        files.push((format!("{name}/{name}.luau.h"), header.finish()));
+    }
+    files
+}
+
+fn entry_point(module: &Module, export: &str) -> String {
+    format!("extern \"C\" {export}void mirrorc_open_luau_{}(lua_State* L)", module.name)
+}
+
+fn shard_function(module: &Module, index: u32) -> String {
+    format!("mirrorc_luau_shard_{index}_{}", module.name)
+}
+
+fn shard_head(function: &str) -> String {
+    format!("MIRRORC_HIDDEN mirrorc::Span<const mirrorc::luau::Binding*> {function}()")
+}
+
+fn shard<'a>(
+    surface: &Surface,
+    host: &Host,
+    index: u32,
+    units: impl Iterator<Item = &'a Unit<'a>>,
+) -> String {
+    let mut out = start_from(&format!("the module {}", host.module.name));
+    out.gap();
+    host.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
+    out.line("#include <mirrorc/luau/rows.h>");
+    if index == 0 {
+        // Before the headers, since MSVC wants `dllexport` on a function's first declaration.
+        opening(&mut out, host);
+    }
+
+    let mut all = Vec::new();
+    for unit in units {
+        let is_its = |module: &str, path| {
+            module == unit.module.name && unit.headers.iter().any(|header| header.path == path)
+        };
+        let exports = surface.exports.iter();
+        let exports: Vec<_> =
+            exports.filter(|(it, _)| is_its(&it.export.module, &*it.export.header)).collect();
+        let types: Vec<_> =
+            unit.types.iter().filter_map(|def| surface.plan.types.bound(&def.name)).collect();
+        if types.is_empty() && exports.is_empty() {
+            continue;
+        }
+        out.gap();
+        if all.is_empty() {
+            out.line("#include <mirrorc/luau/tables.h>");
+        }
+        unit.headers.iter().for_each(|header| include(&mut out, &header.include));
+        let functions: Vec<_> = exports.iter().map(|(_, callable)| callable.function).collect();
+        definitions::include_all(&mut out, unit, &functions);
+        unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
+        out.gap();
+        out.line("MIRRORC_QUIET_BEGIN");
+        for def in types {
+            all.push(bindings::of_type(&mut out, surface, unit, def, all.len()));
+        }
+        for (export, callable) in exports {
+            all.push(bindings::of_export(&mut out, unit, export, callable, all.len()));
+        }
+        out.gap();
+        out.line("MIRRORC_QUIET_END");
+    }
+
+    out.gap();
+    out.line("MIRRORC_QUIET_BEGIN");
+    out.block(shard_head(&shard_function(host.module, index)) + " {", "}", |out| {
+        if all.is_empty() {
+            return out.line("return {};");
+        }
+        out.list("static constexpr const mirrorc::luau::Binding* all[] = {", &all, "};");
+        out.line("return all;");
+    });
+    out.line("MIRRORC_QUIET_END");
+    out.finish()
+}
+
+fn opening(out: &mut Writer, host: &Host) {
+    let Module { name, shards, .. } = host.module;
+    let shards: Vec<_> = (0..*shards).map(|index| shard_function(host.module, index)).collect();
+    out.gap();
+    out.line("MIRRORC_QUIET_BEGIN");
+    put!(out, "extern \"C\" void mirrorc_register_{name}();");
+    host.opened.iter().for_each(|module| put!(out, "{};", entry_point(module, "")));
+    shards.iter().for_each(|function| put!(out, "{};", shard_head(function)));
+    out.gap();
+    out.block(entry_point(host.module, "MIRRORC_EXPORT ") + " {", "}", |out| {
+        out.list("static constexpr mirrorc::luau::Shard shards[] = {", &shards, "};");
+        put!(out, "mirrorc_register_{name}();");
+        host.opened.iter().for_each(|module| put!(out, "mirrorc_open_luau_{}(L);", module.name));
+        out.line("mirrorc::luau::open(L, shards);");
+    });
+    out.line("MIRRORC_QUIET_END");
+}

@@ -1,0 +1,163 @@
+//! Spells shapes and signatures as Luau types.
+
+use crate::names;
+use crate::surface::{Callable, Role, Surface};
+use mirrorc_lower::{Class, Semantics};
+use mirrorc_model::{Parameter, ReflectedName, Scalar, Type, TypeDef};
+use rustc_hash::FxHashMap;
+
+pub struct Speller<'p> {
+    pub surface: &'p Surface<'p>,
+    names: FxHashMap<&'p ReflectedName, String>,
+    /// An extern type has one base, so these classes are not known to be of the type that keys them.
+    side_heirs: FxHashMap<&'p ReflectedName, Vec<&'p ReflectedName>>,
+}
+
+/// A function's parameters after its object, and its results.
+pub struct Signature {
+    /// The name of a variadic one is `...`.
+    pub parameters: Vec<(String, String)>,
+    pub results: String,
+}
+
+impl Signature {
+    pub fn as_type(&self, receiver: Option<&str>) -> String {
+        let parameters = self.parameters.iter().map(|(name, ty)| match name.as_str() {
+            "..." => format!("...({ty})"),
+            _ => format!("{name}: {ty}"),
+        });
+        let all: Vec<_> =
+            receiver.map(|it| format!("self: {it}")).into_iter().chain(parameters).collect();
+        format!("({}) -> {}", all.join(", "), self.results)
+    }
+}
+
+fn optional(ty: String) -> String {
+    match (ty.ends_with('?') && !ty.contains("->"), ty.contains(['|', '>'])) {
+        (true, _) => ty,
+        (false, true) => format!("({ty})?"),
+        (false, false) => ty + "?",
+    }
+}
+
+impl<'p> Speller<'p> {
+    pub fn new(surface: &'p Surface<'p>) -> Self {
+        let defs =
+            surface.classes.iter().map(|class| class.def).chain(surface.enums.iter().copied());
+        let names = defs.map(|def| (&def.name, names::of_type(def))).collect();
+        let mut speller = Self { surface, names, side_heirs: FxHashMap::default() };
+        for class in &surface.classes {
+            for base in speller.side_bases(class) {
+                speller.side_heirs.entry(&base.def.name).or_default().push(&class.def.name);
+            }
+        }
+        speller
+    }
+
+    /// The bases whose members `extends` does not bring, nearest first.
+    pub fn side_bases(&self, class: &'p Class<'p>) -> Vec<&'p Class<'p>> {
+        class.bases.iter().skip(1).flat_map(|base| self.lineage(base)).collect()
+    }
+
+    pub fn lineage(&self, def: &TypeDef) -> Vec<&'p Class<'p>> {
+        let class = self.surface.plan.class(&def.name);
+        let bases = class.iter().flat_map(|class| &class.bases).flat_map(|base| self.lineage(base));
+        class.into_iter().chain(bases).collect()
+    }
+
+    pub fn name(&self, name: &ReflectedName) -> &str {
+        self.names.get(name).map_or("unknown", String::as_str)
+    }
+
+    /// What a script gets.
+    pub fn given(&self, ty: &Type) -> String {
+        match ty {
+            Type::Scalar { kind: Scalar::Bool } => "boolean".to_owned(),
+            Type::Scalar { .. } => "number".to_owned(),
+            Type::String { .. } => "string".to_owned(),
+            Type::Enum { name } | Type::Struct { name } => self.name(name).to_owned(),
+            Type::Object { name, .. } => format!("{}?", self.name(name)),
+            Type::Pointer { element, .. } | Type::Optional { element } => {
+                optional(self.given(element))
+            }
+            Type::Vector { element } | Type::Array { element, .. } => {
+                format!("{{ {} }}", self.given(element))
+            }
+            Type::Set { element } => format!("{{ [{}]: boolean }}", self.given(element)),
+            Type::Map { key, value } => {
+                format!("{{ [{}]: {} }}", self.given(key), self.given(value))
+            }
+            Type::Pair { first, second } => {
+                format!("{{ first: {}, second: {} }}", self.given(first), self.given(second))
+            }
+            Type::Function { .. } => optional(self.taken(ty)),
+            Type::Opaque { .. } => "unknown".to_owned(),
+        }
+    }
+
+    /// What an argument may be, apart from nil for a pointer.
+    fn taken(&self, ty: &Type) -> String {
+        match ty {
+            Type::Scalar { kind: Scalar::I64 | Scalar::U64 } => "number | string".to_owned(),
+            Type::Struct { name } | Type::Object { name, .. } => {
+                let own = self.name(name);
+                let class = self.surface.plan.class(name).filter(|_| self.names.contains_key(name));
+                if class.is_some_and(|class| class.semantics != Semantics::Reference) {
+                    return format!("{own}_5Fields");
+                }
+                let heirs = self.side_heirs.get(name).into_iter().flatten();
+                let mut all = heirs.fold(own.to_owned(), |all, it| all + " | " + self.name(it));
+                if class.is_some_and(|class| class.scriptable) {
+                    all += &format!(" | {own}_5Script");
+                }
+                all
+            }
+            Type::Pointer { element, .. } => self.taken(element),
+            Type::Optional { element } => optional(self.taken(element)),
+            Type::Vector { element } if matches!(**element, Type::Object { .. }) => {
+                format!("{{ {} }}", self.given(element).trim_end_matches('?'))
+            }
+            Type::Function { parameters, result } => {
+                let parameters: Vec<_> = parameters.iter().map(|it| self.given(&it.ty)).collect();
+                let result = result.as_ref().map_or(String::new(), |it| self.given(&it.ty));
+                format!("({}) -> ({result})", parameters.join(", "))
+            }
+            _ => self.given(ty),
+        }
+    }
+
+    /// `made` is the class of a constructor.
+    pub fn signature(&self, callable: &Callable, made: Option<&str>) -> Signature {
+        let Some(method) = callable.method else {
+            let parameters = vec![("...".to_owned(), "any".to_owned())];
+            return Signature { parameters, results: "...any".to_owned() };
+        };
+        let result = callable.function.result.as_ref().map(|result| self.given(&result.ty));
+        let mut results: Vec<_> = made.map(str::to_owned).or(result).into_iter().collect();
+        let mut parameters = Vec::new();
+        for (index, (Parameter { name, value, .. }, role)) in
+            callable.function.parameters.iter().zip(&callable.roles).enumerate()
+        {
+            let is_usable = names::is_identifier(name) && name != "self";
+            let name = if is_usable { name.clone() } else { format!("_{}", index + 1) };
+            if matches!(role, Role::Out | Role::InOut) {
+                results.push(self.given(&value.ty));
+            }
+            match (role, &value.ty) {
+                (Role::Out, _) => {}
+                (Role::Variadic, Type::Vector { element }) => {
+                    parameters.push(("...".to_owned(), self.taken(element)));
+                }
+                (_, ty) if *role == Role::Nullable || index >= method.overload.required => {
+                    parameters.push((name, optional(self.taken(ty))));
+                }
+                (_, ty) => parameters.push((name, self.taken(ty))),
+            }
+        }
+        let results = match &results[..] {
+            [only] if !only.starts_with('(') => only.clone(),
+            _ => format!("({})", results.join(", ")),
+        };
+        Signature { parameters, results }
+    }
+}

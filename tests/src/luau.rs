@@ -1,0 +1,82 @@
+//! Builds the real Luau, once, and its type checker.
+
+use crate::cxx::{digest, once};
+use crate::{CLANG, Runnable, profile_dir, repository};
+use camino::Utf8PathBuf;
+use rayon::prelude::*;
+use serde_json::Value;
+use std::{fs, process::Command, sync::LazyLock};
+
+const LIBRARIES: [&str; 8] =
+    ["VM", "CodeGen", "Ast", "Bytecode", "Compiler", "Common", "Config", "Require"];
+
+/// Each library is compiled as one source, but for these, whose private names clash with others'.
+const APART: [&str; 3] = ["VM/src/lveclib.cpp", "CodeGen/src/IrRegAllocA64.cpp", UNWINDING];
+
+/// The one source that `LUA_USE_LONGJMP` changes.
+const UNWINDING: &str = "VM/src/ldo.cpp";
+
+/// The sources in the `luau0-src` crate.
+static SOURCES: LazyLock<Utf8PathBuf> = LazyLock::new(|| {
+    let run = cargo(&["metadata", "--format-version", "1"]).run();
+    let metadata: Value = serde_json::from_str(&run.success().stdout).unwrap();
+    let packages = metadata["packages"].as_array().unwrap();
+    let luau = packages.iter().find(|package| package["name"] == "luau0-src").unwrap();
+    Utf8PathBuf::from(luau["manifest_path"].as_str().unwrap()).with_file_name("luau")
+});
+
+fn cargo(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(args).current_dir(repository());
+    command
+}
+
+fn cache() -> Utf8PathBuf {
+    profile_dir().with_file_name("tmp")
+}
+
+pub fn include_dirs() -> Vec<String> {
+    LIBRARIES.iter().map(|library| format!("{}/{library}/include", *SOURCES)).collect()
+}
+
+/// The objects of Luau. Only the VM is optimised, and gets `flags`.
+pub fn objects(flags: &[&str], longjmp: bool) -> Vec<String> {
+    let unity = |library: &str| {
+        let files = SOURCES.join(library).join("src").read_dir_utf8().unwrap();
+        let mut files: Vec<_> = files.map(|file| file.unwrap().into_path()).collect();
+        files.retain(|it| it.extension() == Some("cpp") && !APART.iter().any(|a| it.ends_with(a)));
+        files.sort();
+        files
+    };
+    let apart = APART.map(|path| vec![SOURCES.join(path)]);
+    let groups: Vec<_> = LIBRARIES.map(unity).into_iter().chain(apart).collect();
+    let build = |files: &Vec<Utf8PathBuf>| {
+        let mut args = vec!["-std=c++17", "-w", "-fPIC"];
+        if files[0].starts_with(SOURCES.join("VM")) {
+            args.extend(["-O1"].iter().chain(flags));
+        }
+        if longjmp && files[0].ends_with(UNWINDING) {
+            args.push("-DLUA_USE_LONGJMP=1");
+        }
+        let text: String = files.iter().map(|file| format!("#include \"{file}\"\n")).collect();
+        let object = cache().join(format!("luau/{}.o", digest(&[&text, &args.join(" ")])));
+        once(&object, |path| {
+            let source = object.with_extension("cpp");
+            fs::write(&source, &text).unwrap();
+            let mut compile = Command::new(CLANG);
+            compile.args(&args).args(include_dirs().iter().map(|dir| format!("-I{dir}")));
+            compile.arg(format!("-I{}/VM/src", *SOURCES));
+            compile.arg("-c").arg(source).arg("-o").arg(path).run().success();
+        });
+        object.into_string()
+    };
+    groups.par_iter().map(build).collect()
+}
+
+/// The command of `tests/luau-check`.
+pub fn checker() -> Utf8PathBuf {
+    let target = cache().join("luau-check");
+    let mut build = cargo(&["build", "--locked", "--manifest-path", "tests/luau-check/Cargo.toml"]);
+    build.env("CARGO_TARGET_DIR", &target).env("CXX", CLANG).run().success();
+    target.join("debug/mirrorc-luau-check")
+}
