@@ -104,3 +104,15 @@ fn what_is_left_out_is_warned_of_and_noted_in_the_definitions() {
     sandbox.edit("mirrorc.toml", "\"Scripting\", \"Cases\"", "\"Scripts\"");
     assert_eq!(sandbox.generate().diagnostics()[0].message, "there is no module `Scripts`");
 }
+
+#[test]
+fn the_command_line_can_ask_for_luau_and_a_run_without_it_sweeps_it_away() {
+    let sandbox = Sandbox::new();
+    sandbox.header("src/Door.h", "REFLECT() struct FDoor { GENERATED_BODY() };");
+    sandbox.mirrorc(&["generate", "--emit", "luau"]).run().success();
+    assert!(sandbox.read("intermediates/Luau/Bindings.d.luau").contains("extern type FDoor"));
+    sandbox.generate().success();
+    for file in ["Bindings.d.luau", "luau-lsp.jsonc", "Game/LuauUnity_0.gen.cpp"] {
+        assert!(!sandbox.path("intermediates/Luau").join(file).exists(), "{file}");
+    }
+}

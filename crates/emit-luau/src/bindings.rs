@@ -191,7 +191,7 @@ fn subclass(out: &mut Writer, class: &Class) -> String {
     format!("{LUAU}subclass<MirrorcScript, MirrorcType>()")
 }
 
-fn forwarder(out: &mut Writer, Override { owner, scope, method, pure }: &Override) {
+fn forwarder(out: &mut Writer, Override { owner, scope, method, pure, .. }: &Override) {
     let function = method.function;
     let Function { name, parameters, receiver, is_noexcept, result, .. } = function;
     let index = owner.functions.iter().take_while(|it| !std::ptr::eq(*it, function)).count();

@@ -52,6 +52,9 @@ pub struct ProjectArguments {
     /// Where output goes [default: `intermediates` beside the project file]
     #[arg(long, value_name = "DIR")]
     pub out: Option<Utf8PathBuf>,
+    /// Also generate this, as the project file's `emit` names it
+    #[arg(long, value_name = "BACKEND", value_delimiter = ',')]
+    pub emit: Vec<mirrorc_project::Backend>,
     /// Where to keep precompiled headers and results [default: the user's cache folder]
     #[arg(long, value_name = "DIR", env = "MIRRORC_CACHE_DIR")]
     pub cache_dir: Option<Utf8PathBuf>,
@@ -174,6 +177,7 @@ impl ProjectArguments {
             overrides: Overrides {
                 current_dir: here.to_owned(),
                 out: self.out.clone(),
+                emit: self.emit.clone(),
                 clang_args: self.clang_args.clone(),
             },
             strict_parse: false,

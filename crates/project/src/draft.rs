@@ -89,7 +89,7 @@ impl Draft {
             files: self.files,
             root: self.root,
             out: self.out,
-            emit: self.emit,
+            emit: [&self.emit[..], &overrides.emit].concat(),
             modules,
             settings: self.settings,
             listed,

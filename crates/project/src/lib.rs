@@ -53,6 +53,14 @@ pub enum Backend {
     Luau,
 }
 
+impl std::str::FromStr for Backend {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(serde::de::value::StrDeserializer::new(name))
+    }
+}
+
 /// An index into [`Project::modules`].
 pub type ModuleId = usize;
 
@@ -80,6 +88,8 @@ pub struct Overrides {
     /// What relative paths here are relative to.
     pub current_dir: Utf8PathBuf,
     pub out: Option<Utf8PathBuf>,
+    /// Beside those that the project file asks for.
+    pub emit: Vec<Backend>,
     /// For every module, after its own flags.
     pub clang_args: Vec<String>,
 }

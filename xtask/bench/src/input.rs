@@ -17,7 +17,8 @@ pub struct Input {
 impl Input {
     pub fn load(file: &Utf8Path, clang_args: &[String]) -> Result<Self> {
         let current_dir = env::current_dir()?.try_into()?;
-        let overrides = Overrides { current_dir, out: None, clang_args: clang_args.to_vec() };
+        let overrides =
+            Overrides { current_dir, clang_args: clang_args.to_vec(), ..Default::default() };
         let project = Project::load(file, &overrides)
             .map_err(|problems| anyhow!("cannot load {file}: {}", problems[0].message))?;
         let mut marked = Vec::new();
