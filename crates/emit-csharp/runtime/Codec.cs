@@ -170,11 +170,15 @@ internal sealed unsafe class ObjectCodec<T>(nint shape) : Codec<T>(shape) where 
 
     public override Temporary Make(T value, Place? holder = null)
     {
-        using Temporary source = Lend(value, false);
+        using Temporary source = Lend(value, false, holder);
         return new(Api.Create(Shape, source.Address), Shape, null);
     }
 
-    public override Temporary Lend(T value, bool toChange, Place? holder = null) => new(T.Class.Reference(value, toChange), Shape, value);
+    public override Temporary Lend(T value, bool toChange, Place? holder = null)
+    {
+        Origin.Inherit(holder, value);
+        return new(T.Class.Reference(value, toChange), Shape, value);
+    }
 }
 
 internal sealed unsafe class PairCodec<TFirst, TSecond> : Codec<(TFirst, TSecond)>

@@ -28,6 +28,9 @@ public static unsafe class Native
     public static T FromHandle<T>(INativeHandle handle) where T : NativeObject, INativeClass<T> =>
         (T)T.Class.Wrap(new Hosted(handle), false);
 
+    /// <summary>For a class whose own <c>IsAlive</c> hides that of its wrapper.</summary>
+    public static bool IsAlive(NativeObject? value) => value?.IsAlive ?? false;
+
     /// <summary>The <c>T*</c> of an object at this moment. The caller must keep the wrapper alive.</summary>
     public static nint AddressOf<T>(T? value) where T : NativeObject, INativeClass<T> =>
         (nint)T.Class.Pointer(value, false);
@@ -48,7 +51,7 @@ public static unsafe class Native
     public static T Copy<T>(T value) where T : NativeObject, INativeClass<T>
     {
         var copy = (T)T.Class.At(Box.CopyOf(T.Class.Shape, T.Class.Reference(value, false)), false);
-        System.GC.KeepAlive(value);
+        Origin.Inherit(copy, value);
         return copy;
     }
 }

@@ -16,7 +16,8 @@ public sealed unsafe class NativeClass
     internal readonly nint RootOffset;
     internal readonly delegate* unmanaged<void*, Error*> Delete, DeleteScripted;
 
-    private readonly bool polymorphic;
+    internal readonly bool IsPolymorphic;
+
     private readonly NativeClass? parent;
     private readonly Func<NativeObject> make;
 
@@ -26,7 +27,7 @@ public sealed unsafe class NativeClass
         this.parent = parent;
         Shape = ((delegate* unmanaged<nint>)shape)();
         Info info = Api.Describe(Shape);
-        (Size, polymorphic) = (info.Size, info.IsPolymorphic);
+        (Size, IsPolymorphic) = (info.Size, info.IsPolymorphic);
         Delete = (delegate* unmanaged<void*, Error*>)delete;
         DeleteScripted = (delegate* unmanaged<void*, Error*>)deleteScripted;
         Root = parent?.Root ?? this;
@@ -71,7 +72,7 @@ public sealed unsafe class NativeClass
     /// <summary>A wrapper of the class that the object at a place really is.</summary>
     internal NativeObject Wrap(Place place, bool readOnly)
     {
-        byte* declared = polymorphic ? place.MirrorcLocate() : null;
+        byte* declared = IsPolymorphic ? place.MirrorcLocate() : null;
         byte* whole = declared;
         NativeClass real = Real(ref whole);
         return Scripts.Find(whole, this) ?? real.At(whole == declared ? place : new Member(place, (nint)(whole - declared), true), readOnly);
@@ -97,7 +98,7 @@ public sealed unsafe class NativeClass
     internal NativeClass Real(ref byte* address)
     {
         var whole = new Ref(address, Shape);
-        if (!polymorphic || address == null || NativeModule.ClassOf(Api.Real(&whole)) is not { } real
+        if (!IsPolymorphic || address == null || NativeModule.ClassOf(Api.Real(&whole)) is not { } real
             || !real.Extends(this) || whole.Data + real.RootOffset != address + RootOffset)
         {
             return this;

@@ -33,7 +33,7 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
     public abstract void Assign(IEnumerable<T> items);
 
     /// <inheritdoc/>
-    public void Clear()
+    public virtual void Clear()
     {
         Api.Clear(Writable);
         GC.KeepAlive(this);
@@ -84,7 +84,7 @@ internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Cod
 
     public override void Write(byte* address, TCollection value, Place? holder) => Replace(new(address, Shape), value, holder);
 
-    public void Replace(Ref container, IEnumerable<T> items, Place? holder)
+    public virtual void Replace(Ref container, IEnumerable<T> items, Place? holder)
     {
         // Built aside, since the items may be views of the container itself.
         using Temporary made = Default();

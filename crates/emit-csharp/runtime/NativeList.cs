@@ -5,11 +5,12 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 
-/// <summary>A live view of a C++ vector or array. A wrapper of an element stands for its index.</summary>
+/// <summary>A live view of a C++ vector or array. An element is copied in, and a wrapper of one follows it.</summary>
 public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadOnlyList<T>
 {
     private readonly ListCodec<T> codec;
     private readonly bool plain;
+    private Journal? journal;
 
     internal NativeList(ListCodec<T> codec, Place place, bool readOnly) : base(place, codec.Shape, readOnly) =>
         (this.codec, plain) = (codec, codec.Element.IsPlain);
@@ -32,7 +33,10 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
                 // Checked first, since an object that is handed over cannot be taken back.
                 ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual((uint)index, (uint)Api.Count(Writable), nameof(index));
                 using Temporary element = codec.Element.Lend(value, false, Place);
+                Journal? watching = Watching;
+                Box? old = watching is null || codec.Element.Info.IsUnique ? null : Box.CopyOf(codec.Element.Shape, Api.At(Container, index));
                 Api.SetAt(Writable, index, element);
+                watching?.Record(Journal.Edit.Replaced, index, old);
             }
             GC.KeepAlive(this);
         }
@@ -57,6 +61,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)index, (uint)Api.Count(Resizable), nameof(index));
         using Temporary element = codec.Element.Lend(item, false, Place);
         Api.InsertAt(Resizable, index, element);
+        (index + 1 < Count ? Watching : null)?.Record(Journal.Edit.Inserted, index);
         GC.KeepAlive(this);
     }
 
@@ -64,6 +69,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
     public void RemoveAt(int index)
     {
         Api.EraseAt(Resizable, index);
+        Watching?.Record(Journal.Edit.Removed, index);
         GC.KeepAlive(this);
     }
 
@@ -72,8 +78,12 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
     {
         ArgumentOutOfRangeException.ThrowIfNegative(count);
         Api.Resize(Resizable, count);
+        Watching?.Record(Journal.Edit.CutTo, count);
         GC.KeepAlive(this);
     }
+
+    /// <inheritdoc/>
+    public override void Clear() => Resize(0);
 
     /// <inheritdoc/>
     public override void Assign(IEnumerable<T> items) => codec.Replace(Writable, items, Place);
@@ -105,12 +115,14 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         return index >= 0;
     }
 
-    /// <summary>Goes by index, so the container may change meanwhile.</summary>
+    /// <summary>It throws, by its end at the latest, if the count has changed meanwhile.</summary>
     public Enumerator GetEnumerator() => new(this);
 
     internal override void Put(T item) => Add(item);
 
     private protected override IEnumerator<T> Items() => GetEnumerator();
+
+    private Journal? Watching => codec.Element.IsView ? journal ?? Journal.Find(Container.Data, codec.Info.CppId) : null;
 
     private Ref Resizable => codec.Info.IsFixed ? throw new NotSupportedException("A C++ array has a fixed length.") : Writable;
 
@@ -121,7 +133,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         item = address == null ? default!
             : !RuntimeHelpers.IsReferenceOrContainsReferences<T>() && plain ? Unsafe.ReadUnaligned<T>(address)
             : !codec.Element.IsView ? codec.Element.Copy(address)
-            : codec.Element.Read(new Element(Place, codec.Shape, index), IsReadOnly);
+            : codec.Element.Read(new ListElement(Place, codec.Shape, index, journal ??= Journal.Open(Place, codec.Info.CppId)), IsReadOnly);
         return Done(address != null);
     }
 
@@ -132,6 +144,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
     /// <summary>Allocates nothing.</summary>
     public struct Enumerator(NativeList<T> list) : IEnumerator<T>
     {
+        private readonly int count = list.Count;
         private int next;
         private T current = default!;
 
@@ -142,7 +155,11 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
 
         /// <inheritdoc/>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public bool MoveNext() => list.TryGet(next++, out current);
+        public bool MoveNext()
+        {
+            bool found = list.TryGet(next, out current);
+            return found == next++ < count ? found : throw new InvalidOperationException("The list was resized while it was enumerated.");
+        }
 
         /// <inheritdoc/>
         public void Reset() => next = 0;
@@ -164,6 +181,12 @@ internal sealed unsafe class ListCodec<T> : CollectionCodec<IList<T>, T>
         items as IList<T> ?? new List<T>(items ?? throw new ArgumentNullException(name));
 
     public override IList<T> Read(Place place, bool readOnly) => new NativeList<T>(this, place, readOnly);
+
+    public override void Replace(Ref container, IEnumerable<T> items, Place? holder)
+    {
+        base.Replace(container, items, holder);
+        (Element.IsView ? Journal.Find(container.Data, Info.CppId) : null)?.Record(Journal.Edit.CutTo, 0);
+    }
 
     protected override void Add(Ref container, IEnumerable<T> items, Place? holder)
     {

@@ -72,11 +72,10 @@ public abstract unsafe class NativeObject : Place, IDisposable
 
     /// <inheritdoc/>
     public override bool Equals(object? obj) =>
-        ReferenceEquals(this, obj)
-        || (obj is NativeObject other && IsAlive && other.type?.Root == type.Root && other.MirrorcLocate() == MirrorcLocate());
+        ReferenceEquals(this, obj) || (obj is NativeObject other && IsAlive && other.IsAlive && other.Identity() == Identity());
 
     /// <summary>Of the address that it had when first asked.</summary>
-    public override int GetHashCode() => hash != 0 ? hash : hash = ((nint)MirrorcLocate()).GetHashCode() | 1;
+    public override int GetHashCode() => hash != 0 ? hash : hash = (IsAlive ? Identity().Address : 0).GetHashCode() | 1;
 
     internal sealed override byte* MirrorcLocate()
     {
@@ -137,6 +136,15 @@ public abstract unsafe class NativeObject : Place, IDisposable
     /// <summary>Calls the override at a slot of the scriptable class.</summary>
     internal virtual void MirrorcDispatch(uint slot, byte** arguments, byte* result)
     {
+    }
+
+    /// <summary>The root of the whole object, which is the same through any of its polymorphic bases.</summary>
+    private (nint Address, NativeClass Root) Identity()
+    {
+        var whole = new Ref(MirrorcRoot - type.RootOffset, type.Shape);
+        return type.IsPolymorphic && NativeModule.ClassOf(Api.Real(&whole)) is { } real
+            ? ((nint)whole.Data + real.RootOffset, real.Root)
+            : ((nint)MirrorcRoot, type.Root);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -35,6 +35,18 @@ internal abstract unsafe class Origin : Place
 {
     private Dictionary<nint, object>? retained;
 
+    /// <summary>A copy of an object has the same raw pointers, so it keeps the same objects alive.</summary>
+    public static void Inherit(Place? copy, NativeObject? source)
+    {
+        if (copy?.MirrorcOrigin is Origin heir && source?.MirrorcOrigin is Origin { retained: { } kept })
+        {
+            foreach (NativeObject target in (object[])[.. kept.Values])
+            {
+                heir.Retain(target.MirrorcLocate(), target);
+            }
+        }
+    }
+
     /// <summary>Keeps an object alive while a raw pointer in here may point to it.</summary>
     public void Retain(byte* key, object? target)
     {

@@ -40,6 +40,10 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
                 Api.Assign(pointer, source, Info.IsUnique);
                 (Info.IsUnique ? value.MirrorcPlace as Owned : null)?.Surrender();
             }
+            else if (Info.IsUnique)
+            {
+                throw new NotSupportedException($"A unique pointer cannot take this {typeof(T)}: C# did not make it with new, and no other holds it.");
+            }
             else
             {
                 Api.PointTo(pointer, target);

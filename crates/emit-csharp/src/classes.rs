@@ -77,6 +77,7 @@ fn modifiers(
     match member.call.action {
         _ if member.is_static() => "public static",
         _ if member.shadowed => "private",
+        _ if member.key == "ToString(" && member.ty == "string" => "public override",
         Action::Virtual(_) if overrides => "public override",
         Action::Virtual(_) => "public virtual",
         _ if overrides => "public sealed override",
@@ -163,7 +164,13 @@ fn other_bases(
     let own = context.types.named(class.def);
     let mut taken: FxHashSet<_> = FxHashSet::default();
     if !class.other_bases().is_empty() {
-        taken.extend(members.iter().chain(inherited).map(|member| member.name.clone()));
+        // A base's virtual function is declared here already, but not its shorter forms.
+        let is_theirs = |it: &Member| matches!(it.call.action, Action::Virtual(it) if it.owner.name != class.def.name);
+        let name_or_key =
+            |it: &Member| if is_theirs(it) { it.key.clone() } else { it.name.clone() };
+        taken.extend(
+            members.iter().map(name_or_key).chain(inherited.iter().map(|it| it.name.clone())),
+        );
         taken.insert(names::identifier(names::simple(class.def)));
     }
     for &base in class.other_bases() {
@@ -192,7 +199,7 @@ fn other_bases(
             put!(out, "public static implicit operator {ty}?({own}? value) => value?.{method}();");
         }
         let mut forwarded = all_members(context, base);
-        forwarded.retain(|member| !taken.contains(&member.name));
+        forwarded.retain(|member| !taken.contains(&member.name) && !taken.contains(&member.key));
         for member in &forwarded {
             forward(
                 out,

@@ -33,6 +33,7 @@ const SUPPORT: &[SupportFile] = embed![
     "Codec.cs",
     "Errors.cs",
     "FunctionCodec.cs",
+    "Journal.cs",
     "Mirror.cs",
     "Native.cs",
     "NativeClass.cs",

@@ -1,0 +1,106 @@
+namespace Mirrorc;
+
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+
+/// <summary>
+/// What C# has done to one C++ list, so that wrappers of its elements can follow them. Each wrapper
+/// catches up when it is next used, and the collector frees what all have seen.
+/// </summary>
+internal sealed unsafe class Journal
+{
+    internal enum Edit
+    {
+        Inserted,
+        Removed,
+        Replaced,
+        CutTo,
+    }
+
+    /// <summary><c>Old</c> is a copy of an element that was replaced.</summary>
+    internal sealed class Change(Edit edit, int index, Box? old)
+    {
+        public readonly Edit Edit = edit;
+        public readonly int Index = index;
+        public readonly Box? Old = old;
+        public Change? Next;
+    }
+
+    private static readonly Lock gate = new();
+    private static readonly Dictionary<(nint, ulong), System.WeakReference<Journal>> open = [];
+    private static int sweepAt = 64;
+
+    private readonly Place list;
+
+    private Journal(Place list) => this.list = list;
+
+    /// <summary>The first one is never replayed.</summary>
+    public Change Latest { get; private set; } = new(Edit.CutTo, 0, null);
+
+    /// <summary>Null if no wrapper of an element can be watching.</summary>
+    public static Journal? Find(byte* address, ulong cppId)
+    {
+        Journal? found = null;
+        lock (gate)
+        {
+            open.GetValueOrDefault(((nint)address, cppId))?.TryGetTarget(out found);
+        }
+        // Its list may have moved, and another taken the address.
+        return found is not null && found.list.MirrorcLocate() == address ? found : null;
+    }
+
+    public static Journal Open(Place list, ulong cppId)
+    {
+        byte* address = list.MirrorcRequire();
+        if (Find(address, cppId) is { } found)
+        {
+            return found;
+        }
+        var journal = new Journal(list);
+        lock (gate)
+        {
+            if (open.Count >= sweepAt)
+            {
+                open.Where(static entry => !entry.Value.TryGetTarget(out _)).ToList().ForEach(static entry => open.Remove(entry.Key));
+                sweepAt = 64 + (2 * open.Count);
+            }
+            open[((nint)address, cppId)] = new(journal);
+        }
+        return journal;
+    }
+
+    public void Record(Edit edit, int index, Box? old = null) => Latest = Latest.Next = new(edit, index, old);
+}
+
+/// <summary>An element of a list, wherever C#'s edits have moved it.</summary>
+internal sealed unsafe class ListElement(Place list, nint shape, int index, Journal journal) : Place
+{
+    private const int Gone = -1;
+
+    // The table of journals holds them weakly.
+    private readonly Journal journal = journal;
+    private Journal.Change? seen = journal.Latest;
+    private Box? replaced;
+
+    internal override Place MirrorcOrigin => list.MirrorcOrigin;
+
+    internal override byte* MirrorcLocate()
+    {
+        while (seen?.Next is { } change)
+        {
+            index = change.Edit switch
+            {
+                Journal.Edit.Inserted when index >= change.Index => index + 1,
+                Journal.Edit.Removed when index > change.Index => index - 1,
+                Journal.Edit.Removed or Journal.Edit.Replaced when index == change.Index => Gone,
+                Journal.Edit.CutTo when index >= change.Index => Gone,
+                _ => index,
+            };
+            (seen, replaced) = index == Gone ? (null, change.Old) : (change, (Box?)null);
+        }
+        System.GC.KeepAlive(journal);
+        byte* address = list.MirrorcLocate();
+        return address == null ? null : replaced is not null ? replaced.MirrorcLocate() : Api.At(new(address, shape), index);
+    }
+}
