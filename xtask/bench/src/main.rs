@@ -3,10 +3,10 @@ use camino::Utf8PathBuf;
 use clap::{Parser, ValueEnum, value_parser};
 use mirrorc_bench::{compiler, csharp, input::Input, reading, runtime, synthetic};
 use mirrorc_project::real_path;
-use std::fs;
+use std::{fs, process::Command};
 
-/// Measures mirrorc beside one bare libclang parse, its C++ runtime beside RTTR, and its C#
-/// bindings beside SWIG's.
+/// Measures mirrorc beside one bare libclang parse, its C++ runtime beside RTTR, its C#
+/// bindings beside SWIG's, and its Luau bindings beside mlua's.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
@@ -50,6 +50,7 @@ enum Part {
     Compiler,
     Runtime,
     Csharp,
+    Luau,
 }
 
 fn main() -> Result<()> {
@@ -84,6 +85,13 @@ fn main() -> Result<()> {
     if matches!(only, None | Some(Part::Runtime)) {
         let (folder, types) = (&scratch.join("runtime"), options.types.into());
         runtime::Bench { folder, mirrorc: &mirrorc, cxx: &options.cxx, types, rounds }.run()?;
+    }
+    if only == Some(Part::Luau) {
+        let package = concat!(env!("CARGO_MANIFEST_DIR"), "/luau");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["run", "--release", "--locked", "--target-dir", "../../../target/bench-luau"]);
+        cargo.current_dir(package).env("MIRRORC_EXECUTABLE", &mirrorc).env("CXX", &options.cxx);
+        anyhow::ensure!(cargo.status()?.success(), "the Luau benchmark failed");
     }
     if only == Some(Part::Csharp) {
         csharp::Bench { folder: &scratch, mirrorc: &mirrorc, cxx: &options.cxx, rounds }.run()?;

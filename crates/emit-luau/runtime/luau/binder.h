@@ -142,6 +142,8 @@ Ref locate(const Call& call, const Box& box);
 /// Pushes a box with room for a value, which `adopt` then says is there.
 Box& push_storage(const Call& call, Class& cls, bool constant);
 void adopt(Box& box);
+/// `new`, where the class is held by reference and has a default constructor.
+int call_constructor(lua_State* L);
 void push_owned(const Call& call, Ref value, bool constant);
 void push_view(const Call& call, Class& cls, Ref value, const Place& place);
 void push_borrowed(const Call& call, Ref object);
@@ -173,7 +175,6 @@ Ref make(const Call& call, const Shape& shape, Ref source = {});
 // call.inl
 int call_general(lua_State* L, Member& member);
 int call_closure(lua_State* L);
-int call_constructor(lua_State* L);
 int call_function_value(lua_State* L);
 int call_by_hand(const Call& call, lua_CFunction function);
 

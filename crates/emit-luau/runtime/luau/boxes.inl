@@ -17,8 +17,16 @@ void destroy_value(Box& box) {
     }
 }
 
-void collect(lua_State*, void* box) {
-    destroy_value(*static_cast<Box*>(box));
+void collect(lua_State*, void* data) {
+    Box& box = *static_cast<Box*>(data);
+    if (box.reach != Reach::Owned)
+        return;
+    State& vm = *box.cls->vm;
+    ++vm.users;
+    vm.is_collecting = true;
+    destroy_value(box);
+    vm.is_collecting = false;
+    release(vm);
 }
 
 void choose_tag(lua_State* L, Class& cls) {
@@ -57,6 +65,15 @@ MIRRORC_INLINE void* push_root(lua_State* L, Class& cls, std::size_t size, bool 
     if (MIRRORC_LIKELY(cls.tag != 0 && !constant))
         return lua_newuserdatataggedwithmetatable(L, size, cls.tag);
     return push_untagged(L, cls, size, owns);
+}
+
+MIRRORC_INLINE Box& push_room(lua_State* L, Class& cls, bool constant) {
+    const std::size_t alignment = cls.shape->alignment_;
+    const std::size_t slack = alignment > alignof(Box) ? alignment - 1 : 0;
+    void* const data = push_root(L, cls, sizeof(Box) + slack + cls.shape->size_, constant, true);
+    char* const after = static_cast<char*>(data) + sizeof(Box);
+    const std::size_t padding = (0 - reinterpret_cast<std::uintptr_t>(after)) & slack;
+    return *::new (data) Box{after + padding, &cls, Reach::Gone, constant};
 }
 
 /// The shortcuts cannot raise an error, so the userdata on top must lose its tag.
@@ -143,19 +160,25 @@ Ref locate(const Call& call, const Box& box) {
 }
 
 Box& push_storage(const Call& call, Class& cls, bool constant) {
-    const std::size_t alignment = cls.shape->alignment_;
-    const std::size_t slack = alignment > alignof(Box) ? alignment - 1 : 0;
-    void* const data =
-        push_root(call.L, cls, sizeof(Box) + slack + cls.shape->size_, constant, true);
-    char* const after = static_cast<char*>(data) + sizeof(Box);
-    const std::size_t padding = (0 - reinterpret_cast<std::uintptr_t>(after)) & slack;
-    return *::new (data) Box{after + padding, &cls, Reach::Gone, constant};
+    return push_room(call.L, cls, constant);
 }
 
 void adopt(Box& box) {
     box.reach = Reach::Owned;
     if (box.cls->needs_destructor)
         ++box.cls->vm->users;
+}
+
+int call_constructor(lua_State* L) {
+    Member& member = upvalue<Member>(L);
+    if (!MIRRORC_LIKELY(lua_gettop(L) == 0))
+        return call_general(L, member);
+    Box& box = push_room(L, *member.cls, false);
+    const detail::Manager manage = member.cls->shape->manage_;
+    if (!attempt(member.vm, [&] { manage(detail::Operation::Construct, box.address, nullptr); }))
+        Call(L, *member.vm, member.name.c_str()).raise();
+    adopt(box);
+    return 1;
 }
 
 void push_owned(const Call& call, Ref value, bool constant) {

@@ -130,6 +130,36 @@ bool push_inside(const Call& call, int index, Ref value) {
     return true;
 }
 
+/// If a property of the object at `owner` holds `value` in a vector or through a pointer that
+/// owns it, pushes a view that will notice when it moves or goes.
+bool push_held(const Call& call, int owner, Ref value) {
+    const Box* const box = box_at(call, owner);
+    const Ref whole = box ? locate(call, *box) : Ref();
+    if (!whole || value.kind() != Kind::Struct)
+        return false;
+    for (const Member& member : box->cls->members) {
+        const Ref holder = member.field ? member.property->ref(whole).value_or({}) : Ref();
+        const bool is_list = holder.kind() == Kind::Vector && holder.shape().can(Shape::Contiguous);
+        const bool owns =
+            holder.kind() == Kind::Object && holder.shape().ownership() != Ownership::Borrowed;
+        const Ref first = (is_list ? holder.at(0) : holder.target()).value_or({});
+        if (!(is_list || owns) || !first || first.shape().cpp_id != value.shape().cpp_id)
+            continue;
+        const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(value.data()) -
+                                      reinterpret_cast<std::uintptr_t>(first.data());
+        const std::size_t position = offset / value.shape().size();
+        if (position >= (is_list ? holder.size() : 1))
+            continue;
+        const auto step = static_cast<char*>(holder.data()) - static_cast<char*>(whole.data());
+        push_view(call, class_of(call, holder.shape()), holder,
+                  {owner, Reach::Offset, std::size_t(step)});
+        push(call, value, {lua_gettop(call.L), is_list ? Reach::Index : Reach::Target, position});
+        lua_remove(call.L, -2);
+        return true;
+    }
+    return false;
+}
+
 /// A result that refers to something. `owner` is the stack index of the object called, or zero.
 void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int last) {
     const Ref seen = value.kind() == Kind::Struct ? visible_part(call.vm, value) : Ref();
@@ -138,6 +168,8 @@ void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int 
         if (push_inside(call, index, value))
             return;
     }
+    if (owner && push_held(call, owner, value))
+        return;
     const bool copies = !is_pointer && value.is_const() &&
                         value.shape().can(Shape::CopyConstructible) &&
                         !(seen && seen.type()->is(Type::Polymorphic));
@@ -290,19 +322,6 @@ int call_general(lua_State* L, Member& member) {
 
 int call_closure(lua_State* L) {
     return call_general(L, upvalue<Member>(L));
-}
-
-/// `new`, where the class is held by reference and has a default constructor.
-int call_constructor(lua_State* L) {
-    Member& member = upvalue<Member>(L);
-    if (lua_gettop(L) != 0)
-        return call_general(L, member);
-    const Call call(L, *member.vm, member.name.c_str());
-    Box& box = push_storage(call, *member.cls, false);
-    guarded(call,
-            [&] { box.cls->shape->manage_(detail::Operation::Construct, box.address, nullptr); });
-    adopt(box);
-    return 1;
 }
 
 int call_function_value(lua_State* L) {

@@ -133,6 +133,8 @@ void protect(lua_CFunction function, Request& request) {
     lua_State* const L = vm.thread;
     if (!L)
         report("the script's VM is closed");
+    if (vm.is_collecting)
+        report("a destructor that the collector runs cannot call a script");
     if (!lua_checkstack(L, 2))
         report("the script's stack is full");
     const Call call(L, vm, "");
@@ -218,7 +220,8 @@ int release_implementation(lua_State* L) {
 
 bool Link::has(const char* name) const {
     const char* const skipped = std::exchange(anchor_->vm->skipped_override, nullptr);
-    if (!anchor_->vm->thread || (skipped && std::strcmp(skipped, name) == 0))
+    if (!anchor_->vm->thread || anchor_->vm->is_collecting ||
+        (skipped && std::strcmp(skipped, name) == 0))
         return false;
     binder::Request request{*anchor_, name};
     binder::protect(binder::find_override, request);

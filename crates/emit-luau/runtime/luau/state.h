@@ -140,6 +140,8 @@ struct State {
     std::size_t users = 1;
     /// Where C++ calls scripts. Null once the VM is closed.
     lua_State* thread = nullptr;
+    /// The collector is running a destructor, so no script may run.
+    bool is_collecting = false;
     bool unwinds_by_exception = false;
     /// The innermost call from C++ to a script.
     Request* running = nullptr;
