@@ -10,6 +10,11 @@ use std::io::{self, Read, Seek};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// Clang allocates much in small steps and frees little, so the heap may grow in large ones.
+const MALLOC_TUNING: &str = "glibc.malloc.top_pad=8388608:glibc.malloc.arena_max=1:\
+    glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=2147483647:\
+    glibc.malloc.tcache_count=1000";
+
 /// The process ends when this is dropped.
 pub struct Worker {
     child: Stopper,
@@ -42,8 +47,7 @@ impl Worker {
             let mut child = Command::new(std::env::current_exe()?)
                 .arg(WORKER_ARGUMENT)
                 .env("LIBCLANG_PATH", &library.path)
-                // Clang allocates in small steps; huge pages spare it most of the page faults.
-                .env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608")
+                .env("GLIBC_TUNABLES", MALLOC_TUNING)
                 .env("LIBCLANG_NOTHREADS", "1")
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped())
