@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
+use mirrorc_scan::canonical;
 
 pub const OLDEST_CLANG: u32 = 19;
 
@@ -21,12 +22,12 @@ impl Library {
     pub fn find() -> Result<Self> {
         let chosen = std::env::var("LIBCLANG_PATH").ok().filter(|path| !path.is_empty());
         let chosen = chosen.map(Utf8PathBuf::from);
-        if let Some(path) = chosen.as_deref().filter(|path| path.is_file()).and_then(real) {
+        if let Some(path) = chosen.as_deref().filter(|path| path.is_file()).and_then(canonical) {
             return Ok(Self { path, searched: Vec::new() });
         }
         let searched = chosen.clone().map_or_else(usual_folders, |folder| vec![folder]);
         let named = searched.iter().flat_map(|folder| entries(folder, is_libclang));
-        let mut found: Vec<_> = named.filter_map(|path| real(&path)).collect();
+        let mut found: Vec<_> = named.filter_map(|path| canonical(&path)).collect();
         found.sort();
         found.dedup();
         // A name that tells no version may be any; the worker checks it once it is loaded.
@@ -48,10 +49,6 @@ impl Library {
         let source = if chosen.is_some() { ", which LIBCLANG_PATH names" } else { "" };
         Err(diagnostic.note(format!("looked in {}{source}", tried.join(", "))).into())
     }
-}
-
-fn real(path: &Utf8Path) -> Option<Utf8PathBuf> {
-    dunce::canonicalize(path).ok()?.try_into().ok()
 }
 
 fn entries(folder: &Utf8Path, wanted: impl Fn(&str) -> bool) -> Vec<Utf8PathBuf> {
@@ -95,7 +92,7 @@ fn usual_folders() -> Vec<Utf8PathBuf> {
     let compiler = format!("clang{}", std::env::consts::EXE_SUFFIX);
     let path = std::env::var_os("PATH").unwrap_or_default();
     for folder in std::env::split_paths(&path).filter_map(|path| Utf8PathBuf::try_from(path).ok()) {
-        let Some(compiler) = real(&folder.join(&compiler)) else { continue };
+        let Some(compiler) = canonical(&folder.join(&compiler)) else { continue };
         let beside = compiler.ancestors().nth(2);
         let beside = beside.map(|base| base.join(if cfg!(windows) { "bin" } else { "lib" }));
         folders.extend(beside.filter(|folder| !folders.contains(folder)));
@@ -110,7 +107,7 @@ pub(crate) fn resource_dir(library: &Utf8Path, version: u32) -> Option<Utf8PathB
     let bases = ["clang", "../lib/clang", &debian].map(|base| folder.join(base));
     let matches = |name: &str| name.split('.').next() == Some(&version.to_string());
     let mut candidates = bases.iter().flat_map(|base| entries(base, matches));
-    real(&candidates.find(|folder| folder.join("include/stddef.h").is_file())?)
+    canonical(&candidates.find(|folder| folder.join("include/stddef.h").is_file())?)
 }
 
 #[cfg(test)]

@@ -36,6 +36,11 @@ impl Token {
         self.kind == TokenKind::Punctuation(punctuation)
     }
 
+    /// It is one of the two colons of a `::`.
+    pub fn is_in_scope_operator(self, source: &[u8]) -> bool {
+        source[self.start..].starts_with(b"::") || source[..=self.start].ends_with(b"::")
+    }
+
     /// Neither a comment nor a directive.
     pub fn is_code(self) -> bool {
         !matches!(self.kind, TokenKind::Comment | TokenKind::Directive)

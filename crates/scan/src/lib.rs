@@ -19,7 +19,7 @@ pub use header::{Header, HeaderId, Headers, MAX_FILE_SIZE, Scan};
 pub use lexer::{Lexer, Token, TokenKind};
 pub use marker::{Marker, MarkerKind};
 pub use outline::{Declaration, Outline, Role, Word, word};
-pub use resolve::{Resolver, SearchPath, normalize};
+pub use resolve::{Resolver, SearchPath, canonical, normalize};
 pub use survey::Survey;
 
 /// A hash of content.

@@ -234,9 +234,9 @@ impl Reader<'_> {
 
     /// The head of a class, less its bases.
     fn title<'s>(&self, head: &'s [Token]) -> &'s [Token] {
-        let is_scope =
-            |at: usize| self.text[at..].starts_with(b"::") || self.text[..=at].ends_with(b"::");
-        head.split(|token| token.is(b':') && !is_scope(token.start)).next().unwrap_or(head)
+        head.split(|token| token.is(b':') && !token.is_in_scope_operator(self.text))
+            .next()
+            .unwrap_or(head)
     }
 
     /// The identifiers that are in no brackets, each with what follows it.

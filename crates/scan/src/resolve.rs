@@ -36,6 +36,11 @@ pub fn normalize(path: &Utf8Path) -> Utf8PathBuf {
     normal
 }
 
+/// The path of something that exists, with its symbolic links followed.
+pub fn canonical(path: &Utf8Path) -> Option<Utf8PathBuf> {
+    dunce::canonicalize(path).ok()?.try_into().ok()
+}
+
 /// Remembers what it has seen of the disk, so it serves one run.
 pub struct Resolver<'a> {
     headers: &'a Headers,
@@ -93,16 +98,15 @@ impl<'a> Resolver<'a> {
         if self.headers.find(&path).is_some() {
             return Some(path);
         }
-        let real = |path: &Utf8Path| Utf8PathBuf::try_from(dunce::canonicalize(path).ok()?).ok();
         let folders = &mut self.folders;
         let real = self.files.entry(path.into_string()).or_insert_with_key(|path| {
             let path = Utf8Path::new(path);
             let metadata = path.symlink_metadata().ok()?;
             if metadata.is_symlink() {
-                return real(path).filter(|real| real.is_file());
+                return canonical(path).filter(|real| real.is_file());
             }
             let folder = path.parent().filter(|_| metadata.is_file())?;
-            let folder = folders.entry(folder.to_string()).or_insert_with(|| real(folder));
+            let folder = folders.entry(folder.to_string()).or_insert_with(|| canonical(folder));
             Some(folder.as_ref()?.join(path.file_name()?))
         });
         real.clone()

@@ -94,11 +94,10 @@ impl<'t> Source<'t> {
     /// The first token in a range that is one of `punctuation` and is in no brackets. Half of a
     /// `::` does not count.
     pub fn find_outside(&self, range: Range<usize>, punctuation: &[u8]) -> Option<usize> {
-        let is_scope =
-            |at: usize| self.text[at..].starts_with(b"::") || self.text[..=at].ends_with(b"::");
         let mut outside = self.nested(range).filter(|&(_, depth)| depth == 0);
         let wanted = |token: Token| punctuation.iter().any(|&byte| token.is(byte));
-        let found = outside.find(|&(token, _)| wanted(token) && !is_scope(token.start));
+        let found =
+            outside.find(|&(token, _)| wanted(token) && !token.is_in_scope_operator(self.text));
         found.map(|(token, _)| token.start)
     }
 
