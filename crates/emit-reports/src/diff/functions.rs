@@ -144,7 +144,7 @@ impl Scope<'_> {
         if new.is_pure && !old.is_pure {
             note("became pure virtual".into(), self.scriptable);
         }
-        for key in ["Hookable", "ScriptNullable", "ScriptVariadic", "ScriptFactory"] {
+        for key in ["Hookable", "ScriptNullable", "ScriptVariadic", "ScriptFactory", "Signal"] {
             // These two only allow more. The others change how it is called.
             let permits = matches!(key, "Hookable" | "ScriptNullable");
             match (old.metadata.get(key), new.metadata.get(key)) {

@@ -102,6 +102,17 @@ impl SavedModel {
     }
 }
 
+impl TypeDef {
+    /// Without its scopes.
+    pub fn own_name(&self) -> &str {
+        self.name.rsplit("::").next().unwrap_or_default()
+    }
+
+    pub fn godot_name(&self) -> &str {
+        self.metadata.get("GodotName").map_or(self.own_name(), String::as_str)
+    }
+}
+
 impl Function {
     pub fn signature(&self) -> String {
         let parameters: Vec<_> = self.parameters.iter().map(|it| it.value.to_string()).collect();

@@ -58,6 +58,13 @@ impl<'a> Side<'a> {
         seen
     }
 
+    /// The class of Godot's that it extends, if an engine makes its objects.
+    pub fn engine_base(&self, def: &'a TypeDef) -> Option<&'a str> {
+        let lineage = self.lineage(def);
+        let given = |key| lineage.iter().find_map(|it| it.metadata.get(key));
+        given("GodotClass").map(String::as_str).or(given("Hosted").map(|_| "RefCounted"))
+    }
+
     pub fn is_scriptable(&self, def: &'a TypeDef) -> bool {
         !def.is_final && self.lineage(def).iter().any(|it| it.metadata.contains_key("Scriptable"))
     }

@@ -91,8 +91,7 @@ impl Pair<'_> {
     fn itself(&self, diff: &mut ApiDiff) {
         let Self { before, after, old, new } = *self;
         diff.visibility(&old.name, seen(old), seen(new));
-        let own_name = new.name.rsplit("::").next().unwrap_or_default();
-        diff.former_names(&old.name, &old.metadata, (own_name, &new.metadata));
+        diff.former_names(&old.name, &old.metadata, (new.own_name(), &new.metadata));
         let mut note = |change: &str, scripts, data| {
             diff.add(&old.name, change, scripts && seen(old).at_all(), data);
         };
@@ -125,6 +124,17 @@ impl Pair<'_> {
         }
         if before.is_scriptable(old) && !after.is_scriptable(new) {
             note(if new.is_final { "became final" } else { "lost Scriptable" }, true, false);
+        }
+        if let Some(was) = before.engine_base(old) {
+            match after.engine_base(new) {
+                None => note("is no longer a class of the engine", true, false),
+                Some(is) if is != was => note(&format!("extends {is}, not {was}"), true, false),
+                Some(_) => {}
+            }
+            let (was, is) = (old.godot_name(), new.godot_name());
+            if was != is && [old, new].iter().any(|it| it.metadata.contains_key("GodotName")) {
+                note(&format!("is {is} in Godot, not {was}"), true, false);
+            }
         }
         for is in new.virtuals.iter().filter(|it| it.is_final) {
             let mut before_now = old.virtuals.iter().filter(|was| !was.is_final);
@@ -179,7 +189,9 @@ impl Pair<'_> {
             };
             kept.insert(&new.name);
             diff.visibility(&name, seen, seen_in(self.after, new));
-            diff.former_names(&name, &old.metadata, (&new.name, &new.metadata));
+            if saved {
+                diff.former_names(&name, &old.metadata, (&new.name, &new.metadata));
+            }
             let mut note = |change: &str, scripts, data| {
                 diff.add(&name, change, scripts && seen.at_all(), data && saved);
             };
@@ -252,6 +264,7 @@ impl Pair<'_> {
             };
             kept.insert(&new.name);
             diff.visibility(&name, seen, self::seen(self.old).member(&new.metadata));
+            diff.former_names(&name, &old.metadata, (&new.name, &new.metadata));
             if old.name != new.name {
                 diff.add(&name, format!("renamed to {}", new.name), seen.at_all(), false);
             }
