@@ -1,4 +1,4 @@
-//! `mirrorc doctor` and `mirrorc completions`.
+//! `mirrorc doctor`, `mirrorc sdk` and `mirrorc completions`.
 
 use mirrorc_tests::{CLANG, GCC, Runnable, Sandbox};
 
@@ -36,6 +36,14 @@ fn doctor_names_what_the_compilers_themselves_use() {
     let failed = doctor(&["cl", "/std:c++20"]);
     let said = &failed.exits(2).stderr;
     assert!(said.contains("'string' file not found") && said.contains("windows-msvc"), "{said}");
+}
+
+#[test]
+fn the_sdk_replaces_no_script_that_has_the_name_of_the_tool() {
+    let sandbox = Sandbox::empty();
+    let run = sandbox.write("bin/mirrorc", "#!/bin/sh").mirrorc(&["sdk", "."]).run();
+    assert!(run.exits(1).stderr.contains("LRT3016"), "{}", run.stderr);
+    assert_eq!(Vec::from_iter(sandbox.tree(".").files()), [("bin/mirrorc", &b"#!/bin/sh"[..])]);
 }
 
 #[test]

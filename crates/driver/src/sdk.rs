@@ -40,25 +40,20 @@ pub fn write_sdk(folder: &Utf8Path) -> Result<(), Failure> {
         }));
     }
 
-    // The package's file says that the folder is an SDK, so it is written first.
-    const PACKAGE_FILE: &str = "mirrorcConfig.cmake";
-    files.sort_by_key(|(path, _)| path != PACKAGE_FILE);
-    if !folder.join(PACKAGE_FILE).exists() {
-        crate::output::refuse_existing(files.iter().map(|(path, _)| folder.join(path)))?;
-    }
-
     let tool = folder.join(format!("bin/mirrorc{}", std::env::consts::EXE_SUFFIX));
     let running =
         std::env::current_exe().and_then(|path| Ok((fs::read(&path)?, fs::metadata(&path)?)));
-    let (bytes, metadata) = running.map_err(|error| write_failed(&tool, &error))?;
-    for (path, bytes) in files
-        .into_iter()
-        .map(|(path, bytes)| (folder.join(path), bytes))
-        .chain([(tool.clone(), &*bytes)])
-    {
-        if !fs::read(&path).is_ok_and(|found| found == bytes) {
-            replace(&path, bytes)?;
-        }
+    let (program, metadata) = running.map_err(|error| write_failed(&tool, &error))?;
+
+    // The package's file says that the folder is an SDK, so it is written first.
+    const PACKAGE_FILE: &str = "mirrorcConfig.cmake";
+    files.sort_by_key(|(path, _)| path != PACKAGE_FILE);
+    let placed = files.into_iter().map(|(path, bytes)| (folder.join(path), bytes));
+    let mut files: Vec<_> = placed.chain([(tool.clone(), &*program)]).collect();
+    files.retain(|(path, bytes)| !fs::read(path).is_ok_and(|found| found == *bytes));
+    if !folder.join(PACKAGE_FILE).exists() {
+        crate::output::refuse_existing(files.iter().map(|(path, _)| path.clone()))?;
     }
+    files.iter().try_for_each(|(path, bytes)| replace(path, bytes))?;
     fs::set_permissions(&tool, metadata.permissions()).map_err(|error| write_failed(&tool, &error))
 }
