@@ -53,9 +53,12 @@ fn matters(flag: &str) -> bool {
 /// The flags that change what a header means.
 pub fn kept(flags: &[String], is_clang: bool) -> Vec<String> {
     let unwrapped = flags.iter().filter(|flag| !is_in(flag, "-Xclang -Xpreprocessor"));
-    let mut flags = unwrapped.flat_map(|flag| match flag.strip_prefix("-Wp,") {
-        Some(list) => list.split(',').collect(),
-        None => vec![flag.as_str()],
+    let mut flags = unwrapped.flat_map(|flag| match flag.split_once('=').unwrap_or((flag, "")) {
+        _ if flag.starts_with("-Wp,") => flag.split(',').skip(1).collect(),
+        // Both compilers take these with two dashes too.
+        ("--std", _) | ("--include", "") => vec![&flag[1..]],
+        ("--include", name) => vec!["-include", name],
+        _ => vec![flag.as_str()],
     });
     let (mut kept, mut level, mut sanitizers) = (Vec::new(), None, BTreeSet::new());
     while let Some(flag) = flags.next() {

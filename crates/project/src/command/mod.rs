@@ -157,6 +157,12 @@ mod tests {
     }
 
     #[test]
+    fn the_spellings_with_two_dashes_are_kept_too() {
+        let line = "g++ --std=c++23 --include a.h --include=b.h -c a.cpp";
+        assert_eq!(translated(line).0, "-std=c++23 -include a.h -include b.h");
+    }
+
+    #[test]
     fn the_name_of_a_compiler_tells_its_target() {
         for (line, target) in [
             ("/opt/x/x86_64-w64-mingw32-g++-posix", "x86_64-w64-mingw32"),
