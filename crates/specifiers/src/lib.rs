@@ -9,7 +9,7 @@ mod row;
 mod validate;
 
 pub use generated::{RUN_TIME, function, property, reflect, script_export};
-pub use number::to_decimal;
+pub use number::{to_decimal, to_integer};
 pub use parser::{Specifier, parse};
 pub use registry::Registry;
 pub use row::{Consumer, Form, Row, Target};

@@ -1,3 +1,16 @@
+/// The value of a C++ integer literal.
+pub fn to_integer(literal: &str) -> Option<u64> {
+    let literal = literal.to_ascii_lowercase().replace('\'', "");
+    let digits = literal.trim_end_matches(['u', 'l', 'z']);
+    let (radix, digits) = match digits.as_bytes() {
+        [b'0', b'x', ..] => (16, &digits[2..]),
+        [b'0', b'b', ..] => (2, &digits[2..]),
+        [b'0', ..] => (8, digits),
+        _ => (10, digits),
+    };
+    u64::from_str_radix(digits, radix).ok()
+}
+
 /// A C++ number literal, with an optional sign, as plain decimal text that any language can read.
 pub fn to_decimal(literal: &str) -> Option<String> {
     let literal = literal.trim().to_ascii_lowercase().replace('\'', "");
@@ -6,21 +19,16 @@ pub fn to_decimal(literal: &str) -> Option<String> {
     if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
         return None;
     }
-    let integer = digits.trim_end_matches(['u', 'l', 'z']);
-    let (radix, body) = match integer.as_bytes() {
-        [b'0', b'x', ..] => (16, &integer[2..]),
-        [b'0', b'b', ..] => (2, &integer[2..]),
-        [b'0', ..] => (8, integer),
-        _ => (10, integer),
-    };
-    if let Ok(value) = u64::from_str_radix(body, radix) {
+    if let Some(value) = to_integer(digits) {
         return Some(format!("{sign}{value}"));
     }
     let real = digits.strip_suffix(['f', 'l']).unwrap_or(digits);
     real.parse::<f64>().ok().filter(|value| value.is_finite())?;
-    let lead = if real.starts_with('.') { "0" } else { "" };
-    let tail = if real.ends_with('.') { "0" } else { "" };
-    Some(format!("{sign}{lead}{real}{tail}"))
+    let real = real.trim_start_matches('0');
+    let (mantissa, exponent) = real.split_at(real.find('e').unwrap_or(real.len()));
+    let lead = if mantissa.starts_with(|c: char| c.is_ascii_digit()) { "" } else { "0" };
+    let tail = if mantissa.ends_with('.') { "0" } else { "" };
+    Some(format!("{sign}{lead}{mantissa}{tail}{exponent}"))
 }
 
 #[cfg(test)]
@@ -34,6 +42,9 @@ mod tests {
             ("3.f", "3.0"),
             (".25", "0.25"),
             ("1e-3F", "1e-3"),
+            ("1.e-3f", "1.0e-3"),
+            ("010.5", "10.5"),
+            ("0.f", "0.0"),
             ("64'000u", "64000"),
             ("0xFF", "255"),
             ("010", "8"),

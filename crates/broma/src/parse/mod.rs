@@ -239,15 +239,7 @@ impl<'a> Parser<'a> {
         if !self.is_kind(TokenKind::Number) {
             return Err(self.expected(what, "write a number, such as `0x1a0`"));
         }
-        let written = self.slice(self.here());
-        let digits = written.to_ascii_lowercase().replace('\'', "");
-        let digits = digits.trim_end_matches(['u', 'l']);
-        let (digits, radix) = match digits.split_at_checked(2) {
-            Some(("0x", rest)) => (rest, 16),
-            Some(("0b", rest)) => (rest, 2),
-            _ => (digits, if digits.starts_with('0') { 8 } else { 10 }),
-        };
-        let number = u64::from_str_radix(digits, radix).map_err(|_| {
+        let number = mirrorc_specifiers::to_integer(&self.slice(self.here())).ok_or_else(|| {
             let help = "write a whole number below 2^64; a hexadecimal one begins with `0x`";
             self.expected(what, help)
         })?;

@@ -70,10 +70,7 @@ fn operand(tokens: &mut &[&str]) -> Option<i64> {
         "0" => Some(0),
         "1" | "true" => Some(1),
         name if name.starts_with(|c: char| c == '_' || c.is_alphabetic()) => Some(0),
-        number => {
-            let value: u64 = mirrorc_specifiers::to_decimal(number)?.parse().ok()?;
-            Some(value.try_into().unwrap_or(i64::MAX))
-        }
+        number => Some(mirrorc_specifiers::to_integer(number)?.try_into().unwrap_or(i64::MAX)),
     }
 }
 
