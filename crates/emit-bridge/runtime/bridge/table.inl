@@ -196,26 +196,31 @@ private:
     std::vector<const Type*> watchers_;
 };
 
+/// Stops the first `count` of the `Lifecycle`s, backwards.
+void stop_first(std::size_t count, bool is_reload) {
+    while (count-- > 0) {
+        Outcome outcome;
+        const mcb_reply reply = outcome.reply();
+        if (const Lifecycle::Hook hook = library().hooks[count].second)
+            rows::guard(&reply, [&] { hook(is_reload); });
+        if (!outcome)
+            log(outcome.error, MCB_ERROR);
+    }
+    library().host = nullptr;
+}
+
 void start(const mcb_host* host, std::int32_t is_reload, const mcb_reply* reply) {
     library().host = host;
-    rows::guard(reply, [&] {
-        for (const auto& hook : library().hooks) {
-            if (hook.first)
-                hook.first(is_reload != 0);
-        }
-    });
+    for (std::size_t at = 0; at < library().hooks.size(); ++at) {
+        const Lifecycle::Hook hook = library().hooks[at].first;
+        // The library is then unloaded, under any thread that an earlier one has started.
+        if (hook && !rows::guard(reply, [&] { hook(is_reload != 0); }))
+            return stop_first(at, is_reload != 0);
+    }
 }
 
 void stop(std::int32_t is_reload) {
-    Outcome outcome;
-    const mcb_reply reply = outcome.reply();
-    for (auto hook = library().hooks.rbegin(); hook != library().hooks.rend(); ++hook) {
-        if (hook->second)
-            rows::guard(&reply, [&] { hook->second(is_reload != 0); });
-    }
-    if (!outcome)
-        log(outcome.error, MCB_ERROR);
-    library().host = nullptr;
+    stop_first(library().hooks.size(), is_reload != 0);
 }
 
 } // namespace

@@ -186,6 +186,8 @@ Outcome Loader::load() {
         outcome = state.replace(next);
         if (next)
             state.retire(std::move(next), !outcome);
+    } else {
+        state.disconnect_version(*next, true);
     }
     state.is_reloading = false;
     if (!outcome)

@@ -220,7 +220,7 @@ typedef struct mcb_game {
     uint32_t version;
     const mcb_class* classes;
     size_t class_count;
-    /// In a reload the new version starts before the old one stops.
+    /// In a reload the new version starts before the old one stops. One that fails is not stopped.
     void (*start)(const mcb_host* host, int32_t is_reload, const mcb_reply* reply);
     void (*stop)(int32_t is_reload);
     /// Called once on each thread, before its first call. A library that has it is never unloaded.
