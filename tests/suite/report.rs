@@ -128,7 +128,7 @@ fn parity_shows_the_members_sizes_and_offsets_that_differ() {
     sandbox.write("mirrorc.toml", project);
     sandbox.mirrorc(&["report", "--parity", "a=", "--parity", "<b>|=-DEDITOR"]).run().success();
     let markdown = sandbox.read("intermediates/Reports/parity.md");
-    assert!(markdown.contains(r"| FGizmo | type | &lt;b>\| | a |"), "{markdown}");
+    assert!(markdown.contains(r"| FGizmo | type | \<b\>\| | a |"), "{markdown}");
     for wrong in [&["a="][..], &["a=", "a=-DX"], &["a=", "unknown"]] {
         let args = wrong.iter().flat_map(|target| ["--parity", target]);
         sandbox.mirrorc(&["report"]).args(args).run().exits(2);

@@ -145,6 +145,12 @@ pub fn line_starts(file: &[u8]) -> Vec<usize> {
     [text_start(file)].into_iter().chain(ends.map(|at| at + 1)).collect()
 }
 
+/// How many lines end in `text`.
+pub fn line_ends(text: &[u8]) -> usize {
+    let bare = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
+    memchr::memchr_iter(b'\n', text).count() + bare.count()
+}
+
 /// `count` with `noun` after it, in the plural where English wants it.
 pub fn counted(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y') {

@@ -1,5 +1,6 @@
 //! One layout for every report, printed as plain text or as Markdown.
 
+use mirrorc_emit::escape::markdown;
 use serde::Serialize;
 
 /// The writer knows its own files by these words near their start.
@@ -99,11 +100,11 @@ impl Document {
 
     fn markdown(&self) -> String {
         let blocks = self.0.iter().map(|block| match block {
-            Block::Heading(level, text) => format!("{} {}\n", "#".repeat(*level), escaped(text)),
-            Block::Paragraph(text) => escaped(text) + "\n",
+            Block::Heading(level, text) => format!("{} {}\n", "#".repeat(*level), markdown(text)),
+            Block::Paragraph(text) => markdown(text) + "\n",
             Block::Table(rows) => {
                 let line = |row: &Vec<String>| {
-                    let cells: Vec<_> = row.iter().map(|cell| escaped(cell)).collect();
+                    let cells: Vec<_> = row.iter().map(|cell| markdown(cell)).collect();
                     format!("| {} |\n", cells.join(" | "))
                 };
                 let rule = "|---".repeat(rows[0].len()) + "|\n";
@@ -133,18 +134,4 @@ fn aligned(rows: &[Vec<String>]) -> String {
 
 fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
-}
-
-/// Names are the users' text, so nothing in them may count as markup.
-fn escaped(text: &str) -> String {
-    let mut out = String::new();
-    for c in one_line(text).chars() {
-        match c {
-            '<' => out.push_str("&lt;"),
-            '&' => out.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => out.extend(['\\', c]),
-            _ => out.push(c),
-        }
-    }
-    out
 }

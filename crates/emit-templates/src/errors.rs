@@ -4,7 +4,8 @@ use crate::helpers;
 use minijinja::{Error, ErrorKind};
 use mirrorc_diagnostics::{Code, Diagnostic, Span, line_starts};
 use mirrorc_project::Spanned;
-use mirrorc_project::pack::{Pack, suggestion};
+use mirrorc_project::pack::Pack;
+use mirrorc_specifiers::suggestion;
 use std::error::Error as _;
 
 /// `entry` is where it stands if the error lies in no template file.

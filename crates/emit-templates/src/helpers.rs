@@ -7,7 +7,7 @@ use minijinja::{Environment, Error, ErrorKind, State, Value};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_emit::{escape, hash::stable_id};
 use mirrorc_model::ReflectedName;
-use mirrorc_project::pack::suggestion;
+use mirrorc_specifiers::suggestion;
 use std::borrow::Cow;
 use std::sync::Arc;
 

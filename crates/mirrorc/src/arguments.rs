@@ -1,10 +1,11 @@
 //! The command line.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use mirrorc_diagnostics::{Code, Format};
 use mirrorc_driver::Options;
-use mirrorc_project::Overrides;
+use mirrorc_project::{Backend, Overrides, Profile};
 
 /// A reflection compiler for C++ engines.
 #[derive(Parser)]
@@ -63,13 +64,13 @@ pub struct ProjectArguments {
     pub out: Option<Utf8PathBuf>,
     /// Also generate this, as the project file's `emit` names it
     #[arg(long, value_name = "BACKEND", value_delimiter = ',')]
-    pub emit: Vec<mirrorc_project::Backend>,
+    pub emit: Vec<Backend>,
     /// Parse for this `[[target]]` of the project, or for one given as NAME=FLAGS
     #[arg(long)]
     pub target: Option<String>,
     /// `shipping` leaves out doc comments and editor specifiers [default: the project's, or `editor`]
-    #[arg(long, value_parser = crate::setup::profiles())]
-    pub profile: Option<mirrorc_project::Profile>,
+    #[arg(long, value_parser = profiles())]
+    pub profile: Option<Profile>,
     /// Take each module's flags from this compile_commands.json
     #[arg(long, value_name = "FILE")]
     pub compile_commands: Option<Utf8PathBuf>,
@@ -146,6 +147,11 @@ pub enum ReportFormat {
     Table,
     Json,
     Html,
+}
+
+/// As a list, so that a shell can offer them.
+fn profiles() -> impl TypedValueParser<Value = Profile> {
+    PossibleValuesParser::new(["editor", "shipping"]).try_map(|name| name.parse::<Profile>())
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {

@@ -3,7 +3,6 @@
 use crate::arguments::Arguments;
 use crate::console::{Console, Exit};
 use camino::Utf8PathBuf;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use mirrorc_driver::BuildSystem;
@@ -57,12 +56,6 @@ pub fn doctor(clang_args: &[String], console: &Console) -> Exit {
         }
         Err(failure) => console.report(&[*failure]).max(Exit::BadSetup),
     }
-}
-
-/// As a list, so that a shell can offer them.
-pub fn profiles() -> impl TypedValueParser<Value = mirrorc_project::Profile> {
-    PossibleValuesParser::new(["editor", "shipping"])
-        .try_map(|name| name.parse::<mirrorc_project::Profile>())
 }
 
 pub fn completions(shell: Shell, console: &Console) -> Exit {

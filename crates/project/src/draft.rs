@@ -160,10 +160,8 @@ impl Draft {
             }
             for unknown in module.depends.iter().filter(|name| self.find(name).is_none()) {
                 let names = self.modules.iter().map(ModuleDraft::name);
-                let help = match mirrorc_specifiers::closest(unknown.get_ref(), names) {
-                    Some((meant, _)) => format!("did you mean `{meant}`?"),
-                    None => "add that module, or take it out of `depends`".to_owned(),
-                };
+                let help = mirrorc_specifiers::suggestion(unknown.get_ref(), names)
+                    .unwrap_or("add that module, or take it out of `depends`".to_owned());
                 report(unknown, format!("there is no module `{unknown}`"), &help);
             }
             if let Some(shards) = &module.shards

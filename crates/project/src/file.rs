@@ -4,7 +4,7 @@ use crate::Spanned;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use mirrorc_scan::{Digest, digest};
-use mirrorc_specifiers::closest;
+use mirrorc_specifiers::suggestion;
 use serde::de::DeserializeOwned;
 use std::io::ErrorKind;
 use std::ops::Range;
@@ -100,10 +100,10 @@ fn reworded(message: &str, top_level: &[&str]) -> (String, String) {
     let message = message.replace(" field `", " key `").replace(" variant `", " value `");
     if let Some((unknown, expected)) = message.split_once("`, expected ") {
         let name = unknown.split_once('`').map_or(unknown, |(_, name)| name);
-        let help = match closest(name, expected.split('`').skip(1).step_by(2)) {
-            _ if top_level.contains(&name) => "move it above the first table".to_owned(),
-            Some((meant, _)) => format!("did you mean `{meant}`?"),
-            None => format!("write {expected}"),
+        let help = match top_level.contains(&name) {
+            true => "move it above the first table".to_owned(),
+            false => suggestion(name, expected.split('`').skip(1).step_by(2))
+                .unwrap_or(format!("write {expected}")),
         };
         if unknown.starts_with("unknown") {
             return (format!("{unknown}`"), help);

@@ -104,10 +104,8 @@ impl Policy {
         let found = self.targets.iter().find(|target| target.name == *asked);
         found.cloned().map(Some).ok_or_else(|| {
             let names = self.targets.iter().map(|target| target.name.as_str());
-            let help = match mirrorc_specifiers::closest(asked, names) {
-                Some((meant, _)) => format!("did you mean `{meant}`?"),
-                None => format!("add a `[[target]]`, or write `--target \"{asked}=FLAGS\"`"),
-            };
+            let help = mirrorc_specifiers::suggestion(asked, names)
+                .unwrap_or(format!("add a `[[target]]`, or write `--target \"{asked}=FLAGS\"`"));
             let message = format!("there is no target `{asked}`");
             Diagnostic::new(Code::InvalidProject, message).help(help).into()
         })

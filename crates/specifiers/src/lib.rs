@@ -55,3 +55,8 @@ pub fn closest<'a>(
         && ranked.get(1).is_none_or(|&(next, _)| distance == 0 || next > distance + 1);
     (distance <= (name.len() / 3).max(1)).then_some((best, certain))
 }
+
+/// The help of a diagnostic about `name`, if it is likely a slip.
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(name, known).map(|(meant, _)| format!("did you mean `{meant}`?"))
+}

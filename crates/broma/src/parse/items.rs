@@ -5,7 +5,7 @@ use crate::platform::NAMES;
 use crate::syntax::{Alias, Base, Class, Head, Platforms, join, split};
 use mirrorc_diagnostics::{Diagnostic, Result};
 use mirrorc_model::Metadata;
-use mirrorc_scan::{DirectiveKind, DocComment, Scan, Token, TokenKind, doc_comment, doc_text};
+use mirrorc_scan::{DirectiveKind, DocComment, Scan, TokenKind, doc_comment, doc_text};
 
 /// These attributes change a layout or a way of calling, so they cannot pass for metadata.
 const ABI_ATTRIBUTES: &str = "align aligned alignas packed no_unique_address empty_bases ms_struct \
@@ -15,11 +15,7 @@ pub const ABI_HELP: &str = "give its effect with `PAD`, and leave out a member t
 
 impl Parser<'_> {
     pub(super) fn item(&mut self, scope: &str, platforms: Platforms) -> Result<()> {
-        if let Some(token) = self.peek().filter(|token| token.kind == TokenKind::Directive) {
-            self.next += 1;
-            return self.directive(token);
-        }
-        if self.eat(";") {
+        if self.directive()? || self.eat(";") {
             return Ok(());
         }
         if let Some(chosen) = self.platform_block()? {
@@ -38,7 +34,12 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn directive(&mut self, token: Token) -> Result<()> {
+    /// Says whether one came next.
+    pub(super) fn directive(&mut self) -> Result<bool> {
+        let Some(token) = self.peek().filter(|token| token.kind == TokenKind::Directive) else {
+            return Ok(false);
+        };
+        self.next += 1;
         let line = self.slice(token.start + 1..token.end);
         match Scan::new(token.text(self.text)).directives.pop().map(|directive| directive.kind) {
             Some(DirectiveKind::Include(include)) if line.trim_start().starts_with("include") => {
@@ -53,7 +54,7 @@ impl Parser<'_> {
                 return Err(self.error(token.range(), "Broma has no such directive", help));
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Reads a class, an enum or an alias. If none comes next, it gives `head` back.
@@ -140,10 +141,8 @@ impl Parser<'_> {
     }
 
     fn no_platform(&self) -> Box<Diagnostic> {
-        let help = match mirrorc_specifiers::closest(self.word_at(0), NAMES) {
-            Some((meant, _)) => format!("did you mean `{meant}`?"),
-            None => format!("write one of {}", NAMES.join(", ")),
-        };
+        let help = mirrorc_specifiers::suggestion(self.word_at(0), NAMES)
+            .unwrap_or_else(|| format!("write one of {}", NAMES.join(", ")));
         self.expected("a platform", &help)
     }
 

@@ -24,11 +24,7 @@ const MODIFIERS: [&str; 10] = [
 
 impl Parser<'_> {
     pub(super) fn member(&mut self, class: &mut Class, platforms: Platforms) -> Result<()> {
-        if let Some(token) = self.peek().filter(|token| token.kind == TokenKind::Directive) {
-            self.next += 1;
-            return self.directive(token);
-        }
-        if self.eat(";") {
+        if self.directive()? || self.eat(";") {
             return Ok(());
         }
         if matches!(self.word_at(0), "public" | "protected" | "private") && self.is_at(1, b':') {

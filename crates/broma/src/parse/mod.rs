@@ -11,7 +11,7 @@ pub use header::enums_of_header;
 use crate::MAX_NESTING;
 use crate::syntax::{File, Platforms};
 use camino::Utf8Path;
-use mirrorc_diagnostics::{Code, Diagnostic, Result};
+use mirrorc_diagnostics::{Code, Diagnostic, Result, line_ends};
 use mirrorc_scan::{Lexer, Token, TokenKind};
 use std::ops::Range;
 
@@ -144,11 +144,7 @@ impl<'a> Parser<'a> {
     /// Offsets must come in rising order.
     fn line_of(&mut self, offset: usize) -> usize {
         let (from, line) = self.counted;
-        let is_end = |&at: &usize| {
-            self.text[at] == b'\n'
-                || (self.text[at] == b'\r' && self.text.get(at + 1) != Some(&b'\n'))
-        };
-        self.counted = (offset, line + (from..offset).filter(is_end).count());
+        self.counted = (offset, line + line_ends(&self.text[from..offset]));
         self.counted.1
     }
 

@@ -1,6 +1,7 @@
 //! Works out the figures of the report from the includes that are taken.
 
-use super::{files::FileId, files::Files, minimise::line_ends, walk::Taken};
+use super::{files::FileId, files::Files, walk::Taken};
+use mirrorc_diagnostics::line_ends;
 use mirrorc_emit_reports::{Directive, IncludeReport, Missing, Node, Size};
 use pathfinding::prelude::strongly_connected_components;
 use rayon::prelude::*;

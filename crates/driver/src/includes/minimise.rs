@@ -1,13 +1,8 @@
 //! Reduces a header to its directives, which is several times faster than to lex all of it.
 
-use memchr::{memchr_iter, memchr3_iter, memrchr2};
+use memchr::{memchr3_iter, memrchr2};
+use mirrorc_diagnostics::line_ends;
 use mirrorc_scan::{Lexer, TokenKind};
-
-/// How many lines end in `text`, with LF, CR or both.
-pub fn line_ends(text: &[u8]) -> usize {
-    let bare = memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
-    memchr_iter(b'\n', text).count() + bare.count()
-}
 
 /// Every directive keeps its line, and the text its number of lines.
 pub fn directives_only(text: &[u8]) -> Vec<u8> {

@@ -14,7 +14,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use files::MANIFEST;
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use mirrorc_scan::Digest;
-use mirrorc_specifiers::closest;
+use mirrorc_specifiers::suggestion;
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 
@@ -39,11 +39,6 @@ pub struct Wanted {
 
 fn invalid<T>(file: &Utf8Path, at: &Spanned<T>, message: String) -> Diagnostic {
     Diagnostic::new(Code::InvalidProject, message).at(Span::new(file, at.span()))
-}
-
-/// Says what may have been meant by `name`.
-pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    closest(name, known).map(|(meant, _)| format!("did you mean `{meant}`?"))
 }
 
 impl Wanted {
