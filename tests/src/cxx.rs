@@ -1,6 +1,7 @@
 //! Builds generated code with a real compiler, against the real runtime.
 
-use crate::{Run, Runnable, Sandbox, profile_dir};
+use crate::shared::{self, digest, once};
+use crate::{Run, Runnable, Sandbox};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_emit::SupportFile;
 use rayon::prelude::*;
@@ -21,7 +22,7 @@ static RUNTIME: LazyLock<Vec<SupportFile>> =
 /// The runtime's sources, in a folder named after their content, and the objects built from them.
 static RUNTIME_DIR: LazyLock<Utf8PathBuf> = LazyLock::new(|| {
     let files: Vec<_> = RUNTIME.iter().flat_map(|file| [file.path, file.text]).collect();
-    let folder = profile_dir().with_file_name("tmp").join(format!("runtime-{}", digest(&files)));
+    let folder = shared::path(&format!("runtime-{}", digest(&files)));
     for file in RUNTIME.iter() {
         once(&folder.join(file.path), |path| fs::write(path, file.text).unwrap());
     }
@@ -163,21 +164,4 @@ impl<'a> Cxx<'a> {
 
 fn compile(mut compiler: Command, source: &Utf8Path, object: &Utf8Path) {
     compiler.arg("-c").arg(source).arg("-o").arg(object).run().success();
-}
-
-/// Has `make` write `path` unless it exists, while other threads and processes wait.
-pub(crate) fn once(path: &Utf8Path, make: impl FnOnce(&Utf8Path)) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    let lock = fs::File::create(format!("{path}.lock")).unwrap();
-    lock.lock().unwrap();
-    if !path.exists() {
-        let partial = Utf8PathBuf::from(format!("{path}.partial"));
-        make(&partial);
-        fs::rename(partial, path).unwrap();
-    }
-}
-
-pub(crate) fn digest(parts: &[impl AsRef<str>]) -> String {
-    let parts: Vec<_> = parts.iter().map(AsRef::as_ref).collect();
-    blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned()
 }

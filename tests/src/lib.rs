@@ -12,7 +12,6 @@
 //!
 //! Set `KEEP_SANDBOX` to keep the folder of a test that fails.
 
-mod bare;
 pub mod broma;
 pub mod cmake;
 mod cxx;
@@ -28,6 +27,7 @@ mod model;
 pub mod random;
 mod run;
 mod sandbox;
+mod shared;
 mod tree;
 mod windows;
 

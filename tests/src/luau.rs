@@ -1,7 +1,7 @@
 //! Builds the real Luau, once, and its type checker.
 
-use crate::cxx::{digest, once};
-use crate::{CLANG, Runnable, profile_dir, repository};
+use crate::shared::{self, digest, once};
+use crate::{CLANG, Runnable, repository};
 use camino::Utf8PathBuf;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -31,10 +31,6 @@ fn cargo(args: &[&str]) -> Command {
     command
 }
 
-fn cache() -> Utf8PathBuf {
-    profile_dir().with_file_name("tmp")
-}
-
 pub fn include_dirs() -> Vec<String> {
     LIBRARIES.iter().map(|library| format!("{}/{library}/include", *SOURCES)).collect()
 }
@@ -59,7 +55,7 @@ pub fn objects(flags: &[&str], longjmp: bool) -> Vec<String> {
             args.push("-DLUA_USE_LONGJMP=1");
         }
         let text: String = files.iter().map(|file| format!("#include \"{file}\"\n")).collect();
-        let object = cache().join(format!("luau/{}.o", digest(&[&text, &args.join(" ")])));
+        let object = shared::path(&format!("luau/{}.o", digest(&[&text, &args.join(" ")])));
         once(&object, |path| {
             let source = object.with_extension("cpp");
             fs::write(&source, &text).unwrap();
@@ -75,7 +71,7 @@ pub fn objects(flags: &[&str], longjmp: bool) -> Vec<String> {
 
 /// The command of `tests/luau-check`.
 pub fn checker() -> Utf8PathBuf {
-    let target = cache().join("luau-check");
+    let target = shared::path("luau-check");
     let mut build = cargo(&["build", "--locked", "--manifest-path", "tests/luau-check/Cargo.toml"]);
     build.env("CARGO_TARGET_DIR", &target).env("CXX", CLANG).run().success();
     target.join("debug/mirrorc-luau-check")

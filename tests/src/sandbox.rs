@@ -85,6 +85,14 @@ impl Sandbox {
         self.write(path, text)
     }
 
+    /// Writes `body` as a header that includes no standard header, so that it parses in no time and
+    /// for any triple. The body starts on line 4.
+    pub fn bare_header(&self, path: &str, body: &str) -> &Self {
+        let stem = Utf8Path::new(path).file_stem().unwrap();
+        let includes = format!("#include <mirrorc/markers.h>\n#include \"{stem}.generated.h\"");
+        self.write(path, format!("#pragma once\n{includes}\n{body}\n"))
+    }
+
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).expect(path)

@@ -1,6 +1,7 @@
 //! Builds for Windows with MinGW, and runs the result under Wine.
 
-use crate::{Run, Runnable, Sandbox, cxx::once, profile_dir};
+use crate::shared::{self, once};
+use crate::{Run, Runnable, Sandbox};
 use camino::Utf8PathBuf;
 use std::{fs, process::Command};
 
@@ -18,7 +19,7 @@ fn runtime_path() -> String {
 impl Sandbox {
     /// Runs a Windows program, whose output gets plain line ends.
     pub fn wine(&self, program: &str, args: &[&str]) -> Run {
-        let prefix = profile_dir().with_file_name("tmp").join("wine");
+        let prefix = shared::path("wine");
         let wine = || {
             let mut wine = self.command("wine");
             wine.env("WINEPREFIX", &prefix).env("WINEDEBUG", "-all,err+module");

@@ -4,8 +4,8 @@ mod workshop;
 
 pub use workshop::{VERSIONS, Workshop};
 
-use crate::cxx::{digest, once};
-use crate::{CLANG, Run, Runnable, Sandbox, executable, profile_dir, repository};
+use crate::shared::{self, digest, once};
+use crate::{CLANG, Run, Runnable, Sandbox, executable, repository};
 use camino::Utf8PathBuf;
 use fastrand::Rng;
 use std::{fs, process::Command, sync::LazyLock};
@@ -13,7 +13,7 @@ use std::{fs, process::Command, sync::LazyLock};
 static LIBRARY: LazyLock<Utf8PathBuf> = LazyLock::new(|| {
     let source = repository().join("tests/fixtures/faults/faults.c");
     let name = format!("faults-{}.so", digest(&[fs::read_to_string(&source).unwrap()]));
-    let library = profile_dir().with_file_name("tmp").join(name);
+    let library = shared::path(&name);
     once(&library, |path| {
         let flags = ["-xc", "-Wall", "-Werror", "-shared", "-fPIC", "-nostdlib++", "-o"];
         Command::new(CLANG).args(flags).arg(path).arg(&source).run().success();
