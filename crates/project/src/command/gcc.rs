@@ -65,6 +65,8 @@ pub fn kept(flags: &[String], is_clang: bool) -> Vec<String> {
         let value = if takes_next(flag) { flags.next() } else { None };
         if let Some(given) = flag.strip_prefix("-O").filter(|it| is_in(it, " 0 1 2 3 g s z fast")) {
             level = Some(given);
+        } else if flag == "-std" {
+            kept.extend(flags.next().map(|standard| format!("-std={standard}")));
         } else if let Some(names) = flag.strip_prefix("-fsanitize=") {
             sanitizers.extend(names.split(',').filter(|name| is_in(name, "address thread memory")));
         } else if let Some(names) = flag.strip_prefix("-fno-sanitize=") {

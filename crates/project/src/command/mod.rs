@@ -158,8 +158,8 @@ mod tests {
 
     #[test]
     fn the_spellings_with_two_dashes_are_kept_too() {
-        let line = "g++ --std=c++23 --include a.h --include=b.h -c a.cpp";
-        assert_eq!(translated(line).0, "-std=c++23 -include a.h -include b.h");
+        let line = "g++ --std c++20 --std=c++23 --include a.h --include=b.h -c a.cpp";
+        assert_eq!(translated(line).0, "-std=c++20 -std=c++23 -include a.h -include b.h");
     }
 
     #[test]
