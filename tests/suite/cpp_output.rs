@@ -108,6 +108,56 @@ fn awkward_names_and_text_compile_and_keep_their_meaning() {
     }
 }
 
+const DIAMOND: &str = r#"
+#include <optional>
+#include <string>
+#include <vector>
+REFLECT() struct FTop { GENERATED_BODY() PROPERTY() std::string Name; };
+REFLECT() struct FLeft : virtual FTop { GENERATED_BODY() };
+REFLECT() struct FRight : virtual FTop { GENERATED_BODY() };
+REFLECT() struct FBoth : FLeft, FRight { GENERATED_BODY() };
+REFLECT() struct FHolder { GENERATED_BODY()
+  PROPERTY() FBoth One;
+  PROPERTY() std::optional<FBoth> Maybe;
+  PROPERTY() FBoth Two[2];
+  PROPERTY() std::vector<FBoth> Many;
+  FUNCTION(Hookable) int Cost$();
+  int Cost$_Implementation() { return 3; }
+};"#;
+
+const ASSIGNMENTS: &str = r#"
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wvirtual-move-assign"
+#include "Diamond.h"
+#pragma GCC diagnostic pop
+#include <mirrorc/runtime.h>
+#include <cstdio>
+
+int main() {
+    const auto show = [](const FBoth& both) { std::printf("%s,", both.Name.c_str()); };
+    FBoth named;
+    named.Name = "kept";
+    FHolder to{{}, FBoth(), {}, {FBoth()}}, from{named, named, {named, named}, {named}}, copy = to;
+    const auto member = [](FHolder& holder, const char* name) {
+        return *FHolder::StaticStruct()->find_property(name)->ref(holder);
+    };
+    bool done = mirrorc::Ref(copy).set(from) && member(to, "Many").insert_at(0, named);
+    for (const char* name : {"One", "Maybe", "Two"})
+        done = done && member(to, name).set(member(from, name).moved());
+    for (const FBoth* both : {&copy.One, &to.One, &*to.Maybe, &to.Two[1], &to.Many[0]})
+        show(*both);
+    return done && to.Cost$() == 3 ? 0 : 1;
+}"#;
+
+/// The hookable function is there for its name, which Rust does not take for an identifier.
+#[test]
+fn a_virtual_base_draws_no_warning_and_keeps_its_value_when_assigned() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mirrorc.toml", "shards = 1\n[[module]]\nname = 'Game'\npath = 'src'");
+    sandbox.header("src/Diamond.h", DIAMOND).write("main.cpp", ASSIGNMENTS).generate().success();
+    assert_eq!(sandbox.cxx(GCC).run(&["main.cpp"]).success().stdout, "kept,".repeat(5));
+}
+
 #[test]
 fn a_body_that_moved_fails_to_compile_with_the_remedy() {
     let sandbox = Sandbox::new();

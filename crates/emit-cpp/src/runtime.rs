@@ -54,6 +54,8 @@ pub const RUNTIME: &[SupportFile] = embed![
     "src/archive/report.inl",
     "src/archive/save.inl",
     "src/archive/stream.inl",
+    "src/containers/buffer.h",
+    "src/containers/lookup.h",
     "src/json.cpp",
     "src/runtime.cpp",
     "src/runtime/call.inl",

@@ -1,6 +1,11 @@
 // The only source that needs nlohmann/json.
 #include <mirrorc/json.h>
 
+// The parser has no use for <filesystem>, which is slow to compile.
+#if !defined(JSON_HAS_FILESYSTEM) && !defined(JSON_HAS_EXPERIMENTAL_FILESYSTEM)
+#define JSON_HAS_FILESYSTEM 0
+#define JSON_HAS_EXPERIMENTAL_FILESYSTEM 0
+#endif
 #include <nlohmann/json.hpp>
 
 #include <charconv>
@@ -28,6 +33,14 @@ private:
     char text_[32];
     char* end_;
 };
+
+void append_escaped(std::string& text, unsigned char byte) {
+    const std::size_t named = std::string_view("\"\\\b\f\n\r\t").find(static_cast<char>(byte));
+    if (named != std::string_view::npos)
+        text.append({'\\', "\"\\bfnrt"[named]});
+    else
+        text.append("\\u00").append({"01"[byte >> 4], "0123456789abcdef"[byte & 0xf]});
+}
 
 /// What nlohmann's parser calls. It does not recurse, and with `parse_error` here, does not throw.
 struct Relay {
@@ -90,14 +103,16 @@ bool JsonWriter::f64(double value) {
 }
 
 bool JsonWriter::text(std::string_view value) {
-    const auto needs_escape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
-    if (std::any_of(value.begin(), value.end(), needs_escape)) {
-        // The default is to throw at bad UTF-8, which a save never gives.
-        return put(
-            nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-    }
     put("\"");
-    text_.append(value).push_back('"');
+    std::size_t written = 0;
+    for (std::size_t at = 0; at < value.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(value[at]);
+        if (byte < ' ' || byte == '"' || byte == '\\') {
+            append_escaped(text_.append(value.data() + written, at - written), byte);
+            written = at + 1;
+        }
+    }
+    text_.append(value.substr(written)).push_back('"');
     return true;
 }
 

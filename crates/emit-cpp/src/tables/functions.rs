@@ -31,12 +31,7 @@ fn describe_all<'a>(
     let mut rows = Vec::new();
     for (index, function) in functions.iter().enumerate() {
         let name = function.name.as_str();
-        let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let scope = match role {
-            Role::Constructor => format!("constructor_{index}"),
-            Role::Method if is_identifier => format!("method_{index}_{name}"),
-            Role::Method => format!("operator_{index}"),
-        };
+        let scope = scope(name, index, role);
         out.gap();
         let named = named(out, &text(name), &function.metadata, &format!("specifiers_of_{scope}"));
         out.block(format_args!("struct {scope} {{"), "};", |out| {
@@ -49,6 +44,16 @@ fn describe_all<'a>(
         out.gap();
     }
     rows
+}
+
+/// The name of the struct that describes a function.
+pub fn scope(name: &str, index: usize, role: Role) -> String {
+    let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    match role {
+        Role::Constructor => format!("constructor_{index}"),
+        Role::Method if is_identifier => format!("method_{index}_{name}"),
+        Role::Method => format!("operator_{index}"),
+    }
 }
 
 /// Writes the members of `scope`, and gives the initialiser of the function's `Signature`.

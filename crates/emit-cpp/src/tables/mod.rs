@@ -6,6 +6,7 @@ mod hooks;
 pub mod properties;
 mod rows;
 mod thunks;
+mod virtual_bases;
 
 use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
 use mirrorc_emit::{File, Writer, cpp::definitions, put};
@@ -90,7 +91,7 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
         }
         out.gap();
         fields = vec![
-            layout(def),
+            layout(unit, def),
             named(out, &text(def.name.as_str()), &def.metadata, "type_specifiers"),
             format!("{:#018x}", stable_id(def.name.as_str())),
             type_flags(def),
@@ -114,11 +115,15 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
     hooks::entry_points(out, def, &holder);
 }
 
-fn layout(def: &TypeDef) -> String {
+fn layout(unit: &Unit, def: &TypeDef) -> String {
     if def.kind == TypeKind::Enum {
         return "mirrorc::tables::enumeration<MirrorcType>()".to_owned();
     }
-    let restrictions = [("NoCopy", !def.may_copy()), ("NoConstruct", def.never_constructed())];
+    let restrictions = [
+        ("NoCopy", !def.may_copy()),
+        ("NoConstruct", def.never_constructed()),
+        ("VirtualBase", virtual_bases::lie_in(unit, def)),
+    ];
     match flags("mirrorc::tables", restrictions).as_str() {
         "0" => "mirrorc::tables::record<MirrorcType>()".to_owned(),
         some => format!("mirrorc::tables::record<MirrorcType, {some}>()"),

@@ -70,7 +70,8 @@
     _Pragma("GCC diagnostic ignored \"-Winit-list-lifetime\"")                                     \
     _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")                                       \
     _Pragma("GCC diagnostic ignored \"-Wmissing-declarations\"")                                   \
-    _Pragma("GCC diagnostic ignored \"-Wnon-template-friend\"")
+    _Pragma("GCC diagnostic ignored \"-Wnon-template-friend\"")                                    \
+    _Pragma("GCC diagnostic ignored \"-Wvirtual-move-assign\"")
 #define MIRRORC_OVERRIDE_BEGIN                                                                     \
     _Pragma("GCC diagnostic push")                                                                 \
     _Pragma("GCC diagnostic ignored \"-Wsuggest-override\"")

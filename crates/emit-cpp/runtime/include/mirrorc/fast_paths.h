@@ -30,6 +30,23 @@ inline bool has(const Shape& shape, std::uint32_t traits) {
     return (shape.traits_ & traits) != 0;
 }
 
+/// A copy of the value that `read` shows to the visitor that it is given.
+template <class T, class Read>
+Result<T> get_shown(const Read& read) {
+    std::optional<Result<T>> value;
+    const Result<> found = read([&](Ref shown) { value.emplace(shown.get<T>()); });
+    return found ? std::move(*value) : Result<T>(found.error());
+}
+
+inline bool is_assignable(const Shape& shape) {
+    return has(shape.complete(), Shape::MoveAssignable | Shape::CopyAssignable);
+}
+
+/// A `bool`, a number or an enum.
+inline bool is_number(Kind kind) {
+    return kind <= Kind::F64 || kind == Kind::Enum;
+}
+
 } // namespace detail
 
 MIRRORC_INLINE bool Property::is_direct(const Ref& object, std::uint32_t obstacles) const {
@@ -52,9 +69,7 @@ Result<T> Property::convert(Ref object) const {
     // A getter may return a temporary, which a view would outlive.
     if (std::is_same_v<T, std::string_view> && read_ && !shape->can(Shape::View))
         return Error::Unsupported;
-    std::optional<Result<T>> value;
-    const Result<> found = read(object, [&](Ref member) { value.emplace(member.get<T>()); });
-    return found ? std::move(*value) : Result<T>(found.error());
+    return detail::get_shown<T>([&](const auto& show) { return read(object, show); });
 }
 
 MIRRORC_INLINE Result<Value> Property::get(Ref object) const {

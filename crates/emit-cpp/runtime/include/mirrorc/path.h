@@ -31,9 +31,7 @@ template <class T>
 Result<T> get_path(Ref object, std::string_view path) {
     static_assert(!std::is_same_v<T, std::string_view>,
                   "a view could outlive what a getter returns: use read_path(), or std::string");
-    std::optional<Result<T>> value;
-    const Result<> found = read_path(object, path, [&](Ref end) { value.emplace(end.get<T>()); });
-    return found ? std::move(*value) : Result<T>(found.error());
+    return detail::get_shown<T>([&](const auto& show) { return read_path(object, path, show); });
 }
 
 } // namespace mirrorc

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace mirrorc {
@@ -37,6 +38,27 @@ MIRRORC_API std::string_view to_string(Error error);
 namespace detail {
 /// Prints the error and aborts.
 [[noreturn]] MIRRORC_API void missing_value(Error error);
+
+/// As much of `std::optional` as a `Result` needs, for a `T` that is only bytes. It is a tenth of
+/// the work to compile.
+template <class T>
+struct Maybe {
+    Maybe() : none() {}
+    explicit Maybe(const T& given) : value(given), is_set(true) {}
+    explicit Maybe(T&& given) : value(static_cast<T&&>(given)), is_set(true) {}
+    explicit Maybe(std::in_place_t) : value(), is_set(true) {}
+
+    bool has_value() const { return is_set; }
+    T& operator*() { return value; }
+    const T& operator*() const { return value; }
+
+    union {
+        char none;
+        T value;
+    };
+    bool is_set = false;
+};
+
 } // namespace detail
 
 template <class T = void>
@@ -71,18 +93,18 @@ public:
     T& operator*() & { return require(), *value_; }
     const T& operator*() const& { return require(), *value_; }
     T operator*() && { return require(), std::move(*value_); }
-    T* operator->() { return require(), value_.operator->(); }
-    const T* operator->() const { return require(), value_.operator->(); }
+    T* operator->() { return require(), __builtin_addressof(*value_); }
+    const T* operator->() const { return require(), __builtin_addressof(*value_); }
 
-    T value_or(T other) const { return value_ ? *value_ : std::move(other); }
+    T value_or(T other) const { return *this ? *value_ : std::move(other); }
 
 private:
     void require() const {
-        if (!value_)
+        if (!value_.has_value())
             detail::missing_value(error_);
     }
 
-    std::optional<T> value_;
+    std::conditional_t<__is_trivially_copyable(T), detail::Maybe<T>, std::optional<T>> value_;
     Error error_ = Error::Ok;
 };
 

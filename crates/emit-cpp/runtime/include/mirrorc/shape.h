@@ -98,6 +98,8 @@ struct MIRRORC_API Shape {
         Reflected = 1 << 15,
         /// A vector or an array whose elements lie side by side.
         Contiguous = 1 << 16,
+        /// A class whose move assignment could move a virtual base twice, and so leave it empty.
+        AssignedByCopy = 1 << 17,
     };
 
     /// A class or enum whose `Type` cannot be found counts as opaque, or as its integer.

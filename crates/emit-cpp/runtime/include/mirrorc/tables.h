@@ -18,7 +18,7 @@ namespace mirrorc::tables {
 template <class T, class Form = form::Scalar>
 constexpr const Shape* shape = &detail::Described<Form, std::remove_cv_t<T>>::shape;
 
-enum Restriction : std::uint32_t { Unrestricted = 0, NoCopy = 1, NoConstruct = 2 };
+enum Restriction : std::uint32_t { Unrestricted = 0, NoCopy = 1, NoConstruct = 2, VirtualBase = 4 };
 
 template <class T, std::uint32_t Restrictions = Unrestricted>
 constexpr Shape record() {
@@ -27,7 +27,11 @@ constexpr Shape record() {
                                            Shape::NothrowMovable | Shape::TriviallyCopyable;
     constexpr std::uint32_t traits = detail::traits_of<T, (Restrictions & NoCopy) == 0>() &
                                      ~detail::when(Restrictions & NoConstruct, constructors);
-    return detail::managed < T, traits | Shape::Reflected > (Kind::Struct);
+    constexpr bool by_copy =
+        (Restrictions & VirtualBase) != 0 && (traits & Shape::CopyAssignable) != 0;
+    constexpr std::uint32_t all =
+        traits | Shape::Reflected | detail::when(by_copy, Shape::AssignedByCopy);
+    return detail::managed<T, all>(Kind::Struct);
 }
 
 template <class T>
@@ -52,27 +56,11 @@ constexpr Base foreign_base(bool is_virtual) {
     return {&detail::registered_type<T>, &upcast<Derived, T>, is_virtual};
 }
 
-template <class T>
-using RealCall = decltype(std::declval<const T&>().MirrorcReal());
-
-template <class T>
-using RealClassCall = decltype(std::declval<const T&>().MirrorcRealClass());
-
-template <class T>
-MIRRORC_HIDDEN detail::Real call_real(const void* object) {
-    const detail::Real whole = static_cast<const T*>(object)->MirrorcReal();
-    if constexpr (detail::is_valid<RealClassCall, T>) {
-        if (!MIRRORC_LIKELY(whole.type))
-            return static_cast<const T*>(object)->MirrorcRealClass();
-    }
-    return whole;
-}
-
 /// A polymorphic class from a third party has no `GENERATED_BODY()` to say what it really is.
 template <class T>
 constexpr auto real() -> detail::Real (*)(const void*) {
-    if constexpr (detail::is_valid<RealCall, T>)
-        return &call_real<T>;
+    if constexpr (detail::is_valid<detail::RealCall, T>)
+        return &detail::call_real<T>;
     return nullptr;
 }
 

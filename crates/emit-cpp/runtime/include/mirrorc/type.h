@@ -114,6 +114,26 @@ private:
     const Function* inherited_function(std::string_view wanted) const;
 };
 
+namespace detail {
+
+template <class T>
+using RealCall = decltype(std::declval<const T&>().MirrorcReal());
+template <class T>
+using RealClassCall = decltype(std::declval<const T&>().MirrorcRealClass());
+
+/// Its type is null for an instance of a template that is not registered and has no such base.
+template <class T>
+MIRRORC_HIDDEN Real call_real(const void* object) {
+    const Real whole = static_cast<const T*>(object)->MirrorcReal();
+    if constexpr (is_valid<RealClassCall, T>) {
+        if (!MIRRORC_LIKELY(whole.type))
+            return static_cast<const T*>(object)->MirrorcRealClass();
+    }
+    return whole;
+}
+
+} // namespace detail
+
 /// Of any reflected struct, class, enum, alias or template instance. Another type does not link.
 template <class T>
 const Type& type_of() {

@@ -22,7 +22,7 @@ Result<> Loader::post_load_within(Ref value, bool follow_pointers) {
         // Erased, so that a shared object has its turn once.
         const bool due = follow_pointers && target &&
                          (ownership == Ownership::Unique || ownership == Ownership::Shared) &&
-                         created_.erase(target->data()) != 0;
+                         created_.erase(target->data());
         return due ? within({target->data(), target->shape()}) : Result<>();
     }
     if (value.kind() != Kind::Struct) {

@@ -1,13 +1,19 @@
 // What saving, loading and patching share.
 #pragma once
 
+#include "../containers/buffer.h"
+#include "../containers/lookup.h"
+
 #include <mirrorc/patch.h>
 #include <mirrorc/registry.h>
 
-#include <algorithm>
-#include <unordered_map>
+#include <map>
 
 namespace mirrorc::saving {
+
+using detail::any_in;
+using detail::Buffer;
+using detail::Lookup;
 
 // No property's name starts with `$`.
 constexpr std::string_view bytes_key = "$bytes";
@@ -44,6 +50,45 @@ struct NodeOrder {
     }
 };
 
+/// What two sets or maps have under one key. Null where one has nothing.
+struct Sides {
+    const Node* before;
+    const Node* after;
+};
+
+using ByKey = std::map<const Node*, Sides, NodeOrder>;
+
+/// The numbers below `count`, in the order that `less` gives them. Each use of `std::sort` would
+/// be compiled anew.
+Buffer<std::size_t> sorted_positions(std::size_t count,
+                                     Callback<bool(std::size_t, std::size_t)> less);
+
+/// As `std::visit`, which takes far longer to compile.
+template <class Visit>
+auto visit_data(const Node& node, const Visit& visit) {
+    static_assert(std::variant_size_v<Node::Data> == 9);
+    switch (node.data().index()) {
+    case 1:
+        return visit(*std::get_if<1>(&node.data()));
+    case 2:
+        return visit(*std::get_if<2>(&node.data()));
+    case 3:
+        return visit(*std::get_if<3>(&node.data()));
+    case 4:
+        return visit(*std::get_if<4>(&node.data()));
+    case 5:
+        return visit(*std::get_if<5>(&node.data()));
+    case 6:
+        return visit(*std::get_if<6>(&node.data()));
+    case 7:
+        return visit(*std::get_if<7>(&node.data()));
+    case 8:
+        return visit(*std::get_if<8>(&node.data()));
+    default:
+        return visit(std::monostate());
+    }
+}
+
 bool is_utf8(std::string_view text);
 /// Reads the text that a `Node` makes of a float that is not finite.
 std::optional<double> non_finite_double(std::string_view text);
@@ -76,6 +121,7 @@ struct Walk {
     bool expected(std::string_view wanted, const Node& found, const Place& place);
     bool too_deep(const Place& place);
     bool opaque(const Place& place);
+    bool links_in_serializer(const Place& place);
 
     Report report;
 };
@@ -98,7 +144,7 @@ struct Field {
     const Type* owner;
     const Property* property;
     /// The way from the object to `owner`.
-    std::vector<const Base*> bases;
+    Buffer<const Base*> bases;
     /// The key, where another field has taken the name.
     std::string qualified = {};
     bool left_out = false;
@@ -114,8 +160,9 @@ struct Layout {
     const Field* find(std::string_view key) const;
 
     /// Those of bases first.
-    std::vector<Field> fields;
-    std::optional<Serializer> serializer;
+    Buffer<Field> fields;
+    /// Its `saved` is null if there is none.
+    Serializer serializer = {};
     /// Why the type cannot be saved, if so.
     std::string defect;
     bool has_post_load = false;
@@ -130,11 +177,11 @@ public:
     const Serializer* serializer_of(const Shape& shape);
 
 private:
-    void add_fields(Layout& layout, const Type& type, std::vector<const Base*>& way,
-                    std::vector<const Type*>& virtual_bases);
+    void add_fields(Layout& layout, const Type& type, Buffer<const Base*>& way,
+                    Buffer<const Type*>& virtual_bases);
 
     const Options& options_;
-    std::unordered_map<const Type*, Layout> known_;
+    Lookup<Layout> known_;
 };
 
 /// Whether a union may hold it: every pattern of its bytes is safe to read and can be saved.

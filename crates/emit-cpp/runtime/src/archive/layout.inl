@@ -1,6 +1,8 @@
 // Which parts of a struct are saved, and under which keys.
 #include "internal.h"
 
+#include <algorithm>
+
 namespace mirrorc::saving {
 
 namespace {
@@ -18,7 +20,7 @@ std::size_t extent_of(const Property& property) {
 }
 
 /// Among the fields of one class, which start at `first`.
-void mark_overlaps(std::vector<Field>& fields, std::size_t first) {
+void mark_overlaps(Buffer<Field>& fields, std::size_t first) {
     std::size_t end = 0;
     for (std::size_t at = first; at < fields.size(); ++at) {
         const Property& later = *fields[at].property;
@@ -37,12 +39,11 @@ void mark_overlaps(std::vector<Field>& fields, std::size_t first) {
 }
 
 /// The property that a look-up by name finds keeps the name, and the others get their class's too.
-void qualify_hidden(std::vector<Field>& fields, const Type& type) {
-    for (auto field = fields.begin(); field != fields.end(); ++field) {
-        const auto same = [&](const Field& other) {
-            return other.name == field->name && *other.owner == *field->owner;
-        };
-        const auto repeats = std::count_if(fields.begin(), field, same);
+void qualify_hidden(Buffer<Field>& fields, const Type& type) {
+    for (Field* field = fields.begin(); field != fields.end(); ++field) {
+        std::size_t repeats = 0;
+        for (const Field* other = fields.begin(); other != field; ++other)
+            repeats += other->name == field->name && *other->owner == *field->owner ? 1 : 0;
         if (repeats != 0 ||
             (field->property && *type.find_property(field->name)->owner != *field->owner))
             field->qualified = join({field->property ? field->owner->name : "",
@@ -79,8 +80,7 @@ bool has_post_load(const Type& type) {
     const auto inherits = [](const Base& base) {
         return base.type() && has_post_load(*base.type());
     };
-    return std::any_of(type.functions.begin(), type.functions.end(), marked) ||
-           std::any_of(type.bases.begin(), type.bases.end(), inherits);
+    return any_in(type.functions, marked) || any_in(type.bases, inherits);
 }
 
 } // namespace
@@ -89,10 +89,9 @@ bool is_plain_data(const Shape& shape) {
     if (shape.kind() == Kind::Array)
         return is_plain_data(*shape.element());
     if (shape.kind() != Kind::Struct)
-        return shape.kind() <= Kind::F64 || shape.kind() == Kind::Enum;
-    const std::vector<const Property*> properties = shape.type()->all_properties();
-    return std::all_of(properties.begin(), properties.end(), [](const Property* property) {
-        return property->is(Property::NoSerialize) || is_plain_data(*property->shape);
+        return detail::is_number(shape.kind());
+    return !any_in(shape.type()->all_properties(), [](const Property* property) {
+        return !property->is(Property::NoSerialize) && !is_plain_data(*property->shape);
     });
 }
 
@@ -129,19 +128,21 @@ const Field* Layout::find(std::string_view key) const {
         return (field.name == name || field.property->was_named(name)) &&
                (!scoped || names(key.substr(0, colons), *field.owner));
     };
-    const auto found = std::find_if(fields.rbegin(), fields.rend(), formerly);
-    return found == fields.rend() ? nullptr : &*found;
+    for (std::size_t at = fields.size(); at-- != 0;) {
+        if (formerly(fields[at]))
+            return &fields[at];
+    }
+    return nullptr;
 }
 
 const Layout& Layouts::of(const Type& type) {
-    const auto [entry, added] = known_.try_emplace(&type);
-    Layout& layout = entry->second;
-    if (!added)
-        return layout;
+    if (const Layout* known = known_.find(&type))
+        return *known;
+    Layout& layout = known_[&type];
     layout.has_post_load = has_post_load(type);
     find_own_serializer(layout, type);
-    std::vector<const Base*> way;
-    std::vector<const Type*> virtual_bases;
+    Buffer<const Base*> way;
+    Buffer<const Type*> virtual_bases;
     add_fields(layout, type, way, virtual_bases);
     for (Field& field : layout.fields) {
         field.raw = !options_.use_accessors && field.property && field.property->bits == 0 &&
@@ -160,11 +161,11 @@ const Serializer* Layouts::serializer_of(const Shape& shape) {
     if (shape.kind() != Kind::Struct || shape.type()->functions.empty())
         return nullptr;
     const Layout& layout = of(*shape.type());
-    return layout.serializer ? &*layout.serializer : nullptr;
+    return layout.serializer.saved ? &layout.serializer : nullptr;
 }
 
-void Layouts::add_fields(Layout& layout, const Type& type, std::vector<const Base*>& way,
-                         std::vector<const Type*>& virtual_bases) {
+void Layouts::add_fields(Layout& layout, const Type& type, Buffer<const Base*>& way,
+                         Buffer<const Type*>& virtual_bases) {
     for (const Base& base : type.bases) {
         const Type* inherited = base.type();
         if (!inherited) {
@@ -173,7 +174,7 @@ void Layouts::add_fields(Layout& layout, const Type& type, std::vector<const Bas
         }
         if (base.is_virtual) {
             const auto same = [&](const Type* seen) { return *seen == *inherited; };
-            if (std::any_of(virtual_bases.begin(), virtual_bases.end(), same))
+            if (any_in(virtual_bases, same))
                 continue;
             virtual_bases.push_back(inherited);
         }
@@ -182,13 +183,13 @@ void Layouts::add_fields(Layout& layout, const Type& type, std::vector<const Bas
             layout.fields.push_back({inherited->name, inherited, nullptr, way});
         else
             add_fields(layout, *inherited, way, virtual_bases);
-        way.pop_back();
+        way.truncate(way.size() - 1);
     }
 
     const std::size_t first = layout.fields.size();
     layout.fields.reserve(first + type.properties.size());
     for (const Property& property : type.properties) {
-        Field& field = layout.fields.emplace_back(Field{property.name, &type, &property, way});
+        Field& field = layout.fields.push_back({property.name, &type, &property, way});
         field.left_out =
             (property.flags & options_.leave_out) != 0 || holds_functions(*property.shape);
     }

@@ -6,10 +6,6 @@ namespace saving {
 
 namespace {
 
-bool is_assignable(const Shape& shape) {
-    return shape.can(Shape::MoveAssignable) || shape.can(Shape::CopyAssignable);
-}
-
 bool holds_views(const Shape& shape) {
     return (shape.kind() == Kind::String && shape.can(Shape::View)) ||
            (is_container(shape.kind()) &&
@@ -20,25 +16,29 @@ bool differs_beyond_links(const Node& left, const Node& right) {
     if (left.as<Node::List>() && right.as<Node::List>()) {
         const auto& first = left.as<Node::List>()->items;
         const auto& second = right.as<Node::List>()->items;
-        return !std::equal(first.begin(), first.end(), second.begin(), second.end(),
-                           std::not_fn(differs_beyond_links));
+        bool differs = first.size() != second.size();
+        for (std::size_t at = 0; !differs && at < first.size(); ++at)
+            differs = differs_beyond_links(first[at], second[at]);
+        return differs;
     }
     if (!left.as<Node::Record>() || !right.as<Node::Record>())
         return left != right;
     const auto unlinked = [](const Node& record) {
-        std::vector<const Node::Member*> members;
+        Buffer<const Node::Member*> members;
         for (const Node::Member& member : record.as<Node::Record>()->members) {
             if (!is_link(member))
                 members.push_back(&member);
         }
         return members;
     };
-    const auto same = [](const Node::Member* one, const Node::Member* other) {
-        return one->key == other->key && !differs_beyond_links(one->value, other->value);
-    };
     const auto first = unlinked(left);
     const auto second = unlinked(right);
-    return !std::equal(first.begin(), first.end(), second.begin(), second.end(), same);
+    bool differs = first.size() != second.size();
+    for (std::size_t at = 0; !differs && at < first.size(); ++at) {
+        differs = first[at]->key != second[at]->key ||
+                  differs_beyond_links(first[at]->value, second[at]->value);
+    }
+    return differs;
 }
 
 /// Numbers may have come to mean other objects, so what holds them is never taken as unchanged.
@@ -105,7 +105,7 @@ bool Loader::match_fields(const Node::Record& record, const Layout& layout, bool
                           const Place& place) {
     const std::size_t first = matched_.size();
     const std::size_t count = layout.fields.size();
-    matched_.resize(first + count);
+    matched_.extend(first + count);
     std::size_t next = 0;
     for (const auto& [key, node] : record.members) {
         if (owned && (key == type_key || key == id_key))
@@ -118,12 +118,11 @@ bool Loader::match_fields(const Node::Record& record, const Layout& layout, bool
             return member.key == field->key();
         };
         if (!field || field->left_out ||
-            (field->key() != key &&
-             std::any_of(record.members.begin(), record.members.end(), is_present_name))) {
+            (field->key() != key && any_in(record.members, is_present_name))) {
             report.unmatched.push_back(place.member(key).text());
             continue;
         }
-        next = static_cast<std::size_t>(field - layout.fields.data());
+        next = static_cast<std::size_t>(field - layout.fields.begin());
         if (std::exchange(matched_[first + next++], &node))
             return fail(Error::Ambiguous, place.member(key), {field->name, " is given twice"});
     }
@@ -158,7 +157,7 @@ bool Loader::load_struct(const Node& node, const Target& to, const Place& place)
         return false;
 
     Target owner = to;
-    std::vector<Step> notices;
+    Buffer<Step> notices;
     for (std::size_t at = 0; at < layout.fields.size(); ++at) {
         const Field& field = layout.fields[at];
         const Node* given = matched_[first + at];
@@ -183,8 +182,8 @@ bool Loader::load_struct(const Node& node, const Target& to, const Place& place)
                                first_link,
                                differs ? 0 : links_.size() - first_link});
     }
-    steps_.insert(steps_.end(), notices.begin(), notices.end());
-    matched_.resize(first);
+    steps_.append(notices);
+    matched_.truncate(first);
     if (!to.in_union && !union_bytes_.empty())
         union_bytes_.clear();
     return true;
@@ -236,13 +235,11 @@ bool Loader::load_converted(const Node& node, const Serializer& serializer, cons
     if (!as_node) {
         const std::size_t steps = steps_.size();
         const std::size_t links = links_.size();
-        const std::size_t numbered = numbered_.size();
+        const std::size_t numbered = numbered_count_;
         if (!saved || !load(node, {saved, true}, place))
             return false;
-        if (links_.size() != links || numbered_.size() != numbered) {
-            return fail(Error::Unsupported, place,
-                        {"a serializer can refer only to objects that a resolver names"});
-        }
+        if (links_.size() != links || numbered_count_ != numbered)
+            return links_in_serializer(place);
         steps_.push_back({Step::PostLoad, saved});
         if (!commit(steps))
             return false;
@@ -256,7 +253,7 @@ bool Loader::load_converted(const Node& node, const Serializer& serializer, cons
                     {"the serializer of ", describe(value.shape()), " refused ", describe(node)});
     }
     // What cannot be assigned has had a rehearsal, and is loaded again where it lies.
-    if (!to.fresh && !is_assignable(value.shape()))
+    if (!to.fresh && !detail::is_assignable(value.shape()))
         steps_.push_back({Step::Convert, to.value, saved});
     else
         replace(to, value);
@@ -268,17 +265,21 @@ bool Loader::load_converted(const Node& node, const Serializer& serializer, cons
 Ref Loader::hold(const Shape& shape, const Place& place, Ref like) {
     const bool copies = like && shape.can(Shape::CopyConstructible);
     Result<Value> made = copies ? Value::make(shape, like.as_const()) : Value::make(shape);
-    if (made)
-        return held_.emplace_back(std::move(*made)).ref();
-    fail(made.error(), place, {describe(shape), " has no default constructor"});
-    return {};
+    if (!made) {
+        fail(made.error(), place, {describe(shape), " has no default constructor"});
+        return {};
+    }
+    constexpr std::size_t run_length = 12;
+    if (held_.empty() || held_.back().size() == run_length)
+        held_.push_back({}).reserve(run_length);
+    return held_.back().push_back(std::move(*made)).ref();
 }
 
 Ref Loader::stage(const Target& to, const Place& place, bool as_copy) {
     if (to.fresh)
         return to.value;
     const Shape& shape = to.value.shape();
-    if (is_assignable(shape) && !to.value.is_const())
+    if (detail::is_assignable(shape) && !to.value.is_const())
         return hold(shape, place, as_copy ? to.value : Ref());
     fail(Error::Unsupported, place, {"this ", describe(shape), " cannot be assigned"});
     return {};
@@ -295,7 +296,7 @@ bool Loader::commit(std::size_t first) {
         if (const Result<> taken = take(steps_[at]); !taken)
             return fail(taken.error(), {}, {"a checked value could not be stored"});
     }
-    steps_.resize(first, {Step::Move, {}});
+    steps_.truncate(first);
     return true;
 }
 
@@ -311,10 +312,9 @@ Result<> Loader::take(const Step& step) {
         return going_on(
             layouts_.serializer_of(step.target.shape())->load(step.target, step.source));
     case Step::Notify: {
-        const Link* const first = links_.data() + step.first_link;
+        const Span<Link> links(links_.begin() + step.first_link, step.link_count);
         const bool changed =
-            step.link_count == 0 ||
-            std::any_of(first, first + step.link_count, std::mem_fn(&Link::leads_elsewhere));
+            links.empty() || any_in(links, [](const Link& link) { return link.leads_elsewhere; });
         return changed ? notify_changed(step.target, step.property->name) : Result<>();
     }
     case Step::PostLoad:

@@ -1,8 +1,7 @@
 // A load builds a container anew. A patch keeps the elements that stay, with their unsaved state.
 #include "loader.h"
 
-#include <map>
-#include <set>
+#include <algorithm>
 
 namespace mirrorc::saving {
 
@@ -30,31 +29,34 @@ std::size_t likeness(const Node& node) {
         }
         return sum;
     };
-    return std::visit(hash, node.data());
+    return visit_data(node, hash);
 }
 
 /// For each wanted element, the present one to make it from: the same at the same place, the same
 /// elsewhere, or else the next that is left. A poor match costs only unsaved state.
-std::vector<std::size_t> match_elements(const std::vector<Node>& wanted,
-                                        const std::vector<Node>& present) {
-    std::vector<std::size_t> matches(wanted.size(), no_match);
-    std::vector<bool> taken(present.size());
-    std::multimap<std::size_t, std::size_t> movable;
-    for (std::size_t at = 0; at < present.size(); ++at) {
-        const std::size_t hash = likeness(present[at]);
+Buffer<std::size_t> match_elements(const std::vector<Node>& wanted,
+                                   const std::vector<Node>& present) {
+    Buffer<std::size_t> matches;
+    while (matches.size() < wanted.size())
+        matches.push_back(no_match);
+    Buffer<bool> taken;
+    taken.extend(present.size());
+    // By likeness, the first place last.
+    Lookup<Buffer<std::size_t>> movable;
+    for (std::size_t at = present.size(); at-- != 0;) {
+        const std::uint64_t hash = likeness(present[at]);
         taken[at] = at < wanted.size() && likeness(wanted[at]) == hash;
         if (taken[at])
             matches[at] = at;
         else
-            movable.emplace(hash, at);
+            movable[hash].push_back(at);
     }
     for (std::size_t at = 0; at < wanted.size(); ++at) {
-        const std::size_t hash = matches[at] == no_match ? likeness(wanted[at]) : 0;
-        const auto same = movable.lower_bound(hash);
-        if (matches[at] == no_match && same != movable.end() && same->first == hash) {
-            matches[at] = same->second;
-            taken[same->second] = true;
-            movable.erase(same);
+        auto* same = matches[at] == no_match ? movable.find(likeness(wanted[at])) : nullptr;
+        if (same && !same->empty()) {
+            matches[at] = same->back();
+            taken[same->back()] = true;
+            same->truncate(same->size() - 1);
         }
     }
     std::size_t spare = 0;
@@ -68,8 +70,8 @@ std::vector<std::size_t> match_elements(const std::vector<Node>& wanted,
 }
 
 /// `at` would take quadratic time on a linked list.
-std::vector<Ref> elements_of(Ref container) {
-    std::vector<Ref> elements;
+Buffer<Ref> elements_of(Ref container) {
+    Buffer<Ref> elements;
     elements.reserve(container.size());
     static_cast<void>(container.for_each([&](Ref, Ref element) { elements.push_back(element); }));
     return elements;
@@ -104,8 +106,9 @@ bool Loader::load_fixed(const Node& node, const Target& to, const Place& place) 
         if (text->size() >= to.value.size())
             return does_not_fit(
                 node, join({std::to_string(to.value.size()), " characters with its NUL"}), place);
-        Node::List characters{{text->begin(), text->end()}};
-        characters.items.resize(to.value.size(), 0);
+        Node::List characters;
+        for (std::size_t at = 0; at < to.value.size(); ++at)
+            characters.items.push_back(at < text->size() ? (*text)[at] : '\0');
         return load_fixed(std::move(characters), to, place);
     }
     const auto* list = node.as<Node::List>();
@@ -134,8 +137,8 @@ bool Loader::load_vector(const Node& node, const Target& to, const Place& place)
     const std::vector<Node>& items = list->items;
     const bool keeps = to.current && can_keep(*to.value.shape().element());
     const std::vector<Node>& current = keeps ? to.current->as<Node::List>()->items : items;
-    const auto matches = keeps ? match_elements(items, current) : std::vector<std::size_t>();
-    const auto present = keeps ? elements_of(to.value) : std::vector<Ref>();
+    const auto matches = keeps ? match_elements(items, current) : Buffer<std::size_t>();
+    const auto present = keeps ? elements_of(to.value) : Buffer<Ref>();
     const bool in_place =
         keeps && items.size() == present.size() && std::is_sorted(matches.begin(), matches.end());
 
@@ -165,8 +168,7 @@ bool Loader::load_optional(const Node& node, const Target& to, const Place& plac
            replace(to, staged);
 }
 
-bool Loader::list_entries(const Node& node, Kind kind, std::vector<Entry>& entries,
-                          const Place& place) {
+bool Loader::list_entries(const Node& node, Kind kind, Buffer<Entry>& entries, const Place& place) {
     if (const auto* record = node.as<Node::Record>(); record && kind == Kind::Map) {
         for (const auto& [key, value] : record->members)
             entries.push_back({key, nullptr, &value});
@@ -201,22 +203,22 @@ bool Loader::load_key(Entry& entry, const Shape& container, const Place& place) 
 
 bool Loader::load_keyed(const Node& node, const Target& to, const Place& place) {
     const Shape& shape = to.value.shape();
-    std::vector<Entry> entries;
-    std::vector<Entry> before;
+    Buffer<Entry> entries;
+    Buffer<Entry> before;
     if (!list_entries(node, shape.kind(), entries, place) ||
         (to.current && !list_entries(*to.current, shape.kind(), before, place)))
         return false;
     // A key that holds a pointer finds its entry only by an address, which the data lacks.
-    std::map<const Node*, const Node*, NodeOrder> kept;
+    ByKey kept;
     for (const Entry& entry : before) {
         if (entry.value && !has_links(entry.key()))
-            kept.emplace(&entry.key(), entry.value);
+            kept[&entry.key()].before = entry.value;
     }
     const auto present = [&](const Entry& entry) {
-        const bool stays = !entry.waits && kept.count(&entry.key()) != 0;
+        const bool stays = !entry.waits && kept.find(&entry.key()) != kept.end();
         return stays ? to.value.find(entry.loaded_key).value_or({}) : Ref();
     };
-    std::set<const Node*, NodeOrder> distinct;
+    ByKey distinct;
     const auto repeated = [&](const Entry& entry) {
         return fail(Error::Ambiguous, place.entry(entry.key()), {"the key is given twice"});
     };
@@ -224,7 +226,8 @@ bool Loader::load_keyed(const Node& node, const Target& to, const Place& place) 
     for (Entry& entry : entries) {
         if (!load_key(entry, shape, place.entry(entry.key())))
             return false;
-        if ((entry.waits || to.current) && !distinct.insert(&entry.key()).second)
+        if ((entry.waits || to.current) &&
+            std::exchange(distinct[&entry.key()].after, &entry.key()))
             return repeated(entry);
         in_place = in_place && present(entry);
     }
@@ -244,16 +247,17 @@ bool Loader::load_keyed(const Node& node, const Target& to, const Place& place) 
             return repeated(entry);
     }
 
-    std::vector<Step> late;
+    Buffer<Step> late;
     for (const Entry& entry : entries) {
         const Place inner = place.entry(entry.key());
         Ref element;
         if (entry.value) {
             element = entry.waits ? hold(*shape.element(), inner) : *staged.find(entry.loaded_key);
             const Ref old = in_place || can_keep(*shape.element()) ? present(entry) : Ref();
-            const bool loaded = old ? load(*entry.value, to.part(old, kept[&entry.key()]), inner) &&
-                                          (in_place || replace({element, false}, old))
-                                    : element && create(*entry.value, element, to, inner);
+            const bool loaded =
+                old ? load(*entry.value, to.part(old, kept[&entry.key()].before), inner) &&
+                          (in_place || replace({element, false}, old))
+                    : element && create(*entry.value, element, to, inner);
             if (!loaded)
                 return false;
         }
@@ -262,7 +266,7 @@ bool Loader::load_keyed(const Node& node, const Target& to, const Place& place) 
         if (to.current && entry.loaded_key.kind() > Kind::Enum)
             late.push_back({Step::PostLoad, entry.loaded_key.as_const()});
     }
-    steps_.insert(steps_.end(), late.begin(), late.end());
+    steps_.append(late);
     return in_place || replace(to, staged);
 }
 

@@ -8,25 +8,21 @@ namespace {
 /// Whether `accepts` says true of any member of any record at or below `node`.
 bool any_member(const Node& node, Callback<bool(const Node& record, const Node::Member&)> accepts) {
     if (const auto* list = node.as<Node::List>()) {
-        return std::any_of(list->items.begin(), list->items.end(),
-                           [&](const Node& item) { return any_member(item, accepts); });
+        return any_in(list->items, [&](const Node& item) { return any_member(item, accepts); });
     }
     const auto* record = node.as<Node::Record>();
-    return record && std::any_of(record->members.begin(), record->members.end(),
-                                 [&](const Node::Member& member) {
-                                     return accepts(node, member) ||
-                                            any_member(member.value, accepts);
-                                 });
+    return record && any_in(record->members, [&](const Node::Member& member) {
+               return accepts(node, member) || any_member(member.value, accepts);
+           });
 }
 
-std::unordered_map<std::uint64_t, const Node*> records_by_id(const Node& data) {
-    std::unordered_map<std::uint64_t, const Node*> records;
+void add_records_by_id(Lookup<const Node*>& records, const Node& data) {
     any_member(data, [&](const Node& record, const Node::Member& member) {
-        if (member.key == id_key && is_link(member))
-            records.emplace(*member.value.as<std::uint64_t>(), &record);
+        const auto* id = member.key == id_key ? member.value.as<std::uint64_t>() : nullptr;
+        if (id && !records.find(*id))
+            records[*id] = &record;
         return false;
     });
-    return records;
 }
 
 bool holds_object(const Node& node) {
@@ -113,7 +109,7 @@ bool Loader::load_owner(const Node& node, const Target& to, const Place& place) 
                          : ": that takes a default constructor, and an owner that can delete it"});
     }
     if (!to.current)
-        created_.insert(object->data());
+        created_[object->data()] = true;
     return number(node, *object, staged, place) &&
            create(unwrap(node, place), *object, to, place) && replace(to, staged);
 }
@@ -138,36 +134,38 @@ bool Loader::number(const Node& node, Ref object, Ref owner, const Place& place)
     const auto* id = given->as<std::uint64_t>();
     if (!id)
         return expected("a number as $id", *given, place);
+    if (numbered_.find(*id))
+        return fail(Error::Ambiguous, place, {"two objects have the $id ", describe(*given)});
     const bool shared = owner.shape().ownership() == Ownership::Shared;
-    const Numbered numbered{object, shared ? hold(owner.shape(), place, owner) : Ref()};
-    return numbered_.emplace(*id, numbered).second ||
-           fail(Error::Ambiguous, place, {"two objects have the $id ", describe(*given)});
+    numbered_[*id] = {object, shared ? hold(owner.shape(), place, owner) : Ref()};
+    ++numbered_count_;
+    return true;
 }
 
 bool Loader::bind_links() {
-    std::optional<std::unordered_map<std::uint64_t, const Node*>> records;
+    Lookup<const Node*> records;
     // The property that held a shared object may be gone. Then its next owner loads it.
     for (std::size_t at = 0; at < links_.size(); ++at) {
-        if (numbered_.count(links_[at].id) != 0 ||
+        if (numbered_.find(links_[at].id) ||
             links_[at].pointer.shape().ownership() != Ownership::Shared)
             continue;
         const Link link = links_[at];
-        if (!records)
-            records = records_by_id(data_);
-        const Node* orphan = (*records)[link.id];
+        if (records.empty())
+            add_records_by_id(records, data_);
+        const Node* orphan = records[link.id];
         if (orphan && !load_owner(*orphan, {link.pointer, true}, {nullptr, 0, link.path}))
             return false;
     }
 
     // None is bound until all can be, because a cycle of shared pointers would never be freed.
-    std::vector<Ref> bound;
+    Buffer<Ref> bound;
     for (Link& link : links_) {
         const Place place{nullptr, 0, link.path};
-        const auto found = numbered_.find(link.id);
-        if (found == numbered_.end())
+        const Numbered* found = numbered_.find(link.id);
+        if (!found)
             return fail(Error::NotFound, place, {"no object has the $id ", describe(link.id)});
-        const auto [object, owner] = found->second;
-        const Ref pointer = bound.emplace_back(hold(link.pointer.shape(), place));
+        const auto [object, owner] = *found;
+        const Ref pointer = bound.push_back(hold(link.pointer.shape(), place));
         link.leads_elsewhere = link.before != object.data();
         const bool borrows = pointer.shape().ownership() == Ownership::Borrowed;
         const Result<> pointed = borrows ? pointer.point_to(object)

@@ -1,8 +1,6 @@
 // Numbers, enums and strings.
 #include "loader.h"
 
-#include <cmath>
-
 namespace mirrorc::saving {
 
 bool Loader::load_scalar(const Node& node, const Target& to, const Place& place) {
@@ -15,10 +13,11 @@ bool Loader::load_scalar(const Node& node, const Target& to, const Place& place)
     for (std::size_t at = 0; to.in_union && at < staged.shape().size(); ++at) {
         const char byte = static_cast<const char*>(staged.data())[at];
         const void* address = static_cast<const char*>(to.value.data()) + at;
-        if (union_bytes_.try_emplace(address, byte).first->second != byte) {
+        if (const char* said = union_bytes_.find(address); said && *said != byte) {
             return fail(Error::Ambiguous, place,
                         {"another member of its union has a different value; remove one of them"});
         }
+        union_bytes_[address] = byte;
     }
     return replace(to, staged);
 }
@@ -64,7 +63,8 @@ bool Loader::read_integer(const Node& node, Ref value, const Place& place) {
     } else if (node.as<double>() || node.as<float>()) {
         const double real = node.as<double>() ? *node.as<double>() : *node.as<float>();
         // From here on, a parser may have rounded the digits.
-        const bool exact = std::abs(real) < 0x1p53 && std::trunc(real) == real;
+        const bool exact = real > -0x1p53 && real < 0x1p53 &&
+                           static_cast<double>(static_cast<std::int64_t>(real)) == real;
         stored = exact ? value.set(static_cast<std::int64_t>(real)) : Error::OutOfRange;
     } else {
         return expected("an integer", node, place);
@@ -89,7 +89,7 @@ bool Loader::read_floating(const Node& node, Ref value, const Place& place) {
             return static_cast<double>(held);
         return {};
     };
-    const std::optional<double> wide = std::visit(widen, node.data());
+    const std::optional<double> wide = visit_data(node, widen);
     if (!wide)
         return expected("a number", node, place);
     return (single ? store(narrowed(*wide)) : store(wide)) || does_not_fit(node, "f32", place);

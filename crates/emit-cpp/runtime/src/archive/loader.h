@@ -7,9 +7,6 @@
 
 #include "internal.h"
 
-#include <deque>
-#include <unordered_set>
-
 namespace mirrorc::saving {
 
 struct Target {
@@ -105,7 +102,7 @@ private:
     bool load_vector(const Node& node, const Target& to, const Place& place);
     bool load_optional(const Node& node, const Target& to, const Place& place);
     bool load_keyed(const Node& node, const Target& to, const Place& place);
-    bool list_entries(const Node& node, Kind kind, std::vector<Entry>& entries, const Place& place);
+    bool list_entries(const Node& node, Kind kind, Buffer<Entry>& entries, const Place& place);
     bool load_key(Entry& entry, const Shape& container, const Place& place);
     bool resize(Ref container, std::size_t size, const Place& place);
 
@@ -126,15 +123,17 @@ private:
     const Node& data_;
     const Options& options_;
     Layouts layouts_;
-    std::deque<Value> held_;
-    std::vector<Step> steps_;
+    /// In runs that never grow past their first size, so that no value moves.
+    Buffer<Buffer<Value>> held_;
+    Buffer<Step> steps_;
     /// For each struct that is being loaded, the node of each of its fields.
-    std::vector<const Node*> matched_;
+    Buffer<const Node*> matched_;
     /// What the members of a union have said of its bytes.
-    std::unordered_map<const void*, char> union_bytes_;
-    std::unordered_map<std::uint64_t, Numbered> numbered_;
-    std::vector<Link> links_;
-    std::unordered_set<const void*> created_;
+    Lookup<char> union_bytes_;
+    Lookup<Numbered> numbered_;
+    std::size_t numbered_count_ = 0;
+    Buffer<Link> links_;
+    Lookup<bool> created_;
     std::size_t calls_ = 0;
 };
 

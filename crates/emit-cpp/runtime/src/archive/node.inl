@@ -1,7 +1,7 @@
 #include "internal.h"
 
+#include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <limits>
 
 namespace mirrorc {
@@ -116,9 +116,19 @@ std::optional<float> saving::non_finite_float(std::string_view text) {
 std::optional<float> saving::narrowed(double value) {
     // The shortest digits of the greatest float lie above it.
     constexpr double greatest = std::numeric_limits<float>::max();
-    if (std::abs(value) >= greatest + 0x1p103)
+    if ((value < 0 ? -value : value) >= greatest + 0x1p103)
         return {};
     return static_cast<float>(std::clamp(value, -greatest, greatest));
+}
+
+saving::Buffer<std::size_t>
+saving::sorted_positions(std::size_t count, Callback<bool(std::size_t, std::size_t)> less) {
+    Buffer<std::size_t> positions;
+    positions.reserve(count);
+    for (std::size_t at = 0; at < count; ++at)
+        positions.push_back(at);
+    std::sort(positions.begin(), positions.end(), less);
+    return positions;
 }
 
 bool saving::is_utf8(std::string_view text) {
@@ -196,9 +206,9 @@ int compare(const Node& left, const Node& right) {
     }
     if (left.data().index() != right.data().index())
         return order(left.data().index(), right.data().index());
-    return std::visit(
-        [&](const auto& value) { return order(value, *right.as<std::decay_t<decltype(value)>>()); },
-        left.data());
+    return saving::visit_data(left, [&](const auto& value) {
+        return order(value, *right.as<std::decay_t<decltype(value)>>());
+    });
 }
 
 } // namespace mirrorc

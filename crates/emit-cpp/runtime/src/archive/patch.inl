@@ -2,8 +2,6 @@
 // made to that data, and what then differs is loaded.
 #include "internal.h"
 
-#include <map>
-
 namespace mirrorc {
 
 using namespace saving;
@@ -11,15 +9,19 @@ using namespace saving;
 namespace {
 
 bool is_keyed(const Node::List& list) {
-    const auto is_pair = [](const Node& item) {
-        return item.as<Node::List>() && item.as<Node::List>()->items.size() == 2;
+    const auto is_no_pair = [](const Node& item) {
+        return !item.as<Node::List>() || item.as<Node::List>()->items.size() != 2;
     };
     return list.origin == Kind::Set ||
-           (list.origin == Kind::Map && std::all_of(list.items.begin(), list.items.end(), is_pair));
+           (list.origin == Kind::Map && !any_in(list.items, is_no_pair));
 }
 
 const Node& key_of(const Node::List& list, const Node& item) {
     return list.origin == Kind::Map ? item.as<Node::List>()->items[0] : item;
+}
+
+std::optional<Node> copy_of(const Node* side) {
+    return side ? *side : std::optional<Node>();
 }
 
 class Differ {
@@ -28,18 +30,12 @@ public:
     void between(const Node* before, const Node* after) {
         if (before && after && (*before == *after || within(*before, *after)))
             return;
-        Change& change = patch.changes.emplace_back(Change{path_, {}, {}});
-        if (before)
-            change.before = *before;
-        if (after)
-            change.after = *after;
+        patch.changes.push_back({path_, copy_of(before), copy_of(after)});
     }
 
     Patch patch;
 
 private:
-    using Sides = std::pair<const Node*, const Node*>;
-
     void at(Node step, const Node* before, const Node* after) {
         path_.push_back(std::move(step));
         between(before, after);
@@ -65,27 +61,38 @@ private:
         }
         if (!before.find(value_key) != !after.find(value_key))
             return false;
-        std::map<std::string_view, Sides> members;
-        for (const auto& [key, value] : before.as<Node::Record>()->members)
-            members[key].first = &value;
-        for (const auto& [key, value] : after.as<Node::Record>()->members)
-            members[key].second = &value;
-        for (const auto& [key, sides] : members)
-            at(key, sides.first, sides.second);
+        by_name(before.as<Node::Record>()->members, after.as<Node::Record>()->members);
         return true;
+    }
+
+    void by_name(const std::vector<Node::Member>& before, const std::vector<Node::Member>& after) {
+        const auto member = [&](std::size_t position) -> const Node::Member& {
+            return position < before.size() ? before[position] : after[position - before.size()];
+        };
+        const auto sorted = sorted_positions(before.size() + after.size(),
+                                             [&](std::size_t left, std::size_t right) {
+                                                 return member(left).key < member(right).key;
+                                             });
+        for (const std::size_t* next = sorted.begin(); next != sorted.end();) {
+            const std::string& key = member(*next).key;
+            Sides sides{};
+            for (; next != sorted.end() && member(*next).key == key; ++next)
+                (*next < before.size() ? sides.before : sides.after) = &member(*next).value;
+            at(key, sides.before, sides.after);
+        }
     }
 
     void by_key(const Node::List& before, const Node::List& after) {
         const auto value_of = [&](const Node& item) {
             return before.origin == Kind::Map ? &item.as<Node::List>()->items[1] : &item;
         };
-        std::map<const Node*, Sides, NodeOrder> entries;
+        ByKey entries;
         for (const Node& item : before.items)
-            entries[&key_of(before, item)].first = value_of(item);
+            entries[&key_of(before, item)].before = value_of(item);
         for (const Node& item : after.items)
-            entries[&key_of(after, item)].second = value_of(item);
+            entries[&key_of(after, item)].after = value_of(item);
         for (const auto& [key, sides] : entries)
-            at(*key, sides.first, sides.second);
+            at(*key, sides.before, sides.after);
     }
 
     /// The common end is set aside, so that one insertion or removal is one change.
@@ -123,7 +130,7 @@ private:
     bool into(Node& node, const Place& place) {
         if (place.depth == change_->path.size()) {
             if (change_->after)
-                node = *change_->after;
+                node = Node(*change_->after);
             return change_->after || missing(place);
         }
         const Node& step = change_->path[place.depth];
@@ -141,7 +148,7 @@ private:
     static Node as_pairs(const Node::Record& map) {
         Node::List pairs{{}, Kind::Map};
         for (const auto& [key, value] : map.members)
-            pairs.items.emplace_back(Node::List{{key, value}});
+            pairs.items.push_back(Node::List{{key, value}});
         return pairs;
     }
 
@@ -150,8 +157,9 @@ private:
         if (const Property* renamed = type ? type->find_saved_property(key) : nullptr)
             key = renamed->name;
         const Place place = outer.member(key);
-        const auto found = std::find_if(record.members.begin(), record.members.end(),
-                                        [&](const Node::Member& it) { return it.key == key; });
+        auto found = record.members.begin();
+        while (found != record.members.end() && found->key != key)
+            ++found;
         if (found != record.members.end())
             return removes(place) ? (record.members.erase(found), true) : into(found->value, place);
         if (record.origin != 0 && !is_reserved(key)) {
@@ -165,8 +173,9 @@ private:
 
     bool into_keyed(Node::List& list, const Node& key, const Place& place) {
         const bool map = list.origin == Kind::Map;
-        const auto found = std::find_if(list.items.begin(), list.items.end(),
-                                        [&](const Node& it) { return key_of(list, it) == key; });
+        auto found = list.items.begin();
+        while (found != list.items.end() && key_of(list, *found) != key)
+            ++found;
         if (found != list.items.end()) {
             if (removes(place))
                 list.items.erase(found);
@@ -184,7 +193,7 @@ private:
             return missing(place);
         const auto position = items.begin() + static_cast<std::ptrdiff_t>(*index);
         if (adds)
-            items.insert(position, *change_->after);
+            items.insert(position, Node(*change_->after));
         else if (removes(place))
             items.erase(position);
         else
@@ -204,9 +213,10 @@ private:
 } // namespace
 
 Patch Patch::inverse() const {
-    Patch undo{{changes.rbegin(), changes.rend()}};
-    for (Change& change : undo.changes)
-        change.before.swap(change.after);
+    Patch undo;
+    undo.changes.reserve(changes.size());
+    for (std::size_t at = changes.size(); at-- != 0;)
+        undo.changes.push_back({changes[at].path, changes[at].after, changes[at].before});
     return undo;
 }
 
@@ -251,7 +261,7 @@ Report write(const Patch& patch, ArchiveWriter& archive) {
             record.members.push_back({"before", *change.before});
         if (change.after)
             record.members.push_back({"after", *change.after});
-        list.items.emplace_back(std::move(record));
+        list.items.push_back(std::move(record));
     }
     return write(Node(std::move(list)), archive);
 }
@@ -271,8 +281,8 @@ Report read(Patch& patch, ArchiveReader& archive) {
                       {"a change needs a list as its path, and a before or an after"});
             return walk.report;
         }
-        const auto copy = [](const Node* side) { return side ? *side : std::optional<Node>(); };
-        made.changes.push_back({path->as<Node::List>()->items, copy(before), copy(after)});
+
+        made.changes.push_back({path->as<Node::List>()->items, copy_of(before), copy_of(after)});
     }
     patch = std::move(made);
     return {};

@@ -38,7 +38,7 @@ std::string describe(const Node& node) {
             return std::is_same_v<T, Node::Record> ? "a record" : "null";
         }
     };
-    return std::visit(spell, node.data());
+    return visit_data(node, spell);
 }
 
 std::string describe(const Shape& shape) {
@@ -67,6 +67,11 @@ bool Walk::expected(std::string_view wanted, const Node& found, const Place& pla
 bool Walk::too_deep(const Place& place) {
     return fail(Error::OutOfRange, place,
                 {"nested more than ", std::to_string(max_depth), " levels deep"});
+}
+
+bool Walk::links_in_serializer(const Place& place) {
+    return fail(Error::Unsupported, place,
+                {"a serializer can refer only to objects that a resolver names"});
 }
 
 bool Walk::opaque(const Place& place) {

@@ -1,8 +1,6 @@
 // From an object to a `Node`.
 #include "internal.h"
 
-#include <unordered_set>
-
 namespace mirrorc {
 
 using namespace saving;
@@ -75,8 +73,7 @@ Node wrapped(Node contents) {
 bool needs_wrapping(const Node& contents) {
     const auto* record = contents.as<Node::Record>();
     const auto reserved = [](const Node::Member& member) { return is_reserved(member.key); };
-    return contents.is_null() ||
-           (record && std::any_of(record->members.begin(), record->members.end(), reserved));
+    return contents.is_null() || (record && any_in(record->members, reserved));
 }
 
 Node reference_to(Node name) {
@@ -100,7 +97,7 @@ public:
         // The host's name would lead a load to the object that it is about to replace.
         for (const auto& [ownership, target] : named_) {
             if (owner_of(target, ownership))
-                wanted_.insert(target.data());
+                wanted_[target.data()] = true;
         }
         if (wanted_.empty())
             return true;
@@ -108,7 +105,7 @@ public:
         for (const void* address : order_) {
             Owned& owned = owned_[address];
             owned.written = false;
-            owned.id = wanted_.count(address) != 0 ? ++last : 0;
+            owned.id = wanted_.find(address) ? ++last : 0;
         }
         numbered_ = true;
         return root(object, out);
@@ -122,6 +119,12 @@ private:
         Value shared_owner;
         std::uint64_t id = 0;
         bool written = false;
+    };
+
+    /// A pointer's target that the resolver has named.
+    struct Outside {
+        Ownership ownership;
+        Ref target;
     };
 
     bool root(Ref object, Node& out) {
@@ -206,29 +209,42 @@ private:
             const Place inner = place.element(list.items.size());
             return going_on(value(element, list.items.emplace_back(), inner));
         });
-        if (list.origin == Kind::Set) {
-            std::sort(list.items.begin(), list.items.end(),
-                      [](const Node& left, const Node& right) { return compare(left, right) < 0; });
-            for (std::size_t at = 1; saved && pointers == pointers_ && at < list.items.size();
-                 ++at) {
-                if (!distinct(list.items[at - 1], list.items[at], place))
-                    return false;
-            }
-        }
-        return saved && put(out, std::move(list));
+        if (!saved || list.origin != Kind::Set)
+            return saved && put(out, std::move(list));
+
+        const Buffer<std::size_t> sorted = sort(list.items);
+        if (pointers == pointers_ && !distinct(list.items, sorted, place))
+            return false;
+        Node::List set{{}, Kind::Set};
+        set.items.reserve(sorted.size());
+        for (const std::size_t at : sorted)
+            set.items.push_back(std::move(list.items[at]));
+        return put(out, std::move(set));
     }
 
-    /// A load would take them for one key, unless they hold pointers, whose addresses differ.
-    bool distinct(const Node& key, const Node& next, const Place& place) {
-        return compare(key, next) != 0 ||
-               fail(Error::Ambiguous, place.entry(key),
-                    {"two keys are saved alike; make what tells them apart a PROPERTY"});
+    static Buffer<std::size_t> sort(const std::vector<Node>& keys) {
+        return sorted_positions(keys.size(), [&](std::size_t left, std::size_t right) {
+            return compare(keys[left], keys[right]) < 0;
+        });
+    }
+
+    /// A load would take two keys that are saved alike for one, unless they hold pointers, whose
+    /// addresses differ.
+    bool distinct(const std::vector<Node>& keys, const Buffer<std::size_t>& sorted,
+                  const Place& place) {
+        for (std::size_t at = 1; at < sorted.size(); ++at) {
+            if (const Node& key = keys[sorted[at - 1]]; key == keys[sorted[at]]) {
+                return fail(Error::Ambiguous, place.entry(key),
+                            {"two keys are saved alike; make what tells them apart a PROPERTY"});
+            }
+        }
+        return true;
     }
 
     bool entries(Ref map, Node& out, const Place& place) {
         const std::size_t pointers = pointers_;
         std::vector<Node> keys;
-        std::vector<Ref> values;
+        Buffer<Ref> values;
         const Result<> saved = map.for_each([&](Ref key, Ref element) {
             values.push_back(element);
             return going_on(value(key, keys.emplace_back(), place));
@@ -236,33 +252,30 @@ private:
         if (!saved)
             return false;
         // Values are visited in the order of their keys, so that objects are numbered in it too.
-        std::vector<Node*> sorted;
+        const Buffer<std::size_t> sorted = sort(keys);
+        if (pointers == pointers_ && !distinct(keys, sorted, place))
+            return false;
         const Kind key_kind = map.shape().key()->kind();
-        bool by_name = key_kind == Kind::String || key_kind == Kind::Enum;
-        for (Node& key : keys) {
-            sorted.push_back(&key);
-            by_name = by_name && key.as<std::string>() && !is_reserved(*key.as<std::string>());
-        }
-        std::sort(sorted.begin(), sorted.end(), NodeOrder());
-        for (std::size_t at = 1; pointers == pointers_ && at < sorted.size(); ++at) {
-            if (!distinct(*sorted[at - 1], *sorted[at], place))
-                return false;
-        }
+        const auto is_no_name = [](const Node& key) {
+            return !key.as<std::string>() || is_reserved(*key.as<std::string>());
+        };
+        const bool by_name =
+            (key_kind == Kind::String || key_kind == Kind::Enum) && !any_in(keys, is_no_name);
 
         Node::Record record;
         Node::List pairs{{}, Kind::Map};
-        for (Node* key : sorted) {
+        for (const std::size_t at : sorted) {
             Node element;
-            const auto position = static_cast<std::size_t>(key - keys.data());
-            if (!value(values[position], element, place.entry(*key)))
+            if (!value(values[at], element, place.entry(keys[at])))
                 return false;
             if (by_name) {
-                record.members.push_back({*key->as<std::string>(), std::move(element)});
+                record.members.push_back({*keys[at].as<std::string>(), std::move(element)});
             } else {
-                std::vector<Node> pair(2);
-                pair[0] = std::move(*key);
-                pair[1] = std::move(element);
-                pairs.items.emplace_back(Node::List{std::move(pair)});
+                Node::List pair;
+                pair.items.reserve(2);
+                pair.items.push_back(std::move(keys[at]));
+                pair.items.push_back(std::move(element));
+                pairs.items.push_back(std::move(pair));
             }
         }
         return put(out, by_name ? Node(std::move(record)) : Node(std::move(pairs)));
@@ -291,14 +304,14 @@ private:
                 return link(from, *target, out, place);
             if (const std::optional<std::string> name = options_.resolver->name(from)) {
                 if (may_link && !numbered_)
-                    named_.emplace_back(ownership, *target);
+                    named_.push_back({ownership, *target});
                 return put(out, reference_to(*name));
             }
         }
         if (!target)
             return unnamed(place);
-        const auto known = owned_.find(target->data());
-        const bool written = known != owned_.end() && known->second.written;
+        const Owned* known = owned_.find(target->data());
+        const bool written = known && known->written;
         if (ownership == Ownership::Unique || (ownership == Ownership::Shared && !written)) {
             const bool typed = target->type() && target->type()->is(Type::Polymorphic);
             if (typed && target->type()->is(Type::Abstract)) {
@@ -323,12 +336,10 @@ private:
     }
 
     bool link(Ref from, Ref target, Node& out, const Place& place) {
-        if (converting_) {
-            return fail(Error::Unsupported, place,
-                        {"a serializer can refer only to objects that a resolver names"});
-        }
+        if (converting_)
+            return links_in_serializer(place);
         if (!numbered_) {
-            wanted_.insert(target.data());
+            wanted_[target.data()] = true;
             return put(out, reference_to(0));
         }
         const Owned* owner = owner_of(target, from.shape().ownership());
@@ -337,10 +348,10 @@ private:
 
     /// Null unless the data holds the target, and a load could give it to such a pointer.
     const Owned* owner_of(Ref target, Ownership ownership) const {
-        const auto known = owned_.find(target.data());
-        if (known == owned_.end())
+        const Owned* known = owned_.find(target.data());
+        if (!known)
             return nullptr;
-        const Owned& owner = known->second;
+        const Owned& owner = *known;
         // An object's first member lies at the object's own address.
         const bool same = owner.object.shape().cpp_id == target.shape().cpp_id ||
                           (target.type() && owner.object.cast(*target.type()));
@@ -348,10 +359,9 @@ private:
     }
 
     bool owned(Ref object, Ref shared_owner, bool typed, Node& out, const Place& place) {
-        const auto [entry, added] = owned_.try_emplace(object.data());
-        Owned& own = entry->second;
+        Owned& own = owned_[object.data()];
         own.written = true;
-        if (added) {
+        if (!own.object) {
             order_.push_back(object.data());
             own.object = object;
             if (Result<Value> copy = Value::copy(shared_owner.as_const()); shared_owner && copy)
@@ -375,10 +385,10 @@ private:
 
     const Options& options_;
     Layouts layouts_;
-    std::unordered_map<const void*, Owned> owned_;
-    std::vector<const void*> order_;
-    std::unordered_set<const void*> wanted_;
-    std::vector<std::pair<Ownership, Ref>> named_;
+    Lookup<Owned> owned_;
+    Buffer<const void*> order_;
+    Lookup<bool> wanted_;
+    Buffer<Outside> named_;
     std::size_t calls_ = 0;
     /// How many pointers with a target have been saved.
     std::size_t pointers_ = 0;

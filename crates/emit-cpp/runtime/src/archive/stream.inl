@@ -12,7 +12,7 @@ public:
     explicit Streamer(ArchiveWriter& out) : out_(out) {}
 
     bool stream(const Node& node, const Place& place) {
-        return std::visit([&](const auto& value) { return put(value, place); }, node.data()) ||
+        return visit_data(node, [&](const auto& value) { return put(value, place); }) ||
                fail(Error::Unsupported, place, {"the archive did not take the value"});
     }
 
@@ -78,7 +78,7 @@ public:
     bool key(std::string_view name) override {
         if (open_.empty() || !open_.back().is_record || has_key())
             return malformed("a key is out of place");
-        keys_.emplace_back(name);
+        keys_.push_back(std::string(name));
         return static_cast<bool>(report);
     }
 
@@ -88,7 +88,7 @@ public:
         else if (!open_.empty() || values_.empty())
             malformed("the data ends too early");
         if (report)
-            data = std::move(values_.front());
+            data = std::move(values_[0]);
         return report;
     }
 
@@ -130,7 +130,7 @@ private:
         if (open_.empty() || open_.back().is_record != is_record || has_key())
             return malformed("an end is out of place");
         const Open closed = open_.back();
-        open_.pop_back();
+        open_.truncate(open_.size() - 1);
         Node::List list;
         Node::Record record;
         const std::size_t count = values_.size() - closed.values;
@@ -142,8 +142,8 @@ private:
             else
                 list.items.push_back(std::move(value));
         }
-        values_.resize(closed.values);
-        keys_.resize(closed.keys);
+        values_.truncate(closed.values);
+        keys_.truncate(closed.keys);
         return add(is_record ? Node(std::move(record)) : Node(std::move(list)));
     }
 
@@ -166,9 +166,9 @@ private:
         return here(use, level + 1, place.member(keys_[outer.keys + at]));
     }
 
-    std::vector<Open> open_;
-    std::vector<Node> values_;
-    std::vector<std::string> keys_;
+    Buffer<Open> open_;
+    Buffer<Node> values_;
+    Buffer<std::string> keys_;
 };
 
 } // namespace

@@ -1,9 +1,6 @@
 // Checked calls.
 #include "internal.h"
 
-#include <algorithm>
-#include <memory>
-
 namespace mirrorc {
 
 using namespace detail;
@@ -19,11 +16,13 @@ struct Call {
     /// With room for one more than the arguments.
     void** addresses;
     Value& returned;
-    std::unique_ptr<Temporaries> kept = {};
+    Temporaries* kept = nullptr;
+
+    ~Call() { delete kept; }
 
     Temporaries& temporaries() {
         if (!kept)
-            kept = std::make_unique<Temporaries>();
+            kept = new Temporaries;
         return *kept;
     }
 
@@ -67,9 +66,8 @@ struct Call {
             signature.thunk_(object.data(), addresses, count, nullptr);
             return {};
         }
-        const bool rescues = std::any_of(signature.parameters.begin() + count,
-                                         signature.parameters.end(), defaults_to_temporary) &&
-                             may_borrow(signature);
+        const bool rescues =
+            any_in(left_out(signature, count), defaults_to_temporary) && may_borrow(signature);
         Value& result = rescues || kept ? temporaries().result : returned;
         const void* address = nullptr;
         void* storage = &address;
@@ -98,7 +96,7 @@ struct Call {
         if (!result)
             receive();
         if (kept)
-            ValueAccess::adopt(returned, kept.release());
+            ValueAccess::adopt(returned, std::exchange(kept, nullptr));
         return rescued;
     }
 };
@@ -107,9 +105,11 @@ struct Call {
 
 Result<Value> detail::call_signature(const Signature& signature, Ref object, Span<Ref> arguments) {
     void* few[few_arguments + 1];
-    std::vector<void*> many(arguments.size() > few_arguments ? arguments.size() + 1 : 0);
+    Buffer<void*> many;
+    if (arguments.size() > few_arguments)
+        many.extend(arguments.size() + 1);
     Result<Value> result{std::in_place_t{}};
-    Call call{signature, object, arguments, many.empty() ? few : many.data(), *result};
+    Call call{signature, object, arguments, many.empty() ? few : many.begin(), *result};
     const Result<> done =
         takes(signature, arguments.size()) ? call.bind_from(0) : Error::WrongArgumentCount;
     if (!done)
@@ -121,7 +121,7 @@ Result<Value> Function::apply(Ref object, Span<Ref> arguments) const {
     if (suits(object, arguments.size())) {
         void* addresses[few_arguments];
         std::size_t count = 0;
-        for (; count < std::min(arguments.size(), few_arguments) &&
+        for (; count < arguments.size() && count < few_arguments &&
                takes_as_is(count, arguments[count]);
              ++count)
             addresses[count] = arguments[count].data();

@@ -24,11 +24,6 @@ Result<const ContainerShape*> changing(Ref container, bool (*suits)(Kind)) {
     return container_of(container.shape());
 }
 
-/// Whether elements can shift along a vector.
-bool assignable(const Shape& element) {
-    return element.can(Shape::MoveAssignable) || element.can(Shape::CopyAssignable);
-}
-
 Result<> move_element(Ref vector, std::size_t to, std::size_t from) {
     return vector.at(to)->set(vector.at(from)->moved());
 }
@@ -99,7 +94,7 @@ Result<Ref> Ref::insert_at(std::size_t index, Ref value) const {
 
     const Shape& element = *shape_->element();
     const auto push = (*container)->insert;
-    if (!assignable(element) && !(push && index == end))
+    if (!is_assignable(element) && !(push && index == end))
         return Error::Unsupported;
     // Made first, because `value` may lie in this very vector.
     Result<Value> made = make_or_default(element, value);

@@ -1,7 +1,6 @@
 // Assignment, and the conversions that it allows.
 #include "internal.h"
 
-#include <cmath>
 #include <limits>
 
 namespace mirrorc {
@@ -10,6 +9,31 @@ using namespace detail;
 
 namespace {
 
+bool holds_in_place(Kind kind) {
+    return kind == Kind::Array || kind == Kind::Optional || kind == Kind::Pair;
+}
+
+/// Whether C++ would assign it by moving a part that is `AssignedByCopy`.
+bool needs_assigning_in_parts(const Shape& shape) {
+    const auto needs = [](const Shape* part) {
+        return part &&
+               (has(part->complete(), Shape::AssignedByCopy) || needs_assigning_in_parts(*part));
+    };
+    return holds_in_place(shape.kind_) && (needs(shape.element()) || needs(shape.key())) &&
+           is_assignable(shape);
+}
+
+Result<> assign_parts(Ref target, Ref source) {
+    if (source.size() == 0)
+        return target.clear();
+    Result<> done;
+    for (std::size_t at = 0; done && at < source.size(); ++at) {
+        const Ref part = source.allows(Passing::Move) ? source.at(at)->moved() : *source.at(at);
+        done = at < target.size() ? target.at(at)->set(part) : target.append(part).error();
+    }
+    return done;
+}
+
 Result<> assign_same(Ref target, Ref source) {
     // A shape that was deduced from C++ may know less than one from the model.
     for (const Shape* shape : {&target.shape().complete(), &source.shape().complete()}) {
@@ -17,6 +41,9 @@ Result<> assign_same(Ref target, Ref source) {
             std::memmove(target.data(), source.data(), shape->size_);
         else if (target.data() == source.data())
             return {};
+        else if (holds_in_place(shape->kind_) && needs_assigning_in_parts(*shape))
+            return assign_parts(RefAccess::viewed(target, target.data(), *shape),
+                                RefAccess::viewed(source, source.data(), *shape));
         else if (source.allows(Passing::Move) && has(*shape, Shape::MoveAssignable))
             shape->manage_(Operation::MoveAssign, target.data(), source.data());
         else if (has(*shape, Shape::CopyAssignable))
@@ -33,7 +60,8 @@ Result<> assign_floating(void* data, Ref source) {
     Float value;
     if (const Kind kind = source.kind(); is_floating(kind)) {
         const double wide = load_floating(source.data(), kind);
-        if (std::isfinite(wide) && std::abs(wide) > std::numeric_limits<Float>::max())
+        const double size = wide < 0 ? -wide : wide;
+        if (size > std::numeric_limits<Float>::max() && size <= std::numeric_limits<double>::max())
             return Error::OutOfRange;
         value = static_cast<Float>(wide);
     } else {
@@ -140,7 +168,7 @@ Result<> Ref::swap(Ref other) const {
         if (const Result<> allowed = writable(side); !allowed)
             return allowed;
     }
-    if (!shape_->can(Shape::MoveAssignable) && !shape_->can(Shape::CopyAssignable))
+    if (!is_assignable(*shape_))
         return Error::Unsupported;
     Result<Value> held = Value::copy(moved());
     if (!held)

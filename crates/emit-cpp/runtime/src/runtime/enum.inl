@@ -59,9 +59,11 @@ Result<std::int64_t> piece_from_text(const Type& type, std::string_view text) {
 } // namespace
 
 const Enumerator* Type::find_enumerator(std::int64_t value) const {
-    const auto matches = [&](const Enumerator& enumerator) { return enumerator.value == value; };
-    const Enumerator* found = std::find_if(enumerators.begin(), enumerators.end(), matches);
-    return found == enumerators.end() ? nullptr : found;
+    for (const Enumerator& enumerator : enumerators) {
+        if (enumerator.value == value)
+            return &enumerator;
+    }
+    return nullptr;
 }
 
 std::string Type::enum_to_text(std::int64_t value) const {

@@ -1,11 +1,11 @@
 // A hash table of types that is read without a lock.
 #pragma once
 
+#include "../containers/buffer.h"
+
 #include <mirrorc/type.h>
 
-#include <algorithm>
 #include <atomic>
-#include <memory>
 
 namespace mirrorc::detail {
 
@@ -34,9 +34,8 @@ public:
 
     void remove(Key key, const Type* type) {
         Entry& entry = *locate(key);
-        auto& providers = entry.providers;
-        providers.erase(std::find(providers.begin(), providers.end(), type));
-        entry.current = providers.empty() ? nullptr : providers.back();
+        entry.providers.remove(type);
+        entry.current = entry.providers.empty() ? nullptr : entry.providers.back();
     }
 
     /// Only when no reader is left.
@@ -44,8 +43,10 @@ public:
         const Buckets* buckets = buckets_.exchange(nullptr);
         for (std::size_t at = 0; buckets && at <= buckets->mask; ++at)
             delete buckets->entries[at].load();
-        while (buckets)
+        while (buckets) {
+            delete[] buckets->entries;
             delete std::exchange(buckets, buckets->previous);
+        }
         count_ = 0;
     }
 
@@ -53,12 +54,12 @@ private:
     struct Entry {
         Stored key;
         std::atomic<const Type*> current;
-        std::vector<const Type*> providers;
+        Buffer<const Type*> providers;
     };
 
     struct Buckets {
         std::size_t mask;
-        std::unique_ptr<std::atomic<Entry*>[]> entries;
+        std::atomic<Entry*>* entries;
         const Buckets* previous;
     };
 
@@ -93,8 +94,8 @@ private:
         const std::size_t capacity = old ? old->mask + 1 : 0;
         if (++count_ * 4 <= capacity)
             return;
-        const std::size_t grown = std::max<std::size_t>(capacity * 2, 256);
-        auto* buckets = new Buckets{grown - 1, std::make_unique<std::atomic<Entry*>[]>(grown), old};
+        const std::size_t grown = old ? capacity * 2 : 256;
+        auto* buckets = new Buckets{grown - 1, new std::atomic<Entry*>[grown](), old};
         for (std::size_t at = 0; at < capacity; ++at) {
             if (Entry* entry = old->entries[at].load())
                 place(*buckets, entry);

@@ -1,6 +1,8 @@
 // What the runtime's sources share.
 #pragma once
 
+#include "../containers/buffer.h"
+
 #include <mirrorc/runtime.h>
 
 #include <forward_list>
@@ -108,6 +110,11 @@ struct Temporaries {
     std::forward_list<Value> copies;
     Value result;
 };
+
+/// The parameters that a call with `count` arguments leaves to their defaults.
+inline Span<Parameter> left_out(const Signature& signature, std::size_t count) {
+    return {signature.parameters.begin() + count, signature.parameters.size() - count};
+}
 
 inline bool takes(const Signature& signature, std::size_t count) {
     return count >= signature.required && count <= signature.parameters.size();

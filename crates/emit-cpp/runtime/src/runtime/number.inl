@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <locale>
-#include <sstream>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
 
 namespace mirrorc::detail {
 
@@ -17,8 +18,11 @@ std::size_t width_of(Kind kind) {
 
 /// The digits of a C++ literal, without separators, a plus sign or these suffixes.
 std::string digits_of(std::string_view text, std::string_view suffixes) {
-    std::string digits(trimmed(text));
-    digits.erase(std::remove(digits.begin(), digits.end(), '\''), digits.end());
+    std::string digits;
+    for (const char letter : trimmed(text)) {
+        if (letter != '\'')
+            digits += letter;
+    }
     digits.erase(digits.find_last_not_of(suffixes) + 1);
     return digits.rfind('+', 0) == 0 ? digits.substr(1) : digits;
 }
@@ -89,13 +93,20 @@ std::optional<double> parse_number(std::string_view text) {
         return integer->negative ? static_cast<double>(static_cast<std::int64_t>(integer->bits))
                                  : static_cast<double>(integer->bits);
     }
-    // strtod follows the user's locale, and libc++ was late to read floats with from_chars.
-    std::istringstream stream(digits_of(text, "fFlL"));
-    stream.imbue(std::locale::classic());
-    double value = 0;
-    if (stream >> value && stream.eof())
-        return value;
-    return {};
+    std::string digits = digits_of(text, "fFlL");
+    if (digits.empty() || digits.find_first_not_of("0123456789+-.eE") != digits.npos)
+        return {};
+    // libc++ was late to read floats with from_chars, and strtod wants the locale's decimal point.
+    if (const std::size_t point = digits.find('.'); point != digits.npos) {
+        char half[16];
+        const int length = std::snprintf(half, sizeof half, "%.1f", 0.5);
+        digits.replace(point, 1, half + 1, static_cast<std::size_t>(length - 2));
+    }
+    char* end = nullptr;
+    const double value = std::strtod(digits.c_str(), &end);
+    if (*end != '\0' || (value < 0 ? -value : value) > std::numeric_limits<double>::max())
+        return {};
+    return value;
 }
 
 } // namespace mirrorc::detail

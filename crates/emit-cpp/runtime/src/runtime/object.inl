@@ -1,8 +1,6 @@
 // Finding one's way among an object's classes.
 #include "internal.h"
 
-#include <algorithm>
-
 namespace mirrorc {
 
 using namespace detail;
@@ -37,7 +35,7 @@ Ref base_part(Ref object, std::uint64_t cpp_id) {
 
 using BaseVisitor = Callback<Result<>(Ref, const Type&)>;
 
-Result<> walk_bases(Ref object, const Type& type, std::vector<Real>& shared, BaseVisitor visit) {
+Result<> walk_bases(Ref object, const Type& type, Buffer<Real>& shared, BaseVisitor visit) {
     for (const Base& base : type.bases) {
         const Real part{base.type(), base.upcast(object.data())};
         if (!part.type)
@@ -46,7 +44,7 @@ Result<> walk_bases(Ref object, const Type& type, std::vector<Real>& shared, Bas
             const auto same = [&](Real seen) {
                 return *seen.type == *part.type && seen.address == part.address;
             };
-            if (std::any_of(shared.begin(), shared.end(), same))
+            if (any_in(shared, same))
                 continue;
             shared.push_back(part);
         }
@@ -66,7 +64,7 @@ bool marked_again(const Type& type, const Function& hook, Function::Flag flag) {
             own.parameters.size() == hook.parameters.size())
             return true;
     }
-    return std::any_of(type.bases.begin(), type.bases.end(), [&](const Base& base) {
+    return any_in(type.bases, [&](const Base& base) {
         return base.type() && marked_again(*base.type(), hook, flag);
     });
 }
@@ -91,7 +89,7 @@ Result<> run_hooks(Ref object, Function::Flag flag, Ref argument) {
 Result<> detail::for_each_base(Ref object, BaseVisitor visit) {
     if (object.kind() != Kind::Struct)
         return Error::WrongType;
-    std::vector<Real> shared;
+    Buffer<Real> shared;
     return walk_bases(object, *object.type(), shared, visit);
 }
 

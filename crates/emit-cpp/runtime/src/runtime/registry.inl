@@ -1,10 +1,9 @@
+#include "../containers/lookup.h"
 #include "index.h"
 #include "internal.h"
 
-#include <forward_list>
-#include <list>
+#include <algorithm>
 #include <mutex>
-#include <unordered_map>
 
 namespace mirrorc {
 
@@ -12,37 +11,46 @@ using namespace detail;
 
 namespace {
 
-/// Newest first. An old value stays, since a view of it may still be in use.
-using Attachments = std::forward_list<std::pair<std::string, std::string>>;
+struct Attachment {
+    std::string key;
+    std::string value;
+};
 
 /// What goes when a module unregisters.
 struct Loaded {
     const Module* module;
     std::vector<const Type*> types;
-    std::unordered_map<const Named*, Attachments> attachments = {};
-    std::unordered_map<const Type*, Value> defaults = {};
+    /// By `Named`, the newest first. An old value stays, since a view of it may still be in use.
+    Lookup<std::forward_list<Attachment>> attachments = {};
+    /// By `Type`.
+    Lookup<Value> defaults = {};
 };
 
 struct Registry {
     std::mutex mutex;
-    std::list<Loaded> modules;
-    std::unordered_map<const Type*, Loaded*> owners;
+    Buffer<Loaded*> modules;
+    /// By `Type`.
+    Lookup<Loaded*> owners;
 
     Loaded* owner_of(const Type& type) const {
-        const auto found = owners.find(&type);
-        return found == owners.end() ? nullptr : found->second;
+        Loaded* const* found = owners.find(&type);
+        return found ? *found : nullptr;
     }
 
-    std::list<Loaded>::iterator find(const Module& module) {
-        return std::find_if(modules.begin(), modules.end(),
-                            [&](const Loaded& loaded) { return loaded.module == &module; });
+    Loaded* find(const Module& module) const {
+        for (Loaded* loaded : modules) {
+            if (loaded->module == &module)
+                return loaded;
+        }
+        return nullptr;
     }
 
     const Module* newest(std::string_view name) const {
-        const auto found =
-            std::find_if(modules.rbegin(), modules.rend(),
-                         [&](const Loaded& loaded) { return loaded.module->name == name; });
-        return found == modules.rend() ? nullptr : found->module;
+        for (std::size_t at = modules.size(); at-- != 0;) {
+            if (modules[at]->module->name == name)
+                return modules[at]->module;
+        }
+        return nullptr;
     }
 };
 
@@ -69,9 +77,8 @@ private:
 };
 
 const std::string* attachment(const Loaded& loaded, const Named& named, std::string_view key) {
-    const auto all = loaded.attachments.find(&named);
-    if (all != loaded.attachments.end()) {
-        for (const auto& [name, value] : all->second) {
+    if (const auto* all = loaded.attachments.find(&named)) {
+        for (const auto& [name, value] : *all) {
             if (name == key)
                 return &value;
         }
@@ -101,17 +108,17 @@ Result<> attach(const Type& type, const Named& named, std::string_view key,
     const bool renames = &named == &type && key == "Aliases";
     if (renames)
         for_each_alias(*loaded, type, [&](auto alias) { by_alias.remove(alias, &type); });
-    loaded->attachments[&named].emplace_front(key, value);
+    loaded->attachments[&named].push_front({std::string(key), std::string(value)});
     if (renames)
         for_each_alias(*loaded, type, [&](auto alias) { by_alias.add(alias, &type); });
     anything_attached = true;
     return {};
 }
 
-/// Moves a module to `removed`, after all those that depend on it.
-void remove(Registry& registry, const Module& module, std::list<Loaded>& removed) {
-    const auto found = registry.find(module);
-    if (found == registry.modules.end())
+/// Moves a module to `removed`, and then all those that depend on it.
+void remove(Registry& registry, const Module& module, Buffer<Loaded*>& removed) {
+    Loaded* const found = registry.find(module);
+    if (!found)
         return;
     for (const Type* type : found->types) {
         by_name.remove(type->name, type);
@@ -120,23 +127,21 @@ void remove(Registry& registry, const Module& module, std::list<Loaded>& removed
         for_each_alias(*found, *type, [&](auto alias) { by_alias.remove(alias, type); });
         registry.owners.erase(type);
     }
-    removed.splice(removed.begin(), registry.modules, found);
+    removed.push_back(found);
+    registry.modules.remove(found);
 
     // A newer copy of the library, loaded beside the old, keeps the dependents alive.
     if (registry.newest(module.name))
         return;
-    std::vector<const Module*> dependents;
-    for (const Loaded& other : registry.modules) {
-        const Span<std::string_view> needs = other.module->dependencies;
-        if (std::find(needs.begin(), needs.end(), module.name) != needs.end())
-            dependents.push_back(other.module);
+    const auto is_it = [&](std::string_view name) { return name == module.name; };
+    for (const Loaded* other : Buffer<Loaded*>(registry.modules)) {
+        if (any_in(other->module->dependencies, is_it))
+            remove(registry, *other->module, removed);
     }
-    for (const Module* dependent : dependents)
-        remove(registry, *dependent, removed);
 }
 
 void sort_by_name(std::vector<const Type*>& types) {
-    std::sort(types.begin(), types.end(),
+    std::sort(types.data(), types.data() + types.size(),
               [](const Type* left, const Type* right) { return left->name < right->name; });
 }
 
@@ -144,17 +149,21 @@ void sort_by_name(std::vector<const Type*>& types) {
 
 std::vector<const Type*> Module::types() const {
     std::vector<const Type*> all;
-    for (const Shard shard : shards_)
-        shard([&](Span<const Type*> some) { all.insert(all.end(), some.begin(), some.end()); });
+    for (const Shard shard : shards_) {
+        shard([&](Span<const Type*> some) {
+            for (const Type* type : some)
+                all.push_back(type);
+        });
+    }
     sort_by_name(all);
     return all;
 }
 
 void detail::register_module(const Module& module) {
     const Locked registry;
-    if (registry->find(module) != registry->modules.end())
+    if (registry->find(module))
         return;
-    Loaded& loaded = registry->modules.emplace_back(Loaded{&module, module.types()});
+    Loaded& loaded = *registry->modules.push_back(new Loaded{&module, module.types()});
     for (const Type* type : loaded.types) {
         registry->owners[type] = &loaded;
         by_cpp_id.add(type->cpp_id, type);
@@ -165,17 +174,18 @@ void detail::register_module(const Module& module) {
 
 void detail::unregister_module(const Module& module) {
     // Default instances are destroyed without the lock, since their destructors may use reflection.
-    std::list<Loaded> removed;
+    Buffer<Loaded*> removed;
     remove(*Locked(), module, removed);
-    while (!removed.empty())
-        removed.pop_front();
+    for (std::size_t at = removed.size(); at-- != 0;)
+        delete removed[at];
 }
 
 void detail::free_registry() {
     const Locked registry;
     if (!registry->modules.empty())
         return;
-    decltype(registry->owners)().swap(registry->owners);
+    registry->modules.free();
+    registry->owners.clear();
     by_name.free();
     by_alias.free();
     by_id.free();
@@ -211,9 +221,11 @@ const Type* find_saved_type(std::string_view name) {
 std::vector<const Type*> all_types() {
     const Locked registry;
     std::vector<const Type*> all;
-    for (const auto& [type, owner] : registry->owners) {
-        if (by_name.find(type->name) == type)
-            all.push_back(type);
+    for (const Loaded* loaded : registry->modules) {
+        for (const Type* type : loaded->types) {
+            if (by_name.find(type->name) == type)
+                all.push_back(type);
+        }
     }
     sort_by_name(all);
     return all;
@@ -222,8 +234,8 @@ std::vector<const Type*> all_types() {
 std::vector<const Module*> all_modules() {
     const Locked registry;
     std::vector<const Module*> all;
-    for (const Loaded& loaded : registry->modules)
-        all.push_back(loaded.module);
+    for (const Loaded* loaded : registry->modules)
+        all.push_back(loaded->module);
     return all;
 }
 
@@ -243,12 +255,10 @@ Result<Ref> Type::default_instance() const {
         Loaded* loaded = registry->owner_of(*this);
         if (!loaded)
             return Error::NotFound;
-        if (made)
-            loaded->defaults.try_emplace(this, std::move(*made));
-        const auto kept = loaded->defaults.find(this);
-        if (kept == loaded->defaults.end())
-            return Error::Empty;
-        return kept->second.ref().as_const();
+        if (made && !loaded->defaults.find(this))
+            loaded->defaults[this] = std::move(*made);
+        const Value* kept = loaded->defaults.find(this);
+        return kept ? Result<Ref>(kept->ref()) : Error::Empty;
     };
     if (const Result<Ref> kept = keep(nullptr); kept.error() != Error::Empty)
         return kept;
@@ -274,8 +284,8 @@ std::optional<std::string_view> detail::attached_metadata(const Named& named,
     if (!anything_attached)
         return {};
     const Locked registry;
-    for (const Loaded& loaded : registry->modules) {
-        if (const std::string* value = attachment(loaded, named, key))
+    for (const Loaded* loaded : registry->modules) {
+        if (const std::string* value = attachment(*loaded, named, key))
             return *value;
     }
     return {};

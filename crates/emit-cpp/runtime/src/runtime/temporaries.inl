@@ -3,17 +3,11 @@
 // from.
 #include "internal.h"
 
-#include <algorithm>
-
 namespace mirrorc {
 
 using namespace detail;
 
 namespace {
-
-bool is_number(const Shape& shape) {
-    return shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum;
-}
 
 bool is_borrower(const Shape& shape) {
     return has(shape, Shape::View) ||
@@ -64,25 +58,25 @@ struct Containment {
     const Shape& wanted;
     /// What to say of the members that reflection does not see.
     bool unseen;
-    std::vector<const Type*> entered = {};
+    Buffer<const Type*> entered = {};
 
     bool within(const Shape* shape) {
         if (!shape || shape->cpp_id == wanted.cpp_id)
             return shape != nullptr;
         if (shape->kind_ == Kind::String)
             return is_integer(wanted.kind_) && wanted.size_ == 1;
-        if (is_number(*shape) || is_borrower(*shape))
+        if (is_number(shape->kind_) || is_borrower(*shape))
             return false;
         if (shape->element())
             return within(shape->element()) || within(shape->key());
         const Type* type = shape->type();
-        if (unseen || !type || std::count(entered.begin(), entered.end(), type) != 0)
+        if (unseen || !type || any_in(entered, [&](const Type* seen) { return seen == type; }))
             return unseen;
         entered.push_back(type);
-        const std::vector<const Property*> members = type->all_properties();
+
         return derives_from(*type, wanted.cpp_id) ||
-               std::any_of(members.begin(), members.end(),
-                           [&](const Property* member) { return within(member->shape); });
+               any_in(type->all_properties(),
+                      [&](const Property* member) { return within(member->shape); });
     }
 };
 
@@ -99,11 +93,9 @@ struct Rescue {
             return (constant || parameter.passing == Passing::Move) &&
                    defaults_to_temporary(parameter) && containment.within(parameter.shape);
         };
-        return address && !surrounds(object) &&
-               std::none_of(arguments.begin(), arguments.end(), surrounds) &&
-               std::none_of(kept.arguments.begin(), kept.arguments.end(), lends) &&
-               std::any_of(signature.parameters.begin() + arguments.size(),
-                           signature.parameters.end(), could_hold);
+        return address && !surrounds(object) && !any_in(arguments, surrounds) &&
+               !any_in(kept.arguments, lends) &&
+               any_in(left_out(signature, arguments.size()), could_hold);
     }
 
     Result<Ref> keep(Result<Value> copy) const {
@@ -167,7 +159,7 @@ bool Loan::holds(const void* address) const {
 bool detail::may_borrow(const Signature& signature) {
     const Shape* result = signature.result;
     return result && (signature.result_passing != Passing::Value || has(*result, Shape::View) ||
-                      !(is_number(*result) || result->kind_ == Kind::String));
+                      !(is_number(result->kind_) || result->kind_ == Kind::String));
 }
 
 bool detail::defaults_to_temporary(const Parameter& parameter) {
@@ -198,10 +190,9 @@ bool ValueAccess::points_into_temporaries(const Value& value) {
     const auto& kept = *static_cast<const Temporaries*>(value.block_.memory);
     return any_part(value, [&](Ref part) {
         const void* address = is_borrower(part.shape()) ? referent_of(part) : nullptr;
-        return address && (std::any_of(kept.arguments.begin(), kept.arguments.end(),
-                                       [&](const Loan& loan) { return loan.holds(address); }) ||
-                           std::any_of(kept.copies.begin(), kept.copies.end(),
-                                       [&](const Value& copy) { return lies_in(address, copy); }));
+        return address &&
+               (any_in(kept.arguments, [&](const Loan& loan) { return loan.holds(address); }) ||
+                any_in(kept.copies, [&](const Value& copy) { return lies_in(address, copy); }));
     });
 }
 

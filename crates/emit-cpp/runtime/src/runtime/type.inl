@@ -1,7 +1,5 @@
 #include "internal.h"
 
-#include <algorithm>
-
 namespace mirrorc {
 
 namespace {
@@ -26,9 +24,9 @@ const Property* formerly_named(const Type& type, std::string_view name) {
     return among_bases(type, [&](const Type& base) { return formerly_named(base, name); });
 }
 
-void collect_properties(const Type& type, std::vector<const Type*>& seen,
+void collect_properties(const Type& type, detail::Buffer<const Type*>& seen,
                         std::vector<const Property*>& found) {
-    if (std::any_of(seen.begin(), seen.end(), [&](const Type* other) { return *other == type; }))
+    if (detail::any_in(seen, [&](const Type* other) { return *other == type; }))
         return;
     seen.push_back(&type);
     for (const Base& base : type.bases) {
@@ -55,9 +53,11 @@ bool Type::is_a(const Type& other) const {
 }
 
 std::vector<const Type*> Type::derived() const {
-    std::vector<const Type*> types = all_types();
-    const auto unrelated = [&](const Type* type) { return *type == *this || !type->is_a(*this); };
-    types.erase(std::remove_if(types.begin(), types.end(), unrelated), types.end());
+    std::vector<const Type*> types;
+    for (const Type* type : all_types()) {
+        if (*type != *this && type->is_a(*this))
+            types.push_back(type);
+    }
     return types;
 }
 
@@ -75,7 +75,7 @@ const Property* Type::find_saved_property(std::string_view wanted) const {
 }
 
 std::vector<const Property*> Type::all_properties() const {
-    std::vector<const Type*> seen;
+    detail::Buffer<const Type*> seen;
     std::vector<const Property*> found;
     collect_properties(*this, seen, found);
     return found;

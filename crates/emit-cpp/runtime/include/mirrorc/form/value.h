@@ -41,6 +41,14 @@ using Whole = std::conditional_t<std::is_array_v<T>, Boxed<T>, T>;
 template <class T>
 using NewExpression = decltype(new T());
 
+// The standard traits that ask the same instantiate a dozen classes each.
+template <class T>
+using Destruction = decltype(static_cast<T*>(nullptr)->~T());
+template <class T>
+using NothrowMove = std::enable_if_t<noexcept(T(std::declval<T>()))>;
+template <class T>
+using NothrowMoveAssignment = std::enable_if_t<noexcept(std::declval<T&>() = std::declval<T>())>;
+
 constexpr std::uint32_t when(bool condition, std::uint32_t traits) {
     return condition ? traits : 0;
 }
@@ -55,16 +63,16 @@ inline constexpr std::uint32_t plain_traits = Shape::DefaultConstructible | Shap
 /// compile the copy. So the form must vouch for copying, and for a move that might be a copy.
 template <class T, bool Copyable, bool Movable = Copyable>
 constexpr std::uint32_t traits_of() {
-    constexpr bool nothrow = std::is_nothrow_move_constructible_v<T>;
+    constexpr bool nothrow = is_valid<NothrowMove, T>;
     constexpr bool copies = __is_constructible(T, const T&);
     constexpr bool moves = Movable || nothrow || (!copies && !__is_abstract(T));
     return when(__is_constructible(T), Shape::DefaultConstructible) |
            when(__is_constructible(T) && is_valid<NewExpression, T>, Shape::Newable) |
-           when(std::is_destructible_v<T> && !__is_abstract(T), Shape::Destructible) |
+           when(is_valid<Destruction, T> && !__is_abstract(T), Shape::Destructible) |
            when(Copyable && copies, Shape::CopyConstructible) |
            when(Copyable && __is_assignable(T&, const T&), Shape::CopyAssignable) |
            when(moves && __is_constructible(T, T&&), Shape::MoveConstructible) |
-           when(moves ? __is_assignable(T&, T&&) : std::is_nothrow_move_assignable_v<T>,
+           when(moves ? __is_assignable(T&, T&&) : is_valid<NothrowMoveAssignment, T>,
                 Shape::MoveAssignable) |
            when(nothrow, Shape::NothrowMovable) |
            when(Copyable && copies && __is_trivially_copyable(T), Shape::TriviallyCopyable) |
@@ -79,7 +87,8 @@ MIRRORC_HIDDEN void* manage(Operation operation, [[maybe_unused]] void* target,
     [[maybe_unused]] T* const from = static_cast<T*>(source);
     // Assigning a copy spares the code of a second deep copy. A string would rather keep its
     // buffer.
-    constexpr std::uint32_t direct = Shape::TriviallyCopyable | Shape::Terminated;
+    constexpr std::uint32_t direct =
+        Shape::TriviallyCopyable | Shape::Terminated | Shape::AssignedByCopy;
     constexpr std::uint32_t by_move = Shape::CopyConstructible | Shape::MoveAssignable;
     switch (operation) {
     case Operation::Construct:
@@ -111,7 +120,9 @@ MIRRORC_HIDDEN void* manage(Operation operation, [[maybe_unused]] void* target,
             *to = static_cast<const T&>(*from);
         break;
     case Operation::MoveAssign:
-        if constexpr ((Traits & Shape::MoveAssignable) != 0)
+        if constexpr ((Traits & Shape::AssignedByCopy) != 0)
+            *to = static_cast<const T&>(*from);
+        else if constexpr ((Traits & Shape::MoveAssignable) != 0)
             *to = static_cast<T&&>(*from);
         break;
     }
