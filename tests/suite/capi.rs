@@ -47,3 +47,21 @@ fn a_base_that_hidden_bases_bring_three_times_gets_no_cast() {
     let cxx = sandbox.cxx(GCC).capi();
     cxx.objects(&cxx.shards("Game"));
 }
+
+#[test]
+fn an_instance_of_a_template_that_is_not_registered_can_be_invalidated() {
+    let sandbox = Sandbox::new();
+    let pool =
+        "REFLECT() template <class T> struct TPool { GENERATED_BODY() virtual ~TPool() {} };";
+    let main = r#"
+        #include "Pool.h"
+        #include <mirrorc/script.h>
+        int main() {
+            TPool<char> pool;
+            const mirrorc_watcher* watcher = mirrorc_watch(&pool);
+            mirrorc::invalidate(&pool);
+            return watcher->address != nullptr;
+        }"#;
+    sandbox.header("src/Pool.h", pool).write("main.cpp", main).generate().success();
+    sandbox.cxx(GCC).flags(["-fPIC"]).capi().run(&["main.cpp"]).success();
+}

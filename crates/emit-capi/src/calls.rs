@@ -3,7 +3,7 @@
 use crate::{c, scripted};
 use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::abi::{Action, Call, Outcome};
+use mirrorc_lower::abi::{Action, Call, Outcome, names};
 use mirrorc_lower::{Class, Crossing, Field, Method, Plan, Semantics, Wire};
 use mirrorc_model::{Passing, Receiver, Storage};
 
@@ -220,7 +220,7 @@ fn get(out: &mut Writer, call: &Call, field: &Field, object: &str) {
         return give(out, call.result, &cpp, &value);
     }
     // Only the shape knows whether the type can be copied.
-    let name = mirrorc_lower::abi::names::of_property("shape", &property.name);
+    let name = names::of_property("shape", &property.name);
     match field.crossing.wire {
         Wire::Object(def) if def.may_copy() => {
             put!(out, "{CAPI}construct<{cpp}>(result, {value});")
@@ -265,7 +265,7 @@ fn set(out: &mut Writer, plan: &Plan, call: &Call, field: &Field, object: &str) 
             put!(out, "{CAPI}assign_text({}, argument_0);", member(field, object))
         }
         (None, _, Wire::Boxed) => {
-            let name = mirrorc_lower::abi::names::of_property("shape", &property.name);
+            let name = names::of_property("shape", &property.name);
             put!(out, "{CAPI}assign_box({}, thunk_{name}(), argument_0);", member(field, object));
         }
         (None, _, _) => put!(out, "{CAPI}assign({}, {value});", member(field, object)),

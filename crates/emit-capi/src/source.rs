@@ -24,14 +24,16 @@ pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     unit.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
     out.line("#include <mirrorc/thunks.h>");
     out.gap();
+    // Before the headers, since a warning about an implicit member points at its class.
+    out.line("MIRRORC_QUIET_BEGIN");
+    out.gap();
     unit.headers.iter().for_each(|header| include(&mut out, &header.include));
     let calls = tables.iter().flat_map(|table| table.calls());
     let functions: Vec<_> =
         calls.filter_map(|(_, it)| Some(it.action.method()?.function)).collect();
     definitions::include_all(&mut out, unit, &functions);
     unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
-    out.gap();
-    out.line("MIRRORC_QUIET_BEGIN");
+
     out.gap();
     speller.structs().iter().for_each(|name| put!(out, "struct {name};"));
     out.gap();
@@ -134,8 +136,9 @@ fn member(
                 return put!(out, "return mirrorc::capi::pointer<{result}>(base);");
             }
             Kind::Call(call) => {
-                let open = "return mirrorc::capi::guard([&] {";
-                return out.block(open, "});", |out| calls::body(out, plan, table.class(), call));
+                let body = |out: &mut Writer| calls::body(out, plan, table.class(), call);
+                out.block("MIRRORC_TRY {", "} MIRRORC_CATCH", body);
+                return out.line("return mirrorc::capi::outcome();");
             }
         };
         put!(out, "return mirrorc::capi::erased({shape});");

@@ -7,8 +7,16 @@
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define MIRRORC_EXCEPTIONS 1
+// Macros, because a template and a lambda would double the functions that a thunk compiles to.
+#define MIRRORC_TRY try
+#define MIRRORC_CATCH                                                                              \
+    catch (...) {                                                                                  \
+        return ::mirrorc::capi::caught();                                                          \
+    }
 #else
 #define MIRRORC_EXCEPTIONS 0
+#define MIRRORC_TRY
+#define MIRRORC_CATCH
 #endif
 
 namespace mirrorc::capi {
@@ -16,7 +24,7 @@ namespace mirrorc::capi {
 MIRRORC_API mirrorc_status fail(std::int32_t code, std::string_view message,
                                 std::uint64_t token = 0);
 
-/// Keeps an error, if there is one, for the `guard` around it, unless an earlier one waits.
+/// Keeps an error, if there is one, for the C function around it, unless an earlier one waits.
 MIRRORC_API void defer(mirrorc_status error);
 MIRRORC_API mirrorc_status take_deferred();
 /// How many threads have one waiting. It spares every call a look at thread-local storage.
@@ -43,17 +51,8 @@ MIRRORC_HIDDEN inline mirrorc_status caught() {
 }
 #endif
 
-template <class Body>
-MIRRORC_INLINE mirrorc_status guard(const Body& body) {
-#if MIRRORC_EXCEPTIONS
-    try {
-        body();
-    } catch (...) {
-        return caught();
-    }
-#else
-    body();
-#endif
+/// What a C function returns if nothing was thrown.
+MIRRORC_INLINE mirrorc_status outcome() {
     if (MIRRORC_LIKELY(deferring.load(std::memory_order_relaxed) == 0))
         return nullptr;
     return take_deferred();

@@ -1,7 +1,6 @@
 // What a C++ host needs in order to live with scripts, in any language.
 #pragma once
 
-#include <mirrorc/adaptor.h>
 #include <mirrorc/capi.h>
 #include <mirrorc/type.h>
 
@@ -24,20 +23,15 @@ public:
 /// script did, the host takes it here.
 MIRRORC_API std::optional<ScriptError> take_script_error();
 
-namespace detail {
-template <class T>
-using RealOf = decltype(std::declval<const T&>().MirrorcReal());
-}
-
 /// Call it before destroying or moving an object that scripts may have been lent. Their next use of
 /// it, or of a part of it, is then an error.
 template <class T>
 void invalidate(const T* object) {
     if (!object)
         return;
-    if constexpr (detail::is_valid<detail::RealOf, T>) {
-        const detail::Real whole = object->MirrorcReal();
-        mirrorc_invalidate(whole.address, whole.type->size());
+    if constexpr (detail::is_valid<detail::RealCall, T>) {
+        if (const detail::Real whole = detail::call_real<T>(object); whole.type)
+            mirrorc_invalidate(whole.address, whole.type->size());
     }
     mirrorc_invalidate(object, sizeof(T));
 }

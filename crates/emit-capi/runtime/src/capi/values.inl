@@ -38,9 +38,12 @@ Ref key_for(mirrorc_ref keyed, const void* key) {
 template <class Operation>
 mirrorc_status attempt(const Operation& operation) {
     Error error = Error::Ok;
-    const mirrorc_status thrown = guard([&] { error = operation().error(); });
-    if (thrown || error == Error::Ok)
-        return thrown;
+    MIRRORC_TRY {
+        error = operation().error();
+    }
+    MIRRORC_CATCH
+    if (const mirrorc_status deferred = outcome(); deferred || error == Error::Ok)
+        return deferred;
     const std::int32_t code = error == Error::Unsupported  ? MIRRORC_UNSUPPORTED
                               : error == Error::OutOfRange ? MIRRORC_OUT_OF_RANGE
                                                            : MIRRORC_INVALID;
