@@ -86,6 +86,21 @@ fn what_is_left_out_is_reported_where_it_stands() {
 }
 
 #[test]
+fn a_module_lists_only_what_is_left_out_of_its_own_types() {
+    let sandbox = Sandbox::empty();
+    let project = "emit = ['csharp']\n[[module]]\nname = 'Core'\npath = 'core'\n\
+                   [[module]]\nname = 'Hard'\npath = 'hardcore'\ndepends = ['Core']";
+    let base = "REFLECT() struct FBase { GENERATED_BODY() FUNCTION() virtual const int& Peek(); };";
+    let derived = "#include \"../core/Rules.h\"\nREFLECT(Scriptable) struct FHard : FBase {
+                   GENERATED_BODY() FUNCTION() void Sort(int FBase::* By); };";
+    sandbox.write("mirrorc.toml", project).header("core/Rules.h", base);
+    sandbox.header("hardcore/Rules.h", derived).generate().success();
+    let listed = |module| sandbox.read(&format!("{BINDINGS}/{module}/{module}.module.cs"));
+    assert!(listed("Hard").contains("// `FHard::Sort`"), "{}", listed("Hard"));
+    assert!(!listed("Core").contains("FHard"), "{}", listed("Core"));
+}
+
+#[test]
 fn a_denied_warning_about_bindings_writes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("mirrorc.toml", format!("emit = [\"csharp\"]\n{}", sandbox.read("mirrorc.toml")));

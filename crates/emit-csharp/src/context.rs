@@ -45,6 +45,10 @@ impl<'a> Context<'a> {
         self.tables.get(def.name.as_str()).copied()
     }
 
+    pub fn module_of(&self, name: &str) -> Option<&'a str> {
+        self.tables.get(name).map(|table| table.module)
+    }
+
     pub fn has_type(&self, name: &str) -> bool {
         self.tables.contains_key(name)
     }

@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::{names, natives, source};
 use mirrorc_emit::{File, Writer, bound, escape::line_comment, hash::stable_id, put, start_from};
 use mirrorc_lower::abi::Table;
-use mirrorc_lower::{Class, Semantics};
+use mirrorc_lower::{Class, Semantics, Skip};
 use mirrorc_model::{Module, Type};
 use std::collections::BTreeSet;
 
@@ -50,14 +50,17 @@ pub fn file(context: &Context, module: &Module, tables: &[Table]) -> File {
 }
 
 fn left_out(out: &mut Writer, context: &Context, module: &Module) {
-    let in_module =
-        |file: &str| module.headers.iter().any(|header| file.ends_with(header.path.as_str()));
-    for skip in context
-        .plan
-        .skipped
-        .iter()
-        .filter(|skip| in_module(&skip.span.file.as_str().replace('\\', "/")))
-    {
+    let stands_here = |skip: &&Skip| {
+        let mut paths = module.headers.iter().map(|header| header.path.as_str());
+        paths.any(|path| skip.span.file.ends_with(path.trim_start_matches("../")))
+    };
+    // What a derived class cannot override stands in its base's header, which may be here.
+    let is_known = |skip: &&Skip| {
+        context
+            .module_of(&skip.owner)
+            .is_none_or(|it| it == module.name || module.depends.iter().any(|name| name == it))
+    };
+    for skip in context.plan.skipped.iter().filter(is_known).filter(stands_here) {
         put!(out, "// {}", line_comment(&skip.sentence()));
     }
 }
