@@ -50,7 +50,6 @@ function(mirrorc_reflect target)
     if(arg_BRIDGE OR arg_GODOT OR DEFINED arg_GODOT_DIR)
         # Two versions of it are in memory during a reload, so each needs a registry of its own.
         set(runtime mirrorc_runtime_static)
-        _mirrorc_add_runtime_source(src/archive.cpp)
         _mirrorc_add_game(${target} ${arg_BRIDGE} ${arg_GODOT} "${arg_GODOT_DIR}")
     elseif(arg_NO_RUNTIME)
         set(runtime mirrorc::headers)
@@ -91,12 +90,16 @@ function(_mirrorc_check_arguments call)
     endif()
 endfunction()
 
+function(_mirrorc_add_sdk_source target source)
+    get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
+    target_sources(${target} PRIVATE "${sdk}/${source}")
+    set_source_files_properties("${sdk}/${source}" TARGET_DIRECTORY ${target}
+                                PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 function(_mirrorc_add_luau target module out)
     # Only the target knows where Luau is, so the binder cannot be part of the runtime.
-    get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
-    target_sources(${target} PRIVATE "${sdk}/luau/binder.cpp")
-    set_source_files_properties("${sdk}/luau/binder.cpp" TARGET_DIRECTORY ${target}
-                                PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    _mirrorc_add_sdk_source(${target} luau/binder.cpp)
     target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}/Luau/${module}>")
     set_property(GLOBAL APPEND PROPERTY MIRRORC_LUAU_MODULES ${module})
 endfunction()

@@ -10,11 +10,8 @@ function(_mirrorc_add_runtime sdk)
         message(FATAL_ERROR "find_package(mirrorc) must come after a project() that enables CXX.")
     endif()
 
-    file(GLOB sources RELATIVE "${sdk}" "${sdk}/src/*.cpp")
-    list(REMOVE_ITEM sources src/archive.cpp src/json.cpp src/capi.cpp)
-    list(TRANSFORM sources PREPEND "${sdk}/")
-    add_library(mirrorc_runtime_static STATIC EXCLUDE_FROM_ALL ${sources})
-    add_library(mirrorc_runtime_shared SHARED EXCLUDE_FROM_ALL ${sources})
+    add_library(mirrorc_runtime_static STATIC EXCLUDE_FROM_ALL "${sdk}/src/runtime.cpp")
+    add_library(mirrorc_runtime_shared SHARED EXCLUDE_FROM_ALL "${sdk}/src/runtime.cpp")
     target_compile_definitions(
         mirrorc_runtime_shared
         PUBLIC MIRRORC_RUNTIME_SHARED
