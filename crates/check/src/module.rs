@@ -29,7 +29,7 @@ pub struct State<'a> {
     pub by_spelling: FxHashMap<&'a str, Vec<usize>>,
     pub by_name: FxHashMap<ReflectedName, usize>,
     pub templates: FxHashMap<&'a str, Vec<Template<'a>>>,
-    /// Types, by spelling, that hold what their header only declares.
+    /// Types, by spelling, that are known not to copy.
     pub uncopyable: FxHashSet<&'a str>,
     pub classes: Vec<&'a Class>,
     pub bodies: Vec<(Body, &'a Span)>,
@@ -141,8 +141,10 @@ impl<'a, 's> Checker<'a, 's> {
         }
         // One type may hold another that was built after it.
         for (offset, index) in (first_known..next).enumerate() {
-            self.state.types[first_type + offset].copyable =
-                self.is_copyable(self.state.known[index].spelling);
+            let spelling = self.state.known[index].spelling;
+            let copyable = self.is_copyable(spelling);
+            self.state.types[first_type + offset].copyable = copyable;
+            self.state.uncopyable.extend((!copyable).then_some(spelling));
         }
         self.check_conditions();
         self.check_former_type_names();

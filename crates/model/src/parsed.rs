@@ -33,6 +33,15 @@ impl Declarations {
         self.shapes.extend(later.shapes);
         self.errors.extend(later.errors);
     }
+
+    /// Each class that a member holds or passes by value, and that is not defined by then.
+    pub fn undefined(&self) -> impl Iterator<Item = &str> {
+        let exports = self.headers.iter().flat_map(|header| &header.exports).map(|it| &it.method);
+        let methods = self.records.iter().flat_map(|record| &record.methods).chain(exports);
+        let held = self.records.iter().flat_map(|record| &record.definitions);
+        let all = methods.flat_map(|method| &method.definitions).chain(held);
+        all.filter(|(_, file)| file.is_none()).map(|(name, _)| name.as_str())
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

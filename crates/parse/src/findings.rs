@@ -57,6 +57,8 @@ pub struct Context {
     pub(crate) templates: Vec<String>,
     pub(crate) wanted: Vec<Want>,
     pub(crate) counter: usize,
+    /// How many parses they took.
+    pub(crate) parses: usize,
 }
 
 impl Context {
@@ -69,6 +71,7 @@ impl Context {
         self.templates.extend(templates(headers.iter()));
         self.wanted.clone_from(&findings.wanted);
         self.counter = findings.counter;
+        self.parses += 1;
     }
 
     /// Takes what has been read in the steps before `end` from findings that are newer than its own,
@@ -95,7 +98,7 @@ impl Findings {
     pub fn append(&mut self, later: Self) {
         self.declarations.append(later.declarations);
         self.entered.extend(later.entered);
-        self.wanted = later.wanted;
+        (self.wanted, self.counter) = (later.wanted, later.counter);
     }
 
     /// The C++ spellings of what is read at the end of the unit.
@@ -112,40 +115,53 @@ impl Findings {
         own == others
     }
 
-    /// Puts `new` in the place of `steps`, which end the unit if they end at `usize::MAX`.
-    pub fn splice(&mut self, steps: Range<usize>, mut new: Self) {
-        new.entered.retain(|file| steps.contains(&file.step));
-        new.declarations.errors.retain(|error| steps.contains(&error.step));
+    /// Those that are the first to want a record, or that mark a template.
+    pub fn steps_that_bear_on_wants(&self) -> impl Iterator<Item = usize> {
+        let headers = self.declarations.headers.iter();
+        let marking = headers.filter(|&header| templates([header].into_iter()).next().is_some());
+        let marking: FxHashSet<_> = marking.map(|header| header.path.as_str()).collect();
+        let entered = self.entered.iter().filter(move |it| marking.contains(it.path.as_str()));
+        entered.map(|file| file.step).chain(self.wanted.iter().map(|want| want.step))
+    }
+
+    /// Whether the steps of a partial parse have used `__COUNTER__`.
+    pub fn has_counted(&self, before: &Context) -> bool {
+        self.counter != before.counter
+    }
+
+    /// Puts `new` in the place of the steps from `start` to the end of the unit.
+    pub fn replace_end(&mut self, start: usize, mut new: Self) {
+        let kept = self.entered.iter().take_while(|file| file.step < start);
+        let kept: FxHashSet<_> = kept.map(|file| file.path.as_str()).collect();
+        let Declarations { headers, records, .. } = &mut self.declarations;
+        let headers = headers.iter().filter(|header| kept.contains(header.path.as_str()));
+        let types = headers.flat_map(|header| &header.types).filter(|ty| !ty.is_alias);
+        let defined: FxHashSet<_> = types.map(|marked| marked.qualified.as_str()).collect();
+        let wanted = self.wanted.iter().map(|want| &want.key);
+        let wanted: FxHashSet<_> = wanted.filter(|it| !defined.contains(&*it.spelling)).collect();
+        records.retain(|record| !wanted.contains(&record.key));
+        self.wanted = std::mem::take(&mut new.wanted);
+        self.replace(&|step| step >= start, new);
+    }
+
+    /// Puts `new` in the place of the steps that have been read again.
+    pub fn replace(&mut self, is_read: &dyn Fn(usize) -> bool, mut new: Self) {
+        new.entered.retain(|file| is_read(file.step));
+        new.declarations.errors.retain(|error| is_read(error.step));
         let Declarations { headers, records, shapes, errors } = &mut self.declarations;
-        let (kept, replaced): (Vec<_>, Vec<_>) =
-            self.entered.drain(..).partition(|file| !steps.contains(&file.step));
+        let replaced: Vec<_> = self.entered.extract_if(.., |file| is_read(file.step)).collect();
         let replaced: FxHashSet<_> = replaced.iter().map(|file| file.path.as_str()).collect();
         headers.retain(|header| !replaced.contains(header.path.as_str()));
-        errors.retain(|error| !steps.contains(&error.step));
+        errors.retain(|error| !is_read(error.step));
 
         // Steps share records and shapes, so an old one goes only when there is a new one.
-        let mut renewed: FxHashSet<_> =
-            new.declarations.records.iter().map(|record| &record.key).collect();
-        if steps.end == usize::MAX {
-            let types = headers.iter().flat_map(|header| &header.types).filter(|ty| !ty.is_alias);
-            let defined: FxHashSet<_> = types.map(|marked| marked.qualified.as_str()).collect();
-            renewed.extend(
-                self.wanted
-                    .iter()
-                    .map(|want| &want.key)
-                    .filter(|key| !defined.contains(&*key.spelling)),
-            );
-        }
+        let renewed: FxHashSet<_> = new.declarations.records.iter().map(|it| &it.key).collect();
         records.retain(|record| !renewed.contains(&record.key));
-        let renewed: FxHashSet<_> =
-            new.declarations.shapes.iter().map(|(spelling, _)| spelling).collect();
+        let renewed: FxHashSet<_> = new.declarations.shapes.iter().map(|it| &it.0).collect();
         shapes.retain(|(spelling, _)| !renewed.contains(spelling));
 
         self.declarations.append(new.declarations);
-        self.entered = kept.into_iter().chain(new.entered).collect();
+        self.entered.extend(new.entered);
         self.entered.sort_by_key(|file| file.step);
-        if steps.end == usize::MAX {
-            self.wanted = new.wanted;
-        }
     }
 }

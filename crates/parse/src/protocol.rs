@@ -35,6 +35,8 @@ pub struct Job {
     pub steps: Vec<String>,
     /// The precompiled header of the steps before these.
     pub after: Option<Utf8PathBuf>,
+    /// The `-D` and `-U` that apply on top of it. Those among the arguments do not.
+    pub macros: Vec<String>,
     /// What those steps found.
     pub context: Context,
     /// The headers of earlier steps are parsed, but not read.

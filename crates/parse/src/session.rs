@@ -49,7 +49,7 @@ impl<'a> Session<'a> {
         self.spent.clear();
         let ending =
             if job.is_partial { Ending::Counter } else { Ending::Probes(&job.context.wanted) };
-        let main = MainFile::new(job.first_step, job.context.counter, &job.steps, ending);
+        let main = MainFile::new(job.first_step, &job.context, &job.steps, ending);
         let unit = self.parse(&job, &main, job.after.as_deref())?;
         let mut reader = Reader::new(&unit, self.files, &job.context, &main);
         reader.read_headers(job.read_from);
@@ -77,11 +77,12 @@ impl<'a> Session<'a> {
         })?;
         let mut context = job.context.clone();
         context.extend(findings);
+        context.counter = 0;
         // Each round asks for what the one before found lacking, which ends because wants have a
         // greatest depth.
         loop {
             let step = job.first_step + job.steps.len() + 1;
-            let main = MainFile::new(step, 0, &[], Ending::Probes(&context.wanted));
+            let main = MainFile::new(step, &context, &[], Ending::Probes(&context.wanted));
             let probed = self.parse(job, &main, Some(&path))?;
             let mut reader = Reader::new(&probed, self.files, &context, &main);
             let complete = reader.read_wanted();
@@ -110,6 +111,8 @@ impl<'a> Session<'a> {
                 is_value = argument == "-imacros";
                 !is_macro
             });
+            let is_given = job.after.as_deref() == Some(after);
+            arguments.extend(job.macros.iter().filter(|_| is_given).cloned());
             // The caller has compared the content of every input, where clang would compare times.
             let include = ["-Xclang", "-fno-validate-pch", "-include-pch", after.as_str()];
             arguments.extend(include.map(str::to_owned));

@@ -18,6 +18,8 @@ pub struct Outline {
     /// themselves, its directives, its uses of macros, its friends and its operators.
     pub frame: Digest,
     pub declarations: Vec<Declaration>,
+    /// Each class or enum that it declares, and need not define: its namespace, and its name.
+    pub announced: Vec<(Word, Word)>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -64,6 +66,9 @@ struct Reader<'t> {
     names: &'t MarkerNames,
     frame: Vec<u8>,
     declarations: Vec<Declaration>,
+    announced: Vec<(Word, Word)>,
+    /// One word for each namespace that is open, which stands for those around it too.
+    namespaces: Vec<Word>,
 }
 
 /// A name that passes for a macro's wherever it is defined.
@@ -74,15 +79,17 @@ pub fn looks_like_macro(name: &[u8]) -> bool {
 impl Outline {
     /// `odd_macros` are the project's that do not look like one.
     pub fn new(text: &[u8], odd_macros: &FxHashSet<&[u8]>, names: &MarkerNames) -> Self {
+        let (frame, declarations, announced, namespaces) = Default::default();
         let mut reader =
-            Reader { text, odd_macros, names, frame: Vec::new(), declarations: Vec::new() };
+            Reader { text, odd_macros, names, frame, declarations, announced, namespaces };
         if reader.read().is_none() {
             // Its brackets do not match, as where two branches of an `#if` each open one.
             reader.frame = text.to_vec();
             let tokens: Vec<_> = Lexer::new(text).code().collect();
             reader.declare(Role::Unknown, &[], &tokens);
         }
-        Self { frame: digest(&reader.frame), declarations: reader.declarations }
+        let Reader { frame, declarations, announced, .. } = reader;
+        Self { frame: digest(&frame), declarations, announced }
     }
 }
 
@@ -137,6 +144,10 @@ impl Reader<'_> {
             && !self.says(token, ATTRIBUTES)
     }
 
+    fn scope(&self) -> Word {
+        self.namespaces.last().copied().unwrap_or_default()
+    }
+
     fn note(&mut self, tokens: &[Token]) {
         for token in tokens {
             self.frame.extend(token.text(self.text));
@@ -147,7 +158,7 @@ impl Reader<'_> {
     fn read(&mut self) -> Option<()> {
         let mut lexer = Lexer::new(self.text);
         let mut statement: Vec<Token> = Vec::new();
-        let (mut depth, mut namespaces) = (0, 0_u32);
+        let mut depth = 0;
         while let Some(token) = lexer.next() {
             match token.kind {
                 TokenKind::Comment => continue,
@@ -169,12 +180,14 @@ impl Reader<'_> {
                         && statement.iter().any(opens_scope)
                         && !statement.iter().any(|t| t.is(b'(')) =>
                 {
-                    namespaces += 1;
+                    let words = statement.iter().map(|token| word(token.text(self.text)));
+                    let inner = words.fold(self.scope(), |scope, it| scope.rotate_left(5) ^ it);
+                    self.namespaces.push(inner);
                     self.note(&std::mem::take(&mut statement));
                     continue;
                 }
                 TokenKind::Punctuation(b'}') if depth == 0 => {
-                    namespaces = namespaces.checked_sub(1)?;
+                    self.namespaces.pop()?;
                     self.declare(Role::Unknown, &[], &statement);
                     statement.clear();
                     continue;
@@ -208,7 +221,7 @@ impl Reader<'_> {
             }
         }
         self.declare(Role::Unknown, &[], &statement);
-        (depth == 0 && namespaces == 0).then_some(())
+        (depth == 0 && self.namespaces.is_empty()).then_some(())
     }
 
     fn directive(&mut self, line: Token) {
@@ -276,7 +289,10 @@ impl Reader<'_> {
         let (role, names) = match self.class_head(statement) {
             None if statement.last().is_some_and(|last| last.is(b')')) => (Role::Unknown, vec![]),
             // A forward declaration makes nothing depend on the class.
-            Some([_, _]) if statement.len() == 3 => return self.note(statement),
+            Some([_, name]) if statement.len() == 3 => {
+                self.announced.push((self.scope(), word(name.text(self.text))));
+                return self.note(statement);
+            }
             Some(head) => self.class(head, statement),
             None => self.other(self.after_template(statement)),
         };
@@ -446,6 +462,8 @@ impl Reader<'_> {
             } else if self.is_class_key(token) {
                 // `struct FLater* Next;` declares `FLater` in the namespace.
                 self.note(&tokens[index..tokens.len().min(index + 2)]);
+                let name = rest.first().map(|name| (self.scope(), word(name.text(text))));
+                self.announced.extend(name);
             }
         }
         let words = tokens.iter().filter(|token| token.kind == TokenKind::Identifier);

@@ -50,17 +50,18 @@ impl<'a> Resolver<'a> {
         beside: Option<&Utf8Path>,
         search: &SearchPath,
     ) -> Option<Utf8PathBuf> {
-        let name = Utf8Path::new(&include.name);
-        let first = match name.components().next()? {
-            Utf8Component::Normal(first) => Some(first.to_lowercase()),
-            _ => None,
-        };
         let beside = beside.filter(|_| !include.angled);
         let folders = search.folders(include.angled).map(Utf8PathBuf::as_path);
-        beside.into_iter().chain(folders).find_map(|folder| {
-            let listed = first.as_ref().is_none_or(|first| self.lists(folder, first));
-            listed.then(|| self.real_file(native(folder.join(name)))).flatten()
-        })
+        beside.into_iter().chain(folders).find_map(|folder| self.within(folder, &include.name))
+    }
+
+    /// The real path of the file that a name means in one folder.
+    pub fn within(&mut self, folder: &Utf8Path, name: &str) -> Option<Utf8PathBuf> {
+        let is_listed = match Utf8Path::new(name).components().next()? {
+            Utf8Component::Normal(first) => self.lists(folder, &first.to_lowercase()),
+            _ => true,
+        };
+        is_listed.then(|| self.real_file(native(folder.join(name)))).flatten()
     }
 
     pub fn header(&self, path: &Utf8Path) -> Option<HeaderId> {

@@ -1,7 +1,8 @@
 //! Precompiled prefixes of a unit.
 
-use super::{Context, segment::Segment, steps::Steps};
+use super::{Context, common::Base, segment::Segment, steps::Steps};
 use crate::cache::{Key, Status, Store};
+use crate::sources::runtime_headers;
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::{Job, Supplied, Worker};
@@ -24,12 +25,25 @@ pub struct Checkpoint {
 pub struct Link {
     /// The number of steps up to its end.
     pub end: usize,
-    /// Its file has a name that is never used again, since later links refer to it by that.
-    file: Key,
-    /// The size and the time of that file.
+    file: Precompiled,
+    /// What the first link lies on, if it shares its start with other units.
+    base: Option<Precompiled>,
+    pub segment: Arc<Segment>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Precompiled {
+    /// It is never used again, since later links refer to the file by its name.
+    key: Key,
+    /// The size and the time of the file.
     stamp: (u64, SystemTime),
     checksum: u32,
-    pub segment: Arc<Segment>,
+}
+
+impl Link {
+    fn files(&self) -> impl Iterator<Item = &Precompiled> {
+        self.base.iter().chain([&self.file])
+    }
 }
 
 /// The text that a link holds of a header which has since been edited. Clang must be given that one:
@@ -72,12 +86,12 @@ impl Checkpoint {
                 let changed =
                     changed.or_else(|| link.segment.outside_change(Status::Compared, context));
                 changed.map(|path| *outdated = Some(path)).is_none()
-                    && stamp(store, link.file) == Some(link.stamp)
+                    && link.files().all(|file| stamp(store, file.key) == Some(file.stamp))
             };
             let sound = found
                 .links
                 .iter()
-                .take_while(|link| *checked.entry(link.file).or_insert_with(|| is_sound(link)));
+                .take_while(|link| *checked.entry(link.file.key).or_insert_with(|| is_sound(link)));
             let sound = sound.count();
             if sound < found.links.len() {
                 store.remove(key);
@@ -88,9 +102,18 @@ impl Checkpoint {
             }
             best = if found.end() > best.end() { found } else { best };
         }
-        let files = best.links.iter().flat_map(|link| [link.file, texts_key(link.file)]);
-        files.for_each(|file| store.mark_used(file));
+        let keys = best.files().flat_map(|file| [file.key, texts_key(file.key)]);
+        keys.for_each(|key| store.mark_used(key));
         best
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Precompiled> {
+        self.links.iter().flat_map(Link::files)
+    }
+
+    /// How many precompiled headers lie on one another.
+    pub fn depth(&self) -> usize {
+        self.files().count()
     }
 
     /// The headers of which it holds an older text.
@@ -109,7 +132,7 @@ impl Checkpoint {
             if edited.is_empty() {
                 continue;
             }
-            let encoded = context.store?.encoded(texts_key(link.file))?;
+            let encoded = context.store?.encoded(texts_key(link.file.key))?;
             let texts: Vec<Supplied> = postcard::from_bytes(&encoded).ok()?;
             for id in edited {
                 let then = texts.iter().find(|it| it.path == context.sources.headers[id].path)?;
@@ -138,16 +161,38 @@ impl Checkpoint {
             arguments: steps.arguments.clone(),
             first_step: self.end(),
             steps: steps.texts[self.end()..end].to_vec(),
-            after: store.zip(self.links.last()).map(|(store, link)| store.path(link.file)),
+            after: store.zip(self.links.last()).map(|(store, link)| store.path(link.file.key)),
             ..Job::default()
         };
         self.links.iter().for_each(|link| job.context.extend(&link.segment.findings));
         job
     }
 
+    /// Makes the link of step 0, with a worker of its own. Says whether it could.
+    pub fn make_front(&mut self, base: Option<Base>, steps: &Steps, context: &Context) -> bool {
+        let sources = context.sources;
+        let files = (0..sources.headers.len()).map(|id| sources.supplied(id));
+        let files: Vec<_> = files.chain(runtime_headers()).collect();
+        let Ok(mut worker) = context.workers.take(&files) else { return false };
+        let made = self.extend_from(base, 1, &mut worker, steps, context);
+        context.workers.retire(worker);
+        made.unwrap_or(false)
+    }
+
     /// Parses on to before the step `end`, and stores the result. Says whether it could.
     pub fn extend(
         &mut self,
+        end: usize,
+        worker: &mut Worker,
+        steps: &Steps,
+        context: &Context,
+    ) -> Result<bool> {
+        self.extend_from(None, end, worker, steps, context)
+    }
+
+    fn extend_from(
+        &mut self,
+        base: Option<Base>,
         end: usize,
         worker: &mut Worker,
         steps: &Steps,
@@ -173,10 +218,19 @@ impl Checkpoint {
             unmarked: !reached.any(|&id| context.sources.headers[id].is_marked()),
             ..self.job(end, steps, Some(store))
         };
+        if let Some(Base { link, length, macros }) = &base {
+            job.steps[0].replace_range(..*length, &" ".repeat(*length));
+            (job.after, job.macros) = (Some(store.path(link.file.key)), macros.clone());
+            job.context.extend(&link.segment.findings);
+        }
         let mut parsed = worker.parse(&job)?;
         if job.unmarked && !parsed.findings.declarations.headers.is_empty() {
             job.unmarked = false;
             parsed = worker.parse(&job)?;
+        }
+        if let Some(Base { link, .. }) = &base {
+            let rest = std::mem::replace(&mut parsed.findings, link.segment.findings.clone());
+            parsed.findings.append(rest);
         }
         let saved = parsed.saved;
         let segment = steps.segment(parsed, self.end(), context);
@@ -192,7 +246,9 @@ impl Checkpoint {
         let texts =
             entered.filter_map(|it| Some(sources.supplied(sources.headers.find(&it.path)?)));
         store.put(texts_key(file), &texts.collect::<Vec<_>>());
-        self.links.push(Link { end, file, stamp, checksum, segment: Arc::new(segment) });
+        let (file, base) =
+            (Precompiled { key: file, stamp, checksum }, base.map(|it| it.link.file));
+        self.links.push(Link { end, file, base, segment: Arc::new(segment) });
         store.put(key, self);
         Ok(true)
     }
@@ -200,12 +256,12 @@ impl Checkpoint {
     /// Clang notices little of the damage that a failing disk or a power cut does.
     pub fn is_intact(&self, store: &Store) -> bool {
         let _span = info_span!("check checkpoint").entered();
-        self.links.iter().all(|link| checksum(store, link.file) == Some(link.checksum))
+        self.files().all(|file| checksum(store, file.key) == Some(file.checksum))
     }
 
     /// Clang could not use it.
     pub fn discard(&self, store: &Store) {
-        self.links.iter().for_each(|link| store.remove(link.file));
+        self.files().for_each(|file| store.remove(file.key));
     }
 }
 

@@ -7,6 +7,7 @@ use mirrorc_scan::{DirectiveKind, Edge, Header, HeaderId, Include, Lexer, Survey
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
+#[derive(PartialEq)]
 pub struct Hoisted {
     /// As the main file spells it.
     pub include: Include,

@@ -18,8 +18,7 @@ use tracing::info_span;
 /// Past this many names an edit reaches nearly everything, and to follow it further is a waste.
 const MOST_NAMES: usize = 400;
 
-/// The outline of each header. There are none without a cache.
-#[derive(Default)]
+/// The outline of each header.
 pub struct Outlines {
     each: Vec<Outline>,
     /// The headers that an outline misreads, since what they declare may lie inside a class.
@@ -36,7 +35,6 @@ impl Outlines {
         /// To store them all takes as long as to make a few again.
         const WORTH_STORING: usize = 24;
         let _span = info_span!("outline").entered();
-        let Some(store) = store else { return Self::default() };
         let odd: BTreeSet<_> = macros.iter().copied().filter(|it| !looks_like_macro(it)).collect();
         let project = &sources.project;
         let file = portable(project.files[0].0.as_str(), &project.root);
@@ -45,7 +43,7 @@ impl Outlines {
             portable: Key::of(&("outlines", tool_identity(), file, &odd, &sources.headers.names)),
         };
         let odd = odd.into_iter().collect();
-        let kept = store.get_shared(key);
+        let kept = store.and_then(|store| store.get_shared(key));
         let is_borrowed = matches!(kept, Some(Found::Borrowed(_)));
         let mut kept: FxHashMap<Digest, Outline> = kept.map(Found::into_value).unwrap_or_default();
         let known: Vec<_> =
@@ -57,15 +55,19 @@ impl Outlines {
                 known.unwrap_or_else(|| Outline::new(&header.text, &odd, &sources.headers.names))
             })
             .collect();
-        if missing > WORTH_STORING || is_borrowed {
+        if let Some(store) = store.filter(|_| missing > WORTH_STORING || is_borrowed) {
             let digests = sources.headers.iter().map(|header| header.digest);
             store.put_shared(key, &digests.zip(&outlines).collect::<FxHashMap<_, _>>(), true);
         }
         Self { fragments: fragments(sources, &outlines), each: outlines }
     }
 
-    pub fn frame(&self, id: HeaderId) -> Option<Digest> {
-        self.each.get(id).map(|outline| outline.frame)
+    pub fn of(&self, id: HeaderId) -> &Outline {
+        &self.each[id]
+    }
+
+    pub fn is_fragment(&self, id: HeaderId) -> bool {
+        self.fragments.contains(&id)
     }
 
     /// Of any edit to `edited` that keeps their frames, among the headers `within`. `None` if it
@@ -75,7 +77,7 @@ impl Outlines {
             |&id: &HeaderId| self.each[id].declarations.iter().map(move |it| (id, it));
         let mut pending: Vec<_> = within.iter().flat_map(declarations).collect();
         let kinds = Kinds::new(&pending);
-        let pasting = Pasting::new(&pending);
+        let pasting = Pasting::new(pending.iter().map(|&(_, declaration)| declaration));
 
         let own = || edited.iter().flat_map(|&id| &self.each[id].declarations);
         let mut found =

@@ -5,14 +5,18 @@
 //! checkpoint is a precompiled header of the first steps, stored with what they were found to hold.
 
 mod checkpoint;
+mod common;
 mod explain;
 mod hoist;
 mod influence;
+mod needs;
+mod order;
 mod parse;
 mod pasting;
 mod patch;
 mod plan;
 mod route;
+mod schedule;
 mod segment;
 mod steps;
 mod stops;
@@ -20,18 +24,20 @@ mod verify;
 mod workers;
 
 pub use explain::History;
-pub use parse::{UnitResult, parse_all};
+pub use parse::UnitResult;
 pub use plan::{Unit, plan};
+pub use schedule::parse_all;
 pub use workers::Workers;
 
-use crate::cache::{Clock, Footprint, Status, Store, Surveyed};
+use crate::cache::{Clock, Footprint, Key, Status, Store, Surveyed};
 use crate::{Progress, Sources};
 use camino::{Utf8Path, Utf8PathBuf};
+use checkpoint::Link;
 use influence::Outlines;
 use mirrorc_scan::DirectiveKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// What the parses of one run share.
 pub struct Context<'a> {
@@ -43,10 +49,13 @@ pub struct Context<'a> {
     progress: Progress<'a>,
     /// Every macro that a header of the project defines or undefines.
     macros: FxHashSet<&'a [u8]>,
+    /// Those, and the other words that a survey looks for.
+    asked: FxHashSet<&'a [u8]>,
     outlines: Outlines,
     surveys: Memo<String, Arc<Surveyed>>,
     /// By [`Footprint::id`].
     changes: Memo<u64, (Status, Option<Utf8PathBuf>)>,
+    commons: Memo<Key, Arc<OnceLock<Option<Link>>>>,
 }
 
 impl<'a> Context<'a> {
@@ -65,7 +74,7 @@ impl<'a> Context<'a> {
             }
             _ => None,
         });
-        let macros = macros.collect();
+        let macros: FxHashSet<_> = macros.collect();
         Self {
             sources,
             store,
@@ -74,9 +83,11 @@ impl<'a> Context<'a> {
             clock,
             progress,
             outlines: Outlines::new(sources, &macros, store),
+            asked: macros.iter().copied().chain(common::words_to_survey(sources)).collect(),
             macros,
             surveys: Mutex::default(),
             changes: Mutex::default(),
+            commons: Mutex::default(),
         }
     }
 
@@ -85,7 +96,7 @@ impl<'a> Context<'a> {
     }
 
     fn survey(&self, path: &Utf8Path) -> Arc<Surveyed> {
-        let read = || Arc::new(Surveyed::read(path, &self.macros, self.root()));
+        let read = || Arc::new(Surveyed::read(path, &self.asked, self.root()));
         remembered(&self.surveys, path.to_string(), read)
     }
 

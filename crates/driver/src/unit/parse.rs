@@ -1,17 +1,18 @@
-//! Gets the findings of each unit, from the cache as far as it reaches.
+//! Gets the findings of a unit, from the cache as far as it reaches.
 
 use super::checkpoint::Checkpoint;
+use super::common::{Common, Family};
 use super::hoist::{Candidates, candidates};
 use super::{
-    Context, Unit, explain, patch::Patch, route::Route, segment::Segment, steps::Steps, verify,
+    Context, Unit, explain, order::Order, patch::Patch, route::Route, segment::Segment,
+    steps::Front, steps::Steps, verify,
 };
 use crate::Sources;
 use crate::cache::{Found, Status, Store};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Result, counted};
-use rayon::prelude::*;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 use tracing::info_span;
 
 pub struct UnitResult {
@@ -22,49 +23,44 @@ pub struct UnitResult {
     pub(super) steps: Steps,
 }
 
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub has_spare_core: bool,
+    /// Its common part is not precompiled yet, and it would only wait.
+    pub goes_ahead: bool,
+}
+
 /// A unit on its way to a result.
-struct Task<'a> {
-    unit: &'a Unit<'a>,
+pub struct Task<'a> {
+    pub unit: &'a Unit<'a>,
     context: &'a Context<'a>,
-    candidates: Candidates<'a>,
+    pub candidates: Candidates<'a>,
+    order: Order,
     held_back: verify::Verdict,
-    steps: Steps,
+    pub steps: Steps,
+    pub family: Option<Arc<Family>>,
     /// What has spoilt a cached result or checkpoint, if not one of the project's headers.
     outdated: Option<Utf8PathBuf>,
 }
 
-/// Each waits for its workers on a thread outside the pool, which stays free for short jobs.
-pub fn parse_all<'a>(units: &'a [Unit<'a>], context: &'a Context<'a>) -> Result<Vec<UnitResult>> {
-    let tasks = units.par_iter().map(|unit| Task::new(unit, context)).enumerate();
-    let mut queue: Vec<_> = tasks.map(|(index, task)| (!task.seems_kept(), index, task)).collect();
-    // The longest parse is taken first, and what need only be loaded last.
-    queue.sort_by_key(|(is_due, _, task)| (*is_due, task.steps.len()));
-    let (due, cores) = (queue.iter().filter(|it| it.0).count(), rayon::current_num_threads());
-    let queue = Mutex::new(queue);
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop();
-    let finish = |(is_due, index, task): (bool, usize, Task)| {
-        (index, task.finish(2 * if is_due { due } else { units.len() } <= cores))
-    };
-    let work = || std::iter::from_fn(next).map(finish).collect::<Vec<_>>();
-    let mut done = std::thread::scope(|scope| {
-        let others: Vec<_> = (1..units.len().min(cores)).map(|_| scope.spawn(work)).collect();
-        let mut done = work();
-        for thread in others {
-            done.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        done
-    });
-    done.sort_by_key(|&(index, _)| index);
-    done.into_iter().map(|(_, result)| result).collect()
-}
-
 impl<'a> Task<'a> {
-    fn new(unit: &'a Unit<'a>, context: &'a Context<'a>) -> Self {
+    pub fn new(unit: &'a Unit<'a>, context: &'a Context<'a>) -> Self {
         let _span = info_span!("look up unit").entered();
         let candidates = candidates(unit, context);
         let held_back = verify::Verdict::new();
-        let steps = Steps::new(unit, &candidates, &held_back, context);
-        let mut task = Self { unit, context, candidates, held_back, steps, outdated: None };
+        let order = Order::new(unit, context);
+        let front = Front::new(unit.compile, &candidates.list, &held_back);
+        let steps = Steps::new(unit.compile, front, &order, context);
+        let mut task = Self {
+            unit,
+            context,
+            candidates,
+            order,
+            held_back,
+            steps,
+            family: None,
+            outdated: None,
+        };
         task.hold_back(verify::Verdict::new());
         task
     }
@@ -74,7 +70,8 @@ impl<'a> Task<'a> {
         while !self.unit.roots.is_empty() {
             if !verdict.is_empty() {
                 self.held_back.extend(verdict);
-                self.steps = Steps::new(self.unit, &self.candidates, &self.held_back, self.context);
+                let front = Front::new(self.unit.compile, &self.candidates.list, &self.held_back);
+                self.steps = Steps::new(self.unit.compile, front, &self.order, self.context);
             }
             match verify::remembered(&self.steps, &self.candidates, self.context) {
                 Some(next) => verdict = next,
@@ -83,10 +80,17 @@ impl<'a> Task<'a> {
         }
     }
 
-    fn seems_kept(&self) -> bool {
+    pub fn seems_kept(&self) -> bool {
         let key = self.steps.result_key(self.context.root());
         self.unit.roots.is_empty()
             || self.context.store.is_some_and(|it| it.has(key.own()) || it.has(key.portable))
+    }
+
+    /// The part of step 0 that it shares with other units.
+    pub fn common(&self) -> Option<Common<'a>> {
+        let Self { unit, candidates, held_back, order, context, .. } = self;
+        let family = self.family.clone().filter(|_| context.store.is_some())?;
+        Some(family.part_of(unit, &candidates.list, held_back, order, context))
     }
 
     fn look_up(&mut self) -> Option<Found<Segment>> {
@@ -100,7 +104,7 @@ impl<'a> Task<'a> {
         self.outdated.is_none().then_some(found)
     }
 
-    fn finish(mut self, has_spare_core: bool) -> Result<UnitResult> {
+    pub fn finish(mut self, pace: Pace) -> Result<UnitResult> {
         loop {
             let found = self.look_up();
             let is_new = !matches!(found, Some(Found::Own(_)));
@@ -110,7 +114,7 @@ impl<'a> Task<'a> {
                     segment.adopt(self.context.clock);
                     (segment, 0..0)
                 }
-                None => self.parse(has_spare_core)?,
+                None => self.parse(pace)?,
             };
             let Self { unit, steps, candidates, context, .. } = &self;
             let verdict = (!unit.roots.is_empty())
@@ -126,9 +130,34 @@ impl<'a> Task<'a> {
     }
 
     /// Also gives the steps that had to be parsed.
-    fn parse(&mut self, has_spare_core: bool) -> Result<(Segment, Range<usize>)> {
-        let Self { steps, context, outdated, .. } = self;
-        let mut route = Route::new(steps, Patch::new(steps, context), context, outdated);
+    fn parse(&mut self, pace: Pace) -> Result<(Segment, Range<usize>)> {
+        let Self { unit, ref steps, context, .. } = *self;
+        let route = |outdated: &mut _| {
+            Route::new(steps, Patch::new(steps, &unit.graph, context), context, outdated)
+        };
+        let mut outdated = self.outdated.take();
+        let mut first = route(&mut outdated);
+        if first.from.links.is_empty() && pace.goes_ahead {
+            first = Route::whole(steps, context);
+        } else if first.from.links.is_empty()
+            && let Some(base) = self.common().and_then(|common| common.base(context))
+            && Checkpoint::default().make_front(Some(base), steps, context)
+        {
+            first = route(&mut outdated);
+        }
+        let found = self.follow(first, pace, &mut outdated);
+        self.outdated = outdated;
+        found
+    }
+
+    /// Takes a safer route for as long as one fails.
+    fn follow<'r>(
+        &'r self,
+        mut route: Route<'r>,
+        pace: Pace,
+        outdated: &mut Option<Utf8PathBuf>,
+    ) -> Result<(Segment, Range<usize>)> {
+        let Self { steps, context, .. } = self;
         // The checkpoint that a whole parse is about to put in doubt.
         let mut doubted: Option<Checkpoint> = None;
         loop {
@@ -144,7 +173,7 @@ impl<'a> Task<'a> {
             let may_skip = route.may_skip();
             let (parsed, is_intact) = std::thread::scope(|scope| {
                 let check = scope.spawn(|| context.store.is_none_or(|store| from.is_intact(store)));
-                (route.parse(has_spare_core), check.join().unwrap_or(false))
+                (route.parse(pace.has_spare_core), check.join().unwrap_or(false))
             });
             route = match parsed {
                 _ if !is_intact => {

@@ -1,6 +1,6 @@
 //! Which names a declaration can mention without spelling them, by having a macro paste them.
 
-use mirrorc_scan::{Declaration, HeaderId, Role, Word, word};
+use mirrorc_scan::{Declaration, Role, Word, word};
 use rustc_hash::FxHashSet;
 
 pub struct Pasting {
@@ -11,8 +11,8 @@ pub struct Pasting {
 }
 
 impl Pasting {
-    pub fn new(declarations: &[(HeaderId, &Declaration)]) -> Self {
-        let macros = declarations.iter().filter_map(|&(_, declaration)| match declaration.role {
+    pub fn new<'a>(declarations: impl Iterator<Item = &'a Declaration>) -> Self {
+        let macros = declarations.filter_map(|declaration| match declaration.role {
             Role::Macro { pastes, .. } => {
                 Some((word(declaration.names[0].as_bytes()), pastes, declaration))
             }
@@ -36,9 +36,18 @@ impl Pasting {
         }
     }
 
-    pub fn may_make(&self, declaration: &Declaration, names: &[&str]) -> bool {
+    /// What a declaration hands to macros that may paste it.
+    fn parts<'d>(&self, declaration: &'d Declaration) -> impl Iterator<Item = &'d String> + Clone {
         let parts = declaration.arguments.iter().filter(|(by, _)| !self.harmless.contains(by));
-        let parts = parts.map(|(_, part)| part).filter(|part| part.contains(char::is_alphanumeric));
+        parts.map(|(_, part)| part).filter(|part| part.contains(char::is_alphanumeric))
+    }
+
+    pub fn is_used_by(&self, declaration: &Declaration) -> bool {
+        self.parts(declaration).next().is_some()
+    }
+
+    pub fn may_make(&self, declaration: &Declaration, names: &[&str]) -> bool {
+        let parts = self.parts(declaration);
         let is_piece = |piece: &[u8]| {
             self.pieces.contains(&word(piece)) || parts.clone().any(|it| it.as_bytes() == piece)
         };

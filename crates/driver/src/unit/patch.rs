@@ -6,12 +6,12 @@
 use super::checkpoint::Checkpoint;
 use super::influence::Influence;
 use super::segment::{Segment, is_external};
-use super::{Context, steps::Steps};
+use super::{Context, needs, steps::Steps};
 use crate::cache::Status;
 use mirrorc_model::parsed::{ClangError, Effect};
-use mirrorc_parse::{Findings, Parsed};
-use mirrorc_scan::HeaderId;
-use rustc_hash::FxHashMap;
+use mirrorc_parse::{Findings, Job, Parsed};
+use mirrorc_scan::{HeaderId, IncludeGraph};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use tracing::info_span;
 
@@ -23,10 +23,12 @@ pub struct Patch {
     within: Vec<HeaderId>,
     /// The steps to parse again. They end at `usize::MAX` if the unit ends with them.
     pub dirty: Range<usize>,
+    /// Which steps before the end of those cannot be left out. None can, if they end the unit.
+    needed: Vec<bool>,
 }
 
 impl Patch {
-    pub fn new(steps: &Steps, context: &Context) -> Option<Self> {
+    pub fn new(steps: &Steps, graph: &IncludeGraph, context: &Context) -> Option<Self> {
         let _span = info_span!("plan patch").entered();
         let (key, alike) = context.history.last_result(steps)?;
         let last: Segment = context.store?.get(key)?;
@@ -38,10 +40,10 @@ impl Patch {
             entered.filter_map(|file| Some((context.sources.headers.find(&file.path)?, file.step)));
         let edited = last.edited(alike, context).ok()?;
         let within = steps.reached.concat();
-        let mut patch =
-            Self { steps_of: steps_of.collect(), within, last, dirty: alike..usize::MAX };
+        let (dirty, needed) = (alike..usize::MAX, Vec::new());
+        let mut patch = Self { steps_of: steps_of.collect(), within, last, dirty, needed };
         // The scan misses a header that a macro names, and so could not follow an edit through it.
-        let scanned: rustc_hash::FxHashSet<_> = patch.within.iter().collect();
+        let scanned: FxHashSet<_> = patch.within.iter().collect();
         if !patch.steps_of.keys().all(|id| scanned.contains(id)) {
             return None;
         }
@@ -64,18 +66,40 @@ impl Patch {
                 .entered
                 .iter()
                 .filter(|file| file.step > 0 && is_external(file, context));
-            let end = reached
-                .chain(moved.map(|error| error.step))
-                .chain(externals.map(|file| file.step))
-                .max()?
-                + 1;
+            let told = reached.chain(moved.map(|error| error.step));
+            let told: Vec<_> = told.chain(externals.map(|file| file.step)).collect();
+            let end = told.iter().max()? + 1;
             if end < steps.len()
                 && !patch.last.findings.wanted().any(|spelling| influence.reaches(spelling))
             {
                 patch.dirty.end = end;
+                patch.needed = patch.needed_by(&told, graph, context);
             }
         }
         (patch.dirty.start > 0 && patch.dirty.start < steps.len()).then_some(patch)
+    }
+
+    /// The steps that can tell the edit, and those that they need.
+    fn needed_by(&self, told: &[usize], graph: &IncludeGraph, context: &Context) -> Vec<bool> {
+        let Range { start, end } = self.dirty;
+        // Only the first step to meet an error, or to want a record, is found to have it.
+        let errors = self.last.findings.declarations.errors.iter().map(|error| error.step);
+        let wanting = self.last.findings.steps_that_bear_on_wants().filter(|&step| step >= start);
+        let mut needed = vec![false; end];
+        let steps = told.iter().copied().chain(errors).chain(wanting);
+        steps.filter(|&step| step < end).for_each(|step| needed[step] = true);
+
+        let mut entered = vec![Vec::new(); end];
+        for file in self.last.findings.entered.iter().take_while(|file| file.step < end) {
+            entered[file.step].extend(context.sources.headers.find(&file.path));
+        }
+        needs::close(&mut needed, &entered, graph, context);
+        needed
+    }
+
+    /// Whether a parse that comes past this step must enter it.
+    pub fn needs(&self, step: usize) -> bool {
+        self.needed.get(step).copied().unwrap_or(self.ends_unit())
     }
 
     /// Other libraries' headers have no outline. One can mention a class that it declares, and
@@ -126,8 +150,8 @@ impl Patch {
             return false;
         }
         self.influence(stale, context).is_some_and(|influence| {
-            let is_parsed =
-                |id| self.steps_of.get(id).map_or(self.ends_unit(), |step| steps.contains(step));
+            let is_parsed = |step: &usize| steps.contains(step) && self.needs(*step);
+            let is_parsed = |id| self.steps_of.get(id).map_or(self.ends_unit(), is_parsed);
             let mut wanted = self.last.findings.wanted().filter(|_| self.ends_unit());
             !influence.headers.iter().any(is_parsed) && !wanted.any(|it| influence.reaches(it))
         })
@@ -137,36 +161,51 @@ impl Patch {
         &self.last.findings
     }
 
-    /// The findings of the whole unit, unless the parse from the step `start` has had an effect
-    /// that later steps may tell after all.
+    /// The findings of the whole unit, unless `job` has had an effect that other steps may tell
+    /// after all, or may itself have told that some were left out.
     pub fn apply(
         mut self,
-        start: usize,
+        job: &Job,
         mut parsed: Parsed,
         steps: &Steps,
         context: &Context,
     ) -> Option<Segment> {
         let (new, old) = (&parsed.findings, &self.last.findings);
-        let range = start..self.dirty.end;
+        let range = job.first_step..self.dirty.end;
         if self.ends_unit() {
             if new.entered.iter().any(|file| is_external(file, context)) {
                 return None;
             }
-            self.last.findings.splice(self.dirty, parsed.findings);
+            self.last.findings.replace_end(self.dirty.start, parsed.findings);
             parsed.findings = self.last.findings;
             steps.know_front(&self.last.footprints);
             return Some(steps.segment(parsed, 0, context));
         }
         let errors = old.declarations.errors.iter().filter(|error| range.contains(&error.step));
+        let is_parsed = |step| range.contains(&step) && self.needs(step);
         let is_contained = are_alike(new.declarations.errors.iter(), errors)
-            && new.entered.iter().eq(old.entered.iter().filter(|file| range.contains(&file.step)))
-            && new.wants_the_same(old, range.end);
+            && new.entered.iter().eq(old.entered.iter().filter(|file| is_parsed(file.step)))
+            && new.wants_the_same(old, range.end)
+            && (range.clone().all(is_parsed) || !self.misses_a_step(job, new, context));
         is_contained.then(|| {
             let _span = info_span!("skip the rest").entered();
-            self.last.findings.splice(self.dirty, parsed.findings);
+            let is_read = |step| self.dirty.contains(&step) && self.needed[step];
+            self.last.findings.replace(&is_read, parsed.findings);
             self.last.renew_headers(context);
             self.last
         })
+    }
+
+    /// Whether `new` shows something that a step which was left out could change without an error.
+    fn misses_a_step(&self, job: &Job, new: &Findings, context: &Context) -> bool {
+        let left_out = job.first_step..self.dirty.end;
+        let is_left_out = |step: &usize| left_out.contains(step) && !self.needs(*step);
+        let undefined: FxHashSet<_> =
+            new.declarations.undefined().filter_map(|it| it.rsplit("::").next()).collect();
+        let headers = self.steps_of.iter().filter(|(_, step)| is_left_out(step));
+        let declarations = headers.flat_map(|(&id, _)| &context.outlines.of(id).declarations);
+        let mut names = declarations.flat_map(|it| &it.names).map(String::as_str);
+        new.has_counted(&job.context) || names.any(|name| undefined.contains(name))
     }
 }
 

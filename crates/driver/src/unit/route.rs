@@ -55,7 +55,9 @@ impl<'a> Route<'a> {
             Some(patch) => patch.dirty.start..patch.dirty.end.min(steps.len()),
             None => context.history.first_change(steps).unwrap_or(0)..steps.len(),
         };
-        let stops = context.store.map(|_| Stops::new(&from, dirty, &usable, steps, context));
+        let is_parsed = |step| patch.as_ref().is_none_or(|patch| patch.needs(step));
+        let stops =
+            context.store.map(|_| Stops::new(&from, dirty, &is_parsed, &usable, steps, context));
         let stops = stops.filter(|stops| !stops.needed.is_empty() || stops.spare.is_some());
         let gains = |patch: &Patch| {
             !from.links.is_empty() && (!patch.ends_unit() || !from.stale(context).is_empty())
@@ -116,12 +118,14 @@ impl<'a> Route<'a> {
         if let Some(patch) = &patch {
             job.is_partial = !patch.ends_unit();
             job.read_from = patch.dirty.start;
+            let left_out = job.steps.iter_mut().zip(start..).filter(|it| !patch.needs(it.1));
+            left_out.for_each(|(text, _)| text.clear());
             job.context.read_as(patch.findings(), job.read_from);
         }
         let parsed = info_span!("parse", from = start, to = end).in_scope(|| worker.parse(&job));
         context.workers.retire(worker);
         if let Some(patch) = patch {
-            return Ok(patch.apply(start, parsed?, steps, context));
+            return Ok(patch.apply(&job, parsed?, steps, context));
         }
         let mut whole = from.segment();
         whole.append(steps.segment(parsed?, start, context));

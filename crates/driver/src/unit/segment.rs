@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::Sources;
-use crate::cache::{Clock, Footprint, Status};
+use crate::cache::{Clock, Footprint, Status, Surveyed};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_model::parsed::Effect;
 use mirrorc_parse::{Entered, Findings, Parsed, VIRTUAL_ROOT};
@@ -29,7 +29,7 @@ struct Supplied {
     path: Utf8PathBuf,
     step: usize,
     digest: Digest,
-    frame: Option<Digest>,
+    frame: Digest,
     /// Which of its includes were blanked. That depends on the rest of the project.
     blanked: Vec<usize>,
 }
@@ -43,7 +43,7 @@ impl Supplied {
             path: header.path.clone(),
             step,
             digest: header.digest,
-            frame: context.outlines.frame(id),
+            frame: context.outlines.of(id).frame,
             blanked: generated.map(|(index, _)| index).collect(),
         }
     }
@@ -201,6 +201,24 @@ fn footprint(
     searched: &[Utf8PathBuf],
     context: &Context,
 ) -> Arc<Footprint> {
+    let mut footprint = includes_in(entered, named, context, |includes, externals| {
+        Footprint::new(externals, includes, searched, context.clock)
+    });
+    footprint.is_racing |= !describes(&footprint, entered, context);
+    Arc::new(footprint)
+}
+
+/// Each included name, with the file that it stands in.
+type Includes<'a> = &'a mut dyn Iterator<Item = (&'a Utf8Path, &'a str)>;
+
+/// Gives `read` the includes in some files, those of the main file being `named`, and a survey of
+/// each external one.
+pub fn includes_in<T>(
+    entered: &[Entered],
+    named: &[String],
+    context: &Context,
+    read: impl for<'a> FnOnce(Includes<'a>, &'a [(&'a Utf8Path, Arc<Surveyed>)]) -> T,
+) -> T {
     let headers = &context.sources.headers;
     let externals = entered.par_iter().filter(|file| is_external(file, context));
     let externals: Vec<_> =
@@ -215,8 +233,5 @@ fn footprint(
         .iter()
         .flat_map(|(path, read)| read.survey.includes.iter().map(|name| (*path, &**name)));
     let named = named.iter().map(|name| (Utf8Path::new(VIRTUAL_ROOT), name.as_str()));
-    let includes = own_includes.chain(includes).chain(named);
-    let mut footprint = Footprint::new(&externals, includes, searched, context.clock);
-    footprint.is_racing |= !describes(&footprint, entered, context);
-    Arc::new(footprint)
+    read(&mut own_includes.chain(includes).chain(named), &externals)
 }

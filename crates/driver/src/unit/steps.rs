@@ -1,11 +1,11 @@
 //! The canonical text of a unit, and the key of each of its prefixes.
 
-use super::hoist::Candidates;
-use super::{Context, Unit, segment::Segment};
+use super::{Context, hoist::Hoisted, order::Order, segment::Segment};
 use crate::cache::{Footprint, Key, SharedKey, portable, tool_identity};
 use crate::sources::runtime_include_dir;
 use camino::Utf8Path;
 use mirrorc_parse::Parsed;
+use mirrorc_project::Compile;
 use mirrorc_scan::HeaderId;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -16,7 +16,7 @@ pub struct Steps {
     /// Each hoisted include: where it starts in step 0, and which candidate it is.
     pub hoisted: Vec<(usize, usize)>,
     /// The names that step 0 includes.
-    named: Vec<String>,
+    pub named: Vec<String>,
     /// The footprint of step 0, which two parses of one run may need.
     front: OnceLock<Arc<Footprint>>,
     /// The headers that each step is the first to reach, by the scan.
@@ -31,47 +31,47 @@ pub struct Steps {
     pub portable: [Key; 2],
 }
 
-impl Steps {
-    pub fn new(
-        unit: &Unit,
-        candidates: &Candidates,
-        held_back: &BTreeSet<usize>,
-        context: &Context,
-    ) -> Self {
-        let headers = &context.sources.headers;
-        let include = |path: &str| format!("#include \"{path}\"\n");
-        let mut front: String =
-            unit.compile.force_includes.iter().map(|path| include(path)).collect();
-        let mut hoisted = Vec::new();
-        let mut named = unit.compile.force_includes.clone();
-        for (index, candidate) in candidates.list.iter().enumerate() {
+/// The text of step 0.
+pub struct Front {
+    pub text: String,
+    /// Each hoisted include: where it starts, and which candidate it is.
+    pub hoisted: Vec<(usize, usize)>,
+    /// The names that it includes: those that are forced, then one for each of `hoisted`.
+    named: Vec<String>,
+}
+
+fn include(path: &str) -> String {
+    format!("#include \"{path}\"\n")
+}
+
+impl Front {
+    pub fn new(compile: &Compile, candidates: &[Hoisted], held_back: &BTreeSet<usize>) -> Self {
+        let named = compile.force_includes.clone();
+        let text = named.iter().map(|path| include(path)).collect();
+        let mut front = Self { text, hoisted: Vec::new(), named };
+        for (index, candidate) in candidates.iter().enumerate() {
             if !held_back.contains(&index) {
-                hoisted.push((front.len(), index));
-                named.push(candidate.include.name.clone());
-                front += &candidate.text();
+                front.hoisted.push((front.text.len(), index));
+                front.named.push(candidate.include.name.clone());
+                front.text += &candidate.text();
             }
         }
-        let roots = unit.roots.iter().map(|&id| include(headers[id].path.as_str()));
-        let texts: Vec<_> = [front].into_iter().chain(roots).collect();
+        front
+    }
+}
 
-        let mut seen = vec![false; headers.len()];
-        let starts = [unit.forced.clone()].into_iter().chain(unit.roots.iter().map(|&id| vec![id]));
-        let reached = starts.map(|mut pending| {
-            let mut reached = Vec::new();
-            while let Some(id) = pending.pop() {
-                if !std::mem::replace(&mut seen[id], true) {
-                    reached.push(id);
-                    pending.extend(unit.graph.included_headers(id));
-                }
-            }
-            reached
-        });
-        let reached: Vec<Vec<_>> = reached.collect();
+impl Steps {
+    pub fn new(compile: &Compile, front: Front, order: &Order, context: &Context) -> Self {
+        let headers = &context.sources.headers;
+        let Front { text, hoisted, named } = front;
+        let roots = order.roots.iter().map(|&id| include(headers[id].path.as_str()));
+        let texts: Vec<_> = [text].into_iter().chain(roots).collect();
+        let reached = order.reached.clone();
 
         let root = context.root();
         // No result may depend on where the checkout lies, not even through `__FILE__`.
         let mut arguments = vec![format!("-fmacro-prefix-map={root}=.")];
-        arguments.extend(unit.compile.arguments());
+        arguments.extend(compile.arguments());
         arguments.push(format!("-isystem{}", runtime_include_dir()));
         let library = &context.workers.library.path;
         let version = library.metadata().ok().map(|file| (file.len(), file.modified().ok()));
@@ -89,8 +89,10 @@ impl Steps {
         let here = |portable| SharedKey { root, portable }.own();
         let (setup, keys) = (here(setup), keys.into_iter().map(here).collect::<Vec<_>>());
         let later = texts.iter().zip(&reached).skip(1).scan(keys[0], |key, (text, reached)| {
-            let frames: Vec<_> =
-                reached.iter().map(|&id| (&headers[id].path, context.outlines.frame(id))).collect();
+            let frames: Vec<_> = reached
+                .iter()
+                .map(|&id| (&headers[id].path, context.outlines.of(id).frame))
+                .collect();
             *key = Key::of(&("frames", *key, text, frames));
             Some(*key)
         });

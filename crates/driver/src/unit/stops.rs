@@ -22,6 +22,7 @@ impl Stops {
     pub fn new(
         from: &Checkpoint,
         dirty: Range<usize>,
+        is_parsed: &dyn Fn(usize) -> bool,
         usable: &dyn Fn(&Checkpoint) -> bool,
         steps: &Steps,
         context: &Context,
@@ -39,23 +40,32 @@ impl Stops {
         let total = before[steps.len()];
         let work = |from: usize, to: usize| before[to].saturating_sub(before[from]);
         // A chain that is full makes its last link again, which only a long way pays for.
-        let least = total / if from.links.len() == LONGEST_CHAIN { 10 } else { 25 };
-        let is_worth_it = |stop: usize| stop < dirty.end && work(from.end(), stop) > least;
+        let least = total / if from.depth() == LONGEST_CHAIN { 10 } else { 25 };
+        // A checkpoint holds every step, and the run waits for it while its own parse leaves some out.
+        let is_worth_it = |start: usize, stop: usize| {
+            let parsed = (start..stop).filter(|&step| is_parsed(step));
+            let spared: usize = parsed.map(|step| work(step, step + 1)).sum();
+            spared > least && 3 * spared > 2 * work(start, stop)
+        };
 
         // The first steps bring in the headers that all others use. A checkpoint after them serves
-        // most edits, and one before this edit serves the next of the same header.
+        // most edits, and one before this edit serves the next of the same header. That would
+        // spoil any later one.
         let anchor = before.partition_point(|&done| done < total / 2).min(steps.len());
-        let mut needed: Vec<_> =
-            [anchor, dirty.start].into_iter().filter(|&stop| is_worth_it(stop)).collect();
-        needed.sort_unstable();
-        needed.dedup();
+        let mut needed = Vec::new();
+        for stop in [anchor.min(dirty.start), dirty.start] {
+            if is_worth_it(needed.last().copied().unwrap_or(from.end()), stop) {
+                needed.push(stop);
+            }
+        }
         // Links are few, so the last is made again as a part of the next where it is in the way.
         let room = |base: &Checkpoint| {
-            LONGEST_CHAIN.saturating_sub(base.links.len() + usize::from(base.end() < anchor))
+            LONGEST_CHAIN.saturating_sub(base.depth() + usize::from(base.end() < anchor))
         };
         while needed.len() > room(&base) && base.links.len() > 1 {
             base.links.pop();
         }
+        needed.truncate(LONGEST_CHAIN.saturating_sub(base.depth()));
         if base.links.len() < from.links.len() && !usable(&base) {
             return Self { base: from.clone(), needed: Vec::new(), spare: None };
         }
@@ -63,7 +73,7 @@ impl Stops {
         // Saving makes the second worker the slower, so it aims at a third of what is left.
         let last = needed.last().copied().unwrap_or(from.end());
         let stride = (work(last, steps.len()) / 3).max(total / 10);
-        let has_room = base.links.len() + needed.len() + 1 < LONGEST_CHAIN;
+        let has_room = base.depth() + needed.len() + 1 < LONGEST_CHAIN;
         let spare = (last..dirty.end).find(|&step| work(last, step) > stride);
         Self { base, needed, spare: spare.filter(|_| has_room && dirty.end == steps.len()) }
     }

@@ -1,7 +1,7 @@
 //! The text that clang starts from.
 
 use super::Want;
-use crate::VIRTUAL_ROOT;
+use crate::{Context, VIRTUAL_ROOT};
 
 pub const COUNTER: &str = "mirrorc_counter_";
 
@@ -23,13 +23,13 @@ pub enum Ending<'a> {
 }
 
 impl MainFile {
-    pub fn new(first_step: usize, counter: usize, steps: &[String], ending: Ending) -> Self {
+    pub fn new(first_step: usize, before: &Context, steps: &[String], ending: Ending) -> Self {
         // `__COUNTER__` starts again after a precompiled header that clang does not validate.
-        let mut text = "#if __COUNTER__\n#endif\n".repeat(counter);
+        let mut text = "#if __COUNTER__\n#endif\n".repeat(before.counter);
+        // Each link of a chain of precompiled headers needs names of its own.
+        let link = format!("{first_step}_{}", before.parses);
         let (wanted, last) = match ending {
-            Ending::Counter => {
-                (&[][..], format!("enum {{ {COUNTER}{first_step} = __COUNTER__ }};"))
-            }
+            Ending::Counter => (&[][..], format!("enum {{ {COUNTER}{link} = __COUNTER__ }};")),
             Ending::Probes(wanted) => (wanted, String::new()),
         };
         let mut add = |part: &str| {
@@ -41,8 +41,7 @@ impl MainFile {
         let probe_starts = probes.chain([String::new()]).map(|probe| add(&probe)).collect();
         // Errors about the end of the file need a place that is in no probe.
         text += &format!("{last}\n\n");
-        // Each link of a chain of precompiled headers needs a name of its own.
-        let path = format!("{VIRTUAL_ROOT}/unit-{first_step}.cpp");
+        let path = format!("{VIRTUAL_ROOT}/unit-{link}.cpp");
         Self { path, text, first_step, step_starts, probe_starts }
     }
 
