@@ -110,7 +110,11 @@ fn edits_are_parsed_from_a_chain_of_checkpoints() {
     let sandbox = independent_headers(8);
     for index in 1..8 {
         let include = format!("#include \"H{:02}.h\"\n#include \"H{index:02}.gen", index - 1);
-        sandbox.edit(&format!("src/H{index:02}.h"), &format!("#include \"H{index:02}.gen"), &include);
+        sandbox.edit(
+            &format!("src/H{index:02}.h"),
+            &format!("#include \"H{index:02}.gen"),
+            &include,
+        );
     }
     let edit = |name: &str, old, new| {
         sandbox.edit(&format!("src/{name}"), old, new);

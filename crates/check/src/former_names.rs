@@ -30,6 +30,10 @@ impl Checker<'_, '_> {
 
     /// A type's former name lies in the type's own namespace, unless it says otherwise.
     pub fn check_former_type_names(&mut self) {
+        let mut known = self.state.known.iter();
+        if !known.any(|it| it.metadata.contains_key(property::FORMER_NAME.name())) {
+            return;
+        }
         let types = self.state.known.iter().map(|known| {
             let scope = known.name.as_str().rsplit_once("::").map(|(scope, _)| scope);
             let qualified = |name: String| match scope.filter(|_| !name.contains("::")) {

@@ -142,9 +142,10 @@ impl<'a> Checker<'a, '_> {
 
     pub fn check_cycles(&mut self) {
         let (headers, graph) = (self.input.headers, self.unit.graph);
-        for group in graph.cycles() {
+        for group in &self.index.cycles {
             let start = group
-                .into_iter()
+                .iter()
+                .copied()
                 .find(|&id| headers[id].is_marked() && self.input.owners[id] == self.id);
             let Some(cycle) = start.and_then(|start| graph.shortest_way(start, start)) else {
                 continue;

@@ -5,11 +5,11 @@ use crate::{Input, Unit};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
-    Class, CppType, Declarations, Declared, ParsedHeader, Record, RecordKey, Shape, Taint,
+    Class, CppType, Declared, ParsedHeader, Record, RecordKey, Shape, Taint,
 };
 use mirrorc_model::{Body, Export, Header, Module, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
-use mirrorc_scan::MarkerKind;
+use mirrorc_scan::{HeaderId, MarkerKind};
 use mirrorc_specifiers::Specifiers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,11 +44,14 @@ pub struct Index<'a> {
     pub classes: FxHashMap<&'a str, &'a Class>,
     /// The header of each marked struct, class and enum, by its spelling.
     pub marked: FxHashMap<&'a str, &'a Utf8Path>,
+    /// The groups of headers that include one another.
+    pub cycles: Vec<Vec<HeaderId>>,
     shapes: FxHashMap<&'a str, &'a Shape>,
 }
 
 impl<'a> Index<'a> {
-    pub fn new(declarations: &'a Declarations) -> Self {
+    pub fn new(unit: &Unit<'a>) -> Self {
+        let declarations = unit.declarations;
         let headers = declarations.headers.iter();
         let classes = headers.clone().flat_map(|header| &header.classes);
         let types = headers.clone().flat_map(|header| &header.types);
@@ -63,6 +66,7 @@ impl<'a> Index<'a> {
                 .map(|record| (&record.key, record))
                 .collect(),
             classes: classes.map(|class| (class.qualified.as_str(), class)).collect(),
+            cycles: unit.graph.cycles(),
             shapes: declarations.shapes.iter().map(|(name, shape)| (&**name, shape)).collect(),
         }
     }

@@ -63,6 +63,7 @@ pub fn analyse(
         let _span = info_span!("store result").entered();
         store.inspect(|store| results.iter().for_each(|result| result.store(store, &sources)));
         History::save(store, options, &sources, &results);
+        drop(context);
     };
     let checked = || {
         let _span = info_span!("check").entered();

@@ -29,12 +29,12 @@ pub use sdk::write_sdk;
 pub use sources::Sources;
 
 use analysis::{Analysis, analyse};
-use cache::{Clock, Store};
+use cache::{Clock, Known, Store};
 use camino::Utf8PathBuf;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_project::Overrides;
-use output::Output;
+use output::{Earlier, Output, Refusal};
 use serde::{Deserialize, Serialize};
 use state::State;
 
@@ -108,22 +108,15 @@ pub fn generate(options: &Options, progress: Progress) -> Report {
             model_of(options, store.as_ref(), progress, &mut report)
         {
             progress("writing");
-            let (output, mut warnings) = Output::new(&analysis, &model, options);
-            analysis.sources.project.settings.levels.apply(&mut warnings);
-            report.diagnostics.extend(warnings);
-            report.diagnostics.sort();
-            report.diagnostics.dedup();
-            if report.diagnostics.iter().any(Diagnostic::is_error) {
-                report.counts = None;
-                return Ok(());
-            }
             let known = last.as_ref().map(State::known).unwrap_or_default();
-            if options.check {
-                return output.check(&known);
-            }
-            (report.written, report.removed) = output.write(&known)?;
+            let mut put = |earlier| put(&analysis, &model, options, earlier, &known, &mut report);
+            let output = match put(last.as_ref().and_then(State::earlier)) {
+                Err(Refusal::LacksText) => put(None),
+                output => output,
+            };
+            let Some(mut output) = output.map_err(Refusal::into_failure)? else { return Ok(()) };
             if let Some(store) = &store {
-                State::save(store, options, &analysis, &output, &report, &known);
+                State::save(store, options, &analysis, &mut output, &report, &known);
             }
             discard((analysis.end(), model, output, last));
         } else {
@@ -135,6 +128,31 @@ pub fn generate(options: &Options, progress: Progress) -> Report {
         report.diagnostics.extend(failure);
     }
     report
+}
+
+/// Writes the output or checks it. It gives the output only if it wrote it.
+fn put(
+    analysis: &Analysis,
+    model: &Checked,
+    options: &Options,
+    earlier: Option<Earlier>,
+    known: &Known,
+    report: &mut Report,
+) -> Result<Option<Output>, Refusal> {
+    let (output, mut warnings) = Output::new(analysis, model, options, earlier);
+    analysis.sources.project.settings.levels.apply(&mut warnings);
+    report.diagnostics.extend(warnings);
+    report.diagnostics.sort();
+    report.diagnostics.dedup();
+    if report.diagnostics.iter().any(Diagnostic::is_error) {
+        report.counts = None;
+        return Ok(None);
+    }
+    if options.check {
+        return output.check(known).map(|()| None);
+    }
+    (report.written, report.removed) = output.write(known)?;
+    Ok(Some(output))
 }
 
 /// Freeing a large model takes a while, and the process usually ends first.

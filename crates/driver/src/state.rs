@@ -3,7 +3,7 @@
 
 use crate::analysis::Analysis;
 use crate::cache::{Clock, Footprint, Key, Known, Status, Store, Watched, tool_identity};
-use crate::output::Output;
+use crate::output::{Earlier, Output, Printed};
 use crate::{Counts, Options, Report, Sources};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::Diagnostic;
@@ -18,8 +18,11 @@ use tracing::info_span;
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
-    /// The project's files and folders, libclang, and the output.
-    watched: Vec<Watched>,
+    /// The project's files and folders, and libclang.
+    inputs: Vec<Watched>,
+    /// The generated files, and those that keep track of them.
+    outputs: [Vec<Watched>; 2],
+    printed: Option<Printed>,
     footprints: Vec<Arc<Footprint>>,
     pub diagnostics: Vec<Diagnostic>,
     pub counts: Counts,
@@ -67,26 +70,24 @@ impl State {
     }
 
     pub fn known(&self) -> Known<'_> {
-        Known::new(&self.watched)
+        Known::new(self.outputs.iter().flatten())
+    }
+
+    pub fn earlier(&self) -> Option<Earlier<'_>> {
+        Some(Earlier { printed: self.printed.as_ref()?, files: &self.outputs[0] })
     }
 
     /// Whether nothing has changed since.
     pub fn is_current(&mut self, store: &Store, options: &Options, clock: Clock) -> bool {
         let _span = info_span!("look for changes").entered();
         let renewed = AtomicBool::new(false);
-        let holds = |status, renew: &mut dyn FnMut()| {
-            if matches!(status, Status::Compared | Status::Touched) {
-                renew();
-                renewed.store(true, Ordering::Relaxed);
-            }
+        let holds = |status| {
+            renewed.fetch_or(status != Status::Same, Ordering::Relaxed);
             status != Status::Changed
         };
-        let watched = self.watched.par_iter_mut();
-        let same = watched
-            .all(|item| holds(item.status(&may_hold_headers), &mut || item.renew(clock)))
-            && self.footprints.iter_mut().all(|footprint| {
-                holds(footprint.status().0, &mut || Arc::make_mut(footprint).renew(clock))
-            });
+        let watched = self.inputs.par_iter_mut().chain(self.outputs.par_iter_mut().flatten());
+        let same = watched.all(|item| holds(item.renew(&may_hold_headers, clock)))
+            && self.footprints.iter_mut().all(|it| holds(Arc::make_mut(it).renew(clock)));
         if same && renewed.into_inner() {
             store.put(key(options), self);
         }
@@ -97,17 +98,19 @@ impl State {
         store: &Store,
         options: &Options,
         analysis: &Analysis,
-        output: &Output,
+        output: &mut Output,
         report: &Report,
         known: &Known,
     ) {
         let _span = info_span!("save state").entered();
         let Analysis { sources, library, footprints, clock, .. } = analysis;
         let Some(counts) = report.counts else { return };
-        let project = sources.project.files.iter().map(|(path, digest)| (path, *digest));
-        let files: Vec<_> = project.chain(output.digests()).collect();
+        let outputs = output.digests().map(|files| {
+            files.into_par_iter().map(|(path, digest)| known.file(path, digest, *clock)).collect()
+        });
+        let project = sources.project.files.iter();
         let mut watched: Vec<_> =
-            files.into_par_iter().map(|(path, digest)| known.file(path, digest, *clock)).collect();
+            project.map(|(path, digest)| Watched::unstamped(path, *digest, *clock)).collect();
         let headers = sources.headers.iter();
         watched.extend(
             headers.map(|it| Watched::read(&it.path, it.metadata.as_ref(), it.digest, *clock)),
@@ -137,7 +140,9 @@ impl State {
         footprints.push(Arc::new(names_footprint(sources, options, *clock)));
         if !footprints.iter().any(|footprint| footprint.is_racing) {
             let diagnostics = report.diagnostics.clone();
-            store.put(key(options), &Self { watched, footprints, diagnostics, counts });
+            let (inputs, printed) = (watched, output.printed.take());
+            let state = Self { inputs, outputs, printed, footprints, diagnostics, counts };
+            store.put(key(options), &state);
         }
     }
 }

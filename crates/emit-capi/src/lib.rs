@@ -13,7 +13,7 @@ mod shards;
 mod source;
 
 use mirrorc_check::Checked;
-use mirrorc_emit::{Addition, File, SupportFile, embed, unit::Catalog};
+use mirrorc_emit::{Addition, Due, File, SupportFile, embed, unit::Catalog};
 use mirrorc_lower::{Plan, abi::Table};
 use rayon::prelude::*;
 
@@ -33,14 +33,22 @@ pub const RUNTIME: &[SupportFile] = embed![
 ];
 
 /// Gives the files, and what the unity shards must gain to compile them.
-pub fn emit(model: &Checked, plan: &Plan, tables: &[Table]) -> (Vec<File>, Vec<Addition>) {
+pub fn emit(
+    model: &Checked,
+    plan: &Plan,
+    tables: &[Table],
+    due: &Due,
+) -> (Vec<File>, Vec<Addition>) {
     let catalog = Catalog::new(model);
     let (mut files, mut additions) = (Vec::new(), Vec::new());
     for module in model.modules.iter().filter(|module| !module.reference_only) {
         let units = catalog.units(module);
+        if !due.has_any(units.iter()) {
+            continue;
+        }
         let bound = mirrorc_emit::bound::by_unit(&units, tables);
-        let sources =
-            || bound.par_iter().map(|(unit, own)| source::file(unit, plan, own)).collect();
+        let printed = bound.par_iter().filter(|(unit, _)| due.has(unit));
+        let sources = || printed.map(|(unit, own)| source::file(unit, plan, own)).collect();
         let (sources, header): (Vec<_>, _) =
             rayon::join(sources, || header::file(module, plan, tables));
         files.extend(sources.into_iter().chain([header]));

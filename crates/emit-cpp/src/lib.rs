@@ -23,7 +23,9 @@ pub use runtime::RUNTIME;
 
 use mirrorc_check::Checked;
 use mirrorc_emit::cpp::{forms, include};
-use mirrorc_emit::{Addition, File, Replacement, Writer, file, hash, put, start, start_from, unit};
+use mirrorc_emit::{
+    Addition, Due, File, Replacement, Writer, file, hash, put, start, start_from, unit,
+};
 use mirrorc_model::Module;
 use rayon::prelude::*;
 use unit::Catalog;
@@ -33,6 +35,7 @@ pub fn emit(
     model: &Checked,
     additions: &[Addition],
     replacement: Option<&Replacement>,
+    due: &Due,
 ) -> Vec<File> {
     let catalog = Catalog::new(model);
     let (mut files, stand_ins) = broma::emit(model);
@@ -44,14 +47,16 @@ pub fn emit(
             files.extend(shards::without_tables(module, additions));
             continue;
         }
-        files.par_extend(units.par_iter().flat_map_iter(|unit| {
+        files.par_extend(units.par_iter().filter(|unit| due.has(unit)).flat_map_iter(|unit| {
             let source = tables::source(unit, replacement.is_some());
             [Some(bodies::header(unit, replacement)), Some(source), visitors::fields(unit)]
                 .into_iter()
                 .flatten()
         }));
-        files.push(visitors::types(module, &units));
-        files.extend(shards::all(&catalog, module, &units, additions));
+        if due.has_any(units.iter()) {
+            files.push(visitors::types(module, &units));
+            files.extend(shards::all(&catalog, module, &units, additions));
+        }
     }
     files
 }

@@ -20,7 +20,7 @@ mod values;
 
 use context::Context;
 use mirrorc_check::Checked;
-use mirrorc_emit::{File, SupportFile, bound, embed, unit::Catalog};
+use mirrorc_emit::{Due, File, SupportFile, bound, embed, unit::Catalog};
 use mirrorc_lower::{Language, Plan, Skip, abi::Table};
 use mirrorc_model::Type;
 use rayon::prelude::*;
@@ -85,6 +85,7 @@ pub fn emit<'a>(
     model: &Checked,
     plan: &'a Plan<'a>,
     tables: &'a [Table<'a>],
+    due: &Due,
 ) -> (Vec<File>, Vec<Skip>) {
     let catalog = Catalog::new(model);
     let mut skipped = Vec::new();
@@ -92,7 +93,8 @@ pub fn emit<'a>(
     let mut files = Vec::new();
     for module in model.modules.iter().filter(|module| !module.reference_only) {
         let units = catalog.units(module);
-        let sources = bound::by_unit(&units, tables).into_par_iter().map(|(unit, own)| {
+        let sources = bound::by_unit(&units, tables).into_par_iter();
+        let sources = sources.filter(|(unit, _)| due.has(unit)).map(|(unit, own)| {
             let mut skipped = Vec::new();
             (source::file(&context, unit, &own, &mut skipped), skipped)
         });

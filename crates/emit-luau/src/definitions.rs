@@ -102,7 +102,10 @@ impl<'p> Scope<'p> {
 
 fn doc(out: &mut Writer, metadata: Option<&Metadata>) {
     for line in metadata.and_then(|it| it.get("ToolTip")).into_iter().flat_map(|it| it.lines()) {
-        put!(out, "--- {}", line.replace(char::is_control, " "));
+        match line.contains(char::is_control) {
+            true => put!(out, "--- {}", line.replace(char::is_control, " ")),
+            false => put!(out, "--- {line}"),
+        }
     }
 }
 

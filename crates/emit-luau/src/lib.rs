@@ -19,7 +19,7 @@ mod surface;
 mod types;
 
 use mirrorc_check::Checked;
-use mirrorc_emit::{SupportFile, embed, unit::Catalog};
+use mirrorc_emit::{Due, SupportFile, embed, unit::Catalog};
 use mirrorc_lower::{Language, Skip, lower};
 
 /// A build compiles `luau/binder.cpp`, which needs Luau's headers.
@@ -93,13 +93,14 @@ pub fn emit(
     modules: &[String],
     appended: &[String],
     marks_read_only: bool,
+    due: &Due,
 ) -> (Vec<File>, Vec<Skip>) {
     let plan = lower(model, LANGUAGE);
     let catalog = Catalog::new(model);
     let hosts = shards::hosts(model, modules);
     let surface = surface::Surface::new(&plan, &hosts);
     let (mut files, definitions) = rayon::join(
-        || shards::all(&catalog, &surface, &hosts),
+        || shards::all(&catalog, &surface, &hosts, due),
         || definitions::text(&surface, appended, marks_read_only),
     );
     files.push(("Bindings.d.luau".to_owned(), definitions));

@@ -3,7 +3,7 @@
 use crate::{File, bindings, surface::Surface};
 use mirrorc_emit::cpp::{definitions, include};
 use mirrorc_emit::unit::{Catalog, Unit};
-use mirrorc_emit::{Writer, hash::hash_name, put, start_from};
+use mirrorc_emit::{Due, Writer, hash::hash_name, put, start_from};
 use mirrorc_model::{Model, Module};
 use rayon::prelude::*;
 
@@ -29,14 +29,20 @@ pub fn hosts<'a>(model: &'a Model, wanted: &[String]) -> Vec<Host<'a>> {
     with_code().filter(is_host).map(host).collect()
 }
 
-pub fn all<'a>(catalog: &'a Catalog<'a>, surface: &Surface, hosts: &[Host<'a>]) -> Vec<File> {
+pub fn all<'a>(
+    catalog: &'a Catalog<'a>,
+    surface: &Surface,
+    hosts: &[Host<'a>],
+    due: &Due,
+) -> Vec<File> {
     let mut files = Vec::new();
     for host in hosts {
         let Module { name, shards, .. } = host.module;
         let units: Vec<_> = host.carried.iter().flat_map(|module| catalog.units(module)).collect();
-        files.par_extend((0..*shards).into_par_iter().map(|index| {
+        files.par_extend((0..*shards).into_par_iter().filter_map(|index| {
             let own = units.iter().filter(|unit| hash_name(unit.stem) % shards == index);
-            (format!("{name}/LuauUnity_{index}.gen.cpp"), shard(surface, host, index, own))
+            let path = format!("{name}/LuauUnity_{index}.gen.cpp");
+            due.has_any(own.clone()).then(|| (path, shard(surface, host, index, own)))
         }));
         let mut header = start_from(&format!("the module {name}"));
         put!(header, "#pragma once\n\nstruct lua_State;\n\n{};", entry_point(host.module, ""));

@@ -13,6 +13,7 @@ pub use writer::Writer;
 
 use camino::Utf8PathBuf;
 use mirrorc_model::Module;
+use rustc_hash::FxHashSet;
 
 /// One generated file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +26,27 @@ pub struct File {
     /// The generated sources beside it that it includes, if it is a unity shard. A build system
     /// watches only the shards, so it must see one change when any of these does.
     pub includes: Vec<Utf8PathBuf>,
+}
+
+/// The headers whose output is to be printed. An emitter may leave out any file that holds nothing
+/// of theirs, since the caller has it from an earlier run.
+pub enum Due<'a> {
+    All,
+    Stems(FxHashSet<&'a str>),
+}
+
+impl Due<'_> {
+    pub fn has(&self, unit: &unit::Unit) -> bool {
+        match self {
+            Self::All => true,
+            Self::Stems(stems) => stems.contains(unit.stem),
+        }
+    }
+
+    /// Whether a file that holds something of each of `units` is to be printed.
+    pub fn has_any<'u>(&self, mut units: impl Iterator<Item = &'u unit::Unit<'u>>) -> bool {
+        matches!(self, Self::All) || units.any(|unit| self.has(unit))
+    }
 }
 
 /// A file that is embedded in the tool and written as it is.

@@ -25,6 +25,12 @@ pub struct Unit<'a> {
     pub types: Vec<&'a TypeDef>,
 }
 
+/// The name of its class, if a property has that too.
+pub fn hides_own_name(def: &TypeDef) -> Option<&str> {
+    let class = def.cpp.as_str().split('<').next().and_then(|it| it.rsplit("::").next());
+    class.filter(|class| def.properties.iter().any(|it| it.name == *class))
+}
+
 impl<'a> Catalog<'a> {
     pub fn new(model: &'a Model) -> Self {
         let mut catalog = Self {
@@ -44,9 +50,7 @@ impl<'a> Catalog<'a> {
         for def in &model.types {
             catalog.types.entry(&def.name).or_default().push(def);
             catalog.by_header.entry((&def.module, def.header.as_str())).or_default().push(def);
-            let class = def.cpp.as_str().split('<').next().and_then(|it| it.rsplit("::").next());
-            let hidden = class.filter(|class| def.properties.iter().any(|it| it.name == *class));
-            catalog.hidden_classes.extend(hidden);
+            catalog.hidden_classes.extend(hides_own_name(def));
         }
         catalog
     }

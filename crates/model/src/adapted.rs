@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 /// What a `[[type]]` says of an opaque type.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Adapted {
     pub kind: AdaptedKind,
     /// The C++ class. The adapted type of a handle may be a pointer to it.
@@ -14,7 +14,7 @@ pub struct Adapted {
     pub value: Option<Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AdaptedKind {
     /// Scripts can only keep it, compare it and hand it back.

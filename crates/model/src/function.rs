@@ -4,7 +4,7 @@ use mirrorc_diagnostics::Span;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Function {
     /// As C++ calls it, so `operator+` for an operator. A constructor has its class's own name.
     pub name: String,
@@ -24,7 +24,7 @@ pub struct Function {
 }
 
 /// What decides whether a derived class can override a virtual function and fall back on it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Virtual {
     pub name: String,
     pub parameters: usize,
@@ -49,7 +49,7 @@ impl Function {
 }
 
 /// The object that a function is called on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Receiver {
     /// A static function, a free function or a constructor.
@@ -58,7 +58,7 @@ pub enum Receiver {
     Mutable,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Parameter {
     /// Empty where the declaration gives none.
     pub name: String,
@@ -73,7 +73,7 @@ pub struct Parameter {
 }
 
 /// A parameter's or result's type.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Value {
     #[serde(rename = "type")]
     pub ty: Type,
@@ -82,7 +82,7 @@ pub struct Value {
     pub passing: Passing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Passing {
     Value,
@@ -104,7 +104,7 @@ impl Passing {
 }
 
 /// A free function marked `SCRIPT_EXPORT`.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Export {
     pub module: String,
     #[schemars(with = "String")]

@@ -3,7 +3,7 @@ use camino::Utf8PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Module {
     /// A C identifier.
     pub name: String,
@@ -26,7 +26,7 @@ pub struct Module {
     pub headers: Vec<Header>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Header {
     /// Relative to the project's root, with forward slashes.
     #[schemars(with = "String")]
@@ -49,7 +49,7 @@ impl Header {
 }
 
 /// One use of `GENERATED_BODY()`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Body {
     pub line: u32,
     /// The unqualified name of the class or class template around it.
@@ -66,7 +66,7 @@ pub struct Body {
     pub is_template: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     Public,

@@ -3,7 +3,7 @@ use mirrorc_diagnostics::Span;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Property {
     /// The C++ member's name.
     pub name: String,
@@ -40,7 +40,7 @@ impl Property {
 }
 
 /// How the bytes of a property are reached.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 #[serde(tag = "storage", rename_all = "snake_case")]
 pub enum Storage {
     /// A member of the property's type, perhaps inside anonymous unions and structs.

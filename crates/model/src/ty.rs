@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// It does not say which C++ type has that shape: a `Vector` may be a `std::vector` or a container
 /// that the project declared, and an integer may be a character type or an enum without a marker.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Type {
     /// UTF-8 text. A view (`const char*`, `std::string_view`) does not own it.

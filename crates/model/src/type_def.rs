@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A reflected struct, class or enum.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct TypeDef {
     pub name: ReflectedName,
     #[serde(skip)]
@@ -100,7 +100,7 @@ impl TypeDef {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TypeKind {
     Struct,
@@ -109,7 +109,7 @@ pub enum TypeKind {
 }
 
 /// How a type came to be reflected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     /// The marker is on its definition.
@@ -126,7 +126,7 @@ pub enum Origin {
     Broma,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Base {
     pub name: ReflectedName,
     /// Some step on the way to it is a virtual base, so its offset depends on the object.
@@ -149,7 +149,7 @@ impl Base {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
 pub struct Enumerator {
     pub name: String,
     /// Wide enough for every `int64_t` and every `uint64_t`.

@@ -30,7 +30,7 @@ pub enum DirectiveKind {
     StatePragma,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Include {
     /// What stands between the quotes or angle brackets.
     pub name: String,
@@ -65,7 +65,7 @@ impl Include {
 
     /// `Foo`, if this includes `Foo.generated.h`.
     pub fn generated_stem(&self) -> Option<&str> {
-        self.name.rsplit(['/', '\\']).next()?.strip_suffix(Self::GENERATED_SUFFIX)
+        self.name.strip_suffix(Self::GENERATED_SUFFIX)?.rsplit(['/', '\\']).next()
     }
 
     /// The name of the generated header of a header with this stem.

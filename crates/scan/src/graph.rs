@@ -27,21 +27,13 @@ impl IncludeGraph {
         resolver: &mut Resolver,
     ) -> Self {
         let mut graph = Self { edges: vec![None; headers.len()] };
+        let search = resolver.number(search);
         let mut pending: Vec<_> = roots.into_iter().collect();
         while let Some(id) = pending.pop() {
             if graph.edges[id].is_some() {
                 continue;
             }
-            let edges = headers[id].scan.includes().map(|(_, include)| {
-                if include.generated_stem().is_some() {
-                    return Edge::Generated;
-                }
-                match resolver.resolve(include, headers[id].path.parent(), search) {
-                    Some(path) => resolver.header(&path).map_or(Edge::External(path), Edge::Header),
-                    None => Edge::Unresolved,
-                }
-            });
-            graph.edges[id] = Some(edges.collect());
+            graph.edges[id] = Some(resolver.edges(id, search));
             pending.extend(graph.included_headers(id));
         }
         graph

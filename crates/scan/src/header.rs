@@ -153,7 +153,11 @@ impl Header {
             if !file.is_file() {
                 return Err(std::io::Error::other("it is not a plain file"));
             }
-            let read = || std::fs::File::open(path)?.read_to_end(&mut text);
+            let read = || {
+                // A file's own `read_to_end` would ask for its size again.
+                text.reserve_exact(file.len() as usize + 1);
+                std::fs::File::open(path)?.take(u64::MAX).read_to_end(&mut text)
+            };
             Ok((file.len() <= MAX_FILE_SIZE).then(read).transpose()?.and(Some(file)))
         });
         match read {

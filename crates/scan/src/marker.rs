@@ -19,6 +19,7 @@ impl MarkerKind {
     pub const ALL: [Self; 5] =
         [Self::Reflect, Self::Property, Self::Function, Self::ScriptExport, Self::GeneratedBody];
 
+    #[inline]
     pub fn name(self) -> &'static str {
         match self {
             Self::Reflect => "REFLECT",
@@ -31,7 +32,8 @@ impl MarkerKind {
 
     #[inline]
     pub fn named(name: &[u8]) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.name().as_bytes() == name)
+        let is_likely = name.get(1).is_some_and(u8::is_ascii_uppercase);
+        is_likely.then(|| Self::ALL.into_iter().find(|kind| kind.name().as_bytes() == name))?
     }
 }
 

@@ -1,9 +1,10 @@
 //! Finds the file that an `#include` names, as a compiler would.
 
-use crate::{FOLDS_CASE, Header, HeaderId, Headers, Include, canonical, native};
+use crate::{Edge, FOLDS_CASE, Header, HeaderId, Headers, Include, canonical, native};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use std::sync::Arc;
 
 /// The folders that a project names. The compiler's own come after them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -30,6 +31,18 @@ pub struct Resolver<'a> {
     listings: FxHashMap<String, FxHashSet<String>>,
     files: FxHashMap<String, Option<Utf8PathBuf>>,
     folders: FxHashMap<String, Option<Utf8PathBuf>>,
+    /// For each header, how far its includes can be followed without a search path.
+    leads: Vec<Option<Vec<Lead>>>,
+    /// Numbers for the includes that need one.
+    sought: FxHashMap<&'a Include, usize>,
+    /// Each search path so far, with where those lead.
+    searches: Vec<(Arc<SearchPath>, FxHashMap<usize, Edge>)>,
+}
+
+#[derive(Clone)]
+enum Lead {
+    Known(Edge),
+    Sought(usize),
 }
 
 impl<'a> Resolver<'a> {
@@ -39,6 +52,9 @@ impl<'a> Resolver<'a> {
             listings: FxHashMap::default(),
             files: FxHashMap::default(),
             folders: FxHashMap::default(),
+            leads: vec![None; headers.len()],
+            sought: FxHashMap::default(),
+            searches: Vec::new(),
         }
     }
 
@@ -62,6 +78,51 @@ impl<'a> Resolver<'a> {
             _ => true,
         };
         is_listed.then(|| self.real_file(native(folder.join(name)))).flatten()
+    }
+
+    /// What [`Self::edges`] knows a search path by.
+    pub(crate) fn number(&mut self, search: &SearchPath) -> usize {
+        self.searches.iter().position(|(known, _)| **known == *search).unwrap_or_else(|| {
+            self.searches.push((search.clone().into(), FxHashMap::default()));
+            self.searches.len() - 1
+        })
+    }
+
+    /// Where each include of a header leads.
+    pub(crate) fn edges(&mut self, id: HeaderId, search: usize) -> Vec<Edge> {
+        let header = &self.headers[id];
+        let includes = || header.scan.includes().map(|(_, include)| include);
+        let leads = self.leads[id].take();
+        let leads = leads.unwrap_or_else(|| includes().map(|it| self.lead(it, header)).collect());
+        let edges = leads.iter().zip(includes()).map(|(lead, include)| match *lead {
+            Lead::Known(ref edge) => edge.clone(),
+            Lead::Sought(number) => {
+                self.searches[search].1.get(&number).cloned().unwrap_or_else(|| {
+                    let found = self.resolve(include, None, &self.searches[search].0.clone());
+                    let edge = found.map_or(Edge::Unresolved, |path| self.edge_to(path));
+                    self.searches[search].1.entry(number).or_insert(edge).clone()
+                })
+            }
+        });
+        let edges = edges.collect();
+        self.leads[id] = Some(leads);
+        edges
+    }
+
+    fn lead(&mut self, include: &'a Include, includer: &Header) -> Lead {
+        if include.generated_stem().is_some() {
+            return Lead::Known(Edge::Generated);
+        }
+        let beside = includer.path.parent().filter(|_| !include.angled);
+        let next = self.sought.len();
+        match beside.and_then(|folder| self.within(folder, &include.name)) {
+            Some(path) => Lead::Known(self.edge_to(path)),
+            None => Lead::Sought(*self.sought.entry(include).or_insert(next)),
+        }
+    }
+
+    fn edge_to(&self, path: Utf8PathBuf) -> Edge {
+        self.header(&path).map_or(Edge::External(path), Edge::Header)
     }
 
     pub fn header(&self, path: &Utf8Path) -> Option<HeaderId> {

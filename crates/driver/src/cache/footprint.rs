@@ -126,10 +126,8 @@ impl Footprint {
         footprint
     }
 
-    /// A folder of numbered versions, as GCC has, matters whatever is included.
     fn matters(&self, name: &str) -> bool {
-        self.names.binary_search(&name_hash(name)).is_ok()
-            || name.bytes().all(|b| b.is_ascii_digit())
+        matters(&self.names, name)
     }
 
     /// The greatest change, and a path that has it.
@@ -140,8 +138,19 @@ impl Footprint {
         statuses.max_by_key(|&(status, _)| status).unwrap_or((Status::Same, None))
     }
 
-    pub fn renew(&mut self, clock: Clock) {
-        self.id = fastrand::u64(..);
-        self.files.par_iter_mut().chain(&mut self.folders).for_each(|watched| watched.renew(clock));
+    /// As [`Watched::renew`], and gives the greatest change.
+    pub fn renew(&mut self, clock: Clock) -> Status {
+        let watched = self.files.par_iter_mut().chain(&mut self.folders);
+        let statuses = watched.map(|it| it.renew(&|name, _| matters(&self.names, name), clock));
+        let status = statuses.max().unwrap_or(Status::Same);
+        if status != Status::Same {
+            self.id = fastrand::u64(..);
+        }
+        status
     }
+}
+
+/// A folder of numbered versions, as GCC has, matters whatever is included.
+fn matters(names: &[u64], name: &str) -> bool {
+    names.binary_search(&name_hash(name)).is_ok() || name.bytes().all(|b| b.is_ascii_digit())
 }

@@ -5,6 +5,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_scan::{Digest, digest};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fs::{self, File, FileTimes};
+use std::hash::{Hash, Hasher};
 use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +21,23 @@ pub struct Key(Digest);
 impl Key {
     pub fn of(value: &impl Serialize) -> Self {
         Self(digest(&postcard::to_stdvec(value).unwrap_or_default()))
+    }
+
+    /// For what is not serialised in full.
+    pub fn hashing(value: &impl Hash) -> Self {
+        struct Bytes(Vec<u8>);
+        impl Hasher for Bytes {
+            fn write(&mut self, bytes: &[u8]) {
+                self.0.extend_from_slice(bytes);
+            }
+
+            fn finish(&self) -> u64 {
+                self.0.len() as u64
+            }
+        }
+        let mut bytes = Bytes(Vec::with_capacity(8 << 10));
+        value.hash(&mut bytes);
+        Self(digest(&bytes.0))
     }
 
     fn name(self) -> String {

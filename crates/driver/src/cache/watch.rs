@@ -145,6 +145,11 @@ impl Watched {
         Self::new(path, Content::Bytes(digest), clock)
     }
 
+    /// For a file that was read without a look at its stamp. The next run compares its content.
+    pub fn unstamped(path: &Utf8Path, digest: Digest, clock: Clock) -> Self {
+        Self { settled: false, ..Self::file(path.to_owned(), digest, clock) }
+    }
+
     /// A stamp from `before` the reading shows a later edit even where the file system's clock
     /// lags behind this machine's.
     pub fn read(path: &Utf8Path, before: Option<&Metadata>, digest: Digest, clock: Clock) -> Self {
@@ -153,8 +158,8 @@ impl Watched {
 
     /// Also gives the names in it that `matter`.
     pub fn folder(path: Utf8PathBuf, matters: Matters, clock: Clock) -> (Self, Vec<String>) {
-        let (names, digest) = list(&path, matters);
-        (Self::new(path, Content::Names(digest), clock), names)
+        let (stamp, (names, digest)) = (Stamp::of(&path), list(&path, matters));
+        (Self::stamped(stamp, path, Content::Names(digest), clock), names)
     }
 
     pub fn link(path: Utf8PathBuf, clock: Clock) -> Self {
@@ -191,7 +196,21 @@ impl Watched {
 
     /// `matters` must be what the folder was watched with.
     pub fn status(&self, matters: Matters) -> Status {
+        self.status_at(Stamp::of(&self.path), matters)
+    }
+
+    /// The same. If only the content has shown it to be the same, it takes the stamp that it had
+    /// before that was read.
+    pub fn renew(&mut self, matters: Matters, clock: Clock) -> Status {
         let stamp = Stamp::of(&self.path);
+        let status = self.status_at(stamp, matters);
+        if matches!(status, Status::Compared | Status::Touched) {
+            *self = Self::stamped(stamp, std::mem::take(&mut self.path), self.content, clock);
+        }
+        status
+    }
+
+    fn status_at(&self, stamp: Option<Stamp>, matters: Matters) -> Status {
         if self.settled && stamp == self.stamp {
             return Status::Same;
         }
@@ -211,11 +230,6 @@ impl Watched {
             _ => Status::Changed,
         }
     }
-
-    /// Takes a new stamp, after the content was found to be the same.
-    pub fn renew(&mut self, clock: Clock) {
-        *self = Self::new(std::mem::take(&mut self.path), self.content, clock);
-    }
 }
 
 /// The files whose content an earlier run has tied to a stamp. That stays true whatever happens
@@ -224,9 +238,8 @@ impl Watched {
 pub struct Known<'a>(FxHashMap<&'a str, &'a Watched>);
 
 impl<'a> Known<'a> {
-    pub fn new(watched: &'a [Watched]) -> Self {
-        let files = watched.iter().filter(|it| it.settled && it.exists());
-        let files = files.filter(|it| matches!(it.content, Content::Bytes(_)));
+    pub fn new(files: impl Iterator<Item = &'a Watched>) -> Self {
+        let files = files.filter(|it| it.settled && it.exists());
         Self(files.map(|it| (it.path.as_str(), it)).collect())
     }
 

@@ -7,21 +7,26 @@ mod game;
 mod ledger;
 mod lock;
 mod packs;
+mod reuse;
 mod single;
 mod stale;
 mod write;
 
 pub(crate) use game::GAMES;
 pub(crate) use ledger::read as written;
+pub use reuse::Printed;
 pub use single::{refuse_existing, remove_own, replace_own};
 pub use write::{replace, touch, write_failed};
 
-use crate::Options;
 use crate::analysis::Analysis;
+use crate::cache::Watched;
+use crate::{Failure, Options};
 use camino::{Utf8Path, Utf8PathBuf};
+use emit::Emitted;
 use ledger::Ledger;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
+use mirrorc_emit::Due;
 use mirrorc_scan::{Digest, digest};
 use tracing::info_span;
 
@@ -36,11 +41,44 @@ pub struct Output {
     lock: Planned,
     /// The files of reference-only modules, which another project may have written.
     kept: Ledger,
+    pub printed: Option<Printed>,
+}
+
+/// What the last run left.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub printed: &'a Printed,
+    /// Sorted by path.
+    pub files: &'a [Watched],
+}
+
+/// Why the output is not in place.
+pub enum Refusal {
+    Failed(Failure),
+    /// A file that was not printed again is not as the last run left it.
+    LacksText,
+}
+
+impl Refusal {
+    /// An output that is printed whole lacks no text.
+    pub fn into_failure(self) -> Failure {
+        match self {
+            Self::Failed(failure) => failure,
+            Self::LacksText => Failure::new(),
+        }
+    }
+}
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
 }
 
 struct Planned {
     path: Utf8PathBuf,
-    text: String,
+    /// `None` if it is the same as in the last run.
+    text: Option<String>,
     digest: Digest,
     /// The files whose change this one must show by its time.
     includes: Vec<Utf8PathBuf>,
@@ -51,19 +89,47 @@ impl Planned {
         Self {
             path: mirrorc_scan::native(path),
             digest: digest(text.as_bytes()),
-            text,
+            text: Some(text),
             includes: Vec::new(),
         }
+    }
+
+    fn unprinted(file: &Watched) -> Option<Self> {
+        Some(Self {
+            path: file.path.clone(),
+            text: None,
+            digest: file.digest()?,
+            includes: Vec::new(),
+        })
+    }
+
+    fn bytes(&self) -> &[u8] {
+        self.text.as_deref().unwrap_or_default().as_bytes()
     }
 }
 
 impl Output {
     /// Also gives the emitters' warnings.
-    pub fn new(analysis: &Analysis, model: &Checked, options: &Options) -> (Self, Vec<Diagnostic>) {
+    pub fn new(
+        analysis: &Analysis,
+        model: &Checked,
+        options: &Options,
+        earlier: Option<Earlier>,
+    ) -> (Self, Vec<Diagnostic>) {
         let _span = info_span!("emit").entered();
         let project = &analysis.sources.project;
-        let (mut files, warnings) = emit::all(project, model);
-        files.sort_unstable_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+        let mut printed = options.cache_dir.as_ref().and_then(|_| Printed::new(project, model));
+        let due =
+            printed.as_ref().zip(earlier).and_then(|(now, then)| now.due(then.printed, model));
+        let unprinted = earlier.filter(|_| due.is_some()).map_or(&[][..], |it| it.files);
+        let Emitted { mut files, warnings, found_in_print } =
+            emit::all(project, model, &due.unwrap_or(Due::All));
+        printed.iter_mut().for_each(|it| it.note_warnings(&found_in_print, model));
+        files.extend(unprinted.iter().filter_map(Planned::unprinted));
+        files.sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+        files.dedup_by(|later, first| {
+            later.text.is_none() && later.path.as_str() == first.path.as_str()
+        });
         let root = project.out.clone();
         let borrowed = project.modules.iter().filter(|module| module.reference_only);
         let borrowed: Vec<_> =
@@ -79,11 +145,14 @@ impl Output {
             || Planned::new(root.join(ledger::NAME), ledger::text(&root, entries)),
         );
         let lock = Planned::new(root.join(lock::NAME), String::new());
-        (Self { root, files, depfile, ledger, lock, kept }, warnings)
+        (Self { root, files, depfile, ledger, lock, kept, printed }, warnings)
     }
 
-    pub fn digests(&self) -> impl Iterator<Item = (&Utf8PathBuf, Digest)> {
-        let files = self.files.iter().chain(&self.depfile).chain([&self.ledger, &self.lock]);
-        files.map(|file| (&file.path, file.digest))
+    /// The generated files by path, and those that keep track of them.
+    pub fn digests(&self) -> [Vec<(&Utf8PathBuf, Digest)>; 2] {
+        fn digests<'a>(files: impl Iterator<Item = &'a Planned>) -> Vec<(&'a Utf8PathBuf, Digest)> {
+            files.map(|file| (&file.path, file.digest)).collect()
+        }
+        [digests(self.files.iter()), digests(self.depfile.iter().chain([&self.ledger, &self.lock]))]
     }
 }

@@ -1,10 +1,10 @@
 //! Compares the output folder with what it should hold.
 
 use super::{
-    Output, Planned,
+    Output, Planned, Refusal,
     ledger::{self, Ledger},
 };
-use crate::{Failure, cache::Known};
+use crate::cache::Known;
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_scan::digest;
@@ -47,14 +47,18 @@ impl Output {
         depfile.filter(|depfile| read_plain(&depfile.path).is_ok_and(is_foreign))
     }
 
-    pub(super) fn compare<'a>(&'a self, ledger: &'a Ledger, known: &Known) -> Comparison<'a> {
+    pub(super) fn compare<'a>(
+        &'a self,
+        ledger: &'a Ledger,
+        known: &Known,
+    ) -> Result<Comparison<'a>, Refusal> {
         let different = self.files.par_iter().filter(|file| !known.holds(&file.path, file.digest));
         let different = different.filter_map(|file| {
             let difference = match (read_plain(&file.path), ledger.get(file.path.as_str())) {
                 (Err(_), _) if file.path.symlink_metadata().is_err() => Difference::Missing,
                 (Err(_), Some(_)) if file.path.is_file() => Difference::Edited,
                 (Err(_), _) => Difference::Foreign,
-                (Ok(found), _) if found == file.text.as_bytes() => return None,
+                (Ok(found), _) if digest(&found) == file.digest => return None,
                 (Ok(found), Some(written)) if digest(&found) != *written => Difference::Edited,
                 (Ok(found), None) if !found.is_empty() && !has_banner(&found) => {
                     Difference::Foreign
@@ -63,6 +67,10 @@ impl Output {
             };
             Some((file, difference))
         });
+        let different: Vec<_> = different.collect();
+        if different.iter().any(|(file, _)| file.text.is_none()) {
+            return Err(Refusal::LacksText);
+        }
         let is_wanted = |path: &str| {
             self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
                 || self.kept.contains_key(path)
@@ -73,13 +81,13 @@ impl Output {
                 .is_ok_and(|found| has_banner(&found) || digest(&found) == ledger[path])
         };
         let orphans = ledger.keys().filter(|path| !is_wanted(path) && is_ours(path));
-        Comparison { different: different.collect(), orphans: orphans.map(Utf8Path::new).collect() }
+        Ok(Comparison { different, orphans: orphans.map(Utf8Path::new).collect() })
     }
 
     /// Names each file that a run would write or delete.
-    pub fn check(&self, known: &Known) -> Result<(), Failure> {
+    pub fn check(&self, known: &Known) -> Result<(), Refusal> {
         let ledger = ledger::read(&self.root);
-        let Comparison { different, orphans } = self.compare(&ledger, known);
+        let Comparison { different, orphans } = self.compare(&ledger, known)?;
         let different = different.into_iter().map(|(file, difference)| match difference {
             Difference::Missing => self.stale(&file.path, "is missing"),
             Difference::Outdated => self.stale(&file.path, "is outdated"),
@@ -88,7 +96,7 @@ impl Output {
         });
         let problems: Vec<_> =
             different.chain(orphans.iter().map(|path| self.stale(path, "is orphaned"))).collect();
-        if problems.is_empty() { Ok(()) } else { Err(problems) }
+        if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
     }
 
     fn stale(&self, path: &Utf8Path, state: &str) -> Diagnostic {

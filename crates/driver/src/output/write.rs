@@ -3,7 +3,7 @@
 use super::ledger::{self, Ledger};
 use super::lock::Lock;
 use super::stale::{Comparison, Difference, foreign, has_banner};
-use super::{Output, Planned};
+use super::{Output, Planned, Refusal};
 use crate::{Failure, cache::Known};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic};
@@ -64,11 +64,11 @@ fn set_time(path: &Utf8Path, time: SystemTime) -> Result<(), Failure> {
 
 impl Planned {
     fn is_there(&self) -> bool {
-        fs::read(&self.path).is_ok_and(|found| found == self.text.as_bytes())
+        fs::read(&self.path).is_ok_and(|found| found == self.bytes())
     }
 
     fn write(&self) -> Result<(), Failure> {
-        replace(&self.path, self.text.as_bytes())
+        replace(&self.path, self.bytes())
     }
 
     fn newest_include(&self) -> Option<SystemTime> {
@@ -83,21 +83,25 @@ impl Planned {
 
 impl Output {
     /// Gives how many files were written, and how many deleted.
-    pub fn write(&self, known: &Known) -> Result<(usize, usize), Failure> {
+    pub fn write(&self, known: &Known) -> Result<(usize, usize), Refusal> {
         let _span = info_span!("write").entered();
         let failed = |error| write_failed(&self.root, &error);
         let lock = Lock::take(&self.root).map_err(failed)?;
         let ledger = ledger::read(&self.root);
-        let comparison = self.compare(&ledger, known);
+        // A run that was cut short may have left a shard behind, which only its text would name.
+        let was_cut_short = lock.is_marked();
+        if was_cut_short && self.files.iter().any(|file| file.text.is_none()) {
+            return Err(Refusal::LacksText);
+        }
+        let comparison = self.compare(&ledger, known)?;
         let Comparison { different, orphans } = &comparison;
         let in_the_way = different.iter().filter(|(_, it)| *it == Difference::Foreign);
         let in_the_way = in_the_way.map(|(file, _)| *file).chain(self.foreign_depfile(&ledger));
         let in_the_way: Vec<_> = in_the_way.map(|file| foreign(&file.path)).collect();
         if !in_the_way.is_empty() {
-            return Err(in_the_way);
+            return Err(in_the_way.into());
         }
 
-        let was_cut_short = lock.is_marked();
         let depfile = self.depfile.as_ref().filter(|depfile| !depfile.is_there());
         let has_work = !different.is_empty() || !orphans.is_empty() || depfile.is_some();
         if has_work || was_cut_short || !self.ledger.is_there() {
@@ -119,9 +123,8 @@ impl Output {
         let Comparison { different, orphans } = comparison;
         // What only the ledger can tell to be mirrorc's is entered before it exists, so that a run
         // which is killed leaves no orphan that the next cannot know.
-        let is_unknown = |file: &&Planned| {
-            !ledger.contains_key(file.path.as_str()) || !has_banner(file.text.as_bytes())
-        };
+        let is_unknown =
+            |file: &&Planned| !ledger.contains_key(file.path.as_str()) || !has_banner(file.bytes());
         let mut new = different.iter().map(|(file, _)| *file).filter(is_unknown).peekable();
         if new.peek().is_some() {
             let new = new.map(|file| (file.path.as_str(), file.digest));

@@ -32,7 +32,9 @@ pub fn audit(project: &Project, model: &Checked, warnings: &[Diagnostic], sample
         let (plan, passes_over) = (Some((flat, language.hidden_by)), &passes_over);
         back_ends.push(Coverage { name: "capi", plan, skipped: flat.skipped.clone(), passes_over });
         if emits(Backend::Csharp) {
-            let own = mirrorc_emit_csharp::emit(model, flat, &abi::tables(flat)).1;
+            let own =
+                mirrorc_emit_csharp::emit(model, flat, &abi::tables(flat), &mirrorc_emit::Due::All)
+                    .1;
             let skipped = [flat.skipped.clone(), own].concat();
             back_ends.push(Coverage { name: "csharp", plan, skipped, passes_over });
         }
@@ -51,7 +53,7 @@ pub fn audit(project: &Project, model: &Checked, warnings: &[Diagnostic], sample
         _ => None,
     };
     if let Some(luau) = &luau {
-        let skipped = mirrorc_emit_luau::emit(model, hosts, &[], false).1;
+        let skipped = mirrorc_emit_luau::emit(model, hosts, &[], false, &mirrorc_emit::Due::All).1;
         let plan = Some((luau, language.hidden_by));
         back_ends.push(Coverage { name: "luau", plan, skipped, passes_over: &passes_over });
     }

@@ -117,10 +117,10 @@ impl Patch {
         (!is_known_outside).then_some(influence)
     }
 
-    /// The only headers that the parse can enter, unless it goes on to the end of the unit. To
-    /// enter another is to differ from the last run, which [`Self::apply`] refuses.
-    pub fn headers(&self) -> Option<&[HeaderId]> {
-        (!self.ends_unit()).then_some(&self.within)
+    /// Whether a parse from the step `start` on has any use for a header. To enter another is to
+    /// differ from the last run, which [`Self::apply`] refuses.
+    pub fn may_read(&self, id: HeaderId, start: usize) -> bool {
+        self.ends_unit() || self.steps_of.get(&id).is_some_and(|&it| it < start || self.needs(it))
     }
 
     pub fn ends_unit(&self) -> bool {

@@ -87,12 +87,13 @@ impl<'a> Route<'a> {
     }
 
     fn on_new_worker(self, old: &[OldText]) -> Result<Option<Segment>> {
-        let worker = self.context.workers.take(&self.files(old))?;
+        let worker = self.context.workers.take(&self.files(self.from.end(), old))?;
         self.on(worker)
     }
 
-    /// What a worker reads from memory, with the `old` texts of some headers.
-    fn files<'f>(&self, old: &'f [OldText]) -> Vec<Supplied<'f>>
+    /// What a worker reads from memory, with the `old` texts of some headers. It has or makes a
+    /// checkpoint of the steps before `start`.
+    fn files<'f>(&self, start: usize, old: &'f [OldText]) -> Vec<Supplied<'f>>
     where
         'a: 'f,
     {
@@ -103,12 +104,8 @@ impl<'a> Route<'a> {
             }
             None => sources.supplied(id),
         };
-        let mut ids = match self.patch.as_ref().and_then(Patch::headers) {
-            Some(ids) => ids.to_vec(),
-            None => (0..sources.headers.len()).collect(),
-        };
-        ids.sort_unstable();
-        ids.into_iter().map(supplied).chain(runtime_headers()).collect()
+        let is_read = |&id: &usize| self.patch.as_ref().is_none_or(|it| it.may_read(id, start));
+        (0..sources.headers.len()).filter(is_read).map(supplied).chain(runtime_headers()).collect()
     }
 
     fn on(self, mut worker: Worker) -> Result<Option<Segment>> {
@@ -135,7 +132,7 @@ impl<'a> Route<'a> {
     /// With one core, the checkpoints before the edit are stages on the way.
     fn after_checkpoints(mut self, mut stops: Stops, old: &[OldText]) -> Result<Option<Segment>> {
         let in_base = held_by(&stops.base, old);
-        let mut worker = self.context.workers.take(&self.files(in_base))?;
+        let mut worker = self.context.workers.take(&self.files(usize::MAX, in_base))?;
         // What `from` holds, as a part of `old`.
         let mut held = old;
         let limit = self.patch.as_ref().map_or(usize::MAX, |patch| patch.dirty.start);
@@ -152,7 +149,7 @@ impl<'a> Route<'a> {
     /// Saving takes time, so a second worker makes the checkpoints while the first goes straight on.
     fn beside_checkpoints(self, mut stops: Stops, old: &[OldText]) -> Result<Option<Segment>> {
         let Self { steps, context, .. } = self;
-        let files = &self.files(held_by(&stops.base, old));
+        let files = &self.files(usize::MAX, held_by(&stops.base, old));
         // The worker that is ready goes to the longer job, which is usually the one that saves.
         let ready = (!stops.needed.is_empty()).then(|| context.workers.take(files));
         let (has_needed, needed) = std::sync::mpsc::channel();

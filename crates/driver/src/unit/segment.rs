@@ -166,7 +166,7 @@ impl Segment {
 
     /// It was borrowed, and this checkout's files have been found to be the same.
     pub fn adopt(&mut self, clock: Clock) {
-        self.footprints.iter_mut().for_each(|footprint| Arc::make_mut(footprint).renew(clock));
+        self.footprints.iter_mut().for_each(|footprint| _ = Arc::make_mut(footprint).renew(clock));
     }
 }
 

@@ -1,0 +1,158 @@
+//! Tells which headers' output an edit can have changed, so that the rest is not printed again.
+//!
+//! What is printed for a header depends on the *skeleton* of the whole model, which is all but the
+//! members of its types. Of members, it depends only on those of its own types and of the types
+//! that these lead to. Headers that share a stem count as one.
+
+use crate::cache::Key;
+use mirrorc_emit::{Due, unit::hides_own_name};
+use mirrorc_lower::Skip;
+use mirrorc_model::{Header, Model, Module, ReflectedName, Type, TypeDef};
+use mirrorc_project::{Backend, Project};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use std::hash::Hash;
+
+/// Stands for a model whose output has been written.
+#[derive(Serialize, Deserialize)]
+pub struct Printed {
+    skeleton: Key,
+    stems: FxHashMap<String, Key>,
+    /// Only printing these again repeats their warnings.
+    warned: Vec<String>,
+}
+
+fn stem(def: &TypeDef) -> &str {
+    def.header.file_stem().unwrap_or_default()
+}
+
+impl Printed {
+    /// `None` where some output may depend on any part of the model.
+    pub fn new(project: &Project, model: &Model) -> Option<Self> {
+        let is_by_header = |it: &Backend| {
+            matches!(it, Backend::Cpp | Backend::Capi | Backend::Csharp | Backend::Luau)
+        };
+        if !project.emit.iter().all(is_by_header)
+            || !project.packs.is_empty()
+            || !model.broma.is_empty()
+        {
+            return None;
+        }
+        let mut stems: FxHashMap<_, (Vec<_>, Vec<_>)> = FxHashMap::default();
+        for header in model.modules.iter().flat_map(|module| &module.headers) {
+            stems.entry(header.stem()).or_default().0.push(header);
+        }
+        model.types.iter().for_each(|def| stems.entry(stem(def)).or_default().1.push(def));
+        let stems = stems.par_iter().map(|(&stem, all)| (stem.to_owned(), Key::hashing(all)));
+        let (skeleton, stems) = rayon::join(|| skeleton(project, model), || stems.collect());
+        Some(Self { skeleton, stems, warned: Vec::new() })
+    }
+
+    pub fn note_warnings(&mut self, skipped: &[Skip], model: &Model) {
+        let owners: FxHashSet<_> = skipped.iter().map(|skip| skip.owner.as_str()).collect();
+        let types = model.types.iter().filter(|def| owners.contains(def.name.as_str()));
+        self.warned = types.map(|def| stem(def).to_owned()).collect();
+    }
+
+    /// `None` if everything is.
+    pub fn due<'a>(&self, last: &'a Self, model: &'a Model) -> Option<Due<'a>> {
+        if self.skeleton != last.skeleton {
+            return None;
+        }
+        let changed = last.stems.iter().filter(|(stem, key)| self.stems.get(*stem) != Some(key));
+        let mut due: FxHashSet<_> = changed.map(|(stem, _)| stem.as_str()).collect();
+
+        let mut users: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for def in &model.types {
+            named.entry(stem(def)).or_default().push(&def.name);
+            uses(def, &mut |name| users.entry(name).or_default().push(def));
+        }
+        let mut pending: Vec<_> =
+            due.iter().filter_map(|it| named.get(it)).flatten().copied().collect();
+        while let Some(name) = pending.pop() {
+            for def in users.remove(name).into_iter().flatten() {
+                due.insert(stem(def));
+                pending.push(&def.name);
+            }
+        }
+        // A free function may join any class in C#, and its signature lead to any type.
+        due.extend(model.exports.iter().filter_map(|export| export.header.file_stem()));
+        due.extend(last.warned.iter().map(String::as_str));
+        Some(Due::Stems(due))
+    }
+}
+
+/// Its own name is among them, since several modules may each have an instance of that name.
+fn uses<'a>(def: &'a TypeDef, visit: &mut impl FnMut(&'a ReflectedName)) {
+    def.bases.iter().map(|base| &base.name).chain([&def.name]).for_each(&mut *visit);
+    let functions = def.functions.iter().chain(&def.constructors);
+    let values =
+        functions.flat_map(|it| it.parameters.iter().map(|it| &it.value).chain(&it.result));
+    for ty in def.properties.iter().map(|it| &it.ty).chain(values.map(|it| &it.ty)) {
+        ty.walk(&mut |ty| {
+            if let Type::Enum { name } | Type::Struct { name } | Type::Object { name, .. } = ty {
+                visit(name);
+            }
+        });
+    }
+}
+
+/// The patterns name every field, so that a new one must be placed on one side or the other.
+fn skeleton(project: &Project, model: &Model) -> Key {
+    let Model { version: _, modules, types, exports, adapted, broma: _ } = model;
+    fn of_module(module: &Module) -> impl Hash {
+        let Module {
+            name,
+            depends,
+            reference_only,
+            shards,
+            export_macro,
+            precompiled_header,
+            adaptors,
+            unspelled,
+            headers,
+        } = module;
+        let headers =
+            headers.iter().map(|Header { path, include, bodies: _ }| (path.as_str(), include));
+        let settings = (reference_only, shards, export_macro, precompiled_header, unspelled);
+        (name, depends, settings, adaptors, headers.collect::<Vec<_>>())
+    }
+    fn of_type(def: &TypeDef) -> impl Hash {
+        let TypeDef {
+            name,
+            kind,
+            module,
+            header,
+            cpp,
+            origin,
+            public,
+            polymorphic,
+            is_abstract,
+            is_final,
+            metadata,
+            bases,
+            span: _,
+            size: _,
+            align: _,
+            copyable: _,
+            constructible: _,
+            properties: _,
+            functions: _,
+            virtuals: _,
+            constructors: _,
+            underlying: _,
+            enumerators: _,
+        } = def;
+        let traits = (kind, origin, public, polymorphic, is_abstract, is_final);
+        (name, module, header.as_str(), cpp, traits, metadata, bases, hides_own_name(def))
+    }
+    let modules: Vec<_> = modules.iter().map(of_module).collect();
+    let types: Vec<_> = types.iter().map(of_type).collect();
+    let folders =
+        project.modules.iter().map(|it| (it.generated_dir.as_str(), it.csharp_dir.as_str()));
+    let place = (project.out.as_str(), folders.collect::<Vec<_>>());
+    let files: Vec<_> = project.files.iter().map(|(_, digest)| digest).collect();
+    Key::hashing(&(files, place, modules, types, exports, adapted))
+}
