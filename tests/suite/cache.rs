@@ -36,7 +36,11 @@ impl Timeline {
 
     /// Whether a parse ended before its unit did, and the rest was taken from the last run.
     pub fn skipped_the_rest(&self) -> bool {
-        self.stages.iter().any(|stage| stage == "skip the rest")
+        self.count("skip the rest") > 0
+    }
+
+    pub fn count(&self, stage: &str) -> usize {
+        self.stages.iter().filter(|it| *it == stage).count()
     }
 
     /// Whether the run ended before it read the project, and so before it looked for libclang.
@@ -69,14 +73,14 @@ fn touch(sandbox: &Sandbox, path: &str) {
 }
 
 #[track_caller]
-fn explanation(sandbox: &Sandbox) -> Vec<String> {
+pub fn explanation(sandbox: &Sandbox) -> Vec<String> {
     let run = sandbox.mirrorc(&["generate", "--explain"]).run();
     let lines = run.success().stdout.lines().filter_map(|line| line.strip_prefix("parsed "));
     lines.map(str::to_owned).collect()
 }
 
 #[track_caller]
-fn assert_output_is_that_of_a_clean_build(sandbox: &Sandbox) {
+pub fn assert_output_is_that_of_a_clean_build(sandbox: &Sandbox) {
     sandbox.mirrorc(&["generate", "--no-cache", "--check"]).run().success();
     assert_eq!(sandbox.model(), sandbox.mirrorc(&["model", "--no-cache"]).run().model());
 }

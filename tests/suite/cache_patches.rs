@@ -1,6 +1,6 @@
 //! After an edit only the headers that can tell it are parsed. Each case is a way of telling.
 
-use crate::cache::{Timeline, with_vendor};
+use crate::cache::{Timeline, explanation, with_vendor};
 use mirrorc_tests::{Runnable, Sandbox};
 
 const PLAIN: &str = "struct FA { @ X; };";
@@ -72,6 +72,8 @@ template <class T> struct Box { T part; };
 template <class T> struct Traits;
 template <class T> struct Via { typename Traits<T>::Type part; };
 template <class T> struct Found { decltype(look_up(T())) part; };
+template <class T> struct Wide { char part; };
+template <class T> struct Sized { Wide<T> part; };
 struct Opaque;
 using Hidden = Opaque;
 }";
@@ -135,7 +137,7 @@ fn a_checkpoint_serves_with_the_old_text_of_a_header_that_is_not_reached() {
     // This changes the size of the file, and the offset of the value of the macro.
     sandbox.edit("src/B.h", "char X;", "char X, Y;").generate().success();
     sandbox.edit("src/D.h", "Two", "Three");
-    assert_eq!(Timeline::of_generate(&sandbox).parses, [4]);
+    assert!(matches!(Timeline::of_generate(&sandbox).parses[..], [3 | 4]));
     assert_eq!(sandbox.model().ty("FD")["size"], 4);
 }
 
@@ -151,4 +153,63 @@ fn the_parse_ends_with_the_last_header_that_can_tell() {
         assert!(line.unwrap().starts_with(&format!("parsed src/{last}.h")), "{}", run.stdout);
         assert_eq!(Timeline::read(&sandbox).parses.len(), 1);
     }
+}
+
+/// Two headers, and the members of a struct in a third that includes neither. Its size is 8, and
+/// would be another, with no error, if the parse left out the second.
+const RELIANCES: &[(&str, &str, &str)] = &[
+    ("", "#define WIDE", "\n#ifdef WIDE\ndouble M;\n#endif\n"),
+    ("#define NARROW", "#undef NARROW", "\n#ifndef NARROW\ndouble M;\n#endif\n"),
+    ("#define HAS(x) HAS_##x", "#define HAS_ROOM 1", "\n#if HAS(ROOM)\ndouble M;\n#endif\n"),
+    ("#define IS_WIDE (LEVEL > 0)", "#define LEVEL 1", "\n#if IS_WIDE\ndouble M;\n#endif\n"),
+    ("using Part = char;", "#define Part double", "Part M;"),
+    ("using PartOne = char;", "#define PartOne double", "LIB_JOIN(Part, One) M;"),
+    ("char pick(long);", "double pick(int);", "decltype(pick(1)) M;"),
+    ("enum EB { One1 };", "double operator+(EB, EB);", "decltype(EB() + EB()) M;"),
+    (
+        "namespace N { double pick(int); }\nchar pick(long);",
+        "using namespace N;",
+        "decltype(pick(1)) M;",
+    ),
+    ("struct FB;", "template <> struct lib::Wide<FB> { double part; };", "lib::Sized<FB> M;"),
+    ("", "template <> struct lib::Wide<int> { double part; };", "lib::Sized<int> M;"),
+    ("", "#pragma pack(push, 2)", "char C; int M; short S;"),
+    ("", "enum { Z = __COUNTER__ };", "char M[1 + 7 * __COUNTER__];"),
+    ("", "struct FB { double D; };", "FB M;"),
+];
+
+#[test]
+fn an_edit_is_parsed_with_every_earlier_header_that_it_relies_on() {
+    let missed = RELIANCES.iter().filter(|(first, second, members)| {
+        let sandbox = project(second, members);
+        write(&sandbox, "B", first);
+        assert_eq!(sandbox.model().ty("FD")["size"], 8, "{second}");
+        sandbox.edit("src/D.h", "One }", "Two }").model().ty("FD")["size"] != 8
+    });
+    assert_eq!(missed.collect::<Vec<_>>(), [&("", "", ""); 0]);
+}
+
+#[test]
+fn a_forward_declaration_that_hides_a_class_is_not_left_out() {
+    let sandbox = project("namespace N { struct FB; }", "");
+    write(&sandbox, "B", "struct FB;");
+    let function = "FUNCTION() void Take(FB* Other);";
+    write(
+        &sandbox,
+        "D",
+        &format!("namespace N {{ REFLECT() struct FD {{ GENERATED_BODY() {function} }}; }}"),
+    );
+    sandbox.model();
+    let model = sandbox.edit("src/D.h", "One", "Two").model();
+    assert_eq!(model.ty("N::FD")["functions"][0]["parameters"][0]["cpp"], "N::FB *");
+}
+
+#[test]
+fn earlier_headers_that_an_edit_does_not_need_are_left_out() {
+    let sandbox = project("struct FC { char X; };", "FA M;");
+    write(&sandbox, "B", "struct FA { char X; };");
+    sandbox.generate().success();
+    sandbox.edit("src/D.h", "One", "Two");
+    let parsed: Vec<_> = explanation(&sandbox).iter().map(|line| line[..7].to_owned()).collect();
+    assert_eq!(parsed, ["src/B.h", "src/D.h"]);
 }

@@ -462,7 +462,8 @@ impl Reader<'_> {
             } else if self.is_class_key(token) {
                 // `struct FLater* Next;` declares `FLater` in the namespace.
                 self.note(&tokens[index..tokens.len().min(index + 2)]);
-                let name = rest.first().map(|name| (self.scope(), word(name.text(text))));
+                let name = rest.first().filter(|name| !self.is_class_key(name));
+                let name = name.map(|name| (self.scope(), word(name.text(text))));
                 self.announced.extend(name);
             }
         }

@@ -69,7 +69,9 @@ const BREAKS: [&str; 6] = [
 ];
 
 /// What can be set outside the marked headers, each to 0, 1 or 2.
-const KNOBS: [&str; 14] = [
+const KNOBS: [&str; 16] = [
+    "setting of a library",
+    "shadow in one module",
     "typedef",
     "macro",
     "definition",
@@ -221,6 +223,7 @@ impl Engine {
         add("core/Units.h", units("typedef"));
         add("core/Config.h", format!("#define SLOTS {}", knob("macro") + 1));
         add("core/Prelude.h", format!("#define LEVEL {}", knob("forced include") + 1));
+        add("first/Unused.h", String::new());
         add("game/Unused.h", String::new());
         add("tools/Unused.h", String::new());
         add("vendor/lib/scalar.h", scalar("external"));
@@ -249,6 +252,7 @@ impl Engine {
                     integer("shadow of external")
                 ),
             ),
+            ("shadow in one module", "first/lib/lane.h", lane("shadow in one module")),
             ("shadow of nested", "early/lib/lane.h", lane("shadow of nested")),
             (
                 "shadow of system",
@@ -279,6 +283,7 @@ impl Engine {
             format!("flags = [{}]\nforce_includes = [{forced}]", FLAGS[self.knobs["flag"]]);
         format!(
             r#"shards = 2
+emit = ["cpp", "csharp", "luau"]
 
 [[module]]
 name = "Core"
@@ -297,11 +302,13 @@ depends = ["Core"]
 name = "Tools"
 path = "tools"
 depends = ["Game"]
-defines = [{}]
+defines = [{}{}]
+include_dirs = ["first"]
 {shared}
 "#,
             self.is_core_reference_only(),
-            ["\"LEVEL=2\"", "\"LEVEL=1\"", ""][self.knobs["definition"]],
+            ["\"LEVEL=2\",", "\"LEVEL=1\",", ""][self.knobs["definition"]],
+            ["", "\"LIB_WIDE\"", "\"LIB_UNHEARD\""][self.knobs["setting of a library"]],
         )
     }
 

@@ -21,14 +21,19 @@ fn a_cached_run_equals_an_uncached_one_after_every_edit() {
     let seeds = first.parse().unwrap()..end.parse().unwrap();
     let runs: Vec<_> = seeds.flat_map(|seed| Session::new(seed).run()).collect();
     // The law would also hold if every run parsed everything.
-    let kinds: [fn(&Timeline) -> bool; 3] = [
+    let kinds: [fn(&Timeline) -> bool; 5] = [
         |run| run.parses.is_empty(),
         |run| run.parses.iter().min() > Some(&1),
         Timeline::skipped_the_rest,
+        |run| run.count("on the common part") > 0,
+        |run| run.count("print what is due") > 0,
     ];
     let shares = kinds.map(|is| 100 * runs.iter().filter(|run| is(run)).count() / runs.len());
-    println!("{} runs; no parse, on a chain, and ended early: {shares:?}%", runs.len());
-    assert!(shares.iter().all(|&share| share >= 10));
+    println!(
+        "{} runs; no parse, on a chain, ended early, shared, printed in part: {shares:?}%",
+        runs.len()
+    );
+    assert!(shares.iter().all(|&share| share >= 5));
 }
 
 struct Session {

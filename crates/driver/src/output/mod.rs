@@ -122,6 +122,7 @@ impl Output {
         let due =
             printed.as_ref().zip(earlier).and_then(|(now, then)| now.due(then.printed, model));
         let unprinted = earlier.filter(|_| due.is_some()).map_or(&[][..], |it| it.files);
+        let _rest = due.is_some().then(|| info_span!("print what is due").entered());
         let Emitted { mut files, warnings, found_in_print } =
             emit::all(project, model, &due.unwrap_or(Due::All));
         printed.iter_mut().for_each(|it| it.note_warnings(&found_in_print, model));

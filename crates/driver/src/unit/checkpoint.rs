@@ -218,6 +218,7 @@ impl Checkpoint {
             unmarked: !reached.any(|&id| context.sources.headers[id].is_marked()),
             ..self.job(end, steps, Some(store))
         };
+        let _span = base.as_ref().map(|_| info_span!("on the common part").entered());
         if let Some(Base { link, length, macros }) = &base {
             job.steps[0].replace_range(..*length, &" ".repeat(*length));
             (job.after, job.macros) = (Some(store.path(link.file.key)), macros.clone());

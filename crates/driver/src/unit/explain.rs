@@ -7,7 +7,6 @@ use camino::Utf8Path;
 use mirrorc_scan::{Digest, HeaderId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 /// The last run on the same project file and target. It only says where to look.
 #[derive(Default, Serialize, Deserialize)]
@@ -70,17 +69,17 @@ impl History {
     }
 }
 
-/// A line for each marked header in the steps of `range`. `outdated` is what has spoilt the
+/// A line for each marked header in the steps that were `parsed`. `outdated` is what has spoilt the
 /// cache, if that is known.
 pub fn reasons(
     unit: &Unit,
     steps: &Steps,
-    range: Range<usize>,
+    parsed: &[usize],
     outdated: Option<&Utf8Path>,
     context: &Context,
 ) -> Vec<String> {
     let Context { sources, history, .. } = context;
-    if range.is_empty() {
+    if parsed.is_empty() {
         return Vec::new();
     }
     let show =
@@ -90,15 +89,8 @@ pub fn reasons(
         None => Some("is new"),
         Some(digest) => (*digest != sources.headers[id].digest).then_some("changed"),
     };
-    let parsed = || {
-        steps
-            .reached
-            .iter()
-            .enumerate()
-            .take(range.end)
-            .skip(range.start)
-            .flat_map(|(step, ids)| ids.iter().map(move |&id| (step, id)))
-    };
+    let parsed =
+        || parsed.iter().flat_map(|&step| steps.reached[step].iter().map(move |&id| (step, id)));
     let changed: Vec<_> = parsed().filter_map(|(step, id)| Some((step, id, change(id)?))).collect();
 
     let everything = match outdated {
@@ -142,7 +134,7 @@ pub fn reasons(
                 format!("it is parsed after {}, which {how}", name(cause))
             }
             (.., Some(&(_, cause, how))) => {
-                format!("no checkpoint lies between it and {}, which {how}", name(cause))
+                format!("no checkpoint holds it, and it may bear on {}, which {how}", name(cause))
             }
             _ => "a header before it is gone, or the cache has dropped its result".to_owned(),
         };

@@ -72,16 +72,17 @@ impl<'a> Walk<'a> {
             self.said.contains(&word(name.as_bytes()))
                 || self.pasters.iter().any(|paster| self.pasting.may_make(paster, &[name]))
         };
+        let is_named = |it: &Declaration| it.names.iter().any(|name| is_said(name));
         let serves = |declaration: &Declaration| match &declaration.role {
             Role::Unknown => true,
-            Role::Specialises(operands) | Role::Operator(operands)
-                if operands
-                    .iter()
-                    .any(|it| self.classes.contains(it) && self.said.contains(it)) =>
-            {
-                true
+            // Nothing need name an operator, or a trait that a library looks up.
+            Role::Specialises(operands) | Role::Operator(operands) => {
+                let mut classes = operands.iter().filter(|it| self.classes.contains(it)).peekable();
+                classes.peek().is_none()
+                    || classes.any(|class| self.said.contains(class))
+                    || is_named(declaration)
             }
-            _ => declaration.names.iter().any(|name| is_said(name)),
+            _ => is_named(declaration),
         };
         let mut announced = outlines.of(id).announced.iter();
         self.included.contains(&id)

@@ -11,7 +11,6 @@ use crate::Sources;
 use crate::cache::{Found, Status, Store};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Result, counted};
-use std::ops::Range;
 use std::sync::Arc;
 use tracing::info_span;
 
@@ -109,10 +108,10 @@ impl<'a> Task<'a> {
             let found = self.look_up();
             let is_new = !matches!(found, Some(Found::Own(_)));
             let (segment, parsed) = match found {
-                Some(Found::Own(segment)) => (segment, 0..0),
+                Some(Found::Own(segment)) => (segment, Vec::new()),
                 Some(Found::Borrowed(mut segment)) => {
                     segment.adopt(self.context.clock);
-                    (segment, 0..0)
+                    (segment, Vec::new())
                 }
                 None => self.parse(pace)?,
             };
@@ -124,13 +123,13 @@ impl<'a> Task<'a> {
                 continue;
             }
             let is_new = is_new && !segment.is_racing();
-            let reasons = explain::reasons(unit, steps, parsed, self.outdated.as_deref(), context);
+            let reasons = explain::reasons(unit, steps, &parsed, self.outdated.as_deref(), context);
             return Ok(UnitResult { segment, reasons, is_new, steps: self.steps });
         }
     }
 
     /// Also gives the steps that had to be parsed.
-    fn parse(&mut self, pace: Pace) -> Result<(Segment, Range<usize>)> {
+    fn parse(&mut self, pace: Pace) -> Result<(Segment, Vec<usize>)> {
         let Self { unit, ref steps, context, .. } = *self;
         let route = |outdated: &mut _| {
             Route::new(steps, Patch::new(steps, &unit.graph, context), context, outdated)
@@ -156,14 +155,15 @@ impl<'a> Task<'a> {
         mut route: Route<'r>,
         pace: Pace,
         outdated: &mut Option<Utf8PathBuf>,
-    ) -> Result<(Segment, Range<usize>)> {
+    ) -> Result<(Segment, Vec<usize>)> {
         let Self { steps, context, .. } = self;
         // The checkpoint that a whole parse is about to put in doubt.
         let mut doubted: Option<Checkpoint> = None;
         loop {
-            let (range, from) = (route.range(), route.from.clone());
-            let external = if range.start == 0 { " and the external headers" } else { "" };
-            let count = counted(range.end - range.start.max(1), "marked header");
+            let (parsed_steps, from) = (route.parsed(), route.from.clone());
+            let external = if from.links.is_empty() { " and the external headers" } else { "" };
+            let count =
+                counted(parsed_steps.iter().filter(|&&step| step > 0).count(), "marked header");
             (context.progress)(&format!("parsing {count}{external}"));
             // A precompiled header that another run has just removed shows as a crash, or as an
             // error that lies nowhere.
@@ -180,7 +180,7 @@ impl<'a> Task<'a> {
                     context.store.inspect(|store| from.discard(store));
                     Route::whole(steps, context)
                 }
-                Ok(Some(segment)) if may_skip && range.start > 0 && has_lost_probes(&segment) => {
+                Ok(Some(segment)) if may_skip && from.end() > 0 && has_lost_probes(&segment) => {
                     Route::after_front(from, steps, context)
                 }
                 Ok(Some(segment)) if from.links.is_empty() || !is_suspect(&segment) => {
@@ -189,7 +189,7 @@ impl<'a> Task<'a> {
                     {
                         doubted.discard(store);
                     }
-                    return Ok((segment, range));
+                    return Ok((segment, parsed_steps));
                 }
                 Ok(None) => Route::new(steps, None, context, outdated),
                 Err(error) if from.links.is_empty() => return Err(error),

@@ -71,7 +71,11 @@ impl<'a> Route<'a> {
     }
 
     /// The steps that it parses.
-    pub fn range(&self) -> Range<usize> {
+    pub fn parsed(&self) -> Vec<usize> {
+        self.range().filter(|&it| self.patch.as_ref().is_none_or(|patch| patch.needs(it))).collect()
+    }
+
+    fn range(&self) -> Range<usize> {
         self.from.end()
             ..self.patch.as_ref().map_or(usize::MAX, |patch| patch.dirty.end).min(self.steps.len())
     }

@@ -1,0 +1,128 @@
+//! What the units of several modules share, and what each leaves out of its dependencies.
+
+use crate::cache::{Timeline, assert_output_is_that_of_a_clean_build, explanation};
+use mirrorc_tests::{Runnable, Sandbox};
+
+const LIBRARY: &str = "#pragma once
+#include <lane.h>
+#define LIB_HAS(what) LIB_HAS_##what
+#define LIB_NAMED <named.h>
+#include LIB_NAMED
+#if defined(LIB_WIDE) || LIB_HAS(ROOM) || __has_include(<probed.h>)
+using Real = double;
+#else
+using Real = Lane;
+#endif";
+
+/// `Core`, and three modules on it with a unit each. `Net` has the further `settings`.
+fn engine(others: &str, settings: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let mut project =
+        "[[module]]\nname = \"Core\"\npath = \"core\"\ninclude_dirs = [\"vendor\"]\n".to_owned();
+    for name in ["Ai", "Ui", "Net"] {
+        let defines = if name == "Net" { settings } else { others };
+        project += &format!(
+            "[[module]]\nname = \"{name}\"\npath = \"{name}\"\ndepends = [\"Core\"]\n\
+             defines = [\"IN_{name}\", {defines}]\n"
+        );
+        let members =
+            format!("PROPERTY() Real Size;\n#ifdef IN_{name}\nPROPERTY() Named Own;\n#endif\n");
+        let members = members + "#ifdef OTHERS\nPROPERTY() int Others;\n#endif\n";
+        sandbox.header(
+            &format!("{name}/{name}.h"),
+            &format!(
+                "#include \"Seed.h\"\nREFLECT() struct F{name} {{ GENERATED_BODY() {members} }};"
+            ),
+        );
+    }
+    sandbox.write("mirrorc.toml", project).write("vendor/lib.h", LIBRARY);
+    sandbox
+        .write("vendor/lane.h", "using Lane = float;")
+        .write("vendor/named.h", "using Named = float;");
+    sandbox.header("core/Seed.h", "#include <lib.h>\nREFLECT() enum class ESeed { One };");
+    sandbox
+}
+
+/// On one core, where no unit goes ahead without the common part. One that has the very flags of
+/// that part does not count, since it has no need to build on it.
+fn units_on_the_common_part(sandbox: &Sandbox) -> usize {
+    let mut command = sandbox.mirrorc(&["generate", "--trace", Timeline::FILE]);
+    command.env("RAYON_NUM_THREADS", "1").run().success();
+    assert_output_is_that_of_a_clean_build(sandbox);
+    Timeline::read(sandbox).count("on the common part")
+}
+
+#[test]
+fn units_share_the_external_headers_and_keep_their_own_definitions() {
+    let sandbox = engine("\"OTHERS\"", "");
+    sandbox.edit("mirrorc.toml", "include_dirs", "defines = [\"OTHERS\"]\ninclude_dirs");
+    sandbox.edit("mirrorc.toml", "\"IN_Net\", ]", "\"IN_Net\", \"OTHERS=2\"]");
+    assert_eq!(units_on_the_common_part(&sandbox), 3);
+    assert_eq!(sandbox.model().names("FNet", "properties"), ["Size", "Own", "Others"]);
+
+    sandbox.edit("Net/Net.h", "Size", "Length").edit("vendor/lane.h", "float", "double");
+    assert_eq!(units_on_the_common_part(&sandbox), 3);
+    assert_eq!(sandbox.model().property("FNet", "Length")["type"]["kind"], "f64");
+}
+
+#[test]
+fn a_definition_that_most_units_have_does_not_reach_the_others() {
+    let sandbox = engine("\"OTHERS\"", "");
+    let text = sandbox.read("mirrorc.toml");
+    let more =
+        "[[module]]\nname = \"Fx\"\npath = \"Fx\"\ndepends = [\"Core\"]\ndefines = [\"OTHERS\"]\n";
+    sandbox
+        .write("mirrorc.toml", text + more)
+        .header("Fx/Fx.h", "REFLECT() enum class EFx { One };");
+    assert_eq!(units_on_the_common_part(&sandbox), 5);
+    assert_eq!(sandbox.model().names("FAi", "properties"), ["Size", "Own", "Others"]);
+    assert_eq!(sandbox.model().names("FNet", "properties"), ["Size", "Own"]);
+}
+
+#[test]
+fn a_unit_whose_flags_a_library_can_tell_parses_it_for_itself() {
+    for (definition, path, text, property) in [
+        ("\"LIB_WIDE\"", "Net/notes.txt", "", "Size"),
+        ("\"LIB_HAS_ROOM\"", "Net/notes.txt", "", "Size"),
+        ("", "first/lane.h", "using Lane = double;", "Size"),
+        ("", "first/probed.h", "", "Size"),
+        ("", "first/named.h", "using Named = double;", "Own"),
+    ] {
+        let sandbox = engine("", definition);
+        sandbox.write(path, text).write("first/notes.txt", "");
+        sandbox.edit(
+            "mirrorc.toml",
+            "path = \"Net\"",
+            "path = \"Net\"\ninclude_dirs = [\"first\"]",
+        );
+        assert_eq!(units_on_the_common_part(&sandbox), 2, "{definition} {path}");
+        let model = sandbox.model();
+        let kinds = ["FNet", "FAi"].map(|ty| model.property(ty, property)["type"]["kind"].clone());
+        assert_eq!(kinds, ["f64", "f32"], "{definition} {path}");
+    }
+}
+
+#[test]
+fn a_unit_holds_only_those_headers_of_a_dependency_that_it_includes_or_names() {
+    let sandbox = engine("", "");
+    let holder = "#include <memory>\n#include <vector>\nstruct FOwner;
+        REFLECT() struct FHolder { GENERATED_BODY() std::vector<FOwner> All; };";
+    sandbox
+        .header("core/Holder.h", holder)
+        .header("core/Apart.h", "REFLECT() enum class EApart { One };");
+    sandbox.header(
+        "core/Owner.h",
+        "REFLECT() struct FOwner { GENERATED_BODY() std::vector<std::unique_ptr<int>> All; };",
+    );
+    sandbox.edit("Net/Net.h", "PROPERTY() Real Size;", "PROPERTY() FHolder Held;");
+    assert_eq!(sandbox.model().ty("FNet")["copyable"], false);
+
+    sandbox.generate().success();
+    let units_that_parse = |path: &str, old: &str| {
+        sandbox.edit(path, old, &format!("/* A note. */ {old}"));
+        explanation(&sandbox).iter().filter(|line| line.starts_with(path)).count()
+    };
+    assert_eq!(units_that_parse("core/Apart.h", "One"), 1);
+    assert_eq!(units_that_parse("core/Holder.h", "All"), 2);
+    assert_eq!(units_that_parse("core/Seed.h", "One"), 4);
+}
