@@ -3,17 +3,13 @@
 
 use crate::{Surface, members::Hosted, packing::Packing};
 use mirrorc_emit::cpp::{cpp_type, offset};
-use mirrorc_emit::{Writer, put};
+use mirrorc_emit::{Writer, position, put};
 use mirrorc_lower::{Field, Method};
 use mirrorc_model::{Function, Origin, Receiver, Scalar, Type, TypeDef, Value};
 use mirrorc_specifiers::to_decimal;
 
 /// The shard's alias of `mirrorc::bridge::rows`.
 pub const ROWS: &str = "mirrorc_rows::";
-
-pub fn position<T>(all: &[T], wanted: &T) -> usize {
-    all.iter().take_while(|it| !std::ptr::eq(*it, wanted)).count()
-}
 
 fn resolver(def: &TypeDef) -> String {
     format!("{ROWS}type<{}>", def.cpp)

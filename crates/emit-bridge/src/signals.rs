@@ -1,8 +1,8 @@
 //! A `FUNCTION(Signal)` is only declared. Its definition is generated, and emits the signal.
 
 use crate::Surface;
-use crate::rows::{ROWS, position};
-use mirrorc_emit::{Writer, put};
+use crate::rows::ROWS;
+use mirrorc_emit::{Writer, position, put};
 use mirrorc_model::{Function, Origin, Receiver, TypeDef};
 
 pub fn is_signal(function: &Function) -> bool {

@@ -3,6 +3,7 @@
 use crate::hooks;
 use crate::operators::{self, Operator};
 use crate::shards::Host;
+use mirrorc_emit::position;
 use mirrorc_lower::{Class, Direction, Export, Method, Plan, Skip, Types};
 use mirrorc_model::{
     AdaptedKind, Function, LuauStack, Passing, Receiver, ReflectedName, Type, TypeDef, Value,
@@ -224,11 +225,6 @@ fn roles(types: &Types, method: &Method) -> Result<Vec<Role>, String> {
         return Err("it pushes its own results, and has out-parameters too".to_owned());
     }
     Ok(roles)
-}
-
-/// Of this very member, and so of its row in the C++ tables.
-pub fn position<T>(all: &[T], member: &T) -> usize {
-    all.iter().take_while(|it| !std::ptr::eq(*it, member)).count()
 }
 
 /// The keys under which a script's table overrides functions.

@@ -98,3 +98,8 @@ pub fn file(module: &Module, path: String, out: Writer) -> File {
         includes: Vec::new(),
     }
 }
+
+/// Of this very member, and so of its row in the C++ tables.
+pub fn position<T>(all: &[T], member: &T) -> usize {
+    all.iter().take_while(|it| !std::ptr::eq(*it, member)).count()
+}

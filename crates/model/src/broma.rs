@@ -114,6 +114,9 @@ pub struct Class {
     /// Its qualified name in C++, within the [`namespace`].
     #[serde(skip)]
     pub path: String,
+    /// As the library's type information names it. Microsoft's name goes on from `.?AV`.
+    #[serde(skip)]
+    pub mangled: String,
     /// The stem of its [`TypeDef::header`](crate::TypeDef::header).
     #[serde(skip)]
     pub part: String,

@@ -76,6 +76,7 @@ impl<'a> Context<'a> {
             bases: Vec::new(),
             methods: Vec::new(),
             path: self.index.path(&head.name),
+            mangled: crate::mangle::class(self.input.platform, &head.name),
             part: def.header.file_stem().unwrap_or_default().to_owned(),
             size: layout.map(|layout| layout.size),
             is_polymorphic: def.polymorphic,

@@ -1,6 +1,6 @@
 //! Mangling in the Itanium ABI.
 
-use super::{Declaration, Named, Node, Sort, codes};
+use super::{Declaration, Keyword, Named, Node, Sort, codes};
 
 /// What a later part of the name may refer back to.
 #[derive(PartialEq)]
@@ -28,6 +28,10 @@ pub fn symbol(declaration: &Declaration) -> String {
     let types: String =
         declaration.parameters.iter().map(|it| mangler.ty(it.unqualified().0)).collect();
     format!("_Z{name}{}", if types.is_empty() { "v" } else { &types })
+}
+
+pub fn class(name: &str) -> String {
+    Mangler::default().ty(&Node::named(Keyword::Class, name, Vec::new()))
 }
 
 fn has_tag(node: &Node) -> bool {

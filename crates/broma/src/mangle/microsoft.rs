@@ -16,6 +16,11 @@ pub fn symbols(declaration: &Declaration) -> Vec<String> {
     if classes == structs { classes } else { [classes, structs].concat() }
 }
 
+pub fn class(name: &str) -> String {
+    let parts: Vec<_> = name.split("::").map(|it| format!("{it}@")).collect();
+    Mangler { names: Vec::new(), unknown: "" }.path(parts.into_iter())
+}
+
 /// For a member: as a public, a protected and a private one.
 fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
     let mut mangler = Mangler { names: Vec::new(), unknown };

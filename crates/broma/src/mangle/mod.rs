@@ -127,3 +127,8 @@ pub fn symbols(platform: Platform, declaration: &Declaration) -> Vec<String> {
     }
     all
 }
+
+/// As type information names a class.
+pub fn class(platform: Platform, name: &str) -> String {
+    if platform.is_microsoft() { microsoft::class(name) } else { itanium::class(name) }
+}

@@ -22,33 +22,13 @@ fn source(library: &Library, from: &str, body: impl FnOnce(&mut Writer)) -> Writ
     out
 }
 
-/// As the library's type information names the class. MSVC's name goes on from `.?AV`.
-fn mangled(library: &Library, class: &Class) -> String {
-    let segments: Vec<_> = class.name.segments().collect();
-    if !library.platform.is_microsoft() {
-        let counted: String = segments.iter().map(|it| format!("{}{it}", it.len())).collect();
-        return if segments.len() == 1 { counted } else { format!("N{counted}E") };
-    }
-    let (mut text, mut seen) = (String::new(), Vec::new());
-    for segment in segments.into_iter().rev() {
-        match seen.iter().take(10).position(|it| *it == segment) {
-            Some(earlier) => text += &earlier.to_string(),
-            None => {
-                text.extend([segment, "@"]);
-                seen.push(segment);
-            }
-        }
-    }
-    text + "@"
-}
-
 pub fn library(library: &Library) -> Writer {
     source(library, &format!("the module {}", library.module), |out| {
         let names = library.files.iter().map(|file| c_string(file.file_name().unwrap_or_default()));
         let names: Vec<_> = names.map(|name| format!("{{{name}}}")).collect();
         out.list("mirrorc::broma::File mirrorc_files[] = {", &names, "};");
         let mut classes: Vec<_> = library.classes.iter().filter(|it| it.is_polymorphic).collect();
-        classes.sort_by_cached_key(|class| mangled(library, class));
+        classes.sort_by_key(|class| &class.mangled);
         let classes = classes.iter().map(|class| format!("&{}::mirrorc_class", class.path));
         let classes = rows(out, "const mirrorc::broma::Class* const", "mirrorc_classes", classes);
         put!(out, "mirrorc::broma::Library mirrorc_library = {{mirrorc_files, {classes}}};");
@@ -89,7 +69,7 @@ pub fn part(
                 }
             }
             out.gap();
-            describe(out, library, class, def, dispatched);
+            describe(out, class, def, dispatched);
             let name = path.rsplit("::").next().unwrap_or_default();
             for method in &class.methods {
                 match method.role {
@@ -102,13 +82,7 @@ pub fn part(
     })
 }
 
-fn describe(
-    out: &mut Writer,
-    library: &Library,
-    class: &Class,
-    def: &TypeDef,
-    dispatched: &BTreeSet<&str>,
-) {
+fn describe(out: &mut Writer, class: &Class, def: &TypeDef, dispatched: &BTreeSet<&str>) {
     let symbol = class.name.symbol();
     let bases =
         class.bases.iter().map(|it| format!("{{&{}::mirrorc_class, {}}}", it.path, it.offset));
@@ -124,7 +98,7 @@ fn describe(
 
     let fields = [
         c_string(class.name.as_str()),
-        c_string(&mangled(library, class)),
+        c_string(&class.mangled),
         "&mirrorc_library".to_owned(),
         format!("&mirrorc_files[{}]", class.file),
         rows(out, "const mirrorc::broma::Base", &format!("mirrorc_bases_{symbol}"), bases),
