@@ -1,6 +1,9 @@
 // Opaque handles, scalar wrappers and result types.
 #include "binder.h"
 
+#include <cstdint>
+#include <cstring>
+
 namespace mirrorc::luau::binder {
 
 namespace {

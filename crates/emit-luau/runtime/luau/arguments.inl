@@ -1,6 +1,12 @@
 // Counts and converts the arguments of a call from Luau, and chooses an overload by them.
 #include "binder.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <string>
+#include <utility>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -47,7 +53,7 @@ Ref read_argument(const Call& call, int index, const Parameter& parameter, char 
         return refuse(call, "it is read-only");
     if (value.allows(Passing::Move) && box_at(call, index))
         return refuse(call, "only a copy of this ", name_at(call, index), " could be changed");
-    return !is_container(value.kind()) || may_change(call, value) ? value : Ref();
+    return !is_container(value.kind()) || may_change(call, value, Edit::Resize) ? value : Ref();
 }
 
 template <class T>
@@ -70,8 +76,15 @@ bool reject(const Call& call, int number, const Shape& shape) {
                        "): ", call.vm.problem));
 }
 
+/// Whether C++ may get the very container that the script names.
+bool takes_view(const Call& call, int index, const Parameter& parameter) {
+    return parameter.shape->kind_ <= Kind::Map && lua_type(call.L, index) == LUA_TUSERDATA &&
+           (parameter.passing == Passing::ConstReference ||
+            parameter.passing == Passing::Reference);
+}
+
 /// The arguments are those from `first` to `last` on the stack.
-bool bind(const Call& call, const Overload& overload, int first, int last, Bound& bound) {
+bool bind(Call& call, const Overload& overload, int first, int last, Bound& bound) {
     const Signature& signature = *overload.signature;
     if (signature.parameters.size() > most_parameters)
         fail(call, "it has more than ", most_parameters, " parameters");
@@ -100,6 +113,9 @@ bool bind(const Call& call, const Overload& overload, int first, int last, Bound
             role == 'o' || role == 'v' ||
             (is_optional(parameter) && last - next < needed_from(overload, bound.count + 1));
         bound.sources[bound.count] = absent ? 0 : next;
+        if (is_container(shape.kind_) &&
+            (may_point(&shape) || (!absent && takes_view(call, next, parameter))))
+            call.given = begin_given(call);
         value = absent ? make(call, shape) : read_argument(call, next++, parameter, role);
         if (!value && !absent && bound.count >= signature.required && lua_isnil(call.L, next - 1))
             refuse(call, call.vm.problem,
@@ -111,6 +127,9 @@ bool bind(const Call& call, const Overload& overload, int first, int last, Bound
             if (!element || !succeeds(call, [&] { return value.append(element); }))
                 return reject(call, next - first, *shape.element());
         }
+        if (call.given)
+            end_given(call, value,
+                      parameter.passing != Passing::Value && !value.allows(Passing::Move));
     }
     return true;
 }
@@ -127,13 +146,13 @@ bool choose(const Call& call, Span<Overload> overloads, Ref self, int last, Boun
     const int top = lua_gettop(L);
     bool are_methods = true;
     for (const Overload& overload : overloads) {
-        const Call trial(L, call.vm, call.name);
+        Call trial(L, call.vm, call.name);
         are_methods = are_methods && overload.is_method;
         if (overload.is_method && !self) {
             refuse(call, "got ", name_at(call, 1));
         } else if (overload.is_method && constant && !overload.is_const) {
             refuse(call, "the object is read-only");
-        } else if (bind(call, overload, overload.is_method ? 2 : 1, last, bound)) {
+        } else if (bind(trial, overload, overload.is_method ? 2 : 1, last, bound)) {
             bound.overload = &overload;
             bound.self = overload.is_method ? self : Ref();
             bound.last = last;

@@ -3,7 +3,18 @@
 
 #include "state.h"
 
-#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define MIRRORC_LUAU_EXCEPTIONS 1
@@ -31,6 +42,8 @@ struct Call {
     State& vm;
     const char* name;
     std::size_t mark;
+    /// Collects what the argument that is being read depends on, if that is a container.
+    Given* given = nullptr;
 };
 
 inline void append(std::string& text, std::string_view part) {
@@ -129,10 +142,10 @@ Ref hold_made(const Call& call, const Shape& shape, const Construct& construct) 
     return attempt(&call.vm, make) ? held.ref().moved() : Ref();
 }
 
-/// Moves or copies a value to where it outlives the call.
+/// Moves or copies a value, or with none makes a default one, in a place of the caller's choice.
 inline void keep_in(const Call& call, Value& kept, const Shape& shape, Ref value) {
     must(call, [&] {
-        Result<Value> made = Value::make(shape, value);
+        Result<Value> made = value ? Value::make(shape, value) : Value::make(shape);
         if (made)
             kept = std::move(*made);
         return Result<>(made.error());
@@ -152,6 +165,19 @@ T& request_of(lua_State* L) {
 
 inline bool is_keyed(Ref container) {
     return container.kind() == Kind::Set || container.kind() == Kind::Map;
+}
+
+/// Where a property is stored, even if it has a getter or a setter.
+inline Ref member_in(Ref owner, const Property& property) {
+    return Ref(static_cast<char*>(owner.data()) + property.offset, *property.shape);
+}
+
+inline std::uintptr_t number_of(const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address);
+}
+
+inline bool lies_in(const void* address, const void* start, std::size_t size) {
+    return number_of(address) - number_of(start) < size;
 }
 
 /// Whatever the locale is.
@@ -217,6 +243,8 @@ const Box* stable_root(const Box& box);
 void keep_alive(const Call& call, int child, int parent);
 bool pin(const Call& call, int index, bool accepts_loan);
 void forget(const Call& call, void* address, const Type& type);
+/// Whether `test` holds for anything that `place` owns, as far as properties show, nearest first.
+bool any_owned(const Call& call, Ref place, bool follows_shared, Callback<bool(const Owned&)> test);
 int dispose(lua_State* L);
 int clone(lua_State* L);
 /// The most derived part of an object that scripts see, or nothing.
@@ -236,9 +264,30 @@ void note_target(const Call& call, Ref pointer, Ref object);
 // in_use.inl
 /// Until the call ends, nothing on the way to the value at `index` may be changed.
 void mark_in_use(const Call& call, int index);
-/// Whether `place` may be replaced or resized, or if `destroys` even removed. If not, says why.
-bool may_change(const Call& call, Ref place, bool destroys = false);
-void check_change(const Call& call, Ref place, bool destroys = false);
+/// The same for a value that may not be replaced, and for an object that may be but not moved.
+void mark_holder(const Call& call, Ref holder);
+void mark_object(const Call& call, const void* address);
+/// Whether it is or contains a pointer or a text view that does not own what it leads to.
+bool may_point(const Shape* shape);
+/// For `Call::given`.
+Given* begin_given(const Call& call);
+/// Keeps the value at `index`, which has these bytes, alive and in place for `Call::given`.
+void keep_given(const Call& call, int index, const void* address, std::size_t size);
+/// If it `is_view`, C++ will walk a container that scripts can reach.
+void end_given(Call& call, Ref argument, bool is_view);
+/// Marks what a value that C++ passes to a script points to.
+void mark_passed(Call call, Ref value);
+/// If `value` lies in an object that a call was given in a container, pushes it as a part of that.
+bool push_given(const Call& call, Ref value);
+enum class Edit { Resize, Replace, Remove };
+/// If not, says why.
+bool may_change(const Call& call, Ref place, Edit edit);
+void check_change(const Call& call, Ref place, Edit edit);
+/// Comes just before `place` is replaced or destroyed. What it owns is invalidated, or if that is
+/// shared and in use, spared.
+void let_go(const Call& call, Ref place);
+/// Those that the call from C++ which is beginning does not use. No other may be under way.
+void drop_spared(lua_State* L, State& vm);
 
 // numbers.inl
 void open_numbers(lua_State* L, State& vm);
@@ -280,6 +329,8 @@ char role_of(const Overload& overload, std::size_t position);
 bool choose(const Call& call, Span<Overload> overloads, Ref self, int last, Bound& bound);
 
 // call.inl
+/// If `value` lies inside the object of the box at `index`, pushes it as a part of that.
+bool push_inside(const Call& call, int index, Ref value);
 /// A result that refers to something. `owner` is the stack index of the object called, or zero.
 void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int last);
 /// Runs the function, and gives its result where it lies.
@@ -352,6 +403,8 @@ void close_record(State& vm);
 void open_containers(lua_State* L, State& vm);
 /// The keys and elements of a container, in turn, as a temporary.
 const std::vector<Ref>& entries_of(const Call& call, Ref container);
+/// An element of the map at `index`, where it lies.
+void push_mapped(const Call& call, int index, Ref key, Ref element);
 /// Pushes a table of what a script would read from the view at `index`. Only keys are copied.
 void push_elements(const Call& call, int index, Ref container);
 

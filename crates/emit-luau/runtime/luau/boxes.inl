@@ -1,6 +1,12 @@
 // Userdata: who owns a value, and how it is found again.
 #include "binder.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <string_view>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -134,6 +140,45 @@ const void* address_in(const Call& call, const View& view, Ref parent) {
     if (found && view.reach() == Reach::Target && view.cls().binding)
         return found->cast(view.cls().type()).data();
     return found ? found->data() : nullptr;
+}
+
+/// Adds what `value` owns at one remove.
+void add_owned(State& vm, Ref value, Ref sharer, bool follows_shared) {
+    const Shape& shape = value.shape();
+    if (shape.can(Shape::TriviallyCopyable))
+        return;
+    const auto add = [&](Ref part, std::size_t count) {
+        if (part)
+            vm.owned.push_back({part, part.shape().size() * count, sharer});
+    };
+    const Kind kind = value.kind();
+    if (kind == Kind::String) {
+        // Where a view of it can end. Its start may be that of the string, which stays.
+        if (const std::string_view text = *value.get<std::string_view>(); !text.empty())
+            add(Ref(text.data() + 1, shape_of<std::uint8_t>()), text.size());
+    } else if (kind == Kind::Struct) {
+        static_cast<void>(value.for_each_property([&](Ref owner, const Property& it) {
+            if (!it.is(Property::Unaligned))
+                add_owned(vm, member_in(owner, it), sharer, follows_shared);
+        }));
+    } else if (shape.ownership() == Ownership::Unique) {
+        add(value.target().value_or({}), 1);
+    } else if (shape.ownership() == Ownership::Shared && follows_shared) {
+        const Ref target = value.target().value_or({});
+        sharer = sharer ? sharer : value;
+        if (vm.shared.insert(target.data()).second)
+            add(target, 1);
+    } else if (kind == Kind::Vector && shape.can(Shape::Contiguous)) {
+        add(value.at(0).value_or({}), value.size());
+    } else if (is_container(kind) &&
+               (kind != Kind::Vector || shape.element()->kind_ != Kind::Boolean)) {
+        static_cast<void>(value.for_each([&](Ref key, Ref element) {
+            if (kind == Kind::Array || kind == Kind::Pair)
+                return add_owned(vm, element, sharer, follows_shared);
+            add(key, 1);
+            add(element, 1);
+        }));
+    }
 }
 
 Box& called_box(const Call& call) {
@@ -330,6 +375,28 @@ void forget(const Call& call, void* address, const Type& type) {
     }
 }
 
+// A list can be longer than the stack is deep, so this does not recurse through pointers.
+bool any_owned(const Call& call, Ref place, bool follows_shared,
+               Callback<bool(const Owned&)> test) {
+    State& vm = call.vm;
+    vm.owned.clear();
+    vm.shared.clear();
+    guarded(call, [&] { add_owned(vm, place, {}, follows_shared); });
+    for (std::size_t next = 0; next < vm.owned.size(); ++next) {
+        const Owned part = vm.owned[next];
+        if (test(part))
+            return true;
+        const Shape& shape = part.first.shape();
+        if (shape.can(Shape::TriviallyCopyable))
+            continue;
+        char* const start = static_cast<char*>(part.first.data());
+        for (std::size_t at = 0; at < part.size; at += shape.size())
+            guarded(call,
+                    [&] { add_owned(vm, Ref(start + at, shape), part.sharer, follows_shared); });
+    }
+    return false;
+}
+
 int clone(lua_State* L) {
     const Call call(L, state_of(L), "Clone");
     const Ref object = locate(call, called_box(call));
@@ -352,6 +419,7 @@ int dispose(lua_State* L) {
         fail(call, "C++ has stored a pointer to this object");
     if (call.vm.running)
         fail(call, "C++ is calling this script, and may be using the object");
+    let_go(call, locate(call, *box));
     if (held) {
         destroy_value(*box);
     } else {

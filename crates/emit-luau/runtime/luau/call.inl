@@ -1,22 +1,26 @@
 // Calls from Luau: running the overload that was chosen, and pushing its results.
 #include "binder.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
 namespace mirrorc::luau::binder {
 
 namespace {
 
-/// If `value` lies inside the object of the box at `index`, pushes it as a part of that.
-bool push_inside(const Call& call, int index, Ref value) {
-    const Box* const box = box_at(call, index);
-    const Ref whole = box && box->cls().binding ? locate(call, *box) : Ref();
-    const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(value.data()) -
-                                  reinterpret_cast<std::uintptr_t>(whole.data());
-    if (!whole || offset >= whole.shape().size())
+/// `whole` is what the box at `index` leads to.
+bool push_part_of(const Call& call, int index, Ref whole, Ref value) {
+    if (!whole || !lies_in(value.data(), whole.data(), whole.shape().size()))
         return false;
     if (value.shape().cpp_id == whole.shape().cpp_id && value.is_const() == whole.is_const())
         lua_pushvalue(call.L, index);
     else
-        push(call, value, {index, Reach::Offset, offset});
+        push(call, value,
+             {index, Reach::Offset, number_of(value.data()) - number_of(whole.data())});
     return true;
 }
 
@@ -44,39 +48,76 @@ Held find_in(Ref holder, Ref value) {
         is_list || owns ? (is_list ? holder.at(0) : holder.target()).value_or({}) : Ref();
     if (!first || first.shape().cpp_id != value.shape().cpp_id)
         return {};
-    const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(value.data()) -
-                                  reinterpret_cast<std::uintptr_t>(first.data());
+    const std::uintptr_t offset = number_of(value.data()) - number_of(first.data());
     const std::size_t position = offset / value.shape().size();
     if (position >= (is_list ? holder.size() : 1))
         return {};
     return {is_list ? Reach::Index : Reach::Target, position};
 }
 
+/// Pushes a view of `value` that will notice when it moves or goes. `found` lies at `place`.
+void push_through(const Call& call, Ref found, const Place& place, const Held& held, Ref value) {
+    // A constant method may give a pointer to what is not constant, and the other way round.
+    const Ref holder = value.is_const() ? found.as_const() : Ref(found.data(), found.shape());
+    push_view(call, class_of(call, holder.shape()), holder, place);
+    if (held.key)
+        push_mapped(call, lua_gettop(call.L), held.key.as_const(), value);
+    else
+        push(call, value, {lua_gettop(call.L), held.reach, held.position});
+    lua_remove(call.L, -2);
+}
+
 /// If a property of the object at `owner` holds `value` in a vector, in a map or through a pointer
-/// that owns it, pushes a view that will notice when it moves or goes.
+/// that owns it, pushes it as that.
 bool push_held(const Call& call, int owner, Ref value) {
-    lua_State* const L = call.L;
+    // Anything else is copied.
+    if (value.kind() != Kind::Struct && (value.kind() < Kind::Struct || value.is_const()))
+        return false;
     const Box* const box = box_at(call, owner);
     const Ref whole = box ? locate(call, *box) : Ref();
-    if (!whole || value.kind() != Kind::Struct)
+    if (!whole)
         return false;
     for (const Member& member : box->cls().members) {
-        const Ref found = member.field ? member.property->ref(whole).value_or({}) : Ref();
+        if (!member.field)
+            continue;
+        const Ref found = member.property->ref(whole).value_or({});
         const Held held = find_in(found, value);
         if (held.reach == Reach::Gone)
             continue;
-        // A constant method may give a pointer to what is not constant, and the other way round.
-        const Ref holder = value.is_const() ? found.as_const() : Ref(found.data(), found.shape());
-        const int top = lua_gettop(L);
-        const auto step = static_cast<char*>(holder.data()) - static_cast<char*>(whole.data());
-        push_view(call, class_of(call, holder.shape()), holder,
-                  {owner, Reach::Offset, std::size_t(step), 0, false, member.name.c_str()});
-        if (held.key)
-            push_owned(call, held.key.as_const(), true);
-        push(call, value, {top + 1, held.reach, held.position, held.key ? top + 2 : 0});
-        lua_replace(L, top + 1);
-        lua_settop(L, top + 1);
+        const std::size_t step = number_of(found.data()) - number_of(whole.data());
+        push_through(call, found, {owner, Reach::Offset, step, 0, false, member.name.c_str()}, held,
+                     value);
         return true;
+    }
+    return false;
+}
+
+/// The same for the containers that are or were given as arguments.
+bool push_from_containers(const Call& call, Ref value, int last) {
+    for (int index = 1; index <= last; ++index) {
+        const Box* const box = box_at(call, index);
+        const Ref whole = box && is_container(box->cls().shape->kind_) ? locate(call, *box) : Ref();
+        if (push_part_of(call, index, whole, value))
+            return true;
+        if (const Held held = find_in(whole, value); held.reach != Reach::Gone) {
+            push_through(call, whole, {index, Reach::Offset}, held, value);
+            return true;
+        }
+    }
+    return push_given(call, value);
+}
+
+/// Whether it lies in what an argument was converted to, and so goes with the call.
+bool lies_in_temporary(const Call& call, Ref value) {
+    const auto has_it = [&](const Owned& it) {
+        return lies_in(value.data(), it.first.data(), it.size);
+    };
+    for (std::size_t at = call.mark; at < call.vm.temporary_count; ++at) {
+        const Ref held = call.vm.temporaries[at].ref();
+        const Kind kind = held.shape().kind_;
+        if (kind >= Kind::Struct && kind < Kind::Function && !held.shape().can(Shape::Plain) &&
+            (has_it({held, held.shape().size(), {}}) || any_owned(call, held, false, has_it)))
+            return true;
     }
     return false;
 }
@@ -261,7 +302,11 @@ int call_shielded(const Call& call, Member& member) {
     }
     lua_getref(L, member.inner_closure);
     lua_insert(L, 1);
+    // It may also run a script through Luau's own API.
+    Request request;
+    request.outer = std::exchange(call.vm.running, &request);
     const int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    call.vm.running = request.outer;
     call.finish(0);
     if (status == LUA_OK)
         return lua_gettop(L);
@@ -274,6 +319,11 @@ int call_shielded(const Call& call, Member& member) {
 }
 
 } // namespace
+
+bool push_inside(const Call& call, int index, Ref value) {
+    const Box* const box = box_at(call, index);
+    return box && box->cls().binding && push_part_of(call, index, locate(call, *box), value);
+}
 
 void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int last) {
     const Ref seen = value.kind() == Kind::Struct ? visible_part(call.vm, value) : Ref();
@@ -289,6 +339,10 @@ void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int 
                         !(seen && seen.type()->is(Type::Polymorphic));
     if (copies || (seen && class_of(call, seen.shape()).is_value()))
         return push(call, value, {0, Reach::Gone, 0, 0, true, nullptr, owner, last});
+    if (call.vm.given && push_from_containers(call, value, last))
+        return;
+    if (lies_in_temporary(call, value))
+        return push(call, value, frozen_copy);
     const Box* const box = owner ? box_at(call, owner) : nullptr;
     if (!seen)
         return push(call, value, box ? Place{owner, Reach::Fixed} : frozen_copy);
@@ -371,6 +425,10 @@ int call_function_value(lua_State* L) {
     Bound bound;
     if (!choose(call, {&overload, 1}, {}, lua_gettop(L), bound))
         call.raise();
+    if (as_view(box)) {
+        mark_in_use(call, lua_upvalueindex(1));
+        mark_holder(call, function);
+    }
     return invoke(call, bound, function.data());
 }
 

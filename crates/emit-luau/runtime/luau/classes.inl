@@ -1,6 +1,13 @@
 // Gathers the members of a class from its rows, its bases' and the host's.
 #include "binder.h"
 
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+
 namespace mirrorc::luau::binder {
 
 namespace {

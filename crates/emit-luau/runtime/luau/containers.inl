@@ -1,6 +1,10 @@
 // Views of containers, which scripts index and iterate as they do tables.
 #include "binder.h"
 
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -31,13 +35,6 @@ std::size_t position_of(const Call& call) {
     return std::size_t(*number.as<std::int32_t>()) - 1;
 }
 
-/// An element of the map at `index`, where it lies.
-void push_mapped(const Call& call, int index, Ref key, Ref element) {
-    push_owned(call, key, true);
-    push(call, element, {index, Reach::Key, 0, lua_gettop(call.L)});
-    lua_remove(call.L, -2);
-}
-
 /// Pushes what the key at `index` leads to, or nil.
 void push_entry(const Call& call, Ref container, int index) {
     const Ref key = require(call, "key", index, *container.shape().key(), Use::Argument);
@@ -64,6 +61,16 @@ int get_element(lua_State* L) {
     return call.finish(1);
 }
 
+/// Comes before an element is replaced or removed.
+void displace(const Call& call, Ref container, Ref element, std::size_t position, Edit edit) {
+    check_change(call, element, edit);
+    let_go(call, element);
+    if (edit == Edit::Remove && element.kind() == Kind::Struct)
+        forget(call, element.data(), *element.type());
+    if (container.kind() != Kind::Set)
+        detach_views(call, container, element, position);
+}
+
 void set_entry(const Call& call, Ref container) {
     const Shape& shape = container.shape();
     const bool is_set = container.kind() == Kind::Set;
@@ -76,11 +83,10 @@ void set_entry(const Call& call, Ref container) {
         value = {};
     Ref element;
     guarded(call, [&] { element = container.find(key).value_or({}); });
-    check_change(call, element, !value);
     if (bool(element) != bool(value))
-        check_change(call, container);
-    if (element && !is_set)
-        detach_views(call, container, element, 0);
+        check_change(call, container, Edit::Resize);
+    if (element && !(is_set && value))
+        displace(call, container, element, 0, value ? Edit::Replace : Edit::Remove);
     if (!value)
         guarded(call, [&] { static_cast<void>(container.erase(key)); });
     else
@@ -102,18 +108,17 @@ int set_element(lua_State* L) {
     if (position >= size + (resizes && !removes))
         fail(call, "index ", lua_tonumber(L, 2), " is out of range: the length is ", size);
     if (removes || position == size)
-        check_change(call, container);
+        check_change(call, container, Edit::Resize);
     if (removes) {
-        detach_views(call, container, *container.at(position), position);
+        // The next element is assigned to it.
+        displace(call, container, *container.at(position), position, Edit::Replace);
         shift_views(call, container, position);
         must(call, [&] { return container.erase_at(position); });
         return call.finish(0);
     }
     const Ref value = require(call, "value", 3, *container.shape().element(), Use::Stored);
-    if (position < size) {
-        check_change(call, *container.at(position));
-        detach_views(call, container, *container.at(position), position);
-    }
+    if (position < size)
+        displace(call, container, *container.at(position), position, Edit::Replace);
     must(call, [&] {
         return position < size ? container.at(position)->set(value)
                                : Result<>(container.append(value).error());
@@ -194,6 +199,12 @@ const std::vector<Ref>& entries_of(const Call& call, Ref container) {
         });
     });
     return entries;
+}
+
+void push_mapped(const Call& call, int index, Ref key, Ref element) {
+    push_owned(call, key, true);
+    push(call, element, {index, Reach::Key, 0, lua_gettop(call.L)});
+    lua_remove(call.L, -2);
 }
 
 void push_elements(const Call& call, int index, Ref container) {

@@ -2,6 +2,9 @@
 // each element, it follows that through a script's edits, and keeps the value that one displaces.
 #include "binder.h"
 
+#include <cstddef>
+#include <cstdint>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -16,10 +19,6 @@ struct ElementKey {
     std::uintptr_t step;
     std::uintptr_t is_const;
 };
-
-std::uintptr_t number_of(const void* address) {
-    return reinterpret_cast<std::uintptr_t>(address);
-}
 
 ElementKey element_key(const Call& call, const Box& container, std::uintptr_t step) {
     const Box* anchor = &container;

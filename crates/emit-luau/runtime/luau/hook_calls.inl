@@ -1,6 +1,15 @@
 // One call of a hooked function: its `before`s, its body and its `after`s.
 #include "binder.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -11,6 +20,9 @@ struct Hooked : Request {
         : site(hooked), vm(*site.vm), function(*site.function), invocation(call),
           shown(call.arguments, call.arguments + function.parameters.size()),
           replaced(shown.size() * 2), outer_arguments(call.arguments) {
+        self = Ref(call.object, *site.owner);
+        parameters = function.parameters;
+        arguments = shown.data();
         ++vm.users;
         ++vm.hooked_calls;
     }
@@ -25,7 +37,6 @@ struct Hooked : Request {
     /// What `shown` and then `passed` point to, where that is not what came.
     std::vector<Value> replaced;
     void** outer_arguments;
-    std::vector<const void*> in_use;
     /// A table. Under the position of each argument from 1, and 0 for the object, it keeps alive
     /// what the argument points to. Under the next positions it has the loans that are to end.
     int kept = LUA_NOREF;
@@ -97,8 +108,7 @@ void lend(const Call& call, Hooked& hooked, Ref object, int position) {
 }
 
 Ref object_of(const Hooked& hooked) {
-    const Ref object(hooked.invocation.object, *hooked.site.owner);
-    return hooked.function.is(Function::Const) ? object.as_const() : object;
+    return hooked.function.is(Function::Const) ? hooked.self.as_const() : hooked.self;
 }
 
 int begin_hooked(lua_State* L) {
@@ -151,6 +161,8 @@ Ref read_replacement(const Call& call, const Hooked& hooked, int index, std::siz
     const Parameter& parameter = function.parameters[position];
     const bool is_object = is_object_reference(call, parameter);
     if (parameter.passing == Passing::Reference && !is_object) {
+        if (!may_change(call, argument_of(call, hooked, position), Edit::Replace))
+            return {};
         return parameter.shape->can(Shape::View)
                    ? refuse(call, "nothing would own the text")
                    : read_copy(call, index, *parameter.shape, Use::Result);
@@ -201,8 +213,11 @@ void apply(const Call& call, Hooked& hooked, const Change& change) {
     const auto position = std::size_t(change.position);
     const Parameter& parameter = hooked.function.parameters[position];
     const bool is_object = is_object_reference(call, parameter);
-    if (parameter.passing == Passing::Reference && !is_object)
-        return must(call, [&] { return argument_of(call, hooked, position).set(change.value); });
+    if (parameter.passing == Passing::Reference && !is_object) {
+        const Ref argument = argument_of(call, hooked, position);
+        let_go(call, argument);
+        return must(call, [&] { return argument.set(change.value); });
+    }
     if (!is_object)
         keep_in(call, hooked.replaced[position], completed(call.vm, *parameter.shape),
                 change.value);
@@ -251,6 +266,20 @@ void take_changes(const Call& call, Hooked& hooked, int shown, int first) {
     hooked.is_skipped = hooked.is_skipped || skips;
 }
 
+/// What the body, or after it the caller, will follow.
+void mark_pointers(const Call& call, const Hooked& hooked) {
+    const Function& function = hooked.function;
+    for (std::size_t position = 0; position < function.parameters.size(); ++position) {
+        // The body may have destroyed what it took by reference.
+        if (!hooked.is_after || function.parameters[position].passing == Passing::Value)
+            mark_passed(call, argument_of(call, hooked, position));
+    }
+    if (hooked.is_after && function.result && function.result_passing == Passing::Value)
+        mark_passed(call, result_of(call, hooked));
+    else if (hooked.is_after && function.result)
+        mark_object(call, result_of(call, hooked).data());
+}
+
 int run_callee(lua_State* L) {
     Hooked& hooked = request_of<Hooked>(L);
     const Call call(L, hooked.vm, "");
@@ -258,6 +287,9 @@ int run_callee(lua_State* L) {
     if (function.parameters.size() > most_parameters)
         fail(call, "it has more than ", most_parameters, " parameters");
     lua_rawcheckstack(L, int(function.parameters.size()) * 2 + LUA_MINSTACK);
+    mark_pointers(call, hooked);
+    if (!call.vm.spared.empty() && !hooked.outer && call.vm.hooked_calls == 1)
+        drop_spared(L, call.vm);
     lua_getref(L, hooked.kept);
     push_loan(call, hooked);
     lua_getref(L, hooked.callee->reference);
@@ -275,7 +307,8 @@ int run_callee(lua_State* L) {
         lua_pushvalue(L, index);
     call_script(call, hooked.callee->title.c_str(), last - 4, LUA_MULTRET);
     lua_rawcheckstack(L, LUA_MINSTACK);
-    take_changes(call, hooked, shown, last + 1);
+    // A call heeds only the marks that were made before it.
+    take_changes(Call(L, call.vm, ""), hooked, shown, last + 1);
     return 0;
 }
 
@@ -296,9 +329,7 @@ void run_hook(Hooked& hooked, std::uint64_t serial) {
     // A copy, since the callback may remove its hook.
     const Callee callee = own;
     hooked.callee = &callee;
-    hooked.in_use.assign(hooked.shown.begin(), hooked.shown.end());
-    hooked.in_use.push_back(hooked.invocation.object);
-    hooked.objects = {hooked.in_use.data(), hooked.in_use.size()};
+    hooked.resizable = {};
     if (const std::optional<std::string> error = protect(hooked.vm, run_callee, hooked))
         report_failure(hooked.vm, callee.title + " (" + callee.place + "): " + *error);
 }

@@ -1,7 +1,15 @@
 // The table `mirrorc`, through which scripts add hooks, and the handles that they get.
 #include "binder.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
 
 namespace mirrorc::luau {
 

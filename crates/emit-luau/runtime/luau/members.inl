@@ -1,6 +1,9 @@
 // The metamethods of classes, and their shortcuts.
 #include "binder.h"
 
+#include <cstdint>
+#include <cstring>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -58,10 +61,15 @@ int on_index(lua_State* L) {
     const Call call(L, *cls.vm, member.name.c_str());
     if (member.by_hand)
         return call_by_hand(call, member.by_hand);
-    if (lua_istable(L, 1))
+    if (lua_istable(L, 1)) {
         lua_rawgetfield(L, 1, member.field->name);
-    else
-        push_property(call, receiver_of(call, cls), member, {1});
+        return 1;
+    }
+    const Ref self = receiver_of(call, cls);
+    // A getter may call a script.
+    if (member.property->read_ && member.property->bits == 0)
+        mark_in_use(call, 1);
+    push_property(call, self, member, {1});
     return call.finish(1);
 }
 
@@ -177,14 +185,19 @@ int set_general(lua_State* L, Member& member) {
     const Shape& shape = *member.property->shape;
     mark_in_use(call, 1);
     // A setter may do anything, but most assign the member.
-    if (const Ref owner = shape.kind() > Kind::Enum ? self.cast(*member.property->owner) : Ref())
-        check_change(call, Ref(static_cast<char*>(owner.data()) + member.property->offset, shape));
+    const bool owns = shape.kind() > Kind::Enum || (shape.kind_ == Kind::String && call.vm.running);
+    const Ref owner = owns ? self.cast(*member.property->owner) : Ref();
+    if (owner)
+        check_change(call, member_in(owner, *member.property), Edit::Replace);
     // A wrapper is assigned its value, since it may be neither copied nor moved.
     const Adapter* const wrapper =
         member.field->access == Field::Mutable ? adapter_of(call.vm, shape) : nullptr;
     const bool assigns = wrapper && wrapper->assign;
     // A copy, since the value may lie inside what it replaces.
     const Ref value = read_copy(call, 3, assigns ? *wrapper->value : shape, Use::Stored);
+    // What a setter displaces may well live on.
+    if (value && owner && !member.property->write_)
+        let_go(call, member_in(owner, *member.property));
     if (value && assigns)
         guarded(call, [&] { wrapper->assign(member.property->ref(self)->data(), value.data()); });
     else if (!value || !succeeds(call, [&] { return member.property->set(self, value); }))

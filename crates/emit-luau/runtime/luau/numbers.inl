@@ -3,6 +3,13 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <new>
+#include <optional>
+#include <system_error>
 
 namespace mirrorc::luau::binder {
 

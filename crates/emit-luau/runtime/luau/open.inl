@@ -1,7 +1,13 @@
 // Opens a module: checks that all of it fits into the VM, and then builds its frozen tables.
 #include "binder.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <set>
+#include <string>
+#include <string_view>
 
 namespace mirrorc::luau {
 

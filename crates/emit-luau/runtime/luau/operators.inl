@@ -1,6 +1,9 @@
 // Operators: those of classes, free ones, comparisons and subscripts.
 #include "binder.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -188,6 +191,10 @@ int set_subscript(lua_State* L, Class& cls) {
         // A copy, made first, since the operator may move what the value lies in.
         const Ref value = read_copy(call, 3, shape, Use::Stored);
         const Ref element = value ? call_for_reference(call, bound) : Ref();
+        if (element) {
+            check_change(call, element, Edit::Replace);
+            let_go(call, element);
+        }
         if (!value || !succeeds(call, [&] { return element.set(value); }))
             fail(call, "bad value (expected ", name_of(call.vm, shape), "): ", call.vm.problem);
         if (lua_istable(L, 1))

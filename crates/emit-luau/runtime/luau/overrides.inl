@@ -1,6 +1,12 @@
 // The objects that stand for scripts' tables, where C++ takes a `Scriptable` class.
 #include "binder.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <utility>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -132,6 +138,7 @@ int release_implementation(lua_State* L) {
     if (call.vm.implementations.count(key) == 0)
         return 0;
     void* const object = call.vm.implementations[key];
+    let_go(call, Ref(object, *cls.shape));
     forget(call, object, cls.type());
     call.vm.implementations.erase(key);
     cls.binding->subclass.destroy(object);

@@ -1,6 +1,11 @@
 // From C++ to Luau.
 #include "binder.h"
 
+#include <cstddef>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 namespace mirrorc::luau::binder {
 
 namespace {

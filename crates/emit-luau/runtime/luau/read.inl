@@ -1,6 +1,10 @@
 // From Luau to C++. Tables are read raw, so that no script can run and move what has been found.
 #include "binder.h"
 
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -27,14 +31,18 @@ Ref read_string(const Call& call, int index, const Shape& shape) {
                 string.assign(made.data(), {text, size}) && string.view(made.data()).size() == size;
         });
     }
+    if (call.given && shape.can(Shape::View))
+        keep_given(call, index, text, 0);
     return whole || !made ? made : refuse(call, "the text is too long, or holds a zero byte");
 }
 
 /// Whether it may point to what a table was read into, which must then last as long as the call.
-bool may_point_to_temporary(const Shape* shape) {
-    if (!shape || shape->kind() == Kind::Object)
-        return shape && shape->can(Shape::ConstTarget);
-    return may_point_to_temporary(shape->key()) || may_point_to_temporary(shape->element());
+bool may_point_to_temporary(State& vm, const Shape* shape) {
+    if (!shape || shape->kind() == Kind::Object) {
+        const Class* const target = shape ? find_record(vm, *shape->element()) : nullptr;
+        return target && target->is_value();
+    }
+    return may_point_to_temporary(vm, shape->key()) || may_point_to_temporary(vm, shape->element());
 }
 
 /// Calls `visit` with the stack indices of each key and value, until it gives false.
@@ -111,7 +119,7 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
         if (holder->reach() != Reach::Owned)
             return refuse(call,
                           "it cannot be moved out of the property or the element that owns it");
-        if (!may_change(call, locate(call, *holder)))
+        if (!may_change(call, locate(call, *holder), Edit::Replace))
             return {};
     }
     if (holder && holder->cls().shape->cpp_id == shape.cpp_id && holder->reach() == Reach::Owned) {
@@ -151,6 +159,10 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
         return {};
     if (object.is_const() && !shape.can(Shape::ConstTarget))
         return refuse(call, "it is read-only");
+    if (call.given && box && shape.ownership() == Ownership::Borrowed) {
+        const Ref whole = locate(call, *box);
+        keep_given(call, index, whole.data(), whole.shape().size());
+    }
     if (holder && !operations.bind) {
         const Ref owner = locate(call, *holder);
         const bool gives_up = holder->reach() == Reach::Owned && operations.release;
@@ -182,7 +194,7 @@ Ref read_sequence(const Call& call, int index, Ref made, Use use) {
     };
     if (!each_entry(call, index, in_sequence))
         return refuse(call, "the table is not a list");
-    const bool keeps = may_point_to_temporary(&made.shape());
+    const bool keeps = may_point_to_temporary(call.vm, &made.shape());
     for (int position = 1; position <= length; ++position) {
         const Call element(L, call.vm, call.name);
         lua_rawgeti(L, index, position);
@@ -214,7 +226,7 @@ Ref read_keyed(const Call& call, int index, Ref made, Use use) {
         return (is_set && !*value.as<bool>()) ||
                succeeds(call, [&] { return made.insert(key, is_set ? Ref() : value); });
     };
-    const bool keeps = may_point_to_temporary(&shape);
+    const bool keeps = may_point_to_temporary(call.vm, &shape);
     const auto add_and_tidy = [&](int key_index, int value_index) {
         const Call entry(call.L, call.vm, call.name);
         const bool added = add(key_index, value_index);
@@ -243,9 +255,10 @@ Ref read_container(const Call& call, int index, const Shape& shape, Use use) {
         const Ref viewed = locate(call, *box);
         if (!viewed || viewed.shape().cpp_id == shape.cpp_id)
             return viewed;
-        // The table stays on the stack, since pointers may lead to its copies of keys.
         push_elements(call, index, viewed);
-        index = lua_gettop(call.L);
+        const Ref converted = read_container(call, lua_gettop(call.L), shape, use);
+        lua_pop(call.L, 1);
+        return converted;
     }
     if (!lua_istable(call.L, index))
         return mismatch(call, index);

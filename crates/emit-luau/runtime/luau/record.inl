@@ -1,6 +1,13 @@
 // The record of which scripts C++ is calling, for whoever looks into a crash.
 #include "binder.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <utility>
+
 // Microsoft's library calls `fopen` deprecated.
 MIRRORC_QUIET_BEGIN
 

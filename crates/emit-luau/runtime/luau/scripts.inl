@@ -1,7 +1,13 @@
 // Calls from C++: a script's function as a `std::function`, and its table as a derived class.
 #include "binder.h"
 
+#include <cstddef>
+#include <cstdio>
 #include <cstdlib>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
 
 namespace mirrorc::luau {
 
@@ -13,7 +19,6 @@ struct LinkRequest : Request {
     const Anchor& anchor;
     const char* name;
     const Signature* signature = nullptr;
-    const void* const* arguments = nullptr;
     Value* result = nullptr;
     bool found = false;
 };
@@ -48,7 +53,7 @@ int find_override(lua_State* L) {
 int run_request(lua_State* L) {
     LinkRequest& request = request_of<LinkRequest>(L);
     const Call call(L, *request.anchor.vm, request.name ? request.name : "callback");
-    const Span<Parameter> parameters = request.signature->parameters;
+    const Span<Parameter> parameters = request.parameters;
     const auto argument = [&](std::size_t position) {
         const Ref value(const_cast<void*>(request.arguments[position]),
                         completed(call.vm, *parameters[position].shape));
@@ -58,6 +63,13 @@ int run_request(lua_State* L) {
                                                   : value.moved();
     };
     lua_rawcheckstack(L, int(parameters.size()) + 8);
+
+    for (std::size_t position = 0; position < parameters.size(); ++position) {
+        if (parameters[position].shape->kind_ >= Kind::String)
+            mark_passed(call, argument(position));
+    }
+    if (!call.vm.spared.empty() && !request.outer && call.vm.hooked_calls == 0)
+        drop_spared(L, call.vm);
 
     const int lender = push_loan(call, request), first = lender + 1;
     lua_getref(L, request.anchor.reference);
@@ -137,7 +149,6 @@ std::optional<std::string> protect(State& vm, lua_CFunction function, Request& r
         return "the script's stack is full";
     const Call call(L, vm, "");
     const std::size_t noted = vm.record.text.size();
-    request.temporary_count = vm.temporary_count;
     request.outer = std::exchange(vm.running, &request);
     const int status = lua_cpcall(L, function, &request);
     // The collector has not run since the loan left the stack.
@@ -203,6 +214,7 @@ bool Link::has(const char* name) const {
     if (binder::is_base_call(*anchor_, name) || !anchor_->vm->thread || anchor_->vm->is_collecting)
         return false;
     binder::LinkRequest request{{}, *anchor_, name};
+    request.self = anchor_->object;
     binder::protect_or_throw(binder::find_override, request);
     return request.found;
 }
@@ -213,10 +225,12 @@ const Signature& Link::signature() const {
 
 void Link::run(const char* name, const Signature& signature, const void* const* arguments,
                Value* result) const {
-    // The script may delete the object that holds this link.
+    // The script may have C++ delete the object that holds this link.
     const std::shared_ptr<const binder::Anchor> anchor = anchor_;
-    binder::LinkRequest request{{}, *anchor, name, &signature, arguments, result};
-    request.objects = {arguments, signature.parameters.size()};
+    binder::LinkRequest request{{}, *anchor, name, &signature, result};
+    request.self = anchor->object;
+    request.parameters = signature.parameters;
+    request.arguments = arguments;
     binder::protect_or_throw(binder::run_request, request);
 }
 

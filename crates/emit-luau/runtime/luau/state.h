@@ -4,11 +4,20 @@
 #include <mirrorc/hook.h>
 #include <mirrorc/luau/adapters.h>
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <deque>
 #include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <thread>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
+#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -152,6 +161,7 @@ struct Extension {
 };
 
 struct Anchor;
+struct Given;
 
 /// One call from C++ into the VM.
 struct Request {
@@ -160,10 +170,20 @@ struct Request {
     Request* outer = nullptr;
     /// What C++ passes by reference is seen through this box, which is gone once the call ends.
     Box* loan = nullptr;
-    /// The addresses of what C++ passes, and will go on to use.
-    Span<const void*> objects = {};
-    /// Of the calls that led here.
-    std::size_t temporary_count = 0;
+    /// What C++ passes, and will go on to use.
+    Ref self = {};
+    Span<Parameter> parameters = {};
+    const void* const* arguments = nullptr;
+    /// The last containers that held none of it, so that a loop which fills one searches it once.
+    std::array<const void*, 8> resizable = {};
+};
+
+/// Values side by side, or text, that something owns outside its own bytes.
+struct Owned {
+    Ref first;
+    std::size_t size;
+    /// The first shared pointer on the way there, if there is one.
+    Ref sharer;
 };
 
 /// A function that a script is calling through `base`, until its forwarder has seen this.
@@ -222,6 +242,10 @@ struct State {
     /// The innermost call from C++ to a script.
     Request* running = nullptr;
     BaseCall base_call;
+    /// The last container that a call under way was given.
+    const Given* given = nullptr;
+    /// Copies of the shared pointers that scripts have dropped while C++ was using their objects.
+    std::vector<Value> spared;
 
     /// By C++ id.
     std::unordered_map<std::uint64_t, Class> records;
@@ -272,6 +296,9 @@ struct State {
 
     std::deque<Value> temporaries;
     std::size_t temporary_count = 0;
+    /// What `any_owned` has found so far, and the shared objects among that.
+    std::vector<Owned> owned;
+    std::set<const void*> shared;
     std::string problem;
     /// Why each overload so far was passed over.
     std::string reasons;

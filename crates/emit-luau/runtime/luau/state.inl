@@ -1,6 +1,13 @@
 // The life of a `State`, its temporaries, and the names of types.
 #include "binder.h"
 
+#include <cstddef>
+#include <exception>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -17,6 +24,7 @@ void close_state(lua_State*, void* data) {
     State& vm = **static_cast<State**>(data);
     vm.thread = nullptr;
     drop_temporaries(vm, 0);
+    vm.spared.clear();
     close_hooks(vm);
     close_record(vm);
     for (auto& [id, cls] : vm.records) {

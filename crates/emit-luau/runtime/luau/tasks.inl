@@ -1,6 +1,10 @@
 // Tasks: work that C++ has begun, and that scripts wait for without blocking.
 #include "binder.h"
 
+#include <cstddef>
+#include <optional>
+#include <utility>
+
 namespace mirrorc::luau {
 
 namespace binder {

@@ -5,10 +5,12 @@
 #include <mirrorc/luau/raw.h>
 #include <mirrorc/type.h>
 
+#include <cstddef>
 #include <lua.h>
 #include <lualib.h>
 #include <optional>
 #include <stdexcept>
+#include <string>
 
 namespace mirrorc::luau {
 

@@ -9,6 +9,12 @@
 #include <mirrorc/luau/tables.h>
 
 #include <chrono>
+#include <cstdint>
+#include <new>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 
 MIRRORC_QUIET_BEGIN
 

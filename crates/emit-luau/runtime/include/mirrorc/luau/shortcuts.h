@@ -5,10 +5,13 @@
 #include <mirrorc/luau/rows.h>
 
 #include <atomic>
+#include <cstddef>
 #include <limits>
 #include <lua.h>
 #include <new>
 #include <tuple>
+#include <type_traits>
+#include <utility>
 
 namespace mirrorc::luau {
 

@@ -5,7 +5,13 @@
 #include <mirrorc/luau/shortcuts.h>
 #include <mirrorc/tables.h>
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
 
 MIRRORC_QUIET_BEGIN
 
