@@ -159,6 +159,23 @@ fn a_virtual_base_draws_no_warning_and_keeps_its_value_when_assigned() {
 }
 
 #[test]
+fn a_function_for_lvalues_alone_can_be_hooked_overridden_and_overloaded() {
+    let sandbox = Sandbox::new();
+    sandbox.edit("mirrorc.toml", "[[module]]", "emit = [\"capi\"]\n[[module]]").header(
+        "src/Door.h",
+        "REFLECT(Scriptable) struct FDoor { GENERATED_BODY() virtual ~FDoor() = default;
+           FUNCTION(Hookable) int Open() const&; int Open_Implementation() const& { return 4; }
+           FUNCTION() virtual int Width() & noexcept { return 1; }
+           FUNCTION() int Knock(int Times) & { return Times; }
+           FUNCTION() int Knock(const int& Times) & { return -Times; }
+         };",
+    );
+    sandbox.write("main.cpp", "#include \"Door.h\"\nint main() { return FDoor().Open(); }");
+    sandbox.generate().success();
+    sandbox.cxx(GCC).capi().run(&["main.cpp"]).exits(4);
+}
+
+#[test]
 fn a_body_that_moved_fails_to_compile_with_the_remedy() {
     let sandbox = Sandbox::new();
     sandbox.header("src/Door.h", "REFLECT() struct FDoor { GENERATED_BODY() };");

@@ -135,6 +135,7 @@ impl<'a> Checker<'a, '_> {
             is_virtual: method.is_virtual,
             is_pure: method.is_pure,
             is_noexcept: method.is_noexcept,
+            is_lvalue_qualified: method.is_lvalue_qualified,
             parameters: parameters.collect(),
             result: result.map(|result| value(result, &declared.span, "its result".to_owned())),
             metadata: metadata(declared.doc.as_deref(), specifiers.as_ref()),

@@ -65,9 +65,9 @@ fn shard<'a>(
     for unit in units {
         out.gap();
         out.line("#include <mirrorc/bridge/rows.h>");
+        out.line("MIRRORC_QUIET_BEGIN");
         includes(&mut out, surface, unit);
         out.gap();
-        out.line("MIRRORC_QUIET_BEGIN");
         for def in &unit.types {
             let packing = surface.packing(&as_type(def)).filter(|_| def.public);
             if packing.is_some() || surface.is_hosted(&def.name) {

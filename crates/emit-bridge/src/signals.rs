@@ -31,9 +31,8 @@ pub fn define(out: &mut Writer, surface: &Surface, def: &TypeDef, function: &Fun
         let name = if is_bound { format!(" a{index}") } else { String::new() };
         format!("{ROWS}Same<{}>{reference}{name}", parameter.value.cpp)
     });
-    let constant = if function.receiver == Receiver::Const { " const" } else { "" };
-    let noexcept = if function.is_noexcept { " noexcept" } else { "" };
-    let (cpp, close) = (&def.cpp, format!("){constant}{noexcept} {{"));
+    let qualifiers = mirrorc_emit::cpp::qualifiers(function);
+    let (cpp, close) = (&def.cpp, format!("){qualifiers} {{"));
     out.gap();
     out.list(&format!("void {cpp}::{}(", function.name), &parameters.collect::<Vec<_>>(), &close);
     out.indented(|out| {

@@ -94,14 +94,7 @@ fn callee(method: &Method, count: usize, object: &str, qualified: &str) -> Strin
     }
     let result = function.result.as_ref().map_or("void".to_owned(), scripted::spelled);
     let types: Vec<_> = function.parameters.iter().map(|it| scripted::spelled(&it.value)).collect();
-    let cast = |pointer, qualifier| {
-        format!("static_cast<{result} ({pointer})({}){qualifier}>(&{qualified})", types.join(", "))
-    };
-    match function.receiver {
-        Receiver::None => cast("*", ""),
-        Receiver::Const => format!("({object}.*{})", cast("MirrorcType::*", " const")),
-        Receiver::Mutable => format!("({object}.*{})", cast("MirrorcType::*", "")),
-    }
+    mirrorc_emit::cpp::exact_callee(function, (&result, &types), qualified, object)
 }
 
 /// An expression of the exact type and value category that picks the intended overload.

@@ -2,7 +2,7 @@
 
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::{Class, Override};
-use mirrorc_model::{Passing, Receiver, Value};
+use mirrorc_model::{Passing, Value};
 
 pub fn class(out: &mut Writer, class: &Class) {
     out.gap();
@@ -41,10 +41,9 @@ fn forward(out: &mut Writer, class: &Class, slot: usize, it: &Override) {
     let names: Vec<_> = (0..function.parameters.len()).map(|it| format!("argument_{it}")).collect();
     let values = || function.parameters.iter().map(|it| &it.value).zip(&names);
     let parameters: Vec<_> = values().map(|(it, name)| format!("{} {name}", spelled(it))).collect();
-    let constant = if function.receiver == Receiver::Const { " const" } else { "" };
-    let noexcept = if function.is_noexcept { " noexcept" } else { "" };
+    let qualifiers = mirrorc_emit::cpp::qualifiers(function);
     out.gap();
-    let close = format!("){constant}{noexcept} -> {result} override {{");
+    let close = format!("){qualifiers} -> {result} override {{");
     out.list(&format!("auto {}(", function.name), &parameters, &close);
     out.indented(|out| {
         if !it.pure {

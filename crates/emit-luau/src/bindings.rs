@@ -193,17 +193,16 @@ fn virtuals_of(def: &TypeDef, cpp: &str) -> String {
 
 fn forwarder(out: &mut Writer, Override { owner, scope, method, pure, .. }: &Override) {
     let function = method.function;
-    let Function { name, parameters, receiver, is_noexcept, result, .. } = function;
+    let Function { name, parameters, result, .. } = function;
     let index = position(&owner.functions, function);
     let result = result.as_ref().map_or("void", |result| result.cpp.as_str());
     let each = |text: &dyn Fn(usize, &Value) -> String| -> Vec<_> {
         parameters.iter().enumerate().map(|(at, it)| text(at, &it.value)).collect()
     };
-    let constant = if *receiver == Receiver::Const { " const" } else { "" };
-    let noexcept = if *is_noexcept { " noexcept" } else { "" };
+    let qualifiers = mirrorc_emit::cpp::qualifiers(function);
     let declared = each(&|at, value| format!("{} a{at}", spelled(value))).join(", ");
     let (key, cpp) = (c_string(name), &owner.cpp);
-    let head = format!("{result} {name}({declared}){constant}{noexcept} override {{");
+    let head = format!("{result} {name}({declared}){qualifiers} override {{");
     out.block(head, "}", |out| {
         if !pure {
             let forwarded = each(&|at, _| format!("static_cast<decltype(a{at})&&>(a{at})"));
@@ -235,7 +234,7 @@ pub fn of_export(
     if lowered.overload.needs_cast {
         let result = function.result.as_ref().map_or("void".to_owned(), spelled);
         let taken: Vec<_> = values().map(spelled).collect();
-        callee = format!("static_cast<{result} (*)({})>({callee})", taken.join(", "));
+        callee = mirrorc_emit::cpp::exact_callee(function, (&result, &taken), &callee, "");
         required = taken.len();
     }
     let path = c_string(&class.join("."));

@@ -101,6 +101,7 @@ fn shard<'a>(
         if all.is_empty() {
             out.line("#include <mirrorc/luau/tables.h>");
         }
+        out.line("MIRRORC_QUIET_BEGIN");
         unit.headers.iter().for_each(|header| include(&mut out, &header.include));
         let functions: Vec<_> = exports.iter().map(|(_, callable)| callable.function).collect();
         definitions::include_all(&mut out, unit, &functions);
@@ -109,7 +110,6 @@ fn shard<'a>(
         }
         unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
         out.gap();
-        out.line("MIRRORC_QUIET_BEGIN");
         for def in types {
             all.push(bindings::of_type(&mut out, surface, unit, def, all.len()));
         }

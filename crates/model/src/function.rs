@@ -17,6 +17,9 @@ pub struct Function {
     pub is_pure: bool,
     #[serde(rename = "noexcept")]
     pub is_noexcept: bool,
+    /// It is declared with `&` after its parameters.
+    #[serde(skip)]
+    pub is_lvalue_qualified: bool,
     pub parameters: Vec<Parameter>,
     /// `None` for `void` and for a constructor.
     pub result: Option<Value>,

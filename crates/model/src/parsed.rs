@@ -213,6 +213,7 @@ pub struct Method {
     pub is_virtual: bool,
     pub is_pure: bool,
     pub is_noexcept: bool,
+    pub is_lvalue_qualified: bool,
     pub is_inline: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,

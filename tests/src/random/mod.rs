@@ -56,9 +56,7 @@ fn build_native(sandbox: &Sandbox) -> camino::Utf8PathBuf {
     let hosts =
         ["main.cpp", "../sdk/luau/binder.cpp", "intermediates/Luau/Game/LuauUnity_0.gen.cpp"];
     let sources = [cxx.shards("Game"), hosts.map(|path| sandbox.path(path)).into()].concat();
-    // GCC says this of any class with a virtual base that is ever assigned.
-    let flags = ["-I../sdk/include", "-Wno-virtual-move-assign"];
-    let objects = cxx.clone().flags(includes).flags(flags).objects(&sources);
+    let objects = cxx.clone().flags(includes).flags(["-I../sdk/include"]).objects(&sources);
 
     std::fs::create_dir_all(sandbox.path("out")).unwrap();
     let mut library = cxx.command();

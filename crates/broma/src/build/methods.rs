@@ -63,6 +63,7 @@ impl Typed<'_> {
             is_virtual,
             is_pure: false,
             is_noexcept: false,
+            is_lvalue_qualified: false,
             parameters,
             result: self.result.as_ref().map_or(Ok(None), |it| it.value.clone())?,
             metadata,

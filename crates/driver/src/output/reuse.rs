@@ -67,7 +67,7 @@ impl Printed {
         let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for def in &model.types {
             named.entry(stem(def)).or_default().push(&def.name);
-            uses(def, &mut |name| users.entry(name).or_default().push(def));
+            uses(model, def, &mut |name| users.entry(name).or_default().push(def));
         }
         let mut pending: Vec<_> =
             due.iter().filter_map(|it| named.get(it)).flatten().copied().collect();
@@ -85,18 +85,24 @@ impl Printed {
 }
 
 /// Its own name is among them, since several modules may each have an instance of that name.
-fn uses<'a>(def: &'a TypeDef, visit: &mut impl FnMut(&'a ReflectedName)) {
+fn uses<'a>(model: &'a Model, def: &'a TypeDef, visit: &mut impl FnMut(&'a ReflectedName)) {
     def.bases.iter().map(|base| &base.name).chain([&def.name]).for_each(&mut *visit);
     let functions = def.functions.iter().chain(&def.constructors);
     let values =
         functions.flat_map(|it| it.parameters.iter().map(|it| &it.value).chain(&it.result));
-    for ty in def.properties.iter().map(|it| &it.ty).chain(values.map(|it| &it.ty)) {
-        ty.walk(&mut |ty| {
-            if let Type::Enum { name } | Type::Struct { name } | Type::Object { name, .. } = ty {
-                visit(name);
-            }
-        });
-    }
+    let types = def.properties.iter().map(|it| &it.ty).chain(values.map(|it| &it.ty));
+    types.for_each(|ty| names_in(model, ty, visit));
+}
+
+fn names_in<'a>(model: &'a Model, ty: &'a Type, visit: &mut dyn FnMut(&'a ReflectedName)) {
+    ty.walk(&mut |ty| match ty {
+        Type::Enum { name } | Type::Struct { name } | Type::Object { name, .. } => visit(name),
+        Type::Opaque { cpp } => {
+            let value = model.adapted.get(cpp.as_str()).and_then(|it| it.value.as_ref());
+            value.inspect(|value| names_in(model, &value.ty, visit));
+        }
+        _ => {}
+    });
 }
 
 /// The patterns name every field, so that a new one must be placed on one side or the other.

@@ -28,7 +28,7 @@ pub fn point(out: &mut Writer, function: &Function, index: usize, scope: &str) -
 pub fn entry_points(out: &mut Writer, def: &TypeDef, holder: &str) {
     for (index, function) in def.functions.iter().enumerate() {
         let Some(body) = function.hookable_body() else { continue };
-        let Function { name, parameters, receiver, is_noexcept, result, .. } = function;
+        let Function { name, parameters, receiver, result, .. } = function;
         // The types go by these names, since a member of the class could hide their own.
         let scope = format!("MirrorcHook{index}_{}", def.name.symbol());
         out.gap();
@@ -46,9 +46,8 @@ pub fn entry_points(out: &mut Writer, def: &TypeDef, holder: &str) {
             Receiver::None => ("", "", "nullptr"),
             Receiver::Const | Receiver::Mutable => ("this", "this->", "this"),
         };
-        let constant = if *receiver == Receiver::Const { " const" } else { "" };
-        let noexcept = if *is_noexcept { " noexcept" } else { "" };
-        let close = format!("){constant}{noexcept} -> {result} {{");
+        let qualifiers = mirrorc_emit::cpp::qualifiers(function);
+        let close = format!("){qualifiers} -> {result} {{");
         out.list(&format!("auto {}::{name}(", def.cpp), &declared, &close);
         out.indented(|out| {
             put!(out, "if (MIRRORC_LIKELY(!{scope}::hook.is_hooked()))");

@@ -1,6 +1,6 @@
 //! The function through which the runtime calls a method or a constructor.
 
-use mirrorc_emit::{Writer, put};
+use mirrorc_emit::{Writer, cpp::exact_callee, put};
 use mirrorc_model::{Function, Overload, Passing, Receiver, Type, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,14 +100,6 @@ impl<'a> Thunk<'a> {
         }
         let result = if result.is_some() { "returned::Spelled" } else { "void" };
         let types: Vec<_> = (0..count).map(|index| format!("argument_{index}::Spelled")).collect();
-        let cast = |pointer, qualifier| {
-            let types = types.join(", ");
-            format!("static_cast<{result} ({pointer})({types}){qualifier}>(&MirrorcType::{name})")
-        };
-        match receiver {
-            Receiver::None => cast("*", ""),
-            Receiver::Const => format!("(self.*{})", cast("MirrorcType::*", " const")),
-            Receiver::Mutable => format!("(self.*{})", cast("MirrorcType::*", "")),
-        }
+        exact_callee(self.function, (result, &types), &format!("MirrorcType::{name}"), "self")
     }
 }

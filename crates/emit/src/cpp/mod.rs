@@ -4,7 +4,7 @@ pub mod definitions;
 pub mod forms;
 
 use crate::{Writer, put};
-use mirrorc_model::{Property, Storage};
+use mirrorc_model::{Function, Property, Receiver, Storage};
 
 /// `path` may bring its own quotes or angle brackets.
 pub fn include(out: &mut Writer, path: &str) {
@@ -13,6 +13,30 @@ pub fn include(out: &mut Writer, path: &str) {
     } else {
         put!(out, "#include \"{path}\"");
     }
+}
+
+/// What follows the parameters of a function, each with a space before it.
+pub fn qualifiers(function: &Function) -> String {
+    let all = [
+        (" const", function.receiver == Receiver::Const),
+        (" &", function.is_lvalue_qualified),
+        (" noexcept", function.is_noexcept),
+    ];
+    all.into_iter().filter(|(_, holds)| *holds).map(|(text, _)| text).collect()
+}
+
+/// What calls exactly this overload of the function `qualified`, on `object` unless it is static.
+pub fn exact_callee(
+    function: &Function,
+    (result, parameters): (&str, &[String]),
+    qualified: &str,
+    object: &str,
+) -> String {
+    let is_static = function.receiver == Receiver::None;
+    let pointer = if is_static { "*" } else { "MirrorcType::*" };
+    let ty = format!("{result} ({pointer})({}){}", parameters.join(", "), qualifiers(function));
+    let cast = format!("static_cast<{ty}>(&{qualified})");
+    if is_static { cast } else { format!("({object}.*{cast})") }
 }
 
 pub fn cpp_type(property: &Property) -> String {

@@ -76,6 +76,10 @@ impl<'u> Type<'u> {
         (0..count).map(move |index| Self::new(call!(clang_getArgType(self.0, index))))
     }
 
+    pub fn is_lvalue_qualified(self) -> bool {
+        call!(clang_Type_getCXXRefQualifier(self.0)) == CXRefQualifier_LValue
+    }
+
     pub fn is_rvalue_qualified(self) -> bool {
         call!(clang_Type_getCXXRefQualifier(self.0)) == CXRefQualifier_RValue
     }

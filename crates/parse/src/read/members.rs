@@ -126,6 +126,7 @@ impl<'u> Reader<'u> {
             is_virtual: real.is_virtual(),
             is_pure: real.is_pure(),
             is_noexcept: real.is_noexcept(),
+            is_lvalue_qualified: signature.is_lvalue_qualified(),
             is_inline: real.is_inline(),
             parameters,
             result: self.shapes.describe(result),
