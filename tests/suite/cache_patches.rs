@@ -1,6 +1,6 @@
 //! After an edit only the headers that can tell it are parsed. Each case is a way of telling.
 
-use crate::cache::{Timeline, explanation, with_vendor};
+use crate::cache::{Timeline, assert_output_is_that_of_a_clean_build, explanation, with_vendor};
 use mirrorc_tests::{Runnable, Sandbox};
 
 const PLAIN: &str = "struct FA { @ X; };";
@@ -202,6 +202,16 @@ fn a_forward_declaration_that_hides_a_class_is_not_left_out() {
     sandbox.model();
     let model = sandbox.edit("src/D.h", "One", "Two").model();
     assert_eq!(model.ty("N::FD")["functions"][0]["parameters"][0]["cpp"], "N::FB *");
+}
+
+#[test]
+fn a_class_that_only_an_alias_names_is_not_left_out() {
+    let sandbox = project("struct FB { int X; };", "FUNCTION() void Take(FOuter::FPart Part);");
+    sandbox.edit("mirrorc.toml", "path =", "precompiled_header = \"C.h\"\npath =");
+    write(&sandbox, "B", "struct FB;\nstruct FOuter { using FPart = FB; };");
+    let first = sandbox.generate();
+    assert_eq!(sandbox.edit("src/D.h", "One", "Two").generate().stderr, first.success().stderr);
+    assert_output_is_that_of_a_clean_build(&sandbox);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 //! by canonical spelling alone.
 
 use crate::{Access, Body, Receiver, Scalar, TypeKind, Virtual};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Diagnostic, Note, Span};
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, sync::Arc};
@@ -34,13 +34,20 @@ impl Declarations {
         self.errors.extend(later.errors);
     }
 
-    /// Each class that a member holds or passes by value, and that is not defined by then.
-    pub fn undefined(&self) -> impl Iterator<Item = &str> {
-        let exports = self.headers.iter().flat_map(|header| &header.exports).map(|it| &it.method);
-        let methods = self.records.iter().flat_map(|record| &record.methods).chain(exports);
-        let held = self.records.iter().flat_map(|record| &record.definitions);
-        let all = methods.flat_map(|method| &method.definitions).chain(held);
-        all.filter(|(_, file)| file.is_none()).map(|(name, _)| name.as_str())
+    /// Each class that a member holds or passes by value, and that is not defined by then. It comes
+    /// with the header in whose step the member was read, where that is known.
+    pub fn undefined(&self) -> impl Iterator<Item = (Option<&Utf8Path>, &str)> {
+        let exports = self.headers.iter().flat_map(|header| {
+            header.exports.iter().map(|it| (Some(&*header.path), &it.method.definitions))
+        });
+        let members = self.records.iter().flat_map(|record| {
+            let place = record.definition.as_ref().filter(|_| record.key.selection.marked);
+            let all = record.methods.iter().map(|it| &it.definitions).chain([&record.definitions]);
+            all.map(move |definitions| (place.map(|span| &*span.file), definitions))
+        });
+        exports.chain(members).flat_map(|(header, definitions)| {
+            definitions.iter().filter(|it| it.1.is_none()).map(move |it| (header, it.0.as_str()))
+        })
     }
 }
 

@@ -20,4 +20,4 @@ pub use findings::{Context, Entered, Findings, Seen};
 pub use library::{Library, OLDEST_CLANG};
 pub use protocol::{Job, Parsed, Supplied, VIRTUAL_ROOT};
 pub use serve::serve_if_worker;
-pub use worker::{Stopper, Worker};
+pub use worker::Worker;

@@ -90,6 +90,7 @@ pub(crate) fn read_frame(from: &mut impl Read) -> io::Result<Vec<u8>> {
     from.read_exact(&mut length)?;
     let length = u64::from_le_bytes(length);
     let mut frame = Vec::new();
+    frame.try_reserve_exact(length as usize)?;
     match from.take(length).read_to_end(&mut frame)? as u64 == length {
         true => Ok(frame),
         false => Err(io::ErrorKind::UnexpectedEof.into()),

@@ -8,8 +8,6 @@ use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use std::io;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 /// Clang allocates much in small steps and frees little, so the heap may grow in large ones.
 const MALLOC_TUNING: &str = "glibc.malloc.top_pad=8388608:glibc.malloc.arena_max=1:\
@@ -26,7 +24,7 @@ const STUCK: u64 = 20;
 
 /// The process ends when this is dropped.
 pub struct Worker {
-    child: Stopper,
+    child: Child,
     requests: ChildStdin,
     replies: ChildStdout,
     log: Log,
@@ -34,26 +32,6 @@ pub struct Worker {
     timeout: u64,
     /// The frame that `supply` sent.
     supplied: Vec<u8>,
-}
-
-/// Ends a worker from another thread, which fails the job that it is on.
-#[derive(Clone)]
-pub struct Stopper(Arc<(Mutex<Child>, AtomicBool)>);
-
-impl Stopper {
-    pub fn stop(&self) {
-        self.0.1.store(true, Ordering::Relaxed);
-        _ = self.0.0.lock().unwrap_or_else(PoisonError::into_inner).kill();
-    }
-
-    fn was_used(&self) -> bool {
-        self.0.1.load(Ordering::Relaxed)
-    }
-
-    fn wait(&self) -> io::Result<std::process::ExitStatus> {
-        self.stop();
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner).wait()
-    }
 }
 
 fn timeout() -> Result<u64> {
@@ -93,18 +71,24 @@ impl Worker {
             .spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((requests, replies), errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        let child = Stopper(Arc::new((Mutex::new(child), false.into())));
         let (log, supplied) = (Log::new(errors)?, Vec::new());
         Ok(Self { child, requests, replies, log, library, timeout, supplied })
     }
 
-    pub fn stopper(&self) -> Stopper {
-        self.child.clone()
+    /// Returns at once. Only to drop it waits for the process to end.
+    pub fn stop(&mut self) {
+        _ = self.child.kill();
+    }
+
+    fn wait(&mut self) -> io::Result<std::process::ExitStatus> {
+        self.stop();
+        self.child.wait()
     }
 
     /// Call it once, before the first job.
     pub fn supply(&mut self, files: &[Supplied]) -> Result<()> {
-        self.supplied = encode(&files).unwrap_or_default();
+        let room = files.iter().map(|file| file.text.len() + 256).sum();
+        self.supplied = postcard::to_extend(files, Vec::with_capacity(room)).unwrap_or_default();
         write_frame(&mut self.requests, &self.supplied).map_err(|_| {
             self.log.follow(1);
             self.death().into()
@@ -115,7 +99,6 @@ impl Worker {
         let ending = self.run(job);
         let reply =
             (ending == Ending::Done).then(|| decode::<Reply>(&read_frame(&mut self.replies)?));
-        let is_wanted = !self.child.was_used();
         let problem = match reply {
             Some(Ok(Ok((findings, saved)))) => {
                 return Ok(Parsed { findings, saved, searched: self.log.searched_folders() });
@@ -133,9 +116,9 @@ impl Worker {
             }
             Some(Err(_)) | None => self.death(),
         };
-        self.child.stop();
+        self.stop();
         // The caller answers the failure of a partial parse with a whole one.
-        let is_final = is_wanted && job.after.is_none() && !job.is_partial;
+        let is_final = job.after.is_none() && !job.is_partial;
         Err(if is_final { self.locate(problem, job) } else { problem }.into())
     }
 
@@ -145,8 +128,8 @@ impl Worker {
         self.log.follow(self.timeout)
     }
 
-    fn death(&self) -> Diagnostic {
-        let status = self.child.wait().map_or_else(|error| error.to_string(), |s| s.to_string());
+    fn death(&mut self) -> Diagnostic {
+        let status = self.wait().map_or_else(|error| error.to_string(), |s| s.to_string());
         let problem = Diagnostic::new(Code::LibclangFailed, format!("the parser died ({status})"))
             .help("if memory did not run out, try another libclang through LIBCLANG_PATH");
         let lines = self.log.last_words().iter().filter(|line| !line.is_empty());
@@ -178,6 +161,6 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        _ = self.child.wait();
+        _ = self.wait();
     }
 }

@@ -37,6 +37,6 @@ pub fn include_report(options: &Options, threshold: f64) -> Result<IncludeReport
         directives.extend(found.map_err(|error| vec![*error])?);
     }
     // It takes a while to end, which can pass while the figures are worked out.
-    worker.stopper().stop();
+    worker.stop();
     Ok(measure::report(&files, directives, threshold))
 }

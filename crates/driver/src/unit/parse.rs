@@ -172,7 +172,14 @@ impl<'a> Task<'a> {
             };
             let may_skip = route.may_skip();
             let (parsed, is_intact) = std::thread::scope(|scope| {
-                let check = scope.spawn(|| context.store.is_none_or(|store| from.is_intact(store)));
+                let check = scope.spawn(|| {
+                    let is_intact = context.store.is_none_or(|store| from.is_intact(store));
+                    // The cache then has the verdict by the time that it is asked for.
+                    if let Some(front) = from.links.first().filter(|_| is_intact) {
+                        verify::verdict(&front.segment, steps, &self.candidates, context);
+                    }
+                    is_intact
+                });
                 (route.parse(pace.has_spare_core), check.join().unwrap_or(false))
             });
             route = match parsed {

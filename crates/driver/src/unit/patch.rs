@@ -8,6 +8,7 @@ use super::influence::Influence;
 use super::segment::{Segment, is_external};
 use super::{Context, needs, steps::Steps};
 use crate::cache::Status;
+use camino::Utf8Path;
 use mirrorc_model::parsed::{ClangError, Effect};
 use mirrorc_parse::{Findings, Job, Parsed};
 use mirrorc_scan::{HeaderId, IncludeGraph};
@@ -82,8 +83,11 @@ impl Patch {
     /// The steps that can tell the edit, and those that they need.
     fn needed_by(&self, told: &[usize], graph: &IncludeGraph, context: &Context) -> Vec<bool> {
         let Range { start, end } = self.dirty;
-        // Only the first step to meet an error, or to want a record, is found to have it.
-        let errors = self.last.findings.declarations.errors.iter().map(|error| error.step);
+        // Only the first step to meet an error in a template, or to want a record, is found to have it.
+        let errors = self.last.findings.declarations.errors.iter().filter(|error| {
+            error.span.as_ref().and_then(|at| self.step_of(&at.file, context)) != Some(error.step)
+        });
+        let errors = errors.map(|error| error.step);
         let wanting = self.last.findings.steps_that_bear_on_wants().filter(|&step| step >= start);
         let mut needed = vec![false; end];
         let steps = told.iter().copied().chain(errors).chain(wanting);
@@ -181,8 +185,8 @@ impl Patch {
             steps.know_front(&self.last.footprints);
             return Some(steps.segment(parsed, 0, context));
         }
-        let errors = old.declarations.errors.iter().filter(|error| range.contains(&error.step));
         let is_parsed = |step| range.contains(&step) && self.needs(step);
+        let errors = old.declarations.errors.iter().filter(|error| is_parsed(error.step));
         let is_contained = are_alike(new.declarations.errors.iter(), errors)
             && new.entered.iter().eq(old.entered.iter().filter(|file| is_parsed(file.step)))
             && new.wants_the_same(old, range.end)
@@ -200,12 +204,23 @@ impl Patch {
     fn misses_a_step(&self, job: &Job, new: &Findings, context: &Context) -> bool {
         let left_out = job.first_step..self.dirty.end;
         let is_left_out = |step: &usize| left_out.contains(step) && !self.needs(*step);
-        let undefined: FxHashSet<_> =
-            new.declarations.undefined().filter_map(|it| it.rsplit("::").next()).collect();
-        let headers = self.steps_of.iter().filter(|(_, step)| is_left_out(step));
-        let declarations = headers.flat_map(|(&id, _)| &context.outlines.of(id).declarations);
-        let mut names = declarations.flat_map(|it| &it.names).map(String::as_str);
-        new.has_counted(&job.context) || names.any(|name| undefined.contains(name))
+        let mut missed_until = FxHashMap::default();
+        for (header, class) in new.declarations.undefined() {
+            let step = header.and_then(|path| self.step_of(path, context)).unwrap_or(usize::MAX);
+            let until =
+                missed_until.entry(class.rsplit("::").next().unwrap_or(class)).or_insert(step);
+            *until = step.max(*until);
+        }
+        let is_missed = |(&id, step): (&HeaderId, &usize)| {
+            let mut names = context.outlines.of(id).declarations.iter().flat_map(|it| &it.names);
+            names.any(|name| missed_until.get(name.as_str()).is_some_and(|until| step < until))
+        };
+        new.has_counted(&job.context)
+            || self.steps_of.iter().filter(|(_, step)| is_left_out(step)).any(is_missed)
+    }
+
+    fn step_of(&self, header: &Utf8Path, context: &Context) -> Option<usize> {
+        self.steps_of.get(&context.sources.headers.find(header)?).copied()
     }
 }
 

@@ -51,14 +51,12 @@ impl<'a> Route<'a> {
         };
         let limit = patch.as_ref().map_or(steps.len(), |patch| patch.dirty.start);
         let from = Checkpoint::best(steps, limit, &usable, context, outdated);
-        let dirty = match &patch {
-            Some(patch) => patch.dirty.start..patch.dirty.end.min(steps.len()),
-            None => context.history.first_change(steps).unwrap_or(0)..steps.len(),
-        };
+        let first_change = || context.history.first_change(steps).unwrap_or(0);
+        let edited = patch.as_ref().map_or_else(first_change, |patch| patch.dirty.start);
         let is_parsed = |step| patch.as_ref().is_none_or(|patch| patch.needs(step));
         let stops =
-            context.store.map(|_| Stops::new(&from, dirty, &is_parsed, &usable, steps, context));
-        let stops = stops.filter(|stops| !stops.needed.is_empty() || stops.spare.is_some());
+            context.store.map(|_| Stops::new(&from, edited, &is_parsed, &usable, steps, context));
+        let stops = stops.filter(|stops| !stops.ends.is_empty());
         let gains = |patch: &Patch| {
             !from.links.is_empty() && (!patch.ends_unit() || !from.stale(context).is_empty())
         };
@@ -139,8 +137,7 @@ impl<'a> Route<'a> {
         let mut worker = self.context.workers.take(&self.files(usize::MAX, in_base))?;
         // What `from` holds, as a part of `old`.
         let mut held = old;
-        let limit = self.patch.as_ref().map_or(usize::MAX, |patch| patch.dirty.start);
-        for end in stops.needed.into_iter().filter(|&end| end <= limit) {
+        for end in stops.ends {
             match stops.base.extend(end, &mut worker, self.steps, self.context) {
                 Ok(true) => (self.from, held) = (stops.base.clone(), in_base),
                 Ok(false) => break,
@@ -154,26 +151,18 @@ impl<'a> Route<'a> {
     fn beside_checkpoints(self, mut stops: Stops, old: &[OldText]) -> Result<Option<Segment>> {
         let Self { steps, context, .. } = self;
         let files = &self.files(usize::MAX, held_by(&stops.base, old));
-        // The worker that is ready goes to the longer job, which is usually the one that saves.
-        let ready = (!stops.needed.is_empty()).then(|| context.workers.take(files));
-        let (has_needed, needed) = std::sync::mpsc::channel();
+        // The worker that is ready goes to the longer job, which is the one that saves.
+        let saver = context.workers.take(files);
         std::thread::scope(|scope| {
-            scope.spawn(move || {
-                let worker = ready.unwrap_or_else(|| context.workers.take_second(files));
-                let Ok(mut worker) = worker else { return };
-                let stopper = worker.stopper();
-                let mut extend =
-                    |end| stops.base.extend(end, &mut worker, steps, context).unwrap_or(false);
-                let goes_on = stops.needed.into_iter().all(&mut extend);
-                _ = has_needed.send(stopper);
-                _ = goes_on && stops.spare.is_some_and(extend);
+            let saved = scope.spawn(move || {
+                let Ok(mut worker) = saver else { return };
+                let extend = |end| stops.base.extend(end, &mut worker, steps, context);
+                _ = stops.ends.into_iter().map(extend).all(|made| made.unwrap_or(false));
                 context.workers.retire(worker);
             });
             let whole = self.on_new_worker(old);
-            if let Ok(stopper) = info_span!("wait for checkpoint").in_scope(|| needed.recv()) {
-                stopper.stop();
-            }
-            whole
+            let saved = info_span!("wait for checkpoint").in_scope(|| saved.join());
+            saved.map_or_else(|panic| std::panic::resume_unwind(panic), |()| whole)
         })
     }
 }

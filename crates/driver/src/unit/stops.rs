@@ -1,7 +1,6 @@
 //! Chooses where a run makes checkpoints. No result depends on the choice.
 
 use super::{Context, checkpoint::Checkpoint, steps::Steps};
-use std::ops::Range;
 
 /// Clang merges the name tables of more than four precompiled headers, which slows the parse, and
 /// libclang 19 crashes on a chain in which it has saved such a table.
@@ -11,17 +10,14 @@ const LONGEST_CHAIN: usize = 4;
 pub struct Stops {
     /// What the first of them is built on.
     pub base: Checkpoint,
-    /// A run waits for these.
-    pub needed: Vec<usize>,
-    /// This one is made only while another core is busy with the parse anyway.
-    pub spare: Option<usize>,
+    pub ends: Vec<usize>,
 }
 
 impl Stops {
-    /// The parse goes from the checkpoint `from` to the end of `dirty`, which starts at an edit.
+    /// The parse goes from the checkpoint `from`, past the step that was `edited`.
     pub fn new(
         from: &Checkpoint,
-        dirty: Range<usize>,
+        edited: usize,
         is_parsed: &dyn Fn(usize) -> bool,
         usable: &dyn Fn(&Checkpoint) -> bool,
         steps: &Steps,
@@ -29,7 +25,7 @@ impl Stops {
     ) -> Self {
         let mut base = from.clone();
         if from.links.is_empty() {
-            return Self { base, needed: vec![1], spare: None };
+            return Self { base, ends: vec![1] };
         }
         // Bytes of the project's headers stand for the work before each step.
         let size = |&id: &usize| context.sources.headers[id].text.len();
@@ -52,29 +48,23 @@ impl Stops {
         // most edits, and one before this edit serves the next of the same header. That would
         // spoil any later one.
         let anchor = before.partition_point(|&done| done < total / 2).min(steps.len());
-        let mut needed = Vec::new();
-        for stop in [anchor.min(dirty.start), dirty.start] {
-            if is_worth_it(needed.last().copied().unwrap_or(from.end()), stop) {
-                needed.push(stop);
+        let mut ends = Vec::new();
+        for stop in [anchor.min(edited), edited] {
+            if is_worth_it(ends.last().copied().unwrap_or(from.end()), stop) {
+                ends.push(stop);
             }
         }
         // Links are few, so the last is made again as a part of the next where it is in the way.
         let room = |base: &Checkpoint| {
             LONGEST_CHAIN.saturating_sub(base.depth() + usize::from(base.end() < anchor))
         };
-        while needed.len() > room(&base) && base.links.len() > 1 {
+        while ends.len() > room(&base) && base.links.len() > 1 {
             base.links.pop();
         }
-        needed.truncate(LONGEST_CHAIN.saturating_sub(base.depth()));
+        ends.truncate(LONGEST_CHAIN.saturating_sub(base.depth()));
         if base.links.len() < from.links.len() && !usable(&base) {
-            return Self { base: from.clone(), needed: Vec::new(), spare: None };
+            return Self { base: from.clone(), ends: Vec::new() };
         }
-
-        // Saving makes the second worker the slower, so it aims at a third of what is left.
-        let last = needed.last().copied().unwrap_or(from.end());
-        let stride = (work(last, steps.len()) / 3).max(total / 10);
-        let has_room = base.depth() + needed.len() + 1 < LONGEST_CHAIN;
-        let spare = (last..dirty.end).find(|&step| work(last, step) > stride);
-        Self { base, needed, spare: spare.filter(|_| has_room && dirty.end == steps.len()) }
+        Self { base, ends }
     }
 }

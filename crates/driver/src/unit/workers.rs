@@ -28,19 +28,13 @@ impl Workers {
         worker.supply(files).map(|()| worker)
     }
 
-    /// Leaves the one that is ready to the parse that the run is waiting for.
-    pub fn take_second(&self, files: &[Supplied]) -> Result<Worker> {
-        let mut worker = Worker::start(&self.library)?;
-        worker.supply(files).map(|()| worker)
-    }
-
-    pub fn retire(&self, worker: Worker) {
-        worker.stopper().stop();
+    pub fn retire(&self, mut worker: Worker) {
+        worker.stop();
         lock(&self.retired).push(worker);
     }
 
     /// Stops those that were not needed after all.
     pub fn dismiss(&self) {
-        lock(&self.ready).iter().for_each(|worker| worker.stopper().stop());
+        lock(&self.ready).iter_mut().for_each(Worker::stop);
     }
 }
