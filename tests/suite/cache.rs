@@ -195,6 +195,20 @@ fn an_edit_to_an_unmarked_or_external_header_reaches_the_output() {
 }
 
 #[test]
+fn an_edit_to_a_header_that_has_a_module_map_reaches_the_output() {
+    let sandbox = with_vendor();
+    let flags = format!("flags = ['-fmodules', '-fmodules-cache-path={}']", sandbox.path("../pcm"));
+    sandbox.edit("mirrorc.toml", "path =", &format!("{flags}\npath ="));
+    sandbox.write("vendor/module.modulemap", "module lib { header \"lib.h\" export * }");
+    sandbox.write("vendor/lib.h", "#pragma once\nusing FLap = short;\n").header(
+        "src/Clock.h",
+        "#include <lib.h>\nREFLECT() struct FClock { GENERATED_BODY() PROPERTY() FLap Lap; };",
+    );
+    assert_eq!(sandbox.model().ty("FClock")["size"], 2);
+    assert_eq!(sandbox.edit("vendor/lib.h", "short", "double").model().ty("FClock")["size"], 8);
+}
+
+#[test]
 fn a_file_that_appears_is_noticed_wherever_it_would_be_found() {
     let sandbox = with_vendor();
     let door =

@@ -126,3 +126,22 @@ fn a_unit_holds_only_those_headers_of_a_dependency_that_it_includes_or_names() {
     assert_eq!(units_that_parse("core/Holder.h", "All"), 2);
     assert_eq!(units_that_parse("core/Seed.h", "One"), 4);
 }
+
+#[test]
+fn a_damaged_common_part_is_not_built_on() {
+    let sandbox = engine("", "");
+    units_on_the_common_part(&sandbox);
+    let tree = sandbox.tree("../cache");
+    for (name, bytes) in tree.files().filter(|(_, bytes)| bytes.starts_with(b"CPCH")) {
+        let path = sandbox.path(&format!("../cache/{name}"));
+        let time = path.metadata().unwrap().modified().unwrap();
+        let at = bytes.windows(5).position(|it| it == b"Named").unwrap_or(bytes.len() / 2);
+        let mut damaged = bytes.to_vec();
+        damaged[at] ^= 1;
+        std::fs::write(&path, damaged).unwrap();
+        std::fs::File::options().append(true).open(&path).unwrap().set_modified(time).unwrap();
+    }
+    sandbox.edit("mirrorc.toml", "\"IN_Net\",", "\"IN_Net\", \"MORE\",");
+    assert_eq!(units_on_the_common_part(&sandbox), 1);
+    assert_eq!(Timeline::read(&sandbox).count("checkpoint"), 2, "it is made again");
+}

@@ -132,12 +132,13 @@ fn an_edit_to_a_fragment_reaches_the_class_that_includes_it() {
 fn a_checkpoint_serves_with_the_old_text_of_a_header_that_is_not_reached() {
     let sandbox = project("", "char M[COUNT];");
     write(&sandbox, "B", "struct FA { char X; };\n#define COUNT 4");
-    sandbox.edit("src/D.h", "#pragma once", "#pragma once\n#include \"B.h\"").generate().success();
+    let includes = "#pragma once\n#include \"A.h\"\n#include \"B.h\"\n#include \"C.h\"";
+    sandbox.edit("src/D.h", "#pragma once", includes).generate().success();
     sandbox.edit("src/D.h", "One", "Two").generate().success();
     // This changes the size of the file, and the offset of the value of the macro.
     sandbox.edit("src/B.h", "char X;", "char X, Y;").generate().success();
     sandbox.edit("src/D.h", "Two", "Three");
-    assert!(matches!(Timeline::of_generate(&sandbox).parses[..], [3 | 4]));
+    assert_eq!(Timeline::of_generate(&sandbox).parses, [4]);
     assert_eq!(sandbox.model().ty("FD")["size"], 4);
 }
 

@@ -86,6 +86,11 @@ impl Sources {
         }
     }
 
+    /// The same for every header, and for those of the runtime.
+    pub(crate) fn all_supplied(&self) -> Vec<Supplied<'_>> {
+        (0..self.headers.len()).map(|id| self.supplied(id)).chain(runtime_headers()).collect()
+    }
+
     /// How generated code includes a header: by the shortest name that can mean no other file, or
     /// else by the way from the generated code's own folder.
     pub(crate) fn include_name(&self, id: HeaderId, resolver: &mut Resolver) -> String {

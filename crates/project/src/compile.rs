@@ -140,11 +140,14 @@ impl Compile {
     }
 }
 
-/// Warnings, debug information and dependency files change nothing that is reflected.
+/// Warnings, debug information and dependency files change nothing that is reflected. Nor do Clang's
+/// header modules, which would hide the files in them from the cache.
 fn is_irrelevant(flag: &str) -> bool {
     (flag.starts_with("-W") && !flag.starts_with("-Wp,"))
         || (flag.starts_with("-g") && !flag.starts_with("-gcc"))
         || flag.starts_with("-pedantic")
+        || flag.starts_with("-fmodules")
+        || flag == "-fimplicit-module-maps"
         || matches!(flag, "-c" | "-w" | "-M" | "-MM" | "-MD" | "-MMD" | "-MP" | "-pipe")
 }
 

@@ -16,17 +16,10 @@ pub struct SharedKey<'a> {
     pub portable: Key,
 }
 
-pub enum Found<T> {
-    Own(T),
-    /// From another checkout. It describes this one only if its files are compared.
-    Borrowed(T),
-}
-
-impl<T> Found<T> {
-    pub fn into_value(self) -> T {
-        let (Self::Own(value) | Self::Borrowed(value)) = self;
-        value
-    }
+pub struct Found<T> {
+    pub value: T,
+    /// It is another checkout's, and describes this one only if its files are compared.
+    pub is_borrowed: bool,
 }
 
 /// A path, or a text with paths, as it would be in any checkout.
@@ -42,14 +35,15 @@ impl SharedKey<'_> {
 
 impl Store {
     pub fn get_shared<T: DeserializeOwned>(&self, key: SharedKey) -> Option<Found<T>> {
-        if let Some(own) = self.get(key.own()) {
-            return Some(Found::Own(own));
+        if let Some(value) = self.get(key.own()) {
+            return Some(Found { value, is_borrowed: false });
         }
         let lender: Utf8PathBuf = self.get(key.portable)?;
         let encoded = self.encoded(SharedKey { root: &lender, ..key }.own())?;
         let (from, to, moved) = (lender.as_str(), key.root.as_str(), &Arena::new());
         let flavor = Moving { source: Slice::new(&encoded), from, to, moved };
-        T::deserialize(&mut postcard::Deserializer::from_flavor(flavor)).ok().map(Found::Borrowed)
+        let value = T::deserialize(&mut postcard::Deserializer::from_flavor(flavor)).ok()?;
+        Some(Found { value, is_borrowed: true })
     }
 
     /// A value can be lent only if it holds the root nowhere but in paths of its checkout.

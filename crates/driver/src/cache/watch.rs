@@ -163,8 +163,8 @@ impl Watched {
     }
 
     pub fn link(path: Utf8PathBuf, clock: Clock) -> Self {
-        let content = Content::Target(target(&path));
-        Self::new(path, content, clock)
+        let (stamp, content) = (Stamp::of(&path), Content::Target(target(&path)));
+        Self::stamped(stamp, path, content, clock)
     }
 
     pub fn by_stamp(path: Utf8PathBuf, clock: Clock) -> Self {

@@ -2,7 +2,6 @@
 
 use super::{Context, common::Base, segment::Segment, steps::Steps};
 use crate::cache::{Key, Status, Store};
-use crate::sources::runtime_headers;
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::{Job, Supplied, Worker};
@@ -168,29 +167,9 @@ impl Checkpoint {
         job
     }
 
-    /// Makes the link of step 0, with a worker of its own. Says whether it could.
-    pub fn make_front(&mut self, base: Option<Base>, steps: &Steps, context: &Context) -> bool {
-        let sources = context.sources;
-        let files = (0..sources.headers.len()).map(|id| sources.supplied(id));
-        let files: Vec<_> = files.chain(runtime_headers()).collect();
-        let Ok(mut worker) = context.workers.take(&files) else { return false };
-        let made = self.extend_from(base, 1, &mut worker, steps, context);
-        context.workers.retire(worker);
-        made.unwrap_or(false)
-    }
-
-    /// Parses on to before the step `end`, and stores the result. Says whether it could.
+    /// Parses on to before the step `end`, and stores the result. Says whether it could. Only the
+    /// first link can have a `base`.
     pub fn extend(
-        &mut self,
-        end: usize,
-        worker: &mut Worker,
-        steps: &Steps,
-        context: &Context,
-    ) -> Result<bool> {
-        self.extend_from(None, end, worker, steps, context)
-    }
-
-    fn extend_from(
         &mut self,
         base: Option<Base>,
         end: usize,

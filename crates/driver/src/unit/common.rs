@@ -171,8 +171,11 @@ impl Common<'_> {
     pub fn precompiled(&self, context: &Context) -> Option<Link> {
         let make = || {
             let mut found = Checkpoint::best(&self.steps, 1, &|_| true, context, &mut None);
-            if found.links.is_empty() {
-                found.make_front(None, &self.steps, context);
+            if found.links.is_empty() || !found.is_intact(context.store?) {
+                found = Checkpoint::default();
+                let mut worker = context.workers.take(&context.sources.all_supplied()).ok()?;
+                _ = found.extend(None, 1, &mut worker, &self.steps, context);
+                context.workers.retire(worker);
             }
             found.links.pop()
         };
@@ -221,7 +224,7 @@ impl Common<'_> {
         includes_in(entered, &self.steps.named, context, |includes, _| {
             names.extend(includes.map(|(_, name)| name.to_owned()));
         });
-        // A name that a macro makes is in no survey, but it ends the path of the file that it led to.
+        // A name that a macro makes is in no survey, but it ends the path that it led to.
         for path in entered.iter().map(|file| file.path.as_str()) {
             let ends = path.match_indices(['/', '\\']).map(|(at, _)| &path[at + 1..]);
             names.extend(ends.filter(|end| !end.contains("..")).map(str::to_owned));

@@ -6,7 +6,7 @@
 
 use super::pasting::Pasting;
 use crate::Sources;
-use crate::cache::{Found, Key, SharedKey, Store, portable, tool_identity};
+use crate::cache::{Key, SharedKey, Store, portable, tool_identity};
 use mirrorc_scan::{
     Declaration, Digest, Header, HeaderId, Lexer, Outline, Role, Word, looks_like_macro, word,
 };
@@ -44,8 +44,8 @@ impl Outlines {
         };
         let odd = odd.into_iter().collect();
         let kept = store.and_then(|store| store.get_shared(key));
-        let is_borrowed = matches!(kept, Some(Found::Borrowed(_)));
-        let mut kept: FxHashMap<Digest, Outline> = kept.map(Found::into_value).unwrap_or_default();
+        let (mut kept, is_borrowed): (FxHashMap<Digest, Outline>, _) =
+            kept.map(|found| (found.value, found.is_borrowed)).unwrap_or_default();
         let known: Vec<_> =
             sources.headers.iter().map(|header| kept.remove(&header.digest)).collect();
         let missing = known.iter().filter(|outline| outline.is_none()).count();

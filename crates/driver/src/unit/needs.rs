@@ -121,7 +121,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A macro mentions its words where it is used, which may be after the headers that declare them.
+    /// A macro mentions its words where it is used, which may be after they are declared.
     fn hear(&mut self, word: Word) {
         let mut pending = Vec::new();
         let mut next = Some(word);

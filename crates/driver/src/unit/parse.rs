@@ -3,9 +3,9 @@
 use super::checkpoint::Checkpoint;
 use super::common::{Common, Family};
 use super::hoist::{Candidates, candidates};
+use super::steps::{Front, Steps};
 use super::{
-    Context, Unit, explain, order::Order, patch::Patch, route::Route, segment::Segment,
-    steps::Front, steps::Steps, verify,
+    Context, Unit, explain, order::Order, patch::Patch, route::Route, segment::Segment, verify,
 };
 use crate::Sources;
 use crate::cache::{Found, Status, Store};
@@ -95,24 +95,23 @@ impl<'a> Task<'a> {
     fn look_up(&mut self) -> Option<Found<Segment>> {
         let _span = info_span!("load result").entered();
         if self.unit.roots.is_empty() {
-            return Some(Found::Own(Segment::default()));
+            return Some(Found { value: Segment::default(), is_borrowed: false });
         }
-        let found = self.context.store?.get_shared(self.steps.result_key(self.context.root()))?;
-        let (Found::Own(segment) | Found::Borrowed(segment)): &Found<Segment> = &found;
-        self.outdated = segment.outdated(Status::Touched, self.context);
+        let key = self.steps.result_key(self.context.root());
+        let mut found = self.context.store?.get_shared::<Segment>(key)?;
+        self.outdated = found.value.outdated(Status::Touched, self.context);
+        if self.outdated.is_none() && found.is_borrowed {
+            found.value.adopt(self.context.clock);
+        }
         self.outdated.is_none().then_some(found)
     }
 
     pub fn finish(mut self, pace: Pace) -> Result<UnitResult> {
         loop {
             let found = self.look_up();
-            let is_new = !matches!(found, Some(Found::Own(_)));
+            let is_new = found.as_ref().is_none_or(|it| it.is_borrowed);
             let (segment, parsed) = match found {
-                Some(Found::Own(segment)) => (segment, Vec::new()),
-                Some(Found::Borrowed(mut segment)) => {
-                    segment.adopt(self.context.clock);
-                    (segment, Vec::new())
-                }
+                Some(found) => (found.value, Vec::new()),
                 None => self.parse(pace)?,
             };
             let Self { unit, steps, candidates, context, .. } = &self;
@@ -130,33 +129,14 @@ impl<'a> Task<'a> {
 
     /// Also gives the steps that had to be parsed.
     fn parse(&mut self, pace: Pace) -> Result<(Segment, Vec<usize>)> {
-        let Self { unit, ref steps, context, .. } = *self;
-        let route = |outdated: &mut _| {
-            Route::new(steps, Patch::new(steps, &unit.graph, context), context, outdated)
-        };
-        let mut outdated = self.outdated.take();
-        let mut first = route(&mut outdated);
-        if first.from.links.is_empty() && pace.goes_ahead {
-            first = Route::whole(steps, context);
-        } else if first.from.links.is_empty()
-            && let Some(base) = self.common().and_then(|common| common.base(context))
-            && Checkpoint::default().make_front(Some(base), steps, context)
-        {
-            first = route(&mut outdated);
+        let Self { unit, ref steps, ref candidates, context, .. } = *self;
+        let patch = Patch::new(steps, &unit.graph, context);
+        let mut route = Route::new(steps, patch, context, &mut self.outdated);
+        if route.from.links.is_empty() && pace.goes_ahead {
+            route = Route::whole(steps, context);
+        } else if route.from.links.is_empty() {
+            route.base = self.common().and_then(|common| common.base(context));
         }
-        let found = self.follow(first, pace, &mut outdated);
-        self.outdated = outdated;
-        found
-    }
-
-    /// Takes a safer route for as long as one fails.
-    fn follow<'r>(
-        &'r self,
-        mut route: Route<'r>,
-        pace: Pace,
-        outdated: &mut Option<Utf8PathBuf>,
-    ) -> Result<(Segment, Vec<usize>)> {
-        let Self { steps, context, .. } = self;
         // The checkpoint that a whole parse is about to put in doubt.
         let mut doubted: Option<Checkpoint> = None;
         loop {
@@ -176,7 +156,7 @@ impl<'a> Task<'a> {
                     let is_intact = context.store.is_none_or(|store| from.is_intact(store));
                     // The cache then has the verdict by the time that it is asked for.
                     if let Some(front) = from.links.first().filter(|_| is_intact) {
-                        verify::verdict(&front.segment, steps, &self.candidates, context);
+                        verify::verdict(&front.segment, steps, candidates, context);
                     }
                     is_intact
                 });
@@ -198,7 +178,7 @@ impl<'a> Task<'a> {
                     }
                     return Ok((segment, parsed_steps));
                 }
-                Ok(None) => Route::new(steps, None, context, outdated),
+                Ok(None) => Route::new(steps, None, context, &mut self.outdated),
                 Err(error) if from.links.is_empty() => return Err(error),
                 Ok(Some(_)) | Err(_) => {
                     doubted = Some(from);

@@ -83,7 +83,7 @@ impl Patch {
     /// The steps that can tell the edit, and those that they need.
     fn needed_by(&self, told: &[usize], graph: &IncludeGraph, context: &Context) -> Vec<bool> {
         let Range { start, end } = self.dirty;
-        // Only the first step to meet an error in a template, or to want a record, is found to have it.
+        // An error in a template, or a wanted record, is found only in the first step to meet it.
         let errors = self.last.findings.declarations.errors.iter().filter(|error| {
             error.span.as_ref().and_then(|at| self.step_of(&at.file, context)) != Some(error.step)
         });

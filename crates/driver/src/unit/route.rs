@@ -1,7 +1,7 @@
 //! One parse of a unit, from the best checkpoint, and the checkpoints that are made on the way.
 
 use super::checkpoint::{Checkpoint, OldText};
-use super::{Context, patch::Patch, segment::Segment, steps::Steps, stops::Stops};
+use super::{Context, common::Base, patch::Patch, segment::Segment, steps::Steps, stops::Stops};
 use crate::sources::runtime_headers;
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Result;
@@ -16,17 +16,19 @@ pub struct Route<'a> {
     /// Without one, the checkpoint holds today's text and the parse goes on to the end.
     patch: Option<Patch>,
     stops: Option<Stops>,
+    /// What the first checkpoint can be built on, where there is none yet.
+    pub base: Option<Base>,
 }
 
-/// Of the old texts in a checkpoint, those in its first links, which are `base`.
-fn held_by<'t>(base: &Checkpoint, old: &'t [OldText]) -> &'t [OldText] {
-    &old[..old.partition_point(|text| text.end <= base.end())]
+/// Of the old texts in a checkpoint, those in its first links, which are `chain`.
+fn held_by<'t>(chain: &Checkpoint, old: &'t [OldText]) -> &'t [OldText] {
+    &old[..old.partition_point(|text| text.end <= chain.end())]
 }
 
 impl<'a> Route<'a> {
     /// Straight through, with no checkpoint.
     pub fn whole(steps: &'a Steps, context: &'a Context<'a>) -> Self {
-        Self { steps, context, from: Checkpoint::default(), patch: None, stops: None }
+        Self { steps, context, from: Checkpoint::default(), patch: None, stops: None, base: None }
     }
 
     /// From the first link of `from`, which holds the external headers, to the end.
@@ -60,7 +62,7 @@ impl<'a> Route<'a> {
         let gains = |patch: &Patch| {
             !from.links.is_empty() && (!patch.ends_unit() || !from.stale(context).is_empty())
         };
-        Self { steps, context, patch: patch.filter(gains), from, stops }
+        Self { steps, context, patch: patch.filter(gains), from, stops, base: None }
     }
 
     /// Whether the parse may begin after a marked header, or take some steps from the last run.
@@ -82,7 +84,9 @@ impl<'a> Route<'a> {
     pub fn parse(mut self, has_spare_core: bool) -> Result<Option<Segment>> {
         let Some(old) = self.from.old_texts(self.context) else { return Ok(None) };
         match self.stops.take() {
-            Some(stops) if has_spare_core => self.beside_checkpoints(stops, &old),
+            Some(stops) if has_spare_core && self.base.is_none() => {
+                self.beside_checkpoints(stops, &old)
+            }
             Some(stops) => self.after_checkpoints(stops, &old),
             None => self.on_new_worker(&old),
         }
@@ -133,30 +137,30 @@ impl<'a> Route<'a> {
 
     /// With one core, the checkpoints before the edit are stages on the way.
     fn after_checkpoints(mut self, mut stops: Stops, old: &[OldText]) -> Result<Option<Segment>> {
-        let in_base = held_by(&stops.base, old);
-        let mut worker = self.context.workers.take(&self.files(usize::MAX, in_base))?;
+        let in_chain = held_by(&stops.chain, old);
+        let mut worker = self.context.workers.take(&self.files(usize::MAX, in_chain))?;
         // What `from` holds, as a part of `old`.
         let mut held = old;
         for end in stops.ends {
-            match stops.base.extend(end, &mut worker, self.steps, self.context) {
-                Ok(true) => (self.from, held) = (stops.base.clone(), in_base),
+            match stops.chain.extend(self.base.take(), end, &mut worker, self.steps, self.context) {
+                Ok(true) => (self.from, held) = (stops.chain.clone(), in_chain),
                 Ok(false) => break,
                 Err(_) => return self.on_new_worker(held),
             }
         }
-        if held.len() == in_base.len() { self.on(worker) } else { self.on_new_worker(held) }
+        if held.len() == in_chain.len() { self.on(worker) } else { self.on_new_worker(held) }
     }
 
     /// Saving takes time, so a second worker makes the checkpoints while the first goes straight on.
     fn beside_checkpoints(self, mut stops: Stops, old: &[OldText]) -> Result<Option<Segment>> {
         let Self { steps, context, .. } = self;
-        let files = &self.files(usize::MAX, held_by(&stops.base, old));
+        let files = &self.files(usize::MAX, held_by(&stops.chain, old));
         // The worker that is ready goes to the longer job, which is the one that saves.
         let saver = context.workers.take(files);
         std::thread::scope(|scope| {
             let saved = scope.spawn(move || {
                 let Ok(mut worker) = saver else { return };
-                let extend = |end| stops.base.extend(end, &mut worker, steps, context);
+                let extend = |end| stops.chain.extend(None, end, &mut worker, steps, context);
                 _ = stops.ends.into_iter().map(extend).all(|made| made.unwrap_or(false));
                 context.workers.retire(worker);
             });

@@ -9,7 +9,7 @@ const LONGEST_CHAIN: usize = 4;
 /// Each stop is the first step that its checkpoint does not hold.
 pub struct Stops {
     /// What the first of them is built on.
-    pub base: Checkpoint,
+    pub chain: Checkpoint,
     pub ends: Vec<usize>,
 }
 
@@ -23,9 +23,9 @@ impl Stops {
         steps: &Steps,
         context: &Context,
     ) -> Self {
-        let mut base = from.clone();
+        let mut chain = from.clone();
         if from.links.is_empty() {
-            return Self { base, ends: vec![1] };
+            return Self { chain, ends: vec![1] };
         }
         // Bytes of the project's headers stand for the work before each step.
         let size = |&id: &usize| context.sources.headers[id].text.len();
@@ -37,7 +37,7 @@ impl Stops {
         let work = |from: usize, to: usize| before[to].saturating_sub(before[from]);
         // A chain that is full makes its last link again, which only a long way pays for.
         let least = total / if from.depth() == LONGEST_CHAIN { 10 } else { 25 };
-        // A checkpoint holds every step, and the run waits for it while its own parse leaves some out.
+        // The run waits for a checkpoint, which holds even the steps that its own parse leaves out.
         let is_worth_it = |start: usize, stop: usize| {
             let parsed = (start..stop).filter(|&step| is_parsed(step));
             let spared: usize = parsed.map(|step| work(step, step + 1)).sum();
@@ -55,16 +55,16 @@ impl Stops {
             }
         }
         // Links are few, so the last is made again as a part of the next where it is in the way.
-        let room = |base: &Checkpoint| {
-            LONGEST_CHAIN.saturating_sub(base.depth() + usize::from(base.end() < anchor))
+        let room = |chain: &Checkpoint| {
+            LONGEST_CHAIN.saturating_sub(chain.depth() + usize::from(chain.end() < anchor))
         };
-        while ends.len() > room(&base) && base.links.len() > 1 {
-            base.links.pop();
+        while ends.len() > room(&chain) && chain.links.len() > 1 {
+            chain.links.pop();
         }
-        ends.truncate(LONGEST_CHAIN.saturating_sub(base.depth()));
-        if base.links.len() < from.links.len() && !usable(&base) {
-            return Self { base: from.clone(), ends: Vec::new() };
+        ends.truncate(LONGEST_CHAIN.saturating_sub(chain.depth()));
+        if chain.links.len() < from.links.len() && !usable(&chain) {
+            return Self { chain: from.clone(), ends: Vec::new() };
         }
-        Self { base, ends }
+        Self { chain, ends }
     }
 }

@@ -52,9 +52,7 @@ fn text_of(path: &Utf8Path) -> Vec<u8> {
 /// The bad verdict of an earlier run, which spares the parse that led to it.
 pub fn remembered(steps: &Steps, candidates: &Candidates, context: &Context) -> Option<Verdict> {
     let (store, key) = (context.store?, key(steps, candidates, context.root()));
-    let found = store.get_shared::<Kept>(key)?;
-    let is_borrowed = matches!(found, Found::Borrowed(_));
-    let mut kept = found.into_value();
+    let Found { value: mut kept, is_borrowed } = store.get_shared::<Kept>(key)?;
     let segment =
         kept.segment.as_mut().filter(|it| it.outdated(Status::Touched, context).is_none())?;
     if is_borrowed {
@@ -76,7 +74,7 @@ pub fn verdict(
     let files = first.footprints.iter().take(1).flat_map(|footprint| &footprint.files);
     let files = files.map(|file| (portable(file.path.as_str(), root), file.digest()));
     let front = Key::of(&files.collect::<Vec<_>>());
-    let kept = context.store.and_then(|store| store.get_shared::<Kept>(key)).map(Found::into_value);
+    let kept = context.store.and_then(|store| store.get_shared::<Kept>(key)).map(|it| it.value);
     if kept.is_some_and(|kept| kept.front == front && kept.verdict.is_empty()) {
         return Verdict::new();
     }
