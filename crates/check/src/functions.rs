@@ -128,7 +128,7 @@ impl<'a> Checker<'a, '_> {
                 default: parameter.default.clone(),
             }
         });
-        let mut function = Function {
+        let function = Function {
             name: declared.name.clone(),
             span: elsewhere.unwrap_or(&declared.span).clone(),
             receiver: method.receiver,
@@ -141,13 +141,13 @@ impl<'a> Checker<'a, '_> {
             metadata: metadata(declared.doc.as_deref(), specifiers.as_ref()),
         };
         if let Some(specifiers) = &specifiers {
-            self.check_callbacks(specifiers, &mut function);
+            self.check_callbacks(specifiers, &function);
         }
         Some(function)
     }
 
     /// The runtime calls these, so they must take what it passes.
-    fn check_callbacks(&mut self, specifiers: &Specifiers, function: &mut Function) {
+    fn check_callbacks(&mut self, specifiers: &Specifiers, function: &Function) {
         let takes_name = matches!(&function.parameters[..], [one] if matches!(one.value.ty, Type::String { .. }));
         for (key, fits, takes) in [
             (function::POST_LOAD, false, "no parameter"),

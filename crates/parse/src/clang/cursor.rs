@@ -248,11 +248,11 @@ impl<'u> Cursor<'u> {
         call!(clang_getFieldDeclBitWidth(self.0)).try_into().ok()
     }
 
-    /// libclang does not evaluate `noexcept(...)`, so that counts as throwing.
     pub fn is_final(self) -> bool {
         self.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr)
     }
 
+    /// libclang does not evaluate `noexcept(...)`, so that counts as throwing.
     pub fn is_noexcept(self) -> bool {
         let kind = call!(clang_getCursorExceptionSpecificationType(self.0));
         kind == CXCursor_ExceptionSpecificationKind_BasicNoexcept
