@@ -209,6 +209,38 @@ fn an_edit_to_a_header_that_has_a_module_map_reaches_the_output() {
 }
 
 #[test]
+fn a_file_counts_however_the_parse_comes_to_it() {
+    let asking = |test: &str| format!("#if {test}\n#define N 8\n#else\n#define N 1\n#endif");
+    let named = format!("#define NAME <lib/late.h>\n{}", asking("__has_include(NAME)"));
+    let wrapped = format!("#define HAS(it) __has_include(it)\n{}", asking("HAS(<lib/late.h>)"));
+    let embedded = "constexpr char Data[] = {\n#embed \"Data.bin\"\n};\n#define N sizeof(Data)";
+    for (flags, text, path, content) in [
+        ("'-imacros', 'vendor/lib/n.h'", "", "vendor/lib/n.h", "#define N 8"),
+        ("", &named, "vendor/lib/late.h", ""),
+        ("", &wrapped, "vendor/lib/late.h", ""),
+        ("'-DNAME=<lib/late.h>'", &asking("__has_include(NAME)"), "vendor/lib/late.h", ""),
+        ("", embedded, "src/Data.bin", "12345678"),
+    ] {
+        let sandbox = with_vendor();
+        sandbox.edit("mirrorc.toml", "path =", &format!("flags = [{flags}]\npath ="));
+        sandbox.write("vendor/lib/n.h", "#define N 1").write("src/Data.bin", "1");
+        sandbox.write("src/Count.h", format!("#pragma once\n{text}\n")).header(
+            "src/Row.h",
+            "#include \"Count.h\"\nREFLECT() struct FRow { GENERATED_BODY() PROPERTY() char A[N]; };",
+        );
+        assert_eq!(sandbox.model().ty("FRow")["size"], 1, "{flags}{text}");
+        assert_eq!(sandbox.write(path, content).model().ty("FRow")["size"], 8, "{flags}{text}");
+    }
+}
+
+#[test]
+fn the_parse_has_no_date() {
+    let sandbox = Sandbox::new();
+    sandbox.header("src/Built.h", "REFLECT() enum class EBuilt { Century = __DATE__[8] - '0' };");
+    assert_eq!(sandbox.model().ty("EBuilt")["enumerators"][0]["value"], 9);
+}
+
+#[test]
 fn a_file_that_appears_is_noticed_wherever_it_would_be_found() {
     let sandbox = with_vendor();
     let door =

@@ -124,6 +124,8 @@ fn a_unit_holds_only_those_headers_of_a_dependency_that_it_includes_or_names() {
     };
     assert_eq!(units_that_parse("core/Apart.h", "One"), 1);
     assert_eq!(units_that_parse("core/Holder.h", "All"), 2);
+    sandbox.edit("core/Holder.h", "All", "Each");
+    assert!(explanation(&sandbox).contains(&"core/Holder.h (for Net): it changed".to_owned()));
     assert_eq!(units_that_parse("core/Seed.h", "One"), 4);
 }
 

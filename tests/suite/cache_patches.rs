@@ -41,6 +41,15 @@ const CASES: &[(&str, &str, &str)] = &[
         "struct FB { double D; };",
         "char M[alignof(FB)];",
     ),
+    (PLAIN, "", "LIB_HELD M;"),
+    (PLAIN, "", "GIVEN M;"),
+    (PLAIN, "constexpr int One1 = 1 << 0, Size = sizeof(FA);", "char M[Size];"),
+    (PLAIN, "constexpr int One1(1), Size(sizeof(FA));", "char M[Size];"),
+    (PLAIN, "constexpr int Size __attribute__((unused)) = sizeof(FA);", "char M[Size];"),
+    (PLAIN, "#define CALL\ntypedef FA (CALL *FB)(int);", "decltype(FB()(1)) M;"),
+    (PLAIN, "#define Size SizeW\nconstexpr int Size = sizeof(FA);", "char M[SizeW];"),
+    ("#define ALIGNED\ntypedef @ FB ALIGNED;", "", "FB M;"),
+    ("enum {\n#ifdef NEVER\nOther = 1\n#else\nSize = sizeof(@)\n#endif\n};", "", "char M[Size];"),
     (PLAIN, "struct FB {\n#include \"Held.inl\"\n};", "FB M;"),
     (PLAIN, "struct FB {\n#include <held.def>\n};", "FB M;"),
     (PLAIN, "#include <needy.h>", "Needy M;"),
@@ -65,6 +74,9 @@ const CASES: &[(&str, &str, &str)] = &[
 ];
 
 const LIBRARY: &str = "#pragma once
+#define LIB_INNER FA
+#define LIB_HELD LIB_INNER
+#define LIB_IS_WIDE (LEVEL > 0)
 #define LIB_JOIN(a, b) a##b
 #define declare_holder(name, type) struct F##name { type held; }
 namespace lib {
@@ -81,6 +93,7 @@ using Hidden = Opaque;
 /// `B.h` is the edited header and `D.h` the one that tells. `A.h` and `E.h` stand apart.
 fn project(between: &str, members: &str) -> Sandbox {
     let sandbox = with_vendor();
+    sandbox.edit("mirrorc.toml", "path =", "defines = [\"GIVEN=FA\"]\npath =");
     sandbox
         .write("vendor/lib.h", LIBRARY)
         .write("vendor/needy.h", "#pragma once\nstruct Needy { FA a; };");
@@ -163,6 +176,7 @@ const RELIANCES: &[(&str, &str, &str)] = &[
     ("#define NARROW", "#undef NARROW", "\n#ifndef NARROW\ndouble M;\n#endif\n"),
     ("#define HAS(x) HAS_##x", "#define HAS_ROOM 1", "\n#if HAS(ROOM)\ndouble M;\n#endif\n"),
     ("#define IS_WIDE (LEVEL > 0)", "#define LEVEL 1", "\n#if IS_WIDE\ndouble M;\n#endif\n"),
+    ("", "#define LEVEL 1", "\n#if LIB_IS_WIDE\ndouble M;\n#endif\n"),
     ("using Part = char;", "#define Part double", "Part M;"),
     ("using PartOne = char;", "#define PartOne double", "LIB_JOIN(Part, One) M;"),
     ("char pick(long);", "double pick(int);", "decltype(pick(1)) M;"),
@@ -203,6 +217,25 @@ fn a_forward_declaration_that_hides_a_class_is_not_left_out() {
     sandbox.model();
     let model = sandbox.edit("src/D.h", "One", "Two").model();
     assert_eq!(model.ty("N::FD")["functions"][0]["parameters"][0]["cpp"], "N::FB *");
+}
+
+#[test]
+fn a_namespace_stays_inline_without_the_header_that_made_it_so() {
+    let sandbox = project("inline namespace V1 {}", "");
+    write(&sandbox, "D", "namespace V1 { REFLECT() struct FD { GENERATED_BODY() }; }");
+    let first = sandbox.model();
+    assert!(first.type_names().contains(&"FD"));
+    assert_eq!(sandbox.edit("src/D.h", "One", "Two").model().type_names(), first.type_names());
+}
+
+#[test]
+fn an_edit_to_an_unmarked_class_reaches_the_alias_that_a_library_has_for_it() {
+    let sandbox = project("", "lib::Box<lib::Hidden> M;");
+    write(&sandbox, "B", "#include \"Opaque.h\"");
+    for (ty, size) in [("char", 1), ("double", 8)] {
+        sandbox.write("src/Opaque.h", format!("#pragma once\nstruct lib::Opaque {{ {ty} X; }};"));
+        assert_eq!(sandbox.model().ty("FD")["size"], size);
+    }
 }
 
 #[test]

@@ -114,11 +114,17 @@ fn undefined_markers(input: &Input) -> Vec<Diagnostic> {
     diagnostics.collect()
 }
 
-/// The error may be at a misspelt marker.
+/// The error may be at a misspelt marker, or at a name that a module defines as a macro.
 fn suggesting_marker(diagnostic: Diagnostic, error: &ClangError, input: &Input) -> Diagnostic {
     let word = error.span.as_ref().and_then(|span| {
         str::from_utf8(input.headers[input.headers.find(&span.file)?].text.get(span.range())?).ok()
     });
+    let mut modules = input.project.modules.iter();
+    let definer = word.and_then(|word| modules.find(|it| it.compile.defines.contains_key(word)));
+    if let Some((word, module)) = word.zip(definer) {
+        return diagnostic
+            .note(format!("`{word}` is a macro, from the definitions of `{}`", module.name));
+    }
     let capitals = word.filter(|word| !word.contains(char::is_lowercase));
     match capitals.and_then(|word| closest(word, input.headers.names.all().map(|it| it.0))) {
         Some((meant, _)) if Some(meant) != word => {

@@ -86,7 +86,7 @@ impl Input<'_> {
 /// Gives every diagnostic, at the levels that the project sets, and the model if none is an error.
 pub fn check(input: &Input) -> (Option<Checked>, Vec<Diagnostic>) {
     let mut state = module::State::default();
-    let indexes: Vec<_> = input.units.iter().map(|unit| module::Index::new(unit)).collect();
+    let indexes: Vec<_> = input.units.iter().map(module::Index::new).collect();
     for id in 0..input.project.modules.len() {
         for (unit, index) in input.units.iter().zip(&indexes) {
             if unit.modules.contains(&id) {

@@ -127,8 +127,6 @@ pub struct Class {
     /// `REFLECT()` stands on it.
     pub reflected: bool,
     pub is_template: bool,
-    /// A header of no module declares it first.
-    pub is_declared_outside: bool,
     pub body: Option<(Body, Span)>,
     /// Where a `GENERATED_BODY()` would go: just after the opening brace.
     pub body_offset: Option<usize>,

@@ -18,12 +18,23 @@ pub struct Entered {
     pub offset: usize,
     /// Unless it was supplied, and until the caller has compared it with the disk.
     pub seen: Option<Seen>,
+    /// If it was supplied.
+    pub names: Names,
+}
+
+/// What a file declares at namespace scope.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Names {
+    /// Once for each declaration, until the caller has dropped those that it knows already.
+    pub declared: Vec<String>,
+    /// The classes that it defines, and that a file which was not supplied declares first.
+    pub known_outside: Vec<String>,
 }
 
 impl PartialEq for Entered {
     fn eq(&self, other: &Self) -> bool {
-        (self.path.as_str(), self.step, self.offset)
-            == (other.path.as_str(), other.step, other.offset)
+        (self.path.as_str(), self.step, self.offset, &self.names)
+            == (other.path.as_str(), other.step, other.offset, &other.names)
     }
 }
 

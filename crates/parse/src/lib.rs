@@ -16,7 +16,7 @@ mod serve;
 mod session;
 mod worker;
 
-pub use findings::{Context, Entered, Findings, Seen};
+pub use findings::{Context, Entered, Findings, Names, Seen};
 pub use library::{Library, OLDEST_CLANG};
 pub use protocol::{Job, Parsed, Supplied, VIRTUAL_ROOT};
 pub use serve::serve_if_worker;

@@ -64,6 +64,8 @@ impl Worker {
             .arg(WORKER_ARGUMENT)
             .env("LIBCLANG_PATH", &library)
             .env("GLIBC_TUNABLES", MALLOC_TUNING)
+            // For `__DATE__` and `__TIME__`, on which no result may depend.
+            .env("SOURCE_DATE_EPOCH", "0")
             .env("LIBCLANG_NOTHREADS", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -52,14 +52,15 @@ impl Include {
         Some(Self { name: String::from_utf8_lossy(name).into_owned(), angled: open == b'<' })
     }
 
-    /// The names that a directive asks `__has_include` about.
+    /// The names that a directive may ask `__has_include` about, by itself or through a macro: each
+    /// that is an argument, or that ends the line.
     pub(crate) fn probed(line: &[u8]) -> impl Iterator<Item = Self> {
-        let uses =
-            memchr::memchr_iter(b'_', line).filter(|&at| line[at..].starts_with(b"__has_include"));
-        uses.filter_map(|at| {
-            // No path is longer, and a search to the end of a long line would be quadratic.
-            let near = &line[at..line.len().min(at + 8192)];
-            Self::read(near[memchr::memchr(b'(', near)? + 1..].trim_ascii_start())
+        let is_in_name = |byte: &u8| !b"<>\"%;{}".contains(byte);
+        memchr::memchr2_iter(b'<', b'"', line).filter_map(move |at| {
+            let end = at + 1 + line[at + 1..].iter().take_while(|byte| is_in_name(byte)).count();
+            let after = line.get(end + 1..)?.trim_ascii_start();
+            let stands_alone = matches!(after, [] | [b')', ..] | [b'/', b'/' | b'*', ..]);
+            Self::read(&line[at..=end]).filter(|it| stands_alone && !it.name.is_empty())
         })
     }
 

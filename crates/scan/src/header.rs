@@ -23,7 +23,7 @@ pub struct Scan {
     pub directives: Vec<Directive>,
     /// The starts of the includes that stand inside braces or parentheses.
     pub nested_includes: Vec<usize>,
-    /// The names in each `__has_include`.
+    /// The names that a `__has_include` may ask about.
     pub probed: Vec<Include>,
     /// An `#ifndef` and `#define` guard is the first two directives and the last.
     pub has_guard_macro: bool,
@@ -78,7 +78,9 @@ impl Scan {
             }
             _ => {}
         }
-        self.probed.extend(Include::probed(&text[directive.range.clone()]));
+        if !matches!(directive.kind, DirectiveKind::Include(_)) {
+            self.probed.extend(Include::probed(&text[directive.range.clone()]));
+        }
         self.directives.push(directive);
     }
 

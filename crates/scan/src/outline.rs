@@ -2,7 +2,7 @@
 //! an edit can reach. Wherever the tokens leave a doubt, it errs towards further.
 
 use crate::{Digest, Lexer, Marker, MarkerNames, Token, TokenKind, digest};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 /// The hash of an identifier.
@@ -18,7 +18,7 @@ pub struct Outline {
     /// themselves, its directives, its uses of macros, its friends and its operators.
     pub frame: Digest,
     pub declarations: Vec<Declaration>,
-    /// Each class or enum that it declares, and need not define: its namespace, and its name.
+    /// Each class, enum or inline namespace that it declares: its namespace, and its name.
     pub announced: Vec<(Word, Word)>,
 }
 
@@ -45,7 +45,8 @@ pub enum Role {
     Operator(Vec<Word>),
     /// The result of a function, which a library may find through these words of its parameters.
     Hook(Vec<Word>),
-    /// An assertion, or an operator that gives no more than `bool` or the type of an operand.
+    /// An assertion, the head of a namespace, or an operator that gives no more than `bool` or the
+    /// type of an operand.
     Inert,
     Macro {
         has_parameters: bool,
@@ -90,6 +91,21 @@ impl Outline {
         }
         let Reader { frame, declarations, announced, .. } = reader;
         Self { frame: digest(&frame), declarations, announced }
+    }
+
+    /// Takes out of `names` one for each time that it has that name, and leaves the rest once each.
+    pub fn drop_listed(&self, names: &mut Vec<String>) {
+        let code = self.declarations.iter().filter(|it| !matches!(it.role, Role::Macro { .. }));
+        let mut listed = FxHashMap::<_, isize>::default();
+        code.flat_map(|it| &it.names).for_each(|name| *listed.entry(name).or_default() += 1);
+        names.retain(|name| {
+            listed.get_mut(name).is_none_or(|left| {
+                *left -= 1;
+                *left < 0
+            })
+        });
+        names.sort_unstable();
+        names.dedup();
     }
 }
 
@@ -182,8 +198,15 @@ impl Reader<'_> {
                 {
                     let words = statement.iter().map(|token| word(token.text(self.text)));
                     let inner = words.fold(self.scope(), |scope, it| scope.rotate_left(5) ^ it);
+                    // A namespace stays inline where it is opened again without that word.
+                    let inlined = statement.iter().skip_while(|it| !self.says(it, &["inline"]));
+                    let inlined = inlined.filter(|it| it.kind == TokenKind::Identifier);
+                    let inlined = inlined.filter(|it| !self.says(it, &["inline", "namespace"]));
+                    let inlined: Vec<_> =
+                        inlined.map(|it| (inner, word(it.text(self.text)))).collect();
+                    self.announced.extend(inlined);
+                    self.declare(Role::Inert, &[], &std::mem::take(&mut statement));
                     self.namespaces.push(inner);
-                    self.note(&std::mem::take(&mut statement));
                     continue;
                 }
                 TokenKind::Punctuation(b'}') if depth == 0 => {

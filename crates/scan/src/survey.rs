@@ -1,8 +1,9 @@
 //! What the cache must know about any file that a parse read.
 
-use crate::{Directive, DirectiveKind, Include, Lexer, Token, TokenKind};
+use crate::{Directive, DirectiveKind, Include, Lexer, Token, TokenKind, Word, word};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Survey {
@@ -10,6 +11,8 @@ pub struct Survey {
     pub includes: Vec<String>,
     /// Those of the identifiers asked about that it uses.
     pub mentions: Vec<String>,
+    /// Each word in the text of a macro that is not its parameter, with that macro.
+    pub macro_words: Vec<(Word, Word)>,
     /// Including it changes how the code after it is read, as `<pshpack1.h>` does.
     pub leaves_state: bool,
     /// It declares something again each time it is included.
@@ -39,6 +42,10 @@ impl Survey {
                     survey.includes.push(include.name);
                     continue;
                 }
+                Some(DirectiveKind::Define { name, rest }) => {
+                    let name = word(name.as_bytes());
+                    survey.macro_words.extend(words_of_macro(text, rest).map(|it| (it, name)));
+                }
                 Some(DirectiveKind::StatePragma) => state_pragmas += 1,
                 Some(DirectiveKind::PragmaOnce) => once = true,
                 Some(DirectiveKind::If(_)) => depth += 1,
@@ -53,6 +60,16 @@ impl Survey {
         survey.mentions.sort();
         survey
     }
+}
+
+/// `rest` follows its name.
+fn words_of_macro(text: &[u8], rest: Range<usize>) -> impl Iterator<Item = Word> {
+    let has_parameters = text.get(rest.start) == Some(&b'(');
+    let mut tokens = Lexer::within(text, rest).code();
+    let list = tokens.by_ref().take(if has_parameters { usize::MAX } else { 0 });
+    let parameters: Vec<_> = list.take_while(|it| !it.is(b')')).map(|it| it.text(text)).collect();
+    let words = tokens.filter(|it| it.kind == TokenKind::Identifier).map(|it| it.text(text));
+    words.filter(move |it| !parameters.contains(it)).map(word)
 }
 
 /// Standard libraries have files that do nothing but push and pop macros, and balance them.

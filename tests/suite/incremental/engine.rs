@@ -29,7 +29,8 @@ const FIELDS: [(&str, &str); 12] = [
 ];
 
 /// Fields that use what another header declares, with `$` for that header's number.
-const USES: [&str; 12] = [
+const USES: [&str; 13] = [
+    "PROPERTY() char @[Second$];",
     "PROPERTY() F$ @;",
     "PROPERTY() E$ @;",
     "PROPERTY() TRange$<float> @;",
@@ -355,6 +356,7 @@ REFLECT() struct F$ {{
 REFLECT() struct FDerived$ : F$ {{ GENERATED_BODY() PROPERTY() char Own; }};
 using FAlias$ = F$;
 constexpr int Size$ = sizeof(F$);
+constexpr int First$(1), Second$(sizeof(F$));
 struct FOuter$ {{ struct FInner$; }};
 struct FOuter$::FInner$ {{ F$ Held; }};
 struct FKey$ {{}};

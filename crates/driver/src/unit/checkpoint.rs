@@ -203,10 +203,10 @@ impl Checkpoint {
             (job.after, job.macros) = (Some(store.path(link.file.key)), macros.clone());
             job.context.extend(&link.segment.findings);
         }
-        let mut parsed = worker.parse(&job)?;
+        let mut parsed = context.parse(worker, &job)?;
         if job.unmarked && !parsed.findings.declarations.headers.is_empty() {
             job.unmarked = false;
-            parsed = worker.parse(&job)?;
+            parsed = context.parse(worker, &job)?;
         }
         if let Some(Base { link, .. }) = &base {
             let rest = std::mem::replace(&mut parsed.findings, link.segment.findings.clone());

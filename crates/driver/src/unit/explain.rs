@@ -138,7 +138,10 @@ pub fn reasons(
             }
             _ => "a header before it is gone, or the cache has dropped its result".to_owned(),
         };
-        format!("{}: {reason}", name(id))
+        let is_guest = !unit.modules.contains(&sources.owners[id]);
+        let host = unit.modules.last().filter(|_| is_guest).map(|&it| &sources.project.modules[it]);
+        let host = host.map_or(String::new(), |module| format!(" (for {})", module.name));
+        format!("{}{host}: {reason}", name(id))
     });
     lines.collect()
 }

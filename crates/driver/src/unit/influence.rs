@@ -4,7 +4,7 @@
 //! mentioning one of them, or the name of another declaration that can. docs/cache.md lists
 //! what this assumes of libraries and templates.
 
-use super::pasting::Pasting;
+use super::{outside::Outside, pasting::Pasting};
 use crate::Sources;
 use crate::cache::{Key, SharedKey, Store, portable, tool_identity};
 use mirrorc_scan::{
@@ -23,6 +23,20 @@ pub struct Outlines {
     each: Vec<Outline>,
     /// The headers that an outline misreads, since what they declare may lie inside a class.
     fragments: FxHashSet<HeaderId>,
+}
+
+/// What only a parse can tell of a unit's headers, beyond their outlines.
+#[derive(Default)]
+pub struct Hidden {
+    /// The names that each declares in a way that tokens do not show, as through a macro.
+    pub unlisted: FxHashMap<HeaderId, Vec<String>>,
+    pub macros: Outside,
+}
+
+impl Hidden {
+    pub fn unlisted(&self, id: HeaderId) -> impl Iterator<Item = &str> {
+        self.unlisted.get(&id).into_iter().flatten().map(String::as_str)
+    }
 }
 
 pub struct Influence {
@@ -72,7 +86,12 @@ impl Outlines {
 
     /// Of any edit to `edited` that keeps their frames, among the headers `within`. `None` if it
     /// may reach any of them.
-    pub fn influence(&self, edited: &[HeaderId], within: &[HeaderId]) -> Option<Influence> {
+    pub fn influence(
+        &self,
+        edited: &[HeaderId],
+        within: &[HeaderId],
+        hidden: &Hidden,
+    ) -> Option<Influence> {
         let declarations =
             |&id: &HeaderId| self.each[id].declarations.iter().map(move |it| (id, it));
         let mut pending: Vec<_> = within.iter().flat_map(declarations).collect();
@@ -93,15 +112,18 @@ impl Outlines {
             }
         }
 
-        let mut names = Vec::new();
+        let mut names: Vec<_> = edited.iter().flat_map(|&id| hidden.unlisted(id)).collect();
         for declaration in own()
             .filter(|it| !matches!(it.role, Role::Macro { .. } | Role::Operator(_) | Role::Hook(_)))
         {
             names.extend(kinds.handles(declaration, &found.names)?);
         }
+        let mut named = FxHashSet::default();
         while !names.is_empty() {
             names.retain(|name| found.names.insert(word(name.as_bytes())));
-            let words: Vec<_> = names.iter().map(|name| word(name.as_bytes())).collect();
+            let mut words: Vec<_> = names.iter().map(|name| word(name.as_bytes())).collect();
+            let users: Vec<_> = words.iter().flat_map(|&it| hidden.macros.users(it)).collect();
+            words.extend(users.into_iter().filter(|&it| found.names.insert(it)));
             let mentions = |(_, declaration): &mut (_, &Declaration)| {
                 words.iter().any(|word| declaration.words.binary_search(word).is_ok())
                     || pasting.may_make(declaration, &names)
@@ -118,6 +140,9 @@ impl Outlines {
                     return None;
                 }
                 found.headers.insert(id);
+                if named.insert(id) {
+                    names.extend(hidden.unlisted(id));
+                }
                 names.extend(kinds.handles(declaration, &found.names)?);
             }
         }

@@ -11,6 +11,7 @@ mod hoist;
 mod influence;
 mod needs;
 mod order;
+mod outside;
 mod parse;
 mod pasting;
 mod patch;
@@ -34,6 +35,8 @@ use crate::{Progress, Sources};
 use camino::{Utf8Path, Utf8PathBuf};
 use checkpoint::Link;
 use influence::Outlines;
+use mirrorc_diagnostics::Result;
+use mirrorc_parse::{Job, Parsed, Worker};
 use mirrorc_scan::DirectiveKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
@@ -93,6 +96,18 @@ impl<'a> Context<'a> {
 
     fn root(&self) -> &'a Utf8Path {
         &self.sources.project.root
+    }
+
+    /// Of the names that clang has found in each header, it keeps only those that the outline lacks.
+    fn parse(&self, worker: &mut Worker, job: &Job) -> Result<Parsed> {
+        let mut parsed = worker.parse(job)?;
+        for file in &mut parsed.findings.entered {
+            match self.sources.headers.find(&file.path) {
+                Some(id) => self.outlines.of(id).drop_listed(&mut file.names.declared),
+                None => file.names.declared.clear(),
+            }
+        }
+        Ok(parsed)
     }
 
     fn survey(&self, path: &Utf8Path) -> Arc<Surveyed> {

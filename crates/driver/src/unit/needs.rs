@@ -4,7 +4,7 @@
 //! header that declares a name which it mentions. It relies on no other, since a template must mean
 //! the same wherever it is instantiated.
 
-use super::{Context, pasting::Pasting};
+use super::{Context, influence::Hidden, pasting::Pasting};
 use mirrorc_scan::{
     Declaration, DirectiveKind, HeaderId, IncludeGraph, Lexer, Role, TokenKind, Word, word,
 };
@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Goes through a unit from its end to its start.
 struct Walk<'a> {
     context: &'a Context<'a>,
+    hidden: &'a Hidden,
     /// The words in each definition of each macro.
     macros: FxHashMap<Word, Vec<&'a [Word]>>,
     classes: FxHashSet<Word>,
@@ -31,9 +32,10 @@ pub fn close(
     needed: &mut [bool],
     entered: &[Vec<HeaderId>],
     graph: &IncludeGraph,
+    hidden: &Hidden,
     context: &Context,
 ) {
-    let mut walk = Walk::new(&entered[..needed.len()], context);
+    let mut walk = Walk::new(&entered[..needed.len()], hidden, context);
     for (is_needed, ids) in needed.iter_mut().zip(entered).rev() {
         *is_needed = *is_needed || ids.iter().any(|&id| walk.needs(id));
         if *is_needed {
@@ -44,7 +46,7 @@ pub fn close(
 }
 
 impl<'a> Walk<'a> {
-    fn new(entered: &[Vec<HeaderId>], context: &'a Context<'a>) -> Self {
+    fn new(entered: &[Vec<HeaderId>], hidden: &'a Hidden, context: &'a Context<'a>) -> Self {
         let (mut macros, mut classes, mut announcers) =
             (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default(), FxHashMap::default());
         let outlines = entered.iter().flatten().map(|&id| (id, context.outlines.of(id)));
@@ -63,7 +65,7 @@ impl<'a> Walk<'a> {
         }
         let pasting = Pasting::new(outlines.flat_map(|(_, outline)| &outline.declarations));
         let (included, said, pasters) = Default::default();
-        Self { context, macros, classes, announcers, pasting, included, said, pasters }
+        Self { context, hidden, macros, classes, announcers, pasting, included, said, pasters }
     }
 
     fn needs(&self, id: HeaderId) -> bool {
@@ -72,9 +74,14 @@ impl<'a> Walk<'a> {
             self.said.contains(&word(name.as_bytes()))
                 || self.pasters.iter().any(|paster| self.pasting.may_make(paster, &[name]))
         };
+        let is_used = |name: &str| {
+            let users = || self.hidden.macros.users(word(name.as_bytes()));
+            is_said(name) || users().iter().any(|it| self.said.contains(it))
+        };
         let is_named = |it: &Declaration| it.names.iter().any(|name| is_said(name));
         let serves = |declaration: &Declaration| match &declaration.role {
             Role::Unknown => true,
+            Role::Macro { .. } => is_used(&declaration.names[0]),
             // Nothing need name an operator, or a trait that a library looks up.
             Role::Specialises(operands) | Role::Operator(operands) => {
                 let mut classes = operands.iter().filter(|it| self.classes.contains(it)).peekable();
@@ -88,9 +95,10 @@ impl<'a> Walk<'a> {
         self.included.contains(&id)
             || outlines.is_fragment(id)
             || outlines.of(id).declarations.iter().any(serves)
+            || self.hidden.unlisted(id).any(is_said)
             || announced.any(|class| self.said.contains(&class.1) && self.announcers[class] == id)
             || sources.headers[id].scan.directives.iter().any(|directive| match &directive.kind {
-                DirectiveKind::Undefine { name } => is_said(name),
+                DirectiveKind::Undefine { name } => is_used(name),
                 kind => *kind == DirectiveKind::StatePragma,
             })
     }

@@ -1,6 +1,6 @@
 //! Which marked headers a unit includes, and what each brings with it.
 
-use super::{Context, Unit, needs};
+use super::{Context, Unit, influence::Hidden, needs};
 use mirrorc_scan::HeaderId;
 
 pub struct Order {
@@ -33,7 +33,7 @@ impl Order {
             let later = unit.roots.iter().zip(&order.reached[1..]);
             let later = later.map(|(root, reached)| is_own(root) || reached.iter().any(is_own));
             let mut needed: Vec<_> = [true].into_iter().chain(later).collect();
-            needs::close(&mut needed, &order.reached, &unit.graph, context);
+            needs::close(&mut needed, &order.reached, &unit.graph, &Hidden::default(), context);
             // The include that leads to a marked header may stand in a branch that is not taken.
             let kept = order.reached.iter().zip(&needed).filter(|(_, is_needed)| **is_needed);
             let mut is_reached = vec![false; seen.len()];

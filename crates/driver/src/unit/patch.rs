@@ -4,7 +4,8 @@
 //! cannot tell the old text in it from the new.
 
 use super::checkpoint::Checkpoint;
-use super::influence::Influence;
+use super::influence::{Hidden, Influence};
+use super::outside::Outside;
 use super::segment::{Segment, is_external};
 use super::{Context, needs, steps::Steps};
 use crate::cache::Status;
@@ -20,6 +21,7 @@ pub struct Patch {
     last: Segment,
     /// The step in which the last run entered each header, where the unit is the same that far.
     steps_of: FxHashMap<HeaderId, usize>,
+    hidden: Hidden,
     /// Every header of the unit.
     within: Vec<HeaderId>,
     /// The steps to parse again. They end at `usize::MAX` if the unit ends with them.
@@ -42,7 +44,13 @@ impl Patch {
         let edited = last.edited(alike, context).ok()?;
         let within = steps.reached.concat();
         let (dirty, needed) = (alike..usize::MAX, Vec::new());
-        let mut patch = Self { steps_of: steps_of.collect(), within, last, dirty, needed };
+        let unlisted = last.findings.entered.iter().filter(|it| !it.names.declared.is_empty());
+        let unlisted = unlisted.filter_map(|file| {
+            Some((context.sources.headers.find(&file.path)?, file.names.declared.clone()))
+        });
+        let hidden =
+            Hidden { unlisted: unlisted.collect(), macros: Outside::new(&last, steps, context) };
+        let mut patch = Self { steps_of: steps_of.collect(), hidden, within, last, dirty, needed };
         // The scan misses a header that a macro names, and so could not follow an edit through it.
         let scanned: FxHashSet<_> = patch.within.iter().collect();
         if !patch.steps_of.keys().all(|id| scanned.contains(id)) {
@@ -97,7 +105,7 @@ impl Patch {
         for file in self.last.findings.entered.iter().take_while(|file| file.step < end) {
             entered[file.step].extend(context.sources.headers.find(&file.path));
         }
-        needs::close(&mut needed, &entered, graph, context);
+        needs::close(&mut needed, &entered, graph, &self.hidden, context);
         needed
     }
 
@@ -109,14 +117,13 @@ impl Patch {
     /// Other libraries' headers have no outline. One can mention a class that it declares, and
     /// anything that the project declares before it.
     fn influence(&self, edited: &[HeaderId], context: &Context) -> Option<Influence> {
-        let influence = context.outlines.influence(edited, &self.within)?;
-        let Findings { declarations, entered, .. } = &self.last.findings;
-        let mut classes = declarations.headers.iter().flat_map(|header| &header.classes);
+        let influence = context.outlines.influence(edited, &self.within, &self.hidden)?;
+        let entered = &self.last.findings.entered;
+        let mut classes = entered.iter().flat_map(|file| &file.names.known_outside);
         let first = edited.iter().filter_map(|id| self.steps_of.get(id)).min();
         let later = entered.iter().filter(|file| first.is_some_and(|&first| file.step >= first));
         let mut externals = later.filter(|file| is_external(file, context));
-        let is_known_outside = classes
-            .any(|class| class.is_declared_outside && influence.reaches(&class.qualified))
+        let is_known_outside = classes.any(|class| influence.reaches(class))
             || externals.any(|it| std::fs::read(&it.path).map_or(true, |it| influence.reaches(it)));
         (!is_known_outside).then_some(influence)
     }
@@ -212,8 +219,9 @@ impl Patch {
             *until = step.max(*until);
         }
         let is_missed = |(&id, step): (&HeaderId, &usize)| {
-            let mut names = context.outlines.of(id).declarations.iter().flat_map(|it| &it.names);
-            names.any(|name| missed_until.get(name.as_str()).is_some_and(|until| step < until))
+            let names = context.outlines.of(id).declarations.iter().flat_map(|it| &it.names);
+            let mut names = names.map(String::as_str).chain(self.hidden.unlisted(id));
+            names.any(|name| missed_until.get(name).is_some_and(|until| step < until))
         };
         new.has_counted(&job.context)
             || self.steps_of.iter().filter(|(_, step)| is_left_out(step)).any(is_missed)

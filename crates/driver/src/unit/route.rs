@@ -125,7 +125,8 @@ impl<'a> Route<'a> {
             left_out.for_each(|(text, _)| text.clear());
             job.context.read_as(patch.findings(), job.read_from);
         }
-        let parsed = info_span!("parse", from = start, to = end).in_scope(|| worker.parse(&job));
+        let parsed = info_span!("parse", from = start, to = end)
+            .in_scope(|| context.parse(&mut worker, &job));
         context.workers.retire(worker);
         if let Some(patch) = patch {
             return Ok(patch.apply(&job, parsed?, steps, context));

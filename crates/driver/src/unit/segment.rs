@@ -205,6 +205,7 @@ fn footprint(
         Footprint::new(externals, includes, searched, context.clock)
     });
     footprint.is_racing |= !describes(&footprint, entered, context);
+    super::outside::remember(&footprint, context);
     Arc::new(footprint)
 }
 

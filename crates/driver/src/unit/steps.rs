@@ -6,7 +6,7 @@ use crate::sources::runtime_include_dir;
 use camino::Utf8Path;
 use mirrorc_parse::Parsed;
 use mirrorc_project::Compile;
-use mirrorc_scan::HeaderId;
+use mirrorc_scan::{HeaderId, Survey};
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +15,9 @@ pub struct Steps {
     pub texts: Vec<String>,
     /// Each hoisted include: where it starts in step 0, and which candidate it is.
     pub hoisted: Vec<(usize, usize)>,
-    /// The names that step 0 includes.
+    /// Of the macros that the flags define.
+    pub definitions: Survey,
+    /// The names that step 0 includes, or may ask about.
     pub named: Vec<String>,
     /// The footprint of step 0, which two parses of one run may need.
     front: OnceLock<Arc<Footprint>>,
@@ -63,7 +65,12 @@ impl Front {
 impl Steps {
     pub fn new(compile: &Compile, front: Front, order: &Order, context: &Context) -> Self {
         let headers = &context.sources.headers;
-        let Front { text, hoisted, named } = front;
+        let Front { text, hoisted, mut named } = front;
+        let lines = compile.defines.iter();
+        let lines =
+            lines.filter_map(|(name, value)| Some(format!("#define {name} {}\n", value.as_ref()?)));
+        let definitions = Survey::new(lines.collect::<String>().as_bytes(), &context.asked);
+        named.extend_from_slice(&definitions.includes);
         let roots = order.roots.iter().map(|&id| include(headers[id].path.as_str()));
         let texts: Vec<_> = [text].into_iter().chain(roots).collect();
         let reached = order.reached.clone();
@@ -103,6 +110,7 @@ impl Steps {
             arguments,
             texts,
             hoisted,
+            definitions,
             named,
             front: OnceLock::new(),
             reached,

@@ -55,6 +55,7 @@ impl<'u> Cursor<'u> {
         has_attributes => clang_Cursor_hasAttrs,
         is_unnamed => clang_Cursor_isAnonymous,
         is_inline_namespace => clang_Cursor_isInlineNamespace,
+        is_scoped_enum => clang_EnumDecl_isScoped,
         is_virtual_base => clang_isVirtualBase,
         is_abstract => clang_CXXRecord_isAbstract,
         is_const => clang_CXXMethod_isConst,

@@ -119,9 +119,9 @@ impl Unit {
         ranges
     }
 
-    /// Each entry into a file, with the outermost include that led to it. Those of a precompiled
-    /// header are left out.
-    pub fn inclusions(&self) -> Vec<(File<'_>, Place<'_>)> {
+    /// Each entry into a file, with the outermost include that led to it, unless a flag did. Those of
+    /// a precompiled header are left out.
+    pub fn inclusions(&self) -> Vec<(File<'_>, Option<Place<'_>>)> {
         extern "C" fn visit(
             file: CXFile,
             stack: *mut CXSourceLocation,
@@ -131,8 +131,8 @@ impl Unit {
             let Some(last) = (n as usize).checked_sub(1) else { return };
             // SAFETY: `to` is the vector below, and the stack holds `n` locations.
             let (found, outermost) =
-                unsafe { (&mut *to.cast::<Vec<(File, Place)>>(), *stack.add(last)) };
-            found.extend(File::new(file).zip(Place::new(outermost)));
+                unsafe { (&mut *to.cast::<Vec<(File, Option<Place>)>>(), *stack.add(last)) };
+            found.extend(File::new(file).map(|file| (file, Place::new(outermost))));
         }
         let mut found = Vec::new();
         call!(clang_getInclusions(self.raw, visit, (&raw mut found).cast()));

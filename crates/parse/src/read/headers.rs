@@ -129,10 +129,6 @@ impl<'u> Reader<'u> {
             span: self.files.span(place),
             reflected,
             is_template,
-            is_declared_outside: cursor
-                .first_declaration()
-                .place()
-                .is_some_and(|first| self.files.get(first.file).supplied.is_none()),
             body,
             body_offset: open.map(|brace| brace + 1),
             member_markers: Vec::new(),

@@ -12,6 +12,7 @@ mod hookable;
 mod limits;
 mod main_file;
 mod members;
+mod names;
 mod offsets;
 mod reach;
 mod records;
@@ -85,6 +86,7 @@ impl<'u> Reader<'u> {
             used: Vec::new(),
             wanted: wanted::Wanted::new(&context.wanted),
         };
+        reader.read_names();
         reader.read_errors(unit);
         reader.reach = Reach::new(context.errors.iter().chain(&reader.found.errors), &reader.files);
         reader
