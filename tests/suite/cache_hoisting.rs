@@ -55,6 +55,16 @@ const CASES: &[Case] = &[
         &[("vendor/$.h", "#pragma once\n#define HAS_$")],
     ),
     (
+        "PackedByOperator",
+        "_Pragma(\"pack(push, 1)\")\n#include <$.h>\n_Pragma(\"pack(pop)\")",
+        &[("vendor/$.h", WIRE)],
+    ),
+    (
+        "PackedByMacro",
+        "#define DO_$(it) _Pragma(#it)\n#define BEGIN_$ DO_$(pack(push, 1))\nBEGIN_$\n#include <$.h>\nDO_$(pack(pop))",
+        &[("vendor/$.h", WIRE)],
+    ),
+    (
         "NeedsADeclaration",
         "struct Own$ { double parts[3]; };\n#include <$.h>",
         &[("vendor/$.h", "#pragma once\nstruct T$ { Own$ own; };")],

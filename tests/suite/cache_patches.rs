@@ -43,6 +43,23 @@ const CASES: &[(&str, &str, &str)] = &[
     ),
     (PLAIN, "", "LIB_HELD M;"),
     (PLAIN, "", "GIVEN M;"),
+    (
+        PLAIN,
+        "template <> constexpr int lib::room<int>() { return sizeof(FA); }",
+        "lib::Room<int> M;",
+    ),
+    (
+        PLAIN,
+        "struct FB;\ntemplate <> constexpr int lib::room<FB>() { return sizeof(FA); }",
+        "lib::Room<FB> M;",
+    ),
+    ("template <class T> constexpr int lib::slots<T*> = sizeof(@);", "", "lib::Slots<int*> M;"),
+    (
+        PLAIN,
+        "struct FB { friend constexpr int size(FB); };
+         struct FC { friend constexpr int size(FB) { return sizeof(FA); } };",
+        "char M[size(FB())];",
+    ),
     (PLAIN, "constexpr int One1 = 1 << 0, Size = sizeof(FA);", "char M[Size];"),
     (PLAIN, "constexpr int One1(1), Size(sizeof(FA));", "char M[Size];"),
     (PLAIN, "constexpr int Size __attribute__((unused)) = sizeof(FA);", "char M[Size];"),
@@ -77,6 +94,7 @@ const LIBRARY: &str = "#pragma once
 #define LIB_INNER FA
 #define LIB_HELD LIB_INNER
 #define LIB_IS_WIDE (LEVEL > 0)
+#define LIB_PACK _Pragma(\"pack(push, 2)\")
 #define LIB_JOIN(a, b) a##b
 #define declare_holder(name, type) struct F##name { type held; }
 namespace lib {
@@ -86,6 +104,10 @@ template <class T> struct Via { typename Traits<T>::Type part; };
 template <class T> struct Found { decltype(look_up(T())) part; };
 template <class T> struct Wide { char part; };
 template <class T> struct Sized { Wide<T> part; };
+template <class T> constexpr int room() { return 3; }
+template <class T> struct Room { char parts[room<T>()]; };
+template <class T> constexpr int slots = 3;
+template <class T> struct Slots { char parts[slots<T>]; };
 struct Opaque;
 using Hidden = Opaque;
 }";
@@ -189,6 +211,9 @@ const RELIANCES: &[(&str, &str, &str)] = &[
     ("struct FB;", "template <> struct lib::Wide<FB> { double part; };", "lib::Sized<FB> M;"),
     ("", "template <> struct lib::Wide<int> { double part; };", "lib::Sized<int> M;"),
     ("", "#pragma pack(push, 2)", "char C; int M; short S;"),
+    ("#define PACK _Pragma(\"pack(push, 2)\")", "PACK", "char C; int M; short S;"),
+    ("#define DO(it) _Pragma(#it)", "struct FB { DO(pack(push, 2)) };", "char C; int M; short S;"),
+    ("", "LIB_PACK", "char C; int M; short S;"),
     ("", "enum { Z = __COUNTER__ };", "char M[1 + 7 * __COUNTER__];"),
     ("", "struct FB { double D; };", "FB M;"),
 ];
@@ -217,6 +242,13 @@ fn a_forward_declaration_that_hides_a_class_is_not_left_out() {
     sandbox.model();
     let model = sandbox.edit("src/D.h", "One", "Two").model();
     assert_eq!(model.ty("N::FD")["functions"][0]["parameters"][0]["cpp"], "N::FB *");
+}
+
+#[test]
+fn a_name_stays_poisoned_without_the_header_that_made_it_so() {
+    let sandbox = project("#pragma GCC poison Two", "");
+    sandbox.generate().success();
+    assert!(sandbox.edit("src/D.h", "One", "Two").generate().exits(1).stderr.contains("poisoned"));
 }
 
 #[test]

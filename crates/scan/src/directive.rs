@@ -110,6 +110,9 @@ impl Directive {
                 b"pack" | b"options" | b"ms_struct" | b"push_macro" | b"pop_macro" => {
                     DirectiveKind::StatePragma
                 }
+                _ if tokens.nth(1).is_some_and(|it| it.text(text) == b"poison") => {
+                    DirectiveKind::StatePragma
+                }
                 _ => return None,
             },
             _ => return None,

@@ -13,6 +13,7 @@ mod outline;
 mod paths;
 mod resolve;
 mod survey;
+mod word;
 
 pub use directive::{Directive, DirectiveKind, Include, on_one_line};
 pub use doc::{DocComment, doc_comment, doc_text};
@@ -21,10 +22,11 @@ pub use header::{Header, HeaderId, Headers, MAX_FILE_SIZE, Scan};
 pub use lexer::{Lexer, Token, TokenKind};
 pub use marker::{Marker, MarkerKind};
 pub use marker_names::{MarkerName, MarkerNames};
-pub use outline::{Declaration, Outline, Role, Word, looks_like_macro, word};
+pub use outline::{Declaration, Outline, Role};
 pub use paths::{FOLDS_CASE, canonical, native, normalize};
 pub use resolve::{Resolver, SearchPath};
 pub use survey::Survey;
+pub use word::{PACKS, Word, looks_like_macro, pack_pragmas, word};
 
 /// A hash of content.
 pub type Digest = [u8; 16];

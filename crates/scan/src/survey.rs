@@ -1,5 +1,6 @@
 //! What the cache must know about any file that a parse read.
 
+use crate::word::packs;
 use crate::{Directive, DirectiveKind, Include, Lexer, Token, TokenKind, Word, word};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -68,8 +69,10 @@ fn words_of_macro(text: &[u8], rest: Range<usize>) -> impl Iterator<Item = Word>
     let mut tokens = Lexer::within(text, rest).code();
     let list = tokens.by_ref().take(if has_parameters { usize::MAX } else { 0 });
     let parameters: Vec<_> = list.take_while(|it| !it.is(b')')).map(|it| it.text(text)).collect();
-    let words = tokens.filter(|it| it.kind == TokenKind::Identifier).map(|it| it.text(text));
-    words.filter(move |it| !parameters.contains(it)).map(word)
+    let tokens: Vec<_> = tokens.collect();
+    let packs = packs(&tokens, text);
+    let words = tokens.into_iter().filter(|it| it.kind == TokenKind::Identifier);
+    words.map(|it| it.text(text)).filter(move |it| !parameters.contains(it)).map(word).chain(packs)
 }
 
 /// Standard libraries have files that do nothing but push and pop macros, and balance them.

@@ -99,6 +99,8 @@ impl<'a> Walk<'a, '_> {
         // For each open `#if`, how many conditions there were before it.
         let mut open = Vec::new();
         let mut after_pragma = false;
+        let first_packing =
+            self.context.outlines.packing_changes(id).first().copied().unwrap_or(usize::MAX);
         for directive in scan.unguarded_directives() {
             match &directive.kind {
                 DirectiveKind::If(condition) => {
@@ -120,6 +122,7 @@ impl<'a> Walk<'a, '_> {
                 DirectiveKind::StatePragma => after_pragma = true,
                 DirectiveKind::Include(include) => {
                     let before = self.conditions.len();
+                    after_pragma |= first_packing < directive.range.start;
                     if after_pragma || scan.nested_includes.contains(&directive.range.start) {
                         self.conditions.push(None);
                         self.enclosures += 1;
@@ -127,7 +130,8 @@ impl<'a> Walk<'a, '_> {
                     match edges.next() {
                         Some(&Edge::Header(next)) => {
                             self.enter(next, depth + 1);
-                            after_pragma |= leaves_state(&headers[next]);
+                            after_pragma |= leaves_state(&headers[next])
+                                || self.context.outlines.packing_changes(next).len() % 2 == 1;
                         }
                         Some(Edge::External(path)) => self.add(include, Some(path), id),
                         Some(Edge::Unresolved) if include.angled => self.add(include, None, id),

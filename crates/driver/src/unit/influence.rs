@@ -4,7 +4,8 @@
 //! mentioning one of them, or the name of another declaration that can. docs/cache.md lists
 //! what this assumes of libraries and templates.
 
-use super::{outside::Outside, pasting::Pasting};
+use super::outside::{Outside, survey_definitions};
+use super::{packing::Packing, pasting::Pasting};
 use crate::Sources;
 use crate::cache::{Key, SharedKey, Store, portable, tool_identity};
 use mirrorc_scan::{
@@ -23,6 +24,8 @@ pub struct Outlines {
     each: Vec<Outline>,
     /// The headers that an outline misreads, since what they declare may lie inside a class.
     fragments: FxHashSet<HeaderId>,
+    /// Where each header changes the packing by `_Pragma`, as far as headers and flags tell.
+    packing: Vec<Vec<usize>>,
 }
 
 /// What only a parse can tell of a unit's headers, beyond their outlines.
@@ -73,11 +76,21 @@ impl Outlines {
             let digests = sources.headers.iter().map(|header| header.digest);
             store.put_shared(key, &digests.zip(&outlines).collect::<FxHashMap<_, _>>(), true);
         }
-        Self { fragments: fragments(sources, &outlines), each: outlines }
+        let given: Vec<_> =
+            project.modules.iter().map(|it| survey_definitions(&it.compile)).collect();
+        let declarations = outlines.iter().flat_map(|outline| &outline.declarations);
+        let packing = Packing::new(declarations, &Outside::given(&given));
+        let each = sources.headers.iter().zip(&outlines);
+        let packing = each.map(|(header, it)| packing.changes(header, &it.declarations)).collect();
+        Self { fragments: fragments(sources, &outlines), packing, each: outlines }
     }
 
     pub fn of(&self, id: HeaderId) -> &Outline {
         &self.each[id]
+    }
+
+    pub fn packing_changes(&self, id: HeaderId) -> &[usize] {
+        &self.packing[id]
     }
 
     pub fn is_fragment(&self, id: HeaderId) -> bool {

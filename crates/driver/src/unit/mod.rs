@@ -12,6 +12,7 @@ mod influence;
 mod needs;
 mod order;
 mod outside;
+mod packing;
 mod parse;
 mod pasting;
 mod patch;

@@ -4,7 +4,7 @@
 //! header that declares a name which it mentions. It relies on no other, since a template must mean
 //! the same wherever it is instantiated.
 
-use super::{Context, influence::Hidden, pasting::Pasting};
+use super::{Context, influence::Hidden, packing::Packing, pasting::Pasting};
 use mirrorc_scan::{
     Declaration, DirectiveKind, HeaderId, IncludeGraph, Lexer, Role, TokenKind, Word, word,
 };
@@ -20,6 +20,7 @@ struct Walk<'a> {
     /// The header that first declares each class, by its scope and its name.
     announcers: FxHashMap<(Word, Word), HeaderId>,
     pasting: Pasting,
+    packing: Packing,
     /// What the steps that are needed so far include, mention, and hand to macros that paste.
     included: FxHashSet<HeaderId>,
     said: FxHashSet<Word>,
@@ -63,9 +64,22 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        let pasting = Pasting::new(outlines.flat_map(|(_, outline)| &outline.declarations));
+        let declarations = outlines.flat_map(|(_, outline)| &outline.declarations);
+        let pasting = Pasting::new(declarations.clone());
+        let packing = Packing::new(declarations, &hidden.macros);
         let (included, said, pasters) = Default::default();
-        Self { context, hidden, macros, classes, announcers, pasting, included, said, pasters }
+        Self {
+            context,
+            hidden,
+            macros,
+            classes,
+            announcers,
+            pasting,
+            packing,
+            included,
+            said,
+            pasters,
+        }
     }
 
     fn needs(&self, id: HeaderId) -> bool {
@@ -81,6 +95,7 @@ impl<'a> Walk<'a> {
         let is_named = |it: &Declaration| it.names.iter().any(|name| is_said(name));
         let serves = |declaration: &Declaration| match &declaration.role {
             Role::Unknown => true,
+            _ if self.packing.is_changed_by(declaration) => true,
             Role::Macro { .. } => is_used(&declaration.names[0]),
             // Nothing need name an operator, or a trait that a library looks up.
             Role::Specialises(operands) | Role::Operator(operands) => {

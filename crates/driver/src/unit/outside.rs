@@ -3,7 +3,8 @@
 
 use super::{Context, segment::Segment, steps::Steps};
 use crate::cache::{Footprint, Key};
-use mirrorc_scan::Word;
+use mirrorc_project::Compile;
+use mirrorc_scan::{Survey, Word};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -12,6 +13,13 @@ type Table = Vec<(Word, Word)>;
 
 #[derive(Default)]
 pub struct Outside(Vec<Table>);
+
+/// Of the macros that some flags define.
+pub fn survey_definitions(compile: &Compile) -> Survey {
+    let defined = compile.defines.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    let text: String = defined.map(|(name, value)| format!("#define {name} {value}\n")).collect();
+    Survey::new(text.as_bytes(), &FxHashSet::default())
+}
 
 fn key(footprint: &Footprint) -> Key {
     Key::of(&("macros", footprint.files.iter().map(|file| file.digest()).collect::<Vec<_>>()))
@@ -38,9 +46,14 @@ impl Outside {
         let footprints = segment.footprints.iter().filter(|it| !it.files.is_empty());
         let kept = |footprint: &Footprint| context.store?.get(key(footprint));
         let tables = footprints.map(|it| kept(it).unwrap_or_else(|| table(it, context)));
-        let mut given = steps.definitions.macro_words.clone();
-        given.sort_unstable();
-        Self(tables.chain([given]).collect())
+        Self(tables.chain(Self::given([&steps.definitions]).0).collect())
+    }
+
+    /// Those of some surveys of flags alone.
+    pub fn given<'a>(surveys: impl IntoIterator<Item = &'a Survey>) -> Self {
+        let mut table: Table = surveys.into_iter().flat_map(|it| it.macro_words.clone()).collect();
+        table.sort_unstable();
+        Self(vec![table])
     }
 
     /// The macros that mention a word, however indirectly.

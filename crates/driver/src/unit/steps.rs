@@ -1,6 +1,6 @@
 //! The canonical text of a unit, and the key of each of its prefixes.
 
-use super::{Context, hoist::Hoisted, order::Order, segment::Segment};
+use super::{Context, hoist::Hoisted, order::Order, outside::survey_definitions, segment::Segment};
 use crate::cache::{Footprint, Key, SharedKey, portable, tool_identity};
 use crate::sources::runtime_include_dir;
 use camino::Utf8Path;
@@ -66,10 +66,7 @@ impl Steps {
     pub fn new(compile: &Compile, front: Front, order: &Order, context: &Context) -> Self {
         let headers = &context.sources.headers;
         let Front { text, hoisted, mut named } = front;
-        let lines = compile.defines.iter();
-        let lines =
-            lines.filter_map(|(name, value)| Some(format!("#define {name} {}\n", value.as_ref()?)));
-        let definitions = Survey::new(lines.collect::<String>().as_bytes(), &context.asked);
+        let definitions = survey_definitions(compile);
         named.extend_from_slice(&definitions.includes);
         let roots = order.roots.iter().map(|&id| include(headers[id].path.as_str()));
         let texts: Vec<_> = [text].into_iter().chain(roots).collect();
