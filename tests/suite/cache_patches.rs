@@ -45,6 +45,30 @@ const CASES: &[(&str, &str, &str)] = &[
     (PLAIN, "", "GIVEN M;"),
     (
         PLAIN,
+        "#define HELD FA\n#define TELL template <> struct lib::Traits<int> { using Type = HELD; };\nTELL\nFA* Unused;",
+        "lib::Via<int> M;",
+    ),
+    (PLAIN, "#define DECLARE struct FB { FA A; };\nDECLARE", "FB M;"),
+    (
+        PLAIN,
+        "#define TELL(of, as) template <> struct lib::Traits<of> { using Type = as; };\nTELL(int, FA)",
+        "lib::Via<int> M;",
+    ),
+    (
+        PLAIN,
+        "#define TELL template <> struct lib::Traits<int> { using Type = FA; };\nTELL\nstruct FB;",
+        "lib::Via<int> M;",
+    ),
+    (
+        PLAIN,
+        "struct FB {};\n#define ADD(to) to operator+(FB, FB);\nADD(FA)",
+        "decltype(FB() + FB()) M;",
+    ),
+    (PLAIN, "struct FB {};\n#define FIND(to) to look_up(FB);\nFIND(FA)", "lib::Found<FB> M;"),
+    ("struct FVec3 { @ X; };", "#define VEC(n) FVec##n", "VEC(3) M;"),
+    ("struct FVec3 { @ X; };", "", "LIB_VEC(3) M;"),
+    (
+        PLAIN,
         "template <> constexpr int lib::room<int>() { return sizeof(FA); }",
         "lib::Room<int> M;",
     ),
@@ -95,6 +119,7 @@ const LIBRARY: &str = "#pragma once
 #define LIB_HELD LIB_INNER
 #define LIB_IS_WIDE (LEVEL > 0)
 #define LIB_PACK _Pragma(\"pack(push, 2)\")
+#define LIB_VEC(n) FVec##n
 #define LIB_JOIN(a, b) a##b
 #define declare_holder(name, type) struct F##name { type held; }
 namespace lib {

@@ -29,6 +29,10 @@ pub struct Names {
     pub declared: Vec<String>,
     /// The classes that it defines, and that a file which was not supplied declares first.
     pub known_outside: Vec<String>,
+    /// Those of `declared` that are functions, until the caller has looked at them.
+    pub functions: Vec<String>,
+    /// It declares something that code can use without its name, such as an operator.
+    pub has_nameless: bool,
 }
 
 impl PartialEq for Entered {

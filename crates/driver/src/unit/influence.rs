@@ -5,7 +5,7 @@
 //! what this assumes of libraries and templates.
 
 use super::outside::{Outside, survey_definitions};
-use super::{packing::Packing, pasting::Pasting};
+use super::{hidden::Hidden, packing::Packing, pasting::Pasting};
 use crate::Sources;
 use crate::cache::{Key, SharedKey, Store, portable, tool_identity};
 use mirrorc_scan::{
@@ -26,20 +26,6 @@ pub struct Outlines {
     fragments: FxHashSet<HeaderId>,
     /// Where each header changes the packing by `_Pragma`, as far as headers and flags tell.
     packing: Vec<Vec<usize>>,
-}
-
-/// What only a parse can tell of a unit's headers, beyond their outlines.
-#[derive(Default)]
-pub struct Hidden {
-    /// The names that each declares in a way that tokens do not show, as through a macro.
-    pub unlisted: FxHashMap<HeaderId, Vec<String>>,
-    pub macros: Outside,
-}
-
-impl Hidden {
-    pub fn unlisted(&self, id: HeaderId) -> impl Iterator<Item = &str> {
-        self.unlisted.get(&id).into_iter().flatten().map(String::as_str)
-    }
 }
 
 pub struct Influence {
@@ -109,7 +95,8 @@ impl Outlines {
             |&id: &HeaderId| self.each[id].declarations.iter().map(move |it| (id, it));
         let mut pending: Vec<_> = within.iter().flat_map(declarations).collect();
         let kinds = Kinds::new(&pending);
-        let pasting = Pasting::new(pending.iter().map(|&(_, declaration)| declaration));
+        let pasting =
+            Pasting::new(pending.iter().map(|&(_, declaration)| declaration), &hidden.macros);
 
         let own = || edited.iter().flat_map(|&id| &self.each[id].declarations);
         let mut found =
@@ -131,11 +118,14 @@ impl Outlines {
         {
             names.extend(kinds.handles(declaration, &found.names)?);
         }
+        // A macro without parameters can stand at namespace scope unnoticed.
+        let (mut bare, mut doubtful) = (Vec::new(), Vec::new());
         let mut named = FxHashSet::default();
         while !names.is_empty() {
             names.retain(|name| found.names.insert(word(name.as_bytes())));
             let mut words: Vec<_> = names.iter().map(|name| word(name.as_bytes())).collect();
             let users: Vec<_> = words.iter().flat_map(|&it| hidden.macros.users(it)).collect();
+            bare.extend(&users);
             words.extend(users.into_iter().filter(|&it| found.names.insert(it)));
             let mentions = |(_, declaration): &mut (_, &Declaration)| {
                 words.iter().any(|word| declaration.words.binary_search(word).is_ok())
@@ -144,12 +134,11 @@ impl Outlines {
             let reached: Vec<_> = pending.extract_if(.., mentions).collect();
             names.clear();
             for (id, declaration) in reached {
-                // A macro without parameters can stand at namespace scope unnoticed.
-                let is_unbounded = matches!(
-                    declaration.role,
-                    Role::Unknown | Role::Macro { has_parameters: false, .. }
-                );
-                if is_unbounded || found.names.len() + names.len() > MOST_NAMES {
+                if let Role::Macro { has_parameters: false, .. } = declaration.role {
+                    bare.push(word(declaration.names[0].as_bytes()));
+                }
+                doubtful.extend(hidden.with_nameless.contains(&id).then_some(declaration));
+                if found.names.len() + names.len() > MOST_NAMES {
                     return None;
                 }
                 found.headers.insert(id);
@@ -159,7 +148,11 @@ impl Outlines {
                 names.extend(kinds.handles(declaration, &found.names)?);
             }
         }
-        found.headers.is_disjoint(&self.fragments).then_some(found)
+        let is_unexplained = |it: &Declaration| {
+            it.role == Role::Unknown || bare.iter().any(|word| it.words.binary_search(word).is_ok())
+        };
+        (found.headers.is_disjoint(&self.fragments) && !doubtful.into_iter().any(is_unexplained))
+            .then_some(found)
     }
 }
 

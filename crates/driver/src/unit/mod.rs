@@ -7,6 +7,7 @@
 mod checkpoint;
 mod common;
 mod explain;
+mod hidden;
 mod hoist;
 mod influence;
 mod needs;
@@ -37,7 +38,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use checkpoint::Link;
 use influence::Outlines;
 use mirrorc_diagnostics::Result;
-use mirrorc_parse::{Job, Parsed, Worker};
+use mirrorc_parse::{Job, Names, Parsed, Worker};
 use mirrorc_scan::DirectiveKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
@@ -103,10 +104,13 @@ impl<'a> Context<'a> {
     fn parse(&self, worker: &mut Worker, job: &Job) -> Result<Parsed> {
         let mut parsed = worker.parse(job)?;
         for file in &mut parsed.findings.entered {
+            let Names { declared, functions, has_nameless, .. } = &mut file.names;
             match self.sources.headers.find(&file.path) {
-                Some(id) => self.outlines.of(id).drop_listed(&mut file.names.declared),
-                None => file.names.declared.clear(),
+                Some(id) => self.outlines.of(id).drop_listed(declared),
+                None => declared.clear(),
             }
+            // A template may find a function by its arguments.
+            *has_nameless |= functions.drain(..).any(|it| declared.binary_search(&it).is_ok());
         }
         Ok(parsed)
     }

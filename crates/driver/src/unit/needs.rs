@@ -4,7 +4,7 @@
 //! header that declares a name which it mentions. It relies on no other, since a template must mean
 //! the same wherever it is instantiated.
 
-use super::{Context, influence::Hidden, packing::Packing, pasting::Pasting};
+use super::{Context, hidden::Hidden, packing::Packing, pasting::Pasting};
 use mirrorc_scan::{
     Declaration, DirectiveKind, HeaderId, IncludeGraph, Lexer, Role, TokenKind, Word, word,
 };
@@ -19,7 +19,7 @@ struct Walk<'a> {
     classes: FxHashSet<Word>,
     /// The header that first declares each class, by its scope and its name.
     announcers: FxHashMap<(Word, Word), HeaderId>,
-    pasting: Pasting,
+    pasting: Pasting<'a>,
     packing: Packing,
     /// What the steps that are needed so far include, mention, and hand to macros that paste.
     included: FxHashSet<HeaderId>,
@@ -65,7 +65,7 @@ impl<'a> Walk<'a> {
             }
         }
         let declarations = outlines.flat_map(|(_, outline)| &outline.declarations);
-        let pasting = Pasting::new(declarations.clone());
+        let pasting = Pasting::new(declarations.clone(), &hidden.macros);
         let packing = Packing::new(declarations, &hidden.macros);
         let (included, said, pasters) = Default::default();
         Self {

@@ -1,6 +1,6 @@
 //! Which marked headers a unit includes, and what each brings with it.
 
-use super::{Context, Unit, influence::Hidden, needs};
+use super::{Context, Unit, hidden::Hidden, needs};
 use mirrorc_scan::HeaderId;
 
 pub struct Order {

@@ -56,6 +56,10 @@ impl Outside {
         Self(vec![table])
     }
 
+    pub fn mentions(&self, word: Word) -> bool {
+        self.0.iter().any(|table| table.binary_search_by_key(&word, |row| row.0).is_ok())
+    }
+
     /// The macros that mention a word, however indirectly.
     pub fn users(&self, word: Word) -> FxHashSet<Word> {
         let (mut users, mut next, mut pending) = (FxHashSet::default(), Some(word), Vec::new());

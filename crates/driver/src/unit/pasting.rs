@@ -1,17 +1,22 @@
 //! Which names a declaration can mention without spelling them, by having a macro paste them.
 
+use super::outside::Outside;
 use mirrorc_scan::{Declaration, Role, Word, word};
 use rustc_hash::FxHashSet;
 
-pub struct Pasting {
+pub struct Pasting<'o> {
     /// The macros of the project that paste no tokens together, and pass none to one that may.
     harmless: FxHashSet<Word>,
     /// The words in all its other macros.
     pieces: FxHashSet<Word>,
+    outside: &'o Outside,
 }
 
-impl Pasting {
-    pub fn new<'a>(declarations: impl Iterator<Item = &'a Declaration>) -> Self {
+impl<'o> Pasting<'o> {
+    pub fn new<'a>(
+        declarations: impl Iterator<Item = &'a Declaration>,
+        outside: &'o Outside,
+    ) -> Self {
         let macros = declarations.filter_map(|declaration| match declaration.role {
             Role::Macro { pastes, .. } => {
                 Some((word(declaration.names[0].as_bytes()), pastes, declaration))
@@ -27,7 +32,7 @@ impl Pasting {
             };
             let pasting: Vec<_> = macros.extract_if(.., may_paste).collect();
             if pasting.is_empty() {
-                return Self { harmless, pieces };
+                return Self { harmless, pieces, outside };
             }
             for (name, _, declaration) in pasting {
                 harmless.remove(&name);
@@ -55,7 +60,15 @@ impl Pasting {
             names.iter().filter(|name| part.len() < name.len()).any(|name| {
                 name.match_indices(part.as_str()).any(|(at, _)| {
                     let name = name.as_bytes();
-                    leads_to_seam(name, at, &is_piece, false)
+                    // No name begins with a number, so some macro must spell what comes before it.
+                    let is_spelt = |from: usize| {
+                        is_piece(&name[from..at]) || self.outside.mentions(word(&name[from..at]))
+                    };
+                    (!name[at].is_ascii_digit()
+                        || (0..at).any(|from| {
+                            is_spelt(from) && leads_to_seam(name, from, &is_piece, false)
+                        }))
+                        && leads_to_seam(name, at, &is_piece, false)
                         && leads_to_seam(name, at + part.len(), &is_piece, true)
                 })
             })

@@ -4,8 +4,8 @@
 //! cannot tell the old text in it from the new.
 
 use super::checkpoint::Checkpoint;
-use super::influence::{Hidden, Influence};
-use super::outside::Outside;
+use super::hidden::Hidden;
+use super::influence::Influence;
 use super::segment::{Segment, is_external};
 use super::{Context, needs, steps::Steps};
 use crate::cache::Status;
@@ -44,12 +44,7 @@ impl Patch {
         let edited = last.edited(alike, context).ok()?;
         let within = steps.reached.concat();
         let (dirty, needed) = (alike..usize::MAX, Vec::new());
-        let unlisted = last.findings.entered.iter().filter(|it| !it.names.declared.is_empty());
-        let unlisted = unlisted.filter_map(|file| {
-            Some((context.sources.headers.find(&file.path)?, file.names.declared.clone()))
-        });
-        let hidden =
-            Hidden { unlisted: unlisted.collect(), macros: Outside::new(&last, steps, context) };
+        let hidden = Hidden::new(&last, steps, context);
         let mut patch = Self { steps_of: steps_of.collect(), hidden, within, last, dirty, needed };
         // The scan misses a header that a macro names, and so could not follow an edit through it.
         let scanned: FxHashSet<_> = patch.within.iter().collect();

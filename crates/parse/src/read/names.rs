@@ -19,6 +19,7 @@ impl<'u> Reader<'u> {
 
     fn add_names(&self, cursor: Cursor<'u>, names: &mut Names) {
         let is_type = cursor.is_class_like() || cursor.kind() == CXCursor_EnumDecl;
+        names.has_nameless |= is_nameless(cursor);
         if !cursor.is_declaration() || (is_type && !cursor.is_definition()) {
             return;
         }
@@ -39,7 +40,21 @@ impl<'u> Reader<'u> {
         if let Some(bindings) = name.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
             names.declared.extend(bindings.split(',').map(|it| it.trim().to_owned()));
         } else if is_identifier(&name) && !cursor.is_namespace_like() {
+            let is_free =
+                [CXCursor_FunctionDecl, CXCursor_FunctionTemplate].contains(&cursor.kind());
+            names.functions.extend(is_free.then(|| name.clone()));
             names.declared.push(name);
         }
+    }
+}
+
+/// libclang shows `using enum` as a declaration of the enum, and a variable template as no kind.
+fn is_nameless(cursor: Cursor) -> bool {
+    let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
+    match cursor.kind() {
+        CXCursor_UsingDirective | CXCursor_UnexposedDecl => true,
+        CXCursor_EnumDecl => !cursor.is_definition(),
+        CXCursor_FunctionDecl | CXCursor_FunctionTemplate if !is_identifier(&cursor.name()) => true,
+        _ => scopes.any(|scope| scope.template().is_some()),
     }
 }
