@@ -48,7 +48,6 @@ pub struct Output {
 #[derive(Clone, Copy)]
 pub struct Earlier<'a> {
     pub printed: &'a Printed,
-    /// Sorted by path.
     pub files: &'a [Watched],
 }
 

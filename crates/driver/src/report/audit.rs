@@ -4,6 +4,7 @@ use crate::output::GAMES;
 use camino::Utf8PathBuf;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Diagnostic, Span, line_starts};
+use mirrorc_emit::Due;
 use mirrorc_emit_bridge::Surface;
 use mirrorc_emit_reports::{Audit, Coverage};
 use mirrorc_lower::{abi, lower};
@@ -32,9 +33,7 @@ pub fn audit(project: &Project, model: &Checked, warnings: &[Diagnostic], sample
         let (plan, passes_over) = (Some((flat, language.hidden_by)), &passes_over);
         back_ends.push(Coverage { name: "capi", plan, skipped: flat.skipped.clone(), passes_over });
         if emits(Backend::Csharp) {
-            let own =
-                mirrorc_emit_csharp::emit(model, flat, &abi::tables(flat), &mirrorc_emit::Due::All)
-                    .1;
+            let own = mirrorc_emit_csharp::emit(model, flat, &abi::tables(flat), &Due::All).1;
             let skipped = [flat.skipped.clone(), own].concat();
             back_ends.push(Coverage { name: "csharp", plan, skipped, passes_over });
         }
@@ -53,7 +52,9 @@ pub fn audit(project: &Project, model: &Checked, warnings: &[Diagnostic], sample
         _ => None,
     };
     if let Some(luau) = &luau {
-        let skipped = mirrorc_emit_luau::emit(model, hosts, &[], false, &mirrorc_emit::Due::All).1;
+        // What Luau leaves out is known before any shard is printed.
+        let nothing = Due::Stems(Default::default());
+        let skipped = mirrorc_emit_luau::emit(model, hosts, &[], false, &nothing).1;
         let plan = Some((luau, language.hidden_by));
         back_ends.push(Coverage { name: "luau", plan, skipped, passes_over: &passes_over });
     }

@@ -63,7 +63,7 @@ pub fn families(units: &[(&Unit, &[Hoisted])]) -> Vec<Option<Arc<Family>>> {
 impl Family {
     fn new(members: &[(&Unit, &[Hoisted])]) -> Option<Self> {
         let [(first, list), _, ..] = members else { return None };
-        // No survey shows what such a file mentions.
+        // Such a file is read outside the unit's text.
         if first.compile.flags.iter().any(|flag| flag == "-imacros") {
             return None;
         }

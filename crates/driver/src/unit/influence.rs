@@ -128,8 +128,7 @@ impl Outlines {
             bare.extend(&users);
             words.extend(users.into_iter().filter(|&it| found.names.insert(it)));
             let mentions = |(_, declaration): &mut (_, &Declaration)| {
-                words.iter().any(|word| declaration.words.binary_search(word).is_ok())
-                    || pasting.may_make(declaration, &names)
+                declaration.mentions_any(&words) || pasting.may_make(declaration, &names)
             };
             let reached: Vec<_> = pending.extract_if(.., mentions).collect();
             names.clear();
@@ -148,9 +147,7 @@ impl Outlines {
                 names.extend(kinds.handles(declaration, &found.names)?);
             }
         }
-        let is_unexplained = |it: &Declaration| {
-            it.role == Role::Unknown || bare.iter().any(|word| it.words.binary_search(word).is_ok())
-        };
+        let is_unexplained = |it: &Declaration| it.role == Role::Unknown || it.mentions_any(&bare);
         (found.headers.is_disjoint(&self.fragments) && !doubtful.into_iter().any(is_unexplained))
             .then_some(found)
     }
@@ -206,14 +203,11 @@ impl<'a> Kinds<'a> {
 fn fragments(sources: &Sources, outlines: &[Outline]) -> FxHashSet<HeaderId> {
     let all = || outlines.iter().flat_map(|outline| &outline.declarations);
     let name = |declaration: &Declaration| word(declaration.names[0].as_bytes());
-    let says = |declaration: &Declaration, words: &[Word]| {
-        words.iter().any(|word| declaration.words.binary_search(word).is_ok())
-    };
     let openers = all().filter(|it| matches!(it.role, Role::Macro { opens_class: true, .. }));
     let mut openers: Vec<_> = openers.map(name).collect();
     let is_macro = |it: &&Declaration| matches!(it.role, Role::Macro { .. });
     while let Some(user) =
-        all().filter(is_macro).find(|it| says(it, &openers) && !openers.contains(&name(it)))
+        all().filter(is_macro).find(|it| it.mentions_any(&openers) && !openers.contains(&name(it)))
     {
         openers.push(name(user));
     }
@@ -239,7 +233,10 @@ fn fragments(sources: &Sources, outlines: &[Outline]) -> FxHashSet<HeaderId> {
         let header = &sources.headers[id];
         !header.scan.is_guarded()
             || nested.contains(&file_name(header.path.as_str()))
-            || outlines[id].declarations.iter().any(|it| !is_macro(&it) && says(it, &openers))
+            || outlines[id]
+                .declarations
+                .iter()
+                .any(|it| !is_macro(&it) && it.mentions_any(&openers))
     };
     (0..outlines.len()).filter(is_fragment).collect()
 }

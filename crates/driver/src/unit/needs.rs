@@ -137,9 +137,8 @@ impl<'a> Walk<'a> {
             if calls
                 .any(|pair| pair[0].kind == TokenKind::Identifier && is_call(pair[0].text(text)))
             {
-                Vec::from_iter(self.macros.keys().copied())
-                    .into_iter()
-                    .for_each(|it| self.hear(it));
+                let macros: Vec<_> = self.macros.keys().copied().collect();
+                macros.into_iter().for_each(|it| self.hear(it));
             }
         }
     }

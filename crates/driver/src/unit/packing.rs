@@ -14,18 +14,14 @@ impl Packing {
         let (mut packing, mut found) = (Self(FxHashSet::default()), vec![PACKS]);
         while !found.is_empty() {
             packing.0.extend(found.iter().flat_map(|&it| outside.users(it)).chain(found.clone()));
-            let users = macros.extract_if(.., |it| packing.is_in(it));
+            let users = macros.extract_if(.., |it| it.mentions_any(&packing.0));
             found = users.map(|it| word(it.names[0].as_bytes())).collect();
         }
         packing
     }
 
-    fn is_in(&self, declaration: &Declaration) -> bool {
-        self.0.iter().any(|word| declaration.words.binary_search(word).is_ok())
-    }
-
     pub fn is_changed_by(&self, declaration: &Declaration) -> bool {
-        !matches!(declaration.role, Role::Macro { .. }) && self.is_in(declaration)
+        !matches!(declaration.role, Role::Macro { .. }) && declaration.mentions_any(&self.0)
     }
 
     /// The offset of each change, in order.

@@ -55,6 +55,12 @@ pub enum Role {
     Unknown,
 }
 
+impl Declaration {
+    pub fn mentions_any<'w>(&self, words: impl IntoIterator<Item = &'w Word>) -> bool {
+        words.into_iter().any(|word| self.words.binary_search(word).is_ok())
+    }
+}
+
 impl Outline {
     /// `odd_macros` are the project's that do not look like one.
     pub fn new(text: &[u8], odd_macros: &FxHashSet<&[u8]>, names: &MarkerNames) -> Self {
