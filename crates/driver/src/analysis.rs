@@ -1,104 +1,166 @@
 //! The stages from a project file to a checked model.
 
-use crate::cache::{Clock, Footprint, Store};
-use crate::unit::{self, Context, History, UnitResult, Workers};
-use crate::{Counts, Failure, Options, Progress, Report, Sources};
-use mirrorc_check::{Checked, Input, check};
+use crate::options::{Counts, Failure, Options, Report};
+use crate::sources::{load_project, read_headers};
+use mirrorc_cache::{Clock, Key, Store};
+use mirrorc_check::{BromaFiles, Checked, Input, check};
+use mirrorc_diagnostics::Diagnostic;
 use mirrorc_parse::Library;
 use mirrorc_scan::Resolver;
+use mirrorc_units::{
+    Footprint, Progress, Session, Sources, TranslationUnit, UnitResult, Workers, parse_all, plan,
+};
 use std::cell::RefCell;
 use std::sync::Arc;
 use tracing::info_span;
 
+/// What every stage of one run is given.
+#[derive(Clone)]
+pub struct Run<'a> {
+    pub options: &'a Options,
+    pub store: Option<Arc<Store>>,
+    pub progress: Progress<'a>,
+    /// It is worth loading libclang before the cache has been asked.
+    pub expects_parse: bool,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(options: &'a Options, progress: Progress<'a>) -> Self {
+        let store = options.open_store();
+        Self { options, expects_parse: store.is_none(), store, progress }
+    }
+}
+
 /// What a model was made from.
 pub struct Analysis {
-    pub sources: Sources,
+    pub sources: Arc<Sources>,
     /// `None` where there was only Broma to read.
     pub library: Option<Library>,
     /// What the parses read besides the project's headers.
     pub footprints: Vec<Arc<Footprint>>,
     pub clock: Clock,
-    /// They take a while to end, which the rest of the run need not wait for.
-    workers: Option<Workers>,
+    session: Option<OpenSession>,
     results: Vec<UnitResult>,
 }
 
+/// It may still be filling the cache, which only the end of the run need wait for.
+struct OpenSession(Arc<Session>);
+
+impl Drop for OpenSession {
+    fn drop(&mut self) {
+        self.0.finish();
+    }
+}
+
 impl Analysis {
-    /// Waits for the workers, and gives what is left to free.
+    /// Waits for the cache and the workers, and gives what is left to free.
     pub fn end(self) -> impl Send {
-        drop(self.workers);
+        drop(self.session);
         (self.sources, self.footprints, self.results)
+    }
+
+    pub fn add_footprints(&mut self, footprints: impl IntoIterator<Item = Arc<Footprint>>) {
+        for footprint in footprints {
+            if self.footprints.iter().all(|known| known.id != footprint.id) {
+                self.footprints.push(footprint);
+            }
+        }
     }
 }
 
 /// There is no model if one of the diagnostics, which go to `report`, is an error.
-pub fn analyse(
-    options: &Options,
-    store: Option<&Store>,
-    progress: Progress,
-    report: &mut Report,
-) -> Result<(Analysis, Option<Checked>), Failure> {
+pub fn analyse(run: &Run, report: &mut Report) -> Result<(Analysis, Option<Checked>), Failure> {
+    let mut scans = run.store.as_deref();
+    loop {
+        let (mut analysis, broma) = read(run, scans)?;
+        let checked = analysis.parse_and_check(run, &broma, report);
+        if !analysis.sources.have_changed() {
+            return Ok((analysis, checked?));
+        }
+        // A run that reads every header at its start has one text of each, whatever happens later.
+        scans = None;
+    }
+}
+
+/// `scans` is where an earlier run may have left its scans of the headers.
+fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Failure> {
     let clock = Clock::start();
-    progress("reading headers");
-    let project = Sources::project(options)?;
+    (run.progress)("reading headers");
+    let mut project = load_project(run.options)?;
     // A worker loads libclang while the headers are read.
-    let start = || Library::find().map(Workers::new);
+    let start = || Library::find().map(|library| Workers::new(library, run.expects_parse));
     let workers = (!crate::broma::is_all(&project)).then(start);
-    let sources = Sources::scan(project)?;
+    let broma = crate::broma::read(&mut project)?;
+    let sources = Arc::new(read_headers(project, scans, clock)?);
     let workers = workers.or_else(|| sources.headers.iter().any(|it| it.is_marked()).then(start));
     let workers = workers.transpose().map_err(|error| vec![*error])?;
 
-    let mut resolver = Resolver::new(&sources.headers);
-    let history = History::load(store, options);
-    let (units, context) = rayon::join(
-        || info_span!("plan").in_scope(|| unit::plan(&sources, &mut resolver)),
-        || workers.as_ref().map(|it| Context::new(&sources, store, it, &history, clock, progress)),
-    );
-    let results = context.as_ref().map_or(Ok(Vec::new()), |it| unit::parse_all(&units, it));
-    let mut results = results.map_err(|error| vec![*error])?;
-    workers.iter().for_each(Workers::dismiss);
-
-    progress("checking");
-    let remember = || {
-        let _span = info_span!("store result").entered();
-        store.inspect(|store| results.iter().for_each(|result| result.store(store, &sources)));
-        History::save(store, options, &sources, &results);
-        drop(context);
-    };
-    let checked = || {
-        let _span = info_span!("check").entered();
-        let resolver = RefCell::new(resolver);
-        let nothing = Default::default();
-        let parsed = units.iter().enumerate().map(|(at, unit)| mirrorc_check::Unit {
-            modules: &unit.modules,
-            declarations: results.get(at).map_or(&nothing, |it| &it.segment.findings.declarations),
-            graph: &unit.graph,
-            forced: &unit.forced,
-        });
-        check(&Input {
-            project: &sources.project,
-            headers: &sources.headers,
-            owners: &sources.owners,
-            units: parsed.collect(),
-            broma: &sources.broma,
-            include_names: &|id| sources.include_name(id, &mut resolver.borrow_mut()),
-            strict: options.strict_parse,
-        })
-    };
-    let ((model, diagnostics), ()) = rayon::join(checked, remember);
-    let mut footprints = Vec::new();
-    report.reasons.clear();
-    for result in &mut results {
-        report.reasons.append(&mut result.reasons);
-        footprints.append(&mut result.segment.footprints);
-    }
-    report.diagnostics = diagnostics;
-    report.counts = model.as_ref().map(|model| Counts {
-        modules: model.modules.len(),
-        types: model.types.len(),
-        properties: model.types.iter().map(|ty| ty.properties.len()).sum(),
-        functions: model.types.iter().map(|ty| ty.functions.len()).sum(),
-    });
     let library = workers.as_ref().map(|workers| workers.library.clone());
-    Ok((Analysis { sources, library, footprints, clock, workers, results }, model))
+    let session = workers.map(|it| Session::new(sources.clone(), run.store.clone(), it, clock));
+    let (session, footprints, results) = (session.map(OpenSession), Vec::new(), Vec::new());
+    Ok((Analysis { sources, library, footprints, clock, session, results }, broma))
+}
+
+impl Analysis {
+    fn parse_and_check(
+        &mut self,
+        run: &Run,
+        broma: &BromaFiles,
+        report: &mut Report,
+    ) -> Result<Option<Checked>, Failure> {
+        let (sources, options) = (self.sources.clone(), run.options);
+        let mut resolver = Resolver::new(&sources.headers);
+        let units = info_span!("plan").in_scope(|| plan(&sources, &mut resolver));
+        let mut results = Vec::new();
+        if let Some(OpenSession(session)) = &self.session {
+            let project_file = options.overrides.current_dir.join(&options.project);
+            let history = Key::of(&("history", project_file, &options.overrides.target));
+            results = parse_all(&units, session, history, run.progress).map_err(|it| vec![*it])?;
+            session.workers.dismiss();
+        }
+
+        (run.progress)("checking");
+        let (model, diagnostics) =
+            check_units(&sources, &units, &results, broma, resolver, options);
+        report.reasons =
+            results.iter_mut().flat_map(|it| std::mem::take(&mut it.reasons)).collect();
+        report.diagnostics = diagnostics;
+        report.counts = model.as_ref().map(|model| Counts {
+            modules: model.modules.len(),
+            types: model.types.len(),
+            properties: model.types.iter().map(|ty| ty.properties.len()).sum(),
+            functions: model.types.iter().map(|ty| ty.functions.len()).sum(),
+        });
+        self.add_footprints(results.iter().flat_map(UnitResult::footprints).cloned());
+        self.results = results;
+        Ok(model)
+    }
+}
+
+/// There are no `results` if there was only Broma to read.
+fn check_units(
+    sources: &Sources,
+    units: &[TranslationUnit],
+    results: &[UnitResult],
+    broma: &BromaFiles,
+    resolver: Resolver,
+    options: &Options,
+) -> (Option<Checked>, Vec<Diagnostic>) {
+    let _span = info_span!("check").entered();
+    let (resolver, nothing) = (RefCell::new(resolver), Default::default());
+    let parsed = units.iter().enumerate().map(|(index, unit)| mirrorc_check::Unit {
+        modules: &unit.modules,
+        declarations: results.get(index).map_or(&nothing, UnitResult::declarations),
+        graph: &unit.graph,
+        forced: &unit.forced,
+    });
+    check(&Input {
+        project: &sources.project,
+        headers: &sources.headers,
+        owners: &sources.owners,
+        units: parsed.collect(),
+        broma,
+        include_names: &|id| sources.include_name(id, &mut resolver.borrow_mut()),
+        strict: options.strict_parse,
+    })
 }

@@ -1,10 +1,10 @@
 //! Checks this machine's libclang with a real parse.
 
-use crate::sources::{runtime_headers, runtime_include_dir};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_parse::{Job, Library, Worker};
 use mirrorc_project::{Compile, real_path};
+use mirrorc_units::RuntimeHeaders;
 
 /// libclang gives no macro's value, but it repeats the text of an assertion that fails.
 const QUESTIONS: &str = r#"
@@ -35,13 +35,13 @@ pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static st
     check_flags(&compile)?;
     let mut arguments = compile.arguments();
     let flags = arguments.join(" ");
-    arguments.push(format!("-isystem{}", runtime_include_dir()));
+    arguments.push(RuntimeHeaders::search_flag());
     let includes =
         ["stddef.h", "string", "mirrorc/runtime.h"].map(|it| format!("#include <{it}>\n"));
     let steps = includes.into_iter().chain([QUESTIONS.to_owned()]).collect();
 
     let mut worker = Worker::start(&library)?;
-    worker.supply(&runtime_headers().collect::<Vec<_>>())?;
+    worker.supply(&crate::runtime::headers().supplied().collect::<Vec<_>>())?;
     let findings =
         worker.parse(&Job { arguments, steps, unmarked: true, ..Job::default() })?.findings;
     let mut errors = findings.declarations.errors.iter().map(|error| &error.message);

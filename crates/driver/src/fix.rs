@@ -1,9 +1,10 @@
 //! Applies the fixes that diagnostics carry. Every other byte of a file stays as it is.
 
+use crate::options::Failure;
 use crate::output::replace;
-use crate::{Failure, Sources};
 use mirrorc_diagnostics::{Code, Diagnostic, Edit};
 use mirrorc_scan::HeaderId;
+use mirrorc_units::Sources;
 use std::collections::BTreeMap;
 
 /// Gives how many diagnostics were fixed.
@@ -36,7 +37,7 @@ pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, Fai
     for (id, (count, mut edits)) in by_header {
         let header = &sources.headers[id];
         // Someone may have saved the file since it was read.
-        if std::fs::read(&header.path).is_ok_and(|now| now == header.text) {
+        if std::fs::read(&header.path).is_ok_and(|now| now == *header.text) {
             edits.sort_by_key(|edit| (edit.start, edit.end));
             replace(&header.path, &edited(&header.text, &edits))?;
             fixed += count;

@@ -4,28 +4,18 @@ use crate::Failure;
 use crate::output::{replace, write_failed};
 use camino::{Utf8Path, Utf8PathBuf};
 use include_dir::{Dir, include_dir};
-use mirrorc_emit::SupportFile;
 use std::fs;
 
 static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk");
 
 const VERSION: &str = include_str!("../version.cmake");
 
-pub fn runtime() -> impl Iterator<Item = &'static SupportFile> {
-    mirrorc_emit_cpp::RUNTIME
-        .iter()
-        .chain(mirrorc_emit_capi::RUNTIME)
-        .chain(mirrorc_emit_luau::RUNTIME)
-        .chain(mirrorc_emit_bridge::RUNTIME)
-        .chain(mirrorc_emit_godot::RUNTIME)
-        .chain([&mirrorc_emit_godot::INTERFACE])
-}
-
 /// Leaves alone each file that is as it should be, since a new time would rebuild its users.
 pub fn write_sdk(folder: &Utf8Path) -> Result<(), Failure> {
     let version = VERSION.replace("@MIRRORC_VERSION@", env!("CARGO_PKG_VERSION"));
     let schemas = crate::schemas::all();
-    let runtime = runtime().map(|file| (Utf8PathBuf::from(file.path), file.text.as_bytes()));
+    let runtime =
+        crate::runtime::files().map(|file| (Utf8PathBuf::from(file.path), file.text.as_bytes()));
     let mut files: Vec<_> = runtime.collect();
     files.push(("mirrorcConfigVersion.cmake".into(), version.as_bytes()));
     let packs = mirrorc_project::pack::SHIPPED_PACKS.iter();

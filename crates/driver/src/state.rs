@@ -2,13 +2,13 @@
 //! before it reads the project or loads libclang.
 
 use crate::analysis::Analysis;
-use crate::cache::{Clock, Footprint, Key, Known, Status, Store, Watched, tool_identity};
+use crate::options::{Counts, Options, Report};
 use crate::output::{Earlier, Output, Printed};
-use crate::{Counts, Options, Report, Sources};
 use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_cache::{Clock, Key, Known, Status, Store, Watched};
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_parse::VIRTUAL_ROOT;
 use mirrorc_project::is_header_name;
+use mirrorc_units::{Footprint, SoughtNames, Sources, tool_identity};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,14 @@ pub struct State {
     footprints: Vec<Arc<Footprint>>,
     pub diagnostics: Vec<Diagnostic>,
     pub counts: Counts,
+}
+
+/// What differs from the last run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Nothing,
+    OnlyOutputs,
+    Inputs,
 }
 
 fn key(options: &Options) -> Key {
@@ -47,11 +55,13 @@ fn names_footprint(sources: &Sources, options: &Options, clock: Clock) -> Footpr
         .flat_map(|compile| compile.search.folders(false))
         .map(|it| it.as_str())
         .collect();
+    let mut sought = SoughtNames::default();
     let marked = sources.headers.iter().filter(|header| header.is_marked());
     let names = marked.flat_map(|header| {
         let below = searched.iter().filter_map(|folder| header.path.as_str().strip_prefix(folder));
-        below.filter_map(|name| Some((VIRTUAL_ROOT.into(), name.strip_prefix(['/', '\\'])?)))
+        below.filter_map(|name| name.strip_prefix(['/', '\\']))
     });
+    sought.add(mirrorc_parse::VIRTUAL_ROOT.into(), names);
     let unlisted =
         searched.iter().filter(|&folder| project.listed.iter().all(|it| it.as_str() != *folder));
     let unlisted: Vec<_> = unlisted.map(Utf8PathBuf::from).collect();
@@ -59,9 +69,12 @@ fn names_footprint(sources: &Sources, options: &Options, clock: Clock) -> Footpr
     let forced = compiles().flat_map(|compile| &compile.force_includes);
     let forced = forced.filter(|name| Utf8Path::new(name).is_relative());
     // One that the command line names is looked for in the current folder.
-    let beside = [&project.files[0].0, &options.overrides.current_dir.join("command line")];
-    let forced = forced.flat_map(|name| beside.map(|file| (file.as_path(), name.as_str())));
-    Footprint::new(&[], names.chain(forced), &unlisted, clock)
+    let forced: Vec<_> = forced.map(String::as_str).collect();
+    if !forced.is_empty() {
+        sought.add(&project.files[0].0, forced.iter().copied());
+        sought.add(&options.overrides.current_dir.join("command line"), forced);
+    }
+    Footprint::new(Vec::new(), &sought, &unlisted, &project.out, clock)
 }
 
 impl State {
@@ -77,21 +90,26 @@ impl State {
         Some(Earlier { printed: self.printed.as_ref()?, files: &self.outputs[0] })
     }
 
-    /// Whether nothing has changed since.
-    pub fn is_current(&mut self, store: &Store, options: &Options, clock: Clock) -> bool {
+    pub fn change(&mut self, store: &Store, options: &Options, clock: Clock) -> Change {
         let _span = info_span!("look for changes").entered();
         let renewed = AtomicBool::new(false);
         let holds = |status| {
             renewed.fetch_or(status != Status::Same, Ordering::Relaxed);
             status != Status::Changed
         };
-        let watched = self.inputs.par_iter_mut().chain(self.outputs.par_iter_mut().flatten());
-        let same = watched.all(|item| holds(item.renew(&may_hold_headers, clock)))
+        let is_same = |item: &mut Watched| holds(item.renew(&may_hold_headers, clock));
+        let has_same_inputs = self.inputs.par_iter_mut().all(is_same)
             && self.footprints.iter_mut().all(|it| holds(Arc::make_mut(it).renew(clock)));
-        if same && renewed.into_inner() {
+        if !has_same_inputs {
+            return Change::Inputs;
+        }
+        if !self.outputs.par_iter_mut().flatten().all(is_same) {
+            return Change::OnlyOutputs;
+        }
+        if renewed.into_inner() {
             store.put(key(options), self);
         }
-        same
+        Change::Nothing
     }
 
     pub fn save(
@@ -111,10 +129,7 @@ impl State {
         let project = sources.project.files.iter();
         let mut watched: Vec<_> =
             project.map(|(path, digest)| Watched::unstamped(path, *digest, *clock)).collect();
-        let headers = sources.headers.iter();
-        watched.extend(
-            headers.map(|it| Watched::read(&it.path, it.metadata.as_ref(), it.digest, *clock)),
-        );
+        watched.extend_from_slice(&sources.files);
 
         let is_new = |path: Utf8PathBuf| {
             !sources.project.out.starts_with(&path)
@@ -138,7 +153,7 @@ impl State {
 
         let mut footprints = footprints.clone();
         footprints.push(Arc::new(names_footprint(sources, options, *clock)));
-        if !footprints.iter().any(|footprint| footprint.is_racing) {
+        if !footprints.iter().any(|footprint| footprint.is_unreliable) {
             let diagnostics = report.diagnostics.clone();
             let (inputs, printed) = (watched, output.printed.take());
             let state = Self { inputs, outputs, printed, footprints, diagnostics, counts };

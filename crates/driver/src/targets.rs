@@ -1,22 +1,16 @@
 //! The models of a project's other targets, and the policy, which may need them.
 
-use crate::analysis::{Analysis, analyse};
-use crate::cache::Store;
-use crate::{Failure, Options, Progress, Report};
+use crate::analysis::{Analysis, Run, analyse};
+use crate::options::{Failure, Options, Report};
 use mirrorc_check::{Checked, stale_entries};
 use mirrorc_diagnostics::{Code, Diagnostic};
 
 /// The model of the target that `--target` would call `target`, before any policy.
-pub fn model(
-    options: &Options,
-    target: &str,
-    store: Option<&Store>,
-    progress: Progress,
-) -> Result<(Analysis, Checked), Failure> {
-    let mut options = Options { deny_warnings: false, ..options.clone() };
+pub fn model(run: &Run, target: &str) -> Result<(Analysis, Checked), Failure> {
+    let mut options = Options { deny_warnings: false, ..run.options.clone() };
     (options.overrides.target, options.overrides.default_levels) = (Some(target.to_owned()), true);
     let mut report = Report::default();
-    let errors = match analyse(&options, store, progress, &mut report) {
+    let errors = match analyse(&Run { options: &options, ..run.clone() }, &mut report) {
         Ok((analysis, Some(model))) => return Ok((analysis, model)),
         Ok((_, None)) => report.diagnostics,
         Err(failure) => failure,
@@ -29,11 +23,10 @@ pub fn model(
 pub fn apply_policy(
     analysis: &mut Analysis,
     model: &mut Checked,
-    options: &Options,
-    store: Option<&Store>,
-    progress: Progress,
+    run: &Run,
 ) -> Result<(), Failure> {
-    let policy = &analysis.sources.project.settings.policy;
+    let sources = analysis.sources.clone();
+    let policy = &sources.project.settings.policy;
     if policy.deny.is_empty() && policy.prefer.is_empty() && policy.common_only.is_none() {
         return Ok(());
     }
@@ -48,8 +41,8 @@ pub fn apply_policy(
         if stale.is_empty() && policy.common_only.is_none() {
             break;
         }
-        let (read, other) = self::model(options, &target.name, store, progress)?;
-        analysis.footprints.extend(read.footprints);
+        let (read, other) = self::model(run, &target.name)?;
+        analysis.add_footprints(read.footprints);
         others.push(other);
         if !stale.is_empty() {
             stale = stale_entries(policy, model, &others);

@@ -5,7 +5,7 @@
 //! by canonical spelling alone.
 
 use crate::{Access, Body, Receiver, Scalar, TypeKind, Virtual};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Note, Span};
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, sync::Arc};
@@ -34,20 +34,22 @@ impl Declarations {
         self.errors.extend(later.errors);
     }
 
-    /// Each class that a member holds or passes by value, and that is not defined by then. It comes
-    /// with the header in whose step the member was read, where that is known.
-    pub fn undefined(&self) -> impl Iterator<Item = (Option<&Utf8Path>, &str)> {
-        let exports = self.headers.iter().flat_map(|header| {
-            header.exports.iter().map(|it| (Some(&*header.path), &it.method.definitions))
-        });
-        let members = self.records.iter().flat_map(|record| {
-            let place = record.definition.as_ref().filter(|_| record.key.selection.marked);
-            let all = record.methods.iter().map(|it| &it.definitions).chain([&record.definitions]);
-            all.map(move |definitions| (place.map(|span| &*span.file), definitions))
-        });
-        exports.chain(members).flat_map(|(header, definitions)| {
-            definitions.iter().filter(|it| it.1.is_none()).map(move |it| (header, it.0.as_str()))
-        })
+    /// Whether a clang error may have changed something that is marked.
+    pub fn is_spoilt(&self) -> bool {
+        let is_tainted = |declared: &Declared| !declared.taints.is_empty();
+        let spoils_header = |header: &ParsedHeader| {
+            header.types.iter().any(|marked| is_tainted(&marked.declared))
+                || header.exports.iter().any(|export| is_tainted(&export.method.declared))
+                || header.problems.iter().any(Diagnostic::is_error)
+        };
+        let spoils_record = |record: &Record| {
+            record.layout.is_err()
+                || !record.taints.is_empty()
+                || record.methods.iter().any(|method| is_tainted(&method.declared))
+        };
+        self.errors.iter().any(|error| error.effect == Effect::Unknown)
+            || self.headers.iter().any(spoils_header)
+            || self.records.iter().any(spoils_record)
     }
 }
 

@@ -8,6 +8,7 @@ mod clang;
 mod findings;
 mod library;
 mod log;
+mod preprocess;
 mod protocol;
 #[allow(non_upper_case_globals, reason = "it matches on the constants of libclang")]
 mod read;
@@ -16,8 +17,8 @@ mod serve;
 mod session;
 mod worker;
 
-pub use findings::{Context, Entered, Findings, Names, Seen};
+pub use findings::{Context, Entered, Findings, Seen};
 pub use library::{Library, OLDEST_CLANG};
-pub use protocol::{Job, Parsed, Supplied, VIRTUAL_ROOT};
+pub use protocol::{Job, Parsed, Preprocessed, Supplied, TakenInclude, VIRTUAL_ROOT};
 pub use serve::serve_if_worker;
 pub use worker::Worker;

@@ -39,8 +39,6 @@ pub struct Job {
     pub macros: Vec<String>,
     /// What those steps found.
     pub context: Context,
-    /// The headers of earlier steps are parsed, but not read.
-    pub read_from: usize,
     /// More steps follow these.
     pub is_partial: bool,
     /// Where to save them as a precompiled header.
@@ -56,8 +54,33 @@ pub struct Parsed {
     pub saved: bool,
 }
 
-/// The answer to a [`Job`]: its findings and whether it was saved, or why it failed.
-pub(crate) type Reply = Result<(Findings, bool), Failure>;
+/// What the preprocessor alone makes of a text.
+#[derive(Serialize, Deserialize)]
+pub struct Preprocessed {
+    pub includes: Vec<TakenInclude>,
+    /// Those of the watched identifiers that it met, spelt out or pasted together.
+    pub met: Vec<String>,
+}
+
+/// An `#include` in a branch that is taken.
+#[derive(Serialize, Deserialize)]
+pub struct TakenInclude {
+    pub includer: Utf8PathBuf,
+    pub offset: usize,
+    /// After macros have been expanded.
+    pub name: String,
+    pub found: Option<Utf8PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// The answer is its findings, and whether they were saved.
+    Parse(Box<Job>),
+    /// The answer is a [`Preprocessed`].
+    Preprocess { arguments: Vec<String>, text: String, watched: Vec<String> },
+}
+
+pub(crate) type Reply<T> = Result<T, Failure>;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Failure {

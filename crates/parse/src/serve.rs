@@ -1,7 +1,7 @@
 //! The worker's side of the conversation.
 
 use crate::log::JOB_DONE;
-use crate::protocol::{Job, Reply, Supplied, decode, encode, read_frame, write_frame};
+use crate::protocol::{Request, Supplied, decode, encode, read_frame, write_frame};
 use crate::session::Session;
 use std::io::{self, Write};
 use std::sync::mpsc;
@@ -34,13 +34,15 @@ fn serve(frames: &mpsc::Receiver<Vec<u8>>) -> io::Result<()> {
     let files: Vec<Supplied> = postcard::from_bytes(&files).map_err(io::Error::other)?;
     let mut session = loaded.map(|resource_dir| Session::new(resource_dir, &files));
     for frame in frames {
-        let job: Job = decode(&frame)?;
-        let reply: Reply = match &mut session {
-            Ok(session) => session.run(job),
-            Err(failure) => Err(failure.clone()),
+        let session = session.as_mut().map_err(|failure| failure.clone());
+        let reply = match decode(&frame)? {
+            Request::Parse(job) => encode(&session.and_then(|it| it.run(&job)))?,
+            Request::Preprocess { arguments, text, watched } => {
+                encode(&session.and_then(|it| it.preprocess(arguments, &text, watched)))?
+            }
         };
         io::stderr().write_all(format!("{JOB_DONE}\n").as_bytes())?;
-        write_frame(&mut io::stdout(), &encode(&reply)?)?;
+        write_frame(&mut io::stdout(), &reply)?;
     }
     Ok(())
 }

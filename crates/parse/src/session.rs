@@ -3,7 +3,8 @@
 use crate::Findings;
 use crate::clang::{self, Options, Unit};
 use crate::library::{INSTALL, OLDEST_CLANG, resource_dir};
-use crate::protocol::{Failure, Job, Reply, Supplied};
+use crate::preprocess;
+use crate::protocol::{Failure, Job, Preprocessed, Reply, Supplied};
 use crate::read::{Ending, MainFile, Reader};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
@@ -45,22 +46,38 @@ impl<'a> Session<'a> {
         Self { resource_dir, files, texts: files.iter().map(blanked).collect(), spent: Vec::new() }
     }
 
-    pub fn run(&mut self, job: Job) -> Reply {
+    pub fn run(&mut self, job: &Job) -> Reply<(Findings, bool)> {
         self.spent.clear();
         let ending =
             if job.is_partial { Ending::Counter } else { Ending::Probes(&job.context.wanted) };
         let main = MainFile::new(job.first_step, &job.context, &job.steps, ending);
-        let unit = self.parse(&job, &main, job.after.as_deref())?;
+        let unit = self.parse(job, &main, job.after.as_deref())?;
         let mut reader = Reader::new(&unit, self.files, &job.context, &main);
-        reader.read_headers(job.read_from);
+        reader.read_headers();
         let complete = job.is_partial || reader.read_wanted();
         let mut findings = reader.finish().map_err(Failure::Refused)?;
         let saved = job.save.as_ref().is_some_and(|path| unit.save(path.as_str()));
         if !complete {
-            self.instantiate(&job, &unit, &mut findings)?;
+            self.instantiate(job, &unit, &mut findings)?;
         }
         self.spent.push(unit);
         Ok((findings, saved))
+    }
+
+    pub fn preprocess(
+        &mut self,
+        arguments: Vec<String>,
+        text: &str,
+        watched: Vec<String>,
+    ) -> Reply<Preprocessed> {
+        self.spent.clear();
+        let job =
+            Job { arguments, steps: vec![preprocess::wrap(text, &watched)], ..Job::default() };
+        let main = MainFile::new(0, &job.context, &job.steps, Ending::Probes(&[]));
+        let unit = self.parse(&job, &main, None)?;
+        let preprocessed = preprocess::read(&unit, self.files, watched);
+        self.spent.push(unit);
+        Ok(preprocessed)
     }
 
     /// libclang cannot be asked to instantiate a template, so this parses text that does, on top

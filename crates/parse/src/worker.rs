@@ -1,11 +1,12 @@
 //! Starts and talks to the process that runs libclang.
 
 use crate::log::{Ending, Log};
-use crate::protocol::{Failure, Reply, decode, encode, read_frame, write_frame};
+use crate::protocol::{Failure, Reply, Request, decode, encode, read_frame, write_frame};
 use crate::serve::WORKER_ARGUMENT;
-use crate::{Job, Library, Parsed, Supplied, VIRTUAL_ROOT};
+use crate::{Findings, Job, Library, Parsed, Preprocessed, Supplied, VIRTUAL_ROOT};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
+use serde::de::DeserializeOwned;
 use std::io;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
@@ -32,6 +33,7 @@ pub struct Worker {
     timeout: u64,
     /// The frame that `supply` sent.
     supplied: Vec<u8>,
+    is_stopped: bool,
 }
 
 fn timeout() -> Result<u64> {
@@ -74,11 +76,12 @@ impl Worker {
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((requests, replies), errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (log, supplied) = (Log::new(errors)?, Vec::new());
-        Ok(Self { child, requests, replies, log, library, timeout, supplied })
+        Ok(Self { child, requests, replies, log, library, timeout, supplied, is_stopped: false })
     }
 
     /// Returns at once. Only to drop it waits for the process to end.
     pub fn stop(&mut self) {
+        self.is_stopped = true;
         _ = self.child.kill();
     }
 
@@ -98,13 +101,37 @@ impl Worker {
     }
 
     pub fn parse(&mut self, job: &Job) -> Result<Parsed> {
-        let ending = self.run(job);
-        let reply =
-            (ending == Ending::Done).then(|| decode::<Reply>(&read_frame(&mut self.replies)?));
-        let problem = match reply {
-            Some(Ok(Ok((findings, saved)))) => {
-                return Ok(Parsed { findings, saved, searched: self.log.searched_folders() });
+        match self.ask(&Request::Parse(job.clone().into())) {
+            Ok((findings, saved)) => {
+                Ok(Parsed { findings, saved, searched: self.log.searched_folders() })
             }
+            // The caller answers the failure of a partial parse with a whole one.
+            Err(problem) if self.is_stopped && job.after.is_none() && !job.is_partial => {
+                Err(self.locate(*problem, job).into())
+            }
+            Err(problem) => Err(problem),
+        }
+    }
+
+    /// Runs only the preprocessor on `text`, and tells which of the `watched` identifiers it met.
+    pub fn preprocess(
+        &mut self,
+        arguments: Vec<String>,
+        text: String,
+        watched: Vec<String>,
+    ) -> Result<Preprocessed> {
+        self.ask(&Request::Preprocess { arguments, text, watched })
+    }
+
+    /// It stops the process if libclang crashes or hangs.
+    fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T> {
+        // A request that cannot be sent shows as the end of the log.
+        _ = encode(request).and_then(|frame| write_frame(&mut self.requests, &frame));
+        let ending = self.log.follow(self.timeout);
+        let reply =
+            (ending == Ending::Done).then(|| decode::<Reply<T>>(&read_frame(&mut self.replies)?));
+        let problem = match reply {
+            Some(Ok(Ok(answer))) => return Ok(answer),
             Some(Ok(Err(Failure::Refused(problem)))) => return Err(problem),
             Some(Ok(Err(Failure::Crashed))) => Diagnostic::new(
                 Code::LibclangFailed,
@@ -119,15 +146,7 @@ impl Worker {
             Some(Err(_)) | None => self.death(),
         };
         self.stop();
-        // The caller answers the failure of a partial parse with a whole one.
-        let is_final = job.after.is_none() && !job.is_partial;
-        Err(if is_final { self.locate(problem, job) } else { problem }.into())
-    }
-
-    /// A request that cannot be sent shows as the end of the log.
-    fn run(&mut self, job: &Job) -> Ending {
-        _ = encode(job).and_then(|frame| write_frame(&mut self.requests, &frame));
-        self.log.follow(self.timeout)
+        Err(problem.into())
     }
 
     fn death(&mut self) -> Diagnostic {
@@ -145,9 +164,8 @@ impl Worker {
         let fail_again = || {
             let mut second = Self::spawn(self.library.clone(), self.timeout.min(STUCK)).ok()?;
             write_frame(&mut second.requests, &self.supplied).ok()?;
-            let reply = (second.run(&job) == Ending::Done).then(|| read_frame(&mut second.replies));
-            let reply = reply.and_then(|frame| decode::<Reply>(&frame.ok()?).ok());
-            (!matches!(reply, Some(Ok(_)))).then(|| second.log.open_headers())
+            let reply = second.ask::<(Findings, bool)>(&Request::Parse(job.into()));
+            reply.is_err().then(|| second.log.open_headers())
         };
         let mut open = fail_again().unwrap_or_default();
         open.retain(|path| !path.starts_with(VIRTUAL_ROOT));

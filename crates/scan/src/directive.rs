@@ -1,15 +1,16 @@
 use crate::{Lexer, Token, TokenKind};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// A preprocessor line that bears on what is included.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Directive {
     pub kind: DirectiveKind,
     /// From the `#` to before the line end.
     pub range: Range<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DirectiveKind {
     Include(Include),
     /// `#define`, with the macro's name and all that follows it.
@@ -30,7 +31,7 @@ pub enum DirectiveKind {
     StatePragma,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Include {
     /// What stands between the quotes or angle brackets.
     pub name: String,
@@ -41,7 +42,7 @@ impl Include {
     const GENERATED_SUFFIX: &str = ".generated.h";
 
     /// Reads `"name"` or `<name>` from the start of `text`.
-    fn read(text: &[u8]) -> Option<Self> {
+    pub fn read(text: &[u8]) -> Option<Self> {
         let (&open, rest) = text.split_first()?;
         let close = match open {
             b'<' => b'>',
@@ -50,18 +51,6 @@ impl Include {
         };
         let name = &rest[..memchr::memchr(close, rest)?];
         Some(Self { name: String::from_utf8_lossy(name).into_owned(), angled: open == b'<' })
-    }
-
-    /// The names that a directive may ask `__has_include` about, by itself or through a macro: each
-    /// that is an argument, or that ends the line.
-    pub(crate) fn probed(line: &[u8]) -> impl Iterator<Item = Self> {
-        let is_in_name = |byte: &u8| !b"<>\"%;{}".contains(byte);
-        memchr::memchr2_iter(b'<', b'"', line).filter_map(move |at| {
-            let end = at + 1 + line[at + 1..].iter().take_while(|byte| is_in_name(byte)).count();
-            let after = line.get(end + 1..)?.trim_ascii_start();
-            let stands_alone = matches!(after, [] | [b')', ..] | [b'/', b'/' | b'*', ..]);
-            Self::read(&line[at..=end]).filter(|it| stands_alone && !it.name.is_empty())
-        })
     }
 
     /// `Foo`, if this includes `Foo.generated.h`.
@@ -92,7 +81,7 @@ impl Directive {
             Some(String::from_utf8_lossy(word.text(text)).into_owned())
         };
         let kind = match keyword {
-            b"include" | b"include_next" | b"import" | b"embed" => {
+            b"include" | b"include_next" | b"import" => {
                 DirectiveKind::Include(Include::read(&text[first?.start..line.end])?)
             }
             b"define" => DirectiveKind::Define { name: word()?, rest: first?.end..line.end },
@@ -108,9 +97,6 @@ impl Directive {
             b"pragma" => match first?.text(text) {
                 b"once" => DirectiveKind::PragmaOnce,
                 b"pack" | b"options" | b"ms_struct" | b"push_macro" | b"pop_macro" => {
-                    DirectiveKind::StatePragma
-                }
-                _ if tokens.nth(1).is_some_and(|it| it.text(text) == b"poison") => {
                     DirectiveKind::StatePragma
                 }
                 _ => return None,

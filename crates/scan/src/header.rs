@@ -1,12 +1,13 @@
 //! The headers of a project's modules, read once and scanned.
 
 use crate::{
-    Digest, Directive, DirectiveKind, Include, Lexer, Marker, MarkerNames, TokenKind, digest,
+    Digest, Directive, DirectiveKind, Include, Lexer, Lookups, Marker, MarkerNames, Text,
+    TokenKind, digest,
 };
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::fs::Metadata;
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
@@ -15,7 +16,7 @@ use std::ops::Range;
 pub const MAX_FILE_SIZE: u64 = 64 << 20;
 
 /// What one pass over a header finds.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Scan {
     pub markers: Vec<Marker>,
     /// Markers in the text of a `#define`, which mark nothing.
@@ -23,8 +24,9 @@ pub struct Scan {
     pub directives: Vec<Directive>,
     /// The starts of the includes that stand inside braces or parentheses.
     pub nested_includes: Vec<usize>,
-    /// The names that a `__has_include` may ask about.
-    pub probed: Vec<Include>,
+    /// The offset of the first token that is neither a comment nor a directive.
+    pub first_code: Option<usize>,
+    pub lookups: Lookups,
     /// An `#ifndef` and `#define` guard is the first two directives and the last.
     pub has_guard_macro: bool,
 }
@@ -47,6 +49,7 @@ impl Scan {
                     if let Some(directive) = Directive::read(token, text) {
                         scan.add(directive, depth, text, names);
                     }
+                    scan.lookups.add(token, text);
                     continue;
                 }
                 TokenKind::Identifier => {
@@ -58,6 +61,7 @@ impl Scan {
             }
             code.get_or_insert(token.range()).end = token.end;
         }
+        scan.first_code = code.as_ref().map(|code| code.start);
         scan.has_guard_macro = scan.guard().is_some_and(|guarded| {
             code.is_none_or(|code| guarded.start < code.start && code.end <= guarded.end)
         });
@@ -77,9 +81,6 @@ impl Scan {
                 }
             }
             _ => {}
-        }
-        if !matches!(directive.kind, DirectiveKind::Include(_)) {
-            self.probed.extend(Include::probed(&text[directive.range.clone()]));
         }
         self.directives.push(directive);
     }
@@ -135,7 +136,7 @@ pub type HeaderId = usize;
 #[derive(Debug)]
 pub struct Header {
     pub path: Utf8PathBuf,
-    pub text: Vec<u8>,
+    pub text: Text,
     pub digest: Digest,
     pub scan: Scan,
     /// Of its file, from just before the text was read.
@@ -144,7 +145,8 @@ pub struct Header {
 
 impl Header {
     pub fn new(path: Utf8PathBuf, text: Vec<u8>, names: &MarkerNames) -> Self {
-        Self { path, digest: digest(&text), scan: Scan::named(&text, names), text, metadata: None }
+        let (digest, scan) = (digest(&text), Scan::named(&text, names));
+        Self { path, text: text.into(), digest, scan, metadata: None }
     }
 
     pub fn read(path: &Utf8Path, names: &MarkerNames) -> Result<Self> {
@@ -208,28 +210,14 @@ pub struct Headers {
 }
 
 impl Headers {
-    /// Ids follow the order of `paths`.
-    pub fn read(
-        paths: &[&Utf8Path],
-        names: &MarkerNames,
-    ) -> std::result::Result<Self, Vec<Diagnostic>> {
-        let read: Vec<_> = paths.par_iter().map(|path| Header::read(path, names)).collect();
-        if read.iter().any(Result::is_err) {
-            return Err(read.into_iter().filter_map(|read| Some(*read.err()?)).collect());
-        }
-        Ok(Self { names: names.clone(), ..read.into_iter().flatten().collect() })
+    /// Ids follow the order of `headers`.
+    pub fn new(headers: Vec<Header>, names: MarkerNames) -> Self {
+        let by_path = headers.iter().enumerate().map(|(id, h)| (h.path.to_string(), id)).collect();
+        Self { headers, by_path, names }
     }
 
     pub fn find(&self, path: &Utf8Path) -> Option<HeaderId> {
         self.by_path.get(path.as_str()).copied()
-    }
-}
-
-impl FromIterator<Header> for Headers {
-    fn from_iter<I: IntoIterator<Item = Header>>(headers: I) -> Self {
-        let headers: Vec<_> = headers.into_iter().collect();
-        let by_path = headers.iter().enumerate().map(|(id, h)| (h.path.to_string(), id)).collect();
-        Self { headers, by_path, names: MarkerNames::default() }
     }
 }
 

@@ -7,34 +7,28 @@ mod doc;
 mod graph;
 mod header;
 mod lexer;
+mod lookups;
 mod marker;
 mod marker_names;
-mod outline;
 mod paths;
 mod resolve;
 mod survey;
-mod word;
+mod text;
 
 pub use directive::{Directive, DirectiveKind, Include, on_one_line};
 pub use doc::{DocComment, doc_comment, doc_text};
 pub use graph::{Edge, IncludeGraph};
 pub use header::{Header, HeaderId, Headers, MAX_FILE_SIZE, Scan};
 pub use lexer::{Lexer, Token, TokenKind};
+pub use lookups::Lookups;
 pub use marker::{Marker, MarkerKind};
 pub use marker_names::{MarkerName, MarkerNames};
-pub use outline::{Declaration, Outline, Role};
 pub use paths::{FOLDS_CASE, canonical, native, normalize};
 pub use resolve::{Resolver, SearchPath};
 pub use survey::Survey;
-pub use word::{PACKS, Word, looks_like_macro, pack_pragmas, word};
+pub use text::Text;
 
-/// A hash of content.
-pub type Digest = [u8; 16];
-
-pub fn digest(bytes: &[u8]) -> Digest {
-    let hash = blake3::hash(bytes);
-    std::array::from_fn(|index| hash.as_bytes()[index])
-}
+pub use mirrorc_cache::{Digest, digest};
 
 pub fn is_identifier(text: &str) -> bool {
     let whole = Token { kind: TokenKind::Identifier, start: 0, end: text.len() };

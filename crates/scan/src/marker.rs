@@ -44,7 +44,7 @@ impl fmt::Display for MarkerKind {
 }
 
 /// One use of a marker macro.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Marker {
     pub kind: MarkerKind,
     /// From its name to its closing parenthesis.

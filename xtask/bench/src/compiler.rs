@@ -20,6 +20,7 @@ enum Row {
     SecondCheckout,
     Edited,
     EditedAgain,
+    TypeAdded,
     LaterEdited,
     LaterEditedAgain,
     CommonEdited,
@@ -41,9 +42,10 @@ impl Row {
             Self::First => "first ever, empty cache",
             Self::Clean => "clean build, per-user cache warm",
             Self::SecondCheckout => "the same, in a second checkout",
-            Self::Edited => "one header edited",
+            Self::Edited => "a property added to one header",
+            Self::TypeAdded => "a type added to one header",
             Self::EditedAgain => "the same header edited again",
-            Self::LaterEdited => "one header edited, after 20 others",
+            Self::LaterEdited => "a property added, after 20 other edits",
             Self::LaterEditedAgain => "that header edited again",
             Self::ForcedEdited => "a header of a forced include edited",
             Self::CommonEdited => "the most included header edited",
@@ -124,7 +126,7 @@ pub fn run(bench: &Bench, input: &Input) -> Result<Vec<(String, f64)>> {
 }
 
 impl Runs<'_> {
-    fn round<'a>(&mut self, edited: impl Iterator<Item = &'a &'a Utf8Path>) -> Result<()> {
+    fn round<'a>(&mut self, edited: impl Iterator<Item = &'a &'a Utf8Path> + Clone) -> Result<()> {
         remove(&self.scratch.join("cache"))?;
         for row in [Row::First, Row::Clean] {
             self.input.outputs().try_for_each(|folder| remove(folder))?;
@@ -146,7 +148,7 @@ impl Runs<'_> {
             fs::File::options().append(true).open(header)?.set_modified(SystemTime::now())?;
         }
         self.generate(Row::Touched)?;
-        for header in edited {
+        for header in edited.clone() {
             self.edit(header, Row::Edited)?;
             self.edit(header, Row::EditedAgain)?;
         }
@@ -154,6 +156,12 @@ impl Runs<'_> {
             self.edits += 1;
             edits::add_macro(&header, &format!("BENCHMARK_EDIT_{}", self.edits))?;
             self.generate(row)?;
+        }
+        // Those edits have spoilt the checkpoints that the earlier ones left.
+        for header in edited {
+            let name = self.new_name();
+            edits::add_type(header, &name)?;
+            self.generate_with(&name, header, Row::TypeAdded)?;
         }
         Ok(())
     }
@@ -197,21 +205,29 @@ impl Runs<'_> {
         Ok(())
     }
 
+    fn new_name(&mut self) -> String {
+        self.edits += 1;
+        format!("Benchmark{}Edit", self.edits)
+    }
+
     /// Gives its name.
     fn add_property(&mut self, header: &Utf8Path) -> Result<String> {
-        self.edits += 1;
-        let name = format!("Benchmark{}Edit", self.edits);
+        let name = self.new_name();
         edits::add_property(header, &name).map(|()| name)
     }
 
-    /// Adds a property, and checks that it reaches the generated code.
     fn edit(&mut self, header: &Utf8Path, row: Row) -> Result<()> {
         let name = self.add_property(header)?;
+        self.generate_with(&name, header, row)
+    }
+
+    /// Checks that the `name` which was added to `header` reaches the generated code.
+    fn generate_with(&mut self, name: &str, header: &Utf8Path, row: Row) -> Result<()> {
         self.generate(row)?;
 
         let folders = self.input.project.modules.iter().map(|module| &module.generated_dir);
         let mut files = folders.flat_map(WalkDir::new).flatten();
-        let holds = |path: &_| fs::read_to_string(path).is_ok_and(|text| text.contains(&name));
+        let holds = |path: &_| fs::read_to_string(path).is_ok_and(|text| text.contains(name));
         ensure!(files.any(|file| holds(file.path())), "the edit of {header} changed no output");
         Ok(())
     }
@@ -241,7 +257,7 @@ impl Runs<'_> {
         let mut command = Command::new(self.mirrorc);
         command.args(words.split(' ')).arg(input.file());
         if words != "includes" {
-            command.arg("--emit=csharp,luau");
+            command.arg("--emit=cpp,csharp,luau");
         }
         command.arg("--").args(&input.clang_args);
         command.env("MIRRORC_CACHE_DIR", self.scratch.join("cache"));

@@ -16,6 +16,7 @@ pub fn spread(input: &Input, count: usize) -> Result<Vec<&Utf8Path>> {
         let text = fs::read(path)?;
         // A new member would break an assertion about the type's size.
         let text = String::from_utf8(text).ok().filter(|text| !text.contains("static_assert"));
+        let text = text.filter(|text| text.contains(".generated.h"));
         if input.marked.contains(path) && text.as_deref().and_then(after_body).is_some() {
             suitable.push(path.as_path());
         }
@@ -28,9 +29,10 @@ pub fn spread(input: &Input, count: usize) -> Result<Vec<&Utf8Path>> {
 /// The header that the most marked headers reach, and how many do: among those that no forced
 /// include reaches, and among the others.
 pub fn most_included(input: &Input) -> Result<[Option<(Utf8PathBuf, usize)>; 2]> {
-    let paths: Vec<_> = input.headers().map(Utf8PathBuf::as_path).collect();
-    let headers = Headers::read(&paths, &Default::default())
-        .map_err(|errors| anyhow!(errors[0].message.clone()))?;
+    let names = &input.project.settings.markers;
+    let read =
+        input.headers().map(|path| Header::read(path, names).map_err(|it| anyhow!(it.message)));
+    let headers = Headers::new(read.collect::<Result<_>>()?, names.clone());
     let (mut resolver, mut users) = (Resolver::new(&headers), vec![0; headers.len()]);
     let mut is_forced = vec![false; headers.len()];
     for module in &input.project.modules {
@@ -59,7 +61,16 @@ pub fn add_property(path: &Utf8Path, name: &str) -> Result<()> {
     Ok(fs::write(path, text)?)
 }
 
-/// Any header after it could tell a new macro, so nothing that follows can be skipped.
+/// It goes after the include of the generated header.
+pub fn add_type(path: &Utf8Path, name: &str) -> Result<()> {
+    let mut text = fs::read_to_string(path)?;
+    let include = text.find(".generated.h").with_context(|| format!("{path} has no generated header"))?;
+    let place = text[include..].find('\n').map_or(text.len(), |end| include + end + 1);
+    let members = format!("    {BODY}\n    PROPERTY()\n    float Value;\n");
+    text.insert_str(place, &format!("\nREFLECT()\nstruct F{name} {{\n{members}}};\n"));
+    Ok(fs::write(path, text)?)
+}
+
 pub fn add_macro(path: &Utf8Path, name: &str) -> Result<()> {
     let header =
         Header::read(path, &Default::default()).map_err(|problem| anyhow!(problem.message))?;

@@ -19,11 +19,11 @@ pub use single::{refuse_existing, remove_own, replace_own};
 pub use write::{replace, touch, write_failed};
 
 use crate::analysis::Analysis;
-use crate::cache::Watched;
 use crate::{Failure, Options};
 use camino::{Utf8Path, Utf8PathBuf};
 use emit::Emitted;
 use ledger::Ledger;
+use mirrorc_cache::Watched;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_emit::Due;

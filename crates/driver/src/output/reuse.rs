@@ -4,7 +4,7 @@
 //! members of its types. Of members, it depends only on those of its own types and of the types
 //! that these lead to. Headers that share a stem count as one.
 
-use crate::cache::Key;
+use mirrorc_cache::Key;
 use mirrorc_emit::{Due, unit::hides_own_name};
 use mirrorc_lower::Skip;
 use mirrorc_model::{Header, Model, Module, ReflectedName, Type, TypeDef};

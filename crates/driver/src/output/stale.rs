@@ -4,8 +4,8 @@ use super::{
     Output, Planned, Refusal,
     ledger::{self, Ledger},
 };
-use crate::cache::Known;
 use camino::Utf8Path;
+use mirrorc_cache::Known;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_scan::digest;
 use rayon::prelude::*;

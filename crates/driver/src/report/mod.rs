@@ -2,28 +2,31 @@
 
 mod audit;
 
-use crate::cache::Store;
+use crate::analysis::Run;
+use crate::model::model_of;
+use crate::options::{Failure, Options, Report};
 use crate::output::{remove_own, replace_own};
-use crate::{Failure, Options, Progress, Report, model_of, targets};
+use crate::targets;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_emit_reports::{ApiDiff, Audit, Parity, Printable, SavedModel, file_names};
 use mirrorc_project::{Project, Target};
+use mirrorc_units::{Progress, Sources};
+use std::sync::Arc;
 
 const FOLDER: &str = "Reports";
 
-fn store(options: &Options) -> Option<Store> {
-    options.cache_dir.as_deref().map(|folder| Store::new(folder, options.cache_size))
-}
-
 /// A report is how one looks into warnings, so the project's levels neither hide nor deny them.
-fn current(options: &Options, progress: Progress) -> Result<(Project, Checked, Report), Failure> {
+fn current(
+    options: &Options,
+    progress: Progress,
+) -> Result<(Arc<Sources>, Checked, Report), Failure> {
     let mut options = options.clone();
     options.overrides.default_levels = true;
     let mut report = Report::default();
-    match model_of(&options, store(&options).as_ref(), progress, &mut report) {
-        Some((analysis, model)) => Ok((analysis.sources.project, model, report)),
+    match model_of(&Run::new(&options, progress), &mut report) {
+        Some((analysis, model)) => Ok((analysis.sources, model, report)),
         None => Err(report.diagnostics.into_iter().filter(Diagnostic::is_error).collect()),
     }
 }
@@ -44,7 +47,7 @@ pub fn audit_and_parity(
 ) -> Result<(Audit, Option<Parity>, Utf8PathBuf), Failure> {
     let mut audited = options.clone();
     audited.overrides.target = audited.overrides.target.or(asked.first().cloned());
-    let (project, model, report) = current(&audited, progress).map_err(|mut failure| {
+    let (sources, model, report) = current(&audited, progress).map_err(|mut failure| {
         let has_targets = Project::load(&audited.project, &audited.overrides)
             .is_ok_and(|project| !project.settings.policy.targets.is_empty());
         if let Some(last) = failure.pop_if(|_| has_targets && audited.overrides.target.is_none()) {
@@ -56,14 +59,15 @@ pub fn audit_and_parity(
         }
         failure
     })?;
-    let audit = audit::audit(&project, &model, &report.diagnostics, samples);
+    let project = &sources.project;
+    let audit = audit::audit(project, &model, &report.diagnostics, samples);
 
     let declared = project.settings.policy.targets.iter().map(|target| target.name.clone());
     let compared = if asked.is_empty() { declared.collect() } else { asked.to_vec() };
     let mut models = Vec::new();
     for target in compared.iter().filter(|_| compared.len() > 1) {
         let name = Target::name_in(target);
-        models.push((name, targets::model(options, target, store(options).as_ref(), progress)?.1));
+        models.push((name, targets::model(&Run::new(options, progress), target)?.1));
     }
     let models: Vec<_> = models.iter().map(|(name, model)| (*name, &**model)).collect();
     let parity = (!models.is_empty()).then(|| Parity::new(&models));
@@ -110,12 +114,12 @@ pub fn api_diff(
             (read_model(options, new)?, Some(project.out))
         }
         (None, _) => {
-            let (project, model, _) = current(options, progress)?;
+            let (sources, model, _) = current(options, progress)?;
             let model = SavedModel::of(&model).map_err(|cause| {
                 let message = format!("the model cannot be compared: {cause}");
                 vec![Diagnostic::new(Code::LimitExceeded, message).help("nest its types less")]
             })?;
-            (model, Some(project.out))
+            (model, Some(sources.project.out.clone()))
         }
     };
     let diff = ApiDiff::new(&old, &new);

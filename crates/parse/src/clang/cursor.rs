@@ -1,4 +1,4 @@
-use super::{Place, Type, Unit, call, string, unit::offsets};
+use super::{File, Place, Type, Unit, call, string, unit::offsets};
 use clang_sys::*;
 use mirrorc_model::Access;
 use std::hash::{Hash, Hasher};
@@ -55,7 +55,6 @@ impl<'u> Cursor<'u> {
         has_attributes => clang_Cursor_hasAttrs,
         is_unnamed => clang_Cursor_isAnonymous,
         is_inline_namespace => clang_Cursor_isInlineNamespace,
-        is_scoped_enum => clang_EnumDecl_isScoped,
         is_virtual_base => clang_isVirtualBase,
         is_abstract => clang_CXXRecord_isAbstract,
         is_const => clang_CXXMethod_isConst,
@@ -173,6 +172,11 @@ impl<'u> Cursor<'u> {
 
     pub fn first_declaration(self) -> Self {
         Self::new(call!(clang_getCanonicalCursor(self.0)))
+    }
+
+    /// Of an `#include`, unless it was not found.
+    pub fn included_file(self) -> Option<File<'u>> {
+        File::new(call!(clang_getIncludedFile(self.0)))
     }
 
     pub fn referenced(self) -> Option<Self> {

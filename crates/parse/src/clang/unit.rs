@@ -34,6 +34,7 @@ pub struct Error<'u> {
     pub message: String,
     pub category: String,
     pub notes: Vec<(Option<Place<'u>>, String)>,
+    location: CXSourceLocation,
 }
 
 fn c_string(text: &str) -> CString {
@@ -147,6 +148,7 @@ impl Unit {
             .filter(|&raw| call!(clang_getDiagnosticSeverity(raw)) >= CXDiagnostic_Error);
         let errors = errors.map(|raw| Error {
             place: place(raw),
+            location: call!(clang_getDiagnosticLocation(raw)),
             message: message(raw),
             category: string(call!(clang_getDiagnosticCategoryText(raw))),
             notes: diagnostics(call!(clang_getChildDiagnostics(raw)))
@@ -156,6 +158,15 @@ impl Unit {
                 .collect(),
         });
         errors.collect()
+    }
+
+    /// The token that an error points to, even if a macro has pasted it together.
+    pub fn token_of<'u>(&'u self, error: &Error<'u>) -> Option<String> {
+        let token = call!(clang_getToken(self.raw, error.location));
+        // SAFETY: it is null or leads to one token, which is copied before it is freed.
+        let copy = *unsafe { token.as_ref() }?;
+        call!(clang_disposeTokens(self.raw, token, 1));
+        Some(string(call!(clang_getTokenSpelling(self.raw, copy))))
     }
 }
 
@@ -179,7 +190,7 @@ impl Drop for Unit {
 }
 
 impl File<'_> {
-    fn new(raw: CXFile) -> Option<Self> {
+    pub(super) fn new(raw: CXFile) -> Option<Self> {
         (!raw.is_null()).then_some(Self(raw, PhantomData))
     }
 

@@ -2,11 +2,11 @@
 
 use super::{MainFile, source::Source};
 use crate::clang::{Cursor, File, Place, Unit};
-use crate::{Context, Entered, Names, Seen, Supplied};
+use crate::{Context, Entered, Seen, Supplied};
 use camino::{Utf8Path, Utf8PathBuf};
 use clang_sys::{CXCursor_EnumConstantDecl, CXCursor_VarDecl};
 use mirrorc_diagnostics::Span;
-use mirrorc_scan::{Lexer, Scan, TokenKind, digest};
+use mirrorc_scan::{Lexer, TokenKind, digest};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -60,10 +60,7 @@ impl<'u> Files<'u> {
         /// To get a text costs a search of the whole unit.
         const NEWEST: usize = 16;
         let (mut entered, mut from_disk) = (Vec::new(), Vec::new());
-        let inclusions = self.unit.inclusions().into_iter().flat_map(|(file, outermost)| {
-            [file].into_iter().chain(self.embedded_in(file)).map(move |file| (file, outermost))
-        });
-        for (file, outermost) in inclusions.collect::<Vec<_>>() {
+        for (file, outermost) in self.unit.inclusions() {
             let FileInfo { path, supplied, .. } = &*self.get(file);
             if !self.steps.contains_key(path.as_str()) {
                 let in_main = outermost.filter(|it| self.get(it.file).path == main.path);
@@ -71,13 +68,7 @@ impl<'u> Files<'u> {
                 self.steps.insert(path.to_string(), step);
                 let seen = supplied.is_none().then(|| Seen { time: file.time(), digest: None });
                 from_disk.extend(seen.map(|seen| (seen.time, entered.len(), file)));
-                entered.push(Entered {
-                    path: path.clone(),
-                    step,
-                    offset,
-                    seen,
-                    names: Names::default(),
-                });
+                entered.push(Entered { path: path.clone(), step, offset, seen });
             }
         }
         from_disk.sort_unstable_by_key(|&(time, index, _)| (time, index));
@@ -89,22 +80,6 @@ impl<'u> Files<'u> {
             self.supplied.iter().filter(|file| self.steps.contains_key(file.path.as_str()));
         self.entered_headers = supplied.map(|file| (&*file.path, file.text)).collect();
         entered
-    }
-
-    /// libclang does not list what an `#embed` reads.
-    fn embedded_in(&self, file: File<'u>) -> Vec<File<'u>> {
-        let supplied = self.get(file).supplied;
-        let Some(Supplied { path, text, .. }) = supplied.filter(|it| says_embed(it.text)) else {
-            return Vec::new();
-        };
-        let scan = Scan::new(text);
-        let embedded = scan.includes().filter(|(line, _)| {
-            let mut words = Lexer::within(text, line.start + 1..line.end).code();
-            words.next().is_some_and(|keyword| keyword.text(text) == b"embed")
-        });
-        embedded
-            .filter_map(|(_, it)| self.unit.file(path.with_file_name(&it.name).as_str()))
-            .collect()
     }
 
     pub fn get(&self, handle: File<'u>) -> Rc<FileInfo<'u>> {
@@ -188,10 +163,6 @@ impl<'u> Files<'u> {
         let token = token.filter(|token| token.start == place.offset);
         Span::new(&file.path, place.offset..token.map_or(place.offset, |token| token.end))
     }
-}
-
-fn says_embed(text: &[u8]) -> bool {
-    memchr::memmem::find(text, b"embed").is_some()
 }
 
 /// Asking clang costs a search of the whole unit, and most headers have no `#if`.

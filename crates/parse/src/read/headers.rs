@@ -20,9 +20,8 @@ struct Walk<'s, 'u> {
 }
 
 impl<'u> Reader<'u> {
-    pub fn read_headers(&mut self, first_step: usize) {
-        let entered: Vec<_> =
-            self.entered.iter().filter(|file| file.step >= first_step).cloned().collect();
+    pub fn read_headers(&mut self) {
+        let entered = self.entered.clone();
         for step in entered.chunk_by(|a, b| a.step == b.step) {
             self.reach.begin_step(step[0].step);
             for entered in step {

@@ -12,7 +12,6 @@ mod hookable;
 mod limits;
 mod main_file;
 mod members;
-mod names;
 mod offsets;
 mod reach;
 mod records;
@@ -23,12 +22,12 @@ mod structure;
 mod uses;
 mod wanted;
 
+pub use files::Files;
 pub use main_file::{Ending, MainFile};
 pub use wanted::Want;
 
 use crate::clang::{Cursor, Type, Unit};
 use crate::{Context, Entered, Findings, Supplied};
-use files::Files;
 use mirrorc_model::parsed::{Declarations, RecordKey};
 use reach::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -86,7 +85,6 @@ impl<'u> Reader<'u> {
             used: Vec::new(),
             wanted: wanted::Wanted::new(&context.wanted),
         };
-        reader.read_names();
         reader.read_errors(unit);
         reader.reach = Reach::new(context.errors.iter().chain(&reader.found.errors), &reader.files);
         reader

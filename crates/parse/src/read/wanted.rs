@@ -17,9 +17,7 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Want {
-    pub(crate) key: RecordKey,
-    /// The first that wants it, or `usize::MAX` if only another want does.
-    pub(crate) step: usize,
+    key: RecordKey,
     /// How many instances lie between it and something that is not one.
     depth: usize,
     /// By name. The empty one stands for the constructors.
@@ -121,9 +119,7 @@ impl<'u> Reader<'u> {
         let key = self.key(ty, selection);
         if depth <= MAX_INSTANCE_DEPTH {
             let (methods, bases) = Default::default();
-            self.wanted
-                .add(Want { key: key.clone(), step: self.reach.step(), depth, methods, bases })
-                .ty = Some(ty);
+            self.wanted.add(Want { key: key.clone(), depth, methods, bases }).ty = Some(ty);
         }
         key
     }

@@ -1,0 +1,92 @@
+//! Entries that one checkout of a project lends to another.
+//!
+//! Each is kept under a key of its own checkout. A second key, in which the project's root plays no
+//! part, leads to the newest of them, and the reader rewrites its paths.
+
+use crate::key::Key;
+use crate::store::Store;
+use camino::{Utf8Path, Utf8PathBuf};
+use postcard::de_flavors::{Flavor, Slice};
+use serde::{Serialize, de::DeserializeOwned};
+use typed_arena::Arena;
+
+#[derive(Clone, Copy)]
+pub struct SharedKey<'a> {
+    pub root: &'a Utf8Path,
+    /// Stands for the same in every checkout.
+    pub portable: Key,
+}
+
+pub struct Found<T> {
+    pub value: T,
+    /// It is another checkout's, and describes this one only if its files are compared.
+    pub is_borrowed: bool,
+}
+
+/// A path, or a text with paths, as it would be in any checkout.
+pub fn portable(text: &str, root: &Utf8Path) -> String {
+    text.replace(root.as_str(), "\0")
+}
+
+impl SharedKey<'_> {
+    pub fn own(&self) -> Key {
+        Key::of(&(self.portable, self.root))
+    }
+}
+
+impl Store {
+    pub fn get_shared<T: DeserializeOwned>(&self, key: SharedKey) -> Option<Found<T>> {
+        if let Some(value) = self.get(key.own()) {
+            return Some(Found { value, is_borrowed: false });
+        }
+        let lender: Utf8PathBuf = self.get(key.portable)?;
+        let encoded = self.encoded(SharedKey { root: &lender, ..key }.own())?;
+        let (from, to, moved) = (lender.as_str(), key.root.as_str(), &Arena::new());
+        let flavor = Moving { source: Slice::new(&encoded), from, to, moved };
+        let value = T::deserialize(&mut postcard::Deserializer::from_flavor(flavor)).ok()?;
+        Some(Found { value, is_borrowed: true })
+    }
+
+    /// A value can be lent only if it holds the root nowhere but in paths of its checkout.
+    pub fn put_shared(&self, key: SharedKey, value: &impl Serialize, can_lend: bool) {
+        self.put(key.own(), value);
+        if can_lend {
+            self.put(key.portable, &key.root);
+        }
+    }
+}
+
+/// Replaces the root in every text that is decoded, so that no field can be forgotten.
+struct Moving<'de> {
+    source: Slice<'de>,
+    from: &'de str,
+    to: &'de str,
+    moved: &'de Arena<String>,
+}
+
+impl<'de> Flavor<'de> for Moving<'de> {
+    type Remainder = &'de [u8];
+    type Source = &'de [u8];
+
+    fn pop(&mut self) -> postcard::Result<u8> {
+        self.source.pop()
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        self.source.size_hint()
+    }
+
+    fn try_take_n(&mut self, count: usize) -> postcard::Result<&'de [u8]> {
+        let bytes = self.source.try_take_n(count)?;
+        Ok(match str::from_utf8(bytes) {
+            Ok(text) if text.contains(self.from) => {
+                self.moved.alloc(text.replace(self.from, self.to)).as_bytes()
+            }
+            _ => bytes,
+        })
+    }
+
+    fn finalize(self) -> postcard::Result<&'de [u8]> {
+        self.source.finalize()
+    }
+}

@@ -1,0 +1,130 @@
+//! The cache folder. Nothing in it is needed: what cannot be read is absent, and what cannot be
+//! written is forgotten.
+
+use crate::key::{Key, digest};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::{Serialize, de::DeserializeOwned};
+use std::fs::{self, File, FileTimes};
+use std::io::Write;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+use tempfile::TempDir;
+
+/// Each costs a system call in every run that adds one, and a small project's are many and small.
+const MOST_ENTRIES: usize = 2000;
+
+pub struct Store {
+    folder: Utf8PathBuf,
+    /// In bytes.
+    limit: u64,
+    scratch: OnceLock<Option<TempDir>>,
+    has_grown: AtomicBool,
+}
+
+impl Store {
+    pub fn new(cache_dir: &Utf8Path, mebibytes: u64) -> Self {
+        Self {
+            folder: cache_dir.join("entries"),
+            limit: mebibytes.saturating_mul(1 << 20),
+            scratch: OnceLock::new(),
+            has_grown: false.into(),
+        }
+    }
+
+    pub fn path(&self, key: Key) -> Utf8PathBuf {
+        self.folder.join(key.name())
+    }
+
+    pub fn has(&self, key: Key) -> bool {
+        self.path(key).exists()
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        postcard::from_bytes(&self.encoded(key)?).ok()
+    }
+
+    /// For a value that borrows from its encoding.
+    pub fn encoded(&self, key: Key) -> Option<Vec<u8>> {
+        let mut bytes = fs::read(self.path(key)).ok()?;
+        let (payload, checksum) = bytes.split_last_chunk()?;
+        let (is_whole, length) = (digest(payload) == *checksum, payload.len());
+        self.mark_used(key);
+        bytes.truncate(length);
+        is_whole.then_some(bytes)
+    }
+
+    pub fn put(&self, key: Key, value: &impl Serialize) {
+        let write = || {
+            let bytes = postcard::to_stdvec(value).ok()?;
+            let path = self.draft(key)?;
+            let mut file = File::create(&path).ok()?;
+            file.write_all(&bytes).and_then(|()| file.write_all(&digest(&bytes))).ok()?;
+            self.publish(&path, key)
+        };
+        write();
+    }
+
+    /// Where to write a file before it is published. What is left there goes when the run ends.
+    pub fn draft(&self, key: Key) -> Option<Utf8PathBuf> {
+        let create =
+            || fs::create_dir_all(&self.folder).and_then(|()| TempDir::new_in(&self.folder)).ok();
+        let scratch = self.scratch.get_or_init(create).as_ref()?;
+        Some(Utf8Path::from_path(scratch.path())?.join(key.name()))
+    }
+
+    pub fn publish(&self, draft: &Utf8Path, key: Key) -> Option<()> {
+        let (size, path) = (fs::metadata(draft).ok()?.len(), self.path(key));
+        let grows = !path.metadata().is_ok_and(|old| old.len() >= size);
+        self.has_grown.fetch_or(grows, Ordering::Relaxed);
+        fs::rename(draft, path).ok()
+    }
+
+    pub fn remove(&self, key: Key) {
+        _ = fs::remove_file(self.path(key));
+    }
+
+    /// Only the time of access may change: clang knows the link below in a chain by the other.
+    pub fn mark_used(&self, key: Key) {
+        let file = File::options().append(true).open(self.path(key));
+        _ = file.and_then(|file| file.set_times(FileTimes::new().set_accessed(SystemTime::now())));
+    }
+
+    /// Removes the entries that were used longest ago, until the rest fit.
+    fn trim(&self) {
+        let mut entries = Vec::new();
+        for entry in self.folder.read_dir_utf8().into_iter().flatten().flatten() {
+            let Ok((size, time)) =
+                entry.metadata().and_then(|m| Ok((m.len(), m.accessed()?.max(m.modified()?))))
+            else {
+                continue;
+            };
+            let name = entry.file_name();
+            if name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                entries.push((time, size, entry.into_path()));
+            } else if name.starts_with(".tmp")
+                && time.elapsed().is_ok_and(|age| age > Duration::from_secs(3600))
+            {
+                // The scratch folder of a run that was killed.
+                _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        entries.sort_unstable_by(|a, b| b.cmp(a));
+        let mut total = 0;
+        for (rank, (_, size, path)) in entries.into_iter().enumerate() {
+            if total + size <= self.limit && rank < MOST_ENTRIES {
+                total += size;
+            } else {
+                _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if *self.has_grown.get_mut() {
+            self.trim();
+        }
+    }
+}

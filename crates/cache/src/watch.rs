@@ -1,0 +1,257 @@
+//! Tells whether a file or folder is as it was. Content decides; a time only hints.
+
+use crate::key::{Digest, digest};
+use camino::{Utf8Path, Utf8PathBuf};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, Metadata};
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
+
+const SECOND: i64 = 1_000_000_000;
+
+/// The moment before a run read anything.
+#[derive(Clone, Copy)]
+pub struct Clock(i64, Instant);
+
+fn nanoseconds(time: SystemTime) -> i64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i64)
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        Self(nanoseconds(SystemTime::now()), Instant::now())
+    }
+
+    /// The times that a file changed since then can have, even if the clock has been set meanwhile.
+    fn since(self) -> (i64, i64) {
+        let (elapsed, now) = (self.1.elapsed().as_nanos() as i64, Self::start().0);
+        (self.0.min(now - elapsed), now.max(self.0 + elapsed))
+    }
+
+    /// A file changed within a tick of the file system's clock can change again and keep its time.
+    fn has_settled(self, stamp: &Stamp) -> bool {
+        stamp.changed + stamp.rounding().max(SECOND / 50) < self.since().0
+    }
+
+    fn saw_change(self, stamp: &Stamp) -> bool {
+        let (first, last) = self.since();
+        (first - stamp.rounding()..=last).contains(&stamp.changed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Stamp {
+    size: u64,
+    modified: i64,
+    /// On Unix, a time that no program can set back.
+    changed: i64,
+    inode: u64,
+}
+
+impl Stamp {
+    fn of(path: &Utf8Path) -> Option<Self> {
+        fs::metadata(path).ok().as_ref().map(Self::new)
+    }
+
+    /// Some file systems keep whole seconds, and FAT only the even ones.
+    fn rounding(&self) -> i64 {
+        if self.changed % SECOND == 0 { 2 * SECOND } else { 0 }
+    }
+
+    #[cfg(unix)]
+    fn new(metadata: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let modified = metadata.modified().map_or(0, nanoseconds);
+        let changed = metadata.ctime().saturating_mul(SECOND) + metadata.ctime_nsec();
+        Self { size: metadata.len(), modified, changed, inode: metadata.ino() }
+    }
+
+    #[cfg(not(unix))]
+    fn new(metadata: &Metadata) -> Self {
+        let modified = metadata.modified().map_or(0, nanoseconds);
+        Self { size: metadata.len(), modified, changed: modified, inode: 0 }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Watched {
+    pub path: Utf8PathBuf,
+    /// `None` if there was nothing at the path.
+    stamp: Option<Stamp>,
+    /// The stamp is old enough to stand for the content.
+    settled: bool,
+    content: Content,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Content {
+    Bytes(Digest),
+    /// Those names in a folder that matter to the watcher.
+    Names(Digest),
+    /// Where its symbolic links lead.
+    Target(Digest),
+    /// Any change of its stamp counts.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Same,
+    /// The content had to be compared, and is the same.
+    Compared,
+    /// A file has the same content and another time.
+    Touched,
+    Changed,
+}
+
+/// Picks entries of a folder, by their name and by whether they are plain files.
+type Matters<'a> = &'a dyn Fn(&str, bool) -> bool;
+
+/// The sorted names in a folder that `matter`, and a digest of them and of what each one is.
+fn list(folder: &Utf8Path, matters: Matters) -> (Vec<String>, Digest) {
+    let entries = folder.read_dir_utf8().into_iter().flatten().flatten().filter_map(|entry| {
+        let is_file = entry.file_type().ok()?.is_file();
+        matters(entry.file_name(), is_file).then(|| (entry.file_name().to_owned(), is_file))
+    });
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_unstable();
+    let digest = digest(&postcard::to_stdvec(&entries).unwrap_or_default());
+    (entries.into_iter().map(|(name, _)| name).collect(), digest)
+}
+
+fn target(link: &Utf8Path) -> Digest {
+    digest(link.canonicalize_utf8().unwrap_or_default().as_str().as_bytes())
+}
+
+impl Watched {
+    fn new(path: Utf8PathBuf, content: Content, clock: Clock) -> Self {
+        Self::stamped(Stamp::of(&path), path, content, clock)
+    }
+
+    fn stamped(stamp: Option<Stamp>, path: Utf8PathBuf, content: Content, clock: Clock) -> Self {
+        Self { settled: stamp.is_none_or(|stamp| clock.has_settled(&stamp)), path, stamp, content }
+    }
+
+    /// `digest` is that of what was read or written at some time since `clock` started.
+    pub fn file(path: Utf8PathBuf, digest: Digest, clock: Clock) -> Self {
+        Self::new(path, Content::Bytes(digest), clock)
+    }
+
+    /// For a file that was read without a look at its stamp. The next run compares its content.
+    pub fn unstamped(path: &Utf8Path, digest: Digest, clock: Clock) -> Self {
+        Self { settled: false, ..Self::file(path.to_owned(), digest, clock) }
+    }
+
+    /// A stamp from `before` the reading shows a later edit even where the file system's clock
+    /// lags behind this machine's.
+    pub fn read(path: &Utf8Path, before: Option<&Metadata>, digest: Digest, clock: Clock) -> Self {
+        Self::stamped(before.map(Stamp::new), path.to_owned(), Content::Bytes(digest), clock)
+    }
+
+    /// Also gives the names in it that `matter`.
+    pub fn folder(path: Utf8PathBuf, matters: Matters, clock: Clock) -> (Self, Vec<String>) {
+        let (stamp, (names, digest)) = (Stamp::of(&path), list(&path, matters));
+        (Self::stamped(stamp, path, Content::Names(digest), clock), names)
+    }
+
+    pub fn link(path: Utf8PathBuf, clock: Clock) -> Self {
+        let (stamp, content) = (Stamp::of(&path), Content::Target(target(&path)));
+        Self::stamped(stamp, path, content, clock)
+    }
+
+    pub fn by_stamp(path: Utf8PathBuf, clock: Clock) -> Self {
+        Self::new(path, Content::Unknown, clock)
+    }
+
+    pub fn digest(&self) -> Option<Digest> {
+        match self.content {
+            Content::Bytes(digest) | Content::Names(digest) | Content::Target(digest) => {
+                Some(digest)
+            }
+            Content::Unknown => None,
+        }
+    }
+
+    /// Whether it was last modified in this second since 1970.
+    pub fn was_modified_in(&self, second: i64) -> bool {
+        self.stamp.is_some_and(|stamp| stamp.modified / SECOND == second.max(0))
+    }
+
+    /// Whether its stamp alone shows that it is as it was.
+    pub fn is_untouched(&self) -> bool {
+        self.settled && Stamp::of(&self.path) == self.stamp
+    }
+
+    pub fn exists(&self) -> bool {
+        self.stamp.is_some()
+    }
+
+    /// It changed while the run was going, so another process may have seen other content.
+    pub fn is_racing(&self, clock: Clock) -> bool {
+        self.stamp.is_some_and(|stamp| clock.saw_change(&stamp))
+    }
+
+    /// `matters` must be what the folder was watched with.
+    pub fn status(&self, matters: Matters) -> Status {
+        self.status_at(Stamp::of(&self.path), matters)
+    }
+
+    /// The same. If only the content has shown it to be the same, it takes the stamp that it had
+    /// before that was read.
+    pub fn renew(&mut self, matters: Matters, clock: Clock) -> Status {
+        let stamp = Stamp::of(&self.path);
+        let status = self.status_at(stamp, matters);
+        if matches!(status, Status::Compared | Status::Touched) {
+            *self = Self::stamped(stamp, std::mem::take(&mut self.path), self.content, clock);
+        }
+        status
+    }
+
+    fn status_at(&self, stamp: Option<Stamp>, matters: Matters) -> Status {
+        if self.settled && stamp == self.stamp {
+            return Status::Same;
+        }
+        let modified = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.modified);
+        match self.content {
+            Content::Bytes(known)
+                if fs::read(&self.path).is_ok_and(|bytes| digest(&bytes) == known) =>
+            {
+                if modified(stamp) == modified(self.stamp) {
+                    Status::Compared
+                } else {
+                    Status::Touched
+                }
+            }
+            Content::Names(known) if list(&self.path, matters).1 == known => Status::Compared,
+            Content::Target(known) if target(&self.path) == known => Status::Compared,
+            _ => Status::Changed,
+        }
+    }
+}
+
+/// The files whose content an earlier run has tied to a stamp. That stays true whatever happens
+/// to them since.
+#[derive(Default)]
+pub struct Known<'a>(FxHashMap<&'a str, &'a Watched>);
+
+impl<'a> Known<'a> {
+    pub fn new(files: impl Iterator<Item = &'a Watched>) -> Self {
+        let files = files.filter(|it| it.settled && it.exists());
+        Self(files.map(|it| (it.path.as_str(), it)).collect())
+    }
+
+    fn find(&self, path: &Utf8Path, digest: Digest) -> Option<&'a Watched> {
+        self.0.get(path.as_str()).copied().filter(|it| it.digest() == Some(digest))
+    }
+
+    /// Whether the file has this content, where its stamp can tell.
+    pub fn holds(&self, path: &Utf8Path, digest: Digest) -> bool {
+        self.find(path, digest).is_some_and(|it| Stamp::of(path) == it.stamp)
+    }
+
+    /// As [`Watched::file`].
+    pub fn file(&self, path: &Utf8Path, digest: Digest, clock: Clock) -> Watched {
+        let new = || Watched::file(path.to_owned(), digest, clock);
+        self.find(path, digest).cloned().unwrap_or_else(new)
+    }
+}

@@ -1,0 +1,80 @@
+//! `mirrorc generate`: from the last run's state to the new output.
+
+use crate::analysis::{Analysis, Run};
+use crate::model::model_of;
+use crate::options::{Failure, Options, Report};
+use crate::output::{self, Earlier, Output, Refusal};
+use crate::state::{Change, State};
+use mirrorc_cache::{Clock, Known};
+use mirrorc_check::Checked;
+use mirrorc_diagnostics::Diagnostic;
+use mirrorc_units::Progress;
+
+/// Brings the output up to date, or leaves it as it was if there is an error.
+pub fn generate(options: &Options, progress: Progress) -> Report {
+    let mut report = Report::default();
+    if let Err(failure) = update(Run::new(options, progress), &mut report) {
+        report.diagnostics.extend(failure);
+    }
+    report
+}
+
+fn update(mut run: Run, report: &mut Report) -> Result<(), Failure> {
+    let (options, clock) = (run.options, Clock::start());
+    let store = run.store.clone();
+    let mut last = store.as_ref().filter(|_| !options.fix).and_then(|it| State::last(it, options));
+    let change =
+        last.as_mut().zip(store.as_ref()).map(|(it, store)| it.change(store, options, clock));
+
+    if let Some(state) = last.take_if(|_| change == Some(Change::Nothing)) {
+        (report.diagnostics, report.counts) = (state.diagnostics, Some(state.counts));
+    } else {
+        run.expects_parse |= change == Some(Change::Inputs);
+        let Some((analysis, model)) = model_of(&run, report) else { return Ok(()) };
+        (run.progress)("writing");
+        let known = last.as_ref().map(State::known).unwrap_or_default();
+        // If only the output has changed, all of it must be printed to restore it.
+        let earlier = last.as_ref().filter(|_| change == Some(Change::Inputs));
+        let mut put = |earlier| put(&analysis, &model, options, earlier, &known, report);
+        let output = match put(earlier.and_then(State::earlier)) {
+            Err(Refusal::LacksText) => put(None),
+            output => output,
+        };
+        let Some(mut output) = output.map_err(Refusal::into_failure)? else { return Ok(()) };
+        if let Some(store) = &store {
+            State::save(store, options, &analysis, &mut output, report, &known);
+        }
+        discard((analysis.end(), model, output, last));
+    }
+    options.stamp.iter().filter(|_| !options.check).try_for_each(|stamp| output::touch(stamp))
+}
+
+/// Writes the output or checks it. It gives the output only if it wrote it.
+fn put(
+    analysis: &Analysis,
+    model: &Checked,
+    options: &Options,
+    earlier: Option<Earlier>,
+    known: &Known,
+    report: &mut Report,
+) -> Result<Option<Output>, Refusal> {
+    let (output, mut warnings) = Output::new(analysis, model, options, earlier);
+    analysis.sources.project.settings.levels.apply(&mut warnings);
+    report.diagnostics.extend(warnings);
+    report.diagnostics.sort();
+    report.diagnostics.dedup();
+    if report.diagnostics.iter().any(Diagnostic::is_error) {
+        report.counts = None;
+        return Ok(None);
+    }
+    if options.check {
+        return output.check(known).map(|()| None);
+    }
+    (report.written, report.removed) = output.write(known)?;
+    Ok(Some(output))
+}
+
+/// Freeing a large model takes a while, and the process usually ends first.
+fn discard(value: impl Send + 'static) {
+    rayon::spawn(|| drop(value));
+}

@@ -1,0 +1,46 @@
+//! Runs clang's preprocessor without its parser, which takes about a seventh of the time.
+//!
+//! libclang has no such mode. But it skips the body of a function by its tokens alone, so a text
+//! that stands in such a body is preprocessed and not parsed.
+
+use crate::clang::{Cursor, Unit};
+use crate::findings::Context;
+use crate::protocol::{Preprocessed, Supplied, TakenInclude};
+use crate::read::Files;
+use clang_sys::CXCursor_InclusionDirective;
+
+/// The main file. Clang reports each use of a poisoned identifier, in a condition, a definition or
+/// code, and goes on.
+pub fn wrap(text: &str, watched: &[String]) -> String {
+    let poison: String =
+        watched.iter().map(|name| format!("#pragma GCC poison {name}\n")).collect();
+    format!("void mirrorc_skipped() {{\n{poison}{text}\n}}\n")
+}
+
+pub fn read(unit: &Unit, supplied: &[Supplied], watched: Vec<String>) -> Preprocessed {
+    let no_earlier_steps = Context::default();
+    let files = Files::new(unit, supplied, &no_earlier_steps);
+    let mut directives = unit.root().children();
+    directives.retain(|cursor| cursor.kind() == CXCursor_InclusionDirective);
+    let includes = directives.into_iter().filter_map(|it| taken_include(it, &files)).collect();
+
+    let mut poisoned = unit.errors();
+    poisoned.retain(|error| error.message.contains("poisoned identifier"));
+    let spellings: Option<Vec<_>> = poisoned.iter().map(|error| unit.token_of(error)).collect();
+    let mut met = watched;
+    // An error that names none of them could be about any.
+    if let Some(spellings) = spellings.filter(|all| all.iter().all(|it| met.contains(it))) {
+        met.retain(|name| spellings.contains(name));
+    }
+    Preprocessed { includes, met }
+}
+
+fn taken_include<'u>(directive: Cursor<'u>, files: &Files<'u>) -> Option<TakenInclude> {
+    let place = directive.place()?;
+    Some(TakenInclude {
+        includer: files.get(place.file).path.clone(),
+        offset: place.offset,
+        name: directive.name(),
+        found: directive.included_file().map(|file| files.get(file).path.clone()),
+    })
+}

@@ -1,0 +1,159 @@
+//! The file names that directives can make clang look for.
+//!
+//! libclang lists the files that it read, but not those that it looked for in vain. So the cache
+//! takes the names from the directives, in every `#if` branch, and watches each folder in which one
+//! could be found. Wherever a name is not spelt out, this says so instead of guessing it.
+
+use crate::directive::Include;
+use crate::lexer::{Lexer, Token, TokenKind};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lookups {
+    /// What `__has_include` may ask about.
+    pub probed: Vec<String>,
+    /// A macro builds the name that a `__has_include` asks about, so that may be any name.
+    pub probes_any_name: bool,
+    /// What `#embed` reads, and what `__has_embed` asks about.
+    pub embedded: Vec<String>,
+    /// A macro builds such a name.
+    pub embeds_any_name: bool,
+}
+
+/// Libraries wrap the two operators in macros such as `FMT_HAS_INCLUDE`, which count as the same.
+fn is_named_like(word: &[u8], operator: &[u8]) -> bool {
+    let holds = |spelling: &[u8]| memchr::memmem::find(word, spelling).is_some();
+    holds(operator) || holds(&operator.to_ascii_uppercase())
+}
+
+const HAS_INCLUDE: &[u8] = b"has_include";
+const HAS_EMBED: &[u8] = b"has_embed";
+
+/// The head of a `#define`. Any other directive has an empty one.
+#[derive(Default)]
+struct MacroHead<'t> {
+    name: &'t [u8],
+    parameters: Vec<&'t [u8]>,
+}
+
+impl<'t> MacroHead<'t> {
+    /// Takes it off the front of the tokens that follow `define`.
+    fn take(tokens: &mut &[Token], text: &'t [u8]) -> Self {
+        let Some(name) = tokens.split_off_first() else { return Self::default() };
+        let mut head = Self { name: name.text(text), parameters: Vec::new() };
+        if text.get(name.end) == Some(&b'(') {
+            while let Some(token) = tokens.split_off_first().filter(|token| !token.is(b')')) {
+                head.parameters
+                    .extend((token.kind == TokenKind::Identifier).then(|| token.text(text)));
+            }
+            head.parameters.push(b"__VA_ARGS__");
+        }
+        head
+    }
+}
+
+impl Lookups {
+    /// Adds those of one directive.
+    pub(crate) fn add(&mut self, line: Token, text: &[u8]) {
+        let whole = line.text(text);
+        let may_look = |word: &[u8]| memchr::memmem::find(whole, word).is_some();
+        if !(may_look(b"has_i") || may_look(b"HAS_I") || may_look(b"embed") || may_look(b"EMBED")) {
+            return;
+        }
+        let tokens: Vec<_> = Lexer::within(text, line.start + 1..line.end).code().collect();
+        let Some((keyword, mut rest)) = tokens.split_first() else { return };
+        let head = match keyword.text(text) {
+            b"embed" => {
+                let name =
+                    rest.first().and_then(|first| Include::read(&text[first.start..line.end]));
+                return self.add_name(HAS_EMBED, name);
+            }
+            b"define" => MacroHead::take(&mut rest, text),
+            b"if" | b"elif" => MacroHead::default(),
+            _ => return,
+        };
+        for (index, token) in rest.iter().enumerate() {
+            for operator in [HAS_INCLUDE, HAS_EMBED] {
+                if token.kind == TokenKind::Identifier && is_named_like(token.text(text), operator)
+                {
+                    self.add_use(operator, rest, index, &head, &text[..line.end]);
+                }
+            }
+        }
+    }
+
+    /// `tokens[index]` is the operator, or a macro that is named like it.
+    fn add_use(
+        &mut self,
+        operator: &[u8],
+        tokens: &[Token],
+        index: usize,
+        head: &MacroHead,
+        text: &[u8],
+    ) {
+        // The uses of such a wrapper are followed themselves.
+        let is_in_wrapper = is_named_like(head.name, operator);
+        let is_parameter = |token: &Token| head.parameters.contains(&token.text(text));
+        match &tokens[index + 1..] {
+            [open, operand @ ..] if open.is(b'(') => {
+                let operand = operand.split(|token| token.is(b')')).next().unwrap_or_default();
+                if is_in_wrapper && matches!(operand, [only] if is_parameter(only)) {
+                    return;
+                }
+                let first = operand.first().filter(|_| !operand.iter().any(is_parameter));
+                self.add_name(
+                    operator,
+                    first.and_then(|first| Include::read(&text[first.start..])),
+                );
+            }
+            // Without an operand, the operator itself is either tested for or given another name.
+            _ => {
+                let before = tokens[..index].iter().rfind(|token| !token.is(b'('));
+                let is_tested = before.is_some_and(|token| token.text(text) == b"defined");
+                let name = tokens[index].text(text);
+                let is_operator = name.starts_with(b"__has_") && !name.ends_with(b"__");
+                if is_operator && !is_tested && !is_in_wrapper {
+                    self.add_name(operator, None);
+                }
+            }
+        }
+    }
+
+    fn add_name(&mut self, operator: &[u8], include: Option<Include>) {
+        let (names, is_any) = match operator {
+            HAS_EMBED => (&mut self.embedded, &mut self.embeds_any_name),
+            _ => (&mut self.probed, &mut self.probes_any_name),
+        };
+        *is_any |= include.is_none();
+        names.extend(include.map(|include| include.name));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Scan;
+
+    #[test]
+    fn a_name_is_either_listed_or_said_to_be_unknown() {
+        for (text, probed, is_any) in [
+            ("#if defined(__has_include) && __has_include(<a/b.h>)", &["a/b.h"][..], false),
+            ("#if __has_include_next ( \"c.h\" )", &["c.h"], false),
+            ("#define __has_include(x) 0\n#ifdef __has_include", &[], false),
+            (
+                "#define FMT_HAS_INCLUDE(x) __has_include(x)\n#if FMT_HAS_INCLUDE(<d>)",
+                &["d"],
+                false,
+            ),
+            ("#if LIB_HAS_INCLUDE_AVAILABLE", &[], false),
+            ("#if __has_include(STRINGIFY(config.h))", &[], true),
+            ("#if LIB_HAS_INCLUDE(NAME)", &[], true),
+            ("#define EXISTS(x) __has_include(x)", &[], true),
+            ("#define LIB_HAS_INCLUDE(x) __has_include(<lib/x.h>)", &[], true),
+            ("#define EXISTS __has_include", &[], true),
+        ] {
+            let lookups = Scan::new(text.as_bytes()).lookups;
+            assert_eq!(lookups.probed, probed, "{text}");
+            assert_eq!(lookups.probes_any_name, is_any, "{text}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The bytes of a header, which a run reads only if it needs them.
+
+use camino::Utf8PathBuf;
+use mirrorc_cache::{Digest, digest};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Debug, Default)]
+pub struct Text {
+    bytes: OnceLock<Vec<u8>>,
+    /// Where the bytes are, if they have not been given, and what they must be.
+    path: Utf8PathBuf,
+    length: usize,
+    digest: Digest,
+    has_changed: AtomicBool,
+}
+
+impl Text {
+    /// For a file whose length and digest an earlier run has found.
+    pub fn unread(path: Utf8PathBuf, length: usize, digest: Digest) -> Self {
+        Self { path, length, digest, ..Self::default() }
+    }
+
+    /// In bytes. It does not read the file.
+    pub fn size(&self) -> usize {
+        self.length
+    }
+
+    /// Whether the file turned out to have been edited by the time that it was read. The text is
+    /// then all spaces, so that offsets into it stay valid, and the run must start again.
+    pub fn has_changed(&self) -> bool {
+        self.has_changed.load(Ordering::Relaxed)
+    }
+}
+
+impl From<Vec<u8>> for Text {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { length: bytes.len(), bytes: bytes.into(), ..Self::default() }
+    }
+}
+
+impl std::ops::Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.bytes.get_or_init(|| {
+            let read = std::fs::read(&self.path).ok().filter(|read| digest(read) == self.digest);
+            self.has_changed.store(read.is_none(), Ordering::Relaxed);
+            read.unwrap_or_else(|| vec![b' '; self.length])
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_has_been_edited_is_not_taken_for_the_one_that_was_scanned() {
+        let path = Utf8PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
+        let bytes = std::fs::read(&path).unwrap();
+        let same = Text::unread(path.clone(), bytes.len(), digest(&bytes));
+        assert_eq!((&*same, same.has_changed()), (&bytes[..], false));
+
+        let edited = Text::unread(path, 3, digest(b"old"));
+        assert_eq!((&*edited, edited.has_changed()), (&b"   "[..], true));
+    }
+}

@@ -1,0 +1,211 @@
+//! Precompiled prefixes of a unit.
+
+use crate::footprint::Footprint;
+use crate::segment::Segment;
+use crate::session::Session;
+use crate::text::UnitText;
+use camino::Utf8PathBuf;
+use mirrorc_cache::{Key, Status, Store};
+use mirrorc_diagnostics::Result;
+use mirrorc_parse::{Job, Worker};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::io::{BufRead, BufReader};
+use std::sync::Arc;
+use std::time::SystemTime;
+use tracing::info_span;
+
+/// A chain of precompiled headers, each on top of the one before. The empty chain is the start.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Link {
+    /// The number of steps up to its end. It is 0 for a link that holds only the start of step 0,
+    /// which several units share.
+    pub end: usize,
+    file: Precompiled,
+    pub segment: Arc<Segment>,
+    /// For a shared link: the length of the text that it holds.
+    shared_length: usize,
+    /// For a shared link: the `-D` and `-U` that turn its definitions into this unit's.
+    macros: Vec<String>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Precompiled {
+    /// It is never used again, since later links refer to the file by its name.
+    key: Key,
+    /// The size and the time of the file.
+    stamp: (u64, SystemTime),
+    checksum: u32,
+}
+
+impl Link {
+    /// Differs for each precompiled header that is ever made.
+    pub fn identity(&self) -> Key {
+        self.file.key
+    }
+
+    /// The link as a part of the unit `text`, although it was made of the first `length` bytes of
+    /// step 0 under other flags. `folders` watches the unit's own search path.
+    pub fn shared_with(
+        mut self,
+        text: &UnitText,
+        length: usize,
+        macros: Vec<String>,
+        folders: Footprint,
+    ) -> Self {
+        Arc::make_mut(&mut self.segment).front_footprints.push(Arc::new(folders));
+        Self {
+            end: usize::from(length == text.steps[0].len()),
+            shared_length: length,
+            macros,
+            ..self
+        }
+    }
+}
+
+impl Checkpoint {
+    /// The longest in the cache that is still good. `outdated` learns what has spoilt a longer one.
+    pub fn best(text: &UnitText, session: &Session, outdated: &mut Option<Utf8PathBuf>) -> Self {
+        let _span = info_span!("find checkpoint").entered();
+        let Some(store) = session.store() else { return Self::default() };
+        let mut is_good = |link: &Link| {
+            // Clang knows a file that has `#pragma once` by its time, so a touch counts.
+            let changed = link.segment.outdated(Status::Compared, session);
+            changed.map(|path| *outdated = Some(path)).is_none()
+                && stamp(store, link.file.key) == Some(link.file.stamp)
+        };
+        let mut checked = FxHashMap::default();
+        let mut best = Self::default();
+        for (index, &key) in text.keys.iter().enumerate().rev() {
+            if index < best.end() {
+                break;
+            }
+            let Some(mut found) = store.get::<Self>(key) else { continue };
+            let links = found.links.iter();
+            let good =
+                links.take_while(|it| *checked.entry(it.file.key).or_insert_with(|| is_good(it)));
+            let good = good.count();
+            if good < found.links.len() {
+                store.remove(key);
+                found.links.truncate(good);
+            }
+            best = if found.end() > best.end() { found } else { best };
+        }
+        best.links.iter().for_each(|link| store.mark_used(link.file.key));
+        best
+    }
+
+    /// What its steps declare.
+    pub fn segment(&self) -> Segment {
+        let mut whole = Segment::default();
+        self.links.iter().for_each(|link| whole.append(Segment::clone(&link.segment)));
+        whole
+    }
+
+    /// The first step that it does not hold whole.
+    pub fn end(&self) -> usize {
+        self.links.last().map_or(0, |link| link.end)
+    }
+
+    /// The job that parses from here to before the step `end`.
+    pub fn job(&self, end: usize, text: &UnitText, session: &Session) -> Job {
+        let mut job = Job {
+            arguments: text.arguments.clone(),
+            first_step: self.end(),
+            steps: text.steps[self.end()..end].to_vec(),
+            ..Job::default()
+        };
+        self.links.iter().for_each(|link| job.context.extend(&link.segment.findings));
+        if let Some((link, store)) = self.links.last().zip(session.store()) {
+            (job.after, job.macros) = (Some(store.path(link.file.key)), link.macros.clone());
+            if link.end == 0 {
+                // Spaces keep the offsets of the includes that follow.
+                job.steps[0].replace_range(..link.shared_length, &" ".repeat(link.shared_length));
+            }
+        }
+        job
+    }
+
+    /// Parses on to before the step `end`, and stores the result. Says whether it could.
+    pub fn extend(
+        &mut self,
+        end: usize,
+        worker: &mut Worker,
+        text: &UnitText,
+        session: &Session,
+    ) -> Result<bool> {
+        let _span = info_span!("checkpoint", from = self.end(), to = end).entered();
+        let key = Key::of(&(text.keys[end - 1], SystemTime::now(), fastrand::u64(..)));
+        let Some(store) = session.store() else { return Ok(false) };
+        let Some(draft) = store.draft(key) else { return Ok(false) };
+
+        let mut reached = text.reached[self.end()..end].iter().flatten();
+        let mut job = Job {
+            is_partial: true,
+            save: Some(draft.clone()),
+            unmarked: !reached.any(|&id| session.sources.headers[id].is_marked()),
+            ..self.job(end, text, session)
+        };
+        let mut parsed = worker.parse(&job)?;
+        if job.unmarked && !parsed.findings.declarations.headers.is_empty() {
+            job.unmarked = false;
+            parsed = worker.parse(&job)?;
+        }
+        if !parsed.saved || session.has_read_a_header_from_disk(&parsed) {
+            return Ok(false);
+        }
+        let segment = Segment::new(parsed, &job, text, session);
+        let is_sound = segment.can_end_a_checkpoint() && segment.can_be_stored();
+        let published = is_sound.then(|| store.publish(&draft, key)).flatten();
+        let Some((stamp, checksum)) =
+            published.and_then(|()| stamp(store, key).zip(checksum(store, key)))
+        else {
+            return Ok(false);
+        };
+        let (file, segment) = (Precompiled { key, stamp, checksum }, Arc::new(segment));
+        self.links.push(Link { end, file, segment, shared_length: 0, macros: Vec::new() });
+        self.store(text, store);
+        Ok(true)
+    }
+
+    pub fn store(&self, text: &UnitText, store: &Store) {
+        if let Some(last_step) = self.end().checked_sub(1) {
+            store.put(text.keys[last_step], self);
+        }
+    }
+
+    /// Clang notices little of the damage that a failing disk or a power cut does.
+    pub fn is_intact(&self, store: &Store) -> bool {
+        let _span = info_span!("check checkpoint").entered();
+        self.links.iter().all(|link| checksum(store, link.file.key) == Some(link.file.checksum))
+    }
+
+    /// Clang could not use it.
+    pub fn discard(&self, store: &Store) {
+        self.links.iter().for_each(|link| store.remove(link.file.key));
+    }
+}
+
+fn stamp(store: &Store, file: Key) -> Option<(u64, SystemTime)> {
+    let metadata = store.path(file).metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+fn checksum(store: &Store, file: Key) -> Option<u32> {
+    let mut reader =
+        BufReader::with_capacity(128 << 10, std::fs::File::open(store.path(file)).ok()?);
+    let mut hasher = crc32fast::Hasher::new();
+    loop {
+        let bytes = reader.fill_buf().ok()?;
+        hasher.update(bytes);
+        match bytes.len() {
+            0 => return Some(hasher.finalize()),
+            length => reader.consume(length),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Everything outside the project that a parse depended on: the files that it read, and the folders
+//! in which it looked for a file.
+
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use mirrorc_cache::{Clock, Status, Watched};
+use mirrorc_scan::Lookups;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Footprint {
+    pub files: Vec<Watched>,
+    folders: Vec<Watched>,
+    /// Sorted hashes of each part of each sought name. No other name in a folder matters, unless
+    /// this is `None`.
+    names: Option<Vec<u64>>,
+    /// It may not describe what was parsed, as when a file changed during the parse. Nothing that
+    /// rests on it is stored.
+    pub is_unreliable: bool,
+    /// The text of one of the files holds the path of the project's root.
+    pub names_root: bool,
+    /// Its copies share this, so that a run need check only one of them.
+    pub id: u64,
+}
+
+/// The file names that a parse may have looked for.
+#[derive(Default)]
+pub struct SoughtNames {
+    pub(crate) names: FxHashSet<String>,
+    /// The folders of the files that name them, where a quoted name is looked for first.
+    beside: FxHashSet<String>,
+    /// Each name that is absolute or has a `..`, with the folder of the file that names it.
+    climbing: FxHashSet<(String, String)>,
+    /// A macro builds a name that clang looks for, so that may be any.
+    pub(crate) is_open_ended: bool,
+}
+
+fn folder_of(file: &Utf8Path) -> &str {
+    file.as_str().rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
+}
+
+fn insert(set: &mut FxHashSet<String>, text: &str) {
+    if !set.contains(text) {
+        set.insert(text.to_owned());
+    }
+}
+
+impl SoughtNames {
+    /// Adds some names that stand in `file`.
+    pub fn add<'a>(&mut self, file: &Utf8Path, names: impl IntoIterator<Item = &'a str>) {
+        insert(&mut self.beside, folder_of(file));
+        for name in names {
+            insert(&mut self.names, name);
+            if name.contains("..") || Utf8Path::new(name).has_root() {
+                self.climbing.insert((name.to_owned(), folder_of(file).to_owned()));
+            }
+        }
+    }
+
+    pub(crate) fn add_lookups(&mut self, file: &Utf8Path, lookups: &Lookups) {
+        self.add(file, lookups.probed.iter().chain(&lookups.embedded).map(String::as_str));
+        self.is_open_ended |= lookups.probes_any_name;
+    }
+
+    /// Adds each name by which clang may have found `file`. An `#include` whose name a macro builds
+    /// shows in no directive, but the file that it led to is known.
+    pub fn add_names_of(&mut self, file: &Utf8Path, searched: &[Utf8PathBuf]) {
+        let below = searched.iter().filter_map(|it| file.as_str().strip_prefix(it.as_str()));
+        self.add(file, below.filter_map(|name| name.strip_prefix(['/', '\\'])));
+    }
+
+    /// The same names, to be looked for in a search path alone.
+    pub(crate) fn in_search_path_only(&self) -> Self {
+        let (names, climbing) = (self.names.clone(), self.climbing.clone());
+        Self { names, climbing, beside: FxHashSet::default(), is_open_ended: self.is_open_ended }
+    }
+}
+
+/// The folders that sought names go through.
+#[derive(Default)]
+struct Tree(FxHashMap<u64, Tree>);
+
+/// Letter case does not count, since it does not on every file system.
+fn name_hash(name: &str) -> u64 {
+    use std::hash::{Hash, Hasher};
+    let mut hasher = rustc_hash::FxHasher::default();
+    name.chars().flat_map(char::to_lowercase).for_each(|letter| letter.hash(&mut hasher));
+    hasher.finish()
+}
+
+/// A folder of numbered versions, as GCC has, matters whatever is included.
+fn matters(names: Option<&[u64]>, name: &str) -> bool {
+    names.map_or(!name.starts_with('.'), |names| {
+        names.binary_search(&name_hash(name)).is_ok() || name.bytes().all(|b| b.is_ascii_digit())
+    })
+}
+
+impl Footprint {
+    /// It watches `files`, and each place below the `searched` folders where a `sought` name could
+    /// be found. The folder `out` is never among them.
+    pub fn new(
+        files: Vec<Watched>,
+        sought: &SoughtNames,
+        searched: &[Utf8PathBuf],
+        out: &Utf8Path,
+        clock: Clock,
+    ) -> Self {
+        let (mut tree, mut names) = (Tree::default(), Vec::new());
+        for name in &sought.names {
+            let parts = Utf8Path::new(name).components();
+            let parts = parts.filter(|part| matches!(part, Utf8Component::Normal(_)));
+            let parts: Vec<_> = parts.map(|part| name_hash(part.as_str())).collect();
+            let folders = &parts[..parts.len().saturating_sub(1)];
+            folders.iter().fold(&mut tree, |tree, &part| tree.0.entry(part).or_default());
+            names.extend(parts);
+        }
+        names.sort_unstable();
+        names.dedup();
+        let names = (!sought.is_open_ended).then_some(names);
+
+        let bases = searched.iter().map(|folder| folder.as_str());
+        let bases: FxHashSet<_> = bases.chain(sought.beside.iter().map(String::as_str)).collect();
+        let mut further = climbed_folders(sought, searched);
+        if sought.is_open_ended {
+            further.extend(bases.iter().flat_map(|base| folders_below(base, out)));
+        }
+        let leaf = Tree::default();
+        let bases = bases.into_iter().map(|base| (Utf8PathBuf::from(base), &tree));
+        let mut pending: Vec<_> = bases.chain(further.into_iter().map(|it| (it, &leaf))).collect();
+
+        let mut folders = Vec::new();
+        let mut listed: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        let matters = |name: &str, _| matters(names.as_deref(), name);
+        while let Some((folder, tree)) = pending.pop() {
+            let entries = listed.entry(folder.to_string()).or_insert_with(|| {
+                let (watched, entries) = Watched::folder(folder.clone(), &matters, clock);
+                folders.push(watched);
+                entries
+            });
+            let below = entries
+                .iter()
+                .filter_map(|name| Some((tree.0.get(&name_hash(name))?, folder.join(name))));
+            pending
+                .extend(below.filter(|(_, path)| path.is_dir()).map(|(tree, path)| (path, tree)));
+        }
+
+        // A folder that is busy with other things, such as a build's, does not count.
+        let gained = |folder: &Watched| {
+            let entries = listed[folder.path.as_str()].iter().map(|name| folder.path.join(name));
+            entries
+                .filter(|path| path.is_file())
+                .any(|path| Watched::by_stamp(path, clock).is_racing(clock))
+        };
+        let is_unreliable = files.iter().any(|file| file.is_racing(clock) || !file.exists())
+            || folders.iter().any(|folder| folder.is_racing(clock) && gained(folder));
+        Self { files, folders, names, is_unreliable, names_root: false, id: fastrand::u64(..) }
+    }
+
+    /// The greatest change, and a path that has it.
+    pub fn status(&self) -> (Status, Option<&Utf8Path>) {
+        let matters = |name: &str, _| matters(self.names.as_deref(), name);
+        let watched = self.files.par_iter().chain(&self.folders);
+        let statuses = watched.map(|watched| (watched.status(&matters), Some(&*watched.path)));
+        statuses.max_by_key(|&(status, _)| status).unwrap_or((Status::Same, None))
+    }
+
+    /// As [`Watched::renew`], and gives the greatest change.
+    pub fn renew(&mut self, clock: Clock) -> Status {
+        let matters = |name: &str, _| matters(self.names.as_deref(), name);
+        let watched = self.files.par_iter_mut().chain(&mut self.folders);
+        let status = watched.map(|it| it.renew(&matters, clock)).max().unwrap_or(Status::Same);
+        if status != Status::Same {
+            self.id = fastrand::u64(..);
+        }
+        status
+    }
+}
+
+/// The folders that the names with a `..` or a root lead into.
+fn climbed_folders(sought: &SoughtNames, searched: &[Utf8PathBuf]) -> FxHashSet<Utf8PathBuf> {
+    let mut folders = FxHashSet::default();
+    for (name, beside) in &sought.climbing {
+        let starts = searched.iter().map(|folder| folder.as_path()).chain([Utf8Path::new(beside)]);
+        folders.extend(starts.filter_map(|start| Some(start.join(Utf8Path::new(name).parent()?))));
+    }
+    folders
+}
+
+fn folders_below(base: &str, out: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> {
+    let entries = WalkDir::new(base).follow_links(true).into_iter().filter_entry(move |entry| {
+        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.file_type().is_dir() && !is_hidden && entry.path() != out
+    });
+    entries.flatten().filter_map(|entry| entry.into_path().try_into().ok())
+}

@@ -1,0 +1,205 @@
+//! Picks the external includes that move to the front of a unit, where one precompiled header serves
+//! every later edit. The rule is a fixed part of the unit's text, and `docs/parse.md` states it.
+//! What only a parse can tell is left to [`verdict`](crate::verdict).
+
+use crate::plan::TranslationUnit;
+use crate::session::Session;
+use camino::Utf8PathBuf;
+use mirrorc_scan::{DirectiveKind, Edge, Header, HeaderId, Include, Lexer, TokenKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+#[derive(PartialEq)]
+pub struct Hoisted {
+    /// As the main file spells it.
+    pub include: Include,
+    /// The `#if` conditions that it stands under.
+    pub conditions: Vec<String>,
+    /// The file, if it is in one of the project's include folders.
+    pub path: Option<Utf8PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Candidates<'a> {
+    /// In the order in which the unit meets them.
+    pub list: Vec<Hoisted>,
+    /// For each macro of the project, how many candidates come before its first definition.
+    pub defined_after: FxHashMap<&'a str, usize>,
+    /// The same for each name that a condition of the project tests.
+    pub tested_after: FxHashMap<&'a str, usize>,
+    /// The same for each file in the project's include folders that cannot be a candidate.
+    pub left_after: BTreeMap<Utf8PathBuf, usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Visit {
+    Never,
+    Perhaps,
+    Surely,
+}
+
+struct Walk<'a, 'u> {
+    session: &'a Session,
+    unit: &'u TranslationUnit<'u>,
+    visits: Vec<Visit>,
+    /// `None` stands for one that cannot be evaluated at the front of the unit.
+    conditions: Vec<Option<String>>,
+    /// How many of those stand for code or a pragma before an include.
+    enclosures: usize,
+    /// What the forced includes include is at the front already.
+    is_forced: bool,
+    /// The includes whose place is decided: no later one of the same file is a candidate.
+    placed: FxHashSet<String>,
+    found: Candidates<'a>,
+}
+
+pub fn candidates<'a>(unit: &TranslationUnit, session: &'a Session) -> Candidates<'a> {
+    let mut walk = Walk {
+        session,
+        unit,
+        visits: vec![Visit::Never; session.sources.headers.len()],
+        conditions: Vec::new(),
+        enclosures: 0,
+        is_forced: true,
+        placed: FxHashSet::default(),
+        found: Candidates::default(),
+    };
+    unit.forced.iter().for_each(|&id| walk.enter(id, 0));
+    walk.is_forced = false;
+    unit.roots.iter().for_each(|&id| walk.enter(id, 0));
+    walk.found
+}
+
+/// Whether the code after an include of it is read differently, as after `#pragma pack(push, 1)`.
+fn leaves_state(header: &Header) -> bool {
+    let directives = header.scan.directives.iter();
+    let pragmas = directives.filter(|it| it.kind == DirectiveKind::StatePragma).count();
+    pragmas % 2 == 1 || (pragmas > 0 && header.scan.first_code.is_none())
+}
+
+impl<'a> Walk<'a, '_> {
+    fn enter(&mut self, id: HeaderId, depth: usize) {
+        /// Clang refuses to go deeper.
+        const DEEPEST: usize = 200;
+        let visit = if self.conditions.is_empty() { Visit::Surely } else { Visit::Perhaps };
+        if self.visits[id] >= visit || depth > DEEPEST {
+            return;
+        }
+        self.visits[id] = visit;
+        let headers = &self.session.sources.headers;
+        let scan = &headers[id].scan;
+        // What looks like a guard may be a setting: `#ifndef LIB_WIDE`, `#define LIB_WIDE 1`.
+        if let (true, [_, guard, ..]) = (scan.has_guard_macro, &scan.directives[..])
+            && let DirectiveKind::Define { name, .. } = &guard.kind
+        {
+            self.define(name);
+        }
+        let mut edges = self.unit.graph.edges(id).iter();
+        let outer = self.conditions.len();
+        // For each open `#if`, how many conditions there were before it.
+        let mut open = Vec::new();
+        let mut after_pragma = false;
+        for directive in scan.unguarded_directives() {
+            match &directive.kind {
+                DirectiveKind::If(condition) => {
+                    open.push(self.conditions.len());
+                    self.push(condition);
+                }
+                DirectiveKind::ElseIf(_) | DirectiveKind::Else if !open.is_empty() => {
+                    if let Some(Some(last)) = self.conditions.last_mut() {
+                        *last = format!("!({last})");
+                    }
+                    if let DirectiveKind::ElseIf(condition) = &directive.kind {
+                        self.push(condition);
+                    }
+                }
+                DirectiveKind::EndIf => self.conditions.truncate(open.pop().unwrap_or(outer)),
+                DirectiveKind::Define { name, .. } | DirectiveKind::Undefine { name } => {
+                    self.define(name);
+                }
+                DirectiveKind::StatePragma => after_pragma = true,
+                DirectiveKind::Include(include) => {
+                    let before = self.conditions.len();
+                    // Code may open a brace, declare what the file needs, or expand to a pragma.
+                    let after_code = scan.first_code.is_some_and(|it| it < directive.range.start);
+                    if after_pragma || after_code {
+                        self.conditions.push(None);
+                        self.enclosures += 1;
+                    }
+                    match edges.next() {
+                        Some(&Edge::Header(next)) => {
+                            self.enter(next, depth + 1);
+                            after_pragma |= leaves_state(&headers[next]);
+                        }
+                        Some(Edge::External(path)) => self.add(include, Some(path), id),
+                        Some(Edge::Unresolved) if include.angled => self.add(include, None, id),
+                        _ => {}
+                    }
+                    self.enclosures -= self.conditions.len() - before;
+                    self.conditions.truncate(before);
+                }
+                _ => {}
+            }
+        }
+        self.conditions.truncate(outer);
+    }
+
+    fn define(&mut self, name: &'a str) {
+        if !self.is_forced {
+            self.found.defined_after.entry(name).or_insert(self.found.list.len());
+        }
+    }
+
+    fn push(&mut self, condition: &'a str) {
+        let mut depends_on_place = false;
+        for token in Lexer::within(condition.as_bytes(), 0..condition.len()) {
+            let word = condition.get(token.range()).unwrap_or_default();
+            depends_on_place |=
+                token.kind == TokenKind::Literal || self.session.macros.contains(word.as_bytes());
+            // Libraries define the compiler's own names only in branches for other compilers.
+            if token.kind == TokenKind::Identifier && !word.starts_with('_') && !self.is_forced {
+                self.found.tested_after.entry(word).or_insert(self.found.list.len());
+            }
+        }
+        self.conditions.push((!depends_on_place).then(|| condition.to_owned()));
+    }
+
+    fn add(&mut self, include: &Include, path: Option<&Utf8PathBuf>, includer: HeaderId) {
+        let sources = &self.session.sources;
+        let name = path.map_or(include.name.as_str(), |path| path.as_str());
+        if self.is_forced || self.placed.contains(name) || sources.is_generated(include) {
+            return;
+        }
+        if self.conditions.is_empty() || self.enclosures > 0 {
+            self.placed.insert(name.to_owned());
+        }
+        // A fragment belongs where it is included.
+        let is_fragment =
+            path.and_then(|path| path.extension()).is_some_and(|end| !end.starts_with(['h', 'H']));
+        let conditions = self.conditions.iter().cloned().collect::<Option<Vec<_>>>();
+        let Some(conditions) = conditions.filter(|_| !is_fragment) else {
+            if let Some(path) = path {
+                self.found.left_after.entry(path.clone()).or_insert(self.found.list.len());
+            }
+            return;
+        };
+        // A quoted name may have been found beside its includer, where the main file is not. Any
+        // other stays a name, without which `#include_next` in the file would not work.
+        let beside = sources.headers[includer].path.with_file_name(&include.name);
+        let include = match path {
+            Some(path) if !include.angled && beside.is_file() => {
+                Include { name: path.to_string(), angled: false }
+            }
+            _ => include.clone(),
+        };
+        self.found.list.push(Hoisted { include, conditions, path: path.cloned() });
+    }
+}
+
+impl Hoisted {
+    pub fn text(&self) -> String {
+        let open: String =
+            self.conditions.iter().map(|condition| format!("#if {condition}\n")).collect();
+        format!("{open}#include {}\n{}", self.include, "#endif\n".repeat(self.conditions.len()))
+    }
+}

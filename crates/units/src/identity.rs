@@ -1,0 +1,17 @@
+//! What stands for mirrorc itself in a key.
+
+use mirrorc_cache::Key;
+use std::sync::OnceLock;
+
+/// Differs for each build of mirrorc, and with each variable that clang or its search reads.
+pub fn tool_identity() -> Key {
+    static IDENTITY: OnceLock<Key> = OnceLock::new();
+    *IDENTITY.get_or_init(|| {
+        let tool = std::env::current_exe().and_then(std::fs::metadata).ok();
+        let variables = ["LIBCLANG_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "INCLUDE"];
+        Key::of(&(
+            tool.map(|tool| (tool.len(), tool.modified().ok())),
+            variables.map(std::env::var_os),
+        ))
+    })
+}

@@ -1,0 +1,37 @@
+//! Asks clang's preprocessor what the headers of a project include.
+
+use crate::sources::{RuntimeHeaders, Sources};
+use crate::workers::Workers;
+use mirrorc_diagnostics::Result;
+use mirrorc_parse::TakenInclude;
+use mirrorc_project::{Compile, ModuleId};
+use mirrorc_scan::{IncludeGraph, Resolver};
+use rayon::prelude::*;
+
+/// The includes that are taken when each module's forced includes, and then all its headers, are
+/// preprocessed with its flags. An include comes once for each module that meets it.
+pub fn taken_includes(sources: &Sources, workers: &Workers) -> Result<Vec<TakenInclude>> {
+    let modules = &sources.project.modules;
+    let lists = (0..modules.len()).into_par_iter().map(|id| of_module(id, sources, workers));
+    Ok(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+fn of_module(module: ModuleId, sources: &Sources, workers: &Workers) -> Result<Vec<TakenInclude>> {
+    let compile = &sources.project.modules[module].compile;
+    let Compile { force_includes, search, .. } = compile;
+    let own = sources.headers_of(module).map(|id| sources.headers[id].path.as_str());
+    let paths = force_includes.iter().map(String::as_str).chain(own);
+    let text = paths.map(|path| format!("#include \"{path}\"\n")).collect();
+
+    let mut arguments = compile.arguments();
+    // The report is about the user's own build.
+    arguments.extend(["-UREFLECTION_PARSER".to_owned(), RuntimeHeaders::search_flag()]);
+
+    let mut resolver = Resolver::new(&sources.headers);
+    let roots = resolver.forced_headers(force_includes, search).into_iter();
+    let roots = roots.chain(sources.headers_of(module));
+    let graph = IncludeGraph::new(&sources.headers, roots, search, &mut resolver);
+    workers.with(&sources.supplied(graph.reached()), |worker| {
+        Ok(worker.preprocess(arguments, text, Vec::new())?.includes)
+    })
+}

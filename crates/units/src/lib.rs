@@ -1,0 +1,45 @@
+//! Turns a project into the texts that clang parses, and chooses what of them to reuse.
+//!
+//! The text of a translation unit depends on the project alone, never on what the cache holds. It
+//! is a list of *steps*. Step 0, the *front*, includes the forced and the external headers, and each
+//! further step includes one marked header. A *checkpoint* is a precompiled header of the first
+//! steps, stored with what they were found to declare.
+//!
+//! A checkpoint or a result is used only if all that clang read for it is unchanged, and no file
+//! has appeared where clang looked for one. After an edit, the parse goes from the last checkpoint
+//! before that header to the end of the unit.
+
+mod checkpoint;
+mod explain;
+mod footprint;
+mod history;
+mod hoist;
+mod identity;
+mod includes;
+mod library_macros;
+mod order;
+mod plan;
+mod reads;
+mod route;
+mod scans;
+mod schedule;
+mod segment;
+mod session;
+mod sharing;
+mod sources;
+mod stops;
+mod task;
+mod text;
+mod verdict;
+mod workers;
+
+pub use footprint::{Footprint, SoughtNames};
+pub use identity::tool_identity;
+pub use includes::taken_includes;
+pub use plan::{TranslationUnit, plan};
+pub use scans::{Scans, scan};
+pub use schedule::parse_all;
+pub use session::Session;
+pub use sources::{RuntimeHeaders, Sources};
+pub use task::{Progress, UnitResult};
+pub use workers::Workers;

@@ -1,0 +1,100 @@
+//! Follows the macros that third-party headers define, to the code that reads them.
+
+use crate::hoist::Candidates;
+use crate::sources::Sources;
+use crate::text::UnitText;
+use camino::Utf8Path;
+use mirrorc_parse::Entered;
+use mirrorc_scan::Survey;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+pub fn text_of(path: &Utf8Path) -> Vec<u8> {
+    std::fs::read(path).unwrap_or_default()
+}
+
+/// The hoisted files that are neither the compiler's nor the system's, which settle their own
+/// macros in whatever order they are included.
+pub struct Libraries<'a> {
+    files: Vec<(&'a Entered, usize, Vec<u8>)>,
+    candidates: &'a Candidates<'a>,
+}
+
+impl<'a> Libraries<'a> {
+    pub fn read(
+        hoisted: &[(&'a Entered, usize)],
+        candidates: &'a Candidates<'a>,
+        sources: &Sources,
+    ) -> Self {
+        let modules = sources.project.modules.iter();
+        let searched = modules.flat_map(|module| module.compile.search.folders(false));
+        let named = candidates.list.iter().filter_map(|it| it.path.as_ref()?.parent());
+        let folders: FxHashSet<_> =
+            searched.map(|folder| folder.as_str()).chain(named.map(Utf8Path::as_str)).collect();
+        let files = hoisted.par_iter().filter(|(file, _)| {
+            folders.iter().any(|folder| file.path.as_str().starts_with(folder))
+        });
+        let files = files.map(|&(file, index)| (file, index, text_of(&file.path))).collect();
+        Self { files, candidates }
+    }
+
+    /// A condition that comes before an include must not see its macros.
+    pub fn defining_what_was_tested(&self, unit_text: &UnitText) -> Vec<(&'a Entered, usize)> {
+        let given =
+            unit_text.arguments.iter().filter_map(|it| it.strip_prefix("-D")?.split('=').next());
+        let mut tested = self.candidates.tested_after.clone();
+        given.for_each(|name| _ = tested.remove(name));
+        let defining = self.files.par_iter().filter(|(_, index, text)| {
+            let mut names = macros_of(text).filter_map(|name| str::from_utf8(name).ok());
+            names.any(|name| tested.get(name).is_some_and(|after| after <= index))
+        });
+        defining.map(|&(file, index, _)| (file, index)).collect()
+    }
+
+    /// A file that stays behind may be the configuration of one that comes later.
+    pub fn add_readers_of_what_stays(&self, unit_text: &UnitText, verdict: &mut BTreeSet<usize>) {
+        let Candidates { list, left_after, .. } = self.candidates;
+        let is_hoisted = |path| self.files.iter().any(|(file, ..)| file.path == path);
+        let left = left_after.iter().filter(|(path, _)| !is_hoisted(path.as_path()));
+        let left: Vec<_> = left.map(|(path, &after)| (text_of(path), after)).collect();
+        loop {
+            let held = self.files.iter().filter(|(_, index, _)| verdict.contains(index));
+            let staying = held.map(|(_, index, text)| (text, index + 1));
+            let mut defined_after = FxHashMap::default();
+            for (text, after) in staying.chain(left.iter().map(|(text, after)| (text, *after))) {
+                for name in macros_of(text) {
+                    let earliest = defined_after.entry(name).or_insert(after);
+                    *earliest = after.min(*earliest);
+                }
+            }
+            let Some(&earliest) = defined_after.values().min() else { return };
+            let asked = defined_after.keys().map(|&name| name.into()).collect();
+            let reads = |index: usize, text: &[u8]| {
+                index >= earliest && !verdict.contains(&index) && {
+                    let mentions = Survey::new(text, &asked).mentions;
+                    mentions.iter().any(|name| defined_after[name.as_bytes()] <= index)
+                }
+            };
+            let files = self.files.par_iter().filter(|(_, index, text)| reads(*index, text));
+            let mut readers: Vec<_> = files.map(|&(_, index, _)| index).collect();
+            let indices = unit_text.hoisted.iter().map(|&(_, index)| index);
+            readers
+                .extend(indices.filter(|&it| reads(it, list[it].conditions.join(" ").as_bytes())));
+            if readers.is_empty() {
+                return;
+            }
+            verdict.extend(readers);
+        }
+    }
+}
+
+/// The macros that a file defines or undefines in any branch. One in a comment does no harm.
+fn macros_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    memchr::memchr_iter(b'#', text).filter_map(|hash| {
+        let line = text[hash + 1..].trim_ascii_start();
+        let rest = line.strip_prefix(b"define").or_else(|| line.strip_prefix(b"undef"))?;
+        let mut words = rest.trim_ascii_start().split(|&b| !b.is_ascii_alphanumeric() && b != b'_');
+        words.next()
+    })
+}

@@ -1,0 +1,75 @@
+//! Decides which modules share a translation unit.
+
+use crate::sources::Sources;
+use mirrorc_project::{Compile, ModuleId};
+use mirrorc_scan::{HeaderId, IncludeGraph, Resolver};
+
+pub struct TranslationUnit<'a> {
+    pub compile: &'a Compile,
+    /// Those whose types come from this parse, in dependency order.
+    pub modules: Vec<ModuleId>,
+    /// The marked headers of those and of their dependencies, by module and then by path.
+    pub roots: Vec<HeaderId>,
+    /// The headers of the project that the forced includes are, or include.
+    pub forced: Vec<HeaderId>,
+    pub graph: IncludeGraph,
+}
+
+/// A module takes into its unit each dependency that would parse the same there. Modules that do
+/// not depend on one another never share one, since they may define the same names.
+pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<TranslationUnit<'a>> {
+    let modules = &sources.project.modules;
+    let marked = |module| sources.headers_of(module).filter(|&id| sources.headers[id].is_marked());
+    let mut placed = vec![false; modules.len()];
+    let mut units = Vec::new();
+    // What the marked headers of each module include under its own search path.
+    let mut graphs: Vec<_> = modules.iter().map(|_| None).collect();
+    for (id, module) in modules.iter().enumerate().rev() {
+        if placed[id] {
+            continue;
+        }
+        let compile = &module.compile;
+        let (mut members, mut roots) = (Vec::new(), Vec::new());
+        for &other in &module.depends {
+            let theirs = &modules[other].compile;
+            if !covers(compile, theirs) {
+                continue;
+            }
+            let mut graph =
+                |search| IncludeGraph::new(&sources.headers, marked(other), search, resolver);
+            if compile.search == theirs.search
+                || *graphs[other].get_or_insert_with(|| graph(&theirs.search))
+                    == graph(&compile.search)
+            {
+                roots.extend(marked(other));
+                if !placed[other]
+                    && *theirs == (Compile { search: theirs.search.clone(), ..compile.clone() })
+                {
+                    placed[other] = true;
+                    members.push(other);
+                }
+            }
+        }
+        members.push(id);
+        roots.extend(marked(id));
+        if members.iter().all(|&member| marked(member).next().is_none()) {
+            roots.clear();
+        }
+        let forced = resolver.forced_headers(&compile.force_includes, &compile.search);
+        let starts = forced.iter().chain(&roots).copied();
+        let graph = IncludeGraph::new(&sources.headers, starts, &compile.search, resolver);
+        units.push(TranslationUnit { compile, modules: members, roots, forced, graph });
+    }
+    units.reverse();
+    units
+}
+
+/// Whether all the headers of a module can be expected to parse under another's options. Where they
+/// cannot, those that the other includes are still read.
+fn covers(own: &Compile, theirs: &Compile) -> bool {
+    theirs.search.folders(false).all(|folder| own.search.folders(false).any(|own| own == folder))
+        && theirs.defines.keys().all(|name| own.defines.contains_key(name))
+        && theirs.force_includes.iter().all(|name| own.force_includes.contains(name))
+        && theirs.standard == own.standard
+        && theirs.flags.iter().all(|flag| own.flags.contains(flag))
+}

@@ -1,0 +1,68 @@
+//! One parse of a unit, from a checkpoint to its end, and the checkpoint that is made meanwhile.
+
+use crate::checkpoint::Checkpoint;
+use crate::segment::Segment;
+use crate::session::Session;
+use crate::stops::Stop;
+use crate::text::UnitText;
+use mirrorc_diagnostics::Result;
+use mirrorc_scan::HeaderId;
+use std::sync::Arc;
+use tracing::info_span;
+
+pub struct Route<'a> {
+    pub text: &'a Arc<UnitText>,
+    pub session: &'a Arc<Session>,
+    pub from: Checkpoint,
+    pub stop: Option<Stop>,
+    /// Clang gets every header of the project, and not only those that the includes seem to reach.
+    pub supplies_all: bool,
+}
+
+impl Route<'_> {
+    /// What the whole unit declares. There is nothing if clang has read a header of the project
+    /// that it was not given, and so has not seen its markers.
+    pub fn parse(mut self, has_spare_core: bool) -> Result<Option<Segment>> {
+        let Self { text, session, .. } = self;
+        if let Some(Stop { mut chain, end }) = self.stop.take() {
+            let headers = self.headers(&chain, end);
+            let text = text.clone();
+            let extend = move |session: &Session| {
+                let made = session.with_worker(headers, |it| chain.extend(end, it, &text, session));
+                made.unwrap_or(false).then_some(chain)
+            };
+            // Saving takes time, so a second worker does it while the first goes straight on.
+            if has_spare_core {
+                session.in_background(|session| _ = extend(session));
+            } else if let Some(longer) = extend(session) {
+                self.from = longer;
+            }
+        }
+
+        let (start, end) = (self.from.end(), text.steps.len());
+        let job = self.from.job(end, text, session);
+        let parsed = session.with_worker(self.headers(&self.from, end), |worker| {
+            info_span!("parse", from = start, to = end).in_scope(|| worker.parse(&job))
+        })?;
+        if !self.supplies_all && session.has_read_a_header_from_disk(&parsed) {
+            return Ok(None);
+        }
+        let mut whole = self.from.segment();
+        whole.append(Segment::new(parsed, &job, text, session));
+        Ok(Some(whole))
+    }
+
+    /// Those that a parse from `chain` to before the step `end` gets from memory.
+    fn headers(&self, chain: &Checkpoint, end: usize) -> Vec<HeaderId> {
+        let sources = &self.session.sources;
+        if self.supplies_all {
+            return (0..sources.headers.len()).collect();
+        }
+        let held = chain.links.iter().flat_map(|link| link.segment.entered_headers(sources));
+        let mut headers: Vec<_> =
+            self.text.reached[..end].iter().flatten().copied().chain(held).collect();
+        headers.sort_unstable();
+        headers.dedup();
+        headers
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads and scans the headers of a project, except those that an earlier run has scanned and that
+//! nothing has touched since.
+
+use crate::identity::tool_identity;
+use camino::Utf8Path;
+use mirrorc_cache::{Clock, Key, Store, Watched};
+use mirrorc_diagnostics::{Diagnostic, Result};
+use mirrorc_project::{Module, Project};
+use mirrorc_scan::{Header, Headers, MarkerNames, Scan, Text};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// The cache has one list of these for each module: a header's file, its size and its scan.
+type Kept = (Watched, usize, Scan);
+
+pub struct Scans {
+    /// By module, then by path.
+    pub headers: Headers,
+    /// The file of each header, as it was before it was read.
+    pub files: Vec<Watched>,
+}
+
+pub fn scan(
+    project: &Project,
+    store: Option<&Store>,
+    clock: Clock,
+) -> std::result::Result<Scans, Vec<Diagnostic>> {
+    let names = &project.settings.markers;
+    let scanned = project.modules.par_iter().flat_map_iter(|module| {
+        let key = Key::of(&("scans", tool_identity(), &project.root, &module.name, names));
+        scan_module(module, names, store.map(|store| (store, key)), clock)
+    });
+    let (mut headers, mut files, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+    for result in scanned.collect::<Vec<_>>() {
+        match result {
+            Ok((header, file)) => {
+                headers.push(header);
+                files.push(file);
+            }
+            Err(problem) => problems.push(*problem),
+        }
+    }
+    match problems.is_empty() {
+        true => Ok(Scans { headers: Headers::new(headers, names.clone()), files }),
+        false => Err(problems),
+    }
+}
+
+fn scan_module(
+    module: &Module,
+    names: &MarkerNames,
+    entry: Option<(&Store, Key)>,
+    clock: Clock,
+) -> Vec<Result<(Header, Watched)>> {
+    let kept: Vec<Kept> = entry.and_then(|(store, key)| store.get(key)).unwrap_or_default();
+    let mut kept: FxHashMap<_, _> =
+        kept.into_iter().map(|it| (it.0.path.to_string(), it)).collect();
+    let earlier: Vec<_> = module.headers.iter().map(|path| kept.remove(path.as_str())).collect();
+
+    let scanned = earlier.into_par_iter().zip(&module.headers).map(|(earlier, path)| {
+        earlier.and_then(if_untouched).map_or_else(|| read(path, names, clock), Ok)
+    });
+    let scanned: Vec<_> = scanned.collect();
+
+    let was_read = |(header, _): &(Header, Watched)| header.metadata.is_some();
+    if let Some((store, key)) = entry.filter(|_| scanned.iter().flatten().any(was_read)) {
+        let kept =
+            scanned.iter().flatten().map(|(header, file)| (file, header.text.size(), &header.scan));
+        store.put(key, &kept.collect::<Vec<_>>());
+    }
+    scanned
+}
+
+fn if_untouched((file, size, scan): Kept) -> Option<(Header, Watched)> {
+    let digest = file.digest().filter(|_| file.is_untouched())?;
+    let text = Text::unread(file.path.clone(), size, digest);
+    Some((Header { path: file.path.clone(), text, digest, scan, metadata: None }, file))
+}
+
+fn read(path: &Utf8Path, names: &MarkerNames, clock: Clock) -> Result<(Header, Watched)> {
+    let header = Header::read(path, names)?;
+    let file = Watched::read(path, header.metadata.as_ref(), header.digest, clock);
+    Ok((header, file))
+}

@@ -1,0 +1,78 @@
+//! Shares the cores among the units.
+
+use crate::history::History;
+use crate::plan::TranslationUnit;
+use crate::session::Session;
+use crate::sharing;
+use crate::task::{Pace, Progress, Task, UnitResult};
+use crate::workers::lock;
+use mirrorc_cache::Key;
+use mirrorc_diagnostics::Result;
+use rayon::prelude::*;
+use std::sync::{Arc, Mutex};
+
+/// Gives one result for each unit. `history_key` stands for the project and its target.
+///
+/// Each unit waits for its workers on a thread outside the pool, which stays free for short jobs.
+pub fn parse_all(
+    units: &[TranslationUnit],
+    session: &Arc<Session>,
+    history_key: Key,
+    progress: Progress,
+) -> Result<Vec<UnitResult>> {
+    let history: History = session.store().and_then(|it| it.get(history_key)).unwrap_or_default();
+    let mut tasks: Vec<_> =
+        units.par_iter().map(|unit| Task::new(unit, session, &history)).collect();
+    let lists: Vec<_> = tasks.iter().map(|task| (task.unit, &task.candidates.list[..])).collect();
+    let families = sharing::families(&lists);
+    tasks.iter_mut().zip(families).for_each(|(task, family)| task.family = family);
+
+    // The queue is taken from its end: the longest parse first, and what need only be loaded last.
+    let mut queue: Vec<_> = tasks
+        .into_iter()
+        .enumerate()
+        .map(|(index, task)| (!task.seems_kept(), index, task))
+        .collect();
+    queue.sort_by_key(|(is_due, _, task)| (*is_due, task.text.steps.len()));
+    let (due, cores) = (queue.iter().filter(|it| it.0).count(), rayon::current_num_threads());
+
+    let lacks = |key| session.store().is_some_and(|store| !store.has(key));
+    let lacking_front =
+        |task: &Task| task.shared_front().filter(|it| lacks(task.text.keys[0]) && lacks(it.key()));
+    // While one core precompiles the shared front, the longest units go ahead on the others.
+    let first = queue.last().filter(|it| it.0 && due > 1).and_then(|it| lacking_front(&it.2));
+    let is_first =
+        |task: &Task| lacking_front(task).map(|it| it.key()) == first.as_ref().map(|it| it.key());
+    let queue = queue.into_iter().enumerate().map(|(place, (is_due, index, task))| {
+        let pace = Pace {
+            has_spare_core: 2 * if is_due { due } else { units.len() } <= cores,
+            goes_ahead: first.is_some() && is_due && place + cores > units.len() && is_first(&task),
+        };
+        (index, task, pace)
+    });
+    let queue = Mutex::new(queue.collect::<Vec<_>>());
+
+    let work = || {
+        let tasks = std::iter::from_fn(|| lock(&queue).pop());
+        tasks.map(|(index, task, pace)| (index, task.finish(pace, progress))).collect::<Vec<_>>()
+    };
+    let mut done = std::thread::scope(|scope| {
+        let threads = (units.len() + usize::from(first.is_some())).min(cores);
+        let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+        first.as_ref().inspect(|front| front.prepare(session));
+        let mut done = work();
+        for thread in others {
+            done.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_by_key(|&(index, _)| index);
+    let results: Vec<_> = done.into_iter().map(|(_, result)| result).collect::<Result<_>>()?;
+
+    let texts: Vec<_> = results.iter().map(|result| result.text.clone()).collect();
+    session.in_background(move |session| {
+        let history = || History::new(&session.sources, texts.iter().map(|text| &**text));
+        session.store().inspect(|store| store.put(history_key, &history()));
+    });
+    Ok(results)
+}

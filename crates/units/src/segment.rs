@@ -1,0 +1,157 @@
+//! What some consecutive steps of a unit declare, and what that depends on.
+
+use crate::footprint::Footprint;
+use crate::reads;
+use crate::session::Session;
+use crate::sources::Sources;
+use crate::text::UnitText;
+use camino::Utf8PathBuf;
+use mirrorc_cache::{Clock, Digest, Status};
+use mirrorc_model::parsed::Effect;
+use mirrorc_parse::{Entered, Findings, Job, Parsed};
+use mirrorc_scan::{DirectiveKind, Header, HeaderId};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use tracing::info_span;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Segment {
+    pub findings: Findings,
+    /// The project's headers that were entered. The keys miss those that only a macro or an
+    /// external header names.
+    headers: Vec<HeaderVersion>,
+    /// Those of step 0.
+    pub front_footprints: Vec<Arc<Footprint>>,
+    later_footprints: Vec<Arc<Footprint>>,
+    /// A `push_macro` may still wait for its `pop_macro`, which a precompiled header forgets.
+    holds_pushed_macros: bool,
+}
+
+/// Stands for the text that clang was given for a header.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct HeaderVersion {
+    path: Utf8PathBuf,
+    step: usize,
+    digest: Digest,
+    /// Which of its includes were blanked. That depends on the rest of the project.
+    blanked: Vec<usize>,
+}
+
+impl HeaderVersion {
+    fn new(id: HeaderId, step: usize, sources: &Sources) -> Self {
+        let header = &sources.headers[id];
+        let includes = header.scan.includes().enumerate();
+        let generated = includes.filter(|(_, (_, include))| sources.is_generated(include));
+        let blanked = generated.map(|(index, _)| index).collect();
+        Self { path: header.path.clone(), step, digest: header.digest, blanked }
+    }
+
+    fn is_current(&self, sources: &Sources) -> bool {
+        sources
+            .headers
+            .find(&self.path)
+            .is_some_and(|id| Self::new(id, self.step, sources) == *self)
+    }
+}
+
+impl Segment {
+    pub fn new(parsed: Parsed, job: &Job, text: &UnitText, session: &Session) -> Self {
+        let _span = info_span!("footprint").entered();
+        let Parsed { mut findings, searched, .. } = parsed;
+        let footprint = |entered: &[Entered]| reads::footprint(entered, &searched, text, session);
+        let (front, later) =
+            findings.entered.split_at(findings.entered.partition_point(|file| file.step == 0));
+        let front_footprint = || {
+            let is_whole_front = job.after.is_none();
+            let known =
+                is_whole_front.then(|| text.front_footprint.get_or_init(|| footprint(front)));
+            let known = known.filter(|known| reads::describes(known, front, session));
+            known.cloned().unwrap_or_else(|| footprint(front))
+        };
+        let front_footprints = Vec::from_iter((job.first_step == 0).then(front_footprint));
+        let later_footprints = Vec::from_iter((!later.is_empty()).then(|| footprint(later)));
+        findings.entered.iter_mut().for_each(|file| file.seen = None);
+
+        let sources = &session.sources;
+        let own = findings.entered.iter();
+        let own = own.filter_map(|file| Some((sources.headers.find(&file.path)?, file.step)));
+        let pushed: isize = own.clone().map(|(id, _)| pushed_macros(&sources.headers[id])).sum();
+        let headers = own.map(|(id, step)| HeaderVersion::new(id, step, sources)).collect();
+        let holds_pushed_macros = pushed > 0;
+        Self { findings, headers, front_footprints, later_footprints, holds_pushed_macros }
+    }
+
+    pub fn footprints(&self) -> impl Iterator<Item = &Arc<Footprint>> {
+        self.front_footprints.iter().chain(&self.later_footprints)
+    }
+
+    /// Only what step 0 of it depends on.
+    pub fn front(&self) -> Self {
+        let headers = self.headers.iter().take_while(|header| header.step == 0).cloned().collect();
+        Self { headers, front_footprints: self.front_footprints.clone(), ..Self::default() }
+    }
+
+    /// Whether all that it depends on is known. A missing file's name may have come from a macro.
+    pub fn can_be_stored(&self) -> bool {
+        let mut errors = self.findings.declarations.errors.iter();
+        !self.footprints().any(|footprint| footprint.is_unreliable)
+            && !errors.any(|error| error.message.ends_with("file not found"))
+    }
+
+    /// An error whose reach is unknown, such as a brace left open, may run on into later steps.
+    pub fn can_end_a_checkpoint(&self) -> bool {
+        !self.holds_pushed_macros
+            && self.findings.declarations.errors.iter().all(|error| error.effect != Effect::Unknown)
+    }
+
+    /// Adds the steps that follow those it has.
+    pub fn append(&mut self, later: Self) {
+        self.findings.append(later.findings);
+        self.headers.extend(later.headers);
+        self.front_footprints.extend(later.front_footprints);
+        self.later_footprints.extend(later.later_footprints);
+        self.holds_pushed_macros = later.holds_pushed_macros;
+    }
+
+    pub fn entered_headers(&self, sources: &Sources) -> impl Iterator<Item = HeaderId> {
+        self.headers.iter().filter_map(|header| sources.headers.find(&header.path))
+    }
+
+    /// A header of the project that has changed, or another path that has by more than `allowed`.
+    pub fn outdated(&self, allowed: Status, session: &Session) -> Option<Utf8PathBuf> {
+        let edited = self.headers.iter().find(|header| !header.is_current(&session.sources));
+        edited.map(|header| header.path.clone()).or_else(|| {
+            self.footprints().find_map(|footprint| {
+                let (status, path) = session.change_in(footprint);
+                path.filter(|_| status > allowed)
+            })
+        })
+    }
+
+    /// Whether the project's root stands in it only where a path of this checkout does. A comment
+    /// or an include that spells the root out must not be rewritten for another checkout.
+    pub fn can_be_lent(&self, sources: &Sources) -> bool {
+        let root = sources.project.root.as_str();
+        let finder = memchr::memmem::Finder::new(root);
+        let mut headers = self.entered_headers(sources);
+        // `-fmacro-prefix-map` cannot name such a folder.
+        !root.contains('=')
+            && !self.footprints().any(|footprint| footprint.names_root)
+            && headers.all(|id| finder.find(&sources.headers[id].text).is_none())
+            && !sources.have_changed()
+    }
+
+    /// It was borrowed, and this checkout's files have been found to be the same.
+    pub fn adopt(&mut self, clock: Clock) {
+        let footprints = self.front_footprints.iter_mut().chain(&mut self.later_footprints);
+        footprints.for_each(|footprint| _ = Arc::make_mut(footprint).renew(clock));
+    }
+}
+
+/// How many more macros a header may push than it surely pops. A push counts in any form.
+fn pushed_macros(header: &Header) -> isize {
+    let count = |text: &[u8], word: &str| memchr::memmem::find_iter(text, word).count() as isize;
+    let pragmas = header.scan.directives.iter().filter(|it| it.kind == DirectiveKind::StatePragma);
+    let popped: isize = pragmas.map(|it| count(&header.text[it.range.clone()], "pop_macro")).sum();
+    count(&header.text, "push_macro") - popped
+}

@@ -1,0 +1,149 @@
+//! What the parses of one run share.
+
+use crate::footprint::Footprint;
+use crate::sources::Sources;
+use crate::workers::{Workers, lock};
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_cache::{Clock, Status, Store, Watched, digest};
+use mirrorc_diagnostics::{Code, Diagnostic, Result};
+use mirrorc_parse::{Parsed, Worker};
+use mirrorc_scan::{DirectiveKind, HeaderId, Survey, canonical};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::Hash;
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+/// One reading of a file that is in no module.
+pub(crate) struct Surveyed {
+    pub file: Watched,
+    pub survey: Survey,
+    /// Its text holds the path of the project's root.
+    pub names_root: bool,
+}
+
+pub struct Session {
+    pub sources: Arc<Sources>,
+    store: Option<Arc<Store>>,
+    pub workers: Workers,
+    pub(crate) clock: Clock,
+    /// Every macro that a header of the project defines or undefines.
+    pub(crate) macros: FxHashSet<Box<[u8]>>,
+    surveys: Memo<String, Arc<Surveyed>>,
+    /// By [`Footprint::id`].
+    changes: Memo<u64, (Status, Option<Utf8PathBuf>)>,
+    /// The threads that are still filling the cache.
+    background: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl Session {
+    /// Call [`Self::finish`] before the run ends.
+    pub fn new(
+        sources: Arc<Sources>,
+        store: Option<Arc<Store>>,
+        workers: Workers,
+        clock: Clock,
+    ) -> Arc<Self> {
+        let directives = sources.headers.iter().flat_map(|header| &header.scan.directives);
+        let macros = directives.filter_map(|directive| match &directive.kind {
+            DirectiveKind::Define { name, .. } | DirectiveKind::Undefine { name } => {
+                Some(name.as_bytes().into())
+            }
+            _ => None,
+        });
+        let macros = macros.collect();
+        let (surveys, changes, background) = Default::default();
+        Arc::new(Self { sources, store, workers, clock, macros, surveys, changes, background })
+    }
+
+    /// Waits until all that the run adds to the cache is there.
+    pub fn finish(&self) {
+        let _span = tracing::info_span!("wait for the cache").entered();
+        for thread in std::mem::take(&mut *lock(&self.background)) {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    }
+
+    /// For work that only later runs gain from. This run goes on to its output meanwhile.
+    pub(crate) fn in_background(self: &Arc<Self>, work: impl FnOnce(&Self) + Send + 'static) {
+        let session = self.clone();
+        let thread = std::thread::Builder::new().spawn(move || work(&session));
+        lock(&self.background).extend(thread);
+    }
+
+    pub(crate) fn store(&self) -> Option<&Store> {
+        self.store.as_deref()
+    }
+
+    pub(crate) fn root(&self) -> &Utf8Path {
+        &self.sources.project.root
+    }
+
+    /// Runs `work` on a worker that reads `headers` from memory.
+    pub(crate) fn with_worker<T>(
+        &self,
+        headers: impl IntoIterator<Item = HeaderId>,
+        work: impl FnOnce(&mut Worker) -> Result<T>,
+    ) -> Result<T> {
+        let files = self.sources.supplied(headers);
+        if self.sources.have_changed() {
+            return Err(Diagnostic::new(Code::UnreadableInput, "a header has just changed").into());
+        }
+        self.workers.with(&files, work)
+    }
+
+    /// Whether clang read a header of the project that it was not given, by whatever path.
+    pub(crate) fn has_read_a_header_from_disk(&self, parsed: &Parsed) -> bool {
+        let headers = &self.sources.headers;
+        let from_disk = parsed.findings.entered.par_iter().filter(|file| file.seen.is_some());
+        let read: Vec<_> = from_disk.map(|file| self.survey(&file.path)).collect();
+        // To follow the links in every path would take longer than to compare the texts.
+        let digests: FxHashSet<_> = headers.iter().map(|header| Some(header.digest)).collect();
+        read.iter().any(|it| {
+            headers.find(&it.file.path).is_some()
+                || (digests.contains(&it.file.digest())
+                    && canonical(&it.file.path).is_some_and(|real| headers.find(&real).is_some()))
+        })
+    }
+
+    /// A file that is gone reads as empty, and makes its footprint unreliable.
+    pub(crate) fn survey(&self, path: &Utf8Path) -> Arc<Surveyed> {
+        remembered(&self.surveys, path.to_string(), || {
+            let before = path.metadata().ok();
+            let text = std::fs::read(path).unwrap_or_default();
+            Arc::new(Surveyed {
+                file: Watched::read(path, before.as_ref(), digest(&text), self.clock),
+                survey: Survey::new(&text, &self.macros),
+                names_root: memchr::memmem::find(&text, self.root().as_str().as_bytes()).is_some(),
+            })
+        })
+    }
+
+    /// The greatest change in a footprint, and a path that has it.
+    pub(crate) fn change_in(&self, footprint: &Footprint) -> (Status, Option<Utf8PathBuf>) {
+        remembered(&self.changes, footprint.id, || {
+            // A file that has joined a module is read with its markers now.
+            let mut files = footprint.files.iter().map(|file| &*file.path);
+            let (status, path) = match files.find(|path| !self.sources.is_external(path)) {
+                Some(joined) => (Status::Changed, Some(joined)),
+                None => footprint.status(),
+            };
+            (status, path.map(Utf8Path::to_owned))
+        })
+    }
+}
+
+pub type Memo<K, V> = Mutex<FxHashMap<K, V>>;
+
+/// The lock is not held while `make` runs.
+pub fn remembered<K: Eq + Hash, V: Clone>(
+    memo: &Memo<K, V>,
+    key: K,
+    make: impl FnOnce() -> V,
+) -> V {
+    let known = lock(memo).get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let value = make();
+        lock(memo).entry(key).or_insert(value).clone()
+    })
+}

@@ -1,0 +1,253 @@
+//! The external headers that several units begin with, precompiled once for them all.
+//!
+//! Modules differ in their definitions and include folders, but mostly in ways that no library
+//! looks at. The shared part is parsed with the flags that most of the units have. A unit builds on
+//! it only if that gives what its own flags would: clang's preprocessor meets no macro there that
+//! the unit defines otherwise, and every name that is looked for leads to the same files.
+
+use crate::checkpoint::{Checkpoint, Link};
+use crate::footprint::{Footprint, SoughtNames};
+use crate::hoist::Hoisted;
+use crate::order::Order;
+use crate::plan::TranslationUnit;
+use crate::reads::Named;
+use crate::session::{Memo, Session, remembered};
+use crate::text::UnitText;
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_cache::Key;
+use mirrorc_project::Compile;
+use mirrorc_scan::{Resolver, SearchPath};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+use tracing::info_span;
+
+/// What some units have in common.
+pub struct Family {
+    compile: Compile,
+    /// How many candidates they all begin with.
+    candidates: usize,
+    /// The macros that not all of them define alike.
+    varied: Vec<String>,
+    /// By the key of its text, which depends on the candidates that a unit holds back.
+    fronts: Memo<Key, Arc<SharedFront>>,
+}
+
+/// The start of some units' step 0, as a unit of its own.
+pub struct SharedFront {
+    compile: Compile,
+    varied: Vec<String>,
+    text: UnitText,
+    precompiled: OnceLock<Option<Precompiled>>,
+    /// Those of `varied` that the preprocessor meets in it.
+    met: OnceLock<Vec<String>>,
+}
+
+struct Precompiled {
+    link: Link,
+    sought: SoughtNames,
+}
+
+/// The family of each unit that has one. Those of a family begin with the same module.
+pub fn families(units: &[(&TranslationUnit, &[Hoisted])]) -> Vec<Option<Arc<Family>>> {
+    let kind = |unit: &TranslationUnit| {
+        let Compile { standard, flags, force_includes, .. } = unit.compile;
+        Key::of(&(standard, flags, force_includes, &unit.forced, unit.roots.first()))
+    };
+    let kinds: Vec<_> = units.iter().map(|(unit, _)| kind(unit)).collect();
+    let mut families = vec![None; units.len()];
+    for kind in kinds.iter().collect::<FxHashSet<_>>() {
+        let members = || (0..units.len()).filter(|&index| kinds[index] == *kind);
+        let family = Family::new(&members().map(|index| units[index]).collect::<Vec<_>>());
+        let family = family.map(Arc::new);
+        members().for_each(|index| families[index].clone_from(&family));
+    }
+    families
+}
+
+impl Family {
+    fn new(members: &[(&TranslationUnit, &[Hoisted])]) -> Option<Self> {
+        let [(first, list), _, ..] = members else { return None };
+        // Such a file is read before the unit's text, where no macro can be watched.
+        if first.compile.flags.iter().any(|flag| flag == "-imacros") {
+            return None;
+        }
+        let all: Vec<_> = members.iter().map(|(unit, _)| unit.compile).collect();
+        let folders = |of: fn(&SearchPath) -> &Vec<Utf8PathBuf>| {
+            most(all.iter().map(|it| of(&it.search).iter())).into_iter().cloned().collect()
+        };
+        let defines = most(all.iter().map(|compile| compile.defines.iter())).into_iter();
+        let compile = Compile {
+            search: SearchPath {
+                quoted: folders(|it| &it.quoted),
+                user: folders(|it| &it.user),
+                system: folders(|it| &it.system),
+            },
+            defines: defines.map(|(name, value)| (name.clone(), value.clone())).collect(),
+            ..first.compile.clone()
+        };
+
+        let varied = all.iter().flat_map(|own| differing(own, &compile)).map(|name| bare(name));
+        let varied: BTreeSet<_> = varied.map(str::to_owned).collect();
+        let is_shared = |&(index, candidate): &(usize, &Hoisted)| {
+            members.iter().all(|(_, theirs)| theirs.get(index) == Some(candidate))
+                && !candidate.conditions.iter().any(|it| varied.iter().any(|v| it.contains(v)))
+        };
+        let candidates = list.iter().enumerate().take_while(is_shared).count();
+        let is_empty = candidates == 0 && compile.force_includes.is_empty();
+        let (varied, fronts) = (varied.into_iter().collect(), Memo::default());
+        (!is_empty).then_some(Self { compile, candidates, varied, fronts })
+    }
+
+    /// The part of a unit's step 0 that the others have too, if they hold back the same.
+    pub fn front(
+        &self,
+        candidates: &[Hoisted],
+        held_back: &BTreeSet<usize>,
+        order: &Order,
+        session: &Session,
+    ) -> Arc<SharedFront> {
+        let candidates = &candidates[..self.candidates];
+        let text = UnitText::new(&self.compile, candidates, held_back, &order.front(), session);
+        remembered(&self.fronts, text.keys[0], || {
+            let (compile, varied) = (self.compile.clone(), self.varied.clone());
+            let (precompiled, met) = Default::default();
+            Arc::new(SharedFront { compile, varied, text, precompiled, met })
+        })
+    }
+}
+
+/// What more than half of the lists hold, in the order in which it first comes.
+fn most<T: PartialEq>(lists: impl ExactSizeIterator<Item = impl Iterator<Item = T>>) -> Vec<T> {
+    let (half, mut counts) = (lists.len() / 2, Vec::<(T, usize)>::new());
+    for item in lists.flatten() {
+        match counts.iter_mut().find(|(known, _)| *known == item) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((item, 1)),
+        }
+    }
+    counts.into_iter().filter(|&(_, count)| count > half).map(|(item, _)| item).collect()
+}
+
+/// The macros that the two do not define alike, with their parameters.
+fn differing<'c>(a: &'c Compile, b: &'c Compile) -> BTreeSet<&'c String> {
+    let names = a.defines.keys().chain(b.defines.keys());
+    names.filter(|name| a.defines.get(*name) != b.defines.get(*name)).collect()
+}
+
+/// Without its parameters.
+fn bare(name: &str) -> &str {
+    name.split('(').next().unwrap_or(name)
+}
+
+impl SharedFront {
+    pub fn key(&self) -> Key {
+        self.text.keys[0]
+    }
+
+    /// Makes it now, unless the cache has it.
+    pub fn prepare(&self, session: &Session) {
+        self.precompiled(session);
+    }
+
+    /// It waits if another thread is making it.
+    fn precompiled(&self, session: &Session) -> Option<&Precompiled> {
+        let text = &self.text;
+        let make = || {
+            let mut found = Checkpoint::best(text, session, &mut None);
+            if found.links.is_empty() || !found.is_intact(session.store()?) {
+                found = Checkpoint::default();
+                let headers = text.reached[0].iter().copied();
+                _ = session.with_worker(headers, |worker| found.extend(1, worker, text, session));
+            }
+            let link = found.links.pop()?;
+            let entered = &link.segment.findings.entered;
+            let mut sought = Named::new(entered, &[], text, session).sought;
+            // The compiler's own folders are not known here, so any end of a path may be its name.
+            for path in entered.iter().map(|file| &file.path) {
+                let folders: Vec<_> = path.ancestors().skip(1).map(Utf8Path::to_owned).collect();
+                sought.add_names_of(path, &folders);
+            }
+            Some(Precompiled { link, sought })
+        };
+        self.precompiled.get_or_init(make).as_ref()
+    }
+
+    /// Those of the family's varied macros that the preprocessor meets in it.
+    fn met_macros(&self, link: &Link, session: &Session) -> &[String] {
+        self.met.get_or_init(|| {
+            let key = Key::of(&("met macros", link.identity(), &self.varied));
+            let kept = session.store().and_then(|store| store.get(key));
+            let asked = || {
+                let met = self.ask_preprocessor(session)?;
+                session.store().inspect(|store| store.put(key, &met));
+                Some(met)
+            };
+            kept.or_else(asked).unwrap_or_else(|| self.varied.clone())
+        })
+    }
+
+    fn ask_preprocessor(&self, session: &Session) -> Option<Vec<String>> {
+        if self.varied.is_empty() {
+            return Some(Vec::new());
+        }
+        let _span = info_span!("watch macros").entered();
+        // The arguments define their macros before any can be watched, so the values come again.
+        let values = self.compile.defines.values().flatten();
+        let values: String = values.map(|it| format!("#define MIRRORC_VALUE {it}\n")).collect();
+        let (arguments, text) = (self.text.arguments.clone(), values + &self.text.steps[0]);
+        let preprocessed = session.with_worker(self.text.reached[0].iter().copied(), |worker| {
+            worker.preprocess(arguments, text, self.varied.clone())
+        });
+        Some(preprocessed.ok()?.met)
+    }
+
+    /// It as the first link of the unit that has `own` flags, unless those would change it.
+    pub fn link_for(&self, own: &Compile, text: &UnitText, session: &Session) -> Option<Link> {
+        let Precompiled { link, sought } = self.precompiled(session)?;
+        let met = self.met_macros(link, session);
+        let differing = differing(own, &self.compile);
+        // No argument brings back a macro of the compiler's own once another has replaced it.
+        let is_lost = |name: &String| name.starts_with('_') && !own.defines.contains_key(name);
+        let is_met = |name: &String| met.iter().any(|it| it == bare(name));
+        if differing.iter().any(|name| is_met(name) || is_lost(name)) {
+            return None;
+        }
+
+        // This comes first, so that it shows a file which appears while the folders are compared.
+        let searched: Vec<_> = own.search.folders(false).cloned().collect();
+        let (names, out) = (sought.in_search_path_only(), &session.sources.project.out);
+        let folders = Footprint::new(Vec::new(), &names, &searched, out, session.clock);
+        if folders.is_unreliable
+            || finds_other_files(sought, &own.search, &self.compile.search, session)
+        {
+            return None;
+        }
+
+        let mut macros: Vec<_> = differing.iter().map(|name| format!("-U{}", bare(name))).collect();
+        let values =
+            differing.iter().filter_map(|&name| Some((name, own.defines.get(name)?.as_ref()?)));
+        macros.extend(values.map(|(name, value)| format!("-D{name}={value}")));
+        let _span = info_span!("on the shared front").entered();
+        Some(link.clone().shared_with(text, self.text.steps[0].len(), macros, folders))
+    }
+}
+
+/// Whether some name leads to other files on one search path than on the other.
+fn finds_other_files<'s>(
+    sought: &SoughtNames,
+    one: &'s SearchPath,
+    other: &'s SearchPath,
+    session: &Session,
+) -> bool {
+    let mut resolver = Resolver::new(&session.sources.headers);
+    // All the folders that have it count, since `#include_next` goes on to the second.
+    let mut holders = |name: &str, search: &'s SearchPath| {
+        [&search.quoted, &search.user, &search.system].map(|folders| {
+            folders.iter().filter(|it| resolver.within(it, name).is_some()).collect::<Vec<_>>()
+        })
+    };
+    let mut relative = sought.names.iter().filter(|name| Utf8Path::new(name).is_relative());
+    one != other
+        && (sought.is_open_ended || relative.any(|name| holders(name, one) != holders(name, other)))
+}

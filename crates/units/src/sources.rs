@@ -1,0 +1,123 @@
+//! A project with its headers, and those headers as clang gets them.
+
+use crate::scans::Scans;
+use camino::Utf8Path;
+use mirrorc_cache::Watched;
+use mirrorc_parse::{Supplied, VIRTUAL_ROOT};
+use mirrorc_project::{ModuleId, Project};
+use mirrorc_scan::{HeaderId, Headers, Include, Resolver};
+use rustc_hash::FxHashSet;
+
+/// `<mirrorc/markers.h>` and the rest of the runtime's headers, each by that name and with its text.
+/// The parse reads them from memory.
+pub struct RuntimeHeaders(pub Vec<(&'static str, &'static str)>);
+
+impl RuntimeHeaders {
+    /// The argument that lets clang find them.
+    pub fn search_flag() -> String {
+        format!("-isystem{VIRTUAL_ROOT}/include")
+    }
+
+    pub fn supplied<'a>(&self) -> impl Iterator<Item = Supplied<'a>> {
+        self.0.iter().map(|(name, text)| Supplied {
+            // Clang finds a file that is not on disk only as it spells it: folder, separator, name.
+            path: format!("{VIRTUAL_ROOT}/include{}{name}", std::path::MAIN_SEPARATOR).into(),
+            text: text.as_bytes(),
+            blank: Vec::new(),
+            marked: false,
+            names: Default::default(),
+        })
+    }
+}
+
+pub struct Sources {
+    pub project: Project,
+    /// By module, then by path.
+    pub headers: Headers,
+    /// The file of each header, as it was before it was read.
+    pub files: Vec<Watched>,
+    /// The module of each header.
+    pub owners: Vec<ModuleId>,
+    runtime: RuntimeHeaders,
+    /// The names of generated headers, other than each `Foo.generated.h`.
+    generated: FxHashSet<String>,
+}
+
+impl Sources {
+    pub fn new(project: Project, scans: Scans, runtime: RuntimeHeaders) -> Self {
+        let Scans { headers, files } = scans;
+        let modules = project.modules.iter().enumerate();
+        let owners = modules.flat_map(|(id, module)| vec![id; module.headers.len()]).collect();
+
+        let marked = headers.iter().filter(|header| header.is_marked());
+        let fields =
+            marked.filter_map(|header| Some(format!("{}.fields.h", header.path.file_stem()?)));
+        let types = project.modules.iter().map(|module| format!("{}.types.h", module.name));
+        let mut generated: FxHashSet<_> = fields.chain(types).collect();
+        for name in headers.iter().filter_map(|header| header.path.file_name()) {
+            generated.remove(name);
+        }
+        Self { project, headers, files, owners, runtime, generated }
+    }
+
+    pub fn headers_of(&self, module: ModuleId) -> impl Iterator<Item = HeaderId> {
+        let start = |module| self.owners.partition_point(|&owner| owner < module);
+        start(module)..start(module + 1)
+    }
+
+    pub fn is_generated(&self, include: &Include) -> bool {
+        include.generated_stem().is_some() || self.generated.contains(&include.name)
+    }
+
+    /// Whether a file is neither the project's nor the runtime's.
+    pub fn is_external(&self, path: &Utf8Path) -> bool {
+        self.headers.find(path).is_none() && !path.as_str().starts_with(VIRTUAL_ROOT)
+    }
+
+    /// Whether a header was saved between the look at its time and the reading of its text. Nothing
+    /// that the run has found can be trusted then.
+    pub fn have_changed(&self) -> bool {
+        self.headers.iter().any(|header| header.text.has_changed())
+    }
+
+    /// These headers and those of the runtime, as the parse reads them from memory.
+    pub(crate) fn supplied(&self, ids: impl IntoIterator<Item = HeaderId>) -> Vec<Supplied<'_>> {
+        let supplied = ids.into_iter().map(|id| {
+            let header = &self.headers[id];
+            let generated = header.scan.includes().filter(|(_, name)| self.is_generated(name));
+            Supplied {
+                path: header.path.clone(),
+                text: &header.text,
+                blank: generated.map(|(range, _)| range.clone()).collect(),
+                marked: header.is_marked(),
+                names: self.headers.names.clone(),
+            }
+        });
+        supplied.chain(self.runtime.supplied()).collect()
+    }
+
+    /// How generated code includes a header: by the shortest name that can mean no other file, or
+    /// else by the way from the generated code's own folder.
+    pub fn include_name(&self, id: HeaderId, resolver: &mut Resolver) -> String {
+        let (path, module) = (&self.headers[id].path, &self.project.modules[self.owners[id]]);
+        let search = &module.compile.search;
+        let names = search.folders(false).filter_map(|folder| path.strip_prefix(folder).ok());
+        let mut names: Vec<_> = names.map(|name| name.as_str().replace('\\', "/")).collect();
+        names.sort_by_key(String::len);
+        // Visitors are compiled in other modules too, whose own folders come first.
+        let users =
+            self.project.modules.iter().filter(|user| user.depends.contains(&self.owners[id]));
+        let unambiguous = names.into_iter().find(|name| {
+            let include = Include { name: name.clone(), angled: false };
+            let mut found = |search| resolver.resolve(&include, None, search);
+            found(search).as_ref() == Some(path)
+                && users
+                    .clone()
+                    .all(|user| found(&user.compile.search).is_none_or(|other| other == *path))
+        });
+        unambiguous.unwrap_or_else(|| {
+            let relative = pathdiff::diff_utf8_paths(path, &module.generated_dir);
+            relative.as_ref().unwrap_or(path).as_str().replace('\\', "/")
+        })
+    }
+}

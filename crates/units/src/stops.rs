@@ -1,0 +1,62 @@
+//! Chooses where a run makes its checkpoint. No result depends on the choice.
+
+use crate::checkpoint::Checkpoint;
+use crate::sources::Sources;
+use crate::text::UnitText;
+
+/// Clang merges the name tables of more than four precompiled headers, which slows the parse, and
+/// libclang 19 crashes on a chain in which it has saved such a table.
+const LONGEST_CHAIN: usize = 4;
+
+pub struct Stop {
+    /// What the checkpoint is built on.
+    pub chain: Checkpoint,
+    /// The first step that it does not hold.
+    pub end: usize,
+}
+
+/// The parse goes from the checkpoint `from` to the end, past the step that was `edited`.
+///
+/// To save some steps takes about 1.6 times as long as to parse them. So a spare core can save half
+/// of what is left in the time that the parse takes anyway, and a few edits leave checkpoints at a
+/// half, three quarters and seven eighths of the unit.
+pub fn choose(
+    from: &Checkpoint,
+    edited: usize,
+    has_spare_core: bool,
+    text: &UnitText,
+    sources: &Sources,
+) -> Option<Stop> {
+    let mut chain = from.clone();
+    if from.end() == 0 {
+        return Some(Stop { chain, end: 1 });
+    }
+    // The bytes of the project's headers stand for the work before each step.
+    let mut before = vec![0, 0];
+    for reached in &text.reached[1..] {
+        let bytes: usize = reached.iter().map(|&id| sources.headers[id].text.size()).sum();
+        before.push(before[before.len() - 1] + bytes);
+    }
+    let (done, total) = (before[from.end()], before[text.steps.len()]);
+    let share_of_rest = |end: usize| 100 * before[end].saturating_sub(done) / (total - done).max(1);
+
+    let half = before.partition_point(|&work| work <= (done + total) / 2) - 1;
+    let end = match share_of_rest(edited) {
+        // The next edit is likely to be in the same header, and would spoil any later checkpoint.
+        25.. if !has_spare_core => edited,
+        25..=65 => edited,
+        _ if has_spare_core => half,
+        _ => return None,
+    };
+    if share_of_rest(end) < 25 || end == text.steps.len() {
+        return None;
+    }
+    if chain.links.len() == LONGEST_CHAIN {
+        // The last link is made again as a part of the new one, which only a long way pays for.
+        chain.links.pop();
+        if end > edited || before[end] - done < total / 8 {
+            return None;
+        }
+    }
+    Some(Stop { chain, end })
+}

@@ -1,0 +1,51 @@
+//! The worker processes of one run.
+
+use mirrorc_diagnostics::Result;
+use mirrorc_parse::{Library, Supplied, Worker};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub struct Workers {
+    pub library: Library,
+    /// Started ahead, so that it loads libclang while the parse is planned.
+    ready: Mutex<Option<Worker>>,
+    /// Stopped, and waited for only when this is dropped.
+    retired: Mutex<Vec<Worker>>,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Workers {
+    /// If a parse is likely, one worker starts at once.
+    pub fn new(library: Library, expects_parse: bool) -> Self {
+        let ready = expects_parse.then(|| Worker::start(&library).ok()).flatten();
+        Self { library, ready: Mutex::new(ready), retired: Mutex::default() }
+    }
+
+    /// Runs `work` on a worker that reads `files` from memory.
+    pub fn with<T>(
+        &self,
+        files: &[Supplied],
+        work: impl FnOnce(&mut Worker) -> Result<T>,
+    ) -> Result<T> {
+        let ready = lock(&self.ready).take();
+        let mut worker = ready.map_or_else(|| Worker::start(&self.library), Ok)?;
+        worker.supply(files)?;
+        let result = work(&mut worker);
+        self.retire(worker);
+        result
+    }
+
+    /// Stops the worker that was started ahead, if it was not needed after all.
+    pub fn dismiss(&self) {
+        if let Some(unused) = lock(&self.ready).take() {
+            self.retire(unused);
+        }
+    }
+
+    fn retire(&self, mut worker: Worker) {
+        worker.stop();
+        lock(&self.retired).push(worker);
+    }
+}
