@@ -34,11 +34,6 @@ impl Timeline {
         Self::read(sandbox)
     }
 
-    /// Whether a parse ended before its unit did, and the rest was taken from the last run.
-    pub fn skipped_the_rest(&self) -> bool {
-        self.count("skip the rest") > 0
-    }
-
     pub fn count(&self, stage: &str) -> usize {
         self.stages.iter().filter(|it| *it == stage).count()
     }
@@ -128,15 +123,16 @@ fn edits_are_parsed_from_a_chain_of_checkpoints() {
     };
     assert_eq!(Timeline::of_generate(&sandbox).parses.len(), 1);
     // A second entry would be the whole parse that follows a checkpoint which clang refuses.
-    assert!(matches!(edit("H02.h", "int16_t", "int32_t")[..], [1..=3]));
-    assert_eq!(edit("H02.h", "int32_t", "int64_t"), [3]);
-    assert!(matches!(edit("H06.h", "int16_t", "int32_t")[..], [3..=7]));
+    assert!(matches!(edit("H03.h", "int16_t", "int32_t")[..], [1..=4]));
+    assert_eq!(edit("H03.h", "int32_t", "int64_t"), [4]);
+    assert!(matches!(edit("H06.h", "int16_t", "int32_t")[..], [4..=7]));
     assert_eq!(edit("H06.h", "int32_t", "int64_t"), [7]);
     assert_eq!(edit("H06.h", "int64_t", "int32_t"), [0; 0], "an earlier result is kept");
 
     touch(&sandbox, "src/H00.h");
     sandbox.edit("src/H06.h", "int32_t", "uint8_t");
-    assert_eq!(explanation(&sandbox), ["src/H06.h: it changed"]);
+    let reasons = ["src/H06.h: it changed", "src/H07.h: it includes src/H06.h, which changed"];
+    assert_eq!(explanation(&sandbox), reasons);
     fs::remove_dir_all(sandbox.path("intermediates")).unwrap();
     assert_eq!(Timeline::of_generate(&sandbox).parses, [0; 0], "a clean build parses nothing");
     assert_output_is_that_of_a_clean_build(&sandbox);
@@ -213,23 +209,65 @@ fn a_file_counts_however_the_parse_comes_to_it() {
     let asking = |test: &str| format!("#if {test}\n#define N 8\n#else\n#define N 1\n#endif");
     let named = format!("#define NAME <lib/late.h>\n{}", asking("__has_include(NAME)"));
     let wrapped = format!("#define HAS(it) __has_include(it)\n{}", asking("HAS(<lib/late.h>)"));
+    let quoted = "#define QUOTE(it) #it\n#define FILE(it) QUOTE(lib/it.h)\n".to_owned()
+        + &asking("__has_include(FILE(late))");
     let embedded = "constexpr char Data[] = {\n#embed \"Data.bin\"\n};\n#define N sizeof(Data)";
     for (flags, text, path, content) in [
         ("'-imacros', 'vendor/lib/n.h'", "", "vendor/lib/n.h", "#define N 8"),
         ("", &named, "vendor/lib/late.h", ""),
         ("", &wrapped, "vendor/lib/late.h", ""),
         ("'-DNAME=<lib/late.h>'", &asking("__has_include(NAME)"), "vendor/lib/late.h", ""),
+        ("", &quoted, "vendor/lib/late.h", ""),
+        ("", &asking("__has_include(\"../late.h\")"), "late.h", ""),
         ("", embedded, "src/Data.bin", "12345678"),
+        (
+            "'--embed-dir=vendor'",
+            &embedded.replace("\"Data.bin\"", "<lib/Far.bin>"),
+            "vendor/lib/Far.bin",
+            "12345678",
+        ),
+        (
+            "'-DNAME=\"Data.bin\"'",
+            &embedded.replace("\"Data.bin\"", "NAME"),
+            "src/Data.bin",
+            "12345678",
+        ),
+        ("'-DNAME=<lib/n.h>'", "#include NAME", "early/lib/n.h", "#define N 8"),
+        ("'-DNAME=\"lib/n.h\"'", "#include NAME", "src/lib/n.h", "#define N 8"),
     ] {
         let sandbox = with_vendor();
         sandbox.edit("mirrorc.toml", "path =", &format!("flags = [{flags}]\npath ="));
         sandbox.write("vendor/lib/n.h", "#define N 1").write("src/Data.bin", "1");
+        sandbox.write("vendor/lib/Far.bin", "1");
         sandbox.write("src/Count.h", format!("#pragma once\n{text}\n")).header(
             "src/Row.h",
             "#include \"Count.h\"\nREFLECT() struct FRow { GENERATED_BODY() PROPERTY() char A[N]; };",
         );
         assert_eq!(sandbox.model().ty("FRow")["size"], 1, "{flags}{text}");
         assert_eq!(sandbox.write(path, content).model().ty("FRow")["size"], 8, "{flags}{text}");
+    }
+}
+
+#[test]
+fn a_header_that_only_a_macro_or_a_library_includes_is_read_with_its_markers() {
+    for include in ["#define PART \"Part.h\"\n#include PART", "#include <lib.h>"] {
+        let sandbox = with_vendor();
+        sandbox.edit(
+            "mirrorc.toml",
+            "name = \"Game\"",
+            "name = \"Core\"\npath = \"core\"
+            [[module]]\nname = \"Game\"\ndepends = [\"Core\"]\ndefines = [\"IN_GAME\"]",
+        );
+        sandbox.write("vendor/lib.h", "#include \"../core/Part.h\"");
+        sandbox.write("src/Uses.h", format!("#pragma once\n{include}\n"));
+        sandbox.header(
+            "core/Part.h",
+            "REFLECT() template <class T> struct TPart { GENERATED_BODY() PROPERTY() T Low; };",
+        );
+        sandbox.header("src/Door.h", "#include \"Uses.h\"\nREFLECT() struct FDoor { GENERATED_BODY() PROPERTY() TPart<int> A; };");
+        assert_eq!(sandbox.model().names("TPart_int", "properties"), ["Low"], "{include}");
+        sandbox.edit("core/Part.h", "Low", "High");
+        assert_eq!(sandbox.model().names("TPart_int", "properties"), ["High"], "{include}");
     }
 }
 

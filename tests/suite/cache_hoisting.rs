@@ -65,6 +65,18 @@ const CASES: &[Case] = &[
         &[("vendor/$.h", WIRE)],
     ),
     (
+        "PackedByAnotherHeadersMacro",
+        "#include \"Wire.h\"\nBEGIN_WIRE\n#include <$.h>\nEND_WIRE",
+        &[
+            ("src/Wire.h", "#pragma once\n#include <wire.h>"),
+            (
+                "vendor/wire.h",
+                "#define BEGIN_WIRE _Pragma(\"pack(push, 1)\")\n#define END_WIRE _Pragma(\"pack(pop)\")",
+            ),
+            ("vendor/$.h", WIRE),
+        ],
+    ),
+    (
         "NeedsADeclaration",
         "struct Own$ { double parts[3]; };\n#include <$.h>",
         &[("vendor/$.h", "#pragma once\nstruct T$ { Own$ own; };")],

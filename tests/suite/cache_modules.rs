@@ -6,9 +6,10 @@ use mirrorc_tests::{Runnable, Sandbox};
 const LIBRARY: &str = "#pragma once
 #include <lane.h>
 #define LIB_HAS(what) LIB_HAS_##what
+#define LIB_IS(what) LIB_IS##what##Y
 #define LIB_NAMED <named.h>
 #include LIB_NAMED
-#if defined(LIB_WIDE) || LIB_HAS(ROOM) || __has_include(<probed.h>)
+#if defined(LIB_WIDE) || LIB_HAS(ROOM) || LIB_IS(ROOM) || __has_include(<probed.h>)
 using Real = double;
 #else
 using Real = Lane;
@@ -43,13 +44,13 @@ fn engine(others: &str, settings: &str) -> Sandbox {
     sandbox
 }
 
-/// On one core, where no unit goes ahead without the common part. One that has the very flags of
-/// that part does not count, since it has no need to build on it.
-fn units_on_the_common_part(sandbox: &Sandbox) -> usize {
+/// On one core, where no unit goes ahead without the shared front. One that has the very flags of
+/// that front does not count, since it is that unit's own checkpoint.
+fn units_on_the_shared_front(sandbox: &Sandbox) -> usize {
     let mut command = sandbox.mirrorc(&["generate", "--trace", Timeline::FILE]);
     command.env("RAYON_NUM_THREADS", "1").run().success();
     assert_output_is_that_of_a_clean_build(sandbox);
-    Timeline::read(sandbox).count("on the common part")
+    Timeline::read(sandbox).count("on the shared front")
 }
 
 #[test]
@@ -57,11 +58,11 @@ fn units_share_the_external_headers_and_keep_their_own_definitions() {
     let sandbox = engine("\"OTHERS\"", "");
     sandbox.edit("mirrorc.toml", "include_dirs", "defines = [\"OTHERS\"]\ninclude_dirs");
     sandbox.edit("mirrorc.toml", "\"IN_Net\", ]", "\"IN_Net\", \"OTHERS=2\"]");
-    assert_eq!(units_on_the_common_part(&sandbox), 3);
+    assert_eq!(units_on_the_shared_front(&sandbox), 3);
     assert_eq!(sandbox.model().names("FNet", "properties"), ["Size", "Own", "Others"]);
 
     sandbox.edit("Net/Net.h", "Size", "Length").edit("vendor/lane.h", "float", "double");
-    assert_eq!(units_on_the_common_part(&sandbox), 3);
+    assert_eq!(units_on_the_shared_front(&sandbox), 3);
     assert_eq!(sandbox.model().property("FNet", "Length")["type"]["kind"], "f64");
 }
 
@@ -74,7 +75,7 @@ fn a_definition_that_most_units_have_does_not_reach_the_others() {
     sandbox
         .write("mirrorc.toml", text + more)
         .header("Fx/Fx.h", "REFLECT() enum class EFx { One };");
-    assert_eq!(units_on_the_common_part(&sandbox), 5);
+    assert_eq!(units_on_the_shared_front(&sandbox), 5);
     assert_eq!(sandbox.model().names("FAi", "properties"), ["Size", "Own", "Others"]);
     assert_eq!(sandbox.model().names("FNet", "properties"), ["Size", "Own"]);
 }
@@ -84,6 +85,7 @@ fn a_unit_whose_flags_a_library_can_tell_parses_it_for_itself() {
     for (definition, path, text, property) in [
         ("\"LIB_WIDE\"", "Net/notes.txt", "", "Size"),
         ("\"LIB_HAS_ROOM\"", "Net/notes.txt", "", "Size"),
+        ("\"LIB_ISROOMY\"", "Net/notes.txt", "", "Size"),
         ("", "first/lane.h", "using Lane = double;", "Size"),
         ("", "first/probed.h", "", "Size"),
         ("", "first/named.h", "using Named = double;", "Own"),
@@ -95,7 +97,7 @@ fn a_unit_whose_flags_a_library_can_tell_parses_it_for_itself() {
             "path = \"Net\"",
             "path = \"Net\"\ninclude_dirs = [\"first\"]",
         );
-        assert_eq!(units_on_the_common_part(&sandbox), 2, "{definition} {path}");
+        assert_eq!(units_on_the_shared_front(&sandbox), 2, "{definition} {path}");
         let model = sandbox.model();
         let kinds = ["FNet", "FAi"].map(|ty| model.property(ty, property)["type"]["kind"].clone());
         assert_eq!(kinds, ["f64", "f32"], "{definition} {path}");
@@ -103,7 +105,7 @@ fn a_unit_whose_flags_a_library_can_tell_parses_it_for_itself() {
 }
 
 #[test]
-fn a_unit_holds_only_those_headers_of_a_dependency_that_it_includes_or_names() {
+fn a_unit_holds_only_those_headers_of_a_dependency_that_it_includes_unless_it_needs_more() {
     let sandbox = engine("", "");
     let holder = "#include <memory>\n#include <vector>\nstruct FOwner;
         REFLECT() struct FHolder { GENERATED_BODY() std::vector<FOwner> All; };";
@@ -119,9 +121,14 @@ fn a_unit_holds_only_those_headers_of_a_dependency_that_it_includes_or_names() {
 
     sandbox.generate().success();
     let units_that_parse = |path: &str, old: &str| {
+        sandbox.generate().success();
         sandbox.edit(path, old, &format!("/* A note. */ {old}"));
         explanation(&sandbox).iter().filter(|line| line.starts_with(path)).count()
     };
+    // `Net` names `FHolder` without including its header, so it gets all those of `Core`.
+    assert_eq!(units_that_parse("core/Apart.h", "One"), 2);
+    sandbox.edit("Net/Net.h", "#include \"Seed.h\"", "#include \"Holder.h\"\n#include \"Seed.h\"");
+    assert_eq!(sandbox.model().ty("FNet")["copyable"], false);
     assert_eq!(units_that_parse("core/Apart.h", "One"), 1);
     assert_eq!(units_that_parse("core/Holder.h", "All"), 2);
     sandbox.edit("core/Holder.h", "All", "Each");
@@ -130,9 +137,9 @@ fn a_unit_holds_only_those_headers_of_a_dependency_that_it_includes_or_names() {
 }
 
 #[test]
-fn a_damaged_common_part_is_not_built_on() {
+fn a_damaged_shared_front_is_not_built_on() {
     let sandbox = engine("", "");
-    units_on_the_common_part(&sandbox);
+    units_on_the_shared_front(&sandbox);
     let tree = sandbox.tree("../cache");
     for (name, bytes) in tree.files().filter(|(_, bytes)| bytes.starts_with(b"CPCH")) {
         let path = sandbox.path(&format!("../cache/{name}"));
@@ -144,6 +151,6 @@ fn a_damaged_common_part_is_not_built_on() {
         std::fs::File::options().append(true).open(&path).unwrap().set_modified(time).unwrap();
     }
     sandbox.edit("mirrorc.toml", "\"IN_Net\",", "\"IN_Net\", \"MORE\",");
-    assert_eq!(units_on_the_common_part(&sandbox), 1);
-    assert_eq!(Timeline::read(&sandbox).count("checkpoint"), 2, "it is made again");
+    assert_eq!(units_on_the_shared_front(&sandbox), 1);
+    assert_eq!(Timeline::read(&sandbox).count("checkpoint"), 1, "it is made again");
 }

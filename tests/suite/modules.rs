@@ -97,3 +97,44 @@ fn a_reference_only_module_lends_its_types_and_keeps_the_files_of_its_own_projec
     );
     sandbox.cxx(GCC).run(&["main.cpp"]).exits(7);
 }
+
+#[test]
+fn modules_that_disagree_on_a_shared_type_are_an_error() {
+    let record =
+        |members: &str| format!("REFLECT() struct FSeed {{ GENERATED_BODY() {members} }};");
+    let in_game = |text: &str| format!("\n#ifdef IN_GAME\n{text}\n#endif\n");
+    let either = |game: &str, core: &str| in_game(&format!("{game}\n#else\n{core}"));
+    for (text, difference) in [
+        (
+            record(&(in_game("int Extra;") + "PROPERTY() int A;")),
+            "the offset of `A` is 0 in `Core`, but 4",
+        ),
+        (
+            record(&("PROPERTY() int A;".to_owned() + &in_game("int Extra;"))),
+            "its size is 4 in `Core`, but 8",
+        ),
+        (
+            record(&either("PROPERTY() float A;", "PROPERTY() int A;")),
+            "type of `A` is int in `Core`, but float",
+        ),
+        (
+            record(&either("PROPERTY() int A : 2;", "PROPERTY() int A : 3;")),
+            "the width of `A` is 3",
+        ),
+        (
+            record("") + "REFLECT() enum class EKind {" + &in_game("Extra,") + "Last };",
+            "the value of `Last` is 0",
+        ),
+    ] {
+        for core in ["", "reference_only = true"] {
+            let sandbox = project(core, "defines = [\"IN_GAME\"]");
+            let errors = sandbox.header("core/Seed.h", &text).generate().exits(1).diagnostics();
+            assert_eq!(errors[0].code, "LRT3030");
+            assert!(errors[0].message.contains(difference), "{}", errors[0].message);
+        }
+    }
+
+    let sandbox = project("", "defines = [\"IN_GAME\"]");
+    let same_layout = record(&(in_game("void Extra(); PROPERTY()") + "int A;"));
+    assert_eq!(sandbox.header("core/Seed.h", &same_layout).generate().success().stderr, "");
+}

@@ -20,6 +20,7 @@ mod policy;
 mod properties;
 mod records;
 mod resolve;
+mod shared_types;
 mod shipping;
 
 pub use broma::BromaFiles;
@@ -96,9 +97,12 @@ pub fn check(input: &Input) -> (Option<Checked>, Vec<Diagnostic>) {
     }
     classes::check_owners(&mut state);
     classes::check_bodies(&mut state);
+    let disagreements = shared_types::check(input, &state.known, &indexes);
 
     let module::State { mut diagnostics, taints, modules, types, exports, adapted, .. } = state;
     diagnostics.retain(|d| !d.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file)));
+    // These count in a reference-only module too, since it is its user that gets the type wrong.
+    diagnostics.extend(disagreements);
     let mut model =
         Model { version: MODEL_VERSION, modules, types, exports, adapted, broma: Vec::new() };
     clang_errors::add(input, &taints, &mut diagnostics);

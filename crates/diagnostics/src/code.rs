@@ -76,6 +76,7 @@ codes! {
     3020 FieldLeftOut Warning "field of a third-party type left out",
     3021 CommentEncoding Warning "doc comment is not UTF-8",
     3022 FormerNameTaken Warning "former name is taken",
+    3030 LayoutsDiffer Error "modules disagree on a shared type",
     3100 NotHookable Error "function cannot be hookable",
     3300 BrokenTemplate Error "template of a pack is broken",
     3301 BadOutputPath Error "output path of a pack refused",

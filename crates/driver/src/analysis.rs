@@ -1,7 +1,7 @@
 //! The stages from a project file to a checked model.
 
 use crate::options::{Counts, Failure, Options, Report};
-use crate::sources::{load_project, read_headers};
+use crate::sources::{load_project, read_headers, refuse_marked_interfaces};
 use mirrorc_cache::{Clock, Key, Store};
 use mirrorc_check::{BromaFiles, Checked, Input, check};
 use mirrorc_diagnostics::Diagnostic;
@@ -92,6 +92,7 @@ fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Fail
     let workers = (!crate::broma::is_all(&project)).then(start);
     let broma = crate::broma::read(&mut project)?;
     let sources = Arc::new(read_headers(project, scans, clock)?);
+    refuse_marked_interfaces(&sources.headers)?;
     let workers = workers.or_else(|| sources.headers.iter().any(|it| it.is_marked()).then(start));
     let workers = workers.transpose().map_err(|error| vec![*error])?;
 

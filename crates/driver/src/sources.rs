@@ -3,7 +3,9 @@
 use crate::options::{Failure, Options};
 use camino::Utf8PathBuf;
 use mirrorc_cache::{Clock, Store};
-use mirrorc_project::Project;
+use mirrorc_diagnostics::{Code, Diagnostic};
+use mirrorc_project::{Project, is_module_interface};
+use mirrorc_scan::Headers;
 use mirrorc_units::Sources;
 use tracing::info_span;
 
@@ -30,4 +32,18 @@ pub fn read_headers(
     let _span = info_span!("scan").entered();
     let scans = mirrorc_units::scan(&project, store, clock)?;
     Ok(Sources::new(project, scans, crate::runtime::headers()))
+}
+
+/// Generated code includes what it reflects, and a module interface cannot be included.
+pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), Failure> {
+    let interfaces = headers.iter().filter(|header| is_module_interface(&header.path));
+    let problems = interfaces.filter_map(|interface| {
+        let marker = interface.scan.markers.first()?;
+        let message = "cannot reflect the markers in a module interface";
+        let help = "move the marked declarations to a header, and include that after `module;`";
+        let problem = Diagnostic::new(Code::NotReflectable, message).help(help);
+        Some(problem.at(interface.span(marker.range.clone())))
+    });
+    let problems: Failure = problems.collect();
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
 }

@@ -287,6 +287,9 @@ pub struct ClangError {
     pub message: String,
     pub notes: Vec<Note>,
     pub effect: Effect,
+    /// For a redefinition: the file and the name's offset of each earlier declaration. Clang keeps
+    /// that one, so code after the error does not get the meaning that its author gave the name.
+    pub clashes_with: Vec<(Utf8PathBuf, usize)>,
     /// The step of the unit in which it arose.
     pub step: usize,
 }

@@ -11,15 +11,26 @@ use walkdir::WalkDir;
 
 const EXTENSIONS: [&str; 10] = ["h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "inc", "bro"];
 
+/// These are searched too, but only so that a marker in one can be refused.
+const MODULE_INTERFACES: [&str; 7] = ["cppm", "ixx", "ccm", "cxxm", "c++m", "mpp", "mxx"];
+
 /// The rank of a claim on a header by its name, which beats every folder and `exclude`.
 const NAMED: usize = usize::MAX;
 
 /// Whether a search takes a file of this name for a header.
 pub fn is_header_name(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(stem, extension)| {
-        EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        EXTENSIONS
+            .iter()
+            .chain(&MODULE_INTERFACES)
+            .any(|known| known.eq_ignore_ascii_case(extension))
             && !stem.ends_with(".generated")
     })
+}
+
+pub fn is_module_interface(path: &Utf8Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    MODULE_INTERFACES.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 struct Search<'a> {

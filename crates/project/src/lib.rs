@@ -20,7 +20,7 @@ mod toml_format;
 
 pub use broma::BromaSettings;
 pub use compile::Compile;
-pub use headers::is_header_name;
+pub use headers::{is_header_name, is_module_interface};
 pub use paths::real_path;
 pub use policy::{Policy, PolicyEntry, Target};
 pub use profile::Profile;

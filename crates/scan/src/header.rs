@@ -24,7 +24,7 @@ pub struct Scan {
     pub directives: Vec<Directive>,
     /// The starts of the includes that stand inside braces or parentheses.
     pub nested_includes: Vec<usize>,
-    /// The offset of the first token that is neither a comment nor a directive.
+    /// The offset of the first code, other than a macro that silences warnings.
     pub first_code: Option<usize>,
     pub lookups: Lookups,
     /// An `#ifndef` and `#define` guard is the first two directives and the last.
@@ -61,7 +61,7 @@ impl Scan {
             }
             code.get_or_insert(token.range()).end = token.end;
         }
-        scan.first_code = code.as_ref().map(|code| code.start);
+        scan.first_code = code.as_ref().and_then(|code| first_code(text, code.start));
         scan.has_guard_macro = scan.guard().is_some_and(|guarded| {
             code.is_none_or(|code| guarded.start < code.start && code.end <= guarded.end)
         });
@@ -127,6 +127,21 @@ impl Scan {
             DirectiveKind::Include(include) => Some((&directive.range, include)),
             _ => None,
         })
+    }
+}
+
+/// Engines put macros such as `PRAGMA_DISABLE_WARNINGS` around the includes of their libraries.
+fn first_code(text: &[u8], start: usize) -> Option<usize> {
+    let mut tokens = Lexer::within(text, start..text.len()).code().peekable();
+    loop {
+        let token = tokens.next()?;
+        let says = |word: &str| memchr::memmem::find(token.text(text), word.as_bytes()).is_some();
+        if !says("WARNING") && !says("DIAGNOSTIC") {
+            return Some(token.start);
+        }
+        if tokens.next_if(|next| next.is(b'(')).is_some() {
+            tokens.find(|next| next.is(b')'));
+        }
     }
 }
 

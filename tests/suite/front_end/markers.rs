@@ -184,3 +184,18 @@ fn a_header_may_bring_its_own_marker_macros() {
     let (model, warnings) = accepted(&sandbox);
     assert_eq!((model.names("A::FOwn", "properties"), warnings), (vec!["X"], vec![]));
 }
+
+#[test]
+fn a_marker_in_a_module_interface_is_an_error() {
+    let interface = "module;\n#include <mirrorc/markers.h>\nexport module Items;\n";
+    for path in ["src/Items.cppm", "src/Items.ixx"] {
+        let sandbox = project("REFLECT() struct FGame { GENERATED_BODY() };");
+        sandbox.write(path, format!("{interface}export struct FItem {{ int Count; }};"));
+        assert_eq!(sandbox.generate().success().stderr, "");
+
+        let errors = sandbox.edit(path, "export struct", "REFLECT() export struct").generate();
+        let error = &errors.exits(1).diagnostics()[0];
+        assert_eq!((&*error.code, error.line), ("LRT3012", Some(4)));
+        assert!(error.file.as_ref().unwrap().ends_with(path), "{error:?}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Each way in which clang recovers from an error and leaves a result that looks right.
 
-use super::{accepted, assert_refused, project, refusal};
+use super::{accepted, assert_refused, project, refusal, runs};
+use mirrorc_tests::Run;
 
 /// `before` stands ahead of a reflected struct, and `member` in it on the line of the error.
 fn spoilt_by(cases: &[(&str, &str)]) {
@@ -245,4 +246,89 @@ fn errors_that_reach_nothing_reflected_are_one_warning() {
     let offsets =
         ["First", "Second", "Last"].map(|name| model.property("FTrack", name)["offset"].clone());
     assert_eq!(offsets, [0, 8, 24]);
+}
+
+/// What an earlier header declares, what the marked header says again, and a member that uses it.
+const REDEFINITIONS: &[(&str, &str, &str)] = &[
+    ("typedef double FAmount;", "typedef short FAmount;", "PROPERTY() FAmount A;"),
+    ("using FAmount = double;", "using FAmount = short;", "FAmount Unmarked;"),
+    ("struct FAmount { double A; };", "struct FAmount { short A; };", "FAmount Unmarked;"),
+    ("struct FAmount { double A; };", "using FAmount = short;", "FUNCTION() void Add(FAmount A);"),
+    ("using FAmount = double;", "struct FAmount { short A; };", "FAmount Unmarked;"),
+    ("enum class EKind : long { A };", "enum class EKind : char { A };", "PROPERTY() EKind A;"),
+    ("enum { Slots = 8 };", "enum { Slots = 2 };", "PROPERTY() char A[Slots];"),
+    ("constexpr int Slots = 8;", "constexpr int Slots = 2;", "PROPERTY() char A[Slots];"),
+    (
+        "constexpr int slots() { return 8; }",
+        "constexpr int slots() { return 2; }",
+        "char A[slots()];",
+    ),
+    ("double amount();", "short amount();", "PROPERTY() decltype(amount()) A;"),
+    (
+        "template <class> struct TBox { double A; };",
+        "template <class> struct TBox { short A; };",
+        "TBox<int> Unmarked;",
+    ),
+    ("template <class> using TOf = double;", "template <class> using TOf = short;", "TOf<int> A;"),
+    (
+        "template <class> struct TBox; template <> struct TBox<int> { double A; };",
+        "template <> struct TBox<int> { short A; };",
+        "TBox<int> Unmarked;",
+    ),
+    (
+        "template <class> struct TBox { double A; }; struct FUser { TBox<int> Box; };",
+        "template <> struct TBox<int> { short A; };",
+        "TBox<int> Unmarked;",
+    ),
+    (
+        "template <class T = double> struct TBox { T A; };",
+        "template <class T = short> struct TBox;",
+        "TBox<> Unmarked;",
+    ),
+    (
+        "namespace Wide { using FAmount = double; } namespace Math = Wide;",
+        "namespace Narrow { using FAmount = short; } namespace Math = Narrow;",
+        "PROPERTY() Math::FAmount A;",
+    ),
+    (
+        "namespace Wide { using FAmount = double; } using Wide::FAmount;",
+        "namespace Narrow { using FAmount = short; } using Narrow::FAmount;",
+        "PROPERTY() FAmount A;",
+    ),
+    (
+        "using FAmount = double;",
+        "namespace Narrow { using FAmount = short; } using Narrow::FAmount;",
+        "PROPERTY() FAmount A;",
+    ),
+    (
+        "namespace Wide { using FAmount = double; } using Wide::FAmount;",
+        "using FAmount = short;",
+        "PROPERTY() FAmount A;",
+    ),
+];
+
+#[test]
+fn a_name_that_two_headers_define_differently_is_fatal_where_a_reflected_type_uses_it() {
+    let missed = REDEFINITIONS.iter().filter_map(|(earlier, again, member)| {
+        let snippet = format!("{again}\nREFLECT() struct FQuiver {{ GENERATED_BODY() {member} }};");
+        let sandbox = project(&snippet);
+        sandbox.header("src/Bank.h", &format!("{earlier}\nREFLECT() enum class EBank {{ One }};"));
+        let is_fatal = |run: &Run| {
+            run.status == Some(1) && run.diagnostics().iter().all(|it| it.code == "LRT9005")
+        };
+        runs(&sandbox)
+            .into_iter()
+            .find(|run| !is_fatal(run))
+            .map(|run| format!("{again}: {}", run.stderr))
+    });
+    assert_eq!(missed.collect::<Vec<_>>().join("\n"), "");
+}
+
+#[test]
+fn a_redefinition_that_nothing_reflected_uses_afterwards_is_only_counted() {
+    let sandbox = project("typedef short FAmount;\nREFLECT() enum class EQuiver { One };");
+    let bank = "typedef double FAmount;\nREFLECT() struct FBank { GENERATED_BODY() PROPERTY() FAmount Gold; };";
+    let (model, warnings) = accepted(sandbox.header("src/Bank.h", bank));
+    assert_eq!(model.ty("FBank")["size"], 8);
+    assert_eq!(warnings, ["LRT3010"]);
 }

@@ -12,8 +12,9 @@ const FOLDERS: [&str; 3] = ["", "Ai/", "Net/Sync/"];
 const INTEGERS: [&str; 3] = ["int16_t", "int32_t", "int64_t"];
 const FLAGS: [&str; 3] = ["", "\"-fshort-enums\"", "\"-std=c++17\""];
 
-/// What a field needs included, and its declaration, with `@` for its name.
-const FIELDS: [(&str, &str); 12] = [
+/// What a field needs included, and its declaration, with `@` for its name and `$` for the number of
+/// its header.
+const FIELDS: [(&str, &str); 14] = [
     ("", "PROPERTY() float @;"),
     ("", "/** Doc. */ PROPERTY(ReadOnyl) bool @;"),
     ("", "FUNCTION() int @(int A = 2) const { return A; }"),
@@ -26,10 +27,18 @@ const FIELDS: [(&str, &str); 12] = [
     ("<lib/real.h>", "PROPERTY() lib::Real @;"),
     ("<stddef.h>", "PROPERTY() size_t @;"),
     ("<lib/box.h>", "lib::Box<short> @;"),
+    ("\"Items.h\"", "FItems @;"),
+    ("<lib/own$.h>", "PROPERTY() lib::Own$ @;"),
 ];
 
+/// The fields whose size the flags of `tools` can change. Another module's header would have two
+/// layouts with one, so there it only brings its include.
+fn depends_on_the_module(field: &str) -> bool {
+    ["LEVEL", "lib::Vec", "lib::Real"].iter().any(|word| field.contains(word))
+}
+
 /// Fields that use what another header declares, with `$` for that header's number.
-const USES: [&str; 13] = [
+const USES: [&str; 21] = [
     "PROPERTY() char @[Second$];",
     "PROPERTY() F$ @;",
     "PROPERTY() E$ @;",
@@ -43,11 +52,19 @@ const USES: [&str; 13] = [
     "FOuter$::FInner$ @;",
     "lib::Via<FKey$> @;",
     "PASTE(FDerived, $) @;",
+    "derived_of($) @;",
+    "FListed$ @;",
+    "PROPERTY() char @[1 + int(EListed$::Count)];",
+    "lib::Chosen<FKey$> @;",
+    "lib::IfWide<F$> @;",
+    "lib::Found<FKey$> @;",
+    "decltype(FNear$() + FNear$()) @;",
+    "PROPERTY() char @[injected(lib::Slot<FKey$>())];",
 ];
 
 const PLAIN: [&str; 2] = ["PROPERTY() double @;", "FUNCTION() virtual void @() {}"];
 
-/// Only some headers have these, since an edit to one that does is parsed to the end of its unit.
+/// Only some headers have these, since an instance takes a second parse.
 const TEMPLATES: &str = "REFLECT() template <class T> struct TRange$ {
     GENERATED_BODY()
     PROPERTY() T Low;
@@ -70,7 +87,9 @@ const BREAKS: [&str; 6] = [
 ];
 
 /// What can be set outside the marked headers, each to 0, 1 or 2.
-const KNOBS: [&str; 16] = [
+const KNOBS: [&str; 18] = [
+    "X-macro list",
+    "header probed by a macro",
     "setting of a library",
     "shadow in one module",
     "typedef",
@@ -103,7 +122,9 @@ struct Header {
     comments: usize,
     tolerated: usize,
     broken: Option<usize>,
-    /// It defines the macro that `lib/real.h` reads.
+    /// Which key its specialisation of `lib::Chosen` is for, and the length of its X-macro list.
+    target: usize,
+    /// It defines the macro that a library of its own reads.
     is_wide: bool,
     /// An earlier include folder has a file of its name.
     is_shadowed: bool,
@@ -176,7 +197,8 @@ impl Engine {
     /// The commonest kind of edit, which leaves a header's includes and names as they are.
     pub fn edit_inside(&mut self, rng: &mut Rng) -> String {
         let header = rng.choice(self.headers.values_mut()).unwrap();
-        let (what, ()) = match rng.usize(..5) {
+        let (what, ()) = match rng.usize(..6) {
+            5 => ("retarget the specialisation and the list in", turn(&mut header.target, rng)),
             0 => ("change the comments of", turn(&mut header.comments, rng)),
             1 | 2 => ("change the members of", turn(&mut header.plain, rng)),
             _ => ("make an edit of the same size in", turn(&mut header.integer, rng)),
@@ -201,7 +223,7 @@ impl Engine {
             4 => ("move to another module", turn(&mut header.module, rng)),
             5 => ("break", header.broken = Some(rng.usize(..BREAKS.len()))),
             6 => ("change the tolerated error in", turn(&mut header.tolerated, rng)),
-            7 => ("toggle LIB_WIDE in", header.is_wide ^= true),
+            7 => ("toggle the setting of a library in", header.is_wide ^= true),
             8 => ("toggle the shadow of", header.is_shadowed ^= true),
             9 => ("use a type in", header.uses.push((rng.usize(..=id), rng.usize(..USES.len())))),
             10 => ("remove a field from", _ = header.fields.pop()),
@@ -224,6 +246,8 @@ impl Engine {
         add("core/Units.h", units("typedef"));
         add("core/Config.h", format!("#define SLOTS {}", knob("macro") + 1));
         add("core/Prelude.h", format!("#define LEVEL {}", knob("forced include") + 1));
+        let list = "#define ITEM(type, name) type name;\n#include \"Items.inc\"\n#undef ITEM";
+        add("core/Items.h", format!("struct FItems {{\n{list}\n}};"));
         add("first/Unused.h", String::new());
         add("game/Unused.h", String::new());
         add("tools/Unused.h", String::new());
@@ -238,7 +262,14 @@ impl Engine {
             "vendor/lib/box.h",
             format!("namespace lib {{ {template} {} }}", error[knob("error in external")]),
         );
+        for id in self.headers.keys() {
+            // Only one has the probe, since no unit shares a library that has it.
+            let probe = if *id == 4 { "|| __has_include(LIB_QUOTE(lib/tuning.h))" } else { "" };
+            let text = OWN.replace('$', &id.to_string()).replace("PROBE", probe);
+            add(&format!("vendor/lib/own{id}.h"), text);
+        }
         for (of, path, text) in [
+            ("header probed by a macro", "vendor/lib/tuning.h", String::new()),
             ("probed header", "vendor/lib/simd.h", String::new()),
             (
                 "shadow of own",
@@ -275,7 +306,34 @@ impl Engine {
                 );
             }
         }
+        let items = format!("ITEM({}, First)\nITEM(char, Second)\n", integer("X-macro list"));
+        files.insert("core/Items.inc".to_owned(), items);
         files
+    }
+
+    /// The arguments with which a compiler reads the sources of a module.
+    pub fn arguments(&self, module: &str) -> Vec<String> {
+        let mut arguments = vec!["-std=c++20", FLAGS[self.knobs["flag"]]];
+        if self.knobs["forced include"] > 0 {
+            arguments.extend(["-include", "core/Prelude.h"]);
+        }
+        let folders = match module {
+            "Tools" => &["-Ifirst", "-Itools", "-Igame", "-Iearly", "-Ivendor", "-Icore"][..],
+            "Game" => &["-Igame", "-Iearly", "-Ivendor", "-Icore"],
+            _ => &["-Iearly", "-Ivendor", "-Icore"],
+        };
+        arguments.extend(folders);
+        let definitions = self.definitions().into_iter().filter(|_| module == "Tools");
+        let arguments = arguments.into_iter().filter(|it| !it.is_empty());
+        let arguments = arguments.map(|it| it.trim_matches('"').to_owned());
+        arguments.chain(definitions.map(|it| format!("-D{it}"))).collect()
+    }
+
+    /// Those that only `tools` has.
+    fn definitions(&self) -> Vec<&'static str> {
+        let level = ["LEVEL=2", "LEVEL=1", ""][self.knobs["definition"]];
+        let setting = ["", "LIB_WIDE", "LIB_UNHEARD"][self.knobs["setting of a library"]];
+        [level, setting].into_iter().filter(|it| !it.is_empty()).collect()
     }
 
     fn project_file(&self) -> String {
@@ -303,23 +361,25 @@ depends = ["Core"]
 name = "Tools"
 path = "tools"
 depends = ["Game"]
-defines = [{}{}]
+defines = {:?}
 include_dirs = ["first"]
 {shared}
 "#,
             self.is_core_reference_only(),
-            ["\"LEVEL=2\",", "\"LEVEL=1\",", ""][self.knobs["definition"]],
-            ["", "\"LIB_WIDE\"", "\"LIB_UNHEARD\""][self.knobs["setting of a library"]],
+            self.definitions(),
         )
     }
 
     fn text(&self, id: usize, header: &Header) -> String {
         let mut text = "#include <mirrorc/markers.h>\n#include <lib/via.h>\n".to_owned();
         if header.is_wide {
-            text += "#define LIB_WIDE\n#include <lib/real.h>\n";
+            text += "#define OWN_WIDE$\n#include <lib/own$.h>\n";
         }
         let own = header.fields.iter().map(|&field| FIELDS[field]);
-        let own = own.map(|(include, field)| (include.to_owned(), field.to_owned()));
+        let own = own.map(|(include, field)| {
+            let is_left_out = depends_on_the_module(field) && MODULES[header.module] != "tools";
+            (include.to_owned(), if is_left_out { "" } else { field }.to_owned())
+        });
         let used = header.uses.iter().filter(|&&(other, kind)| {
             has_templates(other) || !["TRange", "FPair"].iter().any(|it| USES[kind].contains(it))
         });
@@ -344,6 +404,8 @@ include_dirs = ["first"]
             if has_templates(id) { TEMPLATES.replace('@', integer) } else { String::new() };
         let (tolerated, broken) =
             (TOLERATED[header.tolerated], header.broken.map_or("", |it| BREAKS[it]));
+        let chosen = ["FKey$", "FKey$*", "FKey$**"][header.target];
+        let listed = ["X(A)", "X(A) X(B)", "X(A) X(B) X(C)"][header.target];
         text += &format!(
             "#include \"{}.generated.h\"
 {comments}{tolerated}
@@ -361,6 +423,14 @@ struct FOuter$ {{ struct FInner$; }};
 struct FOuter$::FInner$ {{ F$ Held; }};
 struct FKey$ {{}};
 namespace lib {{ template <> struct Traits<FKey$> {{ using Type = F$; }}; }}
+template <> struct lib::Chosen<{chosen}> {{ F$ Part; }};
+template struct lib::Inject<FKey$, sizeof(F$)>;
+{integer} look_up(FKey$);
+{integer} operator+(FKey$, FKey$);
+struct FNear$ {{ operator FKey$() const; }};
+#define LIST$(X) {listed}
+struct FListed$ {{ LIST$(AS_FIELD) }};
+REFLECT() enum class EListed$ {{ LIST$(AS_ENUMERATOR) Count }};
 {broken}",
             header.stem
         );
@@ -380,7 +450,18 @@ namespace lib { struct Vec { Lane lanes[3]; }; }
 #endif";
 
 const VIA: &str = "#define PASTE(a, b) a##b
+#define derived_of(number) FDer##ived##number
+#define AS_FIELD(name) short name;
+#define AS_ENUMERATOR(name) name,
 namespace lib {
+template <class T> struct Chosen { char part; };
+template <bool> struct EnableIf {};
+template <> struct EnableIf<true> { using Type = void; };
+template <class T, class = void> struct IfWide { char part; };
+template <class T> struct IfWide<T, typename EnableIf<sizeof(T) % 8 == 0>::Type> { double part; };
+template <class T> struct Found { decltype(look_up(T())) part; };
+template <class T> struct Slot { friend constexpr int injected(Slot); };
+template <class T, int N> struct Inject { friend constexpr int injected(Slot<T>) { return N; } };
 template <class T> struct Traits;
 template <class T> struct Via { typename Traits<T>::Type part; };
 }";
@@ -389,4 +470,11 @@ const REAL: &str = "#ifdef LIB_WIDE
 namespace lib { using Real = double; }
 #else
 namespace lib { using Real = float; }
+#endif";
+
+const OWN: &str = "#define LIB_QUOTE(it) #it
+#if defined(OWN_WIDE$) PROBE
+namespace lib { using Own$ = double; }
+#else
+namespace lib { using Own$ = float; }
 #endif";

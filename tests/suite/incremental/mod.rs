@@ -1,8 +1,10 @@
-//! The law of the cache, under random edits: a cached run gives what `--no-cache` gives.
+//! The law of the cache, under random edits: a cached run gives what `--no-cache` gives, and a
+//! compiler that reads each header alone agrees with its model.
 //!
 //! `MIRRORC_TEST_SEEDS=100..200` tries other seeds.
 
 mod engine;
+mod oracle;
 
 use crate::cache::Timeline;
 use engine::Engine;
@@ -21,18 +23,14 @@ fn a_cached_run_equals_an_uncached_one_after_every_edit() {
     let seeds = first.parse().unwrap()..end.parse().unwrap();
     let runs: Vec<_> = seeds.flat_map(|seed| Session::new(seed).run()).collect();
     // The law would also hold if every run parsed everything.
-    let kinds: [fn(&Timeline) -> bool; 5] = [
+    let kinds: [fn(&Timeline) -> bool; 4] = [
         |run| run.parses.is_empty(),
         |run| run.parses.iter().min() > Some(&1),
-        Timeline::skipped_the_rest,
-        |run| run.count("on the common part") > 0,
+        |run| run.count("on the shared front") > 0,
         |run| run.count("print what is due") > 0,
     ];
     let shares = kinds.map(|is| 100 * runs.iter().filter(|run| is(run)).count() / runs.len());
-    println!(
-        "{} runs; no parse, on a chain, ended early, shared, printed in part: {shares:?}%",
-        runs.len()
-    );
+    println!("{} runs; no parse, on a chain, shared, printed in part: {shares:?}%", runs.len());
     assert!(shares.iter().all(|&share| share >= 5));
 }
 
@@ -158,6 +156,10 @@ impl Session {
             assert!(cached.success().stdout == uncached.stdout, "the models differ: {log}");
             // Generated C++ leaves types to the compiler, so its bytes do not show every change.
             assert!(*model == cached.stdout || !timeline.stopped_at_once(), "unnoticed: {log}");
+            if !timeline.stopped_at_once() && !self.engine.is_broken() {
+                let arguments = |module: &str| self.engine.arguments(module);
+                assert_eq!(oracle::denials(sandbox, &cached.model(), arguments), "", "{log}");
+            }
             *model = cached.stdout;
         }
         timeline

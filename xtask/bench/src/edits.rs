@@ -64,7 +64,8 @@ pub fn add_property(path: &Utf8Path, name: &str) -> Result<()> {
 /// It goes after the include of the generated header.
 pub fn add_type(path: &Utf8Path, name: &str) -> Result<()> {
     let mut text = fs::read_to_string(path)?;
-    let include = text.find(".generated.h").with_context(|| format!("{path} has no generated header"))?;
+    let include =
+        text.find(".generated.h").with_context(|| format!("{path} has no generated header"))?;
     let place = text[include..].find('\n').map_or(text.len(), |end| include + end + 1);
     let members = format!("    {BODY}\n    PROPERTY()\n    float Value;\n");
     text.insert_str(place, &format!("\nREFLECT()\nstruct F{name} {{\n{members}}};\n"));

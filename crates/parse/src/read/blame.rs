@@ -3,6 +3,7 @@
 use super::Reader;
 use super::source::{Source, is_separator};
 use crate::clang::{Cursor, Error, Place, Unit};
+use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_diagnostics::Note;
 use mirrorc_model::parsed::{ClangError, Effect};
@@ -10,6 +11,10 @@ use std::ops::Range;
 
 const PREPROCESSOR: [&str; 2] = ["Lexical or Preprocessor Issue", "User-Defined Issue"];
 const SYNTAX: &str = "Parse Issue";
+
+/// How the notes begin by which clang points to the declaration that a new one clashes with.
+const EARLIER: [&str; 4] =
+    ["previous", "conflicting declaration", "target of using declaration", "using declaration"];
 
 impl<'u> Reader<'u> {
     pub(super) fn read_errors(&mut self, unit: &'u Unit) {
@@ -55,7 +60,19 @@ impl<'u> Reader<'u> {
         });
         let notes: Vec<_> = notes.collect();
         let span = place.and_then(span).or_else(|| notes.first()?.span.clone());
-        ClangError { span, message: error.message, notes, effect, step }
+        let clashes_with = self.clashes(&error);
+        ClangError { span, message: error.message, notes, effect, clashes_with, step }
+    }
+
+    fn clashes(&self, error: &Error<'u>) -> Vec<(Utf8PathBuf, usize)> {
+        let is_earlier = |message: &str| EARLIER.iter().any(|start| message.starts_with(start));
+        let notes = error.notes.iter().filter(|(_, message)| is_earlier(message));
+        let places = notes.filter_map(|(place, _)| place.filter(|&place| !self.in_main(place)));
+        let owners = places.filter_map(|place| match self.effect(place, false) {
+            Effect::Taints(name) => Some((self.files.get(place.file).path.clone(), name)),
+            Effect::None | Effect::Unknown => None,
+        });
+        owners.collect()
     }
 
     /// The declarations at the top of a file that may hold a place.

@@ -7,15 +7,48 @@
 use super::files::Files;
 use super::structure::pattern;
 use super::uses::{self, Uses};
-use crate::clang::Cursor;
+use crate::clang::{Cursor, Place};
+use camino::Utf8PathBuf;
 use mirrorc_model::parsed::{ClangError, Effect};
 use mirrorc_scan::Lexer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A declaration that an error may have damaged, or whose name it has tried to give another meaning.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Damage {
+    error: ClangError,
+    file: Utf8PathBuf,
+    /// The offset of the declaration's name.
+    name: usize,
+    /// The step of its file.
+    step: usize,
+}
+
+impl Damage {
+    fn declaration<'u>(&self, files: &Files<'u>) -> Option<Cursor<'u>> {
+        let file = files.unit.file(self.file.as_str())?;
+        Some(files.unit.cursor_at(Place { file, offset: self.name }))
+    }
+}
+
+fn damage_by(error: &ClangError, files: &Files) -> Vec<Damage> {
+    let damage = |file: &Utf8PathBuf, name| Damage {
+        error: error.clone(),
+        file: file.clone(),
+        name,
+        step: files.step(file),
+    };
+    let own = match (&error.effect, &error.span) {
+        (Effect::Taints(name), Some(span)) => Some(damage(&span.file, *name)),
+        _ => None,
+    };
+    let earlier = error.clashes_with.iter().map(|(file, name)| damage(file, *name));
+    own.into_iter().chain(earlier).collect()
+}
+
 #[derive(Default)]
 pub struct Reach<'u> {
-    /// Those that taint, each with the step of the file that it lies in.
-    errors: Vec<(ClangError, usize)>,
+    damage: Vec<Damage>,
     /// The step that is being read. What comes later does not exist yet.
     step: usize,
     /// Declarations that reach no error.
@@ -28,24 +61,19 @@ pub struct Reach<'u> {
 
 impl<'u> Reach<'u> {
     pub fn new<'e>(errors: impl Iterator<Item = &'e ClangError>, files: &Files<'u>) -> Self {
-        let errors = errors.filter(|error| matches!(error.effect, Effect::Taints(_)));
-        let mut errors: Vec<_> = errors
-            .filter_map(|error| Some((error.clone(), files.step(&error.span.as_ref()?.file))))
-            .collect();
-        errors.sort();
-        errors.dedup();
-        let names = errors.iter().filter_map(|(error, _)| {
-            let Effect::Taints(owner) = error.effect else { return None };
-            let text = files.text(&files.get(files.unit.file(error.span.as_ref()?.file.as_str())?));
-            Some(Lexer::within(text, owner..text.len()).next()?.text(text))
+        let mut damage: Vec<_> = errors.flat_map(|error| damage_by(error, files)).collect();
+        damage.sort();
+        damage.dedup();
+        let names = damage.iter().filter_map(|Damage { file, name, .. }| {
+            let text = files.text(&files.get(files.unit.file(file.as_str())?));
+            Some(Lexer::within(text, *name..text.len()).next()?.text(text))
         });
-        Self { broken_names: names.collect(), errors, ..Self::default() }
+        Self { broken_names: names.collect(), damage, ..Self::default() }
     }
 
     pub fn begin_step(&mut self, step: usize) {
-        let arises =
-            |(error, _): &(ClangError, usize)| (self.step + 1..=step).contains(&error.step);
-        if std::mem::take(&mut self.met_later) || self.errors.iter().any(arises) {
+        let arises = |it: &Damage| (self.step + 1..=step).contains(&it.error.step);
+        if std::mem::take(&mut self.met_later) || self.damage.iter().any(arises) {
             self.clean.clear();
         }
         self.step = step;
@@ -55,24 +83,22 @@ impl<'u> Reach<'u> {
         self.step
     }
 
-    fn visible(&self) -> impl Iterator<Item = &(ClangError, usize)> {
-        self.errors.iter().filter(|(error, _)| error.step <= self.step)
+    fn visible(&self) -> impl Iterator<Item = &Damage> {
+        self.damage.iter().filter(|it| it.error.step <= self.step)
     }
 
-    /// The errors that lie in a declaration itself.
+    /// The errors that lie in a declaration itself, or that redefine it.
     pub fn within(&self, declaration: Cursor<'u>, files: &Files<'u>) -> Vec<ClangError> {
         let Some(place) = declaration.place() else { return Vec::new() };
-        let lies_here = |error: &&ClangError| {
-            error.effect == Effect::Taints(place.offset)
-                && error.span.as_ref().is_some_and(|span| span.file == files.get(place.file).path)
-        };
-        self.visible().map(|(error, _)| error).filter(lies_here).cloned().collect()
+        let is_here =
+            |it: &&Damage| it.name == place.offset && it.file == files.get(place.file).path;
+        self.visible().filter(is_here).map(|it| it.error.clone()).collect()
     }
 
     /// An error in something that `start` uses, however indirectly. `start` is a declaration or
     /// a base specifier.
     pub fn beyond(&mut self, start: Cursor<'u>, files: &Files<'u>) -> Option<ClangError> {
-        let earliest = self.visible().map(|&(_, step)| step).min()?;
+        let earliest = self.visible().map(|it| it.step).min()?;
         let mut uses = Uses::default();
         self.follow(start, &mut uses, files);
         let mut is_broken = false;
@@ -106,7 +132,8 @@ impl<'u> Reach<'u> {
             uses.of_body(next);
         }
         // Whatever broke it came before it, though the way from there is lost.
-        let found = found.or_else(|| Some(self.visible().next().filter(|_| is_broken)?.0.clone()));
+        let found =
+            found.or_else(|| Some(self.visible().next().filter(|_| is_broken)?.error.clone()));
         if found.is_some() {
             self.clean.clear();
         }
@@ -123,9 +150,13 @@ impl<'u> Reach<'u> {
                 continue;
             }
             let find = || {
-                let broken =
-                    self.errors.iter().filter_map(|(error, _)| Some(&*error.span.as_ref()?.file));
-                files.declarations_named(name, broken)
+                let mut found =
+                    files.declarations_named(name, self.damage.iter().map(|it| &*it.file));
+                let damaged = self.damage.iter().filter_map(|it| it.declaration(files));
+                found.extend(
+                    damaged.filter(|it| it.is_function_like() && it.name().as_bytes() == name),
+                );
+                found
             };
             uses.declarations.extend(&*self.named.entry(name).or_insert_with(find));
         }

@@ -100,6 +100,9 @@ impl<'u> Uses<'u> {
         if [CXCursor_TypeRef, CXCursor_TemplateRef, CXCursor_DeclRefExpr].contains(&cursor.kind()) {
             let named = cursor.referenced().filter(|named| named.is_declaration());
             self.declarations.extend(named.filter(|named| by_value || !named.is_class_like()));
+        } else if cursor.kind() == CXCursor_NamespaceRef {
+            let named = cursor.referenced();
+            self.declarations.extend(named.filter(|named| named.kind() == CXCursor_NamespaceAlias));
         } else if cursor.is_expression() {
             return;
         }

@@ -1,7 +1,7 @@
-//! After an edit only the headers that can tell it are parsed. Each case is a way of telling.
+//! An edit reaches every later header that depends on it. Each case is a way of depending.
 
-use crate::cache::{Timeline, assert_output_is_that_of_a_clean_build, explanation, with_vendor};
-use mirrorc_tests::{Runnable, Sandbox};
+use crate::cache::{assert_output_is_that_of_a_clean_build, with_vendor};
+use mirrorc_tests::Sandbox;
 
 const PLAIN: &str = "struct FA { @ X; };";
 
@@ -40,6 +40,20 @@ const CASES: &[(&str, &str, &str)] = &[
       #define choose(n) pack_to(n)\nstruct FA { choose(pack_@) };",
         "struct FB { double D; };",
         "char M[alignof(FB)];",
+    ),
+    ("struct FJumpEvent { @ X; };", "", "slot_for(Jump) M;"),
+    ("struct caf\\u00e9 { @ X; };", "", "caf\u{e9} M;"),
+    ("struct Vector { @ X; };", "", "Vec\\\ntor M;"),
+    ("template <> struct lib::Wide<@> { double part; };", "", "lib::Sized<double> M;"),
+    (
+        "template <class T> @ look_up(T);",
+        "struct FB {};\nnamespace N { struct FC : FB {}; }",
+        "lib::Found<N::FC> M;",
+    ),
+    (
+        "struct FB {};\n@ operator+(FB, FB);",
+        "struct FC { operator FB(); };",
+        "decltype(FC() + FC()) M;",
     ),
     (PLAIN, "", "LIB_HELD M;"),
     (PLAIN, "", "GIVEN M;"),
@@ -121,6 +135,7 @@ const LIBRARY: &str = "#pragma once
 #define LIB_PACK _Pragma(\"pack(push, 2)\")
 #define LIB_VEC(n) FVec##n
 #define LIB_JOIN(a, b) a##b
+#define slot_for(kind) F##kind##Event
 #define declare_holder(name, type) struct F##name { type held; }
 namespace lib {
 template <class T> struct Box { T part; };
@@ -169,7 +184,7 @@ fn an_edit_reaches_every_type_that_depends_on_it() {
         let size = || sandbox.model().ty("FD")["size"].clone();
         write(&sandbox, "B", &edited.replace('@', "char"));
         assert_eq!(size(), 1, "{edited} {between}");
-        // This leaves a checkpoint that holds the old text, and the last edit could start from it.
+        // This leaves a checkpoint that holds the old text, which must not be used again.
         sandbox.edit("src/D.h", "One", "Two").model();
         write(&sandbox, "B", &edited.replace('@', "double"));
         let after_the_edit = size();
@@ -185,34 +200,6 @@ fn an_edit_to_a_fragment_reaches_the_class_that_includes_it() {
     for (ty, size) in [("char", 1), ("double", 8)] {
         sandbox.write("src/Held.inl", format!("#pragma once\n{ty} Held;"));
         assert_eq!(sandbox.model().ty("FD")["size"], size);
-    }
-}
-
-#[test]
-fn a_checkpoint_serves_with_the_old_text_of_a_header_that_is_not_reached() {
-    let sandbox = project("", "char M[COUNT];");
-    write(&sandbox, "B", "struct FA { char X; };\n#define COUNT 4");
-    let includes = "#pragma once\n#include \"A.h\"\n#include \"B.h\"\n#include \"C.h\"";
-    sandbox.edit("src/D.h", "#pragma once", includes).generate().success();
-    sandbox.edit("src/D.h", "One", "Two").generate().success();
-    // This changes the size of the file, and the offset of the value of the macro.
-    sandbox.edit("src/B.h", "char X;", "char X, Y;").generate().success();
-    sandbox.edit("src/D.h", "Two", "Three");
-    assert_eq!(Timeline::of_generate(&sandbox).parses, [4]);
-    assert_eq!(sandbox.model().ty("FD")["size"], 4);
-}
-
-#[test]
-fn the_parse_ends_with_the_last_header_that_can_tell() {
-    for (members, last) in [("FB M;", "D"), ("int M;", "C")] {
-        let sandbox = project("struct FB : FA {};", members);
-        write(&sandbox, "B", &PLAIN.replace('@', "char"));
-        sandbox.generate().success();
-        sandbox.edit("src/B.h", "char", "double");
-        let run = sandbox.mirrorc(&["generate", "--explain", "--trace", Timeline::FILE]).run();
-        let line = run.success().stdout.lines().rfind(|line| line.starts_with("parsed"));
-        assert!(line.unwrap().starts_with(&format!("parsed src/{last}.h")), "{}", run.stdout);
-        assert_eq!(Timeline::read(&sandbox).parses.len(), 1);
     }
 }
 
@@ -303,14 +290,4 @@ fn a_class_that_only_an_alias_names_is_not_left_out() {
     let first = sandbox.generate();
     assert_eq!(sandbox.edit("src/D.h", "One", "Two").generate().stderr, first.success().stderr);
     assert_output_is_that_of_a_clean_build(&sandbox);
-}
-
-#[test]
-fn earlier_headers_that_an_edit_does_not_need_are_left_out() {
-    let sandbox = project("struct FC { char X; };", "FA M;");
-    write(&sandbox, "B", "struct FA { char X; };");
-    sandbox.generate().success();
-    sandbox.edit("src/D.h", "One", "Two");
-    let parsed: Vec<_> = explanation(&sandbox).iter().map(|line| line[..7].to_owned()).collect();
-    assert_eq!(parsed, ["src/B.h", "src/D.h"]);
 }
