@@ -131,6 +131,7 @@ impl<'a> Checker<'a, '_> {
         let function = Function {
             name: declared.name.clone(),
             span: elsewhere.unwrap_or(&declared.span).clone(),
+            access: method.access,
             receiver: method.receiver,
             is_virtual: method.is_virtual,
             is_pure: method.is_pure,

@@ -6,7 +6,7 @@ use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
 use mirrorc_model::parsed::{Field, Record};
 use mirrorc_model::{
-    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Storage, Type, TypeDef,
+    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type, TypeDef,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names, property, reflect};
@@ -100,11 +100,17 @@ impl<'a> Checker<'a, '_> {
             });
         }
         let [getter, setter] = accessors;
+        let spelling = match &storage {
+            Storage::Reinterpreted { cpp } => reinterpreted_spelling(&ty, cpp),
+            _ => self.spelling(&field.ty),
+        };
         Some(Property {
             name: declared.name.clone(),
             span: declared.span.clone(),
             offset,
             ty,
+            spelling,
+            access: field.access,
             storage,
             is_const: field.ty.is_const,
             getter,
@@ -246,6 +252,15 @@ impl<'a> Checker<'a, '_> {
             }
         }
     }
+}
+
+/// `ReflectAs` names a type without parts, or a built-in array of one.
+fn reinterpreted_spelling(ty: &Type, cpp: &CppSpelling) -> Spelling {
+    let mut spelling = Spelling::plain(cpp.as_str());
+    if let (Type::Array { .. }, Some((element, _))) = (ty, cpp.as_str().rsplit_once('[')) {
+        spelling.parts.push(Spelling::plain(element));
+    }
+    spelling
 }
 
 fn add_property_names<'t>(types: &'t [TypeDef], name: &ReflectedName, names: &mut Vec<&'t str>) {

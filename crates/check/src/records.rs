@@ -35,6 +35,8 @@ impl<'a> Checker<'a, '_> {
 
     fn build_enum(&mut self, read: &'a Enum, built: &mut TypeDef) {
         built.underlying = Some(read.underlying);
+        built.trivial = true;
+        built.trivially_copyable = true;
         for (declared, value) in &read.enumerators {
             let specifiers = self.specifiers(MarkerKind::Property, declared);
             if let Some(specifiers) = &specifiers {
@@ -72,7 +74,14 @@ impl<'a> Checker<'a, '_> {
         let mut bases = Vec::new();
         self.add_bases(index, record, false, &mut bases);
         built.bases = Base::unambiguous(&bases);
+        self.add_unreflected_bases(record, &mut built.unreflected_bases);
         built.properties = self.properties(index, record);
+        built.trivial = record.plainness.trivial;
+        built.trivially_copyable = record.plainness.trivially_copyable;
+        built.has_unreflected_fields = record.plainness.field_count > built.properties.len();
+        if built.origin == Origin::Definition {
+            built.forward_declaration = record.forward_declaration.clone();
+        }
         let properties = built.properties.iter().map(|property| {
             let former = former_names(&property.metadata);
             let mut fields = record.fields.iter().map(|field| &field.declared);
@@ -119,6 +128,23 @@ impl<'a> Checker<'a, '_> {
         let inherited = bases.flat_map(|base| self.virtuals(base)).filter(|it| !is_hidden(it));
         let inherited = inherited.map(|it| Virtual { is_inherited: true, ..it });
         record.virtuals.iter().cloned().chain(inherited).collect()
+    }
+
+    /// Goes through reflected bases too, so that one list says whether a class derives from an
+    /// engine's root class.
+    fn add_unreflected_bases(&self, record: &Record, found: &mut Vec<CppSpelling>) {
+        for base in &record.bases {
+            let cpp = CppSpelling::new(&*base.ty.spelling);
+            if found.contains(&cpp) {
+                continue;
+            }
+            if self.find(cpp.as_str()).is_none() {
+                found.push(cpp);
+            }
+            if let Some(base_record) = self.index.records.get(&base.key) {
+                self.add_unreflected_bases(base_record, found);
+            }
+        }
     }
 
     /// Adds the nearest reflected bases of `record`, which is the known type or a base of it.

@@ -3,7 +3,7 @@
 use crate::module::Checker;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
-use mirrorc_model::{CppSpelling, Ownership, Passing, ReflectedName, Type, Value};
+use mirrorc_model::{CppSpelling, Ownership, Passing, ReflectedName, Spelling, Type, Value};
 use mirrorc_project::{RuleKind, TypeRule};
 
 /// How many containers may lie inside one another.
@@ -76,9 +76,38 @@ impl<'a> Checker<'a, '_> {
         match self.nested(bare, depth) {
             Ok(ty) => (Value { ty, cpp, passing }, None),
             Err(problem) => {
-                (Value { ty: Type::Opaque { cpp: cpp.clone() }, cpp, passing }, Some(problem))
+                let ty = Type::Opaque { cpp: cpp.clone() };
+                (Value { ty, cpp, passing }, Some(problem))
             }
         }
+    }
+
+    /// The C++ of each depth of a type that has a shape.
+    pub fn spelling(&self, ty: &CppType) -> Spelling {
+        let type_in = |argument: &'a TemplateArgument| match argument {
+            TemplateArgument::Type(ty) => Some(ty),
+            _ => None,
+        };
+        let parts = match (self.index.shape(ty), self.rule(ty)) {
+            (Shape::Array(inner, _) | Shape::Pointer(inner), _) => vec![self.spelling(inner)],
+            (Shape::Instance { arguments, .. }, _) if self.is_handle(ty) => {
+                arguments.iter().filter_map(type_in).map(|it| self.outer_spelling(it)).collect()
+            }
+            (Shape::Instance { .. }, Some(rule)) if rule.kind != RuleKind::Function => {
+                let held = (0..rule.kind.arity()).filter_map(|slot| self.argument(ty, rule, slot));
+                held.filter_map(type_in).map(|inner| self.spelling(inner)).collect()
+            }
+            _ => Vec::new(),
+        };
+        Spelling { parts, ..self.outer_spelling(ty) }
+    }
+
+    fn outer_spelling(&self, ty: &CppType) -> Spelling {
+        let template = match self.index.shape(ty) {
+            Shape::Instance { template, .. } => Some(template.clone()),
+            _ => None,
+        };
+        Spelling { template, ..Spelling::plain(&*ty.spelling) }
     }
 
     pub fn nested(&mut self, ty: &'a CppType, depth: usize) -> Result<Type, Problem> {

@@ -1,4 +1,4 @@
-use crate::{CppSpelling, Metadata, Type};
+use crate::{Access, CppSpelling, Metadata, Type};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
 use schemars::JsonSchema;
@@ -10,6 +10,7 @@ pub struct Function {
     pub name: String,
     #[serde(skip)]
     pub span: Span,
+    pub access: Access,
     pub receiver: Receiver,
     #[serde(rename = "virtual")]
     pub is_virtual: bool,
@@ -18,7 +19,7 @@ pub struct Function {
     #[serde(rename = "noexcept")]
     pub is_noexcept: bool,
     /// It is declared with `&` after its parameters.
-    #[serde(skip)]
+    #[serde(rename = "lvalue_qualified")]
     pub is_lvalue_qualified: bool,
     pub parameters: Vec<Parameter>,
     /// `None` for `void` and for a constructor.

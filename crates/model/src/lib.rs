@@ -12,6 +12,7 @@ mod overload;
 pub mod parsed;
 mod property;
 mod signature;
+mod spelling;
 mod ty;
 mod type_def;
 
@@ -22,6 +23,7 @@ pub use module::{Access, Body, Header, Module};
 pub use names::{CppSpelling, ReflectedName, Symbol};
 pub use overload::Overload;
 pub use property::{Property, Storage};
+pub use spelling::Spelling;
 pub use ty::{Ownership, Scalar, Type};
 pub use type_def::{Base, Enumerator, Origin, TypeDef, TypeKind};
 

@@ -176,6 +176,10 @@ pub struct Record {
     pub is_final: bool,
     /// As [`TypeDef::constructible`](crate::TypeDef::constructible).
     pub constructible: bool,
+    /// It is read only where [`Selection::marked`] is set.
+    pub plainness: Plainness,
+    /// As [`TypeDef::forward_declaration`](crate::TypeDef::forward_declaration).
+    pub forward_declaration: Option<String>,
     /// It has a `GENERATED_BODY()`, so generated code is its friend.
     pub has_body: bool,
     /// As [`Class::copies`].
@@ -189,6 +193,17 @@ pub struct Record {
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     pub taints: Vec<Taint>,
+}
+
+/// What decides whether another language can hold a record as its bytes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Plainness {
+    /// As [`TypeDef::trivial`](crate::TypeDef::trivial).
+    pub trivial: bool,
+    /// As [`TypeDef::trivially_copyable`](crate::TypeDef::trivially_copyable).
+    pub trivially_copyable: bool,
+    /// How many named fields it declares, marked or not, with those of its anonymous members.
+    pub field_count: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

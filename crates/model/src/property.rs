@@ -1,4 +1,4 @@
-use crate::{CppSpelling, Metadata, Type};
+use crate::{Access, CppSpelling, Metadata, Spelling, Type};
 use mirrorc_diagnostics::Span;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,6 +13,9 @@ pub struct Property {
     pub offset: u64,
     #[serde(rename = "type")]
     pub ty: Type,
+    /// The C++ of `type`. With `ReflectAs`, that is not the member's own type.
+    pub spelling: Spelling,
+    pub access: Access,
     #[serde(flatten)]
     pub storage: Storage,
     #[serde(rename = "const")]

@@ -33,9 +33,22 @@ pub struct TypeDef {
     pub copyable: bool,
     /// False where it is known that `T()` does not compile, or that nothing may destroy one.
     pub constructible: bool,
+    /// It is plain old data: trivial to construct, copy and destroy, and of standard layout.
+    pub trivial: bool,
+    /// It is known that copying its bytes copies it. Unlike a trivial type, it may have
+    /// constructors and member initialisers.
+    pub trivially_copyable: bool,
+    /// It declares a field that is not among its properties.
+    pub has_unreflected_fields: bool,
+    /// C++ that declares it at global scope, such as `namespace Game { struct FHealth; }`. Only a
+    /// struct or class that is marked at its definition, directly in a namespace, has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forward_declaration: Option<String>,
     pub metadata: Metadata,
     /// Its nearest reflected public bases, looking through unreflected ones.
     pub bases: Vec<Base>,
+    /// The C++ of each public base that is not reflected, at any depth.
+    pub unreflected_bases: Vec<CppSpelling>,
     /// Its own, not inherited.
     pub properties: Vec<Property>,
     /// Its own, not inherited. Overloads share a name.
@@ -78,8 +91,13 @@ impl TypeDef {
             is_final: false,
             copyable: true,
             constructible: true,
+            trivial: false,
+            trivially_copyable: false,
+            has_unreflected_fields: false,
+            forward_declaration: None,
             metadata: Metadata::new(),
             bases: Vec::new(),
+            unreflected_bases: Vec::new(),
             properties: Vec::new(),
             functions: Vec::new(),
             virtuals: Vec::new(),

@@ -164,6 +164,8 @@ impl<'a> Context<'a> {
                         span: self.index.files[file].span(&head.at),
                         offset: *offset,
                         ty: shape.clone(),
+                        spelling: mirrorc_model::Spelling::plain(&ty.cpp),
+                        access: mirrorc_model::Access::Public,
                         storage: Storage::Field,
                         is_const: ty.is_const,
                         getter: None,

@@ -55,6 +55,7 @@ impl Typed<'_> {
         Ok(Function {
             name: name.to_owned(),
             span: self.file.span(&head.at),
+            access: mirrorc_model::Access::Public,
             receiver: match () {
                 () if *is_static || *role == Role::Constructor => Receiver::None,
                 () if *is_const => Receiver::Const,

@@ -68,6 +68,7 @@ impl<'u> Cursor<'u> {
         is_variadic => clang_Cursor_isVariadic,
         is_copy_constructor => clang_CXXConstructor_isCopyConstructor,
         is_move_constructor => clang_CXXConstructor_isMoveConstructor,
+        is_copy_assignment => clang_CXXMethod_isCopyAssignmentOperator,
         is_move_assignment => clang_CXXMethod_isMoveAssignmentOperator,
     }
 

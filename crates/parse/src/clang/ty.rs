@@ -35,6 +35,10 @@ impl<'u> Type<'u> {
         call!(clang_isConstQualifiedType(self.0)) != 0
     }
 
+    pub fn is_plain_old_data(self) -> bool {
+        call!(clang_isPODType(self.0)) != 0
+    }
+
     pub fn is_volatile(self) -> bool {
         call!(clang_isVolatileQualifiedType(self.0)) != 0
     }

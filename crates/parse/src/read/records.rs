@@ -2,9 +2,13 @@
 
 use super::Reader;
 use super::source::Binder;
-use super::structure::{self, bases, copies, is_polymorphic, pattern};
+use super::structure::{
+    self, bases, copies, forward_declaration, is_polymorphic, pattern, plainness,
+};
 use crate::clang::{Cursor, Type};
-use mirrorc_model::parsed::{BaseClass, CppType, Field, Record, RecordKey, Selection, Taint};
+use mirrorc_model::parsed::{
+    BaseClass, CppType, Field, Plainness, Record, RecordKey, Selection, Taint,
+};
 use mirrorc_model::{Access, TypeKind, Virtual};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{parse, property};
@@ -88,6 +92,8 @@ impl<'u> Reader<'u> {
             is_final: polymorphic && text.is_final(),
             is_abstract: record.is_abstract(),
             constructible: !selection.marked || super::constructible::may_construct(record),
+            plainness: if selection.marked { plainness(record) } else { Plainness::default() },
+            forward_declaration: selection.marked.then(|| forward_declaration(record)).flatten(),
             has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
             copies: if selection.marked { self.copies(record) } else { None },
             definitions: self.definitions(instances.collect()),

@@ -4,6 +4,7 @@
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
 use mirrorc_model::Access;
+use mirrorc_model::parsed::Plainness;
 use rustc_hash::FxHashSet;
 
 /// The definition whose text gives a record its members: its own, or that of its template.
@@ -110,4 +111,75 @@ fn copies_once<'u>(
 /// What is left of a type without its array bounds.
 pub fn element(ty: Type) -> Type {
     ty.array().map_or(ty, |(inner, _)| element(inner))
+}
+
+pub fn plainness(record: Cursor) -> Plainness {
+    Plainness {
+        trivial: record.ty().is_plain_old_data(),
+        trivially_copyable: is_trivially_copyable(record.ty(), &mut FxHashSet::default()),
+        field_count: count_named_fields(record),
+    }
+}
+
+fn count_named_fields(record: Cursor) -> usize {
+    let count = |field: Cursor| match field.ty().declaration() {
+        Some(inner) if inner.is_anonymous_member() => count_named_fields(inner),
+        _ => usize::from(!field.name().is_empty()),
+    };
+    fields(record).into_iter().map(count).sum()
+}
+
+/// libclang has no query for this, so it is worked out from the special members. Where a template
+/// leaves a doubt, the answer is no.
+fn is_trivially_copyable<'u>(ty: Type<'u>, seen: &mut FxHashSet<Cursor<'u>>) -> bool {
+    let ty = element(ty.canonical());
+    let Some(record) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
+        return true;
+    };
+    if !seen.insert(record) {
+        return true;
+    }
+
+    let has_own_behaviour = |member: &Cursor| {
+        let is_special = member.is_copy_constructor()
+            || member.is_move_constructor()
+            || member.is_copy_assignment()
+            || member.is_move_assignment()
+            || member.kind() == CXCursor_Destructor;
+        member.is_virtual() || (is_special && !member.is_defaulted())
+    };
+    if pattern(record).children().iter().any(has_own_behaviour) {
+        return false;
+    }
+
+    let are_bases_copyable = bases(record).iter().all(|base| {
+        !base.specifier.is_virtual_base()
+            && base.ty.is_some_and(|base| is_trivially_copyable(base, seen))
+    });
+    are_bases_copyable && ty.fields().iter().all(|field| is_trivially_copyable(field.ty(), seen))
+}
+
+/// C++ that declares a record at global scope. An instance of a template, a member of a class and
+/// a record without a name have none.
+pub fn forward_declaration(record: Cursor) -> Option<String> {
+    if record.ty().is_instance() || record.is_unnamed() {
+        return None;
+    }
+    let keyword = match record.kind() {
+        CXCursor_ClassDecl => "class",
+        CXCursor_UnionDecl => "union",
+        _ => "struct",
+    };
+
+    let mut declaration = format!("{keyword} {};", record.name());
+    for scope in std::iter::successors(record.parent(), |scope| scope.parent()) {
+        if !scope.is_namespace_like() {
+            return None;
+        }
+        if scope.kind() == CXCursor_Namespace {
+            let inline = if scope.is_inline_namespace() { "inline " } else { "" };
+            declaration = format!("{inline}namespace {} {{ {declaration} }}", scope.name());
+        }
+    }
+    Some(declaration)
 }

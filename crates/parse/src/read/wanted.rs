@@ -261,6 +261,8 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         is_abstract: false,
         constructible: true,
         is_final: false,
+        plainness: Default::default(),
+        forward_declaration: None,
         has_body: false,
         copies: None,
         virtuals: Vec::new(),
