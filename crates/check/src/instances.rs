@@ -94,8 +94,7 @@ impl<'a> Checker<'a, '_> {
                 let name = last(name)?;
                 let is_text = matches!(rule.kind, RuleKind::String | RuleKind::StringView);
                 let name = name.strip_prefix("basic_").filter(|_| is_text).unwrap_or(&name);
-                let held =
-                    (0..rule.kind.arity()).filter_map(|slot| arguments.get(rule.argument(slot)));
+                let held = (0..rule.kind.arity()).filter_map(|slot| self.argument(ty, rule, slot));
                 self.with_arguments(name, held)
             }
             Shape::Reference(_)

@@ -198,9 +198,9 @@ impl<'a> Checker<'a, '_> {
             Some(_) if field.bit_width.is_some() => {
                 (format!("`{field_name}` is a bit-field"), "delete `ReflectAs`")
             }
-            Some((.., (size, _))) if size != field.size => (
-                format!("`{name}` has {size} bytes, but `{field_name}` has {}", field.size),
-                "name a type of the same size",
+            Some((.., (size, _))) if size > field.size => (
+                format!("`{name}` has {size} bytes, but `{field_name}` has only {}", field.size),
+                "name a type that is no larger",
             ),
             Some((.., (_, align))) if align > field.align => (
                 format!(

@@ -183,8 +183,13 @@ impl<'a> Checker<'a, '_> {
         rule: &TypeRule,
         slot: usize,
     ) -> Option<&'a TemplateArgument> {
-        match self.index.shape(ty) {
-            Shape::Instance { arguments, .. } => arguments.get(rule.argument(slot)),
+        let argument_at = |instance: &CppType, position| match self.index.shape(instance) {
+            Shape::Instance { arguments, .. } => arguments.get(position),
+            _ => None,
+        };
+        let Some(within) = rule.within else { return argument_at(ty, rule.argument(slot)) };
+        match argument_at(ty, within)? {
+            TemplateArgument::Type(holder) => argument_at(holder, rule.argument(slot)),
             _ => None,
         }
     }

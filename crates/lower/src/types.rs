@@ -92,7 +92,9 @@ impl<'a> Types<'a> {
     }
 
     fn hiding(&self, def: &TypeDef) -> Option<&'static str> {
-        if def.metadata.contains_key(self.language.hidden_by) {
+        // A hand-written mirror stands in for the type that the language does not get.
+        let is_mirrored = matches!(self.asked(def), Some(Semantics::Mirror(_)));
+        if def.metadata.contains_key(self.language.hidden_by) && !is_mirrored {
             Some("hidden by its specifier")
         } else if def.metadata.contains_key(mirrorc_model::SCRIPT_HIDDEN) {
             Some("hidden by the policy")

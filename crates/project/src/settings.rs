@@ -1,5 +1,6 @@
 //! The part of a project that is about its vocabulary, and that presets and other files can share.
 
+use crate::Spanned;
 use crate::file::ProjectFile;
 use crate::toml_format::Toml;
 use mirrorc_diagnostics::{Code, Diagnostic, Level, Levels, Result, Severity};
@@ -49,6 +50,8 @@ pub struct TypeRule {
     /// The positions of the template arguments that the kind needs, if they are not the first ones.
     #[serde(default)]
     pub arguments: Vec<usize>,
+    /// The position of a template argument, such as a policy, whose own arguments those are.
+    pub within: Option<usize>,
     #[serde(default)]
     pub ownership: Ownership,
     /// The class that a handle which is not a template points to, or the number in such a wrapper.
@@ -108,7 +111,9 @@ impl Settings {
             return Ok(true);
         }
         let file = ProjectFile { path: name.into(), text: text.into(), digest: Default::default() };
-        self.add(&Toml::read(&file)?, &file).pop().map_or(Ok(true), |problem| Err(problem.into()))
+        let mut preset = Toml::read(&file)?;
+        self.specifiers.add_preset(preset.specifiers.drain(..).map(Spanned::into_inner));
+        self.add(&preset, &file).pop().map_or(Ok(true), |problem| Err(problem.into()))
     }
 
     /// Gives what is wrong with them. What is added later wins.

@@ -16,6 +16,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -29,6 +30,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -40,6 +42,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Alias]),
         conflicts: Borrowed(&[Borrowed("Fields")]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -51,6 +54,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Alias]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -64,6 +68,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Alias]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -75,6 +80,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -88,6 +94,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -99,6 +106,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -110,6 +118,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Enum]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -121,6 +130,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -132,6 +142,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -143,6 +154,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -154,6 +166,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -165,6 +178,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -176,6 +190,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -187,6 +202,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -198,6 +214,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -209,6 +226,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -220,6 +238,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -231,6 +250,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[Borrowed("Scriptable")]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -242,6 +262,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -250,11 +271,12 @@ pub static ROWS: &[Row] = &[
         form: Form::Either,
         consumer: Consumer::Script,
         doc: Borrowed(
-            "C# has a hand-written value type for it: the one named, or else one of its own name.",
+            "C# has a hand-written value type for it: the one named, or else one of its own name. It holds even beside `NoCSharp`.",
         ),
         applies_to: Borrowed(&[Target::Record]),
-        conflicts: Borrowed(&[Borrowed("NoCSharp")]),
+        conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -266,6 +288,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -277,6 +300,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -290,6 +314,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -303,6 +328,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -316,6 +342,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -327,6 +354,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -338,6 +366,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -351,6 +380,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -364,6 +394,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -375,6 +406,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -388,6 +420,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -399,6 +432,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -410,6 +444,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -421,6 +456,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -432,6 +468,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -443,6 +480,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[Borrowed("ReadOnly")]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -454,6 +492,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -465,6 +504,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -476,6 +516,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -487,6 +528,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -498,6 +540,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -509,6 +552,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Number, Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -520,6 +564,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Number, Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -531,6 +576,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Number, Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -542,6 +588,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Number, Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -553,6 +600,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Number, Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -564,6 +612,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Number, Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -575,6 +624,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::String]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -586,6 +636,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::String, Target::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -597,6 +648,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::String, Target::Record, Target::Object]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -608,6 +660,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Container]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -619,6 +672,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Container]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -630,6 +684,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Container, Target::Record, Target::Object]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -643,6 +698,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -654,6 +710,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[Borrowed("ScriptWritable")]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -665,6 +722,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -676,6 +734,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[Borrowed("ScriptReadOnly"), Borrowed("ScriptWritable")]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -687,6 +746,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -698,6 +758,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -711,6 +772,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[Target::Object]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -722,6 +784,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -733,6 +796,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -746,6 +810,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -759,6 +824,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -770,6 +836,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -781,6 +848,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -792,6 +860,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -805,6 +874,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -818,6 +888,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -829,6 +900,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -840,6 +912,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -851,6 +924,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -864,6 +938,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -877,6 +952,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -888,6 +964,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -901,6 +978,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -912,6 +990,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -923,6 +1002,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: true,
     },
     Row {
@@ -934,6 +1014,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -947,6 +1028,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -958,6 +1040,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -969,6 +1052,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -982,6 +1066,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -995,6 +1080,7 @@ pub static ROWS: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
 ];
@@ -1010,6 +1096,7 @@ pub static RUN_TIME: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -1021,6 +1108,7 @@ pub static RUN_TIME: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
     Row {
@@ -1032,6 +1120,7 @@ pub static RUN_TIME: &[Row] = &[
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
         required: false,
     },
 ];
@@ -1081,7 +1170,7 @@ pub mod reflect {
     pub const SCRIPT_VALUE: Key = Key("ScriptValue");
     /// Every call from C# skips the GC transition.
     pub const SCRIPT_FAST_CALLS: Key = Key("ScriptFastCalls");
-    /// C# has a hand-written value type for it: the one named, or else one of its own name.
+    /// C# has a hand-written value type for it: the one named, or else one of its own name. It holds even beside `NoCSharp`.
     pub const C_SHARP_VALUE_MIRROR: Key = Key("CSharpValueMirror");
     /// The type is left out of C#.
     pub const NO_C_SHARP: Key = Key("NoCSharp");

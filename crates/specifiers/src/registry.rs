@@ -6,13 +6,25 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Registry {
     added: Vec<Row>,
+    /// A project's own row replaces one of these, so that a preset can gain rows in a release.
+    from_presets: Vec<Row>,
 }
 
 impl Registry {
+    /// Adds a preset's rows, but for those that the project has declared itself.
+    pub fn add_preset(&mut self, rows: impl IntoIterator<Item = Row>) {
+        for row in rows {
+            if !self.added.iter().any(|own| own.is_namesake(&row)) {
+                self.from_presets.push(row);
+            }
+        }
+    }
+
     /// Adds a project's rows, and gives the index of each that is wrong, with the reason.
     pub fn extend(&mut self, rows: impl IntoIterator<Item = Row>) -> Vec<(usize, String)> {
         let (first, mut indices, mut problems) = (self.added.len(), Vec::new(), Vec::new());
         for (index, row) in rows.into_iter().enumerate() {
+            self.from_presets.retain(|preset| !preset.is_namesake(&row));
             let name = &row.name;
             let problem = match row.marker {
                 None | Some(MarkerKind::GeneratedBody) => format!(
@@ -33,7 +45,7 @@ impl Registry {
             problems.push((index, problem));
         }
         for (index, row) in indices.into_iter().zip(&self.added[first..]) {
-            let mut named = row.conflicts.iter().chain(row.requires.iter());
+            let mut named = row.conflicts.iter().chain(&*row.requires).chain(&*row.implies);
             let known = |name: &str| row.marker.and_then(|m| self.find(m, name)).is_some();
             if let Some(unknown) = named.find(|name| !known(name)) {
                 let problem = format!("`{}` refers to the unknown specifier `{unknown}`", row.name);
@@ -44,7 +56,8 @@ impl Registry {
     }
 
     pub fn rows(&self, marker: MarkerKind) -> impl Iterator<Item = &Row> {
-        generated::ROWS.iter().chain(&self.added).filter(move |row| row.marker == Some(marker))
+        let all = generated::ROWS.iter().chain(&self.from_presets).chain(&self.added);
+        all.filter(move |row| row.marker == Some(marker))
     }
 
     pub fn find(&self, marker: MarkerKind, name: &str) -> Option<&Row> {

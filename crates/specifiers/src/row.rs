@@ -25,6 +25,9 @@ pub struct Row {
     /// Specifiers without which this one means nothing.
     #[serde(default)]
     pub requires: Cow<'static, [Cow<'static, str>]>,
+    /// Flags that the metadata gets along with this one.
+    #[serde(default)]
+    pub implies: Cow<'static, [Cow<'static, str>]>,
     /// Every use of the marker must have it.
     #[serde(default)]
     pub required: bool,
@@ -96,6 +99,10 @@ impl Row {
             Form::Number => format!("`{name} = 1.5`"),
             Form::Either => format!("`{name}` or `{name} = \"...\"`"),
         }
+    }
+
+    pub(crate) fn is_namesake(&self, other: &Self) -> bool {
+        self.marker == other.marker && self.name == other.name
     }
 
     pub fn applies(&self, targets: &[Target]) -> bool {

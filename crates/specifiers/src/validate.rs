@@ -7,10 +7,13 @@ use mirrorc_model::{Metadata, parsed::Marked};
 use mirrorc_scan::MarkerKind;
 use std::ops::Range;
 
-/// The specifiers of one marker that are known and well formed.
+/// The specifiers of one marker.
 pub struct Specifiers<'a> {
     marked: &'a Marked,
+    /// Those that are known and well formed.
     valid: Vec<(&'a Row, Specifier)>,
+    /// Those that no marker has. They stay in the metadata, since an engine may read any key.
+    unlisted: Vec<Specifier>,
 }
 
 impl<'a> Specifiers<'a> {
@@ -20,7 +23,7 @@ impl<'a> Specifiers<'a> {
         marked: &'a Marked,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut this = Self { marked, valid: Vec::new() };
+        let mut this = Self { marked, valid: Vec::new(), unlisted: Vec::new() };
         let written = match parse(&marked.arguments) {
             Ok(written) => written,
             Err((range, problem)) => {
@@ -93,7 +96,7 @@ impl<'a> Specifiers<'a> {
     }
 
     fn unknown(
-        &self,
+        &mut self,
         registry: &Registry,
         marker: MarkerKind,
         specifier: &Specifier,
@@ -107,6 +110,7 @@ impl<'a> Specifiers<'a> {
                 .at(span)
                 .help("it is ignored here; move it or delete it");
         }
+        self.unlisted.push(specifier.clone());
         let message = format!("unknown {marker} specifier `{name}`");
         let diagnostic = Diagnostic::new(Code::UnknownSpecifier, message).at(span.clone());
         let meaning = |name| closest(name, registry.rows(marker).map(|row| &*row.name));
@@ -117,7 +121,7 @@ impl<'a> Specifiers<'a> {
                 let fix = safe.then(|| Edit::replace(span.range(), meant));
                 diagnostic.help(format!("did you mean `{meant}`?")).fix(fix)
             }
-            None => diagnostic.help("it is ignored; delete it, or declare it with `[[specifier]]`"),
+            None => diagnostic.help("delete it, or declare it with `[[specifier]]`"),
         }
     }
 
@@ -152,9 +156,13 @@ impl<'a> Specifiers<'a> {
 
     /// Adds the specifiers to `metadata`, over what it holds.
     pub fn write(&self, metadata: &mut Metadata) {
-        metadata.extend(self.valid.iter().map(|(row, specifier)| {
-            (row.name.to_string(), specifier.value.clone().unwrap_or_default())
-        }));
+        for (row, _) in &self.valid {
+            metadata.extend(row.implies.iter().map(|flag| (flag.to_string(), String::new())));
+        }
+        let written = self.unlisted.iter().chain(self.valid.iter().map(|(_, it)| it));
+        for specifier in written {
+            metadata.insert(specifier.name.clone(), specifier.value.clone().unwrap_or_default());
+        }
     }
 }
 

@@ -48,6 +48,7 @@ fn literal(row: &Row, marker: TokenStream) -> TokenStream {
             applies_to: Borrowed(&[#(Target::#targets),*]),
             conflicts: Borrowed(&[#(Borrowed(#conflicts)),*]),
             requires: Borrowed(&[#(Borrowed(#requires)),*]),
+            implies: Borrowed(&[]),
             required: #required,
         }
     }
