@@ -50,7 +50,7 @@ impl Inputs {
                 self.paths.insert(folder.clone());
             }
             self.paths.extend(module.headers);
-            self.outputs.extend([module.generated_dir, module.csharp_dir]);
+            self.outputs.extend([module.generated_dir, module.csharp_dir, module.csharp_types_dir]);
         }
         // The output folder may hold the sources.
         self.outputs.insert(project.out);

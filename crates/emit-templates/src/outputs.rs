@@ -10,8 +10,9 @@ use mirrorc_project::pack::{Each, Output, Role};
 
 /// A file of a pack.
 pub struct Rendered {
-    /// From the folder of the generated C++ of `module`, or without one from the output folder.
+    /// From the folder that `role` names in `module`, or without one from the output folder.
     pub path: String,
+    pub role: Role,
     pub module: Option<String>,
     /// The shard that compiles it.
     pub shard: Option<u32>,
@@ -65,6 +66,7 @@ pub fn render(
                 paths::check(&path, *role).map_err(|problem| problem.at(origin.clone()))?;
                 Ok(Some(Rendered {
                     path,
+                    role: *role,
                     module: module.filter(|_| *role != Role::File).map(str::to_owned),
                     shard: (*role == Role::Source).then_some(*shard),
                     text: job.render(&template, name, scope)?,

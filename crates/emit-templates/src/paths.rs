@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 /// In bytes, of one name and of a whole path.
 const LONGEST: (usize, usize) = (255, 1024);
 
+/// Some builds compile this one file in place of the shards, so a pack may write it.
+const WHOLE_UNITY: &str = "ReflectionUnity.gen.cpp";
+
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).to_ascii_lowercase();
     matches!(
@@ -42,7 +45,7 @@ pub fn check(path: &str, role: Role) -> Result<()> {
     } else if lower.starts_with(".mirrorc") || (role == Role::File && lower.starts_with("mirrorc."))
     {
         ("is kept for mirrorc's own records".to_owned(), "choose another name")
-    } else if lower.ends_with(".gen.cpp") {
+    } else if lower.ends_with(".gen.cpp") && path != WHOLE_UNITY {
         (
             "would be taken for a unity shard".to_owned(),
             "choose another ending, such as `.pack.cpp`",

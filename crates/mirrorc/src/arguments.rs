@@ -62,7 +62,7 @@ pub struct ProjectArguments {
     /// Where output goes [default: `intermediates` beside the project file]
     #[arg(long, value_name = "DIR")]
     pub out: Option<Utf8PathBuf>,
-    /// Also generate this, as the project file's `emit` names it
+    /// Also generate this, as `emit` names it; for a JSON project, in place of the `lumina` pack
     #[arg(long, value_name = "BACKEND", value_delimiter = ',')]
     pub emit: Vec<Backend>,
     /// Parse for this `[[target]]` of the project, or for one given as NAME=FLAGS
@@ -74,7 +74,7 @@ pub struct ProjectArguments {
     /// Take each module's flags from this compile_commands.json
     #[arg(long, value_name = "FILE")]
     pub compile_commands: Option<Utf8PathBuf>,
-    /// Also render this template pack: a folder with a pack.toml, or `markdown`
+    /// Also render this template pack: a folder with a pack.toml, `markdown` or `lumina`
     #[arg(long = "pack", value_name = "PACK")]
     pub packs: Vec<String>,
     /// Where to keep precompiled headers and results [default: the user's cache folder]

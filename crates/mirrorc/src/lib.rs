@@ -5,6 +5,7 @@ mod build;
 mod console;
 mod explain;
 mod includes;
+mod reflector;
 mod report;
 mod setup;
 mod specifiers;
@@ -21,7 +22,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 pub fn main() -> ExitCode {
     mirrorc_driver::serve_if_worker();
-    let command = Arguments::parse().command;
+    let command =
+        Arguments::parse_from(reflector::translate(std::env::args_os().collect())).command;
     let exit = Console::new(command.message_format())
         .map_or_else(|exit| exit, |console| run(command, &console));
     ExitCode::from(exit as u8)

@@ -2,6 +2,7 @@
 
 use crate::Spanned;
 use crate::file::ProjectFile;
+use crate::pack::DefaultPack;
 use crate::paths::Links;
 use crate::{
     Backend, DEFAULT_SHARDS, MAX_SHARDS, Module, Overrides, Profile, Project, Settings, headers,
@@ -22,7 +23,13 @@ pub struct Draft {
     pub links: Links,
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
+    /// As [`Project::build_target`].
+    pub build_target: Option<String>,
     pub emit: Vec<Backend>,
+    /// The pack that writes the C++ unless a back end, or another such pack, is asked for.
+    pub default_pack: Option<&'static str>,
+    /// Flags for every module, and the folder that paths in them start at.
+    pub shared_flags: Option<(Utf8PathBuf, Vec<String>)>,
     pub profile: Profile,
     pub compile_commands: Option<String>,
     pub standard: &'static str,
@@ -76,6 +83,9 @@ pub struct ModuleDraft {
     pub generated_dir: Option<String>,
     #[serde(skip)]
     pub csharp_dir: Option<String>,
+    /// The C# of its types goes to `csharp_dir` too, and not only that of its free functions.
+    #[serde(skip)]
+    pub routes_csharp_types: bool,
 }
 
 impl ModuleDraft {
@@ -103,14 +113,26 @@ impl Draft {
         let listed = headers::assign(&self, &mut modules)?;
         crate::broma::set_apart(&mut modules);
         self.files.extend(self.links.files());
-        let packs = self.settings.packs.load(overrides, &self.links, &mut self.files);
+
+        let mut emit = [&self.emit[..], &overrides.emit].concat();
+        let default_pack =
+            self.default_pack.map(|name| DefaultPack { name, is_wanted: emit.is_empty() });
+        let packs = self.settings.packs.load(overrides, default_pack, &self.links, &mut self.files);
+        let packs = packs.map_err(|error| vec![*error])?;
+        if let Some(default) = default_pack.filter(|default| default.is_wanted) {
+            // The default pack writes C# of its own, which mirrorc's would collide with.
+            let is_on = packs.iter().any(|pack| pack.name() == default.name);
+            emit = if is_on { vec![Backend::Cpp] } else { vec![Backend::Cpp, Backend::Csharp] };
+        }
+
         Ok(Project {
             profile: overrides.profile.unwrap_or(self.profile),
-            packs: packs.map_err(|error| vec![*error])?,
+            packs,
             files: self.files,
             root: self.root,
             out: self.out,
-            emit: [&self.emit[..], &overrides.emit].concat(),
+            build_target: self.build_target,
+            emit,
             modules,
             settings: self.settings,
             listed,
@@ -222,6 +244,10 @@ impl Draft {
                 _ => default,
             };
             let name = draft.name();
+            let shared_csharp_dir = self.out.join("CSharpBindings").join(name);
+            let csharp_dir = folder(&draft.csharp_dir, shared_csharp_dir.clone());
+            let csharp_types_dir =
+                if draft.routes_csharp_types { csharp_dir.clone() } else { shared_csharp_dir };
             modules.push(Module {
                 name: name.to_owned(),
                 path: draft.path.as_ref().map(|path| self.path(path.get_ref())),
@@ -234,7 +260,8 @@ impl Draft {
                 precompiled_header: draft.precompiled_header.clone(),
                 reference_only: draft.reference_only,
                 generated_dir: folder(&draft.generated_dir, self.out.join("Reflection").join(name)),
-                csharp_dir: folder(&draft.csharp_dir, self.out.join("CSharpBindings").join(name)),
+                csharp_dir,
+                csharp_types_dir,
             });
         }
         Ok(modules)

@@ -44,6 +44,9 @@ pub struct Project {
     /// What paths in the output are relative to.
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
+    /// The path from `root` of a JSON project file, where other targets of the same build may have
+    /// files of their own that share `out` with it.
+    pub build_target: Option<String>,
     pub emit: Vec<Backend>,
     pub profile: Profile,
     /// Dependencies come before the modules that use them.
@@ -54,7 +57,8 @@ pub struct Project {
     pub files: Vec<(Utf8PathBuf, Digest)>,
     /// The folders that were searched for headers. Some may not exist.
     pub listed: Vec<Utf8PathBuf>,
-    /// The paths that lead through a symbolic link, before it is followed.
+    /// The paths that lead through a symbolic link, before it is followed, and those of optional
+    /// files that are absent.
     pub links: Vec<Utf8PathBuf>,
 }
 
@@ -103,6 +107,15 @@ pub struct Module {
     /// Where its generated C++ goes.
     pub generated_dir: Utf8PathBuf,
     pub csharp_dir: Utf8PathBuf,
+    /// Where a pack puts the C# of its types.
+    pub csharp_types_dir: Utf8PathBuf,
+}
+
+impl Module {
+    /// The folders that hold its output, and no other module's unless the project says so.
+    pub fn output_dirs(&self) -> [&Utf8PathBuf; 3] {
+        [&self.generated_dir, &self.csharp_dir, &self.csharp_types_dir]
+    }
 }
 
 /// What the command line adds to a project file.

@@ -45,6 +45,9 @@ impl Draft {
         given(&draft.defines).for_each(|definition| compile.define(definition));
         let in_file = Origin { folder: self.file.folder(), links: &self.links };
         given(&draft.force_includes).for_each(|name| compile.force_include(in_file, name));
+        if let Some((folder, flags)) = &self.shared_flags {
+            compile.add_flags(Origin { folder, ..in_file }, flags).map_err(placed)?;
+        }
         compile.add_flags(in_file, &draft.flags).map_err(placed)?;
         let in_command = Origin { folder: &overrides.current_dir, ..in_file };
         compile.add_flags(in_command, &overrides.clang_args)?;

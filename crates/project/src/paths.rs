@@ -31,6 +31,12 @@ impl Links {
         real
     }
 
+    /// Notes a path at which a new file would change the project. As with a link, what matters
+    /// is where the path leads.
+    pub fn note_absent(&self, path: Utf8PathBuf) {
+        self.followed.borrow_mut().insert(path);
+    }
+
     /// The text of a file that a build system wrote, as UTF-16 if it is MSBuild.
     pub fn read(&self, path: &Utf8Path, what: &str) -> Result<String> {
         let bytes = std::fs::read(path).map_err(|error| {

@@ -18,8 +18,10 @@ use std::collections::BTreeMap;
 #[serde(deny_unknown_fields, default)]
 pub struct Toml {
     /// What to generate. The default is `["cpp"]`.
-    emit: Option<Vec<Backend>>,
-    profile: crate::Profile,
+    pub emit: Option<Vec<Backend>>,
+    pub profile: crate::Profile,
+    /// Compiler flags for every module, before its own.
+    pub flags: Vec<String>,
     pub shipping: crate::profile::Shipping,
     /// A compilation database to take the modules' flags from.
     compile_commands: Option<String>,
@@ -49,7 +51,7 @@ pub struct Toml {
     #[serde(rename = "target")]
     pub targets: Vec<Spanned<crate::Target>>,
     pub markers: crate::markers::Markers,
-    /// Template packs: folders that hold a `pack.toml`, or `markdown`.
+    /// Template packs: folders that hold a `pack.toml`, `markdown` or `lumina`.
     pub packs: Vec<Spanned<String>>,
     /// The options of each pack, by its name.
     pub pack: crate::pack::Options,
@@ -72,6 +74,22 @@ impl Toml {
             "packs",
         ])
     }
+
+    /// The first key that it has of those which say where the modules and the output are.
+    pub(crate) fn layout_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("[[module]]", !self.modules.is_empty()),
+            ("root", self.root.is_some()),
+            ("out", self.out.is_some()),
+            ("shards", self.shards.is_some()),
+            ("compile_commands", self.compile_commands.is_some()),
+        ];
+        keys.into_iter().find(|(_, is_given)| *is_given).map(|(key, _)| key)
+    }
+
+    pub(crate) fn luau_modules(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.luau.modules.iter()
+    }
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -82,17 +100,22 @@ struct Luau {
     mark_read_only: bool,
 }
 
+/// Gathers the settings of a project from its files.
 #[derive(Default)]
-struct Reader {
-    settings: Settings,
-    files: Vec<(Utf8PathBuf, Digest)>,
-    problems: Vec<Diagnostic>,
-    links: Links,
+pub struct Reader {
+    pub settings: Settings,
+    pub files: Vec<(Utf8PathBuf, Digest)>,
+    pub problems: Vec<Diagnostic>,
+    pub links: Links,
 }
 
 impl Reader {
+    pub fn new() -> Result<Self> {
+        Ok(Self { settings: Settings::standard()?, ..Self::default() })
+    }
+
     /// Adds the settings of a file, after those of the files that it extends. Each counts once.
-    fn add(&mut self, file: &ProjectFile) -> Result<Toml> {
+    pub fn add(&mut self, file: &ProjectFile) -> Result<Toml> {
         self.files.push((file.path.clone(), file.digest));
         let toml = Toml::read(file)?;
         for name in toml.extends.iter().filter(|name| !name.get_ref().is_empty()) {
@@ -116,7 +139,7 @@ impl Reader {
 }
 
 pub fn read(file: ProjectFile) -> Result<Draft> {
-    let mut reader = Reader { settings: Settings::standard()?, ..Reader::default() };
+    let mut reader = Reader::new()?;
     let toml = reader.add(&file)?;
     let modules = toml.modules.into_iter().map(|module| {
         let (place, module) = (module.span(), module.into_inner());
@@ -136,6 +159,9 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         root: reader.links.follow(file.folder(), toml.root.as_deref().unwrap_or(".")),
         out: reader.links.follow(file.folder(), toml.out.as_deref().unwrap_or("intermediates")),
         emit: toml.emit.unwrap_or(vec![Backend::Cpp]),
+        build_target: None,
+        default_pack: None,
+        shared_flags: Some((file.folder().to_owned(), toml.flags)),
         profile: toml.profile,
         compile_commands: toml.compile_commands,
         standard: "c++20",

@@ -1,12 +1,14 @@
 //! The list of the files that mirrorc wrote, which are the only ones that it replaces or deletes.
 //!
-//! Each line is a digest in hexadecimal, a space, and a path from the output folder.
+//! Each line is a digest in hexadecimal, a space, and a path from the output folder. Targets
+//! of one build that share an output folder each keep a list of their own there.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_project::Project;
 use mirrorc_scan::{Digest, digest, native, normalize};
 use std::{collections::BTreeMap, path::MAIN_SEPARATOR};
 
-pub const NAME: &str = ".mirrorc-files";
+const NAME: &str = ".mirrorc-files";
 
 /// The digest that each file had when it was written, by absolute path.
 pub type Ledger = BTreeMap<String, Digest>;
@@ -30,8 +32,39 @@ pub fn text<'a>(root: &Utf8Path, entries: impl Iterator<Item = (&'a str, Digest)
     lines.collect()
 }
 
+/// Where a project's own list is.
+pub fn path(project: &Project) -> Utf8PathBuf {
+    let Some(target) = &project.build_target else { return project.out.join(NAME) };
+    let id = u128::from_be_bytes(digest(target.as_bytes())) as u64;
+    project.out.join(format!("{NAME}-{id:016x}"))
+}
+
+/// What every target has written.
 pub fn read(root: &Utf8Path) -> Ledger {
-    let text = std::fs::read_to_string(root.join(NAME)).unwrap_or_default();
+    read_lists(root, &lists_in(root))
+}
+
+/// What the target with the list at `own` has written.
+pub fn read_own(root: &Utf8Path, own: &Utf8Path) -> Ledger {
+    read_lists(root, &[own.to_owned()])
+}
+
+/// What every target but the one with the list at `own` has written.
+pub fn read_others(root: &Utf8Path, own: &Utf8Path) -> Ledger {
+    let mut lists = lists_in(root);
+    lists.retain(|list| list.file_name() != own.file_name());
+    read_lists(root, &lists)
+}
+
+fn lists_in(root: &Utf8Path) -> Vec<Utf8PathBuf> {
+    let entries = root.read_dir_utf8().into_iter().flatten().flatten();
+    let lists = entries.filter(|entry| entry.file_name().starts_with(NAME));
+    lists.map(|entry| entry.into_path()).collect()
+}
+
+fn read_lists(root: &Utf8Path, lists: &[Utf8PathBuf]) -> Ledger {
+    let texts = lists.iter().filter_map(|list| std::fs::read_to_string(list).ok());
+    let text: String = texts.collect();
     let entries = text.lines().filter_map(|line| {
         let (digest, path) = line.split_once(' ')?;
         let path =
@@ -41,10 +74,20 @@ pub fn read(root: &Utf8Path) -> Ledger {
     let mut ledger = Ledger::new();
     for (path, written) in entries {
         // A run that was cut short has entered a file's next content too, and may have written it.
+        // So may another target.
         let is_there = || std::fs::read(&path).is_ok_and(|found| digest(&found) == written);
         if !ledger.contains_key(&path) || is_there() {
             ledger.insert(path, written);
         }
     }
     ledger
+}
+
+/// The folders in which a project's word counts over that of any other target: those of the modules
+/// that it generates, unless one is meant for all modules.
+pub fn ruled_folders(project: &Project) -> Vec<Utf8PathBuf> {
+    let common = ["Reflection", "CSharpBindings"].map(|name| project.out.join(name));
+    let modules = project.modules.iter().filter(|module| !module.reference_only);
+    let folders = modules.flat_map(|module| module.output_dirs());
+    folders.filter(|folder| !common.iter().any(|it| it.starts_with(folder))).cloned().collect()
 }

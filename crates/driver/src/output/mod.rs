@@ -41,6 +41,8 @@ pub struct Output {
     lock: Planned,
     /// The files of reference-only modules, which another project may have written.
     kept: Ledger,
+    /// Here a file that is not called for is deleted even if another target has written it.
+    ruled_folders: Vec<Utf8PathBuf>,
     pub printed: Option<Printed>,
 }
 
@@ -132,9 +134,10 @@ impl Output {
         });
         let root = project.out.clone();
         let borrowed = project.modules.iter().filter(|module| module.reference_only);
-        let borrowed: Vec<_> =
-            borrowed.flat_map(|it| [&it.generated_dir, &it.csharp_dir]).collect();
-        let mut kept = if borrowed.is_empty() { Ledger::new() } else { ledger::read(&root) };
+        let borrowed: Vec<_> = borrowed.flat_map(|it| it.output_dirs()).collect();
+        let ledger_path = ledger::path(project);
+        let mut kept =
+            if borrowed.is_empty() { Ledger::new() } else { ledger::read_own(&root, &ledger_path) };
         kept.retain(|path, _| borrowed.iter().any(|it| Utf8Path::new(path).starts_with(it)));
         let entries = files.iter().map(|file| (file.path.as_str(), file.digest));
         let entries = entries.chain(ledger::entries(&kept));
@@ -142,10 +145,11 @@ impl Output {
             || Planned::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
         let (depfile, ledger) = rayon::join(
             || (!options.no_depfile).then(rule),
-            || Planned::new(root.join(ledger::NAME), ledger::text(&root, entries)),
+            || Planned::new(ledger_path, ledger::text(&root, entries)),
         );
         let lock = Planned::new(root.join(lock::NAME), String::new());
-        (Self { root, files, depfile, ledger, lock, kept, printed }, warnings)
+        let ruled_folders = ledger::ruled_folders(project);
+        (Self { root, files, depfile, ledger, lock, kept, ruled_folders, printed }, warnings)
     }
 
     /// The generated files by path, and those that keep track of them.

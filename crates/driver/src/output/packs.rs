@@ -5,7 +5,7 @@ use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_emit::{Addition, Replacement};
 use mirrorc_emit_templates::{Emitted, Rendered, collisions};
-use mirrorc_project::{Backend, Project};
+use mirrorc_project::{Backend, Project, pack::Role};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use tracing::info_span;
@@ -58,7 +58,13 @@ impl Packs {
         }
         let path = |file: &Rendered| {
             let module = project.modules.iter().find(|it| Some(&it.name) == file.module.as_ref());
-            let mut path = module.map_or(&project.out, |module| &module.generated_dir).clone();
+            let folder = module.map_or(&project.out, |module| match file.role {
+                Role::File => &project.out,
+                Role::Include | Role::Source => &module.generated_dir,
+                Role::Csharp => &module.csharp_types_dir,
+                Role::CsharpExports => &module.csharp_dir,
+            });
+            let mut path = folder.clone();
             path.extend(file.path.split('/'));
             path
         };

@@ -129,7 +129,8 @@ impl Output {
         let mut new = different.iter().map(|(file, _)| *file).filter(is_unknown).peekable();
         if new.peek().is_some() {
             let new = new.map(|file| (file.path.as_str(), file.digest));
-            let text = ledger::text(&self.root, ledger::entries(ledger).chain(new));
+            let own = ledger::read_own(&self.root, &self.ledger.path);
+            let text = ledger::text(&self.root, ledger::entries(&own).chain(new));
             replace(&self.ledger.path, text.as_bytes())?;
         }
         // First, since `Foo.h` renamed to `foo.h` leaves an orphan that some systems take for the

@@ -73,4 +73,9 @@ pub enum Role {
     Include,
     /// It lies there too, and one of the module's unity shards compiles it.
     Source,
+    /// It lies in the module's folder of C# for types.
+    Csharp,
+    /// It lies in the module's folder of C# for free functions, which is the same folder unless a
+    /// `Reflection_Files.json` sets the two apart.
+    CsharpExports,
 }

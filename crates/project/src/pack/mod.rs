@@ -37,6 +37,14 @@ pub struct Wanted {
     options: Vec<(Utf8PathBuf, Options)>,
 }
 
+/// The built-in pack that a format of project file turns on.
+#[derive(Clone, Copy)]
+pub(crate) struct DefaultPack {
+    pub name: &'static str,
+    /// False where the project asks for mirrorc's own back ends instead.
+    pub is_wanted: bool,
+}
+
 fn invalid<T>(file: &Utf8Path, at: &Spanned<T>, message: String) -> Diagnostic {
     Diagnostic::new(Code::InvalidProject, message).at(Span::new(file, at.span()))
 }
@@ -53,6 +61,7 @@ impl Wanted {
     pub(crate) fn load(
         &self,
         overrides: &Overrides,
+        default: Option<DefaultPack>,
         links: &Links,
         read: &mut Vec<(Utf8PathBuf, Digest)>,
     ) -> Result<Vec<Pack>> {
@@ -66,9 +75,18 @@ impl Wanted {
                 packs.push(pack);
             }
         }
+        if let Some(DefaultPack { name, is_wanted: true }) = default
+            && packs.iter().all(|pack| pack.manifest.cpp.is_none() && pack.name() != name)
+        {
+            packs.push(Pack::load(name, links, &overrides.current_dir, &None, read)?);
+        }
         for (file, tables) in &self.options {
             for (name, options) in tables {
                 let Some(pack) = packs.iter_mut().find(|pack| pack.manifest.name == *name) else {
+                    // One run may turn the default pack off, and its options stay in the file.
+                    if default.is_some_and(|default| default.name == name.get_ref()) {
+                        continue;
+                    }
                     let help = suggestion(name.get_ref(), packs.iter().map(Pack::name));
                     let problem = invalid(file, name, format!("no pack is named `{name}`"));
                     return Err(problem.help(help.unwrap_or("add it to `packs`".into())).into());
@@ -111,7 +129,9 @@ impl Pack {
                 if !folder.join(MANIFEST).is_file() {
                     let message =
                         format!("there is no pack `{name}`: `{folder}` has no `{MANIFEST}`");
-                    let help = format!("name the folder that holds a `{MANIFEST}`, or `markdown`");
+                    let help = format!(
+                        "name the folder that holds a `{MANIFEST}`, or `markdown` or `lumina`"
+                    );
                     let problem = Diagnostic::new(Code::MissingInput, message).help(help);
                     return Err(Diagnostic { span: named_at.clone(), ..problem }.into());
                 }
@@ -141,7 +161,7 @@ impl Pack {
             }
             if output.get_ref().each == Each::Project && output.get_ref().role != Role::File {
                 let problem = invalid(file, output, "this output belongs to no module".into());
-                Err(problem.help("C++ goes in a module's folder: write `each = \"module\"`"))?;
+                Err(problem.help("code goes in a module's folder: write `each = \"module\"`"))?;
             }
         }
         if self.entry_points().next().is_none() {
