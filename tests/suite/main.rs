@@ -34,6 +34,7 @@ mod leaks;
 mod limits;
 mod loader;
 mod luau;
+mod lumina;
 mod make;
 mod manual;
 mod marker_names;

@@ -1,0 +1,214 @@
+//! mirrorc in the place of Lumina's Reflector, against a stand-in for that engine.
+
+mod build_tool;
+mod refusals;
+
+use mirrorc_tests::{CLANG, GCC, Run, Runnable, Sandbox};
+use std::process::Command;
+
+const PROJECT: &str = "Reflection_Files.json";
+const SETTINGS: &str = "Reflection_Files.toml";
+const LATER_ENGINE: &str = "flags = [\"-DLATER_ENGINE\"]\n[pack.lumina]\nlater_engine = true\n";
+
+fn stand_in() -> Sandbox {
+    Sandbox::copy_of("tests/fixtures/lumina")
+}
+
+/// Runs mirrorc as the engine's build tool runs the Reflector.
+fn reflect(sandbox: &Sandbox, project: &str) -> Run {
+    sandbox.mirrorc(&[project, "-strict-parse"]).run()
+}
+
+/// No folder of mirrorc's runtime is on its include path.
+fn compiler(sandbox: &Sandbox, name: &str) -> Command {
+    let mut command = sandbox.command(name);
+    command.args(["-std=c++20", "-Wall", "-Wextra", "-Werror", "-IGame", "-IRuntime"]);
+    command.args(["-IIntermediates/Reflection/Game", "-IIntermediates/Reflection/Runtime"]);
+    command
+}
+
+/// Writes one source that holds the engine and every shard, so that the standard headers are
+/// compiled once.
+fn write_whole_program(sandbox: &Sandbox, more: &str) {
+    let mut text = String::new();
+    for module in ["Runtime", "Game"] {
+        for shard in 0..8 {
+            let folder = format!("Intermediates/Reflection/{module}");
+            text += &format!("#include \"{folder}/ReflectionUnity_{shard}.gen.cpp\"\n");
+        }
+    }
+    sandbox.write("all.cpp", text + "#include \"Runtime/Engine.cpp\"\n" + more);
+}
+
+const TABLES: &str = "\
+FVector3
+  x: Float
+  y: Float
+  z: Float
+CDoor : CObject
+  Angle: Float
+  Locks: Vector(Enum EDoorLock(UInt8))
+  Knocks: Int32
+CGate : CDoor
+SMusicComponent : FNote
+  Listener: UInt32
+FScore
+  First: Int16
+  Second: Double
+TBounds_float
+  Min: Float
+  Max: Float
+CChest : CObject
+  Size: Enum ESize(Int16)
+  Label: String
+  Tag: Name
+  Lid: Object CDoor
+  Anything: Object CObject
+  Spare: SoftObject CDoor
+  Icon: SoftObject CObject
+  LidClass: Class CDoor
+  NoteType: SubStruct FNote
+  Weight: Optional(Float)
+  Items: Vector(String)
+  Tune: Vector(Struct FNote)
+  Limits: Vector(Struct TBounds_float)
+  Score: Struct FScore
+  Music: Struct SMusicComponent
+  Place: Struct FVector3
+  Coins: Int32
+  Serial: Int32
+  Secret: Int32
+  Handle: Int32
+  event: Int32
+  Taken: Int32
+";
+
+const LATER_TABLES: &str = "\
+FLater
+  Codes: Map(Int32)(Enum EDoorLock(UInt8))
+  Note: InstancedStruct FNote
+  Any: InstancedStruct nothing
+  OnSwing: Delegate FHinge
+  OnClose: Delegate nothing
+";
+
+const METADATA: &str =
+    "ClampMax=90.5\nEditable=\nSetter=\nToolTip=How far it is \"open\", in <degrees>.\n";
+
+fn list_tables(sandbox: &Sandbox, name: &str, flags: &[&str]) -> String {
+    write_whole_program(sandbox, "#include \"list.cpp\"\n");
+    compiler(sandbox, name).args(flags).args(["all.cpp", "-o", "list"]).run().success();
+    sandbox.command(sandbox.path("list")).run().success().stdout.clone()
+}
+
+#[test]
+fn the_engine_reads_every_kind_of_property_from_the_tables() {
+    let sandbox = stand_in();
+    assert_eq!(reflect(&sandbox, PROJECT).success().stderr, "");
+    assert_eq!(list_tables(&sandbox, GCC, &[]), [TABLES, METADATA].concat());
+}
+
+#[test]
+fn the_later_engine_gets_its_further_kinds() {
+    let sandbox = stand_in();
+    assert_eq!(reflect(sandbox.write(SETTINGS, LATER_ENGINE), PROJECT).success().stderr, "");
+    let listed = list_tables(&sandbox, CLANG, &["-DLATER_ENGINE"]);
+    assert_eq!(listed, [TABLES, LATER_TABLES, METADATA].concat());
+    compile_csharp(&sandbox);
+}
+
+/// Builds `Script.dll` with the compiler of the .NET SDK, which the stand-in's generator plugs into.
+fn compile_csharp(sandbox: &Sandbox) {
+    let listed = sandbox.dotnet().arg("--list-sdks").run();
+    let newest = listed.success().stdout.lines().last().unwrap();
+    let (version, sdks) = newest.trim_end_matches(']').split_once(" [").unwrap();
+    let roslyn = format!("{sdks}/{version}/Roslyn/bincore");
+    let framework = walkdir::WalkDir::new(format!("{sdks}/../packs/Microsoft.NETCore.App.Ref"));
+    let framework = framework.into_iter().map(|it| it.unwrap().path().display().to_string());
+    let references: Vec<_> = framework
+        .filter(|path| path.contains("/ref/net") && path.ends_with(".dll"))
+        .map(|path| format!("-r:{path}"))
+        .collect();
+    let csc = || {
+        let mut command = sandbox.dotnet();
+        command.arg(format!("{roslyn}/csc.dll")).args(&references);
+        command.args(["-unsafe", "-nullable:enable", "-warnaserror", "-optimize"]);
+        command
+    };
+
+    let generator = ["-t:library", "-out:Generator.dll", "LuminaSharp/Generator.cs"];
+    csc().args(generator).arg(format!("-r:{roslyn}/Microsoft.CodeAnalysis.dll")).run().success();
+    let script = ["-out:Script.dll", "LuminaSharp/LuminaSharp.cs", "Game/Script.cs"];
+    let bindings = "-recurse:Intermediates/CSharpBindings/*.generated.cs";
+    csc().args(script).args(["-analyzer:Generator.dll", bindings]).run().success();
+
+    let major = version.split('.').next().unwrap();
+    let framework =
+        serde_json::json!({"name": "Microsoft.NETCore.App", "version": format!("{major}.0.0")});
+    let config = serde_json::json!({"runtimeOptions": {"framework": framework}});
+    sandbox.write("Script.runtimeconfig.json", config.to_string());
+}
+
+#[test]
+fn csharp_reads_calls_and_overrides() {
+    let sandbox = stand_in();
+    reflect(&sandbox, PROJECT).success();
+    let modules = ["Runtime", "Game"];
+    let sources =
+        modules.map(|it| format!("Intermediates/Reflection/{it}/ReflectionUnity.gen.cpp"));
+    let library = ["Runtime/Engine.cpp", "-shared", "-fPIC", "-o", "libgame.so"];
+    compiler(&sandbox, CLANG).args(sources).args(library).run().success();
+    compile_csharp(&sandbox);
+
+    let run = sandbox.dotnet().arg("Script.dll").run();
+    let logged = "Error: System.InvalidOperationException: no";
+    assert_eq!(run.success().stdout, format!("{logged}\n35 checks passed\n"));
+}
+
+#[test]
+fn the_output_reads_as_the_golden_files_do() {
+    let sandbox = stand_in();
+    reflect(&sandbox, PROJECT).success();
+    for path in [
+        "Reflection/Game/Door.generated.h",
+        "Reflection/Game/Door.generated.cpp",
+        "CSharpBindings/Game/Door.generated.cs",
+        "CSharpBindings/Game/Game.Door.Exports.generated.cs",
+    ] {
+        let name = path.rsplit('/').next().unwrap();
+        insta::assert_snapshot!(name, sandbox.read(&format!("Intermediates/{path}")));
+    }
+}
+
+/// Each edit is made after the parse, as a macro that only the compiler sees would make it.
+#[test]
+fn the_compiler_names_each_member_that_is_not_as_it_was_read() {
+    let sandbox = stand_in();
+    reflect(&sandbox, PROJECT).success();
+    let edits = [
+        ("Game/Door.h", "Code = 128", "Code = 64", "EDoorLock::Code does not have the value"),
+        ("Game/Door.h", "int32 Knocks", "uint32 Knocks", "CDoor::Knocks is not of the type"),
+        ("Game/Door.h", "void Oil()", "void Oil(int = 0)", "FHinge::Oil does not have the sig"),
+        ("Game/Door.h", "PROPERTY(ReadOnly)", "int64 New;", "FHinge::bRusty is not where C#"),
+        ("Game/Door.h", "inline int32 KnockT", "inline int64 KnockT", "KnockTwice does not have"),
+        ("Game/Kinds.h", "ESize : int16", "ESize : int32", "ESize is not of the size"),
+        (
+            "Game/Kinds.h",
+            "SMusicComponent : FNote {",
+            "SMusicComponent : FLanes, FNote {",
+            "SMusicComponent does not start with its base",
+        ),
+        ("Runtime/Engine.h", "T x, y, z;", "T x, z, y, w;", "FVector3::y is not where its stub"),
+    ];
+    for (path, old, new, _) in edits {
+        sandbox.edit(path, old, new);
+    }
+    write_whole_program(&sandbox, "");
+    let run = compiler(&sandbox, GCC).args(["-fsyntax-only", "all.cpp"]).run();
+    let failed: Vec<_> =
+        run.exits(1).stderr.lines().filter(|it| it.contains("assertion failed")).collect();
+    let messages = edits.map(|(.., message)| message).into_iter();
+    for message in messages.chain(["FVector3 is not of the size that C# has"]) {
+        assert!(failed.iter().any(|line| line.contains(message)), "{message}\n{failed:#?}");
+    }
+}

@@ -1,0 +1,100 @@
+//! What the engine or LuminaSharp has no way to hold.
+
+use super::{PROJECT, stand_in};
+use crate::diagnostics::generate;
+
+/// Each case is one line of a header, and words of the one diagnostic that it must draw.
+fn assert_each_draws(severity: &str, cases: &[(&str, &str)]) {
+    const FIRST_LINE: usize = 5;
+    let sandbox = stand_in();
+    let lines: Vec<_> = cases.iter().map(|(line, _)| *line).collect();
+    let start = "#pragma once\n#include \"Kinds.h\"\n#include \"Rules.generated.h\"\nusing namespace Lumina;";
+    sandbox.write("Game/Rules.h", format!("{start}\n{}\n", lines.join("\n")));
+
+    let run = generate(&sandbox, &[PROJECT]);
+    let found = run.exits(i32::from(severity == "error")).diagnostics();
+    for (index, (line, words)) in cases.iter().enumerate() {
+        let own: Vec<_> = found.iter().filter(|it| it.line == Some(FIRST_LINE + index)).collect();
+        assert_eq!(own.len(), 1, "{line}\n{}", run.stderr);
+        assert_eq!(own[0].severity, severity, "{line}");
+        assert!(own[0].message.contains(words), "{line}\n{}", own[0].message);
+    }
+    assert_eq!(found.len(), cases.len(), "{}", run.stderr);
+}
+
+#[test]
+fn what_the_engine_would_misread_is_an_error() {
+    assert_each_draws(
+        "error",
+        &[
+            ("REFLECT() struct F1 { GENERATED_BODY() PROPERTY() int A : 3; };", "is a bit-field"),
+            ("REFLECT() struct F2 { GENERATED_BODY() PROPERTY() int A[3]; };", "for `int[3]`"),
+            ("REFLECT() struct F3 { GENERATED_BODY() PROPERTY() CDoor* A; };", "no kind of"),
+            ("REFLECT() struct F4 { GENERATED_BODY() PROPERTY() std::string A; };", "no kind of"),
+            (
+                "REFLECT() struct F5 { GENERATED_BODY() PROPERTY() THashMap<int, int> A; };",
+                "no kind of",
+            ),
+            (
+                "REFLECT() struct F6 { GENERATED_BODY() PROPERTY() std::vector<int> A; };",
+                "a plain `TVector`",
+            ),
+            ("REFLECT() struct F7 { GENERATED_BODY() PROPERTY() CDoor A; };", "is a `CClass`"),
+            (
+                "REFLECT() struct F8 { GENERATED_BODY() PROPERTY() TObjectPtr<FNote> A; };",
+                "is a `CStruct`",
+            ),
+            (
+                "REFLECT() struct F9 : FNote, FHinge { GENERATED_BODY() };",
+                "several reflected bases",
+            ),
+            ("REFLECT() struct FA : virtual FNote { GENERATED_BODY() };", "a virtual base"),
+            (
+                "REFLECT() class CB { GENERATED_BODY() REFLECT() enum E { X }; };",
+                "private to its class",
+            ),
+            (
+                "REFLECT() struct CC : CObject { GENERATED_BODY() virtual void F() = 0; };",
+                "is abstract",
+            ),
+            (
+                "REFLECT(ReflectedName = \"COther\") struct CD : CObject { GENERATED_BODY() };",
+                "its own name",
+            ),
+            ("SCRIPT_EXPORT(Class = \"A { } class B\") void Free();", "is not a C# class"),
+        ],
+    );
+}
+
+#[test]
+fn what_is_left_out_is_a_warning() {
+    assert_each_draws(
+        "warning",
+        &[
+            (
+                "REFLECT() struct F1 { GENERATED_BODY() PROPERTY() TWeakObjectPtr<CDoor> A; };",
+                "a weak pointer",
+            ),
+            (
+                "REFLECT() struct F2 { GENERATED_BODY() FUNCTION() FNote Make(); };",
+                "returns `Lumina::FNote`",
+            ),
+            (
+                "REFLECT() struct F3 { GENERATED_BODY() FUNCTION() void Fill(FString& S); };",
+                "it takes `",
+            ),
+            (
+                "REFLECT() struct F4 { GENERATED_BODY() FUNCTION() int operator+(int); };",
+                "is an operator",
+            ),
+            (
+                "REFLECT() struct F5 { GENERATED_BODY() FUNCTION() void F(FName); FUNCTION() void F(FString); };",
+                "an earlier overload",
+            ),
+            (
+                "REFLECT(Scriptable) struct C6 : CObject { GENERATED_BODY() FUNCTION() virtual int& F(); };",
+                "cannot override `F`",
+            ),
+        ],
+    );
+}
