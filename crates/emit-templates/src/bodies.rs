@@ -1,5 +1,6 @@
 //! The `[cpp]` table of a pack: its own `GENERATED_BODY()`.
 
+use crate::Emitted;
 use crate::engine::{Engine, Job};
 use crate::macro_text::Unfit;
 use minijinja::{Value, context};
@@ -13,17 +14,22 @@ pub fn render(
     engine: &Engine,
     cpp: &Cpp,
     units: &[Unit],
-    said: &mut Vec<Diagnostic>,
+    emitted: &mut Emitted,
 ) -> Result<Replacement> {
     // A generated header serves all its namesakes, even in a module that has no code here.
     let is_served = |unit: &&Unit| {
         unit.catalog.namesakes(unit.stem).iter().any(|(module, _)| !module.reference_only)
     };
     let units: Vec<_> = units.iter().filter(is_served).collect();
-    let rendered = engine.run(&units, said, |job, unit| {
-        let note = || format!("it was rendered for the header `{}`", unit.headers[0].path);
-        of_unit(job, cpp, unit).map_err(|problem| problem.note(note()).into())
-    });
+    let rendered = engine.run(
+        &units,
+        |unit| Some(unit.stem),
+        emitted,
+        |job, unit| {
+            let note = || format!("it was rendered for the header `{}`", unit.headers[0].path);
+            of_unit(job, cpp, unit).map_err(|problem| problem.note(note()).into())
+        },
+    );
 
     let mut replacement = Replacement { tables: cpp.tables, ..Replacement::default() };
     let mut places = BTreeMap::new();
@@ -36,7 +42,7 @@ pub fn render(
                 Entry::Vacant(line) => _ = line.insert(text),
                 Entry::Occupied(line) if *line.get() == text => {}
                 Entry::Occupied(_) => {
-                    said.push(collision(engine, cpp, unit, [first, (header, body)]))
+                    emitted.diagnostics.push(collision(engine, cpp, unit, [first, (header, body)]))
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! One pack, ready to render, within its limits.
 
-use crate::errors;
 use crate::helpers::{self, Said};
 use crate::view::{View, value};
+use crate::{Emitted, errors, reads};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBehavior, Value};
@@ -89,11 +89,13 @@ impl<'a> Engine<'a> {
         errors::diagnostic(error, self.pack, entry).into()
     }
 
-    /// Does the jobs in parallel. The first to fail, in their order, stops those after it.
+    /// Does the jobs in parallel. The first to fail, in their order, stops those after it. What a
+    /// job says and reads goes into `emitted`, under its stem if `stem_of` gives one.
     pub fn run<J: Sync, T: Send>(
         &self,
         jobs: &[J],
-        said: &mut Vec<Diagnostic>,
+        stem_of: impl Fn(&J) -> Option<&str>,
+        emitted: &mut Emitted,
         work: impl Fn(&mut Job, &J) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let first_failed = AtomicUsize::new(usize::MAX);
@@ -101,9 +103,10 @@ impl<'a> Engine<'a> {
         let results = jobs.par_iter().enumerate().filter_map(|(index, input)| {
             (index < first_failed.load(Relaxed) && !is_full()).then(|| {
                 let mut job = Job { engine: self, said: Vec::new() };
+                reads::take();
                 let result = work(&mut job, input);
                 result
-                    .map(|it| (it, job.said))
+                    .map(|it| (it, (job.said, reads::take())))
                     .inspect_err(|_| _ = first_failed.fetch_min(index, Relaxed))
             })
         });
@@ -118,9 +121,16 @@ impl<'a> Engine<'a> {
             let problem = problem.at(Span::file(&self.pack.manifest_path));
             return Err(problem.help("look for a loop that repeats too much").into());
         }
-        let (done, own): (Vec<_>, Vec<Vec<_>>) = results.into_iter().collect::<Result<_>>()?;
+        let (done, own): (Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
         let source = format!("the pack `{}` says so", self.pack.name());
-        said.extend(own.into_iter().flatten().map(|it| it.note(&source)));
+        for (input, (said, read)) in jobs.iter().zip(own) {
+            if let Some(stem) = stem_of(input).filter(|_| !said.is_empty() || !read.is_empty()) {
+                let rendering = emitted.memo.by_stem.entry(stem.to_owned()).or_default();
+                rendering.has_warned |= !said.is_empty();
+                rendering.read.extend(read.into_iter().map(|id| self.view.stems[id].clone()));
+            }
+            emitted.diagnostics.extend(said.into_iter().map(|it| it.note(&source)));
+        }
         Ok(done)
     }
 }

@@ -9,15 +9,17 @@ mod keys;
 mod macro_text;
 mod outputs;
 mod paths;
+mod reads;
 mod view;
 
 pub use outputs::Rendered;
 pub use paths::collisions;
+pub use reads::Memo;
 
 use engine::Engine;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_emit::{Replacement, unit::Catalog};
+use mirrorc_emit::{Due, Replacement, unit::Catalog};
 use mirrorc_project::Project;
 use std::sync::Arc;
 use view::View;
@@ -32,9 +34,11 @@ pub struct Emitted {
     pub replacement: Option<Replacement>,
     /// If one is an error, the rest is incomplete.
     pub diagnostics: Vec<Diagnostic>,
+    pub memo: Memo,
 }
 
-pub fn emit(model: &Checked, project: &Project) -> Emitted {
+/// `earlier` is the memo of the run whose output stands for the headers that are not `due`.
+pub fn emit(model: &Checked, project: &Project, due: &Due, earlier: &Memo) -> Emitted {
     let mut emitted = Emitted::default();
     if project.packs.is_empty() {
         return emitted;
@@ -44,25 +48,33 @@ pub fn emit(model: &Checked, project: &Project) -> Emitted {
         let message = format!("cannot start the threads that render templates: {error}");
         Diagnostic::new(Code::LimitExceeded, message).help("raise the process's limits").into()
     });
-    if let Err(error) = pool.and_then(|pool| pool.install(|| render(model, project, &mut emitted)))
-    {
+    let render_all = || render(model, project, (due, earlier), &mut emitted);
+    if let Err(error) = pool.and_then(|pool| pool.install(render_all)) {
         emitted.diagnostics.push(*error);
     }
     emitted
 }
 
-fn render(model: &Checked, project: &Project, emitted: &mut Emitted) -> Result<()> {
+fn render(
+    model: &Checked,
+    project: &Project,
+    (due, earlier): (&Due, &Memo),
+    emitted: &mut Emitted,
+) -> Result<()> {
     let catalog = Catalog::new(model);
     let units: Vec<_> = model.modules.iter().flat_map(|module| catalog.units(module)).collect();
     let view = Arc::new(View::new(model, &units, &project.settings.specifiers));
+    if let Due::Stems(due) = due {
+        let kept = earlier.by_stem.iter().filter(|(stem, _)| !due.contains(stem.as_str()));
+        emitted.memo.by_stem = kept.map(|(stem, it)| (stem.clone(), it.clone())).collect();
+    }
     for pack in &project.packs {
         let engine = Engine::new(pack, &view)?;
         if let Some(cpp) = &pack.manifest.cpp {
-            let replacement =
-                bodies::render(&engine, cpp.get_ref(), &units, &mut emitted.diagnostics);
+            let replacement = bodies::render(&engine, cpp.get_ref(), &units, emitted);
             emitted.replacement = Some(replacement?);
         }
-        emitted.files.extend(outputs::render(&engine, model, &units, &mut emitted.diagnostics)?);
+        outputs::render(&engine, model, &units, (due, earlier), emitted)?;
     }
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! The `[[output]]` tables of a pack.
 
-use crate::engine::Engine;
-use crate::paths;
+use crate::engine::{Engine, Job};
+use crate::{Emitted, Memo, paths};
 use minijinja::{Value, context};
-use mirrorc_diagnostics::{Diagnostic, Result, Span};
-use mirrorc_emit::unit::Unit;
+use mirrorc_diagnostics::{Result, Span};
+use mirrorc_emit::{Due, unit::Unit};
 use mirrorc_model::Model;
 use mirrorc_project::pack::{Each, Output, Role};
+use tracing::info_span;
 
 /// A file of a pack.
 pub struct Rendered {
@@ -16,7 +17,8 @@ pub struct Rendered {
     pub module: Option<String>,
     /// The shard that compiles it.
     pub shard: Option<u32>,
-    pub text: String,
+    /// `None` if it is the same as in the last run.
+    pub text: Option<String>,
     /// The `path` in the manifest.
     pub origin: Span,
     /// What it was rendered for, in words.
@@ -26,19 +28,22 @@ pub struct Rendered {
 struct Subject<'a> {
     words: String,
     module: Option<&'a str>,
-    shard: u32,
+    /// The headers that it belongs to, unless it is a whole module or the project.
+    unit: Option<&'a Unit<'a>>,
     scope: Value,
 }
 
-pub fn render(
+/// Adds the pack's files to `emitted`. For a header that is not `due`, `earlier` says what they are.
+pub fn render<'a>(
     engine: &Engine,
-    model: &Model,
-    units: &[Unit],
-    said: &mut Vec<Diagnostic>,
-) -> Result<Vec<Rendered>> {
-    let mut files = Vec::new();
+    model: &'a Model,
+    units: &'a [Unit<'a>],
+    (due, earlier): (&Due, &Memo),
+    emitted: &mut Emitted,
+) -> Result<()> {
     for output in &engine.pack.manifest.outputs {
         let Output { template: name, each, path, when, role } = output.get_ref();
+        let origin = engine.pack.span(path);
         let template = engine.template(name)?;
         let path_template = engine.env.template_from_str(path.get_ref());
         let path_template = path_template.map_err(|error| engine.failed(&error, path))?;
@@ -48,51 +53,67 @@ pub fn render(
         });
         let condition = condition.transpose()?;
 
-        let rendered = engine.run(&subjects(engine, *each, model, units), said, |job, subject| {
-            let Subject { words, module, shard, scope } = subject;
-            let mut render = || -> Result<_> {
-                if let Some((condition, when)) = &condition {
-                    let holds =
-                        condition.eval(scope.clone()).and_then(|it| match it.is_undefined() {
-                            true => Err(minijinja::ErrorKind::UndefinedError.into()),
-                            false => Ok(it.is_true()),
-                        });
-                    if !holds.map_err(|error| engine.failed(&error, when))? {
-                        return Ok(None);
-                    }
+        let render = |job: &mut Job, scope: &Value| -> Result<Option<(String, Option<String>)>> {
+            if let Some((condition, when)) = &condition {
+                let holds = condition.eval(scope.clone()).and_then(|it| match it.is_undefined() {
+                    true => Err(minijinja::ErrorKind::UndefinedError.into()),
+                    false => Ok(it.is_true()),
+                });
+                if !holds.map_err(|error| engine.failed(&error, when))? {
+                    return Ok(None);
                 }
-                let (origin, path) =
-                    (engine.pack.span(path), job.render(&path_template, path, scope)?);
-                paths::check(&path, *role).map_err(|problem| problem.at(origin.clone()))?;
-                Ok(Some(Rendered {
-                    path,
-                    role: *role,
-                    module: module.filter(|_| *role != Role::File).map(str::to_owned),
-                    shard: (*role == Role::Source).then_some(*shard),
-                    text: job.render(&template, name, scope)?,
-                    origin,
-                    subject: words.clone(),
-                }))
-            };
-            render().map_err(|problem| problem.note(format!("it was rendered for {words}")).into())
-        });
-        files.extend(rendered?.into_iter().flatten());
+            }
+            let path = job.render(&path_template, path, scope)?;
+            paths::check(&path, *role).map_err(|problem| problem.at(origin.clone()))?;
+            let _span = info_span!("render", template = %name).entered();
+            Ok(Some((path, Some(job.render(&template, name, scope)?))))
+        };
+
+        let subjects = subjects(engine, *each, model, units);
+        let jobs: Vec<_> = subjects.iter().zip(emitted.memo.paths.len()..).collect();
+        let rendered = engine.run(
+            &jobs,
+            |(subject, _)| subject.unit.map(|unit| unit.stem),
+            emitted,
+            |job, &(subject, position)| match earlier.paths.get(position) {
+                Some(path) if subject.unit.is_some_and(|unit| !due.has(unit)) => {
+                    Ok(path.clone().map(|path| (path, None)))
+                }
+                _ => render(job, &subject.scope).map_err(|problem| {
+                    problem.note(format!("it was rendered for {}", subject.words)).into()
+                }),
+            },
+        )?;
+
+        for (subject, file) in subjects.into_iter().zip(rendered) {
+            emitted.memo.paths.push(file.as_ref().map(|(path, _)| path.clone()));
+            let Some((path, text)) = file else { continue };
+            emitted.files.push(Rendered {
+                path,
+                role: *role,
+                module: subject.module.filter(|_| *role != Role::File).map(str::to_owned),
+                shard: (*role == Role::Source).then(|| subject.unit.map_or(0, Unit::shard)),
+                text,
+                origin: origin.clone(),
+                subject: subject.words,
+            });
+        }
     }
-    Ok(files)
+    Ok(())
 }
 
 fn subjects<'a>(
     engine: &Engine,
     each: Each,
     model: &'a Model,
-    units: &[Unit<'a>],
+    units: &'a [Unit<'a>],
 ) -> Vec<Subject<'a>> {
     let view = engine.view;
     let units = units.iter().filter(|unit| !unit.module.reference_only);
-    let of_unit = |unit: &Unit<'a>, words, more| Subject {
+    let of_unit = |unit: &'a Unit<'a>, words, more| Subject {
         words,
         module: Some(&unit.module.name),
-        shard: unit.shard(),
+        unit: Some(unit),
         scope: view.scope(unit, more),
     };
     match each {
@@ -100,7 +121,7 @@ fn subjects<'a>(
             vec![Subject {
                 words: "the project".into(),
                 module: None,
-                shard: 0,
+                unit: None,
                 scope: context! {},
             }]
         }
@@ -109,7 +130,7 @@ fn subjects<'a>(
             let subjects = modules.map(|module| Subject {
                 words: format!("the module `{}`", module.name),
                 module: Some(&module.name),
-                shard: 0,
+                unit: None,
                 scope: context! { module => view.module(&module.name) },
             });
             subjects.collect()

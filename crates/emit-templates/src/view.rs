@@ -1,7 +1,8 @@
 //! The model as templates see it: what `mirrorc model` prints, with each module and header given
 //! its own types.
 
-use minijinja::value::{Enumerator, Object, Serde, Value, merge_maps};
+use crate::reads::{self, StemId};
+use minijinja::value::{DynObject, Enumerator, Object, Serde, Value, merge_maps};
 use minijinja::{Error, ErrorKind, context};
 use mirrorc_diagnostics::Span;
 use mirrorc_emit::unit::Unit;
@@ -21,10 +22,13 @@ pub struct View {
     pub size: usize,
     /// Each specifier that the project has, and whether its value is a number.
     pub specifiers: BTreeMap<String, bool>,
+    /// The stem of each header, sorted.
+    pub stems: Vec<String>,
     /// A template instance may be in several modules.
     types: FxHashMap<String, Vec<(String, Value)>>,
     derived: FxHashMap<String, Vec<Value>>,
     modules: FxHashMap<String, Value>,
+    depends: FxHashMap<String, Vec<String>>,
     /// By module and stem.
     headers: FxHashMap<(String, String), Value>,
 }
@@ -34,19 +38,30 @@ pub struct View {
 pub struct Declared {
     keys: Value,
     pub span: Span,
+    /// For a type, the stem of its header.
+    stem: Option<StemId>,
+}
+
+impl Declared {
+    fn read_keys(&self) -> Option<&DynObject> {
+        if let Some(stem) = self.stem {
+            reads::note(stem);
+        }
+        self.keys.as_object()
+    }
 }
 
 impl Object for Declared {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        self.keys.as_object()?.get_value(key)
+        self.read_keys()?.get_value(key)
     }
 
     fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<Value> {
-        self.keys.as_object()?.get_value_by_str(key)
+        self.read_keys()?.get_value_by_str(key)
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        self.keys.as_object().map_or(Enumerator::Empty, |keys| keys.enumerate())
+        self.read_keys().map_or(Enumerator::Empty, |keys| keys.enumerate())
     }
 }
 
@@ -66,6 +81,9 @@ impl View {
         for row in MarkerKind::ALL.into_iter().flat_map(|marker| registry.rows(marker)) {
             *view.specifiers.entry(row.name.to_string()).or_default() |= row.form == Form::Number;
         }
+        view.stems = units.iter().map(|unit| unit.stem.to_owned()).collect();
+        view.stems.sort();
+        view.stems.dedup();
         let types: Vec<_> = model.types.par_iter().map(|def| view.of_type(def)).collect();
         let mut by_module: FxHashMap<&str, Vec<Value>> = FxHashMap::default();
         for (def, ty) in model.types.iter().zip(&types) {
@@ -82,7 +100,7 @@ impl View {
         let mut exports = Vec::new();
         let mut exports_by_header: BTreeMap<_, Vec<Value>> = BTreeMap::new();
         for export in &model.exports {
-            let function = view.declared(value(export), &export.function.span);
+            let function = view.declared(value(export), &export.function.span, None);
             let stem = export.header.file_stem().unwrap_or_default();
             exports_by_header.entry((&*export.module, stem)).or_default().push(function.clone());
             exports.push((&export.module, function));
@@ -91,6 +109,7 @@ impl View {
 
         let mut modules = Vec::new();
         for module in &model.modules {
+            view.depends.insert(module.name.clone(), module.depends.clone());
             let mut headers = Vec::new();
             for unit in units.iter().filter(|unit| unit.module.name == module.name) {
                 let exports = exports_by_header.remove(&(&*module.name, unit.stem));
@@ -115,7 +134,7 @@ impl View {
     }
 
     /// The model has a number as text, which a template would compare wrongly with a number.
-    fn declared(&self, mut keys: Value, span: &Span) -> Value {
+    fn declared(&self, mut keys: Value, span: &Span, stem: Option<StemId>) -> Value {
         let metadata = keys.get_attr("metadata").unwrap_or_default();
         let pairs =
             || metadata.as_object().and_then(|it| it.try_iter_pairs()).into_iter().flatten();
@@ -132,14 +151,14 @@ impl View {
             let own = pairs().map(|pair| (pair.0.clone(), number(&pair).unwrap_or(pair.1)));
             keys = with(&keys, [("metadata", Value::from_pairs(own))]);
         }
-        Value::from_object(Declared { keys, span: span.clone() })
+        Value::from_object(Declared { keys, span: span.clone(), stem })
     }
 
     fn of_type(&self, def: &TypeDef) -> Value {
         let keys = value(def);
         let placed = |key: &'static str, spans: &mut dyn Iterator<Item = &Span>| {
             let items = keys.get_attr(key).and_then(|list| list.try_iter()).into_iter().flatten();
-            (key, items.zip(spans).map(|(item, span)| self.declared(item, span)).collect())
+            (key, items.zip(spans).map(|(item, span)| self.declared(item, span, None)).collect())
         };
         fn span_of(function: &Function) -> &Span {
             &function.span
@@ -150,7 +169,9 @@ impl View {
             placed("constructors", &mut def.constructors.iter().map(span_of)),
             placed("enumerators", &mut std::iter::repeat(&def.span)),
         ];
-        self.declared(with(&keys, members), &def.span)
+        let stem = def.header.file_stem().unwrap_or_default();
+        let stem = self.stems.binary_search_by(|it| it.as_str().cmp(stem)).ok();
+        self.declared(with(&keys, members), &def.span, stem)
     }
 
     fn of_unit(&self, unit: &Unit, exports: Vec<Value>) -> Value {
@@ -165,10 +186,15 @@ impl View {
         }
     }
 
-    /// The type of this name, and of several the one in `module`.
+    /// The type of this name, and of several the one in `module` or in one that it depends on.
     pub fn find(&self, name: &str, module: &str) -> Option<Value> {
         let all = self.types.get(name)?;
-        all.iter().find(|(owner, _)| owner == module).or(all.first()).map(|(_, ty)| ty.clone())
+        let own = all.iter().find(|(owner, _)| owner == module);
+        let of_dependency = || {
+            let depends = self.depends.get(module)?;
+            all.iter().find(|(owner, _)| depends.contains(owner))
+        };
+        own.or_else(of_dependency).or(all.first()).map(|(_, ty)| ty.clone())
     }
 
     pub fn derived(&self, name: &str) -> Vec<Value> {

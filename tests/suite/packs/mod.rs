@@ -3,6 +3,7 @@
 mod markdown;
 mod own_runtime;
 mod refusals;
+mod reuse;
 
 use crate::diagnostics::{brief, door, generate};
 use mirrorc_tests::{GCC, Runnable, Sandbox};

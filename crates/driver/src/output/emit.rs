@@ -19,8 +19,7 @@ pub struct Emitted {
     pub found_in_print: Vec<Skip>,
 }
 
-pub fn all(project: &Project, model: &Checked, due: &Due) -> Emitted {
-    let packs = Packs::render(project, model);
+pub fn all(project: &Project, model: &Checked, packs: Packs, due: &Due) -> Emitted {
     let (mut all, luau) =
         rayon::join(|| cpp_and_csharp(project, model, &packs, due), || luau(project, model, due));
     let Emitted { files, warnings, .. } = &mut all;

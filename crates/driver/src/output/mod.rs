@@ -27,7 +27,9 @@ use mirrorc_cache::Watched;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_emit::Due;
+use mirrorc_emit_templates::Memo;
 use mirrorc_scan::{Digest, digest};
+use packs::Packs;
 use tracing::info_span;
 
 /// The files that a model calls for.
@@ -122,11 +124,21 @@ impl Output {
         let mut printed = options.cache_dir.as_ref().and_then(|_| Printed::new(project, model));
         let due =
             printed.as_ref().zip(earlier).and_then(|(now, then)| now.due(then.printed, model));
-        let unprinted = earlier.filter(|_| due.is_some()).map_or(&[][..], |it| it.files);
-        let _rest = due.is_some().then(|| info_span!("print what is due").entered());
+        let mut due = due.unwrap_or(Due::All);
+        let no_memo = Memo::default();
+        let memo = earlier.map_or(&no_memo, |it| &it.printed.packs);
+        let mut packs = Packs::render(project, model, &mut due, memo);
+        let memo = packs.take_memo();
+
+        let is_partial = !matches!(due, Due::All);
+        let unprinted = earlier.filter(|_| is_partial).map_or(&[][..], |it| it.files);
+        let _rest = is_partial.then(|| info_span!("print what is due").entered());
         let Emitted { mut files, warnings, found_in_print } =
-            emit::all(project, model, &due.unwrap_or(Due::All));
-        printed.iter_mut().for_each(|it| it.note_warnings(&found_in_print, model));
+            emit::all(project, model, packs, &due);
+        if let Some(printed) = &mut printed {
+            printed.note_warnings(&found_in_print, model);
+            printed.packs = memo;
+        }
         files.extend(unprinted.iter().filter_map(Planned::unprinted));
         files.sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
         files.dedup_by(|later, first| {

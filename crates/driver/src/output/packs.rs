@@ -3,8 +3,9 @@
 use super::Planned;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_emit::{Addition, Replacement};
-use mirrorc_emit_templates::{Emitted, Rendered, collisions};
+use mirrorc_emit::{Addition, Due, Replacement};
+use mirrorc_emit_templates::{Emitted, Memo, Rendered, collisions};
+use mirrorc_model::Model;
 use mirrorc_project::{Backend, Project, pack::Role};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -12,18 +13,32 @@ use tracing::info_span;
 
 pub struct Packs(Emitted);
 
+/// The tables hold the entry point of such a function, so a pack cannot do without them.
+pub fn has_hookable_function(model: &Model) -> bool {
+    let mut functions = model.types.iter().flat_map(|def| &def.functions);
+    functions.any(|function| function.hookable_body().is_some())
+}
+
 impl Packs {
-    pub fn render(project: &Project, model: &Checked) -> Self {
+    /// Makes everything `due` if the packs no longer write the files that they did `earlier`, since
+    /// the shards and the list of files then change too.
+    pub fn render(project: &Project, model: &Checked, due: &mut Due, earlier: &Memo) -> Self {
         let _span = info_span!("packs").entered();
-        let mut emitted = mirrorc_emit_templates::emit(model, project);
+        let mut emitted = mirrorc_emit_templates::emit(model, project, due, earlier);
+        if !matches!(due, Due::All) && !emitted.memo.has_same_files(earlier) {
+            *due = Due::All;
+            emitted = mirrorc_emit_templates::emit(model, project, due, earlier);
+        }
         if let Some(replacement) = &mut emitted.replacement {
-            // The tables hold the entry point of a hookable function.
-            let mut functions = model.types.iter().flat_map(|def| &def.functions);
             replacement.tables |= project.emit.iter().any(|backend| *backend != Backend::Cpp)
                 || !model.broma.is_empty()
-                || functions.any(|function| function.hookable_body().is_some());
+                || has_hookable_function(model);
         }
         Self(emitted)
+    }
+
+    pub fn take_memo(&mut self) -> Memo {
+        std::mem::take(&mut self.0.memo)
     }
 
     pub fn replacement(&self) -> Option<&Replacement> {
@@ -72,7 +87,7 @@ impl Packs {
         let own = paths.iter().map(|path| path.as_str()).zip(&files);
         diagnostics.extend(collisions(own, planned.iter().map(|file| file.path.as_str())));
         let placed = paths.into_par_iter().zip(files);
-        planned.par_extend(placed.map(|(path, file)| Planned::new(path, file.text)));
+        planned.par_extend(placed.filter_map(|(path, file)| Some(Planned::new(path, file.text?))));
         diagnostics
     }
 }

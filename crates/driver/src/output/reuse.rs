@@ -2,10 +2,13 @@
 //!
 //! What is printed for a header depends on the *skeleton* of the whole model, which is all but the
 //! members of its types. Of members, it depends only on those of its own types and of the types
-//! that these lead to. Headers that share a stem count as one.
+//! that these lead to. Headers that share a stem count as one. A template pack may read the members
+//! of any type, so what it did read is on record.
 
+use super::packs::has_hookable_function;
 use mirrorc_cache::Key;
 use mirrorc_emit::{Due, unit::hides_own_name};
+use mirrorc_emit_templates::Memo;
 use mirrorc_lower::Skip;
 use mirrorc_model::{Header, Model, Module, ReflectedName, Type, TypeDef};
 use mirrorc_project::{Backend, Project};
@@ -21,6 +24,7 @@ pub struct Printed {
     stems: FxHashMap<String, Key>,
     /// Only printing these again repeats their warnings.
     warned: Vec<String>,
+    pub(super) packs: Memo,
 }
 
 fn stem(def: &TypeDef) -> &str {
@@ -33,10 +37,7 @@ impl Printed {
         let is_by_header = |it: &Backend| {
             matches!(it, Backend::Cpp | Backend::Capi | Backend::Csharp | Backend::Luau)
         };
-        if !project.emit.iter().all(is_by_header)
-            || !project.packs.is_empty()
-            || !model.broma.is_empty()
-        {
+        if !project.emit.iter().all(is_by_header) || !model.broma.is_empty() {
             return None;
         }
         let mut stems: FxHashMap<_, (Vec<_>, Vec<_>)> = FxHashMap::default();
@@ -46,7 +47,7 @@ impl Printed {
         model.types.iter().for_each(|def| stems.entry(stem(def)).or_default().1.push(def));
         let stems = stems.par_iter().map(|(&stem, all)| (stem.to_owned(), Key::hashing(all)));
         let (skeleton, stems) = rayon::join(|| skeleton(project, model), || stems.collect());
-        Some(Self { skeleton, stems, warned: Vec::new() })
+        Some(Self { skeleton, stems, warned: Vec::new(), packs: Memo::default() })
     }
 
     pub fn note_warnings(&mut self, skipped: &[Skip], model: &Model) {
@@ -62,6 +63,7 @@ impl Printed {
         }
         let changed = last.stems.iter().filter(|(stem, key)| self.stems.get(*stem) != Some(key));
         let mut due: FxHashSet<_> = changed.map(|(stem, _)| stem.as_str()).collect();
+        let read_by_packs = last.packs.stale(&due);
 
         let mut users: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -79,6 +81,7 @@ impl Printed {
         }
         // A free function may join any class in C#, and its signature lead to any type.
         due.extend(model.exports.iter().filter_map(|export| export.header.file_stem()));
+        due.extend(read_by_packs);
         due.extend(last.warned.iter().map(String::as_str));
         Some(Due::Stems(due))
     }
@@ -161,9 +164,8 @@ fn skeleton(project: &Project, model: &Model) -> Key {
     }
     let modules: Vec<_> = modules.iter().map(of_module).collect();
     let types: Vec<_> = types.iter().map(of_type).collect();
-    let folders =
-        project.modules.iter().map(|it| (it.generated_dir.as_str(), it.csharp_dir.as_str()));
+    let folders = project.modules.iter().map(|it| it.output_dirs().map(|folder| folder.as_str()));
     let place = (project.out.as_str(), folders.collect::<Vec<_>>());
     let files: Vec<_> = project.files.iter().map(|(_, digest)| digest).collect();
-    Key::hashing(&(files, place, modules, types, exports, adapted))
+    Key::hashing(&(files, place, modules, types, exports, adapted, has_hookable_function(model)))
 }
