@@ -149,12 +149,12 @@ fn every_key_of_the_json_format_takes_effect() {
     assert_eq!(model.type_names(), ["FCore", "FGame"]);
     assert_eq!(model.ty("FGame")["size"], 16);
 
-    assert_eq!(generate(&sandbox, &["Files.json"]).success().stderr, "");
+    assert_eq!(generate(&sandbox, &["Files.json", "--emit=cpp,csharp"]).success().stderr, "");
     let folders =
         ["made", "work/Intermediates/Reflection/Tools", "work/Intermediates/Reflection/Core"];
     assert_eq!(folders.map(|folder| shards(&sandbox, folder)), [8, 8, 0]);
     assert!(sandbox.read("made/ReflectionUnity_0.gen.cpp").contains("#include \"pch.h\""));
-    generate(&sandbox, &["Files.json", "--out", "moved"]).success();
+    generate(&sandbox, &["Files.json", "--emit=cpp", "--out", "moved"]).success();
     assert_eq!(shards(&sandbox, "moved/Reflection/Game"), 8);
 }
 

@@ -77,7 +77,7 @@ fn real_models_are_valid_and_damaged_ones_are_not() {
 
 /// Every file of this name in the repository.
 fn all_named(name: &str) -> Vec<Value> {
-    let trees = ["crates", "examples", "tests", "xtask"]
+    let trees = ["crates", "examples", "packs", "tests", "xtask"]
         .map(|it| walkdir::WalkDir::new(repository().join(it)));
     let files = trees.into_iter().flatten().flatten().filter(|entry| entry.file_name() == name);
     let all: Vec<_> =

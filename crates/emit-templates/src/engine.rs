@@ -50,6 +50,9 @@ impl<'a> Engine<'a> {
             _ => AutoEscape::None,
         });
         env.set_formatter(|out, state, value| match value.kind() {
+            ValueKind::String if matches!(state.auto_escape(), AutoEscape::None) => {
+                Ok(out.write_str(value.as_str().unwrap_or_default())?)
+            }
             // Strictness has refused all but the one that an `if` without `else` gives.
             ValueKind::String | ValueKind::Undefined => {
                 minijinja::escape_formatter(out, state, value)

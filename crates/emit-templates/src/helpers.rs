@@ -137,7 +137,7 @@ fn cpp_type(value: &Value) -> Result<String> {
         return Ok("void".to_owned());
     }
     let passing = text_of(value, "passing", NOUN).map_err(|_| {
-        invalid(format!("this needs {NOUN}; a property's type is `decltype(Owner::Name)`"))
+        invalid(format!("this needs {NOUN}; a property's type is `property.spelling.cpp`"))
     })?;
     let cpp = text_of(value, "cpp", NOUN)?.replace(" *", "*");
     let cpp = cpp.replace("std::basic_string<char>", "std::string");

@@ -1,5 +1,6 @@
 //! What the front end makes of a header, under the oldest libclang and the newest.
 
+mod cpp_facts;
 mod markers;
 mod recovery;
 mod templates;

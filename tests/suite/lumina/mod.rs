@@ -114,11 +114,11 @@ fn the_later_engine_gets_its_further_kinds() {
     assert_eq!(reflect(sandbox.write(SETTINGS, LATER_ENGINE), PROJECT).success().stderr, "");
     let listed = list_tables(&sandbox, CLANG, &["-DLATER_ENGINE"]);
     assert_eq!(listed, [TABLES, LATER_TABLES, METADATA].concat());
-    compile_csharp(&sandbox);
+    compile_csharp(&sandbox, &["-d:LATER_ENGINE"]);
 }
 
 /// Builds `Script.dll` with the compiler of the .NET SDK, which the stand-in's generator plugs into.
-fn compile_csharp(sandbox: &Sandbox) {
+fn compile_csharp(sandbox: &Sandbox, options: &[&str]) {
     let listed = sandbox.dotnet().arg("--list-sdks").run();
     let newest = listed.success().stdout.lines().last().unwrap();
     let (version, sdks) = newest.trim_end_matches(']').split_once(" [").unwrap();
@@ -140,7 +140,7 @@ fn compile_csharp(sandbox: &Sandbox) {
     csc().args(generator).arg(format!("-r:{roslyn}/Microsoft.CodeAnalysis.dll")).run().success();
     let script = ["-out:Script.dll", "LuminaSharp/LuminaSharp.cs", "Game/Script.cs"];
     let bindings = "-recurse:Intermediates/CSharpBindings/*.generated.cs";
-    csc().args(script).args(["-analyzer:Generator.dll", bindings]).run().success();
+    csc().args(script).args(options).args(["-analyzer:Generator.dll", bindings]).run().success();
 
     let major = version.split('.').next().unwrap();
     let framework =
@@ -158,7 +158,7 @@ fn csharp_reads_calls_and_overrides() {
         modules.map(|it| format!("Intermediates/Reflection/{it}/ReflectionUnity.gen.cpp"));
     let library = ["Runtime/Engine.cpp", "-shared", "-fPIC", "-o", "libgame.so"];
     compiler(&sandbox, CLANG).args(sources).args(library).run().success();
-    compile_csharp(&sandbox);
+    compile_csharp(&sandbox, &[]);
 
     let run = sandbox.dotnet().arg("Script.dll").run();
     let logged = "Error: System.InvalidOperationException: no";

@@ -61,6 +61,11 @@ fn what_the_engine_would_misread_is_an_error() {
                 "REFLECT(ReflectedName = \"COther\") struct CD : CObject { GENERATED_BODY() };",
                 "its own name",
             ),
+            (
+                "struct I {}; REFLECT() struct CE : I, CDoor { GENERATED_BODY() };",
+                "not the first base",
+            ),
+            ("namespace N { REFLECT() struct FNote { GENERATED_BODY() }; }", "has that name too"),
             ("SCRIPT_EXPORT(Class = \"A { } class B\") void Free();", "is not a C# class"),
         ],
     );

@@ -38,6 +38,7 @@ pub const SHIPPED_PACKS: &[(&str, &str)] = shipped![
     "packs/lumina/tables/metadata.jinja",
     "packs/lumina/tables/properties.jinja",
     "packs/lumina/tables/types.jinja",
+    "packs/lumina/tables/unique_names.jinja",
     "packs/lumina/unity.cpp.jinja",
     "packs/markdown/index.md.jinja",
     "packs/markdown/module.md.jinja",
