@@ -15,6 +15,7 @@ mod cmake;
 mod cmake_targets;
 mod command;
 mod compile_commands;
+mod confirmation;
 mod cpp_output;
 mod csharp;
 mod diagnostics;

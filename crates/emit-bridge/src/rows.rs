@@ -2,7 +2,7 @@
 //! `MirrorcAccess`, which every reflected class befriends.
 
 use crate::{Surface, members::Hosted, packing::Packing};
-use mirrorc_emit::cpp::{cpp_type, offset};
+use mirrorc_emit::cpp::{confirm, cpp_type, offset};
 use mirrorc_emit::{Writer, position, put};
 use mirrorc_lower::{Field, Method};
 use mirrorc_model::{Function, Origin, Receiver, Scalar, Type, TypeDef, Value};
@@ -38,9 +38,7 @@ pub fn binding(
         let mut fields = vec![format!("{ROWS}type<MirrorcType>")];
         match packing {
             Some(packing) => {
-                for property in &def.properties {
-                    put!(out, "static_assert({} == {});", offset(property), property.offset);
-                }
+                confirm::layout(out, def);
                 fields.push(packing.row());
             }
             None => fields.extend(class(out, surface, def, &surface.classes[&def.name])),
@@ -113,7 +111,11 @@ fn field(
     let inner = surface.struct_of(&property.ty);
     if let Some(color) = Packing::of_color(property, inner) {
         if let Some(inner) = inner {
-            put!(out, "static_assert(sizeof({}) == {});", inner.cpp, inner.size);
+            let scope = format!("color_{index}_of_{}", owner.name.symbol());
+            out.block(format_args!("struct {scope} {{"), "};", |out| {
+                put!(out, "using MirrorcType = {};", inner.cpp);
+                confirm::layout(out, inner);
+            });
         }
         row.push(color.row());
     } else if owner.name == def.name

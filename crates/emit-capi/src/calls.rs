@@ -1,7 +1,7 @@
 //! The statements of a C function that calls into C++.
 
 use crate::{c, scripted};
-use mirrorc_emit::cpp::{cpp_type, offset};
+use mirrorc_emit::cpp::{cpp_type, offset, spelled};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{Action, Call, Outcome, names};
 use mirrorc_lower::{Class, Crossing, Field, Method, Plan, Semantics, Wire};
@@ -92,8 +92,8 @@ fn callee(method: &Method, count: usize, object: &str, qualified: &str) -> Strin
             Receiver::Const | Receiver::Mutable => format!("{object}.{}", function.name),
         };
     }
-    let result = function.result.as_ref().map_or("void".to_owned(), scripted::spelled);
-    let types: Vec<_> = function.parameters.iter().map(|it| scripted::spelled(&it.value)).collect();
+    let result = function.result.as_ref().map_or("void".to_owned(), spelled);
+    let types: Vec<_> = function.parameters.iter().map(|it| spelled(&it.value)).collect();
     mirrorc_emit::cpp::exact_callee(function, (&result, &types), qualified, object)
 }
 

@@ -1,6 +1,6 @@
 //! The class through which a script derives from a scriptable one.
 
-use mirrorc_emit::{Writer, put};
+use mirrorc_emit::{Writer, cpp::spelled, put};
 use mirrorc_lower::{Class, Override};
 use mirrorc_model::{Passing, Value};
 
@@ -18,15 +18,6 @@ pub fn class(out: &mut Writer, class: &Class) {
         out.line("mirrorc::capi::Link mirrorc_link;");
     });
     out.gap();
-}
-
-/// The type as its declaration has it. The alias lets any type stand before a name.
-pub fn spelled(Value { cpp, passing, .. }: &Value) -> String {
-    let cpp = match cpp.as_str().contains(['(', '[']) {
-        true => format!("std::enable_if_t<true, {cpp}>"),
-        false => cpp.to_string(),
-    };
-    cpp + passing.suffix()
 }
 
 /// The function's name, qualified so that a call is not virtual.

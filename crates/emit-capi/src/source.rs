@@ -3,11 +3,11 @@
 
 use crate::c::{Signature, Speller};
 use crate::{calls, scripted, shards};
-use mirrorc_emit::cpp::{cpp_type, definitions, forms, include, offset};
+use mirrorc_emit::cpp::{confirm, cpp_type, definitions, forms, include, offset};
 use mirrorc_emit::{File, Writer, escape::c_string, hash::stable_id, put, start, unit::Unit};
-use mirrorc_lower::abi::{Call, Entry, Kind, Table, names};
+use mirrorc_lower::abi::{Action, Call, Entry, Kind, Table, names};
 use mirrorc_lower::{Class, Plan, Semantics};
-use mirrorc_model::{Storage, Type};
+use mirrorc_model::Type;
 
 pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     let (mut body, mut speller) = (Writer::default(), Speller::default());
@@ -63,6 +63,7 @@ fn table<'a>(
         out.line("template <>");
         out.block(format_args!("struct {holder} {{"), "};", |out| {
             table.class().into_iter().for_each(|class| class_facts(out, class));
+            confirm_exports(out, table);
             let placed: Vec<_> = table.placed().map(|field| offset(field.property)).collect();
             if !placed.is_empty() {
                 out.list("static constexpr std::uint32_t offsets[] = {", &placed, "};");
@@ -99,16 +100,21 @@ fn class_facts(out: &mut Writer, class: &Class) {
     if class.semantics == Semantics::Reference {
         return;
     }
-    // Scripts have this layout built in.
-    let moved = "\"mirrorc saw another layout: give it the compiler's flags\"";
-    let plain = "\"a value struct must be plain data\"";
-    put!(out, "static_assert(std::is_trivially_copyable_v<MirrorcType>, {plain});");
-    put!(out, "static_assert(sizeof(MirrorcType) == {}, {moved});", class.def.size);
-    for property in class.fields.iter().map(|field| field.property) {
-        if !matches!(property.storage, Storage::BitField { .. } | Storage::Stub { .. }) {
-            put!(out, "static_assert({} == {}, {moved});", offset(property), property.offset);
-        }
-    }
+    // Scripts copy its bytes, and have its layout built in.
+    let message = c_string(&format!("the value struct {} must be plain data", class.def.name));
+    put!(out, "static_assert(std::is_trivially_copyable_v<MirrorcType>, {message});");
+    confirm::layout(out, class.def);
+}
+
+fn confirm_exports(out: &mut Writer, table: &Table) {
+    let exports = table.calls().filter_map(|(_, call)| match call.action {
+        Action::Free(free) => Some(free.export),
+        _ => None,
+    });
+    // A function with default arguments has an entry for each count of arguments.
+    let mut exports: Vec<_> = exports.collect();
+    exports.dedup_by(|next, last| std::ptr::eq(*next, *last));
+    exports.into_iter().for_each(|export| confirm::export(out, export));
 }
 
 /// A callable must have the form that a script can be stored in.

@@ -1,6 +1,6 @@
 //! `Foo.generated.h`.
 
-use crate::{file, names, start, unit::Unit};
+use crate::{body_checks, file, names, start, unit::Unit};
 use mirrorc_emit::{File, Replacement, Writer, put};
 use mirrorc_model::{Body, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
     let mut modules = BTreeSet::new();
     let mut lines: BTreeMap<u32, Vec<&Body>> = BTreeMap::new();
+    let mut checks: BTreeMap<u32, Vec<String>> = BTreeMap::new();
     for (module, header) in unit.catalog.namesakes(unit.stem) {
+        checks.extend(body_checks::by_line(unit.catalog.types_in(module, header), header));
         modules.insert(module.name.as_str());
         for body in &header.bodies {
             lines.entry(body.line).or_default().push(body);
@@ -36,15 +38,18 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
         out.gap();
         put!(out, "#define {id}_{line}_PROBE ~, MIRRORC_KNOWN_BODY");
         let access = bodies[0].access.keyword();
-        let Some(own) = own.and_then(|own| own.bodies.get(&line)) else {
-            let members = members(unit, &bodies, "BODY");
-            put!(out, "#define {id}_{line}_GENERATED_BODY {members} {access}:");
-            continue;
+        let own = own.and_then(|own| own.bodies.get(&line));
+        let first = match own {
+            None => members(unit, &bodies, "BODY"),
+            Some(_) if has_tables => members(unit, &bodies, "LINK"),
+            Some(_) => "public:".to_owned(),
         };
-        let first = if has_tables { members(unit, &bodies, "LINK") } else { "public:".to_owned() };
+        // A check names one class, so it cannot stand in a macro that several classes share.
+        let checks = checks.get(&line).filter(|_| has_tables && bodies.len() == 1);
         put!(out, "#define {id}_{line}_GENERATED_BODY \\");
         out.indented(|out| {
-            [&first].into_iter().chain(own).for_each(|line| put!(out, "{line} \\"));
+            put!(out, "{first} \\");
+            checks.into_iter().chain(own).flatten().for_each(|line| put!(out, "{line} \\"));
             put!(out, "{access}:");
         });
     }

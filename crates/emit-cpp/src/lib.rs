@@ -12,6 +12,7 @@
 //! written only if bindings need the tables.
 
 mod bodies;
+mod body_checks;
 mod broma;
 mod names;
 mod runtime;

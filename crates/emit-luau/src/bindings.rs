@@ -3,7 +3,7 @@
 
 use crate::surface::{Callable, Kind, Surface, override_names};
 use crate::{helpers::Helpers, names};
-use mirrorc_emit::cpp::{cpp_type, forms, offset};
+use mirrorc_emit::cpp::{confirm, cpp_type, forms, offset};
 use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
 use mirrorc_lower::{Class, Export, Field, Override, Semantics, Types};
 use mirrorc_model::{Function, Origin, Passing, Receiver, Scalar, Type, TypeDef, Value};
@@ -239,6 +239,7 @@ pub fn of_export(
     }
     let path = c_string(&class.join("."));
     holder(out, &format!("MirrorcLuau{number}"), |out| {
+        confirm::export(out, export);
         if callable.kind == Kind::RawStatic {
             put!(out, "static int call(lua_State* L, void*) {{ return {callee}(L); }}");
             let row = method(callable, Some("call".to_owned()), None, None);

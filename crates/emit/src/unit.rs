@@ -68,10 +68,15 @@ impl<'a> Catalog<'a> {
                 types: Vec::new(),
             });
             unit.headers.push(header);
-            let own = self.by_header.get(&(module.name.as_str(), header.path.as_str()));
-            unit.types.extend(own.into_iter().flatten());
+            unit.types.extend(self.types_in(module, header));
         }
         units.into_values().collect()
+    }
+
+    /// The types that the generated source of `header` describes.
+    pub fn types_in(&self, module: &'a Module, header: &'a Header) -> &[&'a TypeDef] {
+        let types = self.by_header.get(&(module.name.as_str(), header.path.as_str()));
+        types.map_or(&[], Vec::as_slice)
     }
 
     pub fn has_code(&self, module: &str) -> bool {

@@ -196,7 +196,7 @@ fn the_compiler_refuses_a_body_that_makes_the_tables_untrue() {
     let run =
         compile.args(["-fsyntax-only", "intermediates/Reflection/Game/Door.generated.cpp"]).run();
     assert!(
-        run.exits(1).stderr.contains("must not change whether a class is polymorphic"),
+        run.exits(1).stderr.contains("disagree on whether FDoor is polymorphic"),
         "{}",
         run.stderr
     );

@@ -9,7 +9,8 @@ mod thunks;
 mod virtual_bases;
 
 use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
-use mirrorc_emit::{File, Writer, cpp::definitions, put};
+use mirrorc_emit::cpp::{confirm, definitions};
+use mirrorc_emit::{File, Writer, put};
 use mirrorc_model::{Origin, TypeDef, TypeKind};
 use rows::{EMPTY, flags, named, table, text, without_defaults};
 
@@ -29,15 +30,9 @@ pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
         unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
         out.gap();
         exporting(&mut out, unit.module, |out, export| {
-            unit.types.iter().for_each(|def| describe(out, unit, def, export));
+            unit.types.iter().for_each(|def| describe(out, unit, def, export, has_own_bodies));
         });
         out.gap();
-        if has_own_bodies {
-            let bodies = unit.headers.iter().flat_map(|header| &header.bodies);
-            let defs = bodies.filter_map(|body| unit.find(body.reflected.as_ref()?));
-            defs.filter(|def| def.public).for_each(|def| assert_as_parsed(&mut out, def));
-            out.gap();
-        }
         let list =
             format!("static constexpr const mirrorc::Type* {}[] = {{", names::type_list(unit.stem));
         out.block(list, "};", |out| {
@@ -49,16 +44,6 @@ pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
     file(unit.module, names::source_file(unit.stem), out)
 }
 
-/// The parse does not see a pack's body, which could change what tables and bindings rest on.
-fn assert_as_parsed(out: &mut Writer, def: &TypeDef) {
-    let facts = [("polymorphic", def.polymorphic), ("abstract", def.is_abstract)];
-    for (name, holds) in facts {
-        let test = format!("{}std::is_{name}_v<{}>", if holds { "" } else { "!" }, def.cpp);
-        let message = format!("\"the pack's body must not change whether a class is {name}\"");
-        out.list("static_assert(", &[test, message], ");");
-    }
-}
-
 fn holder(def: &TypeDef) -> String {
     format!("MirrorcAccess<{}>", names::of_type("MirrorcTag", def))
 }
@@ -68,7 +53,7 @@ pub fn may_repeat(def: &TypeDef) -> bool {
     def.origin != Origin::Definition
 }
 
-fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
+fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_bodies: bool) {
     let (tag, holder) = (names::of_type("MirrorcTag", def), holder(def));
     out.gap();
     put!(out, "namespace {{ struct {tag}; }}");
@@ -85,10 +70,8 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
     out.block(format_args!("struct {holder} {{"), "};", |out| {
         put!(out, "using MirrorcType = {cpp};");
         out.line("static const mirrorc::Type type_table;");
-        if def.origin == Origin::Stub {
-            let (size, message) = (def.size, "the parser's stand-in has another size");
-            put!(out, "static_assert(sizeof(MirrorcType) == {size}, \"{message}\");");
-        }
+        out.gap();
+        confirm::reflected_type(out, unit, def, has_own_bodies);
         out.gap();
         fields = vec![
             layout(unit, def),
@@ -107,11 +90,13 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str) {
     let head = format!("constexpr mirrorc::Type {holder}::type_table = {{");
     out.list(&head, without_defaults(&fields, 3), "};");
 
-    out.gap();
     let weak = if may_repeat(def) { " MIRRORC_WEAK" } else { "" };
-    let head =
-        format!("{export}{weak} const mirrorc::Type* mirrorc_type_of(MirrorcKey<{cpp}>*) {{");
-    out.block(head, "}", |out| put!(out, "return &{holder}::type_table;"));
+    // A source asks by the first if it has only a declaration of the type, and else by the second.
+    for key in ["MirrorcKey", "mirrorc::detail::SizedKey"] {
+        out.gap();
+        let head = format!("{export}{weak} const mirrorc::Type* mirrorc_type_of({key}<{cpp}>*) {{");
+        out.block(head, "}", |out| put!(out, "return &{holder}::type_table;"));
+    }
     hooks::entry_points(out, def, &holder);
 }
 

@@ -23,13 +23,6 @@ pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
     for property in &def.properties {
         let name = &property.name;
         let [read, write] = accessors(out, property);
-        if let Storage::Reinterpreted { cpp } = &property.storage {
-            let message = "ReflectAs names a type that is larger than the member";
-            put!(
-                out,
-                "static_assert(sizeof({cpp}) <= sizeof(MirrorcType::{name}), \"{message}\");"
-            );
-        }
         let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
         let mut spelled = property.metadata.clone();
         spelled.retain(|key, _| !unit.module.unspelled.contains(&key.as_str()));

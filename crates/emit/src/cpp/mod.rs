@@ -1,10 +1,12 @@
 //! For the emitters that write C++. Their code knows the type that it describes as `MirrorcType`.
 
+pub mod confirm;
 pub mod definitions;
 pub mod forms;
+mod patterns;
 
 use crate::{Writer, put};
-use mirrorc_model::{Function, Property, Receiver, Storage};
+use mirrorc_model::{Function, Property, Receiver, Storage, Value};
 
 /// `path` may bring its own quotes or angle brackets.
 pub fn include(out: &mut Writer, path: &str) {
@@ -23,6 +25,25 @@ pub fn qualifiers(function: &Function) -> String {
         (" noexcept", function.is_noexcept),
     ];
     all.into_iter().filter(|(_, holds)| *holds).map(|(text, _)| text).collect()
+}
+
+/// The type as its declaration has it. The alias lets any type stand before a name.
+pub fn spelled(Value { cpp, passing, .. }: &Value) -> String {
+    let cpp = match cpp.as_str().contains(['(', '[']) {
+        true => format!("std::enable_if_t<true, {cpp}>"),
+        false => cpp.to_string(),
+    };
+    cpp + passing.suffix()
+}
+
+/// A function type without qualifiers, such as `float(int, bool)`.
+fn function_type<'a>(
+    result: Option<&Value>,
+    parameters: impl Iterator<Item = &'a Value>,
+) -> String {
+    let result = result.map_or("void".to_owned(), spelled);
+    let parameters: Vec<_> = parameters.map(spelled).collect();
+    format!("{result}({})", parameters.join(", "))
 }
 
 /// What calls exactly this overload of the function `qualified`, on `object` unless it is static.

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <mirrorc/config.h>
+#include <mirrorc/confirm/assertion.h>
+#include <mirrorc/confirm/same_class.h>
 
 namespace mirrorc {
 struct Type;
 }
 
-// These two are global so that no name of the runtime hides a user's type in generated code.
+// These three are global so that no name of the runtime hides a user's type in generated code.
 
 /// The friend of every reflected class. Generated code lives in its specialisations.
 template <class>
@@ -22,11 +24,27 @@ struct MirrorcKey {
     friend const mirrorc::Type* mirrorc_type_of(MirrorcKey*);
 };
 
+/// The same for a source that sees the definition of `T`. Generated code defines the function only
+/// for the size and alignment that it sees itself, so a source that sees others does not link.
+template <class T, decltype(sizeof(0)) Size, decltype(sizeof(0)) Alignment>
+struct MirrorcNotLinkedOrChangedByAMacro {
+    friend const mirrorc::Type* mirrorc_type_of(MirrorcNotLinkedOrChangedByAMacro*);
+};
+
 namespace mirrorc::detail {
 
 template <class T>
+using SizedKey = MirrorcNotLinkedOrChangedByAMacro<T, sizeof(T), alignof(T)>;
+
+// The first is the better match, and drops out where `T` is only declared.
+template <class T>
+SizedKey<T>* best_key(int);
+template <class T>
+MirrorcKey<T>* best_key(long);
+
+template <class T>
 MIRRORC_HIDDEN const Type* linked_type() {
-    return mirrorc_type_of(static_cast<MirrorcKey<T>*>(nullptr));
+    return mirrorc_type_of(static_cast<decltype(detail::best_key<T>(0))>(nullptr));
 }
 
 /// An object as its most derived reflected class.

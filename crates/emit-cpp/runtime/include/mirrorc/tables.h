@@ -6,6 +6,7 @@
 #error "Delete NO_RUNTIME: bindings, hookable functions and mirrorc's tables need the runtime."
 #endif
 
+#include <mirrorc/confirm.h>
 #include <mirrorc/form/callable.h>
 #include <mirrorc/registry.h>
 

@@ -4,6 +4,7 @@
 #include <mirrorc/bridge.h>
 #include <mirrorc/bridge/direct.h>
 #include <mirrorc/bridge/shard.h>
+#include <mirrorc/confirm.h>
 
 #include <cstddef>
 

@@ -29,6 +29,19 @@ template <class C>
 using ElementOf = std::conditional_t<packs_bits<C>, bool, Bare<Outcome<way::At, C, std::size_t>>>;
 
 template <class C>
+using KeyOf = Pointee<Outcome<way::KeyOf, C>>;
+template <class C>
+using ValueOf = Pointee<Outcome<way::ValueOf, C>>;
+
+template <class C>
+using ContentsOf = Pointee<Outcome<way::Contents, C>>;
+
+template <class C>
+using FirstOf = Bare<Outcome<way::First, C>>;
+template <class C>
+using SecondOf = Bare<Outcome<way::Second, C>>;
+
+template <class C>
 using DataOf = std::enable_if_t<std::is_same_v<decltype(std::declval<C&>().data()), ElementOf<C>*>>;
 
 /// The operations of every container. Each form takes the addresses of those that suit it.
@@ -204,8 +217,6 @@ struct Array {
                       "this array needs a mirrorc::Adaptor with at()");
         static_assert(!packs_bits<C>,
                       "this array needs a mirrorc::Adaptor whose at() returns a reference");
-        static_assert(!std::is_array_v<C> || std::extent_v<C> == N,
-                      "mirrorc saw another length here: generate again");
         return traits_of<Whole<C>, part_can<ElementForm, ElementOf<C>>(Shape::CopyConstructible),
                          part_can<ElementForm, ElementOf<C>>(Shape::MoveConstructible)>();
     }
@@ -225,15 +236,12 @@ struct Array {
 template <class ElementForm>
 struct Optional {
     template <class C>
-    using Element = detail::Pointee<detail::Outcome<detail::way::Contents, C>>;
-
-    template <class C>
     static constexpr std::uint32_t traits() {
         using namespace detail;
         static_assert(works<way::Contents, C>,
                       "this optional needs a mirrorc::Adaptor with get(), emplace() and clear()");
-        return traits_of<C, part_can<ElementForm, Element<C>>(Shape::CopyConstructible),
-                         part_can<ElementForm, Element<C>>(Shape::MoveConstructible)>();
+        return traits_of<C, part_can<ElementForm, ContentsOf<C>>(Shape::CopyConstructible),
+                         part_can<ElementForm, ContentsOf<C>>(Shape::MoveConstructible)>();
     }
 
     template <class C>
@@ -241,17 +249,17 @@ struct Optional {
         using namespace detail;
         using Operations = ContainerOperations<C>;
         ContainerShape shape{managed<C, traits<C>()>(Kind::Optional),
-                             shape_in<ElementForm, Element<C>>()};
+                             shape_in<ElementForm, ContentsOf<C>>()};
         shape.count = &Operations::count_contents;
         shape.at = &Operations::contents;
-        if constexpr (part_can<ElementForm, Element<C>>(Shape::DefaultConstructible) &&
+        if constexpr (part_can<ElementForm, ContentsOf<C>>(Shape::DefaultConstructible) &&
                       works<way::Emplace, C>) {
             shape.resize = &Operations::resize_contents;
         } else {
             shape.resize = &Operations::clear;
-            if constexpr (part_can<ElementForm, Element<C>>(Shape::MoveConstructible) &&
-                          works<way::Push, C, Element<C>&>)
-                shape.insert = &Operations::template push<Element<C>>;
+            if constexpr (part_can<ElementForm, ContentsOf<C>>(Shape::MoveConstructible) &&
+                          works<way::Push, C, ContentsOf<C>&>)
+                shape.insert = &Operations::template push<ContentsOf<C>>;
         }
         return shape;
     }
@@ -260,17 +268,12 @@ struct Optional {
 template <class FirstForm, class SecondForm>
 struct Pair {
     template <class C>
-    using First = detail::Bare<detail::Outcome<detail::way::First, C>>;
-    template <class C>
-    using Second = detail::Bare<detail::Outcome<detail::way::Second, C>>;
-
-    template <class C>
     static constexpr std::uint32_t traits() {
         using namespace detail;
         static_assert(works<way::First, C> && works<way::Second, C>,
                       "this pair needs a mirrorc::Adaptor with first() and second()");
         constexpr std::uint32_t both =
-            FirstForm::template traits<First<C>>() & SecondForm::template traits<Second<C>>();
+            FirstForm::template traits<FirstOf<C>>() & SecondForm::template traits<SecondOf<C>>();
         return traits_of<C, (both & Shape::CopyConstructible) != 0,
                          (both & Shape::MoveConstructible) != 0>();
     }
@@ -278,8 +281,9 @@ struct Pair {
     template <class C>
     static constexpr detail::ContainerShape describe() {
         using namespace detail;
-        ContainerShape shape{managed<C, traits<C>()>(Kind::Pair), shape_in<SecondForm, Second<C>>(),
-                             shape_in<FirstForm, First<C>>()};
+        ContainerShape shape{managed<C, traits<C>()>(Kind::Pair),
+                             shape_in<SecondForm, SecondOf<C>>(),
+                             shape_in<FirstForm, FirstOf<C>>()};
         shape.count = &fixed_count<2>;
         shape.at = &ContainerOperations<C>::half;
         return shape;
@@ -289,22 +293,19 @@ struct Pair {
 template <class KeyForm>
 struct Set {
     template <class C>
-    using Key = detail::Pointee<detail::Outcome<detail::way::KeyOf, C>>;
-
-    template <class C>
     static constexpr std::uint32_t traits() {
         using namespace detail;
         static_assert(works<way::KeyOf, C>, "this set needs a mirrorc::Adaptor with Key");
-        return traits_of<C, part_can<KeyForm, Key<C>>(Shape::CopyConstructible), true>();
+        return traits_of<C, part_can<KeyForm, KeyOf<C>>(Shape::CopyConstructible), true>();
     }
 
     template <class C>
     static constexpr detail::ContainerShape describe() {
         using namespace detail;
-        constexpr const Shape* key = shape_in<KeyForm, Key<C>>();
+        constexpr const Shape* key = shape_in<KeyForm, KeyOf<C>>();
         ContainerShape shape{managed<C, traits<C>()>(Kind::Set), key, key};
-        constexpr bool insertable = part_can<KeyForm, Key<C>>(Shape::MoveConstructible);
-        KeyedOperations<C, Key<C>, void>::template fill<insertable>(shape);
+        constexpr bool insertable = part_can<KeyForm, KeyOf<C>>(Shape::MoveConstructible);
+        KeyedOperations<C, KeyOf<C>, void>::template fill<insertable>(shape);
         return shape;
     }
 };
@@ -312,14 +313,9 @@ struct Set {
 template <class KeyForm, class ElementForm>
 struct Map {
     template <class C>
-    using Key = typename Set<KeyForm>::template Key<C>;
-    template <class C>
-    using Element = detail::Pointee<detail::Outcome<detail::way::ValueOf, C>>;
-
-    template <class C>
     static constexpr bool both_can(std::uint32_t trait) {
-        return detail::part_can<KeyForm, Key<C>>(trait) &&
-               detail::part_can<ElementForm, Element<C>>(trait);
+        return detail::part_can<KeyForm, detail::KeyOf<C>>(trait) &&
+               detail::part_can<ElementForm, detail::ValueOf<C>>(trait);
     }
 
     template <class C>
@@ -334,9 +330,9 @@ struct Map {
     static constexpr detail::ContainerShape describe() {
         using namespace detail;
         ContainerShape shape{managed<C, traits<C>()>(Kind::Map),
-                             shape_in<ElementForm, Element<C>>(), shape_in<KeyForm, Key<C>>()};
+                             shape_in<ElementForm, ValueOf<C>>(), shape_in<KeyForm, KeyOf<C>>()};
         constexpr bool insertable = both_can<C>(Shape::MoveConstructible);
-        KeyedOperations<C, Key<C>, Element<C>>::template fill<insertable>(shape);
+        KeyedOperations<C, KeyOf<C>, ValueOf<C>>::template fill<insertable>(shape);
         return shape;
     }
 };

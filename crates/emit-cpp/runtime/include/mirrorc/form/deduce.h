@@ -18,6 +18,15 @@ using SmartPointer = std::enable_if_t<std::is_object_v<typename T::element_type>
 template <class T>
 using WeakPointer = decltype(std::declval<T&>().expired());
 
+/// What a smart pointer of the standard design means for the life of its target.
+template <class T>
+constexpr Ownership ownership_of() {
+    if constexpr (is_valid<DeleterOf, T>)
+        return Ownership::Unique;
+    else
+        return is_valid<WeakPointer, T> ? Ownership::Weak : Ownership::Shared;
+}
+
 template <class T>
 inline constexpr bool is_std_vector = false;
 template <class T, class Allocator>
@@ -51,10 +60,7 @@ constexpr auto deduce_form() {
     } else if constexpr (is_std_vector<T>) {
         return form::Vector<FormOf<typename T::value_type>>{};
     } else if constexpr (is_valid<SmartPointer, T>) {
-        constexpr Ownership owns = is_valid<DeleterOf, T>     ? Ownership::Unique
-                                   : is_valid<WeakPointer, T> ? Ownership::Weak
-                                                              : Ownership::Shared;
-        return form::Handle<owns, FormOf<typename T::element_type>>{};
+        return form::Handle<ownership_of<T>(), FormOf<typename T::element_type>>{};
     } else {
         return form::Record<is_valid<OwnBody, T>, false>{};
     }

@@ -1,0 +1,48 @@
+//! The checks that `GENERATED_BODY()` carries into the user's own sources.
+//!
+//! A shard includes several headers, as the parse does, so the two can share a mistake that a
+//! source which includes one header does not make. None of these checks mentions a property, so
+//! adding one leaves the generated header as it is.
+
+use mirrorc_emit::{cpp::confirm::integer_literal, escape::c_string};
+use mirrorc_model::{Header, Origin, TypeDef, TypeKind};
+use std::collections::BTreeMap;
+
+/// Every source that includes the header compiles these checks, so a larger enum is left to its shard.
+const MOST_ENUMERATORS: usize = 1000;
+
+/// The lines to add to each body of `header`, by the line that the body is on. `types` are those of
+/// the header.
+pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, Vec<String>> {
+    let defined = || types.iter().copied().filter(|def| def.origin == Origin::Definition);
+    let is_checked_enum = |def: &&TypeDef| {
+        def.kind == TypeKind::Enum && def.public && def.enumerators.len() <= MOST_ENUMERATORS
+    };
+    let mut enums = defined().filter(is_checked_enum).peekable();
+    let classes: BTreeMap<_, _> = defined().map(|def| (&def.name, def)).collect();
+
+    let mut checks = BTreeMap::new();
+    for body in header.bodies.iter().filter(|body| !body.is_template) {
+        let Some(class) = body.reflected.as_ref().and_then(|name| classes.get(name)) else {
+            continue;
+        };
+        let mut lines = vec![format!("MIRRORC_CONFIRM_SAME_CLASS(\"{}\")", class.name.symbol())];
+        // An enum has no body of its own, so the first class after it checks it.
+        while let Some(earlier) = enums.next_if(|def| def.span.start < class.span.start) {
+            enumerators(&mut lines, earlier);
+        }
+        checks.insert(body.line, lines);
+    }
+    checks
+}
+
+fn enumerators(lines: &mut Vec<String>, def: &TypeDef) {
+    // An enumerator may be deprecated.
+    lines.push("MIRRORC_QUIET_BEGIN".to_owned());
+    for enumerator in &def.enumerators {
+        let (name, value) = (&enumerator.name, integer_literal(enumerator.value));
+        let label = c_string(&format!("{}::{name}", def.name));
+        lines.push(format!("MIRRORC_CONFIRM_VALUE({label}, ::{}::{name}, {value});", def.cpp));
+    }
+    lines.push("MIRRORC_QUIET_END".to_owned());
+}

@@ -1,0 +1,142 @@
+//! The checks through which the user's compiler confirms each fact of the parse that an output
+//! relies on. They are the macros of `<mirrorc/confirm.h>`.
+//!
+//! Every back end stands on the C++ tables, so those carry the checks of [`reflected_type`]. A back
+//! end adds only what it alone relies on: a [`layout`], or a free function's signature.
+
+use super::patterns::{pattern, scalar, with_const};
+use super::{function_type, qualifiers};
+use crate::{Writer, escape::c_string, put, unit::Unit};
+use mirrorc_model::{Export, Function, Origin, Property, Receiver, Storage, TypeDef, TypeKind};
+
+/// Confirms a type and its members, in a class that calls it `MirrorcType`. `has_own_bodies` says
+/// that a template pack writes `GENERATED_BODY()`, which may add what the parse did not see.
+pub fn reflected_type(out: &mut Writer, unit: &Unit, def: &TypeDef, has_own_bodies: bool) {
+    let name = c_string(def.name.as_str());
+    match def.origin {
+        // The compiler sees a class that was generated from the model, and that asserts its layout.
+        Origin::Broma => {}
+        // The compiler sees another type than the parse did, of which only the size is promised.
+        Origin::Stub => put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size),
+        Origin::Definition | Origin::Alias | Origin::Instance => match def.kind {
+            TypeKind::Enum => enumeration(out, def, &name),
+            TypeKind::Struct | TypeKind::Class => record(out, unit, def, &name, has_own_bodies),
+        },
+    }
+}
+
+/// Confirms the size, alignment and offsets of `MirrorcType`, for an output that copies its bytes.
+pub fn layout(out: &mut Writer, def: &TypeDef) {
+    // The compiler may know none of a stub's members, and the tables confirm its size.
+    if def.origin == Origin::Stub {
+        return;
+    }
+    let name = c_string(def.name.as_str());
+    put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size);
+    // A Broma file need not give the alignment.
+    if def.origin != Origin::Broma {
+        put!(out, "MIRRORC_CONFIRM_ALIGNMENT({name}, {});", def.align);
+    }
+    for property in &def.properties {
+        if !matches!(property.storage, Storage::BitField { .. } | Storage::Stub { .. }) {
+            put!(out, "MIRRORC_CONFIRM_OFFSET({name}, {}, {});", property.name, property.offset);
+        }
+    }
+}
+
+/// Confirms the signature of a `SCRIPT_EXPORT` function.
+pub fn export(out: &mut Writer, export: &Export) {
+    let name = export.cpp.as_str();
+    signature(out, &export.function, name, &format!("::{name}"));
+}
+
+/// A literal with this value, which draws no warning at either end of the 64-bit range.
+pub fn integer_literal(value: i128) -> String {
+    if value > i128::from(i64::MAX) {
+        format!("{value}u")
+    } else if value == i128::from(i64::MIN) {
+        format!("{} - 1", value + 1)
+    } else {
+        value.to_string()
+    }
+}
+
+fn enumeration(out: &mut Writer, def: &TypeDef, name: &str) {
+    if let Some(underlying) = def.underlying {
+        put!(out, "MIRRORC_CONFIRM_UNDERLYING({name}, {});", scalar(underlying));
+    }
+    for enumerator in &def.enumerators {
+        let value = integer_literal(enumerator.value);
+        put!(out, "MIRRORC_CONFIRM_ENUMERATOR({name}, {}, {value});", enumerator.name);
+    }
+}
+
+fn record(out: &mut Writer, unit: &Unit, def: &TypeDef, name: &str, has_own_bodies: bool) {
+    // The parse misses the virtual functions of a base that a template computes. So it is sure
+    // that a class has none only if the class has no base.
+    if def.polymorphic || has_own_bodies || is_known_to_have_no_base(unit, def) {
+        put!(out, "MIRRORC_CONFIRM_POLYMORPHIC({name}, {});", def.polymorphic);
+    }
+    if def.polymorphic {
+        put!(out, "MIRRORC_CONFIRM_ABSTRACT({name}, {});", def.is_abstract);
+    }
+    for base in &def.bases {
+        let Some(TypeDef { cpp, .. }) = unit.find(&base.name) else { continue };
+        put!(out, "MIRRORC_CONFIRM_BASE({name}, /*virtual=*/{}, {cpp});", base.is_virtual);
+    }
+    for property in &def.properties {
+        member(out, unit, def, property, name);
+    }
+    for function in &def.functions {
+        let label = format!("{}::{}", def.name, function.name);
+        signature(out, function, &label, &format!("MirrorcType::{}", function.name));
+    }
+    // A constructor without parameters has nothing that could differ.
+    for constructor in def.constructors.iter().filter(|it| !it.parameters.is_empty()) {
+        put!(out, "MIRRORC_CONFIRM_CONSTRUCTOR({name}, {});", type_of(constructor));
+    }
+}
+
+/// The model lists unmarked bases only with a class's `GENERATED_BODY()`.
+fn is_known_to_have_no_base(unit: &Unit, def: &TypeDef) -> bool {
+    let mut bodies = unit.headers.iter().flat_map(|header| &header.bodies);
+    bodies.any(|body| body.reflected.as_ref() == Some(&def.name) && body.bases.is_empty())
+}
+
+fn member(out: &mut Writer, unit: &Unit, def: &TypeDef, property: &Property, owner: &str) {
+    let Property { name, ty, storage, is_const, .. } = property;
+    let (check, parsed) = match storage {
+        Storage::Field => ("FIELD", pattern(unit, ty)),
+        Storage::Unaligned | Storage::BitField { .. } => ("TYPE", pattern(unit, ty)),
+        Storage::Reinterpreted { cpp } => {
+            let constant = if *is_const { "const " } else { "" };
+            return put!(out, "MIRRORC_CONFIRM_REFLECT_AS({owner}, {name}, {constant}{cpp});");
+        }
+        Storage::Stub { .. } => return,
+    };
+    put!(out, "MIRRORC_CONFIRM_{check}({owner}, {name}, {});", with_const(parsed, *is_const));
+
+    // Measuring a bit-field takes an object to store a value in.
+    let can_be_measured = !is_const && def.constructible && !def.never_constructed();
+    if let Storage::BitField { bits, .. } = storage
+        && can_be_measured
+    {
+        put!(out, "MIRRORC_CONFIRM_WIDTH({owner}, {name}, {bits});");
+    }
+}
+
+/// `label` names the function for people, and `qualified` for the compiler.
+fn signature(out: &mut Writer, function: &Function, label: &str, qualified: &str) {
+    let open = match function.receiver {
+        Receiver::None => "MIRRORC_CONFIRM_FUNCTION(",
+        Receiver::Const | Receiver::Mutable => "MIRRORC_CONFIRM_METHOD(",
+    };
+    let (label, ty, qualifiers) = (c_string(label), type_of(function), qualifiers(function));
+    // One line, since a compiler that finds no such overload shows only the line of the address.
+    put!(out, "{open}{label}, (&{qualified}), {ty}{qualifiers});");
+}
+
+fn type_of(function: &Function) -> String {
+    let parameters = function.parameters.iter().map(|parameter| &parameter.value);
+    function_type(function.result.as_ref(), parameters)
+}
