@@ -197,6 +197,7 @@ fn a_source_refuses_an_enumerator_that_the_parse_and_the_shard_both_got_wrong() 
     check_syntax(&sandbox, GCC, &[SHARD]).success();
     let run = check_syntax(&sandbox, GCC, &["Reply.cpp"]);
     assert_eq!(disagreements(&run), ["the value of EReply::Hello"]);
+    check_syntax(&sandbox, GCC, &["-DMIRRORC_NO_BODY_CHECKS", "Reply.cpp"]).success();
 }
 
 #[test]
@@ -215,6 +216,26 @@ fn a_value_that_depends_on_the_compiler_builds_only_with_the_compiler_that_parse
     check_syntax(&sandbox, CLANG, &[SHARD]).success();
     let run = check_syntax(&sandbox, GCC, &[SHARD]);
     assert_eq!(disagreements(&run), ["the value of EBuild::Toolchain"]);
+}
+
+#[test]
+fn an_enumerator_that_differs_in_a_large_enum_is_named() {
+    let sandbox = one_shard();
+    let enumerators: String = (0..1500).map(|number| format!("Code{number}, ")).collect();
+    sandbox.bare_header(
+        "src/Codes.h",
+        &format!(
+            "#ifndef LAST_CODE\n#define LAST_CODE -1\n#endif
+             REFLECT() enum class ECode {{ {enumerators} Last = LAST_CODE }};"
+        ),
+    );
+    sandbox.generate().success();
+    for compiler in COMPILERS {
+        check_syntax(&sandbox, compiler, &[SHARD]).success();
+        let run = check_syntax(&sandbox, compiler, &["-DLAST_CODE=-2", SHARD]);
+        assert_eq!(disagreements(&run).len(), 1);
+        assert!(run.stderr.contains("ECode::Last"), "{}", run.stderr);
+    }
 }
 
 /// A class that has another size where `TRACK_OWNERS` is defined, as a precompiled header might.

@@ -4,20 +4,18 @@
 //! source which includes one header does not make. None of these checks mentions a property, so
 //! adding one leaves the generated header as it is.
 
-use mirrorc_emit::{cpp::confirm::integer_literal, escape::c_string};
+use mirrorc_emit::cpp::confirm::{integer_literal, is_large_enum};
+use mirrorc_emit::escape::c_string;
 use mirrorc_model::{Header, Origin, TypeDef, TypeKind};
 use std::collections::BTreeMap;
-
-/// Every source that includes the header compiles these checks, so a larger enum is left to its shard.
-const MOST_ENUMERATORS: usize = 1000;
 
 /// The lines to add to each body of `header`, by the line that the body is on. `types` are those of
 /// the header.
 pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, Vec<String>> {
     let defined = || types.iter().copied().filter(|def| def.origin == Origin::Definition);
-    let is_checked_enum = |def: &&TypeDef| {
-        def.kind == TypeKind::Enum && def.public && def.enumerators.len() <= MOST_ENUMERATORS
-    };
+    // Every source that includes the header compiles these checks, so a large enum is left out.
+    let is_checked_enum =
+        |def: &&TypeDef| def.kind == TypeKind::Enum && def.public && !is_large_enum(def);
     let mut enums = defined().filter(is_checked_enum).peekable();
     let classes: BTreeMap<_, _> = defined().map(|def| (&def.name, def)).collect();
 
@@ -42,7 +40,7 @@ fn enumerators(lines: &mut Vec<String>, def: &TypeDef) {
     for enumerator in &def.enumerators {
         let (name, value) = (&enumerator.name, integer_literal(enumerator.value));
         let label = c_string(&format!("{}::{name}", def.name));
-        lines.push(format!("MIRRORC_CONFIRM_VALUE({label}, ::{}::{name}, {value});", def.cpp));
+        lines.push(format!("MIRRORC_CONFIRM_SAME_VALUE({label}, ::{}::{name}, {value})", def.cpp));
     }
     lines.push("MIRRORC_QUIET_END".to_owned());
 }

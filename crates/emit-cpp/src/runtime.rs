@@ -13,6 +13,7 @@ pub const RUNTIME: &[SupportFile] = embed![
     "include/mirrorc/config.h",
     "include/mirrorc/confirm.h",
     "include/mirrorc/confirm/assertion.h",
+    "include/mirrorc/confirm/enumerators.h",
     "include/mirrorc/confirm/functions.h",
     "include/mirrorc/confirm/members.h",
     "include/mirrorc/confirm/same_class.h",

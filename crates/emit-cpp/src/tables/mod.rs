@@ -141,7 +141,9 @@ fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
         (name.as_str(), vec![named, format!("static_cast<std::int64_t>({value})")])
     });
     let rows: Vec<_> = rows.collect();
-    table(out, "Enumerator", "enumerator", &rows)
+    let initialiser = table(out, "Enumerator", "enumerator", &rows);
+    confirm::large_enum(out, def, "enumerator_table");
+    initialiser
 }
 
 fn bases(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {

@@ -9,6 +9,9 @@ use super::{function_type, qualifiers};
 use crate::{Writer, escape::c_string, put, unit::Unit};
 use mirrorc_model::{Export, Function, Origin, Property, Receiver, Storage, TypeDef, TypeKind};
 
+/// Compilers limit the steps of one constant expression, so [`large_enum`] checks this many at once.
+const ENUMERATORS_AT_ONCE: usize = 1000;
+
 /// Confirms a type and its members, in a class that calls it `MirrorcType`. `has_own_bodies` says
 /// that a template pack writes `GENERATED_BODY()`, which may add what the parse did not see.
 pub fn reflected_type(out: &mut Writer, unit: &Unit, def: &TypeDef, has_own_bodies: bool) {
@@ -22,6 +25,29 @@ pub fn reflected_type(out: &mut Writer, unit: &Unit, def: &TypeDef, has_own_bodi
             TypeKind::Enum => enumeration(out, def, &name),
             TypeKind::Struct | TypeKind::Class => record(out, unit, def, &name, has_own_bodies),
         },
+    }
+}
+
+/// Whether an assertion for each enumerator would take too long to compile.
+pub fn is_large_enum(def: &TypeDef) -> bool {
+    def.enumerators.len() > ENUMERATORS_AT_ONCE
+}
+
+/// Confirms the values that [`reflected_type`] leaves out. It follows the array `table`, which has
+/// the compiler's values.
+pub fn large_enum(out: &mut Writer, def: &TypeDef, table: &str) {
+    if !is_large_enum(def) || matches!(def.origin, Origin::Stub | Origin::Broma) {
+        return;
+    }
+    for (index, group) in def.enumerators.chunks(ENUMERATORS_AT_ONCE).enumerate() {
+        // The table holds the bits of each value as an `int64_t`.
+        let values = group.iter().map(|it| integer_literal(i128::from(it.value as i64)));
+        let start = index * ENUMERATORS_AT_ONCE;
+        put!(out, "static_assert(mirrorc::detail::confirm_values<MirrorcType, {table},");
+        out.indented(|out| {
+            let open = format!("mirrorc::detail::first_difference({table}, {start}, {{");
+            out.list(&open, &values.collect::<Vec<_>>(), "})>());");
+        });
     }
 }
 
@@ -64,6 +90,9 @@ pub fn integer_literal(value: i128) -> String {
 fn enumeration(out: &mut Writer, def: &TypeDef, name: &str) {
     if let Some(underlying) = def.underlying {
         put!(out, "MIRRORC_CONFIRM_UNDERLYING({name}, {});", scalar(underlying));
+    }
+    if is_large_enum(def) {
+        return;
     }
     for enumerator in &def.enumerators {
         let value = integer_literal(enumerator.value);

@@ -90,6 +90,14 @@ public:                                                                         
     auto MirrorcBind() -> typename ::mirrorc::detail::Bind<MirrorcTag, decltype(this)>::Class*;    \
     MIRRORC_LINK(::mirrorc::detail::Bound<MirrorcTag>)
 
+// A body confirms the enums above it, since they have no body of their own.
+#if defined(MIRRORC_NO_BODY_CHECKS)
+#define MIRRORC_CONFIRM_SAME_VALUE(name, enumerator, value)
+#else
+#define MIRRORC_CONFIRM_SAME_VALUE(name, enumerator, value)                                        \
+    MIRRORC_CONFIRM_VALUE(name, enumerator, value);
+#endif
+
 #define MIRRORC_STATIC_TYPE()                                                                      \
     static const ::mirrorc::Type* StaticStruct() {                                                 \
         return ::mirrorc::detail::linked_type<MirrorcSelf>();                                      \

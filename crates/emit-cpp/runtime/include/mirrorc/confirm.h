@@ -5,6 +5,7 @@
 #pragma once
 
 #include <mirrorc/confirm/assertion.h>
+#include <mirrorc/confirm/enumerators.h>
 #include <mirrorc/confirm/functions.h>
 #include <mirrorc/confirm/members.h>
 #include <mirrorc/confirm/types.h>

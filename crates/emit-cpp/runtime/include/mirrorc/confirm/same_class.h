@@ -10,7 +10,7 @@
 
 #include <mirrorc/config.h>
 
-#if defined(MIRRORC_NO_SAME_CLASS_CHECK)
+#if defined(MIRRORC_NO_BODY_CHECKS)
 // The project has turned the check off.
 #elif defined(__ELF__)
 #define MIRRORC_DEFINE_LABEL(label) ".globl " label "\n.hidden " label "\n" label ":"

@@ -32,15 +32,15 @@ namespace part {
 template <class C>
 using Element = detail::ElementOf<std::remove_cv_t<C>>;
 template <class C>
-using Key = form::Set<void>::Key<std::remove_cv_t<C>>;
+using Key = detail::KeyOf<std::remove_cv_t<C>>;
 template <class C>
-using Mapped = form::Map<void, void>::Element<std::remove_cv_t<C>>;
+using Mapped = detail::ValueOf<std::remove_cv_t<C>>;
 template <class C>
-using Contents = form::Optional<void>::Element<std::remove_cv_t<C>>;
+using Contents = detail::ContentsOf<std::remove_cv_t<C>>;
 template <class C>
-using First = form::Pair<void, void>::First<std::remove_cv_t<C>>;
+using First = detail::FirstOf<std::remove_cv_t<C>>;
 template <class C>
-using Second = form::Pair<void, void>::Second<std::remove_cv_t<C>>;
+using Second = detail::SecondOf<std::remove_cv_t<C>>;
 template <class P>
 using Target = typename detail::TargetOf<std::remove_cv_t<P>>::Type;
 } // namespace part
