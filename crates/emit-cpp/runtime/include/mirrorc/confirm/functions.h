@@ -97,10 +97,12 @@ struct UnrecordedVariant {
 
     template <class = void>
     UnrecordedVariant(Pointer<typename Parts::WithConstResult>);
+#if defined(_WIN32)
     template <class = void, class = void>
     UnrecordedVariant(Pointer<typename Parts::WithVectorcall>);
     template <class = void, class = void, class = void>
     UnrecordedVariant(Pointer<typename Parts::WithStdcall>);
+#endif
 };
 
 /// The result type of a call with `&Owner::Name` says whether `Name` has the signature `Parsed`. If
