@@ -6,6 +6,7 @@ mod broma;
 mod cache;
 mod cache_checkouts;
 mod cache_checkpoints;
+mod cache_checks;
 mod cache_edits;
 mod cache_hoisting;
 mod cache_modules;

@@ -55,11 +55,14 @@ impl Store {
     }
 
     pub fn put(&self, key: Key, value: &impl Serialize) {
+        _ = postcard::to_stdvec(value).map(|bytes| self.put_encoded(key, &bytes));
+    }
+
+    pub fn put_encoded(&self, key: Key, bytes: &[u8]) {
         let write = || {
-            let bytes = postcard::to_stdvec(value).ok()?;
             let path = self.draft(key)?;
             let mut file = File::create(&path).ok()?;
-            file.write_all(&bytes).and_then(|()| file.write_all(&digest(&bytes))).ok()?;
+            file.write_all(bytes).and_then(|()| file.write_all(&digest(bytes))).ok()?;
             self.publish(&path, key)
         };
         write();

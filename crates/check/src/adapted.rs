@@ -64,7 +64,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn adapt(&mut self, ty: &CppType, adapted: Adapted) -> Type {
-        self.state.adapted.insert(ty.spelling.to_string(), adapted);
+        self.adapted.insert(ty.spelling.to_string(), adapted);
         Type::Opaque { cpp: CppSpelling::new(&*ty.spelling) }
     }
 }

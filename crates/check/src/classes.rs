@@ -1,11 +1,12 @@
 //! Checks that the markers on a class and in it go together.
 
+use crate::checked_module::ModuleFacts;
 use crate::declare::Form;
-use crate::module::{Checker, State};
+use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, Span};
 use mirrorc_model::parsed::{Class, ParsedHeader, TypeForm};
 use mirrorc_model::{Body, Origin};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl<'a> Checker<'a, '_> {
     /// Only the parser sees it, so it has neither a body nor a generated include.
@@ -31,10 +32,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn check_classes(&mut self, header: &'a ParsedHeader) {
-        self.state.classes.extend(&header.classes);
-        let bodies: Vec<_> =
-            header.classes.iter().filter_map(|class| self.body_of(class)).collect();
-        self.state.bodies.extend(bodies);
+        for class in &header.classes {
+            let has_markers = !class.member_markers.is_empty() || class.body.is_some();
+            self.facts
+                .unmarked_classes
+                .extend((has_markers && !class.reflected).then(|| class.clone()));
+            let body = self.body_of(class).map(|(body, span)| (body, span.clone()));
+            self.facts.bodies.extend(body);
+        }
         let definitions =
             header.classes.iter().filter(|class| class.reflected && !class.is_template);
         for class in definitions.filter(|class| class.body.is_none()) {
@@ -85,10 +90,14 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// An alias in any module may be what reflects a class, so this runs after them all.
-pub fn check_owners(state: &mut State) {
-    for class in &state.classes {
-        let name = class.qualified.as_str();
-        if class.reflected || state.aliased.contains(name) || state.templates.contains_key(name) {
+pub fn check_owners(modules: &[&ModuleFacts]) -> Vec<Diagnostic> {
+    let templates = modules.iter().flat_map(|it| &it.templates).map(|it| &it.qualified);
+    let reflected: FxHashSet<_> =
+        modules.iter().flat_map(|it| &it.aliased).chain(templates).collect();
+    let mut problems = Vec::new();
+    for class in modules.iter().flat_map(|it| &it.unmarked_classes) {
+        let name = &class.qualified;
+        if reflected.contains(name) {
             continue;
         }
         let body = class.body.as_ref().map(|(_, span)| span);
@@ -98,15 +107,17 @@ pub fn check_owners(state: &mut State) {
                 .at(first.clone())
                 .note_at(class.span.clone(), "it has no `REFLECT()`")
                 .help(format!("put `REFLECT()` before `{name}`, or delete the markers in it"));
-            state.diagnostics.push(diagnostic);
+            problems.push(diagnostic);
         }
     }
+    problems
 }
 
 /// A body is found by its file's name and its line, so two in one place must expand alike.
-pub fn check_bodies(state: &mut State) {
-    let mut seen: FxHashMap<_, &(Body, &Span)> = FxHashMap::default();
-    for this @ (body, span) in &state.bodies {
+pub fn check_bodies(modules: &[&ModuleFacts]) -> Vec<Diagnostic> {
+    let mut seen: FxHashMap<_, &(Body, Span)> = FxHashMap::default();
+    let mut problems = Vec::new();
+    for this @ (body, span) in modules.iter().flat_map(|it| &it.bodies) {
         let (other, other_span) = *seen.entry((span.file.file_stem(), body.line)).or_insert(this);
         if (body.access, body.polymorphic) != (other.access, other.polymorphic) {
             let (message, help) = match span.file == other_span.file {
@@ -129,7 +140,8 @@ pub fn check_bodies(state: &mut State) {
                 .at(Span::clone(span))
                 .note_at(Span::clone(other_span), "the other body is here")
                 .help(help);
-            state.diagnostics.push(diagnostic);
+            problems.push(diagnostic);
         }
     }
+    problems
 }

@@ -16,13 +16,13 @@ impl<'a> Checker<'a, '_> {
 
     fn class_copies(&self, spelling: &'a str, seen: &mut FxHashSet<&'a str>) -> bool {
         let parts = match self.find(spelling).map(|index| &self.state.known[index]) {
-            Some(_) if self.state.uncopyable.contains(spelling) => return false,
-            // Its own module has decided, and this unit need not hold its header.
-            Some(known) if known.module != self.id => return true,
+            Some(_) if self.uncopyable.contains(spelling) => return false,
             Some(known) if known.metadata.contains_key(reflect::NO_COPY.name()) => return false,
             Some(known) => match known.form {
                 Form::Record(record) => &record.copies,
                 Form::Enum(_) => return true,
+                // Its own module has decided, and this unit need not hold its header.
+                Form::Checked(def) => return def.copyable,
             },
             None => match self.index.classes.get(spelling) {
                 Some(class) => &class.copies,

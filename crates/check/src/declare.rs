@@ -1,20 +1,22 @@
 //! Gives each marked type its name, so that any other can refer to it.
 
-use crate::module::Checker;
+use crate::checked_module::Template;
+use crate::module::{Checker, State};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{Enum, MarkedType, ParsedHeader, Record, Shape, TypeForm};
-use mirrorc_model::{Metadata, Origin, ReflectedName};
+use mirrorc_model::{Metadata, Origin, ReflectedName, TypeDef, TypeKind};
 use mirrorc_project::ModuleId;
 use mirrorc_scan::{MarkerKind, is_identifier};
-use mirrorc_specifiers::{Specifiers, Target, metadata, reflect};
+use mirrorc_specifiers::{Specifiers, Target, metadata, property, reflect};
 
 pub struct Known<'a> {
     pub name: ReflectedName,
     pub spelling: &'a str,
     pub module: ModuleId,
-    pub header: &'a ParsedHeader,
+    /// Unless its module has been checked.
+    pub header: Option<&'a ParsedHeader>,
     /// Of its name, or of its template's.
-    pub span: &'a Span,
+    pub span: Span,
     pub origin: Origin,
     pub public: bool,
     pub metadata: Metadata,
@@ -29,24 +31,48 @@ pub struct Known<'a> {
 pub enum Form<'a> {
     Record(&'a Record),
     Enum(&'a Enum),
+    /// It belongs to a module that has been checked.
+    Checked(&'a TypeDef),
 }
 
-impl Known<'_> {
+impl<'a> Known<'a> {
+    pub fn checked(module: ModuleId, def: &'a TypeDef) -> Self {
+        // Later modules ask for no other specifier.
+        let former_names = def.metadata.get_key_value(property::FORMER_NAME.name());
+        Self {
+            name: def.name.clone(),
+            spelling: def.cpp.as_str(),
+            module,
+            header: None,
+            span: def.span.clone(),
+            origin: def.origin,
+            public: def.public,
+            metadata: former_names
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .into_iter()
+                .collect(),
+            form: Form::Checked(def),
+            depth: 0,
+            listed: [None, None],
+        }
+    }
+
+    pub fn is_enum(&self) -> bool {
+        match self.form {
+            Form::Record(_) => false,
+            Form::Enum(_) => true,
+            Form::Checked(def) => def.kind == TypeKind::Enum,
+        }
+    }
+
     /// Size and alignment.
     pub fn layout(&self) -> (u64, u64) {
         match self.form {
             Form::Record(record) => record.layout.clone().unwrap_or((0, 1)),
             Form::Enum(read) => (read.underlying.size(), read.align),
+            Form::Checked(def) => (def.size, def.align),
         }
     }
-}
-
-/// A marked class template, or a marked specialisation of one.
-pub struct Template<'a> {
-    pub name: String,
-    pub module: ModuleId,
-    pub marked: &'a MarkedType,
-    pub metadata: Metadata,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -73,8 +99,15 @@ impl<'a> Checker<'a, '_> {
         let tainted = self.is_tainted(&marked.qualified, &declared.taints);
         let (spelling, form) = match &marked.form {
             TypeForm::Template => {
-                let template = Template { name, module: self.id, marked, metadata };
-                return self.state.templates.entry(&marked.qualified).or_default().push(template);
+                let (qualified, span) = (marked.qualified.clone(), declared.span.clone());
+                let template = Template { name, qualified, span, public: marked.public, metadata };
+                self.facts.templates.push(template.clone());
+                return self
+                    .state
+                    .templates
+                    .entry(&marked.qualified)
+                    .or_default()
+                    .push((self.id, template));
             }
             TypeForm::Unusable { .. } if tainted => return,
             TypeForm::Unusable { spelling } => {
@@ -91,7 +124,7 @@ impl<'a> Checker<'a, '_> {
                     _ => None,
                 };
                 if marked.is_alias {
-                    self.state.aliased.insert(template.unwrap_or(&key.spelling));
+                    self.facts.aliased.push(template.unwrap_or(&key.spelling).to_owned());
                     let inherited = template.and_then(|name| self.template(name, Some(record)));
                     for (key, value) in inherited.iter().flat_map(|template| &template.metadata) {
                         metadata.entry(key.clone()).or_insert_with(|| value.clone());
@@ -110,12 +143,12 @@ impl<'a> Checker<'a, '_> {
             false => Origin::Definition,
         };
         self.check_reachable(marked);
-        self.add(Known {
+        self.state.add(Known {
             name: ReflectedName::new(name),
             spelling,
             module: self.id,
-            header,
-            span: &declared.span,
+            header: Some(header),
+            span: declared.span.clone(),
             origin,
             public: marked.public,
             metadata,
@@ -175,14 +208,36 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// The reflected type that has this C++ spelling, as this module sees it.
+    pub fn find(&self, spelling: &str) -> Option<usize> {
+        let indices = self.state.by_spelling.get(spelling)?.iter().copied();
+        let seen = indices.filter(|&index| self.sees(self.state.known[index].module));
+        seen.min_by_key(|&index| self.state.known[index].origin == Origin::Instance)
+    }
+
+    /// The type that is reflected under this name, as this module sees it.
+    pub fn named(&self, name: &ReflectedName) -> Option<usize> {
+        let mut indices = self.state.by_name.get(name)?.iter().copied();
+        indices.find(|&index| self.sees(self.state.known[index].module))
+    }
+
+    /// The marked specialisation that `record` comes from, or else the first of this name.
+    pub fn template(&self, name: &str, record: Option<&Record>) -> Option<&Template> {
+        let definition = record.and_then(|record| record.definition.as_ref());
+        let seen = self.state.templates.get(name)?.iter().filter(|(module, _)| self.sees(*module));
+        seen.map(|(_, template)| template).min_by_key(|it| Some(&it.span) != definition)
+    }
+}
+
+impl<'a> State<'a> {
     /// Makes a type known, and gives its index.
     pub fn add(&mut self, known: Known<'a>) -> usize {
-        let index = self.state.known.len();
-        let same_name = self.state.by_name.get(&known.name).map(|&other| &self.state.known[other]);
+        let index = self.known.len();
+        let same_name = self.by_name.get(&known.name).map(|others| &self.known[others[0]]);
         let same_name = same_name
             .filter(|other| other.spelling != known.spelling || known.origin != Origin::Instance);
-        let same_type = self.state.by_spelling.get(known.spelling).into_iter().flatten();
-        let same_type = same_type.map(|&other| &self.state.known[other]);
+        let same_type = self.by_spelling.get(known.spelling).into_iter().flatten();
+        let same_type = same_type.map(|&other| &self.known[other]);
         let mut same_type =
             same_type.filter(|other| ![other.origin, known.origin].contains(&Origin::Instance));
         let clash = match (same_name, same_type.next()) {
@@ -207,25 +262,11 @@ impl<'a> Checker<'a, '_> {
         if let Some((other, message, help)) = clash {
             let diagnostic = Diagnostic::new(Code::DuplicateName, message).at(known.span.clone());
             let note = format!("`{}` is reflected here", other.spelling);
-            self.state.diagnostics.push(diagnostic.help(help).note_at(other.span.clone(), note));
+            self.project_wide.push(diagnostic.help(help).note_at(other.span.clone(), note));
         }
-        self.state.by_name.entry(known.name.clone()).or_insert(index);
-        self.state.by_spelling.entry(known.spelling).or_default().push(index);
-        self.state.known.push(known);
+        self.by_name.entry(known.name.clone()).or_default().push(index);
+        self.by_spelling.entry(known.spelling).or_default().push(index);
+        self.known.push(known);
         index
-    }
-
-    /// The reflected type that has this C++ spelling, as this module sees it.
-    pub fn find(&self, spelling: &str) -> Option<usize> {
-        let indices = self.state.by_spelling.get(spelling)?.iter().copied();
-        let seen = indices.filter(|&index| self.sees(self.state.known[index].module));
-        seen.min_by_key(|&index| self.state.known[index].origin == Origin::Instance)
-    }
-
-    /// The marked specialisation that `record` comes from, or else the first of this name.
-    pub fn template(&self, name: &str, record: Option<&Record>) -> Option<&Template<'a>> {
-        let definition = record.and_then(|record| record.definition.as_ref());
-        let seen = self.state.templates.get(name)?.iter().filter(|t| self.sees(t.module));
-        seen.min_by_key(|template| Some(&template.marked.declared.span) != definition)
     }
 }

@@ -1,55 +1,68 @@
 //! Checks that each name in saved data can mean only one thing.
 
-use crate::module::Checker;
-use mirrorc_diagnostics::{Code, Span};
-use mirrorc_model::Metadata;
+use crate::module::{Checker, State};
+use mirrorc_diagnostics::{Code, Diagnostic, Span};
+use mirrorc_model::{Metadata, Origin};
+use mirrorc_project::ModuleId;
 use mirrorc_specifiers::{names, property};
 use rustc_hash::FxHashMap;
 
-impl Checker<'_, '_> {
-    /// `siblings` are the members of one type, or all the types. Those with a place are checked.
-    pub fn check_former_names(&mut self, siblings: Vec<(String, Vec<String>, Option<&Span>)>) {
-        if siblings.iter().all(|(_, former, _)| former.is_empty()) {
-            return;
-        }
-        let mut owners: FxHashMap<&str, &str> =
-            siblings.iter().map(|(name, ..)| (&**name, &**name)).collect();
-        for (name, former, span) in &siblings {
-            for former in former {
-                let owner = *owners.entry(former).or_insert(name);
-                if let Some(span) = span.filter(|_| owner != name) {
-                    let message = format!(
-                        "`{former}` in saved data means `{owner}`, so it cannot also mean `{name}`"
-                    );
-                    let help = "take it out of `FormerName`, or rename the other";
-                    self.report(Code::FormerNameTaken, span, message, help);
-                }
-            }
-        }
-    }
+/// A name, its former names, and its place if it is to be checked.
+type Named<'a> = (String, Vec<String>, Option<&'a Span>);
 
+impl Checker<'_, '_> {
+    pub fn check_former_names(&mut self, members: Vec<Named>) {
+        self.state.diagnostics.extend(clashes(&members));
+    }
+}
+
+impl State<'_> {
     /// A type's former name lies in the type's own namespace, unless it says otherwise.
-    pub fn check_former_type_names(&mut self) {
-        let mut known = self.state.known.iter();
-        if !known.any(|it| it.metadata.contains_key(property::FORMER_NAME.name())) {
+    pub fn check_former_type_names(&mut self, module: ModuleId) {
+        let mut own = self.known.iter().rev().take_while(|it| it.module == module);
+        if !own.any(|it| it.metadata.contains_key(property::FORMER_NAME.name())) {
             return;
         }
-        let types = self.state.known.iter().map(|known| {
+        let types = self.known.iter().map(|known| {
             let scope = known.name.as_str().rsplit_once("::").map(|(scope, _)| scope);
             let qualified = |name: String| match scope.filter(|_| !name.contains("::")) {
                 Some(scope) => format!("{scope}::{name}"),
                 None => name.trim_start_matches("::").to_owned(),
             };
-            let own = known.origin != mirrorc_model::Origin::Instance;
+            let own = known.origin != Origin::Instance;
             let former = former_names(&known.metadata).into_iter().filter(|_| own).map(qualified);
             (
                 known.name.to_string(),
                 former.collect(),
-                (known.module == self.id).then_some(known.span),
+                (known.module == module).then_some(&known.span),
             )
         });
-        self.check_former_names(types.collect());
+        let problems = clashes(&types.collect::<Vec<_>>());
+        self.project_wide.extend(problems);
     }
+}
+
+/// `siblings` are the members of one type, or all the types.
+fn clashes(siblings: &[Named]) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    if siblings.iter().all(|(_, former, _)| former.is_empty()) {
+        return problems;
+    }
+    let mut owners: FxHashMap<&str, &str> =
+        siblings.iter().map(|(name, ..)| (&**name, &**name)).collect();
+    for (name, former, span) in siblings {
+        for former in former {
+            let owner = *owners.entry(former).or_insert(name);
+            if let Some(span) = span.filter(|_| owner != name) {
+                let message = format!(
+                    "`{former}` in saved data means `{owner}`, so it cannot also mean `{name}`"
+                );
+                let problem = Diagnostic::new(Code::FormerNameTaken, message).at(span.clone());
+                problems.push(problem.help("take it out of `FormerName`, or rename the other"));
+            }
+        }
+    }
+    problems
 }
 
 pub fn former_names(metadata: &Metadata) -> Vec<String> {

@@ -63,7 +63,7 @@ impl<'a> Checker<'a, '_> {
         for export in &header.exports {
             let function =
                 self.function(&export.qualified, &export.method, MarkerKind::ScriptExport, None);
-            self.state.exports.extend(function.map(|function| Export {
+            self.exports.extend(function.map(|function| Export {
                 module: self.module.name.clone(),
                 header: self.input.relative(&header.path),
                 cpp: CppSpelling::new(&export.qualified),

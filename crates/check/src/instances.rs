@@ -41,14 +41,15 @@ impl<'a> Checker<'a, '_> {
         let name = name.ok_or_else(|| Problem::unnamed(ty))?;
         let mut metadata = template.metadata.clone();
         metadata.remove(reflect::REFLECTED_NAME.name());
-        Ok(Some(self.add(Known {
+        let (span, public) = (template.span.clone(), template.public);
+        Ok(Some(self.state.add(Known {
             name: ReflectedName::new(name),
             spelling: &ty.spelling,
             module: self.id,
-            header,
-            span: &template.marked.declared.span,
+            header: Some(header),
+            span,
             origin: Origin::Instance,
-            public: template.marked.public,
+            public,
             metadata,
             form: Form::Record(record),
             depth: depth + 1,

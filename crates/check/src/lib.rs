@@ -2,6 +2,7 @@
 
 mod adapted;
 mod broma;
+mod checked_module;
 mod clang_errors;
 mod classes;
 mod completeness;
@@ -24,14 +25,16 @@ mod shared_types;
 mod shipping;
 
 pub use broma::BromaFiles;
+pub use checked_module::CheckedModule;
 pub use policy::stale_entries;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_diagnostics::Diagnostic;
+use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_model::parsed::Declarations;
 use mirrorc_model::{MODEL_VERSION, Model};
 use mirrorc_project::{ModuleId, Project};
 use mirrorc_scan::{HeaderId, Headers, IncludeGraph};
+use std::cell::OnceCell;
 
 /// A model in which every reference resolves and every rule holds. Emitters accept no other.
 #[derive(Debug)]
@@ -54,6 +57,8 @@ pub struct Input<'a> {
     pub broma: &'a BromaFiles,
     /// How generated code includes each marked header.
     pub include_names: &'a dyn Fn(HeaderId) -> String,
+    /// Gets each module that is checked, if a later run may use that in place of its check.
+    pub keep: &'a dyn Fn(ModuleId, &CheckedModule),
     /// Every clang error is fatal.
     pub strict: bool,
 }
@@ -62,6 +67,7 @@ pub struct Input<'a> {
 pub struct Unit<'a> {
     /// Those that are seen with its flags. Each module is in one unit.
     pub modules: &'a [ModuleId],
+    /// If none of its modules is to be checked, only the errors are needed.
     pub declarations: &'a Declarations,
     pub graph: &'a IncludeGraph,
     /// The headers that its forced includes bring in directly.
@@ -85,27 +91,16 @@ impl Input<'_> {
 }
 
 /// Gives every diagnostic, at the levels that the project sets, and the model if none is an error.
-pub fn check(input: &Input) -> (Option<Checked>, Vec<Diagnostic>) {
-    let mut state = module::State::default();
-    let indexes: Vec<_> = input.units.iter().map(module::Index::new).collect();
-    for id in 0..input.project.modules.len() {
-        for (unit, index) in input.units.iter().zip(&indexes) {
-            if unit.modules.contains(&id) {
-                module::Checker::new(input, id, unit, index, &mut state).run();
-            }
-        }
-    }
-    classes::check_owners(&mut state);
-    classes::check_bodies(&mut state);
-    let disagreements = shared_types::check(input, &state.known, &indexes);
-
-    let module::State { mut diagnostics, taints, modules, types, exports, adapted, .. } = state;
-    diagnostics.retain(|d| !d.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file)));
-    // These count in a reference-only module too, since it is its user that gets the type wrong.
-    diagnostics.extend(disagreements);
-    let mut model =
-        Model { version: MODEL_VERSION, modules, types, exports, adapted, broma: Vec::new() };
-    clang_errors::add(input, &taints, &mut diagnostics);
+///
+/// `kept` has, for each module, what an earlier check of the same input gave, if there was one.
+pub fn check(
+    input: &Input,
+    kept: Vec<Option<CheckedModule>>,
+) -> (Option<Checked>, Vec<Diagnostic>) {
+    let modules: Vec<_> =
+        kept.into_iter().map(|it| it.map_or_else(OnceCell::new, Into::into)).collect();
+    let mut diagnostics = check_modules(input, &modules);
+    let mut model = assemble(input, modules.into_iter().filter_map(OnceCell::into_inner));
     input.headers.rename_markers(&mut diagnostics);
     diagnostics.extend(leaks::check(input));
     marker_names::check(input, &mut diagnostics);
@@ -118,4 +113,62 @@ pub fn check(input: &Input) -> (Option<Checked>, Vec<Diagnostic>) {
         shipping::strip(&mut model, &input.project.settings);
     }
     ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(Checked(model)), diagnostics)
+}
+
+/// Fills in the `modules` that are missing, and gives the diagnostics of them all.
+fn check_modules(input: &Input, modules: &[OnceCell<CheckedModule>]) -> Vec<Diagnostic> {
+    let indexes: Vec<_> = input.units.iter().map(|_| OnceCell::new()).collect();
+    let mut state = module::State::default();
+    for (id, slot) in modules.iter().enumerate() {
+        let Some(place) = input.units.iter().position(|unit| unit.modules.contains(&id)) else {
+            continue;
+        };
+        let (unit, first_type) = (&input.units[place], state.known.len());
+        match slot.get() {
+            Some(kept) => state.restore(id, kept),
+            None => {
+                let _span = tracing::info_span!("check module").entered();
+                let index = indexes[place].get_or_init(|| module::Index::new(unit));
+                let earlier_taints = state.taints.len();
+                let checked = module::Checker::new(input, id, unit, index, &mut state).run();
+                if state.taints.len() == earlier_taints {
+                    (input.keep)(id, &checked);
+                }
+                state.close(first_type, slot.get_or_init(|| checked));
+            }
+        }
+        state.check_former_type_names(id);
+    }
+
+    let facts: Vec<_> = modules.iter().filter_map(|it| Some(&it.get()?.facts)).collect();
+    let mut diagnostics = state.project_wide;
+    diagnostics.extend(facts.iter().flat_map(|it| &it.diagnostics).cloned());
+    diagnostics.extend(classes::check_owners(&facts));
+    diagnostics.extend(classes::check_bodies(&facts));
+    // A disagreement stands in a reference-only module, but it is that module's user that errs.
+    diagnostics.retain(|it| {
+        it.code == Code::LayoutsDiffer
+            || !it.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file))
+    });
+    clang_errors::add(input, &state.taints, &mut diagnostics);
+    diagnostics
+}
+
+fn assemble(input: &Input, modules: impl Iterator<Item = CheckedModule>) -> Model {
+    let (types, exports, adapted, broma) = Default::default();
+    let mut model =
+        Model { version: MODEL_VERSION, modules: Vec::new(), types, exports, adapted, broma };
+    for (CheckedModule { mut part, .. }, module) in modules.zip(&input.project.modules) {
+        // These depend on which other files there are, which no kept module has on record.
+        let ids = module::generated_headers(input, module);
+        for (header, id) in part.module.headers.iter_mut().zip(ids) {
+            header.include = (input.include_names)(id);
+        }
+        part.types.sort_by(|a, b| a.header.as_str().cmp(b.header.as_str()));
+        model.modules.push(part.module);
+        model.types.append(&mut part.types);
+        model.exports.append(&mut part.exports);
+        model.adapted.append(&mut part.adapted);
+    }
+    model
 }

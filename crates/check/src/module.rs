@@ -1,40 +1,70 @@
 //! Checks one module, after those that it depends on.
 
-use crate::declare::{Known, Template};
+use crate::checked_module::{CheckedModule, ModelPart, ModuleFacts, Template};
+use crate::declare::{Form, Known};
 use crate::{Input, Unit};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
     Class, CppType, Declared, ParsedHeader, Record, RecordKey, Shape, Taint,
 };
-use mirrorc_model::{Body, Export, Header, Module, ReflectedName, TypeDef};
+use mirrorc_model::{Adapted, Export, Header, Module, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
 use mirrorc_scan::{HeaderId, MarkerKind};
 use mirrorc_specifiers::Specifiers;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
-/// What the modules so far have given.
+/// The types of the modules so far, and the findings of the one that is being checked.
 #[derive(Default)]
 pub struct State<'a> {
-    pub modules: Vec<Module>,
-    pub types: Vec<TypeDef>,
-    pub exports: Vec<Export>,
-    pub adapted: std::collections::BTreeMap<String, mirrorc_model::Adapted>,
-    pub diagnostics: Vec<Diagnostic>,
-    /// Each with the name of what it spoils.
-    pub taints: Vec<(String, &'a Taint)>,
     /// Every reflected type, from the moment that it has a name.
     pub known: Vec<Known<'a>>,
     /// Indices into `known`. Modules that cannot see each other may both have an instance.
     pub by_spelling: FxHashMap<&'a str, Vec<usize>>,
-    pub by_name: FxHashMap<ReflectedName, usize>,
-    pub templates: FxHashMap<&'a str, Vec<Template<'a>>>,
-    /// Types, by spelling, that are known not to copy.
-    pub uncopyable: FxHashSet<&'a str>,
-    pub classes: Vec<&'a Class>,
-    pub bodies: Vec<(Body, &'a Span)>,
-    /// Classes and templates, by qualified name, whose members an alias reflects.
-    pub aliased: FxHashSet<&'a str>,
+    pub by_name: FxHashMap<ReflectedName, Vec<usize>>,
+    /// By qualified name, each with its module.
+    pub templates: FxHashMap<&'a str, Vec<(ModuleId, Template)>>,
+    /// Each with the name of what it spoils.
+    pub taints: Vec<(String, &'a Taint)>,
+    /// Clashes of names, which may be with a module that this one does not depend on. Every run
+    /// finds them again.
+    pub project_wide: Vec<Diagnostic>,
+    /// Those of the module that is being checked.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> State<'a> {
+    /// Makes the types of a module known without checking it.
+    pub fn restore(&mut self, module: ModuleId, kept: &'a CheckedModule) {
+        for template in &kept.facts.templates {
+            self.templates.entry(&template.qualified).or_default().push((module, template.clone()));
+        }
+        for def in &kept.part.types {
+            self.add(Known::checked(module, def));
+        }
+    }
+
+    /// Leaves the types from `first` on just as [`Self::restore`] would have made them.
+    pub fn close(&mut self, first: usize, checked: &'a CheckedModule) {
+        for (known, def) in self.known[first..].iter_mut().zip(&checked.part.types) {
+            *known = Known::checked(known.module, def);
+        }
+    }
+}
+
+/// Those that carry markers or include their generated header.
+pub fn generated_headers<'a>(
+    input: &Input<'a>,
+    module: &'a mirrorc_project::Module,
+) -> impl Iterator<Item = HeaderId> + use<'a> {
+    let headers = input.headers;
+    module.headers.iter().filter_map(|path| headers.find(path)).filter(|&id| {
+        let is_own = |stem| Some(stem) == headers[id].path.file_stem();
+        let mut includes = headers[id].scan.includes();
+        headers[id].is_marked()
+            || includes.any(|(_, name)| name.generated_stem().is_some_and(is_own))
+    })
 }
 
 /// The findings of a unit, for looking up.
@@ -89,6 +119,15 @@ pub struct Checker<'a, 's> {
     pub conditions: Vec<(usize, String, Span)>,
     /// The adaptors of the types that the module uses.
     pub adaptors: FxHashSet<&'a str>,
+    /// The index of the module's first type among the known ones.
+    first_type: usize,
+    /// The module's types, as far as they are built.
+    types: Vec<TypeDef>,
+    pub exports: Vec<Export>,
+    pub adapted: BTreeMap<String, Adapted>,
+    pub facts: ModuleFacts,
+    /// The module's types, by spelling, that are known not to copy.
+    pub uncopyable: FxHashSet<&'a str>,
 }
 
 impl<'a, 's> Checker<'a, 's> {
@@ -106,16 +145,21 @@ impl<'a, 's> Checker<'a, 's> {
             module,
             unit,
             index,
+            first_type: state.known.len(),
             state,
             user: None,
             conditions: Vec::new(),
             adaptors: FxHashSet::default(),
+            types: Vec::new(),
+            exports: Vec::new(),
+            adapted: BTreeMap::new(),
+            facts: ModuleFacts::default(),
+            uncopyable: FxHashSet::default(),
         }
     }
 
-    pub fn run(mut self) {
-        let (index, first_known, first_type) =
-            (self.index, self.state.known.len(), self.state.types.len());
+    pub fn run(mut self) -> CheckedModule {
+        let index = self.index;
         let paths = self.module.headers.iter();
         let parsed: Vec<_> =
             paths.filter_map(|path| index.headers.get(path.as_str()).copied()).collect();
@@ -128,14 +172,15 @@ impl<'a, 's> Checker<'a, 's> {
         self.check_macros();
         self.check_fragments();
         self.check_cycles();
+        self.check_shared_types();
 
         // Building a type or an export makes the instances that it uses known, to be built in turn.
-        let mut next = first_known;
+        let mut next = self.first_type;
         let mut exporting = parsed.iter();
         loop {
             if next < self.state.known.len() {
                 let built = self.build(next);
-                self.state.types.push(built);
+                self.types.push(built);
                 next += 1;
             } else if let Some(header) = exporting.next() {
                 self.exports(header);
@@ -144,36 +189,38 @@ impl<'a, 's> Checker<'a, 's> {
             }
         }
         // One type may hold another that was built after it.
-        for (offset, index) in (first_known..next).enumerate() {
-            let spelling = self.state.known[index].spelling;
+        for place in 0..self.types.len() {
+            let spelling = self.state.known[self.first_type + place].spelling;
             let copyable = self.is_copyable(spelling);
-            self.state.types[first_type + offset].copyable = copyable;
-            self.state.uncopyable.extend((!copyable).then_some(spelling));
+            self.types[place].copyable = copyable;
+            self.uncopyable.extend((!copyable).then_some(spelling));
         }
         self.check_conditions();
-        self.check_former_type_names();
-        self.state.types[first_type..].sort_by(|a, b| a.header.as_str().cmp(b.header.as_str()));
+
         let module = self.describe();
-        self.state.modules.push(module);
+        let Self { types, exports, adapted, mut facts, state, .. } = self;
+        facts.diagnostics = std::mem::take(&mut state.diagnostics);
+        CheckedModule { part: ModelPart { module, types, exports, adapted }, facts }
+    }
+
+    /// The definition of a type that this module sees, if that has been built.
+    pub fn built(&self, name: &ReflectedName) -> Option<&TypeDef> {
+        let index = self.named(name)?;
+        match self.state.known[index].form {
+            Form::Checked(def) => Some(def),
+            Form::Record(_) | Form::Enum(_) => self.types.get(index - self.first_type),
+        }
     }
 
     fn describe(&self) -> Module {
         let Input { project, headers, .. } = self.input;
-        let ids = self.module.headers.iter().filter_map(|path| headers.find(path));
-        let generated = ids.filter(|&id| {
-            let is_own = |stem| Some(stem) == headers[id].path.file_stem();
-            let mut includes = headers[id].scan.includes();
-            headers[id].is_marked()
-                || includes.any(|(_, name)| name.generated_stem().is_some_and(is_own))
-        });
-        let generated = generated.map(|id| {
+        let generated = generated_headers(self.input, self.module).map(|id| {
             let parsed = self.index.headers.get(headers[id].path.as_str());
             let classes = parsed.iter().flat_map(|parsed| &parsed.classes);
             let mut bodies: Vec<_> =
                 classes.filter_map(|class| Some(self.body_of(class)?.0)).collect();
             bodies.sort_by_key(|body| body.line);
-            let include = (self.input.include_names)(id);
-            Header { path: self.input.relative(&headers[id].path), include, bodies }
+            Header { path: self.input.relative(&headers[id].path), include: String::new(), bodies }
         });
         let mut adaptors: Vec<_> = self.adaptors.iter().map(|&name| name.to_owned()).collect();
         adaptors.sort();

@@ -6,7 +6,7 @@ use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
 use mirrorc_model::parsed::{Field, Record};
 use mirrorc_model::{
-    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type, TypeDef,
+    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names, property, reflect};
@@ -58,12 +58,13 @@ impl<'a> Checker<'a, '_> {
         if field.access != Access::Public && !record.has_body && origin != Origin::Stub {
             let message = format!("`{}` is {}", declared.name, field.access.keyword());
             let (span, help) = match declared.marker {
-                Some(_) => {
-                    (&declared.span, "make it public, or put `GENERATED_BODY()` in its class")
-                }
-                None => (self.state.known[index].span, NO_PUBLIC_FIELD),
+                Some(_) => (
+                    declared.span.clone(),
+                    "make it public, or put `GENERATED_BODY()` in its class",
+                ),
+                None => (self.state.known[index].span.clone(), NO_PUBLIC_FIELD),
             };
-            self.report(Code::InaccessibleMember, span, message, help);
+            self.report(Code::InaccessibleMember, &span, message, help);
         }
         let offset = field.bit_offset / 8;
         let (ty, storage) = match specifiers.as_ref().and_then(|s| s.get(property::REFLECT_AS)) {
@@ -127,7 +128,9 @@ impl<'a> Checker<'a, '_> {
         let known = &self.state.known[index];
         let name = format!("{}::{}", known.name, field.declared.name);
         // Nobody can act on a place in another library's header.
-        let span = if field.declared.marker.is_some() { &field.declared.span } else { known.span };
+        let span =
+            &if field.declared.marker.is_some() { &field.declared.span } else { &known.span }
+                .clone();
         if asked {
             let message = format!("`{name}` cannot be a property: {}", problem.message);
             self.report(problem.code, span, message, problem.help);
@@ -173,10 +176,7 @@ impl<'a> Checker<'a, '_> {
         let found = number.or_else(|| {
             let known = &self.state.known[self.lookup(element, &self.state.known[index].name)?];
             let name = known.name.clone();
-            let ty = match known.form {
-                Form::Record(_) => Type::Struct { name },
-                Form::Enum(_) => Type::Enum { name },
-            };
+            let ty = if known.is_enum() { Type::Enum { name } } else { Type::Struct { name } };
             Some((ty, known.spelling.to_owned(), known.layout()))
         });
         let found = found.map(|(ty, cpp, (size, align))| {
@@ -219,10 +219,9 @@ impl<'a> Checker<'a, '_> {
     fn lookup(&self, name: &str, scope: &ReflectedName) -> Option<usize> {
         let scope = format!("{scope}::");
         let prefixes = scope.rmatch_indices("::").map(|(end, _)| &scope[..end + 2]).chain([""]);
-        let names = prefixes
+        let mut names = prefixes
             .map(|prefix| ReflectedName::new(format!("{prefix}{name}").trim_start_matches("::")));
-        let mut found = names.filter_map(|name| self.state.by_name.get(&name).copied());
-        found.find(|&index| self.sees(self.state.known[index].module))
+        names.find_map(|name| self.named(&name))
     }
 
     /// Each `EditCondition` may name a property of a base, so this runs when all types are built.
@@ -233,7 +232,7 @@ impl<'a> Checker<'a, '_> {
                 continue;
             }
             let mut properties = Vec::new();
-            add_property_names(&self.state.types, &known.name, &mut properties);
+            self.add_property_names(&known.name, &mut properties);
             let terms = condition.split("&&").flat_map(|term| term.split("||"));
             let named = terms.map(|term| {
                 let term = term.trim_start_matches(['!', '(', ' ']);
@@ -252,6 +251,12 @@ impl<'a> Checker<'a, '_> {
             }
         }
     }
+
+    fn add_property_names<'t>(&'t self, name: &ReflectedName, names: &mut Vec<&'t str>) {
+        let Some(ty) = self.built(name) else { return };
+        names.extend(ty.properties.iter().map(|property| property.name.as_str()));
+        ty.bases.iter().for_each(|base| self.add_property_names(&base.name, names));
+    }
 }
 
 /// `ReflectAs` names a type without parts, or a built-in array of one.
@@ -261,12 +266,6 @@ fn reinterpreted_spelling(ty: &Type, cpp: &CppSpelling) -> Spelling {
         spelling.parts.push(Spelling::plain(element));
     }
     spelling
-}
-
-fn add_property_names<'t>(types: &'t [TypeDef], name: &ReflectedName, names: &mut Vec<&'t str>) {
-    let Some(ty) = types.iter().rfind(|ty| ty.name == *name) else { return };
-    names.extend(ty.properties.iter().map(|property| property.name.as_str()));
-    ty.bases.iter().for_each(|base| add_property_names(types, &base.name, names));
 }
 
 pub fn suggestion<'n>(name: &str, candidates: impl IntoIterator<Item = &'n str>) -> String {

@@ -13,14 +13,15 @@ use mirrorc_specifiers::{Target, metadata};
 impl<'a> Checker<'a, '_> {
     pub fn build(&mut self, index: usize) -> TypeDef {
         let known = &self.state.known[index];
-        self.user = Some((known.header, known.depth));
+        let header = known.header;
+        self.user = header.map(|header| (header, known.depth));
         let (size, align) = known.layout();
         let bare = TypeDef::new(
             known.name.clone(),
             known.span.clone(),
             TypeKind::Enum,
             self.module.name.clone(),
-            self.input.relative(&known.header.path),
+            header.map(|header| self.input.relative(&header.path)).unwrap_or_default(),
             CppSpelling::new(known.spelling),
             known.origin,
         );
@@ -29,6 +30,7 @@ impl<'a> Checker<'a, '_> {
         match known.form {
             Form::Record(record) => self.build_record(index, record, &mut built),
             Form::Enum(read) => self.build_enum(read, &mut built),
+            Form::Checked(def) => return def.clone(),
         }
         built
     }
@@ -57,7 +59,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn build_record(&mut self, index: usize, record: &'a Record, built: &mut TypeDef) {
-        let span = self.state.known[index].span;
+        let span = &built.span.clone();
         let tainted = self.is_tainted(built.name.as_str(), &record.taints);
         if let (Err(cause), false) = (&record.layout, tainted) {
             let message = format!("`{}` cannot be reflected: {cause}", built.name);
@@ -93,7 +95,7 @@ impl<'a> Checker<'a, '_> {
         self.check_former_names(properties.collect());
         self.add_functions(index, record, built);
         if self.copies_incomplete(record, &built.properties) {
-            self.state.uncopyable.insert(&record.key.spelling);
+            self.uncopyable.insert(&record.key.spelling);
         }
 
         let is_empty = built.properties.is_empty()
@@ -169,7 +171,7 @@ impl<'a> Checker<'a, '_> {
                 let known = &self.state.known[index];
                 let message =
                     format!("a base of `{}` cannot be reflected: {}", known.name, problem.message);
-                self.report(problem.code, known.span, message, problem.help);
+                self.report(problem.code, &known.span.clone(), message, problem.help);
             } else if let Some(&unreflected) = self.index.records.get(&base.key) {
                 self.add_bases(index, unreflected, is_virtual, bases);
             }

@@ -1,36 +1,37 @@
 //! Checks that a module sees the types of its dependencies as their own modules do.
 
+use crate::Unit;
 use crate::declare::{Form, Known};
-use crate::module::Index;
-use crate::{Input, Unit};
+use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_model::parsed::{Enum, Field, Record, TypeForm};
+use mirrorc_model::{Property, Storage, TypeDef};
 use mirrorc_project::Module;
 use rustc_hash::FxHashMap;
 
-/// `indexes` has one for each unit.
-pub fn check(input: &Input, known: &[Known], indexes: &[Index]) -> Vec<Diagnostic> {
-    let mut problems = Vec::new();
-    for (unit, index) in input.units.iter().zip(indexes) {
-        let Some(&last) = unit.modules.last() else { continue };
-        let user = &input.project.modules[last];
-        let is_shared =
-            |it: &&Known| user.depends.contains(&it.module) && !unit.modules.contains(&it.module);
-        let enums = enums_of(unit);
-        for shared in known.iter().filter(is_shared) {
-            let difference = match shared.form {
-                Form::Record(own) => {
-                    index.records.get(&own.key).and_then(|seen| records_differ(own, seen))
-                }
-                Form::Enum(own) => {
-                    enums.get(shared.spelling).and_then(|seen| enums_differ(own, seen))
-                }
-            };
-            let owner = &input.project.modules[shared.module];
-            problems.extend(difference.map(|it| disagreement(shared, it, owner, user)));
+impl Checker<'_, '_> {
+    /// The last module of a unit depends on all that the others do, so it checks for them.
+    pub fn check_shared_types(&mut self) {
+        if self.unit.modules.last() != Some(&self.id) {
+            return;
         }
+        let enums = enums_of(self.unit);
+        let records = self.unit.declarations.records.iter().rev();
+        let records: FxHashMap<_, _> = records.map(|it| (it.key.spelling.as_str(), it)).collect();
+        let is_shared =
+            |it: &&Known| self.sees(it.module) && !self.unit.modules.contains(&it.module);
+        let problems = self.state.known.iter().filter(is_shared).filter_map(|shared| {
+            let Form::Checked(own) = shared.form else { return None };
+            let difference = match shared.is_enum() {
+                true => enums_differ(own, enums.get(shared.spelling)?),
+                false => records_differ(own, records.get(shared.spelling)?),
+            };
+            let owner = &self.input.project.modules[shared.module];
+            Some(disagreement(shared, difference?, owner, self.module))
+        });
+        let problems: Vec<_> = problems.collect();
+        self.state.diagnostics.extend(problems);
     }
-    problems
 }
 
 fn enums_of<'a>(unit: &Unit<'a>) -> FxHashMap<&'a str, &'a Enum> {
@@ -57,40 +58,43 @@ fn compare<T: PartialEq + ToString>(
     (own != seen).then(|| Difference { what: what(), own: own.to_string(), seen: seen.to_string() })
 }
 
-fn records_differ(own: &Record, seen: &Record) -> Option<Difference> {
+fn records_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
     // A record that clang could not read is an error of its own, where that matters.
-    let (Ok(own_layout), Ok(seen_layout)) = (&own.layout, &seen.layout) else { return None };
-    if !own.taints.is_empty() || !seen.taints.is_empty() {
-        return None;
-    }
-    let in_fields = own.fields.iter().enumerate().find_map(|(place, field)| {
-        let is_same = |other: &&Field| other.declared.name == field.declared.name;
+    let (size, align) =
+        *seen.layout.as_ref().ok().filter(|_| own.size > 0 && seen.taints.is_empty())?;
+    let in_fields = own.properties.iter().enumerate().find_map(|(place, property)| {
+        let is_same = |other: &&Field| other.declared.name == property.name;
         let other =
             seen.fields.get(place).filter(is_same).or_else(|| seen.fields.iter().find(is_same));
-        fields_differ(field, other?)
+        fields_differ(property, other?)
     });
     in_fields
-        .or_else(|| compare(|| "its size".into(), own_layout.0, seen_layout.0))
-        .or_else(|| compare(|| "its alignment".into(), own_layout.1, seen_layout.1))
+        .or_else(|| compare(|| "its size".into(), own.size, size))
+        .or_else(|| compare(|| "its alignment".into(), own.align, align))
 }
 
-fn fields_differ(own: &Field, seen: &Field) -> Option<Difference> {
-    let of = |what: &'static str| move || format!("the {what} of `{}`", own.declared.name);
-    compare(of("offset"), own.bit_offset / 8, seen.bit_offset / 8)
-        .or_else(|| compare(of("size"), own.size, seen.size))
-        .or_else(|| compare(of("first bit"), own.bit_offset % 8, seen.bit_offset % 8))
-        .or_else(|| compare(of("width"), own.bit_width.unwrap_or(0), seen.bit_width.unwrap_or(0)))
-        .or_else(|| compare(of("type"), &*own.ty.spelling, &*seen.ty.spelling))
+fn fields_differ(own: &Property, seen: &Field) -> Option<Difference> {
+    let of = |what: &'static str| move || format!("the {what} of `{}`", own.name);
+    let (first_bit, width) = match own.storage {
+        Storage::BitField { first_bit, bits } => (u64::from(first_bit), bits),
+        _ => (0, 0),
+    };
+    // With `ReflectAs`, the member's own type is of no account.
+    let has_own_type = !matches!(own.storage, Storage::Reinterpreted { .. });
+    let in_type = || compare(of("type"), own.spelling.cpp.as_str(), &*seen.ty.spelling);
+    compare(of("offset"), own.offset, seen.bit_offset / 8)
+        .or_else(|| compare(of("first bit"), first_bit, seen.bit_offset % 8))
+        .or_else(|| compare(of("width"), width, seen.bit_width.unwrap_or(0)))
+        .or_else(|| in_type().filter(|_| has_own_type))
 }
 
-fn enums_differ(own: &Enum, seen: &Enum) -> Option<Difference> {
+fn enums_differ(own: &TypeDef, seen: &Enum) -> Option<Difference> {
     let values: FxHashMap<_, _> =
         seen.enumerators.iter().map(|(it, value)| (&it.name, value)).collect();
-    let in_values = own.enumerators.iter().find_map(|(declared, value)| {
-        compare(|| format!("the value of `{}`", declared.name), value, values.get(&declared.name)?)
+    let in_values = own.enumerators.iter().find_map(|it| {
+        compare(|| format!("the value of `{}`", it.name), &it.value, values.get(&it.name)?)
     });
-    in_values
-        .or_else(|| compare(|| "its size".into(), own.underlying.size(), seen.underlying.size()))
+    in_values.or_else(|| compare(|| "its size".into(), own.size, seen.underlying.size()))
 }
 
 fn disagreement(

@@ -3,14 +3,17 @@
 mod code;
 mod levels;
 mod render;
+pub mod stored;
 
 pub use code::Code;
 pub use levels::{Level, Levels};
 pub use render::{Format, render};
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use stored::{read_path, write_path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Severity {
@@ -28,8 +31,21 @@ impl Severity {
 }
 
 /// A run of bytes in a file. Lines and columns are worked out when it is printed.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct Span {
+    #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub file: Utf8PathBuf,
     pub start: usize,
     pub end: usize,

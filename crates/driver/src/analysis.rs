@@ -1,15 +1,17 @@
 //! The stages from a project file to a checked model.
 
+use crate::kept_modules::KeptModules;
 use crate::options::{Counts, Failure, Options, Report};
 use crate::sources::{load_project, read_headers, refuse_marked_interfaces};
 use mirrorc_cache::{Clock, Key, Store};
-use mirrorc_check::{BromaFiles, Checked, Input, check};
+use mirrorc_check::{BromaFiles, Checked, CheckedModule, Input, check};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_parse::Library;
 use mirrorc_scan::Resolver;
 use mirrorc_units::{
     Footprint, Progress, Session, Sources, TranslationUnit, UnitResult, Workers, parse_all, plan,
 };
+use rayon::prelude::*;
 use std::cell::RefCell;
 use std::sync::Arc;
 use tracing::info_span;
@@ -121,8 +123,7 @@ impl Analysis {
         }
 
         (run.progress)("checking");
-        let (model, diagnostics) =
-            check_units(&sources, &units, &results, broma, resolver, options);
+        let (model, diagnostics) = check_units(&sources, &units, &results, broma, resolver, run);
         report.reasons =
             results.iter_mut().flat_map(|it| std::mem::take(&mut it.reasons)).collect();
         report.diagnostics = diagnostics;
@@ -145,23 +146,47 @@ fn check_units(
     results: &[UnitResult],
     broma: &BromaFiles,
     resolver: Resolver,
-    options: &Options,
+    run: &Run,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let _span = info_span!("check").entered();
+    let store = run.store.as_deref().filter(|_| !results.is_empty());
+    let cache = store.map(|store| KeptModules::new(store, run.options, sources, units, results));
+    let mut kept = info_span!("load modules")
+        .in_scope(|| cache.iter().flat_map(KeptModules::load).collect::<Vec<_>>());
+    kept.resize_with(sources.project.modules.len(), || None);
+
     let (resolver, nothing) = (RefCell::new(resolver), Default::default());
-    let parsed = units.iter().enumerate().map(|(index, unit)| mirrorc_check::Unit {
+    let parsed = units.par_iter().enumerate().map(|(index, unit)| mirrorc_check::Unit {
         modules: &unit.modules,
-        declarations: results.get(index).map_or(&nothing, UnitResult::declarations),
+        declarations: match results.get(index) {
+            Some(result) if unit.modules.iter().all(|&id| kept[id].is_some()) => {
+                result.errors_only()
+            }
+            Some(result) => result.declarations(),
+            None => &nothing,
+        },
         graph: &unit.graph,
         forced: &unit.forced,
     });
-    check(&Input {
-        project: &sources.project,
-        headers: &sources.headers,
-        owners: &sources.owners,
-        units: parsed.collect(),
-        broma,
-        include_names: &|id| sources.include_name(id, &mut resolver.borrow_mut()),
-        strict: options.strict_parse,
+    let units = parsed.collect();
+    rayon::in_place_scope(|scope| {
+        let keep = |id, module: &CheckedModule| {
+            // Its findings may describe a text that no key stands for.
+            if let Some(cache) = cache.as_ref().filter(|_| !sources.have_changed()) {
+                let write = cache.keep(id, module);
+                scope.spawn(|_| write());
+            }
+        };
+        let input = Input {
+            project: &sources.project,
+            headers: &sources.headers,
+            owners: &sources.owners,
+            units,
+            broma,
+            include_names: &|id| sources.include_name(id, &mut resolver.borrow_mut()),
+            keep: &keep,
+            strict: run.options.strict_parse,
+        };
+        check(&input, kept)
     })
 }

@@ -10,6 +10,7 @@ mod generate;
 mod includes;
 mod init;
 mod inputs;
+mod kept_modules;
 mod model;
 mod options;
 mod output;

@@ -1,11 +1,14 @@
 //! Types that reflection cannot look into, and that Luau can use all the same.
 
 use crate::{Function, Passing, Type, Value};
+use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 /// What a `[[type]]` says of an opaque type.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Adapted {
     pub kind: AdaptedKind,
     /// The C++ class. The adapted type of a handle may be a pointer to it.
@@ -14,7 +17,9 @@ pub struct Adapted {
     pub value: Option<Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum AdaptedKind {
     /// Scripts can only keep it, compare it and hand it back.

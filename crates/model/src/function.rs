@@ -1,10 +1,14 @@
 use crate::{Access, CppSpelling, Metadata, Type};
+use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
+use mirrorc_diagnostics::stored::{read_path, write_path};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Function {
     /// As C++ calls it, so `operator+` for an operator. A constructor has its class's own name.
     pub name: String,
@@ -28,7 +32,17 @@ pub struct Function {
 }
 
 /// What decides whether a derived class can override a virtual function and fall back on it.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Debug,
+    PartialEq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct Virtual {
     pub name: String,
     pub parameters: usize,
@@ -53,7 +67,19 @@ impl Function {
 }
 
 /// The object that a function is called on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Receiver {
     /// A static function, a free function or a constructor.
@@ -62,7 +88,9 @@ pub enum Receiver {
     Mutable,
 }
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Parameter {
     /// Empty where the declaration gives none.
     pub name: String,
@@ -77,7 +105,17 @@ pub struct Parameter {
 }
 
 /// A parameter's or result's type.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Debug,
+    PartialEq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct Value {
     #[serde(rename = "type")]
     pub ty: Type,
@@ -86,7 +124,19 @@ pub struct Value {
     pub passing: Passing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Passing {
     Value,
@@ -108,10 +158,13 @@ impl Passing {
 }
 
 /// A free function marked `SCRIPT_EXPORT`.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Export {
     pub module: String,
     #[schemars(with = "String")]
+    #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub header: Utf8PathBuf,
     /// With its namespaces.
     pub cpp: CppSpelling,

@@ -1,6 +1,7 @@
 //! What mirrorc knows about a project, as plain and ordered data.
 //!
-//! [`Model`] is what `mirrorc model` prints and what every emitter reads.
+//! [`Model`] is what `mirrorc model` prints and what every emitter reads. Serde gives its
+//! JSON, which leaves some fields out, so the cache stores it whole through Borsh.
 
 mod adapted;
 pub mod broma;

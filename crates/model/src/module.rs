@@ -1,9 +1,13 @@
 use crate::ReflectedName;
+use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
+use mirrorc_diagnostics::stored::{read_path, write_path};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Module {
     /// A C identifier.
     pub name: String,
@@ -21,15 +25,19 @@ pub struct Module {
     pub adaptors: Vec<String>,
     /// The property specifiers that its tables hold only as flags, without their text.
     #[serde(skip)]
+    #[borsh(skip)]
     pub unspelled: Vec<&'static str>,
     /// Those that carry markers or include their generated header, by path.
     pub headers: Vec<Header>,
 }
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Header {
     /// Relative to the project's root, with forward slashes.
     #[schemars(with = "String")]
+    #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub path: Utf8PathBuf,
     /// What a generated source of its own module writes between the quotes of an `#include`.
     #[serde(skip)]
@@ -49,7 +57,9 @@ impl Header {
 }
 
 /// One use of `GENERATED_BODY()`.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Body {
     pub line: u32,
     /// The unqualified name of the class or class template around it.
@@ -66,7 +76,19 @@ pub struct Body {
     pub is_template: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     Public,

@@ -1,9 +1,12 @@
 use crate::{Access, CppSpelling, Metadata, Spelling, Type};
+use borsh::{BorshDeserialize, BorshSerialize};
 use mirrorc_diagnostics::Span;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Property {
     /// The C++ member's name.
     pub name: String,
@@ -43,7 +46,9 @@ impl Property {
 }
 
 /// How the bytes of a property are reached.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 #[serde(tag = "storage", rename_all = "snake_case")]
 pub enum Storage {
     /// A member of the property's type, perhaps inside anonymous unions and structs.

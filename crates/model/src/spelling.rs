@@ -1,10 +1,22 @@
 use crate::CppSpelling;
+use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Which C++ type has a shape, at each depth of that shape. It tells apart what a
 /// [`Type`](crate::Type) does not, such as a name from a string or one smart pointer from another.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Debug,
+    Default,
+    PartialEq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct Spelling {
     /// With aliases resolved, and without the outermost `const`.
     pub cpp: CppSpelling,

@@ -1,11 +1,15 @@
 use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar, Virtual};
+use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
+use mirrorc_diagnostics::stored::{read_path, write_path};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A reflected struct, class or enum.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct TypeDef {
     pub name: ReflectedName,
     #[serde(skip)]
@@ -15,6 +19,7 @@ pub struct TypeDef {
     /// The [`Header::path`](crate::Header::path) whose generated source describes it. For a
     /// template instance, that is the first header of the module to use it.
     #[schemars(with = "String")]
+    #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub header: Utf8PathBuf,
     pub cpp: CppSpelling,
     pub origin: Origin,
@@ -118,7 +123,19 @@ impl TypeDef {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum TypeKind {
     Struct,
@@ -127,7 +144,19 @@ pub enum TypeKind {
 }
 
 /// How a type came to be reflected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     /// The marker is on its definition.
@@ -144,7 +173,9 @@ pub enum Origin {
     Broma,
 }
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Base {
     pub name: ReflectedName,
     /// Some step on the way to it is a virtual base, so its offset depends on the object.
@@ -167,7 +198,9 @@ impl Base {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
 pub struct Enumerator {
     pub name: String,
     /// Wide enough for every `int64_t` and every `uint64_t`.

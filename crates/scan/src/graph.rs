@@ -3,7 +3,7 @@ use camino::Utf8PathBuf;
 use pathfinding::prelude::{bfs, strongly_connected_components};
 
 /// Where one `#include` leads.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Edge {
     Header(HeaderId),
     /// A file of no module, in one of the project's include folders.

@@ -18,6 +18,7 @@ mod identity;
 mod includes;
 mod library_macros;
 mod order;
+mod outcome;
 mod plan;
 mod reads;
 mod route;

@@ -5,6 +5,7 @@ use crate::footprint::Footprint;
 use crate::history::History;
 use crate::hoist::{Candidates, candidates};
 use crate::order::Order;
+use crate::outcome::Outcome;
 use crate::plan::TranslationUnit;
 use crate::route::Route;
 use crate::segment::Segment;
@@ -24,7 +25,7 @@ use tracing::info_span;
 pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
 pub struct UnitResult {
-    segment: Arc<Segment>,
+    outcome: Arc<Outcome>,
     /// One for each marked header that was parsed.
     pub reasons: Vec<String>,
     pub(crate) text: Arc<UnitText>,
@@ -33,13 +34,23 @@ pub struct UnitResult {
 }
 
 impl UnitResult {
+    /// Two results with one id have the same declarations.
+    pub fn id(&self) -> u64 {
+        self.outcome.summary.id
+    }
+
     pub fn declarations(&self) -> &Declarations {
-        &self.segment.findings.declarations
+        self.outcome.declarations()
+    }
+
+    /// The declarations without all but their errors, which need no decoding.
+    pub fn errors_only(&self) -> &Declarations {
+        &self.outcome.summary.segment.findings.declarations
     }
 
     /// What the unit read besides the project's headers.
     pub fn footprints(&self) -> impl Iterator<Item = &Arc<Footprint>> {
-        self.segment.footprints().chain(&self.earlier_footprints)
+        self.outcome.summary.segment.footprints().chain(&self.earlier_footprints)
     }
 }
 
@@ -117,14 +128,15 @@ impl<'a> Task<'a> {
 
     pub fn finish(mut self, pace: Pace, progress: Progress) -> Result<UnitResult> {
         let (unit, session) = (self.unit, self.session);
-        let (mut segment, mut earlier_footprints) = (Arc::<Segment>::default(), Vec::new());
+        let (mut outcome, mut earlier_footprints) = (Arc::<Outcome>::default(), Vec::new());
         while !unit.roots.is_empty() {
             let (found, is_new) = match self.look_up() {
                 Some(found) => found,
-                None => (self.parse(pace, progress)?, true),
+                None => (Outcome::new(self.parse(pace, progress)?), true),
             };
-            segment = found.into();
-            let verdict = verdict::verdict(&segment, &self.text, &self.candidates, session);
+            outcome = found.into();
+            let segment = &outcome.summary.segment;
+            let verdict = verdict::verdict(segment, &self.text, &self.candidates, session);
             if !verdict.is_empty() {
                 self.held_back.extend(verdict);
                 self.write_text();
@@ -132,12 +144,10 @@ impl<'a> Task<'a> {
                 continue;
             }
             if is_new {
-                self.store(segment.clone());
+                self.store(outcome.clone());
             }
             // A header may lean on one of a dependency that it does not include.
-            if self.order.roots.len() == unit.roots.len()
-                || !segment.findings.declarations.is_spoilt()
-            {
+            if self.order.roots.len() == unit.roots.len() || !outcome.summary.is_spoilt {
                 break;
             }
             earlier_footprints.extend(segment.footprints().cloned());
@@ -148,28 +158,30 @@ impl<'a> Task<'a> {
         let reasons = parsed_from.map_or_else(Vec::new, |start| {
             explain::reasons(unit, &text, start, outdated.as_deref(), history, session)
         });
-        Ok(UnitResult { segment, reasons, text, earlier_footprints })
+        Ok(UnitResult { outcome, reasons, text, earlier_footprints })
     }
 
     /// Also says whether it is another checkout's, and so new to this one.
-    fn look_up(&mut self) -> Option<(Segment, bool)> {
+    fn look_up(&mut self) -> Option<(Outcome, bool)> {
         let _span = info_span!("load result").entered();
         let key = self.text.result_key(self.session.root());
-        let mut found = self.session.store()?.get_shared::<Segment>(key)?;
-        self.outdated = found.value.outdated(Status::Touched, self.session);
+        let mut found = Outcome::load(self.session.store()?, key)?;
+        let segment = &mut found.value.summary.segment;
+        self.outdated = segment.outdated(Status::Touched, self.session);
         if self.outdated.is_none() && found.is_borrowed {
-            found.value.adopt(self.session.clock);
+            segment.adopt(self.session.clock);
         }
         self.outdated.is_none().then_some((found.value, found.is_borrowed))
     }
 
-    fn store(&self, segment: Arc<Segment>) {
+    fn store(&self, outcome: Arc<Outcome>) {
         let text = self.text.clone();
         self.session.in_background(move |session| {
             let _span = info_span!("store result").entered();
+            let segment = &outcome.summary.segment;
             if let Some(store) = session.store().filter(|_| segment.can_be_stored()) {
                 let can_be_lent = segment.can_be_lent(&session.sources);
-                store.put_shared(text.result_key(session.root()), &segment, can_be_lent);
+                outcome.store(store, text.result_key(session.root()), can_be_lent);
             }
         });
     }

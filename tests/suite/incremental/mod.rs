@@ -23,14 +23,16 @@ fn a_cached_run_equals_an_uncached_one_after_every_edit() {
     let seeds = first.parse().unwrap()..end.parse().unwrap();
     let runs: Vec<_> = seeds.flat_map(|seed| Session::new(seed).run()).collect();
     // The law would also hold if every run parsed everything.
-    let kinds: [fn(&Timeline) -> bool; 4] = [
+    let kinds: [fn(&Timeline) -> bool; 5] = [
         |run| run.parses.is_empty(),
         |run| run.parses.iter().min() > Some(&1),
         |run| run.count("on the shared front") > 0,
         |run| run.count("print what is due") > 0,
+        |run| run.count("check") > 0 && run.count("check module") < 2,
     ];
     let shares = kinds.map(|is| 100 * runs.iter().filter(|run| is(run)).count() / runs.len());
-    println!("{} runs; no parse, on a chain, shared, printed in part: {shares:?}%", runs.len());
+    let names = "no parse, on a chain, shared, printed in part, checked in part";
+    println!("{} runs; {names}: {shares:?}%", runs.len());
     assert!(shares.iter().all(|&share| share >= 5));
 }
 

@@ -1,0 +1,76 @@
+//! Keeps each checked module in the cache, with a key that stands for all that its check can read.
+//!
+//! A module has one entry, which the next check of it replaces.
+
+use crate::options::Options;
+use mirrorc_cache::{Key, Store};
+use mirrorc_check::CheckedModule;
+use mirrorc_project::ModuleId;
+use mirrorc_units::{Sources, TranslationUnit, UnitResult, tool_identity};
+use rayon::prelude::*;
+
+pub struct KeptModules<'a> {
+    store: &'a Store,
+    /// One for each module.
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    place: Key,
+    input: Key,
+}
+
+impl<'a> KeptModules<'a> {
+    /// `results` has one for each unit.
+    pub fn new(
+        store: &'a Store,
+        options: &Options,
+        sources: &Sources,
+        units: &[TranslationUnit],
+        results: &[UnitResult],
+    ) -> Self {
+        let Sources { project, headers, .. } = sources;
+        let of_unit = |(unit, result): (&TranslationUnit, &UnitResult)| {
+            let reached =
+                unit.graph.reached().map(|id| (id, headers[id].digest, unit.graph.edges(id)));
+            Key::hashing(&(result.id(), &unit.modules, &unit.forced, reached.collect::<Vec<_>>()))
+        };
+        // The whole project goes in as text, so that no setting can be forgotten.
+        let (of_project, of_units): (_, Vec<_>) = rayon::join(
+            || Key::of(&(tool_identity(), options, format!("{project:?}"))),
+            || units.par_iter().zip(results).map(of_unit).collect(),
+        );
+
+        let mut entries: Vec<Entry> = Vec::new();
+        for (id, module) in project.modules.iter().enumerate() {
+            let unit =
+                units.iter().position(|unit| unit.modules.contains(&id)).map(|it| of_units[it]);
+            let own: Vec<_> = sources.headers_of(id).map(|id| headers[id].digest).collect();
+            let depends: Vec<_> =
+                module.depends.iter().map(|&other| entries[other].input).collect();
+            entries.push(Entry {
+                place: Key::of(&("module", &project.root, options, &module.name)),
+                input: Key::of(&(of_project, id, unit, own, depends)),
+            });
+        }
+        Self { store, entries }
+    }
+
+    /// For each module, what its last check gave, if the input is the same.
+    pub fn load(&self) -> Vec<Option<CheckedModule>> {
+        let load = |entry: &Entry| {
+            let bytes = self.store.encoded(entry.place)?;
+            let (input, module) = postcard::take_from_bytes::<Key>(&bytes).ok()?;
+            (input == entry.input).then(|| CheckedModule::decode(module))?
+        };
+        self.entries.par_iter().map(load).collect()
+    }
+
+    /// Encodes a module, and gives the work of writing it.
+    pub fn keep(&self, id: ModuleId, module: &CheckedModule) -> impl FnOnce() + Send + use<'a> {
+        let (store, Entry { place, input }) = (self.store, &self.entries[id]);
+        let bytes = postcard::to_stdvec(input).ok().and_then(|key| module.encode_after(key));
+        let place = *place;
+        move || _ = bytes.map(|bytes| store.put_encoded(place, &bytes))
+    }
+}

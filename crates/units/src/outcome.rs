@@ -1,0 +1,61 @@
+//! What the parse of a whole unit gave, as the cache keeps it.
+
+use crate::segment::Segment;
+use mirrorc_cache::{Found, SharedKey, Store};
+use mirrorc_model::parsed::Declarations;
+use serde::{Deserialize, Serialize};
+use std::hash::{BuildHasher, RandomState};
+use std::sync::OnceLock;
+
+/// The declarations are most of it. A run needs them only if it checks one of the unit's modules,
+/// so they are decoded when they are first asked for.
+#[derive(Default)]
+pub struct Outcome {
+    pub summary: Summary,
+    declarations: OnceLock<Declarations>,
+    encoded: Vec<u8>,
+    /// Where the declarations begin in `encoded`.
+    start: usize,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Summary {
+    /// Drawn at random for each parse, so that it stands for the declarations.
+    pub id: u64,
+    pub is_spoilt: bool,
+    /// Of the declarations, it has only the errors.
+    pub segment: Segment,
+}
+
+impl Outcome {
+    pub fn new(mut segment: Segment) -> Self {
+        let declarations = std::mem::take(&mut segment.findings.declarations);
+        segment.findings.declarations.errors = declarations.errors.clone();
+        let (id, is_spoilt) = (RandomState::new().hash_one(0), declarations.is_spoilt());
+        Self::whole(Summary { id, is_spoilt, segment }, declarations)
+    }
+
+    fn whole(summary: Summary, declarations: Declarations) -> Self {
+        Self { summary, declarations: declarations.into(), encoded: Vec::new(), start: 0 }
+    }
+
+    pub fn load(store: &Store, key: SharedKey) -> Option<Found<Self>> {
+        let Some(encoded) = store.encoded(key.own()) else {
+            let Found { value: (summary, declarations), is_borrowed } = store.get_shared(key)?;
+            return Some(Found { value: Self::whole(summary, declarations), is_borrowed });
+        };
+        let (summary, rest) = postcard::take_from_bytes(&encoded).ok()?;
+        let start = encoded.len() - rest.len();
+        let value = Self { summary, declarations: OnceLock::new(), encoded, start };
+        Some(Found { value, is_borrowed: false })
+    }
+
+    pub fn store(&self, store: &Store, key: SharedKey, can_be_lent: bool) {
+        store.put_shared(key, &(&self.summary, self.declarations()), can_be_lent);
+    }
+
+    pub fn declarations(&self) -> &Declarations {
+        let decode = || postcard::from_bytes(&self.encoded[self.start..]);
+        self.declarations.get_or_init(|| decode().expect("this build wrote it, and it is whole"))
+    }
+}
