@@ -78,10 +78,12 @@ pub struct Addition {
     pub includes: Vec<Utf8PathBuf>,
 }
 
-/// Starts a file that comes from the headers of `unit`.
+/// Starts a file that comes from the headers of `unit`. It names no folder, since projects with
+/// different roots may write the same file.
 pub fn start(unit: &unit::Unit) -> Writer {
-    let paths: Vec<_> = unit.headers.iter().map(|header| header.path.as_str()).collect();
-    start_from(&paths.join(" and "))
+    let mut names: Vec<_> = unit.headers.iter().filter_map(|it| it.path.file_name()).collect();
+    names.dedup();
+    start_from(&names.join(" and "))
 }
 
 pub fn start_from(source: &str) -> Writer {

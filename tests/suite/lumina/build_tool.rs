@@ -127,6 +127,20 @@ fn targets_that_share_folders_leave_each_others_files_alone() {
 }
 
 #[test]
+fn a_workspace_of_its_own_writes_the_same_files_for_a_shared_module() {
+    let (sandbox, [mut core, _]) = core_and_editor();
+    core["GeneratedDir"] = "Shared".into();
+    write_target(&sandbox, "Engine.json", ".", std::slice::from_ref(&core));
+    write_target(&sandbox, "Game.json", "Games/Mine", &[core]);
+    for options in [&[][..], &["--emit=cpp"]] {
+        generate(&sandbox, &[&["Engine.json"], options].concat()).success();
+        let before = sandbox.tree("Shared");
+        generate(&sandbox, &[&["Game.json"], options].concat()).success();
+        assert_eq!(sandbox.tree("Shared").touched(&before), [""; 0]);
+    }
+}
+
+#[test]
 fn settings_come_from_a_toml_file_and_a_back_end_replaces_the_pack() {
     let (sandbox, [core, _]) = core_and_editor();
     write_target(&sandbox, "Targets/Game.json", ".", &[core]);
