@@ -44,7 +44,8 @@ pub fn emit(
     for module in model.modules.iter().filter(|module| !module.reference_only) {
         let units = catalog.units(module);
         if replacement.is_some_and(|it| !it.tables) {
-            files.par_extend(units.par_iter().map(|unit| bodies::header(unit, replacement)));
+            let due_units = units.par_iter().filter(|unit| due.has(unit));
+            files.par_extend(due_units.map(|unit| bodies::header(unit, replacement)));
             files.extend(shards::without_tables(module, additions));
             continue;
         }

@@ -5,7 +5,7 @@ use crate::engine::{Engine, Job};
 use crate::macro_text::Unfit;
 use minijinja::{Value, context};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_emit::{Replacement, unit::Unit};
+use mirrorc_emit::{Due, Replacement, unit::Unit};
 use mirrorc_model::{Body, Header};
 use mirrorc_project::pack::Cpp;
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -14,13 +14,14 @@ pub fn render(
     engine: &Engine,
     cpp: &Cpp,
     units: &[Unit],
+    due: &Due,
     emitted: &mut Emitted,
 ) -> Result<Replacement> {
     // A generated header serves all its namesakes, even in a module that has no code here.
     let is_served = |unit: &&Unit| {
         unit.catalog.namesakes(unit.stem).iter().any(|(module, _)| !module.reference_only)
     };
-    let units: Vec<_> = units.iter().filter(is_served).collect();
+    let units: Vec<_> = units.iter().filter(is_served).filter(|unit| due.has(unit)).collect();
     let rendered = engine.run(
         &units,
         |unit| Some(unit.stem),

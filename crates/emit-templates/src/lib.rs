@@ -71,7 +71,7 @@ fn render(
     for pack in &project.packs {
         let engine = Engine::new(pack, &view)?;
         if let Some(cpp) = &pack.manifest.cpp {
-            let replacement = bodies::render(&engine, cpp.get_ref(), &units, emitted);
+            let replacement = bodies::render(&engine, cpp.get_ref(), &units, due, emitted);
             emitted.replacement = Some(replacement?);
         }
         outputs::render(&engine, model, &units, (due, earlier), emitted)?;

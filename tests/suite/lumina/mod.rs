@@ -3,6 +3,7 @@
 mod build_tool;
 mod refusals;
 
+use crate::cache::Timeline;
 use mirrorc_tests::{CLANG, GCC, Run, Runnable, Sandbox};
 use std::process::Command;
 
@@ -210,5 +211,23 @@ fn the_compiler_names_each_member_that_is_not_as_it_was_read() {
     let messages = edits.map(|(.., message)| message).into_iter();
     for message in messages.chain(["FVector3 is not of the size that C# has"]) {
         assert!(failed.iter().any(|line| line.contains(message)), "{message}\n{failed:#?}");
+    }
+}
+
+#[test]
+fn after_an_edit_the_output_is_that_of_a_clean_run() {
+    let sandbox = stand_in();
+    sandbox.mirrorc(&["generate", PROJECT]).run().success();
+    for (path, old, new) in [
+        ("Game/Rules.h", "protected:", "PROPERTY() int32 Toll = 0; protected:"),
+        ("Game/Kinds.h", "// The field without", "\n// The field without"),
+        ("Game/Door.h", "PROPERTY(ReadOnly) bool bRusty", "PROPERTY() FString Maker; bool bRusty"),
+        ("Game/Door.h", "private:", "FUNCTION() virtual void Ring() {} private:"),
+    ] {
+        sandbox.edit(path, old, new);
+        let cached = sandbox.mirrorc(&["generate", PROJECT, "--trace", Timeline::FILE]).run();
+        let uncached = sandbox.mirrorc(&["generate", PROJECT, "--no-cache", "--check"]).run();
+        assert_eq!(cached.success().stderr, uncached.success().stderr, "{new}");
+        assert_eq!(Timeline::read(&sandbox).count("print what is due"), 1, "{new}");
     }
 }

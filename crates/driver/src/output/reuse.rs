@@ -7,10 +7,11 @@
 
 use super::packs::has_hookable_function;
 use mirrorc_cache::Key;
+use mirrorc_diagnostics::Span;
 use mirrorc_emit::{Due, unit::hides_own_name};
 use mirrorc_emit_templates::Memo;
 use mirrorc_lower::Skip;
-use mirrorc_model::{Header, Model, Module, ReflectedName, Type, TypeDef};
+use mirrorc_model::{Export, Header, Model, Module, ReflectedName, Type, TypeDef};
 use mirrorc_project::{Backend, Project};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -162,6 +163,14 @@ fn skeleton(project: &Project, model: &Model) -> Key {
         let traits = (kind, origin, public, polymorphic, is_abstract, is_final);
         (name, module, header.as_str(), cpp, traits, metadata, bases, hides_own_name(def))
     }
+    // Any edit above a free function moves it, and no output shows where it stands.
+    fn of_export(export: &Export) -> impl Hash {
+        let mut export = export.clone();
+        export.function.span = Span::file("");
+        export.function.parameters.iter_mut().for_each(|it| it.span = Span::file(""));
+        export
+    }
+    let exports: Vec<_> = exports.iter().map(of_export).collect();
     let modules: Vec<_> = modules.iter().map(of_module).collect();
     let types: Vec<_> = types.iter().map(of_type).collect();
     let folders = project.modules.iter().map(|it| it.output_dirs().map(|folder| folder.as_str()));
