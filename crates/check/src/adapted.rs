@@ -4,7 +4,7 @@ use crate::module::Checker;
 use crate::properties::number_named;
 use crate::resolve::Problem;
 use mirrorc_model::parsed::{CppType, Shape};
-use mirrorc_model::{Adapted, AdaptedKind, CppSpelling, Passing, Type, Value};
+use mirrorc_model::{Adapted, AdaptedKind, CppSpelling, Passing, Spelling, Type, Value};
 use mirrorc_project::{RuleKind, TypeRule};
 
 impl<'a> Checker<'a, '_> {
@@ -34,13 +34,10 @@ impl<'a> Checker<'a, '_> {
             Problem::unsupported(ty, format!("the `[[type]]` of `{}` needs {wanted}", rule.name))
         };
         let value = match (&rule.target, argument) {
-            (Some(target), _) => {
-                number_named(target).map(|(kind, cpp)| (Type::Scalar { kind }, cpp))
-            }
+            (Some(target), _) => number_named(target)
+                .map(|(kind, cpp)| (Type::Scalar { kind }, Spelling::plain(cpp))),
             (None, Some(inner)) if self.is_void(inner) => None,
-            (None, Some(inner)) => {
-                Some((self.nested(inner, depth + 1)?, inner.spelling.to_string()))
-            }
+            (None, Some(inner)) => Some((self.nested(inner, depth + 1)?, self.spelling(inner))),
             (None, None) if matches!(self.index.shape(ty), Shape::Instance { .. }) => {
                 return Err(misfit("`arguments` that name a type, or a `target`"));
             }
@@ -55,9 +52,10 @@ impl<'a> Checker<'a, '_> {
                 "a `target` such as \"int32_t\", or a number, enum or string as template argument",
             ));
         }
-        let value = value.map(|(ty, cpp)| Value {
+        let value = value.map(|(ty, spelling)| Value {
             ty,
-            cpp: CppSpelling::new(cpp),
+            cpp: spelling.cpp.clone(),
+            spelling,
             passing: Passing::Value,
         });
         Ok(self.adapt(ty, Adapted { kind, class: ty.spelling.to_string(), value }))

@@ -74,10 +74,10 @@ impl<'a> Checker<'a, '_> {
         let (bare, passing) = self.passed(ty);
         let cpp = CppSpelling::new(&*bare.spelling);
         match self.nested(bare, depth) {
-            Ok(ty) => (Value { ty, cpp, passing }, None),
+            Ok(ty) => (Value { ty, cpp, passing, spelling: self.spelling(bare) }, None),
             Err(problem) => {
                 let ty = Type::Opaque { cpp: cpp.clone() };
-                (Value { ty, cpp, passing }, Some(problem))
+                (Value { ty, cpp, passing, spelling: self.outer_spelling(bare) }, Some(problem))
             }
         }
     }

@@ -4,31 +4,9 @@ use mirrorc_emit::{Writer, put};
 use mirrorc_lower::{Argument, Crossing, Direction, Plan, Semantics, Wire};
 use mirrorc_model::{Metadata, Passing, ReflectedName, Scalar, Type, TypeDef};
 
+pub use mirrorc_emit::escape::csharp_name as identifier;
+
 const GENERIC: &str = "global::System.Collections.Generic";
-
-/// Sorted. Some are keywords only in certain places.
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "abstract", "as", "base", "bool", "break", "byte", "case", "catch", "char", "checked", "class",
-    "const", "continue", "decimal", "default", "delegate", "do", "double", "else", "enum", "event",
-    "explicit", "extension", "extern", "false", "field", "file", "finally", "fixed", "float", "for",
-    "foreach", "goto", "if", "implicit", "in", "int", "interface", "internal", "is", "lock", "long",
-    "namespace", "new", "null", "object", "operator", "out", "override", "params", "partial",
-    "private", "protected", "public", "readonly", "record", "ref", "required", "return", "sbyte",
-    "scoped", "sealed", "short", "sizeof", "stackalloc", "static", "string", "struct", "switch",
-    "this", "throw", "true", "try", "typeof", "uint", "ulong", "unchecked", "unsafe", "ushort",
-    "using", "var", "virtual", "void", "volatile", "while", "with",
-];
-
-pub fn identifier(name: &str) -> String {
-    if name.bytes().all(|byte| byte.is_ascii_lowercase()) && KEYWORDS.binary_search(&name).is_ok() {
-        format!("@{name}")
-    } else if name.contains('$') {
-        name.replace('$', "_")
-    } else {
-        name.to_owned()
-    }
-}
 
 pub fn path<'a>(segments: impl IntoIterator<Item = &'a str>) -> String {
     segments.into_iter().map(identifier).collect::<Vec<_>>().join(".")
@@ -205,13 +183,5 @@ pub fn sequence_of(crossing: Crossing<'_>) -> Option<&Type> {
             (crossing.passing != Passing::Reference).then_some(element)
         }
         _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_keywords_can_be_searched() {
-        assert!(super::KEYWORDS.is_sorted());
     }
 }

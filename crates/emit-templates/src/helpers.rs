@@ -25,7 +25,7 @@ type TextFilter = fn(&str) -> String;
 const TEXT_FILTERS: [(&str, TextFilter); 15] = [
     ("c_string", escape::c_string),
     ("csharp_string", escape::csharp_string),
-    ("csharp_name", csharp_name),
+    ("csharp_name", escape::csharp_name),
     ("luau_string", escape::luau_string),
     ("line_comment", escape::line_comment),
     ("markdown", escape::markdown),
@@ -45,12 +45,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     let others = "scopes cpp_type marked error warning find derived module_of header_of default \
         length join map select selectattr reject rejectattr sort items replace indent tojson";
     TEXT_FILTERS.iter().map(|(name, _)| *name).chain(others.split(' '))
-}
-
-/// Every keyword of C# is in lower case and has two letters or more, and `@` is harmless on any name.
-fn csharp_name(name: &str) -> String {
-    let may_be_keyword = name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_lowercase());
-    if may_be_keyword { format!("@{name}") } else { name.replace('$', "_") }
 }
 
 /// The `D` of `Size2D` begins no word, though the `M` of `Utf8Mode` does.

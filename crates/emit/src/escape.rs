@@ -5,6 +5,33 @@ use std::fmt::Write;
 /// MSVC refuses a single literal of 16 KiB, but joins any number of shorter ones.
 const LITERAL_BYTES: usize = 4096;
 
+/// Sorted. Some are keywords only in certain places.
+#[rustfmt::skip]
+const CSHARP_KEYWORDS: &[&str] = &[
+    "abstract", "as", "base", "bool", "break", "byte", "case", "catch", "char", "checked", "class",
+    "const", "continue", "decimal", "default", "delegate", "do", "double", "else", "enum", "event",
+    "explicit", "extension", "extern", "false", "field", "file", "finally", "fixed", "float", "for",
+    "foreach", "goto", "if", "implicit", "in", "int", "interface", "internal", "is", "lock", "long",
+    "namespace", "new", "null", "object", "operator", "out", "override", "params", "partial",
+    "private", "protected", "public", "readonly", "record", "ref", "required", "return", "sbyte",
+    "scoped", "sealed", "short", "sizeof", "stackalloc", "static", "string", "struct", "switch",
+    "this", "throw", "true", "try", "typeof", "uint", "ulong", "unchecked", "unsafe", "ushort",
+    "using", "var", "virtual", "void", "volatile", "while", "with",
+];
+
+/// A C++ identifier as one of C#.
+pub fn csharp_name(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_lowercase())
+        && CSHARP_KEYWORDS.binary_search(&name).is_ok()
+    {
+        format!("@{name}")
+    } else if name.contains('$') {
+        name.replace('$', "_")
+    } else {
+        name.to_owned()
+    }
+}
+
 /// A C or C++ string literal. It is all ASCII, so it means the same in every source encoding.
 pub fn c_string(text: &str) -> String {
     let mut literal = String::with_capacity(text.len() + 2);
@@ -118,5 +145,10 @@ mod tests {
     #[test]
     fn a_comment_stays_on_its_line() {
         assert_eq!(line_comment("a\nb\\"), "a b ");
+    }
+
+    #[test]
+    fn the_keywords_can_be_searched() {
+        assert!(super::CSHARP_KEYWORDS.is_sorted());
     }
 }

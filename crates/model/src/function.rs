@@ -1,4 +1,4 @@
-use crate::{Access, CppSpelling, Metadata, Type};
+use crate::{Access, CppSpelling, Metadata, Spelling, Type};
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
@@ -122,6 +122,9 @@ pub struct Value {
     /// Without the reference and the outermost `const`, which `passing` gives.
     pub cpp: CppSpelling,
     pub passing: Passing,
+    /// The C++ of `type` at each depth. A model that an earlier release stored lacks it.
+    #[serde(default)]
+    pub spelling: Spelling,
 }
 
 #[derive(

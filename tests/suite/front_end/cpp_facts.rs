@@ -11,7 +11,7 @@ fn a_property_has_its_access_and_its_spelling_at_each_depth() {
         "#include <map>\n#include <memory>\n#include <vector>\nusing FCount = const short;
          REFLECT() class CA { GENERATED_BODY()
            PROPERTY() std::map<char, std::vector<std::unique_ptr<CA>>> Nested;
-           FUNCTION() void Hidden() &;
+           FUNCTION() void Hidden(const std::vector<CA*>&) &;
          protected: PROPERTY() FCount Count = 0; };",
     );
     let model = sandbox.model();
@@ -23,6 +23,8 @@ fn a_property_has_its_access_and_its_spelling_at_each_depth() {
     assert_eq!([&nested["access"], &count["access"]], ["private", "protected"]);
 
     let function = &model.ty("CA")["functions"][0];
+    let element = json!({"cpp": "CA *", "parts": [{"cpp": "CA"}]});
+    assert_eq!(function["parameters"][0]["spelling"]["parts"], json!([element]));
     assert_eq!(
         (&function["access"], &function["lvalue_qualified"]),
         (&json!("private"), &json!(true))

@@ -116,8 +116,9 @@ impl Resolver<'_, '_> {
             Passing::Value | Passing::RvalueReference => resolved.copied(),
             Passing::ConstReference | Passing::Reference => resolved.shape,
         };
+        let spelling = mirrorc_model::Spelling::plain(&resolved.cpp);
         let cpp = CppSpelling::new(resolved.cpp);
-        Passed { value: shape.map(|ty| Some(Value { ty, cpp, passing })), key }
+        Passed { value: shape.map(|ty| Some(Value { ty, cpp, passing, spelling })), key }
     }
 
     pub fn resolve(&mut self, ty: &syntax::Type, scope: &str) -> Resolved {

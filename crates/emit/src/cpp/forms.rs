@@ -14,7 +14,7 @@ pub fn shape(unit: &Unit, cpp: &str, ty: &Type) -> String {
 }
 
 /// The `Pass` of a parameter or a result.
-pub fn pass(unit: &Unit, Value { ty, cpp, passing }: &Value) -> String {
+pub fn pass(unit: &Unit, Value { ty, cpp, passing, .. }: &Value) -> String {
     let reference = match passing {
         Passing::Value if matches!(ty, Type::Scalar { .. }) => return format!("{FORM}Pass<{cpp}>"),
         Passing::Value => return format!("{FORM}Pass<{cpp}, {}>", form(unit, ty)),
