@@ -166,6 +166,7 @@ impl Settings {
         problems.extend(written.markers.apply(self, file));
         self.packs.add(&written.packs, &written.pack, file);
         self.stub_specifier = written.stub_specifier.clone().or(self.stub_specifier.take());
+        self.markers.stub_specifier.clone_from(&self.stub_specifier);
         problems
     }
 }

@@ -14,23 +14,27 @@ pub struct MarkerName {
 
 /// A kind that has no name here has its standard one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct MarkerNames(Vec<MarkerName>);
+pub struct MarkerNames {
+    own: Vec<MarkerName>,
+    /// The `REFLECT` specifier that marks a stand-in which only the parser sees.
+    pub stub_specifier: Option<String>,
+}
 
 impl MarkerNames {
     pub fn set(&mut self, kind: MarkerKind, names: impl IntoIterator<Item = MarkerName>) {
-        self.0.retain(|own| own.kind != kind);
-        self.0.extend(names);
+        self.own.retain(|own| own.kind != kind);
+        self.own.extend(names);
     }
 
     /// Those that the project has given.
     pub fn own(&self) -> &[MarkerName] {
-        &self.0
+        &self.own
     }
 
     /// The marker that an identifier names, and whether it is bare.
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<(MarkerKind, bool)> {
-        match self.0.iter().find(|own| own.name.as_bytes() == name) {
+        match self.own.iter().find(|own| own.name.as_bytes() == name) {
             Some(own) => Some((own.kind, own.is_bare)),
             None => Some((MarkerKind::named(name).filter(|&it| self.first(it).is_none())?, false)),
         }
@@ -39,19 +43,19 @@ impl MarkerNames {
     /// Every name in force, with its kind.
     pub fn all(&self) -> impl Iterator<Item = (&str, MarkerKind)> {
         let standard = MarkerKind::ALL.into_iter().filter(|&kind| self.first(kind).is_none());
-        let own = self.0.iter().map(|own| (own.name.as_str(), own.kind));
+        let own = self.own.iter().map(|own| (own.name.as_str(), own.kind));
         own.chain(standard.map(|kind| (kind.name(), kind)))
     }
 
     fn first(&self, kind: MarkerKind) -> Option<&MarkerName> {
-        self.0.iter().find(|own| own.kind == kind)
+        self.own.iter().find(|own| own.kind == kind)
     }
 }
 
 impl Headers {
     /// Puts the project's names for the standard ones, in which every stage words its diagnostics.
     pub fn rename_markers(&self, diagnostics: &mut [Diagnostic]) {
-        if self.names.0.is_empty() {
+        if self.names.own.is_empty() {
             return;
         }
         // Clang's own words quote the source.
@@ -79,7 +83,7 @@ impl Headers {
         let header = &self[self.find(&span.file)?];
         let marker = header.scan.markers.iter().find(|it| it.range.contains(&span.start))?;
         let name = marker.name(&header.text);
-        self.names.0.iter().find(|own| own.name == name)
+        self.names.own.iter().find(|own| own.name == name)
     }
 }
 

@@ -208,3 +208,15 @@ fn a_project_may_declare_a_specifier_that_the_preset_has_too() {
     sandbox.write(SETTINGS, row).edit("Game/Door.h", "NoSerialize", "SocketPicker = \"Mesh\"");
     assert_eq!(reflect(&sandbox, PROJECT).success().stderr, "");
 }
+
+#[test]
+fn a_header_may_declare_the_real_type_behind_a_stub() {
+    let sandbox = stand_in();
+    let real = "template <typename T> struct TVec; using FVector3 = TVec<float>;\nREFLECT(BitMask)";
+    sandbox.edit("Game/Door.h", "REFLECT(BitMask)", real);
+    let model = sandbox.mirrorc(&["model", PROJECT]).run().model();
+    assert_eq!(model.ty("Lumina::FHinge")["size"], 16);
+
+    sandbox.edit("Runtime/Engine.h", "REFLECT(ManualStub)", "REFLECT()");
+    assert!(generate(&sandbox, &[PROJECT]).exits(1).stderr.contains("typedef redefinition"));
+}

@@ -1,12 +1,14 @@
 //! Finds the declaration that each clang error can have damaged.
 
 use super::Reader;
-use super::source::{Source, is_separator};
+use super::source::{Binder, Source, is_separator};
 use crate::clang::{Cursor, Error, Place, Unit};
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_diagnostics::Note;
 use mirrorc_model::parsed::{ClangError, Effect};
+use mirrorc_scan::MarkerKind;
+use mirrorc_specifiers::parse;
 use std::ops::Range;
 
 const PREPROCESSOR: [&str; 2] = ["Lexical or Preprocessor Issue", "User-Defined Issue"];
@@ -68,11 +70,27 @@ impl<'u> Reader<'u> {
         let is_earlier = |message: &str| EARLIER.iter().any(|start| message.starts_with(start));
         let notes = error.notes.iter().filter(|(_, message)| is_earlier(message));
         let places = notes.filter_map(|(place, _)| place.filter(|&place| !self.in_main(place)));
+        let places = places.filter(|&place| !self.is_stub(place));
         let owners = places.filter_map(|place| match self.effect(place, false) {
             Effect::Taints(name) => Some((self.files.get(place.file).path.clone(), name)),
             Effect::None | Effect::Unknown => None,
         });
         owners.collect()
+    }
+
+    /// A stub takes the name of a real type on purpose, so another declaration of that name is no
+    /// sign that a header means something else by it.
+    fn is_stub(&self, name: Place<'u>) -> bool {
+        let file = self.files.get(name.file);
+        let Some(stub) = file.supplied.and_then(|it| it.names.stub_specifier.as_ref()) else {
+            return false;
+        };
+        let declaration = self.files.unit.cursor_at(name);
+        let marker = self.claim(&mut Binder::default(), declaration, MarkerKind::Reflect);
+        marker.is_some_and(|index| {
+            let specifiers = parse(&self.files.source(&file).marked(index).arguments);
+            specifiers.is_ok_and(|all| all.iter().any(|specifier| specifier.name == *stub))
+        })
     }
 
     /// The declarations at the top of a file that may hold a place.
