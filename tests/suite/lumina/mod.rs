@@ -110,6 +110,17 @@ fn the_engine_reads_every_kind_of_property_from_the_tables() {
 }
 
 #[test]
+fn a_component_compiles_after_an_event_in_one_shard() {
+    let sandbox = stand_in();
+    let event = "#pragma once\n#include \"Engine.h\"\n#include \"Rules.generated.h\"\n\
+                 REFLECT(Event)\nstruct SKnock { GENERATED_BODY() };\n";
+    reflect(sandbox.write("Game/Rules.h", event), PROJECT).success();
+    sandbox
+        .write("shard.cpp", "#include \"Rules.generated.cpp\"\n#include \"Kinds.generated.cpp\"\n");
+    compiler(&sandbox, CLANG).args(["-fsyntax-only", "shard.cpp"]).run().success();
+}
+
+#[test]
 fn the_later_engine_gets_its_further_kinds() {
     let sandbox = stand_in();
     assert_eq!(reflect(sandbox.write(SETTINGS, LATER_ENGINE), PROJECT).success().stderr, "");
