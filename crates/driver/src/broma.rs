@@ -1,6 +1,6 @@
 //! Reads the Broma files of a project, and those that they include.
 
-use crate::Failure;
+use crate::options::Failure;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_broma::syntax::File;
 use mirrorc_check::BromaFiles;

@@ -1,7 +1,8 @@
 //! Writes a small project that builds as it is.
 
+use crate::options::Failure;
 use crate::output::replace;
-use crate::{Failure, write_sdk};
+use crate::sdk::write_sdk;
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic};
 

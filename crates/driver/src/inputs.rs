@@ -1,6 +1,6 @@
 //! Where a change may call for another run, for `mirrorc watch`.
 
-use crate::Options;
+use crate::options::Options;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_project::{Project, is_header_name, real_path};

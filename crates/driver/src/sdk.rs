@@ -1,6 +1,6 @@
 //! Writes the C++ runtime, the CMake package and the tool itself into one folder.
 
-use crate::Failure;
+use crate::options::Failure;
 use crate::output::{replace, write_failed};
 use camino::{Utf8Path, Utf8PathBuf};
 use include_dir::{Dir, include_dir};

@@ -1,8 +1,8 @@
 //! The rule, in Make's syntax, that tells a build system when to run mirrorc again.
 
-use super::Planned;
-use crate::Options;
+use super::planned::Planned;
 use crate::analysis::Analysis;
+use crate::options::Options;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_project::real_path;
 use rustc_hash::FxHashMap;

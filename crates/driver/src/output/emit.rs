@@ -1,6 +1,6 @@
 //! Runs the emitters that a project asks for.
 
-use super::{Planned, packs::Packs};
+use super::{packs::Packs, planned::Planned};
 use camino::Utf8PathBuf;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;

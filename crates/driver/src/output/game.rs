@@ -1,6 +1,6 @@
 //! Runs the emitters of game libraries.
 
-use super::Planned;
+use super::planned::Planned;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_emit_bridge::{ANY_ENGINE, Engine, File};

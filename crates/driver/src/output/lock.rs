@@ -1,10 +1,6 @@
 //! Makes runs write one after the other, and tells each whether the one before it finished.
 
-use super::Output;
-use super::ledger::Ledger;
-use super::write::DRAFT_PREFIX;
 use camino::Utf8Path;
-use rustc_hash::FxHashSet;
 use std::fs::{self, File};
 use std::io;
 
@@ -28,21 +24,5 @@ impl Lock {
     /// A length takes no room, so this works on a full disk too.
     pub fn mark(&self, is_writing: bool) -> io::Result<()> {
         self.0.set_len(is_writing.into())
-    }
-}
-
-impl Output {
-    /// Deletes the drafts that a run which was cut short has left.
-    pub(super) fn remove_drafts(&self, ledger: &Ledger) {
-        let files = self.files.iter().map(|file| file.path.as_path());
-        let files = files.chain(ledger.keys().map(Utf8Path::new));
-        let folders: FxHashSet<_> =
-            files.filter_map(Utf8Path::parent).chain([&*self.root]).collect();
-        for folder in folders {
-            let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
-            for draft in entries.filter(|entry| entry.file_name().starts_with(DRAFT_PREFIX)) {
-                _ = fs::remove_file(draft.path());
-            }
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Gives the files of template packs their places among the others.
 
-use super::Planned;
+use super::planned::Planned;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_emit::{Addition, Due, Replacement};

@@ -1,8 +1,8 @@
 //! Files that stand outside the ledger, and are known by their first line alone.
 
 use super::stale::{foreign, has_banner, read_plain};
-use super::{replace, write_failed};
-use crate::Failure;
+use super::write::{replace, write_failed};
+use crate::options::Failure;
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 

@@ -1,8 +1,9 @@
 //! Compares the output folder with what it should hold.
 
 use super::{
-    Output, Planned, Refusal,
     ledger::{self, Ledger},
+    plan::{Output, Refusal},
+    planned::Planned,
 };
 use camino::Utf8Path;
 use mirrorc_cache::Known;

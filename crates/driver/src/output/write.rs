@@ -2,9 +2,10 @@
 
 use super::ledger::{self, Ledger};
 use super::lock::Lock;
+use super::plan::{Output, Refusal};
+use super::planned::Planned;
 use super::stale::{Comparison, Difference, foreign, has_banner};
-use super::{Output, Planned, Refusal};
-use crate::Failure;
+use crate::options::Failure;
 use camino::Utf8Path;
 use mirrorc_cache::Known;
 use mirrorc_diagnostics::{Code, Diagnostic};
@@ -15,7 +16,7 @@ use std::io::{self, Write};
 use std::time::SystemTime;
 use tracing::info_span;
 
-pub const DRAFT_PREFIX: &str = ".mirrorc-draft-";
+const DRAFT_PREFIX: &str = ".mirrorc-draft-";
 
 pub fn write_failed(path: &Utf8Path, error: &io::Error) -> Failure {
     let diagnostic = Diagnostic::new(Code::WriteFailed, format!("cannot write `{path}`: {error}"));
@@ -118,6 +119,20 @@ impl Output {
             lock.mark(false).map_err(failed)?;
         }
         Ok((different.len(), orphans.len()))
+    }
+
+    /// Deletes the drafts that a run which was cut short has left.
+    fn remove_drafts(&self, ledger: &Ledger) {
+        let files = self.files.iter().map(|file| file.path.as_path());
+        let files = files.chain(ledger.keys().map(Utf8Path::new));
+        let folders: FxHashSet<_> =
+            files.filter_map(Utf8Path::parent).chain([&*self.root]).collect();
+        for folder in folders {
+            let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
+            for draft in entries.filter(|entry| entry.file_name().starts_with(DRAFT_PREFIX)) {
+                _ = fs::remove_file(draft.path());
+            }
+        }
     }
 
     fn apply(&self, comparison: &Comparison, ledger: &Ledger) -> Result<(), Failure> {

@@ -1,0 +1,126 @@
+//! Works out all the files that a model calls for, without writing any.
+
+use super::emit::{self, Emitted};
+use super::ledger::{self, Ledger};
+use super::packs::Packs;
+use super::planned::Planned;
+use super::reuse::Printed;
+use super::{depfile, lock};
+use crate::analysis::Analysis;
+use crate::options::{Failure, Options};
+use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_cache::Watched;
+use mirrorc_check::Checked;
+use mirrorc_diagnostics::Diagnostic;
+use mirrorc_emit::Due;
+use mirrorc_emit_templates::Memo;
+use mirrorc_scan::Digest;
+use tracing::info_span;
+
+/// The files that a model calls for.
+pub struct Output {
+    pub(super) root: Utf8PathBuf,
+    pub(super) files: Vec<Planned>,
+    /// It names files on this machine, so it is never called stale.
+    pub(super) depfile: Option<Planned>,
+    pub(super) ledger: Planned,
+    /// Empty, as a run that finishes leaves it.
+    pub(super) lock: Planned,
+    /// The files of reference-only modules, which another project may have written.
+    pub(super) kept: Ledger,
+    /// Here a file that is not called for is deleted even if another target has written it.
+    pub(super) ruled_folders: Vec<Utf8PathBuf>,
+    pub printed: Option<Printed>,
+}
+
+/// What the last run left.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub printed: &'a Printed,
+    pub files: &'a [Watched],
+}
+
+/// Why the output is not in place.
+pub enum Refusal {
+    Failed(Failure),
+    /// A file that was not printed again is not as the last run left it.
+    LacksText,
+}
+
+impl Refusal {
+    /// An output that is printed whole lacks no text.
+    pub fn into_failure(self) -> Failure {
+        match self {
+            Self::Failed(failure) => failure,
+            Self::LacksText => Failure::new(),
+        }
+    }
+}
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl Output {
+    /// Also gives the emitters' warnings.
+    pub fn new(
+        analysis: &Analysis,
+        model: &Checked,
+        options: &Options,
+        earlier: Option<Earlier>,
+    ) -> (Self, Vec<Diagnostic>) {
+        let _span = info_span!("emit").entered();
+        let project = &analysis.sources.project;
+        let mut printed = options.cache_dir.as_ref().and_then(|_| Printed::new(project, model));
+        let due =
+            printed.as_ref().zip(earlier).and_then(|(now, then)| now.due(then.printed, model));
+        let mut due = due.unwrap_or(Due::All);
+        let no_memo = Memo::default();
+        let memo = earlier.map_or(&no_memo, |it| &it.printed.packs);
+        let mut packs = Packs::render(project, model, &mut due, memo);
+        let memo = packs.take_memo();
+
+        let is_partial = !matches!(due, Due::All);
+        let unprinted = earlier.filter(|_| is_partial).map_or(&[][..], |it| it.files);
+        let _rest = is_partial.then(|| info_span!("print what is due").entered());
+        let Emitted { mut files, warnings, found_in_print } =
+            emit::all(project, model, packs, &due);
+        if let Some(printed) = &mut printed {
+            printed.note_warnings(&found_in_print, model);
+            printed.packs = memo;
+        }
+        files.extend(unprinted.iter().filter_map(Planned::unprinted));
+        files.sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+        files.dedup_by(|later, first| {
+            later.text.is_none() && later.path.as_str() == first.path.as_str()
+        });
+        let root = project.out.clone();
+        let borrowed = project.modules.iter().filter(|module| module.reference_only);
+        let borrowed: Vec<_> = borrowed.flat_map(|it| it.output_dirs()).collect();
+        let ledger_path = ledger::path(project);
+        let mut kept =
+            if borrowed.is_empty() { Ledger::new() } else { ledger::read_own(&root, &ledger_path) };
+        kept.retain(|path, _| borrowed.iter().any(|it| Utf8Path::new(path).starts_with(it)));
+        let entries = files.iter().map(|file| (file.path.as_str(), file.digest));
+        let entries = entries.chain(ledger::entries(&kept));
+        let rule =
+            || Planned::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
+        let (depfile, ledger) = rayon::join(
+            || (!options.no_depfile).then(rule),
+            || Planned::new(ledger_path, ledger::text(&root, entries)),
+        );
+        let lock = Planned::new(root.join(lock::NAME), String::new());
+        let ruled_folders = ledger::ruled_folders(project);
+        (Self { root, files, depfile, ledger, lock, kept, ruled_folders, printed }, warnings)
+    }
+
+    /// The generated files by path, and those that keep track of them.
+    pub fn digests(&self) -> [Vec<(&Utf8PathBuf, Digest)>; 2] {
+        fn digests<'a>(files: impl Iterator<Item = &'a Planned>) -> Vec<(&'a Utf8PathBuf, Digest)> {
+            files.map(|file| (&file.path, file.digest)).collect()
+        }
+        [digests(self.files.iter()), digests(self.depfile.iter().chain([&self.ledger, &self.lock]))]
+    }
+}
