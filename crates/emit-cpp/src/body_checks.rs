@@ -5,7 +5,7 @@
 //! adding one leaves the generated header as it is.
 
 use mirrorc_emit::cpp::confirm::{integer_literal, is_large_enum};
-use mirrorc_emit::escape::c_string;
+use mirrorc_emit::escape::c_message;
 use mirrorc_model::{Header, Origin, TypeDef, TypeKind};
 use std::collections::BTreeMap;
 
@@ -39,7 +39,7 @@ fn enumerators(lines: &mut Vec<String>, def: &TypeDef) {
     lines.push("MIRRORC_QUIET_BEGIN".to_owned());
     for enumerator in &def.enumerators {
         let (name, value) = (&enumerator.name, integer_literal(enumerator.value));
-        let label = c_string(&format!("{}::{name}", def.name));
+        let label = c_message(&format!("{}::{name}", def.name));
         lines.push(format!("MIRRORC_CONFIRM_SAME_VALUE({label}, ::{}::{name}, {value})", def.cpp));
     }
     lines.push("MIRRORC_QUIET_END".to_owned());

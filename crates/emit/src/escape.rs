@@ -55,6 +55,11 @@ pub fn c_string(text: &str) -> String {
     literal
 }
 
+/// A C++ name as the message of a `static_assert`, in which Clang allows no numeric escape.
+pub fn c_message(name: &str) -> String {
+    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
 /// Text that cannot end or continue a `//` comment.
 pub fn line_comment(text: &str) -> String {
     let breaks_line = |c: char| c.is_control() || matches!(c, '\\' | '\u{2028}' | '\u{2029}');

@@ -6,7 +6,7 @@
 
 use super::patterns::{pattern, scalar, with_const};
 use super::{function_type, qualifiers};
-use crate::{Writer, escape::c_string, put, unit::Unit};
+use crate::{Writer, escape::c_message, put, unit::Unit};
 use mirrorc_model::{Export, Function, Origin, Property, Receiver, Storage, TypeDef, TypeKind};
 
 /// Compilers limit the steps of one constant expression, so [`large_enum`] checks this many at once.
@@ -15,7 +15,7 @@ const ENUMERATORS_AT_ONCE: usize = 1000;
 /// Confirms a type and its members, in a class that calls it `MirrorcType`. `has_own_bodies` says
 /// that a template pack writes `GENERATED_BODY()`, which may add what the parse did not see.
 pub fn reflected_type(out: &mut Writer, unit: &Unit, def: &TypeDef, has_own_bodies: bool) {
-    let name = c_string(def.name.as_str());
+    let name = c_message(def.name.as_str());
     match def.origin {
         // The compiler sees a class that was generated from the model, and that asserts its layout.
         Origin::Broma => {}
@@ -57,7 +57,7 @@ pub fn layout(out: &mut Writer, def: &TypeDef) {
     if def.origin == Origin::Stub {
         return;
     }
-    let name = c_string(def.name.as_str());
+    let name = c_message(def.name.as_str());
     put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size);
     // A Broma file need not give the alignment.
     if def.origin != Origin::Broma {
@@ -160,7 +160,7 @@ fn signature(out: &mut Writer, function: &Function, label: &str, qualified: &str
         Receiver::None => "MIRRORC_CONFIRM_FUNCTION(",
         Receiver::Const | Receiver::Mutable => "MIRRORC_CONFIRM_METHOD(",
     };
-    let (label, ty, qualifiers) = (c_string(label), type_of(function), qualifiers(function));
+    let (label, ty, qualifiers) = (c_message(label), type_of(function), qualifiers(function));
     // One line, since a compiler that finds no such overload shows only the line of the address.
     put!(out, "{open}{label}, (&{qualified}), {ty}{qualifiers});");
 }
