@@ -63,8 +63,57 @@ fn a_parse_from_a_checkpoint_gives_the_model_and_the_errors_of_a_whole_one() {
         let cached = model(2, &["--trace", Timeline::FILE]);
         assert_eq!(cached, model(2, &["--no-cache"]), "{early}");
         let parses = Timeline::read(&sandbox).parses;
-        // A precompiled header forgets the macros that were pushed, so none may end there.
-        let start = if early.contains("push_macro") { 1 } else { 2 };
+        // A precompiled header forgets the macros that were pushed, so the parse starts again.
+        let start = if early.contains("push_macro") { 0 } else { 2 };
         assert!(cached.0 != Some(0) || parses == [start], "{early}: {parses:?}");
     }
+}
+
+#[test]
+fn a_header_can_pop_what_a_library_or_an_earlier_header_has_pushed() {
+    for (push, pop) in [
+        ("#include <saves.h>", "pop_macro(\"N\")"),
+        ("#define N 1\n#pragma GCC visibility push(hidden)", "GCC visibility pop"),
+    ] {
+        let sandbox = with_vendor();
+        let saves = "#pragma once\n#define N 1\n#pragma push_macro(\"N\")\n#undef N\n#define N 2\n";
+        sandbox.write("vendor/saves.h", saves);
+        sandbox.header("src/Early.h", &format!("{push}\nREFLECT() enum class EEarly {{ One }};"));
+        for edit in 0..4 {
+            let late = "REFLECT() struct FLate { GENERATED_BODY() PROPERTY() char A[N]; };";
+            sandbox.header("src/Late.h", &format!("#pragma {pop}\n{late} // {edit}"));
+            let model = |options: &[&str]| sandbox.mirrorc(&["model"]).args(options).run();
+            let cached = model(&[]);
+            assert!(cached.success().stdout.contains("\"length\": 1"), "{pop}");
+            assert_eq!(cached.stdout, model(&["--no-cache"]).stdout);
+        }
+    }
+}
+
+#[test]
+fn a_pair_of_library_headers_that_push_and_pop_a_macro_stays_in_place() {
+    let sandbox = with_vendor();
+    sandbox.write("vendor/size.h", "#pragma once\n#define N 1\n");
+    sandbox.write("vendor/begin.h", "#pragma push_macro(\"N\")\n#undef N\n#define N 2\n");
+    sandbox.write("vendor/end.h", "#pragma pop_macro(\"N\")\n");
+    let wrap =
+        "#pragma once\n#include <size.h>\n#include <begin.h>\nvoid api();\n#include <end.h>\n";
+    let late = "REFLECT() struct FLate { GENERATED_BODY() PROPERTY() char A[N]; };";
+    sandbox.write("src/Wrap.h", wrap).header("src/Late.h", &format!("#include \"Wrap.h\"\n{late}"));
+    assert!(sandbox.mirrorc(&["model"]).run().success().stdout.contains("\"length\": 1"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_that_gains_its_target_is_a_new_file() {
+    let sandbox = with_vendor();
+    sandbox.write("vendor/other.h", "");
+    std::os::unix::fs::symlink("../built/option.h", sandbox.path("vendor/option.h")).unwrap();
+    let members = "\n#if __has_include(<option.h>)\nPROPERTY() int Optional;\n#endif\n";
+    sandbox
+        .header("src/Late.h", &format!("REFLECT() struct FLate {{ GENERATED_BODY() {members} }};"));
+    let has_it = || sandbox.mirrorc(&["model"]).run().success().stdout.contains("Optional");
+    assert!(!has_it());
+    sandbox.write("built/option.h", "");
+    assert!(has_it());
 }

@@ -12,8 +12,8 @@ pub struct Survey {
     pub lookups: Lookups,
     /// Those of the identifiers asked about that it uses.
     pub mentions: Vec<String>,
-    /// It changes the packing and declares nothing, as `<pshpack1.h>` does.
-    pub only_packs: bool,
+    /// It declares nothing, and changes the packing as `<pshpack1.h>` does, or pushes or pops macros.
+    pub only_sets_state: bool,
     /// It declares something again each time it is included.
     pub repeats: bool,
 }
@@ -21,7 +21,7 @@ pub struct Survey {
 impl Survey {
     pub fn new(text: &[u8], asked: &FxHashSet<Box<[u8]>>) -> Self {
         let mut survey = Self::default();
-        let (mut declares, mut packs, mut once, mut depth) = (false, false, false, 0);
+        let (mut declares, mut sets_state, mut once, mut depth) = (false, false, false, 0);
         let mut mentions = FxHashSet::default();
         let mut see = |token: Token| {
             if token.kind == TokenKind::Identifier && asked.contains(token.text(text)) {
@@ -40,9 +40,10 @@ impl Survey {
                     survey.includes.push(include.name);
                     continue;
                 }
-                // Standard libraries have files that do nothing but push and pop macros.
                 Some(DirectiveKind::StatePragma) => {
-                    packs |= memchr::memmem::find(token.text(text), b"pack").is_some();
+                    let is_unguarded = depth == 0 && !once;
+                    sets_state |=
+                        is_unguarded || memchr::memmem::find(token.text(text), b"pack").is_some();
                 }
                 Some(DirectiveKind::PragmaOnce) => once = true,
                 Some(DirectiveKind::If(_)) => depth += 1,
@@ -52,7 +53,7 @@ impl Survey {
             Lexer::within(text, token.start + 1..token.end).code().skip(1).for_each(&mut see);
             survey.lookups.add(token, text);
         }
-        survey.only_packs = packs && !declares;
+        survey.only_sets_state = sets_state && !declares;
         survey.mentions = mentions.iter().map(|n| String::from_utf8_lossy(n).into()).collect();
         survey.mentions.sort();
         survey

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Footprint {
     pub files: Vec<Watched>,
+    /// Also the symbolic links in them that lead nowhere.
     folders: Vec<Watched>,
     /// Sorted hashes of each part of each sought name. No other name in a folder matters, unless
     /// this is `None`.
@@ -155,6 +156,12 @@ impl Footprint {
         };
         let is_unreliable = files.iter().any(|file| file.is_racing(clock) || !file.exists())
             || folders.iter().any(|folder| folder.is_racing(clock) && gained(folder));
+        // A symbolic link that leads nowhere can gain its target while its folder stays the same.
+        let entries = listed.iter().flat_map(|(folder, names)| {
+            names.iter().map(move |name| Utf8Path::new(folder).join(name))
+        });
+        folders
+            .extend(entries.filter(|path| !path.exists()).map(|path| Watched::link(path, clock)));
         Self { files, folders, names, is_unreliable, names_root: false, id: fastrand::u64(..) }
     }
 

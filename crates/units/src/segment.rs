@@ -25,6 +25,8 @@ pub struct Segment {
     later_footprints: Vec<Arc<Footprint>>,
     /// A `push_macro` may still wait for its `pop_macro`, which a precompiled header forgets.
     holds_pushed_macros: bool,
+    /// It was parsed on a precompiled header, and may pop what was pushed in there.
+    pub pops_forgotten_state: bool,
 }
 
 /// Stands for the text that clang was given for a header.
@@ -76,9 +78,18 @@ impl Segment {
         let own = findings.entered.iter();
         let own = own.filter_map(|file| Some((sources.headers.find(&file.path)?, file.step)));
         let pushed: isize = own.clone().map(|(id, _)| pushed_macros(&sources.headers[id])).sum();
+        let pops_forgotten_state = job.after.is_some()
+            && own.clone().any(|(id, _)| pops_more_than_it_pushes(&sources.headers[id]));
         let headers = own.map(|(id, step)| HeaderVersion::new(id, step, sources)).collect();
         let holds_pushed_macros = pushed > 0;
-        Self { findings, headers, front_footprints, later_footprints, holds_pushed_macros }
+        Self {
+            findings,
+            headers,
+            front_footprints,
+            later_footprints,
+            holds_pushed_macros,
+            pops_forgotten_state,
+        }
     }
 
     pub fn footprints(&self) -> impl Iterator<Item = &Arc<Footprint>> {
@@ -101,6 +112,7 @@ impl Segment {
     /// An error whose reach is unknown, such as a brace left open, may run on into later steps.
     pub fn can_end_a_checkpoint(&self) -> bool {
         !self.holds_pushed_macros
+            && !self.pops_forgotten_state
             && self.findings.declarations.errors.iter().all(|error| error.effect != Effect::Unknown)
     }
 
@@ -111,6 +123,7 @@ impl Segment {
         self.front_footprints.extend(later.front_footprints);
         self.later_footprints.extend(later.later_footprints);
         self.holds_pushed_macros = later.holds_pushed_macros;
+        self.pops_forgotten_state |= later.pops_forgotten_state;
     }
 
     pub fn entered_headers(&self, sources: &Sources) -> impl Iterator<Item = HeaderId> {
@@ -148,9 +161,24 @@ impl Segment {
     }
 }
 
+fn count(text: &[u8], word: &str) -> isize {
+    memchr::memmem::find_iter(text, word).count() as isize
+}
+
+/// A precompiled header keeps the stack of `#pragma pack`, but none of these.
+fn pops_more_than_it_pushes(header: &Header) -> bool {
+    const STACKS: [(&str, &str); 4] = [
+        ("push_macro", "pop_macro"),
+        ("diagnostic push", "diagnostic pop"),
+        ("visibility push", "visibility pop"),
+        ("attribute push", "attribute pop"),
+    ];
+    let text = &header.text;
+    count(text, "pop") > 0 && STACKS.iter().any(|(push, pop)| count(text, pop) > count(text, push))
+}
+
 /// How many more macros a header may push than it surely pops. A push counts in any form.
 fn pushed_macros(header: &Header) -> isize {
-    let count = |text: &[u8], word: &str| memchr::memmem::find_iter(text, word).count() as isize;
     let pragmas = header.scan.directives.iter().filter(|it| it.kind == DirectiveKind::StatePragma);
     let popped: isize = pragmas.map(|it| count(&header.text[it.range.clone()], "pop_macro")).sum();
     count(&header.text, "push_macro") - popped

@@ -258,5 +258,6 @@ impl<'a> Task<'a> {
 /// steps want are asked for at the end of the unit, which fails inside a brace left open.
 fn is_suspect(segment: &Segment) -> bool {
     let mut errors = segment.findings.declarations.errors.iter();
-    errors.any(|error| error.span.is_none() || error.message == "expected '}'")
+    segment.pops_forgotten_state
+        || errors.any(|error| error.span.is_none() || error.message == "expected '}'")
 }

@@ -133,7 +133,7 @@ fn judge(first: &Segment, text: &UnitText, candidates: &Candidates, session: &Se
 
     // Nothing here tells how far the effect of a header such as `<pshpack1.h>` reaches.
     let stateful = hoisted.iter().map(|(file, _)| *file).filter(|file| {
-        session.sources.is_external(&file.path) && session.survey(&file.path).survey.only_packs
+        session.sources.is_external(&file.path) && session.survey(&file.path).survey.only_sets_state
     });
     let stateful: FxHashSet<_> = stateful.map(|file| &*file.path).collect();
     let packed = indices().skip_while(|&index| !is_among(&stateful, index));
