@@ -2,6 +2,7 @@
 
 mod bench;
 pub mod broma;
+pub mod build_loop;
 pub mod chart;
 pub mod compiler;
 pub mod csharp;

@@ -2,8 +2,8 @@ use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 use clap::{Parser, ValueEnum, value_parser};
 use mirrorc_bench::{
-    Bench, broma, chart, compiler, csharp, game, input::Input, luau, reading, runtime, sample,
-    size, synthetic::Synthetic,
+    Bench, broma, build_loop, chart, compiler, csharp, game, input::Input, luau, reading, runtime,
+    sample, size, synthetic::Synthetic,
 };
 use mirrorc_project::real_path;
 use std::fs;
@@ -35,6 +35,9 @@ struct Options {
     /// The C++ compiler for the runtime and the bindings
     #[arg(long, env = "CXX", default_value = "c++")]
     cxx: String,
+    /// That compiler's flags, for the whole loop
+    #[arg(long, default_value = "-O0 -g", allow_hyphen_values = true)]
+    cxx_flags: String,
     /// The mirrorc to measure
     #[arg(long, env = "MIRRORC_EXECUTABLE", hide_env_values = true)]
     mirrorc: Option<Utf8PathBuf>,
@@ -50,6 +53,8 @@ struct Options {
 enum Part {
     /// mirrorc's runs, beside one bare libclang parse
     Compiler,
+    /// The whole loop, from a saved header to a linked library
+    Loop,
     /// The C++ runtime, beside RTTR
     Runtime,
     /// The C# bindings, beside SWIG's
@@ -76,7 +81,10 @@ fn main() -> Result<()> {
         return reading::read(input, |_, seconds| println!("{seconds}"));
     }
     if let Some(folder) = &options.write {
-        return options.synthetic.write(folder).map(drop);
+        return match options.only {
+            Some(Part::Loop) => options.synthetic.write_library(folder),
+            _ => options.synthetic.write(folder).map(drop),
+        };
     }
     let mirrorc = options.mirrorc.context("name the mirrorc to measure with --mirrorc")?;
     let mirrorc = mirrorc.canonicalize_utf8().with_context(|| format!("cannot find {mirrorc}"))?;
@@ -96,6 +104,10 @@ fn main() -> Result<()> {
         }
         Part::Runtime => {
             runtime::run(&Bench { folder: &scratch.join("runtime"), ..bench }, options.types.into())
+        }
+        Part::Loop => {
+            let Synthetic { size, seed, .. } = options.synthetic;
+            build_loop::run(&bench, size as usize, seed, &options.cxx_flags)
         }
         Part::Csharp => csharp::run(&bench),
         Part::Luau => luau::run(&bench),

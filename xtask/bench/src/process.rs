@@ -31,6 +31,19 @@ pub fn time(command: &mut Command) -> Result<f64> {
     Ok(seconds)
 }
 
+/// The seconds of processor time that the command `words` takes, with everything that it starts.
+/// `shell` runs it, and does the counting.
+pub fn processor_time(mut shell: Command, words: &[&str]) -> Result<f64> {
+    let printed = output(shell.args(["-c", r#""$@" >&2 && times"#, "sh"]).args(words))?;
+    // The last line has the user and system times of the shell's children: `0m1.25s 0m0.10s`.
+    let mut total = 0.0;
+    for time in printed.lines().last().unwrap_or_default().split_whitespace() {
+        let (minutes, seconds) = time.split_once('m').context("`times` printed no time")?;
+        total += 60.0 * minutes.parse::<f64>()? + seconds.trim_end_matches('s').parse::<f64>()?;
+    }
+    Ok(total)
+}
+
 /// The greatest sum of resident memory seen while it ran. Sampling slows it, so it is not timed.
 pub fn peak_bytes(command: &mut Command) -> Result<u64> {
     thread::scope(|scope| {

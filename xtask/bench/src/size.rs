@@ -1,9 +1,8 @@
 //! The bytes that a type, a property and a function add to a shipped program.
 
-use crate::{Bench, bench::dotnet, process};
+use crate::{Bench, bench::dotnet};
 use anyhow::{Context, Result};
-use camino::Utf8Path;
-use std::{fs, process::Command};
+use std::fs;
 
 /// A library shows what a program would hold, and needs nothing else linked to it.
 const FLAGS: &str = "-std=c++17 -Os -DNDEBUG -fPIC -shared -ffunction-sections -fdata-sections \
@@ -62,7 +61,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     ] {
         fs::write(bench.folder.join(name), text)?;
     }
-    let luau = luau_headers()?;
+    let luau = format!("-I{}", crate::luau::headers()?);
     let mut rows = [
         "C++ reflection, editor profile",
         "C++ reflection, shipping profile",
@@ -117,17 +116,4 @@ fn library(bench: &Bench, args: &[&str]) -> Result<f64> {
 fn managed(bench: &Bench) -> Result<f64> {
     bench.output(dotnet(), ["build", "-c", "Release", "-o", "bin", "--disable-build-servers"])?;
     Ok(fs::metadata(bench.folder.join("bin/Api.dll"))?.len() as f64)
-}
-
-/// The flag that finds those of the Luau which the tests use.
-fn luau_headers() -> Result<String> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["metadata", "--format-version=1"]).current_dir(env!("CARGO_MANIFEST_DIR"));
-    let metadata = process::output(&mut cargo)?;
-    let mut texts = metadata.split('"');
-    let manifest = texts.find(|text| text.contains("luau0-src-") && text.ends_with("Cargo.toml"));
-    Ok(format!(
-        "-I{}",
-        Utf8Path::new(manifest.context("no luau0-src")?).with_file_name("luau/VM/include")
-    ))
 }

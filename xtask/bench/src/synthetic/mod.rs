@@ -2,6 +2,7 @@
 
 mod engine;
 mod extremes;
+pub(crate) mod library;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -45,11 +46,21 @@ impl Synthetic {
             Shape::Properties => extremes::files(&extremes::properties(size)),
             Shape::Enum => extremes::files(&extremes::enumerators(size)),
         };
-        for (name, text) in files {
-            let path = folder.join(name);
-            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            std::fs::write(path, text)?;
-        }
+        write_files(folder, files)?;
         Ok(folder.join("mirrorc.toml"))
     }
+
+    /// Writes the CMake project on which the whole loop is timed.
+    pub fn write_library(&self, folder: &Utf8Path) -> Result<()> {
+        write_files(folder, library::files(&library::headers(self.size as usize, self.seed)))
+    }
+}
+
+pub(crate) fn write_files(folder: &Utf8Path, files: Vec<(String, String)>) -> Result<()> {
+    for (name, text) in files {
+        let path = folder.join(name);
+        std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        std::fs::write(path, text)?;
+    }
+    Ok(())
 }
