@@ -125,7 +125,7 @@ fn a_wrong_call_stops_cmake_with_the_cause() {
         ("A;SHRADS;2", "unknown arguments: SHRADS"),
         ("A;CONFIG;none.toml", "none.toml does not exist"),
         ("A;CONFIG;ship.toml", "Set MIRRORC_PROFILE"),
-        ("A;PACKS;markdwn", "Those are: markdown"),
+        ("A;PACKS;markdwn", "Those are: lumina, markdown"),
         ("Missing;EXCLUDE;Helth.h", "Helth.h, which does not exist"),
     ] {
         let run = build.configure("Ninja").arg(format!("-DCALL={call}")).run();

@@ -160,18 +160,9 @@ fn a_name_that_has_another_meaning_in_another_header_is_refused() {
         "typedef int16_t FAmount;
          REFLECT() struct FQuiver { GENERATED_BODY() PROPERTY() FAmount Arrows = 20; };",
     );
-    // The outcome depends on whether the parse puts the two headers together.
-    let generated = sandbox.generate();
-    if generated.status != Some(0) {
-        assert!(generated.stderr.contains("FAmount"), "{}", generated.stderr);
-        return;
-    }
-    let run = check_syntax(&sandbox, GCC, &["intermediates/Reflection/Game/Quiver.generated.cpp"]);
-    if sandbox.model().property("FQuiver", "Arrows")["type"]["kind"] == "i16" {
-        run.success();
-    } else {
-        assert_eq!(disagreements(&run), ["the type of FQuiver::Arrows"]);
-    }
+    let refused = sandbox.generate();
+    let message = "`FQuiver` depends, through `Arrows`, on a clang error: typedef redefinition";
+    assert!(refused.exits(1).stderr.contains(message), "{}", refused.stderr);
 }
 
 #[test]

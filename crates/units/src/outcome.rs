@@ -9,7 +9,6 @@ use std::sync::OnceLock;
 
 /// The declarations are most of it. A run needs them only if it checks one of the unit's modules,
 /// so they are decoded when they are first asked for.
-#[derive(Default)]
 pub struct Outcome {
     pub summary: Summary,
     declarations: OnceLock<Declarations>,
@@ -25,6 +24,13 @@ pub struct Summary {
     pub is_spoilt: bool,
     /// Of the declarations, it has only the errors.
     pub segment: Segment,
+}
+
+/// The outcome of a unit that has nothing to parse.
+impl Default for Outcome {
+    fn default() -> Self {
+        Self::whole(Summary::default(), Declarations::default())
+    }
 }
 
 impl Outcome {

@@ -128,6 +128,7 @@ function(_mirrorc_add_packs call)
         if(EXISTS "${folder}/pack.toml")
             set(pack "${folder}")
         elseif(NOT pack IN_LIST shipped)
+            list(JOIN shipped ", " shipped)
             message(FATAL_ERROR "${call}: there is no ${folder}/pack.toml, and \"${pack}\" is not "
                                 "a pack that comes with mirrorc. Those are: ${shipped}")
         endif()
