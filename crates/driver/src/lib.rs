@@ -3,6 +3,7 @@
 //! A cached run and a run without the cache give the same bytes and the same diagnostics.
 
 mod analysis;
+mod backends;
 mod broma;
 mod doctor;
 mod fix;

@@ -3,6 +3,7 @@
 use camino::Utf8PathBuf;
 use mirrorc_cache::Store;
 use mirrorc_diagnostics::Diagnostic;
+use mirrorc_emit::Backend;
 use mirrorc_project::Overrides;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -20,6 +21,9 @@ pub struct Options {
     /// A file to touch after every successful run, which is the target in the depfile.
     pub stamp: Option<Utf8PathBuf>,
     pub no_depfile: bool,
+    /// All that the program has. The project says which of them run.
+    #[serde(skip)]
+    pub backends: &'static [&'static dyn Backend],
     /// `None` turns the cache off.
     #[serde(skip)]
     pub cache_dir: Option<Utf8PathBuf>,

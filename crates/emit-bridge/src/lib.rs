@@ -14,10 +14,10 @@ mod values;
 pub use surface::Surface;
 pub use values::HOST_OBJECT;
 
-use mirrorc_check::Checked;
-use mirrorc_emit::{SupportFile, embed, unit::Catalog};
-use mirrorc_lower::{Language, Skip, lower};
+use mirrorc_emit::{Backend, Input, Output, OutputFile, SupportFile, embed};
+use mirrorc_lower::{Coverage, Language, Skip};
 use mirrorc_model::{Function, Type, TypeDef};
+use mirrorc_project::{BackendName, Project};
 
 /// A game library compiles `bridge/game.cpp`, and a host `loader/loader.cpp`.
 pub const RUNTIME: &[SupportFile] = embed![
@@ -77,17 +77,55 @@ pub const ANY_ENGINE: Engine = Engine {
 };
 
 /// What every engine's language has in common.
-pub const LANGUAGE: Language =
-    Language { name: "", hidden_by: "", mirrored_by: None, adapts: false, refuses };
+pub const LANGUAGE: Language = Language {
+    name: "",
+    hidden_by: "",
+    mirrored_by: None,
+    adapts: false,
+    calls_c_abi: false,
+    refuses,
+};
 
 /// A path in the back end's folder, and the text of that file.
 pub type File = (String, String);
 
-pub fn emit(model: &Checked, engine: &Engine) -> (Vec<File>, Vec<Skip>) {
-    let plan = lower(model, engine.language);
-    let surface = Surface::new(model, &plan, engine);
-    let catalog = Catalog::new(model);
-    (shards::all(model, &catalog, &surface), surface.skipped)
+#[derive(Debug)]
+pub struct Bridge;
+
+impl Backend for Bridge {
+    fn name(&self) -> &'static str {
+        "bridge"
+    }
+
+    fn is_wanted(&self, project: &Project) -> bool {
+        project.emit.contains(&BackendName::Bridge)
+    }
+
+    fn language(&self) -> Option<Language> {
+        Some(ANY_ENGINE.language)
+    }
+
+    fn prints_by_header(&self) -> bool {
+        false
+    }
+
+    fn emit(&self, input: &Input) -> Output {
+        let surface = Surface::new(input.model, input.plan(), &ANY_ENGINE);
+        Output {
+            files: OutputFile::below(input.project, "Bridge", game_library(input, &surface)),
+            diagnostics: surface.skipped.iter().filter_map(Skip::diagnostic).collect(),
+            ..Output::default()
+        }
+    }
+
+    fn coverage(&self, input: &Input) -> Option<Coverage> {
+        Some(Surface::new(input.model, input.plan(), &ANY_ENGINE).coverage(input.model))
+    }
+}
+
+/// The sources that make each module a game library with the classes of `surface`.
+pub fn game_library(input: &Input, surface: &Surface) -> Vec<File> {
+    shards::all(input.model, input.catalog, surface)
 }
 
 fn refuses(ty: &Type) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use crate::{Engine, members::Hosted};
 use mirrorc_diagnostics::Span;
-use mirrorc_lower::{Class, Plan, Skip};
+use mirrorc_lower::{Class, Coverage, Plan, Skip};
 use mirrorc_model::{Item, Model, ReflectedName, Type, TypeDef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,8 +60,12 @@ impl<'a> Surface<'a> {
         surface
     }
 
+    pub fn coverage(&self, model: &Model) -> Coverage {
+        Coverage::new(model, self.skipped.clone(), |item| self.passes_over(item))
+    }
+
     /// Why it has no such item, where that is no cause for a warning.
-    pub fn passes_over(&self, item: Item) -> Option<&'static str> {
+    fn passes_over(&self, item: Item) -> Option<&'static str> {
         let owner = item.owner();
         match item {
             Item::Export(_) => Some("only a class's own functions cross"),

@@ -12,9 +12,9 @@ mod scripted;
 mod shards;
 mod source;
 
-use mirrorc_check::Checked;
-use mirrorc_emit::{Addition, Due, File, SupportFile, embed, unit::Catalog};
-use mirrorc_lower::{Plan, abi::Table};
+use mirrorc_emit::{Addition, Backend, File, Input, Output, OutputFile, SupportFile, embed};
+use mirrorc_lower::{Coverage, Language, Skip, abi};
+use mirrorc_project::{BackendName, Project};
 use rayon::prelude::*;
 
 /// What the C functions add to the C++ runtime. A build compiles the one that ends in `.cpp`.
@@ -32,14 +32,42 @@ pub const RUNTIME: &[SupportFile] = embed![
     "src/capi/watch.inl",
 ];
 
+#[derive(Debug)]
+pub struct CAbi;
+
+impl Backend for CAbi {
+    fn name(&self) -> &'static str {
+        "capi"
+    }
+
+    fn is_wanted(&self, project: &Project) -> bool {
+        // C# calls the C functions.
+        project.emit.contains(&BackendName::Capi) || project.emit.contains(&BackendName::Csharp)
+    }
+
+    fn language(&self) -> Option<Language> {
+        Some(abi::LANGUAGE)
+    }
+
+    fn emit(&self, input: &Input) -> Output {
+        let (files, additions) = files(input);
+        Output {
+            files: OutputFile::in_modules(input.project, |module| &module.generated_dir, files),
+            additions,
+            diagnostics: input.plan().skipped.iter().filter_map(Skip::diagnostic).collect(),
+            ..Output::default()
+        }
+    }
+
+    fn coverage(&self, input: &Input) -> Option<Coverage> {
+        Some(abi::coverage(input.model, input.plan()))
+    }
+}
+
 /// Gives the files, and what the unity shards must gain to compile them.
-pub fn emit(
-    model: &Checked,
-    plan: &Plan,
-    tables: &[Table],
-    due: &Due,
-) -> (Vec<File>, Vec<Addition>) {
-    let catalog = Catalog::new(model);
+fn files(input: &Input) -> (Vec<File>, Vec<Addition>) {
+    let Input { model, catalog, due, tables, .. } = *input;
+    let plan = input.plan();
     let (mut files, mut additions) = (Vec::new(), Vec::new());
     for module in model.modules.iter().filter(|module| !module.reference_only) {
         let units = catalog.units(module);

@@ -22,23 +22,51 @@ mod visitors;
 
 pub use runtime::RUNTIME;
 
-use mirrorc_check::Checked;
 use mirrorc_emit::cpp::{forms, include};
 use mirrorc_emit::{
-    Addition, Due, File, Replacement, Writer, file, hash, put, start, start_from, unit,
+    Addition, Backend, Contributions, File, Input, Output, OutputFile, Replacement, Writer, file,
+    hash, put, start, start_from, unit,
 };
+use mirrorc_lower::Coverage;
 use mirrorc_model::Module;
+use mirrorc_project::Project;
 use rayon::prelude::*;
-use unit::Catalog;
+
+#[derive(Debug)]
+pub struct Cpp;
+
+impl Backend for Cpp {
+    fn name(&self) -> &'static str {
+        "cpp"
+    }
+
+    fn is_wanted(&self, _project: &Project) -> bool {
+        // Whether a template pack needs the shards is known only in `finish`.
+        true
+    }
+
+    /// All of the C++ waits for `finish`, since a template pack may replace the bodies.
+    fn emit(&self, _input: &Input) -> Output {
+        Output::default()
+    }
+
+    fn finish(&self, input: &Input, contributions: &Contributions) -> Vec<OutputFile> {
+        let Contributions { additions, replacement } = contributions;
+        if input.project.emit.is_empty() && additions.is_empty() && replacement.is_none() {
+            return Vec::new();
+        }
+        let files = files(input, additions, replacement.as_ref());
+        OutputFile::in_modules(input.project, |module| &module.generated_dir, files)
+    }
+
+    fn coverage(&self, _input: &Input) -> Option<Coverage> {
+        Some(Coverage::default())
+    }
+}
 
 /// The C++ of every module that is not reference-only.
-pub fn emit(
-    model: &Checked,
-    additions: &[Addition],
-    replacement: Option<&Replacement>,
-    due: &Due,
-) -> Vec<File> {
-    let catalog = Catalog::new(model);
+fn files(input: &Input, additions: &[Addition], replacement: Option<&Replacement>) -> Vec<File> {
+    let Input { model, catalog, due, .. } = *input;
     let (mut files, stand_ins) = broma::emit(model);
     let additions = &[&stand_ins, additions].concat();
     for module in model.modules.iter().filter(|module| !module.reference_only) {
@@ -57,7 +85,7 @@ pub fn emit(
         }));
         if due.has_any(units.iter()) {
             files.push(visitors::types(module, &units));
-            files.extend(shards::all(&catalog, module, &units, additions));
+            files.extend(shards::all(catalog, module, &units, additions));
         }
     }
     files

@@ -37,13 +37,6 @@ pub fn blittable(kind: Scalar) -> &'static str {
     scalar(if kind == Scalar::Bool { Scalar::U8 } else { kind })
 }
 
-pub fn is_nullable(ty: &Type) -> bool {
-    matches!(
-        ty,
-        Type::Object { .. } | Type::Pointer { .. } | Type::Optional { .. } | Type::Function { .. }
-    )
-}
-
 pub fn document(out: &mut Writer, tag: &str, text: &str) {
     let escaped = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let illegal =

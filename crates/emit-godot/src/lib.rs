@@ -10,12 +10,11 @@ mod files;
 mod native;
 mod rules;
 
-pub use rules::ENGINE;
-
-use mirrorc_check::Checked;
-use mirrorc_emit::{SupportFile, embed};
-use mirrorc_emit_bridge::File;
-use mirrorc_lower::Skip;
+use mirrorc_emit::{Backend, Input, Output, OutputFile, SupportFile, embed};
+use mirrorc_emit_bridge::{Surface, game_library};
+use mirrorc_lower::{Coverage, Language};
+use mirrorc_project::{BackendName, Project};
+use rules::ENGINE;
 
 /// The extension compiles `godot/extension.cpp`, with the loader.
 pub const RUNTIME: &[SupportFile] = embed![
@@ -41,13 +40,43 @@ pub static INTERFACE: SupportFile = SupportFile {
     text: include_str!(concat!(env!("OUT_DIR"), "/interface.h")),
 };
 
-pub fn emit(model: &Checked) -> (Vec<File>, Vec<Skip>) {
-    let (mut files, mut skipped) = mirrorc_emit_bridge::emit(model, &ENGINE);
-    skipped.extend(rules::doubts(model));
-    for module in model.modules.iter().filter(|module| !module.reference_only) {
-        let name = &module.name;
-        files.push((format!("{name}/{name}.extension.cpp"), files::entry_point(name)));
-        files.push((format!("{name}/{name}.gdextension"), files::configuration(name)));
+#[derive(Debug)]
+pub struct Godot;
+
+impl Backend for Godot {
+    fn name(&self) -> &'static str {
+        "godot"
     }
-    (files, skipped)
+
+    fn is_wanted(&self, project: &Project) -> bool {
+        project.emit.contains(&BackendName::Godot)
+    }
+
+    fn language(&self) -> Option<Language> {
+        Some(ENGINE.language)
+    }
+
+    fn prints_by_header(&self) -> bool {
+        false
+    }
+
+    fn emit(&self, input: &Input) -> Output {
+        let surface = Surface::new(input.model, input.plan(), &ENGINE);
+        let mut files = game_library(input, &surface);
+        for module in input.model.modules.iter().filter(|module| !module.reference_only) {
+            let name = &module.name;
+            files.push((format!("{name}/{name}.extension.cpp"), files::entry_point(name)));
+            files.push((format!("{name}/{name}.gdextension"), files::configuration(name)));
+        }
+        let skipped = surface.skipped.into_iter().chain(rules::doubts(input.model));
+        Output {
+            files: OutputFile::below(input.project, "Godot", files),
+            diagnostics: skipped.filter_map(|skip| skip.diagnostic()).collect(),
+            ..Output::default()
+        }
+    }
+
+    fn coverage(&self, input: &Input) -> Option<Coverage> {
+        Some(Surface::new(input.model, input.plan(), &ENGINE).coverage(input.model))
+    }
 }

@@ -18,9 +18,11 @@ mod shards;
 mod surface;
 mod types;
 
-use mirrorc_check::Checked;
-use mirrorc_emit::{Due, SupportFile, embed, unit::Catalog};
-use mirrorc_lower::{Language, Skip, lower};
+use mirrorc_emit::{Backend, Input, Output, OutputFile, SupportFile, embed};
+use mirrorc_lower::{Coverage, Language, Skip};
+use mirrorc_model::Item;
+use mirrorc_project::{BackendName, Project, Settings};
+use surface::Surface;
 
 /// A build compiles `luau/binder.cpp`, which needs Luau's headers.
 pub const RUNTIME: &[SupportFile] = embed![
@@ -58,11 +60,12 @@ pub const RUNTIME: &[SupportFile] = embed![
     "luau/tasks.inl",
 ];
 
-pub const LANGUAGE: Language = Language {
+const LANGUAGE: Language = Language {
     name: "Luau",
     hidden_by: "NoLua",
     mirrored_by: None,
     adapts: true,
+    calls_c_abi: false,
     refuses: |_| None,
 };
 
@@ -85,25 +88,52 @@ fn settings(marks_read_only: bool) -> String {
 }
 
 /// A path in the `Luau` folder, and the text of that file.
-pub type File = (String, String);
+type File = (String, String);
 
-/// Only `modules` get an entry point, or all if that is empty. `appended` ends the definitions.
-pub fn emit(
-    model: &Checked,
-    modules: &[String],
-    appended: &[String],
-    marks_read_only: bool,
-    due: &Due,
-) -> (Vec<File>, Vec<Skip>) {
-    let plan = lower(model, LANGUAGE);
-    let catalog = Catalog::new(model);
-    let hosts = shards::hosts(model, modules);
-    let surface = surface::Surface::new(&plan, &hosts);
-    let (mut files, definitions) = rayon::join(
-        || shards::all(&catalog, &surface, &hosts, due),
-        || definitions::text(&surface, appended, marks_read_only),
-    );
-    files.push(("Bindings.d.luau".to_owned(), definitions));
-    files.push(("luau-lsp.jsonc".to_owned(), settings(marks_read_only)));
-    (files, surface.skipped)
+#[derive(Debug)]
+pub struct Luau;
+
+impl Backend for Luau {
+    fn name(&self) -> &'static str {
+        "luau"
+    }
+
+    fn is_wanted(&self, project: &Project) -> bool {
+        project.emit.contains(&BackendName::Luau)
+    }
+
+    fn language(&self) -> Option<Language> {
+        Some(LANGUAGE)
+    }
+
+    fn emit(&self, input: &Input) -> Output {
+        let Settings { luau_modules, luau_definitions, luau_mark_read_only, .. } =
+            &input.project.settings;
+        let hosts = shards::hosts(input.model, luau_modules);
+        let surface = Surface::new(input.plan(), &hosts);
+        let (mut files, definitions) = rayon::join(
+            || shards::all(input.catalog, &surface, &hosts, input.due),
+            || definitions::text(&surface, luau_definitions, *luau_mark_read_only),
+        );
+        files.push(("Bindings.d.luau".to_owned(), definitions));
+        files.push(("luau-lsp.jsonc".to_owned(), settings(*luau_mark_read_only)));
+        Output {
+            files: OutputFile::below(input.project, "Luau", files),
+            diagnostics: surface.skipped.iter().filter_map(Skip::diagnostic).collect(),
+            ..Output::default()
+        }
+    }
+
+    fn coverage(&self, input: &Input) -> Option<Coverage> {
+        let hosts = shards::hosts(input.model, &input.project.settings.luau_modules);
+        let surface = Surface::new(input.plan(), &hosts);
+        let carried = || hosts.iter().flat_map(|host| &host.carried);
+        Some(Coverage::new(input.model, surface.skipped, |item| match item {
+            _ if carried().all(|module| module.name != item.module()) => {
+                Some("its module has no Luau entry point")
+            }
+            Item::Constructor(def, _) => def.never_constructed().then_some("its class is abstract"),
+            _ => None,
+        }))
+    }
 }

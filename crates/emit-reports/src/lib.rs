@@ -6,7 +6,7 @@ mod document;
 mod includes;
 mod parity;
 
-pub use audit::{Audit, Coverage};
+pub use audit::{Audit, Verdicts};
 pub use diff::{ApiDiff, Change, SavedModel};
 pub use document::{Format, Printable, file_names};
 pub use includes::{Directive, IncludeReport, Link, Missing, Node, Size};

@@ -9,18 +9,16 @@ mod keys;
 mod macro_text;
 mod outputs;
 mod paths;
+mod placement;
 mod reads;
 mod view;
 
-pub use outputs::Rendered;
-pub use paths::collisions;
-pub use reads::Memo;
-
 use engine::Engine;
-use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_emit::{Due, Replacement, unit::Catalog};
-use mirrorc_project::Project;
+use mirrorc_emit::{Backend, Due, Input, Memo, Output, Replacement};
+use mirrorc_lower::Coverage;
+use mirrorc_project::{BackendName, Project};
+use outputs::Rendered;
 use std::sync::Arc;
 use view::View;
 
@@ -28,40 +26,66 @@ use view::View;
 const STACK_SIZE: usize = 512 << 20;
 
 #[derive(Default)]
-pub struct Emitted {
-    pub files: Vec<Rendered>,
+struct Emitted {
+    files: Vec<Rendered>,
     /// What a pack puts in place of the built-in `GENERATED_BODY()`.
-    pub replacement: Option<Replacement>,
+    replacement: Option<Replacement>,
     /// If one is an error, the rest is incomplete.
-    pub diagnostics: Vec<Diagnostic>,
-    pub memo: Memo,
+    diagnostics: Vec<Diagnostic>,
+    memo: Memo,
 }
 
-/// `earlier` is the memo of the run whose output stands for the headers that are not `due`.
-pub fn emit(model: &Checked, project: &Project, due: &Due, earlier: &Memo) -> Emitted {
-    let mut emitted = Emitted::default();
-    if project.packs.is_empty() {
-        return emitted;
+#[derive(Debug)]
+pub struct Templates;
+
+impl Backend for Templates {
+    fn name(&self) -> &'static str {
+        "packs"
     }
+
+    fn is_wanted(&self, project: &Project) -> bool {
+        !project.packs.is_empty()
+    }
+
+    fn emit(&self, input: &Input) -> Output {
+        let Emitted { files, mut replacement, diagnostics, memo } = render_on_deep_stacks(input);
+        if let Some(replacement) = &mut replacement {
+            replacement.tables |= input.project.emit.iter().any(|it| *it != BackendName::Cpp)
+                || !input.model.broma.is_empty()
+                || input.model.has_hookable_function();
+        }
+        Output {
+            additions: placement::additions(&files),
+            files: files.into_iter().map(|file| placement::place(input.project, file)).collect(),
+            replacement,
+            diagnostics,
+            skipped_in_print: Vec::new(),
+            memo: Some(memo),
+        }
+    }
+
+    /// Only its author knows what a pack means to bind.
+    fn coverage(&self, _input: &Input) -> Option<Coverage> {
+        None
+    }
+}
+
+fn render_on_deep_stacks(input: &Input) -> Emitted {
+    let mut emitted = Emitted::default();
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build();
     let pool = pool.map_err(|error| {
         let message = format!("cannot start the threads that render templates: {error}");
         Diagnostic::new(Code::LimitExceeded, message).help("raise the process's limits").into()
     });
-    let render_all = || render(model, project, (due, earlier), &mut emitted);
+    let render_all = || render(input, &mut emitted);
     if let Err(error) = pool.and_then(|pool| pool.install(render_all)) {
         emitted.diagnostics.push(*error);
     }
     emitted
 }
 
-fn render(
-    model: &Checked,
-    project: &Project,
-    (due, earlier): (&Due, &Memo),
-    emitted: &mut Emitted,
-) -> Result<()> {
-    let catalog = Catalog::new(model);
+fn render(input: &Input, emitted: &mut Emitted) -> Result<()> {
+    let Input { project, model, catalog, due, earlier, .. } = *input;
     let units: Vec<_> = model.modules.iter().flat_map(|module| catalog.units(module)).collect();
     let view = Arc::new(View::new(model, &units, &project.settings.specifiers));
     if let Due::Stems(due) = due {

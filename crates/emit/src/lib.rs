@@ -1,13 +1,19 @@
 //! What the emitters share. An emitter is a pure function from the model to a list of files.
 
+mod backend;
 pub mod bound;
 pub mod cpp;
 pub mod escape;
 pub mod hash;
+mod memo;
+mod output;
 mod replacement;
 pub mod unit;
 mod writer;
 
+pub use backend::{Backend, Contributions, Input};
+pub use memo::{Memo, Rendering};
+pub use output::{ChosenPath, Output, OutputFile};
 pub use replacement::{OwnHeader, Replacement};
 pub use writer::Writer;
 

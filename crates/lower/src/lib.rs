@@ -5,12 +5,14 @@
 
 pub mod abi;
 mod broma;
+mod coverage;
 mod crossing;
 mod members;
 mod overrides;
 mod plan;
 mod types;
 
+pub use coverage::Coverage;
 pub use crossing::{Crossing, Wire};
 pub use plan::{Argument, Class, Direction, Export, Field, Method, Override, Plan, Skip};
 pub use types::{Semantics, Types};
@@ -30,6 +32,8 @@ pub struct Language {
     pub mirrored_by: Option<&'static str>,
     /// It can use the adapted types of the model, and those of Luau's stack.
     pub adapts: bool,
+    /// It reaches C++ through the flat C functions of [`abi`].
+    pub calls_c_abi: bool,
     /// Why it cannot express a shape. It is asked about each shape inside another too.
     pub refuses: fn(&Type) -> Option<&'static str>,
 }

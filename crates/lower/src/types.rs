@@ -16,7 +16,7 @@ pub enum Semantics<'a> {
 }
 
 pub struct Types<'a> {
-    pub(crate) language: Language,
+    pub language: Language,
     /// Of an instance that several modules describe, the first.
     all: FxHashMap<&'a ReflectedName, &'a TypeDef>,
     adapted: &'a BTreeMap<String, Adapted>,

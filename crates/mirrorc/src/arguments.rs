@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use mirrorc_diagnostics::{Code, Format};
 use mirrorc_driver::Options;
-use mirrorc_project::{Backend, Overrides, Profile};
+use mirrorc_project::{BackendName, Overrides, Profile};
 
 /// A reflection compiler for C++ engines.
 #[derive(Parser)]
@@ -64,7 +64,7 @@ pub struct ProjectArguments {
     pub out: Option<Utf8PathBuf>,
     /// Also generate this, as `emit` names it; for a JSON project, in place of the `lumina` pack
     #[arg(long, value_name = "BACKEND", value_delimiter = ',')]
-    pub emit: Vec<Backend>,
+    pub emit: Vec<BackendName>,
     /// Parse for this `[[target]]` of the project, or for one given as NAME=FLAGS
     #[arg(long)]
     pub target: Option<String>,
@@ -220,6 +220,7 @@ impl ProjectArguments {
             deny_warnings: false,
             stamp: None,
             no_depfile: false,
+            backends: crate::backends::ALL,
             cache_dir: cache_dir
                 .or_else(mirrorc_driver::default_cache_dir)
                 .filter(|_| !self.no_cache),

@@ -1,6 +1,7 @@
 //! The `mirrorc` command.
 
 mod arguments;
+mod backends;
 mod build;
 mod console;
 mod explain;

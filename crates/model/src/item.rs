@@ -34,6 +34,12 @@ impl Model {
         types.chain(self.exports.iter().map(Item::Export))
     }
 
+    /// The tables hold the entry point of such a function, so a pack cannot do without them.
+    pub fn has_hookable_function(&self) -> bool {
+        let mut functions = self.types.iter().flat_map(|def| &def.functions);
+        functions.any(|function| function.hookable_body().is_some())
+    }
+
     /// The metadata of each of [`Self::items`], in the same order.
     pub fn metadata_mut(&mut self) -> impl Iterator<Item = &mut Metadata> {
         let types = self.types.iter_mut().flat_map(|def| {

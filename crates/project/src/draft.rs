@@ -5,7 +5,7 @@ use crate::file::ProjectFile;
 use crate::pack::DefaultPack;
 use crate::paths::Links;
 use crate::{
-    Backend, DEFAULT_SHARDS, MAX_SHARDS, Module, Overrides, Profile, Project, Settings, headers,
+    BackendName, DEFAULT_SHARDS, MAX_SHARDS, Module, Overrides, Profile, Project, Settings, headers,
 };
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
@@ -25,7 +25,7 @@ pub struct Draft {
     pub out: Utf8PathBuf,
     /// As [`Project::build_target`].
     pub build_target: Option<String>,
-    pub emit: Vec<Backend>,
+    pub emit: Vec<BackendName>,
     /// The pack that writes the C++ unless a back end, or another such pack, is asked for.
     pub default_pack: Option<&'static str>,
     /// Flags for every module, and the folder that paths in them start at.
@@ -122,7 +122,11 @@ impl Draft {
         if let Some(default) = default_pack.filter(|default| default.is_wanted) {
             // The default pack writes C# of its own, which mirrorc's would collide with.
             let is_on = packs.iter().any(|pack| pack.name() == default.name);
-            emit = if is_on { vec![Backend::Cpp] } else { vec![Backend::Cpp, Backend::Csharp] };
+            emit = if is_on {
+                vec![BackendName::Cpp]
+            } else {
+                vec![BackendName::Cpp, BackendName::Csharp]
+            };
         }
 
         Ok(Project {

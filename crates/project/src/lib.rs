@@ -47,7 +47,7 @@ pub struct Project {
     /// The path from `root` of a JSON project file, where other targets of the same build may have
     /// files of their own that share `out` with it.
     pub build_target: Option<String>,
-    pub emit: Vec<Backend>,
+    pub emit: Vec<BackendName>,
     pub profile: Profile,
     /// Dependencies come before the modules that use them.
     pub modules: Vec<Module>,
@@ -64,7 +64,8 @@ pub struct Project {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Backend {
+#[schemars(rename = "Backend")]
+pub enum BackendName {
     Cpp,
     /// The C ABI, which needs the C++.
     Capi,
@@ -78,7 +79,7 @@ pub enum Backend {
     Godot,
 }
 
-impl std::str::FromStr for Backend {
+impl std::str::FromStr for BackendName {
     type Err = serde::de::value::Error;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
@@ -125,7 +126,7 @@ pub struct Overrides {
     pub current_dir: Utf8PathBuf,
     pub out: Option<Utf8PathBuf>,
     /// Beside those that the project file asks for.
-    pub emit: Vec<Backend>,
+    pub emit: Vec<BackendName>,
     pub profile: Option<Profile>,
     pub compile_commands: Option<Utf8PathBuf>,
     /// Template packs, beside the project file's.

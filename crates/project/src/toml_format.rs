@@ -4,7 +4,7 @@ use crate::Spanned;
 use crate::draft::{Draft, ModuleDraft};
 use crate::file::ProjectFile;
 use crate::paths::Links;
-use crate::{Backend, Settings, TypeRule};
+use crate::{BackendName, Settings, TypeRule};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Level, Result};
 use mirrorc_scan::Digest;
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 #[serde(deny_unknown_fields, default)]
 pub struct Toml {
     /// What to generate. The default is `["cpp"]`.
-    pub emit: Option<Vec<Backend>>,
+    pub emit: Option<Vec<BackendName>>,
     pub profile: crate::Profile,
     /// Compiler flags for every module, before its own.
     pub flags: Vec<String>,
@@ -158,7 +158,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
     Ok(Draft {
         root: reader.links.follow(file.folder(), toml.root.as_deref().unwrap_or(".")),
         out: reader.links.follow(file.folder(), toml.out.as_deref().unwrap_or("intermediates")),
-        emit: toml.emit.unwrap_or(vec![Backend::Cpp]),
+        emit: toml.emit.unwrap_or(vec![BackendName::Cpp]),
         build_target: None,
         default_pack: None,
         shared_flags: Some((file.folder().to_owned(), toml.flags)),

@@ -1,90 +1,44 @@
-//! Runs the emitters that a project asks for.
+//! Has the back ends print, and gathers what they give.
 
-use super::{packs::Packs, planned::Planned};
-use camino::Utf8PathBuf;
-use mirrorc_check::Checked;
+use super::{collisions::collisions, planned::Planned};
+use crate::backends::Backends;
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_emit::{Due, File};
-use mirrorc_lower::{Skip, abi, lower};
-use mirrorc_project::{Backend, Module, Project};
+use mirrorc_emit::{Contributions, Input, Memo};
+use mirrorc_lower::Skip;
 use rayon::prelude::*;
 use tracing::info_span;
 
 #[derive(Default)]
 pub struct Emitted {
     pub files: Vec<Planned>,
-    /// One for each member that bindings leave out.
-    pub warnings: Vec<Diagnostic>,
-    /// Those that are found only as their header's files are printed.
-    pub found_in_print: Vec<Skip>,
+    /// Among them is one for each member that bindings leave out.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The members that are found to be left out only as their header's files are printed.
+    pub skipped_in_print: Vec<Skip>,
+    pub memo: Memo,
 }
 
-pub fn all(project: &Project, model: &Checked, packs: Packs, due: &Due) -> Emitted {
-    let (mut all, luau) =
-        rayon::join(|| cpp_and_csharp(project, model, &packs, due), || luau(project, model, due));
-    let Emitted { files, warnings, .. } = &mut all;
-    files.extend(luau.files);
-    warnings.extend(luau.warnings);
-    super::game::add(project, model, files, warnings);
-    warnings.extend(packs.place(project, files));
-    all
-}
-
-fn cpp_and_csharp(project: &Project, model: &Checked, packs: &Packs, due: &Due) -> Emitted {
-    let csharp = project.emit.contains(&Backend::Csharp);
-    let capi = csharp || project.emit.contains(&Backend::Capi);
-    let (mut cpp, mut additions, mut emitted): (_, _, Emitted) = Default::default();
-    if capi {
-        // C# calls the C functions, so the two have one plan.
-        let plan = info_span!("lower").in_scope(|| lower(model, mirrorc_emit_csharp::LANGUAGE));
-        let tables = info_span!("tables").in_scope(|| abi::tables(&plan));
-        let (native, managed) = rayon::join(
-            || mirrorc_emit_capi::emit(model, &plan, &tables, due),
-            || csharp.then(|| mirrorc_emit_csharp::emit(model, &plan, &tables, due)),
-        );
-        (cpp, additions) = native;
-        let (files, skipped) = managed.unwrap_or_default();
-        emitted = Emitted {
-            files: place(project, files, |module| &module.csharp_dir),
-            warnings: plan.skipped.iter().chain(&skipped).filter_map(Skip::diagnostic).collect(),
-            found_in_print: skipped,
-        };
-    }
-    if !project.emit.is_empty() || packs.need_shards() {
-        additions.extend(packs.additions());
-        cpp.extend(mirrorc_emit_cpp::emit(model, &additions, packs.replacement(), due));
-        emitted.files.extend(place(project, cpp, |module| &module.generated_dir));
-    }
-    if csharp {
-        let (folder, support) =
-            (project.out.join("CSharpBindings"), mirrorc_emit_csharp::support());
-        emitted
-            .files
-            .extend(support.into_iter().map(|(path, text)| Planned::new(folder.join(path), text)));
-    }
-    emitted
-}
-
-fn luau(project: &Project, model: &Checked, due: &Due) -> Emitted {
-    if !project.emit.contains(&Backend::Luau) {
-        return Emitted::default();
-    }
-    let _span = info_span!("luau").entered();
-    let (settings, folder) = (&project.settings, project.out.join("Luau"));
-    let (modules, appended) = (&settings.luau_modules, &settings.luau_definitions);
-    let (files, skipped) =
-        mirrorc_emit_luau::emit(model, modules, appended, settings.luau_mark_read_only, due);
-    let planned = files.into_iter().map(|(path, text)| Planned::new(folder.join(path), text));
-    let warnings = skipped.iter().filter_map(Skip::diagnostic).collect();
-    Emitted { files: planned.collect(), warnings, found_in_print: Vec::new() }
-}
-
-fn place(project: &Project, files: Vec<File>, folder: fn(&Module) -> &Utf8PathBuf) -> Vec<Planned> {
-    let placed = files.into_par_iter().filter_map(|file| {
-        let folder = folder(project.modules.iter().find(|module| module.name == file.module)?);
-        let includes =
-            file.includes.iter().map(|it| mirrorc_scan::native(folder.join(it))).collect();
-        Some(Planned { includes, ..Planned::new(folder.join(file.path), file.text) })
+pub fn all(backends: &Backends, input: &Input) -> Emitted {
+    let outputs = backends.run(input, |backend, input| {
+        info_span!("print", backend = backend.name()).in_scope(|| backend.emit(input))
     });
-    placed.collect()
+
+    let mut emitted = Emitted::default();
+    let mut contributions = Contributions::default();
+    let mut files = Vec::new();
+    for output in outputs {
+        files.extend(output.files);
+        contributions.additions.extend(output.additions);
+        contributions.replacement = output.replacement.or(contributions.replacement);
+        emitted.diagnostics.extend(output.diagnostics);
+        emitted.skipped_in_print.extend(output.skipped_in_print);
+        emitted.memo = output.memo.unwrap_or(emitted.memo);
+    }
+    let finish = || backends.iter().flat_map(|backend| backend.finish(input, &contributions));
+    info_span!("finish").in_scope(|| files.extend(finish()));
+
+    emitted.diagnostics.extend(emitted.skipped_in_print.iter().filter_map(Skip::diagnostic));
+    emitted.diagnostics.extend(collisions(&files));
+    emitted.files = files.into_par_iter().filter_map(Planned::printed).collect();
+    emitted
 }

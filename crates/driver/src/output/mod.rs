@@ -1,12 +1,11 @@
 //! Everything that a run writes outside the cache.
 
 mod busy;
+mod collisions;
 mod depfile;
 mod emit;
-mod game;
 mod ledger;
 mod lock;
-mod packs;
 mod plan;
 mod planned;
 mod reuse;
@@ -14,7 +13,6 @@ mod single;
 mod stale;
 mod write;
 
-pub(crate) use game::GAMES;
 pub(crate) use ledger::read as written;
 pub use plan::{Earlier, Output, Refusal};
 pub use reuse::Printed;

@@ -2,18 +2,17 @@
 
 use super::emit::{self, Emitted};
 use super::ledger::{self, Ledger};
-use super::packs::Packs;
 use super::planned::Planned;
 use super::reuse::Printed;
 use super::{depfile, lock};
 use crate::analysis::Analysis;
+use crate::backends::Backends;
 use crate::options::{Failure, Options};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::Watched;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_emit::Due;
-use mirrorc_emit_templates::Memo;
+use mirrorc_emit::{Due, Input, Memo, unit::Catalog};
 use mirrorc_scan::Digest;
 use tracing::info_span;
 
@@ -64,7 +63,7 @@ impl From<Failure> for Refusal {
 }
 
 impl Output {
-    /// Also gives the emitters' warnings.
+    /// Also gives the back ends' diagnostics.
     pub fn new(
         analysis: &Analysis,
         model: &Checked,
@@ -73,23 +72,31 @@ impl Output {
     ) -> (Self, Vec<Diagnostic>) {
         let _span = info_span!("emit").entered();
         let project = &analysis.sources.project;
-        let mut printed = options.cache_dir.as_ref().and_then(|_| Printed::new(project, model));
-        let due =
-            printed.as_ref().zip(earlier).and_then(|(now, then)| now.due(then.printed, model));
-        let mut due = due.unwrap_or(Due::All);
-        let no_memo = Memo::default();
-        let memo = earlier.map_or(&no_memo, |it| &it.printed.packs);
-        let mut packs = Packs::render(project, model, &mut due, memo);
-        let memo = packs.take_memo();
-
-        let is_partial = !matches!(due, Due::All);
-        let unprinted = earlier.filter(|_| is_partial).map_or(&[][..], |it| it.files);
-        let _rest = is_partial.then(|| info_span!("print what is due").entered());
-        let Emitted { mut files, warnings, found_in_print } =
-            emit::all(project, model, packs, &due);
+        let backends = Backends::wanted(options.backends, project);
+        let may_reuse =
+            options.cache_dir.is_some() && backends.iter().all(|it| it.prints_by_header());
+        let (mut printed, catalog) = rayon::join(
+            || may_reuse.then(|| Printed::new(project, model)).flatten(),
+            || Catalog::new(model),
+        );
+        let print = |due: &Due, earlier: &Memo| {
+            let catalog = &catalog;
+            let input = Input { project, model, catalog, due, earlier, plan: None, tables: &[] };
+            emit::all(&backends, &input)
+        };
+        let partial = printed.as_ref().zip(earlier).and_then(|(now, then)| {
+            let due = now.due(then.printed, model)?;
+            let _span = info_span!("print what is due").entered();
+            let emitted = print(&due, &then.printed.memo);
+            // If packs write other files than they did, the shards and the list of files change too.
+            emitted.memo.has_same_files(&then.printed.memo).then_some((emitted, then.files))
+        });
+        let (emitted, unprinted) =
+            partial.unwrap_or_else(|| (print(&Due::All, &Memo::default()), &[]));
+        let Emitted { mut files, diagnostics, skipped_in_print, memo } = emitted;
         if let Some(printed) = &mut printed {
-            printed.note_warnings(&found_in_print, model);
-            printed.packs = memo;
+            printed.note_warnings(&skipped_in_print, model);
+            printed.memo = memo;
         }
         files.extend(unprinted.iter().filter_map(Planned::unprinted));
         files.sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
@@ -113,7 +120,7 @@ impl Output {
         );
         let lock = Planned::new(root.join(lock::NAME), String::new());
         let ruled_folders = ledger::ruled_folders(project);
-        (Self { root, files, depfile, ledger, lock, kept, ruled_folders, printed }, warnings)
+        (Self { root, files, depfile, ledger, lock, kept, ruled_folders, printed }, diagnostics)
     }
 
     /// The generated files by path, and those that keep track of them.

@@ -2,6 +2,7 @@
 
 use camino::Utf8PathBuf;
 use mirrorc_cache::Watched;
+use mirrorc_emit::OutputFile;
 use mirrorc_scan::{Digest, digest};
 
 pub struct Planned {
@@ -21,6 +22,12 @@ impl Planned {
             text: Some(text),
             includes: Vec::new(),
         }
+    }
+
+    /// `None` if its back end has not printed it again.
+    pub fn printed(file: OutputFile) -> Option<Self> {
+        let includes = file.includes.into_iter().map(mirrorc_scan::native).collect();
+        Some(Self { includes, ..Self::new(file.path, file.text?) })
     }
 
     pub fn unprinted(file: &Watched) -> Option<Self> {

@@ -5,14 +5,12 @@
 //! that these lead to. Headers that share a stem count as one. A template pack may read the members
 //! of any type, so what it did read is on record.
 
-use super::packs::has_hookable_function;
 use mirrorc_cache::Key;
 use mirrorc_diagnostics::Span;
-use mirrorc_emit::{Due, unit::hides_own_name};
-use mirrorc_emit_templates::Memo;
+use mirrorc_emit::{Due, Memo, unit::hides_own_name};
 use mirrorc_lower::Skip;
 use mirrorc_model::{Export, Header, Model, Module, ReflectedName, Type, TypeDef};
-use mirrorc_project::{Backend, Project};
+use mirrorc_project::Project;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -25,7 +23,7 @@ pub struct Printed {
     stems: FxHashMap<String, Key>,
     /// Only printing these again repeats their warnings.
     warned: Vec<String>,
-    pub(super) packs: Memo,
+    pub(super) memo: Memo,
 }
 
 fn stem(def: &TypeDef) -> &str {
@@ -35,10 +33,7 @@ fn stem(def: &TypeDef) -> &str {
 impl Printed {
     /// `None` where some output may depend on any part of the model.
     pub fn new(project: &Project, model: &Model) -> Option<Self> {
-        let is_by_header = |it: &Backend| {
-            matches!(it, Backend::Cpp | Backend::Capi | Backend::Csharp | Backend::Luau)
-        };
-        if !project.emit.iter().all(is_by_header) || !model.broma.is_empty() {
+        if !model.broma.is_empty() {
             return None;
         }
         let mut stems: FxHashMap<_, (Vec<_>, Vec<_>)> = FxHashMap::default();
@@ -48,7 +43,7 @@ impl Printed {
         model.types.iter().for_each(|def| stems.entry(stem(def)).or_default().1.push(def));
         let stems = stems.par_iter().map(|(&stem, all)| (stem.to_owned(), Key::hashing(all)));
         let (skeleton, stems) = rayon::join(|| skeleton(project, model), || stems.collect());
-        Some(Self { skeleton, stems, warned: Vec::new(), packs: Memo::default() })
+        Some(Self { skeleton, stems, warned: Vec::new(), memo: Memo::default() })
     }
 
     pub fn note_warnings(&mut self, skipped: &[Skip], model: &Model) {
@@ -64,7 +59,7 @@ impl Printed {
         }
         let changed = last.stems.iter().filter(|(stem, key)| self.stems.get(*stem) != Some(key));
         let mut due: FxHashSet<_> = changed.map(|(stem, _)| stem.as_str()).collect();
-        let read_by_packs = last.packs.stale(&due);
+        let read_by_packs = last.memo.stale(&due);
 
         let mut users: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -176,5 +171,5 @@ fn skeleton(project: &Project, model: &Model) -> Key {
     let folders = project.modules.iter().map(|it| it.output_dirs().map(|folder| folder.as_str()));
     let place = (project.out.as_str(), folders.collect::<Vec<_>>());
     let files: Vec<_> = project.files.iter().map(|(_, digest)| digest).collect();
-    Key::hashing(&(files, place, modules, types, exports, adapted, has_hookable_function(model)))
+    Key::hashing(&(files, place, modules, types, exports, adapted, model.has_hookable_function()))
 }

@@ -3,6 +3,7 @@
 mod audit;
 
 use crate::analysis::Run;
+use crate::backends::Backends;
 use crate::model::model_of;
 use crate::options::{Failure, Options, Report};
 use crate::output::{remove_own, replace_own};
@@ -60,7 +61,8 @@ pub fn audit_and_parity(
         failure
     })?;
     let project = &sources.project;
-    let audit = audit::audit(project, &model, &report.diagnostics, samples);
+    let backends = Backends::wanted(options.backends, project);
+    let audit = audit::audit(&backends, project, &model, &report.diagnostics, samples);
 
     let declared = project.settings.policy.targets.iter().map(|target| target.name.clone());
     let compared = if asked.is_empty() { declared.collect() } else { asked.to_vec() };

@@ -3,7 +3,7 @@
 mod broma;
 mod verdicts;
 
-pub use verdicts::Coverage;
+pub use verdicts::Verdicts;
 
 use crate::document::{Document, Printable};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
@@ -70,14 +70,13 @@ impl Audit {
     /// `warnings` are those of the check, which tell of marked functions that no model holds.
     pub fn new(
         model: &Model,
-        back_ends: &[Coverage],
+        back_ends: Vec<Verdicts>,
         warnings: &[Diagnostic],
         samples: usize,
         locate: Locate,
     ) -> Self {
         let warnings = || warnings.iter().filter(|it| it.code == Code::NotBindable);
-        let back_ends = back_ends.iter().map(|coverage| {
-            let mut verdicts = coverage.verdicts(model);
+        let back_ends = back_ends.into_iter().map(|Verdicts { name, mut verdicts }| {
             verdicts.extend(warnings().filter_map(Verdict::of_warning));
             verdicts.extend(broma::verdicts(model));
             let tally = |kinds: &[&str]| {
@@ -87,7 +86,7 @@ impl Audit {
             };
             let with = |outcome| verdicts.iter().filter(move |it| it.outcome == outcome);
             BackEnd {
-                name: coverage.name,
+                name,
                 types: tally(&["type"]),
                 properties: tally(&["property"]),
                 functions: tally(&["function", "constructor"]),

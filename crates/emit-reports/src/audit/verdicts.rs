@@ -1,20 +1,31 @@
 //! What became of each item of a model in one back end.
 
 use mirrorc_diagnostics::{Diagnostic, Span};
-use mirrorc_lower::{Plan, Skip};
+use mirrorc_lower::{Coverage, Plan, Skip};
 use mirrorc_model::{Item, Metadata, Model, SCRIPT_HIDDEN};
 use std::collections::{HashMap, HashSet};
 
-/// What a back end says of its own work.
-pub struct Coverage<'a> {
-    /// As `emit` names it.
-    pub name: &'static str,
-    /// With the specifier that hides an item from it. `None` for C++, which has everything.
-    pub plan: Option<(&'a Plan<'a>, &'static str)>,
-    /// Those of the plan, and its own.
-    pub skipped: Vec<Skip>,
-    /// Why it passes over an item without a warning.
-    pub passes_over: &'a dyn Fn(Item) -> Option<&'static str>,
+/// What became of each item in one back end.
+pub struct Verdicts {
+    pub(super) name: &'static str,
+    pub(super) verdicts: Vec<Verdict>,
+}
+
+impl Verdicts {
+    /// `plan` is `None` for C++, which has everything.
+    pub fn new(
+        name: &'static str,
+        model: &Model,
+        plan: Option<&Plan>,
+        coverage: &Coverage,
+    ) -> Self {
+        Self { name, verdicts: Judge { plan, coverage }.verdicts(model) }
+    }
+}
+
+struct Judge<'a> {
+    plan: Option<&'a Plan<'a>>,
+    coverage: &'a Coverage,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,26 +78,26 @@ impl Verdict {
     }
 }
 
-impl Coverage<'_> {
-    pub(super) fn verdicts(&self, model: &Model) -> Vec<Verdict> {
+impl Judge<'_> {
+    fn verdicts(&self, model: &Model) -> Vec<Verdict> {
         let borrowed = model.modules.iter().filter(|module| module.reference_only);
         let borrowed: HashSet<_> = borrowed.map(|module| module.name.as_str()).collect();
         // Modules that do not know one another each describe the template instances that they use.
         let firsts: HashMap<_, _> = model.types.iter().rev().map(|def| (&def.name, def)).collect();
-        let items = model.items().filter(|item| {
+        let items = model.items().enumerate().filter(|(_, item)| {
             !borrowed.contains(item.module())
                 && item.def().is_none_or(|def| std::ptr::eq(firsts[&def.name], def))
         });
-        let items: Vec<_> = items.collect();
+        let (indices, items): (Vec<_>, Vec<_>) = items.unzip();
         let (left_out, limits): (Vec<_>, Vec<_>) =
-            self.skipped.iter().partition(|skip| skip.message.starts_with(LEFT_OUT));
+            self.coverage.skipped.iter().partition(|skip| skip.message.starts_with(LEFT_OUT));
         let skips = self.assign(&items, &left_out);
 
         let mut verdicts = Vec::new();
         let mut type_skipped = false;
-        for (item, skip) in items.into_iter().zip(skips) {
+        for ((item, index), skip) in items.into_iter().zip(indices).zip(skips) {
             let is_member = !matches!(item, Item::Type(_) | Item::Export(_));
-            let (reason, detail) = match (self.why_hidden(item), skip) {
+            let (reason, detail) = match (self.why_hidden(item, index), skip) {
                 _ if is_member && type_skipped => {
                     (Some(format!("its type `{}` is skipped", item.owner())), String::new())
                 }
@@ -107,15 +118,15 @@ impl Coverage<'_> {
         verdicts
     }
 
-    fn why_hidden(&self, item: Item) -> Option<String> {
-        let (_, hidden_by) = self.plan?;
+    fn why_hidden(&self, item: Item, index: usize) -> Option<String> {
+        let hidden_by = self.plan?.types.language.hidden_by;
         let specifier = |metadata: &Metadata| match metadata.get(SCRIPT_HIDDEN) {
             Some(reason) if !reason.is_empty() => Some(reason.clone()),
             Some(_) => Some(format!("hidden by {SCRIPT_HIDDEN}")),
             None => metadata.contains_key(hidden_by).then(|| format!("hidden by {hidden_by}")),
         };
         let private = matches!(item, Item::Type(def) if !def.public);
-        let other = private.then_some("private to its class").or((self.passes_over)(item));
+        let other = private.then_some("private to its class").or(self.coverage.passed_over[index]);
         specifier(item.metadata()).or(other.map(str::to_owned))
     }
 
@@ -146,7 +157,7 @@ impl Coverage<'_> {
     }
 
     fn is_planned(&self, item: Item) -> bool {
-        let class = self.plan.zip(item.def()).and_then(|((plan, _), def)| plan.class(&def.name));
+        let class = self.plan.zip(item.def()).and_then(|(plan, def)| plan.class(&def.name));
         class.zip(item.function()).is_none_or(|(class, function)| {
             let mut methods = class.methods.iter().chain(&class.constructors);
             methods.any(|method| std::ptr::eq(method.function, function))

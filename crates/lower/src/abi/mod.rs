@@ -1,10 +1,12 @@
 //! A plan as flat C functions. The C++ that defines them, the C header and each language that
 //! calls them print the same [`Table`]s, so they agree by construction.
 
+mod language;
 mod manifest;
 pub mod names;
 mod tables;
 
+pub use language::{LANGUAGE, coverage};
 pub use tables::tables;
 
 use crate::{Argument, Class, Crossing, Export, Field, Method, Override, Wire};
