@@ -211,6 +211,13 @@ fn a_file_counts_however_the_parse_comes_to_it() {
     let wrapped = format!("#define HAS(it) __has_include(it)\n{}", asking("HAS(<lib/late.h>)"));
     let quoted = "#define QUOTE(it) #it\n#define FILE(it) QUOTE(lib/it.h)\n".to_owned()
         + &asking("__has_include(FILE(late))");
+    let join = "#define JOIN(a, b) a##b\n#define QUOTE(it) #it\n".to_owned();
+    let pasted = join.clone() + &asking("JOIN(__has_, include)(QUOTE(lib/late.h))");
+    let pasted_wrapper = join
+        + "#define LIB_HAS_INCLUDE(it) __has_include(it)\n"
+        + &asking("JOIN(LIB_HAS_, INCLUDE)(<lib/late.h>)");
+    let expanded = "#define folder lib\n#define FOUND __has_include(<folder/late.h>)\n".to_owned()
+        + &asking("FOUND");
     let embedded = "constexpr char Data[] = {\n#embed \"Data.bin\"\n};\n#define N sizeof(Data)";
     for (flags, text, path, content) in [
         ("'-imacros', 'vendor/lib/n.h'", "", "vendor/lib/n.h", "#define N 8"),
@@ -218,6 +225,9 @@ fn a_file_counts_however_the_parse_comes_to_it() {
         ("", &wrapped, "vendor/lib/late.h", ""),
         ("'-DNAME=<lib/late.h>'", &asking("__has_include(NAME)"), "vendor/lib/late.h", ""),
         ("", &quoted, "vendor/lib/late.h", ""),
+        ("", &pasted, "vendor/lib/late.h", ""),
+        ("", &pasted_wrapper, "vendor/lib/late.h", ""),
+        ("", &expanded, "vendor/lib/late.h", ""),
         ("", &asking("__has_include(\"../late.h\")"), "late.h", ""),
         ("", embedded, "src/Data.bin", "12345678"),
         (

@@ -71,21 +71,45 @@ fn a_parse_from_a_checkpoint_gives_the_model_and_the_errors_of_a_whole_one() {
 
 #[test]
 fn a_header_can_pop_what_a_library_or_an_earlier_header_has_pushed() {
+    let pasted =
+        "#define RUN(it) _Pragma(#it)\n#define POP(kind) RUN(pop_##kind(\"N\"))\nPOP(macro)";
+    let pragma = |words: &str| format!("#define RUN(it) _Pragma(#it)\nRUN({words})");
+    let quiet = "#pragma clang diagnostic ignored \"-Weverything\"\n";
+    let strict = "#pragma clang diagnostic push\n#pragma clang diagnostic error \"-Wextra-semi\"";
+    let lenient = "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Wregister\"";
+    let cold = "#pragma clang attribute push(__attribute__((cold)), apply_to = function)";
     for (push, pop) in [
-        ("#include <saves.h>", "pop_macro(\"N\")"),
-        ("#define N 1\n#pragma GCC visibility push(hidden)", "GCC visibility pop"),
+        ("#include <saves.h>", "#pragma pop_macro(\"N\")"),
+        ("#include <saves.h>", pasted),
+        (&format!("#include <saves.h>\n{quiet}"), pasted),
+        ("#include <saves.h>", "#include <restores.inl>"),
+        ("#include <saves.h>", &format!("{quiet}#include <restores.inl>")),
+        ("#pragma GCC visibility push(hidden)", "#pragma GCC visibility pop"),
+        ("#pragma GCC visibility push(hidden)", &pragma("GCC  visibility  pop")),
+        (
+            "#pragma pack(push, 1)",
+            &(pragma("pack(pop)")
+                + "\nstruct FPair { char A; int B; };
+          static_assert(sizeof(FPair) == 8);"),
+        ),
+        (cold, &pragma("clang  attribute  pop")),
+        (strict, &(pragma("clang  diagnostic  pop") + "\nstruct FSpare { void Run() {}; };")),
+        (lenient, &(pragma("clang  diagnostic  pop") + "\nvoid Take(register int);")),
     ] {
         let sandbox = with_vendor();
         let saves = "#pragma once\n#define N 1\n#pragma push_macro(\"N\")\n#undef N\n#define N 2\n";
         sandbox.write("vendor/saves.h", saves);
-        sandbox.header("src/Early.h", &format!("{push}\nREFLECT() enum class EEarly {{ One }};"));
+        sandbox.write("vendor/restores.inl", "#pragma pop_macro(\"N\")\n");
+        let early = "#ifndef N\n#define N 1\n#endif\nREFLECT() enum class EEarly { One };";
+        sandbox.header("src/Early.h", &format!("{push}\n{early}"));
         for edit in 0..4 {
             let late = "REFLECT() struct FLate { GENERATED_BODY() PROPERTY() char A[N]; };";
-            sandbox.header("src/Late.h", &format!("#pragma {pop}\n{late} // {edit}"));
+            sandbox.header("src/Late.h", &format!("{pop}\n{late} // {edit}"));
             let model = |options: &[&str]| sandbox.mirrorc(&["model"]).args(options).run();
             let cached = model(&[]);
             assert!(cached.success().stdout.contains("\"length\": 1"), "{pop}");
-            assert_eq!(cached.stdout, model(&["--no-cache"]).stdout);
+            let uncached = model(&["--no-cache"]);
+            assert_eq!((cached.stdout, cached.stderr), (uncached.stdout, uncached.stderr), "{pop}");
         }
     }
 }
@@ -116,4 +140,55 @@ fn a_symbolic_link_that_gains_its_target_is_a_new_file() {
     assert!(!has_it());
     sandbox.write("built/option.h", "");
     assert!(has_it());
+}
+
+#[test]
+fn an_operator_may_be_pasted_from_pieces_on_both_sides_of_a_checkpoint() {
+    let sandbox = with_vendor();
+    sandbox.write("vendor/asks.h", "#pragma once\n#define HAS(what) __has_##what\n");
+    let members = "\n#if HAS(include)(<option.h>)\nPROPERTY() int Optional;\n#endif\n";
+    let has_it = || sandbox.mirrorc(&["model"]).run().success().stdout.contains("Optional");
+    for edit in 0..2 {
+        let late = format!("REFLECT() struct FLate {{ GENERATED_BODY() {members} }}; // {edit}");
+        sandbox.header("src/Late.h", &format!("#include <asks.h>\n{late}"));
+        assert!(!has_it());
+    }
+    sandbox.write("vendor/option.h", "");
+    assert!(has_it());
+}
+
+/// Clang reads a `#pragma once` header once under all its names, but reads a copy of it again.
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_header_differs_from_a_copy_of_it() {
+    use std::{fs, os::unix};
+    let text = "#pragma once\n#ifdef N\n#undef N\n#define N 2\n#else\n#define N 1\n#endif\n";
+    for folder in ["vendor", "src"] {
+        let sandbox = with_vendor();
+        let [first, second, spare] =
+            ["first.h", "second.h", "spare.txt"].map(|it| sandbox.path(&format!("{folder}/{it}")));
+        let late = "REFLECT() struct FLate { GENERATED_BODY() PROPERTY() char A[N]; };";
+        sandbox
+            .header("src/Late.h", &format!("#include \"first.h\"\n#include \"second.h\"\n{late}"));
+        sandbox.write(first.as_str(), text);
+        let size = || {
+            let cached = sandbox.model();
+            assert_eq!(cached, sandbox.mirrorc(&["model", "--no-cache"]).run().model(), "{folder}");
+            cached.ty("FLate")["size"].clone()
+        };
+
+        fs::hard_link(&first, &second).unwrap();
+        assert_eq!(size(), 1, "{folder}");
+        // The first file keeps its number of names.
+        fs::rename(&second, &spare).unwrap();
+        fs::copy(&spare, &second).unwrap();
+        assert_eq!(size(), 2, "{folder}");
+
+        for (target, expected) in [("first.h", 1), ("third.h", 2)] {
+            sandbox.write(&format!("{folder}/third.h"), text);
+            fs::remove_file(&second).unwrap();
+            unix::fs::symlink(target, &second).unwrap();
+            assert_eq!(size(), expected, "{folder}/{target}");
+        }
+    }
 }

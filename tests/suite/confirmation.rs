@@ -148,6 +148,88 @@ fn correct_declarations_pass_on_each_compiler_and_standard_library() {
 }
 
 #[test]
+fn a_class_that_is_hard_to_derive_from_or_to_delete_passes() {
+    let sandbox = one_shard();
+    sandbox.bare_header(
+        "src/Odd.h",
+        "REFLECT() class FPooled { GENERATED_BODY()
+           static void operator delete(void*);
+         public:
+           FUNCTION() explicit FPooled(int);
+           virtual ~FPooled();
+         };
+         REFLECT() struct FLast { GENERATED_BODY()
+           FUNCTION() explicit FLast(int);
+           virtual ~FLast() final;
+         };
+         REFLECT() struct FPacket { GENERATED_BODY()
+           FUNCTION() explicit FPacket(int);
+           int Length;
+           char Bytes[];
+         };
+         REFLECT() struct FFrame { GENERATED_BODY()
+           FUNCTION() explicit FFrame(int);
+           FPacket Packet;
+         };
+         REFLECT() struct FCounted { GENERATED_BODY()
+           FUNCTION() static void operator delete(void*);
+           FUNCTION() static void operator delete[](void*);
+         };",
+    );
+    sandbox.generate().success();
+    check_syntax(&sandbox, GCC, &[SHARD]).success();
+    check_syntax(&sandbox, CLANG, &["-Wno-final-dtor-non-final-class", SHARD]).success();
+}
+
+#[test]
+fn a_body_does_not_name_an_enumerator_that_a_source_may_hide_or_replace() {
+    let sandbox = one_shard();
+    sandbox.write("src/Restore.inl", "#pragma pop_macro(\"Always\")\n");
+    sandbox.write("src/Save.h", "#pragma push_macro(\"Always\")\n#undef Always\n");
+    sandbox.header(
+        "src/Input.h",
+        "#include \"Save.h\"
+         REFLECT() enum class EWhen { Always };
+         #include \"Restore.inl\"
+         #pragma push_macro(\"None\")
+         #undef None
+         REFLECT() enum class EButton { None };
+         #pragma pop_macro(\"None\")
+         #ifndef IN_SOURCE
+         REFLECT() enum class ETool { Brush };
+         #endif
+         REFLECT() enum class EState { Success, Moved = MOVED,
+         #ifndef IN_SOURCE
+           Selected
+         #endif
+         };
+         #ifdef IN_SOURCE
+         #define Success 0
+         #endif
+         REFLECT() struct FInput { GENERATED_BODY() };",
+    );
+    sandbox.write("Input.cpp", "#define None 0L\n#define Always 2\n#include \"Input.h\"\n");
+    sandbox.mirrorc(&["generate", "--", "-DMOVED=1"]).run().success();
+    for compiler in COMPILERS {
+        check_syntax(&sandbox, compiler, &["-DIN_SOURCE", "-DMOVED=1", "Input.cpp"]).success();
+        let run = check_syntax(&sandbox, compiler, &["-DIN_SOURCE", "-DMOVED=2", "Input.cpp"]);
+        assert_eq!(disagreements(&run), ["the value of EState::Moved"]);
+    }
+}
+
+#[test]
+fn a_name_keeps_its_accents_in_the_message() {
+    let sandbox = one_shard();
+    sandbox.bare_header(
+        "src/Cafe.h",
+        "REFLECT() struct FCafé { GENERATED_BODY() PROPERTY() PRICE Crème; };",
+    );
+    sandbox.mirrorc(&["generate", "--", "-DPRICE=int"]).run().success();
+    let run = check_syntax(&sandbox, CLANG, &["-DPRICE=float", SHARD]);
+    assert_eq!(disagreements(&run), ["the type of FCafé::Crème"]);
+}
+
+#[test]
 fn a_name_that_has_another_meaning_in_another_header_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.header(

@@ -78,7 +78,9 @@ fn why_gives_the_shortest_chain_with_its_lines() {
          src/Core.h:3 includes vendor/lib.h\n"
     );
     assert_eq!(why("Core.h", "App.h").success().stdout, "src/Core.h does not lead to src/App.h\n");
-    assert!(why("App.h", "Nope.h").exits(2).stderr.contains("`Nope.h` names no header"));
+    let unreached = "no header of the project leads to a file named <regex>\n";
+    assert_eq!(why("App.h", "<regex>").success().stdout, unreached);
+    assert!(why("Nope.h", "App.h").exits(2).stderr.contains("`Nope.h` names no header"));
     sandbox.write("src/old/App.h", "");
     assert!(why("App.h", "Core.h").exits(2).stderr.contains("src/old/App.h"));
 }

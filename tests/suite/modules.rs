@@ -125,6 +125,14 @@ fn modules_that_disagree_on_a_shared_type_are_an_error() {
             record("") + "REFLECT() enum class EKind {" + &in_game("Extra,") + "Last };",
             "the value of `Last` is 0",
         ),
+        (
+            record("") + "REFLECT() enum class EKind { First," + &in_game("Extra") + "};",
+            "the enumerator `Extra` is missing in `Core`, but present",
+        ),
+        (
+            record(&(in_game("virtual void Select();") + "virtual void Tick(float);")),
+            "number 1 is `Tick` with 1 parameter in `Core`, but `Select` with 0 parameters",
+        ),
     ] {
         for core in ["", "reference_only = true"] {
             let sandbox = project(core, "defines = [\"IN_GAME\"]");

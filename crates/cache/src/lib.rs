@@ -10,4 +10,4 @@ mod watch;
 pub use key::{Digest, Key, digest};
 pub use shared::{Found, SharedKey, portable};
 pub use store::Store;
-pub use watch::{Clock, Known, Status, Watched};
+pub use watch::{Clock, HardLink, Known, Status, Watched};

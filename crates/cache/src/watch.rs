@@ -46,11 +46,24 @@ struct Stamp {
     /// On Unix, a time that no program can set back.
     changed: i64,
     inode: u64,
+    /// It is a file that has more than one name.
+    is_hard_linked: bool,
+}
+
+/// Stands for the names that a file with several has. Adding, moving or removing one changes it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct HardLink {
+    inode: u64,
+    changed: i64,
 }
 
 impl Stamp {
     fn of(path: &Utf8Path) -> Option<Self> {
         fs::metadata(path).ok().as_ref().map(Self::new)
+    }
+
+    fn hard_link(self) -> Option<HardLink> {
+        self.is_hard_linked.then_some(HardLink { inode: self.inode, changed: self.changed })
     }
 
     /// Some file systems keep whole seconds, and FAT only the even ones.
@@ -63,13 +76,14 @@ impl Stamp {
         use std::os::unix::fs::MetadataExt;
         let modified = metadata.modified().map_or(0, nanoseconds);
         let changed = metadata.ctime().saturating_mul(SECOND) + metadata.ctime_nsec();
-        Self { size: metadata.len(), modified, changed, inode: metadata.ino() }
+        let is_hard_linked = metadata.is_file() && metadata.nlink() > 1;
+        Self { size: metadata.len(), modified, changed, inode: metadata.ino(), is_hard_linked }
     }
 
     #[cfg(not(unix))]
     fn new(metadata: &Metadata) -> Self {
         let modified = metadata.modified().map_or(0, nanoseconds);
-        Self { size: metadata.len(), modified, changed: modified, inode: 0 }
+        Self { size: metadata.len(), modified, changed: modified, inode: 0, is_hard_linked: false }
     }
 }
 
@@ -86,6 +100,8 @@ pub struct Watched {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Content {
     Bytes(Digest),
+    /// The bytes and the [`HardLink`], since a reader can tell two names of one file from two files.
+    Input(Digest),
     /// Those names in a folder that matter to the watcher.
     Names(Digest),
     /// Where its symbolic links lead.
@@ -110,13 +126,15 @@ type Matters<'a> = &'a dyn Fn(&str, bool) -> bool;
 /// The sorted names in a folder that `matter`, and a digest of them and of what each one is.
 fn list(folder: &Utf8Path, matters: Matters) -> (Vec<String>, Digest) {
     let entries = folder.read_dir_utf8().into_iter().flatten().flatten().filter_map(|entry| {
-        let is_file = entry.file_type().ok()?.is_file();
-        matters(entry.file_name(), is_file).then(|| (entry.file_name().to_owned(), is_file))
+        let kind = entry.file_type().ok()?;
+        let link_text = || kind.is_symlink().then(|| entry.path().read_link_utf8().ok());
+        matters(entry.file_name(), kind.is_file())
+            .then(|| (entry.file_name().to_owned(), kind.is_file(), link_text()))
     });
     let mut entries: Vec<_> = entries.collect();
     entries.sort_unstable();
     let digest = digest(&postcard::to_stdvec(&entries).unwrap_or_default());
-    (entries.into_iter().map(|(name, _)| name).collect(), digest)
+    (entries.into_iter().map(|(name, ..)| name).collect(), digest)
 }
 
 fn target(link: &Utf8Path) -> Digest {
@@ -145,7 +163,7 @@ impl Watched {
     /// A stamp from `before` the reading shows a later edit even where the file system's clock
     /// lags behind this machine's.
     pub fn read(path: &Utf8Path, before: Option<&Metadata>, digest: Digest, clock: Clock) -> Self {
-        Self::stamped(before.map(Stamp::new), path.to_owned(), Content::Bytes(digest), clock)
+        Self::stamped(before.map(Stamp::new), path.to_owned(), Content::Input(digest), clock)
     }
 
     /// Also gives the names in it that `matter`.
@@ -165,11 +183,16 @@ impl Watched {
 
     pub fn digest(&self) -> Option<Digest> {
         match self.content {
-            Content::Bytes(digest) | Content::Names(digest) | Content::Target(digest) => {
-                Some(digest)
-            }
+            Content::Bytes(digest)
+            | Content::Input(digest)
+            | Content::Names(digest)
+            | Content::Target(digest) => Some(digest),
             Content::Unknown => None,
         }
+    }
+
+    pub fn hard_link(&self) -> Option<HardLink> {
+        self.stamp?.hard_link()
     }
 
     /// Whether it was last modified in this second since 1970.
@@ -213,7 +236,10 @@ impl Watched {
         }
         let modified = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.modified);
         match self.content {
-            Content::Bytes(known)
+            Content::Input(_) if stamp.and_then(Stamp::hard_link) != self.hard_link() => {
+                Status::Changed
+            }
+            Content::Bytes(known) | Content::Input(known)
                 if fs::read(&self.path).is_ok_and(|bytes| digest(&bytes) == known) =>
             {
                 if modified(stamp) == modified(self.stamp) {

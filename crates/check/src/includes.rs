@@ -64,9 +64,10 @@ impl<'a> Checker<'a, '_> {
             }
             (Some((range, _)), Some((first, last))) => {
                 // What is included after the last body, such as a file of inline functions, is harmless.
-                let later = includes
-                    .iter()
-                    .rfind(|(other, _)| range.start < other.start && other.start < last.start);
+                let later = includes.iter().rfind(|(other, _)| {
+                    (range.end..last.start).contains(&other.start)
+                        && !self.is_harmless_fragment(id, other)
+                });
                 if later.is_some() || first.start < range.start {
                     let message =
                         format!("`{own_name}` must be the last include before the reflected types");
@@ -98,6 +99,25 @@ impl<'a> Checker<'a, '_> {
                 .push(diagnostic.fix([Edit::insert(text_start(&header.text), "#pragma once\n")]));
         }
         self.state.diagnostics.extend(problems);
+    }
+
+    /// Whether an include must stay where it is, as a list of enumerators must, and brings in no
+    /// other generated header.
+    fn is_harmless_fragment(&self, id: HeaderId, directive: &Range<usize>) -> bool {
+        let (headers, graph) = (self.input.headers, self.unit.graph);
+        let scan = &headers[id].scan;
+        let mut includes = scan.includes().zip(graph.edges(id));
+        let Some(((_, include), edge)) = includes.find(|((at, _), _)| *at == directive) else {
+            return false;
+        };
+        if !scan.nested_includes.contains(&directive.start) && !include.is_named_like_a_fragment() {
+            return false;
+        }
+        match *edge {
+            Edge::Header(part) => !graph.leads_to_a_generated_header(part),
+            Edge::External(_) | Edge::Unresolved => true,
+            Edge::Generated => false,
+        }
     }
 
     pub fn check_macros(&mut self) {

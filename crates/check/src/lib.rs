@@ -8,6 +8,7 @@ mod classes;
 mod completeness;
 mod copying;
 mod declare;
+mod enum_directives;
 mod former_names;
 mod functions;
 mod hookable;

@@ -1,6 +1,7 @@
 //! Builds the definition of a known type.
 
 use crate::declare::Form;
+use crate::enum_directives::EnumDirectives;
 use crate::former_names::former_names;
 use crate::module::Checker;
 use crate::properties::NO_PUBLIC_FIELD;
@@ -39,6 +40,9 @@ impl<'a> Checker<'a, '_> {
         built.underlying = Some(read.underlying);
         built.trivial = true;
         built.trivially_copyable = true;
+        let headers = self.input.headers;
+        let header = headers.find(&built.span.file).map(|id| &headers[id]);
+        let directives = header.map(|header| EnumDirectives::new(header, &read.spelling));
         for (declared, value) in &read.enumerators {
             let specifiers = self.specifiers(MarkerKind::Property, declared);
             if let Some(specifiers) = &specifiers {
@@ -49,6 +53,7 @@ impl<'a> Checker<'a, '_> {
                 name: declared.name.clone(),
                 value: *value,
                 metadata,
+                nameable_before_line: directives.as_ref().map_or(0, |it| it.limit_for(declared)),
             });
         }
         let enumerators =
@@ -72,6 +77,7 @@ impl<'a> Checker<'a, '_> {
         built.is_abstract = record.is_abstract;
         built.virtuals = self.virtuals(record);
         built.is_final = record.is_final;
+        built.cannot_be_a_base = record.cannot_be_a_base;
         built.constructible = record.constructible;
         let mut bases = Vec::new();
         self.add_bases(index, record, false, &mut bases);

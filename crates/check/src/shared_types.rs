@@ -3,11 +3,11 @@
 use crate::Unit;
 use crate::declare::{Form, Known};
 use crate::module::Checker;
-use mirrorc_diagnostics::{Code, Diagnostic};
+use mirrorc_diagnostics::{Code, Diagnostic, counted};
 use mirrorc_model::parsed::{Enum, Field, Record, TypeForm};
-use mirrorc_model::{Property, Storage, TypeDef};
+use mirrorc_model::{Property, Storage, TypeDef, Virtual};
 use mirrorc_project::Module;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Checker<'_, '_> {
     /// The last module of a unit depends on all that the others do, so it checks for them.
@@ -71,6 +71,25 @@ fn records_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
     in_fields
         .or_else(|| compare(|| "its size".into(), own.size, size))
         .or_else(|| compare(|| "its alignment".into(), own.align, align))
+        .or_else(|| virtuals_differ(own, seen))
+}
+
+/// Their order counts, since it decides their places in the virtual table.
+fn virtuals_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
+    let declared: Vec<_> = own.virtuals.iter().filter(|it| !it.is_inherited).collect();
+    let describe = |function: Option<&Virtual>| {
+        function.map_or_else(
+            || "missing".to_owned(),
+            |it| format!("`{}` with {}", it.name, counted(it.parameters, "parameter")),
+        )
+    };
+    (0..declared.len().max(seen.virtuals.len())).find_map(|place| {
+        compare(
+            || format!("its virtual function number {}", place + 1),
+            describe(declared.get(place).copied()),
+            describe(seen.virtuals.get(place)),
+        )
+    })
 }
 
 fn fields_differ(own: &Property, seen: &Field) -> Option<Difference> {
@@ -94,7 +113,21 @@ fn enums_differ(own: &TypeDef, seen: &Enum) -> Option<Difference> {
     let in_values = own.enumerators.iter().find_map(|it| {
         compare(|| format!("the value of `{}`", it.name), &it.value, values.get(&it.name)?)
     });
-    in_values.or_else(|| compare(|| "its size".into(), own.size, seen.underlying.size()))
+    let own_names: FxHashSet<_> = own.enumerators.iter().map(|it| &it.name).collect();
+    let in_names = || {
+        let presence = |is_present| if is_present { "present" } else { "missing" };
+        let seen_names = seen.enumerators.iter().map(|(it, _)| &it.name);
+        own.enumerators.iter().map(|it| &it.name).chain(seen_names).find_map(|name| {
+            compare(
+                || format!("the enumerator `{name}`"),
+                presence(own_names.contains(name)),
+                presence(values.contains_key(name)),
+            )
+        })
+    };
+    in_values
+        .or_else(in_names)
+        .or_else(|| compare(|| "its size".into(), own.size, seen.underlying.size()))
 }
 
 fn disagreement(

@@ -27,17 +27,17 @@ pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, Vec<String>
         let mut lines = vec![format!("MIRRORC_CONFIRM_SAME_CLASS(\"{}\")", class.name.symbol())];
         // An enum has no body of its own, so the first class after it checks it.
         while let Some(earlier) = enums.next_if(|def| def.span.start < class.span.start) {
-            enumerators(&mut lines, earlier);
+            enumerators(&mut lines, earlier, body.line);
         }
         checks.insert(body.line, lines);
     }
     checks
 }
 
-fn enumerators(lines: &mut Vec<String>, def: &TypeDef) {
+fn enumerators(lines: &mut Vec<String>, def: &TypeDef, body_line: u32) {
     // An enumerator may be deprecated.
     lines.push("MIRRORC_QUIET_BEGIN".to_owned());
-    for enumerator in &def.enumerators {
+    for enumerator in def.enumerators.iter().filter(|it| body_line < it.nameable_before_line) {
         let (name, value) = (&enumerator.name, integer_literal(enumerator.value));
         let label = c_message(&format!("{}::{name}", def.name));
         lines.push(format!("MIRRORC_CONFIRM_SAME_VALUE({label}, ::{}::{name}, {value})", def.cpp));

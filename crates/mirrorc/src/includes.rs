@@ -30,12 +30,17 @@ pub fn report(arguments: &IncludesArguments, console: &Console) -> Exit {
 }
 
 fn why(report: &IncludeReport, from: &str, to: &str, format: ReportFormat) -> Result<String> {
-    let (from, to) = (find(report, from)?, find(report, to)?);
+    let from = find(report, from)?;
+    // The report knows only the headers that the project reaches.
+    let target = if report.named(to).is_empty() { None } else { Some(find(report, to)?) };
     let path = |id: usize| &report.headers[id].path;
-    Ok(match (report.chain(from, to), format) {
+    Ok(match (target.and_then(|target| report.chain(from, target)), format) {
         (chain, ReportFormat::Json) => format!("{}\n", serde_json::json!(chain)),
         (Some(chain), _) => chain.iter().map(|link| format!("{link}\n")).collect(),
-        (None, _) => format!("{} does not lead to {}\n", path(from), path(to)),
+        (None, _) => match target {
+            Some(target) => format!("{} does not lead to {}\n", path(from), path(target)),
+            None => format!("no header of the project leads to a file named {to}\n"),
+        },
     })
 }
 

@@ -174,6 +174,8 @@ pub struct Record {
     pub polymorphic: bool,
     pub is_abstract: bool,
     pub is_final: bool,
+    /// As [`TypeDef::cannot_be_a_base`](crate::TypeDef::cannot_be_a_base).
+    pub cannot_be_a_base: bool,
     /// As [`TypeDef::constructible`](crate::TypeDef::constructible).
     pub constructible: bool,
     /// It is read only where [`Selection::marked`] is set.

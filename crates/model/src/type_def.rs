@@ -33,6 +33,10 @@ pub struct TypeDef {
     /// Known only of a polymorphic class.
     #[serde(rename = "final")]
     pub is_final: bool,
+    /// It has a final destructor or a flexible array member. This is known only of a class with a
+    /// reflected constructor.
+    #[serde(skip)]
+    pub cannot_be_a_base: bool,
     /// False where copying does not compile although C++'s own traits may say that it does, as
     /// with a `std::vector<std::unique_ptr<T>>` member.
     pub copyable: bool,
@@ -94,6 +98,7 @@ impl TypeDef {
             polymorphic: false,
             is_abstract: false,
             is_final: false,
+            cannot_be_a_base: false,
             copyable: true,
             constructible: true,
             trivial: false,
@@ -206,4 +211,8 @@ pub struct Enumerator {
     /// Wide enough for every `int64_t` and every `uint64_t`.
     pub value: i128,
     pub metadata: Metadata,
+    /// Code in its header can surely name it before this line. From there on, an `#if` may hide it
+    /// or a macro may replace its name.
+    #[serde(skip)]
+    pub nameable_before_line: u32,
 }

@@ -33,6 +33,8 @@ pub struct Seen {
 pub struct Findings {
     pub declarations: Declarations,
     pub entered: Vec<Entered>,
+    /// A pragma has popped a state that nothing in this parse had pushed.
+    pub pops_an_empty_stack: bool,
     /// Records that are read at the end of the unit, since what follows may complete them. Those
     /// of earlier steps are among them.
     pub(crate) wanted: Vec<Want>,
@@ -79,6 +81,7 @@ impl Findings {
     pub fn append(&mut self, later: Self) {
         self.declarations.append(later.declarations);
         self.entered.extend(later.entered);
+        self.pops_an_empty_stack |= later.pops_an_empty_stack;
         (self.wanted, self.counter) = (later.wanted, later.counter);
     }
 }

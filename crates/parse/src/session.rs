@@ -9,6 +9,11 @@ use crate::read::{Ending, MainFile, Reader};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
 
+/// The only warning of interest is that of a `#pragma pop_macro` with nothing to pop. `-w` would
+/// silence that too.
+const WARNINGS: [&str; 4] =
+    ["-Wno-everything", "-Wno-error", "-Wsystem-headers", "-Wignored-pragmas"];
+
 pub struct Session<'a> {
     resource_dir: Utf8PathBuf,
     files: &'a [Supplied<'a>],
@@ -113,11 +118,12 @@ impl<'a> Session<'a> {
     }
 
     fn parse(&self, job: &Job, main: &MainFile, after: Option<&Utf8Path>) -> Result<Unit, Failure> {
-        let mut arguments: Vec<String> = ["-xc++", "-w", "-v", "-ferror-limit=0"]
+        let mut arguments: Vec<String> = ["-xc++", "-v", "-ferror-limit=0"]
             .into_iter()
             .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
+            .chain(job.arguments.iter().map(String::as_str).filter(|&it| it != "-w"))
+            .chain(WARNINGS)
             .map(str::to_owned)
-            .chain(job.arguments.iter().cloned())
             .collect();
         if let Some(after) = after {
             // Clang would define these again, over what the headers have since made of them.

@@ -27,8 +27,17 @@ pub enum DirectiveKind {
     Else,
     EndIf,
     PragmaOnce,
-    /// A pragma that changes how the code after it is read, such as `#pragma pack`.
-    StatePragma,
+    /// A pragma that changes how the classes after it are laid out, such as `#pragma pack`.
+    LayoutPragma,
+    /// `#pragma push_macro` or `#pragma pop_macro`.
+    MacroStackPragma,
+}
+
+impl DirectiveKind {
+    /// Whether it is a pragma that changes how the code after it is read.
+    pub fn is_state_pragma(&self) -> bool {
+        matches!(self, Self::LayoutPragma | Self::MacroStackPragma)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,6 +65,12 @@ impl Include {
     /// `Foo`, if this includes `Foo.generated.h`.
     pub fn generated_stem(&self) -> Option<&str> {
         self.name.strip_suffix(Self::GENERATED_SUFFIX)?.rsplit(['/', '\\']).next()
+    }
+
+    /// Whether its extension is not a header's, as in `Kinds.def` or `Door.inl`.
+    pub fn is_named_like_a_fragment(&self) -> bool {
+        let extension = camino::Utf8Path::new(&self.name).extension();
+        extension.is_some_and(|extension| !extension.starts_with(['h', 'H']))
     }
 
     /// The name of the generated header of a header with this stem.
@@ -96,15 +111,20 @@ impl Directive {
             b"endif" => DirectiveKind::EndIf,
             b"pragma" => match first?.text(text) {
                 b"once" => DirectiveKind::PragmaOnce,
-                b"pack" | b"options" | b"ms_struct" | b"push_macro" | b"pop_macro" => {
-                    DirectiveKind::StatePragma
-                }
+                b"pack" | b"options" | b"ms_struct" => DirectiveKind::LayoutPragma,
+                b"push_macro" | b"pop_macro" => DirectiveKind::MacroStackPragma,
                 _ => return None,
             },
             _ => return None,
         };
         Some(Self { kind, range: line.range() })
     }
+}
+
+/// The word after the `#` of a directive.
+pub(crate) fn keyword(line: Token, text: &[u8]) -> &[u8] {
+    let first = Lexer::within(text, line.start + 1..line.end).code().next();
+    first.map_or(&[], |token| token.text(text))
 }
 
 /// The tokens as they are written, with one space for whatever stands between two of them.

@@ -1,6 +1,6 @@
 use crate::{HeaderId, Headers, Resolver, SearchPath};
 use camino::Utf8PathBuf;
-use pathfinding::prelude::{bfs, strongly_connected_components};
+use pathfinding::prelude::{bfs, dfs_reach, strongly_connected_components};
 
 /// Where one `#include` leads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,11 @@ impl IncludeGraph {
             Edge::Header(id) => Some(*id),
             Edge::External(_) | Edge::Unresolved | Edge::Generated => None,
         })
+    }
+
+    pub fn leads_to_a_generated_header(&self, from: HeaderId) -> bool {
+        let mut reached = dfs_reach(from, |&id| self.included_headers(id));
+        reached.any(|id| self.edges(id).contains(&Edge::Generated))
     }
 
     /// The shortest way from one header to another, with both ends. It has at least one include,

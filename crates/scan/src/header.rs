@@ -1,5 +1,6 @@
 //! The headers of a project's modules, read once and scanned.
 
+use crate::directive::keyword;
 use crate::{
     Digest, Directive, DirectiveKind, Include, Lexer, Lookups, Marker, MarkerNames, Text,
     TokenKind, digest,
@@ -24,6 +25,8 @@ pub struct Scan {
     pub directives: Vec<Directive>,
     /// The starts of the includes that stand inside braces or parentheses.
     pub nested_includes: Vec<usize>,
+    /// The starts of the includes whose name a macro builds. They are not among the `directives`.
+    pub computed_includes: Vec<usize>,
     /// The offset of the first code, other than a macro that silences warnings.
     pub first_code: Option<usize>,
     pub lookups: Lookups,
@@ -48,6 +51,8 @@ impl Scan {
                 TokenKind::Directive => {
                     if let Some(directive) = Directive::read(token, text) {
                         scan.add(directive, depth, text, names);
+                    } else if keyword(token, text).starts_with(b"include") {
+                        scan.computed_includes.push(token.start);
                     }
                     scan.lookups.add(token, text);
                     continue;
@@ -106,6 +111,36 @@ impl Scan {
         let tests_name = condition.replace([' ', '(', ')'], "") == format!("!defined{name}");
         (tests_name && !closes_early && close.kind == DirectiveKind::EndIf)
             .then_some(open.range.start..close.range.start)
+    }
+
+    /// Whether an offset lies in a branch that no build takes, as under `#if 0`.
+    pub fn is_commented_out(&self, offset: usize) -> bool {
+        /// The branch that the offset may be in, of an `#if` that is still open.
+        #[derive(Default)]
+        struct Branch {
+            is_never_taken: bool,
+            /// Its condition or an earlier one is always true.
+            is_decided: bool,
+        }
+        let mut open: Vec<Branch> = Vec::new();
+        for directive in self.directives.iter().take_while(|it| it.range.start < offset) {
+            let (before, condition) = match &directive.kind {
+                DirectiveKind::If(condition) => (Branch::default(), condition.as_str()),
+                DirectiveKind::ElseIf(condition) => (open.pop().unwrap_or_default(), &**condition),
+                DirectiveKind::Else => (open.pop().unwrap_or_default(), "1"),
+                DirectiveKind::EndIf => {
+                    open.pop();
+                    continue;
+                }
+                _ => continue,
+            };
+            let condition = condition.trim_matches(['(', ')', ' ']);
+            open.push(Branch {
+                is_never_taken: before.is_decided || matches!(condition, "0" | "false"),
+                is_decided: before.is_decided || matches!(condition, "1" | "true"),
+            });
+        }
+        open.iter().any(|branch| branch.is_never_taken)
     }
 
     /// Including it a second time does nothing.

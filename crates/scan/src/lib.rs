@@ -11,6 +11,7 @@ mod lookups;
 mod marker;
 mod marker_names;
 mod paths;
+mod pieces;
 mod resolve;
 mod survey;
 mod text;
@@ -24,8 +25,9 @@ pub use lookups::Lookups;
 pub use marker::{Marker, MarkerKind};
 pub use marker_names::{MarkerName, MarkerNames};
 pub use paths::{FOLDS_CASE, canonical, native, normalize};
+pub use pieces::Pieces;
 pub use resolve::{Resolver, SearchPath};
-pub use survey::Survey;
+pub use survey::{Survey, pops_more_macros_than_it_pushes};
 pub use text::Text;
 
 pub use mirrorc_cache::{Digest, digest};

@@ -4,8 +4,9 @@
 //! takes the names from the directives, in every `#if` branch, and watches each folder in which one
 //! could be found. Wherever a name is not spelt out, this says so instead of guessing it.
 
-use crate::directive::Include;
+use crate::directive::{Include, keyword};
 use crate::lexer::{Lexer, Token, TokenKind};
+use crate::pieces::{Pieces, piece_in};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +15,10 @@ pub struct Lookups {
     pub probed: Vec<String>,
     /// A macro builds the name that a `__has_include` asks about, so that may be any name.
     pub probes_any_name: bool,
+    /// The words of those names in which clang expands macros, such as `<VERSION/lib.h>` in a
+    /// `#define`. If one of them is a macro, the name is not what it seems.
+    pub expanded_words: Vec<String>,
+    pub pieces: Pieces,
     /// What `#embed` reads, and what `__has_embed` asks about.
     pub embedded: Vec<String>,
     /// A macro builds such a name.
@@ -22,8 +27,9 @@ pub struct Lookups {
 
 /// Libraries wrap the two operators in macros such as `FMT_HAS_INCLUDE`, which count as the same.
 fn is_named_like(word: &[u8], operator: &[u8]) -> bool {
-    let holds = |spelling: &[u8]| memchr::memmem::find(word, spelling).is_some();
-    holds(operator) || holds(&operator.to_ascii_uppercase())
+    let Some(ending) = piece_in(word).map(str::as_bytes) else { return false };
+    let without_next = ending.strip_suffix(b"_next").or(ending.strip_suffix(b"_NEXT"));
+    without_next.unwrap_or(ending).eq_ignore_ascii_case(operator)
 }
 
 const HAS_INCLUDE: &[u8] = b"has_include";
@@ -55,12 +61,13 @@ impl<'t> MacroHead<'t> {
 impl Lookups {
     /// Adds those of one directive.
     pub(crate) fn add(&mut self, line: Token, text: &[u8]) {
-        let whole = line.text(text);
-        let may_look = |word: &[u8]| memchr::memmem::find(whole, word).is_some();
-        if !(may_look(b"has_i") || may_look(b"HAS_I") || may_look(b"embed") || may_look(b"EMBED")) {
+        let tokens = Lexer::within(text, line.start + 1..line.end).code();
+        // The keyword `embed` is a piece too, and `include` is of no interest.
+        let is_piece = |token: Token| piece_in(token.text(text)).is_some();
+        if keyword(line, text) == b"include" || !tokens.clone().any(is_piece) {
             return;
         }
-        let tokens: Vec<_> = Lexer::within(text, line.start + 1..line.end).code().collect();
+        let tokens: Vec<_> = tokens.collect();
         let Some((keyword, mut rest)) = tokens.split_first() else { return };
         let head = match keyword.text(text) {
             b"embed" => {
@@ -73,11 +80,11 @@ impl Lookups {
             _ => return,
         };
         for (index, token) in rest.iter().enumerate() {
-            for operator in [HAS_INCLUDE, HAS_EMBED] {
-                if token.kind == TokenKind::Identifier && is_named_like(token.text(text), operator)
-                {
-                    self.add_use(operator, rest, index, &head, &text[..line.end]);
-                }
+            let word = token.text(text);
+            match [HAS_INCLUDE, HAS_EMBED].into_iter().find(|it| is_named_like(word, it)) {
+                Some(operator) => self.add_use(operator, rest, index, &head, &text[..line.end]),
+                None if head.parameters.contains(&word) => {}
+                None => self.pieces.add(word),
             }
         }
     }
@@ -100,19 +107,23 @@ impl Lookups {
                 if is_in_wrapper && matches!(operand, [only] if is_parameter(only)) {
                     return;
                 }
-                let first = operand.first().filter(|_| !operand.iter().any(is_parameter));
-                self.add_name(
-                    operator,
-                    first.and_then(|first| Include::read(&text[first.start..])),
-                );
+                let is_built = operand.iter().any(|token| is_parameter(token) || token.is(b'#'));
+                let first = operand.first().filter(|_| !is_built);
+                let include = first.and_then(|first| Include::read(&text[first.start..]));
+
+                let is_direct = head.name.is_empty() && tokens[index].text(text).starts_with(b"__");
+                if !is_direct && include.as_ref().is_some_and(|include| include.angled) {
+                    let words = operand.iter().filter(|token| token.kind == TokenKind::Identifier);
+                    let words = words.map(|word| String::from_utf8_lossy(word.text(text)).into());
+                    self.expanded_words.extend(words);
+                }
+                self.add_name(operator, include);
             }
-            // Without an operand, the operator itself is either tested for or given another name.
+            // Without an operand it is tested for, or else it may get one under another name.
             _ => {
                 let before = tokens[..index].iter().rfind(|token| !token.is(b'('));
                 let is_tested = before.is_some_and(|token| token.text(text) == b"defined");
-                let name = tokens[index].text(text);
-                let is_operator = name.starts_with(b"__has_") && !name.ends_with(b"__");
-                if is_operator && !is_tested && !is_in_wrapper {
+                if !is_tested && !is_in_wrapper {
                     self.add_name(operator, None);
                 }
             }
@@ -150,10 +161,26 @@ mod tests {
             ("#define EXISTS(x) __has_include(x)", &[], true),
             ("#define LIB_HAS_INCLUDE(x) __has_include(<lib/x.h>)", &[], true),
             ("#define EXISTS __has_include", &[], true),
+            ("#define EXISTS LIB_HAS_INCLUDE", &[], true),
+            ("#define FOUND __has_include(<con ## fig.h>)", &[], true),
         ] {
             let lookups = Scan::new(text.as_bytes()).lookups;
             assert_eq!(lookups.probed, probed, "{text}");
             assert_eq!(lookups.probes_any_name, is_any, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_pieces_of_a_pasted_operator_are_found() {
+        for (text, can_spell) in [
+            ("#if JOIN(__has_, include)(<a.h>)", true),
+            ("#define ASK(x) __h ## as ## x\n#if ASK(_include_next)(<a.h>)", true),
+            ("#if JOIN(LIB_HAS, _INCLUDE)(<a.h>)", true),
+            ("#define TEST(include) __has_ ## include\n#if TEST(builtin)(x)", false),
+            ("#if __has_include(<a.h>) && LIB_HAS_INCLUDE(<b.h>)\n#include <c.h>", false),
+        ] {
+            let pieces = Scan::new(text.as_bytes()).lookups.pieces;
+            assert_eq!(pieces.can_spell_an_operator(), can_spell, "{text}");
         }
     }
 }

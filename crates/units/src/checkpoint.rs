@@ -8,6 +8,7 @@ use camino::Utf8PathBuf;
 use mirrorc_cache::{Key, Status, Store};
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::{Job, Worker};
+use mirrorc_scan::Pieces;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::io::{BufRead, BufReader};
@@ -107,6 +108,15 @@ impl Checkpoint {
         whole
     }
 
+    /// What later steps could paste into the name of an operator such as `__has_include`.
+    pub fn pieces(&self) -> Pieces {
+        let mut pieces = Pieces::default();
+        for footprint in self.links.iter().flat_map(|link| link.segment.footprints()) {
+            pieces.extend(&footprint.pieces);
+        }
+        pieces
+    }
+
     /// The first step that it does not hold whole.
     pub fn end(&self) -> usize {
         self.links.last().map_or(0, |link| link.end)
@@ -159,7 +169,7 @@ impl Checkpoint {
         if !parsed.saved || session.has_read_a_header_from_disk(&parsed) {
             return Ok(false);
         }
-        let segment = Segment::new(parsed, &job, text, session);
+        let segment = Segment::new(parsed, &job, self.pieces(), text, session);
         let is_sound = segment.can_end_a_checkpoint() && segment.can_be_stored();
         let published = is_sound.then(|| store.publish(&draft, key)).flatten();
         let Some((stamp, checksum)) =

@@ -3,7 +3,7 @@
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use mirrorc_cache::{Clock, Status, Watched};
-use mirrorc_scan::Lookups;
+use mirrorc_scan::{Lookups, Pieces};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -22,12 +22,14 @@ pub struct Footprint {
     pub is_unreliable: bool,
     /// The text of one of the files holds the path of the project's root.
     pub names_root: bool,
+    /// Those in its files and in all that were parsed before them.
+    pub(crate) pieces: Pieces,
     /// Its copies share this, so that a run need check only one of them.
     pub id: u64,
 }
 
 /// The file names that a parse may have looked for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SoughtNames {
     pub(crate) names: FxHashSet<String>,
     /// The folders of the files that name them, where a quoted name is looked for first.
@@ -35,7 +37,8 @@ pub struct SoughtNames {
     /// Each name that is absolute or has a `..`, with the folder of the file that names it.
     climbing: FxHashSet<(String, String)>,
     /// A macro builds a name that clang looks for, so that may be any.
-    pub(crate) is_open_ended: bool,
+    is_built: bool,
+    pub(crate) pieces: Pieces,
 }
 
 fn folder_of(file: &Utf8Path) -> &str {
@@ -60,9 +63,21 @@ impl SoughtNames {
         }
     }
 
-    pub(crate) fn add_lookups(&mut self, file: &Utf8Path, lookups: &Lookups) {
+    pub(crate) fn add_lookups(
+        &mut self,
+        file: &Utf8Path,
+        lookups: &Lookups,
+        may_be_macro: impl Fn(&str) -> bool,
+    ) {
         self.add(file, lookups.probed.iter().chain(&lookups.embedded).map(String::as_str));
-        self.is_open_ended |= lookups.probes_any_name;
+        self.is_built |=
+            lookups.probes_any_name || lookups.expanded_words.iter().any(|word| may_be_macro(word));
+        self.pieces.extend(&lookups.pieces);
+    }
+
+    /// Whether clang may have looked for any name at all.
+    pub(crate) fn is_open_ended(&self) -> bool {
+        self.is_built || self.pieces.can_spell_an_operator()
     }
 
     /// Adds each name by which clang may have found `file`. An `#include` whose name a macro builds
@@ -74,8 +89,7 @@ impl SoughtNames {
 
     /// The same names, to be looked for in a search path alone.
     pub(crate) fn in_search_path_only(&self) -> Self {
-        let (names, climbing) = (self.names.clone(), self.climbing.clone());
-        Self { names, climbing, beside: FxHashSet::default(), is_open_ended: self.is_open_ended }
+        Self { beside: FxHashSet::default(), ..self.clone() }
     }
 }
 
@@ -119,12 +133,12 @@ impl Footprint {
         }
         names.sort_unstable();
         names.dedup();
-        let names = (!sought.is_open_ended).then_some(names);
+        let names = (!sought.is_open_ended()).then_some(names);
 
         let bases = searched.iter().map(|folder| folder.as_str());
         let bases: FxHashSet<_> = bases.chain(sought.beside.iter().map(String::as_str)).collect();
         let mut further = climbed_folders(sought, searched);
-        if sought.is_open_ended {
+        if sought.is_open_ended() {
             further.extend(bases.iter().flat_map(|base| folders_below(base, out)));
         }
         let leaf = Tree::default();
@@ -162,7 +176,8 @@ impl Footprint {
         });
         folders
             .extend(entries.filter(|path| !path.exists()).map(|path| Watched::link(path, clock)));
-        Self { files, folders, names, is_unreliable, names_root: false, id: fastrand::u64(..) }
+        let (pieces, id) = (sought.pieces.clone(), fastrand::u64(..));
+        Self { files, folders, names, is_unreliable, names_root: false, pieces, id }
     }
 
     /// The greatest change, and a path that has it.

@@ -73,7 +73,7 @@ pub fn candidates<'a>(unit: &TranslationUnit, session: &'a Session) -> Candidate
 /// Whether the code after an include of it is read differently, as after `#pragma pack(push, 1)`.
 fn leaves_state(header: &Header) -> bool {
     let directives = header.scan.directives.iter();
-    let pragmas = directives.filter(|it| it.kind == DirectiveKind::StatePragma).count();
+    let pragmas = directives.filter(|it| it.kind.is_state_pragma()).count();
     pragmas % 2 == 1 || (pragmas > 0 && header.scan.first_code.is_none())
 }
 
@@ -117,7 +117,7 @@ impl<'a> Walk<'a, '_> {
                 DirectiveKind::Define { name, .. } | DirectiveKind::Undefine { name } => {
                     self.define(name);
                 }
-                DirectiveKind::StatePragma => after_pragma = true,
+                kind if kind.is_state_pragma() => after_pragma = true,
                 DirectiveKind::Include(include) => {
                     let before = self.conditions.len();
                     // Code may open a brace, declare what the file needs, or expand to a pragma.
@@ -174,8 +174,7 @@ impl<'a> Walk<'a, '_> {
             self.placed.insert(name.to_owned());
         }
         // A fragment belongs where it is included.
-        let is_fragment =
-            path.and_then(|path| path.extension()).is_some_and(|end| !end.starts_with(['h', 'H']));
+        let is_fragment = path.is_some() && include.is_named_like_a_fragment();
         let conditions = self.conditions.iter().cloned().collect::<Option<Vec<_>>>();
         let Some(conditions) = conditions.filter(|_| !is_fragment) else {
             if let Some(path) = path {

@@ -41,10 +41,8 @@ impl<'a> Libraries<'a> {
 
     /// A condition that comes before an include must not see its macros.
     pub fn defining_what_was_tested(&self, unit_text: &UnitText) -> Vec<(&'a Entered, usize)> {
-        let given =
-            unit_text.arguments.iter().filter_map(|it| it.strip_prefix("-D")?.split('=').next());
         let mut tested = self.candidates.tested_after.clone();
-        given.for_each(|name| _ = tested.remove(name));
+        unit_text.defined_names().for_each(|name| _ = tested.remove(name));
         let defining = self.files.par_iter().filter(|(_, index, text)| {
             let mut names = macros_of(text).filter_map(|name| str::from_utf8(name).ok());
             names.any(|name| tested.get(name).is_some_and(|after| after <= index))

@@ -6,7 +6,7 @@ use crate::text::UnitText;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::Watched;
 use mirrorc_parse::{Entered, VIRTUAL_ROOT};
-use mirrorc_scan::{Lookups, Survey};
+use mirrorc_scan::{Lookups, Pieces, Survey};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ impl Named {
             Self { sought: SoughtNames::default(), embedded: Vec::new(), embeds_any_name: false };
         let externals = entered.par_iter().filter(|file| sources.is_external(&file.path));
         for surveyed in externals.map(|file| session.survey(&file.path)).collect::<Vec<_>>() {
-            named.add_survey(&surveyed.file.path, &surveyed.survey, text);
+            named.add_survey(&surveyed.file.path, &surveyed.survey, text, session);
         }
         for file in entered {
             named.sought.add_names_of(&file.path, searched);
@@ -39,23 +39,35 @@ impl Named {
             let scan = &sources.headers[id].scan;
             let includes = scan.includes().filter(|(_, include)| !sources.is_generated(include));
             named.sought.add(&file.path, includes.map(|(_, include)| include.name.as_str()));
-            named.add_lookups(&file.path, &scan.lookups, text);
+            named.add_lookups(&file.path, &scan.lookups, text, session);
         }
         if entered.first().is_none_or(|file| file.step == 0) {
             let main_file = text.definitions() + &text.steps[0];
             let survey = Survey::new(main_file.as_bytes(), &Default::default());
-            named.add_survey(&Utf8Path::new(VIRTUAL_ROOT).join("main"), &survey, text);
+            named.add_survey(&Utf8Path::new(VIRTUAL_ROOT).join("main"), &survey, text, session);
         }
         named
     }
 
-    fn add_survey(&mut self, file: &Utf8Path, survey: &Survey, text: &UnitText) {
+    fn add_survey(&mut self, file: &Utf8Path, survey: &Survey, text: &UnitText, session: &Session) {
         self.sought.add(file, survey.includes.iter().map(String::as_str));
-        self.add_lookups(file, &survey.lookups, text);
+        self.add_lookups(file, &survey.lookups, text, session);
     }
 
-    fn add_lookups(&mut self, file: &Utf8Path, lookups: &Lookups, text: &UnitText) {
-        self.sought.add_lookups(file, lookups);
+    fn add_lookups(
+        &mut self,
+        file: &Utf8Path,
+        lookups: &Lookups,
+        text: &UnitText,
+        session: &Session,
+    ) {
+        // The macros of libraries are not on record, so every word in capitals counts as one.
+        let may_be_macro = |word: &str| {
+            !word.contains(char::is_lowercase)
+                || session.macros.contains(word.as_bytes())
+                || text.defined_names().any(|name| name == word)
+        };
+        self.sought.add_lookups(file, lookups, may_be_macro);
         self.embeds_any_name |= lookups.embeds_any_name;
         for name in &lookups.embedded {
             let folders = embed_folders(text).chain(file.parent());
@@ -68,13 +80,16 @@ fn embed_folders(text: &UnitText) -> impl Iterator<Item = &Utf8Path> {
     text.arguments.iter().filter_map(|it| it.strip_prefix("--embed-dir=")).map(Utf8Path::new)
 }
 
+/// `earlier` are the pieces in the files that were parsed before those `entered`.
 pub fn footprint(
     entered: &[Entered],
+    earlier: &Pieces,
     searched: &[Utf8PathBuf],
     text: &UnitText,
     session: &Session,
 ) -> Arc<Footprint> {
-    let named = Named::new(entered, searched, text, session);
+    let mut named = Named::new(entered, searched, text, session);
+    named.sought.pieces.extend(earlier);
     let read = entered.iter().map(|file| &file.path).chain(&named.embedded);
     let read = read.filter(|path| session.sources.is_external(path));
     let surveyed: Vec<_> = read.map(|path| session.survey(path)).collect();

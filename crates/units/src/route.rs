@@ -48,7 +48,7 @@ impl Route<'_> {
             return Ok(None);
         }
         let mut whole = self.from.segment();
-        whole.append(Segment::new(parsed, &job, text, session));
+        whole.append(Segment::new(parsed, &job, self.from.pieces(), text, session));
         Ok(Some(whole))
     }
 

@@ -5,7 +5,7 @@ use crate::identity::tool_identity;
 use camino::Utf8Path;
 use mirrorc_cache::{Clock, Key, Store, Watched};
 use mirrorc_diagnostics::{Diagnostic, Result};
-use mirrorc_project::{Module, Project};
+use mirrorc_project::{Module, Project, is_module_interface};
 use mirrorc_scan::{Header, Headers, MarkerNames, Scan, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -78,7 +78,13 @@ fn if_untouched((file, size, scan): Kept) -> Option<(Header, Watched)> {
 }
 
 fn read(path: &Utf8Path, names: &MarkerNames, clock: Clock) -> Result<(Header, Watched)> {
-    let header = Header::read(path, names)?;
+    let mut header = Header::read(path, names)?;
+    // Clang never parses a module interface, so it cannot say which of its markers count.
+    if is_module_interface(path) {
+        let mut markers = std::mem::take(&mut header.scan.markers);
+        markers.retain(|marker| !header.scan.is_commented_out(marker.range.start));
+        header.scan.markers = markers;
+    }
     let file = Watched::read(path, header.metadata.as_ref(), header.digest, clock);
     Ok((header, file))
 }

@@ -6,10 +6,10 @@ use crate::session::Session;
 use crate::sources::Sources;
 use crate::text::UnitText;
 use camino::Utf8PathBuf;
-use mirrorc_cache::{Clock, Digest, Status};
+use mirrorc_cache::{Clock, Digest, HardLink, Status};
 use mirrorc_model::parsed::Effect;
 use mirrorc_parse::{Entered, Findings, Job, Parsed};
-use mirrorc_scan::{DirectiveKind, Header, HeaderId};
+use mirrorc_scan::{DirectiveKind, Header, HeaderId, Pieces, pops_more_macros_than_it_pushes};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tracing::info_span;
@@ -34,7 +34,7 @@ pub struct Segment {
 struct HeaderVersion {
     path: Utf8PathBuf,
     step: usize,
-    digest: Digest,
+    version: (Digest, Option<HardLink>),
     /// Which of its includes were blanked. That depends on the rest of the project.
     blanked: Vec<usize>,
 }
@@ -45,7 +45,7 @@ impl HeaderVersion {
         let includes = header.scan.includes().enumerate();
         let generated = includes.filter(|(_, (_, include))| sources.is_generated(include));
         let blanked = generated.map(|(index, _)| index).collect();
-        Self { path: header.path.clone(), step, digest: header.digest, blanked }
+        Self { path: header.path.clone(), step, version: sources.version(id), blanked }
     }
 
     fn is_current(&self, sources: &Sources) -> bool {
@@ -57,29 +57,47 @@ impl HeaderVersion {
 }
 
 impl Segment {
-    pub fn new(parsed: Parsed, job: &Job, text: &UnitText, session: &Session) -> Self {
+    /// `pieces` are those of the steps before the job's.
+    pub fn new(
+        parsed: Parsed,
+        job: &Job,
+        mut pieces: Pieces,
+        text: &UnitText,
+        session: &Session,
+    ) -> Self {
         let _span = info_span!("footprint").entered();
         let Parsed { mut findings, searched, .. } = parsed;
-        let footprint = |entered: &[Entered]| reads::footprint(entered, &searched, text, session);
+        let footprint = |entered: &[Entered], pieces: &Pieces| {
+            reads::footprint(entered, pieces, &searched, text, session)
+        };
         let (front, later) =
             findings.entered.split_at(findings.entered.partition_point(|file| file.step == 0));
         let front_footprint = || {
             let is_whole_front = job.after.is_none();
-            let known =
-                is_whole_front.then(|| text.front_footprint.get_or_init(|| footprint(front)));
+            let known = is_whole_front
+                .then(|| text.front_footprint.get_or_init(|| footprint(front, &pieces)));
             let known = known.filter(|known| reads::describes(known, front, session));
-            known.cloned().unwrap_or_else(|| footprint(front))
+            known.cloned().unwrap_or_else(|| footprint(front, &pieces))
         };
         let front_footprints = Vec::from_iter((job.first_step == 0).then(front_footprint));
-        let later_footprints = Vec::from_iter((!later.is_empty()).then(|| footprint(later)));
+        front_footprints.iter().for_each(|front| pieces.extend(&front.pieces));
+        let later_footprints =
+            Vec::from_iter((!later.is_empty()).then(|| footprint(later, &pieces)));
         findings.entered.iter_mut().for_each(|file| file.seen = None);
 
         let sources = &session.sources;
         let own = findings.entered.iter();
         let own = own.filter_map(|file| Some((sources.headers.find(&file.path)?, file.step)));
         let pushed: isize = own.clone().map(|(id, _)| pushed_macros(&sources.headers[id])).sum();
+        // Clang's word is enough, unless a header has turned that warning off.
+        let shows_a_pop = |file: &Entered| match sources.headers.find(&file.path) {
+            Some(id) => pops_more_macros_than_it_pushes(&sources.headers[id].text),
+            None => {
+                sources.is_external(&file.path) && session.survey(&file.path).survey.pops_macros
+            }
+        };
         let pops_forgotten_state = job.after.is_some()
-            && own.clone().any(|(id, _)| pops_more_than_it_pushes(&sources.headers[id]));
+            && (findings.pops_an_empty_stack || findings.entered.iter().any(shows_a_pop));
         let headers = own.map(|(id, step)| HeaderVersion::new(id, step, sources)).collect();
         let holds_pushed_macros = pushed > 0;
         Self {
@@ -165,21 +183,10 @@ fn count(text: &[u8], word: &str) -> isize {
     memchr::memmem::find_iter(text, word).count() as isize
 }
 
-/// A precompiled header keeps the stack of `#pragma pack`, but none of these.
-fn pops_more_than_it_pushes(header: &Header) -> bool {
-    const STACKS: [(&str, &str); 4] = [
-        ("push_macro", "pop_macro"),
-        ("diagnostic push", "diagnostic pop"),
-        ("visibility push", "visibility pop"),
-        ("attribute push", "attribute pop"),
-    ];
-    let text = &header.text;
-    count(text, "pop") > 0 && STACKS.iter().any(|(push, pop)| count(text, pop) > count(text, push))
-}
-
 /// How many more macros a header may push than it surely pops. A push counts in any form.
 fn pushed_macros(header: &Header) -> isize {
-    let pragmas = header.scan.directives.iter().filter(|it| it.kind == DirectiveKind::StatePragma);
+    let pragmas =
+        header.scan.directives.iter().filter(|it| it.kind == DirectiveKind::MacroStackPragma);
     let popped: isize = pragmas.map(|it| count(&header.text[it.range.clone()], "pop_macro")).sum();
     count(&header.text, "push_macro") - popped
 }

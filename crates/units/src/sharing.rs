@@ -249,5 +249,6 @@ fn finds_other_files<'s>(
     };
     let mut relative = sought.names.iter().filter(|name| Utf8Path::new(name).is_relative());
     one != other
-        && (sought.is_open_ended || relative.any(|name| holders(name, one) != holders(name, other)))
+        && (sought.is_open_ended()
+            || relative.any(|name| holders(name, one) != holders(name, other)))
 }

@@ -2,7 +2,7 @@
 
 use crate::scans::Scans;
 use camino::Utf8Path;
-use mirrorc_cache::Watched;
+use mirrorc_cache::{Digest, HardLink, Watched};
 use mirrorc_parse::{Supplied, VIRTUAL_ROOT};
 use mirrorc_project::{ModuleId, Project};
 use mirrorc_scan::{HeaderId, Headers, Include, Resolver};
@@ -63,6 +63,11 @@ impl Sources {
     pub fn headers_of(&self, module: ModuleId) -> impl Iterator<Item = HeaderId> {
         let start = |module| self.owners.partition_point(|&owner| owner < module);
         start(module)..start(module + 1)
+    }
+
+    /// Stands for all that clang can tell about a header's file.
+    pub(crate) fn version(&self, id: HeaderId) -> (Digest, Option<HardLink>) {
+        (self.headers[id].digest, self.files[id].hard_link())
     }
 
     pub fn is_generated(&self, include: &Include) -> bool {

@@ -63,8 +63,9 @@ impl UnitText {
         let version = library.metadata().ok().map(|file| (file.len(), file.modified().ok()));
         let anywhere: Vec<_> = arguments.iter().map(|it| portable(it, root)).collect();
         let setup = Key::of(&(tool_identity(), library, version, anywhere, &headers.names));
-        let content =
-            |&id: &HeaderId| (portable(headers[id].path.as_str(), root), headers[id].digest);
+        let content = |&id: &HeaderId| {
+            (portable(headers[id].path.as_str(), root), session.sources.version(id))
+        };
         let keys = steps.iter().zip(&order.reached).scan(setup, |key, (step, reached)| {
             let contents: Vec<_> = reached.iter().map(content).collect();
             *key = Key::of(&(*key, portable(step, root), contents));
@@ -94,6 +95,11 @@ impl UnitText {
     /// The candidate whose include holds an offset of step 0.
     pub fn candidate_at(&self, offset: usize) -> Option<usize> {
         self.hoisted.iter().rfind(|&&(start, _)| start <= offset).map(|&(_, index)| index)
+    }
+
+    /// The names of the macros that the arguments define.
+    pub fn defined_names(&self) -> impl Iterator<Item = &str> {
+        self.arguments.iter().filter_map(|it| it.strip_prefix("-D")?.split('=').next())
     }
 
     /// The macros that the arguments define, as directives.

@@ -193,9 +193,32 @@ fn a_marker_in_a_module_interface_is_an_error() {
         sandbox.write(path, format!("{interface}export struct FItem {{ int Count; }};"));
         assert_eq!(sandbox.generate().success().stderr, "");
 
+        let unused =
+            "\n#if 0\nREFLECT() struct FOld {};\n#elif 1\n#else\nREFLECT() enum E {};\n#endif";
+        sandbox.write(path, sandbox.read(path) + unused);
+        assert_eq!(sandbox.generate().success().stderr, "");
+
         let errors = sandbox.edit(path, "export struct", "REFLECT() export struct").generate();
         let error = &errors.exits(1).diagnostics()[0];
         assert_eq!((&*error.code, error.line), ("LRT3012", Some(4)));
         assert!(error.file.as_ref().unwrap().ends_with(path), "{error:?}");
     }
+}
+
+#[test]
+fn a_fragment_may_follow_the_generated_include_unless_it_brings_in_another() {
+    let sandbox = project(
+        "REFLECT() enum class EKind {\n#include \"Kinds.def\"\n};
+         REFLECT() struct FFirst {\n#include \"Members.h\"\nGENERATED_BODY() };
+         #include \"First.inl\"
+         REFLECT() struct FLast { GENERATED_BODY() PROPERTY() EKind Kind; };",
+    );
+    sandbox.write("src/Kinds.def", "Sword, Bow,").write("src/Members.h", "int Count;");
+    sandbox.write("src/First.inl", "inline int One() { return 1; }");
+    let (model, warnings) = accepted(&sandbox);
+    assert_eq!((model.names("EKind", "enumerators"), warnings), (vec!["Sword", "Bow"], vec![]));
+
+    sandbox.header("src/Other.h", "REFLECT() struct FOther { GENERATED_BODY() };");
+    let errors = sandbox.write("src/First.inl", "#include \"Other.h\"").generate();
+    assert_eq!(errors.exits(1).diagnostics()[0].code, "LRT2001");
 }

@@ -34,6 +34,7 @@ impl Context<'_> {
                 name: head.name.clone(),
                 value: *value,
                 metadata: head.metadata.clone(),
+                nameable_before_line: 0,
             });
             self.built.types.push(TypeDef {
                 size: scalar.size(),

@@ -141,6 +141,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             span: _,
             size: _,
             align: _,
+            cannot_be_a_base: _,
             copyable: _,
             constructible: _,
             trivial: _,

@@ -120,6 +120,10 @@ fn record(out: &mut Writer, unit: &Unit, def: &TypeDef, name: &str, has_own_bodi
         let label = format!("{}::{}", def.name, function.name);
         signature(out, function, &label, &format!("MirrorcType::{}", function.name));
     }
+    // The check of a constructor derives from the class.
+    if def.cannot_be_a_base {
+        return;
+    }
     // A constructor without parameters has nothing that could differ.
     for constructor in def.constructors.iter().filter(|it| !it.parameters.is_empty()) {
         put!(out, "MIRRORC_CONFIRM_CONSTRUCTOR({name}, {});", type_of(constructor));
@@ -160,7 +164,10 @@ fn signature(out: &mut Writer, function: &Function, label: &str, qualified: &str
         Receiver::None => "MIRRORC_CONFIRM_FUNCTION(",
         Receiver::Const | Receiver::Mutable => "MIRRORC_CONFIRM_METHOD(",
     };
-    let (label, ty, qualifiers) = (c_message(label), type_of(function), qualifiers(function));
+    // Compilers disagree on whether the implicit `noexcept` of these is a part of their type.
+    let is_deallocation = matches!(&*function.name, "operator delete" | "operator delete[]");
+    let qualifiers = if is_deallocation { String::new() } else { qualifiers(function) };
+    let (label, ty) = (c_message(label), type_of(function));
     // One line, since a compiler that finds no such overload shows only the line of the address.
     put!(out, "{open}{label}, (&{qualified}), {ty}{qualifiers});");
 }

@@ -140,12 +140,15 @@ impl Unit {
         found
     }
 
+    /// What a pragma can turn on or off is not among them. Otherwise they would depend on the stack
+    /// of `#pragma clang diagnostic`, which a precompiled header forgets.
     pub fn errors(&self) -> Vec<Error<'_>> {
         let set = call!(clang_getDiagnosticSetFromTU(self.raw));
         let place = |raw| Place::new(call!(clang_getDiagnosticLocation(raw)));
         let message = |raw| string(call!(clang_getDiagnosticSpelling(raw)));
         let errors = diagnostics(set)
-            .filter(|&raw| call!(clang_getDiagnosticSeverity(raw)) >= CXDiagnostic_Error);
+            .filter(|&raw| call!(clang_getDiagnosticSeverity(raw)) >= CXDiagnostic_Error)
+            .filter(|&raw| string(call!(clang_getDiagnosticOption(raw, null_mut()))).is_empty());
         let errors = errors.map(|raw| Error {
             place: place(raw),
             location: call!(clang_getDiagnosticLocation(raw)),
@@ -158,6 +161,15 @@ impl Unit {
                 .collect(),
         });
         errors.collect()
+    }
+
+    /// Whether clang has complained of a pragma's `pop` that has no `push`.
+    pub fn pops_an_empty_stack(&self) -> bool {
+        diagnostics(call!(clang_getDiagnosticSetFromTU(self.raw))).any(|raw| {
+            let message = string(call!(clang_getDiagnosticSpelling(raw)));
+            let says = |words| message.contains(words);
+            says("pragma") && says("pop") && (says("no matching") || says("stack empty"))
+        })
     }
 
     /// The token that an error points to, even if a macro has pasted it together.

@@ -5,6 +5,9 @@ use crate::{Context, VIRTUAL_ROOT};
 
 pub const COUNTER: &str = "mirrorc_counter_";
 
+/// It stands before each step, since the one before may have turned this warning off.
+const REPORT_UNMATCHED_POPS: &str = "#pragma clang diagnostic warning \"-Wignored-pragmas\"\n";
+
 pub struct MainFile {
     pub path: String,
     pub text: String,
@@ -36,7 +39,11 @@ impl MainFile {
             text += part;
             text.len() - part.len()
         };
-        let step_starts = steps.iter().map(String::as_str).chain([""]).map(&mut add).collect();
+        let add_step = |step| {
+            add(REPORT_UNMATCHED_POPS);
+            add(step)
+        };
+        let step_starts = steps.iter().map(String::as_str).chain([""]).map(add_step).collect();
         let probes = wanted.iter().enumerate().map(|(index, want)| want.probe(first_step, index));
         let probe_starts = probes.chain([String::new()]).map(|probe| add(&probe)).collect();
         // Errors about the end of the file need a place that is in no probe.

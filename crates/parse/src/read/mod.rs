@@ -99,6 +99,7 @@ impl<'u> Reader<'u> {
         Ok(Findings {
             declarations: self.found,
             entered: self.entered,
+            pops_an_empty_stack: self.files.unit.pops_an_empty_stack(),
             wanted: self.wanted.into_list(),
             counter: counter.map_or(0, |counter| counter.enumerator_value(true) as usize),
         })

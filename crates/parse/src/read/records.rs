@@ -83,13 +83,14 @@ impl<'u> Reader<'u> {
         // Clang lays out a record that it has given up on as an empty one.
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
         let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
-        Record {
+        let mut read = Record {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
             layout: layout.ok_or_else(|| "clang has given up on it".to_owned()),
             polymorphic,
             virtuals: if polymorphic { virtuals(text) } else { Vec::new() },
             is_final: polymorphic && text.is_final(),
+            cannot_be_a_base: false,
             is_abstract: record.is_abstract(),
             constructible: !selection.marked || super::constructible::may_construct(record),
             plainness: if selection.marked { plainness(record) } else { Plainness::default() },
@@ -102,7 +103,10 @@ impl<'u> Reader<'u> {
             fields,
             taints,
             key,
-        }
+        };
+        let has_constructor = read.methods.iter().any(|method| method.is_constructor);
+        read.cannot_be_a_base = has_constructor && structure::cannot_be_a_base(record);
+        read
     }
 
     pub(super) fn copies(&mut self, record: Cursor<'u>) -> Option<Vec<CppType>> {

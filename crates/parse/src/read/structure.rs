@@ -113,6 +113,25 @@ pub fn element(ty: Type) -> Type {
     ty.array().map_or(ty, |(inner, _)| element(inner))
 }
 
+/// Whether it has a final destructor, or a flexible array member at any depth.
+pub fn cannot_be_a_base(record: Cursor) -> bool {
+    let members = pattern(record).children();
+    if members.iter().any(|member| member.kind() == CXCursor_Destructor && member.is_final()) {
+        return true;
+    }
+    let (mut pending, mut seen) = (vec![record], FxHashSet::default());
+    while let Some(holder) = pending.pop() {
+        for field in fields(holder) {
+            let ty = field.ty().canonical();
+            if ty.kind() == CXType_IncompleteArray {
+                return true;
+            }
+            pending.extend(ty.declaration().filter(|it| it.is_record() && seen.insert(*it)));
+        }
+    }
+    false
+}
+
 pub fn plainness(record: Cursor) -> Plainness {
     Plainness {
         trivial: record.ty().is_plain_old_data(),

@@ -261,6 +261,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         is_abstract: false,
         constructible: true,
         is_final: false,
+        cannot_be_a_base: false,
         plainness: Default::default(),
         forward_declaration: None,
         has_body: false,

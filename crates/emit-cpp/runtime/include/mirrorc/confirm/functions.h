@@ -125,11 +125,14 @@ struct HasSignature {
 
 /// A constructor has no address. So this class inherits those of `T` and adds a rival, which wins
 /// the overload resolution unless one of them takes the arguments without any conversion.
+///
+/// The destructor is declared because an implicit one would need the `operator delete` of `T`.
 template <class T, bool IsRivalUsable>
 struct WithRivalConstructor : T {
     using T::T;
     template <class... Arguments>
     WithRivalConstructor(Arguments&&...);
+    ~WithRivalConstructor() noexcept;
 };
 
 template <class T>
@@ -137,15 +140,13 @@ struct WithRivalConstructor<T, false> : T {
     using T::T;
     template <class... Arguments>
     WithRivalConstructor(Arguments&&...) = delete;
+    ~WithRivalConstructor() noexcept;
 };
 
-template <class T>
-using Deletion = decltype(delete static_cast<T*>(nullptr));
-
+/// No trait shows a final destructor or a flexible array, so mirrorc omits the check for those.
 template <class T>
 inline constexpr bool can_be_derived_from =
-    std::is_class_v<T> && !std::is_final_v<T> && is_valid<Destruction, T> &&
-    (!std::has_virtual_destructor_v<T> || is_valid<Deletion, T>);
+    std::is_class_v<T> && !std::is_final_v<T> && is_valid<Destruction, T>;
 
 template <class T, class Parsed>
 inline constexpr bool has_constructor = false;
