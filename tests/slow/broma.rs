@@ -16,7 +16,7 @@ fn calls_and_detours_follow_the_convention_of_member_functions_on_windows() {
             "-Ibare",
             "-Iintermediates/Reflection/Arena",
         ]);
-        clang.arg(format!("-I{}/crates/emit-cpp/runtime/include", repository()));
+        clang.arg(format!("-I{}/runtime/reflect/include", repository()));
         clang.args([source, "-o", object]).run().success();
     };
     // The library's code comes first, so its addresses do not depend on the host's.

@@ -3,7 +3,6 @@
 use crate::shared::{self, digest, once};
 use crate::{Run, Runnable, Sandbox};
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_emit::SupportFile;
 use rayon::prelude::*;
 use serde::Deserialize;
 use std::{fs, process::Command, sync::LazyLock};
@@ -12,19 +11,13 @@ pub const GCC: &str = "g++";
 pub const CLANG: &str = "clang++-19";
 pub const COMPILERS: [&str; 2] = [GCC, CLANG];
 
-const JSON_SOURCES: [&str; 2] = ["src/archive.cpp", "src/json.cpp"];
-
-const CAPI_SOURCE: &str = "src/capi.cpp";
-
-static RUNTIME: LazyLock<Vec<SupportFile>> =
-    LazyLock::new(|| [mirrorc_emit_cpp::RUNTIME, mirrorc_emit_capi::RUNTIME].concat());
-
 /// The runtime's sources, in a folder named after their content, and the objects built from them.
 static RUNTIME_DIR: LazyLock<Utf8PathBuf> = LazyLock::new(|| {
-    let files: Vec<_> = RUNTIME.iter().flat_map(|file| [file.path, file.text]).collect();
+    let runtime = mirrorc_embedded::runtime();
+    let files: Vec<_> = runtime.iter().flat_map(|file| [&file.path, file.text]).collect();
     let folder = shared::path(&format!("runtime-{}", digest(&files)));
-    for file in RUNTIME.iter() {
-        once(&folder.join(file.path), |path| fs::write(path, file.text).unwrap());
+    for file in &runtime {
+        once(&folder.join(&file.path), |path| fs::write(path, file.text).unwrap());
     }
     folder
 });
@@ -100,18 +93,19 @@ impl<'a> Cxx<'a> {
     /// The runtime's objects.
     pub fn runtime(&self) -> Vec<Utf8PathBuf> {
         let folder = RUNTIME_DIR.join(self.compiler).join(digest(&self.flags));
-        let wanted = |path: &&str| {
-            path.ends_with(".cpp")
-                && (self.json || !JSON_SOURCES.contains(path))
-                && (self.capi || *path != CAPI_SOURCE)
-        };
-        let sources = RUNTIME.par_iter().map(|file| file.path).filter(wanted);
+        let mut sources = vec!["src/runtime.cpp"];
+        if self.json {
+            sources.extend(["src/archive.cpp", "src/json.cpp"]);
+        }
+        if self.capi {
+            sources.push("src/capi.cpp");
+        }
         let build = |source: &str| {
             let object = folder.join(source).with_extension("o");
             once(&object, |path| compile(self.bare_command(), &RUNTIME_DIR.join(source), path));
             object
         };
-        sources.map(build).collect()
+        sources.into_par_iter().map(build).collect()
     }
 
     /// Compiles each source, and gives the objects.

@@ -1,19 +1,7 @@
-//! The runtime's sources, which are embedded in the program.
+//! The runtime's headers, which the parse reads from memory.
 
-use mirrorc_emit::SupportFile;
 use mirrorc_units::RuntimeHeaders;
 
-pub fn files() -> impl Iterator<Item = &'static SupportFile> {
-    mirrorc_emit_cpp::RUNTIME
-        .iter()
-        .chain(mirrorc_emit_capi::RUNTIME)
-        .chain(mirrorc_emit_luau::RUNTIME)
-        .chain(mirrorc_emit_bridge::RUNTIME)
-        .chain(mirrorc_emit_godot::RUNTIME)
-        .chain([&mirrorc_emit_godot::INTERFACE])
-}
-
 pub fn headers() -> RuntimeHeaders {
-    let headers = files().filter_map(|file| Some((file.path.strip_prefix("include/")?, file.text)));
-    RuntimeHeaders(headers.collect())
+    RuntimeHeaders(mirrorc_embedded::public_headers())
 }

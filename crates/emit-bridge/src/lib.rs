@@ -1,4 +1,4 @@
-//! The emitter of a game library's flat table, the game's side of that table, and the loader.
+//! The emitter of a game library's flat table. `runtime/bridge` is the game's side of it.
 //!
 //! `<Module>/BridgeUnity_N.gen.cpp` says which classes of the module and its dependencies a host
 //! sees, and defines their signals. The first holds the library's entry point too.
@@ -15,42 +15,9 @@ pub use surface::Surface;
 pub use values::HOST_OBJECT;
 
 use mirrorc_check::Checked;
-use mirrorc_emit::{SupportFile, embed, unit::Catalog};
+use mirrorc_emit::unit::Catalog;
 use mirrorc_lower::{Language, Skip, lower};
 use mirrorc_model::{Function, Type, TypeDef};
-
-/// A game library compiles `bridge/game.cpp`, and a host `loader/loader.cpp`.
-pub const RUNTIME: &[SupportFile] = embed![
-    "bridge/calls.inl",
-    "bridge/decode.inl",
-    "bridge/encode.inl",
-    "bridge/engine.inl",
-    "bridge/exports.map",
-    "bridge/game.cpp",
-    "bridge/internal.h",
-    "bridge/live.inl",
-    "bridge/pointers.inl",
-    "bridge/state.inl",
-    "bridge/table.inl",
-    "include/mirrorc/bridge.h",
-    "include/mirrorc/bridge/any.h",
-    "include/mirrorc/bridge/description.h",
-    "include/mirrorc/bridge/direct.h",
-    "include/mirrorc/bridge/rows.h",
-    "include/mirrorc/bridge/shard.h",
-    "include/mirrorc/bridge/table.h",
-    "include/mirrorc/loader.h",
-    "loader/crash.inl",
-    "loader/description.inl",
-    "loader/host.inl",
-    "loader/internal.h",
-    "loader/library.inl",
-    "loader/loader.cpp",
-    "loader/objects.inl",
-    "loader/posix.inl",
-    "loader/reload.inl",
-    "loader/windows.inl",
-];
 
 /// What a kind of host says of itself.
 pub struct Engine {

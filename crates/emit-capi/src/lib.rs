@@ -13,24 +13,9 @@ mod shards;
 mod source;
 
 use mirrorc_check::Checked;
-use mirrorc_emit::{Addition, Due, File, SupportFile, embed, unit::Catalog};
+use mirrorc_emit::{Addition, Due, File, unit::Catalog};
 use mirrorc_lower::{Plan, abi::Table};
 use rayon::prelude::*;
-
-/// What the C functions add to the C++ runtime. A build compiles the one that ends in `.cpp`.
-pub const RUNTIME: &[SupportFile] = embed![
-    "include/mirrorc/bindings.h",
-    "include/mirrorc/capi.h",
-    "include/mirrorc/guard.h",
-    "include/mirrorc/link.h",
-    "include/mirrorc/script.h",
-    "include/mirrorc/thunks.h",
-    "src/capi.cpp",
-    "src/capi/errors.inl",
-    "src/capi/manifest.inl",
-    "src/capi/values.inl",
-    "src/capi/watch.inl",
-];
 
 /// Gives the files, and what the unity shards must gain to compile them.
 pub fn emit(

@@ -1,4 +1,4 @@
-//! The C++ emitter and the runtime that its output uses.
+//! The C++ emitter. Its output uses the runtime in `runtime/reflect`.
 //!
 //! | File | Holds | Included by |
 //! |---|---|---|
@@ -15,12 +15,9 @@ mod bodies;
 mod body_checks;
 mod broma;
 mod names;
-mod runtime;
 mod shards;
 mod tables;
 mod visitors;
-
-pub use runtime::RUNTIME;
 
 use mirrorc_check::Checked;
 use mirrorc_emit::cpp::{forms, include};

@@ -1,4 +1,4 @@
-//! The Godot emitter, and the GDExtension that shows a game library's table to Godot.
+//! The Godot emitter. The GDExtension in `runtime/godot` shows a game library's table to Godot.
 //!
 //! | File | Holds | Part of |
 //! |---|---|---|
@@ -13,33 +13,11 @@ mod rules;
 pub use rules::ENGINE;
 
 use mirrorc_check::Checked;
-use mirrorc_emit::{SupportFile, embed};
 use mirrorc_emit_bridge::File;
 use mirrorc_lower::Skip;
 
-/// The extension compiles `godot/extension.cpp`, with the loader.
-pub const RUNTIME: &[SupportFile] = embed![
-    "godot/api.h",
-    "godot/api.inl",
-    "godot/calls.inl",
-    "godot/classes.inl",
-    "godot/extension.cpp",
-    "godot/extension.h",
-    "godot/help.inl",
-    "godot/hints.inl",
-    "godot/host.inl",
-    "godot/instances.inl",
-    "godot/internal.h",
-    "godot/levels.inl",
-    "godot/members.inl",
-    "godot/values.inl",
-];
-
-/// Godot's own header.
-pub static INTERFACE: SupportFile = SupportFile {
-    path: "godot/gdextension_interface.h",
-    text: include_str!(concat!(env!("OUT_DIR"), "/interface.h")),
-};
+/// Godot's own header, `gdextension_interface.h`.
+pub const INTERFACE_HEADER: &str = include_str!(concat!(env!("OUT_DIR"), "/interface.h"));
 
 pub fn emit(model: &Checked) -> (Vec<File>, Vec<Skip>) {
     let (mut files, mut skipped) = mirrorc_emit_bridge::emit(model, &ENGINE);

@@ -1,4 +1,4 @@
-//! The Luau emitter and the binder that its output uses.
+//! The Luau emitter. Its output uses the binder in `runtime/luau`.
 //!
 //! | File | Holds |
 //! |---|---|
@@ -19,44 +19,8 @@ mod surface;
 mod types;
 
 use mirrorc_check::Checked;
-use mirrorc_emit::{Due, SupportFile, embed, unit::Catalog};
+use mirrorc_emit::{Due, unit::Catalog};
 use mirrorc_lower::{Language, Skip, lower};
-
-/// A build compiles `luau/binder.cpp`, which needs Luau's headers.
-pub const RUNTIME: &[SupportFile] = embed![
-    "include/mirrorc/luau.h",
-    "include/mirrorc/luau/adapters.h",
-    "include/mirrorc/luau/box.h",
-    "include/mirrorc/luau/raw.h",
-    "include/mirrorc/luau/rows.h",
-    "include/mirrorc/luau/shortcuts.h",
-    "include/mirrorc/luau/tables.h",
-    "luau/adapters.inl",
-    "luau/arguments.inl",
-    "luau/binder.cpp",
-    "luau/binder.h",
-    "luau/boxes.inl",
-    "luau/call.inl",
-    "luau/classes.inl",
-    "luau/containers.inl",
-    "luau/elements.inl",
-    "luau/hook_calls.inl",
-    "luau/hooks.inl",
-    "luau/host.inl",
-    "luau/in_use.inl",
-    "luau/members.inl",
-    "luau/numbers.inl",
-    "luau/open.inl",
-    "luau/operators.inl",
-    "luau/overrides.inl",
-    "luau/push.inl",
-    "luau/read.inl",
-    "luau/record.inl",
-    "luau/scripts.inl",
-    "luau/state.h",
-    "luau/state.inl",
-    "luau/tasks.inl",
-];
 
 pub const LANGUAGE: Language = Language {
     name: "Luau",

@@ -49,25 +49,6 @@ impl Due<'_> {
     }
 }
 
-/// A file that is embedded in the tool and written as it is.
-#[derive(Clone, Copy, Debug)]
-pub struct SupportFile {
-    /// Relative to the folder that `mirrorc sdk` writes.
-    pub path: &'static str,
-    pub text: &'static str,
-}
-
-/// The [`SupportFile`]s at these paths in the calling crate's `runtime` folder.
-#[macro_export]
-macro_rules! embed {
-    ($($path:literal,)*) => {
-        &[$($crate::SupportFile {
-            path: $path,
-            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/runtime/", $path)),
-        }),*]
-    };
-}
-
 /// Code that another emitter puts at the end of a unity shard.
 #[derive(Clone, Debug)]
 pub struct Addition {

@@ -206,7 +206,7 @@ fn check(sandbox: &Sandbox, cpp: &str, (platform, triple): (&str, &str)) {
     // The stand-ins assert their own layout.
     let (out, define) = (format!("../{platform}"), format!("-DBROMA_PLATFORM={platform}"));
     sandbox.mirrorc(&["generate", "--out", &out, "--", &define]).run().success();
-    let includes = ["tests/fixtures/broma/bare", "crates/emit-cpp/runtime/include"];
+    let includes = ["tests/fixtures/broma/bare", "runtime/reflect/include"];
     let mut stand_ins = clang();
     stand_ins.args(includes.map(|it| format!("-I{}", repository().join(it))));
     let sources = sandbox.tree(&format!("{out}/Reflection/Game"));

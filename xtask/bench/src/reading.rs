@@ -49,9 +49,9 @@ fn include(path: impl AsRef<str>) -> String {
     format!("#include \"{}\"\n", path.as_ref())
 }
 
-/// Writes the C++ runtime into `folder`, as `include` and `src`.
+/// Writes the C++ runtime into `folder`, laid out as in the SDK.
 pub(crate) fn write_runtime(folder: &Utf8Path) -> Result<()> {
-    for file in mirrorc_emit_cpp::RUNTIME {
+    for file in mirrorc_embedded::runtime() {
         let path = folder.join(file.path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, file.text)?;

@@ -1,6 +1,6 @@
-#include "../containers/lookup.h"
 #include "index.h"
 #include "internal.h"
+#include "lookup.h"
 
 #include <algorithm>
 #include <mutex>

@@ -1,5 +1,5 @@
 // The operations of `Ref`, for C.
-#include "../runtime/internal.h"
+#include "../reflect/internal.h"
 
 #include <mirrorc/thunks.h>
 

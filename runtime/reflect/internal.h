@@ -1,7 +1,7 @@
 // What the runtime's sources share.
 #pragma once
 
-#include "../containers/buffer.h"
+#include "buffer.h"
 
 #include <mirrorc/runtime.h>
 

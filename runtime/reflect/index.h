@@ -1,7 +1,7 @@
 // A hash table of types that is read without a lock.
 #pragma once
 
-#include "../containers/buffer.h"
+#include "buffer.h"
 
 #include <mirrorc/type.h>
 

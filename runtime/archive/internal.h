@@ -1,8 +1,8 @@
 // What saving, loading and patching share.
 #pragma once
 
-#include "../containers/buffer.h"
-#include "../containers/lookup.h"
+#include "../reflect/buffer.h"
+#include "../reflect/lookup.h"
 
 #include <mirrorc/patch.h>
 #include <mirrorc/registry.h>

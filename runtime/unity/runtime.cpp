@@ -1,0 +1,21 @@
+// The runtime is one translation unit. It builds in a fraction of the time that its parts would
+// take alone, and where several libraries each link it statically, the dynamic linker gives them
+// all the same copy of every function, and so one registry.
+#include "reflect/call.inl"
+#include "reflect/container.inl"
+#include "reflect/convert.inl"
+#include "reflect/enum.inl"
+#include "reflect/equal.inl"
+#include "reflect/named.inl"
+#include "reflect/number.inl"
+#include "reflect/object.inl"
+#include "reflect/overload.inl"
+#include "reflect/path.inl"
+#include "reflect/pointer.inl"
+#include "reflect/property.inl"
+#include "reflect/registry.inl"
+#include "reflect/result.inl"
+#include "reflect/shape.inl"
+#include "reflect/temporaries.inl"
+#include "reflect/type.inl"
+#include "reflect/value.inl"
