@@ -64,7 +64,7 @@ private:
 
     struct Entry;
 
-    // load.inl
+    // load.cpp
     bool load(const Node& node, const Target& to, const Place& place);
     /// Loads a new element or object of `outer`.
     bool create(const Node& node, Ref value, const Target& outer, const Place& place);
@@ -88,7 +88,7 @@ private:
     bool commit(std::size_t first);
     Result<> take(const Step& step);
 
-    // load_scalars.inl
+    // load_scalars.cpp
     bool load_scalar(const Node& node, const Target& to, const Place& place);
     bool read_scalar(const Node& node, Ref value, const Place& place);
     bool read_integer(const Node& node, Ref value, const Place& place);
@@ -97,7 +97,7 @@ private:
     bool check_bits(Ref value, std::uint32_t bits, const Node& node, const Place& place);
     bool does_not_fit(const Node& node, std::string_view what, const Place& place);
 
-    // load_containers.inl
+    // load_containers.cpp
     bool load_fixed(const Node& node, const Target& to, const Place& place);
     bool load_vector(const Node& node, const Target& to, const Place& place);
     bool load_optional(const Node& node, const Target& to, const Place& place);
@@ -106,7 +106,7 @@ private:
     bool load_key(Entry& entry, const Shape& container, const Place& place);
     bool resize(Ref container, std::size_t size, const Place& place);
 
-    // load_pointers.inl
+    // load_pointers.cpp
     bool load_root(Ref object, const Node* current);
     bool load_pointer(const Node& node, const Target& to, const Place& place);
     bool load_reference(const Node& name, Ref pointer, Ref replaced, const Place& place);
@@ -116,7 +116,7 @@ private:
     bool number(const Node& node, Ref object, Ref owner, const Place& place);
     bool bind_links();
 
-    // hooks.inl
+    // hooks.cpp
     /// Parts before the whole. Constant parts get no call, but the new objects that they own do.
     Result<> post_load_within(Ref value, bool follow_pointers);
 

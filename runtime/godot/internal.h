@@ -147,6 +147,10 @@ struct Instance {
     Route routes[frame_virtuals] = {};
 };
 
+inline Instance& instance_at(GDExtensionClassInstancePtr instance) {
+    return *static_cast<Instance*>(raw(instance));
+}
+
 class Extension : public loader::Host {
 public:
     void log(mcb_level kind, const char* message) override { godot::log(kind, message); }

@@ -2,14 +2,14 @@
 #include "internal.h"
 
 #if defined(_WIN32)
-#include "windows.inl"
+#include "windows.cpp"
 #else
-#include "posix.inl"
+#include "posix.cpp"
 #endif
 
-#include "crash.inl"
-#include "description.inl"
-#include "host.inl"
-#include "library.inl"
-#include "objects.inl"
-#include "reload.inl"
+#include "crash.cpp"
+#include "description.cpp"
+#include "host.cpp"
+#include "library.cpp"
+#include "objects.cpp"
+#include "reload.cpp"

@@ -205,7 +205,7 @@ struct Place {
 
 inline constexpr Place frozen_copy = {0, Reach::Gone, 0, 0, true};
 
-// state.inl
+// state.cpp
 void push_closure(lua_State* L, lua_CFunction function, const char* name, void* value);
 /// Pops a value into the registry.
 int store(lua_State* L);
@@ -223,7 +223,7 @@ Class* find_record(State& vm, const Shape& shape);
 const char* name_of(State& vm, const Shape& shape);
 const char* name_at(const Call& call, int index);
 
-// boxes.inl
+// boxes.cpp
 Box* box_at(const Call& call, int index);
 /// Nothing if it is gone.
 Ref locate(const Call& call, const Box& box);
@@ -250,7 +250,7 @@ int clone(lua_State* L);
 /// The most derived part of an object that scripts see, or nothing.
 Ref visible_part(State& vm, Ref object);
 
-// elements.inl
+// elements.cpp
 void push_element_view(const Call& call, Class& cls, Ref value, const Place& place);
 /// Comes before an element of the container at index 1 is replaced or removed.
 void detach_views(const Call& call, Ref container, Ref element, std::size_t position);
@@ -261,7 +261,7 @@ bool push_known_target(const Call& call, Ref pointer, Ref object);
 /// Of the view on top.
 void note_target(const Call& call, Ref pointer, Ref object);
 
-// in_use.inl
+// in_use.cpp
 /// Until the call ends, nothing on the way to the value at `index` may be changed.
 void mark_in_use(const Call& call, int index);
 /// The same for a value that may not be replaced, and for an object that may be but not moved.
@@ -289,17 +289,17 @@ void let_go(const Call& call, Ref place);
 /// Those that the call from C++ which is beginning does not use. No other may be under way.
 void drop_spared(lua_State* L, State& vm);
 
-// numbers.inl
+// numbers.cpp
 void open_numbers(lua_State* L, State& vm);
 void push_number(const Call& call, Ref value);
 void push_integer(const Call& call, std::uint64_t bits, bool is_signed);
 Ref read_number(const Call& call, int index, const Shape& shape);
 
-// push.inl
+// push.cpp
 void push(const Call& call, Ref value, const Place& place = {});
 void push_property(const Call& call, Ref object, const Member& member, const Place& place);
 
-// read.inl
+// read.cpp
 /// What C++ stores, or takes as a result, must outlive the call.
 enum class Use { Argument, NullableArgument, Stored, Result };
 /// An object where it lies, or a temporary. It runs no script. Nothing if the value does not suit.
@@ -308,7 +308,7 @@ Ref read(const Call& call, int index, const Shape& shape, Use use);
 Ref read_copy(const Call& call, int index, const Shape& shape, Use use);
 Ref make(const Call& call, const Shape& shape, Ref source = {});
 
-// arguments.inl
+// arguments.cpp
 inline constexpr std::size_t most_parameters = 32;
 
 /// An overload with its arguments.
@@ -328,7 +328,7 @@ char role_of(const Overload& overload, std::size_t position);
 /// Binds the first that takes the stack up to `last`, or says why none does. `self` is argument 1.
 bool choose(const Call& call, Span<Overload> overloads, Ref self, int last, Bound& bound);
 
-// call.inl
+// call.cpp
 /// If `value` lies inside the object of the box at `index`, pushes it as a part of that.
 bool push_inside(const Call& call, int index, Ref value);
 /// A result that refers to something. `owner` is the stack index of the object called, or zero.
@@ -343,13 +343,13 @@ int call_closure(lua_State* L);
 int call_function_value(lua_State* L);
 int call_by_hand(const Call& call, lua_CFunction function);
 
-// classes.inl
+// classes.cpp
 void name_member(Member& member, Class& cls, std::string_view key);
 void add_overload(Member& member, const Method& method, const Type* type);
 /// Done on first use, since a large engine's classes inherit far more members than scripts use.
 void build_class(lua_State* L, Class& cls);
 
-// members.inl
+// members.cpp
 void build_metatable(lua_State* L, Class& cls);
 void register_shortcuts(lua_State* L, Class& cls);
 int to_text(lua_State* L);
@@ -358,7 +358,7 @@ Ref find_receiver(const Call& call, Class& cls);
 Ref receiver_of(const Call& call, Class& cls);
 [[noreturn]] void no_such_member(lua_State* L, Class& cls, const char* name);
 
-// operators.inl
+// operators.cpp
 void open_operators(lua_State* L, State& vm);
 /// Gives the metatable the operators of its class, and the free ones that are new to it.
 void define_operators(lua_State* L, Class& cls);
@@ -366,7 +366,7 @@ void define_operators(lua_State* L, Class& cls);
 int get_subscript(lua_State* L, Class& cls);
 int set_subscript(lua_State* L, Class& cls);
 
-// adapters.inl
+// adapters.cpp
 void add_adapter(lua_State* L, State& vm, const Adapter& adapter);
 const Adapter* adapter_of(State& vm, const Shape& shape);
 /// That of an adapted type may be incomplete.
@@ -376,11 +376,11 @@ void push_adapted(const Call& call, Ref value);
 Ref read_adapted(const Call& call, int index, const Shape& shape, Use use);
 bool handles_equal(const Call& call, const Box& left, const Box& right);
 
-// tasks.inl
+// tasks.cpp
 /// Sets the `__index` of the table on top.
 void add_task_methods(lua_State* L, State& vm);
 
-// hooks.inl
+// hooks.cpp
 inline constexpr const char* hooks_global = "mirrorc";
 /// Fills the frozen table on top.
 void open_hooks(lua_State* L, State& vm);
@@ -388,10 +388,10 @@ void close_hooks(State& vm);
 /// What `mirrorc.skip` returns first.
 bool is_skip(const Call& call, int index);
 
-// hook_calls.inl
+// hook_calls.cpp
 void intercept(Interceptor& site, Invocation& invocation);
 
-// record.inl
+// record.cpp
 /// Pushes the place where the function at `index` is written.
 const char* push_place(lua_State* L, int index);
 void note_callback(State& vm, const char* title, const char* place);
@@ -399,7 +399,7 @@ void note_callback(State& vm, const char* title, const char* place);
 void end_notes(State& vm, std::size_t length);
 void close_record(State& vm);
 
-// containers.inl
+// containers.cpp
 void open_containers(lua_State* L, State& vm);
 /// The keys and elements of a container, in turn, as a temporary.
 const std::vector<Ref>& entries_of(const Call& call, Ref container);
@@ -408,7 +408,7 @@ void push_mapped(const Call& call, int index, Ref key, Ref element);
 /// Pushes a table of what a script would read from the view at `index`. Only keys are copied.
 void push_elements(const Call& call, int index, Ref container);
 
-// scripts.inl
+// scripts.cpp
 /// Runs `function` on the VM's own thread, with `request` at index 1, and gives its error. No Luau
 /// error gets out of this, so its callers may be any C++.
 std::optional<std::string> protect(State& vm, lua_CFunction function, Request& request);
@@ -422,7 +422,7 @@ int keep(const Call& call, int index);
 std::shared_ptr<Anchor> anchor_of(State& vm, int reference, const Signature* signature);
 Ref read_function(const Call& call, int index, const Shape& shape);
 
-// overrides.inl
+// overrides.cpp
 /// The object that stands for a table, or nothing if that misspells an override. The caller owns it
 /// if it asks to.
 Ref implementation_of(const Call& call, int index, Class& cls, bool for_caller);

@@ -1,8 +1,8 @@
 // The fixed part of the C ABI, as one source so that its headers are compiled once.
-#include "capi/errors.inl"
-#include "capi/manifest.inl"
-#include "capi/values.inl"
-#include "capi/watch.inl"
+#include "capi/errors.cpp"
+#include "capi/manifest.cpp"
+#include "capi/values.cpp"
+#include "capi/watch.cpp"
 
 template <class F>
 static mirrorc_function any(F* function) {

@@ -22,10 +22,6 @@ void report(const Binding& binding, std::size_t argument, const std::string& pro
     report(binding, "argument " + std::to_string(argument + 1) + ": " + problem);
 }
 
-Instance& instance_at(GDExtensionClassInstancePtr instance) {
-    return *static_cast<Instance*>(raw(instance));
-}
-
 /// False, once it has logged why, if the call cannot be made.
 bool find_self(const Binding& binding, GDExtensionClassInstancePtr instance, void*& self) {
     if (!binding.function.call)
