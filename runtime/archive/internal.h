@@ -1,9 +1,8 @@
 // What saving, loading and patching share.
 #pragma once
 
-#include "../reflect/buffer.h"
-#include "../reflect/lookup.h"
-
+#include <mirrorc/detail/buffer.h>
+#include <mirrorc/detail/lookup.h>
 #include <mirrorc/patch.h>
 #include <mirrorc/registry.h>
 

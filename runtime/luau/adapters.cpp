@@ -95,9 +95,9 @@ void add_adapter(lua_State* L, State& vm, const Adapter& adapter) {
 }
 
 const Adapter* adapter_of(State& vm, const Shape& shape) {
-    const auto found =
-        shape.kind_ == Kind::Opaque ? vm.adapted.find(shape.cpp_id) : vm.adapted.end();
-    return found == vm.adapted.end() ? nullptr : found->second.adapter;
+    const Class* const found =
+        shape.kind_ == Kind::Opaque ? vm.adapted.find(shape.cpp_id) : nullptr;
+    return found ? found->adapter : nullptr;
 }
 
 const Shape& completed(State& vm, const Shape& shape) {

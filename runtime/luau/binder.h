@@ -14,7 +14,6 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define MIRRORC_LUAU_EXCEPTIONS 1
@@ -402,7 +401,7 @@ void close_record(State& vm);
 // containers.cpp
 void open_containers(lua_State* L, State& vm);
 /// The keys and elements of a container, in turn, as a temporary.
-const std::vector<Ref>& entries_of(const Call& call, Ref container);
+const Buffer<Ref>& entries_of(const Call& call, Ref container);
 /// An element of the map at `index`, where it lies.
 void push_mapped(const Call& call, int index, Ref key, Ref element);
 /// Pushes a table of what a script would read from the view at `index`. Only keys are copied.

@@ -166,7 +166,7 @@ void add_owned(State& vm, Ref value, Ref sharer, bool follows_shared) {
     } else if (shape.ownership() == Ownership::Shared && follows_shared) {
         const Ref target = value.target().value_or({});
         sharer = sharer ? sharer : value;
-        if (vm.shared.insert(target.data()).second)
+        if (vm.shared.insert(target.data(), true))
             add(target, 1);
     } else if (kind == Kind::Vector && shape.can(Shape::Contiguous)) {
         add(value.at(0).value_or({}), value.size());

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -275,7 +274,7 @@ bool is_called_as_method(const Call& call, const Member& member) {
 }
 
 int call_member(const Call& call, Member& member) {
-    const std::vector<Overload>& all = member.overloads;
+    const Buffer<Overload>& all = member.overloads;
     // A free operator comes last, and may have the object on its right.
     const Ref self = member.is_static       ? Ref()
                      : all.back().is_method ? receiver_of(call, *member.cls)
@@ -399,8 +398,7 @@ int call_general(lua_State* L, Member& member) {
         return call_by_hand(call, member.by_hand);
     if (!member.raw) {
         const auto uses_stack = [](const Overload& it) { return it.uses_stack; };
-        const bool shields =
-            std::any_of(member.overloads.begin(), member.overloads.end(), uses_stack);
+        const bool shields = any_in(member.overloads, uses_stack);
         return shields ? call_shielded(call, member) : call_member(call, member);
     }
     const Ref self = member.is_static ? Ref() : receiver_of(call, *member.cls);

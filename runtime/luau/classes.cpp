@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 
 namespace mirrorc::luau::binder {
 
@@ -16,7 +16,7 @@ namespace {
 using Offset = std::optional<std::size_t>;
 
 /// The position of each member so far.
-using Positions = std::unordered_map<std::string_view, std::size_t>;
+using Positions = std::map<std::string_view, std::size_t>;
 
 /// Adds the members that one class of the lineage declares.
 struct Gatherer {
@@ -89,8 +89,8 @@ void gather(Class& cls, Positions& positions, const Type& type, Offset offset) {
             gatherer.add(field);
         for (const Method& method : source->binding->methods)
             gatherer.add(method);
-        for (auto [at, end] = cls.vm->extensions.equal_range(type.cpp_id); at != end; ++at)
-            gatherer.add(at->second);
+        for (const Extension& extension : extensions_of(*cls.vm, type))
+            gatherer.add(extension);
     }
     for (const Base& base : type.bases) {
         Offset inner;
@@ -110,7 +110,6 @@ void gather_all(Class& cls) {
     cls.members.clear();
     cls.operators.clear();
     cls.free_operators = 0;
-    cls.by_name = {};
     Positions positions;
     gather(cls, positions, cls.type(), 0);
     if (!cls.is_value()) {
@@ -156,7 +155,7 @@ void build_class(lua_State* L, Class& cls) {
     State& vm = *cls.vm;
     gather_all(cls);
     lua_rawcheckstack(L, 8);
-    cls.by_name.reserve(cls.members.size());
+    cls.by_name.reset(cls.members.size());
     lua_getref(L, vm.kept);
     for (Member& member : cls.members) {
         lua_pushstring(L, member.key.c_str());
@@ -166,8 +165,8 @@ void build_class(lua_State* L, Class& cls) {
         cls.by_name.add(reinterpret_cast<std::uintptr_t>(text), &member);
         // Once the ids run out, a name is looked up on each use.
         const std::size_t next = vm.name_ids.size() + 1;
-        member.id =
-            vm.name_ids.emplace(text, std::uint16_t(next <= UINT16_MAX ? next : 0)).first->second;
+        vm.name_ids.insert(text, std::uint16_t(next <= UINT16_MAX ? next : 0));
+        member.id = vm.name_ids[text];
     }
     lua_pop(L, 1);
     build_metatable(L, cls);

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -166,7 +165,7 @@ int iterate(lua_State* L) {
     const Ref container = container_of(call);
     lua_pushlightuserdata(L, &call.vm);
     if (is_keyed(container)) {
-        const std::vector<Ref>& entries = entries_of(call, container);
+        const Buffer<Ref>& entries = entries_of(call, container);
         lua_createtable(L, int(entries.size() / 2), 0);
         for (std::size_t at = 0; at < entries.size(); at += 2) {
             push(call, entries[at + (container.kind() == Kind::Set)], frozen_copy);
@@ -183,14 +182,14 @@ int iterate(lua_State* L) {
 }
 
 struct Entries {
-    std::vector<Ref> all;
+    Buffer<Ref> all;
 };
 
 } // namespace
 
-const std::vector<Ref>& entries_of(const Call& call, Ref container) {
+const Buffer<Ref>& entries_of(const Call& call, Ref container) {
     const Ref held = make(call, *tables::shape<Entries, form::Opaque>);
-    std::vector<Ref>& entries = static_cast<Entries*>(held.data())->all;
+    Buffer<Ref>& entries = static_cast<Entries*>(held.data())->all;
     must(call, [&] {
         entries.reserve(container.size() * 2);
         return container.for_each([&](Ref key, Ref element) {
@@ -213,7 +212,7 @@ void push_elements(const Call& call, int index, Ref container) {
     if (kind == Kind::Set || kind == Kind::Pair ||
         container.shape().element()->kind() <= Kind::Enum)
         return push(call, container);
-    const std::vector<Ref>& entries = entries_of(call, container);
+    const Buffer<Ref>& entries = entries_of(call, container);
     lua_newtable(L);
     for (std::size_t at = 0; at < entries.size(); at += 2) {
         const Ref element = container.is_const() ? entries[at + 1].as_const() : entries[at + 1];

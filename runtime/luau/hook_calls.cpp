@@ -1,14 +1,11 @@
 // One call of a hooked function: its `before`s, its body and its `after`s.
 #include "binder.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -18,8 +15,10 @@ namespace {
 struct Hooked : Request {
     Hooked(Site& hooked, Invocation& call)
         : site(hooked), vm(*site.vm), function(*site.function), invocation(call),
-          shown(call.arguments, call.arguments + function.parameters.size()),
-          replaced(shown.size() * 2), outer_arguments(call.arguments) {
+          outer_arguments(call.arguments) {
+        for (std::size_t position = 0; position < function.parameters.size(); ++position)
+            shown.push_back(call.arguments[position]);
+        replaced.extend(shown.size() * 2);
         self = Ref(call.object, *site.owner);
         parameters = function.parameters;
         arguments = shown.data();
@@ -33,9 +32,9 @@ struct Hooked : Request {
     const Function& function;
     Invocation& invocation;
     /// The addresses of the arguments: as hooks see them, and as the body gets them.
-    std::vector<void*> shown, passed;
+    Buffer<void*> shown, passed;
     /// What `shown` and then `passed` point to, where that is not what came.
-    std::vector<Value> replaced;
+    Buffer<Value> replaced;
     void** outer_arguments;
     /// A table. Under the position of each argument from 1, and 0 for the object, it keeps alive
     /// what the argument points to. Under the next positions it has the loans that are to end.
@@ -320,10 +319,10 @@ void report_failure(State& vm, const std::string& message) {
 }
 
 void run_hook(Hooked& hooked, std::uint64_t serial) {
-    const auto found = hooked.vm.hooks.find(serial);
-    if (found == hooked.vm.hooks.end() || !found->second.enabled)
+    const Hook* const hook = hooked.vm.hooks.find(serial);
+    if (!hook || !hook->enabled)
         return;
-    const Callee& own = hooked.is_after ? found->second.after : found->second.before;
+    const Callee& own = hooked.is_after ? hook->after : hook->before;
     if (own.reference == LUA_NOREF)
         return;
     // A copy, since the callback may remove its hook.
@@ -336,7 +335,7 @@ void run_hook(Hooked& hooked, std::uint64_t serial) {
 
 /// The body may move from what it takes by value, which an `after` has yet to see.
 void pass_arguments(Hooked& hooked, bool are_shown_again) {
-    hooked.passed = hooked.shown;
+    hooked.passed.append(hooked.shown);
     for (std::size_t position = 0; are_shown_again && position < hooked.shown.size(); ++position) {
         const Parameter& parameter = hooked.function.parameters[position];
         if (parameter.passing != Passing::Value || parameter.shape->can(Shape::TriviallyCopyable))
@@ -363,23 +362,25 @@ void intercept(Interceptor& interceptor, Invocation& invocation) {
         return invocation.proceed();
     }
     // A hook that is added or enabled during a call waits for the next.
-    std::vector<std::uint64_t> serials;
-    const auto is_enabled = [&](std::uint64_t it) { return vm.hooks.at(it).enabled; };
-    std::copy_if(site.hooks.begin(), site.hooks.end(), std::back_inserter(serials), is_enabled);
-    const auto has_after = [&](std::uint64_t it) {
-        return vm.hooks.at(it).after.reference != LUA_NOREF;
-    };
-    const bool has_afters = std::any_of(serials.begin(), serials.end(), has_after);
+    Buffer<std::uint64_t> serials;
+    bool has_afters = false;
+    for (const std::uint64_t serial : site.hooks) {
+        const Hook& hook = vm.hooks[serial];
+        if (hook.enabled) {
+            serials.push_back(serial);
+            has_afters = has_afters || hook.after.reference != LUA_NOREF;
+        }
+    }
 
-    for (auto at = serials.begin(); at != serials.end() && !hooked.is_skipped; ++at)
-        run_hook(hooked, *at);
+    for (std::size_t at = 0; at < serials.size() && !hooked.is_skipped; ++at)
+        run_hook(hooked, serials[at]);
     if (!hooked.is_skipped) {
         pass_arguments(hooked, has_afters);
         invocation.proceed();
     }
     hooked.is_after = true;
-    for (auto at = serials.rbegin(); at != serials.rend(); ++at)
-        run_hook(hooked, *at);
+    for (std::size_t at = serials.size(); at-- > 0;)
+        run_hook(hooked, serials[at]);
 }
 
 } // namespace mirrorc::luau::binder

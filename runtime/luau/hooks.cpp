@@ -9,7 +9,6 @@
 #include <string>
 #include <string_view>
 #include <thread>
-#include <vector>
 
 namespace mirrorc::luau {
 
@@ -21,12 +20,12 @@ constexpr const char* handle_type = "mirrorc.Hook";
 
 template <class Visit>
 void each_hookable(State& vm, const Visit& visit) {
-    for (const auto& [id, cls] : vm.records) {
+    vm.records.for_each([&](const Class& cls) {
         for (const Method& method : cls.binding->methods) {
             if (method.hook_id && cls.type().functions[method.index].hook)
                 visit(cls.type(), method);
         }
-    }
+    });
 }
 
 /// `Jump` of `Game.CPlayer:Jump/1`.
@@ -71,8 +70,8 @@ Site* site_of(const Call& call, const char* id) {
 bool set_enabled(const Call& call, Hook& hook, bool on) {
     Site& site = *hook.site;
     hook.enabled = on;
-    const auto is_enabled = [&](std::uint64_t it) { return call.vm.hooks.at(it).enabled; };
-    const bool wanted = std::any_of(site.hooks.begin(), site.hooks.end(), is_enabled);
+    const auto is_enabled = [&](std::uint64_t it) { return call.vm.hooks[it].enabled; };
+    const bool wanted = any_in(site.hooks, is_enabled);
     bool done = false;
     if (attempt(&call.vm, [&] { done = site.function->hook->activate(site, wanted); }) && !done)
         refuse(call, "calls of ", site.method->hook_id,
@@ -82,10 +81,9 @@ bool set_enabled(const Call& call, Hook& hook, bool on) {
 }
 
 void remove_hook(const Call& call, std::uint64_t serial) {
-    Hook& hook = call.vm.hooks.at(serial);
+    Hook& hook = call.vm.hooks[serial];
     set_enabled(call, hook, false);
-    std::vector<std::uint64_t>& all = hook.site->hooks;
-    all.erase(std::find(all.begin(), all.end(), serial));
+    hook.site->hooks.remove(serial);
     lua_unref(call.L, hook.before.reference);
     lua_unref(call.L, hook.after.reference);
     call.vm.hooks.erase(serial);
@@ -94,7 +92,7 @@ void remove_hook(const Call& call, std::uint64_t serial) {
 /// Of the handle at index 1. Zero once its hook is removed.
 std::uint64_t serial_of(const Call& call) {
     const auto serial = *static_cast<std::uint64_t*>(luaL_checkudata(call.L, 1, handle_type));
-    return call.vm.hooks.count(serial) != 0 ? serial : 0;
+    return call.vm.hooks.find(serial) ? serial : 0;
 }
 
 int hook_enable(lua_State* L) {
@@ -102,7 +100,7 @@ int hook_enable(lua_State* L) {
     const std::uint64_t serial = serial_of(call);
     if (serial == 0)
         fail(call, "the hook has been removed");
-    if (!set_enabled(call, call.vm.hooks.at(serial), true))
+    if (!set_enabled(call, call.vm.hooks[serial], true))
         call.raise();
     return 0;
 }
@@ -110,7 +108,7 @@ int hook_enable(lua_State* L) {
 int hook_disable(lua_State* L) {
     const Call call(L, upvalue<State>(L), "Disable");
     if (const std::uint64_t serial = serial_of(call))
-        set_enabled(call, call.vm.hooks.at(serial), false);
+        set_enabled(call, call.vm.hooks[serial], false);
     return 0;
 }
 
@@ -124,7 +122,7 @@ int hook_remove(lua_State* L) {
 int hook_is_enabled(lua_State* L) {
     const Call call(L, upvalue<State>(L), "IsEnabled");
     const std::uint64_t serial = serial_of(call);
-    lua_pushboolean(L, serial != 0 && call.vm.hooks.at(serial).enabled);
+    lua_pushboolean(L, serial != 0 && call.vm.hooks[serial].enabled);
     return 1;
 }
 
@@ -172,11 +170,15 @@ int add_hook(lua_State* L) {
     luaL_getmetatable(L, handle_type);
     lua_setmetatable(L, -2);
 
-    Hook& hook = vm.hooks.emplace(serial, Hook{site, priority}).first->second;
+    Hook& hook = vm.hooks[serial];
+    hook.site = site;
+    hook.priority = priority;
     read_callee(call, "before", *site, hook.before);
     read_callee(call, "after", *site, hook.after);
-    const auto is_later = [&](std::uint64_t it) { return vm.hooks.at(it).priority < priority; };
-    site->hooks.insert(std::find_if(site->hooks.begin(), site->hooks.end(), is_later), serial);
+    std::size_t position = 0;
+    while (position < site->hooks.size() && vm.hooks[site->hooks[position]].priority >= priority)
+        ++position;
+    site->hooks.insert(position, serial);
     if (!set_enabled(call, hook, true)) {
         remove_hook(call, serial);
         call.raise();
@@ -192,7 +194,7 @@ int skip(lua_State* L) {
 
 int list_hookable(lua_State* L) {
     const Call call(L, upvalue<State>(L), "mirrorc.hookable");
-    using Ids = std::vector<std::string_view>;
+    using Ids = Buffer<std::string_view>;
     Ids& ids = *static_cast<Ids*>(make(call, *tables::shape<Ids, form::Opaque>).data());
     each_hookable(call.vm, [&](const Type&, const Method& it) { ids.push_back(it.hook_id); });
     std::sort(ids.begin(), ids.end());

@@ -10,8 +10,7 @@ void extend(lua_State* L, const Type& type, const char* name, lua_CFunction func
     const binder::Call call(L, binder::state_of(L), name);
     if (binder::find_record(call.vm, type))
         binder::fail(call, type.name, " is frozen; add members before its module is opened");
-    call.vm.extensions.emplace(type.cpp_id,
-                               binder::Extension{name, function, set, is_property, is_static});
+    call.vm.extensions[type.cpp_id].push_back({name, function, set, is_property, is_static});
 }
 
 } // namespace

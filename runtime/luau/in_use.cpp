@@ -7,7 +7,6 @@
 #include <new>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -51,10 +50,10 @@ struct Given {
     std::size_t level;
     const Given* outer = nullptr;
     const void* argument = nullptr;
-    std::vector<Mark> marks;
+    Buffer<Mark> marks;
     /// Of the objects that have a `reference`.
     std::size_t largest = 0;
-    std::vector<Value> locked;
+    Buffer<Value> locked;
 };
 
 namespace {
@@ -162,7 +161,7 @@ bool may_be_passed(const State& vm, const Type& type) {
     for (const Request* request = vm.running; request; request = request->outer) {
         const Span<Parameter> all = request->parameters;
         if (is_related(request->self.shape()) ||
-            std::any_of(all.begin(), all.end(), [&](auto& it) { return is_related(*it.shape); }))
+            any_in(all, [&](auto& it) { return is_related(*it.shape); }))
             return true;
     }
     return false;
@@ -209,7 +208,7 @@ bool may_resize(const Call& call, Ref container) {
                         !container.shape().element()->can(Shape::NothrowMovable);
     if (is_walked(call, container) || (copies && owns_used(call, container)))
         return false;
-    std::rotate(known.begin(), known.begin() + 1, known.end());
+    std::copy(known.begin() + 1, known.end(), known.begin());
     known.back() = container.data();
     return true;
 }
@@ -336,7 +335,7 @@ void drop_spared(lua_State* L, State& vm) {
         if (!owns_used(call, vm.spared[at].ref(), true)) {
             // Its destructor may run a script, so that waits for the end of the loop.
             call.temporary() = std::move(vm.spared[at]);
-            vm.spared.erase(vm.spared.begin() + std::ptrdiff_t(at));
+            vm.spared.erase(&vm.spared[at]);
         }
     }
     call.finish(0);

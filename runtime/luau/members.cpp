@@ -254,7 +254,7 @@ void build_metatable(lua_State* L, Class& cls) {
 void register_shortcuts(lua_State* L, Class& cls) {
     while (cls.recent_mask < cls.members.size() * 2)
         cls.recent_mask = cls.recent_mask * 2 + 1;
-    cls.recent.resize(cls.recent_mask + 1);
+    cls.recent.extend(cls.recent_mask + 1);
     // With no callback for reading, Luau takes its faster path to the fields below.
     lua_registeruserdatadirectaccess(L, cls.tag, nullptr, on_direct_set, on_direct_call);
     for (const Member& member : cls.members) {

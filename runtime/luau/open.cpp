@@ -1,7 +1,6 @@
 // Opens a module: checks that all of it fits into the VM, and then builds its frozen tables.
 #include "binder.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -39,7 +38,7 @@ void each_new(State& vm, Modules modules, const Visit& visit) {
     for (const Span<Shard> shards : modules) {
         for (const Shard shard : shards) {
             for (const Binding* binding : shard()) {
-                if (vm.opened.count(binding) == 0)
+                if (!vm.opened.find(binding))
                     visit(*binding);
             }
         }
@@ -48,21 +47,20 @@ void each_new(State& vm, Modules modules, const Visit& visit) {
 
 bool has_hooks(const Binding& binding) {
     const auto is_hookable = [](const Method& it) { return it.hook_id != nullptr; };
-    return std::any_of(binding.methods.begin(), binding.methods.end(), is_hookable);
+    return any_in(binding.methods, is_hookable);
 }
 
 /// The first name that would mean two things, as the problem.
 bool find_clash(const Call& call, Modules modules) {
     std::set<std::string> tables, functions;
-    std::set<std::uint64_t> records;
+    Lookup<bool> records;
     std::string clash;
     const auto add_tables = [&](const Binding& binding) {
         const std::string path = std::string(binding.path) + ".";
         for (std::size_t end = 0; (end = path.find('.', end + 1)) != path.npos;)
             tables.insert(path.substr(0, end));
     };
-    for (const Binding* opened : call.vm.opened)
-        add_tables(*opened);
+    call.vm.opened.for_each([&](const Binding* opened) { add_tables(*opened); });
     for (const auto& function : call.vm.statics)
         functions.insert(function.first);
     each_new(call.vm, modules, [&](const Binding& binding) {
@@ -74,14 +72,11 @@ bool find_clash(const Call& call, Modules modules) {
         for (const Method& method : binding.methods)
             (is_static(method) ? functions : members).insert(prefix + method.name);
         if (!is_record(binding) || find_record(call.vm, *binding.type()) ||
-            !records.insert(binding.type()->cpp_id).second)
+            !records.insert(binding.type()->cpp_id, true))
             return;
-        const auto added = call.vm.extensions.equal_range(binding.type()->cpp_id);
-        for (auto at = added.first; at != added.second; ++at) {
-            if (!(at->second.is_static ? functions : members)
-                     .insert(prefix + at->second.name)
-                     .second)
-                clash = prefix + at->second.name;
+        for (const Extension& extension : extensions_of(call.vm, *binding.type())) {
+            if (!(extension.is_static ? functions : members).insert(prefix + extension.name).second)
+                clash = prefix + extension.name;
         }
     });
     for (const std::string& function : functions)
@@ -194,14 +189,14 @@ void add_class_functions(lua_State* L, Class& cls) {
         return is_static(it) && it.kind != Method::Constructor && std::strcmp(it.name, "new") == 0;
     };
     if (cls.shape->can(Shape::DefaultConstructible) && cls.shape->can(Shape::Destructible) &&
-        std::none_of(binding.methods.begin(), binding.methods.end(), is_factory)) {
+        !any_in(binding.methods, is_factory)) {
         cls.default_constructor = {construct_default, {}, 0, cls.shape};
         function_in(L, vm, binding, "new", constructor_of(cls))
             .overloads.push_back({&cls.default_constructor, "", &cls.type()});
     }
-    for (auto [at, end] = vm.extensions.equal_range(cls.shape->cpp_id); at != end; ++at) {
-        if (at->second.is_static)
-            function_in(L, vm, binding, at->second.name.c_str()).by_hand = at->second.function;
+    for (const Extension& extension : extensions_of(vm, *cls.shape)) {
+        if (extension.is_static)
+            function_in(L, vm, binding, extension.name.c_str()).by_hand = extension.function;
     }
 }
 
@@ -213,11 +208,13 @@ void add_scope(const Call& call, const Binding& binding) {
     if (cls && cls->binding != &binding)
         return;
     for (const Maker& maker : binding.makers)
-        call.vm.makers.emplace(maker.cpp_id, &maker);
+        call.vm.makers.insert(maker.cpp_id, &maker);
     for (const Adapter& adapter : binding.adapters)
         add_adapter(L, call.vm, adapter);
-    if (!type && binding.methods[0].kind == Method::FreeOperator)
-        return call.vm.free_operators.push_back(&binding.methods[0]);
+    if (!type && binding.methods[0].kind == Method::FreeOperator) {
+        call.vm.free_operators.push_back(&binding.methods[0]);
+        return;
+    }
     push_scope(L, call.vm, binding.path);
     if (cls) {
         add_class_functions(L, *cls);
@@ -281,12 +278,12 @@ void open(lua_State* L, Span<Span<Shard>> modules) {
     each_new(vm, modules, [&](const Binding& it) { add_record(vm, it); });
     each_new(vm, modules, [&](const Binding& it) {
         add_scope(call, it);
-        vm.opened.insert(&it);
+        vm.opened.insert(&it, &it);
     });
-    for (auto& [id, cls] : vm.records) {
+    vm.records.for_each([&](Class& cls) {
         if (cls.is_built() && cls.free_operators != vm.free_operators.size())
             define_operators(L, cls);
-    }
+    });
     if (needs_hooks) {
         push_scope(L, vm, hooks_global);
         open_hooks(L, vm);

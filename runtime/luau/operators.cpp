@@ -1,7 +1,6 @@
 // Operators: those of classes, free ones, comparisons and subscripts.
 #include "binder.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace mirrorc::luau::binder {
@@ -98,7 +97,7 @@ void add_free_operators(Class& cls) {
     for (; cls.free_operators < cls.vm->free_operators.size(); ++cls.free_operators) {
         const Method& method = *cls.vm->free_operators[cls.free_operators];
         const Span<Parameter> operands = method.signature->parameters;
-        if (std::none_of(operands.begin(), operands.end(), is_own))
+        if (!any_in(operands, is_own))
             continue;
         Member& member = cls.operators[method.name];
         if (!member.vm)
@@ -120,8 +119,7 @@ Member& subscript_of(lua_State* L, Class& cls) {
     const auto takes_text = [](const Overload& it) {
         return it.signature->parameters[0].shape->kind() == Kind::String;
     };
-    if (lua_type(call.L, 2) != LUA_TSTRING ||
-        std::any_of(member.overloads.begin(), member.overloads.end(), takes_text))
+    if (lua_type(call.L, 2) != LUA_TSTRING || any_in(member.overloads, takes_text))
         call.raise();
     call.finish(0);
     no_such_member(call.L, *member.cls, lua_tostring(call.L, 2));

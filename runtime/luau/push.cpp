@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -40,7 +39,7 @@ void push_record(const Call& call, Ref value, const Place& place) {
 void push_table(const Call& call, Ref container, const Place& place) {
     lua_State* const L = call.L;
     const Kind kind = container.kind();
-    const std::vector<Ref>& entries = entries_of(call, container);
+    const Buffer<Ref>& entries = entries_of(call, container);
     const bool keyed = is_keyed(container);
     const int count = int(entries.size() / 2);
     lua_createtable(L, keyed ? 0 : count, keyed ? count : 0);

@@ -195,10 +195,10 @@ int keep(const Call& call, int index) {
 }
 
 Ref read_function(const Call& call, int index, const Shape& shape) {
-    const auto maker = call.vm.makers.find(shape.cpp_id);
-    if (maker == call.vm.makers.end())
+    const Maker* const* const maker = call.vm.makers.find(shape.cpp_id);
+    if (!maker)
         return refuse(call, "a script cannot supply this kind of function");
-    const auto assign = maker->second->assign;
+    const auto assign = (*maker)->assign;
     const Ref made = make(call, shape);
     if (!made)
         return {};

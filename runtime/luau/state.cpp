@@ -27,12 +27,12 @@ void close_state(lua_State*, void* data) {
     vm.spared.clear();
     close_hooks(vm);
     close_record(vm);
-    for (auto& [id, cls] : vm.records) {
+    vm.records.for_each([](const Class& cls) {
         if (cls.seat) {
             cls.seat->tag = 0;
             cls.seat->taken = false;
         }
-    }
+    });
     for (const auto& [key, object] : std::exchange(vm.implementations, {}))
         key.second->binding->subclass.destroy(object);
     release(vm);
@@ -235,8 +235,7 @@ int seal(lua_State* L, State& vm, const char* type_name) {
 }
 
 Class* find_record(State& vm, const Shape& shape) {
-    const auto found = vm.records.find(shape.cpp_id);
-    return found == vm.records.end() ? nullptr : &found->second;
+    return vm.records.find(shape.cpp_id);
 }
 
 Class& class_of(const Call& call, const Shape& shape) {

@@ -1,6 +1,9 @@
 // What the binder knows about one VM.
 #pragma once
 
+#include <mirrorc/detail/buffer.h>
+#include <mirrorc/detail/lookup.h>
+#include <mirrorc/detail/stable_buffer.h>
 #include <mirrorc/hook.h>
 #include <mirrorc/luau/adapters.h>
 
@@ -8,18 +11,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
-#include <deque>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <thread>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
-#include <vector>
 
 namespace mirrorc::luau::binder {
+
+using mirrorc::detail::any_in;
+using mirrorc::detail::Buffer;
+using mirrorc::detail::Lookup;
+using mirrorc::detail::StableBuffer;
 
 struct State;
 
@@ -70,7 +73,7 @@ struct Member {
     const Field* field = nullptr;
     const Property* property = nullptr;
     const Shortcut* shortcut = nullptr;
-    std::vector<Overload> overloads;
+    Buffer<Overload> overloads;
     /// A reflected function that works the Luau stack itself, and the class of its object.
     const Method* raw = nullptr;
     const Type* raw_receiver = nullptr;
@@ -86,10 +89,12 @@ struct Member {
 /// Finds members by a number other than zero.
 class Index {
 public:
-    void reserve(std::size_t count) {
+    /// Empties it, and makes room for `count` members.
+    void reset(std::size_t count) {
         for (mask_ = 1; mask_ < count * 4;)
             mask_ = mask_ * 2 + 1;
-        entries_.resize(mask_ + 1);
+        entries_.clear();
+        entries_.extend(mask_ + 1);
     }
     void add(std::uintptr_t key, Member* member) { entries_[position(key)] = {key, member}; }
     MIRRORC_INLINE Member* find(std::uintptr_t key) const { return entries_[position(key)].member; }
@@ -107,7 +112,7 @@ private:
         return at;
     }
 
-    std::vector<Entry> entries_;
+    Buffer<Entry> entries_;
     std::size_t mask_ = 0;
 };
 
@@ -124,7 +129,7 @@ struct Recent {
 /// A reflected class, or any other shape that a userdata holds.
 struct alignas(Box::class_alignment) Class {
     /// By id, which `recent_mask` cuts short.
-    std::vector<Recent> recent;
+    Buffer<Recent> recent;
     std::size_t recent_mask = 0;
     /// By the address of the text that Luau has interned.
     Index by_name;
@@ -141,7 +146,7 @@ struct alignas(Box::class_alignment) Class {
     int metatable = LUA_NOREF;
     /// Its thunk takes the `Type` for its object.
     Signature default_constructor = {};
-    std::deque<Member> members;
+    StableBuffer<Member> members;
     /// By the name of the metamethod.
     std::map<std::string, Member> operators;
     /// How many of `State::free_operators` it has been offered.
@@ -206,12 +211,12 @@ struct Site : Interceptor {
     const Type* owner;
     const Function* function;
     /// Their serial numbers, in the order in which `before`s run.
-    std::vector<std::uint64_t> hooks;
+    Buffer<std::uint64_t> hooks;
 };
 
 struct Hook {
-    Site* site;
-    double priority;
+    Site* site = nullptr;
+    double priority = 0;
     Callee before = {};
     Callee after = {};
     bool enabled = false;
@@ -245,19 +250,22 @@ struct State {
     /// The last container that a call under way was given.
     const Given* given = nullptr;
     /// Copies of the shared pointers that scripts have dropped while C++ was using their objects.
-    std::vector<Value> spared;
+    Buffer<Value> spared;
 
     /// By C++ id.
-    std::unordered_map<std::uint64_t, Class> records;
-    std::unordered_map<std::uint64_t, const Maker*> makers;
-    std::unordered_map<std::uint64_t, Class> adapted;
-    std::vector<const Method*> free_operators;
-    std::multimap<std::uint64_t, Extension> extensions;
-    std::unordered_map<const Shape*, Class> shapes;
-    std::unordered_set<const Binding*> opened;
+    Lookup<Class> records;
+    Lookup<const Maker*> makers;
+    Lookup<Class> adapted;
+    Buffer<const Method*> free_operators;
+    Lookup<Buffer<Extension>> extensions;
+    /// By the address of the shape.
+    Lookup<Class> shapes;
+    /// By their own addresses.
+    Lookup<const Binding*> opened;
     /// By their paths.
     std::map<std::string, Member> statics;
-    std::unordered_map<const char*, std::uint16_t> name_ids;
+    /// By the address of the text that Luau has interned.
+    Lookup<std::uint16_t> name_ids;
     Class* tags[LUA_UTAG_LIMIT] = {};
     Class wide_integers;
     /// The objects that stand for scripts' tables.
@@ -266,7 +274,7 @@ struct State {
     /// By id.
     std::map<std::string, Site> sites;
     /// By serial number.
-    std::unordered_map<std::uint64_t, Hook> hooks;
+    Lookup<Hook> hooks;
     std::uint64_t hooks_added = 0;
     std::thread::id hook_thread;
     int hooked_calls = 0;
@@ -292,13 +300,13 @@ struct State {
     /// Tasks and their callbacks, in turn.
     int waiting = LUA_NOREF;
     /// References that C++ dropped, perhaps while the collector ran.
-    std::vector<int> dropped;
+    Buffer<int> dropped;
 
-    std::deque<Value> temporaries;
+    StableBuffer<Value> temporaries;
     std::size_t temporary_count = 0;
     /// What `any_owned` has found so far, and the shared objects among that.
-    std::vector<Owned> owned;
-    std::set<const void*> shared;
+    Buffer<Owned> owned;
+    Lookup<bool> shared;
     std::string problem;
     /// Why each overload so far was passed over.
     std::string reasons;
@@ -307,6 +315,12 @@ struct State {
 /// The `State` of a VM, which is made on first use.
 State& state_of(lua_State* L);
 void release(State& vm);
+
+/// What the host has added to a class.
+inline Span<Extension> extensions_of(const State& vm, const Shape& shape) {
+    const Buffer<Extension>* const all = vm.extensions.find(shape.cpp_id);
+    return all ? Span<Extension>(all->data(), all->size()) : Span<Extension>();
+}
 
 struct Anchor {
     State* vm;

@@ -1,8 +1,7 @@
 // A hash table of types that is read without a lock.
 #pragma once
 
-#include "buffer.h"
-
+#include <mirrorc/detail/buffer.h>
 #include <mirrorc/type.h>
 
 #include <atomic>

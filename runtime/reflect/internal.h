@@ -1,8 +1,7 @@
 // What the runtime's sources share.
 #pragma once
 
-#include "buffer.h"
-
+#include <mirrorc/detail/buffer.h>
 #include <mirrorc/runtime.h>
 
 #include <forward_list>

@@ -1,6 +1,7 @@
 #include "index.h"
 #include "internal.h"
-#include "lookup.h"
+
+#include <mirrorc/detail/lookup.h>
 
 #include <algorithm>
 #include <mutex>

@@ -19,6 +19,7 @@ public:
     }
     ~Buffer() { free(); }
 
+    T* data() const { return first_; }
     T* begin() const { return first_; }
     T* end() const { return last_; }
     std::size_t size() const { return static_cast<std::size_t>(last_ - first_); }
@@ -34,6 +35,20 @@ public:
     T& push_back(T&& value) {
         ::new (spare()) T(static_cast<T&&>(value));
         return *last_++;
+    }
+
+    /// Adds a default element.
+    T& emplace_back() {
+        ::new (spare()) T();
+        return *last_++;
+    }
+
+    /// Adds `value` in front of the element at `index`, or at the end.
+    void insert(std::size_t index, const T& value) {
+        push_back(value);
+        for (T* gap = last_ - 1; gap != first_ + index; --gap)
+            gap[0] = gap[-1];
+        first_[index] = value;
     }
 
     void append(const Buffer& other) {
@@ -55,14 +70,21 @@ public:
         last_ = first_ + count;
     }
 
+    void pop_back() { truncate(size() - 1); }
+    void clear() { truncate(0); }
+
+    void erase(T* gap) {
+        for (; gap + 1 != last_; ++gap)
+            gap[0] = static_cast<T&&>(gap[1]);
+        pop_back();
+    }
+
     /// Removes the first element that equals `value`, of which there must be one.
     void remove(const T& value) {
-        T* gap = first_;
-        while (*gap != value)
-            ++gap;
-        for (; gap + 1 != last_; ++gap)
-            gap[0] = gap[1];
-        truncate(size() - 1);
+        T* found = first_;
+        while (*found != value)
+            ++found;
+        erase(found);
     }
 
     void reserve(std::size_t wanted) {
@@ -71,7 +93,7 @@ public:
     }
 
     void free() {
-        truncate(0);
+        clear();
         delete[] reinterpret_cast<Room*>(first_);
         first_ = last_ = limit_ = nullptr;
     }

@@ -23,6 +23,7 @@ public:
     ~Lookup() { clear(); }
 
     bool empty() const { return count_ == 0; }
+    std::size_t size() const { return count_; }
 
     T* find(LookupKey key) const {
         Entry* const entry = empty() ? nullptr : link_to(key);
@@ -38,6 +39,23 @@ public:
         Entry* const added = link_to(key) = new Entry{key.bits, nullptr, {}};
         ++count_;
         return added->value;
+    }
+
+    /// Whether the key was new. If it was not, its value stays as it is.
+    bool insert(LookupKey key, const T& value) {
+        if (find(key))
+            return false;
+        (*this)[key] = value;
+        return true;
+    }
+
+    /// Visits the values in no particular order. `visit` must not add or erase any.
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        for (std::size_t at = 0; at < bucket_count(); ++at) {
+            for (Entry* entry = buckets_[at]; entry; entry = entry->next)
+                visit(entry->value);
+        }
     }
 
     /// Whether it was there.
