@@ -40,11 +40,11 @@ add_part(archive UNITY unity/archive.cpp unity/json.cpp USES reflect nlohmann_js
 add_part(capi UNITY unity/capi.cpp USES reflect)
 add_part(bridge UNITY bridge/game.cpp USES archive)
 
-set(other_system loader/windows.cpp)
+set(OTHER_SYSTEM loader/windows.cpp)
 if(WIN32)
-    set(other_system loader/posix.cpp)
+    set(OTHER_SYSTEM loader/posix.cpp)
 endif()
-add_part(loader UNITY loader/loader.cpp USES bridge EXCLUDE ${other_system})
+add_part(loader UNITY loader/loader.cpp USES bridge EXCLUDE ${OTHER_SYSTEM})
 
 if(LUAU_INCLUDE_DIRS)
     add_part(luau UNITY luau/binder.cpp USES reflect)

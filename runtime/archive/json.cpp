@@ -51,7 +51,7 @@ struct Relay {
     bool number_unsigned(std::uint64_t value) { return out.u64(value); }
     bool number_float(double value, const std::string&) { return out.f64(value); }
     bool string(std::string& value) { return out.text(value); }
-    bool binary(nlohmann::json::binary_t&) { return false; }
+    static bool binary(nlohmann::json::binary_t&) { return false; }
     bool start_object(std::size_t) { return out.begin_record(0); }
     bool key(std::string& name) { return out.key(name); }
     bool end_object() { return out.end_record(); }
@@ -76,8 +76,10 @@ void parse(std::string_view text, Relay& relay) {
 #if NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR <= 12
     // `sax_parse` does the same, but has the compiler build the readers of five binary formats too.
     // This parser is not public, so only the versions that are known to have it use it directly.
-    auto input = nlohmann::detail::input_adapter(text.data(), end);
-    nlohmann::detail::parser<nlohmann::json, decltype(input)>(std::move(input)).sax_parse(&relay);
+    using nlohmann::detail::input_adapter;
+    using Input = decltype(input_adapter(text.data(), end));
+    nlohmann::detail::parser<nlohmann::json, Input>(input_adapter(text.data(), end))
+        .sax_parse(&relay);
 #else
     nlohmann::json::sax_parse(text.data(), end, &relay);
 #endif

@@ -182,7 +182,7 @@ bool Loader::list_entries(const Node& node, Kind kind, Buffer<Entry>& entries, c
         if (kind == Kind::Set)
             entries.push_back({{}, &item, nullptr});
         else if (pair && pair->items.size() == 2)
-            entries.push_back({{}, &pair->items[0], &pair->items[1]});
+            entries.push_back({{}, &pair->items.front(), &pair->items.back()});
         else
             return expected("a key and a value", item, place.element(entries.size()));
     }

@@ -232,7 +232,9 @@ Report diff(Ref before, Ref after, Patch& patch, const Options& options) {
     Node first;
     Node second;
     Report saved = save(before.real(), first, options);
-    if (saved && (saved = save(after.real(), second, options)))
+    if (saved)
+        saved = save(after.real(), second, options);
+    if (saved)
         patch = diff(first, second);
     return saved;
 }

@@ -49,7 +49,8 @@ void call_method(const void* data, void* self, const mcb_value* arguments, std::
         Few<Ref> refs(count);
         for (std::uint32_t at = 0; at < count; ++at) {
             const Shape& shape = *function.parameters[at].shape;
-            if (!(refs[at] = argument_for(shape, arguments[at], storage[at], codec)))
+            refs[at] = argument_for(shape, arguments[at], storage[at], codec);
+            if (!refs[at])
                 return fail(reply, "argument " + std::to_string(at + 1) + ": " + codec.error);
         }
         Result<Value> result = function.apply(Ref(self, *member.type), {refs.data(), count});

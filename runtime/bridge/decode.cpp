@@ -75,7 +75,7 @@ bool Codec::decode_packed(const mcb_value& from, Ref to, Packing packing) {
     if (value.kind != packing.kind)
         return mismatch(from, kind_name(packing.kind));
     if (!packing.bytes)
-        std::memcpy(to.data(), &value.as, 4u * packing.count);
+        std::memcpy(to.data(), &value.as, std::size_t{4} * packing.count);
     for (int at = 0; packing.bytes && at < packing.count; ++at) {
         const long level = std::lround(std::clamp(value.as.reals[at], 0.f, 1.f) * 255);
         static_cast<std::uint8_t*>(to.data())[at] = static_cast<std::uint8_t>(level);
@@ -104,8 +104,8 @@ bool Codec::decode_pointer(const mcb_value& from, Ref to) {
 bool Codec::decode_struct(const mcb_value& from, Ref to) {
     if (from.kind != MCB_MAP)
         return mismatch(from, "a dictionary");
-    for (const mcb_value* entry = from.as.items; entry != from.as.items + 2 * from.count;
-         entry += 2) {
+    for (const mcb_value* entry = from.as.items;
+         entry != from.as.items + std::size_t{2} * from.count; entry += 2) {
         if (entry->kind != MCB_TEXT)
             return mismatch(*entry, "the name of a property");
         const Property* const property = to.type()->find_saved_property(entry->as.text);

@@ -16,7 +16,7 @@ mcb_value pack(const void* from, Packing packing) {
     if (packing.kind == MCB_COLOR)
         value.as.reals[3] = 1;
     if (!packing.bytes)
-        std::memcpy(&value.as, from, 4u * packing.count);
+        std::memcpy(&value.as, from, std::size_t{4} * packing.count);
     for (int at = 0; packing.bytes && at < packing.count; ++at)
         value.as.reals[at] = static_cast<float>(static_cast<const std::uint8_t*>(from)[at]) / 255;
     return value;
@@ -90,7 +90,7 @@ bool Codec::encode_struct(Ref from, mcb_value& to) {
         return encode(from, to, packing);
     if (is_hosted(from.shape()))
         return encode_object(from, to);
-    std::vector<const Property*> properties = from.type()->all_properties();
+    const std::vector<const Property*> properties = from.type()->all_properties();
     mcb_value* item = arena_.items(to, MCB_MAP, properties.size());
     to.count = 0;
     for (const Property* property : properties) {
@@ -117,8 +117,9 @@ bool Codec::encode_container(Ref from, mcb_value& to) {
         return true;
     }
     return static_cast<bool>(from.for_each([&](Ref key, Ref element) -> Result<> {
-        const bool done = (!is_map || encode(key, *item++)) && encode(element, *item++);
-        return done ? Error::Ok : Error::WrongType;
+        if (is_map && !encode(key, *item++))
+            return Error::WrongType;
+        return encode(element, *item++) ? Error::Ok : Error::WrongType;
     }));
 }
 

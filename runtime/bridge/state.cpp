@@ -78,8 +78,8 @@ Node unflatten(const mcb_value& value) {
     case MCB_MAP: {
         Node::Record record;
         record.members.reserve(value.count);
-        for (const mcb_value* key = value.as.items; key != value.as.items + 2 * value.count;
-             key += 2) {
+        for (const mcb_value* key = value.as.items;
+             key != value.as.items + std::size_t{2} * value.count; key += 2) {
             if (key->kind == MCB_TEXT)
                 record.members.push_back({{key->as.text, key->count}, unflatten(key[1])});
         }

@@ -61,7 +61,8 @@ void list_missing(std::string& message, std::string_view heading, const std::vec
 }
 
 std::string differences(std::string_view expected, std::string_view found) {
-    const std::vector<Fact> bindings = facts_in(expected), library = facts_in(found);
+    const std::vector<Fact> bindings = facts_in(expected);
+    const std::vector<Fact> library = facts_in(found);
     std::string message;
     list_missing(message, "only in the bindings: ", bindings, library);
     list_missing(message, "only in the library:  ", library, bindings);
@@ -83,7 +84,8 @@ mirrorc_status mirrorc_check(const mirrorc_bindings* bindings, std::uint64_t che
     if (sum == checksum)
         return nullptr;
 
-    std::string expected, found;
+    std::string expected;
+    std::string found;
     for (const char* part : mirrorc::Span<const char*>(parts, count))
         expected += part;
     each_table(bindings, [&](const mirrorc_table& table) { found += table.manifest; });

@@ -37,7 +37,8 @@ std::string explain(const GDExtensionCallError& error) {
 bool Api::load(GDExtensionInterfaceGetProcAddress lookup) {
     find = lookup;
 #define MIRRORC_GODOT_LOAD(Type, name)                                                             \
-    if (!(name = reinterpret_cast<GDExtensionInterface##Type>(find(#name))))                       \
+    name = reinterpret_cast<GDExtensionInterface##Type>(find(#name));                              \
+    if (!name)                                                                                     \
         return false;
     MIRRORC_GODOT_API(MIRRORC_GODOT_LOAD)
 #undef MIRRORC_GODOT_LOAD
@@ -132,6 +133,7 @@ Variant Target::call(const std::string& method, const Variant* arguments, std::s
 loader::Any Target::call(const std::string& method,
                          const std::vector<loader::Any>& arguments) const {
     std::vector<Variant> given;
+    given.reserve(arguments.size());
     for (const loader::Any& argument : arguments)
         given.emplace_back(argument.raw());
     Reader reader;

@@ -132,7 +132,10 @@ public:
     /// Zeros are `null`, and a `Variant` may be moved as bytes.
     Variant() = default;
     Variant(Variant&& other) noexcept : words_(std::exchange(other.words_, {})) {}
-    Variant& operator=(Variant&& other) noexcept { return std::swap(words_, other.words_), *this; }
+    Variant& operator=(Variant&& other) noexcept {
+        std::swap(words_, other.words_);
+        return *this;
+    }
     ~Variant() { api.variant_destroy(raw(this)); }
 
     /// From the value of that type at `source`.
@@ -169,7 +172,7 @@ private:
     const Variant* container_ = nullptr;
 };
 
-Target singleton(const char* name);
+Target singleton(const char* wanted);
 std::string class_of(GDExtensionObjectPtr object);
 std::string type_name(VariantType type);
 void log(mcb_level level, const std::string& message);
@@ -194,7 +197,7 @@ private:
 };
 
 /// Assigns the result of a pointer call. False if it is not of that kind.
-bool write_typed(const mcb_value& value, std::uint32_t kind, void* target);
+bool write_typed(const mcb_value& given, std::uint32_t kind, void* target);
 
 /// In the id of a `RefCounted`.
 constexpr std::uint64_t counted_bit = std::uint64_t{1} << 63;

@@ -40,7 +40,7 @@ bool invoke(const Binding& binding, void* self, mcb_value* values, std::size_t c
     while (count > binding.first_unknown && count <= binding.present.parameters.size() &&
            values[count - 1].kind == MCB_NIL)
         --count;
-    bridge::Receiver receiver(take);
+    const bridge::Receiver receiver(take);
     extension->loader->invoke(binding.function, self, values, static_cast<std::uint32_t>(count),
                               receiver.reply);
     if (!receiver.error.empty())

@@ -60,7 +60,8 @@ Registered& add_class(std::string own, std::string base, Registered* parent, con
 }
 
 void add_if_possible(const Class& type) {
-    const std::string own = godot_name(type), base = native_base(type);
+    const std::string own = godot_name(type);
+    const std::string base = native_base(type);
     Registered* const parent = type.parent ? find_registered(godot_name(*type.parent)) : nullptr;
     const Registered* const twin = find_registered(own);
     // The editor's classes are not there before its level.

@@ -77,7 +77,10 @@ std::string parameters(const std::vector<loader::Parameter>& all, const Class& s
 
 std::string help_page(const Registered& registered) {
     const Class& type = *registered.type;
-    std::string methods, members, signals, constants;
+    std::string methods;
+    std::string members;
+    std::string signals;
+    std::string constants;
     for (const loader::Method& method : type.methods) {
         if (is_virtual(method))
             continue;

@@ -38,7 +38,8 @@ void add_range(Info& info, const loader::Named& property, bool is_whole) {
     std::replace(suffix.begin(), suffix.end(), ',', ' ');
     if (!suffix.empty())
         suffix = "suffix:" + suffix;
-    const bool has_min = property.has("ClampMin"), has_max = property.has("ClampMax");
+    const bool has_min = property.has("ClampMin");
+    const bool has_max = property.has("ClampMax");
     if (!has_min && !has_max) {
         info.hint_text = suffix;
         return;

@@ -51,7 +51,7 @@ Variant callable_of(SharedListener listener) {
     return wrapped;
 }
 
-Outcome wire(const char* method, SharedListener listener) {
+Outcome wire(const char* method, const SharedListener& listener) {
     const GDExtensionObjectPtr source = api.object_get_instance_from_id(listener->source);
     if (!source)
         return Outcome::failure(listener->source == 0 ? "the object is null"
@@ -140,7 +140,7 @@ Outcome Extension::emit(std::uint64_t object, const char* signal, const mcb_valu
 }
 
 Outcome Extension::connect(SharedListener listener) {
-    return wire("connect", std::move(listener));
+    return wire("connect", listener);
 }
 
 void Extension::disconnect(const loader::Listener& listener) {

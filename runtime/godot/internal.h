@@ -156,9 +156,9 @@ public:
     void log(mcb_level kind, const char* message) override { godot::log(kind, message); }
     bool is_alive(std::uint64_t object) override;
     std::uint64_t counted_bits() override { return counted_bit; }
-    bool retain(std::uint64_t object) override;
-    void release(std::uint64_t object) override;
-    Outcome find(const char* name) override;
+    bool retain(std::uint64_t id) override;
+    void release(std::uint64_t id) override;
+    Outcome find(const char* wanted) override;
     Outcome call(std::uint64_t object, const char* method, const mcb_value* arguments,
                  std::uint32_t count) override;
     Outcome emit(std::uint64_t object, const char* signal, const mcb_value* arguments,
@@ -203,10 +203,10 @@ inline Extension* extension = nullptr;
 inline thread_local std::uint64_t under_construction = 0;
 
 // The two ways in which Godot calls a `Binding`.
-void variant_call(void* binding, GDExtensionClassInstancePtr instance,
-                  const GDExtensionConstVariantPtr* arguments, GDExtensionInt count,
+void variant_call(void* data, GDExtensionClassInstancePtr instance,
+                  const GDExtensionConstVariantPtr* arguments, GDExtensionInt given,
                   GDExtensionVariantPtr result, GDExtensionCallError* error);
-void pointer_call(void* binding, GDExtensionClassInstancePtr instance,
+void pointer_call(void* data, GDExtensionClassInstancePtr instance,
                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result);
 
 GDExtensionClassCreationInfo5 creation_info(Registered& type);
@@ -237,6 +237,6 @@ Info describe(const loader::Type& type, const Class& scope);
 Info describe(const loader::Property& property, const Class& scope);
 /// What the objects in a property must be. Empty if it has none, or the game checks them itself.
 std::string required_class(const loader::Property& property);
-std::string help_page(const Registered& type);
+std::string help_page(const Registered& registered);
 
 } // namespace mirrorc::godot

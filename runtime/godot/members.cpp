@@ -83,13 +83,16 @@ std::vector<const loader::Property*> in_groups(const Class& type) {
         ordered[{group, rank(category), ordered.size()}] = &property;
     }
     std::vector<const loader::Property*> all;
+    all.reserve(ordered.size());
     for (const auto& entry : ordered)
         all.push_back(entry.second);
     return all;
 }
 
 void enter_category(Registered& owner, const Category& wanted) {
-    const Text group(wanted.first), subgroup(wanted.second), no_prefix;
+    const Text group(wanted.first);
+    const Text subgroup(wanted.second);
+    const Text no_prefix;
     const Raw own = raw(name(owner.name));
     // A new group ends the subgroup too.
     if (wanted.first != owner.category.first || (wanted != owner.category && wanted.second.empty()))
@@ -105,7 +108,8 @@ void update_property(Registered& owner, const loader::Property& property) {
     const auto [entry, is_new] = owner.properties.try_emplace(name(property.name)->data);
     Accessors& accessors = entry->second;
     accessors.info = describe(property, *owner.type);
-    const loader::Method getter = accessor(property, false), setter = accessor(property, true);
+    const loader::Method getter = accessor(property, false);
+    const loader::Method setter = accessor(property, true);
     update_method(owner, getter, accessors.get, property.name);
     if (property.setter.call) {
         if (!is_new && accessors.set.label.empty())
@@ -173,7 +177,8 @@ std::string parameter_name(const loader::Parameter& parameter, std::size_t index
 
 void register_method(Registered& owner, const Class& scope, const loader::Method& method,
                      Binding& binding) {
-    Infos arguments, result;
+    Infos arguments;
+    Infos result;
     arguments.add(method.parameters, scope);
     std::vector<GDExtensionClassMethodArgumentMetadata> widths(method.parameters.size());
     std::deque<Variant> defaults;

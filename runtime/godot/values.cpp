@@ -97,12 +97,14 @@ bool Reader::read_container(const void* variant, std::uint32_t kind, mcb_value& 
     GDExtensionBool is_valid;
     api.variant_iter_init(raw(variant), raw(&place), &is_valid);
     for (std::int64_t at = 0; at < size; ++at) {
-        Variant element, value;
+        Variant element;
+        Variant value;
         api.variant_iter_get(raw(variant), raw(&place), raw(&element), &is_valid);
         if (kind == MCB_MAP)
             api.variant_get(raw(variant), raw(&element), raw(&value), &is_valid);
-        if (!read(&element, *item++, depth + 1) ||
-            (kind == MCB_MAP && !read(&value, *item++, depth + 1)))
+        if (!read(&element, *item++, depth + 1))
+            return false;
+        if (kind == MCB_MAP && !read(&value, *item++, depth + 1))
             return false;
         api.variant_iter_next(raw(variant), raw(&place), &is_valid);
     }

@@ -27,6 +27,7 @@ Outcome Host::emit(std::uint64_t, const char*, const mcb_value*, std::uint32_t) 
     return {};
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): an override keeps the listener.
 Outcome Host::connect(std::shared_ptr<Listener>) {
     return Outcome::failure("the host has no signals");
 }

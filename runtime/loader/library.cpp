@@ -19,7 +19,8 @@ std::string copy_suffix(const fs::path& library) {
 }
 
 bool is_copy_of(const fs::path& library, std::string_view name) {
-    const std::string prefix = copy_prefix(library), suffix = copy_suffix(library);
+    const std::string prefix = copy_prefix(library);
+    const std::string suffix = copy_suffix(library);
     const std::size_t end = name.find_first_not_of("0123456789-", prefix.size());
     return name.substr(0, prefix.size()) == prefix && end != name.npos && end > prefix.size() &&
            name.substr(end) == suffix;

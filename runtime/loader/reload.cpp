@@ -76,7 +76,7 @@ Outcome State::open(Version& version) {
     const mcb_game* const table = entry();
     if (!table)
         return Outcome::failure("it gave no table");
-    Outcome outcome = copy_table(*table, version);
+    const Outcome outcome = copy_table(*table, version);
     // A collector keeps roots, threads and signal handlers that lead into the library.
     if (version.game.enter_thread)
         version.library.keep();
@@ -88,7 +88,7 @@ Outcome State::carry(Version& next) {
     for (const Class& old : current->classes)
         successors[&old] = find_class(next.classes, old.name);
     // All exist before any is filled, since they may point at each other.
-    const Outcome created = each_object([&](Object& object) -> Outcome {
+    Outcome created = each_object([&](Object& object) -> Outcome {
         if (!object.now_.self)
             return {};
         const Class* const type = successors[object.type()];
@@ -119,7 +119,7 @@ Outcome State::carry(Version& next) {
 
 /// Afterwards `next` is the version that is no longer needed.
 Outcome State::replace(std::unique_ptr<Version>& next) {
-    const Outcome outcome = current ? carry(*next) : Outcome();
+    Outcome outcome = current ? carry(*next) : Outcome();
     if (!outcome)
         return outcome;
     if (current)
@@ -199,7 +199,8 @@ Outcome Loader::load() {
 Outcome Loader::poll() {
     constexpr std::chrono::seconds patience(30);
     State& state = *state_;
-    const Stamp now = Stamp::of(state.options.library), tried = state.tried;
+    const Stamp now = Stamp::of(state.options.library);
+    const Stamp tried = state.tried;
     if (!(std::exchange(state.polled, now) == now))
         return state.changed = std::chrono::steady_clock::now(), Outcome{false};
     if (now == tried || now == Stamp() || state.callbacks > 0)

@@ -137,7 +137,8 @@ Ref read_adapted(const Call& call, int index, const Shape& shape, Use use) {
 }
 
 bool handles_equal(const Call& call, const Box& left, const Box& right) {
-    const Adapter &a = *left.cls().adapter, &b = *right.cls().adapter;
+    const Adapter& a = *left.cls().adapter;
+    const Adapter& b = *right.cls().adapter;
     const bool alike = a.also_takes != 0 ? a.also_takes == b.also_takes : &a == &b;
     bool same = false;
     if (alike && a.equal)

@@ -388,7 +388,7 @@ void close_hooks(State& vm);
 bool is_skip(const Call& call, int index);
 
 // hook_calls.cpp
-void intercept(Interceptor& site, Invocation& invocation);
+void intercept(Interceptor& interceptor, Invocation& invocation);
 
 // record.cpp
 /// Pushes the place where the function at `index` is written.

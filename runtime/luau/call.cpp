@@ -225,7 +225,8 @@ Value copy_of_result(const Signature& signature, void* result) {
 
 void run(const Call& call, const Bound& bound, void* object) {
     const Signature& signature = *bound.overload->signature;
-    const int owner = bound.self ? 1 : 0, last = bound.last;
+    const int owner = bound.self ? 1 : 0;
+    const int last = bound.last;
     Value* const rescued = may_refer_to_default(call, bound) ? &call.temporary() : nullptr;
     const auto thunk = [&](void* result) {
         const int top = lua_gettop(call.L);

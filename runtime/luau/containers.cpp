@@ -101,7 +101,8 @@ int set_element(lua_State* L) {
         set_entry(call, container);
         return call.finish(0);
     }
-    const std::size_t position = position_of(call), size = container.size();
+    const std::size_t position = position_of(call);
+    const std::size_t size = container.size();
     const bool resizes = container.kind() == Kind::Vector;
     const bool removes = resizes && lua_isnil(L, 3);
     if (position >= size + (resizes && !removes))

@@ -246,7 +246,8 @@ void take_changes(const Call& call, Hooked& hooked, int shown, int first) {
     Change changes[most_parameters + 1];
     int changed = 0;
     for (int at = 0; at < count; ++at) {
-        const int index = first + at, position = at - results;
+        const int index = first + at;
+        const int position = at - results;
         if (!skips && lua_rawequal(L, index, shown + at))
             continue;
         const Ref value = position < 0

@@ -132,7 +132,7 @@ bool is_in_use(const Call& call, const void* start, std::size_t size, bool are_a
         const bool is_offered = any_passed(*call.vm.running, [&](const void* it, Passing passing) {
             return it == given->argument && passing == Passing::Reference;
         });
-        for (auto at = given->from(number_of(start));
+        for (auto* at = given->from(number_of(start));
              given->level < call.mark && at != given->marks.end() &&
              lies_in(at->address, start, size);
              ++at) {
@@ -282,7 +282,7 @@ void mark_passed(Call call, Ref value) {
 bool push_given(const Call& call, Ref value) {
     const std::uintptr_t address = number_of(value.data());
     for (const Given* given = call.vm.given; given; given = given->outer) {
-        for (auto at = given->from(address + 1); at != given->marks.begin();) {
+        for (auto* at = given->from(address + 1); at != given->marks.begin();) {
             if (address - number_of((--at)->address) >= given->largest)
                 break;
             lua_getref(call.L, at->reference);

@@ -107,7 +107,8 @@ int wide_text(lua_State* L) {
 }
 
 int wide_less(lua_State* L) {
-    const Whole left = operand(L, 1), right = operand(L, 2);
+    const Whole left = operand(L, 1);
+    const Whole right = operand(L, 2);
     lua_pushboolean(L, left.negative == right.negative ? left.bits < right.bits : left.negative);
     return 1;
 }

@@ -52,7 +52,8 @@ bool has_hooks(const Binding& binding) {
 
 /// The first name that would mean two things, as the problem.
 bool find_clash(const Call& call, Modules modules) {
-    std::set<std::string> tables, functions;
+    std::set<std::string> tables;
+    std::set<std::string> functions;
     Lookup<bool> records;
     std::string clash;
     const auto add_tables = [&](const Binding& binding) {

@@ -34,8 +34,10 @@ int try_comparison(const Call& outer, const char* name) {
 
 int equals(lua_State* L) {
     const Call call(L, upvalue<State>(L), "==");
-    const Box *left = box_at(call, 1), *right = box_at(call, 2);
-    const Ref a = left ? locate(call, *left) : Ref(), b = right ? locate(call, *right) : Ref();
+    const Box* left = box_at(call, 1);
+    const Box* right = box_at(call, 2);
+    const Ref a = left ? locate(call, *left) : Ref();
+    const Ref b = right ? locate(call, *right) : Ref();
     bool same = lua_rawequal(L, 1, 2);
     if (a && b && left->cls().binding && right->cls().binding) {
         if (const int results = try_comparison(call, "__eq"); results != declined)
@@ -74,7 +76,7 @@ int less_or_equal(lua_State* L) {
 }
 
 int values_equal(lua_State* L) {
-    Class& cls = upvalue<Class>(L);
+    const Class& cls = upvalue<Class>(L);
     const Call call(L, *cls.vm, "==");
     const Ref left = read(call, 1, *cls.shape, Use::Argument);
     const Ref right = read(call, 2, *cls.shape, Use::Argument);

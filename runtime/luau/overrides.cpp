@@ -111,7 +111,7 @@ Ref implementation_of(const Call& call, int index, Class& cls, bool for_caller) 
 }
 
 int push_base(lua_State* L) {
-    Member& member = upvalue<Member>(L);
+    const Member& member = upvalue<Member>(L);
     const Call call(L, *member.vm, member.name.c_str());
     for (const Request* request = call.vm.running; request; request = request->outer) {
         lua_settop(L, 1);

@@ -71,7 +71,8 @@ int run_request(lua_State* L) {
     if (!call.vm.spared.empty() && !request.outer && call.vm.hooked_calls == 0)
         drop_spared(L, call.vm);
 
-    const int lender = push_loan(call, request), first = lender + 1;
+    const int lender = push_loan(call, request);
+    const int first = lender + 1;
     lua_getref(L, request.anchor.reference);
     if (request.name) {
         if (is_base_call(request.anchor, request.name))

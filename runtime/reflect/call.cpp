@@ -74,7 +74,9 @@ struct Call {
         const Passing passing = signature.result_passing;
         const Shape& shape =
             passing == Passing::Value ? signature.result->complete() : *signature.result;
-        if (passing == Passing::Value && !(storage = ValueAccess::prepare(result, shape)))
+        if (passing == Passing::Value)
+            storage = ValueAccess::prepare(result, shape);
+        if (!storage)
             return Error::Unsupported;
 
         const auto receive = [&] {

@@ -60,20 +60,20 @@ Result<Ref> Ref::at(std::size_t index) const {
                              first ? *container->key_shape : *container->element_shape);
 }
 
-Result<> Ref::resize(std::size_t wanted) const {
+Result<> Ref::resize(std::size_t new_size) const {
     const auto container = changing(*this, is_resizable);
     if (!container)
         return container.error();
     const std::size_t before = size();
-    if (wanted == before)
+    if (new_size == before)
         return {};
-    if (shape_->kind_ == Kind::Optional && wanted > 1)
+    if (shape_->kind_ == Kind::Optional && new_size > 1)
         return Error::OutOfRange;
     const auto resize_to = (*container)->resize;
-    if (!resize_to || (wanted > before && !shape_->element()->can(Shape::DefaultConstructible)))
+    if (!resize_to || (new_size > before && !shape_->element()->can(Shape::DefaultConstructible)))
         return Error::Unsupported;
-    resize_to(data_, wanted);
-    if (size() == wanted)
+    resize_to(data_, new_size);
+    if (size() == new_size)
         return {};
     // It has a fixed capacity.
     resize_to(data_, before);

@@ -10,11 +10,11 @@ using namespace detail;
 namespace {
 
 enum Distance : std::size_t {
-    Exact,
-    Promotion,
-    Conversion,
+    Exact = 0,
+    Promotion = 1,
+    Conversion = 2,
     /// From an integer to a float.
-    OtherFamily,
+    OtherFamily = 3,
     /// To a class that only the real type of the object allows.
     Downcast = 256,
     IntoOptional = 512,

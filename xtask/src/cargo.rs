@@ -30,3 +30,21 @@ pub fn build(package: &str, profile: &str) -> Result<Utf8PathBuf> {
 pub fn mirrorc() -> Result<Utf8PathBuf> {
     release("mirrorc")
 }
+
+#[derive(Deserialize)]
+pub struct Package {
+    pub name: String,
+    pub version: String,
+    pub license: Option<String>,
+    pub manifest_path: Utf8PathBuf,
+}
+
+/// The workspace's packages and their dependencies. `args` are for `cargo metadata`.
+pub fn packages(args: &[&str]) -> Result<Vec<Package>> {
+    #[derive(Deserialize)]
+    struct Metadata {
+        packages: Vec<Package>,
+    }
+    let text = command("metadata").arg("--format-version=1").args(args).read()?;
+    Ok(serde_json::from_str::<Metadata>(&text)?.packages)
+}

@@ -2,8 +2,7 @@
 
 use crate::{cargo, process::Exec, repository};
 use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
-use serde::Deserialize;
+use camino::Utf8Path;
 use std::{collections::BTreeMap, fs, process::Command};
 
 const COPIED: [&str; 5] = ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE", "docs"];
@@ -55,27 +54,13 @@ fn copy(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
 
 /// The licences of the crates that are linked in, each text once.
 fn notices(host: &str) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Metadata {
-        packages: Vec<Package>,
-    }
-    #[derive(Deserialize)]
-    struct Package {
-        name: String,
-        version: String,
-        license: Option<String>,
-        manifest_path: Utf8PathBuf,
-    }
     let tree = ["--package", "mirrorc", "--edges", "normal,no-proc-macro", "--prefix", "none"];
     let tree = cargo::command("tree").args(tree).read()?;
-    let metadata = cargo::command("metadata")
-        .args(["--format-version=1", "--filter-platform", host])
-        .read()?;
-    let Metadata { packages } = serde_json::from_str(&metadata)?;
+    let packages = cargo::packages(&["--filter-platform", host])?;
 
     let mut list = "mirrorc holds these crates:\n\n".to_owned();
     let mut users: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for Package { name, version, license, manifest_path } in packages {
+    for cargo::Package { name, version, license, manifest_path } in packages {
         let id = format!("{name} v{version}");
         let is_linked = tree.lines().any(|line| line.trim_end_matches(" (*)") == id);
         let Some(folder) = manifest_path.parent().filter(|_| is_linked) else { continue };

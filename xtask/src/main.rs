@@ -8,6 +8,7 @@ mod dist;
 mod dotnet;
 mod process;
 mod reflect;
+mod runtime;
 mod system;
 
 use anyhow::Result;
@@ -54,6 +55,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Build each source in runtime/ by itself, and run clang-tidy
+    Runtime,
     /// Make the release archive for this system, in target/dist
     Dist {
         /// Do not optimise the program
@@ -91,6 +94,7 @@ fn main() -> Result<ExitCode> {
         // Passed on as typed, since clap drops a leading `--`.
         Task::Bench { .. } => bench(&env::args().skip(2).collect::<Vec<_>>())?,
         Task::Codegen { check } => codegen::run(check)?,
+        Task::Runtime => runtime::run()?,
         Task::Dist { debug } => dist::run(debug)?,
         Task::Dotnet { args } => dotnet::command()?.args(args).exec()?,
         Task::Setup { purposes } => system::set_up(&purposes)?,

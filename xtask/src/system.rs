@@ -17,6 +17,8 @@ pub enum Purpose {
     Slow,
     /// Run the linters of .ci/run
     Lint,
+    /// Build and lint the runtime by itself
+    Runtime,
     /// Run the benchmarks
     Bench,
     /// Run the benchmark of the C# bindings
@@ -40,13 +42,13 @@ const NEEDS: &[Need] = {
     use {Proof::*, Purpose::*};
     &[
         Need("libclang 19 or later, with its built-in headers", "libclang1-19 libclang-common-19-dev", Libclang, &[Reflect]),
-        Need("a C++ compiler and its standard library", "g++", Program("c++"), &[Reflect, Sample, Bench]),
-        Need("CMake 3.21 or later", "cmake", Program("cmake"), &[Sample, Bench, Test]),
+        Need("a C++ compiler and its standard library", "g++", Program("c++"), &[Reflect, Sample, Bench, Runtime]),
+        Need("CMake 3.21 or later", "cmake", Program("cmake"), &[Sample, Bench, Test, Runtime]),
         Need("Make", "make", Program("make"), &[Sample, Bench, Test]),
-        Need("nlohmann/json", "nlohmann-json3-dev", Header("nlohmann/json.hpp"), &[Sample, Test, Bench]),
+        Need("nlohmann/json", "nlohmann-json3-dev", Header("nlohmann/json.hpp"), &[Sample, Test, Bench, Runtime]),
         Need("GCC", "g++", Program("g++"), &[Test]),
-        Need("Ninja", "ninja-build", Program("ninja"), &[Test]),
-        Need("Clang 19", "clang-19", Program("clang++-19"), &[Test]),
+        Need("Ninja", "ninja-build", Program("ninja"), &[Test, Runtime]),
+        Need("Clang 19", "clang-19", Program("clang++-19"), &[Test, Runtime]),
         Need("Clang 19's sanitizers", "libclang-rt-19-dev", File("/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h"), &[Test]),
         Need("libc++ 19", "libc++-19-dev libc++abi-19-dev", File("/usr/lib/llvm-19/lib/libc++.so"), &[Test]),
         Need("libclang 14", "libclang1-14", File("/usr/lib/llvm-14/lib/libclang-14.so.1"), &[Test]),
@@ -72,6 +74,7 @@ const NEEDS: &[Need] = {
         Need("RTTR", "librttr-dev", Header("rttr/registration"), &[Bench]),
         Need("SWIG", "swig", File("/usr/bin/swig"), &[Swig]),
         Need("clang-format 19", "clang-format-19", Program("clang-format-19"), &[Lint]),
+        Need("clang-tidy 19", "clang-tidy-19", Program("clang-tidy-19"), &[Runtime]),
         Need("cmake-lint", "cmake-format", Program("cmake-lint"), &[Lint]),
         Need("npx, which runs Biome", "npm", Program("npx"), &[Lint]),
         Need("pipx, which runs gdlint", "pipx", Program("pipx"), &[Lint]),

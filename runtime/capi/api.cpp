@@ -1,0 +1,28 @@
+// The fixed functions of the C ABI, as the table that `mirrorc_bindings::api` points to.
+#include <mirrorc/bindings.h>
+
+namespace {
+
+template <class F>
+mirrorc_function any(F* function) {
+    return reinterpret_cast<mirrorc_function>(function);
+}
+
+} // namespace
+
+const mirrorc_function* mirrorc::capi::api() {
+    static const mirrorc_function functions[] = {
+        any(mirrorc_check),    any(mirrorc_find_table), any(mirrorc_fail),
+        any(mirrorc_watch),    any(mirrorc_unwatch),    any(mirrorc_invalidate),
+        any(mirrorc_describe), any(mirrorc_create),     any(mirrorc_destroy),
+        any(mirrorc_assign),   any(mirrorc_clear),      any(mirrorc_get_text),
+        any(mirrorc_set_text), any(mirrorc_count),      any(mirrorc_at),
+        any(mirrorc_resize),   any(mirrorc_set_at),     any(mirrorc_insert_at),
+        any(mirrorc_erase_at), any(mirrorc_keys),       any(mirrorc_find),
+        any(mirrorc_insert),   any(mirrorc_erase),      any(mirrorc_real),
+        any(mirrorc_target),   any(mirrorc_fill),       any(mirrorc_point_to),
+        any(mirrorc_adopt),    any(mirrorc_parameter),  any(mirrorc_is_callable),
+        any(mirrorc_bind),     any(mirrorc_call),       any(mirrorc_bound),
+    };
+    return functions;
+}
