@@ -12,25 +12,10 @@ mod scripted;
 mod shards;
 mod source;
 
-use mirrorc_emit::{Addition, Backend, File, Input, Output, OutputFile, SupportFile, embed};
+use mirrorc_emit::{Addition, Backend, File, Input, Output, OutputFile};
 use mirrorc_lower::{Coverage, Language, Skip, abi};
 use mirrorc_project::{BackendName, Project};
 use rayon::prelude::*;
-
-/// What the C functions add to the C++ runtime. A build compiles the one that ends in `.cpp`.
-pub const RUNTIME: &[SupportFile] = embed![
-    "include/mirrorc/bindings.h",
-    "include/mirrorc/capi.h",
-    "include/mirrorc/guard.h",
-    "include/mirrorc/link.h",
-    "include/mirrorc/script.h",
-    "include/mirrorc/thunks.h",
-    "src/capi.cpp",
-    "src/capi/errors.inl",
-    "src/capi/manifest.inl",
-    "src/capi/values.inl",
-    "src/capi/watch.inl",
-];
 
 #[derive(Debug)]
 pub struct CAbi;

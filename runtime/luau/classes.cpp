@@ -1,0 +1,175 @@
+// Gathers the members of a class from its rows, its bases' and the host's.
+#include "binder.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <optional>
+#include <string_view>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// Where a base lies, unless it is virtual.
+using Offset = std::optional<std::size_t>;
+
+/// The position of each member so far.
+using Positions = std::map<std::string_view, std::size_t>;
+
+/// Adds the members that one class of the lineage declares.
+struct Gatherer {
+    Class& cls;
+    Positions& positions;
+    const Class& source;
+    Offset offset;
+    /// Those before this came from nearer classes, and hide their namesakes.
+    std::size_t first = cls.members.size();
+
+    Member* member(const char* key) const {
+        if (!key)
+            return nullptr;
+        if (const auto [at, is_new] = positions.emplace(key, cls.members.size()); !is_new)
+            return at->second >= first ? &cls.members[at->second] : nullptr;
+        Member& added = cls.members.emplace_back();
+        name_member(added, cls, key);
+        added.offset = offset.value_or(0);
+        return &added;
+    }
+
+    void add(const Field& field) const {
+        for (Member* added : {member(field.name), member(field.alias)}) {
+            if (!added)
+                continue;
+            added->is_property = true;
+            added->field = &field;
+            added->property = &source.type().properties[field.index];
+            added->shortcut = offset ? field.shortcut : nullptr;
+            if (added->shortcut && field.access != Field::ReadOnly)
+                added->store = field.shortcut->store;
+        }
+    }
+
+    void add(const Method& method) const {
+        if (method.kind == Method::Operator) {
+            Member& added = cls.operators[method.name];
+            name_member(added, cls, method.name);
+            if (added.overloads.empty() || added.overloads[0].receiver == &source.type())
+                add_overload(added, method, &source.type());
+        } else if (Member* absent = method.kind == Method::Absent ? member(method.name) : nullptr) {
+            absent->is_property = method.index != 0;
+            absent->by_hand = [](lua_State* L) -> int {
+                luaL_error(L, "this member is left out, and hides its namesake in a base");
+            };
+        } else if (method.kind == Method::Member || method.kind == Method::Raw) {
+            for (Member* added : {member(method.name), member(method.alias)}) {
+                if (added)
+                    add_overload(*added, method, &source.type());
+                if (added && offset && method.kind == Method::Member)
+                    added->call = method.shortcut;
+            }
+        }
+    }
+
+    void add(const Extension& extension) const {
+        if (Member* added = extension.is_static ? nullptr : member(extension.name.c_str())) {
+            added->by_hand = extension.function;
+            added->set_by_hand = extension.set;
+            added->is_property = extension.is_property;
+        }
+    }
+};
+
+void gather(Class& cls, Positions& positions, const Type& type, Offset offset) {
+    const Class* const source = find_record(*cls.vm, type);
+    if (source && (source == &cls || !source->is_value())) {
+        const Gatherer gatherer{cls, positions, *source, offset};
+        for (const Field& field : source->binding->fields)
+            gatherer.add(field);
+        for (const Method& method : source->binding->methods)
+            gatherer.add(method);
+        for (const Extension& extension : extensions_of(*cls.vm, type))
+            gatherer.add(extension);
+    }
+    for (const Base& base : type.bases) {
+        Offset inner;
+        if (offset && !base.is_virtual) {
+            // The way to such a base is arithmetic, so no object need be there.
+            constexpr std::uintptr_t somewhere = 1 << 16;
+            void* const moved = base.upcast(reinterpret_cast<void*>(somewhere));
+            inner = *offset + (reinterpret_cast<std::uintptr_t>(moved) - somewhere);
+        }
+        if (base.type())
+            gather(cls, positions, *base.type(), inner);
+    }
+}
+
+void gather_all(Class& cls) {
+    // An earlier try may have run out of memory.
+    cls.members.clear();
+    cls.operators.clear();
+    cls.free_operators = 0;
+    Positions positions;
+    gather(cls, positions, cls.type(), 0);
+    if (!cls.is_value()) {
+        const Gatherer last{cls, positions, cls, {}};
+        if (Member* const added = last.member("Dispose"))
+            added->by_hand = dispose;
+        if (Member* const added = last.member("Clone"))
+            added->by_hand = clone;
+    }
+}
+
+} // namespace
+
+void name_member(Member& member, Class& cls, std::string_view key) {
+    member.vm = cls.vm;
+    member.cls = &cls;
+    member.key = key;
+    member.name = cls.name + "." + member.key;
+}
+
+void add_overload(Member& member, const Method& method, const Type* type) {
+    if (method.kind == Method::Raw || method.kind == Method::RawStatic) {
+        member.raw = &method;
+        member.raw_receiver = type;
+        return;
+    }
+    Overload overload{method.signature, method.roles};
+    if (!method.signature) {
+        const Function& function = method.kind == Method::Constructor
+                                       ? type->constructors[method.index]
+                                       : type->functions[method.index];
+        const bool is_method = method.kind == Method::Member || method.kind == Method::Operator;
+        overload = {&function, method.roles, type, function.is(Function::Const), is_method};
+    }
+    const Shape* const result = overload.signature->result;
+    overload.uses_stack =
+        std::strpbrk(method.roles, "sar") ||
+        (result && (result->cpp_id == cpp_id<Raw> || result->cpp_id == cpp_id<RawResults>));
+    member.overloads.push_back(overload);
+}
+
+void build_class(lua_State* L, Class& cls) {
+    State& vm = *cls.vm;
+    gather_all(cls);
+    lua_rawcheckstack(L, 8);
+    cls.by_name.reset(cls.members.size());
+    lua_getref(L, vm.kept);
+    for (Member& member : cls.members) {
+        lua_pushstring(L, member.key.c_str());
+        const char* const text = lua_tostring(L, -1);
+        lua_pushboolean(L, true);
+        lua_rawset(L, -3);
+        cls.by_name.add(reinterpret_cast<std::uintptr_t>(text), &member);
+        // Once the ids run out, a name is looked up on each use.
+        const std::size_t next = vm.name_ids.size() + 1;
+        vm.name_ids.insert(text, std::uint16_t(next <= UINT16_MAX ? next : 0));
+        member.id = vm.name_ids[text];
+    }
+    lua_pop(L, 1);
+    build_metatable(L, cls);
+}
+
+} // namespace mirrorc::luau::binder

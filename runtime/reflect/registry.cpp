@@ -1,0 +1,295 @@
+#include "index.h"
+#include "internal.h"
+
+#include <mirrorc/detail/lookup.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace mirrorc {
+
+using namespace detail;
+
+namespace {
+
+struct Attachment {
+    std::string key;
+    std::string value;
+};
+
+/// What goes when a module unregisters.
+struct Loaded {
+    const Module* module;
+    std::vector<const Type*> types;
+    /// By `Named`, the newest first. An old value stays, since a view of it may still be in use.
+    Lookup<std::forward_list<Attachment>> attachments = {};
+    /// By `Type`.
+    Lookup<Value> defaults = {};
+};
+
+struct Registry {
+    std::mutex mutex;
+    Buffer<Loaded*> modules;
+    /// By `Type`.
+    Lookup<Loaded*> owners;
+
+    Loaded* owner_of(const Type& type) const {
+        Loaded* const* found = owners.find(&type);
+        return found ? *found : nullptr;
+    }
+
+    Loaded* find(const Module& module) const {
+        for (Loaded* loaded : modules) {
+            if (loaded->module == &module)
+                return loaded;
+        }
+        return nullptr;
+    }
+
+    const Module* newest(std::string_view name) const {
+        for (std::size_t at = modules.size(); at-- != 0;) {
+            if (modules[at]->module->name == name)
+                return modules[at]->module;
+        }
+        return nullptr;
+    }
+};
+
+Index<std::string_view, std::string> by_name;
+Index<std::string_view, std::string> by_alias;
+Index<std::uint64_t, std::uint64_t> by_id;
+Index<std::uint64_t, std::uint64_t> by_cpp_id;
+std::atomic<bool> anything_attached{false};
+
+class Locked {
+public:
+    Registry* operator->() const { return &registry(); }
+    Registry& operator*() const { return registry(); }
+
+private:
+    /// Never destroyed, because modules unregister while statics are being destroyed.
+    static Registry& registry() {
+        alignas(Registry) static unsigned char storage[sizeof(Registry)];
+        static Registry& instance = *new (storage) Registry;
+        return instance;
+    }
+
+    std::lock_guard<std::mutex> lock_{registry().mutex};
+};
+
+const std::string* attachment(const Loaded& loaded, const Named& named, std::string_view key) {
+    if (const auto* all = loaded.attachments.find(&named)) {
+        for (const auto& [name, value] : *all) {
+            if (name == key)
+                return &value;
+        }
+    }
+    return nullptr;
+}
+
+template <class Visit>
+void for_each_alias(const Loaded& loaded, const Type& type, Visit visit) {
+    if (const std::string* aliases = attachment(loaded, type, "Aliases")) {
+        any_piece(*aliases, ',', [&](std::string_view alias) {
+            if (!alias.empty())
+                visit(alias);
+            return false;
+        });
+    }
+}
+
+Result<> attach(const Type& type, const Named& named, std::string_view key,
+                std::string_view value) {
+    const Locked registry;
+    Loaded* loaded = registry->owner_of(type);
+    if (!loaded)
+        return Error::NotFound;
+    if (const std::string* present = attachment(*loaded, named, key); present && *present == value)
+        return {};
+    const bool renames = &named == &type && key == "Aliases";
+    if (renames)
+        for_each_alias(*loaded, type, [&](auto alias) { by_alias.remove(alias, &type); });
+    loaded->attachments[&named].push_front({std::string(key), std::string(value)});
+    if (renames)
+        for_each_alias(*loaded, type, [&](auto alias) { by_alias.add(alias, &type); });
+    anything_attached = true;
+    return {};
+}
+
+/// Moves a module to `removed`, and then all those that depend on it.
+void remove(Registry& registry, const Module& module, Buffer<Loaded*>& removed) {
+    Loaded* const found = registry.find(module);
+    if (!found)
+        return;
+    for (const Type* type : found->types) {
+        by_name.remove(type->name, type);
+        by_id.remove(type->id, type);
+        by_cpp_id.remove(type->cpp_id, type);
+        for_each_alias(*found, *type, [&](auto alias) { by_alias.remove(alias, type); });
+        registry.owners.erase(type);
+    }
+    removed.push_back(found);
+    registry.modules.remove(found);
+
+    // A newer copy of the library, loaded beside the old, keeps the dependents alive.
+    if (registry.newest(module.name))
+        return;
+    const auto is_it = [&](std::string_view name) { return name == module.name; };
+    for (const Loaded* other : Buffer<Loaded*>(registry.modules)) {
+        if (any_in(other->module->dependencies, is_it))
+            remove(registry, *other->module, removed);
+    }
+}
+
+void sort_by_name(std::vector<const Type*>& types) {
+    std::sort(types.data(), types.data() + types.size(),
+              [](const Type* left, const Type* right) { return left->name < right->name; });
+}
+
+} // namespace
+
+std::vector<const Type*> Module::types() const {
+    std::vector<const Type*> all;
+    for (const Shard shard : shards_) {
+        shard([&](Span<const Type*> some) {
+            for (const Type* type : some)
+                all.push_back(type);
+        });
+    }
+    sort_by_name(all);
+    return all;
+}
+
+void detail::register_module(const Module& module) {
+    const Locked registry;
+    if (registry->find(module))
+        return;
+    Loaded& loaded = *registry->modules.push_back(new Loaded{&module, module.types()});
+    for (const Type* type : loaded.types) {
+        registry->owners[type] = &loaded;
+        by_cpp_id.add(type->cpp_id, type);
+        by_id.add(type->id, type);
+        by_name.add(type->name, type);
+    }
+}
+
+void detail::unregister_module(const Module& module) {
+    // Default instances are destroyed without the lock, since their destructors may use reflection.
+    Buffer<Loaded*> removed;
+    remove(*Locked(), module, removed);
+    for (std::size_t at = removed.size(); at-- != 0;)
+        delete removed[at];
+}
+
+void detail::free_registry() {
+    const Locked registry;
+    if (!registry->modules.empty())
+        return;
+    registry->modules.free();
+    registry->owners.clear();
+    by_name.free();
+    by_alias.free();
+    by_id.free();
+    by_cpp_id.free();
+}
+
+const Type* find_type(std::string_view name) {
+    const Type* type = by_name.find(name);
+    return type ? type : by_alias.find(name);
+}
+
+const Type* find_type_by_id(std::uint64_t id) {
+    return by_id.find(id);
+}
+
+const Type* detail::find_cpp_type(std::uint64_t cpp_id) {
+    return by_cpp_id.find(cpp_id);
+}
+
+const Type* find_saved_type(std::string_view name) {
+    if (const Type* current = find_type(name))
+        return current;
+    const auto scope_length = [](std::string_view full) { return full.rfind(':') + 1; };
+    const std::string_view scope = name.substr(0, scope_length(name));
+    for (const Type* type : all_types()) {
+        const bool same_scope = type->name.substr(0, scope_length(type->name)) == scope;
+        if (type->was_named(name) || (same_scope && type->was_named(name.substr(scope.size()))))
+            return type;
+    }
+    return nullptr;
+}
+
+std::vector<const Type*> all_types() {
+    const Locked registry;
+    std::vector<const Type*> all;
+    for (const Loaded* loaded : registry->modules) {
+        for (const Type* type : loaded->types) {
+            if (by_name.find(type->name) == type)
+                all.push_back(type);
+        }
+    }
+    sort_by_name(all);
+    return all;
+}
+
+std::vector<const Module*> all_modules() {
+    const Locked registry;
+    std::vector<const Module*> all;
+    for (const Loaded* loaded : registry->modules)
+        all.push_back(loaded->module);
+    return all;
+}
+
+const Module* find_module(std::string_view name) {
+    return Locked()->newest(name);
+}
+
+const Module* Type::module() const {
+    const Locked registry;
+    const Loaded* loaded = registry->owner_of(*this);
+    return loaded ? loaded->module : nullptr;
+}
+
+Result<Ref> Type::default_instance() const {
+    const auto keep = [&](Value* made) -> Result<Ref> {
+        const Locked registry;
+        Loaded* loaded = registry->owner_of(*this);
+        if (!loaded)
+            return Error::NotFound;
+        if (made && !loaded->defaults.find(this))
+            loaded->defaults[this] = std::move(*made);
+        const Value* kept = loaded->defaults.find(this);
+        return kept ? Result<Ref>(kept->ref()) : Error::Empty;
+    };
+    if (const Result<Ref> kept = keep(nullptr); kept.error() != Error::Empty)
+        return kept;
+    // Made without the lock, since its constructor may use reflection.
+    Result<Value> made = Value::make(*this);
+    return made ? keep(&*made) : made.error();
+}
+
+Result<> attach_metadata(const Type& type, std::string_view key, std::string_view value) {
+    return attach(type, type, key, value);
+}
+
+Result<> attach_metadata(const Property& property, std::string_view key, std::string_view value) {
+    return attach(*property.owner, property, key, value);
+}
+
+Result<> attach_metadata(const Function& function, std::string_view key, std::string_view value) {
+    return attach(*function.owner, function, key, value);
+}
+
+std::optional<std::string_view> detail::attached_metadata(const Named& named,
+                                                          std::string_view key) {
+    if (!anything_attached)
+        return {};
+    const Locked registry;
+    for (const Loaded* loaded : registry->modules) {
+        if (const std::string* value = attachment(*loaded, named, key))
+            return *value;
+    }
+    return {};
+}
+
+} // namespace mirrorc

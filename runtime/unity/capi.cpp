@@ -1,0 +1,6 @@
+// The fixed part of the C ABI, as one source so that its headers are compiled once.
+#include "capi/api.cpp"
+#include "capi/errors.cpp"
+#include "capi/manifest.cpp"
+#include "capi/values.cpp"
+#include "capi/watch.cpp"

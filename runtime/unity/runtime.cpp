@@ -1,0 +1,21 @@
+// The runtime is one translation unit. It builds in a fraction of the time that its parts would
+// take alone, and where several libraries each link it statically, the dynamic linker gives them
+// all the same copy of every function, and so one registry.
+#include "reflect/call.cpp"
+#include "reflect/container.cpp"
+#include "reflect/convert.cpp"
+#include "reflect/enum.cpp"
+#include "reflect/equal.cpp"
+#include "reflect/named.cpp"
+#include "reflect/number.cpp"
+#include "reflect/object.cpp"
+#include "reflect/overload.cpp"
+#include "reflect/path.cpp"
+#include "reflect/pointer.cpp"
+#include "reflect/property.cpp"
+#include "reflect/registry.cpp"
+#include "reflect/result.cpp"
+#include "reflect/shape.cpp"
+#include "reflect/temporaries.cpp"
+#include "reflect/type.cpp"
+#include "reflect/value.cpp"
