@@ -3,10 +3,9 @@
 
 use crate::declare::Form;
 use crate::module::Checker;
-use mirrorc_model::Ownership;
 use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
+use mirrorc_model::{Ownership, keys};
 use mirrorc_project::RuleKind;
-use mirrorc_specifiers::reflect;
 use rustc_hash::FxHashSet;
 
 impl<'a> Checker<'a, '_> {
@@ -17,7 +16,7 @@ impl<'a> Checker<'a, '_> {
     fn class_copies(&self, spelling: &'a str, seen: &mut FxHashSet<&'a str>) -> bool {
         let parts = match self.find(spelling).map(|index| &self.state.known[index]) {
             Some(_) if self.uncopyable.contains(spelling) => return false,
-            Some(known) if known.metadata.contains_key(reflect::NO_COPY.name()) => return false,
+            Some(known) if known.metadata.has(keys::NO_COPY) => return false,
             Some(known) => match known.form {
                 Form::Record(record) => &record.copies,
                 Form::Enum(_) => return true,

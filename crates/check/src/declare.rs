@@ -4,10 +4,10 @@ use crate::checked_module::Template;
 use crate::module::{Checker, State};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{Enum, MarkedType, ParsedHeader, Record, Shape, TypeForm};
-use mirrorc_model::{Metadata, Origin, ReflectedName, TypeDef, TypeKind};
+use mirrorc_model::{Metadata, Origin, ReflectedName, TypeDef, TypeKind, keys};
 use mirrorc_project::ModuleId;
 use mirrorc_scan::{MarkerKind, is_identifier};
-use mirrorc_specifiers::{Specifiers, Target, metadata, property, reflect};
+use mirrorc_specifiers::{Specifiers, Target, metadata};
 
 pub struct Known<'a> {
     pub name: ReflectedName,
@@ -38,7 +38,10 @@ pub enum Form<'a> {
 impl<'a> Known<'a> {
     pub fn checked(module: ModuleId, def: &'a TypeDef) -> Self {
         // Later modules ask for no other specifier.
-        let former_names = def.metadata.get_key_value(property::FORMER_NAME.name());
+        let mut metadata = Metadata::default();
+        if let Some(names) = def.metadata.value(keys::FORMER_NAME) {
+            metadata.set(keys::FORMER_NAME, names);
+        }
         Self {
             name: def.name.clone(),
             spelling: def.cpp.as_str(),
@@ -47,10 +50,7 @@ impl<'a> Known<'a> {
             span: def.span.clone(),
             origin: def.origin,
             public: def.public,
-            metadata: former_names
-                .map(|(key, value)| (key.clone(), value.clone()))
-                .into_iter()
-                .collect(),
+            metadata,
             form: Form::Checked(def),
             depth: 0,
             listed: [None, None],
@@ -126,8 +126,8 @@ impl<'a> Checker<'a, '_> {
                 if marked.is_alias {
                     self.facts.aliased.push(template.unwrap_or(&key.spelling).to_owned());
                     let inherited = template.and_then(|name| self.template(name, Some(record)));
-                    for (key, value) in inherited.iter().flat_map(|template| &template.metadata) {
-                        metadata.entry(key.clone()).or_insert_with(|| value.clone());
+                    if let Some(template) = inherited {
+                        metadata.inherit(&template.metadata);
                     }
                 }
                 if let (Err(cause), true) = (&record.layout, marked.is_alias && !tainted) {
@@ -137,7 +137,7 @@ impl<'a> Checker<'a, '_> {
             }
         };
         let stub = self.input.project.settings.stub_specifier.as_ref();
-        let origin = match stub.is_some_and(|stub| metadata.contains_key(stub)) {
+        let origin = match stub.is_some_and(|stub| metadata.named(stub).is_some()) {
             _ if marked.is_alias => Origin::Alias,
             true => Origin::Stub,
             false => Origin::Definition,
@@ -154,7 +154,7 @@ impl<'a> Checker<'a, '_> {
             metadata,
             form,
             depth: 0,
-            listed: [reflect::FIELDS, reflect::METHODS].map(|key| Some(specifiers.get(key)?.1)),
+            listed: [keys::FIELDS, keys::METHODS].map(|key| Some(specifiers.get(key)?.1)),
         });
     }
 
@@ -181,7 +181,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn reflected_name(&mut self, marked: &MarkedType, specifiers: &Specifiers) -> String {
-        let Some((name, span)) = specifiers.get(reflect::REFLECTED_NAME) else {
+        let Some((name, span)) = specifiers.get(keys::REFLECTED_NAME) else {
             return marked.qualified.clone();
         };
         let absolute = name.strip_prefix("::");

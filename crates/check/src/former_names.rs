@@ -2,9 +2,9 @@
 
 use crate::module::{Checker, State};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::{Metadata, Origin};
+use mirrorc_model::{Metadata, Origin, keys};
 use mirrorc_project::ModuleId;
-use mirrorc_specifiers::{names, property};
+use mirrorc_specifiers::names;
 use rustc_hash::FxHashMap;
 
 /// A name, its former names, and its place if it is to be checked.
@@ -20,7 +20,7 @@ impl State<'_> {
     /// A type's former name lies in the type's own namespace, unless it says otherwise.
     pub fn check_former_type_names(&mut self, module: ModuleId) {
         let mut own = self.known.iter().rev().take_while(|it| it.module == module);
-        if !own.any(|it| it.metadata.contains_key(property::FORMER_NAME.name())) {
+        if !own.any(|it| it.metadata.has(keys::FORMER_NAME)) {
             return;
         }
         let types = self.known.iter().map(|known| {
@@ -66,10 +66,5 @@ fn clashes(siblings: &[Named]) -> Vec<Diagnostic> {
 }
 
 pub fn former_names(metadata: &Metadata) -> Vec<String> {
-    metadata
-        .get(property::FORMER_NAME.name())
-        .into_iter()
-        .flat_map(|list| names(list))
-        .map(str::to_owned)
-        .collect()
+    metadata.value(keys::FORMER_NAME).into_iter().flat_map(names).map(str::to_owned).collect()
 }

@@ -5,10 +5,11 @@ use crate::properties::suggestion;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{Method, ParsedHeader, Record};
 use mirrorc_model::{
-    Access, CppSpelling, Export, Function, Origin, Parameter, Receiver, Type, TypeDef,
+    Access, CppSpelling, Export, Function, Key, Origin, Parameter, Receiver, Type, TypeDef, Valued,
+    keys,
 };
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{Key, Specifiers, function, metadata, property};
+use mirrorc_specifiers::{Specifiers, metadata};
 
 impl<'a> Checker<'a, '_> {
     pub fn add_functions(&mut self, index: usize, record: &'a Record, built: &mut TypeDef) {
@@ -37,9 +38,7 @@ impl<'a> Checker<'a, '_> {
             }
             let elsewhere = listed_at.as_ref().filter(|_| declared.marker.is_none());
             // A script that derives from the class calls its constructors.
-            if method.is_constructor
-                && record.is_abstract
-                && !built.metadata.contains_key("Scriptable")
+            if method.is_constructor && record.is_abstract && !built.metadata.has(keys::SCRIPTABLE)
             {
                 let message = format!("`{name}` is left out: its class is abstract");
                 let help = "mark the constructors of the classes that derive from it";
@@ -151,8 +150,8 @@ impl<'a> Checker<'a, '_> {
     fn check_callbacks(&mut self, specifiers: &Specifiers, function: &Function) {
         let takes_name = matches!(&function.parameters[..], [one] if matches!(one.value.ty, Type::String { .. }));
         for (key, fits, takes) in [
-            (function::POST_LOAD, false, "no parameter"),
-            (function::PROPERTY_CHANGED, takes_name, "no parameter, or one string"),
+            (keys::POST_LOAD, false, "no parameter"),
+            (keys::PROPERTY_CHANGED, takes_name, "no parameter, or one string"),
         ] {
             let fits =
                 (fits || function.parameters.is_empty()) && function.receiver != Receiver::None;
@@ -185,7 +184,7 @@ impl<'a> Checker<'a, '_> {
     pub fn accessor(
         &mut self,
         record: &'a Record,
-        key: Key,
+        key: Key<Valued>,
         name: String,
         spelling: &str,
         span: &Span,
@@ -196,7 +195,7 @@ impl<'a> Checker<'a, '_> {
         }
         let is_value = |ty| &*self.passed(ty).0.spelling == spelling;
         let fits = |method: &&&'a Method| {
-            let takes = usize::from(key == property::SETTER);
+            let takes = usize::from(key == keys::SETTER);
             let value = if takes == 1 {
                 method.parameters.first().map(|p| &p.ty)
             } else {
@@ -213,7 +212,7 @@ impl<'a> Checker<'a, '_> {
         if overloads.iter().any(|method| fits(&method)) {
             return Some(name);
         }
-        let wanted = match key == property::SETTER {
+        let wanted = match key == keys::SETTER {
             true => format!("`void {name}({spelling})`"),
             false => format!("`{spelling} {name}() const`"),
         };

@@ -6,10 +6,9 @@ use crate::resolve::Problem;
 use mirrorc_model::parsed::{
     CppType, MAX_INSTANCE_DEPTH, RecordKey, Selection, Shape, TemplateArgument,
 };
-use mirrorc_model::{Origin, ReflectedName, Scalar};
+use mirrorc_model::{Origin, ReflectedName, Scalar, keys};
 use mirrorc_project::RuleKind;
 use mirrorc_scan::is_identifier;
-use mirrorc_specifiers::reflect;
 
 impl<'a> Checker<'a, '_> {
     /// The index of the reflected struct or class that a type is, if it is one.
@@ -40,7 +39,7 @@ impl<'a> Checker<'a, '_> {
         let name = self.with_arguments(&template.name, arguments.iter());
         let name = name.ok_or_else(|| Problem::unnamed(ty))?;
         let mut metadata = template.metadata.clone();
-        metadata.remove(reflect::REFLECTED_NAME.name());
+        metadata.remove(keys::REFLECTED_NAME);
         let (span, public) = (template.span.clone(), template.public);
         Ok(Some(self.state.add(Known {
             name: ReflectedName::new(name),

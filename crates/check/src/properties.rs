@@ -6,18 +6,18 @@ use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
 use mirrorc_model::parsed::{Field, Record};
 use mirrorc_model::{
-    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type,
+    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type, keys,
 };
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names, property, reflect};
+use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names};
 
 pub const NO_PUBLIC_FIELD: &str = "only public fields can be asked for; a property of this type can show its bytes with `ReflectAs`, as in `ReflectAs = \"float[16]\"`";
 
 impl<'a> Checker<'a, '_> {
     pub fn properties(&mut self, index: usize, record: &'a Record) -> Vec<Property> {
         let known = &self.state.known[index];
-        let listed = known.metadata.get(reflect::FIELDS.name()).cloned().unwrap_or_default();
-        let all = known.metadata.contains_key(reflect::ALL_FIELDS.name());
+        let listed = known.metadata.value(keys::FIELDS).unwrap_or_default().to_owned();
+        let all = known.metadata.has(keys::ALL_FIELDS);
         if let Some(span) = known.listed[0].clone().filter(|_| known.origin == Origin::Alias) {
             let fields = record.fields.iter().map(|field| field.declared.name.as_str());
             for name in names(&listed).filter(|name| !fields.clone().any(|field| field == *name)) {
@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
         let specifiers = self.specifiers(MarkerKind::Property, declared);
         if let Some(specifiers) = &specifiers {
             self.check_range(specifiers);
-            if let Some((condition, span)) = specifiers.get(property::EDIT_CONDITION) {
+            if let Some((condition, span)) = specifiers.get(keys::EDIT_CONDITION) {
                 self.conditions.push((index, condition.to_owned(), span));
             }
         }
@@ -67,7 +67,7 @@ impl<'a> Checker<'a, '_> {
             self.report(Code::InaccessibleMember, &span, message, help);
         }
         let offset = field.bit_offset / 8;
-        let (ty, storage) = match specifiers.as_ref().and_then(|s| s.get(property::REFLECT_AS)) {
+        let (ty, storage) = match specifiers.as_ref().and_then(|s| s.get(keys::REFLECT_AS)) {
             Some((name, span)) => {
                 let (ty, cpp) = self.reflect_as(index, field, name, &span)?;
                 (ty, Storage::Reinterpreted { cpp })
@@ -95,9 +95,15 @@ impl<'a> Checker<'a, '_> {
                 Storage::Reinterpreted { cpp } => cpp.as_str(),
                 _ => &field.ty.spelling,
             };
-            accessors = [property::GETTER, property::SETTER].map(|key| {
+            accessors = [keys::GETTER, keys::SETTER].map(|key| {
                 let (value, span) = specifiers.get(key)?;
-                self.accessor(record, key, key.accessor(value, &declared.name), spelling, &span)
+                self.accessor(
+                    record,
+                    key,
+                    mirrorc_specifiers::accessor_name(key, value, &declared.name),
+                    spelling,
+                    &span,
+                )
             });
         }
         let [getter, setter] = accessors;
@@ -147,7 +153,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn check_range(&mut self, specifiers: &Specifiers) {
-        let bounds = specifiers.get(property::CLAMP_MIN).zip(specifiers.get(property::CLAMP_MAX));
+        let bounds = specifiers.get(keys::CLAMP_MIN).zip(specifiers.get(keys::CLAMP_MAX));
         let Some(((min, span), (max, _))) = bounds else { return };
         let is_empty = match (min.parse::<i128>(), max.parse::<i128>()) {
             (Ok(min), Ok(max)) => min > max,

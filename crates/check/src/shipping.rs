@@ -1,19 +1,19 @@
 //! Takes out of the model what only an editor reads.
 
-use mirrorc_model::{Metadata, Model, Property};
+use mirrorc_model::{Metadata, Model, Property, keys};
 use mirrorc_project::Settings;
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{Consumer, property};
+use mirrorc_specifiers::Consumer;
 
 pub fn strip(model: &mut Model, settings: &Settings) {
     let strip = |marker, metadata: &mut Metadata| {
-        metadata.retain(|name, _| {
+        metadata.retain(|name| {
             let row = settings.specifiers.find(marker, name);
             let is_editors = row.is_some_and(|row| row.consumer == Consumer::Editor)
-                || name == property::TOOL_TIP.name();
+                || name == keys::TOOL_TIP.name();
             !is_editors
                 || settings.shipping_keeps.contains(name)
-                || (marker == MarkerKind::Property && Property::ACCESS.contains(&name.as_str()))
+                || (marker == MarkerKind::Property && Property::ACCESS.contains(&name))
         });
     };
     for def in &mut model.types {

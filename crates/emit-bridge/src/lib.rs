@@ -16,7 +16,7 @@ pub use values::HOST_OBJECT;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};
 use mirrorc_lower::{Coverage, Language, Skip};
-use mirrorc_model::{Function, Type, TypeDef};
+use mirrorc_model::{Function, Type, TypeDef, keys};
 use mirrorc_project::{BackendName, Project};
 
 /// What a kind of host says of itself.
@@ -35,8 +35,8 @@ pub struct Engine {
 
 /// Any host that uses the loader directly.
 pub const ANY_ENGINE: Engine = Engine {
-    language: Language { name: "the host's table", hidden_by: "ScriptHidden", ..LANGUAGE },
-    marked_by: "Hosted",
+    language: Language { name: "the host's table", ..LANGUAGE },
+    marked_by: keys::HOSTED.name(),
     class_name: |def| def.name.as_str(),
     refuses_class: |_, _| None,
     refuses_method: |_, _| None,
@@ -46,7 +46,7 @@ pub const ANY_ENGINE: Engine = Engine {
 /// What every engine's language has in common.
 pub const LANGUAGE: Language = Language {
     name: "",
-    hidden_by: "",
+    hidden_by: keys::SCRIPT_HIDDEN,
     mirrored_by: None,
     adapts: false,
     calls_c_abi: false,

@@ -1,6 +1,6 @@
 //! Which values cross as a vector or a colour.
 
-use mirrorc_model::{Property, Scalar, Storage, Type, TypeDef};
+use mirrorc_model::{Property, Scalar, Storage, Type, TypeDef, keys};
 
 /// A value that starts with `count` numbers side by side.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ impl Packing {
     /// Of a `PROPERTY(Color)`. `def` is its struct, if it is one.
     pub fn of_color(property: &Property, def: Option<&TypeDef>) -> Option<Self> {
         let (scalar, count) = match &property.ty {
-            _ if !property.metadata.contains_key("Color") => return None,
+            _ if !property.metadata.has(keys::COLOR) => return None,
             Type::Scalar { kind: Scalar::U32 } => (Scalar::U8, 4),
             Type::Array { element, length } => match **element {
                 Type::Scalar { kind } => (kind, *length),

@@ -115,7 +115,7 @@ fn entry_point(out: &mut Writer, surface: &Surface, module: &Module) {
     out.gap();
     out.block("extern \"C\" MIRRORC_EXPORT const mcb_game* mirrorc_game_table() {", "}", |out| {
         out.list("static constexpr mirrorc_rows::Shard shards[] = {", &shards, "};");
-        let hidden_by = c_string(surface.engine.language.hidden_by);
+        let hidden_by = c_string(surface.engine.language.hidden_by.name());
         put!(out, "return mirrorc_rows::table({{{register}, shards, {hidden_by}}});");
     });
     out.line("MIRRORC_QUIET_END");

@@ -3,10 +3,10 @@
 use crate::Surface;
 use crate::rows::ROWS;
 use mirrorc_emit::{Writer, position, put};
-use mirrorc_model::{Function, Origin, Receiver, TypeDef};
+use mirrorc_model::{Function, Origin, Receiver, TypeDef, keys};
 
 pub fn is_signal(function: &Function) -> bool {
-    function.metadata.contains_key("Signal")
+    function.metadata.has(keys::SIGNAL)
 }
 
 pub fn why_not(def: &TypeDef, function: &Function) -> Option<&'static str> {

@@ -3,11 +3,8 @@
 use crate::{Engine, members::Hosted};
 use mirrorc_diagnostics::Span;
 use mirrorc_lower::{Class, Coverage, Plan, Skip};
-use mirrorc_model::{Item, Model, ReflectedName, Type, TypeDef};
+use mirrorc_model::{Item, Model, ReflectedName, Type, TypeDef, keys};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// The specifiers that give a host a class, and those derived from it.
-const MARKS: [&str; 2] = ["Hosted", "GodotClass"];
 
 pub struct Surface<'a> {
     pub(crate) plan: &'a Plan<'a>,
@@ -121,7 +118,8 @@ impl<'a> Surface<'a> {
     }
 
     fn is_marked(&self, class: &'a Class<'a>) -> bool {
-        MARKS.iter().any(|key| class.def.metadata.contains_key(*key))
+        class.def.metadata.has(keys::HOSTED)
+            || class.def.metadata.has(keys::GODOT_CLASS)
             || self.parent(class).is_some()
     }
 

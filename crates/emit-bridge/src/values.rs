@@ -1,7 +1,7 @@
 //! Which values can cross the table. All but the engine's objects are copied.
 
 use crate::{Surface, packing::Packing};
-use mirrorc_model::{Function, Ownership, Passing, ReflectedName, Type, TypeDef, Value};
+use mirrorc_model::{Function, Ownership, Passing, ReflectedName, Type, TypeDef, Value, keys};
 
 /// What reflection takes a `mirrorc::bridge::Object` to point to.
 pub const HOST_OBJECT: &str = "mirrorc::bridge::HostObject";
@@ -94,11 +94,9 @@ impl<'a> Surface<'a> {
             return None;
         }
         inside.push(name.clone());
-        let keys = ["ScriptHidden", self.engine.language.hidden_by];
-        let mut shown = def
-            .properties
-            .iter()
-            .filter(|it| keys.iter().all(|key| !it.metadata.contains_key(*key)));
+        let hiding = [keys::SCRIPT_HIDDEN, self.engine.language.hidden_by];
+        let mut shown =
+            def.properties.iter().filter(|it| hiding.iter().all(|key| !it.metadata.has(*key)));
         let own = shown.find_map(|property| {
             let reason = self.why_not(&property.ty, Life::Stored, inside)?;
             Some(format!("in `{name}::{}`, {reason}", property.name))

@@ -5,7 +5,7 @@ use mirrorc_emit::escape::{c_string, line_comment};
 use mirrorc_emit::{File, Writer, bound, put, start_from};
 use mirrorc_lower::abi::{Action, Call, Kind, Subject, Table, names};
 use mirrorc_lower::{Class, Plan, Semantics};
-use mirrorc_model::{Metadata, Module, Scalar, Type, TypeDef};
+use mirrorc_model::{Metadata, Module, Scalar, Type, TypeDef, keys};
 use rayon::prelude::*;
 
 pub fn file(module: &Module, plan: &Plan, tables: &[Table]) -> File {
@@ -51,7 +51,7 @@ pub fn file(module: &Module, plan: &Plan, tables: &[Table]) -> File {
 }
 
 fn document(out: &mut Writer, metadata: &Metadata) {
-    for line in metadata.get("ToolTip").into_iter().flat_map(|text| text.lines()) {
+    for line in metadata.value(keys::TOOL_TIP).into_iter().flat_map(|text| text.lines()) {
         // C99 would read `??/` as a backslash.
         put!(out, "/// {}", line_comment(line).replace("??", "? ?").trim_end());
     }

@@ -4,7 +4,7 @@
 use crate::tables::{may_repeat, properties};
 use crate::{file, include, names, start, start_from, unit::Unit};
 use mirrorc_emit::{File, Writer, escape::c_string, put};
-use mirrorc_model::{Module, Property, Storage, TypeDef};
+use mirrorc_model::{Module, Property, Storage, TypeDef, keys};
 use std::collections::{BTreeMap, BTreeSet};
 
 const VISITOR_TEMPLATE: &str = "template <class MirrorcObject, class MirrorcVisitor>";
@@ -142,7 +142,8 @@ pub fn types(module: &Module, units: &[Unit]) -> File {
     let mut filters = BTreeMap::new();
     for def in &all {
         // A doc comment is no reason to rebuild what visits the module.
-        for specifier in def.metadata.keys().filter(|key| *key != "ToolTip") {
+        for (specifier, _) in def.metadata.iter().filter(|(name, _)| *name != keys::TOOL_TIP.name())
+        {
             let filter = format!("mirrorc::with({})", c_string(specifier));
             filters.entry(filter).or_insert_with(Vec::new).push(*def);
         }

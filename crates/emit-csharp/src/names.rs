@@ -2,7 +2,7 @@
 
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::{Argument, Crossing, Direction, Plan, Semantics, Wire};
-use mirrorc_model::{Metadata, Passing, ReflectedName, Scalar, Type, TypeDef};
+use mirrorc_model::{Metadata, Passing, ReflectedName, Scalar, Type, TypeDef, keys};
 
 pub use mirrorc_emit::escape::csharp_name as identifier;
 
@@ -53,7 +53,7 @@ pub fn document(out: &mut Writer, tag: &str, text: &str) {
 }
 
 pub fn summary(out: &mut Writer, metadata: &Metadata) {
-    metadata.get("ToolTip").into_iter().for_each(|text| document(out, "summary", text));
+    metadata.value(keys::TOOL_TIP).into_iter().for_each(|text| document(out, "summary", text));
 }
 
 /// Spells types.

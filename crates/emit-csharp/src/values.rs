@@ -5,13 +5,13 @@ use crate::members::Member;
 use crate::{classes, names};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::{Class, Field, Semantics};
-use mirrorc_model::{Receiver, Scalar, Type, TypeDef};
+use mirrorc_model::{Receiver, Scalar, Type, TypeDef, keys};
 
 const INTEROP: &str = "global::System.Runtime.InteropServices";
 
 pub fn enumeration(out: &mut Writer, def: &TypeDef) {
     names::summary(out, &def.metadata);
-    if def.metadata.contains_key("BitMask") {
+    if def.metadata.has(keys::BIT_MASK) {
         out.line("[global::System.Flags]");
     }
     let underlying = names::blittable(def.underlying.unwrap_or(Scalar::I32));

@@ -3,14 +3,12 @@
 use crate::native;
 use mirrorc_emit_bridge::{Engine, HOST_OBJECT, LANGUAGE};
 use mirrorc_lower::{Language, Skip};
-use mirrorc_model::{Function, Model, Receiver, Scalar, Type, TypeDef};
+use mirrorc_model::{Function, Model, Receiver, Scalar, Type, TypeDef, keys};
 use mirrorc_specifiers::closest;
 
-const BASE: &str = "GodotClass";
-
 pub const ENGINE: Engine = Engine {
-    language: Language { name: "Godot", hidden_by: "NoGodot", ..LANGUAGE },
-    marked_by: BASE,
+    language: Language { name: "Godot", hidden_by: keys::NO_GODOT, ..LANGUAGE },
+    marked_by: keys::GODOT_CLASS.name(),
     class_name,
     refuses_class,
     refuses_method,
@@ -28,12 +26,12 @@ pub const ENGINE: Engine = Engine {
 };
 
 fn class_name(def: &TypeDef) -> &str {
-    let given = def.metadata.get("GodotName").map(String::as_str);
+    let given = def.metadata.value(keys::GODOT_NAME);
     given.or(def.name.segments().last()).unwrap_or_default()
 }
 
 fn base(root: &TypeDef) -> &str {
-    root.metadata.get(BASE).map_or("RefCounted", String::as_str)
+    root.metadata.value(keys::GODOT_CLASS).unwrap_or("RefCounted")
 }
 
 fn refuses_class(def: &TypeDef, root: &TypeDef) -> Option<String> {
@@ -48,7 +46,7 @@ fn refuses_class(def: &TypeDef, root: &TypeDef) -> Option<String> {
     if native::names().any(|native| native == name) {
         return Some(format!("Godot has a class `{name}`, so it needs another `GodotName`"));
     }
-    let own = def.metadata.get(BASE).filter(|own| *own != inherited)?;
+    let own = def.metadata.value(keys::GODOT_CLASS).filter(|own| *own != inherited)?;
     Some(format!("it cannot be a `{own}`, since its base `{}` is a `{inherited}`", root.name))
 }
 
@@ -79,8 +77,8 @@ fn refuses_method(function: &Function, root: &TypeDef) -> Option<String> {
 /// Each `GodotClass` that looks like a slip. It is bound all the same, since this Godot may have it.
 pub fn doubts(model: &Model) -> impl Iterator<Item = Skip> {
     model.types.iter().filter_map(|def| {
-        let given = def.metadata.get(BASE)?;
-        let (meant, _) = closest(given, native::names()).filter(|(meant, _)| meant != given)?;
+        let given = def.metadata.value(keys::GODOT_CLASS)?;
+        let (meant, _) = closest(given, native::names()).filter(|(meant, _)| *meant != given)?;
         let message = format!("extends `{given}`, which Godot does not have; it has `{meant}`");
         let help = "correct its `GodotClass`";
         Some(Skip { help, ..Skip::new(&def.name, "", &def.span, message) })

@@ -6,7 +6,7 @@ use mirrorc_model::{Origin, TypeDef, broma::HIDES};
 /// The rows that keep a base's members from answering for those that are left out. The index of
 /// such a row is 1 for a field.
 pub fn absent_rows(def: &TypeDef) -> impl Iterator<Item = String> {
-    let names = def.metadata.get(HIDES).filter(|_| def.origin == Origin::Broma);
+    let names = def.metadata.value(HIDES).filter(|_| def.origin == Origin::Broma);
     names.into_iter().flat_map(|names| names.split(',')).map(|name| {
         let (name, index) = name.strip_suffix("()").map_or((name, 1), |method| (method, 0));
         format!("{{{}, mirrorc::luau::Method::Absent, {index}}}", c_string(name))

@@ -6,7 +6,7 @@ use crate::types::Speller;
 use crate::{hooks, operators};
 use mirrorc_emit::{Writer, escape::line_comment, put};
 use mirrorc_lower::{Class, Semantics};
-use mirrorc_model::{AdaptedKind, Metadata, TypeDef};
+use mirrorc_model::{AdaptedKind, Metadata, TypeDef, keys};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
@@ -101,7 +101,9 @@ impl<'p> Scope<'p> {
 }
 
 fn doc(out: &mut Writer, metadata: Option<&Metadata>) {
-    for line in metadata.and_then(|it| it.get("ToolTip")).into_iter().flat_map(|it| it.lines()) {
+    for line in
+        metadata.and_then(|it| it.value(keys::TOOL_TIP)).into_iter().flat_map(|it| it.lines())
+    {
         match line.contains(char::is_control) {
             true => put!(out, "--- {}", line.replace(char::is_control, " ")),
             false => put!(out, "--- {line}"),

@@ -3,7 +3,7 @@
 use crate::surface::{Callable, Surface};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::{Skip, Types};
-use mirrorc_model::{Function, Receiver, TypeDef};
+use mirrorc_model::{Function, Receiver, TypeDef, keys};
 
 /// A union of thousands would be of no help to an editor, and checked at every use.
 const MOST_LISTED_IDS: usize = 200;
@@ -38,7 +38,7 @@ fn id(def: &TypeDef, function: &Function) -> String {
 }
 
 pub fn assign_ids(types: &Types, def: &TypeDef, all: &mut [Callable], skipped: &mut Vec<Skip>) {
-    let hookable = all.iter_mut().filter(|it| it.function.metadata.contains_key("Hookable"));
+    let hookable = all.iter_mut().filter(|it| it.function.metadata.has(keys::HOOKABLE));
     let hookable: Vec<_> = hookable.collect();
     let ids: Vec<_> = hookable.iter().map(|callable| id(def, callable.function)).collect();
     for (callable, id) in hookable.into_iter().zip(&ids) {

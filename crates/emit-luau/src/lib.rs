@@ -20,13 +20,13 @@ mod types;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};
 use mirrorc_lower::{Coverage, Language, Skip};
-use mirrorc_model::Item;
+use mirrorc_model::{Item, keys};
 use mirrorc_project::{BackendName, Project, Settings};
 use surface::Surface;
 
 const LANGUAGE: Language = Language {
     name: "Luau",
-    hidden_by: "NoLua",
+    hidden_by: keys::NO_LUA,
     mirrored_by: None,
     adapts: true,
     calls_c_abi: false,

@@ -6,7 +6,7 @@ use crate::shards::Host;
 use mirrorc_emit::position;
 use mirrorc_lower::{Class, Direction, Export, Method, Plan, Skip, Types};
 use mirrorc_model::{
-    AdaptedKind, Function, LuauStack, Passing, Receiver, ReflectedName, Type, TypeDef, Value,
+    AdaptedKind, Function, LuauStack, Passing, Receiver, ReflectedName, Type, TypeDef, Value, keys,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -162,7 +162,7 @@ impl<'p, Siblings: Iterator<Item = &'p Function> + Clone> Scope<'_, Siblings> {
     }
 
     fn named(&self, function: &'p Function, kind: Kind) -> Result<(&'p str, Kind), &'static str> {
-        let is_factory = function.metadata.contains_key("ScriptFactory");
+        let is_factory = function.metadata.has(keys::SCRIPT_FACTORY);
         let is_raw = function.is_raw_luau();
         let name = if is_factory || kind == Kind::Constructor { "new" } else { &function.name };
         if is_factory && (!kind.is_static() || function.result.is_none()) {
@@ -179,7 +179,8 @@ impl<'p, Siblings: Iterator<Item = &'p Function> + Clone> Scope<'_, Siblings> {
 
 fn roles(types: &Types, method: &Method) -> Result<Vec<Role>, String> {
     let Function { parameters, metadata, .. } = method.function;
-    let listed = metadata.get("ScriptNullable").into_iter().flat_map(|names| names.split(','));
+    let listed =
+        metadata.value(keys::SCRIPT_NULLABLE).into_iter().flat_map(|names| names.split(','));
     let listed: Vec<_> = listed.map(str::trim).collect();
     let may_be_null = |ty: &Type| {
         matches!(ty, Type::Object { .. } | Type::Pointer { .. } | Type::Function { .. })
@@ -204,7 +205,7 @@ fn roles(types: &Types, method: &Method) -> Result<Vec<Role>, String> {
         }
     });
     let mut roles: Vec<_> = roles.collect();
-    if metadata.contains_key("ScriptVariadic") {
+    if metadata.has(keys::SCRIPT_VARIADIC) {
         match (parameters.last().map(|it| &it.value), roles.last_mut()) {
             (Some(value), Some(role))
                 if matches!(value.ty, Type::Vector { .. })

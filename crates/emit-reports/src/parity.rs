@@ -2,7 +2,7 @@
 
 use crate::document::{Document, Printable};
 use mirrorc_diagnostics::counted;
-use mirrorc_model::{Item, Model, Receiver, Storage};
+use mirrorc_model::{Item, Model, Receiver, Storage, keys};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 
@@ -100,9 +100,9 @@ fn aspects(item: Item) -> Vec<(&'static str, String)> {
         ("signature", format!("{prefix}{result} {function}"))
     }));
     aspects.extend(item.function().map(|it| ("required arguments", it.required().to_string())));
-    let specifiers = item.metadata().iter().filter(|(key, _)| *key != "ToolTip");
-    let specifiers = specifiers.map(|(key, value)| match value.as_str() {
-        "" => key.clone(),
+    let specifiers = item.metadata().iter().filter(|(key, _)| *key != keys::TOOL_TIP.name());
+    let specifiers = specifiers.map(|(key, value)| match value {
+        "" => key.to_owned(),
         _ => format!("{key} = {value}"),
     });
     aspects.push(("specifiers", specifiers.collect::<Vec<_>>().join(", ")));

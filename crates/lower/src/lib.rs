@@ -18,7 +18,7 @@ pub use plan::{Argument, Class, Direction, Export, Field, Method, Override, Plan
 pub use types::{Semantics, Types};
 
 use mirrorc_check::Checked;
-use mirrorc_model::{Type, TypeKind};
+use mirrorc_model::{Flag, Key, Type, TypeKind, Valued};
 use rayon::prelude::*;
 
 /// What a back end says of itself.
@@ -27,9 +27,9 @@ pub struct Language {
     /// As messages call it.
     pub name: &'static str,
     /// The specifier that leaves a type or a member out of it.
-    pub hidden_by: &'static str,
+    pub hidden_by: Key<Flag>,
     /// The specifier that names a hand-written value type, if it has one.
-    pub mirrored_by: Option<&'static str>,
+    pub mirrored_by: Option<Key<Valued>>,
     /// It can use the adapted types of the model, and those of Luau's stack.
     pub adapts: bool,
     /// It reaches C++ through the flat C functions of [`abi`].

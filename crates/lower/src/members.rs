@@ -6,11 +6,9 @@ use crate::{Semantics, Types, Wire, overrides};
 use mirrorc_diagnostics::Span;
 use mirrorc_model::{
     Base, Function, Metadata, Model, Overload, Passing, Property, Receiver, ReflectedName, Storage,
-    TypeDef,
+    TypeDef, keys,
 };
 use rustc_hash::FxHashMap;
-
-const FAST_CALLS: &str = "ScriptFastCalls";
 
 pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Class<'a> {
     let mut bases = Vec::new();
@@ -64,7 +62,7 @@ fn add_bases(types: &Types, def: &TypeDef, is_virtual: bool, bases: &mut Vec<Bas
 }
 
 pub fn is_hidden(types: &Types, metadata: &Metadata) -> bool {
-    metadata.contains_key("ScriptHidden") || metadata.contains_key(types.language.hidden_by)
+    metadata.has(keys::SCRIPT_HIDDEN) || metadata.has(types.language.hidden_by)
 }
 
 /// `role` ends in a space, or is empty.
@@ -87,8 +85,8 @@ fn field<'a>(
         let at = (def.name.as_str(), property.name.as_str(), &property.span);
         return Err(left_out(types, at, "", refusal));
     }
-    let forbidden = metadata.contains_key("ScriptReadOnly")
-        || (metadata.contains_key("ReadOnly") && !metadata.contains_key("ScriptWritable"));
+    let forbidden = metadata.has(keys::SCRIPT_READ_ONLY)
+        || (metadata.has(keys::READ_ONLY) && !metadata.has(keys::SCRIPT_WRITABLE));
     let constant = property.is_const && property.setter.is_none();
     // A view would outlive the text that a script gave it.
     let assignable = !forbidden && !constant && !borrows_text(ty);
@@ -98,7 +96,7 @@ fn field<'a>(
         crossing: Crossing { passing, ..types.inner(ty) },
         mutable: assignable && !property.is_indirect(),
         assignable,
-        fast: def.metadata.contains_key(FAST_CALLS) && !types.is_reentrant(def),
+        fast: def.metadata.has(keys::SCRIPT_FAST_CALLS) && !types.is_reentrant(def),
     })
 }
 
@@ -111,7 +109,7 @@ pub fn member<'a>(
     let before = siblings.iter().take_while(|it| !std::ptr::eq(*it, function));
     let ordinal = before.filter(|it| it.name == function.name).count();
     let overload = Overload::new(function, siblings);
-    let fast_class = def.metadata.contains_key(FAST_CALLS);
+    let fast_class = def.metadata.has(keys::SCRIPT_FAST_CALLS);
     let mut method = method(types, def.name.as_str(), function, ordinal, overload, fast_class)?;
     method.fast &= function.receiver == Receiver::None || !types.is_reentrant(def);
     Ok(method)
@@ -146,9 +144,9 @@ fn method<'a>(
     let result = function.result.as_ref().map(|result| types.result(result)).transpose();
     let result = result.map_err(|refusal| skip(&function.span, "its result", refusal))?;
 
-    let has = |key| function.metadata.contains_key(key);
-    let fast = (fast_class || has("SuppressGCTransition"))
-        && !has("NoSuppressGCTransition")
+    let has = |key| function.metadata.has(key);
+    let fast = (fast_class || has(keys::SUPPRESS_GC_TRANSITION))
+        && !has(keys::NO_SUPPRESS_GC_TRANSITION)
         && !parameters.iter().any(|it| types.leads_to_script(it.crossing.ty));
     Ok(Method { function, ordinal, overload, parameters, result, fast })
 }
@@ -178,7 +176,7 @@ pub fn exports<'a>(
         if is_hidden(types, &function.metadata) {
             continue;
         }
-        let written = function.metadata.get("Class").map_or("", String::as_str);
+        let written = function.metadata.value(keys::CLASS).unwrap_or_default();
         let class: Vec<_> =
             written.split("::").flat_map(|it| it.split('.')).map(str::trim).collect();
         let owner = ReflectedName::new(class.join("::"));

@@ -1,7 +1,7 @@
 //! Which types a language sees, and how it holds them.
 
 use crate::{Language, Skip};
-use mirrorc_model::{Adapted, Model, Origin, ReflectedName, Type, TypeDef, TypeKind};
+use mirrorc_model::{Adapted, Model, Origin, ReflectedName, Type, TypeDef, TypeKind, keys};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -94,9 +94,9 @@ impl<'a> Types<'a> {
     fn hiding(&self, def: &TypeDef) -> Option<&'static str> {
         // A hand-written mirror stands in for the type that the language does not get.
         let is_mirrored = matches!(self.asked(def), Some(Semantics::Mirror(_)));
-        if def.metadata.contains_key(self.language.hidden_by) && !is_mirrored {
+        if def.metadata.has(self.language.hidden_by) && !is_mirrored {
             Some("hidden by its specifier")
-        } else if def.metadata.contains_key(mirrorc_model::SCRIPT_HIDDEN) {
+        } else if def.metadata.has(keys::SCRIPT_HIDDEN) {
             Some("hidden by the policy")
         } else {
             (!def.public).then_some("private to its class")
@@ -110,16 +110,16 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn is_scriptable(&self, def: &'a TypeDef) -> bool {
-        let marked = |def: &&TypeDef| def.metadata.contains_key("Scriptable");
+        let marked = |def: &&TypeDef| def.metadata.has(keys::SCRIPTABLE);
         // Only Luau's back end can derive from the stand-in of a Broma class.
         let may_derive = def.origin != Origin::Broma || self.language.adapts;
         may_derive && def.polymorphic && !def.is_final && self.lineage(def).iter().any(marked)
     }
 
     fn asked(&self, def: &'a TypeDef) -> Option<Semantics<'a>> {
-        let mirror = self.language.mirrored_by.and_then(|key| def.metadata.get(key));
-        let value = def.metadata.contains_key("ScriptValue").then_some(Semantics::Value);
-        mirror.map(|name| Semantics::Mirror(name)).or(value).filter(|_| def.kind != TypeKind::Enum)
+        let mirror = self.language.mirrored_by.and_then(|key| def.metadata.value(key));
+        let value = def.metadata.has(keys::SCRIPT_VALUE).then_some(Semantics::Value);
+        mirror.map(Semantics::Mirror).or(value).filter(|_| def.kind != TypeKind::Enum)
     }
 
     fn why_not_value(&self, def: &'a TypeDef) -> Option<String> {

@@ -65,7 +65,7 @@ pub const DETOUR: &str = "Detour";
 
 /// The metadata of a class that lists, as `m_field,method()`, the members that are left out and
 /// have a namesake in a base. Scripts must not get that one in their place.
-pub const HIDES: &str = "Hides";
+pub const HIDES: crate::Key<crate::Valued> = crate::Key::new("Hides");
 
 /// The [`Method::body`] of a constructor or destructor that the compiler writes.
 pub const DEFAULTED: &str = "= default;";

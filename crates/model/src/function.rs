@@ -56,7 +56,7 @@ impl Function {
     /// Its entry point is generated, and calls this.
     pub fn hookable_body(&self) -> Option<String> {
         self.metadata
-            .get("Hookable")
+            .value(crate::HOOKED_THROUGH)
             .filter(|how| how.is_empty())
             .map(|_| Self::body_name(&self.name))
     }

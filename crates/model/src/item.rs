@@ -1,14 +1,9 @@
 //! A model as one flat list of its types and their members.
 
-use crate::{Enumerator, Export, Function, Metadata, Model, Property, TypeDef};
+use crate::{
+    Enumerator, Export, Function, Metadata, Model, Property, SCRIPT_OUTRANKED, TypeDef, keys,
+};
 use mirrorc_diagnostics::Span;
-
-/// The key that hides an item from every script language. Where the project's policy has set it,
-/// its value says why.
-pub const SCRIPT_HIDDEN: &str = "ScriptHidden";
-
-/// The key of an overload that the project's policy ranks below another.
-pub const SCRIPT_OUTRANKED: &str = "ScriptOutranked";
 
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
@@ -57,20 +52,20 @@ impl Model {
 impl TypeDef {
     /// Those that the project's policy leaves to scripts.
     pub fn script_enumerators(&self) -> impl Iterator<Item = &Enumerator> {
-        self.enumerators.iter().filter(|it| !it.metadata.contains_key(SCRIPT_HIDDEN))
+        self.enumerators.iter().filter(|it| !it.metadata.has(keys::SCRIPT_HIDDEN))
     }
 }
 
 impl Function {
     /// The project's policy prefers another overload, so it is no surprise if this one is lost.
     pub fn is_outranked(&self) -> bool {
-        self.metadata.contains_key(SCRIPT_OUTRANKED)
+        self.metadata.has(SCRIPT_OUTRANKED)
     }
 }
 
 /// The class that scripts find a free function in, with `::` between its segments.
 pub fn script_class(metadata: &Metadata) -> String {
-    metadata.get("Class").map_or(String::new(), |it| it.replace('.', "::").replace(' ', ""))
+    metadata.value(keys::CLASS).map_or(String::new(), |it| it.replace('.', "::").replace(' ', ""))
 }
 
 impl<'a> Item<'a> {

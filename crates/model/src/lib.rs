@@ -7,6 +7,9 @@ mod adapted;
 pub mod broma;
 mod function;
 mod item;
+#[rustfmt::skip]
+pub mod keys;
+mod metadata;
 mod module;
 mod names;
 mod overload;
@@ -19,7 +22,8 @@ mod type_def;
 
 pub use adapted::{Adapted, AdaptedKind, LuauStack};
 pub use function::{Export, Function, Parameter, Passing, Receiver, Value, Virtual};
-pub use item::{Item, SCRIPT_HIDDEN, SCRIPT_OUTRANKED, script_class};
+pub use item::{Item, script_class};
+pub use metadata::{Flag, HIDDEN_BECAUSE, HOOKED_THROUGH, Key, Metadata, SCRIPT_OUTRANKED, Valued};
 pub use module::{Access, Body, Header, Module};
 pub use names::{CppSpelling, ReflectedName, Symbol};
 pub use overload::Overload;
@@ -34,9 +38,6 @@ use std::collections::BTreeMap;
 
 /// The value of [`Model::version`].
 pub const MODEL_VERSION: u32 = 1;
-
-/// Specifiers by name. A flag has the empty string as its value.
-pub type Metadata = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Model {

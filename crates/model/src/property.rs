@@ -1,4 +1,4 @@
-use crate::{Access, CppSpelling, Metadata, Spelling, Type};
+use crate::{Access, CppSpelling, Metadata, Spelling, Type, keys};
 use borsh::{BorshDeserialize, BorshSerialize};
 use mirrorc_diagnostics::Span;
 use schemars::JsonSchema;
@@ -35,7 +35,8 @@ pub struct Property {
 
 impl Property {
     /// The editor's specifiers that bindings obey too, so that every profile has them.
-    pub const ACCESS: [&str; 3] = ["Editable", "ReadOnly", "Hidden"];
+    pub const ACCESS: [&str; 3] =
+        [keys::EDITABLE.name(), keys::READ_ONLY.name(), keys::HIDDEN.name()];
 
     /// It is reached only by copying or through functions, never by its address.
     pub fn is_indirect(&self) -> bool {

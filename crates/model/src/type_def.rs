@@ -1,4 +1,4 @@
-use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar, Virtual};
+use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar, Virtual, keys};
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
@@ -105,7 +105,7 @@ impl TypeDef {
             trivially_copyable: false,
             has_unreflected_fields: false,
             forward_declaration: None,
-            metadata: Metadata::new(),
+            metadata: Metadata::default(),
             bases: Vec::new(),
             unreflected_bases: Vec::new(),
             properties: Vec::new(),
@@ -119,12 +119,12 @@ impl TypeDef {
 
     /// Whether generated code may copy one.
     pub fn may_copy(&self) -> bool {
-        self.copyable && !self.metadata.contains_key("NoCopy")
+        self.copyable && !self.metadata.has(keys::NO_COPY)
     }
 
     /// In C++, or by its specifier.
     pub fn never_constructed(&self) -> bool {
-        self.is_abstract || self.metadata.contains_key("Abstract")
+        self.is_abstract || self.metadata.has(keys::ABSTRACT)
     }
 }
 

@@ -8,28 +8,19 @@ mod registry;
 mod row;
 mod validate;
 
-pub use generated::{RUN_TIME, function, property, reflect, script_export};
+pub use generated::RUN_TIME;
 pub use number::{to_decimal, to_integer};
 pub use parser::{Specifier, parse};
 pub use registry::Registry;
 pub use row::{Consumer, Form, Row, Target};
 pub use validate::{Specifiers, metadata};
 
-/// The name of a built-in specifier. Code reads specifiers through these, so that it cannot read
-/// one that the tables lack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key(&'static str);
+use mirrorc_model::{Key, Valued};
 
-impl Key {
-    pub fn name(self) -> &'static str {
-        self.0
-    }
-
-    /// The method that this `Getter` or `Setter` of a field names with `value`.
-    pub fn accessor(self, value: &str, field: &str) -> String {
-        let verb = self.0.trim_end_matches("ter");
-        if value.is_empty() { format!("{verb}{field}") } else { value.to_owned() }
-    }
+/// The method that the `Getter` or `Setter` of a field names with `value`.
+pub fn accessor_name(key: Key<Valued>, value: &str, field: &str) -> String {
+    let verb = key.name().trim_end_matches("ter");
+    if value.is_empty() { format!("{verb}{field}") } else { value.to_owned() }
 }
 
 /// The names in a value such as `"x, y, z"`.

@@ -1,9 +1,9 @@
 //! Holds one marker's specifiers against the registry.
 
 use crate::parser::{NOT_UTF8, PAST_A_LIMIT};
-use crate::{Form, Key, Registry, Row, Specifier, Target, closest, number, parse, reflect};
+use crate::{Form, Registry, Row, Specifier, Target, closest, number, parse};
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, Span};
-use mirrorc_model::{Metadata, parsed::Marked};
+use mirrorc_model::{Key, Metadata, keys, parsed::Marked};
 use mirrorc_scan::MarkerKind;
 use std::ops::Range;
 
@@ -145,31 +145,33 @@ impl<'a> Specifiers<'a> {
     }
 
     /// The value, empty for a flag, and where the specifier stands.
-    pub fn get(&self, key: Key) -> Option<(&str, Span)> {
+    pub fn get<F>(&self, key: Key<F>) -> Option<(&str, Span)> {
         let (_, specifier) = self.named(key.name())?;
         Some((specifier.value.as_deref().unwrap_or_default(), self.locate(&specifier.range)))
     }
 
-    pub fn has(&self, key: Key) -> bool {
+    pub fn has<F>(&self, key: Key<F>) -> bool {
         self.named(key.name()).is_some()
     }
 
     /// Adds the specifiers to `metadata`, over what it holds.
     pub fn write(&self, metadata: &mut Metadata) {
         for (row, _) in &self.valid {
-            metadata.extend(row.implies.iter().map(|flag| (flag.to_string(), String::new())));
+            row.implies.iter().for_each(|flag| metadata.set_named(flag.as_ref(), ""));
         }
         let written = self.unlisted.iter().chain(self.valid.iter().map(|(_, it)| it));
         for specifier in written {
-            metadata.insert(specifier.name.clone(), specifier.value.clone().unwrap_or_default());
+            metadata.set_named(&specifier.name, specifier.value.as_deref().unwrap_or_default());
         }
     }
 }
 
 /// The metadata of a declaration: its doc comment as `ToolTip`, then its specifiers.
 pub fn metadata(doc: Option<&str>, specifiers: Option<&Specifiers>) -> Metadata {
-    let tooltip = doc.map(|doc| (reflect::TOOL_TIP.name().to_owned(), doc.to_owned()));
-    let mut metadata = tooltip.into_iter().collect();
+    let mut metadata = Metadata::default();
+    if let Some(doc) = doc {
+        metadata.set(keys::TOOL_TIP, doc);
+    }
     if let Some(specifiers) = specifiers {
         specifiers.write(&mut metadata);
     }

@@ -67,7 +67,8 @@ pub fn run(check: bool) -> Result<()> {
     let markers = MARKERS.into_iter().map(Table::load).collect::<Result<Vec<_>>>()?;
     let run_time = Table::load("run_time")?;
     for (name, text) in [
-        ("crates/specifiers/src/generated.rs", rust::render(&markers, &run_time)?),
+        ("crates/specifiers/src/generated.rs", rust::rows(&markers, &run_time)?),
+        ("crates/model/src/keys.rs", rust::keys(&markers)?),
         ("docs/specifiers.md", page::render(&markers, &run_time)),
     ] {
         let path = repository().join(name);
@@ -96,5 +97,14 @@ mod tests {
         let problem = |text: String| Table::parse("reflect", &text).err().unwrap().to_string();
         assert_eq!(problem(row.repeat(2)), "`A` is listed twice");
         assert_eq!(problem(format!("{row}conflicts = ['B']")), "`A` refers to the unknown `B`");
+    }
+
+    #[test]
+    fn a_name_that_is_a_flag_of_one_marker_and_a_value_of_another_is_refused() {
+        let row = "[[specifier]]\nname = 'A'\nform = 'flag'\nconsumer = 'editor'\ndoc = ''\n";
+        let flag = Table::parse("reflect", row).unwrap();
+        let value = Table::parse("property", &row.replace("flag", "value")).unwrap();
+        let problem = rust::keys(&[flag, value]).unwrap_err().to_string();
+        assert_eq!(problem, "`A` is a flag of only some markers");
     }
 }

@@ -1,18 +1,19 @@
 //! The specifier tables as typed Rust.
 
 use super::{Row, Table};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use std::collections::BTreeMap;
 
-pub fn render(markers: &[Table], run_time: &Table) -> Result<String> {
+pub fn rows(markers: &[Table], run_time: &Table) -> Result<String> {
     let rows = markers.iter().flat_map(|table| {
         let marker = variant(table.stem);
         table.rows.iter().map(move |row| literal(row, quote!(Some(MarkerKind::#marker))))
     });
     let run_time = run_time.rows.iter().map(|row| literal(row, quote!(None)));
-    let head = [
+    let items = [
         quote! {
             #![doc = " Written by `cargo xtask codegen` from `specifiers/*.toml`. Do not edit."]
             use crate::{Consumer, Form, Row, Target};
@@ -28,9 +29,38 @@ pub fn render(markers: &[Table], run_time: &Table) -> Result<String> {
             pub static RUN_TIME: &[Row] = &[#(#run_time),*];
         },
     ];
-    // Printed one by one, since prettyplease puts no blank line between items.
-    let print = |tokens| Ok(prettyplease::unparse(&syn::parse2(tokens)?));
-    let parts = head.into_iter().chain(markers.iter().map(keys)).map(print);
+    print(items)
+}
+
+/// A constant for each name. Markers that share a name share the constant.
+pub fn keys(markers: &[Table]) -> Result<String> {
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for table in markers {
+        for row in &table.rows {
+            by_name.entry(&row.name).or_default().push((table.stem.to_uppercase(), row));
+        }
+    }
+    let mut items = vec![quote! {
+        #![doc = " Written by `cargo xtask codegen` from `specifiers/*.toml`. Do not edit."]
+        use crate::{Flag, Key, Valued};
+    }];
+    for (name, rows) in by_name {
+        let flags = rows.iter().filter(|(_, row)| row.form == "flag").count();
+        ensure!(flags == 0 || flags == rows.len(), "`{name}` is a flag of only some markers");
+        let form = if flags == 0 { quote!(Valued) } else { quote!(Flag) };
+        let constant = format_ident!("{}", name.to_shouty_snake_case());
+        let docs = rows.iter().map(|(marker, row)| format!(" - `{marker}`: {}", row.doc));
+        items.push(quote! {
+            #(#[doc = #docs])*
+            pub const #constant: Key<#form> = Key::new(#name);
+        });
+    }
+    print(items)
+}
+
+/// Prints them one by one, since prettyplease puts no blank line between items.
+fn print(items: impl IntoIterator<Item = TokenStream>) -> Result<String> {
+    let parts = items.into_iter().map(|item| Ok(prettyplease::unparse(&syn::parse2(item)?)));
     Ok(parts.collect::<Result<Vec<_>>>()?.join("\n"))
 }
 
@@ -50,25 +80,6 @@ fn literal(row: &Row, marker: TokenStream) -> TokenStream {
             requires: Borrowed(&[#(Borrowed(#requires)),*]),
             implies: Borrowed(&[]),
             required: #required,
-        }
-    }
-}
-
-fn keys(table: &Table) -> TokenStream {
-    let module = format_ident!("{}", table.stem);
-    let doc = format!(" The specifiers of `{}(...)`.", table.stem.to_uppercase());
-    let keys = table.rows.iter().map(|Row { name, doc, .. }| {
-        let (constant, doc) = (format_ident!("{}", name.to_shouty_snake_case()), format!(" {doc}"));
-        quote! {
-            #[doc = #doc]
-            pub const #constant: Key = Key(#name);
-        }
-    });
-    quote! {
-        #[doc = #doc]
-        pub mod #module {
-            use crate::Key;
-            #(#keys)*
         }
     }
 }

@@ -8,8 +8,7 @@ use super::reasons::{self, Why};
 use crate::syntax::{Head, split};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::broma::{self, Content, MemberKind, Role};
-use mirrorc_model::{Base, Property, ReflectedName, Storage, TypeDef, TypeKind};
-use mirrorc_specifiers::reflect::SCRIPTABLE;
+use mirrorc_model::{Base, Property, ReflectedName, Storage, TypeDef, TypeKind, keys};
 use rustc_hash::FxHashSet;
 
 /// What is being made of one class.
@@ -69,7 +68,7 @@ impl<'a> Context<'a> {
             ..self.type_def(entry.file, head, kind)
         };
         def.is_abstract = !def.copyable;
-        def.metadata.remove(SCRIPTABLE.name());
+        def.metadata.remove(keys::SCRIPTABLE);
         let class = broma::Class {
             name: def.name.clone(),
             file: entry.file,

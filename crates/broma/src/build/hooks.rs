@@ -4,8 +4,8 @@ use super::Context;
 use super::classes::Draft;
 use super::methods::is_operator;
 use super::reasons;
+use mirrorc_model::HOOKED_THROUGH;
 use mirrorc_model::broma::{self, LeftOut, MemberKind, Role, hook_key};
-use mirrorc_specifiers::function::HOOKABLE;
 use rustc_hash::FxHashMap;
 
 impl Context<'_> {
@@ -30,7 +30,7 @@ impl Context<'_> {
                 unhooked.push(LeftOut { kind, owner, member, reason, detail: String::new(), span });
             } else {
                 method.is_hookable = true;
-                function.metadata.insert(HOOKABLE.name().to_owned(), broma::DETOUR.to_owned());
+                function.metadata.set(HOOKED_THROUGH, broma::DETOUR);
             }
         }
     }

@@ -9,8 +9,7 @@ use super::reasons::{self, Why};
 use super::virtuals::{Member, Place, Table};
 use crate::{mangle::Sort, syntax};
 use mirrorc_model::broma::{self, Call, MemberKind, Role};
-use mirrorc_model::{Function, Passing, Type, Virtual};
-use mirrorc_specifiers::reflect::SCRIPTABLE;
+use mirrorc_model::{Function, Passing, Type, Virtual, keys};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
@@ -81,7 +80,7 @@ impl<'a> Context<'a> {
         draft.class.is_interface =
             is_bare && table.length.is_some() && bound.iter().zip(&places).all(can_forward);
         if draft.class.is_interface {
-            draft.def.metadata.insert(SCRIPTABLE.name().to_owned(), String::new());
+            draft.def.metadata.set_flag(keys::SCRIPTABLE);
             draft.def.is_final = false;
         }
         for (at, (bound, member)) in bound.into_iter().zip(members).enumerate() {
@@ -141,7 +140,7 @@ impl<'a> Context<'a> {
             hiding.map(|(head, call)| format!("{}{call}", head.name)).collect();
         draft.def.metadata.remove(broma::HIDES);
         if !hiding.is_empty() {
-            draft.def.metadata.insert(broma::HIDES.to_owned(), Vec::from_iter(hiding).join(","));
+            draft.def.metadata.set(broma::HIDES, Vec::from_iter(hiding).join(","));
         }
     }
 

@@ -8,8 +8,9 @@ use super::virtuals::Place;
 use crate::mangle::Sort;
 use crate::syntax::{self, Binding, File, Head, split};
 use mirrorc_model::broma::{self, Call, MemberKind, Role, Signature};
-use mirrorc_model::{CppSpelling, Export, Function, Parameter, Passing, Receiver, Type, Value};
-use mirrorc_specifiers::function::HOOKABLE;
+use mirrorc_model::{
+    CppSpelling, Export, Function, Parameter, Passing, Receiver, Type, Value, keys,
+};
 use rustc_hash::FxHashSet;
 
 /// A function with its types resolved.
@@ -51,7 +52,7 @@ impl Typed<'_> {
             parameters.push(Parameter { name: written.name.clone(), span, value, default });
         }
         let mut metadata = head.metadata.clone();
-        metadata.remove(HOOKABLE.name());
+        metadata.remove(keys::HOOKABLE);
         Ok(Function {
             name: name.to_owned(),
             span: self.file.span(&head.at),
@@ -210,7 +211,9 @@ impl<'a> Context<'a> {
             };
             match bind() {
                 Ok((mut function, method)) => {
-                    function.metadata.entry("Class".to_owned()).or_insert_with(|| table.to_owned());
+                    if !function.metadata.has(keys::CLASS) {
+                        function.metadata.set(keys::CLASS, table);
+                    }
                     self.built.library.functions.push(method);
                     self.built.exports.push(Export {
                         module: self.input.module.to_owned(),

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::platform::NAMES;
 use crate::syntax::{Alias, Base, Class, Head, Platforms, join, split};
 use mirrorc_diagnostics::{Diagnostic, Result};
-use mirrorc_model::Metadata;
+use mirrorc_model::{Metadata, keys};
 use mirrorc_scan::{DirectiveKind, DocComment, Scan, TokenKind, doc_comment, doc_text};
 
 /// These attributes change a layout or a way of calling, so they cannot pass for metadata.
@@ -148,7 +148,7 @@ impl Parser<'_> {
 
     /// Reads doc comments and attributes. The name is left to the caller.
     pub(super) fn head(&mut self, platforms: Platforms) -> Result<Head> {
-        let (name, metadata, linked) = (String::new(), Metadata::new(), Platforms::NONE);
+        let (name, metadata, linked) = (String::new(), Metadata::default(), Platforms::NONE);
         let mut head = Head { name, at: self.here(), platforms, linked, metadata };
         let after = self.end();
         while self.eat("[[") {
@@ -174,7 +174,7 @@ impl Parser<'_> {
         let comments = self.comments[first..].iter().take_while(|it| it.start < within.end);
         let comments = comments.map(|comment| comment.text(self.text));
         if let Some(text) = doc_text(comments.filter(|text| doc_comment(text) == Some(sort))) {
-            head.metadata.insert("ToolTip".to_owned(), text);
+            head.metadata.set(keys::TOOL_TIP, text);
         }
     }
 
@@ -222,14 +222,14 @@ impl Parser<'_> {
         let key = match name.as_str() {
             // The order of classes is worked out from what they hold.
             "depends" => return Ok(()),
-            "docs" => "ToolTip".to_owned(),
+            "docs" => keys::TOOL_TIP.to_string(),
             "renamed_from" => "FormerName".to_owned(),
             _ => {
                 self.file.attributes.push((name.clone(), at));
                 name
             }
         };
-        head.metadata.insert(key, value);
+        head.metadata.set_named(key, value);
         Ok(())
     }
 }

@@ -1,12 +1,19 @@
 //! Finds what is not the same, to a script, in every target.
 
 use crate::Checked;
-use mirrorc_model::{Item, Model, Receiver, ReflectedName};
+use mirrorc_model::{Flag, Item, Key, Model, Receiver, ReflectedName, keys};
 use rustc_hash::FxHashSet;
 
 /// The specifiers that change what a script can do with an item, beside those named `Script...`.
-const FOR_SCRIPTS: [&str; 7] =
-    ["Abstract", "Hookable", "NoCSharp", "NoCopy", "NoGodot", "NoLua", "ReadOnly"];
+const FOR_SCRIPTS: [Key<Flag>; 7] = [
+    keys::ABSTRACT,
+    keys::HOOKABLE,
+    keys::NO_C_SHARP,
+    keys::NO_COPY,
+    keys::NO_GODOT,
+    keys::NO_LUA,
+    keys::READ_ONLY,
+];
 
 /// Their positions among the items of `model`.
 pub fn uncommon(model: &Model, targets: &[Checked]) -> Vec<usize> {
@@ -39,8 +46,8 @@ fn shape(item: Item, common: &FxHashSet<&ReflectedName>) -> String {
         (_, None) => String::new(),
     };
     let heeded = item.metadata().iter().filter(|(key, _)| {
-        (key.starts_with("Script") && *key != "ScriptFastCalls")
-            || FOR_SCRIPTS.contains(&key.as_str())
+        (key.starts_with("Script") && *key != keys::SCRIPT_FAST_CALLS.name())
+            || FOR_SCRIPTS.iter().any(|it| it.name() == *key)
     });
     format!("{}: {own} {:?}", item.identity(), heeded.collect::<Vec<_>>())
 }

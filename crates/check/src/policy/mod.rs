@@ -6,7 +6,7 @@ mod entry;
 use crate::Checked;
 use entry::Names;
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_model::{Function, Item, Model, SCRIPT_HIDDEN, SCRIPT_OUTRANKED, TypeDef};
+use mirrorc_model::{Function, HIDDEN_BECAUSE, Item, Model, SCRIPT_OUTRANKED, TypeDef, keys};
 use mirrorc_project::{Policy, PolicyEntry};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,7 +44,7 @@ fn futile_denials(policy: &Policy, model: &Model, names: &Names) -> Vec<Diagnost
         let item = names.items[index];
         let owner = names.find(&item.owner());
         !denied.contains(&index)
-            && !item.metadata().contains_key(SCRIPT_HIDDEN)
+            && !item.metadata().has(keys::SCRIPT_HIDDEN)
             && !owner.iter().any(|owner| denied.contains(owner))
     };
     let exact = policy.deny.iter().filter(|entry| !Names::is_wild(&entry.text));
@@ -98,11 +98,11 @@ impl Checked {
         }
 
         for ((metadata, hidden), above) in self.0.metadata_mut().zip(hidden).zip(above) {
-            if let Some(reason) = hidden {
-                metadata.entry(SCRIPT_HIDDEN.to_owned()).or_insert_with(|| reason.to_owned());
+            if let Some(reason) = hidden.filter(|_| !metadata.has(keys::SCRIPT_HIDDEN)) {
+                metadata.set(HIDDEN_BECAUSE, reason);
             }
             if above > 0 {
-                metadata.insert(SCRIPT_OUTRANKED.to_owned(), above.to_string());
+                metadata.set(SCRIPT_OUTRANKED, above.to_string());
             }
         }
         for def in &mut self.0.types {
@@ -149,7 +149,7 @@ fn derives(types: &Types, def: &TypeDef, from: &TypeDef) -> bool {
 
 /// Sorts the overloads of each name among the places that they have, and moves nothing else.
 fn rank<T: Clone>(list: &mut [T], function: fn(&T) -> &Function) {
-    let above = |it: &T| function(it).metadata.get(SCRIPT_OUTRANKED)?.parse::<usize>().ok();
+    let above = |it: &T| function(it).metadata.value(SCRIPT_OUTRANKED)?.parse::<usize>().ok();
     let ranked = list.iter().filter(|it| above(it).is_some());
     let ranked: FxHashSet<_> = ranked.map(|it| function(it).name.clone()).collect();
     for name in ranked {

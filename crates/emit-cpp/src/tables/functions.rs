@@ -4,7 +4,7 @@ use super::rows::{self, EMPTY, array, named, table, text, without_defaults};
 use super::thunks::{Role, Thunk};
 use crate::{forms, unit::Unit};
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Function, Passing, Receiver, TypeDef};
+use mirrorc_model::{Function, Passing, Receiver, TypeDef, keys};
 
 /// Gives the initialiser of the table.
 pub fn methods(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
@@ -102,6 +102,6 @@ fn flags(thunk: &Thunk) -> String {
         ("Overloaded", overloaded),
         ("PlainResult", thunk.has_plain_result()),
     ];
-    let specified = rows::specified(&function.metadata, ["PostLoad", "PropertyChanged"]);
+    let specified = rows::specified(&function.metadata, [keys::POST_LOAD, keys::PROPERTY_CHANGED]);
     rows::flags("mirrorc::Function", facts.into_iter().chain(specified))
 }

@@ -14,7 +14,7 @@ pub fn include(out: &mut Writer, unit: &Unit) {
 
 /// Writes a member of `scope`, and gives the initialiser of `Function::hook`.
 pub fn point(out: &mut Writer, function: &Function, index: usize, scope: &str) -> String {
-    if function.metadata.get("Hookable").is_some_and(|how| how == DETOUR) {
+    if function.metadata.value(mirrorc_model::HOOKED_THROUGH) == Some(DETOUR) {
         return broma::hook_point(function, index, scope);
     }
     if function.hookable_body().is_none() {

@@ -11,7 +11,7 @@ mod virtual_bases;
 use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
 use mirrorc_emit::cpp::{confirm, definitions};
 use mirrorc_emit::{File, Writer, put};
-use mirrorc_model::{Origin, TypeDef, TypeKind};
+use mirrorc_model::{Origin, TypeDef, TypeKind, keys};
 use rows::{EMPTY, flags, named, table, text, without_defaults};
 
 pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
@@ -121,7 +121,10 @@ fn type_flags(def: &TypeDef) -> String {
         ("Polymorphic", def.polymorphic),
         ("Abstract", def.never_constructed()),
     ];
-    let specifiers = rows::specified(&def.metadata, ["BitMask", "Component", "System", "Event"]);
+    let specifiers = rows::specified(
+        &def.metadata,
+        [keys::BIT_MASK, keys::COMPONENT, keys::SYSTEM, keys::EVENT],
+    );
     flags("mirrorc::Type", facts.into_iter().chain(specifiers))
 }
 

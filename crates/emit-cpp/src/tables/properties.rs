@@ -4,16 +4,16 @@ use super::rows::{self, named, table, text, without_defaults};
 use crate::{forms, unit::Unit};
 pub use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Property, Storage, TypeDef};
+use mirrorc_model::{Flag, Key, Property, Storage, TypeDef, keys};
 
-const SPECIFIED: [&str; 7] = [
-    "NoSerialize",
-    "EditorOnly",
-    "Replicated",
-    "DuplicateTransient",
-    "Editable",
-    "ReadOnly",
-    "Hidden",
+const SPECIFIED: [Key<Flag>; 7] = [
+    keys::NO_SERIALIZE,
+    keys::EDITOR_ONLY,
+    keys::REPLICATED,
+    keys::DUPLICATE_TRANSIENT,
+    keys::EDITABLE,
+    keys::READ_ONLY,
+    keys::HIDDEN,
 ];
 
 /// Gives the initialiser of the table.
@@ -25,7 +25,7 @@ pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
         let [read, write] = accessors(out, property);
         let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
         let mut spelled = property.metadata.clone();
-        spelled.retain(|key, _| !unit.module.unspelled.contains(&key.as_str()));
+        spelled.retain(|name| !unit.module.unspelled.contains(&name));
         let fields = [
             named(out, &text(name), &spelled, &format!("specifiers_of_{name}")),
             "&type_table".to_owned(),

@@ -2,7 +2,7 @@
 
 use crate::hash::name_index;
 use mirrorc_emit::{Writer, escape::c_string};
-use mirrorc_model::Metadata;
+use mirrorc_model::{Flag, Key, Metadata};
 
 /// The initialiser of a member that has nothing in it.
 pub const EMPTY: &str = "{}";
@@ -22,7 +22,7 @@ pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> 
     if metadata.is_empty() {
         return format!("{{{name}}}");
     }
-    let specifier = |(key, value): (&String, &String)| match value.as_str() {
+    let specifier = |(key, value): (&str, &str)| match value {
         "" => format!("{{{}}}", text(key)),
         _ => format!("{{{}, {}}}", text(key), text(value)),
     };
@@ -34,9 +34,9 @@ pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> 
 /// Flags that are set by the specifier of the same name.
 pub fn specified<const N: usize>(
     metadata: &Metadata,
-    names: [&'static str; N],
+    keys: [Key<Flag>; N],
 ) -> [(&'static str, bool); N] {
-    names.map(|name| (name, metadata.contains_key(name)))
+    keys.map(|key| (key.name(), metadata.has(key)))
 }
 
 pub fn flags(scope: &str, all: impl IntoIterator<Item = (&'static str, bool)>) -> String {

@@ -2,7 +2,7 @@
 
 use mirrorc_diagnostics::{Diagnostic, Span};
 use mirrorc_lower::{Coverage, Plan, Skip};
-use mirrorc_model::{Item, Metadata, Model, SCRIPT_HIDDEN};
+use mirrorc_model::{HIDDEN_BECAUSE, Item, Metadata, Model, keys};
 use std::collections::{HashMap, HashSet};
 
 /// What became of each item in one back end.
@@ -120,10 +120,10 @@ impl Judge<'_> {
 
     fn why_hidden(&self, item: Item, index: usize) -> Option<String> {
         let hidden_by = self.plan?.types.language.hidden_by;
-        let specifier = |metadata: &Metadata| match metadata.get(SCRIPT_HIDDEN) {
-            Some(reason) if !reason.is_empty() => Some(reason.clone()),
-            Some(_) => Some(format!("hidden by {SCRIPT_HIDDEN}")),
-            None => metadata.contains_key(hidden_by).then(|| format!("hidden by {hidden_by}")),
+        let specifier = |metadata: &Metadata| match metadata.value(HIDDEN_BECAUSE) {
+            Some(reason) if !reason.is_empty() => Some(reason.to_owned()),
+            Some(_) => Some(format!("hidden by {}", keys::SCRIPT_HIDDEN)),
+            None => metadata.has(hidden_by).then(|| format!("hidden by {hidden_by}")),
         };
         let private = matches!(item, Item::Type(def) if !def.public);
         let other = private.then_some("private to its class").or(self.coverage.passed_over[index]);

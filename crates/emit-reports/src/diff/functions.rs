@@ -3,7 +3,7 @@
 use super::saved::Function;
 use super::side::Side;
 use super::{ApiDiff, Seen};
-use mirrorc_model::{Passing, Receiver, script_class};
+use mirrorc_model::{Passing, Receiver, keys, script_class};
 use std::collections::BTreeMap;
 
 /// The functions of one scope, before and after.
@@ -144,10 +144,15 @@ impl Scope<'_> {
         if new.is_pure && !old.is_pure {
             note("became pure virtual".into(), self.scriptable);
         }
-        for key in ["Hookable", "ScriptNullable", "ScriptVariadic", "ScriptFactory", "Signal"] {
-            // These two only allow more. The others change how it is called.
-            let permits = matches!(key, "Hookable" | "ScriptNullable");
-            match (old.metadata.get(key), new.metadata.get(key)) {
+        // The first two only allow more. The others change how it is called.
+        for (key, permits) in [
+            (keys::HOOKABLE.name(), true),
+            (keys::SCRIPT_NULLABLE.name(), true),
+            (keys::SCRIPT_VARIADIC.name(), false),
+            (keys::SCRIPT_FACTORY.name(), false),
+            (keys::SIGNAL.name(), false),
+        ] {
+            match (old.metadata.named(key), new.metadata.named(key)) {
                 (Some(_), None) => note(format!("lost {key}"), true),
                 (None, Some(_)) => note(format!("gained {key}"), !permits),
                 (Some(was), Some(is)) if was != is => {

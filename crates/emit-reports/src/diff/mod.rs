@@ -9,7 +9,7 @@ mod types;
 pub use saved::SavedModel;
 
 use crate::document::{Document, Printable};
-use mirrorc_model::{Metadata, SCRIPT_HIDDEN};
+use mirrorc_model::{Flag, Key, Metadata, keys};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -27,7 +27,7 @@ pub struct Change {
 }
 
 /// The specifiers that each hide an item from one language.
-const HIDING: [&str; 3] = ["NoCSharp", "NoLua", "NoGodot"];
+const HIDING: [Key<Flag>; 3] = [keys::NO_C_SHARP, keys::NO_LUA, keys::NO_GODOT];
 
 /// Which of the languages of [`HIDING`] see an item.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,8 +38,8 @@ impl Seen {
     const BY_NONE: Self = Self([false; HIDING.len()]);
 
     fn member(self, metadata: &Metadata) -> Self {
-        let has = |key| metadata.contains_key(key);
-        Self(std::array::from_fn(|at| self.0[at] && !has(HIDING[at]) && !has(SCRIPT_HIDDEN)))
+        let has = |key| metadata.has(key);
+        Self(std::array::from_fn(|at| self.0[at] && !has(HIDING[at]) && !has(keys::SCRIPT_HIDDEN)))
     }
 
     fn at_all(self) -> bool {

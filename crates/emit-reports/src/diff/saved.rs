@@ -1,7 +1,7 @@
 //! What the comparison needs of a model that `mirrorc model` printed, in this version or an earlier.
 
 use mirrorc_model::{
-    MODEL_VERSION, Metadata, Model, Receiver, Scalar, Type, TypeKind, Value, Virtual,
+    MODEL_VERSION, Metadata, Model, Receiver, Scalar, Type, TypeKind, Value, Virtual, keys,
 };
 use serde::Deserialize;
 
@@ -109,7 +109,7 @@ impl TypeDef {
     }
 
     pub fn godot_name(&self) -> &str {
-        self.metadata.get("GodotName").map_or(self.own_name(), String::as_str)
+        self.metadata.value(keys::GODOT_NAME).unwrap_or(self.own_name())
     }
 }
 
@@ -127,5 +127,5 @@ impl Function {
 }
 
 pub fn former_names(metadata: &Metadata) -> impl Iterator<Item = &str> {
-    metadata.get("FormerName").into_iter().flat_map(|list| mirrorc_specifiers::names(list))
+    metadata.value(keys::FORMER_NAME).into_iter().flat_map(mirrorc_specifiers::names)
 }

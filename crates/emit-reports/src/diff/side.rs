@@ -2,7 +2,7 @@
 
 use super::Seen;
 use super::saved::{SavedModel, TypeDef, former_names};
-use mirrorc_model::Type;
+use mirrorc_model::{Type, keys};
 use std::collections::HashMap;
 
 pub struct Side<'a> {
@@ -61,12 +61,13 @@ impl<'a> Side<'a> {
     /// The class of Godot's that it extends, if an engine makes its objects.
     pub fn engine_base(&self, def: &'a TypeDef) -> Option<&'a str> {
         let lineage = self.lineage(def);
-        let given = |key| lineage.iter().find_map(|it| it.metadata.get(key));
-        given("GodotClass").map(String::as_str).or(given("Hosted").map(|_| "RefCounted"))
+        let given = lineage.iter().find_map(|it| it.metadata.value(keys::GODOT_CLASS));
+        let is_hosted = lineage.iter().any(|it| it.metadata.has(keys::HOSTED));
+        given.or(is_hosted.then_some("RefCounted"))
     }
 
     pub fn is_scriptable(&self, def: &'a TypeDef) -> bool {
-        !def.is_final && self.lineage(def).iter().any(|it| it.metadata.contains_key("Scriptable"))
+        !def.is_final && self.lineage(def).iter().any(|it| it.metadata.has(keys::SCRIPTABLE))
     }
 }
 

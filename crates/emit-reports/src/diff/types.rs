@@ -5,7 +5,7 @@ use super::functions::Scope;
 use super::loading::{loads, number_fits};
 use super::saved::{Property, SavedModel, TypeDef, former_names};
 use super::side::{Side, seen};
-use mirrorc_model::{Metadata, Type, TypeKind};
+use mirrorc_model::{Metadata, Type, TypeKind, keys};
 use std::collections::{HashMap, HashSet};
 
 /// The shape that it is saved as, if that is not its properties.
@@ -16,7 +16,7 @@ fn serializer(def: &TypeDef) -> Option<&Type> {
 
 fn is_saved(def: &TypeDef, property: &Property) -> bool {
     serializer(def).is_none()
-        && !property.metadata.contains_key("NoSerialize")
+        && !property.metadata.has(keys::NO_SERIALIZE)
         && !matches!(property.ty, Type::Function { .. })
 }
 
@@ -25,8 +25,10 @@ fn is_constant(property: &Property) -> bool {
 }
 
 fn scripts_write(property: &Property) -> bool {
-    let has = |key| property.metadata.contains_key(key);
-    !is_constant(property) && !has("ScriptReadOnly") && (!has("ReadOnly") || has("ScriptWritable"))
+    let has = |key| property.metadata.has(key);
+    !is_constant(property)
+        && !has(keys::SCRIPT_READ_ONLY)
+        && (!has(keys::READ_ONLY) || has(keys::SCRIPT_WRITABLE))
 }
 
 /// The one of `now` that saved data means by `name`.
@@ -118,7 +120,7 @@ impl Pair<'_> {
                 note(&format!("loses the members of {}, which is hidden", base.name), true, false);
             }
         }
-        let is_abstract = |def: &TypeDef| def.is_abstract || def.metadata.contains_key("Abstract");
+        let is_abstract = |def: &TypeDef| def.is_abstract || def.metadata.has(keys::ABSTRACT);
         if is_abstract(new) && !is_abstract(old) {
             note("became abstract", true, true);
         }
@@ -132,7 +134,7 @@ impl Pair<'_> {
                 Some(_) => {}
             }
             let (was, is) = (old.godot_name(), new.godot_name());
-            if was != is && [old, new].iter().any(|it| it.metadata.contains_key("GodotName")) {
+            if was != is && [old, new].iter().any(|it| it.metadata.has(keys::GODOT_NAME)) {
                 note(&format!("is {is} in Godot, not {was}"), true, false);
             }
         }
@@ -145,14 +147,15 @@ impl Pair<'_> {
         if (old.constructible, new.constructible) == (Some(true), Some(false)) {
             note("lost its default constructor", true, true);
         }
-        let copies = |def: &TypeDef| def.copyable && !def.metadata.contains_key("NoCopy");
+        let copies = |def: &TypeDef| def.copyable && !def.metadata.has(keys::NO_COPY);
         if copies(old) && !copies(new) {
             note("can no longer be copied", true, false);
         }
-        for key in ["ScriptValue", "CSharpValueMirror", "BitMask"] {
-            match (old.metadata.get(key), new.metadata.get(key)) {
-                (Some(_), None) => note(&format!("lost {key}"), true, key == "BitMask"),
-                (None, Some(_)) => note(&format!("gained {key}"), key != "BitMask", false),
+        let bit_mask = keys::BIT_MASK.name();
+        for key in [keys::SCRIPT_VALUE.name(), keys::C_SHARP_VALUE_MIRROR.name(), bit_mask] {
+            match (old.metadata.named(key), new.metadata.named(key)) {
+                (Some(_), None) => note(&format!("lost {key}"), true, key == bit_mask),
+                (None, Some(_)) => note(&format!("gained {key}"), key != bit_mask, false),
                 (was, is) if was != is => note(&format!("has another {key}"), true, false),
                 _ => {}
             }
@@ -221,10 +224,10 @@ impl Pair<'_> {
             if frozen || (scripts_write(old) && !scripts_write(new)) {
                 note("became read-only", scripts_write(old), frozen);
             }
-            if new.metadata.contains_key("EditorOnly") && !old.metadata.contains_key("EditorOnly") {
+            if new.metadata.has(keys::EDITOR_ONLY) && !old.metadata.has(keys::EDITOR_ONLY) {
                 note("became EditorOnly", false, false);
             }
-            if saved && new.metadata.contains_key("NoSerialize") {
+            if saved && new.metadata.has(keys::NO_SERIALIZE) {
                 note("is no longer saved", false, true);
             }
         }

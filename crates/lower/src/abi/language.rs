@@ -1,12 +1,12 @@
 //! What the C ABI and C# can express. C# calls the C functions, so the two have one plan.
 
 use crate::{Coverage, Language, Plan};
-use mirrorc_model::{Item, Model, Type};
+use mirrorc_model::{Item, Model, Type, keys};
 
 pub const LANGUAGE: Language = Language {
     name: "C#",
-    hidden_by: "NoCSharp",
-    mirrored_by: Some("CSharpValueMirror"),
+    hidden_by: keys::NO_C_SHARP,
+    mirrored_by: Some(keys::C_SHARP_VALUE_MIRROR),
     adapts: false,
     calls_c_abi: true,
     refuses,

@@ -2,9 +2,9 @@
 
 use super::Reader;
 use crate::clang::Cursor;
-use mirrorc_model::Function;
 use mirrorc_model::parsed::Method;
-use mirrorc_specifiers::{function, parse};
+use mirrorc_model::{Function, keys};
+use mirrorc_specifiers::parse;
 
 impl<'u> Reader<'u> {
     pub(super) fn read_methods_and_bodies(
@@ -26,5 +26,5 @@ impl<'u> Reader<'u> {
 
 fn is_hookable(method: &Method) -> bool {
     let specifiers = method.declared.marker.as_ref().and_then(|it| parse(&it.arguments).ok());
-    specifiers.into_iter().flatten().any(|it| it.name == function::HOOKABLE.name())
+    specifiers.into_iter().flatten().any(|it| it.name == keys::HOOKABLE.name())
 }

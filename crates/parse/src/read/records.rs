@@ -9,9 +9,9 @@ use crate::clang::{Cursor, Type};
 use mirrorc_model::parsed::{
     BaseClass, CppType, Field, Plainness, Record, RecordKey, Selection, Taint,
 };
-use mirrorc_model::{Access, TypeKind, Virtual};
+use mirrorc_model::{Access, TypeKind, Virtual, keys};
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{parse, property};
+use mirrorc_specifiers::parse;
 
 impl<'u> Reader<'u> {
     pub(super) fn key(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
@@ -192,10 +192,12 @@ fn accessors(field: &Field) -> Vec<String> {
     let specifiers =
         field.declared.marker.as_ref().and_then(|marked| parse(&marked.arguments).ok());
     let named = specifiers.into_iter().flatten().filter_map(|specifier| {
-        let key = [property::GETTER, property::SETTER]
-            .into_iter()
-            .find(|k| k.name() == specifier.name)?;
-        Some(key.accessor(&specifier.value.unwrap_or_default(), &field.declared.name))
+        let key = [keys::GETTER, keys::SETTER].into_iter().find(|k| k.name() == specifier.name)?;
+        Some(mirrorc_specifiers::accessor_name(
+            key,
+            &specifier.value.unwrap_or_default(),
+            &field.declared.name,
+        ))
     });
     named.collect()
 }

@@ -8,9 +8,9 @@ use super::Reader;
 use super::structure::is_polymorphic;
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
-use mirrorc_model::TypeKind;
 use mirrorc_model::parsed::{MAX_INSTANCE_DEPTH, Marked, Record, RecordKey, Selection};
-use mirrorc_specifiers::{names, parse, reflect};
+use mirrorc_model::{TypeKind, keys};
+use mirrorc_specifiers::{names, parse};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -128,9 +128,8 @@ impl<'u> Reader<'u> {
         let mut selection = Selection::MARKED;
         for specifier in parse(&marked.arguments).unwrap_or_default() {
             let name = specifier.name.as_str();
-            selection.all_fields |=
-                name == reflect::ALL_FIELDS.name() || name == reflect::FIELDS.name();
-            if name == reflect::METHODS.name() {
+            selection.all_fields |= name == keys::ALL_FIELDS.name() || name == keys::FIELDS.name();
+            if name == keys::METHODS.name() {
                 selection
                     .methods
                     .extend(names(&specifier.value.unwrap_or_default()).map(Into::into));

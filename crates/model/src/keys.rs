@@ -1,0 +1,218 @@
+//! Written by `cargo xtask codegen` from `specifiers/*.toml`. Do not edit.
+use crate::{Flag, Key, Valued};
+
+/// - `REFLECT`: Reflection never constructs the type.
+pub const ABSTRACT: Key<Flag> = Key::new("Abstract");
+
+/// - `REFLECT`: Reflects every public field of the aliased type, marked or not.
+pub const ALL_FIELDS: Key<Flag> = Key::new("AllFields");
+
+/// - `PROPERTY`: The kinds of asset that its picker offers.
+pub const ASSET_TYPE: Key<Valued> = Key::new("AssetType");
+
+/// - `REFLECT`: Values of the enum are combinations of its enumerators.
+pub const BIT_MASK: Key<Flag> = Key::new("BitMask");
+
+/// - `REFLECT`: C# has a hand-written value type for it: the one named, or else one of its own name. It holds even beside `NoCSharp`.
+pub const C_SHARP_VALUE_MIRROR: Key<Valued> = Key::new("CSharpValueMirror");
+
+/// - `REFLECT`: The group that the type is listed under.
+/// - `PROPERTY`: The group that it is shown under.
+/// - `FUNCTION`: The group that it is shown under.
+pub const CATEGORY: Key<Valued> = Key::new("Category");
+
+/// - `PROPERTY`: The greatest value that the inspector accepts.
+pub const CLAMP_MAX: Key<Valued> = Key::new("ClampMax");
+
+/// - `PROPERTY`: The least value that the inspector accepts.
+pub const CLAMP_MIN: Key<Valued> = Key::new("ClampMin");
+
+/// - `SCRIPT_EXPORT`: The script class that gets the function, as `Namespace.Class`.
+pub const CLASS: Key<Valued> = Key::new("Class");
+
+/// - `PROPERTY`: Edited as a colour.
+pub const COLOR: Key<Flag> = Key::new("Color");
+
+/// - `REFLECT`: The type is a component of an entity system.
+pub const COMPONENT: Key<Flag> = Key::new("Component");
+
+/// - `REFLECT`: The settings file that the type is kept in.
+pub const CONFIG_FILE: Key<Valued> = Key::new("ConfigFile");
+
+/// - `PROPERTY`: Folded when first shown.
+pub const DEFAULT_COLLAPSED: Key<Flag> = Key::new("DefaultCollapsed");
+
+/// - `PROPERTY`: The step of a drag.
+pub const DELTA: Key<Valued> = Key::new("Delta");
+
+/// - `REFLECT`: The name that people see.
+/// - `PROPERTY`: The name that people see.
+/// - `FUNCTION`: The name that people see.
+pub const DISPLAY_NAME: Key<Valued> = Key::new("DisplayName");
+
+/// - `PROPERTY`: Not carried over when its owner is duplicated.
+pub const DUPLICATE_TRANSIENT: Key<Flag> = Key::new("DuplicateTransient");
+
+/// - `PROPERTY`: Editable only while this holds: a property of the same type, with `!` before it or a comparison after it if need be.
+pub const EDIT_CONDITION: Key<Valued> = Key::new("EditCondition");
+
+/// - `PROPERTY`: Shown and editable in the inspector.
+pub const EDITABLE: Key<Flag> = Key::new("Editable");
+
+/// - `PROPERTY`: Saved for the editor, and left out of shipped data.
+pub const EDITOR_ONLY: Key<Flag> = Key::new("EditorOnly");
+
+/// - `REFLECT`: The type is an event.
+pub const EVENT: Key<Flag> = Key::new("Event");
+
+/// - `REFLECT`: Reflects these fields of the aliased type, separated by commas.
+pub const FIELDS: Key<Valued> = Key::new("Fields");
+
+/// - `PROPERTY`: Edited with a file picker.
+pub const FILE_PATH: Key<Flag> = Key::new("FilePath");
+
+/// - `REFLECT`: Earlier names that saved data may still use, separated by commas.
+/// - `PROPERTY`: Earlier names that saved data may still use, separated by commas.
+pub const FORMER_NAME: Key<Valued> = Key::new("FormerName");
+
+/// - `PROPERTY`: Reads go through this method; without a value, through `Get<Name>`.
+pub const GETTER: Key<Valued> = Key::new("Getter");
+
+/// - `REFLECT`: It is a class in Godot, and extends the one named, such as `Node2D`. So are those derived from it.
+/// - `PROPERTY`: The Godot class that a `mirrorc::bridge::Object` takes. The default is `Node`.
+pub const GODOT_CLASS: Key<Valued> = Key::new("GodotClass");
+
+/// - `REFLECT`: The name of the class in Godot. The default is its own, without namespaces.
+pub const GODOT_NAME: Key<Valued> = Key::new("GodotName");
+
+/// - `REFLECT`: Its code runs in Godot's editor too.
+pub const GODOT_TOOL: Key<Flag> = Key::new("GodotTool");
+
+/// - `PROPERTY`: Not shown in the inspector.
+pub const HIDDEN: Key<Flag> = Key::new("Hidden");
+
+/// - `REFLECT`: The component is not offered for adding.
+pub const HIDE_IN_COMPONENT_LIST: Key<Flag> = Key::new("HideInComponentList");
+
+/// - `REFLECT`: The type is not shown in the inspector.
+pub const HIDE_IN_DETAILS: Key<Flag> = Key::new("HideInDetails");
+
+/// - `FUNCTION`: Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`.
+pub const HOOKABLE: Key<Flag> = Key::new("Hookable");
+
+/// - `REFLECT`: An engine that loads the game library makes objects of this class, and of those derived from it.
+pub const HOSTED: Key<Flag> = Key::new("Hosted");
+
+/// - `REFLECT`: Reflects these methods of the aliased type, with all their overloads, separated by commas.
+pub const METHODS: Key<Valued> = Key::new("Methods");
+
+/// - `REFLECT`: The class is not exported as a whole; other libraries reach it through reflection.
+pub const MINIMAL_API: Key<Flag> = Key::new("MinimalAPI");
+
+/// - `PROPERTY`: Edited as several lines of text.
+pub const MULTILINE: Key<Flag> = Key::new("Multiline");
+
+/// - `REFLECT`: The type is left out of C#.
+/// - `PROPERTY`: Left out of C#.
+/// - `FUNCTION`: Left out of C#.
+/// - `SCRIPT_EXPORT`: Left out of C#.
+pub const NO_C_SHARP: Key<Flag> = Key::new("NoCSharp");
+
+/// - `REFLECT`: Generated code never copies the type.
+pub const NO_COPY: Key<Flag> = Key::new("NoCopy");
+
+/// - `PROPERTY`: Typed in, not dragged.
+pub const NO_DRAG: Key<Flag> = Key::new("NoDrag");
+
+/// - `REFLECT`: The type is left out of Godot.
+/// - `PROPERTY`: Left out of Godot.
+/// - `FUNCTION`: Left out of Godot.
+pub const NO_GODOT: Key<Flag> = Key::new("NoGodot");
+
+/// - `REFLECT`: The type is left out of Luau.
+/// - `PROPERTY`: Left out of Luau.
+/// - `FUNCTION`: Left out of Luau.
+/// - `SCRIPT_EXPORT`: Left out of Luau.
+pub const NO_LUA: Key<Flag> = Key::new("NoLua");
+
+/// - `PROPERTY`: The inspector does not move its elements.
+pub const NO_REORDER: Key<Flag> = Key::new("NoReorder");
+
+/// - `PROPERTY`: The inspector does not add or remove elements.
+pub const NO_RESIZE: Key<Flag> = Key::new("NoResize");
+
+/// - `PROPERTY`: Never saved or loaded.
+pub const NO_SERIALIZE: Key<Flag> = Key::new("NoSerialize");
+
+/// - `FUNCTION`: A call from C# keeps the GC transition, whatever else asks to skip it.
+pub const NO_SUPPRESS_GC_TRANSITION: Key<Flag> = Key::new("NoSuppressGCTransition");
+
+/// - `FUNCTION`: Called after its object is loaded. It takes no parameters.
+pub const POST_LOAD: Key<Flag> = Key::new("PostLoad");
+
+/// - `FUNCTION`: Called after a property is changed. It takes no parameters, or the property's name.
+pub const PROPERTY_CHANGED: Key<Flag> = Key::new("PropertyChanged");
+
+/// - `PROPERTY`: Shown in the inspector, but not editable.
+pub const READ_ONLY: Key<Flag> = Key::new("ReadOnly");
+
+/// - `PROPERTY`: Reads the field's bytes as this reflected type or number type.
+pub const REFLECT_AS: Key<Valued> = Key::new("ReflectAs");
+
+/// - `REFLECT`: Registers the type under this name, in its own namespace unless the name holds `::`.
+pub const REFLECTED_NAME: Key<Valued> = Key::new("ReflectedName");
+
+/// - `PROPERTY`: Sent over the network.
+pub const REPLICATED: Key<Flag> = Key::new("Replicated");
+
+/// - `FUNCTION`: This static function is its class's `new` in Luau.
+pub const SCRIPT_FACTORY: Key<Flag> = Key::new("ScriptFactory");
+
+/// - `REFLECT`: Every call from C# skips the GC transition.
+pub const SCRIPT_FAST_CALLS: Key<Flag> = Key::new("ScriptFastCalls");
+
+/// - `PROPERTY`: Scripts do not see it.
+/// - `FUNCTION`: Scripts do not see it.
+pub const SCRIPT_HIDDEN: Key<Flag> = Key::new("ScriptHidden");
+
+/// - `FUNCTION`: Luau may pass nil for these pointer or function parameters, separated by commas.
+/// - `SCRIPT_EXPORT`: Luau may pass nil for these pointer or function parameters, separated by commas.
+pub const SCRIPT_NULLABLE: Key<Valued> = Key::new("ScriptNullable");
+
+/// - `PROPERTY`: Scripts may read it, but not write it.
+pub const SCRIPT_READ_ONLY: Key<Flag> = Key::new("ScriptReadOnly");
+
+/// - `REFLECT`: Scripts copy this plain-data struct as they do a number.
+pub const SCRIPT_VALUE: Key<Flag> = Key::new("ScriptValue");
+
+/// - `FUNCTION`: Its last parameter, a vector, collects the remaining arguments of a call from Luau.
+/// - `SCRIPT_EXPORT`: Its last parameter, a vector, collects the remaining arguments of a call from Luau.
+pub const SCRIPT_VARIADIC: Key<Flag> = Key::new("ScriptVariadic");
+
+/// - `PROPERTY`: Scripts may write it, even if it is `ReadOnly`.
+pub const SCRIPT_WRITABLE: Key<Flag> = Key::new("ScriptWritable");
+
+/// - `REFLECT`: Scripts may override its reflected virtual functions.
+pub const SCRIPTABLE: Key<Flag> = Key::new("Scriptable");
+
+/// - `PROPERTY`: Writes go through this method; without a value, through `Set<Name>`.
+pub const SETTER: Key<Valued> = Key::new("Setter");
+
+/// - `FUNCTION`: Only declared: in a game library, a call to it emits the signal of its name.
+pub const SIGNAL: Key<Flag> = Key::new("Signal");
+
+/// - `FUNCTION`: A call from C# skips the GC transition. Only for short calls that never block or call back.
+/// - `SCRIPT_EXPORT`: A call from C# skips the GC transition. Only for short calls that never block or call back.
+pub const SUPPRESS_GC_TRANSITION: Key<Flag> = Key::new("SuppressGCTransition");
+
+/// - `REFLECT`: The type is a system of an entity system.
+pub const SYSTEM: Key<Flag> = Key::new("System");
+
+/// - `REFLECT`: Help text. The default is the doc comment.
+/// - `PROPERTY`: Help text. The default is the doc comment.
+/// - `FUNCTION`: Help text. The default is the doc comment.
+/// - `SCRIPT_EXPORT`: Help text. The default is the doc comment.
+pub const TOOL_TIP: Key<Valued> = Key::new("ToolTip");
+
+/// - `PROPERTY`: The unit shown after the value.
+pub const UNITS: Key<Valued> = Key::new("Units");
