@@ -27,15 +27,11 @@ impl Backends {
     ) -> Vec<T> {
         let mut by_language: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (index, backend) in self.iter().enumerate() {
-            by_language
-                .entry(backend.language().map(|it| it.name))
-                .or_default()
-                .push((index, backend));
+            by_language.entry(backend.language()).or_default().push((index, backend));
         }
-        let results = by_language.into_par_iter().flat_map_iter(|(_, group)| {
-            let language = group[0].1.language();
+        let results = by_language.into_par_iter().flat_map_iter(|(language, group)| {
             let plan = language.map(|it| info_span!("lower").in_scope(|| lower(input.model, it)));
-            let flat = plan.as_ref().filter(|_| language.is_some_and(|it| it.calls_c_abi));
+            let flat = plan.as_ref().filter(|_| language.is_some_and(|it| it.calls_c_abi()));
             let tables = flat.map(|plan| info_span!("tables").in_scope(|| abi::tables(plan)));
             let tables = tables.as_deref().unwrap_or_default();
             let input = Input { plan: plan.as_ref(), tables, ..*input };

@@ -1,9 +1,9 @@
 //! The rows of one class, vector or colour. They are members of a specialisation of
 //! `MirrorcAccess`, which every reflected class befriends.
 
-use crate::{Surface, members::Hosted, packing::Packing};
 use mirrorc_emit::cpp::{confirm, cpp_type, offset};
 use mirrorc_emit::{Writer, position, put};
+use mirrorc_lower::host::{Hosted, Packing, Surface};
 use mirrorc_lower::{Field, Method};
 use mirrorc_model::{Function, Origin, Receiver, Scalar, Type, TypeDef, Value};
 use mirrorc_specifiers::to_decimal;
@@ -39,7 +39,7 @@ pub fn binding(
         match packing {
             Some(packing) => {
                 confirm::layout(out, def);
-                fields.push(packing.row());
+                fields.push(packing_row(packing));
             }
             None => fields.extend(class(out, surface, def, &surface.classes[&def.name])),
         }
@@ -47,6 +47,17 @@ pub fn binding(
         out.list(&format!("static constexpr {ROWS}Binding binding = {{"), &trimmed(fields), "};");
     });
     format!("&MirrorcAccess<{tag}>::binding")
+}
+
+/// The initialiser of a `rows::Packing`.
+fn packing_row(packing: Packing) -> String {
+    let Packing { is_color, scalar, count } = packing;
+    match (is_color, scalar) {
+        (true, Scalar::U8) => format!("{{MCB_COLOR, {count}, true}}"),
+        (true, _) => format!("{{MCB_COLOR, {count}}}"),
+        (false, Scalar::I32) => format!("{{MCB_VECTOR{count}I, {count}}}"),
+        (false, _) => format!("{{MCB_VECTOR{count}, {count}}}"),
+    }
 }
 
 fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) -> [String; 6] {
@@ -117,7 +128,7 @@ fn field(
                 confirm::layout(out, inner);
             });
         }
-        row.push(color.row());
+        row.push(packing_row(color));
     } else if owner.name == def.name
         && !property.is_indirect()
         && let Some(wire) = wire(surface, &property.ty, &cpp_type(property))

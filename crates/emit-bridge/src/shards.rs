@@ -1,9 +1,10 @@
 //! `BridgeUnity_N.gen.cpp`.
 
-use crate::{File, Surface, members::Hosted, rows, signals};
+use crate::{File, rows, signals};
 use mirrorc_emit::cpp::{definitions, include};
 use mirrorc_emit::unit::{Catalog, Unit};
 use mirrorc_emit::{Writer, escape::c_string, hash::hash_name, put, start_from};
+use mirrorc_lower::host::{Hosted, Surface, signals_of};
 use mirrorc_model::{Model, Module, Type, TypeDef};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -37,7 +38,7 @@ fn as_type(def: &TypeDef) -> Type {
 fn is_wanted(surface: &Surface, def: &TypeDef) -> bool {
     surface.is_hosted(&def.name)
         || (def.public && surface.packing(&as_type(def)).is_some())
-        || signals::of(def).next().is_some()
+        || signals_of(def).next().is_some()
 }
 
 fn shard_head(module: &Module, index: u32) -> (String, String) {
@@ -73,7 +74,7 @@ fn shard<'a>(
             if packing.is_some() || surface.is_hosted(&def.name) {
                 all.push(rows::binding(&mut out, surface, def, packing));
             }
-            signals::of(def).for_each(|signal| signals::define(&mut out, surface, def, signal));
+            signals_of(def).for_each(|signal| signals::define(&mut out, surface, def, signal));
         }
         out.gap();
         out.line("MIRRORC_QUIET_END");
@@ -115,7 +116,7 @@ fn entry_point(out: &mut Writer, surface: &Surface, module: &Module) {
     out.gap();
     out.block("extern \"C\" MIRRORC_EXPORT const mcb_game* mirrorc_game_table() {", "}", |out| {
         out.list("static constexpr mirrorc_rows::Shard shards[] = {", &shards, "};");
-        let hidden_by = c_string(surface.engine.language.hidden_by.name());
+        let hidden_by = c_string(surface.language.hidden_by().name());
         put!(out, "return mirrorc_rows::table({{{register}, shards, {hidden_by}}});");
     });
     out.line("MIRRORC_QUIET_END");

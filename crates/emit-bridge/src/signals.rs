@@ -1,27 +1,9 @@
 //! A `FUNCTION(Signal)` is only declared. Its definition is generated, and emits the signal.
 
-use crate::Surface;
 use crate::rows::ROWS;
 use mirrorc_emit::{Writer, position, put};
-use mirrorc_model::{Function, Origin, Receiver, TypeDef, keys};
-
-pub fn is_signal(function: &Function) -> bool {
-    function.metadata.has(keys::SIGNAL)
-}
-
-pub fn why_not(def: &TypeDef, function: &Function) -> Option<&'static str> {
-    if function.result.is_some() || function.receiver == Receiver::None || function.is_pure {
-        Some("a signal returns `void`, and is neither static nor pure")
-    } else {
-        let is_plain = def.origin == Origin::Definition && def.public;
-        (!is_plain).then_some("a template, an alias or a private class cannot have a signal")
-    }
-}
-
-/// Those that need a definition, whether or not the host sees them.
-pub fn of(def: &TypeDef) -> impl Iterator<Item = &Function> {
-    def.functions.iter().filter(|it| is_signal(it) && why_not(def, it).is_none())
-}
+use mirrorc_lower::host::Surface;
+use mirrorc_model::{Function, TypeDef};
 
 pub fn define(out: &mut Writer, surface: &Surface, def: &TypeDef, function: &Function) {
     let mut bound = surface.classes.values().flat_map(|class| &class.signals);

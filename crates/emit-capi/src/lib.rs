@@ -31,7 +31,7 @@ impl Backend for CAbi {
     }
 
     fn language(&self) -> Option<Language> {
-        Some(abi::LANGUAGE)
+        Some(Language::CSharp)
     }
 
     fn emit(&self, input: &Input) -> Output {

@@ -2,7 +2,7 @@
 
 use crate::calls::Caller;
 use crate::context::Context;
-use crate::members::{self, Member, has_setter};
+use crate::members::{self, Member};
 use crate::{dispatch, names, natives};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action};
@@ -142,7 +142,7 @@ fn property(out: &mut Writer, caller: &Caller, class: &Class, member: &Member, f
             _ => put!(out, "get => MirrorcRead<{ty}>({offset});"),
         }
         match field.crossing.wire {
-            _ if !has_setter(field) => {}
+            _ if !field.takes_copies() => {}
             _ if !writes => caller.accessor(out, member, "set"),
             Wire::Boxed => {
                 put!(out, "set => {}.Set(this, {offset}, value);", caller.codec(member.call, None))
@@ -215,7 +215,7 @@ fn forward(out: &mut Writer, member: &Member, to: &str) {
     let Member { name, ty, .. } = member;
     member.document(out);
     match member.field() {
-        Some(field) if has_setter(field) => {
+        Some(field) if field.takes_copies() => {
             put!(out, "public {ty} {name} {{ get => {to}.{name}; set => {to}.{name} = value; }}");
         }
         Some(_) => put!(out, "public {ty} {name} => {to}.{name};"),

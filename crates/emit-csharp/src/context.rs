@@ -3,7 +3,7 @@
 use crate::members::{self, Member};
 use crate::names::Speller;
 use mirrorc_lower::abi::{Action, Subject, Table};
-use mirrorc_lower::{Class, Plan, Semantics, Skip};
+use mirrorc_lower::{Class, Effect, Language, Plan, Semantics, Skip, SkipReason};
 use mirrorc_model::TypeDef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -76,9 +76,10 @@ impl<'a> Context<'a> {
             let (owner, function) = (export.class.join("::"), export.method.function);
             let declared = self.declared(&owner).and_then(|class| self.table(class.def));
             if declared.is_none() && (self.has_type(&owner) || self.scopes.contains(&*owner)) {
-                let message = "is left out of C#: its `Class` is a namespace, an enum or a mirror";
-                let skip = Skip::new(&owner, &function.name, &function.span, message.to_owned());
-                skipped.push(Skip { help: "name another class", ..skip });
+                let (effect, reason) =
+                    (Effect::LeftOut(Language::CSharp), SkipReason::ExportClassNotOpen);
+                let skip = Skip::of_function(&owner, function, effect, reason);
+                skipped.push(skip.help("name another class"));
                 continue;
             }
             let member = members::method(self, &owner, entry, call);

@@ -56,7 +56,7 @@ impl Backend for CSharp {
     }
 
     fn language(&self) -> Option<Language> {
-        Some(abi::LANGUAGE)
+        Some(Language::CSharp)
     }
 
     /// The C ABI's back end warns of what the plan itself leaves out.

@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::names::{self, identifier};
 use mirrorc_emit::Writer;
 use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
-use mirrorc_lower::{Field, Skip};
+use mirrorc_lower::{Effect, Field, Language, Skip, SkipReason};
 use mirrorc_model::Receiver;
 use rustc_hash::FxHashSet;
 
@@ -73,12 +73,6 @@ impl<'a> Member<'a> {
     }
 }
 
-/// Whether a script may give the property another value.
-pub fn has_setter(field: &Field) -> bool {
-    field.assignable
-        && !matches!(field.crossing.wire, mirrorc_lower::Wire::Object(def) if !def.may_copy())
-}
-
 pub fn of_class<'a>(
     context: &Context<'a>,
     table: &'a Table<'a>,
@@ -132,16 +126,14 @@ pub fn of_class<'a>(
 
 /// A shorter form that another overload stands in for is no loss.
 pub fn merged(owner: &str, call: &Call) -> Option<Skip> {
+    let effect = Effect::LeftOut(Language::CSharp);
     if let Action::Get(Field { property, .. }) = call.action {
-        let message = "is left out of C#: another member has the same name there".to_owned();
-        return Some(Skip::new(owner, &property.name, &property.span, message));
+        return Some(Skip::of_property(owner, property, effect, SkipReason::SameName));
     }
     let method = call.action.method().filter(|it| it.parameters.len() == call.arguments.len())?;
-    let function = method.function;
-    let message = "is left out of C#: another member has the same signature there".to_owned();
-    let help = "rename one of the two, or mark this one `NoCSharp`";
-    let reported = function.is_outranked();
-    Some(Skip { help, reported, ..Skip::new(owner, &function.name, &function.span, message) })
+    let skip = Skip::of_function(owner, method.function, effect, SkipReason::SameSignature);
+    let skip = skip.help("rename one of the two, or mark this one `NoCSharp`");
+    Some(Skip { reported: method.function.is_outranked(), ..skip })
 }
 
 /// A member may share its name neither with its class nor with a type inside that.

@@ -7,14 +7,12 @@
 //! | `<Module>/<Module>.gdextension` | where Godot finds both | the Godot project |
 
 mod files;
-mod native;
-mod rules;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};
-use mirrorc_emit_bridge::{Surface, game_library};
+use mirrorc_emit_bridge::game_library;
+use mirrorc_lower::host::{Surface, godot_doubts};
 use mirrorc_lower::{Coverage, Language};
 use mirrorc_project::{BackendName, Project};
-use rules::ENGINE;
 
 /// Godot's own header, `gdextension_interface.h`.
 pub const INTERFACE_HEADER: &str = include_str!(concat!(env!("OUT_DIR"), "/interface.h"));
@@ -32,7 +30,7 @@ impl Backend for Godot {
     }
 
     fn language(&self) -> Option<Language> {
-        Some(ENGINE.language)
+        Some(Language::Godot)
     }
 
     fn prints_by_header(&self) -> bool {
@@ -40,14 +38,14 @@ impl Backend for Godot {
     }
 
     fn emit(&self, input: &Input) -> Output {
-        let surface = Surface::new(input.model, input.plan(), &ENGINE);
+        let surface = Surface::new(input.model, input.plan());
         let mut files = game_library(input, &surface);
         for module in input.model.modules.iter().filter(|module| !module.reference_only) {
             let name = &module.name;
             files.push((format!("{name}/{name}.extension.cpp"), files::entry_point(name)));
             files.push((format!("{name}/{name}.gdextension"), files::configuration(name)));
         }
-        let skipped = surface.skipped.into_iter().chain(rules::doubts(input.model));
+        let skipped = surface.skipped.into_iter().chain(godot_doubts(input.model));
         Output {
             files: OutputFile::below(input.project, "Godot", files),
             diagnostics: skipped.filter_map(|skip| skip.diagnostic()).collect(),
@@ -56,6 +54,6 @@ impl Backend for Godot {
     }
 
     fn coverage(&self, input: &Input) -> Option<Coverage> {
-        Some(Surface::new(input.model, input.plan(), &ENGINE).coverage(input.model))
+        Some(Surface::new(input.model, input.plan()).coverage(input.model))
     }
 }

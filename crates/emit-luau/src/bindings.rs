@@ -1,10 +1,10 @@
 //! The rows that tell the binder what scripts see of one type or free function. They are members
 //! of a specialisation of `MirrorcAccess`, which every reflected class befriends.
 
-use crate::surface::{Callable, Kind, Surface, override_names};
 use crate::{helpers::Helpers, names};
 use mirrorc_emit::cpp::{confirm, cpp_type, forms, offset};
 use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
+use mirrorc_lower::luau::{Callable, Kind, Surface, override_names};
 use mirrorc_lower::{Class, Export, Field, Override, Semantics, Types};
 use mirrorc_model::{Function, Origin, Passing, Receiver, Scalar, Type, TypeDef, Value};
 

@@ -1,10 +1,10 @@
 //! `Bindings.d.luau`.
 
+use crate::hooks;
 use crate::names::{self, key};
-use crate::surface::{Callable, Kind, Surface, override_names};
 use crate::types::Speller;
-use crate::{hooks, operators};
 use mirrorc_emit::{Writer, escape::line_comment, put};
+use mirrorc_lower::luau::{Callable, Kind, SUBSCRIPT, Surface, operands, override_names};
 use mirrorc_lower::{Class, Semantics};
 use mirrorc_model::{AdaptedKind, Metadata, TypeDef, keys};
 use rayon::prelude::*;
@@ -133,7 +133,7 @@ pub fn text(surface: &Surface, appended: &[String], marks_read_only: bool) -> St
 
     // An extern type must follow the one that it extends.
     let mut classes = surface.classes.clone();
-    classes.sort_by_cached_key(|class| speller.lineage(class.def).len());
+    classes.sort_by_cached_key(|class| surface.plan.lineage(class.def).len());
     let (classes, globals): (Vec<_>, _) = rayon::join(
         || classes.par_iter().map(|it| class(&speller, it, marks_read_only)).collect(),
         || globals(&speller),
@@ -177,19 +177,19 @@ fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool)
         let mut own_subscripts = Vec::new();
         for callable in speller.surface.callables(source) {
             let apart = is_value && callable.kind == Kind::Operator;
-            if callable.name == operators::SUBSCRIPT {
+            if callable.name == SUBSCRIPT {
                 own_subscripts.push(callable.function);
             } else if !callable.kind.is_static() && !hidden.contains(callable.name) {
                 let list = if apart { &mut operators } else { &mut members };
                 add_callable(list, speller, callable, (def, own));
             }
         }
-        indexer = indexer.or_else(|| operators::indexer(speller, &own_subscripts));
+        indexer = indexer.or_else(|| speller.indexer(&own_subscripts));
         hidden.extend(members.0.iter().map(|member| member.name.clone()));
     }
     for (_, callable) in &speller.surface.exports {
         if callable.kind == Kind::FreeOperator
-            && operators::operands(callable.function).any(|name| *name == class.def.name)
+            && operands(callable.function).any(|name| *name == class.def.name)
         {
             let list = if is_value { &mut operators } else { &mut members };
             let ty = speller.signature(callable, None).as_type(None);
@@ -202,12 +202,7 @@ fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool)
     if let (Some(less), None) = (types_of("__lt"), types_of("__le")) {
         less.into_iter().for_each(|ty| list.add("__le", None, None, ty));
     }
-    let mut lineage = speller.lineage(class.def).into_iter().map(|it| it.def);
-    let has_clone = lineage.any(|def| {
-        def.functions.iter().any(|it| it.name == "Clone")
-            || def.properties.iter().any(|it| it.name == "Clone")
-    });
-    if !is_value && !has_clone && class.def.may_copy() && !class.def.never_constructed() {
+    if speller.surface.adds_clone(class) {
         members.add("Clone", None, None, format!("(self: {own}) -> {own}"));
     }
     if !is_value && parent.is_none() && !hidden.contains("Dispose") {
@@ -276,16 +271,7 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
         let scope = root.at(def.name.segments());
         scope.doc = Some(&def.metadata);
         let callables = surface.callables(class);
-        let has_factory = callables
-            .iter()
-            .any(|it| it.kind != Kind::Constructor && it.kind.is_static() && it.name == "new");
-        let is_bare =
-            |it: &Callable| it.kind == Kind::Constructor && it.method.overload.required == 0;
-        if def.constructible
-            && !def.never_constructed()
-            && !has_factory
-            && !callables.iter().any(is_bare)
-        {
+        if surface.adds_new(class) {
             scope.members.add("new", None, None, format!("() -> {own}"));
         }
         for callable in callables.iter().filter(|callable| callable.kind.is_static()) {

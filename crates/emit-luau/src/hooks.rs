@@ -1,9 +1,7 @@
-//! The ids of hookable functions, and the types of the table that scripts hook them through.
+//! The types of the table that scripts hook functions through.
 
-use crate::surface::{Callable, Surface};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::{Skip, Types};
-use mirrorc_model::{Function, Receiver, TypeDef, keys};
+use mirrorc_lower::luau::Surface;
 
 /// A union of thousands would be of no help to an editor, and checked at every use.
 const MOST_LISTED_IDS: usize = 200;
@@ -30,32 +28,6 @@ declare mirrorc: {
     --- The id of each function that can be hooked.
     read hookable: () -> { mirrorc_HookId },
 }";
-
-fn id(def: &TypeDef, function: &Function) -> String {
-    let separator = if function.receiver == Receiver::None { '.' } else { ':' };
-    let path = def.name.as_str().replace("::", ".");
-    format!("{path}{separator}{}/{}", function.name, function.parameters.len())
-}
-
-pub fn assign_ids(types: &Types, def: &TypeDef, all: &mut [Callable], skipped: &mut Vec<Skip>) {
-    let hookable = all.iter_mut().filter(|it| it.function.metadata.has(keys::HOOKABLE));
-    let hookable: Vec<_> = hookable.collect();
-    let ids: Vec<_> = hookable.iter().map(|callable| id(def, callable.function)).collect();
-    for (callable, id) in hookable.into_iter().zip(&ids) {
-        let function = callable.function;
-        let is_shared = ids.iter().filter(|other| *other == id).count() > 1;
-        let shared = is_shared.then_some("a hookable overload has as many parameters");
-        match types.only_from_scripts(function).or(shared) {
-            None => callable.hook = Some(id.clone()),
-            Some(reason) => {
-                let message = format!("cannot be hooked from Luau: {reason}");
-                let help = "change its declaration, or delete `Hookable`";
-                let skip = Skip::new(&def.name, &function.name, &function.span, message);
-                skipped.push(Skip { help, ..skip });
-            }
-        }
-    }
-}
 
 pub fn declare(out: &mut Writer, surface: &Surface) {
     let callables = surface.classes.iter().flat_map(|class| surface.callables(class));

@@ -13,25 +13,12 @@ mod definitions;
 mod helpers;
 mod hooks;
 mod names;
-mod operators;
 mod shards;
-mod surface;
 mod types;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};
-use mirrorc_lower::{Coverage, Language, Skip};
-use mirrorc_model::{Item, keys};
+use mirrorc_lower::{Coverage, Language, Skip, luau::Surface};
 use mirrorc_project::{BackendName, Project, Settings};
-use surface::Surface;
-
-const LANGUAGE: Language = Language {
-    name: "Luau",
-    hidden_by: keys::NO_LUA,
-    mirrored_by: None,
-    adapts: true,
-    calls_c_abi: false,
-    refuses: |_| None,
-};
 
 fn settings(marks_read_only: bool) -> String {
     let flag = r#", "LuauExternReadWriteAttributes": "true""#;
@@ -67,14 +54,14 @@ impl Backend for Luau {
     }
 
     fn language(&self) -> Option<Language> {
-        Some(LANGUAGE)
+        Some(Language::Luau)
     }
 
     fn emit(&self, input: &Input) -> Output {
         let Settings { luau_modules, luau_definitions, luau_mark_read_only, .. } =
             &input.project.settings;
         let hosts = shards::hosts(input.model, luau_modules);
-        let surface = Surface::new(input.plan(), &hosts);
+        let surface = surface(input, &hosts);
         let (mut files, definitions) = rayon::join(
             || shards::all(input.catalog, &surface, &hosts, input.due),
             || definitions::text(&surface, luau_definitions, *luau_mark_read_only),
@@ -90,14 +77,10 @@ impl Backend for Luau {
 
     fn coverage(&self, input: &Input) -> Option<Coverage> {
         let hosts = shards::hosts(input.model, &input.project.settings.luau_modules);
-        let surface = Surface::new(input.plan(), &hosts);
-        let carried = || hosts.iter().flat_map(|host| &host.carried);
-        Some(Coverage::new(input.model, surface.skipped, |item| match item {
-            _ if carried().all(|module| module.name != item.module()) => {
-                Some("its module has no Luau entry point")
-            }
-            Item::Constructor(def, _) => def.never_constructed().then_some("its class is abstract"),
-            _ => None,
-        }))
+        Some(surface(input, &hosts).coverage(input.model))
     }
+}
+
+fn surface<'a>(input: &Input<'a>, hosts: &[shards::Host<'a>]) -> Surface<'a> {
+    Surface::new(input.plan(), hosts.iter().flat_map(|host| &host.carried).copied())
 }

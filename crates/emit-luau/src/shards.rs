@@ -1,9 +1,10 @@
 //! `LuauUnity_N.gen.cpp`.
 
-use crate::{File, bindings, surface::Surface};
+use crate::{File, bindings};
 use mirrorc_emit::cpp::{definitions, include};
 use mirrorc_emit::unit::{Catalog, Unit};
 use mirrorc_emit::{Due, Writer, hash::hash_name, put, start_from};
+use mirrorc_lower::luau::Surface;
 use mirrorc_model::{Model, Module};
 use rayon::prelude::*;
 

@@ -1,12 +1,13 @@
 //! Spells shapes and signatures as Luau types.
 
 use crate::names;
-use crate::surface::{Callable, Kind, Role, Surface, is_handle_pointer};
+use mirrorc_lower::luau::{Callable, Kind, Role, Surface, is_handle_pointer};
 use mirrorc_lower::{Class, Semantics};
 use mirrorc_model::{
-    AdaptedKind, LuauStack, Parameter, Property, ReflectedName, Scalar, Type, TypeDef, Value,
+    AdaptedKind, Function, LuauStack, Parameter, Property, ReflectedName, Scalar, Type, Value,
 };
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 pub struct Speller<'p> {
     pub surface: &'p Surface<'p>,
@@ -58,13 +59,7 @@ impl<'p> Speller<'p> {
 
     /// The bases whose members `extends` does not bring, nearest first.
     pub fn side_bases(&self, class: &'p Class<'p>) -> Vec<&'p Class<'p>> {
-        class.bases.iter().skip(1).flat_map(|base| self.lineage(base)).collect()
-    }
-
-    pub fn lineage(&self, def: &TypeDef) -> Vec<&'p Class<'p>> {
-        let class = self.surface.plan.class(&def.name);
-        let bases = class.iter().flat_map(|class| &class.bases).flat_map(|base| self.lineage(base));
-        class.into_iter().chain(bases).collect()
+        class.bases.iter().skip(1).flat_map(|base| self.surface.plan.lineage(base)).collect()
     }
 
     pub fn name(&self, name: &ReflectedName) -> &str {
@@ -181,6 +176,19 @@ impl<'p> Speller<'p> {
                 None => self.given(ty),
             },
         }
+    }
+
+    /// A type can have only one indexer, so it stands for all the overloads of `operator[]`.
+    pub fn indexer(&self, overloads: &[&Function]) -> Option<String> {
+        let union = |all: BTreeSet<String>| match Vec::from_iter(all).as_slice() {
+            [only] => only.clone(),
+            all => format!("({})", all.join(") | (")),
+        };
+        let keys =
+            overloads.iter().flat_map(|it| &it.parameters).map(|it| self.taken(&it.value.ty));
+        let values = overloads.iter().flat_map(|it| &it.result).map(|it| self.given(&it.ty));
+        (!overloads.is_empty())
+            .then(|| format!("[{}]: {}", union(keys.collect()), union(values.collect())))
     }
 
     /// `made` is the class of a constructor.

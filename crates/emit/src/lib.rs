@@ -13,6 +13,7 @@ mod writer;
 
 pub use backend::{Backend, Contributions, Input};
 pub use memo::{Memo, Rendering};
+pub use mirrorc_lower::position;
 pub use output::{ChosenPath, Output, OutputFile};
 pub use replacement::{OwnHeader, Replacement};
 pub use writer::Writer;
@@ -86,9 +87,4 @@ pub fn file(module: &Module, path: String, out: Writer) -> File {
         text: out.finish(),
         includes: Vec::new(),
     }
-}
-
-/// Of this very member, and so of its row in the C++ tables.
-pub fn position<T>(all: &[T], member: &T) -> usize {
-    all.iter().take_while(|it| !std::ptr::eq(*it, member)).count()
 }

@@ -1,22 +1,42 @@
 //! All that one back end leaves out of a model, for the audit.
 
-use crate::Skip;
-use mirrorc_model::{Item, Model};
+use crate::{Plan, Skip, SkipReason};
+use mirrorc_model::{HIDDEN_BECAUSE, Item, Model, keys};
 
+/// The default is that of C++, which has everything.
 #[derive(Default)]
 pub struct Coverage {
     /// What is left out against its author's wish.
     pub skipped: Vec<Skip>,
-    /// For each of [`Model::items`], why it is left out where that is no cause for a warning.
-    pub passed_over: Vec<Option<&'static str>>,
+    passed_over: Vec<Option<SkipReason>>,
 }
 
 impl Coverage {
-    pub fn new(
+    /// `passes_over` gives the reasons that only this back end has.
+    pub(crate) fn new(
         model: &Model,
+        plan: &Plan,
         skipped: Vec<Skip>,
-        passes_over: impl Fn(Item) -> Option<&'static str>,
+        passes_over: impl Fn(Item) -> Option<SkipReason>,
     ) -> Self {
-        Self { skipped, passed_over: model.items().map(passes_over).collect() }
+        let reason = |item| why_hidden(plan, item).or_else(|| passes_over(item));
+        Self { skipped, passed_over: model.items().map(reason).collect() }
     }
+
+    /// Why the item at this index of [`Model::items`] is left out without a warning.
+    pub fn passed_over(&self, index: usize) -> Option<&SkipReason> {
+        self.passed_over.get(index)?.as_ref()
+    }
+}
+
+fn why_hidden(plan: &Plan, item: Item) -> Option<SkipReason> {
+    let metadata = item.metadata();
+    if let Some(reason) = metadata.value(HIDDEN_BECAUSE).filter(|reason| !reason.is_empty()) {
+        return Some(SkipReason::Policy { reason: reason.to_owned() });
+    }
+    let hiding = [keys::SCRIPT_HIDDEN, plan.types.language.hidden_by()];
+    if let Some(specifier) = hiding.into_iter().find(|key| metadata.has(*key)) {
+        return Some(SkipReason::HiddenBy { specifier });
+    }
+    matches!(item, Item::Type(def) if !def.public).then_some(SkipReason::Private)
 }

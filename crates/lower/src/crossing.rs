@@ -1,6 +1,6 @@
 //! How one value crosses.
 
-use crate::{Semantics, Types};
+use crate::{Semantics, SkipReason, Types};
 use mirrorc_model::{
     AdaptedKind, CppSpelling, Function, LuauStack, Ownership, Passing, Scalar, Type, TypeDef, Value,
 };
@@ -28,16 +28,16 @@ pub enum Wire<'a> {
     Boxed,
 }
 
-pub(crate) enum Refusal {
-    /// Reflection cannot describe it.
-    Opaque(String),
-    Language(String),
+/// Why a value cannot cross.
+pub(crate) struct Refusal {
+    pub reason: SkipReason,
+    /// The check has warned of it already, since no language can take it.
+    pub reported: bool,
 }
 
-impl Refusal {
-    pub(crate) fn reason(self) -> String {
-        let (Self::Opaque(reason) | Self::Language(reason)) = self;
-        reason
+impl From<SkipReason> for Refusal {
+    fn from(reason: SkipReason) -> Self {
+        Self { reason, reported: false }
     }
 }
 
@@ -68,7 +68,7 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn parameter(&self, value: &'a Value) -> Result<Crossing<'a>, Refusal> {
-        match value.luau_stack().filter(|_| self.language.adapts) {
+        match value.luau_stack().filter(|_| self.language.adapts()) {
             Some(LuauStack::RawResults) => Err(only_as_result(&value.cpp)),
             Some(_) => Ok(boxed(value)),
             None => self.value(value),
@@ -76,12 +76,12 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn result(&self, value: &'a Value) -> Result<Crossing<'a>, Refusal> {
-        if !self.language.adapts || value.passing != Passing::Value {
+        if !self.language.adapts() || value.passing != Passing::Value {
             return self.value(value);
         }
         match value.luau_stack() {
             Some(LuauStack::Raw | LuauStack::RawResults) => return Ok(boxed(value)),
-            Some(_) => return Err(Refusal::Language(format!("`{}` is for parameters", value.cpp))),
+            Some(_) => return Err(SkipReason::OnlyForParameters { cpp: value.cpp.clone() }.into()),
             None => {}
         }
         let mut inner = Some(value);
@@ -96,12 +96,12 @@ impl<'a> Types<'a> {
     }
 
     /// Why C++ cannot hand a call of this function to a script.
-    pub fn only_from_scripts(&self, function: &Function) -> Option<&'static str> {
+    pub(crate) fn only_from_scripts(&self, function: &Function) -> Option<SkipReason> {
         if function.uses_luau_stack() {
-            return Some("it works Luau's stack itself");
+            return Some(SkipReason::UsesLuauStack);
         }
         let is_outcome = function.result.as_ref().is_some_and(|it| self.is_outcome(&it.ty));
-        is_outcome.then_some("a script cannot make a result type or a task")
+        is_outcome.then_some(SkipReason::ReturnsOutcome)
     }
 
     fn is_outcome(&self, ty: &Type) -> bool {
@@ -152,9 +152,12 @@ impl<'a> Types<'a> {
         let own = match ty {
             Type::Opaque { cpp } => {
                 return match self.adapted(ty) {
-                    None => Some(Refusal::Opaque(format!("reflection cannot describe `{cpp}`"))),
-                    Some(_) if !self.language.adapts => {
-                        Some(Refusal::Language(format!("only Luau adapts `{cpp}`")))
+                    None => {
+                        let reason = SkipReason::Opaque { cpp: cpp.clone() };
+                        Some(Refusal { reason, reported: true })
+                    }
+                    Some(_) if !self.language.adapts() => {
+                        Some(SkipReason::AdaptedOnlyInLuau { cpp: cpp.clone() }.into())
                     }
                     Some(_) if self.is_outcome(ty) => Some(only_as_result(cpp)),
                     Some(adapted) => self.refusal(&adapted.value.as_ref()?.ty),
@@ -164,18 +167,17 @@ impl<'a> Types<'a> {
             Type::Function { parameters, result } => {
                 let changed = parameters.iter().filter(|it| it.passing == Passing::Reference);
                 let is_copied = |value: &'a Value| !self.inner(&value.ty).is_view();
-                let problem = match changed.clone().any(is_copied) {
-                    true => Some("the callback takes by reference what scripts hold by value"),
+                match changed.clone().any(is_copied) {
+                    true => Some(SkipReason::CallbackChangesCopy),
                     false => result.as_deref().and_then(cannot_return),
-                };
-                problem.map(str::to_owned)
+                }
             }
             _ => None,
         };
-        let own = own.or_else(|| (self.language.refuses)(ty).map(str::to_owned));
+        let own = own.or_else(|| self.language.refuses(ty));
         // The check warns only of a type that is opaque as a whole.
         let inner = || ty.children().into_iter().find_map(|child| self.refusal(child));
-        own.or_else(|| inner().map(Refusal::reason)).map(Refusal::Language)
+        own.or_else(|| inner().map(|refusal| refusal.reason)).map(Refusal::from)
     }
 }
 
@@ -184,11 +186,11 @@ fn boxed(value: &Value) -> Crossing<'_> {
 }
 
 fn only_as_result(cpp: &CppSpelling) -> Refusal {
-    Refusal::Language(format!("`{cpp}` can only be what a function returns by value"))
+    SkipReason::OnlyForResults { cpp: cpp.clone() }.into()
 }
 
 /// Why a script cannot give this result to C++.
-pub(crate) fn cannot_return(result: &Value) -> Option<&'static str> {
+pub(crate) fn cannot_return(result: &Value) -> Option<SkipReason> {
     (result.passing != Passing::Value || borrows_text(&result.ty))
-        .then_some("a script has nowhere to keep what the result refers to")
+        .then_some(SkipReason::BorrowedResult)
 }

@@ -2,8 +2,7 @@
 
 use crate::crossing::{Refusal, borrows_text};
 use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Skip};
-use crate::{Semantics, Types, Wire, overrides};
-use mirrorc_diagnostics::Span;
+use crate::{Culprit, Effect, Semantics, SkipReason, Types, Wire, overrides};
 use mirrorc_model::{
     Base, Function, Metadata, Model, Overload, Passing, Property, Receiver, ReflectedName, Storage,
     TypeDef, keys,
@@ -18,19 +17,18 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
     bases.retain(|(base, _)| {
         let by_reference = types.semantics(base) == Semantics::Reference;
         if !by_reference {
-            let (base, language) = (&base.name, types.language.name);
-            let message = format!("lacks the members of `{base}` in {language}: that is a value");
-            let help = "hold the value as a member";
-            skipped.push(Skip { help, ..Skip::new(&def.name, "", &def.span, message) });
+            let effect = Effect::LacksBase(types.language, base.name.clone());
+            let skip = Skip::of_type(def, effect, SkipReason::BaseIsValue);
+            skipped.push(skip.help("hold the value as a member"));
         }
         by_reference
     });
 
-    let visible = def.properties.iter().filter(|it| !is_hidden(types, &it.metadata));
+    let visible = def.properties.iter().filter(|it| !types.language.hides(&it.metadata));
     let fields = visible.map(|property| field(types, def, property));
     let fields = fields.filter_map(|it| it.map_err(|skip| skipped.push(*skip)).ok()).collect();
     let mut lower = |functions: &'a [Function]| -> Vec<_> {
-        let visible = functions.iter().filter(|it| !is_hidden(types, &it.metadata));
+        let visible = functions.iter().filter(|it| !types.language.hides(&it.metadata));
         let methods = visible.map(|function| member(types, def, function, functions));
         methods.filter_map(|it| it.map_err(|skip| skipped.push(*skip)).ok()).collect()
     };
@@ -61,16 +59,15 @@ fn add_bases(types: &Types, def: &TypeDef, is_virtual: bool, bases: &mut Vec<Bas
     }
 }
 
-pub fn is_hidden(types: &Types, metadata: &Metadata) -> bool {
-    metadata.has(keys::SCRIPT_HIDDEN) || metadata.has(types.language.hidden_by)
+/// Whether the specifiers of a property keep scripts from changing it.
+pub fn forbids_writes(metadata: &Metadata) -> bool {
+    metadata.has(keys::SCRIPT_READ_ONLY)
+        || (metadata.has(keys::READ_ONLY) && !metadata.has(keys::SCRIPT_WRITABLE))
 }
 
-/// `role` ends in a space, or is empty.
-fn left_out(types: &Types, at: (&str, &str, &Span), role: &str, refusal: Refusal) -> Box<Skip> {
-    let reported = matches!(refusal, Refusal::Opaque(_));
-    let reason = refusal.reason();
-    let message = format!("is left out of {}{role}: {reason}", types.language.name);
-    Box::new(Skip { reported, ..Skip::new(at.0, at.1, at.2, message) })
+pub(crate) fn is_class_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_numeric())
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 fn field<'a>(
@@ -80,16 +77,14 @@ fn field<'a>(
 ) -> Result<Field<'a>, Box<Skip>> {
     let Property { ty, metadata, .. } = property;
     let misplaced = property.storage == Storage::Unaligned && !types.is_bytes(ty);
-    let misplaced = misplaced.then(|| Refusal::Language("packing leaves it unaligned".to_owned()));
-    if let Some(refusal) = types.refusal(ty).or(misplaced) {
-        let at = (def.name.as_str(), property.name.as_str(), &property.span);
-        return Err(left_out(types, at, "", refusal));
+    let misplaced = misplaced.then(|| SkipReason::Unaligned.into());
+    if let Some(Refusal { reason, reported }) = types.refusal(ty).or(misplaced) {
+        let skip = Skip::of_property(&def.name, property, Effect::LeftOut(types.language), reason);
+        return Err(Box::new(Skip { reported, ..skip }));
     }
-    let forbidden = metadata.has(keys::SCRIPT_READ_ONLY)
-        || (metadata.has(keys::READ_ONLY) && !metadata.has(keys::SCRIPT_WRITABLE));
     let constant = property.is_const && property.setter.is_none();
     // A view would outlive the text that a script gave it.
-    let assignable = !forbidden && !constant && !borrows_text(ty);
+    let assignable = !forbids_writes(metadata) && !constant && !borrows_text(ty);
     let passing = if property.is_indirect() { Passing::Value } else { Passing::Reference };
     Ok(Field {
         property,
@@ -123,26 +118,26 @@ fn method<'a>(
     overload: Overload,
     fast_class: bool,
 ) -> Result<Method<'a>, Box<Skip>> {
-    let skip = |span, role: &str, refusal| {
-        left_out(types, (owner, &function.name, span), &format!(", because of {role}"), refusal)
+    let skip = |span, culprit, Refusal { reason, reported }| {
+        let effect = Effect::LeftOutFor(types.language, culprit);
+        Box::new(Skip { reported, ..Skip::new(owner, &function.name, span, effect, reason) })
     };
     let mut parameters = Vec::new();
     for (index, parameter) in function.parameters.iter().enumerate() {
         let crossing = types.parameter(&parameter.value).and_then(|crossing| {
             if matches!(crossing.wire, Wire::Boxed) && borrows_text(crossing.ty) {
-                return Err(Refusal::Language("nothing would own the text".to_owned()));
+                return Err(SkipReason::UnownedText.into());
             }
             Ok(crossing)
         });
-        let crossing = crossing.map_err(|refusal| match parameter.name.as_str() {
-            "" => skip(&parameter.span, &format!("parameter {}", index + 1), refusal),
-            name => skip(&parameter.span, &format!("parameter `{name}`"), refusal),
+        let crossing = crossing.map_err(|refusal| {
+            skip(&parameter.span, Culprit::parameter(index, parameter), refusal)
         })?;
         let direction = direction(&parameter.name, crossing);
         parameters.push(Argument { name: &parameter.name, crossing, direction });
     }
     let result = function.result.as_ref().map(|result| types.result(result)).transpose();
-    let result = result.map_err(|refusal| skip(&function.span, "its result", refusal))?;
+    let result = result.map_err(|refusal| skip(&function.span, Culprit::Result, refusal))?;
 
     let has = |key| function.metadata.has(key);
     let fast = (fast_class || has(keys::SUPPRESS_GC_TRANSITION))
@@ -173,22 +168,17 @@ pub fn exports<'a>(
     let mut lowered = Vec::new();
     for export in model.exports.iter().filter(|export| types.has_code(&export.module)) {
         let function = &export.function;
-        if is_hidden(types, &function.metadata) {
+        if types.language.hides(&function.metadata) {
             continue;
         }
         let written = function.metadata.value(keys::CLASS).unwrap_or_default();
         let class: Vec<_> =
             written.split("::").flat_map(|it| it.split('.')).map(str::trim).collect();
         let owner = ReflectedName::new(class.join("::"));
-        let is_name = |it: &&str| {
-            it.starts_with(|c: char| !c.is_numeric())
-                && it.chars().all(|c| c.is_alphanumeric() || c == '_')
-        };
-        if !class.iter().all(is_name) {
-            let message = format!("is left out of scripts: `{written}` is not the name of a class");
-            let help = "write `Class = \"Namespace.Class\"`";
-            let skip = Skip::new(&export.cpp, "", &function.span, message);
-            skipped.push(Skip { help, ..skip });
+        if !class.iter().copied().all(is_class_name) {
+            let reason = SkipReason::BadExportClass { written: written.to_owned() };
+            let skip = Skip::new(&export.cpp, "", &function.span, Effect::LeftOutOfScripts, reason);
+            skipped.push(skip.help("write `Class = \"Namespace.Class\"`"));
             continue;
         }
         let own = types.find(&owner).into_iter().flat_map(|def| &def.functions);

@@ -1,7 +1,7 @@
 //! The virtual functions of a scriptable class.
 
-use crate::members::{is_hidden, member};
-use crate::{Override, Semantics, Skip, Types, Wire, crossing::cannot_return};
+use crate::members::member;
+use crate::{Effect, Override, Semantics, Skip, SkipReason, Types, Wire, crossing::cannot_return};
 use mirrorc_model::{Function, TypeDef};
 
 pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Vec<Override<'a>> {
@@ -16,7 +16,7 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
             let nearest = def.virtuals.iter().filter(|it| {
                 it.name == function.name && it.parameters == function.parameters.len()
             });
-            if nearest.clone().any(|it| it.is_final) || is_hidden(types, &function.metadata) {
+            if nearest.clone().any(|it| it.is_final) || types.language.hides(&function.metadata) {
                 continue;
             }
             // If it cannot be bound at all, its own class has said so.
@@ -29,16 +29,15 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
                 method.result.map(|result| result.wire),
                 Some(Wire::Pointer { target: Some(it), .. }) if types.semantics(it) != Semantics::Reference
             );
-            let problem = problem.or(points_to_value.then_some("a script's value has no address"));
-            match problem.or((private && !pure).then_some("it is private to a base")) {
+            let problem = problem.or(points_to_value.then_some(SkipReason::PointerToValue));
+            match problem.or((private && !pure).then_some(SkipReason::PrivateToBase)) {
                 None => {
                     let scope = scope(types, def, owner, &function.name);
                     overrides.push(Override { owner, scope, method, pure, private });
                 }
                 Some(reason) => {
-                    let message =
-                        format!("cannot be overridden in {}: {reason}", types.language.name);
-                    skipped.push(Skip::new(&def.name, &function.name, &function.span, message));
+                    let effect = Effect::NotOverridable(types.language);
+                    skipped.push(Skip::of_function(&def.name, function, effect, reason));
                 }
             }
         }

@@ -1,7 +1,6 @@
 //! What scripts see of a model.
 
-use crate::{Crossing, Semantics, Types};
-use mirrorc_diagnostics::{Code, Diagnostic, Span};
+use crate::{Crossing, Semantics, Skip, Types, Wire};
 use mirrorc_model::{Function, Overload, Property, ReflectedName, Storage, TypeDef};
 use rustc_hash::FxHashMap;
 
@@ -96,41 +95,12 @@ pub struct Export<'a> {
     pub method: Method<'a>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Skip {
-    /// The reflected name of its type, or the `Class` of a free function.
-    pub owner: String,
-    /// Empty if it is the type itself that is meant.
-    pub member: String,
-    pub span: Span,
-    /// Words that follow its name.
-    pub message: String,
-    pub help: &'static str,
-    /// The check has warned of it already, since no language can bind it.
-    pub reported: bool,
-}
-
-impl Skip {
-    pub fn new(owner: impl ToString, member: &str, span: &Span, message: String) -> Self {
-        let help = "change its declaration, or hide it from scripts with `ScriptHidden`";
-        let (owner, member, span) = (owner.to_string(), member.to_owned(), span.clone());
-        Self { owner, member, span, message, help, reported: false }
-    }
-
-    pub fn sentence(&self) -> String {
-        let separator = if self.member.is_empty() { "" } else { "::" };
-        format!("`{}{separator}{}` {}", self.owner, self.member, self.message)
-    }
-
-    pub fn diagnostic(&self) -> Option<Diagnostic> {
-        let warning = || Diagnostic::new(Code::NotBindable, self.sentence()).at(self.span.clone());
-        let follows_policy = self.message.ends_with("hidden by the policy");
-        let help = if follows_policy { "deny it too, under `[policy]`" } else { self.help };
-        (!self.reported).then(|| warning().help(help))
-    }
-}
-
 impl Field<'_> {
+    /// A script may assign to it, and what it assigns can be copied there.
+    pub fn takes_copies(&self) -> bool {
+        self.assignable && !matches!(self.crossing.wire, Wire::Object(def) if !def.may_copy())
+    }
+
     /// Its value is the whole bytes at its offset, aligned or not, with no function in between.
     pub fn is_stored(&self) -> bool {
         !matches!(self.property.storage, Storage::BitField { .. })
@@ -154,6 +124,13 @@ impl<'a> Plan<'a> {
     pub fn class(&self, name: &ReflectedName) -> Option<&Class<'a>> {
         self.positions.get(name).map(|&position| &self.classes[position])
     }
+
+    /// The class of `def`, then its bases at any depth, nearest first.
+    pub fn lineage(&self, def: &TypeDef) -> Vec<&Class<'a>> {
+        let class = self.class(&def.name);
+        let bases = class.iter().flat_map(|class| &class.bases).flat_map(|base| self.lineage(base));
+        class.into_iter().chain(bases).collect()
+    }
 }
 
 impl<'a> Class<'a> {
@@ -165,4 +142,9 @@ impl<'a> Class<'a> {
     pub fn other_bases(&self) -> &[&'a TypeDef] {
         &self.bases[usize::from(self.extends_first)..]
     }
+}
+
+/// Of this very member, and so of its row in the C++ tables.
+pub fn position<T>(all: &[T], member: &T) -> usize {
+    all.iter().take_while(|it| !std::ptr::eq(*it, member)).count()
 }

@@ -1,6 +1,6 @@
 //! Which types a language sees, and how it holds them.
 
-use crate::{Language, Skip};
+use crate::{Effect, Language, Skip, SkipReason};
 use mirrorc_model::{Adapted, Model, Origin, ReflectedName, Type, TypeDef, TypeKind, keys};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ pub enum Semantics<'a> {
 }
 
 pub struct Types<'a> {
-    pub language: Language,
+    pub(crate) language: Language,
     /// Of an instance that several modules describe, the first.
     all: FxHashMap<&'a ReflectedName, &'a TypeDef>,
     adapted: &'a BTreeMap<String, Adapted>,
@@ -43,9 +43,8 @@ impl<'a> Types<'a> {
                 None => _ = types.values.insert(&def.name, asked),
                 Some(_) if !types.has_code(&def.module) => {}
                 Some(reason) => {
-                    let message = format!("is held by reference in {}: {reason}", language.name);
-                    let help = "make it plain data, or delete the specifier";
-                    skipped.push(Skip { help, ..Skip::new(&def.name, "", &def.span, message) });
+                    let skip = Skip::of_type(def, Effect::HeldByReference(language), reason);
+                    skipped.push(skip.help("make it plain data, or delete the specifier"));
                 }
             }
         }
@@ -55,7 +54,7 @@ impl<'a> Types<'a> {
 
     /// The type of this name, if scripts see it.
     pub fn bound(&self, name: &ReflectedName) -> Option<&'a TypeDef> {
-        self.find(name).filter(|def| self.hiding(def).is_none())
+        self.find(name).filter(|def| self.why_hidden(def).is_none())
     }
 
     /// What the project has declared an opaque type to be.
@@ -86,20 +85,23 @@ impl<'a> Types<'a> {
         self.all.get(name).copied()
     }
 
-    pub(crate) fn why_unbound(&self, name: &ReflectedName) -> Option<String> {
-        let reason = self.find(name).map_or(Some("not reflected"), |def| self.hiding(def))?;
-        Some(format!("`{name}` is {reason}"))
+    pub(crate) fn why_unbound(&self, name: &ReflectedName) -> Option<SkipReason> {
+        match self.find(name) {
+            Some(def) => self.why_hidden(def),
+            None => Some(SkipReason::NotReflected { name: name.clone() }),
+        }
     }
 
-    fn hiding(&self, def: &TypeDef) -> Option<&'static str> {
+    fn why_hidden(&self, def: &TypeDef) -> Option<SkipReason> {
+        let name = || def.name.clone();
         // A hand-written mirror stands in for the type that the language does not get.
         let is_mirrored = matches!(self.asked(def), Some(Semantics::Mirror(_)));
-        if def.metadata.has(self.language.hidden_by) && !is_mirrored {
-            Some("hidden by its specifier")
+        if def.metadata.has(self.language.hidden_by()) && !is_mirrored {
+            Some(SkipReason::UsesHiddenType { name: name() })
         } else if def.metadata.has(keys::SCRIPT_HIDDEN) {
-            Some("hidden by the policy")
+            Some(SkipReason::UsesDeniedType { name: name() })
         } else {
-            (!def.public).then_some("private to its class")
+            (!def.public).then(|| SkipReason::UsesPrivateType { name: name() })
         }
     }
 
@@ -112,22 +114,22 @@ impl<'a> Types<'a> {
     pub(crate) fn is_scriptable(&self, def: &'a TypeDef) -> bool {
         let marked = |def: &&TypeDef| def.metadata.has(keys::SCRIPTABLE);
         // Only Luau's back end can derive from the stand-in of a Broma class.
-        let may_derive = def.origin != Origin::Broma || self.language.adapts;
+        let may_derive = def.origin != Origin::Broma || self.language.adapts();
         may_derive && def.polymorphic && !def.is_final && self.lineage(def).iter().any(marked)
     }
 
     fn asked(&self, def: &'a TypeDef) -> Option<Semantics<'a>> {
-        let mirror = self.language.mirrored_by.and_then(|key| def.metadata.value(key));
+        let mirror = self.language.mirrored_by().and_then(|key| def.metadata.value(key));
         let value = def.metadata.has(keys::SCRIPT_VALUE).then_some(Semantics::Value);
         mirror.map(Semantics::Mirror).or(value).filter(|_| def.kind != TypeKind::Enum)
     }
 
-    fn why_not_value(&self, def: &'a TypeDef) -> Option<String> {
+    fn why_not_value(&self, def: &'a TypeDef) -> Option<SkipReason> {
         if def.polymorphic || !def.may_copy() || !def.bases.is_empty() {
-            return Some("it has a base or a virtual function, or cannot be copied".to_owned());
+            return Some(SkipReason::NotPlainData);
         }
         let odd = def.properties.iter().find(|property| !self.is_value(&property.ty))?;
-        Some(format!("`{}` is no number, enum, value struct or array of them", odd.name))
+        Some(SkipReason::PropertyNotValue { property: odd.name.clone() })
     }
 
     fn is_value(&self, ty: &Type) -> bool {

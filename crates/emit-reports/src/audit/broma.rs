@@ -1,6 +1,7 @@
 //! What Broma files declare and no model holds, since it cannot be reached on the platform.
 
 use super::verdicts::{Outcome, Verdict};
+use mirrorc_lower::Phrase;
 use mirrorc_model::Model;
 use mirrorc_model::broma::MemberKind;
 
@@ -16,7 +17,7 @@ pub fn verdicts(model: &Model) -> impl Iterator<Item = Verdict> {
             MemberKind::Field => ("property", Outcome::Skipped),
             MemberKind::Method | MemberKind::Function => ("function", Outcome::Skipped),
         };
-        let (name, span, reason) = (item.name(), item.span.clone(), item.why());
+        let (name, span, reason) = (item.name(), item.span.clone(), Phrase::quoted(&item.why()));
         Verdict { name, kind, span, outcome, reason, detail: String::new() }
     })
 }

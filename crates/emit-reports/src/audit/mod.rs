@@ -107,13 +107,12 @@ fn groups<'a>(
 ) -> Vec<Group> {
     let mut by_reason: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for verdict in verdicts {
-        let pieces: Vec<_> = verdict.reason.split('`').step_by(2).collect();
-        by_reason.entry(pieces.join("...")).or_default().push(verdict);
+        by_reason.entry(verdict.reason.without_names()).or_default().push(verdict);
     }
     let groups = by_reason.into_iter().map(|(general, members)| {
         let mut counts: BTreeMap<_, usize> = BTreeMap::new();
         for verdict in &members {
-            let names: Vec<_> = verdict.reason.split('`').skip(1).step_by(2).collect();
+            let names: Vec<_> = verdict.reason.names().collect();
             *counts.entry(names.join(", ")).or_default() += 1;
         }
         // A name that all have in common belongs in the heading.
@@ -126,7 +125,7 @@ fn groups<'a>(
             let Verdict { name, kind, detail, .. } = verdict;
             Sample { name: name.clone(), kind, file, line, detail: detail.clone() }
         });
-        let reason = if is_uniform { members[0].reason.clone() } else { general };
+        let reason = if is_uniform { members[0].reason.to_string() } else { general };
         Group { reason, count: members.len(), causes, samples: samples.collect() }
     });
     let mut groups: Vec<_> = groups.collect();

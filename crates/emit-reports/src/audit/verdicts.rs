@@ -1,8 +1,8 @@
 //! What became of each item of a model in one back end.
 
 use mirrorc_diagnostics::{Diagnostic, Span};
-use mirrorc_lower::{Coverage, Plan, Skip};
-use mirrorc_model::{HIDDEN_BECAUSE, Item, Metadata, Model, keys};
+use mirrorc_lower::{Coverage, Culprit, Effect, Phrase, Plan, Skip, SkipReason};
+use mirrorc_model::{Item, Model};
 use std::collections::{HashMap, HashSet};
 
 /// What became of each item in one back end.
@@ -41,31 +41,41 @@ pub struct Verdict {
     pub kind: &'static str,
     pub span: Span,
     pub outcome: Outcome,
-    /// What varies between items with one reason stands in backquotes.
-    pub reason: String,
+    pub reason: Phrase,
     pub detail: String,
 }
 
-const LEFT_OUT: &str = "is left out";
+/// A skip that leaves its item out, and the parameter or result that is to blame.
+type LeftOut<'a> = (&'a Skip, Option<&'a Culprit>);
 
 impl Verdict {
     /// Of a function that the check has left out of the model.
     pub fn of_warning(warning: &Diagnostic) -> Option<Self> {
-        let (name, reason) = warning.message.split_once(&format!("` {LEFT_OUT}: "))?;
+        let (name, reason) = warning.message.split_once("` is left out: ")?;
         Some(Self {
             name: name.trim_start_matches('`').to_owned(),
             kind: "function",
             span: warning.span.clone()?,
             outcome: Outcome::Skipped,
-            reason: reason.to_owned(),
+            reason: Phrase::quoted(reason),
             detail: String::new(),
         })
     }
 
-    fn of_item(item: Item, reason: Option<String>, detail: String) -> Self {
-        let outcome = if reason.is_some() { Outcome::Skipped } else { Outcome::Bound };
+    fn bound(item: Item) -> Self {
         let (name, kind, span) = (item.name(), item.kind(), item.span().clone());
-        Self { name, kind, span, outcome, reason: reason.unwrap_or_default(), detail }
+        let (reason, detail) = (Phrase::default(), String::new());
+        Self { name, kind, span, outcome: Outcome::Bound, reason, detail }
+    }
+
+    fn skipped(item: Item, reason: &SkipReason, culprit: Option<&Culprit>) -> Self {
+        let reason = reason.phrase();
+        let detail = match (culprit, reason.names().next()) {
+            (Some(culprit), Some(cause)) => format!("{culprit}: {cause}"),
+            (Some(culprit), None) => culprit.to_string(),
+            (None, _) => String::new(),
+        };
+        Self { outcome: Outcome::Skipped, reason, detail, ..Self::bound(item) }
     }
 
     fn of_limit(skip: &Skip) -> Self {
@@ -73,7 +83,7 @@ impl Verdict {
             "" => ("type", skip.owner.clone()),
             member => ("function", format!("{}::{member}", skip.owner)),
         };
-        let (span, reason) = (skip.span.clone(), skip.message.clone());
+        let (span, reason) = (skip.span.clone(), skip.message());
         Self { name, kind, span, outcome: Outcome::Limited, reason, detail: String::new() }
     }
 }
@@ -89,49 +99,47 @@ impl Judge<'_> {
                 && item.def().is_none_or(|def| std::ptr::eq(firsts[&def.name], def))
         });
         let (indices, items): (Vec<_>, Vec<_>) = items.unzip();
-        let (left_out, limits): (Vec<_>, Vec<_>) =
-            self.coverage.skipped.iter().partition(|skip| skip.message.starts_with(LEFT_OUT));
+        let mut left_out = Vec::new();
+        let mut limits = Vec::new();
+        for skip in &self.coverage.skipped {
+            match &skip.effect {
+                Effect::LeftOut(_) | Effect::LeftOutOfScripts | Effect::LeftOutOfModel => {
+                    left_out.push((skip, None));
+                }
+                Effect::LeftOutFor(_, culprit) => left_out.push((skip, Some(culprit))),
+                Effect::HeldByReference(_)
+                | Effect::LacksBase(..)
+                | Effect::NotOverridable(_)
+                | Effect::NotHookable => limits.push(Verdict::of_limit(skip)),
+                Effect::Doubtful => {}
+            }
+        }
         let skips = self.assign(&items, &left_out);
 
         let mut verdicts = Vec::new();
         let mut type_skipped = false;
         for ((item, index), skip) in items.into_iter().zip(indices).zip(skips) {
             let is_member = !matches!(item, Item::Type(_) | Item::Export(_));
-            let (reason, detail) = match (self.why_hidden(item, index), skip) {
-                _ if is_member && type_skipped => {
-                    (Some(format!("its type `{}` is skipped", item.owner())), String::new())
-                }
-                (None, Some(skip)) => {
-                    let (head, reason) =
-                        skip.message.split_once(": ").unwrap_or(("", &skip.message));
-                    let role = head.split_once("because of ").map(|it| it.1).unwrap_or_default();
-                    let cause = reason.split('`').nth(1).filter(|_| !role.is_empty());
-                    let detail = cause.map_or(role.to_owned(), |cause| format!("{role}: {cause}"));
-                    (Some(reason.to_owned()), detail)
-                }
-                (hidden, _) => (hidden, String::new()),
+            let verdict = if is_member && type_skipped {
+                Verdict::skipped(item, &SkipReason::OwnerSkipped { owner: item.owner() }, None)
+            } else if let Some(reason) = self.coverage.passed_over(index) {
+                Verdict::skipped(item, reason, None)
+            } else if let Some((skip, culprit)) = skip {
+                Verdict::skipped(item, &skip.reason, culprit)
+            } else {
+                Verdict::bound(item)
             };
-            type_skipped = if is_member { type_skipped } else { reason.is_some() };
-            verdicts.push(Verdict::of_item(item, reason, detail));
+            if !is_member {
+                type_skipped = verdict.outcome == Outcome::Skipped;
+            }
+            verdicts.push(verdict);
         }
-        verdicts.extend(limits.into_iter().map(Verdict::of_limit));
+        verdicts.extend(limits);
         verdicts
     }
 
-    fn why_hidden(&self, item: Item, index: usize) -> Option<String> {
-        let hidden_by = self.plan?.types.language.hidden_by;
-        let specifier = |metadata: &Metadata| match metadata.value(HIDDEN_BECAUSE) {
-            Some(reason) if !reason.is_empty() => Some(reason.to_owned()),
-            Some(_) => Some(format!("hidden by {}", keys::SCRIPT_HIDDEN)),
-            None => metadata.has(hidden_by).then(|| format!("hidden by {hidden_by}")),
-        };
-        let private = matches!(item, Item::Type(def) if !def.public);
-        let other = private.then_some("private to its class").or(self.coverage.passed_over[index]);
-        specifier(item.metadata()).or(other.map(str::to_owned))
-    }
-
     /// The skip of each item. One points at its item, or at a parameter of it.
-    fn assign<'s>(&self, items: &[Item], skips: &[&'s Skip]) -> Vec<Option<&'s Skip>> {
+    fn assign<'s>(&self, items: &[Item], skips: &[LeftOut<'s>]) -> Vec<Option<LeftOut<'s>>> {
         let mut places: HashMap<&Span, Vec<usize>> = HashMap::new();
         for (index, item) in items.iter().enumerate() {
             let parameters = item.function().into_iter().flat_map(|it| &it.parameters);
@@ -140,7 +148,7 @@ impl Judge<'_> {
             }
         }
         let mut assigned = vec![None; items.len()];
-        for &skip in skips {
+        for &(skip, culprit) in skips {
             let is_meant = |index: &&usize| {
                 let item = items[**index];
                 assigned[**index].is_none()
@@ -150,7 +158,7 @@ impl Judge<'_> {
             // The overloads of a third-party type all have the place of the list that names them.
             let meant = places.get(&skip.span).into_iter().flatten().filter(is_meant);
             if let Some(&index) = meant.max_by_key(|&&index| !self.is_planned(items[index])) {
-                assigned[index] = Some(skip);
+                assigned[index] = Some((skip, culprit));
             }
         }
         assigned

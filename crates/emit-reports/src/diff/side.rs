@@ -63,7 +63,7 @@ impl<'a> Side<'a> {
         let lineage = self.lineage(def);
         let given = lineage.iter().find_map(|it| it.metadata.value(keys::GODOT_CLASS));
         let is_hosted = lineage.iter().any(|it| it.metadata.has(keys::HOSTED));
-        given.or(is_hosted.then_some("RefCounted"))
+        given.or(is_hosted.then_some(mirrorc_lower::host::DEFAULT_GODOT_CLASS))
     }
 
     pub fn is_scriptable(&self, def: &'a TypeDef) -> bool {

@@ -25,10 +25,7 @@ fn is_constant(property: &Property) -> bool {
 }
 
 fn scripts_write(property: &Property) -> bool {
-    let has = |key| property.metadata.has(key);
-    !is_constant(property)
-        && !has(keys::SCRIPT_READ_ONLY)
-        && (!has(keys::READ_ONLY) || has(keys::SCRIPT_WRITABLE))
+    !is_constant(property) && !mirrorc_lower::forbids_writes(&property.metadata)
 }
 
 /// The one of `now` that saved data means by `name`.

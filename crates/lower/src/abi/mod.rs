@@ -1,16 +1,25 @@
 //! A plan as flat C functions. The C++ that defines them, the C header and each language that
 //! calls them print the same [`Table`]s, so they agree by construction.
 
-mod language;
 mod manifest;
 pub mod names;
 mod tables;
 
-pub use language::{LANGUAGE, coverage};
 pub use tables::tables;
 
-use crate::{Argument, Class, Crossing, Export, Field, Method, Override, Wire};
-use mirrorc_model::{Passing, Receiver, Scalar, TypeDef};
+use crate::{
+    Argument, Class, Coverage, Crossing, Export, Field, Method, Override, Plan, SkipReason, Wire,
+};
+use mirrorc_model::{Item, Model, Passing, Receiver, Scalar, TypeDef};
+
+/// What the C functions of `plan` leave out.
+pub fn coverage(model: &Model, plan: &Plan) -> Coverage {
+    Coverage::new(model, plan, plan.skipped.clone(), |item| {
+        let Item::Constructor(def, _) = item else { return None };
+        let scriptable = plan.class(&def.name).is_some_and(|class| class.scriptable);
+        (def.never_constructed() && !scriptable).then_some(SkipReason::AbstractClass)
+    })
+}
 
 /// The functions of one type, or the free functions of one header.
 pub struct Table<'a> {

@@ -1,13 +1,16 @@
 //! What Godot asks of a class, beyond what every host does.
 
-use crate::native;
-use mirrorc_emit_bridge::{Engine, HOST_OBJECT, LANGUAGE};
-use mirrorc_lower::{Language, Skip};
+mod native;
+
+use super::{engine::Engine, values::HOST_OBJECT};
+use crate::{Effect, Skip, SkipReason, members::is_class_name};
 use mirrorc_model::{Function, Model, Receiver, Scalar, Type, TypeDef, keys};
 use mirrorc_specifiers::closest;
 
+/// What a class extends if no `GodotClass` says.
+pub const DEFAULT_GODOT_CLASS: &str = "RefCounted";
+
 pub const ENGINE: Engine = Engine {
-    language: Language { name: "Godot", hidden_by: keys::NO_GODOT, ..LANGUAGE },
     marked_by: keys::GODOT_CLASS.name(),
     class_name,
     refuses_class,
@@ -31,32 +34,32 @@ fn class_name(def: &TypeDef) -> &str {
 }
 
 fn base(root: &TypeDef) -> &str {
-    root.metadata.value(keys::GODOT_CLASS).unwrap_or("RefCounted")
+    root.metadata.value(keys::GODOT_CLASS).unwrap_or(DEFAULT_GODOT_CLASS)
 }
 
-fn refuses_class(def: &TypeDef, root: &TypeDef) -> Option<String> {
-    let is_name = |name: &str| {
-        name.starts_with(|c: char| !c.is_numeric())
-            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-    };
+fn refuses_class(def: &TypeDef, root: &TypeDef) -> Option<SkipReason> {
     let (name, inherited) = (class_name(def), base(root));
-    if let Some(odd) = [name, inherited].into_iter().find(|name| !is_name(name)) {
-        return Some(format!("`{odd}` is not the name of a class"));
+    if let Some(odd) = [name, inherited].into_iter().find(|name| !is_class_name(name)) {
+        return Some(SkipReason::BadGodotName { name: odd.to_owned() });
     }
     if native::names().any(|native| native == name) {
-        return Some(format!("Godot has a class `{name}`, so it needs another `GodotName`"));
+        return Some(SkipReason::GodotHasClass { name: name.to_owned() });
     }
     let own = def.metadata.value(keys::GODOT_CLASS).filter(|own| *own != inherited)?;
-    Some(format!("it cannot be a `{own}`, since its base `{}` is a `{inherited}`", root.name))
+    Some(SkipReason::GodotBaseDiffers {
+        own: own.to_owned(),
+        base: root.name.clone(),
+        inherited: inherited.to_owned(),
+    })
 }
 
-fn refuses_method(function: &Function, root: &TypeDef) -> Option<String> {
+fn refuses_method(function: &Function, root: &TypeDef) -> Option<SkipReason> {
     let name = function.name.as_str();
     let types: Vec<_> = function.parameters.iter().map(|it| &it.value.ty).collect();
     let (parameter, suits) = match name {
         _ if !ENGINE.callbacks.contains(&name) => {
             let overrides = name.starts_with('_') && native::has_virtual(base(root), name);
-            return overrides.then(|| "that virtual function of Godot's is not routed".to_owned());
+            return overrides.then_some(SkipReason::UnroutedVirtual);
         }
         "_process" | "_physics_process" => {
             ("double", matches!(types[..], [Type::Scalar { kind: Scalar::F32 | Scalar::F64 }]))
@@ -71,16 +74,16 @@ fn refuses_method(function: &Function, root: &TypeDef) -> Option<String> {
         _ => ("", types.is_empty()),
     };
     let suits = suits && function.result.is_none() && function.receiver != Receiver::None;
-    (!suits).then(|| format!("Godot calls it as the method `void {name}({parameter})`"))
+    (!suits)
+        .then(|| SkipReason::CallbackSignature { expected: format!("void {name}({parameter})") })
 }
 
 /// Each `GodotClass` that looks like a slip. It is bound all the same, since this Godot may have it.
-pub fn doubts(model: &Model) -> impl Iterator<Item = Skip> {
+pub fn godot_doubts(model: &Model) -> impl Iterator<Item = Skip> {
     model.types.iter().filter_map(|def| {
         let given = def.metadata.value(keys::GODOT_CLASS)?;
         let (meant, _) = closest(given, native::names()).filter(|(meant, _)| *meant != given)?;
-        let message = format!("extends `{given}`, which Godot does not have; it has `{meant}`");
-        let help = "correct its `GodotClass`";
-        Some(Skip { help, ..Skip::new(&def.name, "", &def.span, message) })
+        let reason = SkipReason::MisspeltGodotClass { given: given.to_owned(), meant };
+        Some(Skip::of_type(def, Effect::Doubtful, reason).help("correct its `GodotClass`"))
     })
 }

@@ -47,17 +47,6 @@ impl Packing {
     pub fn is_exact(self) -> bool {
         !self.is_color || (self.scalar == Scalar::F32 && self.count == 4)
     }
-
-    /// The initialiser of a `rows::Packing`.
-    pub fn row(self) -> String {
-        let Self { is_color, scalar, count } = self;
-        match (is_color, scalar) {
-            (true, Scalar::U8) => format!("{{MCB_COLOR, {count}, true}}"),
-            (true, _) => format!("{{MCB_COLOR, {count}}}"),
-            (false, Scalar::I32) => format!("{{MCB_VECTOR{count}I, {count}}}"),
-            (false, _) => format!("{{MCB_VECTOR{count}, {count}}}"),
-        }
-    }
 }
 
 /// If its properties are two to four numbers of one type, side by side from its start.

@@ -1,8 +1,8 @@
 //! The members of a host's class, which have one name each.
 
-use crate::{Surface, signals, values::Life};
-use mirrorc_lower::{Class, Field, Method};
-use mirrorc_model::{Function, Type, TypeDef};
+use super::{Surface, signals, values::Life};
+use crate::{Class, Effect, Field, Method, Skip, SkipReason};
+use mirrorc_model::{Type, TypeDef};
 use rustc_hash::FxHashMap;
 
 /// A class of the host. It has the members of each base but its parent, with their owners.
@@ -29,7 +29,7 @@ impl<'a> Hosted<'a> {
 }
 
 impl<'a> Surface<'a> {
-    /// Itself and its bases at any depth, each once.
+    /// Adds the class and its bases at any depth to `all`, each once.
     fn lineage(&self, class: &'a Class<'a>, all: &mut Vec<&'a Class<'a>>) {
         if all.iter().all(|known| known.def.name != class.def.name) {
             all.push(class);
@@ -37,7 +37,7 @@ impl<'a> Surface<'a> {
         }
     }
 
-    pub(crate) fn members(&mut self, class: &'a Class<'a>) -> Hosted<'a> {
+    pub(super) fn members(&mut self, class: &'a Class<'a>) -> Hosted<'a> {
         let parent = self.parent(class);
         let mut lineage = Vec::new();
         parent.inspect(|parent| self.lineage(parent, &mut lineage));
@@ -60,9 +60,9 @@ impl<'a> Surface<'a> {
             self.add_methods(part, root, &mut hosted, &taken);
         }
         for constructor in class.constructors.iter().filter(|it| !it.parameters.is_empty()) {
-            let Function { name, span, .. } = constructor.function;
-            let reason = ": the engine calls the default constructor";
-            self.skip(class.def.name.as_str(), name, span, reason);
+            let (owner, effect) = (&class.def.name, Effect::LeftOut(self.language));
+            let reason = SkipReason::ConstructorWithParameters;
+            self.skipped.push(Skip::of_function(owner, constructor.function, effect, reason));
         }
         hosted.enums = self.enums(class.def, &hosted);
         let marked = lineage.iter().flat_map(|it| &it.def.functions);
@@ -79,11 +79,12 @@ impl<'a> Surface<'a> {
     ) {
         for field in &part.fields {
             let (name, ty) = (field.property.name.as_str(), &field.property.ty);
-            let twin = taken.get(name).map(|twin| format!("`{}` has one of that name", twin.name));
+            let twin =
+                taken.get(name).map(|twin| SkipReason::MemberNameTaken { twin: twin.name.clone() });
             match twin.or_else(|| self.why_not(ty, Life::Stored, &mut Vec::new())) {
                 Some(reason) => {
-                    let owner = part.def.name.as_str();
-                    self.skip(owner, name, &field.property.span, &format!(": {reason}"));
+                    let (owner, effect) = (&part.def.name, Effect::LeftOut(self.language));
+                    self.skipped.push(Skip::of_property(owner, field.property, effect, reason));
                 }
                 None => {
                     taken.insert(name, part.def);
@@ -117,17 +118,23 @@ impl<'a> Surface<'a> {
             let is_signal = signals::is_signal(function);
             let twin = twin.or_else(|| taken.get(name).copied().filter(|_| is_signal));
             let reason = match twin {
-                Some(_) => Some("a name has one function there, the first".to_owned()),
+                Some(_) => Some(SkipReason::Overloaded),
                 None if !name.chars().all(|c| c.is_alphanumeric() || c == '_') => {
-                    Some("there are no operators there".to_owned())
+                    Some(SkipReason::Operator)
                 }
-                None if is_signal => signals::why_not(part.def, function).map(str::to_owned),
+                None if is_signal => signals::why_not(part.def, function),
                 None => (self.engine.refuses_method)(function, root),
             };
-            match reason.map(|it| format!(": {it}")).or_else(|| self.why_not_called(function)) {
-                Some(reason) => {
-                    let skip = self.skip(part.def.name.as_str(), name, &function.span, &reason);
-                    skip.reported = twin.is_some() && function.is_outranked();
+            let refusal =
+                reason.map(|reason| (Effect::LeftOut(self.language), reason)).or_else(|| {
+                    let (culprit, reason) = self.why_not_called(function)?;
+                    Some((Effect::LeftOutFor(self.language, culprit), reason))
+                });
+            match refusal {
+                Some((effect, reason)) => {
+                    let skip = Skip::of_function(&part.def.name, function, effect, reason);
+                    let reported = twin.is_some() && function.is_outranked();
+                    self.skipped.push(Skip { reported, ..skip });
                 }
                 None if is_signal => hosted.signals.push((part.def, method)),
                 None => hosted.methods.push((part.def, method)),

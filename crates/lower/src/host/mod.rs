@@ -1,31 +1,44 @@
-//! What a host sees of a plan: classes with one parent each.
+//! What the host of a game library sees of a plan: classes with one parent each.
 
-use crate::{Engine, members::Hosted};
-use mirrorc_diagnostics::Span;
-use mirrorc_lower::{Class, Coverage, Plan, Skip};
+mod engine;
+mod godot;
+mod members;
+mod packing;
+mod signals;
+mod values;
+
+pub use godot::{DEFAULT_GODOT_CLASS, godot_doubts};
+pub use members::Hosted;
+pub use packing::Packing;
+pub use signals::signals_of;
+
+use crate::{Class, Coverage, Effect, Language, Plan, Skip, SkipReason};
+use engine::{ANY_ENGINE, Engine};
 use mirrorc_model::{Item, Model, ReflectedName, Type, TypeDef, keys};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Surface<'a> {
-    pub(crate) plan: &'a Plan<'a>,
-    pub(crate) engine: &'a Engine,
+    pub language: Language,
+    plan: &'a Plan<'a>,
+    engine: &'static Engine,
     /// Every type that has generated code.
-    pub(crate) defs: FxHashMap<&'a ReflectedName, &'a TypeDef>,
+    pub defs: FxHashMap<&'a ReflectedName, &'a TypeDef>,
     hosted: FxHashSet<&'a ReflectedName>,
-    pub(crate) classes: FxHashMap<&'a ReflectedName, Hosted<'a>>,
+    pub classes: FxHashMap<&'a ReflectedName, Hosted<'a>>,
     /// The types that are classes of the host, or give one their members.
-    pub(crate) owners: FxHashSet<&'a str>,
+    owners: FxHashSet<&'a str>,
     /// The structs and enums that cross as values.
     copied: FxHashSet<&'a str>,
     pub skipped: Vec<Skip>,
 }
 
 impl<'a> Surface<'a> {
-    pub fn new(model: &'a Model, plan: &'a Plan<'a>, engine: &'a Engine) -> Self {
-        let with_code = model.modules.iter().filter(|module| !module.reference_only);
-        let with_code: FxHashSet<_> = with_code.map(|module| &module.name).collect();
-        let defs = model.types.iter().rev().filter(|def| with_code.contains(&def.module));
+    pub fn new(model: &'a Model, plan: &'a Plan<'a>) -> Self {
+        let language = plan.types.language;
+        let engine = if language == Language::Godot { &godot::ENGINE } else { &ANY_ENGINE };
+        let defs = model.types.iter().rev().filter(|def| plan.types.has_code(&def.module));
         let mut surface = Self {
+            language,
             plan,
             engine,
             defs: defs.map(|def| (&def.name, def)).collect(),
@@ -45,8 +58,9 @@ impl<'a> Surface<'a> {
         for export in &plan.exports {
             let (owner, function) = (export.class.join("::"), export.method.function);
             if surface.owners.contains(owner.as_str()) {
-                let reason = ": only a class's own functions cross";
-                surface.skip(&owner, &function.name, &function.span, reason);
+                let effect = Effect::LeftOut(language);
+                let skip = Skip::of_function(owner, function, effect, SkipReason::FreeFunction);
+                surface.skipped.push(skip);
             }
         }
         let own = plan.skipped.iter().filter(|skip| surface.owners.contains(skip.owner.as_str()));
@@ -58,24 +72,24 @@ impl<'a> Surface<'a> {
     }
 
     pub fn coverage(&self, model: &Model) -> Coverage {
-        Coverage::new(model, self.skipped.clone(), |item| self.passes_over(item))
+        Coverage::new(model, self.plan, self.skipped.clone(), |item| self.passes_over(item))
     }
 
     /// Why it has no such item, where that is no cause for a warning.
-    fn passes_over(&self, item: Item) -> Option<&'static str> {
+    fn passes_over(&self, item: Item) -> Option<SkipReason> {
         let owner = item.owner();
         match item {
-            Item::Export(_) => Some("only a class's own functions cross"),
+            Item::Export(_) => Some(SkipReason::FreeFunction),
             Item::Constructor(_, function) if !function.parameters.is_empty() => {
-                Some("the engine calls the default constructor")
+                Some(SkipReason::ConstructorWithParameters)
             }
             _ if self.owners.contains(owner.as_str()) => None,
             Item::Function(..) | Item::Constructor(..) if self.copied.contains(owner.as_str()) => {
-                Some("its type crosses as a copy")
+                Some(SkipReason::OwnerIsCopied)
             }
             _ if self.copied.contains(owner.as_str()) => None,
             _ if self.skipped.iter().any(|skip| skip.owner == owner) => None,
-            _ => Some("it is no class of the engine, and no such class uses it"),
+            _ => Some(SkipReason::NotUsedByHost),
         }
     }
 
@@ -95,24 +109,11 @@ impl<'a> Surface<'a> {
         }
     }
 
-    pub(crate) fn is_hosted(&self, name: &ReflectedName) -> bool {
+    pub fn is_hosted(&self, name: &ReflectedName) -> bool {
         self.hosted.contains(name)
     }
 
-    pub(crate) fn skip(
-        &mut self,
-        owner: &str,
-        member: &str,
-        span: &Span,
-        reason: &str,
-    ) -> &mut Skip {
-        let message = format!("is left out of {}{reason}", self.engine.language.name);
-        self.skipped.push(Skip::new(owner, member, span, message));
-        let last = self.skipped.len() - 1;
-        &mut self.skipped[last]
-    }
-
-    pub(crate) fn bases(&self, class: &'a Class<'a>) -> Vec<&'a Class<'a>> {
+    fn bases(&self, class: &'a Class<'a>) -> Vec<&'a Class<'a>> {
         let with_code = class.bases.iter().filter(|base| self.defs.contains_key(&base.name));
         with_code.filter_map(|base| self.plan.class(&base.name)).collect()
     }
@@ -123,12 +124,12 @@ impl<'a> Surface<'a> {
             || self.parent(class).is_some()
     }
 
-    pub(crate) fn parent(&self, class: &'a Class<'a>) -> Option<&'a Class<'a>> {
+    fn parent(&self, class: &'a Class<'a>) -> Option<&'a Class<'a>> {
         self.bases(class).into_iter().find(|base| self.is_marked(base))
     }
 
     /// Itself, then its parent and so on.
-    pub(crate) fn chain(&self, class: &'a Class<'a>) -> Vec<&'a Class<'a>> {
+    fn chain(&self, class: &'a Class<'a>) -> Vec<&'a Class<'a>> {
         std::iter::successors(Some(class), |class| self.parent(class)).collect()
     }
 
@@ -138,17 +139,20 @@ impl<'a> Surface<'a> {
         let marked = all.filter(|class| self.is_marked(class));
         let mut chains: Vec<_> = marked.map(|class| self.chain(class)).collect();
         chains.sort_by_key(Vec::len);
-        let (mut names, mut chosen) = (FxHashMap::default(), Vec::new());
+        let (mut names, mut chosen) = (FxHashMap::<_, &ReflectedName>::default(), Vec::new());
         for chain in chains {
             let (def, root) = (chain[0].def, chain[chain.len() - 1].def);
             let name = (self.engine.class_name)(def);
             let orphan = chain.get(1).filter(|parent| !self.is_hosted(&parent.def.name));
-            let reason = orphan.map(|parent| format!("so is its base `{}`", parent.def.name));
+            let reason = orphan.map(|it| SkipReason::BaseLeftOut { base: it.def.name.clone() });
             let reason = reason.or_else(|| (self.engine.refuses_class)(def, root));
-            let twin = || names.get(name).map(|twin| format!("`{twin}` is called `{name}` there"));
+            let twin = || {
+                let twin = ReflectedName::clone(names.get(name)?);
+                Some(SkipReason::ClassNameTaken { twin, name: name.to_owned() })
+            };
             if let Some(reason) = reason.or_else(twin) {
-                let skip = self.skip(def.name.as_str(), "", &def.span, &format!(": {reason}"));
-                skip.help = "change its specifiers";
+                let skip = Skip::of_type(def, Effect::LeftOut(self.language), reason);
+                self.skipped.push(skip.help("change its specifiers"));
                 continue;
             }
             names.insert(name, &def.name);

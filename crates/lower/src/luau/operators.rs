@@ -1,9 +1,7 @@
 //! Which C++ operators Luau has.
 
-use crate::types::Speller;
-use mirrorc_lower::{Types, abi::names::operator};
+use crate::{SkipReason, Types, abi::names::operator};
 use mirrorc_model::{Function, Receiver, ReflectedName, Type};
-use std::collections::BTreeSet;
 
 /// The binder looks it up where no member has the key.
 pub const SUBSCRIPT: &str = "[]";
@@ -14,7 +12,7 @@ pub enum Operator {
     Metamethod(&'static str),
     /// Luau works it out from another.
     Implied,
-    Missing(&'static str),
+    Missing(SkipReason),
 }
 
 /// The classes among a function's parameters.
@@ -35,17 +33,18 @@ pub fn classify<'f>(
     let count = function.parameters.len() + usize::from(is_member);
     let classes = operands(function).filter(|name| types.bound(name).is_some()).count()
         + usize::from(is_member);
-    let mut implied_by = |others: &[&str], reason| {
+    let mut implied_by = |others: &[&'static str]| {
         let implies = |it: &Function| {
             operator(&it.name).is_some_and(|sign| others.contains(&sign))
                 && operands(it).eq(operands(function))
         };
+        let reason = SkipReason::BasicOperatorMissing { operator: others[0] };
         if siblings.any(implies) { Operator::Implied } else { Operator::Missing(reason) }
     };
     Operator::Metamethod(match (own, count) {
-        _ if classes == 0 => return Operator::Missing("no operand is a class that scripts see"),
+        _ if classes == 0 => return Operator::Missing(SkipReason::NoClassOperand),
         ("==" | "!=" | "<" | "<=" | ">" | ">=", 2) if classes < 2 => {
-            return Operator::Missing("Luau compares an object only with another object");
+            return Operator::Missing(SkipReason::ComparesWithNonObject);
         }
         ("+", 2) => "__add",
         ("-", 2) => "__sub",
@@ -58,23 +57,9 @@ pub fn classify<'f>(
         ("<=", 2) => "__le",
         ("()", _) if is_member => "__call",
         ("[]", 2) if is_member && function.result.is_some() => SUBSCRIPT,
-        ("!=", 2) => return implied_by(&["=="], "Luau works it out from `==`, which is not bound"),
-        (">", 2) => return implied_by(&["<"], "Luau works it out from `<`, which is not bound"),
-        (">=", 2) => {
-            return implied_by(&["<=", "<"], "Luau works it out from `<=`, which is not bound");
-        }
-        _ => return Operator::Missing("Luau has no such operator"),
+        ("!=", 2) => return implied_by(&["=="]),
+        (">", 2) => return implied_by(&["<"]),
+        (">=", 2) => return implied_by(&["<=", "<"]),
+        _ => return Operator::Missing(SkipReason::NoSuchOperator),
     })
-}
-
-/// A type can have only one, so it stands for all the overloads of `operator[]`.
-pub fn indexer(speller: &Speller, overloads: &[&Function]) -> Option<String> {
-    let union = |all: BTreeSet<String>| match Vec::from_iter(all).as_slice() {
-        [only] => only.clone(),
-        all => format!("({})", all.join(") | (")),
-    };
-    let keys = overloads.iter().flat_map(|it| &it.parameters).map(|it| speller.taken(&it.value.ty));
-    let values = overloads.iter().flat_map(|it| &it.result).map(|it| speller.given(&it.ty));
-    (!overloads.is_empty())
-        .then(|| format!("[{}]: {}", union(keys.collect()), union(values.collect())))
 }

@@ -1,0 +1,22 @@
+//! Which functions can be signals.
+
+use crate::SkipReason;
+use mirrorc_model::{Function, Origin, Receiver, TypeDef, keys};
+
+pub fn is_signal(function: &Function) -> bool {
+    function.metadata.has(keys::SIGNAL)
+}
+
+pub fn why_not(def: &TypeDef, function: &Function) -> Option<SkipReason> {
+    if function.result.is_some() || function.receiver == Receiver::None || function.is_pure {
+        Some(SkipReason::SignalSignature)
+    } else {
+        let is_plain = def.origin == Origin::Definition && def.public;
+        (!is_plain).then_some(SkipReason::SignalOwner)
+    }
+}
+
+/// The signals that need a definition, whether or not the host sees them.
+pub fn signals_of(def: &TypeDef) -> impl Iterator<Item = &Function> {
+    def.functions.iter().filter(|it| is_signal(it) && why_not(def, it).is_none())
+}

@@ -1,0 +1,124 @@
+//! How Luau scripts call each function, and by which name.
+
+use super::hooks;
+use super::operators::{self, Operator};
+use super::roles::{Role, roles};
+use crate::{Class, Effect, Export, Language, Method, Plan, Skip, SkipReason, Types, position};
+use mirrorc_model::{Function, Receiver, keys};
+
+pub struct Callable<'p> {
+    pub name: &'p str,
+    pub kind: Kind,
+    pub function: &'p Function,
+    /// Among the functions or the constructors of its class.
+    pub index: usize,
+    pub method: &'p Method<'p>,
+    pub roles: Vec<Role>,
+    /// The id that scripts hook it by, if they can.
+    pub hook: Option<String>,
+}
+
+/// As the binder's `Method::Kind`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Member,
+    Static,
+    Constructor,
+    Operator,
+    FreeOperator,
+    Raw,
+    RawStatic,
+}
+
+impl Kind {
+    pub fn is_static(self) -> bool {
+        matches!(self, Self::Static | Self::Constructor | Self::RawStatic)
+    }
+}
+
+pub fn of_class<'p>(
+    types: &Types,
+    class: &'p Class<'p>,
+    skipped: &mut Vec<Skip>,
+) -> Vec<Callable<'p>> {
+    let def = class.def;
+    let siblings = class.methods.iter().map(|method| method.function);
+    let scope = Scope { types, owner: def.name.as_str(), siblings };
+    let mut all = Vec::new();
+    for method in class.constructors.iter().filter(|_| !def.never_constructed()) {
+        let index = position(&def.constructors, method.function);
+        all.extend(scope.callable(method, index, Kind::Constructor, skipped));
+    }
+    for method in &class.methods {
+        let is_static = method.function.receiver == Receiver::None;
+        let kind = if is_static { Kind::Static } else { Kind::Member };
+        let index = position(&def.functions, method.function);
+        all.extend(scope.callable(method, index, kind, skipped));
+    }
+    hooks::assign_ids(types, def, &mut all, skipped);
+    all
+}
+
+pub fn of_export<'p>(
+    plan: &'p Plan<'p>,
+    export: &'p Export<'p>,
+    skipped: &mut Vec<Skip>,
+) -> Option<Callable<'p>> {
+    let is_rival = |it: &&Export| it.class == export.class;
+    let siblings = plan.exports.iter().filter(is_rival).map(|it| it.method.function);
+    let scope = Scope { types: &plan.types, owner: &export.class.join("::"), siblings };
+    scope.callable(&export.method, 0, Kind::Static, skipped)
+}
+
+/// A class, or the free functions that are exported into one table.
+struct Scope<'s, Siblings> {
+    types: &'s Types<'s>,
+    owner: &'s str,
+    siblings: Siblings,
+}
+
+impl<'p, Siblings: Iterator<Item = &'p Function> + Clone> Scope<'_, Siblings> {
+    fn callable(
+        &self,
+        method: &'p Method<'p>,
+        index: usize,
+        kind: Kind,
+        skipped: &mut Vec<Skip>,
+    ) -> Option<Callable<'p>> {
+        let function = method.function;
+        let named = match operators::classify(self.types, function, self.siblings.clone()) {
+            Operator::Implied => return None,
+            Operator::Missing(reason) => Err(reason),
+            Operator::Metamethod(name) if kind.is_static() => Ok((name, Kind::FreeOperator)),
+            Operator::Metamethod(name) => Ok((name, Kind::Operator)),
+            Operator::None => self.named(function, kind),
+        };
+        match named.and_then(|named| Ok((named, roles(self.types, method)?))) {
+            Ok(((name, kind), roles)) => {
+                Some(Callable { name, kind, function, index, method, roles, hook: None })
+            }
+            Err(reason) => {
+                let effect = Effect::LeftOut(Language::Luau);
+                let skip = Skip::of_function(self.owner, function, effect, reason);
+                skipped
+                    .push(skip.help("change its declaration, or hide it from Luau with `NoLua`"));
+                None
+            }
+        }
+    }
+
+    fn named(&self, function: &'p Function, kind: Kind) -> Result<(&'p str, Kind), SkipReason> {
+        let is_factory = function.metadata.has(keys::SCRIPT_FACTORY);
+        let is_raw = function.is_raw_luau();
+        let name = if is_factory || kind == Kind::Constructor { "new" } else { &function.name };
+        if is_factory && (!kind.is_static() || function.result.is_none()) {
+            Err(SkipReason::FactoryNotStatic)
+        } else if !is_raw {
+            Ok((name, kind))
+        } else if self.siblings.clone().filter(|it| it.name == function.name).count() > 1 {
+            Err(SkipReason::RawWithOverloads)
+        } else {
+            Ok((name, if kind.is_static() { Kind::RawStatic } else { Kind::Raw }))
+        }
+    }
+}

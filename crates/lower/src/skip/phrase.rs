@@ -1,0 +1,76 @@
+//! Words in which the names that vary from member to member are kept apart.
+
+use std::fmt::{self, Display};
+
+/// It prints each name in backquotes. The audit puts members together whose phrases differ only in
+/// the names.
+#[derive(Clone, Debug, Default)]
+pub struct Phrase(Vec<Part>);
+
+#[derive(Clone, Debug)]
+enum Part {
+    Words(String),
+    Name(String),
+}
+
+impl Phrase {
+    pub fn plain(words: impl Display) -> Self {
+        Self::default().words(words)
+    }
+
+    /// Each `{}` in `template` stands for the next of `names`.
+    pub fn new(template: &str, names: &[&dyn Display]) -> Self {
+        debug_assert_eq!(template.matches("{}").count(), names.len(), "{template}");
+        let mut names = names.iter();
+        let mut phrase = Self::default();
+        for words in template.split("{}") {
+            phrase = phrase.words(words);
+            phrase.0.extend(names.next().map(|name| Part::Name(name.to_string())));
+        }
+        phrase
+    }
+
+    /// Of a text that an earlier stage has printed, with its names in backquotes.
+    pub fn quoted(text: &str) -> Self {
+        let part = |(index, piece): (usize, &str)| match index % 2 {
+            0 => Part::Words(piece.to_owned()),
+            _ => Part::Name(piece.to_owned()),
+        };
+        Self(text.split('`').enumerate().map(part).collect())
+    }
+
+    pub fn words(mut self, words: impl Display) -> Self {
+        self.0.push(Part::Words(words.to_string()));
+        self
+    }
+
+    pub fn then(mut self, rest: Self) -> Self {
+        self.0.extend(rest.0);
+        self
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|part| match part {
+            Part::Words(_) => None,
+            Part::Name(name) => Some(name.as_str()),
+        })
+    }
+
+    /// The words, with `...` for each name.
+    pub fn without_names(&self) -> String {
+        let pieces = self.0.iter().map(|part| match part {
+            Part::Words(words) => words,
+            Part::Name(_) => "...",
+        });
+        pieces.collect()
+    }
+}
+
+impl Display for Phrase {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|part| match part {
+            Part::Words(words) => out.write_str(words),
+            Part::Name(name) => write!(out, "`{name}`"),
+        })
+    }
+}
