@@ -5,6 +5,7 @@ use crate::output::replace;
 use crate::sdk::write_sdk;
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic};
+use mirrorc_emit::Backend;
 
 #[derive(Clone, Copy)]
 pub enum BuildSystem {
@@ -13,7 +14,11 @@ pub enum BuildSystem {
 }
 
 /// Gives the names of what it wrote. If one of them is taken, it writes nothing.
-pub fn init(folder: &Utf8Path, system: BuildSystem) -> Result<Vec<&'static str>, Failure> {
+pub fn init(
+    folder: &Utf8Path,
+    system: BuildSystem,
+    backends: &[&dyn Backend],
+) -> Result<Vec<&'static str>, Failure> {
     let mut files = vec![
         match system {
             BuildSystem::CMake => ("CMakeLists.txt", include_str!("../starter/CMakeLists.txt")),
@@ -35,7 +40,7 @@ pub fn init(folder: &Utf8Path, system: BuildSystem) -> Result<Vec<&'static str>,
     if !exists(".gitignore") {
         files.push((".gitignore", include_str!("../starter/ignored.txt")));
     }
-    write_sdk(&folder.join("sdk"))?;
+    write_sdk(&folder.join("sdk"), backends)?;
     files.iter().try_for_each(|(name, text)| replace(&folder.join(name), text.as_bytes()))?;
     Ok(files.into_iter().map(|(name, _)| name).chain(["sdk/"]).collect())
 }

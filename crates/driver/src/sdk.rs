@@ -3,12 +3,12 @@
 use crate::options::Failure;
 use crate::output::{replace, write_failed};
 use camino::Utf8Path;
-use mirrorc_emit_godot::INTERFACE_HEADER;
+use mirrorc_emit::Backend;
 use std::fs;
 
 /// Leaves alone each file that is as it should be, since a new time would rebuild its users.
-pub fn write_sdk(folder: &Utf8Path) -> Result<(), Failure> {
-    let texts = texts();
+pub fn write_sdk(folder: &Utf8Path, backends: &[&dyn Backend]) -> Result<(), Failure> {
+    let texts = texts(backends);
     let tool = folder.join(format!("bin/mirrorc{}", std::env::consts::EXE_SUFFIX));
     let running =
         std::env::current_exe().and_then(|path| Ok((fs::read(&path)?, fs::metadata(&path)?)));
@@ -29,10 +29,11 @@ pub fn write_sdk(folder: &Utf8Path) -> Result<(), Failure> {
 }
 
 /// Every file of the SDK but the tool, with its path in the folder.
-fn texts() -> Vec<(String, String)> {
+fn texts(backends: &[&dyn Backend]) -> Vec<(String, String)> {
     let runtime = mirrorc_embedded::runtime().into_iter();
     let mut texts: Vec<_> = runtime.map(|file| (file.path, file.text.to_owned())).collect();
-    texts.push(("godot/gdextension_interface.h".into(), INTERFACE_HEADER.into()));
+    let of_backends = backends.iter().flat_map(|backend| backend.sdk_files());
+    texts.extend(of_backends.map(|&(path, text)| (path.into(), text.into())));
     for file in mirrorc_embedded::build_files() {
         texts.push((file.path, file.text.replace("@MIRRORC_VERSION@", env!("CARGO_PKG_VERSION"))));
     }

@@ -15,7 +15,7 @@ use mirrorc_lower::{Coverage, Language};
 use mirrorc_project::{BackendName, Project};
 
 /// Godot's own header, `gdextension_interface.h`.
-pub const INTERFACE_HEADER: &str = include_str!(concat!(env!("OUT_DIR"), "/interface.h"));
+const INTERFACE_HEADER: &str = include_str!(concat!(env!("OUT_DIR"), "/interface.h"));
 
 #[derive(Debug)]
 pub struct Godot;
@@ -55,5 +55,9 @@ impl Backend for Godot {
 
     fn coverage(&self, input: &Input) -> Option<Coverage> {
         Some(Surface::new(input.model, input.plan()).coverage(input.model))
+    }
+
+    fn sdk_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[("godot/gdextension_interface.h", INTERFACE_HEADER)]
     }
 }

@@ -33,6 +33,11 @@ pub trait Backend: Sync + std::fmt::Debug {
 
     /// What it leaves out of the model, or `None` if the audit does not list this back end.
     fn coverage(&self, input: &Input) -> Option<Coverage>;
+
+    /// The path and the text of each file that it adds to the SDK, beside those of `runtime/`.
+    fn sdk_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
 }
 
 /// What a back end prints from.

@@ -35,10 +35,12 @@ fn run(command: Command, console: &Console) -> Exit {
         Command::Generate(arguments) => build::generate(&arguments, console),
         Command::Watch(arguments) => watch::watch(&arguments, console),
         Command::Model(arguments) => build::model(&arguments, console),
-        Command::Sdk { folder } => match mirrorc_driver::write_sdk(&console.here.join(folder)) {
-            Ok(()) => Exit::Done,
-            Err(failure) => console.report(&failure),
-        },
+        Command::Sdk { folder } => {
+            match mirrorc_driver::write_sdk(&console.here.join(folder), backends::ALL) {
+                Ok(()) => Exit::Done,
+                Err(failure) => console.report(&failure),
+            }
+        }
         Command::Includes(arguments) => includes::report(&arguments, console),
         Command::Report(arguments) => report::report(&arguments, console),
         Command::Explain { code } => explain::explain(code, console),

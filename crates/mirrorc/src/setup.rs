@@ -31,8 +31,8 @@ pub fn init(InitArguments { folder, make }: &InitArguments, console: &Console) -
         }
         name => format!("cd \"{name}\"\n    "),
     };
-    match mirrorc_driver::init(&mirrorc_project::real_path(&console.here, folder.as_str()), system)
-    {
+    let place = mirrorc_project::real_path(&console.here, folder.as_str());
+    match mirrorc_driver::init(&place, system, crate::backends::ALL) {
         Ok(written) => {
             let ignore = match written.contains(&".gitignore") {
                 true => "",
