@@ -72,6 +72,32 @@ fn the_audit_accounts_for_every_marked_member_in_every_back_end() {
     assert!(!sandbox.path("intermediates/Reflection").exists());
 }
 
+#[test]
+fn the_audit_takes_no_specifier_in_a_reason_for_the_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.header(
+        "src/Door.h",
+        "#include <functional>
+         REFLECT() struct FKey { GENERATED_BODY() };
+         REFLECT() struct FLock { GENERATED_BODY() };
+         REFLECT(Hosted) struct FDoor { GENERATED_BODY()
+           FUNCTION() void Use(FKey* Key);
+           FUNCTION() void Fit(FLock* Lock);
+           FUNCTION() void OnOpen(std::function<void()> Then);
+         };",
+    );
+    sandbox.mirrorc(&["report", "--emit", "bridge"]).run().success();
+    let audit = read(&sandbox, "audit.json");
+    let groups = audit["back_ends"][1]["skipped"].as_array().unwrap();
+    let group = |start| groups.iter().find(|it| it["reason"].as_str().unwrap().starts_with(start));
+
+    let pointers = group("it points to ..., which has no `Hosted`").unwrap();
+    let causes = json!([{"name": "FKey", "count": 1}, {"name": "FLock", "count": 1}]);
+    assert_eq!(pointers["causes"], causes);
+    let callbacks = group("a function cannot cross").unwrap();
+    assert_eq!(callbacks["samples"][0]["detail"], "parameter `Then`");
+}
+
 const PROBE: &str = "REFLECT() struct FProbe { GENERATED_BODY()
 #if EDITOR
   PROPERTY() int Trace;
