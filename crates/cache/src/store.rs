@@ -36,6 +36,11 @@ impl Store {
         self.folder.join(key.name())
     }
 
+    /// Whether no run has written to it yet.
+    pub fn is_unused(&self) -> bool {
+        !self.folder.exists()
+    }
+
     pub fn has(&self, key: Key) -> bool {
         self.path(key).exists()
     }

@@ -29,7 +29,8 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(options: &'a Options, progress: Progress<'a>) -> Self {
         let store = options.open_store();
-        Self { options, expects_parse: store.is_none(), store, progress }
+        let expects_parse = store.as_ref().is_none_or(|store| store.is_unused());
+        Self { options, expects_parse, store, progress }
     }
 }
 
@@ -88,15 +89,15 @@ pub fn analyse(run: &Run, report: &mut Report) -> Result<(Analysis, Option<Check
 fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Failure> {
     let clock = Clock::start();
     (run.progress)("reading headers");
+    // A worker loads libclang while the project and its headers are read.
+    let workers = Library::find().map(|library| Workers::new(library, run.expects_parse));
     let mut project = load_project(run.options)?;
-    // A worker loads libclang while the headers are read.
-    let start = || Library::find().map(|library| Workers::new(library, run.expects_parse));
-    let workers = (!crate::broma::is_all(&project)).then(start);
+    let is_all_broma = crate::broma::is_all(&project);
     let broma = crate::broma::read(&mut project)?;
     let sources = Arc::new(read_headers(project, scans, clock)?);
     refuse_marked_interfaces(&sources.headers)?;
-    let workers = workers.or_else(|| sources.headers.iter().any(|it| it.is_marked()).then(start));
-    let workers = workers.transpose().map_err(|error| vec![*error])?;
+    let needs_libclang = !is_all_broma || sources.headers.iter().any(|it| it.is_marked());
+    let workers = needs_libclang.then_some(workers).transpose().map_err(|error| vec![*error])?;
 
     let library = workers.as_ref().map(|workers| workers.library.clone());
     let session = workers.map(|it| Session::new(sources.clone(), run.store.clone(), it, clock));

@@ -18,6 +18,8 @@ pub struct KeptModules<'a> {
 struct Entry {
     place: Key,
     input: Key,
+    /// Its unit has just been parsed, so no entry can have the same input.
+    is_new: bool,
 }
 
 impl<'a> KeptModules<'a> {
@@ -43,14 +45,15 @@ impl<'a> KeptModules<'a> {
 
         let mut entries: Vec<Entry> = Vec::new();
         for (id, module) in project.modules.iter().enumerate() {
-            let unit =
-                units.iter().position(|unit| unit.modules.contains(&id)).map(|it| of_units[it]);
+            let index = units.iter().position(|unit| unit.modules.contains(&id));
+            let unit = index.map(|index| of_units[index]);
             let own: Vec<_> = sources.headers_of(id).map(|id| headers[id].digest).collect();
             let depends: Vec<_> =
                 module.depends.iter().map(|&other| entries[other].input).collect();
             entries.push(Entry {
                 place: Key::of(&("module", &project.root, options, &module.name)),
                 input: Key::of(&(of_project, id, unit, own, depends)),
+                is_new: index.is_some_and(|index| results[index].is_new()),
             });
         }
         Self { store, entries }
@@ -59,6 +62,9 @@ impl<'a> KeptModules<'a> {
     /// For each module, what its last check gave, if the input is the same.
     pub fn load(&self) -> Vec<Option<CheckedModule>> {
         let load = |entry: &Entry| {
+            if entry.is_new {
+                return None;
+            }
             let bytes = self.store.encoded(entry.place)?;
             let (input, module) = postcard::take_from_bytes::<Key>(&bytes).ok()?;
             (input == entry.input).then(|| CheckedModule::decode(module))?
@@ -68,7 +74,7 @@ impl<'a> KeptModules<'a> {
 
     /// Encodes a module, and gives the work of writing it.
     pub fn keep(&self, id: ModuleId, module: &CheckedModule) -> impl FnOnce() + Send + use<'a> {
-        let (store, Entry { place, input }) = (self.store, &self.entries[id]);
+        let (store, Entry { place, input, .. }) = (self.store, &self.entries[id]);
         let bytes = postcard::to_stdvec(input).ok().and_then(|key| module.encode_after(key));
         let place = *place;
         move || _ = bytes.map(|bytes| store.put_encoded(place, &bytes))

@@ -1,7 +1,7 @@
 //! Asks clang's preprocessor what the headers of a project include.
 
 use crate::sources::{RuntimeHeaders, Sources};
-use crate::workers::Workers;
+use crate::workers::{Urgency, Workers};
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::TakenInclude;
 use mirrorc_project::{Compile, ModuleId};
@@ -31,7 +31,7 @@ fn of_module(module: ModuleId, sources: &Sources, workers: &Workers) -> Result<V
     let roots = resolver.forced_headers(force_includes, search).into_iter();
     let roots = roots.chain(sources.headers_of(module));
     let graph = IncludeGraph::new(&sources.headers, roots, search, &mut resolver);
-    workers.with(&sources.supplied(graph.reached()), |worker| {
+    workers.with(Urgency::Awaited, &sources.supplied(graph.reached()), |worker| {
         Ok(worker.preprocess(arguments, text, Vec::new())?.includes)
     })
 }

@@ -5,6 +5,7 @@ use crate::segment::Segment;
 use crate::session::Session;
 use crate::stops::Stop;
 use crate::text::UnitText;
+use crate::workers::Urgency;
 use mirrorc_diagnostics::Result;
 use mirrorc_scan::HeaderId;
 use std::sync::Arc;
@@ -27,8 +28,11 @@ impl Route<'_> {
         if let Some(Stop { mut chain, end }) = self.stop.take() {
             let headers = self.headers(&chain, end);
             let text = text.clone();
+            // To save the front takes longer than to parse the whole unit.
+            let urgency = if has_spare_core && end > 1 { Urgency::Spare } else { Urgency::Awaited };
             let extend = move |session: &Session| {
-                let made = session.with_worker(headers, |it| chain.extend(end, it, &text, session));
+                let made = session
+                    .with_worker(urgency, headers, |it| chain.extend(end, it, &text, session));
                 made.unwrap_or(false).then_some(chain)
             };
             // Saving takes time, so a second worker does it while the first goes straight on.
@@ -41,7 +45,8 @@ impl Route<'_> {
 
         let (start, end) = (self.from.end(), text.steps.len());
         let job = self.from.job(end, text, session);
-        let parsed = session.with_worker(self.headers(&self.from, end), |worker| {
+        let headers = self.headers(&self.from, end);
+        let parsed = session.with_worker(Urgency::Awaited, headers, |worker| {
             info_span!("parse", from = start, to = end).in_scope(|| worker.parse(&job))
         })?;
         if !self.supplies_all && session.has_read_a_header_from_disk(&parsed) {

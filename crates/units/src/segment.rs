@@ -172,7 +172,8 @@ impl Segment {
             && !sources.have_changed()
     }
 
-    /// It was borrowed, and this checkout's files have been found to be the same.
+    /// Makes a borrowed segment watch this checkout's files, where their content is the same.
+    /// [`Self::outdated`] then need not read those again, and still finds the ones that differ.
     pub fn adopt(&mut self, clock: Clock) {
         let footprints = self.front_footprints.iter_mut().chain(&mut self.later_footprints);
         footprints.for_each(|footprint| _ = Arc::make_mut(footprint).renew(clock));

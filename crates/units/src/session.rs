@@ -2,7 +2,7 @@
 
 use crate::footprint::Footprint;
 use crate::sources::Sources;
-use crate::workers::{Workers, lock};
+use crate::workers::{Urgency, Workers, lock};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::{Clock, Status, Store, Watched, digest};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
@@ -82,6 +82,7 @@ impl Session {
     /// Runs `work` on a worker that reads `headers` from memory.
     pub(crate) fn with_worker<T>(
         &self,
+        urgency: Urgency,
         headers: impl IntoIterator<Item = HeaderId>,
         work: impl FnOnce(&mut Worker) -> Result<T>,
     ) -> Result<T> {
@@ -89,7 +90,7 @@ impl Session {
         if self.sources.have_changed() {
             return Err(Diagnostic::new(Code::UnreadableInput, "a header has just changed").into());
         }
-        self.workers.with(&files, work)
+        self.workers.with(urgency, &files, work)
     }
 
     /// Whether clang read a header of the project that it was not given, by whatever path.

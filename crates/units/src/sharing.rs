@@ -13,6 +13,7 @@ use crate::plan::TranslationUnit;
 use crate::reads::Named;
 use crate::session::{Memo, Session, remembered};
 use crate::text::UnitText;
+use crate::workers::Urgency;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::Key;
 use mirrorc_project::Compile;
@@ -158,7 +159,9 @@ impl SharedFront {
             if found.links.is_empty() || !found.is_intact(session.store()?) {
                 found = Checkpoint::default();
                 let headers = text.reached[0].iter().copied();
-                _ = session.with_worker(headers, |worker| found.extend(1, worker, text, session));
+                _ = session.with_worker(Urgency::Awaited, headers, |worker| {
+                    found.extend(1, worker, text, session)
+                });
             }
             let link = found.links.pop()?;
             let entered = &link.segment.findings.entered;
@@ -196,7 +199,8 @@ impl SharedFront {
         let values = self.compile.defines.values().flatten();
         let values: String = values.map(|it| format!("#define MIRRORC_VALUE {it}\n")).collect();
         let (arguments, text) = (self.text.arguments.clone(), values + &self.text.steps[0]);
-        let preprocessed = session.with_worker(self.text.reached[0].iter().copied(), |worker| {
+        let headers = self.text.reached[0].iter().copied();
+        let preprocessed = session.with_worker(Urgency::Awaited, headers, |worker| {
             worker.preprocess(arguments, text, self.varied.clone())
         });
         Some(preprocessed.ok()?.met)

@@ -26,6 +26,7 @@ pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
 pub struct UnitResult {
     outcome: Arc<Outcome>,
+    is_new: bool,
     /// One for each marked header that was parsed.
     pub reasons: Vec<String>,
     pub(crate) text: Arc<UnitText>,
@@ -37,6 +38,11 @@ impl UnitResult {
     /// Two results with one id have the same declarations.
     pub fn id(&self) -> u64 {
         self.outcome.summary.id
+    }
+
+    /// Whether this run has parsed it, so that nothing in the cache can rest on it.
+    pub fn is_new(&self) -> bool {
+        self.is_new
     }
 
     pub fn declarations(&self) -> &Declarations {
@@ -158,7 +164,7 @@ impl<'a> Task<'a> {
         let reasons = parsed_from.map_or_else(Vec::new, |start| {
             explain::reasons(unit, &text, start, outdated.as_deref(), history, session)
         });
-        Ok(UnitResult { outcome, reasons, text, earlier_footprints })
+        Ok(UnitResult { outcome, is_new: parsed_from.is_some(), reasons, text, earlier_footprints })
     }
 
     /// Also says whether it is another checkout's, and so new to this one.
@@ -167,10 +173,10 @@ impl<'a> Task<'a> {
         let key = self.text.result_key(self.session.root());
         let mut found = Outcome::load(self.session.store()?, key)?;
         let segment = &mut found.value.summary.segment;
-        self.outdated = segment.outdated(Status::Touched, self.session);
-        if self.outdated.is_none() && found.is_borrowed {
+        if found.is_borrowed {
             segment.adopt(self.session.clock);
         }
+        self.outdated = segment.outdated(Status::Touched, self.session);
         self.outdated.is_none().then_some((found.value, found.is_borrowed))
     }
 

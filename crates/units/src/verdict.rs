@@ -48,10 +48,14 @@ fn key<'a>(text: &UnitText, candidates: &Candidates, root: &'a Utf8Path) -> Shar
 pub fn remembered(text: &UnitText, candidates: &Candidates, session: &Session) -> Option<Verdict> {
     let (store, key) = (session.store()?, key(text, candidates, session.root()));
     let Found { value: mut kept, is_borrowed } = store.get_shared::<Kept>(key)?;
-    let segment =
-        kept.segment.as_mut().filter(|it| it.outdated(Status::Touched, session).is_none())?;
+    let segment = kept.segment.as_mut()?;
     if is_borrowed {
         segment.adopt(session.clock);
+    }
+    if segment.outdated(Status::Touched, session).is_some() {
+        return None;
+    }
+    if is_borrowed {
         store.put_shared(key, &kept, false);
     }
     Some(kept.verdict)

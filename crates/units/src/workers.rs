@@ -12,6 +12,15 @@ pub struct Workers {
     retired: Mutex<Vec<Worker>>,
 }
 
+/// Who gets the worker that was started ahead.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Urgency {
+    /// The run waits for this job, so it gets that worker if there is one.
+    Awaited,
+    /// The job has time to spare, and leaves that worker to another.
+    Spare,
+}
+
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -26,10 +35,11 @@ impl Workers {
     /// Runs `work` on a worker that reads `files` from memory.
     pub fn with<T>(
         &self,
+        urgency: Urgency,
         files: &[Supplied],
         work: impl FnOnce(&mut Worker) -> Result<T>,
     ) -> Result<T> {
-        let ready = lock(&self.ready).take();
+        let ready = lock(&self.ready).take_if(|_| urgency == Urgency::Awaited);
         let mut worker = ready.map_or_else(|| Worker::start(&self.library), Ok)?;
         worker.supply(files)?;
         let result = work(&mut worker);
