@@ -9,10 +9,9 @@ use crate::read::{Ending, MainFile, Reader};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
 
-/// The only warning of interest is that of a `#pragma pop_macro` with nothing to pop. `-w` would
-/// silence that too.
-const WARNINGS: [&str; 4] =
-    ["-Wno-everything", "-Wno-error", "-Wsystem-headers", "-Wignored-pragmas"];
+/// On top of a precompiled header, the warning of a `#pragma pop_macro` with nothing to pop matters.
+/// Clang's other default warnings come with it, since to turn each one off costs more than they do.
+const REPORT_UNMATCHED_POPS: [&str; 2] = ["-Wsystem-headers", "-Wignored-pragmas"];
 
 pub struct Session<'a> {
     resource_dir: Utf8PathBuf,
@@ -118,11 +117,12 @@ impl<'a> Session<'a> {
     }
 
     fn parse(&self, job: &Job, main: &MainFile, after: Option<&Utf8Path>) -> Result<Unit, Failure> {
+        let warnings: &[&str] = if after.is_some() { &REPORT_UNMATCHED_POPS } else { &["-w"] };
         let mut arguments: Vec<String> = ["-xc++", "-v", "-ferror-limit=0"]
             .into_iter()
             .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
-            .chain(job.arguments.iter().map(String::as_str).filter(|&it| it != "-w"))
-            .chain(WARNINGS)
+            .chain(job.arguments.iter().map(String::as_str))
+            .chain(warnings.iter().copied())
             .map(str::to_owned)
             .collect();
         if let Some(after) = after {
