@@ -37,6 +37,10 @@ mirrorc_status fail(std::int32_t code, std::string_view message, std::uint64_t t
     return &latest.error;
 }
 
+mirrorc_status unsupported(const char* reason) {
+    return fail(MIRRORC_UNSUPPORTED, reason);
+}
+
 void defer(mirrorc_status error) {
     if (error && !waiting)
         put_waiting({error->message, *error});

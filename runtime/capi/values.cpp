@@ -1,16 +1,8 @@
 // The operations of `Ref`, for C.
 #include "../reflect/internal.h"
-
-#include <mirrorc/thunks.h>
+#include "internal.h"
 
 namespace mirrorc::capi {
-
-Storage::Storage(std::size_t size, std::size_t alignment)
-    : data_(::operator new(size, std::align_val_t(alignment))), alignment_(alignment) {}
-
-Storage::~Storage() {
-    ::operator delete(data_, std::align_val_t(alignment_));
-}
 
 namespace {
 
@@ -32,22 +24,6 @@ Ref element_for(mirrorc_ref container, void* element, bool move) {
 
 Ref key_for(mirrorc_ref keyed, const void* key) {
     return {key, *shape_of(keyed.shape).key()};
-}
-
-/// Guards an operation that gives a `Result`.
-template <class Operation>
-mirrorc_status attempt(const Operation& operation) {
-    Error error = Error::Ok;
-    MIRRORC_TRY {
-        error = operation().error();
-    }
-    MIRRORC_CATCH
-    if (const mirrorc_status deferred = outcome(); deferred || error == Error::Ok)
-        return deferred;
-    const std::int32_t code = error == Error::Unsupported  ? MIRRORC_UNSUPPORTED
-                              : error == Error::OutOfRange ? MIRRORC_OUT_OF_RANGE
-                                                           : MIRRORC_INVALID;
-    return fail(code, to_string(error));
 }
 
 } // namespace
@@ -76,14 +52,9 @@ void mirrorc_describe(const mirrorc_shape* erased, mirrorc_info* info) {
 }
 
 mirrorc_status mirrorc_create(const mirrorc_shape* erased, const void* source, void** result) {
+    *result = nullptr;
     const Shape& shape = capi::shape_of(erased);
-    return attempt([&] {
-        capi::Storage storage(shape.size(), shape.alignment());
-        const Result<> made =
-            source ? shape.copy_construct(storage.get(), source) : shape.construct(storage.get());
-        *result = made ? storage.release() : nullptr;
-        return made;
-    });
+    return attempt([&] { return capi::make(shape, capi::box_heap(), source, result); });
 }
 
 mirrorc_status mirrorc_destroy(mirrorc_ref value) {
@@ -92,7 +63,7 @@ mirrorc_status mirrorc_destroy(mirrorc_ref value) {
         return nullptr;
     mirrorc_invalidate(value.data, shape.size());
     const mirrorc_status status = attempt([&] { return shape.destroy(value.data); });
-    ::operator delete(value.data, std::align_val_t(shape.alignment()));
+    capi::box_heap()->deallocate(value.data, shape.size(), std::align_val_t(shape.alignment()));
     return status;
 }
 
@@ -274,13 +245,13 @@ mirrorc_status mirrorc_call(mirrorc_ref function, void* const* arguments, void**
         if (!mirrorc_is_callable(function))
             return Error::Empty;
         const Signature& signature = *capi::shape_of(function.shape).signature();
-        std::optional<capi::Storage> storage;
+        std::optional<capi::Allocation> storage;
         if (signature.result)
-            storage.emplace(signature.result->size(), signature.result->alignment());
+            storage.emplace(capi::box_heap(), signature.result->size(), signature.result->alignment());
         signature.thunk_(function.data, arguments, signature.parameters.size(),
-                         storage ? storage->get() : nullptr);
+                         storage ? storage->storage() : nullptr);
         if (storage)
-            *result = storage->release();
+            storage->give(result);
         return {};
     });
 }

@@ -25,5 +25,6 @@
 #include "read.cpp"
 #include "record.cpp"
 #include "scripts.cpp"
+#include "seats.cpp"
 #include "state.cpp"
 #include "tasks.cpp"

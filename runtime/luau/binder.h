@@ -350,6 +350,9 @@ void build_class(lua_State* L, Class& cls);
 
 // members.cpp
 void build_metatable(lua_State* L, Class& cls);
+/// Fails if another VM has it.
+bool take_seat(Seat& seat);
+void leave_seat(Seat& seat);
 void register_shortcuts(lua_State* L, Class& cls);
 int to_text(lua_State* L);
 /// Argument 1 as an object of `cls`, or nothing.

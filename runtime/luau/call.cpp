@@ -407,7 +407,15 @@ int call_general(lua_State* L, Member& member) {
         !member.raw_receiver->functions[member.raw->index].is(Function::Const))
         fail(call, "the object is read-only");
     void* const object = self ? base_of(call, self, *member.raw_receiver) : nullptr;
-    return call_raw(call, [&] { return member.raw->shortcut(L, object); });
+    const Method& raw = *member.raw;
+    const Signature& signature =
+        raw.signature ? *raw.signature : member.raw_receiver->functions[raw.index];
+    return call_raw(call, [&] {
+        void* const arguments[] = {static_cast<void*>(&L)};
+        int results = 0;
+        signature.thunk_(object, arguments, 1, &results);
+        return results;
+    });
 }
 
 int call_closure(lua_State* L) {

@@ -45,7 +45,8 @@ struct Gatherer {
             added->is_property = true;
             added->field = &field;
             added->property = &source.type().properties[field.index];
-            added->shortcut = offset ? field.shortcut : nullptr;
+            const bool suits = field.shortcut && field.shortcut->offset == added->property->offset;
+            added->shortcut = offset && suits ? field.shortcut : nullptr;
             if (added->shortcut && field.access != Field::ReadOnly)
                 added->store = field.shortcut->store;
         }
@@ -66,8 +67,10 @@ struct Gatherer {
             for (Member* added : {member(method.name), member(method.alias)}) {
                 if (added)
                     add_overload(*added, method, &source.type());
-                if (added && offset && method.kind == Method::Member)
+                if (added && offset && method.kind == Method::Member) {
                     added->call = method.shortcut;
+                    added->thunk = source.type().functions[method.index].thunk_;
+                }
             }
         }
     }

@@ -32,10 +32,10 @@ char* plain_object(lua_State* L, Class& cls) {
     return suits ? static_cast<char*>(locate(call, *box).data()) : nullptr;
 }
 
-MIRRORC_INLINE int call_shortcut(lua_State* L, Member& member, int (*call)(lua_State*, void*),
+MIRRORC_INLINE int call_shortcut(lua_State* L, Member& member, CallShortcut call,
                                  void* object) {
     int results = declined;
-    if (!attempt(member.vm, [&] { results = call(L, object); }))
+    if (!attempt(member.vm, [&] { results = call(L, object, member.thunk); }))
         Call(L, *member.vm, member.name.c_str()).raise();
     return MIRRORC_LIKELY(results != declined) ? results : call_general(L, member);
 }
@@ -102,7 +102,7 @@ int on_namecall(lua_State* L) {
     const Call call(L, *cls.vm, member.name.c_str());
     mark_in_use(call, 1);
     int results = declined;
-    guarded(call, [&] { results = member.call(L, object + member.offset); });
+    guarded(call, [&] { results = member.call(L, object + member.offset, member.thunk); });
     call.finish(0);
     return results != declined ? results : call_general(L, member);
 }

@@ -175,10 +175,14 @@ lua_CFunction constructor_of(Class& cls) {
     const auto [shortcut, seat] = cls.binding->constructor;
     if (cls.is_value())
         return call_closure;
-    if (!seat || seat->taken.exchange(true))
+    const bool suits =
+        cls.shape->can(Shape::NothrowConstructible) && cls.shape->alignment() <= alignof(Box);
+    if (!seat || !suits || !take_seat(*seat))
         return call_constructor;
     cls.seat = seat;
     seat->box = Box(cls, Reach::Owned, Box::Near);
+    seat->size = sizeof(Box) + cls.shape->size();
+    seat->manage = cls.shape->manage_;
     seat->users = cls.needs_destructor ? &cls.vm->users : nullptr;
     return shortcut;
 }

@@ -190,7 +190,7 @@ Ref read_sequence(const Call& call, int index, Ref made, Use use) {
         return refuse(call, "it has ", length, " elements, not ", made.size());
     const auto in_sequence = [&](int key, int) {
         int position = 0;
-        return take(L, key, position) && position >= 1 && position <= length;
+        return take<decltype(position)>(L, key, &position) && position >= 1 && position <= length;
     };
     if (!each_entry(call, index, in_sequence))
         return refuse(call, "the table is not a list");

@@ -28,10 +28,8 @@ void close_state(lua_State*, void* data) {
     close_hooks(vm);
     close_record(vm);
     vm.records.for_each([](const Class& cls) {
-        if (cls.seat) {
-            cls.seat->tag = 0;
-            cls.seat->taken = false;
-        }
+        if (cls.seat)
+            leave_seat(*cls.seat);
     });
     for (const auto& [key, object] : std::exchange(vm.implementations, {}))
         key.second->binding->subclass.destroy(object);

@@ -59,7 +59,9 @@ struct Overload {
 
 /// A property, or the functions of one name.
 struct Member {
-    int (*call)(lua_State* L, void* object) = nullptr;
+    CallShortcut call = nullptr;
+    /// What `call` is given.
+    detail::Thunk thunk = nullptr;
     int (*store)(lua_State* L, void* object, Member& member) = nullptr;
     /// Of the base class that the shortcuts expect.
     std::size_t offset = 0;
@@ -122,7 +124,7 @@ struct Recent {
     std::uint32_t key = UINT32_MAX;
     std::uint32_t offset = 0;
     int (*store)(lua_State* L, void* object, Member& member) = nullptr;
-    int (*call)(lua_State* L, void* object) = nullptr;
+    CallShortcut call = nullptr;
     Member* member = nullptr;
 };
 

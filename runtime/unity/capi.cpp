@@ -2,5 +2,7 @@
 #include "capi/api.cpp"
 #include "capi/errors.cpp"
 #include "capi/manifest.cpp"
+#include "capi/objects.cpp"
+#include "capi/properties.cpp"
 #include "capi/values.cpp"
 #include "capi/watch.cpp"

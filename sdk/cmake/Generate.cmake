@@ -3,6 +3,7 @@
 #   facts of each target -> mirrorc.toml -> mirrorc.stamp -> shards
 
 include("${CMAKE_CURRENT_LIST_DIR}/Facts.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Shards.cmake")
 
 function(_mirrorc_add_generate_target)
     get_property(targets GLOBAL PROPERTY MIRRORC_TARGETS)
@@ -27,6 +28,7 @@ function(_mirrorc_add_generate_target)
     _mirrorc_write_project_facts("${facts}")
     set(shards "")
     foreach(target IN LISTS targets)
+        _mirrorc_choose_shard_count(${target})
         _mirrorc_write_facts(${target} "${work}/targets/${target}.cmake")
         list(APPEND facts "${work}/targets/${target}.cmake")
         _mirrorc_add_shards(${target} "${out}" added)
@@ -39,7 +41,8 @@ function(_mirrorc_add_generate_target)
     add_custom_command(
         OUTPUT "${work}/mirrorc.toml"
         COMMAND "${CMAKE_COMMAND}" "-DWORK=${work}" -P "${here}/WriteProject.cmake"
-        DEPENDS ${facts} "${here}/WriteProject.cmake" "${here}/ParseFlags.cmake"
+        DEPENDS ${facts} "${here}/WriteProject.cmake" "${here}/Headers.cmake"
+                "${here}/ParseFlags.cmake"
         COMMENT "Describing the project to mirrorc"
         VERBATIM)
     # The Makefile generators add each new depfile to this record of the earlier ones, where a
@@ -71,30 +74,6 @@ function(_mirrorc_add_generate_target)
     foreach(target IN LISTS targets)
         add_dependencies(${target} mirrorc_generate)
     endforeach()
-endfunction()
-
-function(_mirrorc_add_shards target out result)
-    get_target_property(module ${target} MIRRORC_MODULE)
-    get_target_property(count ${target} MIRRORC_SHARDS)
-    get_property(luau_modules GLOBAL PROPERTY MIRRORC_LUAU_MODULES)
-    math(EXPR last "${count} - 1")
-    get_property(shards TARGET ${target} PROPERTY MIRRORC_EXTRA_SHARDS)
-    foreach(index RANGE 0 ${last} 1)
-        list(APPEND shards "${out}/Reflection/${module}/ReflectionUnity_${index}.gen.cpp")
-        if(module IN_LIST luau_modules)
-            list(APPEND shards "${out}/Luau/${module}/LuauUnity_${index}.gen.cpp")
-        endif()
-    endforeach()
-    target_sources(${target} PRIVATE ${shards})
-    # Properties of sources take no generator expression.
-    set(configs "${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}")
-    foreach(config IN LISTS configs)
-        string(REPLACE "$<CONFIG>" "${config}" paths "${shards}")
-        set_source_files_properties(
-            ${paths} TARGET_DIRECTORY ${target}
-            PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
-    endforeach()
-    set(${result} "${shards}" PARENT_SCOPE)
 endfunction()
 
 # C# finds a module by one symbol. This keeps and exports that one, wherever the module is linked,

@@ -38,7 +38,7 @@ function(mirrorc_reflect target)
         ${target}
         PROPERTIES MIRRORC_MODULE ${module}
                    MIRRORC_OWNER ${owner}
-                   MIRRORC_SHARDS ${arg_SHARDS}
+                   MIRRORC_SHARDS "${arg_SHARDS}"
                    MIRRORC_EXPORT_MACRO "${arg_EXPORT_MACRO}"
                    MIRRORC_CONFIG "${arg_CONFIG}"
                    MIRRORC_EXCLUDE "${excluded}")
@@ -70,15 +70,13 @@ function(mirrorc_reflect target)
     endif()
 endfunction()
 
-# Also completes the caller's `arg_SHARDS` and `arg_CONFIG`.
+# Also completes the caller's `arg_CONFIG`.
 function(_mirrorc_check_arguments call)
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
     elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
         message(FATAL_ERROR "${call}: ${arg_KEYWORDS_MISSING_VALUES} needs a value.")
-    elseif(NOT DEFINED arg_SHARDS)
-        set(arg_SHARDS 8 PARENT_SCOPE)
-    elseif(NOT arg_SHARDS MATCHES "^[1-9][0-9]*$")
+    elseif(DEFINED arg_SHARDS AND NOT arg_SHARDS MATCHES "^[1-9][0-9]*$")
         message(FATAL_ERROR "${call}: SHARDS must be a positive number, not \"${arg_SHARDS}\".")
     endif()
     if(DEFINED arg_CONFIG)

@@ -3,7 +3,7 @@
 use crate::{File, rows, signals};
 use mirrorc_emit::cpp::{definitions, include};
 use mirrorc_emit::unit::{Catalog, Unit};
-use mirrorc_emit::{Writer, escape::c_string, hash::hash_name, put, start_from};
+use mirrorc_emit::{Writer, escape::c_string, put, start_from};
 use mirrorc_lower::host::{Hosted, Surface, signals_of};
 use mirrorc_model::{Model, Module, Type, TypeDef};
 use rayon::prelude::*;
@@ -22,8 +22,9 @@ pub fn all<'a>(model: &'a Model, catalog: &'a Catalog<'a>, surface: &Surface) ->
             unit.types.retain(|def| is_wanted(surface, def) && seen.insert(&def.name));
         }
         files.par_extend((0..module.shards).into_par_iter().map(|index| {
-            let is_its =
-                |it: &&Unit| !it.types.is_empty() && hash_name(it.stem) % module.shards == index;
+            let is_its = |it: &&Unit| {
+                !it.types.is_empty() && mirrorc_emit::hash::shard(it.stem, module.shards) == index
+            };
             let text = shard(surface, module, index, units.iter().filter(is_its));
             (format!("{}/BridgeUnity_{index}.gen.cpp", module.name), text)
         }));

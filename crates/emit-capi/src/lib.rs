@@ -2,12 +2,14 @@
 //!
 //! | File | Holds | Included by |
 //! |---|---|---|
-//! | `Foo.thunks.cpp` | the C functions of what `Foo.h` declares | one shard |
+//! | `Foo.thunks.cpp` | the C functions of what `Foo.h` declares | one shard, after `Foo.generated.cpp` |
 //! | `<Module>.capi.h` | their declarations, in plain C | whoever wants it |
 
 mod c;
 mod calls;
 mod header;
+mod holder;
+mod properties;
 mod scripted;
 mod shards;
 mod source;

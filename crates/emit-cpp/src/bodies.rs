@@ -1,6 +1,7 @@
 //! `Foo.generated.h`.
 
-use crate::{body_checks, file, names, start, unit::Unit};
+use crate::body_checks::{self, BodyChecks};
+use crate::{file, names, start, unit::Unit};
 use mirrorc_emit::{File, Replacement, Writer, put};
 use mirrorc_model::{Body, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
     let mut modules = BTreeSet::new();
     let mut lines: BTreeMap<u32, Vec<&Body>> = BTreeMap::new();
-    let mut checks: BTreeMap<u32, Vec<String>> = BTreeMap::new();
+    let mut checks: BTreeMap<u32, BodyChecks> = BTreeMap::new();
     for (module, header) in unit.catalog.namesakes(unit.stem) {
         checks.extend(body_checks::by_line(unit.catalog.types_in(module, header), header));
         modules.insert(module.name.as_str());
@@ -18,6 +19,8 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
     }
     let own = replacement.and_then(|it| it.headers.get(unit.stem));
     let has_tables = replacement.is_none_or(|it| it.tables);
+    // A check names one class, so it cannot stand in a macro that several classes share.
+    checks.retain(|line, _| has_tables && lines[line].len() == 1);
 
     let id = names::file_id(unit.stem);
     let mut out = start(unit);
@@ -29,8 +32,10 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
         out.gap();
         modules.into_iter().flat_map(names::entry_points).for_each(|line| out.line(line));
     }
+    let declarations: BTreeSet<_> = checks.values().map(|it| it.declaration.as_str()).collect();
+    guarded(&mut out, &["CHECKS", unit.stem], &Vec::from_iter(declarations).join("\n"));
     for (module, text) in own.iter().flat_map(|own| &own.preambles) {
-        preamble(&mut out, module, unit.stem, text.trim());
+        guarded(&mut out, &["PACK", module, unit.stem], text.trim());
     }
     out.gap();
     put!(out, "#undef CURRENT_FILE_ID\n#define CURRENT_FILE_ID {id}");
@@ -44,8 +49,7 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
             Some(_) if has_tables => members(unit, &bodies, "LINK"),
             Some(_) => "public:".to_owned(),
         };
-        // A check names one class, so it cannot stand in a macro that several classes share.
-        let checks = checks.get(&line).filter(|_| has_tables && bodies.len() == 1);
+        let checks = checks.get(&line).map(|checks| &checks.lines);
         put!(out, "#define {id}_{line}_GENERATED_BODY \\");
         out.indented(|out| {
             put!(out, "{first} \\");
@@ -56,10 +60,10 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
     file(unit.module, names::header_file(unit.stem), out)
 }
 
-/// The guard lets a pack put definitions there.
-fn preamble(out: &mut Writer, module: &str, stem: &str, text: &str) {
+/// Writes definitions, which a second inclusion must not repeat. The guard is named after `parts`.
+fn guarded(out: &mut Writer, parts: &[&str], text: &str) {
     if !text.is_empty() {
-        let guard = Symbol::from_segments(["MIRRORC", "PACK", module, stem]);
+        let guard = Symbol::from_segments(["MIRRORC"].iter().chain(parts).copied());
         out.gap();
         put!(out, "#ifndef {guard}\n#define {guard}\n\n{text}\n\n#endif");
     }

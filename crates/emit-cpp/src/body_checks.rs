@@ -9,9 +9,16 @@ use mirrorc_emit::escape::c_message;
 use mirrorc_model::{Header, Origin, TypeDef, TypeKind};
 use std::collections::BTreeMap;
 
-/// The lines to add to each body of `header`, by the line that the body is on. `types` are those of
-/// the header.
-pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, Vec<String>> {
+pub struct BodyChecks {
+    /// What they need at the top of the generated header.
+    pub declaration: String,
+    /// What the body gains.
+    pub lines: Vec<String>,
+}
+
+/// The checks of each body of `header`, by the line that the body is on. `types` are those of the
+/// header.
+pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, BodyChecks> {
     let defined = || types.iter().copied().filter(|def| def.origin == Origin::Definition);
     // Every source that includes the header compiles these checks, so a large enum is left out.
     let is_checked_enum =
@@ -24,12 +31,14 @@ pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, Vec<String>
         let Some(class) = body.reflected.as_ref().and_then(|name| classes.get(name)) else {
             continue;
         };
-        let mut lines = vec![format!("MIRRORC_CONFIRM_SAME_CLASS(\"{}\")", class.name.symbol())];
+        let symbol = class.name.symbol();
+        let declaration = format!("MIRRORC_DECLARE_SAME_CLASS({symbol})");
+        let mut lines = vec![format!("MIRRORC_CONFIRM_SAME_CLASS({symbol})")];
         // An enum has no body of its own, so the first class after it checks it.
         while let Some(earlier) = enums.next_if(|def| def.span.start < class.span.start) {
             enumerators(&mut lines, earlier, body.line);
         }
-        checks.insert(body.line, lines);
+        checks.insert(body.line, BodyChecks { declaration, lines });
     }
     checks
 }

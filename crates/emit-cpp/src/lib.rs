@@ -16,6 +16,7 @@ mod body_checks;
 mod broma;
 mod names;
 mod shards;
+mod shared_shapes;
 mod tables;
 mod visitors;
 

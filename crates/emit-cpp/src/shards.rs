@@ -1,5 +1,6 @@
 //! `ReflectionUnity_N.gen.cpp`.
 
+use crate::shared_shapes::SharedShapes;
 use crate::unit::{Catalog, Unit};
 use crate::{exporting, file, include, names, start_from};
 use mirrorc_emit::{Addition, File, Writer, escape::c_string, put};
@@ -11,10 +12,11 @@ pub fn all(
     units: &[Unit],
     additions: &[Addition],
 ) -> Vec<File> {
+    let shapes = SharedShapes::of(units);
     let shard = |index| {
         let filled = units.iter().filter(|unit| !unit.types.is_empty() && unit.shard() == index);
         let stems: Vec<_> = filled.map(|unit| unit.stem).collect();
-        with_additions(shard(catalog, module, index, &stems), index, additions)
+        with_additions(shard(catalog, module, index, &stems, &shapes), index, additions)
     };
     (0..module.shards).map(shard).collect()
 }
@@ -42,7 +44,13 @@ fn open(module: &Module) -> Writer {
     out
 }
 
-fn shard(catalog: &Catalog, module: &Module, index: u32, stems: &[&str]) -> File {
+fn shard(
+    catalog: &Catalog,
+    module: &Module,
+    index: u32,
+    stems: &[&str],
+    shapes: &SharedShapes,
+) -> File {
     let mut out = open(module);
     if index == 0 {
         // Before the sources, since MSVC wants `dllexport` on a function's first declaration.
@@ -58,6 +66,8 @@ fn shard(catalog: &Catalog, module: &Module, index: u32, stems: &[&str]) -> File
     let function = names::shard_function(module, index);
     let parameter = if stems.is_empty() { "" } else { " add" };
     out.line("MIRRORC_QUIET_BEGIN");
+    shapes.write(&mut out, index);
+    out.gap();
     let head = format!("MIRRORC_HIDDEN void {function}(mirrorc::detail::TypeSink{parameter}) {{");
     out.block(head, "}", |out| {
         stems.iter().for_each(|stem| put!(out, "add({});", names::type_list(stem)));

@@ -1,20 +1,32 @@
 //! The rows through which the binder works what a `Shape` does not describe: a `Maker` for each
 //! kind of `std::function`, and an `Adapter` for each adapted type.
 
-use mirrorc_emit::{cpp::forms, escape::c_string, unit::Unit};
+use mirrorc_emit::cpp::fields::{EMPTY, Fields};
+use mirrorc_emit::{Writer, cpp::forms, escape::c_string, put, unit::Unit};
 use mirrorc_lower::Types;
 use mirrorc_model::{AdaptedKind, Function, Type, Value};
 
 pub struct Helpers<'h> {
     unit: &'h Unit<'h>,
     types: &'h Types<'h>,
-    pub makers: Vec<String>,
-    pub adapters: Vec<String>,
+    makers: Vec<String>,
+    adapters: Vec<String>,
 }
 
 impl<'h> Helpers<'h> {
     pub fn new(unit: &'h Unit<'h>, types: &'h Types<'h>) -> Self {
         Self { unit, types, makers: Vec::new(), adapters: Vec::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.makers.is_empty() && self.adapters.is_empty()
+    }
+
+    /// Writes both arrays, and adds them to the fields of a `Binding`.
+    pub fn write(&self, out: &mut Writer, binding: Fields) -> Fields {
+        binding
+            .optional("makers", array(out, "Maker", "makers", &self.makers))
+            .optional("adapters", array(out, "Adapter", "adapters", &self.adapters))
     }
 
     pub fn add_function(&mut self, function: &Function) {
@@ -79,6 +91,17 @@ impl<'h> Helpers<'h> {
         );
         adapted.value.iter().for_each(|value| self.add_value(value));
     }
+}
+
+/// Gives the initialiser of its span.
+fn array<'n>(out: &mut Writer, row: &str, name: &'n str, rows: &[String]) -> &'n str {
+    if rows.is_empty() {
+        return EMPTY;
+    }
+    out.block(format_args!("static constexpr mirrorc::luau::{row} {name}[] = {{"), "};", |out| {
+        rows.iter().for_each(|row| put!(out, "{row},"));
+    });
+    name
 }
 
 fn add_once(rows: &mut Vec<String>, row: String) {

@@ -14,6 +14,8 @@ mod helpers;
 mod hooks;
 mod names;
 mod shards;
+mod shortcuts;
+mod subclass;
 mod types;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};

@@ -1,11 +1,11 @@
 //! `LuauUnity_N.gen.cpp`.
 
-use crate::{File, bindings};
-use mirrorc_emit::cpp::{definitions, include};
+use crate::{File, bindings::Bindings};
+use mirrorc_emit::cpp::{definitions, include, table_names};
 use mirrorc_emit::unit::{Catalog, Unit};
-use mirrorc_emit::{Due, Writer, hash::hash_name, put, start_from};
+use mirrorc_emit::{Due, Writer, hash, put, start_from};
 use mirrorc_lower::luau::Surface;
-use mirrorc_model::{Model, Module};
+use mirrorc_model::{Header, Model, Module};
 use rayon::prelude::*;
 
 /// A module that has an entry point.
@@ -41,7 +41,7 @@ pub fn all<'a>(
         let Module { name, shards, .. } = host.module;
         let units: Vec<_> = host.carried.iter().flat_map(|module| catalog.units(module)).collect();
         files.par_extend((0..*shards).into_par_iter().filter_map(|index| {
-            let own = units.iter().filter(|unit| hash_name(unit.stem) % shards == index);
+            let own = units.iter().filter(|unit| hash::shard(unit.stem, *shards) == index);
             let path = format!("{name}/LuauUnity_{index}.gen.cpp");
             due.has_any(own.clone()).then(|| (path, shard(surface, host, index, own)))
         }));
@@ -87,39 +87,7 @@ fn shard<'a>(
 
     let mut all = Vec::new();
     for unit in units {
-        let is_its = |module: &str, path| {
-            module == unit.module.name && unit.headers.iter().any(|header| header.path == path)
-        };
-        let exports = surface.exports.iter();
-        let exports: Vec<_> =
-            exports.filter(|(it, _)| is_its(&it.export.module, &*it.export.header)).collect();
-        let types: Vec<_> =
-            unit.types.iter().filter_map(|def| surface.plan.types.bound(&def.name)).collect();
-        if types.is_empty() && exports.is_empty() {
-            continue;
-        }
-        out.gap();
-        if all.is_empty() {
-            out.line("#include <mirrorc/luau/tables.h>");
-        }
-        out.line("MIRRORC_QUIET_BEGIN");
-        unit.headers.iter().for_each(|header| include(&mut out, &header.include));
-        let functions: Vec<_> = exports.iter().map(|(_, callable)| callable.function).collect();
-        definitions::include_all(&mut out, unit, &functions);
-        if surface.plan.types.all_adapted().next().is_some() {
-            out.line("#include <mirrorc/luau/adapters.h>");
-        }
-        unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
-        out.gap();
-        for def in types {
-            all.push(bindings::of_type(&mut out, surface, unit, def, all.len()));
-        }
-        for (export, callable) in exports {
-            let types = &surface.plan.types;
-            all.push(bindings::of_export(&mut out, unit, types, export, callable, all.len()));
-        }
-        out.gap();
-        out.line("MIRRORC_QUIET_END");
+        all.extend(unit_bindings(&mut out, surface, unit, all.len()));
     }
 
     out.gap();
@@ -133,6 +101,55 @@ fn shard<'a>(
     });
     out.line("MIRRORC_QUIET_END");
     out.finish()
+}
+
+/// Gives the address of each binding. `earlier` counts those that the shard has already.
+fn unit_bindings(out: &mut Writer, surface: &Surface, unit: &Unit, earlier: usize) -> Vec<String> {
+    let mut bindings = Bindings::new(surface, unit, earlier);
+    for (index, def) in unit.types.iter().enumerate() {
+        surface
+            .plan
+            .types
+            .bound(&def.name)
+            .into_iter()
+            .for_each(|def| bindings.add_type(def, index));
+    }
+    let has_types = !bindings.addresses.is_empty();
+    let mut functions = Vec::new();
+    for (export, callable) in &surface.exports {
+        let is_its_header = |header: &&Header| header.path == export.export.header;
+        if export.export.module == unit.module.name && unit.headers.iter().any(is_its_header) {
+            bindings.add_export(export, callable);
+            functions.push(callable.function);
+        }
+    }
+    if bindings.addresses.is_empty() {
+        return Vec::new();
+    }
+
+    out.gap();
+    if bindings.needs_headers {
+        out.line("#include <mirrorc/luau/tables.h>");
+        if surface.plan.types.all_adapted().next().is_some() {
+            out.line("#include <mirrorc/luau/adapters.h>");
+        }
+    } else if earlier == 0 {
+        out.line("#include <mirrorc/luau/shortcuts.h>");
+    }
+    out.line("MIRRORC_QUIET_BEGIN");
+    if bindings.needs_headers {
+        unit.headers.iter().for_each(|header| include(out, &header.include));
+        definitions::include_all(out, unit, &functions);
+        unit.module.adaptors.iter().for_each(|header| include(out, header));
+    }
+    if has_types {
+        put!(out, "const mirrorc::Type* {}(std::size_t position);", table_names::type_at(unit));
+    }
+    out.gap();
+    out.line(bindings.out.finish().trim_end());
+    out.gap();
+    out.line("MIRRORC_QUIET_END");
+    bindings.addresses
 }
 
 fn opening(out: &mut Writer, host: &Host) {

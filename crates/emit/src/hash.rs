@@ -1,4 +1,16 @@
-//! The hashes that the runtime also computes, in `id.h` and `named.h`.
+//! The hashes that place things in the output. The runtime computes two of them too, in `id.h` and
+//! `named.h`.
+
+/// It is the same on every machine and in every version, so that nothing moves without cause.
+pub fn digest(text: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+}
+
+/// Which of `count` shards compiles the headers with this stem. It depends on that stem alone, so
+/// that no other header can move them.
+pub fn shard(stem: &str, count: u32) -> u32 {
+    (digest(stem) % u64::from(count)) as u32
+}
 
 /// `mirrorc::stable_id`.
 pub fn stable_id(name: &str) -> u64 {
@@ -7,7 +19,7 @@ pub fn stable_id(name: &str) -> u64 {
 }
 
 /// `mirrorc::detail::hash_name`.
-pub fn hash_name(name: &str) -> u32 {
+fn hash_name(name: &str) -> u32 {
     const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
     let (bytes, size) = (name.as_bytes(), name.len());
     let word = |part: &[u8]| part.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
@@ -21,7 +33,7 @@ pub fn hash_name(name: &str) -> u32 {
             4..8 => word(&bytes[..4]) | word(&bytes[size - 4..]) << 32,
             _ => word(&bytes[size - 8..]),
         };
-    ((hash ^ hash >> 32).wrapping_mul(FACTOR) >> 32) as u32
+    ((hash ^ hash >> 29).wrapping_mul(FACTOR) >> 32) as u32
 }
 
 /// The index of a `mirrorc::Table`: open addressing, at most half full, with positions counted
@@ -50,12 +62,23 @@ mod tests {
         assert_eq!(stable_id("foobar"), 0x8594_4171_f739_67e8);
     }
 
+    /// The most names that `place` puts in one of eight places.
+    fn fullest(names: &[String], place: fn(&str) -> u32) -> usize {
+        (0..8).map(|at| names.iter().filter(|name| place(name) == at).count()).max().unwrap()
+    }
+
     #[test]
-    fn names_that_differ_in_one_digit_spread_over_the_shards() {
-        let mut shards = [0; 8];
-        for number in 0..800 {
-            shards[hash_name(&format!("Part{number}Component")) as usize % 8] += 1;
+    fn similar_names_spread_over_the_shards_and_over_a_table() {
+        let families: [fn(usize) -> String; 4] = [
+            |number| format!("H{number:03}"),
+            |number| format!("{number}"),
+            |number| format!("Part{number}Component"),
+            |number| format!("ComponentOfPart{number}"),
+        ];
+        for family in families {
+            let names: Vec<_> = (0..800).map(family).collect();
+            assert!(fullest(&names, |name| shard(name, 8)) < 135, "{}", names[0]);
+            assert!(fullest(&names, |name| hash_name(name) % 8) < 135, "{}", names[0]);
         }
-        assert!(shards.iter().all(|count| (70..130).contains(count)), "{shards:?}");
     }
 }

@@ -98,9 +98,8 @@ impl<'a> Catalog<'a> {
 }
 
 impl<'a> Unit<'a> {
-    /// It depends on the unit's own stem alone, so that no other header can move it.
     pub fn shard(&self) -> u32 {
-        crate::hash::hash_name(self.stem) % self.module.shards
+        crate::hash::shard(self.stem, self.module.shards)
     }
 
     /// The definition of `name`, preferring one that this module can link to.

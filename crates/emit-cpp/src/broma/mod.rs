@@ -11,7 +11,7 @@ mod declarations;
 mod definitions;
 mod functions;
 
-use crate::{file, hash::hash_name};
+use crate::{file, hash};
 use mirrorc_emit::{Addition, File};
 use mirrorc_model::broma::{self, Call, Library};
 use mirrorc_model::{Function, Model, Receiver};
@@ -38,7 +38,7 @@ pub fn emit(model: &Model) -> (Vec<File>, Vec<Addition>) {
         let dispatched = dispatched(library);
         let sources = parts.into_par_iter().map(|(stem, classes)| {
             let text = definitions::part(library, &classes, &dispatched);
-            (hash_name(stem) % module.shards, file(module, format!("{stem}.broma.cpp"), text))
+            (hash::shard(stem, module.shards), file(module, format!("{stem}.broma.cpp"), text))
         });
         let (header, mut sources): (_, Vec<_>) =
             rayon::join(|| declarations::header(library), || sources.collect());

@@ -1,7 +1,7 @@
 //! The hook point and the entry point of each `FUNCTION(Hookable)`.
 
-use super::{functions, rows::EMPTY, thunks::Role};
 use crate::{broma, unit::Unit};
+use mirrorc_emit::cpp::{fields::EMPTY, table_names};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Function, Receiver, TypeDef, broma::DETOUR};
 
@@ -32,7 +32,7 @@ pub fn entry_points(out: &mut Writer, def: &TypeDef, holder: &str) {
         // The types go by these names, since a member of the class could hide their own.
         let scope = format!("MirrorcHook{index}_{}", def.name.symbol());
         out.gap();
-        put!(out, "using {scope} = {holder}::{};", functions::scope(name, index, Role::Method));
+        put!(out, "using {scope} = {holder}::{};", table_names::method(name, index));
         let result =
             result.as_ref().map_or("void".into(), |_| format!("{scope}::returned::Spelled"));
         let (mut types, mut declared, mut passed) = (vec![result.clone()], Vec::new(), Vec::new());

@@ -5,14 +5,15 @@ mod functions;
 mod hooks;
 pub mod properties;
 mod rows;
-mod thunks;
 mod virtual_bases;
 
 use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
+use mirrorc_emit::cpp::fields::{EMPTY, Fields, counted, text};
+use mirrorc_emit::cpp::table_names::{self, holder};
 use mirrorc_emit::cpp::{confirm, definitions};
 use mirrorc_emit::{File, Writer, put};
 use mirrorc_model::{Origin, TypeDef, TypeKind, keys};
-use rows::{EMPTY, flags, named, table, text, without_defaults};
+use rows::{flags, named, table};
 
 pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
     let mut out = start(unit);
@@ -31,12 +32,7 @@ pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
         out.gap();
         exporting(&mut out, unit.module, |out, export| {
             unit.types.iter().for_each(|def| describe(out, unit, def, export, has_own_bodies));
-        });
-        out.gap();
-        let list =
-            format!("static constexpr const mirrorc::Type* {}[] = {{", names::type_list(unit.stem));
-        out.block(list, "};", |out| {
-            unit.types.iter().for_each(|def| put!(out, "&{}::type_table,", holder(def)));
+            type_list(out, unit, export);
         });
         out.gap();
         out.line("MIRRORC_QUIET_END");
@@ -44,8 +40,16 @@ pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
     file(unit.module, names::source_file(unit.stem), out)
 }
 
-fn holder(def: &TypeDef) -> String {
-    format!("MirrorcAccess<{}>", names::of_type("MirrorcTag", def))
+fn type_list(out: &mut Writer, unit: &Unit, export: &str) {
+    let list = names::type_list(unit.stem);
+    out.gap();
+    out.block(format_args!("static constexpr const mirrorc::Type* {list}[] = {{"), "};", |out| {
+        unit.types.iter().for_each(|def| put!(out, "&{}::type_table,", holder(def)));
+    });
+    out.gap();
+    let function = table_names::type_at(unit);
+    let head = format!("{export} const mirrorc::Type* {function}(std::size_t position) {{");
+    out.block(head, "}", |out| put!(out, "return {list}[position];"));
 }
 
 /// Whether modules that do not know of each other may each describe this C++ type.
@@ -54,7 +58,7 @@ pub fn may_repeat(def: &TypeDef) -> bool {
 }
 
 fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_bodies: bool) {
-    let (tag, holder) = (names::of_type("MirrorcTag", def), holder(def));
+    let (tag, holder) = (table_names::tag(def), holder(def));
     out.gap();
     put!(out, "namespace {{ struct {tag}; }}");
     let mut cpp = def.cpp.to_string();
@@ -65,7 +69,7 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
     }
     out.gap();
 
-    let mut fields = Vec::new();
+    let mut fields = Fields::default();
     out.line("template <>");
     out.block(format_args!("struct {holder} {{"), "};", |out| {
         put!(out, "using MirrorcType = {cpp};");
@@ -73,22 +77,22 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
         out.gap();
         confirm::reflected_type(out, unit, def, has_own_bodies);
         out.gap();
-        fields = vec![
-            layout(unit, def),
-            named(out, &text(def.name.as_str()), &def.metadata, "type_specifiers"),
-            format!("{:#018x}", stable_id(def.name.as_str())),
-            type_flags(def),
-            enumerators(out, def),
-            properties::describe(out, unit, def),
-            functions::methods(out, unit, def),
-            functions::constructors(out, unit, def),
-            bases(out, unit, def),
-            if def.polymorphic { "mirrorc::tables::real<MirrorcType>()" } else { EMPTY }.to_owned(),
-        ];
+        let name = named(out, &text(def.name.as_str()), &def.metadata, "type_specifiers");
+        let real = if def.polymorphic { "mirrorc::tables::real<MirrorcType>()" } else { EMPTY };
+        fields = Fields::default()
+            .required("shape", layout(unit, def))
+            .required("name", name)
+            .required("id", format!("{:#018x}", stable_id(def.name.as_str())))
+            .optional("flags", type_flags(def))
+            .optional("enumerators", enumerators(out, def))
+            .optional("properties", properties::describe(out, unit, def))
+            .optional("functions", functions::methods(out, unit, def))
+            .optional("constructors", functions::constructors(out, unit, def))
+            .optional("bases", bases(out, unit, def))
+            .optional("real", real);
     });
     out.gap();
-    let head = format!("constexpr mirrorc::Type {holder}::type_table = {{");
-    out.list(&head, without_defaults(&fields, 3), "};");
+    fields.write(out, &format!("constexpr mirrorc::Type {holder}::type_table = {{"), "};");
 
     let weak = if may_repeat(def) { " MIRRORC_WEAK" } else { "" };
     // A source asks by the first if it has only a declaration of the type, and else by the second.
@@ -131,7 +135,7 @@ fn type_flags(def: &TypeDef) -> String {
 fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
     out.gap();
     // Measuring every name of a huge enum would exceed the steps that Clang allows a constant.
-    let literal = if def.enumerators.len() > 1000 { rows::counted } else { text };
+    let literal = if def.enumerators.len() > 1000 { counted } else { text };
     let rows = def.enumerators.iter().map(|enumerator| {
         let name = &enumerator.name;
         let named =
@@ -141,10 +145,11 @@ fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
             Origin::Stub => format!("{:#x}ull", enumerator.value as u64),
             _ => format!("MirrorcType::{name}"),
         };
-        (name.as_str(), vec![named, format!("static_cast<std::int64_t>({value})")])
+        let value = format!("static_cast<std::int64_t>({value})");
+        (name.as_str(), Fields::default().required("name", named).required("value", value))
     });
     let rows: Vec<_> = rows.collect();
-    let initialiser = table(out, "Enumerator", "enumerator", &rows);
+    let initialiser = table(out, "mirrorc::Enumerator", "enumerator", &rows);
     confirm::large_enum(out, def, "enumerator_table");
     initialiser
 }

@@ -1,7 +1,8 @@
 //! The table of a type's properties, and the accessors of those that have no plain address.
 
-use super::rows::{self, named, table, text, without_defaults};
+use super::rows::{self, named, table};
 use crate::{forms, unit::Unit};
+use mirrorc_emit::cpp::fields::{Fields, text};
 pub use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Flag, Key, Property, Storage, TypeDef, keys};
@@ -26,19 +27,18 @@ pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
         let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
         let mut spelled = property.metadata.clone();
         spelled.retain(|name| !unit.module.unspelled.contains(&name));
-        let fields = [
-            named(out, &text(name), &spelled, &format!("specifiers_of_{name}")),
-            "&type_table".to_owned(),
-            forms::shape(unit, &cpp_type(property), &property.ty),
-            offset(property),
-            flags(property),
-            read,
-            write,
-            bits.to_string(),
-        ];
-        rows.push((name.as_str(), without_defaults(&fields, 4).to_vec()));
+        let row = Fields::default()
+            .required("name", named(out, &text(name), &spelled, &format!("specifiers_of_{name}")))
+            .required("owner", "&type_table")
+            .required("shape", forms::shape(unit, &cpp_type(property), &property.ty))
+            .required("offset", offset(property))
+            .optional("flags", flags(property))
+            .optional("read", read)
+            .optional("write", write)
+            .optional("bits", bits.to_string());
+        rows.push((name.as_str(), row));
     }
-    table(out, "Property", "property", &rows)
+    table(out, "mirrorc::Property", "property", &rows)
 }
 
 pub fn flags(property: &Property) -> String {

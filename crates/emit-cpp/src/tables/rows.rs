@@ -1,21 +1,9 @@
 //! What every table has: names, specifiers, flags and an index.
 
 use crate::hash::name_index;
-use mirrorc_emit::{Writer, escape::c_string};
+use mirrorc_emit::Writer;
+use mirrorc_emit::cpp::fields::{self, EMPTY, Fields, text};
 use mirrorc_model::{Flag, Key, Metadata};
-
-/// The initialiser of a member that has nothing in it.
-pub const EMPTY: &str = "{}";
-
-/// The initialiser of a `std::string_view`.
-pub fn text(text: &str) -> String {
-    if text.contains('\0') { counted(text) } else { c_string(text) }
-}
-
-/// The same, without the compiler having to look for the end.
-pub fn counted(text: &str) -> String {
-    format!("{{{}, {}}}", c_string(text), text.len())
-}
 
 /// The initialiser of a `Named`, from that of its name. Any specifiers are written first as `array`.
 pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> String {
@@ -44,34 +32,12 @@ pub fn flags(scope: &str, all: impl IntoIterator<Item = (&'static str, bool)>) -
     set.reduce(|all, next| format!("{all} | {next}")).unwrap_or_else(|| "0".to_owned())
 }
 
-/// Leaves off the trailing initialisers that say what the runtime's defaults do.
-pub fn without_defaults(fields: &[String], required: usize) -> &[String] {
-    let last = fields.iter().rposition(|field| !matches!(field.as_str(), EMPTY | "0" | "nullptr"));
-    &fields[..required.max(last.map_or(0, |last| last + 1))]
-}
-
-/// Writes the array `<prefix>_table`.
-pub fn array(out: &mut Writer, element: &str, prefix: &str, rows: &[(&str, Vec<String>)]) {
-    out.block(
-        format_args!("static constexpr mirrorc::{element} {prefix}_table[] = {{"),
-        "};",
-        |out| {
-            rows.iter().for_each(|(_, fields)| out.list("{", fields, "},"));
-        },
-    );
-}
-
 /// Writes an array and its index, and gives the initialiser of their `Table`.
-pub fn table(
-    out: &mut Writer,
-    element: &str,
-    prefix: &str,
-    rows: &[(&str, Vec<String>)],
-) -> String {
+pub fn table(out: &mut Writer, element: &str, prefix: &str, rows: &[(&str, Fields)]) -> String {
     if rows.is_empty() {
         return EMPTY.to_owned();
     }
-    array(out, element, prefix, rows);
+    fields::array(out, element, &format!("{prefix}_table"), rows.iter().map(|(_, row)| row));
     let names: Vec<_> = rows.iter().map(|(name, _)| *name).collect();
     let index: Vec<_> = name_index(&names).iter().map(usize::to_string).collect();
     out.list(&format!("static constexpr std::uint32_t {prefix}_index[] = {{"), &index, "};");

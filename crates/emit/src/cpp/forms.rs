@@ -13,6 +13,16 @@ pub fn shape(unit: &Unit, cpp: &str, ty: &Type) -> String {
     }
 }
 
+/// The form of `ty`, if compiling its shape takes long enough that a module should do it once.
+pub fn costly(unit: &Unit, ty: &Type) -> Option<String> {
+    match ty {
+        Type::Scalar { .. } | Type::Enum { .. } | Type::Struct { .. } => None,
+        // Their forms depend on how they are passed, and on the back end.
+        Type::Opaque { .. } | Type::Function { .. } => None,
+        _ => Some(form(unit, ty)),
+    }
+}
+
 /// The `Pass` of a parameter or a result.
 pub fn pass(unit: &Unit, Value { ty, cpp, passing, .. }: &Value) -> String {
     let reference = match passing {

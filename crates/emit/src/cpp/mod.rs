@@ -2,8 +2,11 @@
 
 pub mod confirm;
 pub mod definitions;
+pub mod fields;
 pub mod forms;
-mod patterns;
+pub mod patterns;
+pub mod table_names;
+pub mod thunk;
 
 use crate::{Writer, put};
 use mirrorc_model::{Function, Property, Receiver, Storage, Value};
@@ -47,7 +50,7 @@ fn function_type<'a>(
 }
 
 /// What calls exactly this overload of the function `qualified`, on `object` unless it is static.
-pub fn exact_callee(
+fn exact_callee(
     function: &Function,
     (result, parameters): (&str, &[String]),
     qualified: &str,

@@ -30,10 +30,6 @@ MIRRORC_API mirrorc_status take_deferred();
 /// How many threads have one waiting. It spares every call a look at thread-local storage.
 MIRRORC_API extern std::atomic<int> deferring;
 
-inline void refuse(std::string_view reason) {
-    defer(fail(MIRRORC_UNSUPPORTED, reason));
-}
-
 #if MIRRORC_EXCEPTIONS
 MIRRORC_HIDDEN inline mirrorc_status caught() {
     // It came first, and may well have caused the exception.

@@ -1,15 +1,15 @@
-// What generated C functions convert their arguments and results with.
+// What generated C functions call. Each is one statement, which names a thunk or a row of the
+// reflection tables, and how its arguments and its result are converted.
 #pragma once
 
 #include <mirrorc/bindings.h>
+#include <mirrorc/capi/results.h>
 #include <mirrorc/link.h>
 #include <mirrorc/tables.h>
 
 MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::capi {
-
-using detail::as;
 
 /// A member's type as a variable of its own. A built-in array can be copied only inside a struct.
 template <class T>
@@ -19,207 +19,125 @@ inline const mirrorc_shape* erased(const Shape* shape) {
     return reinterpret_cast<const mirrorc_shape*>(shape);
 }
 
-/// Turns a pointer of C's into one of C++'s, or back.
-template <class Pointer>
-Pointer pointer(const volatile void* address) {
-    return static_cast<Pointer>(const_cast<void*>(address));
-}
+/// The error of a function that the class does not allow.
+MIRRORC_API mirrorc_status unsupported(const char* reason);
 
-/// A member that the compiler knows as another type, or not at all.
-template <class T>
-T& member(const void* object, std::size_t offset) {
-    return as<T>(static_cast<const char*>(object) + offset);
-}
+// Functions.
 
-/// Picks the overload that takes a constant reference.
-template <class T>
-const T& constant(const T& value) {
-    return value;
-}
-
-/// A copy of bytes that need not be aligned, as those of a script's value are not.
-template <class T>
-class Copy {
-public:
-    explicit Copy(const void* source, std::size_t offset = 0) {
-        std::memcpy(bytes_, static_cast<const char*>(source) + offset, sizeof(T));
-    }
-
-    T& get() { return *std::launder(reinterpret_cast<T*>(bytes_)); }
-
-private:
-    alignas(T) unsigned char bytes_[sizeof(T)];
-};
-
-/// Such bytes where they lie if they are aligned, and otherwise a copy that is written back.
-template <class T>
-class InPlace {
-public:
-    explicit InPlace(const void* source) : source_(const_cast<void*>(source)), used_(source_) {
-        if (reinterpret_cast<std::uintptr_t>(source) % alignof(T) != 0)
-            used_ = std::memcpy(bytes_, source, sizeof(T));
-    }
-    InPlace(const InPlace&) = delete;
-    ~InPlace() {
-        if (!std::is_const_v<T> && used_ != source_)
-            std::memcpy(source_, bytes_, sizeof(T));
-    }
-
-    T* pointer() const { return static_cast<T*>(used_); }
-    T& get() const { return *pointer(); }
-
-private:
-    void* source_;
-    void* used_;
-    alignas(T) unsigned char bytes_[sizeof(T)];
-};
-
-template <class T>
-T text(mirrorc_text source) {
-    const std::string_view view(source.data ? source.data : "", source.size);
-    if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>) {
-        return T(view);
-    } else if constexpr (std::is_default_constructible_v<T>) {
-        T result = T();
-        detail::StringOperations<T>::assign(std::addressof(result), view);
-        return result;
+template <class Out, class Result, class... Address>
+MIRRORC_INLINE void run_thunk(detail::Thunk thunk, void* object, Result result,
+                              Address... addresses) {
+    Out out;
+    if constexpr (out::is_given_early<Out>) {
+        const auto give = [&] { out.give(result); };
+        Callback<void()> before_defaults_die(give);
+        void* const arguments[] = {addresses..., &before_defaults_die};
+        thunk(object, arguments, sizeof...(addresses), out.storage());
     } else {
-        return T(view.data());
+        void* const arguments[] = {addresses..., nullptr};
+        thunk(object, arguments, sizeof...(addresses), out.storage());
+        out.give(result);
     }
 }
 
-/// Copies text to where it lasts until the thread's next call.
-MIRRORC_API mirrorc_text keep(std::string_view text);
+/// All functions with one shape of signature share an instance. An optimiser inlines it, and then
+/// the thunk too.
+template <class Out, class... In, class Result, class... C>
+MIRRORC_INLINE mirrorc_status call(detail::Thunk thunk, const void* object, Result result,
+                                   C... arguments) {
+    MIRRORC_TRY {
+        capi::run_thunk<Out>(thunk, const_cast<void*>(object), result, In(arguments).address()...);
+    }
+    MIRRORC_CATCH
+    return outcome();
+}
+
+// Properties. Where `result` is a `void*`, it points to a variable of the property's C type.
+
+/// Of a number, a raw pointer or a value struct.
+MIRRORC_API mirrorc_status get_bytes(const Property& property, const void* self, void* result);
+MIRRORC_API mirrorc_status get_text(const Property& property, const void* self,
+                                    mirrorc_text* result);
+/// Of an object or a box that can be used where it lies.
+MIRRORC_API mirrorc_status get_address(const Property& property, const void* self, void* result);
+/// A copy of an object that cannot.
+MIRRORC_API mirrorc_status get_object(const Property& property, const void* self, void* result,
+                                      const Heap* heap);
+/// A copy of a box that cannot.
+MIRRORC_API mirrorc_status get_box(const Property& property, const void* self, void* result);
+
+// These are for a property that has no setter and is no bit-field.
+MIRRORC_API mirrorc_status set_bytes(const Property& property, void* self, const void* value);
+MIRRORC_API mirrorc_status set_text(const Property& property, void* self, mirrorc_text value);
+MIRRORC_API mirrorc_status set_object(const Property& property, void* self, const void* value);
+/// It moves from the value.
+MIRRORC_API mirrorc_status set_box(const Property& property, void* self, void* value);
+
+/// Sets any other property.
+template <class In, class C>
+MIRRORC_INLINE mirrorc_status write(const Property& property, void* self, C value) {
+    MIRRORC_TRY {
+        property.write_(self, In(value).address());
+    }
+    MIRRORC_CATCH
+    return outcome();
+}
+
+// Lifetimes.
+
+/// Makes a copy of `source`, or a default object if that is null. `result` points to a pointer.
+MIRRORC_API mirrorc_status create(const Shape& shape, const Heap* heap, const void* source,
+                                  void* result);
+/// Writes the bytes of a default value struct.
+MIRRORC_API mirrorc_status create_bytes(const Shape& shape, void* result);
 
 template <class T>
-void give_text(mirrorc_text* result, const T& string) {
-    *result = keep(detail::StringOperations<T>::view(const_cast<T*>(std::addressof(string))));
-}
-
-template <class T>
-void give_bytes(void* result, const T& value, std::size_t offset = 0) {
-    std::memcpy(static_cast<char*>(result) + offset, std::addressof(value), sizeof(T));
-}
-
-template <class Result, class T>
-void give_address(Result** result, const T& value) {
-    *result = pointer<Result*>(std::addressof(value));
-}
-
-/// Storage that `mirrorc_destroy` can free.
-class MIRRORC_API Storage {
-public:
-    Storage(std::size_t size, std::size_t alignment);
-    Storage(const Storage&) = delete;
-    ~Storage();
-
-    void* get() const { return data_; }
-    void* release() { return std::exchange(data_, nullptr); }
-
-private:
-    void* data_;
-    std::size_t alignment_;
-};
-
-template <class T, class Make>
-void give_box(void** result, const Make& make) {
-    Storage storage(sizeof(T), alignof(T));
-    ::new (storage.get()) std::remove_cv_t<T>(make());
-    *result = storage.release();
-}
-
-template <class T>
-using NewAndDelete = decltype(delete new T(std::declval<T (&)()>()()));
-
-/// A class's own `operator new` is used if it can be, since C++ may be given the object to delete.
-template <class T, class Make>
-T* create(const Make& make) {
-    if constexpr (detail::is_valid<NewAndDelete, T>)
-        return new T(make());
-    else
-        return ::new T(make());
-}
-
-template <class T>
-void destroy(void* object) {
-    [[maybe_unused]] T* const typed = static_cast<T*>(object);
-    if constexpr (!std::is_destructible_v<T> ||
-                  (std::is_abstract_v<T> && !std::has_virtual_destructor_v<T>))
-        refuse("the class has no public destructor");
-    else if constexpr (std::is_abstract_v<T> || detail::is_valid<NewAndDelete, T>)
-        delete typed;
-    else
-        ::delete typed;
-}
-
-template <class T, class Result, class Make>
-void give_object(Result** result, const Make& make) {
-    *result = pointer<Result*>(create<T>(make));
-}
-
-/// Makes a `Made`, which is `T` or the class through which scripts derive from it.
-template <class T, class Made = T, class Result, class... A>
-Made* construct(Result** result, A&&... arguments) {
-    if constexpr (std::is_constructible_v<Made, A...>) {
-        Made* const made = create<Made>([&] { return Made(std::forward<A>(arguments)...); });
-        *result = pointer<Result*>(static_cast<T*>(made));
-        return made;
+mirrorc_status destroy([[maybe_unused]] void* object) {
+    if constexpr (!detail::is_valid<detail::Destruction, T> ||
+                  (__is_abstract(T) && !__has_virtual_destructor(T))) {
+        return unsupported("the class has no public destructor");
     } else {
-        (static_cast<void>(arguments), ..., static_cast<void>(result));
-        refuse("the class is abstract, or has no such public constructor or no public destructor");
-        return nullptr;
+        MIRRORC_TRY {
+            if constexpr (__is_abstract(T) || detail::is_valid<NewAndDelete, T>)
+                delete static_cast<T*>(object);
+            else
+                ::delete static_cast<T*>(object);
+        }
+        MIRRORC_CATCH
+        return outcome();
     }
 }
 
 /// Comes before the arguments of a marked constructor, which need not be public.
 struct Marked {};
 
-template <class T, class Scripted, class Result, class... A>
-void construct_scripted(Result** result, const mirrorc_script& script, A&&... arguments) {
-    if (Scripted* const made = construct<T, Scripted>(result, std::forward<A>(arguments)...))
-        made->mirrorc_link.attach(script);
+/// Makes the `Scripted` through which a script derives from `T`, and stores the address of its `T`.
+template <class T, class Scripted, class... A>
+void construct_scripted([[maybe_unused]] void* script, [[maybe_unused]] void* result,
+                        [[maybe_unused]] A&&... arguments) {
+    if constexpr (std::is_constructible_v<Scripted, A...>) {
+        out::Object<Scripted> memory;
+        auto* made = ::new (memory.storage()) Scripted(std::forward<A>(arguments)...);
+        memory.give(&made);
+        made->mirrorc_link.attach(*static_cast<const mirrorc_script*>(script));
+        *static_cast<const void**>(result) = static_cast<T*>(made);
+    } else {
+        defer(unsupported(
+            "the class is abstract, or has no such public constructor or no public destructor"));
+    }
 }
 
-template <class T>
-void construct_bytes([[maybe_unused]] void* result) {
-    if constexpr (std::is_default_constructible_v<T>)
-        give_bytes(result, T());
-    else
-        refuse("the struct has no public default constructor");
+template <class T, class Scripted, class... A>
+void construct_marked(void* script, void* result, A&&... arguments) {
+    construct_scripted<T, Scripted>(script, result, Marked(), std::forward<A>(arguments)...);
 }
 
-template <class T>
-void assign([[maybe_unused]] T& member, [[maybe_unused]] const T& value) {
-    if constexpr (std::is_copy_assignable_v<T>)
-        member = value;
-    else
-        refuse("the class cannot be assigned");
-}
-
-template <class T, class Number>
-void assign_number(T& member, Number value) {
-    member = static_cast<std::remove_cv_t<T>>(value);
-}
-
-template <class T>
-void assign_text(T& string, mirrorc_text source) {
-    const std::string_view view(source.data, source.size);
-    if (!detail::StringOperations<T>::assign(std::addressof(string), view))
-        defer(fail(MIRRORC_OUT_OF_RANGE, "the text is too long for the array that holds it"));
-}
-
-template <class T>
-void assign_box(T& member, const mirrorc_shape* shape, void* value) {
-    defer(mirrorc_assign({std::addressof(member), shape}, {value, shape}, true));
-}
-
-template <class T>
-void give_copy(void** result, const mirrorc_shape* shape, T&& value) {
-    if constexpr (std::is_reference_v<T> || std::is_const_v<T>)
-        defer(mirrorc_create(shape, std::addressof(value), result));
-    else
-        give_box<T>(result, [&]() -> T { return std::move(value); });
-}
+template <class T, class Scripted>
+struct DefaultScripted {
+    static void thunk(void* script, void* const*, std::size_t, void* result) {
+        construct_scripted<T, Scripted>(script, result);
+    }
+};
 
 } // namespace mirrorc::capi
 

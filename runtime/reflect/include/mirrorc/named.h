@@ -58,7 +58,7 @@ inline std::uint32_t hash_name(std::string_view name) {
     for (std::size_t at = 0; at + 8 < name.size(); at += 8)
         hash = (hash ^ load<std::uint64_t>(name.data() + at)) * factor;
     hash ^= last_word(name.data(), name.size());
-    return static_cast<std::uint32_t>(((hash ^ hash >> 32) * factor) >> 32);
+    return static_cast<std::uint32_t>(((hash ^ hash >> 29) * factor) >> 32);
 }
 
 /// For names this short, a call to `memcmp` costs more than the comparison.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mirrorc/body.h>
+#include <mirrorc/detail/erased.h>
 #include <mirrorc/result.h>
 #include <mirrorc/views.h>
 
@@ -65,8 +66,6 @@ enum class Ownership : std::uint8_t { Borrowed, Unique, Shared, Weak };
 struct Signature;
 
 namespace detail {
-enum class Operation { Construct, New, Destroy, Copy, Move, CopyAssign, MoveAssign };
-using Manager = void* (*)(Operation, void* target, void* source);
 using Resolver = const Type* (*)();
 } // namespace detail
 
@@ -100,6 +99,8 @@ struct MIRRORC_API Shape {
         Contiguous = 1 << 16,
         /// A class whose move assignment could move a virtual base twice, and so leave it empty.
         AssignedByCopy = 1 << 17,
+        /// A reflected class whose default constructor cannot throw.
+        NothrowConstructible = 1 << 18,
     };
 
     /// A class or enum whose `Type` cannot be found counts as opaque, or as its integer.
@@ -156,13 +157,6 @@ struct Parameter {
     /// The default argument as written, or empty.
     std::string_view default_text = {};
 };
-
-namespace detail {
-/// Constructs a result by value at `result`, or stores there the address of one by reference.
-/// Where `count` leaves some arguments out, `arguments[count]` is for
-/// `tables::before_defaults_die`.
-using Thunk = void (*)(void* object, void* const* arguments, std::size_t count, void* result);
-} // namespace detail
 
 struct Signature {
     detail::Thunk thunk_;

@@ -16,9 +16,6 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::tables {
 
-template <class T, class Form = form::Scalar>
-constexpr const Shape* shape = &detail::Described<Form, std::remove_cv_t<T>>::shape;
-
 enum Restriction : std::uint32_t { Unrestricted = 0, NoCopy = 1, NoConstruct = 2, VirtualBase = 4 };
 
 template <class T, std::uint32_t Restrictions = Unrestricted>
@@ -31,7 +28,8 @@ constexpr Shape record() {
     constexpr bool by_copy =
         (Restrictions & VirtualBase) != 0 && (traits & Shape::CopyAssignable) != 0;
     constexpr std::uint32_t all =
-        traits | Shape::Reflected | detail::when(by_copy, Shape::AssignedByCopy);
+        traits | Shape::Reflected | detail::when(by_copy, Shape::AssignedByCopy) |
+        detail::when(detail::is_valid<detail::NothrowConstruction, T>, Shape::NothrowConstructible);
     return detail::managed<T, all>(Kind::Struct);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mirrorc/body.h>
+#include <mirrorc/detail/erased.h>
 #include <mirrorc/views.h>
 
 #include <cstdint>
@@ -29,7 +30,12 @@ struct Shortcut {
     void (*push)(lua_State* L, void* object);
     /// Stores argument 3, or else takes the general path.
     int (*store)(lua_State* L, void* object, binder::Member& member);
+    /// Where the parse saw it. The binder uses the shortcuts only if the compiler agrees.
+    std::uint32_t offset;
 };
+
+/// Makes a whole call through a method's thunk. It raises nothing, and may give `declined`.
+using CallShortcut = int (*)(lua_State* L, void* object, detail::Thunk thunk);
 
 struct Field {
     enum Access : std::uint8_t { ReadOnly, Assignable, Mutable };
@@ -63,8 +69,7 @@ struct Method {
     /// A letter for each parameter: `i`n, `n`ullable, `o`ut, `b`oth ways, `v`ariadic, the
     /// `s`tate, `a`ny value as it is, or the `r`est as they are.
     const char* roles = "";
-    /// The whole call. Unless the method is raw, it raises nothing and may give `declined`.
-    int (*shortcut)(lua_State* L, void* object) = nullptr;
+    CallShortcut shortcut = nullptr;
     const char* alias = nullptr;
     /// Of a free function, which no `Type` describes.
     const Signature* signature = nullptr;
@@ -94,11 +99,20 @@ struct Constructor {
     binder::Seat* seat;
 };
 
+/// Finds a type among those of its header, which the shard need not include.
+struct TypeSource {
+    const Type* (*types)(std::size_t position) = nullptr;
+    std::size_t position = 0;
+
+    explicit operator bool() const { return types != nullptr; }
+    const Type* operator()() const { return types(position); }
+};
+
 /// A class, an enum, or free functions.
 struct Binding {
     /// Such as `Game.FHealth`.
     const char* path;
-    const Type* (*type)() = nullptr;
+    TypeSource type = {};
     Span<Field> fields = {};
     Span<Method> methods = {};
     Span<Maker> makers = {};

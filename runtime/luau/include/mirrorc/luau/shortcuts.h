@@ -1,15 +1,17 @@
 // The paths for numbers and `bool`s. Whatever they decline takes the general path, which explains.
+//
+// They know only built-in types, so a shard that uses nothing else includes none of the user's
+// headers. Members with the same types share them.
 #pragma once
 
 #include <mirrorc/luau/box.h>
 #include <mirrorc/luau/rows.h>
 
-#include <atomic>
 #include <cstddef>
+#include <cstring>
 #include <limits>
 #include <lua.h>
 #include <new>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -21,12 +23,17 @@ int set_general(lua_State* L, Member& member);
 /// `new`, where the class is held by reference and has a default constructor.
 int call_constructor(lua_State* L);
 
-/// What the shortcut for `new()` knows of its VM. Fetching an upvalue would cost a tenth more.
+/// What the shortcut for `new()` knows of its class and its VM. Fetching an upvalue would cost a
+/// tenth more.
 struct Seat {
-    std::atomic<bool> taken{false};
+    /// Only `take_seat` and `leave_seat` touch it.
+    bool is_taken = false;
     /// Zero until the class has one.
     int tag = 0;
     Box box;
+    std::size_t size = 0;
+    /// It cannot throw.
+    detail::Manager manage = nullptr;
     /// Null if the class needs no destructor.
     std::size_t* users = nullptr;
 };
@@ -35,12 +42,12 @@ struct Seat {
 
 /// Converts only what is exact, or for a `float` in range.
 template <class T>
-MIRRORC_INLINE bool take(lua_State* L, int index, T& value) {
-    if constexpr (std::is_enum_v<T>) {
-        std::underlying_type_t<T> number{};
-        return take(L, index, number) && (value = static_cast<T>(number), true);
-    } else if constexpr (std::is_same_v<T, bool>) {
-        return lua_type(L, index) == LUA_TBOOLEAN && (value = lua_toboolean(L, index) != 0, true);
+MIRRORC_INLINE bool take(lua_State* L, int index, void* address) {
+    T value;
+    if constexpr (std::is_same_v<T, bool>) {
+        if (lua_type(L, index) != LUA_TBOOLEAN)
+            return false;
+        value = lua_toboolean(L, index) != 0;
     } else {
         if (lua_type(L, index) != LUA_TNUMBER)
             return false;
@@ -48,89 +55,110 @@ MIRRORC_INLINE bool take(lua_State* L, int index, T& value) {
         using Limits = std::numeric_limits<T>;
         if (!(number >= double(Limits::lowest()) && number <= double((Limits::max)())))
             return false;
-        if (Limits::is_integer && double(static_cast<T>(number)) != number)
-            return false;
         value = static_cast<T>(number);
-        return true;
+        if (Limits::is_integer && double(value) != number)
+            return false;
     }
+    std::memcpy(address, &value, sizeof value);
+    return true;
+}
+
+/// The bytes are copied, since the value may be an enum of which `T` is the underlying type.
+template <class T>
+MIRRORC_INLINE T load(const void* address) {
+    T value;
+    std::memcpy(&value, address, sizeof value);
+    return value;
 }
 
 template <class T>
-MIRRORC_INLINE void give(lua_State* L, T value) {
+MIRRORC_INLINE void give(lua_State* L, const void* address) {
     if constexpr (std::is_same_v<T, bool>)
-        lua_pushboolean(L, value);
+        lua_pushboolean(L, luau::load<T>(address));
     else
-        lua_pushnumber(L, static_cast<double>(value));
+        lua_pushnumber(L, static_cast<double>(luau::load<T>(address)));
 }
 
-template <class T, std::size_t Offset>
+template <class T, std::uint32_t Offset>
 struct MIRRORC_HIDDEN PlainField {
-    static T& in(void* object) {
-        return *static_cast<T*>(static_cast<void*>(static_cast<char*>(object) + Offset));
-    }
-
     static void get(void* box, void* result) {
-        const T value = in(static_cast<binder::Box*>(box)->address());
+        const T value = luau::load<T>(static_cast<binder::Box*>(box)->address() + Offset);
         if constexpr (std::is_same_v<T, bool>)
             lua_userdatadirectfield_setboolean(result, value);
         else
             lua_userdatadirectfield_setnumber(result, static_cast<double>(value));
     }
 
-    static void push(lua_State* L, void* object) { luau::give(L, in(object)); }
-    static int store(lua_State* L, void* object, binder::Member& member) {
-        return MIRRORC_LIKELY(luau::take(L, 3, in(object))) ? 0 : binder::set_general(L, member);
+    static void push(lua_State* L, void* object) {
+        luau::give<T>(L, static_cast<char*>(object) + Offset);
     }
 
-    static constexpr Shortcut shortcut = {get, push, store};
+    static int store(lua_State* L, void* object, binder::Member& member) {
+        const bool is_taken = luau::take<T>(L, 3, static_cast<char*>(object) + Offset);
+        return MIRRORC_LIKELY(is_taken) ? 0 : binder::set_general(L, member);
+    }
+
+    static constexpr Shortcut shortcut = {get, push, store, Offset};
 };
 
-template <class T, std::size_t Offset>
-constexpr const Shortcut* plain_field = &PlainField<std::remove_cv_t<T>, Offset>::shortcut;
+template <class T, std::uint32_t Offset>
+constexpr const Shortcut* plain_field = &PlainField<T, Offset>::shortcut;
 
-template <class T>
+MIRRORC_INLINE int construct(lua_State* L, const binder::Seat& seat) {
+    if (!MIRRORC_LIKELY(lua_gettop(L) == 0 && seat.tag != 0))
+        return binder::call_constructor(L);
+    void* const data = lua_newuserdatataggedwithmetatable(L, seat.size, seat.tag);
+    ::new (data) binder::Box(seat.box);
+    seat.manage(detail::Operation::Construct, static_cast<char*>(data) + sizeof(binder::Box),
+                nullptr);
+    if (seat.users)
+        ++*seat.users;
+    return 1;
+}
+
+/// Each class has a `Tag` of its own, and so a seat.
+template <class Tag>
 struct MIRRORC_HIDDEN PlainConstructor {
     static inline binder::Seat seat;
 
-    static int call(lua_State* L) {
-        if (!MIRRORC_LIKELY(lua_gettop(L) == 0 && seat.tag != 0))
-            return binder::call_constructor(L);
-        void* const data =
-            lua_newuserdatataggedwithmetatable(L, sizeof(binder::Box) + sizeof(T), seat.tag);
-        ::new (data) binder::Box(seat.box);
-        ::new (static_cast<char*>(data) + sizeof(binder::Box)) T();
-        if (seat.users)
-            ++*seat.users;
-        return 1;
+    static int call(lua_State* L) { return luau::construct(L, seat); }
+};
+
+template <class Tag>
+constexpr Constructor constructor = {&PlainConstructor<Tag>::call, &PlainConstructor<Tag>::seat};
+
+/// Room for a number, a `bool`, or the address of one.
+union Slot {
+    double number;
+    const void* address;
+};
+
+template <class Signature, class Positions>
+struct PlainMethod;
+
+/// `R` is `void`, a number, or a reference to one.
+template <class R, class... A, std::size_t... Position>
+struct MIRRORC_HIDDEN PlainMethod<R(A...), std::index_sequence<Position...>> {
+    static int call(lua_State* L, void* object, detail::Thunk thunk) {
+        // The last element of each array keeps it from being empty.
+        Slot values[sizeof...(A) + 1];
+        Slot& result = values[sizeof...(A)];
+        if (lua_gettop(L) != int(sizeof...(A)) + 1 ||
+            !(luau::take<A>(L, int(Position) + 2, &values[Position]) && ...))
+            return declined;
+
+        void* const arguments[] = {&values[Position]..., nullptr};
+        thunk(object, arguments, sizeof...(A), &result);
+        if constexpr (std::is_reference_v<R>)
+            luau::give<std::decay_t<R>>(L, result.address);
+        else if constexpr (!std::is_void_v<R>)
+            luau::give<R>(L, &result);
+        return std::is_void_v<R> ? 0 : 1;
     }
 };
 
-template <class T>
-constexpr Constructor constructor() {
-    if constexpr (std::is_nothrow_default_constructible_v<T> && alignof(T) <= alignof(binder::Box))
-        return {&PlainConstructor<T>::call, &PlainConstructor<T>::seat};
-    return {};
-}
-
-template <class... A, class Function, std::size_t... Index>
-MIRRORC_INLINE int call_plain(lua_State* L, Function function, std::index_sequence<Index...>) {
-    [[maybe_unused]] std::tuple<A...> values;
-    if (lua_gettop(L) != int(sizeof...(A)) + 1 ||
-        !(luau::take(L, int(Index) + 2, std::get<Index>(values)) && ...))
-        return declined;
-    if constexpr (std::is_void_v<decltype(function(std::get<Index>(values)...))>) {
-        function(std::get<Index>(values)...);
-        return 0;
-    } else {
-        luau::give(L, function(std::get<Index>(values)...));
-        return 1;
-    }
-}
-
-/// Calls a method with the arguments that follow its object.
-template <class... A, class Function>
-MIRRORC_INLINE int call_plain(lua_State* L, Function function) {
-    return luau::call_plain<A...>(L, function, std::index_sequence_for<A...>{});
-}
+/// Calls the thunk of a method with the arguments that follow its object.
+template <class R, class... A>
+constexpr CallShortcut plain_method = &PlainMethod<R(A...), std::index_sequence_for<A...>>::call;
 
 } // namespace mirrorc::luau

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -22,10 +21,6 @@ struct Anchor;
 /// Aborts where exceptions are off.
 [[noreturn]] void throw_script_error(const std::string& message);
 } // namespace binder
-
-/// Lets a reference follow any spelling of a type.
-template <class T>
-using Same = T;
 
 /// The types inside a container or a pointer.
 namespace part {
@@ -102,34 +97,6 @@ constexpr Subclass subclass([[maybe_unused]] Span<const char*> names) {
     }
     return {};
 }
-
-/// Describes a free function, which `Callee::call` reaches with any count of arguments it allows.
-template <class Callee, std::uint32_t Required, class Returned, class... Passed>
-struct MIRRORC_HIDDEN Free {
-    template <std::size_t Position>
-    using At = std::tuple_element_t<Position, std::tuple<Passed...>>;
-
-    template <std::size_t... Index>
-    static void call([[maybe_unused]] void* const* arguments, [[maybe_unused]] std::size_t count,
-                     void* result, std::index_sequence<Index...>) {
-        if constexpr (sizeof...(Index) < sizeof...(Passed)) {
-            if (count > sizeof...(Index))
-                return call(arguments, count, result,
-                            std::make_index_sequence<sizeof...(Index) + 1>{});
-        }
-        void* const rescue = sizeof...(Index) < sizeof...(Passed) ? arguments[count] : nullptr;
-        Callee::call(result, rescue, At<Index>::from(arguments[Index])...);
-    }
-
-    static void thunk(void*, void* const* arguments, std::size_t count, void* result) {
-        call(arguments, count, result, std::make_index_sequence<Required>{});
-    }
-
-    // The last element keeps the array from being empty.
-    static constexpr Parameter parameters[] = {Passed::parameter({})..., {}};
-    static constexpr Signature signature = {
-        &thunk, {parameters, sizeof...(Passed)}, Required, Returned::shape(), Returned::declared};
-};
 
 } // namespace mirrorc::luau
 

@@ -20,20 +20,24 @@
 
 #if defined(MIRRORC_DEFINE_LABEL)
 
-// `symbol` is a string literal that names the class, and that is valid in an identifier.
-#define MIRRORC_CONFIRM_SAME_CLASS(symbol)                                                         \
-    template <decltype(sizeof(0)) MirrorcSize, decltype(sizeof(0)) MirrorcAlignment>               \
-    __attribute__((used)) MIRRORC_HIDDEN static void MirrorcSeenWithSize() {                       \
+// `symbol` is an identifier that names the class. The function lies outside the class, since a
+// member would have each source emit the debugging information of the class and all that it holds.
+#define MIRRORC_DECLARE_SAME_CLASS(symbol)                                                         \
+    template <decltype(sizeof(0)) Size, decltype(sizeof(0)) Alignment>                             \
+    __attribute__((used)) MIRRORC_HIDDEN void mirrorc_size_of_##symbol() {                         \
         __asm__(MIRRORC_DEFINE_LABEL(                                                              \
-            "mirrorc_" symbol "_differs_between_sources_by_a_macro_or_a_precompiled_header"));     \
-    }                                                                                              \
+            "mirrorc_" #symbol "_differs_between_sources_by_a_macro_or_a_precompiled_header"));    \
+    }
+
+#define MIRRORC_CONFIRM_SAME_CLASS(symbol)                                                         \
     static void MirrorcConfirmSize() {                                                             \
-        static_cast<void>(&MirrorcSeenWithSize<sizeof(MirrorcSelf), alignof(MirrorcSelf)>);        \
+        static_cast<void>(&::mirrorc_size_of_##symbol<sizeof(MirrorcSelf), alignof(MirrorcSelf)>); \
     }
 
 #else
 
 // MSVC has no inline assembly, and Apple's linker would keep a label apart from its function.
+#define MIRRORC_DECLARE_SAME_CLASS(symbol)
 #define MIRRORC_CONFIRM_SAME_CLASS(symbol)
 
 #endif

@@ -5,6 +5,26 @@
 
 MIRRORC_QUIET_BEGIN
 
+namespace mirrorc::tables {
+
+template <class T, class Form>
+using ShapeType = decltype(Form::template describe<T>());
+
+/// The shape of a property, a parameter or a result. It is not `constexpr`, so that a shard can
+/// declare it `extern` and leave another shard to compile the functions that it points to.
+template <class T, class Form>
+struct MIRRORC_HIDDEN SharedShape {
+    static const ShapeType<T, Form> shape;
+};
+
+template <class T, class Form>
+const ShapeType<T, Form> SharedShape<T, Form>::shape = detail::Described<Form, T>::shape;
+
+template <class T, class Form = form::Scalar>
+constexpr const Shape* shape = &SharedShape<std::remove_cv_t<T>, Form>::shape;
+
+} // namespace mirrorc::tables
+
 namespace mirrorc::form {
 
 /// A parameter or result of type `T`, which is passed as `Declared` says.
@@ -22,7 +42,7 @@ struct Pass {
         return Declared;
     }
 
-    static constexpr const Shape* shape() { return detail::shape_in<Form, T>(); }
+    static constexpr const Shape* shape() { return tables::shape<T, Form>; }
 
     static constexpr Parameter parameter(std::string_view name, std::string_view text = {}) {
         return {name, shape(), actual_passing(), text};

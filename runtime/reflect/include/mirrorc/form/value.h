@@ -45,6 +45,8 @@ using NewExpression = decltype(new T());
 template <class T>
 using Destruction = decltype(static_cast<T*>(nullptr)->~T());
 template <class T>
+using NothrowConstruction = std::enable_if_t<noexcept(T())>;
+template <class T>
 using NothrowMove = std::enable_if_t<noexcept(T(std::declval<T>()))>;
 template <class T>
 using NothrowMoveAssignment = std::enable_if_t<noexcept(std::declval<T&>() = std::declval<T>())>;

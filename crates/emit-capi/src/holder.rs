@@ -1,0 +1,152 @@
+//! The struct through which the C functions of one table reach C++. It is a specialisation of
+//! `MirrorcAccess`, which every reflected class befriends. A class's holder inherits the reflection
+//! tables and their thunks, and adds the little that only the C ABI needs.
+
+use crate::scripted;
+use mirrorc_emit::cpp::thunk::{Callee, Thunk};
+use mirrorc_emit::cpp::{confirm, cpp_type, forms, offset, table_names};
+use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
+use mirrorc_lower::abi::{Action, Kind, Table, names};
+use mirrorc_lower::{Class, Export, Method, Override, Semantics};
+use mirrorc_model::{Overload, Property, Receiver, Type};
+
+pub struct Holder<'a> {
+    /// A short alias of the struct.
+    pub name: String,
+    pub class: Option<&'a Class<'a>>,
+    exports: Vec<&'a Export<'a>>,
+}
+
+impl<'a> Holder<'a> {
+    pub fn new(table: &Table<'a>, id: &str) -> Self {
+        let exports = table.calls().filter_map(|(_, call)| match call.action {
+            Action::Free(export) => Some(export),
+            _ => None,
+        });
+        // A function with default arguments has an entry for each count of arguments.
+        let mut exports: Vec<_> = exports.collect();
+        exports.dedup_by(|next, last| std::ptr::eq(*next, *last));
+        Self { name: format!("MirrorcC_{id}"), class: table.class(), exports }
+    }
+
+    pub fn write(&self, out: &mut Writer, unit: &Unit, table: &Table, id: &str) {
+        let base = self.class.map(|class| format!(" : {}", table_names::holder(class.def)));
+        put!(out, "namespace {{ struct MirrorcThunks_{id}; }}");
+        put!(out, "using {} = MirrorcAccess<MirrorcThunks_{id}>;", self.name);
+        out.gap();
+        out.line("template <>");
+        let open =
+            format!("struct MirrorcAccess<MirrorcThunks_{id}>{} {{", base.unwrap_or_default());
+        out.block(open, "};", |out| {
+            self.class.into_iter().for_each(|class| class_members(out, unit, class));
+            for export in &self.exports {
+                confirm::export(out, export.export);
+                let callee = Callee::Free(export.export.cpp.as_str());
+                thunk(&export.method, callee).write(out, unit, &self.export_scope(export));
+            }
+            let placed: Vec<_> = table.placed().map(|field| offset(field.property)).collect();
+            if !placed.is_empty() {
+                out.list("static constexpr std::uint32_t offsets[] = {", &placed, "};");
+            }
+            shapes(out, unit, table);
+        });
+    }
+
+    /// The struct that has the thunk of a free function.
+    pub fn export_scope(&self, export: &Export) -> String {
+        let before = self.exports.iter().take_while(|it| !std::ptr::eq(**it, export));
+        format!("function_{}", before.count())
+    }
+}
+
+/// The struct that has a thunk of a virtual function. `verb` is `virtual` or `base`.
+pub fn override_scope(verb: &str, class: &Class, it: &Override) -> String {
+    format!("{verb}_{}", position(&class.overrides, it))
+}
+
+/// The struct whose thunk makes a script's object, by the marked constructor at `index` or else by
+/// the default one.
+pub fn scripted_scope(index: Option<usize>) -> String {
+    index.map_or("scripted_default".to_owned(), |index| format!("scripted_{index}"))
+}
+
+/// The name of the type of a property that is reached through functions.
+pub fn type_alias(property: &Property) -> String {
+    names::of_property("type_of", &property.name)
+}
+
+fn thunk<'a>(method: &Method<'a>, callee: Callee<'a>) -> Thunk<'a> {
+    Thunk { function: method.function, callee, overload: method.overload }
+}
+
+fn class_members(out: &mut Writer, unit: &Unit, class: &Class) {
+    if class.scriptable {
+        scripted::class(out, class);
+        scripted_thunks(out, unit, class);
+    }
+    if class.semantics != Semantics::Reference {
+        // Scripts copy its bytes, and have its layout built in.
+        let message = c_string(&format!("the value struct {} must be plain data", class.def.name));
+        put!(out, "static_assert(std::is_trivially_copyable_v<MirrorcType>, {message});");
+        confirm::layout(out, class.def);
+    }
+    for property in class.fields.iter().map(|field| field.property) {
+        if property.is_indirect() {
+            put!(
+                out,
+                "using {} = mirrorc::capi::Own<{}>;",
+                type_alias(property),
+                cpp_type(property)
+            );
+        }
+    }
+}
+
+fn scripted_thunks(out: &mut Writer, unit: &Unit, class: &Class) {
+    let types = "<MirrorcType, MirrorcScripted>";
+    put!(out, "using {} = mirrorc::capi::DefaultScripted{types};", scripted_scope(None));
+    let factory = format!("mirrorc::capi::construct_marked{types}");
+    for method in &class.constructors {
+        let scope = scripted_scope(Some(position(&class.def.constructors, method.function)));
+        thunk(method, Callee::Factory(&factory)).write(out, unit, &scope);
+    }
+
+    for it in &class.overrides {
+        let function = it.method.function;
+        // The C functions of a virtual function take all of its arguments.
+        let overload = Overload { required: function.parameters.len(), ..it.method.overload };
+        let mut write = |verb, callee: &str| {
+            let thunk = Thunk { function, callee: Callee::Expression(callee), overload };
+            thunk.write(out, unit, &override_scope(verb, class, it));
+        };
+        if !it.private {
+            let constant = if function.receiver == Receiver::Const { "const " } else { "" };
+            let object = match it.scope.name == class.def.name {
+                true => "self".to_owned(),
+                false => format!("static_cast<{constant}{}&>(self)", it.scope.cpp),
+            };
+            write("virtual", &format!("{object}.{}", function.name));
+        }
+        if !it.pure {
+            write("base", &format!("self.{}", scripted::own_version(class, it)));
+        }
+    }
+}
+
+/// Each is named after its entry.
+fn shapes(out: &mut Writer, unit: &Unit, table: &Table) {
+    // A callable must have the form that a script can be stored in.
+    let shape = |cpp: &str, ty: &Type| {
+        let plain = forms::shape(unit, cpp, ty);
+        plain.replace("mirrorc::form::Callable<", "mirrorc::form::ScriptCallable<")
+    };
+    for entry in &table.entries {
+        let shape = match &entry.kind {
+            Kind::FieldShape(field) => shape(&cpp_type(field.property), &field.property.ty),
+            Kind::ValueShape(value) => shape(value.cpp.as_str(), &value.ty),
+            Kind::Type | Kind::Upcast(_) | Kind::Call(_) => continue,
+        };
+        put!(out, "static constexpr const mirrorc::Shape* {} =", entry.name);
+        out.indented(|out| put!(out, "{shape};"));
+    }
+}

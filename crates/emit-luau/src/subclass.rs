@@ -1,0 +1,57 @@
+//! The class through which a script's table overrides the virtual functions of a scriptable class.
+
+use mirrorc_emit::cpp::{fields::EMPTY, spelled};
+use mirrorc_emit::{Writer, escape::c_string, position, put};
+use mirrorc_lower::{Class, Override, luau::override_names};
+use mirrorc_model::{Function, Origin, TypeDef, Value};
+
+/// Writes the class that stands for a script's table, and gives the initialiser of its `Subclass`.
+pub fn write(out: &mut Writer, class: &Class) -> String {
+    if !class.scriptable {
+        return EMPTY.to_owned();
+    }
+    let base = virtuals_of(class.def, "MirrorcType");
+    out.block(format_args!("struct MirrorcScript : {base} {{"), "};", |out| {
+        put!(out, "mirrorc::luau::Link mirrorc_link;");
+        class.overrides.iter().for_each(|it| forwarder(out, it));
+    });
+    let names: Vec<_> = override_names(class).into_iter().map(c_string).collect();
+    if !names.is_empty() {
+        out.list("static constexpr const char* overrides[] = {", &names, "};");
+    }
+    let names = if names.is_empty() { EMPTY } else { "overrides" };
+    format!("mirrorc::luau::subclass<MirrorcScript, {base}>({names})")
+}
+
+/// The stand-in for a Broma class has no virtual functions, but holds a class that has.
+fn virtuals_of(def: &TypeDef, cpp: &str) -> String {
+    if def.origin == Origin::Broma { format!("{cpp}::MirrorcVirtuals") } else { cpp.to_owned() }
+}
+
+fn forwarder(out: &mut Writer, Override { owner, scope, method, pure, .. }: &Override) {
+    let function = method.function;
+    let Function { name, parameters, result, .. } = function;
+    let index = position(&owner.functions, function);
+    let result = result.as_ref().map_or("void", |result| result.cpp.as_str());
+    let each = |text: &dyn Fn(usize, &Value) -> String| -> Vec<_> {
+        parameters.iter().enumerate().map(|(at, it)| text(at, &it.value)).collect()
+    };
+    let qualifiers = mirrorc_emit::cpp::qualifiers(function);
+    let declared = each(&|at, value| format!("{} a{at}", spelled(value))).join(", ");
+    let (key, cpp) = (c_string(name), &owner.cpp);
+    let head = format!("{result} {name}({declared}){qualifiers} override {{");
+    out.block(head, "}", |out| {
+        if !pure {
+            let forwarded = each(&|at, _| format!("static_cast<decltype(a{at})&&>(a{at})"));
+            put!(out, "if (!mirrorc_link.has({key}))");
+            out.indented(|out| {
+                let scope = virtuals_of(scope, scope.cpp.as_str());
+                out.list(&format!("return {scope}::{name}("), &forwarded, ");")
+            });
+        }
+        let mut arguments =
+            vec![key.clone(), format!("mirrorc::type_of<{cpp}>().functions[{index}]")];
+        arguments.extend(each(&|at, _| format!("a{at}")));
+        out.list(&format!("return mirrorc_link.call<{result}>("), &arguments, ");");
+    });
+}

@@ -1,0 +1,35 @@
+// Which VM has the shortcut for a class's `new()`. VMs may open and close on any thread.
+#include "binder.h"
+
+#include <atomic>
+#include <thread>
+#include <utility>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// Guards every seat. A seat has no atomic of its own, which spares each shard that header.
+std::atomic_flag seats_are_locked = ATOMIC_FLAG_INIT;
+
+/// Gives whether the seat was taken before.
+bool set_taken(Seat& seat, bool is_taken) {
+    while (seats_are_locked.test_and_set())
+        std::this_thread::yield();
+    const bool was_taken = std::exchange(seat.is_taken, is_taken);
+    seats_are_locked.clear();
+    return was_taken;
+}
+
+} // namespace
+
+bool take_seat(Seat& seat) {
+    return !set_taken(seat, true);
+}
+
+void leave_seat(Seat& seat) {
+    seat.tag = 0;
+    set_taken(seat, false);
+}
+
+} // namespace mirrorc::luau::binder

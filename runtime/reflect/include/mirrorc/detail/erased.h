@@ -1,0 +1,18 @@
+// The two kinds of function through which the runtime reaches typed code.
+#pragma once
+
+#include <cstddef>
+
+namespace mirrorc::detail {
+
+enum class Operation { Construct, New, Destroy, Copy, Move, CopyAssign, MoveAssign };
+
+/// Runs one of a type's special members.
+using Manager = void* (*)(Operation, void* target, void* source);
+
+/// Constructs a result by value at `result`, or stores there the address of one by reference.
+/// Where `count` leaves some arguments out, `arguments[count]` is for
+/// `tables::before_defaults_die`.
+using Thunk = void (*)(void* object, void* const* arguments, std::size_t count, void* result);
+
+} // namespace mirrorc::detail

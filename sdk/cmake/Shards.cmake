@@ -1,0 +1,86 @@
+# The generated sources that a target compiles, and how many of them it has.
+
+include("${CMAKE_CURRENT_LIST_DIR}/Facts.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Headers.cmake")
+
+# Gives a target that has no SHARDS one shard for every 16 marked headers or so. More would make a
+# clean build slower, since each compiles the standard headers again. Fewer would make an edit
+# slower. The count is a power of two, so that it seldom changes as the target grows.
+function(_mirrorc_choose_shard_count target)
+    get_target_property(count ${target} MIRRORC_SHARDS)
+    if(count)
+        return()
+    endif()
+    _mirrorc_count_marked_headers(${target} marked)
+    set(count 1)
+    set(room 16)
+    while(room LESS marked AND count LESS 256)
+        math(EXPR count "2 * ${count}")
+        math(EXPR room "2 * ${room}")
+    endwhile()
+    set_property(TARGET ${target} PROPERTY MIRRORC_SHARDS ${count})
+endfunction()
+
+# This is an estimate, since generator expressions have no values yet. Only speed depends on it.
+function(_mirrorc_count_marked_headers target result)
+    set(facts "")
+    get_target_property(owner ${target} MIRRORC_OWNER)
+    _mirrorc_header_facts(${owner})
+    string(REGEX REPLACE "\\$<BUILD_INTERFACE:([^<>]*)>" "\\1" facts "${facts}")
+    cmake_language(EVAL CODE "${facts}")
+    get_property(OUTPUT_DIR GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)
+    get_property(MIRRORC_EXCLUDE TARGET ${target} PROPERTY MIRRORC_EXCLUDE)
+    _mirrorc_find_headers(headers folders excluded)
+
+    list(REMOVE_ITEM excluded "")
+    list(TRANSFORM folders APPEND "/*.h*" OUTPUT_VARIABLE patterns)
+    if(patterns)
+        file(GLOB_RECURSE found ${patterns})
+        _mirrorc_filter_below(found EXCLUDE "${excluded}")
+        list(APPEND headers ${found})
+    endif()
+    list(REMOVE_DUPLICATES headers)
+
+    set(count 0)
+    foreach(header IN LISTS headers)
+        set(includes "")
+        if(header MATCHES "\\.bro$")
+            # Each class of a Broma file counts as a header.
+            file(STRINGS "${header}" includes REGEX "^class ")
+        elseif(EXISTS "${header}")
+            file(STRINGS "${header}" includes REGEX "include.*\\.generated\\.h" LIMIT_COUNT 1
+                 LIMIT_INPUT 16384)
+        endif()
+        list(LENGTH includes more)
+        math(EXPR count "${count} + ${more}")
+    endforeach()
+    set(${result} ${count} PARENT_SCOPE)
+endfunction()
+
+function(_mirrorc_add_shards target out result)
+    get_target_property(module ${target} MIRRORC_MODULE)
+    get_target_property(count ${target} MIRRORC_SHARDS)
+    get_property(luau_modules GLOBAL PROPERTY MIRRORC_LUAU_MODULES)
+    math(EXPR last "${count} - 1")
+    get_property(bridge TARGET ${target} PROPERTY MIRRORC_BRIDGE_FOLDER)
+    set(shards "")
+    foreach(index RANGE 0 ${last} 1)
+        list(APPEND shards "${out}/Reflection/${module}/ReflectionUnity_${index}.gen.cpp")
+        if(module IN_LIST luau_modules)
+            list(APPEND shards "${out}/Luau/${module}/LuauUnity_${index}.gen.cpp")
+        endif()
+        if(bridge)
+            list(APPEND shards "${out}/${bridge}/${module}/BridgeUnity_${index}.gen.cpp")
+        endif()
+    endforeach()
+    target_sources(${target} PRIVATE ${shards})
+    # Properties of sources take no generator expression.
+    set(configs "${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}")
+    foreach(config IN LISTS configs)
+        string(REPLACE "$<CONFIG>" "${config}" paths "${shards}")
+        set_source_files_properties(
+            ${paths} TARGET_DIRECTORY ${target}
+            PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
+    endforeach()
+    set(${result} "${shards}" PARENT_SCOPE)
+endfunction()
