@@ -21,7 +21,8 @@ mirrorc_status attempt(const Operation& operation) {
     return fail(code, to_string(error));
 }
 
-/// Makes a copy of `source`, or a default value if that is null, and stores its address at `result`.
+/// Makes a copy of `source`, or a default value if that is null, and stores its address at
+/// `result`.
 Result<> make(const Shape& shape, const Heap* heap, const void* source, void* result);
 
 } // namespace mirrorc::capi

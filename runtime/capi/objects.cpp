@@ -6,11 +6,12 @@
 namespace mirrorc::capi {
 
 const Heap* box_heap() {
-    static constexpr Heap boxes = {
-        [](std::size_t size, std::align_val_t alignment) { return ::operator new(size, alignment); },
-        [](void* memory, std::size_t, std::align_val_t alignment) {
-            ::operator delete(memory, alignment);
-        }};
+    static constexpr Heap boxes = {[](std::size_t size, std::align_val_t alignment) {
+                                       return ::operator new(size, alignment);
+                                   },
+                                   [](void* memory, std::size_t, std::align_val_t alignment) {
+                                       ::operator delete(memory, alignment);
+                                   }};
     return &boxes;
 }
 

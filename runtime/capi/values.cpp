@@ -247,7 +247,8 @@ mirrorc_status mirrorc_call(mirrorc_ref function, void* const* arguments, void**
         const Signature& signature = *capi::shape_of(function.shape).signature();
         std::optional<capi::Allocation> storage;
         if (signature.result)
-            storage.emplace(capi::box_heap(), signature.result->size(), signature.result->alignment());
+            storage.emplace(capi::box_heap(), signature.result->size(),
+                            signature.result->alignment());
         signature.thunk_(function.data, arguments, signature.parameters.size(),
                          storage ? storage->storage() : nullptr);
         if (storage)

@@ -32,8 +32,7 @@ char* plain_object(lua_State* L, Class& cls) {
     return suits ? static_cast<char*>(locate(call, *box).data()) : nullptr;
 }
 
-MIRRORC_INLINE int call_shortcut(lua_State* L, Member& member, CallShortcut call,
-                                 void* object) {
+MIRRORC_INLINE int call_shortcut(lua_State* L, Member& member, CallShortcut call, void* object) {
     int results = declined;
     if (!attempt(member.vm, [&] { results = call(L, object, member.thunk); }))
         Call(L, *member.vm, member.name.c_str()).raise();

@@ -17,8 +17,14 @@ impl<'a> Checker<'a, '_> {
             .find_map(|ty| self.incomplete(ty, &method.definitions, &is_reflected))
     }
 
-    /// Whether to copy a record needs such a class, as a `std::vector<FDeclared>` in it does.
-    pub fn copies_incomplete(&self, record: &'a Record, properties: &[Property]) -> bool {
+    /// Whether to work on these `parts` of a record needs such a class, as a `std::vector<FDeclared>`
+    /// does.
+    pub fn needs_incomplete(
+        &self,
+        record: &'a Record,
+        parts: &'a [CppType],
+        properties: &[Property],
+    ) -> bool {
         let mut named = Vec::new();
         for property in properties {
             property.ty.walk(&mut |ty| {
@@ -30,11 +36,7 @@ impl<'a> Checker<'a, '_> {
         let is_named = |spelling: &str| {
             self.find(spelling).is_some_and(|index| named.contains(&&self.state.known[index].name))
         };
-        record
-            .copies
-            .iter()
-            .flatten()
-            .any(|ty| self.incomplete(ty, &record.definitions, &is_named).is_some())
+        parts.iter().any(|ty| self.incomplete(ty, &record.definitions, &is_named).is_some())
     }
 
     /// `is_provided` says whether generated code includes a type's header by itself.

@@ -6,7 +6,7 @@ use crate::former_names::former_names;
 use crate::module::Checker;
 use crate::properties::NO_PUBLIC_FIELD;
 use mirrorc_diagnostics::Code;
-use mirrorc_model::parsed::{Enum, Record};
+use mirrorc_model::parsed::{Enum, InlineMembers, Record};
 use mirrorc_model::{Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, Virtual};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Target, metadata};
@@ -100,7 +100,12 @@ impl<'a> Checker<'a, '_> {
         });
         self.check_former_names(properties.collect());
         self.add_functions(index, record, built);
-        if self.copies_incomplete(record, &built.properties) {
+        let compiles = |parts| !self.needs_incomplete(record, parts, &built.properties);
+        let InlineMembers { constructs, moves, destroys } = &record.inline_members;
+        built.destructible = compiles(destroys);
+        built.movable = compiles(moves);
+        built.constructible &= built.destructible && compiles(constructs);
+        if !record.copies.as_deref().is_none_or(compiles) {
             self.uncopyable.insert(&record.key.spelling);
         }
 

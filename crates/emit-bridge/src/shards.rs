@@ -1,7 +1,7 @@
 //! `BridgeUnity_N.gen.cpp`.
 
 use crate::{File, rows, signals};
-use mirrorc_emit::cpp::{definitions, include};
+use mirrorc_emit::cpp::{definitions, include, without_macros};
 use mirrorc_emit::unit::{Catalog, Unit};
 use mirrorc_emit::{Writer, escape::c_string, put, start_from};
 use mirrorc_lower::host::{Hosted, Surface, signals_of};
@@ -69,14 +69,15 @@ fn shard<'a>(
         out.line("#include <mirrorc/bridge/rows.h>");
         out.line("MIRRORC_QUIET_BEGIN");
         includes(&mut out, surface, unit);
-        out.gap();
-        for def in &unit.types {
-            let packing = surface.packing(&as_type(def)).filter(|_| def.public);
-            if packing.is_some() || surface.is_hosted(&def.name) {
-                all.push(rows::binding(&mut out, surface, def, packing));
+        without_macros(&mut out, |out| {
+            for def in &unit.types {
+                let packing = surface.packing(&as_type(def)).filter(|_| def.public);
+                if packing.is_some() || surface.is_hosted(&def.name) {
+                    all.push(rows::binding(out, surface, def, packing));
+                }
+                signals_of(def).for_each(|signal| signals::define(out, surface, def, signal));
             }
-            signals_of(def).for_each(|signal| signals::define(&mut out, surface, def, signal));
-        }
+        });
         out.gap();
         out.line("MIRRORC_QUIET_END");
     }

@@ -21,6 +21,7 @@ pub fn refusal(class: Option<&Class>, call: &Call) -> Option<String> {
             return Some(format!("{name} is pure virtual, and the script must override it"));
         }
         Action::Copy if !class?.def.may_copy() => "the class cannot be copied",
+        Action::Delete if !class?.def.destructible => "the class's destructor needs a hidden class",
         Action::Get(field) if !field.property.is_indirect() => return None,
         Action::Get(field) | Action::Set(field) => match field.crossing.wire {
             Wire::Object(def) if !def.may_copy() => "its class cannot be copied",

@@ -2,7 +2,7 @@
 
 use crate::c::{Signature, Speller};
 use crate::{calls, holder::Holder, shards};
-use mirrorc_emit::cpp::{definitions, fields::Fields, include};
+use mirrorc_emit::cpp::{definitions, fields::Fields, include, without_macros};
 use mirrorc_emit::{File, Writer, escape::c_string, hash::stable_id, put, start, unit::Unit};
 use mirrorc_lower::Plan;
 use mirrorc_lower::abi::{Call, Entry, Kind, Table, names};
@@ -34,8 +34,7 @@ pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
 
     out.gap();
     speller.structs().iter().for_each(|name| put!(out, "struct {name};"));
-    out.gap();
-    out.line(body.finish());
+    without_macros(&mut out, |out| out.line(body.finish().trim_end()));
     out.line("MIRRORC_QUIET_END");
     mirrorc_emit::file(unit.module, shards::source_file(unit.stem), out)
 }

@@ -1,7 +1,7 @@
 //! `LuauUnity_N.gen.cpp`.
 
 use crate::{File, bindings::Bindings};
-use mirrorc_emit::cpp::{definitions, include, table_names};
+use mirrorc_emit::cpp::{definitions, include, table_names, without_macros};
 use mirrorc_emit::unit::{Catalog, Unit};
 use mirrorc_emit::{Due, Writer, hash, put, start_from};
 use mirrorc_lower::luau::Surface;
@@ -146,7 +146,12 @@ fn unit_bindings(out: &mut Writer, surface: &Surface, unit: &Unit, earlier: usiz
         put!(out, "const mirrorc::Type* {}(std::size_t position);", table_names::type_at(unit));
     }
     out.gap();
-    out.line(bindings.out.finish().trim_end());
+    let rows = |out: &mut Writer| out.line(bindings.out.finish().trim_end());
+    if bindings.needs_headers {
+        without_macros(out, rows)
+    } else {
+        rows(out)
+    }
     out.gap();
     out.line("MIRRORC_QUIET_END");
     bindings.addresses

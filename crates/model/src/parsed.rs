@@ -186,6 +186,8 @@ pub struct Record {
     pub has_body: bool,
     /// As [`Class::copies`].
     pub copies: Option<Vec<CppType>>,
+    /// It is read only where [`Selection::marked`] is set.
+    pub inline_members: InlineMembers,
     /// Those that it declares, marked or not.
     pub virtuals: Vec<Virtual>,
     /// For its fields.
@@ -253,6 +255,17 @@ pub struct ParsedParameter {
     pub span: Span,
     pub ty: CppType,
     pub default: Option<String>,
+}
+
+/// For each special member that the compiler would define inline, the instances of templates among
+/// the parts that it works on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct InlineMembers {
+    /// By the default constructor.
+    pub constructs: Vec<CppType>,
+    /// By the move constructor and the move assignment.
+    pub moves: Vec<CppType>,
+    pub destroys: Vec<CppType>,
 }
 
 /// Each class or class template in some types, by qualified name, with the file that has defined it

@@ -40,6 +40,11 @@ pub struct TypeDef {
     /// False where copying does not compile although C++'s own traits may say that it does, as
     /// with a `std::vector<std::unique_ptr<T>>` member.
     pub copyable: bool,
+    /// False where the same is so of moving, as with an implicit move of a `std::unique_ptr` to a
+    /// class that is only declared.
+    pub movable: bool,
+    /// False where the same is so of the destructor.
+    pub destructible: bool,
     /// False where it is known that `T()` does not compile, or that nothing may destroy one.
     pub constructible: bool,
     /// It is plain old data: trivial to construct, copy and destroy, and of standard layout.
@@ -100,6 +105,8 @@ impl TypeDef {
             is_final: false,
             cannot_be_a_base: false,
             copyable: true,
+            movable: true,
+            destructible: true,
             constructible: true,
             trivial: false,
             trivially_copyable: false,

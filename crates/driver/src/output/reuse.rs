@@ -143,6 +143,8 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             align: _,
             cannot_be_a_base: _,
             copyable: _,
+            movable: _,
+            destructible: _,
             constructible: _,
             trivial: _,
             trivially_copyable: _,

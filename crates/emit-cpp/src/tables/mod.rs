@@ -10,7 +10,7 @@ mod virtual_bases;
 use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
 use mirrorc_emit::cpp::fields::{EMPTY, Fields, counted, text};
 use mirrorc_emit::cpp::table_names::{self, holder};
-use mirrorc_emit::cpp::{confirm, definitions};
+use mirrorc_emit::cpp::{confirm, definitions, without_macros};
 use mirrorc_emit::{File, Writer, put};
 use mirrorc_model::{Origin, TypeDef, TypeKind, keys};
 use rows::{flags, named, table};
@@ -29,10 +29,11 @@ pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
         unit.headers.iter().for_each(|header| include(&mut out, &header.include));
         definitions::include_all(&mut out, unit, &[]);
         unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
-        out.gap();
-        exporting(&mut out, unit.module, |out, export| {
-            unit.types.iter().for_each(|def| describe(out, unit, def, export, has_own_bodies));
-            type_list(out, unit, export);
+        without_macros(&mut out, |out| {
+            exporting(out, unit.module, |out, export| {
+                unit.types.iter().for_each(|def| describe(out, unit, def, export, has_own_bodies));
+                type_list(out, unit, export);
+            });
         });
         out.gap();
         out.line("MIRRORC_QUIET_END");
@@ -110,6 +111,10 @@ fn layout(unit: &Unit, def: &TypeDef) -> String {
     }
     let restrictions = [
         ("NoCopy", !def.may_copy()),
+        ("NoMove", !def.movable),
+        ("NoDestroy", !def.destructible),
+        // The stand-in for a Broma class has just the constructors that can be called.
+        ("NoDefault", !def.constructible && def.origin != Origin::Broma),
         ("NoConstruct", def.never_constructed()),
         ("VirtualBase", virtual_bases::lie_in(unit, def)),
     ];

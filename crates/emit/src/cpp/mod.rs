@@ -20,6 +20,18 @@ pub fn include(out: &mut Writer, path: &str) {
     }
 }
 
+/// Writes `code` where no macro with a name such as `new` or `min` can change it. The user's headers
+/// must be included before, since their own code may want those macros.
+pub fn without_macros(out: &mut Writer, code: impl FnOnce(&mut Writer)) {
+    out.gap();
+    out.line("#include <mirrorc/detail/hide_macros.h>");
+    out.gap();
+    code(out);
+    out.gap();
+    out.line("#include <mirrorc/detail/restore_macros.h>");
+    out.gap();
+}
+
 /// What follows the parameters of a function, each with a space before it.
 pub fn qualifiers(function: &Function) -> String {
     let all = [

@@ -161,7 +161,7 @@ impl<'u> Reader<'u> {
         definitions
     }
 
-    fn defining_file(&self, declaration: Cursor<'u>) -> Option<Utf8PathBuf> {
+    pub(super) fn defining_file(&self, declaration: Cursor<'u>) -> Option<Utf8PathBuf> {
         self.file_of(declaration.definition()?)
     }
 

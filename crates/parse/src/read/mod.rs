@@ -17,6 +17,7 @@ mod reach;
 mod records;
 mod shapes;
 mod source;
+mod special_members;
 mod strays;
 mod structure;
 mod uses;

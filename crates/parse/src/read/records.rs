@@ -2,13 +2,9 @@
 
 use super::Reader;
 use super::source::Binder;
-use super::structure::{
-    self, bases, copies, forward_declaration, is_polymorphic, pattern, plainness,
-};
+use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
 use crate::clang::{Cursor, Type};
-use mirrorc_model::parsed::{
-    BaseClass, CppType, Field, Plainness, Record, RecordKey, Selection, Taint,
-};
+use mirrorc_model::parsed::{BaseClass, Field, Plainness, Record, RecordKey, Selection, Taint};
 use mirrorc_model::{Access, TypeKind, Virtual, keys};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::parse;
@@ -76,10 +72,11 @@ impl<'u> Reader<'u> {
         let open = source
             .as_ref()
             .and_then(|(source, name)| source.find_outside(*name..text.extent()?.end, b"{"));
+        let (inline_members, mut instances) =
+            if selection.marked { self.inline_members(record) } else { Default::default() };
         let held = structure::fields(record).into_iter().filter(|_| selection.marked);
-        let instances = held
-            .map(|field| structure::element(field.ty().canonical()))
-            .filter(|ty| ty.is_instance());
+        let held = held.map(|field| structure::element(field.ty().canonical()));
+        instances.extend(held.filter(|ty| ty.is_instance()));
         // Clang lays out a record that it has given up on as an empty one.
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
         let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
@@ -97,7 +94,8 @@ impl<'u> Reader<'u> {
             forward_declaration: selection.marked.then(|| forward_declaration(record)).flatten(),
             has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
             copies: if selection.marked { self.copies(record) } else { None },
-            definitions: self.definitions(instances.collect()),
+            definitions: self.definitions(instances),
+            inline_members,
             bases: public_bases,
             methods: self.read_methods_and_bodies(record, selection.marked, &names, want),
             fields,
@@ -107,12 +105,6 @@ impl<'u> Reader<'u> {
         let has_constructor = read.methods.iter().any(|method| method.is_constructor);
         read.cannot_be_a_base = has_constructor && structure::cannot_be_a_base(record);
         read
-    }
-
-    pub(super) fn copies(&mut self, record: Cursor<'u>) -> Option<Vec<CppType>> {
-        let mut instances = Vec::new();
-        copies(record, &mut instances)
-            .then(|| instances.into_iter().map(|ty| self.shapes.describe(ty)).collect())
     }
 
     /// `outer` is the offset and access of `record` in its owner, where it is an anonymous member.

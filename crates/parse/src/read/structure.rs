@@ -3,7 +3,6 @@
 
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
-use mirrorc_model::Access;
 use mirrorc_model::parsed::Plainness;
 use rustc_hash::FxHashSet;
 
@@ -76,38 +75,6 @@ pub fn is_polymorphic(record: Cursor) -> bool {
         || bases(record).iter().any(inherits)
 }
 
-/// Whether copying a record can compile, as far as it and the plain classes in it say. The
-/// instances of templates that it copies are added to `instances`.
-pub fn copies<'u>(record: Cursor<'u>, instances: &mut Vec<Type<'u>>) -> bool {
-    copies_once(record, instances, &mut FxHashSet::default())
-}
-
-fn copies_once<'u>(
-    record: Cursor<'u>,
-    instances: &mut Vec<Type<'u>>,
-    seen: &mut FxHashSet<Cursor<'u>>,
-) -> bool {
-    let members = pattern(record).children();
-    match members.iter().find(|member| member.is_copy_constructor()) {
-        Some(copy) if copy.is_deleted() || copy.access() == Access::Private => return false,
-        Some(copy) if !copy.is_defaulted() => return true,
-        None if members.iter().any(|m| m.is_move_constructor() || m.is_move_assignment()) => {
-            return false;
-        }
-        _ => {}
-    }
-    let fields = record.ty().fields().into_iter().map(|field| element(field.ty().canonical()));
-    let parts = fields.chain(bases(record).into_iter().filter_map(|base| base.ty));
-    parts.filter(|part| part.kind() == CXType_Record).all(|part| {
-        if part.is_instance() {
-            instances.push(part);
-            return true;
-        }
-        part.declaration()
-            .is_none_or(|part| !seen.insert(part) || copies_once(part, instances, seen))
-    })
-}
-
 /// What is left of a type without its array bounds.
 pub fn element(ty: Type) -> Type {
     ty.array().map_or(ty, |(inner, _)| element(inner))
@@ -150,7 +117,7 @@ fn count_named_fields(record: Cursor) -> usize {
 
 /// libclang has no query for this, so it is worked out from the special members. Where a template
 /// leaves a doubt, the answer is no.
-fn is_trivially_copyable<'u>(ty: Type<'u>, seen: &mut FxHashSet<Cursor<'u>>) -> bool {
+pub fn is_trivially_copyable<'u>(ty: Type<'u>, seen: &mut FxHashSet<Cursor<'u>>) -> bool {
     let ty = element(ty.canonical());
     let Some(record) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
         return true;

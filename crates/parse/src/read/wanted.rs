@@ -265,6 +265,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         forward_declaration: None,
         has_body: false,
         copies: None,
+        inline_members: Default::default(),
         virtuals: Vec::new(),
         definitions: Vec::new(),
         bases: Vec::new(),

@@ -1,6 +1,8 @@
 // Saving and loading reflected values, in any format.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/node.h>
 #include <mirrorc/type.h>
 
@@ -122,3 +124,5 @@ MIRRORC_API Report read(Node& data, ArchiveReader& archive);
 MIRRORC_API Report load(Ref object, const Node& data, const Options& options = {});
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

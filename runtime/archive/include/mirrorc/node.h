@@ -1,6 +1,8 @@
 // Saved data in memory, apart from any type and any format.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/shape.h>
 
 #include <string>
@@ -100,3 +102,5 @@ inline bool operator!=(const Node& left, const Node& right) {
 }
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -3,6 +3,8 @@
 // A failure goes to the engine's log by itself, so a result needs a test only where the game cares.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/bridge/any.h>
 #include <mirrorc/type.h>
 
@@ -221,3 +223,5 @@ struct mirrorc::Adaptor<mirrorc::bridge::Object> {
         return reinterpret_cast<bridge::HostObject*>(static_cast<std::uintptr_t>(object.id()));
     }
 };
+
+#include <mirrorc/detail/restore_macros.h>

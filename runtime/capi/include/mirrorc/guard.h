@@ -1,6 +1,8 @@
 // Turns exceptions into errors on the way out of C++, and errors into exceptions on the way in.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/script.h>
 
 #include <atomic>
@@ -65,3 +67,5 @@ void raise(mirrorc_status error) {
 }
 
 } // namespace mirrorc::capi
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // Calls from C++ into a script: overrides and callbacks.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/form/callable.h>
 #include <mirrorc/guard.h>
 
@@ -123,3 +125,5 @@ private:
 } // namespace mirrorc::form
 
 MIRRORC_QUIET_END
+
+#include <mirrorc/detail/restore_macros.h>

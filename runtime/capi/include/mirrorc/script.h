@@ -1,6 +1,8 @@
 // What a C++ host needs in order to live with scripts, in any language.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/capi.h>
 #include <mirrorc/type.h>
 
@@ -37,3 +39,5 @@ void invalidate(const T* object) {
 }
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -2,6 +2,8 @@
 // reflection tables, and how its arguments and its result are converted.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/bindings.h>
 #include <mirrorc/capi/results.h>
 #include <mirrorc/link.h>
@@ -142,3 +144,5 @@ struct DefaultScripted {
 } // namespace mirrorc::capi
 
 MIRRORC_QUIET_END
+
+#include <mirrorc/detail/restore_macros.h>

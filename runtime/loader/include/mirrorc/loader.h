@@ -2,6 +2,8 @@
 // It needs neither the reflection runtime nor exceptions.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/bridge/description.h>
 
 #include <deque>
@@ -155,3 +157,5 @@ using CrashNote = std::size_t (*)(char* buffer, std::size_t capacity);
 void report_crashes(const std::filesystem::path& file, CrashNote note = nullptr);
 
 } // namespace mirrorc::loader
+
+#include <mirrorc/detail/restore_macros.h>

@@ -2,6 +2,8 @@
 // errors, and suit only the thread that runs the VM.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/luau/raw.h>
 #include <mirrorc/type.h>
 
@@ -77,3 +79,5 @@ void add_property(lua_State* L, const Type& type, const char* name, lua_CFunctio
                   lua_CFunction set = nullptr);
 
 } // namespace mirrorc::luau
+
+#include <mirrorc/detail/restore_macros.h>

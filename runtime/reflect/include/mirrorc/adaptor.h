@@ -2,6 +2,8 @@
 // the operation, and otherwise as the standard library spells it.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <cstddef>
 #include <string_view>
 #include <type_traits>
@@ -224,3 +226,5 @@ struct Lock {
 
 } // namespace detail
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

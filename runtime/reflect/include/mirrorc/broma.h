@@ -1,6 +1,8 @@
 // Joins the stand-ins of a Broma module to reflection and to hooks.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/broma/call.h>
 #include <mirrorc/hook.h>
 #include <mirrorc/registry.h>
@@ -83,3 +85,5 @@ struct MIRRORC_HIDDEN Hook {
 };
 
 } // namespace mirrorc::broma
+
+#include <mirrorc/detail/restore_macros.h>

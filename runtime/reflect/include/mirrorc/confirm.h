@@ -4,6 +4,8 @@
 // string literal that names the type or the member for the error message.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/confirm/assertion.h>
 #include <mirrorc/confirm/enumerators.h>
 #include <mirrorc/confirm/functions.h>
@@ -85,3 +87,5 @@
 #define MIRRORC_CONFIRM_CONSTRUCTOR(name, ...)                                                     \
     MIRRORC_CONFIRM("the parameters of a constructor of " name,                                    \
                     mirrorc::detail::has_constructor<MirrorcType, __VA_ARGS__>)
+
+#include <mirrorc/detail/restore_macros.h>

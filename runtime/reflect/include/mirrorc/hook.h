@@ -1,6 +1,8 @@
 // Where a call of a hookable function is handed to whoever has hooked it.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/adaptor.h>
 #include <mirrorc/config.h>
 
@@ -191,3 +193,5 @@ inline void Invocation::proceed() {
 }
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // Numbers that stand for names and for C++ types.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -153,3 +155,5 @@ template <class T>
 inline constexpr std::uint64_t cpp_id = detail::CppId<std::remove_cv_t<T>>::value;
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // What types, properties, functions and enumerators share: a name, metadata, and tables by name.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/result.h>
 #include <mirrorc/views.h>
 
@@ -104,3 +106,5 @@ private:
 };
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // A reference to a value of any type, and all that can be done to one.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/form/deduce.h>
 
 namespace mirrorc {
@@ -189,3 +191,5 @@ Result<T> Ref::get() const {
 MIRRORC_API bool equal(Ref left, Ref right);
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

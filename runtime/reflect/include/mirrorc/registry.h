@@ -2,6 +2,8 @@
 // `find_type` takes no lock. What is found stays valid until its library unloads.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/shard.h>
 #include <mirrorc/type.h>
 
@@ -63,3 +65,5 @@ struct Registration {
 } // namespace detail
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

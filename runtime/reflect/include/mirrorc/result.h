@@ -1,6 +1,8 @@
 // Errors as values. The runtime throws nothing of its own.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/config.h>
 
 #include <cstdint>
@@ -109,3 +111,5 @@ private:
 };
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // What the runtime knows about any C++ type that a property, a parameter or a result can have.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/body.h>
 #include <mirrorc/detail/erased.h>
 #include <mirrorc/result.h>
@@ -223,3 +225,5 @@ struct CallableShape : Shape {
 
 } // namespace detail
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

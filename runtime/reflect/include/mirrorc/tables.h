@@ -1,6 +1,8 @@
 // What generated sources build their tables from.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 // The linker would say only that symbols are missing.
 #ifdef MIRRORC_NO_RUNTIME
 #error "Delete NO_RUNTIME: bindings, hookable functions and mirrorc's tables need the runtime."
@@ -16,15 +18,36 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::tables {
 
-enum Restriction : std::uint32_t { Unrestricted = 0, NoCopy = 1, NoConstruct = 2, VirtualBase = 4 };
+/// What mirrorc knows of a class, and C++'s traits do not.
+enum Restriction : std::uint32_t {
+    Unrestricted = 0,
+    // The member is declared, but its definition would not compile.
+    NoCopy = 1 << 0,
+    NoMove = 1 << 1,
+    NoDestroy = 1 << 2,
+    NoDefault = 1 << 3,
+    /// It is abstract, in C++ or by its specifier.
+    NoConstruct = 1 << 4,
+    VirtualBase = 1 << 5,
+};
+
+/// The traits that a class with these restrictions does not have.
+constexpr std::uint32_t ruled_out(std::uint32_t restrictions) {
+    using detail::when;
+    constexpr std::uint32_t by_default = Shape::DefaultConstructible | Shape::Newable;
+    constexpr std::uint32_t constructors = by_default | Shape::CopyConstructible |
+                                           Shape::MoveConstructible | Shape::NothrowMovable |
+                                           Shape::TriviallyCopyable;
+    return when(restrictions & NoMove, detail::move_traits | Shape::NothrowMovable) |
+           when(restrictions & NoDestroy, constructors | Shape::Destructible) |
+           when(restrictions & NoDefault, by_default) |
+           when(restrictions & NoConstruct, constructors);
+}
 
 template <class T, std::uint32_t Restrictions = Unrestricted>
 constexpr Shape record() {
-    constexpr std::uint32_t constructors = Shape::DefaultConstructible | Shape::Newable |
-                                           Shape::CopyConstructible | Shape::MoveConstructible |
-                                           Shape::NothrowMovable | Shape::TriviallyCopyable;
-    constexpr std::uint32_t traits = detail::traits_of<T, (Restrictions & NoCopy) == 0>() &
-                                     ~detail::when(Restrictions & NoConstruct, constructors);
+    constexpr std::uint32_t traits =
+        detail::traits_of<T, (Restrictions & NoCopy) == 0>() & ~ruled_out(Restrictions);
     constexpr bool by_copy =
         (Restrictions & VirtualBase) != 0 && (traits & Shape::CopyAssignable) != 0;
     constexpr std::uint32_t all =
@@ -93,3 +116,5 @@ void give(void* value, Setter setter) {
 } // namespace mirrorc::tables
 
 MIRRORC_QUIET_END
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // A reflected struct, class or enum.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/function.h>
 #include <mirrorc/property.h>
 
@@ -184,3 +186,5 @@ MIRRORC_API Result<> notify_changed(Ref object, std::string_view property);
 } // namespace mirrorc
 
 #include <mirrorc/fast_paths.h>
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // Non-owning views that C++17 lacks.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -57,3 +59,5 @@ private:
 };
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,6 +1,8 @@
 // The table's values and replies in C++, for hosts and games alike.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/bridge/table.h>
 
 #include <cstring>
@@ -191,3 +193,5 @@ private:
 };
 
 } // namespace mirrorc::bridge
+
+#include <mirrorc/detail/restore_macros.h>

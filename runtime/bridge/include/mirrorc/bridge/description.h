@@ -1,6 +1,8 @@
 // The loader's copy of a game's table. Only its function pointers and `data` lead into the library.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/bridge/any.h>
 
 #include <map>
@@ -100,3 +102,5 @@ Found<Member> find(const Class* type, std::vector<Member> Class::* members, std:
 }
 
 } // namespace mirrorc::loader
+
+#include <mirrorc/detail/restore_macros.h>

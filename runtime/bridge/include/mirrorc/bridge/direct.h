@@ -1,6 +1,8 @@
 // Direct calls, which need no look at the reflection tables.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/bridge/table.h>
 #include <mirrorc/config.h>
 
@@ -166,3 +168,5 @@ constexpr mcb_direct set = direct<Place<typename Wire::Cpp, Offset>, Nothing, Wi
 } // namespace mirrorc::bridge::rows
 
 MIRRORC_QUIET_END
+
+#include <mirrorc/detail/restore_macros.h>

@@ -104,7 +104,8 @@ private:
 /// A pointer to a script's value, or null.
 template <class T>
 struct PointerToValue {
-    explicit PointerToValue(const void* given) : target(given), value(pointer<T>(target.address())) {}
+    explicit PointerToValue(const void* given)
+        : target(given), value(pointer<T>(target.address())) {}
     void* address() { return &value; }
 
     InPlace<std::remove_pointer_t<T>> target;

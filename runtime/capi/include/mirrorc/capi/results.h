@@ -14,7 +14,8 @@ MIRRORC_API mirrorc_text keep(std::string_view text);
 template <class Result, class T>
 MIRRORC_INLINE void copy_out(Result* result, const T& value) {
     if constexpr (std::is_same_v<Result, mirrorc_text>)
-        *result = keep(detail::StringOperations<T>::view(const_cast<T*>(detail::address_of(value))));
+        *result =
+            keep(detail::StringOperations<T>::view(const_cast<T*>(detail::address_of(value))));
     else if constexpr (std::is_arithmetic_v<Result>)
         *result = static_cast<Result>(value);
     else if constexpr (std::is_pointer_v<Result>)

@@ -6,6 +6,8 @@
 //   task    ready(t) -> bool, take(t) -> value, cancel(t)   else as `std::future`
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/luau/tables.h>
 
 #include <chrono>
@@ -181,3 +183,5 @@ constexpr Adapter task(const char* name) {
 } // namespace mirrorc::luau
 
 MIRRORC_QUIET_END
+
+#include <mirrorc/detail/restore_macros.h>

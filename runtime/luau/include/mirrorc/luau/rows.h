@@ -1,6 +1,8 @@
 // How a shard tells the binder what scripts see. An empty shard includes nothing else.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/body.h>
 #include <mirrorc/detail/erased.h>
 #include <mirrorc/views.h>
@@ -129,3 +131,5 @@ using Shard = Span<const Binding*> (*)();
 void open(lua_State* L, Span<Span<Shard>> modules);
 
 } // namespace mirrorc::luau
+
+#include <mirrorc/detail/restore_macros.h>

@@ -4,6 +4,8 @@
 // headers. Members with the same types share them.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/luau/box.h>
 #include <mirrorc/luau/rows.h>
 
@@ -162,3 +164,5 @@ template <class R, class... A>
 constexpr CallShortcut plain_method = &PlainMethod<R(A...), std::index_sequence_for<A...>>::call;
 
 } // namespace mirrorc::luau
+
+#include <mirrorc/detail/restore_macros.h>

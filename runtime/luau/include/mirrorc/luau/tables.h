@@ -1,6 +1,8 @@
 // What generated sources build their bindings from.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/luau.h>
 #include <mirrorc/luau/shortcuts.h>
 #include <mirrorc/tables.h>
@@ -101,3 +103,5 @@ constexpr Subclass subclass([[maybe_unused]] Span<const char*> names) {
 } // namespace mirrorc::luau
 
 MIRRORC_QUIET_END
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,0 +1,11 @@
+// Brings back what hide_macros.h has hidden.
+
+#pragma pop_macro("new")
+#pragma pop_macro("delete")
+#pragma pop_macro("min")
+#pragma pop_macro("max")
+#pragma pop_macro("check")
+#pragma pop_macro("verify")
+#pragma pop_macro("near")
+#pragma pop_macro("far")
+#pragma pop_macro("interface")
