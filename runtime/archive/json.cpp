@@ -71,20 +71,6 @@ struct Relay {
     Report report = {};
 };
 
-void parse(std::string_view text, Relay& relay) {
-    const char* const end = text.data() + text.size();
-#if NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR <= 12
-    // `sax_parse` does the same, but has the compiler build the readers of five binary formats too.
-    // This parser is not public, so only the versions that are known to have it use it directly.
-    using nlohmann::detail::input_adapter;
-    using Input = decltype(input_adapter(text.data(), end));
-    nlohmann::detail::parser<nlohmann::json, Input>(input_adapter(text.data(), end))
-        .sax_parse(&relay);
-#else
-    nlohmann::json::sax_parse(text.data(), end, &relay);
-#endif
-}
-
 } // namespace
 
 bool JsonWriter::null() {
@@ -189,7 +175,7 @@ Report JsonReader::read(ArchiveWriter& out) {
     if (const std::size_t nul = text_.find('\0'); nul != text_.npos)
         return {Error::Syntax, "byte " + std::to_string(nul) + " is a NUL: the text must be UTF-8"};
     Relay relay{out};
-    parse(text_, relay);
+    nlohmann::json::sax_parse(text_.data(), text_.data() + text_.size(), &relay);
     return relay.report;
 }
 

@@ -16,8 +16,41 @@ use rustc_hash::FxHashSet;
 /// Templates that hold their arguments, and that do not say so as containers do.
 const STANDARD_HOLDERS: [&str; 3] = ["pair", "tuple", "variant"];
 
-/// Tells the declarations of one kind of special member.
-type Kind<'u> = fn(Cursor<'u>) -> bool;
+#[derive(Clone, Copy, PartialEq)]
+enum Special {
+    DefaultConstructor,
+    Copy,
+    MoveConstructor,
+    MoveAssignment,
+    Destructor,
+}
+
+impl Special {
+    fn of(member: Cursor) -> Option<Self> {
+        let kinds = [
+            (member.is_default_constructor(), Self::DefaultConstructor),
+            (member.is_copy_constructor() || member.is_copy_assignment(), Self::Copy),
+            (member.is_move_constructor(), Self::MoveConstructor),
+            (member.is_move_assignment(), Self::MoveAssignment),
+            (member.kind() == CXCursor_Destructor, Self::Destructor),
+        ];
+        kinds.into_iter().find_map(|(is_it, kind)| is_it.then_some(kind))
+    }
+
+    /// Whether the compiler defines this member of `record`, where it is used.
+    fn is_defined_by_compiler(self, record: Cursor) -> bool {
+        let members = pattern(record).children().into_iter();
+        let declared: Vec<_> = members.filter_map(|it| Some((Self::of(it)?, it))).collect();
+        match (declared.iter().find(|(kind, _)| *kind == self), self) {
+            (Some((_, member)), _) => member.is_defaulted(),
+            // Any of the others keeps a class from having an implicit move.
+            (None, Self::MoveConstructor | Self::MoveAssignment) => {
+                declared.iter().all(|(kind, _)| *kind == Self::DefaultConstructor)
+            }
+            (None, _) => true,
+        }
+    }
+}
 
 /// One walk through the parts of a class.
 #[derive(Default)]
@@ -36,11 +69,11 @@ impl<'u> Reader<'u> {
 
     /// Also gives the instances themselves, all in one list.
     pub(super) fn inline_members(&mut self, record: Cursor<'u>) -> (InlineMembers, Vec<Type<'u>>) {
-        let kinds: [Kind; 4] = [
-            Cursor::is_default_constructor,
-            Cursor::is_move_constructor,
-            Cursor::is_move_assignment,
-            |member| member.kind() == CXCursor_Destructor,
+        let kinds = [
+            Special::DefaultConstructor,
+            Special::MoveConstructor,
+            Special::MoveAssignment,
+            Special::Destructor,
         ];
         let reached = kinds.map(|kind| {
             let mut walk = Walk::default();
@@ -130,10 +163,8 @@ fn holds_its_arguments(template: Cursor) -> bool {
 }
 
 /// Adds the instances that the compiler works on if it has to define a member of this `kind`.
-fn reach_inline<'u>(record: Cursor<'u>, kind: Kind<'u>, walk: &mut Walk<'u>) {
-    let members = pattern(record).children();
-    let is_users_own = members.into_iter().any(|member| kind(member) && !member.is_defaulted());
-    if is_users_own || !walk.seen.insert(record) {
+fn reach_inline<'u>(record: Cursor<'u>, kind: Special, walk: &mut Walk<'u>) {
+    if !walk.seen.insert(record) || !kind.is_defined_by_compiler(record) {
         return;
     }
     for part in parts(record) {
