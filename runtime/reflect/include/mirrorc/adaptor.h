@@ -101,6 +101,7 @@ auto value_at(C& map, Iterator position) {
 struct View {
     MIRRORC_WAY(2, std::string_view(Adaptor<C>::view(c)))
     MIRRORC_WAY(1, std::string_view(reinterpret_cast<const char*>(c.data()), c.size()))
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): other strings may have only this.
     MIRRORC_WAY(0, std::string_view(c.c_str()))
 };
 struct Assign {

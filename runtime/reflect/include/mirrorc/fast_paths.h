@@ -123,6 +123,7 @@ MIRRORC_INLINE bool Function::takes_as_is(std::size_t index, const Ref& argument
 
 template <class... A>
 MIRRORC_INLINE bool Function::fits(const Ref& object, A&&... arguments) const {
+    // NOLINTNEXTLINE(misc-const-correctness): it changes unless there are no arguments.
     [[maybe_unused]] std::size_t index = 0;
     return MIRRORC_LIKELY(suits(object, sizeof...(A)) &&
                           (takes_as_is(index++, Ref(std::forward<A>(arguments))) && ...));
@@ -131,6 +132,7 @@ MIRRORC_INLINE bool Function::fits(const Ref& object, A&&... arguments) const {
 template <class... A>
 MIRRORC_INLINE Result<Value> Function::invoke(Ref object, A&&... arguments) const {
     if (fits(object, std::forward<A>(arguments)...)) {
+        // NOLINTNEXTLINE(bugprone-use-after-move): `fits` moves nothing.
         void* const addresses[] = {Ref(arguments).data()..., nullptr};
         return ValueAccess::plain(result, [&](void* storage) {
             thunk_(object.data(), addresses, sizeof...(A), storage);

@@ -56,7 +56,8 @@ public:
         mcb_value value = source;
         if (source.kind == MCB_LIST || source.kind == MCB_MAP) {
             mcb_value* const all = items(value, source.kind, source.count);
-            for (std::size_t at = 0; at < (source.kind == MCB_MAP ? 2u : 1u) * source.count; ++at)
+            for (std::size_t at = 0;
+                 at < std::size_t{source.count} * (source.kind == MCB_MAP ? 2u : 1u); ++at)
                 all[at] = copy(source.as.items[at]);
         }
         return value;

@@ -78,7 +78,7 @@ template <class F, class Returned, class... Passed>
 void assign_script(void* function, const Link& link) {
     *static_cast<F*>(function) = F([link](typename Passed::Spelled... arguments) -> Returned {
         // The script may replace the very function that is running.
-        const Link kept = link;
+        const Link kept = link; // NOLINT(performance-unnecessary-copy-initialization)
         return kept.call<Returned>(nullptr, kept.signature(), arguments...);
     });
 }
