@@ -1,5 +1,5 @@
 // Each thread's last error and last text, and calls into scripts.
-#include <mirrorc/thunks.h>
+#include "internal.h"
 
 namespace mirrorc::capi {
 

@@ -1,6 +1,7 @@
 // What the sources of the C ABI share.
 #pragma once
 
+#include <mirrorc/link.h>
 #include <mirrorc/thunks.h>
 
 namespace mirrorc::capi {

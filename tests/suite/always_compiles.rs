@@ -13,6 +13,7 @@ CWindow: destroy
 FServer:
 CFile: make move destroy
 {"Count":2} {"Port":80}
+{"Level":3}
 16, the class has no public destructor
 negative, 3 live, then 0
 sea 1

@@ -6,6 +6,7 @@ use mirrorc_emit::cpp::{definitions, fields::Fields, include, without_macros};
 use mirrorc_emit::{File, Writer, escape::c_string, hash::stable_id, put, start, unit::Unit};
 use mirrorc_lower::Plan;
 use mirrorc_lower::abi::{Call, Entry, Kind, Table, names};
+use mirrorc_model::Type;
 
 pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     let (mut body, mut speller) = (Writer::default(), Speller::default());
@@ -20,6 +21,9 @@ pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     let mut out = start(unit);
     out.gap();
     unit.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
+    if tables.iter().any(|table| calls_scripts(table)) {
+        out.line("#include <mirrorc/link.h>");
+    }
     out.line("#include <mirrorc/thunks.h>");
     out.gap();
     // Before the headers, since a warning about an implicit member points at its class.
@@ -37,6 +41,20 @@ pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     without_macros(&mut out, |out| out.line(body.finish().trim_end()));
     out.line("MIRRORC_QUIET_END");
     mirrorc_emit::file(unit.module, shards::source_file(unit.stem), out)
+}
+
+/// Whether it has a scriptable class or a callback. Most have neither, and are spared `<memory>`.
+fn calls_scripts(table: &Table) -> bool {
+    let mut has_callback = false;
+    for entry in &table.entries {
+        let ty = match &entry.kind {
+            Kind::FieldShape(field) => &field.property.ty,
+            Kind::ValueShape(value) => &value.ty,
+            Kind::Type | Kind::Upcast(_) | Kind::Call(_) => continue,
+        };
+        ty.walk(&mut |part| has_callback |= matches!(part, Type::Function { .. }));
+    }
+    has_callback || table.class().is_some_and(|class| class.scriptable)
 }
 
 /// Gives the name of its `mirrorc_table`.

@@ -77,6 +77,7 @@ fn members(unit: &Unit, bodies: &[&Body], kind: &str) -> String {
         && !unit.catalog.hides_own_name(class)
         && bodies.iter().all(|other| other.class == *class);
     let members = match nameable {
+        true if bodies.iter().all(|body| body.is_c_struct) => format!("MIRRORC_C_{kind}({class})"),
         true => format!("MIRRORC_{kind}({class})"),
         false => format!("MIRRORC_NAMELESS_{kind}()"),
     };

@@ -74,6 +74,10 @@ pub struct Body {
     pub polymorphic: bool,
     /// The class is a template, a specialisation of one, or lies inside one.
     pub is_template: bool,
+    /// The class lies in a block such as `extern "C"`, where it may befriend no template, and all
+    /// its members are public.
+    #[serde(skip)]
+    pub is_c_struct: bool,
 }
 
 #[derive(

@@ -120,6 +120,7 @@ impl<'u> Reader<'u> {
                 access: label.map_or(default, |label| label.access()),
                 polymorphic: is_polymorphic(cursor),
                 is_template,
+                is_c_struct: is_c_struct(cursor, &members),
             };
             body = Some((found, walk.source.span(range)));
         }
@@ -254,4 +255,12 @@ fn unreflectable(cursor: Cursor) -> Option<(&'static str, &'static str)> {
     } else {
         None
     }
+}
+
+/// As [`Body::is_c_struct`].
+fn is_c_struct(class: Cursor, members: &[Cursor]) -> bool {
+    let mut scopes = std::iter::successors(class.lexical_parent(), |it| it.lexical_parent());
+    let mut declarations = members.iter().filter(|member| member.is_declaration());
+    scopes.any(|scope| scope.kind() == CXCursor_LinkageSpec)
+        && declarations.all(|member| member.access() == Access::Public)
 }

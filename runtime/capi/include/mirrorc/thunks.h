@@ -6,7 +6,7 @@
 
 #include <mirrorc/bindings.h>
 #include <mirrorc/capi/results.h>
-#include <mirrorc/link.h>
+#include <mirrorc/guard.h>
 #include <mirrorc/tables.h>
 
 MIRRORC_QUIET_BEGIN

@@ -81,7 +81,10 @@ MIRRORC_QUIET_END
 #define MIRRORC_LINK(...)                                                                          \
     template <class>                                                                               \
     friend struct ::MirrorcAccess;                                                                 \
-                                                                                                   \
+    MIRRORC_C_LINK(__VA_ARGS__)
+
+// A struct inside `extern "C"` cannot befriend a template. It need not, if all of it is public.
+#define MIRRORC_C_LINK(...)                                                                        \
 public:                                                                                            \
     using MirrorcSelf = __VA_ARGS__;
 
@@ -107,6 +110,7 @@ public:                                                                         
     }
 
 #define MIRRORC_BODY(...) MIRRORC_LINK(__VA_ARGS__) MIRRORC_STATIC_TYPE()
+#define MIRRORC_C_BODY(...) MIRRORC_C_LINK(__VA_ARGS__) MIRRORC_STATIC_TYPE()
 #define MIRRORC_NAMELESS_BODY() MIRRORC_NAMELESS_LINK() MIRRORC_STATIC_TYPE()
 
 // No template overrides the second, so it answers for an instance that is not registered.

@@ -14,6 +14,12 @@
 
 #include <cstddef>
 
+#if defined(__x86_64__) && !defined(_WIN32)
+/// What a `va_list` parameter points to. The parse spells it so, and compilers hide that name.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+using __va_list_tag = std::remove_extent_t<__builtin_va_list>;
+#endif
+
 MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::tables {
