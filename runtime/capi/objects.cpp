@@ -56,6 +56,16 @@ mirrorc_status create(const Shape& shape, const Heap* heap, const void* source, 
     return attempt([&] { return make(shape, heap, source, result); });
 }
 
+mirrorc_status destroy(const Shape& shape, const Heap* heap, void* object) {
+    if (!shape.can(Shape::Destructible))
+        return unsupported("the class has no public destructor");
+    if (!object)
+        return outcome();
+    const mirrorc_status status = attempt([&] { return shape.destroy(object); });
+    heap->deallocate(object, shape.size(), std::align_val_t(shape.alignment()));
+    return status;
+}
+
 mirrorc_status create_bytes(const Shape& shape, void* result) {
     if (!shape.can(Shape::DefaultConstructible))
         return unsupported("the struct has no public default constructor");

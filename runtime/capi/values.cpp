@@ -62,9 +62,7 @@ mirrorc_status mirrorc_destroy(mirrorc_ref value) {
     if (!value.data)
         return nullptr;
     mirrorc_invalidate(value.data, shape.size());
-    const mirrorc_status status = attempt([&] { return shape.destroy(value.data); });
-    capi::box_heap()->deallocate(value.data, shape.size(), std::align_val_t(shape.alignment()));
-    return status;
+    return capi::destroy(shape, capi::box_heap(), value.data);
 }
 
 mirrorc_status mirrorc_assign(mirrorc_ref value, mirrorc_ref source, bool move) {

@@ -1,6 +1,7 @@
 // The runtime is one translation unit. It builds in a fraction of the time that its parts would
 // take alone, and where several libraries each link it statically, the dynamic linker gives them
 // all the same copy of every function, and so one registry.
+#include "reflect/by_properties.cpp"
 #include "reflect/call.cpp"
 #include "reflect/container.cpp"
 #include "reflect/convert.cpp"

@@ -132,3 +132,25 @@ fn a_toolchain_file_for_clang_cl_gives_the_parse_its_machine_and_options() {
         2
     );
 }
+
+#[test]
+fn the_count_of_shards_follows_the_marked_headers_of_a_target() {
+    let build = Build::with_lists(
+        "add_library(A STATIC a.cpp)\nmirrorc_reflect(A EXCLUDE old)\n\
+         target_include_directories(A PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)",
+    );
+    let sandbox = &build.0;
+    sandbox.write(&source("a.cpp"), "");
+    let shards_with = |marked: usize| {
+        for number in 0..marked {
+            for folder in ["include/deep", "old"] {
+                sandbox.bare_header(&source(&format!("{folder}/Marked{number}.h")), "");
+            }
+            sandbox.write(&source(&format!("include/Plain{number}.h")), "#pragma once\n");
+        }
+        build.configure("Ninja").run().success();
+        let rules = sandbox.read(&format!("{BUILD}/build.ninja"));
+        (0..).take_while(|index| rules.contains(&format!("ReflectionUnity_{index}.gen"))).count()
+    };
+    assert_eq!([3, 17, 40].map(shards_with), [1, 2, 4]);
+}

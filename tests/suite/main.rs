@@ -17,6 +17,7 @@ mod cmake;
 mod cmake_targets;
 mod command;
 mod compile_commands;
+mod compile_cost;
 mod confirmation;
 mod cpp_output;
 mod csharp;

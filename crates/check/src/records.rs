@@ -86,6 +86,7 @@ impl<'a> Checker<'a, '_> {
         built.properties = self.properties(index, record);
         built.trivial = record.plainness.trivial;
         built.trivially_copyable = record.plainness.trivially_copyable;
+        built.declares_special_members = record.plainness.declares_special_members;
         built.has_unreflected_fields = record.plainness.field_count > built.properties.len();
         if built.origin == Origin::Definition {
             built.forward_declaration = record.forward_declaration.clone();

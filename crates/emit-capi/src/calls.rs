@@ -59,11 +59,11 @@ pub fn body(out: &mut Writer, plan: &Plan, holder: &Holder, call: &Call) {
             construct(out, plan, holder, class, call, marked)
         }
         (Action::Copy, _) => create(out, holder, "self"),
-        (Action::Delete, _) => put!(out, "return {CAPI}destroy<{ty}>(self);"),
+        (Action::Delete, _) => put!(out, "return {CAPI}destroy<{ty}>({name}::type_table, self);"),
         (Action::DeleteScripted, _) => {
             put!(out, "using Scripted = {name}::MirrorcScripted;");
             put!(out, "auto* const whole = static_cast<Scripted*>({CAPI}pointer<{ty}*>(self));");
-            put!(out, "return {CAPI}destroy<Scripted>(whole);");
+            put!(out, "return {CAPI}delete_as<Scripted>(whole);");
         }
         (Action::Get(field), Some(class)) => properties::get(out, holder, class, field),
         (Action::Set(field), Some(class)) => properties::set(out, plan, holder, class, field, call),

@@ -206,6 +206,8 @@ pub struct Plainness {
     pub trivial: bool,
     /// As [`TypeDef::trivially_copyable`](crate::TypeDef::trivially_copyable).
     pub trivially_copyable: bool,
+    /// As [`TypeDef::declares_special_members`](crate::TypeDef::declares_special_members).
+    pub declares_special_members: bool,
     /// How many named fields it declares, marked or not, with those of its anonymous members.
     pub field_count: usize,
 }

@@ -52,6 +52,9 @@ pub struct TypeDef {
     /// It is known that copying its bytes copies it. Unlike a trivial type, it may have
     /// constructors and member initialisers.
     pub trivially_copyable: bool,
+    /// It declares a destructor, or a constructor or an assignment that copies or moves.
+    #[serde(skip)]
+    pub declares_special_members: bool,
     /// It declares a field that is not among its properties.
     pub has_unreflected_fields: bool,
     /// C++ that declares it at global scope, such as `namespace Game { struct FHealth; }`. Only a
@@ -110,6 +113,7 @@ impl TypeDef {
             constructible: true,
             trivial: false,
             trivially_copyable: false,
+            declares_special_members: false,
             has_unreflected_fields: false,
             forward_declaration: None,
             metadata: Metadata::default(),

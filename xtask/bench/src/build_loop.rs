@@ -64,12 +64,14 @@ fn object_bytes(bench: &Bench) -> Result<u64> {
     Ok(bytes)
 }
 
-/// The median processor time of a source that includes one header and makes its first type.
+/// The median processor time of a source that includes one header and makes and copies
+/// an object of its first type.
 fn ordinary_source(bench: &Bench, headers: &[Header], flags: &str) -> Result<f64> {
     let mut samples = Samples::default();
     for Header { name, .. } in spread(headers.iter().collect(), 2 * bench.rounds) {
         let ty = format!("F{name}Type0");
-        let text = format!("#include \"{name}.h\"\n{ty}* Make() {{ return new {ty}; }}\n");
+        let function = format!("{ty} Make() {{ const {ty} First; return {ty}(First); }}");
+        let text = format!("#include \"{name}.h\"\n{function}\n");
         fs::write(bench.folder.join("ordinary.cpp"), text)?;
 
         let mut words = vec![bench.cxx, "-std=gnu++17", "-fPIC", "-Isdk/include", "-Isrc"];

@@ -148,6 +148,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             constructible: _,
             trivial: _,
             trivially_copyable: _,
+            declares_special_members: _,
             has_unreflected_fields: _,
             forward_declaration: _,
             unreflected_bases: _,

@@ -5,6 +5,7 @@ mod functions;
 mod hooks;
 pub mod properties;
 mod rows;
+mod simple_records;
 mod virtual_bases;
 
 use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
@@ -81,7 +82,10 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
         let name = named(out, &text(def.name.as_str()), &def.metadata, "type_specifiers");
         let real = if def.polymorphic { "mirrorc::tables::real<MirrorcType>()" } else { EMPTY };
         fields = Fields::default()
-            .required("shape", layout(unit, def))
+            .required(
+                "shape",
+                simple_records::shape(out, unit, def).unwrap_or_else(|| layout(unit, def)),
+            )
             .required("name", name)
             .required("id", format!("{:#018x}", stable_id(def.name.as_str())))
             .optional("flags", type_flags(def))

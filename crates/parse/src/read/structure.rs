@@ -103,8 +103,18 @@ pub fn plainness(record: Cursor) -> Plainness {
     Plainness {
         trivial: record.ty().is_plain_old_data(),
         trivially_copyable: is_trivially_copyable(record.ty(), &mut FxHashSet::default()),
+        declares_special_members: pattern(record).children().iter().any(is_special),
         field_count: count_named_fields(record),
     }
+}
+
+/// Whether a member copies, moves or destroys its object.
+fn is_special(member: &Cursor) -> bool {
+    member.is_copy_constructor()
+        || member.is_move_constructor()
+        || member.is_copy_assignment()
+        || member.is_move_assignment()
+        || member.kind() == CXCursor_Destructor
 }
 
 fn count_named_fields(record: Cursor) -> usize {
@@ -126,14 +136,8 @@ pub fn is_trivially_copyable<'u>(ty: Type<'u>, seen: &mut FxHashSet<Cursor<'u>>)
         return true;
     }
 
-    let has_own_behaviour = |member: &Cursor| {
-        let is_special = member.is_copy_constructor()
-            || member.is_move_constructor()
-            || member.is_copy_assignment()
-            || member.is_move_assignment()
-            || member.kind() == CXCursor_Destructor;
-        member.is_virtual() || (is_special && !member.is_defaulted())
-    };
+    let has_own_behaviour =
+        |member: &Cursor| member.is_virtual() || (is_special(member) && !member.is_defaulted());
     if pattern(record).children().iter().any(has_own_behaviour) {
         return false;
     }

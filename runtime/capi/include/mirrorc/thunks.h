@@ -93,8 +93,12 @@ MIRRORC_API mirrorc_status create(const Shape& shape, const Heap* heap, const vo
 /// Writes the bytes of a default value struct.
 MIRRORC_API mirrorc_status create_bytes(const Shape& shape, void* result);
 
+/// Deletes an object of exactly this shape, whose memory is from `heap`.
+MIRRORC_API mirrorc_status destroy(const Shape& shape, const Heap* heap, void* object);
+
+/// Deletes any object, as a delete-expression does.
 template <class T>
-mirrorc_status destroy([[maybe_unused]] void* object) {
+mirrorc_status delete_as([[maybe_unused]] void* object) {
     if constexpr (!detail::is_valid<detail::Destruction, T> ||
                   (__is_abstract(T) && !__has_virtual_destructor(T))) {
         return unsupported("the class has no public destructor");
@@ -108,6 +112,15 @@ mirrorc_status destroy([[maybe_unused]] void* object) {
         MIRRORC_CATCH
         return outcome();
     }
+}
+
+template <class T>
+MIRRORC_INLINE mirrorc_status destroy([[maybe_unused]] const Shape& shape, void* object) {
+    // Most classes need no code of their own for this.
+    if constexpr (!__is_polymorphic(T) && !has_own_new<T> && !has_own_delete<T>)
+        return destroy(shape, &GlobalHeap::heap, object);
+    else
+        return delete_as<T>(object);
 }
 
 /// Comes before the arguments of a marked constructor, which need not be public.

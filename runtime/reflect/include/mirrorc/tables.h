@@ -9,6 +9,7 @@
 #endif
 
 #include <mirrorc/confirm.h>
+#include <mirrorc/form/by_properties.h>
 #include <mirrorc/form/callable.h>
 #include <mirrorc/registry.h>
 
@@ -50,16 +51,37 @@ constexpr std::uint32_t ruled_out(std::uint32_t restrictions) {
            when(restrictions & NoConstruct, constructors);
 }
 
-template <class T, std::uint32_t Restrictions = Unrestricted>
-constexpr Shape record() {
+template <class T, std::uint32_t Restrictions>
+constexpr std::uint32_t record_traits() {
+    using detail::when;
     constexpr std::uint32_t traits =
         detail::traits_of<T, (Restrictions & NoCopy) == 0>() & ~ruled_out(Restrictions);
     constexpr bool by_copy =
         (Restrictions & VirtualBase) != 0 && (traits & Shape::CopyAssignable) != 0;
-    constexpr std::uint32_t all =
-        traits | Shape::Reflected | detail::when(by_copy, Shape::AssignedByCopy) |
-        detail::when(detail::is_valid<detail::NothrowConstruction, T>, Shape::NothrowConstructible);
-    return detail::managed<T, all>(Kind::Struct);
+    return traits | Shape::Reflected | when(by_copy, Shape::AssignedByCopy) |
+           when(detail::is_valid<detail::NothrowConstruction, T>, Shape::NothrowConstructible);
+}
+
+template <class T, std::uint32_t Restrictions = Unrestricted>
+constexpr Shape record() {
+    return detail::managed<T, record_traits<T, Restrictions>()>(Kind::Struct);
+}
+
+/// For a struct in which the parse saw only properties, and no special member.
+template <class T, template <class...> class WithOneMore>
+constexpr Shape simple_record() {
+    if constexpr (detail::is_only_its_properties<T, WithOneMore>()) {
+        constexpr std::uint32_t traits = record_traits<T, Unrestricted>();
+        return {cpp_id<T>,
+                Kind::Struct,
+                Kind::Struct,
+                traits,
+                sizeof(T),
+                alignof(T),
+                &detail::manage_by_properties<T, traits>};
+    } else {
+        return record<T>();
+    }
 }
 
 template <class T>

@@ -41,6 +41,29 @@ using OwnDelete = decltype(T::operator delete(static_cast<void*>(nullptr), std::
 template <class T>
 using NewAndDelete = decltype(delete new T(std::declval<T (&)()>()()));
 
+template <class T>
+inline constexpr bool has_own_new =
+    detail::is_valid<OwnNew, T> || detail::is_valid<OwnNew, T, std::align_val_t>;
+
+#if defined(__cpp_lib_destroying_delete)
+template <class T, class... A>
+using DestroyingDelete = decltype(T::operator delete(static_cast<T*>(nullptr),
+                                                     std::destroying_delete, std::declval<A>()...));
+#else
+template <class T, class... A>
+using DestroyingDelete = OwnDelete<T, A...>;
+#endif
+
+/// Whether `T` has an operator of this form, with or without a size and an alignment.
+template <template <class...> class Delete, class T>
+inline constexpr bool has_form =
+    detail::is_valid<Delete, T> || detail::is_valid<Delete, T, std::size_t> ||
+    detail::is_valid<Delete, T, std::align_val_t> ||
+    detail::is_valid<Delete, T, std::size_t, std::align_val_t>;
+
+template <class T>
+inline constexpr bool has_own_delete = has_form<OwnDelete, T> || has_form<DestroyingDelete, T>;
+
 /// The operators of a class that has its own, chosen as a new-expression chooses them.
 template <class T>
 struct MIRRORC_HIDDEN ClassHeap {
@@ -74,7 +97,7 @@ struct MIRRORC_HIDDEN ClassHeap {
 
 template <class T>
 constexpr const Heap* choose_heap() {
-    if constexpr (!detail::is_valid<OwnNew, T> && !detail::is_valid<OwnNew, T, std::align_val_t>)
+    if constexpr (!has_own_new<T>)
         return &GlobalHeap::heap;
     else if constexpr (!detail::is_valid<NewAndDelete, T>)
         return &GlobalHeap::heap;

@@ -1,0 +1,51 @@
+//! The structs that the runtime may copy, move and destroy one property at a time. See
+//! `<mirrorc/form/by_properties.h>` for why, and for what the compiler confirms first.
+
+use crate::unit::Unit;
+use mirrorc_emit::{Writer, put};
+use mirrorc_model::{Origin, Property, ReflectedName, Storage, Type, TypeDef};
+
+/// Gives the initialiser of the `Shape` of `def` if it is such a struct, and writes what that needs.
+pub fn shape(out: &mut Writer, unit: &Unit, def: &TypeDef) -> Option<String> {
+    let has_only_properties = def.bases.is_empty()
+        && def.unreflected_bases.is_empty()
+        && !def.polymorphic
+        && !def.has_unreflected_fields
+        && def.properties.iter().all(|property| is_worked_by_its_shape(unit, property));
+    let is_simple = def.origin == Origin::Definition
+        && has_only_properties
+        && has_every_special_member(def)
+        && !def.declares_special_members;
+    // The special members of a struct that is only bytes cost nothing to compile.
+    if !is_simple || def.trivially_copyable {
+        return None;
+    }
+    out.line("template <class MirrorcStruct>");
+    let one_more = vec!["{}"; def.properties.len() + 1].join(", ");
+    put!(out, "using MirrorcWithOneMore = decltype(MirrorcStruct{{{one_more}}});");
+    out.gap();
+    Some("mirrorc::tables::simple_record<MirrorcType, MirrorcWithOneMore>()".to_owned())
+}
+
+fn has_every_special_member(def: &TypeDef) -> bool {
+    def.may_copy()
+        && def.movable
+        && def.destructible
+        && def.constructible
+        && !def.never_constructed()
+}
+
+/// Whether the shape of a property can do all that the C++ type can.
+fn is_worked_by_its_shape(unit: &Unit, property: &Property) -> bool {
+    let is_able = |name: &ReflectedName| {
+        let def = unit.find(name).filter(|def| unit.links_to(def) && def.origin != Origin::Stub);
+        def.is_some_and(|def| has_every_special_member(def) && def.bases.is_empty())
+    };
+    let mut is_worked = property.storage == Storage::Field && !property.is_const;
+    property.ty.walk(&mut |part| match part {
+        Type::Struct { name } => is_worked &= is_able(name),
+        Type::Opaque { .. } => is_worked = false,
+        _ => {}
+    });
+    is_worked
+}
