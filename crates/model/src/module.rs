@@ -76,7 +76,6 @@ pub struct Body {
     pub is_template: bool,
     /// The class lies in a block such as `extern "C"`, where it may befriend no template, and all
     /// its members are public.
-    #[serde(skip)]
     pub is_c_struct: bool,
 }
 

@@ -61,6 +61,7 @@
 #define MIRRORC_QUIET_BEGIN                                                                        \
     _Pragma("GCC diagnostic push")                                                                 \
     _Pragma("GCC diagnostic ignored \"-Wpragmas\"")                                                \
+    _Pragma("GCC diagnostic ignored \"-Wattributes\"")                                             \
     _Pragma("GCC diagnostic ignored \"-Wconversion\"")                                             \
     _Pragma("GCC diagnostic ignored \"-Wdangling-pointer\"")                                       \
     _Pragma("GCC diagnostic ignored \"-Wdelete-non-virtual-dtor\"")                                \
