@@ -69,6 +69,8 @@ struct Figures {
 
 struct Runs<'a> {
     input: &'a Input,
+    /// The value of `--emit`. If it is empty, the option is not passed.
+    emit: &'a str,
     mirrorc: &'a Utf8Path,
     scratch: &'a Utf8Path,
     most_included: Vec<(Utf8PathBuf, Row)>,
@@ -80,7 +82,7 @@ struct Runs<'a> {
 }
 
 /// Prints the table, and gives the ratio of each row. It edits the headers of `input`.
-pub fn run(bench: &Bench, input: &Input) -> Result<Vec<(String, f64)>> {
+pub fn run(bench: &Bench, input: &Input, emit: &str) -> Result<Vec<(String, f64)>> {
     let &Bench { folder: scratch, mirrorc, rounds, .. } = bench;
     let libclang = Library::find().map_err(|problem| anyhow!(problem.message))?.path;
     let (all, marked) = (input.headers().count(), input.marked.len());
@@ -97,7 +99,7 @@ pub fn run(bench: &Bench, input: &Input) -> Result<Vec<(String, f64)>> {
     let edited = edits::spread(input, EDITED_HEADERS)?;
     let (floor, figures) = (None, BTreeMap::new());
     let mut runs =
-        Runs { input, mirrorc, scratch, most_included, libclang, floor, edits: 0, figures };
+        Runs { input, emit, mirrorc, scratch, most_included, libclang, floor, edits: 0, figures };
     eprintln!("measuring memory, and warming the file cache");
     runs.measure(Row::Floor, runs.floor_command()?)?;
     runs.round(edited.iter().step_by(4))?;
@@ -256,8 +258,8 @@ impl Runs<'_> {
     fn command(&self, input: &Input, words: &str) -> Command {
         let mut command = Command::new(self.mirrorc);
         command.args(words.split(' ')).arg(input.file());
-        if words != "includes" {
-            command.arg("--emit=cpp,csharp,luau");
+        if words != "includes" && !self.emit.is_empty() {
+            command.arg(format!("--emit={}", self.emit));
         }
         command.arg("--").args(&input.clang_args);
         command.env("MIRRORC_CACHE_DIR", self.scratch.join("cache"));

@@ -23,6 +23,10 @@ struct Options {
     rounds: u8,
     #[command(flatten)]
     synthetic: Synthetic,
+    /// The back ends for the compiler's part. With `--emit=`, the project's own settings decide, so
+    /// a Reflection_Files.json gets the `lumina` pack
+    #[arg(long, value_name = "BACKENDS", default_value = "cpp,csharp,luau")]
+    emit: String,
     /// Draw the compiler's figures there, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<Utf8PathBuf>,
@@ -99,7 +103,7 @@ fn main() -> Result<()> {
                 Some(input) => input.copy_to(&engine)?,
                 None => Input::load(&options.synthetic.write(&engine)?, &options.clang_args)?,
             };
-            let ratios = compiler::run(&bench, &input)?;
+            let ratios = compiler::run(&bench, &input, &options.emit)?;
             Ok(options.chart.iter().try_for_each(|file| fs::write(file, chart::svg(&ratios)))?)
         }
         Part::Runtime => {
