@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-env=EMBEDDED_ROOT={}", root.display());
 
     // `include_dir!` does not tell Cargo of a file that is added.
-    for folder in ["runtime", "sdk"] {
+    for folder in ["packs", "runtime", "sdk"] {
         println!("cargo::rerun-if-changed={}", root.join(folder).display());
     }
     Ok(())

@@ -30,15 +30,13 @@ pub fn write_sdk(folder: &Utf8Path, backends: &[&dyn Backend]) -> Result<(), Fai
 
 /// Every file of the SDK but the tool, with its path in the folder.
 fn texts(backends: &[&dyn Backend]) -> Vec<(String, String)> {
-    let runtime = mirrorc_embedded::runtime().into_iter();
-    let mut texts: Vec<_> = runtime.map(|file| (file.path, file.text.to_owned())).collect();
+    let unchanged = mirrorc_embedded::runtime().into_iter().chain(mirrorc_embedded::packs());
+    let mut texts: Vec<_> = unchanged.map(|file| (file.path, file.text.to_owned())).collect();
     let of_backends = backends.iter().flat_map(|backend| backend.sdk_files());
     texts.extend(of_backends.map(|&(path, text)| (path.into(), text.into())));
     for file in mirrorc_embedded::build_files() {
         texts.push((file.path, file.text.replace("@MIRRORC_VERSION@", env!("CARGO_PKG_VERSION"))));
     }
-    let packs = mirrorc_project::pack::SHIPPED_PACKS.iter();
-    texts.extend(packs.map(|&(path, text)| (path.into(), text.into())));
     texts.extend(crate::schemas::all().into_iter().map(|(path, text)| (path.into(), text)));
     texts
 }

@@ -1,4 +1,5 @@
-//! The folders `runtime/` and `sdk/`, embedded so that they cannot differ in version from the tool.
+//! The folders `packs/`, `runtime/` and `sdk/`, embedded so that they cannot differ in version from
+//! the tool.
 
 use include_dir::{Dir, include_dir};
 
@@ -26,6 +27,8 @@ static RUNTIME_PARTS: [(&str, Dir); 8] = [
 static CSHARP: Dir = include_dir!("$EMBEDDED_ROOT/runtime/csharp");
 
 static BUILD_FILES: Dir = include_dir!("$EMBEDDED_ROOT/sdk");
+
+static PACKS: Dir = include_dir!("$EMBEDDED_ROOT/packs");
 
 /// The headers and sources of the C++ runtime, by their paths in the SDK.
 pub fn runtime() -> Vec<SupportFile> {
@@ -56,6 +59,12 @@ pub fn csharp() -> Vec<SupportFile> {
 /// The CMake package, and the files for Make and MSBuild, by their paths in the SDK.
 pub fn build_files() -> Vec<SupportFile> {
     files_below(&BUILD_FILES)
+}
+
+/// The files of the packs that a project can name without having them, by their paths in the SDK.
+pub fn packs() -> Vec<SupportFile> {
+    let in_sdk = |file: SupportFile| SupportFile { path: format!("packs/{}", file.path), ..file };
+    files_below(&PACKS).into_iter().map(in_sdk).collect()
 }
 
 fn files_below(folder: &Dir<'static>) -> Vec<SupportFile> {

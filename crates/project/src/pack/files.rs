@@ -10,43 +10,6 @@ use walkdir::WalkDir;
 
 pub const MANIFEST: &str = "pack.toml";
 
-macro_rules! shipped {
-    ($($path:literal),*) => { &[$(($path, include_str!(concat!("../../../../", $path)))),*] };
-}
-
-/// The files of the packs that a project can name without having them, by their path in the SDK.
-pub const SHIPPED_PACKS: &[(&str, &str)] = shipped![
-    "packs/lumina/bindings/calls.jinja",
-    "packs/lumina/bindings/crossing.jinja",
-    "packs/lumina/bindings/header.jinja",
-    "packs/lumina/bindings/script_class.jinja",
-    "packs/lumina/bindings/support.h.jinja",
-    "packs/lumina/bindings/thunks.jinja",
-    "packs/lumina/body.h.jinja",
-    "packs/lumina/csharp/exports.cs.jinja",
-    "packs/lumina/csharp/methods.jinja",
-    "packs/lumina/csharp/names.jinja",
-    "packs/lumina/csharp/overrides.jinja",
-    "packs/lumina/csharp/properties.jinja",
-    "packs/lumina/csharp/types.cs.jinja",
-    "packs/lumina/header.h.jinja",
-    "packs/lumina/names.jinja",
-    "packs/lumina/pack.toml",
-    "packs/lumina/source.cpp.jinja",
-    "packs/lumina/support.h.jinja",
-    "packs/lumina/tables/kinds.jinja",
-    "packs/lumina/tables/metadata.jinja",
-    "packs/lumina/tables/properties.jinja",
-    "packs/lumina/tables/types.jinja",
-    "packs/lumina/tables/unique_names.jinja",
-    "packs/lumina/unity.cpp.jinja",
-    "packs/markdown/index.md.jinja",
-    "packs/markdown/module.md.jinja",
-    "packs/markdown/pack.toml",
-    "packs/markdown/parts.jinja",
-    "packs/markdown/type.md.jinja"
-];
-
 #[derive(Clone, Debug)]
 pub struct Template {
     path: Utf8PathBuf,
@@ -74,9 +37,9 @@ impl Template {
 
 pub fn shipped(name: &str) -> Option<(ProjectFile, Templates)> {
     let folder = format!("packs/{name}/");
-    let own = SHIPPED_PACKS.iter().filter_map(|&(path, text)| {
-        let template = Template { path: path.into(), saved: text.to_owned() };
-        Some((path.strip_prefix(&folder)?.to_owned(), Ok(template)))
+    let own = mirrorc_embedded::packs().into_iter().filter_map(|file| {
+        let name = file.path.strip_prefix(&folder)?.to_owned();
+        Some((name, Ok(Template { path: file.path.into(), saved: file.text.to_owned() })))
     });
     let mut templates: Templates = own.collect();
     let Template { path, saved } = templates.remove(MANIFEST)?.ok()?;

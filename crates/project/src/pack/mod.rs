@@ -3,7 +3,7 @@
 mod files;
 mod manifest;
 
-pub use files::{SHIPPED_PACKS, Template, Templates};
+pub use files::{Template, Templates};
 pub use manifest::{Cpp, Each, Manifest, Output, Role, Setting};
 
 use crate::Overrides;
