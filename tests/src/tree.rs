@@ -29,6 +29,11 @@ impl Tree {
         self.0.iter().map(|(name, (bytes, _))| (name.as_str(), bytes.as_slice()))
     }
 
+    /// Keeps the files whose paths `keep` accepts.
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.0.retain(|name, _| keep(name));
+    }
+
     /// The files that only one of the two has, or whose bytes differ.
     pub fn changed<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
         self.differing(other, |a, b| a.0 == b.0)

@@ -31,6 +31,7 @@ mod formats;
 mod front_end;
 mod fuzz;
 mod gdextension;
+mod golden;
 mod includes;
 mod incremental;
 mod inspector;
