@@ -1,6 +1,7 @@
 //! Resolves references between parsed declarations and validates them.
 
 mod adapted;
+mod assumed_macros;
 mod broma;
 mod checked_module;
 mod clang_errors;

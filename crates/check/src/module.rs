@@ -8,7 +8,7 @@ use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
     Class, CppType, Declared, ParsedHeader, Record, RecordKey, Shape, Taint,
 };
-use mirrorc_model::{Adapted, Export, Header, Module, ReflectedName, TypeDef};
+use mirrorc_model::{Adapted, Export, Header, Module, OwnCsharp, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
 use mirrorc_scan::{HeaderId, MarkerKind};
 use mirrorc_specifiers::Specifiers;
@@ -170,6 +170,7 @@ impl<'a, 's> Checker<'a, 's> {
             self.check_includes(header);
         }
         self.check_macros();
+        self.check_assumed_macro();
         self.check_fragments();
         self.check_cycles();
         self.check_shared_types();
@@ -237,9 +238,18 @@ impl<'a, 's> Checker<'a, 's> {
             export_macro: self.module.export_macro.clone(),
             precompiled_header: self.module.precompiled_header.clone(),
             adaptors,
+            own_csharp: self.own_csharp(),
             unspelled: Vec::new(),
             headers: generated.collect(),
         }
+    }
+
+    fn own_csharp(&self) -> Option<OwnCsharp> {
+        let shared = self.input.project.out.join("CSharpBindings");
+        if !self.module.csharp_types_dir.starts_with(&shared) {
+            return Some(OwnCsharp::All);
+        }
+        (!self.module.csharp_dir.starts_with(&shared)).then_some(OwnCsharp::Exports)
     }
 
     pub fn sees(&self, module: ModuleId) -> bool {

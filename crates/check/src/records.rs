@@ -79,6 +79,8 @@ impl<'a> Checker<'a, '_> {
         built.is_final = record.is_final;
         built.cannot_be_a_base = record.cannot_be_a_base;
         built.constructible = record.constructible;
+        built.lacks_default_constructor = record.lacks_default_constructor;
+        built.non_public_bases = record.non_public_bases.iter().map(CppSpelling::new).collect();
         let mut bases = Vec::new();
         self.add_bases(index, record, false, &mut bases);
         built.bases = Base::unambiguous(&bases);

@@ -77,6 +77,7 @@ codes! {
     3021 CommentEncoding Warning "doc comment is not UTF-8",
     3022 FormerNameTaken Warning "former name is taken",
     3030 LayoutsDiffer Error "modules disagree on a shared type",
+    3031 AssumedMacro Warning "marker depends on `WITH_EDITOR`",
     3100 NotHookable Error "function cannot be hookable",
     3300 BrokenTemplate Error "template of a pack is broken",
     3301 BadOutputPath Error "output path of a pack refused",

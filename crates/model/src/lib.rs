@@ -24,7 +24,7 @@ pub use adapted::{Adapted, AdaptedKind, LuauStack};
 pub use function::{Export, Function, Parameter, Passing, Receiver, Value, Virtual};
 pub use item::{Item, script_class};
 pub use metadata::{Flag, HIDDEN_BECAUSE, HOOKED_THROUGH, Key, Metadata, SCRIPT_OUTRANKED, Valued};
-pub use module::{Access, Body, Header, Module};
+pub use module::{Access, Body, Header, Module, OwnCsharp};
 pub use names::{CppSpelling, ReflectedName, Symbol};
 pub use overload::Overload;
 pub use property::{Property, Storage};

@@ -23,12 +23,26 @@ pub struct Module {
     pub precompiled_header: Option<String>,
     /// Headers, as an `#include` spells them, that adapt the project's own containers and handles.
     pub adaptors: Vec<String>,
+    /// What of its C# a pack writes outside `CSharpBindings`, for an assembly of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_csharp: Option<OwnCsharp>,
     /// The property specifiers that its tables hold only as flags, without their text.
     #[serde(skip)]
     #[borsh(skip)]
     pub unspelled: Vec<&'static str>,
     /// Those that carry markers or include their generated header, by path.
     pub headers: Vec<Header>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum OwnCsharp {
+    /// That of its free functions.
+    Exports,
+    /// That of its types too.
+    All,
 }
 
 #[derive(

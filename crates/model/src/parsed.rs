@@ -178,6 +178,8 @@ pub struct Record {
     pub cannot_be_a_base: bool,
     /// As [`TypeDef::constructible`](crate::TypeDef::constructible).
     pub constructible: bool,
+    /// As [`TypeDef::lacks_default_constructor`](crate::TypeDef::lacks_default_constructor).
+    pub lacks_default_constructor: bool,
     /// It is read only where [`Selection::marked`] is set.
     pub plainness: Plainness,
     /// As [`TypeDef::forward_declaration`](crate::TypeDef::forward_declaration).
@@ -194,6 +196,8 @@ pub struct Record {
     pub definitions: Definitions,
     /// The public ones.
     pub bases: Vec<BaseClass>,
+    /// The spellings of the others. They are read only where [`Selection::marked`] is set.
+    pub non_public_bases: Vec<String>,
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     pub taints: Vec<Taint>,

@@ -47,6 +47,9 @@ pub struct TypeDef {
     pub destructible: bool,
     /// False where it is known that `T()` does not compile, or that nothing may destroy one.
     pub constructible: bool,
+    /// It is known that `T()` does not compile even in its own member functions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_default_constructor: bool,
     /// It is plain old data: trivial to construct, copy and destroy, and of standard layout.
     pub trivial: bool,
     /// It is known that copying its bytes copies it. Unlike a trivial type, it may have
@@ -66,6 +69,9 @@ pub struct TypeDef {
     pub bases: Vec<Base>,
     /// The C++ of each public base that is not reflected, at any depth.
     pub unreflected_bases: Vec<CppSpelling>,
+    /// The C++ of each direct base that is private or protected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub non_public_bases: Vec<CppSpelling>,
     /// Its own, not inherited.
     pub properties: Vec<Property>,
     /// Its own, not inherited. Overloads share a name.
@@ -111,6 +117,7 @@ impl TypeDef {
             movable: true,
             destructible: true,
             constructible: true,
+            lacks_default_constructor: false,
             trivial: false,
             trivially_copyable: false,
             declares_special_members: false,
@@ -119,6 +126,7 @@ impl TypeDef {
             metadata: Metadata::default(),
             bases: Vec::new(),
             unreflected_bases: Vec::new(),
+            non_public_bases: Vec::new(),
             properties: Vec::new(),
             functions: Vec::new(),
             virtuals: Vec::new(),

@@ -86,6 +86,9 @@ pub struct ModuleDraft {
     /// The C# of its types goes to `csharp_dir` too, and not only that of its free functions.
     #[serde(skip)]
     pub routes_csharp_types: bool,
+    /// As [`Module::assumed_macro`].
+    #[serde(skip)]
+    pub assumed_macro: Option<&'static str>,
 }
 
 impl ModuleDraft {
@@ -266,6 +269,7 @@ impl Draft {
                 generated_dir: folder(&draft.generated_dir, self.out.join("Reflection").join(name)),
                 csharp_dir,
                 csharp_types_dir,
+                assumed_macro: draft.assumed_macro,
             });
         }
         Ok(modules)

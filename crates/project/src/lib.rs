@@ -110,6 +110,8 @@ pub struct Module {
     pub csharp_dir: Utf8PathBuf,
     /// Where a pack puts the C# of its types.
     pub csharp_types_dir: Utf8PathBuf,
+    /// A macro that the parse takes to be 1, though one build compiles the output with 0 too.
+    pub assumed_macro: Option<&'static str>,
 }
 
 impl Module {

@@ -36,6 +36,9 @@ pub struct Settings {
     pub markers: mirrorc_scan::MarkerNames,
     /// Where a project file gives each of those names.
     pub marker_places: BTreeMap<String, mirrorc_diagnostics::Span>,
+    /// Where the TOML file of one target gives the `lumina` pack an option that the workspace's
+    /// does not. Other targets cannot know of it.
+    pub own_pack_option: Option<mirrorc_diagnostics::Span>,
     pub(crate) packs: crate::pack::Wanted,
     presets: BTreeSet<&'static str>,
 }

@@ -127,6 +127,27 @@ fn targets_that_share_folders_leave_each_others_files_alone() {
 }
 
 #[test]
+fn targets_that_share_a_module_share_the_options_of_the_pack() {
+    const NO_CSHARP: &str = "[pack.lumina]\ncsharp = false\n";
+    let (sandbox, [core, editor]) = core_and_editor();
+    write_target(&sandbox, "Editor.json", ".", &[core.clone(), editor]);
+    write_target(&sandbox, "Game.json", ".", &[core]);
+    reflect(&sandbox, "Editor.json").success();
+    let has_csharp = || sandbox.path("Intermediates/CSharpBindings/Core").exists();
+
+    let run = reflect(sandbox.write("Game.toml", NO_CSHARP), "Game.json");
+    assert!(run.exits(1).stderr.contains("another target writes the same files"));
+    assert!(has_csharp());
+
+    sandbox.write(SETTINGS, NO_CSHARP);
+    reflect(&sandbox, "Editor.json").success();
+    for own_settings in [NO_CSHARP, "flags = [\"-DGAME\"]\n"] {
+        reflect(sandbox.write("Game.toml", own_settings), "Game.json").success();
+        assert!(!has_csharp(), "{own_settings}");
+    }
+}
+
+#[test]
 fn a_workspace_of_its_own_writes_the_same_files_for_a_shared_module() {
     let (sandbox, [mut core, _]) = core_and_editor();
     core["GeneratedDir"] = "Shared".into();

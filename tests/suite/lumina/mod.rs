@@ -1,9 +1,12 @@
 //! mirrorc in the place of Lumina's Reflector, against a stand-in for that engine.
 
 mod build_tool;
+mod csharp;
+mod game;
 mod refusals;
 
 use crate::cache::Timeline;
+use csharp::{BINDINGS, Csharp};
 use mirrorc_tests::{CLANG, GCC, Run, Runnable, Sandbox};
 use std::process::Command;
 
@@ -51,6 +54,7 @@ CDoor : CObject
   Locks: Vector(Enum EDoorLock(UInt8))
   Knocks: Int32
 CGate : CDoor
+  IsScriptObject: Bool
 SMusicComponent : FNote
   Listener: UInt32
 FScore
@@ -129,36 +133,13 @@ fn the_later_engine_gets_its_further_kinds() {
     compile_csharp(&sandbox, &["-d:LATER_ENGINE"]);
 }
 
-/// Builds `Script.dll` with the compiler of the .NET SDK, which the stand-in's generator plugs into.
-fn compile_csharp(sandbox: &Sandbox, options: &[&str]) {
-    let listed = sandbox.dotnet().arg("--list-sdks").run();
-    let newest = listed.success().stdout.lines().last().unwrap();
-    let (version, sdks) = newest.trim_end_matches(']').split_once(" [").unwrap();
-    let roslyn = format!("{sdks}/{version}/Roslyn/bincore");
-    let framework = walkdir::WalkDir::new(format!("{sdks}/../packs/Microsoft.NETCore.App.Ref"));
-    let framework = framework.into_iter().map(|it| it.unwrap().path().display().to_string());
-    let references: Vec<_> = framework
-        .filter(|path| path.contains("/ref/net") && path.ends_with(".dll"))
-        .map(|path| format!("-r:{path}"))
-        .collect();
-    let csc = || {
-        let mut command = sandbox.dotnet();
-        command.arg(format!("{roslyn}/csc.dll")).args(&references);
-        command.args(["-unsafe", "-nullable:enable", "-warnaserror", "-optimize"]);
-        command
-    };
-
-    let generator = ["-t:library", "-out:Generator.dll", "LuminaSharp/Generator.cs"];
-    csc().args(generator).arg(format!("-r:{roslyn}/Microsoft.CodeAnalysis.dll")).run().success();
-    let script = ["-out:Script.dll", "LuminaSharp/LuminaSharp.cs", "Game/Script.cs"];
-    let bindings = "-recurse:Intermediates/CSharpBindings/*.generated.cs";
-    csc().args(script).args(options).args(["-analyzer:Generator.dll", bindings]).run().success();
-
-    let major = version.split('.').next().unwrap();
-    let framework =
-        serde_json::json!({"name": "Microsoft.NETCore.App", "version": format!("{major}.0.0")});
-    let config = serde_json::json!({"runtimeOptions": {"framework": framework}});
-    sandbox.write("Script.runtimeconfig.json", config.to_string());
+/// Builds `Script.dll`, which holds LuminaSharp, all the bindings and a program that uses them.
+fn compile_csharp(sandbox: &Sandbox, options: &[&str]) -> Csharp {
+    let csharp = Csharp::new(sandbox);
+    let script = ["-out:Script.dll", "LuminaSharp/LuminaSharp.cs", "Game/Script.cs", BINDINGS];
+    csharp.compiler(sandbox).args(script).args(options).run().success();
+    sandbox.write("Script.runtimeconfig.json", csharp.runtime_config());
+    csharp
 }
 
 #[test]
@@ -170,11 +151,21 @@ fn csharp_reads_calls_and_overrides() {
         modules.map(|it| format!("Intermediates/Reflection/{it}/ReflectionUnity.gen.cpp"));
     let library = ["Runtime/Engine.cpp", "-shared", "-fPIC", "-o", "libgame.so"];
     compiler(&sandbox, CLANG).args(sources).args(library).run().success();
-    compile_csharp(&sandbox, &[]);
+    let reloaded = ["-t:library", "-out:Reloaded.dll", "-r:Script.dll", "Game/Reloaded.cs"];
+    compile_csharp(&sandbox, &[]).compiler(&sandbox).args(reloaded).run().success();
 
     let run = sandbox.dotnet().arg("Script.dll").run();
     let logged = "Error: System.InvalidOperationException: no";
-    assert_eq!(run.success().stdout, format!("{logged}\n35 checks passed\n"));
+    assert_eq!(run.success().stdout, format!("{logged}\n41 checks passed\n"));
+}
+
+#[test]
+fn a_comment_says_why_csharp_lacks_a_property() {
+    let sandbox = stand_in();
+    reflect(&sandbox, PROJECT).success();
+    let csharp = sandbox.read("Intermediates/CSharpBindings/Game/Kinds.generated.cs");
+    assert!(csharp.contains("// Sizes has a Getter or a Setter, and C# reaches a TVector<int>"));
+    assert!(csharp.contains("// C# has no type for LidClass"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What the engine or LuminaSharp has no way to hold.
 
-use super::{PROJECT, stand_in};
+use super::{PROJECT, reflect, stand_in};
 use crate::diagnostics::generate;
 
 /// Each case is one line of a header, and words of the one diagnostic that it must draw.
@@ -66,6 +66,12 @@ fn what_the_engine_would_misread_is_an_error() {
                 "not the first base",
             ),
             ("namespace N { REFLECT() struct FNote { GENERATED_BODY() }; }", "has that name too"),
+            ("REFLECT() class CF : CObject { GENERATED_BODY() };", "not a public base"),
+            ("REFLECT() struct CG : protected CDoor { GENERATED_BODY() };", "not a public base"),
+            (
+                "REFLECT() struct CH : CObject { GENERATED_BODY() CH(int); };",
+                "no default constructor",
+            ),
             ("SCRIPT_EXPORT(Class = \"A { } class B\") void Free();", "is not a C# class"),
         ],
     );
@@ -86,7 +92,7 @@ fn what_is_left_out_is_a_warning() {
             ),
             (
                 "REFLECT() struct F3 { GENERATED_BODY() FUNCTION() void Fill(FString& S); };",
-                "it takes `",
+                "it takes `FString&`",
             ),
             (
                 "REFLECT() struct F4 { GENERATED_BODY() FUNCTION() int operator+(int); };",
@@ -102,4 +108,36 @@ fn what_is_left_out_is_a_warning() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_refused_type_is_told_what_takes_its_place() {
+    let sandbox = stand_in();
+    let members = "PROPERTY() CDoor* Next; PROPERTY() std::vector<int> Codes; void SetAngle";
+    let run = reflect(sandbox.edit("Game/Door.h", "void SetAngle", members), PROJECT);
+    let errors = &run.exits(1).stderr;
+    assert!(errors.contains("use `TObjectPtr<CDoor>`"), "{errors}");
+    assert!(errors.contains("use `TVector`") && !errors.contains("THashMap"), "{errors}");
+}
+
+#[test]
+fn a_marker_under_with_editor_warns_unless_the_build_gives_its_definitions() {
+    let sandbox = stand_in();
+    let members = "#if WITH_EDITOR\n#if 1\n#endif\nPROPERTY() int32 Zoom;\n#endif\nprivate:";
+    let run = generate(sandbox.edit("Game/Door.h", "private:", members), &[PROJECT]);
+    let found = run.success().diagnostics();
+    let found: Vec<_> = found.iter().map(|it| (it.code.as_str(), it.line)).collect();
+    assert_eq!(found, [("LRT3031", Some(sandbox.line_of("Game/Door.h", "Zoom")))]);
+
+    sandbox.edit(
+        PROJECT,
+        r#""Path": "Game","#,
+        r#""Path": "Game", "Definitions": ["WITH_EDITOR=1"],"#,
+    );
+    sandbox.edit(
+        PROJECT,
+        r#""Path": "Runtime","#,
+        r#""Path": "Runtime", "Definitions": ["WITH_EDITOR=1"],"#,
+    );
+    assert_eq!(generate(&sandbox, &[PROJECT]).success().stderr, "");
 }

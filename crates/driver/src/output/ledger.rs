@@ -4,6 +4,7 @@
 //! of one build that share an output folder each keep a list of their own there.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_project::Project;
 use mirrorc_scan::{Digest, digest, native, normalize};
 use std::{collections::BTreeMap, path::MAIN_SEPARATOR};
@@ -90,4 +91,17 @@ pub fn ruled_folders(project: &Project) -> Vec<Utf8PathBuf> {
     let modules = project.modules.iter().filter(|module| !module.reference_only);
     let folders = modules.flat_map(|module| module.output_dirs());
     folders.filter(|folder| !common.iter().any(|it| it.starts_with(folder))).cloned().collect()
+}
+
+/// Refuses a pack option that only this target has, if another target writes one of its modules.
+/// Each would rewrite the module, and delete files that the other's modules need.
+pub fn clash_of_targets(project: &Project) -> Option<Diagnostic> {
+    let option = project.settings.own_pack_option.clone()?;
+    let (ruled, others) = (ruled_folders(project), read_others(&project.out, &path(project)));
+    let is_shared = |file: &&String| ruled.iter().any(|it| Utf8Path::new(file).starts_with(it));
+    let shared = others.keys().find(is_shared)?;
+    let message = "this option holds for one target, but another target writes the same files";
+    let help = "set it for all targets, in the `Reflection_Files.toml` of the workspace";
+    let problem = Diagnostic::new(Code::InvalidProject, message).at(option).help(help);
+    Some(problem.note(format!("one of them is `{shared}`")))
 }

@@ -93,7 +93,8 @@ impl Output {
         });
         let (emitted, unprinted) =
             partial.unwrap_or_else(|| (print(&Due::All, &Memo::default()), &[]));
-        let Emitted { mut files, diagnostics, skipped_in_print, memo } = emitted;
+        let Emitted { mut files, mut diagnostics, skipped_in_print, memo } = emitted;
+        diagnostics.extend(ledger::clash_of_targets(project));
         if let Some(printed) = &mut printed {
             printed.note_warnings(&skipped_in_print, model);
             printed.memo = memo;

@@ -116,13 +116,14 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             export_macro,
             precompiled_header,
             adaptors,
+            own_csharp,
             unspelled,
             headers,
         } = module;
         let headers =
             headers.iter().map(|Header { path, include, bodies: _ }| (path.as_str(), include));
         let settings = (reference_only, shards, export_macro, precompiled_header, unspelled);
-        (name, depends, settings, adaptors, headers.collect::<Vec<_>>())
+        (name, depends, settings, adaptors, own_csharp, headers.collect::<Vec<_>>())
     }
     fn of_type(def: &TypeDef) -> impl Hash {
         let TypeDef {
@@ -146,12 +147,14 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             movable: _,
             destructible: _,
             constructible: _,
+            lacks_default_constructor: _,
             trivial: _,
             trivially_copyable: _,
             declares_special_members: _,
             has_unreflected_fields: _,
             forward_declaration: _,
             unreflected_bases: _,
+            non_public_bases: _,
             properties: _,
             functions: _,
             virtuals: _,

@@ -13,6 +13,11 @@ pub fn may_construct(record: Cursor) -> bool {
     constructs(record, &[Access::Public], &RefCell::default())
 }
 
+/// By its own member functions.
+pub fn may_construct_itself(record: Cursor) -> bool {
+    constructs(record, &[Access::Public, Access::Protected, Access::Private], &RefCell::default())
+}
+
 /// By class, and by how many levels of access are in reach.
 type Known<'u> = RefCell<FxHashMap<(Cursor<'u>, usize), bool>>;
 

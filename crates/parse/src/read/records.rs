@@ -1,6 +1,7 @@
 //! Reads a struct or a class.
 
 use super::Reader;
+use super::constructible::{may_construct, may_construct_itself};
 use super::source::Binder;
 use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
 use crate::clang::{Cursor, Type};
@@ -48,6 +49,7 @@ impl<'u> Reader<'u> {
         names.dedup();
 
         let mut public_bases = Vec::new();
+        let mut non_public_bases = Vec::new();
         for base in bases(record) {
             let ty = base.ty.or_else(|| self.probed_base(want?, text, base.specifier));
             if selection.marked {
@@ -55,9 +57,11 @@ impl<'u> Reader<'u> {
                 let resolved = ty.and_then(Type::declaration).filter(|_| text != record);
                 taints.extend(resolved.and_then(|resolved| self.taint_through(resolved)));
             }
-            let Some(ty) = ty.filter(|_| base.specifier.access() == Access::Public) else {
+            let Some(ty) = ty else { continue };
+            if base.specifier.access() != Access::Public {
+                non_public_bases.extend(selection.marked.then(|| ty.canonical().spelling()));
                 continue;
-            };
+            }
             self.used.push(ty);
             let selection = Selection { methods: names.clone(), ..Selection::default() };
             let key = match ty.is_instance() {
@@ -80,6 +84,7 @@ impl<'u> Reader<'u> {
         // Clang lays out a record that it has given up on as an empty one.
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
         let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
+        let constructible = !selection.marked || may_construct(record);
         let mut read = Record {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
@@ -89,7 +94,8 @@ impl<'u> Reader<'u> {
             is_final: polymorphic && text.is_final(),
             cannot_be_a_base: false,
             is_abstract: record.is_abstract(),
-            constructible: !selection.marked || super::constructible::may_construct(record),
+            constructible,
+            lacks_default_constructor: !constructible && !may_construct_itself(record),
             plainness: if selection.marked { plainness(record) } else { Plainness::default() },
             forward_declaration: selection.marked.then(|| forward_declaration(record)).flatten(),
             has_body: source.is_some_and(|(source, _)| source.bodies_in(open).next().is_some()),
@@ -97,6 +103,7 @@ impl<'u> Reader<'u> {
             definitions: self.definitions(instances),
             inline_members,
             bases: public_bases,
+            non_public_bases,
             methods: self.read_methods_and_bodies(record, selection.marked, &names, want),
             fields,
             taints,

@@ -32,7 +32,9 @@ impl Layout {
     fn new(module: &ModuleDraft, base: &Utf8Path, links: &Links) -> Self {
         let written = |path: &str| normalize(&base.join(path.replace('\\', "/")));
         let headers: Vec<_> = module.headers.iter().map(|it| written(it.get_ref())).collect();
-        let folders: BTreeSet<_> = headers.iter().filter_map(|header| header.parent()).collect();
+        let mut folders: BTreeSet<_> =
+            headers.iter().filter_map(|header| header.parent()).collect();
+        folders.extend(module.header_dirs.iter().map(|it| Utf8Path::new(it.get_ref())));
         let include_dirs = module.private_include_dirs.iter().filter(|it| !it.is_empty());
         Self {
             include_dirs: include_dirs.map(|folder| links.follow(base, folder)).collect(),

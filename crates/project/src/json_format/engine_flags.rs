@@ -2,7 +2,7 @@
 
 use crate::draft::ModuleDraft;
 use crate::paths::Links;
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 /// It declares `int32` and its kin. A project that can include it is built on the engine.
 const PLATFORM_HEADER: &str = "Platform/GenericPlatform.h";
@@ -24,11 +24,22 @@ const DEFINITIONS: [&str; 13] = [
     "LUMINA_PLATFORM_CPU_X86_64",
 ];
 
+/// The Premake build gives it another value on each platform, but generates only once.
+const PLATFORM_MACRO: &str = "WITH_EDITOR";
+
+/// The one of `include_dirs` that holds the headers of the engine's `Runtime` module.
+pub fn runtime_folder(
+    include_dirs: &[String],
+    base: &Utf8Path,
+    links: &Links,
+) -> Option<Utf8PathBuf> {
+    let mut folders = include_dirs.iter().map(|folder| links.follow(base, folder));
+    folders.find(|folder| folder.join(PLATFORM_HEADER).is_file())
+}
+
 /// `lists_definitions` is false for a file of the Premake build, which has no such key.
 pub fn add(module: &mut ModuleDraft, lists_definitions: bool, base: &Utf8Path, links: &Links) {
-    let folders = module.private_include_dirs.iter();
-    let mut candidates = folders.map(|folder| links.follow(base, folder).join(PLATFORM_HEADER));
-    let Some(platform_header) = candidates.find(|path| path.is_file()) else { return };
+    let Some(runtime) = runtime_folder(&module.private_include_dirs, base, links) else { return };
 
     module.flags.push("-fms-extensions".to_owned());
     if cfg!(target_arch = "x86_64") {
@@ -36,6 +47,9 @@ pub fn add(module: &mut ModuleDraft, lists_definitions: bool, base: &Utf8Path, l
     }
     if !lists_definitions {
         module.defines.extend(DEFINITIONS.map(str::to_owned));
-        module.force_includes.push(platform_header.into_string());
+        module.force_includes.push(runtime.join(PLATFORM_HEADER).into_string());
+        // The Game platform does not build the module `Editor`.
+        let is_on_every_platform = module.name() != "Editor";
+        module.assumed_macro = is_on_every_platform.then_some(PLATFORM_MACRO);
     }
 }

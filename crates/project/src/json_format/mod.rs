@@ -2,12 +2,13 @@
 
 mod dependencies;
 mod engine_flags;
+mod engine_modules;
 
 use crate::Spanned;
 use crate::draft::{Draft, ModuleDraft};
 use crate::file::ProjectFile;
 use crate::toml_format::{Reader, Toml};
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Diagnostic, Result};
 use mirrorc_specifiers::closest;
 use serde::{Deserialize, de::IgnoredAny};
@@ -16,6 +17,9 @@ use std::collections::BTreeMap;
 
 /// The name, without an extension, that the build tool gives the file.
 const USUAL_STEM: &str = "Reflection_Files";
+
+/// The pack that this format turns on.
+const PACK: &str = "lumina";
 
 const SHAPE: &str = "the file needs the text `WorkspacePath` and the list `Projects`; each project \
     needs the texts `Name` and `Path`, and the lists of texts `Files` and `IncludeDirs`";
@@ -27,7 +31,7 @@ struct Workspace {
     projects: Vec<Project>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Project {
     name: String,
@@ -42,6 +46,9 @@ struct Project {
     precompiled_header: Option<String>,
     reference_only: Option<bool>,
     route_type_bindings: Option<bool>,
+    /// Its headers are those below `path`.
+    #[serde(skip)]
+    is_searched: bool,
 }
 
 /// The file belongs to another tool, so unknown keys are let through, but for slips of these.
@@ -92,9 +99,17 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
     let root = reader.links.follow(file.folder(), &workspace.workspace_path);
     let (settings_file, toml) = read_settings(&mut reader, &file, &root)?.unzip();
     let toml = toml.unwrap_or_default();
+    if let Some(own) = &settings_file {
+        share_pack_options(&mut reader, own, &root)?;
+    }
 
+    let mut projects = workspace.projects;
+    projects.extend(engine_modules::missing(&projects, file.folder(), &reader.links));
+    // Only the engine's own workspace compiles `Intermediates/CSharpBindings`.
+    let is_game = projects.iter().any(|it| it.name == "Runtime" && it.reference_only == Some(true));
     let mut modules = Vec::new();
-    for project in workspace.projects {
+    for mut project in projects {
+        project.route_type_bindings.get_or_insert(is_game);
         let lists_definitions = project.definitions.is_some();
         let mut module = module_of(project);
         engine_flags::add(&mut module, lists_definitions, file.folder(), &reader.links);
@@ -110,7 +125,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         root,
         build_target: (!is_only_target).then(|| from_root.as_str().replace('\\', "/")),
         emit: toml.emit.unwrap_or_default(),
-        default_pack: Some("lumina"),
+        default_pack: Some(PACK),
         profile: toml.profile,
         compile_commands: None,
         standard: "c++23",
@@ -131,6 +146,11 @@ fn module_of(project: Project) -> ModuleDraft {
     ModuleDraft {
         export_macro: Some(unplaced(format!("{}_API", project.name.to_uppercase()))),
         name: Some(unplaced(project.name)),
+        header_dirs: project
+            .is_searched
+            .then(|| unplaced(project.path.clone()))
+            .into_iter()
+            .collect(),
         path: Some(unplaced(project.path)),
         headers: project.files.into_iter().map(unplaced).collect(),
         private_include_dirs: project.include_dirs,
@@ -152,7 +172,7 @@ fn read_settings(
     file: &ProjectFile,
     root: &Utf8Path,
 ) -> Result<Option<(ProjectFile, Toml)>> {
-    for path in [file.path.with_extension("toml"), root.join(format!("{USUAL_STEM}.toml"))] {
+    for path in [file.path.with_extension("toml"), workspace_settings(root)] {
         if !path.is_file() {
             reader.links.note_absent(path);
             continue;
@@ -168,4 +188,28 @@ fn read_settings(
         return Ok(Some((settings_file, toml)));
     }
     Ok(None)
+}
+
+fn workspace_settings(root: &Utf8Path) -> Utf8PathBuf {
+    root.join(format!("{USUAL_STEM}.toml"))
+}
+
+/// Targets share the pack's output, so the workspace's options for it hold also for a target that
+/// has read a TOML file of its `own`.
+fn share_pack_options(reader: &mut Reader, own: &ProjectFile, root: &Utf8Path) -> Result<()> {
+    let path = workspace_settings(root);
+    if own.path == path {
+        return Ok(());
+    }
+    let mut workspace = Reader::new()?;
+    if path.is_file() {
+        workspace.add(&ProjectFile::read(&path, None)?)?;
+    } else {
+        reader.links.note_absent(path);
+    }
+    reader.files.extend(workspace.files);
+    let shared = &workspace.settings.packs;
+    reader.settings.own_pack_option = reader.settings.packs.option_unlike(shared, PACK);
+    reader.settings.packs.inherit_options(shared, PACK);
+    Ok(())
 }

@@ -57,6 +57,35 @@ impl Wanted {
         self.options.push((file.path.clone(), options.clone()));
     }
 
+    /// Each option that is set for a pack, with its place. A later one replaces an earlier one.
+    fn options_of(&self, pack: &str) -> BTreeMap<&str, (&Setting, Span)> {
+        let mut found = BTreeMap::new();
+        for (file, tables) in &self.options {
+            let own = tables.iter().filter(|(name, _)| name.get_ref() == pack);
+            for (key, value) in own.flat_map(|(_, options)| options) {
+                found.insert(key.get_ref().as_str(), (value, Span::new(file, key.span())));
+            }
+        }
+        found
+    }
+
+    /// Where it sets an option of a pack that `other` does not set to the same value.
+    pub(crate) fn option_unlike(&self, other: &Self, pack: &str) -> Option<Span> {
+        let others = other.options_of(pack);
+        self.options_of(pack).into_iter().find_map(|(key, (value, span))| {
+            others.get(key).is_none_or(|(other, _)| *other != value).then_some(span)
+        })
+    }
+
+    /// Takes the options that `other` gives a pack, for those that it does not set itself.
+    pub(crate) fn inherit_options(&mut self, other: &Self, pack: &str) {
+        let mut inherited = other.options.clone();
+        for (_, tables) in &mut inherited {
+            tables.retain(|name, _| name.get_ref() == pack);
+        }
+        self.options.splice(..0, inherited);
+    }
+
     /// Adds each file that it reads to `read`.
     pub(crate) fn load(
         &self,
