@@ -1,4 +1,8 @@
 // The game's side of the bridge, as one source for a build to compile.
+
+// A precompiled header or a forced include may have defined `new` or `min`.
+#include <mirrorc/detail/hide_macros.h>
+
 #include "internal.h"
 
 #include "calls.cpp"
@@ -9,3 +13,5 @@
 #include "pointers.cpp"
 #include "state.cpp"
 #include "table.cpp"
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,4 +1,8 @@
 // The extension, as one source for a build to compile.
+
+// A precompiled header or a forced include may have defined `new` or `min`.
+#include <mirrorc/detail/hide_macros.h>
+
 #include "internal.h"
 
 #include "api.cpp"
@@ -11,3 +15,5 @@
 #include "levels.cpp"
 #include "members.cpp"
 #include "values.cpp"
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,4 +1,8 @@
 // The loader, as one source for a build to compile.
+
+// A precompiled header or a forced include may have defined `new` or `min`.
+#include <mirrorc/detail/hide_macros.h>
+
 #include "internal.h"
 
 #if defined(_WIN32)
@@ -13,3 +17,5 @@
 #include "library.cpp"
 #include "objects.cpp"
 #include "reload.cpp"
+
+#include <mirrorc/detail/restore_macros.h>

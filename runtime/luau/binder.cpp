@@ -5,6 +5,10 @@
 // may throw runs inside `guarded`, which never calls Luau.
 //
 // All that is known of a VM lies in that VM, so each library of a program may have its own copy.
+
+// A precompiled header or a forced include may have defined `new` or `min`.
+#include <mirrorc/detail/hide_macros.h>
+
 #include "adapters.cpp"
 #include "arguments.cpp"
 #include "boxes.cpp"
@@ -28,3 +32,5 @@
 #include "seats.cpp"
 #include "state.cpp"
 #include "tasks.cpp"
+
+#include <mirrorc/detail/restore_macros.h>

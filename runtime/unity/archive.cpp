@@ -1,4 +1,8 @@
 // One translation unit, because it builds in a fraction of the time that its parts would take.
+
+// A precompiled header or a forced include may have defined `new` or `min`.
+#include <mirrorc/detail/hide_macros.h>
+
 #include "archive/hooks.cpp"
 #include "archive/layout.cpp"
 #include "archive/load.cpp"
@@ -10,3 +14,5 @@
 #include "archive/report.cpp"
 #include "archive/save.cpp"
 #include "archive/stream.cpp"
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,4 +1,8 @@
 // The fixed part of the C ABI, as one source so that its headers are compiled once.
+
+// A precompiled header or a forced include may have defined `new` or `min`.
+#include <mirrorc/detail/hide_macros.h>
+
 #include "capi/api.cpp"
 #include "capi/errors.cpp"
 #include "capi/manifest.cpp"
@@ -6,3 +10,5 @@
 #include "capi/properties.cpp"
 #include "capi/values.cpp"
 #include "capi/watch.cpp"
+
+#include <mirrorc/detail/restore_macros.h>

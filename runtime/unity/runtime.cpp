@@ -1,6 +1,10 @@
 // The runtime is one translation unit. It builds in a fraction of the time that its parts would
 // take alone, and where several libraries each link it statically, the dynamic linker gives them
 // all the same copy of every function, and so one registry.
+
+// A precompiled header or a forced include may have defined `new` or `min`.
+#include <mirrorc/detail/hide_macros.h>
+
 #include "reflect/by_properties.cpp"
 #include "reflect/call.cpp"
 #include "reflect/container.cpp"
@@ -20,3 +24,5 @@
 #include "reflect/temporaries.cpp"
 #include "reflect/type.cpp"
 #include "reflect/value.cpp"
+
+#include <mirrorc/detail/restore_macros.h>

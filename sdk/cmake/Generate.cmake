@@ -27,13 +27,19 @@ function(_mirrorc_add_generate_target)
     set(facts "${work}/project.cmake")
     _mirrorc_write_project_facts("${facts}")
     set(shards "")
+    set(module_headers "")
     foreach(target IN LISTS targets)
         _mirrorc_choose_shard_count(${target})
         _mirrorc_write_facts(${target} "${work}/targets/${target}.cmake")
         list(APPEND facts "${work}/targets/${target}.cmake")
         _mirrorc_add_shards(${target} "${out}" added)
         list(APPEND shards ${added})
+        # Ninja looks at a file that no step claims only once, before mirrorc has run. These change
+        # with any header of the module, so a source that includes one would be a build behind.
+        get_target_property(module ${target} MIRRORC_MODULE)
+        list(APPEND module_headers "${out}/Reflection/${module}/${module}.types.h")
         if(csharp IN_LIST backends)
+            list(APPEND module_headers "${out}/Reflection/${module}/${module}.capi.h")
             _mirrorc_expose_bindings(${target})
         endif()
     endforeach()
@@ -61,7 +67,7 @@ function(_mirrorc_add_generate_target)
     # 1.12 and later date it by its start, and the folders that it wrote to would then look newer.
     add_custom_command(
         OUTPUT "${work}/shards.stamp"
-        BYPRODUCTS ${shards}
+        BYPRODUCTS ${shards} ${module_headers}
         COMMAND "${CMAKE_COMMAND}" -E touch "${work}/shards.stamp"
         DEPENDS "${out}/mirrorc.stamp"
         COMMENT "Looking for changed reflection shards"

@@ -12,6 +12,8 @@ CSocket:
 CWindow: destroy
 FServer:
 CFile: make move destroy
+FModel: make destroy
+FOwnedModel:
 {"Count":2} {"Port":80}
 {"Level":3}
 16, the class has no public destructor
@@ -32,5 +34,11 @@ fn awkward_classes_compile_and_keep_each_member_that_works() {
         bindings.args(luau::include_dirs().iter().map(|dir| format!("-isystem{dir}")));
         bindings.args(["-fsyntax-only", "-I../sdk/include"]);
         bindings.arg("intermediates/Luau/Game/LuauUnity_0.gen.cpp").run().success();
+
+        // The binder is compiled with the flags of the user's target.
+        let mut binder = cxx.command();
+        binder.args(luau::include_dirs().iter().map(|dir| format!("-isystem{dir}")));
+        binder.args(["-fsyntax-only", "-include", "src/Zone.h", "../sdk/luau/binder.cpp"]);
+        binder.run().success();
     }
 }

@@ -154,3 +154,24 @@ fn the_count_of_shards_follows_the_marked_headers_of_a_target() {
     };
     assert_eq!([3, 17, 40].map(shards_with), [1, 2, 4]);
 }
+
+#[test]
+fn one_ninja_build_brings_the_users_of_a_modules_own_headers_up_to_date() {
+    let build = Build::with_lists(
+        "add_library(A STATIC a.cpp)\nmirrorc_reflect(A CSHARP)\n\
+         add_library(Users OBJECT types.cpp functions.cpp)\ntarget_link_libraries(Users A)\n\
+         target_include_directories(A PUBLIC .)\nset(MIRRORC_JSON OFF)",
+    );
+    let sandbox = &build.0;
+    sandbox.write(&source("a.cpp"), "").write(&source("types.cpp"), "#include \"A.types.h\"\n");
+    sandbox.write(&source("functions.cpp"), "#include \"A.capi.h\"\n");
+    sandbox.bare_header(&source("First.h"), "REFLECT() struct FFirst { GENERATED_BODY() };");
+    build.configure("Ninja").run().success();
+    let make_users = || build.make(&["--target", "Users"]).success().stdout.clone();
+    make_users();
+
+    sandbox.bare_header(&source("Second.h"), "REFLECT() struct FSecond { GENERATED_BODY() };");
+    let steps = make_users();
+    assert!(steps.contains("types.cpp.o") && steps.contains("functions.cpp.o"), "{steps}");
+    assert!(make_users().contains("no work to do"));
+}

@@ -53,6 +53,7 @@ impl<'a> Checker<'a, '_> {
             ));
         }
         let value = value.map(|(ty, spelling)| Value {
+            is_move_only: false,
             ty,
             cpp: spelling.cpp.clone(),
             spelling,

@@ -13,6 +13,10 @@ impl<'a> Checker<'a, '_> {
         self.class_copies(spelling, &mut FxHashSet::default())
     }
 
+    pub fn can_copy(&self, ty: &'a CppType) -> bool {
+        self.copies(ty, &mut FxHashSet::default())
+    }
+
     fn class_copies(&self, spelling: &'a str, seen: &mut FxHashSet<&'a str>) -> bool {
         let parts = match self.find(spelling).map(|index| &self.state.known[index]) {
             Some(_) if self.uncopyable.contains(spelling) => return false,

@@ -104,11 +104,11 @@ impl<'a> Checker<'a, '_> {
         self.check_former_names(properties.collect());
         self.add_functions(index, record, built);
         let compiles = |parts| !self.needs_incomplete(record, parts, &built.properties);
-        let InlineMembers { constructs, moves, destroys } = &record.inline_members;
+        let InlineMembers { constructs, copies, moves, destroys } = &record.inline_members;
         built.destructible = compiles(destroys);
         built.movable = compiles(moves);
         built.constructible &= built.destructible && compiles(constructs);
-        if !record.copies.as_deref().is_none_or(compiles) {
+        if !compiles(copies) {
             self.uncopyable.insert(&record.key.spelling);
         }
 

@@ -74,10 +74,14 @@ impl<'a> Checker<'a, '_> {
         let (bare, passing) = self.passed(ty);
         let cpp = CppSpelling::new(&*bare.spelling);
         match self.nested(bare, depth) {
-            Ok(ty) => (Value { ty, cpp, passing, spelling: self.spelling(bare) }, None),
+            Ok(ty) => (
+                Value { ty, cpp, passing, spelling: self.spelling(bare), is_move_only: false },
+                None,
+            ),
             Err(problem) => {
                 let ty = Type::Opaque { cpp: cpp.clone() };
-                (Value { ty, cpp, passing, spelling: self.outer_spelling(bare) }, Some(problem))
+                let (spelling, is_move_only) = (self.outer_spelling(bare), !self.can_copy(bare));
+                (Value { ty, cpp, passing, spelling, is_move_only }, Some(problem))
             }
         }
     }

@@ -72,6 +72,7 @@ fn files(input: &Input, additions: &[Addition], replacement: Option<&Replacement
         if replacement.is_some_and(|it| !it.tables) {
             let due_units = units.par_iter().filter(|unit| due.has(unit));
             files.par_extend(due_units.map(|unit| bodies::header(unit, replacement)));
+            files.push(visitors::no_types(module));
             files.extend(shards::without_tables(module, additions));
             continue;
         }

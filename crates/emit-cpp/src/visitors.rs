@@ -122,6 +122,15 @@ fn field(out: &mut Writer, property: &Property, [read, write]: [String; 2]) {
     }
 }
 
+/// `<Module>.types.h` where a template pack replaces the tables. A build system expects the file.
+pub fn no_types(module: &Module) -> File {
+    let mut out = start_from(&format!("the module {}", module.name));
+    out.line(
+        "#error \"A template pack replaces mirrorc's tables, so there are no types to visit.\"",
+    );
+    file(module, names::types_file(&module.name), out)
+}
+
 /// `<Module>.types.h`.
 pub fn types(module: &Module, units: &[Unit]) -> File {
     let mut out = start_from(&format!("the module {}", module.name));

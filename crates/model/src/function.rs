@@ -125,6 +125,9 @@ pub struct Value {
     /// The C++ of `type` at each depth. A model that an earlier release stored lacks it.
     #[serde(default)]
     pub spelling: Spelling,
+    /// It is opaque, and copying it would not compile although C++'s traits may say that it does.
+    #[serde(skip)]
+    pub is_move_only: bool,
 }
 
 #[derive(

@@ -264,11 +264,13 @@ pub struct ParsedParameter {
 }
 
 /// For each special member that the compiler would define inline, the instances of templates among
-/// the parts that it works on.
+/// the parts that it works on, and the targets that those may own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct InlineMembers {
     /// By the default constructor.
     pub constructs: Vec<CppType>,
+    /// By the copy constructor and the copy assignment.
+    pub copies: Vec<CppType>,
     /// By the move constructor and the move assignment.
     pub moves: Vec<CppType>,
     pub destroys: Vec<CppType>,

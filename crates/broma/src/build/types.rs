@@ -118,7 +118,10 @@ impl Resolver<'_, '_> {
         };
         let spelling = mirrorc_model::Spelling::plain(&resolved.cpp);
         let cpp = CppSpelling::new(resolved.cpp);
-        Passed { value: shape.map(|ty| Some(Value { ty, cpp, passing, spelling })), key }
+        Passed {
+            value: shape.map(|ty| Some(Value { ty, cpp, passing, spelling, is_move_only: false })),
+            key,
+        }
     }
 
     pub fn resolve(&mut self, ty: &syntax::Type, scope: &str) -> Resolved {

@@ -24,9 +24,10 @@ pub fn costly(unit: &Unit, ty: &Type) -> Option<String> {
 }
 
 /// The `Pass` of a parameter or a result.
-pub fn pass(unit: &Unit, Value { ty, cpp, passing, .. }: &Value) -> String {
+pub fn pass(unit: &Unit, Value { ty, cpp, passing, is_move_only, .. }: &Value) -> String {
     let reference = match passing {
         Passing::Value if matches!(ty, Type::Scalar { .. }) => return format!("{FORM}Pass<{cpp}>"),
+        Passing::Value if *is_move_only => return format!("{FORM}Pass<{cpp}, {FORM}NoCopyOpaque>"),
         Passing::Value => return format!("{FORM}Pass<{cpp}, {}>", form(unit, ty)),
         Passing::ConstReference => "ConstReference",
         Passing::Reference => "Reference",

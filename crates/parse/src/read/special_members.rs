@@ -19,7 +19,8 @@ const STANDARD_HOLDERS: [&str; 3] = ["pair", "tuple", "variant"];
 #[derive(Clone, Copy, PartialEq)]
 enum Special {
     DefaultConstructor,
-    Copy,
+    CopyConstructor,
+    CopyAssignment,
     MoveConstructor,
     MoveAssignment,
     Destructor,
@@ -29,7 +30,8 @@ impl Special {
     fn of(member: Cursor) -> Option<Self> {
         let kinds = [
             (member.is_default_constructor(), Self::DefaultConstructor),
-            (member.is_copy_constructor() || member.is_copy_assignment(), Self::Copy),
+            (member.is_copy_constructor(), Self::CopyConstructor),
+            (member.is_copy_assignment(), Self::CopyAssignment),
             (member.is_move_constructor(), Self::MoveConstructor),
             (member.is_move_assignment(), Self::MoveAssignment),
             (member.kind() == CXCursor_Destructor, Self::Destructor),
@@ -37,10 +39,13 @@ impl Special {
         kinds.into_iter().find_map(|(is_it, kind)| is_it.then_some(kind))
     }
 
-    /// Whether the compiler defines this member of `record`, where it is used.
-    fn is_defined_by_compiler(self, record: Cursor) -> bool {
+    fn declared_in(record: Cursor<'_>) -> Vec<(Self, Cursor<'_>)> {
         let members = pattern(record).children().into_iter();
-        let declared: Vec<_> = members.filter_map(|it| Some((Self::of(it)?, it))).collect();
+        members.filter_map(|member| Some((Self::of(member)?, member))).collect()
+    }
+
+    /// Whether the compiler defines this member of a class that has `declared` these.
+    fn is_defined_by_compiler(self, declared: &[(Self, Cursor)]) -> bool {
         match (declared.iter().find(|(kind, _)| *kind == self), self) {
             (Some((_, member)), _) => member.is_defaulted(),
             // Any of the others keeps a class from having an implicit move.
@@ -55,7 +60,7 @@ impl Special {
 /// One walk through the parts of a class.
 #[derive(Default)]
 struct Walk<'u> {
-    /// The instances of templates among the parts.
+    /// The instances of templates among the parts, and the targets of those that own one.
     instances: Vec<Type<'u>>,
     seen: FxHashSet<Cursor<'u>>,
 }
@@ -69,20 +74,70 @@ impl<'u> Reader<'u> {
 
     /// Also gives the instances themselves, all in one list.
     pub(super) fn inline_members(&mut self, record: Cursor<'u>) -> (InlineMembers, Vec<Type<'u>>) {
-        let kinds = [
-            Special::DefaultConstructor,
-            Special::MoveConstructor,
-            Special::MoveAssignment,
-            Special::Destructor,
+        let reached = |kinds: &[Special]| {
+            let mut instances = Vec::new();
+            for kind in kinds {
+                let mut walk = Walk::default();
+                self.reach_inline(record, *kind, &mut walk);
+                instances.append(&mut walk.instances);
+            }
+            instances
+        };
+        let lists = [
+            reached(&[Special::DefaultConstructor]),
+            reached(&[Special::CopyConstructor, Special::CopyAssignment]),
+            reached(&[Special::MoveConstructor, Special::MoveAssignment]),
+            reached(&[Special::Destructor]),
         ];
-        let reached = kinds.map(|kind| {
-            let mut walk = Walk::default();
-            reach_inline(record, kind, &mut walk);
-            walk.instances
-        });
-        let all = reached.concat();
-        let [constructs, moves, assigns, destroys] = reached.map(|it| self.describe_all(it));
-        (InlineMembers { constructs, moves: [moves, assigns].concat(), destroys }, all)
+        let all = lists.concat();
+        let [constructs, copies, moves, destroys] = lists.map(|it| self.describe_all(it));
+        (InlineMembers { constructs, copies, moves, destroys }, all)
+    }
+
+    /// Adds the types that the compiler works on if it has to define a member of this `kind`.
+    fn reach_inline(&self, record: Cursor<'u>, kind: Special, walk: &mut Walk<'u>) {
+        let declared = Special::declared_in(record);
+        let is_move = matches!(kind, Special::MoveConstructor | Special::MoveAssignment);
+        if !kind.is_defined_by_compiler(&declared) {
+            // A class without a move is copied in its place.
+            if is_move && declared.iter().all(|(other, _)| *other != kind) {
+                let is_constructor = kind == Special::MoveConstructor;
+                let copy =
+                    if is_constructor { Special::CopyConstructor } else { Special::CopyAssignment };
+                self.reach_inline(record, copy, walk);
+            }
+            return;
+        }
+        if !walk.seen.insert(record) {
+            return;
+        }
+
+        // A class defines its destructor itself so that its header need not define what it owns.
+        let may_hide_targets = matches!(kind, Special::CopyConstructor | Special::CopyAssignment)
+            && !Special::Destructor.is_defined_by_compiler(&declared);
+        for part in parts(record) {
+            if !part.is_instance() {
+                part.declaration()
+                    .into_iter()
+                    .for_each(|class| self.reach_inline(class, kind, walk));
+                continue;
+            }
+            walk.instances.push(part);
+            let Some(template) = self.text_of(part).filter(|it| may_be_owner(*it)) else {
+                continue;
+            };
+            if may_hide_targets || declared_copy(template) == Some(false) {
+                walk.instances.extend(part.template_arguments().flatten().take(1));
+            }
+        }
+    }
+
+    /// The definition of a class, or of the primary template of an instance, if it has come yet.
+    fn text_of(&self, ty: Type<'u>) -> Option<Cursor<'u>> {
+        let class = ty.declaration().filter(|_| ty.kind() == CXType_Record)?;
+        let mut templates = std::iter::successors(Some(class), |it| it.template());
+        let text = templates.find(|it| it.kind() == CXCursor_ClassTemplate).unwrap_or(class);
+        self.defining_file(text).and_then(|_| text.definition())
     }
 
     fn describe_all(&mut self, types: Vec<Type<'u>>) -> Vec<CppType> {
@@ -109,16 +164,8 @@ impl<'u> Reader<'u> {
     /// For a type that may not be complete, and of which only the text can be read.
     fn can_copy_held(&self, ty: Type<'u>, walk: &mut Walk<'u>) -> bool {
         let ty = element(ty.canonical());
-        let Some(class) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
-            return true;
-        };
-        let mut templates = std::iter::successors(Some(class), |it| it.template());
-        let primary = templates.find(|it| it.kind() == CXCursor_ClassTemplate);
-        let text = primary.unwrap_or(class);
-        let Some(definition) = self.defining_file(text).and_then(|_| text.definition()) else {
-            return true;
-        };
-        if primary.is_none() {
+        let Some(definition) = self.text_of(ty) else { return true };
+        if definition.kind() != CXCursor_ClassTemplate {
             return self.can_copy(definition, walk);
         }
         if declared_copy(definition) == Some(false) {
@@ -162,18 +209,14 @@ fn holds_its_arguments(template: Cursor) -> bool {
         || (is_standard && STANDARD_HOLDERS.contains(&template.name().as_str()))
 }
 
-/// Adds the instances that the compiler works on if it has to define a member of this `kind`.
-fn reach_inline<'u>(record: Cursor<'u>, kind: Special, walk: &mut Walk<'u>) {
-    if !walk.seen.insert(record) || !kind.is_defined_by_compiler(record) {
-        return;
-    }
-    for part in parts(record) {
-        if part.is_instance() {
-            walk.instances.push(part);
-        } else if let Some(class) = part.declaration() {
-            reach_inline(class, kind, walk);
-        }
-    }
+/// Whether a template may be a smart pointer whose destructor needs the definition of its target.
+/// The project's `[[type]]`s say this of the standard library's, and a shared pointer never does.
+fn may_be_owner(template: Cursor) -> bool {
+    let members = template.children();
+    let has_destructor = |it: &Cursor| it.kind() == CXCursor_Destructor && !it.is_defaulted();
+    members.iter().any(has_destructor)
+        && !template.qualified_name().starts_with("std::")
+        && members.iter().all(|member| member.name() != "use_count")
 }
 
 /// The fields and bases that are of a class type.

@@ -45,6 +45,7 @@
 #define MIRRORC_QUIET_BEGIN                                                                        \
     _Pragma("clang diagnostic push")                                                               \
     _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"")                               \
+    _Pragma("clang diagnostic ignored \"-Wdefaulted-function-deleted\"")                           \
     _Pragma("clang diagnostic ignored \"-Wdelete-non-virtual-dtor\"")                              \
     _Pragma("clang diagnostic ignored \"-Wdeprecated\"")                                           \
     _Pragma("clang diagnostic ignored \"-Wdeprecated-declarations\"")                              \

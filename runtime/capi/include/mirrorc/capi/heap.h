@@ -7,6 +7,8 @@
 
 #include <new>
 
+MIRRORC_QUIET_BEGIN
+
 namespace mirrorc::capi {
 
 struct Heap {
@@ -131,3 +133,5 @@ private:
 };
 
 } // namespace mirrorc::capi
+
+MIRRORC_QUIET_END

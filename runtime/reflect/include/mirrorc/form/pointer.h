@@ -29,6 +29,9 @@ using OwnerOf = decltype(detail::erase_target(std::declval<Outcome<way::Lock, P>
 template <class T>
 using SizeOf = decltype(sizeof(T));
 
+template <class T>
+using Deletion = decltype(delete std::declval<T*>());
+
 template <class P>
 using DeleterOf = typename P::deleter_type;
 
@@ -111,7 +114,7 @@ private:
         if constexpr (works<way::Adopt, P, T*>) {
             shape.adopt = &Operations::template point<way::Adopt>;
         } else if constexpr (owner && is_valid<SizeOf, T>) {
-            if constexpr (std::is_destructible_v<T> && deletes_its_target<P>() &&
+            if constexpr (is_valid<Deletion, T> && deletes_its_target<P>() &&
                           works<way::Wrap, P, T*>)
                 shape.adopt = &Operations::template point<way::Wrap>;
         }

@@ -313,10 +313,11 @@ using String = Text<0>;
 using StringView = Text<Shape::View>;
 
 /// Passed by value, so it is complete.
-struct Opaque {
+template <bool MayCopy>
+struct Unreflected {
     template <class T>
     static constexpr std::uint32_t traits() {
-        return detail::traits_of<detail::Whole<T>, detail::seems_copyable<T>()>();
+        return detail::traits_of<detail::Whole<T>, MayCopy && detail::seems_copyable<T>()>();
     }
 
     template <class T>
@@ -324,6 +325,9 @@ struct Opaque {
         return detail::managed<T, traits<T>()>(Kind::Opaque);
     }
 };
+
+using Opaque = Unreflected<true>;
+using NoCopyOpaque = Unreflected<false>;
 
 /// Passed by reference, so it may be incomplete.
 struct Unknown {
