@@ -39,6 +39,10 @@ impl Special {
         kinds.into_iter().find_map(|(is_it, kind)| is_it.then_some(kind))
     }
 
+    fn is_move(self) -> bool {
+        matches!(self, Self::MoveConstructor | Self::MoveAssignment)
+    }
+
     fn declared_in(record: Cursor<'_>) -> Vec<(Self, Cursor<'_>)> {
         let members = pattern(record).children().into_iter();
         members.filter_map(|member| Some((Self::of(member)?, member))).collect()
@@ -52,7 +56,11 @@ impl Special {
             (None, Self::MoveConstructor | Self::MoveAssignment) => {
                 declared.iter().all(|(kind, _)| *kind == Self::DefaultConstructor)
             }
-            (None, _) => true,
+            // A move deletes the implicit copy.
+            (None, Self::CopyConstructor | Self::CopyAssignment) => {
+                !declared.iter().any(|(kind, _)| kind.is_move())
+            }
+            (None, Self::DefaultConstructor | Self::Destructor) => true,
         }
     }
 }
@@ -97,10 +105,9 @@ impl<'u> Reader<'u> {
     /// Adds the types that the compiler works on if it has to define a member of this `kind`.
     fn reach_inline(&self, record: Cursor<'u>, kind: Special, walk: &mut Walk<'u>) {
         let declared = Special::declared_in(record);
-        let is_move = matches!(kind, Special::MoveConstructor | Special::MoveAssignment);
         if !kind.is_defined_by_compiler(&declared) {
             // A class without a move is copied in its place.
-            if is_move && declared.iter().all(|(other, _)| *other != kind) {
+            if kind.is_move() && declared.iter().all(|(other, _)| *other != kind) {
                 let is_constructor = kind == Special::MoveConstructor;
                 let copy =
                     if is_constructor { Special::CopyConstructor } else { Special::CopyAssignment };
