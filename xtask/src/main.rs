@@ -116,9 +116,7 @@ fn bench(args: &[String]) -> Result<()> {
     if args.iter().any(|arg| ["csharp", "--only=csharp"].contains(&arg.as_str())) {
         system::set_up(&[Purpose::Swig])?;
         bench.envs(dotnet::environment()?);
-    } else if args
-        .iter()
-        .any(|arg| ["loop", "size", "sample"].contains(&arg.trim_start_matches("--only=")))
+    } else if args.iter().any(|arg| ["size", "sample"].contains(&arg.trim_start_matches("--only=")))
     {
         system::set_up(&[Purpose::Test])?;
         bench.envs(dotnet::environment()?);

@@ -47,7 +47,7 @@ const NEEDS: &[Need] = {
         Need("Make", "make", Program("make"), &[Sample, Bench, Test]),
         Need("nlohmann/json", "nlohmann-json3-dev", Header("nlohmann/json.hpp"), &[Sample, Test, Bench, Runtime]),
         Need("GCC", "g++", Program("g++"), &[Test]),
-        Need("Ninja", "ninja-build", Program("ninja"), &[Test, Runtime]),
+        Need("Ninja", "ninja-build", Program("ninja"), &[Test, Bench, Runtime]),
         Need("Clang 19", "clang-19", Program("clang++-19"), &[Test, Runtime]),
         Need("Clang 19's sanitizers", "libclang-rt-19-dev", File("/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h"), &[Test]),
         Need("libc++ 19", "libc++-19-dev libc++abi-19-dev", File("/usr/lib/llvm-19/lib/libc++.so"), &[Test]),

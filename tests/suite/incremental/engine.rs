@@ -18,8 +18,9 @@ const FIELDS: [(&str, &str); 14] = [
     ("", "PROPERTY() float @;"),
     ("", "/** Doc. */ PROPERTY(ReadOnyl) bool @;"),
     ("", "FUNCTION() int @(int A = 2) const { return A; }"),
-    ("\"Units.h\"", "PROPERTY() FTicks @;"),
-    ("\"Units.h\"", "FPlain @;"),
+    // In angle brackets, so that a shadow of it is seen by every header and not only by some.
+    ("<Units.h>", "PROPERTY() FTicks @;"),
+    ("<Units.h>", "FPlain @;"),
     ("\"Config.h\"", "PROPERTY() char @[SLOTS];"),
     ("", "\n#if LEVEL >= 2\nPROPERTY() double @;\n#endif\n"),
     ("<lib/scalar.h>", "PROPERTY() lib::Scalar @;"),
