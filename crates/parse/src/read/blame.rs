@@ -85,12 +85,15 @@ impl<'u> Reader<'u> {
         let Some(stub) = file.supplied.and_then(|it| it.names.stub_specifier.as_ref()) else {
             return false;
         };
-        let declaration = self.files.unit.cursor_at(name);
-        let marker = self.claim(&mut Binder::default(), declaration, MarkerKind::Reflect);
-        marker.is_some_and(|index| {
-            let specifiers = parse(&self.files.source(&file).marked(index).arguments);
-            specifiers.is_ok_and(|all| all.iter().any(|specifier| specifier.name == *stub))
-        })
+        // Asking clang for the declaration would load much of a precompiled header.
+        let source = self.files.source(&file);
+        let marker = Binder::default().claim(&source, name.offset, name.offset);
+        marker.filter(|&index| source.markers[index].kind == MarkerKind::Reflect).is_some_and(
+            |index| {
+                let specifiers = parse(&source.marked(index).arguments);
+                specifiers.is_ok_and(|all| all.iter().any(|specifier| specifier.name == *stub))
+            },
+        )
     }
 
     /// The declarations at the top of a file that may hold a place.

@@ -6,6 +6,7 @@
 
 mod blame;
 mod constructible;
+mod declared_members;
 mod files;
 mod headers;
 mod hookable;
@@ -43,6 +44,7 @@ pub struct Reader<'u> {
     reach: Reach<'u>,
     shapes: Shapes,
     limits: limits::Limits,
+    declared: declared_members::DeclaredByClass<'u>,
     found: Declarations,
     read: FxHashSet<RecordKey>,
     /// The marked class templates so far.
@@ -80,6 +82,7 @@ impl<'u> Reader<'u> {
             reach: Reach::default(),
             shapes: Shapes::default(),
             limits: limits::Limits::default(),
+            declared: Default::default(),
             found: Declarations::default(),
             read: FxHashSet::default(),
             templates: context.templates.iter().cloned().collect(),

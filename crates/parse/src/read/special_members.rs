@@ -6,64 +6,15 @@
 //! code must not be the first.
 
 use super::Reader;
+use super::declared_members::Special;
 use super::structure::{bases, element, is_trivially_copyable, pattern};
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
-use mirrorc_model::Access;
 use mirrorc_model::parsed::{CppType, InlineMembers};
 use rustc_hash::FxHashSet;
 
 /// Templates that hold their arguments, and that do not say so as containers do.
 const STANDARD_HOLDERS: [&str; 3] = ["pair", "tuple", "variant"];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Special {
-    DefaultConstructor,
-    CopyConstructor,
-    CopyAssignment,
-    MoveConstructor,
-    MoveAssignment,
-    Destructor,
-}
-
-impl Special {
-    fn of(member: Cursor) -> Option<Self> {
-        let kinds = [
-            (member.is_default_constructor(), Self::DefaultConstructor),
-            (member.is_copy_constructor(), Self::CopyConstructor),
-            (member.is_copy_assignment(), Self::CopyAssignment),
-            (member.is_move_constructor(), Self::MoveConstructor),
-            (member.is_move_assignment(), Self::MoveAssignment),
-            (member.kind() == CXCursor_Destructor, Self::Destructor),
-        ];
-        kinds.into_iter().find_map(|(is_it, kind)| is_it.then_some(kind))
-    }
-
-    fn is_move(self) -> bool {
-        matches!(self, Self::MoveConstructor | Self::MoveAssignment)
-    }
-
-    fn declared_in(record: Cursor<'_>) -> Vec<(Self, Cursor<'_>)> {
-        let members = pattern(record).children().into_iter();
-        members.filter_map(|member| Some((Self::of(member)?, member))).collect()
-    }
-
-    /// Whether the compiler defines this member of a class that has `declared` these.
-    fn is_defined_by_compiler(self, declared: &[(Self, Cursor)]) -> bool {
-        match (declared.iter().find(|(kind, _)| *kind == self), self) {
-            (Some((_, member)), _) => member.is_defaulted(),
-            // Any of the others keeps a class from having an implicit move.
-            (None, Self::MoveConstructor | Self::MoveAssignment) => {
-                declared.iter().all(|(kind, _)| *kind == Self::DefaultConstructor)
-            }
-            // A move deletes the implicit copy.
-            (None, Self::CopyConstructor | Self::CopyAssignment) => {
-                !declared.iter().any(|(kind, _)| kind.is_move())
-            }
-            (None, Self::DefaultConstructor | Self::Destructor) => true,
-        }
-    }
-}
 
 /// One walk through the parts of a class.
 #[derive(Default)]
@@ -104,13 +55,9 @@ impl<'u> Reader<'u> {
 
     /// Adds the types that the compiler works on if it has to define a member of this `kind`.
     fn reach_inline(&self, record: Cursor<'u>, kind: Special, walk: &mut Walk<'u>) {
-        let declared = Special::declared_in(record);
-        if !kind.is_defined_by_compiler(&declared) {
-            // A class without a move is copied in its place.
-            if kind.is_move() && declared.iter().all(|(other, _)| *other != kind) {
-                let is_constructor = kind == Special::MoveConstructor;
-                let copy =
-                    if is_constructor { Special::CopyConstructor } else { Special::CopyAssignment };
+        let declared = self.declared.of(pattern(record));
+        if !declared.leaves_to_compiler(kind) {
+            if let Some(copy) = kind.copy_instead().filter(|_| declared.find(kind).is_none()) {
                 self.reach_inline(record, copy, walk);
             }
             return;
@@ -121,7 +68,7 @@ impl<'u> Reader<'u> {
 
         // A class defines its destructor itself so that its header need not define what it owns.
         let may_hide_targets = matches!(kind, Special::CopyConstructor | Special::CopyAssignment)
-            && !Special::Destructor.is_defined_by_compiler(&declared);
+            && !declared.leaves_to_compiler(Special::Destructor);
         for part in parts(record) {
             if !part.is_instance() {
                 part.declaration()
@@ -130,13 +77,23 @@ impl<'u> Reader<'u> {
                 continue;
             }
             walk.instances.push(part);
-            let Some(template) = self.text_of(part).filter(|it| may_be_owner(*it)) else {
-                continue;
-            };
-            if may_hide_targets || declared_copy(template) == Some(false) {
-                walk.instances.extend(part.template_arguments().flatten().take(1));
-            }
+            walk.instances.extend(self.owned_target(part, may_hide_targets));
         }
+    }
+
+    /// The class that `instance` owns, if it seems to be a smart pointer of the project's own. One
+    /// that can be copied counts only `if_copyable`.
+    fn owned_target(&self, instance: Type<'u>, if_copyable: bool) -> Option<Type<'u>> {
+        let target = instance.template_arguments().next()?.map(Type::canonical);
+        let target = target.filter(|target| target.kind() == CXType_Record)?;
+        let template = self.text_of(instance)?;
+        let declared = self.declared.of(template);
+        let is_owner = !declared.leaves_to_compiler(Special::Destructor)
+            && (if_copyable || declared.can_copy() == Some(false))
+            // The check knows the standard ones, and a shared pointer never needs its target.
+            && !template.qualified_name().starts_with("std::")
+            && template.children().iter().all(|member| member.name() != "use_count");
+        is_owner.then_some(target)
     }
 
     /// The definition of a class, or of the primary template of an instance, if it has come yet.
@@ -155,7 +112,7 @@ impl<'u> Reader<'u> {
         if !walk.seen.insert(record) {
             return true;
         }
-        if let Some(answer) = declared_copy(pattern(record)) {
+        if let Some(answer) = self.declared.of(pattern(record)).can_copy() {
             return answer;
         }
         parts(record).all(|part| {
@@ -175,24 +132,13 @@ impl<'u> Reader<'u> {
         if definition.kind() != CXCursor_ClassTemplate {
             return self.can_copy(definition, walk);
         }
-        if declared_copy(definition) == Some(false) {
+        if self.declared.of(definition).can_copy() == Some(false) {
             return false;
         }
         // What a mere tag argument holds is not part of this class.
         let mut inner = Walk { instances: Vec::new(), seen: walk.seen.clone() };
         let mut arguments = ty.template_arguments().flatten();
         arguments.all(|it| self.can_copy_held(it, &mut inner)) || !holds_its_arguments(definition)
-    }
-}
-
-/// Whether a class can be copied, if its own declarations settle that.
-fn declared_copy(definition: Cursor) -> Option<bool> {
-    let members = definition.children();
-    let is_move = |member: &Cursor| member.is_move_constructor() || member.is_move_assignment();
-    match members.iter().find(|member| member.is_copy_constructor()) {
-        Some(copy) if copy.is_deleted() || copy.access() == Access::Private => Some(false),
-        Some(copy) => (!copy.is_defaulted()).then_some(true),
-        None => members.iter().any(is_move).then_some(false),
     }
 }
 
@@ -214,16 +160,6 @@ fn holds_its_arguments(template: Cursor) -> bool {
     let is_standard = template.qualified_name().starts_with("std::");
     (is_container && !names.contains("element_type"))
         || (is_standard && STANDARD_HOLDERS.contains(&template.name().as_str()))
-}
-
-/// Whether a template may be a smart pointer whose destructor needs the definition of its target.
-/// The project's `[[type]]`s say this of the standard library's, and a shared pointer never does.
-fn may_be_owner(template: Cursor) -> bool {
-    let members = template.children();
-    let has_destructor = |it: &Cursor| it.kind() == CXCursor_Destructor && !it.is_defaulted();
-    members.iter().any(has_destructor)
-        && !template.qualified_name().starts_with("std::")
-        && members.iter().all(|member| member.name() != "use_count")
 }
 
 /// The fields and bases that are of a class type.

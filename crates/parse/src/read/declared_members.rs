@@ -1,0 +1,90 @@
+//! The special members that the text of a class declares, and what C++ makes of them.
+
+use crate::clang::Cursor;
+use clang_sys::*;
+use mirrorc_model::Access;
+use rustc_hash::FxHashMap;
+use std::{cell::RefCell, rc::Rc};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Special {
+    DefaultConstructor,
+    CopyConstructor,
+    CopyAssignment,
+    MoveConstructor,
+    MoveAssignment,
+    Destructor,
+}
+
+impl Special {
+    fn of(member: Cursor) -> Option<Self> {
+        let kinds = [
+            (member.is_default_constructor(), Self::DefaultConstructor),
+            (member.is_copy_constructor(), Self::CopyConstructor),
+            (member.is_copy_assignment(), Self::CopyAssignment),
+            (member.is_move_constructor(), Self::MoveConstructor),
+            (member.is_move_assignment(), Self::MoveAssignment),
+            (member.kind() == CXCursor_Destructor, Self::Destructor),
+        ];
+        kinds.into_iter().find_map(|(is_it, kind)| is_it.then_some(kind))
+    }
+
+    /// The copy that serves where a class lacks this move.
+    pub fn copy_instead(self) -> Option<Self> {
+        match self {
+            Self::MoveConstructor => Some(Self::CopyConstructor),
+            Self::MoveAssignment => Some(Self::CopyAssignment),
+            _ => None,
+        }
+    }
+}
+
+pub struct DeclaredMembers<'u>(Vec<(Special, Cursor<'u>)>);
+
+/// By the definition of a class or a template. A container has hundreds of members to look through.
+#[derive(Default)]
+pub struct DeclaredByClass<'u>(RefCell<FxHashMap<Cursor<'u>, Rc<DeclaredMembers<'u>>>>);
+
+impl<'u> DeclaredByClass<'u> {
+    pub fn of(&self, definition: Cursor<'u>) -> Rc<DeclaredMembers<'u>> {
+        let read = || {
+            let members = definition.children().into_iter();
+            let special = members.filter_map(|member| Some((Special::of(member)?, member)));
+            Rc::new(DeclaredMembers(special.collect()))
+        };
+        self.0.borrow_mut().entry(definition).or_insert_with(read).clone()
+    }
+}
+
+impl<'u> DeclaredMembers<'u> {
+    pub fn find(&self, wanted: Special) -> Option<Cursor<'u>> {
+        self.0.iter().find(|(kind, _)| *kind == wanted).map(|(_, member)| *member)
+    }
+
+    /// Whether the compiler defines this member, where it is used.
+    pub fn leaves_to_compiler(&self, kind: Special) -> bool {
+        match (self.find(kind), kind) {
+            (Some(member), _) => member.is_defaulted(),
+            // Any of the others keeps a class from having an implicit move.
+            (None, Special::MoveConstructor | Special::MoveAssignment) => {
+                self.0.iter().all(|(other, _)| *other == Special::DefaultConstructor)
+            }
+            (None, Special::CopyConstructor | Special::CopyAssignment) => !self.has_move(),
+            (None, Special::DefaultConstructor | Special::Destructor) => true,
+        }
+    }
+
+    /// Whether the class can be copied, if these settle that.
+    pub fn can_copy(&self) -> Option<bool> {
+        match self.find(Special::CopyConstructor) {
+            Some(copy) if copy.is_deleted() || copy.access() == Access::Private => Some(false),
+            Some(copy) => (!copy.is_defaulted()).then_some(true),
+            None => self.has_move().then_some(false),
+        }
+    }
+
+    /// A move deletes the implicit copy.
+    fn has_move(&self) -> bool {
+        self.0.iter().any(|(kind, _)| kind.copy_instead().is_some())
+    }
+}
