@@ -2,6 +2,7 @@
 #include <mirrorc/thunks.h>
 
 #include <map>
+#include <memory>
 #include <mutex>
 
 namespace mirrorc::capi {

@@ -27,8 +27,8 @@ MIRRORC_INLINE void copy_out(Result* result, const T& value) {
 namespace out {
 
 struct Nothing {
-    void* storage() { return nullptr; }
-    void give(std::nullptr_t) {}
+    static void* storage() { return nullptr; }
+    static void give(std::nullptr_t) {}
 };
 
 /// What is returned by value and copied out.
