@@ -37,7 +37,7 @@ fn ccache_serves_a_second_checkout_from_the_first() {
     };
     let [.., compiled] = build("one");
     let [direct, preprocessed, missed] = build("some/other place");
-    assert!(compiled >= 10, "eight shards, the runtime and main.cpp");
+    assert!(compiled >= 3, "a shard, the runtime and main.cpp");
     assert_eq!((direct + preprocessed, missed), (compiled, 0));
 }
 

@@ -11,11 +11,3 @@
 #undef max
 #pragma push_macro("check")
 #undef check
-#pragma push_macro("verify")
-#undef verify
-#pragma push_macro("near")
-#undef near
-#pragma push_macro("far")
-#undef far
-#pragma push_macro("interface")
-#undef interface
