@@ -18,7 +18,7 @@ add_library(
     Widgets.cpp)
 target_include_directories(Inspector PUBLIC .)
 target_link_libraries(Inspector PUBLIC Game PkgConfig::imgui)
-mirrorc_reflect(Inspector SHARDS 1)
+mirrorc_reflect(Inspector)
 
 add_executable(sample_inspector main.cpp)
 target_compile_definitions(sample_inspector PRIVATE INSPECTOR_FONT="${INSPECTOR_FONT}")

@@ -14,7 +14,7 @@ if(SAMPLE_LUAU)
     target_link_libraries(Scripting PUBLIC ${LUAU_LIBRARIES})
     list(APPEND LANGUAGES LUAU)
 endif()
-mirrorc_reflect(Scripting SHARDS 1 ${LANGUAGES})
+mirrorc_reflect(Scripting ${LANGUAGES})
 
 if(SAMPLE_CSHARP)
     add_subdirectory(csharp)
