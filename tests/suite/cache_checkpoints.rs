@@ -63,8 +63,8 @@ fn a_parse_from_a_checkpoint_gives_the_model_and_the_errors_of_a_whole_one() {
         let cached = model(2, &["--trace", Timeline::FILE]);
         assert_eq!(cached, model(2, &["--no-cache"]), "{early}");
         let parses = Timeline::read(&sandbox).parses;
-        // A precompiled header forgets the macros that were pushed, so the parse starts again.
-        let start = if early.contains("push_macro") { 0 } else { 2 };
+        // A precompiled header forgets the macros that were pushed, so no checkpoint holds that header.
+        let start = if early.contains("push_macro") { 1 } else { 2 };
         assert!(cached.0 != Some(0) || parses == [start], "{early}: {parses:?}");
     }
 }
@@ -77,11 +77,16 @@ fn a_header_can_pop_what_a_library_or_an_earlier_header_has_pushed() {
     let quiet = "#pragma clang diagnostic ignored \"-Weverything\"\n";
     let strict = "#pragma clang diagnostic push\n#pragma clang diagnostic error \"-Wextra-semi\"";
     let lenient = "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Wregister\"";
+    let microsoft = "#include <saves.h>\n#define POP(kind) __pragma(pop_##kind(\"N\"))";
     let cold = "#pragma clang attribute push(__attribute__((cold)), apply_to = function)";
     for (push, pop) in [
         ("#include <saves.h>", "#pragma pop_macro(\"N\")"),
         ("#include <saves.h>", pasted),
         (&format!("#include <saves.h>\n{quiet}"), pasted),
+        ("#include <saves.h>", &format!("{quiet}{pasted}")),
+        ("#include <saves.h>", &format!("{quiet}#pragma push_macro(\"M\")\n{pasted}")),
+        ("#include <saves.h>", &format!("#define UNUSED push_macro(\"N\")\n{pasted}")),
+        (microsoft, &format!("{quiet}POP(macro)")),
         ("#include <saves.h>", "#include <restores.inl>"),
         ("#include <saves.h>", &format!("{quiet}#include <restores.inl>")),
         ("#pragma GCC visibility push(hidden)", "#pragma GCC visibility pop"),
@@ -105,12 +110,61 @@ fn a_header_can_pop_what_a_library_or_an_earlier_header_has_pushed() {
         for edit in 0..4 {
             let late = "REFLECT() struct FLate { GENERATED_BODY() PROPERTY() char A[N]; };";
             sandbox.header("src/Late.h", &format!("{pop}\n{late} // {edit}"));
-            let model = |options: &[&str]| sandbox.mirrorc(&["model"]).args(options).run();
+            let flags = ["--", if push == microsoft { "-fms-extensions" } else { "-DPLAIN" }];
+            let model =
+                |options: &[&str]| sandbox.mirrorc(&["model"]).args(options).args(flags).run();
             let cached = model(&[]);
             assert!(cached.success().stdout.contains("\"length\": 1"), "{pop}");
             let uncached = model(&["--no-cache"]);
             assert_eq!((cached.stdout, cached.stderr), (uncached.stdout, uncached.stderr), "{pop}");
         }
+    }
+}
+
+#[test]
+fn a_header_that_pops_only_what_it_has_pushed_is_parsed_on_the_checkpoint() {
+    let sandbox = with_vendor();
+    let saves = "#pragma once\n#define N 1\n#define SAVE _Pragma(\"push_macro(\\\"N\\\")\")\n\
+                 #define RESTORE _Pragma(\"pop_macro (\\\"N\\\")\")\n";
+    sandbox.write("vendor/saves.h", saves);
+    for (edit, (push, pop)) in [
+        ("", ""),
+        ("SAVE", "RESTORE"),
+        ("# pragma push_macro( \"N\" )", "#pragma pop_macro(\"N\")"),
+        ("SAVE\nSAVE", "RESTORE\n#pragma pop_macro(\"N\")"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let change = if push.is_empty() { "" } else { "#undef N\n#define N 2" };
+        let late = "REFLECT() struct FLate { GENERATED_BODY() PROPERTY() char A[N]; };";
+        let text = format!("#include <saves.h>\n{push}\n{change}\n{pop}\n{late}");
+        let run = sandbox
+            .header("src/Late.h", &text)
+            .mirrorc(&["model", "--trace", Timeline::FILE])
+            .run();
+        assert!(run.success().stdout.contains("\"length\": 1"), "{push}");
+        assert_eq!(run.stderr, "", "{push}");
+        let parses = Timeline::read(&sandbox).parses;
+        assert!(edit == 0 || !parses.contains(&0), "{push}: {parses:?}");
+    }
+}
+
+#[test]
+fn a_librarys_macro_can_change_the_name_that_is_probed() {
+    let define = "#pragma once\n#define sdk sdk_v2\n";
+    let probe = "#pragma once\n#define HAS_OPTION __has_include(<sdk/option.h>)\n";
+    for (first, second) in [(define, probe), (probe, define)] {
+        let sandbox = with_vendor();
+        sandbox.write("vendor/first.h", first).write("vendor/second.h", second);
+        sandbox.write("vendor/sdk_v2/other.h", "");
+        let members = "\n#if HAS_OPTION\nPROPERTY() int Optional;\n#endif\n";
+        let late = format!("REFLECT() struct FLate {{ GENERATED_BODY() {members} }};");
+        sandbox.header("src/Late.h", &format!("#include <first.h>\n#include <second.h>\n{late}"));
+        let has_it = || sandbox.mirrorc(&["model"]).run().success().stdout.contains("Optional");
+        assert!(!has_it());
+        sandbox.write("vendor/sdk_v2/option.h", "");
+        assert!(has_it(), "{first}");
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Seen {
 pub struct Findings {
     pub declarations: Declarations,
     pub entered: Vec<Entered>,
-    /// A pragma has popped a state that nothing in this parse had pushed.
+    /// A pragma may have popped a state that nothing in this parse had pushed.
     pub pops_an_empty_stack: bool,
     /// Records that are read at the end of the unit, since what follows may complete them. Those
     /// of earlier steps are among them.

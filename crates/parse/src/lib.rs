@@ -10,6 +10,7 @@ mod library;
 mod log;
 mod preprocess;
 mod protocol;
+mod pushed_state;
 #[allow(non_upper_case_globals, reason = "it matches on the constants of libclang")]
 mod read;
 mod refusal;

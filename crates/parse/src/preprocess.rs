@@ -26,7 +26,8 @@ pub fn read(unit: &Unit, supplied: &[Supplied], watched: Vec<String>) -> Preproc
 
     let mut poisoned = unit.errors();
     poisoned.retain(|error| error.message.contains("poisoned identifier"));
-    let spellings: Option<Vec<_>> = poisoned.iter().map(|error| unit.token_of(error)).collect();
+    let spellings: Option<Vec<_>> =
+        poisoned.iter().map(|error| unit.tokens_from(error).next()).collect();
     let mut met = watched;
     // An error that names none of them could be about any.
     if let Some(spellings) = spellings.filter(|all| all.iter().all(|it| met.contains(it))) {

@@ -5,13 +5,10 @@ use crate::clang::{self, Options, Unit};
 use crate::library::{INSTALL, OLDEST_CLANG, resource_dir};
 use crate::preprocess;
 use crate::protocol::{Failure, Job, Preprocessed, Reply, Supplied};
+use crate::pushed_state::{REPORT_MACRO_PRAGMAS, ROUTE_PRAGMAS};
 use crate::read::{Ending, MainFile, Reader};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
-
-/// On top of a precompiled header, the warning of a `#pragma pop_macro` with nothing to pop matters.
-/// Clang's other default warnings come with it, since to turn each one off costs more than they do.
-const REPORT_UNMATCHED_POPS: [&str; 2] = ["-Wsystem-headers", "-Wignored-pragmas"];
 
 pub struct Session<'a> {
     resource_dir: Utf8PathBuf,
@@ -54,7 +51,8 @@ impl<'a> Session<'a> {
         self.spent.clear();
         let ending =
             if job.is_partial { Ending::Counter } else { Ending::Probes(&job.context.wanted) };
-        let main = MainFile::new(job.first_step, &job.context, &job.steps, ending);
+        let opening = if job.after.is_some() { REPORT_MACRO_PRAGMAS } else { ROUTE_PRAGMAS };
+        let main = MainFile::new(opening, job.first_step, &job.context, &job.steps, ending);
         let unit = self.parse(job, &main, job.after.as_deref())?;
         let mut reader = Reader::new(&unit, self.files, &job.context, &main);
         reader.read_headers();
@@ -77,7 +75,7 @@ impl<'a> Session<'a> {
         self.spent.clear();
         let job =
             Job { arguments, steps: vec![preprocess::wrap(text, &watched)], ..Job::default() };
-        let main = MainFile::new(0, &job.context, &job.steps, Ending::Probes(&[]));
+        let main = MainFile::new(ROUTE_PRAGMAS, 0, &job.context, &job.steps, Ending::Probes(&[]));
         let unit = self.parse(&job, &main, None)?;
         let preprocessed = preprocess::read(&unit, self.files, watched);
         self.spent.push(unit);
@@ -103,7 +101,7 @@ impl<'a> Session<'a> {
         // greatest depth.
         loop {
             let step = job.first_step + job.steps.len() + 1;
-            let main = MainFile::new(step, &context, &[], Ending::Probes(&context.wanted));
+            let main = MainFile::new("", step, &context, &[], Ending::Probes(&context.wanted));
             let probed = self.parse(job, &main, Some(&path))?;
             let mut reader = Reader::new(&probed, self.files, &context, &main);
             let complete = reader.read_wanted();
@@ -117,12 +115,11 @@ impl<'a> Session<'a> {
     }
 
     fn parse(&self, job: &Job, main: &MainFile, after: Option<&Utf8Path>) -> Result<Unit, Failure> {
-        let warnings: &[&str] = if after.is_some() { &REPORT_UNMATCHED_POPS } else { &["-w"] };
         let mut arguments: Vec<String> = ["-xc++", "-v", "-ferror-limit=0"]
             .into_iter()
             .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
             .chain(job.arguments.iter().map(String::as_str))
-            .chain(warnings.iter().copied())
+            .chain(["-w"])
             .map(str::to_owned)
             .collect();
         if let Some(after) = after {

@@ -27,7 +27,7 @@ pub use marker_names::{MarkerName, MarkerNames};
 pub use paths::{FOLDS_CASE, canonical, native, normalize};
 pub use pieces::Pieces;
 pub use resolve::{Resolver, SearchPath};
-pub use survey::{Survey, pops_more_macros_than_it_pushes};
+pub use survey::Survey;
 pub use text::Text;
 
 pub use mirrorc_cache::{Digest, digest};

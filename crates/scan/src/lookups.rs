@@ -15,9 +15,6 @@ pub struct Lookups {
     pub probed: Vec<String>,
     /// A macro builds the name that a `__has_include` asks about, so that may be any name.
     pub probes_any_name: bool,
-    /// The words of those names in which clang expands macros, such as `<VERSION/lib.h>` in a
-    /// `#define`. If one of them is a macro, the name is not what it seems.
-    pub expanded_words: Vec<String>,
     pub pieces: Pieces,
     /// What `#embed` reads, and what `__has_embed` asks about.
     pub embedded: Vec<String>,
@@ -62,6 +59,11 @@ impl Lookups {
     /// Adds those of one directive.
     pub(crate) fn add(&mut self, line: Token, text: &[u8]) {
         let tokens = Lexer::within(text, line.start + 1..line.end).code();
+        if keyword(line, text) == b"define"
+            && let Some(name) = tokens.clone().nth(1)
+        {
+            self.pieces.add_macro(name.text(text));
+        }
         // The keyword `embed` is a piece too, and `include` is of no interest.
         let is_piece = |token: Token| piece_in(token.text(text)).is_some();
         if keyword(line, text) == b"include" || !tokens.clone().any(is_piece) {
@@ -114,8 +116,7 @@ impl Lookups {
                 let is_direct = head.name.is_empty() && tokens[index].text(text).starts_with(b"__");
                 if !is_direct && include.as_ref().is_some_and(|include| include.angled) {
                     let words = operand.iter().filter(|token| token.kind == TokenKind::Identifier);
-                    let words = words.map(|word| String::from_utf8_lossy(word.text(text)).into());
-                    self.expanded_words.extend(words);
+                    words.for_each(|word| self.pieces.add_expanded_word(word.text(text)));
                 }
                 self.add_name(operator, include);
             }

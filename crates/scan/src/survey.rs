@@ -14,8 +14,6 @@ pub struct Survey {
     pub mentions: Vec<String>,
     /// It declares nothing, and changes the packing as `<pshpack1.h>` does, or pushes or pops macros.
     pub only_sets_state: bool,
-    /// As [`pops_more_macros_than_it_pushes`].
-    pub pops_macros: bool,
     /// It declares something again each time it is included.
     pub repeats: bool,
 }
@@ -55,19 +53,11 @@ impl Survey {
             Lexer::within(text, token.start + 1..token.end).code().skip(1).for_each(&mut see);
             survey.lookups.add(token, text);
         }
-        survey.pops_macros = pops_more_macros_than_it_pushes(text);
         survey.only_sets_state = sets_state && !declares;
         survey.mentions = mentions.iter().map(|n| String::from_utf8_lossy(n).into()).collect();
         survey.mentions.sort();
         survey
     }
-}
-
-/// It counts the words wherever they stand, so that a `_Pragma` counts too.
-pub fn pops_more_macros_than_it_pushes(text: &[u8]) -> bool {
-    let count = |word: &str| memchr::memmem::find_iter(text, word).count();
-    let popped = count("pop_macro");
-    popped > 0 && popped > count("push_macro")
 }
 
 #[cfg(test)]

@@ -63,21 +63,15 @@ impl SoughtNames {
         }
     }
 
-    pub(crate) fn add_lookups(
-        &mut self,
-        file: &Utf8Path,
-        lookups: &Lookups,
-        may_be_macro: impl Fn(&str) -> bool,
-    ) {
+    pub(crate) fn add_lookups(&mut self, file: &Utf8Path, lookups: &Lookups) {
         self.add(file, lookups.probed.iter().chain(&lookups.embedded).map(String::as_str));
-        self.is_built |=
-            lookups.probes_any_name || lookups.expanded_words.iter().any(|word| may_be_macro(word));
+        self.is_built |= lookups.probes_any_name;
         self.pieces.extend(&lookups.pieces);
     }
 
     /// Whether clang may have looked for any name at all.
     pub(crate) fn is_open_ended(&self) -> bool {
-        self.is_built || self.pieces.can_spell_an_operator()
+        self.is_built || self.pieces.can_spell_an_operator() || self.pieces.can_change_a_name()
     }
 
     /// Adds each name by which clang may have found `file`. An `#include` whose name a macro builds

@@ -31,7 +31,7 @@ impl Named {
             Self { sought: SoughtNames::default(), embedded: Vec::new(), embeds_any_name: false };
         let externals = entered.par_iter().filter(|file| sources.is_external(&file.path));
         for surveyed in externals.map(|file| session.survey(&file.path)).collect::<Vec<_>>() {
-            named.add_survey(&surveyed.file.path, &surveyed.survey, text, session);
+            named.add_survey(&surveyed.file.path, &surveyed.survey, text);
         }
         for file in entered {
             named.sought.add_names_of(&file.path, searched);
@@ -39,35 +39,23 @@ impl Named {
             let scan = &sources.headers[id].scan;
             let includes = scan.includes().filter(|(_, include)| !sources.is_generated(include));
             named.sought.add(&file.path, includes.map(|(_, include)| include.name.as_str()));
-            named.add_lookups(&file.path, &scan.lookups, text, session);
+            named.add_lookups(&file.path, &scan.lookups, text);
         }
         if entered.first().is_none_or(|file| file.step == 0) {
             let main_file = text.definitions() + &text.steps[0];
             let survey = Survey::new(main_file.as_bytes(), &Default::default());
-            named.add_survey(&Utf8Path::new(VIRTUAL_ROOT).join("main"), &survey, text, session);
+            named.add_survey(&Utf8Path::new(VIRTUAL_ROOT).join("main"), &survey, text);
         }
         named
     }
 
-    fn add_survey(&mut self, file: &Utf8Path, survey: &Survey, text: &UnitText, session: &Session) {
+    fn add_survey(&mut self, file: &Utf8Path, survey: &Survey, text: &UnitText) {
         self.sought.add(file, survey.includes.iter().map(String::as_str));
-        self.add_lookups(file, &survey.lookups, text, session);
+        self.add_lookups(file, &survey.lookups, text);
     }
 
-    fn add_lookups(
-        &mut self,
-        file: &Utf8Path,
-        lookups: &Lookups,
-        text: &UnitText,
-        session: &Session,
-    ) {
-        // The macros of libraries are not on record, so every word in capitals counts as one.
-        let may_be_macro = |word: &str| {
-            !word.contains(char::is_lowercase)
-                || session.macros.contains(word.as_bytes())
-                || text.defined_names().any(|name| name == word)
-        };
-        self.sought.add_lookups(file, lookups, may_be_macro);
+    fn add_lookups(&mut self, file: &Utf8Path, lookups: &Lookups, text: &UnitText) {
+        self.sought.add_lookups(file, lookups);
         self.embeds_any_name |= lookups.embeds_any_name;
         for name in &lookups.embedded {
             let folders = embed_folders(text).chain(file.parent());

@@ -9,7 +9,7 @@ use camino::Utf8PathBuf;
 use mirrorc_cache::{Clock, Digest, HardLink, Status};
 use mirrorc_model::parsed::Effect;
 use mirrorc_parse::{Entered, Findings, Job, Parsed};
-use mirrorc_scan::{DirectiveKind, Header, HeaderId, Pieces, pops_more_macros_than_it_pushes};
+use mirrorc_scan::{DirectiveKind, Header, HeaderId, Pieces};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tracing::info_span;
@@ -89,15 +89,7 @@ impl Segment {
         let own = findings.entered.iter();
         let own = own.filter_map(|file| Some((sources.headers.find(&file.path)?, file.step)));
         let pushed: isize = own.clone().map(|(id, _)| pushed_macros(&sources.headers[id])).sum();
-        // Clang's word is enough, unless a header has turned that warning off.
-        let shows_a_pop = |file: &Entered| match sources.headers.find(&file.path) {
-            Some(id) => pops_more_macros_than_it_pushes(&sources.headers[id].text),
-            None => {
-                sources.is_external(&file.path) && session.survey(&file.path).survey.pops_macros
-            }
-        };
-        let pops_forgotten_state = job.after.is_some()
-            && (findings.pops_an_empty_stack || findings.entered.iter().any(shows_a_pop));
+        let pops_forgotten_state = job.after.is_some() && findings.pops_an_empty_stack;
         let headers = own.map(|(id, step)| HeaderVersion::new(id, step, sources)).collect();
         let holds_pushed_macros = pushed > 0;
         Self {

@@ -163,22 +163,18 @@ impl Unit {
         errors.collect()
     }
 
-    /// Whether clang has complained of a pragma's `pop` that has no `push`.
-    pub fn pops_an_empty_stack(&self) -> bool {
-        diagnostics(call!(clang_getDiagnosticSetFromTU(self.raw))).any(|raw| {
-            let message = string(call!(clang_getDiagnosticSpelling(raw)));
-            let says = |words| message.contains(words);
-            says("pragma") && says("pop") && (says("no matching") || says("stack empty"))
+    /// The token that an error points to and those after it, even if a macro has built them.
+    pub fn tokens_from<'u>(&'u self, error: &Error<'u>) -> impl Iterator<Item = String> {
+        let mut location = error.location;
+        std::iter::from_fn(move || {
+            let token = call!(clang_getToken(self.raw, location));
+            // SAFETY: it is null or leads to one token, which is copied before it is freed.
+            let copy = *unsafe { token.as_ref() }?;
+            call!(clang_disposeTokens(self.raw, token, 1));
+            let extent = call!(clang_getTokenExtent(self.raw, copy));
+            location = call!(clang_getRangeEnd(extent));
+            Some(string(call!(clang_getTokenSpelling(self.raw, copy))))
         })
-    }
-
-    /// The token that an error points to, even if a macro has pasted it together.
-    pub fn token_of<'u>(&'u self, error: &Error<'u>) -> Option<String> {
-        let token = call!(clang_getToken(self.raw, error.location));
-        // SAFETY: it is null or leads to one token, which is copied before it is freed.
-        let copy = *unsafe { token.as_ref() }?;
-        call!(clang_disposeTokens(self.raw, token, 1));
-        Some(string(call!(clang_getTokenSpelling(self.raw, copy))))
     }
 }
 

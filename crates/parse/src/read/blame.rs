@@ -3,6 +3,7 @@
 use super::Reader;
 use super::source::{Binder, Source, is_separator};
 use crate::clang::{Cursor, Error, Place, Unit};
+use crate::pushed_state;
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_diagnostics::Note;
@@ -20,7 +21,7 @@ const EARLIER: [&str; 4] =
 
 impl<'u> Reader<'u> {
     pub(super) fn read_errors(&mut self, unit: &'u Unit) {
-        for error in unit.errors() {
+        for error in pushed_state::real_errors(unit) {
             match error.place.and_then(|place| self.probe_at(place)) {
                 Some(probe) => self.wanted.failed(probe, error.message),
                 None => {

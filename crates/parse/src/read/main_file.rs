@@ -5,9 +5,6 @@ use crate::{Context, VIRTUAL_ROOT};
 
 pub const COUNTER: &str = "mirrorc_counter_";
 
-/// It stands before each step, since the one before may have turned this warning off.
-const REPORT_UNMATCHED_POPS: &str = "#pragma clang diagnostic warning \"-Wignored-pragmas\"\n";
-
 pub struct MainFile {
     pub path: String,
     pub text: String,
@@ -26,9 +23,17 @@ pub enum Ending<'a> {
 }
 
 impl MainFile {
-    pub fn new(first_step: usize, before: &Context, steps: &[String], ending: Ending) -> Self {
+    /// `opening` holds directives that belong to no step.
+    pub fn new(
+        opening: &str,
+        first_step: usize,
+        before: &Context,
+        steps: &[String],
+        ending: Ending,
+    ) -> Self {
+        let mut text = opening.to_owned();
         // `__COUNTER__` starts again after a precompiled header that clang does not validate.
-        let mut text = "#if __COUNTER__\n#endif\n".repeat(before.counter);
+        text += &"#if __COUNTER__\n#endif\n".repeat(before.counter);
         // Each link of a chain of precompiled headers needs names of its own.
         let link = format!("{first_step}_{}", before.parses);
         let (wanted, last) = match ending {
@@ -39,11 +44,7 @@ impl MainFile {
             text += part;
             text.len() - part.len()
         };
-        let add_step = |step| {
-            add(REPORT_UNMATCHED_POPS);
-            add(step)
-        };
-        let step_starts = steps.iter().map(String::as_str).chain([""]).map(add_step).collect();
+        let step_starts = steps.iter().map(String::as_str).chain([""]).map(&mut add).collect();
         let probes = wanted.iter().enumerate().map(|(index, want)| want.probe(first_step, index));
         let probe_starts = probes.chain([String::new()]).map(|probe| add(&probe)).collect();
         // Errors about the end of the file need a place that is in no probe.

@@ -29,6 +29,7 @@ pub use main_file::{Ending, MainFile};
 pub use wanted::Want;
 
 use crate::clang::{Cursor, Type, Unit};
+use crate::pushed_state;
 use crate::{Context, Entered, Findings, Supplied};
 use mirrorc_model::parsed::{Declarations, RecordKey};
 use reach::Reach;
@@ -103,7 +104,7 @@ impl<'u> Reader<'u> {
         Ok(Findings {
             declarations: self.found,
             entered: self.entered,
-            pops_an_empty_stack: self.files.unit.pops_an_empty_stack(),
+            pops_an_empty_stack: pushed_state::may_pop_an_empty_stack(self.files.unit),
             wanted: self.wanted.into_list(),
             counter: counter.map_or(0, |counter| counter.enumerator_value(true) as usize),
         })
