@@ -311,17 +311,28 @@ fn an_enumerator_that_differs_in_a_large_enum_is_named() {
     }
 }
 
-/// A class that has another size where `TRACK_OWNERS` is defined, as a precompiled header might.
+/// Each of these changes the class of [`door`], as a precompiled header might.
+const CHANGES: [&str; 3] = ["-DTRACK_OWNERS", "-DSWAP_MEMBERS", "-DFAngle=float"];
+
 fn door() -> Sandbox {
     let sandbox = one_shard();
     sandbox.bare_header(
         "src/Door.h",
-        "REFLECT() struct FDoor {
+        "#ifndef FAngle
+         using FAngle = int;
+         #endif
+         REFLECT() struct FDoor {
            GENERATED_BODY()
          #ifdef TRACK_OWNERS
            long long Owner = -1;
          #endif
-           PROPERTY() int Angle = 90;
+         #ifdef SWAP_MEMBERS
+           int Unmarked = 0;
+         #endif
+           PROPERTY() FAngle Angle = 90;
+         #ifndef SWAP_MEMBERS
+           int Unmarked = 0;
+         #endif
          };",
     );
     sandbox.generate().success();
@@ -353,10 +364,30 @@ fn a_source_that_reflects_on_another_class_than_a_shared_library_has_does_not_li
 
     link(&[]).success();
     sandbox.command(sandbox.path("main")).run().success();
-    for optimisation in [&["-O0"][..], &["-O2", "-flto"]] {
-        let run = link(&[optimisation, &["-DTRACK_OWNERS"]].concat());
-        let missing = "MirrorcNotLinkedOrChangedByAMacro<FDoor, 16ul, 8ul>";
+    link(&["-DMIRRORC_NO_BODY_CHECKS"]).success();
+    for (optimisation, change) in ["-O0", "-flto", "-O2"].into_iter().zip(CHANGES) {
+        let run = link(&[optimisation, change]);
+        let missing = "MirrorcNotLinkedOrChangedByAMacro<FDoor, ";
         assert!(run.exits(1).stderr.contains(missing), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_body_leaves_out_a_property_whose_name_is_a_macro_where_the_body_stands() {
+    let sandbox = one_shard();
+    sandbox.bare_header(
+        "src/Job.h",
+        "REFLECT() class CJob {
+           GENERATED_BODY()
+           virtual void Run() {}
+           PROPERTY() [[deprecated]] int Old = 0;
+         #undef Status
+           PROPERTY() int Status = 0;
+         };",
+    );
+    sandbox.write("job.cpp", "#define Status int\n#include \"Job.h\"\n").generate().success();
+    for compiler in [GCC, CLANG] {
+        sandbox.cxx(compiler).command().args(["-fsyntax-only", "job.cpp"]).run().success();
     }
 }
 
@@ -364,16 +395,18 @@ fn a_source_that_reflects_on_another_class_than_a_shared_library_has_does_not_li
 #[test]
 fn sources_that_only_include_a_class_link_if_and_only_if_they_agree_on_it() {
     let sandbox = door();
-    sandbox.write("open.cpp", "#include \"Door.h\"\nint Open(FDoor& door) { return door.Angle; }");
+    sandbox
+        .write("open.cpp", "#include \"Door.h\"\nint Open(FDoor& door) { return door.Unmarked; }");
     sandbox.write(
         "main.cpp",
         "#include \"Door.h\"\nint Open(FDoor&);\nint main() { FDoor door; return Open(door); }",
     );
     let windows = "--target=x86_64-pc-windows-msvc";
-    let builds: [(_, &[&str], &[&str]); 6] = [
+    let builds: [(_, &[&str], &[&str]); 7] = [
         (GCC, &["-O0"], &[]),
         (GCC, &["-O2", "-ffunction-sections", "-fvisibility=hidden"], &["-Wl,--gc-sections"]),
         (GCC, &["-O2", "-flto"], &[]),
+        (GCC, &["-fpatchable-function-entry=8"], &[]),
         (GCC, &["-fPIC"], &["-shared", "-fuse-ld=gold"]),
         (CLANG, &["-O2", "-flto=thin"], &["-fuse-ld=lld"]),
         (CLANG, &["-O2", windows], &["-fuse-ld=lld", "-nostdlib", "-Wl,/entry:main"]),
@@ -397,8 +430,10 @@ fn sources_that_only_include_a_class_link_if_and_only_if_they_agree_on_it() {
         };
 
         link(compile("main.cpp", "-UTRACK_OWNERS")).success();
-        let run = link(compile("main.cpp", "-DTRACK_OWNERS"));
         let label = "mirrorc_FDoor_differs_between_sources_by_a_macro_or_a_precompiled_header";
-        assert!(run.exits(1).stderr.contains(label), "{flags:?}: {}", run.stderr);
+        for change in CHANGES {
+            let run = link(compile("main.cpp", change));
+            assert!(run.exits(1).stderr.contains(label), "{flags:?} {change}: {}", run.stderr);
+        }
     });
 }

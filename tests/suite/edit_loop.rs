@@ -21,7 +21,11 @@ fn a_property_touches_one_shard_for_each_back_end_and_a_function_body_none() {
     touched.retain(|path| path.ends_with(".gen.cpp") || path.ends_with(".generated.h"));
     assert_eq!(
         touched,
-        ["Luau/Game/LuauUnity_N.gen.cpp", "Reflection/Game/ReflectionUnity_N.gen.cpp"]
+        [
+            "Luau/Game/LuauUnity_N.gen.cpp",
+            "Reflection/Game/Health.generated.h",
+            "Reflection/Game/ReflectionUnity_N.gen.cpp"
+        ]
     );
 
     assert_eq!(touched_by("game/Body.h", "4.18879f", "4.19f"), [""; 0]);

@@ -103,6 +103,7 @@ fn add_module(
                 path: path.clone(),
                 include: include.clone(),
                 bodies: Vec::new(),
+                undefined_macros: Vec::new(),
             });
         } else if !own.adaptors.contains(&include) {
             // A marked header that gives enums too is included as itself.

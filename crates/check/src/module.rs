@@ -10,7 +10,7 @@ use mirrorc_model::parsed::{
 };
 use mirrorc_model::{Adapted, Export, Header, Module, OwnCsharp, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
-use mirrorc_scan::{HeaderId, MarkerKind};
+use mirrorc_scan::{DirectiveKind, HeaderId, MarkerKind};
 use mirrorc_specifiers::Specifiers;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -221,7 +221,17 @@ impl<'a, 's> Checker<'a, 's> {
             let mut bodies: Vec<_> =
                 classes.filter_map(|class| Some(self.body_of(class)?.0)).collect();
             bodies.sort_by_key(|body| body.line);
-            Header { path: self.input.relative(&headers[id].path), include: String::new(), bodies }
+            let directives = headers[id].scan.directives.iter();
+            let undefined_macros = directives.filter_map(|directive| match &directive.kind {
+                DirectiveKind::Undefine { name } => Some(name.to_string()),
+                _ => None,
+            });
+            Header {
+                path: self.input.relative(&headers[id].path),
+                include: String::new(),
+                bodies,
+                undefined_macros: undefined_macros.collect(),
+            }
         });
         let mut adaptors: Vec<_> = self.adaptors.iter().map(|&name| name.to_owned()).collect();
         adaptors.sort();

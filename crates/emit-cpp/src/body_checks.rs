@@ -1,12 +1,11 @@
 //! The checks that `GENERATED_BODY()` carries into the user's own sources.
 //!
 //! A shard includes several headers, as the parse does, so the two can share a mistake that a
-//! source which includes one header does not make. None of these checks mentions a property, so
-//! adding one leaves the generated header as it is.
+//! source which includes one header does not make.
 
 use mirrorc_emit::cpp::confirm::{integer_literal, is_large_enum};
 use mirrorc_emit::escape::c_message;
-use mirrorc_model::{Header, Origin, TypeDef, TypeKind};
+use mirrorc_model::{Header, Origin, Property, Storage, TypeDef, TypeKind};
 use std::collections::BTreeMap;
 
 pub struct BodyChecks {
@@ -33,7 +32,8 @@ pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, BodyChecks>
         };
         let symbol = class.name.symbol();
         let declaration = format!("MIRRORC_DECLARE_SAME_CLASS({symbol})");
-        let mut lines = vec![format!("MIRRORC_CONFIRM_SAME_CLASS({symbol})")];
+        let mut lines = layout(class, header);
+        lines.push(format!("MIRRORC_CONFIRM_SAME_CLASS({symbol})"));
         // An enum has no body of its own, so the first class after it checks it.
         while let Some(earlier) = enums.next_if(|def| def.span.start < class.span.start) {
             enumerators(&mut lines, earlier, body.line);
@@ -41,6 +41,27 @@ pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, BodyChecks>
         checks.insert(body.line, BodyChecks { declaration, lines });
     }
     checks
+}
+
+/// The function that sums up where the properties of `class` lie.
+fn layout(class: &TypeDef, header: &Header) -> Vec<String> {
+    let is_nameable = |property: &&Property| {
+        // A member of an unreflected base stands earlier, and may be private to that base.
+        let is_own =
+            property.span.file == class.span.file && property.span.start > class.span.start;
+        is_own && !header.undefined_macros.contains(&property.name)
+    };
+    let mut lines = vec!["MIRRORC_LAYOUT_BEGIN".to_owned()];
+    for Property { name, storage, .. } in class.properties.iter().filter(is_nameable) {
+        match storage {
+            Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
+                lines.push(format!("    MIRRORC_LAYOUT_FIELD({name})"));
+            }
+            Storage::BitField { .. } | Storage::Stub { .. } => {}
+        }
+    }
+    lines.push("MIRRORC_LAYOUT_END".to_owned());
+    lines
 }
 
 fn enumerators(lines: &mut Vec<String>, def: &TypeDef, body_line: u32) {

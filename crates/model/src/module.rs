@@ -59,6 +59,9 @@ pub struct Header {
     /// Each `GENERATED_BODY()`, by line.
     #[serde(skip)]
     pub bodies: Vec<Body>,
+    /// The names after each `#undef`. A body above such a directive cannot use the name.
+    #[serde(skip)]
+    pub undefined_macros: Vec<String>,
 }
 
 impl Header {

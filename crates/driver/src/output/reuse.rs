@@ -121,7 +121,9 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             headers,
         } = module;
         let headers =
-            headers.iter().map(|Header { path, include, bodies: _ }| (path.as_str(), include));
+            headers.iter().map(|Header { path, include, bodies: _, undefined_macros: _ }| {
+                (path.as_str(), include)
+            });
         let settings = (reference_only, shards, export_macro, precompiled_header, unspelled);
         (name, depends, settings, adaptors, own_csharp, headers.collect::<Vec<_>>())
     }

@@ -3,6 +3,7 @@
 
 #include <mirrorc/config.h>
 #include <mirrorc/confirm/assertion.h>
+#include <mirrorc/confirm/layout.h>
 #include <mirrorc/confirm/same_class.h>
 
 namespace mirrorc {
@@ -25,8 +26,9 @@ struct MirrorcKey {
 };
 
 /// The same for a source that sees the definition of `T`. Generated code defines the function only
-/// for the size and alignment that it sees itself, so a source that sees others does not link.
-template <class T, decltype(sizeof(0)) Size, decltype(sizeof(0)) Alignment>
+/// for the layout that it sees itself, so a source that sees another does not link.
+template <class T, decltype(sizeof(0)) Size, decltype(sizeof(0)) Alignment,
+          mirrorc::detail::LayoutHash Layout>
 struct MirrorcNotLinkedOrChangedByAMacro {
     friend const mirrorc::Type* mirrorc_type_of(MirrorcNotLinkedOrChangedByAMacro*);
 };
@@ -34,11 +36,13 @@ struct MirrorcNotLinkedOrChangedByAMacro {
 namespace mirrorc::detail {
 
 template <class T>
-using SizedKey = MirrorcNotLinkedOrChangedByAMacro<T, sizeof(T), alignof(T)>;
+using SizedKey = MirrorcNotLinkedOrChangedByAMacro<T, sizeof(T), alignof(T), layout_of<T>(0)>;
 
 // The first is the better match, and drops out where `T` is only declared.
+#if !defined(MIRRORC_NO_BODY_CHECKS)
 template <class T>
 SizedKey<T>* best_key(int);
+#endif
 template <class T>
 MirrorcKey<T>* best_key(long);
 

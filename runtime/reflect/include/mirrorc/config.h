@@ -57,6 +57,10 @@
     _Pragma("clang diagnostic ignored \"-Winconsistent-missing-override\"")                        \
     _Pragma("clang diagnostic ignored \"-Wsuggest-override\"")                                     \
     _Pragma("clang diagnostic ignored \"-Wunnecessary-virtual-specifier\"")
+#define MIRRORC_OFFSETS_BEGIN                                                                      \
+    _Pragma("clang diagnostic push")                                                               \
+    _Pragma("clang diagnostic ignored \"-Wdeprecated-declarations\"")                              \
+    _Pragma("clang diagnostic ignored \"-Winvalid-offsetof\"")
 #define MIRRORC_QUIET_END _Pragma("clang diagnostic pop")
 #elif defined(__GNUC__)
 #define MIRRORC_QUIET_BEGIN                                                                        \
@@ -77,10 +81,15 @@
 #define MIRRORC_OVERRIDE_BEGIN                                                                     \
     _Pragma("GCC diagnostic push")                                                                 \
     _Pragma("GCC diagnostic ignored \"-Wsuggest-override\"")
+#define MIRRORC_OFFSETS_BEGIN                                                                      \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")                                \
+    _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")
 #define MIRRORC_QUIET_END _Pragma("GCC diagnostic pop")
 #else
 #define MIRRORC_QUIET_BEGIN __pragma(warning(push)) __pragma(warning(disable : 4324 4996))
 #define MIRRORC_OVERRIDE_BEGIN __pragma(warning(push))
+#define MIRRORC_OFFSETS_BEGIN MIRRORC_QUIET_BEGIN
 #define MIRRORC_QUIET_END __pragma(warning(pop))
 #endif
 // clang-format on
