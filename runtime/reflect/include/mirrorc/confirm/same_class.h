@@ -20,11 +20,13 @@
 
 #if defined(MIRRORC_DEFINE_LABEL)
 
-// To optimise or describe the empty function would only take the compiler's time.
+// To optimise or describe the empty function would only take the compiler's time. Under link-time
+// optimisation GCC would merge two instances, since their code is the same.
 #if defined(__clang__)
 #define MIRRORC_BARE_FUNCTION __attribute__((used, optnone, nodebug))
 #else
-#define MIRRORC_BARE_FUNCTION __attribute__((used, optimize("O0"), patchable_function_entry(0)))
+#define MIRRORC_BARE_FUNCTION                                                                      \
+    __attribute__((used, no_icf, optimize("O0"), patchable_function_entry(0)))
 #endif
 
 // `symbol` is an identifier that names the class. The function lies outside the class, since a
