@@ -18,14 +18,19 @@ endif()
 find_package(nlohmann_json 3.9 CONFIG REQUIRED)
 
 # Adds the folder `part` as a library. It sees no public headers but its own and those of the parts
-# that it USES. UNITY names the sources that include the others.
+# that it USES. UNITY names the sources that include the others, and WITH more folders that belong
+# to the same library.
 function(add_part part)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "UNITY;USES;EXCLUDE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "UNITY;USES;EXCLUDE;WITH")
+    set(folders ${part} ${arg_WITH})
+    list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE sources)
+    list(TRANSFORM folders APPEND /*.h OUTPUT_VARIABLE headers)
+    list(TRANSFORM folders APPEND /include OUTPUT_VARIABLE include_folders)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-         ${part}/*.cpp ${part}/*.h)
+         ${sources} ${headers})
     list(REMOVE_ITEM files ${arg_UNITY} ${arg_EXCLUDE})
     add_library(${part} STATIC ${files})
-    target_include_directories(${part} PUBLIC ${part}/include)
+    target_include_directories(${part} PUBLIC ${include_folders})
     target_link_libraries(${part} PUBLIC ${arg_USES})
 
     # clang-tidy reads the standard headers only once for all the sources in one of these.
@@ -35,7 +40,7 @@ function(add_part part)
     set_target_properties(${part}_unity PROPERTIES CXX_CLANG_TIDY "${CLANG_TIDY}")
 endfunction()
 
-add_part(reflect UNITY unity/runtime.cpp)
+add_part(reflect WITH script UNITY unity/runtime.cpp)
 add_part(archive UNITY unity/archive.cpp unity/json.cpp USES reflect nlohmann_json::nlohmann_json)
 add_part(capi UNITY unity/capi.cpp USES reflect)
 add_part(bridge UNITY bridge/game.cpp USES archive)

@@ -1,8 +1,6 @@
 // Assignment, and the conversions that it allows.
 #include "internal.h"
 
-#include <limits>
-
 namespace mirrorc {
 
 using namespace detail;
@@ -55,25 +53,16 @@ Result<> assign_same(Ref target, Ref source) {
     return Error::Unsupported;
 }
 
-template <class Float>
-Result<> assign_floating(void* data, Ref source) {
-    Float value;
-    if (const Kind kind = source.kind(); is_floating(kind)) {
-        const double wide = load_floating(source.data(), kind);
-        const double size = wide < 0 ? -wide : wide;
-        if (size > std::numeric_limits<Float>::max() && size <= std::numeric_limits<double>::max())
-            return Error::OutOfRange;
-        value = static_cast<Float>(wide);
-    } else {
-        const Integer integer = load_integer(source.data(), kind);
-        const std::uint64_t magnitude = integer.negative ? 0 - integer.bits : integer.bits;
-        const std::uint64_t lowest_bit = magnitude & (0 - magnitude);
-        if (magnitude != 0 && magnitude / lowest_bit >> std::numeric_limits<Float>::digits != 0)
-            return Error::OutOfRange;
-        value = integer.negative ? -static_cast<Float>(magnitude) : static_cast<Float>(magnitude);
+/// A float may be rounded to a narrower one, but an integer must stay what it is.
+Result<> assign_floating(void* data, Kind to, Ref source) {
+    const Kind from = source.kind();
+    if (is_floating(from)) {
+        const script::Fit fit = script::store(data, to, load_floating(source.data(), from));
+        return script::fits(fit) ? Error::Ok : Error::OutOfRange;
     }
-    std::memcpy(data, &value, sizeof value);
-    return {};
+    const Integer integer = load_integer(source.data(), from);
+    const Result<> is_exact = store_integer(nullptr, to, integer);
+    return is_exact ? store_integer(data, to, integer) : is_exact;
 }
 
 Result<> assign_boolean(Ref target, bool value) {
@@ -150,9 +139,8 @@ Result<> Ref::set(Ref source) const {
     case Kind::Boolean:
         return assign_boolean(*this, load_boolean(source));
     case Kind::F32:
-        return assign_floating<float>(data_, source);
     case Kind::F64:
-        return assign_floating<double>(data_, source);
+        return assign_floating(data_, to, source);
     case Kind::String:
         // A view would outlive text that it does not own.
         return has(*shape_, Shape::View) ? Error::Unsupported : assign_text(*this, source);

@@ -3,6 +3,7 @@
 
 #include <mirrorc/detail/buffer.h>
 #include <mirrorc/runtime.h>
+#include <mirrorc/script/number.h>
 
 #include <forward_list>
 
@@ -44,17 +45,14 @@ inline Result<> writable(Ref ref) {
     return !ref ? Error::Empty : ref.is_const() ? Error::Constant : Error::Ok;
 }
 
-/// Any integer, as a sign and the bits that it has in 64.
-struct Integer {
-    std::uint64_t bits;
-    bool negative;
+using script::Integer;
+using script::load_floating;
+using script::load_integer;
 
-    bool fits(std::size_t width, bool is_signed) const;
-};
+inline Result<> store_integer(void* data, Kind kind, Integer value) {
+    return script::store(data, kind, value) == script::Fit::Exact ? Error::Ok : Error::OutOfRange;
+}
 
-Integer load_integer(const void* data, Kind kind);
-Result<> store_integer(void* data, Kind kind, Integer value);
-double load_floating(const void* data, Kind kind);
 bool load_boolean(Ref ref);
 std::optional<Integer> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);

@@ -1,8 +1,6 @@
-// Numbers of any width, in memory and as text.
+// Numbers as C++ writes them, and booleans that may be single bits.
 #include "internal.h"
 
-#include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
@@ -10,11 +8,6 @@
 namespace mirrorc::detail {
 
 namespace {
-
-std::size_t width_of(Kind kind) {
-    const Kind narrowest = is_signed(kind) ? Kind::I8 : Kind::U8;
-    return std::size_t{8} << (static_cast<int>(kind) - static_cast<int>(narrowest));
-}
 
 /// The digits of a C++ literal, without separators, a plus sign or these suffixes.
 std::string digits_of(std::string_view text, std::string_view suffixes) {
@@ -28,41 +21,6 @@ std::string digits_of(std::string_view text, std::string_view suffixes) {
 }
 
 } // namespace
-
-bool Integer::fits(std::size_t width, bool is_signed) const {
-    if (!is_signed)
-        return !negative && (width >= 64 || bits >> width == 0);
-    return (negative ? ~bits : bits) >> (std::min<std::size_t>(width, 64) - 1) == 0;
-}
-
-// These two copy the low bytes, which come first on every machine that the tables suit.
-
-Integer load_integer(const void* data, Kind kind) {
-    const std::size_t width = kind == Kind::Boolean ? 8 : width_of(kind);
-    std::uint64_t bits = 0;
-    copy_plain(&bits, data, width / 8);
-    const bool negative = is_signed(kind) && bits >> (width - 1) != 0;
-    if (negative && width < 64)
-        bits |= ~std::uint64_t{0} << width;
-    return {bits, negative};
-}
-
-Result<> store_integer(void* data, Kind kind, Integer value) {
-    const std::size_t width = kind == Kind::Boolean ? 1 : width_of(kind);
-    if (!value.fits(width, is_signed(kind)))
-        return Error::OutOfRange;
-    copy_plain(data, &value.bits, (width + 7) / 8);
-    return {};
-}
-
-double load_floating(const void* data, Kind kind) {
-    if (kind == Kind::F32)
-        return *static_cast<const float*>(data);
-    // It may be the `long double` of MSVC.
-    double value;
-    std::memcpy(&value, data, sizeof value);
-    return value;
-}
 
 bool load_boolean(Ref ref) {
     if (has(ref.shape(), Shape::PackedBit))
@@ -81,17 +39,14 @@ std::optional<Integer> parse_integer(std::string_view text) {
         base = mark == 'x' ? 16 : mark == 'b' ? 2 : 8;
         first += base == 8 ? 1 : 2;
     }
-    std::uint64_t magnitude = 0;
-    const auto [end, error] = std::from_chars(first, last, magnitude, base);
-    if (error != std::errc() || end != last || (minus && magnitude > std::uint64_t{1} << 63))
-        return {};
-    return Integer{minus ? 0 - magnitude : magnitude, minus && magnitude != 0};
+    return script::parse_digits({first, static_cast<std::size_t>(last - first)}, minus, base);
 }
 
 std::optional<double> parse_number(std::string_view text) {
     if (const auto integer = parse_integer(text)) {
-        return integer->negative ? static_cast<double>(static_cast<std::int64_t>(integer->bits))
-                                 : static_cast<double>(integer->bits);
+        double whole = 0;
+        script::convert(*integer, whole);
+        return whole;
     }
     std::string digits = digits_of(text, "fFlL");
     if (digits.empty() || digits.find_first_not_of("0123456789+-.eE") != digits.npos)

@@ -1,7 +1,7 @@
-// The choice among overloads.
+// What C++ values cost as arguments. The rule that chooses by those costs is that of scripts too.
 #include "internal.h"
 
-#include <algorithm>
+#include <mirrorc/script/overload.h>
 
 namespace mirrorc {
 
@@ -9,103 +9,102 @@ using namespace detail;
 
 namespace {
 
-enum Distance : std::size_t {
-    Exact = 0,
-    Promotion = 1,
-    Conversion = 2,
-    /// From an integer to a float.
-    OtherFamily = 3,
-    /// To a class that only the real type of the object allows.
-    Downcast = 256,
-    IntoOptional = 512,
-};
+using script::Cost;
+namespace cost = script::cost;
 
-/// Leaves a gap after each base, for the `const` that a pointer may add.
-std::size_t distance_to_base(const Shape& derived, const Shape& base) {
-    std::size_t least = derived.cpp_id == base.cpp_id ? Exact : Downcast;
-    if (const Type* type = derived.type()) {
-        for (const Base& direct : type->bases) {
-            if (const Type* described = direct.type())
-                least = std::min(least, distance_to_base(*described, base) + 2);
-        }
-    }
-    return least;
-}
-
-/// Of a value that converts to this shape.
-std::size_t distance(const Shape& shape, Ref source) {
+Cost cost_of_plain(const Shape& shape, Ref source) {
     const Shape& given = source.shape().complete();
-    if (shape.cpp_id == given.cpp_id)
-        return Exact;
     const Kind to = shape.kind();
     const Kind from = given.kind();
-    if (to == Kind::Optional)
-        return IntoOptional + distance(*shape.element(), source);
-    if (is_pointer(to) && is_pointer(from)) {
-        const bool adds_const = has(shape, Shape::ConstTarget) && !has(given, Shape::ConstTarget);
-        return Promotion + distance_to_base(*given.element(), *shape.element()) +
-               (adds_const ? 1 : 0);
-    }
-    if (from == Kind::Struct)
-        return distance_to_base(given, shape);
     const bool whole = from == Kind::Boolean || is_integer(from);
     // Of strings, only a `char` array neither is a view nor promises a zero at its end.
     const bool promotes = (shape.cpp_id == cpp_id<int> && whole && given.size_ < sizeof(int)) ||
                           (shape.cpp_id == cpp_id<double> && from == Kind::F32) ||
                           (shape.cpp_id == cpp_id<const char*> && from == Kind::String &&
                            !has(given, Shape::View | Shape::Terminated));
-    return promotes ? Promotion : whole && is_floating(to) ? OtherFamily : Conversion;
+    if (promotes)
+        return cost::promotion;
+
+    script::Fit fit = script::Fit::Exact;
+    if (is_integer(from))
+        fit = script::store(nullptr, to, load_integer(source.data(), from));
+    else if (is_floating(from))
+        fit = script::store(nullptr, to, load_floating(source.data(), from));
+    // An overload that cannot hold the value is chosen last, and its call then says why it fails.
+    const Cost loss = fit == script::Fit::Exact ? cost::exact
+                      : script::fits(fit)       ? cost::rounded
+                                                : 2 * cost::rounded;
+    return loss + (whole && is_floating(to) ? cost::other_family : cost::conversion);
 }
 
-/// A conversion weighs more than all that merely tells `const` and references apart.
-std::optional<std::size_t> cost_of(const Function& function, Ref object, Span<Ref> arguments) {
-    std::size_t cost = function.is(Function::Const) && !object.is_const() ? 1 : 0;
+/// Of a value that converts to this shape.
+Cost cost_of_conversion(const Shape& shape, Ref source) {
+    const Shape& given = source.shape().complete();
+    if (shape.cpp_id == given.cpp_id)
+        return cost::exact;
+    if (shape.kind() == Kind::Optional)
+        return cost::into_optional + cost_of_conversion(*shape.element(), source);
+    if (is_pointer(shape.kind()) && is_pointer(given.kind())) {
+        const bool adds_const = has(shape, Shape::ConstTarget) && !has(given, Shape::ConstTarget);
+        return cost::promotion + script::cost_of_object(*given.element(), *shape.element()) +
+               (adds_const ? cost::promotion : cost::exact);
+    }
+    if (given.kind() == Kind::Struct)
+        return script::cost_of_object(given, shape);
+    return cost_of_plain(shape, source);
+}
+
+Cost cost_of(const Function& function, Ref object, Span<Ref> arguments) {
+    Cost total = function.is(Function::Const) && !object.is_const() ? cost::qualification : 0;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Parameter& parameter = function.parameters[index];
         const Ref argument = arguments[index];
         if (!converts(*parameter.shape, argument))
-            return {};
-        const std::size_t conversion = distance(*parameter.shape, argument);
+            return cost::impossible;
+        const Cost conversion = cost_of_conversion(*parameter.shape, argument);
         const bool rvalue = argument.allows(Passing::Move);
         if (parameter.passing == Passing::Reference) {
             if (!writable(RefAccess::part(argument, parameter.shape->cpp_id)))
-                return {};
-            cost += rvalue ? 2 : 0;
+                return cost::impossible;
+            total += rvalue ? 2 * cost::qualification : 0;
         } else if (parameter.passing == Passing::Move) {
-            cost += rvalue || conversion != 0 ? 0 : 2;
+            total += rvalue || conversion != cost::exact ? 0 : 2 * cost::qualification;
         } else {
-            cost += 1;
+            total += cost::qualification;
         }
-        cost += conversion * 2 * (arguments.size() + 1);
+        total += conversion;
     }
-    return cost;
+    return total;
 }
 
 } // namespace
 
 Result<const Function*> detail::best_overload(Span<Function> functions, std::string_view name,
                                               Ref object, Span<Ref> arguments) {
-    Result<const Function*> best = Error::NotFound;
-    std::size_t least = SIZE_MAX;
-    for (const Function& function : functions) {
+    script::Choice choice;
+    Error failure = Error::NotFound;
+    for (std::size_t index = 0; index < functions.size(); ++index) {
+        const Function& function = functions[index];
         if (!same_name(function.name, name))
             continue;
         if (!takes(function, arguments.size())) {
-            if (best.error() == Error::NotFound)
-                best = Error::WrongArgumentCount;
-        } else if (const auto cost = cost_of(function, object, arguments); !cost) {
-            if (least == SIZE_MAX)
-                best = Error::WrongType;
-        } else if (object.is_const() &&
-                   (function.flags & (Function::Static | Function::Const)) == 0) {
-            if (least == SIZE_MAX)
-                best = object ? Error::Constant : Error::Empty;
-        } else if (*cost <= least) {
-            best = *cost < least ? Result<const Function*>(&function) : Error::Ambiguous;
-            least = *cost;
+            if (failure == Error::NotFound)
+                failure = Error::WrongArgumentCount;
+            continue;
         }
+        const Cost total = cost_of(function, object, arguments);
+        if (total == cost::impossible)
+            failure = Error::WrongType;
+        else if (object.is_const() && !function.is(Function::Static) &&
+                 !function.is(Function::Const))
+            failure = object ? Error::Constant : Error::Empty;
+        else
+            choice.offer(index, total);
     }
-    return best;
+    if (choice.is_ambiguous())
+        return Error::Ambiguous;
+    const std::optional<std::size_t> best = choice.best();
+    return best ? Result<const Function*>(&functions[*best]) : failure;
 }
 
 } // namespace mirrorc

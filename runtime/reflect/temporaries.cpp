@@ -3,6 +3,8 @@
 // from.
 #include "internal.h"
 
+#include <mirrorc/script/walk.h>
+
 namespace mirrorc {
 
 using namespace detail;
@@ -39,18 +41,11 @@ bool lies_in(const void* address, Ref value) {
 
 /// Asks of a value and of its elements and members, without following pointers.
 bool any_part(Ref value, Callback<bool(Ref)> test) {
-    bool found = test(value);
-    const auto enter = [&](Ref part) { found = found || (part && any_part(part, test)); };
-    if (container_of(value.shape())) {
-        static_cast<void>(value.for_each([&](Ref key, Ref element) {
-            enter(key);
-            enter(element);
-        }));
-    } else if (value.kind() == Kind::Struct) {
-        static_cast<void>(value.for_each_property(
-            [&](Ref owner, const Property& property) { enter(property.ref(owner).value_or({})); }));
-    }
-    return found;
+    return script::walk(value, [&](Ref part) {
+        if (test(part))
+            return script::Step::Stop;
+        return is_pointer(part.kind()) ? script::Step::Skip : script::Step::Enter;
+    });
 }
 
 /// Tells from the shapes alone whether a `wanted` could lie in some value.

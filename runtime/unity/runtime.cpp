@@ -24,5 +24,13 @@
 #include "reflect/temporaries.cpp"
 #include "reflect/type.cpp"
 #include "reflect/value.cpp"
+#include "script/keep.cpp"
+#include "script/lifetime.cpp"
+#include "script/number.cpp"
+#include "script/overload.cpp"
+#include "script/pointers.cpp"
+#include "script/release.cpp"
+#include "script/walk.cpp"
+#include "script/watches.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

@@ -13,9 +13,10 @@ pub struct SupportFile {
 
 /// Each C++ part of the runtime, after the folder of the SDK that takes its sources. The public
 /// headers of all parts go to the SDK's one `include/`.
-static RUNTIME_PARTS: [(&str, Dir); 8] = [
+static RUNTIME_PARTS: [(&str, Dir); 9] = [
     ("src", include_dir!("$EMBEDDED_ROOT/runtime/unity")),
     ("src/reflect", include_dir!("$EMBEDDED_ROOT/runtime/reflect")),
+    ("src/script", include_dir!("$EMBEDDED_ROOT/runtime/script")),
     ("src/archive", include_dir!("$EMBEDDED_ROOT/runtime/archive")),
     ("src/capi", include_dir!("$EMBEDDED_ROOT/runtime/capi")),
     ("luau", include_dir!("$EMBEDDED_ROOT/runtime/luau")),

@@ -8,6 +8,7 @@ mod broma;
 mod coverage;
 mod crossing;
 pub mod host;
+mod keep;
 mod language;
 pub mod luau;
 mod members;
@@ -18,6 +19,7 @@ mod types;
 
 pub use coverage::Coverage;
 pub use crossing::{Crossing, Wire};
+pub use keep::Keep;
 pub use language::Language;
 pub use members::forbids_writes;
 pub use plan::{Argument, Class, Direction, Export, Field, Method, Override, Plan, position};

@@ -2,7 +2,7 @@
 
 use crate::crossing::{Refusal, borrows_text};
 use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Skip};
-use crate::{Culprit, Effect, Semantics, SkipReason, Types, Wire, overrides};
+use crate::{Culprit, Effect, Semantics, SkipReason, Types, Wire, keep, overrides, position};
 use mirrorc_model::{
     Base, Function, Metadata, Model, Overload, Passing, Property, Receiver, ReflectedName, Storage,
     TypeDef, keys,
@@ -106,6 +106,12 @@ pub fn member<'a>(
     let overload = Overload::new(function, siblings);
     let fast_class = def.metadata.has(keys::SCRIPT_FAST_CALLS);
     let mut method = method(types, def.name.as_str(), function, ordinal, overload, fast_class)?;
+    method.index = position(siblings, function);
+    if def.constructors.iter().any(|it| std::ptr::eq(it, function)) {
+        for (argument, parameter) in method.parameters.iter_mut().zip(&function.parameters) {
+            argument.keep = keep::of_parameter(types, function, parameter, true);
+        }
+    }
     method.fast &= function.receiver == Receiver::None || !types.is_reentrant(def);
     Ok(method)
 }
@@ -122,6 +128,9 @@ fn method<'a>(
         let effect = Effect::LeftOutFor(types.language, culprit);
         Box::new(Skip { reported, ..Skip::new(owner, &function.name, span, effect, reason) })
     };
+    keep::check_names(function).map_err(|reason| {
+        Box::new(Skip::of_function(owner, function, Effect::LeftOut(types.language), reason))
+    })?;
     let mut parameters = Vec::new();
     for (index, parameter) in function.parameters.iter().enumerate() {
         let crossing = types.parameter(&parameter.value).and_then(|crossing| {
@@ -134,7 +143,8 @@ fn method<'a>(
             skip(&parameter.span, Culprit::parameter(index, parameter), refusal)
         })?;
         let direction = direction(&parameter.name, crossing);
-        parameters.push(Argument { name: &parameter.name, crossing, direction });
+        let keep = keep::of_parameter(types, function, parameter, false);
+        parameters.push(Argument { name: &parameter.name, crossing, direction, keep });
     }
     let result = function.result.as_ref().map(|result| types.result(result)).transpose();
     let result = result.map_err(|refusal| skip(&function.span, Culprit::Result, refusal))?;
@@ -143,7 +153,7 @@ fn method<'a>(
     let fast = (fast_class || has(keys::SUPPRESS_GC_TRANSITION))
         && !has(keys::NO_SUPPRESS_GC_TRANSITION)
         && !parameters.iter().any(|it| types.leads_to_script(it.crossing.ty));
-    Ok(Method { function, ordinal, overload, parameters, result, fast })
+    Ok(Method { function, index: 0, ordinal, overload, parameters, result, fast })
 }
 
 fn direction(name: &str, crossing: Crossing) -> Direction {

@@ -1,6 +1,6 @@
 //! What scripts see of a model.
 
-use crate::{Crossing, Semantics, Skip, Types, Wire};
+use crate::{Crossing, Keep, Semantics, Skip, Types, Wire};
 use mirrorc_model::{Function, Overload, Property, ReflectedName, Storage, TypeDef};
 use rustc_hash::FxHashMap;
 
@@ -48,6 +48,8 @@ pub struct Field<'a> {
 #[derive(Clone)]
 pub struct Method<'a> {
     pub function: &'a Function,
+    /// Its row in its class's table of functions or of constructors. An export has none.
+    pub index: usize,
     /// How many functions of this name come before it in its scope, bound or not.
     pub ordinal: usize,
     pub overload: Overload,
@@ -63,6 +65,7 @@ pub struct Argument<'a> {
     pub name: &'a str,
     pub crossing: Crossing<'a>,
     pub direction: Direction,
+    pub keep: Keep,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +74,8 @@ pub enum Direction {
     In,
     /// A reference to what scripts hold by value: the function reads it and gives another.
     InOut,
-    /// Such a reference named `Out`, `OutHit`, `outHit` or `out_hit`. It starts at its default.
+    /// Such a reference named `Out`, `OutHit`, `outHit` or `out_hit`. It differs from `InOut` only
+    /// in how a script writes the call.
     Out,
 }
 

@@ -128,6 +128,11 @@ impl<'a> Types<'a> {
         if def.polymorphic || !def.may_copy() || !def.bases.is_empty() {
             return Some(SkipReason::NotPlainData);
         }
+        // Luau holds a value as a table of its properties, and the others hold all its bytes.
+        let has_hidden = def.properties.iter().any(|it| self.language.hides(&it.metadata));
+        if self.language == Language::Luau && (def.has_unreflected_fields || has_hidden) {
+            return Some(SkipReason::LosesMembers);
+        }
         let odd = def.properties.iter().find(|property| !self.is_value(&property.ty))?;
         Some(SkipReason::PropertyNotValue { property: odd.name.clone() })
     }

@@ -1,4 +1,4 @@
-use crate::{Access, CppSpelling, Metadata, Spelling, Type};
+use crate::{Access, CppSpelling, Key, Metadata, Spelling, Type, Valued};
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
@@ -59,6 +59,18 @@ impl Function {
             .value(crate::HOOKED_THROUGH)
             .filter(|how| how.is_empty())
             .map(|_| Self::body_name(&self.name))
+    }
+
+    /// The names in a specifier such as `ScriptNoKeep = "Target, Other"`.
+    pub fn listed_names(&self, key: Key<Valued>) -> impl Iterator<Item = &str> {
+        let names = self.metadata.value(key).unwrap_or_default().split(',');
+        names.map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    /// Whether it has the specifier, with this parameter's name or with no name at all.
+    pub fn names_parameter(&self, key: Key<Valued>, parameter: &Parameter) -> bool {
+        self.metadata.value(key) == Some("")
+            || self.listed_names(key).any(|name| name == parameter.name)
     }
 
     pub fn body_name(name: &str) -> String {

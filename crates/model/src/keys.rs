@@ -175,12 +175,34 @@ pub const SCRIPT_FAST_CALLS: Key<Flag> = Key::new("ScriptFastCalls");
 /// - `FUNCTION`: Scripts do not see it.
 pub const SCRIPT_HIDDEN: Key<Flag> = Key::new("ScriptHidden");
 
+/// - `FUNCTION`: These pointer parameters, separated by commas, are arrays. The integer beside each is its length.
+/// - `SCRIPT_EXPORT`: These pointer parameters, separated by commas, are arrays. The integer beside each is its length.
+pub const SCRIPT_LIST: Key<Valued> = Key::new("ScriptList");
+
+/// - `FUNCTION`: It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.
+/// - `SCRIPT_EXPORT`: It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.
+pub const SCRIPT_NO_KEEP: Key<Valued> = Key::new("ScriptNoKeep");
+
 /// - `FUNCTION`: Luau may pass nil for these pointer or function parameters, separated by commas.
 /// - `SCRIPT_EXPORT`: Luau may pass nil for these pointer or function parameters, separated by commas.
 pub const SCRIPT_NULLABLE: Key<Valued> = Key::new("ScriptNullable");
 
 /// - `PROPERTY`: Scripts may read it, but not write it.
 pub const SCRIPT_READ_ONLY: Key<Flag> = Key::new("ScriptReadOnly");
+
+/// - `REFLECT`: Each of its functions and properties counts as `ScriptReentrant`.
+/// - `PROPERTY`: Scripts may resize it while C++ is calling them: C++ never calls a script while it walks this container.
+/// - `FUNCTION`: Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.
+/// - `SCRIPT_EXPORT`: Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.
+pub const SCRIPT_REENTRANT: Key<Flag> = Key::new("ScriptReentrant");
+
+/// - `FUNCTION`: Each call replaces what the last one stored from these pointer parameters, or from any if none is named.
+/// - `SCRIPT_EXPORT`: Each call replaces what the last one stored from these pointer parameters, or from any if none is named.
+pub const SCRIPT_REPLACES: Key<Valued> = Key::new("ScriptReplaces");
+
+/// - `FUNCTION`: These pointer parameters, separated by commas, point to one element, though they look like arrays.
+/// - `SCRIPT_EXPORT`: These pointer parameters, separated by commas, point to one element, though they look like arrays.
+pub const SCRIPT_SINGLE: Key<Valued> = Key::new("ScriptSingle");
 
 /// - `REFLECT`: Scripts copy this plain-data struct as they do a number.
 pub const SCRIPT_VALUE: Key<Flag> = Key::new("ScriptValue");

@@ -156,7 +156,12 @@ impl<'a> Entries<'a> {
         if field.assignable && (!boxed || property.is_indirect()) {
             let passing = if boxed { Passing::Value } else { Passing::ConstReference };
             let crossing = Crossing { passing, ..crossing };
-            let arguments = vec![Argument { name: "value", crossing, direction: Direction::In }];
+            let arguments = vec![Argument {
+                name: "value",
+                crossing,
+                direction: Direction::In,
+                keep: crate::Keep::No,
+            }];
             let set = bare(Action::Set(field), Receiver::Mutable);
             self.push(name("set"), Kind::Call(Call { arguments, fast, ..set }));
         }

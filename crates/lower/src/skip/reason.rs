@@ -1,7 +1,7 @@
 //! Every reason for which a script language goes without something, and the words for each.
 
 use crate::Phrase;
-use mirrorc_model::{CppSpelling, Flag, Key, ReflectedName};
+use mirrorc_model::{CppSpelling, Flag, Key, ReflectedName, Valued};
 use std::fmt;
 
 #[derive(Clone, Debug)]
@@ -25,10 +25,12 @@ pub enum SkipReason {
     CallbackChangesCopy,
     BorrowedResult,
     BadExportClass { written: String },
+    NoSuchParameter { specifier: Key<Valued>, parameter: String },
 
     // A type is not a value, or a function cannot be overridden.
     NotPlainData,
     PropertyNotValue { property: String },
+    LosesMembers,
     BaseIsValue,
     PointerToValue,
     PrivateToBase,
@@ -117,6 +119,12 @@ impl SkipReason {
                 Phrase::new("{} is not the name of a class", &[written])
             }
 
+            Self::NoSuchParameter { specifier, parameter } => {
+                Phrase::new("{} names {}, which is none of its parameters", &[specifier, parameter])
+            }
+            Self::LosesMembers => {
+                Phrase::plain("a table would lose its members that are unmarked or hidden")
+            }
             Self::NotPlainData => {
                 Phrase::plain("it has a base or a virtual function, or cannot be copied")
             }

@@ -11,6 +11,7 @@
 
 namespace mirrorc {
 
+class Tracked;
 struct Module;
 
 struct Base {
@@ -109,6 +110,11 @@ struct MIRRORC_API Type : Shape, Named {
     /// Its nearest reflected public bases.
     Span<Base> bases = {};
     detail::Real (*real_)(const void* object) = nullptr;
+    /// Finds its `Tracked` base. It is null if there is none, or if one of `bases` has it.
+    const Tracked* (*tracked_)(const void* object) = nullptr;
+    /// Shows where each raw pointer lies that the containers among its unmarked members hold.
+    /// Gives false if there may be more.
+    bool (*unmarked_pointers_)(const void* object, Callback<void(const void*)> show) = nullptr;
 
 private:
     bool derives_from(std::uint64_t other) const;

@@ -1,0 +1,59 @@
+//! Which arguments a function may store a pointer to, so that a script's object must live on.
+
+use crate::{Semantics, SkipReason, Types};
+use mirrorc_model::{Function, Key, Ownership, Parameter, Passing, Type, Valued, keys};
+
+/// What happens to a script's object that is passed for a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    No,
+    /// The receiver keeps it, beside what earlier calls gave.
+    Adds,
+    /// The receiver keeps it in place of what the last call gave.
+    Replaces,
+}
+
+pub(crate) fn of_parameter(
+    types: &Types,
+    function: &Function,
+    parameter: &Parameter,
+    is_constructor: bool,
+) -> Keep {
+    let names_it = |key| function.names_parameter(key, parameter);
+    let value = &parameter.value;
+    let is_object = matches!(&value.ty, Type::Struct { name }
+        if types.bound(name).is_some_and(|def| types.semantics(def) == Semantics::Reference));
+    // A constructor that takes `World&` nearly always binds a member to it.
+    let is_bound = is_constructor && is_object && value.passing == Passing::Reference;
+
+    if !(is_bound || holds_raw_pointer(types, &value.ty)) || names_it(keys::SCRIPT_NO_KEEP) {
+        Keep::No
+    } else if names_it(keys::SCRIPT_REPLACES) {
+        Keep::Replaces
+    } else {
+        Keep::Adds
+    }
+}
+
+/// A misspelt name would otherwise leave the specifier without effect.
+pub(crate) fn check_names(function: &Function) -> Result<(), SkipReason> {
+    let specifiers: [Key<Valued>; 4] =
+        [keys::SCRIPT_NO_KEEP, keys::SCRIPT_REPLACES, keys::SCRIPT_LIST, keys::SCRIPT_SINGLE];
+    for specifier in specifiers {
+        let is_known = |name: &&str| function.parameters.iter().any(|it| it.name == *name);
+        if let Some(name) = function.listed_names(specifier).find(|name| !is_known(name)) {
+            return Err(SkipReason::NoSuchParameter { specifier, parameter: name.to_owned() });
+        }
+    }
+    Ok(())
+}
+
+fn holds_raw_pointer(types: &Types, ty: &Type) -> bool {
+    match ty {
+        Type::Object { name, ownership: Ownership::Borrowed, .. } => {
+            types.bound(name).is_some_and(|def| types.semantics(def) == Semantics::Reference)
+        }
+        Type::Function { .. } => false,
+        _ => ty.children().into_iter().any(|child| holds_raw_pointer(types, child)),
+    }
+}

@@ -1,0 +1,41 @@
+// The one walk through the parts of a value. It keeps its own stack, since a linked list can be
+// longer than the thread's stack is deep.
+#pragma once
+
+#include <mirrorc/detail/hide_macros.h>
+
+#include <mirrorc/type.h>
+
+namespace mirrorc::script {
+
+enum class Step : std::uint8_t { Enter, Skip, Stop };
+
+/// Shows `visit` the value, and then the parts of whatever it enters: the properties of an object
+/// where they lie, the keys and elements of a container, the target of a pointer. The target of a
+/// pointer that is not unique is shown once. No getter is called. Gives whether `visit` stopped it.
+MIRRORC_API bool walk(Ref value, Callback<Step(Ref part)> visit);
+
+/// Whether a value of this shape holds nothing but numbers and text.
+MIRRORC_API bool is_flat(const Shape& shape);
+
+/// Memory that a value owns outside its own bytes.
+struct Block {
+    /// The first of the values that lie there side by side.
+    Ref first;
+    /// In bytes.
+    std::size_t size;
+    /// The outermost shared pointer on the way to it, if there is one.
+    Ref sharer;
+
+    bool holds(const void* address) const {
+        const auto start = reinterpret_cast<std::uintptr_t>(first.data());
+        return reinterpret_cast<std::uintptr_t>(address) - start < size;
+    }
+};
+
+/// Whether `test` holds for any block that the value owns, at any depth.
+MIRRORC_API bool any_owned(Ref value, bool follows_shared, Callback<bool(const Block&)> test);
+
+} // namespace mirrorc::script
+
+#include <mirrorc/detail/restore_macros.h>

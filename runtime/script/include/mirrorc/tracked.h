@@ -1,0 +1,48 @@
+// A base class for objects that scripts may be lent. Marked headers include this, so it is small.
+#pragma once
+
+#include <mirrorc/config.h>
+
+#include <cstdint>
+
+namespace mirrorc {
+
+namespace script {
+struct TrackedAccess;
+}
+
+/// Its destructor ends every script's reference to the object, so that the next use is an error of
+/// the script. A copy is another object, to which no script refers yet.
+class MIRRORC_API Tracked {
+public:
+    Tracked() = default;
+    Tracked(const Tracked&) noexcept {}
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): It copies nothing.
+    Tracked& operator=(const Tracked&) noexcept { return *this; }
+
+    Tracked(Tracked&& other) noexcept { *this = static_cast<Tracked&&>(other); }
+    Tracked& operator=(Tracked&& other) noexcept {
+        if (other.mirrorc_size_ != 0)
+            other.mirrorc_pass_on();
+        return *this;
+    }
+
+    ~Tracked() {
+        if (mirrorc_size_ != 0)
+            mirrorc_end_references();
+    }
+
+private:
+    friend struct script::TrackedAccess;
+
+    void mirrorc_end_references() noexcept;
+    /// The raw pointers of the object are moving to another, so their targets must outlive this
+    /// one.
+    void mirrorc_pass_on() const noexcept;
+
+    // Where the whole object lies around this base. They are set when it is first lent.
+    mutable std::uint32_t mirrorc_offset_ = 0;
+    mutable std::uint32_t mirrorc_size_ = 0;
+};
+
+} // namespace mirrorc

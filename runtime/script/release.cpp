@@ -1,0 +1,148 @@
+// Decides when a kept object goes back to its owner, and in which order.
+#include "internal.h"
+
+namespace mirrorc::script {
+
+namespace {
+
+void detach(Hold& hold) {
+    *hold.link_on_held = hold.next_on_held;
+    if (hold.next_on_held)
+        hold.next_on_held->link_on_held = hold.link_on_held;
+    hold.held = nullptr;
+}
+
+void release_held(Held& held) {
+    while (held.holds)
+        detach(*held.holds);
+    const Held released = held;
+    detail::Lookup<Held>& all = lifetimes().held;
+    all.erase(released.object);
+    // A library that is unloaded must leave no memory behind.
+    if (all.empty())
+        all.clear();
+    released.owner->release(*released.owner, released.object);
+}
+
+/// Lists kept objects, each after the kept objects that keep it, as far as cycles allow.
+class KeepersFirst {
+public:
+    /// Adds `start` and its keepers at any remove. At a keeper that `belongs` rejects, it gives up
+    /// if `is_strict`, and otherwise leaves that one out. A keeper that is not kept itself is null.
+    bool add(Held& start, bool is_strict, Callback<bool(const Held*)> belongs) {
+        enter(start);
+        while (!path_.empty()) {
+            const Hold* const hold = path_.back().next;
+            if (!hold) {
+                order_.push_back(path_.back().held);
+                path_.pop_back();
+                continue;
+            }
+            path_.back().next = hold->next_on_held;
+            Held* const keeper = lifetimes().held.find(hold->holder->address);
+            if (belongs(keeper))
+                enter(*keeper);
+            else if (is_strict)
+                return false;
+        }
+        return true;
+    }
+
+    void release_all() const {
+        for (Held* held : order_)
+            release_held(*held);
+    }
+
+private:
+    struct Visit {
+        Held* held;
+        const Hold* next;
+    };
+
+    void enter(Held& held) {
+        if (entered_.insert(&held, true))
+            path_.push_back({&held, held.holds});
+    }
+
+    detail::Buffer<Visit> path_;
+    detail::Buffer<Held*> order_;
+    detail::Lookup<bool> entered_;
+};
+
+/// Objects that only keep each other, and that the script has abandoned, would never be released.
+void release_if_unreachable(Held& held) {
+    if (!held.holds)
+        return release_held(held);
+    const auto is_abandoned = [](const Held* keeper) { return keeper && keeper->is_abandoned; };
+    KeepersFirst cycle;
+    if (held.is_abandoned && cycle.add(held, true, is_abandoned))
+        cycle.release_all();
+}
+
+} // namespace
+
+void attach(Hold& hold, Held& held) {
+    hold.held = &held;
+    hold.next_on_held = held.holds;
+    hold.link_on_held = &held.holds;
+    if (held.holds)
+        held.holds->link_on_held = &hold.next_on_held;
+    held.holds = &hold;
+}
+
+void drop(Hold& hold) {
+    Lifetimes& all = lifetimes();
+    Held* const held = hold.held;
+    if (held)
+        detach(hold);
+    if (hold.is_element) {
+        all.pins.erase(&hold);
+        all.pin_count = all.pins.size();
+        if (all.pins.empty())
+            all.pins.clear();
+    }
+    hold.holder->holds.erase(hold.key);
+    if (held)
+        release_if_unreachable(*held);
+}
+
+void drop_if(Holder& holder, Callback<bool(const Hold&)> test) {
+    detail::Buffer<Hold*> dropped;
+    holder.holds.for_each([&](Hold& hold) {
+        if (test(hold))
+            dropped.push_back(&hold);
+    });
+    for (Hold* hold : dropped)
+        drop(*hold);
+}
+
+bool is_kept(const void* object) {
+    const Locked lock(lifetimes().mutex);
+    return lifetimes().held.find(object) != nullptr;
+}
+
+bool abandon(void* object) {
+    Lifetimes& all = lifetimes();
+    const Locked lock(all.mutex);
+    Held* const held = all.held.find(object);
+    if (!held)
+        return true;
+    held->is_abandoned = true;
+    release_if_unreachable(*held);
+    return false;
+}
+
+void close(Owner& owner) {
+    Lifetimes& all = lifetimes();
+    const Locked lock(all.mutex);
+    const auto is_owned = [&](const Held* held) { return held && held->owner == &owner; };
+    KeepersFirst owned;
+    all.held.for_each([&](Held& held) {
+        if (is_owned(&held))
+            owned.add(held, false, is_owned);
+    });
+    owned.release_all();
+    forget_holds_of(owner);
+}
+
+} // namespace mirrorc::script

@@ -1,0 +1,134 @@
+#include <mirrorc/detail/buffer.h>
+#include <mirrorc/detail/lookup.h>
+#include <mirrorc/script/walk.h>
+
+namespace mirrorc::script {
+
+namespace {
+
+struct Part {
+    Ref value;
+    /// The outermost shared pointer on the way to it.
+    Ref sharer;
+};
+
+class Walk {
+public:
+    explicit Walk(Callback<Step(const Part&)> visit) : visit_(visit) {}
+
+    bool run(Ref value) {
+        show({value, {}});
+        while (!is_stopped_ && !waiting_.empty()) {
+            const Part holder = waiting_.back();
+            waiting_.pop_back();
+            follow(holder);
+        }
+        return is_stopped_;
+    }
+
+private:
+    /// Only pointers and containers can nest without bound, so only they wait on the stack.
+    void show(const Part& part) {
+        if (is_stopped_ || !part.value)
+            return;
+        const Step step = visit_(part);
+        is_stopped_ = step == Step::Stop;
+        if (step != Step::Enter)
+            return;
+        const Kind kind = part.value.kind();
+        if (kind == Kind::Struct)
+            show_properties(part);
+        else if (is_pointer(kind) || is_container(kind))
+            waiting_.push_back(part);
+    }
+
+    void show_properties(const Part& object) {
+        static_cast<void>(object.value.for_each_property([&](Ref owner, const Property& property) {
+            if (property.is(Property::Unaligned) || property.bits != 0)
+                return;
+            const Ref member(static_cast<char*>(owner.data()) + property.offset, *property.shape);
+            const bool is_const = owner.is_const() || property.is(Property::Const);
+            show({is_const ? member.as_const() : member, object.sharer});
+        }));
+    }
+
+    void follow(const Part& holder) {
+        if (is_container(holder.value.kind())) {
+            static_cast<void>(holder.value.for_each([&](Ref key, Ref element) -> Result<> {
+                show({key, holder.sharer});
+                show({element, holder.sharer});
+                return is_stopped_ ? Error::NotFound : Error::Ok;
+            }));
+            return;
+        }
+        const Ownership ownership = holder.value.shape().ownership();
+        const Ref target = holder.value.target().value_or({});
+        if (ownership != Ownership::Unique && !shown_.insert(target.data(), true))
+            return;
+        const bool shares = ownership == Ownership::Shared && !holder.sharer;
+        show({target, shares ? holder.value : holder.sharer});
+    }
+
+    Callback<Step(const Part&)> visit_;
+    detail::Buffer<Part> waiting_;
+    detail::Lookup<bool> shown_;
+    bool is_stopped_ = false;
+};
+
+/// Tests the blocks that a value owns directly, and says whether their contents may own more.
+Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Block&)> test) {
+    const Ref value = part.value;
+    const Shape& shape = value.shape();
+    if (shape.can(Shape::TriviallyCopyable))
+        return Step::Skip;
+    const auto finds = [&](Ref first, std::size_t count, Ref sharer) {
+        return first && test({first, first.shape().size() * count, sharer});
+    };
+
+    const Kind kind = value.kind();
+    bool is_found = false;
+    if (kind == Kind::String) {
+        // These are the places where a view of it can end. Its start may be that of the string.
+        const std::string_view text = *value.get<std::string_view>();
+        is_found = !text.empty() &&
+                   finds(Ref(text.data() + 1, shape_of<std::uint8_t>()), text.size(), part.sharer);
+    } else if (is_pointer(kind)) {
+        const bool shares = shape.ownership() == Ownership::Shared && follows_shared;
+        if (!shares && shape.ownership() != Ownership::Unique)
+            return Step::Skip;
+        const Ref sharer = shares && !part.sharer ? value : part.sharer;
+        is_found = finds(value.target().value_or({}), 1, sharer);
+    } else if (kind == Kind::Vector && shape.can(Shape::Contiguous)) {
+        is_found = finds(value.at(0).value_or({}), value.size(), part.sharer);
+        if (!is_found && shape.element()->can(Shape::TriviallyCopyable))
+            return Step::Skip;
+    } else if (kind == Kind::Vector && shape.element()->kind_ == Kind::Boolean) {
+        return Step::Skip;
+    } else if (is_container(kind) && kind != Kind::Array && kind != Kind::Pair) {
+        is_found = !value.for_each([&](Ref key, Ref element) -> Result<> {
+            const bool is_here = finds(key, 1, part.sharer) || finds(element, 1, part.sharer);
+            return is_here ? Error::NotFound : Error::Ok;
+        });
+    }
+    return is_found ? Step::Stop : Step::Enter;
+}
+
+} // namespace
+
+bool walk(Ref value, Callback<Step(Ref)> visit) {
+    const auto show = [&](const Part& part) { return visit(part.value); };
+    return Walk(show).run(value);
+}
+
+bool is_flat(const Shape& shape) {
+    if (!is_container(shape.kind_))
+        return shape.kind_ <= Kind::Enum;
+    return is_flat(*shape.element()) && (!shape.key() || is_flat(*shape.key()));
+}
+
+bool any_owned(Ref value, bool follows_shared, Callback<bool(const Block&)> test) {
+    const auto show = [&](const Part& part) { return test_blocks(part, follows_shared, test); };
+    return Walk(show).run(value);
+}
+
+} // namespace mirrorc::script
