@@ -62,6 +62,9 @@ pub const EDITABLE: Key<Flag> = Key::new("Editable");
 /// - `PROPERTY`: Saved for the editor, and left out of shipped data.
 pub const EDITOR_ONLY: Key<Flag> = Key::new("EditorOnly");
 
+/// - `PROPERTY`: Tells its struct from the others in a list, so that a patch finds it again.
+pub const ELEMENT_KEY: Key<Flag> = Key::new("ElementKey");
+
 /// - `REFLECT`: The type is an event.
 pub const EVENT: Key<Flag> = Key::new("Event");
 
@@ -162,7 +165,7 @@ pub const REFLECT_AS: Key<Valued> = Key::new("ReflectAs");
 /// - `REFLECT`: Registers the type under this name, in its own namespace unless the name holds `::`.
 pub const REFLECTED_NAME: Key<Valued> = Key::new("ReflectedName");
 
-/// - `PROPERTY`: Sent over the network.
+/// - `PROPERTY`: Sent in a delta, to replicate its owner.
 pub const REPLICATED: Key<Flag> = Key::new("Replicated");
 
 /// - `FUNCTION`: This static function is its class's `new` in Luau.
