@@ -5,7 +5,7 @@ use crate::holder::{self, Holder};
 use crate::properties;
 use mirrorc_emit::cpp::table_names;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
-use mirrorc_emit::{Writer, escape::c_string, position, put};
+use mirrorc_emit::{Writer, escape::c_string, put};
 use mirrorc_lower::abi::{Action, Call, Outcome};
 use mirrorc_lower::{Class, Crossing, Method, Plan, Semantics, Wire};
 use mirrorc_model::{Passing, Receiver};
@@ -44,9 +44,8 @@ pub fn body(out: &mut Writer, plan: &Plan, holder: &Holder, call: &Call) {
         through_thunk(out, plan, holder, call, scope, &result, &object(holder, call));
     };
     match (call.action, holder.class) {
-        (Action::Method(method), Some(class)) => {
-            let index = position(&class.def.functions, method.function);
-            call_thunk(&table_names::method(&method.function.name, index), method);
+        (Action::Method(method), Some(_)) => {
+            call_thunk(&table_names::method(&method.function.name, method.index), method);
         }
         (Action::Free(export), _) => call_thunk(&holder.export_scope(export), &export.method),
         (Action::Virtual(it), Some(class)) => {
@@ -159,7 +158,7 @@ fn construct(
     call: &Call,
     marked: Option<&Method>,
 ) {
-    let index = marked.map(|method| position(&class.def.constructors, method.function));
+    let index = marked.map(|method| method.index);
     if class.scriptable {
         out.block("if (script) {", "}", |out| {
             let scope = holder::scripted_scope(index);

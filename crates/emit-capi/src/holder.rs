@@ -107,7 +107,7 @@ fn scripted_thunks(out: &mut Writer, unit: &Unit, class: &Class) {
     put!(out, "using {} = mirrorc::capi::DefaultScripted{types};", scripted_scope(None));
     let factory = format!("mirrorc::capi::construct_marked{types}");
     for method in &class.constructors {
-        let scope = scripted_scope(Some(position(&class.def.constructors, method.function)));
+        let scope = scripted_scope(Some(method.index));
         thunk(method, Callee::Factory(&factory)).write(out, unit, &scope);
     }
 
