@@ -1,7 +1,7 @@
 //! The class through which a script's table overrides the virtual functions of a scriptable class.
 
 use mirrorc_emit::cpp::{fields::EMPTY, spelled};
-use mirrorc_emit::{Writer, escape::c_string, position, put};
+use mirrorc_emit::{Writer, escape::c_string, put};
 use mirrorc_lower::{Class, Override, luau::override_names};
 use mirrorc_model::{Function, Origin, TypeDef, Value};
 
@@ -31,7 +31,7 @@ fn virtuals_of(def: &TypeDef, cpp: &str) -> String {
 fn forwarder(out: &mut Writer, Override { owner, scope, method, pure, .. }: &Override) {
     let function = method.function;
     let Function { name, parameters, result, .. } = function;
-    let index = position(&owner.functions, function);
+    let index = method.index;
     let result = result.as_ref().map_or("void", |result| result.cpp.as_str());
     let each = |text: &dyn Fn(usize, &Value) -> String| -> Vec<_> {
         parameters.iter().enumerate().map(|(at, it)| text(at, &it.value)).collect()

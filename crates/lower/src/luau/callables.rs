@@ -3,7 +3,7 @@
 use super::hooks;
 use super::operators::{self, Operator};
 use super::roles::{Role, roles};
-use crate::{Class, Effect, Export, Language, Method, Plan, Skip, SkipReason, Types, position};
+use crate::{Class, Effect, Export, Language, Method, Plan, Skip, SkipReason, Types};
 use mirrorc_model::{Function, Receiver, keys};
 
 pub struct Callable<'p> {
@@ -46,14 +46,12 @@ pub fn of_class<'p>(
     let scope = Scope { types, owner: def.name.as_str(), siblings };
     let mut all = Vec::new();
     for method in class.constructors.iter().filter(|_| !def.never_constructed()) {
-        let index = position(&def.constructors, method.function);
-        all.extend(scope.callable(method, index, Kind::Constructor, skipped));
+        all.extend(scope.callable(method, method.index, Kind::Constructor, skipped));
     }
     for method in &class.methods {
         let is_static = method.function.receiver == Receiver::None;
         let kind = if is_static { Kind::Static } else { Kind::Member };
-        let index = position(&def.functions, method.function);
-        all.extend(scope.callable(method, index, kind, skipped));
+        all.extend(scope.callable(method, method.index, kind, skipped));
     }
     hooks::assign_ids(types, def, &mut all, skipped);
     all
