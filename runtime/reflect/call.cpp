@@ -1,6 +1,12 @@
 // Checked calls.
 #include "internal.h"
 
+#include <mirrorc/form/for_scripts.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+
 namespace mirrorc {
 
 using namespace detail;
@@ -104,6 +110,18 @@ struct Call {
 };
 
 } // namespace
+
+void detail::refuse_long_list(std::size_t size) {
+    char message[96];
+    std::snprintf(message, sizeof message, "the function cannot count a list of %llu elements",
+                  static_cast<unsigned long long>(size));
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    throw std::length_error(message);
+#else
+    std::fprintf(stderr, "mirrorc: %s\n", message);
+    std::abort();
+#endif
+}
 
 Result<Value> detail::call_signature(const Signature& signature, Ref object, Span<Ref> arguments) {
     void* few[few_arguments + 1];

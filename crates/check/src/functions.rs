@@ -2,11 +2,12 @@
 
 use crate::module::Checker;
 use crate::properties::suggestion;
+use crate::{comparisons, lists};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{Method, ParsedHeader, Record};
 use mirrorc_model::{
-    Access, CppSpelling, Export, Function, Key, Origin, Parameter, Receiver, Type, TypeDef, Valued,
-    keys,
+    Access, CppSpelling, Elements, Export, Function, Key, Origin, Parameter, Receiver, Type,
+    TypeDef, Valued, keys,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, metadata};
@@ -55,6 +56,7 @@ impl<'a> Checker<'a, '_> {
                 list.push(function);
             }
         }
+        comparisons::prefer_declared(&mut built.functions);
     }
 
     pub fn exports(&mut self, header: &'a ParsedHeader) {
@@ -103,31 +105,28 @@ impl<'a> Checker<'a, '_> {
             self.report(Code::NotBindable, elsewhere.unwrap_or(&declared.span), message, help);
             return None;
         }
-        let result = Some(&method.result).filter(|result| !self.is_void(result));
-        let mut value = |ty, span: &Span, role: String| {
-            let (value, problem) = self.value(ty);
-            if let Some(problem) = problem.filter(|_| value.luau_stack().is_none()) {
-                let message =
-                    format!("only C++ can call `{name}`, because of {role}: {}", problem.message);
-                self.report(Code::NotBindable, elsewhere.unwrap_or(span), message, problem.help);
-            }
-            value
-        };
-        let parameters = method.parameters.iter().enumerate().map(|(index, parameter)| {
-            let role = match parameter.name.as_str() {
-                "" => format!("parameter {}", index + 1),
-                name => format!("parameter `{name}`"),
-            };
-            let value = value(&parameter.ty, &parameter.span, role);
-            let span = elsewhere.unwrap_or(&parameter.span).clone();
-            Parameter {
+        let mut problems = Vec::new();
+        let mut parameters = Vec::new();
+        for (index, parameter) in method.parameters.iter().enumerate() {
+            let (value, problem) = self.value(&parameter.ty);
+            let problem = problem.filter(|_| value.luau_stack().is_none());
+            problems.extend(problem.map(|problem| (Some(index), problem)));
+            parameters.push(Parameter {
                 name: parameter.name.clone(),
-                span,
+                span: elsewhere.unwrap_or(&parameter.span).clone(),
                 value,
                 default: parameter.default.clone(),
-            }
-        });
-        let function = Function {
+                elements: Elements::One,
+            });
+        }
+        let mut result = None;
+        if !self.is_void(&method.result) {
+            let (value, problem) = self.value(&method.result);
+            let problem = problem.filter(|_| value.luau_stack().is_none());
+            problems.extend(problem.map(|problem| (None, problem)));
+            result = Some(value);
+        }
+        let mut function = Function {
             name: declared.name.clone(),
             span: elsewhere.unwrap_or(&declared.span).clone(),
             access: method.access,
@@ -136,10 +135,34 @@ impl<'a> Checker<'a, '_> {
             is_pure: method.is_pure,
             is_noexcept: method.is_noexcept,
             is_lvalue_qualified: method.is_lvalue_qualified,
-            parameters: parameters.collect(),
-            result: result.map(|result| value(result, &declared.span, "its result".to_owned())),
+            parameters,
+            result,
             metadata: metadata(declared.doc.as_deref(), specifiers.as_ref()),
+            script_forms: Vec::new(),
+            stand_in: None,
         };
+
+        let lists = self.find_lists(method, &mut function);
+        if function.name == comparisons::THREE_WAY {
+            problems.retain(|(parameter, _)| parameter.is_some());
+            function.script_forms = comparisons::forms(&function, method.is_defaulted);
+        } else if !lists.is_empty() && !function.metadata.has(keys::SIGNAL) {
+            let is_listed = |index: usize| lists.iter().any(|it| it.replaces.contains(&index));
+            problems.retain(|(parameter, _)| !parameter.is_some_and(is_listed));
+            function.script_forms = vec![lists::form_with(&function, lists)];
+        }
+        for (index, problem) in problems {
+            let (role, span) = match index.map(|index| (index, &function.parameters[index])) {
+                Some((index, it)) if it.name.is_empty() => {
+                    (format!("parameter {}", index + 1), &it.span)
+                }
+                Some((_, it)) => (format!("parameter `{}`", it.name), &it.span),
+                None => ("its result".to_owned(), &function.span),
+            };
+            let message =
+                format!("only C++ can call `{name}`, because of {role}: {}", problem.message);
+            self.report(Code::NotBindable, span, message, problem.help);
+        }
         if let Some(specifiers) = &specifiers {
             self.check_callbacks(specifiers, &function);
         }

@@ -1,11 +1,13 @@
 //! Resolves references between parsed declarations and validates them.
 
 mod adapted;
+mod array_names;
 mod assumed_macros;
 mod broma;
 mod checked_module;
 mod clang_errors;
 mod classes;
+mod comparisons;
 mod completeness;
 mod copying;
 mod declare;
@@ -17,6 +19,7 @@ mod includes;
 mod instances;
 mod leaks;
 mod limits;
+mod lists;
 mod marker_names;
 mod module;
 mod policy;

@@ -7,7 +7,9 @@ use crate::module::Checker;
 use crate::properties::NO_PUBLIC_FIELD;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{Enum, InlineMembers, Record};
-use mirrorc_model::{Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, Virtual};
+use mirrorc_model::{
+    Access, Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers, Virtual,
+};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Target, metadata};
 
@@ -90,6 +92,7 @@ impl<'a> Checker<'a, '_> {
         built.trivially_copyable = record.plainness.trivially_copyable;
         built.declares_special_members = record.plainness.declares_special_members;
         built.has_unreflected_fields = record.plainness.field_count > built.properties.len();
+        built.unmarked_pointers = self.unmarked_pointers(record, built);
         if built.origin == Origin::Definition {
             built.forward_declaration = record.forward_declaration.clone();
         }
@@ -134,6 +137,30 @@ impl<'a> Checker<'a, '_> {
     pub fn is_polymorphic(&self, record: &Record) -> bool {
         let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
         record.polymorphic || bases.any(|base| self.is_polymorphic(base))
+    }
+
+    fn unmarked_pointers(&self, record: &Record, built: &TypeDef) -> UnmarkedPointers {
+        let is_property = |name: &str| built.properties.iter().any(|it| it.name == name);
+        let holders = record.pointer_holders.iter().filter(|it| !is_property(&it.name));
+        let mut names = Vec::new();
+        for holder in holders {
+            let is_accessible = holder.access == Access::Public || record.has_body;
+            if !holder.can_be_read || !is_accessible || built.origin == Origin::Stub {
+                return UnmarkedPointers::Unknown;
+            }
+            names.push(holder.name.clone());
+        }
+        match self.unreflected_base_holds_pointers(record) {
+            true => UnmarkedPointers::Unknown,
+            false => UnmarkedPointers::In(names),
+        }
+    }
+
+    fn unreflected_base_holds_pointers(&self, record: &Record) -> bool {
+        let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
+        unreflected.filter_map(|base| self.index.records.get(&base.key)).any(|base| {
+            !base.pointer_holders.is_empty() || self.unreflected_base_holds_pointers(base)
+        })
     }
 
     fn virtuals(&self, record: &Record) -> Vec<Virtual> {

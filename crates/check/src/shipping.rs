@@ -1,6 +1,6 @@
 //! Takes out of the model what only an editor reads.
 
-use mirrorc_model::{Metadata, Model, Property, keys};
+use mirrorc_model::{Function, Metadata, Model, Property, keys};
 use mirrorc_project::Settings;
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::Consumer;
@@ -16,16 +16,20 @@ pub fn strip(model: &mut Model, settings: &Settings) {
                 || (marker == MarkerKind::Property && Property::ACCESS.contains(&name))
         });
     };
+    let strip_function = |marker, function: &mut Function| {
+        strip(marker, &mut function.metadata);
+        function.script_forms.iter_mut().for_each(|form| strip(marker, &mut form.metadata));
+    };
     for def in &mut model.types {
         strip(MarkerKind::Reflect, &mut def.metadata);
         let properties = def.properties.iter_mut().map(|it| &mut it.metadata);
         let enumerators = def.enumerators.iter_mut().map(|it| &mut it.metadata);
         properties.chain(enumerators).for_each(|it| strip(MarkerKind::Property, it));
         let functions = def.functions.iter_mut().chain(&mut def.constructors);
-        functions.for_each(|it| strip(MarkerKind::Function, &mut it.metadata));
+        functions.for_each(|it| strip_function(MarkerKind::Function, it));
     }
     for export in &mut model.exports {
-        strip(MarkerKind::ScriptExport, &mut export.function.metadata);
+        strip_function(MarkerKind::ScriptExport, &mut export.function);
     }
     let unkept = Property::ACCESS.into_iter().filter(|it| !settings.shipping_keeps.contains(*it));
     let unspelled: Vec<_> = unkept.collect();

@@ -66,9 +66,8 @@ fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) ->
     let fields: Vec<_> = fields.collect();
     let methods = hosted.methods.iter().map(|(owner, it)| method(out, surface, def, owner, it));
     let methods: Vec<_> = methods.collect();
-    let signals = hosted.signals.iter().map(|(owner, it)| {
-        vec![resolver(owner), position(&owner.functions, it.function).to_string()]
-    });
+    let signals =
+        hosted.signals.iter().map(|(owner, it)| vec![resolver(owner), it.index.to_string()]);
     let enums: Vec<_> = hosted.enums.iter().map(|it| resolver(it)).collect();
     let mut array = |row: &str, name: &str, rows: &[Vec<String>]| {
         if rows.is_empty() {
@@ -158,8 +157,7 @@ fn method(
         defaults = format!("defaults_of_{name}");
         out.list(&format!("static constexpr {ROWS}Literal {defaults}[] = {{"), &literals, "};");
     }
-    let index = position(&owner.functions, method.function);
-    trimmed(vec![resolver(owner), index.to_string(), direct, defaults])
+    trimmed(vec![resolver(owner), method.index.to_string(), direct, defaults])
 }
 
 /// Writes the callee of a direct call, and gives that call.
@@ -172,7 +170,8 @@ fn direct(
 ) -> Option<String> {
     let Function { name, parameters, result, receiver, .. } = method.function;
     let wired = |value: &Value| wire(surface, &value.ty, value.cpp.as_str());
-    if method.overload.has_rivals || owner.origin == Origin::Stub {
+    let is_form = method.function.stand_in.is_some();
+    if is_form || method.overload.has_rivals || owner.origin == Origin::Stub {
         return None;
     }
     let mut types = vec![

@@ -2,10 +2,10 @@
 
 use crate::crossing::{Refusal, borrows_text};
 use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Skip};
-use crate::{Culprit, Effect, Semantics, SkipReason, Types, Wire, keep, overrides, position};
+use crate::{Culprit, Effect, Language, Semantics, SkipReason, Types, Wire, keep, overrides};
 use mirrorc_model::{
-    Base, Function, Metadata, Model, Overload, Passing, Property, Receiver, ReflectedName, Storage,
-    TypeDef, keys,
+    Base, Elements, Function, Metadata, Model, Overload, Passing, Property, Receiver,
+    ReflectedName, ScriptFunction, Storage, TypeDef, keys, script_functions,
 };
 use rustc_hash::FxHashMap;
 
@@ -28,9 +28,22 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
     let fields = visible.map(|property| field(types, def, property));
     let fields = fields.filter_map(|it| it.map_err(|skip| skipped.push(*skip)).ok()).collect();
     let mut lower = |functions: &'a [Function]| -> Vec<_> {
-        let visible = functions.iter().filter(|it| !types.language.hides(&it.metadata));
-        let methods = visible.map(|function| member(types, def, function, functions));
-        methods.filter_map(|it| it.map_err(|skip| skipped.push(*skip)).ok()).collect()
+        let mut methods = Vec::new();
+        let mut refused = None;
+        let all = script_functions(functions);
+        for it in all.iter().filter(|it| !types.language.hides(&it.declared.metadata)) {
+            match member(types, def, it, ordinal(it, functions, &all)) {
+                Ok(method) => methods.push(method),
+                // All the forms of one function are refused for the same reason.
+                Err(_) if refused == Some(std::ptr::from_ref(it.declared)) => {}
+                Err(skip) => {
+                    refused = Some(std::ptr::from_ref(it.declared));
+                    skipped.push(Skip { member: it.declared.name.clone(), ..*skip });
+                }
+            }
+            skipped.extend(unhookable(types, def, it));
+        }
+        methods
     };
     let (methods, constructors) = (lower(&def.functions), lower(&def.constructors));
     let scriptable = types.is_scriptable(def);
@@ -95,19 +108,45 @@ fn field<'a>(
     })
 }
 
+/// How many functions of its name come before it. A comparison that C++ derives comes after all
+/// those that are declared.
+fn ordinal(function: &ScriptFunction, declared: &[Function], all: &[ScriptFunction]) -> usize {
+    let name = &function.function.name;
+    if *name == function.declared.name {
+        let before = declared.iter().take_while(|it| !std::ptr::eq(*it, function.declared));
+        return before.filter(|it| it.name == *name).count();
+    }
+    let is_derived_before = |it: &&ScriptFunction| {
+        it.index < function.index && it.function.name == *name && it.declared.name != *name
+    };
+    declared.iter().filter(|it| it.name == *name).count()
+        + all.iter().filter(is_derived_before).count()
+}
+
+fn unhookable(types: &Types, def: &TypeDef, function: &ScriptFunction) -> Option<Skip> {
+    let is_form = function.function.stand_in.is_some();
+    let is_asked =
+        types.language == Language::Luau && function.declared.metadata.has(keys::HOOKABLE);
+    (is_form && is_asked).then(|| {
+        Skip::of_function(
+            &def.name,
+            function.declared,
+            Effect::NotHookable,
+            SkipReason::HasScriptForm,
+        )
+    })
+}
+
 pub fn member<'a>(
     types: &Types<'a>,
     def: &'a TypeDef,
-    function: &'a Function,
-    siblings: &'a [Function],
+    &ScriptFunction { function, declared, index, overload }: &ScriptFunction<'a>,
+    ordinal: usize,
 ) -> Result<Method<'a>, Box<Skip>> {
-    let before = siblings.iter().take_while(|it| !std::ptr::eq(*it, function));
-    let ordinal = before.filter(|it| it.name == function.name).count();
-    let overload = Overload::new(function, siblings);
     let fast_class = def.metadata.has(keys::SCRIPT_FAST_CALLS);
     let mut method = method(types, def.name.as_str(), function, ordinal, overload, fast_class)?;
-    method.index = position(siblings, function);
-    if def.constructors.iter().any(|it| std::ptr::eq(it, function)) {
+    method.index = index;
+    if def.constructors.iter().any(|it| std::ptr::eq(it, declared)) {
         for (argument, parameter) in method.parameters.iter_mut().zip(&function.parameters) {
             argument.keep = keep::of_parameter(types, function, parameter, true);
         }
@@ -134,6 +173,9 @@ fn method<'a>(
     let mut parameters = Vec::new();
     for (index, parameter) in function.parameters.iter().enumerate() {
         let crossing = types.parameter(&parameter.value).and_then(|crossing| {
+            if parameter.elements == Elements::Unknown {
+                return Err(SkipReason::MayBeArray.into());
+            }
             if matches!(crossing.wire, Wire::Boxed) && borrows_text(crossing.ty) {
                 return Err(SkipReason::UnownedText.into());
             }
@@ -191,16 +233,21 @@ pub fn exports<'a>(
             skipped.push(skip.help("write `Class = \"Namespace.Class\"`"));
             continue;
         }
-        let own = types.find(&owner).into_iter().flat_map(|def| &def.functions);
-        let count = counts
-            .entry((owner.clone(), &function.name))
-            .or_insert_with(|| own.filter(|it| it.name == function.name).count());
         let overload = Overload::new(function, namesakes[&export.cpp].iter().copied());
-        match method(types, owner.as_str(), function, *count, overload, false) {
-            Ok(method) => lowered.push(Export { export, class, method }),
-            Err(skip) => skipped.push(*skip),
+        for (function, overload) in function.for_scripts(overload) {
+            let own = types.find(&owner).into_iter().flat_map(|def| &def.functions);
+            let own = own.flat_map(|it| {
+                it.script_forms.iter().filter(|form| form.name != it.name).chain([it])
+            });
+            let count = counts
+                .entry((owner.clone(), &function.name))
+                .or_insert_with(|| own.filter(|it| it.name == function.name).count());
+            match method(types, owner.as_str(), function, *count, overload, false) {
+                Ok(method) => lowered.push(Export { export, class: class.clone(), method }),
+                Err(skip) => skipped.push(*skip),
+            }
+            *count += 1;
         }
-        *count += 1;
     }
     lowered
 }

@@ -1,8 +1,10 @@
 //! The virtual functions of a scriptable class.
 
 use crate::members::member;
-use crate::{Effect, Override, Semantics, Skip, SkipReason, Types, Wire, crossing::cannot_return};
-use mirrorc_model::{Function, TypeDef};
+use crate::{
+    Effect, Override, Semantics, Skip, SkipReason, Types, Wire, crossing::cannot_return, position,
+};
+use mirrorc_model::{Function, Overload, ScriptFunction, TypeDef};
 
 pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Vec<Override<'a>> {
     let mut seen: Vec<&Function> = Vec::new();
@@ -19,8 +21,23 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
             if nearest.clone().any(|it| it.is_final) || types.language.hides(&function.metadata) {
                 continue;
             }
+            let effect = Effect::NotOverridable(types.language);
+            if !function.script_forms.is_empty() {
+                skipped.push(Skip::of_function(
+                    &def.name,
+                    function,
+                    effect,
+                    SkipReason::HasScriptForm,
+                ));
+                continue;
+            }
+            let index = position(&owner.functions, function);
+            let overload = Overload::new(function, &owner.functions);
+            let ordinal =
+                owner.functions[..index].iter().filter(|it| it.name == function.name).count();
+            let itself = ScriptFunction { function, declared: function, index, overload };
             // If it cannot be bound at all, its own class has said so.
-            let Ok(method) = member(types, owner, function, &owner.functions) else { continue };
+            let Ok(method) = member(types, owner, &itself, ordinal) else { continue };
             let pure = function.is_pure && nearest.clone().any(|it| it.is_pure);
             let private = nearest.clone().any(|it| it.is_private && it.is_inherited);
             let problem = function.result.as_ref().and_then(cannot_return);
@@ -36,7 +53,6 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
                     overrides.push(Override { owner, scope, method, pure, private });
                 }
                 Some(reason) => {
-                    let effect = Effect::NotOverridable(types.language);
                     skipped.push(Skip::of_function(&def.name, function, effect, reason));
                 }
             }

@@ -1,4 +1,4 @@
-use crate::{Access, CppSpelling, Key, Metadata, Spelling, Type, Valued};
+use crate::{Access, CppSpelling, Elements, Key, Metadata, Spelling, StandIn, Type, Valued};
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
@@ -29,6 +29,12 @@ pub struct Function {
     /// `None` for `void` and for a constructor.
     pub result: Option<Value>,
     pub metadata: Metadata,
+    /// What scripts call in its place, if it has lists or is a three-way comparison.
+    #[serde(skip)]
+    pub script_forms: Vec<Function>,
+    /// It is set in such a form.
+    #[serde(skip)]
+    pub stand_in: Option<StandIn>,
 }
 
 /// What decides whether a derived class can override a virtual function and fall back on it.
@@ -73,6 +79,18 @@ impl Function {
             || self.listed_names(key).any(|name| name == parameter.name)
     }
 
+    /// The start of one of its `script_forms`. Scripts can neither override nor hook that.
+    pub fn form(&self) -> Self {
+        let mut form = Self { is_virtual: false, is_pure: false, ..self.clone() };
+        form.metadata.remove(crate::HOOKED_THROUGH);
+        form
+    }
+
+    /// Itself, and then its `script_forms`.
+    pub fn with_forms(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.script_forms)
+    }
+
     pub fn body_name(name: &str) -> String {
         format!("{name}_Implementation")
     }
@@ -114,6 +132,8 @@ pub struct Parameter {
     /// scope, so generated code leaves the argument out and lets the compiler supply it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
+    #[serde(skip)]
+    pub elements: Elements,
 }
 
 /// A parameter's or result's type.

@@ -199,6 +199,8 @@ pub struct Record {
     /// The spellings of the others. They are read only where [`Selection::marked`] is set.
     pub non_public_bases: Vec<String>,
     pub fields: Vec<Field>,
+    /// Those of its other members that may hold raw pointers outside its own bytes.
+    pub pointer_holders: Vec<PointerHolder>,
     pub methods: Vec<Method>,
     pub taints: Vec<Taint>,
 }
@@ -247,6 +249,7 @@ pub struct Method {
     pub is_noexcept: bool,
     pub is_lvalue_qualified: bool,
     pub is_inline: bool,
+    pub is_defaulted: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,
     /// For the types that it passes by value.
@@ -261,6 +264,23 @@ pub struct ParsedParameter {
     pub span: Span,
     pub ty: CppType,
     pub default: Option<String>,
+    pub array: ArraySyntax,
+}
+
+/// Whether a parameter that is passed as a pointer is declared as an array.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ArraySyntax {
+    None,
+    Unbounded,
+    Bounded(u64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PointerHolder {
+    pub name: String,
+    pub access: Access,
+    /// It has a name, and every type in it is defined.
+    pub can_be_read: bool,
 }
 
 /// For each special member that the compiler would define inline, the instances of templates among

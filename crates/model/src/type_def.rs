@@ -60,6 +60,8 @@ pub struct TypeDef {
     pub declares_special_members: bool,
     /// It declares a field that is not among its properties.
     pub has_unreflected_fields: bool,
+    #[serde(skip)]
+    pub unmarked_pointers: UnmarkedPointers,
     /// C++ that declares it at global scope, such as `namespace Game { struct FHealth; }`. Only a
     /// struct or class that is marked at its definition, directly in a namespace, has one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,6 +87,14 @@ pub struct TypeDef {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub underlying: Option<Scalar>,
     pub enumerators: Vec<Enumerator>,
+}
+
+/// Where a class may hold raw pointers that lie neither in its own bytes nor in its properties.
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
+pub enum UnmarkedPointers {
+    /// In the fields with these names, which generated code can read.
+    In(Vec<String>),
+    Unknown,
 }
 
 impl TypeDef {
@@ -122,6 +132,7 @@ impl TypeDef {
             trivially_copyable: false,
             declares_special_members: false,
             has_unreflected_fields: false,
+            unmarked_pointers: UnmarkedPointers::In(Vec::new()),
             forward_declaration: None,
             metadata: Metadata::default(),
             bases: Vec::new(),

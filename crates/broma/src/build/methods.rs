@@ -49,7 +49,8 @@ impl Typed<'_> {
                 parameters.iter_mut().for_each(|earlier: &mut Parameter| earlier.default = None);
             }
             let span = self.file.span(&written.ty.at);
-            parameters.push(Parameter { name: written.name.clone(), span, value, default });
+            let (name, elements) = (written.name.clone(), Default::default());
+            parameters.push(Parameter { name, span, value, default, elements });
         }
         let mut metadata = head.metadata.clone();
         metadata.remove(keys::HOOKABLE);
@@ -69,6 +70,8 @@ impl Typed<'_> {
             parameters,
             result: self.result.as_ref().map_or(Ok(None), |it| it.value.clone())?,
             metadata,
+            script_forms: Vec::new(),
+            stand_in: None,
         })
     }
 }

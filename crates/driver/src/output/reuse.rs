@@ -86,7 +86,7 @@ impl Printed {
 /// Its own name is among them, since several modules may each have an instance of that name.
 fn uses<'a>(model: &'a Model, def: &'a TypeDef, visit: &mut impl FnMut(&'a ReflectedName)) {
     def.bases.iter().map(|base| &base.name).chain([&def.name]).for_each(&mut *visit);
-    let functions = def.functions.iter().chain(&def.constructors);
+    let functions = def.functions.iter().chain(&def.constructors).flat_map(|it| it.with_forms());
     let values =
         functions.flat_map(|it| it.parameters.iter().map(|it| &it.value).chain(&it.result));
     let types = def.properties.iter().map(|it| &it.ty).chain(values.map(|it| &it.ty));
@@ -154,6 +154,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             trivially_copyable: _,
             declares_special_members: _,
             has_unreflected_fields: _,
+            unmarked_pointers: _,
             forward_declaration: _,
             unreflected_bases: _,
             non_public_bases: _,
@@ -170,9 +171,13 @@ fn skeleton(project: &Project, model: &Model) -> Key {
     // Any edit above a free function moves it, and no output shows where it stands.
     fn of_export(export: &Export) -> impl Hash {
         let mut export = export.clone();
-        export.function.span = Span::file("");
-        export.function.parameters.iter_mut().for_each(|it| it.span = Span::file(""));
+        forget_places(&mut export.function);
         export
+    }
+    fn forget_places(function: &mut mirrorc_model::Function) {
+        function.span = Span::file("");
+        function.parameters.iter_mut().for_each(|it| it.span = Span::file(""));
+        function.script_forms.iter_mut().for_each(forget_places);
     }
     let exports: Vec<_> = exports.iter().map(of_export).collect();
     let modules: Vec<_> = modules.iter().map(of_module).collect();

@@ -1,23 +1,22 @@
 //! The tables of a type's methods and constructors.
 
-use super::rows::{self, named, table};
+use super::rows::{self, named, partly_listed_table};
 use crate::unit::Unit;
 use mirrorc_emit::Writer;
 use mirrorc_emit::cpp::fields::{self, EMPTY, Fields, text};
 use mirrorc_emit::cpp::table_names;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
-use mirrorc_model::{Function, Overload, Receiver, TypeDef, keys};
+use mirrorc_model::{Function, Overload, Receiver, TypeDef, keys, script_functions};
 
 /// Gives the initialiser of the table.
 pub fn methods(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
-    let rows = def.functions.iter().enumerate().map(|(index, function)| {
-        let overload = Overload::new(function, &def.functions);
+    let rows = with_forms(&def.functions).enumerate().map(|(index, (function, overload))| {
         let thunk = Thunk { function, callee: Callee::Method, overload };
         let scope = table_names::method(&function.name, index);
         (function.name.as_str(), describe(out, unit, thunk, index, &scope))
     });
     let rows: Vec<_> = rows.collect();
-    table(out, "mirrorc::Function", "function", &rows)
+    partly_listed_table(out, "mirrorc::Function", "function", &rows, def.functions.len())
 }
 
 /// Gives the initialiser of the table.
@@ -25,13 +24,24 @@ pub fn constructors(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
     if def.never_constructed() {
         return EMPTY.to_owned();
     }
-    let rows = def.constructors.iter().enumerate().map(|(index, function)| {
-        let overload = Overload::new(function, &def.constructors);
+    let rows = with_forms(&def.constructors).enumerate().map(|(index, (function, overload))| {
         let thunk = Thunk { function, callee: Callee::Constructor, overload };
         describe(out, unit, thunk, index, &table_names::constructor(index))
     });
     let rows: Vec<_> = rows.collect();
-    fields::array(out, "mirrorc::Function", "constructor_table", rows.iter())
+    let table = fields::array(out, "mirrorc::Function", "constructor_table", rows.iter());
+    let listed = def.constructors.len();
+    if listed < rows.len() { format!("{{{table}, {listed}}}") } else { table }
+}
+
+/// The functions in the order of their rows. Only the script back ends know of the rows that follow
+/// the declared functions.
+fn with_forms(functions: &[Function]) -> impl Iterator<Item = (&Function, Overload)> {
+    let declared = functions.iter().map(move |function| (function, Overload::new(function, functions)));
+    let has_forms = functions.iter().any(|function| !function.script_forms.is_empty());
+    let all = if has_forms { script_functions(functions) } else { Vec::new() };
+    let forms = all.into_iter().filter(|it| it.function.stand_in.is_some());
+    declared.chain(forms.map(|it| (it.function, it.overload)))
 }
 
 /// Writes the struct `scope`, and gives the function's row.

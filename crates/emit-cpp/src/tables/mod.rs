@@ -3,6 +3,7 @@
 
 mod functions;
 mod hooks;
+mod lifetimes;
 pub mod properties;
 mod rows;
 mod simple_records;
@@ -94,7 +95,9 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
             .optional("functions", functions::methods(out, unit, def))
             .optional("constructors", functions::constructors(out, unit, def))
             .optional("bases", bases(out, unit, def))
-            .optional("real", real);
+            .optional("real", real)
+            .optional("tracked", lifetimes::tracked(def))
+            .optional("unmarked_pointers", lifetimes::unmarked_pointers(out, def));
     });
     out.gap();
     fields.write(out, &format!("constexpr mirrorc::Type {holder}::type_table = {{"), "};");

@@ -34,12 +34,24 @@ pub fn flags(scope: &str, all: impl IntoIterator<Item = (&'static str, bool)>) -
 
 /// Writes an array and its index, and gives the initialiser of their `Table`.
 pub fn table(out: &mut Writer, element: &str, prefix: &str, rows: &[(&str, Fields)]) -> String {
+    partly_listed_table(out, element, prefix, rows, rows.len())
+}
+
+/// The same, but only the first `listed` rows count as the table's members.
+pub fn partly_listed_table(
+    out: &mut Writer,
+    element: &str,
+    prefix: &str,
+    rows: &[(&str, Fields)],
+    listed: usize,
+) -> String {
     if rows.is_empty() {
         return EMPTY.to_owned();
     }
     fields::array(out, element, &format!("{prefix}_table"), rows.iter().map(|(_, row)| row));
-    let names: Vec<_> = rows.iter().map(|(name, _)| *name).collect();
+    let names: Vec<_> = rows[..listed].iter().map(|(name, _)| *name).collect();
     let index: Vec<_> = name_index(&names).iter().map(usize::to_string).collect();
     out.list(&format!("static constexpr std::uint32_t {prefix}_index[] = {{"), &index, "};");
-    format!("{{{prefix}_table, {prefix}_index}}")
+    let count = if listed < rows.len() { format!(", {listed}") } else { String::new() };
+    format!("{{{prefix}_table, {prefix}_index{count}}}")
 }

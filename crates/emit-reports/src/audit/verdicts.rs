@@ -168,7 +168,7 @@ impl Judge<'_> {
         let class = self.plan.zip(item.def()).and_then(|(plan, def)| plan.class(&def.name));
         class.zip(item.function()).is_none_or(|(class, function)| {
             let mut methods = class.methods.iter().chain(&class.constructors);
-            methods.any(|method| std::ptr::eq(method.function, function))
+            methods.any(|method| function.with_forms().any(|it| std::ptr::eq(method.function, it)))
         })
     }
 }

@@ -15,7 +15,7 @@ pub fn include_all(out: &mut Writer, unit: &Unit, functions: &[&Function]) {
         }
     }
     let own = unit.types.iter().flat_map(|def| def.functions.iter().chain(&def.constructors));
-    for function in own.chain(functions.iter().copied()) {
+    for function in own.chain(functions.iter().copied()).flat_map(Function::with_forms) {
         let parameters = function.parameters.iter().map(|parameter| &parameter.value);
         parameters.chain(&function.result).for_each(|value| passed(value, &mut needed));
     }

@@ -8,9 +8,11 @@
 //! `argument_1` and so on, and `returned`.
 
 use super::fields::{EMPTY, Fields, text};
-use super::{exact_callee, forms};
+use super::{exact_callee, forms, spelled};
 use crate::{Writer, put, unit::Unit};
-use mirrorc_model::{Function, Overload, Passing, Receiver, Type, Value};
+use mirrorc_model::{
+    Elements, Function, ListPart, Overload, Passing, Receiver, StandIn, Type, Value,
+};
 
 /// What a thunk calls.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,8 +148,11 @@ impl Thunk<'_> {
     }
 
     fn call(&self, out: &mut Writer, count: usize) {
-        let argument = |index| format!("argument_{index}::from(arguments[{index}])");
-        let mut arguments: Vec<_> = (0..count).map(argument).collect();
+        let mut arguments: Vec<_> =
+            (0..count).flat_map(|index| self.arguments_for(index)).collect();
+        if let Some(comparison) = self.comparison(&arguments) {
+            return put!(out, "::new (result) bool({comparison});");
+        }
         if let Callee::Factory(_) = self.callee {
             arguments.splice(0..0, ["object".to_owned(), "result".to_owned()]);
         }
@@ -167,6 +172,34 @@ impl Thunk<'_> {
         }
     }
 
+    /// What is passed for one parameter. A list is passed as the function declares it.
+    fn arguments_for(&self, index: usize) -> Vec<String> {
+        let given = format!("argument_{index}::from(arguments[{index}])");
+        let Elements::List(parts) = &self.function.parameters[index].elements else {
+            return vec![given];
+        };
+        let argument = |part: &ListPart| match part {
+            ListPart::Pointer(_) => format!("{given}.data()"),
+            ListPart::Count(it) => format!("mirrorc::tables::count_as<{}>({given}.size())", it.cpp),
+            ListPart::Span(it) => format!("{}({given})", it.cpp),
+        };
+        parts.iter().map(argument).collect()
+    }
+
+    /// The expression of a form of `operator<=>`.
+    fn comparison(&self, arguments: &[String]) -> Option<String> {
+        let sign = self.function.name.strip_prefix("operator")?;
+        Some(match (self.function.stand_in?, self.callee, arguments) {
+            (StandIn::Lists, ..) => return None,
+            (StandIn::Equality, _, [left, right]) => format!("{left} == {right}"),
+            (StandIn::Equality, ..) => format!("self == {}", arguments.concat()),
+            (StandIn::Ordering, Callee::Free(name), _) => {
+                format!("::{name}({}) {sign} 0", arguments.join(", "))
+            }
+            (StandIn::Ordering, ..) => format!("self.operator<=>({}) {sign} 0", arguments.concat()),
+        })
+    }
+
     fn spelled_callee(&self, count: usize) -> String {
         let Function { name, receiver, parameters, result, .. } = self.function;
         let qualified = match self.callee {
@@ -177,7 +210,11 @@ impl Thunk<'_> {
         };
         if self.overload.needs_cast && count == parameters.len() {
             let result = if result.is_some() { "returned::Spelled" } else { "void" };
-            let types: Vec<_> = (0..count).map(|at| format!("argument_{at}::Spelled")).collect();
+            let types = parameters.iter().enumerate().flat_map(|(at, it)| match &it.elements {
+                Elements::List(parts) => parts.iter().map(|it| spelled(it.declared())).collect(),
+                Elements::One | Elements::Unknown => vec![format!("argument_{at}::Spelled")],
+            });
+            let types: Vec<_> = types.collect();
             return exact_callee(self.function, (result, &types), &qualified, "self");
         }
         if *receiver == Receiver::None { qualified } else { format!("self.{name}") }

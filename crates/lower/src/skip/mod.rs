@@ -82,6 +82,9 @@ impl Skip {
     ) -> Self {
         let help = match reason {
             SkipReason::UsesDeniedType { .. } => "deny it too, under `[policy]`",
+            SkipReason::MayBeArray => {
+                "name it in `ScriptList` if the integer beside it is its length, or in `ScriptSingle` if it is one element"
+            }
             _ => "change its declaration, or hide it from scripts with `ScriptHidden`",
         };
         let (owner, member, span) = (owner.to_string(), member.to_owned(), span.clone());

@@ -25,6 +25,7 @@ pub enum SkipReason {
     CallbackChangesCopy,
     BorrowedResult,
     BadExportClass { written: String },
+    MayBeArray,
     NoSuchParameter { specifier: Key<Valued>, parameter: String },
 
     // A type is not a value, or a function cannot be overridden.
@@ -33,6 +34,7 @@ pub enum SkipReason {
     LosesMembers,
     BaseIsValue,
     PointerToValue,
+    HasScriptForm,
     PrivateToBase,
 
     // C# and the C ABI.
@@ -122,6 +124,8 @@ impl SkipReason {
             Self::NoSuchParameter { specifier, parameter } => {
                 Phrase::new("{} names {}, which is none of its parameters", &[specifier, parameter])
             }
+            Self::MayBeArray => Phrase::plain("it may be an array, whose length is not known"),
+            Self::HasScriptForm => Phrase::plain("scripts call it with other parameters than C++"),
             Self::LosesMembers => {
                 Phrase::plain("a table would lose its members that are unmarked or hidden")
             }

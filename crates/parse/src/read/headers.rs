@@ -43,9 +43,22 @@ impl<'u> Reader<'u> {
         };
         let mut walk = Walk { source, header, fates: vec![Fate::Unclaimed; source.markers.len()] };
         let top_level = self.top_level.get(source.path.as_str()).cloned().unwrap_or_default();
+        self.find_redeclarations(&top_level);
         self.walk_scope(&mut walk, top_level, None);
+        self.redeclared.clear();
         walk.header.problems.extend(strays(source, &walk.fates));
         self.found.headers.push(walk.header);
+    }
+
+    /// A later declaration of a function may add default arguments.
+    fn find_redeclarations(&mut self, scope: &[Cursor<'u>]) {
+        for &cursor in scope {
+            if cursor.is_namespace_like() {
+                self.find_redeclarations(&cursor.children());
+            } else if cursor.is_function_like() && cursor.first_declaration() != cursor {
+                self.redeclared.insert(cursor.first_declaration(), cursor);
+            }
+        }
     }
 
     /// `class` is the index of the class that the declarations are members of.

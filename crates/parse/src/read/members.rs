@@ -8,7 +8,7 @@ use crate::clang::{Cursor, Type};
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_model::Receiver;
-use mirrorc_model::parsed::{Declared, Definitions, Enum, Method, ParsedParameter};
+use mirrorc_model::parsed::{ArraySyntax, Declared, Definitions, Enum, Method, ParsedParameter};
 use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashSet;
 
@@ -86,6 +86,8 @@ impl<'u> Reader<'u> {
         }
         let (source, _) = self.files.source_of(written)?;
         let as_written: Vec<_> = written.parameters().collect();
+        let latest = self.redeclared.get(&written.first_declaration()).unwrap_or(&written);
+        let as_last_written: Vec<_> = latest.parameters().collect();
         // The function's type holds each parameter as it is passed: an array as a pointer.
         let signature = real.ty().canonical();
         let mut parameters = Vec::new();
@@ -94,9 +96,10 @@ impl<'u> Reader<'u> {
             self.used.push(ty);
             parameters.push(ParsedParameter {
                 name: parameter.name(),
-                span: source.span(extent.clone().unwrap_or(declared.span.range())),
+                span: source.span(extent.unwrap_or(declared.span.range())),
                 ty: self.shapes.describe(ty),
-                default: extent.and_then(|extent| source.default_argument(extent)),
+                default: as_last_written.get(index).and_then(|it| self.default_argument(*it)),
+                array: array_syntax(parameter.ty().canonical()),
             });
         }
         let head = written.extent()?.start..declared.span.start;
@@ -128,6 +131,7 @@ impl<'u> Reader<'u> {
             is_noexcept: real.is_noexcept(),
             is_lvalue_qualified: signature.is_lvalue_qualified(),
             is_inline: real.is_inline(),
+            is_defaulted: real.is_defaulted(),
             parameters,
             result: self.shapes.describe(result),
             definitions: self.definitions(signature.parameters().chain([result]).collect()),
@@ -136,6 +140,19 @@ impl<'u> Reader<'u> {
                 .find(|(holds, _)| *holds)
                 .map(|(_, why)| (*why).to_owned()),
             declared,
+        })
+    }
+
+    fn default_argument(&self, parameter: Cursor<'u>) -> Option<String> {
+        let (source, _) = self.files.source_of(parameter)?;
+        let extent = parameter.extent()?;
+        source.default_argument(extent.clone()).or_else(|| {
+            // One that an earlier declaration gave is shown as a child that lies in that other text.
+            let inherited = parameter.children().pop().filter(|child| child.is_expression())?;
+            let (earlier, _) = self.files.source_of(inherited)?;
+            let range = inherited.extent()?;
+            let is_elsewhere = earlier.path != source.path || range.end <= extent.start;
+            is_elsewhere.then(|| earlier.one_line(range))
         })
     }
 
@@ -187,5 +204,14 @@ impl<'u> Reader<'u> {
         let enumerators = enumerators.collect::<Option<_>>()?;
         let spelling = self.shapes.describe(ty).spelling.to_string();
         Some(Enum { spelling, underlying, align: ty.layout()?.1, enumerators })
+    }
+}
+
+/// libclang gives a parameter's own type as it is written, before an array decays to a pointer.
+fn array_syntax(ty: Type) -> ArraySyntax {
+    match ty.array() {
+        Some((_, length)) => ArraySyntax::Bounded(length),
+        None if ty.kind() == CXType_IncompleteArray => ArraySyntax::Unbounded,
+        None => ArraySyntax::None,
     }
 }

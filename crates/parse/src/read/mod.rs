@@ -14,6 +14,7 @@ mod limits;
 mod main_file;
 mod members;
 mod offsets;
+mod pointer_holders;
 mod reach;
 mod records;
 mod shapes;
@@ -53,6 +54,8 @@ pub struct Reader<'u> {
     /// The types of members that were read since instances of templates were last looked for.
     used: Vec<Type<'u>>,
     wanted: wanted::Wanted<'u>,
+    /// For a function's first declaration, its last one in the header that is being read.
+    redeclared: FxHashMap<Cursor<'u>, Cursor<'u>>,
 }
 
 impl<'u> Reader<'u> {
@@ -88,6 +91,7 @@ impl<'u> Reader<'u> {
             read: FxHashSet::default(),
             templates: context.templates.iter().cloned().collect(),
             used: Vec::new(),
+            redeclared: FxHashMap::default(),
             wanted: wanted::Wanted::new(&context.wanted),
         };
         reader.read_errors(unit);

@@ -85,6 +85,9 @@ impl<'u> Reader<'u> {
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
         let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
         let constructible = !selection.marked || may_construct(record);
+        let is_reflected = |field: &&Field| field.declared.marker.is_some();
+        let marked = fields.iter().filter(is_reflected).map(|it| it.declared.name.as_str());
+        let pointer_holders = self.pointer_holders(record, &marked.collect::<Vec<_>>());
         let mut read = Record {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
@@ -106,6 +109,7 @@ impl<'u> Reader<'u> {
             non_public_bases,
             methods: self.read_methods_and_bodies(record, selection.marked, &names, want),
             fields,
+            pointer_holders,
             taints,
             key,
         };

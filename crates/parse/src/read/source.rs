@@ -204,7 +204,11 @@ impl<'t> Source<'t> {
     /// The default argument in the extent of a parameter.
     pub fn default_argument(&self, extent: Range<usize>) -> Option<String> {
         let equals = self.find_outside(extent.clone(), b"=")?;
-        Some(on_one_line(self.code(equals + 1..extent.end), self.text))
+        Some(self.one_line(equals + 1..extent.end))
+    }
+
+    pub fn one_line(&self, range: Range<usize>) -> String {
+        on_one_line(self.code(range), self.text)
     }
 }
 

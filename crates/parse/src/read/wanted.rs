@@ -272,6 +272,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         bases: Vec::new(),
         non_public_bases: Vec::new(),
         fields: Vec::new(),
+        pointer_holders: Vec::new(),
         methods: Vec::new(),
         taints: Vec::new(),
     }

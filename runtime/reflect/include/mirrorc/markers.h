@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mirrorc/generated_body.h>
+#include <mirrorc/tracked.h>
 
 #define REFLECT(...)
 #define PROPERTY(...)

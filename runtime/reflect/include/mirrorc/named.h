@@ -82,10 +82,12 @@ template <class T>
 class Table : public Span<T> {
 public:
     constexpr Table() = default;
-    /// `index` holds positions counted from one, and zero in at least one place.
+    /// `index` holds positions counted from one, and zero in at least one place. The rows from `count`
+    /// on are for the script back ends, which know their positions.
     template <std::size_t N, std::size_t Buckets>
-    constexpr Table(const T (&members)[N], const std::uint32_t (&index)[Buckets])
-        : Span<T>(members, N), index_(index), mask_(Buckets - 1) {}
+    constexpr Table(const T (&members)[N], const std::uint32_t (&index)[Buckets],
+                    std::size_t count = N)
+        : Span<T>(members, count), index_(index), mask_(Buckets - 1) {}
 
     /// The first member of this name, or null.
     const T* find(std::string_view name) const {

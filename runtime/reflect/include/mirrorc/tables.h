@@ -11,6 +11,7 @@
 #include <mirrorc/confirm.h>
 #include <mirrorc/form/by_properties.h>
 #include <mirrorc/form/callable.h>
+#include <mirrorc/form/for_scripts.h>
 #include <mirrorc/registry.h>
 
 #include <cstddef>

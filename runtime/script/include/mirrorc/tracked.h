@@ -3,8 +3,6 @@
 
 #include <mirrorc/config.h>
 
-#include <cstdint>
-
 namespace mirrorc {
 
 namespace script {
@@ -41,8 +39,8 @@ private:
     void mirrorc_pass_on() const noexcept;
 
     // Where the whole object lies around this base. They are set when it is first lent.
-    mutable std::uint32_t mirrorc_offset_ = 0;
-    mutable std::uint32_t mirrorc_size_ = 0;
+    mutable unsigned mirrorc_offset_ = 0;
+    mutable unsigned mirrorc_size_ = 0;
 };
 
 } // namespace mirrorc

@@ -1,0 +1,59 @@
+//! What the names of parameters suggest. C++ writes an array and a single object alike, so names
+//! are the only sign. They can make a function take a list or be refused, but never change a value.
+
+/// The words of `pointCount`, `PointCount` or `point_count`, in lower case.
+fn words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if !letter.is_alphabetic() || (letter.is_uppercase() && after_lower) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
+            word.extend(letter.to_lowercase());
+        }
+        after_lower = letter.is_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+fn has_any(name: &str, wanted: &[&str]) -> bool {
+    words(name).iter().any(|word| wanted.contains(&word.as_str()))
+}
+
+/// An integer of this name makes the pointer beside it look like an array.
+pub fn suggests_count(name: &str) -> bool {
+    has_any(name, &["count", "cnt", "num", "number", "n", "nb", "many", "len", "length", "size"])
+}
+
+/// An integer of this name counts the elements of what is known to be an array.
+pub fn counts_elements(name: &str) -> bool {
+    let counts = suggests_count(name) || has_any(name, &["total", "amount", "capacity", "max"]);
+    name.is_empty() || (counts && !has_any(name, &["byte", "bytes", "bit", "bits"]))
+}
+
+/// Whether an integer is the length of this text. `FontSize` and `Count` are not.
+pub fn measures_text(name: &str, text: &str) -> bool {
+    let mut own = words(name);
+    match own.pop().as_deref() {
+        Some("len" | "length") => own.is_empty() || own == words(text),
+        Some("size") => own == words(text),
+        _ => false,
+    }
+}
+
+/// Whether a pointer to the class `class` is named like an array. `FStats* Stats` is not.
+pub fn suggests_array(name: &str, class: &str) -> bool {
+    const NOT_PLURAL: [&str; 7] = ["ss", "us", "is", "os", "as", "cs", "hs"];
+    let Some(last) = words(name).pop() else { return false };
+    let is_plural =
+        last.len() > 2 && last.ends_with('s') && !NOT_PLURAL.iter().any(|end| last.ends_with(end));
+    let is_collective = ["array", "buffer", "buf", "list"].contains(&last.as_str());
+    (is_plural || is_collective) && !class.to_lowercase().ends_with(&last)
+}
+
+/// Whether two pointers are named like the ends of a range.
+pub fn suggests_range(first: &str, second: &str) -> bool {
+    has_any(first, &["begin", "first"]) && has_any(second, &["end", "last"])
+}

@@ -1,0 +1,93 @@
+// What the tables hold for the sake of scripts: lists, `Tracked`, and pointers in unmarked members.
+#pragma once
+
+#include <mirrorc/type.h>
+
+#include <array>
+
+MIRRORC_QUIET_BEGIN
+
+namespace mirrorc::detail {
+
+/// Throws a `std::length_error`. With exceptions off it aborts.
+[[noreturn]] MIRRORC_API void refuse_long_list(std::size_t size);
+
+// Only a cast in the style of C reaches a base that is private.
+template <class T>
+using TrackedCast = std::enable_if_t<std::is_base_of_v<Tracked, T>,
+                                     decltype((const Tracked*)std::declval<const T*>())>;
+
+template <class T>
+MIRRORC_HIDDEN const Tracked* find_tracked(const void* object) {
+    return (const Tracked*)static_cast<const T*>(object);
+}
+
+template <class T>
+using ConstElement = decltype(std::declval<const T&>().begin() != std::declval<const T&>().end(),
+                              *std::declval<const T&>().begin());
+template <class T>
+using TextOf = decltype(std::declval<const T&>().c_str());
+template <class T>
+using SecondMember = decltype(std::declval<const T&>().first, &T::second);
+
+} // namespace mirrorc::detail
+
+namespace mirrorc::tables {
+
+/// The length of a script's list, as the type of the parameter that takes it.
+template <class Count>
+Count count_as(std::size_t size) {
+    const auto count = static_cast<Count>(size);
+    if (!MIRRORC_LIKELY(static_cast<std::size_t>(count) == size))
+        detail::refuse_long_list(size);
+    return count;
+}
+
+template <class T>
+constexpr auto tracked() -> const Tracked* (*)(const void*) {
+    if constexpr (detail::is_valid<detail::TrackedCast, T>)
+        return &detail::find_tracked<T>;
+    return nullptr;
+}
+
+using PointerVisitor = Callback<void(const void* slot)>;
+
+/// Shows where each raw pointer in a value lies. Gives false if it cannot see them all.
+template <class T>
+bool show_pointers([[maybe_unused]] const T& value, [[maybe_unused]] PointerVisitor show) {
+    using namespace detail;
+    if constexpr (std::is_scalar_v<T> || is_valid<TextOf, T>) {
+        if constexpr (std::is_pointer_v<T>)
+            show(&value);
+        return true;
+    } else if constexpr (is_valid<SecondMember, T>) {
+        return tables::show_pointers(value.first, show) && tables::show_pointers(value.second, show);
+    } else if constexpr (is_valid<ConstElement, T>) {
+        // An element that is made on demand has no address, and one of its own type never ends.
+        using Element = ConstElement<T>;
+        if constexpr (std::is_reference_v<Element> && !std::is_same_v<std::decay_t<Element>, T>) {
+            bool is_complete = true;
+            for (auto next = value.begin(); next != value.end() && is_complete; ++next)
+                is_complete = tables::show_pointers(*next, show);
+            return is_complete;
+        } else {
+            return false;
+        }
+    } else if constexpr (std::is_trivially_copyable_v<T> && !std::is_array_v<T>) {
+        const auto* const bytes = reinterpret_cast<const char*>(detail::address_of(value));
+        for (std::size_t at = 0; at + sizeof(void*) <= sizeof(T); at += sizeof(void*))
+            show(bytes + at);
+        return true;
+    } else {
+        return false;
+    }
+}
+
+/// For a class with a member that may hold pointers, and that generated code cannot read.
+inline bool unknown_pointers(const void*, PointerVisitor) {
+    return false;
+}
+
+} // namespace mirrorc::tables
+
+MIRRORC_QUIET_END
