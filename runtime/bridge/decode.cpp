@@ -1,6 +1,8 @@
 // From the table's values to those of C++.
 #include "internal.h"
 
+#include <mirrorc/script/number.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -49,19 +51,20 @@ bool Codec::decode_number(const mcb_value& from, Ref to) {
     const bool is_real = from.kind == MCB_REAL;
     if (!is_real && from.kind != MCB_INT && from.kind != MCB_BOOL)
         return mismatch(from, kind == Kind::Boolean ? "a bool" : "a number");
-    std::int64_t integer = from.kind == MCB_BOOL ? from.as.boolean : from.as.integer;
-    const double real = is_real ? from.as.real : static_cast<double>(integer);
+    const std::int64_t integer = from.kind == MCB_BOOL ? from.as.boolean : from.as.integer;
     if (kind == Kind::Boolean)
-        return check(to.set(real != 0));
-    if (is_floating(kind))
-        return check(to.set(real));
-    if (is_real) {
-        if (std::trunc(real) != real || std::fabs(real) >= 0x1p63)
-            return fail(std::to_string(real) + " is not an integer");
-        integer = static_cast<std::int64_t>(real);
-    }
-    return (kind == Kind::U64 ? to.set(static_cast<std::uint64_t>(integer)) : to.set(integer)) ||
-           fail(std::to_string(integer) + " is out of range");
+        return check(to.set(is_real ? from.as.real != 0 : integer != 0));
+
+    // The host has no unsigned integer of 64 bits, so it passes the bits of one.
+    const script::Integer whole{static_cast<std::uint64_t>(integer),
+                                integer < 0 && kind != Kind::U64};
+    const script::Fit fit = is_real ? script::store(to.data(), kind, from.as.real)
+                                    : script::store(to.data(), kind, whole);
+    if (script::fits(fit))
+        return true;
+    const std::string given = is_real ? std::to_string(from.as.real) : std::to_string(integer);
+    const bool is_whole = fit == script::Fit::OutOfRange;
+    return fail(given + (is_whole ? script::describe(fit) : " is not an integer"));
 }
 
 bool Codec::decode_packed(const mcb_value& from, Ref to, Packing packing) {

@@ -2,6 +2,8 @@
 // reload those are judged by their addresses alone.
 #include "internal.h"
 
+#include <mirrorc/script/walk.h>
+
 #include <algorithm>
 
 namespace mirrorc::bridge::detail {
@@ -10,29 +12,11 @@ namespace {
 
 class Pointers {
 public:
-    void gather(Ref value, std::string_view name) {
-        const Kind kind = value.kind();
-        if (kind == Kind::Struct) {
-            // A save does not look into it either.
-            if (value.type()->functions.find("ToSaved"))
-                return;
-            static_cast<void>(value.for_each_property([&](Ref owner, const Property& property) {
-                char* const address = static_cast<char*>(owner.data()) + property.offset;
-                if (!property.is(Property::NoSerialize) && may_point(*property.shape))
-                    gather(Ref(address, *property.shape), property.name);
-            }));
-        } else if (is_container(kind)) {
-            static_cast<void>(value.for_each([&](Ref key, Ref element) {
-                gather(key, name);
-                gather(element, name);
-            }));
-        } else if (is_pointer(kind) && value.shape().ownership() == Ownership::Borrowed) {
-            borrowed_.emplace_back(value, name);
-        } else if (is_pointer(kind) && value.shape().ownership() != Ownership::Weak) {
-            const Ref target = value.target().value_or({});
-            if (target && owned_.emplace(target.data(), target).second)
-                gather(target, name);
-        }
+    void gather(Ref object) {
+        script::walk_with_properties(object, [&](Ref part, const Property* property) {
+            const bool is_saved = !property || !property->is(Property::NoSerialize);
+            return is_saved && visit(part, property) ? script::Step::Enter : script::Step::Skip;
+        });
     }
 
     /// Gives why the object cannot be saved, if so.
@@ -53,11 +37,21 @@ public:
     }
 
 private:
-    static bool may_point(const Shape& shape) {
-        const Kind kind = shape.kind();
-        return kind == Kind::Struct || is_pointer(kind) ||
-               (is_container(kind) && ((shape.element() && may_point(*shape.element())) ||
-                                       (shape.key() && may_point(*shape.key()))));
+    /// Gives whether a save would look into the value.
+    bool visit(Ref value, const Property* property) {
+        const Kind kind = value.kind();
+        if (kind == Kind::Struct)
+            return !value.type()->functions.find("ToSaved");
+        if (!is_pointer(kind))
+            return !script::is_flat(value.shape());
+
+        const Ownership ownership = value.shape().ownership();
+        if (ownership == Ownership::Borrowed)
+            borrowed_.emplace_back(value, property ? property->name : std::string_view());
+        if (ownership == Ownership::Borrowed || ownership == Ownership::Weak)
+            return false;
+        const Ref target = value.target().value_or({});
+        return target && owned_.emplace(target.data(), target).second;
     }
 
     bool is_there(const void* address, const Shape& shape) const {
@@ -77,7 +71,7 @@ private:
 
 std::string check_pointers(Ref object) {
     Pointers pointers;
-    pointers.gather(object, {});
+    pointers.gather(object);
     return pointers.check(*object.type());
 }
 

@@ -100,6 +100,16 @@ struct Holder : Watch {
     /// How many more calls may pass before it is looked at again.
     std::size_t patience = 0;
     bool may_vanish = false;
+    /// The address by which the keeper is kept, if it is: its own, or that of what owns it.
+    const void* root = nullptr;
+};
+
+/// What is known of an address that some hold points to.
+struct Target {
+    /// The script's object that owns it.
+    void* object;
+    bool is_element;
+    std::size_t hold_count;
 };
 
 struct Lifetimes {
@@ -107,6 +117,7 @@ struct Lifetimes {
     Watches watches;
     /// By the address of the object.
     detail::Lookup<Held> held;
+    detail::Lookup<Target> targets;
     /// By their own addresses.
     detail::Lookup<Holder*> holders;
     /// It stands in for the keeper of what a function without an object was given.
@@ -117,6 +128,14 @@ struct Lifetimes {
 };
 
 Lifetimes& lifetimes();
+
+/// A table that is empty frees its memory, so that a library which is unloaded leaves none behind.
+template <class T>
+void erase_from(detail::Lookup<T>& table, detail::LookupKey key) {
+    table.erase(key);
+    if (table.empty())
+        table.clear();
+}
 
 /// How often an object points to each of some addresses.
 struct Sightings {
@@ -134,6 +153,11 @@ void find_pointers(Ref object, Sightings& sightings);
 
 /// Puts a hold on an object.
 void attach(Hold& hold, Held& held);
+/// Makes it a hold on an element, which `is_pinned` asks about until `unpin`.
+void pin(Hold& hold);
+void unpin(Hold& hold);
+/// Releases it if nothing keeps it, or if it is abandoned and so are its keepers at any remove.
+void release_if_unreachable(Held& held);
 /// Deletes a hold, and releases its object if nothing else keeps that.
 void drop(Hold& hold);
 void drop_if(Holder& holder, Callback<bool(const Hold&)> test);

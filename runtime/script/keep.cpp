@@ -16,10 +16,7 @@ constexpr std::size_t steps_per_call = 64;
 void end_holder(Watch& watch) {
     auto* const holder = static_cast<Holder*>(&watch);
     drop_if(*holder, [](const Hold&) { return true; });
-    detail::Lookup<Holder*>& all = lifetimes().holders;
-    all.erase(holder);
-    if (all.empty())
-        all.clear();
+    erase_from(lifetimes().holders, holder);
     delete holder;
 }
 
@@ -28,7 +25,7 @@ Holder* find_holder(Ref whole) {
     return whole ? static_cast<Holder*>(all.watches.find(whole, end_holder)) : &all.nobody;
 }
 
-Holder& holder_for(Ref whole, bool may_vanish) {
+Holder& holder_for(Ref whole, const Keeper& keeper) {
     Holder* holder = find_holder(whole);
     if (!holder) {
         holder = new Holder;
@@ -36,18 +33,26 @@ Holder& holder_for(Ref whole, bool may_vanish) {
         lifetimes().holders[holder] = holder;
         lifetimes().watches.add(*holder, whole);
     }
-    holder->may_vanish = may_vanish;
+    holder->may_vanish = keeper.may_vanish;
+    holder->root = keeper.root ? keeper.root : whole.data();
     return *holder;
 }
 
-/// The object that a pointer keeps alive, or null if the host owns the target.
-Held* held_for(const Kept& kept) {
-    detail::Lookup<Held>& all = lifetimes().held;
-    // A script may have read the pointer back from C++, and not know that the object is its own.
-    if (!kept.object)
-        return all.find(kept.target.real().data());
-    all.insert(kept.object, {kept.owner, kept.object, nullptr, false});
-    return all.find(kept.object);
+/// Fills in which object the pointer keeps alive, if the host does not own the target.
+void find_held(const Kept& kept, Hold& hold) {
+    Lifetimes& all = lifetimes();
+    hold.is_element = kept.is_element;
+    if (kept.object) {
+        all.held.insert(kept.object, {kept.owner, kept.object, nullptr, false});
+        hold.held = all.held.find(kept.object);
+    } else if (const Target* known = all.targets.find(hold.target)) {
+        // A script may have read the pointer back from C++, and not know that the object is its
+        // own.
+        hold.held = all.held.find(known->object);
+        hold.is_element = hold.is_element || known->is_element;
+    } else {
+        hold.held = all.held.find(kept.target.real().data());
+    }
 }
 
 /// Gives the hold that is like `wanted`, which it adds if there is none.
@@ -64,11 +69,8 @@ Hold& add_hold(Holder& holder, const Hold& wanted) {
     hold.key = key;
     if (wanted.held)
         attach(hold, *wanted.held);
-    if (hold.is_element) {
-        Lifetimes& all = lifetimes();
-        all.pins[&hold] = &hold;
-        all.pin_count = all.pins.size();
-    }
+    if (hold.is_element)
+        pin(hold);
     return hold;
 }
 
@@ -88,6 +90,8 @@ void search(Holder& holder, Hold* newest) {
     holder.holds.for_each([&](Hold& hold) {
         const std::size_t found = sightings.counts[hold.target];
         hold.is_seen = found != 0;
+        if (hold.is_element && !hold.is_seen)
+            unpin(hold);
         if (hold.is_traceable || found >= times_given[hold.target])
             storing_sites[hold.site] = true;
     });
@@ -112,19 +116,6 @@ void search_when_due(Holder& holder, Hold* newest) {
         --holder.patience;
 }
 
-bool is_endangered(const void* target, Ref value, Edit edit) {
-    if (edit == Edit::Destroys)
-        return any_owned(value, false, [&](const Block& block) { return block.holds(target); });
-    if (value.kind() != Kind::Vector || is_flat(value.shape()))
-        return false;
-    const std::size_t size = value.shape().element()->size();
-    if (value.shape().can(Shape::Contiguous))
-        return Block{value.at(0).value_or({}), size * value.size(), {}}.holds(target);
-    return !value.for_each([&](Ref, Ref element) -> Result<> {
-        return Block{element, size, {}}.holds(target) ? Error::NotFound : Error::Ok;
-    });
-}
-
 } // namespace
 
 void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
@@ -133,16 +124,24 @@ void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
     Hold wanted = {};
     wanted.site = site;
     wanted.target = kept.target.data();
-    wanted.held = kept.target ? held_for(kept) : nullptr;
     wanted.owner = kept.owner;
+    if (kept.target)
+        find_held(kept, wanted);
     // Where there is no keeper to search, nothing could ever take a pin out again.
-    wanted.is_element = kept.is_element && kept.target && whole;
+    wanted.is_element = wanted.is_element && whole;
+    if (wanted.held &&
+        (wanted.held->object == whole.data() || wanted.held->object == keeper.root)) {
+        // An object that kept itself would never be collected.
+        release_if_unreachable(*std::exchange(wanted.held, nullptr));
+    }
 
     const bool needs_hold = wanted.held || wanted.is_element;
-    Holder* const holder = needs_hold ? &holder_for(whole, keeper.may_vanish) : find_holder(whole);
+    Holder* const holder = needs_hold ? &holder_for(whole, keeper) : find_holder(whole);
     if (!holder)
         return;
     Hold* const hold = needs_hold ? &add_hold(*holder, wanted) : nullptr;
+    if (hold && hold->is_element)
+        pin(*hold);
     if (how == Keeping::Replaces)
         drop_if(*holder, [&](const Hold& other) { return other.site == site && &other != hold; });
 
@@ -173,37 +172,17 @@ void copy_keeps(Ref from, Keeper to) {
     const Holder* const source = find_holder(from.real());
     if (!source || source->holds.empty())
         return;
-    Holder& heir = holder_for(to.object.real(), to.may_vanish);
+    Holder& heir = holder_for(to.object.real(), to);
     if (&heir == source)
         return;
     source->holds.for_each([&](Hold hold) {
         hold.is_element = hold.is_element && to.object;
+        if (hold.held && hold.held->object == heir.root)
+            hold.held = nullptr;
         if (hold.held || hold.is_element)
             add_hold(heir, hold);
     });
     search_when_due(heir, nullptr);
-}
-
-bool is_pinned(Ref value, Edit edit) {
-    Lifetimes& all = lifetimes();
-    if (all.pin_count == 0)
-        return false;
-    const Locked lock(all.mutex);
-    bool is_found = false;
-    all.pins.for_each([&](const Hold* hold) {
-        const Holder& holder = *hold->holder;
-        if (is_found || !is_endangered(hold->target, value, edit))
-            return;
-        // A keeper that is destroyed by the same edit has no more use for its pointers.
-        if (edit == Edit::Destroys && is_endangered(holder.address, value, edit))
-            return;
-        Sightings sightings;
-        sightings.counts[hold->target] = holder.may_vanish && hold->is_seen ? 1 : 0;
-        if (!holder.may_vanish)
-            find_pointers(Ref(holder.address, *holder.shape_), sightings);
-        is_found = sightings.counts[hold->target] != 0;
-    });
-    return is_found;
 }
 
 void keep_for_good(const void* start, std::size_t size) {

@@ -10,17 +10,15 @@ void detach(Hold& hold) {
     if (hold.next_on_held)
         hold.next_on_held->link_on_held = hold.link_on_held;
     hold.held = nullptr;
+    if (--lifetimes().targets[hold.target].hold_count == 0)
+        erase_from(lifetimes().targets, hold.target);
 }
 
 void release_held(Held& held) {
     while (held.holds)
         detach(*held.holds);
     const Held released = held;
-    detail::Lookup<Held>& all = lifetimes().held;
-    all.erase(released.object);
-    // A library that is unloaded must leave no memory behind.
-    if (all.empty())
-        all.clear();
+    erase_from(lifetimes().held, released.object);
     released.owner->release(*released.owner, released.object);
 }
 
@@ -39,7 +37,7 @@ public:
                 continue;
             }
             path_.back().next = hold->next_on_held;
-            Held* const keeper = lifetimes().held.find(hold->holder->address);
+            Held* const keeper = lifetimes().held.find(hold->holder->root);
             if (belongs(keeper))
                 enter(*keeper);
             else if (is_strict)
@@ -69,7 +67,8 @@ private:
     detail::Lookup<bool> entered_;
 };
 
-/// Objects that only keep each other, and that the script has abandoned, would never be released.
+} // namespace
+
 void release_if_unreachable(Held& held) {
     if (!held.holds)
         return release_held(held);
@@ -79,8 +78,6 @@ void release_if_unreachable(Held& held) {
         cycle.release_all();
 }
 
-} // namespace
-
 void attach(Hold& hold, Held& held) {
     hold.held = &held;
     hold.next_on_held = held.holds;
@@ -88,19 +85,16 @@ void attach(Hold& hold, Held& held) {
     if (held.holds)
         held.holds->link_on_held = &hold.next_on_held;
     held.holds = &hold;
+    Target& target = lifetimes().targets[hold.target];
+    target = {held.object, hold.is_element, target.hold_count + 1};
 }
 
 void drop(Hold& hold) {
-    Lifetimes& all = lifetimes();
     Held* const held = hold.held;
     if (held)
         detach(hold);
-    if (hold.is_element) {
-        all.pins.erase(&hold);
-        all.pin_count = all.pins.size();
-        if (all.pins.empty())
-            all.pins.clear();
-    }
+    if (hold.is_element)
+        unpin(hold);
     hold.holder->holds.erase(hold.key);
     if (held)
         release_if_unreachable(*held);
@@ -130,6 +124,20 @@ bool abandon(void* object) {
     held->is_abandoned = true;
     release_if_unreachable(*held);
     return false;
+}
+
+void handed_over(void* object) {
+    const Locked lock(lifetimes().mutex);
+    Held* const held = lifetimes().held.find(object);
+    if (!held)
+        return;
+    for (Hold* hold = held->holds; hold; hold = hold->next_on_held) {
+        if (hold->holder->address) {
+            hold->is_seen = true;
+            pin(*hold);
+        }
+    }
+    release_held(*held);
 }
 
 void close(Owner& owner) {

@@ -10,6 +10,8 @@ struct Part {
     Ref value;
     /// The outermost shared pointer on the way to it.
     Ref sharer;
+    /// The innermost property on the way to it.
+    const Property* property = nullptr;
 };
 
 class Walk {
@@ -48,15 +50,15 @@ private:
                 return;
             const Ref member(static_cast<char*>(owner.data()) + property.offset, *property.shape);
             const bool is_const = owner.is_const() || property.is(Property::Const);
-            show({is_const ? member.as_const() : member, object.sharer});
+            show({is_const ? member.as_const() : member, object.sharer, &property});
         }));
     }
 
     void follow(const Part& holder) {
         if (is_container(holder.value.kind())) {
             static_cast<void>(holder.value.for_each([&](Ref key, Ref element) -> Result<> {
-                show({key, holder.sharer});
-                show({element, holder.sharer});
+                show({key, holder.sharer, holder.property});
+                show({element, holder.sharer, holder.property});
                 return is_stopped_ ? Error::NotFound : Error::Ok;
             }));
             return;
@@ -66,7 +68,7 @@ private:
         if (ownership != Ownership::Unique && !shown_.insert(target.data(), true))
             return;
         const bool shares = ownership == Ownership::Shared && !holder.sharer;
-        show({target, shares ? holder.value : holder.sharer});
+        show({target, shares ? holder.value : holder.sharer, holder.property});
     }
 
     Callback<Step(const Part&)> visit_;
@@ -74,6 +76,12 @@ private:
     detail::Lookup<bool> shown_;
     bool is_stopped_ = false;
 };
+
+bool owns_alone(Ref pointer) {
+    const auto& shape = static_cast<const detail::PointerShape&>(pointer.shape());
+    return shape.owns == Ownership::Unique ||
+           (shape.is_sole_owner && shape.is_sole_owner(pointer.data()));
+}
 
 /// Tests the blocks that a value owns directly, and says whether their contents may own more.
 Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Block&)> test) {
@@ -94,7 +102,7 @@ Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Bloc
                    finds(Ref(text.data() + 1, shape_of<std::uint8_t>()), text.size(), part.sharer);
     } else if (is_pointer(kind)) {
         const bool shares = shape.ownership() == Ownership::Shared && follows_shared;
-        if (!shares && shape.ownership() != Ownership::Unique)
+        if (!shares && !owns_alone(value))
             return Step::Skip;
         const Ref sharer = shares && !part.sharer ? value : part.sharer;
         is_found = finds(value.target().value_or({}), 1, sharer);
@@ -117,6 +125,11 @@ Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Bloc
 
 bool walk(Ref value, Callback<Step(Ref)> visit) {
     const auto show = [&](const Part& part) { return visit(part.value); };
+    return Walk(show).run(value);
+}
+
+bool walk_with_properties(Ref value, Callback<Step(Ref, const Property*)> visit) {
+    const auto show = [&](const Part& part) { return visit(part.value, part.property); };
     return Walk(show).run(value);
 }
 

@@ -28,6 +28,8 @@
 #include "script/lifetime.cpp"
 #include "script/number.cpp"
 #include "script/overload.cpp"
+#include "script/owners.cpp"
+#include "script/pins.cpp"
 #include "script/pointers.cpp"
 #include "script/release.cpp"
 #include "script/walk.cpp"

@@ -82,8 +82,8 @@ template <class T>
 class Table : public Span<T> {
 public:
     constexpr Table() = default;
-    /// `index` holds positions counted from one, and zero in at least one place. The rows from `count`
-    /// on are for the script back ends, which know their positions.
+    /// `index` holds positions counted from one, and zero in at least one place. The rows from
+    /// `count` on are for the script back ends, which know their positions.
     template <std::size_t N, std::size_t Buckets>
     constexpr Table(const T (&members)[N], const std::uint32_t (&index)[Buckets],
                     std::size_t count = N)

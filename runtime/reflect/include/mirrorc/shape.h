@@ -216,6 +216,8 @@ struct PointerShape : Shape {
     const Shape* owner_shape = nullptr;
     void (*get_owner)(void* pointer, void* owner) = nullptr;
     void (*share)(void* pointer, void* owner, void* target) = nullptr;
+    /// Whether a shared pointer is the only owner of its target.
+    bool (*is_sole_owner)(void* pointer) = nullptr;
 };
 
 struct CallableShape : Shape {

@@ -5,6 +5,7 @@
 
 #include <mirrorc/bridge/table.h>
 #include <mirrorc/config.h>
+#include <mirrorc/script/number.h>
 
 #include <cstdint>
 #include <cstring>
@@ -56,9 +57,10 @@ struct Number {
     static bool fits([[maybe_unused]] const void* from) {
         if constexpr (std::is_enum_v<Cpp>) {
             return Number<std::underlying_type_t<Cpp>>::fits(from);
-        } else if constexpr (std::is_same_v<Wire, std::int64_t>) {
-            const Wire wide = *static_cast<const Wire*>(from);
-            return static_cast<Wire>(static_cast<Cpp>(wide)) == wide;
+        } else if constexpr (std::is_same_v<Wire, std::int64_t> && sizeof(Cpp) < sizeof(Wire)) {
+            Cpp narrow{};
+            const auto wide = script::Integer::of(*static_cast<const Wire*>(from));
+            return script::fits(script::convert(wide, narrow));
         } else {
             return true;
         }

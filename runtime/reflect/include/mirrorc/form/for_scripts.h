@@ -61,7 +61,8 @@ bool show_pointers([[maybe_unused]] const T& value, [[maybe_unused]] PointerVisi
             show(&value);
         return true;
     } else if constexpr (is_valid<SecondMember, T>) {
-        return tables::show_pointers(value.first, show) && tables::show_pointers(value.second, show);
+        return tables::show_pointers(value.first, show) &&
+               tables::show_pointers(value.second, show);
     } else if constexpr (is_valid<ConstElement, T>) {
         // An element that is made on demand has no address, and one of its own type never ends.
         using Element = ConstElement<T>;

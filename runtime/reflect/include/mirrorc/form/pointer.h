@@ -33,6 +33,9 @@ template <class T>
 using Deletion = decltype(delete std::declval<T*>());
 
 template <class P>
+using UseCount = decltype(std::declval<const P&>().use_count() == 1);
+
+template <class P>
 using DeleterOf = typename P::deleter_type;
 
 /// A deleter of the project's own may not match `new`.
@@ -53,6 +56,8 @@ struct PointerOperations {
     static void reset(void* p) { use<way::Clear>(as<P>(p)); }
 
     static void release(void* p) { use<way::Release>(as<P>(p)); }
+
+    static bool is_sole_owner(void* p) { return as<P>(p).use_count() == 1; }
 
     template <class Way>
     static void point(void* p, void* target) {
@@ -119,6 +124,8 @@ private:
                 shape.adopt = &Operations::template point<way::Wrap>;
         }
 
+        if constexpr (Owns == Ownership::Shared && is_valid<UseCount, P>)
+            shape.is_sole_owner = &Operations::is_sole_owner;
         if constexpr (Owns == Ownership::Unique) {
             if constexpr (deletes_its_target<P>() && works<way::Release, P>)
                 shape.release = &Operations::release;

@@ -17,13 +17,15 @@ struct Owner {
 /// The object that was given a pointer. Without one, the pointer is kept until its owner closes.
 struct Keeper {
     Keeper() = default;
-    Keeper(Ref whole, bool is_behind_pointer = false)
-        : object(whole), may_vanish(is_behind_pointer) {}
+    Keeper(Ref whole, bool is_behind_pointer = false, void* owned_by = nullptr)
+        : object(whole), may_vanish(is_behind_pointer), root(owned_by) {}
 
     /// The outermost object around the receiver that holds it by value.
     Ref object;
     /// A smart pointer owns it, so C++ may destroy it without a word.
     bool may_vanish = false;
+    /// The script's object that alone owns it through such a pointer, if there is one.
+    void* root = nullptr;
 };
 
 struct Kept {
@@ -56,6 +58,8 @@ MIRRORC_API bool is_kept(const void* object);
 /// Says that the script is done with an object. Gives true if nothing keeps it. Otherwise it is
 /// released later, or at once if only other abandoned objects keep it.
 MIRRORC_API bool abandon(void* object);
+/// Says that a smart pointer has taken an object over. It is released, and its keepers pin it.
+MIRRORC_API void handed_over(void* object);
 /// Releases every object of this owner.
 MIRRORC_API void close(Owner& owner);
 
@@ -64,6 +68,8 @@ enum class Edit : std::uint8_t {
     Moves,
     /// All that the value owns is destroyed.
     Destroys,
+    /// The value itself is destroyed too.
+    Removes,
 };
 
 /// Whether a keeper still points to something that this edit would take from under it.

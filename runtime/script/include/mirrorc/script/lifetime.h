@@ -47,8 +47,9 @@ struct Location {
     bool is_behind_pointer = false;
 };
 
-/// Looks for an address among what the object's properties own directly.
-MIRRORC_API Location find_owner(Ref object, const void* address);
+/// Looks for an address among what the object's properties own directly. If `wanted` says what
+/// lies there, containers that cannot hold one are passed over.
+MIRRORC_API Location find_owner(Ref object, const void* address, const Shape* wanted = nullptr);
 
 } // namespace mirrorc::script
 

@@ -15,6 +15,9 @@ enum class Step : std::uint8_t { Enter, Skip, Stop };
 /// pointer that is not unique is shown once. No getter is called. Gives whether `visit` stopped it.
 MIRRORC_API bool walk(Ref value, Callback<Step(Ref part)> visit);
 
+/// The same, with the innermost property that each part lies in, or null.
+MIRRORC_API bool walk_with_properties(Ref value, Callback<Step(Ref part, const Property*)> visit);
+
 /// Whether a value of this shape holds nothing but numbers and text.
 MIRRORC_API bool is_flat(const Shape& shape);
 
@@ -33,7 +36,8 @@ struct Block {
     }
 };
 
-/// Whether `test` holds for any block that the value owns, at any depth.
+/// Whether `test` holds for any block that the value owns, at any depth. The target of a shared
+/// pointer counts if `follows_shared` is set, or if the pointer is its only owner.
 MIRRORC_API bool any_owned(Ref value, bool follows_shared, Callback<bool(const Block&)> test);
 
 } // namespace mirrorc::script

@@ -1,0 +1,67 @@
+// Keeping its owner alive does not keep an element where it is. So while C++ points to one, scripts
+// cannot make an edit that would move or destroy it.
+#include "internal.h"
+
+namespace mirrorc::script {
+
+namespace {
+
+bool is_endangered(const void* target, Ref value, Edit edit) {
+    if (edit == Edit::Removes && Block{value, value.shape().size(), {}}.holds(target))
+        return true;
+    if (edit != Edit::Moves)
+        return any_owned(value, false, [&](const Block& block) { return block.holds(target); });
+
+    if (value.kind() != Kind::Vector || is_flat(value.shape()))
+        return false;
+    const std::size_t size = value.shape().element()->size();
+    if (value.shape().can(Shape::Contiguous))
+        return Block{value.at(0).value_or({}), size * value.size(), {}}.holds(target);
+    return !value.for_each([&](Ref, Ref element) -> Result<> {
+        return Block{element, size, {}}.holds(target) ? Error::NotFound : Error::Ok;
+    });
+}
+
+bool is_still_pointed_to(const Hold& hold) {
+    const Holder& holder = *hold.holder;
+    if (holder.may_vanish)
+        return hold.is_seen;
+    Sightings sightings;
+    sightings.counts[hold.target] = 0;
+    find_pointers(Ref(holder.address, *holder.shape_), sightings);
+    return sightings.counts[hold.target] != 0;
+}
+
+} // namespace
+
+void pin(Hold& hold) {
+    Lifetimes& all = lifetimes();
+    hold.is_element = true;
+    all.pins[&hold] = &hold;
+    all.pin_count = all.pins.size();
+}
+
+void unpin(Hold& hold) {
+    Lifetimes& all = lifetimes();
+    erase_from(all.pins, &hold);
+    all.pin_count = all.pins.size();
+}
+
+bool is_pinned(Ref value, Edit edit) {
+    Lifetimes& all = lifetimes();
+    if (all.pin_count == 0 || !value)
+        return false;
+    const Locked lock(all.mutex);
+    bool is_found = false;
+    all.pins.for_each([&](const Hold* hold) {
+        if (is_found || !is_endangered(hold->target, value, edit))
+            return;
+        // A keeper that is destroyed by the same edit has no more use for its pointers.
+        const bool dies_too =
+            edit != Edit::Moves && is_endangered(hold->holder->address, value, edit);
+        is_found = !dies_too && is_still_pointed_to(*hold);
+    });
+    return is_found;
+}
+
+} // namespace mirrorc::script
