@@ -56,6 +56,7 @@ mod runtime;
 mod runtime_libraries;
 mod sample;
 mod schemas;
+mod script_forms;
 mod second_reading;
 mod setup;
 mod specifiers;

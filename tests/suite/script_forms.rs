@@ -50,7 +50,8 @@ fn a_pointer_that_may_be_an_array_is_a_list_or_is_refused() {
         let mut own = warnings.iter().filter(|it| it.message.contains(&format!("::Case{index}`")));
         let reason = own.next().map(|it| it.message.ends_with("whose length is not known"));
         assert_eq!(reason, is_refused.then_some(true), "{parameters}: {warnings:?}");
-        assert_eq!(definitions.contains(&format!("Case{index}(")), !is_refused, "{parameters}");
+        let is_declared = definitions.contains(&format!(" Case{index}: "));
+        assert_eq!(is_declared, !is_refused, "{parameters}: {definitions}");
     }
     let cxx = sandbox.cxx(GCC);
     cxx.command().arg("-fsyntax-only").args(cxx.shards("Game")).run().success();

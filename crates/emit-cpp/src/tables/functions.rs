@@ -37,7 +37,8 @@ pub fn constructors(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
 /// The functions in the order of their rows. Only the script back ends know of the rows that follow
 /// the declared functions.
 fn with_forms(functions: &[Function]) -> impl Iterator<Item = (&Function, Overload)> {
-    let declared = functions.iter().map(move |function| (function, Overload::new(function, functions)));
+    let declared =
+        functions.iter().map(move |function| (function, Overload::new(function, functions)));
     let has_forms = functions.iter().any(|function| !function.script_forms.is_empty());
     let all = if has_forms { script_functions(functions) } else { Vec::new() };
     let forms = all.into_iter().filter(|it| it.function.stand_in.is_some());
