@@ -13,7 +13,7 @@ bool is_owning(const Shape& shape) {
 bool may_surround(const Shape& shape, const Shape& wanted) {
     const Type* const type = shape.type();
     if (shape.kind() != Kind::Struct || !wanted.type())
-        return !is_flat(shape);
+        return is_container(shape.kind_) || !is_flat(shape);
     return type->is(Type::Polymorphic) || type->size() > wanted.size() ||
            type->is_a(*wanted.type()) || wanted.type()->is_a(*type) ||
            (type->size() == wanted.size() && type->properties.size() == 1);
@@ -25,7 +25,8 @@ public:
 
     Step visit(Ref part) {
         const Shape& shape = part.shape();
-        if (is_flat(shape) || shape.can(Shape::TriviallyCopyable))
+        const bool nests = is_container(shape.kind_) && is_container(shape.element()->kind_);
+        if ((is_flat(shape) && !nests) || shape.can(Shape::TriviallyCopyable))
             return Step::Skip;
         if (shape.kind_ == Kind::Struct)
             return Step::Enter;

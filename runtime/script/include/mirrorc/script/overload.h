@@ -24,6 +24,8 @@ inline constexpr Cost other_family = 4 * promotion;
 /// To a class that only the real type of the object allows.
 inline constexpr Cost downcast = 256 * promotion;
 inline constexpr Cost into_optional = 512 * promotion;
+/// For each overload that the project's policy prefers to this one.
+inline constexpr Cost outranked = Cost{1} << 30;
 inline constexpr Cost rounded = Cost{1} << 40;
 inline constexpr Cost impossible = ~Cost{0};
 
