@@ -105,7 +105,9 @@ impl Checked {
                 metadata.set(SCRIPT_OUTRANKED, above.to_string());
             }
         }
+        self.0.exports.iter_mut().for_each(|it| rank_forms(&mut it.function));
         for def in &mut self.0.types {
+            def.functions.iter_mut().chain(&mut def.constructors).for_each(rank_forms);
             rank(&mut def.functions, |it| it);
             rank(&mut def.constructors, |it| it);
         }
@@ -145,6 +147,16 @@ fn overrides(types: &Types, nearer: Item, further: Item) -> bool {
 fn derives(types: &Types, def: &TypeDef, from: &TypeDef) -> bool {
     let mut bases = def.bases.iter().filter_map(|base| types.get(base.name.as_str()));
     bases.any(|base| base.name == from.name || derives(types, base, from))
+}
+
+/// A form ranks among its overloads as its function does.
+fn rank_forms(function: &mut Function) {
+    if let Some(above) = function.metadata.value(SCRIPT_OUTRANKED) {
+        function
+            .script_forms
+            .iter_mut()
+            .for_each(|form| form.metadata.set(SCRIPT_OUTRANKED, above));
+    }
 }
 
 /// Sorts the overloads of each name among the places that they have, and moves nothing else.
