@@ -40,12 +40,13 @@ template <>
 struct Rank<0> {};
 
 template <class Way, class C, class... A>
-auto use(C& c, A&&... a) -> decltype(Way::call(Rank<4>{}, c, std::forward<A>(a)...)) {
-    return Way::call(Rank<4>{}, c, std::forward<A>(a)...);
-}
-
-template <class Way, class C, class... A>
 using Outcome = decltype(Way::call(Rank<4>{}, std::declval<C&>(), std::declval<A>()...));
+
+// An unoptimised build would compile `std::forward` as one more function for each type.
+template <class Way, class C, class... A>
+Outcome<Way, C, A...> use(C& c, A&&... a) {
+    return Way::call(Rank<4>{}, c, static_cast<A&&>(a)...);
+}
 
 template <class, template <class...> class Expression, class... A>
 inline constexpr bool detect = false;
@@ -185,13 +186,17 @@ struct InsertKey {
     MIRRORC_WAY(1, void(Adaptor<C>::insert(c, std::move(a))))
     MIRRORC_WAY(0, void(c.insert(std::move(a))))
 };
+// A hint takes less code than a plain `emplace`, and less time where the keys come in order.
 struct InsertEntry {
-    MIRRORC_WAY(2, void(Adaptor<C>::insert(c, std::move(a), std::move(b))))
+    MIRRORC_WAY(3, void(Adaptor<C>::insert(c, std::move(a), std::move(b))))
+    MIRRORC_WAY(2, void(c.emplace_hint(c.end(), std::move(a), std::move(b))))
     MIRRORC_WAY(1, void(c.emplace(std::move(a), std::move(b))))
     MIRRORC_WAY(0, void(c[std::move(a)] = std::move(b)))
 };
+// The key is in the container. A standard one needs less code to erase by position than by key.
 struct Erase {
-    MIRRORC_WAY(1, void(Adaptor<C>::erase(c, a)))
+    MIRRORC_WAY(2, void(Adaptor<C>::erase(c, a)))
+    MIRRORC_WAY(1, (void(sizeof(typename C::insert_return_type)), void(c.erase(c.find(a)))))
     MIRRORC_WAY(0, void(c.erase(a)))
 };
 struct Target {
