@@ -149,6 +149,14 @@ impl Diagnostic {
 /// A stage that cannot go on says why with one diagnostic.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
+/// The text in UTF-8, if a byte-order mark says that `bytes` are UTF-16. Visual Studio saves a
+/// `resource.h` so. The offsets of a span count the bytes of this text.
+pub fn from_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
+    encoding_rs::Encoding::for_bom(bytes)
+        .filter(|(encoding, _)| *encoding != encoding_rs::UTF_8)?;
+    Some(encoding_rs::UTF_8.decode(bytes).0.into_owned().into_bytes())
+}
+
 /// The offset of a file's first character, which a byte-order mark may precede.
 pub fn text_start(file: &[u8]) -> usize {
     if file.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }

@@ -2,7 +2,9 @@
 
 use crate::kept_modules::KeptModules;
 use crate::options::{Counts, Failure, Options, Report};
-use crate::sources::{load_project, read_headers, refuse_marked_interfaces};
+use crate::sources::{
+    load_project, read_headers, refuse_doubtful_comments, refuse_marked_interfaces,
+};
 use mirrorc_cache::{Clock, Key, Store};
 use mirrorc_check::{BromaFiles, Checked, CheckedModule, Input, check};
 use mirrorc_diagnostics::Diagnostic;
@@ -115,6 +117,7 @@ impl Analysis {
         let (sources, options) = (self.sources.clone(), run.options);
         let mut resolver = Resolver::new(&sources.headers);
         let units = info_span!("plan").in_scope(|| plan(&sources, &mut resolver));
+        refuse_doubtful_comments(&sources.headers, &units)?;
         let mut results = Vec::new();
         if let Some(OpenSession(session)) = &self.session {
             let project_file = options.overrides.current_dir.join(&options.project);

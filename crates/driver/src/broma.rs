@@ -94,12 +94,7 @@ fn read_module(
     inputs: &mut Inputs,
 ) -> Vec<File> {
     let parse = |path: &Utf8PathBuf| {
-        let header = Header::read(path, &Default::default()).map_err(|mut error| {
-            if error.code == Code::WrongEncoding {
-                error.message = format!("`{path}` is UTF-16 or binary");
-            }
-            error
-        })?;
+        let header = Header::read(path, &Default::default())?;
         Ok((mirrorc_broma::parse(path, &header.text, None)?, header.digest))
     };
     let (mut files, mut pending) = (Vec::new(), module.broma_files.clone());

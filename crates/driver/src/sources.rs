@@ -6,7 +6,8 @@ use mirrorc_cache::{Clock, Store};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_project::{Project, is_module_interface};
 use mirrorc_scan::Headers;
-use mirrorc_units::Sources;
+use mirrorc_units::{Sources, TranslationUnit};
+use std::collections::BTreeSet;
 use tracing::info_span;
 
 pub fn load_project(options: &Options) -> Result<Project, Failure> {
@@ -45,5 +46,27 @@ pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), Failure> {
         Some(problem.at(interface.span(marker.range.clone())))
     });
     let problems: Failure = problems.collect();
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}
+
+/// The parse cannot know which encoding the user's compiler reads a header in.
+pub fn refuse_doubtful_comments(
+    headers: &Headers,
+    units: &[TranslationUnit],
+) -> Result<(), Failure> {
+    let reached = units.iter().flat_map(|unit| unit.graph.reached());
+    let doubtful: BTreeSet<_> =
+        reached.filter(|&id| !headers[id].scan.doubtful_backslashes.is_empty()).collect();
+    let mut problems = Failure::new();
+    for header in doubtful.into_iter().map(|id| &headers[id]) {
+        for &offset in &header.scan.doubtful_backslashes {
+            let message = "this comment is not UTF-8, and its last byte is that of a backslash";
+            let problem = Diagnostic::new(Code::WrongEncoding, message)
+                .at(header.span(offset..offset + 1))
+                .note("Clang and GCC take the next line for part of the comment; MSVC may not")
+                .help("save the file as UTF-8, or end the comment with a full stop");
+            problems.push(problem);
+        }
+    }
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }

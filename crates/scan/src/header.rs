@@ -1,12 +1,13 @@
 //! The headers of a project's modules, read once and scanned.
 
 use crate::directive::keyword;
+use crate::double_byte::doubtful_backslash;
 use crate::{
     Digest, Directive, DirectiveKind, Include, Lexer, Lookups, Marker, MarkerNames, Text,
     TokenKind, digest,
 };
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
+use mirrorc_diagnostics::{Code, Diagnostic, Result, Span, from_utf16};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::fs::Metadata;
@@ -32,6 +33,8 @@ pub struct Scan {
     pub lookups: Lookups,
     /// An `#ifndef` and `#define` guard is the first two directives and the last.
     pub has_guard_macro: bool,
+    /// Where a comment goes on into the next line's code for some compilers and not for others.
+    pub doubtful_backslashes: Vec<usize>,
 }
 
 impl Scan {
@@ -47,8 +50,16 @@ impl Scan {
         let mut code: Option<Range<usize>> = None;
         while let Some(token) = lexer.next() {
             match token.kind {
-                TokenKind::Comment => continue,
+                TokenKind::Comment => {
+                    scan.doubtful_backslashes.extend(doubtful_backslash(token, text));
+                    continue;
+                }
                 TokenKind::Directive => {
+                    if !token.text(text).is_ascii() {
+                        let parts = Lexer::within(text, token.range());
+                        let found = parts.filter_map(|part| doubtful_backslash(part, text));
+                        scan.doubtful_backslashes.extend(found);
+                    }
                     if let Some(directive) = Directive::read(token, text) {
                         scan.add(directive, depth, text, names);
                     } else if keyword(token, text).starts_with(b"include") {
@@ -230,14 +241,25 @@ impl Header {
                 let help = "leave it out of its module with `exclude`";
                 Err(failure(Code::LimitExceeded, message).help(help).into())
             }
-            // Text in UTF-16 or UTF-32 has zero bytes from its first characters on, and would
-            // otherwise pass for a header without markers.
-            Ok(Some(_)) if text.iter().take(64).any(|&byte| byte == 0) => {
-                let message = format!("`{path}` is UTF-16 or binary, which clang cannot read");
-                Err(failure(Code::WrongEncoding, message).help("save it as UTF-8").into())
-            }
-            Ok(metadata) => Ok(Self { metadata, ..Self::new(path.to_owned(), text, names) }),
+            Ok(metadata) => Ok(Self { metadata, ..Self::decode(path, text, names)? }),
         }
+    }
+
+    /// A header in UTF-16 must have no markers, since `--fix` could not edit it.
+    fn decode(path: &Utf8Path, bytes: Vec<u8>, names: &MarkerNames) -> Result<Self> {
+        let refuse = |problem: &str| {
+            let problem = Diagnostic::new(Code::WrongEncoding, format!("`{path}` {problem}"));
+            Err(problem.at(Span::file(path)).help("save it as UTF-8").into())
+        };
+        let decoded = from_utf16(&bytes);
+        // Other wide text has zero bytes from its first characters on, and would otherwise pass for
+        // a header without markers.
+        if decoded.as_ref().unwrap_or(&bytes).iter().take(64).any(|&byte| byte == 0) {
+            return refuse("is UTF-32, UTF-16 without a byte-order mark, or binary");
+        }
+        let Some(text) = decoded else { return Ok(Self::new(path.to_owned(), bytes, names)) };
+        let header = Self { digest: digest(&bytes), ..Self::new(path.to_owned(), text, names) };
+        if header.is_marked() { refuse("has markers, and is UTF-16") } else { Ok(header) }
     }
 
     pub fn is_marked(&self) -> bool {

@@ -4,6 +4,7 @@
 
 mod directive;
 mod doc;
+mod double_byte;
 mod graph;
 mod header;
 mod lexer;

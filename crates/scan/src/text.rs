@@ -2,6 +2,7 @@
 
 use camino::Utf8PathBuf;
 use mirrorc_cache::{Digest, digest};
+use mirrorc_diagnostics::from_utf16;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -46,6 +47,7 @@ impl std::ops::Deref for Text {
         self.bytes.get_or_init(|| {
             let read = std::fs::read(&self.path).ok().filter(|read| digest(read) == self.digest);
             self.has_changed.store(read.is_none(), Ordering::Relaxed);
+            let read = read.map(|bytes| from_utf16(&bytes).unwrap_or(bytes));
             read.unwrap_or_else(|| vec![b' '; self.length])
         })
     }

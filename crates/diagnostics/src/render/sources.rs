@@ -1,6 +1,6 @@
 //! Turns byte offsets into lines and columns.
 
-use crate::{Diagnostic, Span, line_starts};
+use crate::{Diagnostic, Span, from_utf16, line_starts};
 use camino::Utf8Path;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -59,6 +59,7 @@ impl Source {
         // The diagnostic may be that it is a pipe, or far too large to read.
         let is_tame = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= 64 << 20);
         let bytes = is_tame.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+        let bytes = from_utf16(&bytes).unwrap_or(bytes);
         Self { line_starts: line_starts(&bytes), bytes }
     }
 }
