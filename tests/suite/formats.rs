@@ -81,6 +81,19 @@ fn sarif_gives_rules_and_regions_with_escaped_uris() {
     assert_eq!(results[1]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 9);
 }
 
+#[test]
+fn every_location_in_sarif_names_a_file() {
+    let sandbox = Sandbox::new();
+    sandbox.bare_header("src/A.h", "REFLECT() enum class E {};");
+    let mut generate = sandbox.mirrorc(&["generate", "--message-format", "sarif"]);
+    let run = generate.env("LIBCLANG_PATH", sandbox.path("nowhere")).run();
+    let result = &sarif_run(&run.exits(2).stderr)["results"][0];
+    let uri = &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+    assert!(uri.as_str().unwrap().ends_with("/project/mirrorc.toml"), "{result}");
+    assert_eq!(result["relatedLocations"], Value::Null);
+    assert!(result["message"]["text"].as_str().unwrap().contains("\nnote: looked in "), "{result}");
+}
+
 /// SARIF reads `{0}` in a message as a placeholder, and `[text](target)` as a link.
 #[test]
 fn sarif_keeps_braces_and_brackets_as_text() {

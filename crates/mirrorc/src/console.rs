@@ -1,7 +1,7 @@
 //! Standard output and standard error, and the exit status.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_diagnostics::{Code, Diagnostic, Format, render};
+use mirrorc_diagnostics::{Code, Diagnostic, Format, Span, render};
 use std::io::{ErrorKind, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +43,14 @@ impl Console {
 
     /// To name a project file that is not there is bad usage, not an error in a project.
     pub fn report_on(&self, project: &Utf8Path, diagnostics: &[Diagnostic]) -> Exit {
-        match self.report(diagnostics) {
+        let mut diagnostics = diagnostics.to_vec();
+        if self.format == Format::Sarif {
+            // Code-scanning services refuse a result that has no location.
+            for diagnostic in &mut diagnostics {
+                diagnostic.span.get_or_insert_with(|| Span::file(&self.here.join(project)));
+            }
+        }
+        match self.report(&diagnostics) {
             Exit::BadInput if !project.exists() => Exit::BadSetup,
             exit => exit,
         }

@@ -43,20 +43,32 @@ fn text(plain: &str) -> Value {
 }
 
 fn result(diagnostic: &Diagnostic, rule: usize, sources: &Sources) -> Value {
-    let related = diagnostic.notes.iter().enumerate().map(|(id, note)| {
-        let mut related = note.span.as_ref().map_or(json!({}), |span| location(span, sources));
-        related["id"] = id.into();
-        related["message"] = text(&note.message);
-        related
-    });
-    json!({
+    // A reader refuses a location that names no file, so such a note joins the message.
+    let mut message = message_with_help(diagnostic);
+    let mut related = Vec::new();
+    for note in &diagnostic.notes {
+        let Some(span) = &note.span else {
+            message += &format!("\nnote: {}", note.message);
+            continue;
+        };
+        let mut location = location(span, sources);
+        location["id"] = related.len().into();
+        location["message"] = text(&note.message);
+        related.push(location);
+    }
+    let mut result = json!({
         "ruleId": diagnostic.code.to_string(),
         "ruleIndex": rule,
         "level": diagnostic.severity.as_str(),
-        "message": text(&message_with_help(diagnostic)),
-        "locations": diagnostic.span.iter().map(|span| location(span, sources)).collect::<Value>(),
-        "relatedLocations": related.collect::<Value>(),
-    })
+        "message": text(&message),
+    });
+    if let Some(span) = &diagnostic.span {
+        result["locations"] = json!([location(span, sources)]);
+    }
+    if !related.is_empty() {
+        result["relatedLocations"] = related.into();
+    }
+    result
 }
 
 fn location(span: &Span, sources: &Sources) -> Value {
