@@ -37,7 +37,6 @@ jobs:
       - if: runner.os == 'macOS'
         run: |
           brew install llvm nlohmann-json
-          echo "SDKROOT=$(xcrun --show-sdk-path)" >> "$GITHUB_ENV"
       # LLVM and Visual Studio, whose cl.exe CMake picks, are there already.
       - if: runner.os == 'Windows'
         run: |

@@ -23,7 +23,7 @@ static_assert(false, "@library=Microsoft STL " MIRRORC_TEXT(_MSVC_STL_UPDATE));
 const NO_LIBRARY: &str = if cfg!(windows) {
     "install Visual Studio's C++ tools, or name another compiler after `--`"
 } else if cfg!(target_os = "macos") {
-    "install Xcode's command line tools, and run `export SDKROOT=$(xcrun --show-sdk-path)`"
+    "run `xcode-select --install`, or name an SDK with SDKROOT"
 } else {
     "install a C++ compiler with its standard library, or name one after `--`"
 };

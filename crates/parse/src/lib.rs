@@ -16,6 +16,7 @@ mod read;
 mod refusal;
 mod serve;
 mod session;
+mod system;
 mod worker;
 
 pub use findings::{Context, Entered, Findings, Seen};

@@ -31,8 +31,9 @@ impl Library {
         let mut found: Vec<_> = named.filter_map(|path| canonical(&path)).collect();
         found.sort();
         found.dedup();
-        // A name that tells no version may be any; the worker checks it once it is loaded.
-        let rank = |path: &Utf8PathBuf| match version_in_name(path) {
+        // One that tells no version may be any; the worker checks it once it is loaded.
+        let version = |path: &Utf8Path| version_in_name(path).or_else(|| version_of_headers(path));
+        let rank = |path: &Utf8PathBuf| match version(path) {
             Some(old) if old < OLDEST_CLANG => None,
             Some(version) => Some((resource_dir(path, version).is_some(), version)),
             None => Some((true, 0)),
@@ -72,6 +73,19 @@ fn version_in_name(path: &Utf8Path) -> Option<u32> {
     numbers.find_map(|number| number.parse().ok()).filter(|version| ![1, 13].contains(version))
 }
 
+/// On macOS, on Windows and in conda the name has no version, but the folder of the built-in
+/// headers has.
+fn version_of_headers(library: &Utf8Path) -> Option<u32> {
+    let bases = ["clang", "../lib/clang"].map(|base| library.with_file_name(base));
+    let folders = bases.iter().flat_map(|base| entries(base, |_| true));
+    folders.filter_map(|folder| folder.file_name()?.split('.').next()?.parse().ok()).max()
+}
+
+/// Where an installation whose programs are in `bin` keeps its shared libraries.
+fn libraries_beside(bin: &Utf8Path) -> Utf8PathBuf {
+    bin.with_file_name(if cfg!(windows) { "bin" } else { "lib" })
+}
+
 fn usual_folders() -> Vec<Utf8PathBuf> {
     let mut folders: Vec<Utf8PathBuf> = Vec::new();
     if cfg!(windows) {
@@ -90,13 +104,16 @@ fn usual_folders() -> Vec<Utf8PathBuf> {
             folders.extend(installs.iter().map(|install| install.join("lib")));
         }
     }
-    let compiler = format!("clang{}", std::env::consts::EXE_SUFFIX);
+    // A package manager puts libclang beside the programs that need it. The copy of mirrorc in an
+    // SDK finds that place through the original on the path.
     let path = std::env::var_os("PATH").unwrap_or_default();
-    for folder in std::env::split_paths(&path).filter_map(|path| Utf8PathBuf::try_from(path).ok()) {
-        let Some(compiler) = canonical(&folder.join(&compiler)) else { continue };
-        let beside = compiler.ancestors().nth(2);
-        let beside = beside.map(|base| base.join(if cfg!(windows) { "bin" } else { "lib" }));
-        folders.extend(beside.filter(|folder| !folders.contains(folder)));
+    let path = std::env::split_paths(&path).filter_map(|path| Utf8PathBuf::try_from(path).ok());
+    let names = ["clang", "mirrorc"].map(|name| format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    let programs = path.flat_map(|folder| names.clone().map(|name| folder.join(name)));
+    let own = std::env::current_exe().ok().and_then(|own| Utf8PathBuf::try_from(own).ok());
+    for program in programs.chain(own).filter_map(|program| canonical(&program)) {
+        let beside = program.parent().map(libraries_beside);
+        folders.extend(beside.filter(|folder| folder.is_dir() && !folders.contains(folder)));
     }
     folders
 }

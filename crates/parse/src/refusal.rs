@@ -8,7 +8,7 @@ use crate::protocol::Failure;
 pub fn explain(arguments: &[String]) -> Failure {
     let main = format!("{VIRTUAL_ROOT}/empty.cpp");
     let is_harmless =
-        |flag: &str| ["-D", "-U", "-I", "-isystem"].iter().any(|it| flag.starts_with(it));
+        |flag: &str| ["-D", "-U", "-I", "-isystem", "-imsvc"].iter().any(|it| flag.starts_with(it));
     let suspects: Vec<_> = arguments.iter().filter(|flag| !is_harmless(flag)).cloned().collect();
     let parses_without = |index: &usize| {
         let mut arguments = suspects.clone();

@@ -118,9 +118,11 @@ impl<'a> Session<'a> {
         let mut arguments: Vec<String> = ["-xc++", "-v", "-ferror-limit=0"]
             .into_iter()
             .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
-            .chain(job.arguments.iter().map(String::as_str))
-            .chain(["-w"])
+            // Each release of Microsoft's library otherwise refuses every Clang older than itself.
+            .chain(["-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH"])
             .map(str::to_owned)
+            .chain(crate::system::arguments(&job.arguments, &self.resource_dir))
+            .chain(["-w".to_owned()])
             .collect();
         if let Some(after) = after {
             // Clang would define these again, over what the headers have since made of them.

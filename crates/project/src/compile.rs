@@ -22,20 +22,23 @@ pub struct Compile {
 }
 
 /// Options with a value that is joined to them or follows them, longer names first.
-const WITH_VALUE: [&str; 16] = [
+const WITH_VALUE: [&str; 19] = [
     "--sysroot=",
     "--sysroot",
     "-include-pch",
+    "-iframework",
     "-idirafter",
     "-isysroot",
     "-include",
     "-imacros",
     "-isystem",
     "-iquote",
+    "-imsvc",
     "-MF",
     "-MT",
     "-MQ",
     "-D",
+    "-F",
     "-I",
     "-U",
     "-o",
@@ -90,6 +93,8 @@ impl Compile {
             let Some(option) = WITH_VALUE.into_iter().find(|name| flag.starts_with(name)) else {
                 if flag == "-target" {
                     self.flags.push(format!("--target={}", next()?));
+                } else if flag == "-arch" {
+                    self.add_architecture(next()?);
                 } else if flag == "-Xclang" || flag == "-mllvm" {
                     self.flags.extend([flag.clone(), next()?.clone()]);
                 } else if let Some(standard) = flag.strip_prefix("-std=") {
@@ -111,6 +116,9 @@ impl Compile {
                 "-isystem" => push_new(&mut self.search.system, path()),
                 "-iquote" => push_new(&mut self.search.quoted, path()),
                 "-include" => self.force_include(origin, value),
+                "-F" | "-iframework" | "-imsvc" => {
+                    push_new(&mut self.flags, format!("{option}{}", path()));
+                }
                 "-MF" | "-MT" | "-MQ" | "-o" | "-include-pch" => {}
                 _ => self.flags.extend([option.trim_end_matches('=').to_owned(), path().into()]),
             }
@@ -118,10 +126,23 @@ impl Compile {
         if !self.flags.iter().any(|flag| flag.starts_with("--target=")) {
             self.flags.extend(translated.target.map(|target| format!("--target={target}")));
         }
+        let is_for_msvc = |flag: &String| flag.starts_with("--target=") && flag.contains("msvc");
+        if translated.is_cl && self.flags.iter().any(is_for_msvc) {
+            // This is its value in every standard, unless `/Zc:__cplusplus` is given.
+            self.defines.entry("__cplusplus".to_owned()).or_insert(Some("199711L".to_owned()));
+        }
         // A folder that is given both ways counts as a system folder, in that place of the order.
         let SearchPath { user, system, .. } = &mut self.search;
         user.retain(|folder| !system.contains(folder));
         Ok(())
+    }
+
+    /// A universal binary is compiled once for each, but there is one parse. It is for the first,
+    /// and the compiler confirms its result for the others.
+    fn add_architecture(&mut self, name: &str) {
+        if !self.flags.iter().any(|flag| flag == "-arch") {
+            self.flags.extend(["-arch".to_owned(), name.to_owned()]);
+        }
     }
 
     /// For clang. The forced includes are left to the caller.

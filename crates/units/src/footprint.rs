@@ -117,8 +117,9 @@ impl Footprint {
         clock: Clock,
     ) -> Self {
         let (mut tree, mut names) = (Tree::default(), Vec::new());
-        for name in &sought.names {
-            let parts = Utf8Path::new(name).components();
+        let in_frameworks = sought.names.iter().flat_map(|name| names_in_frameworks(name));
+        for name in sought.names.iter().cloned().chain(in_frameworks) {
+            let parts = Utf8Path::new(&name).components();
             let parts = parts.filter(|part| matches!(part, Utf8Component::Normal(_)));
             let parts: Vec<_> = parts.map(|part| name_hash(part.as_str())).collect();
             let folders = &parts[..parts.len().saturating_sub(1)];
@@ -192,6 +193,13 @@ impl Footprint {
         }
         status
     }
+}
+
+/// In a folder of frameworks, clang looks for `Sound/Mixer.h` by these names.
+fn names_in_frameworks(name: &str) -> impl Iterator<Item = String> {
+    name.split_once('/').into_iter().flat_map(|(framework, rest)| {
+        ["Headers", "PrivateHeaders"].map(|folder| format!("{framework}.framework/{folder}/{rest}"))
+    })
 }
 
 /// The folders that the names with a `..` or a root lead into.

@@ -8,7 +8,15 @@ pub fn tool_identity() -> Key {
     static IDENTITY: OnceLock<Key> = OnceLock::new();
     *IDENTITY.get_or_init(|| {
         let tool = std::env::current_exe().and_then(std::fs::metadata).ok();
-        let variables = ["LIBCLANG_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "INCLUDE"];
+        let variables = [
+            "LIBCLANG_PATH",
+            "CPATH",
+            "CPLUS_INCLUDE_PATH",
+            "SDKROOT",
+            "DEVELOPER_DIR",
+            "MACOSX_DEPLOYMENT_TARGET",
+            "INCLUDE",
+        ];
         Key::of(&(
             tool.map(|tool| (tool.len(), tool.modified().ok())),
             variables.map(std::env::var_os),

@@ -22,6 +22,8 @@ pub struct Translated {
     pub flags: Vec<String>,
     /// What the compiler builds for unless a flag says otherwise, where libclang might not.
     pub target: Option<String>,
+    /// The compiler is Microsoft's own, and not `clang-cl`.
+    pub is_cl: bool,
 }
 
 /// `words` are flags for Clang, flags in the style of MSVC, or a compiler and its flags. The first
@@ -49,15 +51,17 @@ fn of_compiler(program: &str, flags: &[String], origin: Origin) -> Result<Transl
         Translated {
             flags: msvc::translate(&flags, is_clang(program)),
             target: Some(msvc::target(program)),
+            is_cl: !is_clang(program),
         }
     } else if program.is_empty() {
-        Translated { flags, target: None }
+        Translated { flags, ..Translated::default() }
     } else {
         let target = gcc::target(&stem(program));
         let installation = gcc::installation(program, target.as_deref());
         Translated {
             flags: installation.into_iter().chain(gcc::kept(&flags, is_clang(program))).collect(),
             target,
+            is_cl: false,
         }
     })
 }

@@ -11,7 +11,7 @@ const WITH_VALUE: [(&str, &str); 11] = [
     ("I", "-I"),
     ("FI", "-include"),
     ("external:I", "-isystem"),
-    ("imsvc", "-isystem"),
+    ("imsvc", "-imsvc"),
     ("winsysroot", "-Xmicrosoft-windows-sys-root "),
     ("vctoolsdir", "-Xmicrosoft-visualc-tools-root "),
     ("vctoolsversion", "-Xmicrosoft-visualc-tools-version "),
@@ -19,7 +19,7 @@ const WITH_VALUE: [(&str, &str); 11] = [
     ("winsdkversion", "-Xmicrosoft-windows-sdk-version "),
 ];
 
-const SWITCHES: [(&str, &str); 27] = [
+const SWITCHES: [(&str, &str); 29] = [
     ("fp:fast", "-ffast-math"),
     ("openmp", "-fopenmp"),
     ("std:c++latest", "-std=c++26"),
@@ -33,6 +33,8 @@ const SWITCHES: [(&str, &str); 27] = [
     ("X", "-nostdlibinc"),
     ("Zp", "-fpack-struct=1"),
     ("Zc:wchar_t-", "-Xclang -fno-wchar"),
+    ("Zc:__cplusplus", "-D__cplusplus=_MSVC_LANG"),
+    ("Zc:__cplusplus-", "-D__cplusplus=199711L"),
     ("Zc:char8_t", "-fchar8_t"),
     ("Zc:char8_t-", "-fno-char8_t"),
     ("permissive-", "-fno-delayed-template-parsing"),
