@@ -113,7 +113,7 @@ fn entry_point(out: &mut Writer, surface: &Surface, module: &Module) {
     let register = format!("mirrorc_register_{}", module.name);
     out.gap();
     out.line("MIRRORC_QUIET_BEGIN");
-    put!(out, "extern \"C\" void {register}();");
+    put!(out, "extern \"C\" MIRRORC_DECLARE_EXPORT void {register}();");
     heads.iter().for_each(|head| put!(out, "{head};"));
     out.gap();
     out.block("extern \"C\" MIRRORC_EXPORT const mcb_game* mirrorc_game_table() {", "}", |out| {

@@ -95,8 +95,9 @@ fn exporting(out: &mut Writer, module: &Module, body: impl FnOnce(&mut Writer, &
     let Some(own) = &module.export_macro else {
         return body(out, "MIRRORC_EXPORT");
     };
-    // It may come from a header that this file has no cause to include.
-    put!(out, "#if defined({own})\n#define MIRRORC_MODULE_API {own}");
+    // It may come from a header that this file has no cause to include. On Windows a definition
+    // must agree with its declaration, which cannot know the macro.
+    put!(out, "#if defined({own}) && !defined(_WIN32)\n#define MIRRORC_MODULE_API {own}");
     out.line("#else\n#define MIRRORC_MODULE_API MIRRORC_EXPORT\n#endif");
     out.gap();
     body(out, "MIRRORC_MODULE_API");

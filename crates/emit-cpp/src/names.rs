@@ -47,7 +47,7 @@ pub fn unregister_function(module: &str) -> String {
 /// The declarations of both.
 pub fn entry_points(module: &str) -> [String; 2] {
     [register_function(module), unregister_function(module)]
-        .map(|name| format!("extern \"C\" void {name}();"))
+        .map(|name| format!("extern \"C\" MIRRORC_DECLARE_EXPORT void {name}();"))
 }
 
 pub fn module_visitor(module: &Module) -> String {

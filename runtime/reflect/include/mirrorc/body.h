@@ -22,7 +22,7 @@ MIRRORC_QUIET_BEGIN
 /// `mirrorc_type_of(MirrorcKey<T>*)` is saying that `T` is not reflected, or its module not linked.
 template <class T>
 struct MirrorcKey {
-    friend const mirrorc::Type* mirrorc_type_of(MirrorcKey*);
+    friend MIRRORC_DECLARE_EXPORT const mirrorc::Type* mirrorc_type_of(MirrorcKey*);
 };
 
 /// The same for a source that sees the definition of `T`. Generated code defines the function only
@@ -30,7 +30,8 @@ struct MirrorcKey {
 template <class T, decltype(sizeof(0)) Size, decltype(sizeof(0)) Alignment,
           mirrorc::detail::LayoutHash Layout>
 struct MirrorcNotLinkedOrChangedByAMacro {
-    friend const mirrorc::Type* mirrorc_type_of(MirrorcNotLinkedOrChangedByAMacro*);
+    friend MIRRORC_DECLARE_EXPORT const mirrorc::Type*
+    mirrorc_type_of(MirrorcNotLinkedOrChangedByAMacro*);
 };
 
 namespace mirrorc::detail {

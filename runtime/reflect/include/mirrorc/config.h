@@ -1,12 +1,16 @@
 // What differs between compilers and between static and shared builds.
 #pragma once
 
+// MIRRORC_DECLARE_EXPORT goes on the declaration of a function that generated code exports. On
+// Windows a definition may not add `dllexport`, and a source that only calls it is not affected.
 #if defined(_WIN32)
 #define MIRRORC_EXPORT __declspec(dllexport)
+#define MIRRORC_DECLARE_EXPORT __declspec(dllexport)
 #define MIRRORC_HIDDEN
 #define MIRRORC_WEAK inline
 #else
 #define MIRRORC_EXPORT __attribute__((visibility("default")))
+#define MIRRORC_DECLARE_EXPORT
 // GCC gives a visible inline variable a unique symbol, which keeps its library from unloading.
 #define MIRRORC_HIDDEN __attribute__((visibility("hidden")))
 #define MIRRORC_WEAK __attribute__((weak))

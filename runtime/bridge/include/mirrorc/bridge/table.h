@@ -16,7 +16,13 @@ extern "C" {
 /// The one symbol of a game library, an `mcb_entry`.
 #define MCB_ENTRY_NAME "mirrorc_game_table"
 
+// Fields hold a kind as a `uint32_t`. Under Microsoft's ABI a plain enum is signed, and would
+// narrow.
+#ifdef __cplusplus
+enum mcb_kind : uint32_t {
+#else
 enum mcb_kind {
+#endif
     MCB_NIL,
     MCB_BOOL,
     MCB_INT,
