@@ -1,6 +1,8 @@
 // The extension's life: its entry point, Godot's initialisation levels and its main loop.
 #include "internal.h"
 
+#include <mirrorc/detail/utf8_path.h>
+
 namespace mirrorc::godot {
 
 namespace {
@@ -13,11 +15,7 @@ Any setting(const char* key, const Any& otherwise) {
 
 std::filesystem::path path_of(std::string_view text) {
     const Any global = singleton("ProjectSettings").call("globalize_path", {text});
-#if defined(__cpp_char8_t)
-    return std::u8string(global.text().begin(), global.text().end());
-#else
-    return std::filesystem::u8path(global.text());
-#endif
+    return mirrorc::detail::utf8_path(global.text());
 }
 
 void make_loader() {

@@ -26,6 +26,9 @@ unsigned long process_id();
 /// Whether these bytes hold all that their own headers promise. To map fewer is a crash.
 bool is_whole(std::string_view library);
 
+/// The part of a DLL's bytes that is the path of its PDB file. It is empty if there is none.
+std::string_view pdb_path(std::string_view library);
+
 /// Writes a new file, and marks it as in use until `release` or the end of the process. A process
 /// id could not say that: ids are reused, and a container has its own.
 std::error_code claim(const fs::path& file, std::string_view bytes, std::intptr_t& handle);
@@ -61,6 +64,23 @@ struct Stamp {
     fs::file_time_type time = {};
 };
 
+/// A file of this process's own, which goes when this does.
+class ShadowFile {
+public:
+    ShadowFile() = default;
+    ShadowFile(const ShadowFile&) = delete;
+    ~ShadowFile();
+
+    /// Writes `bytes` under a new name that is made from `original`.
+    std::error_code write(const fs::path& original, std::string_view bytes);
+    /// It is empty until the file is written.
+    const fs::path& path() const { return path_; }
+
+private:
+    fs::path path_;
+    std::intptr_t claim_ = 0;
+};
+
 /// A shared library, and the copy that it was loaded from.
 class Library {
 public:
@@ -72,14 +92,14 @@ public:
     void* symbol(const char* name) const { return os::symbol(handle_, name); }
     /// Leaves its code in memory for good.
     void keep() { handle_ = nullptr; }
-    bool is_copy() const { return !copy_.empty(); }
+    bool is_copy() const { return !copy_.path().empty(); }
 
 private:
-    std::error_code make_copy(const fs::path& file, std::string_view bytes);
+    void copy_pdb(const fs::path& file, std::string& bytes);
 
     void* handle_ = nullptr;
-    fs::path copy_;
-    std::intptr_t claim_ = 0;
+    ShadowFile copy_;
+    ShadowFile pdb_copy_;
 };
 
 void remove_dead_copies(const fs::path& library);

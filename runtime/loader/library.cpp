@@ -1,6 +1,8 @@
 // Shared libraries and their shadow copies.
 #include "internal.h"
 
+#include <mirrorc/detail/utf8_path.h>
+
 #include <fstream>
 
 namespace mirrorc::loader {
@@ -26,6 +28,19 @@ bool is_copy_of(const fs::path& library, std::string_view name) {
            name.substr(end) == suffix;
 }
 
+/// Where the linker puts a DLL's debugging information by default.
+fs::path pdb_beside(const fs::path& library) {
+    return fs::path(library).replace_extension(".pdb");
+}
+
+/// Gives nothing unless the file has at least `size` bytes.
+std::optional<std::string> read_file(const fs::path& file, std::uintmax_t size) {
+    std::ifstream stream(file, std::ios::binary);
+    std::string bytes(static_cast<std::size_t>(size), 0);
+    stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    return stream ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
 } // namespace
 
 std::string text_of(const fs::path& path) {
@@ -43,25 +58,52 @@ void remove_dead_copies(const fs::path& library) {
     std::error_code error;
     for (fs::directory_iterator entry(library.parent_path(), error), end; entry != end;
          entry.increment(error)) {
-        if (is_copy_of(library, text_of(entry->path().filename())))
+        const std::string name = text_of(entry->path().filename());
+        if (is_copy_of(library, name) || is_copy_of(pdb_beside(library), name))
             os::remove_unless_claimed(entry->path());
     }
 }
 
-std::error_code Library::make_copy(const fs::path& file, std::string_view bytes) {
+std::error_code ShadowFile::write(const fs::path& original, std::string_view bytes) {
     // The system would take a name that it has seen for the library that it had.
     static std::atomic<unsigned long> count{0};
     for (;;) {
-        fs::path copy = file.parent_path() / ".";
-        copy += file.stem();
+        fs::path copy = original.parent_path() / ".";
+        copy += original.stem();
         copy += "." + std::to_string(os::process_id()) + "-" + std::to_string(++count) + ".shadow";
-        copy += file.extension();
+        copy += original.extension();
         const std::error_code error = os::claim(copy, bytes, claim_);
         if (!error)
-            copy_ = copy;
+            path_ = copy;
         if (error != std::errc::file_exists)
             return error;
     }
+}
+
+ShadowFile::~ShadowFile() {
+    if (!path_.empty())
+        os::release(path_, claim_);
+}
+
+/// A debugger locks the PDB file that a DLL names, and the next build could not write it. So the
+/// copy of the DLL, whose `bytes` these are, names a copy. The debugger finds that beside it.
+void Library::copy_pdb(const fs::path& file, std::string& bytes) {
+    const std::string_view named = os::pdb_path(bytes);
+    if (named.empty())
+        return;
+    fs::path pdb = detail::utf8_path(named);
+    std::error_code error;
+    if (!pdb.is_absolute() || !fs::exists(pdb, error))
+        pdb = file.parent_path() / pdb.filename();
+    const std::optional<std::string> contents = read_file(pdb, Stamp::of(pdb).size);
+    if (!contents || pdb_copy_.write(pdb_beside(file), *contents))
+        return;
+
+    std::string name = text_of(pdb_copy_.path().filename());
+    if (name.size() > named.size())
+        return;
+    name.resize(named.size());
+    bytes.replace(static_cast<std::size_t>(named.data() - bytes.data()), name.size(), name);
 }
 
 Outcome Library::open(const fs::path& file, bool shadow) {
@@ -69,23 +111,24 @@ Outcome Library::open(const fs::path& file, bool shadow) {
     const Stamp before = Stamp::of(file);
     if (static_cast<void>(fs::file_size(file, error)), error)
         return Outcome::failure(error.message());
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream)
+    if (!std::ifstream(file))
         return Outcome::failure("it cannot be read");
-    std::string bytes(static_cast<std::size_t>(before.size), 0);
-    stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    if (!stream || !(Stamp::of(file) == before) || !os::is_whole(bytes))
+    std::optional<std::string> bytes = read_file(file, before.size);
+    if (!bytes || !(Stamp::of(file) == before) || !os::is_whole(*bytes))
         return Outcome::failure(half_written);
-    stream.close();
 
-    error = shadow ? make_copy(file, bytes) : std::error_code();
+    if (shadow) {
+        copy_pdb(file, *bytes);
+        error = copy_.write(file, *bytes);
+    }
     // No build can overwrite a library in a read-only folder either, so that one needs no copy.
     if (error && error != std::errc::permission_denied && error != std::errc::read_only_file_system)
         return Outcome::failure("it cannot be copied: " + error.message());
     std::string reason;
-    handle_ = os::open(is_copy() ? copy_ : file, false, reason);
+    handle_ = os::open(is_copy() ? copy_.path() : file, false, reason);
     // The copy's name would mean nothing to the reader.
-    if (const std::string own = text_of(copy_) + ": "; reason.compare(0, own.size(), own) == 0)
+    const std::string own = text_of(copy_.path()) + ": ";
+    if (reason.compare(0, own.size(), own) == 0)
         reason.erase(0, own.size());
     return handle_ ? Outcome() : Outcome::failure(reason);
 }
@@ -93,8 +136,6 @@ Outcome Library::open(const fs::path& file, bool shadow) {
 Library::~Library() {
     if (handle_)
         os::close(handle_);
-    if (is_copy())
-        os::release(copy_, claim_);
 }
 
 } // namespace mirrorc::loader

@@ -85,6 +85,10 @@ bool is_whole(std::string_view) {
 }
 #endif
 
+std::string_view pdb_path(std::string_view) {
+    return {};
+}
+
 namespace {
 
 bool write_all(int file, std::string_view bytes) {

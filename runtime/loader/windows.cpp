@@ -58,35 +58,84 @@ unsigned long process_id() {
     return GetCurrentProcessId();
 }
 
-bool is_whole(std::string_view library) {
-    const auto read = [&](auto& part, std::uint64_t offset) {
-        return offset + sizeof part <= library.size() &&
-               std::memcpy(&part, &library[offset], sizeof part);
-    };
-    IMAGE_DOS_HEADER start;
-    IMAGE_NT_HEADERS header;
-    if (!read(start, 0) || start.e_magic != IMAGE_DOS_SIGNATURE)
-        return false;
-    const std::uint64_t place = static_cast<DWORD>(start.e_lfanew);
-    if (!read(header, place) || header.Signature != IMAGE_NT_SIGNATURE)
-        return false;
-    const std::uint64_t optional = place + offsetof(IMAGE_NT_HEADERS, OptionalHeader);
-    const std::uint64_t sections = optional + header.FileHeader.SizeOfOptionalHeader;
-    for (std::uint64_t at = 0; at < header.FileHeader.NumberOfSections; ++at) {
-        IMAGE_SECTION_HEADER section;
-        if (!read(section, sections + at * sizeof section) ||
-            std::uint64_t{section.PointerToRawData} + section.SizeOfRawData > library.size())
-            return false;
+namespace {
+
+/// The headers of a DLL, read from the bytes of its file.
+struct Image {
+    template <class Part>
+    bool read(Part& part, std::uint64_t offset) const {
+        return offset + sizeof part <= bytes.size() &&
+               std::memcpy(&part, &bytes[static_cast<std::size_t>(offset)], sizeof part);
     }
+
+    bool read_headers() {
+        IMAGE_DOS_HEADER start;
+        if (!read(start, 0) || start.e_magic != IMAGE_DOS_SIGNATURE)
+            return false;
+        const std::uint64_t place = static_cast<DWORD>(start.e_lfanew);
+        if (!read(header, place) || header.Signature != IMAGE_NT_SIGNATURE)
+            return false;
+        optional_header = place + offsetof(IMAGE_NT_HEADERS, OptionalHeader);
+        std::uint64_t at = optional_header + header.FileHeader.SizeOfOptionalHeader;
+        sections.resize(header.FileHeader.NumberOfSections);
+        for (IMAGE_SECTION_HEADER& section : sections) {
+            if (!read(section, at) ||
+                std::uint64_t{section.PointerToRawData} + section.SizeOfRawData > bytes.size())
+                return false;
+            at += sizeof section;
+        }
+        return true;
+    }
+
+    /// The offset in the file of an address that is relative to the loaded DLL.
+    std::uint64_t offset_of(DWORD address) const {
+        for (const IMAGE_SECTION_HEADER& section : sections) {
+            if (address - section.VirtualAddress < section.SizeOfRawData)
+                return std::uint64_t{section.PointerToRawData} + (address - section.VirtualAddress);
+        }
+        return bytes.size();
+    }
+
+    std::string_view bytes;
+    IMAGE_NT_HEADERS header = {};
+    std::uint64_t optional_header = 0;
+    std::vector<IMAGE_SECTION_HEADER> sections = {};
+};
+
+} // namespace
+
+std::string_view pdb_path(std::string_view library) {
+    Image image{library};
+    if (!image.read_headers())
+        return {};
+    const auto& list = image.header.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_DEBUG];
+    const std::uint64_t first = image.offset_of(list.VirtualAddress);
+    IMAGE_DEBUG_DIRECTORY entry;
+    for (DWORD at = 0; at < list.Size && image.read(entry, first + at); at += sizeof entry) {
+        if (entry.Type != IMAGE_DEBUG_TYPE_CODEVIEW || entry.PointerToRawData > library.size())
+            continue;
+        // A signature, a GUID and an age come before the path.
+        constexpr std::size_t start = 24;
+        const std::string_view record = library.substr(entry.PointerToRawData, entry.SizeOfData);
+        if (record.size() > start && record.substr(0, 4) == "RSDS")
+            return record.substr(start, record.find('\0', start) - start);
+    }
+    return {};
+}
+
+bool is_whole(std::string_view library) {
+    Image image{library};
+    if (!image.read_headers())
+        return false;
     // Where the linker wrote a checksum, that also shows a file which it sized but has not filled.
-    const std::uint64_t own = optional + offsetof(IMAGE_OPTIONAL_HEADER, CheckSum);
+    const std::uint64_t own = image.optional_header + offsetof(IMAGE_OPTIONAL_HEADER, CheckSum);
     std::uint32_t sum = 0;
     for (std::size_t at = 0; at < library.size(); ++at) {
         if (at < own || at >= own + sizeof(DWORD))
             sum += std::uint32_t{static_cast<unsigned char>(library[at])} << (at % 2 * 8);
         sum = (sum & 0xffff) + (sum >> 16);
     }
-    const DWORD written = header.OptionalHeader.CheckSum;
+    const DWORD written = image.header.OptionalHeader.CheckSum;
     return written == 0 || written == sum + library.size();
 }
 

@@ -1,0 +1,18 @@
+// Windows would take a path's narrow text for the system's code page.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace mirrorc::detail {
+
+inline std::filesystem::path utf8_path(std::string_view text) {
+#if defined(__cpp_lib_char8_t)
+    return std::u8string(text.begin(), text.end());
+#else
+    return std::filesystem::u8path(text);
+#endif
+}
+
+} // namespace mirrorc::detail
