@@ -16,13 +16,18 @@ pub fn release(package: &str) -> Result<Utf8PathBuf> {
 }
 
 pub fn build(package: &str, profile: &str) -> Result<Utf8PathBuf> {
+    executable_of(&mut command("build"), package, profile)
+}
+
+/// Runs `build`, which is `cargo build` or takes its options, and gives the path of the binary.
+pub fn executable_of(build: &mut Command, package: &str, profile: &str) -> Result<Utf8PathBuf> {
     #[derive(Deserialize)]
     struct Artifact {
         executable: Utf8PathBuf,
     }
     let args =
         ["--profile", profile, "--message-format=json-render-diagnostics", "--package", package];
-    let messages = command("build").args(args).read()?;
+    let messages = build.args(args).read()?;
     let artifact = messages.lines().find_map(|line| serde_json::from_str::<Artifact>(line).ok());
     Ok(artifact.with_context(|| format!("{package} has no binary"))?.executable)
 }

@@ -1,9 +1,13 @@
 //! `cargo xtask dist`: the SDK, with what a release owes its users.
 
-use crate::{cargo, process::Exec, repository};
+use crate::cross::{self, System};
+use crate::{cargo, conda, process::Exec, repository};
 use anyhow::{Context, Result};
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
+use clap::{Args, ValueEnum};
 use std::{collections::BTreeMap, fs, process::Command};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 const COPIED: [&str; 5] = ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE", "docs"];
 
@@ -14,31 +18,82 @@ const COMPLETIONS: [(&str, &str); 4] = [
     ("powershell", "mirrorc.ps1"),
 ];
 
-/// Prints the path of the archive.
-pub fn run(debug: bool) -> Result<()> {
-    let mirrorc = cargo::build("mirrorc", if debug { "dev" } else { "release" })?;
-    let version = Command::new(&mirrorc).arg("--version").read()?.trim().replace(' ', "-");
-    let about = cargo::command("-vV").read()?;
-    let host = about.lines().find_map(|line| line.strip_prefix("host: ")).context("no host")?;
-    let name = format!("{version}-{host}");
-    let dist = mirrorc.ancestors().nth(2).context("no target folder")?.join("dist");
-    let folder = dist.join(&name);
+#[derive(Args)]
+pub struct Options {
+    /// Build on Linux for these systems, in place of this one
+    #[arg(long, value_delimiter = ',', group = "systems")]
+    system: Vec<System>,
+    /// Build on Linux for every system
+    #[arg(long, group = "systems")]
+    all: bool,
+    /// Also make a conda package for each of those systems, in the channel target/dist/conda
+    #[arg(long, requires = "systems")]
+    conda: bool,
+    /// Do not optimise the program
+    #[arg(long)]
+    debug: bool,
+}
+
+/// Prints the path of each archive.
+pub fn run(options: &Options) -> Result<()> {
+    let profile = if options.debug { "dev" } else { "release" };
+    let systems = if options.all { System::value_variants() } else { &options.system };
+    // This one writes the SDK and the completions, which are the same for every system.
+    let local = cargo::build("mirrorc", if systems.is_empty() { profile } else { "dev" })?;
+    if systems.is_empty() {
+        let about = cargo::command("-vV").read()?;
+        let host = about.lines().find_map(|line| line.strip_prefix("host: ")).context("no host")?;
+        archive(&write_release(&local, &local, host)?)?;
+    }
+    for &system in systems {
+        let folder = write_release(&local, &cross::build(system, profile)?, system.triple())?;
+        archive(&folder)?;
+        if options.conda {
+            package_for_conda(&folder, system)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives the folder of the release, whose program is `shipped`.
+fn write_release(local: &Utf8Path, shipped: &Utf8Path, triple: &str) -> Result<Utf8PathBuf> {
+    let dist = local.ancestors().nth(2).context("no target folder")?.join("dist");
+    let folder = dist.join(format!("mirrorc-{VERSION}-{triple}"));
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
 
-    Command::new(&mirrorc).arg("sdk").arg(&folder).exec()?;
+    Command::new(local).arg("sdk").arg(&folder).exec()?;
+    let in_bin =
+        |program: &Utf8Path| folder.join("bin").join(program.file_name().unwrap_or("mirrorc"));
+    fs::remove_file(in_bin(local))?;
+    copy(shipped, &in_bin(shipped))?;
     COPIED.iter().try_for_each(|path| copy(&repository().join(path), &folder.join(path)))?;
-    fs::write(folder.join("LICENSE-THIRD-PARTY"), notices(host)?)?;
+    fs::write(folder.join("LICENSE-THIRD-PARTY"), notices(triple)?)?;
     fs::create_dir(folder.join("completions"))?;
     for (shell, file) in COMPLETIONS {
-        let script = Command::new(&mirrorc).args(["completions", shell]).read()?;
+        let script = Command::new(local).args(["completions", shell]).read()?;
         fs::write(folder.join("completions").join(file), script)?;
     }
+    Ok(folder)
+}
+
+fn archive(folder: &Utf8Path) -> Result<()> {
+    let (dist, name) = folder.parent().zip(folder.file_name()).context("no release folder")?;
     let archive = format!("{name}.tar.gz");
-    Command::new("tar").args(["-czf", &archive, &name]).current_dir(&dist).exec()?;
+    Command::new("tar").args(["-czf", &archive, name]).current_dir(dist).exec()?;
     println!("{}", dist.join(archive));
     Ok(())
+}
+
+fn package_for_conda(folder: &Utf8Path, system: System) -> Result<()> {
+    let tool = "bin/rattler-build";
+    let mut build =
+        Command::new(conda::environment("rattler", &["rattler-build"], tool)?.join(tool));
+    build.args(["build", "--quiet", "--test=skip", "--target-platform", &system.name()]);
+    build.arg("--recipe").arg(repository().join("xtask/dist/recipe.yaml"));
+    build.arg("--output-dir").arg(folder.with_file_name("conda"));
+    build.env("MIRRORC_VERSION", VERSION).env("MIRRORC_RELEASE", folder).read().map(drop)
 }
 
 fn copy(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
@@ -53,10 +108,10 @@ fn copy(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
 }
 
 /// The licences of the crates that are linked in, each text once.
-fn notices(host: &str) -> Result<String> {
+fn notices(triple: &str) -> Result<String> {
     let tree = ["--package", "mirrorc", "--edges", "normal,no-proc-macro", "--prefix", "none"];
-    let tree = cargo::command("tree").args(tree).read()?;
-    let packages = cargo::packages(&["--filter-platform", host])?;
+    let tree = cargo::command("tree").args(tree).args(["--target", triple]).read()?;
+    let packages = cargo::packages(&["--filter-platform", triple])?;
 
     let mut list = "mirrorc holds these crates:\n\n".to_owned();
     let mut users: BTreeMap<String, Vec<String>> = BTreeMap::new();

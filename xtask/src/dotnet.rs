@@ -1,10 +1,7 @@
 //! The .NET SDK, which Debian does not package.
 
-use crate::{
-    process::{Exec, succeeds},
-    repository,
-};
-use anyhow::{Context, Result, ensure};
+use crate::{conda, process::Exec, repository};
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::{env, process::Command};
 
@@ -27,24 +24,18 @@ pub fn command() -> Result<Command> {
 }
 
 fn root() -> Result<Utf8PathBuf> {
-    let prefix = repository().join("target/dotnet");
-    let ours = prefix.join("lib/dotnet");
+    let ours = repository().join("target/dotnet/lib/dotnet");
     // An empty folder stands for the path.
     let folders = [env::var("DOTNET_ROOT").unwrap_or_default().into(), "".into(), ours.clone()];
     if let Some(root) = folders.iter().find_map(|folder: &Utf8PathBuf| root_behind(folder)) {
         return Ok(root);
     }
-    ensure!(
-        succeeds(Command::new("micromamba").arg("--version")),
-        "install one of these, then try again:\n  \
-         the .NET {MAJOR} SDK, with `dotnet` on the path or its folder in DOTNET_ROOT\n  \
-         micromamba, with which conda-forge's dotnet-sdk is installed for you"
-    );
-    eprintln!("Installing with micromamba, into {prefix}:\n  the .NET {MAJOR} SDK (conda-forge)");
-    Command::new("micromamba")
-        .args(["create", "--yes", "--quiet", "--prefix", prefix.as_str()])
-        .args(["--override-channels", "--channel", "conda-forge", &format!("dotnet-sdk={MAJOR}")])
-        .exec()?;
+    conda::environment("dotnet", &[&format!("dotnet-sdk={MAJOR}")], "lib/dotnet/sdk")
+        .with_context(|| {
+            format!(
+                "found no .NET {MAJOR} SDK on the path or in DOTNET_ROOT, and could not install one"
+            )
+        })?;
     root_behind(&ours).with_context(|| format!("the dotnet in {ours} does not run"))
 }
 

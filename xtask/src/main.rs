@@ -4,6 +4,8 @@
 
 mod cargo;
 mod codegen;
+mod conda;
+mod cross;
 mod dist;
 mod dotnet;
 mod process;
@@ -57,12 +59,8 @@ enum Task {
     },
     /// Build each source in runtime/ by itself, and run clang-tidy
     Runtime,
-    /// Make the release archive for this system, in target/dist
-    Dist {
-        /// Do not optimise the program
-        #[arg(long)]
-        debug: bool,
-    },
+    /// Make release archives, in target/dist
+    Dist(dist::Options),
     /// Run the `dotnet` that the tests use
     #[command(disable_help_flag = true)]
     Dotnet {
@@ -95,7 +93,7 @@ fn main() -> Result<ExitCode> {
         Task::Bench { .. } => bench(&env::args().skip(2).collect::<Vec<_>>())?,
         Task::Codegen { check } => codegen::run(check)?,
         Task::Runtime => runtime::run()?,
-        Task::Dist { debug } => dist::run(debug)?,
+        Task::Dist(options) => dist::run(&options)?,
         Task::Dotnet { args } => dotnet::command()?.args(args).exec()?,
         Task::Setup { purposes } => system::set_up(&purposes)?,
     }

@@ -23,6 +23,8 @@ pub enum Purpose {
     Bench,
     /// Run the benchmark of the C# bindings
     Swig,
+    /// Build mirrorc for other systems
+    Cross,
 }
 
 /// How to tell that something is there, wherever it came from.
@@ -68,7 +70,7 @@ const NEEDS: &[Need] = {
         Need("ccache", "ccache", Program("ccache"), &[Test]),
         Need("clang-cl 19", "clang-tools-19", Program("clang-cl-19"), &[Test]),
         Need("LLD 19", "lld-19", Program("lld-link-19"), &[Test]),
-        Need("MinGW", "g++-mingw-w64-x86-64-posix", Program("x86_64-w64-mingw32-g++-posix"), &[Slow]),
+        Need("MinGW", "g++-mingw-w64-x86-64-posix", Program("x86_64-w64-mingw32-g++-posix"), &[Slow, Cross]),
         Need("Wine", "wine wine64", Program("wine"), &[Slow]),
         Need("Crystal", "crystal", Program("crystal"), &[Test, Lint]),
         Need("RTTR", "librttr-dev", Header("rttr/registration"), &[Bench]),
@@ -77,7 +79,7 @@ const NEEDS: &[Need] = {
         Need("clang-tidy 19", "clang-tidy-19", Program("clang-tidy-19"), &[Runtime]),
         Need("cmake-lint", "cmake-format", Program("cmake-lint"), &[Lint]),
         Need("npx, which runs Biome", "npm", Program("npx"), &[Lint]),
-        Need("pipx, which runs gdlint", "pipx", Program("pipx"), &[Lint]),
+        Need("pipx, which runs gdlint and cargo-zigbuild", "pipx", Program("pipx"), &[Lint, Cross]),
         Need("ShellCheck", "shellcheck", Program("shellcheck"), &[Lint]),
     ]
 };

@@ -1,0 +1,81 @@
+//! Builds mirrorc on Linux for each system that it is released for.
+
+use crate::system::{self, Purpose};
+use crate::{cargo, conda, repository};
+use anyhow::Result;
+use camino::Utf8PathBuf;
+use clap::ValueEnum;
+use std::{env, process::Command};
+
+/// Rust's own installer may not be there to add targets, so the toolchain is conda-forge's.
+const RUST: &str = "1.94.0";
+const RUST_PARTS: [&str; 5] = [
+    "rust",
+    "rust-src",
+    "rust-std-x86_64-unknown-linux-gnu",
+    "rust-std-x86_64-apple-darwin",
+    "rust-std-aarch64-apple-darwin",
+];
+
+/// Each is named as conda names it.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum System {
+    #[value(name = "linux-64")]
+    Linux,
+    #[value(name = "win-64")]
+    Windows,
+    #[value(name = "osx-64")]
+    IntelMac,
+    #[value(name = "osx-arm64")]
+    ArmMac,
+}
+
+impl System {
+    pub fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::Linux => "x86_64-unknown-linux-gnu",
+            Self::Windows => "x86_64-pc-windows-gnu",
+            Self::IntelMac => "x86_64-apple-darwin",
+            Self::ArmMac => "aarch64-apple-darwin",
+        }
+    }
+}
+
+/// Gives the path of the program.
+pub fn build(system: System, profile: &str) -> Result<Utf8PathBuf> {
+    system::set_up(&[Purpose::Cross])?;
+    let parts = RUST_PARTS.map(|part| format!("{part}={RUST}"));
+    let packages: Vec<_> = ["--no-deps"].into_iter().chain(parts.iter().map(|it| &**it)).collect();
+    let rust = conda::environment("cross", &packages, "bin/cargo")?;
+    let zig = conda::environment("zig", &["zig=0.15"], "bin/zig")?;
+    let folders = [rust.join("bin"), zig.join("bin")].map(Utf8PathBuf::into_std_path_buf);
+    let inherited = env::var_os("PATH").unwrap_or_default();
+
+    let mut build = match system {
+        System::Windows => Command::new(rust.join("bin/cargo")),
+        _ => Command::new("pipx"),
+    };
+    let triple = system.triple();
+    let with_zig = ["run", "--spec", "cargo-zigbuild==0.24.1", "cargo-zigbuild", "build"];
+    match system {
+        // No registry has this target's standard library, so that is compiled too.
+        System::Windows => {
+            build.args(["build", "-Zbuild-std", "--target", triple]).env("RUSTC_BOOTSTRAP", "1")
+        }
+        // The suffix is the oldest glibc that the program runs with.
+        System::Linux => build.args(with_zig).arg(format!("--target={triple}.2.28")),
+        System::IntelMac | System::ArmMac => {
+            let frameworks = repository().join("xtask/dist/frameworks");
+            build.env("CARGO_ENCODED_RUSTFLAGS", format!("-Lframework={frameworks}"));
+            build.args(with_zig).args(["--target", triple])
+        }
+    };
+    build.env("PATH", env::join_paths(folders.into_iter().chain(env::split_paths(&inherited)))?);
+    build.env("CARGO", rust.join("bin/cargo")).env("CARGO_TARGET_DIR", rust.join("build"));
+    build.current_dir(repository()).arg("--locked");
+    cargo::executable_of(&mut build, "mirrorc", profile)
+}
