@@ -37,6 +37,10 @@ pub fn include_dirs() -> Vec<String> {
 
 /// The objects of Luau. Only the VM is optimised, and gets `flags`.
 pub fn objects(flags: &[&str], longjmp: bool) -> Vec<String> {
+    objects_by(CLANG, flags, longjmp)
+}
+
+pub fn objects_by(compiler: &str, flags: &[&str], longjmp: bool) -> Vec<String> {
     let unity = |library: &str| {
         let files = SOURCES.join(library).join("src").read_dir_utf8().unwrap();
         let mut files: Vec<_> = files.map(|file| file.unwrap().into_path()).collect();
@@ -55,11 +59,12 @@ pub fn objects(flags: &[&str], longjmp: bool) -> Vec<String> {
             args.push("-DLUA_USE_LONGJMP=1");
         }
         let text: String = files.iter().map(|file| format!("#include \"{file}\"\n")).collect();
-        let object = shared::path(&format!("luau/{}.o", digest(&[&text, &args.join(" ")])));
+        let name = digest(&[compiler, &text, &args.join(" ")]);
+        let object = shared::path(&format!("luau/{name}.o"));
         once(&object, |path| {
             let source = object.with_extension("cpp");
             fs::write(&source, &text).unwrap();
-            let mut compile = Command::new(CLANG);
+            let mut compile = Command::new(compiler);
             compile.args(&args).args(include_dirs().iter().map(|dir| format!("-I{dir}")));
             compile.arg(format!("-I{}/VM/src", *SOURCES));
             compile.arg("-c").arg(source).arg("-o").arg(path).run().success();
