@@ -2,6 +2,8 @@
 # generator expressions are evaluated, which is after this code has run, so they are written as they
 # are.
 
+include("${CMAKE_CURRENT_LIST_DIR}/Headers.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Paths.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Toolchain.cmake")
 
 # Adds a line to the caller's `facts`.
@@ -93,14 +95,54 @@ function(_mirrorc_header_facts target)
 
     get_target_property(folder ${target} SOURCE_DIR)
     _mirrorc_fact(SOURCE_DIR "${folder}")
+    get_target_property(binary_dir ${target} BINARY_DIR)
+    _mirrorc_fact(BINARY_DIR "${binary_dir}")
     _mirrorc_foreign_dirs("${folder}" foreign)
     _mirrorc_fact(FOREIGN_DIRS "${foreign}")
     set(facts "${facts}" PARENT_SCOPE)
 endfunction()
 
+# Sets those facts as variables now. They are an estimate, since expressions have no values yet.
+macro(_mirrorc_read_header_facts target)
+    set(facts "")
+    _mirrorc_header_facts(${target})
+    string(REGEX REPLACE "\\$<BUILD_INTERFACE:([^<>]*)>" "\\1" facts "${facts}")
+    cmake_language(EVAL CODE "${facts}")
+    get_property(OUTPUT_DIR GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)
+endmacro()
+
+# The headers of `target` that exist now, by the same estimate.
+function(_mirrorc_list_headers target result)
+    get_property(owner TARGET ${target} PROPERTY MIRRORC_OWNER)
+    if(NOT owner)
+        set(owner ${target})
+    endif()
+    _mirrorc_read_header_facts(${owner})
+    get_property(MIRRORC_EXCLUDE TARGET ${target} PROPERTY MIRRORC_EXCLUDE)
+    _mirrorc_find_headers(listed folders excluded)
+
+    list(REMOVE_ITEM excluded "")
+    _mirrorc_escape_for_glob(folders)
+    list(TRANSFORM folders APPEND "/*.h*" OUTPUT_VARIABLE patterns)
+    set(headers "")
+    if(patterns)
+        file(GLOB_RECURSE headers ${patterns})
+        _mirrorc_filter_below(headers EXCLUDE "${excluded}")
+    endif()
+    foreach(header IN LISTS listed)
+        if(EXISTS "${header}")
+            list(APPEND headers "${header}")
+        endif()
+    endforeach()
+    list(REMOVE_DUPLICATES headers)
+    set(${result} "${headers}" PARENT_SCOPE)
+endfunction()
+
 # The folders near `folder` whose headers are not its own: builds, the SDK, other targets' folders.
 function(_mirrorc_foreign_dirs folder result)
-    file(GLOB builds "${folder}/*/CMakeCache.txt")
+    set(pattern "${folder}")
+    _mirrorc_escape_for_glob(pattern)
+    file(GLOB builds "${pattern}/*/CMakeCache.txt")
     list(TRANSFORM builds REPLACE "/CMakeCache.txt$" "")
     get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
     set(foreign "${CMAKE_BINARY_DIR}" "${sdk}" ${builds})

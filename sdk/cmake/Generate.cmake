@@ -3,18 +3,15 @@
 #   facts of each target -> mirrorc.toml -> mirrorc.stamp -> shards
 
 include("${CMAKE_CURRENT_LIST_DIR}/Facts.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Prerequisites.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Shards.cmake")
 
 function(_mirrorc_add_generate_target)
     get_property(targets GLOBAL PROPERTY MIRRORC_TARGETS)
     get_property(out GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)
     get_property(work GLOBAL PROPERTY MIRRORC_WORK_DIR)
-    _mirrorc_command(mirrorc args)
     _mirrorc_choose_profile()
     set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-    if(CMAKE_GENERATOR MATCHES "^Visual Studio" AND NOT args MATCHES "--message-format")
-        list(PREPEND args --message-format msbuild)
-    endif()
 
     _mirrorc_notice_installed()
     get_property(installs GLOBAL PROPERTY MIRRORC_INSTALLS_RUNTIME)
@@ -51,18 +48,7 @@ function(_mirrorc_add_generate_target)
                 "${here}/ParseFlags.cmake"
         COMMENT "Describing the project to mirrorc"
         VERBATIM)
-    # The Makefile generators add each new depfile to this record of the earlier ones, where a
-    # deleted header would stay and make every later build run mirrorc again.
-    set(record "${CMAKE_BINARY_DIR}/CMakeFiles/mirrorc_generate.dir/compiler_depend.internal")
-    add_custom_command(
-        OUTPUT "${out}/mirrorc.stamp"
-        COMMAND "${CMAKE_COMMAND}" -E rm -f "${record}"
-        COMMAND "${mirrorc}" generate "${work}/mirrorc.toml" --out "${out}"
-                --stamp "${out}/mirrorc.stamp" ${args}
-        DEPENDS "${mirrorc}" "${work}/mirrorc.toml"
-        DEPFILE "${out}/mirrorc.d"
-        COMMENT "Generating reflection"
-        VERBATIM)
+    _mirrorc_add_run("${work}/mirrorc.toml" "${out}")
     # The shards are not byproducts of the step above. Where a step leaves an output alone, Ninja
     # 1.12 and later date it by its start, and the folders that it wrote to would then look newer.
     add_custom_command(
@@ -72,14 +58,68 @@ function(_mirrorc_add_generate_target)
         DEPENDS "${out}/mirrorc.stamp"
         COMMENT "Looking for changed reflection shards"
         VERBATIM)
-    add_custom_target(
-        mirrorc_generate
-        DEPENDS "${work}/shards.stamp"
-        COMMENT "")
-    set_target_properties(mirrorc_generate PROPERTIES FOLDER mirrorc)
+    _mirrorc_add_step_target(mirrorc_generate "${work}/shards.stamp")
     foreach(target IN LISTS targets)
         add_dependencies(${target} mirrorc_generate)
     endforeach()
+    _mirrorc_add_prerequisites()
+endfunction()
+
+# The step that runs mirrorc, and that touches mirrorc.stamp in the output folder `out`.
+function(_mirrorc_add_run project_file out)
+    _mirrorc_command(mirrorc args)
+    set(inputs "${mirrorc}" "${project_file}")
+    set(stamp "${out}/mirrorc.stamp")
+    set(depfile "${out}/mirrorc.d")
+
+    if(CMAKE_GENERATOR MATCHES "^Visual Studio")
+        if(NOT args MATCHES "--message-format")
+            list(PREPEND args --message-format msbuild)
+        endif()
+        # No folder can tell of a new header here. The edit to a source that includes it does.
+        list(PREPEND args --depfile-without-folders)
+        _mirrorc_handwritten_sources(sources)
+        list(APPEND inputs ${sources})
+    endif()
+
+    cmake_policy(PUSH)
+    _mirrorc_needs_relative_depfile(is_relative)
+    if(is_relative)
+        # Under these policies CMake hands the depfile to Ninja as it is.
+        cmake_policy(VERSION 3.19)
+        list(PREPEND args --relative-depfile)
+        _mirrorc_relative_to_build(stamp)
+        _mirrorc_relative_to_build(depfile)
+    endif()
+    # The Makefile generators add each new depfile to this record of the earlier ones, where a
+    # deleted header would stay and make every later build run mirrorc again.
+    set(record "${CMAKE_BINARY_DIR}/CMakeFiles/mirrorc_generate.dir/compiler_depend.internal")
+    add_custom_command(
+        OUTPUT "${out}/mirrorc.stamp"
+        COMMAND "${CMAKE_COMMAND}" -E rm -f "${record}"
+        COMMAND "${mirrorc}" generate "${project_file}" --out "${out}" --stamp "${stamp}" ${args}
+        DEPENDS ${inputs}
+        DEPFILE "${depfile}"
+        COMMENT "Generating reflection"
+        VERBATIM)
+    cmake_policy(POP)
+endfunction()
+
+# The sources of all reflected targets, less those that the build generates.
+function(_mirrorc_handwritten_sources result)
+    get_property(targets GLOBAL PROPERTY MIRRORC_TARGETS)
+    set(sources "")
+    foreach(target IN LISTS targets)
+        _mirrorc_read_header_facts(${target})
+        _mirrorc_tidy_paths(OWN_SOURCES)
+        foreach(source IN LISTS OWN_SOURCES)
+            get_source_file_property(is_generated "${source}" TARGET_DIRECTORY ${target} GENERATED)
+            if(EXISTS "${source}" AND NOT is_generated)
+                list(APPEND sources "${source}")
+            endif()
+        endforeach()
+    endforeach()
+    set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
 # C# finds a module by one symbol. This keeps and exports that one, wherever the module is linked,

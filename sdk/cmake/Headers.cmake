@@ -24,7 +24,14 @@ endfunction()
 # A target has the headers that it lists, and those below the folders of its sources and its own
 # include folders, as far as these lie within the folder that defines it.
 function(_mirrorc_find_headers listed searched excluded)
-    set(headers ${OWN_SOURCES} ${FILE_SET_HEADERS})
+    set(headers "")
+    foreach(source IN LISTS OWN_SOURCES FILE_SET_HEADERS)
+        # As in CMake, a relative path that is not in the source folder is one in the build folder.
+        if(source AND NOT IS_ABSOLUTE "${source}" AND NOT EXISTS "${SOURCE_DIR}/${source}")
+            set(source "${BINARY_DIR}/${source}")
+        endif()
+        list(APPEND headers "${source}")
+    endforeach()
     _mirrorc_tidy_paths(headers)
     list(TRANSFORM headers REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
     list(FILTER headers INCLUDE REGEX "\\.(h|hh|hpp|hxx|h\\+\\+|H|bro)$")

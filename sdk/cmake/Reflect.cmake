@@ -1,6 +1,6 @@
 # mirrorc_reflect(<target> [SHARDS <count>] [EXPORT_MACRO <name>] [CONFIG <file>]
-#                 [EXCLUDE <path>...] [PACKS <pack>...] [CSHARP] [LUAU] [NO_RUNTIME]
-#                 [BRIDGE | GODOT [GODOT_DIR <folder>]])
+#                 [EXCLUDE <path>...] [PACKS <pack>...] [DEPENDS <target>...]
+#                 [CSHARP] [LUAU] [NO_RUNTIME] [BRIDGE | GODOT [GODOT_DIR <folder>]])
 #
 # A call only enlists its target. All targets are reflected by one run of mirrorc, which is set up
 # when the whole project has been read.
@@ -12,7 +12,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/Settings.cmake")
 
 function(mirrorc_reflect target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "CSHARP;LUAU;NO_RUNTIME;BRIDGE;GODOT"
-                          "SHARDS;EXPORT_MACRO;CONFIG;GODOT_DIR" "EXCLUDE;PACKS")
+                          "SHARDS;EXPORT_MACRO;CONFIG;GODOT_DIR" "EXCLUDE;PACKS;DEPENDS")
     set(call "mirrorc_reflect(${target})")
     _mirrorc_check_arguments("${call}")
     set(excluded "")
@@ -30,6 +30,9 @@ function(mirrorc_reflect target)
         _mirrorc_schedule()
     endif()
     _mirrorc_add_packs("${call}" ${arg_PACKS})
+    set_property(GLOBAL APPEND PROPERTY MIRRORC_PREREQUISITES ${arg_DEPENDS})
+    # The arguments of a deferred call are evaluated only when it runs.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _mirrorc_add_header_target ${target})")
     set(owner ${target})
     string(MAKE_C_IDENTIFIER ${owner} module)
     _mirrorc_compiling_target(${owner} target)
@@ -120,7 +123,9 @@ endfunction()
 # A pack is a folder, or the name of one that comes with mirrorc.
 function(_mirrorc_add_packs call)
     get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
-    file(GLOB shipped RELATIVE "${sdk}/packs" "${sdk}/packs/*")
+    set(pattern "${sdk}")
+    _mirrorc_escape_for_glob(pattern)
+    file(GLOB shipped RELATIVE "${sdk}/packs" "${pattern}/packs/*")
     foreach(pack IN LISTS ARGN)
         cmake_path(ABSOLUTE_PATH pack NORMALIZE OUTPUT_VARIABLE folder)
         if(EXISTS "${folder}/pack.toml")

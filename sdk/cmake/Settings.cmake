@@ -1,13 +1,17 @@
 # The MIRRORC_* variables, which hold for the one run that reflects every target.
 
+include("${CMAKE_CURRENT_LIST_DIR}/Paths.cmake")
+
 # Reads what the first mirrorc_reflect() needs at once, and has the top folder set up the run.
 function(_mirrorc_schedule)
     set(out "${MIRRORC_OUTPUT_DIR}")
     if(NOT out)
         set(out intermediates)
     endif()
-    get_filename_component(out "${out}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
-    set(work "${CMAKE_BINARY_DIR}/mirrorc-project")
+    _mirrorc_build_folder(build)
+    _mirrorc_relative_to_build(out)
+    get_filename_component(out "${out}" ABSOLUTE BASE_DIR "${build}")
+    set(work "${build}/mirrorc-project")
     get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
     if(multi_config)
         string(APPEND out "/$<CONFIG>")

@@ -1,7 +1,6 @@
 # The generated sources that a target compiles, and how many of them it has.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Facts.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/Headers.cmake")
 
 # Gives a target that has no SHARDS one shard for every 16 marked headers or so. More would make a
 # clean build slower, since each compiles the standard headers again. Fewer would make an edit
@@ -23,31 +22,13 @@ endfunction()
 
 # This is an estimate, since generator expressions have no values yet. Only speed depends on it.
 function(_mirrorc_count_marked_headers target result)
-    set(facts "")
-    get_target_property(owner ${target} MIRRORC_OWNER)
-    _mirrorc_header_facts(${owner})
-    string(REGEX REPLACE "\\$<BUILD_INTERFACE:([^<>]*)>" "\\1" facts "${facts}")
-    cmake_language(EVAL CODE "${facts}")
-    get_property(OUTPUT_DIR GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)
-    get_property(MIRRORC_EXCLUDE TARGET ${target} PROPERTY MIRRORC_EXCLUDE)
-    _mirrorc_find_headers(headers folders excluded)
-
-    list(REMOVE_ITEM excluded "")
-    list(TRANSFORM folders APPEND "/*.h*" OUTPUT_VARIABLE patterns)
-    if(patterns)
-        file(GLOB_RECURSE found ${patterns})
-        _mirrorc_filter_below(found EXCLUDE "${excluded}")
-        list(APPEND headers ${found})
-    endif()
-    list(REMOVE_DUPLICATES headers)
-
+    _mirrorc_list_headers(${target} headers)
     set(count 0)
     foreach(header IN LISTS headers)
-        set(includes "")
         if(header MATCHES "\\.bro$")
             # Each class of a Broma file counts as a header.
             file(STRINGS "${header}" includes REGEX "^class ")
-        elseif(EXISTS "${header}")
+        else()
             file(STRINGS "${header}" includes REGEX "include.*\\.generated\\.h" LIMIT_COUNT 1
                  LIMIT_INPUT 16384)
         endif()
@@ -74,6 +55,13 @@ function(_mirrorc_add_shards target out result)
         endif()
     endforeach()
     target_sources(${target} PRIVATE ${shards})
+    # An unoptimised shard can have more sections than a plain Windows object file allows.
+    set(options "")
+    if(MSVC)
+        set(options /bigobj)
+    elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        set(options -Wa,-mbig-obj)
+    endif()
     # Properties of sources take no generator expression.
     set(configs "${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}")
     foreach(config IN LISTS configs)
@@ -81,6 +69,8 @@ function(_mirrorc_add_shards target out result)
         set_source_files_properties(
             ${paths} TARGET_DIRECTORY ${target}
             PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
+        set_property(SOURCE ${paths} TARGET_DIRECTORY ${target} APPEND
+                     PROPERTY COMPILE_OPTIONS ${options})
     endforeach()
     set(${result} "${shards}" PARENT_SCOPE)
 endfunction()

@@ -39,12 +39,13 @@ fn editor_and_game_differ_in_members_and_metadata_and_never_rewrite_each_other()
 fn a_game_reflects_against_an_installed_engine_that_has_been_moved() {
     let build = Build::of("tests/fixtures/kinds");
     let sandbox = &build.0;
-    let shared = ["-DBUILD_SHARED_LIBS=ON", "-DCMAKE_INSTALL_RPATH=$ORIGIN"];
-    build.configure("Ninja").args(shared).run().success();
+    build.configure("Ninja").arg("-DBUILD_SHARED_LIBS=ON").run().success();
     build.make(&["--target", "Core", "Audio"]).success();
     sandbox.command("cmake").args(["--install", BUILD, "--prefix", "staged"]).run().success();
     let rename = |from: &str, to: &str| fs::rename(sandbox.path(from), sandbox.path(to)).unwrap();
     rename("staged", "the engine");
+    let needed = sandbox.command("ldd").arg("the engine/lib/libCore.so").run();
+    assert!(needed.success().stdout.contains("the engine/lib/libmirrorc_runtime_shared.so"));
     rename(&source("game"), "game");
     for folder in [SOURCE, BUILD] {
         fs::remove_dir_all(sandbox.path(folder)).unwrap();

@@ -1,6 +1,7 @@
 //! `mirrorc.targets` under the real MSBuild, with GCC in the place of `cl`.
 
 use mirrorc_tests::{Runnable, Sandbox};
+use std::path::Path;
 
 #[test]
 fn msbuild_parses_with_the_settings_of_each_configuration_and_compiles_the_result() {
@@ -17,6 +18,18 @@ fn msbuild_parses_with_the_settings_of_each_configuration_and_compiles_the_resul
     msbuild(&["-p:Configuration=Editor", &for_gcc, "-warnaserror"]).success();
     let run = sandbox.command(sandbox.path("build/Editor/Game")).run();
     assert_eq!(run.success().stdout, "Tag Uses bSelected ");
+
+    // Visual Studio compares the times of the files that these two name.
+    let logged = |name: &str| -> Vec<_> {
+        let log = sandbox.read(&format!("build/Editor/Game.tlog/mirrorc.{name}.1.tlog"));
+        log.lines().map(str::to_owned).collect()
+    };
+    let source = format!("^{}", sandbox.path("mirrorc.toml"));
+    let stamp = sandbox.path("build/Editor/intermediates/mirrorc.stamp");
+    assert_eq!(logged("write"), [source.as_str(), stamp.as_str()]);
+    let read = logged("read");
+    assert!(read[0] == source && read.contains(&sandbox.path("src/Door.h").into()), "{read:?}");
+    assert!(stamp.is_file() && read[1..].iter().all(|path| Path::new(path).is_file()), "{read:?}");
 
     // On Windows a `long` has four bytes, which this packing puts at offset 2.
     let editor = sandbox.tree("build/Editor");

@@ -21,6 +21,12 @@ pub struct Options {
     /// A file to touch after every successful run, which is the target in the depfile.
     pub stamp: Option<Utf8PathBuf>,
     pub no_depfile: bool,
+    /// Visual Studio takes a folder among a step's inputs for a file that is missing.
+    pub depfile_without_folders: bool,
+    /// Paths in the depfile start at the current folder.
+    pub relative_depfile: bool,
+    /// The folder for Visual Studio's tracking logs, whose output is the stamp.
+    pub tracking_logs: Option<Utf8PathBuf>,
     /// All that the program has. The project says which of them run.
     #[serde(skip)]
     pub backends: &'static [&'static dyn Backend],

@@ -122,6 +122,15 @@ pub struct BuildArguments {
     /// Write no depfile, which is the only output that names this machine's paths
     #[arg(long)]
     pub no_depfile: bool,
+    /// Name only files in the depfile, for a build system that cannot watch a folder
+    #[arg(long, conflicts_with = "no_depfile")]
+    pub depfile_without_folders: bool,
+    /// Write the paths in the depfile relative to the current folder
+    #[arg(long, conflicts_with = "no_depfile")]
+    pub relative_depfile: bool,
+    /// Write the logs of Visual Studio's up-to-date check in this folder
+    #[arg(long, value_name = "DIR", requires = "stamp")]
+    pub tracking_logs: Option<Utf8PathBuf>,
 }
 
 #[derive(Args)]
@@ -220,6 +229,9 @@ impl ProjectArguments {
             deny_warnings: false,
             stamp: None,
             no_depfile: false,
+            depfile_without_folders: false,
+            relative_depfile: false,
+            tracking_logs: None,
             backends: crate::backends::ALL,
             cache_dir: cache_dir
                 .or_else(mirrorc_driver::default_cache_dir)
@@ -238,6 +250,9 @@ impl BuildArguments {
             deny_warnings: self.deny_warnings,
             stamp: self.stamp.as_ref().map(|stamp| here.join(stamp)),
             no_depfile: self.no_depfile,
+            depfile_without_folders: self.depfile_without_folders,
+            relative_depfile: self.relative_depfile,
+            tracking_logs: self.tracking_logs.as_ref().map(|folder| here.join(folder)),
             check: self.check,
             fix: self.fix,
             ..self.project.options(here)

@@ -1,4 +1,5 @@
-//! The rule, in Make's syntax, that tells a build system when to run mirrorc again.
+//! The files that tell a build system when to run mirrorc again: a rule in Make's syntax, and the
+//! tracking logs of Visual Studio.
 
 use super::planned::Planned;
 use crate::analysis::Analysis;
@@ -8,7 +9,8 @@ use mirrorc_project::real_path;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
-pub fn text(analysis: &Analysis, files: &[Planned], options: &Options) -> String {
+/// Every file that the run read, in no order.
+fn input_files(analysis: &Analysis, options: &Options) -> Vec<Utf8PathBuf> {
     let project = &analysis.sources.project;
     // Ninja removes `..` from a path without regard to links, and clang's own folders have both.
     let mut folders: FxHashMap<&str, Utf8PathBuf> = FxHashMap::default();
@@ -20,32 +22,68 @@ pub fn text(analysis: &Analysis, files: &[Planned], options: &Options) -> String
         };
         folders.entry(folder).or_insert_with(resolved).join(name)
     });
-    let externals: Vec<_> = externals.collect();
+    let own = project.files.iter().map(|(path, _)| path);
+    let headers = analysis.sources.headers.iter().map(|header| &header.path);
+    let library = analysis.library.iter().map(|library| &library.path);
+    externals.chain(own.chain(headers).chain(library).cloned()).collect()
+}
 
-    // A folder's time tells of a header that is added, or of output that is deleted. One that holds
-    // the output folder changes with every build.
+/// A folder's time tells of a header that is added, or of output that is deleted.
+fn input_folders(analysis: &Analysis, options: &Options) -> Vec<Utf8PathBuf> {
+    let project = &analysis.sources.project;
+    // One that holds the output folder changes with every build.
     let listed =
         project.listed.iter().filter(|folder| !project.out.starts_with(folder) && folder.is_dir());
     let written =
         project.modules.iter().filter(|module| !module.reference_only && options.stamp.is_some());
-    let own = project
-        .files
-        .iter()
-        .map(|(path, _)| path)
-        .chain(analysis.sources.headers.iter().map(|h| &h.path));
-    let inputs =
-        own.chain(&externals).chain(listed).chain(written.map(|module| &module.generated_dir));
-    let mut inputs: Vec<_> =
-        inputs.chain(analysis.library.iter().map(|it| &it.path)).map(|it| it.as_str()).collect();
-    inputs.sort_unstable();
-    inputs.dedup();
+    listed.chain(written.map(|module| &module.generated_dir)).cloned().collect()
+}
 
+fn sorted(paths: &[Utf8PathBuf]) -> Vec<&str> {
+    let mut paths: Vec<_> = paths.iter().map(|path| path.as_str()).collect();
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+/// Visual Studio builds a project if a file in a read log is newer than one in a write log. Each
+/// log starts with a caret and the source that it is about.
+pub fn tracking_logs(analysis: &Analysis, options: &Options) -> Vec<Planned> {
+    let (Some(folder), Some(stamp)) = (&options.tracking_logs, &options.stamp) else {
+        return Vec::new();
+    };
+    let source = &analysis.sources.project.files[0].0;
+    let log = |name: &str, paths: &[&str]| {
+        Planned::new(folder.join(name), format!("^{source}\r\n{}\r\n", paths.join("\r\n")))
+    };
+    let mut inputs = input_files(analysis, options);
+    inputs.extend(std::env::current_exe().ok().and_then(|tool| tool.try_into().ok()));
+    vec![
+        log("mirrorc.read.1.tlog", &sorted(&inputs)),
+        log("mirrorc.write.1.tlog", &[stamp.as_str()]),
+    ]
+}
+
+pub fn text(analysis: &Analysis, files: &[Planned], options: &Options) -> String {
+    let mut inputs = input_files(analysis, options);
+    if !options.depfile_without_folders {
+        inputs.extend(input_folders(analysis, options));
+    }
+    let base = Some(options.overrides.current_dir.as_path()).filter(|_| options.relative_depfile);
+    for input in &mut inputs {
+        if let Some(relative) = base.and_then(|base| pathdiff::diff_utf8_paths(&input, base)) {
+            *input = relative;
+        }
+    }
     let shards =
         files.iter().map(|file| &*file.path).filter(|path| path.as_str().ends_with(".gen.cpp"));
     let targets: Vec<&Utf8Path> =
         options.stamp.as_deref().map_or_else(|| shards.collect(), |stamp| vec![stamp]);
-    let targets: Vec<_> = targets.iter().map(|path| escaped(path.as_str())).collect();
-    let inputs: Vec<_> = inputs.into_iter().map(escaped).collect();
+    // A build system names a target outside its own folder by its full path.
+    let targets =
+        targets.iter().map(|it| base.and_then(|base| it.strip_prefix(base).ok()).unwrap_or(it));
+    let targets: Vec<_> = targets.map(|path| escaped(path.as_str())).collect();
+    let inputs: Vec<_> = sorted(&inputs).into_iter().map(escaped).collect();
     // Without a rule of its own, an input that is deleted would stop Make.
     let (targets, needed) = (targets.join(" \\\n"), inputs.join(" \\\n  "));
     format!("{targets}: \\\n  {needed}\n\n{}:\n", inputs.join(":\n"))

@@ -22,6 +22,8 @@ pub struct Output {
     pub(super) files: Vec<Planned>,
     /// It names files on this machine, so it is never called stale.
     pub(super) depfile: Option<Planned>,
+    /// The same holds for these.
+    pub(super) tracking_logs: Vec<Planned>,
     pub(super) ledger: Planned,
     /// Empty, as a run that finishes leaves it.
     pub(super) lock: Planned,
@@ -121,7 +123,19 @@ impl Output {
         );
         let lock = Planned::new(root.join(lock::NAME), String::new());
         let ruled_folders = ledger::ruled_folders(project);
-        (Self { root, files, depfile, ledger, lock, kept, ruled_folders, printed }, diagnostics)
+        let tracking_logs = depfile::tracking_logs(analysis, options);
+        let output = Self {
+            root,
+            files,
+            depfile,
+            tracking_logs,
+            ledger,
+            lock,
+            kept,
+            ruled_folders,
+            printed,
+        };
+        (output, diagnostics)
     }
 
     /// The generated files by path, and those that keep track of them.
@@ -129,6 +143,11 @@ impl Output {
         fn digests<'a>(files: impl Iterator<Item = &'a Planned>) -> Vec<(&'a Utf8PathBuf, Digest)> {
             files.map(|file| (&file.path, file.digest)).collect()
         }
-        [digests(self.files.iter()), digests(self.depfile.iter().chain([&self.ledger, &self.lock]))]
+        let records = self.dependency_files().chain([&self.ledger, &self.lock]);
+        [digests(self.files.iter()), digests(records)]
+    }
+
+    pub(super) fn dependency_files(&self) -> impl Iterator<Item = &Planned> {
+        self.depfile.iter().chain(&self.tracking_logs)
     }
 }

@@ -104,8 +104,8 @@ impl Output {
             return Err(in_the_way.into());
         }
 
-        let depfile = self.depfile.as_ref().filter(|depfile| !depfile.is_there());
-        let has_work = !different.is_empty() || !orphans.is_empty() || depfile.is_some();
+        let outdated: Vec<_> = self.dependency_files().filter(|file| !file.is_there()).collect();
+        let has_work = !different.is_empty() || !orphans.is_empty() || !outdated.is_empty();
         if has_work || was_cut_short || !self.ledger.is_there() {
             lock.mark(true).map_err(failed)?;
             if was_cut_short {
@@ -115,7 +115,7 @@ impl Output {
             if was_cut_short {
                 self.touch_lagging_shards()?;
             }
-            depfile.into_iter().chain([&self.ledger]).try_for_each(Planned::write)?;
+            outdated.into_iter().chain([&self.ledger]).try_for_each(Planned::write)?;
             lock.mark(false).map_err(failed)?;
         }
         Ok((different.len(), orphans.len()))

@@ -1,0 +1,72 @@
+# Paths that hold characters which CMake or Ninja would take for something else.
+
+# Makes each path in the list `name` match only itself in a pattern of file(GLOB).
+function(_mirrorc_escape_for_glob name)
+    string(REGEX REPLACE "[][*?]" "[\\0]" escaped "${${name}}")
+    set(${name} "${escaped}" PARENT_SCOPE)
+endfunction()
+
+# Makes each path in the list `name` relative to the top build folder, if it lies there.
+function(_mirrorc_relative_to_build name)
+    string(REPLACE ";${CMAKE_BINARY_DIR}/" ";" paths ";${${name}}")
+    string(SUBSTRING "${paths}" 1 -1 paths)
+    set(${name} "${paths}" PARENT_SCOPE)
+endfunction()
+
+# Before 3.30, CMake refuses a build step whose output has a `#` in its full path.
+function(_mirrorc_refuses_outputs result)
+    set(${result} FALSE PARENT_SCOPE)
+    if(CMAKE_CURRENT_BINARY_DIR MATCHES "#" AND CMAKE_VERSION VERSION_LESS 3.30)
+        set(${result} TRUE PARENT_SCOPE)
+    endif()
+endfunction()
+
+# A target that makes the files which the other arguments name.
+function(_mirrorc_add_step_target name)
+    _mirrorc_refuses_outputs(is_refused)
+    if(is_refused)
+        # A custom target has such an output of its own, and a library has none.
+        set(empty "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+        # cmake-lint: disable=E1126
+        file(CONFIGURE OUTPUT "${empty}" CONTENT "")
+        add_library(${name} OBJECT EXCLUDE_FROM_ALL "${empty}" ${ARGN})
+    else()
+        add_custom_target(
+            ${name}
+            DEPENDS ${ARGN}
+            COMMENT "")
+    endif()
+    set_target_properties(${name} PROPERTIES FOLDER mirrorc)
+endfunction()
+
+# The top build folder, by a path that CMake accepts for outputs. That may be a link to it, which
+# lies in the user's cache folder.
+function(_mirrorc_build_folder result)
+    set(${result} "${CMAKE_BINARY_DIR}" PARENT_SCOPE)
+    _mirrorc_refuses_outputs(is_refused)
+    if(NOT is_refused)
+        return()
+    endif()
+    set(links "$ENV{XDG_CACHE_HOME}" "$ENV{LOCALAPPDATA}" "$ENV{HOME}/.cache")
+    list(REMOVE_ITEM links "")
+    list(GET links 0 links)
+    file(TO_CMAKE_PATH "${links}/mirrorc-links" links)
+    string(MD5 name "${CMAKE_BINARY_DIR}")
+    file(MAKE_DIRECTORY "${links}")
+    file(CREATE_LINK "${CMAKE_BINARY_DIR}" "${links}/${name}" RESULT failure SYMBOLIC)
+    if(failure OR links MATCHES "#")
+        message(FATAL_ERROR "This CMake cannot generate files in ${CMAKE_BINARY_DIR}, because of "
+                            "the `#`. Use CMake 3.30 or later, or another build folder.")
+    endif()
+    set(${result} "${links}/${name}" PARENT_SCOPE)
+endfunction()
+
+# Whether Ninja could not read the depfile once CMake has rewritten it with full paths.
+function(_mirrorc_needs_relative_depfile result)
+    get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
+    set(${result} FALSE PARENT_SCOPE)
+    if(CMAKE_GENERATOR MATCHES "^Ninja"
+       AND "${CMAKE_SOURCE_DIR}${CMAKE_BINARY_DIR}${sdk}" MATCHES "[][#$&'*?^`|]")
+        set(${result} TRUE PARENT_SCOPE)
+    endif()
+endfunction()
