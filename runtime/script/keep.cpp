@@ -107,6 +107,15 @@ void search(Holder& holder, Hold* newest) {
     });
 }
 
+/// It looks only through a few holds, and otherwise says yes.
+bool may_have_site(const Holder& holder, const void* site) {
+    constexpr std::size_t few = 8;
+    bool is_found = holder.holds.size() > few;
+    if (!is_found)
+        holder.holds.for_each([&](const Hold& hold) { is_found = is_found || hold.site == site; });
+    return is_found;
+}
+
 void search_when_due(Holder& holder, Hold* newest) {
     if (!holder.address || holder.holds.empty())
         return;
@@ -145,8 +154,9 @@ void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
     if (how == Keeping::Replaces)
         drop_if(*holder, [&](const Hold& other) { return other.site == site && &other != hold; });
 
-    // Giving the same object each frame needs no search.
-    if (hold && hold->is_traceable && holder->holds.size() == 1)
+    // Giving the same object each frame, or objects of the host's, adds nothing that could pile up.
+    const bool is_known = hold && !hold->is_element && (hold->is_traceable || hold->is_elsewhere);
+    if (is_known || (!hold && !may_have_site(*holder, site)))
         return;
     // A keeper that may vanish cannot be searched later, when a pin is in question.
     if (hold && hold->is_element && holder->may_vanish)

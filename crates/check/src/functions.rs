@@ -44,10 +44,11 @@ impl<'a> Checker<'a, '_> {
                 let message = format!("`{name}` is left out: its class is abstract");
                 let help = "mark the constructors of the classes that derive from it";
                 self.report(Code::NotBindable, elsewhere.unwrap_or(&declared.span), message, help);
-            } else if let Some(function) =
+            } else if let Some(mut function) =
                 self.function(&name, method, MarkerKind::Function, elsewhere)
             {
                 self.check_hookable(record, built, method, &function);
+                self.mark_stored_references(record, method.is_constructor, &mut function);
                 let list = if method.is_constructor {
                     &mut built.constructors
                 } else {
@@ -117,6 +118,7 @@ impl<'a> Checker<'a, '_> {
                 value,
                 default: parameter.default.clone(),
                 elements: Elements::One,
+                may_be_stored: false,
             });
         }
         let mut result = None;

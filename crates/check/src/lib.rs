@@ -28,6 +28,7 @@ mod records;
 mod resolve;
 mod shared_types;
 mod shipping;
+mod stored_references;
 
 pub use broma::BromaFiles;
 pub use checked_module::CheckedModule;

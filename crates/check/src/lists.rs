@@ -196,6 +196,7 @@ fn list(
         value,
         default: declared.default.clone().filter(|_| has_defaults),
         elements: Elements::List(parts),
+        may_be_stored: false,
     };
     List { replaces, parameter }
 }

@@ -1,7 +1,7 @@
 //! Which arguments a function may store a pointer to, so that a script's object must live on.
 
 use crate::{Semantics, SkipReason, Types};
-use mirrorc_model::{Function, Key, Ownership, Parameter, Passing, Type, Valued, keys};
+use mirrorc_model::{Function, Key, Ownership, Parameter, Type, Valued, keys};
 
 /// What happens to a script's object that is passed for a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,18 +13,12 @@ pub enum Keep {
     Replaces,
 }
 
-pub(crate) fn of_parameter(
-    types: &Types,
-    function: &Function,
-    parameter: &Parameter,
-    is_constructor: bool,
-) -> Keep {
+pub(crate) fn of_parameter(types: &Types, function: &Function, parameter: &Parameter) -> Keep {
     let names_it = |key| function.names_parameter(key, parameter);
     let value = &parameter.value;
     let is_object = matches!(&value.ty, Type::Struct { name }
         if types.bound(name).is_some_and(|def| types.semantics(def) == Semantics::Reference));
-    // A constructor that takes `World&` nearly always binds a member to it.
-    let is_bound = is_constructor && is_object && value.passing == Passing::Reference;
+    let is_bound = is_object && parameter.may_be_stored;
 
     if !(is_bound || holds_raw_pointer(types, &value.ty)) || names_it(keys::SCRIPT_NO_KEEP) {
         Keep::No

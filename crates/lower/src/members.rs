@@ -140,17 +140,12 @@ fn unhookable(types: &Types, def: &TypeDef, function: &ScriptFunction) -> Option
 pub fn member<'a>(
     types: &Types<'a>,
     def: &'a TypeDef,
-    &ScriptFunction { function, declared, index, overload }: &ScriptFunction<'a>,
+    &ScriptFunction { function, index, overload, .. }: &ScriptFunction<'a>,
     ordinal: usize,
 ) -> Result<Method<'a>, Box<Skip>> {
     let fast_class = def.metadata.has(keys::SCRIPT_FAST_CALLS);
     let mut method = method(types, def.name.as_str(), function, ordinal, overload, fast_class)?;
     method.index = index;
-    if def.constructors.iter().any(|it| std::ptr::eq(it, declared)) {
-        for (argument, parameter) in method.parameters.iter_mut().zip(&function.parameters) {
-            argument.keep = keep::of_parameter(types, function, parameter, true);
-        }
-    }
     method.fast &= function.receiver == Receiver::None || !types.is_reentrant(def);
     Ok(method)
 }
@@ -185,7 +180,7 @@ fn method<'a>(
             skip(&parameter.span, Culprit::parameter(index, parameter), refusal)
         })?;
         let direction = direction(&parameter.name, crossing);
-        let keep = keep::of_parameter(types, function, parameter, false);
+        let keep = keep::of_parameter(types, function, parameter);
         parameters.push(Argument { name: &parameter.name, crossing, direction, keep });
     }
     let result = function.result.as_ref().map(|result| types.result(result)).transpose();

@@ -43,8 +43,15 @@ impl<'a> Types<'a> {
                 None => _ = types.values.insert(&def.name, asked),
                 Some(_) if !types.has_code(&def.module) => {}
                 Some(reason) => {
-                    let skip = Skip::of_type(def, Effect::HeldByReference(language), reason);
-                    skipped.push(skip.help("make it plain data, or delete the specifier"));
+                    let help = match reason {
+                        SkipReason::LosesMembers => {
+                            "mark and show all its members, or delete the specifier"
+                        }
+                        _ => "make it plain data, or delete the specifier",
+                    };
+                    skipped.push(
+                        Skip::of_type(def, Effect::HeldByReference(language), reason).help(help),
+                    );
                 }
             }
         }

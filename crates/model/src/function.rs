@@ -134,6 +134,9 @@ pub struct Parameter {
     pub default: Option<String>,
     #[serde(skip)]
     pub elements: Elements,
+    /// It is a reference to an object, and the function's class has a member that could store it.
+    #[serde(skip)]
+    pub may_be_stored: bool,
 }
 
 /// A parameter's or result's type.

@@ -201,6 +201,8 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// Those of its other members that may hold raw pointers outside its own bytes.
     pub pointer_holders: Vec<PointerHolder>,
+    /// The classes that its fields have raw pointers or references to, in containers too.
+    pub pointees: Vec<CppType>,
     pub methods: Vec<Method>,
     pub taints: Vec<Taint>,
 }

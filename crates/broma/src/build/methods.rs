@@ -50,7 +50,14 @@ impl Typed<'_> {
             }
             let span = self.file.span(&written.ty.at);
             let (name, elements) = (written.name.clone(), Default::default());
-            parameters.push(Parameter { name, span, value, default, elements });
+            parameters.push(Parameter {
+                name,
+                span,
+                value,
+                default,
+                elements,
+                may_be_stored: false,
+            });
         }
         let mut metadata = head.metadata.clone();
         metadata.remove(keys::HOOKABLE);

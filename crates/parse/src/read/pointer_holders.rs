@@ -6,7 +6,7 @@ use super::structure::{bases, element, fields};
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
 use mirrorc_model::Access;
-use mirrorc_model::parsed::PointerHolder;
+use mirrorc_model::parsed::{CppType, PointerHolder};
 
 /// Beyond this many types inside one another, a member may hold anything.
 const DEEPEST: usize = 6;
@@ -24,6 +24,27 @@ enum Holds {
     Pointers,
     /// A part of it is not defined here, so generated code must not look into it.
     Unknown,
+}
+
+/// The classes that a record's fields have raw pointers or references to. A template instance is
+/// left out, since its spelling may be huge.
+pub fn pointees(record: Cursor) -> Vec<CppType> {
+    let mut pending: Vec<_> = fields(record).into_iter().map(|field| (field.ty(), 0)).collect();
+    let mut found = Vec::new();
+    while let Some((ty, depth)) = pending.pop() {
+        let ty = element(ty.canonical());
+        match ty.pointee().map(Type::canonical) {
+            Some(target) if target.kind() == CXType_Record && !target.is_instance() => {
+                let spelling = target.unqualified().spelling().into();
+                found.push(CppType { spelling, is_const: target.is_const() });
+            }
+            None if depth < 2 => {
+                pending.extend(ty.template_arguments().flatten().map(|it| (it, depth + 1)));
+            }
+            _ => {}
+        }
+    }
+    found
 }
 
 impl<'u> Reader<'u> {

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::constructible::{may_construct, may_construct_itself};
+use super::pointer_holders::pointees;
 use super::source::Binder;
 use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
 use crate::clang::{Cursor, Type};
@@ -110,6 +111,7 @@ impl<'u> Reader<'u> {
             methods: self.read_methods_and_bodies(record, selection.marked, &names, want),
             fields,
             pointer_holders,
+            pointees: pointees(record),
             taints,
             key,
         };

@@ -273,6 +273,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         non_public_bases: Vec::new(),
         fields: Vec::new(),
         pointer_holders: Vec::new(),
+        pointees: Vec::new(),
         methods: Vec::new(),
         taints: Vec::new(),
     }

@@ -1,0 +1,52 @@
+//! Finds the references that a function could store, as `Follow(FSubject& S) { Followed = &S; }` does.
+
+use crate::declare::Form;
+use crate::module::Checker;
+use mirrorc_model::parsed::Record;
+use mirrorc_model::{Function, Parameter, Passing, Receiver, Type};
+
+impl Checker<'_, '_> {
+    pub fn mark_stored_references(
+        &self,
+        record: &Record,
+        is_constructor: bool,
+        function: &mut Function,
+    ) {
+        if !is_constructor && function.receiver != Receiver::Mutable {
+            return;
+        }
+        let mark = |parameter: &mut Parameter| {
+            let value = &parameter.value;
+            let is_const = value.passing == Passing::ConstReference;
+            parameter.may_be_stored = matches!(value.ty, Type::Struct { .. })
+                && (is_const || value.passing == Passing::Reference)
+                // A constructor that takes `FWorld&` nearly always binds something to it.
+                && ((is_constructor && !is_const) || self.points_to(record, value.cpp.as_str(), is_const));
+        };
+        function.parameters.iter_mut().for_each(mark);
+        function.script_forms.iter_mut().flat_map(|form| &mut form.parameters).for_each(mark);
+    }
+
+    /// Whether a member of the record or of a base could point to such an object.
+    fn points_to(&self, record: &Record, class: &str, is_const: bool) -> bool {
+        let mut own = record.pointees.iter().filter(|pointee| pointee.is_const || !is_const);
+        let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        own.any(|pointee| self.is_kind_of(class, &pointee.spelling))
+            || bases.any(|base| self.points_to(base, class, is_const))
+    }
+
+    fn is_kind_of(&self, class: &str, base: &str) -> bool {
+        let derives = |index: usize| match self.state.known[index].form {
+            Form::Record(record) => {
+                record.bases.iter().any(|it| self.is_kind_of(&it.ty.spelling, base))
+            }
+            Form::Checked(def) => {
+                let mut reflected = def.bases.iter().map(|it| it.name.as_str());
+                def.unreflected_bases.iter().any(|it| it.as_str() == base)
+                    || reflected.any(|it| self.is_kind_of(it, base))
+            }
+            Form::Enum(_) => false,
+        };
+        class == base || self.find(class).is_some_and(derives)
+    }
+}
