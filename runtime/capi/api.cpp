@@ -12,17 +12,22 @@ mirrorc_function any(F* function) {
 
 const mirrorc_function* mirrorc::capi::api() {
     static const mirrorc_function functions[] = {
-        any(mirrorc_check),    any(mirrorc_find_table), any(mirrorc_fail),
-        any(mirrorc_watch),    any(mirrorc_unwatch),    any(mirrorc_invalidate),
-        any(mirrorc_describe), any(mirrorc_create),     any(mirrorc_destroy),
-        any(mirrorc_assign),   any(mirrorc_clear),      any(mirrorc_get_text),
-        any(mirrorc_set_text), any(mirrorc_count),      any(mirrorc_at),
-        any(mirrorc_resize),   any(mirrorc_set_at),     any(mirrorc_insert_at),
-        any(mirrorc_erase_at), any(mirrorc_keys),       any(mirrorc_find),
-        any(mirrorc_insert),   any(mirrorc_erase),      any(mirrorc_real),
-        any(mirrorc_target),   any(mirrorc_fill),       any(mirrorc_point_to),
-        any(mirrorc_adopt),    any(mirrorc_parameter),  any(mirrorc_is_callable),
-        any(mirrorc_bind),     any(mirrorc_call),       any(mirrorc_bound),
+        any(mirrorc_check),        any(mirrorc_find_table),   any(mirrorc_fail),
+        any(mirrorc_watch),        any(mirrorc_unwatch),      any(mirrorc_invalidate),
+        any(mirrorc_describe),     any(mirrorc_create),       any(mirrorc_destroy),
+        any(mirrorc_assign),       any(mirrorc_clear),        any(mirrorc_get_text),
+        any(mirrorc_set_text),     any(mirrorc_count),        any(mirrorc_at),
+        any(mirrorc_resize),       any(mirrorc_set_at),       any(mirrorc_insert_at),
+        any(mirrorc_erase_at),     any(mirrorc_keys),         any(mirrorc_find),
+        any(mirrorc_insert),       any(mirrorc_erase),        any(mirrorc_real),
+        any(mirrorc_target),       any(mirrorc_fill),         any(mirrorc_point_to),
+        any(mirrorc_adopt),        any(mirrorc_parameter),    any(mirrorc_is_callable),
+        any(mirrorc_bind),         any(mirrorc_call),         any(mirrorc_bound),
+        any(mirrorc_bind_managed), any(mirrorc_find_text),    any(mirrorc_watch_value),
+        any(mirrorc_find_owner),   any(mirrorc_find_element), any(mirrorc_find_pointer),
+        any(mirrorc_new_owner),    any(mirrorc_keep),         any(mirrorc_review),
+        any(mirrorc_copy_keeps),   any(mirrorc_abandon),      any(mirrorc_take_released),
+        any(mirrorc_handed_over),
     };
     return functions;
 }

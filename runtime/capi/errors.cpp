@@ -57,18 +57,22 @@ mirrorc_text keep(std::string_view text) {
     return {copy.c_str(), copy.size()};
 }
 
-Link::~Link() {
-    if (is_loaded() && script_.release)
-        script_.release(script_.context);
+void release(const mirrorc_script& script) {
+    if (is_loaded(script) && script.release)
+        script.release(script.context);
 }
 
-mirrorc_status Link::invoke_with_care(std::uint32_t slot, void* const* arguments,
-                                      void* result) const {
-    if (!is_loaded())
+Link::~Link() {
+    release(script_);
+}
+
+mirrorc_status invoke_with_care(const mirrorc_script& script, std::uint32_t slot,
+                                void* const* arguments, void* result) {
+    if (!is_loaded(script))
         return nullptr;
     // An error that waits is not for the calls that this script makes.
     std::optional<Failure> earlier = take_waiting();
-    const mirrorc_status error = script_.invoke(script_.context, slot, arguments, result);
+    const mirrorc_status error = script.invoke(script.context, slot, arguments, result);
     if (earlier)
         put_waiting(std::move(*earlier));
     return error;

@@ -1,10 +1,35 @@
 // What the sources of the C ABI share.
 #pragma once
 
+#include "../reflect/internal.h"
+
 #include <mirrorc/link.h>
+#include <mirrorc/script/keep.h>
+#include <mirrorc/script/lifetime.h>
+#include <mirrorc/script/walk.h>
 #include <mirrorc/thunks.h>
 
 namespace mirrorc::capi {
+
+inline const Shape& shape_of(const mirrorc_shape* shape) {
+    return *reinterpret_cast<const Shape*>(shape);
+}
+
+inline Ref ref_to(mirrorc_ref value) {
+    return value.data ? Ref(value.data, shape_of(value.shape)) : Ref();
+}
+
+inline mirrorc_ref erased(Ref value) {
+    return {value.data(), erased(&value.shape())};
+}
+
+inline Ref source_of(void* data, const Shape& shape, bool move) {
+    return move ? Ref(data, shape).moved() : Ref(data, shape).as_const();
+}
+
+inline Ref element_for(mirrorc_ref container, void* element, bool move) {
+    return source_of(element, *shape_of(container.shape).element(), move);
+}
 
 /// Guards an operation that gives a `Result`.
 template <class Operation>
@@ -25,5 +50,21 @@ mirrorc_status attempt(const Operation& operation) {
 /// Makes a copy of `source`, or a default value if that is null, and stores its address at
 /// `result`.
 Result<> make(const Shape& shape, const Heap* heap, const void* source, void* result);
+
+/// Tells a script that C++ has no more use for it, unless it has been unloaded.
+void release(const mirrorc_script& script);
+
+// Edits that keep to the rules of lifetimes.
+
+/// Whether a script can refer to anything that such a value holds outside its own bytes.
+bool owns_objects(const Shape& shape);
+/// Call it before destroying a value.
+void ending(Ref value);
+/// Fails if the edit would leave a kept pointer dangling. The error waits for `attempt`.
+Result<> require_unpinned(Ref value, script::Edit edit);
+/// Call it before an edit that destroys all that the value owns.
+Result<> prepare_to_replace(Ref value);
+/// `Ref::set`, after `prepare_to_replace`.
+Result<> replace(Ref value, Ref source);
 
 } // namespace mirrorc::capi

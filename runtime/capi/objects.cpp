@@ -56,13 +56,14 @@ mirrorc_status create(const Shape& shape, const Heap* heap, const void* source, 
     return attempt([&] { return make(shape, heap, source, result); });
 }
 
-mirrorc_status destroy(const Shape& shape, const Heap* heap, void* object) {
-    if (!shape.can(Shape::Destructible))
+mirrorc_status destroy(const Shape& declared, const Heap* heap, void* object) {
+    const Shape& shape = declared.complete();
+    if (!detail::has(shape, Shape::Destructible))
         return unsupported("the class has no public destructor");
     if (!object)
         return outcome();
     const mirrorc_status status = attempt([&] { return shape.destroy(object); });
-    heap->deallocate(object, shape.size(), std::align_val_t(shape.alignment()));
+    heap->deallocate(object, shape.size_, std::align_val_t(shape.alignment_));
     return status;
 }
 

@@ -15,7 +15,11 @@ mirrorc_status read(const Property& property, const void* self, Callback<Result<
 }
 
 mirrorc_status assign(const Property& property, void* self, Ref value) {
-    return attempt([&] { return property.set(Ref(self, *property.owner), value); });
+    return attempt([&] {
+        if (property.is(Property::Indirect))
+            return property.set(Ref(self, *property.owner), value);
+        return replace(Ref(member_at(property, self), *property.shape), value);
+    });
 }
 
 } // namespace

@@ -1,29 +1,28 @@
-// The operations of `Ref`, for C.
-#include "../reflect/internal.h"
+// The operations of `Ref` on any value, on strings and on pointers, for C.
 #include "internal.h"
 
 namespace mirrorc::capi {
 
 namespace {
 
-const Shape& shape_of(const mirrorc_shape* shape) {
-    return *reinterpret_cast<const Shape*>(shape);
+/// No standard says how a vector is laid out, so this looks at one. Checked iterators add members,
+/// and a vector that has them differs in size from one that has not.
+std::int32_t find_vector_bounds() {
+    std::vector<int> sample;
+    sample.reserve(3);
+    sample.resize(2);
+    const int* const bounds[] = {sample.data(), sample.data() + sample.size()};
+    const auto* const bytes = reinterpret_cast<const unsigned char*>(&sample);
+    for (std::size_t at = 0; at + sizeof bounds <= sizeof(std::vector<int>); at += sizeof(void*)) {
+        if (std::memcmp(bytes + at, static_cast<const void*>(bounds), sizeof bounds) == 0)
+            return static_cast<std::int32_t>(at);
+    }
+    return -1;
 }
 
-Ref ref_to(mirrorc_ref value) {
-    return {value.data, shape_of(value.shape)};
-}
-
-Ref source_of(void* data, const Shape& shape, bool move) {
-    return move ? Ref(data, shape).moved() : Ref(data, shape).as_const();
-}
-
-Ref element_for(mirrorc_ref container, void* element, bool move) {
-    return source_of(element, *shape_of(container.shape).element(), move);
-}
-
-Ref key_for(mirrorc_ref keyed, const void* key) {
-    return {key, *shape_of(keyed.shape).key()};
+std::int32_t bounds_offset(const Shape& shape) {
+    static const std::int32_t offset = find_vector_bounds();
+    return shape.can(Shape::StdVector) && shape.size() == sizeof(std::vector<int>) ? offset : -1;
 }
 
 } // namespace
@@ -32,23 +31,33 @@ Ref key_for(mirrorc_ref keyed, const void* key) {
 using namespace mirrorc;
 using capi::attempt;
 using capi::element_for;
-using capi::key_for;
 using capi::ref_to;
 
 void mirrorc_describe(const mirrorc_shape* erased, mirrorc_info* info) {
     const Shape& shape = capi::shape_of(erased);
-    const bool pointer = is_pointer(shape.kind_);
-    *info = {shape.cpp_id,
-             shape.size(),
-             capi::erased(shape.element()),
-             capi::erased(shape.key()),
-             shape.can(Shape::Contiguous),
-             shape.kind_ == Kind::Array,
-             pointer && shape.can(Shape::Plain),
-             pointer && shape.ownership() == Ownership::Unique,
-             pointer && shape.ownership() == Ownership::Shared,
-             shape.can(Shape::ConstTarget),
-             shape.type() && shape.type()->is(Type::Polymorphic)};
+    *info = {};
+    info->cpp_id = shape.cpp_id;
+    info->size = shape.size();
+    info->element = capi::erased(shape.element());
+    info->key = capi::erased(shape.key());
+    info->bounds_offset = capi::bounds_offset(shape);
+    info->is_contiguous = shape.can(Shape::Contiguous);
+    info->is_fixed = shape.kind_ == Kind::Array;
+    info->is_polymorphic = shape.type() && shape.type()->is(Type::Polymorphic);
+    info->is_number = shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum;
+    info->is_copyable = shape.can(Shape::CopyConstructible);
+    info->owns_objects = capi::owns_objects(shape);
+
+    if (const detail::PointerShape* pointer = detail::pointer_of(shape)) {
+        info->is_pointer = true;
+        info->is_raw_pointer = shape.can(Shape::Plain);
+        info->is_borrowed = pointer->owns == Ownership::Borrowed;
+        info->is_unique = pointer->owns == Ownership::Unique;
+        info->is_shared = pointer->owns == Ownership::Shared;
+        info->is_handle =
+            !info->is_raw_pointer && !info->is_unique && !info->is_shared && !pointer->owner_shape;
+        info->points_to_const = shape.can(Shape::ConstTarget);
+    }
 }
 
 mirrorc_status mirrorc_create(const mirrorc_shape* erased, const void* source, void** result) {
@@ -61,17 +70,20 @@ mirrorc_status mirrorc_destroy(mirrorc_ref value) {
     const Shape& shape = capi::shape_of(value.shape);
     if (!value.data)
         return nullptr;
-    mirrorc_invalidate(value.data, shape.size());
+    capi::ending(ref_to(value));
     return capi::destroy(shape, capi::box_heap(), value.data);
 }
 
 mirrorc_status mirrorc_assign(mirrorc_ref value, mirrorc_ref source, bool move) {
     const Ref from = capi::source_of(source.data, capi::shape_of(source.shape), move);
-    return attempt([&] { return ref_to(value).set(from); });
+    return attempt([&] { return capi::replace(ref_to(value), from); });
 }
 
 mirrorc_status mirrorc_clear(mirrorc_ref value) {
-    return attempt([&] { return ref_to(value).clear(); });
+    return attempt([&] {
+        const Result<> prepared = capi::prepare_to_replace(ref_to(value));
+        return prepared ? ref_to(value).clear() : prepared;
+    });
 }
 
 mirrorc_status mirrorc_get_text(mirrorc_ref string, mirrorc_text* result) {
@@ -92,69 +104,6 @@ mirrorc_status mirrorc_set_text(mirrorc_ref string, mirrorc_text text) {
         static_cast<const detail::StringShape&>(shape).assign(string.data, view);
         return {};
     });
-}
-
-std::size_t mirrorc_count(mirrorc_ref container) {
-    return ref_to(container).size();
-}
-
-void* mirrorc_at(mirrorc_ref sequence, std::size_t index) {
-    static const bool bits[] = {false, true};
-    const detail::ContainerShape* shape = detail::container_of(capi::shape_of(sequence.shape));
-    if (!shape || !(shape->at || shape->bit) || index >= shape->count(sequence.data))
-        return nullptr;
-    return const_cast<void*>(shape->at ? shape->at(sequence.data, index)
-                                       : &bits[shape->bit->get(sequence.data, index)]);
-}
-
-mirrorc_status mirrorc_resize(mirrorc_ref sequence, std::size_t count) {
-    return attempt([&] { return ref_to(sequence).resize(count); });
-}
-
-mirrorc_status mirrorc_set_at(mirrorc_ref sequence, std::size_t index, void* element, bool move) {
-    return attempt([&]() -> Result<> {
-        const Result<Ref> place = ref_to(sequence).at(index);
-        if (!place)
-            return place.error();
-        const bool pair = capi::shape_of(sequence.shape).kind_ == Kind::Pair;
-        return place->set(pair ? capi::source_of(element, place->shape(), move)
-                               : element_for(sequence, element, move));
-    });
-}
-
-mirrorc_status mirrorc_insert_at(mirrorc_ref sequence, std::size_t index, void* element,
-                                 bool move) {
-    return attempt(
-        [&] { return ref_to(sequence).insert_at(index, element_for(sequence, element, move)); });
-}
-
-mirrorc_status mirrorc_erase_at(mirrorc_ref sequence, std::size_t index) {
-    return attempt([&] { return ref_to(sequence).erase_at(index); });
-}
-
-mirrorc_status mirrorc_keys(mirrorc_ref keyed, void** keys) {
-    return attempt([&] {
-        return ref_to(keyed).for_each(
-            [&](Ref key, Ref element) { *keys++ = (key ? key : element).data(); });
-    });
-}
-
-mirrorc_status mirrorc_find(mirrorc_ref keyed, const void* key, void** result) {
-    return attempt([&]() -> Result<> {
-        const Result<Ref> found = ref_to(keyed).find(key_for(keyed, key));
-        *result = found ? found->data() : nullptr;
-        return found.error() == Error::NotFound ? Error::Ok : found.error();
-    });
-}
-
-mirrorc_status mirrorc_insert(mirrorc_ref keyed, const void* key, void* element, bool move) {
-    return attempt([&] {
-        return ref_to(keyed).insert(key_for(keyed, key), element_for(keyed, element, move));
-    });
-}
-
-mirrorc_status mirrorc_erase(mirrorc_ref keyed, const void* key) {
-    return attempt([&] { return ref_to(keyed).erase(key_for(keyed, key)); });
 }
 
 std::uint64_t mirrorc_real(mirrorc_ref* object) {
@@ -184,13 +133,14 @@ mirrorc_status mirrorc_fill(mirrorc_ref holder, void* element, bool move) {
         const Ref own = ref_to(holder);
         // Made first, because the element may be the one that it replaces.
         Result<Value> made = Value::copy(element_for(holder, element, move));
-        const Result<> emptied = !made                    ? made.error()
-                                 : is_pointer(own.kind()) ? Result<>()
-                                                          : own.clear();
-        if (!emptied)
-            return emptied;
-        if (!is_pointer(own.kind()))
-            return own.append(made->ref().moved()).error();
+        if (!made)
+            return made.error();
+        if (const Result<> prepared = capi::prepare_to_replace(own); !prepared)
+            return prepared;
+        if (!is_pointer(own.kind())) {
+            const Result<> emptied = own.clear();
+            return emptied ? own.append(made->ref().moved()).error() : emptied;
+        }
         const Result<Ref> target = own.emplace();
         return target ? target->set(made->ref().moved()) : target.error();
     });
@@ -213,50 +163,4 @@ mirrorc_status mirrorc_adopt(mirrorc_ref pointer, mirrorc_ref object, bool scrip
         shape->adopt(pointer.data, part.data());
         return {};
     });
-}
-
-const mirrorc_shape* mirrorc_parameter(const mirrorc_shape* function, std::size_t index) {
-    const Signature& signature = *capi::shape_of(function).signature();
-    return capi::erased(index < signature.parameters.size() ? signature.parameters[index].shape
-                                                            : signature.result);
-}
-
-bool mirrorc_is_callable(mirrorc_ref function) {
-    return ref_to(function).is_callable();
-}
-
-mirrorc_status mirrorc_bind(mirrorc_ref function, const mirrorc_script* script) {
-    return attempt([&]() -> Result<> {
-        const Shape& shape = capi::shape_of(function.shape);
-        if (shape.kind_ != Kind::Function)
-            return Error::WrongType;
-        const auto bind = static_cast<const capi::BindableShape&>(shape).bind;
-        if (!bind)
-            return Error::Unsupported;
-        bind(function.data, *script);
-        return {};
-    });
-}
-
-mirrorc_status mirrorc_call(mirrorc_ref function, void* const* arguments, void** result) {
-    return attempt([&]() -> Result<> {
-        if (!mirrorc_is_callable(function))
-            return Error::Empty;
-        const Signature& signature = *capi::shape_of(function.shape).signature();
-        std::optional<capi::Allocation> storage;
-        if (signature.result)
-            storage.emplace(capi::box_heap(), signature.result->size(),
-                            signature.result->alignment());
-        signature.thunk_(function.data, arguments, signature.parameters.size(),
-                         storage ? storage->storage() : nullptr);
-        if (storage)
-            storage->give(result);
-        return {};
-    });
-}
-
-const mirrorc_script* mirrorc_bound(mirrorc_ref function) {
-    const auto& shape = static_cast<const capi::BindableShape&>(capi::shape_of(function.shape));
-    const capi::Link* link = shape.bound ? shape.bound(function.data) : nullptr;
-    return link && link->is_loaded() ? &link->script() : nullptr;
 }

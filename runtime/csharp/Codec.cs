@@ -15,10 +15,15 @@ internal readonly unsafe ref struct Temporary(byte* address, nint shape, object?
     {
         if (IsOwned)
         {
-            Api.Check(Api.Destroy(new(Address, shape)));
+            Destroy(new(Address, shape));
         }
+        (lender as Loan)?.End();
         GC.KeepAlive(lender);
     }
+
+    // A native call in a `finally` would slow the method around it.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void Destroy(Ref value) => Api.Check(Api.Destroy(value));
 }
 
 /// <summary>Converts between a <typeparamref name="T"/> and the C++ values of one shape.</summary>
@@ -33,6 +38,9 @@ internal abstract unsafe class Codec<T>(nint shape)
     /// <summary>The bytes of a <typeparamref name="T"/> are those of the C++ value.</summary>
     public virtual bool IsPlain => false;
 
+    /// <summary>The C++ value can hold raw pointers to objects.</summary>
+    public virtual bool MayPoint => false;
+
     public virtual T Read(Place place, bool readOnly)
     {
         T value = Copy(place.MirrorcRequire(), readOnly);
@@ -43,16 +51,15 @@ internal abstract unsafe class Codec<T>(nint shape)
     /// <summary>A value that does not depend on the one at <c>address</c>.</summary>
     public virtual T Copy(byte* address, bool readOnly = false) => Read(Box.CopyOf(Shape, address), readOnly);
 
-    /// <summary><c>holder</c> is the place that the value will end up in, if that is known.</summary>
-    public abstract void Write(byte* address, T value, Place? holder);
+    public abstract void Write(byte* address, T value);
 
     /// <summary>A new C++ value.</summary>
-    public virtual Temporary Make(T value, Place? holder = null)
+    public virtual Temporary Make(T value)
     {
         Temporary made = Default();
         try
         {
-            Initialise(made.Address, value, holder);
+            Initialise(made.Address, value);
             return made;
         }
         catch
@@ -63,7 +70,34 @@ internal abstract unsafe class Codec<T>(nint shape)
     }
 
     /// <summary>The C++ value that <c>value</c> is a view of, or else a new one.</summary>
-    public virtual Temporary Lend(T value, bool toChange, Place? holder = null) => Make(value, holder);
+    public virtual Temporary Lend(T value, bool toChange) => Make(value);
+
+    /// <summary>Lends a number where it lies, so <c>local</c> must be a local variable or a parameter.</summary>
+    public Temporary Offer(ref T local) =>
+        Info.IsNumber && IsPlain ? new((byte*)Unsafe.AsPointer(ref local), Shape, this) : Lend(local, false);
+
+    /// <summary>Whether the variable of an <c>out</c> argument has a value to pass on.</summary>
+    public virtual bool IsSet(T value) => value is not null;
+
+    /// <summary>The first value of an <c>out</c> argument.</summary>
+    public Temporary Start(T value) => IsSet(value) ? Make(value) : Default();
+
+    /// <summary>Tells the runtime of the raw pointers that C++ was given with <c>value</c>.</summary>
+    public virtual void Keep(T value, in Site site)
+    {
+    }
+
+    /// <summary>A function of <c>source</c> returned <c>result</c>, which may have the same raw pointers.</summary>
+    public virtual void Inherit(T result, NativeObject source)
+    {
+    }
+
+    /// <summary>The value under a key in a map, or the element in a set, or null.</summary>
+    public virtual byte* Find(Ref keyed, T key)
+    {
+        using Temporary wanted = Offer(ref key);
+        return Api.Find(keyed, wanted.Address);
+    }
 
     /// <summary>Brings back what C++ changed in what <see cref="Lend"/> made.</summary>
     public virtual void Update(T value, in Temporary lent)
@@ -97,14 +131,25 @@ internal abstract unsafe class Codec<T>(nint shape)
 
     /// <summary>What a function of <c>lender</c> returned a reference to.</summary>
     public T Borrow(void* address, bool readOnly, NativeObject? lender) =>
-        IsView ? Read(NativeClass.Lent((byte*)address, lender), readOnly) : Copy((byte*)address, readOnly);
+        IsView ? Read(Lending.Find(new((byte*)address, Shape), lender), readOnly) : Copy((byte*)address, readOnly);
 
     /// <summary>An argument of a call from C++.</summary>
     public T Argument(byte* address, Scope? scope, bool readOnly) =>
         IsView ? Read(scope!.At(address), readOnly) : Copy(address, readOnly);
 
+    /// <summary>Gives a value to the C++ that called. <c>keeper</c> is the object whose override it called.</summary>
+    public void Return(byte* address, T value, NativeObject? keeper)
+    {
+        Write(address, value);
+        if (MayPoint)
+        {
+            Keep(value, new(keeper, null));
+        }
+    }
+
     public T Get(NativeObject owner, nint offset, bool readOnly)
     {
+        Reaper.Poll();
         byte* address = owner.MirrorcRoot + offset;
         T value = IsView ? Read(new Member(owner, offset), readOnly || owner.MirrorcReadOnly) : Copy(address);
         GC.KeepAlive(owner);
@@ -113,95 +158,20 @@ internal abstract unsafe class Codec<T>(nint shape)
 
     public void Set(NativeObject owner, nint offset, T value)
     {
-        Write(owner.MirrorcWritable + offset, value, new Member(owner, offset));
+        Write(owner.MirrorcWritable + offset, value);
+        if (MayPoint)
+        {
+            var site = new Site(owner, (byte*)owner.MirrorcClass.Shape + offset);
+            Keep(value, site);
+            // Keeping an object has made the runtime look already.
+            if (value is not NativeObject)
+            {
+                site.Review();
+            }
+        }
         GC.KeepAlive(owner);
     }
 
     /// <summary>Writes to a default value that nothing else refers to.</summary>
-    protected virtual void Initialise(byte* address, T value, Place? holder) => Write(address, value, holder);
-}
-
-internal sealed unsafe class PlainCodec<T>(nint shape) : Codec<T>(shape) where T : unmanaged
-{
-    public override bool IsPlain => true;
-
-    public override T Copy(byte* address, bool readOnly = false) => Unsafe.ReadUnaligned<T>(address);
-
-    public override void Write(byte* address, T value, Place? holder) => Unsafe.WriteUnaligned(address, value);
-}
-
-internal sealed unsafe class TextCodec(nint shape) : Codec<string>(shape)
-{
-    public override string Copy(byte* address, bool readOnly = false) => Api.GetText(new(address, Shape));
-
-    [SkipLocalsInit]
-    public override void Write(byte* address, string value, Place? holder)
-    {
-        using var text = new Utf8(value, stackalloc byte[Utf8.Room]);
-        Api.SetText(new(address, Shape), text.Text);
-    }
-}
-
-/// <summary>A string that does not own its text, which is therefore only ever made as an argument.</summary>
-internal sealed unsafe class TextViewCodec(nint shape) : Codec<string>(shape)
-{
-    public override string Copy(byte* address, bool readOnly = false) => Api.GetText(new(address, Shape));
-
-    public override void Write(byte* address, string value, Place? holder) =>
-        throw new NotSupportedException("Nothing would own the text of this view.");
-
-    public override Temporary Make(string value, Place? holder = null)
-    {
-        var view = Box.CopyOf(Shape, null);
-        byte[] text = GC.AllocateArray<byte>(System.Text.Encoding.UTF8.GetByteCount(value) + 1, pinned: true);
-        int size = System.Text.Encoding.UTF8.GetBytes(value, text);
-        Api.SetText(view.Value, new((byte*)Unsafe.AsPointer(ref text[0]), (nuint)size));
-        return new(view.Value.Data, Shape, (view, text));
-    }
-}
-
-internal sealed unsafe class ObjectCodec<T>(nint shape) : Codec<T>(shape) where T : NativeObject, INativeClass<T>
-{
-    public override bool IsView => true;
-
-    public override T Read(Place place, bool readOnly) => (T)T.Class.Wrap(place, readOnly);
-
-    public override void Write(byte* address, T value, Place? holder) => T.Class.Assign(address, value, false);
-
-    public override Temporary Make(T value, Place? holder = null)
-    {
-        using Temporary source = Lend(value, false, holder);
-        return new(Api.Create(Shape, source.Address), Shape, null);
-    }
-
-    public override Temporary Lend(T value, bool toChange, Place? holder = null)
-    {
-        Origin.Inherit(holder, value);
-        return new(T.Class.Reference(value, toChange), Shape, value);
-    }
-}
-
-internal sealed unsafe class PairCodec<TFirst, TSecond> : Codec<(TFirst, TSecond)>
-{
-    private readonly Codec<TFirst> first;
-    private readonly Codec<TSecond> second;
-
-    public PairCodec(nint shape, Func<nint, Codec<TFirst>> first, Func<nint, Codec<TSecond>> second) : base(shape) =>
-        (this.first, this.second) = (first(Info.Key), second(Info.Element));
-
-    public override bool IsView => first.IsView || second.IsView;
-
-    public override (TFirst, TSecond) Read(Place place, bool readOnly) =>
-        (first.Read(new Element(place, Shape, 0), readOnly), second.Read(new Element(place, Shape, 1), readOnly));
-
-    public override (TFirst, TSecond) Copy(byte* address, bool readOnly = false) =>
-        (first.Copy(Api.At(new(address, Shape), 0), readOnly), second.Copy(Api.At(new(address, Shape), 1), readOnly));
-
-    public override void Write(byte* address, (TFirst, TSecond) value, Place? holder)
-    {
-        // Both are made first, since either may be a view of the other half.
-        using Temporary left = first.Make(value.Item1, holder), right = second.Make(value.Item2, holder);
-        Api.SetAt(new(address, Shape), 0, left);
-        Api.SetAt(new(address, Shape), 1, right);
-    }
+    protected virtual void Initialise(byte* address, T value) => Write(address, value);
 }

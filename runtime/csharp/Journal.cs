@@ -74,7 +74,7 @@ internal sealed unsafe class Journal
 }
 
 /// <summary>An element of a list, wherever C#'s edits have moved it.</summary>
-internal sealed unsafe class ListElement(Place list, nint shape, int index, Journal journal) : Place
+internal sealed unsafe class ListElement(Place list, nint shape, int index, Journal journal) : Inner(list, shape)
 {
     private const int Gone = -1;
 
@@ -82,8 +82,6 @@ internal sealed unsafe class ListElement(Place list, nint shape, int index, Jour
     private readonly Journal journal = journal;
     private Journal.Change? seen = journal.Latest;
     private Box? replaced;
-
-    internal override Place MirrorcOrigin => list.MirrorcOrigin;
 
     internal override byte* MirrorcLocate()
     {
@@ -100,7 +98,8 @@ internal sealed unsafe class ListElement(Place list, nint shape, int index, Jour
             (seen, replaced) = index == Gone ? (null, change.Old) : (change, (Box?)null);
         }
         System.GC.KeepAlive(journal);
-        byte* address = list.MirrorcLocate();
-        return address == null ? null : replaced is not null ? replaced.MirrorcLocate() : Api.At(new(address, shape), index);
+        return base.MirrorcLocate();
     }
+
+    protected override byte* Within(byte* outer) => replaced is not null ? replaced.MirrorcLocate() : Api.At(new(outer, OuterShape), index);
 }

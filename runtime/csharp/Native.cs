@@ -18,8 +18,11 @@ public interface INativeHandle
 public static unsafe class Native
 {
     /// <summary>Wraps a <c>T*</c> that the host owns, until the host invalidates it.</summary>
-    public static T? Borrow<T>(nint address) where T : NativeObject, INativeClass<T> =>
-        (T?)T.Class.Borrow((void*)address, false, null);
+    public static T? Borrow<T>(nint address) where T : NativeObject, INativeClass<T>
+    {
+        Reaper.Poll();
+        return (T?)T.Class.Borrow((void*)address, false, null);
+    }
 
     /// <summary>
     /// Wraps a handle, which is resolved on each access. If it is disposable, as a counted reference
@@ -50,8 +53,11 @@ public static unsafe class Native
     /// <summary>A new object from the copy constructor of <typeparamref name="T"/>.</summary>
     public static T Copy<T>(T value) where T : NativeObject, INativeClass<T>
     {
-        var copy = (T)T.Class.At(Box.CopyOf(T.Class.Shape, T.Class.Reference(value, false)), false);
-        Origin.Inherit(copy, value);
+        Reaper.Poll();
+        byte* made;
+        Api.Check(T.Class.Copy(T.Class.Reference(value, false), &made));
+        var copy = (T)T.Class.Own(made, false);
+        new Site(copy, null).Inherit(value);
         return copy;
     }
 }

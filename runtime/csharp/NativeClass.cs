@@ -14,28 +14,36 @@ public sealed unsafe class NativeClass
     /// <summary>The first of the bases that C# inherits from, and where it lies in this class.</summary>
     internal readonly NativeClass Root;
     internal readonly nint RootOffset;
-    internal readonly delegate* unmanaged<void*, Error*> Delete, DeleteScripted;
+    internal readonly delegate* unmanaged[Cdecl]<void*, Error*> Delete, DeleteScripted;
+    internal readonly delegate* unmanaged[Cdecl]<void*, byte**, Error*> Copy;
 
     internal readonly bool IsPolymorphic;
+
+    /// <summary>It has a property that holds objects outside its own bytes.</summary>
+    internal readonly bool OwnsObjects;
 
     private readonly NativeClass? parent;
     private readonly Func<NativeObject> make;
 
-    internal NativeClass(Func<NativeObject> make, void* shape, void* delete, void* deleteScripted = null, NativeClass? parent = null, void* toParent = null)
+    internal NativeClass(Func<NativeObject> make, void* shape, void* copy, void* delete, void* deleteScripted = null, NativeClass? parent = null, void* toParent = null)
     {
         this.make = make;
         this.parent = parent;
-        Shape = ((delegate* unmanaged<nint>)shape)();
+        Shape = ((delegate* unmanaged[Cdecl]<nint>)shape)();
         Info info = Api.Describe(Shape);
-        (Size, IsPolymorphic) = (info.Size, info.IsPolymorphic);
-        Delete = (delegate* unmanaged<void*, Error*>)delete;
-        DeleteScripted = (delegate* unmanaged<void*, Error*>)deleteScripted;
+        (Size, IsPolymorphic, OwnsObjects) = (info.Size, info.IsPolymorphic, info.OwnsObjects);
+        Copy = (delegate* unmanaged[Cdecl]<void*, byte**, Error*>)copy;
+        Delete = (delegate* unmanaged[Cdecl]<void*, Error*>)delete;
+        DeleteScripted = (delegate* unmanaged[Cdecl]<void*, Error*>)deleteScripted;
         Root = parent?.Root ?? this;
 
         // A base that is not virtual is found without looking at the object.
         const nint Anywhere = 1 << 16;
-        RootOffset = parent is null ? 0 : ((delegate* unmanaged<nint, nint>)toParent)(Anywhere) - Anywhere + parent.RootOffset;
+        RootOffset = parent is null ? 0 : ((delegate* unmanaged[Cdecl]<nint, nint>)toParent)(Anywhere) - Anywhere + parent.RootOffset;
     }
+
+    /// <summary>C# can give it raw pointers, which a copy of it then has too.</summary>
+    internal bool MayPoint { get; init; }
 
     /// <summary>The address of an argument that C++ takes by value or by reference.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -75,23 +83,15 @@ public sealed unsafe class NativeClass
         byte* declared = IsPolymorphic ? place.MirrorcLocate() : null;
         byte* whole = declared;
         NativeClass real = Real(ref whole);
-        return Scripts.Find(whole, this) ?? real.At(whole == declared ? place : new Member(place, (nint)(whole - declared), true), readOnly);
+        return Scripts.Find(whole, this) ?? real.At(whole == declared ? place : new Whole(place, (nint)(whole - declared)), readOnly);
     }
 
     /// <summary>A wrapper of what a function of <c>lender</c> pointed or referred to.</summary>
     internal NativeObject? Borrow(void* address, bool readOnly, NativeObject? lender)
     {
         byte* whole = (byte*)address;
-        NativeClass real = Real(ref whole);
-        return whole == null ? null : Scripts.Find(whole, this) ?? real.At(Lent(whole, lender), readOnly);
-    }
-
-    /// <summary>A part of its lender moves with it.</summary>
-    internal static Place Lent(byte* address, NativeObject? lender)
-    {
-        byte* root = lender is null ? null : lender.MirrorcLocate();
-        bool inside = root != null && (nuint)(address - root + lender!.MirrorcClass.RootOffset) < lender.MirrorcClass.Size;
-        return inside ? new Member(lender!, (nint)(address - root)) : new Borrowed(address, lender);
+        NativeClass real = IsPolymorphic ? Real(ref whole) : this;
+        return whole == null ? null : Scripts.Find(whole, this) ?? real.At(Lending.Find(new(whole, real.Shape), lender), readOnly);
     }
 
     /// <summary>The most derived class of an object that C# can treat as this one, and its address as that.</summary>

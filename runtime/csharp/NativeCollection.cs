@@ -10,8 +10,18 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
 {
     private readonly nint shape;
 
-    private protected NativeCollection(Place place, nint shape, bool readOnly) =>
+    // Most containers are members, and these two find such a one without a virtual call.
+    private readonly NativeObject? owner;
+    private readonly nint offset;
+
+    private protected NativeCollection(Place place, nint shape, bool readOnly)
+    {
         (Place, this.shape, IsReadOnly) = (place, shape, readOnly);
+        if (place is Member { Outer: NativeObject outer } member)
+        {
+            (owner, offset) = (outer, member.Offset);
+        }
+    }
 
     /// <inheritdoc/>
     public int Count => Done(Api.Count(Container));
@@ -21,11 +31,16 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
 
     internal Place Place { get; }
 
+    internal nint Shape => shape;
+
     internal Ref Container
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => new(Place.MirrorcRequire(), shape);
+        get => new(owner is not null ? owner.MirrorcRoot + offset : Place.MirrorcRequire(), shape);
     }
+
+    /// <summary>Where the raw pointers that C# stores here are kept.</summary>
+    internal Site Site => new(Place, (void*)shape, shape);
 
     internal Ref Writable => IsReadOnly ? throw new NotSupportedException(Errors.ReadOnly(this).Message) : Container;
 
@@ -36,7 +51,7 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
     public virtual void Clear()
     {
         Api.Clear(Writable);
-        GC.KeepAlive(this);
+        Removed();
     }
 
     /// <inheritdoc/>
@@ -68,6 +83,40 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
 
     private protected abstract IEnumerator<T> Items();
 
+    private protected abstract bool MayPoint { get; }
+
+    /// <summary>Call it after storing a value.</summary>
+    private protected void Stored<TPart>(Codec<TPart> codec, TPart value)
+    {
+        if (codec.MayPoint)
+        {
+            codec.Keep(value, Site);
+        }
+        GC.KeepAlive(this);
+    }
+
+    /// <summary>Call it after removing or replacing a value.</summary>
+    private protected void Removed()
+    {
+        if (MayPoint)
+        {
+            Site.Review();
+        }
+        GC.KeepAlive(this);
+    }
+
+    private protected void Replace<TCollection>(CollectionCodec<TCollection, T> codec, IEnumerable<T> items) where TCollection : class, ICollection<T>
+    {
+        // A query would give other objects each time, and its code may move or end this container.
+        ICollection<T> all = items as ICollection<T> ?? [.. items ?? throw new ArgumentNullException(nameof(items))];
+        codec.Replace(Writable, all);
+        if (MayPoint)
+        {
+            codec.KeepAll(all, Site);
+        }
+        Removed();
+    }
+
     /// <summary>Keeps the container alive until a result has been read from it.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private protected TResult Done<TResult>(TResult result)
@@ -82,19 +131,18 @@ internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Cod
 {
     public override bool IsView => true;
 
-    public override void Write(byte* address, TCollection value, Place? holder) => Replace(new(address, Shape), value, holder);
+    public override void Write(byte* address, TCollection value) => Replace(new(address, Shape), value);
 
-    public virtual void Replace(Ref container, IEnumerable<T> items, Place? holder)
+    public virtual void Replace(Ref container, IEnumerable<T> items)
     {
         // Built aside, since the items may be views of the container itself.
         using Temporary made = Default();
-        Fill(made.Address, items, holder);
+        Fill(made.Address, items);
         Api.Assign(container, new(made.Address, Shape), true);
-        GC.KeepAlive(holder);
     }
 
-    public override Temporary Lend(TCollection value, bool toChange, Place? holder = null) =>
-        Same(value) is { } view ? new((toChange ? view.Writable : view.Container).Data, Shape, view) : Make(value, holder);
+    public override Temporary Lend(TCollection value, bool toChange) =>
+        Same(value) is { } view ? new((toChange ? view.Writable : view.Container).Data, Shape, view) : Make(value);
 
     public override void Update(TCollection value, in Temporary lent)
     {
@@ -116,11 +164,36 @@ internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Cod
         Array.ForEach(items, value.Add);
     }
 
-    protected sealed override void Initialise(byte* address, TCollection value, Place? holder) => Fill(address, value, holder);
+    public override bool IsSet(TCollection value) => value is NativeCollection<T> view ? view.Place.MirrorcLocate() != null : value is not null;
 
-    protected abstract void Add(Ref container, IEnumerable<T> items, Place? holder);
+    public sealed override void Keep(TCollection value, in Site site) => KeepAll(value, site);
 
-    private void Fill(byte* address, IEnumerable<T> items, Place? holder)
+    public sealed override void Inherit(TCollection result, NativeObject source) => (result as NativeCollection<T>)?.Site.Inherit(source);
+
+    public void KeepAll(ICollection<T> items, in Site site)
+    {
+        if (!MayPoint)
+        {
+            return;
+        }
+        if (items is NativeCollection<T> view)
+        {
+            site.Inherit(view.Place, view.Shape);
+            return;
+        }
+        foreach (T item in items)
+        {
+            KeepItem(item, site);
+        }
+    }
+
+    protected abstract void KeepItem(T item, in Site site);
+
+    protected sealed override void Initialise(byte* address, TCollection value) => Fill(address, value);
+
+    protected abstract void Add(Ref container, IEnumerable<T> items);
+
+    private void Fill(byte* address, IEnumerable<T> items)
     {
         ArgumentNullException.ThrowIfNull(items);
         if (Same(items) is { } view)
@@ -130,7 +203,7 @@ internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Cod
         }
         else
         {
-            Add(new(address, Shape), items, holder);
+            Add(new(address, Shape), items);
         }
     }
 

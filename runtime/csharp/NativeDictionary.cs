@@ -4,14 +4,16 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using System.Linq;
+using System.Runtime.CompilerServices;
 
 /// <summary>A live view of a C++ map. A wrapper of a value stands for its key.</summary>
 public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<KeyValuePair<TKey, TValue>>, IDictionary<TKey, TValue>, IReadOnlyDictionary<TKey, TValue>
 {
     private readonly MapCodec<TKey, TValue> codec;
+    private readonly bool hasNumberKeys, hasPlainValues;
 
     internal NativeDictionary(MapCodec<TKey, TValue> codec, Place place, bool readOnly) : base(place, codec.Shape, readOnly) =>
-        this.codec = codec;
+        (this.codec, hasNumberKeys, hasPlainValues) = (codec, codec.Key.Info.IsNumber && codec.Key.IsPlain, codec.Value.IsPlain);
 
     /// <summary>A copy of the keys as they are now.</summary>
     public ICollection<TKey> Keys => Array.AsReadOnly(Done(Keyed.Keys(Container, codec.Key)));
@@ -26,8 +28,16 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
     /// <inheritdoc/>
     public TValue this[TKey key]
     {
-        get => TryGetValue(key, out TValue? value) ? value : throw new KeyNotFoundException($"The map has no key '{key}'.");
-        set => codec.Insert(Writable, key, value, Place);
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => TryGetValue(key, out TValue? value) ? value : throw Missing(key);
+
+        set
+        {
+            codec.Insert(Writable, key, value);
+            Stored(codec.Key, key);
+            Stored(codec.Value, value);
+            Removed();
+        }
     }
 
     /// <inheritdoc/>
@@ -35,24 +45,32 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
         this[key] = ContainsKey(key) ? throw new ArgumentException($"The map has the key '{key}' already.", nameof(key)) : value;
 
     /// <inheritdoc/>
-    public override void Assign(IEnumerable<KeyValuePair<TKey, TValue>> items) => codec.Replace(Writable, items, Place);
+    public override void Assign(IEnumerable<KeyValuePair<TKey, TValue>> items) => Replace(codec, items);
 
     /// <inheritdoc/>
-    public bool ContainsKey(TKey key) => Done(Keyed.Contains(Container, codec.Key, key));
+    public bool ContainsKey(TKey key) => Done(Find(key) != null);
 
     /// <inheritdoc/>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool TryGetValue(TKey key, [MaybeNullWhen(false)] out TValue value)
     {
-        using Temporary wanted = codec.Key.Lend(key, false);
-        byte* found = Api.Find(Container, wanted.Address);
-        value = found == null ? default
-            : codec.Value.IsView ? codec.Value.Read(new Entry(Place, codec.Shape, Box.CopyOf(codec.Key.Shape, wanted.Address)), IsReadOnly)
-            : codec.Value.Copy(found);
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<TValue>() || !hasPlainValues)
+        {
+            (bool isFound, value) = Convert(key);
+            return isFound;
+        }
+        byte* found = Find(key);
+        value = found == null ? default : Unsafe.ReadUnaligned<TValue>(found);
         return Done(found != null);
     }
 
     /// <inheritdoc/>
-    public bool Remove(TKey key) => Done(Keyed.Remove(Writable, codec.Key, key));
+    public bool Remove(TKey key)
+    {
+        bool found = Keyed.Remove(Writable, codec.Key, key);
+        Removed();
+        return found;
+    }
 
     /// <inheritdoc/>
     public override bool Contains(KeyValuePair<TKey, TValue> item) =>
@@ -62,6 +80,8 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
     public override bool Remove(KeyValuePair<TKey, TValue> item) => Contains(item) && Remove(item.Key);
 
     internal override void Put(KeyValuePair<TKey, TValue> item) => Add(item.Key, item.Value);
+
+    private protected override bool MayPoint => codec.MayPoint;
 
     // Over the keys that there were at the start, so that the map may change meanwhile.
     private protected override IEnumerator<KeyValuePair<TKey, TValue>> Items()
@@ -74,6 +94,25 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
             }
         }
     }
+
+    private static KeyNotFoundException Missing(TKey key) => new($"The map has no key '{key}'.");
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private byte* Find(TKey key) => !RuntimeHelpers.IsReferenceOrContainsReferences<TKey>() && hasNumberKeys
+        ? Api.Find(Container, (byte*)Unsafe.AsPointer(ref key))
+        : codec.Key.Find(Container, key);
+
+    private (bool Found, TValue Value) Convert(TKey key)
+    {
+        Reaper.Poll();
+        byte* found = Find(key);
+        if (found == null || !codec.Value.IsView)
+        {
+            return Done((found != null, found == null ? default! : codec.Value.Copy(found)));
+        }
+        using Temporary wanted = codec.Key.Offer(ref key);
+        return (true, codec.Value.Read(new Entry(Place, codec.Shape, Box.CopyOf(codec.Key.Shape, wanted.Address)), IsReadOnly));
+    }
 }
 
 internal sealed unsafe class MapCodec<TKey, TValue> : CollectionCodec<IDictionary<TKey, TValue>, KeyValuePair<TKey, TValue>>
@@ -84,20 +123,27 @@ internal sealed unsafe class MapCodec<TKey, TValue> : CollectionCodec<IDictionar
     public MapCodec(nint shape, Func<nint, Codec<TKey>> key, Func<nint, Codec<TValue>> value) : base(shape) =>
         (Key, Value) = (key(Info.Key), value(Info.Element));
 
+    public override bool MayPoint => Key.MayPoint || Value.MayPoint;
+
     public override IDictionary<TKey, TValue> Read(Place place, bool readOnly) => new NativeDictionary<TKey, TValue>(this, place, readOnly);
 
-    public void Insert(Ref map, TKey key, TValue value, Place? holder)
+    public void Insert(Ref map, TKey key, TValue value)
     {
-        using Temporary madeKey = Key.Lend(key, false, holder), madeValue = Value.Lend(value, false, holder);
+        using Temporary madeKey = Key.Offer(ref key), madeValue = Value.Offer(ref value);
         Api.Insert(map, madeKey.Address, madeValue);
-        GC.KeepAlive(holder);
     }
 
-    protected override void Add(Ref container, IEnumerable<KeyValuePair<TKey, TValue>> items, Place? holder)
+    protected override void KeepItem(KeyValuePair<TKey, TValue> item, in Site site)
+    {
+        Key.Keep(item.Key, site);
+        Value.Keep(item.Value, site);
+    }
+
+    protected override void Add(Ref container, IEnumerable<KeyValuePair<TKey, TValue>> items)
     {
         foreach ((TKey key, TValue value) in items)
         {
-            Insert(container, key, value, holder);
+            Insert(container, key, value);
         }
     }
 }
@@ -107,15 +153,9 @@ internal static unsafe class Keyed
 {
     public static T[] Keys<T>(Ref keyed, Codec<T> codec) => Array.ConvertAll(Api.Keys(keyed), key => codec.Copy((byte*)key, true));
 
-    public static bool Contains<T>(Ref keyed, Codec<T> codec, T key)
-    {
-        using Temporary wanted = codec.Lend(key, false);
-        return Api.Find(keyed, wanted.Address) != null;
-    }
-
     public static bool Remove<T>(Ref keyed, Codec<T> codec, T key)
     {
-        using Temporary wanted = codec.Lend(key, false);
+        using Temporary wanted = codec.Offer(ref key);
         bool found = Api.Find(keyed, wanted.Address) != null;
         if (found)
         {

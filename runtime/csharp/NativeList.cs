@@ -10,10 +10,12 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
 {
     private readonly ListCodec<T> codec;
     private readonly bool plain;
+    private readonly int boundsOffset;
+    private readonly uint stride;
     private Journal? journal;
 
     internal NativeList(ListCodec<T> codec, Place place, bool readOnly) : base(place, codec.Shape, readOnly) =>
-        (this.codec, plain) = (codec, codec.Element.IsPlain);
+        (this.codec, plain, boundsOffset, stride) = (codec, codec.Element.IsPlain, codec.Info.BoundsOffset, (uint)codec.Element.Info.Size);
 
     /// <inheritdoc/>
     public T this[int index]
@@ -25,18 +27,20 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         {
             if (plain && codec.Info.IsContiguous)
             {
-                byte* address = Api.At(Writable, index);
-                codec.Element.Write(address != null ? address : throw new ArgumentOutOfRangeException(nameof(index)), value, null);
+                byte* address = At(Writable, index);
+                Unsafe.WriteUnaligned(address != null ? address : throw new ArgumentOutOfRangeException(nameof(index)), value);
             }
             else
             {
                 // Checked first, since an object that is handed over cannot be taken back.
                 ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual((uint)index, (uint)Api.Count(Writable), nameof(index));
-                using Temporary element = codec.Element.Lend(value, false, Place);
+                using Temporary element = codec.Element.Offer(ref value);
                 Journal? watching = Watching;
-                Box? old = watching is null || codec.Element.Info.IsUnique ? null : Box.CopyOf(codec.Element.Shape, Api.At(Container, index));
+                Box? old = watching is null ? null : CopyOf(index);
                 Api.SetAt(Writable, index, element);
+                Stored(codec.Element, value);
                 watching?.Record(Journal.Edit.Replaced, index, old);
+                Removed();
             }
             GC.KeepAlive(this);
         }
@@ -59,10 +63,10 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
     public void Insert(int index, T item)
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)index, (uint)Api.Count(Resizable), nameof(index));
-        using Temporary element = codec.Element.Lend(item, false, Place);
+        using Temporary element = codec.Element.Offer(ref item);
         Api.InsertAt(Resizable, index, element);
         (index + 1 < Count ? Watching : null)?.Record(Journal.Edit.Inserted, index);
-        GC.KeepAlive(this);
+        Stored(codec.Element, item);
     }
 
     /// <inheritdoc/>
@@ -70,7 +74,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
     {
         Api.EraseAt(Resizable, index);
         Watching?.Record(Journal.Edit.Removed, index);
-        GC.KeepAlive(this);
+        Removed();
     }
 
     /// <summary>Drops elements from the end, or adds default ones.</summary>
@@ -79,14 +83,14 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         ArgumentOutOfRangeException.ThrowIfNegative(count);
         Api.Resize(Resizable, count);
         Watching?.Record(Journal.Edit.CutTo, count);
-        GC.KeepAlive(this);
+        Removed();
     }
 
     /// <inheritdoc/>
     public override void Clear() => Resize(0);
 
     /// <inheritdoc/>
-    public override void Assign(IEnumerable<T> items) => codec.Replace(Writable, items, Place);
+    public override void Assign(IEnumerable<T> items) => Replace(codec, items);
 
     /// <inheritdoc/>
     public int IndexOf(T item)
@@ -126,15 +130,59 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
 
     private Ref Resizable => codec.Info.IsFixed ? throw new NotSupportedException("A C++ array has a fixed length.") : Writable;
 
+    private protected override bool MayPoint => codec.MayPoint;
+
+    /// <summary>Null past the end.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private byte* At(Ref container, int index)
+    {
+        if (boundsOffset < 0)
+        {
+            return Api.At(container, index);
+        }
+        byte** bounds = (byte**)(container.Data + boundsOffset);
+        ulong distance = (ulong)(uint)index * stride;
+        return index >= 0 && distance < (ulong)(bounds[1] - bounds[0]) ? bounds[0] + distance : null;
+    }
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool TryGet(int index, out T item)
     {
-        byte* address = Api.At(Container, index);
-        item = address == null ? default!
-            : !RuntimeHelpers.IsReferenceOrContainsReferences<T>() && plain ? Unsafe.ReadUnaligned<T>(address)
-            : !codec.Element.IsView ? codec.Element.Copy(address)
-            : codec.Element.Read(new ListElement(Place, codec.Shape, index, journal ??= Journal.Open(Place, codec.Info.CppId)), IsReadOnly);
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || !plain)
+        {
+            (bool found, item) = Convert(index);
+            return found;
+        }
+        byte* address = At(Container, index);
+        item = address == null ? default! : Unsafe.ReadUnaligned<T>(address);
         return Done(address != null);
+    }
+
+    private (bool Found, T Item) Convert(int index)
+    {
+        Reaper.Poll();
+        byte* address = At(Container, index);
+        Codec<T> element = codec.Element;
+        if (address == null || !element.IsView)
+        {
+            return Done((address != null, address == null ? default! : element.Copy(address)));
+        }
+        byte* target = element.Info.IsUnique ? Api.Target(new(address, element.Shape)) : null;
+        Place place = target != null
+            ? new PointerElement(Place, codec.Shape, target, index)
+            : new ListElement(Place, codec.Shape, index, journal ??= Journal.Open(Place, codec.Info.CppId));
+        return (true, element.Read(place, IsReadOnly));
+    }
+
+    /// <summary>What the wrappers of an element go on with once it is replaced. Null if it cannot be copied.</summary>
+    private Box? CopyOf(int index)
+    {
+        Box? copy = codec.Element.Info.IsCopyable ? Box.CopyOf(codec.Element.Shape, At(Container, index)) : null;
+        if (copy is not null && MayPoint)
+        {
+            new Site(copy, null, codec.Element.Shape).Inherit(Place, codec.Shape);
+        }
+        return copy;
     }
 
     private Span<T> SpanOf(Ref container) => plain && codec.Info.IsContiguous
@@ -167,55 +215,6 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         /// <inheritdoc/>
         public readonly void Dispose()
         {
-        }
-    }
-}
-
-internal sealed unsafe class ListCodec<T> : CollectionCodec<IList<T>, T>
-{
-    public readonly Codec<T> Element;
-
-    public ListCodec(nint shape, Func<nint, Codec<T>> element) : base(shape) => Element = element(Info.Element);
-
-    public static IList<T> From(IEnumerable<T> items, [CallerArgumentExpression(nameof(items))] string? name = null) =>
-        items as IList<T> ?? new List<T>(items ?? throw new ArgumentNullException(name));
-
-    public override IList<T> Read(Place place, bool readOnly) => new NativeList<T>(this, place, readOnly);
-
-    public override void Replace(Ref container, IEnumerable<T> items, Place? holder)
-    {
-        base.Replace(container, items, holder);
-        (Element.IsView ? Journal.Find(container.Data, Info.CppId) : null)?.Record(Journal.Edit.CutTo, 0);
-    }
-
-    protected override void Add(Ref container, IEnumerable<T> items, Place? holder)
-    {
-        IList<T> list = From(items);
-        if (Info.IsFixed && list.Count != Api.Count(container))
-        {
-            throw new ArgumentException($"The C++ array has {Api.Count(container)} elements, not {list.Count}.");
-        }
-        if (Element.IsPlain && Info.IsContiguous)
-        {
-            if (!Info.IsFixed)
-            {
-                Api.Resize(container, list.Count);
-            }
-            var elements = new Span<T>(Api.At(container, 0), list.Count);
-            (list as T[] ?? [.. list]).CopyTo(elements);
-            return;
-        }
-        for (int index = 0; index < list.Count; ++index)
-        {
-            using Temporary element = Element.Lend(list[index], false, holder);
-            if (Info.IsFixed)
-            {
-                Api.SetAt(container, index, element);
-            }
-            else
-            {
-                Api.InsertAt(container, index, element);
-            }
         }
     }
 }

@@ -81,7 +81,7 @@ public sealed unsafe class NativeModule
         {
             // Its functions take their value structs and enums, and would not notice a change in those.
             all.FindAll(other => Array.IndexOf(dependencies, other.Name) >= 0).ForEach(static other => other.Load());
-            Bindings* found = ((delegate* unmanaged<Bindings*>)EntryPoint())();
+            Bindings* found = ((delegate* unmanaged[Cdecl]<Bindings*>)EntryPoint())();
             if (found->Version != Api.Version)
             {
                 throw new BindingMismatchException($"The bindings of {Name} and its library come from different versions of mirrorc.");
@@ -91,7 +91,11 @@ public sealed unsafe class NativeModule
                 Api.Verify(found, checksum, terminated);
             }
             checkMirrors();
-            Api.Functions = Api.Functions == null ? found->Api : Api.Functions;
+            if (Api.Functions == null)
+            {
+                Api.Functions = found->Api;
+                Site.Owner = Api.NewOwner();
+            }
             bindings = found;
         }
     }

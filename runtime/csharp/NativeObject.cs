@@ -49,6 +49,8 @@ public abstract unsafe class NativeObject : Place, IDisposable
 
     internal sealed override Place MirrorcOrigin => place?.MirrorcOrigin ?? this;
 
+    internal sealed override bool MirrorcIsElement => place?.MirrorcIsElement ?? false;
+
     /// <summary>Whether both are of the same C++ object.</summary>
     public static bool operator ==(NativeObject? left, NativeObject? right) => left is null ? right is null : left.Equals(right);
 
@@ -57,7 +59,8 @@ public abstract unsafe class NativeObject : Place, IDisposable
 
     /// <summary>
     /// Destroys the C++ object if this owns it, and gives up a counted reference if this holds one.
-    /// Any later use of this wrapper, or of one for a part of it, throws.
+    /// Any later use of this wrapper, or of one for a part of it, throws. If C++ keeps a raw pointer
+    /// to the object, its destructor waits until C++ has let go.
     /// </summary>
     public virtual void Dispose()
     {
@@ -82,6 +85,8 @@ public abstract unsafe class NativeObject : Place, IDisposable
         byte* address = place is { } held ? held.MirrorcLocate() : null;
         return address == null ? null : address + type.RootOffset;
     }
+
+    internal sealed override Anchor MirrorcAnchor(nint shape) => place?.MirrorcAnchor(type.Shape) ?? default;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal T MirrorcRead<T>(nint offset) where T : unmanaged
@@ -109,10 +114,10 @@ public abstract unsafe class NativeObject : Place, IDisposable
         MirrorcScripted = scripted;
     }
 
-    internal Member MirrorcMember(nint offset) => IsAlive ? new(this, offset) : throw Errors.Gone(this);
+    internal Member MirrorcMember(nint offset) => root != null || IsAlive ? new(this, offset) : throw Errors.Gone(this);
 
     /// <summary>The wrapper of a base that C# does not inherit from.</summary>
-    internal NativeObject MirrorcBase(ref NativeObject? kept, NativeClass type, nint rootOffset, delegate* unmanaged<void*, void*> upcast)
+    internal NativeObject MirrorcBase(ref NativeObject? kept, NativeClass type, nint rootOffset, delegate* unmanaged[Cdecl]<void*, void*> upcast)
     {
         MirrorcLend();
         return kept?.place is not null ? kept : kept = type.At(new BasePart(this, rootOffset, upcast), readOnly);
@@ -131,11 +136,6 @@ public abstract unsafe class NativeObject : Place, IDisposable
     {
         root = writableRoot = null;
         place = null;
-    }
-
-    /// <summary>Calls the override at a slot of the scriptable class.</summary>
-    internal virtual void MirrorcDispatch(uint slot, byte** arguments, byte* result)
-    {
     }
 
     /// <summary>The root of the whole object, which is the same through any of its polymorphic bases.</summary>

@@ -15,18 +15,24 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
     public bool Add(T item)
     {
         int before = Count;
-        codec.Insert(Writable, item, Place);
+        codec.Insert(Writable, item);
+        Stored(codec.Key, item);
         return Count != before;
     }
 
     /// <inheritdoc/>
-    public override void Assign(IEnumerable<T> items) => codec.Replace(Writable, items, Place);
+    public override void Assign(IEnumerable<T> items) => Replace(codec, items);
 
     /// <inheritdoc/>
-    public override bool Contains(T item) => Done(Keyed.Contains(Container, codec.Key, item));
+    public override bool Contains(T item) => Done(codec.Key.Find(Container, item) != null);
 
     /// <inheritdoc/>
-    public override bool Remove(T item) => Done(Keyed.Remove(Writable, codec.Key, item));
+    public override bool Remove(T item)
+    {
+        bool found = Keyed.Remove(Writable, codec.Key, item);
+        Removed();
+        return found;
+    }
 
     /// <inheritdoc/>
     public void UnionWith(IEnumerable<T> other) => Assign(this.Concat(other));
@@ -64,6 +70,8 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
 
     internal override void Put(T item) => Add(item);
 
+    private protected override bool MayPoint => codec.MayPoint;
+
     private protected override IEnumerator<T> Items() => Done(Keyed.Keys(Container, codec.Key)).AsEnumerable().GetEnumerator();
 
     private NativeSet<T> Alike(IEnumerable<T> items)
@@ -86,19 +94,23 @@ internal sealed unsafe class SetCodec<T> : CollectionCodec<ISet<T>, T>
 
     public SetCodec(nint shape, Func<nint, Codec<T>> key) : base(shape) => Key = key(Info.Key);
 
+    public override bool MayPoint => Key.MayPoint;
+
     public override ISet<T> Read(Place place, bool readOnly) => new NativeSet<T>(this, place, readOnly);
 
-    public void Insert(Ref set, T item, Place? holder)
+    public void Insert(Ref set, T item)
     {
-        using Temporary key = Key.Lend(item, false, holder);
+        using Temporary key = Key.Offer(ref item);
         Api.Insert(set, key.Address, default);
     }
 
-    protected override void Add(Ref container, IEnumerable<T> items, Place? holder)
+    protected override void KeepItem(T item, in Site site) => Key.Keep(item, site);
+
+    protected override void Add(Ref container, IEnumerable<T> items)
     {
         foreach (T item in items)
         {
-            Insert(container, item, holder);
+            Insert(container, item);
         }
     }
 }

@@ -3,118 +3,157 @@ namespace Mirrorc;
 using System;
 using System.Threading;
 
-/// <summary>A value from <c>mirrorc_create</c>, which this owns.</summary>
-internal sealed unsafe class Box(nint shape, byte* made) : Origin
+/// <summary>A place with something of C++'s behind it, which is given back once the place is unreachable.</summary>
+internal abstract unsafe class Origin : Place
 {
-    private nint address = (nint)made;
+    private protected Resource? resource;
 
-    ~Box() => Destroy();
+    /// <summary>Ends the place. The one caller that does so gets the resource, and must end that too.</summary>
+    public virtual Resource? Relinquish() => Interlocked.Exchange(ref resource, null);
+
+    private protected void Release()
+    {
+        Api.Check(Relinquish() is { } taken ? Settle(taken) : null);
+        // It may have been the last keeper of something that was disposed before it.
+        if (Site.HasReleased)
+        {
+            Reaper.Poll();
+        }
+    }
+
+    private protected Error* Settle(Resource taken)
+    {
+        Error* error = Reaper.Settle(ref taken.Claim);
+        Forget(taken);
+        return error;
+    }
+
+    private protected void Forget(Resource taken)
+    {
+        taken.End();
+        // Until here the reaper must not find this place dropped, or it would settle the claim too.
+        GC.KeepAlive(this);
+    }
+}
+
+/// <summary>A value from <c>mirrorc_create</c>, which this owns.</summary>
+internal sealed unsafe class Box : Origin
+{
+    private readonly nint shape;
+    private byte* address;
+
+    public Box(nint shape, byte* made)
+    {
+        this.shape = shape;
+        address = made;
+        resource = Reaper.Track(this, new(made, shape));
+    }
 
     public Ref Value => new(MirrorcRequire(), shape);
 
+    internal override byte* MirrorcKey => address;
+
     public static Box CopyOf(nint shape, byte* source) => new(shape, Api.Create(shape, source));
 
-    internal override byte* MirrorcLocate() => (byte*)address;
-
-    internal override void MirrorcRelease()
+    public override Resource? Relinquish()
     {
-        GC.SuppressFinalize(this);
-        Api.Check(Destroy());
+        address = null;
+        return base.Relinquish();
     }
 
-    private Error* Destroy() => Api.Destroy(new((byte*)Interlocked.Exchange(ref address, 0), shape));
-}
+    internal override byte* MirrorcLocate() => address;
 
-/// <summary>An object of the host's, until the host invalidates it.</summary>
-internal sealed unsafe class Borrowed(byte* address, Place? lender) : Origin
-{
-    private readonly byte** watcher = Api.Watch(address);
-
-    // What an object of C#'s own lent may lie in memory that goes with it.
-    private readonly Place? owner = lender?.MirrorcOrigin is (Owned or Box) and var origin ? origin : null;
-
-    ~Borrowed() => Api.Unwatch(watcher);
-
-    internal override byte* MirrorcLocate() => owner is null || owner.MirrorcLocate() != null ? *watcher : null;
+    internal override void MirrorcRelease() => Release();
 }
 
 /// <summary>An object that C++ made with <c>new</c> for one wrapper.</summary>
-internal sealed unsafe class Owned(NativeObject wrapper, NativeClass type, byte* made, bool scripted) : Origin
+internal sealed unsafe class Owned : Origin
 {
-    private nint address = (nint)made;
+    private readonly NativeObject wrapper;
+    private byte* address;
 
-    /// <summary>The smart pointer that has taken it over.</summary>
-    private Box? holder;
-
-    /// <summary>Its end is no longer for this to decide.</summary>
-    private bool surrendered;
-
-    ~Owned()
+    public Owned(NativeObject wrapper, NativeClass type, byte* made, bool scripted)
     {
-        // A holder has its own finalizer, and a script object is unreachable only once unloaded.
-        if (holder is null && !scripted)
-        {
-            Delete();
-        }
+        this.wrapper = wrapper;
+        address = made;
+        resource = Reaper.Track(this, new(made, type.Shape), scripted ? type.DeleteScripted : type.Delete);
     }
 
     /// <summary>It has been passed to C++, which may still point to it.</summary>
     public bool WasLent { get; set; }
 
-    internal override byte* MirrorcLocate() => (byte*)address;
+    internal override byte* MirrorcKey => address;
 
-    internal override void MirrorcRelease()
+    /// <summary>A script object goes on until C++ destroys it, since C++ may share in it and call it.</summary>
+    public override Resource? Relinquish()
     {
-        if (holder is null)
+        if (!wrapper.MirrorcScripted)
         {
-            Api.Check(surrendered ? null : Delete());
+            Detach();
         }
-        else
-        {
-            Surrender();
-        }
+        return base.Relinquish();
     }
+
+    internal override byte* MirrorcLocate() => address;
+
+    internal override void MirrorcRelease() => Release();
 
     /// <summary>The smart pointer that owns it, which is made with this shape if there is none.</summary>
-    public Box? Holder(nint shape, bool mayAdopt)
+    public Ref? Holder(nint shape, bool mayAdopt)
     {
-        if (holder is null && mayAdopt && !surrendered)
-        {
-            var box = Box.CopyOf(shape, null);
-            Api.Adopt(box.Value, new(MirrorcRequire(), type.Shape), scripted);
-            holder = box;
-        }
-        return holder;
-    }
-
-    /// <summary>Drops the smart pointer. A script object lives on until C++ destroys it.</summary>
-    public void Surrender()
-    {
-        Box? dropped = Interlocked.Exchange(ref holder, null);
-        surrendered = true;
-        if (!scripted)
-        {
-            End();
-        }
-        dropped?.MirrorcRelease();
-    }
-
-    /// <summary>Gives the address to the one caller that ends it, and null to any other.</summary>
-    public byte* End()
-    {
-        GC.SuppressFinalize(this);
-        wrapper.MirrorcDetach();
-        return (byte*)Interlocked.Exchange(ref address, 0);
-    }
-
-    private Error* Delete()
-    {
-        byte* ended = End();
-        if (ended == null)
+        if (resource is null)
         {
             return null;
         }
-        Api.Invalidate(ended, type.Size);
-        return (scripted ? type.DeleteScripted : type.Delete)(ended);
+        ref Claim claim = ref resource.Claim;
+        if (claim.Delete != null && mayAdopt)
+        {
+            var holder = new Ref(Api.Create(shape, null), shape);
+            try
+            {
+                Api.Adopt(holder, claim.Value, wrapper.MirrorcScripted);
+            }
+            catch
+            {
+                _ = Api.Destroy(holder);
+                throw;
+            }
+            claim.Value = holder;
+            claim.Delete = null;
+        }
+        return claim.Delete == null ? claim.Value : null;
+    }
+
+    /// <summary>C++ has moved the object out of its smart pointer.</summary>
+    public void Surrender()
+    {
+        if (Relinquish() is { } taken)
+        {
+            Api.HandedOver(taken.Claim.Key);
+            Ref emptied = taken.Claim.Value;
+            Forget(taken);
+            Api.Check(Api.Destroy(emptied));
+        }
+    }
+
+    /// <summary>Ends a script object that C++ is destroying, or whose class unloads. It only drops a smart pointer to it.</summary>
+    public void End()
+    {
+        Detach();
+        Resource? taken = base.Relinquish();
+        if (taken is not null && taken.Claim.Delete == null)
+        {
+            _ = Settle(taken);
+        }
+        else if (taken is not null)
+        {
+            Forget(taken);
+        }
+    }
+
+    private void Detach()
+    {
+        wrapper.MirrorcDetach();
+        address = null;
     }
 }

@@ -1,7 +1,6 @@
 namespace Mirrorc;
 
 using System;
-using System.Collections.Generic;
 using System.ComponentModel;
 
 /// <summary>Where a C++ value lies. It is asked again on each access, so the value may move.</summary>
@@ -15,8 +14,20 @@ public abstract unsafe class Place
     /// <summary>The outermost place around this one.</summary>
     internal virtual Place MirrorcOrigin => this;
 
+    /// <summary>What the runtime knows this place's value by, if C# owns it. Otherwise null.</summary>
+    internal virtual byte* MirrorcKey => null;
+
+    /// <summary>A container or an owning pointer holds the value, so an edit could move or free it.</summary>
+    internal virtual bool MirrorcIsElement => false;
+
+    /// <summary>The host may move the value without a word.</summary>
+    internal virtual bool MirrorcMayMove => false;
+
     /// <summary>Null once the value is gone.</summary>
     internal abstract byte* MirrorcLocate();
+
+    /// <summary><c>shape</c> is that of the value here.</summary>
+    internal virtual Anchor MirrorcAnchor(nint shape) => new(this, shape);
 
     /// <summary>Gives up whatever the place owns.</summary>
     internal virtual void MirrorcRelease()
@@ -30,109 +41,94 @@ public abstract unsafe class Place
     }
 }
 
-/// <summary>A place that lies in no other.</summary>
-internal abstract unsafe class Origin : Place
+/// <summary>A place that is found from another, which it keeps alive. <c>outerShape</c> is that of the value there.</summary>
+internal abstract unsafe class Inner(Place outer, nint outerShape) : Place
 {
-    private Dictionary<nint, object>? retained;
+    public readonly Place Outer = outer;
+    protected readonly nint OuterShape = outerShape;
 
-    /// <summary>A copy of an object has the same raw pointers, so it keeps the same objects alive.</summary>
-    public static void Inherit(Place? copy, NativeObject? source)
+    internal sealed override Place MirrorcOrigin => Outer.MirrorcOrigin;
+
+    internal override bool MirrorcIsElement => true;
+
+    internal override Anchor MirrorcAnchor(nint shape) => Outer.MirrorcAnchor(OuterShape);
+
+    internal override byte* MirrorcLocate()
     {
-        if (copy?.MirrorcOrigin is Origin heir && source?.MirrorcOrigin is Origin { retained: { } kept })
-        {
-            foreach (NativeObject target in (object[])[.. kept.Values])
-            {
-                heir.Retain(target.MirrorcLocate(), target);
-            }
-        }
-    }
-
-    /// <summary>Keeps an object alive while a raw pointer in here may point to it.</summary>
-    public void Retain(byte* key, object? target)
-    {
-        if (target is null)
-        {
-            retained?.Remove((nint)key);
-        }
-        else
-        {
-            (retained ??= [])[(nint)key] = target;
-        }
-    }
-}
-
-/// <summary>A place that is found from another, which it keeps alive.</summary>
-internal abstract unsafe class Inner(Place outer) : Place
-{
-    internal sealed override Place MirrorcOrigin => outer.MirrorcOrigin;
-
-    protected Place Outer => outer;
-
-    internal sealed override byte* MirrorcLocate()
-    {
-        byte* address = outer.MirrorcLocate();
+        byte* address = Outer.MirrorcLocate();
         return address == null ? null : Within(address);
     }
 
     protected abstract byte* Within(byte* outer);
 }
 
-internal sealed unsafe class Member(Place outer, nint offset, bool ownsOuter = false) : Inner(outer)
+/// <summary>A wrapper knows its own shape, so a member of one needs no <c>outerShape</c>.</summary>
+internal sealed unsafe class Member(Place outer, nint offset, nint outerShape = 0) : Inner(outer, outerShape)
 {
-    protected override byte* Within(byte* outer) => outer + offset;
+    public nint Offset => offset;
 
-    internal override void MirrorcRelease()
-    {
-        if (ownsOuter)
-        {
-            Outer.MirrorcRelease();
-        }
-    }
+    internal override bool MirrorcIsElement => Outer.MirrorcIsElement;
+
+    protected override byte* Within(byte* outer) => outer + offset;
 }
 
-internal sealed unsafe class BasePart(NativeObject outer, nint rootOffset, delegate* unmanaged<void*, void*> upcast) : Inner(outer)
+/// <summary>The whole of an object whose base lies at another place.</summary>
+internal sealed unsafe class Whole(Place part, nint offset) : Inner(part, 0)
 {
-    private readonly delegate* unmanaged<void*, void*> upcast = upcast;
+    internal override bool MirrorcIsElement => Outer.MirrorcIsElement;
+
+    internal override bool MirrorcMayMove => Outer.MirrorcMayMove;
+
+    internal override Anchor MirrorcAnchor(nint shape) => new(this, shape);
+
+    internal override void MirrorcRelease() => Outer.MirrorcRelease();
+
+    protected override byte* Within(byte* outer) => outer + offset;
+}
+
+internal sealed unsafe class BasePart(NativeObject outer, nint rootOffset, delegate* unmanaged[Cdecl]<void*, void*> upcast) : Inner(outer, 0)
+{
+    private readonly delegate* unmanaged[Cdecl]<void*, void*> upcast = upcast;
+
+    internal override bool MirrorcIsElement => Outer.MirrorcIsElement;
 
     protected override byte* Within(byte* outer) => (byte*)upcast(outer - rootOffset);
 }
 
-internal sealed unsafe class Element(Place outer, nint shape, int index) : Inner(outer)
+internal sealed unsafe class Element(Place outer, nint shape, int index) : Inner(outer, shape)
 {
-    protected override byte* Within(byte* outer) => Api.At(new(outer, shape), index);
+    protected override byte* Within(byte* outer) => Api.At(new(outer, OuterShape), index);
 }
 
-internal sealed unsafe class Entry(Place outer, nint shape, Box key) : Inner(outer)
+internal sealed unsafe class Entry(Place outer, nint shape, Box key) : Inner(outer, shape)
 {
-    protected override byte* Within(byte* outer) => Api.Find(new(outer, shape), key.MirrorcLocate());
-}
-
-/// <summary>What a pointer, a handle or an optional holds, as the class <c>type</c> unless that is zero.</summary>
-internal sealed unsafe class Target(Place outer, nint shape, nint type) : Inner(outer)
-{
-    public bool IsPointer => type != 0;
-
-    public Ref Holder => new(Outer.MirrorcRequire(), shape);
-
-    protected override byte* Within(byte* outer) => Api.Target(new(outer, shape), type);
-
-    internal override void MirrorcRelease() => (Outer as Box)?.MirrorcRelease();
+    protected override byte* Within(byte* outer)
+    {
+        byte* found = Api.Find(new(outer, OuterShape), key.MirrorcLocate());
+        GC.KeepAlive(key);
+        return found;
+    }
 }
 
 /// <summary>The arguments of a call from C++, which last until it returns.</summary>
-internal sealed unsafe class Scope : Origin, IDisposable
+internal sealed unsafe class Scope : IDisposable
 {
     private bool ended;
 
-    public Place At(byte* address) => new Member(this, (nint)address - 1);
+    public Place At(byte* address) => new Argument(this, address);
 
     public void Dispose() => ended = true;
 
-    internal override byte* MirrorcLocate() => ended ? null : (byte*)1;
+    internal sealed class Argument(Scope scope, byte* address) : Place
+    {
+        internal override byte* MirrorcLocate() => scope.ended ? null : address;
+    }
 }
 
-internal sealed unsafe class Hosted(INativeHandle handle) : Origin
+internal sealed unsafe class Hosted(INativeHandle handle) : Place
 {
+    internal override bool MirrorcMayMove => true;
+
     internal override byte* MirrorcLocate() => (byte*)handle.Resolve();
 
     internal override void MirrorcRelease() => (handle as IDisposable)?.Dispose();

@@ -8,6 +8,8 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
     /// <summary>Any other is copied, so that the wrapper holds a count or a handle of its own.</summary>
     public override bool IsView => Info.IsUnique;
 
+    public override bool MayPoint => Info.IsBorrowed;
+
     public override T? Read(Place place, bool readOnly) => IsView ? Follow(place, readOnly) : base.Read(place, readOnly);
 
     public override T? Copy(byte* address, bool readOnly = false)
@@ -25,7 +27,7 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
         return wrapper;
     }
 
-    public override void Write(byte* address, T? value, Place? holder)
+    public override void Write(byte* address, T? value)
     {
         var pointer = new Ref(address, Shape);
         if (value is null)
@@ -49,13 +51,26 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
                 Api.PointTo(pointer, target);
             }
         }
-        if (Info.IsRawPointer && holder?.MirrorcOrigin is Origin origin)
-        {
-            // An element has no address of its own for long, so its target is the key.
-            bool isMember = holder.MirrorcLocate() == address;
-            origin.Retain(isMember || value is null ? address : value.MirrorcRoot, value);
-        }
         GC.KeepAlive(value);
+    }
+
+    /// <summary>A unique pointer would take the object, which a variable in a loop may still hold from the last turn.</summary>
+    public override bool IsSet(T? value) => value is null || (value.IsAlive && !Info.IsUnique);
+
+    public override void Keep(T? value, in Site site)
+    {
+        if (MayPoint && value is not null)
+        {
+            site.Keep(T.Class, value);
+        }
+    }
+
+    public override void Inherit(T? result, NativeObject source)
+    {
+        if (result is not null && (Info.IsUnique || Info.IsShared))
+        {
+            new Site(result, null).Inherit(source);
+        }
     }
 
     /// <summary>A <c>const unique_ptr&amp;</c> must not take the object from its owner.</summary>
@@ -66,17 +81,27 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
 
     private Ref? HolderOf(T value) => value.MirrorcPlace switch
     {
-        Target target when target.IsPointer => target.Holder,
-        Owned owned => owned.Holder(Shape, Info.IsUnique || Info.IsShared)?.Value,
+        Target target and not Contents => target.Holder,
+        Owned owned => owned.Holder(Shape, Info.IsUnique || Info.IsShared),
         _ => null,
     };
 
     private T? Follow(Place pointer, bool readOnly)
     {
-        byte* address = Api.Target(new(pointer.MirrorcRequire(), Shape), T.Class.Shape);
+        var holder = new Ref(pointer.MirrorcRequire(), Shape);
+        byte* address = Api.Target(holder, T.Class.Shape);
         NativeClass real = T.Class.Real(ref address);
-        return address == null ? null
-            : (T)(Scripts.Find(address, T.Class) ?? real.At(new Target(pointer, Shape, real.Shape), readOnly || Info.PointsToConst));
+        if (address == null)
+        {
+            return null;
+        }
+        if (Scripts.Find(address, T.Class) is { } script)
+        {
+            return (T)script;
+        }
+        byte* target = Api.Target(holder);
+        Place place = Info.IsUnique ? new Pointee(pointer, Shape, target, (nint)(address - target)) : new Followed((Box)pointer, Shape, real.Shape, Info.IsHandle);
+        return (T)real.At(place, readOnly || Info.PointsToConst);
     }
 }
 
@@ -85,7 +110,7 @@ internal sealed unsafe class AddressCodec(nint shape) : Codec<nint>(shape)
 {
     public override nint Copy(byte* address, bool readOnly = false) => (nint)Api.Target(new(address, Shape));
 
-    public override void Write(byte* address, nint value, Place? holder)
+    public override void Write(byte* address, nint value)
     {
         if (value == 0)
         {
@@ -107,9 +132,11 @@ internal abstract unsafe class MaybeCodec<TMaybe, T> : Codec<TMaybe?>
 
     public override bool IsView => element.IsView;
 
+    public override bool MayPoint => element.MayPoint;
+
     public override TMaybe? Read(Place place, bool readOnly)
     {
-        var contents = new Target(place, Shape, 0);
+        var contents = new Contents(place, Shape);
         return Api.Target(contents.Holder) == null ? default : Some(element.Read(contents, readOnly || Info.PointsToConst));
     }
 
@@ -119,32 +146,50 @@ internal abstract unsafe class MaybeCodec<TMaybe, T> : Codec<TMaybe?>
         return contents == null ? default : IsView ? base.Copy(address, readOnly) : Some(element.Copy(contents));
     }
 
-    public override void Write(byte* address, TMaybe? value, Place? holder)
+    public override void Write(byte* address, TMaybe? value)
     {
         if (value is null)
         {
             Api.Clear(new(address, Shape));
             return;
         }
-        using Temporary contents = element.Lend(Contents(value), false, holder);
+        using Temporary contents = element.Lend(Unwrap(value), false);
         Api.Fill(new(address, Shape), contents);
+    }
+
+    public override bool IsSet(TMaybe? value) => value is null || element.IsSet(Unwrap(value));
+
+    public override void Keep(TMaybe? value, in Site site)
+    {
+        if (value is not null)
+        {
+            element.Keep(Unwrap(value), site);
+        }
+    }
+
+    public override void Inherit(TMaybe? result, NativeObject source)
+    {
+        if (result is not null)
+        {
+            element.Inherit(Unwrap(result), source);
+        }
     }
 
     protected abstract TMaybe Some(T value);
 
-    protected abstract T Contents(TMaybe value);
+    protected abstract T Unwrap(TMaybe value);
 }
 
 internal sealed class MaybeValueCodec<T>(nint shape, Func<nint, Codec<T>> element) : MaybeCodec<T?, T>(shape, element) where T : struct
 {
     protected override T? Some(T value) => value;
 
-    protected override T Contents(T? value) => value.GetValueOrDefault();
+    protected override T Unwrap(T? value) => value.GetValueOrDefault();
 }
 
 internal sealed class MaybeReferenceCodec<T>(nint shape, Func<nint, Codec<T>> element) : MaybeCodec<T, T>(shape, element) where T : class
 {
     protected override T Some(T value) => value;
 
-    protected override T Contents(T value) => value;
+    protected override T Unwrap(T value) => value;
 }

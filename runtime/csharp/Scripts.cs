@@ -12,13 +12,11 @@ using System.Threading;
 /// <summary>Managed code that C++ holds on to.</summary>
 internal abstract unsafe class Callee
 {
-    public GCHandle Handle;
+    public GCHandle<Callee> Handle;
     public Scripts.Session? Session;
 
-    public abstract void Invoke(uint slot, byte** arguments, byte* result);
-
-    /// <summary>C++ will not call it again.</summary>
-    public virtual void Released()
+    /// <summary>C++ will not call it again: it has let go, or else the assembly unloads.</summary>
+    public virtual void Released(bool byCpp)
     {
     }
 
@@ -47,7 +45,7 @@ internal static unsafe class Scripts
     {
         private byte* address;
 
-        public override void Invoke(uint slot, byte** arguments, byte* result) => wrapper.MirrorcDispatch(slot, arguments, result);
+        public NativeObject Wrapper => wrapper;
 
         public void Constructed(NativeClass type, Error* error, void* made)
         {
@@ -61,13 +59,14 @@ internal static unsafe class Scripts
             objects[(nint)made] = wrapper;
         }
 
-        public override void Released()
+        public override void Released(bool byCpp)
         {
             objects.TryRemove((nint)address, out _);
-            if (wrapper.MirrorcPlace is Owned owned)
+            if (byCpp && address != null)
             {
-                Api.Invalidate(owned.End(), wrapper.MirrorcClass.Size);
+                Api.Invalidate(address, wrapper.MirrorcClass.Size);
             }
+            (wrapper.MirrorcPlace as Owned)?.End();
         }
 
         public override void Unloading()
@@ -79,7 +78,7 @@ internal static unsafe class Scripts
         }
     }
 
-    private static readonly delegate* unmanaged<nint, uint, byte**, byte*, Error*> invoke = &Invoke;
+    private static readonly delegate* unmanaged[Cdecl]<nint, void> release = &Release;
     private static readonly Lock gate = new();
     private static readonly Session permanent = new();
     private static readonly Dictionary<AssemblyLoadContext, Session> collectible = [];
@@ -87,24 +86,51 @@ internal static unsafe class Scripts
 
     /// <summary>The script object at an address, if it can stand for <c>type</c>.</summary>
     public static NativeObject? Find(byte* address, NativeClass type) =>
-        address != null && objects.TryGetValue((nint)address, out NativeObject? found) && found.MirrorcClass.Extends(type) ? found : null;
+        type.IsPolymorphic && objects.TryGetValue((nint)address, out NativeObject? found) && found.MirrorcClass.Extends(type) ? found : null;
 
-    /// <summary><c>owner</c> is the assembly of the code that will be called.</summary>
-    public static Script Hold(Callee callee, Assembly owner)
+    /// <summary>The assembly whose unloading must end a delegate.</summary>
+    public static Assembly HomeOf(Delegate? callback)
+    {
+        foreach (Delegate part in Delegate.EnumerateInvocationList(callback))
+        {
+            if ((part.Target?.GetType() ?? part.Method.DeclaringType)?.Assembly is { IsCollectible: true } home)
+            {
+                return home;
+            }
+        }
+        return typeof(Scripts).Assembly;
+    }
+
+    /// <summary><c>home</c> is the assembly of the code that will be called.</summary>
+    public static Script Hold(Callee callee, delegate* unmanaged[Cdecl]<nint, uint, byte**, byte*, Error*> invoke, Assembly home)
+    {
+        callee.Handle = new(callee);
+        return new() { Context = GCHandle<Callee>.ToIntPtr(callee.Handle), Invoke = invoke, Release = release, Loaded = Move(callee, home) };
+    }
+
+    /// <summary>Ties a callee to an assembly, and gives the flag that says whether that is loaded.</summary>
+    public static int* Move(Callee callee, Assembly home)
     {
         lock (gate)
         {
-            callee.Session = SessionOf(owner.IsCollectible ? owner : typeof(Scripts).Assembly);
+            callee.Session?.Callees.Remove(callee);
+            callee.Session = SessionOf(home.IsCollectible ? home : typeof(Scripts).Assembly);
             callee.Session.Callees.Add(callee);
-            callee.Handle = GCHandle.Alloc(callee);
-            return new() { Context = GCHandle.ToIntPtr(callee.Handle), Invoke = invoke, Release = &Release, Loaded = callee.Session.Loaded };
+            return callee.Session.Loaded;
         }
     }
 
     /// <summary>Null if the script is another language's, or another assembly's.</summary>
-    public static Callee? Behind(Script* script) => script != null && (nint)script->Invoke == (nint)invoke ? CalleeOf(script->Context) : null;
+    public static Callee? Behind(Script* script) => script != null && (nint)script->Release == (nint)release ? CalleeOf<Callee>(script->Context) : null;
 
-    public static void Drop(Callee callee)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static T CalleeOf<T>(nint context) where T : Callee => Unsafe.As<T>(GCHandle<Callee>.FromIntPtr(context).Target);
+
+    /// <summary>The script object that C++ calls. Only the constructors of <typeparamref name="T"/> may have made the context.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static T ObjectOf<T>(nint context) where T : NativeObject => Unsafe.As<T>(CalleeOf<Subclass>(context).Wrapper);
+
+    public static void Drop(Callee callee, bool byCpp = false)
     {
         lock (gate)
         {
@@ -112,9 +138,18 @@ internal static unsafe class Scripts
             {
                 return;
             }
-            callee.Handle.Free();
+            callee.Handle.Dispose();
         }
-        callee.Released();
+        callee.Released(byCpp);
+    }
+
+    /// <summary>If the bindings themselves can be unloaded, they give back what they hold when they are.</summary>
+    public static void PrepareForUnloading()
+    {
+        lock (gate)
+        {
+            SessionOf(typeof(Scripts).Assembly);
+        }
     }
 
     private static Session SessionOf(Assembly owner)
@@ -145,26 +180,14 @@ internal static unsafe class Scripts
         }
         Array.ForEach(callees, static callee => callee.Unloading());
         Volatile.Write(ref *session.Loaded, 0);
-        Array.ForEach(callees, Drop);
+        Array.ForEach(callees, static callee => Drop(callee));
+        if (context == AssemblyLoadContext.GetLoadContext(typeof(Scripts).Assembly))
+        {
+            Reaper.EndAll();
+        }
         Errors.Forget();
     }
 
-    private static Callee CalleeOf(nint context) => Unsafe.As<Callee>(GCHandle.FromIntPtr(context).Target!);
-
-    [UnmanagedCallersOnly]
-    private static Error* Invoke(nint context, uint slot, byte** arguments, byte* result)
-    {
-        try
-        {
-            CalleeOf(context).Invoke(slot, arguments, result);
-            return null;
-        }
-        catch (Exception exception)
-        {
-            return Errors.From(exception);
-        }
-    }
-
-    [UnmanagedCallersOnly]
-    private static void Release(nint context) => Drop(CalleeOf(context));
+    [UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]
+    private static void Release(nint context) => Drop(CalleeOf<Callee>(context), true);
 }

@@ -1,6 +1,7 @@
 namespace Mirrorc;
 
 using System;
+using System.Buffers;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -10,7 +11,12 @@ internal readonly unsafe struct Text(byte* data, nuint size)
     private readonly byte* data = data;
     private readonly nuint size = size;
 
-    public override string ToString() => size == 0 ? "" : Encoding.UTF8.GetString(data, checked((int)size));
+    public override string ToString()
+    {
+        var bytes = new ReadOnlySpan<byte>(data, checked((int)size));
+        // Most text is ASCII, which Latin-1 decodes in one pass, and UTF-8 in two slower ones.
+        return Ascii.IsValid(bytes) ? Encoding.Latin1.GetString(bytes) : Encoding.UTF8.GetString(bytes);
+    }
 }
 
 /// <summary>A string as UTF-8 with a zero after it, for as long as a call takes.</summary>
@@ -22,19 +28,52 @@ internal readonly unsafe ref struct Utf8
     public readonly Text Text;
     private readonly byte* allocated;
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Utf8(string text, Span<byte> stack, [CallerArgumentExpression(nameof(text))] string? name = null)
     {
         ArgumentNullException.ThrowIfNull(text, name);
         byte* start = (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetReference(stack));
-        if (stack.IsEmpty || !Encoding.UTF8.TryGetBytes(text, stack[..^1], out int size))
+        int size = text.Length;
+        if (size >= stack.Length || !NarrowAscii(text, start))
         {
             size = Encoding.UTF8.GetByteCount(text);
-            start = allocated = (byte*)NativeMemory.Alloc((nuint)size + 1);
+            start = size < stack.Length ? start : allocated = Allocate(size + 1);
             Encoding.UTF8.GetBytes(text, new Span<byte>(start, size));
         }
         start[size] = 0;
         Text = new(start, (nuint)size);
     }
 
-    public void Dispose() => NativeMemory.Free(allocated);
+    public void Dispose()
+    {
+        if (allocated != null)
+        {
+            Free(allocated);
+        }
+    }
+
+    /// <summary>False unless all of it is ASCII.</summary>
+    private static bool NarrowAscii(string text, byte* bytes)
+    {
+        // The library's loop takes longer to start than a name takes to copy.
+        const int Short = 12;
+        if (text.Length > Short)
+        {
+            return Ascii.FromUtf16(text, new Span<byte>(bytes, text.Length), out _) == OperationStatus.Done;
+        }
+        int all = 0;
+        foreach (char letter in text)
+        {
+            all |= letter;
+            *bytes++ = (byte)letter;
+        }
+        return all < 0x80;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static byte* Allocate(int size) => (byte*)NativeMemory.Alloc((nuint)size);
+
+    // A native call in a `finally` would slow the method around it.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void Free(byte* memory) => NativeMemory.Free(memory);
 }

@@ -4,11 +4,14 @@
 #include <mirrorc/detail/hide_macros.h>
 
 #include "capi/api.cpp"
+#include "capi/callbacks.cpp"
+#include "capi/containers.cpp"
 #include "capi/errors.cpp"
+#include "capi/keeping.cpp"
+#include "capi/lending.cpp"
 #include "capi/manifest.cpp"
 #include "capi/objects.cpp"
 #include "capi/properties.cpp"
 #include "capi/values.cpp"
-#include "capi/watch.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

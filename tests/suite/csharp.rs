@@ -1,10 +1,11 @@
 //! The bindings of `tests/fixtures/csharp`, on the real .NET.
 
 use mirrorc_tests::{GCC, Runnable, Sandbox};
+use std::fs;
 
 const BINDINGS: &str = "intermediates/CSharpBindings";
-const CHECKS: [&str; 4] =
-    ["checks/Cases.cs", "checks/Inheritance.cs", "checks/Lifetimes.cs", "checks/Members.cs"];
+const CHECKS: [&str; 7] =
+    ["Cases", "Inheritance", "Keeping", "Lifetimes", "Members", "Signatures", "Threads"];
 
 fn generated() -> Sandbox {
     let sandbox = Sandbox::copy_of("tests/fixtures/csharp");
@@ -29,8 +30,8 @@ fn the_checks_pass_and_a_library_or_a_mirror_that_differs_is_refused() {
     let sandbox = generated();
     sandbox.dotnet_build("checks", "out").success();
     build_library(&sandbox);
-    let written: usize =
-        CHECKS.iter().map(|it| sandbox.read(it).matches("\n    public static ").count()).sum();
+    let sources = CHECKS.map(|name| sandbox.read(&format!("checks/{name}.cs")));
+    let written = sources.concat().matches("\n    public static ").count();
     let run = sandbox.dotnet().arg("out/Checks.dll").run();
     assert_eq!(run.success().stdout, format!("{written} checks\n"));
     let documentation = sandbox.read("out/Checks.xml");
@@ -129,6 +130,27 @@ fn signatures_hold_no_bool_and_skip_the_transition_only_where_that_is_safe() {
     assert_eq!(skipping, names[..3]);
 }
 
+/// On 32-bit Windows the default is `stdcall`, and the C ABI is `cdecl`.
+#[test]
+fn every_unmanaged_signature_names_its_calling_convention() {
+    let sandbox = generated();
+    let mut count = 0;
+    for entry in walkdir::WalkDir::new(sandbox.path(BINDINGS)) {
+        let path = entry.unwrap().into_path();
+        let text = if path.is_file() { fs::read_to_string(&path).unwrap() } else { continue };
+        for (start, convention) in [
+            ("delegate* unmanaged", "[Cdecl"),
+            ("UnmanagedCallersOnly", "(CallConvs = [typeof(CallConvCdecl)])"),
+        ] {
+            for rest in text.split(start).skip(1) {
+                assert!(rest.starts_with(convention), "{path:?}: {:?}", rest.lines().next());
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 100, "{count}");
+}
+
 #[test]
 fn a_new_property_rewrites_only_its_own_header_s_files_and_the_manifests() {
     let sandbox = generated();
@@ -138,7 +160,7 @@ fn a_new_property_rewrites_only_its_own_header_s_files_and_the_manifests() {
     let after = sandbox.tree("intermediates");
     let changed = after.changed(&before).into_iter().map(|name| name.rsplit('/').next().unwrap());
     let changed: Vec<_> = changed.filter(|name| !name.starts_with('.')).collect();
-    let own = ["Cases.fields.h", "Cases.generated.cpp", "Cases.thunks.cpp"];
+    let own = ["Cases.fields.h", "Cases.generated.cpp", "Cases.generated.h", "Cases.thunks.cpp"];
     assert_eq!(
         changed,
         [&["Cases.generated.cs", "Game.module.cs"][..], &own, &["Game.capi.h"]].concat()

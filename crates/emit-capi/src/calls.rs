@@ -185,5 +185,5 @@ fn construct(
 /// Makes a copy of `source`, or a default object if that is null.
 fn create(out: &mut Writer, Holder { name, .. }: &Holder, source: &str) {
     let (ty, heap) = (format!("{name}::type_table"), format!("{CAPI}heap<{name}::MirrorcType>"));
-    out.list(&format!("return {CAPI}create("), &[&ty, &heap, source, "result"], ");");
+    out.list(&format!("return {CAPI}create("), &[ty.as_str(), &heap, source, "result"], ");");
 }

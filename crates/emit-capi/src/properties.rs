@@ -64,7 +64,7 @@ pub fn set(
         Wire::Object(_) => ("set_object", "argument_0"),
         Wire::Boxed => ("set_box", "argument_0"),
     };
-    out.list(&format!("return {CAPI}{function}("), &[&row, "self", value], ");");
+    out.list(&format!("return {CAPI}{function}("), &[row.as_str(), "self", value], ");");
 }
 
 fn row(holder: &Holder, class: &Class, field: &Field) -> String {

@@ -43,7 +43,7 @@ pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     mirrorc_emit::file(unit.module, shards::source_file(unit.stem), out)
 }
 
-/// Whether it has a scriptable class or a callback. Most have neither, and are spared `<memory>`.
+/// Whether it has a scriptable class or a callback. Most have neither, and are spared that header.
 fn calls_scripts(table: &Table) -> bool {
     let mut has_callback = false;
     for entry in &table.entries {

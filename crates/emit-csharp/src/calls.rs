@@ -5,8 +5,8 @@ use crate::members::Member;
 use crate::{names, natives};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
-use mirrorc_lower::{Argument, Crossing, Direction, Semantics, Wire};
-use mirrorc_model::{Passing, Receiver, Scalar, Type};
+use mirrorc_lower::{Semantics, Wire};
+use mirrorc_model::Receiver;
 
 /// Writes the members of one table.
 pub struct Caller<'a> {
@@ -17,13 +17,20 @@ pub struct Caller<'a> {
     pub always_virtual: bool,
 }
 
+/// The statements of a body, in the order in which they run.
 #[derive(Default)]
-struct Steps {
-    before: Vec<String>,
-    pinned: Vec<String>,
-    arguments: Vec<String>,
-    after: Vec<String>,
-    kept: Vec<String>,
+pub struct Steps {
+    /// These may run the caller's code, such as a query, so no address is taken before them.
+    pub before: Vec<String>,
+    pub addresses: Vec<String>,
+    /// These hand an object over, which cannot be undone, so all else has been checked by then.
+    pub handovers: Vec<String>,
+    pub pinned: Vec<String>,
+    pub arguments: Vec<String>,
+    /// These tell of the pointers that C++ was given, even if the call has failed.
+    pub keeps: Vec<String>,
+    pub after: Vec<String>,
+    pub kept_alive: Vec<String>,
 }
 
 impl<'a> Caller<'a> {
@@ -76,221 +83,93 @@ impl<'a> Caller<'a> {
         names: &[&str],
         ty: &str,
     ) {
+        let pointer = format!("{}.{}", self.holder, names::identifier(&entry.name));
         let mut steps = Steps::default();
-        self.receiver(&mut steps, call, this);
-        for (index, (argument, name)) in call.arguments.iter().zip(names).enumerate() {
-            self.argument(&mut steps, call, index, argument, name);
-        }
-        let result = call.result.map(|outcome| self.result(&mut steps, call, outcome, this, ty));
+        self.arguments(&mut steps, call, this, names);
+        self.keeps(&mut steps, call, &pointer, names);
+        let result = self.result(&mut steps, call, this, ty);
+        let inheritances = self.inheritances(call, names);
+        steps.after.extend(inheritances);
         let function = match call.action {
             Action::Virtual(_) if !self.always_virtual => {
-                let (holder, name) = (&self.holder, &entry.name["virtual_".len()..]);
-                format!("(MirrorcScripted ? {holder}.base_{name} : {holder}.virtual_{name})")
+                let own = format!("{}.base_{}", self.holder, &entry.name["virtual_".len()..]);
+                format!("(MirrorcScripted ? {own} : {pointer})")
             }
-            _ => format!("{}.{}", self.holder, names::identifier(&entry.name)),
+            _ => pointer,
         };
+
         out.block("{", "}", |out| {
             if matches!(call.action, Action::Construct(_)) {
                 // Here a failure is thrown as it is, and not from a type initializer.
                 put!(out, "mc::Modules.{}.Load();", names::identifier(self.table.module));
             }
-            steps.before.iter().for_each(|line| out.line(line));
-            let arguments = steps.arguments.join(", ");
-            let invoke = |out: &mut Writer| match call.takes_script {
-                true => self.construct_scriptable(out, &function, &arguments),
-                false => put!(out, "mc::Api.Check({function}({arguments}));"),
-            };
-            if steps.pinned.is_empty() {
-                invoke(out);
-            } else {
-                steps.pinned.iter().for_each(|pin| put!(out, "fixed (void* {pin})"));
-                out.block("{", "}", invoke);
+            if self.gives_wrapper(call) {
+                out.line("mc::Reaper.Poll();");
             }
-            let mut result = result.flatten();
-            if let Some(value) =
-                result.take_if(|it| *it != "__result" && steps.after.len() + steps.kept.len() > 0)
-            {
+            let Steps { before, addresses, handovers, after, kept_alive, .. } = &steps;
+            before.iter().chain(addresses).chain(handovers).for_each(|line| out.line(line));
+            self.invoke(out, call, &function, &steps);
+
+            let mut result = result;
+            let has_more = after.len() + kept_alive.len() > 0;
+            if let Some(value) = result.take_if(|it| *it != "__result" && has_more) {
                 put!(out, "var __value = {value};");
                 result = Some("__value".to_owned());
             }
-            steps.after.iter().for_each(|line| out.line(line));
-            steps.kept.iter().for_each(|name| put!(out, "global::System.GC.KeepAlive({name});"));
+            after.iter().for_each(|line| out.line(line));
+            kept_alive.iter().for_each(|name| put!(out, "global::System.GC.KeepAlive({name});"));
             result.into_iter().for_each(|value| put!(out, "return {value};"));
         });
     }
 
-    fn construct_scriptable(&self, out: &mut Writer, function: &str, arguments: &str) {
+    fn invoke(&self, out: &mut Writer, call: &Call, function: &str, steps: &Steps) {
+        let arguments = steps.arguments.join(", ");
+        let statements = |out: &mut Writer| {
+            let keeps = |out: &mut Writer| steps.keeps.iter().for_each(|line| out.line(line));
+            if matches!(call.result, Some(Outcome::Made(Wire::Object(_)))) {
+                self.construct(out, call, function, &arguments);
+                keeps(out);
+            } else if steps.keeps.is_empty() {
+                put!(out, "mc::Api.Check({function}({arguments}));");
+            } else {
+                put!(out, "mc::Error* __error = {function}({arguments});");
+                keeps(out);
+                out.line("mc::Api.Check(__error);");
+            }
+        };
+        if steps.pinned.is_empty() {
+            return statements(out);
+        }
+        steps.pinned.iter().for_each(|pin| put!(out, "fixed (void* {pin})"));
+        out.block("{", "}", statements);
+    }
+
+    fn construct(&self, out: &mut Writer, call: &Call, function: &str, arguments: &str) {
+        let plain = |out: &mut Writer, script: &str| {
+            put!(out, "mc::Api.Check({function}({script}{arguments}));");
+            put!(out, "MirrorcOwn({}.the_class, __result);", self.holder);
+        };
+        if !call.takes_script {
+            return plain(out, "");
+        }
         let own = self.table.class().map(|it| self.context.types.named(it.def)).unwrap_or_default();
         out.line("global::System.Type __type = ((object)this).GetType();");
         put!(out, "if (__type == typeof({own}))");
-        out.block("{", "}", |out| {
-            put!(out, "mc::Api.Check({function}(null, {arguments}));");
-            put!(out, "MirrorcOwn({}.the_class, __result);", self.holder);
-        });
+        out.block("{", "}", |out| plain(out, "null, "));
         out.line("else");
         out.block("{", "}", |out| {
             out.line("var __subclass = new mc::Scripts.Subclass(this);");
-            out.line("mc::Script __script = mc::Scripts.Hold(__subclass, __type.Assembly);");
+            out.line(
+                "mc::Script __script = mc::Scripts.Hold(__subclass, &MirrorcInvoke, __type.Assembly);",
+            );
             put!(out, "mc::Error* __error = {function}(&__script, {arguments});");
             put!(out, "__subclass.Constructed({}.the_class, __error, __result);", self.holder);
         });
     }
 
-    fn receiver(&self, steps: &mut Steps, call: &Call, this: &str) {
-        let Some(class) = self.table.class().filter(|_| call.receiver != Receiver::None) else {
-            return;
-        };
-        if class.semantics != Semantics::Reference {
-            steps.pinned.push(format!(
-                "__this = &global::System.Runtime.CompilerServices.Unsafe.AsRef(in {this})"
-            ));
-            return steps.arguments.push("__this".to_owned());
-        }
-        let root = if call.receiver == Receiver::Const { "MirrorcRoot" } else { "MirrorcWritable" };
-        let offset = class.parent().map(|_| format!(" - {}.root_offset", self.holder));
-        steps.arguments.push(format!("{root}{}", offset.unwrap_or_default()));
-        steps.kept.push(this.to_owned());
-    }
-
-    fn argument(
-        &self,
-        steps: &mut Steps,
-        call: &Call,
-        index: usize,
-        argument: &Argument,
-        name: &str,
-    ) {
-        let Argument { crossing, direction, .. } = *argument;
-        let (types, local) = (self.context.types, format!("__{}", index + 1));
-        let mut pin = || {
-            steps
-                .before
-                .extend((direction == Direction::Out).then(|| format!("{name} = default;")));
-            steps.pinned.push(format!("{local} = &{name}"));
-            local.clone()
-        };
-        let passed = match crossing.wire {
-            Wire::Number(_) | Wire::Plain(_) if direction != Direction::In => pin(),
-            Wire::Pointer { target: Some(def), .. } if !types.is_class(def) => pin(),
-            Wire::Number(kind) => match (crossing.ty, kind) {
-                (Type::Enum { .. }, _) => format!("({}){name}", names::blittable(kind)),
-                (_, Scalar::Bool) => format!("{name} ? (byte)1 : (byte)0"),
-                _ => name.to_owned(),
-            },
-            Wire::Plain(_) => format!("&{name}"),
-            Wire::Text => {
-                let text = format!("new mc::Utf8({name}, stackalloc byte[mc::Utf8.Room])");
-                steps.before.push(format!("using var {local} = {text};"));
-                format!("{local}.Text")
-            }
-            Wire::Pointer { target: None, .. } => format!("(void*){name}"),
-            Wire::Object(def) | Wire::Pointer { target: Some(def), .. } => {
-                let verb =
-                    if matches!(crossing.wire, Wire::Object(_)) { "Reference" } else { "Pointer" };
-                let changes =
-                    matches!(crossing.as_argument(), abi::CType::Address { is_const: false, .. });
-                let class = natives::class_of(def);
-                steps.before.push(format!("byte* {local} = {class}.{verb}({name}, {changes});"));
-                steps.kept.push(name.to_owned());
-                local
-            }
-            Wire::Boxed => {
-                self.boxed(steps, &self.codec(call, Some(index)), argument, name, &local);
-                format!("{local}.Address")
-            }
-        };
-        steps.arguments.push(passed);
-    }
-
-    fn boxed(&self, steps: &mut Steps, codec: &str, argument: &Argument, name: &str, local: &str) {
-        let (types, Crossing { ty, passing, .. }) = (self.context.types, argument.crossing);
-        let value = match names::sequence_of(argument.crossing) {
-            Some(element) => format!("mc::ListCodec<{}>.From({name})", types.general(element)),
-            None => name.to_owned(),
-        };
-        let points_to_class =
-            matches!(ty, Type::Object { name, .. } if types.class(name).is_some());
-        let made = match (argument.direction, passing) {
-            (Direction::Out, _) => "Default()".to_owned(),
-            (Direction::In, Passing::ConstReference) if points_to_class => format!("Show({value})"),
-            (Direction::In, Passing::ConstReference) => format!("Lend({value}, false)"),
-            (Direction::In, Passing::Reference) => format!("Lend({value}, true)"),
-            _ => format!("Make({value})"),
-        };
-        steps.before.push(format!("using var {local} = {codec}.{made};"));
-        match (argument.direction, passing) {
-            (Direction::In, Passing::Reference) => {
-                steps.after.push(format!("{codec}.Update({name}, {local});"))
-            }
-            (Direction::In, _) => {}
-            _ => steps.after.push(format!("{name} = {codec}.Take({local});")),
-        }
-    }
-
-    /// Gives what to return, unless it is a constructor.
-    fn result(
-        &self,
-        steps: &mut Steps,
-        call: &Call,
-        outcome: Outcome,
-        this: &str,
-        ty: &str,
-    ) -> Option<String> {
-        let types = self.context.types;
-        let (Outcome::Made(wire) | Outcome::Value(Crossing { wire, .. })) = outcome;
-        let stored = match wire {
-            Wire::Plain(def) => &types.named(def),
-            Wire::Number(_) => ty,
-            Wire::Text => "mc::Text",
-            Wire::Object(_) | Wire::Pointer { .. } | Wire::Boxed => "byte*",
-        };
-        steps.before.push(format!("{stored} __result;"));
-        steps.arguments.push("&__result".to_owned());
-        let Outcome::Value(Crossing { passing, .. }) = outcome else {
-            match wire {
-                Wire::Plain(_) if this.is_empty() => return Some("__result".to_owned()),
-                Wire::Plain(_) => steps.after.push("this = __result;".to_owned()),
-                _ if call.takes_script => {}
-                _ => steps
-                    .after
-                    .insert(0, format!("MirrorcOwn({}.the_class, __result);", self.holder)),
-            }
-            return None;
-        };
-
-        let is_class = self.table.class().is_some_and(|it| it.semantics == Semantics::Reference);
-        let lender = if is_class && call.receiver != Receiver::None { "this" } else { "null" };
-        // A change to a getter's copy would be lost.
-        let frozen = passing == Passing::ConstReference || matches!(call.action, Action::Get(_));
-        // It may refer to an argument that was made for this call alone.
-        let fleeting = passing == Passing::ConstReference
-            && call
-                .arguments
-                .iter()
-                .any(|it| matches!(it.crossing.wire, Wire::Boxed) && it.crossing.is_view());
-        let converted = match wire {
-            Wire::Number(_) | Wire::Plain(_) => return Some("__result".to_owned()),
-            Wire::Text => return Some("__result.ToString()".to_owned()),
-            Wire::Pointer { target: None, .. } => "__result".to_owned(),
-            Wire::Pointer { target: Some(def), .. } if !types.is_class(def) => {
-                format!("(__result == null ? null : *({}*)__result)", types.named(def))
-            }
-            Wire::Pointer { target: Some(def), is_const } => {
-                format!("{}.Borrow(__result, {is_const}, {lender})", natives::class_of(def))
-            }
-            Wire::Object(def) => match (natives::class_of(def), passing) {
-                (class, Passing::Value) => format!("{class}.Own(__result, {frozen})"),
-                (class, _) if fleeting && def.may_copy() && !def.polymorphic => {
-                    format!("{class}.At(mc::Box.CopyOf({class}.Shape, __result), true)")
-                }
-                (class, _) => format!("{class}.Borrow(__result, {frozen}, {lender})!"),
-            },
-            Wire::Boxed => match (self.codec(call, None), passing) {
-                (codec, Passing::Value) => format!("{codec}.Take(__result, {frozen})"),
-                (codec, _) if fleeting => format!("{codec}.Copy(__result, true)"),
-                (codec, _) => format!("{codec}.Borrow(__result, {frozen}, {lender})"),
-            },
-        };
-        Some(format!("({ty}){converted}"))
+    /// Whether it is called on a wrapper, as opposed to a value struct or nothing.
+    pub fn has_wrapper(&self, call: &Call) -> bool {
+        call.receiver != Receiver::None
+            && self.table.class().is_some_and(|it| it.semantics == Semantics::Reference)
     }
 }

@@ -3,11 +3,11 @@
 use crate::calls::Caller;
 use crate::context::Context;
 use crate::members::{self, Member};
-use crate::{dispatch, names, natives};
+use crate::{dispatch, names, natives, operators};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::abi::{self, Action};
+use mirrorc_lower::abi::Action;
 use mirrorc_lower::{Class, Field, Wire};
-use mirrorc_model::{Receiver, TypeDef};
+use mirrorc_model::TypeDef;
 use rustc_hash::FxHashSet;
 
 const UNATTACHED: &str = " : base(default(mc::Unattached))";
@@ -41,9 +41,9 @@ pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member
                 let modifiers = modifiers(context, class, member, &inherited);
                 let head = format!("{modifiers} {} {}", member.ty, member.name);
                 caller.method(out, member, "this", [&head, ""]);
-                operator(out, &own, member);
             }
         }
+        operators::write(out, caller, class, members);
         seal(out, context, class, members);
         other_bases(out, caller, class, members, &inherited);
         dispatch::write(out, caller, class, members);
@@ -99,23 +99,6 @@ fn seal<'a>(out: &mut Writer, context: &'a Context<'a>, class: &Class, members: 
         let Member { name, ty, .. } = member;
         caller.method(out, member, "this", [&format!("public sealed override {ty} {name}"), ""]);
     }
-}
-
-/// The C# operator that calls an arithmetic one of C++'s.
-pub fn operator(out: &mut Writer, own: &str, member: &Member) {
-    let function = member.call.action.method().map(|method| method.function);
-    let function = function.filter(|it| it.receiver == Receiver::Const && it.result.is_some());
-    let Some(sign) = function.and_then(|it| abi::names::operator(&it.name)) else { return };
-    let (more, passed) = match (&member.parameters[..], sign) {
-        ([], "-" | "+" | "~" | "!") => (String::new(), ""),
-        ([right], "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^") if right.modifier.is_empty() => {
-            (format!(", {} right", right.ty), "right")
-        }
-        _ => return,
-    };
-    let Member { name, ty, .. } = member;
-    member.document(out);
-    put!(out, "public static {ty} operator {sign}({own} left{more}) => left.{name}({passed});");
 }
 
 fn property(out: &mut Writer, caller: &Caller, class: &Class, member: &Member, field: &Field) {

@@ -1,6 +1,8 @@
 //! Expressions that make the support code's converters.
 
-use crate::names::Speller;
+use crate::dispatch;
+use crate::names::{Speller, UNSAFE};
+use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Passing, Type, Value};
 
 /// The type of the field that holds it.
@@ -48,7 +50,7 @@ pub fn new(types: Speller, ty: &Type, shape: &str) -> String {
             (format!("PairCodec<{}, {}>", of(a), of(b)), part(a) + &part(b))
         }
         Type::Function { parameters, result } => {
-            let directions = directions(types, ty, parameters, result.is_some());
+            let directions = directions(types, ty, parameters, result.as_ref().map(|it| &it.ty));
             (format!("FunctionCodec<{}>", types.delegate(ty)), directions)
         }
     };
@@ -64,51 +66,83 @@ pub fn may_be_view(types: Speller, ty: &Type) -> bool {
 }
 
 /// How C++ calls a delegate, and how a delegate calls C++.
-fn directions(types: Speller, function: &Type, parameters: &[Value], has_result: bool) -> String {
-    let mut lines = Vec::new();
-    for (index, ty) in function.children().into_iter().enumerate() {
-        let shape = format!("mc::Api.Parameter(shape, {index})");
-        lines.push(format!("var codec{index} = {};", new(types, ty, &shape)));
-    }
-    let each = |item: &dyn Fn(usize, Passing) -> String| -> Vec<_> {
-        parameters.iter().enumerate().map(|(index, it)| item(index, it.passing)).collect()
-    };
-    let scoped = parameters.iter().any(|it| may_be_view(types, &it.ty));
-    let scope = if scoped { "scope" } else { "null" };
-    let given = each(&|index, passing| {
-        let read_only = passing == Passing::ConstReference;
-        format!("codec{index}.Argument(arguments[{index}], {scope}, {read_only})")
+fn directions(
+    types: Speller,
+    function: &Type,
+    parameters: &[Value],
+    result: Option<&Type>,
+) -> String {
+    let mut out = Writer::default();
+    out.line(", static shape =>");
+    out.block("{", "}", |out| {
+        let mut invoker = vec!["&Invoke".to_owned()];
+        for (index, ty) in function.children().into_iter().enumerate() {
+            let made = new(types, ty, &format!("mc::Api.Parameter(shape, {index})"));
+            format!("var codec{index} = {made};").lines().for_each(|line| out.line(line));
+            invoker.push(format!("codec{index}"));
+        }
+        let names: Vec<_> = (0..parameters.len()).map(|index| format!("given{index}")).collect();
+        put!(out, "return (new({}), function => ({}) =>", invoker.join(", "), names.join(", "));
+        out.block("{", "});", |out| call_cpp(out, parameters, result.is_some()));
+        dispatch::entry(out, "static mc::Error* Invoke", |out| {
+            call_delegate(out, types, function, parameters, result)
+        });
     });
-    let (call, result) =
-        (format!("callback({})", given.join(", ")), format!("codec{}", given.len()));
+    out.finish().trim_end().to_owned()
+}
 
-    lines.extend(["return ((callback, arguments, result) =>".to_owned(), "{".to_owned()]);
-    lines.extend(scoped.then(|| "    using var scope = new mc::Scope();".to_owned()));
-    lines.push(if has_result {
-        format!("    {result}.Write(result, {call}, null);")
-    } else {
-        format!("    {call};")
-    });
-    let names = each(&|index, _| format!("given{index}"));
-    lines.extend([format!("}}, function => ({}) =>", names.join(", ")), "{".to_owned()]);
-    lines.extend(each(&|index, passing| {
+fn call_cpp(out: &mut Writer, parameters: &[Value], has_result: bool) {
+    let mut addresses = String::new();
+    for (index, Value { passing, .. }) in parameters.iter().enumerate() {
         let made = match passing {
             Passing::Value | Passing::RvalueReference => format!("Make(given{index})"),
-            _ => format!("Lend(given{index}, {})", passing == Passing::Reference),
+            _ => format!("Lend(given{index}, {})", *passing == Passing::Reference),
         };
-        format!("    using var made{index} = codec{index}.{made};")
-    }));
-    let addresses = each(&|index, _| format!(", (nint)made{index}.Address")).concat();
+        put!(out, "using var made{index} = codec{index}.{made};");
+        addresses += &format!(", (nint)made{index}.Address");
+    }
     let keep = if has_result { "byte* returned = " } else { "" };
-    lines.push(format!("    {keep}mc::Api.Call(function.Value{addresses});"));
-    let changed = parameters.iter().enumerate().filter(|(_, it)| it.passing == Passing::Reference);
-    lines.extend(
-        changed.map(|(index, _)| format!("    codec{index}.Update(given{index}, made{index});")),
-    );
-    lines.push("    global::System.GC.KeepAlive(function);".to_owned());
-    lines.extend(has_result.then(|| format!("    return {result}.Take(returned);")));
-    lines.push("});".to_owned());
-    let body: String =
-        lines.iter().flat_map(|it| it.lines()).map(|it| format!("\n    {it}")).collect();
-    format!(", static shape =>\n{{{body}\n}}")
+    put!(out, "{keep}mc::Api.Call(function.Value{addresses});");
+
+    for (index, _) in parameters.iter().enumerate().filter(|it| it.1.passing == Passing::Reference)
+    {
+        put!(out, "codec{index}.Update(given{index}, made{index});");
+    }
+    out.line("global::System.GC.KeepAlive(function);");
+    if has_result {
+        put!(out, "return codec{}.Take(returned);", parameters.len());
+    }
+}
+
+fn call_delegate(
+    out: &mut Writer,
+    types: Speller,
+    function: &Type,
+    parameters: &[Value],
+    result: Option<&Type>,
+) {
+    let is_plain = |ty: &Type| !matches!(ty, Type::Pair { .. }) && types.is_struct(ty);
+    let codec = |index, ty| format!("__callback.Codec<{}>({index})", types.general(ty));
+    let is_scoped = parameters.iter().any(|it| may_be_view(types, &it.ty));
+    let scope = if is_scoped { "__scope" } else { "null" };
+    let given = parameters.iter().enumerate().map(|(index, Value { ty, passing, .. })| {
+        if is_plain(ty) {
+            return format!("*({}*)__arguments[{index}]", types.general(ty));
+        }
+        let read_only = *passing == Passing::ConstReference;
+        format!("{}.Argument(__arguments[{index}], {scope}, {read_only})", codec(index, ty))
+    });
+    let given: Vec<_> = given.collect();
+
+    out.line("var __callback = mc::Scripts.CalleeOf<mc::Callback>(__context);");
+    put!(out, "var __delegate = {UNSAFE}.As<{}>(__callback.Delegate)!;", types.delegate(function));
+    if is_scoped {
+        out.line("using var __scope = new mc::Scope();");
+    }
+    let (open, close) = match result {
+        Some(ty) if is_plain(ty) => (format!("*({}*)__result = ", types.general(ty)), ");"),
+        Some(ty) => (format!("{}.Return(__result, ", codec(given.len(), ty)), "), null);"),
+        None => (String::new(), ");"),
+    };
+    out.list(&format!("{open}__delegate("), &given, close);
 }

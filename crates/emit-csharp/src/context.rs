@@ -1,5 +1,6 @@
 //! What is known of the whole project.
 
+use crate::keeps::Pointing;
 use crate::members::{self, Member};
 use crate::names::Speller;
 use mirrorc_lower::abi::{Action, Subject, Table};
@@ -10,11 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct Context<'a> {
     pub plan: &'a Plan<'a>,
     pub types: Speller<'a>,
+    pub pointing: Pointing<'a>,
     /// Of the types, by name.
     tables: FxHashMap<&'a str, &'a Table<'a>>,
     /// Each namespace or class that has a type inside it.
     scopes: FxHashSet<&'a str>,
-    /// The free functions that C# has room for, by module and table.
+    /// The free functions that C# has room for, by module and by the stem of the header.
     exports: FxHashMap<(&'a str, &'a str), Vec<Member<'a>>>,
 }
 
@@ -29,6 +31,7 @@ impl<'a> Context<'a> {
         let mut context = Self {
             plan,
             types: Speller::new(plan),
+            pointing: Pointing::new(plan),
             scopes: typed.iter().flat_map(scopes).collect(),
             tables: typed.into_iter().map(|table| (table.name.as_str(), table)).collect(),
             exports: FxHashMap::default(),
@@ -36,7 +39,7 @@ impl<'a> Context<'a> {
         let mut keys = FxHashMap::default();
         for table in free {
             let members = context.free_functions(table, &mut keys, skipped);
-            context.exports.insert((table.module, &table.name), members);
+            context.exports.insert((table.module, table.stem), members);
         }
         context
     }
@@ -59,8 +62,9 @@ impl<'a> Context<'a> {
         (!matches!(class.semantics, Semantics::Mirror(name) if !name.is_empty())).then_some(class)
     }
 
-    pub fn exports(&self, table: &'a Table) -> &[Member<'a>] {
-        self.exports.get(&(table.module, table.name.as_str())).map_or(&[], Vec::as_slice)
+    /// The free functions of the header that a table is from.
+    pub fn exports_beside(&self, table: &Table<'a>) -> &[Member<'a>] {
+        self.exports.get(&(table.module, table.stem)).map_or(&[], Vec::as_slice)
     }
 
     /// `keys` holds the signatures that each class has so far.

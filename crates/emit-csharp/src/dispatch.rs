@@ -2,33 +2,52 @@
 
 use crate::calls::Caller;
 use crate::members::Member;
-use crate::{codecs, natives};
+use crate::{codecs, names::INTEROP, natives};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{Action, Outcome};
 use mirrorc_lower::{Class, Direction, Wire};
 use mirrorc_model::Passing;
 
 pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
-    if class.overrides.is_empty() {
+    if !class.scriptable {
         return;
     }
-    out.gap();
-    out.line(
-        "internal override void MirrorcDispatch(uint __slot, byte** __arguments, byte* __result)",
-    );
-    out.block("{", "}", |out| {
-        out.line("switch (__slot)");
-        out.block("{", "}", |out| {
-            for (slot, it) in class.overrides.iter().enumerate() {
-                let is_it = |member: &&Member| {
-                    matches!(member.call.action, Action::Virtual(other) if std::ptr::eq(other, it))
-                };
-                let Some(member) = members.iter().find(is_it) else { continue };
-                put!(out, "case {slot}:");
-                out.block("{", "}", |out| case(out, caller, member));
-            }
-        });
+    let own = caller.context.types.named(class.def);
+    entry(out, "private static mc::Error* MirrorcInvoke", |out| {
+        if !class.overrides.is_empty() {
+            put!(out, "var __self = mc::Scripts.ObjectOf<{own}>(__context);");
+            out.line("switch (__slot)");
+            out.block("{", "}", |out| cases(out, caller, class, members));
+        }
     });
+}
+
+/// Writes the function of a `mirrorc_script`. `head` is all that stands before its parameters.
+pub fn entry(out: &mut Writer, head: &str, body: impl FnOnce(&mut Writer)) {
+    out.gap();
+    put!(out, "[{INTEROP}.UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]");
+    put!(out, "{head}(nint __context, uint __slot, byte** __arguments, byte* __result)");
+    out.block("{", "}", |out| {
+        out.line("try");
+        out.block("{", "}", |out| {
+            body(out);
+            out.line("return null;");
+        });
+        out.line("catch (global::System.Exception __exception)");
+        out.block("{", "}", |out| out.line("return mc::Errors.From(__exception);"));
+    });
+}
+
+fn cases(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+    for (slot, it) in class.overrides.iter().enumerate() {
+        let is_it = |member: &&Member| matches!(member.call.action, Action::Virtual(other) if std::ptr::eq(other, it));
+        let Some(member) = members.iter().find(is_it) else { continue };
+        put!(out, "case {slot}:");
+        out.block("{", "}", |out| {
+            case(out, caller, member);
+            out.line("break;");
+        });
+    }
 }
 
 fn case(out: &mut Writer, caller: &Caller, member: &Member) {
@@ -70,19 +89,18 @@ fn case(out: &mut Writer, caller: &Caller, member: &Member) {
                     value
                 } else {
                     put!(out, "{ty} __{index} = {value};");
-                    after.push(format!("{codec}.Write({address}, __{index}, null);"));
+                    after.push(format!("{codec}.Return({address}, __{index}, __self);"));
                     format!("{modifier}__{index}")
                 }
             }
         });
     }
     let Some(Outcome::Value(result)) = call.result else {
-        out.list(&format!("this.{}(", member.name), &passed, ");");
-        after.iter().for_each(|line| out.line(line));
-        return out.line("return;");
+        out.list(&format!("__self.{}(", member.name), &passed, ");");
+        return after.iter().for_each(|line| out.line(line));
     };
     let ty = &member.ty;
-    out.list(&format!("{ty} __value = this.{}(", member.name), &passed, ");");
+    out.list(&format!("{ty} __value = __self.{}(", member.name), &passed, ");");
     match result.wire {
         Wire::Number(_) | Wire::Plain(_) | Wire::Pointer { target: None, .. } => {
             put!(out, "*({ty}*)__result = __value;");
@@ -94,14 +112,17 @@ fn case(out: &mut Writer, caller: &Caller, member: &Member) {
                 natives::class_of(def),
                 !is_const
             );
+            put!(out, "new mc::Site(__self, null).Keep({}, __value);", natives::class_of(def));
         }
         Wire::Object(def) => {
             put!(out, "{}.Assign(__result, __value, {});", natives::class_of(def), !def.may_copy());
+            if caller.context.pointing.has(&def.name) {
+                out.line("new mc::Site(__self, null).Inherit(__value);");
+            }
         }
         Wire::Text | Wire::Boxed => {
-            put!(out, "{}.Write(__result, __value, null);", caller.codec(call, None))
+            put!(out, "{}.Return(__result, __value, __self);", caller.codec(call, None))
         }
     }
     after.iter().for_each(|line| out.line(line));
-    out.line("return;");
 }

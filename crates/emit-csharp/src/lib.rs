@@ -6,15 +6,19 @@
 //! | `<Module>/<Module>.module.cs` | how the module is found and checked |
 //! | `mirrorc-support/*.cs`, `Mirrorc.props` | the same for every project |
 
+mod arguments;
 mod calls;
 mod classes;
 mod codecs;
 mod context;
 mod dispatch;
+mod keeps;
 mod members;
 mod module;
 mod names;
 mod natives;
+mod operators;
+mod results;
 mod source;
 mod values;
 

@@ -7,6 +7,8 @@ use mirrorc_model::{Metadata, Passing, ReflectedName, Scalar, Type, TypeDef, key
 pub use mirrorc_emit::escape::csharp_name as identifier;
 
 const GENERIC: &str = "global::System.Collections.Generic";
+pub const INTEROP: &str = "global::System.Runtime.InteropServices";
+pub const UNSAFE: &str = "global::System.Runtime.CompilerServices.Unsafe";
 
 pub fn path<'a>(segments: impl IntoIterator<Item = &'a str>) -> String {
     segments.into_iter().map(identifier).collect::<Vec<_>>().join(".")

@@ -51,7 +51,7 @@ pub fn write(out: &mut Writer, context: &Context, table: &Table) {
             let (name, function) = (names::identifier(&entry.name), format!("the_table->Functions[{index}]"));
             let pointer = match &entry.kind {
                 Kind::Call(call) if is_called(table, call) => signature(call),
-                Kind::Upcast(_) => "delegate* unmanaged<void*, void*>".to_owned(),
+                Kind::Upcast(_) => "delegate* unmanaged[Cdecl]<void*, void*>".to_owned(),
                 Kind::FieldShape(field) => {
                     codec(out, context, &name, &field.property.ty, &function);
                     continue;
@@ -75,10 +75,11 @@ fn describe(out: &mut Writer, context: &Context, table: &Table, class: &Class) {
     let make =
         format!("static () => new {}(default(mc::Unattached))", context.types.named(class.def));
     let mut arguments = vec![make];
-    arguments.extend(["typeid", "delete", "delete_scripted"].map(function));
+    arguments.extend(["typeid", "new_copy", "delete", "delete_scripted"].map(function));
     arguments
         .extend(class.parent().into_iter().flat_map(|it| [class_of(it), function(&upcast(it))]));
-    out.list("public static readonly mc::NativeClass the_class = new(", &arguments, ");");
+    let close = if context.pointing.has(&class.def.name) { ") { MayPoint = true };" } else { ");" };
+    out.list("public static readonly mc::NativeClass the_class = new(", &arguments, close);
     let mut from_root = "";
     if class.parent().is_some() {
         out.line("public static readonly nint root_offset = the_class.RootOffset;");
@@ -94,8 +95,11 @@ fn describe(out: &mut Writer, context: &Context, table: &Table, class: &Class) {
 }
 
 fn codec(out: &mut Writer, context: &Context, name: &str, ty: &Type, function: &str) {
-    let made =
-        codecs::new(context.types, ty, &format!("((delegate* unmanaged<nint>){function})()"));
+    let made = codecs::new(
+        context.types,
+        ty,
+        &format!("((delegate* unmanaged[Cdecl]<nint>){function})()"),
+    );
     put!(out, "public static readonly {} {name} =", codecs::declared(context.types, ty));
     out.indented(|out| format!("{made};").lines().for_each(|line| out.line(line)));
 }
@@ -118,6 +122,7 @@ fn signature(call: &Call) -> String {
     }));
     types.extend(call.result.map(|_| "void*"));
     types.push("mc::Error*");
-    let convention = if call.fast { "[SuppressGCTransition]" } else { "" };
-    format!("delegate* unmanaged{convention}<{}>", types.join(", "))
+    // On 32-bit Windows the default would be `stdcall`.
+    let convention = if call.fast { "Cdecl, SuppressGCTransition" } else { "Cdecl" };
+    format!("delegate* unmanaged[{convention}]<{}>", types.join(", "))
 }

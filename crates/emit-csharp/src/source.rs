@@ -7,8 +7,8 @@ use mirrorc_emit::{File, Writer, put, start, unit::Unit};
 use mirrorc_lower::abi::{Action, Subject, Table};
 use mirrorc_lower::{Semantics, Skip};
 
-/// What the compiler says of C++'s names, and of what C++ left undocumented.
-const TOLERATED: &str = "CS0108, CS0114, CS0465, CS1591, CS8981";
+/// What the compiler says of C++'s names, of `==` without `Equals`, and of what is undocumented.
+const TOLERATED: &str = "CS0108, CS0114, CS0465, CS0660, CS0661, CS1591, CS8981";
 
 pub fn open(out: &mut Writer) {
     out.line(PREAMBLE);
@@ -65,7 +65,7 @@ fn exports(out: &mut Writer, caller: &Caller) {
         Action::Free(export) => export.class.join("::"),
         _ => String::new(),
     };
-    let all = caller.context.exports(caller.table);
+    let all = caller.context.exports_beside(caller.table);
     for group in all.chunk_by(|a, b| class_of(a) == class_of(b)) {
         let name = class_of(&group[0]);
         let segments: Vec<_> = name.split("::").collect();

@@ -2,12 +2,11 @@
 
 use crate::calls::Caller;
 use crate::members::Member;
-use crate::{classes, names};
+use crate::names::{self, INTEROP};
+use crate::operators;
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::{Class, Field, Semantics};
 use mirrorc_model::{Receiver, Scalar, Type, TypeDef, keys};
-
-const INTEROP: &str = "global::System.Runtime.InteropServices";
 
 pub fn enumeration(out: &mut Writer, def: &TypeDef) {
     names::summary(out, &def.metadata);
@@ -60,11 +59,11 @@ pub fn structure(out: &mut Writer, caller: &Caller, class: &Class, members: &[Me
                         "this",
                         [&format!("public readonly {ty} {own}"), ""],
                     );
-                    classes::operator(out, &caller.context.types.named(def), member);
                 }
                 (_, Receiver::Mutable) => {}
             }
         }
+        operators::write(out, caller, class, members);
     });
 }
 

@@ -4,6 +4,7 @@
 #include "Actor.h"
 %}
 
+%include <std_map.i>
 %include <std_string.i>
 %include <std_vector.i>
 
@@ -13,5 +14,19 @@
 #define FUNCTION(...)
 
 %template(IntVector) std::vector<int>;
+%template(IntMap) std::map<int, int>;
+%template(StringMap) std::map<std::string, int>;
 %feature("director") Ours::CActor;
+
+// SWIG does not bind std::function, so a function pointer stands in for it. .NET marshals the
+// delegate, and the program must keep that alive.
+%pragma(csharp) moduleimports = "public delegate int Rule(int value);"
+%typemap(cstype) int (*)(int) "Rule"
+%typemap(imtype) int (*)(int) "Rule"
+%typemap(csin) int (*)(int) "$csinput"
+%extend Ours::CActor {
+    void SetOnScore(int (*rule)(int)) { $self->OnScore = rule; }
+    int Apply(int (*rule)(int), int value) const { return $self->Apply(rule, value); }
+}
+
 %include "Actor.h"

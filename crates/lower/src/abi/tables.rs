@@ -1,7 +1,9 @@
 //! Lists the entries of each table.
 
 use super::{Action, Call, Entry, Kind, Outcome, Subject, Table, manifest, names};
-use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Plan, Semantics, Wire};
+use crate::{
+    Argument, Class, Crossing, Direction, Export, Field, Keep, Method, Plan, Semantics, Wire,
+};
 use mirrorc_model::{Passing, Receiver, TypeDef};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -160,7 +162,7 @@ impl<'a> Entries<'a> {
                 name: "value",
                 crossing,
                 direction: Direction::In,
-                keep: crate::Keep::No,
+                keep: Keep::Adds,
             }];
             let set = bare(Action::Set(field), Receiver::Mutable);
             self.push(name("set"), Kind::Call(Call { arguments, fast, ..set }));

@@ -6,8 +6,6 @@
 #include <mirrorc/form/callable.h>
 #include <mirrorc/guard.h>
 
-#include <memory>
-
 MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::capi {
@@ -15,7 +13,22 @@ namespace mirrorc::capi {
 template <class R>
 inline constexpr bool can_return = std::is_void_v<R> || std::is_default_constructible_v<R>;
 
-/// Holds a script until it is destroyed.
+inline bool is_loaded(const mirrorc_script& script) {
+    return script.invoke && (!script.loaded || *script.loaded != 0);
+}
+
+MIRRORC_API mirrorc_status invoke_with_care(const mirrorc_script& script, std::uint32_t slot,
+                                            void* const* arguments, void* result);
+
+/// It does nothing if the script has been unloaded. It does not look at `script` after the call.
+MIRRORC_INLINE mirrorc_status invoke(const mirrorc_script& script, std::uint32_t slot,
+                                     void* const* arguments, void* result) {
+    if (MIRRORC_LIKELY(is_loaded(script) && deferring.load(std::memory_order_relaxed) == 0))
+        return script.invoke(script.context, slot, arguments, result);
+    return invoke_with_care(script, slot, arguments, result);
+}
+
+/// Holds the overrides of one object until it is destroyed.
 class MIRRORC_API Link {
 public:
     Link() = default;
@@ -24,43 +37,55 @@ public:
     ~Link();
 
     void attach(const mirrorc_script& script) { script_ = script; }
-    const mirrorc_script& script() const { return script_; }
-    bool is_loaded() const { return script_.invoke && (!script_.loaded || *script_.loaded != 0); }
+    bool is_loaded() const { return capi::is_loaded(script_); }
 
     /// Gives a default result if the script has been unloaded, or fails and nothing may be thrown.
     template <class R, bool MayThrow, class... A>
     R call(std::uint32_t slot, A&... arguments) const {
         static_assert(can_return<R>, "a script can only return what has a default constructor: "
                                      "mark this virtual function ScriptHidden");
-        void* const addresses[] = {const_cast<std::remove_cv_t<A>*>(std::addressof(arguments))...,
-                                   nullptr};
+        void* const addresses[] = {
+            const_cast<std::remove_cv_t<A>*>(detail::address_of(arguments))..., nullptr};
         const auto run = [&](void* result) {
-            if (const mirrorc_status error = invoke(slot, addresses, result))
+            if (const mirrorc_status error = capi::invoke(script_, slot, addresses, result))
                 raise<MayThrow>(error);
         };
         if constexpr (std::is_void_v<R>) {
             run(nullptr);
         } else {
             R result = R();
-            run(std::addressof(result));
+            run(detail::address_of(result));
             return result;
         }
     }
 
 private:
-    mirrorc_status invoke(std::uint32_t slot, void* const* arguments, void* result) const {
-        if (MIRRORC_LIKELY(is_loaded() && deferring.load(std::memory_order_relaxed) == 0))
-            return script_.invoke(script_.context, slot, arguments, result);
-        return invoke_with_care(slot, arguments, result);
-    }
-    mirrorc_status invoke_with_care(std::uint32_t slot, void* const* arguments, void* result) const;
-
     mirrorc_script script_ = {};
 };
 
+/// A script that a `std::function` holds.
+struct ScriptCallee : mirrorc::script::Callee, mirrorc_bound_script {
+    /// Null for a script that is the same as another only if its context is.
+    bool (*is_same_context)(void* left, void* right) = nullptr;
+
+    // These two are compiled into each module, since it may differ from the runtime in whether it
+    // has exceptions.
+    MIRRORC_HIDDEN static void run(Callee& callee, void* const* arguments, void* result) {
+        const mirrorc_script& own = static_cast<ScriptCallee&>(callee).script;
+        if (const mirrorc_status error = capi::invoke(own, 0, arguments, result))
+            raise<true>(error);
+    }
+
+    /// For a script that must not be released while it runs, as it is if it replaces its function.
+    MIRRORC_HIDDEN static void hold_and_run(Callee& callee, void* const* arguments, void* result) {
+        const mirrorc::script::Forwarder<void> holder(callee);
+        run(callee, arguments, result);
+    }
+};
+
 struct BindableShape : detail::CallableShape {
-    void (*bind)(void* function, const mirrorc_script& script) = nullptr;
-    const Link* (*bound)(void* function) = nullptr;
+    void (*bind)(void* function, ScriptCallee& callee) = nullptr;
+    const script::Callee* (*bound)(void* function) = nullptr;
 };
 
 template <class Returned>
@@ -92,33 +117,23 @@ struct MIRRORC_HIDDEN ScriptCallable : Callable<Returned, Passed...> {
 
 private:
     using R = typename capi::ResultOf<Returned>::Type;
-
-    struct Forwarder {
-        std::shared_ptr<capi::Link> link;
-
-        R operator()(typename Passed::Spelled... arguments) const {
-            // The script may replace the function that holds this very object.
-            const auto held = link;
-            return held->template call<R, true>(0, arguments...);
-        }
-    };
+    using Forwarder = script::Forwarder<R, typename Passed::Spelled...>;
 
     /// A standard library may lack it without RTTI.
     template <class F>
     using TargetIn = decltype(std::declval<F&>().template target<Forwarder>());
 
     template <class F>
-    static const capi::Link* bound(void* function) {
+    static const script::Callee* bound(void* function) {
         const Forwarder* forwarder = detail::as<F>(function).template target<Forwarder>();
-        return forwarder ? forwarder->link.get() : nullptr;
+        return forwarder ? &forwarder->callee() : nullptr;
     }
 
     template <class F>
-    static void bind(void* function, const mirrorc_script& script) {
-        // Not make_shared, which has a unique symbol that would keep a library from unloading.
-        const std::shared_ptr<capi::Link> link(new capi::Link);
-        detail::as<F>(function) = F(Forwarder{link});
-        link->attach(script);
+    static void bind(void* function, capi::ScriptCallee& callee) {
+        using capi::ScriptCallee;
+        callee.invoke = callee.is_same_context ? &ScriptCallee::run : &ScriptCallee::hold_and_run;
+        detail::as<F>(function) = F(Forwarder(callee));
     }
 };
 

@@ -3,8 +3,9 @@
 
 #include <mirrorc/detail/hide_macros.h>
 
+#include <mirrorc/callback.h>
 #include <mirrorc/capi.h>
-#include <mirrorc/type.h>
+#include <mirrorc/invalidate.h>
 
 #include <optional>
 #include <stdexcept>
@@ -24,19 +25,6 @@ public:
 /// Where a `ScriptError` cannot be thrown, it waits for the script that called into C++. If no
 /// script did, the host takes it here.
 MIRRORC_API std::optional<ScriptError> take_script_error();
-
-/// Call it before destroying or moving an object that scripts may have been lent. Their next use of
-/// it, or of a part of it, is then an error.
-template <class T>
-void invalidate(const T* object) {
-    if (!object)
-        return;
-    if constexpr (detail::is_valid<detail::RealCall, T>) {
-        if (const detail::Real whole = detail::call_real<T>(object); whole.type)
-            mirrorc_invalidate(whole.address, whole.type->size());
-    }
-    mirrorc_invalidate(object, sizeof(T));
-}
 
 } // namespace mirrorc
 

@@ -103,6 +103,8 @@ struct MIRRORC_API Shape {
         AssignedByCopy = 1 << 17,
         /// A reflected class whose default constructor cannot throw.
         NothrowConstructible = 1 << 18,
+        /// A `std::vector` with the standard allocator, and not of `bool`.
+        StdVector = 1 << 24,
     };
 
     /// A class or enum whose `Type` cannot be found counts as opaque, or as its integer.

@@ -27,9 +27,39 @@ int CActor::Hit(int Count) {
     return Sum;
 }
 
+int CActor::Score(int Count) const {
+    int Sum = 0;
+    for (int Index = 0; Index < Count; ++Index)
+        Sum += OnScore(Index & 7);
+    return Sum;
+}
+
+int CActor::Apply(const std::function<int(int)>& Rule, int Value) const {
+    return Rule(Value);
+}
+
+FWeapon CActor::Forge(int Damage) const {
+    FWeapon Weapon;
+    Weapon.Damage = Damage;
+    return Weapon;
+}
+
+FWeapon* CActor::Find(int Index) const {
+    static std::vector<FWeapon> Armoury(64);
+    return &Armoury[Index & 63];
+}
+
 } // namespace Ours
 
 /// `Add` with no binding around it.
 extern "C" MIRRORC_EXPORT int RawAdd(const void*, int A, int B) {
     return A + B;
+}
+
+/// `Hit` with no binding around it.
+extern "C" MIRRORC_EXPORT int RawHit(int (*OnHit)(int), int Count) {
+    int Sum = 0;
+    for (int Index = 0; Index < Count; ++Index)
+        Sum += OnHit(Index & 7);
+    return Sum;
 }

@@ -3,6 +3,8 @@
 
 #include <mirrorc/markers.h>
 
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,26 @@ struct FVec {
     float Z = 0;
 };
 
+REFLECT()
+struct FWeapon {
+    GENERATED_BODY()
+
+    PROPERTY()
+    std::string Name = "Sword";
+    PROPERTY()
+    int Damage = 3;
+};
+
+REFLECT()
+struct FGear {
+    GENERATED_BODY()
+
+    PROPERTY()
+    int Weight = 0;
+    PROPERTY()
+    FWeapon Weapon;
+};
+
 REFLECT(Scriptable)
 class CActor {
     GENERATED_BODY()
@@ -33,6 +55,14 @@ public:
     int Health = 0;
     PROPERTY()
     std::vector<int> Scores;
+    PROPERTY()
+    FGear Gear;
+    PROPERTY()
+    std::map<int, int> Slots;
+    PROPERTY()
+    std::map<std::string, int> Stock;
+    PROPERTY()
+    std::function<int(int)> OnScore;
 
     // These two are inline, so that the binding is all that they cost beyond `RawAdd`.
     FUNCTION()
@@ -51,6 +81,16 @@ public:
     /// Calls `OnHit` from C++, `Count` times.
     FUNCTION()
     int Hit(int Count);
+    /// Calls `OnScore` from C++, `Count` times.
+    FUNCTION()
+    int Score(int Count) const;
+    FUNCTION()
+    int Apply(const std::function<int(int)>& Rule, int Value) const;
+    FUNCTION()
+    FWeapon Forge(int Damage) const;
+    /// Gives an object that lies outside the actor.
+    FUNCTION()
+    FWeapon* Find(int Index) const;
 };
 
 } // namespace Ours

@@ -2,6 +2,7 @@
 #if SWIG
 using Theirs;
 #else
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Ours;
 #endif
@@ -12,6 +13,19 @@ for (int score = 0; score < 1000; score++)
 {
     actor.Scores.Add(score);
 }
+string[] goods = ["Arrow", "Bread", "Coin", "Gem", "Key", "Potion", "Rope", "Torch"];
+for (int slot = 0; slot < goods.Length; slot++)
+{
+    actor.Slots[slot] = slot;
+    actor.Stock[goods[slot]] = slot;
+}
+#if SWIG
+Rule rule = points => points + 1;
+actor.SetOnScore(rule);
+#else
+Func<int, int> rule = points => points + 1;
+actor.OnScore = rule;
+#endif
 
 Measure.Run("field", count =>
 {
@@ -91,6 +105,82 @@ Measure.Run("vector", count =>
 
 Measure.Run("override", count => scripted.Hit(count));
 
+Measure.Run("object", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        using FWeapon weapon = actor.Forge(i);
+        sum += weapon.Damage;
+    }
+    return sum;
+});
+
+Measure.Run("collected", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += actor.Forge(i).Damage;
+    }
+    return sum;
+});
+
+Measure.Run("pointer", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        using FWeapon weapon = actor.Find(i);
+        sum += weapon.Damage;
+    }
+    return sum;
+});
+
+Measure.Run("nested", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += actor.Gear.Weapon.Damage;
+    }
+    return sum;
+});
+
+Measure.Run("map", count =>
+{
+    var slots = actor.Slots;
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += slots[i & 7];
+    }
+    return sum;
+});
+
+Measure.Run("map of strings", count =>
+{
+    var stock = actor.Stock;
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += stock[goods[i & 7]];
+    }
+    return sum;
+});
+
+Measure.Run("delegate", count => actor.Score(count));
+
+Measure.Run("passed delegate", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += actor.Apply(rule, i);
+    }
+    return sum;
+});
+
 #if !SWIG
 Measure.Run("fast", count =>
 {
@@ -117,10 +207,11 @@ Measure.Run("span", count =>
 
 unsafe
 {
-    nint raw = NativeLibrary.GetExport(NativeLibrary.Load("Api", typeof(CActor).Assembly, null), "RawAdd");
+    nint library = NativeLibrary.Load("Api", typeof(CActor).Assembly, null);
+    nint raw = NativeLibrary.GetExport(library, "RawAdd");
     Measure.Run("raw", count =>
     {
-        var add = (delegate* unmanaged<nint, int, int, int>)raw;
+        var add = (delegate* unmanaged[Cdecl]<nint, int, int, int>)raw;
         long sum = 0;
         for (int i = 0; i < count; i++)
         {
@@ -128,6 +219,13 @@ unsafe
         }
         return sum;
     });
+
+    nint rawHit = NativeLibrary.GetExport(library, "RawHit");
+    Measure.Run("raw callback", count =>
+        ((delegate* unmanaged[Cdecl]<delegate* unmanaged[Cdecl]<int, int>, int, int>)rawHit)(&OnHit, count));
+
+    [UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]
+    static int OnHit(int damage) => damage + 1;
 }
 #endif
 

@@ -6,6 +6,13 @@ static class Measure
     /// <summary>Prints the name, nanoseconds and bytes for each turn, and the checksum.</summary>
     public static void Run(string name, Func<int, long> loop)
     {
+        // The program's arguments may choose some of the loops, as for a profiler.
+        string[] chosen = Environment.GetCommandLineArgs()[1..];
+        if (chosen.Length > 0 && !chosen.Contains(name))
+        {
+            return;
+        }
+
         // Many short calls, with pauses for the background compiler, bring it to the last tier.
         for (int pause = 0; pause < 4; pause++)
         {
@@ -34,5 +41,8 @@ static class Measure
     {
         GC.Collect();
         GC.WaitForPendingFinalizers();
+#if !SWIG
+        Mirrorc.Destructors.RunPending();
+#endif
     }
 }

@@ -12,7 +12,7 @@ public static class ScriptHost
     private static AssemblyLoadContext? context;
 
     /// <summary>Attaches one of each behaviour in an assembly. Returns zero if that fails.</summary>
-    [UnmanagedCallersOnly]
+    [UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]
     public static int Load(nint path, nint stage)
     {
         try
@@ -40,7 +40,7 @@ public static class ScriptHost
     }
 
     /// <summary>Returns zero if the scripts could not be collected.</summary>
-    [UnmanagedCallersOnly]
+    [UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]
     public static int Unload()
     {
         WeakReference unloading = BeginUnload();

@@ -3,6 +3,8 @@
 
 #include <mirrorc/form/value.h>
 
+#include <vector>
+
 MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::detail {
@@ -180,6 +182,8 @@ struct Vector {
         ContainerShape shape{managed<C, traits<C>()>(Kind::Vector),
                              shape_in<ElementForm, Element>()};
         shape.traits_ |= when(is_valid<DataOf, C>, Shape::Contiguous);
+        shape.traits_ |=
+            when(!packs_bits<C> && std::is_same_v<C, std::vector<Element>>, Shape::StdVector);
         shape.count = &Operations::count;
         static_assert(!packs_bits<C> || std::is_base_of_v<ElementForm, Number<Kind::Boolean>>,
                       "this vector needs a mirrorc::Adaptor whose at() returns a reference");

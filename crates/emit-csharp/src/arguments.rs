@@ -1,0 +1,140 @@
+//! How the object and the arguments of a member become those of a C function.
+
+use crate::calls::{Caller, Steps};
+use crate::names::{self, UNSAFE};
+use crate::natives;
+use mirrorc_lower::abi::{self, Call};
+use mirrorc_lower::{Argument, Crossing, Direction, Wire};
+use mirrorc_model::{Ownership, Passing, Receiver, Scalar, Type};
+
+/// The local variable for the argument at an index.
+pub fn local(index: usize) -> String {
+    format!("__{}", index + 1)
+}
+
+/// The expression for a boxed argument, as its converter takes it.
+pub fn boxed_value(argument: &Argument, index: usize, name: &str) -> String {
+    match names::sequence_of(argument.crossing) {
+        Some(_) => format!("{}_list", local(index)),
+        None => name.to_owned(),
+    }
+}
+
+/// Whether passing it takes an object from its wrapper.
+fn hands_over(ty: &Type) -> bool {
+    match ty {
+        Type::Object { ownership, .. } => *ownership == Ownership::Unique,
+        Type::Function { .. } => false,
+        _ => ty.children().into_iter().any(hands_over),
+    }
+}
+
+impl Caller<'_> {
+    pub fn arguments(&self, steps: &mut Steps, call: &Call, this: &str, names: &[&str]) {
+        self.receiver(steps, call, this);
+        for (index, name) in names.iter().enumerate().take(call.arguments.len()) {
+            let passed = self.argument(steps, call, index, name);
+            steps.arguments.push(passed);
+        }
+    }
+
+    fn receiver(&self, steps: &mut Steps, call: &Call, this: &str) {
+        let Some(class) = self.table.class().filter(|_| call.receiver != Receiver::None) else {
+            return;
+        };
+        if !self.has_wrapper(call) {
+            steps.pinned.push(format!("__this = &{UNSAFE}.AsRef(in {this})"));
+            return steps.arguments.push("__this".to_owned());
+        }
+        let root = if call.receiver == Receiver::Const { "MirrorcRoot" } else { "MirrorcWritable" };
+        let offset = class.parent().map(|_| format!(" - {}.root_offset", self.holder));
+        let mut address = format!("{root}{}", offset.unwrap_or_default());
+        if call.arguments.iter().any(|it| hands_over(it.crossing.ty)) {
+            steps.addresses.push(format!("byte* __this = {address};"));
+            address = "__this".to_owned();
+        }
+        steps.arguments.push(address);
+        steps.kept_alive.push(this.to_owned());
+    }
+
+    /// Gives what the C function is passed.
+    fn argument(&self, steps: &mut Steps, call: &Call, index: usize, name: &str) -> String {
+        let Argument { crossing, direction, .. } = call.arguments[index];
+        let (types, local) = (self.context.types, local(index));
+        if direction == Direction::Out {
+            // C++ may read it, so the variable keeps the value that it has.
+            steps.before.push(format!("{UNSAFE}.SkipInit(out {name});"));
+        }
+        let mut pin = || {
+            steps.pinned.push(format!("{local} = &{name}"));
+            local.clone()
+        };
+        match crossing.wire {
+            Wire::Number(_) | Wire::Plain(_) if direction != Direction::In => pin(),
+            Wire::Pointer { target: Some(def), .. } if !types.is_class(def) => pin(),
+            Wire::Number(kind) => match (crossing.ty, kind) {
+                (Type::Enum { .. }, _) => format!("({}){name}", names::blittable(kind)),
+                (_, Scalar::Bool) => format!("{name} ? (byte)1 : (byte)0"),
+                _ => name.to_owned(),
+            },
+            Wire::Plain(_) => format!("&{name}"),
+            Wire::Text => {
+                let text = format!("new mc::Utf8({name}, stackalloc byte[mc::Utf8.Room])");
+                steps.before.push(format!("using var {local} = {text};"));
+                format!("{local}.Text")
+            }
+            Wire::Pointer { target: None, .. } => format!("(void*){name}"),
+            Wire::Object(def) | Wire::Pointer { target: Some(def), .. } => {
+                let verb =
+                    if matches!(crossing.wire, Wire::Object(_)) { "Reference" } else { "Pointer" };
+                let changes =
+                    matches!(crossing.as_argument(), abi::CType::Address { is_const: false, .. });
+                let class = natives::class_of(def);
+                steps.addresses.push(format!("byte* {local} = {class}.{verb}({name}, {changes});"));
+                steps.kept_alive.push(name.to_owned());
+                local
+            }
+            Wire::Boxed => {
+                self.boxed(steps, call, index, name);
+                format!("{local}.Address")
+            }
+        }
+    }
+
+    fn boxed(&self, steps: &mut Steps, call: &Call, index: usize, name: &str) {
+        let (types, argument) = (self.context.types, &call.arguments[index]);
+        let Crossing { ty, passing, .. } = argument.crossing;
+        let (codec, local) = (self.codec(call, Some(index)), local(index));
+        let value = boxed_value(argument, index, name);
+        if let Some(element) = names::sequence_of(argument.crossing) {
+            let list = format!("mc::ListCodec<{}>.From({name})", types.general(element));
+            steps.before.push(format!("var {value} = {list};"));
+        }
+
+        let points_to_class =
+            matches!(ty, Type::Object { name, .. } if types.class(name).is_some());
+        // The thunk copies a function that is taken by value. Only a setter moves from it.
+        let is_copied_function =
+            matches!(ty, Type::Function { .. }) && call.action.method().is_some();
+        let made = match (argument.direction, passing) {
+            (Direction::Out, _) => format!("Start({value})"),
+            (Direction::In, Passing::ConstReference) if points_to_class => format!("Show({value})"),
+            (Direction::In, Passing::ConstReference) => format!("Lend({value}, false)"),
+            (Direction::In, Passing::Value) if is_copied_function => {
+                format!("Lend({value}, false)")
+            }
+            (Direction::In, Passing::Reference) => format!("Lend({value}, true)"),
+            _ => format!("Make({value})"),
+        };
+        let stage = if hands_over(ty) { &mut steps.handovers } else { &mut steps.before };
+        stage.push(format!("using var {local} = {codec}.{made};"));
+
+        match (argument.direction, passing) {
+            (Direction::In, Passing::Reference) => {
+                steps.after.push(format!("{codec}.Update({name}, {local});"))
+            }
+            (Direction::In, _) => {}
+            _ => steps.after.push(format!("{name} = {codec}.Take({local});")),
+        }
+    }
+}

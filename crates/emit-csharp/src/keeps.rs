@@ -1,0 +1,126 @@
+//! The statements that tell the runtime which raw pointers C++ was given, and which it has copied.
+
+use crate::arguments::boxed_value;
+use crate::calls::{Caller, Steps};
+use crate::natives;
+use mirrorc_lower::abi::{Action, Call, Outcome};
+use mirrorc_lower::{Argument, Class, Keep, Plan, Wire};
+use mirrorc_model::{Ownership, Passing, Receiver, ReflectedName, Type};
+use rustc_hash::FxHashSet;
+
+/// The classes that may hold a raw pointer which a script gave. Copying any other needs no care.
+pub struct Pointing<'a>(FxHashSet<&'a ReflectedName>);
+
+impl<'a> Pointing<'a> {
+    pub fn new(plan: &'a Plan<'a>) -> Self {
+        let mut found = Self(FxHashSet::default());
+        loop {
+            let is_new = |it: &&Class| !found.has(&it.def.name) && found.is_reached_by(it);
+            let more: Vec<_> = plan.classes.iter().filter(is_new).map(|it| &it.def.name).collect();
+            if more.is_empty() {
+                return found;
+            }
+            found.0.extend(more);
+        }
+    }
+
+    pub fn has(&self, class: &ReflectedName) -> bool {
+        self.0.contains(class)
+    }
+
+    /// Whether a value of this type may hold such a pointer.
+    pub fn is_in(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Object { ownership, .. } => *ownership == Ownership::Borrowed,
+            Type::Struct { name } => self.has(name),
+            Type::Function { .. } => false,
+            _ => ty.children().into_iter().any(|child| self.is_in(child)),
+        }
+    }
+
+    fn is_reached_by(&self, class: &Class) -> bool {
+        let functions = class.methods.iter().chain(&class.constructors);
+        let mut arguments = functions.flat_map(|it| &it.parameters);
+        class.bases.iter().any(|base| self.has(&base.name))
+            || class.def.properties.iter().any(|it| self.is_in(&it.ty))
+            || arguments.any(|it| it.keep != Keep::No || self.is_copied_with(it))
+    }
+
+    /// Whether the function may copy an object that holds such a pointer.
+    fn is_copied_with(&self, argument: &Argument) -> bool {
+        let mut has_object = false;
+        argument.crossing.ty.walk(&mut |part| {
+            has_object |= matches!(part, Type::Struct { name } if self.has(name));
+        });
+        has_object && self.is_in(argument.crossing.ty)
+    }
+}
+
+impl Caller<'_> {
+    /// `pointer` is the C function, whose address stands for its parameters.
+    pub fn keeps(&self, steps: &mut Steps, call: &Call, pointer: &str, names: &[&str]) {
+        let pointing = &self.context.pointing;
+        let constructs = matches!(call.result, Some(Outcome::Made(Wire::Object(_))));
+        let receiver = if constructs || self.has_wrapper(call) { "this" } else { "null" };
+        let may_store_copies =
+            constructs || (receiver == "this" && call.receiver != Receiver::Const);
+
+        for (index, (argument, name)) in call.arguments.iter().zip(names).enumerate() {
+            let site = format!("new mc::Site({receiver}, (byte*){pointer} + {index})");
+            let is_setter = matches!(call.action, Action::Set(_));
+            let is_kept =
+                argument.keep != Keep::No && (!is_setter || pointing.is_in(argument.crossing.ty));
+            let is_copied = may_store_copies && pointing.is_copied_with(argument);
+            let replaces = argument.keep == Keep::Replaces;
+            match argument.crossing.wire {
+                Wire::Object(def) | Wire::Pointer { target: Some(def), .. }
+                    if is_kept && !is_setter =>
+                {
+                    let class = natives::class_of(def);
+                    steps.keeps.push(format!("{site}.Keep({class}, {name}, {replaces});"));
+                }
+                Wire::Object(_) if is_copied => {
+                    steps.keeps.push(format!("{site}.Inherit({name});"))
+                }
+                Wire::Boxed if is_kept || is_copied => {
+                    let (codec, value) =
+                        (self.codec(call, Some(index)), boxed_value(argument, index, name));
+                    steps.keeps.extend(replaces.then(|| format!("{site}.Review(true);")));
+                    steps.keeps.push(format!("{codec}.Keep({value}, {site});"));
+                    steps.keeps.extend(is_setter.then(|| format!("{site}.Review();")));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A new object that a function returns may be a copy of its own object, or of an argument.
+    pub fn inheritances(&self, call: &Call, names: &[&str]) -> Vec<String> {
+        let pointing = &self.context.pointing;
+        let Some(Outcome::Value(result)) = call.result else { return Vec::new() };
+        let may_point = match result.ty {
+            Type::Object { name, ownership: Ownership::Unique | Ownership::Shared, .. } => {
+                pointing.has(name)
+            }
+            Type::Object { .. } => false,
+            other => pointing.is_in(other),
+        };
+        if !may_point || result.passing != Passing::Value {
+            return Vec::new();
+        }
+
+        let is_own_source = self.has_wrapper(call)
+            && self.table.class().is_some_and(|class| pointing.has(&class.def.name));
+        let arguments = call.arguments.iter().zip(names).filter_map(|(it, name)| {
+            matches!(it.crossing.wire, Wire::Object(def) if pointing.has(&def.name))
+                .then_some(*name)
+        });
+        let sources = is_own_source.then_some("this").into_iter().chain(arguments);
+        let inherit = |source| match result.wire {
+            Wire::Object(_) => Some(format!("new mc::Site(__value, null).Inherit({source});")),
+            Wire::Boxed => Some(format!("{}.Inherit(__value, {source});", self.codec(call, None))),
+            Wire::Number(_) | Wire::Text | Wire::Plain(_) | Wire::Pointer { .. } => None,
+        };
+        sources.filter_map(inherit).collect()
+    }
+}

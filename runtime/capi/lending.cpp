@@ -1,0 +1,140 @@
+// Follows the objects that scripts are lent, and tells of those that an edit destroys.
+#include "internal.h"
+
+namespace mirrorc::capi {
+
+bool owns_objects(const Shape& shape) {
+    if (shape.kind_ <= Kind::Enum)
+        return false;
+    if (is_pointer(shape.kind_))
+        return shape.ownership() == Ownership::Unique || shape.ownership() == Ownership::Shared;
+    if (is_container(shape.kind_)) {
+        // Scripts copy numbers, text and pointers, so they refer to none of those.
+        const auto is_referred_to = [](const Shape* part) {
+            return part &&
+                   (is_pointer(part->kind_) ? owns_objects(*part) : part->kind_ > Kind::Enum);
+        };
+        return is_referred_to(shape.element()) || is_referred_to(shape.key());
+    }
+
+    const Type* const type = shape.type();
+    if (!type)
+        return false;
+    const auto in_property = [](const Property& it) { return owns_objects(*it.shape); };
+    const auto in_base = [](const Base& base) { return base.type() && owns_objects(*base.type()); };
+    return detail::any_in(type->properties, in_property) || detail::any_in(type->bases, in_base);
+}
+
+void ending(Ref value) {
+    if (value.shape().kind_ <= Kind::Enum)
+        return;
+    const Ref whole = value.real();
+    const Shape& shape = whole.shape().complete();
+    if (owns_objects(shape))
+        script::ending(whole);
+    else
+        script::end_range(whole.data(), shape.size_, shape.cpp_id);
+}
+
+Result<> require_unpinned(Ref value, script::Edit edit) {
+    if (!script::is_pinned(value, edit))
+        return {};
+    defer(fail(MIRRORC_INVALID,
+               "C++ keeps a raw pointer to an element that this would move or destroy"));
+    return Error::Unsupported;
+}
+
+Result<> prepare_to_replace(Ref value) {
+    if (!owns_objects(value.shape()))
+        return {};
+    const Result<> allowed = require_unpinned(value, script::Edit::Destroys);
+    if (allowed)
+        script::ending_contents(value);
+    return allowed;
+}
+
+Result<> replace(Ref value, Ref source) {
+    const bool is_assignable = value.shape().can(Shape::CopyAssignable) ||
+                               (value.shape().can(Shape::MoveAssignable) && !source.is_const());
+    if (!owns_objects(value.shape()) || !is_assignable)
+        return value.set(source);
+    if (value.data() == source.data())
+        return {};
+    if (const Result<> allowed = require_unpinned(value, script::Edit::Destroys); !allowed)
+        return allowed;
+
+    // The source may be one of the things that the value owns, as the next node of a list is.
+    Result<Value> taken = Value::make(value.shape(), source);
+    if (taken)
+        script::ending_contents(value);
+    return value.set(taken ? taken->ref().moved() : source);
+}
+
+} // namespace mirrorc::capi
+
+using namespace mirrorc;
+using capi::ref_to;
+
+mirrorc_watcher* mirrorc_watch_value(mirrorc_ref value) {
+    static_assert(offsetof(script::Watch, address) == offsetof(mirrorc_watcher, address));
+    auto* const watch = new script::Watch;
+    script::watch(*watch, ref_to(value));
+    return reinterpret_cast<mirrorc_watcher*>(watch);
+}
+
+mirrorc_watcher* mirrorc_watch(void* object) {
+    return mirrorc_watch_value({object, capi::erased(&mirrorc::shape_of<std::uint8_t>())});
+}
+
+void mirrorc_unwatch(mirrorc_watcher* watcher) {
+    auto* const watch = reinterpret_cast<script::Watch*>(watcher);
+    if (watch)
+        script::unwatch(*watch);
+    delete watch;
+}
+
+void mirrorc_invalidate(const void* object, std::size_t size) {
+    script::end_range(object, size);
+}
+
+bool mirrorc_find_owner(mirrorc_ref object, mirrorc_ref wanted, mirrorc_location* result) {
+    script::Location found =
+        script::find_owner(ref_to(object), wanted.data, &capi::shape_of(wanted.shape));
+    const bool is_in_set = found.holder.kind() == Kind::Set && !found.is_behind_pointer;
+    const Ref key = is_in_set ? found.value : found.key;
+    // A caller finds the element again with a copy of its key.
+    if (!found.holder || (key && !key.shape().can(Shape::CopyConstructible)))
+        return false;
+
+    Ref slot = found.holder;
+    if (found.is_behind_pointer && key)
+        slot = found.holder.find(key).value_or({});
+    else if (found.is_behind_pointer && !is_pointer(slot.kind()))
+        slot = script::find_target(found.holder, found.value.data(), found.index);
+    *result = {capi::erased(found.holder),
+               found.index,
+               key.data(),
+               capi::erased(slot),
+               capi::erased(found.value),
+               found.is_behind_pointer};
+    return static_cast<bool>(slot);
+}
+
+void* mirrorc_find_element(mirrorc_ref container, const void* target, std::size_t* hint) {
+    return script::find_target(ref_to(container), target, *hint).data();
+}
+
+void* mirrorc_find_pointer(mirrorc_ref value, const mirrorc_shape* pointer, const void* target) {
+    const detail::PointerShape& wanted = *detail::pointer_of(capi::shape_of(pointer));
+    void* found = nullptr;
+    script::walk(ref_to(value), [&](Ref part) {
+        const Shape& shape = part.shape();
+        if (shape.cpp_id == wanted.cpp_id && wanted.get(part.data()) == target) {
+            found = part.data();
+            return script::Step::Stop;
+        }
+        const bool is_shared = is_pointer(shape.kind_) && shape.ownership() != Ownership::Unique;
+        return is_shared || script::is_flat(shape) ? script::Step::Skip : script::Step::Enter;
+    });
+    return found;
+}

@@ -1,0 +1,106 @@
+namespace Mirrorc;
+
+using System;
+
+/// <summary>Finds the place of what C++ has lent, by a raw pointer or a reference.</summary>
+internal static unsafe class Lending
+{
+    /// <summary><c>lender</c> is the object whose function gave it, if there is one.</summary>
+    public static Place Find(Ref lent, NativeObject? lender)
+    {
+        byte* root = lender is null ? null : lender.MirrorcLocate();
+        if (root == null)
+        {
+            return Watched.Of(lent);
+        }
+        NativeClass type = lender!.MirrorcClass;
+        var whole = new Ref(root - type.RootOffset, type.Shape);
+        if ((nuint)(lent.Data - whole.Data) < type.Size)
+        {
+            return new Member(lender, (nint)(lent.Data - root));
+        }
+        if (type.OwnsObjects && Inside(lender.MirrorcPlace!, whole, lent) is { } inside)
+        {
+            return inside;
+        }
+        Watched watched = Watched.Of(lent);
+        // What an object of C#'s own lent may lie in memory that goes with it.
+        return lender.MirrorcOrigin is (Owned or Box) and var owner ? new Dependent(owner, watched) : watched;
+    }
+
+    /// <summary>The way to a value through a container or a pointer that is a property of <c>whole</c>.</summary>
+    private static Place? Inside(Place place, Ref whole, Ref lent)
+    {
+        Location at;
+        // What lies behind a pointer stays where it is, so it need not end with the call that lent its owner.
+        if (!Api.FindOwner(whole, lent, &at) || (at.IsBehindPointer && place.MirrorcOrigin is Scope.Argument))
+        {
+            return null;
+        }
+        Place found = new Member(place, (nint)(at.Holder.Data - whole.Data), whole.Shape);
+        (nint shape, int index) = (at.Holder.Shape, checked((int)at.Index));
+        Info info = Api.Describe(shape);
+        byte* target = at.IsBehindPointer ? Api.Target(at.Slot) : null;
+        if (at.Key != null)
+        {
+            found = new Entry(found, shape, Box.CopyOf(info.Key, at.Key));
+        }
+        else if (!info.IsPointer)
+        {
+            found = at.IsBehindPointer ? new PointerElement(found, shape, target, index) : new ListElement(found, shape, index, Journal.Open(found, info.CppId));
+        }
+        if (at.IsBehindPointer)
+        {
+            found = new Pointee(found, at.Slot.Shape, target, (nint)(at.Value.Data - target));
+        }
+        return new Member(found, (nint)(lent.Data - at.Value.Data), at.Value.Shape);
+    }
+}
+
+/// <summary>An object of the host's, until it is invalidated. Any number of wrappers may share it.</summary>
+internal sealed unsafe class Watched : Origin
+{
+    private const int CacheBits = 12;
+
+    // A game is lent the same objects in each frame, and a new watcher costs far more than a wrapper.
+    private static readonly Watched?[] recent = new Watched?[1 << CacheBits];
+
+    private readonly nint shape;
+    private byte** watcher;
+
+    private Watched(Ref value)
+    {
+        shape = value.Shape;
+        watcher = Api.Watch(value);
+        resource = Reaper.Track(this, new((byte*)watcher, 0));
+    }
+
+    public static Watched Of(Ref value)
+    {
+        ref Watched? cached = ref recent[(ulong)value.Data * 0x9e3779b97f4a7c15 >> (64 - CacheBits)];
+        return cached is { } known && known.shape == value.Shape && known.MirrorcLocate() == value.Data ? known : cached = new(value);
+    }
+
+    public override Resource? Relinquish()
+    {
+        watcher = null;
+        return base.Relinquish();
+    }
+
+    internal override byte* MirrorcLocate()
+    {
+        byte* address = watcher == null ? null : *watcher;
+        GC.KeepAlive(this);
+        return address;
+    }
+}
+
+/// <summary>A lent object that keeps its lender alive, and ends with it.</summary>
+internal sealed unsafe class Dependent(Place owner, Watched watched) : Inner(owner, 0)
+{
+    internal override bool MirrorcIsElement => false;
+
+    internal override Anchor MirrorcAnchor(nint shape) => new(watched, shape);
+
+    protected override byte* Within(byte* outer) => watched.MirrorcLocate();
+}

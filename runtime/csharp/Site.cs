@@ -1,0 +1,79 @@
+namespace Mirrorc;
+
+using System;
+
+/// <summary>
+/// A parameter or a property of one receiver, through which C++ was given raw pointers. The runtime
+/// keeps their targets from being destroyed for as long as the receiver may point to them.
+/// </summary>
+internal readonly unsafe struct Site
+{
+    /// <summary>It stands for these bindings in the runtime. Null until a module has loaded.</summary>
+    public static Owner* Owner;
+
+    private readonly Place? receiver;
+    private readonly Keeper keeper;
+    private readonly void* id;
+    private readonly bool mayReplace;
+
+    /// <summary><c>shape</c> is that of the receiver's value, which a wrapper knows by itself.</summary>
+    public Site(Place? receiver, void* id, nint shape = 0)
+    {
+        this.receiver = receiver;
+        this.id = id;
+        Anchor anchor = receiver?.MirrorcAnchor(shape) ?? default;
+        keeper = anchor.Keeper;
+
+        // Two members of one keeper would have the same site, and one would replace the other's pointer.
+        mayReplace = receiver is null || (keeper.Object.Data != null && anchor.Place == (receiver as NativeObject)?.MirrorcPlace);
+    }
+
+    /// <summary>Whether an object that C# is done with has lost its last keeper.</summary>
+    public static bool HasReleased => Owner != null && Owner->Released != 0;
+
+    /// <summary>The receiver was given a pointer to <c>type</c>.</summary>
+    public void Keep(NativeClass type, NativeObject? target, bool replaces = false)
+    {
+        var kept = new Kept { Replaces = replaces && mayReplace };
+        if (target is { IsAlive: true })
+        {
+            kept.Key = target.MirrorcOrigin.MirrorcKey;
+            kept.Target = new(target.MirrorcRoot - type.RootOffset, type.Shape);
+            kept.IsElement = target.MirrorcIsElement;
+        }
+        Api.Keep(Owner, keeper, id, kept);
+        GC.KeepAlive(target);
+        GC.KeepAlive(receiver);
+    }
+
+    /// <summary>The receiver was given a copy of a value, and so of the raw pointers in it.</summary>
+    public void Inherit(Place? source, nint shape = 0)
+    {
+        if (source is not null)
+        {
+            Api.CopyKeeps(source.MirrorcAnchor(shape).Keeper.Object, keeper);
+        }
+        GC.KeepAlive(source);
+        GC.KeepAlive(receiver);
+    }
+
+    /// <summary>Lets go of what the receiver no longer points to. With <c>replaces</c>, also of all that it was given here.</summary>
+    public void Review(bool replaces = false)
+    {
+        Api.Review(keeper.Object, replaces && mayReplace ? id : null);
+        GC.KeepAlive(receiver);
+    }
+}
+
+/// <summary>The outermost value that holds another by value: as a member, as an element, or as the other itself.</summary>
+internal readonly unsafe struct Anchor(Place place, nint shape)
+{
+    public readonly Place? Place = place;
+
+    public Ref Value => new(Place is null ? null : Place.MirrorcLocate(), shape);
+
+    /// <summary>The runtime knows a keeper by its address, so what a handle names cannot be one.</summary>
+    public Keeper Keeper => Place is { MirrorcMayMove: false }
+        ? new() { Object = Value, Root = Place is Pointee ? Place.MirrorcOrigin.MirrorcKey : null, MayVanish = Place is not Origin }
+        : default;
+}

@@ -1,0 +1,70 @@
+namespace Mirrorc;
+
+/// <summary>The place of what a pointer, a handle or an optional holds.</summary>
+internal abstract unsafe class Target(Place holder, nint shape) : Inner(holder, shape)
+{
+    public virtual Ref Holder => new(Outer.MirrorcRequire(), OuterShape);
+
+    internal sealed override void MirrorcRelease() => (Outer as Box)?.MirrorcRelease();
+}
+
+/// <summary>What an optional holds, or a pointer to something other than an object.</summary>
+internal sealed unsafe class Contents(Place holder, nint shape) : Target(holder, shape)
+{
+    protected override byte* Within(byte* outer) => Api.Target(new(outer, OuterShape));
+}
+
+/// <summary>What a copy of a counted pointer or of a handle points to at each moment, as the class <c>type</c>.</summary>
+internal sealed unsafe class Followed(Box copy, nint shape, nint type, bool isHandle) : Target(copy, shape)
+{
+    internal override bool MirrorcIsElement => false;
+
+    internal override bool MirrorcMayMove => isHandle;
+
+    internal override Anchor MirrorcAnchor(nint shape) => new(this, shape);
+
+    protected override byte* Within(byte* outer) => Api.Target(new(outer, OuterShape), type);
+}
+
+/// <summary>
+/// One object that a pointer owns, for as long as such a pointer in the same outer value owns it.
+/// <c>target</c> is what the pointer holds, and the object lies at <c>offset</c> from that.
+/// </summary>
+internal sealed unsafe class Pointee(Place pointer, nint shape, byte* target, nint offset) : Target(pointer, shape)
+{
+    // Another object may come to lie at its address, so it stays gone.
+    private bool isGone;
+
+    public override Ref Holder => FindPointer() is var found && found != null ? new(found, OuterShape) : throw Errors.Gone(this);
+
+    internal override Anchor MirrorcAnchor(nint shape) => new(this, shape);
+
+    internal override byte* MirrorcLocate() => Within(FindPointer());
+
+    protected override byte* Within(byte* outer) => outer == null ? null : target + offset;
+
+    private byte* FindPointer()
+    {
+        byte* found = isGone ? null : Outer.MirrorcLocate();
+        if (!isGone && (found == null || Api.Target(new(found, OuterShape)) != target))
+        {
+            found = Api.FindPointer(Outer.MirrorcAnchor(OuterShape).Value, OuterShape, target);
+            isGone = found == null;
+        }
+        return found;
+    }
+}
+
+/// <summary>The element of a list of pointers that points to <c>target</c>, wherever it has gone.</summary>
+internal sealed unsafe class PointerElement(Place list, nint shape, byte* target, int index) : Inner(list, shape)
+{
+    private nuint lastIndex = (nuint)index;
+
+    protected override byte* Within(byte* outer)
+    {
+        nuint hint = lastIndex;
+        byte* found = Api.FindElement(new(outer, OuterShape), target, &hint);
+        lastIndex = hint;
+        return found;
+    }
+}
