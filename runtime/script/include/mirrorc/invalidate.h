@@ -3,6 +3,7 @@
 
 #include <mirrorc/detail/hide_macros.h>
 
+#include <mirrorc/instance.h>
 #include <mirrorc/type.h>
 
 namespace mirrorc {
@@ -15,9 +16,6 @@ MIRRORC_API void end_range(const void* start, std::size_t size, std::uint64_t cp
 
 /// The same for objects that live on elsewhere. What they keep is kept until its VM closes.
 MIRRORC_API void moving(const void* start, std::size_t size, std::uint64_t cpp_id = 0);
-
-template <class T>
-using HasOwnBody = std::enable_if_t<std::is_same_v<typename T::MirrorcSelf, T>>;
 
 } // namespace script
 
@@ -32,15 +30,16 @@ MIRRORC_API void invalidate_before_move(Ref object);
 
 template <class T>
 void invalidate(const T* object) {
-    if constexpr (detail::is_valid<script::HasOwnBody, T>) {
-        mirrorc::invalidate(Ref(object, type_of<T>()));
-    } else if (object) {
-        if constexpr (detail::is_valid<detail::RealCall, T>) {
-            if (const detail::Real whole = detail::call_real<T>(object); whole.type)
-                mirrorc::invalidate(Ref(whole.address, *whole.type));
-        }
-        script::end_range(object, sizeof(T));
+    if (!object)
+        return;
+    // It asks the registry, since a class that is not reflected has no table to link to.
+    if (const Type* const type = detail::registered_type<T>())
+        return mirrorc::invalidate(Ref(object, *type));
+    if constexpr (detail::is_valid<detail::RealCall, T>) {
+        if (const detail::Real whole = detail::call_real<T>(object); whole.type)
+            mirrorc::invalidate(Ref(whole.address, *whole.type));
     }
+    script::end_range(object, sizeof(T));
 }
 
 } // namespace mirrorc
