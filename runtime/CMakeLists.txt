@@ -15,8 +15,6 @@ if(NOT MSVC)
     add_compile_options(-Wall -Wextra)
 endif()
 
-find_package(nlohmann_json 3.9 CONFIG REQUIRED)
-
 # Adds the folder `part` as a library. It sees no public headers but its own and those of the parts
 # that it USES. UNITY names the sources that include the others, and WITH more folders that belong
 # to the same library.
@@ -41,7 +39,7 @@ function(add_part part)
 endfunction()
 
 add_part(reflect WITH script UNITY unity/runtime.cpp)
-add_part(archive UNITY unity/archive.cpp unity/json.cpp USES reflect nlohmann_json::nlohmann_json)
+add_part(archive UNITY unity/archive.cpp unity/json.cpp USES reflect)
 add_part(capi UNITY unity/capi.cpp USES reflect)
 add_part(bridge UNITY bridge/game.cpp USES archive)
 

@@ -33,15 +33,11 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y libclang1-19 libclang-common-19-dev nlohmann-json3-dev
+          sudo apt-get install -y libclang1-19 libclang-common-19-dev
       - if: runner.os == 'macOS'
         run: |
-          brew install llvm nlohmann-json
-      # LLVM and Visual Studio, whose cl.exe CMake picks, are there already.
-      - if: runner.os == 'Windows'
-        run: |
-          vcpkg install nlohmann-json:x64-windows
-          echo "CMAKE_PREFIX_PATH=$VCPKG_INSTALLATION_ROOT/installed/x64-windows" >> "$GITHUB_ENV"
+          brew install llvm
+      # Windows has LLVM and Visual Studio, whose cl.exe CMake picks, already.
 
       - name: Test the Rust
         run: |

@@ -8,7 +8,17 @@
 
 #include <map>
 
+// For what must stay out of a hot loop, or out of the stack frame of a recursive function.
+#if defined(_MSC_VER) && !defined(__clang__)
+#define MIRRORC_NOINLINE __declspec(noinline)
+#else
+#define MIRRORC_NOINLINE __attribute__((noinline))
+#endif
+
 namespace mirrorc::saving {
+
+struct Item;
+struct Plan;
 
 using detail::any_in;
 using detail::Buffer;
@@ -17,9 +27,14 @@ using detail::Lookup;
 // No property's name starts with `$`.
 constexpr std::string_view bytes_key = "$bytes";
 constexpr std::string_view id_key = "$id";
+constexpr std::string_view objects_key = "$objects";
 constexpr std::string_view reference_key = "$ref";
+constexpr std::string_view root_key = "$root";
 constexpr std::string_view type_key = "$type";
 constexpr std::string_view value_key = "$value";
+
+static_assert(max_depth == 256);
+constexpr std::string_view too_deep_reason = "nested more than 256 levels deep";
 
 inline bool is_reserved(std::string_view key) {
     return !key.empty() && key.front() == '$';
@@ -29,6 +44,13 @@ inline bool is_reserved(std::string_view key) {
 inline bool is_link(const Node::Member& member) {
     return (member.key == id_key || member.key == reference_key) &&
            member.value.as<std::uint64_t>();
+}
+
+/// Whether it could be taken for an empty optional, or for what an owner says of its object.
+inline bool needs_wrapper(const Node& contents) {
+    const auto* record = contents.as<Node::Record>();
+    const auto reserved = [](const Node::Member& member) { return is_reserved(member.key); };
+    return contents.is_null() || (record && any_in(record->members, reserved));
 }
 
 /// What an optional or an owner holds, with or without the record that wraps it.
@@ -88,6 +110,57 @@ auto visit_data(const Node& node, const Visit& visit) {
     }
 }
 
+template <class T>
+T read_as(const void* address) {
+    T value;
+    std::memcpy(&value, address, sizeof value);
+    return value;
+}
+
+template <class T>
+void write_as(void* address, T value) {
+    std::memcpy(address, &value, sizeof value);
+}
+
+/// The same as a `void*` that may be written, which is what the operations of shapes take.
+inline char* offset_by(const void* address, std::size_t offset) {
+    return static_cast<char*>(const_cast<void*>(address)) + offset;
+}
+
+inline bool lies_in(const void* address, const void* start, std::size_t size) {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start) <
+           size;
+}
+
+/// Gives a variable another value until the end of the scope.
+template <class T>
+class Scoped {
+public:
+    Scoped(T& variable, T value) : variable_(variable), outer_(variable) { variable = value; }
+    Scoped(const Scoped&) = delete;
+    ~Scoped() { variable_ = outer_; }
+
+private:
+    T& variable_;
+    T outer_;
+};
+
+/// How deep a walk is. Optionals, serializers and pointers to anything but a struct are wrappers.
+struct Nesting {
+    bool is_too_deep() const { return levels > max_depth || wrappers > max_depth; }
+
+    std::size_t levels = 0;
+    std::size_t wrappers = 0;
+};
+
+/// What stands before the properties of an object: `$type` unless it is empty, `$id` unless zero.
+struct Label {
+    bool empty() const { return type.empty() && id == 0; }
+
+    std::string_view type = {};
+    std::uint64_t id = 0;
+};
+
 bool is_utf8(std::string_view text);
 /// Reads the text that a `Node` makes of a float that is not finite.
 std::optional<double> non_finite_double(std::string_view text);
@@ -98,6 +171,8 @@ std::optional<float> narrowed(double value);
 /// For messages: a scalar as it is written, and anything else by its kind.
 std::string describe(const Node& node);
 std::string describe(const Shape& shape);
+std::string describe(const Item& item);
+std::string describe_key(const Plan& plan, const void* key);
 std::string join(std::initializer_list<std::string_view> parts);
 
 /// A path as a chain through the call stack, so that it costs nothing until it is printed.
@@ -105,13 +180,21 @@ struct Place {
     Place member(std::string_view key) const { return {this, depth + 1, key}; }
     Place element(std::size_t at) const { return {this, depth + 1, {}, at}; }
     Place entry(const Node& key) const { return {this, depth + 1, {}, 0, &key}; }
+    Place entry(const Plan& plan, const void* key) const {
+        return {this, depth + 1, {}, 0, key, &plan};
+    }
+    Place entry(const Item& key) const { return {this, depth + 1, {}, 0, nullptr, nullptr, &key}; }
     std::string text() const;
 
     const Place* outer = nullptr;
     std::size_t depth = 0;
     std::string_view name = {};
     std::size_t index = 0;
-    const Node* map_key = nullptr;
+    /// A value of `key_plan`, or a `Node` if there is no plan.
+    const void* map_key = nullptr;
+    const Plan* key_plan = nullptr;
+    /// A key that is still being loaded.
+    const Item* unloaded_key = nullptr;
 };
 
 /// The base of a walk that ends at its first error. Its steps return whether it goes on.
@@ -130,76 +213,11 @@ inline Result<> going_on(bool saved) {
     return saved ? Error::Ok : Error::Unsupported;
 }
 
-/// A property, or a base that has a serializer of its own.
-struct Field {
-    /// The base object that the field is, or that holds it.
-    Ref part_of(Ref object) const;
-    /// Unless the property is `Indirect`.
-    Ref value_in(Ref object) const;
-    bool is_indirect() const { return property && property->is(Property::Indirect) && !raw; }
-    std::string_view key() const { return qualified.empty() ? name : qualified; }
+/// As `write`, inside so many open lists and records.
+Report write_nested(const Node& data, ArchiveWriter& archive, std::size_t depth);
 
-    std::string_view name;
-    const Type* owner;
-    const Property* property;
-    /// The way from the object to `owner`.
-    Buffer<const Base*> bases;
-    /// The key, where another field has taken the name.
-    std::string qualified = {};
-    bool left_out = false;
-    /// It shares bytes with another property.
-    bool overlaps = false;
-    /// Its getter and its setter are passed by.
-    bool raw = false;
-};
-
-/// How a struct is saved.
-struct Layout {
-    /// By its key, or by one that it may have had. Null if there is none.
-    const Field* find(std::string_view key) const;
-
-    /// Those of bases first.
-    Buffer<Field> fields;
-    /// Its `saved` is null if there is none.
-    Serializer serializer = {};
-    /// Why the type cannot be saved, if so.
-    std::string defect;
-    bool has_post_load = false;
-};
-
-/// Lasts for one operation, so it needs no lock and outlives no library.
-class Layouts {
-public:
-    explicit Layouts(const Options& options) : options_(options) {}
-
-    const Layout& of(const Type& type);
-    const Serializer* serializer_of(const Shape& shape);
-
-private:
-    void add_fields(Layout& layout, const Type& type, Buffer<const Base*>& way,
-                    Buffer<const Type*>& virtual_bases);
-
-    const Options& options_;
-    Lookup<Layout> known_;
-};
-
-/// Whether a union may hold it: every pattern of its bytes is safe to read and can be saved.
-bool is_plain_data(const Shape& shape);
-
-/// Serializers and owners call one another without going deeper in the data.
-class Recursion {
-public:
-    explicit Recursion(std::size_t& calls) : calls_(++calls) {}
-    Recursion(const Recursion&) = delete;
-    ~Recursion() { --calls_; }
-
-    bool exceeds(const Place& place) const {
-        return place.depth > max_depth || calls_ > 4 * max_depth;
-    }
-
-private:
-    std::size_t& calls_;
-};
+/// Throws `SaveError`, or aborts if exceptions are off.
+[[noreturn]] void refuse_save(const Report& report);
 
 /// Loads only where `data` differs from `current`, which is what the object saves as now.
 Report update(Ref object, const Node& data, const Node& current, const Options& options);

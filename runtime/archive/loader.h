@@ -1,142 +1,205 @@
-// From a `Node` to an object, all or nothing.
-//
-// A load first stages: it builds new values aside and lists the steps that will put them in place,
-// without writing to the object. Only if all of that succeeds does it commit, by taking the steps.
-// They are listed inner ones first, so nothing moves while a step still refers into it.
+// From a source to an object, all or nothing.
 #pragma once
 
-#include "internal.h"
+#include "index_table.h"
+#include "source.h"
+#include "transaction.h"
 
 namespace mirrorc::saving {
 
+/// Where a value is loaded to.
 struct Target {
-    /// A part of it, which saves as `inner_current` now.
-    Target part(Ref inner, const Node* inner_current) const {
-        return {inner, fresh, inner_current, in_union};
-    }
+    Target part(const Plan& inner, void* address) const { return {&inner, address, is_new}; }
 
-    Ref value;
-    /// The load made it, so it may be written at once.
-    bool fresh;
-    /// What it saves as now, if this is a patch.
-    const Node* current = nullptr;
-    bool in_union = false;
-    /// It is the root or has an owner, so `$type` and `$id` have been dealt with.
-    bool owned = false;
+    const Plan* plan;
+    void* value;
+    /// The load made it, so nothing needs to be undone in it.
+    bool is_new;
 };
 
-struct Step {
-    enum Action { Move, Set, Insert, Convert, Notify, PostLoad, PostLoadValues };
-
-    Action action;
-    Ref target;
-    Ref source = {};
-    const Property* property = nullptr;
-    Ref key = {};
-    /// A property that differs only in these links has changed only if one leads elsewhere.
-    std::size_t first_link = 0;
-    std::size_t link_count = 0;
-};
-
+/// Call `load_root`, or `load` for any number of parts. Then call `link` and `commit`. A loader
+/// that is destroyed before that leaves the object as it was.
 class Loader : public Walk {
 public:
-    Loader(const Node& data, const Options& options)
-        : data_(data), options_(options), layouts_(options) {}
+    Loader(Plans& plans, Source& source) : transaction(plans), plans_(plans), source_(&source) {}
 
-    bool run(Ref object, const Node* current);
+    /// Reads a whole document.
+    bool load_root(Object root);
+    /// Reads the next value of the source.
+    bool load(const Target& to, const Place& place);
+    /// Reads from another source from now on. `link` looks for skipped objects in the last one.
+    void read_from(Source& source) { source_ = &source; }
+    /// Passes over the next value, and notes where the objects with an `$id` in it are.
+    bool skip(const Place& place);
+    /// Lets references to `id` lead to an object. `owner` is its shared pointer, if it has one.
+    bool number(std::uint64_t id, Object object, Object owner, const Place& place);
+
+    /// Loads the objects that only a reference has asked for, and checks all references.
+    bool link();
+    /// Binds the references, and commits the transaction.
+    bool commit();
+    /// Calls `PostLoad` on `values`, their parts, and the new objects that they own. Of the values
+    /// that are `sealed`, having gone through a setter, only the new objects get the call.
+    void post_load(Span<Object> values, Span<Object> sealed = {});
+
+    Transaction transaction;
+    /// Which reference `link` failed at. References keep no path, so to learn it, give this number
+    /// to a new loader as `stop_at_link`, and load again.
+    std::size_t failed_link = SIZE_MAX;
+    std::size_t stop_at_link = SIZE_MAX;
 
 private:
     /// An object with an `$id`.
     struct Numbered {
-        Ref object;
-        Ref shared_owner;
+        NumberKey key;
+        /// Its plan is null until it is loaded.
+        Object object;
+        /// What keeps a shared object alive, in the form that other pointers can share.
+        Object owner;
+        /// Counted from one in `skipped_`, or zero.
+        std::size_t skipped;
     };
 
     /// A pointer that waits for one.
     struct Link {
-        Ref pointer;
+        Object pointer;
         std::uint64_t id;
-        std::string path;
-        /// Where the pointer that it replaces leads, or null.
-        const void* before;
-        bool leads_elsewhere = true;
+        /// What it will hold, or for a unique pointer, the pointer that holds that now.
+        void* address;
     };
 
-    struct Entry;
+    /// What the data has said of one field of a struct.
+    struct Given {
+        enum State : std::uint8_t { Nothing, AwaitsPresentName, ByFormerName, ByPresentName };
 
-    // load.cpp
-    bool load(const Node& node, const Target& to, const Place& place);
-    /// Loads a new element or object of `outer`.
-    bool create(const Node& node, Ref value, const Target& outer, const Place& place);
-    bool load_struct(const Node& node, const Target& to, const Place& place);
-    bool match_fields(const Node::Record& record, const Layout& layout, bool owned,
-                      const Place& place);
-    /// The member of this key, or null. Any property beside it is reported.
-    const Node* sole_member(const Node& node, std::string_view key, const Place& place);
-    const Node& unwrap(const Node& node, const Place& place);
-    bool load_field(const Node& node, const Field& field, const Target& owner, const Place& place);
-    bool load_indirect(const Node& node, const Property& property, const Target& owner,
-                       const Place& place);
-    bool load_converted(const Node& node, const Serializer& serializer, const Target& to,
-                        const Place& place);
-    /// A value that lives as long as the load: a copy of `like` if that can be had, or a default.
-    Ref hold(const Shape& shape, const Place& place, Ref like = {});
-    /// Where to build the new value of `to`: itself if it is fresh. `replace` must follow.
-    Ref stage(const Target& to, const Place& place, bool as_copy = false);
-    bool replace(const Target& to, Ref staged);
-    /// Takes the steps from this one on.
-    bool commit(std::size_t first);
-    Result<> take(const Step& step);
+        State state;
+        /// What waits for its setter.
+        void* value;
+    };
 
-    // load_scalars.cpp
-    bool load_scalar(const Node& node, const Target& to, const Place& place);
-    bool read_scalar(const Node& node, Ref value, const Place& place);
-    bool read_integer(const Node& node, Ref value, const Place& place);
-    bool read_floating(const Node& node, Ref value, const Place& place);
+    struct NamedType {
+        NumberKey key;
+        std::string name;
+        const Plan* plan;
+    };
 
-    bool check_bits(Ref value, std::uint32_t bits, const Node& node, const Place& place);
-    bool does_not_fit(const Node& node, std::string_view what, const Place& place);
+    // load/load.cpp
+    bool load_simple(const Target& to);
+    bool load_item(Item& item, const Target& to, const Place& place);
+    bool load_wrapped(Item& item, const Target& to, const Place& place);
+    bool load_from_document(const Item& item, const Target& to, const Place& place);
+    bool load_document(const Target& to, const Place& place);
+    bool load_converted(const Target& to, const Place& place);
+    bool convert(Mark start, void* saved, const Target& to, const Place& place);
+    void note_skipped(const Item& item);
+    bool skip_rest(Item& item, const Place& place);
+    /// Reports and skips the keys that are left in an open item.
+    bool close(Item& item, const Place& place);
+    bool skip_unmatched(const Place& place);
+    void note_unmatched(std::string_view key, const Place& place);
+    bool make_writable(const Target& to, const Place& place);
+    void* hold(const Plan& plan, const Place& place, const void* like = nullptr);
+    bool source_failed(const Place& place);
+    bool unexpected(const char* wanted, const Item& found, const Place& place);
+    bool refused(const Plan& plan, const Place& place);
 
-    // load_containers.cpp
-    bool load_fixed(const Node& node, const Target& to, const Place& place);
-    bool load_vector(const Node& node, const Target& to, const Place& place);
-    bool load_optional(const Node& node, const Target& to, const Place& place);
-    bool load_keyed(const Node& node, const Target& to, const Place& place);
-    bool list_entries(const Node& node, Kind kind, Buffer<Entry>& entries, const Place& place);
-    bool load_key(Entry& entry, const Shape& container, const Place& place);
-    bool resize(Ref container, std::size_t size, const Place& place);
+    // load/structs.cpp
+    bool load_struct(Item& item, const Target& to, Object owner, const Place& place);
+    bool begin_struct(const Item& item, const Target& to, const Place& place);
+    const Field* match_key(Item& record, const Target& to, Object owner, std::size_t first,
+                           const Place& place);
+    bool match_former_name(const Item& record, std::size_t slot, const Field& field,
+                           const Place& place);
+    bool find_later_key(Item record, std::string_view wanted, const Place& place);
+    bool not_a_record(const Item& item, const Plan& plan, const Place& place);
+    bool load_late_label(const Target& to, Object owner, const Place& place);
+    bool load_careful_field(const Field& field, const Target& owner, std::size_t slot,
+                            const Place& place);
+    bool compare_constant(const Field& field, const void* object, const Place& place);
+    void* hold_present_value(const Field& field, const Target& owner, const Place& place);
+    bool check_bit_field(const Field& field, const void* value, const Place& place);
+    void end_struct(const Target& to, std::size_t first);
 
-    // load_pointers.cpp
-    bool load_root(Ref object, const Node* current);
-    bool load_pointer(const Node& node, const Target& to, const Place& place);
-    bool load_reference(const Node& name, Ref pointer, Ref replaced, const Place& place);
-    bool load_owner(const Node& node, const Target& to, const Place& place);
-    bool find_named_type(const Node& node, const Shape& declared, const Type*& type,
-                         const Place& place);
-    bool number(const Node& node, Ref object, Ref owner, const Place& place);
-    bool bind_links();
+    // load/scalars.cpp
+    bool load_scalar(const Item& item, const Target& to, const Place& place);
+    bool store_scalar(const Item& item, const Plan& plan, void* value, const Place& place);
+    bool store_integer(const Item& item, Kind kind, void* value, const Place& place);
+    bool store_floating(const Item& item, Kind kind, void* value, const Place& place);
+    bool load_characters(Item& item, const Target& to, const Place& place);
+    bool agree_with_union(const void* value, std::size_t size, const Place& place);
+    bool does_not_fit(const Item& item, std::string_view what, const Place& place);
 
-    // hooks.cpp
-    /// Parts before the whole. Constant parts get no call, but the new objects that they own do.
-    Result<> post_load_within(Ref value, bool follow_pointers);
+    // load/lists.cpp
+    bool load_fixed(Item& item, const Target& to, const Place& place);
+    bool load_vector(Item& item, const Target& to, const Place& place);
+    bool load_scattered(Item& list, const Target& to, const Place& place);
+    bool load_optional(Item& item, const Target& to, const Place& place);
+    bool renew(const Target& to, std::size_t count, const Place& place);
+    bool wrong_length(std::size_t found, std::size_t length, const Place& place);
+    bool step_to_element(Item& list, const Place& place);
+    bool end_list(Item& item, const Place& place);
+    bool malformed_list(const Place& place);
 
-    const Node& data_;
-    const Options& options_;
-    Layouts layouts_;
-    /// In runs that never grow past their first size, so that no value moves.
-    Buffer<Buffer<Value>> held_;
-    Buffer<Step> steps_;
-    /// For each struct that is being loaded, the node of each of its fields.
-    Buffer<const Node*> matched_;
+    // load/maps.cpp
+    struct Entries;
+    bool load_keyed(Item& item, const Target& to, const Place& place);
+    bool begin_entry(const Item& container, Entries& entries, const Place& place);
+    bool load_key(bool is_name, Entries& entries, const Place& place);
+    bool load_entry(Entries& entries, const Place& place);
+    bool end_entry(const Item& container, Entries& entries, const Place& place);
+    bool load_name(const Target& to, const Place& place);
+    bool not_a_pair(const Item& container, const Entries& entries, const Place& place);
+    bool repeated_key(const Item& container, Entries& entries, const Place& place);
+    bool load_skipped_values(Entries& entries, const Place& place);
+    bool finish_waiting_keys(const Entries& entries, const Place& place);
+
+    // load/pointers.cpp
+    bool load_graph(Item& graph, Object root);
+    bool load_top(Item& item, Object root);
+    bool load_pointer(Item& item, const Target& to, const Place& place);
+    bool is_loaded_already(const Item& item, const Target& to);
+    bool load_reference(Item& item, const Target& to, const Place& place);
+    Object create_object(Item& item, const Target& to, const Place& place);
+    const Plan* plan_of_target(const Item& item, const Plan& pointer, const Place& place);
+    const Plan* plan_named(std::string_view name, const Plan& declared, const Place& place);
+    bool check_type(std::string_view name, const Plan& plan, const Place& place);
+
+    // load/links.cpp
+    bool add_link(std::uint64_t id, const Target& to, const Place& place);
+    bool load_skipped_object(std::size_t link);
+    bool check_link(Link& link);
+    static bool can_share(const detail::PointerShape& shape, const Numbered& target);
+
+    /// The paths in a report take up to four times this many bytes. A small file could otherwise
+    /// ask for any amount of memory.
+    static constexpr std::size_t report_limit = 1 << 20;
+
+    Plans& plans_;
+    Source* source_;
+    Nesting nesting_;
+    bool in_union_ = false;
+    bool in_serializer_ = false;
+    /// The source is that of one `Node` inside a binary file.
+    bool in_document_ = false;
+    /// The value will move before the load is over, so no pointer may lead into it.
+    bool will_move_ = false;
+    bool created_has_post_load_ = false;
+    bool is_linking_ = false;
+    /// For each field of each struct that is being loaded.
+    Buffer<Given> given_;
+    Buffer<Assignment> assignments_;
     /// What the members of a union have said of its bytes.
     Lookup<char> union_bytes_;
-    Lookup<Numbered> numbered_;
-    std::size_t numbered_count_ = 0;
+    IndexTable<Numbered> numbered_;
+    Buffer<Mark> skipped_;
     Buffer<Link> links_;
-    Lookup<bool> created_;
-    std::size_t calls_ = 0;
+    Buffer<void*> created_;
+    IndexTable<NamedType> named_types_;
+    const Plan* last_owner_plan_ = nullptr;
+    IndexTable<Tally> unmatched_keys_;
+    std::size_t reported_bytes_ = 0;
 };
 
-bool has_links(const Node& node);
+Report load_from(Source& source, Ref object, Plans& plans);
 
 } // namespace mirrorc::saving

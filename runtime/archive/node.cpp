@@ -133,6 +133,11 @@ saving::sorted_positions(std::size_t count, Callback<bool(std::size_t, std::size
 
 bool saving::is_utf8(std::string_view text) {
     for (std::size_t at = 0; at < text.size();) {
+        if (text.size() - at >= 8 &&
+            (read_as<std::uint64_t>(&text[at]) & 0x8080808080808080) == 0) {
+            at += 8;
+            continue;
+        }
         const auto lead = static_cast<unsigned char>(text[at++]);
         if (lead < 0x80)
             continue;

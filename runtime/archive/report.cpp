@@ -1,7 +1,8 @@
 // Paths and reasons, as people read them.
-#include "internal.h"
+#include "numbers/digits.h"
 
-#include <charconv>
+#include <cstdio>
+#include <cstdlib>
 
 namespace mirrorc {
 
@@ -24,9 +25,13 @@ std::string describe(const Node& node) {
         using T = std::decay_t<decltype(value)>;
         if constexpr (std::is_same_v<T, bool>) {
             return value ? "true" : "false";
+        } else if constexpr (std::is_floating_point_v<T>) {
+            char digits[number_room];
+            std::string text(digits, put_float(digits, value));
+            const bool is_whole = text.size() > 2 && text.compare(text.size() - 2, 2, ".0") == 0;
+            return is_whole ? text.substr(0, text.size() - 2) : text;
         } else if constexpr (std::is_arithmetic_v<T>) {
-            char digits[32];
-            return {digits, std::to_chars(digits, std::end(digits), value).ptr};
+            return std::to_string(value);
         } else if constexpr (std::is_same_v<T, std::string>) {
             std::string quoted = "\"";
             for (const char letter : value)
@@ -45,13 +50,30 @@ std::string describe(const Shape& shape) {
     return std::string(shape.type() ? shape.type()->name : to_string(shape.kind()));
 }
 
+static std::string describe_subscript(const Place& step) {
+    if (step.unloaded_key)
+        return describe(*step.unloaded_key);
+    if (step.key_plan)
+        return describe_key(*step.key_plan, step.map_key);
+    if (step.map_key)
+        return describe(*static_cast<const Node*>(step.map_key));
+    return std::to_string(step.index);
+}
+
 std::string Place::text() const {
-    if (!outer)
-        return std::string(name);
-    const std::string before = outer->text();
-    if (name.data())
-        return join({before, before.empty() ? "" : ".", name});
-    return join({before, "[", map_key ? describe(*map_key) : std::to_string(index), "]"});
+    // It is printed where the stack is at its deepest, so it does not recurse.
+    Buffer<const Place*> steps;
+    for (const Place* step = this; step; step = step->outer)
+        steps.push_back(step);
+    std::string path(steps.back()->name);
+    for (std::size_t at = steps.size() - 1; at-- != 0;) {
+        const Place& step = *steps[at];
+        if (step.name.data())
+            path.append(path.empty() ? "" : ".").append(step.name);
+        else
+            path.append("[").append(describe_subscript(step)).append("]");
+    }
+    return path;
 }
 
 bool Walk::fail(Error error, const Place& place, std::initializer_list<std::string_view> reason) {
@@ -65,8 +87,7 @@ bool Walk::expected(std::string_view wanted, const Node& found, const Place& pla
 }
 
 bool Walk::too_deep(const Place& place) {
-    return fail(Error::OutOfRange, place,
-                {"nested more than ", std::to_string(max_depth), " levels deep"});
+    return fail(Error::OutOfRange, place, {too_deep_reason});
 }
 
 bool Walk::links_in_serializer(const Place& place) {
@@ -78,6 +99,15 @@ bool Walk::opaque(const Place& place) {
     return fail(Error::Unsupported, place,
                 {"its type is not reflected, or its module is not registered; "
                  "mark it NoSerialize, or give it a serializer"});
+}
+
+void refuse_save(const Report& report) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    throw SaveError(report);
+#else
+    std::fprintf(stderr, "mirrorc: cannot save: %s\n", report.message().c_str());
+    std::abort();
+#endif
 }
 
 } // namespace saving

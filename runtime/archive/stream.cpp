@@ -1,5 +1,5 @@
 // Between a `Node` and the calls of an archive.
-#include "internal.h"
+#include "saver.h"
 
 namespace mirrorc {
 
@@ -82,6 +82,12 @@ public:
         return static_cast<bool>(report);
     }
 
+    /// Of the innermost list or record.
+    void set_origin(Kind kind, const Type* type) {
+        open_.back().kind = kind;
+        open_.back().type = type ? type->id : 0;
+    }
+
     Report finish(Report decoded, Node& data) {
         if (!decoded)
             here([&](const Place& place) { return fail(decoded.error, place, {decoded.reason}); });
@@ -98,6 +104,8 @@ private:
         bool is_record;
         std::size_t values;
         std::size_t keys;
+        Kind kind = Kind::Vector;
+        std::uint64_t type = 0;
     };
 
     bool has_key() const {
@@ -131,8 +139,8 @@ private:
             return malformed("an end is out of place");
         const Open closed = open_.back();
         open_.truncate(open_.size() - 1);
-        Node::List list;
-        Node::Record record;
+        Node::List list{{}, closed.kind};
+        Node::Record record{{}, closed.type};
         const std::size_t count = values_.size() - closed.values;
         is_record ? record.members.reserve(count) : list.items.reserve(count);
         for (std::size_t at = 0; at < count; ++at) {
@@ -171,23 +179,38 @@ private:
     Buffer<std::string> keys_;
 };
 
+class NodeSink final : public CallSink {
+public:
+    explicit NodeSink(Builder& builder) : CallSink(builder), builder_(builder) {}
+
+private:
+    void note_origin(Kind kind, const Type* type) override { builder_.set_origin(kind, type); }
+
+    Builder& builder_;
+};
+
 } // namespace
 
-Report write(const Node& data, ArchiveWriter& archive) {
+Report saving::build_node(Node& node, Callback<Report(Sink&)> save) {
+    Builder builder;
+    NodeSink sink(builder);
+    Report saved = save(sink);
+    return saved ? builder.finish({}, node) : std::move(saved);
+}
+
+Report saving::write_nested(const Node& data, ArchiveWriter& archive, std::size_t depth) {
     Streamer streamer(archive);
-    streamer.stream(data, {});
+    streamer.stream(data, {nullptr, depth});
     return streamer.report;
+}
+
+Report write(const Node& data, ArchiveWriter& archive) {
+    return write_nested(data, archive, 0);
 }
 
 Report read(Node& data, ArchiveReader& archive) {
     Builder builder;
     return builder.finish(archive.read(builder), data);
-}
-
-Report save(Ref object, ArchiveWriter& archive, const Options& options) {
-    Node data;
-    const Report saved = save(object, data, options);
-    return saved ? write(data, archive) : saved;
 }
 
 Report load(Ref object, ArchiveReader& archive, const Options& options) {

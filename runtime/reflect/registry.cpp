@@ -60,6 +60,7 @@ Index<std::string_view, std::string> by_alias;
 Index<std::uint64_t, std::uint64_t> by_id;
 Index<std::uint64_t, std::uint64_t> by_cpp_id;
 std::atomic<bool> anything_attached{false};
+std::atomic<std::uint64_t> module_changes{0};
 
 class Locked {
 public:
@@ -128,6 +129,7 @@ void remove(Registry& registry, const Module& module, Buffer<Loaded*>& removed) 
         for_each_alias(*found, *type, [&](auto alias) { by_alias.remove(alias, type); });
         registry.owners.erase(type);
     }
+    ++module_changes;
     removed.push_back(found);
     registry.modules.remove(found);
 
@@ -171,6 +173,7 @@ void detail::register_module(const Module& module) {
         by_id.add(type->id, type);
         by_name.add(type->name, type);
     }
+    ++module_changes;
 }
 
 void detail::unregister_module(const Module& module) {
@@ -179,6 +182,10 @@ void detail::unregister_module(const Module& module) {
     remove(*Locked(), module, removed);
     for (std::size_t at = removed.size(); at-- != 0;)
         delete removed[at];
+}
+
+std::uint64_t detail::registry_version() {
+    return module_changes;
 }
 
 void detail::free_registry() {

@@ -1,8 +1,18 @@
-// JSON, apart from the archives because it alone needs a library: nlohmann/json.
+// The two formats, JSON and binary. They are apart from archive.cpp, which is all that a game
+// library needs to be reloaded.
 
 // A precompiled header or a forced include may have defined `new` or `min`.
 #include <mirrorc/detail/hide_macros.h>
 
-#include "archive/json.cpp"
+#include "archive/binary/checksum.cpp"
+#include "archive/binary/read_simple.cpp"
+#include "archive/binary/schema.cpp"
+#include "archive/binary/source.cpp"
+#include "archive/binary/writer.cpp"
+#include "archive/json/printer.cpp"
+#include "archive/json/read_simple.cpp"
+#include "archive/json/scan.cpp"
+#include "archive/json/source.cpp"
+#include "archive/json/writer.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

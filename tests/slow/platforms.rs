@@ -2,7 +2,7 @@
 
 use mirrorc_tests::cmake::{BUILD, Build, SDK, source};
 use mirrorc_tests::{MINGW, Runnable, executable, repository};
-use std::{fs, process::Command};
+use std::process::Command;
 
 #[test]
 fn the_sample_runs_under_wine_as_two_dlls_without_auto_import() {
@@ -17,14 +17,8 @@ fn the_sample_runs_under_wine_as_two_dlls_without_auto_import() {
          set(CMAKE_SHARED_LINKER_FLAGS_INIT \"{link}\")\n"
     );
     sandbox.write("mingw.cmake", toolchain);
-    // By itself, since the folder that it lies in holds the C library of Linux too.
-    fs::create_dir(sandbox.path("json")).unwrap();
-    std::os::unix::fs::symlink("/usr/include/nlohmann", sandbox.path("json/nlohmann")).unwrap();
-    let json = "add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)\n\
-                target_include_directories(nlohmann_json::nlohmann_json INTERFACE ../json)\n\
-                find_package(";
     let lists = source("CMakeLists.txt");
-    sandbox.edit(&lists, "find_package(", json).edit(&lists, "GAME_API", "GAME_API CSHARP");
+    sandbox.edit(&lists, "GAME_API", "GAME_API CSHARP");
     let disk = "#include <windows.h>\nREFLECT() struct FDisk { GENERATED_BODY() PROPERTY() long A; PROPERTY() WCHAR B; };";
     sandbox.header(&source("game/Disk.h"), disk);
 

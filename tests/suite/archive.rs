@@ -24,7 +24,6 @@ fn check(compiler: &'static str, flags: &[&str]) {
 
     let written: usize = CHECKS.iter().map(|it| sandbox.read(it).matches("\nTEST(").count()).sum();
     assert_eq!(run.success().stdout, format!("{written} tests\n"));
-    assert!(run.stderr.contains("\nmirrorc: to_json: Target: its target has no owning pointer"));
 }
 
 #[test]

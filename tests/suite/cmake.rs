@@ -94,20 +94,6 @@ fn only_the_headers_of_a_target_are_its_own() {
 }
 
 #[test]
-fn json_without_its_library_says_what_to_install() {
-    let build = Build::with_lists(
-        "add_library(A OBJECT a.cpp)\ntarget_link_libraries(A PRIVATE mirrorc::runtime)",
-    );
-    build.0.write(&source("a.cpp"), "#include <mirrorc/json.h>\n");
-    let found_by_dir = format!("-Dmirrorc_DIR={}", build.0.path("the sdk"));
-    let mut configure = build.configure("Ninja");
-    configure.args(["-DMIRRORC_JSON=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON"]);
-    configure.args(["-DCMAKE_PREFIX_PATH=", &found_by_dir]).run().success();
-    let run = build.make(&["--target", "CMakeFiles/A.dir/a.cpp.o"]);
-    assert!(run.exits(1).stdout.contains("nlohmann-json3-dev"), "{}", run.stdout);
-}
-
-#[test]
 fn a_wrong_call_stops_cmake_with_the_cause() {
     let build = Build::with_lists(
         "add_library(A a.cpp)\nadd_library(N::A ALIAS A)\nadd_library(I INTERFACE IMPORTED)\nadd_custom_target(U)\n\

@@ -15,10 +15,8 @@ fn each_step_of_the_tutorial_prints_what_it_shows() {
         "../nuget.config",
         "<configuration><packageSources><clear /></packageSources></configuration>",
     );
-    let tutorial = page("docs/tutorial.md").replace(
-        "cmake -B build\n",
-        "cmake -B build -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON\n",
-    );
+    let tutorial =
+        page("docs/tutorial.md").replace("cmake -B build\n", "cmake -B build -DMIRRORC_JSON=OFF\n");
     let (mut rest, mut steps) = (tutorial.as_str(), 0);
     while let Some((step, after)) = rest.split_once("```text\n") {
         let shown;

@@ -47,7 +47,7 @@ const NEEDS: &[Need] = {
         Need("a C++ compiler and its standard library", "g++", Program("c++"), &[Reflect, Sample, Bench, Runtime]),
         Need("CMake 3.21 or later", "cmake", Program("cmake"), &[Sample, Bench, Test, Runtime]),
         Need("Make", "make", Program("make"), &[Sample, Bench, Test]),
-        Need("nlohmann/json", "nlohmann-json3-dev", Header("nlohmann/json.hpp"), &[Sample, Test, Bench, Runtime]),
+        Need("nlohmann/json", "nlohmann-json3-dev", Header("nlohmann/json.hpp"), &[Test, Bench]),
         Need("GCC", "g++", Program("g++"), &[Test]),
         Need("Ninja", "ninja-build", Program("ninja"), &[Test, Bench, Runtime]),
         Need("Clang 19", "clang-19", Program("clang++-19"), &[Test, Runtime]),

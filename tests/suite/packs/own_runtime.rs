@@ -18,11 +18,7 @@ fn cpp_luau_and_csharp_fight_one_duel_on_the_engines_own_classes() {
     );
     let mut configure = sandbox.command("cmake");
     configure.args(["-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
-    configure.args([
-        "-DSAMPLE_CSHARP=ON",
-        "-DSAMPLE_LUAU=ON",
-        "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON",
-    ]);
+    configure.args(["-DSAMPLE_CSHARP=ON", "-DSAMPLE_LUAU=ON"]);
     configure.arg(format!("-Dmirrorc_DIR={}", sandbox.path("../sdk")));
     configure.arg(format!("-DLUAU_INCLUDE_DIRS={}", luau::include_dirs().join(";")));
     configure.arg(format!("-DLUAU_LIBRARIES={}", luau::objects(&[], false).join(";")));

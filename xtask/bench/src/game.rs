@@ -12,7 +12,7 @@ fn build(bench: &Bench) -> Result<()> {
     SOURCES.extract(bench.folder)?;
     bench.write_sdk()?;
     let sdk = format!("-DCMAKE_PREFIX_PATH={}", bench.folder.join("sdk"));
-    let no_json = "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON";
+    let no_json = "-DMIRRORC_JSON=OFF";
     bench.output("cmake", ["-B", "build", "-DCMAKE_CXX_FLAGS=-O2 -DNDEBUG", &sdk, no_json])?;
     bench.output("cmake", ["--build", "build", "--parallel", "2"]).map(drop)
 }

@@ -7,6 +7,7 @@
 #include <mirrorc/type.h>
 
 #include <functional>
+#include <stdexcept>
 
 namespace mirrorc {
 
@@ -29,14 +30,22 @@ struct [[nodiscard]] Report {
     std::vector<std::string> unwritable = {};
 };
 
+/// What `to_json` and `to_binary` throw if they cannot save. Without exceptions, they abort.
+struct MIRRORC_API SaveError : std::runtime_error {
+    explicit SaveError(Report failure)
+        : std::runtime_error(failure.message()), report(std::move(failure)) {}
+
+    Report report;
+};
+
 /// Names the objects that live outside the saved value, such as assets and other entities.
 class Resolver {
 public:
     virtual ~Resolver() = default;
 
     /// A lasting name for `pointer.target()`, or nothing if the host has none. It is asked about
-    /// pointers that are neither null nor unique, perhaps twice. The name goes unused if another
-    /// pointer in the saved value owns the target.
+    /// pointers that are neither null nor unique, perhaps several times. It is not asked about a
+    /// raw or weak pointer whose target lies in the saved value.
     virtual std::optional<std::string> name(Ref pointer) = 0;
     /// Points an empty pointer at the named object, with `point_to` or `set`. That object need not
     /// be loaded yet. An error fails the load.
@@ -74,6 +83,9 @@ struct Options {
     /// False reads and writes the member of a property that has a getter or a setter, unless it is
     /// a bit-field or unaligned.
     bool use_accessors = true;
+    /// False also saves what no load could make again in a new object, such as a `const` member
+    /// that differs from its default. That suits a log, or a state that is only compared.
+    bool must_load = true;
 };
 
 /// Takes one value, piece by piece. Any call may return false to stop.
@@ -111,6 +123,7 @@ public:
     virtual Report read(ArchiveWriter& out) = 0;
 };
 
+/// It writes as it goes, so after a failure `archive` may have taken a part of the value.
 MIRRORC_API Report save(Ref object, ArchiveWriter& archive, const Options& options = {});
 /// Properties that the data lacks keep their values. After a failure, the object is as it was and
 /// none of its setters or callbacks has run.

@@ -5,6 +5,10 @@
 
 namespace mirrorc {
 
+namespace saving {
+class JsonSink;
+}
+
 /// Appends to `text`: on one line, or with `indent` spaces to a level.
 class MIRRORC_API JsonWriter final : public ArchiveWriter {
 public:
@@ -24,6 +28,8 @@ public:
     bool end_record() override;
 
 private:
+    friend class saving::JsonSink;
+
     enum class Last { Opening, Key, Value };
 
     bool put(std::string_view token);
@@ -43,17 +49,21 @@ public:
     explicit JsonReader(std::string_view text) : text_(text) {}
 
     Report read(ArchiveWriter& out) override;
+    std::string_view text() const { return text_; }
 
 private:
     std::string_view text_;
 };
 
+/// After a failure, the writer's text is as it was.
+MIRRORC_API Report save(Ref object, JsonWriter& writer, const Options& options = {});
+MIRRORC_API Report load(Ref object, JsonReader& reader, const Options& options = {});
+
 namespace detail {
 MIRRORC_API std::string to_json(Ref object, const Options& options);
 } // namespace detail
 
-/// If the object cannot be saved, it prints the reason to standard error and returns the empty
-/// string. To handle that yourself, `save` to a `JsonWriter`.
+/// Throws `SaveError` if the object cannot be saved. For a `Report`, `save` to a `JsonWriter`.
 template <class T>
 std::string to_json(const T& object, const Options& options = {}) {
     return detail::to_json(object, options);

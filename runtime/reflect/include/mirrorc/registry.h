@@ -52,6 +52,8 @@ MIRRORC_API Result<> attach_metadata(const Function& function, std::string_view 
 namespace detail {
 MIRRORC_API void register_module(const Module& module);
 MIRRORC_API void unregister_module(const Module& module);
+/// Changes whenever a module comes or goes, so that what was learnt from its tables can be dropped.
+MIRRORC_API std::uint64_t registry_version();
 /// For a library that has a runtime of its own, as it unloads. It does nothing while a module is
 /// left.
 MIRRORC_API void free_registry();

@@ -40,6 +40,9 @@ struct MIRRORC_API Type : Shape, Named {
         Component = 1 << 4,
         System = 1 << 5,
         Event = 1 << 6,
+        /// It has data that no property reaches and no marker has left out, so a save would lose
+        /// it.
+        HidesData = 1 << 15,
     };
 
     bool is(Flag flag) const { return (flags & flag) != 0; }
@@ -124,8 +127,6 @@ private:
 
 namespace detail {
 
-template <class T>
-using RealCall = decltype(std::declval<const T&>().MirrorcReal());
 template <class T>
 using RealClassCall = decltype(std::declval<const T&>().MirrorcRealClass());
 

@@ -5,9 +5,10 @@
 
 namespace mirrorc::detail {
 
-enum class Operation { Construct, New, Destroy, Copy, Move, CopyAssign, MoveAssign };
+enum class Operation { Construct, New, Destroy, Copy, Move, CopyAssign, MoveAssign, TypeInfo };
 
-/// Runs one of a type's special members.
+/// Runs one of a type's special members. `TypeInfo` gives the `std::type_info` of `source`, or of
+/// the type if that is null. It gives null without RTTI, or without a virtual `GENERATED_BODY()`.
 using Manager = void* (*)(Operation, void* target, void* source);
 
 /// Constructs a result by value at `result`, or stores there the address of one by reference.

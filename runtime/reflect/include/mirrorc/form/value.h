@@ -9,6 +9,7 @@
 #include <cstring>
 #include <new>
 #include <string>
+#include <typeinfo>
 
 MIRRORC_QUIET_BEGIN
 
@@ -37,6 +38,9 @@ struct Boxed {
 
 template <class T>
 using Whole = std::conditional_t<std::is_array_v<T>, Boxed<T>, T>;
+
+template <class T>
+using RealCall = decltype(std::declval<const T&>().MirrorcReal());
 
 template <class T>
 using NewExpression = decltype(new T());
@@ -126,6 +130,15 @@ MIRRORC_HIDDEN void* manage(Operation operation, [[maybe_unused]] void* target,
             *to = static_cast<const T&>(*from);
         else if constexpr ((Traits & Shape::MoveAssignable) != 0)
             *to = static_cast<T&&>(*from);
+        break;
+    case Operation::TypeInfo:
+#if defined(__GXX_RTTI) || defined(_CPPRTTI)
+        // A class without a body may come from a library that was built without RTTI.
+        if constexpr (__is_polymorphic(T)) {
+            if constexpr (is_valid<RealCall, T>)
+                return const_cast<std::type_info*>(from ? &typeid(*from) : &typeid(T));
+        }
+#endif
         break;
     }
     return nullptr;

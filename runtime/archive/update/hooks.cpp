@@ -1,7 +1,7 @@
 // Finding the objects whose `PostLoad` is due.
 #include "loader.h"
 
-namespace mirrorc::saving {
+namespace mirrorc::saving::updating {
 
 namespace {
 
@@ -47,4 +47,4 @@ Result<> Loader::post_load_within(Ref value, bool follow_pointers) {
     return layout.has_post_load && !value.is_const() ? post_load(value) : Result<>();
 }
 
-} // namespace mirrorc::saving
+} // namespace mirrorc::saving::updating

@@ -1,9 +1,9 @@
 // Which parts of a struct are saved, and under which keys.
-#include "internal.h"
+#include "loader.h"
 
 #include <algorithm>
 
-namespace mirrorc::saving {
+namespace mirrorc::saving::updating {
 
 namespace {
 
@@ -203,4 +203,4 @@ void Layouts::add_fields(Layout& layout, const Type& type, Buffer<const Base*>& 
     }
 }
 
-} // namespace mirrorc::saving
+} // namespace mirrorc::saving::updating

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace mirrorc::saving {
+namespace mirrorc::saving::updating {
 
 namespace {
 
@@ -270,4 +270,4 @@ bool Loader::load_keyed(const Node& node, const Target& to, const Place& place) 
     return in_place || replace(to, staged);
 }
 
-} // namespace mirrorc::saving
+} // namespace mirrorc::saving::updating

@@ -1,7 +1,7 @@
 // Owned objects, and references to them and to the host's.
 #include "loader.h"
 
-namespace mirrorc::saving {
+namespace mirrorc::saving::updating {
 
 namespace {
 
@@ -182,4 +182,4 @@ bool Loader::bind_links() {
     return true;
 }
 
-} // namespace mirrorc::saving
+} // namespace mirrorc::saving::updating

@@ -1,8 +1,7 @@
 // Staging and committing, and structs.
 #include "loader.h"
 
-namespace mirrorc {
-namespace saving {
+namespace mirrorc::saving::updating {
 
 namespace {
 
@@ -324,18 +323,11 @@ Result<> Loader::take(const Step& step) {
     return post_load_within(step.target, step.action == Step::PostLoad);
 }
 
-Report update(Ref object, const Node& data, const Node& current, const Options& options) {
-    Loader loader(data, options);
+} // namespace mirrorc::saving::updating
+
+mirrorc::Report mirrorc::saving::update(Ref object, const Node& data, const Node& current,
+                                        const Options& options) {
+    updating::Loader loader(data, options);
     loader.run(object, &current);
     return loader.report;
 }
-
-} // namespace saving
-
-Report load(Ref object, const Node& data, const Options& options) {
-    saving::Loader loader(data, options);
-    loader.run(object, nullptr);
-    return loader.report;
-}
-
-} // namespace mirrorc

@@ -1,7 +1,7 @@
 // Numbers, enums and strings.
 #include "loader.h"
 
-namespace mirrorc::saving {
+namespace mirrorc::saving::updating {
 
 bool Loader::load_scalar(const Node& node, const Target& to, const Place& place) {
     const Ref staged = stage(to, place);
@@ -109,4 +109,4 @@ bool Loader::does_not_fit(const Node& node, std::string_view what, const Place& 
     return fail(Error::OutOfRange, place, {describe(node), " does not fit ", what});
 }
 
-} // namespace mirrorc::saving
+} // namespace mirrorc::saving::updating

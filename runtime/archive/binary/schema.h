@@ -1,0 +1,77 @@
+// The schema that a binary file carries.
+#pragma once
+
+#include "../plan.h"
+#include "format.h"
+
+namespace mirrorc::saving {
+
+/// Numbers the definitions that a save uses, and writes them at its end.
+class SchemaWriter {
+public:
+    std::size_t index_of(const Plan& plan) {
+        if (plan.definition >= defined_.size() || defined_[plan.definition] != &plan) {
+            plan.definition = defined_.size();
+            defined_.push_back(&plan);
+        }
+        return plan.definition;
+    }
+
+    /// `with_ids` are the structs that pointers lead to while they are held by value.
+    std::string finish(const Buffer<const Type*>& with_ids);
+
+private:
+    void add_definition(const Plan& plan, bool has_id);
+    void add_type(const Plan& plan);
+    void add_number(std::uint64_t number);
+    void add_text(std::string_view text);
+
+    Buffer<const Plan*> defined_;
+    std::string bytes_;
+};
+
+struct FileType;
+
+struct FileField {
+    std::string_view key;
+    const FileType* type;
+};
+
+/// A type or a definition, as a file describes it.
+struct FileType {
+    /// Whether the file has such a value in just the bytes that a save of this simple plan gives.
+    bool matches(const Plan& plan) const {
+        return compared_with == &plan ? is_match : compare_with(plan);
+    }
+    bool compare_with(const Plan& plan) const;
+
+    TypeCode code = {};
+    /// Of an enum.
+    Kind number = Kind::Opaque;
+    std::string_view name;
+    /// Of an array.
+    std::uint64_t length = 0;
+    /// The element, the contents, what an alias stands for, or the first of a pair. A map has the
+    /// pair of its entries.
+    const FileType* first = nullptr;
+    const FileType* second = nullptr;
+    Buffer<FileField> fields;
+    Buffer<Enumerator> enumerators;
+
+    mutable const Plan* compared_with = nullptr;
+    mutable bool is_match = false;
+};
+
+/// It refers to plans, and so lives no longer than they do.
+struct FileSchema final : Memo {
+    /// False if the bytes are no schema.
+    bool parse(std::string_view given);
+
+    std::string bytes;
+    std::size_t definition_count = 0;
+    /// The definitions come first.
+    detail::StableBuffer<FileType> types;
+    bool has_inner_ids = false;
+};
+
+} // namespace mirrorc::saving

@@ -1,0 +1,66 @@
+// The binary archive, whose bytes docs/binary-format.md describes.
+#pragma once
+
+#include <mirrorc/archive.h>
+
+#include <cstddef>
+#include <vector>
+
+namespace mirrorc {
+
+/// Appends a file to `bytes`. The format needs the types of a value, so it is no `ArchiveWriter`.
+class BinaryWriter {
+public:
+    explicit BinaryWriter(std::vector<std::byte>& bytes) : bytes_(bytes) {}
+
+    std::vector<std::byte>& bytes() const { return bytes_; }
+
+private:
+    std::vector<std::byte>& bytes_;
+};
+
+/// It keeps a view of the file. `read` makes the calls of the same data's JSON, and needs no types.
+class MIRRORC_API BinaryReader final : public ArchiveReader {
+public:
+    BinaryReader(const void* data, std::size_t size)
+        : bytes_(static_cast<const std::byte*>(data), size) {}
+    explicit BinaryReader(Span<std::byte> bytes) : bytes_(bytes) {}
+    /// Any run of bytes with `data()` and `size()`, such as a vector, a string or a `std::span`.
+    template <class Bytes,
+              class = std::enable_if_t<sizeof(*std::declval<const Bytes&>().data()) == 1>>
+    explicit BinaryReader(const Bytes& bytes) : BinaryReader(bytes.data(), bytes.size()) {}
+
+    Report read(ArchiveWriter& out) override;
+    Span<std::byte> bytes() const { return bytes_; }
+
+private:
+    Span<std::byte> bytes_;
+};
+
+/// After a failure, the writer's bytes are as they were.
+MIRRORC_API Report save(Ref object, BinaryWriter& writer, const Options& options = {});
+MIRRORC_API Report load(Ref object, BinaryReader& reader, const Options& options = {});
+
+namespace detail {
+MIRRORC_API std::vector<std::byte> to_binary(Ref object, const Options& options);
+} // namespace detail
+
+/// Throws `SaveError` if the object cannot be saved. For a `Report`, `save` to a `BinaryWriter`.
+template <class T>
+std::vector<std::byte> to_binary(const T& object, const Options& options = {}) {
+    return detail::to_binary(object, options);
+}
+
+template <class Bytes = Span<std::byte>>
+Report from_binary(Ref object, const Bytes& bytes, const Options& options = {}) {
+    BinaryReader reader(bytes);
+    return load(object, reader, options);
+}
+
+template <class T, class Bytes = Span<std::byte>,
+          class = std::enable_if_t<!std::is_same_v<std::remove_cv_t<T>, Ref>>>
+Report from_binary(T& object, const Bytes& bytes, const Options& options = {}) {
+    return mirrorc::from_binary(Ref(object), bytes, options);
+}
+
+} // namespace mirrorc

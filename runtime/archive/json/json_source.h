@@ -1,0 +1,40 @@
+// JSON text as the source of a load.
+#pragma once
+
+#include "scan.h"
+
+namespace mirrorc::saving {
+
+class JsonSource final : public KeyedSource {
+public:
+    explicit JsonSource(std::string_view text);
+
+    // json/source.cpp
+    bool next_raw(Item& item) override;
+    bool step(Item& open) override;
+    std::size_t length(const Item&) override { return count_elements(cursor.position, end_); }
+    bool may_have_inner_ids() override;
+    bool finish() override;
+
+    // json/read_simple.cpp
+    bool read_simple(const Plan& plan, void* value) override;
+
+private:
+    bool is_before_reserved_key(const Item& record) override;
+    bool malformed(const char* at, std::string_view cause);
+    bool lacks(const char* at, std::string_view wanted);
+
+    const char* read_value(const Plan& plan, void* value, const char* at);
+    const char* read_scalar(const Plan& plan, void* value, const char* at);
+    const char* read_text(const Plan& plan, void* value, const char* at);
+    const char* read_struct(const Plan& plan, void* value, const char* at);
+    const char* read_list(const Plan& plan, void* value, const char* at);
+
+    std::string_view text_;
+    const char* end_;
+    std::string decoded_key_;
+    std::string decoded_text_;
+    std::optional<bool> has_ids_;
+};
+
+} // namespace mirrorc::saving

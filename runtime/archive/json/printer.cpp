@@ -1,0 +1,236 @@
+// The fast path of a JSON save.
+#include "printer.h"
+
+#include "../values.h"
+#include "scan.h"
+
+#include <mirrorc/json.h>
+
+namespace mirrorc::saving {
+
+namespace {
+
+template <class Bits>
+bool is_finite(const void* number, Bits exponent) {
+    return (read_as<Bits>(number) & exponent) != exponent;
+}
+
+} // namespace
+
+void append_quoted(std::string& out, std::string_view text) {
+    out += '"';
+    const char* const end = text.data() + text.size();
+    for (const char* at = text.data();; ++at) {
+        const char* const run = at;
+        for (at = skip_plain_text(at, end); at != end && static_cast<signed char>(*at) < 0;)
+            at = skip_plain_text(at + 1, end);
+        out.append(run, static_cast<std::size_t>(at - run));
+        if (at == end)
+            break;
+        const std::size_t named = std::string_view("\"\\\b\f\n\r\t").find(*at);
+        if (named != std::string_view::npos)
+            out.append({'\\', "\"\\bfnrt"[named]});
+        else
+            out.append("\\u00").append({"01"[*at >> 4], "0123456789abcdef"[*at & 0xf]});
+    }
+    out += '"';
+}
+
+MIRRORC_INLINE char* JsonPrinter::part(const Plan& plan, const void* from, char* out) {
+    if (plan.coding == Coding::F32 && is_finite<std::uint32_t>(from, 0x7f800000))
+        return put_float(make_room(out), read_as<float>(from));
+    if (plan.coding == Coding::Struct)
+        return fields(plan, from, '{', out);
+    if (plan.coding == Coding::Vector || plan.coding == Coding::Array)
+        return list(plan, from, out);
+    return scalar(plan, from, false, out);
+}
+
+char* JsonPrinter::value(const Plan& plan, const void* from, Label label, char* out) {
+    if (label.empty())
+        return part(plan, from, out);
+    char opening = '{';
+    if (!label.type.empty()) {
+        out = quoted(label.type, put(out, "{\"$type\":", 9));
+        opening = ',';
+    }
+    if (label.id != 0) {
+        out = put(out, opening == '{' ? "{\"$id\":" : ",\"$id\":", 7);
+        out = put_integer(make_room(out), label.id);
+    }
+    return fields(plan, from, ',', out);
+}
+
+/// `opening` stands before the first key.
+char* JsonPrinter::fields(const Plan& plan, const void* from, char opening, char* out) {
+    for (const Field& field : plan.fields) {
+        out = make_room(out);
+        if (MIRRORC_LIKELY(field.json_key_size <= 16)) {
+            std::memcpy(out, field.json_key.data(), 16);
+            *out = opening;
+            out += field.json_key_size;
+        } else {
+            *out = opening;
+            out = put(out + 1, &field.json_key[1], field.json_key_size - 1);
+        }
+        out = part(*field.plan, offset_by(from, field.offset), out);
+        opening = ',';
+    }
+    return put(out, "}", 1);
+}
+
+char* JsonPrinter::list(const Plan& plan, const void* from, char* out) {
+    const std::size_t count = plan.count(from);
+    if (count == 0)
+        return put(out, "[]", 2);
+    const char* element = static_cast<const char*>(plan.at(from, 0));
+    for (std::size_t index = 0; index < count; ++index, element += plan.element->size) {
+        out = make_room(out);
+        *out = index == 0 ? '[' : ',';
+        out = part(*plan.element, element, out + 1);
+    }
+    return put(out, "]", 1);
+}
+
+/// Or an optional. `is_held` says that the value is what one holds.
+char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char* out) {
+    out = make_room(out);
+    std::string_view text;
+    switch (plan.coding) {
+    case Coding::Optional:
+        if (const void* contents = plan.at(from, 0)) {
+            const bool is_string = plan.element->coding == Coding::String;
+            return is_string ? scalar(*plan.element, contents, true, out)
+                             : part(*plan.element, contents, out);
+        }
+        return put(out, "null", 4);
+    case Coding::Boolean:
+        return read_as<std::uint8_t>(from) != 0 ? put(out, "true", 4) : put(out, "false", 5);
+    case Coding::F32:
+        return unusual(plan, from, is_held, out);
+    case Coding::F64:
+        return is_finite<std::uint64_t>(from, 0x7ff0000000000000)
+                   ? put_float(out, read_as<double>(from))
+                   : unusual(plan, from, is_held, out);
+    case Coding::String:
+        text = view_string(plan, from);
+        break;
+    case Coding::Characters:
+        text = view_characters(plan, from);
+        if (text.size() == plan.length)
+            return unusual(plan, from, is_held, out);
+        break;
+    case Coding::Enum:
+        text = enum_name(plan, from, scratch_);
+        if (text.empty())
+            return unusual(plan, from, is_held, out);
+        break;
+    default:
+        const std::uint64_t bits = read_integer(from, plan.number);
+        return put_integer(out, bits, is_negative(bits, plan.number));
+    }
+    char* const after = quoted(text, out);
+    return after ? after : unusual(plan, from, is_held, out);
+}
+
+/// Gives null if the text is not UTF-8, having written nothing.
+char* JsonPrinter::quoted(std::string_view text, char* out) {
+    const char* const end = text.data() + text.size();
+    if (skip_plain_text(text.data(), end) == end)
+        return put(put(put(out, "\"", 1), text.data(), text.size()), "\"", 1);
+    if (!is_utf8(text))
+        return nullptr;
+    out = flush(out);
+    append_quoted(text_, text);
+    return out;
+}
+
+/// Leaves a rare form to the code that all formats share.
+MIRRORC_NOINLINE char* JsonPrinter::unusual(const Plan& plan, const void* from, bool is_held,
+                                            char* out) {
+    out = flush(out);
+    JsonWriter writer(text_);
+    CallSink sink(writer);
+    if (is_held)
+        sink.begin_contents();
+    if (plan.coding == Coding::Characters)
+        sink.characters(plan, view_characters(plan, from));
+    else
+        sink.scalar(plan, from);
+    if (is_held)
+        sink.end_contents();
+    return out;
+}
+
+bool JsonScale::simple(const Plan& plan, const void* value) {
+    if (indent_ == 0)
+        add(size_of_value(plan, value));
+    return indent_ == 0;
+}
+
+void JsonScale::begin_object(const Plan&, Label label, bool) {
+    if (!label.type.empty())
+        add(label.type.size() + 10);
+}
+
+std::size_t JsonScale::size_of_value(const Plan& plan, const void* value) {
+    switch (plan.coding) {
+    case Coding::Struct: {
+        std::size_t size = 1;
+        for (const Field& field : plan.fields)
+            size +=
+                field.json_key_size + size_of_value(*field.plan, offset_by(value, field.offset));
+        return size;
+    }
+    case Coding::Vector:
+    case Coding::Array:
+        return size_of_list(plan, value);
+    case Coding::Optional:
+        return plan.at(value, 0) ? size_of_value(*plan.element, plan.at(value, 0)) : 4;
+    case Coding::F32:
+    case Coding::F64:
+        return size_of_float(plan.coding, value);
+    case Coding::String:
+        return view_string(plan, value).size() + 2;
+    case Coding::Characters: {
+        const std::size_t size = view_characters(plan, value).size();
+        return size < plan.length ? size + 2 : 4 * size + 1;
+    }
+    case Coding::Enum: {
+        std::string scratch;
+        return enum_name(plan, value, scratch).size() + 3;
+    }
+    case Coding::Boolean:
+        return 5;
+    default:
+        const std::uint64_t bits = read_integer(value, plan.number);
+        return is_negative(bits, plan.number) ? count_digits(0 - bits) + 1 : count_digits(bits);
+    }
+}
+
+std::size_t JsonScale::size_of_float(Coding coding, const void* value) {
+    std::size_t& size = float_size_[coding == Coding::F32 ? 0 : 1];
+    // A prime, so that it does not keep meeting the same field.
+    if (++floats_ % 37 == 0) {
+        char digits[number_room];
+        const char* const end = coding == Coding::F32 ? put_float(digits, read_as<float>(value))
+                                                      : put_float(digits, read_as<double>(value));
+        size = static_cast<std::size_t>(end - digits);
+    }
+    return size;
+}
+
+std::size_t JsonScale::size_of_list(const Plan& plan, const void* value) {
+    const std::size_t count = plan.count(value);
+    if (count == 0)
+        return 2;
+    // Numbers vary so little in length that some of a long list can stand for it all.
+    const std::size_t stride = plan.element->is(Plan::Flat) && count > 4096 ? 37 : 1;
+    const void* const first = plan.at(value, 0);
+    std::size_t size = 0;
+    for (std::size_t at = 0; at < count; at += stride)
+        size += size_of_value(*plan.element, offset_by(first, at * plan.element->size));
+    return size * stride + count + 1;
+}
+
+} // namespace mirrorc::saving

@@ -1,0 +1,104 @@
+// Handing values to the setters of a struct.
+//
+// A setter may read a property that comes later, as when it clamps to a maximum, and it may write
+// others. So the plain members are loaded first, a setter that refused its value is called again
+// once another has run, and a plain member that a setter changed is put back.
+#include "../transaction.h"
+
+namespace mirrorc::saving {
+
+namespace {
+
+bool assign(void* object, const Field& field, void* value) {
+    if (!field.writes_indirectly) {
+        move_value(*field.plan, field.value_in(object), value);
+        return true;
+    }
+    const Property& property = *field.property;
+    if (property.write_ && property.is(Property::Indirect)) {
+        property.write_(field.owner_in(object), value);
+        return true;
+    }
+    const Ref owner(field.owner_in(object), *field.owner);
+    return static_cast<bool>(property.set(owner, Ref(value, *field.plan->shape).moved()));
+}
+
+bool holds(void* object, const Field& field, const void* wanted) {
+    const Shape& shape = *field.plan->shape;
+    return field.read(
+        object, [&](const void* value) { return equal(Ref(value, shape), Ref(wanted, shape)); });
+}
+
+class Settler {
+public:
+    Settler(void* object, Span<Assignment> assignments) : object_(object) {
+        for (const Assignment& one : assignments) {
+            const void* value = one.value ? one.value : one.field->value_in(object);
+            goals_.push_back({one.field, one.value, copies_.make_copy(*one.field->plan, value), 0});
+        }
+    }
+
+    bool settle() {
+        bool are_assigned = true;
+        for (Goal& goal : goals_) {
+            if (goal.first_value) {
+                are_assigned = assign(object_, *goal.field, goal.first_value) && are_assigned;
+                goal.last_change = ++changes_;
+            }
+        }
+        // Each round that goes on has settled a property, so a setter that never agrees ends it.
+        for (std::size_t round = 0; round < goals_.size(); ++round) {
+            retry(false);
+            if (!retry(true))
+                break;
+        }
+        retry(false);
+        return are_assigned;
+    }
+
+private:
+    struct Goal {
+        const Field* field;
+        /// Null for a plain member.
+        void* first_value;
+        /// Null if it cannot be copied.
+        const void* wanted;
+        std::size_t last_change;
+    };
+
+    /// Assigns the properties of one kind that lack their values, and says whether any took it.
+    bool retry(bool through_setters) {
+        bool has_helped = false;
+        for (Goal& goal : goals_) {
+            if ((goal.first_value != nullptr) != through_setters || !goal.wanted ||
+                goal.last_change == changes_)
+                continue;
+            if (!holds(object_, *goal.field, goal.wanted)) {
+                assign(object_, *goal.field, copies_.make_copy(*goal.field->plan, goal.wanted));
+                ++changes_;
+                has_helped = has_helped || holds(object_, *goal.field, goal.wanted);
+            }
+            goal.last_change = changes_;
+        }
+        return has_helped;
+    }
+
+    void* object_;
+    Arena copies_;
+    Buffer<Goal> goals_;
+    std::size_t changes_ = 0;
+};
+
+} // namespace
+
+bool run_setters(void* object, Span<Assignment> assignments) {
+    const auto calls_the_user = [](const Assignment& one) { return one.field->has_setter; };
+    if (assignments.size() > 1 && any_in(assignments, calls_the_user))
+        return Settler(object, assignments).settle();
+    bool are_assigned = true;
+    for (const Assignment& one : assignments)
+        are_assigned = (!one.value || assign(object, *one.field, one.value)) && are_assigned;
+    return are_assigned;
+}
+
+} // namespace mirrorc::saving

@@ -1,0 +1,175 @@
+// Setting old values aside, putting them back, and taking the steps of a commit.
+#include "../transaction.h"
+#include "../values.h"
+
+namespace mirrorc::saving {
+
+namespace {
+
+bool is_resizable(const Plan& plan) {
+    return plan.coding == Coding::Vector || plan.coding == Coding::Optional ||
+           plan.coding == Coding::Set || plan.coding == Coding::Map;
+}
+
+/// Then all that it takes to undo a load is to empty it again.
+bool is_empty_container(const Plan& plan, const void* value) {
+    return is_resizable(plan) && plan.container().resize && plan.count(value) == 0;
+}
+
+} // namespace
+
+void move_value(const Plan& plan, void* to, void* from) {
+    const Shape& shape = *plan.shape;
+    if (detail::has(shape, Shape::TriviallyCopyable) && plan.shape->kind() != Kind::Struct) {
+        std::memmove(to, from, plan.size);
+    } else if (detail::is_assignable(shape)) {
+        static_cast<void>(Ref(to, shape).set(Ref(from, shape).moved()));
+    } else {
+        static_cast<void>(shape.destroy(to));
+        static_cast<void>(shape.move_construct(to, from));
+    }
+}
+
+Transaction::Undo& Transaction::add_undo(const Plan* plan, void* target) {
+    void* const memory = old_values_.allocate(sizeof(Undo), alignof(Undo));
+    return *::new (memory) Undo{newest_, plan, target, nullptr, 0, false};
+}
+
+void Transaction::set_aside_bytes(void* value, std::size_t size) {
+    Undo& undo = add_undo(nullptr, value);
+    undo.size = size;
+    undo.old_value = std::memcpy(old_values_.allocate(size, 1), value, size);
+    newest_ = &undo;
+}
+
+bool Transaction::set_aside(const Plan& plan, void* value) {
+    if (plan.is(Plan::Flat) || plan.coding == Coding::Characters ||
+        detail::has(*plan.shape, Shape::Plain)) {
+        set_aside_bytes(value, plan.size);
+        return true;
+    }
+    Undo& undo = add_undo(&plan, value);
+    if (!is_empty_container(plan, value)) {
+        undo.old_value = old_values_.make_moved(plan, value);
+        if (!undo.old_value)
+            return false;
+    }
+    newest_ = &undo;
+    // A move may take the state of a comparator along, and a copy brings it back.
+    const bool is_keyed = plan.coding == Coding::Set || plan.coding == Coding::Map;
+    if (is_keyed && undo.old_value && plan.shape->can(Shape::CopyAssignable))
+        plan.shape->manage_(detail::Operation::CopyAssign, value, undo.old_value);
+    return true;
+}
+
+bool Transaction::set_aside_simple(const Plan& plan, void* value) {
+    if (plan.coding == Coding::Array && !plan.is(Plan::Flat)) {
+        return each_element(
+            plan, value, [&](void* element) { return set_aside_simple(*plan.element, element); });
+    }
+    if (plan.coding != Coding::Struct)
+        return set_aside(plan, value);
+    for (const Run& run : plan.runs) {
+        if (!run.plan)
+            set_aside_bytes(offset_by(value, run.offset), run.size);
+        else if (!set_aside_simple(*run.plan, offset_by(value, run.offset)))
+            return false;
+    }
+    return true;
+}
+
+void Transaction::relocate(const Plan& plan, void* to, void* from) {
+    Undo& undo = add_undo(&plan, from);
+    undo.old_value = to;
+    undo.is_relocated = true;
+    move_value(plan, to, from);
+    newest_ = &undo;
+}
+
+void Transaction::keep(const Plan& plan, void* value) {
+    if (plan.is(Plan::HasPointers | Plan::HasUnsavedPointers))
+        kept_.push_back({&plan, value});
+}
+
+void Transaction::will_replace(const Plan& plan, void* value) {
+    replaced_.push_back({&plan, value});
+}
+
+void Transaction::roll_back(const Undo* savepoint) {
+    for (; newest_ != savepoint; newest_ = newest_->previous) {
+        const Undo& undo = *newest_;
+        if (!undo.plan)
+            std::memcpy(undo.target, undo.old_value, undo.size);
+        else if (undo.old_value)
+            move_value(*undo.plan, undo.target, undo.old_value);
+        else
+            undo.plan->container().resize(undo.target, 0);
+    }
+}
+
+void Transaction::set_later(void* object, Span<Assignment> assignments) {
+    const std::size_t size = assignments.size() * sizeof(Assignment);
+    void* const copy = held.allocate(size, alignof(Assignment));
+    std::memcpy(copy, assignments.begin(), size);
+    steps_.push_back({Step::Set, nullptr, object, copy, nullptr, assignments.size()});
+}
+
+void Transaction::move_later(const Plan& plan, void* target, void* value) {
+    steps_.push_back({Step::Move, &plan, target, value});
+}
+
+void Transaction::convert_later(const Plan& plan, void* target, void* saved) {
+    steps_.push_back({Step::Convert, &plan, target, saved});
+}
+
+void Transaction::insert_later(const Plan& plan, void* container, void* key, void* value) {
+    steps_.push_back({Step::Insert, &plan, container, value, key});
+}
+
+void Transaction::post_load_later(const Plan& plan, void* value) {
+    if (plan.is(Plan::HasPostLoad))
+        steps_.push_back({Step::PostLoad, &plan, value});
+}
+
+void Transaction::begin_deeper_steps() {
+    if (!steps_.empty() && (deeper_steps_.empty() || deeper_steps_.back() != steps_.size()))
+        deeper_steps_.push_back(steps_.size());
+}
+
+bool Transaction::take_steps(std::size_t first) {
+    bool are_taken = true;
+    for (std::size_t at = first; at < steps_.size(); ++at)
+        are_taken = take(steps_[at]) && are_taken;
+    steps_.truncate(first);
+    return are_taken;
+}
+
+bool Transaction::take(const Step& step) {
+    switch (step.action) {
+    case Step::Set:
+        return run_setters(step.target, {static_cast<const Assignment*>(step.value), step.count});
+    case Step::Move:
+        move_value(*step.plan, step.target, step.value);
+        return true;
+    case Step::Convert:
+        return step.plan->serializer.load(Ref(step.target, *step.plan->shape),
+                                          Ref(step.value, *step.plan->element->shape));
+    case Step::Insert:
+        step.plan->container().insert(step.target, step.key, step.value);
+        return true;
+    case Step::PostLoad:
+        post_load_values(*step.plan, step.target);
+    }
+    return true;
+}
+
+bool Transaction::commit() {
+    discard_old_values();
+    bool are_taken = true;
+    for (std::size_t at = deeper_steps_.size(); at-- != 0;)
+        are_taken = take_steps(deeper_steps_[at]) && are_taken;
+    deeper_steps_.clear();
+    return take_steps(0) && are_taken;
+}
+
+} // namespace mirrorc::saving

@@ -1,0 +1,76 @@
+// The bytes of a save, on their way to a string or a vector.
+#pragma once
+
+#include "numbers/bits.h"
+
+namespace mirrorc::saving {
+
+/// Gathers bytes in a chunk that stays in the processor's cache. The caller holds the position, so
+/// that it can stay in a register: each function takes it and gives the new one.
+class Output {
+public:
+    /// After `make_room`, so many bytes may be written.
+    static constexpr std::size_t room = 128;
+
+    // Not `= default`, which could zero the chunk.
+    Output() {} // NOLINT(modernize-use-equals-default)
+    Output(const Output&) = delete;
+    virtual ~Output() = default;
+
+    char* start() { return chunk_; }
+
+    MIRRORC_INLINE char* make_room(char* out) {
+        return MIRRORC_LIKELY(out <= chunk_ + sizeof chunk_ - room) ? out : flush(out);
+    }
+
+    MIRRORC_INLINE char* put(char* out, const char* bytes, std::size_t size) {
+        if (!MIRRORC_LIKELY(size <= static_cast<std::size_t>(chunk_ + sizeof chunk_ - out)))
+            return put_much(out, bytes, size);
+        copy_bytes(out, bytes, size);
+        return out + size;
+    }
+
+    MIRRORC_NOINLINE char* flush(char* out) {
+        take({chunk_, static_cast<std::size_t>(out - chunk_)});
+        return chunk_;
+    }
+
+private:
+    virtual void take(std::string_view bytes) = 0;
+
+    MIRRORC_NOINLINE char* put_much(char* out, const char* bytes, std::size_t size) {
+        flush(out);
+        for (; size > sizeof chunk_; bytes += sizeof chunk_, size -= sizeof chunk_)
+            take({bytes, sizeof chunk_});
+        std::memcpy(chunk_, bytes, size);
+        return chunk_ + size;
+    }
+
+    char chunk_[8192];
+};
+
+/// Takes back what a save has appended, unless it is kept.
+template <class Bytes>
+class Appending {
+public:
+    explicit Appending(Bytes& bytes) : bytes_(bytes), old_size_(bytes.size()) {}
+    Appending(const Appending&) = delete;
+    ~Appending() {
+        if (!is_kept)
+            bytes_.resize(old_size_);
+    }
+
+    /// One allocation, where growing step by step would hold two copies at a time.
+    void reserve(std::size_t more) {
+        if (bytes_.capacity() - old_size_ < more)
+            bytes_.reserve(old_size_ + (more > old_size_ ? more : old_size_));
+    }
+
+    bool is_kept = false;
+
+private:
+    Bytes& bytes_;
+    std::size_t old_size_;
+};
+
+} // namespace mirrorc::saving

@@ -1,0 +1,285 @@
+// How the values of one type are saved and loaded. A plan is made once, from the tables.
+#pragma once
+
+#include "internal.h"
+
+#include <mirrorc/detail/stable_buffer.h>
+
+#include <memory>
+
+namespace mirrorc::saving {
+
+/// The first thirteen have the numbers that they have in `Kind`.
+enum class Coding : std::uint8_t {
+    Boolean,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+    F32,
+    F64,
+    String,
+    Enum,
+    /// An array of `char`.
+    Characters,
+    Struct,
+    Pointer,
+    Vector,
+    Array,
+    Set,
+    Map,
+    Optional,
+    Pair,
+    /// A type with a serializer, which is saved as a value of `Plan::element`.
+    Converted,
+    /// A `Node`.
+    Document,
+    /// It cannot be saved, and `Plan::defect` says why.
+    Refused,
+};
+
+/// With this bit in `Options::leave_out`, a struct that has any `Replicated` property saves exactly
+/// those, and ignores its serializers.
+constexpr std::uint32_t leave_out_unreplicated = 1u << 31;
+
+/// A virtual base of the class that lies at `offset`.
+struct VirtualStep {
+    const Base* base;
+    std::size_t offset;
+};
+
+/// A property, or a base that has a serializer of its own.
+struct Field {
+    /// The base object that holds the property, or that the field is.
+    void* owner_in(const void* object) const;
+    /// The member itself. Look at `has_address` first.
+    void* value_in(const void* object) const {
+        return virtual_way.empty() ? offset_by(object, offset) : value_in_virtual_base(object);
+    }
+    /// Shows `visit` the value, which may be a temporary that a getter made.
+    bool read(const void* object, Callback<bool(const void* value)> visit) const;
+
+    std::string_view name;
+    /// The name, with its class if another field has taken it.
+    std::string key;
+    /// Such as `,"Name":`, followed by zeros so that it can be read in blocks of 16 bytes.
+    std::string json_key;
+    std::size_t json_key_size = 0;
+    const Plan* plan = nullptr;
+    const Type* owner = nullptr;
+    /// Null for a base.
+    const Property* property = nullptr;
+    /// From the start of the object, or from the end of `virtual_way`.
+    std::size_t offset = 0;
+    /// The virtual bases on the way to `owner`.
+    Buffer<VirtualStep> virtual_way;
+    /// False for a bit-field and for an unaligned member.
+    bool has_address = true;
+    /// A save must use `read`.
+    bool reads_indirectly = false;
+    /// A load builds the value aside, and hands it to `Property::set`.
+    bool writes_indirectly = false;
+    /// That call runs the user's own code.
+    bool has_setter = false;
+    /// It is `const` or holds string views, so a load can only compare it.
+    bool is_constant = false;
+    /// It shares bytes with another property.
+    bool overlaps = false;
+
+private:
+    void* value_in_virtual_base(const void* object) const;
+};
+
+/// A part of a simple struct: `size` bytes of numbers if `plan` is null, and otherwise one value.
+struct Run {
+    std::size_t offset;
+    std::size_t size;
+    const Plan* plan;
+};
+
+/// What a format has worked out about a plan, and keeps for the next time.
+struct Memo {
+    virtual ~Memo() = default;
+};
+
+struct Plan {
+    enum Trait : std::uint32_t {
+        /// Its bytes are numbers, all of which are saved.
+        Flat = 1 << 0,
+        /// Numbers, strings, and lists, optionals and structs of those, with nothing that needs
+        /// care: no accessor, union, pointer, key or recursion. Each format has a fast path for it.
+        Simple = 1 << 1,
+
+        // A plan has each of these if one of its parts does. They stop at pointers.
+
+        HasOwners = 1 << 2,
+        /// Raw or weak pointers.
+        HasObservers = 1 << 3,
+        /// Pointers of any kind in properties that are left out.
+        HasUnsavedPointers = 1 << 4,
+        /// A load finishes it only when it commits, so it must not move until then.
+        HasSetters = 1 << 5,
+        HasPostLoad = 1 << 6,
+
+        /// It is a struct, with or without a serializer.
+        HasStructs = 1 << 7,
+
+        /// It has a constant field, or one of its fields or fixed elements does.
+        HasConstants = 1 << 8,
+
+        HasPointers = HasOwners | HasObservers,
+        Inherited = HasPointers | HasUnsavedPointers | HasSetters | HasPostLoad | HasStructs,
+    };
+
+    /// Whether it has any of these.
+    bool is(std::uint32_t wanted) const { return (traits & wanted) != 0; }
+    const detail::ContainerShape& container() const {
+        return *static_cast<const detail::ContainerShape*>(shape);
+    }
+    const detail::PointerShape& pointer() const {
+        return *static_cast<const detail::PointerShape*>(shape);
+    }
+    const detail::StringShape& string() const {
+        return *static_cast<const detail::StringShape*>(shape);
+    }
+    std::size_t count(const void* value) const { return container().count(offset_by(value, 0)); }
+    /// Of an optional, a pair, or a list that can be indexed.
+    void* at(const void* value, std::size_t index) const {
+        return offset_by(container().at(offset_by(value, 0), index), 0);
+    }
+    /// By its key, or by one that it may have had. Null if no saved field has it.
+    const Field* find(std::string_view wanted) const;
+
+    Coding coding = Coding::Refused;
+    /// Of a number, or of the integer inside an enum.
+    Kind number = Kind::Opaque;
+    /// The elements of this list lie side by side.
+    bool is_contiguous = false;
+    /// It is a `std::string`, which needs no call through its shape.
+    bool is_standard_string = false;
+    /// A load can make the elements of this container.
+    bool can_be_filled = true;
+    /// The struct itself, or one of its bases, has a `FUNCTION(PostLoad)`.
+    bool has_own_post_load = false;
+    std::uint32_t traits = 0;
+    std::size_t size = 0;
+    /// The number of elements of an array.
+    std::size_t length = 0;
+    /// The fewest bytes that a simple value takes in a binary file.
+    std::size_t least_bytes = 1;
+    /// How many levels a simple value takes.
+    std::size_t depth = 0;
+    /// The `type_bit` of each struct that lies in it, bases included.
+    std::uint64_t struct_bits = 0;
+    /// A struct's is its `Type`.
+    const Shape* shape = nullptr;
+    const Type* type = nullptr;
+    /// The struct itself or a base, if that has data which the tables do not reach.
+    const Type* hides_data = nullptr;
+    /// As in `Shape`. A pointer has none, since only its target knows its real type.
+    const Plan* element = nullptr;
+    const Plan* key = nullptr;
+    /// What is saved of a struct. Those of bases come first.
+    Buffer<Field> fields;
+    /// The properties that are left out.
+    Buffer<Field> unsaved;
+    /// The fields of a simple struct and of the structs in it, with neighbouring numbers merged.
+    Buffer<Run> runs;
+    /// One for each value of an enum, under the name that is saved for it.
+    Buffer<Enumerator> enumerators;
+    Serializer serializer = {};
+    std::string defect;
+
+    // What operations have learnt. Only one at a time holds the plans.
+
+    /// The shape's, as it was when the plan was made.
+    std::uint64_t cpp_id = 0;
+    /// Of a pointer: the plan of the type that it is declared to point to.
+    mutable const Plan* declared = nullptr;
+    /// The last plan that this one was found to derive from.
+    mutable const Plan* known_base = nullptr;
+    /// The last pointer that was found able to own a new one.
+    mutable const Plan* fit_owner = nullptr;
+    /// Its place in the schema that is being written, if that schema has it there.
+    mutable std::size_t definition = 0;
+    /// The virtual table of an object that had this very class, and no class derived from it.
+    mutable const void* exact_table = nullptr;
+    mutable std::unique_ptr<Memo> written_schema;
+    mutable std::unique_ptr<Memo> read_schema;
+};
+
+inline std::uint64_t type_bit(const Type& type) {
+    return std::uint64_t{1} << type.id % 64;
+}
+
+/// A value with its plan.
+struct Object {
+    const Plan* plan;
+    void* address;
+};
+
+/// The plans for one choice of options.
+class Plans {
+public:
+    const Plan& of(const Shape& shape);
+    /// What a pointer leads to, as its real type. The address is null if there is nothing.
+    Object target_of(const Plan& pointer, const void* value);
+    const Plan& declared_target(const Plan& pointer) {
+        if (!pointer.declared)
+            pointer.declared = &of(*pointer.pointer().target_shape);
+        return *pointer.declared;
+    }
+    static const Serializer& serializer_of(const Plan& plan) { return plan.serializer; }
+    const Options& options() const { return *options_; }
+
+private:
+    friend class BorrowedPlans;
+
+    // plan/plan.cpp
+    const Plan& find_or_add(const Shape& shape);
+    void fill(Plan& plan);
+    void fill_container(Plan& plan);
+
+    // plan/fields.cpp
+    bool find_serializer(Plan& plan);
+    bool saves_only_replicated(const Type& type) const;
+    void fill_struct(Plan& plan);
+    void add_fields(Plan& plan, const Type& type, const Field& way, Buffer<const Type*>& seen);
+
+    // plan/pool.cpp
+    bool suits(const Options& options) const;
+
+    /// Those of the operation that has borrowed the plans.
+    const Options* options_ = nullptr;
+    detail::StableBuffer<Plan> all_;
+    Lookup<Plan*> by_shape_;
+
+    // What the plans were made for.
+    std::uint32_t leave_out_ = 0;
+    bool use_accessors_ = true;
+    std::uint64_t registry_version_ = 0;
+    /// False once a plan rests on tables that could be unloaded unnoticed.
+    bool can_be_kept_ = true;
+    /// An exception may have left a plan half made.
+    bool is_unfinished_ = false;
+};
+
+/// Takes plans out of a pool for one operation, so that it needs no lock while it runs.
+class BorrowedPlans {
+public:
+    explicit BorrowedPlans(const Options& options);
+    BorrowedPlans(const BorrowedPlans&) = delete;
+    ~BorrowedPlans();
+
+    Plans& operator*() const { return *plans_; }
+    Plans* operator->() const { return plans_; }
+
+private:
+    Plans* plans_;
+};
+
+} // namespace mirrorc::saving

@@ -1,0 +1,202 @@
+// Making the plan of a type from its shape.
+#include "../values.h"
+
+namespace mirrorc::saving {
+
+namespace {
+
+/// Many shapes may stand for one struct or enum, and its `Type` stands for them all.
+const Shape& main_shape(const Shape& shape) {
+    const Type* type = shape.type();
+    return type ? *type : shape.complete();
+}
+
+/// False if the plan was made for a library that has since given its address to another.
+bool is_made_for(const Plan& plan, const Shape& shape) {
+    if (plan.shape != &shape || plan.cpp_id != shape.cpp_id)
+        return false;
+    if (plan.coding == Coding::Converted)
+        return true;
+    return (!plan.element || is_made_for(*plan.element, main_shape(*shape.element()))) &&
+           (!plan.key || is_made_for(*plan.key, main_shape(*shape.key())));
+}
+
+/// Takes over what holds for the parts of a plan, and says whether that was news.
+bool inherit_traits(Plan& plan) {
+    const std::uint32_t traits = plan.traits;
+    const std::uint64_t struct_bits = plan.struct_bits;
+    const auto inherit = [&](const Plan* part, bool is_fixed) {
+        if (!part || plan.coding == Coding::Converted)
+            return;
+        plan.traits |= part->traits & (Plan::Inherited | (is_fixed ? +Plan::HasConstants : 0));
+        plan.struct_bits |= part->struct_bits;
+    };
+    const bool has_fixed_parts = plan.coding == Coding::Array || plan.coding == Coding::Pair;
+    inherit(plan.element, has_fixed_parts);
+    inherit(plan.key, has_fixed_parts);
+    for (const Field& field : plan.fields)
+        inherit(field.plan, true);
+    for (const Field& field : plan.unsaved) {
+        if (field.has_address && field.plan->is(Plan::HasPointers | Plan::HasUnsavedPointers))
+            plan.traits |= Plan::HasUnsavedPointers;
+    }
+    return plan.traits != traits || plan.struct_bits != struct_bits;
+}
+
+Coding coding_of_container(Kind kind) {
+    switch (kind) {
+    case Kind::Vector:
+        return Coding::Vector;
+    case Kind::Array:
+        return Coding::Array;
+    case Kind::Set:
+        return Coding::Set;
+    case Kind::Map:
+        return Coding::Map;
+    case Kind::Optional:
+        return Coding::Optional;
+    default:
+        return Coding::Pair;
+    }
+}
+
+bool can_be_filled(const Plan& plan) {
+    const Shape& element = *plan.element->shape;
+    // Of a class that is not reflected, only the container's own code knows anything.
+    if (plan.element->size == 0)
+        return true;
+    const bool has_default = element.can(Shape::DefaultConstructible);
+    switch (plan.coding) {
+    case Coding::Vector:
+        return has_default && (plan.container().resize || plan.container().insert) &&
+               (element.can(Shape::MoveConstructible) || element.can(Shape::CopyConstructible));
+    case Coding::Optional:
+        return has_default;
+    case Coding::Set:
+    case Coding::Map:
+        return has_default && plan.key->shape->can(Shape::DefaultConstructible) &&
+               plan.container().insert;
+    default:
+        return true;
+    }
+}
+
+} // namespace
+
+const Plan& Plans::of(const Shape& shape) {
+    const std::size_t first = all_.size();
+    is_unfinished_ = true;
+    const Plan& plan = find_or_add(shape);
+    // A type that holds itself learns its traits only once all its parts have theirs.
+    for (bool has_changed = first != all_.size(); has_changed;) {
+        has_changed = false;
+        for (std::size_t at = all_.size(); at-- != first;)
+            has_changed = inherit_traits(all_[at]) || has_changed;
+    }
+    is_unfinished_ = false;
+    return plan;
+}
+
+const Plan& Plans::find_or_add(const Shape& shape) {
+    const Shape& whole = main_shape(shape);
+    Plan*& known = by_shape_[&whole];
+    if (known && is_made_for(*known, whole))
+        return *known;
+    Plan& plan = all_.emplace_back();
+    known = &plan;
+    plan.shape = &whole;
+    plan.cpp_id = whole.cpp_id;
+    plan.size = whole.size();
+    plan.type = whole.type();
+    if (plan.type && !plan.type->module())
+        can_be_kept_ = false;
+    fill(plan);
+    return plan;
+}
+
+void Plans::fill(Plan& plan) {
+    const Shape& shape = *plan.shape;
+    const Kind kind = shape.kind();
+    if (find_serializer(plan))
+        return;
+    if (kind == Kind::String) {
+        plan.coding = Coding::String;
+        plan.is_standard_string = shape.cpp_id == cpp_id<std::string>;
+        plan.traits = shape.can(Shape::View) ? 0 : +Plan::Simple;
+        // Text that is not UTF-8 lies in a record.
+        plan.depth = 1;
+    } else if (kind <= Kind::Enum && shape.plain_kind_ != Kind::Opaque) {
+        plan.coding = static_cast<Coding>(kind);
+        plan.number = shape.plain_kind_;
+        // A load must check the byte of a `bool`.
+        plan.traits = Plan::Simple | (plan.number == Kind::Boolean ? 0 : +Plan::Flat);
+        plan.least_bytes = plan.size;
+        if (kind == Kind::Enum)
+            plan.enumerators.append(saved_enumerators(*plan.type));
+    } else if (kind == Kind::Struct) {
+        fill_struct(plan);
+    } else if (is_pointer(kind)) {
+        const Ownership ownership = shape.ownership();
+        const bool owns = ownership == Ownership::Unique || ownership == Ownership::Shared;
+        plan.coding = Coding::Pointer;
+        plan.traits = owns ? Plan::HasOwners : Plan::HasObservers;
+    } else if (is_container(kind)) {
+        fill_container(plan);
+    } else if (shape.cpp_id == cpp_id<Node>) {
+        plan.coding = Coding::Document;
+    }
+}
+
+void Plans::fill_container(Plan& plan) {
+    const Shape& shape = *plan.shape;
+    plan.coding = coding_of_container(shape.kind());
+    const Plan& element = find_or_add(*shape.element());
+    plan.is_contiguous = shape.can(Shape::Contiguous) && element.size != 0;
+    plan.element = &element;
+    plan.key = shape.key() ? &find_or_add(*shape.key()) : nullptr;
+    plan.can_be_filled = can_be_filled(plan);
+    plan.depth = element.depth + 1;
+
+    if (plan.coding == Coding::Array) {
+        plan.length = plan.count(nullptr);
+        if (plan.length == 0)
+            return;
+        if (element.cpp_id == cpp_id<char> && element.coding != Coding::Converted &&
+            plan.size == plan.length) {
+            plan.coding = Coding::Characters;
+            plan.traits = Plan::Simple;
+            return;
+        }
+        plan.least_bytes = plan.length * element.least_bytes;
+        if (plan.is_contiguous && plan.size == plan.length * element.size)
+            plan.traits = element.traits & Plan::Flat;
+    }
+    const bool is_plain_optional =
+        plan.coding == Coding::Optional && element.coding != Coding::Optional;
+    if (plan.can_be_filled && (plan.is_contiguous || is_plain_optional))
+        plan.traits |= element.traits & Plan::Simple;
+}
+
+Object Plans::target_of(const Plan& pointer, const void* value) {
+    const detail::PointerShape& shape = pointer.pointer();
+    const void* address = shape.get ? shape.get(offset_by(value, 0)) : nullptr;
+    if (!address)
+        return {nullptr, nullptr};
+    const Plan& declared = declared_target(pointer);
+    const Object as_declared{&declared, offset_by(address, 0)};
+    if (!declared.type || !declared.type->real_)
+        return as_declared;
+
+    const detail::Real whole = declared.type->real_(address);
+    if (!whole.type || whole.type == declared.type)
+        return as_declared;
+    Plan* const* known = by_shape_.find(static_cast<const Shape*>(whole.type));
+    const Plan& real = known ? **known : of(*whole.type);
+    // A class without a body of its own answers with one of its bases.
+    if (real.known_base != &declared && !whole.type->is_a(*declared.type))
+        return as_declared;
+    real.known_base = &declared;
+    return {&real, offset_by(whole.address, 0)};
+}
+
+} // namespace mirrorc::saving

@@ -1,0 +1,160 @@
+// Refusing what a load could not make again.
+#include "../saver.h"
+#include "../values.h"
+
+#include <typeinfo>
+
+namespace mirrorc::saving {
+
+namespace {
+
+const std::type_info* class_of(const Plan& plan, void* object) {
+    const detail::Manager manage = plan.shape->manage_;
+    return static_cast<const std::type_info*>(
+        manage ? manage(detail::Operation::TypeInfo, nullptr, object) : nullptr);
+}
+
+/// A class that derives from it and holds more. Without a virtual function, nothing tells them
+/// apart.
+const Type* larger_heir(const Type& type) {
+    for (const Type* derived : type.derived()) {
+        if (derived->size() > type.size() || !derived->properties.empty())
+            return derived;
+    }
+    return nullptr;
+}
+
+} // namespace
+
+bool has_exact_class(Object object) {
+    const Plan& plan = *object.plan;
+    if (!plan.type || !plan.type->is(Type::Polymorphic))
+        return true;
+    // In every ABI, such an object starts with the address of a table that belongs to its class.
+    const void* table = read_as<const void*>(object.address);
+    if (table == plan.exact_table)
+        return true;
+    if (const std::type_info* own = class_of(plan, nullptr)) {
+        const bool is_exact = *own == *class_of(plan, object.address);
+        plan.exact_table = is_exact ? table : plan.exact_table;
+        return is_exact;
+    }
+    // Without RTTI, only a new object shows which table that is.
+    if (!plan.exact_table) {
+        const Result<Value> usual = Value::make(*plan.shape);
+        if (!usual)
+            return !plan.type->is(Type::Abstract);
+        plan.exact_table = read_as<const void*>(usual->ref().data());
+    }
+    return table == plan.exact_table;
+}
+
+MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, const Place& place) {
+    const Plan& plan = *target.plan;
+    if (plan.type && plan.type->is(Type::Abstract)) {
+        return fail(Error::Unsupported, place,
+                    {"its class is not reflected, and ", plan.type->name, " is abstract"});
+    }
+    if (!must_check() || plan.coding == Coding::Refused)
+        return true;
+    if (!has_exact_class(target)) {
+        return fail(Error::Unsupported, place,
+                    {"its class derives from ", plan.type->name,
+                     " but is not reflected; give it REFLECT() and GENERATED_BODY(), and register "
+                     "its module"});
+    }
+    if (plan.fit_owner == &pointer)
+        return true;
+
+    const Shape& declared = *pointer.pointer().target_shape;
+    const bool can_create = plan.shape->can(Shape::Newable) || plan.shape->can(Shape::Plain);
+    const bool can_delete = pointer.pointer().adopt && (plan.cpp_id == declared.cpp_id ||
+                                                        declared.can(Shape::VirtualDestructor));
+    if (!can_create || !can_delete) {
+        return fail(Error::Unsupported, place,
+                    {"a load could not create ", describe(*plan.shape),
+                     ": that takes a default constructor, and an owner that can delete it"});
+    }
+    // A unique pointer could not delete such an object, so it holds none.
+    const bool may_hide_class = pointer.pointer().owns == Ownership::Shared &&
+                                plan.shape->kind() == Kind::Struct &&
+                                !plan.type->is(Type::Polymorphic);
+    if (const Type* heir = may_hide_class ? larger_heir(*plan.type) : nullptr) {
+        return fail(Error::Unsupported, place,
+                    {"nothing tells whether it points to a ", plan.type->name, " or a ", heir->name,
+                     "; give ", plan.type->name, " a virtual destructor"});
+    }
+    plan.fit_owner = &pointer;
+    return true;
+}
+
+MIRRORC_NOINLINE bool Saver::check_struct(const Plan& plan, const void* from, const Place& place) {
+    if (!must_check())
+        return true;
+    if (plan.hides_data) {
+        return fail(Error::Unsupported, place,
+                    {plan.hides_data->name,
+                     " has data that reflection does not reach: in a base that is not public or is "
+                     "computed, or in an alias that lists no fields; reflect that data, or give "
+                     "the type a serializer"});
+    }
+    // A member was compared with its owner's default, which may differ from its own.
+    if (std::exchange(around_.is_checked, true))
+        return true;
+    Value& usual = defaults_[&plan];
+    if (!usual) {
+        // Without a default constructor, only the caller can make the object that a load fills.
+        Result<Value> made = Value::make(*plan.shape);
+        if (!made)
+            return true;
+        usual = std::move(*made);
+    }
+    return check_constants(plan, from, usual.ref().data(), place);
+}
+
+bool Saver::check_constants(const Plan& plan, const void* from, const void* usual,
+                            const Place& place) {
+    if (!plan.is(Plan::HasConstants))
+        return true;
+    if (plan.coding != Coding::Struct) {
+        for (std::size_t at = 0; at < plan.count(from); ++at) {
+            const Plan& part = plan.coding == Coding::Pair && at == 0 ? *plan.key : *plan.element;
+            if (!check_constants(part, plan.at(from, at), plan.at(usual, at), place.element(at)))
+                return false;
+        }
+        return true;
+    }
+    for (const Field& field : plan.fields) {
+        const Place inner = place.member(field.key);
+        const auto compare = [&](const void* member, const void* expected) {
+            if (!field.is_constant)
+                return check_constants(*field.plan, member, expected, inner);
+            return equal(Ref(member, *field.plan->shape), Ref(expected, *field.plan->shape)) ||
+                   fail(Error::Constant, inner,
+                        {"it differs from its default, and a load cannot write what is const or "
+                         "a string view; change its type, or mark it NoSerialize"});
+        };
+        const auto read_usual = [&](const void* member) {
+            return field.read(usual, [&](const void* other) { return compare(member, other); });
+        };
+        if ((field.is_constant || field.plan->is(Plan::HasConstants)) &&
+            !field.read(from, read_usual))
+            return false;
+    }
+    return true;
+}
+
+/// Says true if the save may go on all the same.
+MIRRORC_NOINLINE bool Saver::cannot_be_filled(const Plan& container, const Place& place) {
+    // Such an element has its own reason to give.
+    if (!must_check() || container.element->coding == Coding::Refused ||
+        (container.key && container.key->coding == Coding::Refused))
+        return true;
+    const bool lacks_key = container.key && !container.key->shape->can(Shape::DefaultConstructible);
+    return fail(Error::Unsupported, place,
+                {"a load could not make elements of ",
+                 describe(*(lacks_key ? container.key : container.element)->shape),
+                 ": that takes a default constructor, and a way to move them"});
+}
+
+} // namespace mirrorc::saving

@@ -1,0 +1,282 @@
+// The walk of a save through structs, lists and optionals.
+#include "../saver.h"
+#include "../values.h"
+
+namespace mirrorc {
+namespace saving {
+
+Saver::Saver(Plans& plans, Ref root) : plans_(plans), options_(plans.options()) {
+    if (!root) {
+        report.error = Error::Empty;
+        return;
+    }
+    const Ref whole = root.real();
+    root_ = {&plans.of(whole.shape()), whole.data()};
+    root_is_typed_ = whole.shape().cpp_id != root.shape().cpp_id;
+    if (detail::has(root.shape(), Shape::PackedBit)) {
+        Value& bit = kept_alive_.push_back(*Value::make(shape_of<bool>(), root));
+        root_.address = bit.ref().data();
+    }
+}
+
+bool Saver::prepare(Sink* scale) {
+    if (!report)
+        return false;
+    if (root_.plan->is(Plan::HasPointers)) {
+        Sink nothing;
+        return survey(scale ? *scale : nothing);
+    }
+    // Its errors are left to the walk that writes, which meets them in the right order.
+    if (scale && !walk(Pass::Measure, *scale))
+        report = {};
+    return true;
+}
+
+bool Saver::write(Sink& sink) {
+    sink.inner_targets.append(inner_targets_);
+    return walk(Pass::Write, sink);
+}
+
+bool Saver::walk(Pass pass, Sink& sink) {
+    pass_ = pass;
+    sink_ = &sink;
+    nesting_ = {deep_limit_ == SIZE_MAX ? 0u : 1u};
+    deep_.clear();
+    last_rank_ = 0;
+
+    sink.begin_graph(deep_count_);
+    const Label label{root_is_typed_ ? root_.plan->type->name : "", locate(root_, false)};
+    const bool is_bare = root_is_part_ && label.empty();
+    if (!(is_bare ? value(*root_.plan, root_.address, {}, true) : object(root_, label, true, {})))
+        return false;
+
+    if (deep_count_ != 0)
+        sink.begin_deep_objects(deep_count_);
+    const Place list{nullptr, 0, objects_key};
+    nesting_ = {2};
+    for (std::size_t at = 0; at < deep_.size(); ++at) {
+        const Deep next = deep_[at];
+        if (!object(next.object, next.label, false, list.element(at)))
+            return false;
+    }
+    if (pass == Pass::Write && deep_.size() != deep_count_)
+        return fail(Error::Unsupported, {}, {"it changed while it was being saved"});
+    if (deep_count_ != 0)
+        sink.end_deep_objects();
+    return sink.failure || sink_failed({});
+}
+
+bool Saver::value(const Plan& plan, const void* from, const Place& place, bool is_owned) {
+    const bool is_simple = plan.is(Plan::Simple) && !around_.in_union &&
+                           (plan.struct_bits & sought_bits_) == 0 && around_.preview_depth <= 1 &&
+                           nesting_.levels + nesting_.wrappers + plan.depth < max_depth - 1;
+    if (is_simple && sink_->simple(plan, from))
+        return true;
+
+    bool is_saved = false;
+    switch (plan.coding) {
+    case Coding::Struct:
+        is_saved = fields(plan, from, is_owned, place);
+        break;
+    case Coding::Pointer:
+        is_saved = pointer(plan, from, place);
+        break;
+    case Coding::Vector:
+    case Coding::Array:
+    case Coding::Pair:
+        is_saved = elements(plan, from, place);
+        break;
+    case Coding::Set:
+    case Coding::Map:
+        is_saved = entries(plan, from, place);
+        break;
+    case Coding::Optional:
+        is_saved = optional(plan, from, place);
+        break;
+    case Coding::Converted:
+        is_saved = converted(plan, from, place);
+        break;
+    default:
+        is_saved = leaf(plan, from, place);
+    }
+    return is_saved && (sink_->failure || sink_failed(place));
+}
+
+MIRRORC_NOINLINE bool Saver::leaf(const Plan& plan, const void* from, const Place& place) {
+    if (plan.coding == Coding::Refused)
+        return plan.defect.empty() ? opaque(place) : fail(Error::Unsupported, place, {plan.defect});
+    if (plan.coding == Coding::Document) {
+        sink_->document(*static_cast<const Node*>(from));
+    } else if (plan.coding == Coding::Characters) {
+        const std::string_view all(static_cast<const char*>(from), plan.length);
+        const std::string_view text = view_characters(plan, from);
+        // In a union, what follows the text belongs to the other members.
+        const bool has_more =
+            around_.in_union && all.find_first_not_of('\0', text.size()) != all.npos;
+        if ((has_more || text.size() == all.size()) && !fits(1, place))
+            return false;
+        sink_->characters(plan, has_more ? all : text);
+    } else {
+        sink_->scalar(plan, from);
+    }
+    return true;
+}
+
+bool Saver::fields(const Plan& plan, const void* from, bool is_owned, const Place& place) {
+    if (!fits(1, place))
+        return false;
+    const Scoped checked(around_.is_checked, around_.is_checked);
+    if ((plan.is(Plan::HasConstants) || plan.hides_data) && !check_struct(plan, from, place))
+        return false;
+    const bool may_be_sought =
+        !is_owned && (plan.struct_bits & sought_bits_) != 0 && !around_.will_move && !is_preview();
+    sink_->begin_struct(plan, may_be_sought ? locate({&plan, offset_by(from, 0)}, true) : 0);
+    ++nesting_.levels;
+    for (const Field& field : plan.fields) {
+        sink_->field(field);
+        if (!sink_->failure)
+            return sink_failed(place);
+        const Place inner = place.member(field.key);
+        const bool needs_care = field.writes_indirectly || field.overlaps || field.is_constant;
+        if (!(needs_care ? careful_field(plan, field, from, inner)
+                         : value(*field.plan, field.value_in(from), inner)))
+            return false;
+    }
+    --nesting_.levels;
+    sink_->end_struct();
+    return true;
+}
+
+MIRRORC_NOINLINE bool Saver::careful_field(const Plan& plan, const Field& field, const void* from,
+                                           const Place& place) {
+    // A getter is called no more often than is needed.
+    const bool is_needed =
+        pass_ == Pass::Write || is_preview() || field.plan->is(Plan::HasPointers);
+    if (field.reads_indirectly && !is_needed)
+        return true;
+    const Scoped outer(around_, around_);
+    around_.in_union = around_.in_union || field.overlaps;
+    around_.will_move = around_.will_move || field.writes_indirectly || field.is_constant;
+    return field.read(from, [&](const void* member) {
+        around_.is_temporary = around_.is_temporary || !lies_in(member, from, plan.size);
+        return value(*field.plan, member, place);
+    });
+}
+
+bool Saver::elements(const Plan& plan, const void* from, const Place& place) {
+    // Deep inside a key, the contents of a list would cost more than they tell.
+    const std::size_t count = around_.preview_depth > 1 ? 0 : plan.count(from);
+    if (!fits(1, place) || (count != 0 && !plan.can_be_filled && !cannot_be_filled(plan, place)))
+        return false;
+    const Scoped checked(around_.is_checked, around_.is_checked && plan.coding != Coding::Vector);
+    sink_->begin_list(plan, count);
+    ++nesting_.levels;
+    if (count != 0 && plan.is_contiguous) {
+        const char* next = static_cast<const char*>(plan.at(from, 0));
+        for (Place inner = place.element(0); inner.index < count; ++inner.index) {
+            if (!value(*plan.element, next + inner.index * plan.element->size, inner))
+                return false;
+        }
+    } else if (count != 0 && !scattered_elements(plan, from, place)) {
+        return false;
+    }
+    --nesting_.levels;
+    sink_->end_list();
+    return true;
+}
+
+MIRRORC_NOINLINE bool Saver::scattered_elements(const Plan& plan, const void* from,
+                                                const Place& place) {
+    Place inner = place.element(0);
+    const auto save = [&](const Plan& part, const void* element) {
+        const bool is_saved = value(part, element, inner);
+        ++inner.index;
+        return is_saved;
+    };
+    if (plan.coding == Coding::Pair)
+        return save(*plan.key, plan.at(from, 0)) && save(*plan.element, plan.at(from, 1));
+    return each_element(plan, from, [&](void* element) { return save(*plan.element, element); });
+}
+
+bool Saver::optional(const Plan& plan, const void* from, const Place& place) {
+    const void* contents = plan.at(from, 0);
+    if (!contents) {
+        sink_->null();
+        return true;
+    }
+    ++nesting_.wrappers;
+    if (!fits(0, place) || (!plan.can_be_filled && !cannot_be_filled(plan, place)))
+        return false;
+    const Scoped checked(around_.is_checked, false);
+    sink_->begin_contents();
+    if (!value(*plan.element, contents, place))
+        return false;
+    sink_->end_contents();
+    --nesting_.wrappers;
+    return true;
+}
+
+MIRRORC_NOINLINE bool Saver::converted(const Plan& plan, const void* from, const Place& place) {
+    if (pass_ != Pass::Write && !is_preview())
+        return true;
+    const Scoped outer(around_, around_);
+    around_.in_serializer = around_.is_temporary = around_.will_move = true;
+    around_.in_union = around_.is_checked = false;
+    ++nesting_.wrappers;
+    if (!fits(0, place))
+        return false;
+    const Result<> saved = plan.serializer.save(Ref(from, *plan.shape), [&](Ref other) {
+        return going_on(value(*plan.element, other.data(), place));
+    });
+    --nesting_.wrappers;
+    return saved || fail(saved.error(), place, {"its serializer cannot be called"});
+}
+
+/// Whether there is room for so many more levels.
+bool Saver::fits(std::size_t levels, const Place& place) {
+    // The first survey gives up early, since the next one can put deep objects off.
+    const bool is_close = pass_ == Pass::Survey && !is_preview() &&
+                          nesting_.levels + nesting_.wrappers + levels > max_depth;
+    if (is_close) {
+        deep_limit_ = max_depth / 4;
+        return false;
+    }
+    return (nesting_.levels + levels <= max_depth && nesting_.wrappers <= max_depth) ||
+           too_deep(place);
+}
+
+MIRRORC_NOINLINE bool Saver::sink_failed(const Place& place) {
+    return fail(sink_->failure.error, place, {sink_->failure.reason});
+}
+
+namespace {
+
+Report save_to(Saver& saver, Sink& sink) {
+    if (saver.prepare(nullptr))
+        saver.write(sink);
+    return std::move(saver.report);
+}
+
+} // namespace
+
+Report save_part(Plans& plans, Object part, Node& node) {
+    Saver saver(plans, part);
+    return build_node(node, [&](Sink& sink) { return save_to(saver, sink); });
+}
+
+} // namespace saving
+
+Report save(Ref object, ArchiveWriter& archive, const Options& options) {
+    const saving::BorrowedPlans plans(options);
+    saving::Saver saver(*plans, object);
+    saving::CallSink sink(archive);
+    return saving::save_to(saver, sink);
+}
+
+Report save(Ref object, Node& data, const Options& options) {
+    const saving::BorrowedPlans plans(options);
+    saving::Saver saver(*plans, object);
+    return saving::build_node(data, [&](saving::Sink& sink) { return save_to(saver, sink); });
+}
+
+} // namespace mirrorc

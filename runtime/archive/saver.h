@@ -1,0 +1,172 @@
+// From an object to a sink.
+//
+// A value with pointers is walked more than once. The survey finds which objects are shared or
+// pointed at, since only those get an `$id`. If raw pointers lead elsewhere than to shared objects,
+// a second walk locates their targets. The last one writes.
+#pragma once
+
+#include "index_table.h"
+#include "sink.h"
+
+namespace mirrorc::saving {
+
+/// Call `prepare`, and then `write`.
+class Saver : public Walk {
+public:
+    Saver(Plans& plans, Ref root);
+    /// Saves a value in the form that it has as a member.
+    Saver(Plans& plans, Object part)
+        : plans_(plans), options_(plans.options()), root_(part), root_is_part_(true) {}
+
+    /// If there is a `scale`, it is shown about what `write` will give, to learn its size.
+    bool prepare(Sink* scale);
+    bool write(Sink& sink);
+    const Plan& root_plan() const { return *root_.plan; }
+
+private:
+    enum class Pass : std::uint8_t { Measure = 1, Survey, SurveyDeeply, Locate, Write };
+
+    /// An object's first member lies at the object's own address, so the type counts too.
+    struct Identity {
+        bool operator==(const Identity& other) const {
+            return address == other.address &&
+                   (plan == other.plan || plan->cpp_id == other.plan->cpp_id);
+        }
+        std::uint64_t hash() const { return reinterpret_cast<std::uintptr_t>(address); }
+
+        const void* address;
+        const Plan* plan;
+    };
+
+    /// An object that is shared, or that a pointer leads to.
+    struct Known {
+        Identity key;
+        /// When the last walk met it, or zero if the data does not hold it. Later, its `$id`.
+        std::uint32_t rank;
+        /// The last walk that has been inside it.
+        Pass visited;
+        bool is_wanted;
+        bool is_shared;
+        /// It is a base of an object, which `wholes_` has.
+        bool is_base;
+    };
+
+    struct Whole {
+        Identity key;
+        Identity whole;
+    };
+
+    /// An object that lies too deep, and is written after the outermost value.
+    struct Deep {
+        Object object;
+        Label label;
+    };
+
+    /// What holds for all that lies inside a value.
+    struct Surroundings {
+        bool in_union = false;
+        bool in_serializer = false;
+        /// A getter or a serializer made it, so it does not last.
+        bool is_temporary = false;
+        /// A load builds it aside, so no pointer may lead into it.
+        bool will_move = false;
+        /// It is a member of a struct whose constants have been checked.
+        bool is_checked = false;
+        /// It is a key that is saved only to be sorted. This counts the pointers that led here,
+        /// from one.
+        std::uint8_t preview_depth = 0;
+        /// The order of these keys cannot change any `$id`, so they can be sorted by those.
+        bool previews_ids = false;
+    };
+
+    struct Entry {
+        /// Decides the order, unless it is equal.
+        std::uint64_t rank;
+        const void* key;
+        const void* value;
+    };
+
+    // save/save.cpp
+    bool walk(Pass pass, Sink& sink);
+    bool value(const Plan& plan, const void* from, const Place& place, bool is_owned = false);
+    bool leaf(const Plan& plan, const void* from, const Place& place);
+    bool fields(const Plan& plan, const void* from, bool is_owned, const Place& place);
+    bool careful_field(const Plan& plan, const Field& field, const void* from, const Place& place);
+    bool elements(const Plan& plan, const void* from, const Place& place);
+    bool scattered_elements(const Plan& plan, const void* from, const Place& place);
+    bool optional(const Plan& plan, const void* from, const Place& place);
+    bool converted(const Plan& plan, const void* from, const Place& place);
+    bool fits(std::size_t levels, const Place& place);
+    bool sink_failed(const Place& place);
+
+    // save/checks.cpp
+    bool must_check() const { return pass_ == Pass::Write && options_.must_load && !is_preview(); }
+    bool check_struct(const Plan& plan, const void* from, const Place& place);
+    bool check_constants(const Plan& plan, const void* from, const void* usual, const Place& place);
+    bool cannot_be_filled(const Plan& container, const Place& place);
+    bool check_owner(const Plan& pointer, Object target, const Place& place);
+
+    // save/maps.cpp
+    bool entries(const Plan& plan, const void* from, const Place& place);
+    bool entry(const Plan& plan, const void* key, const void* element, bool by_name,
+               const Place& place);
+    bool sort_entries(const Plan& plan, const void* from, Buffer<Entry>& sorted,
+                      const Place& place);
+    bool sort_by_saved_form(const Plan& plan, Buffer<Entry>& sorted, const Place& place);
+    bool is_preview() const { return around_.preview_depth != 0; }
+
+    // save/pointers.cpp
+    bool pointer(const Plan& plan, const void* from, const Place& place);
+    bool empty_pointer(const Plan& plan, const void* from, const Place& place);
+    bool preview_pointer(const Plan& plan, const void* from, Object target, const Place& place);
+    bool observer(const Plan& plan, const void* from, Object target, const Place& place);
+    bool write_name(const Plan& plan, const void* from);
+    /// Says whether the target is to be written here. If not, it writes what stands for it.
+    bool enter(const Plan& plan, const void* from, Object target, Label& label, const Place& place);
+    bool object(Object target, Label label, bool is_root, const Place& place);
+    bool write_link(const Known& known, const Place& place);
+    bool unnamed(const Place& place);
+
+    // save/graph.cpp
+    bool survey(Sink& scale);
+    /// Notes where an object lies, and gives its `$id` if it has one by now.
+    std::uint64_t locate(Object found, bool is_inner);
+    bool locate_bases(Object whole, const Type& type, void* address);
+    const Known* find_whole(Object target) const;
+    void give_ids();
+
+    Plans& plans_;
+    const Options& options_;
+    Object root_ = {};
+    bool root_is_typed_ = false;
+    bool root_is_part_ = false;
+    Sink* sink_ = nullptr;
+    Pass pass_ = Pass::Write;
+    Nesting nesting_;
+    Surroundings around_;
+
+    IndexTable<Known> known_;
+    IndexTable<Whole> wholes_;
+    /// Objects that lie deeper than this are put off.
+    std::size_t deep_limit_ = SIZE_MAX;
+    Buffer<Deep> deep_;
+    std::size_t deep_count_ = 0;
+    std::uint32_t last_rank_ = 0;
+    /// The `type_bit`s of the structs that the walk looks for.
+    std::uint64_t sought_bits_ = 0;
+    Buffer<const Type*> inner_targets_;
+    /// Keeps the shared objects that getters made from giving up their addresses to others.
+    Buffer<Value> kept_alive_;
+    /// A default object of each type that has constants.
+    Lookup<Value> defaults_;
+};
+
+/// False if the object's class derives from the plan's type, and is not reflected itself.
+bool has_exact_class(Object object);
+
+/// Saves to a `Node`, with the kinds and the types that patches need.
+Report build_node(Node& node, Callback<Report(Sink&)> save);
+/// Saves one value in the form that it has as a member.
+Report save_part(Plans& plans, Object part, Node& node);
+
+} // namespace mirrorc::saving

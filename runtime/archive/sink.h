@@ -1,0 +1,125 @@
+// Where a save writes to: JSON text, a binary file, or the calls of any `ArchiveWriter`.
+#pragma once
+
+#include "plan.h"
+
+namespace mirrorc::saving {
+
+/// Takes the parts of one value in order. By itself it drops them.
+class Sink {
+public:
+    virtual ~Sink() = default;
+
+    /// Writes a whole `Plan::Simple` value, or says false to be given its parts.
+    virtual bool simple(const Plan&, const void*) { return true; }
+    /// A `bool`, a number, an enum or a string.
+    virtual void scalar(const Plan&, const void*) {}
+    /// What is saved of an array of `char`. Text as long as the array stands for a list of numbers.
+    virtual void characters(const Plan&, std::string_view) {}
+    virtual void document(const Node&) {}
+
+    /// An empty optional or pointer.
+    virtual void null() {}
+    virtual void link(std::uint64_t) {}
+    virtual void name(std::string_view) {}
+    /// Before what an optional holds.
+    virtual void begin_contents() {}
+    /// Before the outermost value, or the target of an owning pointer.
+    virtual void begin_object(const Plan&, Label, bool /*is_root*/) {}
+    /// After either of those.
+    virtual void end_contents() {}
+
+    /// `id` is for a struct that is held by value, and that a pointer leads to.
+    virtual void begin_struct(const Plan&, std::uint64_t /*id*/) {}
+    virtual void field(const Field&) {}
+    virtual void end_struct() {}
+    /// A vector, an array, a pair or a set.
+    virtual void begin_list(const Plan&, std::size_t /*count*/) {}
+    virtual void end_list() {}
+    /// `by_name` says that each key is a string or an enumerator that may be a key in JSON.
+    virtual void begin_map(std::size_t /*count*/, bool /*by_name*/) {}
+    /// Unless it is `by_name`, the key comes as a value of its own between these two.
+    virtual void begin_entry() {}
+    virtual void end_entry() {}
+    virtual void key_name(const Plan&, const void*) {}
+    virtual void end_map(bool /*by_name*/) {}
+
+    /// Before the outermost value. So many objects follow that value, having lain too deep in it.
+    virtual void begin_graph(std::size_t /*count*/) {}
+    virtual void begin_deep_objects(std::size_t /*count*/) {}
+    virtual void end_deep_objects() {}
+
+    /// A sink that only measures may be shown the value again from its start.
+    virtual void restart() {}
+
+    /// The structs that pointers lead to while they are held by value. The saver fills it.
+    Buffer<const Type*> inner_targets;
+    /// Why it takes no more, if so.
+    Report failure;
+};
+
+/// Makes the calls that stand for the JSON form of a value.
+class CallSink : public Sink {
+public:
+    explicit CallSink(ArchiveWriter& out) : out_(out) {}
+
+    bool simple(const Plan&, const void*) override { return false; }
+    void scalar(const Plan& plan, const void* value) override;
+    void characters(const Plan& plan, std::string_view text) override;
+    void document(const Node& node) override;
+    void null() override;
+    void link(std::uint64_t id) override;
+    void name(std::string_view name) override;
+    void begin_contents() override;
+    void begin_object(const Plan& plan, Label label, bool is_root) override;
+    void end_contents() override;
+    void begin_struct(const Plan& plan, std::uint64_t id) override;
+    void field(const Field& field) override { key(field.key); }
+    void end_struct() override { end_record(); }
+    void begin_list(const Plan& plan, std::size_t count) override;
+    void end_list() override;
+    void begin_map(std::size_t count, bool by_name) override;
+    void begin_entry() override { begin_items(2); }
+    void end_entry() override { end_list(); }
+    void key_name(const Plan& plan, const void* value) override;
+    void end_map(bool by_name) override { by_name ? end_record() : end_list(); }
+    void begin_graph(std::size_t count) override;
+    void begin_deep_objects(std::size_t count) override;
+    void end_deep_objects() override;
+
+protected:
+    /// Tells what the list or the record that has just begun was made from.
+    virtual void note_origin(Kind, const Type*) {}
+    /// Whether a simple value may be written with no more calls to this class. If so, `label` is
+    /// what must stand before its properties.
+    bool prepare_bypass(const Plan& plan, Label& label);
+
+private:
+    /// Comes before each value. The optionals and owners that have just begun need a wrapper if it
+    /// could be taken for one of their own forms.
+    void decide_wrappers(bool is_ambiguous);
+    void number(Kind kind, std::uint64_t bits);
+    void text(std::string_view bytes);
+    void begin_record(std::size_t count, Label label = {});
+    void key(std::string_view name) { check(is_open() && out_.key(name)); }
+    void end_record();
+    void begin_items(std::size_t count);
+    bool go_deeper();
+    bool is_open() const { return static_cast<bool>(failure); }
+    void check(bool taken) {
+        if (!taken)
+            refuse();
+    }
+    void refuse();
+
+    ArchiveWriter& out_;
+    /// For each optional or owner that is open, whether it has a wrapper.
+    Buffer<bool> wrappers_;
+    std::size_t undecided_ = 0;
+    std::size_t depth_ = 0;
+    /// For the struct that comes next.
+    Label label_;
+    std::string scratch_;
+};
+
+} // namespace mirrorc::saving

@@ -1,0 +1,146 @@
+// Reading and writing the numbers, enums and containers that plans describe.
+#pragma once
+
+#include "plan.h"
+
+namespace mirrorc::saving {
+
+constexpr std::size_t size_of(Kind number) {
+    constexpr std::uint8_t sizes[] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8};
+    return sizes[static_cast<std::size_t>(number)];
+}
+
+/// An integer or a `bool`. A signed one is extended to 64 bits.
+inline std::uint64_t read_integer(const void* value, Kind kind) {
+    switch (kind) {
+    case Kind::I8:
+        return static_cast<std::uint64_t>(read_as<std::int8_t>(value));
+    case Kind::I16:
+        return static_cast<std::uint64_t>(read_as<std::int16_t>(value));
+    case Kind::I32:
+        return static_cast<std::uint64_t>(read_as<std::int32_t>(value));
+    case Kind::U16:
+        return read_as<std::uint16_t>(value);
+    case Kind::U32:
+        return read_as<std::uint32_t>(value);
+    case Kind::I64:
+    case Kind::U64:
+        return read_as<std::uint64_t>(value);
+    default:
+        return read_as<std::uint8_t>(value);
+    }
+}
+
+inline bool is_negative(std::uint64_t bits, Kind kind) {
+    return is_signed(kind) && bits >> 63 != 0;
+}
+
+/// Without the bits that extend the sign.
+inline std::uint64_t unsigned_bits(std::uint64_t bits, Kind kind) {
+    return bits & ~std::uint64_t{0} >> (64 - 8 * size_of(kind));
+}
+
+/// The kind of the number that stands for a value without a name. A bit mask has no sign.
+inline Kind kind_of_unnamed(Kind kind, bool is_mask) {
+    constexpr int to_unsigned = static_cast<int>(Kind::U8) - static_cast<int>(Kind::I8);
+    return is_mask && is_signed(kind) ? static_cast<Kind>(static_cast<int>(kind) + to_unsigned)
+                                      : kind;
+}
+
+inline bool fits_in(std::uint64_t bits, bool negative, std::size_t width, bool has_sign) {
+    if (!has_sign)
+        return !negative && (width == 64 || bits >> width == 0);
+    return (negative ? ~bits : bits) >> (width - 1) == 0;
+}
+
+/// False if it does not fit.
+inline bool write_integer(void* value, Kind kind, std::uint64_t bits, bool negative) {
+    const std::size_t size = size_of(kind);
+    if (!fits_in(bits, negative, kind == Kind::Boolean ? 1 : 8 * size, is_signed(kind)))
+        return false;
+    if (size == 4)
+        write_as(value, static_cast<std::uint32_t>(bits));
+    else if (size == 8)
+        write_as(value, bits);
+    else if (size == 2)
+        write_as(value, static_cast<std::uint16_t>(bits));
+    else
+        write_as(value, static_cast<std::uint8_t>(bits));
+    return true;
+}
+
+inline std::string_view view_string(const Plan& plan, const void* value) {
+    if (plan.is_standard_string)
+        return *static_cast<const std::string*>(value);
+    return plan.string().view(offset_by(value, 0));
+}
+
+/// False if the string cuts the text short, at a NUL or at a fixed capacity.
+inline bool assign_string(const Plan& plan, void* value, std::string_view text) {
+    if (plan.is_standard_string) {
+        static_cast<std::string*>(value)->assign(text.data(), text.size());
+        return true;
+    }
+    return plan.string().assign(value, text) && view_string(plan, value).size() == text.size();
+}
+
+/// What is saved of an array of `char`: the text before its first NUL. If that is no UTF-8, or has
+/// no NUL after it, the array is taken for bytes, and this is all of it.
+inline std::string_view view_characters(const Plan& plan, const void* value) {
+    const std::string_view all(static_cast<const char*>(value), plan.length);
+    const std::string_view text = all.substr(0, all.find('\0'));
+    return is_utf8(text) ? text : all;
+}
+
+/// Stores text that fits the array, and zeros after it.
+inline void assign_characters(const Plan& plan, void* value, std::string_view text) {
+    std::memset(value, 0, plan.length);
+    text.copy(static_cast<char*>(value), text.size());
+}
+
+/// Keeps one enumerator for each value, in their order. A sentinel such as `First` gives way.
+Buffer<Enumerator> saved_enumerators(const Type& type);
+
+/// The saved name of an enum's value, which may lie in `scratch`. Empty if it is saved as a number.
+std::string_view enum_name(const Buffer<Enumerator>& enumerators, bool is_mask, Kind kind,
+                           std::uint64_t bits, std::string& scratch);
+
+inline std::string_view enum_name(const Plan& plan, const void* value, std::string& scratch) {
+    return enum_name(plan.enumerators, plan.type->is(Type::BitMask), plan.number,
+                     read_integer(value, plan.number), scratch);
+}
+
+/// For a container that has no `resize` to grow by.
+bool append_default_elements(const Plan& plan, void* value, std::size_t count);
+
+/// Gives a container `count` default elements, in place of those that it has. A set or a map can
+/// only be emptied.
+inline bool renew_elements(const Plan& plan, void* value, std::size_t count) {
+    const detail::ContainerShape& container = plan.container();
+    if (container.count(value) != 0) {
+        if (!container.resize)
+            return false;
+        container.resize(value, 0);
+    }
+    if (count == 0)
+        return true;
+    if (container.resize)
+        container.resize(value, count);
+    return container.count(value) == count || append_default_elements(plan, value, count);
+}
+
+/// Visits the elements of a vector, an array or an optional until `visit` returns false. The bits
+/// of a `std::vector<bool>` are passed as copies, which are not written back.
+bool each_element(const Plan& plan, const void* value, Callback<bool(void* element)> visit);
+
+/// The same for a set or a map, in its own order. In a set, the element is the key.
+bool each_entry(const Plan& plan, const void* value,
+                Callback<bool(const void* key, void* element)> visit);
+
+/// Visits the values that lie directly in a struct or a container and have any of these traits.
+/// It takes members as they are, and calls no getter. With `Plan::HasUnsavedPointers` among the
+/// traits, it visits the properties that are left out too.
+void each_part(const Plan& plan, const void* value, std::uint32_t traits,
+               Callback<void(const Plan& plan, void* part)> visit);
+
+} // namespace mirrorc::saving
