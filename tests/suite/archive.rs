@@ -3,13 +3,17 @@
 use mirrorc_tests::{CLANG, GCC, Sandbox, repository};
 use std::fs;
 
-const CHECKS: [&str; 6] = [
+const CHECKS: [&str; 10] = [
     "checks/main.cpp",
     "checks/binary.cpp",
     "checks/format.cpp",
+    "checks/graphs.cpp",
+    "checks/numbers.cpp",
     "checks/objects.cpp",
+    "checks/own_format.cpp",
     "checks/patches.cpp",
     "checks/random.cpp",
+    "checks/whole.cpp",
 ];
 
 fn check(compiler: &'static str, flags: &[&str]) {

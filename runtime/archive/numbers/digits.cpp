@@ -134,15 +134,10 @@ struct DigitText {
     /// Prints them with a point after so many.
     void put(char* out, unsigned whole) const {
         put(out);
-        for (std::size_t at = Words - 1; at-- != 0;) {
-            const std::size_t start = 1 + 8 * at;
-            const std::size_t before = whole > start ? whole - start : 0;
-            if (before < 8)
-                write_as(out + start + before + 1, (rest[at] + in_each_byte('0')) >> 8 * before);
-            // A word that lost digits would wipe the start of the next one.
-            if (before != 0 && at + 2 < Words)
-                write_as(out + start + 9, rest[at + 1] + in_each_byte('0'));
-        }
+        if constexpr (Words == 2)
+            write_as(out + whole + 1, (rest[0] + in_each_byte('0')) >> 8 * (whole - 1));
+        else
+            std::memmove(out + whole + 1, out + whole, 16);
         out[whole] = '.';
     }
 

@@ -7,6 +7,9 @@ namespace {
 
 /// Many shapes may stand for one struct or enum, and its `Type` stands for them all.
 const Shape& main_shape(const Shape& shape) {
+    // The shape that a caller deduces for it does not even know its size.
+    if (shape.cpp_id == cpp_id<Node>)
+        return *detail::shape_in<form::Opaque, Node>();
     const Type* type = shape.type();
     return type ? *type : shape.complete();
 }
