@@ -62,4 +62,5 @@ mod script_forms;
 mod second_reading;
 mod setup;
 mod specifiers;
+mod to_json;
 mod watch;

@@ -36,6 +36,11 @@ pub enum Command {
     Includes(IncludesArguments),
     /// Report what scripts can reach, how targets differ, or what changed between two models
     Report(crate::report::ReportArguments),
+    /// Print a binary save as JSON, with none of the game's code
+    ToJson {
+        /// What `mirrorc::to_binary` wrote
+        file: Utf8PathBuf,
+    },
     /// Explain a diagnostic code, or list them all
     Explain {
         /// Such as LRT1009

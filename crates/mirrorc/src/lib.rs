@@ -10,6 +10,7 @@ mod reflector;
 mod report;
 mod setup;
 mod specifiers;
+mod to_json;
 mod watch;
 
 use arguments::{Arguments, Command};
@@ -43,6 +44,7 @@ fn run(command: Command, console: &Console) -> Exit {
         }
         Command::Includes(arguments) => includes::report(&arguments, console),
         Command::Report(arguments) => report::report(&arguments, console),
+        Command::ToJson { file } => to_json::to_json(&file, console),
         Command::Explain { code } => explain::explain(code, console),
         Command::Specifiers(arguments) => specifiers::list(&arguments, console),
         Command::Doctor { clang_args } => setup::doctor(&clang_args, console),

@@ -1,0 +1,182 @@
+//! The types that a file describes.
+
+use crate::bytes::Bytes;
+use crate::{MAX_DEPTH, Result};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Integer {
+    Bool,
+    /// These hold the size in bytes.
+    Signed(usize),
+    Unsigned(usize),
+}
+
+pub enum Type {
+    Integer(Integer),
+    F32,
+    F64,
+    String,
+    /// An index into the definitions.
+    Defined(usize),
+    Characters(u64),
+    Pointer,
+    List(Box<Type>),
+    Array(u64, Box<Type>),
+    Map(Box<[Type; 2]>),
+    Optional(Box<Type>),
+    Pair(Box<[Type; 2]>),
+    Node,
+}
+
+pub struct Definition<'a> {
+    pub name: &'a str,
+    pub body: Body<'a>,
+}
+
+pub enum Body<'a> {
+    Struct { has_id: bool, fields: Vec<(&'a str, Type)> },
+    Enum(Enum<'a>),
+    Alias(Type),
+}
+
+pub struct Enum<'a> {
+    pub integer: Integer,
+    is_mask: bool,
+    enumerators: Vec<(&'a str, u64)>,
+    by_value: BTreeMap<u64, &'a str>,
+}
+
+pub struct Schema<'a> {
+    pub definitions: Vec<Definition<'a>>,
+}
+
+impl Integer {
+    fn of_code(code: u8) -> Option<Self> {
+        match code {
+            0 => Some(Self::Bool),
+            1..=4 => Some(Self::Signed(1 << (code - 1))),
+            5..=8 => Some(Self::Unsigned(1 << (code - 5))),
+            _ => None,
+        }
+    }
+
+    pub fn size(self) -> usize {
+        match self {
+            Self::Bool => 1,
+            Self::Signed(size) | Self::Unsigned(size) => size,
+        }
+    }
+
+    /// Extends the bits of a value to 64, with its sign.
+    pub fn extend(self, bits: u64) -> u64 {
+        let unused = 64 - 8 * self.size();
+        match self {
+            Self::Signed(_) => ((bits << unused).cast_signed() >> unused).cast_unsigned(),
+            _ => bits << unused >> unused,
+        }
+    }
+}
+
+impl Enum<'_> {
+    /// What a value with no name is written as.
+    pub fn unnamed(&self) -> Integer {
+        match self.integer {
+            Integer::Signed(size) if self.is_mask => Integer::Unsigned(size),
+            integer => integer,
+        }
+    }
+
+    pub fn name_of(&self, bits: u64) -> Option<String> {
+        if let Some(name) = self.by_value.get(&self.integer.extend(bits)) {
+            return Some((*name).to_owned());
+        }
+        let mut names = Vec::new();
+        let mut unnamed = bits;
+        for (name, value) in self.enumerators.iter().take_while(|_| self.is_mask) {
+            let own = self.unnamed().extend(*value);
+            if own & bits == own && own & unnamed != 0 {
+                names.push(*name);
+                unnamed &= !own;
+            }
+        }
+        let rest = if unnamed == 0 { String::new() } else { format!("|{unnamed:#x}") };
+        (!names.is_empty()).then(|| names.join("|") + &rest)
+    }
+}
+
+impl<'a> Schema<'a> {
+    pub fn read(mut bytes: Bytes<'a>) -> Result<Self> {
+        let count = bytes.count()?;
+        let mut reader = Reader { bytes, count };
+        let definitions = (0..count).map(|_| reader.definition()).collect::<Result<_>>()?;
+        reader.bytes.finish("the schema")?;
+        Ok(Self { definitions })
+    }
+}
+
+struct Reader<'a> {
+    bytes: Bytes<'a>,
+    /// Of the definitions.
+    count: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn definition(&mut self) -> Result<Definition<'a>> {
+        let code = self.bytes.byte()?;
+        let name = self.bytes.name()?;
+        let body = match code {
+            0 | 1 => {
+                let count = self.bytes.count()?;
+                let fields = (0..count).map(|_| Ok((self.bytes.name()?, self.ty(0)?)));
+                Body::Struct { has_id: code == 1, fields: fields.collect::<Result<_>>()? }
+            }
+            2 | 3 => Body::Enum(self.enumeration(code == 3)?),
+            4 => Body::Alias(self.ty(0)?),
+            _ => return Err(self.bytes.malformed(format!("{code} is no code of a definition"))),
+        };
+        Ok(Definition { name, body })
+    }
+
+    fn enumeration(&mut self, is_mask: bool) -> Result<Enum<'a>> {
+        let integer = Integer::of_code(self.bytes.byte()?);
+        let integer = integer.ok_or_else(|| self.bytes.malformed("an enum holds no integer"))?;
+        let count = self.bytes.count()?;
+        let enumerators = (0..count).map(|_| Ok((self.bytes.name()?, self.bytes.fixed(8)?)));
+        let enumerators: Vec<_> = enumerators.collect::<Result<_>>()?;
+        // In reverse, so that the first enumerator with a value is the one that stays.
+        let by_value = enumerators.iter().rev().map(|&(name, value)| (value, name)).collect();
+        Ok(Enum { integer, is_mask, enumerators, by_value })
+    }
+
+    fn ty(&mut self, depth: usize) -> Result<Type> {
+        if depth > MAX_DEPTH {
+            return Err(self.bytes.malformed(format!("types nest more than {MAX_DEPTH} deep")));
+        }
+        let code = self.bytes.byte()?;
+        let inner = depth + 1;
+        Ok(match code {
+            9 => Type::F32,
+            10 => Type::F64,
+            11 => Type::String,
+            12 => match self.bytes.varint()? {
+                index if index < self.count as u64 => Type::Defined(index as usize),
+                index => {
+                    return Err(self.bytes.malformed(format!("there is no definition {index}")));
+                }
+            },
+            13 => Type::Characters(self.bytes.varint()?),
+            14 => Type::Pointer,
+            15 => Type::List(self.ty(inner)?.into()),
+            16 => Type::Array(self.bytes.varint()?, self.ty(inner)?.into()),
+            17 => Type::Map([self.ty(inner)?, self.ty(inner)?].into()),
+            18 => Type::Optional(self.ty(inner)?.into()),
+            19 => Type::Pair([self.ty(inner)?, self.ty(inner)?].into()),
+            20 => Type::Node,
+            _ => match Integer::of_code(code) {
+                Some(integer) => Type::Integer(integer),
+                None => return Err(self.bytes.malformed(format!("{code} is no code of a type"))),
+            },
+        })
+    }
+}
