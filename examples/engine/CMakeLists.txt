@@ -13,7 +13,7 @@ target_include_directories(Game PUBLIC game)
 target_link_libraries(Game PUBLIC Core)
 mirrorc_reflect(Game EXPORT_MACRO GAME_API)
 
-add_executable(sample main.cpp)
+add_executable(sample main.cpp network/Connection.cpp)
 target_link_libraries(sample PRIVATE Game)
 
 option(SAMPLE_INSPECTOR "Build the Dear ImGui inspector" OFF)

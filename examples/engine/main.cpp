@@ -3,6 +3,7 @@
 #include "Describe.h"
 #include "Health.h"
 #include "Level.h"
+#include "network/Connection.h"
 
 #include <iostream>
 #include <mirrorc/json.h>
@@ -30,6 +31,37 @@ void Load(mirrorc::Ref Component, std::string_view Json) {
     const mirrorc::Report Loaded = mirrorc::from_json(Component, Json);
     std::cout << "  loading " << Json << " -> "
               << (Loaded ? Core::Describe(Component) : "refused: " + Loaded.message()) << '\n';
+}
+
+void Deliver(const std::vector<Network::FMessage>& Messages, Network::FReceiver& Receiver,
+             Core::FWorld& Client) {
+    for (const Network::FMessage& Message : Messages) {
+        const mirrorc::Report Received = Receiver.Receive(Client, Message);
+        std::cout << "  " << Message.Component << ", " << Message.Delta.size() << " bytes -> "
+                  << (Received ? Core::Describe(Client.Add(Message.Entity, Message.Component))
+                               : "refused: " + Received.message())
+                  << '\n';
+    }
+}
+
+void Replicate(Core::FWorld& Server) {
+    Core::FWorld Client = Game::MakeLevel();
+    Network::FSender Sender;
+    Network::FReceiver Receiver;
+    std::cout << "\nA second world joins, and gets all that is Replicated:\n";
+    Deliver(Sender.Collect(Server), Receiver, Client);
+
+    std::cout << "\nA second later, it gets only what has changed:\n";
+    Game::Tick(Server, 1);
+    Deliver(Sender.Collect(Server), Receiver, Client);
+
+    std::cout << "\nA message that is cut short changes nothing:\n";
+    Server.Add<Game::FHealth>(Server.Entities().front()).Damage(5);
+    const std::vector<Network::FMessage> Whole = Sender.Collect(Server);
+    std::vector<Network::FMessage> Damaged = Whole;
+    Damaged.front().Delta.pop_back();
+    Deliver(Damaged, Receiver, Client);
+    Deliver(Whole, Receiver, Client);
 }
 
 } // namespace
@@ -64,4 +96,6 @@ int main() {
     std::cout << "\nThe hero, half a second later:\n";
     for (const mirrorc::Ref Component : World.Components(Hero))
         std::cout << "  " << Component.type()->name << ' ' << Core::Describe(Component) << '\n';
+
+    Replicate(World);
 }

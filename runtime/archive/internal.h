@@ -6,8 +6,6 @@
 #include <mirrorc/patch.h>
 #include <mirrorc/registry.h>
 
-#include <map>
-
 // For what must stay out of a hot loop, or out of the stack frame of a recursive function.
 #if defined(_MSC_VER) && !defined(__clang__)
 #define MIRRORC_NOINLINE __declspec(noinline)
@@ -58,26 +56,6 @@ inline const Node& contents_of(const Node& node) {
     const Node* wrapped = node.find(value_key);
     return wrapped ? *wrapped : node;
 }
-
-/// Whether it is an array of `char`, which is saved as a string if it holds one.
-inline bool holds_characters(Ref value) {
-    return value.kind() == Kind::Array && value.shape().element()->cpp_id == cpp_id<char> &&
-           value.shape().size() == value.size();
-}
-
-struct NodeOrder {
-    bool operator()(const Node* left, const Node* right) const {
-        return compare(*left, *right) < 0;
-    }
-};
-
-/// What two sets or maps have under one key. Null where one has nothing.
-struct Sides {
-    const Node* before;
-    const Node* after;
-};
-
-using ByKey = std::map<const Node*, Sides, NodeOrder>;
 
 /// The numbers below `count`, in the order that `less` gives them. Each use of `std::sort` would
 /// be compiled anew.
@@ -218,8 +196,5 @@ Report write_nested(const Node& data, ArchiveWriter& archive, std::size_t depth)
 
 /// Throws `SaveError`, or aborts if exceptions are off.
 [[noreturn]] void refuse_save(const Report& report);
-
-/// Loads only where `data` differs from `current`, which is what the object saves as now.
-Report update(Ref object, const Node& data, const Node& current, const Options& options);
 
 } // namespace mirrorc::saving

@@ -1,6 +1,6 @@
 //! The fuzzers and the random headers of `tests/suite`, at length.
 
-use mirrorc_tests::{fuzz, random};
+use mirrorc_tests::{CLANG, fuzz, random, readers};
 use rayon::prelude::*;
 
 #[test]
@@ -25,4 +25,17 @@ fn property_paths() {
 #[test]
 fn random_headers() {
     (10..12).for_each(|seed| random::trial(seed, 45));
+}
+
+#[test]
+fn random_saves() {
+    (10..16).for_each(|seed| random::saves::trial(seed, 14, 60));
+}
+
+#[test]
+fn readers_of_saves_patches_and_deltas() {
+    let sandbox = readers::project();
+    let guided = ["-O1", "-fsanitize=fuzzer-no-link"];
+    let cxx = sandbox.cxx(CLANG).flags(readers::SANITIZED).flags(guided).json();
+    readers::fuzz(&sandbox, &cxx, &cxx.objects(&cxx.shards("Game")), 10, 400_000);
 }

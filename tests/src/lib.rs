@@ -25,6 +25,7 @@ pub mod luau;
 mod manual;
 mod model;
 pub mod random;
+pub mod readers;
 mod run;
 mod sandbox;
 mod shared;

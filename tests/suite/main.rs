@@ -49,6 +49,7 @@ mod msbuild;
 mod other_systems;
 mod output;
 mod packs;
+mod patches;
 mod policy;
 mod project;
 mod random;

@@ -33,6 +33,11 @@ fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
         "{Shape: Game::CSphere{Radius: 0.75}, CollidesWith: Ground, ",
         "{Max: 100, Current: 55, Resistances: [Fire: 0.5]}\n",
         "{Items: [{Name: \"Sword\", Count: 1}, {Name: \"Potion\", Count: 5}], Gold: 12}\n",
+        // The second world gets the items, and not the gold.
+        "FInventory, 21 bytes -> {Items: [{Name: \"Sword\", Count: 1}, {Name: \"Potion\", Count: 5}], Gold: 0}\n",
+        "changed:\n  Core::FTransform, 10 bytes -> {Position: {X: 4.5, Y: 0, Z: 0}, Yaw: 0}\n\n",
+        "FHealth, 8 bytes -> refused: Current: the delta ends too early\n",
+        "FHealth, 9 bytes -> {Max: 100, Current: 50, Resistances: [Fire: 0.5]}\n",
     ] {
         assert!(printed.contains(expected), "no `{expected}` in\n{printed}");
     }

@@ -11,11 +11,11 @@ REFLECT(Component, Category = "Scene")
 struct FTransform {
     GENERATED_BODY()
 
-    PROPERTY(Editable, Units = "m", Delta = 0.1)
+    PROPERTY(Editable, Replicated, Units = "m", Delta = 0.1)
     FVector Position;
 
     /// The turn about the vertical axis.
-    PROPERTY(Editable, Units = "deg", ClampMin = -180, ClampMax = 180)
+    PROPERTY(Editable, Replicated, Units = "deg", ClampMin = -180, ClampMax = 180)
     float Yaw = 0;
 
     FUNCTION()

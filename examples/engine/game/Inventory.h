@@ -25,7 +25,7 @@ REFLECT(Component, Category = "Gameplay")
 struct FInventory {
     GENERATED_BODY()
 
-    PROPERTY(Editable)
+    PROPERTY(Editable, Replicated)
     std::vector<FItem> Items;
 
     PROPERTY(Editable, FormerName = "Coins")

@@ -276,7 +276,7 @@ Report save(Ref object, ArchiveWriter& archive, const Options& options) {
 Report save(Ref object, Node& data, const Options& options) {
     const saving::BorrowedPlans plans(options);
     saving::Saver saver(*plans, object);
-    return saving::build_node(data, [&](saving::Sink& sink) { return save_to(saver, sink); });
+    return saving::build_node(data, [&](saving::Sink& sink) { return saving::save_to(saver, sink); });
 }
 
 } // namespace mirrorc

@@ -3,6 +3,7 @@
 mod header;
 pub mod hostile;
 mod programs;
+pub mod saves;
 mod values;
 
 use crate::{CLANG, GCC, Runnable, Sandbox, luau};

@@ -1,9 +1,17 @@
 // The difference between two values, for undo and for prefabs.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/archive.h>
 
+#include <memory>
+
 namespace mirrorc {
+
+namespace detail {
+struct Guard;
+}
 
 struct Change {
     /// Property names, indices, keys of maps and elements of sets.
@@ -12,6 +20,9 @@ struct Change {
     std::optional<Node> before;
     /// Nothing where one is removed.
     std::optional<Node> after;
+    /// What `diff` noted of the elements on the path, so as to know them again. A change that has
+    /// none goes by index alone.
+    std::vector<std::shared_ptr<const detail::Guard>> guards = {};
 };
 
 /// It holds saved data alone, so it outlives the objects that it was made from.
@@ -24,17 +35,30 @@ struct MIRRORC_API Patch {
     std::vector<Change> changes;
 };
 
+/// What to do with a change to a part that is missing, or that cannot be told from another.
+enum class OnConflict : std::uint8_t {
+    Fail,
+    /// Makes the other changes, and lists the part's path in `Report::unmatched`.
+    Skip,
+};
+
 /// What turns `before` into `after`, in all that a save would hold.
 MIRRORC_API Report diff(Ref before, Ref after, Patch& patch, const Options& options = {});
 /// The same between two results of `save`, which is how to track an object that cannot be copied.
 MIRRORC_API Patch diff(const Node& before, const Node& after);
 
-/// Makes the changes, whatever values the object has now, and leaves the rest of it alone. It calls
-/// `PropertyChanged` on the structs that it changes and `PostLoad` on those that it creates. After
-/// a failure the object is as it was.
-MIRRORC_API Report apply_patch(Ref object, const Patch& patch, const Options& options = {});
+/// Makes the changes, and leaves the rest of the object alone. It calls `PropertyChanged` on the
+/// structs that it changes and `PostLoad` on those that it creates. After a failure the object is
+/// as it was.
+MIRRORC_API Report apply_patch(Ref object, const Patch& patch, const Options& options = {},
+                               OnConflict on_conflict = OnConflict::Fail);
+/// The same for saved data, which needs none of the types that it was saved from.
+MIRRORC_API Report apply_patch(Node& data, const Patch& patch,
+                               OnConflict on_conflict = OnConflict::Fail);
 
 MIRRORC_API Report write(const Patch& patch, ArchiveWriter& archive);
 MIRRORC_API Report read(Patch& patch, ArchiveReader& archive);
 
 } // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

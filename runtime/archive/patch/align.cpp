@@ -1,0 +1,204 @@
+#include "align.h"
+
+#include "../index_table.h"
+
+#include <algorithm>
+
+namespace mirrorc::saving::patching {
+
+namespace {
+
+/// The elements from `start` up to `end`.
+struct Stretch {
+    std::size_t size() const { return end - start; }
+
+    std::size_t start;
+    std::size_t end;
+};
+
+class Aligner {
+public:
+    Aligner(Comparer& comparer, const Elements& before, const Elements& after)
+        : comparer_(comparer), before_(before), after_(after) {}
+
+    /// Sets aside the common end, and pairs the rest from the start. If that goes badly, elements
+    /// have probably shifted far, and `may_search` looks for them.
+    void pair(Stretch old, Stretch now, bool may_search) {
+        while (old.size() != 0 && now.size() != 0 && same(old.start, now.start))
+            add(old.start++, now.start++, 1, true);
+        std::size_t tail = 0;
+        for (; old.size() != 0 && now.size() != 0 && same(old.end - 1, now.end - 1); ++tail) {
+            --old.end;
+            --now.end;
+        }
+
+        const std::size_t mark = pairings.size();
+        std::size_t alike = 0;
+        if (!pair_nearby(old, now, alike) && may_search) {
+            const Buffer<std::size_t> matches = search(old, now);
+            const Buffer<bool> stays = longest_rising(matches);
+            if (static_cast<std::size_t>(std::count(stays.begin(), stays.end(), true)) > alike) {
+                pairings.truncate(mark);
+                pair_around(old, now, matches, stays);
+            }
+        }
+        if (tail != 0)
+            add(old.end, now.end, tail, true);
+    }
+
+    Buffer<Pairing> pairings;
+
+private:
+    struct Seen {
+        NumberKey key;
+        std::size_t position;
+        std::uint32_t times_before;
+        std::uint32_t times_after;
+    };
+
+    bool same(std::size_t old, std::size_t now) {
+        return comparer_.same(before_[old], after_[now]);
+    }
+
+    void add(std::size_t old, std::size_t now, std::size_t count, bool are_same) {
+        add_pairing(pairings, {old, now, count, are_same});
+    }
+
+    /// Pairs by position, but passes over a few elements of the longer side where that gets the
+    /// two back in step. It says whether the result is good.
+    bool pair_nearby(Stretch old, Stretch now, std::size_t& alike) {
+        constexpr std::size_t farthest = 8;
+        std::size_t changed = 0;
+        std::size_t in_a_row = 0;
+        bool has_lost_step = false;
+        for (; old.size() != 0 && now.size() != 0; ++old.start, ++now.start) {
+            bool is_same = same(old.start, now.start);
+            const bool has_shrunk = old.size() > now.size();
+            const std::size_t excess =
+                has_shrunk ? old.size() - now.size() : now.size() - old.size();
+            for (std::size_t skip = 1; !is_same && skip <= std::min(excess, farthest); ++skip) {
+                is_same = has_shrunk ? same(old.start + skip, now.start)
+                                     : same(old.start, now.start + skip);
+                (has_shrunk ? old : now).start += is_same ? skip : 0;
+            }
+            add(old.start, now.start, 1, is_same);
+            ++(is_same ? alike : changed);
+            in_a_row = is_same ? 0 : in_a_row + 1;
+            has_lost_step = has_lost_step || in_a_row > farthest;
+        }
+        const bool is_single_change = changed == 1 && alike == 0 && old.size() == now.size();
+        return changed == 0 || is_single_change ||
+               (!has_lost_step && changed <= alike && old.size() == now.size());
+    }
+
+    /// For each element of `now`, the equal one of `old`, if neither has another.
+    Buffer<std::size_t> search(Stretch old, Stretch now) {
+        IndexTable<Seen> seen;
+        for (std::size_t at = old.start; at < old.end; ++at) {
+            Seen& element = seen[comparer_.digest(before_[at])];
+            element.position = at;
+            ++element.times_before;
+        }
+        Buffer<Seen*> found;
+        for (std::size_t at = now.start; at < now.end; ++at) {
+            if (Seen* element = found.push_back(seen.find(comparer_.digest(after_[at]))))
+                ++element->times_after;
+        }
+        Buffer<std::size_t> matches;
+        for (const Seen* element : found) {
+            const bool is_unique =
+                element && element->times_before == 1 && element->times_after == 1;
+            matches.push_back(is_unique ? element->position : no_match);
+        }
+        return matches;
+    }
+
+    /// Pairs the matches that stay, and what lies between them.
+    void pair_around(Stretch old, Stretch now, const Buffer<std::size_t>& matches,
+                     const Buffer<bool>& stays) {
+        const std::size_t first = now.start;
+        for (std::size_t at = first; at < now.end; ++at) {
+            if (!stays[at - first])
+                continue;
+            const std::size_t match = matches[at - first];
+            pair({old.start, match}, {now.start, at}, false);
+            add(match, at, 1, same(match, at));
+            old.start = match + 1;
+            now.start = at + 1;
+        }
+        pair(old, now, false);
+    }
+
+    Comparer& comparer_;
+    const Elements& before_;
+    const Elements& after_;
+};
+
+} // namespace
+
+void add_pairing(Buffer<Pairing>& pairings, const Pairing& next) {
+    Pairing* const last = pairings.empty() ? nullptr : &pairings.back();
+    if (last && last->are_same == next.are_same && last->before + last->count == next.before &&
+        last->after + last->count == next.after)
+        last->count += next.count;
+    else
+        pairings.push_back(next);
+}
+
+Buffer<Pairing> align(Comparer& comparer, const Elements& before, const Elements& after) {
+    Aligner aligner(comparer, before, after);
+    aligner.pair({0, before.size()}, {0, after.size()}, true);
+    aligner.pairings.push_back({before.size(), after.size(), 0, true});
+    return std::move(aligner.pairings);
+}
+
+bool match_by_key(Comparer& comparer, const Elements& before, const Elements& after,
+                  Buffer<std::size_t>& matches) {
+    struct Keyed {
+        NumberKey key;
+        /// Counted from one.
+        std::size_t before;
+        bool is_in_after;
+    };
+    IndexTable<Keyed> keys;
+    for (std::size_t at = 0; at < before.size(); ++at) {
+        const std::optional<std::uint64_t> key = comparer.digest_key(before[at]);
+        if (!key || std::exchange(keys[*key].before, at + 1) != 0)
+            return false;
+    }
+    for (std::size_t at = 0; at < after.size(); ++at) {
+        const std::optional<std::uint64_t> key = comparer.digest_key(after[at]);
+        Keyed* const entry = key ? &keys[*key] : nullptr;
+        if (!entry || std::exchange(entry->is_in_after, true))
+            return false;
+        matches.push_back(entry->before == 0 ? no_match : entry->before - 1);
+    }
+    return true;
+}
+
+Buffer<bool> longest_rising(const Buffer<std::size_t>& matches) {
+    // For each length, where the rising sequence of that length with the lowest end does end.
+    Buffer<std::size_t> ends;
+    Buffer<std::size_t> previous;
+    previous.extend(matches.size());
+    for (std::size_t at = 0; at < matches.size(); ++at) {
+        if (matches[at] == no_match)
+            continue;
+        const auto is_lower = [&](std::size_t end) { return matches[end] < matches[at]; };
+        std::size_t* const place = ends.empty() || is_lower(ends.back())
+                                       ? ends.end()
+                                       : std::partition_point(ends.begin(), ends.end(), is_lower);
+        previous[at] = place == ends.begin() ? no_match : place[-1];
+        if (place == ends.end())
+            ends.push_back(at);
+        else
+            *place = at;
+    }
+    Buffer<bool> stays;
+    stays.extend(matches.size());
+    for (std::size_t at = ends.empty() ? no_match : ends.back(); at != no_match; at = previous[at])
+        stays[at] = true;
+    return stays;
+}
+
+} // namespace mirrorc::saving::patching

@@ -1,0 +1,33 @@
+// Which element of one list has become which element of another.
+#pragma once
+
+#include "comparer.h"
+
+namespace mirrorc::saving::patching {
+
+/// Elements that follow one another in both lists.
+struct Pairing {
+    std::size_t before;
+    std::size_t after;
+    std::size_t count;
+    /// Otherwise each of them has changed.
+    bool are_same;
+};
+
+/// Makes the last pairing longer, if this one goes on from it.
+void add_pairing(Buffer<Pairing>& pairings, const Pairing& next);
+
+/// By the elements' values, in rising order. What no pairing covers was removed or added. The last
+/// pairing is an empty one at the end of both lists.
+Buffer<Pairing> align(Comparer& comparer, const Elements& before, const Elements& after);
+
+/// For each element of `after`, the position in `before` of the one with its key, or `no_match`.
+/// It is false unless every element has a key, and no other in its list has the same.
+bool match_by_key(Comparer& comparer, const Elements& before, const Elements& after,
+                  Buffer<std::size_t>& matches);
+
+/// Marks as many matches as possible whose positions rise. Those are the elements that have not
+/// moved.
+Buffer<bool> longest_rising(const Buffer<std::size_t>& matches);
+
+} // namespace mirrorc::saving::patching

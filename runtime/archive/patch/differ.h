@@ -1,0 +1,62 @@
+// From two values to the changes between their saved forms.
+#pragma once
+
+#include "align.h"
+#include "guard.h"
+
+namespace mirrorc::saving::patching {
+
+/// It walks objects where they lie, and saves only the parts that go into the patch.
+class Differ {
+public:
+    explicit Differ(Plans* plans) : comparer(plans) {}
+
+    void between(Part before, Part after);
+
+    Comparer comparer;
+    Patch patch;
+
+private:
+    /// One more step of the path, until the end of the scope.
+    class Step {
+    public:
+        Step(Differ& differ, Node&& step, const SharedGuard& guard = {});
+        Step(const Step&) = delete;
+        ~Step();
+
+    private:
+        Differ& differ_;
+        bool has_guard_;
+    };
+
+    // differ.cpp
+    /// False only if they are the same. To look into what may be large would walk it twice.
+    bool may_differ(Part before, Part after);
+    void changed(Part before, Part after);
+    /// These say whether the two are alike enough to be compared part by part, which they then do.
+    bool within_objects(Part before, Part after);
+    bool within_nodes(const Node& before, const Node& after);
+    void by_field(Part before, Part after);
+    void by_member(const Node& before, const Node& after);
+    void by_position(Part before, Part after);
+    void by_entry(Part before, Part after, const SharedGuard& guard);
+    /// Null stands for an element that is not there.
+    void record(const Part* before, const Part* after);
+    SharedGuard plain_guard(Guard::Kind kind) const { return share({kind, path_.size()}); }
+
+    // differ_lists.cpp
+    class ListGuards;
+    void by_element(Part before, Part after);
+    void by_index(const Elements& before, const Elements& after);
+    void by_key(const Elements& before, const Elements& after, const Buffer<std::size_t>& matches);
+    /// `in_front` is for an element that is added or removed, and null at the start of the list.
+    SharedGuard key_guard(Part element, Guard::Side Guard::* side = nullptr,
+                          const Part* in_front = nullptr);
+    void record_move(const Part* from_after, const Part* to_after);
+
+    std::vector<Node> path_;
+    std::vector<SharedGuard> guards_;
+    Lookup<Buffer<std::size_t>> field_orders_;
+};
+
+} // namespace mirrorc::saving::patching

@@ -1,0 +1,78 @@
+// Brings an object from one saved form to another, and touches only what differs.
+//
+// It walks the two forms and the object together. Structs, elements and owned objects that stay
+// keep their unsaved state. Whatever is new goes to the loader, in whose transaction all happens.
+#pragma once
+
+#include "../loader.h"
+#include "comparer.h"
+
+namespace mirrorc::saving::patching {
+
+/// `current` is what the object saves as now. After a failure the object is as it was.
+Report update_object(Ref object, const Node& wanted, const Node& current, const Options& options);
+
+class Updater {
+public:
+    Updater(Plans& plans, const Node& wanted);
+
+    Report run(Object root, const Node& wanted, const Node& current);
+
+private:
+    /// A call to `PropertyChanged` that is due.
+    struct Notice {
+        Object owner;
+        const Field* field;
+        /// If only numbers of links differ, a digest of where they led. They may still lead there.
+        std::optional<std::uint64_t> targets;
+    };
+
+    // update.cpp
+    bool update(Object to, const Node& wanted, const Node& current, const Place& place);
+    bool is_unchanged(const Node& wanted, const Node& current) const;
+    /// Loads all of a value. `is_new` says that the update has made it.
+    bool replace(Object to, const Node& wanted, const Place& place, bool is_new = false);
+    bool load(const Target& to, const Node& wanted, const Place& place);
+    bool update_pointer(Object to, const Node& wanted, const Node& current, const Place& place);
+    bool number(const Node& wanted, Object object, Object owner, const Place& place);
+    std::uint64_t digest_targets(const Plan& plan, void* value);
+    void notify(const Buffer<Notice>& notices);
+
+    // update_structs.cpp
+    bool update_struct(Object to, const Node& wanted, const Node& current, const Place& place);
+    /// What only the loader can set, it adds to `rest`.
+    bool update_field(Object owner, const Field& field, const Node& wanted, const Node& current,
+                      Node& rest, const Place& place);
+    bool update_copy(Object owner, const Field& field, const Node& wanted, const Node& current,
+                     const Place& place);
+    void note_change(Object owner, const Field& field, const Node& wanted, const Node& current,
+                     Buffer<Notice>& notices);
+
+    // update_containers.cpp
+    bool update_fixed(Object to, const Node& wanted, const Node& current, const Place& place);
+    bool update_vector(Object to, const Node& wanted, const Node& current, const Place& place);
+    /// For each wanted element, the present one to make it from, or `no_match`.
+    Buffer<std::size_t> match_elements(const std::vector<Node>& wanted,
+                                       const std::vector<Node>& present);
+    bool update_map(Object to, const Node& wanted, const Node& current, const Place& place);
+    void* load_key(const Plan& plan, const Node& key, const Place& place);
+    bool insert_keys(Object map, const Entries& entries, Buffer<void*>& keys, const Place& place);
+    /// Leaves `count` default elements in the container, and gives the old one, or null.
+    void* renew(Object container, std::size_t count, const Place& place);
+
+    Plans& plans_;
+    NodeSource source_;
+    Loader loader_;
+    Comparer comparer_;
+    /// Numbers may have come to mean other objects, so what holds them never counts as unchanged.
+    bool has_links_;
+    /// The value is a copy that a setter will be given.
+    bool in_copy_ = false;
+    Buffer<Notice> notices_;
+    Buffer<Notice> notices_for_copies_;
+    Buffer<Object> new_values_;
+    /// Members that are given new values through setters.
+    Buffer<Object> set_members_;
+};
+
+} // namespace mirrorc::saving::patching

@@ -1,0 +1,152 @@
+// The bytes of a delta, which docs/replication.md describes.
+//
+// A snapshot is the saved form of the replicated properties. Both ends know the types, so a delta
+// holds values alone. The reader builds the next snapshot without touching the object.
+#pragma once
+
+#include "../patch/align.h"
+
+#include <mirrorc/replication.h>
+
+namespace mirrorc::detail {
+
+struct ReplicatedState {
+    const Shape* shape;
+    Node data;
+    /// Of the types and of all values.
+    std::uint64_t checksum;
+};
+
+} // namespace mirrorc::detail
+
+namespace mirrorc::saving::replicating {
+
+using patching::field_node;
+
+/// How deep values may nest. It is far from the depth at which a save moves objects aside.
+constexpr std::size_t deepest_value = 64;
+
+/// What comes next in an optional or a pointer.
+enum class Holding : std::uint8_t { Nothing, Changed, New, NewOfClass, Named };
+
+/// What happens to a run of elements of the baseline, or between them.
+enum class Action : std::uint8_t { Keep, Change, Add, Drop };
+
+/// What a state takes, to be held against `DeltaLimits`.
+struct Weight {
+    /// One more value in the snapshot, with a key of this length.
+    void add(std::size_t key_size) { memory += sizeof(Node::Member) + key_size; }
+
+    void add_entry(const Plan& container) {
+        ++entries;
+        add(container.key->size + container.element->size);
+    }
+
+    std::uint64_t memory = 0;
+    std::uint64_t entries = 0;
+};
+
+/// Numbers that differ between two builds which would take a delta's bytes for different things.
+class Fingerprints {
+public:
+    std::uint32_t of(Plans& plans, const Plan& plan);
+
+private:
+    Lookup<std::uint32_t> known_;
+};
+
+/// Of what the node of an optional or a pointer holds. Null if it holds nothing, or a name.
+const Plan* plan_held(Plans& plans, const Plan& holder, const Node& node);
+
+/// Whether a snapshot's node has the form of that container. It has, unless the options differ from
+/// those that the snapshot was taken with.
+inline bool is_container_of(const Node& node, const Plan& plan) {
+    const auto* list = node.as<Node::List>();
+    if (plan.coding == Coding::Map && !list)
+        return node.as<Node::Record>() != nullptr;
+    return list && list->origin == plan.shape->kind() &&
+           (plan.coding != Coding::Pair || list->items.size() == 2);
+}
+
+class DeltaWriter : public Walk {
+public:
+    DeltaWriter(Plans& plans, std::vector<std::byte>& out) : plans_(plans), out_(out) {}
+
+    /// With no `base`, it writes all of the value.
+    bool value(const Plan& plan, const Node* base, const Node& now, const Place& place);
+    void fixed(std::uint64_t bits, std::size_t size);
+
+    /// Of what has been written.
+    Weight weight;
+
+private:
+    bool scalar(const Plan& plan, const Node& now, const Place& place);
+    bool characters(const Node& now, const Place& place);
+    bool fields(const Plan& plan, const Node* base, const Node& now, const Place& place);
+    bool pair(const Plan& plan, const Node* base, const Node& now, const Place& place);
+    bool holder(const Plan& plan, const Node* base, const Node& now, const Place& place);
+    bool list(const Plan& plan, const Node* base, const Node& now, const Place& place);
+    bool entries(const Plan& plan, const Node* base, const Node& now, const Place& place);
+    /// `element` writes one that has changed, or with `no_match` as `old`, one that is new.
+    bool runs(const Buffer<patching::Pairing>& pairings,
+              Callback<bool(std::size_t old, std::size_t now)> element);
+    void varint(std::uint64_t number);
+    void text(std::string_view bytes);
+
+    Plans& plans_;
+    std::vector<std::byte>& out_;
+    patching::Comparer comparer_;
+    Fingerprints fingerprints_;
+    std::size_t depth_ = 0;
+};
+
+/// Trusts none of the bytes. Its time and memory are bounded by the limits and the baseline's size.
+class DeltaReader : public Walk {
+public:
+    DeltaReader(Plans& plans, Span<std::byte> bytes, const DeltaLimits& limits)
+        : plans_(plans), next_(bytes.begin()), end_(bytes.end()), limits_(limits) {}
+
+    bool value(const Plan& plan, const Node* base, Node& out, const Place& place);
+    bool fixed(std::uint64_t& bits, std::size_t size, const Place& place);
+    bool finish();
+    bool is_within_limits(const Weight& weight, const Place& place);
+
+private:
+    // read_delta.cpp
+    bool fields(const Plan& plan, const Node* base, Node& out, const Place& place);
+    bool pair(const Plan& plan, const Node* base, Node& out, const Place& place);
+    bool holder(const Plan& plan, const Node* base, Node& out, const Place& place);
+    const Plan* class_below(const Type* declared, const Place& place);
+    bool list(const Plan& plan, const Node* base, Node& out, const Place& place);
+    bool entries(const Plan& plan, const Node* base, Node& out, const Place& place);
+    /// Calls `element` for each one of the result, with its position in the baseline.
+    bool runs(std::size_t base_size, Callback<bool(Action, std::size_t old)> element,
+              const Place& place);
+
+    // read_scalars.cpp
+    bool scalar(const Plan& plan, Node& out, const Place& place);
+    bool characters(const Plan& plan, Node& out, const Place& place);
+    /// Reads one bit for each of `count` parts.
+    bool changed_parts(std::size_t count, std::string_view& mask, const Place& place);
+    bool varint(std::uint64_t& number, const Place& place);
+    bool text(std::string_view& out, const Place& place);
+    bool bytes(std::uint64_t count, std::string_view& out, const Place& place);
+    bool text(Node& out, const Place& place);
+    bool charge(std::size_t memory, const Place& place);
+    bool malformed(std::string_view reason, const Place& place);
+
+    Plans& plans_;
+    const std::byte* next_;
+    const std::byte* end_;
+    const DeltaLimits& limits_;
+    /// Of what has been read.
+    Weight weight_;
+    Fingerprints fingerprints_;
+    std::size_t depth_ = 0;
+};
+
+bool fail_too_deep(Walk& walk, const Place& place);
+bool fail_linked(Walk& walk, const Place& place);
+bool fail_misfit(Walk& walk, const Place& place);
+
+} // namespace mirrorc::saving::replicating
