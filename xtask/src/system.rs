@@ -73,6 +73,7 @@ const NEEDS: &[Need] = {
         Need("MinGW", "g++-mingw-w64-x86-64-posix", Program("x86_64-w64-mingw32-g++-posix"), &[Slow, Cross]),
         Need("Wine", "wine wine64", Program("wine"), &[Slow]),
         Need("Crystal", "crystal", Program("crystal"), &[Test, Lint]),
+        Need("cereal", "libcereal-dev", Header("cereal/cereal.hpp"), &[Bench]),
         Need("RTTR", "librttr-dev", Header("rttr/registration"), &[Bench]),
         Need("SWIG", "swig", File("/usr/bin/swig"), &[Swig]),
         Need("clang-format 19", "clang-format-19", Program("clang-format-19"), &[Lint]),

@@ -15,6 +15,7 @@ pub mod reading;
 pub mod runtime;
 pub mod sample;
 mod samples;
+pub mod saving;
 pub mod size;
 pub mod synthetic;
 

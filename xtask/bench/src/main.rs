@@ -3,7 +3,7 @@ use camino::Utf8PathBuf;
 use clap::{Parser, ValueEnum, value_parser};
 use mirrorc_bench::{
     Bench, broma, build_loop, chart, compiler, csharp, game, input::Input, luau, reading, runtime,
-    sample, size, synthetic::Synthetic,
+    sample, saving, size, synthetic::Synthetic,
 };
 use mirrorc_project::real_path;
 use std::fs;
@@ -15,7 +15,7 @@ struct Options {
     /// A mirrorc.toml or a Reflection_Files.json, of which a copy is edited [default: a synthetic
     /// engine]
     project: Option<Utf8PathBuf>,
-    /// Run one part [default: the compiler's and, without a project, the runtime's]
+    /// Run one part [default: the compiler's and, without a project, the runtime's and saving]
     #[arg(long)]
     only: Option<Part>,
     /// How often each figure is measured
@@ -61,6 +61,8 @@ enum Part {
     Loop,
     /// The C++ runtime, beside RTTR
     Runtime,
+    /// Saves and loads, beside cereal's
+    Saving,
     /// The C# bindings, beside SWIG's
     Csharp,
     /// The Luau bindings, beside mlua's
@@ -113,6 +115,7 @@ fn main() -> Result<()> {
             let Synthetic { size, seed, .. } = options.synthetic;
             build_loop::run(&bench, size as usize, seed, &options.cxx_flags)
         }
+        Part::Saving => saving::run(&Bench { folder: &scratch.join("saving"), ..bench }),
         Part::Csharp => csharp::run(&bench),
         Part::Luau => luau::run(&bench),
         Part::Broma => {
@@ -127,6 +130,6 @@ fn main() -> Result<()> {
     match options.only {
         Some(part) => measure(part),
         None if project.is_some() => measure(Part::Compiler),
-        None => measure(Part::Compiler).and_then(|()| measure(Part::Runtime)),
+        None => [Part::Compiler, Part::Runtime, Part::Saving].into_iter().try_for_each(measure),
     }
 }
