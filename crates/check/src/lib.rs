@@ -26,6 +26,7 @@ mod policy;
 mod properties;
 mod records;
 mod resolve;
+mod saving;
 mod shared_types;
 mod shipping;
 mod stored_references;

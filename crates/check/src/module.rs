@@ -122,7 +122,7 @@ pub struct Checker<'a, 's> {
     /// The index of the module's first type among the known ones.
     first_type: usize,
     /// The module's types, as far as they are built.
-    types: Vec<TypeDef>,
+    pub types: Vec<TypeDef>,
     pub exports: Vec<Export>,
     pub adapted: BTreeMap<String, Adapted>,
     pub facts: ModuleFacts,
@@ -197,6 +197,7 @@ impl<'a, 's> Checker<'a, 's> {
             self.uncopyable.extend((!copyable).then_some(spelling));
         }
         self.check_conditions();
+        self.check_shared_pointers();
 
         let module = self.describe();
         let Self { types, exports, adapted, mut facts, state, .. } = self;

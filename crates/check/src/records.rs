@@ -106,6 +106,7 @@ impl<'a> Checker<'a, '_> {
         });
         self.check_former_names(properties.collect());
         self.add_functions(index, record, built);
+        built.hides_data = self.hides_data(record, built);
         let compiles = |parts| !self.needs_incomplete(record, parts, &built.properties);
         let InlineMembers { constructs, copies, moves, destroys } = &record.inline_members;
         built.destructible = compiles(destroys);

@@ -76,6 +76,7 @@ codes! {
     3020 FieldLeftOut Warning "field of a third-party type left out",
     3021 CommentEncoding Warning "doc comment is not UTF-8",
     3022 FormerNameTaken Warning "former name is taken",
+    3023 CannotBeSaved Warning "type cannot be saved whole",
     3030 LayoutsDiffer Error "modules disagree on a shared type",
     3031 AssumedMacro Warning "marker depends on `WITH_EDITOR`",
     3100 NotHookable Error "function cannot be hookable",

@@ -198,6 +198,8 @@ pub struct Record {
     pub bases: Vec<BaseClass>,
     /// The spellings of the others. They are read only where [`Selection::marked`] is set.
     pub non_public_bases: Vec<String>,
+    /// The first of its direct bases that may have properties which the tables cannot reach.
+    pub hidden_base: Option<HiddenBase>,
     pub fields: Vec<Field>,
     /// Those of its other members that may hold raw pointers outside its own bytes.
     pub pointer_holders: Vec<PointerHolder>,
@@ -275,6 +277,13 @@ pub enum ArraySyntax {
     None,
     Unbounded,
     Bounded(u64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum HiddenBase {
+    NotPublic(String),
+    /// As the template spells it.
+    Computed(String),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -62,6 +62,9 @@ pub struct TypeDef {
     pub has_unreflected_fields: bool,
     #[serde(skip)]
     pub unmarked_pointers: UnmarkedPointers,
+    /// A save would lose data that nobody chose to leave out.
+    #[serde(skip)]
+    pub hides_data: bool,
     /// C++ that declares it at global scope, such as `namespace Game { struct FHealth; }`. Only a
     /// struct or class that is marked at its definition, directly in a namespace, has one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,6 +136,7 @@ impl TypeDef {
             declares_special_members: false,
             has_unreflected_fields: false,
             unmarked_pointers: UnmarkedPointers::In(Vec::new()),
+            hides_data: false,
             forward_declaration: None,
             metadata: Metadata::default(),
             bases: Vec::new(),

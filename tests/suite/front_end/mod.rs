@@ -3,6 +3,7 @@
 mod cpp_facts;
 mod markers;
 mod recovery;
+mod saving;
 mod templates;
 mod types;
 

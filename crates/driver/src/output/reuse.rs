@@ -155,6 +155,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             declares_special_members: _,
             has_unreflected_fields: _,
             unmarked_pointers: _,
+            hides_data: _,
             forward_declaration: _,
             unreflected_bases: _,
             non_public_bases: _,

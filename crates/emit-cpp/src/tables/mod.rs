@@ -136,6 +136,7 @@ fn type_flags(def: &TypeDef) -> String {
         ("Class", def.kind == TypeKind::Class),
         ("Polymorphic", def.polymorphic),
         ("Abstract", def.never_constructed()),
+        ("HidesData", def.hides_data),
     ];
     let specifiers = rows::specified(
         &def.metadata,

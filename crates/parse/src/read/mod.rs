@@ -9,6 +9,7 @@ mod constructible;
 mod declared_members;
 mod files;
 mod headers;
+mod hidden_bases;
 mod hookable;
 mod limits;
 mod main_file;

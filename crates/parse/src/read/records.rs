@@ -6,7 +6,9 @@ use super::pointer_holders::pointees;
 use super::source::Binder;
 use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
 use crate::clang::{Cursor, Type};
-use mirrorc_model::parsed::{BaseClass, Field, Plainness, Record, RecordKey, Selection, Taint};
+use mirrorc_model::parsed::{
+    BaseClass, Field, HiddenBase, Plainness, Record, RecordKey, Selection, Taint,
+};
 use mirrorc_model::{Access, TypeKind, Virtual, keys};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::parse;
@@ -51,6 +53,7 @@ impl<'u> Reader<'u> {
 
         let mut public_bases = Vec::new();
         let mut non_public_bases = Vec::new();
+        let mut hidden_base = None;
         for base in bases(record) {
             let ty = base.ty.or_else(|| self.probed_base(want?, text, base.specifier));
             if selection.marked {
@@ -58,8 +61,16 @@ impl<'u> Reader<'u> {
                 let resolved = ty.and_then(Type::declaration).filter(|_| text != record);
                 taints.extend(resolved.and_then(|resolved| self.taint_through(resolved)));
             }
-            let Some(ty) = ty else { continue };
+            let Some(ty) = ty else {
+                if self.unknown_base_may_have_data(record, text) {
+                    hidden_base.get_or_insert(HiddenBase::Computed(base.specifier.ty().spelling()));
+                }
+                continue;
+            };
             if base.specifier.access() != Access::Public {
+                if self.has_properties(ty) {
+                    hidden_base.get_or_insert(HiddenBase::NotPublic(ty.canonical().spelling()));
+                }
                 non_public_bases.extend(selection.marked.then(|| ty.canonical().spelling()));
                 continue;
             }
@@ -108,6 +119,7 @@ impl<'u> Reader<'u> {
             inline_members,
             bases: public_bases,
             non_public_bases,
+            hidden_base,
             methods: self.read_methods_and_bodies(record, selection.marked, &names, want),
             fields,
             pointer_holders,

@@ -271,6 +271,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         definitions: Vec::new(),
         bases: Vec::new(),
         non_public_bases: Vec::new(),
+        hidden_base: None,
         fields: Vec::new(),
         pointer_holders: Vec::new(),
         pointees: Vec::new(),

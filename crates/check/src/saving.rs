@@ -1,0 +1,78 @@
+//! Finds the types that a save would refuse, since it could not load them back whole.
+
+use crate::module::Checker;
+use mirrorc_diagnostics::Code;
+use mirrorc_model::parsed::{HiddenBase, Record};
+use mirrorc_model::{Origin, Ownership, ReflectedName, Type, TypeDef, keys};
+
+impl<'a> Checker<'a, '_> {
+    /// Whether the class has data that no property reaches, and that nobody chose to leave out.
+    pub fn hides_data(&mut self, record: &'a Record, built: &TypeDef) -> bool {
+        let Some(hidden) = self.hidden_base(record) else {
+            // It draws no warning, since it may serve only scripts, or get a serializer at run time.
+            let has_data =
+                record.plainness.field_count > 0 || (built.size > 1 && !built.polymorphic);
+            let lists_nothing = built.properties.is_empty() && built.bases.is_empty();
+            return built.origin == Origin::Alias && !record.has_body && lists_nothing && has_data;
+        };
+        let name = &built.name;
+        let (cause, remedy) = match hidden {
+            HiddenBase::NotPublic(base) => {
+                (format!("its base `{base}` has properties but is not public"), "make it public")
+            }
+            HiddenBase::Computed(base) => (
+                format!("mirrorc cannot tell which class its base `{base}` is"),
+                "make the base a parameter of the template",
+            ),
+        };
+        if !built.functions.iter().any(|function| function.name == "ToSaved") {
+            let message = format!("`{name}` cannot be saved: {cause}");
+            let help = format!("{remedy}, or give `{name}` `ToSaved` and `FromSaved`");
+            self.report(Code::CannotBeSaved, &built.span, message, help);
+        }
+        true
+    }
+
+    /// A reflected base answers for its own.
+    fn hidden_base(&self, record: &'a Record) -> Option<&'a HiddenBase> {
+        let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
+        let mut records = unreflected.filter_map(|base| self.index.records.get(&base.key));
+        record.hidden_base.as_ref().or_else(|| records.find_map(|&base| self.hidden_base(base)))
+    }
+
+    /// A shared pointer deletes its object rightly without a virtual destructor, so it may hold one
+    /// of a derived class that nothing reveals.
+    pub fn check_shared_pointers(&mut self) {
+        let mut problems = Vec::new();
+        for def in &self.types {
+            for property in def.properties.iter().filter(|it| !it.metadata.has(keys::NO_SERIALIZE))
+            {
+                property.ty.walk(&mut |ty| {
+                    if let Type::Object { name, ownership: Ownership::Shared, .. } = ty
+                        && let Some(heir) = self.undetectable_heir(&name)
+                    {
+                        let message = format!(
+                            "`{}::{}` cannot be saved: nothing tells whether it points to a `{name}` or a `{}`",
+                            def.name, property.name, heir.name
+                        );
+                        let help = format!(
+                            "give `{name}` a virtual destructor, or mark the property `NoSerialize`"
+                        );
+                        problems.push((def.span.clone(), message, help));
+                    }
+                });
+            }
+        }
+        for (span, message, help) in problems {
+            self.report(Code::CannotBeSaved, &span, message, help);
+        }
+    }
+
+    fn undetectable_heir(&self, name: &ReflectedName) -> Option<&TypeDef> {
+        let base = self.built(name).filter(|base| !base.polymorphic)?;
+        self.types.iter().find(|def| {
+            def.bases.iter().any(|it| it.name == *name)
+                && (def.size > base.size || !def.properties.is_empty())
+        })
+    }
+}
