@@ -39,6 +39,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     build.cpp(true).std("c++20").include("cpp").files([
         "cpp/hosts.cpp",
         "cpp/hooks.cpp",
+        "cpp/gameplay.cpp",
+        "cpp/gameplay_by_hand.cpp",
         "cpp/Counter.cpp",
     ]);
     build.files(sources.map(|source| Path::new(&out).join(source)));

@@ -4,10 +4,17 @@ mod scripts;
 
 use mlua::{Lua, Result, UserData, UserDataFields, UserDataMethods};
 use scripts::{OPERATIONS, script};
+use std::ffi::{c_char, c_void};
+
+const GAMEPLAY: &str = include_str!("../cpp/gameplay.luau");
+
+type Open = unsafe extern "C" fn(state: *mut c_void);
 
 unsafe extern "C" {
     fn run_script(source: *const u8, size: usize, by_hand: bool, native: bool) -> f64;
     fn print_hook_costs();
+    fn print_gameplay_costs(source: *const u8, size: usize, peer: *const c_char, open_peer: Open);
+    fn open_gameplay_by_hand(state: *mut c_void);
 }
 
 struct Health {
@@ -72,6 +79,9 @@ fn main() -> Result<()> {
         }
         println!("| geometric mean | | | | | {:.1} |", product.powf(0.25));
     }
+    let (source, size, peer) = (GAMEPLAY.as_ptr(), GAMEPLAY.len(), c"by hand".as_ptr());
+    // SAFETY: the function only reads the two texts, and keeps no pointer to them.
+    unsafe { print_gameplay_costs(source, size, peer, open_gameplay_by_hand) };
     // SAFETY: it takes nothing.
     unsafe { print_hook_costs() };
     Ok(())
