@@ -32,7 +32,7 @@ void push_handle(const Call& call, const Adapter& adapter, Ref handle) {
         return lua_pushnil(L);
     if (!adapter.is_bytes)
         return push_owned(call, handle.as_const(), true);
-    lua_getref(L, call.vm.interned);
+    lua_getref(L, call.vm.wrappers);
     lua_pushfstring(L, "%llx ", static_cast<unsigned long long>(adapter.shape->cpp_id));
     lua_pushlstring(L, static_cast<const char*>(handle.data()), adapter.shape->size_);
     lua_concat(L, 2);

@@ -1,11 +1,9 @@
-// Counts and converts the arguments of a call from Luau, and chooses an overload by them.
+// Counts the arguments of a call from Luau, and converts them for one overload.
 #include "binder.h"
 
 #include <algorithm>
+#include <climits>
 #include <cstddef>
-#include <cstring>
-#include <string>
-#include <utility>
 
 namespace mirrorc::luau::binder {
 
@@ -15,38 +13,49 @@ bool is_optional(const Parameter& parameter) {
     return parameter.shape->kind_ == Kind::Optional;
 }
 
-/// How many arguments the parameters from `position` on cannot do without.
-int needed_from(const Overload& overload, std::size_t position) {
+bool takes_rest(char role) {
+    return role == 'v' || role == 'r';
+}
+
+int first_of(const Overload& overload) {
+    return overload.is_method ? 2 : 1;
+}
+
+/// How many arguments the parameters from `position` on cannot do without. A starting value counts
+/// if `with_starts`.
+int needed_from(const Overload& overload, std::size_t position, bool with_starts) {
     int count = 0;
     for (; position < overload.signature->required; ++position) {
         const char role = role_of(overload, position);
-        count +=
-            !std::strchr("ovsr", role) && !is_optional(overload.signature->parameters[position]);
+        const bool is_needed =
+            role == 'b' ? with_starts : role == 'i' || role == 'n' || role == 'a';
+        count += is_needed && !is_optional(overload.signature->parameters[position]);
     }
     return count;
 }
 
-bool check_count(const Call& call, const Overload& overload, int given) {
-    int most = 0;
-    for (std::size_t position = 0; position < overload.signature->parameters.size(); ++position) {
-        const char role = role_of(overload, position);
-        most = role == 'v' || role == 'r' ? (std::max)(given, most)
-                                          : most + (role != 'o' && role != 's');
-    }
-    const int least = needed_from(overload, 0);
-    if (given < least)
-        refuse(call, "bad argument count (expected at least ", least, ", got ", given, ")");
-    else if (given > most)
-        refuse(call, "bad argument count (expected at most ", most, ", got ", given, ")");
-    return given >= least && given <= most;
+int count_of(const Overload& overload, char role) {
+    int count = 0;
+    for (std::size_t position = 0; position < overload.signature->parameters.size(); ++position)
+        count += role_of(overload, position) == role;
+    return count;
+}
+
+void explain_count(const Call& call, const Overload& overload, int last) {
+    const Arity arity = arity_of(overload);
+    const int skipped = first_of(overload) - 1;
+    const bool has_too_few = last < arity.least;
+    refuse(call, "bad argument count (expected at ", has_too_few ? "least " : "most ",
+           (has_too_few ? arity.least : arity.most) - skipped, ", got ", last - skipped, ")");
 }
 
 Ref read_argument(const Call& call, int index, const Parameter& parameter, char role) {
-    const Use use = role == 'n' || role == 'b' ? Use::NullableArgument : Use::Argument;
+    const bool has_start = role == 'b' || role == 'o';
+    const Use use = role == 'n' || has_start ? Use::NullableArgument : Use::Argument;
     if (parameter.passing == Passing::Move)
         return read_copy(call, index, *parameter.shape, use);
     const Ref value = read(call, index, *parameter.shape, use);
-    if (!value || parameter.passing != Passing::Reference || role == 'b')
+    if (!value || parameter.passing != Passing::Reference || has_start)
         return value;
     if (value.is_const() || (lua_istable(call.L, index) && lua_getreadonly(call.L, index) &&
                              value.allows(Passing::Move)))
@@ -61,19 +70,27 @@ Ref hold_raw(const Call& call, T value) {
     return hold(call, *tables::shape<T, form::Opaque>, value);
 }
 
-/// Moves `next` past what it takes.
-Ref read_raw(const Call& call, char role, int& next, int last) {
+Ref read_raw(const Call& call, char role, int source, int last) {
     if (role == 's')
         return hold_raw(call, call.L);
     if (role == 'a')
-        return hold_raw(call, Raw{call.L, next++});
-    const int first = std::exchange(next, last + 1);
-    return hold_raw(call, RawRest{call.L, first, next - first});
+        return hold_raw(call, Raw{call.L, source});
+    return hold_raw(call, RawRest{call.L, source, last + 1 - source});
 }
 
-bool reject(const Call& call, int number, const Shape& shape) {
-    return bool(refuse(call, "bad argument #", number, " (expected ", name_of(call.vm, shape),
-                       "): ", call.vm.problem));
+Ref reject(const Call& call, const Bound& bound, int index, const Shape& shape) {
+    return refuse(call, "bad argument #", index - first_of(*bound.overload) + 1, " (expected ",
+                  name_of(call.vm, shape), "): ", call.vm.problem);
+}
+
+Ref read_rest(const Call& call, const Bound& bound, int first, const Shape& shape) {
+    const Ref list = make(call, shape);
+    for (int index = first; list && index <= bound.last; ++index) {
+        const Ref element = read(call, index, *shape.element(), Use::Argument);
+        if (!element || !succeeds(call, [&] { return list.append(element); }))
+            return reject(call, bound, index, *shape.element());
+    }
+    return list;
 }
 
 /// Whether C++ may get the very container that the script names.
@@ -83,103 +100,113 @@ bool takes_view(const Call& call, int index, const Parameter& parameter) {
             parameter.passing == Passing::Reference);
 }
 
-/// The arguments are those from `first` to `last` on the stack.
-bool bind(Call& call, const Overload& overload, int first, int last, Bound& bound) {
-    const Signature& signature = *overload.signature;
-    if (signature.parameters.size() > most_parameters)
-        fail(call, "it has more than ", most_parameters, " parameters");
-    if (!check_count(call, overload, last - first + 1))
-        return false;
-    int next = first;
-    for (bound.count = 0; bound.count < signature.parameters.size(); ++bound.count) {
-        const Parameter& parameter = signature.parameters[bound.count];
-        const Shape& shape = *parameter.shape;
-        const char role = role_of(overload, bound.count);
-        int given = last;
-        // A nil stands for the default too, where it cannot stand for itself.
-        while (given >= next && !std::strchr("nar", role) && !is_optional(parameter) &&
-               lua_isnil(call.L, given))
-            --given;
-        if (given < next && bound.count >= signature.required && !std::strchr("osr", role))
-            break;
+Ref read_parameter(Call& call, Bound& bound, std::size_t position) {
+    const Signature& signature = *bound.overload->signature;
+    const Parameter& parameter = signature.parameters[position];
+    const Shape& shape = *parameter.shape;
+    const char role = role_of(*bound.overload, position);
+    const int source = bound.sources[position];
+    if (role == 's' || role == 'a' || role == 'r')
+        return read_raw(call, role, source, bound.last);
+    if (source == 0)
+        return make(call, shape);
 
-        Ref& value = bound.values[bound.count];
-        if (std::strchr("sar", role)) {
-            bound.sources[bound.count] = 0;
-            value = read_raw(call, role, next, last);
-            continue;
-        }
-        const bool absent =
-            role == 'o' || role == 'v' ||
-            (is_optional(parameter) && last - next < needed_from(overload, bound.count + 1));
-        bound.sources[bound.count] = absent ? 0 : next;
-        if (is_container(shape.kind_) &&
-            (may_point(&shape) || (!absent && takes_view(call, next, parameter))))
-            call.given = begin_given(call);
-        value = absent ? make(call, shape) : read_argument(call, next++, parameter, role);
-        if (!value && !absent && bound.count >= signature.required && lua_isnil(call.L, next - 1))
+    if (is_container(shape.kind_) && (may_point(&shape) || may_copy_pointers(call.vm, &shape) ||
+                                      (role != 'v' && takes_view(call, source, parameter))))
+        call.given = begin_given(call);
+    const Ref value = role == 'v' ? read_rest(call, bound, source, shape)
+                                  : read_argument(call, source, parameter, role);
+    if (!value && role != 'v') {
+        if (position >= signature.required && lua_isnil(call.L, source))
             refuse(call, call.vm.problem,
                    "; only the last arguments can be left to their defaults");
-        if (!value)
-            return absent ? false : reject(call, next - first, shape);
-        while (role == 'v' && next <= last) {
-            const Ref element = read(call, next++, *shape.element(), Use::Argument);
-            if (!element || !succeeds(call, [&] { return value.append(element); }))
-                return reject(call, next - first, *shape.element());
-        }
-        if (call.given)
-            end_given(call, value,
-                      parameter.passing != Passing::Value && !value.allows(Passing::Move));
+        return reject(call, bound, source, shape);
     }
-    return true;
+    if (value && call.given) {
+        const bool is_view = parameter.passing != Passing::Value && !value.allows(Passing::Move);
+        bound.given[position] = end_given(call, value, is_view);
+    }
+    return value;
+}
+
+/// If that fails, or is a trial, it leaves nothing behind.
+bool read_all(const Call& outer, Bound& bound, bool is_trial) {
+    Call call(outer.L, outer.vm, outer.name);
+    call.is_trial = is_trial;
+    call.vm.consumed.clear();
+    const int top = lua_gettop(call.L);
+    bool suits = true;
+    for (std::size_t position = 0; suits && position < bound.count; ++position) {
+        bound.given[position] = nullptr;
+        suits = bool(bound.arguments[position].value = read_parameter(call, bound, position));
+    }
+    if (!suits || is_trial) {
+        call.finish(0);
+        lua_settop(call.L, top);
+    }
+    return suits;
 }
 
 } // namespace
 
-char role_of(const Overload& overload, std::size_t position) {
-    return overload.roles ? overload.roles[position] : 'n';
+Arity arity_of(const Overload& overload) {
+    const int skipped = first_of(overload) - 1;
+    const bool is_open = count_of(overload, 'v') + count_of(overload, 'r') != 0;
+    const int most = int(overload.signature->parameters.size()) - count_of(overload, 's');
+    return {skipped + needed_from(overload, 0, false), is_open ? INT_MAX : skipped + most};
 }
 
-bool choose(const Call& call, Span<Overload> overloads, Ref self, int last, Bound& bound) {
-    lua_State* const L = call.L;
-    const bool constant = self && (self.is_const() || (lua_istable(L, 1) && lua_getreadonly(L, 1)));
-    const int top = lua_gettop(L);
-    bool are_methods = true;
-    for (const Overload& overload : overloads) {
-        Call trial(L, call.vm, call.name);
-        are_methods = are_methods && overload.is_method;
-        if (overload.is_method && !self) {
-            refuse(call, "got ", name_at(call, 1));
-        } else if (overload.is_method && constant && !overload.is_const) {
-            refuse(call, "the object is read-only");
-        } else if (bind(trial, overload, overload.is_method ? 2 : 1, last, bound)) {
-            bound.overload = &overload;
-            bound.self = overload.is_method ? self : Ref();
-            bound.last = last;
-            if (overload.is_method)
-                mark_in_use(call, 1);
-            for (std::size_t position = 0; position < bound.count; ++position) {
-                if (bound.sources[position] != 0)
-                    mark_in_use(call, bound.sources[position]);
-            }
-            return true;
+bool lay_out(lua_State* L, const Overload& overload, int last, Layout& layout) {
+    const Signature& signature = *overload.signature;
+    const Arity arity = arity_of(overload);
+    if (last < arity.least || last > arity.most || signature.parameters.size() > most_parameters)
+        return false;
+    // An out-parameter takes an argument only if every other parameter has one.
+    int surplus = arity.most == INT_MAX ? 0 : last - arity.most + count_of(overload, 'o');
+    int next = first_of(overload);
+    for (layout.count = 0; layout.count < signature.parameters.size(); ++layout.count) {
+        const std::size_t position = layout.count;
+        const Parameter& parameter = signature.parameters[position];
+        const char role = role_of(overload, position);
+        if (position >= signature.required && role != 'o' && role != 's' && role != 'r') {
+            // A nil stands for the default too, where it cannot stand for itself.
+            int given = last;
+            while (given >= next && role != 'n' && role != 'a' && !is_optional(parameter) &&
+                   lua_isnil(L, given))
+                --given;
+            if (given < next)
+                break;
         }
-        trial.finish(0);
-        lua_settop(L, top);
-        if (&overload == overloads.begin())
-            call.vm.reasons.clear();
-        call.vm.reasons.append("\n  overload ")
-            .append(std::to_string(&overload - overloads.begin() + 1));
-        call.vm.reasons.append(": ").append(call.vm.problem);
+
+        bool is_given = role != 's';
+        if (role == 'o')
+            is_given = surplus-- > 0;
+        else if (role == 'b' || is_optional(parameter))
+            is_given = last - next >= needed_from(overload, position + 1, role != 'b');
+        layout.sources[position] = is_given ? next : 0;
+        if (is_given && (role == 'o' || role == 'b') && lua_isnil(L, next))
+            layout.sources[position] = 0;
+        next = takes_rest(role) ? last + 1 : next + is_given;
     }
-    if (overloads.size() > 1) {
-        const int first = are_methods ? 2 : 1;
-        refuse(call, "no matching overload for (");
-        for (int index = first; index <= last; ++index)
-            refuse(call, call.vm.problem, index > first ? ", " : "", name_at(call, index));
-        refuse(call, call.vm.problem, constant ? ") on a read-only object" : ")", call.vm.reasons);
+    return true;
+}
+
+bool bind(const Call& call, const Overload& overload, Ref self, int last, Bound& bound) {
+    const Span<Parameter> parameters = overload.signature->parameters;
+    if (parameters.size() > most_parameters)
+        fail(call, "it has more than ", most_parameters, " parameters");
+    if (!lay_out(call.L, overload, last, bound)) {
+        explain_count(call, overload, last);
+        return false;
     }
-    return false;
+    bound.overload = &overload;
+    bound.self = overload.is_method ? self : Ref();
+    bound.last = last;
+    const bool is_all_or_nothing = parameters.size() == 1 && is_pointer(parameters[0].shape->kind_);
+    const bool needs_trial = !is_all_or_nothing && any_in(parameters, [](const Parameter& it) {
+        return may_consume(it.shape);
+    });
+    return (!needs_trial || read_all(call, bound, true)) && read_all(call, bound, false);
 }
 
 } // namespace mirrorc::luau::binder

@@ -1,188 +1,10 @@
 // What the parts of the binder offer one another.
 #pragma once
 
-#include "state.h"
-
-#include <cstddef>
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
-#include <initializer_list>
-#include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-#define MIRRORC_LUAU_EXCEPTIONS 1
-#else
-#define MIRRORC_LUAU_EXCEPTIONS 0
-#endif
+#include "call.h"
+#include "given.h"
 
 namespace mirrorc::luau::binder {
-
-/// The message of a script's error whose value is in `State::thrown`.
-inline constexpr const char* error_without_text = "an error that is no string";
-
-/// One entry from Luau. Whatever it leaves behind is destroyed with the call around it.
-struct Call {
-    Call(lua_State* thread, State& state, const char* called)
-        : L(thread), vm(state), name(called), mark(state.temporary_count) {}
-
-    /// An empty value that lives until `finish` or `raise`.
-    Value& temporary() const;
-    int finish(int results) const;
-    /// Raises `vm.problem`.
-    [[noreturn]] void raise() const;
-
-    lua_State* L;
-    State& vm;
-    const char* name;
-    std::size_t mark;
-    /// Collects what the argument that is being read depends on, if that is a container.
-    Given* given = nullptr;
-};
-
-inline void append(std::string& text, std::string_view part) {
-    text += part;
-}
-
-inline void append(std::string& text, double number) {
-    char digits[32];
-    std::snprintf(digits, sizeof digits, "%.16g", number);
-    text += digits;
-}
-
-template <class T, class = std::enable_if_t<std::is_integral_v<T>>>
-void append(std::string& text, T number) {
-    text += std::to_string(number);
-}
-
-/// Says what is wrong, and gives nothing. A part may be the last problem.
-template <class... Parts>
-Ref refuse(const Call& call, const Parts&... parts) {
-    std::string text;
-    (append(text, parts), ...);
-    call.vm.problem = std::move(text);
-    return {};
-}
-
-template <class... Parts>
-[[noreturn]] void fail(const Call& call, const Parts&... parts) {
-    refuse(call, parts...);
-    call.raise();
-}
-
-/// Makes the exception that is being handled the problem.
-void note_exception(State& vm);
-
-/// False if `work` threw.
-template <class Work>
-MIRRORC_INLINE bool attempt([[maybe_unused]] State* const& vm, const Work& work) {
-#if MIRRORC_LUAU_EXCEPTIONS
-    try {
-        work();
-    } catch (...) {
-        note_exception(*vm);
-        return false;
-    }
-#else
-    work();
-#endif
-    return true;
-}
-
-template <class Work>
-void guarded(const Call& call, const Work& work) {
-    if (!attempt(&call.vm, work))
-        call.raise();
-}
-
-/// Runs an operation of the runtime. If that fails, it gives false and says why.
-template <class Operation>
-bool succeeds(const Call& call, const Operation& operation) {
-    Error error = Error::Ok;
-    guarded(call, [&] { error = operation().error(); });
-    if (error == Error::Unsupported)
-        refuse(call, "the C++ type cannot be made, copied or assigned in this way");
-    else if (error != Error::Ok)
-        refuse(call, to_string(error));
-    return error == Error::Ok;
-}
-
-template <class Operation>
-void must(const Call& call, const Operation& operation) {
-    if (!succeeds(call, operation))
-        call.raise();
-}
-
-/// A temporary with these bytes.
-template <class T>
-Ref hold(const Call& call, const Shape& shape, T value) {
-    Value& held = call.temporary();
-    void* const storage = ValueAccess::prepare(held, shape);
-    ValueAccess::commit(held, std::memcpy(storage, &value, sizeof value), shape);
-    return held.ref().moved();
-}
-
-/// A temporary that `construct` makes in the storage that it is given. Nothing if that throws.
-template <class Construct>
-Ref hold_made(const Call& call, const Shape& shape, const Construct& construct) {
-    if (!shape.can(Shape::Destructible))
-        return refuse(call, "its result cannot be destroyed");
-    Value& held = call.temporary();
-    const auto make = [&] {
-        void* const storage = ValueAccess::prepare(held, shape.complete());
-        construct(storage);
-        ValueAccess::commit(held, storage, shape.complete());
-    };
-    return attempt(&call.vm, make) ? held.ref().moved() : Ref();
-}
-
-/// Moves or copies a value, or with none makes a default one, in a place of the caller's choice.
-inline void keep_in(const Call& call, Value& kept, const Shape& shape, Ref value) {
-    must(call, [&] {
-        Result<Value> made = value ? Value::make(shape, value) : Value::make(shape);
-        if (made)
-            kept = std::move(*made);
-        return Result<>(made.error());
-    });
-}
-
-template <class T>
-T& upvalue(lua_State* L) {
-    return *static_cast<T*>(lua_tolightuserdata(L, lua_upvalueindex(1)));
-}
-
-/// In a function that `protect` runs.
-template <class T>
-T& request_of(lua_State* L) {
-    return static_cast<T&>(*static_cast<Request*>(lua_tolightuserdata(L, 1)));
-}
-
-inline bool is_keyed(Ref container) {
-    return container.kind() == Kind::Set || container.kind() == Kind::Map;
-}
-
-/// Where a property is stored, even if it has a getter or a setter.
-inline Ref member_in(Ref owner, const Property& property) {
-    return Ref(static_cast<char*>(owner.data()) + property.offset, *property.shape);
-}
-
-inline std::uintptr_t number_of(const void* address) {
-    return reinterpret_cast<std::uintptr_t>(address);
-}
-
-inline bool lies_in(const void* address, const void* start, std::size_t size) {
-    return number_of(address) - number_of(start) < size;
-}
-
-/// Whatever the locale is.
-inline char lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter;
-}
 
 /// Where a value lies that is to be pushed as a view. With no parent it is copied.
 struct Place {
@@ -194,8 +16,7 @@ struct Place {
     int key = 0;
     /// Changing a copy would look like changing the original, so that is made an error.
     bool frozen = false;
-    /// Of the property, for messages.
-    const char* name = nullptr;
+    const Member* property = nullptr;
     /// Where it is a result: the stack indices of the object called, or zero, and the last
     /// argument.
     int owner = 0;
@@ -208,6 +29,8 @@ inline constexpr Place frozen_copy = {0, Reach::Gone, 0, 0, true};
 void push_closure(lua_State* L, lua_CFunction function, const char* name, void* value);
 /// Pops a value into the registry.
 int store(lua_State* L);
+/// Stores a new table with this `__mode`.
+int new_table(lua_State* L, const char* weakness);
 /// Pops a value into the frozen table beneath it.
 void define(lua_State* L, std::string_view key);
 /// Sets fields of the table on top to closures over `vm`.
@@ -222,35 +45,101 @@ Class* find_record(State& vm, const Shape& shape);
 const char* name_of(State& vm, const Shape& shape);
 const char* name_at(const Call& call, int index);
 
+// tags.cpp
+/// Pushes a userdata with the metatable of its class. If it `may_need_ending`, it has a destructor.
+void* push_userdata(lua_State* L, Class& cls, std::size_t size, bool may_need_ending);
+void choose_tag(lua_State* L, Class& cls);
+
 // boxes.cpp
-Box* box_at(const Call& call, int index);
+Box* untagged_box_at(lua_State* L, const State& vm, int index);
+/// Pushes a box with room for a value, which `adopt` then says is there.
+Box& push_storage(lua_State* L, Class& cls, bool constant);
+void push_owned(const Call& call, Ref value, bool constant);
+/// From now on, the collector calls `end_box` for it.
+void note_ending(lua_State* L, Box& box);
+/// Makes it gone, and destroys what it owns.
+void end_box(Box& box);
+void collect(lua_State* L, void* data);
+/// `index` is where the box is, or a view of the object that it points to.
+void dispose_of(const Call& call, int index, Box& box);
+int dispose(lua_State* L);
+int clone(lua_State* L);
+
+// views.cpp
 /// Nothing if it is gone.
 Ref locate(const Call& call, const Box& box);
-/// Pushes a box with room for a value, which `adopt` then says is there.
-Box& push_storage(const Call& call, Class& cls, bool constant);
-void adopt(Box& box);
-void push_owned(const Call& call, Ref value, bool constant);
 void push_view(const Call& call, Class& cls, Ref value, const Place& place);
 View& push_new_view(const Call& call, Class& cls, Ref value, const Place& place);
-void push_borrowed(const Call& call, Ref object);
-/// The same. If no script has it yet, it is a loan, and true is given.
-bool push_lent(const Call& call, Ref object);
-/// Makes the box on top gone.
-void retire(lua_State* L, Box& box);
 /// Nothing that a script can do moves or destroys the value, unless that is the host's doing.
 const Box* stable_root(const Box& box);
 void keep_alive(const Call& call, int child, int parent);
-bool pin(const Call& call, int index, bool accepts_loan);
-void forget(const Call& call, void* address, const Type& type);
-/// Whether `test` holds for anything that `place` owns, as far as properties show, nearest first.
-bool any_owned(const Call& call, Ref place, bool follows_shared, Callback<bool(const Owned&)> test);
-int dispose(lua_State* L);
-int clone(lua_State* L);
+/// Pushes a box that the one at `index` leads to through its parents and sources.
+void push_ancestor(const Call& call, int index, const Box& ancestor);
+
+// lent.cpp
 /// The most derived part of an object that scripts see, or nothing.
 Ref visible_part(State& vm, Ref object);
+/// Pushes the userdata that scripts have for this object, if they have one that is no loan.
+Box* push_known_object(const Call& call, Class& cls, Ref object);
+/// Lets that find the box at `index`, unless it finds another.
+void note_object(const Call& call, int index);
+Lent& push_new_lent(const Call& call, Class& cls, Ref object);
+/// The object at `index` has returned the one on top, and so may own it.
+void note_source(const Call& call, Lent& lent, int index, bool is_new);
+/// Pushes a box that ends with the request.
+void push_loan(const Call& call, Class& cls, Ref object);
+/// The same with no object, to serve as a parent of views.
+void push_loan(const Call& call);
+/// Pushes an object that C++ passes by reference: as scripts have it, or else as a loan.
+void push_passed(const Call& call, Class& cls, Ref object);
+void end_loans(State& vm, std::size_t first);
+
+// keeps.cpp
+/// Who is given pointers, and where.
+struct Keeping {
+    /// The stack index of the object, or zero.
+    int keeper;
+    const void* site;
+    script::Keeping how = script::Keeping::Adds;
+};
+/// Whether C++ may go on pointing at the object in this box. If not, says why.
+bool may_be_stored(const Call& call, const Box& box, bool accepts_loan);
+/// C++ has been given the value at `index` as this shape. `given` has the parts of a container.
+void keep_passed(const Call& call, int index, const Shape& shape, const Given* given, Keeping);
+/// The same for a pointer or a reference to this class.
+void keep_pointer(const Call& call, int index, const Shape& target, Keeping);
+/// The value at `to` has got a copy of the one at `from`, with its raw pointers.
+void keep_copy(const Call& call, int from, int to);
+/// Lets go of what the object at `index` no longer points to.
+void review_keeps(const Call& call, int index);
+
+// roots.cpp
+Implementation* as_implementation(const Box& box);
+/// What the runtime knows the value of an owning box by.
+void* key_of_owned(const Box& box);
+/// Pops an owning box and roots it: in the one at `keeper`, or with zero in the VM.
+void root_object(const Call& call, int keeper);
+/// Has the VM root what the box at `keeper` does, or the one object with this key.
+void share_roots(const Call& call, int keeper);
+void share_root(const Call& call, void* key);
+/// C++ may take the object out of this unique pointer, and own what it has been keeping.
+void note_offered(State& vm, const Box& holder);
+/// Tells the runtime of those that it has taken.
+void settle_offers(State& vm);
+void queue_released(script::Owner& vm, void* object);
+/// Unroots what C++ has let go of.
+void tidy(const Call& call);
+/// Comes before an owning box ends. If C++ still keeps its value, the VM must be closing.
+void forget_roots(State& vm, Box& box);
+/// Destroys the keepers, and then what they keep.
+void close_roots(State& vm);
 
 // elements.cpp
-void push_element_view(const Call& call, Class& cls, Ref value, const Place& place);
+/// `container` is the box at `place.parent`.
+void push_element_view(const Call& call, const Box& container, Class& cls, Ref value,
+                       const Place& place);
+/// The same in less time, for an object in the list at `address` that has been read before.
+bool push_known_element(lua_State* L, const Box& list, const void* address, std::size_t position);
 /// Comes before an element of the container at index 1 is replaced or removed.
 void detach_views(const Call& call, Ref container, Ref element, std::size_t position);
 /// Comes after that, and before the removal.
@@ -260,25 +149,36 @@ bool push_known_target(const Call& call, Ref pointer, Ref object);
 /// Of the view on top.
 void note_target(const Call& call, Ref pointer, Ref object);
 
-// in_use.cpp
-/// Until the call ends, nothing on the way to the value at `index` may be changed.
-void mark_in_use(const Call& call, int index);
-/// The same for a value that may not be replaced, and for an object that may be but not moved.
-void mark_holder(const Call& call, Ref holder);
+// given.cpp
+/// Locks the weak pointers on the way to the value in this box, until the call ends.
+void lock_weak(const Call& call, const Box& box);
+/// These hold until the call ends.
+void add_mark(const Call& call, const Mark& mark);
 void mark_object(const Call& call, const void* address);
 /// Whether it is or contains a pointer or a text view that does not own what it leads to.
 bool may_point(const Shape* shape);
+/// Whether it is or contains an object that may keep one of a script's, so that a copy must too.
+bool may_copy_pointers(State& vm, const Shape* shape);
 /// For `Call::given`.
 Given* begin_given(const Call& call);
-/// Keeps the value at `index`, which has these bytes, alive and in place for `Call::given`.
-void keep_given(const Call& call, int index, const void* address, std::size_t size);
+/// Keeps the value at `index`, which has these bytes, alive and in place for `Call::given`. It was
+/// read as `shape`.
+void keep_given(const Call& call, int index, const Shape& shape, Ref whole);
 /// If it `is_view`, C++ will walk a container that scripts can reach.
-void end_given(Call& call, Ref argument, bool is_view);
+const Given* end_given(Call& call, Ref argument, bool is_view);
 /// Marks what a value that C++ passes to a script points to.
 void mark_passed(Call call, Ref value);
 /// If `value` lies in an object that a call was given in a container, pushes it as a part of that.
 bool push_given(const Call& call, Ref value);
-enum class Edit { Resize, Replace, Remove };
+
+// in_use.cpp
+/// Which calls from C++ count: all, or those that a script's call has led to.
+enum class Callers { All, Scripts };
+/// Whether a call that has led to this one depends on these bytes. If they are only assigned,
+/// the objects among them are still there.
+bool is_in_use(const Call& call, const void* start, std::size_t size, bool are_assigned = false,
+               Callers callers = Callers::All);
+enum class Edit { Resize, Replace, Remove, GiveUp };
 /// If not, says why.
 bool may_change(const Call& call, Ref place, Edit edit);
 void check_change(const Call& call, Ref place, Edit edit);
@@ -288,10 +188,18 @@ void let_go(const Call& call, Ref place);
 /// Those that the call from C++ which is beginning does not use. No other may be under way.
 void drop_spared(lua_State* L, State& vm);
 
+// reentry.cpp
+/// Whether C++ may be walking this container, though it has passed no script an element.
+bool may_be_walked(const Call& call, Ref container);
+/// Raises an error if a function that can change `object` could free what a call under way uses.
+void check_reentry(const Call& call, Ref object);
+
 // numbers.cpp
 void open_numbers(lua_State* L, State& vm);
 void push_number(const Call& call, Ref value);
-void push_integer(const Call& call, std::uint64_t bits, bool is_signed);
+void push_integer(const Call& call, script::Integer value);
+/// Of an `integer64`, or if `takes_text` of a string of digits.
+std::optional<script::Integer> wide_at(const Call& call, int index, bool takes_text);
 Ref read_number(const Call& call, int index, const Shape& shape);
 
 // push.cpp
@@ -301,52 +209,138 @@ void push_property(const Call& call, Ref object, const Member& member, const Pla
 // read.cpp
 /// What C++ stores, or takes as a result, must outlive the call.
 enum class Use { Argument, NullableArgument, Stored, Result };
+inline Use use_inside(Use use) {
+    return use >= Use::Stored ? use : Use::Argument;
+}
+inline Ref mismatch(const Call& call, int index) {
+    return refuse(call, "got ", name_at(call, index));
+}
 /// An object where it lies, or a temporary. It runs no script. Nothing if the value does not suit.
 Ref read(const Call& call, int index, const Shape& shape, Use use);
 /// The same, but never an object that a script holds.
 Ref read_copy(const Call& call, int index, const Shape& shape, Use use);
 Ref make(const Call& call, const Shape& shape, Ref source = {});
+/// Whether reading one may give up a script's unique pointer.
+bool may_consume(const Shape* shape);
+
+/// A value that is to be stored, and what it points to.
+struct Stored {
+    Ref value;
+    const Given* given = nullptr;
+};
+/// Like `read_copy`, but it gives up no pointer unless all of the value suits.
+Stored read_stored(const Call& call, int index, const Shape& shape, Use use);
+
+// pointers.cpp
+Ref read_record(const Call& call, int index, const Shape& shape);
+Ref read_pointer(const Call& call, int index, const Shape& shape, Use use);
 
 // arguments.cpp
-inline constexpr std::size_t most_parameters = 32;
+/// Which value on the stack each parameter takes.
+struct Layout {
+    /// How many parameters get a value. The rest have their default arguments.
+    std::size_t count = 0;
+    /// Zero where one is left out. Of a parameter that takes the rest, it is the first of those.
+    int sources[most_parameters];
+};
 
 /// An overload with its arguments.
-struct Bound {
+struct Bound : Layout {
     const Overload* overload = nullptr;
     /// Empty unless the overload is a method.
     Ref self;
     /// The stack index of the last argument.
     int last = 0;
-    Ref values[most_parameters];
-    /// Where each came from on the stack, or zero.
-    int sources[most_parameters];
-    std::size_t count = 0;
+    /// Only the first `count` are set.
+    union Argument {
+        Argument() {}
+        Ref value;
+    } arguments[most_parameters];
+    const Given* given[most_parameters];
 };
 
-char role_of(const Overload& overload, std::size_t position);
-/// Binds the first that takes the stack up to `last`, or says why none does. `self` is argument 1.
+/// The heights of the stack that an overload can take.
+struct Arity {
+    int least;
+    int most;
+};
+
+inline char role_of(const Overload& overload, std::size_t position) {
+    return overload.roles ? overload.roles[position] : 'n';
+}
+Arity arity_of(const Overload& overload);
+/// False if it cannot take the stack up to `last`.
+bool lay_out(lua_State* L, const Overload& overload, int last, Layout& layout);
+/// Converts the arguments, or says what does not suit. Then nothing has been consumed.
+bool bind(const Call& call, const Overload& overload, Ref self, int last, Bound& bound);
+
+// overloads.cpp
+/// The cheapest for the stack up to `last`, judged without converting anything. Null if none fits.
+const Overload* best_of(const Call& call, Span<Overload> overloads, bool is_constant, int last);
+/// Binds the best that takes the stack up to `last`, or says why none does. `self` is argument 1.
 bool choose(const Call& call, Span<Overload> overloads, Ref self, int last, Bound& bound);
 
-// call.cpp
+// referred.cpp
 /// If `value` lies inside the object of the box at `index`, pushes it as a part of that.
 bool push_inside(const Call& call, int index, Ref value);
 /// A result that refers to something. `owner` is the stack index of the object called, or zero.
 void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int last);
+/// The same for an object that is just of this class, and is not to be copied.
+void push_referred_object(const Call& call, Class& cls, Ref object, int owner, int last);
+
+// plans.cpp
+/// How a value of this shape crosses where it lies.
+Passage passage_of(const Call& call, const Shape& shape);
+/// What `call_member` does where it has more to do than to jump.
+int call_unplanned(lua_State* L, Member& member, const Box* self, int height);
+int call_closure(lua_State* L);
+
+// planned_calls.cpp
+Runner runner_of(const Plan& plan);
+
+// invoke.cpp
 /// Runs the function, and gives its result where it lies.
 Ref call_for_reference(const Call& call, const Bound& bound);
 int invoke(const Call& call, const Bound& bound, void* callable = nullptr);
+/// Comes after a call. `made` is the stack index of the object that it has returned, or zero.
+void keep_arguments(const Call& call, const Overload& overload, const Layout& layout,
+                    const Given* const* given, int made);
 /// Gives a table what C++ made of its copy.
 void write_back(const Call& call, int table, Ref value);
+
+// calls.cpp
 int call_general(lua_State* L, Member& member);
-int call_closure(lua_State* L);
 int call_function_value(lua_State* L);
 int call_by_hand(const Call& call, lua_CFunction function);
 
+/// Code that uses the Luau API may raise errors, which as exceptions must not be caught.
+template <class Code>
+int call_raw(const Call& call, const Code& code) {
+    if (call.vm.unwinds_by_exception)
+        return code();
+    int results = 0;
+    guarded(call, [&] { results = code(); });
+    return results;
+}
+
+inline void* base_of(const Call& call, Ref self, const Type& base) {
+    void* const object = self.cast(base).data();
+    if (!object)
+        fail(call, "the object has this base class twice");
+    return object;
+}
+
 // classes.cpp
 void name_member(Member& member, Class& cls, std::string_view key);
-void add_overload(Member& member, const Method& method, const Type* type);
+void add_overload(Member& member, const Method& method, const Type* type, BaseOffset offset = {});
 /// Done on first use, since a large engine's classes inherit far more members than scripts use.
 void build_class(lua_State* L, Class& cls);
+
+// properties.cpp
+/// In these, the box is at index 1 and is of the member's class.
+int get_member(lua_State* L, Member& member, const Box& box);
+int set_member(lua_State* L, Member& member, const Box& box);
+int get_general(lua_State* L, Member& member);
 
 // members.cpp
 void build_metatable(lua_State* L, Class& cls);
@@ -354,6 +348,8 @@ void build_metatable(lua_State* L, Class& cls);
 bool take_seat(Seat& seat);
 void leave_seat(Seat& seat);
 void register_shortcuts(lua_State* L, Class& cls);
+/// Sets up the tag that objects of every class share.
+void register_object_tag(lua_State* L, State& vm);
 int to_text(lua_State* L);
 /// Argument 1 as an object of `cls`, or nothing.
 Ref find_receiver(const Call& call, Class& cls);
@@ -410,25 +406,44 @@ void push_mapped(const Call& call, int index, Ref key, Ref element);
 /// Pushes a table of what a script would read from the view at `index`. Only keys are copied.
 void push_elements(const Call& call, int index, Ref container);
 
-// scripts.cpp
-/// Runs `function` on the VM's own thread, with `request` at index 1, and gives its error. No Luau
-/// error gets out of this, so its callers may be any C++.
-std::optional<std::string> protect(State& vm, lua_CFunction function, Request& request);
+// protect.cpp
+void open_entrance(lua_State* L, State& vm);
+/// Runs `work` on the VM's own thread, and gives its error. No Luau error gets out of this, so its
+/// callers may be any C++.
+std::optional<std::string> protect(State& vm, Work work, Request& request);
+/// The same for the function that lies on that thread's stack, beneath its arguments.
+std::optional<std::string> call_protected(State& vm, Request& request, int arguments, int results);
 /// Tells the host of a failure that nobody can catch.
 void report(State& vm, const std::string& message);
-/// Gives the stack index of the request's loan.
-int push_loan(const Call& call, Request& request);
 /// `lua_call`, on the record.
 void call_script(const Call& call, const char* title, int arguments, int results);
+/// Gives a reference to the value at `index`.
 int keep(const Call& call, int index);
-std::shared_ptr<Anchor> anchor_of(State& vm, int reference, const Signature* signature);
+
+// callbacks.cpp
 Ref read_function(const Call& call, int index, const Shape& shape);
+/// Pushes the script's own function, if that is what this one calls.
+bool push_script_function(const Call& call, Ref function);
 
 // overrides.cpp
-/// The object that stands for a table, or nothing if that misspells an override. The caller owns it
-/// if it asks to.
-Ref implementation_of(const Call& call, int index, Class& cls, bool for_caller);
+/// As far as Luau follows `__index`, which may lead in a circle.
+inline constexpr int longest_chain = 100;
+/// Pushes the `__index` of the table on top, or nil, and gives its type.
+int push_inherited(lua_State* L);
+/// Whether the table has or inherits a function that looks like a misspelt override, and says
+/// which.
+bool has_slip(const Call& call, int index, const Class& cls);
+
+// implementations.cpp
+/// Makes an object that stands for a table. The caller owns it.
+Anchor& make_implementation(const Call& call, int index, Class& cls);
+/// Pushes the box of the object that lives as long as the table. False if that misspells a name.
+bool push_implementation(const Call& call, int index, Class& cls);
+/// Gives its type, which is nil if it has been collected. It raises no error.
+int push_anchored(lua_State* L, const Anchor& anchor);
 int release_implementation(lua_State* L);
 int push_base(lua_State* L);
 
 } // namespace mirrorc::luau::binder
+
+#include "quick.h"

@@ -12,9 +12,6 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// Where a base lies, unless it is virtual.
-using Offset = std::optional<std::size_t>;
-
 /// The position of each member so far.
 using Positions = std::map<std::string_view, std::size_t>;
 
@@ -23,7 +20,7 @@ struct Gatherer {
     Class& cls;
     Positions& positions;
     const Class& source;
-    Offset offset;
+    BaseOffset offset;
     /// Those before this came from nearer classes, and hide their namesakes.
     std::size_t first = cls.members.size();
 
@@ -45,6 +42,10 @@ struct Gatherer {
             added->is_property = true;
             added->field = &field;
             added->property = &source.type().properties[field.index];
+            added->is_alias = added->key != field.name;
+            const Property& property = *added->property;
+            if (offset && !property.is(Property::Indirect))
+                added->place = *offset + property.offset;
             const bool suits = field.shortcut && field.shortcut->offset == added->property->offset;
             added->shortcut = offset && suits ? field.shortcut : nullptr;
             if (added->shortcut && field.access != Field::ReadOnly)
@@ -57,7 +58,7 @@ struct Gatherer {
             Member& added = cls.operators[method.name];
             name_member(added, cls, method.name);
             if (added.overloads.empty() || added.overloads[0].receiver == &source.type())
-                add_overload(added, method, &source.type());
+                add_overload(added, method, &source.type(), offset);
         } else if (Member* absent = method.kind == Method::Absent ? member(method.name) : nullptr) {
             absent->is_property = method.index != 0;
             absent->by_hand = [](lua_State* L) -> int {
@@ -66,10 +67,10 @@ struct Gatherer {
         } else if (method.kind == Method::Member || method.kind == Method::Raw) {
             for (Member* added : {member(method.name), member(method.alias)}) {
                 if (added)
-                    add_overload(*added, method, &source.type());
+                    add_overload(*added, method, &source.type(), offset);
                 if (added && offset && method.kind == Method::Member) {
                     added->call = method.shortcut;
-                    added->thunk = source.type().functions[method.index].thunk_;
+                    added->thunk = source.type().functions.begin()[method.index].thunk_;
                 }
             }
         }
@@ -84,8 +85,34 @@ struct Gatherer {
     }
 };
 
-void gather(Class& cls, Positions& positions, const Type& type, Offset offset) {
+/// Such as `T& Get()` and `const T& Get() const`. The first changes no more than the second.
+bool are_twin_accessors(const Overload& one, const Overload& other) {
+    const auto refers = [](const Signature& it) {
+        return it.result && (it.result_passing != Passing::Value || is_pointer(it.result->kind_));
+    };
+    return one.is_const != other.is_const && refers(*one.signature) && refers(*other.signature) &&
+           one.signature->parameters.size() == other.signature->parameters.size();
+}
+
+void add_base(Class& cls, const Class& base, BaseOffset offset) {
+    for (BasePart& known : cls.bases) {
+        // It has this base twice, or by two ways, which the general path sorts out.
+        if (known.cls == &base)
+            return known.offset.reset();
+    }
+    cls.bases.push_back({&base, offset});
+}
+
+void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offset) {
     const Class* const source = find_record(*cls.vm, type);
+    cls.is_tracked = cls.is_tracked || type.tracked_;
+    cls.owns_objects = cls.owns_objects || any_in(type.properties, [](const Property& it) {
+                           return it.shape->kind_ >= Kind::Struct &&
+                                  it.shape->kind_ < Kind::Function &&
+                                  !it.shape->can(Shape::TriviallyCopyable);
+                       });
+    if (source && source != &cls)
+        add_base(cls, *source, offset);
     if (source && (source == &cls || !source->is_value())) {
         const Gatherer gatherer{cls, positions, *source, offset};
         for (const Field& field : source->binding->fields)
@@ -96,7 +123,7 @@ void gather(Class& cls, Positions& positions, const Type& type, Offset offset) {
             gatherer.add(extension);
     }
     for (const Base& base : type.bases) {
-        Offset inner;
+        BaseOffset inner;
         if (offset && !base.is_virtual) {
             // The way to such a base is arithmetic, so no object need be there.
             constexpr std::uintptr_t somewhere = 1 << 16;
@@ -111,6 +138,8 @@ void gather(Class& cls, Positions& positions, const Type& type, Offset offset) {
 void gather_all(Class& cls) {
     // An earlier try may have run out of memory.
     cls.members.clear();
+    cls.owns_objects = false;
+    cls.bases.clear();
     cls.operators.clear();
     cls.free_operators = 0;
     Positions positions;
@@ -133,7 +162,7 @@ void name_member(Member& member, Class& cls, std::string_view key) {
     member.name = cls.name + "." + member.key;
 }
 
-void add_overload(Member& member, const Method& method, const Type* type) {
+void add_overload(Member& member, const Method& method, const Type* type, BaseOffset offset) {
     if (method.kind == Method::Raw || method.kind == Method::RawStatic) {
         member.raw = &method;
         member.raw_receiver = type;
@@ -142,8 +171,8 @@ void add_overload(Member& member, const Method& method, const Type* type) {
     Overload overload{method.signature, method.roles};
     if (!method.signature) {
         const Function& function = method.kind == Method::Constructor
-                                       ? type->constructors[method.index]
-                                       : type->functions[method.index];
+                                       ? type->constructors.begin()[method.index]
+                                       : type->functions.begin()[method.index];
         const bool is_method = method.kind == Method::Member || method.kind == Method::Operator;
         overload = {&function, method.roles, type, function.is(Function::Const), is_method};
     }
@@ -151,7 +180,17 @@ void add_overload(Member& member, const Method& method, const Type* type) {
     overload.uses_stack =
         std::strpbrk(method.roles, "sar") ||
         (result && (result->cpp_id == cpp_id<Raw> || result->cpp_id == cpp_id<RawResults>));
+    overload.is_reentrant = method.is_reentrant || std::strcmp(method.name, "[]") == 0;
+    overload.is_constructor = method.kind == Method::Constructor;
+    overload.outranked_by = method.outranked_by;
+    overload.keeps = method.keeps;
+    overload.offset = offset;
+    for (Overload& other : member.overloads) {
+        if (are_twin_accessors(overload, other))
+            (overload.is_const ? other : overload).is_reentrant = true;
+    }
     member.overloads.push_back(overload);
+    member.entries.clear();
 }
 
 void build_class(lua_State* L, Class& cls) {
@@ -159,19 +198,19 @@ void build_class(lua_State* L, Class& cls) {
     gather_all(cls);
     lua_rawcheckstack(L, 8);
     cls.by_name.reset(cls.members.size());
-    lua_getref(L, vm.kept);
+    while (cls.recent_mask < cls.members.size() * 2)
+        cls.recent_mask = cls.recent_mask * 2 + 1;
+    cls.recent.extend(cls.recent_mask + 1);
     for (Member& member : cls.members) {
         lua_pushstring(L, member.key.c_str());
         const char* const text = lua_tostring(L, -1);
-        lua_pushboolean(L, true);
-        lua_rawset(L, -3);
+        member.key_reference = store(L);
         cls.by_name.add(reinterpret_cast<std::uintptr_t>(text), &member);
         // Once the ids run out, a name is looked up on each use.
         const std::size_t next = vm.name_ids.size() + 1;
         vm.name_ids.insert(text, std::uint16_t(next <= UINT16_MAX ? next : 0));
         member.id = vm.name_ids[text];
     }
-    lua_pop(L, 1);
     build_metatable(L, cls);
 }
 

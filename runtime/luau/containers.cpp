@@ -1,5 +1,5 @@
 // Views of containers, which scripts index and iterate as they do tables.
-#include "binder.h"
+#include "containers.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -8,35 +8,26 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The container at index 1, which then names the call.
-Ref container_of(Call& call) {
-    const Box* const box = box_at(call, 1);
-    if (!box || box->cls().shape->kind_ < Kind::Vector || box->cls().shape->kind_ > Kind::Map)
-        fail(call, "a ", name_at(call, 1), " has no members");
-    const View* const view = as_view(*box);
-    call.name = view && view->name ? view->name : box->cls().name.c_str();
-    const Ref container = locate(call, *box);
-    if (!container)
-        call.raise();
-    return container;
+MIRRORC_OUT_OF_LINE void push_any_listed(lua_State* L, State& vm, const List& list,
+                                         std::size_t position) {
+    const Call call(L, vm, "");
+    const Shape& shape = *list.shape().element_shape;
+    push(call, ref_to(list.at(position), shape, list.box->is(Box::Constant)),
+         {1, Reach::Index, position});
+    call.finish(0);
 }
 
-Ref require(const Call& call, const char* role, int index, const Shape& shape, Use use) {
-    const Ref value = read_copy(call, index, shape, use);
-    if (!value)
-        fail(call, "bad ", role, " (expected ", name_of(call.vm, shape), "): ", call.vm.problem);
-    return value;
-}
-
-/// Index 2 as an offset. One before the start wraps around to far past the end.
-std::size_t position_of(const Call& call) {
-    const Ref number = require(call, "index", 2, shape_of<std::int32_t>(), Use::Argument);
-    return std::size_t(*number.as<std::int32_t>()) - 1;
+MIRRORC_INLINE void push_listed(lua_State* L, State& vm, const List& list, std::size_t position) {
+    const Passage& passage = list.box->cls().element;
+    if (passage.way == Way::Number)
+        give_number(L, vm, passage.kind, *passage.shape, list.at(position));
+    else if (passage.way != Way::Object || !push_known_element(L, *list.box, list.data, position))
+        push_any_listed(L, vm, list, position);
 }
 
 /// Pushes what the key at `index` leads to, or nil.
 void push_entry(const Call& call, Ref container, int index) {
-    const Ref key = require(call, "key", index, *container.shape().key(), Use::Argument);
+    const Ref key = require(call, "key", index, *container.shape().key());
     Ref element;
     guarded(call, [&] { element = container.find(key).value_or({}); });
     if (!element)
@@ -49,7 +40,13 @@ void push_entry(const Call& call, Ref container, int index) {
 }
 
 int get_element(lua_State* L) {
-    Call call(L, upvalue<State>(L), "");
+    State& vm = upvalue<State>(L);
+    const List list = list_of(L, vm);
+    if (const std::size_t position = plain_position(L); position < list.size) {
+        push_listed(L, vm, list, position);
+        return 1;
+    }
+    Call call(L, vm, "");
     const Ref container = container_of(call);
     if (is_keyed(container))
         push_entry(call, container, 2);
@@ -60,82 +57,24 @@ int get_element(lua_State* L) {
     return call.finish(1);
 }
 
-/// Comes before an element is replaced or removed.
-void displace(const Call& call, Ref container, Ref element, std::size_t position, Edit edit) {
-    check_change(call, element, edit);
-    let_go(call, element);
-    if (edit == Edit::Remove && element.kind() == Kind::Struct)
-        forget(call, element.data(), *element.type());
-    if (container.kind() != Kind::Set)
-        detach_views(call, container, element, position);
-}
-
-void set_entry(const Call& call, Ref container) {
-    const Shape& shape = container.shape();
-    const bool is_set = container.kind() == Kind::Set;
-    const Ref key = require(call, "key", 2, *shape.key(), Use::Stored);
-    Ref value;
-    if (!lua_isnil(call.L, 3))
-        value =
-            require(call, "value", 3, is_set ? shape_of<bool>() : *shape.element(), Use::Stored);
-    if (is_set && value && !*value.as<bool>())
-        value = {};
-    Ref element;
-    guarded(call, [&] { element = container.find(key).value_or({}); });
-    if (bool(element) != bool(value))
-        check_change(call, container, Edit::Resize);
-    if (element && !(is_set && value))
-        displace(call, container, element, 0, value ? Edit::Replace : Edit::Remove);
-    if (!value)
-        guarded(call, [&] { static_cast<void>(container.erase(key)); });
-    else
-        must(call, [&] { return container.insert(key, is_set ? Ref() : value); });
-}
-
-int set_element(lua_State* L) {
-    Call call(L, upvalue<State>(L), "");
-    const Ref container = container_of(call);
-    if (container.is_const())
-        fail(call, "it is read-only");
-    if (is_keyed(container)) {
-        set_entry(call, container);
-        return call.finish(0);
-    }
-    const std::size_t position = position_of(call);
-    const std::size_t size = container.size();
-    const bool resizes = container.kind() == Kind::Vector;
-    const bool removes = resizes && lua_isnil(L, 3);
-    if (position >= size + (resizes && !removes))
-        fail(call, "index ", lua_tonumber(L, 2), " is out of range: the length is ", size);
-    if (removes || position == size)
-        check_change(call, container, Edit::Resize);
-    if (removes) {
-        // The next element is assigned to it.
-        displace(call, container, *container.at(position), position, Edit::Replace);
-        shift_views(call, container, position);
-        must(call, [&] { return container.erase_at(position); });
-        return call.finish(0);
-    }
-    const Ref value = require(call, "value", 3, *container.shape().element(), Use::Stored);
-    if (position < size)
-        displace(call, container, *container.at(position), position, Edit::Replace);
-    must(call, [&] {
-        return position < size ? container.at(position)->set(value)
-                               : Result<>(container.append(value).error());
-    });
-    return call.finish(0);
-}
-
 int get_length(lua_State* L) {
     Call call(L, upvalue<State>(L), "");
-    lua_pushnumber(L, double(container_of(call).size()));
+    const List list = list_of(L, call.vm);
+    lua_pushnumber(L, double(list.data ? list.size : container_of(call).size()));
     return 1;
 }
 
 int next_element(lua_State* L) {
-    Call call(L, upvalue<State>(L), "");
-    const Ref container = container_of(call);
+    State& vm = upvalue<State>(L);
+    const List list = list_of(L, vm);
     const auto position = std::size_t(lua_tointeger(L, 2));
+    if (MIRRORC_LIKELY(position < list.size)) {
+        lua_pushinteger(L, int(position) + 1);
+        push_listed(L, vm, list, position);
+        return 2;
+    }
+    Call call(L, vm, "");
+    const Ref container = container_of(call);
     if (is_keyed(container) || position >= container.size())
         return 0;
     lua_pushnumber(L, double(position + 1));
@@ -187,6 +126,36 @@ struct Entries {
 };
 
 } // namespace
+
+Ref container_of(Call& call) {
+    const Box* const box = box_at(call, 1);
+    if (!box || box->cls().shape->kind_ < Kind::Vector || box->cls().shape->kind_ > Kind::Map)
+        fail(call, "a ", name_at(call, 1), " has no members");
+    const View* const view = as_view(*box);
+    const Member* const property = view ? view->property : nullptr;
+    call.name = property ? property->name.c_str() : box->cls().name.c_str();
+    call.is_reentrant = property && property->field->is_reentrant;
+    const Ref container = locate(call, *box);
+    if (!container)
+        call.raise();
+    return container;
+}
+
+void reject_part(const Call& call, const char* role, const Shape& shape) {
+    fail(call, "bad ", role, " (expected ", name_of(call.vm, shape), "): ", call.vm.problem);
+}
+
+Ref require(const Call& call, const char* role, int index, const Shape& shape) {
+    const Ref value = read_copy(call, index, shape, Use::Argument);
+    if (!value)
+        reject_part(call, role, shape);
+    return value;
+}
+
+std::size_t position_of(const Call& call) {
+    const Ref number = require(call, "index", 2, shape_of<std::int32_t>());
+    return std::size_t(*number.as<std::int32_t>()) - 1;
+}
 
 const Buffer<Ref>& entries_of(const Call& call, Ref container) {
     const Ref held = make(call, *tables::shape<Entries, form::Opaque>);

@@ -9,76 +9,71 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// Names an element by what outlasts a move of its container, as far as anything does.
-struct ElementKey {
+/// Names a container by what outlasts a move of it, as far as anything does.
+struct ContainerName {
     /// The nearest parent that is an element's view or a loan, or null.
     const Box* anchor;
     /// The container's distance from the anchor, or its address.
-    std::uintptr_t container;
-    /// The index, or in a map the address.
-    std::uintptr_t step;
-    std::uintptr_t is_const;
+    std::uintptr_t place;
+
+    /// `step` is what `step_of` gives.
+    WrapperKey element(std::uintptr_t step, bool is_const) const {
+        return {anchor, place, std::uint64_t(step) * 2 + is_const};
+    }
 };
 
-ElementKey element_key(const Call& call, const Box& container, std::uintptr_t step) {
+MIRRORC_INLINE ContainerName name_container(const Box& container, const void* found) {
     const Box* anchor = &container;
     while (as_view(*anchor) && !as_view(*anchor)->is_element)
         anchor = as_view(*anchor)->parent;
-    if (!as_view(*anchor) && !anchor->is_loan())
-        anchor = nullptr;
-    const std::uintptr_t origin = anchor ? number_of(locate(call, *anchor).data()) : 0;
+    const std::uintptr_t address = number_of(found);
+    if (!as_view(*anchor) && !anchor->is(Box::Loan))
+        return {nullptr, address};
     // What an anchor holds through a pointer does not move with it.
-    const std::uintptr_t address = number_of(locate(call, container).data());
-    const bool is_inside = anchor && address - origin < anchor->cls().shape->size_;
-    return {anchor, is_inside ? address - origin : address, step, container.is(Box::Constant)};
+    const std::uintptr_t distance = address - number_of(find_value(*anchor));
+    return {anchor, distance < anchor->cls().shape->size_ ? distance : address};
 }
 
-/// Pushes the table of views, and the key into it.
-void push_key(const Call& call, const ElementKey& key) {
-    lua_getref(call.L, call.vm.elements);
-    lua_pushlstring(call.L, reinterpret_cast<const char*>(&key), sizeof key);
+/// The object that the element owns, if it is a unique pointer.
+const void* identity_of(Ref element) {
+    return is_pointer_that(Ownership::Unique, element.shape()) ? address_held(element) : nullptr;
+}
+
+/// What tells an element from the others of its container.
+std::uintptr_t step_of(Ref element, bool is_mapped, std::size_t position) {
+    if (const void* const identity = identity_of(element))
+        return number_of(identity);
+    return is_mapped ? number_of(element.data()) : position;
 }
 
 /// Pushes the view under this key, if it still leads to `element`.
-View* push_view_under(const Call& call, const ElementKey& key, Ref element) {
-    push_key(call, key);
-    lua_rawget(call.L, -2);
-    lua_remove(call.L, -2);
-    auto* const view = static_cast<View*>(lua_touserdata(call.L, -1));
-    if (view && view->cls().shape->cpp_id == element.shape().cpp_id &&
-        locate(call, *view).data() == element.data())
-        return view;
+View* push_view_under(const Call& call, const WrapperKey& key, Ref element) {
+    Box* const box = key.push_box(call);
+    if (box && as_view(*box) && box->cls().shape->cpp_id == element.shape().cpp_id &&
+        find_value(*box) == element.data())
+        return static_cast<View*>(box);
     lua_pop(call.L, 1);
     return nullptr;
 }
 
-/// Pops a view, or nil, to under this key.
-void file_view(const Call& call, const ElementKey& key) {
-    push_key(call, key);
-    lua_pushvalue(call.L, -3);
-    lua_rawset(call.L, -3);
-    lua_pop(call.L, 2);
-}
-
-/// Pushes in turn each view of an element of the container at index 1, and takes it off the list.
+/// Pushes in turn each view of an element, and takes it off the list.
 template <class Visit>
-void take_views(const Call& call, ElementKey key, Ref element, const Visit& visit) {
-    for (key.is_const = 0; key.is_const < 2; ++key.is_const) {
+void take_views(const Call& call, ContainerName name, std::uintptr_t step, Ref element,
+                const Visit& visit) {
+    for (const bool is_const : {false, true}) {
+        const WrapperKey key = name.element(step, is_const);
         if (View* const view = push_view_under(call, key, element)) {
             lua_pushnil(call.L);
-            file_view(call, key);
-            visit(*view, key);
+            key.file(call, lua_gettop(call.L));
+            lua_pop(call.L, 1);
+            visit(*view, is_const);
         }
     }
 }
 
-ElementKey key_in_first(const Call& call, std::uintptr_t step) {
-    return element_key(call, *static_cast<Box*>(lua_touserdata(call.L, 1)), step);
-}
-
 /// Of what a shared pointer or a handle leads to.
-ElementKey target_key(Ref pointer, Ref object) {
-    return {nullptr, number_of(object.data()), std::uintptr_t(pointer.shape().cpp_id), 2};
+WrapperKey target_key(Ref pointer, Ref object) {
+    return {object.data(), pointer.shape().cpp_id, 2};
 }
 
 bool has_views(const Shape& element) {
@@ -87,15 +82,28 @@ bool has_views(const Shape& element) {
 
 } // namespace
 
-void push_element_view(const Call& call, Class& cls, Ref value, const Place& place) {
-    const auto& container = *static_cast<Box*>(lua_touserdata(call.L, place.parent));
-    const ElementKey key = element_key(
-        call, container, place.reach == Reach::Key ? number_of(value.data()) : place.step);
+void push_element_view(const Call& call, const Box& container, Class& cls, Ref value,
+                       const Place& place) {
+    const std::uintptr_t step = step_of(value, place.reach == Reach::Key, place.step);
+    const WrapperKey key =
+        name_container(container, find_value(container)).element(step, container.is(Box::Constant));
     if (push_view_under(call, key, value))
         return;
-    push_new_view(call, cls, value, place).is_element = true;
-    lua_pushvalue(call.L, -1);
-    file_view(call, key);
+    View& view = push_new_view(call, cls, value, place);
+    view.is_element = true;
+    view.far_address = const_cast<void*>(identity_of(value));
+    key.file(call, lua_gettop(call.L));
+}
+
+bool push_known_element(lua_State* L, const Box& list, const void* address, std::size_t position) {
+    const WrapperKey key = name_container(list, address).element(position, list.is(Box::Constant));
+    key.push(L, *list.cls().vm);
+    const auto* const view = static_cast<View*>(lua_touserdata(L, -1));
+    if (MIRRORC_LIKELY(view && view->reach() == Reach::Index && view->parent == &list &&
+                       view->step == position))
+        return true;
+    lua_pop(L, 1);
+    return false;
 }
 
 void detach_views(const Call& call, Ref container, Ref element, std::size_t position) {
@@ -103,19 +111,21 @@ void detach_views(const Call& call, Ref container, Ref element, std::size_t posi
         return;
     lua_State* const L = call.L;
     const int top = lua_gettop(L);
-    const std::uintptr_t step =
-        container.kind() == Kind::Map ? number_of(element.data()) : position;
     View* views[2];
     int count = 0;
-    take_views(call, key_in_first(call, step), element,
-               [&](View& view, const ElementKey&) { views[count++] = &view; });
-    if (count != 0)
-        push_owned(call, element.shape().can(Shape::CopyConstructible) ? element : element.moved(),
-                   false);
+    take_views(call, name_container(known_box(L, 1), container.data()),
+               step_of(element, container.kind() == Kind::Map, position), element,
+               [&](View& view, bool) { views[count++] = &view; });
+    if (count == 0)
+        return;
+    push_owned(call, element.shape().can(Shape::CopyConstructible) ? element : element.moved(),
+               false);
+    const int holder = lua_gettop(L);
+    keep_copy(call, 1, holder);
     for (int at = 0; at < count; ++at) {
-        keep_alive(call, top + 1 + at, top + 1 + count);
+        keep_alive(call, top + 1 + at, holder);
         views[at]->set(Reach::Offset);
-        views[at]->parent = static_cast<Box*>(lua_touserdata(L, -1));
+        views[at]->parent = &known_box(L, holder);
         views[at]->step = 0;
         views[at]->key = nullptr;
     }
@@ -123,13 +133,15 @@ void detach_views(const Call& call, Ref container, Ref element, std::size_t posi
 }
 
 void shift_views(const Call& call, Ref vector, std::size_t removed) {
-    if (!has_views(*vector.shape().element()))
+    const Shape& element = *vector.shape().element();
+    // The view of a unique pointer finds its own way.
+    if (!has_views(element) || is_pointer_that(Ownership::Unique, element))
         return;
-    ElementKey key = key_in_first(call, 0);
-    for (key.step = removed + 1; key.step < vector.size(); ++key.step) {
-        take_views(call, key, *vector.at(key.step), [&](View& view, ElementKey moved) {
-            moved.step = --view.step;
-            file_view(call, moved);
+    const ContainerName name = name_container(known_box(call.L, 1), vector.data());
+    for (std::size_t step = removed + 1; step < vector.size(); ++step) {
+        take_views(call, name, step, *vector.at(step), [&](View& view, bool is_const) {
+            name.element(--view.step, is_const).file(call, lua_gettop(call.L));
+            lua_pop(call.L, 1);
         });
     }
 }
@@ -139,8 +151,7 @@ bool push_known_target(const Call& call, Ref pointer, Ref object) {
 }
 
 void note_target(const Call& call, Ref pointer, Ref object) {
-    lua_pushvalue(call.L, -1);
-    file_view(call, target_key(pointer, object));
+    target_key(pointer, object).file(call, lua_gettop(call.L));
 }
 
 } // namespace mirrorc::luau::binder

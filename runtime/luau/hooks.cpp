@@ -22,7 +22,7 @@ template <class Visit>
 void each_hookable(State& vm, const Visit& visit) {
     vm.records.for_each([&](const Class& cls) {
         for (const Method& method : cls.binding->methods) {
-            if (method.hook_id && cls.type().functions[method.index].hook)
+            if (method.hook_id && cls.type().functions.begin()[method.index].hook)
                 visit(cls.type(), method);
         }
     });
@@ -48,7 +48,7 @@ Site* site_of(const Call& call, const char* id) {
             site->vm = &vm;
             site->method = &method;
             site->owner = &owner;
-            site->function = &owner.functions[method.index];
+            site->function = &owner.functions.begin()[method.index];
         } else if (function_in_id(method.hook_id) == function_in_id(id) &&
                    (namesake.empty() || method.hook_id < namesake)) {
             namesake = method.hook_id;
@@ -59,6 +59,11 @@ Site* site_of(const Call& call, const char* id) {
                namesake.empty() ? "" : "; did you mean '" + namesake + "'?");
         return nullptr;
     }
+    Class* const cls = find_record(vm, *site->owner);
+    site->exact_class = site->owner->real_ || cls->is_value() ? nullptr : cls;
+    site->takes_objects = any_in(site->function->parameters, [](const Parameter& it) {
+        return it.shape->kind_ == Kind::Struct || it.shape->kind_ == Kind::Object;
+    });
     if (vm.hook_thread == std::thread::id())
         vm.hook_thread = std::this_thread::get_id();
     site->thread = vm.hook_thread;
@@ -146,12 +151,15 @@ void check_callbacks(const Call& call) {
         fail(call, "a hook needs `before` or `after`");
 }
 
-void read_callee(const Call& call, const char* key, const Site& site, Callee& callee) {
+void read_callee(const Call& call, const char* key, const Site& site, HookCallback& callee) {
     if (lua_rawgetfield(call.L, 2, key) != LUA_TNIL) {
         callee.reference = keep(call, -1);
-        callee.place = push_place(call.L, -1);
-        callee.title.append(key).append(" ").append(site.method->hook_id);
-        lua_pop(call.L, 1);
+        const auto label = [&](const char* text) {
+            return call.vm.labels.insert(text).first->c_str();
+        };
+        callee.place = label(push_place(call.L, -1));
+        callee.title = label(lua_pushfstring(call.L, "%s %s", key, site.method->hook_id));
+        lua_pop(call.L, 2);
     }
     lua_pop(call.L, 1);
 }
@@ -163,6 +171,9 @@ int add_hook(lua_State* L) {
     Site* const site = site_of(call, lua_tostring(L, 1));
     if (!site)
         call.raise();
+    class_of(call, *site->owner);
+    if (site->function->parameters.size() > most_parameters)
+        fail(call, "the function has more than ", most_parameters, " parameters");
     lua_rawgetfield(L, 2, "priority");
     const double priority = lua_tonumber(L, -1);
     const std::uint64_t serial = ++vm.hooks_added;

@@ -13,6 +13,61 @@ void extend(lua_State* L, const Type& type, const char* name, lua_CFunction func
     call.vm.extensions[type.cpp_id].push_back({name, function, set, is_property, is_static});
 }
 
+const Shape* find_shape(const Shape* shape, std::uint64_t cpp_id) {
+    if (!shape || shape->cpp_id == cpp_id)
+        return shape;
+    const Shape* const in_key = find_shape(shape->key(), cpp_id);
+    return in_key ? in_key : find_shape(shape->element(), cpp_id);
+}
+
+const Shape* find_shape(const Signature& signature, std::uint64_t cpp_id) {
+    const Shape* found = find_shape(signature.result, cpp_id);
+    for (const Parameter& parameter : signature.parameters)
+        found = found ? found : find_shape(parameter.shape, cpp_id);
+    return found;
+}
+
+const Shape* find_shape(const Binding& binding, std::uint64_t cpp_id) {
+    const Shape* found = nullptr;
+    for (const Method& method : binding.methods)
+        found = found || !method.signature ? found : find_shape(*method.signature, cpp_id);
+    const Type* const type = binding.type ? binding.type() : nullptr;
+    if (!type)
+        return found;
+    for (const Property& property : type->properties)
+        found = found ? found : find_shape(property.shape, cpp_id);
+    for (const Function& function : type->functions)
+        found = found ? found : find_shape(function, cpp_id);
+    return found;
+}
+
+/// C++ alone cannot tell a handle or a map from any other class, but the bindings that use it can.
+Ref described(binder::State& vm, Ref value) {
+    const std::uint64_t id = value.shape().cpp_id;
+    const binder::Class* const adapted = vm.adapted.find(id);
+    if (!adapted && (value.kind() != Kind::Opaque || !value))
+        return value;
+    const Shape*& shape = vm.described[id];
+    shape = adapted ? adapted->shape : shape;
+    if (!shape)
+        vm.opened.for_each([&](const Binding* it) { shape = shape ? shape : find_shape(*it, id); });
+    if (!shape)
+        return value;
+    const Ref typed = binder::ref_to(value.data(), *shape, value.is_const());
+    return value.allows(Passing::Move) ? typed.moved() : typed;
+}
+
+void push_hosts(const binder::Call& call, Ref object) {
+    binder::Class& cls = binder::class_of(call, object.shape());
+    binder::Box* box = binder::push_known_object(call, cls, object);
+    box = box ? box : &binder::push_new_lent(call, cls, object);
+    if (box->reach() == binder::Reach::Borrowed) {
+        auto& lent = static_cast<binder::Lent&>(*box);
+        lent.is_hosts = true;
+        lent.source = nullptr;
+    }
+}
+
 } // namespace
 
 void configure(lua_State* L, const Options& options) {
@@ -23,12 +78,13 @@ void push(lua_State* L, Ref object) {
     const binder::Call call(L, binder::state_of(L), "mirrorc::luau::push");
     if (!object)
         return lua_pushnil(L);
+    object = described(call.vm, object);
     const bool is_object = object.kind() == Kind::Struct;
     const Ref seen = is_object ? binder::visible_part(call.vm, object) : Ref();
     if (is_object && !seen)
         binder::fail(call, binder::name_of(call.vm, object.shape()), " is not open in this VM");
     if (seen && !binder::class_of(call, seen.shape()).is_value())
-        binder::push_borrowed(call, seen);
+        push_hosts(call, seen);
     else
         binder::push(call, object, binder::frozen_copy);
     call.finish(1);
@@ -36,15 +92,14 @@ void push(lua_State* L, Ref object) {
 
 void push_copy(lua_State* L, Ref value) {
     const binder::Call call(L, binder::state_of(L), "mirrorc::luau::push_copy");
-    binder::push(call, value);
+    binder::push(call, described(call.vm, value));
     call.finish(1);
 }
 
 void invalidate(lua_State* L, Ref object) {
     const binder::Call call(L, binder::state_of(L), "mirrorc::luau::invalidate");
-    const Ref whole = (is_pointer(object.kind()) ? object.target().value_or({}) : object).real();
-    if (whole && whole.kind() == Kind::Struct)
-        binder::forget(call, whole.data(), *whole.type());
+    mirrorc::invalidate(described(call.vm, object));
+    binder::tidy(call);
 }
 
 Ref to_ref(lua_State* L, int index) {

@@ -1,4 +1,4 @@
-// The metamethods of classes, and their shortcuts.
+// The metamethods of classes, and the callbacks through which Luau passes them by.
 #include "binder.h"
 
 #include <cstdint>
@@ -9,7 +9,7 @@ namespace mirrorc::luau::binder {
 namespace {
 
 MIRRORC_INLINE Member* find_member(Class& cls, const char* name) {
-    return cls.by_name.find(reinterpret_cast<std::uintptr_t>(name));
+    return cls.by_name.find(number_of(name));
 }
 
 /// Null unless it is a string, so that a number stays one.
@@ -17,59 +17,36 @@ MIRRORC_INLINE const char* key_of(lua_State* L) {
     return lua_tostringatom(L, 2, nullptr);
 }
 
-MIRRORC_INLINE const Box* tagged_box(lua_State* L, Class& cls) {
-    return static_cast<const Box*>(cls.tag > 0 ? lua_touserdatatagged(L, 1, cls.tag) : nullptr);
+/// Argument 1, if it is a box of just this class.
+MIRRORC_INLINE const Box* own_box(lua_State* L, Class& cls) {
+    const Box* const box = box_likely_of(L, cls, 1);
+    return box && &box->cls() == &cls ? box : nullptr;
 }
 
-/// The object at index 1 if shortcuts may work on it, and otherwise null.
-char* plain_object(lua_State* L, Class& cls) {
-    if (const Box* tagged = tagged_box(L, cls))
-        return tagged->address();
-    const Call call(L, *cls.vm, cls.name.c_str());
-    const Box* const box = box_at(call, 1);
-    const bool suits = box && &box->cls() == &cls && !box->is(Box::Constant) &&
-                       !(as_view(*box) && as_view(*box)->is_base);
-    return suits ? static_cast<char*>(locate(call, *box).data()) : nullptr;
-}
-
-MIRRORC_INLINE int call_shortcut(lua_State* L, Member& member, CallShortcut call, void* object) {
+/// For an object that a script owns, outside any other call. `object` is where the shortcut's class
+/// lies in it.
+MIRRORC_INLINE int call_shortcut(lua_State* L, Member& member, CallShortcut call, const Box& box,
+                                 void* object) {
+    State& vm = *member.vm;
+    if (!MIRRORC_LIKELY(!vm.frames))
+        return call_member(L, member, &box);
     int results = declined;
-    if (!attempt(member.vm, [&] { results = call(L, object, member.thunk); }))
-        Call(L, *member.vm, member.name.c_str()).raise();
-    return MIRRORC_LIKELY(results != declined) ? results : call_general(L, member);
+    const auto run = [&] {
+        const Calling calling(vm, member.overloads.data(), &box);
+        results = call(L, object, member.thunk);
+    };
+    if (!attempt(member.vm, run))
+        Call(L, vm, member.name.c_str()).raise();
+    return MIRRORC_LIKELY(results != declined) ? results : call_member(L, member, &box);
 }
 
 int on_index(lua_State* L) {
     Class& cls = upvalue<Class>(L);
-    Member* const found = find_member(cls, key_of(L));
-    if (!MIRRORC_LIKELY(found))
+    Member* const member = find_member(cls, key_of(L));
+    if (!MIRRORC_LIKELY(member))
         return get_subscript(L, cls);
-    Member& member = *found;
-    if (char* const object = member.shortcut ? plain_object(L, cls) : nullptr) {
-        member.shortcut->push(L, object + member.offset);
-        return 1;
-    }
-    if (!member.is_property) {
-        if (member.closure == LUA_NOREF) {
-            push_closure(L, call_closure, member.name.c_str(), &member);
-            member.closure = store(L);
-        }
-        lua_getref(L, member.closure);
-        return 1;
-    }
-    const Call call(L, *cls.vm, member.name.c_str());
-    if (member.by_hand)
-        return call_by_hand(call, member.by_hand);
-    if (lua_istable(L, 1)) {
-        lua_rawgetfield(L, 1, member.field->name);
-        return 1;
-    }
-    const Ref self = receiver_of(call, cls);
-    // A getter may call a script.
-    if (member.property->read_ && member.property->bits == 0)
-        mark_in_use(call, 1);
-    push_property(call, self, member, {1});
-    return call.finish(1);
+    const Box* const box = own_box(L, cls);
+    return box ? get_member(L, *member, *box) : get_general(L, *member);
 }
 
 int on_newindex(lua_State* L) {
@@ -77,8 +54,10 @@ int on_newindex(lua_State* L) {
     Member* const member = find_member(cls, key_of(L));
     if (!MIRRORC_LIKELY(member))
         return set_subscript(L, cls);
-    char* const object = member->store ? plain_object(L, cls) : nullptr;
-    return object ? member->store(L, object + member->offset, *member) : set_general(L, *member);
+    const Box* const box = own_box(L, cls);
+    if (member->store && box && box->is_own_and_mutable())
+        return member->store(L, box->address() + member->offset, *member);
+    return box ? set_member(L, *member, *box) : set_general(L, *member);
 }
 
 MIRRORC_INLINE Member& called_member(lua_State* L, Class& cls) {
@@ -92,18 +71,10 @@ MIRRORC_INLINE Member& called_member(lua_State* L, Class& cls) {
 int on_namecall(lua_State* L) {
     Class& cls = upvalue<Class>(L);
     Member& member = called_member(L, cls);
-    if (const Box* tagged = member.call ? tagged_box(L, cls) : nullptr)
-        return call_shortcut(L, member, member.call, tagged->address() + member.offset);
-    char* const object = member.call ? plain_object(L, cls) : nullptr;
-    if (!object)
-        return call_general(L, member);
-
-    const Call call(L, *cls.vm, member.name.c_str());
-    mark_in_use(call, 1);
-    int results = declined;
-    guarded(call, [&] { results = member.call(L, object + member.offset, member.thunk); });
-    call.finish(0);
-    return results != declined ? results : call_general(L, member);
+    const Box* const box = own_box(L, cls);
+    if (member.call && box && box->is_own_and_mutable())
+        return call_shortcut(L, member, member.call, *box, box->address() + member.offset);
+    return call_member(L, member, box);
 }
 
 // An instruction always has the same name, so its slot can hold that name's id. The host's own
@@ -112,47 +83,92 @@ MIRRORC_INLINE std::uint32_t recent_key(int atom, std::uint16_t id) {
     return std::uint32_t(atom) << 16 | id;
 }
 
-const Recent& remember(Member& member, int atom, std::uint16_t* slot) {
+/// Null unless the instruction has met this class before.
+MIRRORC_INLINE const Recent* find_recent(const Box& box, int atom, const std::uint16_t* slot) {
+    const Recent& recent = box.cls().recent[*slot & box.cls().recent_mask];
+    return MIRRORC_LIKELY(recent.key == recent_key(atom, *slot)) ? &recent : nullptr;
+}
+
+int store_owned(lua_State* L, void*, Member& member) {
+    return set_member(L, member, known_box(L, 1));
+}
+
+MIRRORC_OUT_OF_LINE const Recent& remember(Member& member, int atom, std::uint16_t* slot) {
     Recent& recent = member.cls->recent[member.id & member.cls->recent_mask];
-    const auto store = [](lua_State* L, void*, Member& it) { return set_general(L, it); };
     recent = {member.id != 0 ? recent_key(atom, member.id) : UINT32_MAX,
-              std::uint32_t(member.offset), member.store ? member.store : +store, member.call,
+              std::uint32_t(member.offset), member.store ? member.store : store_owned, member.call,
               &member};
     *slot = member.id;
     return recent;
 }
 
-MIRRORC_OUT_OF_LINE void set_anew(lua_State* L, const Box& box, int atom, std::uint16_t* slot) {
+/// Null if the key is no member.
+MIRRORC_OUT_OF_LINE const Recent* remember_key(lua_State* L, const Box& box, int atom,
+                                               std::uint16_t* slot) {
     Member* const member = find_member(box.cls(), key_of(L));
-    if (!member)
-        return void(set_subscript(L, box.cls()));
-    const Recent& recent = remember(*member, atom, slot);
-    recent.store(L, box.address() + recent.offset, *member);
+    return member ? &remember(*member, atom, slot) : nullptr;
 }
 
-void on_direct_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
+MIRRORC_OUT_OF_LINE void set_anew(lua_State* L, const Box& box, int atom, std::uint16_t* slot) {
+    if (const Recent* const recent = remember_key(L, box, atom, slot))
+        set_member(L, *recent->member, box);
+    else
+        set_subscript(L, box.cls());
+}
+
+MIRRORC_OUT_OF_LINE int call_anew(lua_State* L, const Box& box, int atom, std::uint16_t* slot) {
+    return call_member(L, *remember(called_member(L, box.cls()), atom, slot).member, &box);
+}
+
+// These two are for the tag of a class.
+
+void on_owned_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
-    const Recent& recent = box.cls().recent[*slot & box.cls().recent_mask];
-    if (MIRRORC_LIKELY(recent.key == recent_key(atom, *slot)))
-        recent.store(L, box.address() + recent.offset, *recent.member);
+    if (const Recent* const recent = find_recent(box, atom, slot))
+        recent->store(L, box.address() + recent->offset, *recent->member);
     else
         set_anew(L, box, atom, slot);
 }
 
-MIRRORC_OUT_OF_LINE int call_anew(lua_State* L, const Box& box, int atom, std::uint16_t* slot) {
-    Member& member = *remember(called_member(L, box.cls()), atom, slot).member;
-    return member.call ? call_shortcut(L, member, member.call, box.address() + member.offset)
-                       : call_general(L, member);
+int on_owned_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
+    const Box& box = *static_cast<Box*>(data);
+    const Recent* const recent = find_recent(box, atom, slot);
+    if (!recent)
+        return call_anew(L, box, atom, slot);
+    if (!recent->call)
+        return call_member(L, *recent->member, &box);
+    return call_shortcut(L, *recent->member, recent->call, box, box.address() + recent->offset);
 }
 
-int on_direct_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
+// These three are for the tag that all other objects share.
+
+void on_shared_get(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
-    const Recent& recent = box.cls().recent[*slot & box.cls().recent_mask];
-    if (!MIRRORC_LIKELY(recent.key == recent_key(atom, *slot)))
-        return call_anew(L, box, atom, slot);
-    if (!MIRRORC_LIKELY(recent.call))
-        return call_general(L, *recent.member);
-    return call_shortcut(L, *recent.member, recent.call, box.address() + recent.offset);
+    const Recent* recent = find_recent(box, atom, slot);
+    recent = recent ? recent : remember_key(L, box, atom, slot);
+    const int results = recent ? get_member(L, *recent->member, box) : get_subscript(L, box.cls());
+    // Luau takes the value on top.
+    if (!MIRRORC_LIKELY(results == 1))
+        lua_settop(L, lua_gettop(L) - results + 1);
+}
+
+void on_shared_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
+    const Box& box = *static_cast<Box*>(data);
+    if (const Recent* const recent = find_recent(box, atom, slot))
+        set_member(L, *recent->member, box);
+    else
+        set_anew(L, box, atom, slot);
+}
+
+int on_shared_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
+    const Box& box = *static_cast<Box*>(data);
+    const Recent* const recent = find_recent(box, atom, slot);
+    return recent ? call_member(L, *recent->member, &box) : call_anew(L, box, atom, slot);
+}
+
+/// Luau wants the metamethods that the callbacks stand in for, but each box has its class's own.
+int never_called(lua_State* L) {
+    luaL_error(L, "this function is not for scripts");
 }
 
 bool is_receiver(const Call& call, Class& cls) {
@@ -167,42 +183,6 @@ Ref locate_receiver(const Call& call, Class& cls) {
 }
 
 } // namespace
-
-int set_general(lua_State* L, Member& member) {
-    const Call call(L, *member.vm, member.name.c_str());
-    if (member.set_by_hand)
-        return call_by_hand(call, member.set_by_hand);
-    if (!member.field || member.field->access == Field::ReadOnly)
-        fail(call, "it is read-only");
-    if (lua_istable(L, 1)) {
-        lua_rawsetfield(L, 1, member.field->name);
-        return 0;
-    }
-    const Ref self = receiver_of(call, *member.cls);
-    if (self.is_const())
-        fail(call, "the object is read-only");
-    const Shape& shape = *member.property->shape;
-    mark_in_use(call, 1);
-    // A setter may do anything, but most assign the member.
-    const bool owns = shape.kind() > Kind::Enum || (shape.kind_ == Kind::String && call.vm.running);
-    const Ref owner = owns ? self.cast(*member.property->owner) : Ref();
-    if (owner)
-        check_change(call, member_in(owner, *member.property), Edit::Replace);
-    // A wrapper is assigned its value, since it may be neither copied nor moved.
-    const Adapter* const wrapper =
-        member.field->access == Field::Mutable ? adapter_of(call.vm, shape) : nullptr;
-    const bool assigns = wrapper && wrapper->assign;
-    // A copy, since the value may lie inside what it replaces.
-    const Ref value = read_copy(call, 3, assigns ? *wrapper->value : shape, Use::Stored);
-    // What a setter displaces may well live on.
-    if (value && owner && !member.property->write_)
-        let_go(call, member_in(owner, *member.property));
-    if (value && assigns)
-        guarded(call, [&] { wrapper->assign(member.property->ref(self)->data(), value.data()); });
-    else if (!value || !succeeds(call, [&] { return member.property->set(self, value); }))
-        fail(call, "bad value (expected ", name_of(call.vm, shape), "): ", call.vm.problem);
-    return call.finish(0);
-}
 
 void no_such_member(lua_State* L, Class& cls, const char* name) {
     fail(Call(L, *cls.vm, ""), "'", name ? name : "?", "' is not a member of ", cls.name);
@@ -250,12 +230,19 @@ void build_metatable(lua_State* L, Class& cls) {
     define_operators(L, cls);
 }
 
+void register_object_tag(lua_State* L, State& vm) {
+    lua_newtable(L);
+    set_functions(
+        L, vm,
+        {{"__index", never_called}, {"__newindex", never_called}, {"__namecall", never_called}});
+    lua_setuserdatametatable(L, vm.object_tag);
+    lua_registeruserdatadirectaccess(L, vm.object_tag, on_shared_get, on_shared_set,
+                                     on_shared_call);
+}
+
 void register_shortcuts(lua_State* L, Class& cls) {
-    while (cls.recent_mask < cls.members.size() * 2)
-        cls.recent_mask = cls.recent_mask * 2 + 1;
-    cls.recent.extend(cls.recent_mask + 1);
     // With no callback for reading, Luau takes its faster path to the fields below.
-    lua_registeruserdatadirectaccess(L, cls.tag, nullptr, on_direct_set, on_direct_call);
+    lua_registeruserdatadirectaccess(L, cls.tag, nullptr, on_owned_set, on_owned_call);
     for (const Member& member : cls.members) {
         if (member.shortcut && member.offset == 0)
             lua_registeruserdatadirectfieldget(L, cls.tag, member.key.c_str(),

@@ -2,103 +2,61 @@
 #include "binder.h"
 
 #include <charconv>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <limits>
 #include <new>
 #include <optional>
-#include <system_error>
 
 namespace mirrorc::luau::binder {
 
 namespace {
 
-constexpr std::uint64_t first_inexact = std::uint64_t(1) << 53;
-
-struct Whole {
-    /// In two's complement.
-    std::uint64_t bits;
-    bool negative;
-};
+using script::Fit;
+using script::Integer;
 
 struct Wide : Box {
-    Whole value;
+    Integer value;
 };
 
-/// Calls `visit` with a zero of the integer type of this kind.
-template <class Visit>
-void with_integer(Kind kind, Visit visit) {
-    switch (kind) {
-    case Kind::I8:
-        return visit(std::int8_t());
-    case Kind::I16:
-        return visit(std::int16_t());
-    case Kind::I32:
-        return visit(std::int32_t());
-    case Kind::I64:
-        return visit(std::int64_t());
-    case Kind::U16:
-        return visit(std::uint16_t());
-    case Kind::U32:
-        return visit(std::uint32_t());
-    case Kind::U64:
-        return visit(std::uint64_t());
-    default:
-        return visit(std::uint8_t());
-    }
-}
-
-void push_digits(lua_State* L, Whole value) {
+void push_digits(lua_State* L, Integer value) {
     char digits[24] = "-";
-    const auto written = std::to_chars(digits + value.negative, digits + sizeof digits,
-                                       value.negative ? 0 - value.bits : value.bits);
+    const auto written =
+        std::to_chars(digits + value.negative, digits + sizeof digits, value.magnitude());
     lua_pushlstring(L, digits, std::size_t(written.ptr - digits));
 }
 
-std::optional<Whole> whole_at(const Call& call, int index, bool is_wide) {
-    if (lua_type(call.L, index) == LUA_TNUMBER) {
+/// Stores the number, the `integer64` or the digits at `index`, or says why they do not suit.
+bool store_number(const Call& call, int index, const Shape& shape, void* out) {
+    const int type = lua_type(call.L, index);
+    if (type == LUA_TNUMBER) {
         const double number = lua_tonumber(call.L, index);
-        if (std::floor(number) != number)
-            refuse(call, number, " is not a whole number");
-        else if (std::abs(number) < double(first_inexact))
-            return Whole{std::uint64_t(std::int64_t(number)), number < 0};
-        else
-            refuse(call, number,
-                   is_wide ? " may have been rounded; write it as a string" : " is out of range");
-    } else if (is_wide && lua_type(call.L, index) == LUA_TSTRING) {
-        std::size_t size = 0;
-        const char* const text = lua_tolstring(call.L, index, &size);
-        const bool minus = text[0] == '-';
-        std::uint64_t magnitude = 0;
-        const auto parsed = std::from_chars(text + minus, text + size, magnitude);
-        if (parsed.ec == std::errc() && parsed.ptr == text + size &&
-            (!minus || magnitude <= std::uint64_t(1) << 63))
-            return Whole{minus ? 0 - magnitude : magnitude, minus && magnitude != 0};
-        refuse(call, "the string is not a 64-bit integer");
-    } else if (const Box* box = box_at(call, index); box && &box->cls() == &call.vm.wide_integers) {
-        return static_cast<const Wide*>(box)->value;
-    } else {
-        refuse(call, "got ", name_at(call, index));
+        const Fit fit = script::store(out, shape, number);
+        if (!script::fits(fit))
+            refuse(call, number, script::describe(fit),
+                   fit == Fit::MayBeRounded ? "; write it as a string" : "");
+        return script::fits(fit);
     }
-    return {};
+    const bool takes_integers = !is_floating(shape.plain_kind_);
+    const bool takes_text = takes_integers && shape.size_ == 8;
+    const std::optional<Integer> wide = wide_at(call, index, takes_text);
+    if (!wide && takes_text && type == LUA_TSTRING)
+        return bool(refuse(call, "the string is not a 64-bit integer"));
+    if (!wide || !takes_integers)
+        return bool(mismatch(call, index));
+    const Fit fit = script::store(out, shape, *wide);
+    if (!script::fits(fit))
+        refuse(call, wide->negative ? "-" : "", wide->magnitude(), script::describe(fit));
+    return script::fits(fit);
 }
 
-bool belongs_to(const Type& type, std::uint64_t bits) {
-    if (!type.is(Type::BitMask))
-        return type.enumerators.empty() || type.find_enumerator(std::int64_t(bits));
-    for (const Enumerator& enumerator : type.enumerators)
-        bits &= ~std::uint64_t(enumerator.value);
-    return bits == 0;
-}
-
-Whole operand(lua_State* L, int index) {
+Integer operand(lua_State* L, int index) {
     const Call call(L, upvalue<State>(L), "integer64");
-    const std::optional<Whole> value = whole_at(call, index, true);
-    if (!value)
+    if (const std::optional<Integer> wide = wide_at(call, index, true))
+        return *wide;
+    std::int64_t number = 0;
+    if (!store_number(call, index, shape_of<std::int64_t>(), &number))
         call.raise();
-    return *value;
+    return Integer::of(number);
 }
 
 int wide_text(lua_State* L) {
@@ -107,8 +65,8 @@ int wide_text(lua_State* L) {
 }
 
 int wide_less(lua_State* L) {
-    const Whole left = operand(L, 1);
-    const Whole right = operand(L, 2);
+    const Integer left = operand(L, 1);
+    const Integer right = operand(L, 2);
     lua_pushboolean(L, left.negative == right.negative ? left.bits < right.bits : left.negative);
     return 1;
 }
@@ -124,13 +82,23 @@ void open_numbers(lua_State* L, State& vm) {
     vm.wide_integers.vm = &vm;
 }
 
-void push_integer(const Call& call, std::uint64_t bits, bool is_signed) {
+std::optional<Integer> wide_at(const Call& call, int index, bool takes_text) {
+    std::size_t size = 0;
+    if (const char* const text = lua_tolstringatom(call.L, index, &size, nullptr))
+        return takes_text ? script::parse_decimal({text, size}) : std::nullopt;
+    const Box* const box = box_at(call, index);
+    if (box && &box->cls() == &call.vm.wide_integers)
+        return static_cast<const Wide*>(box)->value;
+    return std::nullopt;
+}
+
+void push_integer(const Call& call, Integer value) {
     lua_State* const L = call.L;
-    const Whole value{bits, is_signed && std::int64_t(bits) < 0};
-    if ((value.negative ? 0 - bits : bits) < first_inexact)
-        return lua_pushnumber(L, double(std::int64_t(bits)));
+    if (script::is_exact_double(value))
+        return lua_pushnumber(L, double(std::int64_t(value.bits)));
     // Equal values share one userdata, so that they compare equal and serve as keys.
-    lua_getref(L, call.vm.interned);
+    lua_rawcheckstack(L, 4);
+    lua_getref(L, call.vm.wrappers);
     push_digits(L, value);
     if (lua_rawget(L, -2) == LUA_TNIL) {
         lua_pop(L, 1);
@@ -149,46 +117,18 @@ void push_number(const Call& call, Ref value) {
     if (kind == Kind::Boolean && value.kind() == Kind::Boolean)
         return lua_pushboolean(call.L, *value.get<bool>());
     if (is_floating(kind))
-        return lua_pushnumber(call.L, *value.get<double>());
-    with_integer(kind, [&](auto number) {
-        std::memcpy(&number, value.data(), sizeof number);
-        push_integer(call, std::uint64_t(number), is_signed(kind));
-    });
+        return lua_pushnumber(call.L, script::load_floating(value.data(), kind));
+    push_integer(call, script::load_integer(value.data(), kind));
 }
 
 Ref read_number(const Call& call, int index, const Shape& shape) {
-    const Kind kind = shape.plain_kind_;
-    if (shape.kind() == Kind::Boolean || is_floating(kind)) {
-        if (lua_type(call.L, index) != (is_floating(kind) ? LUA_TNUMBER : LUA_TBOOLEAN))
-            return refuse(call, "got ", name_at(call, index));
-        if (kind == Kind::Boolean)
-            return hold(call, shape, lua_toboolean(call.L, index) != 0);
-        const double number = lua_tonumber(call.L, index);
-        if (kind == Kind::F64)
-            return hold(call, shape, number);
-        if (std::isfinite(number) && std::abs(number) > double((std::numeric_limits<float>::max)()))
-            return refuse(call, number, " is out of range");
-        return hold(call, shape, float(number));
+    if (shape.kind() == Kind::Boolean) {
+        if (!lua_isboolean(call.L, index))
+            return mismatch(call, index);
+        return hold(call, shape, lua_toboolean(call.L, index) != 0);
     }
-
-    const std::optional<Whole> whole = whole_at(call, index, shape.size_ == 8);
-    if (!whole)
-        return {};
-    const auto reject = [&](const char* reason) {
-        return whole->negative ? refuse(call, std::int64_t(whole->bits), reason)
-                               : refuse(call, whole->bits, reason);
-    };
-    Ref result;
-    with_integer(kind, [&](auto zero) {
-        const auto number = decltype(zero)(whole->bits);
-        if (std::uint64_t(number) != whole->bits || (number < zero) != whole->negative)
-            reject(" is out of range");
-        else if (shape.kind() == Kind::Enum && !belongs_to(*shape.type(), whole->bits))
-            reject(" is not one of its values");
-        else
-            result = hold(call, shape, number);
-    });
-    return result;
+    std::uint64_t bytes = 0;
+    return store_number(call, index, shape, &bytes) ? hold(call, shape, bytes) : Ref();
 }
 
 } // namespace mirrorc::luau::binder

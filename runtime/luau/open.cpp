@@ -101,9 +101,43 @@ void check_global(const Call& call, std::string_view name) {
         fail(call, "the globals are frozen; open modules before luaL_sandbox");
 }
 
+/// Pushes what the nearest base of this class has under the key at index 2.
+bool push_inherited_static(lua_State* L, State& vm, const Type& type) {
+    for (const Base& base : type.bases) {
+        if (const Class* const cls = base.type() ? find_record(vm, *base.type()) : nullptr) {
+            lua_getref(L, vm.scopes);
+            lua_rawgetfield(L, -1, cls->binding->path);
+            lua_pushvalue(L, 2);
+            if (lua_rawget(L, -2) != LUA_TNIL)
+                return true;
+            lua_pop(L, 3);
+        }
+        if (base.type() && push_inherited_static(L, vm, *base.type()))
+            return true;
+    }
+    return false;
+}
+
+/// Its upvalues are the path of the scope, and its class or nil.
 int missing_key(lua_State* L) {
+    const auto* const cls = static_cast<Class*>(lua_tolightuserdata(L, lua_upvalueindex(2)));
+    const char* const key = lua_tostringatom(L, 2, nullptr);
+    // The `new` of a base would make an object of the wrong class.
+    if (cls && key && std::strcmp(key, "new") != 0 && lua_istable(L, 1) &&
+        push_inherited_static(L, *cls->vm, cls->type()))
+        return 1;
     luaL_error(L, "'%s' is not a member of %s", luaL_tolstring(L, 2, nullptr),
                lua_tostring(L, lua_upvalueindex(1)));
+}
+
+/// Lets the scope on top answer for the static functions and the nested types of its bases.
+void inherit_statics(lua_State* L, Class& cls) {
+    lua_getmetatable(L, -1);
+    lua_pushstring(L, cls.binding->path);
+    lua_pushlightuserdata(L, &cls);
+    lua_pushcclosure(L, missing_key, "index", 2);
+    define(L, "__index");
+    lua_pop(L, 1);
 }
 
 /// Makes the table on top a global, and what `require("@name")` gives.
@@ -154,7 +188,7 @@ void push_scope(lua_State* L, State& vm, std::string_view path) {
 
 /// The function of this name in the scope on top, which is added if it is new.
 Member& function_in(lua_State* L, State& vm, const Binding& binding, const char* key,
-                    lua_CFunction entry = call_closure) {
+                    lua_CFunction entry = call_static) {
     Member& member = vm.statics[std::string(binding.path) + "." + key];
     if (!member.vm) {
         member.vm = &vm;
@@ -168,19 +202,18 @@ Member& function_in(lua_State* L, State& vm, const Binding& binding, const char*
 }
 
 void construct_default(void* type, void* const*, std::size_t, void* result) {
-    static_cast<void>(static_cast<const Type*>(type)->construct(result));
+    static_cast<const Type*>(type)->manage_(detail::Operation::Construct, result, nullptr);
 }
 
 lua_CFunction constructor_of(Class& cls) {
     const auto [shortcut, seat] = cls.binding->constructor;
-    if (cls.is_value())
-        return call_closure;
-    const bool suits =
-        cls.shape->can(Shape::NothrowConstructible) && cls.shape->alignment() <= alignof(Box);
+    const bool suits = !cls.is_value() && cls.shape->can(Shape::NothrowConstructible) &&
+                       cls.shape->alignment() <= alignof(Box);
     if (!seat || !suits || !take_seat(*seat))
-        return call_constructor;
+        return call_static;
     cls.seat = seat;
     seat->box = Box(cls, Reach::Owned, Box::Near);
+    seat->box.set(Box::NeedsEnding, cls.needs_destructor);
     seat->size = sizeof(Box) + cls.shape->size();
     seat->manage = cls.shape->manage_;
     seat->users = cls.needs_destructor ? &cls.vm->users : nullptr;
@@ -223,11 +256,14 @@ void add_scope(const Call& call, const Binding& binding) {
     push_scope(L, call.vm, binding.path);
     if (cls) {
         add_class_functions(L, *cls);
+        if (!type->bases.empty())
+            inherit_statics(L, *cls);
     } else if (type) {
         for (const Enumerator& enumerator : type->enumerators) {
             if (enumerator.has("ScriptHidden"))
                 continue;
-            push_integer(call, std::uint64_t(enumerator.value), is_signed(type->plain_kind_));
+            const bool is_negative = is_signed(type->plain_kind_) && enumerator.value < 0;
+            push_integer(call, {std::uint64_t(enumerator.value), is_negative});
             define(L, enumerator.name);
         }
     }

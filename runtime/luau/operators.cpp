@@ -22,9 +22,8 @@ int try_comparison(const Call& outer, const char* name) {
         if (!member)
             continue;
         const Call call(outer.L, outer.vm, member->name.c_str());
-        const Span<Overload> overloads(member->overloads.data(), member->overloads.size());
         Bound bound;
-        if (choose(call, overloads, find_receiver(call, box->cls()), 2, bound))
+        if (choose(call, member->all(), find_receiver(call, box->cls()), 2, bound))
             return invoke(call, bound);
     }
     return declined;
@@ -167,12 +166,7 @@ int get_subscript(lua_State* L, Class& cls) {
     const Call call(L, *cls.vm, member.name.c_str());
     const Ref self = receiver_of(call, cls);
     Bound bound;
-    // As in C++, an object that can be changed gives an element that can.
-    for (const Overload& overload : member.overloads) {
-        if (!overload.is_const && choose(call, {&overload, 1}, self, 2, bound))
-            return invoke(call, bound);
-    }
-    if (!choose(call, {member.overloads.data(), member.overloads.size()}, self, 2, bound))
+    if (!choose(call, member.all(), self, 2, bound))
         reject_key(call, member);
     return invoke(call, bound);
 }
@@ -189,14 +183,15 @@ int set_subscript(lua_State* L, Class& cls) {
             continue;
         const Shape& shape = *overload.signature->result;
         // A copy, made first, since the operator may move what the value lies in.
-        const Ref value = read_copy(call, 3, shape, Use::Stored);
+        const auto [value, given] = read_stored(call, 3, shape, Use::Stored);
         const Ref element = value ? call_for_reference(call, bound) : Ref();
         if (element) {
             check_change(call, element, Edit::Replace);
             let_go(call, element);
         }
-        if (!value || !succeeds(call, [&] { return element.set(value); }))
+        if (!value || !succeeds(call, [&, source = value] { return element.set(source); }))
             fail(call, "bad value (expected ", name_of(call.vm, shape), "): ", call.vm.problem);
+        keep_passed(call, 3, shape, given, {1, overload.signature});
         if (lua_istable(L, 1))
             write_back(call, 1, self);
         return call.finish(0);

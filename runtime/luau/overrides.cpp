@@ -1,18 +1,13 @@
-// The objects that stand for scripts' tables, where C++ takes a `Scriptable` class.
+// Finds the functions of a script's table that look like misspelt overrides.
 #include "binder.h"
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
 #include <string_view>
-#include <utility>
 
 namespace mirrorc::luau::binder {
 
 namespace {
-
-/// As far as Luau follows `__index`, which may lead in a circle.
-constexpr int longest_chain = 100;
 
 /// An edit adds, drops or changes a letter, or swaps two neighbours. Case is free.
 bool is_within(std::string_view a, std::string_view b, int edits) {
@@ -66,83 +61,29 @@ bool find_slip(const Call& call, int first, Span<const char*> names) {
     return false;
 }
 
-/// Pushes the table that the one on top inherits from, if it does.
-bool push_inherited(lua_State* L) {
-    if (!lua_getmetatable(L, -1))
-        return false;
-    lua_rawgetfield(L, -1, "__index");
-    lua_remove(L, -2);
-    return lua_istable(L, -1);
-}
+} // namespace
 
-/// Whether the table has or inherits a function that looks like a misspelt override, and says
-/// which.
-bool has_slip(const Call& call, int index, Span<const char*> names) {
+bool has_slip(const Call& call, int index, const Class& cls) {
     lua_State* const L = call.L;
     const int top = lua_gettop(L);
     lua_pushvalue(L, index);
     bool found = false;
     do {
         lua_rawcheckstack(L, 8);
-        found = find_slip(call, top + 1, names);
-    } while (!found && lua_gettop(L) - top < longest_chain && push_inherited(L));
+        found = find_slip(call, top + 1, cls.binding->subclass.names);
+    } while (!found && lua_gettop(L) - top < longest_chain && push_inherited(L) == LUA_TTABLE);
     lua_settop(L, top);
     return found;
 }
 
-} // namespace
-
-Ref implementation_of(const Call& call, int index, Class& cls, bool for_caller) {
-    const std::pair<const void*, Class*> key(lua_topointer(call.L, index), &cls);
-    if (!for_caller && call.vm.implementations.count(key) != 0)
-        return Ref(call.vm.implementations[key], *cls.shape);
-    if (has_slip(call, index, cls.binding->subclass.names))
-        return {};
-    const int reference = keep(call, index);
-    void* object = nullptr;
-    guarded(call, [&] {
-        const std::shared_ptr<Anchor> anchor = anchor_of(call.vm, reference, nullptr);
-        object = cls.binding->subclass.create(Link(anchor));
-        anchor->object = Ref(object, *cls.shape);
-        if (!for_caller)
-            call.vm.implementations[key] = object;
-    });
-    return Ref(object, *cls.shape);
-}
-
-int push_base(lua_State* L) {
-    const Member& member = upvalue<Member>(L);
-    const Call call(L, *member.vm, member.name.c_str());
-    for (const Request* request = call.vm.running; request; request = request->outer) {
-        lua_settop(L, 1);
-        lua_getref(L, request->table ? request->table->reference : LUA_REFNIL);
-        if (!request->table || !lua_rawequal(L, 1, 2))
-            continue;
-        lua_getref(L, call.vm.interned);
-        lua_rawgetp(L, -1, request->loan);
-        const Ref object = request->table->object;
-        push_view(call, class_of(call, object.shape()), object, {lua_gettop(L), Reach::Fixed});
-        static_cast<View*>(lua_touserdata(L, -1))->is_base = true;
-        return 1;
+int push_inherited(lua_State* L) {
+    if (!lua_getmetatable(L, -1)) {
+        lua_pushnil(L);
+        return LUA_TNIL;
     }
-    fail(call, "C++ is not calling a function of this table");
-}
-
-int release_implementation(lua_State* L) {
-    Class& cls = *upvalue<Member>(L).cls;
-    const Call call(L, *cls.vm, upvalue<Member>(L).name.c_str());
-    luaL_checktype(L, 1, LUA_TTABLE);
-    if (call.vm.running)
-        fail(call, "C++ is calling this script, and may be using the object");
-    const std::pair<const void*, Class*> key(lua_topointer(L, 1), &cls);
-    if (call.vm.implementations.count(key) == 0)
-        return 0;
-    void* const object = call.vm.implementations[key];
-    let_go(call, Ref(object, *cls.shape));
-    forget(call, object, cls.type());
-    call.vm.implementations.erase(key);
-    cls.binding->subclass.destroy(object);
-    return 0;
+    const int type = lua_rawgetfield(L, -1, "__index");
+    lua_remove(L, -2);
+    return type;
 }
 
 } // namespace mirrorc::luau::binder

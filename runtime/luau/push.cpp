@@ -26,10 +26,16 @@ void push_record(const Call& call, Ref value, const Place& place) {
     }
     lua_createtable(call.L, 0, int(cls.binding->fields.size()));
     for (const Member& member : cls.members) {
-        if (member.field && member.key == member.field->name) {
+        if (!member.field || member.is_alias)
+            continue;
+        const Shape& shape = *member.property->shape;
+        lua_getref(call.L, member.key_reference);
+        if (member.place && is_number(shape.kind_))
+            give_number(call.L, call.vm, shape.kind_, shape,
+                        member_in(value, *member.property).data());
+        else
             push_property(call, value, member, copy_from(place));
-            lua_rawsetfield(call.L, -2, member.field->name);
-        }
+        lua_rawset(call.L, -3);
     }
     lua_getref(call.L, cls.metatable);
     lua_setmetatable(call.L, -2);
@@ -94,6 +100,13 @@ void push_pointer(const Call& call, Ref pointer, const Place& place) {
                            !class_of(call, seen.shape()).is_value();
     if (is_shared && push_known_target(call, pointer, seen))
         return;
+    const bool is_unique = is_object && !is_shared && !class_of(call, seen.shape()).is_value();
+    if (is_unique && place.parent) {
+        const Box* const known = push_known_object(call, class_of(call, seen.shape()), seen);
+        if (known && known->reach() == Reach::Target)
+            return;
+        lua_pop(call.L, known ? 1 : 0);
+    }
     push_holder(call, pointer, place);
     // Scripts can only hand back a pointer to what they do not see.
     if (!seen)
@@ -102,6 +115,8 @@ void push_pointer(const Call& call, Ref pointer, const Place& place) {
     lua_remove(call.L, -2);
     if (is_shared)
         note_target(call, pointer, seen);
+    else if (is_unique)
+        note_object(call, lua_gettop(call.L));
 }
 
 } // namespace
@@ -113,7 +128,7 @@ void push(const Call& call, Ref value, const Place& place) {
     case Kind::String: {
         std::string_view text;
         guarded(call, [&] { text = *value.get<std::string_view>(); });
-        return lua_pushlstring(L, text.empty() ? "" : text.data(), text.size());
+        return give_text(L, text);
     }
     case Kind::Struct:
         return push_record(call, value, place);
@@ -138,6 +153,8 @@ void push(const Call& call, Ref value, const Place& place) {
     case Kind::Function:
         if (!value.is_callable())
             return lua_pushnil(L);
+        if (push_script_function(call, value))
+            return;
         push_holder(call, value, place);
         return lua_pushcclosure(L, call_function_value, "C++ function", 1);
     case Kind::Opaque:
@@ -150,8 +167,13 @@ void push(const Call& call, Ref value, const Place& place) {
 void push_property(const Call& call, Ref object, const Member& member, const Place& place) {
     const Property& property = *member.property;
     if (property.is(Property::Indirect)) {
+        // A getter may call a script.
+        const Box* const owner = place.parent ? &known_box(call.L, place.parent) : nullptr;
+        if (owner)
+            lock_weak(call, *owner);
         Value& copy = call.temporary();
         must(call, [&] {
+            const Calling calling(call.vm, nullptr, owner);
             Result<Value> got = property.get(object);
             if (got)
                 copy = std::move(*got);
@@ -163,7 +185,7 @@ void push_property(const Call& call, Ref object, const Member& member, const Pla
     must(call, [&] { return found = property.ref(object); });
     const auto offset = static_cast<char*>(found->data()) - static_cast<char*>(object.data());
     push(call, member.field->access == Field::Mutable ? *found : found->as_const(),
-         {place.parent, Reach::Offset, std::size_t(offset), 0, place.frozen, member.name.c_str()});
+         {place.parent, Reach::Offset, std::size_t(offset), 0, place.frozen, &member});
 }
 
 } // namespace mirrorc::luau::binder

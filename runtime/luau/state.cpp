@@ -14,12 +14,6 @@ namespace {
 
 constexpr const char* state_key = "mirrorc.state";
 
-void drop_temporaries(State& vm, std::size_t mark) {
-    // The count falls last, since a destructor may call a script.
-    for (; vm.temporary_count > mark; --vm.temporary_count)
-        vm.temporaries[vm.temporary_count - 1] = Value();
-}
-
 void close_state(lua_State*, void* data) {
     State& vm = **static_cast<State**>(data);
     vm.thread = nullptr;
@@ -31,18 +25,8 @@ void close_state(lua_State*, void* data) {
         if (cls.seat)
             leave_seat(*cls.seat);
     });
-    for (const auto& [key, object] : std::exchange(vm.implementations, {}))
-        key.second->binding->subclass.destroy(object);
-    release(vm);
-}
-
-int new_table(lua_State* L, const char* weakness) {
-    lua_newtable(L);
-    lua_newtable(L);
-    lua_pushstring(L, weakness);
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-    return store(L);
+    close_roots(vm);
+    drop_use(vm);
 }
 
 /// The VM may have been built with another `LUA_USE_LONGJMP` than this file.
@@ -123,14 +107,14 @@ State& state_of(lua_State* L) {
     vm.thread = lua_newthread(L);
     store(L);
     vm.scopes = new_table(L, "");
-    vm.kept = new_table(L, "");
+    vm.roots = new_table(L, "");
     vm.parents = new_table(L, "k");
-    vm.interned = new_table(L, "v");
-    vm.elements = new_table(L, "v");
+    vm.wrappers = new_table(L, "v");
     lua_pushboolean(L, false);
     vm.thrown = store(L);
     vm.outcomes = new_table(L, "k");
     vm.waiting = new_table(L, "");
+    open_entrance(L, vm);
     open_operators(L, vm);
     open_containers(L, vm);
     open_numbers(L, vm);
@@ -140,13 +124,21 @@ State& state_of(lua_State* L) {
     return vm;
 }
 
+State::State() : Owner{queue_released} {}
+
 // A hooked call that is under way is a user, and finds its way on through its site.
 State::~State() {
     for (auto& [id, site] : sites)
         site.function->hook->detach(site);
 }
 
-void release(State& vm) {
+void drop_temporaries(State& vm, std::size_t mark) {
+    // The count falls last, since a destructor may call a script.
+    for (; vm.temporary_count > mark; --vm.temporary_count)
+        vm.temporaries[vm.temporary_count - 1] = Value();
+}
+
+void drop_use(State& vm) {
     if (--vm.users == 0)
         delete &vm;
 }
@@ -155,11 +147,6 @@ Value& Call::temporary() const {
     if (vm.temporary_count == vm.temporaries.size())
         vm.temporaries.emplace_back();
     return vm.temporaries[vm.temporary_count++];
-}
-
-int Call::finish(int results) const {
-    drop_temporaries(vm, mark);
-    return results;
 }
 
 void Call::raise() const {
@@ -199,6 +186,15 @@ int store(lua_State* L) {
     const int reference = lua_ref(L, -1);
     lua_pop(L, 1);
     return reference;
+}
+
+int new_table(lua_State* L, const char* weakness) {
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushstring(L, weakness);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    return store(L);
 }
 
 void define(lua_State* L, std::string_view key) {

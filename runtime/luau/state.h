@@ -1,17 +1,19 @@
 // What the binder knows about one VM.
 #pragma once
 
-#include <mirrorc/detail/buffer.h>
+#include "boxes.h"
+#include "classes.h"
+
 #include <mirrorc/detail/lookup.h>
-#include <mirrorc/detail/stable_buffer.h>
 #include <mirrorc/hook.h>
-#include <mirrorc/luau/adapters.h>
+#include <mirrorc/script/keep.h>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -19,178 +21,77 @@
 
 namespace mirrorc::luau::binder {
 
-using mirrorc::detail::any_in;
-using mirrorc::detail::Buffer;
 using mirrorc::detail::Lookup;
-using mirrorc::detail::StableBuffer;
 
-struct State;
+inline constexpr std::size_t most_parameters = 32;
+/// A function with more takes the general path.
+inline constexpr std::size_t most_planned = 8;
+/// From an empty stack to one with an object and that many arguments.
+inline constexpr std::size_t planned_heights = most_planned + 2;
 
-struct View : FarBox {
-    Box* parent;
-    std::size_t step;
-    Box* key;
-    /// Of the nearest property on the way to it, or null.
-    const char* name;
-    /// How many parents it has.
-    int depth;
-    /// Its methods skip the overrides of the script that it stands for.
-    bool is_base = false;
-    /// It stands for an element of a container, or did until a script displaced that.
-    bool is_element = false;
-};
-
-inline const View* as_view(const Box& box) {
-    return box.reach() > Reach::Borrowed ? static_cast<const View*>(&box) : nullptr;
-}
-
-struct Overload {
-    const Signature* signature;
-    /// As `Method::roles`. Null lets every pointer be nil.
-    const char* roles = nullptr;
-    /// The class of its object, if it has one.
-    const Type* receiver = nullptr;
-    bool is_const = false;
-    /// Argument 1 is its object.
-    bool is_method = false;
-    /// It may leave values on the stack, and raise Luau errors.
-    bool uses_stack = false;
-};
-
-/// A property, or the functions of one name.
-struct Member {
-    CallShortcut call = nullptr;
-    /// What `call` is given.
-    detail::Thunk thunk = nullptr;
-    int (*store)(lua_State* L, void* object, Member& member) = nullptr;
-    /// Of the base class that the shortcuts expect.
-    std::size_t offset = 0;
-    /// The same for each member of this name in the VM. Zero once they have run out.
-    std::uint16_t id = 0;
-
-    State* vm = nullptr;
-    Class* cls = nullptr;
-    std::string key;
-    std::string name;
-    const Field* field = nullptr;
-    const Property* property = nullptr;
-    const Shortcut* shortcut = nullptr;
-    Buffer<Overload> overloads;
-    /// A reflected function that works the Luau stack itself, and the class of its object.
-    const Method* raw = nullptr;
-    const Type* raw_receiver = nullptr;
-    lua_CFunction by_hand = nullptr;
-    lua_CFunction set_by_hand = nullptr;
-    bool is_property = false;
-    bool is_static = false;
-    int closure = LUA_NOREF;
-    /// Makes the call, where an overload uses the stack.
-    int inner_closure = LUA_NOREF;
-};
-
-/// Finds members by a number other than zero.
-class Index {
-public:
-    /// Empties it, and makes room for `count` members.
-    void reset(std::size_t count) {
-        for (mask_ = 1; mask_ < count * 4;)
-            mask_ = mask_ * 2 + 1;
-        entries_.clear();
-        entries_.extend(mask_ + 1);
-    }
-    void add(std::uintptr_t key, Member* member) { entries_[position(key)] = {key, member}; }
-    MIRRORC_INLINE Member* find(std::uintptr_t key) const { return entries_[position(key)].member; }
-
-private:
-    struct Entry {
-        std::uintptr_t key;
-        Member* member;
-    };
-
-    MIRRORC_INLINE std::size_t position(std::uintptr_t key) const {
-        std::size_t at = (key ^ key >> 5) & mask_;
-        while (!MIRRORC_LIKELY(entries_[at].key == key) && entries_[at].key != 0)
-            at = (at + 1) & mask_;
-        return at;
-    }
-
-    Buffer<Entry> entries_;
-    std::size_t mask_ = 0;
-};
-
-/// What the last direct access with some id came to.
-struct Recent {
-    /// The atom, and beneath it the id.
-    std::uint32_t key = UINT32_MAX;
-    std::uint32_t offset = 0;
-    int (*store)(lua_State* L, void* object, Member& member) = nullptr;
-    CallShortcut call = nullptr;
-    Member* member = nullptr;
-};
-
-/// A reflected class, or any other shape that a userdata holds.
-struct alignas(Box::class_alignment) Class {
-    /// By id, which `recent_mask` cuts short.
-    Buffer<Recent> recent;
-    std::size_t recent_mask = 0;
-    /// By the address of the text that Luau has interned.
-    Index by_name;
-    /// Zero for none, and negative until that is decided.
-    int tag = 0;
-    bool needs_destructor = false;
-    State* vm = nullptr;
-    const Shape* shape = nullptr;
-    const Binding* binding = nullptr;
-    const Adapter* adapter = nullptr;
-    /// Null unless this VM has taken it.
-    Seat* seat = nullptr;
-    std::string name;
-    int metatable = LUA_NOREF;
-    /// Its thunk takes the `Type` for its object.
-    Signature default_constructor = {};
-    StableBuffer<Member> members;
-    /// By the name of the metamethod.
-    std::map<std::string, Member> operators;
-    /// How many of `State::free_operators` it has been offered.
-    std::size_t free_operators = 0;
-
-    bool is_built() const { return metatable != LUA_NOREF; }
-    bool is_value() const { return binding && binding->is_value; }
-    const Type& type() const { return static_cast<const Type&>(*shape); }
-};
-
-struct Extension {
-    std::string name;
-    lua_CFunction function;
-    lua_CFunction set;
-    bool is_property;
-    bool is_static;
-};
-
-struct Anchor;
 struct Given;
+
+/// A plan's room for a number, a pointer or a view of text.
+union ArgumentRoom {
+    double number;
+    void* address;
+    void* words[2];
+};
+
+/// How to call an overload whose parameters and result each have a `Way`.
+struct Plan {
+    Overload overload;
+    detail::Thunk thunk = nullptr;
+    /// It may keep a pointer that it is passed, or one that lies in an object which it copies.
+    bool may_keep = false;
+    Passage result = {};
+    Passage parameters[most_planned] = {};
+    /// By position. They keep their buffers from call to call.
+    Buffer<std::string> strings = {};
+};
+
+/// A script's call of C++ that is under way.
+struct Frame {
+    const Frame* outer;
+    /// Null for a getter or a setter.
+    const Overload* overload;
+    /// The object called, or null.
+    const Box* self;
+    Span<const Box*> arguments;
+};
 
 /// One call from C++ into the VM.
 struct Request {
-    /// The table whose function is called, if it is an override.
-    const Anchor* table = nullptr;
+    /// The address of the table whose function is called, if it is an override.
+    const void* table = nullptr;
     Request* outer = nullptr;
-    /// What C++ passes by reference is seen through this box, which is gone once the call ends.
-    Box* loan = nullptr;
+    /// The script's call that has led to it, if one has.
+    const Frame* frame = nullptr;
+    /// Those of `State::loans` from this one on end with the request.
+    std::size_t first_loan = 0;
+    /// How many temporaries there were when the script began to run.
+    std::size_t marks_end = 0;
     /// What C++ passes, and will go on to use.
     Ref self = {};
-    Span<Parameter> parameters = {};
+    const Signature* signature = nullptr;
     const void* const* arguments = nullptr;
+    bool is_hook = false;
+    /// C++ has destroyed the object of an override meanwhile.
+    bool is_self_gone = false;
     /// The last containers that held none of it, so that a loop which fills one searches it once.
     std::array<const void*, 8> resizable = {};
+
+    Span<Parameter> parameters() const {
+        return signature ? signature->parameters : Span<Parameter>();
+    }
 };
 
-/// Values side by side, or text, that something owns outside its own bytes.
-struct Owned {
-    Ref first;
-    std::size_t size;
-    /// The first shared pointer on the way there, if there is one.
-    Ref sharer;
+/// An object of a script's that C++ may hold a raw pointer to.
+struct KeptObject {
+    Box* box;
+    /// The script's object that roots it, or null if the VM does.
+    const Box* keeper;
+    bool is_released;
 };
 
 /// A function that a script is calling through `base`, until its forwarder has seen this.
@@ -199,11 +100,12 @@ struct BaseCall {
     std::string_view function;
 };
 
-struct Callee {
+struct HookCallback {
     int reference = LUA_NOREF;
-    /// For people, such as `before Game.CPlayer:Jump/1` and `mods/moon:12`.
-    std::string title;
-    std::string place;
+    /// For people, such as `before Game.CPlayer:Jump/1` and `mods/moon:12`. They are in
+    /// `State::labels`.
+    const char* title = nullptr;
+    const char* place = nullptr;
 };
 
 /// A hookable function on which this VM has had a hook.
@@ -212,6 +114,9 @@ struct Site : Interceptor {
     const Method* method;
     const Type* owner;
     const Function* function;
+    /// That of every object that it is called on, unless the class is polymorphic or a value.
+    Class* exact_class;
+    bool takes_objects;
     /// Their serial numbers, in the order in which `before`s run.
     Buffer<std::uint64_t> hooks;
 };
@@ -219,8 +124,8 @@ struct Site : Interceptor {
 struct Hook {
     Site* site = nullptr;
     double priority = 0;
-    Callee before = {};
-    Callee after = {};
+    HookCallback before = {};
+    HookCallback after = {};
     bool enabled = false;
 };
 
@@ -234,30 +139,60 @@ struct Record {
     const Record* outer = nullptr;
 };
 
-struct State {
+/// Runs inside a protected call, on an empty stack.
+using Work = void (*)(lua_State* L, Request& request);
+
+struct State : script::Owner {
+    State();
     ~State();
 
-    Options options;
-    /// The VM, each `Anchor`, and each owned value that has a destructor.
+    /// Whether C++ is in the middle of something beneath the script that is running.
+    bool is_called_back() const { return running || frames; }
+
+    /// The innermost call from a script to C++, and from C++ to a script.
+    const Frame* frames = nullptr;
+    Request* running = nullptr;
+    /// The VM, each `Anchor`, and each box that needs ending.
     std::size_t users = 1;
     /// Where C++ calls scripts. Null once the VM is closed.
     lua_State* thread = nullptr;
     /// The collector is running a destructor, so no script may run.
     bool is_collecting = false;
+    /// Such a destructor has tried, and the host has yet to hear of it.
+    bool has_missed_call = false;
+    /// `Link::has` has left a table and its function on the stack of `thread`.
+    bool has_pushed_override = false;
     bool is_polling = false;
+    bool is_tidying = false;
     bool unwinds_by_exception = false;
-    /// The innermost call from C++ to a script.
-    Request* running = nullptr;
+    /// The runtime has been told of a pointer that C++ may keep.
+    bool has_kept = false;
+    Options options;
+    /// What the protected call that is starting is to run.
+    Work starting = nullptr;
     BaseCall base_call;
     /// The last container that a call under way was given.
     const Given* given = nullptr;
     /// Copies of the shared pointers that scripts have dropped while C++ was using their objects.
     Buffer<Value> spared;
+    /// Null where one has been collected.
+    Buffer<Lent*> loans;
+
+    /// By the address of the object.
+    Lookup<KeptObject> kept;
+    /// The addresses of those that the last keeper has let go of, keepers first.
+    Buffer<void*> released;
+    /// The addresses of kept unique pointers that C++ has been offered, and may have emptied.
+    Buffer<void*> offered;
+    /// The boxes that own a keeper, by their own addresses.
+    Lookup<Box*> keepers;
 
     /// By C++ id.
     Lookup<Class> records;
     Lookup<const Maker*> makers;
     Lookup<Class> adapted;
+    /// What the bindings know of the types that the host has pushed, and C++ could not describe.
+    Lookup<const Shape*> described;
     Buffer<const Method*> free_operators;
     Lookup<Buffer<Extension>> extensions;
     /// By the address of the shape.
@@ -266,17 +201,23 @@ struct State {
     Lookup<const Binding*> opened;
     /// By their paths.
     std::map<std::string, Member> statics;
+    StableBuffer<Plan> plans;
     /// By the address of the text that Luau has interned.
     Lookup<std::uint16_t> name_ids;
-    Class* tags[LUA_UTAG_LIMIT] = {};
+    bool is_own_tag[LUA_UTAG_LIMIT] = {};
+    /// Of the objects that lack the tag of their class, and of all other boxes. Zero for none, and
+    /// negative until that is decided.
+    int object_tag = -1;
+    int other_tag = -1;
     Class wide_integers;
-    /// The objects that stand for scripts' tables.
-    std::map<std::pair<const void*, Class*>, void*> implementations;
 
     /// By id.
     std::map<std::string, Site> sites;
     /// By serial number.
     Lookup<Hook> hooks;
+    /// The serial numbers that the hooked calls under way began with.
+    Buffer<std::uint64_t> due_hooks;
+    std::set<std::string> labels;
     std::uint64_t hooks_added = 0;
     std::thread::id hook_thread;
     int hooked_calls = 0;
@@ -286,11 +227,14 @@ struct State {
 
     // References into the registry.
     int scopes = LUA_NOREF;
-    int kept = LUA_NOREF;
+    /// The kept objects that no one keeper roots.
+    int roots = LUA_NOREF;
+    /// What each userdata keeps alive: its parent, its sources, or the objects that it was given.
     int parents = LUA_NOREF;
-    int interned = LUA_NOREF;
-    /// The views of elements, and of what smart pointers hold.
-    int elements = LUA_NOREF;
+    /// Finds again the userdata that scripts still have.
+    int wrappers = LUA_NOREF;
+    /// The function that each protected call begins in.
+    int entrance = LUA_NOREF;
     /// The last error of a callback that was no string.
     int thrown = LUA_NOREF;
     int container_metatable = LUA_NOREF;
@@ -306,9 +250,8 @@ struct State {
 
     StableBuffer<Value> temporaries;
     std::size_t temporary_count = 0;
-    /// What `any_owned` has found so far, and the shared objects among that.
-    Buffer<Owned> owned;
-    Lookup<bool> shared;
+    /// The unique pointers that the trial under way would give up.
+    Buffer<const Box*> consumed;
     std::string problem;
     /// Why each overload so far was passed over.
     std::string reasons;
@@ -316,7 +259,7 @@ struct State {
 
 /// The `State` of a VM, which is made on first use.
 State& state_of(lua_State* L);
-void release(State& vm);
+void drop_use(State& vm);
 
 /// What the host has added to a class.
 inline Span<Extension> extensions_of(const State& vm, const Shape& shape) {
@@ -324,17 +267,39 @@ inline Span<Extension> extensions_of(const State& vm, const Shape& shape) {
     return all ? Span<Extension>(all->data(), all->size()) : Span<Extension>();
 }
 
-struct Anchor {
-    State* vm;
-    int reference;
-    const Signature* signature;
+/// A script's function or table that C++ holds.
+struct Anchor : script::Callee {
+    Anchor(State& state, const void* value) : Callee{}, vm(state), identity(value) { ++vm.users; }
+    ~Anchor() {
+        if (vm.thread && reference != LUA_NOREF)
+            vm.dropped.push_back(reference);
+        drop_use(vm);
+    }
+
+    State& vm;
+    /// The address of the function or the table.
+    const void* identity;
+    /// A table that nothing keeps has none, and is found among `State::wrappers`.
+    int reference = LUA_NOREF;
+    const Signature* signature = nullptr;
+    bool constructs_result = false;
     /// What stands for it, if it is a table.
     Ref object = {};
+};
 
-    ~Anchor() {
-        vm->dropped.push_back(reference);
-        release(*vm);
+/// Owns the object that stands for a table, unless a smart pointer does.
+struct Implementation {
+    Implementation() = default;
+    Implementation(const Implementation&) = delete;
+    ~Implementation() {
+        if (anchor) {
+            script::ending(anchor->object);
+            subclass->destroy(anchor->object.data());
+        }
     }
+
+    const Subclass* subclass = nullptr;
+    Anchor* anchor = nullptr;
 };
 
 } // namespace mirrorc::luau::binder

@@ -121,18 +121,17 @@ struct Poll : Request {
     bool is_done = false;
 };
 
-int poll_one(lua_State* L) {
-    Poll& poll = request_of<Poll>(L);
+void poll_one(lua_State* L, Request& request) {
+    Poll& poll = static_cast<Poll&>(request);
     const Call call(L, poll.vm, "Then");
     lua_getref(L, call.vm.waiting);
-    lua_rawgeti(L, 2, poll.position);
-    lua_rawgeti(L, 2, poll.position + 1);
+    lua_rawgeti(L, 1, poll.position);
+    lua_rawgeti(L, 1, poll.position + 1);
     // If it fails even to say whether it is done, it is not asked again.
     poll.is_done = true;
-    poll.is_done = push_outcome(call, 3);
+    poll.is_done = push_outcome(call, 2);
     if (poll.is_done)
         call_script(call, "the callback of a task", 2, 0);
-    return 0;
 }
 
 } // namespace

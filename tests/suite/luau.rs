@@ -63,7 +63,7 @@ fn scripts_run_interpreted_and_native_with_either_way_of_unwinding() {
             .args(luau::objects(&["-fsanitize=address"], longjmp));
         link.arg("-o").arg(&program).run().success();
         let run = sandbox.command(program).run();
-        assert_eq!(run.success().stdout, "interpreted\nnative\nno tags\none tag, host's atoms\n");
+        assert_eq!(run.success().stdout, "interpreted\nnative\nno tags\nfew tags, host's atoms\n");
     });
 
     let recording = |word| sandbox.command(sandbox.path("../exceptions")).arg(word).run();

@@ -11,8 +11,8 @@ use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::cpp::{confirm, cpp_type, table_names};
 use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
 use mirrorc_lower::luau::{Callable, Surface};
-use mirrorc_lower::{Class, Export, Field, Semantics};
-use mirrorc_model::TypeDef;
+use mirrorc_lower::{Argument, Class, Export, Field, Keep, Semantics};
+use mirrorc_model::{Metadata, SCRIPT_OUTRANKED, TypeDef, keys};
 
 const NULL: &str = "nullptr";
 
@@ -138,18 +138,38 @@ fn field(class: &Class, field: &Field) -> Fields {
         .required("access", format!("mirrorc::luau::Field::{access}"))
         .optional("shortcut", shortcuts::of_field(class, property))
         .optional("alias", text_or_null(names::alias(&property.name, Some(def)).as_deref()))
+        .optional("is_reentrant", is_reentrant(&property.metadata, Some(def)).to_string())
 }
 
 fn method(callable: &Callable, shortcut: &str, def: Option<&TypeDef>, signature: &str) -> Fields {
-    let Callable { name, kind, index, roles, hook, .. } = callable;
+    let Callable { name, kind, method, function, roles, hook } = callable;
     let roles: String = roles.iter().map(|role| char::from(*role as u8)).collect();
     Fields::default()
         .required("name", c_string(name))
         .required("kind", format!("mirrorc::luau::Method::{kind:?}"))
-        .required("index", index.to_string())
+        .required("index", method.index.to_string())
         .optional("roles", c_string(&roles))
         .optional("shortcut", shortcut)
         .optional("alias", text_or_null(names::alias(name, def).as_deref()))
         .optional("signature", signature)
         .optional("hook_id", text_or_null(hook.as_deref()))
+        .optional("keeps", keeps(&method.parameters))
+        .optional("is_reentrant", is_reentrant(&function.metadata, def).to_string())
+        .optional("outranked_by", function.metadata.value(SCRIPT_OUTRANKED).unwrap_or("0"))
+}
+
+fn keeps(parameters: &[Argument]) -> String {
+    let letter = |it: &Argument| match it.keep {
+        Keep::No => 'n',
+        Keep::Adds => 'a',
+        Keep::Replaces => 'r',
+    };
+    let letters: String = parameters.iter().map(letter).collect();
+    let keeps_any = parameters.iter().any(|it| it.keep != Keep::No);
+    text_or_null(keeps_any.then_some(&letters))
+}
+
+fn is_reentrant(member: &Metadata, def: Option<&TypeDef>) -> bool {
+    let mut marked = def.map(|def| &def.metadata).into_iter().chain([member]);
+    marked.any(|it| it.has(keys::SCRIPT_REENTRANT))
 }

@@ -22,16 +22,18 @@ export type mirrorc_Task<T> = {
 }";
 
 /// A namespace, a class or an enum, as the table that scripts reach it by.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Scope<'p> {
+    is_enum: bool,
     doc: Option<&'p Metadata>,
     members: Members<'p>,
     inner: BTreeMap<&'p str, Scope<'p>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Members<'p>(Vec<Member<'p>>);
 
+#[derive(Clone)]
 struct Member<'p> {
     name: String,
     doc: Option<&'p Metadata>,
@@ -88,6 +90,10 @@ impl<'p> Members<'p> {
 impl<'p> Scope<'p> {
     fn at(&mut self, path: impl Iterator<Item = &'p str>) -> &mut Self {
         path.fold(self, |scope, name| scope.inner.entry(name).or_default())
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.inner.contains_key(name) || self.members.0.iter().any(|it| it.name == name)
     }
 
     fn write(&mut self, out: &mut Writer) {
@@ -149,10 +155,11 @@ fn add_callable<'p>(
     callable: &Callable<'p>,
     (def, own): (Option<&TypeDef>, &str),
 ) {
-    let signature =
-        speller.signature(callable, (callable.kind == Kind::Constructor).then_some(own));
-    let ty = signature.as_type((!callable.kind.is_static()).then_some(own));
-    members.add(callable.name, def, Some(&callable.function.metadata), ty);
+    let made = (callable.kind == Kind::Constructor).then_some(own);
+    for signature in speller.signatures(callable, made) {
+        let ty = signature.as_type((!callable.kind.is_static()).then_some(own));
+        members.add(callable.name, def, Some(&callable.function.metadata), ty);
+    }
 }
 
 fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool) -> String {
@@ -192,8 +199,10 @@ fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool)
             && operands(callable.function).any(|name| *name == class.def.name)
         {
             let list = if is_value { &mut operators } else { &mut members };
-            let ty = speller.signature(callable, None).as_type(None);
-            list.add(callable.name, None, Some(&callable.function.metadata), ty);
+            for signature in speller.signatures(callable, None) {
+                let doc = Some(&callable.function.metadata);
+                list.add(callable.name, None, doc, signature.as_type(None));
+            }
         }
     }
     // Luau works out `<=` from `<`, but its checker does not, and wants it for `>` too.
@@ -256,12 +265,37 @@ fn value_types(
     });
 }
 
+/// A class's table also answers for what its bases' tables have, but for their `new`.
+fn inherit_statics<'p>(root: &mut Scope<'p>, surface: &Surface<'p>) {
+    for class in &surface.classes {
+        for base in surface.plan.lineage(class.def).into_iter().skip(1) {
+            if !surface.binds(base.def) {
+                continue;
+            }
+            let Scope { members, inner, .. } = root.at(base.def.name.segments()).clone();
+            let scope = root.at(class.def.name.segments());
+            for member in members.0.into_iter().filter(|it| it.name != "new") {
+                if !scope.has(&member.name) {
+                    scope.members.0.push(member);
+                }
+            }
+            // A nested class may derive from the one around it, so only enums are copied.
+            for (name, nested) in inner.into_iter().filter(|(_, it)| it.is_enum) {
+                if !scope.has(name) {
+                    scope.inner.insert(name, nested);
+                }
+            }
+        }
+    }
+}
+
 fn globals<'p>(speller: &Speller<'p>) -> String {
     let surface = speller.surface;
     let mut root = Scope::default();
     for def in &surface.enums {
         let scope = root.at(def.name.segments());
         scope.doc = Some(&def.metadata);
+        scope.is_enum = true;
         scope.members.0.extend(def.script_enumerators().map(|it| {
             Member::new(it.name.clone(), Some(&it.metadata), speller.name(&def.name).to_owned())
         }));
@@ -286,6 +320,8 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
         let scope = root.at(export.class.iter().copied());
         add_callable(&mut scope.members, speller, callable, (None, ""));
     }
+
+    inherit_statics(&mut root, surface);
 
     let mut out = Writer::default();
     // Scripts can reach any other only through `_G`.

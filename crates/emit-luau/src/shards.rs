@@ -162,7 +162,7 @@ fn opening(out: &mut Writer, host: &Host) {
     let shards: Vec<_> = (0..*shards).map(|index| shard_function(host.module, index)).collect();
     out.gap();
     out.line("MIRRORC_QUIET_BEGIN");
-    put!(out, "extern \"C\" void mirrorc_register_{name}();");
+    put!(out, "extern \"C\" MIRRORC_DECLARE_EXPORT void mirrorc_register_{name}();");
     host.opened.iter().for_each(|module| put!(out, "{};", shard_list(module, "")));
     shards.iter().for_each(|function| put!(out, "{};", shard_head(function)));
     out.gap();

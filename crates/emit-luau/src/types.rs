@@ -191,8 +191,22 @@ impl<'p> Speller<'p> {
             .then(|| format!("[{}]: {}", union(keys.collect()), union(values.collect())))
     }
 
-    /// `made` is the class of a constructor.
-    pub fn signature(&self, callable: &Callable, made: Option<&str>) -> Signature {
+    /// The ways to call it. `made` is the class of a constructor.
+    pub fn signatures(&self, callable: &Callable, made: Option<&str>) -> Vec<Signature> {
+        // An out-parameter takes a starting value only if every other parameter has its argument.
+        let from_first_out = callable.roles.iter().skip_while(|role| **role != Role::Out);
+        let mut later = from_first_out.filter(|role| !matches!(role, Role::Out | Role::State));
+        let takes_rest =
+            callable.roles.iter().any(|it| matches!(it, Role::Variadic | Role::RawRest));
+        let with_starts: &[bool] = match later.next() {
+            _ if takes_rest => &[false],
+            Some(_) => &[false, true],
+            None => &[true],
+        };
+        with_starts.iter().map(|with| self.signature(callable, made, *with)).collect()
+    }
+
+    fn signature(&self, callable: &Callable, made: Option<&str>, with_starts: bool) -> Signature {
         let method = callable.method;
         if matches!(callable.kind, Kind::Raw | Kind::RawStatic) {
             let parameters = vec![("...".to_owned(), "any".to_owned())];
@@ -210,7 +224,9 @@ impl<'p> Speller<'p> {
                 results.push(self.given(&value.ty));
             }
             match (role, &value.ty) {
-                (Role::Out | Role::State, _) => {}
+                (Role::State, _) => {}
+                (Role::Out, _) if !with_starts => {}
+                (Role::Out | Role::InOut, ty) => parameters.push((name, optional(self.taken(ty)))),
                 (Role::RawRest, _) => parameters.push(("...".to_owned(), "any".to_owned())),
                 (Role::Variadic, Type::Vector { element }) => {
                     parameters.push(("...".to_owned(), self.taken(element)));

@@ -10,8 +10,6 @@ pub struct Callable<'p> {
     pub name: &'p str,
     pub kind: Kind,
     pub function: &'p Function,
-    /// Among the functions or the constructors of its class.
-    pub index: usize,
     pub method: &'p Method<'p>,
     pub roles: Vec<Role>,
     /// The id that scripts hook it by, if they can.
@@ -46,12 +44,12 @@ pub fn of_class<'p>(
     let scope = Scope { types, owner: def.name.as_str(), siblings };
     let mut all = Vec::new();
     for method in class.constructors.iter().filter(|_| !def.never_constructed()) {
-        all.extend(scope.callable(method, method.index, Kind::Constructor, skipped));
+        all.extend(scope.callable(method, Kind::Constructor, skipped));
     }
     for method in &class.methods {
         let is_static = method.function.receiver == Receiver::None;
         let kind = if is_static { Kind::Static } else { Kind::Member };
-        all.extend(scope.callable(method, method.index, kind, skipped));
+        all.extend(scope.callable(method, kind, skipped));
     }
     hooks::assign_ids(types, def, &mut all, skipped);
     all
@@ -65,7 +63,7 @@ pub fn of_export<'p>(
     let is_rival = |it: &&Export| it.class == export.class;
     let siblings = plan.exports.iter().filter(is_rival).map(|it| it.method.function);
     let scope = Scope { types: &plan.types, owner: &export.class.join("::"), siblings };
-    scope.callable(&export.method, 0, Kind::Static, skipped)
+    scope.callable(&export.method, Kind::Static, skipped)
 }
 
 /// A class, or the free functions that are exported into one table.
@@ -79,7 +77,6 @@ impl<'p, Siblings: Iterator<Item = &'p Function> + Clone> Scope<'_, Siblings> {
     fn callable(
         &self,
         method: &'p Method<'p>,
-        index: usize,
         kind: Kind,
         skipped: &mut Vec<Skip>,
     ) -> Option<Callable<'p>> {
@@ -93,7 +90,7 @@ impl<'p, Siblings: Iterator<Item = &'p Function> + Clone> Scope<'_, Siblings> {
         };
         match named.and_then(|named| Ok((named, roles(self.types, method)?))) {
             Ok(((name, kind), roles)) => {
-                Some(Callable { name, kind, function, index, method, roles, hook: None })
+                Some(Callable { name, kind, function, method, roles, hook: None })
             }
             Err(reason) => {
                 let effect = Effect::LeftOut(Language::Luau);

@@ -55,6 +55,11 @@ impl<'p> Surface<'p> {
         }
     }
 
+    /// Whether some entry point opens the module of this type.
+    pub fn binds(&self, def: &TypeDef) -> bool {
+        self.modules.contains(def.module.as_str())
+    }
+
     pub fn callables(&self, class: &Class) -> &[Callable<'p>] {
         &self.callables[&class.def.name]
     }

@@ -23,8 +23,9 @@ struct ScriptError : std::runtime_error {
 };
 
 struct Options {
-    /// The userdata tags that may be taken, one for each type as it is first used. A tag that has
-    /// a metatable or a destructor is left alone. Types that get none work alike, but more slowly.
+    /// The userdata tags that may be taken: two that all types share, and one for each type as it
+    /// is first used. A tag that has a metatable or a destructor is left alone. Types that get none
+    /// work alike, but more slowly.
     int first_tag = LUA_UTAG_LIMIT / 2;
     int last_tag = LUA_UTAG_LIMIT - 1;
     /// Null stands for every type.
@@ -40,7 +41,7 @@ void configure(lua_State* L, const Options& options);
 void push(lua_State* L, Ref object);
 /// Pushes a copy of any value, which Luau owns. An rvalue is moved from.
 void push_copy(lua_State* L, Ref value);
-/// Makes every later use of a lent object, or of a part of it, an error.
+/// Calls `mirrorc::invalidate`, which serves every VM and needs none.
 void invalidate(lua_State* L, Ref object);
 
 /// The object at `index`, or nothing if there is none or it is gone.

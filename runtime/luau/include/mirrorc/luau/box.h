@@ -14,18 +14,20 @@ struct Class;
 enum class Reach : std::uint8_t { Gone, Owned, Borrowed, Offset, Fixed, Index, Key, Target };
 
 /// One word, since the collector runs the more often the more bytes are allocated. A box that has
-/// a tag is owned or borrowed, and not constant.
+/// the tag of its class is owned, and not constant.
 class Box {
 public:
     /// What a `Class` is aligned to, which leaves the low bits of its address free.
-    static constexpr std::uintptr_t class_alignment = 64;
+    static constexpr std::uintptr_t class_alignment = 128;
 
     enum Flag : std::uintptr_t {
         /// The value follows the box. Otherwise the box is a `FarBox`.
         Near = 1 << 3,
         Constant = 1 << 4,
-        /// C++ has stored a pointer to what is owned, or will take back what is borrowed.
-        Claimed = 1 << 5,
+        /// It is borrowed for one call from C++.
+        Loan = 1 << 5,
+        /// There is work to do when it ends, and until then it is a user of its `State`.
+        NeedsEnding = 1 << 6,
     };
 
     constexpr Box() = default;
@@ -37,7 +39,9 @@ public:
     }
     Reach reach() const { return Reach(word_ & reach_bits); }
     bool is(Flag flag) const { return (word_ & flag) != 0; }
-    bool is_loan() const { return reach() == Reach::Borrowed && is(Claimed); }
+    bool is_own_and_mutable() const {
+        return (word_ & (reach_bits | Constant)) == std::uintptr_t(Reach::Owned);
+    }
     MIRRORC_INLINE char* address() const;
 
     void set(Reach reach) { word_ = (word_ & ~reach_bits) | std::uintptr_t(reach); }

@@ -13,14 +13,17 @@ struct lua_State;
 
 namespace mirrorc {
 struct Signature;
+namespace script {
+struct Callee;
 }
+} // namespace mirrorc
 
 namespace mirrorc::luau {
 
-class Link;
 struct Adapter;
 
 namespace binder {
+struct Anchor;
 struct Member;
 struct Seat;
 } // namespace binder
@@ -29,7 +32,6 @@ struct Seat;
 struct Shortcut {
     /// For Luau's direct field access.
     void (*get)(void* box, void* result);
-    void (*push)(lua_State* L, void* object);
     /// Stores argument 3, or else takes the general path.
     int (*store)(lua_State* L, void* object, binder::Member& member);
     /// Where the parse saw it. The binder uses the shortcuts only if the compiler agrees.
@@ -49,6 +51,8 @@ struct Field {
     const Shortcut* shortcut = nullptr;
     /// A second name for one that is a keyword.
     const char* alias = nullptr;
+    /// `ScriptReentrant`.
+    bool is_reentrant = false;
 };
 
 struct Method {
@@ -77,6 +81,13 @@ struct Method {
     const Signature* signature = nullptr;
     /// Null unless scripts can hook it.
     const char* hook_id = nullptr;
+    /// Null, or a letter for each parameter: the function `a`dds its pointers to those that it
+    /// keeps, `r`eplaces those, or keeps `n`one.
+    const char* keeps = nullptr;
+    /// `ScriptReentrant`.
+    bool is_reentrant = false;
+    /// How many of its overloads the project's policy prefers to it.
+    std::uint8_t outranked_by = 0;
 };
 
 inline constexpr int declined = -1;
@@ -84,12 +95,17 @@ inline constexpr int declined = -1;
 /// Makes a `std::function`, or the like, run a script's function.
 struct Maker {
     std::uint64_t cpp_id;
-    void (*assign)(void* function, const Link& link);
+    void (*assign)(void* function, script::Callee& callee);
+    /// Gives null unless the function came from a script, and its type can tell.
+    const script::Callee* (*callee_of)(const void* function);
+    /// Its result has no default, so the callee is given bare storage.
+    bool constructs_result;
 };
 
 /// Makes and deletes the objects that forward virtual calls to a script's table.
 struct Subclass {
-    void* (*create)(const Link& link);
+    /// The object takes over the anchor.
+    void* (*create)(binder::Anchor& anchor);
     void (*destroy)(void* object);
     /// Of the functions that a table can override.
     Span<const char*> names;

@@ -8,10 +8,10 @@
 
 #include <mirrorc/luau/box.h>
 #include <mirrorc/luau/rows.h>
+#include <mirrorc/script/number.h>
 
 #include <cstddef>
 #include <cstring>
-#include <limits>
 #include <lua.h>
 #include <new>
 #include <type_traits>
@@ -22,8 +22,8 @@ namespace mirrorc::luau {
 namespace binder {
 
 int set_general(lua_State* L, Member& member);
-/// `new`, where the class is held by reference and has a default constructor.
-int call_constructor(lua_State* L);
+/// The closure of a static function, or of `new`.
+int call_static(lua_State* L);
 
 /// What the shortcut for `new()` knows of its class and its VM. Fetching an upvalue would cost a
 /// tenth more.
@@ -51,14 +51,8 @@ MIRRORC_INLINE bool take(lua_State* L, int index, void* address) {
             return false;
         value = lua_toboolean(L, index) != 0;
     } else {
-        if (lua_type(L, index) != LUA_TNUMBER)
-            return false;
-        const double number = lua_tonumber(L, index);
-        using Limits = std::numeric_limits<T>;
-        if (!(number >= double(Limits::lowest()) && number <= double((Limits::max)())))
-            return false;
-        value = static_cast<T>(number);
-        if (Limits::is_integer && double(value) != number)
+        if (!MIRRORC_LIKELY(lua_type(L, index) == LUA_TNUMBER &&
+                            script::fits(script::convert(lua_tonumber(L, index), value))))
             return false;
     }
     std::memcpy(address, &value, sizeof value);
@@ -91,16 +85,12 @@ struct MIRRORC_HIDDEN PlainField {
             lua_userdatadirectfield_setnumber(result, static_cast<double>(value));
     }
 
-    static void push(lua_State* L, void* object) {
-        luau::give<T>(L, static_cast<char*>(object) + Offset);
-    }
-
     static int store(lua_State* L, void* object, binder::Member& member) {
         const bool is_taken = luau::take<T>(L, 3, static_cast<char*>(object) + Offset);
         return MIRRORC_LIKELY(is_taken) ? 0 : binder::set_general(L, member);
     }
 
-    static constexpr Shortcut shortcut = {get, push, store, Offset};
+    static constexpr Shortcut shortcut = {get, store, Offset};
 };
 
 template <class T, std::uint32_t Offset>
@@ -108,7 +98,7 @@ constexpr const Shortcut* plain_field = &PlainField<T, Offset>::shortcut;
 
 MIRRORC_INLINE int construct(lua_State* L, const binder::Seat& seat) {
     if (!MIRRORC_LIKELY(lua_gettop(L) == 0 && seat.tag != 0))
-        return binder::call_constructor(L);
+        return binder::call_static(L);
     void* const data = lua_newuserdatataggedwithmetatable(L, seat.size, seat.tag);
     ::new (data) binder::Box(seat.box);
     seat.manage(detail::Operation::Construct, static_cast<char*>(data) + sizeof(binder::Box),

@@ -3,13 +3,14 @@
 
 #include <mirrorc/detail/hide_macros.h>
 
+#include <mirrorc/callback.h>
 #include <mirrorc/luau.h>
 #include <mirrorc/luau/shortcuts.h>
 #include <mirrorc/tables.h>
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <new>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -19,7 +20,6 @@ MIRRORC_QUIET_BEGIN
 namespace mirrorc::luau {
 
 namespace binder {
-struct Anchor;
 /// Aborts where exceptions are off.
 [[noreturn]] void throw_script_error(const std::string& message);
 } // namespace binder
@@ -42,57 +42,94 @@ template <class P>
 using Target = typename detail::TargetOf<std::remove_cv_t<P>>::Type;
 } // namespace part
 
-/// Keeps a script's function or table alive for C++. It may outlive its VM.
+/// Leads from an object to the script's table that it stands for. It may outlive its VM.
 class Link {
 public:
     Link() = default;
-    explicit Link(std::shared_ptr<const binder::Anchor> anchor) : anchor_(std::move(anchor)) {}
+    Link(const Link&) = delete;
+    Link& operator=(const Link&) = delete;
+    ~Link();
 
-    /// Whether the table has this function.
+    void attach(binder::Anchor& anchor) { anchor_ = &anchor; }
+
+    /// Whether the table has this function. If so, `call` must follow at once.
     bool has(const char* name) const;
 
-    /// Calls the function of this name in the table, or with no name the function itself.
+    /// Calls the function of this name in the table.
     template <class R, class... A>
     R call(const char* name, const Signature& signature, A&... arguments) const {
         const void* const addresses[] = {detail::address_of(arguments)..., nullptr};
         if constexpr (std::is_void_v<R>) {
             run(name, signature, addresses, nullptr);
         } else {
-            Value result;
-            run(name, signature, addresses, &result);
-            return std::move(*static_cast<std::remove_cv_t<R>*>(result.ref().data()));
+            Room<std::remove_cv_t<R>> room;
+            room.is_made = run(name, signature, addresses, detail::address_of(room.result));
+            if (MIRRORC_LIKELY(room.is_made))
+                return std::move(room.result);
+            if constexpr (std::is_default_constructible_v<R>)
+                return R();
+            else
+                binder::throw_script_error("no script can run, and the result has no default");
         }
     }
 
-    /// Of the function that it stands in for, if it is one.
-    const Signature& signature() const;
-
 private:
-    void run(const char* name, const Signature& signature, const void* const* arguments,
-             Value* result) const;
+    template <class R>
+    struct Room {
+        Room() {}
+        ~Room() {
+            if (is_made)
+                result.~R();
+        }
 
-    std::shared_ptr<const binder::Anchor> anchor_;
+        union {
+            R result;
+        };
+        bool is_made = false;
+    };
+
+    /// Constructs the result, or gives false if no script can run.
+    bool run(const char* name, const Signature& signature, const void* const* arguments,
+             void* result) const;
+
+    binder::Anchor* anchor_ = nullptr;
+};
+
+template <class F, class Forwarder>
+struct ScriptFunction {
+    template <class G>
+    using Target = decltype(std::declval<const G&>().template target<Forwarder>());
+
+    static void assign(void* function, script::Callee& callee) {
+        *static_cast<F*>(function) = F(Forwarder(callee));
+    }
+
+    static const script::Callee* callee_of([[maybe_unused]] const void* function) {
+        if constexpr (detail::is_valid<Target, F>) {
+            if (const auto* held = static_cast<const F*>(function)->template target<Forwarder>())
+                return &held->callee();
+        }
+        return nullptr;
+    }
 };
 
 template <class F, class Returned, class... Passed>
-void assign_script(void* function, const Link& link) {
-    *static_cast<F*>(function) = F([link](typename Passed::Spelled... arguments) -> Returned {
-        // The script may replace the very function that is running.
-        const Link kept = link; // NOLINT(performance-unnecessary-copy-initialization)
-        return kept.call<Returned>(nullptr, kept.signature(), arguments...);
-    });
+constexpr Maker make_maker() {
+    using Made = ScriptFunction<F, script::Forwarder<Returned, typename Passed::Spelled...>>;
+    return {cpp_id<F>, &Made::assign, &Made::callee_of,
+            !std::is_void_v<Returned> && !std::is_default_constructible_v<Returned>};
 }
 
 template <class F, class Returned, class... Passed>
-constexpr Maker maker = {cpp_id<F>, &assign_script<std::remove_cv_t<F>, Returned, Passed...>};
+constexpr Maker maker = make_maker<std::remove_cv_t<F>, Returned, Passed...>();
 
 template <class Script, class Base>
 constexpr Subclass subclass([[maybe_unused]] Span<const char*> names) {
     if constexpr (std::is_default_constructible_v<Script>) {
-        return {[](const Link& link) -> void* {
-                    Script* script = new Script();
-                    script->mirrorc_link = link;
-                    return static_cast<Base*>(script);
+        return {[](binder::Anchor& anchor) -> void* {
+                    auto* const made = new Script();
+                    made->mirrorc_link.attach(anchor);
+                    return static_cast<Base*>(made);
                 },
                 [](void* object) { delete static_cast<Script*>(static_cast<Base*>(object)); },
                 names};

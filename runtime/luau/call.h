@@ -1,0 +1,240 @@
+// One entry from Luau: its temporaries, its errors, and the C++ exceptions that it catches.
+#pragma once
+
+#include "state.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define MIRRORC_LUAU_EXCEPTIONS 1
+#else
+#define MIRRORC_LUAU_EXCEPTIONS 0
+#endif
+
+namespace mirrorc::luau::binder {
+
+/// The message of a script's error whose value is in `State::thrown`.
+inline constexpr const char* error_without_text = "an error that is no string";
+
+void drop_temporaries(State& vm, std::size_t mark);
+
+/// One entry from Luau. Whatever it leaves behind is destroyed with the call around it.
+struct Call {
+    Call(lua_State* thread, State& state, const char* called)
+        : L(thread), vm(state), name(called), mark(state.temporary_count) {}
+
+    /// An empty value that lives until `finish` or `raise`.
+    Value& temporary() const;
+    int finish(int results) const {
+        if (vm.temporary_count != mark)
+            drop_temporaries(vm, mark);
+        return results;
+    }
+    /// Raises `vm.problem`.
+    [[noreturn]] void raise() const;
+
+    lua_State* L;
+    State& vm;
+    const char* name;
+    std::size_t mark;
+    /// Collects what the argument that is being read depends on, if that is a container.
+    Given* given = nullptr;
+    /// Values are read only to see whether they suit, so no pointer is given up.
+    bool is_trial = false;
+    /// The property that is being changed is `ScriptReentrant`.
+    bool is_reentrant = false;
+};
+
+inline void append(std::string& text, std::string_view part) {
+    text += part;
+}
+
+inline void append(std::string& text, double number) {
+    char digits[32];
+    std::snprintf(digits, sizeof digits, "%.16g", number);
+    text += digits;
+}
+
+template <class T, class = std::enable_if_t<std::is_integral_v<T>>>
+void append(std::string& text, T number) {
+    text += std::to_string(number);
+}
+
+/// Says what is wrong, and gives nothing. A part may be the last problem.
+template <class... Parts>
+Ref refuse(const Call& call, const Parts&... parts) {
+    std::string text;
+    (append(text, parts), ...);
+    call.vm.problem = std::move(text);
+    return {};
+}
+
+template <class... Parts>
+[[noreturn]] void fail(const Call& call, const Parts&... parts) {
+    refuse(call, parts...);
+    call.raise();
+}
+
+/// Makes the exception that is being handled the problem.
+void note_exception(State& vm);
+
+/// False if `work` threw.
+template <class Work>
+MIRRORC_INLINE bool attempt([[maybe_unused]] State* const& vm, const Work& work) {
+#if MIRRORC_LUAU_EXCEPTIONS
+    try {
+        work();
+    } catch (...) {
+        note_exception(*vm);
+        return false;
+    }
+#else
+    work();
+#endif
+    return true;
+}
+
+template <class Work>
+void guarded(const Call& call, const Work& work) {
+    if (!attempt(&call.vm, work))
+        call.raise();
+}
+
+/// Runs an operation of the runtime. If that fails, it gives false and says why.
+template <class Operation>
+bool succeeds(const Call& call, const Operation& operation) {
+    Error error = Error::Ok;
+    guarded(call, [&] { error = operation().error(); });
+    if (error == Error::Unsupported)
+        refuse(call, "the C++ type cannot be made, copied or assigned in this way");
+    else if (error != Error::Ok)
+        refuse(call, to_string(error));
+    return error == Error::Ok;
+}
+
+template <class Operation>
+void must(const Call& call, const Operation& operation) {
+    if (!succeeds(call, operation))
+        call.raise();
+}
+
+/// A temporary with these bytes.
+template <class T>
+Ref hold(const Call& call, const Shape& shape, T value) {
+    Value& held = call.temporary();
+    void* const storage = ValueAccess::prepare(held, shape);
+    ValueAccess::commit(held, std::memcpy(storage, &value, sizeof value), shape);
+    return held.ref().moved();
+}
+
+/// A temporary that `construct` makes in the storage that it is given. Nothing if that throws.
+template <class Construct>
+Ref hold_made(const Call& call, const Shape& shape, const Construct& construct) {
+    if (!shape.can(Shape::Destructible))
+        return refuse(call, "its result cannot be destroyed");
+    Value& held = call.temporary();
+    const auto make = [&] {
+        void* const storage = ValueAccess::prepare(held, shape.complete());
+        construct(storage);
+        ValueAccess::commit(held, storage, shape.complete());
+    };
+    return attempt(&call.vm, make) ? held.ref().moved() : Ref();
+}
+
+/// Moves or copies a value, or with none makes a default one, in a place of the caller's choice.
+inline void keep_in(const Call& call, Value& kept, const Shape& shape, Ref value) {
+    must(call, [&] {
+        Result<Value> made = value ? Value::make(shape, value) : Value::make(shape);
+        if (made)
+            kept = std::move(*made);
+        return Result<>(made.error());
+    });
+}
+
+template <class T>
+T& upvalue(lua_State* L) {
+    return *static_cast<T*>(lua_tolightuserdata(L, lua_upvalueindex(1)));
+}
+
+/// Puts a frame on the list while C++ runs that cannot raise a Luau error.
+class Calling {
+public:
+    Calling(State& vm, const Overload* overload, const Box* self, Span<const Box*> arguments = {})
+        : vm_(vm), frame_{vm.frames, overload, self, arguments} {
+        vm.frames = &frame_;
+    }
+    Calling(const Calling&) = delete;
+    ~Calling() { vm_.frames = frame_.outer; }
+
+private:
+    State& vm_;
+    Frame frame_;
+};
+
+inline const detail::PointerShape& pointer_shape(const Shape& shape) {
+    return static_cast<const detail::PointerShape&>(shape);
+}
+
+inline const detail::ContainerShape& container_shape(const Shape& shape) {
+    return static_cast<const detail::ContainerShape&>(shape);
+}
+
+inline const detail::StringShape& string_shape(const Shape& shape) {
+    return static_cast<const detail::StringShape&>(shape);
+}
+
+inline bool is_pointer_that(Ownership owns, const Shape& shape) {
+    return is_pointer(shape.kind_) && pointer_shape(shape).owns == owns;
+}
+
+/// Unlike `Ref::target`, it does not look at an object that may be gone.
+inline const void* address_held(Ref pointer) {
+    const auto get = pointer_shape(pointer.shape()).get;
+    return get ? get(pointer.data()) : nullptr;
+}
+
+inline bool is_keyed(Ref container) {
+    return container.kind() == Kind::Set || container.kind() == Kind::Map;
+}
+
+/// Where a property is stored, even if it has a getter or a setter.
+inline Ref member_in(Ref owner, const Property& property) {
+    return Ref(static_cast<char*>(owner.data()) + property.offset, *property.shape);
+}
+
+inline std::uintptr_t number_of(const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address);
+}
+
+inline bool lies_in(const void* address, const void* start, std::size_t size) {
+    return number_of(address) - number_of(start) < size;
+}
+
+/// Calls `visit` with the stack indices of each key and value, until it gives false.
+template <class Visit>
+bool each_entry(const Call& call, int table, const Visit& visit) {
+    const int top = lua_gettop(call.L);
+    for (int at = 0; (at = lua_rawiter(call.L, table, at)) >= 0;) {
+        const bool accepted = visit(top + 1, top + 2);
+        lua_settop(call.L, top);
+        if (!accepted)
+            return false;
+    }
+    return true;
+}
+
+/// Whatever the locale is.
+inline char lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter;
+}
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,141 @@
+// Marks what a call depends on through its containers, its pointers and its text.
+#include "binder.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <string_view>
+#include <utility>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+void lock(const Call& call, Ref weak) {
+    const detail::PointerShape& operations = pointer_shape(weak.shape());
+    if (!weak || !operations.owner_shape)
+        return;
+    Value& owner = call.given ? call.given->locked.emplace_back() : call.temporary();
+    keep_in(call, owner, *operations.owner_shape, {});
+    operations.get_owner(weak.data(), owner.ref().data());
+}
+
+void mark_contents(const Call& call, Ref value, bool is_view) {
+    const Shape& shape = value.shape();
+    if (shape.kind_ == Kind::String && may_point(&shape)) {
+        const std::string_view text = *value.get<std::string_view>();
+        mark_object(call, text.data() + text.size());
+    } else if (is_pointer(shape.kind_) && may_point(&shape)) {
+        mark_object(call, address_held(value));
+    } else if (is_view && shape.kind_ > Kind::Struct && !shape.can(Shape::TriviallyCopyable)) {
+        add_mark(call, {value.data(), Mark::Argument});
+    }
+    const auto matters = [&](const Shape* it) {
+        return may_point(it) || (is_view && it && it->kind_ > Kind::Struct);
+    };
+    if (is_container(shape.kind_) && (matters(shape.key()) || matters(shape.element()))) {
+        static_cast<void>(value.for_each([&](Ref key, Ref element) {
+            mark_contents(call, key, false);
+            mark_contents(call, element, is_view);
+        }));
+    }
+}
+
+} // namespace
+
+bool may_point(const Shape* shape) {
+    if (!shape || is_container(shape->kind_))
+        return shape && (may_point(shape->key()) || may_point(shape->element()));
+    return shape->kind_ == Kind::String ? shape->can(Shape::View)
+                                        : is_pointer_that(Ownership::Borrowed, *shape);
+}
+
+void lock_weak(const Call& call, const Box& box) {
+    for (const View* view = as_view(box); view && view->is_weak; view = as_view(*view->parent)) {
+        if (is_pointer_that(Ownership::Weak, *view->parent->cls().shape))
+            lock(call, locate(call, *view->parent));
+    }
+}
+
+void add_mark(const Call& call, const Mark& mark) {
+    if (call.given)
+        call.given->marks.push_back(mark);
+    else
+        hold(call, *tables::shape<Mark, form::Opaque>, mark);
+}
+
+bool may_copy_pointers(State& vm, const Shape* shape) {
+    if (!shape || !vm.has_kept)
+        return false;
+    if (is_container(shape->kind_))
+        return may_copy_pointers(vm, shape->key()) || may_copy_pointers(vm, shape->element());
+    const Class* const cls = shape->kind_ == Kind::Struct ? find_record(vm, *shape) : nullptr;
+    return cls && !cls->is_value() && cls->may_hold_pointers();
+}
+
+void mark_object(const Call& call, const void* address) {
+    add_mark(call, {address, Mark::Object});
+}
+
+Given* begin_given(const Call& call) {
+    const auto construct = [&](void* storage) { ::new (storage) Given(call); };
+    const Ref made = hold_made(call, *tables::shape<Given, form::Opaque>, construct);
+    if (!made)
+        call.raise();
+    return static_cast<Given*>(made.data());
+}
+
+void keep_given(const Call& call, int index, const Shape& shape, Ref whole) {
+    Given& given = *call.given;
+    const Box* const box = box_at(call, index);
+    const bool is_pointed_to = box && is_pointer(shape.kind_);
+    if (is_pointed_to)
+        lock_weak(call, *box);
+    guarded(call, [&] {
+        if (is_pointed_to)
+            any_support(*box, [&](const Mark& it) { return given.marks.push_back(it), false; });
+        given.marks.push_back({whole.data(), Mark::Object, LUA_NOREF, &shape});
+    });
+    given.marks.back().reference = lua_ref(call.L, index);
+    if (is_pointed_to)
+        given.largest = (std::max)(given.largest, whole.shape().size());
+}
+
+const Given* end_given(Call& call, Ref argument, bool is_view) {
+    guarded(call, [&] { mark_contents(call, argument, is_view); });
+    Given& given = *std::exchange(call.given, nullptr);
+    std::sort(given.marks.begin(), given.marks.end(), [](const Mark& left, const Mark& right) {
+        return number_of(left.address) < number_of(right.address);
+    });
+    given.argument = argument.data();
+    given.outer = std::exchange(call.vm.given, &given);
+    return &given;
+}
+
+void mark_passed(Call call, Ref value) {
+    if (!may_point(&value.shape()))
+        return;
+    if (!is_container(value.shape().kind_))
+        return guarded(call, [&] { mark_contents(call, value, false); });
+    call.given = begin_given(call);
+    end_given(call, value, false);
+}
+
+bool push_given(const Call& call, Ref value) {
+    const std::uintptr_t address = number_of(value.data());
+    for (const Given* given = call.vm.given; given; given = given->outer) {
+        for (auto* at = given->from(address + 1); at != given->marks.begin();) {
+            if (address - number_of((--at)->address) >= given->largest)
+                break;
+            lua_getref(call.L, at->reference);
+            const bool is_inside = push_inside(call, lua_gettop(call.L), value);
+            lua_remove(call.L, is_inside ? -2 : -1);
+            if (is_inside)
+                return true;
+        }
+    }
+    return false;
+}
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,197 @@
+// Tells the runtime which raw pointers C++ has been given, and by whom they may be kept.
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+struct FoundKeeper {
+    script::Keeper keeper;
+    /// It is the very object that was asked about.
+    bool is_itself = false;
+    /// The script's object that it is or belongs to, or null.
+    Box* root = nullptr;
+
+    bool is_root() const { return root && !keeper.may_vanish; }
+};
+
+Box* owned_root_of(const Box& box) {
+    const Box* root = &root_of(box);
+    if (const Lent* const lent = as_lent(*root); lent && lent->source)
+        root = &root_of(*lent->source);
+    return root->reach() == Reach::Owned ? const_cast<Box*>(root) : nullptr;
+}
+
+/// The outermost value that holds the one at `index` by value.
+FoundKeeper keeper_at(const Call& call, int index) {
+    const Box* const asked = index != 0 ? box_at(call, index) : nullptr;
+    const Box* box = asked;
+    while (box && as_view(*box) && box->reach() != Reach::Target && box->reach() != Reach::Fixed)
+        box = as_view(*box)->parent;
+    char* const address = box ? find_value(*box) : nullptr;
+    if (!address)
+        return {};
+    Box* const root = owned_root_of(*box);
+    const bool may_vanish = box != root;
+    void* const owner = root && may_vanish ? key_of_owned(*root) : nullptr;
+    return {{Ref(address, *box->cls().shape), may_vanish, owner}, box == asked, root};
+}
+
+/// The parts of one keeper have the same sites, so none of them can replace what is kept there.
+bool replaces(const Keeping& keeping, const FoundKeeper& found) {
+    return keeping.how == script::Keeping::Replaces && (found.is_itself || keeping.keeper == 0);
+}
+
+/// The runtime must hear when a keeper of the script's is destroyed.
+void note_keeper(const Call& call, const FoundKeeper& found) {
+    if (!found.root)
+        return;
+    note_ending(call.L, *found.root);
+    call.vm.keepers[found.root] = found.root;
+}
+
+/// Whether a script's edit of a container or a pointer could move or free the value.
+bool is_element(const Box& box) {
+    for (const View* view = as_view(box); view; view = as_view(*view->parent)) {
+        const bool is_held_by_script =
+            view->reach() == Reach::Target && view->parent->reach() == Reach::Owned;
+        if (view->reach() >= Reach::Index && !is_held_by_script)
+            return true;
+    }
+    return false;
+}
+
+/// Pushes the box of the object that stands for the table at `index`, and describes it.
+script::Kept push_kept_table(const Call& call, int index, const Shape& target) {
+    Class* const cls = find_record(call.vm, target);
+    if (!cls || !cls->binding->subclass.create || !push_implementation(call, index, *cls))
+        return {&call.vm, nullptr, {}};
+    const Box& box = known_box(call.L, -1);
+    return {&call.vm, key_of_owned(box), as_implementation(box)->anchor->object};
+}
+
+/// Describes the object at `index`. If a script owns it, pushes the box that does.
+script::Kept push_kept(const Call& call, int index, const Shape& target, const Box* keeper_root) {
+    if (lua_istable(call.L, index))
+        return push_kept_table(call, index, target);
+    const Box* const box = box_at(call, index);
+    if (!box || !box->cls().binding || !target.type())
+        return {&call.vm, nullptr, {}};
+    script::Kept kept{&call.vm, nullptr, locate(call, *box).cast(*target.type()), is_element(*box)};
+    const Box* const owner = kept.target ? owned_root_of(*box) : nullptr;
+    if (owner)
+        note_object(call, index);
+    // What points into itself needs nothing kept, and would never be collected.
+    if (owner && owner != keeper_root) {
+        kept.object = key_of_owned(*owner);
+        push_ancestor(call, index, *owner);
+    }
+    return kept;
+}
+
+void keep_one(const Call& call, int index, const Shape& shape, Keeping keeping) {
+    if (is_pointer_that(Ownership::Borrowed, shape))
+        keep_pointer(call, index, *shape.element(), keeping);
+    else if (shape.kind_ == Kind::Struct || is_container(shape.kind_))
+        keep_copy(call, index, keeping.keeper);
+}
+
+} // namespace
+
+bool may_be_stored(const Call& call, const Box& box, bool accepts_loan) {
+    const Box* whole = &box;
+    while (whole->reach() == Reach::Offset || whole->reach() == Reach::Fixed)
+        whole = as_view(*whole)->parent;
+    if (const View* const view = as_view(*whole)) {
+        const Shape& holder = *view->parent->cls().shape;
+        if (!is_pointer_that(Ownership::Unique, holder) &&
+            !is_pointer_that(Ownership::Shared, holder))
+            return bool(
+                refuse(call, "a stored pointer cannot follow what a container or a handle holds"));
+    }
+    if (whole->is(Box::Loan) && !accepts_loan)
+        return bool(refuse(call, "C++ has lent this object only for a call"));
+    return true;
+}
+
+void keep_pointer(const Call& call, int index, const Shape& target, Keeping keeping) {
+    lua_State* const L = call.L;
+    State& vm = call.vm;
+    const int top = lua_gettop(L);
+    lua_rawcheckstack(L, 12);
+    const FoundKeeper found = keeper_at(call, keeping.keeper);
+    const script::Kept kept = push_kept(call, index, target, found.root);
+    if (!kept.object && !kept.is_element && !vm.has_kept)
+        return;
+    vm.has_kept = true;
+
+    if (!replaces(keeping, found))
+        keeping.how = script::Keeping::Adds;
+    bool is_held = kept.object || kept.is_element;
+    if (kept.object) {
+        // `release(table)` takes back what no object keeps.
+        if (lua_istable(L, index) && !found.keeper.object && keeping.how == script::Keeping::Adds)
+            keeping.site = kept.object;
+        // A pointer to a part may come back with no sign of whose it is, and get another keeper.
+        const bool has_one_keeper = found.is_root() && kept.object == kept.target.data();
+        if (has_one_keeper) {
+            push_ancestor(call, keeping.keeper, *found.root);
+            lua_insert(L, -2);
+        }
+        root_object(call, has_one_keeper ? top + 1 : 0);
+    } else if (void* const key = kept.target.real().data(); key && vm.kept.find(key)) {
+        share_root(call, key);
+        is_held = true;
+    }
+    if (is_held)
+        note_keeper(call, found);
+    script::keep(found.keeper, keeping.site, kept, keeping.how);
+    lua_settop(L, top);
+    tidy(call);
+}
+
+void keep_passed(const Call& call, int index, const Shape& shape, const Given* given,
+                 Keeping keeping) {
+    if (!given)
+        return keep_one(call, index, shape, keeping);
+    if (const FoundKeeper found = keeper_at(call, keeping.keeper); replaces(keeping, found))
+        script::review(found.keeper.object, keeping.site);
+    keeping.how = script::Keeping::Adds;
+    for (const Mark& mark : given->marks) {
+        if (mark.reference == LUA_NOREF)
+            continue;
+        lua_getref(call.L, mark.reference);
+        keep_one(call, lua_gettop(call.L), *mark.shape, keeping);
+        lua_pop(call.L, 1);
+    }
+    review_keeps(call, keeping.keeper);
+}
+
+void keep_copy(const Call& call, int from, int to) {
+    const Box* const box = call.vm.has_kept && to != 0 ? box_at(call, from) : nullptr;
+    if (!box || !box->cls().may_hold_pointers())
+        return;
+    const FoundKeeper source = keeper_at(call, from);
+    const FoundKeeper heir = keeper_at(call, to);
+    const bool keeps_nothing = source.is_root() && !call.vm.keepers.find(source.root);
+    if (keeps_nothing || !heir.keeper.object ||
+        heir.keeper.object.data() == source.keeper.object.data())
+        return;
+    lua_rawcheckstack(call.L, 12);
+    if (source.is_root()) {
+        push_ancestor(call, from, *source.root);
+        share_roots(call, lua_gettop(call.L));
+        lua_pop(call.L, 1);
+    }
+    note_keeper(call, heir);
+    script::copy_keeps(source.keeper.object, heir.keeper);
+    tidy(call);
+}
+
+void review_keeps(const Call& call, int index) {
+    if (const Ref keeper = call.vm.has_kept ? keeper_at(call, index).keeper.object : Ref())
+        script::review(keeper);
+    tidy(call);
+}
+
+} // namespace mirrorc::luau::binder

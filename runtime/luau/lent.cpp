@@ -1,0 +1,150 @@
+// The userdata of objects that C++ owns: those that it lends until further notice, and loans for
+// one call.
+#include "binder.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+Lent& push_lent_box(const Call& call, Class& cls, bool is_const) {
+    void* const data = push_userdata(call.L, cls, sizeof(Lent), true);
+    const std::uintptr_t flags = is_const ? std::uintptr_t(Box::Constant) : 0;
+    Lent& lent = *::new (data) Lent{{Box(cls, Reach::Borrowed, flags), nullptr}};
+    note_ending(call.L, lent);
+    return lent;
+}
+
+/// Pops a box, which the one beneath it keeps alive from now on, beside those that it has.
+void add_parent(const Call& call) {
+    lua_State* const L = call.L;
+    const int added = lua_gettop(L);
+    const int lent = added - 1;
+    lua_getref(L, call.vm.parents);
+    lua_pushvalue(L, lent);
+    const int type = lua_rawget(L, -2);
+    if (type != LUA_TTABLE) {
+        lua_newtable(L);
+        if (type != LUA_TNIL) {
+            lua_pushvalue(L, -2);
+            lua_rawsetp(L, -2, lua_touserdata(L, -1));
+        }
+        keep_alive(call, lent, lua_gettop(L));
+    }
+    lua_pushvalue(L, added);
+    lua_rawsetp(L, -2, lua_touserdata(L, -1));
+    lua_settop(L, lent);
+}
+
+} // namespace
+
+Ref visible_part(State& vm, Ref object) {
+    const Type* const declared = object.type();
+    const Ref real = object.real();
+    const Type* type = real.type();
+    while (type && !find_record(vm, *type)) {
+        const auto leads_there = [&](const Base& it) {
+            return it.type() && it.type()->is_a(*declared);
+        };
+        const Base* const base = std::find_if(type->bases.begin(), type->bases.end(), leads_there);
+        type = base == type->bases.end() ? nullptr : base->type();
+    }
+    return type ? real.cast(*type) : Ref();
+}
+
+Box* push_known_object(const Call& call, Class& cls, Ref object) {
+    Box* const box = object_key(object.data(), cls, object.is_const()).push_box(call);
+    if (box && &box->cls() == &cls && box->is(Box::Constant) == object.is_const() &&
+        find_value(*box) == object.data())
+        return box;
+    lua_pop(call.L, 1);
+    return nullptr;
+}
+
+void note_object(const Call& call, int index) {
+    const Box& box = known_box(call.L, index);
+    const Ref object = ref_to(find_value(box), *box.cls().shape, box.is(Box::Constant));
+    if (!object || root_of(box).is(Box::Loan))
+        return;
+    if (push_known_object(call, box.cls(), object))
+        lua_pop(call.L, 1);
+    else
+        object_key(object.data(), box.cls(), object.is_const()).file(call, index);
+}
+
+Lent& push_new_lent(const Call& call, Class& cls, Ref object) {
+    Lent& lent = push_lent_box(call, cls, object.is_const());
+    script::watch(lent.watch, object);
+    object_key(object.data(), cls, object.is_const()).file(call, lua_gettop(call.L));
+    return lent;
+}
+
+void note_source(const Call& call, Lent& lent, int index, bool is_new) {
+    const Box* source = &known_box(call.L, index);
+    const Box* root = &root_of(*source);
+    if (const Lent* const through = as_lent(*root); through && through->source) {
+        source = through->source;
+        root = through->last_root;
+    }
+    // What has no destructor owns nothing.
+    if (source == lent.source || lent.is_hosts || root->reach() != Reach::Owned ||
+        !root->cls().needs_destructor)
+        return;
+    const bool is_tracked = lent.cls().is_tracked;
+    if (is_new) {
+        lent.source = is_tracked ? nullptr : source;
+        push_ancestor(call, index, *source);
+    } else if (root == lent.last_root && (!lent.source || lent.source == root)) {
+        return;
+    } else if (root == lent.last_root) {
+        // Two parts of one object know of it, so it need not end with either.
+        lent.source = root;
+        push_ancestor(call, index, *root);
+    } else if (is_tracked) {
+        return;
+    } else {
+        // Several objects know of it. Any may own it, and the end of one proves nothing.
+        lent.source = nullptr;
+        lent.last_root = root;
+        push_ancestor(call, index, *root);
+        return add_parent(call);
+    }
+    lent.last_root = root;
+    keep_alive(call, lua_gettop(call.L) - 1, lua_gettop(call.L));
+    lua_pop(call.L, 1);
+}
+
+void push_loan(const Call& call, Class& cls, Ref object) {
+    Buffer<Lent*>& loans = call.vm.loans;
+    guarded(call, [&] { loans.reserve(loans.size() + 1); });
+    Lent& loan = push_lent_box(call, cls, object.is_const());
+    loan.set(Box::Loan, true);
+    loan.position = loans.size();
+    loans.push_back(&loan);
+    if (object)
+        script::watch(loan.watch, object);
+    else
+        loan.watch.address = &loan.position;
+}
+
+void push_loan(const Call& call) {
+    push_loan(call, class_of(call, shape_of<bool>()), {});
+}
+
+void push_passed(const Call& call, Class& cls, Ref object) {
+    if (!push_known_object(call, cls, object))
+        push_loan(call, cls, object);
+}
+
+void end_loans(State& vm, std::size_t first) {
+    for (; vm.loans.size() > first; vm.loans.pop_back()) {
+        if (Lent* const loan = vm.loans.back())
+            end_box(*loan);
+    }
+}
+
+} // namespace mirrorc::luau::binder

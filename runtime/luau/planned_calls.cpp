@@ -1,0 +1,243 @@
+// The path of most calls, which follows a plan. Whatever it declines takes the general path, which
+// converts anything and explains what it cannot.
+#include "binder.h"
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// A plan keeps the buffer of a string, so it leaves long ones to the general path.
+constexpr std::size_t longest_string = 4096;
+
+/// The arguments of one call, which need no destructor.
+struct Taken {
+    void* addresses[most_planned + 1];
+    ArgumentRoom rooms[most_planned];
+    const Box* boxes[most_planned];
+    std::size_t box_count = 0;
+};
+
+bool is_under_way(const State& vm, const Plan& plan) {
+    const Frame* frame = vm.frames;
+    while (frame && frame->overload != &plan.overload)
+        frame = frame->outer;
+    return frame != nullptr;
+}
+
+bool take_text(lua_State* L, State& vm, int index, Plan& plan, std::size_t position, Taken& taken) {
+    std::size_t size = 0;
+    const char* const text = lua_tolstringatom(L, index, &size, nullptr);
+    const Passage& passage = plan.parameters[position];
+    if (!text)
+        return false;
+    if (passage.way == Way::String) {
+        std::string& string = plan.strings[position];
+        taken.addresses[position] = &string;
+        return size <= longest_string && !is_under_way(vm, plan) &&
+               attempt(&vm, [&] { assign_text(string, text, size); });
+    }
+    const detail::StringShape& shape = string_shape(*passage.shape);
+    ArgumentRoom& room = taken.rooms[position];
+    room.words[0] = room.words[1] = nullptr;
+    bool is_whole = false;
+    attempt(&vm, [&] {
+        is_whole = shape.assign(&room, {text, size}) && shape.view(&room).size() == size;
+    });
+    return is_whole;
+}
+
+MIRRORC_OUT_OF_LINE bool take_any(lua_State* L, State& vm, int index, Plan& plan,
+                                  std::size_t position, Taken& taken) {
+    const Passage& passage = plan.parameters[position];
+    ArgumentRoom& room = taken.rooms[position];
+    if (passage.way == Way::Number)
+        return take_number(L, index, passage.kind, *passage.shape, &room);
+    if (passage.way < Way::Object)
+        return take_text(L, vm, index, plan, position, taken);
+
+    const Box* const box = box_at(L, vm, index);
+    if (!box) {
+        room.address = nullptr;
+        return passage.way == Way::Pointer && passage.is_nullable && lua_isnil(L, index);
+    }
+    char* const object = part_in(*box, *passage.cls);
+    (passage.way == Way::Object ? taken.addresses[position] : room.address) = object;
+    taken.boxes[taken.box_count++] = box;
+    return object && (passage.is_const || !box->is(Box::Constant)) && !is_delicate(*box);
+}
+
+/// The commonest arguments are taken here: floats, integers, and objects that a script owns.
+MIRRORC_INLINE bool take_argument(lua_State* L, State& vm, int index, Plan& plan,
+                                  std::size_t position, Taken& taken) {
+    const Passage& passage = plan.parameters[position];
+    void* const room = taken.addresses[position] = &taken.rooms[position];
+    if (passage.kind == Kind::F32)
+        return take<float>(L, index, room);
+    if (passage.kind == Kind::I32)
+        return take<std::int32_t>(L, index, room);
+    if (passage.kind == Kind::Struct && passage.cls->tag > 0) {
+        const auto* const box = static_cast<Box*>(lua_touserdatatagged(L, index, passage.cls->tag));
+        if (MIRRORC_LIKELY(box)) {
+            taken.addresses[position] = box->address();
+            taken.boxes[taken.box_count++] = box;
+            return true;
+        }
+    }
+    return take_any(L, vm, index, plan, position, taken);
+}
+
+Call call_of(lua_State* L, const Member& member) {
+    return {L, *member.vm, member.name.c_str()};
+}
+
+MIRRORC_OUT_OF_LINE int decline(lua_State* L, Member& member, int height) {
+    lua_settop(L, height);
+    return call_general(L, member);
+}
+
+MIRRORC_OUT_OF_LINE void keep_planned(lua_State* L, const Member& member, const Plan& plan,
+                                      std::size_t count, int made) {
+    Layout layout;
+    for (; layout.count < count; ++layout.count)
+        layout.sources[layout.count] = int(layout.count) + 1 + plan.overload.is_method;
+    keep_arguments(call_of(L, member), plan.overload, layout, nullptr, made);
+}
+
+/// Whether `note_source` would learn nothing from this object's giving it out.
+MIRRORC_INLINE bool knows_source(const Box& known, const Box* self) {
+    const Lent* const lent = as_lent(known);
+    if (!lent || lent->is_hosts || (self && lent->source == self))
+        return true;
+    const Lent* const giver = self ? as_lent(*self) : nullptr;
+    return giver && !giver->source;
+}
+
+MIRRORC_INLINE void give_pointer(lua_State* L, const Member& member, const Plan& plan,
+                                 const Box* self, void* object, int height) {
+    Class& cls = *plan.result.cls;
+    const bool is_const = plan.result.is_const;
+    if (!object)
+        return lua_pushnil(L);
+    // It may really be of a derived class, and has then been filed as that.
+    const bool is_exact = !cls.type().real_ || cls.type().real_(object).type == cls.shape;
+    const Box* const known =
+        is_exact ? object_key(object, cls, is_const).push_above_table(L, *member.vm) : nullptr;
+    if (MIRRORC_LIKELY(known && &known->cls() == &cls && known->is(Box::Constant) == is_const &&
+                       find_value(*known) == object && knows_source(*known, self)))
+        return;
+    push_referred(call_of(L, member), ref_to(object, *cls.shape, is_const), true,
+                  plan.overload.is_method ? 1 : 0, height);
+}
+
+/// A string by value lies in a temporary, since pushing it may raise an error.
+MIRRORC_OUT_OF_LINE void* prepare_string(const Call& call, const Shape& shape) {
+    void* storage = nullptr;
+    guarded(call, [&] { storage = ValueAccess::prepare(call.temporary(), shape); });
+    return storage;
+}
+
+MIRRORC_OUT_OF_LINE int give_string(lua_State* L, const Member& member, const Passage& passage,
+                                    void* text) {
+    Call call = call_of(L, member);
+    if (!passage.is_reference)
+        ValueAccess::commit(call.vm.temporaries[--call.mark], text, *passage.shape);
+    std::string_view view;
+    guarded(call, [&] { view = string_shape(*passage.shape).view(text); });
+    give_text(L, view);
+    return call.finish(1);
+}
+
+[[noreturn]] MIRRORC_OUT_OF_LINE void raise_thrown(lua_State* L, const Member& member,
+                                                   const Plan& plan, std::size_t count) {
+    Call call = call_of(L, member);
+    call.mark -= plan.result.way == Way::String && !plan.result.is_reference;
+    keep_planned(L, member, plan, count, 0);
+    call.raise();
+}
+
+/// There is one for each kind of call, so that none tests what its plan has settled. `Result` is
+/// `Way::Text` for any text.
+template <bool IsMethod, Way Result>
+int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int height) {
+    State& vm = *member.vm;
+    Plan& plan = *planned;
+    const Overload& overload = plan.overload;
+    const Passage& result = plan.result;
+    // Allocating may run destructors, so it comes before any object is looked for.
+    Box* const made = Result == Way::Object ? &push_room(L, *result.cls) : nullptr;
+
+    void* object = const_cast<Type*>(overload.receiver);
+    if constexpr (IsMethod) {
+        char* whole = nullptr;
+        if (MIRRORC_LIKELY(self && self->is_own_and_mutable()))
+            whole = self->address();
+        else if (self && (overload.is_const || !self->is(Box::Constant)) && !is_delicate(*self))
+            whole = find_value(*self);
+        if (!MIRRORC_LIKELY(whole))
+            return decline(L, member, height);
+        if (!MIRRORC_LIKELY(!vm.frames) && !overload.is_const && !overload.is_reentrant)
+            check_reentry(call_of(L, member), Ref(whole, *self->cls().shape));
+        object = whole + *overload.offset;
+    }
+    const auto count = std::size_t(height - IsMethod);
+    Taken taken;
+    for (std::size_t at = 0; at < count; ++at) {
+        if (!MIRRORC_LIKELY(take_argument(L, vm, int(at) + 1 + IsMethod, plan, at, taken)))
+            return decline(L, member, height);
+    }
+    taken.addresses[count] = nullptr;
+
+    ArgumentRoom room;
+    void* storage = &room;
+    if constexpr (Result == Way::Object)
+        storage = made->address();
+    else if (Result == Way::Text && !result.is_reference)
+        storage = prepare_string(call_of(L, member), *result.shape);
+    const bool has_returned = attempt(member.vm, [&] {
+        const Calling calling(vm, &overload, IsMethod ? self : nullptr,
+                              {taken.boxes, taken.box_count});
+        plan.thunk(object, taken.addresses, count, storage);
+    });
+    if (!MIRRORC_LIKELY(has_returned))
+        raise_thrown(L, member, plan, count);
+    if constexpr (Result == Way::Object)
+        adopt(*made);
+    if (!MIRRORC_LIKELY(!plan.may_keep) && (overload.keeps || vm.has_kept))
+        keep_planned(L, member, plan, count, made ? height + 1 : 0);
+
+    if constexpr (Result == Way::Number)
+        give_number(L, vm, result.kind, *result.shape, result.is_reference ? room.address : &room);
+    else if constexpr (Result == Way::Pointer)
+        give_pointer(L, member, plan, IsMethod ? self : nullptr, room.address, height);
+    else if constexpr (Result == Way::Text)
+        return give_string(L, member, result, result.is_reference ? room.address : storage);
+    return Result == Way::Void ? 0 : 1;
+}
+
+template <bool IsMethod>
+Runner runner_for(Way result) {
+    switch (result) {
+    case Way::Void:
+        return run_plan<IsMethod, Way::Void>;
+    case Way::Number:
+        return run_plan<IsMethod, Way::Number>;
+    case Way::Object:
+        return run_plan<IsMethod, Way::Object>;
+    case Way::Pointer:
+        return run_plan<IsMethod, Way::Pointer>;
+    default:
+        return run_plan<IsMethod, Way::Text>;
+    }
+}
+
+} // namespace
+
+Runner runner_of(const Plan& plan) {
+    return (plan.overload.is_method ? runner_for<true> : runner_for<false>)(plan.result.way);
+}
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,157 @@
+// Plans the calls of a function: for each parameter, how to take it straight from the stack.
+#include "binder.h"
+
+#include <cstddef>
+#include <string>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+Passage plan_parameter(const Call& call, const Parameter& parameter, char role) {
+    Passage passage = passage_of(call, *parameter.shape);
+    const bool is_copy = parameter.passing <= Passing::ConstReference;
+    const Shape& shape = *parameter.shape;
+    const bool is_view = shape.kind_ == Kind::String && shape.can(Shape::View) &&
+                         shape.can(Shape::TriviallyCopyable) && shape.size_ <= sizeof(ArgumentRoom);
+    if (passage.way == Way::Object)
+        passage.is_const = is_copy;
+    passage.is_nullable = role == 'n';
+    const bool suits = passage.way == Way::Object ? parameter.passing != Passing::Move
+                       : passage.way == Way::Text ? is_copy && is_view
+                                                  : is_copy && passage.way != Way::Container;
+    return suits && (role == 'i' || role == 'n') ? passage : Passage();
+}
+
+Passage plan_result(const Call& call, const Signature& signature) {
+    if (!signature.result)
+        return {Way::Void};
+    Passage passage = passage_of(call, *signature.result);
+    const Passing passing = signature.result_passing;
+    passage.is_reference = passing != Passing::Value;
+    const bool is_text = passage.way == Way::String || passage.way == Way::Text;
+    if (passage.way == Way::Object && passing == Passing::Reference)
+        passage.way = Way::Pointer;
+    else if (passage.way == Way::Object && passage.is_reference)
+        passage.way = Way::General;
+    else if (passage.way == Way::Pointer && passage.is_reference)
+        passage.way = Way::General;
+    const bool suits = passage.way == Way::Object ? passage.cls->shape->can(Shape::Destructible)
+                       : is_text ? passage.is_reference || passage.way == Way::String
+                                 : passage.way != Way::Container;
+    return suits && passing != Passing::Move ? passage : Passage();
+}
+
+Plan* make_plan(const Call& call, const Overload& overload) {
+    const Signature& signature = *overload.signature;
+    if (overload.uses_stack || signature.parameters.size() > most_planned ||
+        (overload.is_method && !overload.offset))
+        return nullptr;
+    const Passage result = plan_result(call, signature);
+    Passage parameters[most_planned];
+    bool suits = result.way != Way::General;
+    for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
+        parameters[at] = plan_parameter(call, signature.parameters[at], role_of(overload, at));
+        suits = suits && parameters[at].way != Way::General;
+    }
+    if (!suits)
+        return nullptr;
+
+    Plan& plan = call.vm.plans.emplace_back();
+    plan.overload = overload;
+    plan.result = result;
+    plan.thunk = signature.thunk_;
+    bool has_strings = false;
+    plan.may_keep =
+        overload.keeps || (result.way == Way::Object && result.cls->may_hold_pointers());
+    for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
+        const Passage& passage = plan.parameters[at] = parameters[at];
+        has_strings = has_strings || passage.way == Way::String;
+        plan.may_keep =
+            plan.may_keep || (passage.way == Way::Object && passage.cls->may_hold_pointers());
+    }
+    plan.strings.extend(has_strings ? signature.parameters.size() : 0);
+    return &plan;
+}
+
+/// A result by reference may lie in a default argument, which only the general path rescues.
+bool takes_height(const Plan& plan, int height) {
+    const std::size_t count = std::size_t(height) - plan.overload.is_method;
+    return count == plan.overload.signature->parameters.size() ||
+           !(plan.result.is_reference || plan.result.way == Way::Pointer);
+}
+
+/// For a height of the stack that no plan takes.
+int run_unplanned(lua_State* L, Member& member, const Box*, Plan*, int) {
+    return call_general(L, member);
+}
+
+/// For one that several overloads take.
+int run_best(lua_State* L, Member& member, const Box* self, Plan*, int height) {
+    const Call call(L, *member.vm, member.name.c_str());
+    const bool is_constant = self && self->is(Box::Constant);
+    const Overload* const best = best_of(call, member.all(), is_constant, height);
+    call.finish(0);
+    if (!best || !best->plan || !takes_height(*best->plan, height))
+        return call_general(L, member);
+    return runner_of(*best->plan)(L, member, self, best->plan, height);
+}
+
+} // namespace
+
+int call_unplanned(lua_State* L, Member& member, const Box* self, int height) {
+    const Call call(L, *member.vm, member.name.c_str());
+    tidy(call);
+    if (height >= int(planned_heights))
+        return call_general(L, member);
+    if (member.entries.empty()) {
+        Entry entries[planned_heights] = {};
+        for (Overload& overload : member.overloads) {
+            Plan* const plan = overload.plan =
+                overload.plan ? overload.plan : make_plan(call, overload);
+            const Arity arity = arity_of(overload);
+            for (int at = arity.least; at <= arity.most && at < int(planned_heights); ++at) {
+                entries[at] = entries[at].run                   ? Entry{run_best, nullptr}
+                              : plan && takes_height(*plan, at) ? Entry{runner_of(*plan), plan}
+                                                                : Entry{run_unplanned, nullptr};
+            }
+        }
+        for (const Entry& entry : entries)
+            member.entries.push_back(entry.run ? entry : Entry{run_unplanned, nullptr});
+    }
+    const Entry& entry = member.entries[std::size_t(height)];
+    return entry.run(L, member, self, entry.plan, height);
+}
+
+Passage passage_of(const Call& call, const Shape& shape) {
+    Passage passage{Way::General, shape.kind_};
+    passage.shape = &shape;
+    const bool is_raw_pointer = shape.kind_ == Kind::Object && shape.can(Shape::Plain);
+    const Shape& record = is_raw_pointer ? *shape.element() : shape;
+    if (shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum) {
+        passage.way = Way::Number;
+    } else if (shape.kind_ == Kind::String) {
+        passage.way = shape.cpp_id == cpp_id<std::string> ? Way::String : Way::Text;
+    } else if (shape.kind_ >= Kind::Vector && shape.kind_ <= Kind::Map) {
+        passage.way = Way::Container;
+        passage.cls = &class_of(call, shape);
+    } else if (record.kind_ == Kind::Struct && find_record(call.vm, record) &&
+               !class_of(call, record).is_value()) {
+        passage.way = is_raw_pointer ? Way::Pointer : Way::Object;
+        passage.cls = &class_of(call, record);
+        passage.is_const = is_raw_pointer && shape.can(Shape::ConstTarget);
+    }
+    return passage;
+}
+
+int call_static(lua_State* L) {
+    return call_member(L, upvalue<Member>(L), nullptr);
+}
+
+int call_closure(lua_State* L) {
+    Member& member = upvalue<Member>(L);
+    const Box* const box = box_likely_of(L, *member.cls, 1);
+    return call_member(L, member, box && &box->cls() == member.cls ? box : nullptr);
+}
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,180 @@
+// Reads and assigns the properties of objects.
+#include "binder.h"
+
+#include <cstddef>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+MIRRORC_OUT_OF_LINE void plan_property(lua_State* L, Member& member) {
+    const Call call(L, *member.vm, member.name.c_str());
+    member.passage = passage_of(call, *member.property->shape);
+    member.passage.is_const = member.field->access != Field::Mutable;
+}
+
+/// Where the property lies, or null if the general path must see to it.
+MIRRORC_INLINE char* find_property(lua_State* L, Member& member, const Box& box) {
+    if (!member.place)
+        return nullptr;
+    if (!MIRRORC_LIKELY(member.passage.shape))
+        plan_property(L, member);
+    char* const object = find_value(box);
+    return object ? object + *member.place : nullptr;
+}
+
+/// `State::wrappers` is on the stack, beneath one value.
+MIRRORC_OUT_OF_LINE void push_first_view(lua_State* L, Member& member, const MemberName& name,
+                                         char* place) {
+    const Call call(L, *member.vm, member.name.c_str());
+    Class& cls = *member.passage.cls;
+    push_new_view(call, cls, ref_to(place, *cls.shape, name.is_const),
+                  {1, Reach::Offset, name.offset, 0, false, &member});
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, -4, name.key().as_pointer());
+}
+
+MIRRORC_OUT_OF_LINE bool assign_string(lua_State* L, State& vm, std::string& string) {
+    std::size_t size = 0;
+    const char* const text = lua_tolstringatom(L, 3, &size, nullptr);
+    // C++ may have passed a view of the text to a script that is running.
+    return text && !vm.is_called_back() && attempt(&vm, [&] { assign_text(string, text, size); });
+}
+
+MIRRORC_INLINE bool assign_object(lua_State* L, const Class& cls, char* place) {
+    constexpr std::uint32_t needed = Shape::TriviallyCopyable | Shape::CopyAssignable;
+    if ((cls.shape->traits_ & needed) != needed || (cls.vm->has_kept && cls.may_hold_pointers()))
+        return false;
+    const Box* const box = box_likely_of(L, cls, 3);
+    char* const value = box ? part_in(*box, cls) : nullptr;
+    if (value && value != place)
+        cls.shape->manage_(detail::Operation::CopyAssign, place, value);
+    return value != nullptr;
+}
+
+/// False if the value does not suit.
+bool assign(const Call& call, Member& member, Ref self) {
+    const Property& property = *member.property;
+    const Shape& shape = *property.shape;
+    const Box& box = known_box(call.L, 1);
+    lock_weak(call, box);
+    if (property.write_ && property.bits == 0 && !call.is_reentrant)
+        check_reentry(call, self);
+    // A setter may do anything, but most assign the member.
+    const bool owns =
+        shape.kind() > Kind::Enum || (shape.kind_ == Kind::String && call.vm.is_called_back());
+    const Ref owner = owns ? self.cast(*property.owner) : Ref();
+    if (owner)
+        check_change(call, member_in(owner, property), Edit::Replace);
+    // A wrapper is assigned its value, since it may be neither copied nor moved.
+    const Adapter* const wrapper =
+        member.field->access == Field::Mutable ? adapter_of(call.vm, shape) : nullptr;
+    if (wrapper && wrapper->assign) {
+        const Ref value = read_copy(call, 3, *wrapper->value, Use::Stored);
+        if (value)
+            guarded(call, [&] { wrapper->assign(property.ref(self)->data(), value.data()); });
+        return bool(value);
+    }
+
+    // A copy, since the value may lie inside what it replaces.
+    const Stored stored = read_stored(call, 3, shape, Use::Stored);
+    if (!stored.value)
+        return false;
+    // What a setter displaces may well live on.
+    if (owner && !property.write_)
+        let_go(call, member_in(owner, property));
+    Result<> done;
+    const bool has_returned = attempt(&call.vm, [&] {
+        const Calling calling(call.vm, nullptr, &box);
+        done = property.set(self, stored.value);
+    });
+    keep_passed(call, 3, shape, stored.given, {1, &property});
+    if (!has_returned)
+        call.raise();
+    return succeeds(call, [&] { return done; });
+}
+
+} // namespace
+
+int get_member(lua_State* L, Member& member, const Box& box) {
+    char* const place = find_property(L, member, box);
+    const Passage& passage = member.passage;
+    switch (place ? passage.way : Way::General) {
+    case Way::Number:
+        give_number(L, *member.vm, passage.kind, *passage.shape, place);
+        return 1;
+    case Way::String:
+        give_text(L, *reinterpret_cast<const std::string*>(place));
+        return 1;
+    case Way::Object:
+    case Way::Container: {
+        const MemberName name{box, *member.place, *passage.cls,
+                              passage.is_const || box.is(Box::Constant)};
+        if (!MIRRORC_LIKELY(name.names(name.key().push_above_table(L, *member.vm))))
+            push_first_view(L, member, name, place);
+        return 1;
+    }
+    default:
+        return get_general(L, member);
+    }
+}
+
+int get_general(lua_State* L, Member& member) {
+    if (!member.is_property) {
+        if (member.closure == LUA_NOREF) {
+            push_closure(L, call_closure, member.name.c_str(), &member);
+            member.closure = store(L);
+        }
+        lua_getref(L, member.closure);
+        return 1;
+    }
+    const Call call(L, *member.vm, member.name.c_str());
+    if (member.by_hand)
+        return call_by_hand(call, member.by_hand);
+    if (lua_istable(L, 1)) {
+        lua_rawgetfield(L, 1, member.field->name);
+        return 1;
+    }
+    push_property(call, receiver_of(call, *member.cls), member, {1});
+    return call.finish(1);
+}
+
+int set_member(lua_State* L, Member& member, const Box& box) {
+    char* const place = find_property(L, member, box);
+    const Passage& passage = member.passage;
+    bool is_done = false;
+    if (MIRRORC_LIKELY(place && !passage.is_const && !box.is(Box::Constant))) {
+        if (passage.way == Way::Number)
+            is_done = take_number(L, 3, passage.kind, *passage.shape, place);
+        else if (passage.way == Way::Object)
+            is_done = assign_object(L, *passage.cls, place);
+        else if (passage.way == Way::String)
+            is_done = assign_string(L, *member.vm, *reinterpret_cast<std::string*>(place));
+    }
+    return MIRRORC_LIKELY(is_done) ? 0 : set_general(L, member);
+}
+
+int set_general(lua_State* L, Member& member) {
+    Call call(L, *member.vm, member.name.c_str());
+    if (member.set_by_hand)
+        return call_by_hand(call, member.set_by_hand);
+    if (!member.field || member.field->access == Field::ReadOnly)
+        fail(call, "it is read-only");
+    if (lua_istable(L, 1)) {
+        lua_rawsetfield(L, 1, member.field->name);
+        return 0;
+    }
+    const Ref self = receiver_of(call, *member.cls);
+    if (self.is_const())
+        fail(call, "the object is read-only");
+    call.is_reentrant = member.field->is_reentrant;
+    if (!assign(call, member, self))
+        fail(call, "bad value (expected ", name_of(call.vm, *member.property->shape),
+             "): ", call.vm.problem);
+    return call.finish(0);
+}
+
+} // namespace mirrorc::luau::binder

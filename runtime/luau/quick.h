@@ -1,0 +1,186 @@
+// The small steps that most operations are made of. They are inline, since each costs about as much
+// as a call would.
+#pragma once
+
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+/// Null unless the binder has made the value at `index`.
+MIRRORC_INLINE Box* box_at(lua_State* L, const State& vm, int index) {
+    const int tag = lua_userdatatag(L, index);
+    if (tag < 0)
+        return nullptr;
+    if (MIRRORC_LIKELY(tag < LUA_UTAG_LIMIT && vm.is_own_tag[tag]))
+        return static_cast<Box*>(lua_touserdata(L, index));
+    return untagged_box_at(L, vm, index);
+}
+
+inline Box* box_at(const Call& call, int index) {
+    return box_at(call.L, call.vm, index);
+}
+
+/// The same, but quicker for an object of this class that a script owns.
+MIRRORC_INLINE Box* box_likely_of(lua_State* L, const Class& cls, int index) {
+    void* const tagged = cls.tag > 0 ? lua_touserdatatagged(L, index, cls.tag) : nullptr;
+    return MIRRORC_LIKELY(tagged) ? static_cast<Box*>(tagged) : box_at(L, *cls.vm, index);
+}
+
+/// Where the caller knows that there is one.
+inline Box& known_box(lua_State* L, int index) {
+    return *static_cast<Box*>(lua_touserdata(L, index));
+}
+
+/// As `push_storage`, for an object that is not constant.
+MIRRORC_INLINE Box& push_room(lua_State* L, Class& cls) {
+    if (!MIRRORC_LIKELY(cls.tag > 0 && cls.shape->alignment_ <= alignof(Box)))
+        return push_storage(L, cls, false);
+    void* const data =
+        lua_newuserdatataggedwithmetatable(L, sizeof(Box) + cls.shape->size_, cls.tag);
+    return *::new (data) Box(cls, Reach::Gone, Box::Near);
+}
+
+MIRRORC_INLINE void adopt(Box& box) {
+    box.set(Reach::Owned);
+    if (box.cls().needs_destructor) {
+        box.set(Box::NeedsEnding, true);
+        ++box.cls().vm->users;
+    }
+}
+
+inline Ref ref_to(void* address, const Shape& shape, bool is_const) {
+    return is_const ? Ref(address, shape).as_const() : Ref(address, shape);
+}
+
+/// A key into `State::wrappers`. Two things may have the same, so what it leads to is checked.
+class WrapperKey {
+public:
+    MIRRORC_INLINE WrapperKey(const void* first, std::uint64_t second, std::uint64_t third)
+        : bits_(mix(mix(number_of(first)) ^ second) ^ mix(~third)) {}
+
+    /// Pushes the value, or nil.
+    MIRRORC_INLINE void push(lua_State* L, const State& vm) const {
+        lua_getref(L, vm.wrappers);
+        lua_rawgetp(L, -1, as_pointer());
+        lua_remove(L, -2);
+    }
+
+    /// The same, and gives the box if it is one.
+    MIRRORC_INLINE Box* push_box(const Call& call) const {
+        push(call.L, call.vm);
+        return static_cast<Box*>(lua_touserdata(call.L, -1));
+    }
+
+    /// The same, but it leaves a table beneath, which costs nothing to a function about to return.
+    MIRRORC_INLINE Box* push_above_table(lua_State* L, const State& vm) const {
+        lua_getref(L, vm.wrappers);
+        lua_rawgetp(L, -1, as_pointer());
+        return static_cast<Box*>(lua_touserdata(L, -1));
+    }
+
+    /// `index` is counted from the bottom.
+    void file(const Call& call, int index) const {
+        lua_getref(call.L, call.vm.wrappers);
+        lua_pushvalue(call.L, index);
+        lua_rawsetp(call.L, -2, as_pointer());
+        lua_pop(call.L, 1);
+    }
+
+    void* as_pointer() const { return reinterpret_cast<void*>(std::uintptr_t(bits_)); }
+
+private:
+    static MIRRORC_INLINE std::uint64_t mix(std::uint64_t bits) {
+        bits *= 0x9e3779b97f4a7c15;
+        return bits ^ bits >> 32;
+    }
+
+    std::uint64_t bits_;
+};
+
+/// Converts a number or a `bool` that suits. The general path explains the others.
+MIRRORC_INLINE bool take_number(lua_State* L, int index, Kind kind, const Shape& shape, void* out) {
+    if (MIRRORC_LIKELY(kind == Kind::F32))
+        return take<float>(L, index, out);
+    switch (kind) {
+    case Kind::Boolean:
+        return take<bool>(L, index, out);
+    case Kind::I32:
+        return take<std::int32_t>(L, index, out);
+    case Kind::F64:
+        return take<double>(L, index, out);
+    default:
+        return lua_type(L, index) == LUA_TNUMBER &&
+               script::fits(script::store(out, shape, lua_tonumber(L, index)));
+    }
+}
+
+/// It raises no error, unless the number is an integer of 64 bits.
+MIRRORC_INLINE void give_number(lua_State* L, State& vm, Kind kind, const Shape& shape,
+                                const void* value) {
+    if (MIRRORC_LIKELY(kind == Kind::F32))
+        return give<float>(L, value);
+    switch (kind) {
+    case Kind::Boolean:
+        return give<bool>(L, value);
+    case Kind::I32:
+        return give<std::int32_t>(L, value);
+    default:
+        return push_number(Call(L, vm, ""), Ref(value, shape));
+    }
+}
+
+inline void give_text(lua_State* L, std::string_view text) {
+    lua_pushlstring(L, text.empty() ? "" : text.data(), text.size());
+}
+
+/// The address of the `wanted` part of the object in a box, where that takes no search.
+MIRRORC_INLINE char* part_in(const Box& box, const Class& wanted) {
+    char* const object = find_value(box);
+    if (MIRRORC_LIKELY(&box.cls() == &wanted) || !object)
+        return object;
+    for (const BasePart& base : box.cls().bases) {
+        if (base.cls == &wanted)
+            return base.offset ? object + *base.offset : nullptr;
+    }
+    return nullptr;
+}
+
+/// Of the userdata that scripts have for an object.
+inline WrapperKey object_key(const void* address, const Class& cls, bool is_const) {
+    return {address, number_of(&cls), is_const};
+}
+
+/// What lies at an offset in a box. There is one view of each, so reading a member again makes no
+/// garbage.
+struct MemberName {
+    const Box& parent;
+    std::size_t offset;
+    const Class& cls;
+    bool is_const;
+
+    WrapperKey key() const { return {&parent, offset, number_of(&cls) + is_const}; }
+
+    bool names(const Box* box) const {
+        const auto* const view = static_cast<const View*>(box);
+        return box && box->reach() == Reach::Offset && view->parent == &parent &&
+               view->step == offset && &box->cls() == &cls && box->is(Box::Constant) == is_const;
+    }
+};
+
+/// As `assign`, but with no search for an overlap.
+inline void assign_text(std::string& string, const char* text, std::size_t size) {
+    if (string.size() != size)
+        string.resize(size);
+    std::memcpy(string.data(), text, size);
+}
+
+/// `self` is the box at index 1 if that is of the member's class, and otherwise null.
+MIRRORC_INLINE int call_member(lua_State* L, Member& member, const Box* self) {
+    const int height = lua_gettop(L);
+    if (!MIRRORC_LIKELY(std::size_t(height) < member.entries.size() && member.vm->released.empty()))
+        return call_unplanned(L, member, self, height);
+    const Entry& entry = member.entries[std::size_t(height)];
+    return entry.run(L, member, self, entry.plan, height);
+}
+
+} // namespace mirrorc::luau::binder

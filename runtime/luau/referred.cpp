@@ -1,0 +1,174 @@
+// Pointers and references that C++ gives to a script. Where the binder can tell who owns the value,
+// the script gets a view that notices when it moves or goes. Otherwise the value is lent.
+#include "binder.h"
+
+#include <mirrorc/script/walk.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// `whole` is what the box at `index` leads to.
+bool push_part_of(const Call& call, int index, const Box& box, const char* whole, Ref value) {
+    const Shape& shape = *box.cls().shape;
+    if (!whole || !lies_in(value.data(), whole, shape.size_))
+        return false;
+    if (value.shape().cpp_id == shape.cpp_id && value.is_const() == box.is(Box::Constant))
+        lua_pushvalue(call.L, index);
+    else
+        push(call, value, {index, Reach::Offset, number_of(value.data()) - number_of(whole)});
+    return true;
+}
+
+const Member* property_at(const Class& cls, std::size_t offset) {
+    for (const Member& member : cls.members) {
+        if (member.place == offset)
+            return &member;
+    }
+    return nullptr;
+}
+
+/// Pushes the element or the target that was found, as a script would get it from its holder.
+void push_found(const Call& call, const script::Location& found, Ref holder, const Place& place) {
+    if (is_pointer(holder.kind()))
+        return push(call, holder, place);
+    push_view(call, class_of(call, holder.shape()), holder, place);
+    const int container = lua_gettop(call.L);
+    if (found.key)
+        push_mapped(call, container, found.key.as_const(), *holder.find(found.key));
+    else
+        push(call, *holder.at(found.index), {container, Reach::Index, found.index});
+}
+
+/// If the box at `index` has `value`, or owns it through a property, pushes it as a view.
+bool push_held(const Call& call, int index, Ref value) {
+    lua_State* const L = call.L;
+    const Box* const box = box_at(call, index);
+    char* const whole = box ? find_value(*box) : nullptr;
+    if (!whole || push_part_of(call, index, *box, whole, value))
+        return whole != nullptr;
+    script::Location found;
+    guarded(call, [&] {
+        found = script::find_owner(Ref(whole, *box->cls().shape), value.data(), &value.shape());
+    });
+    if (!found.holder || found.holder.kind() == Kind::Set)
+        return false;
+
+    const int top = lua_gettop(L);
+    const std::size_t offset = number_of(found.holder.data()) - number_of(whole);
+    // A constant method may give a pointer to what is not constant, and the other way round.
+    push_found(call, found, ref_to(found.holder.data(), found.holder.shape(), value.is_const()),
+               {index, Reach::Offset, offset, 0, false, property_at(box->cls(), offset)});
+    const Box* const part = box_at(call, -1);
+    const bool is_pushed =
+        part && push_part_of(call, lua_gettop(L), *part, find_value(*part), value);
+    if (is_pushed)
+        lua_replace(L, top + 1);
+    lua_settop(L, top + is_pushed);
+    return is_pushed;
+}
+
+bool push_held_by_any(const Call& call, Ref value, int last) {
+    for (int index = 1; index <= last; ++index) {
+        if (push_held(call, index, value))
+            return true;
+    }
+    return false;
+}
+
+bool push_inside_any(const Call& call, Ref value, int last) {
+    for (int index = 1; index <= last; ++index) {
+        if (push_inside(call, index, value))
+            return true;
+    }
+    return false;
+}
+
+/// Whether it lies in what an argument was converted to, and so goes with the call.
+bool lies_in_temporary(const Call& call, Ref value) {
+    const auto has_it = [&](const script::Block& it) { return it.holds(value.data()); };
+    for (std::size_t at = call.mark; at < call.vm.temporary_count; ++at) {
+        const Ref held = call.vm.temporaries[at].ref();
+        const Kind kind = held.shape().kind_;
+        if (kind >= Kind::Struct && kind < Kind::Function && !held.shape().can(Shape::Plain) &&
+            (has_it({held, held.shape().size(), {}}) || script::any_owned(held, false, has_it)))
+            return true;
+    }
+    return false;
+}
+
+/// The object that was called, or else the first among the arguments.
+int source_among(const Call& call, int owner, int last) {
+    for (int index = 1; index <= (owner != 0 ? owner : last); ++index) {
+        if (const Box* const box = box_at(call, index); box && box->cls().binding)
+            return index;
+    }
+    return 0;
+}
+
+/// A script's own object comes back as a constant view of itself, which keeps it alive.
+bool push_known_as_constant(const Call& call, Class& cls, Ref object) {
+    const Box* const known = push_known_object(call, cls, Ref(object.data(), object.shape()));
+    if (!known)
+        return false;
+    push_view(call, cls, object, {lua_gettop(call.L), Reach::Offset});
+    lua_remove(call.L, -2);
+    return true;
+}
+
+} // namespace
+
+bool push_inside(const Call& call, int index, Ref value) {
+    const Box* const box = box_at(call, index);
+    return box && box->cls().binding && push_part_of(call, index, *box, find_value(*box), value);
+}
+
+void push_referred_object(const Call& call, Class& cls, Ref object, int owner, int last) {
+    Box* box = push_known_object(call, cls, object);
+    const bool is_new = !box;
+    if (is_new) {
+        lua_rawcheckstack(call.L, LUA_MINSTACK);
+        if (push_inside_any(call, object, last) || (call.vm.given && push_given(call, object)))
+            return;
+        if (push_held_by_any(call, object, last))
+            return note_object(call, lua_gettop(call.L));
+        if (lies_in_temporary(call, object))
+            return push(call, object, frozen_copy);
+        if (object.is_const() && push_known_as_constant(call, cls, object))
+            return;
+        box = &push_new_lent(call, cls, object);
+    }
+    if (box->reach() != Reach::Borrowed || static_cast<Lent*>(box)->is_hosts)
+        return;
+    if (const int source = source_among(call, owner, last))
+        note_source(call, static_cast<Lent&>(*box), source, is_new);
+}
+
+void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int last) {
+    const Ref seen = value.kind() == Kind::Struct ? visible_part(call.vm, value) : Ref();
+    value = seen ? seen : value;
+    Class* const cls = seen ? &class_of(call, seen.shape()) : nullptr;
+    const bool copies = !is_pointer && value.is_const() &&
+                        value.shape().can(Shape::CopyConstructible) &&
+                        !(seen && seen.type()->is(Type::Polymorphic));
+    if (cls && !cls->is_value() && !copies)
+        return push_referred_object(call, *cls, value, owner, last);
+
+    lua_rawcheckstack(call.L, LUA_MINSTACK);
+    if (push_inside_any(call, value, last))
+        return;
+    const bool has_views = cls ? !cls->is_value() : value.kind() > Kind::Struct && !copies;
+    if (has_views && push_held_by_any(call, value, copies ? owner : last))
+        return;
+    if (copies || cls)
+        return push(call, value, {0, Reach::Gone, 0, 0, true, nullptr, owner, last});
+    if (call.vm.given && push_given(call, value))
+        return;
+    const bool has_owner = owner && box_at(call, owner) && !lies_in_temporary(call, value);
+    push(call, value, has_owner ? Place{owner, Reach::Fixed} : frozen_copy);
+}
+
+} // namespace mirrorc::luau::binder

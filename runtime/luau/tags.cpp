@@ -1,0 +1,76 @@
+// Which userdata tag a box gets.
+//
+// Luau reads a field fastest through a callback that cannot raise an error. So a class has a tag of
+// its own for the objects that scripts own, which cannot go without the binder's knowing. All other
+// objects share one tag, whose callbacks check first.
+#include "binder.h"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// Zero if none is free.
+int take_tag(lua_State* L, State& vm) {
+    const int first = (std::max)(vm.options.first_tag, 1);
+    for (int tag = (std::min)(vm.options.last_tag, LUA_UTAG_LIMIT - 1); tag >= first; --tag) {
+        lua_getuserdatametatable(L, tag);
+        const bool is_taken = !lua_isnil(L, -1) || lua_getuserdatadtor(L, tag);
+        lua_pop(L, 1);
+        if (!is_taken) {
+            vm.is_own_tag[tag] = true;
+            return tag;
+        }
+    }
+    return 0;
+}
+
+int take_shared_tag(lua_State* L, State& vm) {
+    const int tag = take_tag(L, vm);
+    if (tag != 0)
+        lua_setuserdatadtor(L, tag, collect);
+    return tag;
+}
+
+void choose_shared_tags(lua_State* L, State& vm) {
+    vm.object_tag = take_shared_tag(L, vm);
+    vm.other_tag = take_shared_tag(L, vm);
+    if (vm.object_tag != 0)
+        register_object_tag(L, vm);
+}
+
+} // namespace
+
+void choose_tag(lua_State* L, Class& cls) {
+    State& vm = *cls.vm;
+    if (!cls.is_built())
+        build_class(L, cls);
+    if (vm.object_tag < 0)
+        choose_shared_tags(L, vm);
+    const bool is_wanted = !vm.options.wants_tag || vm.options.wants_tag(cls.type());
+    cls.tag = is_wanted && vm.object_tag != 0 ? take_tag(L, vm) : 0;
+    if (cls.tag == 0)
+        return;
+    lua_getref(L, cls.metatable);
+    lua_setuserdatametatable(L, cls.tag);
+    lua_setuserdatadtor(L, cls.tag, cls.needs_destructor ? collect : nullptr);
+    if (cls.seat)
+        cls.seat->tag = cls.tag;
+    register_shortcuts(L, cls);
+}
+
+void* push_userdata(lua_State* L, Class& cls, std::size_t size, bool may_need_ending) {
+    State& vm = *cls.vm;
+    if (vm.object_tag < 0)
+        choose_shared_tags(L, vm);
+    const int tag = cls.binding ? vm.object_tag : vm.other_tag;
+    void* const data = tag == 0 && may_need_ending ? lua_newuserdatadtor(L, size, collect)
+                                                   : lua_newuserdatatagged(L, size, tag);
+    lua_getref(L, cls.metatable);
+    lua_setmetatable(L, -2);
+    return data;
+}
+
+} // namespace mirrorc::luau::binder
