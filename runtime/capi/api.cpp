@@ -27,7 +27,7 @@ const mirrorc_function* mirrorc::capi::api() {
         any(mirrorc_find_owner),   any(mirrorc_find_element), any(mirrorc_find_pointer),
         any(mirrorc_new_owner),    any(mirrorc_keep),         any(mirrorc_review),
         any(mirrorc_copy_keeps),   any(mirrorc_abandon),      any(mirrorc_take_released),
-        any(mirrorc_handed_over),
+        any(mirrorc_handed_over),  any(mirrorc_uses),         any(mirrorc_is_in_use),
     };
     return functions;
 }

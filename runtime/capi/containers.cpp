@@ -17,6 +17,8 @@ const detail::ContainerShape* keyed_shape(mirrorc_ref keyed) {
 /// Makes an edit that adds or removes elements of a vector at `index`. Those after it move, and all
 /// do if the vector gets a new buffer.
 Result<> shift(Ref vector, std::size_t index, Callback<Result<>()> edit) {
+    if (const Result<> allowed = require_unwalked(vector); !allowed)
+        return allowed;
     const Shape* const element = vector.shape().element();
     if (!element || element->kind_ <= Kind::Enum || is_pointer(element->kind_))
         return edit();
@@ -41,7 +43,7 @@ Result<> shift(Ref vector, std::size_t index, Callback<Result<>()> edit) {
 /// Makes an edit that removes the elements from `first` to before `end`.
 Result<> remove(Ref vector, std::size_t first, std::size_t end, Callback<Result<>()> edit) {
     if (vector.kind() != Kind::Vector || !owns_objects(vector.shape()) || end > vector.size())
-        return edit();
+        return shift(vector, first, edit);
     for (std::size_t at = first; at < end; ++at) {
         if (const Result<> allowed = require_unpinned(*vector.at(at), script::Edit::Destroys);
             !allowed)
@@ -135,28 +137,28 @@ mirrorc_status mirrorc_find(mirrorc_ref keyed, const void* key, void** result) {
 
 mirrorc_status mirrorc_find_text(mirrorc_ref keyed, mirrorc_text key, void** result) {
     const detail::ContainerShape* const shape = capi::keyed_shape(keyed);
-    if (shape && shape->key_shape->cpp_id == cpp_id<std::string>) {
-        MIRRORC_TRY {
-            const std::string exact(key.data, key.size);
-            *result = const_cast<void*>(shape->find(keyed.data, &exact));
-        }
-        MIRRORC_CATCH
-        return capi::outcome();
+    if (!shape)
+        return capi::fail(MIRRORC_INVALID, to_string(Error::WrongType));
+    MIRRORC_TRY {
+        const std::string text(key.data, key.size);
+        if (shape->key_shape->cpp_id == cpp_id<std::string>)
+            return mirrorc_find(keyed, &text, result);
+        detail::Loan loan;
+        const Result<Ref> converted = loan.borrow(*shape->key_shape, text);
+        if (converted)
+            return mirrorc_find(keyed, converted->data(), result);
+        return capi::fail(MIRRORC_INVALID, to_string(converted.error()));
     }
-    return attempt([&]() -> Result<> {
-        const Result<Ref> found = ref_to(keyed).find(std::string_view(key.data, key.size));
-        *result = found ? found->data() : nullptr;
-        return found.error() == Error::NotFound ? Error::Ok : found.error();
-    });
+    MIRRORC_CATCH
 }
 
 mirrorc_status mirrorc_insert(mirrorc_ref keyed, const void* key, void* element, bool move) {
     return attempt([&]() -> Result<> {
         const Ref value = element_for(keyed, element, move);
-        if (value && capi::owns_objects(value.shape())) {
-            if (const Result<Ref> present = ref_to(keyed).find(key_for(keyed, key)))
-                return capi::replace(*present, value);
-        }
+        if (const Result<Ref> present = ref_to(keyed).find(key_for(keyed, key)))
+            return value ? capi::replace(*present, value) : Result<>();
+        if (const Result<> allowed = capi::require_unwalked(ref_to(keyed)); !allowed)
+            return allowed;
         return ref_to(keyed).insert(key_for(keyed, key), value).error();
     });
 }
@@ -166,6 +168,8 @@ mirrorc_status mirrorc_erase(mirrorc_ref keyed, const void* key) {
         const Result<Ref> present = ref_to(keyed).find(key_for(keyed, key));
         if (!present)
             return present.error();
+        if (const Result<> allowed = capi::require_unwalked(ref_to(keyed)); !allowed)
+            return allowed;
         if (const Result<> allowed = capi::require_unpinned(*present, script::Edit::Removes);
             !allowed)
             return allowed;

@@ -60,8 +60,10 @@ void release(const mirrorc_script& script);
 bool owns_objects(const Shape& shape);
 /// Call it before destroying a value.
 void ending(Ref value);
-/// Fails if the edit would leave a kept pointer dangling. The error waits for `attempt`.
+/// Fails if the edit would move or destroy what C++ keeps a pointer to, or what a call is using.
 Result<> require_unpinned(Ref value, script::Edit edit);
+/// Fails if a call may be walking a container that the value is, or has as a member.
+Result<> require_unwalked(Ref value);
 /// Call it before an edit that destroys all that the value owns.
 Result<> prepare_to_replace(Ref value);
 /// `Ref::set`, after `prepare_to_replace`.

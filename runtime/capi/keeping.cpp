@@ -81,7 +81,7 @@ void mirrorc_copy_keeps(mirrorc_ref from, const mirrorc_keeper* to) {
 }
 
 mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_claim* claim) {
-    if (script::is_kept(claim->key)) {
+    if (claim->key && script::is_kept(claim->key)) {
         static_cast<Claims*>(owner)->wait_for_release(*claim);
         return nullptr;
     }

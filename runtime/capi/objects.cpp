@@ -57,12 +57,16 @@ mirrorc_status create(const Shape& shape, const Heap* heap, const void* source, 
 }
 
 mirrorc_status destroy(const Shape& declared, const Heap* heap, void* object) {
-    const Shape& shape = declared.complete();
+    const Shape& shape = detail::has(declared, Shape::Reflected) ? declared : declared.complete();
     if (!detail::has(shape, Shape::Destructible))
         return unsupported("the class has no public destructor");
     if (!object)
         return outcome();
-    const mirrorc_status status = attempt([&] { return shape.destroy(object); });
+    const mirrorc_status status = attempt([&]() -> Result<> {
+        if (!detail::has(shape, Shape::TriviallyCopyable))
+            shape.manage_(detail::Operation::Destroy, object, nullptr);
+        return {};
+    });
     heap->deallocate(object, shape.size_, std::align_val_t(shape.alignment_));
     return status;
 }

@@ -96,7 +96,15 @@ internal static unsafe class Api
         return keys;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    /// <summary>Comparing numbers cannot lead back into C#.</summary>
+    [SkipLocalsInit, MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static byte* FindNumber(Ref keyed, byte* key)
+    {
+        byte* found;
+        Check(((delegate* unmanaged[Cdecl, SuppressGCTransition]<Ref, byte*, byte**, Error*>)Functions[20])(keyed, key, &found));
+        return found;
+    }
+
     public static byte* Find(Ref keyed, byte* key)
     {
         byte* found;
@@ -152,7 +160,7 @@ internal static unsafe class Api
     public static byte* FindText(Ref keyed, Text key)
     {
         byte* found;
-        Check(((delegate* unmanaged[Cdecl]<Ref, Text, byte**, Error*>)Functions[34])(keyed, key, &found));
+        Check(((delegate* unmanaged[Cdecl, SuppressGCTransition]<Ref, Text, byte**, Error*>)Functions[34])(keyed, key, &found));
         return found;
     }
 
@@ -183,4 +191,9 @@ internal static unsafe class Api
         ((delegate* unmanaged[Cdecl]<Owner*, Claim*, byte>)Functions[44])(owner, claim) != 0;
 
     public static void HandedOver(byte* key) => ((delegate* unmanaged[Cdecl]<byte*, void>)Functions[45])(key);
+
+    public static Use** Uses() => ((delegate* unmanaged[Cdecl]<Use**>)Functions[46])();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static bool IsInUse(Ref value) => ((delegate* unmanaged[Cdecl]<Ref, byte>)Functions[47])(value) != 0;
 }

@@ -63,7 +63,8 @@ internal sealed unsafe class Watched : Origin
     private const int CacheBits = 12;
 
     // A game is lent the same objects in each frame, and a new watcher costs far more than a wrapper.
-    private static readonly Watched?[] recent = new Watched?[1 << CacheBits];
+    // The references are weak, since a watcher may keep an object of C#'s own alive.
+    private static readonly WeakReference<Watched>?[] recent = new WeakReference<Watched>?[1 << CacheBits];
 
     private readonly nint shape;
     private byte** watcher;
@@ -77,8 +78,15 @@ internal sealed unsafe class Watched : Origin
 
     public static Watched Of(Ref value)
     {
-        ref Watched? cached = ref recent[(ulong)value.Data * 0x9e3779b97f4a7c15 >> (64 - CacheBits)];
-        return cached is { } known && known.shape == value.Shape && known.MirrorcLocate() == value.Data ? known : cached = new(value);
+        ref WeakReference<Watched>? slot = ref recent[(ulong)value.Data * 0x9e3779b97f4a7c15 >> (64 - CacheBits)];
+        WeakReference<Watched> cached = slot ??= new(null!);
+        if (cached.TryGetTarget(out Watched? known) && known.shape == value.Shape && known.MirrorcLocate() == value.Data)
+        {
+            return known;
+        }
+        var made = new Watched(value);
+        cached.SetTarget(made);
+        return made;
     }
 
     public override Resource? Relinquish()

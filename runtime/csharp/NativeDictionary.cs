@@ -99,7 +99,7 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private byte* Find(TKey key) => !RuntimeHelpers.IsReferenceOrContainsReferences<TKey>() && hasNumberKeys
-        ? Api.Find(Container, (byte*)Unsafe.AsPointer(ref key))
+        ? Api.FindNumber(Container, (byte*)Unsafe.AsPointer(ref key))
         : codec.Key.Find(Container, key);
 
     private (bool Found, TValue Value) Convert(TKey key)

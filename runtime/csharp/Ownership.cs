@@ -11,6 +11,9 @@ internal abstract unsafe class Origin : Place
     /// <summary>Ends the place. The one caller that does so gets the resource, and must end that too.</summary>
     public virtual Resource? Relinquish() => Interlocked.Exchange(ref resource, null);
 
+    /// <summary>Only what has been given a key can be kept, which spares all else a look at the runtime's table.</summary>
+    private protected byte* GiveKey(byte* address) => resource is null ? null : resource.Claim.Key = address;
+
     private protected void Release()
     {
         Api.Check(Relinquish() is { } taken ? Settle(taken) : null);
@@ -51,8 +54,6 @@ internal sealed unsafe class Box : Origin
 
     public Ref Value => new(MirrorcRequire(), shape);
 
-    internal override byte* MirrorcKey => address;
-
     public static Box CopyOf(nint shape, byte* source) => new(shape, Api.Create(shape, source));
 
     public override Resource? Relinquish()
@@ -60,6 +61,8 @@ internal sealed unsafe class Box : Origin
         address = null;
         return base.Relinquish();
     }
+
+    internal override byte* MirrorcKey() => GiveKey(address);
 
     internal override byte* MirrorcLocate() => address;
 
@@ -82,8 +85,6 @@ internal sealed unsafe class Owned : Origin
     /// <summary>It has been passed to C++, which may still point to it.</summary>
     public bool WasLent { get; set; }
 
-    internal override byte* MirrorcKey => address;
-
     /// <summary>A script object goes on until C++ destroys it, since C++ may share in it and call it.</summary>
     public override Resource? Relinquish()
     {
@@ -93,6 +94,8 @@ internal sealed unsafe class Owned : Origin
         }
         return base.Relinquish();
     }
+
+    internal override byte* MirrorcKey() => GiveKey(address);
 
     internal override byte* MirrorcLocate() => address;
 
@@ -129,7 +132,10 @@ internal sealed unsafe class Owned : Origin
     {
         if (Relinquish() is { } taken)
         {
-            Api.HandedOver(taken.Claim.Key);
+            if (taken.Claim.Key != null)
+            {
+                Api.HandedOver(taken.Claim.Key);
+            }
             Ref emptied = taken.Claim.Value;
             Forget(taken);
             Api.Check(Api.Destroy(emptied));

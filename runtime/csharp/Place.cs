@@ -14,9 +14,6 @@ public abstract unsafe class Place
     /// <summary>The outermost place around this one.</summary>
     internal virtual Place MirrorcOrigin => this;
 
-    /// <summary>What the runtime knows this place's value by, if C# owns it. Otherwise null.</summary>
-    internal virtual byte* MirrorcKey => null;
-
     /// <summary>A container or an owning pointer holds the value, so an edit could move or free it.</summary>
     internal virtual bool MirrorcIsElement => false;
 
@@ -28,6 +25,9 @@ public abstract unsafe class Place
 
     /// <summary><c>shape</c> is that of the value here.</summary>
     internal virtual Anchor MirrorcAnchor(nint shape) => new(this, shape);
+
+    /// <summary>What the runtime knows this place's value by, if C# owns it. Otherwise null.</summary>
+    internal virtual byte* MirrorcKey() => null;
 
     /// <summary>Gives up whatever the place owns.</summary>
     internal virtual void MirrorcRelease()

@@ -20,15 +20,15 @@ internal sealed unsafe class Reaper
     private readonly Thread thread = Thread.CurrentThread;
     private readonly nint id = ++lastId;
     private readonly Resources resources = new();
-    private readonly Queue<Claim> dropped = [];
+    private readonly Queue<Resource> dropped = [];
 
     // What other threads have made, and what they have dropped, for this one. The lock guards them.
     private readonly Resources givenResources = new();
-    private readonly Queue<Claim> givenClaims = [];
+    private readonly Queue<Resource> givenDropped = [];
 
     // How many collections of each generation it has seen. A new reaper looks at once for threads that have ended.
     private int youngCollections = -1, middleCollections, fullCollections;
-    private volatile bool hasGivenClaims;
+    private volatile bool hasGivenDropped;
     private bool isReaping;
 
     public static Reaper Current => current ?? Start();
@@ -40,7 +40,7 @@ internal sealed unsafe class Reaper
     public static void Poll()
     {
         Reaper reaper = Current;
-        if ((reaper.youngCollections != GC.CollectionCount(0) || reaper.hasGivenClaims || Site.HasReleased) && reaper != chosen)
+        if ((reaper.youngCollections != GC.CollectionCount(0) || reaper.hasGivenDropped || Site.HasReleased) && reaper != chosen)
         {
             reaper.Reap();
         }
@@ -59,13 +59,18 @@ internal sealed unsafe class Reaper
         return resource;
     }
 
-    /// <summary>Gives a resource back now, unless that is for another thread to do or C++ still points to it.</summary>
+    /// <summary>Gives a resource back now, unless that is for another thread to do, or C++ still uses it or points to it.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static Error* Settle(ref Claim claim)
     {
         if (claim.Value.Shape == 0)
         {
             Api.Unwatch((byte**)claim.Value.Data);
+            return null;
+        }
+        if (Use.Includes(claim.Value))
+        {
+            Current.Give(claim);
             return null;
         }
         if (chosen is not null && Current.Superior is { } superior)
@@ -89,7 +94,7 @@ internal sealed unsafe class Reaper
         {
             if (resource.IsInUse && resource.Origin is { } origin && origin.Relinquish() is not null)
             {
-                reaper.dropped.Enqueue(resource.Claim);
+                reaper.Give(resource.Claim);
                 resource.End();
             }
         }
@@ -117,10 +122,11 @@ internal sealed unsafe class Reaper
         }
         (youngCollections, middleCollections, fullCollections) = (young, middle, full);
 
-        while (dropped.TryDequeue(out Claim claim) || TakeReleased(&claim))
+        while (dropped.TryDequeue(out Resource? resource) || (resource = TakeReleased()) is not null)
         {
             // Nobody is there to be told of a destructor that fails.
-            _ = Settle(ref claim);
+            _ = Settle(ref resource.Claim);
+            resources.Recycle(resource);
         }
         isReaping = false;
     }
@@ -139,41 +145,44 @@ internal sealed unsafe class Reaper
         return current;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Resource TrackForOther(Origin origin, Ref value, delegate* unmanaged[Cdecl]<void*, Error*> delete)
     {
         lock (gate)
         {
-            Resource resource = givenResources.Next(givenClaims);
+            Resource resource = givenResources.Next(givenDropped);
             resource.Begin(origin, value, delete, id);
             return resource;
         }
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private void Give(in Claim claim)
     {
         lock (gate)
         {
-            givenClaims.Enqueue(claim);
-            hasGivenClaims = true;
+            givenDropped.Enqueue(new() { Claim = claim });
+            hasGivenDropped = true;
         }
     }
 
     /// <summary>Finds an object that its last keeper has let go of. It passes on those of other threads.</summary>
-    private bool TakeReleased(Claim* claim)
+    private Resource? TakeReleased()
     {
-        while (Site.HasReleased && Api.TakeReleased(Site.Owner, claim))
+        Claim claim;
+        while (Site.HasReleased && Api.TakeReleased(Site.Owner, &claim))
         {
-            nint maker = claim->Context;
+            nint maker = claim.Context;
             lock (gate)
             {
                 if (chosen is not null || maker == id || all.Find(other => other.id == maker) is not { HasEnded: false } home)
                 {
-                    return true;
+                    return new() { Claim = claim };
                 }
-                home.Give(*claim);
+                home.Give(claim);
             }
         }
-        return false;
+        return null;
     }
 
     /// <summary>Takes what other threads have given this one, and all that the reapers which match have. Says whether any matched.</summary>
@@ -188,7 +197,7 @@ internal sealed unsafe class Reaper
                 all.Remove(other);
                 chosen = chosen == other ? null : chosen;
                 TakeGiven(other);
-                TakeClaims(other.dropped);
+                TakeDropped(other.dropped);
                 resources.TakeFrom(other.resources);
             }
             return others.Count > 0;
@@ -197,16 +206,16 @@ internal sealed unsafe class Reaper
 
     private void TakeGiven(Reaper from)
     {
-        from.hasGivenClaims = false;
-        TakeClaims(from.givenClaims);
+        from.hasGivenDropped = false;
+        TakeDropped(from.givenDropped);
         resources.TakeFrom(from.givenResources);
     }
 
-    private void TakeClaims(Queue<Claim> claims)
+    private void TakeDropped(Queue<Resource> others)
     {
-        while (claims.TryDequeue(out Claim claim))
+        while (others.TryDequeue(out Resource? resource))
         {
-            dropped.Enqueue(claim);
+            dropped.Enqueue(resource);
         }
     }
 }

@@ -14,19 +14,29 @@ internal sealed unsafe class Resource
     /// <summary>What to give back. A value without a shape is a watcher.</summary>
     public Claim Claim;
 
-    // It tracks resurrection, so that a finalizer of the user's may still use a wrapper.
-    private WeakGCHandle<Origin?> origin = new(null, trackResurrection: true);
+    private WeakGCHandle<Origin?> origin;
     private volatile bool isInUse;
 
     /// <summary>Null once the collector has freed it.</summary>
     public Origin? Origin => origin.TryGetTarget(out Origin? found) ? found : null;
 
+    /// <summary>One that has only carried a claim from elsewhere has none, and is not worth keeping.</summary>
+    public bool HasHandle => origin.IsAllocated;
+
     public bool IsInUse => isInUse;
 
     public void Begin(Origin origin, Ref value, delegate* unmanaged[Cdecl]<void*, Error*> delete, nint reaper)
     {
-        this.origin.SetTarget(origin);
-        Claim.Key = value.Data;
+        if (this.origin.IsAllocated)
+        {
+            this.origin.SetTarget(origin);
+        }
+        else
+        {
+            // It tracks resurrection, so that a finalizer of the user's may still use a wrapper.
+            this.origin = new(origin, trackResurrection: true);
+        }
+        Claim.Key = null;
         Claim.Value = value;
         Claim.Delete = delete;
         Claim.Context = reaper;
@@ -55,7 +65,7 @@ internal sealed class Resources
     public IEnumerable<Resource> All => all;
 
     /// <summary>One that is not in use. It may first add to <c>dropped</c>.</summary>
-    public Resource Next(Queue<Claim> dropped)
+    public Resource Next(Queue<Resource> dropped)
     {
         // What is disposed at once, as by `using`, leaves its place to the next.
         if (all.Count > young && all[^1] is { IsInUse: false } last)
@@ -71,6 +81,16 @@ internal sealed class Resources
         return resource;
     }
 
+    /// <summary>Takes back one that was dropped.</summary>
+    public void Recycle(Resource resource)
+    {
+        resource.End();
+        if (resource.HasHandle)
+        {
+            spares.Push(resource);
+        }
+    }
+
     /// <summary>Leaves the other with nothing.</summary>
     public void TakeFrom(Resources other)
     {
@@ -81,8 +101,9 @@ internal sealed class Resources
     }
 
     /// <summary>Finds those that a collection of this generation has freed.</summary>
-    public void Sweep(int generation, Queue<Claim> dropped)
+    public void Sweep(int generation, Queue<Resource> dropped)
     {
+        // Those that were not needed since the last time will not be needed soon.
         if (generation == 2)
         {
             DiscardSpares();
@@ -102,7 +123,7 @@ internal sealed class Resources
     }
 
     /// <summary>Removes those from <c>start</c> on that are given back or dropped. Gives how many are left that are not young.</summary>
-    private int Compact(int start, Queue<Claim> dropped)
+    private int Compact(int start, Queue<Resource> dropped)
     {
         (int kept, int older) = (start, start);
         for (int index = start; index < all.Count; ++index)
@@ -118,10 +139,12 @@ internal sealed class Resources
             }
             if (resource.IsInUse)
             {
-                dropped.Enqueue(resource.Claim);
-                resource.End();
+                dropped.Enqueue(resource);
             }
-            spares.Push(resource);
+            else
+            {
+                spares.Push(resource);
+            }
         }
         all.RemoveRange(kept, all.Count - kept);
         sweepAt = Math.Max(FewestToSweep, 2 * kept);

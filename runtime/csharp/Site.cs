@@ -37,7 +37,7 @@ internal readonly unsafe struct Site
         var kept = new Kept { Replaces = replaces && mayReplace };
         if (target is { IsAlive: true })
         {
-            kept.Key = target.MirrorcOrigin.MirrorcKey;
+            kept.Key = target.MirrorcOrigin.MirrorcKey();
             kept.Target = new(target.MirrorcRoot - type.RootOffset, type.Shape);
             kept.IsElement = target.MirrorcIsElement;
         }
@@ -74,6 +74,6 @@ internal readonly unsafe struct Anchor(Place place, nint shape)
 
     /// <summary>The runtime knows a keeper by its address, so what a handle names cannot be one.</summary>
     public Keeper Keeper => Place is { MirrorcMayMove: false }
-        ? new() { Object = Value, Root = Place is Pointee ? Place.MirrorcOrigin.MirrorcKey : null, MayVanish = Place is not Origin }
+        ? new() { Object = Value, Root = Place is Pointee ? Place.MirrorcOrigin.MirrorcKey() : null, MayVanish = Place is not Origin }
         : default;
 }

@@ -4,9 +4,7 @@
 
 namespace mirrorc::script {
 
-namespace {
-
-bool is_endangered(const void* target, Ref value, Edit edit) {
+bool would_endanger(Ref value, Edit edit, const void* target) {
     if (edit == Edit::Removes && Block{value, value.shape().size(), {}}.holds(target))
         return true;
     if (edit != Edit::Moves)
@@ -21,6 +19,8 @@ bool is_endangered(const void* target, Ref value, Edit edit) {
         return Block{element, size, {}}.holds(target) ? Error::NotFound : Error::Ok;
     });
 }
+
+namespace {
 
 bool is_still_pointed_to(const Hold& hold) {
     const Holder& holder = *hold.holder;
@@ -54,11 +54,11 @@ bool is_pinned(Ref value, Edit edit) {
     const Locked lock(all.mutex);
     bool is_found = false;
     all.pins.for_each([&](const Hold* hold) {
-        if (is_found || !is_endangered(hold->target, value, edit))
+        if (is_found || !would_endanger(value, edit, hold->target))
             return;
         // A keeper that is destroyed by the same edit has no more use for its pointers.
         const bool dies_too =
-            edit != Edit::Moves && is_endangered(hold->holder->address, value, edit);
+            edit != Edit::Moves && would_endanger(value, edit, hold->holder->address);
         is_found = !dies_too && is_still_pointed_to(*hold);
     });
     return is_found;

@@ -6,6 +6,7 @@
 #include "capi/api.cpp"
 #include "capi/callbacks.cpp"
 #include "capi/containers.cpp"
+#include "capi/edits.cpp"
 #include "capi/errors.cpp"
 #include "capi/keeping.cpp"
 #include "capi/lending.cpp"

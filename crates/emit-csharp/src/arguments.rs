@@ -3,7 +3,7 @@
 use crate::calls::{Caller, Steps};
 use crate::names::{self, UNSAFE};
 use crate::natives;
-use mirrorc_lower::abi::{self, Call};
+use mirrorc_lower::abi::{self, Call, Reentry};
 use mirrorc_lower::{Argument, Crossing, Direction, Wire};
 use mirrorc_model::{Ownership, Passing, Receiver, Scalar, Type};
 
@@ -49,10 +49,14 @@ impl Caller<'_> {
         let root = if call.receiver == Receiver::Const { "MirrorcRoot" } else { "MirrorcWritable" };
         let offset = class.parent().map(|_| format!(" - {}.root_offset", self.holder));
         let mut address = format!("{root}{}", offset.unwrap_or_default());
-        if call.arguments.iter().any(|it| hands_over(it.crossing.ty)) {
+        let Reentry { is_possible, walks, spoils_walks } = call.reentry;
+        if is_possible || call.arguments.iter().any(|it| hands_over(it.crossing.ty)) {
             steps.addresses.push(format!("byte* __this = {address};"));
             address = "__this".to_owned();
         }
+        steps.addresses.extend(spoils_walks.then(|| "mc::Use.RequireIdle(__this);".to_owned()));
+        let walked = walks.then(|| format!(", {}.the_class.Shape", self.holder));
+        steps.uses.extend(is_possible.then(|| format!("__this{}", walked.unwrap_or_default())));
         steps.arguments.push(address);
         steps.kept_alive.push(this.to_owned());
     }
@@ -91,6 +95,7 @@ impl Caller<'_> {
                     matches!(crossing.as_argument(), abi::CType::Address { is_const: false, .. });
                 let class = natives::class_of(def);
                 steps.addresses.push(format!("byte* {local} = {class}.{verb}({name}, {changes});"));
+                steps.uses.extend(call.reentry.is_possible.then(|| local.clone()));
                 steps.kept_alive.push(name.to_owned());
                 local
             }
@@ -128,6 +133,11 @@ impl Caller<'_> {
         };
         let stage = if hands_over(ty) { &mut steps.handovers } else { &mut steps.before };
         stage.push(format!("using var {local} = {codec}.{made};"));
+        if call.reentry.is_possible && argument.crossing.is_view() {
+            // C++ may hand a mutable container on, for a script to fill.
+            let walked = (passing != Passing::Reference).then(|| format!(", {codec}.Shape"));
+            steps.uses.push(format!("{local}.Address{}", walked.unwrap_or_default()));
+        }
 
         match (argument.direction, passing) {
             (Direction::In, Passing::Reference) => {

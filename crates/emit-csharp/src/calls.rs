@@ -26,6 +26,8 @@ pub struct Steps {
     /// These hand an object over, which cannot be undone, so all else has been checked by then.
     pub handovers: Vec<String>,
     pub pinned: Vec<String>,
+    /// What C++ uses while it may call back: the arguments of `Use.Begin` after the first.
+    pub uses: Vec<String>,
     pub arguments: Vec<String>,
     /// These tell of the pointers that C++ was given, even if the call has failed.
     pub keeps: Vec<String>,
@@ -42,11 +44,11 @@ impl<'a> Caller<'a> {
     pub fn method(&self, out: &mut Writer, member: &Member, this: &str, [head, tail]: [&str; 2]) {
         member.document(out);
         let wires = || member.call.arguments.iter().map(|it| it.crossing.wire);
-        if wires().any(|wire| matches!(wire, Wire::Text)) {
+        if member.is_constructor() || wires().any(|wire| matches!(wire, Wire::Text | Wire::Boxed)) {
             out.line("[SkipLocalsInit]");
-        } else if !member.is_constructor() && !wires().any(|wire| matches!(wire, Wire::Boxed)) {
+        } else {
             // The frame of a native call is then set up once for the caller's whole loop.
-            out.line("[MethodImpl(MethodImplOptions.AggressiveInlining)]");
+            out.line("[SkipLocalsInit, MethodImpl(MethodImplOptions.AggressiveInlining)]");
         }
         put!(out, "{head}({}){tail}", member.declared());
         let names: Vec<_> = member.parameters.iter().map(|it| it.name.as_str()).collect();
@@ -123,18 +125,12 @@ impl<'a> Caller<'a> {
     }
 
     fn invoke(&self, out: &mut Writer, call: &Call, function: &str, steps: &Steps) {
-        let arguments = steps.arguments.join(", ");
         let statements = |out: &mut Writer| {
-            let keeps = |out: &mut Writer| steps.keeps.iter().for_each(|line| out.line(line));
             if matches!(call.result, Some(Outcome::Made(Wire::Object(_)))) {
-                self.construct(out, call, function, &arguments);
-                keeps(out);
-            } else if steps.keeps.is_empty() {
-                put!(out, "mc::Api.Check({function}({arguments}));");
+                self.construct(out, call, function, steps);
+                steps.keeps.iter().for_each(|line| out.line(line));
             } else {
-                put!(out, "mc::Error* __error = {function}({arguments});");
-                keeps(out);
-                out.line("mc::Api.Check(__error);");
+                checked_call(out, function, "", steps, &steps.keeps);
             }
         };
         if steps.pinned.is_empty() {
@@ -144,9 +140,9 @@ impl<'a> Caller<'a> {
         out.block("{", "}", statements);
     }
 
-    fn construct(&self, out: &mut Writer, call: &Call, function: &str, arguments: &str) {
+    fn construct(&self, out: &mut Writer, call: &Call, function: &str, steps: &Steps) {
         let plain = |out: &mut Writer, script: &str| {
-            put!(out, "mc::Api.Check({function}({script}{arguments}));");
+            checked_call(out, function, script, steps, &[]);
             put!(out, "MirrorcOwn({}.the_class, __result);", self.holder);
         };
         if !call.takes_script {
@@ -162,7 +158,7 @@ impl<'a> Caller<'a> {
             out.line(
                 "mc::Script __script = mc::Scripts.Hold(__subclass, &MirrorcInvoke, __type.Assembly);",
             );
-            put!(out, "mc::Error* __error = {function}(&__script, {arguments});");
+            unchecked_call(out, function, "&__script, ", steps);
             put!(out, "__subclass.Constructed({}.the_class, __error, __result);", self.holder);
         });
     }
@@ -171,5 +167,33 @@ impl<'a> Caller<'a> {
     pub fn has_wrapper(&self, call: &Call) -> bool {
         call.receiver != Receiver::None
             && self.table.class().is_some_and(|it| it.semantics == Semantics::Reference)
+    }
+}
+
+/// `script` is what precedes the arguments, and `then` what must run even if the call has failed.
+fn checked_call(out: &mut Writer, function: &str, script: &str, steps: &Steps, then: &[String]) {
+    if steps.uses.is_empty() && then.is_empty() {
+        return put!(out, "mc::Api.Check({function}({script}{}));", steps.arguments.join(", "));
+    }
+    unchecked_call(out, function, script, steps);
+    then.iter().for_each(|line| out.line(line));
+    out.line("mc::Api.Check(__error);");
+}
+
+/// Leaves its outcome in `__error`.
+fn unchecked_call(out: &mut Writer, function: &str, script: &str, steps: &Steps) {
+    let mut callee = function;
+    if !steps.uses.is_empty() {
+        // This loads the module, which may throw, and nothing may throw while a use is under way.
+        put!(out, "var __function = {function};");
+        callee = "__function";
+    }
+    for (index, used) in steps.uses.iter().enumerate() {
+        put!(out, "mc::Use __use{index};");
+        put!(out, "mc::Use.Begin(&__use{index}, {used});");
+    }
+    put!(out, "mc::Error* __error = {callee}({script}{});", steps.arguments.join(", "));
+    if !steps.uses.is_empty() {
+        out.line("mc::Use.End(&__use0);");
     }
 }

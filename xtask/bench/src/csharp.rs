@@ -16,14 +16,24 @@ const SWIG: &str = "-c++ -csharp -namespace Theirs -Iapi -outdir swig -o swig/wr
 const SIDES: [&str; 2] = ["mirrorc", "swig"];
 
 /// A label, our loop, and SWIG's loop that does the same.
-const ROWS: [(&str, &str, &str); 9] = [
+const ROWS: [(&str, &str, &str); 19] = [
     ("write a field and read one", "field", "field"),
     ("call with scalars", "scalars", "scalars"),
     ("pass and return a struct by value", "struct", "struct"),
     ("pass and return a string", "string", "string"),
     ("sum a vector, for each element", "vector", "vector"),
     ("C++ calls an override", "override", "override"),
+    ("return an object, and dispose it", "object", "object"),
+    ("return an object, and leave it to the collector", "collected", "collected"),
+    ("return a pointer", "pointer", "pointer"),
+    ("pass a pointer that C++ may keep", "kept", "kept"),
+    ("read a member of a member of a member", "nested", "nested"),
+    ("look up a number in a map", "map", "map"),
+    ("look up a string in a map", "map of strings", "map of strings"),
+    ("C++ calls a delegate", "delegate", "delegate"),
+    ("pass a delegate, which C++ calls once", "passed delegate", "passed delegate"),
     ("call with scalars, not inline in C++", "out of line", "out of line"),
+    ("call with scalars, on a class that cannot call back", "plain class", "plain class"),
     ("call with scalars, static, `SuppressGCTransition`", "fast", "scalars"),
     ("sum a vector through `AsSpan()`", "span", "vector"),
 ];
@@ -64,9 +74,16 @@ pub fn run(bench: &Bench) -> Result<()> {
     let (inline, apart) = (time("mirrorc", "scalars")?, time("mirrorc", "out of line")?);
     println!(
         "A raw function pointer takes {raw:.1} ns. A call with scalars takes {:.2} times that, \
-         or {:.2} if it is not inline.",
+         {:.2} if it is not inline, and {:.2} on a class that cannot call back.",
         inline / raw,
-        apart / raw
+        apart / raw,
+        time("mirrorc", "plain class")? / raw
+    );
+    let callback = time("mirrorc", "raw callback")?;
+    println!(
+        "A raw function pointer into C# takes {callback:.1} ns, so no binding can call an override \
+         more than {:.1} times as fast as SWIG does.",
+        time("swig", "override")? / callback
     );
     Ok(())
 }

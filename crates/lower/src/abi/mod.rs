@@ -3,6 +3,7 @@
 
 mod manifest;
 pub mod names;
+mod reentry;
 mod tables;
 
 pub use tables::tables;
@@ -70,6 +71,18 @@ pub struct Call<'a> {
     /// The name of the entry that the shapes of its boxed values are named after.
     pub shapes: String,
     pub fast: bool,
+    pub reentry: Reentry,
+}
+
+/// How a script may come to run while a call is under way, as far as the signatures tell.
+#[derive(Clone, Copy, Default)]
+pub struct Reentry {
+    /// The object or an argument leads to a script.
+    pub is_possible: bool,
+    /// It is handed a callback, which it may call while it walks its object's containers.
+    pub walks: bool,
+    /// It may free what such a function of its class is walking.
+    pub spoils_walks: bool,
 }
 
 #[derive(Clone, Copy)]

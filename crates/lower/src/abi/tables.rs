@@ -1,6 +1,8 @@
 //! Lists the entries of each table.
 
-use super::{Action, Call, Entry, Kind, Outcome, Subject, Table, manifest, names};
+use super::{
+    Action, Call, Entry, Kind, Outcome, Reentry, Subject, Table, manifest, names, reentry,
+};
 use crate::{
     Argument, Class, Crossing, Direction, Export, Field, Keep, Method, Plan, Semantics, Wire,
 };
@@ -28,6 +30,15 @@ pub fn tables<'a>(plan: &'a Plan<'a>) -> Vec<Table<'a>> {
         let name = format!("functions of {}", names::mangled([stem]));
         table(name, module, stem, Subject::Exports, of_exports(&exports))
     }));
+
+    tables.par_iter_mut().for_each(|table| {
+        let class = table.class();
+        for entry in &mut table.entries {
+            if let Kind::Call(call) = &mut entry.kind {
+                call.reentry = reentry::of_call(plan, class, call);
+            }
+        }
+    });
     tables
 }
 
@@ -55,7 +66,16 @@ struct Entries<'a> {
 
 fn bare(action: Action<'_>, receiver: Receiver) -> Call<'_> {
     let (arguments, shapes) = (Vec::new(), String::new());
-    Call { action, receiver, takes_script: false, arguments, result: None, shapes, fast: false }
+    Call {
+        action,
+        receiver,
+        takes_script: false,
+        arguments,
+        result: None,
+        shapes,
+        fast: false,
+        reentry: Reentry::default(),
+    }
 }
 
 fn name_of(method: &Method) -> String {

@@ -128,7 +128,7 @@ typedef struct mirrorc_owner {
 
 /** An object that such a language has to destroy. */
 typedef struct mirrorc_claim {
-    /** What `mirrorc_kept` calls it. */
+    /** What `mirrorc_kept` calls it, or null if it has never been kept. */
     void* key;
     mirrorc_ref value;
     /** Its `_delete` function, or null for a box. */
@@ -156,6 +156,14 @@ typedef struct mirrorc_kept {
     /** It takes the place of what was kept at the same site. */
     bool replaces;
 } mirrorc_kept;
+
+/** A value that a call under way on this thread uses, while that call may run a script. */
+typedef struct mirrorc_use {
+    const struct mirrorc_use* outer;
+    const void* address;
+    /** The value's shape, if the call may be walking the containers in it. Otherwise null. */
+    const mirrorc_shape* walked;
+} mirrorc_use;
 
 typedef void (*mirrorc_function)(void);
 
@@ -194,7 +202,7 @@ MIRRORC_API void mirrorc_unwatch(mirrorc_watcher* watcher);
 MIRRORC_API void mirrorc_invalidate(const void* object, size_t size);
 
 /* Any value. An edit that destroys or moves something tells its watchers, and is refused while a
- * raw pointer to it is kept. */
+ * raw pointer to it is kept or a call uses it. */
 
 MIRRORC_API void mirrorc_describe(const mirrorc_shape* shape, mirrorc_info* info);
 /** A copy of `source`, or a default value if that is null. */
@@ -292,6 +300,10 @@ MIRRORC_API mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_c
 MIRRORC_API bool mirrorc_take_released(mirrorc_owner* owner, mirrorc_claim* result);
 /** Says that a smart pointer of C++'s has taken an object over. */
 MIRRORC_API void mirrorc_handed_over(void* key);
+/** Where this thread has its innermost use. Callers link and unlink their own. */
+MIRRORC_API const mirrorc_use** mirrorc_uses(void);
+/** Whether a use is of this value, or of something that it owns. */
+MIRRORC_API bool mirrorc_is_in_use(mirrorc_ref value);
 
 #ifdef __cplusplus
 }

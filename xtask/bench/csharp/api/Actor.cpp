@@ -49,6 +49,11 @@ FWeapon* CActor::Find(int Index) const {
     return &Armoury[Index & 63];
 }
 
+int CActor::Wield(const FWeapon* Weapon) {
+    Wielded = Weapon;
+    return Wielded->Damage;
+}
+
 } // namespace Ours
 
 /// `Add` with no binding around it.

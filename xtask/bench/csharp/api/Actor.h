@@ -32,6 +32,10 @@ struct FWeapon {
     std::string Name = "Sword";
     PROPERTY()
     int Damage = 3;
+
+    /// Nothing leads from this class to a script, so a call need not guard against one.
+    FUNCTION()
+    int Add(int A, int B) const { return A + B; }
 };
 
 REFLECT()
@@ -91,6 +95,11 @@ public:
     /// Gives an object that lies outside the actor.
     FUNCTION()
     FWeapon* Find(int Index) const;
+    FUNCTION()
+    int Wield(const FWeapon* Weapon);
+
+private:
+    const FWeapon* Wielded = nullptr;
 };
 
 } // namespace Ours

@@ -9,6 +9,7 @@ using Ours;
 
 using var actor = new CActor();
 using var scripted = new Scripted();
+using var sword = new FWeapon();
 for (int score = 0; score < 1000; score++)
 {
     actor.Scores.Add(score);
@@ -44,6 +45,17 @@ Measure.Run("field", count =>
 Measure.Run("scalars", count =>
 {
     CActor target = actor;
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += target.Add(i, 1);
+    }
+    return sum;
+});
+
+Measure.Run("plain class", count =>
+{
+    FWeapon target = sword;
     long sum = 0;
     for (int i = 0; i < count; i++)
     {
@@ -133,6 +145,16 @@ Measure.Run("pointer", count =>
     {
         using FWeapon weapon = actor.Find(i);
         sum += weapon.Damage;
+    }
+    return sum;
+});
+
+Measure.Run("kept", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += actor.Wield(sword);
     }
     return sum;
 });

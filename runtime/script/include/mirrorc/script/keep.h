@@ -72,6 +72,8 @@ enum class Edit : std::uint8_t {
     Removes,
 };
 
+/// Whether this edit would move or destroy what lies at `target`.
+MIRRORC_API bool would_endanger(Ref value, Edit edit, const void* target);
 /// Whether a keeper still points to something that this edit would take from under it.
 MIRRORC_API bool is_pinned(Ref value, Edit edit = Edit::Destroys);
 

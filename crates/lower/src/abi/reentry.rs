@@ -1,0 +1,41 @@
+//! Which calls may run a script, which could then destroy what they are using.
+
+use super::{Action, Call, Reentry};
+use crate::{Class, Method, Plan};
+use mirrorc_model::{Receiver, Type, keys};
+
+/// `class` is that of the call's table.
+pub fn of_call(plan: &Plan, class: Option<&Class>, call: &Call) -> Reentry {
+    let receiver = class.filter(|_| call.receiver != Receiver::None);
+    let is_possible = receiver.is_some_and(|it| plan.types.is_reentrant(it.def))
+        || call.arguments.iter().any(|it| plan.types.leads_to_script(it.crossing.ty));
+    let Some(method) = call.action.method() else {
+        let has_accessor = match call.action {
+            Action::Get(field) => field.property.getter.is_some(),
+            Action::Set(field) => field.property.setter.is_some(),
+            _ => false,
+        };
+        return Reentry { is_possible: is_possible && has_accessor, ..Reentry::default() };
+    };
+
+    let has_walker = |class: &Class| {
+        let is_walker =
+            |it: &Method| it.function.receiver != Receiver::None && walks(Some(class), it);
+        class.methods.iter().any(is_walker)
+    };
+    let spoils_walks = is_possible
+        && call.receiver == Receiver::Mutable
+        && !is_exempt(receiver, method)
+        && receiver.is_some_and(|it| plan.lineage(it.def).into_iter().any(has_walker));
+    Reentry { is_possible, walks: walks(receiver, method), spoils_walks }
+}
+
+fn walks(class: Option<&Class>, method: &Method) -> bool {
+    method.parameters.iter().any(|it| matches!(it.crossing.ty, Type::Function { .. }))
+        && !is_exempt(class, method)
+}
+
+fn is_exempt(class: Option<&Class>, method: &Method) -> bool {
+    method.function.metadata.has(keys::SCRIPT_REENTRANT)
+        || class.is_some_and(|it| it.def.metadata.has(keys::SCRIPT_REENTRANT))
+}

@@ -1,0 +1,139 @@
+// Refuses an edit that would leave C++ with a dangling pointer, and tells of what an edit destroys.
+#include "internal.h"
+
+namespace mirrorc::capi {
+
+namespace {
+
+thread_local const mirrorc_use* innermost_use = nullptr;
+
+bool is_in_use(Ref value, script::Edit edit) {
+    for (const mirrorc_use* use = innermost_use; use; use = use->outer) {
+        if (use->address && script::would_endanger(value, edit, use->address))
+            return true;
+    }
+    return false;
+}
+
+/// Whether `value` is a container in `whole` that no specifier frees, or an object around one.
+bool has_walked_container(Ref whole, Ref value) {
+    const script::Block edited{value, value.shape().size(), {}};
+    return script::walk_with_properties(whole, [&](Ref part, const Property* property) {
+        if (property && property->has("ScriptReentrant"))
+            return script::Step::Skip;
+        const Kind kind = part.kind();
+        if (kind != Kind::Vector && kind != Kind::Set && kind != Kind::Map)
+            return kind == Kind::Struct ? script::Step::Enter : script::Step::Skip;
+        return edited.holds(part.data()) ? script::Step::Stop : script::Step::Skip;
+    });
+}
+
+/// The error waits for `attempt`.
+Result<> refuse(const char* reason) {
+    defer(fail(MIRRORC_INVALID, reason));
+    return Error::Unsupported;
+}
+
+bool properties_own_objects(const Type& type) {
+    for (const Property& property : type.properties) {
+        if (property.shape->kind_ > Kind::Enum && owns_objects(*property.shape))
+            return true;
+    }
+    return detail::any_in(type.bases, [](const Base& base) {
+        return base.type() && properties_own_objects(*base.type());
+    });
+}
+
+} // namespace
+
+bool owns_objects(const Shape& shape) {
+    if (shape.kind_ <= Kind::Enum)
+        return false;
+    if (is_pointer(shape.kind_))
+        return shape.ownership() == Ownership::Unique || shape.ownership() == Ownership::Shared;
+    if (is_container(shape.kind_)) {
+        // Scripts copy numbers, text and pointers, so they refer to none of those.
+        const auto is_referred_to = [](const Shape* part) {
+            return part &&
+                   (is_pointer(part->kind_) ? owns_objects(*part) : part->kind_ > Kind::Enum);
+        };
+        return is_referred_to(shape.element()) || is_referred_to(shape.key());
+    }
+
+    const Type* const type = shape.type();
+    return type && properties_own_objects(*type);
+}
+
+void ending(Ref value) {
+    // Most objects that scripts drop are of such a class.
+    if (detail::has(value.shape(), Shape::Reflected)) {
+        const auto& type = static_cast<const Type&>(value.shape());
+        if (!type.real_ && !properties_own_objects(type))
+            return script::end_range(value.data(), type.size_, type.cpp_id);
+    }
+    if (value.shape().kind_ <= Kind::Enum)
+        return;
+    const Ref whole = value.real();
+    if (owns_objects(whole.shape()))
+        script::ending(whole);
+    else
+        script::end_range(whole.data(), whole.shape().size(), whole.shape().cpp_id);
+}
+
+Result<> require_unpinned(Ref value, script::Edit edit) {
+    if (script::is_pinned(value, edit))
+        return refuse("C++ keeps a raw pointer to an element that this would move or destroy");
+    if (is_in_use(value, edit))
+        return refuse("C++ is using an object that this would move or destroy");
+    return {};
+}
+
+Result<> require_unwalked(Ref value) {
+    for (const mirrorc_use* use = innermost_use; use; use = use->outer) {
+        if (use->walked && has_walked_container({use->address, shape_of(use->walked)}, value))
+            return refuse("C++ may be walking this container, since it is calling back; if it "
+                          "never does, mark the property or the function ScriptReentrant");
+    }
+    return {};
+}
+
+Result<> prepare_to_replace(Ref value) {
+    if (const Result<> allowed = require_unwalked(value); !allowed)
+        return allowed;
+    if (!owns_objects(value.shape()))
+        return {};
+    const Result<> allowed = require_unpinned(value, script::Edit::Destroys);
+    if (allowed)
+        script::ending_contents(value);
+    return allowed;
+}
+
+Result<> replace(Ref value, Ref source) {
+    if (const Result<> allowed = require_unwalked(value); !allowed)
+        return allowed;
+    const bool is_assignable = value.shape().can(Shape::CopyAssignable) ||
+                               (value.shape().can(Shape::MoveAssignable) && !source.is_const());
+    if (!owns_objects(value.shape()) || !is_assignable)
+        return value.set(source);
+    if (value.data() == source.data())
+        return {};
+    if (const Result<> allowed = require_unpinned(value, script::Edit::Destroys); !allowed)
+        return allowed;
+
+    // The source may be one of the things that the value owns, as the next node of a list is.
+    Result<Value> taken = Value::make(value.shape(), source);
+    if (taken)
+        script::ending_contents(value);
+    return value.set(taken ? taken->ref().moved() : source);
+}
+
+} // namespace mirrorc::capi
+
+const mirrorc_use** mirrorc_uses() {
+    return &mirrorc::capi::innermost_use;
+}
+
+bool mirrorc_is_in_use(mirrorc_ref value) {
+    using namespace mirrorc;
+    return capi::is_in_use(capi::ref_to(value).real(), script::Edit::Removes);
+}
