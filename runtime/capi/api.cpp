@@ -1,5 +1,6 @@
 // The fixed functions of the C ABI, as the table that `mirrorc_bindings::api` points to.
 #include <mirrorc/bindings.h>
+#include <mirrorc/managed.h>
 
 namespace {
 

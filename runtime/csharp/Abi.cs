@@ -1,4 +1,4 @@
-// The structs of mirrorc/capi.h.
+// The structs of mirrorc/capi.h and mirrorc/managed.h.
 namespace Mirrorc;
 
 internal readonly unsafe struct Ref(byte* data, nint shape)

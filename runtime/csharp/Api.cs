@@ -3,7 +3,7 @@ namespace Mirrorc;
 using System;
 using System.Runtime.CompilerServices;
 
-/// <summary>The functions of <c>mirrorc/capi.h</c>, by their positions there.</summary>
+/// <summary>The functions of <c>mirrorc/capi.h</c> and <c>mirrorc/managed.h</c>, by their positions there.</summary>
 internal static unsafe class Api
 {
     public const uint Version = 2;

@@ -16,7 +16,7 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
         (this.codec, hasNumberKeys, hasPlainValues) = (codec, codec.Key.Info.IsNumber && codec.Key.IsPlain, codec.Value.IsPlain);
 
     /// <summary>A copy of the keys as they are now.</summary>
-    public ICollection<TKey> Keys => Array.AsReadOnly(Done(Keyed.Keys(Container, codec.Key)));
+    public ICollection<TKey> Keys => Array.AsReadOnly(CopyKeys(codec.Key));
 
     /// <summary>The values under the keys that there are now.</summary>
     public ICollection<TValue> Values => Array.AsReadOnly([.. this.Select(static entry => entry.Value)]);
@@ -65,12 +65,7 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
     }
 
     /// <inheritdoc/>
-    public bool Remove(TKey key)
-    {
-        bool found = Keyed.Remove(Writable, codec.Key, key);
-        Removed();
-        return found;
-    }
+    public bool Remove(TKey key) => RemoveKey(codec.Key, key);
 
     /// <inheritdoc/>
     public override bool Contains(KeyValuePair<TKey, TValue> item) =>
@@ -145,22 +140,5 @@ internal sealed unsafe class MapCodec<TKey, TValue> : CollectionCodec<IDictionar
         {
             Insert(container, key, value);
         }
-    }
-}
-
-/// <summary>What sets and maps do alike.</summary>
-internal static unsafe class Keyed
-{
-    public static T[] Keys<T>(Ref keyed, Codec<T> codec) => Array.ConvertAll(Api.Keys(keyed), key => codec.Copy((byte*)key, true));
-
-    public static bool Remove<T>(Ref keyed, Codec<T> codec, T key)
-    {
-        using Temporary wanted = codec.Offer(ref key);
-        bool found = Api.Find(keyed, wanted.Address) != null;
-        if (found)
-        {
-            Api.Erase(keyed, wanted.Address);
-        }
-        return found;
     }
 }

@@ -27,12 +27,7 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
     public override bool Contains(T item) => Done(codec.Key.Find(Container, item) != null);
 
     /// <inheritdoc/>
-    public override bool Remove(T item)
-    {
-        bool found = Keyed.Remove(Writable, codec.Key, item);
-        Removed();
-        return found;
-    }
+    public override bool Remove(T item) => RemoveKey(codec.Key, item);
 
     /// <inheritdoc/>
     public void UnionWith(IEnumerable<T> other) => Assign(this.Concat(other));
@@ -72,7 +67,7 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
 
     private protected override bool MayPoint => codec.MayPoint;
 
-    private protected override IEnumerator<T> Items() => Done(Keyed.Keys(Container, codec.Key)).AsEnumerable().GetEnumerator();
+    private protected override IEnumerator<T> Items() => CopyKeys(codec.Key).AsEnumerable().GetEnumerator();
 
     private NativeSet<T> Alike(IEnumerable<T> items)
     {

@@ -3,7 +3,7 @@
 use crate::dispatch;
 use crate::names::{Speller, UNSAFE};
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Passing, Type, Value};
+use mirrorc_model::{Ownership, Passing, Type, Value};
 
 /// The type of the field that holds it.
 pub fn declared(types: Speller, ty: &Type) -> String {
@@ -91,14 +91,29 @@ fn directions(
     out.finish().trim_end().to_owned()
 }
 
+fn gives_pointer(ty: &Type) -> bool {
+    match ty {
+        Type::Object { ownership, .. } => *ownership == Ownership::Borrowed,
+        Type::Function { .. } => false,
+        _ => ty.children().into_iter().any(gives_pointer),
+    }
+}
+
 fn call_cpp(out: &mut Writer, parameters: &[Value], has_result: bool) {
+    if has_result {
+        out.line("mc::Reaper.Poll();");
+    }
     let mut addresses = String::new();
-    for (index, Value { passing, .. }) in parameters.iter().enumerate() {
+    for (index, Value { ty, passing, .. }) in parameters.iter().enumerate() {
         let made = match passing {
             Passing::Value | Passing::RvalueReference => format!("Make(given{index})"),
             _ => format!("Lend(given{index}, {})", *passing == Passing::Reference),
         };
         put!(out, "using var made{index} = codec{index}.{made};");
+        if gives_pointer(ty) {
+            // Nothing tells what a function does with a pointer, and it has no receiver to keep it.
+            put!(out, "codec{index}.Keep(given{index}, new(null, null));");
+        }
         addresses += &format!(", (nint)made{index}.Address");
     }
     let keep = if has_result { "byte* returned = " } else { "" };
@@ -137,6 +152,7 @@ fn call_delegate(
     out.line("var __callback = mc::Scripts.CalleeOf<mc::Callback>(__context);");
     put!(out, "var __delegate = {UNSAFE}.As<{}>(__callback.Delegate)!;", types.delegate(function));
     if is_scoped {
+        out.line("mc::Reaper.Poll();");
         out.line("using var __scope = new mc::Scope();");
     }
     let (open, close) = match result {

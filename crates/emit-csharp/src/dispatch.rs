@@ -56,6 +56,14 @@ fn case(out: &mut Writer, caller: &Caller, member: &Member) {
         !matches!(it.crossing.wire, Wire::Pointer { .. })
             && codecs::may_be_view(types, it.crossing.ty)
     });
+    // A script that only takes arguments must still give back what earlier calls left it with.
+    if call
+        .arguments
+        .iter()
+        .any(|it| matches!(it.crossing.wire, Wire::Pointer { .. } | Wire::Boxed))
+    {
+        out.line("mc::Reaper.Poll();");
+    }
     let scope = if scoped { "__scope" } else { "null" };
     if scoped {
         out.line("using var __scope = new mc::Scope();");

@@ -14,13 +14,13 @@ pub struct Pointing<'a>(FxHashSet<&'a ReflectedName>);
 impl<'a> Pointing<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
         let mut found = Self(FxHashSet::default());
+        let mut waiting: Vec<_> = plan.classes.iter().collect();
         loop {
-            let is_new = |it: &&Class| !found.has(&it.def.name) && found.is_reached_by(it);
-            let more: Vec<_> = plan.classes.iter().filter(is_new).map(|it| &it.def.name).collect();
-            if more.is_empty() {
+            let before = waiting.len();
+            waiting.retain(|it| !(found.is_reached_by(it) && found.0.insert(&it.def.name)));
+            if waiting.len() == before {
                 return found;
             }
-            found.0.extend(more);
         }
     }
 

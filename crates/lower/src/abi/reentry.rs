@@ -1,11 +1,26 @@
 //! Which calls may run a script, which could then destroy what they are using.
 
-use super::{Action, Call, Reentry};
+use super::{Action, Call, Kind, Reentry, Table};
 use crate::{Class, Method, Plan};
 use mirrorc_model::{Receiver, Type, keys};
 
-/// `class` is that of the call's table.
-pub fn of_call(plan: &Plan, class: Option<&Class>, call: &Call) -> Reentry {
+/// Fills in the `reentry` of each call.
+pub fn fill(plan: &Plan, table: &mut Table) {
+    let class = table.class();
+    let has_walker = |class: &Class| {
+        let is_walker =
+            |it: &Method| it.function.receiver != Receiver::None && walks(Some(class), it);
+        class.methods.iter().any(is_walker)
+    };
+    let may_be_walked = class.is_some_and(|it| plan.lineage(it.def).into_iter().any(has_walker));
+    for entry in &mut table.entries {
+        if let Kind::Call(call) = &mut entry.kind {
+            call.reentry = of_call(plan, class, may_be_walked, call);
+        }
+    }
+}
+
+fn of_call(plan: &Plan, class: Option<&Class>, may_be_walked: bool, call: &Call) -> Reentry {
     let receiver = class.filter(|_| call.receiver != Receiver::None);
     let is_possible = receiver.is_some_and(|it| plan.types.is_reentrant(it.def))
         || call.arguments.iter().any(|it| plan.types.leads_to_script(it.crossing.ty));
@@ -18,15 +33,10 @@ pub fn of_call(plan: &Plan, class: Option<&Class>, call: &Call) -> Reentry {
         return Reentry { is_possible: is_possible && has_accessor, ..Reentry::default() };
     };
 
-    let has_walker = |class: &Class| {
-        let is_walker =
-            |it: &Method| it.function.receiver != Receiver::None && walks(Some(class), it);
-        class.methods.iter().any(is_walker)
-    };
     let spoils_walks = is_possible
+        && may_be_walked
         && call.receiver == Receiver::Mutable
-        && !is_exempt(receiver, method)
-        && receiver.is_some_and(|it| plan.lineage(it.def).into_iter().any(has_walker));
+        && !is_exempt(receiver, method);
     Reentry { is_possible, walks: walks(receiver, method), spoils_walks }
 }
 

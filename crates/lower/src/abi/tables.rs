@@ -31,14 +31,7 @@ pub fn tables<'a>(plan: &'a Plan<'a>) -> Vec<Table<'a>> {
         table(name, module, stem, Subject::Exports, of_exports(&exports))
     }));
 
-    tables.par_iter_mut().for_each(|table| {
-        let class = table.class();
-        for entry in &mut table.entries {
-            if let Kind::Call(call) = &mut entry.kind {
-                call.reentry = reentry::of_call(plan, class, call);
-            }
-        }
-    });
+    tables.par_iter_mut().for_each(|table| reentry::fill(plan, table));
     tables
 }
 

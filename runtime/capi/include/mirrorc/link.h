@@ -5,6 +5,7 @@
 
 #include <mirrorc/form/callable.h>
 #include <mirrorc/guard.h>
+#include <mirrorc/managed.h>
 
 MIRRORC_QUIET_BEGIN
 
