@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 const UNATTACHED: &str = " : base(default(mc::Unattached))";
 
-pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &Class, members: &[Member<'a>]) {
     let (context, def, holder) = (caller.context, class.def, &caller.holder);
     let (name, own) = (names::identifier(names::simple(def)), context.types.named(def));
     let parent = class.parent().map_or("mc::NativeObject".to_owned(), |it| context.types.named(it));
@@ -43,9 +43,9 @@ pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member
                 caller.method(out, member, "this", [&head, ""]);
             }
         }
-        operators::write(out, caller, class, members);
         seal(out, context, class, members);
-        other_bases(out, caller, class, members, &inherited);
+        let forwarded = other_bases(out, caller, class, members, &inherited);
+        operators::write(out, caller, class, members.iter().chain(&forwarded));
         dispatch::write(out, caller, class, members);
     });
 }
@@ -136,13 +136,15 @@ fn property(out: &mut Writer, caller: &Caller, class: &Class, member: &Member, f
 }
 
 /// C# has one base class, so each other base gets a conversion, and its members are forwarded.
-fn other_bases(
+/// Gives those members.
+fn other_bases<'a>(
     out: &mut Writer,
-    caller: &Caller,
+    caller: &Caller<'a>,
     class: &Class,
     members: &[Member],
     inherited: &[Member],
-) {
+) -> Vec<Member<'a>> {
+    let mut all_forwarded = Vec::new();
     let (context, holder) = (caller.context, &caller.holder);
     let own = context.types.named(class.def);
     let mut taken: FxHashSet<_> = FxHashSet::default();
@@ -190,8 +192,10 @@ fn other_bases(
                 &if member.is_static() { ty.clone() } else { format!("{method}()") },
             );
         }
-        taken.extend(forwarded.into_iter().map(|member| member.name));
+        taken.extend(forwarded.iter().map(|member| member.name.clone()));
+        all_forwarded.extend(forwarded);
     }
+    all_forwarded
 }
 
 fn forward(out: &mut Writer, member: &Member, to: &str) {

@@ -4,7 +4,7 @@ use crate::calls::Caller;
 use crate::members::Member;
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action};
-use mirrorc_lower::{Class, Semantics};
+use mirrorc_lower::{Argument, Class, Semantics};
 use mirrorc_model::Receiver;
 
 /// An operator of C++ whose left operand is the class.
@@ -18,6 +18,11 @@ struct Operator<'m> {
 }
 
 impl Operator<'_> {
+    /// C# cannot tell a pointer to a class from the class.
+    fn bare_right(&self) -> Option<&str> {
+        self.right.map(|ty| ty.trim_end_matches('?'))
+    }
+
     fn call(&self, left: &str, right: &str) -> String {
         let name = &self.member.name;
         match (self.member.is_static(), self.right) {
@@ -29,13 +34,19 @@ impl Operator<'_> {
     }
 }
 
-pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &Class, members: &[Member<'a>]) {
+/// `members` are the class's own, and those that it forwards to its other bases.
+pub fn write<'a: 'm, 'm>(
+    out: &mut Writer,
+    caller: &Caller<'a>,
+    class: &Class,
+    members: impl Iterator<Item = &'m Member<'a>>,
+) {
     let own = caller.context.types.named(class.def);
     let is_ours = |member: &&Member| matches!(member.call.action, Action::Free(export) if export.class.join("::") == class.def.name.as_str());
     let exports = caller.context.exports_beside(caller.table).iter().filter(is_ours);
     let mut all: Vec<Operator> = Vec::new();
-    for found in members.iter().chain(exports).filter_map(|it| operator(caller, class, &own, it)) {
-        if !all.iter().any(|it| (it.sign, it.right) == (found.sign, found.right)) {
+    for found in members.chain(exports).filter_map(|it| operator(caller, class, &own, it)) {
+        if !all.iter().any(|it| (it.sign, it.bare_right()) == (found.sign, found.bare_right())) {
             all.push(found);
         }
     }
@@ -68,11 +79,9 @@ fn operator<'m>(
         return None;
     }
     let right = operands.first().map(|it| it.ty.as_str());
-    let right_may_be_null = member
-        .call
-        .arguments
-        .last()
-        .is_some_and(|it| !caller.context.types.is_struct(it.crossing.ty));
+    let is_struct = |it: &Argument| caller.context.types.is_struct(it.crossing.ty);
+    let right_may_be_null =
+        right != Some("nint") && !member.call.arguments.last().is_some_and(is_struct);
     Some(Operator { sign, right, right_may_be_null, member })
 }
 
@@ -91,59 +100,57 @@ fn arithmetic(out: &mut Writer, own: &str, it: &Operator) {
     put!(out, "public static {ty} operator {sign}({own} left{more}) => {call};");
 }
 
-/// C# wants `==` and `!=` together. A wrapper is still compared with null without a call.
+/// C# wants `==` and `!=` together. One that C++ lacks is the negation of the other.
 fn equalities(out: &mut Writer, own: &str, is_wrapper: bool, all: &[Operator]) {
-    let find = |sign: &str, right: Option<&str>| {
-        all.iter().find(|it| (it.sign, it.right) == (sign, right))
+    let find = |sign: &str, like: &Operator| {
+        all.iter().find(|it| it.sign == sign && it.bare_right() == like.bare_right())
     };
-    let is_first =
-        |it: &&Operator| it.sign == "==" || (it.sign == "!=" && find("==", it.right).is_none());
-    let mut firsts: Vec<_> = all.iter().filter(is_first).collect();
+    let leads_pair =
+        |it: &&Operator| it.sign == "==" || (it.sign == "!=" && find("==", it).is_none());
+    let mut pairs: Vec<_> = all.iter().filter(leads_pair).collect();
     // Of those that null would suit, `x == null` takes the first.
-    firsts.sort_by_key(|it| (!it.right_may_be_null, it.right != Some(own)));
-    // C# cannot tell a pointer to a class from the class.
-    let bare = |it: &Operator| it.right.unwrap_or_default().trim_end_matches('?').to_owned();
-    let has_rivals = firsts.iter().filter(|it| it.right_may_be_null).count() > 1;
+    pairs.sort_by_key(|it| (!it.right_may_be_null, it.bare_right() != Some(own)));
+    let has_rivals = pairs.iter().filter(|it| it.right_may_be_null).count() > 1;
 
-    for (index, first) in firsts.iter().enumerate() {
-        let right = bare(first);
-        if firsts[..index].iter().any(|it| bare(it) == right) {
-            continue;
-        }
-        for (sign, when_null) in [
-            ("==", "left is null && right is null"),
-            ("!=", "left is not null || right is not null"),
-        ] {
-            let call = match find(sign, first.right) {
+    for (index, pair) in pairs.iter().enumerate() {
+        for sign in ["==", "!="] {
+            let call = match find(sign, pair).filter(|it| it.right == pair.right) {
                 Some(exact) => exact.call("left", "right"),
-                None => format!("!{}", first.call("left", "right")),
+                None => format!("!{}", pair.call("left", "right")),
             };
-            let signature = |left, right| {
-                format!("public static bool operator {sign}({left} left, {right} right)")
-            };
-            first.member.document(out);
+            pair.member.document(out);
             if index == 0 && has_rivals {
                 out.line("[OverloadResolutionPriority(1)]");
             }
-            match (is_wrapper, first.right_may_be_null) {
-                (false, _) => {
-                    let right = first.right.unwrap_or_default().to_owned();
-                    put!(out, "{} => {call};", signature(own.to_owned(), right));
-                }
-                (true, false) => {
-                    let guard =
-                        if sign == "==" { "left is not null &&" } else { "left is null ||" };
-                    put!(out, "{} => {guard} {call};", signature(format!("{own}?"), right.clone()));
-                }
-                (true, true) => {
-                    put!(out, "{} =>", signature(format!("{own}?"), format!("{right}?")));
-                    out.indented(|out| {
-                        put!(out, "left is null || right is null ? {when_null} : {call};")
-                    });
-                }
+            if is_wrapper {
+                equality_of_wrapper(out, own, sign, pair, &call);
+            } else {
+                let right = pair.right.unwrap_or_default();
+                put!(
+                    out,
+                    "public static bool operator {sign}({own} left, {right} right) => {call};"
+                );
             }
         }
     }
+}
+
+/// A wrapper is compared with null without a call.
+fn equality_of_wrapper(out: &mut Writer, own: &str, sign: &str, pair: &Operator, call: &str) {
+    let body = match (pair.right_may_be_null, sign) {
+        (false, "==") => format!("left is not null && {call}"),
+        (false, _) => format!("left is null || {call}"),
+        (true, "==") => {
+            format!("left is null || right is null ? left is null && right is null : {call}")
+        }
+        (true, _) => format!(
+            "left is null || right is null ? left is not null || right is not null : {call}"
+        ),
+    };
+    let right = pair.bare_right().unwrap_or_default();
+    let null = if pair.right_may_be_null { "?" } else { "" };
+    put!(out, "public static bool operator {sign}({own}? left, {right}{null} right) =>");
+    out.indented(|out| put!(out, "{body};"));
 }
 
 /// C# wants `<` with `>`, and `<=` with `>=`. One that C++ lacks is the other with its operands swapped.
@@ -156,7 +163,8 @@ fn ordering(out: &mut Writer, own: &str, it: &Operator, all: &[Operator]) {
         _ => return,
     };
     let right = it.right.unwrap_or_default();
-    let has_opposite = all.iter().any(|other| (other.sign, other.right) == (opposite, it.right));
+    let has_opposite =
+        all.iter().any(|other| other.sign == opposite && other.bare_right() == it.bare_right());
     if !has_opposite && right != own {
         return;
     }

@@ -63,7 +63,7 @@ pub fn structure(out: &mut Writer, caller: &Caller, class: &Class, members: &[Me
                 (_, Receiver::Mutable) => {}
             }
         }
-        operators::write(out, caller, class, members);
+        operators::write(out, caller, class, members.iter());
     });
 }
 
