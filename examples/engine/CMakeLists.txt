@@ -5,7 +5,7 @@ find_package(mirrorc CONFIG REQUIRED)
 
 add_library(Core core/Describe.cpp core/World.cpp)
 target_include_directories(Core PUBLIC core)
-target_compile_features(Core PUBLIC cxx_std_20)
+target_compile_features(Core PUBLIC cxx_std_17)
 mirrorc_reflect(Core EXPORT_MACRO CORE_API)
 
 add_library(Game game/Health.cpp game/Level.cpp)

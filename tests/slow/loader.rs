@@ -13,7 +13,7 @@ fn a_dll_reloads_with_its_state_or_is_refused() {
     ];
     let build = with_own_engine(&options, ".dll");
     let check = |name| build.0.wine(&format!("{BUILD}/Host.exe"), &[BUILD, name]);
-    for name in CHECKS.into_iter().chain(["reloads"]) {
+    for name in CHECKS.into_iter().chain(["reloads", "pdb"]) {
         passed(&check(name));
     }
     assert_eq!(check("nothing").success().stdout, "unloaded\n");

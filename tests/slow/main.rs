@@ -7,3 +7,4 @@ mod install;
 mod loader;
 mod platforms;
 mod shipping;
+mod windows;

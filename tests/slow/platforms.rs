@@ -1,42 +1,96 @@
-//! Other systems, as far as Linux can stand in for them.
+//! Other compilers and macOS, as far as Linux can stand in for them.
 
 use mirrorc_tests::cmake::{BUILD, Build, SDK, source};
-use mirrorc_tests::{MINGW, Runnable, executable, repository};
+use mirrorc_tests::{Runnable, conda, luau, repository};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-#[test]
-fn the_sample_runs_under_wine_as_two_dlls_without_auto_import() {
-    let build = Build::of("examples/engine");
-    let sandbox = &build.0;
-    // MinGW's own libstdc++ cannot be a DLL without auto-import.
-    let link = "-Wl,--disable-auto-import -static-libstdc++ -static-libgcc";
-    let toolchain = format!(
-        "set(CMAKE_SYSTEM_NAME Windows)\nset(CMAKE_CXX_COMPILER {MINGW})\n\
-         set(CMAKE_CXX_FLAGS_INIT \"-Wall -Wextra -Werror\")\n\
-         set(CMAKE_EXE_LINKER_FLAGS_INIT \"{link}\")\n\
-         set(CMAKE_SHARED_LINKER_FLAGS_INIT \"{link}\")\n"
-    );
-    sandbox.write("mingw.cmake", toolchain);
-    let lists = source("CMakeLists.txt");
-    sandbox.edit(&lists, "GAME_API", "GAME_API CSHARP");
-    let disk = "#include <windows.h>\nREFLECT() struct FDisk { GENERATED_BODY() PROPERTY() long A; PROPERTY() WCHAR B; };";
-    sandbox.header(&source("game/Disk.h"), disk);
+const WARNINGS: &str = "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror";
 
-    let mut configure = build.configure("Ninja");
-    configure.args(["--toolchain", sandbox.path("mingw.cmake").as_str(), "-DBUILD_SHARED_LIBS=ON"]);
-    configure.arg(format!("-Dmirrorc_DIR={}", sandbox.path(SDK))).arg("-DMIRRORC_JSON=ON");
-    configure.arg("-DMIRRORC_ARGS=--deny-warnings;--strict-parse").run().success();
-    build.make(&[]).success();
-
-    let project = format!("{BUILD}/mirrorc-project/mirrorc.toml");
-    let model = sandbox.mirrorc(&["model", &project]).run().model();
-    assert_eq!(["A", "B"].map(|it| &model.property("FDisk", it)["type"]["kind"]), ["i32", "u16"]);
-    let strings = build.strings("sample.exe");
-    for library in ["libCore.dll", "libGame.dll", "libmirrorc_runtime_shared.dll"] {
-        assert!(strings.lines().any(|line| line == library), "{library}");
+/// Luau's bindings and the binder are compiled too, but not linked.
+fn builds_and_runs_in_each_standard(compiler: &str) {
+    for standard in [17, 20, 23, 26] {
+        let build = Build::of("examples/engine");
+        // Debian's CMake knows no C++26.
+        let cmake = conda::environment(&["cmake=4"]).join("bin/cmake");
+        let mut configure = build.0.command(&cmake);
+        configure.args(build.configure("Ninja").get_args());
+        configure.args([WARNINGS, "-DMIRRORC_JSON=ON", "-DMIRRORC_ARGS=--deny-warnings"]);
+        configure.arg(format!("-DCMAKE_CXX_COMPILER={compiler}"));
+        configure.arg(format!("-DCMAKE_CXX_STANDARD={standard}"));
+        configure.args([
+            "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
+            "-DSAMPLE_LUAU=ON",
+            "-DLUAU_LIBRARIES=m",
+        ]);
+        configure.arg(format!("-DLUAU_INCLUDE_DIRS={}", luau::include_dirs().join(";")));
+        configure.run().success();
+        build.make(&["--target", "sample", "Scripting"]).success();
+        let expected = include_str!("../fixtures/sample/expected.txt");
+        assert_eq!(build.output("sample"), expected, "C++{standard}");
     }
-    let run = sandbox.wine(&format!("{BUILD}/sample.exe"), &[]);
-    assert_eq!(run.success().stdout, include_str!("../fixtures/sample/expected.txt"));
+}
+
+#[test]
+fn the_sample_runs_from_the_newest_gcc_as_cpp17_to_cpp26() {
+    builds_and_runs_in_each_standard(conda::environment(&["gxx=16"]).join("bin/g++").as_str());
+}
+
+#[test]
+fn the_sample_runs_from_the_newest_clang_as_cpp17_to_cpp26() {
+    let folder = conda::environment(&["clangxx=23"]);
+    builds_and_runs_in_each_standard(folder.join("bin/clang++").as_str());
+}
+
+/// Configures and builds for macOS 11 with zig, which has Apple's C headers and libc++.
+fn link_for_mac(build: &Build, machine: &str, options: &[&str]) {
+    let zig = conda::environment(&["zig=0.15"]).join("bin/zig");
+    let mut configure = build.configure("Ninja");
+    for (language, command) in [("C", "cc"), ("CXX", "c++")] {
+        let wrapper = format!("zig-{command}");
+        build.0.write(&wrapper, format!("#!/bin/sh\nexec '{zig}' {command} \"$@\"\n"));
+        fs::set_permissions(build.0.path(&wrapper), Permissions::from_mode(0o755)).unwrap();
+        configure.arg(format!("-DCMAKE_{language}_COMPILER={}", build.0.path(&wrapper)));
+        configure.arg(format!("-DCMAKE_{language}_COMPILER_TARGET={machine}-macos.11.0"));
+    }
+    // CMake cannot tell zig's own folders and macros, so the parse is told of them.
+    let mut ask = build.0.write("empty.cpp", "").command(&zig);
+    let asked =
+        ask.args(["c++", "-v", "-E", "empty.cpp", &format!("--target={machine}-macos")]).run();
+    let words: Vec<_> = asked.success().stderr.split_whitespace().collect();
+    let pairs = words.windows(2).filter(|pair| ["-isystem", "-D"].contains(&pair[0]));
+    let flags: Vec<_> =
+        pairs.map(|pair| pair.concat()).filter(|it| !it.ends_with("zig/include")).collect();
+    configure.arg(format!("-DMIRRORC_CLANG_ARGS={}", flags.join(";")));
+    configure.arg("-DCMAKE_SYSTEM_NAME=Darwin").arg(format!("-Dmirrorc_DIR={}", build.0.path(SDK)));
+    configure.args([WARNINGS, "-DMIRRORC_JSON=ON"]).args(options).run().success();
+    build.make(&[]).success();
+}
+
+#[test]
+fn the_sample_a_game_library_and_the_loader_link_for_both_kinds_of_mac() {
+    for (machine, processor) in [("aarch64", 0x0100_000c_u32), ("x86_64", 0x0100_0007)] {
+        let assert_is_for_machine = |build: &Build, file: &str| {
+            let bytes = fs::read(build.0.path(BUILD).join(file)).unwrap();
+            assert_eq!(bytes[..8], [0xfeed_facf, processor].map(u32::to_le_bytes).concat());
+        };
+        let sample = Build::of("examples/engine");
+        link_for_mac(&sample, machine, &["-DBUILD_SHARED_LIBS=ON"]);
+        assert_is_for_machine(&sample, "sample");
+
+        let game = Build::with_lists(
+            "add_library(Game MODULE game/Units.h)\nmirrorc_reflect(Game BRIDGE)\n\
+             add_executable(Host host.cpp)\ntarget_link_libraries(Host mirrorc::loader)",
+        );
+        game.0.copy("tests/fixtures/bridge/game", &source("game"));
+        let host = "#include <mirrorc/loader.h>\n\
+                    int main() { return mirrorc::loader::own_file().empty(); }";
+        game.0.write(&source("host.cpp"), host);
+        link_for_mac(&game, machine, &["-DCMAKE_CXX_STANDARD=20"]);
+        assert_is_for_machine(&game, "libGame.so");
+        assert_is_for_machine(&game, "Host");
+    }
 }
 
 /// With the oldest Rust that the crates allow. Linking would need each system's own libraries.
@@ -44,22 +98,11 @@ fn the_sample_runs_under_wine_as_two_dlls_without_auto_import() {
 fn the_rust_compiles_for_windows_and_macos() {
     let targets = ["x86_64-pc-windows-msvc", "x86_64-apple-darwin"];
     let version = env!("CARGO_PKG_RUST_VERSION");
-    let folder = executable().ancestors().nth(2).unwrap().join(format!("tmp/rust-{version}"));
     let host = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
-    if !folder.join("bin/cargo").exists() {
-        let libraries =
-            targets.iter().copied().chain([&*host]).map(|it| format!("rust-std-{it}={version}"));
-        let mut install = Command::new("micromamba");
-        install.args([
-            "create",
-            "--yes",
-            "--no-deps",
-            "--override-channels",
-            "--channel=conda-forge",
-        ]);
-        install.arg(format!("--prefix={folder}")).arg(format!("rust={version}")).args(libraries);
-        install.run().success();
-    }
+    let libraries = targets.into_iter().chain([host.as_str()]).map(|it| format!("rust-std-{it}"));
+    let packages = libraries.chain(["rust".into()]).map(|it| format!("{it}={version}"));
+    let packages: Vec<_> = ["--no-deps".to_owned()].into_iter().chain(packages).collect();
+    let folder = conda::environment(&packages.iter().map(String::as_str).collect::<Vec<_>>());
     let mut check = Command::new(folder.join("bin/cargo"));
     check.args(["check", "--locked", "--package=mirrorc"]).current_dir(repository());
     check.env("RUSTC", folder.join("bin/rustc")).env("CARGO_TARGET_DIR", folder.join("target"));

@@ -14,6 +14,7 @@
 
 pub mod broma;
 pub mod cmake;
+pub mod conda;
 mod cxx;
 mod dotnet;
 pub mod extremes;

@@ -15,9 +15,9 @@
 
 namespace {
 
-/// .NET takes wide text on Windows and UTF-8 elsewhere, just as a path holds it.
-std::basic_string<char_t> ForHost(const std::string& Utf8) {
-    return std::filesystem::path(std::u8string(Utf8.begin(), Utf8.end())).native();
+/// .NET takes wide text on Windows and narrow text elsewhere, just as a path holds it.
+std::basic_string<char_t> ForHost(const std::string& Text) {
+    return std::filesystem::path(Text).native();
 }
 
 #if defined(_WIN32)
