@@ -18,6 +18,8 @@ FOwnedModel:
 {"Level":3}
 16, the class has no public destructor
 negative, 3 live, then 0
+2 of 2, 2 of 2, 13 10
+1 {"Port":2,"DrawText":"DrawText","EscapeW":0,"SizeW":0} 5
 sea 1
 "#;
 

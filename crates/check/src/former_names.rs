@@ -2,9 +2,11 @@
 
 use crate::module::{Checker, State};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
+use mirrorc_model::parsed::Declared;
 use mirrorc_model::{Metadata, Origin, keys};
 use mirrorc_project::ModuleId;
 use mirrorc_specifiers::names;
+use mirrorc_specifiers::{Specifiers, metadata};
 use rustc_hash::FxHashMap;
 
 /// A name, its former names, and its place if it is to be checked.
@@ -67,4 +69,16 @@ fn clashes(siblings: &[Named]) -> Vec<Diagnostic> {
 
 pub fn former_names(metadata: &Metadata) -> Vec<String> {
     metadata.value(keys::FORMER_NAME).into_iter().flat_map(names).map(str::to_owned).collect()
+}
+
+/// The metadata of a property or an enumerator. Older saves have the name that a macro made of its
+/// own, so that counts as a former name.
+pub fn saved_metadata(declared: &Declared, specifiers: Option<&Specifiers>) -> Metadata {
+    let mut metadata = metadata(declared.doc.as_deref(), specifiers);
+    if let Some(name) = &declared.name_after_macro {
+        let mut former = former_names(&metadata);
+        former.push(name.clone());
+        metadata.set(keys::FORMER_NAME, &former.join(", "));
+    }
+    metadata
 }

@@ -4,10 +4,10 @@ use crate::module::Checker;
 use crate::properties::suggestion;
 use crate::{comparisons, lists};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::parsed::{Method, ParsedHeader, Record};
+use mirrorc_model::parsed::{Method, ParsedHeader, Record, UnreadOverload};
 use mirrorc_model::{
-    Access, CppSpelling, Elements, Export, Function, Key, Origin, Parameter, Receiver, Type,
-    TypeDef, Valued, keys,
+    Access, Candidate, CppSpelling, Elements, Export, Function, Key, Origin, Overload, Parameter,
+    Receiver, Type, TypeDef, Valued, keys,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, metadata};
@@ -41,9 +41,13 @@ impl<'a> Checker<'a, '_> {
             // A script that derives from the class calls its constructors.
             if method.is_constructor && record.is_abstract && !built.metadata.has(keys::SCRIPTABLE)
             {
-                let message = format!("`{name}` is left out: its class is abstract");
                 let help = "mark the constructors of the classes that derive from it";
-                self.report(Code::NotBindable, elsewhere.unwrap_or(&declared.span), message, help);
+                self.leave_out(
+                    &name,
+                    "its class is abstract",
+                    elsewhere.unwrap_or(&declared.span),
+                    help,
+                );
             } else if let Some(mut function) =
                 self.function(&name, method, MarkerKind::Function, elsewhere)
             {
@@ -58,6 +62,39 @@ impl<'a> Checker<'a, '_> {
             }
         }
         comparisons::prefer_declared(&mut built.functions);
+        self.leave_out_ambiguous_constructors(built);
+    }
+
+    /// A cast can pick one of two methods that suit a call equally, but nothing can pick a constructor.
+    fn leave_out_ambiguous_constructors(&mut self, built: &mut TypeDef) {
+        let all = built.constructors.clone();
+        built.constructors.clear();
+        for constructor in &all {
+            if Overload::new(constructor, &all).needs_cast {
+                let name = format!("{}::{}", built.name, constructor.name);
+                let reason = "another constructor takes the same arguments, so C++ cannot call it";
+                let help = "remove the default argument that makes the two alike";
+                self.leave_out(&name, reason, &constructor.span, help);
+            } else {
+                // Those that are left out still compete with it.
+                let mut kept = constructor.clone();
+                let others = all.iter().filter(|other| !std::ptr::eq(*other, constructor));
+                kept.unmarked_overloads.extend(others.map(Function::candidate));
+                built.constructors.push(kept);
+            }
+        }
+    }
+
+    fn leave_out(&mut self, name: &str, reason: &str, span: &Span, help: &str) {
+        let warning = Diagnostic::function_left_out(name, reason);
+        self.state.diagnostics.push(warning.at(span.clone()).help(help));
+    }
+
+    fn candidate(&self, overload: &'a UnreadOverload) -> Candidate {
+        let passed = overload.parameters.iter().map(|ty| self.passed(ty));
+        let parameters = passed.map(|(bare, how)| (CppSpelling::new(&*bare.spelling), how));
+        let UnreadOverload { receiver, required, .. } = *overload;
+        Candidate { receiver, parameters: parameters.collect(), required }
     }
 
     pub fn exports(&mut self, header: &'a ParsedHeader) {
@@ -89,21 +126,14 @@ impl<'a> Checker<'a, '_> {
         }
         if let Some(reason) = &method.uncallable {
             let help = format!("delete `{marker}()`, or mark a function that calls it");
-            self.report(
-                Code::NotBindable,
-                &declared.span,
-                format!("`{name}` is left out: it {reason}"),
-                help,
-            );
+            self.leave_out(name, &format!("it {reason}"), &declared.span, &help);
             return None;
         }
         if let Some(class) = self.incomplete_in(method) {
-            let message = format!(
-                "`{name}` is left out: it passes `{class}` by value, which its header only declares"
-            );
+            let reason = format!("it passes `{class}` by value, which its header only declares");
             let help =
                 format!("include the definition of `{class}`, reflect it, or pass it by reference");
-            self.report(Code::NotBindable, elsewhere.unwrap_or(&declared.span), message, help);
+            self.leave_out(name, &reason, elsewhere.unwrap_or(&declared.span), &help);
             return None;
         }
         let mut problems = Vec::new();
@@ -142,6 +172,11 @@ impl<'a> Checker<'a, '_> {
             metadata: metadata(declared.doc.as_deref(), specifiers.as_ref()),
             script_forms: Vec::new(),
             stand_in: None,
+            unmarked_overloads: method
+                .unread_overloads
+                .iter()
+                .map(|it| self.candidate(it))
+                .collect(),
         };
 
         let lists = self.find_lists(method, &mut function);

@@ -1,6 +1,7 @@
 //! Turns fields into properties.
 
 use crate::declare::Form;
+use crate::former_names::saved_metadata;
 use crate::instances::scalar_word;
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
@@ -9,7 +10,7 @@ use mirrorc_model::{
     Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type, keys,
 };
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{Specifiers, Target, closest, metadata, names};
+use mirrorc_specifiers::{Specifiers, Target, closest, names};
 
 pub const NO_PUBLIC_FIELD: &str = "only public fields can be asked for; a property of this type can show its bytes with `ReflectAs`, as in `ReflectAs = \"float[16]\"`";
 
@@ -122,7 +123,7 @@ impl<'a> Checker<'a, '_> {
             is_const: field.ty.is_const,
             getter,
             setter,
-            metadata: metadata(declared.doc.as_deref(), specifiers.as_ref()),
+            metadata: saved_metadata(declared, specifiers.as_ref()),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use crate::declare::Form;
 use crate::enum_directives::EnumDirectives;
-use crate::former_names::former_names;
+use crate::former_names::{former_names, saved_metadata};
 use crate::module::Checker;
 use crate::properties::NO_PUBLIC_FIELD;
 use mirrorc_diagnostics::Code;
@@ -11,7 +11,7 @@ use mirrorc_model::{
     Access, Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers, Virtual,
 };
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{Target, metadata};
+use mirrorc_specifiers::Target;
 
 impl<'a> Checker<'a, '_> {
     pub fn build(&mut self, index: usize) -> TypeDef {
@@ -50,7 +50,7 @@ impl<'a> Checker<'a, '_> {
             if let Some(specifiers) = &specifiers {
                 specifiers.check_targets(&[Target::Enumerator], &mut self.state.diagnostics);
             }
-            let metadata = metadata(declared.doc.as_deref(), specifiers.as_ref());
+            let metadata = saved_metadata(declared, specifiers.as_ref());
             built.enumerators.push(Enumerator {
                 name: declared.name.clone(),
                 value: *value,

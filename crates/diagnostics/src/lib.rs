@@ -101,6 +101,15 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
     /// Edits that `--fix` applies together. Only a fix that cannot be wrong is given here.
     pub fix: Vec<Edit>,
+    /// The function that this keeps out of the model, for the audit to list.
+    pub left_out: Option<Box<LeftOutFunction>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LeftOutFunction {
+    pub name: String,
+    /// A sentence, with any names between backticks.
+    pub reason: String,
 }
 
 impl Diagnostic {
@@ -113,7 +122,14 @@ impl Diagnostic {
             help: None,
             notes: Vec::new(),
             fix: Vec::new(),
+            left_out: None,
         }
+    }
+
+    pub fn function_left_out(name: &str, reason: &str) -> Self {
+        let left_out = LeftOutFunction { name: name.to_owned(), reason: reason.to_owned() };
+        let warning = Self::new(Code::NotBindable, format!("`{name}` is left out: {reason}"));
+        Self { left_out: Some(Box::new(left_out)), ..warning }
     }
 
     pub fn at(mut self, span: Span) -> Self {

@@ -35,6 +35,9 @@ pub struct Function {
     /// It is set in such a form.
     #[serde(skip)]
     pub stand_in: Option<StandIn>,
+    /// The functions of its name and class that are not reflected. They can make a call ambiguous.
+    #[serde(skip)]
+    pub unmarked_overloads: Vec<crate::Candidate>,
 }
 
 /// What decides whether a derived class can override a virtual function and fall back on it.

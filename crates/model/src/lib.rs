@@ -27,7 +27,7 @@ pub use item::{Item, script_class};
 pub use metadata::{Flag, HIDDEN_BECAUSE, HOOKED_THROUGH, Key, Metadata, SCRIPT_OUTRANKED, Valued};
 pub use module::{Access, Body, Header, Module, OwnCsharp};
 pub use names::{CppSpelling, ReflectedName, Symbol};
-pub use overload::Overload;
+pub use overload::{Candidate, Overload};
 pub use property::{Property, Storage};
 pub use script_form::{Elements, ListPart, ScriptFunction, StandIn, script_functions};
 pub use spelling::Spelling;

@@ -1,6 +1,16 @@
 //! How C++ can call one function among others of its name.
 
-use crate::{Function, Parameter, Passing, Receiver};
+use crate::{CppSpelling, Function, Passing, Receiver};
+use borsh::{BorshDeserialize, BorshSerialize};
+
+/// As much of a function as decides whether a call could mean it.
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
+pub struct Candidate {
+    pub receiver: Receiver,
+    pub parameters: Vec<(CppSpelling, Passing)>,
+    /// How many of them have no default argument.
+    pub required: usize,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Overload {
@@ -15,8 +25,12 @@ impl Overload {
     /// `siblings` are the functions of its scope, and may hold `function` itself.
     pub fn new<'a>(function: &Function, siblings: impl IntoIterator<Item = &'a Function>) -> Self {
         let namesake = |it: &&Function| it.name == function.name && !std::ptr::eq(*it, function);
-        let rivals: Vec<_> = siblings.into_iter().filter(namesake).collect();
-        let ambiguous = |count: &usize| rivals.iter().any(|rival| ties(function, rival, *count));
+        let rivals: Vec<_> =
+            siblings.into_iter().filter(namesake).map(Function::candidate).collect();
+        let ambiguous = |count: &usize| {
+            let mut all = rivals.iter().chain(&function.unmarked_overloads);
+            all.any(|rival| ties(function, rival, *count))
+        };
         let (least, most) = (function.required(), function.parameters.len());
         Self {
             has_rivals: !rivals.is_empty(),
@@ -32,17 +46,22 @@ impl Function {
         let last = self.parameters.iter().rposition(|parameter| parameter.default.is_none());
         last.map_or(0, |last| last + 1)
     }
+
+    pub fn candidate(&self) -> Candidate {
+        let values = self.parameters.iter().map(|parameter| &parameter.value);
+        let parameters = values.map(|value| (value.cpp.clone(), value.passing)).collect();
+        Candidate { receiver: self.receiver, parameters, required: self.required() }
+    }
 }
 
 /// Whether `rival` takes the first `count` arguments of `function` no worse than it does.
-fn ties(function: &Function, rival: &Function, count: usize) -> bool {
-    let alike = |(own, other): (&Parameter, &Parameter)| {
-        let passing = [own.value.passing, other.value.passing];
-        own.value.cpp == other.value.cpp
-            && (passing[0] == passing[1] || passing.contains(&Passing::Value))
-    };
+fn ties(function: &Function, rival: &Candidate, count: usize) -> bool {
+    let mut pairs = function.parameters.iter().zip(&rival.parameters).take(count);
     let receivers = [function.receiver, rival.receiver];
     (receivers[0] == receivers[1] || receivers.contains(&Receiver::None))
-        && (rival.required()..=rival.parameters.len()).contains(&count)
-        && function.parameters.iter().zip(&rival.parameters).take(count).all(alike)
+        && (rival.required..=rival.parameters.len()).contains(&count)
+        && pairs.all(|(own, (cpp, passing))| {
+            let passing = [own.value.passing, *passing];
+            own.value.cpp == *cpp && (passing[0] == passing[1] || passing.contains(&Passing::Value))
+        })
 }

@@ -79,6 +79,8 @@ pub struct Marked {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Declared {
     pub name: String,
+    /// What a macro of `windows.h` makes of the name, such as `DrawTextW` of `DrawText`.
+    pub name_after_macro: Option<String>,
     /// Of the name.
     pub span: Span,
     pub marker: Option<Marked>,
@@ -256,10 +258,20 @@ pub struct Method {
     pub is_defaulted: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,
+    /// The methods of its name and class that are not read themselves.
+    pub unread_overloads: Vec<UnreadOverload>,
     /// For the types that it passes by value.
     pub definitions: Definitions,
     /// Why generated code cannot call it, as words that follow "it".
     pub uncallable: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct UnreadOverload {
+    pub receiver: Receiver,
+    pub parameters: Vec<CppType>,
+    /// How many of them have no default argument.
+    pub required: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -87,7 +87,7 @@ impl std::fmt::Display for Include {
 }
 
 impl Directive {
-    pub(crate) fn read(line: Token, text: &[u8]) -> Option<Self> {
+    pub fn read(line: Token, text: &[u8]) -> Option<Self> {
         let mut tokens = Lexer::within(text, line.start + 1..line.end).code();
         let keyword = tokens.next()?.text(text);
         let first = tokens.clone().next();

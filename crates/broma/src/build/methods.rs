@@ -79,6 +79,7 @@ impl Typed<'_> {
             metadata,
             script_forms: Vec::new(),
             stand_in: None,
+            unmarked_overloads: Vec::new(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! What became of each item of a model in one back end.
 
-use mirrorc_diagnostics::{Diagnostic, Span};
+use mirrorc_diagnostics::{Diagnostic, LeftOutFunction, Span};
 use mirrorc_lower::{Coverage, Culprit, Effect, Phrase, Plan, Skip, SkipReason};
 use mirrorc_model::{Item, Model};
 use std::collections::{HashMap, HashSet};
@@ -51,9 +51,9 @@ type LeftOut<'a> = (&'a Skip, Option<&'a Culprit>);
 impl Verdict {
     /// Of a function that the check has left out of the model.
     pub fn of_warning(warning: &Diagnostic) -> Option<Self> {
-        let (name, reason) = warning.message.split_once("` is left out: ")?;
+        let LeftOutFunction { name, reason } = warning.left_out.as_deref()?;
         Some(Self {
-            name: name.trim_start_matches('`').to_owned(),
+            name: name.clone(),
             kind: "function",
             span: warning.span.clone()?,
             outcome: Outcome::Skipped,

@@ -225,6 +225,12 @@ impl<'u> Cursor<'u> {
         }
     }
 
+    /// The class template that this is, or is an instance or a partial specialisation of.
+    pub fn primary_template(self) -> Option<Self> {
+        let mut templates = std::iter::successors(Some(self), |it| it.template());
+        templates.find(|it| it.kind() == CXCursor_ClassTemplate)
+    }
+
     /// The value of a template argument that is an integer.
     pub fn integer_argument(self, index: usize, signed: bool) -> Option<i128> {
         let kind = call!(clang_Cursor_getTemplateArgumentKind(self.0, index as _));

@@ -17,7 +17,7 @@ pub enum Special {
 }
 
 impl Special {
-    fn of(member: Cursor) -> Option<Self> {
+    pub fn of(member: Cursor) -> Option<Self> {
         let kinds = [
             (member.is_default_constructor(), Self::DefaultConstructor),
             (member.is_copy_constructor(), Self::CopyConstructor),

@@ -165,11 +165,8 @@ impl<'u> Reader<'u> {
         let name = cursor.name();
         if cursor.kind() == CXCursor_FunctionTemplate {
             let help = "mark an ordinary function that calls it";
-            return problem(
-                Code::NotBindable,
-                format!("`{name}` is left out: it is a template"),
-                help,
-            );
+            let warning = Diagnostic::function_left_out(&name, "it is a template");
+            return walk.header.problems.push(warning.at(span).help(help));
         }
         match marker.kind {
             MarkerKind::Reflect => match unreflectable(cursor) {

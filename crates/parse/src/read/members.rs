@@ -8,7 +8,9 @@ use crate::clang::{Cursor, Type};
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_model::Receiver;
-use mirrorc_model::parsed::{ArraySyntax, Declared, Definitions, Enum, Method, ParsedParameter};
+use mirrorc_model::parsed::{
+    ArraySyntax, Declared, Definitions, Enum, Method, ParsedParameter, UnreadOverload,
+};
 use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashSet;
 
@@ -29,13 +31,29 @@ impl<'u> Reader<'u> {
 
     pub(super) fn declared(&self, cursor: Cursor<'u>, marker: Option<usize>) -> Option<Declared> {
         let (source, _) = self.files.source_of(cursor)?;
+        let name = self.name_in_source(cursor);
         Some(Declared {
-            name: cursor.name(),
+            name_after_macro: Some(cursor.name()).filter(|compiled| *compiled != name),
+            name,
             span: self.files.span(cursor.place()?),
             marker: marker.map(|index| source.marked(index)),
             doc: source.doc(marker, &cursor.extent()?),
             taints: Vec::new(),
         })
+    }
+
+    /// Hundreds of macros in `windows.h` add an `A` or a `W` to a name, as to `PlaySound`. This gives
+    /// the name without it. In generated code the same macro adds it again.
+    pub(super) fn name_in_source(&self, cursor: Cursor<'u>) -> String {
+        let name = cursor.name();
+        let is_written = |short: &&str| {
+            self.files.source_of(cursor).is_some_and(|(source, offset)| {
+                let written = source.code(offset..offset + 1).next();
+                written.is_some_and(|it| it.text(source.text) == short.as_bytes())
+                    && !source.undefines(short)
+            })
+        };
+        name.strip_suffix(['A', 'W']).filter(is_written).unwrap_or(&name).to_owned()
     }
 
     /// Those of `names`, and the marked ones if `marked`.
@@ -51,10 +69,13 @@ impl<'u> Reader<'u> {
         }
         let text = pattern(record);
         let mut binder = Binder::default();
-        let mut methods = Vec::new();
+        let (mut methods, mut unread) = (Vec::new(), Vec::new());
         for written in text.children().into_iter().filter(|member| member.is_method()) {
             let marker = self.claim(&mut binder, written, MarkerKind::Function).filter(|_| marked);
-            if marker.is_none() && (names.is_empty() || !names.contains(&written.name())) {
+            if marker.is_none()
+                && (names.is_empty() || !names.contains(&self.name_in_source(written)))
+            {
+                unread.push(written);
                 continue;
             }
             let real = match want.filter(|_| text != record) {
@@ -66,9 +87,28 @@ impl<'u> Reader<'u> {
                 method.uncallable =
                     Some("is a conversion in a template, or has constraints that this instance does not meet".into());
             }
-            methods.extend(method);
+            methods.extend(method.map(|method| (written.name(), method)));
         }
-        methods
+        if !methods.is_empty() {
+            unread.into_iter().for_each(|other| self.note_overload(other, &mut methods));
+        }
+        methods.into_iter().map(|(_, method)| method).collect()
+    }
+
+    /// Adds `other` to those of `methods` that have its name.
+    fn note_overload(&mut self, other: Cursor<'u>, methods: &mut [(String, Method)]) {
+        let name = other.name();
+        for (_, method) in methods.iter_mut().filter(|(own, _)| *own == name) {
+            let types = other.ty().canonical().parameters();
+            method.unread_overloads.push(UnreadOverload {
+                receiver: receiver(other),
+                parameters: types.map(|ty| self.shapes.describe(ty)).collect(),
+                required: other
+                    .parameters()
+                    .take_while(|it| self.default_argument(*it).is_none())
+                    .count(),
+            });
+        }
     }
 
     /// `written` is the function of a template that `real` is an instance of, or else `real` itself.
@@ -121,11 +161,8 @@ impl<'u> Reader<'u> {
         Some(Method {
             access: real.access(),
             is_constructor,
-            receiver: match real.is_method() && !real.is_static() && !is_constructor {
-                true if real.is_const() => Receiver::Const,
-                true => Receiver::Mutable,
-                false => Receiver::None,
-            },
+            receiver: receiver(real),
+            unread_overloads: Vec::new(),
             is_virtual: real.is_virtual(),
             is_pure: real.is_pure(),
             is_noexcept: real.is_noexcept(),
@@ -165,9 +202,7 @@ impl<'u> Reader<'u> {
             {
                 pending.extend(ty.template_arguments().flatten());
                 // Whether an instance is complete depends on later steps, so its template stands in.
-                let mut templates = std::iter::successors(Some(class), |it| it.template());
-                let primary =
-                    templates.find(|it| it.kind() == CXCursor_ClassTemplate).unwrap_or(class);
+                let primary = class.primary_template().unwrap_or(class);
                 // Many a template, `std::function` among them, defines only specialisations.
                 let declared =
                     || self.file_of(primary.first_declaration()).filter(|_| primary != class);
@@ -204,6 +239,15 @@ impl<'u> Reader<'u> {
         let enumerators = enumerators.collect::<Option<_>>()?;
         let spelling = self.shapes.describe(ty).spelling.to_string();
         Some(Enum { spelling, underlying, align: ty.layout()?.1, enumerators })
+    }
+}
+
+fn receiver(function: Cursor) -> Receiver {
+    let is_constructor = function.kind() == CXCursor_Constructor;
+    match function.is_method() && !function.is_static() && !is_constructor {
+        true if function.is_const() => Receiver::Const,
+        true => Receiver::Mutable,
+        false => Receiver::None,
     }
 }
 

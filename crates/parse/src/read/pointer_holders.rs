@@ -56,7 +56,7 @@ impl<'u> Reader<'u> {
             if ty.kind() != CXType_Record {
                 continue;
             }
-            let name = field.name();
+            let name = self.name_in_source(field);
             let holds =
                 if known.contains(&&*name) { Holds::Nothing } else { self.holds(ty, true, 0) };
             let is_anonymous = ty.declaration().is_some_and(Cursor::is_anonymous_member);

@@ -105,7 +105,7 @@ impl<'u> Reader<'u> {
             definition: text.place().map(|place| self.files.span(place)),
             layout: layout.ok_or_else(|| "clang has given up on it".to_owned()),
             polymorphic,
-            virtuals: if polymorphic { virtuals(text) } else { Vec::new() },
+            virtuals: if polymorphic { self.virtuals(text) } else { Vec::new() },
             is_final: polymorphic && text.is_final(),
             cannot_be_a_base: false,
             is_abstract: record.is_abstract(),
@@ -173,6 +173,19 @@ impl<'u> Reader<'u> {
         }
     }
 
+    fn virtuals(&self, record: Cursor<'u>) -> Vec<Virtual> {
+        let methods = record.children().into_iter().filter(|it| it.is_method() && it.is_virtual());
+        let describe = |method: Cursor<'u>| Virtual {
+            name: self.name_in_source(method),
+            parameters: method.parameters().count(),
+            is_pure: method.is_pure(),
+            is_final: method.is_final(),
+            is_private: method.access() == Access::Private,
+            is_inherited: false,
+        };
+        methods.map(describe).collect()
+    }
+
     /// The errors in a declaration, or else one that it reaches.
     pub(super) fn taints(&mut self, declaration: Cursor<'u>) -> Vec<Taint> {
         let errors = self.reach.within(declaration, &self.files);
@@ -189,19 +202,6 @@ impl<'u> Reader<'u> {
             through: member.place().map(|at| (member.name(), self.files.span(at))),
         })
     }
-}
-
-fn virtuals(record: Cursor) -> Vec<Virtual> {
-    let methods = record.children().into_iter().filter(|it| it.is_method() && it.is_virtual());
-    let describe = |method: Cursor| Virtual {
-        name: method.name(),
-        parameters: method.parameters().count(),
-        is_pure: method.is_pure(),
-        is_final: method.is_final(),
-        is_private: method.access() == Access::Private,
-        is_inherited: false,
-    };
-    methods.map(describe).collect()
 }
 
 /// The methods that a field's `Getter` and `Setter` name.

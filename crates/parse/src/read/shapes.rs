@@ -94,8 +94,7 @@ fn integer_argument(instance: Cursor, index: usize) -> Option<i128> {
     if signed >= 0 {
         return Some(signed);
     }
-    let primary = std::iter::successors(instance.template(), |template| template.template())
-        .find(|it| it.kind() == CXCursor_ClassTemplate)?;
+    let primary = instance.primary_template()?;
     let parameter = primary.template_parameters().get(index)?.ty().canonical();
     let integer = parameter.declaration().map_or(parameter, Cursor::enum_integer);
     instance.integer_argument(index, scalar(integer).is_none_or(Scalar::is_signed_integer))

@@ -5,8 +5,8 @@ use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Span, line_starts};
 use mirrorc_model::parsed::Marked;
 use mirrorc_scan::{
-    DocComment, Lexer, Marker, MarkerKind, MarkerNames, Token, TokenKind, doc_comment, doc_text,
-    on_one_line,
+    Directive, DirectiveKind, DocComment, Lexer, Marker, MarkerKind, MarkerNames, Token, TokenKind,
+    doc_comment, doc_text, on_one_line,
 };
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -205,6 +205,14 @@ impl<'t> Source<'t> {
     pub fn default_argument(&self, extent: Range<usize>) -> Option<String> {
         let equals = self.find_outside(extent.clone(), b"=")?;
         Some(self.one_line(equals + 1..extent.end))
+    }
+
+    /// Whether the file has an `#undef` of this name.
+    pub fn undefines(&self, name: &str) -> bool {
+        let directives = self.tokens.iter().filter(|token| token.kind == TokenKind::Directive);
+        directives.filter_map(|token| Directive::read(*token, self.text)).any(|directive| {
+            matches!(&directive.kind, DirectiveKind::Undefine { name: it } if **it == *name)
+        })
     }
 
     pub fn one_line(&self, range: Range<usize>) -> String {

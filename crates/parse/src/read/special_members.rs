@@ -99,8 +99,7 @@ impl<'u> Reader<'u> {
     /// The definition of a class, or of the primary template of an instance, if it has come yet.
     fn text_of(&self, ty: Type<'u>) -> Option<Cursor<'u>> {
         let class = ty.declaration().filter(|_| ty.kind() == CXType_Record)?;
-        let mut templates = std::iter::successors(Some(class), |it| it.template());
-        let text = templates.find(|it| it.kind() == CXCursor_ClassTemplate).unwrap_or(class);
+        let text = class.primary_template().unwrap_or(class);
         self.defining_file(text).and_then(|_| text.definition())
     }
 

@@ -1,6 +1,7 @@
 //! The bases and special members of a class, also where libclang shows none: in an instance of a
 //! template.
 
+use super::declared_members::Special;
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
 use mirrorc_model::parsed::Plainness;
@@ -110,11 +111,7 @@ pub fn plainness(record: Cursor) -> Plainness {
 
 /// Whether a member copies, moves or destroys its object.
 fn is_special(member: &Cursor) -> bool {
-    member.is_copy_constructor()
-        || member.is_move_constructor()
-        || member.is_copy_assignment()
-        || member.is_move_assignment()
-        || member.kind() == CXCursor_Destructor
+    Special::of(*member).is_some_and(|kind| kind != Special::DefaultConstructor)
 }
 
 fn count_named_fields(record: Cursor) -> usize {
