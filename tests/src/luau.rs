@@ -1,7 +1,7 @@
 //! Builds the real Luau, once, and its type checker.
 
 use crate::shared::{self, digest, once};
-use crate::{CLANG, Runnable, repository};
+use crate::{CLANG, MINGW, Runnable, repository};
 use camino::Utf8PathBuf;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -58,7 +58,10 @@ pub fn objects_by(compiler: &str, flags: &[&str], longjmp: bool) -> Vec<String> 
         if longjmp && files[0].ends_with(UNWINDING) {
             args.push("-DLUA_USE_LONGJMP=1");
         }
-        let text: String = files.iter().map(|file| format!("#include \"{file}\"\n")).collect();
+        // One source includes `windows.h`, whose macro has the name of an instruction in later ones.
+        let after = if compiler == MINGW { "#undef FASTCALL\n" } else { "" };
+        let text: String =
+            files.iter().map(|file| format!("#include \"{file}\"\n{after}")).collect();
         let name = digest(&[compiler, &text, &args.join(" ")]);
         let object = shared::path(&format!("luau/{name}.o"));
         once(&object, |path| {

@@ -61,7 +61,7 @@ private:
     struct TPool final : IPool {
         mirrorc::Ref Add(FEntity Entity) override { return Items[Entity]; }
         mirrorc::Ref Find(FEntity Entity) override {
-            return Items.contains(Entity) ? Add(Entity) : mirrorc::Ref();
+            return Items.count(Entity) != 0 ? Add(Entity) : mirrorc::Ref();
         }
         void Remove(FEntity Entity) override { Items.erase(Entity); }
 

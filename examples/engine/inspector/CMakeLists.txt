@@ -16,6 +16,7 @@ add_library(
     LevelFile.cpp
     PropertyGrid.cpp
     Widgets.cpp)
+target_compile_features(Inspector PUBLIC cxx_std_20)
 target_include_directories(Inspector PUBLIC .)
 target_link_libraries(Inspector PUBLIC Game PkgConfig::imgui)
 mirrorc_reflect(Inspector)

@@ -8,7 +8,8 @@ namespace Network {
 namespace {
 
 bool IsReplicated(const mirrorc::Type& Type) {
-    return std::ranges::any_of(Type.all_properties(), [](const mirrorc::Property* Property) {
+    const auto Properties = Type.all_properties();
+    return std::any_of(Properties.begin(), Properties.end(), [](const mirrorc::Property* Property) {
         return Property->is(mirrorc::Property::Replicated);
     });
 }
@@ -41,7 +42,8 @@ std::vector<FMessage> FSender::Collect(Core::FWorld& World) {
 }
 
 mirrorc::Report FReceiver::Receive(Core::FWorld& World, const FMessage& Message) {
-    if (std::ranges::count(World.Entities(), Message.Entity) == 0)
+    const auto Entities = World.Entities();
+    if (std::count(Entities.begin(), Entities.end(), Message.Entity) == 0)
         return {mirrorc::Error::NotFound, "there is no such entity"};
     const std::size_t ComponentCount = World.Components(Message.Entity).size();
     const mirrorc::Ref Component = World.Add(Message.Entity, Message.Component);
