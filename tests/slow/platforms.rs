@@ -60,11 +60,14 @@ fn link_for_mac(build: &Build, machine: &str, options: &[&str]) {
         ask.args(["c++", "-v", "-E", "empty.cpp", &format!("--target={machine}-macos")]).run();
     let words: Vec<_> = asked.success().stderr.split_whitespace().collect();
     let pairs = words.windows(2).filter(|pair| ["-isystem", "-D"].contains(&pair[0]));
-    let flags: Vec<_> =
-        pairs.map(|pair| pair.concat()).filter(|it| !it.ends_with("zig/include")).collect();
+    let flags: Vec<_> = pairs.map(|pair| pair.concat()).collect();
     configure.arg(format!("-DMIRRORC_CLANG_ARGS={}", flags.join(";")));
     configure.arg("-DCMAKE_SYSTEM_NAME=Darwin").arg(format!("-Dmirrorc_DIR={}", build.0.path(SDK)));
-    configure.args([WARNINGS, "-DMIRRORC_JSON=ON"]).args(options).run().success();
+    configure
+        .args([WARNINGS, "-DMIRRORC_JSON=ON", "-DMIRRORC_ARGS=--strict-parse"])
+        .args(options)
+        .run()
+        .success();
     build.make(&[]).success();
 }
 

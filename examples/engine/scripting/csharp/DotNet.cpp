@@ -76,7 +76,8 @@ FDotNet::FDotNet(const char* DotNetDir, const std::string& Assembly) {
     Close(Context);
 
     // This loads into the default context, where every script assembly finds it.
-    Check(reinterpret_cast<load_assembly_fn>(Load)(ForHost(Library).c_str(), nullptr, nullptr),
+    Check(reinterpret_cast<load_assembly_fn>(Load)(std::filesystem::absolute(Library).c_str(),
+                                                   nullptr, nullptr),
           "load " + Library);
     GetFunction = reinterpret_cast<get_function_pointer_fn>(Get);
 }
