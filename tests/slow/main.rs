@@ -6,5 +6,6 @@ mod fuzz;
 mod install;
 mod loader;
 mod platforms;
+mod scripts;
 mod shipping;
 mod windows;

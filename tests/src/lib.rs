@@ -29,6 +29,7 @@ pub mod random;
 pub mod readers;
 mod run;
 mod sandbox;
+pub mod scripts;
 mod shared;
 mod tree;
 mod windows;

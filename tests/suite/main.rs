@@ -60,6 +60,7 @@ mod runtime_libraries;
 mod sample;
 mod schemas;
 mod script_forms;
+mod scripts;
 mod second_reading;
 mod setup;
 mod specifiers;
