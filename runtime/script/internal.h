@@ -79,7 +79,9 @@ struct Hold {
     std::uint64_t key;
     const void* site;
     const void* target;
-    /// Null if the target is the host's, or has been released.
+    /// The script's object that owns the target. Null if the host does, or after a release.
+    void* object;
+    /// It is null in those cases too, and if that object is the keeper itself.
     Held* held;
     Hold* next_on_held;
     Hold** link_on_held;
@@ -106,6 +108,7 @@ struct Holder : Watch {
 
 /// What is known of an address that some hold points to.
 struct Target {
+    Owner* owner;
     /// The script's object that owns it.
     void* object;
     bool is_element;
@@ -151,16 +154,18 @@ void find_pointers(Ref object, Sightings& sightings);
 
 // These need the lock.
 
-/// Puts a hold on an object.
-void attach(Hold& hold, Held& held);
+/// Records the target of a new hold, and keeps its object unless the hold is that object's own.
+void attach(Hold& hold);
 /// Makes it a hold on an element, which `is_pinned` asks about until `unpin`.
 void pin(Hold& hold);
 void unpin(Hold& hold);
-/// Releases it if nothing keeps it, or if it is abandoned and so are its keepers at any remove.
-void release_if_unreachable(Held& held);
 /// Deletes a hold, and releases its object if nothing else keeps that.
 void drop(Hold& hold);
 void drop_if(Holder& holder, Callback<bool(const Hold&)> test);
+/// A script that reads a pointer back from C++ gets a watch, though the object may be its own. That
+/// watch keeps the object, so that it is still known as the script's if it is passed on.
+void keep_for_watch(const Watch& watch);
+void drop_for_watch(const Watch& watch);
 /// What the keepers in these bytes keep is from now on kept until its owner closes.
 void keep_for_good(const void* start, std::size_t size);
 /// Deletes the holds that this owner's scripts gave, and the holders that then have none.

@@ -38,37 +38,41 @@ Holder& holder_for(Ref whole, const Keeper& keeper) {
     return *holder;
 }
 
-/// Fills in which object the pointer keeps alive, if the host does not own the target.
-void find_held(const Kept& kept, Hold& hold) {
-    Lifetimes& all = lifetimes();
+/// Fills in the script's object that owns the target, unless the host does.
+void find_object(const Kept& kept, Hold& hold) {
+    const Lifetimes& all = lifetimes();
+    hold.object = kept.object;
     hold.is_element = kept.is_element;
-    if (kept.object) {
-        all.held.insert(kept.object, {kept.owner, kept.object, nullptr, false});
-        hold.held = all.held.find(kept.object);
-    } else if (const Target* known = all.targets.find(hold.target)) {
-        // A script may have read the pointer back from C++, and not know that the object is its
-        // own.
-        hold.held = all.held.find(known->object);
+    if (kept.object)
+        return;
+    // A script may have read the pointer back from C++, and not know that the object is its own.
+    if (const Target* known = all.targets.find(hold.target)) {
+        hold.owner = known->owner;
+        hold.object = known->object;
         hold.is_element = hold.is_element || known->is_element;
-    } else {
-        hold.held = all.held.find(kept.target.real().data());
+    } else if (const Held* held = all.held.find(kept.target.real().data())) {
+        hold.owner = held->owner;
+        hold.object = held->object;
     }
+}
+
+std::uint64_t first_key(const void* target, const void* site) {
+    return number_of(target) + number_of(site) * 0x9e3779b97f4a7c15;
 }
 
 /// Gives the hold that is like `wanted`, which it adds if there is none.
 Hold& add_hold(Holder& holder, const Hold& wanted) {
-    std::uint64_t key = number_of(wanted.target) + number_of(wanted.site) * 0x9e3779b97f4a7c15;
+    std::uint64_t key = first_key(wanted.target, wanted.site);
     for (; Hold* const present = holder.holds.find(key); ++key) {
         if (present->target == wanted.target && present->site == wanted.site &&
-            present->held == wanted.held && present->is_element == wanted.is_element)
+            present->object == wanted.object && present->is_element == wanted.is_element)
             return *present;
     }
 
     Hold& hold = holder.holds[key] = wanted;
     hold.holder = &holder;
     hold.key = key;
-    if (wanted.held)
-        attach(hold, *wanted.held);
+    attach(hold);
     if (hold.is_element)
         pin(hold);
     return hold;
@@ -135,20 +139,18 @@ void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
     wanted.target = kept.target.data();
     wanted.owner = kept.owner;
     if (kept.target)
-        find_held(kept, wanted);
+        find_object(kept, wanted);
     // Where there is no keeper to search, nothing could ever take a pin out again.
     wanted.is_element = wanted.is_element && whole;
-    if (wanted.held &&
-        (wanted.held->object == whole.data() || wanted.held->object == keeper.root)) {
-        // An object that kept itself would never be collected.
-        release_if_unreachable(*std::exchange(wanted.held, nullptr));
-    }
 
-    const bool needs_hold = wanted.held || wanted.is_element;
+    const bool needs_hold = wanted.object || wanted.is_element;
     Holder* const holder = needs_hold ? &holder_for(whole, keeper) : find_holder(whole);
     if (!holder)
         return;
     Hold* const hold = needs_hold ? &add_hold(*holder, wanted) : nullptr;
+    // The owner expects a release, even for an object that only points into itself.
+    if (kept.object && hold && !hold->held && !lifetimes().held.find(kept.object))
+        kept.owner->release(*kept.owner, kept.object);
     if (hold && hold->is_element)
         pin(*hold);
     if (how == Keeping::Replaces)
@@ -187,12 +189,33 @@ void copy_keeps(Ref from, Keeper to) {
         return;
     source->holds.for_each([&](Hold hold) {
         hold.is_element = hold.is_element && to.object;
-        if (hold.held && hold.held->object == heir.root)
-            hold.held = nullptr;
-        if (hold.held || hold.is_element)
+        if (!hold.held)
+            hold.object = nullptr;
+        if (hold.object || hold.is_element)
             add_hold(heir, hold);
     });
     search_when_due(heir, nullptr);
+}
+
+void keep_for_watch(const Watch& watch) {
+    Lifetimes& all = lifetimes();
+    const Target* const target = all.targets.find(watch.address);
+    if (!target)
+        return;
+    Hold hold = {};
+    hold.site = &watch;
+    hold.target = watch.address;
+    hold.object = target->object;
+    hold.owner = target->owner;
+    add_hold(all.nobody, hold);
+}
+
+void drop_for_watch(const Watch& watch) {
+    const detail::Lookup<Hold>& holds = lifetimes().nobody.holds;
+    for (std::uint64_t key = first_key(watch.address, &watch); holds.find(key); ++key) {
+        if (holds.find(key)->site == &watch)
+            return drop(*holds.find(key));
+    }
 }
 
 void keep_for_good(const void* start, std::size_t size) {

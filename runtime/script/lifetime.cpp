@@ -18,8 +18,10 @@ void script::watch(Watch& watch, Ref object) {
     if (watch.link_)
         all.watches.remove(watch);
     watch.address = nullptr;
-    if (object)
+    if (object) {
         all.watches.add(watch, object);
+        keep_for_watch(watch);
+    }
 }
 
 void script::unwatch(Watch& watch) {

@@ -6,12 +6,15 @@ namespace mirrorc::script {
 namespace {
 
 void detach(Hold& hold) {
-    *hold.link_on_held = hold.next_on_held;
-    if (hold.next_on_held)
-        hold.next_on_held->link_on_held = hold.link_on_held;
-    hold.held = nullptr;
-    if (--lifetimes().targets[hold.target].hold_count == 0)
+    if (hold.held) {
+        *hold.link_on_held = hold.next_on_held;
+        if (hold.next_on_held)
+            hold.next_on_held->link_on_held = hold.link_on_held;
+    }
+    if (hold.object && --lifetimes().targets[hold.target].hold_count == 0)
         erase_from(lifetimes().targets, hold.target);
+    hold.held = nullptr;
+    hold.object = nullptr;
 }
 
 void release_held(Held& held) {
@@ -67,8 +70,7 @@ private:
     detail::Lookup<bool> entered_;
 };
 
-} // namespace
-
+/// Abandoned objects that only keep each other are released too.
 void release_if_unreachable(Held& held) {
     if (!held.holds)
         return release_held(held);
@@ -78,21 +80,32 @@ void release_if_unreachable(Held& held) {
         cycle.release_all();
 }
 
-void attach(Hold& hold, Held& held) {
-    hold.held = &held;
-    hold.next_on_held = held.holds;
-    hold.link_on_held = &held.holds;
-    if (held.holds)
-        held.holds->link_on_held = &hold.next_on_held;
-    held.holds = &hold;
-    Target& target = lifetimes().targets[hold.target];
-    target = {held.object, hold.is_element, target.hold_count + 1};
+} // namespace
+
+void attach(Hold& hold) {
+    hold.held = nullptr;
+    if (!hold.object)
+        return;
+    Lifetimes& all = lifetimes();
+    Target& target = all.targets[hold.target];
+    const bool is_element = hold.is_element || (target.object == hold.object && target.is_element);
+    target = {hold.owner, hold.object, is_element, target.hold_count + 1};
+
+    // An object that kept itself would never be collected.
+    if (hold.object == hold.holder->root)
+        return;
+    all.held.insert(hold.object, {hold.owner, hold.object, nullptr, false});
+    hold.held = all.held.find(hold.object);
+    hold.next_on_held = hold.held->holds;
+    hold.link_on_held = &hold.held->holds;
+    if (hold.next_on_held)
+        hold.next_on_held->link_on_held = &hold.next_on_held;
+    hold.held->holds = &hold;
 }
 
 void drop(Hold& hold) {
     Held* const held = hold.held;
-    if (held)
-        detach(hold);
+    detach(hold);
     if (hold.is_element)
         unpin(hold);
     hold.holder->holds.erase(hold.key);

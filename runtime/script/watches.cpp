@@ -86,6 +86,7 @@ void Watches::add(Watch& watch, Ref object) {
 }
 
 void Watches::remove(Watch& watch) {
+    drop_for_watch(watch);
     unlink_watch(watch);
     count_.store(count_.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
     // A library that is unloaded must leave no memory behind.
