@@ -1,7 +1,6 @@
 //! Builds `tests/fixtures/scripts` under AddressSanitizer, and makes random scripts for it.
 
 use crate::{CLANG, Run, Runnable, Sandbox, luau};
-use camino::Utf8PathBuf;
 use std::fmt::Write;
 
 const FLAGS: [&str; 2] = ["-fPIC", "-fsanitize=address"];
@@ -84,13 +83,12 @@ impl Hosts {
     }
 
     fn luau(&self, arguments: &[&str]) -> Run {
-        let program: Utf8PathBuf = self.sandbox.path("../luau");
-        self.sandbox.command(program).args(arguments).run()
+        self.sandbox.command(self.sandbox.path("../luau")).args(arguments).run()
     }
 
     /// .NET handles its own faults and frees little at exit, so the fixture counts leaks itself.
     fn csharp(&self, arguments: &[&str]) -> Run {
-        let options = "detect_leaks=0:handle_segv=0:use_sigaltstack=0:alloc_dealloc_mismatch=0";
+        let options = "detect_leaks=0:handle_segv=0:use_sigaltstack=0";
         let mut dotnet = self.sandbox.dotnet();
         dotnet.env("LD_PRELOAD", &self.asan).env("ASAN_OPTIONS", options);
         dotnet.arg("out/Scripts.dll").args(arguments).run()
