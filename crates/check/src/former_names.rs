@@ -78,7 +78,7 @@ pub fn saved_metadata(declared: &Declared, specifiers: Option<&Specifiers>) -> M
     if let Some(name) = &declared.name_after_macro {
         let mut former = former_names(&metadata);
         former.push(name.clone());
-        metadata.set(keys::FORMER_NAME, &former.join(", "));
+        metadata.set(keys::FORMER_NAME, former.join(", "));
     }
     metadata
 }

@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
             {
                 property.ty.walk(&mut |ty| {
                     if let Type::Object { name, ownership: Ownership::Shared, .. } = ty
-                        && let Some(heir) = self.undetectable_heir(&name)
+                        && let Some(heir) = self.undetectable_heir(name)
                     {
                         let message = format!(
                             "`{}::{}` cannot be saved: nothing tells whether it points to a `{name}` or a `{}`",
