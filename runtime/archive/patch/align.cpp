@@ -56,8 +56,18 @@ private:
         std::uint32_t times_after;
     };
 
+    /// The pairs at which the common start and end stop come up again, and may be large.
     bool same(std::size_t old, std::size_t now) {
-        return comparer_.same(before_[old], after_[now]);
+        const auto is_this = [&](const Pairing& known) {
+            return known.count != 0 && known.before == old && known.after == now;
+        };
+        if (any_in(first_differences_, is_this))
+            return false;
+        if (comparer_.same(before_[old], after_[now]))
+            return true;
+        if (first_differences_[1].count == 0)
+            first_differences_[first_differences_[0].count] = {old, now, 1, false};
+        return false;
     }
 
     void add(std::size_t old, std::size_t now, std::size_t count, bool are_same) {
@@ -132,6 +142,7 @@ private:
     Comparer& comparer_;
     const Elements& before_;
     const Elements& after_;
+    Pairing first_differences_[2] = {};
 };
 
 } // namespace

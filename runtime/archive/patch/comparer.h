@@ -1,6 +1,7 @@
 // Comparing values by their saved forms, whether they are objects or `Node`s.
 #pragma once
 
+#include "../index_table.h"
 #include "../values.h"
 
 namespace mirrorc::saving::patching {
@@ -77,6 +78,24 @@ std::uint64_t digest_exactly(const Node& node);
 /// Of the places of all `$id`s, and of the elements of lists that they lie in.
 std::uint64_t digest_links(const Node& node);
 
+/// Anyone can work out a digest, and so choose values that crowd one part of a hash table. This
+/// mixes in an address, which the system chooses anew for each run.
+struct DigestKey {
+    DigestKey(std::uint64_t digest = 0) : bits(digest) {}
+
+    bool operator==(DigestKey other) const { return bits == other.bits; }
+    std::uint64_t hash() const { return mix(bits, reinterpret_cast<std::uintptr_t>(&digest_text)); }
+
+    std::uint64_t bits;
+};
+
+/// The start of a chain of the elements that have one digest.
+struct ChainStart {
+    DigestKey key;
+    /// A position counted from one, or zero.
+    std::size_t first;
+};
+
 /// A digest is stored as hexadecimal text, since many tools round the large numbers of JSON.
 Node digest_to_text(std::uint64_t digest);
 std::optional<std::uint64_t> digest_from_text(const Node& text);
@@ -114,11 +133,13 @@ public:
 
     // same.cpp
     bool same(Part left, Part right);
-    /// For each of `wanted`, the position of the same key in `present`, or `no_match`.
-    Buffer<std::size_t> match_keys(const Buffer<Part>& present, const Buffer<Part>& wanted);
     Node node_of(Part part);
     /// What an optional or an owner holds, as its real type. Its value is null if there is nothing.
     Part contents(Part holder);
+
+    // match_keys.cpp
+    /// For each of `wanted`, the position of the same key in `present`, or `no_match`.
+    Buffer<std::size_t> match_keys(const Buffer<Part>& present, const Buffer<Part>& wanted);
 
     // digest.cpp
     /// The same number for an object, for its `Node`, and for that read back from a file.
@@ -155,6 +176,11 @@ private:
     bool same_entries(Part left, Part right);
     void match_in_order(const Buffer<Part>& present, const Buffer<Part>& wanted,
                         Buffer<std::size_t>& matches);
+    /// These two match what is left: `spare` holds the positions in `present` that are not taken.
+    void match_by_digest(const Buffer<Part>& present, const Buffer<std::size_t>& spare,
+                         const Buffer<Part>& wanted, Buffer<std::size_t>& matches);
+    static void match_by_sorting(const Buffer<Part>& present, const Buffer<std::size_t>& spare,
+                                 const Buffer<Part>& wanted, Buffer<std::size_t>& matches);
     std::uint64_t digest_parts(const Plan& plan, const void* value);
     std::uint64_t digest_struct(const Buffer<Member>& members, const void* value);
     const Buffer<Member>& members_of(const Plan& plan);

@@ -11,6 +11,16 @@ bool is_never_wrapped(const Plan& plan) {
            (plan.coding >= Coding::Vector && plan.coding <= Coding::Map);
 }
 
+/// Keys that own objects may be saved alike, and then no path can name one. A save sorts them.
+bool has_twin_keys(const Node& container) {
+    const Entries entries(container);
+    for (std::size_t at = 1; at < entries.size(); ++at) {
+        if (entries.keys[at - 1].node() == entries.keys[at].node())
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 Differ::Step::Step(Differ& differ, Node&& step, const SharedGuard& guard)
@@ -74,7 +84,8 @@ bool Differ::within_objects(Part before, Part after) {
         by_element(before, after);
     else if (coding == Coding::Array)
         by_position(before, after);
-    else if (coding == Coding::Set || coding == Coding::Map)
+    else if ((coding == Coding::Set || coding == Coding::Map) &&
+             !before.plan->key->is(Plan::HasOwners))
         by_entry(before, after, plain_guard(coding == Coding::Set ? Guard::Set : Guard::Map));
     else
         between(comparer.node_of(before), comparer.node_of(after));
@@ -86,7 +97,10 @@ bool Differ::within_nodes(const Node& before, const Node& after) {
     const auto* new_list = after.as<Node::List>();
     if (old_list && new_list && old_list->origin == new_list->origin) {
         const Kind kind = old_list->origin;
-        if (is_set_or_map(*old_list) && is_set_or_map(*new_list))
+        const bool are_keyed = is_set_or_map(*old_list) && is_set_or_map(*new_list);
+        if (are_keyed && (has_twin_keys(before) || has_twin_keys(after)))
+            return false;
+        if (are_keyed)
             by_entry(before, after, plain_guard(kind == Kind::Set ? Guard::Set : Guard::Map));
         else if (kind != Kind::Vector && old_list->items.size() == new_list->items.size())
             by_position(before, after);

@@ -1,5 +1,4 @@
 // Changes to lists, by index or by key.
-#include "../index_table.h"
 #include "chain.h"
 #include "editor.h"
 
@@ -122,12 +121,12 @@ public:
         for (; index.count < items_.size(); ++index.count) {
             const auto digest = digest_members(*record, contents_of(items_[index.count]));
             index.next.push_back(
-                digest ? std::exchange(index.chains[*digest].count, index.count + 1) : 0);
+                digest ? std::exchange(index.chains[*digest].first, index.count + 1) : 0);
         }
 
-        Tally* const chain = index.chains.find(*digest_members(*record, key));
+        ChainStart* const chain = index.chains.find(*digest_members(*record, key));
         std::size_t found = none;
-        for (std::size_t* link = chain ? &chain->count : nullptr; link && *link != 0;) {
+        for (std::size_t* link = chain ? &chain->first : nullptr; link && *link != 0;) {
             if (is_removed_[*link - 1]) {
                 *link = index.next[*link - 1];
                 continue;
@@ -163,7 +162,7 @@ public:
 private:
     struct Index {
         /// The numbers of the elements with one key, linked through `next`.
-        IndexTable<Tally> chains;
+        IndexTable<ChainStart> chains;
         Buffer<std::size_t> next;
         std::size_t count = 0;
     };

@@ -1,5 +1,4 @@
 // Changes to sets and maps.
-#include "../index_table.h"
 #include "editor.h"
 
 namespace mirrorc::saving::patching {
@@ -27,11 +26,11 @@ public:
             return nullptr;
         }
         for (; indexed_ < entries.size(); ++indexed_) {
-            Tally& chain = chains_[digest_exactly(entries[indexed_].key)];
-            entries[indexed_].next = std::exchange(chain.count, indexed_ + 1);
+            ChainStart& chain = chains_[digest_exactly(entries[indexed_].key)];
+            entries[indexed_].next = std::exchange(chain.first, indexed_ + 1);
         }
-        Tally* const chain = chains_.find(digest_exactly(key));
-        for (std::size_t* link = chain ? &chain->count : nullptr; link && *link != 0;) {
+        ChainStart* const chain = chains_.find(digest_exactly(key));
+        for (std::size_t* link = chain ? &chain->first : nullptr; link && *link != 0;) {
             Entry& entry = entries[*link - 1];
             if (entry.is_removed)
                 *link = entry.next;
@@ -90,7 +89,7 @@ private:
         return compare(entries[left].key, entries[right].key) < 0;
     }
 
-    IndexTable<Tally> chains_;
+    IndexTable<ChainStart> chains_;
     std::size_t indexed_ = 0;
     std::size_t searches_ = 0;
     bool has_additions_ = false;

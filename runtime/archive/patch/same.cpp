@@ -1,5 +1,4 @@
 // Whether two values would be saved alike, without saving them.
-#include "../index_table.h"
 #include "../saver.h"
 #include "comparer.h"
 
@@ -194,60 +193,6 @@ bool Comparer::same_entries(Part left, Part right) {
             return false;
     }
     return true;
-}
-
-/// Two containers with mostly the same keys mostly list them in the same order.
-void Comparer::match_in_order(const Buffer<Part>& present, const Buffer<Part>& wanted,
-                              Buffer<std::size_t>& matches) {
-    constexpr std::size_t farthest = 4;
-    constexpr std::size_t most_misses = 64;
-    std::size_t old = 0;
-    std::size_t misses = 0;
-    for (const Part key : wanted) {
-        const std::size_t end = misses < most_misses ? old + farthest : old;
-        std::size_t found = old;
-        while (found < end && found < present.size() && !same(present[found], key))
-            ++found;
-        const bool is_found = found < end && found < present.size();
-        matches.push_back(is_found ? found : no_match);
-        misses = is_found ? 0 : misses + 1;
-        old = is_found ? found + 1 : old;
-    }
-}
-
-Buffer<std::size_t> Comparer::match_keys(const Buffer<Part>& present, const Buffer<Part>& wanted) {
-    Buffer<std::size_t> matches;
-    matches.reserve(wanted.size());
-    match_in_order(present, wanted, matches);
-    if (!any_in(matches, [](std::size_t match) { return match == no_match; }))
-        return matches;
-    Buffer<bool> is_taken;
-    is_taken.extend(present.size());
-    for (const std::size_t match : matches) {
-        if (match != no_match)
-            is_taken[match] = true;
-    }
-
-    const auto hash = [&](Part key) { return key.plan ? digest(key) : digest_exactly(key.node()); };
-    // Each chain holds the positions, counted from one, of the keys with one hash.
-    IndexTable<Tally> chains;
-    Buffer<std::size_t> next;
-    next.extend(present.size());
-    for (std::size_t at = present.size(); at != 0; --at) {
-        if (!is_taken[at - 1])
-            next[at - 1] = std::exchange(chains[hash(present[at - 1])].count, at);
-    }
-    for (std::size_t at = 0; at < wanted.size(); ++at) {
-        Tally* const chain = matches[at] == no_match ? chains.find(hash(wanted[at])) : nullptr;
-        std::size_t* link = chain ? &chain->count : nullptr;
-        while (link && *link != 0 && !same(present[*link - 1], wanted[at]))
-            link = &next[*link - 1];
-        if (link && *link != 0) {
-            matches[at] = *link - 1;
-            *link = next[*link - 1];
-        }
-    }
-    return matches;
 }
 
 } // namespace mirrorc::saving::patching

@@ -66,7 +66,7 @@ Buffer<std::size_t> Updater::match_elements(const std::vector<Node>& wanted,
     }
 
     // Each chain holds the positions, counted from one, of the elements with one identity.
-    IndexTable<Tally> chains;
+    IndexTable<ChainStart> chains;
     Buffer<std::size_t> next;
     Buffer<bool> is_taken;
     next.extend(present.size());
@@ -77,13 +77,13 @@ Buffer<std::size_t> Updater::match_elements(const std::vector<Node>& wanted,
         if (at < wanted.size() && identities[at] == own)
             matches[at] = at;
         else
-            next[at] = std::exchange(chains[own].count, at + 1);
+            next[at] = std::exchange(chains[own].first, at + 1);
     }
     for (std::size_t at = 0; at < wanted.size(); ++at) {
-        Tally* const chain = matches[at] == no_match ? chains.find(identities[at]) : nullptr;
-        if (chain && chain->count != 0) {
-            matches[at] = chain->count - 1;
-            chain->count = next[matches[at]];
+        ChainStart* const chain = matches[at] == no_match ? chains.find(identities[at]) : nullptr;
+        if (chain && chain->first != 0) {
+            matches[at] = chain->first - 1;
+            chain->first = next[matches[at]];
         }
         if (matches[at] != no_match)
             is_taken[matches[at]] = true;

@@ -1,4 +1,4 @@
-//! Saves and loads in both formats, beside cereal.
+//! Saves and loads in both formats, beside cereal, and patches beside a JSON save.
 
 use crate::{Bench, reading, samples::Samples};
 use anyhow::{Result, bail};
@@ -20,10 +20,11 @@ struct Trial {
     bytes: u64,
 }
 
-/// Prints the table.
+/// Prints the tables.
 pub fn run(bench: &Bench) -> Result<()> {
     build(bench)?;
-    let trials = measure(bench)?;
+    let (patches, trials): (Vec<_>, Vec<_>) =
+        measure(bench)?.into_iter().partition(|trial| trial.library == "patch");
     println!("\n| Scene | Library | Save | Load | Bytes | Spare memory: save, load |");
     println!("|---|---|--:|--:|--:|--:|");
     for Trial { scene, library, nanoseconds, spare_memory, bytes } in &trials {
@@ -32,6 +33,20 @@ pub fn run(bench: &Bench) -> Result<()> {
         println!(
             "| {scene} | {library} | {save} | {load} | {bytes} | {saving:.0}%, {loading:.0}% |"
         );
+    }
+    print_patches(&patches, &trials)
+}
+
+/// A patch's trial has a diff as its save, and the number of changes as its bytes.
+fn print_patches(patches: &[Trial], others: &[Trial]) -> Result<()> {
+    println!("\n| Scene | Changes | Diff | x JSON save | Apply |");
+    println!("|---|--:|--:|--:|--:|");
+    for Trial { scene, nanoseconds, bytes, .. } in patches {
+        let json = others.iter().find(|it| it.scene == *scene && it.library == "mirrorc, JSON");
+        let Some(json) = json else { bail!("{scene} was not saved as JSON") };
+        let ratio = nanoseconds[0].median() / json.nanoseconds[0].median();
+        let [diff, apply] = nanoseconds.each_ref().map(|samples| duration(samples.median()));
+        println!("| {scene} | {bytes} | {diff} | {ratio:.2} | {apply} |");
     }
     Ok(())
 }
@@ -44,7 +59,7 @@ fn build(bench: &Bench) -> Result<()> {
         (0..DEFAULT_SHARDS).map(|n| format!("{GENERATED}/ReflectionUnity_{n}.gen.cpp ")).collect();
     let arguments = format!(
         "-std=c++17 -O2 -DNDEBUG -Iinclude -Igame -I{GENERATED} main.cpp scenes.cpp mirrorc.cpp \
-         cereal.cpp {shards} src/runtime.cpp src/archive.cpp src/json.cpp -o trials"
+         patches.cpp cereal.cpp {shards} src/runtime.cpp src/archive.cpp src/json.cpp -o trials"
     );
     bench.output(bench.cxx, arguments.split_whitespace()).map(drop)
 }
