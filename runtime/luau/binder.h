@@ -59,7 +59,7 @@ void push_owned(const Call& call, Ref value, bool constant);
 void note_ending(lua_State* L, Box& box);
 /// Makes it gone, and destroys what it owns.
 void end_box(Box& box);
-void collect(lua_State* L, void* data);
+void collect(void* data);
 /// `index` is where the box is, or a view of the object that it points to.
 void dispose_of(const Call& call, int index, Box& box);
 int dispose(lua_State* L);

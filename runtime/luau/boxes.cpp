@@ -77,7 +77,7 @@ void note_ending(lua_State* L, Box& box) {
     box.set(Box::NeedsEnding, true);
     ++box.cls().vm->users;
     if (box.reach() == Reach::Owned && box.cls().tag > 0)
-        lua_setuserdatadtor(L, box.cls().tag, collect);
+        lua_setuserdatadtor(L, box.cls().tag, Destructor<collect>::call);
 }
 
 void end_box(Box& box) {
@@ -100,7 +100,7 @@ void end_box(Box& box) {
     drop_use(vm);
 }
 
-void collect(lua_State*, void* data) {
+void collect(void* data) {
     Box& box = *static_cast<Box*>(data);
     if (!box.is(Box::NeedsEnding))
         return;

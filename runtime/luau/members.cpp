@@ -235,6 +235,8 @@ void register_object_tag(lua_State* L, State& vm) {
     set_functions(
         L, vm,
         {{"__index", never_called}, {"__newindex", never_called}, {"__namecall", never_called}});
+    // In older releases the collector overlooks the metatable of a tag.
+    lua_ref(L, -1);
     lua_setuserdatametatable(L, vm.object_tag);
     lua_registeruserdatadirectaccess(L, vm.object_tag, on_shared_get, on_shared_set,
                                      on_shared_call);

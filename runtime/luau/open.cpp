@@ -315,7 +315,7 @@ void open(lua_State* L, Span<Span<Shard>> modules) {
 
     // Luau calls the shortcuts only for names that have an atom, though any will do.
     if (!lua_callbacks(L)->useratom)
-        lua_callbacks(L)->useratom = [](lua_State*, const char*, std::size_t) { return int16_t(); };
+        lua_callbacks(L)->useratom = AnyAtom::call;
     each_new(vm, modules, [&](const Binding& it) { add_record(vm, it); });
     each_new(vm, modules, [&](const Binding& it) {
         add_scope(call, it);

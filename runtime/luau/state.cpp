@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* state_key = "mirrorc.state";
 
-void close_state(lua_State*, void* data) {
+void close_state(void* data) {
     State& vm = **static_cast<State**>(data);
     vm.thread = nullptr;
     drop_temporaries(vm, 0);
@@ -32,7 +32,8 @@ void close_state(lua_State*, void* data) {
 /// The VM may have been built with another `LUA_USE_LONGJMP` than this file.
 int probe_unwinding([[maybe_unused]] lua_State* L) {
 #if MIRRORC_LUAU_EXCEPTIONS
-    State& vm = *static_cast<State*>(lua_tolightuserdata(L, 1));
+    State& vm = upvalue<State>(L);
+    lua_pushnil(L);
     try {
         lua_error(L);
     } catch (...) {
@@ -102,7 +103,7 @@ State& state_of(lua_State* L) {
     if (found)
         return **found;
 
-    void* const data = lua_newuserdatadtor(L, sizeof(State*), close_state);
+    void* const data = lua_newuserdatadtor(L, sizeof(State*), Destructor<close_state>::call);
     State& vm = *(*static_cast<State**>(data) = new State);
     vm.thread = lua_newthread(L);
     store(L);
@@ -118,7 +119,8 @@ State& state_of(lua_State* L) {
     open_operators(L, vm);
     open_containers(L, vm);
     open_numbers(L, vm);
-    if (lua_cpcall(L, probe_unwinding, &vm) != LUA_OK)
+    push_closure(L, probe_unwinding, nullptr, &vm);
+    if (lua_pcall(L, 0, 0, 0) != LUA_OK)
         lua_pop(L, 1);
     lua_rawsetfield(L, LUA_REGISTRYINDEX, state_key);
     return vm;

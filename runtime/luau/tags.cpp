@@ -30,7 +30,7 @@ int take_tag(lua_State* L, State& vm) {
 int take_shared_tag(lua_State* L, State& vm) {
     const int tag = take_tag(L, vm);
     if (tag != 0)
-        lua_setuserdatadtor(L, tag, collect);
+        lua_setuserdatadtor(L, tag, Destructor<collect>::call);
     return tag;
 }
 
@@ -55,7 +55,8 @@ void choose_tag(lua_State* L, Class& cls) {
         return;
     lua_getref(L, cls.metatable);
     lua_setuserdatametatable(L, cls.tag);
-    lua_setuserdatadtor(L, cls.tag, cls.needs_destructor ? collect : nullptr);
+    if (cls.needs_destructor)
+        lua_setuserdatadtor(L, cls.tag, Destructor<collect>::call);
     if (cls.seat)
         cls.seat->tag = cls.tag;
     register_shortcuts(L, cls);
@@ -66,8 +67,9 @@ void* push_userdata(lua_State* L, Class& cls, std::size_t size, bool may_need_en
     if (vm.object_tag < 0)
         choose_shared_tags(L, vm);
     const int tag = cls.binding ? vm.object_tag : vm.other_tag;
-    void* const data = tag == 0 && may_need_ending ? lua_newuserdatadtor(L, size, collect)
-                                                   : lua_newuserdatatagged(L, size, tag);
+    void* const data = tag == 0 && may_need_ending
+                           ? lua_newuserdatadtor(L, size, Destructor<collect>::call)
+                           : lua_newuserdatatagged(L, size, tag);
     lua_getref(L, cls.metatable);
     lua_setmetatable(L, -2);
     return data;

@@ -5,6 +5,7 @@ mod faults;
 mod fuzz;
 mod install;
 mod loader;
+mod luau;
 mod platforms;
 mod scripts;
 mod shipping;

@@ -22,6 +22,7 @@ pub mod faults;
 pub mod fuzz;
 pub mod game;
 pub mod luau;
+pub mod luau_cases;
 #[cfg(unix)]
 mod manual;
 mod model;

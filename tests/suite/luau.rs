@@ -1,69 +1,19 @@
 //! The Luau bindings, on the real VM and under the real type checker.
 
 use mirrorc_tests::cmake::{Build, source};
-use mirrorc_tests::{CLANG, GCC, Runnable, Sandbox, luau};
+use mirrorc_tests::luau_cases::{self, generated};
+use mirrorc_tests::{GCC, Runnable, Sandbox, luau};
 use rayon::prelude::*;
 use std::{collections::BTreeSet, fmt::Write};
-
-const SANITIZED: [&str; 3] =
-    ["-Wpedantic", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
-
-const SAMPLE_SOURCES: [&str; 4] =
-    ["core/World.cpp", "game/Health.cpp", "game/Level.cpp", "scripting/Stage.cpp"];
-
-/// The fixture beside the sample engine.
-fn generated() -> (Sandbox, Vec<String>) {
-    let sandbox = Sandbox::copy_of("examples/engine");
-    sandbox.copy("tests/fixtures/luau", ".").mirrorc(&["sdk", "../sdk"]).run().success();
-    let run = sandbox.generate();
-    let warnings = run.success().diagnostics().into_iter().map(|it| it.message).collect();
-    (sandbox, warnings)
-}
-
-/// Luau that gives the path and the members' names of each class that needs no care from a caller.
-fn fuzz_targets(sandbox: &Sandbox) -> String {
-    let run = sandbox.mirrorc(&["model"]).run();
-    let model: serde_json::Value = serde_json::from_str(&run.success().stdout).unwrap();
-    let mut text = "return {\n".to_owned();
-    let types = model["types"].as_array().unwrap().iter();
-    for def in types.filter(|it| it["kind"] != "enum" && it["metadata"]["Category"] != "Unsafe") {
-        let members = ["properties", "functions"].map(|key| def[key].as_array().unwrap());
-        let names: String =
-            members.into_iter().flatten().map(|it| format!("{}, ", it["name"])).collect();
-        writeln!(text, "{{ path = {}, {names}\"Clone\", \"Dispose\" }},", def["name"]).unwrap();
-    }
-    for export in model["exports"].as_array().unwrap() {
-        writeln!(text, "{{ path = {}, {} }},", export["metadata"]["Class"], export["name"])
-            .unwrap();
-    }
-    text + "}\n"
-}
 
 #[test]
 fn scripts_run_interpreted_and_native_with_either_way_of_unwinding() {
     let (sandbox, _) = generated();
-    sandbox.write("scripts/targets.luau", fuzz_targets(&sandbox));
-    let cxx = sandbox.cxx(CLANG).flags(SANITIZED);
-    let includes = luau::include_dirs().into_iter().map(|dir| format!("-isystem{dir}"));
-    let with_luau = cxx.clone().flags(includes).flags(["-I../sdk/include"]);
-
-    let bindings = ["Scripting/LuauUnity_0", "Cases/LuauUnity_0"];
-    let bindings = bindings.map(|name| format!("intermediates/Luau/{name}.gen.cpp"));
-    let sources = ["../sdk/luau/binder.cpp", "main.cpp", &bindings[0], &bindings[1]];
-    let mut sources: Vec<_> =
-        sources.iter().chain(&SAMPLE_SOURCES).map(|it| sandbox.path(it)).collect();
-    sources.extend(["Core", "Game", "Scripting", "Cases"].iter().flat_map(|it| cxx.shards(it)));
-    let objects = with_luau.objects(&sources);
-
-    [false, true].into_par_iter().for_each(|longjmp| {
-        let program = sandbox.path(if longjmp { "../longjmp" } else { "../exceptions" });
-        let mut link = cxx.command();
-        link.args(&objects)
-            .args(cxx.runtime())
-            .args(luau::objects(&["-fsanitize=address"], longjmp));
-        link.arg("-o").arg(&program).run().success();
-        let run = sandbox.command(program).run();
-        assert_eq!(run.success().stdout, "interpreted\nnative\nno tags\nfew tags, host's atoms\n");
+    let objects = luau_cases::compile(&sandbox, &luau::NEWEST);
+    [("exceptions", false), ("longjmp", true)].into_par_iter().for_each(|(name, longjmp)| {
+        let luau = luau::objects(&["-fsanitize=address"], longjmp);
+        let run = sandbox.command(luau_cases::link(&sandbox, &objects, &luau, name)).run();
+        assert_eq!(run.success().stdout, luau_cases::PASSED);
     });
 
     let recording = |word| sandbox.command(sandbox.path("../exceptions")).arg(word).run();
@@ -75,7 +25,8 @@ fn scripts_run_interpreted_and_native_with_either_way_of_unwinding() {
     let lean = ["-std=c++17", "-fno-exceptions", "-fno-rtti", "-fsyntax-only", "-I../sdk/include"];
     let mut gcc = sandbox.cxx(GCC).flags(lean).command();
     gcc.args(luau::include_dirs().iter().map(|dir| format!("-isystem{dir}")));
-    gcc.args(["../sdk/luau/binder.cpp", &bindings[1]]).args(cxx.shards("Cases")).run().success();
+    gcc.args(["../sdk/luau/binder.cpp", luau_cases::BINDINGS]);
+    gcc.args(sandbox.cxx(GCC).shards("Cases")).run().success();
 }
 
 #[test]

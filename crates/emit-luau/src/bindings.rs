@@ -5,7 +5,7 @@
 //! headers. Those are needed for a `std::function`, an adapted type, a scriptable class and a free
 //! function.
 
-use crate::{helpers::Helpers, names, shortcuts, subclass};
+use crate::{NULL, helpers::Helpers, names, shortcuts, subclass};
 use mirrorc_emit::cpp::fields::{self, EMPTY, Fields};
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::cpp::{confirm, cpp_type, table_names};
@@ -13,8 +13,6 @@ use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
 use mirrorc_lower::luau::{Callable, Surface};
 use mirrorc_lower::{Argument, Class, Export, Field, Keep, Semantics};
 use mirrorc_model::{Metadata, SCRIPT_OUTRANKED, TypeDef, keys};
-
-const NULL: &str = "nullptr";
 
 /// Writes the bindings of one unit.
 pub struct Bindings<'a> {

@@ -22,6 +22,8 @@ use mirrorc_emit::{Backend, Input, Output, OutputFile};
 use mirrorc_lower::{Coverage, Language, Skip, luau::Surface};
 use mirrorc_project::{BackendName, Project, Settings};
 
+const NULL: &str = "nullptr";
+
 fn settings(marks_read_only: bool) -> String {
     let flag = r#", "LuauExternReadWriteAttributes": "true""#;
     let flag = if marks_read_only { flag } else { "" };

@@ -1,12 +1,11 @@
 //! Picks the entry points of `<mirrorc/luau/shortcuts.h>` for members that have only numbers and
 //! `bool`s. Each function gives an initialiser, which is empty where the general path must serve.
 
+use crate::NULL;
 use mirrorc_emit::cpp::{fields::EMPTY, patterns::scalar};
 use mirrorc_lower::luau::{Callable, Kind};
 use mirrorc_lower::{Class, Semantics};
 use mirrorc_model::{CppSpelling, Origin, Passing, Property, Scalar, Type, Value};
-
-const NULL: &str = "nullptr";
 
 /// The offset is the parse's. The binder takes the shortcut only if the compiler's is the same.
 pub fn of_field(class: &Class, property: &Property) -> String {

@@ -8,6 +8,7 @@
 
 #include <mirrorc/luau/box.h>
 #include <mirrorc/luau/rows.h>
+#include <mirrorc/luau/versions.h>
 #include <mirrorc/script/number.h>
 
 #include <cstddef>

@@ -1,0 +1,1 @@
+//! This package has no code. Its manifest says what it is for.
