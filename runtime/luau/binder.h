@@ -49,6 +49,8 @@ const char* name_at(const Call& call, int index);
 /// Pushes a userdata with the metatable of its class. If it `may_need_ending`, it has a destructor.
 void* push_userdata(lua_State* L, Class& cls, std::size_t size, bool may_need_ending);
 void choose_tag(lua_State* L, Class& cls);
+/// Comes before the object at `index` goes. From then on, it and its members check on each use.
+void untag(const Call& call, int index);
 
 // boxes.cpp
 Box* untagged_box_at(lua_State* L, const State& vm, int index);
@@ -73,6 +75,8 @@ View& push_new_view(const Call& call, Class& cls, Ref value, const Place& place)
 /// Nothing that a script can do moves or destroys the value, unless that is the host's doing.
 const Box* stable_root(const Box& box);
 void keep_alive(const Call& call, int child, int parent);
+/// Is called when another userdata comes to keep this box alive. It may run destructors.
+void hasten_collector(const Call& call, const Box& parent);
 /// Pushes a box that the one at `index` leads to through its parents and sources.
 void push_ancestor(const Call& call, int index, const Box& ancestor);
 
@@ -293,10 +297,11 @@ void push_referred_object(const Call& call, Class& cls, Ref object, int owner, i
 Passage passage_of(const Call& call, const Shape& shape);
 /// What `call_member` does where it has more to do than to jump.
 int call_unplanned(lua_State* L, Member& member, const Box* self, int height);
+int call_static(lua_State* L);
 int call_closure(lua_State* L);
 
 // planned_calls.cpp
-Runner runner_of(const Plan& plan);
+Runner runner_of(const Plan& plan, int height);
 
 // invoke.cpp
 /// Runs the function, and gives its result where it lies.

@@ -128,9 +128,7 @@ void dispose_of(const Call& call, int index, Box& box) {
     if (call.vm.is_called_back())
         fail(call, "C++ is calling this script, and may be using the object");
     tidy(call);
-    // The shortcuts cannot raise an error, so the userdata must lose its tag.
-    if (box.cls().tag > 0 && lua_userdatatag(call.L, index) == box.cls().tag)
-        lua_setuserdatatag(call.L, index, call.vm.object_tag);
+    untag(call, index);
     note_ending(call.L, box);
     void* const key = key_of_owned(box);
     box.set(Reach::Gone);

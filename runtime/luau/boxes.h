@@ -11,6 +11,7 @@ namespace mirrorc::luau::binder {
 struct Member;
 
 /// A box that asks its parent where its value is. For `Reach::Fixed`, `far_address` is that place.
+/// So it is for a member that has the tag of its class.
 /// Where a unique pointer is followed, or is the element, it is what that pointer held at first.
 struct View : FarBox {
     Box* parent;

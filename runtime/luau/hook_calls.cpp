@@ -124,11 +124,14 @@ void run_callback(lua_State* L, Request& request) {
     for (int index = 1; index <= shown; ++index)
         lua_pushvalue(L, index);
     call_script(call, hooked.callback.title, shown + (hooked.self ? 1 : 0), LUA_MULTRET);
-    if (lua_gettop(L) == shown)
+    const int last = lua_gettop(L);
+    if (last == shown)
         return;
-    lua_rawcheckstack(L, LUA_MINSTACK);
+    // Fewer results leave enough of the room that every C function has.
+    if (last > shown + 2)
+        lua_rawcheckstack(L, LUA_MINSTACK);
     // A call heeds only the marks that were made before it.
-    take_changes(Call(L, call.vm, ""), hooked, 1, shown + 1);
+    take_changes(Call(L, call.vm, ""), hooked, 1, shown + 1, last);
 }
 
 void report_failure(State& vm, const std::string& message) {

@@ -146,14 +146,14 @@ bool read_change(const Call& call, const Hooked& hooked, const Shape& shape, Cha
 
 } // namespace
 
-void take_changes(const Call& call, Hooked& hooked, int shown, int first) {
+void take_changes(const Call& call, Hooked& hooked, int shown, int first, int last) {
     lua_State* const L = call.L;
     const Function& function = hooked.function;
-    const bool skips = lua_gettop(L) >= first && is_skip(call, first);
+    const bool skips = is_skip(call, first);
     if (skips && hooked.is_after)
         fail(call, "it is too late to skip the function");
     first += skips;
-    const int count = lua_gettop(L) - first + 1;
+    const int count = last - first + 1;
     const int results = function.result && (skips || hooked.is_after) ? 1 : 0;
     const int most = results + (skips ? 0 : int(function.parameters.size()));
     if (count > most || (skips && count < most))

@@ -68,8 +68,9 @@ inline bool is_raw_pointer(const Shape& shape) {
     return shape.kind() == Kind::Object && shape.can(Shape::Plain);
 }
 
-/// The callback's results begin at `first`, and what it was shown after the object at `shown`.
+/// The callback's results lie from `first` to `last`, and what it was shown after the object from
+/// `shown` on.
 /// Either all that it has changed is taken, or nothing.
-void take_changes(const Call& call, Hooked& hooked, int shown, int first);
+void take_changes(const Call& call, Hooked& hooked, int shown, int first, int last);
 
 } // namespace mirrorc::luau::binder

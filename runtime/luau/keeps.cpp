@@ -127,6 +127,7 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
 
     if (!replaces(keeping, found))
         keeping.how = script::Keeping::Adds;
+    const Box* const owner = kept.object ? &known_box(L, -1) : nullptr;
     bool is_held = kept.object || kept.is_element;
     if (kept.object) {
         // `release(table)` takes back what no object keeps.
@@ -146,6 +147,8 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
     if (is_held)
         note_keeper(call, found);
     script::keep(found.keeper, keeping.site, kept, keeping.how);
+    if (owner)
+        hasten_collector(call, *owner);
     lua_settop(L, top);
     tidy(call);
 }

@@ -11,6 +11,11 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
+void file_object(const Call& call, Class& cls, Ref object, int index) {
+    cls.may_be_known = true;
+    object_key(object.data(), cls, object.is_const()).file(call, index);
+}
+
 Lent& push_lent_box(const Call& call, Class& cls, bool is_const) {
     void* const data = push_userdata(call.L, cls, sizeof(Lent), true);
     const std::uintptr_t flags = is_const ? std::uintptr_t(Box::Constant) : 0;
@@ -57,6 +62,8 @@ Ref visible_part(State& vm, Ref object) {
 }
 
 Box* push_known_object(const Call& call, Class& cls, Ref object) {
+    if (!cls.may_be_known)
+        return nullptr;
     Box* const box = object_key(object.data(), cls, object.is_const()).push_box(call);
     if (box && &box->cls() == &cls && box->is(Box::Constant) == object.is_const() &&
         find_value(*box) == object.data())
@@ -73,13 +80,13 @@ void note_object(const Call& call, int index) {
     if (push_known_object(call, box.cls(), object))
         lua_pop(call.L, 1);
     else
-        object_key(object.data(), box.cls(), object.is_const()).file(call, index);
+        file_object(call, box.cls(), object, index);
 }
 
 Lent& push_new_lent(const Call& call, Class& cls, Ref object) {
     Lent& lent = push_lent_box(call, cls, object.is_const());
     script::watch(lent.watch, object);
-    object_key(object.data(), cls, object.is_const()).file(call, lua_gettop(call.L));
+    file_object(call, cls, object, lua_gettop(call.L));
     return lent;
 }
 
@@ -97,6 +104,7 @@ void note_source(const Call& call, Lent& lent, int index, bool is_new) {
     const bool is_tracked = lent.cls().is_tracked;
     if (is_new) {
         lent.source = is_tracked ? nullptr : source;
+        hasten_collector(call, *root);
         push_ancestor(call, index, *source);
     } else if (root == lent.last_root && (!lent.source || lent.source == root)) {
         return;

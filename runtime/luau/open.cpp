@@ -229,8 +229,11 @@ void add_class_functions(lua_State* L, Class& cls) {
     if (cls.shape->can(Shape::DefaultConstructible) && cls.shape->can(Shape::Destructible) &&
         !any_in(binding.methods, is_factory)) {
         cls.default_constructor = {construct_default, {}, 0, cls.shape};
-        function_in(L, vm, binding, "new", constructor_of(cls))
-            .overloads.push_back({&cls.default_constructor, "", &cls.type()});
+        Member& member = function_in(L, vm, binding, "new", constructor_of(cls));
+        member.overloads.push_back({&cls.default_constructor, "", &cls.type()});
+        member.entries.clear();
+        if (cls.seat)
+            cls.seat->member = &member;
     }
     for (const Extension& extension : extensions_of(vm, *cls.shape)) {
         if (extension.is_static)

@@ -2,9 +2,11 @@
 // converts anything and explains what it cannot.
 #include "binder.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace mirrorc::luau::binder {
 
@@ -90,6 +92,11 @@ MIRRORC_INLINE bool take_argument(lua_State* L, State& vm, int index, Plan& plan
     return take_any(L, vm, index, plan, position, taken);
 }
 
+template <std::size_t... At>
+MIRRORC_INLINE bool take_floats(lua_State* L, int first, Taken& taken, std::index_sequence<At...>) {
+    return (take<float>(L, first + int(At), taken.addresses[At] = &taken.rooms[At]) && ...);
+}
+
 Call call_of(lua_State* L, const Member& member) {
     return {L, *member.vm, member.name.c_str()};
 }
@@ -116,21 +123,34 @@ MIRRORC_INLINE bool knows_source(const Box& known, const Box* self) {
     return giver && !giver->source;
 }
 
-MIRRORC_INLINE void give_pointer(lua_State* L, const Member& member, const Plan& plan,
-                                 const Box* self, void* object, int height) {
-    Class& cls = *plan.result.cls;
-    const bool is_const = plan.result.is_const;
+/// Whether scripts have a userdata for this result already. It may leave other values beneath it.
+MIRRORC_INLINE bool push_known_result(lua_State* L, const State& vm, const Passage& result,
+                                      const Box* self, const char* whole, void* object) {
+    const Class& cls = *result.cls;
+    // It may really be of a derived class, and has then been filed as that.
+    if (cls.type().real_ && cls.type().real_(object).type != cls.shape)
+        return false;
+    if (self && lies_in(object, whole, self->cls().shape->size_)) {
+        const MemberName name{*self, number_of(object) - number_of(whole), cls, result.is_const};
+        return name.names(name.key().push_above_table(L, vm));
+    }
+    // Such a result is mostly copied.
+    if (result.is_reference && result.is_const)
+        return false;
+    const Box* const known = object_key(object, cls, result.is_const).push_above_table(L, vm);
+    return known && &known->cls() == &cls && known->is(Box::Constant) == result.is_const &&
+           find_value(*known) == object && knows_source(*known, self);
+}
+
+MIRRORC_OUT_OF_LINE void give_pointer(lua_State* L, const Member& member, const Plan& plan,
+                                      void* object, int height) {
+    const Passage& result = plan.result;
     if (!object)
         return lua_pushnil(L);
-    // It may really be of a derived class, and has then been filed as that.
-    const bool is_exact = !cls.type().real_ || cls.type().real_(object).type == cls.shape;
-    const Box* const known =
-        is_exact ? object_key(object, cls, is_const).push_above_table(L, *member.vm) : nullptr;
-    if (MIRRORC_LIKELY(known && &known->cls() == &cls && known->is(Box::Constant) == is_const &&
-                       find_value(*known) == object && knows_source(*known, self)))
-        return;
-    push_referred(call_of(L, member), ref_to(object, *cls.shape, is_const), true,
+    const Call call = call_of(L, member);
+    push_referred(call, ref_to(object, *result.cls->shape, result.is_const), !result.is_reference,
                   plan.overload.is_method ? 1 : 0, height);
+    call.finish(0);
 }
 
 /// A string by value lies in a temporary, since pushing it may raise an error.
@@ -160,19 +180,25 @@ MIRRORC_OUT_OF_LINE int give_string(lua_State* L, const Member& member, const Pa
 }
 
 /// There is one for each kind of call, so that none tests what its plan has settled. `Result` is
-/// `Way::Text` for any text.
-template <bool IsMethod, Way Result>
+/// `Way::Text` for any text. If `Floats` is not zero, the arguments are just so many floats.
+template <bool IsMethod, Way Result, std::size_t Floats = 0>
 int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int height) {
     State& vm = *member.vm;
     Plan& plan = *planned;
     const Overload& overload = plan.overload;
     const Passage& result = plan.result;
     // Allocating may run destructors, so it comes before any object is looked for.
-    Box* const made = Result == Way::Object ? &push_room(L, *result.cls) : nullptr;
+    Box* made = nullptr;
+    const bool is_near = Result == Way::Object && MIRRORC_LIKELY(plan.result_tag != 0);
+    if (is_near)
+        made =
+            ::new (lua_newuserdatataggedwithmetatable(L, plan.result_size, plan.result_tag)) Box();
+    else if (Result == Way::Object)
+        made = &push_room(L, *result.cls);
 
     void* object = const_cast<Type*>(overload.receiver);
+    [[maybe_unused]] char* whole = nullptr;
     if constexpr (IsMethod) {
-        char* whole = nullptr;
         if (MIRRORC_LIKELY(self && self->is_own_and_mutable()))
             whole = self->address();
         else if (self && (overload.is_const || !self->is(Box::Constant)) && !is_delicate(*self))
@@ -183,18 +209,24 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
             check_reentry(call_of(L, member), Ref(whole, *self->cls().shape));
         object = whole + *overload.offset;
     }
-    const auto count = std::size_t(height - IsMethod);
+    const std::size_t count = Floats != 0 ? Floats : std::size_t(height - IsMethod);
     Taken taken;
-    for (std::size_t at = 0; at < count; ++at) {
-        if (!MIRRORC_LIKELY(take_argument(L, vm, int(at) + 1 + IsMethod, plan, at, taken)))
+    if constexpr (Floats != 0) {
+        if (!MIRRORC_LIKELY(
+                take_floats(L, 1 + IsMethod, taken, std::make_index_sequence<Floats>())))
             return decline(L, member, height);
+    } else {
+        for (std::size_t at = 0; at < count; ++at) {
+            if (!MIRRORC_LIKELY(take_argument(L, vm, int(at) + 1 + IsMethod, plan, at, taken)))
+                return decline(L, member, height);
+        }
     }
     taken.addresses[count] = nullptr;
 
     ArgumentRoom room;
     void* storage = &room;
     if constexpr (Result == Way::Object)
-        storage = made->address();
+        storage = is_near ? static_cast<void*>(made + 1) : made->address();
     else if (Result == Way::Text && !result.is_reference)
         storage = prepare_string(call_of(L, member), *result.shape);
     const bool has_returned = attempt(member.vm, [&] {
@@ -204,17 +236,23 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
     });
     if (!MIRRORC_LIKELY(has_returned))
         raise_thrown(L, member, plan, count);
-    if constexpr (Result == Way::Object)
-        adopt(*made);
+    if (is_near && !result.cls->needs_destructor)
+        *made = plan.result_box;
+    else if constexpr (Result == Way::Object)
+        adopt(is_near ? * made = plan.result_box : *made);
     if (!MIRRORC_LIKELY(!plan.may_keep) && (overload.keeps || vm.has_kept))
         keep_planned(L, member, plan, count, made ? height + 1 : 0);
 
-    if constexpr (Result == Way::Number)
+    if constexpr (Result == Way::Number) {
         give_number(L, vm, result.kind, *result.shape, result.is_reference ? room.address : &room);
-    else if constexpr (Result == Way::Pointer)
-        give_pointer(L, member, plan, IsMethod ? self : nullptr, room.address, height);
-    else if constexpr (Result == Way::Text)
+    } else if constexpr (Result == Way::Pointer) {
+        const Box* const receiver = IsMethod ? self : nullptr;
+        if (!MIRRORC_LIKELY(room.address &&
+                            push_known_result(L, vm, result, receiver, whole, room.address)))
+            give_pointer(L, member, plan, room.address, height);
+    } else if constexpr (Result == Way::Text) {
         return give_string(L, member, result, result.is_reference ? room.address : storage);
+    }
     return Result == Way::Void ? 0 : 1;
 }
 
@@ -236,7 +274,15 @@ Runner runner_for(Way result) {
 
 } // namespace
 
-Runner runner_of(const Plan& plan) {
+Runner runner_of(const Plan& plan, int height) {
+    // Vectors, colours and rectangles are made so, and more often than anything else.
+    const auto is_float = [](const Passage& it) { return it.kind == Kind::F32; };
+    if (!plan.overload.is_method && plan.result.way == Way::Object && height >= 2 && height <= 4 &&
+        std::all_of(plan.parameters, plan.parameters + height, is_float)) {
+        return height == 2   ? run_plan<false, Way::Object, 2>
+               : height == 3 ? run_plan<false, Way::Object, 3>
+                             : run_plan<false, Way::Object, 4>;
+    }
     return (plan.overload.is_method ? runner_for<true> : runner_for<false>)(plan.result.way);
 }
 

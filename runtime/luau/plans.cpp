@@ -30,12 +30,12 @@ Passage plan_result(const Call& call, const Signature& signature) {
     const Passing passing = signature.result_passing;
     passage.is_reference = passing != Passing::Value;
     const bool is_text = passage.way == Way::String || passage.way == Way::Text;
-    if (passage.way == Way::Object && passing == Passing::Reference)
+    if (passage.way == Way::Pointer && passage.is_reference) {
+        passage.way = Way::General;
+    } else if (passage.way == Way::Object && passage.is_reference) {
         passage.way = Way::Pointer;
-    else if (passage.way == Way::Object && passage.is_reference)
-        passage.way = Way::General;
-    else if (passage.way == Way::Pointer && passage.is_reference)
-        passage.way = Way::General;
+        passage.is_const = passing == Passing::ConstReference;
+    }
     const bool suits = passage.way == Way::Object ? passage.cls->shape->can(Shape::Destructible)
                        : is_text ? passage.is_reference || passage.way == Way::String
                                  : passage.way != Way::Container;
@@ -57,7 +57,14 @@ Plan* make_plan(const Call& call, const Overload& overload) {
     if (!suits)
         return nullptr;
 
+    if (result.way == Way::Object && result.cls->tag < 0)
+        choose_tag(call.L, *result.cls);
     Plan& plan = call.vm.plans.emplace_back();
+    if (result.way == Way::Object && result.cls->shape->alignment_ <= alignof(Box)) {
+        plan.result_tag = result.cls->tag;
+        plan.result_size = sizeof(Box) + result.cls->shape->size_;
+        plan.result_box = Box(*result.cls, Reach::Owned, Box::Near);
+    }
     plan.overload = overload;
     plan.result = result;
     plan.thunk = signature.thunk_;
@@ -94,7 +101,7 @@ int run_best(lua_State* L, Member& member, const Box* self, Plan*, int height) {
     call.finish(0);
     if (!best || !best->plan || !takes_height(*best->plan, height))
         return call_general(L, member);
-    return runner_of(*best->plan)(L, member, self, best->plan, height);
+    return runner_of(*best->plan, height)(L, member, self, best->plan, height);
 }
 
 } // namespace
@@ -112,7 +119,7 @@ int call_unplanned(lua_State* L, Member& member, const Box* self, int height) {
             const Arity arity = arity_of(overload);
             for (int at = arity.least; at <= arity.most && at < int(planned_heights); ++at) {
                 entries[at] = entries[at].run                   ? Entry{run_best, nullptr}
-                              : plan && takes_height(*plan, at) ? Entry{runner_of(*plan), plan}
+                              : plan && takes_height(*plan, at) ? Entry{runner_of(*plan, at), plan}
                                                                 : Entry{run_unplanned, nullptr};
             }
         }
@@ -142,6 +149,10 @@ Passage passage_of(const Call& call, const Shape& shape) {
         passage.is_const = is_raw_pointer && shape.can(Shape::ConstTarget);
     }
     return passage;
+}
+
+int call_new(lua_State* L, Member& member, int height) {
+    return call_member(L, member, nullptr, height);
 }
 
 int call_static(lua_State* L) {

@@ -31,8 +31,19 @@ MIRRORC_OUT_OF_LINE void push_first_view(lua_State* L, Member& member, const Mem
                                          char* place) {
     const Call call(L, *member.vm, member.name.c_str());
     Class& cls = *member.passage.cls;
-    push_new_view(call, cls, ref_to(place, *cls.shape, name.is_const),
-                  {1, Reach::Offset, name.offset, 0, false, &member});
+    View& view = push_new_view(call, cls, ref_to(place, *cls.shape, name.is_const),
+                               {1, Reach::Offset, name.offset, 0, false, &member});
+    // A member of a script's own object stays where it is, until `untag` hears otherwise. That must
+    // find each such view, and only a key of 64 bits is sure to be its alone.
+    const bool stays = name.parent.cls().tag > 0 && lua_userdatatag(L, 1) == name.parent.cls().tag;
+    if (stays && cls.binding && !name.is_const && sizeof(void*) >= sizeof(std::uint64_t)) {
+        if (cls.tag < 0)
+            choose_tag(L, cls);
+        if (cls.tag > 0) {
+            view.far_address = place;
+            lua_setuserdatatag(L, -1, cls.tag);
+        }
+    }
     lua_pushvalue(L, -1);
     lua_rawsetp(L, -4, name.key().as_pointer());
 }

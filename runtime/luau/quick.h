@@ -175,12 +175,15 @@ inline void assign_text(std::string& string, const char* text, std::size_t size)
 }
 
 /// `self` is the box at index 1 if that is of the member's class, and otherwise null.
-MIRRORC_INLINE int call_member(lua_State* L, Member& member, const Box* self) {
-    const int height = lua_gettop(L);
+MIRRORC_INLINE int call_member(lua_State* L, Member& member, const Box* self, int height) {
     if (!MIRRORC_LIKELY(std::size_t(height) < member.entries.size() && member.vm->released.empty()))
         return call_unplanned(L, member, self, height);
     const Entry& entry = member.entries[std::size_t(height)];
     return entry.run(L, member, self, entry.plan, height);
+}
+
+MIRRORC_INLINE int call_member(lua_State* L, Member& member, const Box* self) {
+    return call_member(L, member, self, lua_gettop(L));
 }
 
 } // namespace mirrorc::luau::binder

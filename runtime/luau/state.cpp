@@ -109,8 +109,8 @@ State& state_of(lua_State* L) {
     store(L);
     vm.scopes = new_table(L, "");
     vm.roots = new_table(L, "");
-    vm.parents = new_table(L, "k");
-    vm.wrappers = new_table(L, "v");
+    vm.parents = new_table(L, "ks");
+    vm.wrappers = new_table(L, "vs");
     lua_pushboolean(L, false);
     vm.thrown = store(L);
     vm.outcomes = new_table(L, "k");

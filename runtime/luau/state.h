@@ -44,6 +44,10 @@ struct Plan {
     detail::Thunk thunk = nullptr;
     /// It may keep a pointer that it is passed, or one that lies in an object which it copies.
     bool may_keep = false;
+    /// Of the userdata for an object that it returns. The tag is zero unless that is all it takes.
+    int result_tag = 0;
+    std::size_t result_size = 0;
+    Box result_box = {};
     Passage result = {};
     Passage parameters[most_planned] = {};
     /// By position. They keep their buffers from call to call.
@@ -250,6 +254,8 @@ struct State : script::Owner {
 
     StableBuffer<Value> temporaries;
     std::size_t temporary_count = 0;
+    /// The bytes that `hasten_collector` has yet to make up for.
+    std::size_t collector_debt = 0;
     /// The unique pointers that the trial under way would give up.
     Buffer<const Box*> consumed;
     std::string problem;

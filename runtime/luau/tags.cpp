@@ -1,8 +1,8 @@
 // Which userdata tag a box gets.
 //
 // Luau reads a field fastest through a callback that cannot raise an error. So a class has a tag of
-// its own for the objects that scripts own, which cannot go without the binder's knowing. All other
-// objects share one tag, whose callbacks check first.
+// its own for the objects that scripts own and their members, which cannot go without the binder's
+// knowing. All other objects share one tag, whose callbacks check first.
 #include "binder.h"
 
 #include <algorithm>
@@ -60,6 +60,23 @@ void choose_tag(lua_State* L, Class& cls) {
     if (cls.seat)
         cls.seat->tag = cls.tag;
     register_shortcuts(L, cls);
+}
+
+void untag(const Call& call, int index) {
+    lua_State* const L = call.L;
+    const Box& box = known_box(L, index);
+    if (box.cls().tag <= 0 || lua_userdatatag(L, index) != box.cls().tag)
+        return;
+    lua_setuserdatatag(L, index, call.vm.object_tag);
+    lua_rawcheckstack(L, 4);
+    for (const Member& member : box.cls().members) {
+        if (member.passage.way != Way::Object)
+            continue;
+        const MemberName name{box, *member.place, *member.passage.cls, false};
+        if (name.names(name.key().push_box(call)))
+            untag(call, lua_gettop(L));
+        lua_pop(L, 1);
+    }
 }
 
 void* push_userdata(lua_State* L, Class& cls, std::size_t size, bool may_need_ending) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <utility>
 
 namespace mirrorc::luau::binder {
 
@@ -163,6 +164,9 @@ View& push_new_view(const Call& call, Class& cls, Ref value, const Place& place)
     if (key)
         keep_alive(call, place.key, place.parent);
     keep_alive(call, lua_gettop(L), key ? place.key : place.parent);
+    // The elements of one container come in numbers, and have the same parent.
+    if (place.reach == Reach::Offset || is_target)
+        hasten_collector(call, *parent);
     return made;
 }
 
@@ -179,6 +183,25 @@ void keep_alive(const Call& call, int child, int parent) {
     lua_pushvalue(call.L, parent);
     lua_rawset(call.L, -3);
     lua_pop(call.L, 1);
+}
+
+// A weak table lets go of a parent one cycle after its child. The collector takes such garbage for
+// live data and waits longer for the next cycle, in which there is more of it, without end. So its
+// pause is cut short whenever the new parents come to a fair part of the heap.
+void hasten_collector(const Call& call, const Box& parent) {
+    constexpr std::size_t bytes_beside_value = 64;
+    constexpr std::size_t fewest_kilobytes = 64;
+    constexpr std::size_t parts_of_heap = 8;
+    if (parent.reach() != Reach::Owned)
+        return;
+    std::size_t& debt = call.vm.collector_debt;
+    debt += parent.cls().shape->size_ + bytes_beside_value;
+    if (debt / 1024 < fewest_kilobytes ||
+        debt / 1024 < std::size_t(lua_gc(call.L, LUA_GCCOUNT, 0)) / parts_of_heap)
+        return;
+    debt = 0;
+    if (lua_gc(call.L, LUA_GCISRUNNING, 0))
+        lua_gc(call.L, LUA_GCSTEP, 1);
 }
 
 void push_ancestor(const Call& call, int index, const Box& ancestor) {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr int count = 10'000;
 constexpr int rounds = 100;
+/// The script lists these first. The rest are loops, calls from C++ and a worst case.
+constexpr int single_operations = 10;
 
 void call(lua_State* L, int arguments, int results) {
     if (lua_pcall(L, arguments, results, 0) != LUA_OK) {
@@ -72,8 +74,10 @@ extern "C" void print_gameplay_costs(const char* source, size_t size, const char
                     their_least / our_least);
         lua_pop(ours, 1);
         product *= their_least / our_least;
+        if (operation == single_operations || operation == operations)
+            std::printf("| geometric mean of these %d | | | %.2f |\n", operation,
+                        std::pow(product, 1.0 / operation));
     }
-    std::printf("| geometric mean | | | %.2f |\n", std::pow(product, 1.0 / operations));
     std::fflush(stdout);
     lua_close(ours);
     lua_close(theirs);

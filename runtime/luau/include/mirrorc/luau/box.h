@@ -14,7 +14,7 @@ struct Class;
 enum class Reach : std::uint8_t { Gone, Owned, Borrowed, Offset, Fixed, Index, Key, Target };
 
 /// One word, since the collector runs the more often the more bytes are allocated. A box that has
-/// the tag of its class is owned, and not constant.
+/// the tag of its class is owned or is a member of what is, and is not constant.
 class Box {
 public:
     /// What a `Class` is aligned to, which leaves the low bits of its address free.

@@ -23,8 +23,8 @@ namespace mirrorc::luau {
 namespace binder {
 
 int set_general(lua_State* L, Member& member);
-/// The closure of a static function, or of `new`.
-int call_static(lua_State* L);
+/// `new`, where the shortcut below does not serve. `height` is that of the stack.
+int call_new(lua_State* L, Member& member, int height);
 
 /// What the shortcut for `new()` knows of its class and its VM. Fetching an upvalue would cost a
 /// tenth more.
@@ -34,6 +34,7 @@ struct Seat {
     /// Zero until the class has one.
     int tag = 0;
     Box box;
+    Member* member = nullptr;
     std::size_t size = 0;
     /// It cannot throw.
     detail::Manager manage = nullptr;
@@ -98,8 +99,8 @@ template <class T, std::uint32_t Offset>
 constexpr const Shortcut* plain_field = &PlainField<T, Offset>::shortcut;
 
 MIRRORC_INLINE int construct(lua_State* L, const binder::Seat& seat) {
-    if (!MIRRORC_LIKELY(lua_gettop(L) == 0 && seat.tag != 0))
-        return binder::call_static(L);
+    if (const int height = lua_gettop(L); !MIRRORC_LIKELY(height == 0 && seat.tag != 0))
+        return binder::call_new(L, *seat.member, height);
     void* const data = lua_newuserdatataggedwithmetatable(L, seat.size, seat.tag);
     ::new (data) binder::Box(seat.box);
     seat.manage(detail::Operation::Construct, static_cast<char*>(data) + sizeof(binder::Box),
