@@ -25,6 +25,9 @@ double nanoseconds() {
 
 template <class Work>
 double time_of(int repeats, const Work& work) {
+    // glibc merges freed blocks at the next large request, and they were freed by other code.
+    void* volatile large = std::malloc(4096);
+    std::free(large);
     const double start = nanoseconds();
     for (int round = 0; round < repeats; ++round)
         work();
