@@ -35,6 +35,19 @@ public:
         return chunk_;
     }
 
+    /// The destination was sized by a guess, and must not grow.
+    bool is_limited = false;
+    /// The guess was too low, and bytes were dropped.
+    bool has_overflowed = false;
+
+protected:
+    template <class Bytes>
+    bool has_room(const Bytes& destination, std::size_t more) {
+        has_overflowed =
+            has_overflowed || (is_limited && destination.capacity() - destination.size() < more);
+        return !has_overflowed;
+    }
+
 private:
     virtual void take(std::string_view bytes) = 0;
 
@@ -47,30 +60,6 @@ private:
     }
 
     char chunk_[8192];
-};
-
-/// Takes back what a save has appended, unless it is kept.
-template <class Bytes>
-class Appending {
-public:
-    explicit Appending(Bytes& bytes) : bytes_(bytes), old_size_(bytes.size()) {}
-    Appending(const Appending&) = delete;
-    ~Appending() {
-        if (!is_kept)
-            bytes_.resize(old_size_);
-    }
-
-    /// One allocation, where growing step by step would hold two copies at a time.
-    void reserve(std::size_t more) {
-        if (bytes_.capacity() - old_size_ < more)
-            bytes_.reserve(old_size_ + (more > old_size_ ? more : old_size_));
-    }
-
-    bool is_kept = false;
-
-private:
-    Bytes& bytes_;
-    std::size_t old_size_;
 };
 
 } // namespace mirrorc::saving

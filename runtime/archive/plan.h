@@ -101,6 +101,13 @@ struct Run {
     const Plan* plan;
 };
 
+/// A `std::vector`, as the standard libraries lay it out unless they are debugging.
+struct VectorBounds {
+    char* first;
+    char* last;
+    char* limit;
+};
+
 /// What a format has worked out about a plan, and keeps for the next time.
 struct Memo {
     virtual ~Memo() = default;
@@ -146,9 +153,16 @@ struct Plan {
     const detail::StringShape& string() const {
         return *static_cast<const detail::StringShape*>(shape);
     }
-    std::size_t count(const void* value) const { return container().count(offset_by(value, 0)); }
+    std::size_t count(const void* value) const {
+        if (!has_known_bounds)
+            return container().count(offset_by(value, 0));
+        const auto bounds = read_as<VectorBounds>(value);
+        return (static_cast<std::size_t>(bounds.last - bounds.first) >> size_shift) * size_inverse;
+    }
     /// Of an optional, a pair, or a list that can be indexed.
     void* at(const void* value, std::size_t index) const {
+        if (has_known_bounds)
+            return read_as<VectorBounds>(value).first + index * element->size;
         return offset_by(container().at(offset_by(value, 0), index), 0);
     }
     /// By its key, or by one that it may have had. Null if no saved field has it.
@@ -161,12 +175,18 @@ struct Plan {
     bool is_contiguous = false;
     /// It is a `std::string`, which needs no call through its shape.
     bool is_standard_string = false;
+    /// It is a `std::vector`, and has been found to be `VectorBounds`.
+    bool has_known_bounds = false;
+    /// A shift by this and a product with `size_inverse` divide a multiple of the element's size by
+    /// that size.
+    std::uint8_t size_shift = 0;
     /// A load can make the elements of this container.
     bool can_be_filled = true;
     /// The struct itself, or one of its bases, has a `FUNCTION(PostLoad)`.
     bool has_own_post_load = false;
     std::uint32_t traits = 0;
     std::size_t size = 0;
+    std::size_t size_inverse = 0;
     /// The number of elements of an array.
     std::size_t length = 0;
     /// The fewest bytes that a simple value takes in a binary file.

@@ -19,7 +19,8 @@ public:
         : plans_(plans), options_(plans.options()), root_(part), root_is_part_(true) {}
 
     /// If there is a `scale`, it is shown about what `write` will give, to learn its size.
-    bool prepare(Sink* scale);
+    bool prepare(Scale* scale);
+    /// False with no error in the report means that a guess which the scale allowed was wrong.
     bool write(Sink& sink);
     const Plan& root_plan() const { return *root_.plan; }
 
@@ -110,7 +111,9 @@ private:
     bool entries(const Plan& plan, const void* from, const Place& place);
     bool entry(const Plan& plan, const void* key, const void* element, bool by_name,
                const Place& place);
-    bool sort_entries(const Plan& plan, const void* from, Buffer<Entry>& sorted,
+    bool guess_size(const Plan& plan, const void* from,
+                    Callback<bool(const void* key, const void* element)> measure);
+    bool sort_entries(const Plan& plan, const void* from, Buffer<Entry>& sorted, bool& are_names,
                       const Place& place);
     bool sort_by_saved_form(const Plan& plan, Buffer<Entry>& sorted, const Place& place);
     bool is_preview() const { return around_.preview_depth != 0; }
@@ -128,7 +131,7 @@ private:
     bool unnamed(const Place& place);
 
     // save/graph.cpp
-    bool survey(Sink& scale);
+    bool survey(Scale& scale);
     /// Notes where an object lies, and gives its `$id` if it has one by now.
     std::uint64_t locate(Object found, bool is_inner);
     bool locate_bases(Object whole, const Type& type, void* address);
@@ -141,6 +144,8 @@ private:
     bool root_is_typed_ = false;
     bool root_is_part_ = false;
     Sink* sink_ = nullptr;
+    /// Null unless it allows guesses.
+    Scale* guessing_ = nullptr;
     Pass pass_ = Pass::Write;
     Nesting nesting_;
     Surroundings around_;

@@ -49,13 +49,47 @@ public:
     virtual void begin_deep_objects(std::size_t /*count*/) {}
     virtual void end_deep_objects() {}
 
-    /// A sink that only measures may be shown the value again from its start.
-    virtual void restart() {}
-
     /// The structs that pointers lead to while they are held by value. The saver fills it.
     Buffer<const Type*> inner_targets;
     /// Why it takes no more, if so.
     Report failure;
+};
+
+/// Judges the sum of many sizes by some of them.
+class Sample {
+public:
+    static constexpr std::size_t size = 512;
+    /// For fewer than these, it would save too little.
+    static constexpr std::size_t least_count = 16 * size;
+
+    void add(std::size_t one) {
+        sum_ += static_cast<double>(one);
+        squares_ += static_cast<double>(one) * static_cast<double>(one);
+    }
+    /// A little more than the sum of `count` such sizes, or nothing if they vary too much to tell.
+    std::optional<std::size_t> guess(std::size_t count) const;
+
+private:
+    double sum_ = 0;
+    double squares_ = 0;
+};
+
+/// Adds up about how many bytes a save will have.
+class Scale : public Sink {
+public:
+    virtual void restart() {
+        total = 0;
+        has_guessed = false;
+    }
+
+    std::size_t total = 0;
+    bool may_guess = true;
+    bool has_guessed = false;
+
+protected:
+    /// The size of a long list's elements, if a sample tells it.
+    std::optional<std::size_t> guess(std::size_t count,
+                                     Callback<std::size_t(std::size_t index)> size_of);
 };
 
 /// Makes the calls that stand for the JSON form of a value.

@@ -117,7 +117,7 @@ bool append_default_elements(const Plan& plan, void* value, std::size_t count);
 /// only be emptied.
 inline bool renew_elements(const Plan& plan, void* value, std::size_t count) {
     const detail::ContainerShape& container = plan.container();
-    if (container.count(value) != 0) {
+    if (plan.count(value) != 0) {
         if (!container.resize)
             return false;
         container.resize(value, 0);
@@ -126,7 +126,7 @@ inline bool renew_elements(const Plan& plan, void* value, std::size_t count) {
         return true;
     if (container.resize)
         container.resize(value, count);
-    return container.count(value) == count || append_default_elements(plan, value, count);
+    return plan.count(value) == count || append_default_elements(plan, value, count);
 }
 
 /// Visits the elements of a vector, an array or an optional until `visit` returns false. The bits

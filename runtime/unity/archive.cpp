@@ -49,6 +49,7 @@
 #include "archive/save/maps.cpp"
 #include "archive/save/pointers.cpp"
 #include "archive/save/save.cpp"
+#include "archive/save/scale.cpp"
 #include "archive/stream.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

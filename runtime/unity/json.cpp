@@ -9,6 +9,7 @@
 #include "archive/binary/schema.cpp"
 #include "archive/binary/source.cpp"
 #include "archive/binary/writer.cpp"
+#include "archive/json/lengths.cpp"
 #include "archive/json/printer.cpp"
 #include "archive/json/read_simple.cpp"
 #include "archive/json/scan.cpp"

@@ -1,7 +1,7 @@
 // The fast path of a binary load, for values whose types have not changed since they were saved. It
 // gives up at the first surprise, and the loader then goes over the same bytes to say what is
 // wrong.
-#include "../values.h"
+#include "../vectors.h"
 #include "binary_source.h"
 
 namespace mirrorc::saving {
@@ -13,40 +13,30 @@ class SimpleReader {
 public:
     explicit SimpleReader(const char* end) : end_(end) {}
 
-    const char* value(const Plan& plan, char* to, const char* at) {
-        if (plan.coding == Coding::String || plan.coding == Coding::Characters)
-            return text(plan, to, at);
+    MIRRORC_INLINE const char* value(const Plan& plan, char* to, const char* at) {
+        if (plan.coding == Coding::String) {
+            std::string_view text;
+            at = take_text(at, end_, text);
+            return at && assign_string(plan, to, text, end_) ? at : nullptr;
+        }
         if (plan.is(Plan::Flat))
             return bytes(to, plan.size, at);
-        if (plan.coding == Coding::Struct)
-            return runs(plan, to, at);
-        if (plan.number == Kind::Boolean)
-            return at != end_ && static_cast<unsigned char>(*at) <= 1 ? bytes(to, 1, at) : nullptr;
-
-        // An optional is read as a list of none or one.
-        const Plan& element = *plan.element;
-        std::size_t count = plan.length;
-        if (plan.coding != Coding::Array) {
-            if (plan.coding == Coding::Optional && at != end_ &&
-                static_cast<unsigned char>(*at) > 1)
-                return nullptr;
+        if (plan.coding == Coding::Vector) {
+            std::size_t count = 0;
             at = take_count(at, end_, count);
-            if (!at ||
-                std::uint64_t{count} * element.least_bytes >
-                    static_cast<std::uint64_t>(end_ - at) ||
-                !renew_elements(plan, to, count))
-                return nullptr;
+            const std::uint64_t least = std::uint64_t{count} * plan.element->least_bytes;
+            return at && least <= static_cast<std::uint64_t>(end_ - at) ? list(plan, to, count, at)
+                                                                        : nullptr;
         }
-        if (count == 0)
-            return at;
-        char* next = static_cast<char*>(plan.at(to, 0));
-        if (element.is(Plan::Flat))
-            return bytes(next, count * element.size, at);
-        for (const char* const last = next + count * element.size; at && next != last;
-             next += element.size)
-            at = element.coding == Coding::Struct ? runs(element, next, at)
-                                                  : value(element, next, at);
-        return at;
+        if (plan.coding == Coding::Optional) {
+            if (at == end_ || static_cast<unsigned char>(*at) > 1)
+                return nullptr;
+            char* const contents = static_cast<char*>(renew_contents(plan, to, *at != 0));
+            return *at == 0   ? at + 1
+                   : contents ? elements(*plan.element, contents, 1, {}, at + 1)
+                              : nullptr;
+        }
+        return plan.coding == Coding::Struct ? structs(plan, to, 1, {}, at) : rare(plan, to, at);
     }
 
 private:
@@ -57,26 +47,55 @@ private:
         return at + size;
     }
 
-    MIRRORC_INLINE const char* runs(const Plan& plan, char* to, const char* at) {
-        for (const Run& run : plan.runs) {
-            at = run.plan ? value(*run.plan, to + run.offset, at)
-                          : bytes(to + run.offset, run.size, at);
-            if (!at)
-                break;
+    MIRRORC_INLINE const char* list(const Plan& plan, char* to, std::size_t count, const char* at) {
+        VectorFiller filler;
+        if (!filler.begin(plan, to, count))
+            return nullptr;
+        return count == 0 ? at : elements(*plan.element, filler.first, count, filler, at);
+    }
+
+    MIRRORC_INLINE const char* elements(const Plan& plan, char* to, std::size_t count,
+                                        VectorFiller filler, const char* at) {
+        if (plan.is(Plan::Flat) && !filler.constructs())
+            return bytes(to, count * plan.size, at);
+        return plan.coding == Coding::Struct ? structs(plan, to, count, filler, at)
+                                             : values(plan, to, count, filler, at);
+    }
+
+    MIRRORC_NOINLINE const char* structs(const Plan& plan, char* to, std::size_t count,
+                                         VectorFiller filler, const char* at) {
+        const Span<Run> runs(plan.runs.begin(), plan.runs.size());
+        for (; count != 0; --count, to += plan.size) {
+            filler.construct(plan, to);
+            for (const Run& run : runs) {
+                at = run.plan ? value(*run.plan, to + run.offset, at)
+                              : bytes(to + run.offset, run.size, at);
+                if (!at)
+                    return nullptr;
+            }
         }
         return at;
     }
 
-    MIRRORC_INLINE const char* text(const Plan& plan, char* to, const char* at) const {
-        std::string_view given;
-        at = take_text(at, end_, given);
-        if (!at)
+    MIRRORC_NOINLINE const char* values(const Plan& plan, char* to, std::size_t count,
+                                        VectorFiller filler, const char* at) {
+        for (; at && count != 0; --count, to += plan.size) {
+            filler.construct(plan, to);
+            at = value(plan, to, at);
+        }
+        return at;
+    }
+
+    MIRRORC_NOINLINE const char* rare(const Plan& plan, char* to, const char* at) {
+        if (plan.coding == Coding::Array)
+            return list(plan, to, plan.length, at);
+        if (plan.number == Kind::Boolean)
+            return at != end_ && static_cast<unsigned char>(*at) <= 1 ? bytes(to, 1, at) : nullptr;
+        std::string_view text;
+        at = take_text(at, end_, text);
+        if (!at || text.size() > plan.length)
             return nullptr;
-        if (plan.coding == Coding::String)
-            return assign_string(plan, to, given) ? at : nullptr;
-        if (given.size() > plan.length)
-            return nullptr;
-        assign_characters(plan, to, given);
+        assign_characters(plan, to, text);
         return at;
     }
 

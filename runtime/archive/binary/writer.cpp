@@ -1,6 +1,6 @@
 // Writing a binary file.
 #include "../output.h"
-#include "../saver.h"
+#include "../sized_save.h"
 #include "../values.h"
 #include "schema.h"
 
@@ -12,42 +12,10 @@ namespace saving {
 
 namespace {
 
-std::size_t binary_size(const Plan& plan, const void* value);
-
-MIRRORC_INLINE std::size_t size_of_runs(const Plan& plan, const void* value) {
-    std::size_t size = 0;
-    for (const Run& run : plan.runs)
-        size += run.plan ? binary_size(*run.plan, offset_by(value, run.offset)) : run.size;
-    return size;
-}
-
-/// Of a simple value. It may be a little too high.
-std::size_t binary_size(const Plan& plan, const void* value) {
-    if (plan.coding == Coding::String) {
-        const std::size_t size = view_string(plan, value).size();
-        return varint_size(size) + size;
-    }
-    if (plan.is(Plan::Flat) || plan.coding <= Coding::Characters)
-        return plan.size + (plan.coding == Coding::Characters ? varint_size(plan.size) : 0);
-    if (plan.coding == Coding::Struct)
-        return size_of_runs(plan, value);
-    const Plan& element = *plan.element;
-    const std::size_t count = plan.count(value);
-    std::size_t size = varint_size(count);
-    if (element.is(Plan::Flat) || count == 0)
-        return size + count * element.size;
-    const char* next = static_cast<const char*>(plan.at(value, 0));
-    for (const char* const end = next + count * element.size; next != end; next += element.size)
-        size += element.coding == Coding::Struct ? size_of_runs(element, next)
-                                                 : binary_size(element, next);
-    return size;
-}
-
-/// Adds up the size that a file will have, so that its memory can be allocated once.
-class BinaryScale final : public Sink {
+class BinaryScale final : public Scale {
 public:
     bool simple(const Plan& plan, const void* value) override {
-        total += binary_size(plan, value);
+        total += size_of_value(plan, value);
         return true;
     }
     void scalar(const Plan& plan, const void* value) override { simple(plan, value); }
@@ -61,9 +29,42 @@ public:
     void begin_list(const Plan&, std::size_t count) override { total += varint_size(count); }
     void begin_map(std::size_t count, bool) override { total += varint_size(2 * count); }
     void key_name(const Plan& plan, const void* value) override { simple(plan, value); }
-    void restart() override { total = 0; }
 
-    std::size_t total = 0;
+private:
+    /// It may be a little too high.
+    MIRRORC_INLINE std::size_t size_of_value(const Plan& plan, const void* value) {
+        if (plan.coding == Coding::String) {
+            const std::size_t size = view_string(plan, value).size();
+            return varint_size(size) + size;
+        }
+        if (plan.is(Plan::Flat) || plan.coding <= Coding::Characters)
+            return plan.size + (plan.coding == Coding::Characters ? varint_size(plan.size) : 0);
+        return size_of_parts(plan, value);
+    }
+
+    std::size_t size_of_parts(const Plan& plan, const void* value) {
+        std::size_t size = 0;
+        if (plan.coding == Coding::Struct) {
+            for (const Run& run : plan.runs)
+                size +=
+                    run.plan ? size_of_value(*run.plan, offset_by(value, run.offset)) : run.size;
+            return size;
+        }
+        const Plan& element = *plan.element;
+        const std::size_t count = plan.count(value);
+        if (element.is(Plan::Flat) || count == 0)
+            return varint_size(count) + count * element.size;
+        const void* const first = plan.at(value, 0);
+        const auto size_at = [&](std::size_t index) {
+            return size_of_value(element, offset_by(first, index * element.size));
+        };
+        if (const auto guessed =
+                count >= Sample::least_count ? guess(count, size_at) : std::nullopt)
+            return *guessed;
+        for (std::size_t index = 0; index < count; ++index)
+            size += size_at(index);
+        return varint_size(count) + size;
+    }
 };
 
 /// Unless pointers lead to other objects, a type has the same schema in every file.
@@ -73,7 +74,7 @@ struct WrittenSchema final : Memo {
     std::string bytes;
 };
 
-class BinarySink final : public Sink, private Output {
+class BinarySink final : public Sink, public Output {
 public:
     explicit BinarySink(std::vector<std::byte>& bytes)
         : bytes_(bytes), file_start_(bytes.size()), out_(start()) {}
@@ -154,6 +155,8 @@ public:
 
 private:
     void take(std::string_view piece) override {
+        if (!has_room(bytes_, piece.size() + sizeof(std::uint64_t)))
+            return;
         const auto* first = reinterpret_cast<const std::byte*>(piece.data());
         bytes_.insert(bytes_.end(), first, first + piece.size());
         checksum_.catch_up(file());
@@ -170,37 +173,62 @@ private:
         return put(put_varint(make_room(out), text.size()), text.data(), text.size());
     }
 
-    MIRRORC_INLINE char* put_runs(const Plan& plan, const char* from, char* out) {
-        for (const Run& run : plan.runs)
-            out = run.plan ? put_value(*run.plan, from + run.offset, out)
-                           : put(out, from + run.offset, run.size);
+    MIRRORC_INLINE char* put_value(const Plan& plan, const char* from, char* out) {
+        if (plan.is_standard_string)
+            return put_text(*reinterpret_cast<const std::string*>(from), out);
+        if (plan.is(Plan::Flat) || plan.coding == Coding::Boolean)
+            return put(out, from, plan.size);
+        if (plan.coding == Coding::Struct)
+            return put_structs(plan, from, 1, out);
+        if (plan.coding == Coding::Optional) {
+            const char* const contents = static_cast<const char*>(plan.at(from, 0));
+            out = put_varint(make_room(out), contents ? 1 : 0);
+            return contents ? put_elements(*plan.element, contents, 1, out) : out;
+        }
+        if (plan.coding != Coding::Vector)
+            return put_rare(plan, from, out);
+        const std::size_t count = plan.count(from);
+        out = put_varint(make_room(out), count);
+        return count == 0 ? out
+                          : put_elements(*plan.element, static_cast<const char*>(plan.at(from, 0)),
+                                         count, out);
+    }
+
+    MIRRORC_INLINE char* put_elements(const Plan& plan, const char* from, std::size_t count,
+                                      char* out) {
+        if (plan.is(Plan::Flat))
+            return put(out, from, count * plan.size);
+        return plan.coding == Coding::Struct ? put_structs(plan, from, count, out)
+                                             : put_values(plan, from, count, out);
+    }
+
+    MIRRORC_NOINLINE char* put_structs(const Plan& plan, const char* from, std::size_t count,
+                                       char* out) {
+        const Span<Run> runs(plan.runs.begin(), plan.runs.size());
+        for (; count != 0; --count, from += plan.size) {
+            for (const Run& run : runs)
+                out = run.plan ? put_value(*run.plan, from + run.offset, out)
+                               : put(out, from + run.offset, run.size);
+        }
         return out;
     }
 
-    char* put_value(const Plan& plan, const char* from, char* out) {
-        if (plan.coding == Coding::String)
-            return put_text(view_string(plan, from), out);
-        if (plan.coding == Coding::Characters)
-            return put_text(view_characters(plan, from), out);
-        if (plan.is(Plan::Flat) || plan.coding <= Coding::Enum)
-            return put(out, from, plan.size);
-        if (plan.coding == Coding::Struct)
-            return put_runs(plan, from, out);
-
-        // An optional is written as a list of none or one.
-        const Plan& element = *plan.element;
-        const std::size_t count = plan.count(from);
-        if (plan.coding != Coding::Array)
-            out = put_varint(make_room(out), count);
-        if (count == 0)
-            return out;
-        const char* next = static_cast<const char*>(plan.at(from, 0));
-        if (element.is(Plan::Flat))
-            return put(out, next, count * element.size);
-        for (const char* const end = next + count * element.size; next != end; next += element.size)
-            out = element.coding == Coding::Struct ? put_runs(element, next, out)
-                                                   : put_value(element, next, out);
+    MIRRORC_NOINLINE char* put_values(const Plan& plan, const char* from, std::size_t count,
+                                      char* out) {
+        for (; count != 0; --count, from += plan.size)
+            out = put_value(plan, from, out);
         return out;
+    }
+
+    MIRRORC_NOINLINE char* put_rare(const Plan& plan, const char* from, char* out) {
+        if (plan.coding == Coding::Array)
+            return put_elements(*plan.element, static_cast<const char*>(plan.at(from, 0)),
+                                plan.length, out);
+        if (plan.coding == Coding::Enum)
+            return put(out, from, plan.size);
+        return put_text(plan.coding == Coding::String ? view_string(plan, from)
+                                                      : view_characters(plan, from),
+                        out);
     }
 
     std::vector<std::byte>& bytes_;
@@ -217,21 +245,20 @@ private:
 
 Report save(Ref object, BinaryWriter& writer, const Options& options) {
     using namespace saving;
-    const BorrowedPlans plans(options);
-    Saver saver(*plans, object);
     BinaryScale scale;
-    if (!saver.prepare(&scale))
-        return std::move(saver.report);
-    const Plan& root = saver.root_plan();
-    const auto* known = static_cast<const WrittenSchema*>(root.written_schema.get());
-    Appending<std::vector<std::byte>> bytes(writer.bytes());
-    bytes.reserve(scale.total + scale.total / 64 + (known ? known->bytes.size() + 32 : 1024));
-    BinarySink sink(writer.bytes());
-    if (saver.write(sink)) {
+    return save_sized(object, options, scale, [&](Saver& saver) {
+        const auto* known =
+            static_cast<const WrittenSchema*>(saver.root_plan().written_schema.get());
+        const std::size_t schema = known ? known->bytes.size() + 32 : 1024;
+        Appending bytes(writer.bytes(), scale.total + scale.total / 64 + schema);
+        BinarySink sink(writer.bytes());
+        sink.is_limited = scale.has_guessed;
+        if (!saver.write(sink))
+            return false;
         sink.finish();
-        bytes.is_kept = true;
-    }
-    return std::move(saver.report);
+        bytes.is_kept = !sink.has_overflowed;
+        return bytes.is_kept;
+    });
 }
 
 std::vector<std::byte> detail::to_binary(Ref object, const Options& options) {

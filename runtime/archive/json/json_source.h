@@ -1,6 +1,7 @@
 // JSON text as the source of a load.
 #pragma once
 
+#include "lengths.h"
 #include "scan.h"
 
 namespace mirrorc::saving {
@@ -12,7 +13,7 @@ public:
     // json/source.cpp
     bool next_raw(Item& item) override;
     bool step(Item& open) override;
-    std::size_t length(const Item&) override { return count_elements(cursor.position, end_); }
+    std::size_t length(const Item&) override { return lengths_.of(cursor.position); }
     bool may_have_inner_ids() override;
     bool finish() override;
 
@@ -28,13 +29,17 @@ private:
     const char* read_scalar(const Plan& plan, void* value, const char* at);
     const char* read_text(const Plan& plan, void* value, const char* at);
     const char* read_struct(const Plan& plan, void* value, const char* at);
+    const char* read_numbers(const Plan& plan, void* value, const char* at);
     const char* read_list(const Plan& plan, void* value, const char* at);
 
     std::string_view text_;
     const char* end_;
+    ListLengths lengths_;
     std::string decoded_key_;
     std::string decoded_text_;
     std::optional<bool> has_ids_;
+    /// The last list of numbers was too long to be read aside, and so the next may be too.
+    bool had_long_numbers_ = false;
 };
 
 } // namespace mirrorc::saving

@@ -39,6 +39,10 @@ void append_quoted(std::string& out, std::string_view text) {
 MIRRORC_INLINE char* JsonPrinter::part(const Plan& plan, const void* from, char* out) {
     if (plan.coding == Coding::F32 && is_finite<std::uint32_t>(from, 0x7f800000))
         return put_float(make_room(out), read_as<float>(from));
+    if (plan.coding >= Coding::I8 && plan.coding <= Coding::U64) {
+        const std::uint64_t bits = read_integer(from, plan.number);
+        return put_integer(make_room(out), bits, is_negative(bits, plan.number));
+    }
     if (plan.coding == Coding::Struct)
         return fields(plan, from, '{', out);
     if (plan.coding == Coding::Vector || plan.coding == Coding::Array)
@@ -106,8 +110,6 @@ char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char
         return put(out, "null", 4);
     case Coding::Boolean:
         return read_as<std::uint8_t>(from) != 0 ? put(out, "true", 4) : put(out, "false", 5);
-    case Coding::F32:
-        return unusual(plan, from, is_held, out);
     case Coding::F64:
         return is_finite<std::uint64_t>(from, 0x7ff0000000000000)
                    ? put_float(out, read_as<double>(from))
@@ -126,8 +128,7 @@ char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char
             return unusual(plan, from, is_held, out);
         break;
     default:
-        const std::uint64_t bits = read_integer(from, plan.number);
-        return put_integer(out, bits, is_negative(bits, plan.number));
+        return unusual(plan, from, is_held, out);
     }
     char* const after = quoted(text, out);
     return after ? after : unusual(plan, from, is_held, out);
@@ -136,8 +137,19 @@ char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char
 /// Gives null if the text is not UTF-8, having written nothing.
 char* JsonPrinter::quoted(std::string_view text, char* out) {
     const char* const end = text.data() + text.size();
-    if (skip_plain_text(text.data(), end) == end)
+    if (text.size() <= 16) {
+        // The copy is checked where it lies, two words at a time, with plain bytes after it.
+        out = make_room(out);
+        std::memset(out, ' ', 17);
+        copy_bytes(out + 1, text.data(), text.size());
+        if ((mark_special_bytes(read_as<std::uint64_t>(out + 1)) |
+             mark_special_bytes(read_as<std::uint64_t>(out + 9))) == 0) {
+            out[0] = out[text.size() + 1] = '"';
+            return out + text.size() + 2;
+        }
+    } else if (skip_plain_text(text.data(), end) == end) {
         return put(put(put(out, "\"", 1), text.data(), text.size()), "\"", 1);
+    }
     if (!is_utf8(text))
         return nullptr;
     out = flush(out);
@@ -224,13 +236,16 @@ std::size_t JsonScale::size_of_list(const Plan& plan, const void* value) {
     const std::size_t count = plan.count(value);
     if (count == 0)
         return 2;
-    // Numbers vary so little in length that some of a long list can stand for it all.
-    const std::size_t stride = plan.element->is(Plan::Flat) && count > 4096 ? 37 : 1;
     const void* const first = plan.at(value, 0);
-    std::size_t size = 0;
-    for (std::size_t at = 0; at < count; at += stride)
-        size += size_of_value(*plan.element, offset_by(first, at * plan.element->size));
-    return size * stride + count + 1;
+    const auto size_at = [&](std::size_t index) {
+        return size_of_value(*plan.element, offset_by(first, index * plan.element->size)) + 1;
+    };
+    if (const auto guessed = count >= Sample::least_count ? guess(count, size_at) : std::nullopt)
+        return *guessed;
+    std::size_t size = 1;
+    for (std::size_t index = 0; index < count; ++index)
+        size += size_at(index);
+    return size;
 }
 
 } // namespace mirrorc::saving

@@ -15,7 +15,10 @@ public:
     char* value(const Plan& plan, const void* from, Label label, char* out);
 
 private:
-    void take(std::string_view bytes) override { text_.append(bytes); }
+    void take(std::string_view bytes) override {
+        if (has_room(text_, bytes.size()))
+            text_.append(bytes);
+    }
 
     char* part(const Plan& plan, const void* from, char* out);
     char* fields(const Plan& plan, const void* from, char opening, char* out);
@@ -32,7 +35,7 @@ private:
 void append_quoted(std::string& out, std::string_view text);
 
 /// Adds up about how long the text of a save will be, so that its memory can be allocated once.
-class JsonScale final : public Sink {
+class JsonScale final : public Scale {
 public:
     explicit JsonScale(unsigned indent) : indent_(indent) {}
 
@@ -55,9 +58,10 @@ public:
         total += size_of_value(plan, value) + 1;
     }
     void end_map(bool) override { --depth_; }
-    void restart() override { total = depth_ = 0; }
-
-    std::size_t total = 0;
+    void restart() override {
+        Scale::restart();
+        depth_ = 0;
+    }
 
 private:
     /// With its comma, and the start of its line.

@@ -1,13 +1,14 @@
 // The fast path of a JSON load. It gives up at the first surprise, and the loader then goes over
 // the same text item by item, to convert it or to say what is wrong.
-#include "../values.h"
+#include "../vectors.h"
 #include "json_source.h"
 
 namespace mirrorc::saving {
 
 namespace {
 
-MIRRORC_INLINE const char* read_float(const char* at, const char* end, Coding coding, void* value) {
+MIRRORC_NOINLINE const char* read_float(const char* at, const char* end, Coding coding,
+                                        void* value) {
     Number number{};
     at = scan_number(at, end, number);
     if (!at)
@@ -26,6 +27,20 @@ MIRRORC_INLINE const char* read_float(const char* at, const char* end, Coding co
     return at;
 }
 
+MIRRORC_NOINLINE const char* read_whole(const char* at, const char* end, Kind kind, void* value) {
+    // Most have no sign, and few digits.
+    std::uint64_t digits = 0;
+    const char* const after = scan_digits<1>(at, end, digits);
+    if (after - at - 1 < 19 && after != at && after != end && *after != '.' &&
+        (*after | 0x20) != 'e' && (*at != '0') >= (after != at + 1))
+        return write_integer(value, kind, digits, false) ? after : nullptr;
+    Number number{};
+    at = scan_number(at, end, number);
+    const bool fits = at && number.form != Item::Double &&
+                      write_integer(value, kind, number.bits, number.form == Item::Negative);
+    return fits ? at : nullptr;
+}
+
 /// The same as a field's `json_key`, with any space in it.
 MIRRORC_NOINLINE const char* read_spaced_key(const char* at, const char* end, const Field& field,
                                              bool is_first) {
@@ -38,6 +53,10 @@ MIRRORC_NOINLINE const char* read_spaced_key(const char* at, const char* end, co
 } // namespace
 
 MIRRORC_INLINE const char* JsonSource::read_value(const Plan& plan, void* value, const char* at) {
+    // A number that follows with no space is the commonest of all.
+    if (plan.coding <= Coding::F64 && plan.coding != Coding::Boolean && at != end_ && *at >= '-')
+        return plan.coding >= Coding::F32 ? read_float(at, end_, plan.coding, value)
+                                          : read_whole(at, end_, plan.number, value);
     if (plan.coding == Coding::Struct)
         return read_struct(plan, value, at);
     if (plan.coding == Coding::Vector || plan.coding == Coding::Array)
@@ -58,9 +77,8 @@ const char* JsonSource::read_scalar(const Plan& plan, void* value, const char* a
         return nullptr;
     if (plan.coding == Coding::Optional) {
         const char* const after = *at == 'n' ? scan_word(at, end_, "null") : nullptr;
-        if (!renew_elements(plan, value, after ? 0 : 1))
-            return nullptr;
-        return after ? after : read_value(*plan.element, plan.at(value, 0), at);
+        void* const contents = renew_contents(plan, value, !after);
+        return contents ? read_value(*plan.element, contents, at) : after;
     }
     if (*at == '"')
         return read_text(plan, value, at + 1);
@@ -70,11 +88,7 @@ const char* JsonSource::read_scalar(const Plan& plan, void* value, const char* a
         write_as(value, *at == 't');
         return scan_word(at, end_, *at == 't' ? "true" : "false");
     }
-    Number number{};
-    at = is_integer(plan.number) ? scan_number(at, end_, number) : nullptr;
-    const bool fits = at && number.form != Item::Double &&
-                      write_integer(value, plan.number, number.bits, number.form == Item::Negative);
-    return fits ? at : nullptr;
+    return is_integer(plan.number) ? read_whole(at, end_, plan.number, value) : nullptr;
 }
 
 MIRRORC_NOINLINE const char* JsonSource::read_text(const Plan& plan, void* value, const char* at) {
@@ -82,8 +96,10 @@ MIRRORC_NOINLINE const char* JsonSource::read_text(const Plan& plan, void* value
     at = scan_string(at, end_, text, decoded_text_);
     if (!at)
         return nullptr;
-    if (plan.coding == Coding::String)
-        return assign_string(plan, value, text) ? at : nullptr;
+    if (plan.coding == Coding::String) {
+        const char* const limit = text.data() == decoded_text_.data() ? text.data() : end_;
+        return assign_string(plan, value, text, limit) ? at : nullptr;
+    }
     if (plan.coding == Coding::Characters && text.size() < plan.length) {
         assign_characters(plan, value, text);
         return at;
@@ -122,16 +138,44 @@ const char* JsonSource::read_struct(const Plan& plan, void* value, const char* a
     return at ? scan_letter(at, end_, '}') : nullptr;
 }
 
+/// A short list of numbers is read aside, which costs less than to count it first.
+MIRRORC_NOINLINE const char* JsonSource::read_numbers(const Plan& plan, void* value,
+                                                      const char* at) {
+    const Plan& element = *plan.element;
+    alignas(8) char numbers[16 * 8];
+    std::size_t count = 0;
+    for (; at != end_ && *at != ']'; ++count) {
+        at = count == 0 ? at : *at == ',' && count < 16 ? at + 1 : nullptr;
+        at = at ? read_value(element, numbers + count * element.size, at) : nullptr;
+        if (!at)
+            return nullptr;
+    }
+    VectorFiller filler;
+    if (at == end_ || !filler.begin(plan, value, count))
+        return nullptr;
+    copy_bytes(filler.first, numbers, count * element.size);
+    return at + 1;
+}
+
 const char* JsonSource::read_list(const Plan& plan, void* value, const char* at) {
     at = scan_letter(at, end_, '[');
     if (!at)
         return nullptr;
     const bool is_array = plan.coding == Coding::Array;
-    const std::size_t count = is_array ? plan.length : count_elements(at, end_);
-    if (!is_array && !renew_elements(plan, value, count))
+    if (!is_array && plan.element->coding <= Coding::F64 && plan.element->is(Plan::Flat) &&
+        !had_long_numbers_) {
+        if (const char* const after = read_numbers(plan, value, at))
+            return after;
+    }
+    const std::size_t count = is_array ? plan.length : lengths_.of(at);
+    if (!is_array && plan.element->coding <= Coding::F64)
+        had_long_numbers_ = count > 16;
+    VectorFiller filler;
+    if (!filler.begin(plan, value, count))
         return nullptr;
-    char* element = count != 0 ? static_cast<char*>(plan.at(value, 0)) : nullptr;
+    char* element = filler.first;
     for (std::size_t index = 0; index < count; ++index, element += plan.element->size) {
+        filler.construct(*plan.element, element);
         at = index == 0 ? at : scan_letter(at, end_, ',');
         at = at ? read_value(*plan.element, element, at) : nullptr;
         if (!at)

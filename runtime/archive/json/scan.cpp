@@ -1,12 +1,7 @@
-// The tokens that take more work: escapes, exponents, and looking ahead through a list.
+// The tokens that take more work: escapes, exponents and long numbers.
 #include "scan.h"
 
 #include <charconv>
-
-#if defined(__SSE2__) || defined(_M_X64)
-#define MIRRORC_SSE2
-#include <emmintrin.h>
-#endif
 
 namespace mirrorc::saving {
 
@@ -45,77 +40,6 @@ const char* scan_escape(const char* at, const char* end, std::string& decoded) {
     return at;
 }
 
-/// One bit for each of 64 bytes.
-struct Block {
-    explicit Block(const char* bytes) {
-#if defined(MIRRORC_SSE2)
-        // NOLINTBEGIN(portability-simd-intrinsics): the other branch is the portable one.
-        for (unsigned at = 0; at < 64; at += 16) {
-            const __m128i part = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
-            // This turns a square bracket into a curly one.
-            const __m128i folded = _mm_or_si128(part, _mm_set1_epi8(0x20));
-            const auto find = [&](__m128i among, char wanted) {
-                const int found = _mm_movemask_epi8(_mm_cmpeq_epi8(among, _mm_set1_epi8(wanted)));
-                return static_cast<std::uint64_t>(found) << at;
-            };
-            quotes |= find(part, '"');
-            backslashes |= find(part, '\\');
-            commas |= find(part, ',');
-            openings |= find(folded, '{');
-            closings |= find(folded, '}');
-        }
-        // NOLINTEND(portability-simd-intrinsics)
-#else
-        for (unsigned at = 0; at < 64; at += 8) {
-            const auto part = read_as<std::uint64_t>(bytes + at);
-            const auto find = [&](std::uint64_t among, unsigned char wanted) {
-                const std::uint64_t rest = among ^ in_each_byte(wanted);
-                const std::uint64_t low = in_each_byte(0x7f);
-                const std::uint64_t found = ~(((rest & low) + low) | rest | low);
-                return (found * 0x0002040810204081 >> 56) << at;
-            };
-            quotes |= find(part, '"');
-            backslashes |= find(part, '\\');
-            commas |= find(part, ',');
-            openings |= find(part | in_each_byte(0x20), '{');
-            closings |= find(part | in_each_byte(0x20), '}');
-        }
-#endif
-    }
-
-    std::uint64_t quotes = 0;
-    std::uint64_t backslashes = 0;
-    std::uint64_t commas = 0;
-    std::uint64_t openings = 0;
-    std::uint64_t closings = 0;
-};
-
-/// Follows strings from one block to the next.
-class StringTracker {
-public:
-    /// The bytes of the next block that lie outside strings.
-    std::uint64_t outside(const Block& block) {
-        std::uint64_t escaped = std::exchange(first_is_escaped_, 0);
-        for (std::uint64_t rest = block.backslashes & ~escaped; rest != 0;) {
-            const std::uint64_t backslash = rest & (0 - rest);
-            escaped |= backslash << 1;
-            first_is_escaped_ = backslash >> 63;
-            rest &= ~(backslash | backslash << 1);
-        }
-        // Each bit becomes the parity of the quotes up to it.
-        std::uint64_t inside = block.quotes & ~escaped;
-        for (unsigned shift = 1; shift < 64; shift *= 2)
-            inside ^= inside << shift;
-        inside ^= is_open_;
-        is_open_ = 0 - (inside >> 63);
-        return ~inside;
-    }
-
-private:
-    std::uint64_t first_is_escaped_ = 0;
-    std::uint64_t is_open_ = 0;
-};
-
 } // namespace
 
 const char* scan_unusual_string(const char* at, const char* end, std::string_view& text,
@@ -146,7 +70,7 @@ const char* scan_unusual_number(const char* start, const char* digits_end, const
     if (at != end && (*at | 0x20) == 'e') {
         is_small = ++at != end && *at == '-';
         const char* const first = at + (at != end && (*at == '-' || *at == '+') ? 1 : 0);
-        at = scan_digits(first, end, power);
+        at = scan_any_digits(first, end, power);
         if (at == first)
             return nullptr;
         power = at - first > 6 ? 1000000 : power;
@@ -184,36 +108,17 @@ const char* scan_unusual_number(const char* start, const char* digits_end, const
     return at;
 }
 
-std::size_t count_elements(const char* at, const char* end) {
-    if (scan_letter(at, end, ']'))
-        return 0;
-    std::size_t count = 1;
-    std::size_t depth = 0;
-    StringTracker strings;
-    for (char last[64];; at += 64) {
-        const bool is_last = end - at <= 64;
-        if (is_last) {
-            std::memset(last, ' ', sizeof last);
-            copy_bytes(last, at, static_cast<std::size_t>(end - at));
-        }
-        const Block block(is_last ? last : at);
-        const std::uint64_t outside = strings.outside(block);
-        const std::uint64_t openings = block.openings & outside;
-        // Each bracket that enters or leaves an element flips all the bits above it.
-        std::uint64_t between = depth == 0 ? ~std::uint64_t{0} : 0;
-        for (std::uint64_t rest = openings | (block.closings & outside); rest != 0;
-             rest &= rest - 1) {
-            const std::uint64_t bracket = rest & (0 - rest);
-            const std::size_t opens = (openings & bracket) != 0 ? 1 : 0;
-            if (depth + opens == 0)
-                return count + count_ones(block.commas & outside & between & (bracket - 1));
-            between ^= depth + opens == 1 ? 0 - bracket : 0;
-            depth += 2 * opens - 1;
-        }
-        count += count_ones(block.commas & outside & between);
-        if (is_last)
-            return count;
+const char* scan_any_digits(const char* at, const char* end, std::uint64_t& number) {
+    for (; end - at >= 8; at += 8) {
+        const auto word = read_as<std::uint64_t>(at);
+        const unsigned count = count_leading_digits(word);
+        number = number * small_powers_of_ten[count] + value_of_digits(word, count);
+        if (count != 8)
+            return at + count;
     }
+    for (; at != end && *at >= '0' && *at <= '9'; ++at)
+        number = number * 10 + static_cast<std::uint64_t>(*at - '0');
+    return at;
 }
 
 } // namespace mirrorc::saving

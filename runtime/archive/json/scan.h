@@ -58,23 +58,42 @@ MIRRORC_INLINE const char* scan_string(const char* at, const char* end, std::str
     return stop + 1;
 }
 
+/// How many digits a word starts with.
+MIRRORC_INLINE unsigned count_leading_digits(std::uint64_t text) {
+    const std::uint64_t word = text ^ in_each_byte('0');
+    const std::uint64_t others = (word | (word + in_each_byte(0x76))) & in_each_byte(0x80);
+    return (trailing_zeros(others >> 7 | std::uint64_t{1} << 63) + 1) / 8;
+}
+
+/// The number that the first `count` bytes of a word spell.
+MIRRORC_INLINE std::uint64_t value_of_digits(std::uint64_t text, unsigned count) {
+    std::uint64_t word = (text ^ in_each_byte('0')) << (32 - 4 * count) << (32 - 4 * count);
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    return (word * 10000 + (word >> 32)) & 0xffffffff;
+}
+
 /// Adds the digits that follow to `number`, which overflows after nineteen of them.
+const char* scan_any_digits(const char* at, const char* end, std::uint64_t& number);
+
+/// The same. With `Words` of 2, it reads up to fifteen digits with no branch on how many there are.
+template <int Words>
 MIRRORC_INLINE const char* scan_digits(const char* at, const char* end, std::uint64_t& number) {
-    for (; end - at >= 8; at += 8) {
-        std::uint64_t word = read_as<std::uint64_t>(at) ^ in_each_byte('0');
-        const std::uint64_t others = (word | (word + in_each_byte(0x76))) & in_each_byte(0x80);
-        const unsigned count = others == 0 ? 8 : trailing_zeros(others) / 8;
-        if (count == 0)
-            return at;
-        word <<= 64 - 8 * count;
-        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-        number = number * small_powers_of_ten[count] + ((word * 10000 + (word >> 32)) & 0xffffffff);
-        if (count != 8)
-            return at + count;
+    if (MIRRORC_LIKELY(end - at >= 8 * Words)) {
+        const auto first = read_as<std::uint64_t>(at);
+        const auto second = Words == 2 ? read_as<std::uint64_t>(at + 8) : 0;
+        const unsigned count = count_leading_digits(first);
+        const unsigned more = Words == 2 ? count_leading_digits(second) * (count / 8) : 0;
+        if (MIRRORC_LIKELY(count + more < 8 * Words)) {
+            number = number * small_powers_of_ten[count] + value_of_digits(first, count);
+            if constexpr (Words == 2)
+                number = number * small_powers_of_ten[more] + value_of_digits(second, more);
+            return at + count + more;
+        }
     }
-    for (; at != end && *at >= '0' && *at <= '9'; ++at)
-        number = number * 10 + static_cast<std::uint64_t>(*at - '0');
+    std::uint64_t sum = number;
+    at = scan_any_digits(at, end, sum);
+    number = sum;
     return at;
 }
 
@@ -88,19 +107,30 @@ struct Number {
 const char* scan_unusual_number(const char* start, const char* digits_end, const char* end,
                                 Number& number);
 
+/// Through a copy, so that the caller's own number can stay in registers.
+MIRRORC_INLINE const char* scan_rest_of_number(const char* start, const char* digits_end,
+                                               const char* end, Number& number) {
+    Number copy{};
+    const char* const after = scan_unusual_number(start, digits_end, end, copy);
+    number = copy;
+    return after;
+}
+
 MIRRORC_INLINE const char* scan_number(const char* start, const char* end, Number& number) {
-    const bool is_negative = start != end && *start == '-';
+    if (start == end)
+        return nullptr;
+    const bool is_negative = *start == '-';
     const char* const first = start + (is_negative ? 1 : 0);
     std::uint64_t digits = 0;
-    const char* const point = scan_digits(first, end, digits);
-    if (point == first || (*first == '0' && point != first + 1))
+    const char* const point = scan_digits<1>(first, end, digits);
+    if (point == first || (*first == '0') > (point == first + 1))
         return nullptr;
     const bool has_point = point != end && *point == '.';
-    const char* const at = has_point ? scan_digits(point + 1, end, digits) : point;
+    const char* const at = has_point ? scan_digits<2>(point + 1, end, digits) : point;
     if (at == point + 1)
         return nullptr;
     if (at - first > 18 + (has_point ? 2 : 0) || (at != end && (*at | 0x20) == 'e'))
-        return scan_unusual_number(start, at, end, number);
+        return scan_rest_of_number(start, at, end, number);
 
     if (!has_point && (digits != 0 || !is_negative)) {
         number = {is_negative ? Item::Negative : Item::Natural, is_negative ? 0 - digits : digits};
@@ -109,7 +139,7 @@ MIRRORC_INLINE const char* scan_number(const char* start, const char* end, Numbe
     const std::uint64_t bits =
         digits == 0 ? 0 : nearest_double(digits, static_cast<int>(point + 1 - at));
     if (bits == 0 && digits != 0)
-        return scan_unusual_number(start, at, end, number);
+        return scan_rest_of_number(start, at, end, number);
     number = {Item::Double, bits | std::uint64_t{is_negative} << 63};
     return at;
 }
@@ -117,9 +147,5 @@ MIRRORC_INLINE const char* scan_number(const char* start, const char* end, Numbe
 inline bool is_infinite(const Number& number) {
     return number.form == Item::Double && (number.bits >> 52 & 0x7ff) == 0x7ff;
 }
-
-/// The number of elements of the list that starts just before `at`. In malformed text it may be
-/// wrong, but it is never above the number of bytes.
-std::size_t count_elements(const char* at, const char* end);
 
 } // namespace mirrorc::saving

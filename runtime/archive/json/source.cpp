@@ -15,7 +15,7 @@ constexpr std::string_view bad_string =
 } // namespace
 
 JsonSource::JsonSource(std::string_view text)
-    : text_(text.data() ? text : ""), end_(text_.data() + text_.size()) {
+    : text_(text.data() ? text : ""), end_(text_.data() + text_.size()), lengths_(text_) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     cursor.position = text_.data() + (text_.substr(0, 3) == byte_order_mark ? 3 : 0);
     has_fast_path = true;

@@ -1,6 +1,6 @@
 // Writing JSON.
 #include "../numbers/digits.h"
-#include "../saver.h"
+#include "../sized_save.h"
 #include "printer.h"
 
 #include <mirrorc/json.h>
@@ -37,18 +37,16 @@ public:
     }
 
     static Report save(Ref object, JsonWriter& writer, const Options& options) {
-        const BorrowedPlans plans(options);
-        Saver saver(*plans, object);
         JsonScale scale(writer.indent_);
-        if (!saver.prepare(&scale))
-            return std::move(saver.report);
-        Appending<std::string> text(writer.text_);
-        text.reserve(scale.total + scale.total / 12);
-        JsonWriter progress = writer;
-        JsonSink sink(progress);
-        text.is_kept = saver.write(sink);
-        writer.last_ = text.is_kept ? progress.last_ : writer.last_;
-        return std::move(saver.report);
+        return save_sized(object, options, scale, [&](Saver& saver) {
+            Appending text(writer.text_, scale.total + scale.total / 16);
+            JsonWriter progress = writer;
+            JsonSink sink(progress);
+            sink.printer_.is_limited = scale.has_guessed;
+            text.is_kept = saver.write(sink) && !sink.printer_.has_overflowed;
+            writer.last_ = text.is_kept ? progress.last_ : writer.last_;
+            return text.is_kept;
+        });
     }
 
 private:

@@ -130,6 +130,9 @@ bool Loader::load_key(bool is_name, Entries& entries, const Place& place) {
         item = {};
         item.form = Item::Text;
         item.text = source_->key;
+    } else if (item.start = source_->cursor; plan.is(Plan::Simple) && !plan.is(Plan::HasPostLoad) &&
+                                             !entries.waits && load_simple(to)) {
+        return true;
     } else if (!source_->next(item)) {
         return source_failed(place);
     }

@@ -69,17 +69,18 @@ constexpr std::uint64_t in_each_byte(unsigned char byte) {
 
 /// As `memcpy`. Most runs of a save are so short that a call would cost more than the copy.
 MIRRORC_INLINE void copy_bytes(char* to, const char* from, std::size_t size) {
-    if (size > 32) {
-        std::memcpy(to, from, size);
-    } else if (size >= 16) {
+    // Four pieces that overlap cover a wide range of sizes, so few branches are mispredicted.
+    if (size - 4 <= 12) {
+        const std::size_t inner = size / 8 * 4;
+        std::memcpy(to, from, 4);
+        std::memcpy(to + inner, from + inner, 4);
+        std::memcpy(to + size - 4 - inner, from + size - 4 - inner, 4);
+        std::memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size - 16 <= 16) {
         std::memcpy(to, from, 16);
         std::memcpy(to + size - 16, from + size - 16, 16);
-    } else if (size >= 8) {
-        std::memcpy(to, from, 8);
-        std::memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size >= 4) {
-        std::memcpy(to, from, 4);
-        std::memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size > 32) {
+        std::memcpy(to, from, size);
     } else if (size != 0) {
         to[0] = from[0];
         to[size / 2] = from[size / 2];

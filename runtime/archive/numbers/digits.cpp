@@ -55,34 +55,44 @@ struct Decimal {
     int exponent;
 };
 
-/// The top word of a product, made odd if the product is not whole.
+/// The top word of a product, made odd if the product is not whole. A float needs only 64 bits of
+/// the power.
+template <bool IsSingle>
 MIRRORC_INLINE std::uint64_t scale(Wide power, std::uint64_t number) {
+    if constexpr (IsSingle) {
+        const Wide product = multiply(power.high + (power.low != 0 ? 1 : 0), number);
+        return product.high | (product.low >> 33 != 0 ? 1 : 0);
+    }
     const Wide product = multiply(power.high, number);
     const std::uint64_t middle = product.low + multiply(power.low, number).high;
     return (product.high + (middle < product.low ? 1 : 0)) | (middle > 1 ? 1 : 0);
 }
 
 /// Of `mantissa` × 2^`exponent`. The gap below a power of two is half as wide as the one above it.
+template <bool IsSingle>
 MIRRORC_INLINE Decimal shortest(std::uint64_t mantissa, int exponent, bool has_narrow_gap) {
     const int tens = (exponent * 1262611 - (has_narrow_gap ? 524031 : 0)) >> 22;
     const int shift = exponent + binary_exponent(-tens) + 1;
     const Wide power = power_of_ten(-tens);
     // These three count quarters of 10^tens. A tie reads as the even mantissa.
-    const std::uint64_t value = scale(power, 4 * mantissa << shift);
+    const std::uint64_t value = scale<IsSingle>(power, 4 * mantissa << shift);
     const std::uint64_t lowest =
-        scale(power, (4 * mantissa - (has_narrow_gap ? 1 : 2)) << shift) + mantissa % 2;
-    const std::uint64_t highest = scale(power, (4 * mantissa + 2) << shift) - mantissa % 2;
+        scale<IsSingle>(power, (4 * mantissa - (has_narrow_gap ? 1 : 2)) << shift) + mantissa % 2;
+    const std::uint64_t highest =
+        scale<IsSingle>(power, (4 * mantissa + 2) << shift) - mantissa % 2;
 
+    // Which of four numbers is best cannot be predicted, so arithmetic chooses and no branch does.
     const std::uint64_t below = value / 4;
     const std::uint64_t round_below = below / 10 * 10;
-    const bool fits_round_below = lowest <= 4 * round_below;
-    const bool fits_round_above = 4 * round_below + 40 <= highest;
-    const bool fits_below = lowest <= 4 * below;
-    const bool fits_above = 4 * below + 4 <= highest;
-    const bool is_nearer_above = value % 4 + below % 2 > 2;
-    const std::uint64_t nearest = below + (fits_below != fits_above ? fits_above : is_nearer_above);
-    const std::uint64_t round = round_below + (fits_round_above ? 10 : 0);
-    return {below >= 10 && fits_round_below != fits_round_above ? round : nearest, tens};
+    const std::uint64_t fits_round_below = lowest <= 4 * round_below;
+    const std::uint64_t fits_round_above = 4 * round_below + 40 <= highest;
+    const std::uint64_t misses_below = lowest > 4 * below;
+    const std::uint64_t fits_above = 4 * below + 4 <= highest;
+    const std::uint64_t is_nearer_above = value % 4 + below % 2 > 2;
+    const std::uint64_t nearest = below + (fits_above & (misses_below | is_nearer_above));
+    const std::uint64_t round = round_below + 10 * fits_round_above;
+    const std::uint64_t takes_round = (fits_round_below ^ fits_round_above) & (below >= 10);
+    return {nearest + ((round - nearest) & (0 - takes_round)), tens};
 }
 
 /// Prints all digits of a number below 10^23.
@@ -159,7 +169,8 @@ char* put_bits(char* out, Bits bits) {
     const std::uint64_t fraction = bits & ((Bits{1} << MantissaBits) - 1);
     const std::uint64_t mantissa = fraction | std::uint64_t{biased != 0} << MantissaBits;
     const int exponent = (biased != 0 ? biased : 1) - Bias - MantissaBits;
-    const Decimal decimal = shortest(mantissa, exponent, fraction == 0 && biased > 1);
+    const Decimal decimal =
+        shortest < sizeof bits == 4 > (mantissa, exponent, fraction == 0 && biased > 1);
 
     // As `std::to_chars`, this takes an exponent only where that is shorter.
     const DigitText<sizeof bits / 4 + 1> text(decimal.digits);

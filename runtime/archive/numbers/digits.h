@@ -48,7 +48,7 @@ inline std::uint64_t spread_digits(std::uint64_t number) {
 
 char* put_long_integer(char* out, std::uint64_t number);
 
-inline char* put_integer(char* out, std::uint64_t number) {
+MIRRORC_INLINE char* put_integer(char* out, std::uint64_t number) {
     if (number >= 100000000)
         return put_long_integer(out, number);
     const std::uint64_t digits = spread_digits(number);
@@ -76,7 +76,7 @@ struct PowersOfTen {
     Wide all[greatest - least + 1];
 };
 
-inline Wide power_of_ten(int exponent) {
+MIRRORC_INLINE Wide power_of_ten(int exponent) {
     static const PowersOfTen powers;
     return powers.all[exponent - PowersOfTen::least];
 }
@@ -88,7 +88,7 @@ inline int binary_exponent(int exponent) {
 
 /// The bits of the double nearest to `digits` × 10^`exponent`. It gives zero where 128 bits cannot
 /// tell, and for a result that is not a normal number.
-inline std::uint64_t nearest_double(std::uint64_t digits, int exponent) {
+MIRRORC_INLINE std::uint64_t nearest_double(std::uint64_t digits, int exponent) {
     if (exponent < PowersOfTen::least || exponent > PowersOfTen::greatest)
         return 0;
     const unsigned shift = leading_zeros(digits);
@@ -102,14 +102,14 @@ inline std::uint64_t nearest_double(std::uint64_t digits, int exponent) {
     const auto top = static_cast<unsigned>(product.high >> 63);
     const std::uint64_t half = std::uint64_t{0x200} << top;
     const std::uint64_t dropped = product.high & (2 * half - 1);
-    if ((dropped == half && product.low <= 1) || (dropped == half - 1 && ~product.low <= 1))
+    if (dropped - (half - 1) <= 1 && (dropped == half ? product.low : ~product.low) <= 1)
         return 0;
     const int biased =
         binary_exponent(exponent) + static_cast<int>(top) - static_cast<int>(shift) + 1086;
     if (biased <= 0 || biased >= 2046)
         return 0;
     // The mantissa's leading one adds to the exponent, and so does a carry out of it.
-    const std::uint64_t mantissa = (product.high >> (10 + top)) + (dropped >= half ? 1 : 0);
+    const std::uint64_t mantissa = (product.high >> (10 + top)) + (dropped >> (9 + top));
     return (static_cast<std::uint64_t>(biased - 1) << 52) + mantissa;
 }
 

@@ -63,6 +63,33 @@ Coding coding_of_container(Kind kind) {
     }
 }
 
+bool are_vectors_bounds() {
+    std::vector<char> probe(3);
+    probe.pop_back();
+    if constexpr (sizeof probe == sizeof(VectorBounds)) {
+        const auto bounds = read_as<VectorBounds>(&probe);
+        return bounds.first == probe.data() && bounds.last == probe.data() + probe.size() &&
+               bounds.limit == probe.data() + probe.capacity();
+    }
+    return false;
+}
+
+void find_bounds(Plan& plan) {
+    static const bool is_layout_known = are_vectors_bounds();
+    plan.has_known_bounds = is_layout_known && plan.shape->can(Shape::StdVector) &&
+                            plan.is_contiguous && plan.size == sizeof(VectorBounds) &&
+                            plan.element->shape->alignment() <= alignof(std::max_align_t);
+    if (!plan.has_known_bounds)
+        return;
+    std::size_t odd = plan.element->size;
+    for (; odd % 2 == 0; odd /= 2)
+        ++plan.size_shift;
+    // Each of Newton's steps doubles the number of bits that are right.
+    plan.size_inverse = odd;
+    while (plan.size_inverse * odd != 1)
+        plan.size_inverse *= 2 - plan.size_inverse * odd;
+}
+
 bool can_be_filled(const Plan& plan) {
     const Shape& element = *plan.element->shape;
     // Of a class that is not reflected, only the container's own code knows anything.
@@ -159,6 +186,7 @@ void Plans::fill_container(Plan& plan) {
     plan.key = shape.key() ? &find_or_add(*shape.key()) : nullptr;
     plan.can_be_filled = can_be_filled(plan);
     plan.depth = element.depth + 1;
+    find_bounds(plan);
 
     if (plan.coding == Coding::Array) {
         plan.length = plan.count(nullptr);

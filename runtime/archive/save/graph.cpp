@@ -3,7 +3,7 @@
 
 namespace mirrorc::saving {
 
-bool Saver::survey(Sink& scale) {
+bool Saver::survey(Scale& scale) {
     if (!walk(Pass::Survey, scale) && !report)
         return false;
     if (deep_limit_ != SIZE_MAX) {

@@ -1,4 +1,5 @@
 // Saving sets and maps, in the order of their keys as those are saved.
+#include "../numbers/bits.h"
 #include "../saver.h"
 #include "../values.h"
 
@@ -24,19 +25,48 @@ std::uint64_t rank_of_text(std::string_view text) {
     return rank;
 }
 
-/// Whether the container's own order is already the one in which it is saved.
-bool is_in_order(const Plan& plan, const void* from) {
-    if (!has_integer_keys(plan) && plan.key->coding != Coding::String)
-        return false;
-    const void* previous = nullptr;
-    return each_entry(plan, from, [&](const void* key, void*) {
-        const void* before = std::exchange(previous, key);
-        if (has_integer_keys(plan))
-            return !before || rank_of_integer(*plan.key, before) < rank_of_integer(*plan.key, key);
-        const std::string_view text = view_string(*plan.key, key);
-        return is_utf8(text) && !is_reserved(text) &&
-               (!before || view_string(*plan.key, before) < text);
+/// Is shown keys one by one, and says whether they come in the order in which they are saved.
+class OrderCheck {
+public:
+    explicit OrderCheck(const Plan& container)
+        : keys_(*container.key), are_integers_(has_integer_keys(container)) {}
+
+    bool accepts(const void* key) {
+        const bool is_first = std::exchange(is_first_, false);
+        if (are_integers_) {
+            const std::uint64_t rank = rank_of_integer(keys_, key);
+            return std::exchange(last_rank_, rank) < rank || is_first;
+        }
+        if (keys_.coding != Coding::String)
+            return false;
+        const std::string_view text = view_string(keys_, key);
+        return (std::exchange(last_text_, text) < text || is_first) && is_utf8(text) &&
+               !is_reserved(text);
+    }
+
+private:
+    const Plan& keys_;
+    bool are_integers_;
+    bool is_first_ = true;
+    std::uint64_t last_rank_ = 0;
+    std::string_view last_text_;
+};
+
+/// Looks at no more than `limit` keys.
+MIRRORC_NOINLINE bool is_in_order(const Plan& plan, const void* from, std::size_t limit) {
+    OrderCheck order(plan);
+    bool is_accepted = true;
+    each_entry(plan, from, [&](const void* key, void*) {
+        is_accepted = order.accepts(key);
+        return is_accepted && --limit != 0;
     });
+    return is_accepted;
+}
+
+void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__) || defined(__clang__)
+    __builtin_prefetch(address);
+#endif
 }
 
 bool can_be_a_name(const Plan& plan, const void* key) {
@@ -49,10 +79,42 @@ bool can_be_a_name(const Plan& plan, const void* key) {
 
 /// A template only so that it can take the saver's own entries. It has one instance.
 template <class Entry>
-void sort_by_rank(Buffer<Entry>& entries, Callback<bool(const Entry&, const Entry&)> breaks_tie) {
-    std::sort(entries.begin(), entries.end(), [&](const Entry& left, const Entry& right) {
-        return left.rank != right.rank ? left.rank < right.rank : breaks_tie(left, right);
-    });
+void sort_by_rank(Entry* first, Entry* last,
+                  Callback<bool(const Entry&, const Entry&)> breaks_tie) {
+    std::uint64_t varying = 0;
+    for (const Entry* one = first; one != last; ++one)
+        varying |= one->rank ^ first->rank;
+    if (last - first < 48 || varying == 0) {
+        return std::sort(first, last, [&](const Entry& left, const Entry& right) {
+            return left.rank != right.rank ? left.rank < right.rank : breaks_tie(left, right);
+        });
+    }
+    // Comparisons would mispredict half of their branches. So the entries are first swapped into
+    // buckets, by the highest bits in which they differ.
+    constexpr std::size_t buckets = 256;
+    const unsigned shift = 56 - leading_zeros(varying | (buckets - 1));
+    const auto bucket_of = [&](const Entry& one) {
+        return static_cast<std::size_t>(one.rank >> shift) % buckets;
+    };
+    Buffer<std::size_t> bounds;
+    bounds.extend(2 * buckets);
+    std::size_t* const next = bounds.begin();
+    std::size_t* const ends = next + buckets;
+    for (const Entry* one = first; one != last; ++one)
+        ++ends[bucket_of(*one)];
+    for (std::size_t bucket = 1; bucket < buckets; ++bucket) {
+        next[bucket] = ends[bucket - 1];
+        ends[bucket] += next[bucket];
+    }
+    for (std::size_t bucket = 0, start = 0; bucket < buckets; start = ends[bucket++]) {
+        // Each swap puts one entry in its bucket, and does not wait for the swap before it.
+        while (next[bucket] != ends[bucket]) {
+            for (std::size_t at = next[bucket]; at != ends[bucket]; ++at)
+                std::swap(first[at], first[next[bucket_of(first[at])]++]);
+        }
+        if (ends[bucket] - start > 1)
+            sort_by_rank(first + start, first + ends[bucket], breaks_tie);
+    }
 }
 
 } // namespace
@@ -64,15 +126,20 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
     // The other walks need the order only to meet owned objects in it.
     const bool needs_order = pass_ == Pass::Write || is_preview() || plan.is(Plan::HasOwners) ||
                              (plan.struct_bits & sought_bits_) != 0;
-    const bool needs_sorting = count != 0 && needs_order && !is_in_order(plan, from);
+    // To walk a large map costs more than to write it, so its order is checked while it is written.
+    const bool may_guess = guessing_ && count >= Sample::least_count &&
+                           !plan.is(Plan::HasPointers) && !is_preview() && !around_.in_serializer;
+    const bool needs_sorting =
+        count != 0 && needs_order && !is_in_order(plan, from, may_guess ? Sample::size : count);
     Buffer<Entry> sorted;
-    if (needs_sorting && !sort_entries(plan, from, sorted, place))
+    bool are_names = true;
+    if (needs_sorting && !sort_entries(plan, from, sorted, are_names, place))
         return false;
 
     const bool is_map = plan.coding == Coding::Map;
-    const bool by_name =
-        is_map && (plan.key->coding == Coding::String || plan.key->coding == Coding::Enum) &&
-        !any_in(sorted, [&](const Entry& one) { return !can_be_a_name(*plan.key, one.key); });
+    const bool by_name = is_map &&
+                         (plan.key->coding == Coding::String || plan.key->coding == Coding::Enum) &&
+                         are_names;
     const std::size_t levels = is_map && !by_name && count != 0 ? 2 : 1;
     if (!fits(levels, place))
         return false;
@@ -95,14 +162,45 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
         return is_saved;
     };
     for (const Entry& one : sorted) {
+        // In this order, the entries lie all over memory.
+        if (sorted.end() - &one > 8) {
+            prefetch((&one)[8].key);
+            prefetch(offset_by((&one)[8].value, plan.element->size - 1));
+        }
         if (!save(one.key, one.value))
             return false;
     }
-    if (count != 0 && !needs_sorting && !each_entry(plan, from, save))
+    OrderCheck order(plan);
+    const auto save_in_order = [&](const void* key, const void* element) {
+        return (!may_guess || !needs_order || order.accepts(key)) && save(key, element);
+    };
+    const bool is_guessed = may_guess && sink_ == guessing_ && guess_size(plan, from, save);
+    if (count != 0 && !needs_sorting && !is_guessed && !each_entry(plan, from, save_in_order))
         return false;
     nesting_.levels -= levels;
     is_map ? sink_->end_map(by_name) : sink_->end_list();
     return true;
+}
+
+/// Measures the first entries, and says whether they tell the size of all.
+MIRRORC_NOINLINE bool
+Saver::guess_size(const Plan& plan, const void* from,
+                  Callback<bool(const void* key, const void* element)> measure) {
+    const std::size_t start = guessing_->total;
+    Sample sample;
+    std::size_t left = Sample::size;
+    each_entry(plan, from, [&](const void* key, const void* element) {
+        const std::size_t before = guessing_->total;
+        const bool goes_on = measure(key, element) && --left != 0;
+        sample.add(guessing_->total - before);
+        return goes_on;
+    });
+    const std::optional<std::size_t> size =
+        left == 0 ? sample.guess(plan.count(from)) : std::nullopt;
+    // The first keys are the smallest, and may be the shortest.
+    guessing_->total = start + (size ? *size + *size / 12 : 0);
+    guessing_->has_guessed = guessing_->has_guessed || size;
+    return size.has_value();
 }
 
 bool Saver::entry(const Plan& plan, const void* key, const void* element, bool by_name,
@@ -125,33 +223,39 @@ bool Saver::entry(const Plan& plan, const void* key, const void* element, bool b
 }
 
 MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from, Buffer<Entry>& sorted,
-                                          const Place& place) {
+                                          bool& are_names, const Place& place) {
     const Plan& keys = *plan.key;
     bool are_text = keys.coding == Coding::String;
     // What all the keys start with tells nothing of their order.
     std::string_view common;
+    // The entries before this one were ranked while they seemed to have more in common.
+    std::size_t ranked_from = 0;
     sorted.reserve(plan.count(from));
     each_entry(plan, from, [&](const void* key, void* element) {
+        std::uint64_t rank = has_integer_keys(plan) ? rank_of_integer(keys, key) : 0;
+        are_names = are_names && can_be_a_name(keys, key);
         if (are_text) {
             const std::string_view text = view_string(keys, key);
             std::size_t same = sorted.empty() ? text.size() : 0;
             while (same < common.size() && same < text.size() && common[same] == text[same])
                 ++same;
+            ranked_from = same != common.size() ? sorted.size() : ranked_from;
             common = text.substr(0, same);
-            are_text = is_utf8(text);
+            rank = rank_of_text(text.substr(same));
+            are_text = are_names || is_utf8(text);
         }
-        sorted.push_back({has_integer_keys(plan) ? rank_of_integer(keys, key) : 0, key, element});
+        sorted.push_back({rank, key, element});
         return true;
     });
     if (!are_text && !has_integer_keys(plan))
         return sort_by_saved_form(plan, sorted, place);
 
-    for (std::size_t at = 0; are_text && at < sorted.size(); ++at)
+    for (std::size_t at = 0; at < ranked_from; ++at)
         sorted[at].rank = rank_of_text(view_string(keys, sorted[at].key).substr(common.size()));
     const auto is_less = [&](const Entry& left, const Entry& right) {
         return are_text && view_string(keys, left.key) < view_string(keys, right.key);
     };
-    sort_by_rank<Entry>(sorted, is_less);
+    sort_by_rank<Entry>(sorted.begin(), sorted.end(), is_less);
     for (std::size_t at = 1; at < sorted.size(); ++at) {
         if (sorted[at - 1].rank == sorted[at].rank && !is_less(sorted[at - 1], sorted[at]))
             return sort_by_saved_form(plan, sorted, place);

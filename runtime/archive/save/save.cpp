@@ -19,11 +19,13 @@ Saver::Saver(Plans& plans, Ref root) : plans_(plans), options_(plans.options()) 
     }
 }
 
-bool Saver::prepare(Sink* scale) {
+bool Saver::prepare(Scale* scale) {
     if (!report)
         return false;
+    guessing_ = scale && scale->may_guess ? scale : nullptr;
     if (root_.plan->is(Plan::HasPointers)) {
-        Sink nothing;
+        Scale nothing;
+        nothing.may_guess = false;
         return survey(scale ? *scale : nothing);
     }
     // Its errors are left to the walk that writes, which meets them in the right order.
@@ -276,7 +278,8 @@ Report save(Ref object, ArchiveWriter& archive, const Options& options) {
 Report save(Ref object, Node& data, const Options& options) {
     const saving::BorrowedPlans plans(options);
     saving::Saver saver(*plans, object);
-    return saving::build_node(data, [&](saving::Sink& sink) { return saving::save_to(saver, sink); });
+    return saving::build_node(data,
+                              [&](saving::Sink& sink) { return saving::save_to(saver, sink); });
 }
 
 } // namespace mirrorc

@@ -1,0 +1,85 @@
+// Filling the vectors and the optionals of a simple value with as few calls as can be.
+#pragma once
+
+#include "values.h"
+
+#include <memory>
+
+namespace mirrorc::saving {
+
+/// Gives a vector its new elements, in place of those that it has.
+///
+/// `resize` would construct them all in one loop and leave them to be filled in another, when the
+/// first have left the processor's cache. So where the layout of `std::vector` is known, this
+/// allocates as the vector would, and constructs each element just before it is filled.
+class VectorFiller {
+public:
+    /// False if the vector cannot hold them. An array keeps its elements.
+    MIRRORC_INLINE bool begin(const Plan& plan, void* vector, std::size_t count) {
+        const Plan& element = *plan.element;
+        if (!plan.has_known_bounds || read_as<VectorBounds>(vector).first) {
+            if (plan.coding != Coding::Array && !renew_elements(plan, vector, count))
+                return false;
+            first = count != 0 ? static_cast<char*>(plan.at(vector, 0)) : nullptr;
+            return true;
+        }
+        if (count == 0)
+            return true;
+        if (count > UINT16_MAX && count > PTRDIFF_MAX / element.size)
+            return false;
+        first = std::allocator<char>().allocate(count * element.size);
+        char* const limit = first + count * element.size;
+        // The caller writes every byte of these.
+        const bool are_bytes =
+            element.is(Plan::Flat) && detail::has(*element.shape, Shape::TriviallyCopyable);
+        write_as(vector, VectorBounds{first, are_bytes ? limit : first, limit});
+        unfinished_ = are_bytes ? nullptr : vector;
+        return true;
+    }
+
+    /// Comes before each element is filled.
+    MIRRORC_INLINE void construct(const Plan& element, char* address) const {
+        if (!unfinished_)
+            return;
+        if (const detail::Manager manage = element.shape->manage_)
+            manage(detail::Operation::Construct, address, nullptr);
+        else
+            std::memset(address, 0, element.size);
+        write_as(offset_by(unfinished_, offsetof(VectorBounds, last)), address + element.size);
+    }
+
+    bool constructs() const { return unfinished_; }
+
+    char* first = nullptr;
+
+private:
+    void* unfinished_ = nullptr;
+};
+
+/// Empties an optional, or gives it default contents and returns those.
+MIRRORC_INLINE void* renew_contents(const Plan& plan, void* optional, bool is_full) {
+    if (plan.at(optional, 0))
+        plan.container().resize(optional, 0);
+    if (!is_full)
+        return nullptr;
+    plan.container().resize(optional, 1);
+    void* const contents = plan.at(optional, 0);
+    return contents || !append_default_elements(plan, optional, 1) ? contents
+                                                                   : plan.at(optional, 0);
+}
+
+/// As `assign_string`, for text that lies in a buffer which goes on until `end`.
+MIRRORC_INLINE bool assign_string(const Plan& plan, void* value, std::string_view text,
+                                  const char* end) {
+    // Every standard library keeps this much inside the string, and a fixed size needs no branch.
+    constexpr std::size_t short_size = 15;
+    auto* const standard = static_cast<std::string*>(value);
+    if (!plan.is_standard_string || text.size() > short_size ||
+        static_cast<std::size_t>(end - text.data()) < short_size || sizeof(void*) < 8)
+        return assign_string(plan, value, text);
+    standard->~basic_string();
+    (::new (value) std::string(text.data(), short_size))->erase(text.size());
+    return true;
+}
+
+} // namespace mirrorc::saving
