@@ -64,7 +64,14 @@ struct NumberKey {
     NumberKey(const void* address) : bits(reinterpret_cast<std::uintptr_t>(address)) {}
 
     bool operator==(NumberKey other) const { return bits == other.bits; }
-    std::uint64_t hash() const { return bits; }
+    /// A file chooses its `$id`s, and must not be able to make them collide. So the address of a
+    /// static, which differs from run to run, goes into the hash.
+    std::uint64_t hash() const {
+        static const char anchor = 0;
+        const std::uint64_t mixed =
+            (bits ^ reinterpret_cast<std::uintptr_t>(&anchor)) * 0xd6e8feb86659fd93;
+        return mixed ^ mixed >> 32;
+    }
 
     std::uint64_t bits;
 };

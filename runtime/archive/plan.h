@@ -224,6 +224,9 @@ struct Plan {
     mutable const Plan* known_base = nullptr;
     /// The last pointer that was found able to own a new one.
     mutable const Plan* fit_owner = nullptr;
+    /// The last pointer that a load made one for, and where in the object that pointer led.
+    mutable const Plan* last_owner = nullptr;
+    mutable std::size_t owned_offset = 0;
     /// Its place in the schema that is being written, if that schema has it there.
     mutable std::size_t definition = 0;
     /// The virtual table of an object that had this very class, and no class derived from it.

@@ -75,6 +75,8 @@ public:
     /// Reads a `Plan::Simple` value, if the data has just the form that a save would give it.
     /// Otherwise it stays where it is and says false, and the value may be partly written.
     virtual bool read_simple(const Plan&, void*) { return false; }
+    /// The same for the rest of a record whose label has been read.
+    virtual bool read_simple_fields(const Item&, const Plan&, void*) { return false; }
     /// False if a record's `$type` always comes first.
     virtual bool may_have_late_labels() const { return true; }
     /// False if no struct that is held by value has an `$id`.

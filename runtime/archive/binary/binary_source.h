@@ -22,6 +22,7 @@ public:
 
     // binary/read_simple.cpp
     bool read_simple(const Plan& plan, void* value) override;
+    bool read_simple_fields(const Item& record, const Plan& plan, void* value) override;
 
 private:
     bool read(const FileType* type, Item& item, std::size_t depth);

@@ -121,4 +121,13 @@ bool BinarySource::read_simple(const Plan& plan, void* value) {
     return at;
 }
 
+bool BinarySource::read_simple_fields(const Item& record, const Plan& plan, void* value) {
+    if (!static_cast<const FileType*>(record.container)->matches(plan))
+        return false;
+    const char* const at =
+        SimpleReader(end_).value(plan, static_cast<char*>(value), cursor.position);
+    cursor.position = at ? at : cursor.position;
+    return at;
+}
+
 } // namespace mirrorc::saving

@@ -19,6 +19,7 @@ public:
 
     // json/read_simple.cpp
     bool read_simple(const Plan& plan, void* value) override;
+    bool read_simple_fields(const Item& record, const Plan& plan, void* value) override;
 
 private:
     bool is_before_reserved_key(const Item& record) override;
@@ -28,7 +29,7 @@ private:
     const char* read_value(const Plan& plan, void* value, const char* at);
     const char* read_scalar(const Plan& plan, void* value, const char* at);
     const char* read_text(const Plan& plan, void* value, const char* at);
-    const char* read_struct(const Plan& plan, void* value, const char* at);
+    const char* read_fields(const Plan& plan, void* value, const char* at, bool are_first);
     const char* read_numbers(const Plan& plan, void* value, const char* at);
     const char* read_list(const Plan& plan, void* value, const char* at);
 

@@ -58,7 +58,7 @@ MIRRORC_INLINE const char* JsonSource::read_value(const Plan& plan, void* value,
         return plan.coding >= Coding::F32 ? read_float(at, end_, plan.coding, value)
                                           : read_whole(at, end_, plan.number, value);
     if (plan.coding == Coding::Struct)
-        return read_struct(plan, value, at);
+        return read_fields(plan, value, scan_letter(at, end_, '{'), true);
     if (plan.coding == Coding::Vector || plan.coding == Coding::Array)
         return read_list(plan, value, at);
     return read_scalar(plan, value, at);
@@ -66,6 +66,12 @@ MIRRORC_INLINE const char* JsonSource::read_value(const Plan& plan, void* value,
 
 bool JsonSource::read_simple(const Plan& plan, void* value) {
     const char* const after = read_value(plan, value, cursor.position);
+    cursor.position = after ? after : cursor.position;
+    return after;
+}
+
+bool JsonSource::read_simple_fields(const Item& record, const Plan& plan, void* value) {
+    const char* const after = read_fields(plan, value, cursor.position, record.steps == 0);
     cursor.position = after ? after : cursor.position;
     return after;
 }
@@ -122,9 +128,8 @@ MIRRORC_NOINLINE const char* JsonSource::read_text(const Plan& plan, void* value
     return at;
 }
 
-const char* JsonSource::read_struct(const Plan& plan, void* value, const char* at) {
-    at = scan_letter(at, end_, '{');
-    std::size_t skipped_comma = 1;
+const char* JsonSource::read_fields(const Plan& plan, void* value, const char* at, bool are_first) {
+    std::size_t skipped_comma = are_first ? 1 : 0;
     for (const Field& field : plan.fields) {
         if (!at)
             return nullptr;

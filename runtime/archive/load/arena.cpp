@@ -18,7 +18,7 @@ void* Arena::allocate(std::size_t size, std::size_t alignment) {
         free_ = block;
         end_ = block + block_size;
     }
-    char* const start = free_ + (0 - reinterpret_cast<std::uintptr_t>(free_)) % alignment;
+    char* const start = free_ + ((0 - reinterpret_cast<std::uintptr_t>(free_)) & (alignment - 1));
     free_ = start + size;
     return start;
 }

@@ -23,9 +23,11 @@ public:
     void* renew(const Plan& plan, Arena& arena, const void* original = nullptr) {
         clear();
         if (!memory_)
-            memory_ = arena.allocate(plan.size, plan.shape->alignment_);
-        if (!(original ? plan.shape->copy_construct(memory_, original)
-                       : plan.shape->construct(memory_)))
+            memory_ = arena.allocate(plan.size + sizeof(std::uint64_t), plan.shape->alignment_);
+        if (plan.coding <= Coding::F64 && !original)
+            write_as(memory_, std::uint64_t{0});
+        else if (!(original ? plan.shape->copy_construct(memory_, original)
+                            : plan.shape->construct(memory_)))
             return nullptr;
         live_ = detail::has(*plan.shape, Shape::TriviallyCopyable) ? nullptr : plan.shape;
         return memory_;

@@ -12,6 +12,28 @@ bool takes_any_form(const Plan* plan) {
     return plan->coding == Coding::Document;
 }
 
+/// Gives the owner a new object, or gives null if it cannot have one.
+void* make_owned(const Plan& plan, const Target& owner) {
+    const detail::PointerShape& pointer = owner.plan->pointer();
+    if (plan.last_owner == owner.plan) {
+        void* const made = plan.shape->manage_(detail::Operation::New, nullptr, nullptr);
+        pointer.adopt(owner.value, offset_by(made, plan.owned_offset));
+        return made;
+    }
+    const bool is_struct = plan.shape->kind() == Kind::Struct;
+    const Result<Ref> made = Ref(owner.value, pointer).emplace(is_struct ? plan.type : nullptr);
+    if (!made)
+        return nullptr;
+    // All that this has checked holds for the next such object too.
+    const void* const held = pointer.get(owner.value);
+    if (is_struct && lies_in(held, made->data(), plan.size)) {
+        plan.last_owner = owner.plan;
+        plan.owned_offset = static_cast<std::size_t>(static_cast<const char*>(held) -
+                                                     static_cast<const char*>(made->data()));
+    }
+    return made->data();
+}
+
 } // namespace
 
 bool Loader::load_root(Object root) {
@@ -70,7 +92,10 @@ MIRRORC_NOINLINE bool Loader::load_pointer(Item& item, const Target& to, const P
     const Scoped on_the_heap(will_move_, false);
     if (item.form != Item::Record || object.plan->coding != Coding::Struct)
         return load_wrapped(item, inside, place);
-    return load_struct(item, inside, {to.plan, to.value}, place);
+    const bool is_simple =
+        object.plan->is(Plan::Simple) && nesting_.levels + object.plan->depth <= max_depth;
+    return (is_simple && source_->read_simple_fields(item, *object.plan, object.address)) ||
+           load_struct(item, inside, {to.plan, to.value}, place);
 }
 
 /// A reference may have asked for a shared object before the skipped one that holds it was loaded.
@@ -118,17 +143,15 @@ MIRRORC_NOINLINE Object Loader::create_object(Item& item, const Target& to, cons
     const Plan* const plan = plan_of_target(item, *to.plan, place);
     if (!plan || !make_writable(to, place))
         return {};
-    const Type* const type = plan->shape->kind() == Kind::Struct ? plan->type : nullptr;
-    const Result<Ref> made = Ref(to.value, *to.plan->shape).emplace(type);
-    if (!made) {
-        const bool is_abstract = type && type->is(Type::Abstract);
-        fail(made.error(), place,
+    const Object object{plan, make_owned(*plan, to)};
+    if (!object.address) {
+        const bool is_abstract = plan->type && plan->type->is(Type::Abstract);
+        fail(Error::Unsupported, place,
              {"cannot create ", describe(*plan->shape),
               is_abstract ? ", which is abstract"
                           : ": that takes a default constructor, and an owner that can delete it"});
         return {};
     }
-    const Object object{plan, made->data()};
     if (plan->is(Plan::HasPostLoad | Plan::HasOwners))
         created_.push_back(object.address);
     created_has_post_load_ = created_has_post_load_ || plan->is(Plan::HasPostLoad);
@@ -167,11 +190,11 @@ const Plan* Loader::plan_of_target(const Item& item, const Plan& pointer, const 
 }
 
 const Plan* Loader::plan_named(std::string_view name, const Plan& declared, const Place& place) {
-    if (declared.type && declared.type->name == name)
+    if (declared.type && detail::same_name(declared.type->name, name))
         return &declared;
     // To find a former name takes a search through all types.
     NamedType& known = named_types_[std::uint64_t{detail::hash_name(name)}];
-    if (known.plan && known.name == name)
+    if (known.plan && detail::same_name(known.name, name))
         return known.plan;
     const Type* const type = find_saved_type(name);
     if (!type) {

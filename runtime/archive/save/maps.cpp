@@ -63,10 +63,39 @@ MIRRORC_NOINLINE bool is_in_order(const Plan& plan, const void* from, std::size_
     return is_accepted;
 }
 
-void prefetch([[maybe_unused]] const void* address) {
+/// The entries of a large map lie all over memory.
+template <class Entry>
+void prefetch_ahead([[maybe_unused]] const Entry& one, [[maybe_unused]] const Entry* end,
+                    [[maybe_unused]] std::size_t value_size) {
 #if defined(__GNUC__) || defined(__clang__)
-    __builtin_prefetch(address);
+    if (end - &one > 8) {
+        __builtin_prefetch((&one)[8].key);
+        __builtin_prefetch(offset_by((&one)[8].value, value_size));
+    }
 #endif
+}
+
+/// As `each_entry`. A short loop that only collects addresses lets the processor wait for several
+/// nodes at once. It says false if `checks_order` and a key is out of order.
+MIRRORC_NOINLINE bool each_in_batches(const Plan& plan, const void* from, bool checks_order,
+                                      Callback<bool(const void* key, const void* element)> visit) {
+    constexpr std::size_t batch_size = 256;
+    OrderCheck order(plan);
+    Buffer<std::pair<const void*, const void*>> batch;
+    batch.reserve(batch_size);
+    const auto finish_batch = [&] {
+        for (const auto& [key, element] : batch) {
+            if ((checks_order && !order.accepts(key)) || !visit(key, element))
+                return false;
+        }
+        batch.clear();
+        return true;
+    };
+    const auto collect = [&](const void* key, const void* element) {
+        batch.push_back({key, element});
+        return going_on(batch.size() < batch_size || finish_batch());
+    };
+    return plan.container().each(offset_by(from, 0), collect) && finish_batch();
 }
 
 bool can_be_a_name(const Plan& plan, const void* key) {
@@ -162,20 +191,14 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
         return is_saved;
     };
     for (const Entry& one : sorted) {
-        // In this order, the entries lie all over memory.
-        if (sorted.end() - &one > 8) {
-            prefetch((&one)[8].key);
-            prefetch(offset_by((&one)[8].value, plan.element->size - 1));
-        }
+        prefetch_ahead(one, sorted.end(), plan.element->size);
         if (!save(one.key, one.value))
             return false;
     }
-    OrderCheck order(plan);
-    const auto save_in_order = [&](const void* key, const void* element) {
-        return (!may_guess || !needs_order || order.accepts(key)) && save(key, element);
-    };
     const bool is_guessed = may_guess && sink_ == guessing_ && guess_size(plan, from, save);
-    if (count != 0 && !needs_sorting && !is_guessed && !each_entry(plan, from, save_in_order))
+    if (count != 0 && !needs_sorting && !is_guessed &&
+        !(may_guess ? each_in_batches(plan, from, needs_order, save)
+                    : each_entry(plan, from, save)))
         return false;
     nesting_.levels -= levels;
     is_map ? sink_->end_map(by_name) : sink_->end_list();
@@ -231,22 +254,27 @@ MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from, Bu
     // The entries before this one were ranked while they seemed to have more in common.
     std::size_t ranked_from = 0;
     sorted.reserve(plan.count(from));
-    each_entry(plan, from, [&](const void* key, void* element) {
-        std::uint64_t rank = has_integer_keys(plan) ? rank_of_integer(keys, key) : 0;
+    const auto collect = [&](const void* key, const void* element) {
+        sorted.push_back({0, key, element});
+    };
+    static_cast<void>(plan.container().each(offset_by(from, 0), collect));
+    for (Entry& one : sorted) {
+        prefetch_ahead(one, sorted.end(), 0);
+        const void* const key = one.key;
+        const auto position = static_cast<std::size_t>(&one - sorted.begin());
+        one.rank = has_integer_keys(plan) ? rank_of_integer(keys, key) : 0;
         are_names = are_names && can_be_a_name(keys, key);
         if (are_text) {
             const std::string_view text = view_string(keys, key);
-            std::size_t same = sorted.empty() ? text.size() : 0;
+            std::size_t same = position == 0 ? text.size() : 0;
             while (same < common.size() && same < text.size() && common[same] == text[same])
                 ++same;
-            ranked_from = same != common.size() ? sorted.size() : ranked_from;
+            ranked_from = same != common.size() ? position : ranked_from;
             common = text.substr(0, same);
-            rank = rank_of_text(text.substr(same));
+            one.rank = rank_of_text(text.substr(same));
             are_text = are_names || is_utf8(text);
         }
-        sorted.push_back({rank, key, element});
-        return true;
-    });
+    }
     if (!are_text && !has_integer_keys(plan))
         return sort_by_saved_form(plan, sorted, place);
 
