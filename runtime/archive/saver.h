@@ -10,6 +10,8 @@
 
 namespace mirrorc::saving {
 
+struct KeyedEntry;
+
 /// Call `prepare`, and then `write`.
 class Saver : public Walk {
 public:
@@ -80,13 +82,6 @@ private:
         bool previews_ids = false;
     };
 
-    struct Entry {
-        /// Decides the order, unless it is equal.
-        std::uint64_t rank;
-        const void* key;
-        const void* value;
-    };
-
     // save/save.cpp
     bool walk(Pass pass, Sink& sink);
     bool value(const Plan& plan, const void* from, const Place& place, bool is_owned = false);
@@ -102,6 +97,8 @@ private:
 
     // save/checks.cpp
     bool must_check() const { return pass_ == Pass::Write && options_.must_load && !is_preview(); }
+    bool check_root();
+    bool refuse_unmarked(const Plan& base, const Place& place);
     bool check_struct(const Plan& plan, const void* from, const Place& place);
     bool check_constants(const Plan& plan, const void* from, const void* usual, const Place& place);
     bool cannot_be_filled(const Plan& container, const Place& place);
@@ -113,9 +110,11 @@ private:
                const Place& place);
     bool guess_size(const Plan& plan, const void* from,
                     Callback<bool(const void* key, const void* element)> measure);
-    bool sort_entries(const Plan& plan, const void* from, Buffer<Entry>& sorted, bool& are_names,
-                      const Place& place);
-    bool sort_by_saved_form(const Plan& plan, Buffer<Entry>& sorted, const Place& place);
+
+    // save/sorting.cpp
+    bool sort_entries(const Plan& plan, const void* from, Buffer<KeyedEntry>& sorted,
+                      bool& are_names, const Place& place);
+    bool sort_by_saved_form(const Plan& plan, Buffer<KeyedEntry>& sorted, const Place& place);
     bool is_preview() const { return around_.preview_depth != 0; }
 
     // save/pointers.cpp

@@ -50,6 +50,7 @@
 #include "archive/save/pointers.cpp"
 #include "archive/save/save.cpp"
 #include "archive/save/scale.cpp"
+#include "archive/save/sorting.cpp"
 #include "archive/stream.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

@@ -7,6 +7,7 @@ mod install;
 mod loader;
 mod luau;
 mod platforms;
+mod saving;
 mod scripts;
 mod shipping;
 mod windows;

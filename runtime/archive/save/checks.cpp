@@ -49,6 +49,21 @@ bool has_exact_class(Object object) {
     return table == plan.exact_table;
 }
 
+bool Saver::check_root() {
+    const Plan& plan = *root_.plan;
+    // Without RTTI it would take a new object, and a program may allow only one of this class.
+    const bool can_tell = options_.must_load && !root_is_part_ && plan.type &&
+                          plan.type->is(Type::Polymorphic) && class_of(plan, nullptr);
+    return !can_tell || has_exact_class(root_) || refuse_unmarked(plan, {});
+}
+
+MIRRORC_NOINLINE bool Saver::refuse_unmarked(const Plan& base, const Place& place) {
+    return fail(Error::Unsupported, place,
+                {"its class derives from ", base.type->name,
+                 " but is not reflected; give it REFLECT() and GENERATED_BODY(), and register "
+                 "its module"});
+}
+
 MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, const Place& place) {
     const Plan& plan = *target.plan;
     if (plan.type && plan.type->is(Type::Abstract)) {
@@ -57,12 +72,8 @@ MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, con
     }
     if (!must_check() || plan.coding == Coding::Refused)
         return true;
-    if (!has_exact_class(target)) {
-        return fail(Error::Unsupported, place,
-                    {"its class derives from ", plan.type->name,
-                     " but is not reflected; give it REFLECT() and GENERATED_BODY(), and register "
-                     "its module"});
-    }
+    if (!has_exact_class(target))
+        return refuse_unmarked(plan, place);
     if (plan.fit_owner == &pointer)
         return true;
 

@@ -1,29 +1,10 @@
 // Saving sets and maps, in the order of their keys as those are saved.
-#include "../numbers/bits.h"
 #include "../saver.h"
-#include "../values.h"
-
-#include <algorithm>
+#include "keys.h"
 
 namespace mirrorc::saving {
 
 namespace {
-
-bool has_integer_keys(const Plan& plan) {
-    return plan.key->coding <= Coding::U64;
-}
-
-std::uint64_t rank_of_integer(const Plan& plan, const void* key) {
-    return read_integer(key, plan.number) ^ (is_signed(plan.number) ? std::uint64_t{1} << 63 : 0);
-}
-
-/// Its first eight bytes, as a number that orders as they do.
-std::uint64_t rank_of_text(std::string_view text) {
-    std::uint64_t rank = 0;
-    for (std::size_t at = 0; at < 8; ++at)
-        rank = rank << 8 | (at < text.size() ? static_cast<unsigned char>(text[at]) : 0);
-    return rank;
-}
 
 /// Is shown keys one by one, and says whether they come in the order in which they are saved.
 class OrderCheck {
@@ -63,18 +44,6 @@ MIRRORC_NOINLINE bool is_in_order(const Plan& plan, const void* from, std::size_
     return is_accepted;
 }
 
-/// The entries of a large map lie all over memory.
-template <class Entry>
-void prefetch_ahead([[maybe_unused]] const Entry& one, [[maybe_unused]] const Entry* end,
-                    [[maybe_unused]] std::size_t value_size) {
-#if defined(__GNUC__) || defined(__clang__)
-    if (end - &one > 8) {
-        __builtin_prefetch((&one)[8].key);
-        __builtin_prefetch(offset_by((&one)[8].value, value_size));
-    }
-#endif
-}
-
 /// As `each_entry`. A short loop that only collects addresses lets the processor wait for several
 /// nodes at once. It says false if `checks_order` and a key is out of order.
 MIRRORC_NOINLINE bool each_in_batches(const Plan& plan, const void* from, bool checks_order,
@@ -98,54 +67,6 @@ MIRRORC_NOINLINE bool each_in_batches(const Plan& plan, const void* from, bool c
     return plan.container().each(offset_by(from, 0), collect) && finish_batch();
 }
 
-bool can_be_a_name(const Plan& plan, const void* key) {
-    std::string scratch;
-    if (plan.coding == Coding::Enum)
-        return !enum_name(plan, key, scratch).empty();
-    return plan.coding == Coding::String && is_utf8(view_string(plan, key)) &&
-           !is_reserved(view_string(plan, key));
-}
-
-/// A template only so that it can take the saver's own entries. It has one instance.
-template <class Entry>
-void sort_by_rank(Entry* first, Entry* last,
-                  Callback<bool(const Entry&, const Entry&)> breaks_tie) {
-    std::uint64_t varying = 0;
-    for (const Entry* one = first; one != last; ++one)
-        varying |= one->rank ^ first->rank;
-    if (last - first < 48 || varying == 0) {
-        return std::sort(first, last, [&](const Entry& left, const Entry& right) {
-            return left.rank != right.rank ? left.rank < right.rank : breaks_tie(left, right);
-        });
-    }
-    // Comparisons would mispredict half of their branches. So the entries are first swapped into
-    // buckets, by the highest bits in which they differ.
-    constexpr std::size_t buckets = 256;
-    const unsigned shift = 56 - leading_zeros(varying | (buckets - 1));
-    const auto bucket_of = [&](const Entry& one) {
-        return static_cast<std::size_t>(one.rank >> shift) % buckets;
-    };
-    Buffer<std::size_t> bounds;
-    bounds.extend(2 * buckets);
-    std::size_t* const next = bounds.begin();
-    std::size_t* const ends = next + buckets;
-    for (const Entry* one = first; one != last; ++one)
-        ++ends[bucket_of(*one)];
-    for (std::size_t bucket = 1; bucket < buckets; ++bucket) {
-        next[bucket] = ends[bucket - 1];
-        ends[bucket] += next[bucket];
-    }
-    for (std::size_t bucket = 0, start = 0; bucket < buckets; start = ends[bucket++]) {
-        // Each swap puts one entry in its bucket, and does not wait for the swap before it.
-        while (next[bucket] != ends[bucket]) {
-            for (std::size_t at = next[bucket]; at != ends[bucket]; ++at)
-                std::swap(first[at], first[next[bucket_of(first[at])]++]);
-        }
-        if (ends[bucket] - start > 1)
-            sort_by_rank(first + start, first + ends[bucket], breaks_tie);
-    }
-}
-
 } // namespace
 
 MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const Place& place) {
@@ -160,7 +81,7 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
                            !plan.is(Plan::HasPointers) && !is_preview() && !around_.in_serializer;
     const bool needs_sorting =
         count != 0 && needs_order && !is_in_order(plan, from, may_guess ? Sample::size : count);
-    Buffer<Entry> sorted;
+    Buffer<KeyedEntry> sorted;
     bool are_names = true;
     if (needs_sorting && !sort_entries(plan, from, sorted, are_names, place))
         return false;
@@ -190,7 +111,7 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
         ++inner.index;
         return is_saved;
     };
-    for (const Entry& one : sorted) {
+    for (const KeyedEntry& one : sorted) {
         prefetch_ahead(one, sorted.end(), plan.element->size);
         if (!save(one.key, one.value))
             return false;
@@ -242,88 +163,6 @@ bool Saver::entry(const Plan& plan, const void* key, const void* element, bool b
     if (!value(*plan.element, element, place))
         return false;
     sink_->end_entry();
-    return true;
-}
-
-MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from, Buffer<Entry>& sorted,
-                                          bool& are_names, const Place& place) {
-    const Plan& keys = *plan.key;
-    bool are_text = keys.coding == Coding::String;
-    // What all the keys start with tells nothing of their order.
-    std::string_view common;
-    // The entries before this one were ranked while they seemed to have more in common.
-    std::size_t ranked_from = 0;
-    sorted.reserve(plan.count(from));
-    const auto collect = [&](const void* key, const void* element) {
-        sorted.push_back({0, key, element});
-    };
-    static_cast<void>(plan.container().each(offset_by(from, 0), collect));
-    for (Entry& one : sorted) {
-        prefetch_ahead(one, sorted.end(), 0);
-        const void* const key = one.key;
-        const auto position = static_cast<std::size_t>(&one - sorted.begin());
-        one.rank = has_integer_keys(plan) ? rank_of_integer(keys, key) : 0;
-        are_names = are_names && can_be_a_name(keys, key);
-        if (are_text) {
-            const std::string_view text = view_string(keys, key);
-            std::size_t same = position == 0 ? text.size() : 0;
-            while (same < common.size() && same < text.size() && common[same] == text[same])
-                ++same;
-            ranked_from = same != common.size() ? position : ranked_from;
-            common = text.substr(0, same);
-            one.rank = rank_of_text(text.substr(same));
-            are_text = are_names || is_utf8(text);
-        }
-    }
-    if (!are_text && !has_integer_keys(plan))
-        return sort_by_saved_form(plan, sorted, place);
-
-    for (std::size_t at = 0; at < ranked_from; ++at)
-        sorted[at].rank = rank_of_text(view_string(keys, sorted[at].key).substr(common.size()));
-    const auto is_less = [&](const Entry& left, const Entry& right) {
-        return are_text && view_string(keys, left.key) < view_string(keys, right.key);
-    };
-    sort_by_rank<Entry>(sorted.begin(), sorted.end(), is_less);
-    for (std::size_t at = 1; at < sorted.size(); ++at) {
-        if (sorted[at - 1].rank == sorted[at].rank && !is_less(sorted[at - 1], sorted[at]))
-            return sort_by_saved_form(plan, sorted, place);
-    }
-    return true;
-}
-
-bool Saver::sort_by_saved_form(const Plan& plan, Buffer<Entry>& sorted, const Place& place) {
-    Node forms;
-    Report saved = build_node(forms, [&](Sink& sink) {
-        const Scoped<Sink*> outer_sink(sink_, &sink);
-        const Scoped outer(around_, around_);
-        around_.preview_depth = 1;
-        around_.previews_ids = pass_ == Pass::Write && !plan.is(Plan::HasOwners);
-        sink.begin_list(plan, sorted.size());
-        for (const Entry& one : sorted) {
-            if (!value(*plan.key, one.key, place))
-                return report;
-        }
-        sink.end_list();
-        return sink.failure;
-    });
-    if (!saved)
-        return fail(saved.error, place, {saved.reason});
-
-    const std::vector<Node>& keys = forms.list()->items;
-    const Buffer<std::size_t> order =
-        sorted_positions(keys.size(), [&](std::size_t left, std::size_t right) {
-            const int difference = compare(keys[left], keys[right]);
-            return difference != 0 ? difference < 0 : left < right;
-        });
-    const Buffer<Entry> unsorted = sorted;
-    for (std::size_t at = 0; at < order.size(); ++at) {
-        sorted[at] = unsorted[order[at]];
-        // A load would take two such keys for one, unless they hold pointers, which differ.
-        if (at != 0 && !plan.key->is(Plan::HasPointers) && keys[order[at - 1]] == keys[order[at]]) {
-            return fail(Error::Ambiguous, place.entry(keys[order[at]]),
-                        {"two keys are saved alike; make what tells them apart a PROPERTY"});
-        }
-    }
     return true;
 }
 

@@ -20,7 +20,7 @@ Saver::Saver(Plans& plans, Ref root) : plans_(plans), options_(plans.options()) 
 }
 
 bool Saver::prepare(Scale* scale) {
-    if (!report)
+    if (!report || !check_root())
         return false;
     guessing_ = scale && scale->may_guess ? scale : nullptr;
     if (root_.plan->is(Plan::HasPointers)) {
