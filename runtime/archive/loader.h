@@ -105,6 +105,7 @@ private:
 
     // load/structs.cpp
     bool load_struct(Item& item, const Target& to, Object owner, const Place& place);
+    bool is_key_of(const Field& field, const Given& given) const;
     bool begin_struct(const Item& item, const Target& to, const Place& place);
     const Field* match_key(Item& record, const Target& to, Object owner, std::size_t first,
                            const Place& place);

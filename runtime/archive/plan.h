@@ -92,6 +92,7 @@ struct Field {
 
 private:
     void* value_in_virtual_base(const void* object) const;
+    bool read_unaligned(const void* object, Callback<bool(const void* value)> visit) const;
 };
 
 /// A part of a simple struct: `size` bytes of numbers if `plan` is null, and otherwise one value.
@@ -212,6 +213,8 @@ struct Plan {
     /// One for each value of an enum, under the name that is saved for it.
     Buffer<Enumerator> enumerators;
     Serializer serializer = {};
+    /// The function that the serializer calls, if it is the type's own.
+    const Function* to_saved = nullptr;
     std::string defect;
 
     // What operations have learnt. Only one at a time holds the plans.

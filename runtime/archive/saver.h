@@ -92,6 +92,8 @@ private:
     bool scattered_elements(const Plan& plan, const void* from, const Place& place);
     bool optional(const Plan& plan, const void* from, const Place& place);
     bool converted(const Plan& plan, const void* from, const Place& place);
+    bool call_to_saved(const Plan& plan, const void* from, Buffer<Value>& made, const Place& place);
+    bool call_serializer(const Plan& plan, const void* from, const Place& place);
     bool fits(std::size_t levels, const Place& place);
     bool sink_failed(const Place& place);
 

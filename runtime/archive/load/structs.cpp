@@ -14,6 +14,10 @@ bool Loader::begin_struct(const Item& item, const Target& to, const Place& place
     return item.bits == 0 || will_move_ || number(item.bits, {to.plan, to.value}, {}, place);
 }
 
+bool Loader::is_key_of(const Field& field, const Given& given) const {
+    return given.state == Given::Nothing && detail::same_name(field.key, source_->key);
+}
+
 /// The label of `item` has been dealt with. `owner` has a plan if the struct is not held by value.
 bool Loader::load_struct(Item& item, const Target& to, Object owner, const Place& place) {
     if (item.form != Item::Record)
@@ -24,8 +28,7 @@ bool Loader::load_struct(Item& item, const Target& to, Object owner, const Place
     const std::size_t first = given_.size();
     given_.extend(first + fields.size());
     for (std::size_t next = 0; source_->step(item);) {
-        if (next < fields.size() && given_[first + next].state == Given::Nothing &&
-            detail::same_name(fields[next].key, source_->key)) {
+        if (next < fields.size() && is_key_of(fields[next], given_[first + next])) {
             given_[first + next].state = Given::ByPresentName;
         } else if (const Field* found = match_key(item, to, owner, first, place)) {
             next = static_cast<std::size_t>(found - fields.begin());
@@ -128,21 +131,22 @@ MIRRORC_NOINLINE bool Loader::load_careful_field(const Field& field, const Targe
                                                  std::size_t slot, const Place& place) {
     if (field.is_constant)
         return compare_constant(field, owner.value, place);
-    if (!field.writes_indirectly) {
-        const Scoped inside(in_union_, true);
-        return load(owner.part(*field.plan, field.value_in(owner.value)), place);
-    }
-    // From a copy, so that what the data lacks is kept.
-    void* const value = hold_present_value(field, owner, place);
-    const Scoped aside(will_move_, true);
-    const Scoped apart(in_union_, false);
-    if (!value || !load({field.plan, value, owner.is_new}, place) ||
-        !check_bit_field(field, value, place))
+    // A value for a setter starts as a copy, so that what the data lacks is kept.
+    const bool is_aside = field.writes_indirectly;
+    void* const value =
+        is_aside ? hold_present_value(field, owner, place) : field.value_in(owner.value);
+    const bool was_in_union = std::exchange(in_union_, !is_aside);
+    const bool would_move = std::exchange(will_move_, will_move_ || is_aside);
+    if (!value || !load({field.plan, value, owner.is_new}, place))
         return false;
+    in_union_ = was_in_union;
+    will_move_ = would_move;
+    if (!is_aside)
+        return true;
     // Past the setter, nothing can change the value where it lies.
     transaction.post_load_later(*field.plan, value);
     given_[slot].value = value;
-    return true;
+    return check_bit_field(field, value, place);
 }
 
 MIRRORC_NOINLINE bool Loader::compare_constant(const Field& field, const void* object,

@@ -168,6 +168,7 @@ void take_own_serializer(Plan& plan) {
         const Result<Value> taken = from->invoke(object, saved);
         return taken && taken->get<bool>().value_or(true);
     };
+    plan.to_saved = to;
     plan.serializer = Serializer{type.cpp_id, to->result, save, load};
 }
 

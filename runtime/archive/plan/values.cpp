@@ -16,6 +16,15 @@ void* Field::owner_in(const void* object) const {
 bool Field::read(const void* object, Callback<bool(const void* value)> visit) const {
     if (!reads_indirectly)
         return visit(value_in(object));
+    if (!property->read_)
+        return read_unaligned(object, visit);
+    bool is_taken = false;
+    property->read_(owner_in(object), [&](const void* value) { is_taken = visit(value); });
+    return is_taken;
+}
+
+MIRRORC_NOINLINE bool Field::read_unaligned(const void* object,
+                                            Callback<bool(const void* value)> visit) const {
     const auto show = [&](Ref value) { return going_on(visit(value.data())); };
     return static_cast<bool>(property->read(Ref(owner_in(object), *owner), show));
 }

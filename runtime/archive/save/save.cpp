@@ -159,10 +159,19 @@ MIRRORC_NOINLINE bool Saver::careful_field(const Plan& plan, const Field& field,
     const Scoped outer(around_, around_);
     around_.in_union = around_.in_union || field.overlaps;
     around_.will_move = around_.will_move || field.writes_indirectly || field.is_constant;
-    return field.read(from, [&](const void* member) {
-        around_.is_temporary = around_.is_temporary || !lies_in(member, from, plan.size);
-        return value(*field.plan, member, place);
-    });
+    if (!field.reads_indirectly)
+        return value(*field.plan, field.value_in(from), place);
+    // A getter's frames are left behind if it only refers to a member, since they take much stack.
+    const void* lasting = nullptr;
+    const auto save_or_note = [&](const void* given) {
+        if (lies_in(given, from, plan.size)) {
+            lasting = given;
+            return true;
+        }
+        around_.is_temporary = true;
+        return value(*field.plan, given, place);
+    };
+    return field.read(from, save_or_note) && (!lasting || value(*field.plan, lasting, place));
 }
 
 bool Saver::elements(const Plan& plan, const void* from, const Place& place) {
@@ -227,10 +236,29 @@ MIRRORC_NOINLINE bool Saver::converted(const Plan& plan, const void* from, const
     ++nesting_.wrappers;
     if (!fits(0, place))
         return false;
+    Buffer<Value> made;
+    const bool is_saved = plan.to_saved ? call_to_saved(plan, from, made, place) &&
+                                              value(*plan.element, made.back().ref().data(), place)
+                                        : call_serializer(plan, from, place);
+    --nesting_.wrappers;
+    return is_saved;
+}
+
+/// The result goes on the heap, since serializers may nest deeply.
+MIRRORC_NOINLINE bool Saver::call_to_saved(const Plan& plan, const void* from, Buffer<Value>& made,
+                                           const Place& place) {
+    Result<Value> saved = plan.to_saved->invoke(Ref(from, *plan.shape));
+    if (!saved)
+        return fail(saved.error(), place, {"its serializer cannot be called"});
+    made.push_back(std::move(*saved));
+    return true;
+}
+
+MIRRORC_NOINLINE bool Saver::call_serializer(const Plan& plan, const void* from,
+                                             const Place& place) {
     const Result<> saved = plan.serializer.save(Ref(from, *plan.shape), [&](Ref other) {
         return going_on(value(*plan.element, other.data(), place));
     });
-    --nesting_.wrappers;
     return saved || fail(saved.error(), place, {"its serializer cannot be called"});
 }
 
