@@ -64,13 +64,17 @@ bool owns_objects(const Shape& shape) {
     return type && properties_own_objects(*type);
 }
 
-void ending(Ref value) {
+void ending(const mirrorc_ref& value) {
     // Most objects that scripts drop are of such a class.
-    if (detail::has(value.shape(), Shape::Reflected)) {
-        const auto& type = static_cast<const Type&>(value.shape());
+    if (const Shape& shape = shape_of(value.shape); detail::has(shape, Shape::Reflected)) {
+        const auto& type = static_cast<const Type&>(shape);
         if (!type.real_ && !properties_own_objects(type))
-            return script::end_range(value.data(), type.size_, type.cpp_id);
+            return script::end_range(value.data, type.size_, type.cpp_id);
     }
+    ending(ref_to(value));
+}
+
+void ending(Ref value) {
     if (value.shape().kind_ <= Kind::Enum)
         return;
     const Ref whole = value.real();

@@ -60,6 +60,7 @@ void release(const mirrorc_script& script);
 bool owns_objects(const Shape& shape);
 /// Call it before destroying a value.
 void ending(Ref value);
+void ending(const mirrorc_ref& value);
 /// Fails if the edit would move or destroy what C++ keeps a pointer to, or what a call is using.
 Result<> require_unpinned(Ref value, script::Edit edit);
 /// Fails if a call may be walking a container that the value is, or has as a member.

@@ -87,7 +87,7 @@ mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_claim* claim)
     }
     if (!claim->destroy)
         return mirrorc_destroy(claim->value);
-    capi::ending(ref_to(claim->value));
+    capi::ending(claim->value);
     return claim->destroy(claim->value.data);
 }
 

@@ -70,7 +70,7 @@ mirrorc_status mirrorc_destroy(mirrorc_ref value) {
     const Shape& shape = capi::shape_of(value.shape);
     if (!value.data)
         return nullptr;
-    capi::ending(ref_to(value));
+    capi::ending(value);
     return capi::destroy(shape, capi::box_heap(), value.data);
 }
 

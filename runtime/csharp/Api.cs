@@ -31,6 +31,7 @@ internal static unsafe class Api
     public static Error* Fail(Text message, ulong token) =>
         ((delegate* unmanaged[Cdecl]<Text, ulong, Error*>)Functions[2])(message, token);
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public static void Unwatch(byte** watcher) => ((delegate* unmanaged[Cdecl]<byte**, void>)Functions[4])(watcher);
 
     public static void Invalidate(byte* address, nuint size) =>

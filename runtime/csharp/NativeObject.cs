@@ -66,10 +66,12 @@ public abstract unsafe class NativeObject : Place, IDisposable
     {
         Place? held = place;
         // That one decides for itself, since C++ may share in a script object.
-        if (held is not Owned)
+        if (held is Owned owned)
         {
-            MirrorcDetach();
+            owned.MirrorcRelease();
+            return;
         }
+        MirrorcDetach();
         held?.MirrorcRelease();
     }
 
@@ -132,6 +134,7 @@ public abstract unsafe class NativeObject : Place, IDisposable
         }
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void MirrorcDetach()
     {
         root = writableRoot = null;

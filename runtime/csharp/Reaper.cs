@@ -60,7 +60,7 @@ internal sealed unsafe class Reaper
     }
 
     /// <summary>Gives a resource back now, unless that is for another thread to do, or C++ still uses it or points to it.</summary>
-    [MethodImpl(MethodImplOptions.NoInlining)]
+    [SkipLocalsInit, MethodImpl(MethodImplOptions.NoInlining)]
     public static Error* Settle(ref Claim claim)
     {
         if (claim.Value.Shape == 0)
