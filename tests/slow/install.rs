@@ -92,6 +92,45 @@ fn the_published_crates_hold_all_that_they_need() {
 }
 
 #[test]
+fn each_system_gets_an_archive_and_a_conda_package_and_those_work_here_and_under_wine() {
+    let (sandbox, _turn) = (Sandbox::empty(), take_turns());
+    let made = cargo(&["xtask", "dist", "--debug", "--all", "--conda"]).run();
+    let archives: Vec<_> = made.success().stdout.lines().map(Utf8PathBuf::from).collect();
+    // The first bytes of a program tell its system, and on macOS its processor.
+    let programs: [(&str, &[u8]); 4] = [
+        ("mirrorc", b"\x7fELF"),
+        ("mirrorc.exe", b"MZ"),
+        ("mirrorc", b"\xcf\xfa\xed\xfe\x07"),
+        ("mirrorc", b"\xcf\xfa\xed\xfe\x0c"),
+    ];
+    assert_eq!(archives.len(), programs.len());
+    for (archive, (name, start)) in archives.iter().zip(programs) {
+        let unpack = ["-xzf", archive.as_str(), "--strip-components=1"];
+        sandbox.command("tar").args(unpack).run().success();
+        assert!(fs::read(sandbox.path("bin").join(name)).unwrap().starts_with(start), "{archive}");
+    }
+    sandbox.wine("bin/mirrorc.exe", &["init", "for windows"]).success();
+    assert!(sandbox.path("for windows/sdk/bin/mirrorc.exe").is_file());
+
+    let (channel, prefix) = (archives[0].with_file_name("conda"), sandbox.path("environment"));
+    let mut install = sandbox.command("micromamba");
+    install.args(["create", "--yes", "--override-channels", "--prefix", prefix.as_str()]);
+    install
+        .args(["--channel", channel.as_str(), "--channel=conda-forge", "mirrorc"])
+        .run()
+        .success();
+    let in_environment = |script: &str| {
+        let mut shell = sandbox.command("sh");
+        shell.env("PATH", format!("{prefix}/bin:/usr/bin:/bin")).env_remove("LIBCLANG_PATH");
+        shell.args(["-ec", script]).run().success().stdout.clone()
+    };
+    let advice = in_environment("mirrorc init game");
+    assert!(in_environment(advice.split_once("\n\n").unwrap().1).ends_with("Heal(25) -> 75\n"));
+    let found = in_environment("game/sdk/bin/mirrorc doctor");
+    assert!(found.starts_with(&format!("libclang          {prefix}/lib/")), "{found}");
+}
+
+#[test]
 fn the_archive_is_an_sdk_with_the_manual_the_licences_and_completions() {
     let (sandbox, _turn) = (Sandbox::empty(), take_turns());
     let made = cargo(&["xtask", "dist", "--debug"]).run();

@@ -43,13 +43,22 @@ fn the_sample_runs_from_the_newest_clang_as_cpp17_to_cpp26() {
     builds_and_runs_in_each_standard(folder.join("bin/clang++").as_str());
 }
 
+/// Zig's linker lacks the option with which Apple's hides all but the table of a game library.
+const DROP_EXPORT_OPTION: &str = r#"for word; do
+    shift
+    case $word in -Xlinker | -exported_symbol | _mirrorc_game_table) ;; *) set -- "$@" "$word" ;; esac
+done"#;
+
 /// Configures and builds for macOS 11 with zig, which has Apple's C headers and libc++.
 fn link_for_mac(build: &Build, machine: &str, options: &[&str]) {
     let zig = conda::environment(&["zig=0.15"]).join("bin/zig");
     let mut configure = build.configure("Ninja");
     for (language, command) in [("C", "cc"), ("CXX", "c++")] {
         let wrapper = format!("zig-{command}");
-        build.0.write(&wrapper, format!("#!/bin/sh\nexec '{zig}' {command} \"$@\"\n"));
+        build.0.write(
+            &wrapper,
+            format!("#!/bin/sh\n{DROP_EXPORT_OPTION}\nexec '{zig}' {command} \"$@\"\n"),
+        );
         fs::set_permissions(build.0.path(&wrapper), Permissions::from_mode(0o755)).unwrap();
         configure.arg(format!("-DCMAKE_{language}_COMPILER={}", build.0.path(&wrapper)));
         configure.arg(format!("-DCMAKE_{language}_COMPILER_TARGET={machine}-macos.11.0"));

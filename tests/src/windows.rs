@@ -23,12 +23,16 @@ impl Sandbox {
         let wine = || {
             let mut wine = self.command("wine");
             wine.env("WINEPREFIX", &prefix).env("WINEDEBUG", "-all,err+module");
-            // Neither is needed, and Wine would offer to download both.
-            wine.env("WINEDLLOVERRIDES", "mscoree,mshtml=").env("WINEPATH", runtime_path());
+            wine.env("WINEPATH", runtime_path());
             wine
         };
         once(&prefix.with_extension("made"), |made| {
-            wine().args(["wineboot", "--init"]).run().success();
+            // Wine would offer to download what serves these two, which is not needed.
+            wine()
+                .env("WINEDLLOVERRIDES", "mscoree,mshtml=")
+                .args(["wineboot", "--init"])
+                .run()
+                .success();
             fs::write(made, "").unwrap();
         });
         let mut run = wine().arg(self.path(program)).args(args).run();

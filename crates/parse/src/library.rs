@@ -18,7 +18,8 @@ pub struct Library {
 }
 
 impl Library {
-    /// The one that `LIBCLANG_PATH` names, or else the newest that is complete.
+    /// The one that `LIBCLANG_PATH` names, or else the newest that is complete. Of two such, the
+    /// system's own comes second, since the other was installed on purpose.
     pub fn find() -> Result<Self> {
         let chosen = std::env::var("LIBCLANG_PATH").ok().filter(|path| !path.is_empty());
         let chosen = chosen.map(Utf8PathBuf::from);
@@ -35,8 +36,10 @@ impl Library {
         let version = |path: &Utf8Path| version_in_name(path).or_else(|| version_of_headers(path));
         let rank = |path: &Utf8PathBuf| match version(path) {
             Some(old) if old < OLDEST_CLANG => None,
-            Some(version) => Some((resource_dir(path, version).is_some(), version)),
-            None => Some((true, 0)),
+            Some(version) => {
+                Some((resource_dir(path, version).is_some(), version, !path.starts_with("/usr")))
+            }
+            None => Some((true, 0, false)),
         };
         if let Some((_, path)) = found.iter().filter_map(|path| Some((rank(path)?, path))).max() {
             return Ok(Self { path: path.clone(), searched });
