@@ -47,7 +47,7 @@ impl Console {
         if self.format == Format::Sarif {
             // Code-scanning services refuse a result that has no location.
             for diagnostic in &mut diagnostics {
-                diagnostic.span.get_or_insert_with(|| Span::file(&self.here.join(project)));
+                diagnostic.span.get_or_insert_with(|| Span::file(self.here.join(project)));
             }
         }
         match self.report(&diagnostics) {
