@@ -130,8 +130,8 @@ void share_root(const Call& call, void* key);
 void note_offered(State& vm, const Box& holder);
 /// Tells the runtime of those that it has taken.
 void settle_offers(State& vm);
-void queue_released(script::Owner& vm, void* object);
-/// Unroots what C++ has let go of.
+void queue_released(script::Owner& owner, void* object);
+/// Unroots the objects, functions and tables that C++ has let go of.
 void tidy(const Call& call);
 /// Comes before an owning box ends. If C++ still keeps its value, the VM must be closing.
 void forget_roots(State& vm, Box& box);
@@ -233,7 +233,7 @@ struct Stored {
     const Given* given = nullptr;
 };
 /// Like `read_copy`, but it gives up no pointer unless all of the value suits.
-Stored read_stored(const Call& call, int index, const Shape& shape, Use use);
+Stored read_stored(const Call& outer, int index, const Shape& shape, Use use);
 
 // pointers.cpp
 Ref read_record(const Call& call, int index, const Shape& shape);

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -209,7 +210,7 @@ struct alignas(Box::class_alignment) Class {
     /// At any depth.
     Buffer<BasePart> bases;
     /// By the name of the metamethod.
-    std::map<std::string, Member> operators;
+    std::map<std::string, Member, std::less<>> operators;
     /// How many of `State::free_operators` it has been offered.
     std::size_t free_operators = 0;
 

@@ -89,6 +89,20 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const B
     return kept;
 }
 
+/// Describes the object at `index` if it is a script's, and is rooted well enough for this keeper.
+script::Kept already_rooted(const Call& call, int index, const Shape& target,
+                            const FoundKeeper& found) {
+    const Box* const box = box_at(call, index);
+    if (!box || box->reach() != Reach::Owned || box->cls().shape->cpp_id != target.cpp_id ||
+        box == found.root)
+        return {};
+    const KeptObject* const known = call.vm.kept.find(box->address());
+    if (!known || known->is_released ||
+        (known->keeper && !(known->keeper == found.root && found.is_root())))
+        return {};
+    return {&call.vm, box->address(), Ref(box->address(), *box->cls().shape)};
+}
+
 void keep_one(const Call& call, int index, const Shape& shape, Keeping keeping) {
     if (is_pointer_that(Ownership::Borrowed, shape))
         keep_pointer(call, index, *shape.element(), keeping);
@@ -117,16 +131,22 @@ bool may_be_stored(const Call& call, const Box& box, bool accepts_loan) {
 void keep_pointer(const Call& call, int index, const Shape& target, Keeping keeping) {
     lua_State* const L = call.L;
     State& vm = call.vm;
+    const FoundKeeper found = keeper_at(call, keeping.keeper);
+    if (!replaces(keeping, found))
+        keeping.how = script::Keeping::Adds;
+    if (const script::Kept same = already_rooted(call, index, target, found); same.object) {
+        note_keeper(call, found);
+        script::keep(found.keeper, keeping.site, same, keeping.how);
+        return tidy(call);
+    }
+
     const int top = lua_gettop(L);
     lua_rawcheckstack(L, 12);
-    const FoundKeeper found = keeper_at(call, keeping.keeper);
     const script::Kept kept = push_kept(call, index, target, found.root);
     if (!kept.object && !kept.is_element && !vm.has_kept)
         return;
     vm.has_kept = true;
 
-    if (!replaces(keeping, found))
-        keeping.how = script::Keeping::Adds;
     const Box* const owner = kept.object ? &known_box(L, -1) : nullptr;
     bool is_held = kept.object || kept.is_element;
     if (kept.object) {

@@ -14,6 +14,17 @@ Member* operator_of(Class& cls, const char* name) {
     return found == cls.operators.end() ? nullptr : &found->second;
 }
 
+/// Whether its one overload takes any two objects of its class.
+bool takes_own_class(const Member& member) {
+    const Overload& overload = member.overloads[0];
+    const auto is_other = [&](const Parameter& it) {
+        return it.shape->cpp_id != member.cls->shape->cpp_id ||
+               it.passing > Passing::ConstReference;
+    };
+    return member.overloads.size() == 1 && (overload.is_const || !overload.is_method) &&
+           !any_in(overload.signature->parameters, is_other);
+}
+
 /// Calls an operator of either operand's class, or gives `declined` if none takes the two.
 int try_comparison(const Call& outer, const char* name) {
     for (const int side : {1, 2}) {
@@ -21,6 +32,9 @@ int try_comparison(const Call& outer, const char* name) {
         Member* const member = box ? operator_of(box->cls(), name) : nullptr;
         if (!member)
             continue;
+        const Box* const right = side == 1 ? box_at(outer, 2) : nullptr;
+        if (right && &right->cls() == &box->cls() && takes_own_class(*member))
+            return call_member(outer.L, *member, box);
         const Call call(outer.L, outer.vm, member->name.c_str());
         Bound bound;
         if (choose(call, member->all(), find_receiver(call, box->cls()), 2, bound))

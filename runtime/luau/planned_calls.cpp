@@ -127,8 +127,7 @@ MIRRORC_INLINE bool knows_source(const Box& known, const Box* self) {
 MIRRORC_INLINE bool push_known_result(lua_State* L, const State& vm, const Passage& result,
                                       const Box* self, const char* whole, void* object) {
     const Class& cls = *result.cls;
-    // It may really be of a derived class, and has then been filed as that.
-    if (cls.type().real_ && cls.type().real_(object).type != cls.shape)
+    if (!is_just(cls, object))
         return false;
     if (self && lies_in(object, whole, self->cls().shape->size_)) {
         const MemberName name{*self, number_of(object) - number_of(whole), cls, result.is_const};

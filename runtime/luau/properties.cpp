@@ -48,6 +48,19 @@ MIRRORC_OUT_OF_LINE void push_first_view(lua_State* L, Member& member, const Mem
     lua_rawsetp(L, -4, name.key().as_pointer());
 }
 
+/// False, with the stack as it was, unless the pointer is null or scripts have its object already.
+MIRRORC_OUT_OF_LINE bool give_known_target(lua_State* L, const Member& member, const char* place) {
+    Class& cls = *member.passage.cls;
+    void* const object = load<void*>(place);
+    if (!object) {
+        lua_pushnil(L);
+        return true;
+    }
+    const bool is_const = (member.passage.shape->traits_ & Shape::ConstTarget) != 0;
+    return is_just(cls, object) &&
+           push_known_object(Call(L, *member.vm, ""), cls, ref_to(object, *cls.shape, is_const));
+}
+
 MIRRORC_OUT_OF_LINE bool assign_string(lua_State* L, State& vm, std::string& string) {
     std::size_t size = 0;
     const char* const text = lua_tolstringatom(L, 3, &size, nullptr);
@@ -128,6 +141,8 @@ int get_member(lua_State* L, Member& member, const Box& box) {
             push_first_view(L, member, name, place);
         return 1;
     }
+    case Way::Pointer:
+        return give_known_target(L, member, place) ? 1 : get_general(L, member);
     default:
         return get_general(L, member);
     }

@@ -145,6 +145,11 @@ MIRRORC_INLINE char* part_in(const Box& box, const Class& wanted) {
     return nullptr;
 }
 
+/// Whether the object is of no derived class, as far as can be told.
+inline bool is_just(const Class& cls, const void* object) {
+    return !cls.type().real_ || cls.type().real_(object).type == cls.shape;
+}
+
 /// Of the userdata that scripts have for an object.
 inline WrapperKey object_key(const void* address, const Class& cls, bool is_const) {
     return {address, number_of(&cls), is_const};
@@ -176,7 +181,7 @@ inline void assign_text(std::string& string, const char* text, std::size_t size)
 
 /// `self` is the box at index 1 if that is of the member's class, and otherwise null.
 MIRRORC_INLINE int call_member(lua_State* L, Member& member, const Box* self, int height) {
-    if (!MIRRORC_LIKELY(std::size_t(height) < member.entries.size() && member.vm->released.empty()))
+    if (!MIRRORC_LIKELY(std::size_t(height) < member.entries.size() && !member.vm->is_untidy))
         return call_unplanned(L, member, self, height);
     const Entry& entry = member.entries[std::size_t(height)];
     return entry.run(L, member, self, entry.plan, height);

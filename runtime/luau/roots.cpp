@@ -155,21 +155,30 @@ void queue_released(script::Owner& owner, void* object) {
     if (KeptObject* const kept = vm.kept.find(object)) {
         kept->is_released = true;
         vm.released.push_back(object);
+        vm.is_untidy = true;
     }
 }
 
 void tidy(const Call& call) {
     State& vm = call.vm;
-    // A function that is running may still be using the pointer that its callback has replaced.
-    if (vm.released.empty() || vm.frames || vm.is_tidying || vm.is_collecting)
+    if (!vm.is_untidy)
+        return;
+    for (; !vm.dropped.empty(); vm.dropped.pop_back())
+        lua_unref(call.L, vm.dropped.back());
+    vm.is_untidy = !vm.released.empty();
+    // A function that is running may still be using the pointers that its callback has replaced
+    // first. The later ones cannot wait, since that function may be the game's main loop.
+    constexpr std::size_t most_waiting = 32;
+    const std::size_t waiting = vm.frames ? most_waiting : 0;
+    if (vm.released.size() <= waiting || vm.is_tidying || vm.is_collecting)
         return;
     lua_rawcheckstack(call.L, 4);
     vm.is_tidying = true;
-    // NOLINTNEXTLINE(modernize-loop-convert): A destructor may add to the queue.
-    for (std::size_t at = 0; at < vm.released.size(); ++at)
+    for (std::size_t at = waiting; at < vm.released.size(); ++at)
         finish_release(call, vm.released[at]);
-    vm.released.clear();
+    vm.released.truncate(waiting);
     vm.is_tidying = false;
+    vm.is_untidy = waiting != 0 || !vm.dropped.empty();
 }
 
 void forget_roots(State& vm, Box& box) {

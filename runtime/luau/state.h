@@ -168,6 +168,8 @@ struct State : script::Owner {
     bool has_pushed_override = false;
     bool is_polling = false;
     bool is_tidying = false;
+    /// There is something in `released` or in `dropped`.
+    bool is_untidy = false;
     bool unwinds_by_exception = false;
     /// The runtime has been told of a pointer that C++ may keep.
     bool has_kept = false;
@@ -277,8 +279,10 @@ inline Span<Extension> extensions_of(const State& vm, const Shape& shape) {
 struct Anchor : script::Callee {
     Anchor(State& state, const void* value) : Callee{}, vm(state), identity(value) { ++vm.users; }
     ~Anchor() {
-        if (vm.thread && reference != LUA_NOREF)
+        if (vm.thread && reference != LUA_NOREF) {
             vm.dropped.push_back(reference);
+            vm.is_untidy = true;
+        }
         drop_use(vm);
     }
 
