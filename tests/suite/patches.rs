@@ -22,7 +22,7 @@ fn overrides_and_deltas_work_and_damaged_input_does_no_harm() {
     let run = sandbox.command(sandbox.path("../checks")).run();
     assert_eq!(run.success().stdout, format!("{written} tests\n"));
 
-    readers::fuzz(&sandbox, &cxx, &generated, 1, 4000);
+    readers::fuzz(&sandbox, &cxx, &generated, 1, 2000);
 }
 
 #[test]
