@@ -173,7 +173,9 @@ Report apply_delta(Ref object, Snapshot& snapshot, Span<std::byte> delta, const 
     {
         const saving::BorrowedPlans plans(own);
         Report report = check_root(whole, *plans);
-        if (!report || !(report = check_baseline(snapshot, whole.shape())))
+        if (report)
+            report = check_baseline(snapshot, whole.shape());
+        if (!report)
             return report;
 
         const saving::Plan& plan = plans->of(whole.shape());
