@@ -23,7 +23,11 @@ pub fn trial(seed: u64, count: usize) {
     let denied: Vec<_> =
         generator.classes.iter().map(|it| format!("{}::Denied", it.name)).collect();
     sandbox.edit("mirrorc.toml", "deny = []", &format!("deny = {denied:?}"));
-    assert_eq!(sandbox.generate().success().stderr, "", "seed {seed}");
+    // A shared pointer may happen to lead to a class that has an heir and no virtual function.
+    let generated = sandbox.generate();
+    let printed = &generated.success().stderr;
+    let expected = printed.matches("warning[LRT3023]").count();
+    assert_eq!(printed.matches("[LRT").count(), expected, "seed {seed}:\n{printed}");
     sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
 
     let classes = &generator.classes;
