@@ -27,7 +27,7 @@ std::string describe(const Node& node) {
             return value ? "true" : "false";
         } else if constexpr (std::is_floating_point_v<T>) {
             char digits[number_room];
-            std::string text(digits, put_float(digits, value));
+            const std::string text(digits, put_float(digits, value));
             const bool is_whole = text.size() > 2 && text.compare(text.size() - 2, 2, ".0") == 0;
             return is_whole ? text.substr(0, text.size() - 2) : text;
         } else if constexpr (std::is_arithmetic_v<T>) {
@@ -50,7 +50,9 @@ std::string describe(const Shape& shape) {
     return std::string(shape.type() ? shape.type()->name : to_string(shape.kind()));
 }
 
-static std::string describe_subscript(const Place& step) {
+namespace {
+
+std::string describe_subscript(const Place& step) {
     if (step.unloaded_key)
         return describe(*step.unloaded_key);
     if (step.key_plan)
@@ -59,6 +61,8 @@ static std::string describe_subscript(const Place& step) {
         return describe(*static_cast<const Node*>(step.map_key));
     return std::to_string(step.index);
 }
+
+} // namespace
 
 std::string Place::text() const {
     // It is printed where the stack is at its deepest, so it does not recurse.

@@ -99,7 +99,7 @@ public:
 
     bool simple(const Plan&, const void*) override { return false; }
     void scalar(const Plan& plan, const void* value) override;
-    void characters(const Plan& plan, std::string_view text) override;
+    void characters(const Plan& plan, std::string_view saved) override;
     void document(const Node& node) override;
     void null() override;
     void link(std::uint64_t id) override;

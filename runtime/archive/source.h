@@ -103,7 +103,7 @@ public:
     std::string explanation;
 
 private:
-    bool copy_start(const Item& item, ArchiveWriter& out);
+    static bool copy_start(const Item& item, ArchiveWriter& out);
 };
 
 /// A source in which labels, references and wrappers are records with keys that start with `$`.

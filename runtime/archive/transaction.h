@@ -115,7 +115,7 @@ private:
 
     void set_aside_bytes(void* value, std::size_t size);
     Undo& add_undo(const Plan* plan, void* target);
-    bool take(const Step& step);
+    static bool take(const Step& step);
     void discard_old_values();
 
     Plans& plans_;

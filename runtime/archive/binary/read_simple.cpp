@@ -109,8 +109,9 @@ bool BinarySource::read_simple(const Plan& plan, void* value) {
     const char* at = cursor.position;
     if (type == &root_) {
         // The outermost value has the first definition, and here it must have no label.
-        if (at == end_ || *at++ != first_object_tag || schema_->definition_count == 0)
+        if (at == end_ || *at != first_object_tag || schema_->definition_count == 0)
             return false;
+        ++at;
         type = &schema_->types[0];
         type = type->code == TypeCode::Alias && type->name.empty() ? type->first : type;
     }

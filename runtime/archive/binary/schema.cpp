@@ -42,7 +42,7 @@ private:
     }
 
     std::string_view name() {
-        std::string_view read = "";
+        std::string_view read;
         at_ = at_ ? take_text(at_, end_, read) : nullptr;
         require(is_utf8(read));
         return read;

@@ -303,8 +303,10 @@ bool BinarySource::read_text(std::string_view& text) {
 
 /// What stands for a value with no parts.
 bool BinarySource::read_zero() {
-    return (cursor.position != end_ && *cursor.position++ == 0) ||
-           damaged("an empty value is not zero");
+    if (cursor.position == end_ || *cursor.position != 0)
+        return damaged("an empty value is not zero");
+    ++cursor.position;
+    return true;
 }
 
 /// Nested counts and long names could ask for far more memory than the file has bytes.

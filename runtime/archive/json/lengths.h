@@ -20,7 +20,7 @@ private:
         std::size_t length;
     };
 
-    std::size_t count(const char* at);
+    std::size_t count(const char* start);
     void count_all();
 
     std::string_view text_;

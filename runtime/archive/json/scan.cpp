@@ -68,7 +68,8 @@ const char* scan_unusual_number(const char* start, const char* digits_end, const
     std::uint64_t power = 0;
     bool is_small = false;
     if (at != end && (*at | 0x20) == 'e') {
-        is_small = ++at != end && *at == '-';
+        ++at;
+        is_small = at != end && *at == '-';
         const char* const first = at + (at != end && (*at == '-' || *at == '+') ? 1 : 0);
         at = scan_any_digits(first, end, power);
         if (at == first)

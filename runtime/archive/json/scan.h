@@ -79,7 +79,7 @@ const char* scan_any_digits(const char* at, const char* end, std::uint64_t& numb
 /// The same. With `Words` of 2, it reads up to fifteen digits with no branch on how many there are.
 template <int Words>
 MIRRORC_INLINE const char* scan_digits(const char* at, const char* end, std::uint64_t& number) {
-    if (MIRRORC_LIKELY(end - at >= 8 * Words)) {
+    if (MIRRORC_LIKELY(end - at >= std::ptrdiff_t{8} * Words)) {
         const auto first = read_as<std::uint64_t>(at);
         const auto second = Words == 2 ? read_as<std::uint64_t>(at + 8) : 0;
         const unsigned count = count_leading_digits(first);

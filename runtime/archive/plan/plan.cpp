@@ -66,7 +66,7 @@ Coding coding_of_container(Kind kind) {
 bool are_vectors_bounds() {
     std::vector<char> probe(3);
     probe.pop_back();
-    if constexpr (sizeof probe == sizeof(VectorBounds)) {
+    if constexpr (sizeof(std::vector<char>) == sizeof(VectorBounds)) {
         const auto bounds = read_as<VectorBounds>(&probe);
         return bounds.first == probe.data() && bounds.last == probe.data() + probe.size() &&
                bounds.limit == probe.data() + probe.capacity();

@@ -141,7 +141,7 @@ MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from,
 
 bool Saver::sort_by_saved_form(const Plan& plan, Buffer<KeyedEntry>& sorted, const Place& place) {
     Node forms;
-    Report saved = build_node(forms, [&](Sink& sink) {
+    const Report saved = build_node(forms, [&](Sink& sink) {
         const Scoped<Sink*> outer_sink(sink_, &sink);
         const Scoped outer(around_, around_);
         around_.preview_depth = 1;
