@@ -124,8 +124,8 @@ MIRRORC_NOINLINE const char* JsonSource::read_text(const Plan& plan, void* value
     const Result<std::int64_t> named = exact ? exact->value : plan.type->enum_from_text(text);
     if (!named)
         return nullptr;
-    copy_bytes(static_cast<char*>(value), reinterpret_cast<const char*>(&*named), plan.size);
-    return at;
+    const auto bits = static_cast<std::uint64_t>(*named);
+    return write_integer(value, plan.number, bits, is_negative(bits, plan.number)) ? at : nullptr;
 }
 
 const char* JsonSource::read_fields(const Plan& plan, void* value, const char* at, bool are_first) {
