@@ -18,8 +18,9 @@ struct Stretch {
 
 class Aligner {
 public:
-    Aligner(Comparer& comparer, const Elements& before, const Elements& after)
-        : comparer_(comparer), before_(before), after_(after) {}
+    Aligner(Comparer& comparer, const Elements& before, const Elements& after,
+            Callback<void(std::size_t)> on_same)
+        : comparer_(comparer), before_(before), after_(after), on_same_(on_same) {}
 
     /// Sets aside the common end, and pairs the rest from the start. If that goes badly, elements
     /// have probably shifted far, and `may_search` looks for them.
@@ -63,8 +64,10 @@ private:
         };
         if (any_in(first_differences_, is_this))
             return false;
-        if (comparer_.same(before_[old], after_[now]))
+        if (comparer_.same(before_[old], after_[now])) {
+            on_same_(old);
             return true;
+        }
         if (first_differences_[1].count == 0)
             first_differences_[first_differences_[0].count] = {old, now, 1, false};
         return false;
@@ -142,6 +145,7 @@ private:
     Comparer& comparer_;
     const Elements& before_;
     const Elements& after_;
+    Callback<void(std::size_t)> on_same_;
     Pairing first_differences_[2] = {};
 };
 
@@ -156,8 +160,9 @@ void add_pairing(Buffer<Pairing>& pairings, const Pairing& next) {
         pairings.push_back(next);
 }
 
-Buffer<Pairing> align(Comparer& comparer, const Elements& before, const Elements& after) {
-    Aligner aligner(comparer, before, after);
+Buffer<Pairing> align(Comparer& comparer, const Elements& before, const Elements& after,
+                      Callback<void(std::size_t)> on_same) {
+    Aligner aligner(comparer, before, after, on_same);
     aligner.pair({0, before.size()}, {0, after.size()}, true);
     aligner.pairings.push_back({before.size(), after.size(), 0, true});
     return std::move(aligner.pairings);

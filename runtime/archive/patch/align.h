@@ -18,8 +18,10 @@ struct Pairing {
 void add_pairing(Buffer<Pairing>& pairings, const Pairing& next);
 
 /// By the elements' values, in rising order. What no pairing covers was removed or added. The last
-/// pairing is an empty one at the end of both lists.
-Buffer<Pairing> align(Comparer& comparer, const Elements& before, const Elements& after);
+/// pairing is an empty one at the end of both lists. `on_same` is told of each element of `before`
+/// that has just been found in `after`.
+Buffer<Pairing> align(Comparer& comparer, const Elements& before, const Elements& after,
+                      Callback<void(std::size_t old)> on_same);
 
 /// For each element of `after`, the position in `before` of the one with its key, or `no_match`.
 /// It is false unless every element has a key, and no other in its list has the same.

@@ -8,8 +8,9 @@ namespace mirrorc::saving::patching {
 /// For a list whose elements have no keys.
 class Differ::ListGuards {
 public:
+    /// `digests` holds those of the elements that are the same on both sides, or is empty.
     ListGuards(Comparer& comparer, const Elements& before, const Elements& after,
-               const Buffer<Pairing>& pairings)
+               const Buffer<Pairing>& pairings, const Buffer<std::uint64_t>& digests)
         : comparer_(comparer), before_(before), after_(after) {
         each_change(pairings, [&](std::size_t old, std::size_t now, bool is_old, bool is_new) {
             if (is_old)
@@ -29,7 +30,7 @@ public:
             for (; now < pairing.after + changed; ++now)
                 count(comparer.digest(after[now]), false, true);
             for (; old < pairing.before + pairing.count; ++old, ++now)
-                count(comparer.digest(before[old]), true, true);
+                count(digests.empty() ? comparer.digest(before[old]) : digests[old], true, true);
         }
     }
 
@@ -110,12 +111,20 @@ void Differ::by_element(Part before, Part after) {
 }
 
 void Differ::by_index(const Elements& before, const Elements& after) {
-    const Buffer<Pairing> pairings = align(comparer, before, after);
+    // A long list is digested as it is compared, while each element is in the processor's cache.
+    constexpr std::size_t long_list = 1024;
+    const Plan* plan = before.size() >= long_list ? before[0].plan : nullptr;
+    Buffer<std::uint64_t> digests;
+    digests.extend(plan && !plan->is(Plan::Flat) ? before.size() : 0);
+    const Buffer<Pairing> pairings = align(comparer, before, after, [&](std::size_t old) {
+        if (!digests.empty())
+            digests[old] = comparer.digest(before[old]);
+    });
     const bool keeps_all =
         before.size() == after.size() && pairings[0].are_same && pairings[0].count == before.size();
     if (keeps_all)
         return;
-    ListGuards guards(comparer, before, after, pairings);
+    ListGuards guards(comparer, before, after, pairings, digests);
     ListGuards::each_change(
         pairings, [&](std::size_t old, std::size_t now, bool is_old, bool is_new) {
             const Step step(*this, now, guards.of(path_.size(), old, now, is_old, is_new));

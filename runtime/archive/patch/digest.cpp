@@ -105,7 +105,11 @@ MIRRORC_INLINE std::uint64_t digest_number(const Plan& plan, const void* value) 
 
 /// As `Node` would hold them: bytes that are not UTF-8 are a record.
 std::uint64_t digest_bytes(std::string_view bytes) {
-    return is_utf8(bytes) ? digest_text(bytes) : digest_node(Node(bytes));
+    // Names are mostly short and ASCII, which a word or two shows.
+    const std::uint64_t ends = detail::last_word(bytes.data(), bytes.size()) |
+                               (bytes.size() > 8 ? read_as<std::uint64_t>(bytes.data()) : 0);
+    const bool is_short_ascii = bytes.size() <= 16 && (ends & 0x8080808080808080) == 0;
+    return is_short_ascii || is_utf8(bytes) ? digest_text(bytes) : digest_node(Node(bytes));
 }
 
 } // namespace
@@ -211,6 +215,8 @@ std::uint64_t Comparer::digest_struct(const Buffer<Member>& members, const void*
             own = digest_struct(*member.inner, field.value_in(value));
         else if (is_number(*field.plan) && !field.reads_indirectly)
             own = digest_number(*field.plan, field.value_in(value));
+        else if (field.plan->coding == Coding::String && !field.reads_indirectly)
+            own = digest_bytes(view_string(*field.plan, field.value_in(value)));
         else
             with_field(field, value, [&](Part part) { own = digest(part); });
         sum += mix(member.key_digest, own);

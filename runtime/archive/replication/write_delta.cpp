@@ -243,7 +243,7 @@ bool DeltaWriter::list(const Plan& plan, const Node* base, const Node& now, cons
     };
     const Buffer<Pairing> pairings = base && match_by_key(comparer_, before, after, matches)
                                          ? pairings_of(matches, before.size(), is_same)
-                                         : align(comparer_, before, after);
+                                         : align(comparer_, before, after, [](std::size_t) {});
     return runs(pairings, [&](std::size_t old, std::size_t at) {
         weight.memory += plan.element->size;
         return value(*plan.element, old == no_match ? nullptr : &before[old].node(),
