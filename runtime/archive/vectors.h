@@ -32,7 +32,10 @@ public:
         // The caller writes every byte of these.
         const bool are_bytes =
             element.is(Plan::Flat) && detail::has(*element.shape, Shape::TriviallyCopyable);
-        write_as(vector, VectorBounds{first, are_bytes ? limit : first, limit});
+        // One by one, since GCC would put a whole struct together in memory and then wait for it.
+        write_as(offset_by(vector, offsetof(VectorBounds, first)), first);
+        write_as(offset_by(vector, offsetof(VectorBounds, last)), are_bytes ? limit : first);
+        write_as(offset_by(vector, offsetof(VectorBounds, limit)), limit);
         unfinished_ = are_bytes ? nullptr : vector;
         return true;
     }
