@@ -1,7 +1,7 @@
 find_program(DOTNET dotnet HINTS ENV DOTNET_ROOT DOC "The .NET 10 SDK's command" REQUIRED)
-file(REAL_PATH "${DOTNET}" SDK_DIR)
+get_filename_component(SDK_DIR "${DOTNET}" REALPATH)
 cmake_path(GET SDK_DIR PARENT_PATH SDK_DIR)
-set(DOTNET_DIR "${SDK_DIR}" CACHE PATH "The .NET that the program hosts, for the machine it runs on")
+set(DOTNET_DIR "${SDK_DIR}" CACHE PATH "The .NET that the program hosts, for its own system")
 file(GLOB HOST_PACKS "${DOTNET_DIR}/packs/Microsoft.NETCore.App.Host.*/10.*/runtimes/*/native")
 find_path(NETHOST_INCLUDE_DIR nethost.h HINTS ${HOST_PACKS} REQUIRED)
 
