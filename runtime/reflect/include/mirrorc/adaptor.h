@@ -78,14 +78,20 @@ Iterator advanced(Iterator position, std::size_t steps) {
 
 template <class C, class Visit>
 void each_key(C& set, Visit& visit) {
-    for (const auto& key : set)
+    for (const auto& key : set) {
         visit(key);
+        if (!visit.result)
+            break;
+    }
 }
 
 template <class C, class Visit>
 void each_entry(C& map, Visit& visit) {
-    for (auto&& entry : map)
+    for (auto&& entry : map) {
         visit(entry.first, entry.second);
+        if (!visit.result)
+            break;
+    }
 }
 
 template <class C, class Iterator>

@@ -108,13 +108,22 @@ template <class C, class Key, class Element>
 struct KeyedOperations {
     static constexpr bool is_set = std::is_void_v<Element>;
 
-    static Result<> each(void* c, EntryCallback visit) {
-        Result<> result;
-        auto step = [&](const Key& key, const auto&... value) {
+    /// An adaptor's `each` may go on after an error, and may copy this.
+    struct Step {
+        template <class... Value>
+        void operator()(const Key& key, const Value&... value) const {
             const void* const parts[] = {detail::address_of(key), detail::address_of(value)...};
             if (result)
                 result = visit(parts[0], parts[sizeof...(value)]);
-        };
+        }
+
+        EntryCallback visit;
+        Result<>& result;
+    };
+
+    static Result<> each(void* c, EntryCallback visit) {
+        Result<> result;
+        Step step{visit, result};
         use<std::conditional_t<is_set, way::EachKey, way::EachEntry>>(as<C>(c), step);
         return result;
     }
