@@ -6,6 +6,7 @@ use mirrorc_tests::{COMPILERS, Runnable, Sandbox, luau};
 const PRINTED: &str = r#"FThreads: make move destroy
 FJobs: make move destroy
 FOwnContainer: make move destroy
+FTree: make destroy
 FFactory: make move destroy
 FWatcher: make copy move destroy
 CSocket:

@@ -60,7 +60,7 @@ fn assertions(model: &Model) -> String {
 fn msvc_commands_give_the_layout_that_clang_cl_gives() {
     let sandbox = wire_project();
     sandbox.mirrorc(&["sdk", "sdk"]).run().success();
-    let common = r#"/nologo /W4 /EHsc /D "TITLE=\"a b\"" /I "../third party" /FIForced.h /I."#;
+    let common = r#"/nologo /W4 /EHsc /Zc:__cplusplus /D "TITLE=\"a b\"" /I "../third party" /FIForced.h /I."#;
     let mut sizes = Vec::new();
     for flags in [
         "/std:c++17 /MD /O2",

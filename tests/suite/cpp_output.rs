@@ -229,7 +229,7 @@ fn an_edit_changes_only_the_outputs_of_its_own_header() {
     let add_property = || _ = sandbox.edit("src/Fog.h", "\n};", "\nPROPERTY() float Height;\n};");
     let (shards, others) = changes(&add_property);
     assert!(shards <= 1, "{shards} shards changed");
-    assert_eq!(others, "Fog.fields.h Fog.generated.cpp");
+    assert_eq!(others, "Fog.fields.h Fog.generated.cpp Fog.generated.h");
 
     let expected = "Game.types.h Rain.fields.h Rain.generated.cpp Rain.generated.h";
     assert_eq!(changes(&|| header("Rain")), (1, expected.to_owned()));

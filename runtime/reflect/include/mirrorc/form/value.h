@@ -72,13 +72,16 @@ constexpr std::uint32_t traits_of() {
     constexpr bool nothrow = is_valid<NothrowMove, T>;
     constexpr bool copies = __is_constructible(T, const T&);
     constexpr bool moves = Movable || nothrow || (!copies && !__is_abstract(T));
+    // A class that deletes only its copy constructor still has a copy assignment, and no move.
+    constexpr bool assigns_by_move =
+        Movable || nothrow || (moves && !__is_assignable(T&, const T&));
     return when(__is_constructible(T), Shape::DefaultConstructible) |
            when(__is_constructible(T) && is_valid<NewExpression, T>, Shape::Newable) |
            when(is_valid<Destruction, T> && !__is_abstract(T), Shape::Destructible) |
            when(Copyable && copies, Shape::CopyConstructible) |
            when(Copyable && __is_assignable(T&, const T&), Shape::CopyAssignable) |
            when(moves && __is_constructible(T, T&&), Shape::MoveConstructible) |
-           when(moves ? __is_assignable(T&, T&&) : is_valid<NothrowMoveAssignment, T>,
+           when(assigns_by_move ? __is_assignable(T&, T&&) : is_valid<NothrowMoveAssignment, T>,
                 Shape::MoveAssignable) |
            when(nothrow, Shape::NothrowMovable) |
            when(Copyable && copies && __is_trivially_copyable(T), Shape::TriviallyCopyable) |
