@@ -1,7 +1,7 @@
 //! Builds mirrorc on Linux for each system that it is released for.
 
 use crate::system::{self, Purpose};
-use crate::{cargo, conda, repository};
+use crate::{cargo, conda, process::Exec, repository};
 use anyhow::Result;
 use camino::Utf8PathBuf;
 use clap::ValueEnum;
@@ -16,6 +16,8 @@ const RUST_PARTS: [&str; 5] = [
     "rust-std-x86_64-apple-darwin",
     "rust-std-aarch64-apple-darwin",
 ];
+
+const ZIG: [&str; 2] = ["ziglang==0.17.1", "cargo-zigbuild==0.24.1"];
 
 /// Each is named as conda names it.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -51,31 +53,42 @@ pub fn build(system: System, profile: &str) -> Result<Utf8PathBuf> {
     let parts = RUST_PARTS.map(|part| format!("{part}={RUST}"));
     let packages: Vec<_> = ["--no-deps"].into_iter().chain(parts.iter().map(|it| &**it)).collect();
     let rust = conda::environment("cross", &packages, "bin/cargo")?;
-    let zig = conda::environment("zig", &["zig=0.15"], "bin/zig")?;
+    let zig = install_zig()?;
     let folders = [rust.join("bin"), zig.join("bin")].map(Utf8PathBuf::into_std_path_buf);
     let inherited = env::var_os("PATH").unwrap_or_default();
 
     let mut build = match system {
         System::Windows => Command::new(rust.join("bin/cargo")),
-        _ => Command::new("pipx"),
+        _ => Command::new(zig.join("bin/cargo-zigbuild")),
     };
+    build.arg("build");
     let triple = system.triple();
-    let with_zig = ["run", "--spec", "cargo-zigbuild==0.24.1", "cargo-zigbuild", "build"];
     match system {
         // No registry has this target's standard library, so that is compiled too.
         System::Windows => {
-            build.args(["build", "-Zbuild-std", "--target", triple]).env("RUSTC_BOOTSTRAP", "1")
+            build.args(["-Zbuild-std", "--target", triple]).env("RUSTC_BOOTSTRAP", "1")
         }
         // The suffix is the oldest glibc that the program runs with.
-        System::Linux => build.args(with_zig).arg(format!("--target={triple}.2.28")),
+        System::Linux => build.arg(format!("--target={triple}.2.28")),
         System::IntelMac | System::ArmMac => {
             let frameworks = repository().join("xtask/dist/frameworks");
             build.env("CARGO_ENCODED_RUSTFLAGS", format!("-Lframework={frameworks}"));
-            build.args(with_zig).args(["--target", triple])
+            build.args(["--target", triple])
         }
     };
     build.env("PATH", env::join_paths(folders.into_iter().chain(env::split_paths(&inherited)))?);
     build.env("CARGO", rust.join("bin/cargo")).env("CARGO_TARGET_DIR", rust.join("build"));
     build.current_dir(repository()).arg("--locked");
     cargo::executable_of(&mut build, "mirrorc", profile)
+}
+
+/// Gives a Python environment with zig, which compiles and links for Linux and macOS.
+fn install_zig() -> Result<Utf8PathBuf> {
+    let folder = repository().join("target/zig");
+    if !folder.join("bin/cargo-zigbuild").exists() {
+        eprintln!("Installing with pip, into {folder}:\n  {}", ZIG.join(" "));
+        Command::new("python3").args(["-m", "venv", folder.as_str()]).read()?;
+        Command::new(folder.join("bin/pip")).args(["install", "--quiet"]).args(ZIG).read()?;
+    }
+    Ok(folder)
 }

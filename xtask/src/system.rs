@@ -80,7 +80,8 @@ const NEEDS: &[Need] = {
         Need("clang-tidy 19", "clang-tidy-19", Program("clang-tidy-19"), &[Runtime]),
         Need("cmake-lint", "cmake-format", Program("cmake-lint"), &[Lint]),
         Need("npx, which runs Biome", "npm", Program("npx"), &[Lint]),
-        Need("pipx, which runs gdlint and cargo-zigbuild", "pipx", Program("pipx"), &[Lint, Cross]),
+        Need("pipx, which runs gdlint", "pipx", Program("pipx"), &[Lint]),
+        Need("Python's virtual environments", "python3-venv", File("/usr/share/python-wheels"), &[Cross]),
         Need("ShellCheck", "shellcheck", Program("shellcheck"), &[Lint]),
     ]
 };
