@@ -1,7 +1,7 @@
 //! Each way to install mirrorc gives a program that works by itself. Nothing here is optimised.
 
 use camino::Utf8PathBuf;
-use mirrorc_tests::{Runnable, Sandbox, executable, repository};
+use mirrorc_tests::{MINGW, Runnable, Sandbox, executable, repository};
 use serde_json::Value;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, process::Command};
@@ -109,6 +109,11 @@ fn each_system_gets_an_archive_and_a_conda_package_and_those_work_here_and_under
         sandbox.command("tar").args(unpack).run().success();
         assert!(fs::read(sandbox.path("bin").join(name)).unwrap().starts_with(start), "{archive}");
     }
+    // Rust's standard library takes its random numbers from a DLL that Wine 8 lacks.
+    let random = "#include <windows.h>\n#include <ntsecapi.h>\n\
+        extern \"C\" int ProcessPrng(void* to, size_t size) { return RtlGenRandom(to, size); }";
+    let mut compile = sandbox.write("random.cpp", random).command(MINGW);
+    compile.args(["-shared", "random.cpp", "-o", "bin/bcryptprimitives.dll"]).run().success();
     sandbox.wine("bin/mirrorc.exe", &["init", "for windows"]).success();
     assert!(sandbox.path("for windows/sdk/bin/mirrorc.exe").is_file());
 
