@@ -64,6 +64,14 @@ bool owns_objects(const Shape& shape) {
     return type && properties_own_objects(*type);
 }
 
+bool may_own_objects(const mirrorc_ref& value) {
+    const Shape& shape = shape_of(value.shape);
+    if (!detail::has(shape, Shape::Reflected))
+        return owns_objects(ref_to(value).shape());
+    const auto& type = static_cast<const Type&>(shape);
+    return type.real_ ? owns_objects(ref_to(value).real().shape()) : properties_own_objects(type);
+}
+
 void ending(const mirrorc_ref& value) {
     // Most objects that scripts drop are of such a class.
     if (const Shape& shape = shape_of(value.shape); detail::has(shape, Shape::Reflected)) {

@@ -58,6 +58,8 @@ void release(const mirrorc_script& script);
 
 /// Whether a script can refer to anything that such a value holds outside its own bytes.
 bool owns_objects(const Shape& shape);
+/// The same for the class that a value really is.
+bool may_own_objects(const mirrorc_ref& value);
 /// Call it before destroying a value.
 void ending(Ref value);
 void ending(const mirrorc_ref& value);

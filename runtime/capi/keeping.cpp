@@ -81,8 +81,15 @@ void mirrorc_copy_keeps(mirrorc_ref from, const mirrorc_keeper* to) {
 }
 
 mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_claim* claim) {
-    if (claim->key && script::is_kept(claim->key)) {
-        static_cast<Claims*>(owner)->wait_for_release(*claim);
+    auto& claims = *static_cast<Claims*>(owner);
+    mirrorc_claim keyed = *claim;
+    // C++ may have moved objects in or out of it, and this is the last moment to find out.
+    if (capi::may_own_objects(claim->value)) {
+        keyed.key = claim->key ? claim->key : claim->value.data;
+        script::claim_contents(claims, keyed.key, ref_to(claim->value));
+    }
+    if (keyed.key && script::is_kept(keyed.key)) {
+        claims.wait_for_release(keyed);
         return nullptr;
     }
     if (!claim->destroy)

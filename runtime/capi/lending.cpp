@@ -1,6 +1,8 @@
 // Follows the objects that scripts are lent.
 #include "internal.h"
 
+#include <memory>
+
 using namespace mirrorc;
 using capi::ref_to;
 
@@ -9,6 +11,12 @@ mirrorc_watcher* mirrorc_watch_value(mirrorc_ref value) {
     auto* const watch = new script::Watch;
     script::watch(*watch, ref_to(value));
     return reinterpret_cast<mirrorc_watcher*>(watch);
+}
+
+mirrorc_watcher* mirrorc_watch_tracked(mirrorc_ref value) {
+    auto watch = std::make_unique<script::Watch>();
+    const bool is_watched = script::watch_if_tracked(*watch, ref_to(value));
+    return is_watched ? reinterpret_cast<mirrorc_watcher*>(watch.release()) : nullptr;
 }
 
 mirrorc_watcher* mirrorc_watch(void* object) {

@@ -167,6 +167,8 @@ internal static unsafe class Api
 
     public static byte** Watch(Ref value) => ((delegate* unmanaged[Cdecl]<Ref, byte**>)Functions[35])(value);
 
+    public static byte** WatchTracked(Ref value) => ((delegate* unmanaged[Cdecl]<Ref, byte**>)Functions[48])(value);
+
     public static bool FindOwner(Ref value, Ref wanted, Location* location) =>
         ((delegate* unmanaged[Cdecl]<Ref, Ref, Location*, byte>)Functions[36])(value, wanted, location) != 0;
 

@@ -53,6 +53,11 @@ internal abstract unsafe class Codec<T>(nint shape)
 
     public abstract void Write(byte* address, T value);
 
+    /// <summary>Throws if <c>value</c> must not take the place of what is at <c>address</c>, which may be null.</summary>
+    public virtual void RequireReplaceable(byte* address, T value)
+    {
+    }
+
     /// <summary>A new C++ value.</summary>
     public virtual Temporary Make(T value)
     {

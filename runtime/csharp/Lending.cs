@@ -1,6 +1,7 @@
 namespace Mirrorc;
 
 using System;
+using System.Collections.Concurrent;
 
 /// <summary>Finds the place of what C++ has lent, by a raw pointer or a reference.</summary>
 internal static unsafe class Lending
@@ -51,7 +52,7 @@ internal static unsafe class Lending
         }
         if (at.IsBehindPointer)
         {
-            found = new Pointee(found, at.Slot.Shape, target, (nint)(at.Value.Data - target));
+            found = new Pointee(found, at.Slot.Shape, target, (nint)(at.Value.Data - target), at.Value.Shape);
         }
         return new Member(found, (nint)(lent.Data - at.Value.Data), at.Value.Shape);
     }
@@ -66,27 +67,44 @@ internal sealed unsafe class Watched : Origin
     // The references are weak, since a watcher may keep an object of C#'s own alive.
     private static readonly WeakReference<Watched>?[] recent = new WeakReference<Watched>?[1 << CacheBits];
 
+    private static readonly WeakReference<Watched>?[] recentTracked = new WeakReference<Watched>?[1 << CacheBits];
+    private static readonly ConcurrentDictionary<nint, bool> untrackedShapes = [];
+
     private readonly nint shape;
     private byte** watcher;
 
-    private Watched(Ref value)
+    private Watched(nint shape, byte** watcher)
     {
-        shape = value.Shape;
-        watcher = Api.Watch(value);
+        this.shape = shape;
+        this.watcher = watcher;
         resource = Reaper.Track(this, new((byte*)watcher, 0));
     }
 
     public static Watched Of(Ref value)
     {
-        ref WeakReference<Watched>? slot = ref recent[(ulong)value.Data * 0x9e3779b97f4a7c15 >> (64 - CacheBits)];
-        WeakReference<Watched> cached = slot ??= new(null!);
-        if (cached.TryGetTarget(out Watched? known) && known.shape == value.Shape && known.MirrorcLocate() == value.Data)
+        WeakReference<Watched> cached = SlotFor(recent, value);
+        return Known(cached, value) ?? Remember(cached, new(value.Shape, Api.Watch(value)));
+    }
+
+    /// <summary>Null unless the class is <c>Tracked</c>. This one keeps nothing alive.</summary>
+    public static Watched? OfTracked(Ref value)
+    {
+        if (untrackedShapes.ContainsKey(value.Shape))
+        {
+            return null;
+        }
+        WeakReference<Watched> cached = SlotFor(recentTracked, value);
+        if (Known(cached, value) is { } known)
         {
             return known;
         }
-        var made = new Watched(value);
-        cached.SetTarget(made);
-        return made;
+        byte** watcher = Api.WatchTracked(value);
+        if (watcher == null)
+        {
+            untrackedShapes[value.Shape] = true;
+            return null;
+        }
+        return Remember(cached, new(value.Shape, watcher));
     }
 
     public override Resource? Relinquish()
@@ -100,6 +118,18 @@ internal sealed unsafe class Watched : Origin
         byte* address = watcher == null ? null : *watcher;
         GC.KeepAlive(this);
         return address;
+    }
+
+    private static WeakReference<Watched> SlotFor(WeakReference<Watched>?[] cache, Ref value) =>
+        cache[(ulong)value.Data * 0x9e3779b97f4a7c15 >> (64 - CacheBits)] ??= new(null!);
+
+    private static Watched? Known(WeakReference<Watched> cached, Ref value) =>
+        cached.TryGetTarget(out Watched? known) && known.shape == value.Shape && known.MirrorcLocate() == value.Data ? known : null;
+
+    private static Watched Remember(WeakReference<Watched> cached, Watched made)
+    {
+        cached.SetTarget(made);
+        return made;
     }
 }
 

@@ -33,6 +33,10 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
 
         set
         {
+            if (codec.Value.Info.IsUnique)
+            {
+                codec.Value.RequireReplaceable(Find(key), value);
+            }
             codec.Insert(Writable, key, value);
             Stored(codec.Key, key);
             Stored(codec.Value, value);

@@ -34,6 +34,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
             {
                 // Checked first, since an object that is handed over cannot be taken back.
                 ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual((uint)index, (uint)Api.Count(Writable), nameof(index));
+                codec.Element.RequireReplaceable(At(Writable, index), value);
                 using Temporary element = codec.Element.Offer(ref value);
                 Journal? watching = Watching;
                 Box? old = watching is null ? null : CopyOf(index);

@@ -29,6 +29,7 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
 
     public override void Write(byte* address, T? value)
     {
+        RequireReplaceable(address, value);
         var pointer = new Ref(address, Shape);
         if (value is null)
         {
@@ -52,6 +53,16 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
             }
         }
         GC.KeepAlive(value);
+    }
+
+    /// <summary>The first half of a swap would destroy the object that the second half needs.</summary>
+    public override void RequireReplaceable(byte* address, T? value)
+    {
+        if (Info.IsUnique && address != null && value?.MirrorcPlace is Pointee { Outer: not Box } source
+            && Api.Target(new(address, Shape)) != null && !source.IsOwnedBy(address))
+        {
+            throw new InvalidOperationException($"This {typeof(T)} cannot be moved out of the property or the element that owns it, over another object. Set the destination to null first if that object is to be destroyed.");
+        }
     }
 
     /// <summary>A unique pointer would take the object, which a variable in a loop may still hold from the last turn.</summary>
@@ -100,7 +111,7 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
             return (T)script;
         }
         byte* target = Api.Target(holder);
-        Place place = Info.IsUnique ? new Pointee(pointer, Shape, target, (nint)(address - target)) : new Followed((Box)pointer, Shape, real.Shape, Info.IsHandle);
+        Place place = Info.IsUnique ? new Pointee(pointer, Shape, target, (nint)(address - target), real.Shape) : new Followed((Box)pointer, Shape, real.Shape, Info.IsHandle);
         return (T)real.At(place, readOnly || Info.PointsToConst);
     }
 }

@@ -28,10 +28,13 @@ internal sealed unsafe class Followed(Box copy, nint shape, nint type, bool isHa
 
 /// <summary>
 /// One object that a pointer owns, for as long as such a pointer in the same outer value owns it.
-/// <c>target</c> is what the pointer holds, and the object lies at <c>offset</c> from that.
+/// <c>target</c> is what the pointer holds, and the object lies at <c>offset</c> from that and has the shape <c>real</c>.
+/// A <c>Tracked</c> one tells of its own end, so it goes on when C++ moves it out of a property.
 /// </summary>
-internal sealed unsafe class Pointee(Place pointer, nint shape, byte* target, nint offset) : Target(pointer, shape)
+internal sealed unsafe class Pointee(Place pointer, nint shape, byte* target, nint offset, nint real) : Target(pointer, shape)
 {
+    private readonly Watched? tracked = pointer is Box ? null : Watched.OfTracked(new(target + offset, real));
+
     // Another object may come to lie at its address, so it stays gone.
     private bool isGone;
 
@@ -39,7 +42,20 @@ internal sealed unsafe class Pointee(Place pointer, nint shape, byte* target, ni
 
     internal override Anchor MirrorcAnchor(nint shape) => new(this, shape);
 
-    internal override byte* MirrorcLocate() => Within(FindPointer());
+    internal override byte* MirrorcLocate() => FindPointer() is var found && found == null && tracked is not null ? tracked.MirrorcLocate() : Within(found);
+
+    /// <summary>Whether the pointer at <c>address</c> owns the object, directly or through others.</summary>
+    public bool IsOwnedBy(byte* address)
+    {
+        for (Place? place = this; place is not null; place = place is NativeObject wrapper ? wrapper.MirrorcPlace : (place as Inner)?.Outer)
+        {
+            if (place is Pointee pointee && pointee.FindPointer() == address)
+            {
+                return true;
+            }
+        }
+        return false;
+    }
 
     protected override byte* Within(byte* outer) => outer == null ? null : target + offset;
 

@@ -29,6 +29,7 @@
 #include "keeps.cpp"
 #include "lent.cpp"
 #include "members.cpp"
+#include "moves.cpp"
 #include "numbers.cpp"
 #include "open.cpp"
 #include "operators.cpp"

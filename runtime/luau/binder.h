@@ -112,6 +112,20 @@ bool may_be_stored(const Call& call, const Box& box, bool accepts_loan);
 void keep_passed(const Call& call, int index, const Shape& shape, const Given* given, Keeping);
 /// The same for a pointer or a reference to this class.
 void keep_pointer(const Call& call, int index, const Shape& target, Keeping);
+/// The script's object that a box is or belongs to, or null.
+Box* owned_root_of(const Box& box);
+/// The runtime must hear when a keeper of the script's is destroyed.
+void note_keeper(const Call& call, Box& root);
+/// Pushes `value` as a view, if one of the values up to `last` has it or owns it through a
+/// property.
+bool push_held_by_any(const Call& call, Ref value, int last);
+/// Has the owner of the value at `index` kept by those who point to what it now owns.
+void claim_contents(const Call& call, int index);
+/// Comes after C++ was given the values up to `last`, and may have moved one into another.
+/// Gives whether that may concern a kept pointer.
+bool follow_moves(const Call& call, int last);
+/// The unique pointer on top of the stack may have been taken out of a value up to `last`.
+void follow_result(const Call& call, int last);
 /// The value at `to` has got a copy of the one at `from`, with its raw pointers.
 void keep_copy(const Call& call, int from, int to);
 /// Lets go of what the object at `index` no longer points to.

@@ -178,6 +178,8 @@ void run(const Call& call, const Bound& bound, void* object) {
     ValueAccess::commit(result, storage, shape);
     keep_all(0);
     push_returned(call, (rescued && *rescued ? *rescued : result).ref().moved(), owner, last);
+    if (call.vm.has_kept && is_pointer_that(Ownership::Unique, shape))
+        follow_result(call, last);
 }
 
 /// Whether C++ may have changed the copy that the table at `source` was read into.
@@ -198,6 +200,11 @@ void keep_arguments(const Call& call, const Overload& overload, const Layout& la
     if ((!overload.keeps && !call.vm.has_kept) || (overload.is_constructor && made == 0))
         return;
     const int keeper = overload.is_constructor ? made : overload.is_method ? 1 : 0;
+    int last = overload.is_method ? 1 : 0;
+    for (std::size_t position = 0; position < layout.count; ++position)
+        last = (std::max)(last, int(layout.sources[position]));
+    if (follow_moves(call, last) && made != 0)
+        claim_contents(call, made);
     const bool may_store = overload.is_constructor || (overload.is_method && !overload.is_const);
     for (std::size_t position = 0; position < layout.count; ++position) {
         const Parameter& parameter = overload.signature->parameters[position];

@@ -15,13 +15,6 @@ struct FoundKeeper {
     bool is_root() const { return root && !keeper.may_vanish; }
 };
 
-Box* owned_root_of(const Box& box) {
-    const Box* root = &root_of(box);
-    if (const Lent* const lent = as_lent(*root); lent && lent->source)
-        root = &root_of(*lent->source);
-    return root->reach() == Reach::Owned ? const_cast<Box*>(root) : nullptr;
-}
-
 /// The outermost value that holds the one at `index` by value.
 FoundKeeper keeper_at(const Call& call, int index) {
     const Box* const asked = index != 0 ? box_at(call, index) : nullptr;
@@ -42,12 +35,9 @@ bool replaces(const Keeping& keeping, const FoundKeeper& found) {
     return keeping.how == script::Keeping::Replaces && (found.is_itself || keeping.keeper == 0);
 }
 
-/// The runtime must hear when a keeper of the script's is destroyed.
 void note_keeper(const Call& call, const FoundKeeper& found) {
-    if (!found.root)
-        return;
-    note_ending(call.L, *found.root);
-    call.vm.keepers[found.root] = found.root;
+    if (found.root)
+        binder::note_keeper(call, *found.root);
 }
 
 /// Whether a script's edit of a container or a pointer could move or free the value.
@@ -71,7 +61,7 @@ script::Kept push_kept_table(const Call& call, int index, const Shape& target) {
 }
 
 /// Describes the object at `index`. If a script owns it, pushes the box that does.
-script::Kept push_kept(const Call& call, int index, const Shape& target, const Box* keeper_root) {
+script::Kept push_kept(const Call& call, int index, const Shape& target, const FoundKeeper& found) {
     if (lua_istable(call.L, index))
         return push_kept_table(call, index, target);
     const Box* const box = box_at(call, index);
@@ -82,10 +72,13 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const B
     if (owner)
         note_object(call, index);
     // What points into itself needs nothing kept, and would never be collected.
-    if (owner && owner != keeper_root) {
+    if (owner && owner != found.root) {
         kept.object = key_of_owned(*owner);
         push_ancestor(call, index, *owner);
     }
+    // A keeper may leave its owner, and the pin is how it is found then.
+    if (owner && owner == found.root && found.keeper.may_vanish)
+        kept.is_element = true;
     return kept;
 }
 
@@ -111,6 +104,18 @@ void keep_one(const Call& call, int index, const Shape& shape, Keeping keeping) 
 }
 
 } // namespace
+
+Box* owned_root_of(const Box& box) {
+    const Box* root = &root_of(box);
+    if (const Lent* const lent = as_lent(*root); lent && lent->source)
+        root = &root_of(*lent->source);
+    return root->reach() == Reach::Owned ? const_cast<Box*>(root) : nullptr;
+}
+
+void note_keeper(const Call& call, Box& root) {
+    note_ending(call.L, root);
+    call.vm.keepers[&root] = &root;
+}
 
 bool may_be_stored(const Call& call, const Box& box, bool accepts_loan) {
     const Box* whole = &box;
@@ -142,7 +147,7 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
 
     const int top = lua_gettop(L);
     lua_rawcheckstack(L, 12);
-    const script::Kept kept = push_kept(call, index, target, found.root);
+    const script::Kept kept = push_kept(call, index, target, found);
     if (!kept.object && !kept.is_element && !vm.has_kept)
         return;
     vm.has_kept = true;

@@ -115,6 +115,7 @@ bool assign(const Call& call, Member& member, Ref self) {
         const Calling calling(call.vm, nullptr, &box);
         done = property.set(self, stored.value);
     });
+    follow_moves(call, 3);
     keep_passed(call, 3, shape, stored.given, {1, &property});
     if (!has_returned)
         call.raise();

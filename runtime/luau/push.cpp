@@ -108,6 +108,8 @@ void push_pointer(const Call& call, Ref pointer, const Place& place) {
         lua_pop(call.L, known ? 1 : 0);
     }
     push_holder(call, pointer, place);
+    if (is_unique && !place.parent)
+        claim_contents(call, lua_gettop(call.L));
     // Scripts can only hand back a pointer to what they do not see.
     if (!seen)
         return;

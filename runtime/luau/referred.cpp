@@ -71,14 +71,6 @@ bool push_held(const Call& call, int index, Ref value) {
     return is_pushed;
 }
 
-bool push_held_by_any(const Call& call, Ref value, int last) {
-    for (int index = 1; index <= last; ++index) {
-        if (push_held(call, index, value))
-            return true;
-    }
-    return false;
-}
-
 bool push_inside_any(const Call& call, Ref value, int last) {
     for (int index = 1; index <= last; ++index) {
         if (push_inside(call, index, value))
@@ -120,6 +112,14 @@ bool push_known_as_constant(const Call& call, Class& cls, Ref object) {
 }
 
 } // namespace
+
+bool push_held_by_any(const Call& call, Ref value, int last) {
+    for (int index = 1; index <= last; ++index) {
+        if (push_held(call, index, value))
+            return true;
+    }
+    return false;
+}
 
 bool push_inside(const Call& call, int index, Ref value) {
     const Box* const box = box_at(call, index);

@@ -152,8 +152,16 @@ struct Sightings {
 
 void find_pointers(Ref object, Sightings& sightings);
 
+/// Whether the class has the base `Tracked`.
+bool is_tracked(const Shape& shape);
+
 // These need the lock.
 
+/// Null if it is another kind of watch.
+Holder* as_holder(Watch& watch);
+bool is_still_pointed_to(const Hold& hold);
+/// Makes a hold keep another object, or none, and releases the last if nothing else keeps that.
+void redirect(Hold& hold, Owner& owner, void* object);
 /// Records the target of a new hold, and keeps its object unless the hold is that object's own.
 void attach(Hold& hold);
 /// Makes it a hold on an element, which `is_pinned` asks about until `unpin`.

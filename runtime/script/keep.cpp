@@ -131,6 +131,10 @@ void search_when_due(Holder& holder, Hold* newest) {
 
 } // namespace
 
+Holder* as_holder(Watch& watch) {
+    return watch.on_end == end_holder ? static_cast<Holder*>(&watch) : nullptr;
+}
+
 void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
     const Locked lock(lifetimes().mutex);
     const Ref whole = keeper.object.real();
@@ -140,6 +144,9 @@ void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
     wanted.owner = kept.owner;
     if (kept.target)
         find_object(kept, wanted);
+    // A keeper that points to its own owner may leave that, and the pin is how it is found then.
+    if (keeper.root && wanted.object == keeper.root)
+        wanted.is_element = true;
     // Where there is no keeper to search, nothing could ever take a pin out again.
     wanted.is_element = wanted.is_element && whole;
 

@@ -24,6 +24,14 @@ void script::watch(Watch& watch, Ref object) {
     }
 }
 
+bool script::watch_if_tracked(Watch& watch, Ref object) {
+    if (!is_tracked(object.shape()))
+        return false;
+    const Locked lock(lifetimes().mutex);
+    lifetimes().watches.add(watch, object);
+    return true;
+}
+
 void script::unwatch(Watch& watch) {
     Lifetimes& all = lifetimes();
     const Locked lock(all.mutex);

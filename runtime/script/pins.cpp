@@ -20,19 +20,15 @@ bool would_endanger(Ref value, Edit edit, const void* target) {
     });
 }
 
-namespace {
-
 bool is_still_pointed_to(const Hold& hold) {
     const Holder& holder = *hold.holder;
-    if (holder.may_vanish)
+    if (holder.may_vanish && !is_tracked(*holder.shape_))
         return hold.is_seen;
     Sightings sightings;
     sightings.counts[hold.target] = 0;
     find_pointers(Ref(holder.address, *holder.shape_), sightings);
     return sightings.counts[hold.target] != 0;
 }
-
-} // namespace
 
 void pin(Hold& hold) {
     Lifetimes& all = lifetimes();

@@ -18,8 +18,12 @@ void detach(Hold& hold) {
 }
 
 void release_held(Held& held) {
-    while (held.holds)
+    while (held.holds) {
+        // Its keepers are going too, and a pin would have them claim it again.
+        if (held.is_abandoned)
+            unpin(*held.holds);
         detach(*held.holds);
+    }
     const Held released = held;
     erase_from(lifetimes().held, released.object);
     released.owner->release(*released.owner, released.object);
@@ -101,6 +105,16 @@ void attach(Hold& hold) {
     if (hold.next_on_held)
         hold.next_on_held->link_on_held = &hold.next_on_held;
     hold.held->holds = &hold;
+}
+
+void redirect(Hold& hold, Owner& owner, void* object) {
+    Held* const held = hold.held;
+    detach(hold);
+    hold.owner = &owner;
+    hold.object = object;
+    attach(hold);
+    if (held)
+        release_if_unreachable(*held);
 }
 
 void drop(Hold& hold) {

@@ -43,6 +43,13 @@ void unlink_watch(Watch& watch) {
 
 } // namespace
 
+bool is_tracked(const Shape& shape) {
+    const Type* const type = shape.type();
+    return type && (type->tracked_ || detail::any_in(type->bases, [](const Base& base) {
+                        return base.type() && is_tracked(*base.type());
+                    }));
+}
+
 Watch*& Watches::bucket_of(std::uintptr_t stretch) const {
     return buckets_[std::uint64_t{stretch} * 0x9e3779b97f4a7c15 >> (64 - bits_)];
 }

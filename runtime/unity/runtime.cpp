@@ -32,6 +32,7 @@
 #include "script/pins.cpp"
 #include "script/pointers.cpp"
 #include "script/release.cpp"
+#include "script/transfers.cpp"
 #include "script/walk.cpp"
 #include "script/watches.cpp"
 

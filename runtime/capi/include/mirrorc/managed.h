@@ -84,6 +84,9 @@ MIRRORC_API mirrorc_status mirrorc_bind_managed(mirrorc_ref function, const mirr
 MIRRORC_API mirrorc_status mirrorc_find_text(mirrorc_ref keyed, mirrorc_text key, void** result);
 /** As `mirrorc_watch`, but it also notices the end of a `mirrorc::Tracked`. */
 MIRRORC_API mirrorc_watcher* mirrorc_watch_value(mirrorc_ref value);
+/** The same, but it keeps nothing alive, and gives null unless the class is a `mirrorc::Tracked`.
+ */
+MIRRORC_API mirrorc_watcher* mirrorc_watch_tracked(mirrorc_ref value);
 /** Looks for a value among what the object's properties own directly. */
 MIRRORC_API bool mirrorc_find_owner(mirrorc_ref object, mirrorc_ref wanted,
                                     mirrorc_location* result);

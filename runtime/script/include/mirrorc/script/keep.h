@@ -60,6 +60,10 @@ MIRRORC_API bool is_kept(const void* object);
 MIRRORC_API bool abandon(void* object);
 /// Says that a smart pointer has taken an object over. It is released, and its keepers pin it.
 MIRRORC_API void handed_over(void* object);
+/// Says that the script's `object`, which is `value`, may own other things than it did. Those who
+/// point to them keep it from now on. Gives true if that adds a keeper, so that a `release`
+/// follows.
+MIRRORC_API bool claim_contents(Owner& owner, void* object, Ref value);
 /// Releases every object of this owner.
 MIRRORC_API void close(Owner& owner);
 

@@ -21,6 +21,9 @@ struct Watch {
 };
 
 MIRRORC_API void watch(Watch& watch, Ref object);
+/// Watches an object only if it is `Tracked`, and says whether it is. This watch keeps nothing
+/// alive.
+MIRRORC_API bool watch_if_tracked(Watch& watch, Ref object);
 /// It does nothing to a watch that has ended or never began.
 MIRRORC_API void unwatch(Watch& watch);
 

@@ -1,0 +1,113 @@
+// Notices that a call has given an object another owner. Its view then follows it, and whoever
+// keeps a pointer to it keeps the new owner.
+#include "binder.h"
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// The view at `index`, if the unique pointer that it came from no longer holds its object.
+WatchedView* stray_at(const Call& call, int index) {
+    Box* const box = box_at(call, index);
+    if (!box || box->reach() != Reach::Target || !box->is(Box::NeedsEnding))
+        return nullptr;
+    auto* const view = static_cast<WatchedView*>(box);
+    return view->watch.address && !find_value(*view) ? view : nullptr;
+}
+
+/// The view of a pointer that the script has given away ends with that.
+bool was_given_away(const View& view) {
+    const View* const pointer = as_view(*view.parent);
+    return !pointer || (pointer->is_element && pointer->reach() == Reach::Offset);
+}
+
+/// Looks for the object of the view at `index` among what the values up to `last` own.
+void rejoin(const Call& call, int index, WatchedView& view, int last) {
+    lua_State* const L = call.L;
+    const Ref object = ref_to(view.watch.address, *view.cls().shape, view.is(Box::Constant));
+    if (was_given_away(view) || !push_held_by_any(call, object, last))
+        return;
+    const View* const found = as_view(known_box(L, -1));
+    if (found && found->reach() == Reach::Target && found->far_address == view.far_address &&
+        found->parent->cls().shape->cpp_id == view.parent->cls().shape->cpp_id &&
+        found->is_weak == view.is_weak) {
+        view.parent = found->parent;
+        view.property = found->property;
+        view.depth = found->depth;
+        push_ancestor(call, lua_gettop(L), *view.parent);
+        keep_alive(call, index, lua_gettop(L));
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+}
+
+Box* owned_root_at(const Call& call, int index) {
+    const Box* const box = box_at(call, index);
+    return box ? owned_root_of(*box) : nullptr;
+}
+
+/// A keeper may have moved into the value at `index`.
+void note_heir(const Call& call, int index) {
+    if (Box* const root = owned_root_at(call, index))
+        note_keeper(call, *root);
+}
+
+bool keeps_or_is_kept(State& vm, const Box& root) {
+    return vm.keepers.find(&root) || vm.kept.find(key_of_owned(root));
+}
+
+} // namespace
+
+void claim_contents(const Call& call, int index) {
+    const Box* const root = call.vm.has_kept ? owned_root_at(call, index) : nullptr;
+    if (!root || as_implementation(*root))
+        return;
+    lua_rawcheckstack(call.L, 12);
+    if (script::claim_contents(call.vm, root->address(), locate(call, *root))) {
+        push_ancestor(call, index, *root);
+        root_object(call, 0);
+    }
+}
+
+bool follow_moves(const Call& call, int last) {
+    lua_State* const L = call.L;
+    State& vm = call.vm;
+    const int top = lua_gettop(L);
+    const std::size_t offers = vm.offered.size();
+    settle_offers(vm);
+    bool matters = vm.offered.size() != offers;
+    for (int index = 1; index <= last; ++index) {
+        WatchedView* const stray = stray_at(call, index);
+        if (!stray)
+            continue;
+        lua_rawcheckstack(L, LUA_MINSTACK);
+        const Box* const root = owned_root_of(*stray);
+        matters = matters || !root || keeps_or_is_kept(vm, *root);
+        if (root)
+            push_ancestor(call, index, *root);
+        rejoin(call, index, *stray, last);
+    }
+    if (matters) {
+        for (int index = 1; index <= last; ++index) {
+            claim_contents(call, index);
+            note_heir(call, index);
+        }
+        // The earlier owners come last, when it is known which keepers have left them.
+        for (int index = top + 1; index <= lua_gettop(L); ++index)
+            claim_contents(call, index);
+    }
+    lua_settop(L, top);
+    return matters;
+}
+
+void follow_result(const Call& call, int last) {
+    for (int index = 1; index <= last; ++index) {
+        const Box* const root = owned_root_at(call, index);
+        if (root && call.vm.keepers.find(root)) {
+            claim_contents(call, index);
+            note_heir(call, lua_gettop(call.L));
+        }
+    }
+}
+
+} // namespace mirrorc::luau::binder

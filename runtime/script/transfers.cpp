@@ -1,0 +1,105 @@
+// Follows an object from one owner to the next, so that those who point to it keep the right one.
+#include "internal.h"
+
+#include <algorithm>
+
+namespace mirrorc::script {
+
+namespace {
+
+/// The memory that a value owns, and the value's own bytes.
+class Estate {
+public:
+    explicit Estate(Ref value) {
+        blocks_.push_back({value, value.shape().size(), {}});
+        any_owned(value, false, [&](const Block& block) {
+            if (!is_flat(block.first.shape()))
+                blocks_.push_back(block);
+            return false;
+        });
+        std::sort(blocks_.begin(), blocks_.end(), [](const Block& left, const Block& right) {
+            return number_of(left.first.data()) < number_of(right.first.data());
+        });
+    }
+
+    const detail::Buffer<Block>& blocks() const { return blocks_; }
+
+    bool holds(const void* address) const {
+        const auto is_before = [](const void* wanted, const Block& block) {
+            return number_of(wanted) < number_of(block.first.data());
+        };
+        const Block* const after =
+            std::upper_bound(blocks_.begin(), blocks_.end(), address, is_before);
+        return after != blocks_.begin() && (after - 1)->holds(address);
+    }
+
+private:
+    detail::Buffer<Block> blocks_;
+};
+
+bool keeps(const Hold& hold, const void* object) {
+    return hold.held && hold.held->object == object;
+}
+
+/// Gives the keepers in the estate their new root, and lists their holds on that root.
+void adopt_keepers(const Estate& estate, void* object, detail::Buffer<Hold*>& inner) {
+    const auto adopt = [&](Watch& watch) {
+        Holder* const holder = as_holder(watch);
+        if (!holder)
+            return;
+        holder->root = object;
+        holder->holds.for_each([&](Hold& hold) {
+            if (hold.held && estate.holds(hold.target))
+                inner.push_back(&hold);
+        });
+    };
+    for (const Block& block : estate.blocks()) {
+        // What is shared may get a second owner at any time, and then outlive this one.
+        if (!block.sharer)
+            lifetimes().watches.for_each_in(block.first.data(), block.size, adopt);
+    }
+}
+
+/// Whether a keeper that lies outside `object` has a use for its pointer into it.
+bool is_needed(const Hold& hold, const void* object) {
+    const Holder& holder = *hold.holder;
+    // One that was inside and cannot tell of its end has most likely been destroyed.
+    if (holder.root == object && !is_tracked(*holder.shape_))
+        return false;
+    return hold.held || hold.is_elsewhere || is_still_pointed_to(hold);
+}
+
+} // namespace
+
+bool claim_contents(Owner& owner, void* object, Ref value) {
+    Lifetimes& all = lifetimes();
+    if (all.watches.empty())
+        return false;
+    const Locked lock(all.mutex);
+    if (all.holders.empty())
+        return false;
+    const Estate estate(value.real());
+
+    // An object that kept itself would never be collected. The pin is for when the keeper leaves.
+    detail::Buffer<Hold*> inner;
+    adopt_keepers(estate, object, inner);
+    for (Hold* hold : inner) {
+        pin(*hold);
+        redirect(*hold, *hold->owner, nullptr);
+    }
+
+    detail::Buffer<Hold*> outer;
+    all.pins.for_each([&](Hold* hold) {
+        if (estate.holds(hold->target) && !keeps(*hold, object) &&
+            !estate.holds(hold->holder->address) && is_needed(*hold, object))
+            outer.push_back(hold);
+    });
+    for (Hold* hold : outer) {
+        if (hold->holder->root == object)
+            hold->holder->root = hold->holder->address;
+        redirect(*hold, owner, object);
+    }
+    return !outer.empty();
+}
+
+} // namespace mirrorc::script
