@@ -101,8 +101,8 @@ Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Bloc
         is_found = !text.empty() &&
                    finds(Ref(text.data() + 1, shape_of<std::uint8_t>()), text.size(), part.sharer);
     } else if (is_pointer(kind)) {
-        const bool shares = shape.ownership() == Ownership::Shared && follows_shared;
-        if (!shares && !owns_alone(value))
+        const bool shares = shape.ownership() == Ownership::Shared;
+        if (!(shares && follows_shared) && !owns_alone(value))
             return Step::Skip;
         const Ref sharer = shares && !part.sharer ? value : part.sharer;
         is_found = finds(value.target().value_or({}), 1, sharer);
