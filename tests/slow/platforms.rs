@@ -43,10 +43,14 @@ fn the_sample_runs_from_the_newest_clang_as_cpp17_to_cpp26() {
     builds_and_runs_in_each_standard(folder.join("bin/clang++").as_str());
 }
 
-/// Zig's linker lacks the option with which Apple's hides all but the table of a game library.
-const DROP_EXPORT_OPTION: &str = r#"for word; do
+/// Zig's linker lacks two of Apple's options: for a bundle, and to hide all but a game's table.
+const ADAPT_OPTIONS: &str = r#"for word; do
     shift
-    case $word in -Xlinker | -exported_symbol | _mirrorc_game_table) ;; *) set -- "$@" "$word" ;; esac
+    case $word in
+        -Xlinker | -exported_symbol | _mirrorc_game_table) ;;
+        -bundle) set -- "$@" -shared ;;
+        *) set -- "$@" "$word" ;;
+    esac
 done"#;
 
 /// Configures and builds for macOS 11 with zig, which has Apple's C headers and libc++.
@@ -57,7 +61,7 @@ fn link_for_mac(build: &Build, machine: &str, options: &[&str]) {
         let wrapper = format!("zig-{command}");
         build.0.write(
             &wrapper,
-            format!("#!/bin/sh\n{DROP_EXPORT_OPTION}\nexec '{zig}' {command} \"$@\"\n"),
+            format!("#!/bin/sh\n{ADAPT_OPTIONS}\nexec '{zig}' {command} \"$@\"\n"),
         );
         fs::set_permissions(build.0.path(&wrapper), Permissions::from_mode(0o755)).unwrap();
         configure.arg(format!("-DCMAKE_{language}_COMPILER={}", build.0.path(&wrapper)));

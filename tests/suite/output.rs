@@ -23,7 +23,10 @@ fn an_edit_touches_one_header_s_files_and_one_shard() {
     let before = sandbox.tree(GAME);
     sandbox.edit("src/H07.h", " A;", " A;\nPROPERTY() float B;").generate().success();
     let after = sandbox.tree(GAME);
-    assert_eq!(after.touched(&before), ["H07.fields.h", "H07.generated.cpp", &shard_of("H07")]);
+    assert_eq!(
+        after.touched(&before),
+        ["H07.fields.h", "H07.generated.cpp", "H07.generated.h", &shard_of("H07")]
+    );
 
     sandbox.header("src/Fog.h", "REFLECT() struct FFog { GENERATED_BODY() };").generate().success();
     let own = ["Fog.fields.h", "Fog.generated.cpp", "Fog.generated.h", "Game.types.h"];

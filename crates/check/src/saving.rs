@@ -1,7 +1,7 @@
 //! Finds the types that a save would refuse, since it could not load them back whole.
 
 use crate::module::Checker;
-use mirrorc_diagnostics::Code;
+use mirrorc_diagnostics::{Code, Span};
 use mirrorc_model::parsed::{HiddenBase, Record};
 use mirrorc_model::{Origin, Ownership, ReflectedName, Type, TypeDef, keys};
 
@@ -28,7 +28,7 @@ impl<'a> Checker<'a, '_> {
         if !built.functions.iter().any(|function| function.name == "ToSaved") {
             let message = format!("`{name}` cannot be saved: {cause}");
             let help = format!("{remedy}, or give `{name}` `ToSaved` and `FromSaved`");
-            self.report(Code::CannotBeSaved, &built.span, message, help);
+            self.warn_of_saves(&built.span, message, help);
         }
         true
     }
@@ -64,7 +64,14 @@ impl<'a> Checker<'a, '_> {
             }
         }
         for (span, message, help) in problems {
-            self.report(Code::CannotBeSaved, &span, message, help);
+            self.warn_of_saves(&span, message, help);
+        }
+    }
+
+    /// An engine whose pack replaces the C++ saves by rules of its own.
+    fn warn_of_saves(&mut self, span: &Span, message: String, help: String) {
+        if self.input.project.packs.iter().all(|pack| pack.manifest.cpp.is_none()) {
+            self.report(Code::CannotBeSaved, span, message, help);
         }
     }
 

@@ -5,6 +5,7 @@
 #include <mirrorc/confirm/assertion.h>
 #include <mirrorc/confirm/layout.h>
 #include <mirrorc/confirm/same_class.h>
+#include <mirrorc/tracked.h>
 
 namespace mirrorc {
 struct Type;

@@ -2,7 +2,11 @@
 #pragma once
 
 #include <mirrorc/generated_body.h>
+
+// A compiler gets this through the generated header, unless a pack has replaced the runtime.
+#if defined(REFLECTION_PARSER)
 #include <mirrorc/tracked.h>
+#endif
 
 #define REFLECT(...)
 #define PROPERTY(...)
