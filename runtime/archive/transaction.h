@@ -52,6 +52,13 @@ struct Assignment {
     void* value;
 };
 
+/// A value that lives on at another address.
+struct Move {
+    const void* from;
+    const void* to;
+    std::size_t size;
+};
+
 class Transaction {
 public:
     explicit Transaction(Plans& plans) : plans_(plans) {}
@@ -65,7 +72,8 @@ public:
     bool set_aside(const Plan& plan, void* value);
     /// The same for all that is saved of a `Plan::Simple` value.
     bool set_aside_simple(const Plan& plan, void* value);
-    /// Move-assigns at once. A roll-back moves the value back.
+    /// Move-assigns at once. A roll-back moves the value back, and a commit has the raw pointers
+    /// that are kept follow it.
     void relocate(const Plan& plan, void* to, void* from);
     /// Names a value that stays. Raw pointers in it become null if the commit ends their targets.
     void keep(const Plan& plan, void* value);
@@ -115,6 +123,7 @@ private:
 
     void set_aside_bytes(void* value, std::size_t size);
     Undo& add_undo(const Plan* plan, void* target);
+    void note_copied_parts(const Plan& plan, const void* to, const void* from);
     static bool take(const Step& step);
     void discard_old_values();
 
@@ -123,6 +132,7 @@ private:
     Undo* newest_ = nullptr;
     Buffer<Object> kept_;
     Buffer<Object> replaced_;
+    Buffer<Move> moves_;
     Buffer<Step> steps_;
     Buffer<std::size_t> deeper_steps_;
 };

@@ -9,6 +9,7 @@
 #include "archive/load/lists.cpp"
 #include "archive/load/load.cpp"
 #include "archive/load/maps.cpp"
+#include "archive/load/observers.cpp"
 #include "archive/load/pointers.cpp"
 #include "archive/load/post_load.cpp"
 #include "archive/load/scalars.cpp"

@@ -2,110 +2,14 @@
 //
 // Raw pointers that stay must not be left pointing into them, and a long chain of owners must not
 // be destroyed by a recursion as deep as it is long.
-#include "../index_table.h"
-#include "../transaction.h"
 #include "../values.h"
+#include "observers.h"
 
 #include <memory>
 
 namespace mirrorc::saving {
 
 namespace {
-
-constexpr std::uint32_t any_pointers = Plan::HasPointers | Plan::HasUnsavedPointers;
-
-/// The raw pointers that a load leaves as they are, in the order of their targets.
-class Observers {
-public:
-    /// Looks through `kept`, and through all that it owns.
-    Observers(Plans& plans, const Buffer<Object>& kept) : plans_(plans), waiting_(kept) {
-        while (!waiting_.empty()) {
-            const Object next = waiting_.back();
-            waiting_.pop_back();
-            gather(*next.plan, next.address, {});
-        }
-        order_.append(sorted_positions(all_.size(), [&](std::size_t left, std::size_t right) {
-            return all_[left].target < all_[right].target;
-        }));
-    }
-
-    bool empty() const { return all_.empty(); }
-
-    /// Clears those that lead into these bytes.
-    void end(const void* start, std::size_t size) {
-        const auto first = reinterpret_cast<std::uintptr_t>(start);
-        std::size_t at = 0;
-        for (std::size_t above = order_.size(); at < above;) {
-            const std::size_t middle = (at + above) / 2;
-            all_[order_[middle]].target < first ? at = middle + 1 : above = middle;
-        }
-        for (; at < order_.size() && all_[order_[at]].target - first < size; ++at) {
-            // An object that starts with these bytes and goes on after them stays.
-            Observer& one = all_[order_[at]];
-            const std::size_t extent = one.pointer.plan->pointer().target_shape->size();
-            one.has_ended = one.has_ended || one.target - first + extent <= size;
-        }
-    }
-
-    void clear_ended() {
-        for (const Observer& one : all_) {
-            if (one.has_ended && !one.keyed.plan)
-                one.pointer.plan->pointer().reset(one.pointer.address);
-        }
-        // An erasure may move other keys, so each is given as a copy that was made before.
-        for (const Observer& one : all_) {
-            if (one.has_ended && one.keyed.plan)
-                one.keyed.plan->container().erase(one.keyed.address, one.pointer.address);
-        }
-    }
-
-private:
-    struct Observer {
-        std::uintptr_t target;
-        Object pointer;
-        /// The set or the map that it is a key of, if so.
-        Object keyed;
-        bool has_ended;
-    };
-
-    void gather(const Plan& plan, void* value, Object keyed) {
-        if (plan.coding == Coding::Pointer)
-            return note(plan, value, keyed);
-        if (plan.coding != Coding::Set && plan.coding != Coding::Map) {
-            return each_part(plan, value, any_pointers,
-                             [&](const Plan& inner, void* part) { gather(inner, part, {}); });
-        }
-        each_entry(plan, value, [&](const void* key, void* element) {
-            if (plan.key->coding == Coding::Pointer)
-                note(*plan.key, offset_by(key, 0), {&plan, value});
-            if (plan.coding == Coding::Map && plan.element->is(any_pointers))
-                gather(*plan.element, element, {});
-            return true;
-        });
-    }
-
-    void note(const Plan& plan, void* value, Object keyed) {
-        const detail::PointerShape& shape = plan.pointer();
-        if (plan.is(Plan::HasOwners)) {
-            const Object target = plans_.target_of(plan, value);
-            if (target.address && target.plan->is(any_pointers) &&
-                (shape.owns == Ownership::Unique || seen_[target.address].count++ == 0))
-                waiting_.push_back(target);
-        } else if (shape.owns == Ownership::Borrowed && shape.get && shape.reset) {
-            const auto target = reinterpret_cast<std::uintptr_t>(shape.get(value));
-            void* const lasting = keyed.plan && target ? keys_.make_copy(plan, value) : value;
-            if (target && lasting)
-                all_.push_back({target, {&plan, lasting}, keyed, false});
-        }
-    }
-
-    Plans& plans_;
-    Buffer<Object> waiting_;
-    IndexTable<Tally> seen_;
-    Buffer<Observer> all_;
-    Buffer<std::size_t> order_;
-    Arena keys_;
-};
 
 /// Goes through values that are about to be destroyed.
 class Undertaker {
@@ -212,10 +116,10 @@ void Transaction::discard_old_values() {
     const Undo* first = newest;
     while (first && !ends_objects(*first))
         first = first->previous;
-    if (!first && replaced_.empty())
+    if (!first && replaced_.empty() && moves_.empty())
         return old_values_.destroy_values();
 
-    Observers observers(plans_, kept_);
+    Observers observers(plans_, kept_, moves_);
     Undertaker undertaker(plans_, observers);
     for (const Undo* undo = first; undo; undo = undo->previous) {
         if (ends_objects(*undo))
@@ -225,7 +129,7 @@ void Transaction::discard_old_values() {
         undertaker.examine(value, value.address, false);
     old_values_.destroy_values();
     undertaker.release();
-    observers.clear_ended();
+    observers.settle();
 }
 
 } // namespace mirrorc::saving

@@ -84,6 +84,37 @@ void Transaction::relocate(const Plan& plan, void* to, void* from) {
     undo.is_relocated = true;
     move_value(plan, to, from);
     newest_ = &undo;
+    moves_.push_back({from, to, plan.size});
+    note_copied_parts(plan, to, from);
+}
+
+/// A class that declares a destructor is copied by a move, so the elements of its containers get
+/// new addresses too. A container that was really moved from is empty.
+void Transaction::note_copied_parts(const Plan& plan, const void* to, const void* from) {
+    if (is_resizable(plan) && plan.count(from) == 0)
+        return;
+    const auto note = [&](const Plan& inner, const void* copy, const void* original) {
+        if (!lies_in(original, from, plan.size))
+            moves_.push_back({original, copy, inner.size});
+        note_copied_parts(inner, copy, original);
+    };
+    if (plan.coding == Coding::Set || plan.coding == Coding::Map) {
+        // The copy of a hash table may have another order.
+        each_entry(plan, from, [&](const void* key, void* element) {
+            if (const void* copy = plan.container().find(offset_by(to, 0), key))
+                note(*plan.element, copy, element);
+            return true;
+        });
+        return;
+    }
+    constexpr std::uint32_t traits = Plan::HasStructs | Plan::HasUnsavedPointers;
+    Buffer<const void*> copies;
+    each_part(plan, to, traits, [&](const Plan&, void* copy) { copies.push_back(copy); });
+    std::size_t next = 0;
+    each_part(plan, from, traits, [&](const Plan& inner, void* part) {
+        if (next < copies.size())
+            note(inner, copies[next++], part);
+    });
 }
 
 void Transaction::keep(const Plan& plan, void* value) {

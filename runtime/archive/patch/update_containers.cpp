@@ -48,8 +48,8 @@ bool Updater::update_fixed(Object to, const Node& wanted, const Node& current, c
 }
 
 /// An element is made from the one with its key. With no key, it is made from an equal one in the
-/// same place, an equal one elsewhere, or else the next that is left. A poor match costs only
-/// unsaved state.
+/// same place, an equal one elsewhere, or else the one that came next after its predecessor's. One
+/// that is left over anywhere else is gone, and the pointers to it must not lead to a newcomer.
 Buffer<std::size_t> Updater::match_elements(const std::vector<Node>& wanted,
                                             const std::vector<Node>& present) {
     const auto identity = [&](const Node& element, bool& has_key) {
@@ -91,10 +91,11 @@ Buffer<std::size_t> Updater::match_elements(const std::vector<Node>& wanted,
 
     std::size_t spare = 0;
     for (std::size_t at = 0; at < wanted.size(); ++at) {
-        while (spare < present.size() && is_taken[spare])
-            ++spare;
-        if (matches[at] == no_match && !is_keyed[at] && spare < present.size())
-            matches[at] = spare++;
+        if (matches[at] == no_match && !is_keyed[at] && spare < present.size() &&
+            !std::exchange(is_taken[spare], true))
+            matches[at] = spare;
+        if (matches[at] != no_match)
+            spare = matches[at] + 1;
     }
     return matches;
 }
