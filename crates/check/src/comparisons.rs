@@ -10,6 +10,7 @@ pub fn forms(function: &Function, is_defaulted: bool) -> Vec<Function> {
     let equality = is_defaulted.then_some(("==", StandIn::Equality));
     let form = |(sign, stand_in)| Function {
         name: format!("operator{sign}"),
+        cpp_name: format!("operator{sign}"),
         result: Some(Value {
             ty: Type::Scalar { kind: Scalar::Bool },
             cpp: CppSpelling::new("bool"),

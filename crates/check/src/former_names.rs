@@ -3,7 +3,7 @@
 use crate::module::{Checker, State};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::Declared;
-use mirrorc_model::{Metadata, Origin, keys};
+use mirrorc_model::{Metadata, Origin, Property, keys};
 use mirrorc_project::ModuleId;
 use mirrorc_specifiers::names;
 use mirrorc_specifiers::{Specifiers, metadata};
@@ -76,9 +76,28 @@ pub fn former_names(metadata: &Metadata) -> Vec<String> {
 pub fn saved_metadata(declared: &Declared, specifiers: Option<&Specifiers>) -> Metadata {
     let mut metadata = metadata(declared.doc.as_deref(), specifiers);
     if let Some(name) = &declared.name_after_macro {
-        let mut former = former_names(&metadata);
-        former.push(name.clone());
-        metadata.set(keys::FORMER_NAME, former.join(", "));
+        add_former_name(&mut metadata, name);
     }
     metadata
+}
+
+/// Data that was saved before a property was renamed has its C++ name. So that counts as a former
+/// name, unless it already means a property.
+pub fn add_former_cpp_names(properties: &mut [Property]) {
+    for index in 0..properties.len() {
+        let Property { name, cpp_name, .. } = &properties[index];
+        let is_meant = |other: &Property| {
+            other.name == *cpp_name || former_names(&other.metadata).contains(cpp_name)
+        };
+        if name != cpp_name && !properties.iter().any(is_meant) {
+            let Property { cpp_name, metadata, .. } = &mut properties[index];
+            add_former_name(metadata, cpp_name);
+        }
+    }
+}
+
+fn add_former_name(metadata: &mut Metadata, name: &str) {
+    let mut former = former_names(metadata);
+    former.push(name.to_owned());
+    metadata.set(keys::FORMER_NAME, former.join(", "));
 }

@@ -159,7 +159,8 @@ impl<'a> Checker<'a, '_> {
             result = Some(value);
         }
         let mut function = Function {
-            name: declared.name.clone(),
+            name: self.function_name(method, specifiers.as_ref()),
+            cpp_name: declared.name.clone(),
             span: elsewhere.unwrap_or(&declared.span).clone(),
             access: method.access,
             receiver: method.receiver,

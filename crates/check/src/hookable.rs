@@ -14,7 +14,7 @@ impl Checker<'_, '_> {
         function: &Function,
     ) {
         let Some(body) = function.hookable_body() else { return };
-        let is_operator = !mirrorc_scan::is_identifier(&function.name);
+        let is_operator = !mirrorc_scan::is_identifier(&function.cpp_name);
         let delegate = "have it call another function, and make that hookable";
         let obstacles = [
             (method.is_constructor, "it is a constructor", delegate),

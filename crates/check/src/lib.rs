@@ -21,6 +21,7 @@ mod leaks;
 mod limits;
 mod lists;
 mod marker_names;
+mod member_names;
 mod module;
 mod policy;
 mod properties;

@@ -197,6 +197,7 @@ impl<'a, 's> Checker<'a, 's> {
             self.uncopyable.extend((!copyable).then_some(spelling));
         }
         self.check_conditions();
+        self.check_renamed_overrides();
         self.check_shared_pointers();
 
         let module = self.describe();

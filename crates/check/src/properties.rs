@@ -89,6 +89,7 @@ impl<'a> Checker<'a, '_> {
                 },
             ),
         };
+        let name = self.property_name(&declared.name, specifiers.as_ref());
         let mut accessors = [None, None];
         if let Some(specifiers) = &specifiers {
             specifiers.check_targets(&targets(&ty), &mut self.state.diagnostics);
@@ -101,7 +102,7 @@ impl<'a> Checker<'a, '_> {
                 self.accessor(
                     record,
                     key,
-                    mirrorc_specifiers::accessor_name(key, value, &declared.name),
+                    mirrorc_specifiers::accessor_name(key, value, &name),
                     spelling,
                     &span,
                 )
@@ -113,7 +114,8 @@ impl<'a> Checker<'a, '_> {
             _ => self.spelling(&field.ty),
         };
         Some(Property {
-            name: declared.name.clone(),
+            name,
+            cpp_name: declared.name.clone(),
             span: declared.span.clone(),
             offset,
             ty,

@@ -2,7 +2,7 @@
 
 use crate::declare::Form;
 use crate::enum_directives::EnumDirectives;
-use crate::former_names::{former_names, saved_metadata};
+use crate::former_names::{add_former_cpp_names, former_names, saved_metadata};
 use crate::module::Checker;
 use crate::properties::NO_PUBLIC_FIELD;
 use mirrorc_diagnostics::Code;
@@ -100,12 +100,14 @@ impl<'a> Checker<'a, '_> {
             let former = former_names(&property.metadata);
             let mut fields = record.fields.iter().map(|field| &field.declared);
             let span = (!former.is_empty())
-                .then(|| fields.find(|field| field.name == property.name))
+                .then(|| fields.find(|field| field.name == property.cpp_name))
                 .flatten();
             (property.name.clone(), former, span.map(|field| &field.span))
         });
         self.check_former_names(properties.collect());
+        add_former_cpp_names(&mut built.properties);
         self.add_functions(index, record, built);
+        self.check_renamed_members(built);
         built.hides_data = self.hides_data(record, built);
         let compiles = |parts| !self.needs_incomplete(record, parts, &built.properties);
         let InlineMembers { constructs, copies, moves, destroys } = &record.inline_members;
@@ -141,7 +143,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn unmarked_pointers(&self, record: &Record, built: &TypeDef) -> UnmarkedPointers {
-        let is_property = |name: &str| built.properties.iter().any(|it| it.name == name);
+        let is_property = |name: &str| built.properties.iter().any(|it| it.cpp_name == name);
         let holders = record.pointer_holders.iter().filter(|it| !is_property(&it.name));
         let mut names = Vec::new();
         for holder in holders {

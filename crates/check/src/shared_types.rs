@@ -63,7 +63,7 @@ fn records_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
     let (size, align) =
         *seen.layout.as_ref().ok().filter(|_| own.size > 0 && seen.taints.is_empty())?;
     let in_fields = own.properties.iter().enumerate().find_map(|(place, property)| {
-        let is_same = |other: &&Field| other.declared.name == property.name;
+        let is_same = |other: &&Field| other.declared.name == property.cpp_name;
         let other =
             seen.fields.get(place).filter(is_same).or_else(|| seen.fields.iter().find(is_same));
         fields_differ(property, other?)

@@ -168,10 +168,11 @@ fn direct(
     owner: &TypeDef,
     method: &Method,
 ) -> Option<String> {
-    let Function { name, parameters, result, receiver, .. } = method.function;
+    let Function { name, cpp_name, parameters, result, receiver, .. } = method.function;
     let wired = |value: &Value| wire(surface, &value.ty, value.cpp.as_str());
     let is_form = method.function.stand_in.is_some();
-    if is_form || method.overload.has_rivals || owner.origin == Origin::Stub {
+    let may_be_ambiguous = method.overload.has_rivals || method.overload.needs_cast;
+    if is_form || may_be_ambiguous || owner.origin == Origin::Stub {
         return None;
     }
     let mut types = vec![
@@ -183,9 +184,9 @@ fn direct(
     }
     let own = "static_cast<MirrorcType*>(object)";
     let (object, callee) = match receiver {
-        Receiver::None => ("", format!("::{}::{name}", owner.cpp)),
-        _ if owner.name == def.name => (" object", format!("{own}->{name}")),
-        _ => (" object", format!("static_cast<{}*>({own})->{name}", owner.cpp)),
+        Receiver::None => ("", format!("::{}::{cpp_name}", owner.cpp)),
+        _ if owner.name == def.name => (" object", format!("{own}->{cpp_name}")),
+        _ => (" object", format!("static_cast<{}*>({own})->{cpp_name}", owner.cpp)),
     };
     out.gap();
     out.block(format_args!("struct call_{name} {{"), "};", |out| {

@@ -16,7 +16,11 @@ pub fn define(out: &mut Writer, surface: &Surface, def: &TypeDef, function: &Fun
     let qualifiers = mirrorc_emit::cpp::qualifiers(function);
     let (cpp, close) = (&def.cpp, format!("){qualifiers} {{"));
     out.gap();
-    out.list(&format!("void {cpp}::{}(", function.name), &parameters.collect::<Vec<_>>(), &close);
+    out.list(
+        &format!("void {cpp}::{}(", function.cpp_name),
+        &parameters.collect::<Vec<_>>(),
+        &close,
+    );
     out.indented(|out| {
         if !is_bound {
             return out.line("// The host does not see this signal.");

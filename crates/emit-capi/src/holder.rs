@@ -125,7 +125,7 @@ fn scripted_thunks(out: &mut Writer, unit: &Unit, class: &Class) {
                 true => "self".to_owned(),
                 false => format!("static_cast<{constant}{}&>(self)", it.scope.cpp),
             };
-            write("virtual", &format!("{object}.{}", function.name));
+            write("virtual", &format!("{object}.{}", function.cpp_name));
         }
         if !it.pure {
             write("base", &format!("self.{}", scripted::own_version(class, it)));

@@ -23,7 +23,7 @@ pub fn class(out: &mut Writer, class: &Class) {
 /// The function's name, qualified so that a call is not virtual.
 pub fn own_version(class: &Class, it: &Override) -> String {
     let scope = if it.scope.name == class.def.name { "MirrorcType" } else { it.scope.cpp.as_str() };
-    format!("{scope}::{}", it.method.function.name)
+    format!("{scope}::{}", it.method.function.cpp_name)
 }
 
 fn forward(out: &mut Writer, class: &Class, slot: usize, it: &Override) {
@@ -35,7 +35,7 @@ fn forward(out: &mut Writer, class: &Class, slot: usize, it: &Override) {
     let qualifiers = mirrorc_emit::cpp::qualifiers(function);
     out.gap();
     let close = format!("){qualifiers} -> {result} override {{");
-    out.list(&format!("auto {}(", function.name), &parameters, &close);
+    out.list(&format!("auto {}(", function.cpp_name), &parameters, &close);
     out.indented(|out| {
         if !it.pure {
             let pass = |(value, name): (&Value, &String)| match value.passing {

@@ -49,10 +49,10 @@ fn layout(class: &TypeDef, header: &Header) -> Vec<String> {
         // A member of an unreflected base stands earlier, and may be private to that base.
         let is_own =
             property.span.file == class.span.file && property.span.start > class.span.start;
-        is_own && !header.undefined_macros.contains(&property.name)
+        is_own && !header.undefined_macros.contains(&property.cpp_name)
     };
     let mut lines = vec!["MIRRORC_LAYOUT_BEGIN".to_owned()];
-    for Property { name, storage, .. } in class.properties.iter().filter(is_nameable) {
+    for Property { cpp_name: name, storage, .. } in class.properties.iter().filter(is_nameable) {
         match storage {
             Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
                 lines.push(format!("    MIRRORC_LAYOUT_FIELD({name})"));

@@ -47,7 +47,7 @@ impl<'a> SharedShapes<'a> {
             let Some(form) = forms::costly(unit, ty).filter(|_| !cpp.contains('(')) else { return };
             self.0.entry((cpp, form)).or_default().entry(shard).or_insert_with(member);
         };
-        for Property { name, ty, spelling, storage, .. } in &def.properties {
+        for Property { cpp_name: name, ty, spelling, storage, .. } in &def.properties {
             if *storage == Storage::Field {
                 let holder = || table_names::holder(def);
                 let member =

@@ -115,7 +115,7 @@ fn field(out: &mut Writer, property: &Property, [read, write]: [String; 2]) {
         let arguments = ["object", "visit", &field, &offset, &read, &write];
         out.list(&format!("mirrorc::detail::visit_indirect<{cpp}>("), &arguments, ");");
     } else if property.storage == Storage::Field {
-        out.list("visit(", &[field, format!("object.{name}")], ");");
+        out.list("visit(", &[field, format!("object.{}", property.cpp_name)], ");");
     } else {
         let member = format!("mirrorc::detail::member_at<{cpp}>(object, {offset})");
         out.list("visit(", &[field, member], ");");

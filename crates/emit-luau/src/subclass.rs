@@ -30,7 +30,7 @@ fn virtuals_of(def: &TypeDef, cpp: &str) -> String {
 
 fn forwarder(out: &mut Writer, Override { owner, scope, method, pure, .. }: &Override) {
     let function = method.function;
-    let Function { name, parameters, result, .. } = function;
+    let Function { name, cpp_name, parameters, result, .. } = function;
     let index = method.index;
     let result = result.as_ref().map_or("void", |result| result.cpp.as_str());
     let each = |text: &dyn Fn(usize, &Value) -> String| -> Vec<_> {
@@ -39,14 +39,14 @@ fn forwarder(out: &mut Writer, Override { owner, scope, method, pure, .. }: &Ove
     let qualifiers = mirrorc_emit::cpp::qualifiers(function);
     let declared = each(&|at, value| format!("{} a{at}", spelled(value))).join(", ");
     let (key, cpp) = (c_string(name), &owner.cpp);
-    let head = format!("{result} {name}({declared}){qualifiers} override {{");
+    let head = format!("{result} {cpp_name}({declared}){qualifiers} override {{");
     out.block(head, "}", |out| {
         if !pure {
             let forwarded = each(&|at, _| format!("static_cast<decltype(a{at})&&>(a{at})"));
             put!(out, "if (!mirrorc_link.has({key}))");
             out.indented(|out| {
                 let scope = virtuals_of(scope, scope.cpp.as_str());
-                out.list(&format!("return {scope}::{name}("), &forwarded, ");")
+                out.list(&format!("return {scope}::{cpp_name}("), &forwarded, ");")
             });
         }
         let mut arguments =

@@ -28,7 +28,7 @@ pub struct Unit<'a> {
 /// The name of its class, if a property has that too.
 pub fn hides_own_name(def: &TypeDef) -> Option<&str> {
     let class = def.cpp.as_str().split('<').next().and_then(|it| it.rsplit("::").next());
-    class.filter(|class| def.properties.iter().any(|it| it.name == *class))
+    class.filter(|class| def.properties.iter().any(|it| it.cpp_name == *class))
 }
 
 impl<'a> Catalog<'a> {

@@ -11,12 +11,12 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
     let mut overrides = Vec::new();
     for owner in types.lineage(def) {
         for function in owner.functions.iter().filter(|function| function.is_virtual) {
-            if seen.iter().any(|nearer| overrides_it(nearer, function)) {
+            if seen.iter().any(|nearer| nearer.overrides(function)) {
                 continue;
             }
             seen.push(function);
             let nearest = def.virtuals.iter().filter(|it| {
-                it.name == function.name && it.parameters == function.parameters.len()
+                it.name == function.cpp_name && it.parameters == function.parameters.len()
             });
             if nearest.clone().any(|it| it.is_final) || types.language.hides(&function.metadata) {
                 continue;
@@ -49,7 +49,7 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
             let problem = problem.or(points_to_value.then_some(SkipReason::PointerToValue));
             match problem.or((private && !pure).then_some(SkipReason::PrivateToBase)) {
                 None => {
-                    let scope = scope(types, def, owner, &function.name);
+                    let scope = scope(types, def, owner, &function.cpp_name);
                     overrides.push(Override { owner, scope, method, pure, private });
                 }
                 Some(reason) => {
@@ -67,13 +67,5 @@ fn scope<'a>(types: &Types<'a>, def: &'a TypeDef, owner: &'a TypeDef, name: &str
     let mut others = types.lineage(def);
     others.retain(|class| !behind.iter().any(|it| it.name == class.name));
     let mut functions = others.into_iter().flat_map(|class| &class.functions);
-    if functions.any(|function| function.name == name) { owner } else { def }
-}
-
-fn overrides_it(nearer: &Function, further: &Function) -> bool {
-    let signature = |function: &'_ Function| {
-        let values = function.parameters.iter().map(|it| (it.value.cpp.clone(), it.value.passing));
-        (function.receiver, values.collect::<Vec<_>>())
-    };
-    nearer.name == further.name && signature(nearer) == signature(further)
+    if functions.any(|function| function.cpp_name == name) { owner } else { def }
 }

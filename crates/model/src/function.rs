@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 pub struct Function {
-    /// As C++ calls it, so `operator+` for an operator. A constructor has its class's own name.
+    /// What reflection and scripts call it. That is `cpp_name`, unless it has a `Name`.
     pub name: String,
+    /// As C++ calls it, so `operator+` for an operator. A constructor has its class's own name.
+    pub cpp_name: String,
     #[serde(skip)]
     pub span: Span,
     pub access: Access,
@@ -67,7 +69,7 @@ impl Function {
         self.metadata
             .value(crate::HOOKED_THROUGH)
             .filter(|how| how.is_empty())
-            .map(|_| Self::body_name(&self.name))
+            .map(|_| Self::body_name(&self.cpp_name))
     }
 
     /// The names in a specifier such as `ScriptNoKeep = "Target, Other"`.
@@ -80,6 +82,17 @@ impl Function {
     pub fn names_parameter(&self, key: Key<Valued>, parameter: &Parameter) -> bool {
         self.metadata.value(key) == Some("")
             || self.listed_names(key).any(|name| name == parameter.name)
+    }
+
+    /// Whether the two have the same parameters, and are called on the same kind of object.
+    pub fn takes_the_same_as(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.candidate(), other.candidate());
+        own.receiver == theirs.receiver && own.parameters == theirs.parameters
+    }
+
+    /// Whether it overrides `further`, which is a virtual function of a base.
+    pub fn overrides(&self, further: &Self) -> bool {
+        self.cpp_name == further.cpp_name && self.takes_the_same_as(further)
     }
 
     /// The start of one of its `script_forms`. Scripts can neither override nor hook that.

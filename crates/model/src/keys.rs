@@ -115,6 +115,11 @@ pub const MINIMAL_API: Key<Flag> = Key::new("MinimalAPI");
 /// - `PROPERTY`: Edited as several lines of text.
 pub const MULTILINE: Key<Flag> = Key::new("Multiline");
 
+/// - `PROPERTY`: The name that reflection, saves and scripts use, where it is not the C++ one.
+/// - `FUNCTION`: The name that reflection and scripts use, where it is not the C++ one.
+/// - `SCRIPT_EXPORT`: The name that scripts use, where it is not the C++ one.
+pub const NAME: Key<Valued> = Key::new("Name");
+
 /// - `REFLECT`: The type is left out of C#.
 /// - `PROPERTY`: Left out of C#.
 /// - `FUNCTION`: Left out of C#.

@@ -14,6 +14,7 @@ pub struct Candidate {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Overload {
+    /// Another function is reflected under its name.
     pub has_rivals: bool,
     /// The fewest arguments that C++ can call it with.
     pub required: usize,
@@ -24,16 +25,19 @@ pub struct Overload {
 impl Overload {
     /// `siblings` are the functions of its scope, and may hold `function` itself.
     pub fn new<'a>(function: &Function, siblings: impl IntoIterator<Item = &'a Function>) -> Self {
-        let namesake = |it: &&Function| it.name == function.name && !std::ptr::eq(*it, function);
-        let rivals: Vec<_> =
-            siblings.into_iter().filter(namesake).map(Function::candidate).collect();
+        let mut has_rivals = false;
+        let mut rivals = Vec::new();
+        for other in siblings.into_iter().filter(|other| !std::ptr::eq(*other, function)) {
+            has_rivals |= other.name == function.name;
+            rivals.extend((other.cpp_name == function.cpp_name).then(|| other.candidate()));
+        }
         let ambiguous = |count: &usize| {
             let mut all = rivals.iter().chain(&function.unmarked_overloads);
             all.any(|rival| ties(function, rival, *count))
         };
         let (least, most) = (function.required(), function.parameters.len());
         Self {
-            has_rivals: !rivals.is_empty(),
+            has_rivals,
             required: (least..most).rfind(ambiguous).map_or(least, |count| count + 1),
             needs_cast: ambiguous(&most),
         }

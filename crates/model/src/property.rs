@@ -8,8 +8,10 @@ use serde::Serialize;
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 pub struct Property {
-    /// The C++ member's name.
+    /// What reflection, saves and scripts call it.
     pub name: String,
+    /// The C++ member's name.
+    pub cpp_name: String,
     #[serde(skip)]
     pub span: Span,
     /// In bytes from the start of its owner; for a bit-field, of the byte that holds its first bit.

@@ -33,6 +33,8 @@ pub struct Settings {
     pub luau_mark_read_only: bool,
     /// The editor specifiers that the shipping profile leaves in.
     pub shipping_keeps: BTreeSet<String>,
+    /// What the names of properties lose, such as `m_`. The first that fits counts.
+    pub stripped_prefixes: Vec<String>,
     pub markers: mirrorc_scan::MarkerNames,
     /// Where a project file gives each of those names.
     pub marker_places: BTreeMap<String, mirrorc_diagnostics::Span>,
@@ -154,6 +156,13 @@ impl Settings {
                 report(name.span(), message, "`mirrorc specifiers` lists them");
             }
             self.shipping_keeps.insert(name.get_ref().clone());
+        }
+        for prefix in &written.strip_prefixes {
+            if !mirrorc_scan::is_identifier(prefix.get_ref()) {
+                let message = format!("no name can start with `{prefix}`");
+                report(prefix.span(), message, "write the start of a name, such as `m_`");
+            }
+            self.stripped_prefixes.push(prefix.get_ref().clone());
         }
         for (name, &level) in &written.warnings {
             match name.get_ref().parse::<Code>() {

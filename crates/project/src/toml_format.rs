@@ -47,6 +47,8 @@ pub struct Toml {
     pub warnings: BTreeMap<Spanned<String>, Level>,
     /// A `REFLECT` specifier that marks a stand-in which only the parser sees.
     pub stub_specifier: Option<String>,
+    /// What the names of properties lose, such as `m_`.
+    pub strip_prefixes: Vec<Spanned<String>>,
     pub policy: crate::policy::PolicyTable,
     #[serde(rename = "target")]
     pub targets: Vec<Spanned<crate::Target>>,
@@ -71,6 +73,7 @@ impl Toml {
             "extends",
             "preset",
             "stub_specifier",
+            "strip_prefixes",
             "packs",
         ])
     }

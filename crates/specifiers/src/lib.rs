@@ -23,6 +23,14 @@ pub fn accessor_name(key: Key<Valued>, value: &str, field: &str) -> String {
     if value.is_empty() { format!("{verb}{field}") } else { value.to_owned() }
 }
 
+/// The name without its prefix, unless that would cut a word: `m` is a prefix of `mSpeed`, but
+/// not of `mass`.
+pub fn without_prefix<'n>(name: &'n str, prefix: &str) -> Option<&'n str> {
+    let rest = name.strip_prefix(prefix)?;
+    let first = rest.chars().next()?;
+    (first.is_uppercase() || (first.is_alphabetic() && prefix.ends_with('_'))).then_some(rest)
+}
+
 /// The names in a value such as `"x, y, z"`.
 pub fn names(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|name| !name.is_empty())

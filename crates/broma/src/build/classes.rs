@@ -160,6 +160,7 @@ impl<'a> Context<'a> {
                     Ok(_) if !is_free => leave_out(&Why::plain(reasons::CLASH)),
                     Ok(shape) => draft.def.properties.push(Property {
                         name: head.name.clone(),
+                        cpp_name: head.name.clone(),
                         span: self.index.files[file].span(&head.at),
                         offset: *offset,
                         ty: shape.clone(),

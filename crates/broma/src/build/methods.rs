@@ -63,6 +63,7 @@ impl Typed<'_> {
         metadata.remove(keys::HOOKABLE);
         Ok(Function {
             name: name.to_owned(),
+            cpp_name: name.to_owned(),
             span: self.file.span(&head.at),
             access: mirrorc_model::Access::Public,
             receiver: match () {

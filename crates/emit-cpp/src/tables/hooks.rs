@@ -28,7 +28,7 @@ pub fn point(out: &mut Writer, function: &Function, index: usize, scope: &str) -
 pub fn entry_points(out: &mut Writer, def: &TypeDef, holder: &str) {
     for (index, function) in def.functions.iter().enumerate() {
         let Some(body) = function.hookable_body() else { continue };
-        let Function { name, parameters, receiver, result, .. } = function;
+        let Function { name, cpp_name, parameters, receiver, result, .. } = function;
         // The types go by these names, since a member of the class could hide their own.
         let scope = format!("MirrorcHook{index}_{}", def.name.symbol());
         out.gap();
@@ -48,7 +48,7 @@ pub fn entry_points(out: &mut Writer, def: &TypeDef, holder: &str) {
         };
         let qualifiers = mirrorc_emit::cpp::qualifiers(function);
         let close = format!("){qualifiers} -> {result} {{");
-        out.list(&format!("auto {}::{name}(", def.cpp), &declared, &close);
+        out.list(&format!("auto {}::{cpp_name}(", def.cpp), &declared, &close);
         out.indented(|out| {
             put!(out, "if (MIRRORC_LIKELY(!{scope}::hook.is_hooked()))");
             out.indented(|out| out.list(&format!("return {body}("), &passed, ");"));

@@ -53,7 +53,7 @@ pub fn flags(property: &Property) -> String {
 
 /// Writes the functions that read and write `property`, and gives their names or `nullptr`.
 pub fn accessors(out: &mut Writer, property: &Property) -> [String; 2] {
-    let (name, cpp) = (&property.name, cpp_type(property));
+    let (name, cpp) = (&property.cpp_name, cpp_type(property));
     let bit_field = matches!(property.storage, Storage::BitField { .. });
     let mut function = |verb: &str, parameter: &str, body: &dyn Fn(&mut Writer)| {
         out.gap();

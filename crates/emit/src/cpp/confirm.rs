@@ -65,7 +65,12 @@ pub fn layout(out: &mut Writer, def: &TypeDef) {
     }
     for property in &def.properties {
         if !matches!(property.storage, Storage::BitField { .. } | Storage::Stub { .. }) {
-            put!(out, "MIRRORC_CONFIRM_OFFSET({name}, {}, {});", property.name, property.offset);
+            put!(
+                out,
+                "MIRRORC_CONFIRM_OFFSET({name}, {}, {});",
+                property.cpp_name,
+                property.offset
+            );
         }
     }
 }
@@ -117,8 +122,8 @@ fn record(out: &mut Writer, unit: &Unit, def: &TypeDef, name: &str, has_own_bodi
         member(out, unit, def, property, name);
     }
     for function in &def.functions {
-        let label = format!("{}::{}", def.name, function.name);
-        signature(out, function, &label, &format!("MirrorcType::{}", function.name));
+        let label = format!("{}::{}", def.name, function.cpp_name);
+        signature(out, function, &label, &format!("MirrorcType::{}", function.cpp_name));
     }
     // The check of a constructor derives from the class.
     if def.cannot_be_a_base {
@@ -137,7 +142,7 @@ fn is_known_to_have_no_base(unit: &Unit, def: &TypeDef) -> bool {
 }
 
 fn member(out: &mut Writer, unit: &Unit, def: &TypeDef, property: &Property, owner: &str) {
-    let Property { name, ty, storage, is_const, .. } = property;
+    let Property { cpp_name: name, ty, storage, is_const, .. } = property;
     let (check, parsed) = match storage {
         Storage::Field => ("FIELD", pattern(unit, ty)),
         Storage::Unaligned | Storage::BitField { .. } => ("TYPE", pattern(unit, ty)),
@@ -165,7 +170,7 @@ fn signature(out: &mut Writer, function: &Function, label: &str, qualified: &str
         Receiver::Const | Receiver::Mutable => "MIRRORC_CONFIRM_METHOD(",
     };
     // Compilers disagree on whether the implicit `noexcept` of these is a part of their type.
-    let is_deallocation = matches!(&*function.name, "operator delete" | "operator delete[]");
+    let is_deallocation = matches!(&*function.cpp_name, "operator delete" | "operator delete[]");
     let qualifiers = if is_deallocation { String::new() } else { qualifiers(function) };
     let (label, ty) = (c_message(label), type_of(function));
     // One line, since a compiler that finds no such overload shows only the line of the address.

@@ -79,7 +79,7 @@ pub fn cpp_type(property: &Property) -> String {
     match &property.storage {
         Storage::Reinterpreted { cpp } | Storage::Stub { cpp } => cpp.to_string(),
         Storage::Field | Storage::Unaligned | Storage::BitField { .. } => {
-            format!("decltype(MirrorcType::{})", property.name)
+            format!("decltype(MirrorcType::{})", property.cpp_name)
         }
     }
 }
@@ -89,7 +89,7 @@ pub fn offset(property: &Property) -> String {
         // The runtime reaches a bit-field through its accessors, so this only informs.
         Storage::BitField { .. } | Storage::Stub { .. } => property.offset.to_string(),
         Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
-            format!("offsetof(MirrorcType, {})", property.name)
+            format!("offsetof(MirrorcType, {})", property.cpp_name)
         }
     }
 }

@@ -201,7 +201,7 @@ impl Thunk<'_> {
     }
 
     fn spelled_callee(&self, count: usize) -> String {
-        let Function { name, receiver, parameters, result, .. } = self.function;
+        let Function { cpp_name: name, receiver, parameters, result, .. } = self.function;
         let qualified = match self.callee {
             Callee::Constructor => return "::new (result) MirrorcType".to_owned(),
             Callee::Expression(text) | Callee::Factory(text) => return text.to_owned(),

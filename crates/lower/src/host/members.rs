@@ -66,7 +66,7 @@ impl<'a> Surface<'a> {
         }
         hosted.enums = self.enums(class.def, &hosted);
         let marked = lineage.iter().flat_map(|it| &it.def.functions);
-        let is_unmarked = |name: &&str| marked.clone().all(|function| function.name != *name);
+        let is_unmarked = |name: &&str| marked.clone().all(|function| function.cpp_name != *name);
         hosted.unmarked = self.engine.callbacks.iter().copied().filter(is_unmarked).collect();
         hosted
     }

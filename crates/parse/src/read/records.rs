@@ -7,11 +7,11 @@ use super::source::Binder;
 use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
 use crate::clang::{Cursor, Type};
 use mirrorc_model::parsed::{
-    BaseClass, Field, HiddenBase, Plainness, Record, RecordKey, Selection, Taint,
+    BaseClass, Declared, Field, HiddenBase, Plainness, Record, RecordKey, Selection, Taint,
 };
-use mirrorc_model::{Access, TypeKind, Virtual, keys};
+use mirrorc_model::{Access, Key, TypeKind, Valued, Virtual, keys};
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::parse;
+use mirrorc_specifiers::{accessor_name, parse, without_prefix};
 
 impl<'u> Reader<'u> {
     pub(super) fn key(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
@@ -204,17 +204,22 @@ impl<'u> Reader<'u> {
     }
 }
 
-/// The methods that a field's `Getter` and `Setter` name.
+/// The methods that a field's `Getter` and `Setter` may name. The parse does not know which
+/// prefixes the project strips, so it allows for any.
 fn accessors(field: &Field) -> Vec<String> {
-    let specifiers =
-        field.declared.marker.as_ref().and_then(|marked| parse(&marked.arguments).ok());
-    let named = specifiers.into_iter().flatten().filter_map(|specifier| {
-        let key = [keys::GETTER, keys::SETTER].into_iter().find(|k| k.name() == specifier.name)?;
-        Some(mirrorc_specifiers::accessor_name(
-            key,
-            &specifier.value.unwrap_or_default(),
-            &field.declared.name,
-        ))
-    });
-    named.collect()
+    let Declared { name, marker, .. } = &field.declared;
+    let specifiers = marker.as_ref().and_then(|marked| parse(&marked.arguments).ok());
+    let specifiers = specifiers.unwrap_or_default();
+    let value_of = |key: Key<Valued>| {
+        let specifier = specifiers.iter().find(|specifier| specifier.name == key.name())?;
+        Some(specifier.value.as_deref().unwrap_or_default())
+    };
+    let mut methods = Vec::new();
+    for key in [keys::GETTER, keys::SETTER] {
+        let Some(value) = value_of(key) else { continue };
+        let stripped = name.char_indices().filter_map(|(at, _)| without_prefix(name, &name[..at]));
+        let reflected = stripped.chain([name.as_str()]).chain(value_of(keys::NAME));
+        methods.extend(reflected.map(|reflected| accessor_name(key, value, reflected)));
+    }
+    methods
 }
