@@ -46,6 +46,7 @@
 #include "reentry.cpp"
 #include "referred.cpp"
 #include "roots.cpp"
+#include "scopes.cpp"
 #include "seats.cpp"
 #include "state.cpp"
 #include "tags.cpp"

@@ -45,6 +45,15 @@ Class* find_record(State& vm, const Shape& shape);
 const char* name_of(State& vm, const Shape& shape);
 const char* name_at(const Call& call, int index);
 
+// scopes.cpp
+/// Pushes the table of a namespace or a class, which is made if it is new.
+void push_scope(lua_State* L, State& vm, std::string_view path);
+/// Lets the scope on top answer for the static members and the nested types of its bases.
+void inherit_statics(lua_State* L, Class& cls);
+/// Gives the scope on top one half of a `Variable`.
+void add_accessor(lua_State* L, State& vm, const Binding& binding, const char* key,
+                  const Method& accessor);
+
 // tags.cpp
 /// Pushes a userdata with the metatable of its class. If it `may_need_ending`, it has a destructor.
 void* push_userdata(lua_State* L, Class& cls, std::size_t size, bool may_need_ending);

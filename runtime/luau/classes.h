@@ -129,6 +129,13 @@ struct Member {
     Span<Overload> all() const { return {overloads.data(), overloads.size()}; }
 };
 
+/// A static field, a constant or an exported variable. Its setter may have no overload.
+struct Variable {
+    Member getter;
+    Member setter;
+    bool is_constant = false;
+};
+
 /// Finds members by a number other than zero.
 class Index {
 public:

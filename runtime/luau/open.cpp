@@ -24,6 +24,11 @@ bool is_static(const Method& method) {
            method.kind == Method::RawStatic;
 }
 
+bool is_accessor(const Method& method) {
+    return method.kind == Method::Getter || method.kind == Method::ConstantGetter ||
+           method.kind == Method::Setter;
+}
+
 bool is_record(const Binding& binding) {
     return binding.type && binding.type()->kind_ == Kind::Struct;
 }
@@ -54,6 +59,7 @@ bool has_hooks(const Binding& binding) {
 bool find_clash(const Call& call, Modules modules) {
     std::set<std::string> tables;
     std::set<std::string> functions;
+    std::set<std::string> variables;
     Lookup<bool> records;
     std::string clash;
     const auto add_tables = [&](const Binding& binding) {
@@ -64,16 +70,27 @@ bool find_clash(const Call& call, Modules modules) {
     call.vm.opened.for_each([&](const Binding* opened) { add_tables(*opened); });
     for (const auto& function : call.vm.statics)
         functions.insert(function.first);
+    for (const auto& variable : call.vm.variables)
+        variables.insert(variable.first);
     each_new(call.vm, modules, [&](const Binding& binding) {
         add_tables(binding);
+        // Another module may bring the same template instance.
+        const bool is_new_record = is_record(binding) && !find_record(call.vm, *binding.type()) &&
+                                   records.insert(binding.type()->cpp_id, true);
+        if (is_record(binding) && !is_new_record)
+            return;
         const std::string prefix = std::string(binding.path) + ".";
         std::set<std::string> members;
         for (const Field& field : binding.fields)
             members.insert(prefix + field.name);
-        for (const Method& method : binding.methods)
-            (is_static(method) ? functions : members).insert(prefix + method.name);
-        if (!is_record(binding) || find_record(call.vm, *binding.type()) ||
-            !records.insert(binding.type()->cpp_id, true))
+        for (const Method& method : binding.methods) {
+            if (!is_accessor(method))
+                (is_static(method) ? functions : members).insert(prefix + method.name);
+            else if (method.kind != Method::Setter &&
+                     !variables.insert(prefix + method.name).second)
+                clash = prefix + method.name;
+        }
+        if (!is_new_record)
             return;
         for (const Extension& extension : extensions_of(call.vm, *binding.type())) {
             if (!(extension.is_static ? functions : members).insert(prefix + extension.name).second)
@@ -82,6 +99,8 @@ bool find_clash(const Call& call, Modules modules) {
     });
     for (const std::string& function : functions)
         clash = tables.count(function) != 0 ? function : clash;
+    for (const std::string& variable : variables)
+        clash = tables.count(variable) + functions.count(variable) != 0 ? variable : clash;
     refuse(call, "'", clash, "' would mean two things");
     return !clash.empty();
 }
@@ -101,45 +120,6 @@ void check_global(const Call& call, std::string_view name) {
         fail(call, "the globals are frozen; open modules before luaL_sandbox");
 }
 
-/// Pushes what the nearest base of this class has under the key at index 2.
-bool push_inherited_static(lua_State* L, State& vm, const Type& type) {
-    for (const Base& base : type.bases) {
-        if (const Class* const cls = base.type() ? find_record(vm, *base.type()) : nullptr) {
-            lua_getref(L, vm.scopes);
-            lua_rawgetfield(L, -1, cls->binding->path);
-            lua_pushvalue(L, 2);
-            if (lua_rawget(L, -2) != LUA_TNIL)
-                return true;
-            lua_pop(L, 3);
-        }
-        if (base.type() && push_inherited_static(L, vm, *base.type()))
-            return true;
-    }
-    return false;
-}
-
-/// Its upvalues are the path of the scope, and its class or nil.
-int missing_key(lua_State* L) {
-    const auto* const cls = static_cast<Class*>(lua_tolightuserdata(L, lua_upvalueindex(2)));
-    const char* const key = lua_tostringatom(L, 2, nullptr);
-    // The `new` of a base would make an object of the wrong class.
-    if (cls && key && std::strcmp(key, "new") != 0 && lua_istable(L, 1) &&
-        push_inherited_static(L, *cls->vm, cls->type()))
-        return 1;
-    luaL_error(L, "'%s' is not a member of %s", luaL_tolstring(L, 2, nullptr),
-               lua_tostring(L, lua_upvalueindex(1)));
-}
-
-/// Lets the scope on top answer for the static functions and the nested types of its bases.
-void inherit_statics(lua_State* L, Class& cls) {
-    lua_getmetatable(L, -1);
-    lua_pushstring(L, cls.binding->path);
-    lua_pushlightuserdata(L, &cls);
-    lua_pushcclosure(L, missing_key, "index", 2);
-    define(L, "__index");
-    lua_pop(L, 1);
-}
-
 /// Makes the table on top a global, and what `require("@name")` gives.
 void publish(lua_State* L, std::string_view name) {
     lua_pushlstring(L, name.data(), name.size());
@@ -155,35 +135,6 @@ void publish(lua_State* L, std::string_view name) {
     lua_pushvalue(L, -3);
     lua_rawset(L, -3);
     lua_pop(L, 1);
-}
-
-void push_scope(lua_State* L, State& vm, std::string_view path) {
-    lua_rawcheckstack(L, 8);
-    lua_getref(L, vm.scopes);
-    lua_pushlstring(L, path.data(), path.size());
-    if (lua_rawget(L, -2) == LUA_TNIL) {
-        lua_pop(L, 1);
-        lua_newtable(L);
-        lua_createtable(L, 0, 2);
-        lua_pushlstring(L, path.data(), path.size());
-        lua_pushcclosure(L, missing_key, "index", 1);
-        lua_setfield(L, -2, "__index");
-        lua_pushboolean(L, false);
-        lua_setfield(L, -2, "__metatable");
-        lua_setreadonly(L, -1, true);
-        lua_setmetatable(L, -2);
-        lua_setreadonly(L, -1, true);
-        lua_pushlstring(L, path.data(), path.size());
-        lua_pushvalue(L, -2);
-        lua_rawset(L, -4);
-        if (const std::size_t dot = path.rfind('.'); dot != path.npos) {
-            push_scope(L, vm, path.substr(0, dot));
-            lua_pushvalue(L, -2);
-            define(L, path.substr(dot + 1));
-            lua_pop(L, 1);
-        }
-    }
-    lua_remove(L, -2);
 }
 
 /// The function of this name in the scope on top, which is added if it is new.
@@ -274,6 +225,8 @@ void add_scope(const Call& call, const Binding& binding) {
         for (const char* key : {method.name, method.alias}) {
             if (key && is_static(method))
                 add_overload(function_in(L, call.vm, binding, key), method, type);
+            else if (key && is_accessor(method))
+                add_accessor(L, call.vm, binding, key, method);
         }
     }
     if (cls && binding.subclass.create) {

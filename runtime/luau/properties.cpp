@@ -90,7 +90,7 @@ bool assign(const Call& call, Member& member, Ref self) {
     // A setter may do anything, but most assign the member.
     const bool owns =
         shape.kind() > Kind::Enum || (shape.kind_ == Kind::String && call.vm.is_called_back());
-    const Ref owner = owns ? self.cast(*property.owner) : Ref();
+    const Ref owner = owns && !property.is(Property::Computed) ? self.cast(*property.owner) : Ref();
     if (owner)
         check_change(call, member_in(owner, property), Edit::Replace);
     // A wrapper is assigned its value, since it may be neither copied nor moved.

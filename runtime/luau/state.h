@@ -207,6 +207,7 @@ struct State : script::Owner {
     Lookup<const Binding*> opened;
     /// By their paths.
     std::map<std::string, Member> statics;
+    std::map<std::string, Variable> variables;
     StableBuffer<Plan> plans;
     /// By the address of the text that Luau has interned.
     Lookup<std::uint16_t> name_ids;

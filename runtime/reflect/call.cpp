@@ -111,16 +111,27 @@ struct Call {
 
 } // namespace
 
-void detail::refuse_long_list(std::size_t size) {
-    char message[96];
-    std::snprintf(message, sizeof message, "the function cannot count a list of %llu elements",
-                  static_cast<unsigned long long>(size));
+/// A thunk has no other way to fail.
+template <class Exception>
+[[noreturn]] static void throw_or_abort(const char* message) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    throw std::length_error(message);
+    throw Exception(message);
 #else
     std::fprintf(stderr, "mirrorc: %s\n", message);
     std::abort();
 #endif
+}
+
+void detail::refuse_long_list(std::size_t size) {
+    char message[96];
+    std::snprintf(message, sizeof message, "the function cannot count a list of %llu elements",
+                  static_cast<unsigned long long>(size));
+    throw_or_abort<std::length_error>(message);
+}
+
+void detail::assign_variable(const Shape& shape, void* variable, const void* value) {
+    if (!Ref(variable, shape).set(Ref(value, shape)))
+        throw_or_abort<std::logic_error>("a value of its type cannot be assigned");
 }
 
 Result<Value> detail::call_signature(const Signature& signature, Ref object, Span<Ref> arguments) {

@@ -17,6 +17,16 @@ bool needs_byte_copy(const Property& property) {
     return property.is(Property::Unaligned) && property.shape->can(Shape::TriviallyCopyable);
 }
 
+/// A constant may be shown as a temporary, which is gone once `use` has returned.
+Result<> use_static(const Property& property, Callback<Result<>(Ref)> use) {
+    Result<> used;
+    property.read_(nullptr, [&](const void* value) {
+        const Ref variable(const_cast<void*>(value), *property.shape);
+        used = use(property.is(Property::Const) ? variable.as_const() : variable);
+    });
+    return used;
+}
+
 bool fits_bit_field(Ref value, std::uint32_t bits) {
     const Kind kind = value.shape().plain_kind_;
     return bits == 0 || !is_integer(kind) ||
@@ -26,6 +36,8 @@ bool fits_bit_field(Ref value, std::uint32_t bits) {
 } // namespace
 
 Result<Ref> Property::ref(Ref object) const {
+    if (is(Static))
+        return Error::Unsupported;
     const Result<Ref> self = receiver(object, *owner);
     if (!self)
         return self;
@@ -33,6 +45,8 @@ Result<Ref> Property::ref(Ref object) const {
 }
 
 Result<> Property::read(Ref object, Callback<Result<>(Ref)> visit) const {
+    if (is(Static))
+        return use_static(*this, [&](Ref variable) { return visit(variable.as_const()); });
     const Result<Ref> self = receiver(object, *owner);
     if (!self)
         return self.error();
@@ -52,6 +66,8 @@ Result<> Property::read(Ref object, Callback<Result<>(Ref)> visit) const {
 }
 
 Result<> Property::edit(Ref object, Callback<Result<>(Ref)> change) const {
+    if (is(Static))
+        return is(Const) ? Result<>(Error::Constant) : use_static(*this, change);
     const Result<Ref> self = receiver(object, *owner);
     if (!self)
         return self.error();
@@ -85,6 +101,8 @@ Result<Value> Property::copy(Ref object) const {
 }
 
 Result<> Property::assign(Ref object, Ref value) const {
+    if (is(Static))
+        return use_static(*this, [&](Ref variable) { return variable.set(value); });
     const Result<Ref> self = receiver(object, *owner);
     if (!self)
         return self.error();

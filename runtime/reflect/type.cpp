@@ -69,6 +69,14 @@ const Function* Type::inherited_function(std::string_view wanted) const {
     return among_bases(*this, [&](const Type& base) { return base.find_function(wanted); });
 }
 
+const Property* Type::find_static(std::string_view wanted) const {
+    for (const Property& property : statics) {
+        if (property.name == wanted)
+            return &property;
+    }
+    return among_bases(*this, [&](const Type& base) { return base.find_static(wanted); });
+}
+
 const Property* Type::find_saved_property(std::string_view wanted) const {
     const Property* current = find_property(wanted);
     return current ? current : formerly_named(*this, wanted);

@@ -46,7 +46,8 @@ private:
 
     void show_properties(const Part& object) {
         static_cast<void>(object.value.for_each_property([&](Ref owner, const Property& property) {
-            if (property.is(Property::Unaligned) || property.bits != 0)
+            if (property.is(Property::Unaligned) || property.is(Property::Computed) ||
+                property.bits != 0)
                 return;
             const Ref member(static_cast<char*>(owner.data()) + property.offset, *property.shape);
             const bool is_const = owner.is_const() || property.is(Property::Const);

@@ -65,7 +65,9 @@ impl Hosts {
 
     /// Each language runs the examples of the rules, and no object is left afterwards.
     pub fn check_rules(&self) {
-        assert_eq!(self.luau(&["luau/rules.luau"]).success().stdout, "0 left\n");
+        for script in ["luau/rules.luau", "luau/members.luau"] {
+            assert_eq!(self.luau(&[script]).success().stdout, "0 left\n");
+        }
         assert_eq!(self.csharp(&[]).success().stdout, "0 left\n");
     }
 

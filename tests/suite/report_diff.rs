@@ -8,6 +8,8 @@ const MEMBERS: &[(&str, &str, &str)] = &[
     ("P() int A;", "P() char Pad; P() int A;", ""),
     ("P() int A;", "", "sd"),
     ("P(NoSerialize) int A;", "", "s"),
+    ("P() static int A;", "", "s"),
+    ("P() static int A;", "P() static const int A = 0;", "s"),
     ("P(ScriptHidden) int A;", "", "d"),
     ("P() int A;", "P(FormerName = \"A\") int B;", "s"),
     ("P() int A;", "P(NoLua) int A;", "s"),

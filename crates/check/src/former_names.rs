@@ -89,7 +89,7 @@ pub fn add_former_cpp_names(properties: &mut [Property]) {
         let is_meant = |other: &Property| {
             other.name == *cpp_name || former_names(&other.metadata).contains(cpp_name)
         };
-        if name != cpp_name && !properties.iter().any(is_meant) {
+        if name != cpp_name && properties[index].is_field() && !properties.iter().any(is_meant) {
             let Property { cpp_name, metadata, .. } = &mut properties[index];
             add_former_name(metadata, cpp_name);
         }

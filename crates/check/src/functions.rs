@@ -158,9 +158,18 @@ impl<'a> Checker<'a, '_> {
             problems.extend(problem.map(|problem| (None, problem)));
             result = Some(value);
         }
+        let mut cpp_name = declared.name.clone();
+        let mut template_argument = None;
+        if let Some(argument) = &method.template_argument {
+            let constant = if argument.is_const { " const" } else { "" };
+            cpp_name = format!("{cpp_name}<{}{constant}>", argument.spelling);
+            template_argument = Some(self.value(argument).0.ty);
+        }
         let mut function = Function {
             name: self.function_name(method, specifiers.as_ref()),
-            cpp_name: declared.name.clone(),
+            cpp_name,
+            accessor: None,
+            template_argument,
             span: elsewhere.unwrap_or(&declared.span).clone(),
             access: method.access,
             receiver: method.receiver,

@@ -18,6 +18,7 @@ impl Checker<'_, '_> {
         let delegate = "have it call another function, and make that hookable";
         let obstacles = [
             (method.is_constructor, "it is a constructor", delegate),
+            (function.template_argument.is_some(), "it is a template", delegate),
             (is_operator, "it is an operator", delegate),
             (
                 owner.origin != Origin::Definition,

@@ -62,13 +62,17 @@ impl<'a> Checker<'a, '_> {
         arguments: impl Iterator<Item = &'t TemplateArgument>,
     ) -> Option<String> {
         let words = arguments.map(|argument| match argument {
-            TemplateArgument::Type(ty) if ty.is_const => Some(format!("const_{}", self.word(ty)?)),
-            TemplateArgument::Type(ty) => self.word(ty),
+            TemplateArgument::Type(ty) => self.argument_word(ty),
             TemplateArgument::Integer(value) => Some(value.to_string().replace('-', "minus")),
             TemplateArgument::Other => None,
         });
         let words: Option<Vec<_>> = [Some(name.to_owned())].into_iter().chain(words).collect();
         Some(words?.join("_"))
+    }
+
+    pub fn argument_word(&self, ty: &CppType) -> Option<String> {
+        let word = self.word(ty)?;
+        Some(if ty.is_const { format!("const_{word}") } else { word })
     }
 
     /// What a template argument adds to a name. It is the same on every platform and with every

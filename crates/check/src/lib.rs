@@ -14,6 +14,7 @@ mod declare;
 mod enum_directives;
 mod former_names;
 mod functions;
+mod getters;
 mod hookable;
 mod includes;
 mod instances;
@@ -30,6 +31,7 @@ mod resolve;
 mod saving;
 mod shared_types;
 mod shipping;
+mod statics;
 mod stored_references;
 
 pub use broma::BromaFiles;

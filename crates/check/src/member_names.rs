@@ -22,10 +22,14 @@ impl Checker<'_, '_> {
             self.report(Code::WrongSpecifierForm, &span, "a constructor has no name".into(), help);
             return method.declared.name.clone();
         }
-        self.given_name(specifiers).unwrap_or_else(|| method.declared.name.clone())
+        let name = self.given_name(specifiers).unwrap_or_else(|| method.declared.name.clone());
+        match method.template_argument.as_ref().and_then(|argument| self.argument_word(argument)) {
+            Some(word) => format!("{name}_{word}"),
+            None => name,
+        }
     }
 
-    fn given_name(&mut self, specifiers: Option<&Specifiers>) -> Option<String> {
+    pub fn given_name(&mut self, specifiers: Option<&Specifiers>) -> Option<String> {
         let (name, span) = specifiers?.get(keys::NAME)?;
         if !is_identifier(name) {
             let help = "write an identifier; `DisplayName` takes any text";
@@ -37,7 +41,7 @@ impl Checker<'_, '_> {
 
     /// C++ keeps the names of a class's members apart, so only a renamed one can clash.
     pub fn check_renamed_members(&mut self, built: &TypeDef) {
-        let properties = built.properties.iter().map(|it| Member {
+        let properties = built.properties.iter().chain(&built.statics).map(|it| Member {
             name: &it.name,
             cpp_name: &it.cpp_name,
             span: &it.span,

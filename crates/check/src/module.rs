@@ -185,6 +185,7 @@ impl<'a, 's> Checker<'a, 's> {
                 next += 1;
             } else if let Some(header) = exporting.next() {
                 self.exports(header);
+                self.export_variables(header);
             } else {
                 break;
             }

@@ -5,7 +5,7 @@ use crate::former_names::saved_metadata;
 use crate::instances::scalar_word;
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
-use mirrorc_model::parsed::{Field, Record};
+use mirrorc_model::parsed::{Declared, Field, Record};
 use mirrorc_model::{
     Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type, keys,
 };
@@ -20,7 +20,8 @@ impl<'a> Checker<'a, '_> {
         let listed = known.metadata.value(keys::FIELDS).unwrap_or_default().to_owned();
         let all = known.metadata.has(keys::ALL_FIELDS);
         if let Some(span) = known.listed[0].clone().filter(|_| known.origin == Origin::Alias) {
-            let fields = record.fields.iter().map(|field| field.declared.name.as_str());
+            let statics = record.statics.iter().map(|it| it.declared.name.as_str());
+            let fields = record.fields.iter().map(|it| it.declared.name.as_str()).chain(statics);
             for name in names(&listed).filter(|name| !fields.clone().any(|field| field == *name)) {
                 let message = format!("`{}` has no field `{name}`", record.key.spelling);
                 self.report(Code::MissingMember, &span, message, suggestion(name, fields.clone()));
@@ -34,7 +35,57 @@ impl<'a> Checker<'a, '_> {
                 properties.extend(self.property(index, record, field, asked));
             }
         }
+        // Setters run in the order of their properties, so a getter takes its place among the fields.
+        for getter in &record.getters {
+            let Some(computed) = self.computed_property(index, record, getter) else { continue };
+            let is_later = |it: &Property| {
+                it.span.file == computed.span.file && it.span.start > computed.span.start
+            };
+            let place = properties.iter().position(is_later).unwrap_or(properties.len());
+            properties.insert(place, computed);
+        }
         properties
+    }
+
+    /// Where to report on a member. Nobody can act on a place in another library's header.
+    pub fn place_of(&self, index: usize, member: &Declared) -> Span {
+        let known = &self.state.known[index];
+        let is_own = member.marker.is_some() || known.origin != Origin::Alias;
+        if is_own { member.span.clone() } else { known.span.clone() }
+    }
+
+    pub fn check_access(
+        &mut self,
+        index: usize,
+        record: &Record,
+        member: &Declared,
+        access: Access,
+    ) {
+        if access != Access::Public
+            && !record.has_body
+            && self.state.known[index].origin != Origin::Stub
+        {
+            let message = format!("`{}` is {}", member.name, access.keyword());
+            let help = match member.marker {
+                Some(_) => "make it public, or put `GENERATED_BODY()` in its class",
+                None => NO_PUBLIC_FIELD,
+            };
+            self.report(Code::InaccessibleMember, &self.place_of(index, member), message, help);
+        }
+    }
+
+    pub fn check_editor_specifiers(
+        &mut self,
+        index: usize,
+        specifiers: Option<&Specifiers>,
+        ty: &Type,
+    ) {
+        let Some(specifiers) = specifiers else { return };
+        self.check_range(specifiers);
+        if let Some((condition, span)) = specifiers.get(keys::EDIT_CONDITION) {
+            self.conditions.push((index, condition.to_owned(), span));
+        }
+        specifiers.check_targets(&targets(ty), &mut self.state.diagnostics);
     }
 
     /// A field that was not `asked` for by itself is left out if it cannot be reflected.
@@ -47,26 +98,10 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<Property> {
         let Field { declared, .. } = field;
         let specifiers = self.specifiers(MarkerKind::Property, declared);
-        if let Some(specifiers) = &specifiers {
-            self.check_range(specifiers);
-            if let Some((condition, span)) = specifiers.get(keys::EDIT_CONDITION) {
-                self.conditions.push((index, condition.to_owned(), span));
-            }
-        }
         // What clang made of the type of a spoilt record's field would only mislead.
         let (_, owner_align) = record.layout.as_ref().ok().filter(|_| record.taints.is_empty())?;
         let origin = self.state.known[index].origin;
-        if field.access != Access::Public && !record.has_body && origin != Origin::Stub {
-            let message = format!("`{}` is {}", declared.name, field.access.keyword());
-            let (span, help) = match declared.marker {
-                Some(_) => (
-                    declared.span.clone(),
-                    "make it public, or put `GENERATED_BODY()` in its class",
-                ),
-                None => (self.state.known[index].span.clone(), NO_PUBLIC_FIELD),
-            };
-            self.report(Code::InaccessibleMember, &span, message, help);
-        }
+        self.check_access(index, record, declared, field.access);
         let offset = field.bit_offset / 8;
         let (ty, storage) = match specifiers.as_ref().and_then(|s| s.get(keys::REFLECT_AS)) {
             Some((name, span)) => {
@@ -91,8 +126,8 @@ impl<'a> Checker<'a, '_> {
         };
         let name = self.property_name(&declared.name, specifiers.as_ref());
         let mut accessors = [None, None];
+        self.check_editor_specifiers(index, specifiers.as_ref(), &ty);
         if let Some(specifiers) = &specifiers {
-            specifiers.check_targets(&targets(&ty), &mut self.state.diagnostics);
             let spelling = match &storage {
                 Storage::Reinterpreted { cpp } => cpp.as_str(),
                 _ => &field.ty.spelling,
@@ -126,6 +161,7 @@ impl<'a> Checker<'a, '_> {
             getter,
             setter,
             metadata: saved_metadata(declared, specifiers.as_ref()),
+            static_accessors: Vec::new(),
         })
     }
 
@@ -136,10 +172,11 @@ impl<'a> Checker<'a, '_> {
         };
         let known = &self.state.known[index];
         let name = format!("{}::{}", known.name, field.declared.name);
-        // Nobody can act on a place in another library's header.
-        let span =
-            &if field.declared.marker.is_some() { &field.declared.span } else { &known.span }
-                .clone();
+        let span = &self.place_of(index, &field.declared);
+        let otherwise = match known.origin {
+            Origin::Alias => "`Fields` can list the others",
+            _ => "or mark the other fields in place of `AllFields`",
+        };
         if asked {
             let message = format!("`{name}` cannot be a property: {}", problem.message);
             self.report(problem.code, span, message, problem.help);
@@ -149,7 +186,7 @@ impl<'a> Checker<'a, '_> {
                 Code::FieldLeftOut,
                 span,
                 message,
-                format!("{}; `Fields` can list the others", problem.help),
+                format!("{}; {otherwise}", problem.help),
             );
         }
         None

@@ -88,17 +88,20 @@ impl<'a> Checker<'a, '_> {
         built.bases = Base::unambiguous(&bases);
         self.add_unreflected_bases(record, &mut built.unreflected_bases);
         built.properties = self.properties(index, record);
+        built.statics = self.statics(index, record);
         built.trivial = record.plainness.trivial;
         built.trivially_copyable = record.plainness.trivially_copyable;
         built.declares_special_members = record.plainness.declares_special_members;
-        built.has_unreflected_fields = record.plainness.field_count > built.properties.len();
+        let fields = built.properties.iter().filter(|property| property.is_field());
+        built.has_unreflected_fields = record.plainness.field_count > fields.count();
         built.unmarked_pointers = self.unmarked_pointers(record, built);
         if built.origin == Origin::Definition {
             built.forward_declaration = record.forward_declaration.clone();
         }
         let properties = built.properties.iter().map(|property| {
             let former = former_names(&property.metadata);
-            let mut fields = record.fields.iter().map(|field| &field.declared);
+            let getters = record.getters.iter().map(|getter| &getter.declared);
+            let mut fields = record.fields.iter().map(|field| &field.declared).chain(getters);
             let span = (!former.is_empty())
                 .then(|| fields.find(|field| field.name == property.cpp_name))
                 .flatten();
@@ -106,6 +109,7 @@ impl<'a> Checker<'a, '_> {
         });
         self.check_former_names(properties.collect());
         add_former_cpp_names(&mut built.properties);
+        self.state.diagnostics.extend(record.problems.iter().cloned());
         self.add_functions(index, record, built);
         self.check_renamed_members(built);
         built.hides_data = self.hides_data(record, built);
@@ -119,6 +123,7 @@ impl<'a> Checker<'a, '_> {
         }
 
         let is_empty = built.properties.is_empty()
+            && built.statics.is_empty()
             && built.functions.is_empty()
             && built.constructors.is_empty();
         let is_explained =

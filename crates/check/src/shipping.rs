@@ -22,7 +22,10 @@ pub fn strip(model: &mut Model, settings: &Settings) {
     };
     for def in &mut model.types {
         strip(MarkerKind::Reflect, &mut def.metadata);
-        let properties = def.properties.iter_mut().map(|it| &mut it.metadata);
+        let accessors = def.statics.iter_mut().flat_map(|it| &mut it.static_accessors);
+        accessors.for_each(|it| strip_function(MarkerKind::Property, it));
+        let properties =
+            def.properties.iter_mut().chain(&mut def.statics).map(|it| &mut it.metadata);
         let enumerators = def.enumerators.iter_mut().map(|it| &mut it.metadata);
         properties.chain(enumerators).for_each(|it| strip(MarkerKind::Property, it));
         let functions = def.functions.iter_mut().chain(&mut def.constructors);

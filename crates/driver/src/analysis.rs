@@ -134,7 +134,7 @@ impl Analysis {
         report.counts = model.as_ref().map(|model| Counts {
             modules: model.modules.len(),
             types: model.types.len(),
-            properties: model.types.iter().map(|ty| ty.properties.len()).sum(),
+            properties: model.types.iter().map(|ty| ty.properties.len() + ty.statics.len()).sum(),
             functions: model.types.iter().map(|ty| ty.functions.len()).sum(),
         });
         self.add_footprints(results.iter().flat_map(UnitResult::footprints).cloned());

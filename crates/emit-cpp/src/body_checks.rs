@@ -57,7 +57,10 @@ fn layout(class: &TypeDef, header: &Header) -> Vec<String> {
             Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
                 lines.push(format!("    MIRRORC_LAYOUT_FIELD({name})"));
             }
-            Storage::BitField { .. } | Storage::Stub { .. } => {}
+            Storage::BitField { .. }
+            | Storage::Stub { .. }
+            | Storage::Computed { .. }
+            | Storage::Static { .. } => {}
         }
     }
     lines.push("MIRRORC_LAYOUT_END".to_owned());

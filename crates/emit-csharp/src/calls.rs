@@ -1,7 +1,7 @@
 //! The body of a member that calls a C function.
 
 use crate::context::Context;
-use crate::members::Member;
+use crate::members::{self, Member};
 use crate::{names, natives};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
@@ -43,6 +43,10 @@ impl<'a> Caller<'a> {
     /// `head` is all that stands before the parameters, and `tail` all that follows them.
     pub fn method(&self, out: &mut Writer, member: &Member, this: &str, [head, tail]: [&str; 2]) {
         member.document(out);
+        if member.is_variable() {
+            out.line(head);
+            return out.block("{", "}", |out| self.variable_accessors(out, member));
+        }
         let wires = || member.call.arguments.iter().map(|it| it.crossing.wire);
         if member.is_constructor() || wires().any(|wire| matches!(wire, Wire::Text | Wire::Boxed)) {
             out.line("[SkipLocalsInit]");
@@ -53,6 +57,22 @@ impl<'a> Caller<'a> {
         put!(out, "{head}({}){tail}", member.declared());
         let names: Vec<_> = member.parameters.iter().map(|it| it.name.as_str()).collect();
         self.body(out, (member.entry, member.call), this, &names, &member.ty);
+    }
+
+    fn variable_accessors(&self, out: &mut Writer, member: &Member) {
+        out.line("get");
+        self.body(out, (member.entry, member.call), "", &[], &member.ty);
+        if let Some(setter) = self.setter_of(member) {
+            out.line("set");
+            self.body(out, setter, "", &["value"], &member.ty);
+        }
+    }
+
+    /// The entry that assigns a variable follows the one that reads it.
+    fn setter_of(&self, variable: &Member) -> Option<(&'a Entry<'a>, &'a Call<'a>)> {
+        let mut calls =
+            self.table.calls().skip_while(|(entry, _)| !std::ptr::eq(*entry, variable.entry));
+        calls.nth(1).filter(|(_, call)| members::is_setter(call))
     }
 
     /// The `get` or the `set` of a property that goes through its C function.

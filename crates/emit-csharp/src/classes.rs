@@ -184,6 +184,8 @@ fn other_bases<'a>(
             put!(out, "public static implicit operator {ty}?({own}? value) => value?.{method}();");
         }
         let mut forwarded = all_members(context, base);
+        // A static field is reached through the class that declares it.
+        forwarded.retain(|member| !member.is_variable());
         forwarded.retain(|member| !taken.contains(&member.name) && !taken.contains(&member.key));
         for member in &forwarded {
             forward(

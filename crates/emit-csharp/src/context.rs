@@ -75,7 +75,7 @@ impl<'a> Context<'a> {
         skipped: &mut Vec<Skip>,
     ) -> Vec<Member<'a>> {
         let mut members = Vec::new();
-        for (entry, call) in table.calls() {
+        for (entry, call) in table.calls().filter(|(_, call)| !members::is_setter(call)) {
             let Action::Free(export) = call.action else { continue };
             let (owner, function) = (export.class.join("::"), export.method.function);
             let declared = self.declared(&owner).and_then(|class| self.table(class.def));

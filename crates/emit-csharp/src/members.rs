@@ -5,7 +5,7 @@ use crate::names::{self, identifier};
 use mirrorc_emit::Writer;
 use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
 use mirrorc_lower::{Effect, Field, Language, Skip, SkipReason};
-use mirrorc_model::Receiver;
+use mirrorc_model::{Accessor, Receiver};
 use rustc_hash::FxHashSet;
 
 /// The name of every constructor, which no C++ member can have.
@@ -37,6 +37,11 @@ impl<'a> Member<'a> {
             Action::Get(field) => Some(field),
             _ => None,
         }
+    }
+
+    /// It is a property that stands for a static field, a constant or a variable.
+    pub fn is_variable(&self) -> bool {
+        accessor(self.call).is_some()
     }
 
     pub fn is_constructor(&self) -> bool {
@@ -84,7 +89,8 @@ pub fn of_class<'a>(
         call.arguments.len() == method.parameters.len()
             && class.overrides.iter().any(|it| std::ptr::eq(it.method.function, method.function))
     };
-    let mut calls: Vec<_> = table.calls().filter(|(_, call)| !is_overridable(call)).collect();
+    let mut calls: Vec<_> =
+        table.calls().filter(|(_, call)| !is_overridable(call) && !is_setter(call)).collect();
     // Of those that merge, C# keeps what C++ would pick for an object that is not const.
     calls.sort_by_key(|(_, call)| match call.action {
         Action::Construct(_) => (0, false),
@@ -122,6 +128,15 @@ pub fn of_class<'a>(
         members.push(member);
     }
     members
+}
+
+fn accessor(call: &Call) -> Option<Accessor> {
+    call.action.method()?.function.accessor
+}
+
+/// It assigns a variable, and so belongs to the member that reads it.
+pub fn is_setter(call: &Call) -> bool {
+    accessor(call) == Some(Accessor::Write)
 }
 
 /// A shorter form that another overload stands in for is no loss.
@@ -201,5 +216,6 @@ pub fn method<'a>(
         Some(Outcome::Value(result)) => types.exact(result.ty),
         Some(Outcome::Made(_)) | None => "void".to_owned(),
     };
+    let key = if accessor(call).is_some() { name.clone() } else { key };
     Member { name, key, ty, parameters, entry, call, shadowed: false }
 }

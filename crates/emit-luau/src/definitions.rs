@@ -27,6 +27,8 @@ struct Scope<'p> {
     is_enum: bool,
     doc: Option<&'p Metadata>,
     members: Members<'p>,
+    /// The names of the static fields and variables that scripts can assign.
+    assignable: BTreeSet<String>,
     inner: BTreeMap<&'p str, Scope<'p>>,
 }
 
@@ -92,12 +94,34 @@ impl<'p> Scope<'p> {
         path.fold(self, |scope, name| scope.inner.entry(name).or_default())
     }
 
+    fn add_static(
+        &mut self,
+        speller: &Speller,
+        callable: &Callable<'p>,
+        (def, own): (Option<&TypeDef>, &str),
+    ) {
+        let Callable { name, kind, function, .. } = *callable;
+        match &function.result {
+            _ if !kind.is_accessor() => {
+                add_callable(&mut self.members, speller, callable, (def, own))
+            }
+            Some(read) => {
+                self.members.add(name, def, Some(&function.metadata), speller.given(&read.ty))
+            }
+            None => {
+                self.assignable.extend(names::alias(name, def).into_iter().chain([name.to_owned()]))
+            }
+        }
+    }
+
     fn has(&self, name: &str) -> bool {
         self.inner.contains_key(name) || self.members.0.iter().any(|it| it.name == name)
     }
 
     fn write(&mut self, out: &mut Writer) {
-        self.members.make_read_only_from(0);
+        for member in &mut self.members.0 {
+            member.is_read_only = !self.assignable.contains(&member.name);
+        }
         self.members.write(out, |_| true, ",");
         for (name, scope) in &mut self.inner {
             doc(out, scope.doc);
@@ -272,10 +296,12 @@ fn inherit_statics<'p>(root: &mut Scope<'p>, surface: &Surface<'p>) {
             if !surface.binds(base.def) {
                 continue;
             }
-            let Scope { members, inner, .. } = root.at(base.def.name.segments()).clone();
+            let Scope { members, mut assignable, inner, .. } =
+                root.at(base.def.name.segments()).clone();
             let scope = root.at(class.def.name.segments());
             for member in members.0.into_iter().filter(|it| it.name != "new") {
                 if !scope.has(&member.name) {
+                    scope.assignable.extend(assignable.take(&member.name));
                     scope.members.0.push(member);
                 }
             }
@@ -309,7 +335,7 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
             scope.members.add("new", None, None, format!("() -> {own}"));
         }
         for callable in callables.iter().filter(|callable| callable.kind.is_static()) {
-            add_callable(&mut scope.members, speller, callable, (Some(def), own));
+            scope.add_static(speller, callable, (Some(def), own));
         }
         if class.scriptable {
             scope.members.add("base", None, None, format!("(script: any) -> {own}"));
@@ -318,7 +344,7 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
     }
     for (export, callable) in surface.exports.iter().filter(|(_, it)| it.kind.is_static()) {
         let scope = root.at(export.class.iter().copied());
-        add_callable(&mut scope.members, speller, callable, (None, ""));
+        scope.add_static(speller, callable, (None, ""));
     }
 
     inherit_statics(&mut root, surface);

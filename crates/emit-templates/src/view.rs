@@ -99,7 +99,8 @@ impl View {
         }
         let mut exports = Vec::new();
         let mut exports_by_header: BTreeMap<_, Vec<Value>> = BTreeMap::new();
-        for export in &model.exports {
+        // A pack calls what it finds here, so the accessors of variables are left out.
+        for export in model.exports.iter().filter(|it| it.function.accessor.is_none()) {
             let function = view.declared(value(export), &export.function.span, None);
             let stem = export.header.file_stem().unwrap_or_default();
             exports_by_header.entry((&*export.module, stem)).or_default().push(function.clone());
@@ -165,6 +166,7 @@ impl View {
         }
         let members = [
             placed("properties", &mut def.properties.iter().map(|it| &it.span)),
+            placed("statics", &mut def.statics.iter().map(|it| &it.span)),
             placed("functions", &mut def.functions.iter().map(span_of)),
             placed("constructors", &mut def.constructors.iter().map(span_of)),
             placed("enumerators", &mut std::iter::repeat(&def.span)),

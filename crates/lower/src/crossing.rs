@@ -52,15 +52,6 @@ impl Crossing<'_> {
     }
 }
 
-/// Whether a value of this shape points into text that it does not own.
-pub(crate) fn borrows_text(ty: &Type) -> bool {
-    match ty {
-        Type::String { view } => *view,
-        Type::Function { .. } => false,
-        _ => ty.children().into_iter().any(borrows_text),
-    }
-}
-
 impl<'a> Types<'a> {
     /// A value inside a container, a smart pointer or a function of a member that is bound.
     pub fn inner(&self, ty: &'a Type) -> Crossing<'a> {
@@ -191,6 +182,6 @@ fn only_as_result(cpp: &CppSpelling) -> Refusal {
 
 /// Why a script cannot give this result to C++.
 pub(crate) fn cannot_return(result: &Value) -> Option<SkipReason> {
-    (result.passing != Passing::Value || borrows_text(&result.ty))
+    (result.passing != Passing::Value || result.ty.borrows_text())
         .then_some(SkipReason::BorrowedResult)
 }

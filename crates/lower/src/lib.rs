@@ -21,7 +21,6 @@ pub use coverage::Coverage;
 pub use crossing::{Crossing, Wire};
 pub use keep::Keep;
 pub use language::Language;
-pub use members::forbids_writes;
 pub use plan::{Argument, Class, Direction, Export, Field, Method, Override, Plan, position};
 pub use skip::{Culprit, Effect, Phrase, Skip, SkipReason};
 pub use types::{Semantics, Types};

@@ -1,10 +1,10 @@
 //! Lowers the members of a class, and free functions.
 
-use crate::crossing::{Refusal, borrows_text};
+use crate::crossing::Refusal;
 use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Skip};
 use crate::{Culprit, Effect, Language, Semantics, SkipReason, Types, Wire, keep, overrides};
 use mirrorc_model::{
-    Base, Elements, Function, Metadata, Model, Overload, Passing, Property, Receiver,
+    Accessor, Base, Elements, Function, Model, Overload, Passing, Property, Receiver,
     ReflectedName, ScriptFunction, Storage, TypeDef, keys, script_functions,
 };
 use rustc_hash::FxHashMap;
@@ -45,7 +45,19 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
         }
         methods
     };
-    let (methods, constructors) = (lower(&def.functions), lower(&def.constructors));
+    let (mut methods, constructors) = (lower(&def.functions), lower(&def.constructors));
+    for (property, it) in
+        def.static_accessors().filter(|(it, _)| !types.language.hides(&it.metadata))
+    {
+        match member(types, def, &it, 0) {
+            Ok(method) => methods.push(method),
+            Err(_) if it.function.accessor == Some(Accessor::Write) => {}
+            Err(skip) => {
+                let effect = Effect::LeftOut(types.language);
+                skipped.push(Skip::of_property(&def.name, property, effect, skip.reason));
+            }
+        }
+    }
     let scriptable = types.is_scriptable(def);
     Class {
         def,
@@ -72,12 +84,6 @@ fn add_bases(types: &Types, def: &TypeDef, is_virtual: bool, bases: &mut Vec<Bas
     }
 }
 
-/// Whether the specifiers of a property keep scripts from changing it.
-pub fn forbids_writes(metadata: &Metadata) -> bool {
-    metadata.has(keys::SCRIPT_READ_ONLY)
-        || (metadata.has(keys::READ_ONLY) && !metadata.has(keys::SCRIPT_WRITABLE))
-}
-
 pub(crate) fn is_class_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_numeric())
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')
@@ -97,7 +103,7 @@ fn field<'a>(
     }
     let constant = property.is_const && property.setter.is_none();
     // A view would outlive the text that a script gave it.
-    let assignable = !forbids_writes(metadata) && !constant && !borrows_text(ty);
+    let assignable = !metadata.forbids_script_writes() && !constant && !ty.borrows_text();
     let passing = if property.is_indirect() { Passing::Value } else { Passing::Reference };
     Ok(Field {
         property,
@@ -171,7 +177,7 @@ fn method<'a>(
             if parameter.elements == Elements::Unknown {
                 return Err(SkipReason::MayBeArray.into());
             }
-            if matches!(crossing.wire, Wire::Boxed) && borrows_text(crossing.ty) {
+            if matches!(crossing.wire, Wire::Boxed) && crossing.ty.borrows_text() {
                 return Err(SkipReason::UnownedText.into());
             }
             Ok(crossing)
@@ -228,7 +234,8 @@ pub fn exports<'a>(
             skipped.push(skip.help("write `Class = \"Namespace.Class\"`"));
             continue;
         }
-        let overload = Overload::new(function, namesakes[&export.cpp].iter().copied());
+        let rivals = namesakes[&export.cpp].iter().filter(|it| it.accessor.is_none());
+        let overload = Overload::new(function, rivals.copied());
         for (function, overload) in function.for_scripts(overload) {
             let own = types.find(&owner).into_iter().flat_map(|def| &def.functions);
             let own = own.flat_map(|it| {

@@ -140,6 +140,9 @@ impl<'a> Types<'a> {
         if self.language == Language::Luau && (def.has_unreflected_fields || has_hidden) {
             return Some(SkipReason::LosesMembers);
         }
+        if self.language == Language::Luau && def.properties.iter().any(|it| !it.is_field()) {
+            return Some(SkipReason::HasComputedProperty);
+        }
         let odd = def.properties.iter().find(|property| !self.is_value(&property.ty))?;
         Some(SkipReason::PropertyNotValue { property: odd.name.clone() })
     }

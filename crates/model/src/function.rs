@@ -31,6 +31,12 @@ pub struct Function {
     /// `None` for `void` and for a constructor.
     pub result: Option<Value>,
     pub metadata: Metadata,
+    /// It is no function of C++, but stands for a use of the variable `cpp_name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accessor: Option<Accessor>,
+    /// It is the instance of a function template for this type, which `cpp_name` spells out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template_argument: Option<Type>,
     /// What scripts call in its place, if it has lists or is a three-way comparison.
     #[serde(skip)]
     pub script_forms: Vec<Function>,
@@ -40,6 +46,24 @@ pub struct Function {
     /// The functions of its name and class that are not reflected. They can make a call ambiguous.
     #[serde(skip)]
     pub unmarked_overloads: Vec<crate::Candidate>,
+}
+
+/// What a function does with the static field, the constant or the variable that it stands for.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Accessor {
+    Read,
+    /// It reads one that never changes.
+    ReadConstant,
+    Write,
+}
+
+impl Accessor {
+    pub fn verb(self) -> &'static str {
+        if self == Self::Write { "set" } else { "get" }
+    }
 }
 
 /// What decides whether a derived class can override a virtual function and fall back on it.

@@ -21,7 +21,12 @@ impl Model {
         let types = self.types.iter().flat_map(|def| {
             [Item::Type(def)]
                 .into_iter()
-                .chain(def.properties.iter().map(move |it| Item::Property(def, it)))
+                .chain(
+                    def.properties
+                        .iter()
+                        .chain(&def.statics)
+                        .map(move |it| Item::Property(def, it)),
+                )
                 .chain(def.functions.iter().map(move |it| Item::Function(def, it)))
                 .chain(def.constructors.iter().map(move |it| Item::Constructor(def, it)))
                 .chain(def.enumerators.iter().map(move |it| Item::Enumerator(def, it)))
@@ -41,7 +46,7 @@ impl Model {
             let functions = def.functions.iter_mut().chain(&mut def.constructors);
             [&mut def.metadata]
                 .into_iter()
-                .chain(def.properties.iter_mut().map(|it| &mut it.metadata))
+                .chain(def.properties.iter_mut().chain(&mut def.statics).map(|it| &mut it.metadata))
                 .chain(functions.map(|it| &mut it.metadata))
                 .chain(def.enumerators.iter_mut().map(|it| &mut it.metadata))
         });

@@ -4,7 +4,7 @@ use crate::{Flag, Key, Valued};
 /// - `REFLECT`: Reflection never constructs the type.
 pub const ABSTRACT: Key<Flag> = Key::new("Abstract");
 
-/// - `REFLECT`: Reflects every public field of the aliased type, marked or not.
+/// - `REFLECT`: Reflects every public field, marked or not.
 pub const ALL_FIELDS: Key<Flag> = Key::new("AllFields");
 
 /// - `PROPERTY`: The kinds of asset that its picker offers.
@@ -105,6 +105,9 @@ pub const HOOKABLE: Key<Flag> = Key::new("Hookable");
 
 /// - `REFLECT`: An engine that loads the game library makes objects of this class, and of those derived from it.
 pub const HOSTED: Key<Flag> = Key::new("Hosted");
+
+/// - `FUNCTION`: Reflects the instances of a function template for these types, separated by commas.
+pub const INSTANTIATE: Key<Valued> = Key::new("Instantiate");
 
 /// - `REFLECT`: Reflects these methods of the aliased type, with all their overloads, separated by commas.
 pub const METHODS: Key<Valued> = Key::new("Methods");

@@ -22,7 +22,7 @@ mod ty;
 mod type_def;
 
 pub use adapted::{Adapted, AdaptedKind, LuauStack};
-pub use function::{Export, Function, Parameter, Passing, Receiver, Value, Virtual};
+pub use function::{Accessor, Export, Function, Parameter, Passing, Receiver, Value, Virtual};
 pub use item::{Item, script_class};
 pub use metadata::{Flag, HIDDEN_BECAUSE, HOOKED_THROUGH, Key, Metadata, SCRIPT_OUTRANKED, Valued};
 pub use module::{Access, Body, Header, Module, OwnCsharp};

@@ -40,12 +40,15 @@ impl Declarations {
         let spoils_header = |header: &ParsedHeader| {
             header.types.iter().any(|marked| is_tainted(&marked.declared))
                 || header.exports.iter().any(|export| is_tainted(&export.method.declared))
+                || header.exported_variables.iter().any(|it| is_tainted(&it.variable.declared))
                 || header.problems.iter().any(Diagnostic::is_error)
         };
         let spoils_record = |record: &Record| {
             record.layout.is_err()
+                || !record.problems.is_empty()
                 || !record.taints.is_empty()
-                || record.methods.iter().any(|method| is_tainted(&method.declared))
+                || record.methods.iter().chain(&record.getters).any(|it| is_tainted(&it.declared))
+                || record.statics.iter().any(|variable| is_tainted(&variable.declared))
         };
         self.errors.iter().any(|error| error.effect == Effect::Unknown)
             || self.headers.iter().any(spoils_header)
@@ -60,6 +63,7 @@ pub struct ParsedHeader {
     pub inactive: Vec<Range<usize>>,
     pub types: Vec<MarkedType>,
     pub exports: Vec<Export>,
+    pub exported_variables: Vec<ExportedVariable>,
     pub classes: Vec<Class>,
     /// Each `PROPERTY()` that stands before an enumerator.
     pub enumerator_markers: Vec<Span>,
@@ -146,6 +150,27 @@ pub struct Export {
     pub method: Method,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExportedVariable {
+    pub qualified: String,
+    pub variable: Variable,
+}
+
+/// A static field, a variable in a namespace, or an enumerator of an enum without a name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variable {
+    pub declared: Declared,
+    pub access: Access,
+    pub ty: VariableType,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum VariableType {
+    Declared(CppType),
+    /// An integer type that holds every value of its enum.
+    Enumerator(Scalar),
+}
+
 /// A record, and which of its members were read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RecordKey {
@@ -203,11 +228,16 @@ pub struct Record {
     /// The first of its direct bases that may have properties which the tables cannot reach.
     pub hidden_base: Option<HiddenBase>,
     pub fields: Vec<Field>,
+    pub statics: Vec<Variable>,
+    /// The methods that `PROPERTY()` marks.
+    pub getters: Vec<Method>,
     /// Those of its other members that may hold raw pointers outside its own bytes.
     pub pointer_holders: Vec<PointerHolder>,
     /// The classes that its fields have raw pointers or references to, in containers too.
     pub pointees: Vec<CppType>,
     pub methods: Vec<Method>,
+    /// The instances that `Instantiate` asks for in vain.
+    pub problems: Vec<Diagnostic>,
     pub taints: Vec<Taint>,
 }
 
@@ -258,6 +288,8 @@ pub struct Method {
     pub is_defaulted: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,
+    /// It is the instance of a function template for this type.
+    pub template_argument: Option<CppType>,
     /// The methods of its name and class that are not read themselves.
     pub unread_overloads: Vec<UnreadOverload>,
     /// For the types that it passes by value.

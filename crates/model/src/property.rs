@@ -1,4 +1,4 @@
-use crate::{Access, CppSpelling, Metadata, Spelling, Type, keys};
+use crate::{Access, CppSpelling, Function, Metadata, Spelling, Type, keys};
 use borsh::{BorshDeserialize, BorshSerialize};
 use mirrorc_diagnostics::Span;
 use schemars::JsonSchema;
@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct Property {
     /// What reflection, saves and scripts call it.
     pub name: String,
-    /// The C++ member's name.
+    /// The C++ member's name, which is the getter's if there is no field.
     pub cpp_name: String,
     #[serde(skip)]
     pub span: Span,
@@ -33,6 +33,9 @@ pub struct Property {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setter: Option<String>,
     pub metadata: Metadata,
+    /// The functions through which scripts reach a static one.
+    #[serde(skip)]
+    pub static_accessors: Vec<Function>,
 }
 
 impl Property {
@@ -40,10 +43,23 @@ impl Property {
     pub const ACCESS: [&str; 3] =
         [keys::EDITABLE.name(), keys::READ_ONLY.name(), keys::HIDDEN.name()];
 
+    /// A static one that C++ lets go undefined, as in `static const int Most = 8;`, so that code
+    /// may use its value but not refer to it.
+    pub fn may_lack_an_address(&self) -> bool {
+        self.is_const && matches!(self.ty, Type::Scalar { .. } | Type::Enum { .. })
+    }
+
+    /// Some bytes of each object of its class belong to it.
+    pub fn is_field(&self) -> bool {
+        !matches!(self.storage, Storage::Computed { .. } | Storage::Static { .. })
+    }
+
     /// It is reached only by copying or through functions, never by its address.
     pub fn is_indirect(&self) -> bool {
-        matches!(self.storage, Storage::Unaligned | Storage::BitField { .. })
-            || self.getter.is_some()
+        matches!(
+            self.storage,
+            Storage::Unaligned | Storage::BitField { .. } | Storage::Static { .. }
+        ) || self.getter.is_some()
             || self.setter.is_some()
     }
 }
@@ -68,4 +84,31 @@ pub enum Storage {
     /// A member of an [`Origin::Stub`](crate::Origin::Stub): a `cpp` lies at `offset`, and the
     /// compiler may know no member of this name.
     Stub { cpp: CppSpelling },
+    /// There is no field, only a getter that returns a `cpp` and perhaps a setter.
+    Computed { cpp: CppSpelling },
+    /// A static field or a constant of the type `cpp`.
+    Static {
+        cpp: CppSpelling,
+        /// It is an enumerator of an enum without a name, and `cpp` an integer type.
+        enumerator: bool,
+    },
+}
+
+impl Type {
+    /// Whether a value of this type points into text that it does not own.
+    pub fn borrows_text(&self) -> bool {
+        match self {
+            Self::String { view, .. } => *view,
+            Self::Function { .. } => false,
+            _ => self.children().into_iter().any(Self::borrows_text),
+        }
+    }
+}
+
+impl Metadata {
+    /// Whether the specifiers of a property keep scripts from changing it.
+    pub fn forbids_script_writes(&self) -> bool {
+        self.has(keys::SCRIPT_READ_ONLY)
+            || (self.has(keys::READ_ONLY) && !self.has(keys::SCRIPT_WRITABLE))
+    }
 }

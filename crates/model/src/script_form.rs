@@ -4,7 +4,7 @@
 //! `operator<=>` has a form for each comparison. Forms are not in the model's JSON, and run-time
 //! reflection does not list them.
 
-use crate::{Function, Overload, Parameter, Value};
+use crate::{Function, Overload, Parameter, Property, TypeDef, Value};
 use borsh::{BorshDeserialize, BorshSerialize};
 
 /// How a form calls the function that it stands for.
@@ -76,6 +76,21 @@ impl Function {
             (form, Overload { required: required.unwrap_or(most), ..overload })
         });
         itself.into_iter().chain(forms)
+    }
+}
+
+impl TypeDef {
+    /// Each accessor of a static field, with that field. Their rows in the C++ table of functions
+    /// follow all the others.
+    pub fn static_accessors(&self) -> impl Iterator<Item = (&Property, ScriptFunction<'_>)> {
+        let first_row = self.functions.iter().flat_map(Function::with_forms).count();
+        let all = self.statics.iter().flat_map(|property| {
+            property.static_accessors.iter().map(move |function| (property, function))
+        });
+        all.zip(first_row..).map(|((property, function), index)| {
+            let overload = Overload::new(function, []);
+            (property, ScriptFunction { function, declared: function, index, overload })
+        })
     }
 }
 

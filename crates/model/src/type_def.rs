@@ -79,6 +79,8 @@ pub struct TypeDef {
     pub non_public_bases: Vec<CppSpelling>,
     /// Its own, not inherited.
     pub properties: Vec<Property>,
+    /// Its own static fields and constants.
+    pub statics: Vec<Property>,
     /// Its own, not inherited. Overloads share a name.
     pub functions: Vec<Function>,
     /// Marked or not. Of each name and count of parameters, those of the nearest class that has any.
@@ -143,12 +145,20 @@ impl TypeDef {
             unreflected_bases: Vec::new(),
             non_public_bases: Vec::new(),
             properties: Vec::new(),
+            statics: Vec::new(),
             functions: Vec::new(),
             virtuals: Vec::new(),
             constructors: Vec::new(),
             underlying: None,
             enumerators: Vec::new(),
         }
+    }
+
+    /// Its functions and constructors, with all that scripts call in their place or beside them.
+    pub fn all_functions(&self) -> impl Iterator<Item = &Function> {
+        let declared = self.functions.iter().chain(&self.constructors);
+        let accessors = self.statics.iter().flat_map(|property| &property.static_accessors);
+        declared.flat_map(Function::with_forms).chain(accessors)
     }
 
     /// Whether generated code may copy one.

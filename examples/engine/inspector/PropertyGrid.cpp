@@ -88,6 +88,12 @@ bool FPropertyGrid::DrawMembers(Ref Object, const FRow& Outer, bool bNested) {
             List(Property);
         }
     }));
+    for (const mirrorc::Property& Static : Object.type()->statics) {
+        if (IsShown(Static, false)) {
+            Properties.emplace_back(Object, &Static);
+            List(Static);
+        }
+    }
     CollectActions(*Object.type(), Actions);
     for (const mirrorc::Function* Action : Actions)
         List(*Action);
@@ -122,7 +128,9 @@ bool FPropertyGrid::DrawProperty(Ref Owner, const mirrorc::Property& Property, c
     ImGui::PushID(&Property);
     bool bDrawn = false;
     bool bChanged = false;
-    if (!Property.is(Property.ReadOnly) && (!Condition || ConditionHolds(Owner, *Condition))) {
+    // A static field is no part of the object, so undo could not take an edit of it back.
+    const bool bEditable = !Property.is(Property.ReadOnly) && !Property.is(Property.Static);
+    if (bEditable && (!Condition || ConditionHolds(Owner, *Condition))) {
         // An error keeps an unchanged value from going through the setter.
         bChanged = static_cast<bool>(Property.edit(Owner, [&](Ref Value) {
             bDrawn = true;

@@ -63,7 +63,8 @@ bool has_any_post_load(const Type& type) {
 
 void describe_access(Field& field, bool use_accessors) {
     const Property& property = *field.property;
-    field.has_address = property.bits == 0 && !property.is(Property::Unaligned);
+    field.has_address =
+        property.bits == 0 && !property.is(Property::Unaligned) && !property.is(Property::Computed);
     field.writes_indirectly =
         property.is(Property::Indirect) && (use_accessors || !field.has_address);
     field.reads_indirectly = field.writes_indirectly && (property.read_ || !field.has_address);

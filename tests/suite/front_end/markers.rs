@@ -77,7 +77,7 @@ fn a_marker_that_marks_nothing_is_an_error() {
         stray("nothing", "int A;\nPROPERTY() // here"),
         stray("nothing", "PROPERTY() // here\nPROPERTY() int A;"),
         stray("member function", "PROPERTY() void Run(); // here\nint A;"),
-        stray("static member", "PROPERTY() static int A; // here\nint B;"),
+        stray("static member", "FUNCTION() static int A; // here\nint B;"),
         stray("field", "FUNCTION() int A; // here\nvoid Run();"),
         stray("destructor", "FUNCTION() ~FA(); // here"),
         stray("already", "GENERATED_BODY() // here"),

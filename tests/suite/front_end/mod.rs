@@ -2,6 +2,7 @@
 
 mod cpp_facts;
 mod markers;
+mod members;
 mod recovery;
 mod saving;
 mod templates;

@@ -170,6 +170,7 @@ impl<'a> Context<'a> {
                         is_const: ty.is_const,
                         getter: None,
                         setter: None,
+                        static_accessors: Vec::new(),
                         metadata: head.metadata.clone(),
                     }),
                 }

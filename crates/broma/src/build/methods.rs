@@ -80,6 +80,8 @@ impl Typed<'_> {
             metadata,
             script_forms: Vec::new(),
             stand_in: None,
+            accessor: None,
+            template_argument: None,
             unmarked_overloads: Vec::new(),
         })
     }

@@ -86,10 +86,11 @@ impl Printed {
 /// Its own name is among them, since several modules may each have an instance of that name.
 fn uses<'a>(model: &'a Model, def: &'a TypeDef, visit: &mut impl FnMut(&'a ReflectedName)) {
     def.bases.iter().map(|base| &base.name).chain([&def.name]).for_each(&mut *visit);
-    let functions = def.functions.iter().chain(&def.constructors).flat_map(|it| it.with_forms());
-    let values =
-        functions.flat_map(|it| it.parameters.iter().map(|it| &it.value).chain(&it.result));
-    let types = def.properties.iter().map(|it| &it.ty).chain(values.map(|it| &it.ty));
+    let in_signatures = def.all_functions().flat_map(|function| {
+        let values = function.parameters.iter().map(|it| &it.value).chain(&function.result);
+        values.map(|value| &value.ty).chain(&function.template_argument)
+    });
+    let types = def.properties.iter().map(|it| &it.ty).chain(in_signatures);
     types.for_each(|ty| names_in(model, ty, visit));
 }
 
@@ -164,6 +165,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             virtuals: _,
             constructors: _,
             underlying: _,
+            statics: _,
             enumerators: _,
         } = def;
         let traits = (kind, origin, public, polymorphic, is_abstract, is_final);

@@ -10,11 +10,14 @@ use mirrorc_model::{Function, Overload, Receiver, TypeDef, keys, script_function
 
 /// Gives the initialiser of the table.
 pub fn methods(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
-    let rows = with_forms(&def.functions).enumerate().map(|(index, (function, overload))| {
-        let thunk = Thunk { function, callee: Callee::Method, overload };
-        let scope = table_names::method(&function.name, index);
-        (function.name.as_str(), describe(out, unit, thunk, index, &scope))
-    });
+    let accessors = def.static_accessors().map(|(_, it)| (it.function, it.overload));
+    let rows = with_forms(&def.functions).chain(accessors).enumerate().map(
+        |(index, (function, overload))| {
+            let thunk = Thunk { function, callee: Callee::Method, overload };
+            let scope = table_names::method(&function.name, index);
+            (function.name.as_str(), describe(out, unit, thunk, index, &scope))
+        },
+    );
     let rows: Vec<_> = rows.collect();
     partly_listed_table(out, "mirrorc::Function", "function", &rows, def.functions.len())
 }

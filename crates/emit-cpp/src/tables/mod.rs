@@ -97,7 +97,8 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
             .optional("bases", bases(out, unit, def))
             .optional("real", real)
             .optional("tracked", lifetimes::tracked(def))
-            .optional("unmarked_pointers", lifetimes::unmarked_pointers(out, def));
+            .optional("unmarked_pointers", lifetimes::unmarked_pointers(out, def))
+            .optional("statics", properties::describe_statics(out, unit, def));
     });
     out.gap();
     fields.write(out, &format!("constexpr mirrorc::Type {holder}::type_table = {{"), "};");

@@ -2,7 +2,7 @@
 
 use super::rows::{self, named, table};
 use crate::{forms, unit::Unit};
-use mirrorc_emit::cpp::fields::{Fields, text};
+use mirrorc_emit::cpp::fields::{self, Fields, text};
 pub use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Flag, Key, Property, Storage, TypeDef, keys};
@@ -19,9 +19,24 @@ const SPECIFIED: [Key<Flag>; 7] = [
 
 /// Gives the initialiser of the table.
 pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
+    let rows = rows_of(out, unit, &def.properties);
+    table(out, "mirrorc::Property", "property", &rows)
+}
+
+/// Gives the initialiser of the list of static fields and constants.
+pub(super) fn describe_statics(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
+    let rows = rows_of(out, unit, &def.statics);
+    fields::array(out, "mirrorc::Property", "static_table", rows.iter().map(|(_, row)| row))
+}
+
+fn rows_of<'p>(
+    out: &mut Writer,
+    unit: &Unit,
+    properties: &'p [Property],
+) -> Vec<(&'p str, Fields)> {
     out.gap();
     let mut rows = Vec::new();
-    for property in &def.properties {
+    for property in properties {
         let name = &property.name;
         let [read, write] = accessors(out, property);
         let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
@@ -38,7 +53,7 @@ pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
             .optional("bits", bits.to_string());
         rows.push((name.as_str(), row));
     }
-    table(out, "mirrorc::Property", "property", &rows)
+    rows
 }
 
 pub fn flags(property: &Property) -> String {
@@ -46,6 +61,8 @@ pub fn flags(property: &Property) -> String {
         ("Const", property.is_const && property.setter.is_none()),
         ("Unaligned", property.storage == Storage::Unaligned),
         ("Indirect", property.is_indirect()),
+        ("Computed", matches!(property.storage, Storage::Computed { .. })),
+        ("Static", matches!(property.storage, Storage::Static { .. })),
     ];
     let specified = rows::specified(&property.metadata, SPECIFIED);
     rows::flags("mirrorc::Property", specified.into_iter().chain(facts))
@@ -54,6 +71,9 @@ pub fn flags(property: &Property) -> String {
 /// Writes the functions that read and write `property`, and gives their names or `nullptr`.
 pub fn accessors(out: &mut Writer, property: &Property) -> [String; 2] {
     let (name, cpp) = (&property.cpp_name, cpp_type(property));
+    if let Storage::Static { .. } = property.storage {
+        return [static_reader(out, property), "nullptr".to_owned()];
+    }
     let bit_field = matches!(property.storage, Storage::BitField { .. });
     let mut function = |verb: &str, parameter: &str, body: &dyn Fn(&mut Writer)| {
         out.gap();
@@ -89,4 +109,23 @@ pub fn accessors(out: &mut Writer, property: &Property) -> [String; 2] {
         None => None,
     };
     [read, write].map(|function| function.unwrap_or_else(|| "nullptr".to_owned()))
+}
+
+/// The runtime also writes a static field at the address that this function shows.
+fn static_reader(out: &mut Writer, property: &Property) -> String {
+    let (name, cpp) = (&property.cpp_name, cpp_type(property));
+    let value = match property.may_lack_an_address() {
+        true => format!("std::enable_if_t<true, {cpp}>{{MirrorcType::{name}}}"),
+        false => format!("MirrorcType::{name}"),
+    };
+    out.gap();
+    out.block(
+        format_args!("static void read_{name}(void*, mirrorc::detail::Reader reader) {{"),
+        "}",
+        |out| {
+            put!(out, "mirrorc::tables::show<{cpp}>(reader, {value});");
+        },
+    );
+    out.gap();
+    format!("read_{name}")
 }

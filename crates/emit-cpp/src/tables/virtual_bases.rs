@@ -18,7 +18,10 @@ pub fn lie_in<'a>(unit: &Unit<'a>, def: &'a TypeDef) -> bool {
             return true;
         }
         let mut parts: Vec<_> = def.bases.iter().map(|base| &base.name).collect();
-        def.properties.iter().for_each(|property| in_place(&property.ty, &mut parts));
+        def.properties
+            .iter()
+            .filter(|it| it.is_field())
+            .for_each(|property| in_place(&property.ty, &mut parts));
         pending.extend(parts.into_iter().filter(|name| seen.insert(*name)).filter_map(visible));
     }
     false

@@ -28,6 +28,8 @@ pub struct TypeDef {
     pub metadata: Metadata,
     pub bases: Vec<Base>,
     pub properties: Vec<Property>,
+    #[serde(default)]
+    pub statics: Vec<Property>,
     pub functions: Vec<Function>,
     pub constructors: Vec<Function>,
     pub underlying: Option<Scalar>,

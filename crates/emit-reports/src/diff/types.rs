@@ -16,6 +16,7 @@ fn serializer(def: &TypeDef) -> Option<&Type> {
 
 fn is_saved(def: &TypeDef, property: &Property) -> bool {
     serializer(def).is_none()
+        && !def.statics.iter().any(|it| std::ptr::eq(it, property))
         && !property.metadata.has(keys::NO_SERIALIZE)
         && !matches!(property.ty, Type::Function { .. })
 }
@@ -25,7 +26,7 @@ fn is_constant(property: &Property) -> bool {
 }
 
 fn scripts_write(property: &Property) -> bool {
-    !is_constant(property) && !mirrorc_lower::forbids_writes(&property.metadata)
+    !is_constant(property) && !property.metadata.forbids_script_writes()
 }
 
 /// The one of `now` that saved data means by `name`.
@@ -66,7 +67,8 @@ pub fn compare<'a>(
         }
         let pair = Pair { before, after, old, new };
         pair.itself(diff);
-        pair.properties(diff);
+        pair.properties(diff, |def| &def.properties);
+        pair.properties(diff, |def| &def.statics);
         pair.functions(diff);
         pair.enumerators(diff);
     }
@@ -172,11 +174,12 @@ impl Pair<'_> {
         }
     }
 
-    fn properties(&self, diff: &mut ApiDiff) {
+    /// `list` picks either the properties of each object or the static ones.
+    fn properties(&self, diff: &mut ApiDiff, list: fn(&TypeDef) -> &[Property]) {
         let lineage = self.after.lineage(self.new);
-        let now = lineage.iter().flat_map(|&def| def.properties.iter().map(move |it| (def, it)));
+        let now = lineage.iter().flat_map(|&def| list(def).iter().map(move |it| (def, it)));
         let mut kept = HashSet::new();
-        for old in &self.old.properties {
+        for old in list(self.old) {
             let name = format!("{}::{}", self.old.name, old.name);
             let seen_in = |side: &Side, it: &Property| {
                 side.seen_with(seen(self.old).member(&it.metadata), [&it.ty])
@@ -228,7 +231,7 @@ impl Pair<'_> {
                 note("is no longer saved", false, true);
             }
         }
-        for added in self.new.properties.iter().filter(|it| !kept.contains(&it.name)) {
+        for added in list(self.new).iter().filter(|it| !kept.contains(&it.name)) {
             diff.add(&format!("{}::{}", self.new.name, added.name), "added", false, false);
         }
     }

@@ -7,7 +7,9 @@
 use super::patterns::{pattern, scalar, with_const};
 use super::{function_type, qualifiers};
 use crate::{Writer, escape::c_message, put, unit::Unit};
-use mirrorc_model::{Export, Function, Origin, Property, Receiver, Storage, TypeDef, TypeKind};
+use mirrorc_model::{
+    Export, Function, Origin, Passing, Property, Receiver, Storage, TypeDef, TypeKind,
+};
 
 /// Compilers limit the steps of one constant expression, so [`large_enum`] checks this many at once.
 const ENUMERATORS_AT_ONCE: usize = 1000;
@@ -63,7 +65,7 @@ pub fn layout(out: &mut Writer, def: &TypeDef) {
     if def.origin != Origin::Broma {
         put!(out, "MIRRORC_CONFIRM_ALIGNMENT({name}, {});", def.align);
     }
-    for property in &def.properties {
+    for property in def.properties.iter().filter(|property| property.is_field()) {
         if !matches!(property.storage, Storage::BitField { .. } | Storage::Stub { .. }) {
             put!(
                 out,
@@ -75,10 +77,18 @@ pub fn layout(out: &mut Writer, def: &TypeDef) {
     }
 }
 
-/// Confirms the signature of a `SCRIPT_EXPORT` function.
+/// Confirms the signature of a `SCRIPT_EXPORT` function, or the type of such a variable.
 pub fn export(out: &mut Writer, export: &Export) {
     let name = export.cpp.as_str();
-    signature(out, &export.function, name, &format!("::{name}"));
+    let Function { accessor, result, .. } = &export.function;
+    match (accessor, result) {
+        (None, _) => signature(out, &export.function, name, &format!("::{name}")),
+        (Some(_), Some(read)) if read.passing != Passing::Value => {
+            put!(out, "MIRRORC_CONFIRM_VARIABLE(::{name}, {});", read.cpp);
+        }
+        // The compiler refuses a number that does not fit, and what is written is also read.
+        (Some(_), _) => {}
+    }
 }
 
 /// A literal with this value, which draws no warning at either end of the 64-bit range.
@@ -118,7 +128,7 @@ fn record(out: &mut Writer, unit: &Unit, def: &TypeDef, name: &str, has_own_bodi
         let Some(TypeDef { cpp, .. }) = unit.find(&base.name) else { continue };
         put!(out, "MIRRORC_CONFIRM_BASE({name}, /*virtual=*/{}, {cpp});", base.is_virtual);
     }
-    for property in &def.properties {
+    for property in def.properties.iter().chain(&def.statics) {
         member(out, unit, def, property, name);
     }
     for function in &def.functions {
@@ -150,7 +160,12 @@ fn member(out: &mut Writer, unit: &Unit, def: &TypeDef, property: &Property, own
             let constant = if *is_const { "const " } else { "" };
             return put!(out, "MIRRORC_CONFIRM_REFLECT_AS({owner}, {name}, {constant}{cpp});");
         }
-        Storage::Stub { .. } => return,
+        Storage::Computed { cpp } => {
+            return put!(out, "MIRRORC_CONFIRM_GETTER({owner}, {name}, {cpp});");
+        }
+        Storage::Static { enumerator: false, .. } => ("TYPE", pattern(unit, ty)),
+        // The compiler refuses an enumerator that does not fit where it is read.
+        Storage::Static { enumerator: true, .. } | Storage::Stub { .. } => return,
     };
     put!(out, "MIRRORC_CONFIRM_{check}({owner}, {name}, {});", with_const(parsed, *is_const));
 

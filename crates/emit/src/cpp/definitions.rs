@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 /// Includes the other headers that define such types, for the unit's types and for `functions`.
 pub fn include_all(out: &mut Writer, unit: &Unit, functions: &[&Function]) {
     let mut needed = Vec::new();
-    for property in unit.types.iter().flat_map(|def| &def.properties) {
-        if !matches!(property.ty, Type::Struct { .. }) {
+    for property in unit.types.iter().flat_map(|def| def.properties.iter().chain(&def.statics)) {
+        if !property.is_field() || !matches!(property.ty, Type::Struct { .. }) {
             held(&property.ty, &mut needed);
         }
     }
@@ -18,6 +18,16 @@ pub fn include_all(out: &mut Writer, unit: &Unit, functions: &[&Function]) {
     for function in own.chain(functions.iter().copied()).flat_map(Function::with_forms) {
         let parameters = function.parameters.iter().map(|parameter| &parameter.value);
         parameters.chain(&function.result).for_each(|value| passed(value, &mut needed));
+        // The header of a function template need not even declare its arguments.
+        if let Some(argument) = &function.template_argument {
+            argument.walk(&mut |part| {
+                if let Type::Struct { name } | Type::Enum { name } | Type::Object { name, .. } =
+                    part
+                {
+                    needed.push(name);
+                }
+            });
+        }
     }
     let defs = needed.into_iter().filter_map(|name| unit.find(name));
     let defs = defs.filter(|def| def.origin == Origin::Definition && unit.links_to(def));

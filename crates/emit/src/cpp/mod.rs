@@ -77,7 +77,10 @@ fn exact_callee(
 
 pub fn cpp_type(property: &Property) -> String {
     match &property.storage {
-        Storage::Reinterpreted { cpp } | Storage::Stub { cpp } => cpp.to_string(),
+        Storage::Reinterpreted { cpp }
+        | Storage::Stub { cpp }
+        | Storage::Computed { cpp }
+        | Storage::Static { cpp, .. } => cpp.to_string(),
         Storage::Field | Storage::Unaligned | Storage::BitField { .. } => {
             format!("decltype(MirrorcType::{})", property.cpp_name)
         }
@@ -88,6 +91,7 @@ pub fn offset(property: &Property) -> String {
     match property.storage {
         // The runtime reaches a bit-field through its accessors, so this only informs.
         Storage::BitField { .. } | Storage::Stub { .. } => property.offset.to_string(),
+        Storage::Computed { .. } | Storage::Static { .. } => "0".to_owned(),
         Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {
             format!("offsetof(MirrorcType, {})", property.cpp_name)
         }

@@ -147,7 +147,24 @@ impl Thunk<'_> {
         }
     }
 
+    /// The statement of a function that stands for a use of a variable.
+    fn access(&self, out: &mut Writer) {
+        let variable = self.spelled_callee(0);
+        match self.function.result.as_ref().map(|result| result.passing) {
+            Some(Passing::Value) => put!(out, "::new (result) returned::Cpp{{{variable}}};"),
+            Some(_) => put!(out, "mirrorc::tables::refer(result, {variable});"),
+            None => {
+                let address = format!("mirrorc::detail::address_of({variable})");
+                let arguments = ["*argument_0::shape()", &address, "arguments[0]"];
+                out.list("mirrorc::detail::assign_variable(", &arguments, ");");
+            }
+        }
+    }
+
     fn call(&self, out: &mut Writer, count: usize) {
+        if self.function.accessor.is_some() {
+            return self.access(out);
+        }
         let mut arguments: Vec<_> =
             (0..count).flat_map(|index| self.arguments_for(index)).collect();
         if let Some(comparison) = self.comparison(&arguments) {

@@ -71,8 +71,13 @@ fn bare(action: Action<'_>, receiver: Receiver) -> Call<'_> {
     }
 }
 
-fn name_of(method: &Method) -> String {
-    names::mangled([names::identifier(&method.function.name).as_str()])
+/// `ordinal` tells it from the earlier functions of its name.
+fn name_of(method: &Method, ordinal: usize) -> String {
+    let name = &method.function.name;
+    match method.function.accessor {
+        Some(accessor) => names::of_property(accessor.verb(), name),
+        None => names::versioned(names::mangled([names::identifier(name).as_str()]), ordinal),
+    }
 }
 
 fn of_class<'a>(class: &'a Class<'a>) -> Vec<Entry<'a>> {
@@ -84,14 +89,14 @@ fn of_class<'a>(class: &'a Class<'a>) -> Vec<Entry<'a>> {
     }
     class.fields.iter().for_each(|field| entries.field(field));
     for method in &class.methods {
-        let name = names::versioned(name_of(method), method.ordinal);
+        let name = name_of(method, method.ordinal);
         entries.function(&name, method, || bare(Action::Method(method), method.function.receiver));
     }
     for (index, it) in class.overrides.iter().enumerate() {
         let Method { function, parameters, result, .. } = &it.method;
         let before = class.overrides[..index].iter();
         let ordinal = before.filter(|other| other.method.function.name == function.name).count();
-        let name = names::versioned(name_of(&it.method), ordinal);
+        let name = name_of(&it.method, ordinal);
         let shapes = format!("virtual_{name}");
         entries.shapes(&shapes, &it.method, true);
         for (verb, action) in [("virtual", Action::Virtual(it)), ("base", Action::Base(it))] {
@@ -108,7 +113,7 @@ fn of_exports<'a>(exports: &[&'a Export<'a>]) -> Vec<Entry<'a>> {
     let mut entries = Entries { prefix: "mc".to_owned(), list: Vec::new() };
     for export in exports {
         let (class, method) = (names::mangled(export.class.iter().copied()), &export.method);
-        let name = names::versioned(format!("{class}_{}", name_of(method)), method.ordinal);
+        let name = format!("{class}_{}", name_of(method, method.ordinal));
         entries.function(&name, method, || bare(Action::Free(export), Receiver::None));
     }
     entries.list

@@ -101,7 +101,7 @@ impl<'a> Surface<'a> {
         hosted: &mut Hosted<'a>,
         taken: &FxHashMap<&'a str, &'a TypeDef>,
     ) {
-        for method in &part.methods {
+        for method in part.methods.iter().filter(|it| it.function.accessor.is_none()) {
             let function = method.function;
             let name = function.name.as_str();
             let mut bound = hosted.methods.iter().chain(&hosted.signals);

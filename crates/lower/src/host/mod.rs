@@ -14,7 +14,7 @@ pub use signals::signals_of;
 
 use crate::{Class, Coverage, Effect, Language, Plan, Skip, SkipReason};
 use engine::{ANY_ENGINE, Engine};
-use mirrorc_model::{Item, Model, ReflectedName, Type, TypeDef, keys};
+use mirrorc_model::{Item, Model, Property, ReflectedName, Storage, Type, TypeDef, keys};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Surface<'a> {
@@ -80,6 +80,9 @@ impl<'a> Surface<'a> {
         let owner = item.owner();
         match item {
             Item::Export(_) => Some(SkipReason::FreeFunction),
+            Item::Property(_, Property { storage: Storage::Static { .. }, .. }) => {
+                Some(SkipReason::StaticField)
+            }
             Item::Constructor(_, function) if !function.parameters.is_empty() => {
                 Some(SkipReason::ConstructorWithParameters)
             }

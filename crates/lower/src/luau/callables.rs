@@ -4,7 +4,7 @@ use super::hooks;
 use super::operators::{self, Operator};
 use super::roles::{Role, roles};
 use crate::{Class, Effect, Export, Language, Method, Plan, Skip, SkipReason, Types};
-use mirrorc_model::{Function, Receiver, keys};
+use mirrorc_model::{Accessor, Function, Receiver, keys};
 
 pub struct Callable<'p> {
     pub name: &'p str,
@@ -26,11 +26,30 @@ pub enum Kind {
     FreeOperator,
     Raw,
     RawStatic,
+    // These stand for a static field, a constant or a variable.
+    Getter,
+    ConstantGetter,
+    Setter,
 }
 
 impl Kind {
     pub fn is_static(self) -> bool {
-        matches!(self, Self::Static | Self::Constructor | Self::RawStatic)
+        matches!(self, Self::Static | Self::Constructor | Self::RawStatic) || self.is_accessor()
+    }
+
+    pub fn is_accessor(self) -> bool {
+        matches!(self, Self::Getter | Self::ConstantGetter | Self::Setter)
+    }
+
+    /// Of a function that is not a constructor.
+    fn of(function: &Function) -> Self {
+        match (function.accessor, function.receiver) {
+            (Some(Accessor::Read), _) => Self::Getter,
+            (Some(Accessor::ReadConstant), _) => Self::ConstantGetter,
+            (Some(Accessor::Write), _) => Self::Setter,
+            (None, Receiver::None) => Self::Static,
+            (None, Receiver::Const | Receiver::Mutable) => Self::Member,
+        }
     }
 }
 
@@ -47,9 +66,7 @@ pub fn of_class<'p>(
         all.extend(scope.callable(method, Kind::Constructor, skipped));
     }
     for method in &class.methods {
-        let is_static = method.function.receiver == Receiver::None;
-        let kind = if is_static { Kind::Static } else { Kind::Member };
-        all.extend(scope.callable(method, kind, skipped));
+        all.extend(scope.callable(method, Kind::of(method.function), skipped));
     }
     hooks::assign_ids(types, def, &mut all, skipped);
     all
@@ -63,7 +80,7 @@ pub fn of_export<'p>(
     let is_rival = |it: &&Export| it.class == export.class;
     let siblings = plan.exports.iter().filter(is_rival).map(|it| it.method.function);
     let scope = Scope { types: &plan.types, owner: &export.class.join("::"), siblings };
-    scope.callable(&export.method, Kind::Static, skipped)
+    scope.callable(&export.method, Kind::of(export.method.function), skipped)
 }
 
 /// A class, or the free functions that are exported into one table.

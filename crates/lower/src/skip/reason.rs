@@ -30,6 +30,7 @@ pub enum SkipReason {
 
     // A type is not a value, or a function cannot be overridden.
     NotPlainData,
+    HasComputedProperty,
     PropertyNotValue { property: String },
     LosesMembers,
     BaseIsValue,
@@ -67,6 +68,7 @@ pub enum SkipReason {
     NotUsedByHost,
     OwnerIsCopied,
     FreeFunction,
+    StaticField,
     ConstructorWithParameters,
     BaseLeftOut { base: ReflectedName },
     ClassNameTaken { twin: ReflectedName, name: String },
@@ -129,6 +131,10 @@ impl SkipReason {
             Self::LosesMembers => {
                 Phrase::plain("a table would lose its members that are unmarked or hidden")
             }
+            Self::HasComputedProperty => {
+                Phrase::plain("a table cannot have a property that a getter computes")
+            }
+            Self::StaticField => Phrase::plain("the engine has no static properties"),
             Self::NotPlainData => {
                 Phrase::plain("it has a base or a virtual function, or cannot be copied")
             }

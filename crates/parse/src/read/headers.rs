@@ -1,13 +1,17 @@
 //! Walks each marked header, and binds its markers to declarations.
 
 use super::Reader;
+use super::instantiate::listed_arguments;
 use super::source::{Binder, Source};
 use super::strays::{Fate, noun, strays};
 use super::structure::is_polymorphic;
+use super::variables::{is_getter, is_unnamed_enum};
 use crate::clang::Cursor;
 use clang_sys::*;
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_model::parsed::{Class, Export, MarkedType, ParsedHeader, Selection, TypeForm};
+use mirrorc_model::parsed::{
+    Class, Export, ExportedVariable, MarkedType, ParsedHeader, Selection, TypeForm,
+};
 use mirrorc_model::{Access, Body};
 use mirrorc_scan::MarkerKind;
 
@@ -101,7 +105,8 @@ impl<'u> Reader<'u> {
             } else if cursor.is_class_like() && !is_forward {
                 self.walk_class(walk, cursor, bound.is_some());
             } else if cursor.kind() == CXCursor_EnumDecl {
-                self.walk_scope(walk, cursor.children(), None);
+                // The enumerators of an enum without a name are constants of the class around it.
+                self.walk_scope(walk, cursor.children(), class.filter(|_| cursor.is_unnamed()));
             }
         }
     }
@@ -163,8 +168,13 @@ impl<'u> Reader<'u> {
             walk.header.problems.push(Diagnostic::new(code, message).at(span.clone()).help(help));
         };
         let name = cursor.name();
-        if cursor.kind() == CXCursor_FunctionTemplate {
-            let help = "mark an ordinary function that calls it";
+        let is_instantiated =
+            || class.is_some() && listed_arguments(&walk.source.marked(index)).is_some();
+        if cursor.kind() == CXCursor_FunctionTemplate && !is_instantiated() {
+            let help = match class {
+                Some(_) => "list its instances, as in `Instantiate = \"int, float\"`",
+                None => "mark an ordinary function that calls it",
+            };
             let warning = Diagnostic::function_left_out(&name, "it is a template");
             return walk.header.problems.push(warning.at(span).help(help));
         }
@@ -181,6 +191,20 @@ impl<'u> Reader<'u> {
             MarkerKind::ScriptExport if in_unnamed_namespace(cursor) => {
                 let message = format!("cannot export `{name}` from an unnamed namespace");
                 problem(Code::NotReflectable, message, "give the namespace a name");
+            }
+            MarkerKind::ScriptExport if cursor.kind() != CXCursor_FunctionDecl => {
+                let variables = match is_unnamed_enum(cursor) {
+                    true => self.enumerators(cursor, Some(index)),
+                    false => self.variable(cursor, cursor.ty(), Some(index)).into_iter().collect(),
+                };
+                let qualified = cursor.qualified_name();
+                let scope = qualified.strip_suffix(&name).unwrap_or_default();
+                walk.header.exported_variables.extend(variables.into_iter().map(|variable| {
+                    ExportedVariable {
+                        qualified: format!("{scope}{}", variable.declared.name),
+                        variable,
+                    }
+                }));
             }
             MarkerKind::ScriptExport => {
                 let method = self.method(cursor, cursor, Some(index));
@@ -209,6 +233,7 @@ impl<'u> Reader<'u> {
         } else if ty.kind() == CXType_Record {
             let key = match cursor.is_alias() {
                 true => self.want_aliased(ty, declared.marker.as_ref()?),
+                false if self.instantiates_functions(cursor) => self.want(ty, Selection::MARKED, 0),
                 false => self.read_record(ty, Selection::MARKED),
             };
             TypeForm::Record { key, ty: self.shapes.describe(ty) }
@@ -226,17 +251,19 @@ impl<'u> Reader<'u> {
 fn fits(marker: MarkerKind, cursor: Cursor, class: Option<usize>) -> bool {
     let kind = cursor.kind();
     let is_template = kind == CXCursor_FunctionTemplate;
+    let is_variable = kind == CXCursor_VarDecl || is_unnamed_enum(cursor);
     match marker {
         MarkerKind::Reflect => {
             cursor.is_class_like() || cursor.is_alias() || kind == CXCursor_EnumDecl
         }
         MarkerKind::Property => {
+            let is_field = kind == CXCursor_FieldDecl && !cursor.name().is_empty();
             kind == CXCursor_EnumConstantDecl
-                || (kind == CXCursor_FieldDecl && class.is_some() && !cursor.name().is_empty())
+                || (class.is_some() && (is_field || is_variable || is_getter(cursor)))
         }
         MarkerKind::Function => class.is_some() && (cursor.is_method() || is_template),
         MarkerKind::ScriptExport => {
-            class.is_none() && (kind == CXCursor_FunctionDecl || is_template)
+            class.is_none() && (kind == CXCursor_FunctionDecl || is_template || is_variable)
         }
         MarkerKind::GeneratedBody => false,
     }
@@ -257,6 +284,9 @@ fn unreflectable(cursor: Cursor) -> Option<(&'static str, &'static str)> {
     let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
     if in_unnamed_namespace(cursor) {
         Some(("a type in an unnamed namespace", "give the namespace a name"))
+    } else if is_unnamed_enum(cursor) {
+        let help = "give it a name, or make constants of it: with `PROPERTY()` in a class, and `SCRIPT_EXPORT` outside";
+        Some(("an enum without a name", help))
     } else if scopes.any(|scope| !scope.is_namespace_like() && scope.is_unnamed()) {
         Some(("a type without a name, or one inside such a type", "give it a name"))
     } else if in_template(cursor) {

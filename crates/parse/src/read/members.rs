@@ -78,21 +78,29 @@ impl<'u> Reader<'u> {
                 unread.push(written);
                 continue;
             }
-            let real = match want.filter(|_| text != record) {
-                Some(want) => self.probed_method(want, written),
-                None => Some(written),
-            };
-            let mut method = self.method(real.unwrap_or(written), written, marker);
-            if let (Some(method), None) = (&mut method, real) {
-                method.uncallable =
-                    Some("is a conversion in a template, or has constraints that this instance does not meet".into());
-            }
+            let method = self.method_of(want.filter(|_| text != record), written, marker);
             methods.extend(method.map(|method| (written.name(), method)));
         }
         if !methods.is_empty() {
             unread.into_iter().for_each(|other| self.note_overload(other, &mut methods));
         }
         methods.into_iter().map(|(_, method)| method).collect()
+    }
+
+    /// `instance` is the wanted instance of the class template that `written` stands in, if any.
+    pub(super) fn method_of(
+        &mut self,
+        instance: Option<usize>,
+        written: Cursor<'u>,
+        marker: Option<usize>,
+    ) -> Option<Method> {
+        let real = instance.map_or(Some(written), |want| self.probed_method(want, written));
+        let mut method = self.method(real.unwrap_or(written), written, marker)?;
+        if real.is_none() {
+            method.uncallable =
+                Some("is a conversion in a template, or has constraints that this instance does not meet".into());
+        }
+        Some(method)
     }
 
     /// Adds `other` to those of `methods` that have its name.
@@ -162,6 +170,7 @@ impl<'u> Reader<'u> {
             access: real.access(),
             is_constructor,
             receiver: receiver(real),
+            template_argument: None,
             unread_overloads: Vec::new(),
             is_virtual: real.is_virtual(),
             is_pure: real.is_pure(),

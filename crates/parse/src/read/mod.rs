@@ -11,6 +11,7 @@ mod files;
 mod headers;
 mod hidden_bases;
 mod hookable;
+mod instantiate;
 mod limits;
 mod main_file;
 mod members;
@@ -24,6 +25,7 @@ mod special_members;
 mod strays;
 mod structure;
 mod uses;
+mod variables;
 mod wanted;
 
 pub use files::Files;

@@ -7,7 +7,7 @@ use super::source::Binder;
 use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
 use crate::clang::{Cursor, Type};
 use mirrorc_model::parsed::{
-    BaseClass, Declared, Field, HiddenBase, Plainness, Record, RecordKey, Selection, Taint,
+    BaseClass, Declared, Field, HiddenBase, Method, Plainness, Record, RecordKey, Selection, Taint,
 };
 use mirrorc_model::{Access, Key, TypeKind, Valued, Virtual, keys};
 use mirrorc_scan::MarkerKind;
@@ -39,15 +39,22 @@ impl<'u> Reader<'u> {
             return super::wanted::undefined(key, None);
         }
         let text = pattern(record);
-        let selection = &key.selection;
+        let mut selection = key.selection.clone();
+        selection.all_fields |= selection.marked && self.asks_for_all_fields(text);
+        let selection = &selection;
         let mut taints = Vec::new();
         let mut fields = Vec::new();
+        let (mut statics, mut getters) = Default::default();
         if selection.marked {
+            (statics, getters) = self.read_statics_and_getters(record, selection, want);
             taints = self.taints(text);
             self.read_fields(record, (0, Access::Public), selection, &mut fields, &mut taints);
         }
         let mut names = selection.methods.clone();
-        names.extend(fields.iter().flat_map(accessors));
+        let properties = fields.iter().map(|it| &it.declared);
+        names.extend(
+            properties.chain(getters.iter().map(|it: &Method| &it.declared)).flat_map(accessors),
+        );
         names.sort();
         names.dedup();
 
@@ -121,15 +128,32 @@ impl<'u> Reader<'u> {
             non_public_bases,
             hidden_base,
             methods: self.read_methods_and_bodies(record, selection.marked, &names, want),
+            problems: Vec::new(),
             fields,
+            statics,
+            getters,
             pointer_holders,
             pointees: pointees(record),
             taints,
             key,
         };
+        if let Some(want) = want.filter(|_| selection.marked && self.instantiates_functions(text)) {
+            let (instances, problems) = self.read_instances(record, want);
+            read.methods.extend(instances);
+            read.problems = problems;
+        }
         let has_constructor = read.methods.iter().any(|method| method.is_constructor);
         read.cannot_be_a_base = has_constructor && structure::cannot_be_a_base(record);
         read
+    }
+
+    /// Whether the class's own `REFLECT` has `AllFields`.
+    fn asks_for_all_fields(&self, class: Cursor<'u>) -> bool {
+        let marker = self.claim(&mut Binder::default(), class, MarkerKind::Reflect);
+        marker.zip(self.files.source_of(class)).is_some_and(|(index, (source, _))| {
+            let specifiers = parse(&source.marked(index).arguments).unwrap_or_default();
+            specifiers.iter().any(|specifier| specifier.name == keys::ALL_FIELDS.name())
+        })
     }
 
     /// `outer` is the offset and access of `record` in its owner, where it is an anonymous member.
@@ -204,17 +228,18 @@ impl<'u> Reader<'u> {
     }
 }
 
-/// The methods that a field's `Getter` and `Setter` may name. The parse does not know which
+/// The methods that a property's `Getter` and `Setter` may name. The parse does not know which
 /// prefixes the project strips, so it allows for any.
-fn accessors(field: &Field) -> Vec<String> {
-    let Declared { name, marker, .. } = &field.declared;
+fn accessors(Declared { name, marker, .. }: &Declared) -> Vec<String> {
     let specifiers = marker.as_ref().and_then(|marked| parse(&marked.arguments).ok());
     let specifiers = specifiers.unwrap_or_default();
     let value_of = |key: Key<Valued>| {
         let specifier = specifiers.iter().find(|specifier| specifier.name == key.name())?;
         Some(specifier.value.as_deref().unwrap_or_default())
     };
-    let mut methods = Vec::new();
+    // The setter of `getAngle` is `setAngle`.
+    let in_lower_case = name.strip_prefix("get").filter(|_| value_of(keys::SETTER) == Some(""));
+    let mut methods: Vec<_> = in_lower_case.map(|rest| format!("set{rest}")).into_iter().collect();
     for key in [keys::GETTER, keys::SETTER] {
         let Some(value) = value_of(key) else { continue };
         let stripped = name.char_indices().filter_map(|(at, _)| without_prefix(name, &name[..at]));

@@ -239,3 +239,8 @@ impl Binder {
         }
     }
 }
+
+/// Whether a marker's text has this word. That is cheaper to learn than its specifiers are.
+pub fn mentions(marker: &[u8], word: &str) -> bool {
+    marker.windows(word.len()).any(|window| window == word.as_bytes())
+}

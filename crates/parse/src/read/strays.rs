@@ -101,9 +101,9 @@ fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
         MarkerKind::Reflect => {
             "before the definition of a struct, class, enum, class template or alias"
         }
-        MarkerKind::Property => "before a field that is not static, or an enumerator",
+        MarkerKind::Property => "before a field, a getter or an enumerator",
         MarkerKind::Function => "before a member function or constructor, inside its class",
-        MarkerKind::ScriptExport => "before a free function",
+        MarkerKind::ScriptExport => "before a free function, or a variable outside any class",
         MarkerKind::GeneratedBody => "once, directly inside a reflected struct or class",
     };
     let help = meant.map_or(format!("put it {place}, or delete it"), |meant| {

@@ -5,6 +5,7 @@
 //! name the others.
 
 use super::Reader;
+use super::instantiate::{SCOPE, WantedInstance};
 use super::structure::is_polymorphic;
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
@@ -13,7 +14,7 @@ use mirrorc_model::{TypeKind, keys};
 use mirrorc_specifiers::{names, parse};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Want {
@@ -24,7 +25,13 @@ pub struct Want {
     methods: BTreeSet<String>,
     /// By the names of their templates.
     bases: BTreeSet<String>,
+    /// By name.
+    statics: BTreeSet<String>,
+    instances: BTreeSet<WantedInstance>,
 }
+
+/// What the name of the alias that gives a static field's type starts with.
+const STATIC: &str = "TypeOf";
 
 impl Want {
     pub(super) fn probe(&self, step: usize, index: usize) -> String {
@@ -43,6 +50,10 @@ impl Want {
                 ),
             };
         }
+        for name in &self.statics {
+            text += &format!("using {STATIC}{name} = decltype(Probed::{name});\n");
+        }
+        text.extend(self.instances.iter().enumerate().map(|(index, it)| it.probe(index)));
         text + "}\n"
     }
 }
@@ -55,6 +66,9 @@ struct Entry<'u> {
     failure: Option<String>,
     methods: Vec<Cursor<'u>>,
     bases: Vec<Type<'u>>,
+    statics: FxHashMap<String, Type<'u>>,
+    /// The template argument and the function, for each that the probe could name.
+    instances: BTreeMap<WantedInstance, (Type<'u>, Cursor<'u>)>,
 }
 
 pub struct Wanted<'u> {
@@ -83,7 +97,7 @@ impl<'u> Wanted<'u> {
         let index = *self.by_key.entry(want.key.clone()).or_insert(self.entries.len());
         if index == self.entries.len() {
             self.indirect += usize::from(want.depth >= 2);
-            let (methods, bases) = Default::default();
+            let (methods, bases, statics, instances) = Default::default();
             self.entries.push(Entry {
                 want,
                 ty: None,
@@ -91,6 +105,8 @@ impl<'u> Wanted<'u> {
                 failure: None,
                 methods,
                 bases,
+                statics,
+                instances,
             });
         }
         &mut self.entries[index]
@@ -118,8 +134,9 @@ impl<'u> Reader<'u> {
     pub(super) fn want(&mut self, ty: Type<'u>, selection: Selection, depth: usize) -> RecordKey {
         let key = self.key(ty, selection);
         if depth <= MAX_INSTANCE_DEPTH {
-            let (methods, bases) = Default::default();
-            self.wanted.add(Want { key: key.clone(), depth, methods, bases }).ty = Some(ty);
+            let (methods, bases, statics, instances) = Default::default();
+            let want = Want { key: key.clone(), depth, methods, bases, statics, instances };
+            self.wanted.add(want).ty = Some(ty);
         }
         key
     }
@@ -199,7 +216,16 @@ impl<'u> Reader<'u> {
             let index = probe.place().and_then(|place| self.main.probe_at(place.offset));
             let Some(entry) = index.map(|index| &mut self.wanted.entries[index]) else { continue };
             probe.visit(|cursor| {
-                if cursor.is_alias() {
+                if cursor.kind() == CXCursor_Namespace {
+                    let index = cursor.name().strip_prefix(SCOPE).and_then(|it| it.parse().ok());
+                    let wanted = index.and_then(|index| entry.want.instances.iter().nth(index));
+                    entry.instances.extend(wanted.cloned().zip(instance_in(cursor)));
+                    return false;
+                } else if cursor.is_alias()
+                    && let Some(name) = cursor.name().strip_prefix(STATIC)
+                {
+                    entry.statics.insert(name.to_owned(), cursor.aliased());
+                } else if cursor.is_alias() {
                     let ty =
                         Some(cursor.aliased().canonical()).filter(|ty| ty.kind() == CXType_Record);
                     match cursor.name() == "Probed" {
@@ -231,6 +257,27 @@ impl<'u> Reader<'u> {
         entry.methods.iter().copied().find(|method| method.place() == written.place())
     }
 
+    /// The type that a static field of a template has in an instance.
+    pub(super) fn probed_static(&mut self, want: usize, written: Cursor<'u>) -> Option<Type<'u>> {
+        let entry = &mut self.wanted.entries[want];
+        self.wanted.lacking |= entry.want.statics.insert(written.name()) || !entry.probed;
+        entry.statics.get(&written.name()).copied()
+    }
+
+    /// The template argument and the instance of a function template, or else clang's complaint.
+    pub(super) fn probed_instance(
+        &mut self,
+        want: usize,
+        instance: WantedInstance,
+    ) -> Result<(Type<'u>, Cursor<'u>), String> {
+        let entry = &mut self.wanted.entries[want];
+        let found = entry.instances.get(&instance).copied();
+        self.wanted.lacking |= entry.want.instances.insert(instance) || !entry.probed;
+        found.ok_or_else(|| {
+            entry.failure.clone().unwrap_or_else(|| "it is not one function".to_owned())
+        })
+    }
+
     /// A base such as `TOther<T>`. Those in other libraries' templates lead to nothing reflected.
     pub(super) fn probed_base(
         &mut self,
@@ -248,6 +295,19 @@ impl<'u> Reader<'u> {
             .copied()
             .find(|base| base.declaration().is_some_and(|d| d.name() == name))
     }
+}
+
+/// What the probe of one [`WantedInstance`] names.
+fn instance_in(scope: Cursor<'_>) -> Option<(Type<'_>, Cursor<'_>)> {
+    let mut aliases = scope.children().into_iter().filter(|it| it.is_alias());
+    let [argument, address] = [aliases.next()?, aliases.next()?];
+    let mut function = None;
+    address.visit(|cursor| {
+        function = function.or(cursor.referenced().filter(|it| it.kind() == CXCursor_CXXMethod));
+        true
+    });
+    let is_valid = !argument.is_invalid() && !address.is_invalid();
+    function.filter(|_| is_valid).map(|function| (argument.aliased(), function))
 }
 
 pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
@@ -273,6 +333,9 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         non_public_bases: Vec::new(),
         hidden_base: None,
         fields: Vec::new(),
+        statics: Vec::new(),
+        getters: Vec::new(),
+        problems: Vec::new(),
         pointer_holders: Vec::new(),
         pointees: Vec::new(),
         methods: Vec::new(),

@@ -20,6 +20,17 @@
         "the type of " owner "::" #member,                                                         \
         mirrorc::detail::matches_with_const<decltype(MirrorcType::member), __VA_ARGS__>)
 
+#define MIRRORC_CONFIRM_GETTER(owner, getter, ...)                                                 \
+    MIRRORC_CONFIRM("the result of " owner "::" #getter,                                           \
+                    std::is_same_v<std::remove_cv_t<std::remove_reference_t<                       \
+                                       decltype(std::declval<MirrorcType&>().getter())>>,          \
+                                   __VA_ARGS__>)
+
+#define MIRRORC_CONFIRM_VARIABLE(variable, ...)                                                    \
+    MIRRORC_CONFIRM(                                                                               \
+        "the type of " #variable,                                                                  \
+        std::is_same_v<std::remove_cv_t<decltype(variable)>, std::remove_cv_t<__VA_ARGS__>>)
+
 // References are bound to an ordinary field, so packing must not have misaligned it.
 #define MIRRORC_CONFIRM_FIELD(owner, member, ...)                                                  \
     MIRRORC_CONFIRM_TYPE(owner, member, __VA_ARGS__);                                              \

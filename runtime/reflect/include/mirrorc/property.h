@@ -27,8 +27,13 @@ struct MIRRORC_API Property : Named {
         Const = 1 << 7,
         /// Packing leaves it less aligned than its type.
         Unaligned = 1 << 8,
-        /// It is a bit-field, is unaligned, or has a getter or a setter, so `ref` refuses it.
+        /// It is a bit-field, is unaligned or static, or has a getter or a setter, so `ref` refuses
+        /// it.
         Indirect = 1 << 9,
+        /// It has a getter but no field, so its `offset` means nothing.
+        Computed = 1 << 10,
+        /// A static field or a constant. It ignores the `object`, so pass `{}`.
+        Static = 1 << 11,
     };
 
     bool is(Flag flag) const { return (flags & flag) != 0; }

@@ -70,6 +70,9 @@ struct MIRRORC_API Type : Shape, Named {
     /// With the inherited ones, which come first.
     std::vector<const Property*> all_properties() const;
 
+    /// A static field or a constant, its own or an inherited one; otherwise null.
+    const Property* find_static(std::string_view wanted) const;
+
     /// The first overload, its own or an inherited one; otherwise null.
     const Function* find_function(std::string_view wanted) const {
         const Function* own = functions.find(wanted);
@@ -118,6 +121,8 @@ struct MIRRORC_API Type : Shape, Named {
     /// Shows where each raw pointer lies that the containers among its unmarked members hold.
     /// Gives false if there may be more.
     bool (*unmarked_pointers_)(const void* object, Callback<void(const void*)> show) = nullptr;
+    /// Its own static fields and constants. They are not among its `properties`.
+    Span<Property> statics = {};
 
 private:
     bool derives_from(std::uint64_t other) const;

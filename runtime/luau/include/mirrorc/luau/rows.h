@@ -64,6 +64,10 @@ struct Method {
         FreeOperator,
         Raw,
         RawStatic,
+        // These stand for a static field, a constant or a variable.
+        Getter,
+        ConstantGetter,
+        Setter,
         /// A Broma member that is left out. It hides its namesakes, and `index` is 1 for a field.
         Absent,
     };

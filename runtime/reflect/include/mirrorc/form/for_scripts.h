@@ -12,6 +12,9 @@ namespace mirrorc::detail {
 /// Throws a `std::length_error`. With exceptions off it aborts.
 [[noreturn]] MIRRORC_API void refuse_long_list(std::size_t size);
 
+/// Copies a script's value to a static field. If it cannot, it throws or aborts in the same way.
+MIRRORC_API void assign_variable(const Shape& shape, void* variable, const void* value);
+
 // Only a cast in the style of C reaches a base that is private.
 template <class T>
 using TrackedCast = std::enable_if_t<std::is_base_of_v<Tracked, T>,

@@ -1,0 +1,131 @@
+//! Reads the instances of a function template that `FUNCTION(Instantiate = "...")` lists.
+
+use super::Reader;
+use super::source::Binder;
+use super::structure::pattern;
+use crate::clang::Cursor;
+use clang_sys::*;
+use mirrorc_diagnostics::{Code, Diagnostic};
+use mirrorc_model::keys;
+use mirrorc_model::parsed::{Marked, Method};
+use mirrorc_scan::MarkerKind;
+use mirrorc_specifiers::parse;
+use serde::{Deserialize, Serialize};
+
+/// One instance that a probe has to name.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct WantedInstance {
+    function: String,
+    /// As the marker spells it.
+    argument: String,
+    /// Those around the class, outermost first. The argument is looked up in them.
+    namespaces: Vec<String>,
+}
+
+impl WantedInstance {
+    /// C++ that names the argument and the instance, in a scope where the class is `Probed`.
+    pub(super) fn probe(&self, index: usize) -> String {
+        let Self { function, argument, namespaces } = self;
+        let used: String =
+            namespaces.iter().map(|it| format!("using namespace ::{it};\n")).collect();
+        format!(
+            "namespace {SCOPE}{index} {{\n{used}using Argument = {argument};\n\
+             using Address = decltype(&Probed::{function}<Argument>);\n}}\n"
+        )
+    }
+}
+
+/// What the name of the namespace of each such probe starts with.
+pub(super) const SCOPE: &str = "instance";
+
+impl<'u> Reader<'u> {
+    /// Whether a class has such a marker, and so must be read at the end of the unit.
+    pub(super) fn instantiates_functions(&self, class: Cursor<'u>) -> bool {
+        let Some(((source, _), extent)) = self.files.source_of(class).zip(class.extent()) else {
+            return false;
+        };
+        let first = source.markers.partition_point(|marker| marker.range.start < extent.start);
+        let inside = source.markers.iter().enumerate().skip(first);
+        let mut inside = inside.take_while(|(_, marker)| marker.range.start < extent.end);
+        inside.any(|(index, marker)| {
+            let written = &source.text[marker.range.clone()];
+            marker.kind == MarkerKind::Function
+                && super::source::mentions(written, keys::INSTANTIATE.name())
+                && listed_arguments(&source.marked(index)).is_some()
+        })
+    }
+
+    pub(super) fn read_instances(
+        &mut self,
+        record: Cursor<'u>,
+        want: usize,
+    ) -> (Vec<Method>, Vec<Diagnostic>) {
+        let text = pattern(record);
+        let mut binder = Binder::default();
+        let (mut methods, mut problems) = (Vec::new(), Vec::new());
+        for template in
+            text.children().into_iter().filter(|it| it.kind() == CXCursor_FunctionTemplate)
+        {
+            let marker = self.claim(&mut binder, template, MarkerKind::Function);
+            let Some(marked) = self.declared(template, marker).and_then(|it| it.marker) else {
+                continue;
+            };
+            for argument in listed_arguments(&marked).unwrap_or_default() {
+                match self.instance(want, template, &argument, marker) {
+                    Ok(method) => methods.extend(method),
+                    Err(cause) => {
+                        let message = format!(
+                            "cannot instantiate `{}<{argument}>`: {cause}",
+                            template.name()
+                        );
+                        let help = "list types, each of which can be the template's only argument";
+                        let problem = Diagnostic::new(Code::UninstantiatedTemplate, message);
+                        problems.push(problem.at(marked.span.clone()).help(help));
+                    }
+                }
+            }
+        }
+        (methods, problems)
+    }
+
+    fn instance(
+        &mut self,
+        want: usize,
+        template: Cursor<'u>,
+        argument: &str,
+        marker: Option<usize>,
+    ) -> Result<Option<Method>, String> {
+        // The text becomes a part of the translation unit.
+        let is_allowed = |c: char| c.is_alphanumeric() || "_:<>,* ".contains(c);
+        if !argument.chars().all(is_allowed) {
+            return Err("that is not the name of a type".to_owned());
+        }
+        let scopes = std::iter::successors(template.parent(), |scope| scope.parent());
+        let namespaces = scopes.filter(|scope| scope.kind() == CXCursor_Namespace);
+        let mut namespaces: Vec<_> = namespaces.map(Cursor::qualified_name).collect();
+        namespaces.reverse();
+        let wanted =
+            WantedInstance { function: template.name(), argument: argument.to_owned(), namespaces };
+
+        let (ty, instance) = self.probed_instance(want, wanted)?;
+        if instance.place() != template.place() {
+            return Err("C++ picks another overload or a specialisation for it".to_owned());
+        }
+        self.used.push(ty);
+        let template_argument = Some(self.shapes.describe(ty));
+        Ok(self.method(instance, instance, marker).map(|it| Method { template_argument, ..it }))
+    }
+}
+
+/// The types in the marker's `Instantiate`, if it has that. A comma inside `<>` separates none.
+pub fn listed_arguments(marked: &Marked) -> Option<Vec<String>> {
+    let mut specifiers = parse(&marked.arguments).ok()?.into_iter();
+    let list = specifiers.find(|it| it.name == keys::INSTANTIATE.name())?.value?;
+    let mut depth = 0;
+    let separates = |c: char| {
+        depth += i32::from(c == '<') - i32::from(c == '>');
+        c == ',' && depth == 0
+    };
+    let types = list.split(separates).map(str::trim).filter(|it| !it.is_empty());
+    Some(types.map(str::to_owned).collect())
+}
