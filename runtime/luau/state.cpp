@@ -210,7 +210,7 @@ void define(lua_State* L, std::string_view key) {
 void set_functions(lua_State* L, State& vm, std::initializer_list<luaL_Reg> functions) {
     for (const luaL_Reg& function : functions) {
         push_closure(L, function.func, function.name, &vm);
-        lua_setfield(L, -2, function.name);
+        lua_rawsetfield(L, -2, function.name);
     }
 }
 
