@@ -130,8 +130,14 @@ private:
     bool agree_with_union(const void* value, std::size_t size, const Place& place);
     bool does_not_fit(const Item& item, std::string_view what, const Place& place);
 
+    // load/variants.cpp
+    bool load_variant(Item& item, const Target& to, const Place& place);
+    std::optional<std::size_t> alternative_of(const Item& item, const Plan& plan,
+                                              const Place& place);
+
     // load/lists.cpp
     bool load_fixed(Item& item, const Target& to, const Place& place);
+    bool load_bit(const Target& array, std::size_t index, const Place& place);
     bool load_vector(Item& item, const Target& to, const Place& place);
     bool load_scattered(Item& list, const Target& to, const Place& place);
     bool load_optional(Item& item, const Target& to, const Place& place);

@@ -4,6 +4,7 @@
 #include "internal.h"
 
 #include <mirrorc/detail/stable_buffer.h>
+#include <mirrorc/detail/text.h>
 
 #include <memory>
 
@@ -33,6 +34,7 @@ enum class Coding : std::uint8_t {
     Set,
     Map,
     Optional,
+    /// Also a tuple.
     Pair,
     /// A type with a serializer, which is saved as a value of `Plan::element`.
     Converted,
@@ -40,6 +42,9 @@ enum class Coding : std::uint8_t {
     Document,
     /// It cannot be saved, and `Plan::defect` says why.
     Refused,
+    Variant,
+    /// One alternative of a variant: a value of `Plan::element`, under the name `Plan::label`.
+    Alternative,
 };
 
 /// With this bit in `Options::leave_out`, a struct that has any `Replicated` property saves exactly
@@ -151,8 +156,8 @@ struct Plan {
     const detail::PointerShape& pointer() const {
         return *static_cast<const detail::PointerShape*>(shape);
     }
-    const detail::StringShape& string() const {
-        return *static_cast<const detail::StringShape*>(shape);
+    const detail::PartsShape& variant() const {
+        return *static_cast<const detail::PartsShape*>(shape);
     }
     std::size_t count(const void* value) const {
         if (!has_known_bounds)
@@ -166,6 +171,8 @@ struct Plan {
             return read_as<VectorBounds>(value).first + index * element->size;
         return offset_by(container().at(offset_by(value, 0), index), 0);
     }
+    /// The plan of that element of an array, a pair or a tuple.
+    const Plan& part(std::size_t index) const { return parts.empty() ? *element : *parts[index]; }
     /// By its key, or by one that it may have had. Null if no saved field has it.
     const Field* find(std::string_view wanted) const;
 
@@ -204,6 +211,10 @@ struct Plan {
     /// As in `Shape`. A pointer has none, since only its target knows its real type.
     const Plan* element = nullptr;
     const Plan* key = nullptr;
+    /// The elements of a pair or a tuple. Or the alternatives of a variant, with null for a
+    /// `std::monostate`.
+    Buffer<const Plan*> parts;
+    std::string label;
     /// What is saved of a struct. Those of bases come first.
     Buffer<Field> fields;
     /// The properties that are left out.
@@ -230,6 +241,9 @@ struct Plan {
     /// The last pointer that a load made one for, and where in the object that pointer led.
     mutable const Plan* last_owner = nullptr;
     mutable std::size_t owned_offset = 0;
+    /// Of a wide string: the last two texts that `view_string` has given.
+    mutable std::string texts[2];
+    mutable bool last_text = false;
     /// Its place in the schema that is being written, if that schema has it there.
     mutable std::size_t definition = 0;
     /// The virtual table of an object that had this very class, and no class derived from it.
@@ -269,6 +283,8 @@ private:
     const Plan& find_or_add(const Shape& shape);
     void fill(Plan& plan);
     void fill_container(Plan& plan);
+    void fill_converted(Plan& plan);
+    void fill_parts(Plan& plan);
 
     // plan/fields.cpp
     bool find_serializer(Plan& plan);

@@ -91,6 +91,7 @@ private:
     bool elements(const Plan& plan, const void* from, const Place& place);
     bool scattered_elements(const Plan& plan, const void* from, const Place& place);
     bool optional(const Plan& plan, const void* from, const Place& place);
+    bool variant(const Plan& plan, const void* from, const Place& place);
     bool converted(const Plan& plan, const void* from, const Place& place);
     bool call_to_saved(const Plan& plan, const void* from, Buffer<Value>& made, const Place& place);
     bool call_serializer(const Plan& plan, const void* from, const Place& place);

@@ -72,6 +72,7 @@ public:
     bool set_aside(const Plan& plan, void* value);
     /// The same for all that is saved of a `Plan::Simple` value.
     bool set_aside_simple(const Plan& plan, void* value);
+    void set_aside_bytes(void* value, std::size_t size);
     /// Move-assigns at once. A roll-back moves the value back, and a commit has the raw pointers
     /// that are kept follow it.
     void relocate(const Plan& plan, void* to, void* from);
@@ -121,7 +122,6 @@ private:
         std::size_t count = 0;
     };
 
-    void set_aside_bytes(void* value, std::size_t size);
     Undo& add_undo(const Plan* plan, void* target);
     void note_copied_parts(const Plan& plan, const void* to, const void* from);
     static bool take(const Step& step);

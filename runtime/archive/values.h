@@ -69,19 +69,27 @@ inline bool write_integer(void* value, Kind kind, std::uint64_t bits, bool negat
     return true;
 }
 
+/// As UTF-8. The text of a wide string is a copy, which outlasts only one more call for its plan.
 inline std::string_view view_string(const Plan& plan, const void* value) {
     if (plan.is_standard_string)
         return *static_cast<const std::string*>(value);
-    return plan.string().view(offset_by(value, 0));
+    plan.last_text = !plan.last_text;
+    return detail::read_text(*plan.shape, offset_by(value, 0), plan.texts[plan.last_text]);
 }
 
-/// False if the string cuts the text short, at a NUL or at a fixed capacity.
+/// Whether the views that `view_string` gives last as long as their strings.
+inline bool is_viewed_in_place(const Plan& plan) {
+    return plan.coding == Coding::String && !detail::has(*plan.shape, Shape::Wide);
+}
+
+/// False if the string cuts the text short, at a NUL or at a fixed capacity. A wide string
+/// also refuses what is no UTF-8.
 inline bool assign_string(const Plan& plan, void* value, std::string_view text) {
     if (plan.is_standard_string) {
         static_cast<std::string*>(value)->assign(text.data(), text.size());
         return true;
     }
-    return plan.string().assign(value, text) && view_string(plan, value).size() == text.size();
+    return detail::write_whole_text(*plan.shape, value, text, plan.texts[!plan.last_text]);
 }
 
 /// What is saved of an array of `char`: the text before its first NUL. If that is no UTF-8, or has
@@ -109,6 +117,16 @@ inline std::string_view enum_name(const Plan& plan, const void* value, std::stri
     return enum_name(plan.enumerators, plan.type->is(Type::BitMask), plan.number,
                      read_integer(value, plan.number), scratch);
 }
+
+/// The alternative that a variant holds, with the address of its value. The plan is null for a
+/// `std::monostate`, and the address is null if an exception has left the variant empty.
+Object held_alternative(const Plan& variant, const void* value);
+
+/// What a save calls an alternative of this shape.
+std::string alternative_name(const Shape& shape);
+
+/// Which alternative a save has called so, even if that has been renamed or widened since.
+std::optional<std::size_t> find_alternative(const Plan& variant, std::string_view name);
 
 /// For a container that has no `resize` to grow by.
 bool append_default_elements(const Plan& plan, void* value, std::size_t count);

@@ -17,7 +17,8 @@ namespace {
 Ref argument_for(const Shape& shape, const mcb_value& given, Value& storage, Codec& codec) {
     if (shape.kind() == Kind::Struct && is_hosted(shape))
         return codec.object(given, shape);
-    Result<Value> made = Value::make(shape.can(Shape::View) ? shape_of<std::string>() : shape);
+    Result<Value> made = Value::make(
+        shape.kind() == Kind::String && shape.can(Shape::View) ? shape_of<std::string>() : shape);
     if (!made)
         return codec.fail(name_of(shape) + " has no default constructor"), Ref();
     storage = std::move(*made);

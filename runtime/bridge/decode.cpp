@@ -35,6 +35,10 @@ bool Codec::decode(const mcb_value& from, Ref to, Packing packing) {
     case Kind::Optional:
         return check(to.resize(from.kind == MCB_NIL ? 0 : 1)) &&
                (from.kind == MCB_NIL || decode(from, *to.at(0)));
+    case Kind::Converted: {
+        Result<Value> value = Value::make(*to.shape().converted());
+        return check(value.error()) && decode(from, *value) && check(to.set(*value));
+    }
     case Kind::Set:
     case Kind::Map:
         return decode_keyed(from, to);

@@ -60,7 +60,9 @@ bool Codec::encode(Ref from, mcb_value& to, Packing packing) {
     case Kind::Enum:
         return encode(from.underlying(), to);
     case Kind::String:
-        return to = arena_.text(from.get<std::string_view>().value_or({})), true;
+        if (from.shape().can(Shape::Wide))
+            return to = arena_.text(*from.get<std::string>()), true;
+        return to = arena_.text(*from.get<std::string_view>()), true;
     case Kind::Struct:
         return encode_struct(from, to);
     case Kind::Object: {
@@ -70,6 +72,10 @@ bool Codec::encode(Ref from, mcb_value& to, Packing packing) {
     }
     case Kind::Optional:
         return from.size() == 0 || encode(*from.at(0), to);
+    case Kind::Converted: {
+        const Result<Value> value = from.converted();
+        return check(value.error()) && encode(*value, to);
+    }
     default:
         if (is_integer(kind))
             return to = number_value(*from.get<std::int64_t>()), true;

@@ -97,7 +97,10 @@ private:
         case Kind::Map:
             return of(MCB_MAP);
         case Kind::Pair:
+        case Kind::Tuple:
             return of(MCB_LIST);
+        case Kind::Converted:
+            return type(shape->converted());
         case Kind::Vector:
         case Kind::Array:
         case Kind::Set: {

@@ -29,7 +29,8 @@ const mirrorc_function* mirrorc::capi::api() {
         any(mirrorc_new_owner),     any(mirrorc_keep),         any(mirrorc_review),
         any(mirrorc_copy_keeps),    any(mirrorc_abandon),      any(mirrorc_take_released),
         any(mirrorc_handed_over),   any(mirrorc_uses),         any(mirrorc_is_in_use),
-        any(mirrorc_watch_tracked),
+        any(mirrorc_watch_tracked), any(mirrorc_part),         any(mirrorc_alternative),
+        any(mirrorc_choose),
     };
     return functions;
 }

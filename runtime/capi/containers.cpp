@@ -95,9 +95,10 @@ mirrorc_status mirrorc_set_at(mirrorc_ref sequence, std::size_t index, void* ele
         const Result<Ref> place = ref_to(sequence).at(index);
         if (!place)
             return place.error();
-        const bool pair = capi::shape_of(sequence.shape).kind_ == Kind::Pair;
-        return capi::replace(*place, pair ? capi::source_of(element, place->shape(), move)
-                                          : element_for(sequence, element, move));
+        const Kind kind = capi::shape_of(sequence.shape).kind_;
+        const bool has_parts = kind >= Kind::Pair;
+        return capi::replace(*place, has_parts ? capi::source_of(element, place->shape(), move)
+                                               : element_for(sequence, element, move));
     });
 }
 
@@ -114,6 +115,27 @@ mirrorc_status mirrorc_erase_at(mirrorc_ref sequence, std::size_t index) {
     const Ref vector = ref_to(sequence);
     return attempt([&] {
         return capi::remove(vector, index, index + 1, [&] { return vector.erase_at(index); });
+    });
+}
+
+const mirrorc_shape* mirrorc_part(const mirrorc_shape* whole, std::size_t index) {
+    const Span<const Shape*> parts = capi::shape_of(whole).parts();
+    return capi::erased(index < parts.size() ? parts[index] : nullptr);
+}
+
+std::size_t mirrorc_alternative(mirrorc_ref variant) {
+    return ref_to(variant).alternative();
+}
+
+mirrorc_status mirrorc_choose(mirrorc_ref variant, std::size_t index, void* element, bool move) {
+    return attempt([&]() -> Result<> {
+        const mirrorc_shape* const part = mirrorc_part(variant.shape, index);
+        // Made first, because the element may be the one that it replaces.
+        Result<Value> made = part && element
+                                 ? Value::copy(capi::source_of(element, capi::shape_of(part), move))
+                                 : Value();
+        const Result<> prepared = made ? capi::prepare_to_replace(ref_to(variant)) : made.error();
+        return prepared ? ref_to(variant).choose(index, made->ref().moved()) : prepared;
     });
 }
 

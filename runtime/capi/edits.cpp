@@ -53,11 +53,10 @@ bool owns_objects(const Shape& shape) {
         return shape.ownership() == Ownership::Unique || shape.ownership() == Ownership::Shared;
     if (is_container(shape.kind_)) {
         // Scripts copy numbers, text and pointers, so they refer to none of those.
-        const auto is_referred_to = [](const Shape* part) {
-            return part &&
-                   (is_pointer(part->kind_) ? owns_objects(*part) : part->kind_ > Kind::Enum);
+        const auto is_referred_to = [](const Shape& part) {
+            return is_pointer(part.kind_) ? owns_objects(part) : part.kind_ > Kind::Enum;
         };
-        return is_referred_to(shape.element()) || is_referred_to(shape.key());
+        return detail::any_inner(shape, is_referred_to);
     }
 
     const Type* const type = shape.type();

@@ -57,6 +57,13 @@ mirrorc_text keep(std::string_view text) {
     return {copy.c_str(), copy.size()};
 }
 
+mirrorc_text keep(std::string_view units, std::size_t unit_size) {
+    if (unit_size == 1)
+        return keep(units);
+    const std::string_view text = detail::to_utf8(units, unit_size, kept);
+    return {text.data(), text.size()};
+}
+
 void release(const mirrorc_script& script) {
     if (is_loaded(script) && script.release)
         script.release(script.context);

@@ -34,7 +34,8 @@ mirrorc_status get_bytes(const Property& property, const void* self, void* resul
 
 mirrorc_status get_text(const Property& property, const void* self, mirrorc_text* result) {
     const auto& string = static_cast<const detail::StringShape&>(*property.shape);
-    return read(property, self, [&](Ref value) { *result = keep(string.view(value.data())); });
+    return read(property, self,
+                [&](Ref value) { *result = keep(string.view(value.data()), string.unit_size); });
 }
 
 mirrorc_status get_address(const Property& property, const void* self, void* result) {
@@ -62,10 +63,16 @@ mirrorc_status set_bytes(const Property& property, void* self, const void* value
 }
 
 mirrorc_status set_text(const Property& property, void* self, mirrorc_text value) {
-    const auto& string = static_cast<const detail::StringShape&>(*property.shape);
+    const Shape& string = *property.shape;
     MIRRORC_TRY {
-        if (!string.assign(member_at(property, self), {value.data, value.size}))
-            defer(fail(MIRRORC_OUT_OF_RANGE, "the text is too long for the array that holds it"));
+        std::string units;
+        if (!detail::write_text(string, member_at(property, self), {value.data, value.size},
+                                units)) {
+            defer(fail(MIRRORC_OUT_OF_RANGE,
+                       string.can(Shape::Wide)
+                           ? "the text is not UTF-8"
+                           : "the text is too long for the array that holds it"));
+        }
     }
     MIRRORC_CATCH
     return outcome();

@@ -38,7 +38,7 @@ void mirrorc_describe(const mirrorc_shape* erased, mirrorc_info* info) {
     *info = {};
     info->cpp_id = shape.cpp_id;
     info->size = shape.size();
-    info->element = capi::erased(shape.element());
+    info->element = capi::erased(shape.converted() ? shape.converted() : shape.element());
     info->key = capi::erased(shape.key());
     info->bounds_offset = capi::bounds_offset(shape);
     info->is_contiguous = shape.can(Shape::Contiguous);
@@ -47,6 +47,9 @@ void mirrorc_describe(const mirrorc_shape* erased, mirrorc_info* info) {
     info->is_number = shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum;
     info->is_copyable = shape.can(Shape::CopyConstructible);
     info->owns_objects = capi::owns_objects(shape);
+    info->holds_variant = script::holds_variant(shape);
+    if (shape.kind_ == Kind::String)
+        info->unit_size = static_cast<std::uint8_t>(detail::string_shape(shape).unit_size);
 
     if (const detail::PointerShape* pointer = detail::pointer_of(shape)) {
         info->is_pointer = true;
@@ -87,11 +90,15 @@ mirrorc_status mirrorc_clear(mirrorc_ref value) {
 }
 
 mirrorc_status mirrorc_get_text(mirrorc_ref string, mirrorc_text* result) {
-    return attempt([&] {
-        const Result<std::string_view> text = ref_to(string).get<std::string_view>();
-        if (text)
-            *result = {text->data(), text->size()};
-        return text;
+    return attempt([&]() -> Result<> {
+        const Shape& shape = capi::shape_of(string.shape);
+        if (shape.kind_ != Kind::String)
+            return Error::WrongType;
+        const detail::StringShape& operations = detail::string_shape(shape);
+        const std::string_view units = operations.view(string.data);
+        *result = shape.can(Shape::Wide) ? capi::keep(units, operations.unit_size)
+                                         : mirrorc_text{units.data(), units.size()};
+        return {};
     });
 }
 

@@ -24,7 +24,8 @@ internal struct Info
     public nint Element, Key;
     public int BoundsOffset;
     public bool IsContiguous, IsFixed, IsRawPointer, IsUnique, IsShared, PointsToConst, IsPolymorphic;
-    public bool IsNumber, IsPointer, IsBorrowed, IsHandle, IsCopyable, OwnsObjects;
+    public bool IsNumber, IsPointer, IsBorrowed, IsHandle, IsCopyable, OwnsObjects, HoldsVariant;
+    public byte UnitSize;
 }
 
 internal unsafe struct Script

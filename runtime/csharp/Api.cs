@@ -199,4 +199,12 @@ internal static unsafe class Api
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static bool IsInUse(Ref value) => ((delegate* unmanaged[Cdecl]<Ref, byte>)Functions[47])(value) != 0;
+
+    public static nint Part(nint whole, int index) =>
+        ((delegate* unmanaged[Cdecl]<nint, nuint, nint>)Functions[49])(whole, (nuint)index);
+
+    public static nuint Alternative(Ref variant) => ((delegate* unmanaged[Cdecl, SuppressGCTransition]<Ref, nuint>)Functions[50])(variant);
+
+    public static void Choose(Ref variant, int index, byte* element) =>
+        Check(((delegate* unmanaged[Cdecl]<Ref, nuint, byte*, byte, Error*>)Functions[51])(variant, (nuint)index, element, 1));
 }

@@ -26,8 +26,30 @@ internal readonly unsafe ref struct Temporary(byte* address, nint shape, object?
     private static void Destroy(Ref value) => Api.Check(Api.Destroy(value));
 }
 
+/// <summary>A codec among others of different types, as in a tuple. Its values are boxed.</summary>
+internal unsafe interface ICodec
+{
+    Type Type { get; }
+
+    bool IsView { get; }
+
+    bool MayPoint { get; }
+
+    bool IsNullable { get; }
+
+    object? ReadBoxed(Place place, bool readOnly);
+
+    object? CopyBoxed(byte* address, bool readOnly);
+
+    Temporary MakeBoxed(object? value);
+
+    bool IsSetBoxed(object? value);
+
+    void KeepBoxed(object? value, in Site site);
+}
+
 /// <summary>Converts between a <typeparamref name="T"/> and the C++ values of one shape.</summary>
-internal abstract unsafe class Codec<T>(nint shape)
+internal abstract unsafe class Codec<T>(nint shape) : ICodec
 {
     public readonly nint Shape = shape;
     public readonly Info Info = Api.Describe(shape);
@@ -176,6 +198,20 @@ internal abstract unsafe class Codec<T>(nint shape)
         }
         GC.KeepAlive(owner);
     }
+
+    Type ICodec.Type => typeof(T);
+
+    public virtual bool IsNullable => Info.IsPointer;
+
+    object? ICodec.ReadBoxed(Place place, bool readOnly) => Read(place, readOnly);
+
+    object? ICodec.CopyBoxed(byte* address, bool readOnly) => Copy(address, readOnly);
+
+    Temporary ICodec.MakeBoxed(object? value) => Make((T)value!);
+
+    bool ICodec.IsSetBoxed(object? value) => IsSet((T)value!);
+
+    void ICodec.KeepBoxed(object? value, in Site site) => Keep((T)value!, site);
 
     /// <summary>Writes to a default value that nothing else refers to.</summary>
     protected virtual void Initialise(byte* address, T value) => Write(address, value);

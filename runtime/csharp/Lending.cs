@@ -18,7 +18,9 @@ internal static unsafe class Lending
         var whole = new Ref(root - type.RootOffset, type.Shape);
         if ((nuint)(lent.Data - whole.Data) < type.Size)
         {
-            return new Member(lender, (nint)(lent.Data - root));
+            // What lies in a variant is gone once that holds another alternative.
+            Place? held = type.HoldsVariant ? Inside(lender.MirrorcPlace!, whole, lent) : null;
+            return held ?? new Member(lender, (nint)(lent.Data - root));
         }
         if (type.OwnsObjects && Inside(lender.MirrorcPlace!, whole, lent) is { } inside)
         {

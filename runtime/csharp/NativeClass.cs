@@ -20,7 +20,7 @@ public sealed unsafe class NativeClass
     internal readonly bool IsPolymorphic;
 
     /// <summary>It has a property that holds objects outside its own bytes.</summary>
-    internal readonly bool OwnsObjects;
+    internal readonly bool OwnsObjects, HoldsVariant;
 
     private readonly NativeClass? parent;
     private readonly Func<NativeObject> make;
@@ -31,7 +31,7 @@ public sealed unsafe class NativeClass
         this.parent = parent;
         Shape = ((delegate* unmanaged[Cdecl]<nint>)shape)();
         Info info = Api.Describe(Shape);
-        (Size, IsPolymorphic, OwnsObjects) = (info.Size, info.IsPolymorphic, info.OwnsObjects);
+        (Size, IsPolymorphic, OwnsObjects, HoldsVariant) = (info.Size, info.IsPolymorphic, info.OwnsObjects, info.HoldsVariant);
         Copy = (delegate* unmanaged[Cdecl]<void*, byte**, Error*>)copy;
         Delete = (delegate* unmanaged[Cdecl]<void*, Error*>)delete;
         DeleteScripted = (delegate* unmanaged[Cdecl]<void*, Error*>)deleteScripted;

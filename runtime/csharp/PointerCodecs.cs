@@ -143,6 +143,8 @@ internal abstract unsafe class MaybeCodec<TMaybe, T> : Codec<TMaybe?>
 
     public override bool IsView => element.IsView;
 
+    public override bool IsNullable => true;
+
     public override bool MayPoint => element.MayPoint;
 
     public override TMaybe? Read(Place place, bool readOnly)

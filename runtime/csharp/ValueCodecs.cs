@@ -2,6 +2,7 @@ namespace Mirrorc;
 
 using System;
 using System.Runtime.CompilerServices;
+using System.Text;
 
 internal sealed unsafe class PlainCodec<T>(nint shape) : Codec<T>(shape) where T : unmanaged
 {
@@ -42,8 +43,9 @@ internal sealed unsafe class TextViewCodec(nint shape) : Codec<string>(shape)
     public override Temporary Make(string value)
     {
         var view = Box.CopyOf(Shape, null);
-        byte[] text = GC.AllocateArray<byte>(System.Text.Encoding.UTF8.GetByteCount(value) + 1, pinned: true);
-        int size = System.Text.Encoding.UTF8.GetBytes(value, text);
+        Encoding encoding = Info.UnitSize switch { 2 => Encoding.Unicode, 4 => Encoding.UTF32, _ => Encoding.UTF8 };
+        byte[] text = GC.AllocateArray<byte>(encoding.GetByteCount(value) + Info.UnitSize, pinned: true);
+        int size = encoding.GetBytes(value, text);
         Api.SetText(view.Value, new((byte*)Unsafe.AsPointer(ref text[0]), (nuint)size));
         return new(view.Value.Data, Shape, (view, text));
     }
@@ -72,6 +74,40 @@ internal sealed unsafe class ObjectCodec<T>(nint shape) : Codec<T>(shape) where 
     public override void Keep(T value, in Site site) => site.Inherit(value);
 
     public override void Inherit(T result, NativeObject source) => new Site(result, null).Inherit(source);
+}
+
+/// <summary>An atomic, a multimap, a multiset or a span, which is copied whole to and from another C++ value.</summary>
+internal sealed unsafe class ConvertedCodec<T> : Codec<T>
+{
+    private readonly Codec<T> inner;
+
+    public ConvertedCodec(nint shape, Func<nint, Codec<T>> inner) : base(shape) => this.inner = inner(Info.Element);
+
+    public override bool MayPoint => inner.MayPoint;
+
+    public override T Copy(byte* address, bool readOnly = false)
+    {
+        if (inner.IsPlain)
+        {
+            ulong number = 0;
+            Api.Assign(new((byte*)&number, inner.Shape), new(address, Shape), false);
+            return inner.Copy((byte*)&number);
+        }
+        var copy = Box.CopyOf(inner.Shape, null);
+        Api.Assign(copy.Value, new(address, Shape), false);
+        // A change to the copy would be lost.
+        return inner.Read(copy, true);
+    }
+
+    public override void Write(byte* address, T value)
+    {
+        using Temporary given = inner.Offer(ref value);
+        Api.Assign(new(address, Shape), new(given.Address, inner.Shape), false);
+    }
+
+    public override bool IsSet(T value) => inner.IsSet(value);
+
+    public override void Keep(T value, in Site site) => inner.Keep(value, site);
 }
 
 internal sealed unsafe class PairCodec<TFirst, TSecond> : Codec<(TFirst, TSecond)>

@@ -304,6 +304,8 @@ bool bind(const Call& call, const Overload& overload, Ref self, int last, Bound&
 // overloads.cpp
 /// The cheapest for the stack up to `last`, judged without converting anything. Null if none fits.
 const Overload* best_of(const Call& call, Span<Overload> overloads, bool is_constant, int last);
+/// The alternative of a variant that suits the value best, or the first of those that do.
+std::optional<std::size_t> best_alternative(const Call& call, int index, const Shape& variant);
 /// Binds the best that takes the stack up to `last`, or says why none does. `self` is argument 1.
 bool choose(const Call& call, Span<Overload> overloads, Ref self, int last, Bound& bound);
 

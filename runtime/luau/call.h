@@ -3,6 +3,8 @@
 
 #include "state.h"
 
+#include <mirrorc/detail/text.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -188,8 +190,12 @@ inline const detail::ContainerShape& container_shape(const Shape& shape) {
     return static_cast<const detail::ContainerShape&>(shape);
 }
 
-inline const detail::StringShape& string_shape(const Shape& shape) {
-    return static_cast<const detail::StringShape&>(shape);
+using detail::any_inner;
+using detail::string_shape;
+
+/// The part that a view with `Reach::Index` leads to. A variant counts its alternatives.
+inline Ref part_at(Ref whole, std::size_t index) {
+    return *whole.at(whole.kind() == Kind::Variant ? 0 : index);
 }
 
 inline bool is_pointer_that(Ownership owns, const Shape& shape) {

@@ -1,6 +1,8 @@
 // Gathers the members of a class from its rows, its bases' and the host's.
 #include "binder.h"
 
+#include <mirrorc/script/walk.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -106,6 +108,7 @@ void add_base(Class& cls, const Class& base, BaseOffset offset) {
 void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offset) {
     const Class* const source = find_record(*cls.vm, type);
     cls.is_tracked = cls.is_tracked || type.tracked_;
+    cls.holds_variant = cls.holds_variant || script::holds_variant(type);
     cls.owns_objects = cls.owns_objects || any_in(type.properties, [](const Property& it) {
                            return it.shape->kind_ >= Kind::Struct &&
                                   it.shape->kind_ < Kind::Function &&

@@ -193,6 +193,7 @@ struct alignas(Box::class_alignment) Class {
     bool needs_destructor = false;
     /// A property may own an object outside it, which ends with it.
     bool owns_objects = true;
+    bool holds_variant = false;
     /// An object of it has been filed under its `object_key`.
     bool may_be_known = false;
     /// It derives from `mirrorc::Tracked`.

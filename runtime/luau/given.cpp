@@ -24,17 +24,17 @@ void lock(const Call& call, Ref weak) {
 void mark_contents(const Call& call, Ref value, bool is_view) {
     const Shape& shape = value.shape();
     if (shape.kind_ == Kind::String && may_point(&shape)) {
-        const std::string_view text = *value.get<std::string_view>();
+        const std::string_view text = string_shape(shape).view(value.data());
         mark_object(call, text.data() + text.size());
     } else if (is_pointer(shape.kind_) && may_point(&shape)) {
         mark_object(call, address_held(value));
     } else if (is_view && shape.kind_ > Kind::Struct && !shape.can(Shape::TriviallyCopyable)) {
         add_mark(call, {value.data(), Mark::Argument});
     }
-    const auto matters = [&](const Shape* it) {
-        return may_point(it) || (is_view && it && it->kind_ > Kind::Struct);
+    const auto matters = [&](const Shape& it) {
+        return may_point(&it) || (is_view && it.kind_ > Kind::Struct);
     };
-    if (is_container(shape.kind_) && (matters(shape.key()) || matters(shape.element()))) {
+    if (is_container(shape.kind_) && any_inner(shape, matters)) {
         static_cast<void>(value.for_each([&](Ref key, Ref element) {
             mark_contents(call, key, false);
             mark_contents(call, element, is_view);
@@ -46,7 +46,7 @@ void mark_contents(const Call& call, Ref value, bool is_view) {
 
 bool may_point(const Shape* shape) {
     if (!shape || is_container(shape->kind_))
-        return shape && (may_point(shape->key()) || may_point(shape->element()));
+        return shape && any_inner(*shape, [](const Shape& it) { return may_point(&it); });
     return shape->kind_ == Kind::String ? shape->can(Shape::View)
                                         : is_pointer_that(Ownership::Borrowed, *shape);
 }
@@ -69,7 +69,7 @@ bool may_copy_pointers(State& vm, const Shape* shape) {
     if (!shape || !vm.has_kept)
         return false;
     if (is_container(shape->kind_))
-        return may_copy_pointers(vm, shape->key()) || may_copy_pointers(vm, shape->element());
+        return any_inner(*shape, [&](const Shape& it) { return may_copy_pointers(vm, &it); });
     const Class* const cls = shape->kind_ == Kind::Struct ? find_record(vm, *shape) : nullptr;
     return cls && !cls->is_value() && cls->may_hold_pointers();
 }

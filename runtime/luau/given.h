@@ -63,6 +63,7 @@ bool any_support(const Box& box, const Test& test) {
     for (; const View* const view = as_view(*inner); inner = view->parent) {
         const Shape& holder = *view->parent->cls().shape;
         const bool can_change = holder.kind_ != Kind::Array && holder.kind_ != Kind::Pair &&
+                                holder.kind_ != Kind::Tuple &&
                                 !is_pointer_that(Ownership::Weak, holder);
         if (view->reach() >= Reach::Index && can_change &&
             test(Mark{find_value(*view->parent), Mark::Holder}))

@@ -16,8 +16,10 @@ void extend(lua_State* L, const Type& type, const char* name, lua_CFunction func
 const Shape* find_shape(const Shape* shape, std::uint64_t cpp_id) {
     if (!shape || shape->cpp_id == cpp_id)
         return shape;
-    const Shape* const in_key = find_shape(shape->key(), cpp_id);
-    return in_key ? in_key : find_shape(shape->element(), cpp_id);
+    const Shape* found = nullptr;
+    detail::any_inner(
+        *shape, [&](const Shape& it) { return (found = find_shape(&it, cpp_id)) != nullptr; });
+    return found;
 }
 
 const Shape* find_shape(const Signature& signature, std::uint64_t cpp_id) {

@@ -122,8 +122,10 @@ Value copy_of_result(const Signature& signature, void* result) {
     const Shape& shape = *signature.result;
     const void* const address =
         signature.result_passing == Passing::Value ? result : *static_cast<void**>(result);
-    Result<Value> copy =
-        Value::make(shape.can(Shape::View) ? shape_of<std::string>() : shape, Ref(address, shape));
+    const Shape& owner = !shape.can(Shape::View) ? shape
+                         : shape.converted()     ? *shape.converted()
+                                                 : shape_of<std::string>();
+    Result<Value> copy = Value::make(owner, Ref(address, shape));
     return copy ? std::move(*copy) : Value();
 }
 

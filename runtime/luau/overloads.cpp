@@ -105,6 +105,13 @@ Cost cost_of_container(const Call& call, int index, const Shape& shape, int dept
     if (!lua_istable(call.L, index))
         return cost::impossible;
     return cost_of_table(call, index, depth, [&](int key, int value) {
+        if (shape.kind_ == Kind::Tuple) {
+            const auto at =
+                std::size_t(lua_type(call.L, key) == LUA_TNUMBER ? lua_tointeger(call.L, key) : 0) -
+                1;
+            return at < shape.parts().size() ? cost_of(call, value, *shape.parts()[at], depth + 1)
+                                             : cost::impossible;
+        }
         if (shape.kind_ == Kind::Pair) {
             const char* const name = lua_tostringatom(call.L, key, nullptr);
             const bool is_first = name && std::string_view(name) == "first";
@@ -120,8 +127,34 @@ Cost cost_of_container(const Call& call, int index, const Shape& shape, int dept
     });
 }
 
+script::Choice choose_alternative(const Call& call, int index, const Shape& variant, int depth,
+                                  Cost& least) {
+    const bool is_nil = lua_isnil(call.L, index);
+    script::Choice choice;
+    for (std::size_t at = 0; at < variant.parts().size(); ++at) {
+        const Shape* const part = variant.parts()[at];
+        Cost own = is_nil ? cost::exact : cost::impossible;
+        if (part && !is_nil)
+            own = cost_of(call, index, *part, depth);
+        else if (part && (is_pointer(part->kind_) || part->kind_ == Kind::Optional))
+            own = cost::conversion;
+        else if (part)
+            own = cost::impossible;
+        choice.offer(at, own);
+        least = (std::min)(least, own);
+    }
+    return choice;
+}
+
 Cost cost_of(const Call& call, int index, const Shape& shape, int depth) {
     const Kind kind = shape.kind();
+    if (kind == Kind::Converted)
+        return cost::add(cost::promotion, cost_of(call, index, *shape.converted(), depth));
+    if (kind == Kind::Variant) {
+        Cost least = cost::impossible;
+        choose_alternative(call, index, shape, depth, least);
+        return cost::add(cost::into_optional, least);
+    }
     if (kind == Kind::String)
         return lua_type(call.L, index) == LUA_TSTRING ? cost::exact : cost::impossible;
     if (kind <= Kind::Enum)
@@ -204,6 +237,11 @@ bool try_overload(const Call& call, const Overload& overload, Ref self, bool is_
 }
 
 } // namespace
+
+std::optional<std::size_t> best_alternative(const Call& call, int index, const Shape& variant) {
+    Cost least = cost::impossible;
+    return choose_alternative(call, index, variant, 0, least).best();
+}
 
 const Overload* best_of(const Call& call, Span<Overload> overloads, bool is_constant, int last) {
     const std::optional<Rank> best = next_best(call, overloads, is_constant, last, {});

@@ -137,7 +137,7 @@ Passage passage_of(const Call& call, const Shape& shape) {
     const Shape& record = is_raw_pointer ? *shape.element() : shape;
     if (shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum) {
         passage.way = Way::Number;
-    } else if (shape.kind_ == Kind::String) {
+    } else if (shape.kind_ == Kind::String && !shape.can(Shape::Wide)) {
         passage.way = shape.cpp_id == cpp_id<std::string> ? Way::String : Way::Text;
     } else if (shape.kind_ >= Kind::Vector && shape.kind_ <= Kind::Map) {
         passage.way = Way::Container;

@@ -62,14 +62,34 @@ void push_table(const Call& call, Ref container, const Place& place) {
     lua_setreadonly(L, -1, place.frozen);
 }
 
-/// Of an optional or a pair, which scripts never see as such.
+/// Of an optional, a pair, a tuple or a variant, which scripts never see as such.
 void push_part(const Call& call, Ref whole, std::size_t index, const Place& place) {
-    const Ref part = part_of(whole, *whole.at(index));
+    const Ref part = part_of(whole, part_at(whole, index));
     if (!place.parent)
         return push(call, part, place);
     push_view(call, class_of(call, whole.shape()), whole, place);
     push(call, part, {lua_gettop(call.L), Reach::Index, index});
     lua_remove(call.L, -2);
+}
+
+void push_tuple(const Call& call, Ref tuple, const Place& place) {
+    lua_createtable(call.L, int(tuple.size()), 0);
+    for (std::size_t index = 0; index < tuple.size(); ++index) {
+        push_part(call, tuple, index, place);
+        lua_rawseti(call.L, -2, int(index) + 1);
+    }
+    lua_setreadonly(call.L, -1, copy_from(place).frozen);
+}
+
+void push_converted(const Call& call, Ref value, const Place& place) {
+    Value& copy = call.temporary();
+    must(call, [&] {
+        Result<Value> got = value.converted();
+        if (got)
+            copy = std::move(*got);
+        return Result<>(got.error());
+    });
+    push(call, copy.ref().moved(), copy_from(place));
 }
 
 /// Pushes a box for a pointer or a function: a copy if there can be one.
@@ -129,7 +149,7 @@ void push(const Call& call, Ref value, const Place& place) {
     switch (value.kind()) {
     case Kind::String: {
         std::string_view text;
-        guarded(call, [&] { text = *value.get<std::string_view>(); });
+        guarded(call, [&] { text = detail::read_text(value.shape(), value.data(), call.vm.text); });
         return give_text(L, text);
     }
     case Kind::Struct:
@@ -152,6 +172,13 @@ void push(const Call& call, Ref value, const Place& place) {
         push_part(call, value, 1, place);
         lua_rawsetfield(L, -2, "second");
         return lua_setreadonly(L, -1, copy_from(place).frozen);
+    case Kind::Tuple:
+        return push_tuple(call, value, place);
+    case Kind::Variant:
+        return value.size() == 0 ? lua_pushnil(L)
+                                 : push_part(call, value, value.alternative(), place);
+    case Kind::Converted:
+        return push_converted(call, value, place);
     case Kind::Function:
         if (!value.is_callable())
             return lua_pushnil(L);

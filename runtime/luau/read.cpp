@@ -14,27 +14,32 @@ Ref read_string(const Call& call, int index, const Shape& shape) {
         return mismatch(call, index);
     std::size_t size = 0;
     const char* const text = lua_tolstring(call.L, index, &size);
-    const detail::StringShape& string = string_shape(shape);
+    const bool is_wide = shape.can(Shape::Wide);
+    // A wide view points into a string that lasts as long as the call.
+    const Ref units =
+        is_wide && shape.can(Shape::View) ? make(call, shape_of<std::string>()) : Ref();
+    std::string& room = units ? *units.as<std::string>() : call.vm.text;
     const Ref made = make(call, shape);
     bool whole = false;
     if (made) {
-        guarded(call, [&] {
-            whole =
-                string.assign(made.data(), {text, size}) && string.view(made.data()).size() == size;
-        });
+        guarded(call,
+                [&] { whole = detail::write_whole_text(shape, made.data(), {text, size}, room); });
     }
     if (call.given && shape.can(Shape::View))
         keep_given(call, index, shape, Ref(static_cast<const void*>(text), shape_of<char>()));
-    return whole || !made ? made : refuse(call, "the text is too long, or holds a zero byte");
+    if (whole || !made)
+        return made;
+    return refuse(call, is_wide ? "the text is not UTF-8" : "the text is too long",
+                  ", or holds a zero byte");
 }
 
 /// Whether it may point to what a table was read into, which must then last as long as the call.
 bool may_point_to_temporary(State& vm, const Shape* shape) {
-    if (!shape || shape->kind() == Kind::Object) {
-        const Class* const target = shape ? find_record(vm, *shape->element()) : nullptr;
+    if (shape->kind() == Kind::Object) {
+        const Class* const target = find_record(vm, *shape->element());
         return target && target->is_value();
     }
-    return may_point_to_temporary(vm, shape->key()) || may_point_to_temporary(vm, shape->element());
+    return any_inner(*shape, [&](const Shape& it) { return may_point_to_temporary(vm, &it); });
 }
 
 Ref read_sequence(const Call& call, int index, Ref made, Use use) {
@@ -105,6 +110,41 @@ Ref read_pair(const Call& call, int index, Ref made, Use use) {
     return made;
 }
 
+Ref read_tuple(const Call& call, int index, Ref made, Use use) {
+    const int length = int(made.size());
+    const auto is_position = [&](int key, int) {
+        int position = 0;
+        return take<decltype(position)>(call.L, key, &position) && position >= 1 &&
+               position <= length;
+    };
+    if (!each_entry(call, index, is_position))
+        return refuse(call, "the table is not a list of ", length, " elements");
+    for (int position = 1; position <= length; ++position) {
+        const Ref part = *made.at(std::size_t(position - 1));
+        lua_rawgeti(call.L, index, position);
+        const Ref given = read(call, lua_gettop(call.L), part.shape(), use_inside(use));
+        lua_pop(call.L, 1);
+        if (!given || !succeeds(call, [&] { return part.set(given); }))
+            return refuse(call, "element ", position, ": ", call.vm.problem);
+    }
+    return made;
+}
+
+Ref read_variant(const Call& call, int index, const Shape& shape, Use use) {
+    const std::optional<std::size_t> best = best_alternative(call, index, shape);
+    if (!best)
+        return mismatch(call, index);
+    const Shape* const part = shape.parts()[*best];
+    const Ref given = part ? read(call, index, *part, use_inside(use)) : Ref();
+    const Ref made = given || !part ? make(call, shape) : Ref();
+    return made && succeeds(call, [&] { return made.choose(*best, given); }) ? made : Ref();
+}
+
+Ref read_converted(const Call& call, int index, const Shape& shape, Use use) {
+    const Ref given = read(call, index, *shape.converted(), use);
+    return given ? make(call, shape, given) : Ref();
+}
+
 Ref read_container(const Call& call, int index, const Shape& shape, Use use) {
     if (const Box* box = box_at(call, index); box && is_container(box->cls().shape->kind_)) {
         const Ref viewed = locate(call, *box);
@@ -124,6 +164,8 @@ Ref read_container(const Call& call, int index, const Shape& shape, Use use) {
         return {};
     if (shape.kind_ == Kind::Pair)
         return read_pair(call, index, made, use);
+    if (shape.kind_ == Kind::Tuple)
+        return read_tuple(call, index, made, use);
     return is_keyed(made) ? read_keyed(call, index, made, use)
                           : read_sequence(call, index, made, use);
 }
@@ -165,7 +207,12 @@ Ref read(const Call& call, int index, const Shape& shape, Use use) {
     case Kind::Set:
     case Kind::Map:
     case Kind::Pair:
+    case Kind::Tuple:
         return read_container(call, index, shape, use);
+    case Kind::Variant:
+        return read_variant(call, index, shape, use);
+    case Kind::Converted:
+        return read_converted(call, index, shape, use);
     case Kind::Optional:
         return read_optional(call, index, shape, use);
     case Kind::Function:
@@ -187,7 +234,7 @@ Ref read_copy(const Call& call, int index, const Shape& shape, Use use) {
 
 bool may_consume(const Shape* shape) {
     if (!shape || is_container(shape->kind_))
-        return shape && (may_consume(shape->key()) || may_consume(shape->element()));
+        return shape && any_inner(*shape, [](const Shape& it) { return may_consume(&it); });
     return is_pointer_that(Ownership::Unique, *shape) || is_pointer_that(Ownership::Shared, *shape);
 }
 

@@ -16,6 +16,11 @@ bool push_part_of(const Call& call, int index, const Box& box, const char* whole
     const Shape& shape = *box.cls().shape;
     if (!whole || !lies_in(value.data(), whole, shape.size_))
         return false;
+    bool may_change_type = false;
+    if (box.cls().holds_variant)
+        guarded(call, [&] { may_change_type = script::lies_in_variant(Ref(whole, shape), value); });
+    if (may_change_type)
+        return false;
     if (value.shape().cpp_id == shape.cpp_id && value.is_const() == box.is(Box::Constant))
         lua_pushvalue(call.L, index);
     else
@@ -40,7 +45,7 @@ void push_found(const Call& call, const script::Location& found, Ref holder, con
     if (found.key)
         push_mapped(call, container, found.key.as_const(), *holder.find(found.key));
     else
-        push(call, *holder.at(found.index), {container, Reach::Index, found.index});
+        push(call, part_at(holder, found.index), {container, Reach::Index, found.index});
 }
 
 /// If the box at `index` has `value`, or owns it through a property, pushes it as a view.

@@ -43,6 +43,13 @@ int probe_unwinding([[maybe_unused]] lua_State* L) {
     return 0;
 }
 
+std::string describe_parts(State& vm, const Shape& shape, const char* separator) {
+    std::string text;
+    for (const Shape* part : shape.parts())
+        text.append(text.empty() ? "" : separator).append(part ? name_of(vm, *part) : "nil");
+    return text;
+}
+
 std::string describe(State& vm, const Shape& shape) {
     const auto element = [&] { return std::string(name_of(vm, *shape.element())); };
     switch (shape.kind()) {
@@ -72,6 +79,12 @@ std::string describe(State& vm, const Shape& shape) {
         return element() + "?";
     case Kind::Pair:
         return "{first: " + std::string(name_of(vm, *shape.key())) + ", second: " + element() + "}";
+    case Kind::Tuple:
+        return "{" + describe_parts(vm, shape, ", ") + "}";
+    case Kind::Variant:
+        return describe_parts(vm, shape, " | ");
+    case Kind::Converted:
+        return name_of(vm, *shape.converted());
     case Kind::Opaque:
         if (const Adapter* adapter = adapter_of(vm, shape))
             return adapter->kind == Adapter::Scalar ? name_of(vm, *adapter->value) : adapter->name;

@@ -264,6 +264,8 @@ struct State : script::Owner {
     std::string problem;
     /// Why each overload so far was passed over.
     std::string reasons;
+    /// That of a wide string, on its way in or out.
+    std::string text;
 };
 
 /// The `State` of a VM, which is made on first use.

@@ -35,8 +35,8 @@ struct Call {
     /// Whether the result could point into a conversion or a copy of the argument.
     bool must_keep(const Parameter& parameter, Ref argument) const {
         if (parameter.passing == Passing::Value) {
-            if (!has(*parameter.shape, Shape::View) || !has(*parameter.shape, Shape::Terminated) ||
-                has(argument.shape(), Shape::Terminated))
+            if (!has(*parameter.shape, Shape::View) ||
+                !view_needs_copy(*parameter.shape, argument.shape()))
                 return false;
         }
         return may_borrow(signature) && !(argument.allows(parameter.passing) &&
@@ -175,10 +175,12 @@ bool Function::may_return(const Shape& wanted) const {
     if (!result)
         return false;
     const Kind to = wanted.kind();
-    const Kind from = result->kind();
+    const Shape& given = result->converted() ? *result->converted() : *result;
+    const Kind from = given.kind();
     // Whether these two convert depends on the real type of the object.
     const bool objects = (is_pointer(to) && is_pointer(from)) || (to == from && to == Kind::Struct);
-    return result->cpp_id == wanted.cpp_id || objects || plain_kinds_convert(to, from);
+    return result->cpp_id == wanted.cpp_id || given.cpp_id == wanted.cpp_id || objects ||
+           plain_kinds_convert(to, from);
 }
 
 bool Ref::is_callable() const {

@@ -33,23 +33,36 @@ Result<Value> make_or_default(const Shape& shape, Ref source) {
 }
 
 Ref entry_of(Ref container, const void* element) {
-    const Ref whole = container.shape().kind_ == Kind::Set ? container.as_const() : container;
+    const Kind kind = container.shape().kind_;
+    const Ref whole =
+        kind == Kind::Set || kind == Kind::Converted ? container.as_const() : container;
     return RefAccess::inside(whole, element, *container.shape().element());
 }
 
 } // namespace
 
 std::size_t Ref::size() const {
+    if (shape_->kind_ == Kind::Variant) {
+        const std::size_t held = alternative();
+        return held < shape_->parts().size() && shape_->parts()[held] ? 1 : 0;
+    }
     const ContainerShape* container = container_of(*shape_);
     return container ? container->count(data_) : 0;
 }
 
 Result<Ref> Ref::at(std::size_t index) const {
     const ContainerShape* container = container_of(*shape_);
-    if (!container || is_keyed(shape_->kind_))
+    const Kind own = shape_->kind_;
+    if (!container || is_keyed(own) || own == Kind::Converted)
         return Error::WrongType;
-    if (index >= size())
-        return shape_->kind_ == Kind::Optional && index == 0 ? Error::Empty : Error::OutOfRange;
+    if (index >= size()) {
+        const bool holds_one = own == Kind::Optional || own == Kind::Variant;
+        return holds_one && index == 0 ? Error::Empty : Error::OutOfRange;
+    }
+    if (parts_of(*shape_)) {
+        const std::size_t part = own == Kind::Variant ? alternative() : index;
+        return RefAccess::inside(*this, container->at(data_, part), *shape_->parts()[part]);
+    }
     if (container->bit) {
         if (index > UINT32_MAX)
             return Error::OutOfRange;
@@ -140,7 +153,7 @@ Result<> Ref::for_each(Callback<Result<>(Ref, Ref)> visit) const {
         return Error::WrongType;
     if (container->each) {
         return container->each(data_, [&](const void* key, const void* element) {
-            const bool map = shape_->kind_ == Kind::Map;
+            const bool map = shape_->kind_ != Kind::Set && container->key_shape;
             return visit(map ? Ref(key, *container->key_shape) : Ref(), entry_of(*this, element));
         });
     }
@@ -223,7 +236,7 @@ Result<> Ref::clear() const {
         pointer->reset(data_);
         return {};
     }
-    if (own != Kind::String && own != Kind::Function)
+    if (own != Kind::String && own != Kind::Function && own != Kind::Converted)
         return Error::WrongType;
     Result<Value> empty = Value::make(*shape_);
     return empty ? set(empty->ref().moved()) : empty.error();

@@ -8,20 +8,20 @@ using namespace detail;
 namespace {
 
 bool holds_in_place(Kind kind) {
-    return kind == Kind::Array || kind == Kind::Optional || kind == Kind::Pair;
+    return kind == Kind::Array || (kind >= Kind::Optional && kind <= Kind::Variant);
 }
 
 /// Whether C++ would assign it by moving a part that is `AssignedByCopy`.
 bool needs_assigning_in_parts(const Shape& shape) {
-    const auto needs = [](const Shape* part) {
-        return part &&
-               (has(part->complete(), Shape::AssignedByCopy) || needs_assigning_in_parts(*part));
+    const auto needs = [](const Shape& part) {
+        return has(part.complete(), Shape::AssignedByCopy) || needs_assigning_in_parts(part);
     };
-    return holds_in_place(shape.kind_) && (needs(shape.element()) || needs(shape.key())) &&
-           is_assignable(shape);
+    return holds_in_place(shape.kind_) && any_inner(shape, needs) && is_assignable(shape);
 }
 
 Result<> assign_parts(Ref target, Ref source) {
+    if (target.kind() == Kind::Variant)
+        return target.choose(source.alternative(), source.at(0).value_or({}));
     if (source.size() == 0)
         return target.clear();
     Result<> done;
@@ -73,9 +73,10 @@ Result<> assign_boolean(Ref target, bool value) {
 }
 
 Result<> assign_text(Ref target, Ref source) {
-    const auto& shape = static_cast<const StringShape&>(target.shape());
-    return shape.assign(target.data(), *source.get<std::string_view>()) ? Error::Ok
-                                                                        : Error::OutOfRange;
+    std::string utf8;
+    std::string units;
+    const std::string_view text = read_text(source.shape(), source.data(), utf8);
+    return write_text(target.shape(), target.data(), text, units) ? Error::Ok : Error::OutOfRange;
 }
 
 bool same_type(const Shape& shape, Ref source) {
@@ -102,6 +103,17 @@ bool detail::converts(const Shape& shape, Ref source) {
     const Kind from = source.kind();
     if (to == Kind::Optional)
         return given == cpp_id<std::nullopt_t> || converts(*shape.element(), source);
+    if (to == Kind::Variant)
+        return alternative_for(shape, source).has_value();
+    if (to == Kind::Converted)
+        return converts(*shape.converted(), source);
+    if (from == Kind::Converted) {
+        const Shape& held = *source.shape().converted();
+        return held.cpp_id == shape.cpp_id || plain_kinds_convert(to, held.kind());
+    }
+    // Their counts are of different units.
+    if (has(shape, Shape::Duration) && has(source.shape(), Shape::Duration))
+        return false;
     if (given == cpp_id<std::nullptr_t>)
         return is_pointer(to) || to == Kind::Function || shape.cpp_id == cpp_id<const char*>;
     if (is_pointer(to) && is_pointer(from)) {
@@ -125,6 +137,14 @@ Result<> Ref::set(Ref source) const {
         return Error::WrongType;
 
     const Kind to = kind();
+    if (to == Kind::Variant)
+        return choose(*alternative_for(*shape_, source), source);
+    if (to == Kind::Converted)
+        return assign_converted(*this, source);
+    if (to != Kind::Optional && source.kind() == Kind::Converted) {
+        Result<Value> held = source.converted();
+        return held ? set(held->ref().moved()) : held.error();
+    }
     if (to == Kind::Optional && source.shape().cpp_id != cpp_id<std::nullopt_t>)
         return size() == 0 ? append(source).error() : at(0)->set(source);
     if (to == Kind::Optional || source.shape().cpp_id == cpp_id<std::nullptr_t>)
@@ -168,7 +188,22 @@ Result<> Ref::swap(Ref other) const {
 Result<std::string_view> Ref::text() const {
     if (shape_->kind_ != Kind::String)
         return Error::WrongType;
-    return static_cast<const StringShape*>(shape_)->view(data_);
+    if (has(*shape_, Shape::Wide))
+        return Error::Unsupported;
+    return string_shape(*shape_).view(data_);
+}
+
+/// Points the view in `converted_` at the text of `source`, or at a copy in the form that it needs.
+Result<> Loan::point_view(Ref source) {
+    const Ref view = converted_.ref();
+    if (!view_needs_copy(view.shape(), source.shape()))
+        return assign_text(view, source);
+    text_ = *Value::make(shape_of<std::string>(), source);
+    if (!has(view.shape(), Shape::Wide))
+        return assign_text(view, text_.ref());
+    std::string& room = *text_.as<std::string>();
+    const std::string text = std::move(room);
+    return write_text(view.shape(), view.data(), text, room) ? Error::Ok : Error::OutOfRange;
 }
 
 Result<Ref> Loan::borrow(const Shape& shape, Ref source) {
@@ -177,17 +212,13 @@ Result<Ref> Loan::borrow(const Shape& shape, Ref source) {
     if (const Ref base = RefAccess::part(source, shape.cpp_id))
         return base;
 
-    const bool view = has(shape, Shape::View) && source.kind() == Kind::String;
-    if (view && has(shape, Shape::Terminated) && !has(source.shape(), Shape::Terminated)) {
-        text_ = *Value::make(shape_of<std::string>(), source);
-        source = text_.ref();
-    }
+    const bool view =
+        shape.kind_ == Kind::String && has(shape, Shape::View) && source.kind() == Kind::String;
     Result<Value> made = view ? Value::make(shape) : Value::make(shape, source);
     if (!made)
         return made.error();
     converted_ = std::move(*made);
-    if (const Result<> pointed = view ? assign_text(converted_.ref(), source) : Result<>();
-        !pointed)
+    if (const Result<> pointed = view ? point_view(source) : Result<>(); !pointed)
         return pointed.error();
     return converted_.ref().moved();
 }

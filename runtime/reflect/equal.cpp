@@ -27,6 +27,13 @@ bool equal_containers(Ref left, Ref right) {
     if (left.size() != right.size())
         return false;
     const Kind kind = left.kind();
+    if (kind == Kind::Variant && left.alternative() != right.alternative())
+        return false;
+    if (kind == Kind::Converted) {
+        const Result<Value> first = left.converted();
+        const Result<Value> second = right.converted();
+        return first && second && equal(*first, *second);
+    }
     if (kind == Kind::Set || kind == Kind::Map) {
         return static_cast<bool>(left.for_each([&](Ref key, Ref element) {
             const Result<Ref> other = right.find(key ? key : element);
@@ -61,8 +68,11 @@ bool equal(Ref left, Ref right) {
         return !left && !right;
     if (kind == Kind::Boolean)
         return load_boolean(left) == load_boolean(right);
-    if (kind == Kind::String)
-        return *left.get<std::string_view>() == *right.get<std::string_view>();
+    if (kind == Kind::String) {
+        std::string rooms[2];
+        return read_text(left.shape(), left.data(), rooms[0]) ==
+               read_text(right.shape(), right.data(), rooms[1]);
+    }
     if (kind == Kind::Struct)
         return equal_structs(left.real(), right.real());
     if (left.shape().cpp_id != right.shape().cpp_id)

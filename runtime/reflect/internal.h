@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mirrorc/detail/buffer.h>
+#include <mirrorc/detail/text.h>
 #include <mirrorc/runtime.h>
 #include <mirrorc/script/number.h>
 
@@ -34,6 +35,11 @@ namespace detail {
 
 inline const ContainerShape* container_of(const Shape& shape) {
     return is_container(shape.kind_) ? static_cast<const ContainerShape*>(&shape) : nullptr;
+}
+
+inline const PartsShape* parts_of(const Shape& shape) {
+    const bool has_parts = shape.kind_ == Kind::Tuple || shape.kind_ == Kind::Variant;
+    return has_parts ? static_cast<const PartsShape*>(&shape) : nullptr;
 }
 
 inline const PointerShape* pointer_of(const Shape& shape) {
@@ -80,10 +86,20 @@ Result<Value> make_with(const Shape& shape, Construct construct) {
     return result;
 }
 
+/// The alternative of a variant that takes `source`: that of its type, or else the only one that it
+/// converts to.
+std::optional<std::size_t> alternative_for(const Shape& variant, Ref source);
+Result<> assign_converted(Ref target, Ref source);
 Result<> assign_pointer(Ref pointer, Ref source);
 /// For numbers, `bool` and strings, where the kinds alone decide.
 bool plain_kinds_convert(Kind to, Kind from);
 bool converts(const Shape& shape, Ref source);
+
+/// Whether a view cannot point at the text of such a string where it lies.
+inline bool view_needs_copy(const Shape& view, const Shape& string) {
+    return has(view, Shape::Wide) || has(string, Shape::Wide) ||
+           (has(view, Shape::Terminated) && !has(string, Shape::Terminated));
+}
 
 /// A value as some shape, for as long as a call or a look-up takes. Unlike a stored value, it may
 /// be a view of other text.
@@ -96,6 +112,8 @@ public:
     bool holds(const void* address) const;
 
 private:
+    Result<> point_view(Ref source);
+
     Value text_;
     Value converted_;
 };

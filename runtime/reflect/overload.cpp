@@ -42,6 +42,11 @@ Cost cost_of_conversion(const Shape& shape, Ref source) {
     const Shape& given = source.shape().complete();
     if (shape.cpp_id == given.cpp_id)
         return cost::exact;
+    if (shape.kind() == Kind::Variant)
+        return cost::into_optional +
+               cost_of_conversion(*shape.parts()[*alternative_for(shape, source)], source);
+    if (shape.kind() == Kind::Converted)
+        return cost::into_optional + cost_of_conversion(*shape.converted(), source);
     if (shape.kind() == Kind::Optional)
         return cost::into_optional + cost_of_conversion(*shape.element(), source);
     if (is_pointer(shape.kind()) && is_pointer(given.kind())) {

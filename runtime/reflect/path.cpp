@@ -84,12 +84,16 @@ Result<Ref> element_of(Ref container, const Step& step) {
     return parsed ? container.find(key->ref()) : parsed.error();
 }
 
+bool holds_one(Ref value) {
+    return value.shape().kind_ == Kind::Optional || value.shape().kind_ == Kind::Variant;
+}
+
 bool wraps(Ref value) {
-    return pointer_of(value.shape()) || value.shape().kind_ == Kind::Optional;
+    return pointer_of(value.shape()) || holds_one(value);
 }
 
 Result<Ref> unwrap(Ref value) {
-    return value.shape().kind_ == Kind::Optional ? value.at(0) : value.target();
+    return holds_one(value) ? value.at(0) : value.target();
 }
 
 Result<Ref> look_through(Ref value) {

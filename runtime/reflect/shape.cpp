@@ -7,9 +7,9 @@ using detail::Operation;
 
 std::string_view to_string(Kind kind) {
     static constexpr std::string_view names[] = {
-        "bool",   "i8",    "i16", "i32",    "i64",      "u8",     "u16",      "u32",
-        "u64",    "f32",   "f64", "string", "enum",     "struct", "object",   "pointer",
-        "vector", "array", "set", "map",    "optional", "pair",   "function", "opaque"};
+        "bool", "i8",  "i16",      "i32",  "i64",    "u8",      "u16",       "u32",      "u64",
+        "f32",  "f64", "string",   "enum", "struct", "object",  "pointer",   "vector",   "array",
+        "set",  "map", "optional", "pair", "tuple",  "variant", "converted", "function", "opaque"};
     static_assert(std::size(names) == static_cast<std::size_t>(Kind::Opaque) + 1);
     return names[static_cast<std::size_t>(kind)];
 }
@@ -37,6 +37,16 @@ const Shape* Shape::element() const {
 const Shape* Shape::key() const {
     const auto* container = detail::container_of(*this);
     return container ? container->key_shape : nullptr;
+}
+
+Span<const Shape*> Shape::parts() const {
+    const detail::PartsShape* shape = detail::parts_of(*this);
+    return shape ? shape->part_shapes : Span<const Shape*>();
+}
+
+const Shape* Shape::converted() const {
+    return kind_ == Kind::Converted ? static_cast<const detail::ConvertedShape*>(this)->value_shape
+                                    : nullptr;
 }
 
 Ownership Shape::ownership() const {

@@ -12,14 +12,14 @@ using namespace detail;
 namespace {
 
 bool is_borrower(const Shape& shape) {
-    return has(shape, Shape::View) ||
+    return (shape.kind_ == Kind::String && has(shape, Shape::View)) ||
            (is_pointer(shape.kind_) && shape.ownership() == Ownership::Borrowed);
 }
 
 /// The text of a string, the target of a pointer, or null.
 const void* referent_of(Ref value) {
     if (value.shape().kind_ == Kind::String)
-        return value.get<std::string_view>()->data();
+        return string_shape(value.shape()).view(value.data()).data();
     const PointerShape* pointer = pointer_of(value.shape());
     return pointer && pointer->get ? pointer->get(value.data()) : nullptr;
 }
@@ -32,7 +32,7 @@ bool lies_in(const void* address, const void* start, std::size_t size) {
 /// In the value itself or in the text that it owns, whose end counts too.
 bool lies_in(const void* address, Ref value) {
     if (value.shape().kind_ == Kind::String && !has(value.shape(), Shape::View)) {
-        const std::string_view text = *value.get<std::string_view>();
+        const std::string_view text = string_shape(value.shape()).view(value.data());
         if (lies_in(address, text.data(), text.size() + 1))
             return true;
     }
@@ -59,11 +59,11 @@ struct Containment {
         if (!shape || shape->cpp_id == wanted.cpp_id)
             return shape != nullptr;
         if (shape->kind_ == Kind::String)
-            return is_integer(wanted.kind_) && wanted.size_ == 1;
+            return is_integer(wanted.kind_) && wanted.size_ == string_shape(*shape).unit_size;
         if (is_number(shape->kind_) || is_borrower(*shape))
             return false;
-        if (shape->element())
-            return within(shape->element()) || within(shape->key());
+        if (is_container(shape->kind_) || is_pointer(shape->kind_))
+            return any_inner(*shape, [&](const Shape& inner) { return within(&inner); });
         const Type* type = shape->type();
         if (unseen || !type || any_in(entered, [&](const Type* seen) { return seen == type; }))
             return unseen;
@@ -109,15 +109,22 @@ struct Rescue {
             return copy ? borrower.point_to(*copy) : copy.error();
         }
         // An empty view is never read, and a null `const char*` must stay null.
-        const bool is_pointer = shape.cpp_id == cpp_id<const char*>;
-        if ((is_pointer ? !*borrower.as<const char* const>()
-                        : borrower.get<std::string_view>()->empty()) ||
-            !endangered(address, {shape_of<char>(), true}, true))
+        const StringShape& string = string_shape(shape);
+        const bool is_pointer = has(shape, Shape::Terminated) && shape.size_ == sizeof(void*);
+        const void* pointer = nullptr;
+        if (is_pointer)
+            std::memcpy(&pointer, borrower.data(), sizeof pointer);
+        const Shape& unit = string.unit_size == 1   ? shape_of<char>()
+                            : string.unit_size == 2 ? shape_of<char16_t>()
+                                                    : shape_of<char32_t>();
+        if ((is_pointer ? !pointer : string.view(borrower.data()).empty()) ||
+            !endangered(address, {unit, true}, true))
             return {};
         if (borrower.is_const())
             return Error::Unsupported;
         const Ref text = *keep(Value::make(shape_of<std::string>(), borrower));
-        static_cast<const StringShape&>(shape).assign(borrower.data(), *text.as<std::string>());
+        const Ref room = has(shape, Shape::Wide) ? *keep(Value::make(text.shape())) : text;
+        write_text(shape, borrower.data(), *text.as<std::string>(), *room.as<std::string>());
         return {};
     }
 
@@ -130,6 +137,15 @@ struct Rescue {
 
     Result<> run() const {
         const Ref result = kept.result.ref();
+        if (result.kind() == Kind::Converted && has(result.shape(), Shape::View)) {
+            // A span cannot be pointed elsewhere, so a copy of its elements takes its place.
+            const Result<Ref> list = keep(result.converted());
+            if (!list)
+                return list.error();
+            kept.result = Value();
+            ValueAccess::refer(kept.result, *list);
+            return {};
+        }
         if (signature.result_passing == Passing::Value)
             return repoint_all(result);
         const Containment containment{result.shape(), result.shape().can(Shape::CopyConstructible)};

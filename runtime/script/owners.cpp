@@ -25,8 +25,11 @@ public:
 
     Step visit(Ref part) {
         const Shape& shape = part.shape();
-        const bool nests = is_container(shape.kind_) && is_container(shape.element()->kind_);
-        if ((is_flat(shape) && !nests) || shape.can(Shape::TriviallyCopyable))
+        const auto is_nested = [](const Shape& inner) { return is_container(inner.kind_); };
+        const bool nests = is_container(shape.kind_) && detail::any_inner(shape, is_nested);
+        // Scripts have no views into what they only get copies of.
+        if ((is_flat(shape) && !nests) || shape.kind_ == Kind::Converted ||
+            shape.can(Shape::TriviallyCopyable))
             return Step::Skip;
         if (shape.kind_ == Kind::Struct)
             return Step::Enter;
@@ -66,6 +69,17 @@ private:
     }
 
     bool is_among(Ref container) {
+        if (container.kind() == Kind::Variant) {
+            found.index = container.alternative();
+            return container.size() != 0 && is_in(*container.at(0));
+        }
+        if (container.kind() == Kind::Tuple) {
+            for (std::size_t index = 0; index < container.size(); ++index) {
+                if (is_at(container, index))
+                    return true;
+            }
+            return false;
+        }
         const Shape& element = *container.shape().element();
         if (is_pointer(element.kind_) && !is_owning(element))
             return false;

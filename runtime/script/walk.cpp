@@ -1,5 +1,6 @@
 #include <mirrorc/detail/buffer.h>
 #include <mirrorc/detail/lookup.h>
+#include <mirrorc/detail/text.h>
 #include <mirrorc/script/walk.h>
 
 namespace mirrorc::script {
@@ -98,7 +99,7 @@ Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Bloc
     bool is_found = false;
     if (kind == Kind::String) {
         // These are the places where a view of it can end. Its start may be that of the string.
-        const std::string_view text = *value.get<std::string_view>();
+        const std::string_view text = detail::string_shape(shape).view(value.data());
         is_found = !text.empty() &&
                    finds(Ref(text.data() + 1, shape_of<std::uint8_t>()), text.size(), part.sharer);
     } else if (is_pointer(kind)) {
@@ -113,7 +114,8 @@ Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Bloc
             return Step::Skip;
     } else if (kind == Kind::Vector && shape.element()->kind_ == Kind::Boolean) {
         return Step::Skip;
-    } else if (is_container(kind) && kind != Kind::Array && kind != Kind::Pair) {
+    } else if (is_container(kind) && kind != Kind::Array && kind != Kind::Pair &&
+               kind != Kind::Tuple) {
         is_found = !value.for_each([&](Ref key, Ref element) -> Result<> {
             const bool is_here = finds(key, 1, part.sharer) || finds(element, 1, part.sharer);
             return is_here ? Error::NotFound : Error::Ok;
@@ -137,7 +139,28 @@ bool walk_with_properties(Ref value, Callback<Step(Ref, const Property*)> visit)
 bool is_flat(const Shape& shape) {
     if (!is_container(shape.kind_))
         return shape.kind_ <= Kind::Enum;
-    return is_flat(*shape.element()) && (!shape.key() || is_flat(*shape.key()));
+    return !detail::any_inner(shape, [](const Shape& inner) { return !is_flat(inner); });
+}
+
+bool holds_variant(const Shape& shape) {
+    const Kind kind = shape.kind();
+    if (kind == Kind::Array || (kind >= Kind::Optional && kind <= Kind::Tuple))
+        return detail::any_inner(shape, holds_variant);
+    if (kind != Kind::Struct)
+        return kind == Kind::Variant;
+    const auto in_property = [](const Property& it) { return holds_variant(*it.shape); };
+    const auto in_base = [](const Base& it) { return it.type() && holds_variant(*it.type()); };
+    return detail::any_in(shape.type()->properties, in_property) ||
+           detail::any_in(shape.type()->bases, in_base);
+}
+
+bool lies_in_variant(Ref value, Ref part) {
+    return walk(value, [&](Ref around) {
+        if (!Block{around, around.shape().size(), {}}.holds(part.data()) ||
+            around.shape().cpp_id == part.shape().cpp_id)
+            return Step::Skip;
+        return around.kind() == Kind::Variant ? Step::Stop : Step::Enter;
+    });
 }
 
 bool any_owned(Ref value, bool follows_shared, Callback<bool(const Block&)> test) {

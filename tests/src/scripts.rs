@@ -1,9 +1,10 @@
 //! Builds `tests/fixtures/scripts` under AddressSanitizer, and makes random scripts for it.
 
-use crate::{CLANG, Run, Runnable, Sandbox, luau};
-use std::fmt::Write;
+use crate::{CLANG, Cxx, Run, Runnable, Sandbox, luau};
+use camino::Utf8PathBuf;
+use std::{fmt::Write, process::Command};
 
-const FLAGS: [&str; 2] = ["-fPIC", "-fsanitize=address"];
+pub const FLAGS: [&str; 2] = ["-fPIC", "-fsanitize=address"];
 
 /// What the steps do is in the fixture's `steps.luau` and `Steps.cs`. A step that stands here
 /// several times is that much likelier.
@@ -35,7 +36,6 @@ pub fn random_script(seed: u64, length: usize) -> String {
 /// The fixture, with a Luau host and a C# program that share one build of its module.
 pub struct Hosts {
     sandbox: Sandbox,
-    asan: String,
 }
 
 impl Hosts {
@@ -55,12 +55,8 @@ impl Hosts {
         let vm = luau::objects(&["-fsanitize=address"], false);
         cxx.command().args(host).args(&module).args(vm).args(["-o", "../luau"]).run().success();
 
-        sandbox.dotnet_build("csharp", "out").success();
-        let library = ["-shared", "-shared-libasan", "-o", "out/libGame.so"];
-        cxx.command().args(&module).args(library).run().success();
-        let name = format!("-print-file-name=libclang_rt.asan-{}.so", std::env::consts::ARCH);
-        let asan = sandbox.command(CLANG).arg(name).run().success().stdout.trim().to_owned();
-        Self { sandbox, asan }
+        build_csharp(&sandbox, &cxx, &module);
+        Self { sandbox }
     }
 
     /// Each language runs the examples of the rules, and no object is left afterwards.
@@ -88,11 +84,26 @@ impl Hosts {
         self.sandbox.command(self.sandbox.path("../luau")).args(arguments).run()
     }
 
-    /// .NET handles its own faults and frees little at exit, so the fixture counts leaks itself.
     fn csharp(&self, arguments: &[&str]) -> Run {
-        let options = "detect_leaks=0:handle_segv=0:use_sigaltstack=0";
-        let mut dotnet = self.sandbox.dotnet();
-        dotnet.env("LD_PRELOAD", &self.asan).env("ASAN_OPTIONS", options);
-        dotnet.arg("out/Scripts.dll").args(arguments).run()
+        csharp(&self.sandbox).args(arguments).run()
     }
+}
+
+/// Builds the program in `csharp/`, and the library of the module `Game` from these objects.
+pub fn build_csharp(sandbox: &Sandbox, cxx: &Cxx, module: &[Utf8PathBuf]) {
+    sandbox.dotnet_build("csharp", "out").success();
+    let library = ["-shared", "-shared-libasan", "-o", "out/libGame.so"];
+    cxx.command().args(module).args(library).run().success();
+}
+
+/// Runs that program. .NET handles its own faults and frees little at exit, so a fixture counts
+/// leaks itself.
+pub fn csharp(sandbox: &Sandbox) -> Command {
+    let name = format!("-print-file-name=libclang_rt.asan-{}.so", std::env::consts::ARCH);
+    let asan = sandbox.command(CLANG).arg(name).run().success().stdout.trim().to_owned();
+    let mut dotnet = sandbox.dotnet();
+    dotnet.env("LD_PRELOAD", asan);
+    dotnet.env("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:use_sigaltstack=0");
+    dotnet.arg("out/Scripts.dll");
+    dotnet
 }

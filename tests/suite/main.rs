@@ -64,5 +64,6 @@ mod scripts;
 mod second_reading;
 mod setup;
 mod specifiers;
+mod standard_types;
 mod to_json;
 mod watch;

@@ -48,12 +48,13 @@ impl<'a> Checker<'a, '_> {
             }
             // Of any other template, such as a queue, all that is known is what it may hold.
             (Shape::Instance { arguments, .. }, None) if self.find(&ty.spelling).is_none() => {
-                arguments.iter().all(|argument| match argument {
-                    TemplateArgument::Type(held) if self.rule(held).is_some() => {
-                        self.copies(held, seen)
-                    }
-                    _ => true,
-                })
+                self.standard_contents(ty).into_iter().all(|held| self.copies(held, seen))
+                    && arguments.iter().all(|argument| match argument {
+                        TemplateArgument::Type(held) if self.rule(held).is_some() => {
+                            self.copies(held, seen)
+                        }
+                        _ => true,
+                    })
             }
             (Shape::Record | Shape::Instance { .. }, None) => self.class_copies(&ty.spelling, seen),
             _ => true,

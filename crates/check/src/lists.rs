@@ -44,7 +44,8 @@ impl<'a> Checker<'a, '_> {
         let declared = &function.parameters[index];
         let (bare, passing) = self.passed(&method.parameters[index].ty);
         let Shape::Instance { template, arguments } = self.index.shape(bare) else { return None };
-        let is_span = template == "std::span" && matches!(declared.value.ty, Type::Opaque { .. });
+        let is_span = template == "std::span"
+            && matches!(declared.value.ty, Type::Opaque { .. } | Type::Converted { .. });
         let [TemplateArgument::Type(element), TemplateArgument::Integer(extent)] = &arguments[..]
         else {
             return None;
@@ -86,7 +87,7 @@ impl<'a> Checker<'a, '_> {
             None
         }?;
 
-        let value = if is_text { text_value() } else { self.list_value(element, None)? };
+        let value = if is_text { text_value(element) } else { self.list_value(element, None)? };
         let counted = ListPart::Count(function.parameters[count].value.clone());
         let parts = if count < index { vec![counted, pointer] } else { vec![pointer, counted] };
         Some(list(function, index, count.min(index)..count.max(index) + 1, value, parts))
@@ -171,12 +172,16 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-fn text_value() -> Value {
+fn text_value(unit: &CppType) -> Value {
+    let cpp = match &*unit.spelling {
+        "char" => "std::string".to_owned(),
+        other => format!("std::basic_string<{other}>"),
+    };
     Value {
         ty: Type::String { view: false },
-        cpp: CppSpelling::new("std::string"),
+        cpp: CppSpelling::new(&cpp),
         passing: Passing::ConstReference,
-        spelling: Spelling::plain("std::string"),
+        spelling: Spelling::plain(cpp),
         is_move_only: false,
     }
 }

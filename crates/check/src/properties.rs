@@ -353,12 +353,16 @@ fn targets(ty: &Type) -> Vec<Target> {
             Type::Scalar { .. } => Some(Target::Number),
             Type::String { .. } => Some(Target::String),
             Type::Enum { .. } => Some(Target::Enum),
-            Type::Struct { .. } | Type::Pair { .. } => Some(Target::Record),
+            Type::Struct { .. } | Type::Pair { .. } | Type::Tuple { .. } => Some(Target::Record),
             Type::Object { .. } | Type::Pointer { .. } => Some(Target::Object),
             Type::Vector { .. } | Type::Array { .. } | Type::Set { .. } | Type::Map { .. } => {
                 Some(Target::Container)
             }
-            Type::Optional { .. } | Type::Function { .. } | Type::Opaque { .. } => None,
+            Type::Optional { .. }
+            | Type::Variant { .. }
+            | Type::Converted { .. }
+            | Type::Function { .. }
+            | Type::Opaque { .. } => None,
         });
     });
     targets

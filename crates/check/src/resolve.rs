@@ -1,5 +1,7 @@
 //! Finds the shape of a C++ type, or why it has none.
 
+mod standard;
+
 use crate::module::Checker;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
@@ -8,6 +10,8 @@ use mirrorc_project::{RuleKind, TypeRule};
 
 /// How many containers may lie inside one another.
 const MAX_NESTING: usize = 32;
+
+const WIDE_UNITS: [&str; 3] = ["wchar_t", "char16_t", "char32_t"];
 
 pub struct Problem {
     pub code: Code,
@@ -101,7 +105,7 @@ impl<'a> Checker<'a, '_> {
                 let held = (0..rule.kind.arity()).filter_map(|slot| self.argument(ty, rule, slot));
                 held.filter_map(type_in).map(|inner| self.spelling(inner)).collect()
             }
-            _ => Vec::new(),
+            _ => self.standard_parts(ty).into_iter().map(|it| self.spelling(it)).collect(),
         };
         Spelling { parts, ..self.outer_spelling(ty) }
     }
@@ -130,13 +134,20 @@ impl<'a> Checker<'a, '_> {
             Shape::Record | Shape::Instance { .. } => match (self.reflected(ty)?, self.rule(ty)) {
                 (Some(index), _) => Ok(Type::Struct { name: name(self, index) }),
                 (None, Some(rule)) => self.by_rule(ty, rule, depth),
-                (None, None) => Err(self.not_reflected(ty)),
+                (None, None) => {
+                    self.standard(ty, depth).unwrap_or_else(|| Err(self.not_reflected(ty)))
+                }
             },
             Shape::Array(element, length) => {
-                Ok(Type::Array { element: self.element(element, depth)?, length: *length })
+                Ok(Type::Array { element: self.fixed_element(element, depth)?, length: *length })
             }
             Shape::Pointer(pointee) => match self.index.shape(pointee) {
                 Shape::Character(_) if pointee.is_const => Ok(Type::String { view: true }),
+                Shape::Scalar(_)
+                    if pointee.is_const && WIDE_UNITS.contains(&&*pointee.spelling) =>
+                {
+                    Ok(Type::String { view: true })
+                }
                 Shape::Record | Shape::Instance { .. } => {
                     match self.object(pointee, Ownership::Borrowed)? {
                         Some(object) => Ok(object),
@@ -162,6 +173,12 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn element(&mut self, ty: &'a CppType, depth: usize) -> Result<Box<Type>, Problem> {
+        self.require_movable(ty)?;
+        self.fixed_element(ty, depth)
+    }
+
+    /// One that its holder never moves.
+    fn fixed_element(&mut self, ty: &'a CppType, depth: usize) -> Result<Box<Type>, Problem> {
         let element = self.nested(ty, depth + 1);
         element.map(Box::new).map_err(|problem| problem.inside(Code::UnsupportedElement))
     }
@@ -222,10 +239,12 @@ impl<'a> Checker<'a, '_> {
         self.adaptors.extend(rule.adaptor.as_deref());
         Ok(match rule.kind {
             RuleKind::String | RuleKind::StringView => {
-                if first.is_ok_and(
-                    |unit| matches!(self.index.shape(unit), Shape::Scalar(s) if s.size() > 1),
-                ) {
-                    return Err(Problem::unsupported(ty, "use a string of `char`, in UTF-8"));
+                if first.is_ok_and(|unit| {
+                    matches!(self.index.shape(unit), Shape::Scalar(s) if s.size() > 1)
+                        && !WIDE_UNITS.contains(&&*unit.spelling)
+                }) {
+                    let help = "use a string of `char`, `wchar_t`, `char16_t` or `char32_t`";
+                    return Err(Problem::unsupported(ty, help));
                 }
                 Type::String { view: rule.kind == RuleKind::StringView }
             }
@@ -235,7 +254,7 @@ impl<'a> Checker<'a, '_> {
                 let Some(&TemplateArgument::Integer(length @ 0..)) = arguments[1] else {
                     return Err(misfit());
                 };
-                Type::Array { element: self.element(first?, depth)?, length: length as u64 }
+                Type::Array { element: self.fixed_element(first?, depth)?, length: length as u64 }
             }
             RuleKind::Map => Type::Map {
                 key: self.element(first?, depth)?,
@@ -246,7 +265,9 @@ impl<'a> Checker<'a, '_> {
                 second: self.element(second?, depth)?,
             },
             RuleKind::Optional => {
-                let element = self.nested(first?, depth + 1);
+                let held = first?;
+                let element =
+                    self.require_movable(held).and_then(|()| self.nested(held, depth + 1));
                 Type::Optional {
                     element: element.map_err(|p| p.inside(Code::UnsupportedOptional))?.into(),
                 }
@@ -297,7 +318,7 @@ impl<'a> Checker<'a, '_> {
             return Ok(object);
         }
         Ok(Type::Pointer {
-            element: self.element(pointee, depth)?,
+            element: self.fixed_element(pointee, depth)?,
             ownership,
             is_const: pointee.is_const,
         })

@@ -6,7 +6,7 @@ use crate::properties;
 use mirrorc_emit::cpp::table_names;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::{Writer, escape::c_string, put};
-use mirrorc_lower::abi::{Action, Call, Outcome};
+use mirrorc_lower::abi::{Action, Call, Outcome, copied_span};
 use mirrorc_lower::{Class, Crossing, Method, Plan, Semantics, Wire};
 use mirrorc_model::{Passing, Receiver};
 
@@ -136,6 +136,9 @@ fn result(call: &Call, method: &Method, outcome: Outcome) -> String {
     let cpp = "Function::returned::Cpp";
     let class = match (wire, passing) {
         (Wire::Object(_), Passing::Value) => format!("Object<{cpp}>"),
+        _ if method.function.result.as_ref().and_then(copied_span).is_some() => {
+            format!("Elements<{cpp}>")
+        }
         (Wire::Boxed, Passing::Value) => format!("Box<{cpp}>"),
         (Wire::Object(_) | Wire::Boxed, _) => "Address".to_owned(),
         (_, Passing::Value) => format!("Value<{cpp}>"),

@@ -6,7 +6,7 @@ use crate::scripted;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::cpp::{confirm, cpp_type, forms, offset, table_names};
 use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
-use mirrorc_lower::abi::{Action, Kind, Table, names};
+use mirrorc_lower::abi::{Action, Kind, Table, copied_span, names};
 use mirrorc_lower::{Class, Export, Method, Override, Semantics};
 use mirrorc_model::{Overload, Property, Receiver, Type};
 
@@ -143,7 +143,12 @@ fn shapes(out: &mut Writer, unit: &Unit, table: &Table) {
     for entry in &table.entries {
         let shape = match &entry.kind {
             Kind::FieldShape(field) => shape(&cpp_type(field.property), &field.property.ty),
-            Kind::ValueShape(value) => shape(value.cpp.as_str(), &value.ty),
+            Kind::ValueShape(value) => match copied_span(value) {
+                Some(list) => {
+                    shape(&format!("mirrorc::capi::out::Elements<{}>::List", value.cpp), list)
+                }
+                None => shape(value.cpp.as_str(), &value.ty),
+            },
             Kind::Type | Kind::Upcast(_) | Kind::Call(_) => continue,
         };
         put!(out, "static constexpr const mirrorc::Shape* {} =", entry.name);

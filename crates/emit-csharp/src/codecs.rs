@@ -49,6 +49,19 @@ pub fn new(types: Speller, ty: &Type, shape: &str) -> String {
         Type::Pair { first: a, second: b } => {
             (format!("PairCodec<{}, {}>", of(a), of(b)), part(a) + &part(b))
         }
+        Type::Tuple { elements } => {
+            let items =
+                elements.iter().enumerate().map(|(at, it)| format!("({})items[{at}]!", of(it)));
+            let items = items.collect::<Vec<_>>().join(", ");
+            let new = if elements.len() == 1 { "new" } else { "" };
+            let parts: String = elements.iter().map(part).collect();
+            (format!("TupleCodec<{}>", of(ty)), format!(", static items => {new}({items}){parts}"))
+        }
+        Type::Variant { alternatives } => {
+            let parts = alternatives.iter().map(|it| it.as_ref().map_or(", null".to_owned(), part));
+            (format!("VariantCodec<{}>", of(ty)), parts.collect())
+        }
+        Type::Converted { value, .. } => (format!("ConvertedCodec<{}>", of(ty)), part(value)),
         Type::Function { parameters, result } => {
             let directions = directions(types, ty, parameters, result.as_ref().map(|it| &it.ty));
             (format!("FunctionCodec<{}>", types.delegate(ty)), directions)
@@ -136,7 +149,7 @@ fn call_delegate(
     parameters: &[Value],
     result: Option<&Type>,
 ) {
-    let is_plain = |ty: &Type| !matches!(ty, Type::Pair { .. }) && types.is_struct(ty);
+    let is_plain = |ty: &Type| ty.children().is_empty() && types.is_struct(ty);
     let codec = |index, ty| format!("__callback.Codec<{}>({index})", types.general(ty));
     let is_scoped = parameters.iter().any(|it| may_be_view(types, &it.ty));
     let scope = if is_scoped { "__scope" } else { "null" };

@@ -95,7 +95,11 @@ impl<'a> Speller<'a> {
     pub fn is_struct(&self, ty: &Type) -> bool {
         match ty {
             Type::Struct { name } => self.class(name).is_none(),
-            _ => matches!(ty, Type::Scalar { .. } | Type::Enum { .. } | Type::Pair { .. }),
+            Type::Converted { value, .. } => self.is_struct(value),
+            _ => matches!(
+                ty,
+                Type::Scalar { .. } | Type::Enum { .. } | Type::Pair { .. } | Type::Tuple { .. }
+            ),
         }
     }
 
@@ -125,6 +129,14 @@ impl<'a> Speller<'a> {
                 format!("{GENERIC}.IDictionary<{}, {}>", of(key), of(value))
             }
             Type::Pair { first, second } => format!("({}, {})", of(first), of(second)),
+            Type::Tuple { elements } => match &elements.iter().map(of).collect::<Vec<_>>()[..] {
+                [only] => format!("global::System.ValueTuple<{only}>"),
+                all => format!("({})", all.join(", ")),
+            },
+            Type::Variant { .. } => {
+                format!("object{}", if ty.is_nullable() { self.null } else { "" })
+            }
+            Type::Converted { value, .. } => of(value),
             Type::Function { .. } => self.delegate(ty) + self.null,
             Type::Opaque { .. } => "nint".to_owned(),
         }

@@ -57,7 +57,7 @@ pub fn write(out: &mut Writer, context: &Context, table: &Table) {
                     continue;
                 }
                 Kind::ValueShape(value) => {
-                    codec(out, context, &name, &value.ty, &function);
+                    codec(out, context, &name, abi::copied_span(value).unwrap_or(&value.ty), &function);
                     continue;
                 }
                 Kind::Type | Kind::Call(_) => continue,

@@ -56,6 +56,17 @@ impl<'h> Helpers<'h> {
                 part("First", first);
                 part("Second", second);
             }
+            Type::Tuple { elements } => self.add_parts(cpp, elements.iter().map(Some)),
+            Type::Variant { alternatives } => {
+                self.add_parts(cpp, alternatives.iter().map(Option::as_ref))
+            }
+            Type::Converted { value, .. } => match &**value {
+                Type::Map { key, value: list } => {
+                    part("Key", key);
+                    list.children().into_iter().for_each(|element| part("Mapped", element));
+                }
+                other => other.children().into_iter().for_each(|element| part("Item", element)),
+            },
             Type::Function { parameters, result } => {
                 let returned = result.as_ref().map_or("void", |result| result.cpp.as_str());
                 let passes =
@@ -71,6 +82,16 @@ impl<'h> Helpers<'h> {
             | Type::Enum { .. }
             | Type::Struct { .. }
             | Type::Object { .. } => {}
+        }
+    }
+
+    fn add_parts<'t>(
+        &mut self,
+        cpp: &dyn Fn() -> String,
+        parts: impl Iterator<Item = Option<&'t Type>>,
+    ) {
+        for (index, part) in parts.enumerate().filter_map(|(index, part)| Some((index, part?))) {
+            self.add(&|| format!("mirrorc::luau::part::Nth<{index}, {}>", cpp()), part);
         }
     }
 

@@ -43,6 +43,18 @@ fn optional(ty: String) -> String {
     }
 }
 
+/// The type of a variant.
+fn union(variant: &Type, spell: impl Fn(&Type) -> String) -> String {
+    let bracketed = |ty: String| if ty.contains("->") { format!("({ty})") } else { ty };
+    let all: BTreeSet<_> = variant.children().into_iter().map(spell).map(bracketed).collect();
+    let all = Vec::from_iter(all).join(" | ");
+    match variant.is_nullable() {
+        _ if all.is_empty() => "nil".to_owned(),
+        true => optional(all),
+        false => all,
+    }
+}
+
 impl<'p> Speller<'p> {
     pub fn new(surface: &'p Surface<'p>) -> Self {
         let defs =
@@ -88,6 +100,10 @@ impl<'p> Speller<'p> {
             Type::Pair { first, second } => {
                 format!("{{ first: {}, second: {} }}", self.given(first), self.given(second))
             }
+            // Luau has no type for a table with another type at each position.
+            Type::Tuple { .. } => "{ any }".to_owned(),
+            Type::Variant { .. } => union(ty, |it| self.given(it)),
+            Type::Converted { value, .. } => self.given(value),
             Type::Function { .. } => optional(self.taken(ty)),
             Type::Opaque { .. } if is_handle_pointer(types, ty) => optional(self.taken(ty)),
             Type::Opaque { .. } => match types.adapted(ty).map(|it| (&it.value, &it.class)) {
@@ -158,7 +174,10 @@ impl<'p> Speller<'p> {
                 }
                 all
             }
-            Type::Pointer { element, .. } => self.taken(element),
+            Type::Pointer { element, .. } | Type::Converted { value: element, .. } => {
+                self.taken(element)
+            }
+            Type::Variant { .. } => union(ty, |it| self.taken(it)),
             Type::Optional { element } => optional(self.taken(element)),
             Type::Vector { element }
                 if matches!(**element, Type::Object { .. } | Type::Opaque { .. }) =>

@@ -52,6 +52,14 @@ impl Crossing<'_> {
     }
 }
 
+/// The vector that a C function returns in place of `result`, if that is a span.
+pub fn copied_span(result: &Value) -> Option<&Type> {
+    match (&result.ty, result.passing) {
+        (Type::Converted { value, view: true }, Passing::Value) => Some(value),
+        _ => None,
+    }
+}
+
 impl<'a> Types<'a> {
     /// A value inside a container, a smart pointer or a function of a member that is bound.
     pub fn inner(&self, ty: &'a Type) -> Crossing<'a> {
@@ -67,6 +75,9 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn result(&self, value: &'a Value) -> Result<Crossing<'a>, Refusal> {
+        if let Some(list) = copied_span(value).filter(|_| self.language.calls_c_abi()) {
+            return Ok(Crossing { ty: list, ..self.value(value)? });
+        }
         if !self.language.adapts() || value.passing != Passing::Value {
             return self.value(value);
         }
@@ -134,6 +145,9 @@ impl<'a> Types<'a> {
             | Type::Map { .. }
             | Type::Optional { .. }
             | Type::Pair { .. }
+            | Type::Tuple { .. }
+            | Type::Variant { .. }
+            | Type::Converted { .. }
             | Type::Function { .. }
             | Type::Opaque { .. } => Wire::Boxed,
         }

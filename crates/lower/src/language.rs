@@ -48,7 +48,7 @@ impl Language {
     pub(crate) fn refuses(self, ty: &Type) -> Option<SkipReason> {
         match (self, ty) {
             (Self::CSharp, Type::Optional { element } | Type::Pointer { element, .. }) => {
-                is_nullable(element).then_some(SkipReason::NestedNull)
+                element.is_nullable().then_some(SkipReason::NestedNull)
             }
             (Self::CSharp, Type::Function { parameters, .. }) => {
                 (parameters.len() > 16).then_some(SkipReason::TooManyDelegateParameters)
@@ -57,16 +57,10 @@ impl Language {
             (Self::Host | Self::Godot, Type::Pointer { .. }) => {
                 Some(SkipReason::PointerToNonObject)
             }
+            (Self::Host | Self::Godot, Type::Variant { .. }) => Some(SkipReason::Variant),
             _ => None,
         }
     }
-}
-
-fn is_nullable(ty: &Type) -> bool {
-    matches!(
-        ty,
-        Type::Object { .. } | Type::Pointer { .. } | Type::Optional { .. } | Type::Function { .. }
-    )
 }
 
 /// Its name in messages.

@@ -1,7 +1,9 @@
 //! Which types a language sees, and how it holds them.
 
 use crate::{Effect, Language, Skip, SkipReason};
-use mirrorc_model::{Adapted, Model, Origin, ReflectedName, Type, TypeDef, TypeKind, keys};
+use mirrorc_model::{
+    Adapted, Model, Origin, ReflectedName, Spelling, Type, TypeDef, TypeKind, keys,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -24,6 +26,11 @@ pub struct Types<'a> {
     values: FxHashMap<&'a ReflectedName, Semantics<'a>>,
     /// The classes through which C++ can come to run a script.
     reentrant: FxHashSet<&'a ReflectedName>,
+}
+
+/// Its shape is that of an array of `bool`, and its bytes are not.
+fn packs_bits(spelling: &Spelling) -> bool {
+    spelling.template.as_deref() == Some("std::bitset") || spelling.parts.iter().any(packs_bits)
 }
 
 impl<'a> Types<'a> {
@@ -143,7 +150,8 @@ impl<'a> Types<'a> {
         if self.language == Language::Luau && def.properties.iter().any(|it| !it.is_field()) {
             return Some(SkipReason::HasComputedProperty);
         }
-        let odd = def.properties.iter().find(|property| !self.is_value(&property.ty))?;
+        let odd =
+            def.properties.iter().find(|it| !self.is_value(&it.ty) || packs_bits(&it.spelling))?;
         Some(SkipReason::PropertyNotValue { property: odd.name.clone() })
     }
 

@@ -95,10 +95,11 @@ pub enum Storage {
 }
 
 impl Type {
-    /// Whether a value of this type points into text that it does not own.
+    /// Whether a value of this type points into text or elements that it does not own.
     pub fn borrows_text(&self) -> bool {
         match self {
             Self::String { view, .. } => *view,
+            Self::Converted { view: true, .. } => true,
             Self::Function { .. } => false,
             _ => self.children().into_iter().any(Self::borrows_text),
         }

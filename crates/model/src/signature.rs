@@ -59,6 +59,15 @@ impl Display for Type {
             Self::Optional { element } => generic(f, "optional", &[element]),
             Self::Map { key, value } => generic(f, "map", &[key, value]),
             Self::Pair { first, second } => generic(f, "pair", &[first, second]),
+            Self::Tuple { elements } => {
+                generic(f, "tuple", &elements.iter().map(|it| it as _).collect::<Vec<_>>())
+            }
+            Self::Variant { alternatives } => {
+                let each =
+                    alternatives.iter().map(|it| it.as_ref().map_or(&"none" as _, |it| it as _));
+                generic(f, "variant", &each.collect::<Vec<_>>())
+            }
+            Self::Converted { value, .. } => value.fmt(f),
             Self::Function { parameters, result } => {
                 f.write_str("function<")?;
                 match result {

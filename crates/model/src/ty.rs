@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 /// The shape of a property, a parameter or a result.
 ///
 /// It does not say which C++ type has that shape: a `Vector` may be a `std::vector` or a container
-/// that the project declared, and an integer may be a character type or an enum without a marker.
+/// that the project declared, and an integer may be a character type, an enum without a marker or the
+/// count of a `std::chrono::duration`.
 #[derive(
     Clone,
     Debug,
@@ -20,7 +21,8 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Type {
-    /// UTF-8 text. A view (`const char*`, `std::string_view`) does not own it.
+    /// Text in UTF-8 or in wider code units, or a path. A view (`const char*`, `std::string_view`)
+    /// does not own it.
     String {
         view: bool,
     },
@@ -48,7 +50,7 @@ pub enum Type {
     Vector {
         element: Box<Type>,
     },
-    /// A built-in array, a `std::array` or the like.
+    /// A built-in array, a `std::array`, a `std::bitset` or the like.
     Array {
         element: Box<Type>,
         length: u64,
@@ -66,6 +68,19 @@ pub enum Type {
     Pair {
         first: Box<Type>,
         second: Box<Type>,
+    },
+    Tuple {
+        elements: Vec<Type>,
+    },
+    Variant {
+        /// `None` is a `std::monostate`.
+        alternatives: Vec<Option<Type>>,
+    },
+    /// A type that is read and written as a whole `value`: an atomic as its number, a multimap as
+    /// a map of vectors, and a multiset or a span as a vector. Only a span is a `view`.
+    Converted {
+        value: Box<Type>,
+        view: bool,
     },
     /// A `std::function` or the like.
     Function {
@@ -94,6 +109,9 @@ impl Type {
             | Self::Set { element }
             | Self::Optional { element } => vec![element],
             Self::Map { key: a, value: b } | Self::Pair { first: a, second: b } => vec![a, b],
+            Self::Tuple { elements } => elements.iter().collect(),
+            Self::Variant { alternatives } => alternatives.iter().flatten().collect(),
+            Self::Converted { value, .. } => vec![value],
             Self::Function { parameters, result } => {
                 parameters.iter().chain(result.as_deref()).map(|value| &value.ty).collect()
             }
@@ -103,6 +121,20 @@ impl Type {
             | Self::Struct { .. }
             | Self::Object { .. }
             | Self::Opaque { .. } => Vec::new(),
+        }
+    }
+
+    /// Whether a value of this shape may hold nothing, which a script sees as null.
+    pub fn is_nullable(&self) -> bool {
+        match self {
+            Self::Object { .. }
+            | Self::Pointer { .. }
+            | Self::Optional { .. }
+            | Self::Function { .. } => true,
+            Self::Variant { alternatives } => {
+                alternatives.iter().any(|it| it.as_ref().is_none_or(Self::is_nullable))
+            }
+            _ => false,
         }
     }
 

@@ -25,7 +25,8 @@ pub enum Type {
     Array(u64, Box<Type>),
     Map(Box<[Type; 2]>),
     Optional(Box<Type>),
-    Pair(Box<[Type; 2]>),
+    /// Also a pair.
+    Tuple(Vec<Type>),
     Node,
 }
 
@@ -171,8 +172,12 @@ impl<'a> Reader<'a> {
             16 => Type::Array(self.bytes.varint()?, self.ty(inner)?.into()),
             17 => Type::Map([self.ty(inner)?, self.ty(inner)?].into()),
             18 => Type::Optional(self.ty(inner)?.into()),
-            19 => Type::Pair([self.ty(inner)?, self.ty(inner)?].into()),
+            19 => Type::Tuple(vec![self.ty(inner)?, self.ty(inner)?]),
             20 => Type::Node,
+            21 => match self.bytes.count()? {
+                0 => return Err(self.bytes.malformed("a tuple has no elements")),
+                count => Type::Tuple((0..count).map(|_| self.ty(inner)).collect::<Result<_>>()?),
+            },
             _ => match Integer::of_code(code) {
                 Some(integer) => Type::Integer(integer),
                 None => return Err(self.bytes.malformed(format!("{code} is no code of a type"))),

@@ -86,7 +86,9 @@ impl<'a, W: Write> Converter<'a, W> {
                     return Err(self.bytes.malformed(format!("an optional starts with {flag}")));
                 }
             },
-            Type::Pair(halves) => self.list(2, |this, index| this.value(&halves[index]))?,
+            Type::Tuple(parts) => {
+                self.list(parts.len(), |this, index| this.value(&parts[index]))?
+            }
             Type::Node => {
                 let text = self.bytes.name()?;
                 if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {

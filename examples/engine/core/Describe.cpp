@@ -14,7 +14,7 @@ std::string Describe(mirrorc::Ref Value) {
 
     if (const auto Name = mirrorc::enum_text(Value)) {
         Out << *Name;
-    } else if (const auto Text = Value.get<std::string_view>()) {
+    } else if (const auto Text = Value.get<std::string>()) {
         Out << std::quoted(*Text);
     } else if (const bool* Flag = Value.as<const bool>()) {
         Out << std::boolalpha << *Flag;

@@ -22,6 +22,29 @@ std::string KeyText(Ref Key) {
     return mirrorc::save(Key, Writer) ? Text : "?";
 }
 
+std::string AlternativeLabel(const mirrorc::Shape* Shape) {
+    if (!Shape)
+        return "None";
+    return Shape->type() ? LabelOf(*Shape->type()) : std::string(to_string(Shape->kind()));
+}
+
+bool PickAlternative(Ref Variant) {
+    const mirrorc::Span<const mirrorc::Shape*> Shapes = Variant.shape().parts();
+    const std::size_t Held = Variant.alternative();
+    if (!ImGui::BeginCombo("##",
+                           Held < Shapes.size() ? AlternativeLabel(Shapes[Held]).c_str() : ""))
+        return false;
+    bool bPicked = false;
+    for (std::size_t At = 0; At < Shapes.size(); ++At) {
+        ImGui::PushID(int(At));
+        if (ImGui::Selectable(AlternativeLabel(Shapes[At]).c_str(), At == Held) && At != Held)
+            bPicked = static_cast<bool>(Variant.choose(At));
+        ImGui::PopID();
+    }
+    ImGui::EndCombo();
+    return bPicked;
+}
+
 } // namespace
 
 bool FPropertyGrid::Tool(const char* Glyph, const std::string& Path, bool bEnabled) const {
@@ -52,7 +75,8 @@ bool FPropertyGrid::DrawSequence(Ref Container, const FRow& Row) {
     const Kind Is = Container.kind();
     const bool bResizes =
         Is == Kind::Vector && !Container.is_const() && !Row.Hints.HasOwn("NoResize");
-    const bool bMoves = Is != Kind::Pair && !Container.is_const() && !Row.Hints.HasOwn("NoReorder");
+    const bool bMoves = (Is == Kind::Vector || Is == Kind::Array) && !Container.is_const() &&
+                        !Row.Hints.HasOwn("NoReorder");
     const std::size_t Count = Container.size();
     std::size_t Raised = Count;
     std::size_t Removed = Count;
@@ -125,14 +149,36 @@ bool FPropertyGrid::DrawHolder(Ref Holder, const FRow& Row) {
                              : EditPointer(Holder, Row.Hints, Assets);
         Announce(Row.Path + "/Choose");
     });
-    if (!bOpen)
-        return bChanged;
-    if (const Ref Inner = Contents(); Inner.kind() == Kind::Struct)
-        bChanged |= DrawMembers(Inner, Row, true);
-    else if (Inner)
-        bChanged |= DrawValue(Inner, {"Value", Row.Path, Row.Hints});
+    if (bOpen)
+        bChanged |= DrawContents(Contents(), Row);
+    return bChanged;
+}
+
+bool FPropertyGrid::DrawVariant(Ref Variant, const FRow& Row) {
+    bool bChanged = false;
+    const bool bOpen = DrawRow(Row, Variant.size() != 0, Variant.is_const(), [&] {
+        bChanged = PickAlternative(Variant);
+        Announce(Row.Path + "/Choose");
+    });
+    if (bOpen)
+        bChanged |= DrawContents(Variant.at(0).value_or({}), Row);
+    return bChanged;
+}
+
+bool FPropertyGrid::DrawContents(Ref Inner, const FRow& Row) {
+    const bool bChanged = Inner.kind() == Kind::Struct
+                              ? DrawMembers(Inner, Row, true)
+                              : Inner && DrawValue(Inner, {"Value", Row.Path, Row.Hints});
     ImGui::TreePop();
     return bChanged;
+}
+
+bool FPropertyGrid::DrawConverted(Ref Value, const FRow& Row) {
+    mirrorc::Result<mirrorc::Value> Copy = Value.converted();
+    if (!Copy)
+        return false;
+    const bool bReadOnly = Value.is_const() || Value.shape().can(mirrorc::Shape::View);
+    return DrawValue(bReadOnly ? Copy->ref().as_const() : Copy->ref(), Row) && Value.set(*Copy);
 }
 
 } // namespace Inspector

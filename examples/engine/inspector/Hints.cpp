@@ -30,13 +30,12 @@ std::optional<double> NumberIn(Ref Value) {
 bool IsSet(Ref Value) {
     if (const auto Number = NumberIn(Value))
         return *Number != 0;
-    return Value.size() != 0 || Value.target() ||
-           !Value.get<std::string_view>().value_or("").empty();
+    return Value.size() != 0 || Value.target() || !Value.get<std::string>().value_or("").empty();
 }
 
 std::partial_ordering Compare(Ref Value, std::string_view Literal) {
     if (Value.kind() == Kind::String)
-        return *Value.get<std::string_view>() <=> Literal;
+        return *Value.get<std::string>() <=> Literal;
     if (Literal == "true" || Literal == "false" || Literal == "nullptr")
         return IsSet(Value) <=> (Literal == "true");
     // Read as the value of a specifier is, so that `0.5f` and `0x10` work.

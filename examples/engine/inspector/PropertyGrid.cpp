@@ -181,6 +181,10 @@ bool FPropertyGrid::DrawValue(Ref Value, const FRow& Row) {
         }
     } else if (Is == Kind::Optional || is_pointer(Is)) {
         bChanged = DrawHolder(Value, Row);
+    } else if (Is == Kind::Variant) {
+        bChanged = DrawVariant(Value, Row);
+    } else if (Is == Kind::Converted) {
+        bChanged = DrawConverted(Value, Row);
     } else if (is_container(Is)) {
         bChanged =
             Is == Kind::Set || Is == Kind::Map ? DrawKeyed(Value, Row) : DrawSequence(Value, Row);

@@ -52,6 +52,11 @@ private:
     bool DrawKeyed(mirrorc::Ref Container, const FRow& Row);
     /// Inside the row of the optional or the pointer, or below it.
     bool DrawHolder(mirrorc::Ref Holder, const FRow& Row);
+    bool DrawVariant(mirrorc::Ref Variant, const FRow& Row);
+    /// The rows below an open holder or variant, which this closes.
+    bool DrawContents(mirrorc::Ref Inner, const FRow& Row);
+    /// An atomic, a multimap, a multiset or a span, through a copy.
+    bool DrawConverted(mirrorc::Ref Value, const FRow& Row);
     bool DrawCount(mirrorc::Ref Container, bool bResizes, const FRow& Row);
     bool Tool(const char* Glyph, const std::string& Path, bool bEnabled = true) const;
 

@@ -2,9 +2,12 @@
 
 #include "Vector.h"
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "Spawner.generated.h"
@@ -48,6 +51,17 @@ struct FSpawner {
 
     PROPERTY(Editable, NoDrag)
     std::optional<std::uint64_t> Seed;
+
+    PROPERTY(Editable, Units = "ms")
+    std::chrono::milliseconds Delay{500};
+
+    /// For clearing it: nothing, gold, or the name of an item.
+    PROPERTY(Editable)
+    std::variant<std::monostate, std::int32_t, std::u16string> Reward;
+
+    /// Those of the leaders, who come weakest first.
+    PROPERTY(Editable, NoReorder)
+    std::multiset<std::int32_t> Ranks;
 
     PROPERTY(ReadOnly)
     std::int32_t Spawned = 0;

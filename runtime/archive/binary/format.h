@@ -22,6 +22,7 @@ enum class TypeCode : std::uint8_t {
     Optional,
     Pair,
     Document,
+    Tuple,
 
     // A file counts these from zero, and has them only as definitions.
 

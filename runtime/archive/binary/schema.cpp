@@ -80,7 +80,7 @@ private:
 
     const FileType* type(std::size_t depth) {
         const auto code = static_cast<TypeCode>(byte());
-        require(code <= TypeCode::Document && depth <= max_depth);
+        require(code <= TypeCode::Tuple && depth <= max_depth);
         if (code == TypeCode::Defined) {
             const std::uint64_t index = number();
             require(index < schema_.definition_count);
@@ -92,12 +92,14 @@ private:
         made.code = code;
         if (code == TypeCode::Characters || code == TypeCode::Array)
             made.length = number();
-        if (code == TypeCode::Map || code == TypeCode::Pair) {
+        if (code == TypeCode::Map || code == TypeCode::Pair || code == TypeCode::Tuple) {
             FileType& pair = code == TypeCode::Map ? schema_.types.emplace_back() : made;
             made.first = &pair;
             pair.code = TypeCode::Pair;
-            pair.first = type(depth + 1);
-            pair.second = type(depth + 1);
+            const std::size_t length = code == TypeCode::Tuple ? count() : 2;
+            require(length != 0);
+            while (at_ && pair.parts.size() < length)
+                pair.parts.push_back(type(depth + 1));
         } else if (code >= TypeCode::List && code <= TypeCode::Optional) {
             made.first = type(depth + 1);
         }
@@ -185,9 +187,13 @@ void SchemaWriter::add_definition(const Plan& plan, bool has_id) {
                           : plan.type->is(Type::BitMask) ? TypeCode::Mask
                                                          : TypeCode::Enum;
     bytes_ += static_cast<char>(definition_code(code));
-    add_text(code != TypeCode::Alias || plan.shape->kind() == Kind::Struct ? plan.type->name : "");
+    const bool is_named =
+        plan.type && (code != TypeCode::Alias || plan.shape->kind() == Kind::Struct);
+    add_text(is_named ? plan.type->name : plan.label);
     if (code == TypeCode::Alias) {
-        add_type(plan.coding == Coding::Converted ? *plan.element : plan);
+        const bool stands_for_element =
+            plan.coding == Coding::Converted || plan.coding == Coding::Alternative;
+        add_type(stands_for_element ? *plan.element : plan);
     } else if (plan.coding == Coding::Enum) {
         bytes_ += static_cast<char>(plan.number);
         add_number(plan.enumerators.size());
@@ -216,6 +222,7 @@ void SchemaWriter::add_type(const Plan& plan) {
         add(TypeCode::Characters);
         return add_number(plan.length);
     case Coding::Pointer:
+    case Coding::Variant:
         return add(TypeCode::Pointer);
     case Coding::Document:
         return add(TypeCode::Document);
@@ -234,10 +241,16 @@ void SchemaWriter::add_type(const Plan& plan) {
         add(TypeCode::Optional);
         break;
     case Coding::Map:
-    case Coding::Pair:
-        add(plan.coding == Coding::Map ? TypeCode::Map : TypeCode::Pair);
+        add(TypeCode::Map);
         add_type(*plan.key);
         break;
+    case Coding::Pair:
+        add(plan.parts.size() == 2 ? TypeCode::Pair : TypeCode::Tuple);
+        if (plan.parts.size() != 2)
+            add_number(plan.parts.size());
+        for (const Plan* part : plan.parts)
+            add_type(*part);
+        return;
     default:
         return add(static_cast<TypeCode>(plan.coding));
     }

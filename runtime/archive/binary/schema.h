@@ -51,10 +51,10 @@ struct FileType {
     std::string_view name;
     /// Of an array.
     std::uint64_t length = 0;
-    /// The element, the contents, what an alias stands for, or the first of a pair. A map has the
-    /// pair of its entries.
+    /// The element, the contents, or what an alias stands for. A map has the pair of its entries.
     const FileType* first = nullptr;
-    const FileType* second = nullptr;
+    /// Of a pair or a tuple.
+    Buffer<const FileType*> parts;
     Buffer<FileField> fields;
     Buffer<Enumerator> enumerators;
 

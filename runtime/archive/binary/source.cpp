@@ -171,9 +171,9 @@ bool BinarySource::read_characters(const FileType& type, Item& item) {
     return true;
 }
 
-/// Also an array, a pair or a map.
+/// Also an array, a pair, a tuple or a map.
 bool BinarySource::read_list(const FileType& type, Item& item) {
-    std::uint64_t count = type.code == TypeCode::Pair ? 2 : type.length;
+    std::uint64_t count = type.code == TypeCode::Pair ? type.parts.size() : type.length;
     const bool is_counted = type.code == TypeCode::List || type.code == TypeCode::Map;
     if (is_counted ? !read_varint(count) : count == 0 && !read_zero())
         return false;
@@ -184,7 +184,7 @@ bool BinarySource::read_list(const FileType& type, Item& item) {
         return damaged("a count promises more elements than there are bytes");
     item.count = static_cast<std::size_t>(count);
     item.container = &type;
-    return type.code == TypeCode::Pair || charge(count);
+    return (type.code == TypeCode::Pair && count == 2) || charge(count);
 }
 
 bool BinarySource::read_struct(const FileType& type, Item& item) {
@@ -260,9 +260,9 @@ bool BinarySource::step(Item& open) {
     const FileType& type = *static_cast<const FileType*>(open.container);
     const std::size_t index = open.steps++;
     if (open.form == Item::List) {
-        cursor.upcoming = type.code == TypeCode::Characters           ? &character_
-                          : type.code == TypeCode::Pair && index == 1 ? type.second
-                                                                      : type.first;
+        cursor.upcoming = type.code == TypeCode::Characters ? &character_
+                          : type.code == TypeCode::Pair     ? type.parts[index]
+                                                            : type.first;
         return true;
     }
     if (type.code != TypeCode::Map) {
@@ -275,13 +275,13 @@ bool BinarySource::step(Item& open) {
 
 MIRRORC_NOINLINE bool BinarySource::read_key(const FileType& entry) {
     Item name;
-    if (!read(entry.first, name, 0))
+    if (!read(entry.parts[0], name, 0))
         return false;
     if (name.form != Item::Text || is_reserved(name.text) || !is_utf8(name.text))
         return damaged("a key of a map is no name");
     // A path may refer to the key for as long as the load lasts.
     key = name.text.data() == scratch_.data() ? made_keys_.emplace_back() = name.text : name.text;
-    cursor.upcoming = entry.second;
+    cursor.upcoming = entry.parts[1];
     return true;
 }
 

@@ -9,23 +9,34 @@ MIRRORC_NOINLINE bool Loader::load_fixed(Item& item, const Target& to, const Pla
         return unexpected("a list", item, place);
     const Plan& plan = *to.plan;
     const bool is_pair = plan.coding == Coding::Pair;
-    const std::size_t length = is_pair ? 2 : plan.length;
+    const std::size_t length = is_pair ? plan.parts.size() : plan.length;
     const std::size_t count = source_->length(item);
     // An array may have grown since, as a struct gains fields.
     if (count > length || (is_pair && count < length))
         return wrong_length(count, length, place);
     if (++nesting_.levels > max_depth)
         return too_deep(place);
+    const bool is_packed = plan.container().bit != nullptr;
+    if (is_packed && !to.is_new)
+        transaction.set_aside_bytes(to.value, plan.size);
     for (std::size_t at = 0; at < count; ++at) {
-        const Plan& part = is_pair && at == 0 ? *plan.key : *plan.element;
         if (!step_to_element(item, place) ||
-            !load(to.part(part, plan.at(to.value, at)), place.element(at)))
+            !(is_packed ? load_bit(to, at, place.element(at))
+                        : load(to.part(plan.part(at), plan.at(to.value, at)), place.element(at))))
             return false;
     }
-    for (std::size_t at = count; at < length && !to.is_new; ++at)
+    for (std::size_t at = count; at < length && !to.is_new && !is_packed; ++at)
         transaction.keep(*plan.element, plan.at(to.value, at));
     --nesting_.levels;
     return end_list(item, place);
+}
+
+bool Loader::load_bit(const Target& array, std::size_t index, const Place& place) {
+    bool bit = false;
+    if (!load({array.plan->element, &bit, true}, place))
+        return false;
+    array.plan->container().bit->set(array.value, index, bit);
+    return true;
 }
 
 MIRRORC_NOINLINE bool Loader::load_vector(Item& item, const Target& to, const Place& place) {

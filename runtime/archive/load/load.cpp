@@ -44,6 +44,8 @@ bool Loader::load_item(Item& item, const Target& to, const Place& place) {
         return load_pointer(item, to, place);
     case Coding::Optional:
         return load_optional(item, to, place);
+    case Coding::Variant:
+        return load_variant(item, to, place);
     case Coding::Refused:
         return refused(*to.plan, place);
     default:

@@ -129,9 +129,12 @@ bool Comparer::same(Part left, Part right) {
     case Coding::Map:
         return same_entries(left, right);
     case Coding::Pair:
-        return same({plan.key, plan.at(left.value, 0)}, {plan.key, plan.at(right.value, 0)}) &&
-               same({plan.element, plan.at(left.value, 1)},
-                    {plan.element, plan.at(right.value, 1)});
+        for (std::size_t at = 0; at < plan.parts.size(); ++at) {
+            if (!same({plan.parts[at], plan.at(left.value, at)},
+                      {plan.parts[at], plan.at(right.value, at)}))
+                return false;
+        }
+        return true;
     case Coding::Optional:
     case Coding::Pointer: {
         const Part first = contents(left);

@@ -83,6 +83,14 @@ bool Updater::update(Object to, const Node& wanted, const Node& current, const P
             return replace(to, wanted, place);
         return update({to.plan->element, to.plan->at(to.address, 0)}, contents_of(wanted),
                       contents_of(current), place);
+    case Coding::Variant: {
+        const Object held = held_alternative(*to.plan, to.address);
+        const Node* label = wanted.find(type_key);
+        if (!held.plan || !label || *label != Node(held.plan->label) || !wanted.find(value_key))
+            return replace(to, wanted, place);
+        return update({held.plan->element, held.address}, contents_of(wanted), contents_of(current),
+                      place);
+    }
     default:
         return replace(to, wanted, place);
     }

@@ -36,11 +36,10 @@ bool Updater::update_fixed(Object to, const Node& wanted, const Node& current, c
     const Plan& plan = *to.plan;
     const auto* list = wanted.as<Node::List>();
     const std::vector<Node>& present = current.as<Node::List>()->items;
-    if (!list || list->items.size() != present.size())
+    if (!list || list->items.size() != present.size() || plan.container().bit)
         return replace(to, wanted, place);
     for (std::size_t at = 0; at < present.size(); ++at) {
-        const Plan* part = plan.coding == Coding::Pair && at == 0 ? plan.key : plan.element;
-        if (!update({part, plan.at(to.address, at)}, list->items[at], present[at],
+        if (!update({&plan.part(at), plan.at(to.address, at)}, list->items[at], present[at],
                     place.element(at)))
             return false;
     }

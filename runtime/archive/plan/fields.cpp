@@ -6,13 +6,12 @@ namespace mirrorc::saving {
 namespace {
 
 bool holds_functions(const Shape& shape) {
-    return shape.kind() == Kind::Function || (shape.element() && holds_functions(*shape.element()));
+    return shape.kind() == Kind::Function || detail::any_inner(shape, holds_functions);
 }
 
 bool holds_views(const Shape& shape) {
-    return (shape.kind() == Kind::String && shape.can(Shape::View)) ||
-           (is_container(shape.kind()) &&
-            (holds_views(*shape.element()) || (shape.key() && holds_views(*shape.key()))));
+    return detail::has(shape, Shape::View) ||
+           (is_container(shape.kind()) && detail::any_inner(shape, holds_views));
 }
 
 /// Whether a union may hold it: every pattern of its bytes is safe to read and can be saved.

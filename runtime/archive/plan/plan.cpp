@@ -18,7 +18,7 @@ const Shape& main_shape(const Shape& shape) {
 bool is_made_for(const Plan& plan, const Shape& shape) {
     if (plan.shape != &shape || plan.cpp_id != shape.cpp_id)
         return false;
-    if (plan.coding == Coding::Converted)
+    if (plan.coding == Coding::Converted || !shape.parts().empty())
         return true;
     return (!plan.element || is_made_for(*plan.element, main_shape(*shape.element()))) &&
            (!plan.key || is_made_for(*plan.key, main_shape(*shape.key())));
@@ -37,6 +37,8 @@ bool inherit_traits(Plan& plan) {
     const bool has_fixed_parts = plan.coding == Coding::Array || plan.coding == Coding::Pair;
     inherit(plan.element, has_fixed_parts);
     inherit(plan.key, has_fixed_parts);
+    for (const Plan* part : plan.parts)
+        inherit(part, has_fixed_parts);
     for (const Field& field : plan.fields)
         inherit(field.plan, true);
     for (const Field& field : plan.unsaved) {
@@ -170,6 +172,10 @@ void Plans::fill(Plan& plan) {
         const bool owns = ownership == Ownership::Unique || ownership == Ownership::Shared;
         plan.coding = Coding::Pointer;
         plan.traits = owns ? Plan::HasOwners : Plan::HasObservers;
+    } else if (kind == Kind::Converted) {
+        fill_converted(plan);
+    } else if (kind == Kind::Tuple || kind == Kind::Variant) {
+        fill_parts(plan);
     } else if (is_container(kind)) {
         fill_container(plan);
     } else if (shape.cpp_id == cpp_id<Node>) {
@@ -188,6 +194,10 @@ void Plans::fill_container(Plan& plan) {
     plan.depth = element.depth + 1;
     find_bounds(plan);
 
+    if (plan.coding == Coding::Pair) {
+        plan.parts.push_back(plan.key);
+        plan.parts.push_back(plan.element);
+    }
     if (plan.coding == Coding::Array) {
         plan.length = plan.count(nullptr);
         if (plan.length == 0)
@@ -206,6 +216,33 @@ void Plans::fill_container(Plan& plan) {
         plan.coding == Coding::Optional && element.coding != Coding::Optional;
     if (plan.can_be_filled && (plan.is_contiguous || is_plain_optional))
         plan.traits |= element.traits & Plan::Simple;
+}
+
+void Plans::fill_converted(Plan& plan) {
+    const auto save = [](Ref object, Callback<Result<>(Ref)> take) {
+        const Result<Value> saved = object.converted();
+        return saved ? take(saved->ref()) : saved.error();
+    };
+    const auto load = [](Ref object, Ref saved) { return static_cast<bool>(object.set(saved)); };
+    plan.coding = Coding::Converted;
+    plan.serializer = Serializer{plan.cpp_id, plan.shape->converted(), save, load};
+    plan.element = &find_or_add(*plan.shape->converted());
+}
+
+void Plans::fill_parts(Plan& plan) {
+    const bool is_variant = plan.shape->kind() == Kind::Variant;
+    plan.coding = is_variant ? Coding::Variant : Coding::Pair;
+    for (const Shape* shape : plan.shape->parts()) {
+        const Plan* part = shape ? &find_or_add(*shape) : nullptr;
+        if (part && is_variant) {
+            Plan& alternative = all_.emplace_back();
+            alternative.coding = Coding::Alternative;
+            alternative.shape = part->shape;
+            alternative.label = alternative_name(*shape);
+            alternative.element = std::exchange(part, &alternative);
+        }
+        plan.parts.push_back(part);
+    }
 }
 
 Object Plans::target_of(const Plan& pointer, const void* value) {

@@ -66,7 +66,9 @@ std::string describe_key(const Plan& plan, const void* key) {
     if (plan.coding == Coding::F64)
         return describe(Node(read_as<double>(key)));
     if (plan.coding > Coding::Enum)
-        return plan.element && plan.coding != Coding::Converted ? "a list" : "a record";
+        return plan.coding == Coding::Pair || (plan.element && plan.coding != Coding::Converted)
+                   ? "a list"
+                   : "a record";
     if (plan.coding == Coding::Enum && !enum_name(plan, key, scratch).empty())
         return describe(Node(enum_name(plan, key, scratch)));
     const std::uint64_t bits = read_integer(key, plan.number);
@@ -132,8 +134,12 @@ void each_part(const Plan& plan, const void* value, std::uint32_t traits,
             offer_fields(plan.unsaved);
         break;
     case Coding::Pair:
-        offer(*plan.key, plan.at(value, 0));
-        offer(*plan.element, plan.at(value, 1));
+        for (std::size_t at = 0; at < plan.parts.size(); ++at)
+            offer(plan.part(at), plan.at(value, at));
+        break;
+    case Coding::Variant:
+        if (const Object held = held_alternative(plan, value); held.plan)
+            offer(*held.plan->element, held.address);
         break;
     case Coding::Vector:
     case Coding::Array:

@@ -58,6 +58,9 @@ private:
 /// Of what the node of an optional or a pointer holds. Null if it holds nothing, or a name.
 const Plan* plan_held(Plans& plans, const Plan& holder, const Node& node);
 
+/// The index of the alternative that the node of a variant holds.
+std::optional<std::size_t> alternative_held(const Plan& variant, const Node& node);
+
 /// Whether a snapshot's node has the form of that container. It has, unless the options differ from
 /// those that the snapshot was taken with.
 inline bool is_container_of(const Node& node, const Plan& plan) {
@@ -65,7 +68,7 @@ inline bool is_container_of(const Node& node, const Plan& plan) {
     if (plan.coding == Coding::Map && !list)
         return node.as<Node::Record>() != nullptr;
     return list && list->origin == plan.shape->kind() &&
-           (plan.coding != Coding::Pair || list->items.size() == 2);
+           (plan.coding != Coding::Pair || list->items.size() == plan.parts.size());
 }
 
 class DeltaWriter : public Walk {
@@ -84,6 +87,7 @@ private:
     bool characters(const Node& now, const Place& place);
     bool fields(const Plan& plan, const Node* base, const Node& now, const Place& place);
     bool pair(const Plan& plan, const Node* base, const Node& now, const Place& place);
+    bool variant(const Plan& plan, const Node* base, const Node& now, const Place& place);
     bool holder(const Plan& plan, const Node* base, const Node& now, const Place& place);
     bool list(const Plan& plan, const Node* base, const Node& now, const Place& place);
     bool entries(const Plan& plan, const Node* base, const Node& now, const Place& place);
@@ -115,6 +119,7 @@ private:
     // read_delta.cpp
     bool fields(const Plan& plan, const Node* base, Node& out, const Place& place);
     bool pair(const Plan& plan, const Node* base, Node& out, const Place& place);
+    bool variant(const Plan& plan, const Node* base, Node& out, const Place& place);
     bool holder(const Plan& plan, const Node* base, Node& out, const Place& place);
     const Plan* class_below(const Type* declared, const Place& place);
     bool list(const Plan& plan, const Node* base, Node& out, const Place& place);

@@ -66,6 +66,8 @@ bool DeltaReader::value(const Plan& plan, const Node* base, Node& out, const Pla
     case Coding::Pointer:
     case Coding::Optional:
         return holder(plan, base, out, place);
+    case Coding::Variant:
+        return variant(plan, base, out, place);
     case Coding::Converted:
         return charge(plan.element->size, place) && value(*plan.element, base, out, place);
     case Coding::Document:
@@ -105,19 +107,33 @@ bool DeltaReader::fields(const Plan& plan, const Node* base, Node& out, const Pl
 
 bool DeltaReader::pair(const Plan& plan, const Node* base, Node& out, const Place& place) {
     std::string_view mask;
-    if (base && !changed_parts(2, mask, place))
+    if (base && !changed_parts(plan.parts.size(), mask, place))
         return false;
-    Node::List halves{std::vector<Node>(2), Kind::Pair};
-    for (std::size_t at = 0; at < 2; ++at) {
+    Node::List halves{std::vector<Node>(plan.parts.size()), plan.shape->kind()};
+    for (std::size_t at = 0; at < plan.parts.size(); ++at) {
         const Node* old = base ? &base->as<Node::List>()->items[at] : nullptr;
-        if (old && (mask[0] >> at & 1) == 0)
+        if (old && (mask[at / 8] >> at % 8 & 1) == 0)
             halves.items[at] = *old;
-        else if (!value(at == 0 ? *plan.key : *plan.element, old, halves.items[at],
-                        place.element(at)))
+        else if (!value(plan.part(at), old, halves.items[at], place.element(at)))
             return false;
     }
     out = std::move(halves);
     return true;
+}
+
+bool DeltaReader::variant(const Plan& plan, const Node* base, Node& out, const Place& place) {
+    std::uint64_t index = 0;
+    if (!varint(index, place))
+        return false;
+    if (index >= plan.parts.size())
+        return malformed("the variant has no such alternative", place);
+    const Plan* const alternative = plan.parts[static_cast<std::size_t>(index)];
+    if (!alternative)
+        return true;
+    const bool stays = base && alternative_held(plan, *base) == index;
+    out = Node::Record{{{std::string(type_key), alternative->label}, {std::string(value_key), {}}}};
+    return value(*alternative->element, stays ? &contents_of(*base) : nullptr,
+                 out.record()->members[1].value, place);
 }
 
 bool DeltaReader::holder(const Plan& plan, const Node* base, Node& out, const Place& place) {

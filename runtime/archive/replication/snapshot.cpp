@@ -30,6 +30,13 @@ std::uint64_t digest_plan(Plans& plans, const Plan& plan, Lookup<std::size_t>& s
         sum += digest_text(field.key);
         add(field.plan);
     }
+    if (!plan.label.empty())
+        sum += digest_text(plan.label);
+    // A pair has its parts as its key and its element too.
+    for (std::size_t at = 0; !plan.key && at < plan.parts.size(); ++at) {
+        sum = mix(sum, at);
+        add(plan.parts[at]);
+    }
     add(plan.key);
     add(plan.is(Plan::HasOwners) && plan.coding == Coding::Pointer
             ? &plans.of(*plan.shape->element())
@@ -107,6 +114,17 @@ const Plan* plan_held(Plans& plans, const Plan& holder, const Node& node) {
         return &plans.of(declared);
     const Type* type = find_type(*name);
     return type ? &plans.of(*type) : nullptr;
+}
+
+std::optional<std::size_t> alternative_held(const Plan& variant, const Node& node) {
+    const Node* label = node.find(type_key);
+    const auto* name = label ? label->as<std::string>() : nullptr;
+    for (std::size_t index = 0; index < variant.parts.size(); ++index) {
+        const Plan* const alternative = variant.parts[index];
+        if (alternative ? name && *name == alternative->label : node.is_null())
+            return index;
+    }
+    return {};
 }
 
 bool fail_too_deep(Walk& walk, const Place& place) {

@@ -80,6 +80,8 @@ bool DeltaWriter::value(const Plan& plan, const Node* base, const Node& now, con
     case Coding::Pointer:
     case Coding::Optional:
         return holder(plan, base, now, place);
+    case Coding::Variant:
+        return variant(plan, base, now, place);
     case Coding::Converted:
         weight.memory += plan.element->size;
         return value(*plan.element, base, now, place);
@@ -158,18 +160,29 @@ bool DeltaWriter::fields(const Plan& plan, const Node* base, const Node& now, co
 bool DeltaWriter::pair(const Plan& plan, const Node* base, const Node& now, const Place& place) {
     const std::size_t mask = out_.size();
     if (base)
-        fixed(0, 1);
-    for (std::size_t at = 0; at < 2; ++at) {
+        out_.resize(mask + (plan.parts.size() + 7) / 8);
+    for (std::size_t at = 0; at < plan.parts.size(); ++at) {
         const Node* old = base ? &base->as<Node::List>()->items[at] : nullptr;
         const Node& half = now.as<Node::List>()->items[at];
         if (old && *old == half)
             continue;
         if (base)
-            out_[mask] |= static_cast<std::byte>(1 << at);
-        if (!value(at == 0 ? *plan.key : *plan.element, old, half, place.element(at)))
+            out_[mask + at / 8] |= static_cast<std::byte>(1 << at % 8);
+        if (!value(plan.part(at), old, half, place.element(at)))
             return false;
     }
     return true;
+}
+
+bool DeltaWriter::variant(const Plan& plan, const Node* base, const Node& now, const Place& place) {
+    const std::optional<std::size_t> index = alternative_held(plan, now);
+    if (!index)
+        return fail_misfit(*this, place);
+    varint(*index);
+    const bool stays = base && alternative_held(plan, *base) == index;
+    return !plan.parts[*index] ||
+           value(*plan.parts[*index]->element, stays ? &contents_of(*base) : nullptr,
+                 contents_of(now), place);
 }
 
 bool DeltaWriter::holder(const Plan& plan, const Node* base, const Node& now, const Place& place) {

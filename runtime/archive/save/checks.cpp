@@ -129,8 +129,8 @@ bool Saver::check_constants(const Plan& plan, const void* from, const void* usua
         return true;
     if (plan.coding != Coding::Struct) {
         for (std::size_t at = 0; at < plan.count(from); ++at) {
-            const Plan& part = plan.coding == Coding::Pair && at == 0 ? *plan.key : *plan.element;
-            if (!check_constants(part, plan.at(from, at), plan.at(usual, at), place.element(at)))
+            if (!check_constants(plan.part(at), plan.at(from, at), plan.at(usual, at),
+                                 place.element(at)))
                 return false;
         }
         return true;

@@ -18,7 +18,7 @@ public:
             const std::uint64_t rank = rank_of_integer(keys_, key);
             return std::exchange(last_rank_, rank) < rank || is_first;
         }
-        if (keys_.coding != Coding::String)
+        if (!is_viewed_in_place(keys_))
             return false;
         const std::string_view text = view_string(keys_, key);
         return (std::exchange(last_text_, text) < text || is_first) && is_utf8(text) &&

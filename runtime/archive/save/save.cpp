@@ -95,6 +95,9 @@ bool Saver::value(const Plan& plan, const void* from, const Place& place, bool i
     case Coding::Optional:
         is_saved = optional(plan, from, place);
         break;
+    case Coding::Variant:
+        is_saved = variant(plan, from, place);
+        break;
     case Coding::Converted:
         is_saved = converted(plan, from, place);
         break;
@@ -204,9 +207,8 @@ MIRRORC_NOINLINE bool Saver::scattered_elements(const Plan& plan, const void* fr
         ++inner.index;
         return is_saved;
     };
-    if (plan.coding == Coding::Pair)
-        return save(*plan.key, plan.at(from, 0)) && save(*plan.element, plan.at(from, 1));
-    return each_element(plan, from, [&](void* element) { return save(*plan.element, element); });
+    return each_element(plan, from,
+                        [&](void* element) { return save(plan.part(inner.index), element); });
 }
 
 bool Saver::optional(const Plan& plan, const void* from, const Place& place) {
@@ -224,6 +226,32 @@ bool Saver::optional(const Plan& plan, const void* from, const Place& place) {
         return false;
     sink_->end_contents();
     --nesting_.wrappers;
+    return true;
+}
+
+MIRRORC_NOINLINE bool Saver::variant(const Plan& plan, const void* from, const Place& place) {
+    const Object held = held_alternative(plan, from);
+    if (!held.address)
+        return fail(Error::Empty, place, {"an exception has left the variant without a value"});
+    if (!held.plan) {
+        sink_->null();
+        return true;
+    }
+    const Plan& inner = *held.plan->element;
+    if (must_check() && inner.coding != Coding::Refused &&
+        !inner.shape->can(Shape::DefaultConstructible)) {
+        return fail(
+            Error::Unsupported, place,
+            {"a load could not make ", held.plan->label, ": that takes a default constructor"});
+    }
+    if (!fits(1, place))
+        return false;
+    const Scoped checked(around_.is_checked, false);
+    const Scoped deeper(nesting_.levels, nesting_.levels + 1);
+    sink_->begin_object(*held.plan, {held.plan->label}, false);
+    if (!value(inner, held.address, place))
+        return false;
+    sink_->end_contents();
     return true;
 }
 

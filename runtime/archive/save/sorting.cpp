@@ -93,7 +93,7 @@ MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from,
                                           Buffer<KeyedEntry>& sorted, bool& are_names,
                                           const Place& place) {
     const Plan& keys = *plan.key;
-    bool are_text = keys.coding == Coding::String;
+    bool are_text = is_viewed_in_place(keys);
     // What all the keys start with tells nothing of their order.
     std::string_view common;
     // The entries before this one were ranked while they seemed to have more in common.

@@ -36,7 +36,11 @@ fn holds_data(def: &TypeDef) -> bool {
 fn in_place<'a>(ty: &'a Type, found: &mut Vec<&'a ReflectedName>) {
     match ty {
         Type::Struct { name } => found.push(name),
-        Type::Array { .. } | Type::Optional { .. } | Type::Pair { .. } => {
+        Type::Array { .. }
+        | Type::Optional { .. }
+        | Type::Pair { .. }
+        | Type::Tuple { .. }
+        | Type::Variant { .. } => {
             ty.children().into_iter().for_each(|child| in_place(child, found));
         }
         _ => {}

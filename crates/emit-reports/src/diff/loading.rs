@@ -78,6 +78,23 @@ pub fn loads(old: &Type, new: &Type, renamed: Renamed) -> bool {
         | (Type::Pair { first: a, second: b }, Type::Pair { first: c, second: d }) => {
             inner(a, c) && inner(b, d)
         }
+        (Type::Tuple { .. } | Type::Pair { .. }, Type::Tuple { .. } | Type::Pair { .. }) => {
+            let (old, new) = (old.children(), new.children());
+            old.len() == new.len() && old.into_iter().zip(new).all(|(old, new)| inner(old, new))
+        }
+        // A save names each alternative, so their order does not matter.
+        (Type::Variant { alternatives: old }, Type::Variant { alternatives: new }) => {
+            let stays = |old: &Option<Type>, new: &Option<Type>| match (old, new) {
+                (Some(Type::Struct { name: old }), Some(Type::Struct { name: new }))
+                | (Some(Type::Enum { name: old }), Some(Type::Enum { name: new })) => {
+                    renamed(old.as_str()) == new.as_str()
+                }
+                _ => old == new,
+            };
+            old.iter().all(|old| new.iter().any(|new| stays(old, new)))
+        }
+        (Type::Converted { value, .. }, _) => inner(value, new),
+        (_, Type::Converted { value, view: false }) => inner(old, value),
         (_, Type::Optional { element }) => inner(old, element),
         (_, Type::Pointer { element, ownership, .. }) => owns(*ownership) && inner(old, element),
         _ => false,

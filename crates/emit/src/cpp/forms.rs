@@ -62,6 +62,9 @@ fn form(unit: &Unit, ty: &Type) -> String {
             format!("{FORM}Callable<{result}{}>", parameters.collect::<String>())
         }
         Type::Opaque { .. } => format!("{FORM}Opaque"),
+        Type::Tuple { .. } | Type::Variant { .. } | Type::Converted { .. } => {
+            super::patterns::standard(FORM, ty, &of)
+        }
     }
 }
 

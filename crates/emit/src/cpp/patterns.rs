@@ -30,7 +30,32 @@ pub fn pattern(unit: &Unit, ty: &Type) -> String {
             format!("{PARSED}Function<{}>", function_type(result.as_deref(), parameters.iter()))
         }
         Type::Opaque { cpp } => cpp.to_string(),
+        Type::Tuple { .. } | Type::Variant { .. } | Type::Converted { .. } => {
+            standard(PARSED, ty, &of)
+        }
     }
+}
+
+/// Spells a tuple, a variant or a converted type, whose form and pattern have the same name in
+/// their own `namespace`s.
+pub(super) fn standard(namespace: &str, ty: &Type, of: &dyn Fn(&Type) -> String) -> String {
+    let all = |parts: Vec<&Type>| parts.into_iter().map(of).collect::<Vec<_>>();
+    let (name, parts) = match ty {
+        Type::Variant { alternatives } => {
+            let none = || format!("{namespace}NoValue");
+            ("Variant", alternatives.iter().map(|it| it.as_ref().map_or_else(none, of)).collect())
+        }
+        Type::Converted { value, view } => match &**value {
+            Type::Map { key, value: list } => {
+                ("MultiMap", all([&**key].into_iter().chain(list.children()).collect()))
+            }
+            Type::Vector { element } if *view => ("ListView", vec![of(element)]),
+            Type::Vector { element } => ("MultiSet", vec![of(element)]),
+            number => ("Atomic", vec![of(number)]),
+        },
+        _ => ("Tuple", all(ty.children())),
+    };
+    format!("{namespace}{name}<{}>", parts.join(", "))
 }
 
 /// The `const` goes last, so that it applies to the whole of a type such as `FHandle*`.

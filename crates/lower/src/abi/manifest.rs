@@ -86,6 +86,12 @@ fn shape(text: &mut String, ty: &Type) {
         Type::Map { .. } => write!(text, "Map"),
         Type::Optional { .. } => write!(text, "Optional"),
         Type::Pair { .. } => write!(text, "Pair"),
+        Type::Tuple { .. } => write!(text, "Tuple"),
+        Type::Variant { alternatives } => match alternatives.iter().position(Option::is_none) {
+            Some(index) => write!(text, "VariantWithNone{index}"),
+            None => write!(text, "Variant"),
+        },
+        Type::Converted { .. } => write!(text, "Converted"),
         Type::Function { result: None, .. } => write!(text, "Action"),
         Type::Function { .. } => write!(text, "Function"),
         Type::Opaque { cpp } => write!(text, "{cpp}"),

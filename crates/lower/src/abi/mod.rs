@@ -6,6 +6,7 @@ pub mod names;
 mod reentry;
 mod tables;
 
+pub use crate::crossing::copied_span;
 pub use tables::tables;
 
 use crate::{

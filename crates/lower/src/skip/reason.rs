@@ -78,6 +78,7 @@ pub enum SkipReason {
     SignalSignature,
     SignalOwner,
     Callback,
+    Variant,
     PointerToNonObject,
     ChangesCopy,
     PointerToUnhosted { name: ReflectedName, specifier: &'static str },
@@ -214,6 +215,9 @@ impl SkipReason {
                 Phrase::plain("a template, an alias or a private class cannot have a signal")
             }
             Self::Callback => Phrase::plain("a function cannot cross; use a `FUNCTION(Signal)`"),
+            Self::Variant => {
+                Phrase::plain("a variant cannot cross; give each alternative a member of its own")
+            }
             Self::PointerToNonObject => {
                 Phrase::plain("it is a pointer to what is no object of the engine")
             }

@@ -71,9 +71,10 @@ impl<'u> Reader<'u> {
             && !declared.leaves_to_compiler(Special::Destructor);
         for part in parts(record) {
             if !part.is_instance() {
-                part.declaration()
-                    .into_iter()
-                    .for_each(|class| self.reach_inline(class, kind, walk));
+                // A `std::filesystem::path` owns a hidden class, and its library deletes that.
+                let class =
+                    part.declaration().filter(|it| !it.qualified_name().starts_with("std::"));
+                class.into_iter().for_each(|class| self.reach_inline(class, kind, walk));
                 continue;
             }
             walk.instances.push(part);

@@ -54,7 +54,8 @@ typedef struct mirrorc_info {
     /** Equal for two shapes of one C++ type. */
     uint64_t cpp_id;
     size_t size;
-    /** What it holds or points to: a map's value, a pair's second. Or null. */
+    /** What it holds or points to: a map's value, a pair's second. For an atomic, a multimap, a
+     * multiset or a span, the value that `mirrorc_assign` converts it to and from. Or null. */
     const mirrorc_shape* element;
     /** A map's or set's key, a pair's first. Or null. */
     const mirrorc_shape* key;
@@ -79,6 +80,10 @@ typedef struct mirrorc_info {
     bool is_copyable;
     /** It holds objects or containers outside its own bytes. */
     bool owns_objects;
+    /** A variant lies in its own bytes. */
+    bool holds_variant;
+    /** Of a string's own code units: 1, 2 or 4. */
+    uint8_t unit_size;
 } mirrorc_info;
 
 /** Code of another language that C++ calls: a callback, or the overrides of one object. */
@@ -146,9 +151,10 @@ MIRRORC_API mirrorc_status mirrorc_destroy(mirrorc_ref value);
 MIRRORC_API mirrorc_status mirrorc_assign(mirrorc_ref value, mirrorc_ref source, bool move);
 /** Empties a container, a string, a pointer or a function. */
 MIRRORC_API mirrorc_status mirrorc_clear(mirrorc_ref value);
-/** The text lies in the string itself, and no zero need follow it. */
+/** The text lies in the string itself, and no zero need follow it. That of a wide string is a copy
+ * in UTF-8, which lasts until the thread's next call. */
 MIRRORC_API mirrorc_status mirrorc_get_text(mirrorc_ref string, mirrorc_text* result);
-/** A view comes to point at `text` itself. */
+/** A view comes to point at `text` itself, so a wide view must be given its own code units. */
 MIRRORC_API mirrorc_status mirrorc_set_text(mirrorc_ref string, mirrorc_text text);
 
 /* Containers. An optional holds none or one, and a pair two. A key or an element is of exactly the
@@ -171,6 +177,16 @@ MIRRORC_API mirrorc_status mirrorc_find(mirrorc_ref keyed, const void* key, void
 MIRRORC_API mirrorc_status mirrorc_insert(mirrorc_ref keyed, const void* key, void* element,
                                           bool move);
 MIRRORC_API mirrorc_status mirrorc_erase(mirrorc_ref keyed, const void* key);
+
+/* Tuples and variants. `mirrorc_at` gives a variant's value only for the index of its alternative.
+ */
+
+/** Of an element or an alternative. Null for a `std::monostate`, and past the end. */
+MIRRORC_API const mirrorc_shape* mirrorc_part(const mirrorc_shape* whole, size_t index);
+MIRRORC_API size_t mirrorc_alternative(mirrorc_ref variant);
+/** Makes it hold that alternative: `element`, or a default value if that is null. */
+MIRRORC_API mirrorc_status mirrorc_choose(mirrorc_ref variant, size_t index, void* element,
+                                          bool move);
 
 /* Objects, pointers and handles */
 

@@ -69,6 +69,21 @@ inline constexpr bool works = is_valid<Outcome, Way, C, A...>;
 
 namespace way {
 
+template <class Unit>
+std::string_view bytes_of(const Unit* first, std::size_t count) {
+    return {reinterpret_cast<const char*>(first), count * sizeof(Unit)};
+}
+
+template <class Unit>
+const Unit* first_unit(std::string_view bytes) {
+    return reinterpret_cast<const Unit*>(bytes.data());
+}
+
+template <class Unit>
+std::size_t unit_count(std::string_view bytes) {
+    return bytes.size() / sizeof(Unit);
+}
+
 template <class Iterator>
 Iterator advanced(Iterator position, std::size_t steps) {
     for (; steps != 0; --steps)
@@ -106,15 +121,24 @@ auto value_at(C& map, Iterator position) {
 
 // clang-format off
 struct View {
-    MIRRORC_WAY(2, std::string_view(Adaptor<C>::view(c)))
-    MIRRORC_WAY(1, std::string_view(reinterpret_cast<const char*>(c.data()), c.size()))
+    MIRRORC_WAY(3, std::string_view(Adaptor<C>::view(c)))
+    MIRRORC_WAY(2, way::bytes_of(c.native().data(), c.native().size()))
+    MIRRORC_WAY(1, way::bytes_of(c.data(), static_cast<std::size_t>(c.size())))
     // NOLINTNEXTLINE(readability-redundant-string-cstr): other strings may have only this.
     MIRRORC_WAY(0, std::string_view(c.c_str()))
 };
 struct Assign {
-    MIRRORC_WAY(2, void(Adaptor<C>::assign(c, a)))
-    MIRRORC_WAY(1, void(c.assign(reinterpret_cast<const typename C::value_type*>(a.data()), a.size())))
+    MIRRORC_WAY(4, void(Adaptor<C>::assign(c, a)))
+    MIRRORC_WAY(3, void(c = decltype(void(c.native()), typename C::string_type())(way::first_unit<typename C::value_type>(a), way::unit_count<typename C::value_type>(a))))
+    MIRRORC_WAY(2, void(c.assign(way::first_unit<typename C::value_type>(a), way::unit_count<typename C::value_type>(a))))
+    MIRRORC_WAY(1, void(c = C(way::first_unit<typename C::value_type>(a), way::unit_count<typename C::value_type>(a))))
     MIRRORC_WAY(0, void(c = C(a.data(), a.size())))
+};
+// A pointer to a code unit of the text that `View` gives.
+struct Unit {
+    MIRRORC_WAY(2, (void(Adaptor<C>::view(c)), ""))
+    MIRRORC_WAY(1, c.data())
+    MIRRORC_WAY(0, c.c_str())
 };
 struct Size {
     MIRRORC_WAY(1, static_cast<std::size_t>(Adaptor<C>::size(c)))

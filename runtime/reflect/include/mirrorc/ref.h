@@ -63,7 +63,8 @@ public:
         return static_cast<T*>(shape_->cpp_id == cpp_id<T> ? data_ : part(cpp_id<T>).data_);
     }
 
-    /// A copy, converted as by `set`. A `std::string_view` looks at any string where it lies.
+    /// A copy, converted as by `set`. A `std::string_view` looks at any string of UTF-8 where it
+    /// lies. A `std::string` takes the text of a wide one too.
     template <class T>
     Result<T> get() const;
 
@@ -86,11 +87,11 @@ public:
     /// The integer inside an enum. Anything else is returned as it is.
     Ref underlying() const;
 
-    // Containers. An optional holds none or one, and a pair two.
+    // Containers. An optional or a variant holds none or one, and a pair two.
 
     /// Zero for anything that is no container.
     std::size_t size() const;
-    /// Of a vector, an array, an optional or a pair.
+    /// Of a vector, an array, an optional, a pair, a tuple or a variant.
     Result<Ref> at(std::size_t index) const;
     /// Of a vector or an optional.
     Result<> resize(std::size_t size) const;
@@ -98,7 +99,7 @@ public:
     Result<Ref> insert_at(std::size_t index, Ref value = {}) const;
     Result<Ref> append(Ref value = {}) const { return insert_at(size(), value); }
     Result<> erase_at(std::size_t index) const;
-    /// In the container's own order, until an error. Only a map gives keys.
+    /// In the container's own order, until an error. Only a map or a multimap gives keys.
     Result<> for_each(Callback<Result<>(Ref key, Ref element)> visit) const;
 
     /// A map's value or a set's element, which is constant.
@@ -106,6 +107,18 @@ public:
     /// Adds a key that is missing, assigns `value` if there is one, and gives what `find` would.
     Result<Ref> insert(Ref key, Ref value = {}) const;
     Result<> erase(Ref key) const;
+
+    // `std::variant`
+
+    /// Which of `shape().parts()` it holds. It is past their end if an exception has left it empty.
+    std::size_t alternative() const;
+    /// Makes it hold that alternative: `value`, or a default one.
+    Result<> choose(std::size_t index, Ref value = {}) const;
+
+    // `Kind::Converted`
+
+    /// A copy as a value of `shape().converted()`, which `set` takes too.
+    Result<Value> converted() const;
 
     // Pointers and handles
 

@@ -40,6 +40,11 @@ enum class Kind : std::uint8_t {
     Map,
     Optional,
     Pair,
+    Tuple,
+    Variant,
+    /// A type that is read and written as a whole value of another: an atomic as its number, a
+    /// multimap as a map of lists, and a multiset or a span as a list.
+    Converted,
     Function,
     Opaque,
 };
@@ -57,7 +62,7 @@ constexpr bool is_pointer(Kind kind) {
     return kind == Kind::Object || kind == Kind::Pointer;
 }
 constexpr bool is_container(Kind kind) {
-    return kind >= Kind::Vector && kind <= Kind::Pair;
+    return kind >= Kind::Vector && kind <= Kind::Converted;
 }
 
 /// The name that `mirrorc model` uses, such as `f32`.
@@ -87,13 +92,13 @@ struct MIRRORC_API Shape {
         VirtualDestructor = 1 << 9,
         /// A number, an enum or a raw pointer: zero bytes are its default, and bytes its value.
         Plain = 1 << 10,
-        /// A string that does not own its text.
+        /// A string that does not own its text, or a span.
         View = 1 << 11,
         /// A string whose text is followed by a zero.
         Terminated = 1 << 12,
         /// A pointer to `const`.
         ConstTarget = 1 << 13,
-        /// An element of a `std::vector<bool>`, which has no address.
+        /// An element of a `std::vector<bool>` or a `std::bitset`, which has no address.
         PackedBit = 1 << 14,
         /// This shape is the base of a `Type`.
         Reflected = 1 << 15,
@@ -103,6 +108,10 @@ struct MIRRORC_API Shape {
         AssignedByCopy = 1 << 17,
         /// A reflected class whose default constructor cannot throw.
         NothrowConstructible = 1 << 18,
+        /// A string of UTF-16 or UTF-32.
+        Wide = 1 << 19,
+        /// A `std::chrono::duration`, whose number is its `count()`.
+        Duration = 1 << 20,
         /// A `std::vector` with the standard allocator, and not of `bool`.
         StdVector = 1 << 24,
     };
@@ -119,6 +128,10 @@ struct MIRRORC_API Shape {
     const Shape* element() const;
     /// A map's or set's key, a pair's first. Or null.
     const Shape* key() const;
+    /// The elements of a tuple, or the alternatives of a variant. A `std::monostate` is null.
+    Span<const Shape*> parts() const;
+    /// What a `Kind::Converted` value is read and written as; otherwise null.
+    const Shape* converted() const;
     /// Of a pointer.
     Ownership ownership() const;
     /// Of a `std::function`; otherwise null.
@@ -176,9 +189,11 @@ namespace detail {
 
 // In these, an operation that the type lacks is null.
 
+/// These two work on the bytes of the string's own code units. <mirrorc/detail/text.h> gives UTF-8.
 struct StringShape : Shape {
     std::string_view (*view)(void* string) = nullptr;
-    bool (*assign)(void* string, std::string_view text) = nullptr;
+    bool (*assign)(void* string, std::string_view bytes) = nullptr;
+    std::size_t unit_size = 1;
 };
 
 struct BitShape : Shape {
@@ -204,6 +219,26 @@ struct ContainerShape : Shape {
     void (*erase)(void* container, const void* key) = nullptr;
 };
 
+/// A tuple or a variant. For a variant, `count` gives the number of its alternatives, and `at`
+/// gives null for each but the one that it holds.
+struct PartsShape : ContainerShape {
+    Span<const Shape*> part_shapes = {};
+    /// The variant's own `index()`.
+    std::size_t (*index)(void* variant) = nullptr;
+    /// Moves from `value`, or makes a default value if that is null. False if it cannot.
+    bool (*emplace)(void* variant, std::size_t index, void* value) = nullptr;
+};
+
+struct ConvertedShape : ContainerShape {
+    const Shape* value_shape = nullptr;
+    /// Fills a default value of that shape.
+    void (*read)(void* source, void* value) = nullptr;
+    /// Copies from the value.
+    void (*write)(void* target, void* value) = nullptr;
+    /// The order of the list that `read` fills means nothing.
+    bool is_unordered = false;
+};
+
 struct PointerShape : Shape {
     const Shape* target_shape = nullptr;
     Ownership owns = Ownership::Borrowed;
@@ -226,6 +261,18 @@ struct CallableShape : Shape {
     Signature call;
     bool (*is_set)(void* function);
 };
+
+/// Whether `test` holds for a key, an element, a part or a target of the shape.
+template <class Test>
+bool any_inner(const Shape& shape, const Test& test) {
+    if (shape.kind_ != Kind::Tuple && shape.kind_ != Kind::Variant)
+        return (shape.key() && test(*shape.key())) || (shape.element() && test(*shape.element()));
+    for (const Shape* part : shape.parts()) {
+        if (part && test(*part))
+            return true;
+    }
+    return false;
+}
 
 } // namespace detail
 } // namespace mirrorc

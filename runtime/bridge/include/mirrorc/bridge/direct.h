@@ -51,7 +51,8 @@ struct Number {
     using Wire =
         std::conditional_t<std::is_same_v<Cpp, bool>, std::uint8_t,
                            std::conditional_t<std::is_floating_point_v<Cpp>, double, std::int64_t>>;
-    static constexpr bool works = true;
+    /// A duration goes the general way.
+    static constexpr bool works = !std::is_class_v<Cpp>;
     static constexpr std::size_t size = sizeof(Wire);
 
     static bool fits([[maybe_unused]] const void* from) {

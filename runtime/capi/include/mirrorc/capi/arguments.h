@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mirrorc/capi.h>
+#include <mirrorc/detail/text.h>
 #include <mirrorc/form/value.h>
 
 namespace mirrorc::capi {
@@ -49,7 +50,7 @@ struct Pointer {
     T value;
 };
 
-template <class T>
+template <class T, bool IsWide = detail::unit_size<T>() != 1>
 struct Text {
     explicit Text(mirrorc_text given) : value(make({given.data ? given.data : "", given.size})) {}
     void* address() { return detail::address_of(value); }
@@ -67,6 +68,22 @@ struct Text {
     }
 
     T value;
+};
+
+template <class T>
+struct Text<T, true> {
+    explicit Text(mirrorc_text given) {
+        const auto bytes =
+            detail::from_utf8({given.data, given.size}, detail::unit_size<T>(), units);
+        if (!bytes)
+            detail::refuse_text();
+        detail::StringOperations<T>::assign(address(), *bytes);
+    }
+    void* address() { return detail::address_of(value); }
+
+    /// A view points into these.
+    std::string units;
+    T value = T();
 };
 
 /// A copy of a script's value, whose own bytes need not be aligned.

@@ -5,17 +5,23 @@
 #include <mirrorc/capi/arguments.h>
 #include <mirrorc/capi/heap.h>
 
+#include <vector>
+
 namespace mirrorc::capi {
 
 /// Copies text to where it lasts until the thread's next call.
 MIRRORC_API mirrorc_text keep(std::string_view text);
+/// The same for the code units of any string, which it gives as UTF-8.
+MIRRORC_API mirrorc_text keep(std::string_view units, std::size_t unit_size);
 
 /// Stores a number, a string, a raw pointer or a value struct. The C type tells which it is.
 template <class Result, class T>
 MIRRORC_INLINE void copy_out(Result* result, const T& value) {
     if constexpr (std::is_same_v<Result, mirrorc_text>)
-        *result =
-            keep(detail::StringOperations<T>::view(const_cast<T*>(detail::address_of(value))));
+        *result = keep(detail::StringOperations<T>::view(const_cast<T*>(detail::address_of(value))),
+                       detail::unit_size<T>());
+    else if constexpr (std::is_arithmetic_v<Result> && std::is_class_v<T>)
+        *result = static_cast<Result>(value.count());
     else if constexpr (std::is_arithmetic_v<Result>)
         *result = static_cast<Result>(value);
     else if constexpr (std::is_pointer_v<Result>)
@@ -88,6 +94,29 @@ struct Object : Allocation {
 template <class T>
 struct Box : Allocation {
     Box() : Allocation(box_heap(), sizeof(T), alignof(T)) {}
+};
+
+/// A new box with a copy of what a span looks at, since that may lie in an argument of the call.
+template <class S>
+class Elements {
+public:
+    using List = std::vector<typename S::value_type>;
+
+    // A span of a fixed length has no default constructor.
+    Elements() {} // NOLINT(modernize-use-equals-default)
+
+    void* storage() { return &span_; }
+    void give(void* result) {
+        ::new (box_.storage()) List(span_.begin(), span_.end());
+        box_.give(result);
+    }
+
+private:
+    Box<List> box_;
+    union {
+        char none_ = 0;
+        S span_;
+    };
 };
 
 /// One of the above, for a result that may refer to a default argument.

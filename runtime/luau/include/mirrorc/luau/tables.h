@@ -38,6 +38,10 @@ template <class C>
 using First = detail::FirstOf<std::remove_cv_t<C>>;
 template <class C>
 using Second = detail::SecondOf<std::remove_cv_t<C>>;
+template <std::size_t Index, class C>
+using Nth = detail::PartOf<std::remove_cv_t<C>, Index>;
+template <class C>
+using Item = typename std::remove_cv_t<C>::value_type;
 template <class P>
 using Target = typename detail::TargetOf<std::remove_cv_t<P>>::Type;
 } // namespace part

@@ -7,13 +7,15 @@
 #pragma once
 
 #include <mirrorc/form/deduce.h>
+#include <mirrorc/form/parts.h>
 
 MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::detail {
 
 template <class T>
-inline constexpr bool is_number_or_enum = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+inline constexpr bool is_number_or_enum =
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || is_valid<DurationCount, T>;
 
 /// Two numbers are alike if they have one width and sign, as `long` and `long long` may. Any other
 /// type is only like itself.
@@ -58,6 +60,20 @@ template <class Element>
 struct Optional;
 template <class First, class Second>
 struct Pair;
+template <class... Elements>
+struct Tuple;
+template <class... Alternatives>
+struct Variant;
+/// A `std::monostate`.
+struct NoValue;
+template <class Value>
+struct Atomic;
+template <class Key, class Element>
+struct MultiMap;
+template <class Element>
+struct MultiSet;
+template <class Element>
+struct ListView;
 template <class Signature>
 struct Function;
 template <Ownership Owns, class Target>
@@ -89,16 +105,19 @@ template <class T, std::uint64_t Id>
 inline constexpr bool matches<T, parsed::ClassNamed<Id>> = fnv1a(unqualified_name<T>()) == Id;
 
 template <class T>
-using AdaptedView = decltype(Adaptor<T>::view(std::declval<T&>()));
-template <class T>
-using WideData = std::enable_if_t<sizeof(*std::declval<T&>().data()) != 1>;
-template <class T>
 using StandardView = decltype(std::declval<T&>().remove_prefix(0));
+
+template <class Unit>
+inline constexpr bool is_code_unit =
+    sizeof(Unit) == 1 || std::is_same_v<Unit, wchar_t> || std::is_same_v<Unit, char16_t> ||
+    std::is_same_v<Unit, char32_t>;
+
+template <class T>
+using OtherData = std::enable_if_t<!is_code_unit<Pointee<Outcome<way::Unit, T>>>>;
 
 /// A string that lacks its adaptor passes here, since the tables have a better message for it.
 template <class T>
-inline constexpr bool is_text_class =
-    std::is_class_v<T> && (is_valid<AdaptedView, T> || !is_valid<WideData, T>);
+inline constexpr bool is_text_class = std::is_class_v<T> && !is_valid<OtherData, T>;
 
 template <class T>
 inline constexpr bool matches<T, parsed::String> = is_text_class<T> && !is_valid<StandardView, T>;
@@ -106,7 +125,7 @@ inline constexpr bool matches<T, parsed::String> = is_text_class<T> && !is_valid
 template <class T>
 inline constexpr bool matches<T, parsed::StringView> = is_text_class<T>;
 template <class Unit>
-inline constexpr bool matches<const Unit*, parsed::StringView> = sizeof(Unit) == 1;
+inline constexpr bool matches<const Unit*, parsed::StringView> = is_code_unit<Unit>;
 
 template <class C, class Element>
 inline constexpr bool
@@ -123,6 +142,10 @@ inline constexpr std::size_t length_of<C<T, Length>, Otherwise> = static_cast<st
 template <template <auto, class> class C, auto Length, class T, std::size_t Otherwise>
 inline constexpr std::size_t length_of<C<Length, T>, Otherwise> = static_cast<std::size_t>(Length);
 
+template <template <std::size_t> class C, std::size_t Length, std::size_t Otherwise>
+inline constexpr std::size_t length_of<C<Length>, Otherwise> =
+    packs_bits<C<Length>> ? Length : Otherwise;
+
 /// `std::vector` and the like can grow, and so may be shorter than any array.
 template <class C>
 using StandardVector = decltype(std::declval<C&>().shrink_to_fit());
@@ -132,12 +155,60 @@ inline constexpr bool matches<C, parsed::Array<Element, Length>, std::void_t<Ele
     !std::is_pointer_v<C> && !is_valid<StandardVector, C> && length_of<C, Length> == Length &&
     matches<ElementOf<C>, Element>;
 
+/// The standard sets and maps that refuse a second equal key say so in what `insert` returns.
+template <class C>
+using WithEqualKeys = std::enable_if_t<
+    std::is_same_v<decltype(std::declval<C&>().insert(std::declval<typename C::node_type>())),
+                   typename C::iterator>>;
+
 template <class C, class Key>
-inline constexpr bool matches<C, parsed::Set<Key>, std::void_t<KeyOf<C>>> = matches<KeyOf<C>, Key>;
+inline constexpr bool matches<C, parsed::Set<Key>, std::void_t<KeyOf<C>>> =
+    !is_valid<WithEqualKeys, C> && matches<KeyOf<C>, Key>;
 
 template <class C, class Key, class Element>
 inline constexpr bool matches<C, parsed::Map<Key, Element>, std::void_t<KeyOf<C>, ValueOf<C>>> =
-    matches<KeyOf<C>, Key> && matches<ValueOf<C>, Element>;
+    !is_valid<WithEqualKeys, C> && matches<KeyOf<C>, Key> && matches<ValueOf<C>, Element>;
+
+template <class C, class Element>
+inline constexpr bool matches<C, parsed::MultiSet<Element>, WithEqualKeys<C>> =
+    matches<typename C::value_type, Element>;
+
+template <class C, class Key, class Element>
+inline constexpr bool
+    matches<C, parsed::MultiMap<Key, Element>, std::void_t<WithEqualKeys<C>, ValueOf<C>>> =
+        matches<KeyOf<C>, Key> && matches<ValueOf<C>, Element>;
+
+template <class C, class Element>
+inline constexpr bool matches<C, parsed::ListView<Element>, std::void_t<decltype(C::extent)>> =
+    matches<typename C::value_type, Element>;
+
+template <class A, class Value>
+inline constexpr bool
+    matches<A, parsed::Atomic<Value>, std::void_t<decltype(A::is_always_lock_free)>> =
+        matches<decltype(std::declval<A&>().load()), Value>;
+
+template <class T>
+inline constexpr bool matches<T, parsed::NoValue> = unqualified_name<T>() == "monostate";
+
+template <class V>
+using HeldIndex = decltype(std::declval<V&>().valueless_by_exception());
+
+template <template <class...> class C, class... Actual, class... Parsed>
+constexpr bool parts_match(C<Actual...>*, parsed::Tuple<Parsed...>*) {
+    if constexpr (sizeof...(Actual) == sizeof...(Parsed))
+        return (matches<std::remove_cv_t<Actual>, Parsed> && ...);
+    return false;
+}
+
+template <template <class...> class C, class... Actual, class... Parsed>
+inline constexpr bool matches<C<Actual...>, parsed::Tuple<Parsed...>,
+                              std::void_t<decltype(std::tuple_size<C<Actual...>>::value)>> =
+    detail::parts_match(static_cast<C<Actual...>*>(nullptr),
+                        static_cast<parsed::Tuple<Parsed...>*>(nullptr));
+
+template <class V, class... Parsed>
+inline constexpr bool matches<V, parsed::Variant<Parsed...>, std::void_t<HeldIndex<V>>> =
+    detail::parts_match(static_cast<V*>(nullptr), static_cast<parsed::Tuple<Parsed...>*>(nullptr));
 
 template <class C, class Element>
 inline constexpr bool matches<C, parsed::Optional<Element>, std::void_t<ContentsOf<C>>> =

@@ -1,7 +1,8 @@
 // The forms of parameters, and of `std::function` and its like.
 #pragma once
 
-#include <mirrorc/form/container.h>
+#include <mirrorc/form/converted.h>
+#include <mirrorc/form/parts.h>
 
 MIRRORC_QUIET_BEGIN
 

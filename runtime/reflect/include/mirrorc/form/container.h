@@ -23,7 +23,7 @@ constexpr bool part_can(std::uint32_t trait) {
 template <class C>
 using Iterator = decltype(std::declval<C&>().begin());
 
-/// `std::vector<bool>` hands out proxies.
+/// `std::vector<bool>` and `std::bitset` hand out proxies.
 template <class C>
 inline constexpr bool packs_bits = !std::is_reference_v<Outcome<way::At, C, std::size_t>>;
 
@@ -228,7 +228,7 @@ struct Array {
         using namespace detail;
         static_assert(works<way::At, C, std::size_t>,
                       "this array needs a mirrorc::Adaptor with at()");
-        static_assert(!packs_bits<C>,
+        static_assert(!packs_bits<C> || std::is_base_of_v<ElementForm, Number<Kind::Boolean>>,
                       "this array needs a mirrorc::Adaptor whose at() returns a reference");
         return traits_of<Whole<C>, part_can<ElementForm, ElementOf<C>>(Shape::CopyConstructible),
                          part_can<ElementForm, ElementOf<C>>(Shape::MoveConstructible)>();
@@ -241,7 +241,10 @@ struct Array {
                              shape_in<ElementForm, ElementOf<C>>()};
         shape.traits_ |= when(std::is_array_v<C> || is_valid<DataOf, C>, Shape::Contiguous);
         shape.count = &fixed_count<N>;
-        shape.at = &ContainerOperations<C>::at;
+        if constexpr (packs_bits<C>)
+            shape.bit = &Described<BitForm, C>::shape;
+        else
+            shape.at = &ContainerOperations<C>::at;
         return shape;
     }
 };

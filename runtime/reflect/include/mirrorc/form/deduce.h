@@ -33,6 +33,19 @@ template <class T, class Allocator>
 inline constexpr bool is_std_vector<std::vector<T, Allocator>> = true;
 
 template <class T>
+inline constexpr bool is_std_string = false;
+template <class Unit>
+inline constexpr bool is_std_string<std::basic_string<Unit>> = true;
+
+template <class T>
+inline constexpr bool is_std_string_view = false;
+template <class Unit>
+inline constexpr bool is_std_string_view<std::basic_string_view<Unit>> = true;
+
+template <class T>
+using FilePath = decltype(std::declval<T&>().lexically_normal().native());
+
+template <class T>
 constexpr auto deduce_form();
 
 template <class T>
@@ -40,13 +53,13 @@ using FormOf = decltype(deduce_form<std::remove_cv_t<T>>());
 
 template <class T>
 constexpr auto deduce_form() {
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (std::is_arithmetic_v<T> || is_valid<DurationCount, T>) {
         return form::Scalar{};
     } else if constexpr (std::is_enum_v<T>) {
         return form::ForeignEnum{};
-    } else if constexpr (std::is_same_v<T, std::string_view> || std::is_same_v<T, const char*>) {
+    } else if constexpr (is_std_string_view<T> || std::is_same_v<T, const char*>) {
         return form::StringView{};
-    } else if constexpr (std::is_same_v<T, std::string>) {
+    } else if constexpr (is_std_string<T> || is_valid<FilePath, T>) {
         return form::String{};
     } else if constexpr (std::is_array_v<T>) {
         if constexpr (std::is_same_v<std::remove_extent_t<T>, char>)
@@ -68,8 +81,9 @@ constexpr auto deduce_form() {
 
 } // namespace detail
 
-/// Knows numbers, enums, strings, reflected classes, pointers, built-in arrays and `std::vector`.
-/// Any other type is opaque here, though it can be stored in a property of exactly that type.
+/// Knows numbers, durations, enums, strings, paths, reflected classes, pointers, built-in arrays
+/// and `std::vector`. Any other type is opaque here, though it can be stored in a property of
+/// exactly that type.
 template <class T>
 constexpr const Shape& shape_of() {
     return *detail::shape_in<detail::FormOf<T>, T>();

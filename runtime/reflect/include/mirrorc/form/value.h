@@ -152,10 +152,17 @@ constexpr Shape managed(Kind kind) {
     return {cpp_id<T>, kind, kind, Traits, sizeof(T), alignof(T), &manage<Whole<T>, Traits>};
 }
 
+// Known by its members, so that <chrono> stays out.
+template <class T>
+using DurationCount =
+    std::enable_if_t<sizeof(T) == sizeof(typename T::rep) && T::period::den != 0, typename T::rep>;
+
 template <class T>
 constexpr Kind scalar_kind() {
     if constexpr (std::is_enum_v<T>) {
         return scalar_kind<std::underlying_type_t<T>>();
+    } else if constexpr (is_valid<DurationCount, T>) {
+        return scalar_kind<DurationCount<T>>();
     } else if constexpr (std::is_same_v<T, bool>) {
         return Kind::Boolean;
     } else if constexpr (std::is_class_v<T> || std::is_union_v<T> ||
@@ -185,6 +192,17 @@ template <class T>
 using CString = decltype(std::declval<T&>().c_str());
 
 template <class T>
+constexpr std::size_t unit_size() {
+    if constexpr (std::is_pointer_v<T>)
+        return sizeof(std::remove_pointer_t<T>);
+    else if constexpr (works<way::Unit, T>)
+        return sizeof(*std::declval<Outcome<way::Unit, T>>());
+    else
+        return 1;
+}
+
+/// These work on the bytes of the string's own code units.
+template <class T>
 struct StringOperations {
     static std::string_view view(void* string) {
         T& text = as<T>(string);
@@ -192,7 +210,8 @@ struct StringOperations {
             const std::string_view all(text, sizeof(T));
             return all.substr(0, all.find('\0'));
         } else if constexpr (std::is_pointer_v<T>) {
-            return text ? reinterpret_cast<const char*>(text) : "";
+            using Traits = std::char_traits<std::remove_cv_t<std::remove_pointer_t<T>>>;
+            return text ? way::bytes_of(text, Traits::length(text)) : "";
         } else {
             static_assert(works<way::View, T>, "this string needs a mirrorc::Adaptor with view()");
             return use<way::View>(text);
@@ -238,7 +257,7 @@ constexpr bool seems_copyable() {
 // Each form has `describe<T>()`, and `traits<T>()`, which says what a container may do with a `T`.
 namespace mirrorc::form {
 
-/// A `bool`, a number, or an enum without a marker.
+/// A `bool`, a number, a duration, or an enum without a marker.
 struct Scalar {
     template <class T>
     static constexpr std::uint32_t traits() {
@@ -248,7 +267,8 @@ struct Scalar {
     template <class T>
     static constexpr Shape describe() {
         constexpr Kind kind = detail::scalar_kind<T>();
-        return {cpp_id<T>, kind, kind, detail::plain_traits, sizeof(T), alignof(T)};
+        constexpr std::uint32_t own = detail::when(std::is_class_v<T>, Shape::Duration);
+        return {cpp_id<T>, kind, kind, detail::plain_traits | own, sizeof(T), alignof(T)};
     }
 };
 
@@ -314,14 +334,15 @@ struct Text {
     static constexpr std::uint32_t traits() {
         constexpr bool terminated = std::is_pointer_v<T> || detail::is_valid<detail::CString, T>;
         return detail::traits_of<detail::Whole<T>, true>() | Extra |
-               detail::when(terminated, Shape::Terminated);
+               detail::when(terminated, Shape::Terminated) |
+               detail::when(detail::unit_size<T>() != 1, Shape::Wide);
     }
 
     template <class T>
     static constexpr detail::StringShape describe() {
         using Operations = detail::StringOperations<T>;
         return {detail::managed<T, traits<T>()>(Kind::String), &Operations::view,
-                &Operations::assign};
+                &Operations::assign, detail::unit_size<T>()};
     }
 };
 

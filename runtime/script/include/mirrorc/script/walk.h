@@ -21,6 +21,12 @@ MIRRORC_API bool walk_with_properties(Ref value, Callback<Step(Ref part, const P
 /// Whether a value of this shape holds nothing but numbers and text.
 MIRRORC_API bool is_flat(const Shape& shape);
 
+/// Whether a variant lies in the own bytes of such a value. What lies in it can change its type.
+MIRRORC_API bool holds_variant(const Shape& shape);
+
+/// Whether `part` lies in an alternative of such a variant.
+MIRRORC_API bool lies_in_variant(Ref value, Ref part);
+
 /// Memory that a value owns outside its own bytes.
 struct Block {
     /// The first of the values that lie there side by side.
