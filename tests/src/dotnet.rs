@@ -1,6 +1,6 @@
 //! Builds generated C# with the real .NET SDK.
 
-use crate::{Runnable, Sandbox};
+use crate::{CLANG, Runnable, Sandbox};
 use camino::Utf8PathBuf;
 use std::{env, process::Command};
 
@@ -17,6 +17,17 @@ impl Sandbox {
         command.env("DOTNET_CLI_HOME", self.root().with_file_name("dotnet"));
         command.env("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false").env("DOTNET_LTTNG", "0");
         command
+    }
+
+    /// The same, for a program whose library was built by Clang with AddressSanitizer. .NET handles
+    /// its own faults and frees little at exit, so leaks are not looked for.
+    pub fn dotnet_with_sanitizer(&self) -> Command {
+        let name = format!("-print-file-name=libclang_rt.asan-{}.so", env::consts::ARCH);
+        let library = self.command(CLANG).arg(name).run().success().stdout.trim().to_owned();
+        let mut dotnet = self.dotnet();
+        dotnet.env("LD_PRELOAD", library);
+        dotnet.env("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:use_sigaltstack=0");
+        dotnet
     }
 
     /// Builds a `.csproj` with warnings as errors and no package feed, into the folder `output`.

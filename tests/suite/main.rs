@@ -2,6 +2,7 @@
 
 mod always_compiles;
 mod archive;
+mod bind;
 mod box2d;
 mod broma;
 mod cache;

@@ -2,7 +2,7 @@
 //! are the only sign. They can make a function take a list or be refused, but never change a value.
 
 /// The words of `pointCount`, `PointCount` or `point_count`, in lower case.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let mut words = vec![String::new()];
     let mut after_lower = false;
     for letter in name.chars() {
@@ -18,7 +18,7 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
-fn has_any(name: &str, wanted: &[&str]) -> bool {
+pub fn has_any(name: &str, wanted: &[&str]) -> bool {
     words(name).iter().any(|word| wanted.contains(&word.as_str()))
 }
 

@@ -104,6 +104,7 @@ fn add_module(
                 include: include.clone(),
                 bodies: Vec::new(),
                 undefined_macros: Vec::new(),
+                library: None,
             });
         } else if !own.adaptors.contains(&include) {
             // A marked header that gives enums too is included as itself.

@@ -2,6 +2,7 @@
 
 use crate::module::Checker;
 use crate::properties::suggestion;
+use crate::resolve::Problem;
 use crate::{comparisons, lists};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{Method, ParsedHeader, Record, UnreadOverload};
@@ -136,6 +137,44 @@ impl<'a> Checker<'a, '_> {
             self.leave_out(name, &reason, elsewhere.unwrap_or(&declared.span), &help);
             return None;
         }
+        let (mut function, mut problems) =
+            self.declared_function(method, specifiers.as_ref(), elsewhere);
+        let lists = self.find_lists(method, &mut function);
+        if function.name == comparisons::THREE_WAY {
+            problems.retain(|(parameter, _)| parameter.is_some());
+            function.script_forms = comparisons::forms(&function, method.is_defaulted);
+        } else if !lists.is_empty() && !function.metadata.has(keys::SIGNAL) {
+            let is_listed = |index: usize| lists.iter().any(|it| it.replaces.contains(&index));
+            problems.retain(|(parameter, _)| !parameter.is_some_and(is_listed));
+            function.script_forms = vec![lists::form_with(&function, lists)];
+        }
+        for (index, problem) in problems {
+            let (role, span) = match index.map(|index| (index, &function.parameters[index])) {
+                Some((index, it)) if it.name.is_empty() => {
+                    (format!("parameter {}", index + 1), &it.span)
+                }
+                Some((_, it)) => (format!("parameter `{}`", it.name), &it.span),
+                None => ("its result".to_owned(), &function.span),
+            };
+            let message =
+                format!("only C++ can call `{name}`, because of {role}: {}", problem.message);
+            self.report(Code::NotBindable, span, message, problem.help);
+        }
+        if let Some(specifiers) = &specifiers {
+            self.check_callbacks(specifiers, &function);
+        }
+        Some(function)
+    }
+
+    /// A function as C++ declares it. Each problem is with the parameter at an index, or else with
+    /// the result.
+    pub fn declared_function(
+        &mut self,
+        method: &'a Method,
+        specifiers: Option<&Specifiers>,
+        elsewhere: Option<&Span>,
+    ) -> (Function, Vec<(Option<usize>, Problem)>) {
+        let declared = &method.declared;
         let mut problems = Vec::new();
         let mut parameters = Vec::new();
         for (index, parameter) in method.parameters.iter().enumerate() {
@@ -165,8 +204,8 @@ impl<'a> Checker<'a, '_> {
             cpp_name = format!("{cpp_name}<{}{constant}>", argument.spelling);
             template_argument = Some(self.value(argument).0.ty);
         }
-        let mut function = Function {
-            name: self.function_name(method, specifiers.as_ref()),
+        let function = Function {
+            name: self.function_name(method, specifiers),
             cpp_name,
             accessor: None,
             template_argument,
@@ -179,7 +218,7 @@ impl<'a> Checker<'a, '_> {
             is_lvalue_qualified: method.is_lvalue_qualified,
             parameters,
             result,
-            metadata: metadata(declared.doc.as_deref(), specifiers.as_ref()),
+            metadata: metadata(declared.doc.as_deref(), specifiers),
             script_forms: Vec::new(),
             stand_in: None,
             unmarked_overloads: method
@@ -188,32 +227,7 @@ impl<'a> Checker<'a, '_> {
                 .map(|it| self.candidate(it))
                 .collect(),
         };
-
-        let lists = self.find_lists(method, &mut function);
-        if function.name == comparisons::THREE_WAY {
-            problems.retain(|(parameter, _)| parameter.is_some());
-            function.script_forms = comparisons::forms(&function, method.is_defaulted);
-        } else if !lists.is_empty() && !function.metadata.has(keys::SIGNAL) {
-            let is_listed = |index: usize| lists.iter().any(|it| it.replaces.contains(&index));
-            problems.retain(|(parameter, _)| !parameter.is_some_and(is_listed));
-            function.script_forms = vec![lists::form_with(&function, lists)];
-        }
-        for (index, problem) in problems {
-            let (role, span) = match index.map(|index| (index, &function.parameters[index])) {
-                Some((index, it)) if it.name.is_empty() => {
-                    (format!("parameter {}", index + 1), &it.span)
-                }
-                Some((_, it)) => (format!("parameter `{}`", it.name), &it.span),
-                None => ("its result".to_owned(), &function.span),
-            };
-            let message =
-                format!("only C++ can call `{name}`, because of {role}: {}", problem.message);
-            self.report(Code::NotBindable, span, message, problem.help);
-        }
-        if let Some(specifiers) = &specifiers {
-            self.check_callbacks(specifiers, &function);
-        }
-        Some(function)
+        (function, problems)
     }
 
     /// The runtime calls these, so they must take what it passes.

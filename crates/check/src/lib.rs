@@ -19,6 +19,7 @@ mod hookable;
 mod includes;
 mod instances;
 mod leaks;
+mod library;
 mod limits;
 mod lists;
 mod marker_names;
@@ -75,7 +76,8 @@ pub struct Input<'a> {
 
 /// One parse.
 pub struct Unit<'a> {
-    /// Those that are seen with its flags. Each module is in one unit.
+    /// Those that are seen with its flags. Each module is in one unit, and in a later one for each
+    /// library that it binds.
     pub modules: &'a [ModuleId],
     /// If none of its modules is to be checked, only the errors are needed.
     pub declarations: &'a Declarations,
@@ -116,6 +118,7 @@ pub fn check(
     marker_names::check(input, &mut diagnostics);
     broma::add(input, &mut model, &mut diagnostics);
     diagnostics.extend(limits::check(&model));
+    library::place_in_project(input.project, &mut diagnostics);
     input.project.settings.levels.apply(&mut diagnostics);
     diagnostics.sort();
     diagnostics.dedup();
@@ -138,7 +141,7 @@ fn check_modules(input: &Input, modules: &[OnceCell<CheckedModule>]) -> Vec<Diag
             Some(kept) => state.restore(id, kept),
             None => {
                 let _span = tracing::info_span!("check module").entered();
-                let index = indexes[place].get_or_init(|| module::Index::new(unit));
+                let index = indexes[place].get_or_init(|| module::Index::new(unit, &input.units));
                 let earlier_taints = state.taints.len();
                 let checked = module::Checker::new(input, id, unit, index, &mut state).run();
                 if state.taints.len() == earlier_taints {

@@ -5,29 +5,69 @@ use crate::declare::Form;
 use crate::module::Checker;
 use mirrorc_model::parsed::{ArraySyntax, CppType, Method, Shape, TemplateArgument};
 use mirrorc_model::{
-    CppSpelling, Elements, Function, ListPart, Parameter, Passing, Scalar, Spelling, StandIn, Type,
-    Value, keys,
+    Conversion, CppSpelling, Elements, Function, Parameter, Part, Passing, Scalar, Spelling,
+    StandIn, Type, Value, keys,
 };
 use std::ops::Range;
 
-/// One parameter of a form, and the declared ones that it replaces.
-pub struct List {
+/// What a form has in place of some declared parameters.
+pub struct Replacement {
     pub replaces: Range<usize>,
-    parameter: Parameter,
+    pub parameters: Vec<Parameter>,
+}
+
+impl Replacement {
+    /// One parameter, named after that at `index`. It replaces one for each of `conversions`, from
+    /// `first` on.
+    pub fn new(
+        function: &Function,
+        index: usize,
+        first: usize,
+        value: Value,
+        conversions: &[Conversion],
+    ) -> Self {
+        let (named, replaces) = (&function.parameters[index], first..first + conversions.len());
+        let replaced = function.parameters[replaces.clone()].iter();
+        let has_defaults = replaced.clone().all(|it| it.default.is_some());
+        let part =
+            |(it, &conversion): (&Parameter, _)| Part { declared: it.value.clone(), conversion };
+        let parameter = Parameter {
+            name: named.name.clone(),
+            span: named.span.clone(),
+            value,
+            default: named.default.clone().filter(|_| has_defaults),
+            elements: Elements::Parts(replaced.zip(conversions).map(part).collect()),
+            may_be_stored: false,
+        };
+        Self { replaces, parameters: vec![parameter] }
+    }
+
+    /// Adds the one that follows it.
+    pub fn join(mut self, next: Self) -> Self {
+        self.replaces.end = next.replaces.end;
+        self.parameters.extend(next.parameters);
+        self
+    }
+
+    /// Scripts must pass it, whatever default argument C++ has.
+    pub fn required(mut self) -> Self {
+        self.parameters.iter_mut().for_each(|parameter| parameter.default = None);
+        self
+    }
 }
 
 impl<'a> Checker<'a, '_> {
     /// Gives the lists among the parameters, and marks the pointers that may be arrays of unknown
     /// length.
-    pub fn find_lists(&mut self, method: &'a Method, function: &mut Function) -> Vec<List> {
-        let mut lists: Vec<List> = Vec::new();
+    pub fn find_lists(&mut self, method: &'a Method, function: &mut Function) -> Vec<Replacement> {
+        let mut lists: Vec<Replacement> = Vec::new();
         for index in 0..function.parameters.len() {
             let name = &function.parameters[index].name;
             if function.listed_names(keys::SCRIPT_SINGLE).any(|it| it == name) {
                 continue;
             }
             let is_free =
-                |list: &List| lists.iter().all(|it| it.replaces.end <= list.replaces.start);
+                |list: &Replacement| lists.iter().all(|it| it.replaces.end <= list.replaces.start);
             let list = self.span_at(method, function, index);
             match list.or_else(|| self.array_at(method, function, index)).filter(is_free) {
                 Some(list) => lists.push(list),
@@ -40,7 +80,12 @@ impl<'a> Checker<'a, '_> {
         lists
     }
 
-    fn span_at(&mut self, method: &'a Method, function: &Function, index: usize) -> Option<List> {
+    pub fn span_at(
+        &mut self,
+        method: &'a Method,
+        function: &Function,
+        index: usize,
+    ) -> Option<Replacement> {
         let declared = &function.parameters[index];
         let (bare, passing) = self.passed(&method.parameters[index].ty);
         let Shape::Instance { template, arguments } = self.index.shape(bare) else { return None };
@@ -56,21 +101,24 @@ impl<'a> Checker<'a, '_> {
         // `std::dynamic_extent` is the largest `size_t`.
         let length = u32::try_from(*extent).ok().filter(|&it| it != u32::MAX).map(u64::from);
         let value = self.list_value(element, length)?;
-        let parts = vec![ListPart::Span(declared.value.clone())];
-        Some(list(function, index, index..index + 1, value, parts))
+        Some(Replacement::new(function, index, index, value, &[Conversion::Span]))
     }
 
-    fn array_at(&mut self, method: &'a Method, function: &Function, index: usize) -> Option<List> {
+    fn array_at(
+        &mut self,
+        method: &'a Method,
+        function: &Function,
+        index: usize,
+    ) -> Option<Replacement> {
         let (parsed, declared) = (&method.parameters[index], &function.parameters[index]);
         let Shape::Pointer(element) = self.index.shape(&parsed.ty) else { return None };
         let is_listed = function.listed_names(keys::SCRIPT_LIST).any(|it| it == declared.name);
         let is_text = matches!(declared.value.ty, Type::String { .. });
-        let pointer = ListPart::Pointer(declared.value.clone());
 
         if let (ArraySyntax::Bounded(length), false) = (parsed.array, is_text || is_listed) {
             let has_count = self.count_beside(method, index, names::suggests_count).is_some();
             let value = self.list_value(element, Some(length)).filter(|_| !has_count)?;
-            return Some(list(function, index, index..index + 1, value, vec![pointer]));
+            return Some(Replacement::new(function, index, index, value, &[Conversion::Data]));
         }
         // A pointer to a class or to text is most often one object or one string.
         let is_plain = matches!(declared.value.ty, Type::Opaque { .. });
@@ -87,14 +135,13 @@ impl<'a> Checker<'a, '_> {
             None
         }?;
 
-        let value = if is_text { text_value(element) } else { self.list_value(element, None)? };
-        let counted = ListPart::Count(function.parameters[count].value.clone());
-        let parts = if count < index { vec![counted, pointer] } else { vec![pointer, counted] };
-        Some(list(function, index, count.min(index)..count.max(index) + 1, value, parts))
+        let value =
+            if is_text { text_value(&element.spelling) } else { self.list_value(element, None)? };
+        Some(counted(function, index, count, value, Conversion::Data))
     }
 
     /// The integer after the parameter, or else before it, whose name passes the test.
-    fn count_beside(
+    pub fn count_beside(
         &self,
         method: &Method,
         index: usize,
@@ -106,7 +153,7 @@ impl<'a> Checker<'a, '_> {
         [Some(index + 1), index.checked_sub(1)].into_iter().flatten().find(is_count)
     }
 
-    fn is_integer(&self, ty: &CppType) -> bool {
+    pub fn is_integer(&self, ty: &CppType) -> bool {
         matches!(self.index.shape(ty), Shape::Scalar(kind)
             if !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64))
     }
@@ -141,7 +188,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn is_polymorphic_type(&self, ty: &CppType) -> bool {
+    pub fn is_polymorphic_type(&self, ty: &CppType) -> bool {
         self.find(&ty.spelling).is_some_and(|index| match self.state.known[index].form {
             Form::Record(record) => self.is_polymorphic(record),
             Form::Checked(def) => def.polymorphic,
@@ -150,7 +197,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A reference to a `std::vector`, or to a `std::array` if the length is fixed.
-    fn list_value(&mut self, element: &'a CppType, length: Option<u64>) -> Option<Value> {
+    pub fn list_value(&mut self, element: &'a CppType, length: Option<u64>) -> Option<Value> {
         let inner = Box::new(self.resolve(element).ok()?);
         let name = &element.spelling;
         let (ty, template, cpp) = match length {
@@ -172,45 +219,34 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-fn text_value(unit: &CppType) -> Value {
-    let cpp = match &*unit.spelling {
+/// A string of the character type `unit`.
+pub fn text_value(unit: &str) -> Value {
+    let cpp = match unit {
         "char" => "std::string".to_owned(),
         other => format!("std::basic_string<{other}>"),
     };
-    Value {
-        ty: Type::String { view: false },
-        cpp: CppSpelling::new(&cpp),
-        passing: Passing::ConstReference,
-        spelling: Spelling::plain(cpp),
-        is_move_only: false,
+    Value::plain(Type::String { view: false }, cpp, Passing::ConstReference)
+}
+
+/// A list in place of the pointer at `index` and the integer beside it. `data` gives the pointer.
+pub fn counted(
+    function: &Function,
+    index: usize,
+    count: usize,
+    list: Value,
+    data: Conversion,
+) -> Replacement {
+    match count < index {
+        true => Replacement::new(function, index, count, list, &[Conversion::Count, data]),
+        false => Replacement::new(function, index, index, list, &[data, Conversion::Count]),
     }
 }
 
-fn list(
-    function: &Function,
-    index: usize,
-    replaces: Range<usize>,
-    value: Value,
-    parts: Vec<ListPart>,
-) -> List {
-    let declared = &function.parameters[index];
-    let has_defaults = function.parameters[replaces.clone()].iter().all(|it| it.default.is_some());
-    let parameter = Parameter {
-        name: declared.name.clone(),
-        span: declared.span.clone(),
-        value,
-        default: declared.default.clone().filter(|_| has_defaults),
-        elements: Elements::List(parts),
-        may_be_stored: false,
-    };
-    List { replaces, parameter }
-}
-
-/// The form of `function` that takes these lists.
-pub fn form_with(function: &Function, lists: Vec<List>) -> Function {
-    let mut form = Function { stand_in: Some(StandIn::Lists), ..function.form() };
+/// The form of `function` that has these, which are in order.
+pub fn form_with(function: &Function, lists: Vec<Replacement>) -> Function {
+    let mut form = Function { stand_in: Some(StandIn::Call(None)), ..function.form() };
     for list in lists.into_iter().rev() {
-        form.parameters.splice(list.replaces, [list.parameter]);
+        form.parameters.splice(list.replaces, list.parameters);
     }
     form
 }

@@ -2,11 +2,12 @@
 
 use crate::checked_module::{CheckedModule, ModelPart, ModuleFacts, Template};
 use crate::declare::{Form, Known};
+use crate::library::Library;
 use crate::{Input, Unit};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
-    Class, CppType, Declared, ParsedHeader, Record, RecordKey, Shape, Taint,
+    Class, CppType, Declared, ParsedHeader, ParsedLibrary, Record, RecordKey, Shape, Taint,
 };
 use mirrorc_model::{Adapted, Export, Header, Module, OwnCsharp, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
@@ -14,6 +15,7 @@ use mirrorc_scan::{DirectiveKind, HeaderId, MarkerKind};
 use mirrorc_specifiers::Specifiers;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// The types of the modules so far, and the findings of the one that is being checked.
 #[derive(Default)]
@@ -62,7 +64,7 @@ pub fn generated_headers<'a>(
     module.headers.iter().filter_map(|path| headers.find(path)).filter(|&id| {
         let is_own = |stem| Some(stem) == headers[id].path.file_stem();
         let mut includes = headers[id].scan.includes();
-        headers[id].is_marked()
+        headers[id].is_reflected()
             || includes.any(|(_, name)| name.generated_stem().is_some_and(is_own))
     })
 }
@@ -76,28 +78,36 @@ pub struct Index<'a> {
     pub marked: FxHashMap<&'a str, &'a Utf8Path>,
     /// The groups of headers that include one another.
     pub cycles: Vec<Vec<HeaderId>>,
+    /// By the path of the header that stands for each.
+    pub libraries: FxHashMap<&'a str, &'a ParsedLibrary>,
     shapes: FxHashMap<&'a str, &'a Shape>,
 }
 
 impl<'a> Index<'a> {
-    pub fn new(unit: &Unit<'a>) -> Self {
-        let declarations = unit.declarations;
-        let headers = declarations.headers.iter();
+    /// Among `units` are those of the libraries that its modules bind, whose findings it has too.
+    pub fn new(unit: &Unit<'a>, units: &[Unit<'a>]) -> Self {
+        let is_its_library = |other: &&Unit| {
+            !other.declarations.libraries.is_empty()
+                && other.modules.iter().all(|id| unit.modules.contains(id))
+        };
+        let libraries = units.iter().filter(is_its_library).map(|other| other.declarations);
+        // Of two findings with one key, the later one counts here.
+        let all: Vec<_> = libraries.chain([unit.declarations]).collect();
+        let headers = all.iter().flat_map(|it| &it.headers);
         let classes = headers.clone().flat_map(|header| &header.classes);
         let types = headers.clone().flat_map(|header| &header.types);
         let marked = types.filter(|marked| !marked.is_alias);
+        let records = all.iter().flat_map(|it| it.records.iter().rev());
+        let shapes = all.iter().flat_map(|it| &it.shapes);
+        let libraries = all.iter().flat_map(|it| &it.libraries);
         Self {
             marked: marked.map(|ty| (ty.qualified.as_str(), &*ty.declared.span.file)).collect(),
             headers: headers.map(|header| (header.path.as_str(), header)).collect(),
-            records: declarations
-                .records
-                .iter()
-                .rev()
-                .map(|record| (&record.key, record))
-                .collect(),
+            records: records.map(|record| (&record.key, record)).collect(),
             classes: classes.map(|class| (class.qualified.as_str(), class)).collect(),
             cycles: unit.graph.cycles(),
-            shapes: declarations.shapes.iter().map(|(name, shape)| (&**name, shape)).collect(),
+            libraries: libraries.map(|library| (library.path.as_str(), library)).collect(),
+            shapes: shapes.map(|(name, shape)| (&**name, shape)).collect(),
         }
     }
 
@@ -128,6 +138,7 @@ pub struct Checker<'a, 's> {
     pub facts: ModuleFacts,
     /// The module's types, by spelling, that are known not to copy.
     pub uncopyable: FxHashSet<&'a str>,
+    pub libraries: Vec<Rc<Library<'a>>>,
 }
 
 impl<'a, 's> Checker<'a, 's> {
@@ -155,6 +166,7 @@ impl<'a, 's> Checker<'a, 's> {
             adapted: BTreeMap::new(),
             facts: ModuleFacts::default(),
             uncopyable: FxHashSet::default(),
+            libraries: Vec::new(),
         }
     }
 
@@ -164,6 +176,7 @@ impl<'a, 's> Checker<'a, 's> {
         let parsed: Vec<_> =
             paths.filter_map(|path| index.headers.get(path.as_str()).copied()).collect();
         self.declare(&parsed);
+        self.declare_libraries();
         for &header in &parsed {
             self.state.diagnostics.extend_from_slice(&header.problems);
             self.check_classes(header);
@@ -186,6 +199,7 @@ impl<'a, 's> Checker<'a, 's> {
             } else if let Some(header) = exporting.next() {
                 self.exports(header);
                 self.export_variables(header);
+                self.library_exports(header);
             } else {
                 break;
             }
@@ -200,6 +214,7 @@ impl<'a, 's> Checker<'a, 's> {
         self.check_conditions();
         self.check_renamed_overrides();
         self.check_shared_pointers();
+        self.check_bind_rules();
 
         let module = self.describe();
         let Self { types, exports, adapted, mut facts, state, .. } = self;
@@ -234,6 +249,7 @@ impl<'a, 's> Checker<'a, 's> {
                 include: String::new(),
                 bodies,
                 undefined_macros: undefined_macros.collect(),
+                library: self.library_at(&headers[id].path).map(|library| library.describe()),
             }
         });
         let mut adaptors: Vec<_> = self.adaptors.iter().map(|&name| name.to_owned()).collect();

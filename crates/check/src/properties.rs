@@ -5,14 +5,14 @@ use crate::former_names::saved_metadata;
 use crate::instances::scalar_word;
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
-use mirrorc_model::parsed::{Declared, Field, Record};
+use mirrorc_model::parsed::{CppType, Declared, Field, Record};
 use mirrorc_model::{
     Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type, keys,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, Target, closest, names};
 
-pub const NO_PUBLIC_FIELD: &str = "only public fields can be asked for; a property of this type can show its bytes with `ReflectAs`, as in `ReflectAs = \"float[16]\"`";
+const NO_PUBLIC_FIELD: &str = "only public fields can be asked for; a property of this type can show its bytes with `ReflectAs`, as in `ReflectAs = \"float[16]\"`";
 
 impl<'a> Checker<'a, '_> {
     pub fn properties(&mut self, index: usize, record: &'a Record) -> Vec<Property> {
@@ -89,7 +89,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A field that was not `asked` for by itself is left out if it cannot be reflected.
-    fn property(
+    pub fn property(
         &mut self,
         index: usize,
         record: &'a Record,
@@ -124,6 +124,12 @@ impl<'a> Checker<'a, '_> {
                 },
             ),
         };
+        let is_saved = specifiers.as_ref().is_some_and(|it| !it.has(keys::NO_SERIALIZE));
+        if is_saved && storage == Storage::Field && self.shows_no_field(&field.ty) {
+            let (name, ty) = (&declared.name, &field.ty.spelling);
+            let message = format!("`{name}` cannot be saved: `{ty}` has no public field");
+            self.report(Code::CannotBeSaved, &declared.span, message, NO_PUBLIC_FIELD);
+        }
         let name = self.property_name(&declared.name, specifiers.as_ref());
         let mut accessors = [None, None];
         self.check_editor_specifiers(index, specifiers.as_ref(), &ty);
@@ -163,6 +169,28 @@ impl<'a> Checker<'a, '_> {
             metadata: saved_metadata(declared, specifiers.as_ref()),
             static_accessors: Vec::new(),
         })
+    }
+
+    /// Whether an alias asks for all the fields of a class and for nothing else, and gets none.
+    fn shows_no_field(&self, ty: &CppType) -> bool {
+        let Some(known) = self.find(&ty.spelling).map(|index| &self.state.known[index]) else {
+            return false;
+        };
+        let (metadata, is_hidden) = match known.form {
+            Form::Record(record) => {
+                let has_public = record.fields.iter().any(|it| it.access == Access::Public);
+                (
+                    &known.metadata,
+                    !has_public && !record.fields.is_empty() && record.bases.is_empty(),
+                )
+            }
+            Form::Checked(def) => (&def.metadata, def.hides_data),
+            Form::Enum(_) => return false,
+        };
+        is_hidden
+            && known.origin == Origin::Alias
+            && metadata.has(keys::ALL_FIELDS)
+            && !metadata.has(keys::METHODS)
     }
 
     fn field_type(&mut self, index: usize, field: &'a Field, asked: bool) -> Option<Type> {

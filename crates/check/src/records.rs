@@ -4,11 +4,11 @@ use crate::declare::Form;
 use crate::enum_directives::EnumDirectives;
 use crate::former_names::{add_former_cpp_names, former_names, saved_metadata};
 use crate::module::Checker;
-use crate::properties::NO_PUBLIC_FIELD;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{Enum, InlineMembers, Record};
 use mirrorc_model::{
     Access, Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers, Virtual,
+    keys,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::Target;
@@ -87,8 +87,14 @@ impl<'a> Checker<'a, '_> {
         self.add_bases(index, record, false, &mut bases);
         built.bases = Base::unambiguous(&bases);
         self.add_unreflected_bases(record, &mut built.unreflected_bases);
-        built.properties = self.properties(index, record);
-        built.statics = self.statics(index, record);
+        let library = self.state.known[index].header.and_then(|it| self.library_at(&it.path));
+        let library = library.filter(|_| built.origin == Origin::Alias);
+        if let Some(library) = &library {
+            self.add_library_members(library, index, built);
+        } else {
+            built.properties = self.properties(index, record);
+            built.statics = self.statics(index, record);
+        }
         built.trivial = record.plainness.trivial;
         built.trivially_copyable = record.plainness.trivially_copyable;
         built.declares_special_members = record.plainness.declares_special_members;
@@ -109,8 +115,10 @@ impl<'a> Checker<'a, '_> {
         });
         self.check_former_names(properties.collect());
         add_former_cpp_names(&mut built.properties);
-        self.state.diagnostics.extend(record.problems.iter().cloned());
-        self.add_functions(index, record, built);
+        if library.is_none() {
+            self.state.diagnostics.extend(record.problems.iter().cloned());
+            self.add_functions(index, record, built);
+        }
         self.check_renamed_members(built);
         built.hides_data = self.hides_data(record, built);
         let compiles = |parts| !self.needs_incomplete(record, parts, &built.properties);
@@ -126,18 +134,15 @@ impl<'a> Checker<'a, '_> {
             && built.statics.is_empty()
             && built.functions.is_empty()
             && built.constructors.is_empty();
-        let is_explained =
-            tainted || self.state.diagnostics[errors_before..].iter().any(|d| d.is_error());
+        // With `AllFields` and no public field it is a class that scripts can only pass on.
+        let is_explained = tainted
+            || library.is_some()
+            || built.metadata.has(keys::ALL_FIELDS)
+            || self.state.diagnostics[errors_before..].iter().any(|d| d.is_error());
         if built.origin == Origin::Alias && is_empty && built.bases.is_empty() && !is_explained {
             let message = format!("`{}` reflects no member of `{}`", built.name, built.cpp);
             let help = "mark members with `PROPERTY()`, or ask for them with `AllFields`, `Fields` or `Methods`";
-            let has_asked = record.key.selection.all_fields;
-            self.report(
-                Code::AliasWithoutMembers,
-                span,
-                message,
-                if has_asked { NO_PUBLIC_FIELD } else { help },
-            );
+            self.report(Code::AliasWithoutMembers, span, message, help);
         }
     }
 

@@ -76,7 +76,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `label` names it in a message, which is shown at `span`.
-    fn variable(
+    pub fn variable(
         &mut self,
         Variable { declared, access, ty }: &'a Variable,
         specifiers: Option<&Specifiers>,

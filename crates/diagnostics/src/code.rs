@@ -91,6 +91,7 @@ codes! {
     3502 BromaLeftOut Warning "Broma members left out",
     3600 StalePolicy Error "policy entry names nothing",
     3601 BreakingChange Error "change breaks scripts or saved data",
+    3602 IdlePattern Warning "pattern of a `[[bind]]` matches nothing",
     9000 MissingInput Error "input missing",
     9001 UnreadableInput Error "input unreadable",
     9003 LibclangFailed Error "libclang failed",

@@ -8,6 +8,7 @@ use crate::sources::{
 use mirrorc_cache::{Clock, Key, Store};
 use mirrorc_check::{BromaFiles, Checked, CheckedModule, Input, check};
 use mirrorc_diagnostics::Diagnostic;
+use mirrorc_model::Item;
 use mirrorc_parse::Library;
 use mirrorc_scan::Resolver;
 use mirrorc_units::{
@@ -98,7 +99,7 @@ fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Fail
     let broma = crate::broma::read(&mut project)?;
     let sources = Arc::new(read_headers(project, scans, clock)?);
     refuse_marked_interfaces(&sources.headers)?;
-    let needs_libclang = !is_all_broma || sources.headers.iter().any(|it| it.is_marked());
+    let needs_libclang = !is_all_broma || sources.headers.iter().any(|it| it.is_reflected());
     let workers = needs_libclang.then_some(workers).transpose().map_err(|error| vec![*error])?;
 
     let library = workers.as_ref().map(|workers| workers.library.clone());
@@ -135,7 +136,11 @@ impl Analysis {
             modules: model.modules.len(),
             types: model.types.len(),
             properties: model.types.iter().map(|ty| ty.properties.len() + ty.statics.len()).sum(),
-            functions: model.types.iter().map(|ty| ty.functions.len()).sum(),
+            functions: model
+                .items()
+                .filter_map(Item::function)
+                .filter(|it| it.accessor.is_none())
+                .count(),
         });
         self.add_footprints(results.iter().flat_map(UnitResult::footprints).cloned());
         self.results = results;

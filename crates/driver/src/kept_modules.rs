@@ -45,15 +45,15 @@ impl<'a> KeptModules<'a> {
 
         let mut entries: Vec<Entry> = Vec::new();
         for (id, module) in project.modules.iter().enumerate() {
-            let index = units.iter().position(|unit| unit.modules.contains(&id));
-            let unit = index.map(|index| of_units[index]);
+            let indices = || (0..units.len()).filter(|&index| units[index].modules.contains(&id));
+            let parses: Vec<_> = indices().map(|index| of_units[index]).collect();
             let own: Vec<_> = sources.headers_of(id).map(|id| headers[id].digest).collect();
             let depends: Vec<_> =
                 module.depends.iter().map(|&other| entries[other].input).collect();
             entries.push(Entry {
                 place: Key::of(&("module", &project.root, options, &module.name)),
-                input: Key::of(&(of_project, id, unit, own, depends)),
-                is_new: index.is_some_and(|index| results[index].is_new()),
+                input: Key::of(&(of_project, id, parses, own, depends)),
+                is_new: indices().any(|index| results[index].is_new()),
             });
         }
         Self { store, entries }

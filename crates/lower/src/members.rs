@@ -31,7 +31,10 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
         let mut methods = Vec::new();
         let mut refused = None;
         let all = script_functions(functions);
-        for it in all.iter().filter(|it| !types.language.hides(&it.declared.metadata)) {
+        let is_shown = |it: &&ScriptFunction| {
+            ![it.declared, it.function].iter().any(|it| types.language.hides(&it.metadata))
+        };
+        for it in all.iter().filter(is_shown) {
             match member(types, def, it, ordinal(it, functions, &all)) {
                 Ok(method) => methods.push(method),
                 // All the forms of one function are refused for the same reason.
@@ -114,16 +117,21 @@ fn field<'a>(
     })
 }
 
-/// How many functions of its name come before it. A comparison that C++ derives comes after all
-/// those that are declared.
+/// How many functions of its name come before it. A comparison that C++ derives, and each form of a
+/// function after its first, come after all those that are declared.
 fn ordinal(function: &ScriptFunction, declared: &[Function], all: &[ScriptFunction]) -> usize {
     let name = &function.function.name;
-    if *name == function.declared.name {
+    let is_derived = |it: &ScriptFunction| {
+        let is_later =
+            it.declared.script_forms.iter().skip(1).any(|f| std::ptr::eq(f, it.function));
+        is_later || it.function.name != it.declared.name
+    };
+    if !is_derived(function) {
         let before = declared.iter().take_while(|it| !std::ptr::eq(*it, function.declared));
         return before.filter(|it| it.name == *name).count();
     }
     let is_derived_before = |it: &&ScriptFunction| {
-        it.index < function.index && it.function.name == *name && it.declared.name != *name
+        it.index < function.index && it.function.name == *name && is_derived(it)
     };
     declared.iter().filter(|it| it.name == *name).count()
         + all.iter().filter(is_derived_before).count()
@@ -235,8 +243,8 @@ pub fn exports<'a>(
             continue;
         }
         let rivals = namesakes[&export.cpp].iter().filter(|it| it.accessor.is_none());
-        let overload = Overload::new(function, rivals.copied());
-        for (function, overload) in function.for_scripts(overload) {
+        let forms = function.for_scripts(Overload::new(function, rivals.copied()));
+        for (function, overload) in forms.filter(|(it, _)| !types.language.hides(&it.metadata)) {
             let own = types.find(&owner).into_iter().flat_map(|def| &def.functions);
             let own = own.flat_map(|it| {
                 it.script_forms.iter().filter(|form| form.name != it.name).chain([it])

@@ -205,6 +205,22 @@ pub struct Value {
     pub is_move_only: bool,
 }
 
+impl Value {
+    /// Of a C++ type that has no parts.
+    pub fn plain(ty: Type, cpp: impl Into<String>, passing: Passing) -> Self {
+        let spelling = Spelling::plain(cpp);
+        Self { ty, cpp: spelling.cpp.clone(), passing, spelling, is_move_only: false }
+    }
+
+    /// Of an instance of a template that has one argument.
+    pub fn instance(ty: Type, template: &str, argument: Spelling, passing: Passing) -> Self {
+        let mut value = Self::plain(ty, format!("{template}<{}>", argument.cpp), passing);
+        value.spelling.template = Some(template.to_owned());
+        value.spelling.parts.push(argument);
+        value
+    }
+}
+
 #[derive(
     Clone,
     Copy,

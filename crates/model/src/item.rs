@@ -106,7 +106,8 @@ impl<'a> Item<'a> {
                 ("enumerator", &def.module, &it.name, &def.span, &it.metadata)
             }
             Self::Export(Export { module, function: it, .. }) => {
-                ("function", module, &it.name, &it.span, &it.metadata)
+                let kind = if it.accessor.is_some() { "property" } else { "function" };
+                (kind, module, &it.name, &it.span, &it.metadata)
             }
         }
     }

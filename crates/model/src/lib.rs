@@ -9,6 +9,7 @@ mod function;
 mod item;
 #[rustfmt::skip]
 pub mod keys;
+pub mod library;
 mod metadata;
 mod module;
 mod names;
@@ -29,7 +30,9 @@ pub use module::{Access, Body, Header, Module, OwnCsharp};
 pub use names::{CppSpelling, ReflectedName, Symbol};
 pub use overload::{Candidate, Overload};
 pub use property::{Property, Storage};
-pub use script_form::{Elements, ListPart, ScriptFunction, StandIn, script_functions};
+pub use script_form::{
+    Conversion, Elements, Length, Part, Returned, ScriptFunction, StandIn, script_functions,
+};
 pub use spelling::Spelling;
 pub use ty::{Ownership, Scalar, Type};
 pub use type_def::{Base, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers};

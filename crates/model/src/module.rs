@@ -62,6 +62,9 @@ pub struct Header {
     /// The names after each `#undef`. A body above such a directive cannot use the name.
     #[serde(skip)]
     pub undefined_macros: Vec<String>,
+    /// It is set if the header is no file, and stands for a `[[bind]]`.
+    #[serde(skip)]
+    pub library: Option<crate::library::Library>,
 }
 
 impl Header {

@@ -4,6 +4,12 @@
 //! cached prefix are joined with those of a fresh parse of the rest. So types refer to one another
 //! by canonical spelling alone.
 
+mod library;
+
+pub use library::{
+    LibraryForm, LibraryFunction, LibraryName, LibraryType, LibraryVariable, ParsedLibrary,
+};
+
 use crate::{Access, Body, Receiver, Scalar, TypeKind, Virtual};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Note, Span};
@@ -24,6 +30,7 @@ pub struct Declarations {
     /// For each [`CppType::spelling`].
     pub shapes: Vec<(Arc<str>, Shape)>,
     pub errors: Vec<ClangError>,
+    pub libraries: Vec<ParsedLibrary>,
 }
 
 impl Declarations {
@@ -32,6 +39,7 @@ impl Declarations {
         self.records.extend(later.records);
         self.shapes.extend(later.shapes);
         self.errors.extend(later.errors);
+        self.libraries.extend(later.libraries);
     }
 
     /// Whether a clang error may have changed something that is marked.
@@ -298,6 +306,11 @@ pub struct Method {
     pub uncallable: Option<String>,
 }
 
+impl Method {
+    /// One of the reasons in `uncallable`.
+    pub const VARIADIC: &str = "takes `...`";
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnreadOverload {
     pub receiver: Receiver,
@@ -321,6 +334,8 @@ pub enum ArraySyntax {
     None,
     Unbounded,
     Bounded(u64),
+    /// It is an array on some systems.
+    VaList,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,10 +8,10 @@ use crate::{Function, Overload, Parameter, Property, TypeDef, Value};
 use borsh::{BorshDeserialize, BorshSerialize};
 
 /// How a form calls the function that it stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum StandIn {
-    /// It passes on each [`Elements::List`] as the function declares it.
-    Lists,
+    /// It passes on each [`Elements::Parts`] as the function declares it, and may convert the result.
+    Call(Option<Box<Returned>>),
     /// It compares the result of `operator<=>` with zero, by the sign in its own name.
     Ordering,
     /// It calls the `operator==` that a defaulted `operator<=>` brings with it.
@@ -25,31 +25,101 @@ pub enum Elements {
     One,
     /// It is a pointer that may be an array, and nothing says how long that is.
     Unknown,
-    /// It belongs to a form, and takes the place of these parameters of the function.
-    List(Vec<ListPart>),
+    /// It takes the place of these parameters of the function.
+    Parts(Vec<Part>),
+}
+
+/// A parameter of the function, and how its argument is made of the one that the form is given.
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
+pub struct Part {
+    pub declared: Value,
+    pub conversion: Conversion,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
+pub enum Conversion {
+    Same,
+    /// It is always a null pointer.
+    Null,
+
+    // Of a list or a string.
+    Data,
+    Count,
+    End,
+    Span,
+    /// An array of pointers to its strings.
+    Texts,
+    /// A copy of the string with room for as many bytes as the next parameter says. The string gets
+    /// what the function leaves there.
+    TextBuffer,
+    /// The size of the buffer that the parameter before gives.
+    BufferSize,
+
+    // Of a reference to a number, or to an optional one.
+    Address,
+    OptionalAddress,
+
+    // Of the text for a function like `printf`.
+    /// `"%s"`, and then the text in place of the `...`.
+    FormatAndText,
+    /// `"%s"`, for a function that takes a `va_list`.
+    Format,
+    /// A `va_list` that holds the text.
+    VaList,
+    /// The text, once it is known to be a format that prints one number of this kind at most.
+    NumberFormat {
+        is_integer: bool,
+    },
+
+    /// The pointer that a number or an opaque class stands for.
+    Cast,
+    /// The same, or the pointer itself. Scripts lose their references to the object.
+    Released,
+    /// The value of a struct, which is left empty.
+    Taken,
+
+    // Of a `std::function`.
+    /// A function that calls it. Its parameter at this position is the user's pointer.
+    Callback {
+        user_position: usize,
+    },
+    /// That pointer. It leads to a copy that is never destroyed, if the function may store it.
+    UserPointer {
+        is_stored: bool,
+    },
+}
+
+/// A result that a form converts.
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
+pub struct Returned {
+    pub declared: Value,
+    /// It is set if the form copies what the pointer leads to. Otherwise it casts the pointer.
+    pub length: Option<Length>,
+    /// The function that the pointer is then passed to.
+    pub freed_by: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
-pub enum ListPart {
-    Pointer(Value),
-    Count(Value),
-    Span(Value),
-}
-
-impl ListPart {
-    pub fn declared(&self) -> &Value {
-        let (Self::Pointer(value) | Self::Count(value) | Self::Span(value)) = self;
-        value
-    }
+pub enum Length {
+    /// It is text that ends in a zero.
+    Terminated,
+    Fixed(u32),
+    /// What the form's parameter of this name holds after the call.
+    Parameter(String),
 }
 
 impl Parameter {
     /// How many of the declared parameters it takes the place of.
     pub fn width(&self) -> usize {
         match &self.elements {
-            Elements::List(parts) => parts.len(),
+            Elements::Parts(parts) => parts.len(),
             Elements::One | Elements::Unknown => 1,
         }
+    }
+
+    pub fn has_conversion(&self, conversion: Conversion) -> bool {
+        matches!(&self.elements, Elements::Parts(parts)
+            if parts.iter().any(|part| part.conversion == conversion))
     }
 }
 
@@ -65,6 +135,11 @@ pub struct ScriptFunction<'a> {
 }
 
 impl Function {
+    /// Whether C++ declares it with `...`.
+    pub fn is_variadic(&self) -> bool {
+        self.parameters.last().is_some_and(|last| last.has_conversion(Conversion::FormatAndText))
+    }
+
     /// Its forms, or else itself. `overload` says how C++ can call it among its namesakes.
     pub fn for_scripts(&self, overload: Overload) -> impl Iterator<Item = (&Function, Overload)> {
         let itself = self.script_forms.is_empty().then_some((self, overload));
@@ -100,7 +175,8 @@ pub fn script_functions(functions: &[Function]) -> Vec<ScriptFunction<'_>> {
     let mut form_rows = functions.len()..;
     for (position, declared) in functions.iter().enumerate() {
         for (function, overload) in declared.for_scripts(Overload::new(declared, functions)) {
-            let index = function.stand_in.and_then(|_| form_rows.next()).unwrap_or(position);
+            let index = function.stand_in.as_ref().and_then(|_| form_rows.next());
+            let index = index.unwrap_or(position);
             all.push(ScriptFunction { function, declared, index, overload });
         }
     }

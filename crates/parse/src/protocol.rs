@@ -20,6 +20,8 @@ pub struct Supplied<'a> {
     /// The includes of generated headers, which clang gets as spaces.
     pub blank: Vec<Range<usize>>,
     pub marked: bool,
+    /// All that it includes of a library is to be read.
+    pub binds_library: bool,
     pub names: mirrorc_scan::MarkerNames,
 }
 

@@ -19,6 +19,7 @@ pub fn explain(arguments: &[String]) -> Failure {
             arguments: &arguments,
             files,
             preprocessing_record: false,
+            shows_precompiled: false,
         })
         .is_ok()
     };

@@ -6,7 +6,7 @@ use crate::library::{INSTALL, OLDEST_CLANG, resource_dir};
 use crate::preprocess;
 use crate::protocol::{Failure, Job, Preprocessed, Reply, Supplied};
 use crate::pushed_state::{REPORT_MACRO_PRAGMAS, ROUTE_PRAGMAS};
-use crate::read::{Ending, MainFile, Reader};
+use crate::read::{Ending, Macros, MainFile, Reader};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
 
@@ -56,14 +56,48 @@ impl<'a> Session<'a> {
         let unit = self.parse(job, &main, job.after.as_deref())?;
         let mut reader = Reader::new(&unit, self.files, &job.context, &main);
         reader.read_headers();
+        let macros = self.library_of(job).map(|path| reader.read_library(path));
         let complete = job.is_partial || reader.read_wanted();
         let mut findings = reader.finish().map_err(Failure::Refused)?;
         let saved = job.save.as_ref().is_some_and(|path| unit.save(path.as_str()));
         if !complete {
             self.instantiate(job, &unit, &mut findings)?;
         }
+        if let Some(macros) = macros {
+            self.add_constants(job, opening, macros, &mut findings)?;
+        }
         self.spent.push(unit);
         Ok((findings, saved))
+    }
+
+    /// Parses the steps of a library's unit again, to learn which of its macros are constants.
+    fn add_constants(
+        &self,
+        job: &Job,
+        opening: &str,
+        mut macros: Macros,
+        findings: &mut Findings,
+    ) -> Result<(), Failure> {
+        let found = &mut findings.declarations;
+        while !macros.is_empty() {
+            let steps = [&job.steps[..], &[macros.probes()]].concat();
+            let main =
+                MainFile::new(opening, job.first_step, &job.context, &steps, Ending::Probes(&[]));
+            let unit = self.parse(job, &main, job.after.as_deref())?;
+            let mut reader = Reader::new(&unit, self.files, &job.context, &main);
+            let constants = reader.read_macros(&mut macros);
+            found.shapes.extend(reader.finish().map_err(Failure::Refused)?.declarations.shapes);
+            if let Some(library) = found.libraries.last_mut() {
+                library.variables.extend(constants);
+            }
+        }
+        Ok(())
+    }
+
+    /// The header that includes a bound library, if the job ends that library's unit.
+    fn library_of(&self, job: &Job) -> Option<&'a Utf8Path> {
+        let header = self.files.iter().find(|file| file.binds_library);
+        header.filter(|_| !job.is_partial).map(|file| &*file.path)
     }
 
     pub fn preprocess(
@@ -146,6 +180,8 @@ impl<'a> Session<'a> {
             arguments: &arguments,
             files: files.chain([(main.path.as_str(), main.text.as_bytes())]).collect(),
             preprocessing_record: !job.unmarked,
+            // A forced include may have brought the library in.
+            shows_precompiled: self.library_of(job).is_some(),
         })
         .map_err(|code| match code {
             clang_sys::CXError_Crashed => Failure::Crashed,

@@ -115,6 +115,7 @@ impl Draft {
         let mut modules = self.modules(overrides).map_err(|error| vec![*error])?;
         let listed = headers::assign(&self, &mut modules)?;
         crate::broma::set_apart(&mut modules);
+        crate::bind::assign(std::mem::take(&mut self.settings.binds), &self.root, &mut modules)?;
         self.files.extend(self.links.files());
 
         let mut emit = [&self.emit[..], &overrides.emit].concat();
@@ -183,7 +184,11 @@ impl Draft {
             if self.modules[..index].iter().any(|m| m.name().eq_ignore_ascii_case(module.name())) {
                 report(name, format!("two modules are named `{name}`"), "rename one of them");
             }
-            if module.path.is_none() && module.headers.is_empty() && module.header_dirs.is_empty() {
+            let has_headers = module.path.is_some()
+                || !module.headers.is_empty()
+                || !module.header_dirs.is_empty()
+                || self.settings.binds.iter().any(|bind| bind.module == module.name());
+            if !has_headers {
                 let help = "add `path = \"folder\"` or `headers = [...]`";
                 report(name, format!("module `{name}` does not say where its headers are"), help);
             }
@@ -259,6 +264,7 @@ impl Draft {
                 name: name.to_owned(),
                 path: draft.path.as_ref().map(|path| self.path(path.get_ref())),
                 headers: Vec::new(),
+                binds: Vec::new(),
                 broma_files: Vec::new(),
                 compile: self.compile(draft, &depends, database.as_ref(), overrides)?,
                 depends,

@@ -1,5 +1,6 @@
 //! Reads a `mirrorc.toml` or a `Reflection_Files.json` into one [`Project`].
 
+mod bind;
 mod broma;
 mod command;
 mod compile;
@@ -18,6 +19,7 @@ mod settings;
 mod spanned;
 mod toml_format;
 
+pub use bind::{Bind, BindKey, BindRule};
 pub use broma::BromaSettings;
 pub use compile::Compile;
 pub use headers::{is_header_name, is_module_interface};
@@ -94,8 +96,9 @@ pub type ModuleId = usize;
 pub struct Module {
     pub name: String,
     pub path: Option<Utf8PathBuf>,
-    /// Sorted. No header belongs to two modules.
+    /// Sorted, and followed by the path of each of `binds`. No header belongs to two modules.
     pub headers: Vec<Utf8PathBuf>,
+    pub binds: Vec<Bind>,
     /// Sorted, and found as headers are.
     pub broma_files: Vec<Utf8PathBuf>,
     pub compile: Compile,

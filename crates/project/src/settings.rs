@@ -41,6 +41,8 @@ pub struct Settings {
     /// Where the TOML file of one target gives the `lumina` pack an option that the workspace's
     /// does not. Other targets cannot know of it.
     pub own_pack_option: Option<mirrorc_diagnostics::Span>,
+    /// Until each is handed to its module.
+    pub(crate) binds: Vec<crate::Bind>,
     pub(crate) packs: crate::pack::Wanted,
     presets: BTreeSet<&'static str>,
 }
@@ -174,6 +176,7 @@ impl Settings {
                 Ok(code) => _ = self.levels.by_code.insert(code, level),
             }
         }
+        self.binds.extend(written.binds.iter().map(|table| table.read(file, &mut problems)));
         problems.extend(self.policy.add(&written.policy, &written.targets, file));
         problems.extend(written.markers.apply(self, file));
         self.packs.add(&written.packs, &written.pack, file);

@@ -40,6 +40,9 @@ pub struct Toml {
     /// The engine's own strings, containers and handles.
     #[serde(rename = "type")]
     pub types: Vec<Spanned<TypeRule>>,
+    /// Libraries whose headers are bound without markers.
+    #[serde(rename = "bind")]
+    pub(crate) binds: Vec<crate::bind::BindTable>,
     /// The engine's own specifiers.
     #[serde(rename = "specifier")]
     pub specifiers: Vec<Spanned<Row>>,

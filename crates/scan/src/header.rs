@@ -202,12 +202,14 @@ pub struct Header {
     pub scan: Scan,
     /// Of its file, from just before the text was read.
     pub metadata: Option<Metadata>,
+    /// It is no file, and includes the headers of a library that is bound without markers.
+    pub binds_library: bool,
 }
 
 impl Header {
     pub fn new(path: Utf8PathBuf, text: Vec<u8>, names: &MarkerNames) -> Self {
         let (digest, scan) = (digest(&text), Scan::named(&text, names));
-        Self { path, text: text.into(), digest, scan, metadata: None }
+        Self { path, text: text.into(), digest, scan, metadata: None, binds_library: false }
     }
 
     pub fn read(path: &Utf8Path, names: &MarkerNames) -> Result<Self> {
@@ -264,6 +266,10 @@ impl Header {
 
     pub fn is_marked(&self) -> bool {
         !self.scan.markers.is_empty()
+    }
+
+    pub fn is_reflected(&self) -> bool {
+        self.is_marked() || self.binds_library
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {

@@ -158,7 +158,7 @@ impl Checkpoint {
         let mut job = Job {
             is_partial: true,
             save: Some(draft.clone()),
-            unmarked: !reached.any(|&id| session.sources.headers[id].is_marked()),
+            unmarked: !reached.any(|&id| session.sources.headers[id].is_reflected()),
             ..self.job(end, text, session)
         };
         let mut parsed = worker.parse(&job)?;

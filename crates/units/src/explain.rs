@@ -53,7 +53,7 @@ pub fn reasons(
         pending.extend(next);
     }
 
-    let marked = parsed().filter(|&(_, id)| sources.headers[id].is_marked());
+    let marked = parsed().filter(|&(_, id)| sources.headers[id].is_reflected());
     let lines = marked.map(|(step, id)| {
         let reason = match (&everything, change(id), blamed.get(&id), changed.first()) {
             (Some(reason), ..) => reason.clone(),

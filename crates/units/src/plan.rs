@@ -61,7 +61,24 @@ pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<Translatio
         units.push(TranslationUnit { compile, modules: members, roots, forced, graph });
     }
     units.reverse();
+    let libraries = (0..sources.headers.len()).filter(|&id| sources.headers[id].binds_library);
+    units.extend(libraries.map(|id| of_library(id, sources, resolver)));
     units
+}
+
+/// A bound library has a unit to itself, after those of the modules. So it is read as a source file
+/// would include it, and an edit of a marked header never parses it again.
+fn of_library<'a>(
+    header: HeaderId,
+    sources: &'a Sources,
+    resolver: &mut Resolver,
+) -> TranslationUnit<'a> {
+    let module = sources.owners[header];
+    let compile = &sources.project.modules[module].compile;
+    let forced = resolver.forced_headers(&compile.force_includes, &compile.search);
+    let starts = forced.iter().copied().chain([header]);
+    let graph = IncludeGraph::new(&sources.headers, starts, &compile.search, resolver);
+    TranslationUnit { compile, modules: vec![module], roots: vec![header], forced, graph }
 }
 
 /// Whether all the headers of a module can be expected to parse under another's options. Where they

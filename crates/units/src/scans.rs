@@ -58,6 +58,11 @@ fn scan_module(
     let earlier: Vec<_> = module.headers.iter().map(|path| kept.remove(path.as_str())).collect();
 
     let scanned = earlier.into_par_iter().zip(&module.headers).map(|(earlier, path)| {
+        if let Some(bind) = module.binds.iter().find(|bind| bind.path == *path) {
+            let header = Header::new(path.clone(), bind.text().into(), names);
+            let absent = Watched::by_stamp(path.clone(), clock);
+            return Ok((Header { binds_library: true, ..header }, absent));
+        }
         earlier.and_then(if_untouched).map_or_else(|| read(path, names, clock), Ok)
     });
     let scanned: Vec<_> = scanned.collect();
@@ -74,7 +79,8 @@ fn scan_module(
 fn if_untouched((file, size, scan): Kept) -> Option<(Header, Watched)> {
     let digest = file.digest().filter(|_| file.is_untouched())?;
     let text = Text::unread(file.path.clone(), size, digest);
-    Some((Header { path: file.path.clone(), text, digest, scan, metadata: None }, file))
+    let path = file.path.clone();
+    Some((Header { path, text, digest, scan, metadata: None, binds_library: false }, file))
 }
 
 fn read(path: &Utf8Path, names: &MarkerNames, clock: Clock) -> Result<(Header, Watched)> {

@@ -25,6 +25,7 @@ impl RuntimeHeaders {
             text: text.as_bytes(),
             blank: Vec::new(),
             marked: false,
+            binds_library: false,
             names: Default::default(),
         })
     }
@@ -94,7 +95,8 @@ impl Sources {
                 path: header.path.clone(),
                 text: &header.text,
                 blank: generated.map(|(range, _)| range.clone()).collect(),
-                marked: header.is_marked(),
+                marked: header.is_reflected(),
+                binds_library: header.binds_library,
                 names: self.headers.names.clone(),
             }
         });
@@ -105,6 +107,9 @@ impl Sources {
     /// else by the way from the generated code's own folder.
     pub fn include_name(&self, id: HeaderId, resolver: &mut Resolver) -> String {
         let (path, module) = (&self.headers[id].path, &self.project.modules[self.owners[id]]);
+        if self.headers[id].binds_library {
+            return format!("{}.h", path.file_name().unwrap_or_default());
+        }
         let search = &module.compile.search;
         let names = search.folders(false).filter_map(|folder| path.strip_prefix(folder).ok());
         let mut names: Vec<_> = names.map(|name| name.as_str().replace('\\', "/")).collect();

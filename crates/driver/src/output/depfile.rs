@@ -23,7 +23,8 @@ fn input_files(analysis: &Analysis, options: &Options) -> Vec<Utf8PathBuf> {
         folders.entry(folder).or_insert_with(resolved).join(name)
     });
     let own = project.files.iter().map(|(path, _)| path);
-    let headers = analysis.sources.headers.iter().map(|header| &header.path);
+    let headers = analysis.sources.headers.iter().filter(|header| !header.binds_library);
+    let headers = headers.map(|header| &header.path);
     let library = analysis.library.iter().map(|library| &library.path);
     externals.chain(own.chain(headers).chain(library).cloned()).collect()
 }

@@ -2,10 +2,11 @@
 
 use super::{collisions::collisions, planned::Planned};
 use crate::backends::Backends;
-use mirrorc_diagnostics::Diagnostic;
-use mirrorc_emit::{Contributions, Input, Memo};
+use mirrorc_diagnostics::{Code, Diagnostic};
+use mirrorc_emit::{Contributions, Input, Memo, OutputFile, cpp::library};
 use mirrorc_lower::Skip;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use tracing::info_span;
 
 #[derive(Default)]
@@ -38,6 +39,15 @@ pub fn all(backends: &Backends, input: &Input) -> Emitted {
     info_span!("finish").in_scope(|| files.extend(finish()));
 
     emitted.diagnostics.extend(emitted.skipped_in_print.iter().filter_map(Skip::diagnostic));
+    // Nobody asked for each member of a library, so only `mirrorc report` lists those.
+    let libraries = input.model.libraries().flat_map(|(.., library)| &library.files);
+    let libraries: FxHashSet<_> = libraries.map(String::as_str).collect();
+    emitted.diagnostics.retain(|it| {
+        it.code != Code::NotBindable
+            || it.span.as_ref().is_none_or(|span| !libraries.contains(span.file.as_str()))
+    });
+    let headers = library::headers(input.model);
+    files.extend(OutputFile::in_modules(input.project, |module| &module.generated_dir, headers));
     emitted.diagnostics.extend(collisions(&files));
     emitted.files = files.into_par_iter().filter_map(Planned::printed).collect();
     emitted

@@ -121,10 +121,10 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             unspelled,
             headers,
         } = module;
-        let headers =
-            headers.iter().map(|Header { path, include, bodies: _, undefined_macros: _ }| {
-                (path.as_str(), include)
-            });
+        let headers = headers.iter().map(|header| {
+            let Header { path, include, bodies: _, undefined_macros: _, library } = header;
+            (path.as_str(), include, library.as_ref().map(|library| &library.includes))
+        });
         let settings = (reference_only, shards, export_macro, precompiled_header, unspelled);
         (name, depends, settings, adaptors, own_csharp, headers.collect::<Vec<_>>())
     }

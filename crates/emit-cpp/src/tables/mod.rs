@@ -12,7 +12,7 @@ mod virtual_bases;
 use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
 use mirrorc_emit::cpp::fields::{EMPTY, Fields, counted, text};
 use mirrorc_emit::cpp::table_names::{self, holder};
-use mirrorc_emit::cpp::{confirm, definitions, without_macros};
+use mirrorc_emit::cpp::{confirm, definitions, library, without_macros};
 use mirrorc_emit::{File, Writer, put};
 use mirrorc_model::{Origin, TypeDef, TypeKind, keys};
 use rows::{flags, named, table};
@@ -81,7 +81,6 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
         confirm::reflected_type(out, unit, def, has_own_bodies);
         out.gap();
         let name = named(out, &text(def.name.as_str()), &def.metadata, "type_specifiers");
-        let real = if def.polymorphic { "mirrorc::tables::real<MirrorcType>()" } else { EMPTY };
         fields = Fields::default()
             .required(
                 "shape",
@@ -95,7 +94,7 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
             .optional("functions", functions::methods(out, unit, def))
             .optional("constructors", functions::constructors(out, unit, def))
             .optional("bases", bases(out, unit, def))
-            .optional("real", real)
+            .optional("real", library::real_type(unit, def))
             .optional("tracked", lifetimes::tracked(def))
             .optional("unmarked_pointers", lifetimes::unmarked_pointers(out, def))
             .optional("statics", properties::describe_statics(out, unit, def));

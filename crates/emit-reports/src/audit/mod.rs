@@ -1,6 +1,7 @@
 //! What each back end binds and what it skips, grouped by reason.
 
 mod broma;
+mod libraries;
 mod verdicts;
 
 pub use verdicts::Verdicts;
@@ -79,6 +80,7 @@ impl Audit {
         let back_ends = back_ends.into_iter().map(|Verdicts { name, mut verdicts }| {
             verdicts.extend(warnings().filter_map(Verdict::of_warning));
             verdicts.extend(broma::verdicts(model));
+            verdicts.extend(libraries::verdicts(model));
             let tally = |kinds: &[&str]| {
                 let own = verdicts.iter().filter(|it| kinds.contains(&it.kind));
                 let count = |outcome| own.clone().filter(|it| it.outcome == outcome).count();

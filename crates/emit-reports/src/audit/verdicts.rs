@@ -2,7 +2,7 @@
 
 use mirrorc_diagnostics::{Diagnostic, LeftOutFunction, Span};
 use mirrorc_lower::{Coverage, Culprit, Effect, Phrase, Plan, Skip, SkipReason};
-use mirrorc_model::{Item, Model};
+use mirrorc_model::{Accessor, Item, Model};
 use std::collections::{HashMap, HashSet};
 
 /// What became of each item in one back end.
@@ -95,7 +95,9 @@ impl Judge<'_> {
         // Modules that do not know one another each describe the template instances that they use.
         let firsts: HashMap<_, _> = model.types.iter().rev().map(|def| (&def.name, def)).collect();
         let items = model.items().enumerate().filter(|(_, item)| {
+            // A variable counts once, by the function that reads it.
             !borrowed.contains(item.module())
+                && item.function().is_none_or(|it| it.accessor != Some(Accessor::Write))
                 && item.def().is_none_or(|def| std::ptr::eq(firsts[&def.name], def))
         });
         let (indices, items): (Vec<_>, Vec<_>) = items.unzip();

@@ -180,6 +180,10 @@ fn member(out: &mut Writer, unit: &Unit, def: &TypeDef, property: &Property, own
 
 /// `label` names the function for people, and `qualified` for the compiler.
 fn signature(out: &mut Writer, function: &Function, label: &str, qualified: &str) {
+    // Its thunk casts it to the type that the parse saw, which confirms that.
+    if function.is_variadic() {
+        return;
+    }
     let open = match function.receiver {
         Receiver::None => "MIRRORC_CONFIRM_FUNCTION(",
         Receiver::Const | Receiver::Mutable => "MIRRORC_CONFIRM_METHOD(",

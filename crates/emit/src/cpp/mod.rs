@@ -1,9 +1,11 @@
 //! For the emitters that write C++. Their code knows the type that it describes as `MirrorcType`.
 
 pub mod confirm;
+mod conversions;
 pub mod definitions;
 pub mod fields;
 pub mod forms;
+pub mod library;
 pub mod patterns;
 pub mod table_names;
 pub mod thunk;

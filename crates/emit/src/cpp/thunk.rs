@@ -8,10 +8,11 @@
 //! `argument_1` and so on, and `returned`.
 
 use super::fields::{EMPTY, Fields, text};
-use super::{exact_callee, forms, spelled};
+use super::{conversions, exact_callee, forms, spelled};
 use crate::{Writer, put, unit::Unit};
 use mirrorc_model::{
-    Elements, Function, ListPart, Overload, Passing, Receiver, StandIn, Type, Value,
+    Conversion, Elements, Function, Overload, Parameter, Passing, Receiver, Returned, StandIn,
+    Type, Value,
 };
 
 /// What a thunk calls.
@@ -132,6 +133,16 @@ impl Thunk<'_> {
             Receiver::Const => out.line("auto& self = *static_cast<const MirrorcType*>(object);"),
             Receiver::Mutable => out.line("auto& self = *static_cast<MirrorcType*>(object);"),
         }
+        let has_va_list = |it: &Parameter| it.has_conversion(Conversion::VaList);
+        if let Some(index) = self.function.parameters.iter().position(has_va_list) {
+            let text = conversions::given(index);
+            let open = format!("mirrorc::library::with_text({text}, [&](std::va_list list) {{");
+            return out.block(open, "});", |out| self.calls(out));
+        }
+        self.calls(out);
+    }
+
+    fn calls(&self, out: &mut Writer) {
         let (required, most) = (self.overload.required, self.function.parameters.len());
         if required == most {
             return self.call(out, most);
@@ -166,7 +177,7 @@ impl Thunk<'_> {
             return self.access(out);
         }
         let mut arguments: Vec<_> =
-            (0..count).flat_map(|index| self.arguments_for(index)).collect();
+            (0..count).flat_map(|index| conversions::arguments(self.function, index)).collect();
         if let Some(comparison) = self.comparison(&arguments) {
             return put!(out, "::new (result) bool({comparison});");
         }
@@ -174,10 +185,14 @@ impl Thunk<'_> {
             arguments.splice(0..0, ["object".to_owned(), "result".to_owned()]);
         }
         let callee = self.spelled_callee(count);
+        let converted = self.returned().map(|it| conversions::result(self.function, it));
+        let (before, after) = converted.unwrap_or_default();
         let (open, close) = match self.function.result.as_ref().map(|result| result.passing) {
-            None => (format!("{callee}("), ")"),
-            Some(Passing::Value) => (format!("::new (result) returned::Cpp({callee}("), "))"),
-            Some(_) => (format!("mirrorc::tables::refer(result, {callee}("), "))"),
+            None => (format!("{callee}("), ")".to_owned()),
+            Some(Passing::Value) => {
+                (format!("::new (result) returned::Cpp({before}{callee}("), format!("){after})"))
+            }
+            Some(_) => (format!("mirrorc::tables::refer(result, {callee}("), "))".to_owned()),
         };
         if self.may_refer_to_defaults(count) {
             out.list(&format!("void({open}"), &arguments, &format!("{close}),"));
@@ -189,25 +204,19 @@ impl Thunk<'_> {
         }
     }
 
-    /// What is passed for one parameter. A list is passed as the function declares it.
-    fn arguments_for(&self, index: usize) -> Vec<String> {
-        let given = format!("argument_{index}::from(arguments[{index}])");
-        let Elements::List(parts) = &self.function.parameters[index].elements else {
-            return vec![given];
-        };
-        let argument = |part: &ListPart| match part {
-            ListPart::Pointer(_) => format!("{given}.data()"),
-            ListPart::Count(it) => format!("mirrorc::tables::count_as<{}>({given}.size())", it.cpp),
-            ListPart::Span(it) => format!("{}({given})", it.cpp),
-        };
-        parts.iter().map(argument).collect()
+    /// The result of the function, if this is a form that converts it.
+    fn returned(&self) -> Option<&Returned> {
+        match &self.function.stand_in {
+            Some(StandIn::Call(returned)) => returned.as_deref(),
+            Some(StandIn::Ordering | StandIn::Equality) | None => None,
+        }
     }
 
     /// The expression of a form of `operator<=>`.
     fn comparison(&self, arguments: &[String]) -> Option<String> {
         let sign = self.function.name.strip_prefix("operator")?;
-        Some(match (self.function.stand_in?, self.callee, arguments) {
-            (StandIn::Lists, ..) => return None,
+        Some(match (self.function.stand_in.as_ref()?, self.callee, arguments) {
+            (StandIn::Call(_), ..) => return None,
             (StandIn::Equality, _, [left, right]) => format!("{left} == {right}"),
             (StandIn::Equality, ..) => format!("self == {}", arguments.concat()),
             (StandIn::Ordering, Callee::Free(name), _) => {
@@ -225,13 +234,15 @@ impl Thunk<'_> {
             Callee::Method => format!("MirrorcType::{name}"),
             Callee::Free(name) => format!("::{name}"),
         };
-        if self.overload.needs_cast && count == parameters.len() {
-            let result = if result.is_some() { "returned::Spelled" } else { "void" };
+        if (self.overload.needs_cast || self.function.is_variadic()) && count == parameters.len() {
+            let own = if result.is_some() { "returned::Spelled" } else { "void" };
+            let result = &self.returned().map_or(own.to_owned(), |it| spelled(&it.declared));
             let types = parameters.iter().enumerate().flat_map(|(at, it)| match &it.elements {
-                Elements::List(parts) => parts.iter().map(|it| spelled(it.declared())).collect(),
+                Elements::Parts(parts) => parts.iter().map(|it| spelled(&it.declared)).collect(),
                 Elements::One | Elements::Unknown => vec![format!("argument_{at}::Spelled")],
             });
-            let types: Vec<_> = types.collect();
+            let mut types: Vec<_> = types.collect();
+            types.extend(self.function.is_variadic().then(|| "...".to_owned()));
             return exact_callee(self.function, (result, &types), &qualified, "self");
         }
         if *receiver == Receiver::None { qualified } else { format!("self.{name}") }

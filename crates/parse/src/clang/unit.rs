@@ -17,6 +17,8 @@ pub struct Options<'a> {
     /// Paths and the texts that stand for them.
     pub files: Vec<(&'a str, &'a [u8])>,
     pub preprocessing_record: bool,
+    /// The root's children include the declarations of a precompiled header.
+    pub shows_precompiled: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,8 +64,8 @@ impl Unit {
             flags |= CXTranslationUnit_DetailedPreprocessingRecord;
         }
         let main = c_string(options.main);
-        // The 1 leaves the declarations of a precompiled header out of the root's children.
-        let mut unit = Self { index: call!(clang_createIndex(1, 0)), raw: null_mut() };
+        let index = call!(clang_createIndex((!options.shows_precompiled).into(), 0));
+        let mut unit = Self { index, raw: null_mut() };
         // SAFETY: each pointer leads to as many live elements as its count says.
         let code = unsafe {
             clang_parseTranslationUnit2(

@@ -55,7 +55,7 @@ impl<'u> Reader<'u> {
     }
 
     /// A later declaration of a function may add default arguments.
-    fn find_redeclarations(&mut self, scope: &[Cursor<'u>]) {
+    pub(super) fn find_redeclarations(&mut self, scope: &[Cursor<'u>]) {
         for &cursor in scope {
             if cursor.is_namespace_like() {
                 self.find_redeclarations(&cursor.children());

@@ -33,7 +33,8 @@ impl<'u> Reader<'u> {
         let (source, _) = self.files.source_of(cursor)?;
         let name = self.name_in_source(cursor);
         Some(Declared {
-            name_after_macro: Some(cursor.name()).filter(|compiled| *compiled != name),
+            name_after_macro: Some(cursor.name())
+                .filter(|compiled| *compiled != name && cursor.kind() != CXCursor_Constructor),
             name,
             span: self.files.span(cursor.place()?),
             marker: marker.map(|index| source.marked(index)),
@@ -45,6 +46,10 @@ impl<'u> Reader<'u> {
     /// Hundreds of macros in `windows.h` add an `A` or a `W` to a name, as to `PlaySound`. This gives
     /// the name without it. In generated code the same macro adds it again.
     pub(super) fn name_in_source(&self, cursor: Cursor<'u>) -> String {
+        // In a template, libclang spells a constructor with the template's parameters.
+        if let Some(class) = cursor.parent().filter(|_| cursor.kind() == CXCursor_Constructor) {
+            return class.name();
+        }
         let name = cursor.name();
         let is_written = |short: &&str| {
             self.files.source_of(cursor).is_some_and(|(source, offset)| {
@@ -129,9 +134,6 @@ impl<'u> Reader<'u> {
         let mut declared = self.declared(written, marker)?;
         declared.taints = self.taints(real);
         let is_constructor = real.kind() == CXCursor_Constructor;
-        if is_constructor {
-            declared.name = written.parent()?.name();
-        }
         let (source, _) = self.files.source_of(written)?;
         let as_written: Vec<_> = written.parameters().collect();
         let latest = self.redeclared.get(&written.first_declaration()).unwrap_or(&written);
@@ -147,7 +149,7 @@ impl<'u> Reader<'u> {
                 span: source.span(extent.unwrap_or(declared.span.range())),
                 ty: self.shapes.describe(ty),
                 default: as_last_written.get(index).and_then(|it| self.default_argument(*it)),
-                array: array_syntax(parameter.ty().canonical()),
+                array: array_syntax(parameter.ty()),
             });
         }
         let head = written.extent()?.start..declared.span.start;
@@ -156,7 +158,7 @@ impl<'u> Reader<'u> {
         let result = signature.result();
         let uncallable = [
             (real.is_deleted(), "is deleted"),
-            (real.is_variadic(), "takes `...`"),
+            (real.is_variadic(), Method::VARIADIC),
             (signature.is_rvalue_qualified(), "can only be called on an rvalue"),
             (says(b"consteval", head), "is `consteval`"),
             (
@@ -261,8 +263,10 @@ fn receiver(function: Cursor) -> Receiver {
 }
 
 /// libclang gives a parameter's own type as it is written, before an array decays to a pointer.
-fn array_syntax(ty: Type) -> ArraySyntax {
+fn array_syntax(written: Type) -> ArraySyntax {
+    let ty = written.canonical();
     match ty.array() {
+        _ if written.spelling().ends_with("va_list") => ArraySyntax::VaList,
         Some((_, length)) => ArraySyntax::Bounded(length),
         None if ty.kind() == CXType_IncompleteArray => ArraySyntax::Unbounded,
         None => ArraySyntax::None,

@@ -12,7 +12,9 @@ mod headers;
 mod hidden_bases;
 mod hookable;
 mod instantiate;
+mod library;
 mod limits;
+mod macros;
 mod main_file;
 mod members;
 mod offsets;
@@ -29,6 +31,7 @@ mod variables;
 mod wanted;
 
 pub use files::Files;
+pub use macros::Macros;
 pub use main_file::{Ending, MainFile};
 pub use wanted::Want;
 

@@ -1,0 +1,208 @@
+//! Decides how scripts hold each class of a library: as a value, or as an object that they may or
+//! may not make and copy.
+
+use super::{Library, guesses};
+use crate::array_names::suggests_count;
+use crate::declare::Form;
+use crate::module::Checker;
+use mirrorc_model::parsed::{CppType, Field, LibraryForm, LibraryName, Method, Record, Shape};
+use mirrorc_model::{Access, Metadata, keys};
+use mirrorc_project::BindKey;
+use rustc_hash::FxHashSet;
+
+/// What the library's functions do with its classes, each by its C++.
+#[derive(Default)]
+pub struct Uses<'a> {
+    /// A function returns one for its caller to change, so a copy would not do.
+    lent: FxHashSet<&'a str>,
+    /// A function frees one, so only the library may make them.
+    freed: FxHashSet<&'a str>,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn uses_of_classes(&self, library: &Library<'a>) -> Uses<'a> {
+        let mut uses = Uses::default();
+        for (name, method) in library.chosen_functions() {
+            self.note_uses(library, name, method, &mut uses);
+        }
+        for (name, method) in library.types.values().flat_map(|ty| Library::methods_of(ty)) {
+            if !library.rules.excludes_function(&name, method) {
+                self.note_uses(library, &name, method, &mut uses);
+            }
+        }
+        uses
+    }
+
+    fn note_uses(
+        &self,
+        library: &Library<'a>,
+        name: &LibraryName,
+        method: &'a Method,
+        uses: &mut Uses<'a>,
+    ) {
+        let lent = match self.index.shape(&method.result) {
+            // An operator or a setter gives its own object back.
+            Shape::Reference(class)
+                if name.qualified.starts_with(&format!("{}::", class.spelling)) =>
+            {
+                None
+            }
+            Shape::Reference(_) if name.split().1.starts_with("operator") => None,
+            Shape::Reference(class) => Some(class),
+            Shape::Pointer(class) if !self.may_return_array(library, name, method) => Some(class),
+            _ => None,
+        };
+        uses.lent.extend(lent.filter(|class| !class.is_const).map(|class| &*class.spelling));
+        for (index, parameter) in method.parameters.iter().enumerate() {
+            if let Shape::Pointer(class) = self.index.shape(&parameter.ty)
+                && self.is_freed(library, name, method, index)
+            {
+                uses.freed.insert(&class.spelling);
+            }
+        }
+    }
+
+    /// Whether a function destroys or takes over what it is given for a parameter.
+    pub(super) fn is_freed(
+        &self,
+        library: &Library<'a>,
+        name: &LibraryName,
+        method: &'a Method,
+        index: usize,
+    ) -> bool {
+        let parameter = &method.parameters[index].name;
+        if library.rules.of_parameter(BindKey::Owned, name, parameter).is_some() {
+            return true;
+        }
+        let can_be_freed = |ty: &'a CppType| match self.index.shape(ty) {
+            Shape::Pointer(target) => !target.is_const,
+            _ => library.class(&ty.spelling).is_some_and(|it| self.hides_memory(library, it.1)),
+        };
+        // Which of several it frees is not known, so scripts lose them all.
+        can_be_freed(&method.parameters[index].ty)
+            && guesses::frees(name.split().1)
+            && library.rules.of_parameter(BindKey::Borrowed, name, parameter).is_none()
+    }
+
+    pub(super) fn add_class_specifiers(
+        &self,
+        library: &Library<'a>,
+        spelling: &str,
+        uses: &Uses,
+        metadata: &mut Metadata,
+    ) {
+        let Some((ty, record)) = library.class(spelling) else { return };
+        if self.is_value_class(library, spelling, uses) {
+            return metadata.set_flag(keys::SCRIPT_VALUE);
+        }
+        let is_freed = self.lineage(record).iter().any(|it| uses.freed.contains(&*it.key.spelling));
+        if is_freed {
+            metadata.set_flag(keys::ABSTRACT);
+        }
+        // The implicit copy of such a class frees the same thing twice.
+        let has_destructor = matches!(ty.form, LibraryForm::Class { has_destructor: true, .. });
+        if is_freed || (has_destructor && !record.polymorphic) || self.hides_memory(library, record)
+        {
+            metadata.set_flag(keys::NO_COPY);
+        }
+        if record.polymorphic && library.rules.of(BindKey::Scriptable, &ty.name).is_some() {
+            metadata.set_flag(keys::SCRIPTABLE);
+        }
+    }
+
+    /// The record, and then its public bases at any depth.
+    fn lineage(&self, record: &'a Record) -> Vec<&'a Record> {
+        let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        [record].into_iter().chain(bases.flat_map(|&base| self.lineage(base))).collect()
+    }
+
+    /// Whether a table of its fields says all that there is to say of one.
+    fn is_value_class(&self, library: &Library<'a>, spelling: &str, uses: &Uses) -> bool {
+        let Some((ty, record)) = library.class(spelling) else { return self.is_value(spelling) };
+        let is_plain = |field: &'a Field| {
+            let name = ty.name.member(&field.declared.name, &field.declared.span);
+            let element = self.element_of(&field.ty);
+            let is_number = match self.index.shape(element) {
+                Shape::Scalar(_) | Shape::Enum(_) => true,
+                Shape::Character(_) => element.spelling == field.ty.spelling,
+                _ => false,
+            };
+            (is_number || self.is_value_class(library, &element.spelling, uses))
+                && field.access == Access::Public
+                && field.bit_width.is_none()
+                && !field.ty.is_const
+                && !library.rules.excludes(&name)
+                && library.rules.of(BindKey::ReadOnly, &name).is_none()
+        };
+        matches!(ty.form, LibraryForm::Class { has_union: false, .. })
+            && record.plainness.trivially_copyable
+            && record.constructible
+            && record.bases.is_empty()
+            && record.non_public_bases.is_empty()
+            && !record.fields.is_empty()
+            && record.fields.len() == record.plainness.field_count
+            && !uses.lent.contains(spelling)
+            && !library.is_base(spelling)
+            && !record.fields.iter().any(|field| self.counts_an_array(record, field))
+            && record.fields.iter().all(is_plain)
+    }
+
+    /// Whether a type that has been declared is a value to scripts.
+    pub(super) fn is_value(&self, spelling: &str) -> bool {
+        self.find(spelling).map(|index| &self.state.known[index]).is_some_and(|known| {
+            let metadata = match known.form {
+                Form::Checked(def) => &def.metadata,
+                Form::Record(_) | Form::Enum(_) => &known.metadata,
+            };
+            metadata.has(keys::SCRIPT_VALUE)
+        })
+    }
+
+    /// What is left of a type without its array bounds.
+    pub(super) fn element_of(&self, ty: &'a CppType) -> &'a CppType {
+        match self.index.shape(ty) {
+            Shape::Array(element, _) => self.element_of(element),
+            _ => ty,
+        }
+    }
+
+    /// Whether a field may say how much of an array beside it is in use.
+    pub(super) fn counts_an_array(&self, record: &Record, field: &Field) -> bool {
+        let is_array = |it: &Field| matches!(self.index.shape(&it.ty), Shape::Array(..));
+        self.is_integer(&field.ty)
+            && suggests_count(&field.declared.name)
+            && record.fields.iter().any(is_array)
+    }
+
+    /// Whether it may point to memory that scripts do not see. It may then own that memory, and its
+    /// integers may say how large that is.
+    pub(super) fn hides_memory(&self, library: &Library<'a>, record: &'a Record) -> bool {
+        let Some((ty, record)) = library.class(&record.key.spelling) else {
+            return record.plainness.field_count > 0 || !record.pointees.is_empty();
+        };
+        let hides = |field: &'a Field| {
+            let element = self.element_of(&field.ty);
+            match self.index.shape(element) {
+                Shape::Pointer(target) => match self.index.shape(target) {
+                    Shape::Function { .. } => false,
+                    Shape::Character(_) => !target.is_const,
+                    _ => !self.is_link(library, &ty.name, field),
+                },
+                Shape::Record | Shape::Instance { .. } => match library.class(&element.spelling) {
+                    Some((_, held)) => self.hides_memory(library, held),
+                    None => self.rule(element).is_none() && self.find(&element.spelling).is_none(),
+                },
+                _ => false,
+            }
+        };
+        let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        record.fields.iter().any(hides) || bases.any(|&base| self.hides_memory(library, base))
+    }
+}
+
+impl Library<'_> {
+    pub(super) fn is_base(&self, spelling: &str) -> bool {
+        let records = self.types.keys().filter_map(|it| self.class(it));
+        records.flat_map(|(_, record)| &record.bases).any(|base| *base.ty.spelling == *spelling)
+    }
+}

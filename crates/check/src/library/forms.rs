@@ -1,0 +1,154 @@
+//! Gives a function of a library the forms that scripts call it through.
+
+use super::Library;
+use super::functions::Reason;
+use crate::comparisons;
+use crate::lists::{Replacement, form_with};
+use crate::module::Checker;
+use mirrorc_model::library::LeftOutKind;
+use mirrorc_model::parsed::{LibraryName, Method, Record};
+use mirrorc_model::{
+    Conversion, Elements, Function, Overload, Parameter, Part, Passing, StandIn, Type, Value, keys,
+};
+use mirrorc_project::{BindKey, BindRule};
+
+/// A function that is being bound.
+pub struct Call<'c, 'a> {
+    pub library: &'c Library<'a>,
+    pub name: &'c LibraryName,
+    pub method: &'a Method,
+    pub class: Option<&'a Record>,
+    /// As [`LibraryFunction::has_macro`](mirrorc_model::parsed::LibraryFunction::has_macro).
+    pub has_macro: bool,
+}
+
+impl<'a> Call<'_, 'a> {
+    /// What the project says of the parameter at an index.
+    pub fn rule(&self, key: BindKey, index: usize) -> Option<&'a BindRule> {
+        self.library.rules.of_parameter(key, self.name, &self.method.parameters[index].name)
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn add_forms(
+        &mut self,
+        call: &Call<'_, 'a>,
+        function: &mut Function,
+    ) -> Result<(), Reason> {
+        let borrowed = (0..function.parameters.len()).filter(|&index| {
+            matches!(function.parameters[index].value.ty, Type::Object { .. } | Type::Struct { .. })
+                && call.rule(BindKey::Borrowed, index).is_some()
+        });
+        let borrowed: Vec<_> = borrowed.map(|index| &*function.parameters[index].name).collect();
+        if !borrowed.is_empty() {
+            function.metadata.set(keys::SCRIPT_NO_KEEP, borrowed.join(", "));
+        }
+        self.mark_format(call, function)?;
+
+        let (mut replacements, refusal) = self.replacements(call, function);
+        let mut kept = function.parameters.len();
+        if let Some((index, reason)) = &refusal {
+            // C++ supplies the parameters from there on, if they have default arguments.
+            let overload = Overload::new(function, []);
+            if *index < overload.required || overload.needs_cast {
+                return Err(reason.clone());
+            }
+            kept = *index;
+            replacements.retain(|it| it.replaces.end <= kept);
+        }
+        if function.name == comparisons::THREE_WAY && refusal.is_none() {
+            function.script_forms = comparisons::forms(function, call.method.is_defaulted);
+            return Ok(());
+        }
+
+        let is_declared_form = replacements.is_empty() && refusal.is_none();
+        let mut shortened = function.clone();
+        shortened.parameters.truncate(kept);
+        let mut form = form_with(&shortened, replacements);
+        self.convert_result(call, &mut form)?;
+        if let Some((index, reason)) = refusal {
+            let name = &function.parameters[index].name;
+            let reason = format!("scripts cannot pass `{name}` or what follows it: {reason}");
+            call.library.leave_out(LeftOutKind::Parameters, call.name, reason);
+        }
+        if !is_declared_form || form.stand_in != Some(StandIn::Call(None)) {
+            function.script_forms = with_null_pointers(form);
+        }
+        Ok(())
+    }
+
+    /// Also gives the first parameter that scripts cannot pass, and why.
+    fn replacements(
+        &mut self,
+        call: &Call<'_, 'a>,
+        function: &Function,
+    ) -> (Vec<Replacement>, Option<(usize, Reason)>) {
+        let mut found: Vec<Replacement> = Vec::new();
+        let mut refusals = Vec::new();
+        let count = function.parameters.len();
+        let is_free = |found: &[Replacement], at| found.iter().all(|it| !it.replaces.contains(&at));
+
+        // Groups go first, since an integer that one has taken counts no other pointer.
+        for index in 0..count {
+            match is_free(&found, index).then(|| self.group_at(call, function, index)) {
+                Some(Ok(Some(group))) if group.replaces.clone().all(|at| is_free(&found, at)) => {
+                    found.push(group);
+                }
+                Some(Ok(Some(_))) => refusals.push((index, super::pointers::MAY_BE_ARRAY.into())),
+                Some(Err(reason)) => refusals.push((index, reason)),
+                Some(Ok(None)) | None => {}
+            }
+        }
+        let free: Vec<_> = (0..count).filter(|&index| is_free(&found, index)).collect();
+        for &index in &free {
+            match self.single_at(call, function, index, &free) {
+                Ok(replacement) => found.extend(replacement),
+                Err(reason) => refusals.push((index, reason)),
+            }
+        }
+        found.sort_by_key(|it| it.replaces.start);
+        (found, refusals.into_iter().min_by_key(|(index, _)| *index))
+    }
+}
+
+/// The forms of a function whose pointers to numbers may be null, as with `bool* open = nullptr`.
+/// Luau passes nil for those. C# has an overload without them, and one that takes each by `ref`.
+fn with_null_pointers(mut form: Function) -> Vec<Function> {
+    let may_be_null =
+        |it: &Parameter| it.default.is_some() && it.has_conversion(Conversion::Address);
+    if !form.parameters.iter().any(may_be_null) {
+        return vec![form];
+    }
+    let part = |it: &Parameter, conversion| match &it.elements {
+        Elements::Parts(parts) => Part { conversion, ..parts[0].clone() },
+        _ => Part { declared: it.value.clone(), conversion },
+    };
+
+    let mut with_nil = form.clone();
+    with_nil.metadata.set_flag(keys::NO_C_SHARP);
+    for parameter in with_nil.parameters.iter_mut().filter(|it| may_be_null(it)) {
+        parameter.elements = Elements::Parts(vec![part(parameter, Conversion::OptionalAddress)]);
+        let element = parameter.value.clone();
+        let ty = Type::Optional { element: element.ty.into() };
+        parameter.value =
+            Value::instance(ty, "std::optional", element.spelling, Passing::Reference);
+    }
+
+    form.metadata.set_flag(keys::NO_LUA);
+    let mut without = Function { parameters: Vec::new(), ..form.clone() };
+    let mut nulls = Vec::new();
+    for parameter in &form.parameters {
+        if may_be_null(parameter) {
+            nulls.push(part(parameter, Conversion::Null));
+            continue;
+        }
+        match &parameter.elements {
+            Elements::Parts(parts) => nulls.extend_from_slice(parts),
+            _ => nulls.push(part(parameter, Conversion::Same)),
+        }
+        let elements = Elements::Parts(std::mem::take(&mut nulls));
+        without.parameters.push(Parameter { elements, ..parameter.clone() });
+    }
+    form.parameters.iter_mut().filter(|it| may_be_null(it)).for_each(|it| it.default = None);
+    vec![without, form, with_nil]
+}

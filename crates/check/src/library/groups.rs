@@ -1,0 +1,251 @@
+//! Finds the parameters of a library's function that belong together, such as an array and its
+//! length.
+
+use super::forms::Call;
+use super::functions::{Reason, undescribed};
+use super::pointers::MAY_BE_ARRAY;
+use super::{guesses, rules};
+use crate::array_names::{counts_elements, suggests_array, suggests_count};
+use crate::lists::{Replacement, counted, text_value};
+use crate::module::Checker;
+use mirrorc_model::parsed::{ArraySyntax, CppType, Method, Shape};
+use mirrorc_model::{
+    Conversion, Elements, Function, Part, Passing, Receiver, Scalar, Spelling, Type, Value,
+};
+use mirrorc_project::BindKey;
+
+pub type Found = Result<Option<Replacement>, Reason>;
+
+impl<'a> Checker<'a, '_> {
+    /// Makes the text before a `...` go in its place. No call of such a function is safe otherwise,
+    /// so this holds for reflection too.
+    pub(super) fn mark_format(&self, call: &Call, function: &mut Function) -> Result<(), Reason> {
+        if call.method.uncallable.as_deref() != Some(Method::VARIADIC) {
+            return Ok(());
+        }
+        let last = function.parameters.last_mut().filter(|last| {
+            last.value.cpp.as_str() == "const char *"
+                && guesses::prints(call.name.split().1, &last.name)
+        });
+        let last = last.ok_or("it takes `...`, and not as `printf` does")?;
+        let part = Part { declared: last.value.clone(), conversion: Conversion::FormatAndText };
+        last.elements = Elements::Parts(vec![part]);
+        Ok(())
+    }
+
+    /// The group that the parameter at an index leads, if it does.
+    pub(super) fn group_at(
+        &mut self,
+        call: &Call<'_, 'a>,
+        function: &Function,
+        index: usize,
+    ) -> Found {
+        let parsed = &call.method.parameters[index];
+        let Shape::Pointer(element) = self.index.shape(&parsed.ty) else {
+            return Ok(self.span_at(call.method, function, index));
+        };
+        if parsed.array == ArraySyntax::VaList
+            || function.parameters[index].elements != Elements::One
+        {
+            return Ok(None);
+        }
+        if let Shape::Function { result, parameters } = self.index.shape(element) {
+            return self.callback_at(call, function, index, result, parameters).map(Some);
+        }
+        let found = match [BindKey::Arrays, BindKey::Buffers].map(|key| call.rule(key, index)) {
+            [Some(rule), _] | [_, Some(rule)] => {
+                self.described_array(call, function, index, element, &rule.parameters[1])?
+            }
+            _ if call.rule(BindKey::Single, index).is_some() => return Ok(None),
+            _ if self.is_character(element) => match self.text_at(call, function, index, element) {
+                Some(text) => text,
+                None => return Ok(None),
+            },
+            _ => match self.evident_array(call, function, index, element)? {
+                Some(array) => array,
+                None => return Ok(None),
+            },
+        };
+        self.check_copy_is_enough(call, index, element)?;
+        Ok(Some(found))
+    }
+
+    /// The function gets a copy that lasts for the call, which it must neither free nor store.
+    pub(super) fn check_copy_is_enough(
+        &self,
+        call: &Call<'_, 'a>,
+        index: usize,
+        element: &CppType,
+    ) -> Result<(), Reason> {
+        let Call { library, name, method, class, .. } = *call;
+        if self.is_freed(library, name, method, index) {
+            return Err("it may free what scripts hold a copy of".to_owned());
+        }
+        let could_hold_it = |ty: &CppType| {
+            matches!(self.index.shape(ty), Shape::Pointer(target)
+                if target.spelling == element.spelling && (target.is_const || !element.is_const))
+        };
+        // Nearly every class with a name would lose its methods that take text.
+        let may_store = method.is_constructor
+            || (method.receiver == Receiver::Mutable && !self.is_character(element));
+        let mut fields = class.iter().flat_map(|class| &class.fields);
+        if may_store
+            && fields.any(|it| could_hold_it(&it.ty))
+            && call.rule(BindKey::Borrowed, index).is_none()
+        {
+            return Err("its class may store a pointer to what lasts only for the call".to_owned());
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_character(&self, ty: &CppType) -> bool {
+        *ty.spelling == *"char"
+    }
+
+    pub(super) fn is_text(&self, ty: &CppType) -> bool {
+        *ty.spelling == *"const char *"
+    }
+
+    fn text_at(
+        &self,
+        call: &Call<'_, 'a>,
+        function: &Function,
+        index: usize,
+        element: &CppType,
+    ) -> Option<Replacement> {
+        let (text, next) = (&call.method.parameters[index], call.method.parameters.get(index + 1)?);
+        let is_length = self.is_integer(&next.ty) && guesses::measures(&next.name, &text.name);
+        let conversions = match element.is_const {
+            false if is_length => return Some(text_buffer(function, index)),
+            false => return None,
+            true if is_length => [Conversion::Data, Conversion::Count],
+            true if self.is_text(&next.ty) && guesses::is_end(&next.name) => {
+                [Conversion::Data, Conversion::End]
+            }
+            true if next.array == ArraySyntax::VaList
+                && guesses::prints(call.name.split().1, &text.name) =>
+            {
+                [Conversion::Format, Conversion::VaList]
+            }
+            true => return None,
+        };
+        Some(Replacement::new(function, index, index, text_value("char"), &conversions))
+    }
+
+    /// An array whose length the project gives: a parameter beside it, or a number.
+    fn described_array(
+        &mut self,
+        call: &Call<'_, 'a>,
+        function: &Function,
+        index: usize,
+        element: &'a CppType,
+        length: &str,
+    ) -> Result<Replacement, Reason> {
+        if let Ok(length) = length.parse::<u32>() {
+            return self.fixed_array(function, index, element, length.into());
+        }
+        let count = self.count_beside(call.method, index, |name| rules::matches(length, name));
+        let count = count.ok_or(format!("no integer `{length}` stands beside its array"))?;
+        match (self.is_character(element), element.is_const) {
+            (true, false) if count > index => Ok(text_buffer(function, index)),
+            (true, true) => {
+                Ok(counted(function, index, count, text_value("char"), Conversion::Data))
+            }
+            _ => self.counted_array(function, index, count, element),
+        }
+    }
+
+    /// An array that its declaration or its name shows to be one, with a length.
+    fn evident_array(
+        &mut self,
+        call: &Call<'_, 'a>,
+        function: &Function,
+        index: usize,
+        element: &'a CppType,
+    ) -> Found {
+        let parsed = &call.method.parameters[index];
+        let is_plural = suggests_array(&parsed.name, &element.spelling);
+        let is_array = match self.index.shape(element) {
+            _ if parsed.array != ArraySyntax::None => true,
+            Shape::Scalar(kind) => element.is_const || is_plural || *kind == Scalar::U8,
+            Shape::Pointer(_) => self.is_text(element) && (element.is_const || is_plural),
+            Shape::Enum(_) => is_plural,
+            _ => is_plural && self.is_value(&element.spelling),
+        };
+        let is_byte = matches!(self.index.shape(element), Shape::Scalar(Scalar::U8));
+        let count = call.method.parameters.get(index + 1).filter(|next| {
+            self.is_integer(&next.ty)
+                && suggests_count(&next.name)
+                && (is_byte || counts_elements(&next.name))
+        });
+        match (parsed.array, count) {
+            (ArraySyntax::Bounded(_), Some(_)) => Err(MAY_BE_ARRAY.to_owned()),
+            (ArraySyntax::Bounded(length), None) => {
+                self.fixed_array(function, index, element, length).map(Some)
+            }
+            (_, Some(_)) if is_array => {
+                self.counted_array(function, index, index + 1, element).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn fixed_array(
+        &mut self,
+        function: &Function,
+        index: usize,
+        element: &'a CppType,
+        length: u64,
+    ) -> Result<Replacement, Reason> {
+        let list = self.copied_list(element, Some(length))?;
+        Ok(Replacement::new(function, index, index, list, &[Conversion::Data]))
+    }
+
+    fn counted_array(
+        &mut self,
+        function: &Function,
+        index: usize,
+        count: usize,
+        element: &'a CppType,
+    ) -> Result<Replacement, Reason> {
+        let mut list = self.copied_list(element, None)?;
+        if !self.is_text(element) {
+            return Ok(counted(function, index, count, list, Conversion::Data));
+        }
+        list.passing = Passing::ConstReference;
+        Ok(counted(function, index, count, list, Conversion::Texts))
+    }
+
+    /// A list that owns all its elements: bytes for a `void`, and strings for pointers to text.
+    pub(super) fn copied_list(
+        &mut self,
+        element: &'a CppType,
+        length: Option<u64>,
+    ) -> Result<Value, Reason> {
+        let passing = if element.is_const { Passing::ConstReference } else { Passing::Reference };
+        let vector_of = |ty: Type, cpp: &str| {
+            let ty = Type::Vector { element: ty.into() };
+            Value::instance(ty, "std::vector", Spelling::plain(cpp), passing)
+        };
+        match self.index.shape(element) {
+            Shape::Void if length.is_none() => {
+                Ok(vector_of(Type::Scalar { kind: Scalar::U8 }, "unsigned char"))
+            }
+            _ if self.is_text(element) && length.is_none() => {
+                Ok(vector_of(Type::String { view: false }, "std::string"))
+            }
+            _ if !self.can_copy(element) => {
+                Err(format!("it has an array of `{}`, which cannot be copied", element.spelling))
+            }
+            _ => self.list_value(element, length).ok_or_else(|| undescribed(element)),
+        }
+    }
+}
+
+/// The size stays a parameter, since it says how much the function may write.
+fn text_buffer(function: &Function, index: usize) -> Replacement {
+    let text = Value { passing: Passing::Reference, ..text_value("char") };
+    let size = function.parameters[index + 1].value.clone();
+    let size = Replacement::new(function, index + 1, index + 1, size, &[Conversion::BufferSize]);
+    Replacement::new(function, index, index, text, &[Conversion::TextBuffer]).join(size).required()
+}

@@ -1,0 +1,214 @@
+//! Binds the public declarations of a library that a `[[bind]]` names.
+//!
+//! Nobody has marked these one by one, so what cannot be bound safely draws no warning. It goes on
+//! a list that `mirrorc report` shows.
+
+mod callbacks;
+mod classes;
+mod constants;
+mod fields;
+mod forms;
+mod functions;
+mod groups;
+mod guesses;
+mod pointers;
+mod results;
+mod rules;
+mod selection;
+
+use crate::declare::{Form, Known};
+use crate::module::Checker;
+use camino::Utf8Path;
+use mirrorc_diagnostics::{Code, Diagnostic, Span};
+use mirrorc_model::library::{LeftOut, LeftOutKind};
+use mirrorc_model::parsed::{
+    LibraryForm, LibraryName, LibraryType, ParsedHeader, ParsedLibrary, Record,
+};
+use mirrorc_model::{Metadata, Origin, ReflectedName, TypeDef, keys};
+use mirrorc_project::{Bind, BindKey, Project};
+use rules::Rules;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// One `[[bind]]` of the module that is being checked.
+pub struct Library<'a> {
+    bind: &'a Bind,
+    parsed: &'a ParsedLibrary,
+    header: &'a ParsedHeader,
+    rules: Rules<'a>,
+    /// Those that are to be bound, by their C++.
+    types: FxHashMap<&'a str, &'a LibraryType>,
+    /// The names of the macros that have been bound.
+    macros: RefCell<Vec<String>>,
+    left_out: RefCell<Vec<LeftOut>>,
+}
+
+const EXCLUDED: &str = "the project leaves it out";
+const TEMPLATE: &str = "it is a template";
+const SPOILT: &str = "it depends on a clang error";
+
+impl<'a> Library<'a> {
+    fn leave_out(&self, kind: LeftOutKind, name: &LibraryName, reason: impl Into<String>) {
+        let (name, span, reason) = (name.qualified.clone(), name.span.clone(), reason.into());
+        self.left_out.borrow_mut().push(LeftOut { name, kind, span, reason });
+    }
+
+    /// The record of a class that is to be bound.
+    fn class(&self, spelling: &str) -> Option<(&'a LibraryType, &'a Record)> {
+        let ty = *self.types.get(spelling)?;
+        let LibraryForm::Class { record, .. } = &ty.form else { return None };
+        Some((ty, record))
+    }
+
+    /// Its name under the scope, inside those of the classes around it.
+    fn reflected_name(&self, name: &LibraryName) -> String {
+        let is_outer = |it: &&LibraryType| {
+            name.qualified.strip_prefix(&it.name.qualified)
+                == Some(&format!("::{}", name.split().1))
+        };
+        let outer = name.split().0.and_then(|_| self.parsed.types.iter().find(is_outer));
+        let scope = outer.map_or(self.bind.scope.clone(), |it| self.reflected_name(&it.name));
+        format!("{scope}::{}", self.rules.own_name(name))
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// It comes after the marked types, which a library leaves as they are.
+    pub fn declare_libraries(&mut self) {
+        for bind in &self.module.binds {
+            let path = bind.path.as_str();
+            let found = self.index.libraries.get(path).zip(self.index.headers.get(path));
+            let Some((&parsed, &header)) = found else { continue };
+            let (types, macros, left_out) = Default::default();
+            let mut library =
+                Library { bind, parsed, header, rules: Rules::new(bind), types, macros, left_out };
+            self.select_types(&mut library);
+
+            let mut scope = Metadata::default();
+            [keys::ABSTRACT, keys::NO_COPY].into_iter().for_each(|flag| scope.set_flag(flag));
+            let form = Form::Record(&parsed.scope);
+            self.declare_from(&library, &bind.scope, &bind.span, form, scope);
+            let uses = self.uses_of_classes(&library);
+            for ty in &parsed.types {
+                self.declare_library_type(&library, ty, &uses);
+            }
+            self.libraries.push(Rc::new(library));
+        }
+    }
+
+    fn declare_library_type(
+        &mut self,
+        library: &Library<'a>,
+        ty: &'a LibraryType,
+        uses: &classes::Uses,
+    ) {
+        if !ty.spelling().is_some_and(|spelling| library.types.contains_key(spelling)) {
+            return;
+        }
+        let mut metadata = mirrorc_specifiers::metadata(ty.doc.as_deref(), None);
+        let form = match &ty.form {
+            LibraryForm::Class { record, .. } => {
+                self.add_class_specifiers(library, &record.key.spelling, uses, &mut metadata);
+                Form::Record(record)
+            }
+            LibraryForm::Declared { stand_in, .. } => {
+                [keys::ABSTRACT, keys::NO_COPY].into_iter().for_each(|it| metadata.set_flag(it));
+                Form::Record(stand_in)
+            }
+            LibraryForm::Enum(read) => {
+                if guesses::is_flags(ty.name.split().1) {
+                    metadata.set_flag(keys::BIT_MASK);
+                }
+                Form::Enum(read)
+            }
+            LibraryForm::Template => return,
+        };
+        let name = library.reflected_name(&ty.name);
+        self.declare_from(library, &name, &ty.name.span, form, metadata);
+    }
+
+    fn declare_from(
+        &mut self,
+        library: &Library<'a>,
+        name: &str,
+        span: &Span,
+        form: Form<'a>,
+        metadata: Metadata,
+    ) {
+        self.state.add(Known {
+            name: ReflectedName::new(name),
+            spelling: match form {
+                Form::Record(record) => &record.key.spelling,
+                Form::Enum(read) => &read.spelling,
+                Form::Checked(def) => def.cpp.as_str(),
+            },
+            module: self.id,
+            header: Some(library.header),
+            span: span.clone(),
+            origin: Origin::Alias,
+            public: true,
+            metadata,
+            form,
+            depth: 0,
+            listed: [None, None],
+        });
+    }
+
+    /// The library whose `[[bind]]` a header stands for.
+    pub fn library_at(&self, header: &Utf8Path) -> Option<Rc<Library<'a>>> {
+        self.libraries.iter().find(|library| library.bind.path == header).cloned()
+    }
+
+    /// Gives a known type of a library its properties and its functions.
+    pub fn add_library_members(
+        &mut self,
+        library: &Library<'a>,
+        index: usize,
+        built: &mut TypeDef,
+    ) {
+        let Some((ty, record)) = library.class(built.cpp.as_str()) else { return };
+        built.properties = self.library_properties(library, index, ty, record);
+        built.statics = self.library_statics(library, ty, record);
+        self.add_library_methods(library, ty, record, built);
+    }
+
+    /// Warns of the patterns that nothing has matched. It comes after all that looks at them.
+    pub fn check_bind_rules(&mut self) {
+        for library in self.libraries.clone() {
+            for rule in library.rules.unused() {
+                let what = match rule.key {
+                    BindKey::Scriptable => "no class with a virtual function",
+                    BindKey::ReadOnly | BindKey::Writable => "no field that is bound",
+                    _ if rule.parameters.is_empty() => "nothing",
+                    _ => "no function with such a parameter",
+                };
+                let message =
+                    format!("this pattern matches {what} in `{}`", library.bind.headers[0]);
+                let names = library.parsed.functions.iter().map(|it| &it.name);
+                let names = names.chain(library.parsed.types.iter().map(|it| &it.name));
+                let help = crate::properties::suggestion(&rule.name, names.map(|it| &*it.local));
+                self.report(Code::IdlePattern, &rule.span, message, help);
+            }
+        }
+    }
+}
+
+impl Library<'_> {
+    pub fn describe(&self) -> mirrorc_model::library::Library {
+        mirrorc_model::library::Library {
+            includes: self.bind.headers.clone(),
+            files: self.parsed.files.iter().map(|path| path.to_string()).collect(),
+            macros: self.macros.take(),
+            left_out: self.left_out.take(),
+        }
+    }
+}
+
+/// The header that stands for a `[[bind]]` is no file, so what is wrong in it is shown at the table.
+pub fn place_in_project(project: &Project, diagnostics: &mut [Diagnostic]) {
+    for bind in project.modules.iter().flat_map(|module| &module.binds) {
+        let spans = diagnostics.iter_mut().filter_map(|it| it.span.as_mut());
+        spans.filter(|span| span.file == bind.path).for_each(|span| span.clone_from(&bind.span));
+    }
+}

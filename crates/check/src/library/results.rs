@@ -1,0 +1,115 @@
+//! Decides what scripts get for the result of a library's function.
+
+use super::forms::Call;
+use super::functions::{Reason, undescribed};
+use super::pointers::id_value;
+use super::rules::{self, RESULT};
+use super::{Library, guesses};
+use crate::array_names::suggests_count;
+use crate::lists::text_value;
+use crate::module::Checker;
+use mirrorc_model::parsed::{LibraryName, Method, Shape};
+use mirrorc_model::{Function, Length, Passing, Returned, Scalar, StandIn, Type, Value};
+use mirrorc_project::BindKey;
+
+impl<'a> Checker<'a, '_> {
+    /// Converts the result of a form, if scripts cannot take it as it is.
+    pub(super) fn convert_result(
+        &mut self,
+        call: &Call<'_, 'a>,
+        form: &mut Function,
+    ) -> Result<(), Reason> {
+        let Call { library, name, method, .. } = *call;
+        let Some(declared) = form.result.clone() else { return Ok(()) };
+        let described = match self.value(&method.result).1 {
+            None => Ok(()),
+            Some(_) => Err(undescribed(&method.result)),
+        };
+        let Shape::Pointer(element) = self.index.shape(&method.result) else { return described };
+        let rule = |key| library.rules.of_parameter(key, name, RESULT);
+        let freed_by = library.rules.of(BindKey::FreeWith, name).map(|rule| rule.value.clone());
+        let listed =
+            rule(BindKey::Arrays).or(rule(BindKey::Buffers)).map(|rule| &rule.parameters[1]);
+
+        let is_id = self.is_void(element) && rule(BindKey::Ids).is_some();
+        let (value, length) = if let Some(cast) =
+            self.opaque_pointer(element).or(is_id.then(id_value))
+        {
+            (cast, None)
+        } else if freed_by.is_some() || listed.is_some() {
+            let length = length_of_result(form, listed.map(String::as_str));
+            let shape = self.index.shape(element);
+            let is_copy_whole = matches!(shape, Shape::Scalar(_) | Shape::Enum(_) | Shape::Void)
+                || self.is_text(element)
+                || self.is_value(&element.spelling);
+            match length {
+                _ if self.is_character(element) => {
+                    (text_value("char"), length.or(Some(Length::Terminated)))
+                }
+                Some(_) if is_copy_whole => (self.copied_list(element, None)?, length),
+                Some(_) => {
+                    return Err(format!(
+                        "it gives an array of `{}`, which is no value",
+                        element.spelling
+                    ));
+                }
+                None => return Err("it gives an array, whose length is not known".to_owned()),
+            }
+        } else if self.may_return_array(library, name, method) {
+            return Err("it may give an array, and nothing says how long that is or who frees it"
+                .to_owned());
+        } else {
+            return described;
+        };
+        form.result = Some(Value { passing: Passing::Value, ..value });
+        let freed_by = freed_by.filter(|_| length.is_some());
+        form.stand_in = Some(StandIn::Call(Some(Returned { declared, length, freed_by }.into())));
+        Ok(())
+    }
+
+    pub(super) fn may_return_array(
+        &self,
+        library: &Library<'a>,
+        name: &LibraryName,
+        method: &Method,
+    ) -> bool {
+        let Shape::Pointer(element) = self.index.shape(&method.result) else { return false };
+        let rules = &library.rules;
+        let gives_count = method.parameters.iter().any(|it| {
+            matches!(self.index.shape(&it.ty), Shape::Pointer(count) if self.is_integer(count))
+                && suggests_count(&it.name)
+        });
+        match self.index.shape(element) {
+            Shape::Character(_) => !element.is_const,
+            Shape::Scalar(_) | Shape::Enum(_) => true,
+            Shape::Record | Shape::Instance { .. } => {
+                let is_polymorphic =
+                    library.class(&element.spelling).is_some_and(|it| it.1.polymorphic);
+                let looks_so =
+                    gives_count || guesses::gives_several(name.split().1, &element.spelling);
+                rules.of(BindKey::FreeWith, name).is_some()
+                    || rules.of_parameter(BindKey::Arrays, name, RESULT).is_some()
+                    || (looks_so
+                        && !is_polymorphic
+                        && rules.of_parameter(BindKey::Single, name, RESULT).is_none())
+            }
+            _ => false,
+        }
+    }
+}
+
+/// `listed` is what the project says. Without it, the length is a count that the function sets.
+fn length_of_result(form: &Function, listed: Option<&str>) -> Option<Length> {
+    if let Some(length) = listed.and_then(|text| text.parse().ok()) {
+        return Some(Length::Fixed(length));
+    }
+    let mut integers = form.parameters.iter().filter(|it| {
+        it.default.is_none()
+            && matches!(it.value.ty, Type::Scalar { kind } if !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64))
+    });
+    let count = integers.find(|it| match listed {
+        Some(pattern) => rules::matches(pattern, &it.name),
+        None => it.value.passing == Passing::Reference && suggests_count(&it.name),
+    });
+    count.map(|it| Length::Parameter(it.name.clone()))
+}

@@ -1,0 +1,88 @@
+//! The expressions through which a form passes its arguments to the function that it stands for,
+//! and converts the result.
+
+use super::spelled;
+use mirrorc_model::{Conversion, Elements, Function, Length, Part, Returned, Type};
+
+const LIBRARY: &str = "mirrorc::library::";
+
+/// What the thunk is given for the parameter at an index.
+pub fn given(index: usize) -> String {
+    format!("argument_{index}::from(arguments[{index}])")
+}
+
+/// What is passed for one parameter of a form: an argument for each one that it replaces.
+pub fn arguments(form: &Function, index: usize) -> Vec<String> {
+    match &form.parameters[index].elements {
+        Elements::Parts(parts) => parts.iter().map(|part| argument(form, index, part)).collect(),
+        Elements::One | Elements::Unknown => vec![given(index)],
+    }
+}
+
+fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part) -> String {
+    let (own, cpp) = (given(index), &declared.cpp);
+    let count = |size: String| format!("mirrorc::tables::count_as<{cpp}>({size})");
+    match *conversion {
+        Conversion::Same => own,
+        Conversion::Null => format!("static_cast<{cpp}>(nullptr)"),
+        Conversion::Data if cpp.as_str().ends_with("void *") => {
+            format!("static_cast<{cpp}>({own}.data())")
+        }
+        Conversion::Data => format!("{own}.data()"),
+        Conversion::Count => count(format!("{own}.size()")),
+        Conversion::End => format!("{own}.data() + {own}.size()"),
+        Conversion::Span => format!("{cpp}({own})"),
+        Conversion::Texts => format!("{LIBRARY}pointers_to({own}).data()"),
+        Conversion::TextBuffer => {
+            format!("{LIBRARY}TextBuffer({own}, {}).data()", given(index + 1))
+        }
+        Conversion::BufferSize => {
+            count(format!("{LIBRARY}TextBuffer::size_for({}, {own})", given(index - 1)))
+        }
+        Conversion::Address => format!("&{own}"),
+        Conversion::OptionalAddress => format!("{LIBRARY}address_or_null({own})"),
+        Conversion::FormatAndText => format!("\"%s\", {own}"),
+        Conversion::Format => "\"%s\"".to_owned(),
+        Conversion::VaList => "list".to_owned(),
+        Conversion::NumberFormat { is_integer } => {
+            format!("{LIBRARY}number_format({own}, /*is_integer=*/{is_integer})")
+        }
+        Conversion::Cast => format!("{LIBRARY}cast<{cpp}>({own})"),
+        Conversion::Released => format!("{LIBRARY}cast<{cpp}>({LIBRARY}release({own}))"),
+        Conversion::Taken => format!("std::exchange({own}, {{}})"),
+        Conversion::Callback { user_position } => callback(form, index, user_position),
+        Conversion::UserPointer { is_stored: true } => format!("{LIBRARY}keep({own})"),
+        Conversion::UserPointer { is_stored: false } => format!("{LIBRARY}lend({own})"),
+    }
+}
+
+/// A function that calls the `std::function` which its user's pointer leads to.
+fn callback(form: &Function, index: usize, user_position: usize) -> String {
+    let Type::Function { parameters, .. } = &form.parameters[index].value.ty else {
+        unreachable!("the check gives this conversion only to a function");
+    };
+    let names: Vec<_> = (0..parameters.len()).map(|at| format!("value_{at}")).collect();
+    let declared =
+        parameters.iter().zip(&names).map(|(it, name)| format!("{} {name}", spelled(it)));
+    let mut declared: Vec<_> = declared.collect();
+    declared.insert(user_position, "void* user".to_owned());
+    let function = format!("(*static_cast<const argument_{index}::Cpp*>(user))");
+    format!("+[]({}) {{ return {function}({}); }}", declared.join(", "), names.join(", "))
+}
+
+/// What stands before the call, and what stands after it.
+pub fn result(form: &Function, Returned { length, freed_by, .. }: &Returned) -> (String, String) {
+    let length = match length {
+        None => return (format!("{LIBRARY}cast<returned::Cpp>("), ")".to_owned()),
+        Some(Length::Terminated) => format!("{LIBRARY}Terminated()"),
+        Some(Length::Fixed(length)) => length.to_string(),
+        Some(Length::Parameter(name)) => {
+            given(form.parameters.iter().take_while(|it| it.name != *name).count())
+        }
+    };
+    let free = match freed_by {
+        Some(function) => format!("[](auto* given) {{ ::{function}(given); }}"),
+        None => "[](const void*) {}".to_owned(),
+    };
+    (format!("{LIBRARY}copy_of<returned::Cpp>("), format!(", {length}, {free})"))
+}

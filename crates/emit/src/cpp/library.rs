@@ -1,0 +1,47 @@
+//! What generated C++ needs for the library of a `[[bind]]`.
+
+use super::fields::EMPTY;
+use crate::{File, put, start_from, unit::Unit};
+use mirrorc_model::library::{Library, macro_member, scope_tag};
+use mirrorc_model::{Header, Model, TypeDef};
+
+/// `<Scope>.bind.h` for each, which generated code includes as it would a marked header.
+pub fn headers(model: &Model) -> Vec<File> {
+    let header = |(module, header, library): (_, &Header, &Library)| {
+        let mut out = start_from(&library.includes.join(" and "));
+        out.line("#pragma once");
+        out.gap();
+        out.line("#include <mirrorc/library.h>");
+        out.gap();
+        library.includes.iter().for_each(|name| put!(out, "#include <{name}>"));
+        out.gap();
+        out.block(format_args!("struct {} {{", scope_tag(header.stem())), "};", |out| {
+            for name in &library.macros {
+                put!(out, "static constexpr auto {} = ({name});", macro_member(name));
+            }
+        });
+        crate::file(module, header.include.clone(), out)
+    };
+    model.libraries().map(header).collect()
+}
+
+/// The initialiser of `Type::real_`. A class of a library has no `GENERATED_BODY()` to say what it
+/// really is, so RTTI is asked about each class that derives from it.
+pub fn real_type(unit: &Unit, def: &TypeDef) -> String {
+    if !def.polymorphic {
+        return EMPTY.to_owned();
+    }
+    let is_library = unit.headers.iter().any(|it| it.path == def.header && it.library.is_some());
+    // C++ defines a class after its bases, so in reverse each comes before them.
+    let derived = unit.types.iter().rev().filter(|it| is_library && derives(unit, it, def));
+    let derived: String = derived.map(|it| format!(", {}", it.cpp)).collect();
+    match derived.is_empty() {
+        true => "mirrorc::tables::real<MirrorcType>()".to_owned(),
+        false => format!("mirrorc::library::real_among<MirrorcType{derived}>"),
+    }
+}
+
+fn derives(unit: &Unit, def: &TypeDef, from: &TypeDef) -> bool {
+    let mut bases = def.bases.iter().filter_map(|base| unit.find(&base.name));
+    bases.any(|base| base.name == from.name || derives(unit, base, from))
+}

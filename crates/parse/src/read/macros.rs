@@ -1,0 +1,83 @@
+//! Finds the macros of a bound library that are constants.
+//!
+//! The text only suggests names. Clang is then given each as the value of a `constexpr` variable, and
+//! so decides whether it is defined, whether it is a constant, and of which type.
+
+use super::Reader;
+use camino::Utf8Path;
+use clang_sys::CXCursor_VarDecl;
+use mirrorc_diagnostics::Span;
+use mirrorc_model::parsed::{LibraryName, LibraryVariable};
+use mirrorc_scan::{DirectiveKind, Lexer, Scan, TokenKind};
+use rustc_hash::FxHashSet;
+
+const PROBE: &str = "mirrorc_macro_";
+
+/// Each name, with the first place that defines it.
+#[derive(Default)]
+pub struct Macros {
+    list: Vec<(String, Span)>,
+    names: FxHashSet<String>,
+    /// The others, which take arguments.
+    pub(super) with_parameters: FxHashSet<String>,
+}
+
+impl Macros {
+    pub(super) fn add_defined(&mut self, path: &Utf8Path, text: &[u8], scan: &Scan) {
+        for directive in scan.unguarded_directives() {
+            let DirectiveKind::Define { name, rest } = &directive.kind else { continue };
+            if text.get(rest.start) == Some(&b'(') {
+                self.with_parameters.insert(name.clone());
+                continue;
+            }
+            let has_value = Lexer::within(text, rest.clone()).code().any(|token| {
+                matches!(token.kind, TokenKind::Number | TokenKind::Literal | TokenKind::Identifier)
+            });
+            if has_value && !name.starts_with('_') && self.names.insert(name.clone()) {
+                self.list.push((name.clone(), Span::new(path, directive.range.clone())));
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// The C++ that asks about those that are left.
+    pub fn probes(&self) -> String {
+        let names = self.list.iter().map(|(name, _)| name).enumerate();
+        names.map(|(index, name)| format!("#ifdef {name}\nconstexpr auto {PROBE}{index} = ({name});\n#endif\nstruct {PROBE}end_{index};\n")).collect()
+    }
+}
+
+impl Reader<'_> {
+    /// Reads a parse that ends in [`Macros::probes`], and takes the macros that it has decided on out
+    /// of `macros`. One with a stray bracket spoils the probes after it, so those are left.
+    pub fn read_macros(&mut self, macros: &mut Macros) -> Vec<LibraryVariable> {
+        let in_main = |place: &crate::clang::Place<'_>| place.file.name() == self.main.path;
+        let errors = self.files.unit.errors().into_iter().filter_map(|error| error.place);
+        let errors: Vec<_> = errors.filter(in_main).map(|place| place.offset).collect();
+        let probes = self.top_level.get(&self.main.path).cloned().unwrap_or_default();
+
+        let mut constants = Vec::new();
+        let (mut index, mut start, mut candidate) = (0, 0, None);
+        for probe in probes {
+            let (name, end) = (probe.name(), probe.place().map_or(0, |place| place.offset));
+            if name == format!("{PROBE}{index}") && probe.kind() == CXCursor_VarDecl {
+                candidate = Some(probe).filter(|probe| !probe.is_invalid());
+            } else if name == format!("{PROBE}end_{index}") {
+                let is_sound = !errors.iter().any(|offset| (start..end).contains(offset));
+                let sound = candidate.take().filter(|_| is_sound);
+                if let Some(mut variable) = sound.and_then(|it| self.variable(it, it.ty(), None)) {
+                    let (name, span) = macros.list[index].clone();
+                    (variable.declared.name, variable.declared.span) = (name.clone(), span.clone());
+                    let name = LibraryName { qualified: name.clone(), local: name, span };
+                    constants.push(LibraryVariable { name, variable, is_macro: true });
+                }
+                (index, start) = (index + 1, end);
+            }
+        }
+        macros.list.drain(..macros.list.len().min(index + 1));
+        constants
+    }
+}

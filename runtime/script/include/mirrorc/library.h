@@ -1,0 +1,204 @@
+// What the bindings of a `[[bind]]` pass to a library's functions in place of a script's values.
+#pragma once
+
+#include <mirrorc/detail/hide_macros.h>
+
+#include <mirrorc/invalidate.h>
+
+#include <atomic>
+#include <cstdarg>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+MIRRORC_QUIET_BEGIN
+
+namespace mirrorc::library {
+
+/// What scripts see in place of a class that is only declared. No such object exists: a pointer to
+/// one is a pointer to a `T`.
+template <class T>
+struct Opaque {
+    Opaque() = delete;
+    Opaque(const Opaque&) = delete;
+    Opaque& operator=(const Opaque&) = delete;
+};
+
+/// Casts between a pointer and the number or the `Opaque` that stands for it.
+template <class To, class From>
+To cast(From value) {
+    if constexpr (std::is_pointer_v<To> && std::is_pointer_v<From>)
+        return reinterpret_cast<To>(value);
+    else if constexpr (std::is_pointer_v<To>)
+        return reinterpret_cast<To>(static_cast<std::uintptr_t>(value)); // NOLINT(*-int-to-ptr)
+    else
+        return reinterpret_cast<std::uintptr_t>(value);
+}
+
+/// Ends every script's reference to an object that the library is about to destroy.
+template <class T>
+T* release(T* object) {
+    mirrorc::invalidate(object);
+    return object;
+}
+
+template <class T>
+T* address_or_null(std::optional<T>& value) {
+    return value ? &*value : nullptr;
+}
+
+/// Lends a string to a function as room to write text in, and ends it where that text ends.
+class TextBuffer {
+public:
+    /// The room that is asked for, or more if the text needs it.
+    template <class Size>
+    static std::size_t size_for(const std::string& text, Size asked) {
+        const std::size_t needed = std::strlen(text.c_str()) + 1;
+        const std::size_t size = asked > 0 ? static_cast<std::size_t>(asked) : 0;
+        return size > needed ? size : needed;
+    }
+
+    template <class Size>
+    TextBuffer(std::string& text, Size asked) : text_(text) {
+        text_.resize(size_for(text, asked));
+    }
+
+    TextBuffer(const TextBuffer&) = delete;
+    TextBuffer& operator=(const TextBuffer&) = delete;
+    ~TextBuffer() { text_.resize(std::strlen(text_.c_str())); }
+
+    char* data() { return text_.data(); }
+
+private:
+    std::string& text_;
+};
+
+inline std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
+    std::vector<const char*> pointers;
+    pointers.reserve(texts.size());
+    for (const std::string& text : texts)
+        pointers.push_back(text.c_str());
+    return pointers;
+}
+
+/// Whether `printf` can be given this format and one `int`, or else one `double`.
+inline bool prints_one_number(const char* format, bool is_integer) {
+    bool has_printed = false;
+    for (const char* next = format; (next = std::strchr(next, '%')) != nullptr; ++next) {
+        if (*++next == '%')
+            continue;
+        next += std::strspn(next, "-+ #'0123456789.");
+        const char* const conversions = is_integer ? "diuxXoc" : "fFeEgGaA";
+        if (*next == '\0' || !std::strchr(conversions, *next) || std::exchange(has_printed, true))
+            return false;
+    }
+    return true;
+}
+
+/// Throws a `std::invalid_argument` for any other format. With exceptions off it aborts.
+inline const char* number_format(const char* format, bool is_integer) {
+    if (!format || prints_one_number(format, is_integer))
+        return format;
+    const char* const message = is_integer ? "the format may print only one integer, as %d does"
+                                           : "the format may print only one number, as %f does";
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    throw std::invalid_argument(message);
+#else
+    std::fprintf(stderr, "mirrorc: %s\n", message);
+    std::abort();
+#endif
+}
+
+/// Gives `call` a `va_list` of the arguments that follow it.
+template <class Call>
+void with_va_list(const Call* call, ...) { // NOLINT(cert-dcl50-cpp)
+    std::va_list list;
+    va_start(list, call);
+    (*call)(list);
+    va_end(list);
+}
+
+/// Gives `call` a `va_list` that holds one string.
+template <class Call>
+void with_text(const std::string& text, const Call& call) {
+    library::with_va_list(&call, text.c_str());
+}
+
+/// The user's pointer for a callback that the library uses only during the call.
+template <class Function>
+void* lend(const Function& callback) {
+    return const_cast<Function*>(&callback);
+}
+
+/// The same for one that it may store. Nothing tells when it lets go, so the copy stays for good.
+template <class Function>
+void* keep(const Function& callback) {
+    struct Kept {
+        Function callback;
+        Kept* earlier;
+    };
+    // The list shows a leak checker that these are meant to stay.
+    static std::atomic<Kept*> last{nullptr};
+    auto* const kept = new Kept{callback, nullptr};
+    kept->earlier = last.exchange(kept);
+    return &kept->callback;
+}
+
+/// The length of text that ends in a zero.
+struct Terminated {};
+
+/// Copies the text or the array that a function returns, and then hands it to `free`. The length is
+/// a reference, since the same call may set it.
+template <class Copy, class Element, class Length, class Free>
+Copy copy_of(Element* first, const Length& length, const Free& free) {
+    if (!first)
+        return {};
+    using Bare = std::remove_const_t<Element>;
+    using Stored = std::conditional_t<std::is_void_v<Bare>, unsigned char, Bare>;
+    const auto* const start = static_cast<const Stored*>(first);
+    Copy copy;
+    if constexpr (std::is_same_v<Length, Terminated>)
+        copy.assign(start);
+    else if (length > 0)
+        copy.assign(start, start + length);
+    free(const_cast<Bare*>(first));
+    return copy;
+}
+
+#if defined(__cpp_rtti) || defined(__GXX_RTTI) || defined(_CPPRTTI)
+template <class Derived, class T>
+bool is_really(const T* object, detail::Real& whole) {
+    const auto* const derived = dynamic_cast<const Derived*>(object);
+    if (derived)
+        whole = {detail::linked_type<Derived>(), derived};
+    return derived != nullptr;
+}
+
+template <class T, class... Derived>
+MIRRORC_HIDDEN detail::Real find_real(const void* object) {
+    detail::Real whole = {detail::linked_type<T>(), object};
+    (void)(library::is_really<Derived>(static_cast<const T*>(object), whole) || ...);
+    return whole;
+}
+
+/// Finds the class of an object among those that derive from `T`, each of which stands before its
+/// own bases.
+template <class T, class... Derived>
+constexpr detail::Real (*real_among)(const void*) = &find_real<T, Derived...>;
+#else
+template <class T, class... Derived>
+constexpr detail::Real (*real_among)(const void*) = nullptr;
+#endif
+
+} // namespace mirrorc::library
+
+MIRRORC_QUIET_END
+
+#include <mirrorc/detail/restore_macros.h>
