@@ -1,5 +1,6 @@
 //! The end-to-end tests. They share one binary, since each further one costs a link.
 
+mod advice;
 mod always_compiles;
 mod archive;
 mod bind;
