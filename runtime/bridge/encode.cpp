@@ -100,13 +100,19 @@ bool Codec::encode_struct(Ref from, mcb_value& to) {
     mcb_value* item = arena_.items(to, MCB_MAP, properties.size());
     to.count = 0;
     for (const Property* property : properties) {
-        if (!is_shown(*property) || from.type()->find_property(property->name) != property)
+        // A vector's `Normalized` has a `Normalized` too, and so on without end.
+        const bool nests = property->is(Property::Computed) && property->shape->kind_ > Kind::Enum;
+        if (!is_shown(*property) || property->shape->kind() == Kind::Event ||
+            (nests && in_getter_) || from.type()->find_property(property->name) != property)
             continue;
         ++to.count;
         *item++ = arena_.text(property->name);
         bool done = false;
-        if (!check(property->read(from, [&](Ref value) { done = encode(value, *item++); })) ||
-            !done)
+        const bool was_in_getter = std::exchange(in_getter_, in_getter_ || nests);
+        const Result<> read =
+            property->read(from, [&](Ref value) { done = encode(value, *item++); });
+        in_getter_ = was_in_getter;
+        if (!check(read) || !done)
             return within(std::string(property->name));
     }
     return true;

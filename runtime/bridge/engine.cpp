@@ -87,15 +87,19 @@ void detail::warn_once(const std::string& message) {
 void rows::emit(const void* object, const Function& signal,
                 std::initializer_list<const void*> arguments) {
     // Nothing can be listening to an object that C++ has made by itself.
-    const Object source = self(object);
-    if (source.id() == 0)
-        return;
-    Few<Ref> refs(arguments.size());
-    for (std::size_t at = 0; at < arguments.size(); ++at)
-        refs[at] = Ref(arguments.begin()[at], *signal.parameters[at].shape);
-    const std::string name(signal.name);
+    if (const Object source = self(object); source.id() != 0)
+        detail::emit(source, signal.name, signal, arguments.begin());
+}
+
+void detail::emit(const Object& source, std::string_view signal, const Signature& signature,
+                  const void* const* arguments) {
+    const std::size_t count = signature.parameters.size();
+    Few<Ref> refs(count);
+    for (std::size_t at = 0; at < count; ++at)
+        refs[at] = Ref(arguments[at], *signature.parameters[at].shape);
+    const std::string name(signal);
     Outcome outcome;
-    send(&mcb_host::emit, source, name.c_str(), {refs.data(), arguments.size()}, outcome);
+    send(&mcb_host::emit, source, name.c_str(), {refs.data(), count}, outcome);
     report("emit", {name, nullptr}, outcome.error);
 }
 

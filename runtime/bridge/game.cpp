@@ -9,6 +9,7 @@
 #include "decode.cpp"
 #include "encode.cpp"
 #include "engine.cpp"
+#include "events.cpp"
 #include "live.cpp"
 #include "pointers.cpp"
 #include "state.cpp"

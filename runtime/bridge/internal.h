@@ -54,6 +54,12 @@ bool is_shown(const Named& member);
 /// As messages call it.
 std::string name_of(const Shape& shape);
 
+/// Emits a signal of the host's object. `arguments` are the addresses of those in `signature`.
+void emit(const Object& source, std::string_view signal, const Signature& signature,
+          const void* const* arguments);
+/// Has each event of a new object emit its signal.
+void relay_events(const rows::Binding& binding, Ref object, std::uint64_t id);
+
 /// For what each of many objects would say in a reload.
 void warn_once(const std::string& message);
 /// Gives why a save of the object would not be safe, if so.
@@ -90,6 +96,8 @@ private:
     bool decode_keyed(const mcb_value& from, Ref to);
 
     Arena arena_;
+    /// It is encoding what a property without a field has returned.
+    bool in_getter_ = false;
 };
 
 /// The `data` of a property's or a method's functions.

@@ -71,10 +71,12 @@ void* create(const void* data, std::uint64_t id, const mcb_reply* reply) {
     library().live.add(id, Ref(storage, type));
     bool is_made = false;
     rows::guard(reply, [&] { is_made = static_cast<bool>(type.construct(storage)); });
-    if (is_made)
-        return storage;
-    free_storage(type, storage);
-    return nullptr;
+    if (!is_made) {
+        free_storage(type, storage);
+        return nullptr;
+    }
+    relay_events(*static_cast<const rows::Binding*>(data), Ref(storage, type), id);
+    return storage;
 }
 
 void destroy(const void* data, void* self) {

@@ -113,9 +113,15 @@ private:
         }
     }
 
-    mcb_parameter* parameters(const Function& function) {
-        return all<mcb_parameter>(function.parameters, [&](const Parameter& it) {
-            return mcb_parameter{text(it.name), type(it.shape), text(it.default_text), {}};
+    mcb_parameter* parameters(const Signature& signature) {
+        std::size_t count = 0;
+        return all<mcb_parameter>(signature.parameters, [&](const Parameter& it) {
+            // Those of an event have no names.
+            const std::string numbered = "argument_" + std::to_string(++count);
+            return mcb_parameter{text(it.name.empty() ? numbered : it.name),
+                                 type(it.shape),
+                                 text(it.default_text),
+                                 {}};
         });
     }
 
@@ -169,12 +175,26 @@ private:
         return {named(from), constants, count};
     }
 
+    mcb_signal* signals(const rows::Binding& binding) {
+        mcb_signal* const made =
+            arena_.make<mcb_signal>(binding.signals.size() + binding.events.size());
+        std::size_t count = 0;
+        const auto add = [&](const Named& member, const Signature& signature) {
+            made[count++] = {named(member), parameters(signature), signature.parameters.size()};
+        };
+        for (const rows::Method& row : binding.signals) {
+            const Function& function = row.owner()->functions[row.index];
+            add(function, function);
+        }
+        for (const rows::Field& row : binding.events) {
+            const Property& event = row.owner()->properties[row.index];
+            add(event, *event.shape->signature());
+        }
+        return made;
+    }
+
     mcb_class describe(const rows::Binding& binding) {
         const Type& self = *binding.type();
-        const auto signal = [&](const rows::Method& row) {
-            const Function& function = row.owner()->functions[row.index];
-            return mcb_signal{named(function), parameters(function), function.parameters.size()};
-        };
         return {
             named(self),
             binding.parent ? text(binding.parent()->name) : nullptr,
@@ -188,8 +208,8 @@ private:
             binding.fields.size(),
             all<mcb_method>(binding.methods, [&](const auto& it) { return method(self, it); }),
             binding.methods.size(),
-            all<mcb_signal>(binding.signals, signal),
-            binding.signals.size(),
+            signals(binding),
+            binding.signals.size() + binding.events.size(),
             all<mcb_enum>(binding.enums, [&](rows::Resolver it) { return enumeration(*it()); }),
             binding.enums.size()};
     }

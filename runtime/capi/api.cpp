@@ -30,7 +30,7 @@ const mirrorc_function* mirrorc::capi::api() {
         any(mirrorc_copy_keeps),    any(mirrorc_abandon),      any(mirrorc_take_released),
         any(mirrorc_handed_over),   any(mirrorc_uses),         any(mirrorc_is_in_use),
         any(mirrorc_watch_tracked), any(mirrorc_part),         any(mirrorc_alternative),
-        any(mirrorc_choose),
+        any(mirrorc_choose),        any(mirrorc_subscribe),    any(mirrorc_unsubscribe),
     };
     return functions;
 }

@@ -1,5 +1,7 @@
-// Calling a `std::function` from C, and storing a script in one.
+// Calling a `std::function` from C, and storing a script in one or in an event.
 #include "internal.h"
+
+#include <mirrorc/event.h>
 
 namespace mirrorc::capi {
 namespace {
@@ -21,6 +23,19 @@ void destroy_callee(script::Callee& callee) {
     const auto* const own = static_cast<ScriptCallee*>(&callee);
     release(own->script);
     delete own;
+}
+
+/// Its script is still empty, so that a failure does not release the caller's.
+void prepare_callee(ScriptCallee& callee, bool (*is_same)(void* left, void* right)) {
+    callee.is_same = is_same_script;
+    callee.destroy = destroy_callee;
+    callee.is_loaded = [](const script::Callee& it) {
+        return is_loaded(static_cast<const ScriptCallee&>(it).script);
+    };
+    callee.is_same_context = is_same;
+    static_assert(sizeof(callee.Callee::holders) == sizeof(std::uint32_t));
+    callee.mirrorc_bound_script::holders =
+        reinterpret_cast<const std::uint32_t*>(&callee.Callee::holders);
 }
 
 } // namespace
@@ -69,14 +84,8 @@ mirrorc_status mirrorc_bind_managed(mirrorc_ref function, const mirrorc_script* 
             return Error::Unsupported;
 
         auto* const callee = new capi::ScriptCallee();
-        callee->is_same = capi::is_same_script;
-        callee->destroy = capi::destroy_callee;
-        callee->is_same_context = is_same;
-        static_assert(sizeof(callee->Callee::holders) == sizeof(std::uint32_t));
-        callee->mirrorc_bound_script::holders =
-            reinterpret_cast<const std::uint32_t*>(&callee->Callee::holders);
+        capi::prepare_callee(*callee, is_same);
         bind(function.data, *callee);
-        // Only now, so that a failure does not release it.
         callee->script = *script;
         *result = callee;
         return {};
@@ -86,6 +95,34 @@ mirrorc_status mirrorc_bind_managed(mirrorc_ref function, const mirrorc_script* 
 mirrorc_status mirrorc_bind(mirrorc_ref function, const mirrorc_script* script) {
     mirrorc_bound_script* bound = nullptr;
     return mirrorc_bind_managed(function, script, nullptr, &bound);
+}
+
+mirrorc_status mirrorc_subscribe(mirrorc_ref event, const mirrorc_script* script,
+                                 bool (*is_same)(void* left, void* right)) {
+    return attempt([&]() -> Result<> {
+        const Shape& shape = capi::shape_of(event.shape);
+        if (shape.kind_ != Kind::Event)
+            return Error::WrongType;
+        auto* const callee = new capi::ScriptCallee();
+        capi::prepare_callee(*callee, is_same);
+        callee->invoke = static_cast<const capi::BindableShape&>(shape).run;
+        detail::subscribers_of(event.data).add(*callee);
+        callee->script = *script;
+        return {};
+    });
+}
+
+mirrorc_status mirrorc_unsubscribe(mirrorc_ref event, const mirrorc_script* script,
+                                   bool (*is_same)(void* left, void* right)) {
+    return attempt([&]() -> Result<> {
+        if (capi::shape_of(event.shape).kind_ != Kind::Event)
+            return Error::WrongType;
+        capi::ScriptCallee wanted{};
+        capi::prepare_callee(wanted, is_same);
+        wanted.script = *script;
+        detail::subscribers_of(event.data).remove(wanted);
+        return {};
+    });
 }
 
 const mirrorc_script* mirrorc_bound(mirrorc_ref function) {

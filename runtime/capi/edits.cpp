@@ -36,7 +36,7 @@ Result<> refuse(const char* reason) {
 
 bool properties_own_objects(const Type& type) {
     for (const Property& property : type.properties) {
-        if (property.shape->kind_ > Kind::Enum && owns_objects(*property.shape))
+        if (!property.is(Property::Computed) && owns_objects(*property.shape))
             return true;
     }
     return detail::any_in(type.bases, [](const Base& base) {

@@ -207,4 +207,10 @@ internal static unsafe class Api
 
     public static void Choose(Ref variant, int index, byte* element) =>
         Check(((delegate* unmanaged[Cdecl]<Ref, nuint, byte*, byte, Error*>)Functions[51])(variant, (nuint)index, element, 1));
+
+    public static Error* Subscribe(Ref source, Script script, delegate* unmanaged[Cdecl]<nint, nint, byte> isSame) =>
+        ((delegate* unmanaged[Cdecl]<Ref, Script*, void*, Error*>)Functions[52])(source, &script, isSame);
+
+    public static Error* Unsubscribe(Ref source, Script script, delegate* unmanaged[Cdecl]<nint, nint, byte> isSame) =>
+        ((delegate* unmanaged[Cdecl]<Ref, Script*, void*, Error*>)Functions[53])(source, &script, isSame);
 }

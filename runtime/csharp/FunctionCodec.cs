@@ -12,7 +12,7 @@ internal sealed unsafe class Invoker(delegate* unmanaged[Cdecl]<nint, uint, byte
     public readonly object[] Codecs = codecs;
 }
 
-/// <summary>A delegate that a <c>std::function</c> calls.</summary>
+/// <summary>A delegate that a <c>std::function</c> or an event calls.</summary>
 internal sealed unsafe class Callback(Invoker invoker) : Callee
 {
     // C++ compares this address, so it is taken once.
@@ -37,6 +37,24 @@ internal sealed unsafe class Callback(Invoker invoker) : Callee
             Errors.Throw(error);
         }
         return bound;
+    }
+
+    public void Subscribe(Ref source)
+    {
+        Error* error = Api.Subscribe(source, Scripts.Hold(this, invoker.Entry, Scripts.HomeOf(Delegate)), isSame);
+        if (error != null)
+        {
+            Scripts.Drop(this);
+            Errors.Throw(error);
+        }
+    }
+
+    /// <summary>Ends the last subscription of an equal delegate.</summary>
+    public void Unsubscribe(Ref source)
+    {
+        Error* error = Api.Unsubscribe(source, Scripts.Hold(this, invoker.Entry, Scripts.HomeOf(Delegate)), isSame);
+        Scripts.Drop(this);
+        Api.Check(error);
     }
 
     // Naming a method twice makes two delegates, which are equal.

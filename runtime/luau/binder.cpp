@@ -18,6 +18,7 @@
 #include "containers.cpp"
 #include "edits.cpp"
 #include "elements.cpp"
+#include "events.cpp"
 #include "given.cpp"
 #include "hook_calls.cpp"
 #include "hook_results.cpp"

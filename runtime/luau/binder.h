@@ -454,6 +454,15 @@ int keep(const Call& call, int index);
 Ref read_function(const Call& call, int index, const Shape& shape);
 /// Pushes the script's own function, if that is what this one calls.
 bool push_script_function(const Call& call, Ref function);
+/// For the function at `identity`, which `reference` keeps. Its first holder takes it over.
+Anchor& new_function_anchor(State& vm, const void* identity, int reference, const Shape& shape);
+
+// events.cpp
+
+void open_events(lua_State* L, State& vm);
+void push_event(const Call& call, Ref event, const Place& place);
+/// Whether a property is an event, or a struct that has one.
+bool holds_event(const Type& type);
 
 // overrides.cpp
 /// As far as Luau follows `__index`, which may lead in a circle.

@@ -301,6 +301,19 @@ bool is_same_function(const script::Callee& left, const script::Callee& right) {
 
 } // namespace
 
+Anchor& new_function_anchor(State& vm, const void* identity, int reference, const Shape& shape) {
+    Anchor& anchor = *new Anchor(vm, identity);
+    anchor.invoke = invoke_function;
+    anchor.is_same = is_same_function;
+    anchor.destroy = [](script::Callee& it) { delete static_cast<Anchor*>(&it); };
+    anchor.is_loaded = [](const script::Callee& it) {
+        return static_cast<const Anchor&>(it).vm.thread != nullptr;
+    };
+    anchor.reference = reference;
+    anchor.signature = shape.signature();
+    return anchor;
+}
+
 Ref read_function(const Call& call, int index, const Shape& shape) {
     // What C++ has given a script comes back as it was.
     if (lua_tocfunction(call.L, index) == call_function_value && lua_getupvalue(call.L, index, 1)) {
@@ -319,14 +332,9 @@ Ref read_function(const Call& call, int index, const Shape& shape) {
     const void* const identity = lua_topointer(call.L, index);
     const int reference = keep(call, index);
     guarded(call, [&] {
-        auto* const anchor = new Anchor(call.vm, identity);
-        anchor->invoke = invoke_function;
-        anchor->is_same = is_same_function;
-        anchor->destroy = [](script::Callee& it) { delete static_cast<Anchor*>(&it); };
-        anchor->reference = reference;
-        anchor->signature = shape.signature();
-        anchor->constructs_result = maker.constructs_result;
-        maker.assign(made.data(), *anchor);
+        Anchor& anchor = new_function_anchor(call.vm, identity, reference, shape);
+        anchor.constructs_result = maker.constructs_result;
+        maker.assign(made.data(), anchor);
     });
     return made;
 }

@@ -194,6 +194,7 @@ struct alignas(Box::class_alignment) Class {
     /// A property may own an object outside it, which ends with it.
     bool owns_objects = true;
     bool holds_variant = false;
+    bool holds_event = false;
     /// An object of it has been filed under its `object_key`.
     bool may_be_known = false;
     /// It derives from `mirrorc::Tracked`.

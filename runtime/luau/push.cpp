@@ -186,6 +186,8 @@ void push(const Call& call, Ref value, const Place& place) {
             return;
         push_holder(call, value, place);
         return lua_pushcclosure(L, call_function_value, "C++ function", 1);
+    case Kind::Event:
+        return push_event(call, value, place);
     case Kind::Opaque:
         return push_adapted(call, value);
     default:

@@ -220,6 +220,8 @@ Ref read(const Call& call, int index, const Shape& shape, Use use) {
             return make(call, shape);
         return lua_isfunction(call.L, index) ? read_function(call, index, shape)
                                              : mismatch(call, index);
+    case Kind::Event:
+        return refuse(call, "an event cannot be assigned");
     case Kind::Opaque:
         return read_adapted(call, index, shape, use);
     default:

@@ -158,7 +158,7 @@ void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int 
     Class* const cls = seen ? &class_of(call, seen.shape()) : nullptr;
     const bool copies = !is_pointer && value.is_const() &&
                         value.shape().can(Shape::CopyConstructible) &&
-                        !(seen && seen.type()->is(Type::Polymorphic));
+                        !(seen && (seen.type()->is(Type::Polymorphic) || cls->holds_event));
     if (cls && !cls->is_value() && !copies)
         return push_referred_object(call, *cls, value, owner, last);
 

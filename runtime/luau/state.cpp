@@ -100,7 +100,7 @@ Class& class_of_shape(State& vm, const Shape& shape) {
         cls.vm = &vm;
         cls.shape = &shape;
         cls.name = describe(vm, shape);
-        cls.metatable = vm.container_metatable;
+        cls.metatable = shape.kind_ == Kind::Event ? vm.event_metatable : vm.container_metatable;
         cls.needs_destructor = !shape.can(Shape::TriviallyCopyable);
     }
     return cls;
@@ -131,6 +131,7 @@ State& state_of(lua_State* L) {
     open_entrance(L, vm);
     open_operators(L, vm);
     open_containers(L, vm);
+    open_events(L, vm);
     open_numbers(L, vm);
     push_closure(L, probe_unwinding, nullptr, &vm);
     if (lua_pcall(L, 0, 0, 0) != LUA_OK)

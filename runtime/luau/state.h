@@ -245,6 +245,7 @@ struct State : script::Owner {
     /// The last error of a callback that was no string.
     int thrown = LUA_NOREF;
     int container_metatable = LUA_NOREF;
+    int event_metatable = LUA_NOREF;
     int equals = LUA_NOREF;
     int less = LUA_NOREF;
     int less_or_equal = LUA_NOREF;

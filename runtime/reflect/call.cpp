@@ -190,7 +190,7 @@ bool Ref::is_callable() const {
 Result<Value> Ref::call(Span<Ref> arguments) const {
     if (!shape_->signature())
         return Error::WrongType;
-    if (!is_callable())
+    if (shape_->kind_ != Kind::Event && !is_callable())
         return Error::Empty;
     return call_signature(*shape_->signature(), *this, arguments);
 }

@@ -11,19 +11,27 @@ Result<> demand(bool condition) {
     return condition ? Error::Ok : Error::NotFound;
 }
 
-bool equal_structs(Ref left, Ref right) {
+/// `in_getter` says that both lie in what a property without a field has returned.
+bool equal_values(Ref left, Ref right, bool in_getter);
+
+bool equal_structs(Ref left, Ref right, bool in_getter) {
     const auto compare = [&](Ref owner, const Property& property) {
+        // A vector's `Normalized` has a `Normalized` too, and so on without end.
+        const bool nests = property.is(Property::Computed) && property.shape->kind_ > Kind::Enum;
+        if (nests && in_getter)
+            return demand(true);
         // Objects of one real type have their bases at the same distances.
         const auto distance = static_cast<char*>(owner.data()) - static_cast<char*>(left.data());
         const Ref other(static_cast<char*>(right.data()) + distance, owner.shape());
         return property.read(owner, [&](Ref a) {
-            return property.read(other, [&](Ref b) { return demand(equal(a, b)); });
+            return property.read(
+                other, [&](Ref b) { return demand(equal_values(a, b, in_getter || nests)); });
         });
     };
     return left.shape().cpp_id == right.shape().cpp_id && left.for_each_property(compare);
 }
 
-bool equal_containers(Ref left, Ref right) {
+bool equal_containers(Ref left, Ref right, bool in_getter) {
     if (left.size() != right.size())
         return false;
     const Kind kind = left.kind();
@@ -32,17 +40,18 @@ bool equal_containers(Ref left, Ref right) {
     if (kind == Kind::Converted) {
         const Result<Value> first = left.converted();
         const Result<Value> second = right.converted();
-        return first && second && equal(*first, *second);
+        return first && second && equal_values(*first, *second, in_getter);
     }
     if (kind == Kind::Set || kind == Kind::Map) {
         return static_cast<bool>(left.for_each([&](Ref key, Ref element) {
             const Result<Ref> other = right.find(key ? key : element);
-            return demand(other && equal(element, *other));
+            return demand(other && equal_values(element, *other, in_getter));
         }));
     }
     std::size_t index = 0;
-    return static_cast<bool>(left.for_each(
-        [&](Ref, Ref element) { return demand(equal(element, *right.at(index++))); }));
+    return static_cast<bool>(left.for_each([&](Ref, Ref element) {
+        return demand(equal_values(element, *right.at(index++), in_getter));
+    }));
 }
 
 bool equal_bytes(Ref left, Ref right) {
@@ -50,19 +59,18 @@ bool equal_bytes(Ref left, Ref right) {
            std::memcmp(left.data(), right.data(), left.shape().size()) == 0;
 }
 
-bool equal_pointers(Ref left, Ref right) {
+bool equal_pointers(Ref left, Ref right, bool in_getter) {
     const Result<Ref> a = left.target();
     const Result<Ref> b = right.target();
     if (a.error() == Error::Unsupported)
         return equal_bytes(left, right);
     if (!a || !b)
         return !a && !b;
-    return left.shape().ownership() == Ownership::Unique ? equal(*a, *b) : a->data() == b->data();
+    return left.shape().ownership() == Ownership::Unique ? equal_values(*a, *b, in_getter)
+                                                         : a->data() == b->data();
 }
 
-} // namespace
-
-bool equal(Ref left, Ref right) {
+bool equal_values(Ref left, Ref right, bool in_getter) {
     const Kind kind = left.kind();
     if (!left || !right || kind != right.kind())
         return !left && !right;
@@ -74,7 +82,7 @@ bool equal(Ref left, Ref right) {
                read_text(right.shape(), right.data(), rooms[1]);
     }
     if (kind == Kind::Struct)
-        return equal_structs(left.real(), right.real());
+        return equal_structs(left.real(), right.real(), in_getter);
     if (left.shape().cpp_id != right.shape().cpp_id)
         return false;
     if (is_floating(kind)) {
@@ -83,12 +91,20 @@ bool equal(Ref left, Ref right) {
         return a == b || (a != a && b != b);
     }
     if (is_container(kind))
-        return equal_containers(left, right);
+        return equal_containers(left, right, in_getter);
     if (is_pointer(kind))
-        return equal_pointers(left, right);
+        return equal_pointers(left, right, in_getter);
+    if (kind == Kind::Event)
+        return true;
     if (kind == Kind::Function)
         return left.is_callable() == right.is_callable();
     return left.data() == right.data() || equal_bytes(left, right);
+}
+
+} // namespace
+
+bool equal(Ref left, Ref right) {
+    return equal_values(left, right, false);
 }
 
 } // namespace mirrorc

@@ -7,9 +7,10 @@ using detail::Operation;
 
 std::string_view to_string(Kind kind) {
     static constexpr std::string_view names[] = {
-        "bool", "i8",  "i16",      "i32",  "i64",    "u8",      "u16",       "u32",      "u64",
-        "f32",  "f64", "string",   "enum", "struct", "object",  "pointer",   "vector",   "array",
-        "set",  "map", "optional", "pair", "tuple",  "variant", "converted", "function", "opaque"};
+        "bool",   "i8",      "i16",     "i32",       "i64",      "u8",    "u16",
+        "u32",    "u64",     "f32",     "f64",       "string",   "enum",  "struct",
+        "object", "pointer", "vector",  "array",     "set",      "map",   "optional",
+        "pair",   "tuple",   "variant", "converted", "function", "event", "opaque"};
     static_assert(std::size(names) == static_cast<std::size_t>(Kind::Opaque) + 1);
     return names[static_cast<std::size_t>(kind)];
 }
@@ -55,8 +56,8 @@ Ownership Shape::ownership() const {
 }
 
 const Signature* Shape::signature() const {
-    return kind_ == Kind::Function ? &static_cast<const detail::CallableShape*>(this)->call
-                                   : nullptr;
+    const bool is_called = kind_ == Kind::Function || kind_ == Kind::Event;
+    return is_called ? &static_cast<const detail::CallableShape*>(this)->call : nullptr;
 }
 
 Result<> Shape::construct(void* storage) const {

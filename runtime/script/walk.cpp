@@ -148,7 +148,9 @@ bool holds_variant(const Shape& shape) {
         return detail::any_inner(shape, holds_variant);
     if (kind != Kind::Struct)
         return kind == Kind::Variant;
-    const auto in_property = [](const Property& it) { return holds_variant(*it.shape); };
+    const auto in_property = [](const Property& it) {
+        return !it.is(Property::Computed) && holds_variant(*it.shape);
+    };
     const auto in_base = [](const Base& it) { return it.type() && holds_variant(*it.type()); };
     return detail::any_in(shape.type()->properties, in_property) ||
            detail::any_in(shape.type()->bases, in_base);

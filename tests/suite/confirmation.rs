@@ -29,6 +29,7 @@ const DISAGREEMENTS: &[&str] = &[
     "the type of FFields::Tuple",
     "the type of FFields::NotMulti",
     "the type of FFields::Multi",
+    "the type of FFields::Event",
     "the type of FFields::Length",
     "the type of FFields::StdLength",
     "the type of FFields::Deep",

@@ -60,6 +60,8 @@ fn doc_comments_are_the_editors_help(page: &str) {
 fn what_godot_cannot_have_is_left_out_with_its_reason() {
     let sandbox = project(
         r#"
+        #include <mirrorc/event.h>
+        #include <variant>
         REFLECT() struct FPlain { GENERATED_BODY() PROPERTY() std::function<void()> Call; };
         REFLECT(GodotClass = "Node") struct CBase { GENERATED_BODY()
             PROPERTY() int Size;
@@ -67,6 +69,9 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
             PROPERTY() std::unique_ptr<CBase> Owned;
             PROPERTY() FPlain Nested;
             PROPERTY(NoGodot) FPlain* Quiet;
+            PROPERTY() std::variant<int, bool> Either;
+            PROPERTY() mirrorc::Event<int&> OnAsk;
+            PROPERTY() const mirrorc::Event<>& GetOnIdle() const;
             FUNCTION() void Point(FPlain* At);
             FUNCTION() void Fill(int& Out);
             FUNCTION() CBase Clone() const;
@@ -95,6 +100,9 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
         ("CBase::Raw", "hold it in a `mirrorc::bridge::Handle<CBase>`"),
         ("CBase::Owned", "the engine owns each `CBase`"),
         ("CBase::Nested", "in `FPlain::Call`, a function cannot cross"),
+        ("CBase::Either", "a variant cannot cross"),
+        ("CBase::OnAsk", "a change to a copy would be lost"),
+        ("CBase::OnIdle", "cannot subscribe through an accessor"),
         ("CBase::Point", "parameter `At`: it points to `FPlain`, which has no `GodotClass`"),
         ("CBase::Fill", "parameter `Out`: a change to a copy would be lost"),
         ("CBase::Clone", "its result: the engine's objects are not copied"),

@@ -19,6 +19,7 @@ fn the_standard_types_work_in_saves_and_in_both_languages() {
         "intermediates/Luau/Game/LuauUnity_0.gen.cpp",
         "../checks/main.cpp",
         "checks/saving.cpp",
+        "checks/events.cpp",
         "checks/luau.cpp",
     ];
     let objects = host.objects(&sources.map(|it| sandbox.path(it)));

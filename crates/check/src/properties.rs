@@ -390,6 +390,7 @@ fn targets(ty: &Type) -> Vec<Target> {
             | Type::Variant { .. }
             | Type::Converted { .. }
             | Type::Function { .. }
+            | Type::Event { .. }
             | Type::Opaque { .. } => None,
         });
     });

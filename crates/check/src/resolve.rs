@@ -43,6 +43,11 @@ impl Problem {
         Self::new(Code::NotReflected, ty, "has an argument that no name can be made of", help)
     }
 
+    fn lone_event(ty: &CppType) -> Self {
+        let help = "mark the event itself with `PROPERTY()`, or put it in a reflected struct";
+        Self::new(Code::UnsupportedType, ty, "can only be a property", help)
+    }
+
     /// The same problem, as one of what a container holds.
     fn inside(mut self, code: Code) -> Self {
         self.code = if self.code == Code::UnsupportedType { code } else { self.code };
@@ -77,7 +82,11 @@ impl<'a> Checker<'a, '_> {
     fn nested_value(&mut self, ty: &'a CppType, depth: usize) -> (Value, Option<Problem>) {
         let (bare, passing) = self.passed(ty);
         let cpp = CppSpelling::new(&*bare.spelling);
-        match self.nested(bare, depth) {
+        let resolved = self.nested(bare, depth).and_then(|ty| match ty {
+            Type::Event { .. } => Err(Problem::lone_event(bare)),
+            other => Ok(other),
+        });
+        match resolved {
             Ok(ty) => (
                 Value { ty, cpp, passing, spelling: self.spelling(bare), is_move_only: false },
                 None,

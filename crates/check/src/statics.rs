@@ -127,6 +127,7 @@ impl<'a> Checker<'a, '_> {
             && can_copy
             && !property.metadata.forbids_script_writes()
             && !property.ty.borrows_text()
+            && !matches!(property.ty, Type::Event { .. })
         {
             property.static_accessors.push(writer(&property, value));
         }

@@ -60,7 +60,7 @@ fn packing_row(packing: Packing) -> String {
     }
 }
 
-fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) -> [String; 6] {
+fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) -> [String; 7] {
     hosted.unmarked.iter().for_each(|name| put!(out, "MIRRORC_REQUIRE_MARKER({name});"));
     let fields = hosted.fields.iter().map(|(owner, it)| field(out, surface, def, owner, it));
     let fields: Vec<_> = fields.collect();
@@ -82,6 +82,11 @@ fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) ->
     let (fields, methods) =
         (array("Field", "fields", &fields), array("Method", "methods", &methods));
     let signals = array("Method", "signals", &signals.collect::<Vec<_>>());
+    let events = hosted.events.iter().map(|(owner, it)| {
+        let index = position(&owner.properties, it.property);
+        vec![resolver(owner), index.to_string(), false.to_string()]
+    });
+    let events = array("Field", "events", &events.collect::<Vec<_>>());
     if !enums.is_empty() {
         out.list(&format!("static constexpr {ROWS}Resolver enums[] = {{"), &enums, "};");
     }
@@ -93,6 +98,7 @@ fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) ->
         methods,
         signals,
         enums,
+        events,
     ]
 }
 

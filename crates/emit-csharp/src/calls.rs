@@ -43,6 +43,10 @@ impl<'a> Caller<'a> {
     /// `head` is all that stands before the parameters, and `tail` all that follows them.
     pub fn method(&self, out: &mut Writer, member: &Member, this: &str, [head, tail]: [&str; 2]) {
         member.document(out);
+        if member.is_event() {
+            out.line(head.replacen(&member.ty, &format!("event {}", member.ty), 1));
+            return out.block("{", "}", |out| self.static_event_accessors(out, member));
+        }
         if member.is_variable() {
             out.line(head);
             return out.block("{", "}", |out| self.variable_accessors(out, member));
@@ -65,6 +69,18 @@ impl<'a> Caller<'a> {
         if let Some(setter) = self.setter_of(member) {
             out.line("set");
             self.body(out, setter, "", &["value"], &member.ty);
+        }
+    }
+
+    fn static_event_accessors(&self, out: &mut Writer, member: &Member) {
+        for (accessor, method) in [("add", "Add"), ("remove", "Remove")] {
+            out.line(accessor);
+            out.block("{", "}", |out| {
+                let getter = names::identifier(&member.entry.name);
+                out.line("byte* __result;");
+                put!(out, "mc::Api.Check({}.{getter}(&__result));", self.holder);
+                put!(out, "{}.{method}(__result, value);", self.codec(member.call, None));
+            });
         }
     }
 

@@ -106,6 +106,14 @@ fn property(out: &mut Writer, caller: &Caller, class: &Class, member: &Member, f
     let offset = format!("{}.{}", caller.holder, natives::offset(field));
     let (reads, writes) = natives::is_direct(class, field);
     member.document(out);
+    if member.is_event() {
+        let codec = caller.codec(member.call, None);
+        put!(out, "public event {ty} {}", member.name);
+        return out.block("{", "}", |out| {
+            put!(out, "add => {codec}.Add(this, {offset}, value);");
+            put!(out, "remove => {codec}.Remove(this, {offset}, value);");
+        });
+    }
     put!(out, "public {ty} {}", member.name);
     out.block("{", "}", |out| {
         match field.crossing.wire {
@@ -204,6 +212,12 @@ fn forward(out: &mut Writer, member: &Member, to: &str) {
     let Member { name, ty, .. } = member;
     member.document(out);
     match member.field() {
+        Some(_) if member.is_event() => {
+            put!(
+                out,
+                "public event {ty} {name} {{ add => {to}.{name} += value; remove => {to}.{name} -= value; }}"
+            );
+        }
         Some(field) if field.takes_copies() => {
             put!(out, "public {ty} {name} {{ get => {to}.{name}; set => {to}.{name} = value; }}");
         }

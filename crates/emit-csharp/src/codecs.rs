@@ -7,6 +7,9 @@ use mirrorc_model::{Ownership, Passing, Type, Value};
 
 /// The type of the field that holds it.
 pub fn declared(types: Speller, ty: &Type) -> String {
+    if let Type::Event { handler } = ty {
+        return format!("mc::EventCodec<{}>", types.delegate(handler));
+    }
     let class = if let Type::Object { name, .. } = ty { types.class(name) } else { None };
     match class {
         Some(def) => format!("mc::PointerCodec<{}>", types.named(def)),
@@ -62,9 +65,11 @@ pub fn new(types: Speller, ty: &Type, shape: &str) -> String {
             (format!("VariantCodec<{}>", of(ty)), parts.collect())
         }
         Type::Converted { value, .. } => (format!("ConvertedCodec<{}>", of(ty)), part(value)),
-        Type::Function { parameters, result } => {
-            let directions = directions(types, ty, parameters, result.as_ref().map(|it| &it.ty));
-            (format!("FunctionCodec<{}>", types.delegate(ty)), directions)
+        Type::Function { .. } => {
+            (format!("FunctionCodec<{}>", types.delegate(ty)), directions(types, ty, true))
+        }
+        Type::Event { handler } => {
+            (format!("EventCodec<{}>", types.delegate(handler)), directions(types, handler, false))
         }
     };
     format!("new mc::{class}({shape}{parts})")
@@ -78,13 +83,10 @@ pub fn may_be_view(types: Speller, ty: &Type) -> bool {
     }
 }
 
-/// How C++ calls a delegate, and how a delegate calls C++.
-fn directions(
-    types: Speller,
-    function: &Type,
-    parameters: &[Value],
-    result: Option<&Type>,
-) -> String {
+/// How C++ calls a delegate, and if `both_ways`, how a delegate calls C++.
+fn directions(types: Speller, function: &Type, both_ways: bool) -> String {
+    let Type::Function { parameters, result } = function else { return String::new() };
+    let result = result.as_ref().map(|it| &it.ty);
     let mut out = Writer::default();
     out.line(", static shape =>");
     out.block("{", "}", |out| {
@@ -95,8 +97,12 @@ fn directions(
             invoker.push(format!("codec{index}"));
         }
         let names: Vec<_> = (0..parameters.len()).map(|index| format!("given{index}")).collect();
-        put!(out, "return (new({}), function => ({}) =>", invoker.join(", "), names.join(", "));
-        out.block("{", "});", |out| call_cpp(out, parameters, result.is_some()));
+        if both_ways {
+            put!(out, "return (new({}), function => ({}) =>", invoker.join(", "), names.join(", "));
+            out.block("{", "});", |out| call_cpp(out, parameters, result.is_some()));
+        } else {
+            put!(out, "return new({});", invoker.join(", "));
+        }
         dispatch::entry(out, "static mc::Error* Invoke", |out| {
             call_delegate(out, types, function, parameters, result)
         });

@@ -5,7 +5,7 @@ use crate::names::{self, identifier};
 use mirrorc_emit::Writer;
 use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
 use mirrorc_lower::{Effect, Field, Language, Skip, SkipReason};
-use mirrorc_model::{Accessor, Receiver};
+use mirrorc_model::{Accessor, Receiver, Type};
 use rustc_hash::FxHashSet;
 
 /// The name of every constructor, which no C++ member can have.
@@ -55,6 +55,11 @@ impl<'a> Member<'a> {
     pub fn declared(&self) -> String {
         let each = self.parameters.iter().map(|it| format!("{}{} {}", it.modifier, it.ty, it.name));
         each.collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn is_event(&self) -> bool {
+        let Some(Outcome::Value(read)) = self.call.result else { return false };
+        matches!(read.ty, Type::Event { .. })
     }
 
     pub fn passed(&self) -> String {

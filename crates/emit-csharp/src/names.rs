@@ -136,7 +136,7 @@ impl<'a> Speller<'a> {
             Type::Variant { .. } => {
                 format!("object{}", if ty.is_nullable() { self.null } else { "" })
             }
-            Type::Converted { value, .. } => of(value),
+            Type::Converted { value, .. } | Type::Event { handler: value } => of(value),
             Type::Function { .. } => self.delegate(ty) + self.null,
             Type::Opaque { .. } => "nint".to_owned(),
         }

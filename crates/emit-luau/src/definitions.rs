@@ -6,7 +6,7 @@ use crate::types::Speller;
 use mirrorc_emit::{Writer, escape::line_comment, put};
 use mirrorc_lower::luau::{Callable, Kind, SUBSCRIPT, Surface, operands, override_names};
 use mirrorc_lower::{Class, Semantics};
-use mirrorc_model::{AdaptedKind, Metadata, TypeDef, keys};
+use mirrorc_model::{AdaptedKind, Metadata, Type, TypeDef, keys};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,6 +19,16 @@ export type mirrorc_Task<T> = {
     --- Calls back with the same, when the host next polls and the task is done.
     read Then: (self: mirrorc_Task<T>, callback: (T?, string?) -> ()) -> (),
     read Cancel: (self: mirrorc_Task<T>) -> (),
+}";
+
+const EVENT: &str = "--- One subscription to an event.
+export type mirrorc_Connection = {
+    read Connected: boolean,
+    read Disconnect: (self: mirrorc_Connection) -> (),
+}
+
+export type mirrorc_Event<Handler> = {
+    read Connect: (self: mirrorc_Event<Handler>, handler: Handler) -> mirrorc_Connection,
 }";
 
 /// A namespace, a class or an enum, as the table that scripts reach it by.
@@ -159,6 +169,11 @@ pub fn text(surface: &Surface, appended: &[String], marks_read_only: bool) -> St
     if adapted().any(|it| it.kind == AdaptedKind::Task) {
         head.gap();
         head.line(TASK);
+    }
+    let mut fields = surface.classes.iter().flat_map(|class| &class.fields);
+    if fields.any(|it| matches!(it.property.ty, Type::Event { .. })) {
+        head.gap();
+        head.line(EVENT);
     }
 
     // An extern type must follow the one that it extends.

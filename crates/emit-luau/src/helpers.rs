@@ -76,6 +76,11 @@ impl<'h> Helpers<'h> {
                 add_once(&mut self.makers, row);
                 parameters.iter().chain(result.as_deref()).for_each(|value| self.add_value(value));
             }
+            Type::Event { handler } => {
+                if let Type::Function { parameters, .. } = &**handler {
+                    parameters.iter().for_each(|value| self.add_value(value));
+                }
+            }
             Type::Opaque { cpp } => self.add_adapter(cpp.as_str(), ty),
             Type::Scalar { .. }
             | Type::String { .. }

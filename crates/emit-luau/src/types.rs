@@ -105,6 +105,7 @@ impl<'p> Speller<'p> {
             Type::Variant { .. } => union(ty, |it| self.given(it)),
             Type::Converted { value, .. } => self.given(value),
             Type::Function { .. } => optional(self.taken(ty)),
+            Type::Event { handler } => format!("mirrorc_Event<{}>", self.taken(handler)),
             Type::Opaque { .. } if is_handle_pointer(types, ty) => optional(self.taken(ty)),
             Type::Opaque { .. } => match types.adapted(ty).map(|it| (&it.value, &it.class)) {
                 Some((Some(value), _)) => self.given(&value.ty),

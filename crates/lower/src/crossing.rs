@@ -149,12 +149,17 @@ impl<'a> Types<'a> {
             | Type::Variant { .. }
             | Type::Converted { .. }
             | Type::Function { .. }
+            | Type::Event { .. }
             | Type::Opaque { .. } => Wire::Boxed,
         }
     }
 
     pub(crate) fn refusal(&self, ty: &'a Type) -> Option<Refusal> {
         let own = match ty {
+            // A host takes no callback, but it hears an event as a signal.
+            Type::Event { handler } if self.language.has_signals() => {
+                return handler.children().into_iter().find_map(|child| self.refusal(child));
+            }
             Type::Opaque { cpp } => {
                 return match self.adapted(ty) {
                     None => {

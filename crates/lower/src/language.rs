@@ -44,6 +44,10 @@ impl Language {
         self == Self::Luau
     }
 
+    pub(crate) fn has_signals(self) -> bool {
+        matches!(self, Self::Host | Self::Godot)
+    }
+
     /// Why it cannot express a shape. It is asked about each shape inside another too.
     pub(crate) fn refuses(self, ty: &Type) -> Option<SkipReason> {
         match (self, ty) {

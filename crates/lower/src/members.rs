@@ -5,7 +5,7 @@ use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Skip};
 use crate::{Culprit, Effect, Language, Semantics, SkipReason, Types, Wire, keep, overrides};
 use mirrorc_model::{
     Accessor, Base, Elements, Function, Model, Overload, Passing, Property, Receiver,
-    ReflectedName, ScriptFunction, Storage, TypeDef, keys, script_functions,
+    ReflectedName, ScriptFunction, Storage, Type, TypeDef, keys, script_functions,
 };
 use rustc_hash::FxHashMap;
 
@@ -52,6 +52,15 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
     for (property, it) in
         def.static_accessors().filter(|(it, _)| !types.language.hides(&it.metadata))
     {
+        // A mirror's members are extensions, and C# has no events among those.
+        if matches!(
+            (&property.ty, types.semantics(def)),
+            (Type::Event { .. }, Semantics::Mirror(_))
+        ) {
+            let effect = Effect::LeftOut(types.language);
+            skipped.push(Skip::of_property(&def.name, property, effect, SkipReason::MirrorEvent));
+            continue;
+        }
         match member(types, def, &it, 0) {
             Ok(method) => methods.push(method),
             Err(_) if it.function.accessor == Some(Accessor::Write) => {}
@@ -100,13 +109,18 @@ fn field<'a>(
     let Property { ty, metadata, .. } = property;
     let misplaced = property.storage == Storage::Unaligned && !types.is_bytes(ty);
     let misplaced = misplaced.then(|| SkipReason::Unaligned.into());
-    if let Some(Refusal { reason, reported }) = types.refusal(ty).or(misplaced) {
+    let is_event = matches!(ty, Type::Event { .. });
+    let behind_accessor =
+        (is_event && property.is_indirect()).then(|| SkipReason::IndirectEvent.into());
+    if let Some(Refusal { reason, reported }) = types.refusal(ty).or(behind_accessor).or(misplaced)
+    {
         let skip = Skip::of_property(&def.name, property, Effect::LeftOut(types.language), reason);
         return Err(Box::new(Skip { reported, ..skip }));
     }
     let constant = property.is_const && property.setter.is_none();
     // A view would outlive the text that a script gave it.
-    let assignable = !metadata.forbids_script_writes() && !constant && !ty.borrows_text();
+    let assignable =
+        !metadata.forbids_script_writes() && !constant && !ty.borrows_text() && !is_event;
     let passing = if property.is_indirect() { Passing::Value } else { Passing::Reference };
     Ok(Field {
         property,

@@ -68,6 +68,11 @@ impl Display for Type {
                 generic(f, "variant", &each.collect::<Vec<_>>())
             }
             Self::Converted { value, .. } => value.fmt(f),
+            Self::Event { handler } => generic(
+                f,
+                "event",
+                &handler.children().into_iter().map(|it| it as _).collect::<Vec<_>>(),
+            ),
             Self::Function { parameters, result } => {
                 f.write_str("function<")?;
                 match result {

@@ -87,6 +87,11 @@ pub enum Type {
         parameters: Vec<Value>,
         result: Option<Box<Value>>,
     },
+    /// A `mirrorc::Event`, which is only ever a property by itself.
+    Event {
+        /// The `Function` that a subscriber is.
+        handler: Box<Type>,
+    },
     /// A parameter or result that reflection cannot look into, or any type that is
     /// [adapted](crate::Model::adapted). C++ can still pass one, though its type may be incomplete
     /// where it is passed by reference.
@@ -111,7 +116,7 @@ impl Type {
             Self::Map { key: a, value: b } | Self::Pair { first: a, second: b } => vec![a, b],
             Self::Tuple { elements } => elements.iter().collect(),
             Self::Variant { alternatives } => alternatives.iter().flatten().collect(),
-            Self::Converted { value, .. } => vec![value],
+            Self::Converted { value, .. } | Self::Event { handler: value } => vec![value],
             Self::Function { parameters, result } => {
                 parameters.iter().chain(result.as_deref()).map(|value| &value.ty).collect()
             }

@@ -6,7 +6,7 @@ namespace mirrorc::saving {
 namespace {
 
 bool holds_functions(const Shape& shape) {
-    return shape.kind() == Kind::Function || detail::any_inner(shape, holds_functions);
+    return shape.signature() || detail::any_inner(shape, holds_functions);
 }
 
 bool holds_views(const Shape& shape) {

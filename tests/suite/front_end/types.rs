@@ -72,6 +72,7 @@ fn reflect_as_may_name_an_array() {
 
 #[test]
 fn a_type_without_a_shape_is_refused_by_name() {
+    let event = "#include <mirrorc/event.h>";
     let cases = [
         ("LRT1000", "int *", "", "int* A"),
         ("LRT1000", "long double", "", "long double A"),
@@ -91,6 +92,9 @@ fn a_type_without_a_shape_is_refused_by_name() {
             "#include <map>\n#include <memory>",
             "std::multimap<int, std::unique_ptr<int>> A",
         ),
+        ("LRT1002", "can only be a property", event, "mirrorc::Event<> A[2]"),
+        ("LRT1000", "Event<int &&>", event, "mirrorc::Event<int&&> A"),
+        ("LRT1000", "unique_ptr", event, "mirrorc::Event<std::unique_ptr<int>> A"),
         ("LRT1002", "void *", "#include <tuple>", "std::tuple<int, void*> A"),
         ("LRT1002", "void *", "#include <vector>", "std::vector<void*> A"),
         ("LRT1002", "void *", "", "void* A[2]"),

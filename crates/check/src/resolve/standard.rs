@@ -1,16 +1,17 @@
-//! The standard templates that no kind of `[[type]]` describes. A project's own `[[type]]` or alias
+//! The standard templates that no kind of `[[type]]` describes, and `mirrorc::Event`. A project's own `[[type]]` or alias
 //! for one of them comes first.
 
 use super::Problem;
 use crate::module::Checker;
 use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
-use mirrorc_model::{Scalar, Type};
+use mirrorc_model::{Passing, Scalar, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Standard {
     Atomic,
     Bitset,
     Duration,
+    Event,
     MultiMap,
     MultiSet,
     Span,
@@ -21,15 +22,16 @@ enum Standard {
 impl<'a> Checker<'a, '_> {
     fn as_standard(&self, ty: &CppType) -> Option<(Standard, &'a [TemplateArgument])> {
         let Shape::Instance { template, arguments } = self.index.shape(ty) else { return None };
-        let standard = match template.strip_prefix("std::")? {
-            "atomic" => Standard::Atomic,
-            "bitset" => Standard::Bitset,
-            "chrono::duration" => Standard::Duration,
-            "multimap" | "unordered_multimap" => Standard::MultiMap,
-            "multiset" | "unordered_multiset" => Standard::MultiSet,
-            "span" => Standard::Span,
-            "tuple" => Standard::Tuple,
-            "variant" => Standard::Variant,
+        let standard = match template.as_str() {
+            "std::atomic" => Standard::Atomic,
+            "std::bitset" => Standard::Bitset,
+            "std::chrono::duration" => Standard::Duration,
+            "mirrorc::Event" => Standard::Event,
+            "std::multimap" | "std::unordered_multimap" => Standard::MultiMap,
+            "std::multiset" | "std::unordered_multiset" => Standard::MultiSet,
+            "std::span" => Standard::Span,
+            "std::tuple" => Standard::Tuple,
+            "std::variant" => Standard::Variant,
             _ => return None,
         };
         let is_claimed = self.rule(ty).is_some() || self.find(&ty.spelling).is_some();
@@ -43,7 +45,7 @@ impl<'a> Checker<'a, '_> {
             Standard::Bitset => 0,
             Standard::Atomic | Standard::Duration | Standard::MultiSet | Standard::Span => 1,
             Standard::MultiMap => 2,
-            Standard::Tuple | Standard::Variant => arguments.len(),
+            Standard::Event | Standard::Tuple | Standard::Variant => arguments.len(),
         };
         let types = arguments.iter().take(count).filter_map(|argument| match argument {
             TemplateArgument::Type(ty) => Some(ty),
@@ -55,7 +57,7 @@ impl<'a> Checker<'a, '_> {
     /// Those of them that a copy of it copies.
     pub fn standard_contents(&self, ty: &CppType) -> Vec<&'a CppType> {
         match self.as_standard(ty) {
-            Some((Standard::Span, _)) => Vec::new(),
+            Some((Standard::Span | Standard::Event, _)) => Vec::new(),
             _ => self.standard_parts(ty),
         }
     }
@@ -106,9 +108,33 @@ impl<'a> Checker<'a, '_> {
                 let elements = parts.iter().map(|part| self.element(part, depth).map(|it| *it));
                 elements.collect::<Result<_, _>>().map(|elements| Type::Tuple { elements })
             }
+            (Standard::Event, ..) => self.event(ty, &parts, depth),
             (Standard::Variant, [_, ..], _) => self.variant(ty, &parts, depth),
             _ => Err(Problem::unsupported(ty, "use another type, or leave the member unmarked")),
         })
+    }
+
+    fn event(
+        &mut self,
+        ty: &CppType,
+        parts: &[&'a CppType],
+        depth: usize,
+    ) -> Result<Type, Problem> {
+        if depth != 0 {
+            return Err(Problem::lone_event(ty));
+        }
+        let mut parameters = Vec::new();
+        for part in parts {
+            let (value, _) = self.nested_value(part, depth + 1);
+            if value.passing == Passing::RvalueReference
+                || (value.passing == Passing::Value && !self.can_copy(part))
+            {
+                let help = format!("each subscriber gets `{}`, so pass it by `const&`", value.cpp);
+                return Err(Problem::unsupported(ty, help));
+            }
+            parameters.push(value);
+        }
+        Ok(Type::Event { handler: Type::Function { parameters, result: None }.into() })
     }
 
     /// A container that is read as a copy. `parts` are its element, after its key if it has one.

@@ -18,7 +18,7 @@ fn is_saved(def: &TypeDef, property: &Property) -> bool {
     serializer(def).is_none()
         && !def.statics.iter().any(|it| std::ptr::eq(it, property))
         && !property.metadata.has(keys::NO_SERIALIZE)
-        && !matches!(property.ty, Type::Function { .. })
+        && !matches!(property.ty, Type::Function { .. } | Type::Event { .. })
 }
 
 fn is_constant(property: &Property) -> bool {

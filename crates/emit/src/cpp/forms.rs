@@ -18,7 +18,7 @@ pub fn costly(unit: &Unit, ty: &Type) -> Option<String> {
     match ty {
         Type::Scalar { .. } | Type::Enum { .. } | Type::Struct { .. } => None,
         // Their forms depend on how they are passed, and on the back end.
-        Type::Opaque { .. } | Type::Function { .. } => None,
+        Type::Opaque { .. } | Type::Function { .. } | Type::Event { .. } => None,
         _ => Some(form(unit, ty)),
     }
 }
@@ -61,6 +61,7 @@ fn form(unit: &Unit, ty: &Type) -> String {
             let parameters = parameters.iter().map(|it| format!(", {}", pass(unit, it)));
             format!("{FORM}Callable<{result}{}>", parameters.collect::<String>())
         }
+        Type::Event { handler } => format!("{FORM}Event<{}>", form(unit, handler)),
         Type::Opaque { .. } => format!("{FORM}Opaque"),
         Type::Tuple { .. } | Type::Variant { .. } | Type::Converted { .. } => {
             super::patterns::standard(FORM, ty, &of)

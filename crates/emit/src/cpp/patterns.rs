@@ -29,6 +29,7 @@ pub fn pattern(unit: &Unit, ty: &Type) -> String {
         Type::Function { parameters, result } => {
             format!("{PARSED}Function<{}>", function_type(result.as_deref(), parameters.iter()))
         }
+        Type::Event { handler } => of(handler).replacen("Function<", "Event<", 1),
         Type::Opaque { cpp } => cpp.to_string(),
         Type::Tuple { .. } | Type::Variant { .. } | Type::Converted { .. } => {
             standard(PARSED, ty, &of)

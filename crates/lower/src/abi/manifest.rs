@@ -92,6 +92,7 @@ fn shape(text: &mut String, ty: &Type) {
             None => write!(text, "Variant"),
         },
         Type::Converted { .. } => write!(text, "Converted"),
+        Type::Event { .. } => write!(text, "Event"),
         Type::Function { result: None, .. } => write!(text, "Action"),
         Type::Function { .. } => write!(text, "Function"),
         Type::Opaque { cpp } => write!(text, "{cpp}"),

@@ -12,6 +12,8 @@ pub struct Hosted<'a> {
     pub fields: Vec<(&'a TypeDef, &'a Field<'a>)>,
     pub methods: Vec<(&'a TypeDef, &'a Method<'a>)>,
     pub signals: Vec<(&'a TypeDef, &'a Method<'a>)>,
+    /// The properties that are events, which are signals too.
+    pub events: Vec<(&'a TypeDef, &'a Field<'a>)>,
     /// Those declared in it, and those that its members use.
     pub enums: Vec<&'a TypeDef>,
     /// The engine's callbacks that neither it nor a base has marked.
@@ -24,7 +26,12 @@ impl<'a> Hosted<'a> {
         let calls = self.methods.iter().chain(&self.signals).map(|(_, method)| method);
         let passed =
             calls.flat_map(|it| it.parameters.iter().map(|it| it.crossing).chain(it.result));
-        self.fields.iter().map(|(_, field)| field.crossing).chain(passed).map(|it| it.ty)
+        self.fields
+            .iter()
+            .chain(&self.events)
+            .map(|(_, field)| field.crossing)
+            .chain(passed)
+            .map(|it| it.ty)
     }
 }
 
@@ -49,8 +56,8 @@ impl<'a> Surface<'a> {
         let chain = self.chain(class);
         let root = chain[chain.len() - 1].def;
         for above in &chain[1..] {
-            let Hosted { fields, signals, .. } = &self.classes[&above.def.name];
-            let fields = fields.iter().map(|(_, field)| &field.property.name);
+            let Hosted { fields, signals, events, .. } = &self.classes[&above.def.name];
+            let fields = fields.iter().chain(events).map(|(_, field)| &field.property.name);
             let names = fields.chain(signals.iter().map(|(_, signal)| &signal.function.name));
             taken.extend(names.map(|name| (name.as_str(), above.def)));
         }
@@ -81,14 +88,18 @@ impl<'a> Surface<'a> {
             let (name, ty) = (field.property.name.as_str(), &field.property.ty);
             let twin =
                 taken.get(name).map(|twin| SkipReason::MemberNameTaken { twin: twin.name.clone() });
-            match twin.or_else(|| self.why_not(ty, Life::Stored, &mut Vec::new())) {
+            let (list, refusal) = match ty {
+                Type::Event { handler } => (&mut hosted.events, self.why_not_emitted(handler)),
+                _ => (&mut hosted.fields, self.why_not(ty, Life::Stored, &mut Vec::new())),
+            };
+            match twin.or(refusal) {
                 Some(reason) => {
                     let (owner, effect) = (&part.def.name, Effect::LeftOut(self.language));
                     self.skipped.push(Skip::of_property(owner, field.property, effect, reason));
                 }
                 None => {
                     taken.insert(name, part.def);
-                    hosted.fields.push((part.def, field));
+                    list.push((part.def, field));
                 }
             }
         }

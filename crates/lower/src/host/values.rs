@@ -27,14 +27,22 @@ impl<'a> Surface<'a> {
     /// The first parameter that cannot cross, or else the result if that cannot.
     pub(super) fn why_not_called(&self, function: &Function) -> Option<(Culprit, SkipReason)> {
         let passed = function.parameters.iter().enumerate().find_map(|(index, parameter)| {
-            let value = &parameter.value;
-            let changes = value.passing == Passing::Reference && !self.is_object(value);
-            let changes = changes.then_some(SkipReason::ChangesCopy);
-            let reason = changes.or_else(|| self.why_not_passed(value))?;
+            let reason = self.why_no_argument(&parameter.value)?;
             Some((Culprit::parameter(index, parameter), reason))
         });
         let returned = || self.why_not_passed(function.result.as_ref()?);
         passed.or_else(|| Some((Culprit::Result, returned()?)))
+    }
+
+    /// Why an event with this handler cannot be a signal.
+    pub(super) fn why_not_emitted(&self, handler: &Type) -> Option<SkipReason> {
+        let Type::Function { parameters, .. } = handler else { return None };
+        parameters.iter().find_map(|value| self.why_no_argument(value))
+    }
+
+    fn why_no_argument(&self, value: &Value) -> Option<SkipReason> {
+        let changes = value.passing == Passing::Reference && !self.is_object(value);
+        changes.then_some(SkipReason::ChangesCopy).or_else(|| self.why_not_passed(value))
     }
 
     /// It is a reference to one of the engine's objects.
@@ -73,6 +81,8 @@ impl<'a> Surface<'a> {
                 Some(SkipReason::ObjectCopied { name: name.clone() })
             }
             Type::Struct { name } => self.why_no_dictionary(name, inside),
+            // The dictionary of a struct leaves its events out.
+            Type::Event { .. } => None,
             _ => self.language.refuses(ty).or_else(|| {
                 ty.children().into_iter().find_map(|child| self.why_not(child, life, inside))
             }),

@@ -79,6 +79,8 @@ pub enum SkipReason {
     SignalOwner,
     Callback,
     Variant,
+    IndirectEvent,
+    MirrorEvent,
     PointerToNonObject,
     ChangesCopy,
     PointerToUnhosted { name: ReflectedName, specifier: &'static str },
@@ -215,6 +217,10 @@ impl SkipReason {
                 Phrase::plain("a template, an alias or a private class cannot have a signal")
             }
             Self::Callback => Phrase::plain("a function cannot cross; use a `FUNCTION(Signal)`"),
+            Self::IndirectEvent => {
+                Phrase::plain("scripts cannot subscribe through an accessor; mark the field alone")
+            }
+            Self::MirrorEvent => Phrase::plain("C# cannot add an event to a hand-written mirror"),
             Self::Variant => {
                 Phrase::plain("a variant cannot cross; give each alternative a member of its own")
             }

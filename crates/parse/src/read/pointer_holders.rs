@@ -16,7 +16,8 @@ const IN_PLACE: [&str; 6] =
     ["std::array", "std::atomic", "std::optional", "std::pair", "std::tuple", "std::variant"];
 
 /// What these lead to is another object, with a life of its own.
-const SHARING: [&str; 3] = ["std::shared_ptr", "std::weak_ptr", "std::enable_shared_from_this"];
+const SHARING: [&str; 4] =
+    ["mirrorc::Event", "std::shared_ptr", "std::weak_ptr", "std::enable_shared_from_this"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Holds {

@@ -216,6 +216,17 @@ MIRRORC_API mirrorc_status mirrorc_call(mirrorc_ref function, void* const* argum
 /** The script that `mirrorc_bind` stored, if it is still loaded and the function can tell. */
 MIRRORC_API const mirrorc_script* mirrorc_bound(mirrorc_ref function);
 
+/* mirrorc::Event. `mirrorc_parameter` gives the shapes of its arguments. Two scripts are the same
+ * if `is_same` says so of their contexts. If that is null, their contexts and `invoke` must be
+ * equal. */
+
+/** The script is copied, and is not released if this fails. */
+MIRRORC_API mirrorc_status mirrorc_subscribe(mirrorc_ref event, const mirrorc_script* script,
+                                             bool (*is_same)(void* left, void* right));
+/** Ends the last subscription of the same script, if there is one. */
+MIRRORC_API mirrorc_status mirrorc_unsubscribe(mirrorc_ref event, const mirrorc_script* script,
+                                               bool (*is_same)(void* left, void* right));
+
 #ifdef __cplusplus
 }
 #endif

@@ -87,6 +87,8 @@ struct ScriptCallee : mirrorc::script::Callee, mirrorc_bound_script {
 struct BindableShape : detail::CallableShape {
     void (*bind)(void* function, ScriptCallee& callee) = nullptr;
     const script::Callee* (*bound)(void* function) = nullptr;
+    /// What an event calls a script through.
+    decltype(script::Callee::invoke) run = &ScriptCallee::run;
 };
 
 template <class Returned>

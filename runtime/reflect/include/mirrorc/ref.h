@@ -130,7 +130,7 @@ public:
     /// A `shared_ptr` or `weak_ptr` needs an owner, so `set` it from another.
     Result<> point_to(Ref object) const;
 
-    // `std::function`
+    // `std::function`. To call an event calls its subscribers, if it has any.
 
     bool is_callable() const;
     Result<Value> call(Span<Ref> arguments = {}) const;
@@ -200,7 +200,7 @@ Result<T> Ref::get() const {
 
 /// Compares what reflection sees: structs by their properties, containers by their elements, unique
 /// pointers by their targets and other pointers by address. A NaN equals a NaN. Functions are equal
-/// if both are set or neither is.
+/// if both are set or neither is, and events always are.
 MIRRORC_API bool equal(Ref left, Ref right);
 
 } // namespace mirrorc

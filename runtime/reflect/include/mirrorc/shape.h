@@ -46,6 +46,8 @@ enum class Kind : std::uint8_t {
     /// multimap as a map of lists, and a multiset or a span as a list.
     Converted,
     Function,
+    /// A `mirrorc::Event`.
+    Event,
     Opaque,
 };
 
@@ -134,7 +136,7 @@ struct MIRRORC_API Shape {
     const Shape* converted() const;
     /// Of a pointer.
     Ownership ownership() const;
-    /// Of a `std::function`; otherwise null.
+    /// Of a `std::function` or an event; otherwise null.
     const Signature* signature() const;
 
     // For hosts that bring their own storage, of `size()` and `alignment()`. See also `Value`.

@@ -21,6 +21,8 @@ struct Callee {
     /// It is asked only about two callees of one language, which have this function in common.
     bool (*is_same)(const Callee& left, const Callee& right);
     void (*destroy)(Callee& callee);
+    /// False once its script has ended. Only events ask.
+    bool (*is_loaded)(const Callee& callee);
     std::atomic<std::uint32_t> holders{0};
 
     void hold() { holders.fetch_add(1, std::memory_order_relaxed); }

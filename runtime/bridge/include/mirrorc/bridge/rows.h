@@ -57,6 +57,8 @@ struct Binding {
     Span<Method> methods = {};
     Span<Method> signals = {};
     Span<Resolver> enums = {};
+    /// The properties that are events, which the host sees as signals.
+    Span<Field> events = {};
 };
 
 template <class T>

@@ -43,6 +43,11 @@ inline constexpr bool matches_with_const =
 
 } // namespace mirrorc::detail
 
+namespace mirrorc {
+template <class... Args>
+class Event;
+} // namespace mirrorc
+
 // The patterns. A number, an enum or a class stands for itself.
 namespace mirrorc::parsed {
 
@@ -76,6 +81,8 @@ template <class Element>
 struct ListView;
 template <class Signature>
 struct Function;
+template <class Signature>
+struct Event;
 template <Ownership Owns, class Target>
 struct Pointer;
 
@@ -257,6 +264,10 @@ struct SignatureOf<F<Result(Parameters...), Size, Rest...>, Otherwise> {
 template <class F, class Signature>
 inline constexpr bool matches<F, parsed::Function<Signature>> =
     std::is_class_v<F> && is_alike_signature<typename SignatureOf<F, Signature>::Type, Signature>;
+
+template <class... Args, class Signature>
+inline constexpr bool matches<Event<Args...>, parsed::Event<Signature>> =
+    is_alike_signature<void(Args...), Signature>;
 
 /// Whether `P` is a template whose first argument is what it points to. Any other handle may lead
 /// to a base of the class that the project declares for it, or to nothing that C++ can see.

@@ -127,6 +127,17 @@ private:
     }
 };
 
+/// `Call` is the form that a `std::function` with its parameters would have.
+template <class Call>
+struct Event : Call {
+    template <class E>
+    static constexpr auto describe() {
+        auto shape = Call::template describe<E>();
+        shape.kind_ = shape.plain_kind_ = Kind::Event;
+        return shape;
+    }
+};
+
 } // namespace mirrorc::form
 
 MIRRORC_QUIET_END

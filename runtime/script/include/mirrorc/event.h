@@ -1,0 +1,123 @@
+// An event that any number of C++ functions and scripts can subscribe to.
+#pragma once
+
+#include <mirrorc/detail/hide_macros.h>
+
+#include <mirrorc/callback.h>
+#include <mirrorc/config.h>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace mirrorc {
+
+namespace detail {
+
+struct Subscription {
+    bool is_live() const { return handler && (!script || script->is_loaded(*script)); }
+
+    /// The event's `Handler`, or whatever keeps `script` alive. It is null once it is disconnected.
+    std::shared_ptr<void> handler;
+    script::Callee* script = nullptr;
+};
+
+} // namespace detail
+
+/// Names one subscription. It may outlive its event, and destroying it does not disconnect.
+class Connection {
+public:
+    Connection() = default;
+    explicit Connection(std::weak_ptr<detail::Subscription> subscription)
+        : subscription_(std::move(subscription)) {}
+
+    bool is_connected() const {
+        const auto subscription = subscription_.lock();
+        return subscription && subscription->is_live();
+    }
+
+    void disconnect() const {
+        if (const auto subscription = subscription_.lock())
+            subscription->handler = nullptr;
+    }
+
+private:
+    std::weak_ptr<detail::Subscription> subscription_;
+};
+
+namespace detail {
+
+/// All the data of an `Event`, for the bindings, which do not know its arguments. The runtime makes
+/// the entries, so that one that is disconnected may outlive the library that subscribed.
+class Subscribers {
+public:
+    using List = std::vector<std::shared_ptr<Subscription>>;
+
+    MIRRORC_API Connection add(Subscription subscription);
+    MIRRORC_API Connection add(script::Callee& script);
+    /// Disconnects the last subscription of the same function of a script.
+    MIRRORC_API void remove(const script::Callee& script) const;
+    MIRRORC_API std::size_t count() const;
+
+    /// It stays as it is for as long as the caller holds it. It may be null.
+    std::shared_ptr<const List> list() const { return list_; }
+
+private:
+    std::shared_ptr<List> list_;
+};
+
+/// Those of the `Event` at this address.
+inline Subscribers& subscribers_of(void* event) {
+    return *static_cast<Subscribers*>(event);
+}
+
+} // namespace detail
+
+/// A copy starts with the same subscriptions, so an object keeps them wherever a container puts it.
+/// It is not safe to use one event from several threads at once.
+template <class... Args>
+class Event {
+public:
+    using Handler = std::function<void(Args...)>;
+
+    /// An empty handler is not subscribed.
+    Connection subscribe(Handler handler) const {
+        if (!handler)
+            return {};
+        return subscribers_.add({std::make_shared<Handler>(std::move(handler))});
+    }
+
+    /// Calls the handlers in the order in which they subscribed. A handler may subscribe,
+    /// disconnect, or destroy the event. One that subscribes meanwhile waits for the next call.
+    void operator()(Args... arguments) const {
+        static_assert(std::is_standard_layout_v<Event>, "the bindings find the subscribers first");
+        const auto list = subscribers_.list();
+        for (std::size_t at = 0; list && at < list->size(); ++at) {
+            const detail::Subscription running = *(*list)[at];
+            if (!running.is_live())
+                continue;
+            if (running.script)
+                script::Forwarder<void, Args...>{*running.script}(
+                    static_cast<Lent<Args>>(arguments)...);
+            else
+                (*static_cast<Handler*>(running.handler.get()))(
+                    static_cast<Lent<Args>>(arguments)...);
+        }
+    }
+
+    /// How many subscriptions it has.
+    std::size_t size() const { return subscribers_.count(); }
+    explicit operator bool() const { return size() != 0; }
+
+private:
+    /// Each handler gets its own copy of an argument that is passed by value.
+    template <class Arg>
+    using Lent = std::conditional_t<std::is_reference_v<Arg>, Arg, const Arg&>;
+
+    /// To listen does not change the object that has the event.
+    mutable detail::Subscribers subscribers_;
+};
+
+} // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>
