@@ -59,6 +59,8 @@ enum class Way : std::uint8_t {
     Object,
     /// A raw pointer to one, or as a result a reference.
     Pointer,
+    /// A struct that scripts hold as Luau's own `vector`.
+    Floats,
     /// A vector, an array, a set or a map.
     Container,
 };
@@ -225,6 +227,7 @@ struct alignas(Box::class_alignment) Class {
 
     bool is_built() const { return metatable != LUA_NOREF; }
     bool is_value() const { return binding && binding->is_value; }
+    bool is_vector() const { return binding && binding->vector_size != 0; }
     const Type& type() const { return static_cast<const Type&>(*shape); }
     /// Whether a raw pointer could lie in it, marked or not.
     bool may_hold_pointers() const {

@@ -174,7 +174,8 @@ int never_called(lua_State* L) {
 bool is_receiver(const Call& call, Class& cls) {
     const Box* const box = box_at(call, 1);
     return box ? box->cls().binding && box->cls().type().is_a(cls.type())
-               : cls.is_value() && lua_istable(call.L, 1);
+               : cls.is_value() &&
+                     lua_type(call.L, 1) == (cls.is_vector() ? LUA_TVECTOR : LUA_TTABLE);
 }
 
 Ref locate_receiver(const Call& call, Class& cls) {
@@ -196,7 +197,7 @@ Ref receiver_of(const Call& call, Class& cls) {
     if (!is_receiver(call, cls)) {
         const bool is_operator = std::strstr(call.name, ".__") != nullptr;
         fail(Call(call.L, call.vm, ""), "missing argument #1 to '", call.name, "' (", cls.name,
-             " expected)", is_operator ? "" : "; call it with ':', not '.'");
+             " expected)", is_operator || cls.is_vector() ? "" : "; call it with ':', not '.'");
     }
     const Ref self = locate_receiver(call, cls);
     if (!self)

@@ -152,6 +152,12 @@ Member& function_in(lua_State* L, State& vm, const Binding& binding, const char*
     return member;
 }
 
+/// Scripts call it as `FVector.Length(value)`.
+void add_method_of_vector(Member& member, const Method& method, const Type* type) {
+    member.is_static = false;
+    add_overload(member, method, type, 0);
+}
+
 void construct_default(void* type, void* const*, std::size_t, void* result) {
     static_cast<const Type*>(type)->manage_(detail::Operation::Construct, result, nullptr);
 }
@@ -225,6 +231,8 @@ void add_scope(const Call& call, const Binding& binding) {
         for (const char* key : {method.name, method.alias}) {
             if (key && is_static(method))
                 add_overload(function_in(L, call.vm, binding, key), method, type);
+            else if (key && method.kind == Method::Member && binding.vector_size != 0)
+                add_method_of_vector(function_in(L, call.vm, binding, key), method, type);
             else if (key && is_accessor(method))
                 add_accessor(L, call.vm, binding, key, method);
         }

@@ -54,7 +54,12 @@ Cost cost_of_record(const Call& call, int index, const Shape& shape, int depth) 
         const Class& given = box->cls();
         return given.binding ? script::cost_of_object(*given.shape, shape) : cost::impossible;
     }
-    if (!lua_istable(call.L, index) || !find_record(call.vm, shape))
+    const Class* const known = find_record(call.vm, shape);
+    if (known && known->is_vector()) {
+        const Cost own = known->binding->vector_size == 3 ? cost::exact : cost::promotion;
+        return fits_vector(lua_tovector(call.L, index), *known) ? own : cost::impossible;
+    }
+    if (!lua_istable(call.L, index) || !known)
         return cost::impossible;
     const Class& cls = class_of(call, shape);
     if (!cls.is_value())

@@ -81,6 +81,8 @@ MIRRORC_INLINE bool take_argument(lua_State* L, State& vm, int index, Plan& plan
         return take<float>(L, index, room);
     if (passage.kind == Kind::I32)
         return take<std::int32_t>(L, index, room);
+    if (passage.way == Way::Floats)
+        return take_vector(L, index, *passage.cls, room);
     if (passage.kind == Kind::Struct && passage.cls->tag > 0) {
         const auto* const box = static_cast<Box*>(lua_touserdatatagged(L, index, passage.cls->tag));
         if (MIRRORC_LIKELY(box)) {
@@ -197,9 +199,12 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
 
     void* object = const_cast<Type*>(overload.receiver);
     [[maybe_unused]] char* whole = nullptr;
+    [[maybe_unused]] ArgumentRoom vector;
     if constexpr (IsMethod) {
         if (MIRRORC_LIKELY(self && self->is_own_and_mutable()))
             whole = self->address();
+        else if (plan.vector_receiver && take_vector(L, 1, *plan.vector_receiver, &vector))
+            whole = reinterpret_cast<char*>(&vector);
         else if (self && (overload.is_const || !self->is(Box::Constant)) && !is_delicate(*self))
             whole = find_value(*self);
         if (!MIRRORC_LIKELY(whole))
@@ -244,6 +249,8 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
 
     if constexpr (Result == Way::Number) {
         give_number(L, vm, result.kind, *result.shape, result.is_reference ? room.address : &room);
+    } else if constexpr (Result == Way::Floats) {
+        give_vector(L, *result.cls, result.is_reference ? room.address : &room);
     } else if constexpr (Result == Way::Pointer) {
         const Box* const receiver = IsMethod ? self : nullptr;
         if (!MIRRORC_LIKELY(room.address &&
@@ -264,6 +271,8 @@ Runner runner_for(Way result) {
         return run_plan<IsMethod, Way::Number>;
     case Way::Object:
         return run_plan<IsMethod, Way::Object>;
+    case Way::Floats:
+        return run_plan<IsMethod, Way::Floats>;
     case Way::Pointer:
         return run_plan<IsMethod, Way::Pointer>;
     default:

@@ -8,6 +8,10 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
+bool fits_argument_room(const Shape& shape) {
+    return shape.size_ <= sizeof(ArgumentRoom) && shape.alignment_ <= alignof(ArgumentRoom);
+}
+
 Passage plan_parameter(const Call& call, const Parameter& parameter, char role) {
     Passage passage = passage_of(call, *parameter.shape);
     const bool is_copy = parameter.passing <= Passing::ConstReference;
@@ -48,6 +52,12 @@ Plan* make_plan(const Call& call, const Overload& overload) {
         (overload.is_method && !overload.offset))
         return nullptr;
     const Passage result = plan_result(call, signature);
+    // A pointer that a method of a `vector` returns may lead into the copy that it was called on.
+    const Class* const receiver =
+        overload.is_method ? find_record(call.vm, *overload.receiver) : nullptr;
+    const bool has_vector = receiver && receiver->is_vector();
+    if (has_vector && (result.way == Way::Pointer || !fits_argument_room(*receiver->shape)))
+        return nullptr;
     Passage parameters[most_planned];
     bool suits = result.way != Way::General;
     for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
@@ -65,6 +75,7 @@ Plan* make_plan(const Call& call, const Overload& overload) {
         plan.result_size = sizeof(Box) + result.cls->shape->size_;
         plan.result_box = Box(*result.cls, Reach::Owned, Box::Near);
     }
+    plan.vector_receiver = has_vector ? receiver : nullptr;
     plan.overload = overload;
     plan.result = result;
     plan.thunk = signature.thunk_;
@@ -142,6 +153,11 @@ Passage passage_of(const Call& call, const Shape& shape) {
     } else if (shape.kind_ >= Kind::Vector && shape.kind_ <= Kind::Map) {
         passage.way = Way::Container;
         passage.cls = &class_of(call, shape);
+    } else if (Class* const cls =
+                   shape.kind_ == Kind::Struct ? find_record(call.vm, shape) : nullptr;
+               cls && cls->is_vector() && fits_argument_room(*cls->shape)) {
+        passage.way = Way::Floats;
+        passage.cls = cls;
     } else if (record.kind_ == Kind::Struct && find_record(call.vm, record) &&
                !class_of(call, record).is_value()) {
         passage.way = is_raw_pointer ? Way::Pointer : Way::Object;

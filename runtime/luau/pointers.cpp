@@ -41,6 +41,19 @@ Ref read_fields(const Call& call, int index, Class& cls) {
     return made && each_entry(call, index, read_field) ? made : Ref();
 }
 
+Ref read_vector(const Call& call, int index, const Class& cls) {
+    if (!lua_isvector(call.L, index))
+        return mismatch(call, index);
+    const Shape& shape = *cls.shape;
+    Value& held = call.temporary();
+    void* storage = nullptr;
+    guarded(call, [&] { storage = ValueAccess::prepare(held, shape); });
+    if (!take_vector(call.L, index, cls, storage))
+        return refuse(call, "it has two components, and the third of this vector is not zero");
+    ValueAccess::commit(held, storage, shape);
+    return held.ref().moved();
+}
+
 Ref read_object(const Call& call, int index, Class& cls) {
     const Box* const box = box_at(call, index);
     if (!box || !box->cls().binding)
@@ -127,6 +140,11 @@ Ref own_implementation(const Call& call, int index, Class& cls, Ref pointer) {
 Ref read_pointed_value(const Call& call, int index, const Shape& pointer, Class& cls, Use use) {
     if (use >= Use::Stored || pointer.ownership() != Ownership::Borrowed)
         return refuse(call, "a table is only a copy, so nothing can point to it");
+    if (cls.is_vector()) {
+        return pointer.can(Shape::ConstTarget)
+                   ? read_vector(call, index, cls)
+                   : refuse(call, "a vector cannot be changed through a pointer");
+    }
     if (!lua_istable(call.L, index))
         return mismatch(call, index);
     if (!pointer.can(Shape::ConstTarget) && call.given)
@@ -153,6 +171,8 @@ Ref read_target(const Call& call, int index, const Shape& pointer, Class& cls, U
 
 Ref read_record(const Call& call, int index, const Shape& shape) {
     Class& cls = class_of(call, shape);
+    if (cls.is_vector())
+        return read_vector(call, index, cls);
     if (lua_istable(call.L, index) && cls.is_value())
         return read_fields(call, index, cls);
     if (lua_istable(call.L, index) && cls.binding->subclass.create) {

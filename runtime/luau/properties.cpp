@@ -131,6 +131,9 @@ int get_member(lua_State* L, Member& member, const Box& box) {
     case Way::Number:
         give_number(L, *member.vm, passage.kind, *passage.shape, place);
         return 1;
+    case Way::Floats:
+        give_vector(L, *passage.cls, place);
+        return 1;
     case Way::String:
         give_text(L, *reinterpret_cast<const std::string*>(place));
         return 1;
@@ -176,6 +179,9 @@ int set_member(lua_State* L, Member& member, const Box& box) {
     if (MIRRORC_LIKELY(place && !passage.is_const && !box.is(Box::Constant))) {
         if (passage.way == Way::Number)
             is_done = take_number(L, 3, passage.kind, *passage.shape, place);
+        else if (passage.way == Way::Floats)
+            is_done =
+                passage.shape->can(Shape::CopyAssignable) && take_vector(L, 3, *passage.cls, place);
         else if (passage.way == Way::Object)
             is_done = assign_object(L, *passage.cls, place);
         else if (passage.way == Way::String)

@@ -24,6 +24,8 @@ void push_record(const Call& call, Ref value, const Place& place) {
         return place.parent ? push_view(call, cls, value, place)
                             : push_owned(call, value, place.frozen);
     }
+    if (cls.is_vector())
+        return give_vector(call.L, cls, value.data());
     lua_createtable(call.L, 0, int(cls.binding->fields.size()));
     for (const Member& member : cls.members) {
         if (!member.field || member.is_alias)

@@ -129,6 +129,33 @@ MIRRORC_INLINE void give_number(lua_State* L, State& vm, Kind kind, const Shape&
     }
 }
 
+/// Whether a `vector` fits in the class. One of two floats has no third, which Luau keeps at zero
+/// until a division makes it NaN.
+MIRRORC_INLINE bool fits_vector(const float* floats, const Class& cls) {
+    return floats && (cls.binding->vector_size == 3 || !(floats[2] < 0 || floats[2] > 0));
+}
+
+MIRRORC_INLINE bool take_vector(lua_State* L, int index, const Class& cls, void* out) {
+    const float* const floats = lua_tovector(L, index);
+    if (!MIRRORC_LIKELY(fits_vector(floats, cls)))
+        return false;
+    if (cls.binding->vector_size == 3)
+        std::memcpy(out, floats, 3 * sizeof(float));
+    else
+        std::memcpy(out, floats, 2 * sizeof(float));
+    return true;
+}
+
+MIRRORC_INLINE void give_vector(lua_State* L, const Class& cls, const void* value) {
+    const auto* const floats = static_cast<const float*>(value);
+    const float third = cls.binding->vector_size == 3 ? floats[2] : 0;
+#if LUA_VECTOR_SIZE == 4
+    lua_pushvector(L, floats[0], floats[1], third, 0);
+#else
+    lua_pushvector(L, floats[0], floats[1], third);
+#endif
+}
+
 inline void give_text(lua_State* L, std::string_view text) {
     lua_pushlstring(L, text.empty() ? "" : text.data(), text.size());
 }

@@ -48,6 +48,8 @@ struct Plan {
     int result_tag = 0;
     std::size_t result_size = 0;
     Box result_box = {};
+    /// Null unless it is called on Luau's own `vector`.
+    const Class* vector_receiver = nullptr;
     Passage result = {};
     Passage parameters[most_planned] = {};
     /// By position. They keep their buffers from call to call.

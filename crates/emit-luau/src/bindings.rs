@@ -50,12 +50,16 @@ impl<'a> Bindings<'a> {
             helpers.add(&|| cpp_type(property), &property.ty);
         }
         callables.iter().for_each(|callable| helpers.add_function(callable.function));
-        let is_typed = class.scriptable || !helpers.is_empty();
+        let vector_size = if surface.plan.types.is_vector(def) { def.properties.len() } else { 0 };
+        let is_typed = class.scriptable || !helpers.is_empty() || vector_size > 0;
         self.needs_headers |= is_typed;
 
         self.write_holder(&tag, |out| {
             if is_typed {
                 put!(out, "using MirrorcType = {};", def.cpp);
+            }
+            if vector_size > 0 {
+                confirm::layout(out, def);
             }
             let fields: Vec<_> = class.fields.iter().map(|it| field(class, it)).collect();
             let method = |it| method(it, &shortcuts::of_method(class, it), Some(def), NULL);
@@ -69,6 +73,7 @@ impl<'a> Bindings<'a> {
                 .optional("is_value", (class.semantics != Semantics::Reference).to_string())
                 .optional("subclass", subclass::write(out, class))
                 .optional("constructor", shortcuts::of_constructor(class, &tag))
+                .optional("vector_size", vector_size.to_string())
         });
     }
 

@@ -203,6 +203,12 @@ fn add_callable<'p>(
 
 fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool) -> String {
     let own = speller.name(&class.def.name);
+    if speller.surface.plan.types.is_vector(class.def) {
+        let mut out = Writer::default();
+        doc(&mut out, Some(&class.def.metadata));
+        put!(out, "export type {own} = vector\nexport type {own}_5Fields = vector");
+        return out.finish();
+    }
     let is_value = class.semantics != Semantics::Reference;
     let parent = class.bases.first().filter(|base| speller.name(&base.name) != "unknown");
     let (mut members, mut operators) = (Members::default(), Members::default());
@@ -349,7 +355,9 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
         if surface.adds_new(class) {
             scope.members.add("new", None, None, format!("() -> {own}"));
         }
-        for callable in callables.iter().filter(|callable| callable.kind.is_static()) {
+        // A `vector` has no methods, so its class's table has them.
+        let is_vector = surface.plan.types.is_vector(def);
+        for callable in callables.iter().filter(|it| it.kind.is_static() || is_vector) {
             scope.add_static(speller, callable, (Some(def), own));
         }
         if class.scriptable {

@@ -142,8 +142,9 @@ impl<'p> Speller<'p> {
             Type::Scalar { kind: Scalar::I64 | Scalar::U64 } => Some(self.taken(ty)),
             Type::Struct { name } => {
                 let class = self.surface.plan.class(name)?;
-                let is_value = class.semantics != Semantics::Reference;
-                is_value.then(|| format!("{{ {} }}", self.optional_fields(class).join(", ")))
+                let is_table = class.semantics != Semantics::Reference
+                    && !self.surface.plan.types.is_vector(class.def);
+                is_table.then(|| format!("{{ {} }}", self.optional_fields(class).join(", ")))
             }
             _ => None,
         }

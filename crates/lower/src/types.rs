@@ -2,7 +2,8 @@
 
 use crate::{Effect, Language, Skip, SkipReason};
 use mirrorc_model::{
-    Adapted, Model, Origin, ReflectedName, Spelling, Type, TypeDef, TypeKind, keys,
+    Adapted, Model, Origin, Property, ReflectedName, Scalar, Spelling, Type, TypeDef, TypeKind,
+    keys,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -33,6 +34,28 @@ fn packs_bits(spelling: &Spelling) -> bool {
     spelling.template.as_deref() == Some("std::bitset") || spelling.parts.iter().any(packs_bits)
 }
 
+/// How many bytes at the start of a struct its properties fill, if they are numbers with no gap.
+fn bytes_of_numbers(def: &TypeDef) -> Option<u64> {
+    def.properties.iter().try_fold(0, |end, property| match property.ty {
+        Type::Scalar { kind } if !property.is_indirect() && property.offset == end => {
+            Some(end + kind.size())
+        }
+        _ => None,
+    })
+}
+
+/// Its unmarked fields can then only be other names for those numbers, in a union.
+fn is_filled_by_numbers(def: &TypeDef) -> bool {
+    bytes_of_numbers(def) == Some(def.size)
+}
+
+fn is_two_or_three_floats(def: &TypeDef) -> bool {
+    let is_float = |property: &Property| property.ty == Type::Scalar { kind: Scalar::F32 };
+    def.trivially_copyable
+        && def.properties.iter().all(is_float)
+        && matches!(bytes_of_numbers(def), Some(8 | 12))
+}
+
 impl<'a> Types<'a> {
     pub(crate) fn new(model: &'a Model, language: Language, skipped: &mut Vec<Skip>) -> Self {
         let without_code = model.modules.iter().filter(|module| module.reference_only);
@@ -54,6 +77,7 @@ impl<'a> Types<'a> {
                         SkipReason::LosesMembers => {
                             "mark and show all its members, or delete the specifier"
                         }
+                        SkipReason::NotVector => "delete `LuauVector`",
                         _ => "make it plain data, or delete the specifier",
                     };
                     skipped.push(
@@ -132,9 +156,19 @@ impl<'a> Types<'a> {
         may_derive && def.polymorphic && !def.is_final && self.lineage(def).iter().any(marked)
     }
 
+    fn asks_for_vector(&self, def: &TypeDef) -> bool {
+        self.language == Language::Luau && def.metadata.has(keys::LUAU_VECTOR)
+    }
+
+    /// Whether scripts hold it as Luau's own `vector`.
+    pub fn is_vector(&self, def: &TypeDef) -> bool {
+        self.asks_for_vector(def) && self.semantics(def) == Semantics::Value
+    }
+
     fn asked(&self, def: &'a TypeDef) -> Option<Semantics<'a>> {
         let mirror = self.language.mirrored_by().and_then(|key| def.metadata.value(key));
-        let value = def.metadata.has(keys::SCRIPT_VALUE).then_some(Semantics::Value);
+        let is_value = def.metadata.has(keys::SCRIPT_VALUE) || self.asks_for_vector(def);
+        let value = is_value.then_some(Semantics::Value);
         mirror.map(Semantics::Mirror).or(value).filter(|_| def.kind != TypeKind::Enum)
     }
 
@@ -142,9 +176,13 @@ impl<'a> Types<'a> {
         if def.polymorphic || !def.may_copy() || !def.bases.is_empty() {
             return Some(SkipReason::NotPlainData);
         }
+        if self.asks_for_vector(def) && !is_two_or_three_floats(def) {
+            return Some(SkipReason::NotVector);
+        }
         // Luau holds a value as a table of its properties, and the others hold all its bytes.
         let has_hidden = def.properties.iter().any(|it| self.language.hides(&it.metadata));
-        if self.language == Language::Luau && (def.has_unreflected_fields || has_hidden) {
+        let has_unmarked = def.has_unreflected_fields && !is_filled_by_numbers(def);
+        if self.language == Language::Luau && (has_unmarked || has_hidden) {
             return Some(SkipReason::LosesMembers);
         }
         if self.language == Language::Luau && def.properties.iter().any(|it| !it.is_field()) {

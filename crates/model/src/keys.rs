@@ -109,6 +109,9 @@ pub const HOSTED: Key<Flag> = Key::new("Hosted");
 /// - `FUNCTION`: Reflects the instances of a function template for these types, separated by commas.
 pub const INSTANTIATE: Key<Valued> = Key::new("Instantiate");
 
+/// - `REFLECT`: This struct of two or three floats is Luau's own `vector`.
+pub const LUAU_VECTOR: Key<Flag> = Key::new("LuauVector");
+
 /// - `REFLECT`: Reflects these methods of the aliased type, with all their overloads, separated by commas.
 pub const METHODS: Key<Valued> = Key::new("Methods");
 

@@ -243,6 +243,18 @@ pub static ROWS: &[Row] = &[
     },
     Row {
         marker: Some(MarkerKind::Reflect),
+        name: Borrowed("LuauVector"),
+        form: Form::Flag,
+        consumer: Consumer::Script,
+        doc: Borrowed("This struct of two or three floats is Luau's own `vector`."),
+        applies_to: Borrowed(&[Target::Record]),
+        conflicts: Borrowed(&[]),
+        requires: Borrowed(&[]),
+        implies: Borrowed(&[]),
+        required: false,
+    },
+    Row {
+        marker: Some(MarkerKind::Reflect),
         name: Borrowed("ScriptValue"),
         form: Form::Flag,
         consumer: Consumer::Script,

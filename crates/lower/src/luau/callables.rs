@@ -3,8 +3,9 @@
 use super::hooks;
 use super::operators::{self, Operator};
 use super::roles::{Role, roles};
+use crate::abi::names::operator;
 use crate::{Class, Effect, Export, Language, Method, Plan, Skip, SkipReason, Types};
-use mirrorc_model::{Accessor, Function, Receiver, keys};
+use mirrorc_model::{Accessor, Function, Parameter, Receiver, Type, TypeDef, keys};
 
 pub struct Callable<'p> {
     pub name: &'p str,
@@ -66,10 +67,34 @@ pub fn of_class<'p>(
         all.extend(scope.callable(method, Kind::Constructor, skipped));
     }
     for method in &class.methods {
+        if types.is_vector(def) && !suits_vector(def, method.function, skipped) {
+            continue;
+        }
         all.extend(scope.callable(method, Kind::of(method.function), skipped));
     }
     hooks::assign_ids(types, def, &mut all, skipped);
     all
+}
+
+/// Whether a method of a class that is Luau's own `vector` is to be bound.
+fn suits_vector(def: &TypeDef, function: &Function, skipped: &mut Vec<Skip>) -> bool {
+    let is_own_or_number = |parameter: &Parameter| match &parameter.value.ty {
+        Type::Struct { name } => *name == def.name,
+        ty => matches!(ty, Type::Scalar { .. }),
+    };
+    let reason = match (operator(&function.name), function.receiver) {
+        (Some("+" | "-" | "*" | "/" | "+=" | "-=" | "*=" | "/=" | "==" | "!=" | "="), _)
+            if function.parameters.iter().all(is_own_or_number) =>
+        {
+            return false;
+        }
+        (Some(_), _) => SkipReason::OperatorOfVector,
+        (None, Receiver::Mutable) => SkipReason::ChangesVector,
+        (None, Receiver::Const | Receiver::None) => return true,
+    };
+    let skip = Skip::of_function(&def.name, function, Effect::LeftOut(Language::Luau), reason);
+    skipped.push(skip.help("hide it from Luau with `NoLua`"));
+    false
 }
 
 pub fn of_export<'p>(

@@ -30,6 +30,9 @@ pub enum SkipReason {
 
     // A type is not a value, or a function cannot be overridden.
     NotPlainData,
+    NotVector,
+    ChangesVector,
+    OperatorOfVector,
     HasComputedProperty,
     PropertyNotValue { property: String },
     LosesMembers,
@@ -138,6 +141,9 @@ impl SkipReason {
                 Phrase::plain("a table cannot have a property that a getter computes")
             }
             Self::StaticField => Phrase::plain("the engine has no static properties"),
+            Self::NotVector => Phrase::plain("it is not plain data of just two or three floats"),
+            Self::ChangesVector => Phrase::plain("it is not `const`, and a `vector` cannot change"),
+            Self::OperatorOfVector => Phrase::plain("a `vector` has only Luau's own operators"),
             Self::NotPlainData => {
                 Phrase::plain("it has a base or a virtual function, or cannot be copied")
             }

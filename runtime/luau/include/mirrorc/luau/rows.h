@@ -139,10 +139,12 @@ struct Binding {
     Span<Method> methods = {};
     Span<Maker> makers = {};
     Span<Adapter> adapters = {};
-    /// Scripts hold it as a table.
+    /// Scripts hold it as a table or a `vector`.
     bool is_value = false;
     Subclass subclass = {};
     Constructor constructor = {};
+    /// If it is not zero, this value is so many floats, and scripts hold it as Luau's own `vector`.
+    std::uint8_t vector_size = 0;
 };
 
 using Shard = Span<const Binding*> (*)();
