@@ -137,6 +137,11 @@ impl<'a> Checker<'a, '_> {
             self.leave_out(name, &reason, elsewhere.unwrap_or(&declared.span), &help);
             return None;
         }
+        if method.parameters.iter().any(|it| self.is_atomic(&it.ty)) {
+            let (reason, help) = ("it takes an atomic by value", "take the number, or a reference");
+            self.leave_out(name, reason, elsewhere.unwrap_or(&declared.span), help);
+            return None;
+        }
         let (mut function, mut problems) =
             self.declared_function(method, specifiers.as_ref(), elsewhere);
         let lists = self.find_lists(method, &mut function);

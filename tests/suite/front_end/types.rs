@@ -139,13 +139,14 @@ fn a_function_that_scripts_cannot_call_is_kept_and_reported() {
 #[test]
 fn a_function_is_left_out_if_its_header_only_declares_what_it_passes_by_value() {
     let sandbox = project(
-        "#include <memory>\n#include <vector>
+        "#include <atomic>\n#include <memory>\n#include <vector>
         struct FHit; struct FKnown; struct FReflected;
         struct FOwn {};
         REFLECT() struct FWorld { GENERATED_BODY()
             FUNCTION() FHit Trace();
             FUNCTION() void Use(std::vector<std::unique_ptr<FHit>> Hits);
             FUNCTION() FKnown Elsewhere();
+            FUNCTION() void Unmovable(std::atomic<int> Count);
             FUNCTION() std::shared_ptr<FHit> Shared(const FHit& Hit);
             FUNCTION() FOwn Own();
             FUNCTION() FReflected Reflected();

@@ -5,10 +5,10 @@ use crate::diagnostics::generate;
 
 /// Each case is one line of a header, and words of the one diagnostic that it must draw.
 fn assert_each_draws(severity: &str, cases: &[(&str, &str)]) {
-    const FIRST_LINE: usize = 5;
+    const FIRST_LINE: usize = 7;
     let sandbox = stand_in();
     let lines: Vec<_> = cases.iter().map(|(line, _)| *line).collect();
-    let start = "#pragma once\n#include \"Kinds.h\"\n#include \"Rules.generated.h\"\nusing namespace Lumina;";
+    let start = "#pragma once\n#include <chrono>\n#include <variant>\n#include \"Kinds.h\"\n#include \"Rules.generated.h\"\nusing namespace Lumina;";
     sandbox.write("Game/Rules.h", format!("{start}\n{}\n", lines.join("\n")));
 
     let run = generate(&sandbox, &[PROJECT]);
@@ -38,6 +38,14 @@ fn what_the_engine_would_misread_is_an_error() {
             (
                 "REFLECT() struct F6 { GENERATED_BODY() PROPERTY() std::vector<int> A; };",
                 "a plain `TVector`",
+            ),
+            (
+                "REFLECT() struct FI { GENERATED_BODY() PROPERTY() std::chrono::seconds A; };",
+                "no kind of",
+            ),
+            (
+                "REFLECT() struct FJ { GENERATED_BODY() PROPERTY() std::variant<int, bool> A; };",
+                "no kind of",
             ),
             ("REFLECT() struct F7 { GENERATED_BODY() PROPERTY() CDoor A; };", "is a `CClass`"),
             (
@@ -105,6 +113,14 @@ fn what_is_left_out_is_a_warning() {
             (
                 "REFLECT(Scriptable) struct C6 : CObject { GENERATED_BODY() FUNCTION() virtual int& F(); };",
                 "cannot override `F`",
+            ),
+            (
+                "REFLECT() struct F7 { GENERATED_BODY() FUNCTION() void F(const wchar_t* S); };",
+                "it takes `const wchar_t",
+            ),
+            (
+                "REFLECT() struct F8 { GENERATED_BODY() FUNCTION() std::chrono::seconds F(); };",
+                "returns `std::chrono",
             ),
         ],
     );

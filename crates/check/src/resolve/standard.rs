@@ -1,5 +1,5 @@
-//! The standard templates that no kind of `[[type]]` describes, and `mirrorc::Event`. A project's own `[[type]]` or alias
-//! for one of them comes first.
+//! The standard templates that no kind of `[[type]]` describes, and `mirrorc::Event`. A project's
+//! own `[[type]]` or alias for one of them comes first.
 
 use super::Problem;
 use crate::module::Checker;
@@ -62,15 +62,15 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    pub fn is_atomic(&self, ty: &CppType) -> bool {
+        matches!(self.as_standard(ty), Some((Standard::Atomic, _)))
+    }
+
     /// Most containers move their elements, and so could not be filled with atomics.
     pub(super) fn require_movable(&self, element: &CppType) -> Result<(), Problem> {
-        match self.as_standard(element) {
-            Some((Standard::Atomic, _)) => Err(Problem::unsupported(
-                element,
-                "an atomic cannot be moved, so hold it directly, in an array or in a smart pointer",
-            )),
-            _ => Ok(()),
-        }
+        let help =
+            "an atomic cannot be moved, so hold it directly, in an array or in a smart pointer";
+        if self.is_atomic(element) { Err(Problem::unsupported(element, help)) } else { Ok(()) }
     }
 
     /// `None` if the type is no instance of these templates.
