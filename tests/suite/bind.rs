@@ -176,6 +176,7 @@ fn a_mistake_in_a_bind_is_an_error_at_its_line() {
         ("\"Lib\"", "\"a.b\"", "`a.b` is not a name"),
         ("module = \"Game\"", "module = \"Gaem\"", "does not say where its headers are"),
         ("#", "arrays = [\"f(values)\"]", "Function(pointer, length)"),
+        ("#", "arrays = [\"f(values, 1); exit(1)\"]", "calls and arithmetic"),
         ("#", "rename = { f = \"*\" }", "this entry is malformed"),
         ("#", "free_with = { f = \"g(); h\" }", "the name of a function"),
     ];

@@ -29,14 +29,18 @@ impl Replacement {
         let (named, replaces) = (&function.parameters[index], first..first + conversions.len());
         let replaced = function.parameters[replaces.clone()].iter();
         let has_defaults = replaced.clone().all(|it| it.default.is_some());
-        let part =
-            |(it, &conversion): (&Parameter, _)| Part { declared: it.value.clone(), conversion };
+        let part = |(it, conversion): (&Parameter, Conversion)| Part {
+            declared: it.value.clone(),
+            conversion,
+        };
         let parameter = Parameter {
             name: named.name.clone(),
             span: named.span.clone(),
             value,
             default: named.default.clone().filter(|_| has_defaults),
-            elements: Elements::Parts(replaced.zip(conversions).map(part).collect()),
+            elements: Elements::Parts(
+                replaced.zip(conversions.iter().cloned()).map(part).collect(),
+            ),
             may_be_stored: false,
         };
         Self { replaces, parameters: vec![parameter] }

@@ -31,7 +31,8 @@ pub use names::{CppSpelling, ReflectedName, Symbol};
 pub use overload::{Candidate, Overload};
 pub use property::{Property, Storage};
 pub use script_form::{
-    Conversion, Elements, Length, Part, Returned, ScriptFunction, StandIn, script_functions,
+    Conversion, Elements, Formula, Length, Part, Returned, ScriptFunction, StandIn,
+    script_functions,
 };
 pub use spelling::Spelling;
 pub use ty::{Ownership, Scalar, Type};

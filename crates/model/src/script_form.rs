@@ -36,7 +36,7 @@ pub struct Part {
     pub conversion: Conversion,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Conversion {
     Same,
     /// It is always a null pointer.
@@ -44,6 +44,10 @@ pub enum Conversion {
 
     // Of a list or a string.
     Data,
+    /// The same, once it is known to have so many elements.
+    DataOfAtLeast(Formula),
+    /// A copy of the string, as the kind of character that the function takes.
+    TextCopy,
     Count,
     End,
     Span,
@@ -103,9 +107,29 @@ pub struct Returned {
 pub enum Length {
     /// It is text that ends in a zero.
     Terminated,
-    Fixed(u32),
-    /// What the form's parameter of this name holds after the call.
-    Parameter(String),
+    /// It is worked out after the call, which may set a parameter that it names.
+    Formula(Formula),
+}
+
+/// A C++ expression for a length, in which names may be those of the form's parameters.
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
+pub struct Formula(pub String);
+
+impl Formula {
+    /// Its text in pieces, each with the index of the parameter that it names, if it names one.
+    pub fn pieces<'f>(&'f self, parameters: &[Parameter]) -> Vec<(&'f str, Option<usize>)> {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let mut pieces = Vec::new();
+        let mut rest = self.0.as_str();
+        while let Some(first) = rest.chars().next() {
+            let is_member = self.0[..self.0.len() - rest.len()].trim_end().ends_with(['.', ':']);
+            let end = rest.find(|c| is_word(c) != is_word(first)).unwrap_or(rest.len());
+            let (piece, after) = rest.split_at(end);
+            pieces.push((piece, parameters.iter().position(|it| it.name == piece && !is_member)));
+            rest = after;
+        }
+        pieces
+    }
 }
 
 impl Parameter {
@@ -117,9 +141,9 @@ impl Parameter {
         }
     }
 
-    pub fn has_conversion(&self, conversion: Conversion) -> bool {
+    pub fn has_conversion(&self, conversion: &Conversion) -> bool {
         matches!(&self.elements, Elements::Parts(parts)
-            if parts.iter().any(|part| part.conversion == conversion))
+            if parts.iter().any(|part| part.conversion == *conversion))
     }
 }
 
@@ -137,7 +161,7 @@ pub struct ScriptFunction<'a> {
 impl Function {
     /// Whether C++ declares it with `...`.
     pub fn is_variadic(&self) -> bool {
-        self.parameters.last().is_some_and(|last| last.has_conversion(Conversion::FormatAndText))
+        self.parameters.last().is_some_and(|last| last.has_conversion(&Conversion::FormatAndText))
     }
 
     /// Its forms, or else itself. `overload` says how C++ can call it among its namesakes.

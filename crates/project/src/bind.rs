@@ -40,6 +40,9 @@ pub struct BindTable {
     /// Pointers to bytes, each with its size: `Function(pointer, size)`.
     #[serde(default)]
     buffers: Patterns,
+    /// Pointers to text that the function only reads, though they are no `const char*`.
+    #[serde(default)]
+    texts: Patterns,
     /// Pointers to one element, though they look like arrays.
     #[serde(default)]
     single: Patterns,
@@ -97,6 +100,7 @@ pub enum BindKey {
     Rename,
     Arrays,
     Buffers,
+    Texts,
     Single,
     Ids,
     Owned,
@@ -116,7 +120,7 @@ impl BindKey {
             Self::Exclude => (0..=1, "Name*"),
             Self::Arrays | Self::Buffers => (2..=2, "Function(pointer, length)"),
             Self::Single => (0..=1, "Function(pointer)"),
-            Self::Ids | Self::Owned | Self::Borrowed => (1..=1, "Function(pointer)"),
+            Self::Texts | Self::Ids | Self::Owned | Self::Borrowed => (1..=1, "Function(pointer)"),
         }
     }
 }
@@ -142,6 +146,7 @@ impl BindTable {
             (BindKey::Exclude, &self.exclude),
             (BindKey::Arrays, &self.arrays),
             (BindKey::Buffers, &self.buffers),
+            (BindKey::Texts, &self.texts),
             (BindKey::Single, &self.single),
             (BindKey::Ids, &self.ids),
             (BindKey::Owned, &self.owned),
@@ -178,16 +183,20 @@ impl BindRule {
     /// An error is the advice for writing it properly.
     fn read(key: BindKey, pattern: &str, value: &str, span: Span) -> Result<Self, String> {
         let pattern = pattern.trim().trim_start_matches("::");
-        let (name, parameters) = match pattern.strip_suffix(')').and_then(|it| it.rsplit_once('('))
-        {
-            Some((name, list)) if !list.is_empty() => {
-                (name.trim(), list.split(',').map(|it| it.trim().to_owned()).collect())
+        let (name, parameters) = match pattern.strip_suffix(')').and_then(|it| it.split_once('(')) {
+            Some((name, list)) if !name.ends_with("operator") => {
+                (name.trim(), list.splitn(2, ',').map(|it| it.trim().to_owned()).collect())
             }
             _ => (pattern, Vec::new()),
         };
         let (counts, example) = key.form();
         if name.is_empty() || !counts.contains(&parameters.len()) {
             return Err(format!("write it like `{example}`"));
+        }
+        if !parameters.iter().all(|it| is_arithmetic(it)) {
+            return Err(
+                "write names, numbers, calls and arithmetic between the parentheses".to_owned()
+            );
         }
         let stars = |text: &str| text.matches('*').count();
         let own_stars = name.rsplit("::").next().map_or(0, stars);
@@ -203,6 +212,17 @@ impl BindRule {
             _ => Ok(Self { key, name: name.to_owned(), parameters, value: value.to_owned(), span }),
         }
     }
+}
+
+/// A length goes into generated code, where it must stay one expression.
+fn is_arithmetic(text: &str) -> bool {
+    let mut depth = 0;
+    let is_allowed = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth >= 0 && (c.is_alphanumeric() || "_ .:()+-*/%".contains(c) || (c == ',' && depth > 0))
+    };
+    let has_comment = ["//", "/*"].iter().any(|start| text.contains(start));
+    !text.is_empty() && text.chars().all(is_allowed) && depth == 0 && !has_comment
 }
 
 impl Bind {

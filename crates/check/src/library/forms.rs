@@ -8,7 +8,8 @@ use crate::module::Checker;
 use mirrorc_model::library::LeftOutKind;
 use mirrorc_model::parsed::{LibraryName, Method, Record};
 use mirrorc_model::{
-    Conversion, Elements, Function, Overload, Parameter, Part, Passing, StandIn, Type, Value, keys,
+    Conversion, Elements, Function, Length, Overload, Parameter, Part, Passing, StandIn, Type,
+    Value, keys,
 };
 use mirrorc_project::{BindKey, BindRule};
 
@@ -66,6 +67,7 @@ impl<'a> Checker<'a, '_> {
         shortened.parameters.truncate(kept);
         let mut form = form_with(&shortened, replacements);
         self.convert_result(call, &mut form)?;
+        require_named_parameters(function, &mut form)?;
         if let Some((index, reason)) = refusal {
             let name = &function.parameters[index].name;
             let reason = format!("scripts cannot pass `{name}` or what follows it: {reason}");
@@ -111,11 +113,42 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
+/// A length can only be worked out from the parameters that a script has passed.
+fn require_named_parameters(declared: &Function, form: &mut Function) -> Result<(), Reason> {
+    let mut formulas = Vec::new();
+    for parameter in &form.parameters {
+        let Elements::Parts(parts) = &parameter.elements else { continue };
+        for part in parts {
+            if let Conversion::DataOfAtLeast(formula) = &part.conversion {
+                formulas.push(formula.clone());
+            }
+        }
+    }
+    if let Some(StandIn::Call(Some(returned))) = &form.stand_in
+        && let Some(Length::Formula(formula)) = &returned.length
+    {
+        formulas.push(formula.clone());
+    }
+    for formula in formulas {
+        let [before, after] = [declared, &*form].map(|it| formula.pieces(&it.parameters));
+        for ((name, declared), index) in before.into_iter().zip(after.into_iter().map(|it| it.1)) {
+            match (declared, index) {
+                (_, Some(index)) => form.parameters[index].default = None,
+                (Some(_), None) => {
+                    return Err(format!("a length names `{name}`, which scripts do not pass"));
+                }
+                (None, None) => {}
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The forms of a function whose pointers to numbers may be null, as with `bool* open = nullptr`.
 /// Luau passes nil for those. C# has an overload without them, and one that takes each by `ref`.
 fn with_null_pointers(mut form: Function) -> Vec<Function> {
     let may_be_null =
-        |it: &Parameter| it.default.is_some() && it.has_conversion(Conversion::Address);
+        |it: &Parameter| it.default.is_some() && it.has_conversion(&Conversion::Address);
     if !form.parameters.iter().any(may_be_null) {
         return vec![form];
     }

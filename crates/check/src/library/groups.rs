@@ -3,14 +3,14 @@
 
 use super::forms::Call;
 use super::functions::{Reason, undescribed};
+use super::guesses;
 use super::pointers::MAY_BE_ARRAY;
-use super::{guesses, rules};
 use crate::array_names::{counts_elements, suggests_array, suggests_count};
 use crate::lists::{Replacement, counted, text_value};
 use crate::module::Checker;
 use mirrorc_model::parsed::{ArraySyntax, CppType, Method, Shape};
 use mirrorc_model::{
-    Conversion, Elements, Function, Part, Passing, Receiver, Scalar, Spelling, Type, Value,
+    Conversion, Elements, Formula, Function, Part, Passing, Receiver, Scalar, Spelling, Type, Value,
 };
 use mirrorc_project::BindKey;
 
@@ -55,6 +55,15 @@ impl<'a> Checker<'a, '_> {
         let found = match [BindKey::Arrays, BindKey::Buffers].map(|key| call.rule(key, index)) {
             [Some(rule), _] | [_, Some(rule)] => {
                 self.described_array(call, function, index, element, &rule.parameters[1])?
+            }
+            _ if self.is_byte(element) && call.rule(BindKey::Texts, index).is_some() => {
+                Replacement::new(
+                    function,
+                    index,
+                    index,
+                    text_value("char"),
+                    &[Conversion::TextCopy],
+                )
             }
             _ if call.rule(BindKey::Single, index).is_some() => return Ok(None),
             _ if self.is_character(element) => match self.text_at(call, function, index, element) {
@@ -102,6 +111,10 @@ impl<'a> Checker<'a, '_> {
         *ty.spelling == *"char"
     }
 
+    fn is_byte(&self, ty: &CppType) -> bool {
+        matches!(self.index.shape(ty), Shape::Scalar(kind) | Shape::Character(kind) if kind.size() == 1)
+    }
+
     pub(super) fn is_text(&self, ty: &CppType) -> bool {
         *ty.spelling == *"const char *"
     }
@@ -132,7 +145,7 @@ impl<'a> Checker<'a, '_> {
         Some(Replacement::new(function, index, index, text_value("char"), &conversions))
     }
 
-    /// An array whose length the project gives: a parameter beside it, or a number.
+    /// An array whose length the project gives: the integer beside it, or any other expression.
     fn described_array(
         &mut self,
         call: &Call<'_, 'a>,
@@ -141,11 +154,15 @@ impl<'a> Checker<'a, '_> {
         element: &'a CppType,
         length: &str,
     ) -> Result<Replacement, Reason> {
-        if let Ok(length) = length.parse::<u32>() {
-            return self.fixed_array(function, index, element, length.into());
-        }
-        let count = self.count_beside(call.method, index, |name| rules::matches(length, name));
-        let count = count.ok_or(format!("no integer `{length}` stands beside its array"))?;
+        let Some(count) = self.count_beside(call.method, index, |name| name == length) else {
+            let list =
+                self.copied_list(element, None).and_then(|list| match self.is_text(element) {
+                    true => Err(MAY_BE_ARRAY.to_owned()),
+                    false => Ok(list),
+                })?;
+            let conversion = Conversion::DataOfAtLeast(Formula(length.to_owned()));
+            return Ok(Replacement::new(function, index, index, list, &[conversion]));
+        };
         match (self.is_character(element), element.is_const) {
             (true, false) if count > index => Ok(text_buffer(function, index)),
             (true, true) => {
@@ -172,33 +189,22 @@ impl<'a> Checker<'a, '_> {
             Shape::Enum(_) => is_plural,
             _ => is_plural && self.is_value(&element.spelling),
         };
-        let is_byte = matches!(self.index.shape(element), Shape::Scalar(Scalar::U8));
         let count = call.method.parameters.get(index + 1).filter(|next| {
             self.is_integer(&next.ty)
                 && suggests_count(&next.name)
-                && (is_byte || counts_elements(&next.name))
+                && (self.is_byte(element) || counts_elements(&next.name))
         });
         match (parsed.array, count) {
             (ArraySyntax::Bounded(_), Some(_)) => Err(MAY_BE_ARRAY.to_owned()),
             (ArraySyntax::Bounded(length), None) => {
-                self.fixed_array(function, index, element, length).map(Some)
+                let list = self.copied_list(element, Some(length))?;
+                Ok(Some(Replacement::new(function, index, index, list, &[Conversion::Data])))
             }
             (_, Some(_)) if is_array => {
                 self.counted_array(function, index, index + 1, element).map(Some)
             }
             _ => Ok(None),
         }
-    }
-
-    fn fixed_array(
-        &mut self,
-        function: &Function,
-        index: usize,
-        element: &'a CppType,
-        length: u64,
-    ) -> Result<Replacement, Reason> {
-        let list = self.copied_list(element, Some(length))?;
-        Ok(Replacement::new(function, index, index, list, &[Conversion::Data]))
     }
 
     fn counted_array(

@@ -94,7 +94,8 @@ impl<'a> Checker<'a, '_> {
         Ok(is_format.then(|| replaced(declared.value.clone(), conversion)))
     }
 
-    fn is_lent_by_value(&self, call: &Call<'_, 'a>, ty: &'a CppType) -> bool {
+    /// Whether C may copy such a struct, though scripts may not.
+    pub(super) fn is_lent_by_value(&self, call: &Call<'_, 'a>, ty: &'a CppType) -> bool {
         let class = call.library.class(&ty.spelling);
         class.is_some_and(|(_, record)| record.plainness.trivially_copyable) && !self.can_copy(ty)
     }

@@ -3,13 +3,15 @@
 use super::forms::Call;
 use super::functions::{Reason, undescribed};
 use super::pointers::id_value;
-use super::rules::{self, RESULT};
+use super::rules::RESULT;
 use super::{Library, guesses};
 use crate::array_names::suggests_count;
 use crate::lists::text_value;
 use crate::module::Checker;
 use mirrorc_model::parsed::{LibraryName, Method, Shape};
-use mirrorc_model::{Function, Length, Passing, Returned, Scalar, StandIn, Type, Value};
+use mirrorc_model::{
+    Formula, Function, Length, Parameter, Passing, Returned, Scalar, StandIn, Type, Value,
+};
 use mirrorc_project::BindKey;
 
 impl<'a> Checker<'a, '_> {
@@ -37,7 +39,8 @@ impl<'a> Checker<'a, '_> {
         {
             (cast, None)
         } else if freed_by.is_some() || listed.is_some() {
-            let length = length_of_result(form, listed.map(String::as_str));
+            let length = listed.map(String::as_str).or(given_count(form));
+            let length = length.map(|text| Length::Formula(Formula(text.to_owned())));
             let shape = self.index.shape(element);
             let is_copy_whole = matches!(shape, Shape::Scalar(_) | Shape::Enum(_) | Shape::Void)
                 || self.is_text(element)
@@ -47,6 +50,10 @@ impl<'a> Checker<'a, '_> {
                     (text_value("char"), length.or(Some(Length::Terminated)))
                 }
                 Some(_) if is_copy_whole => (self.copied_list(element, None)?, length),
+                // The list takes over what the elements own, since their array is freed.
+                Some(_) if freed_by.is_some() && self.is_lent_by_value(call, element) => {
+                    (self.list_value(element, None).ok_or_else(|| undescribed(element))?, length)
+                }
                 Some(_) => {
                     return Err(format!(
                         "it gives an array of `{}`, which is no value",
@@ -98,18 +105,12 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// `listed` is what the project says. Without it, the length is a count that the function sets.
-fn length_of_result(form: &Function, listed: Option<&str>) -> Option<Length> {
-    if let Some(length) = listed.and_then(|text| text.parse().ok()) {
-        return Some(Length::Fixed(length));
-    }
-    let mut integers = form.parameters.iter().filter(|it| {
-        it.default.is_none()
-            && matches!(it.value.ty, Type::Scalar { kind } if !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64))
-    });
-    let count = integers.find(|it| match listed {
-        Some(pattern) => rules::matches(pattern, &it.name),
-        None => it.value.passing == Passing::Reference && suggests_count(&it.name),
-    });
-    count.map(|it| Length::Parameter(it.name.clone()))
+/// The count that a form gives beside its result.
+fn given_count(form: &Function) -> Option<&str> {
+    let is_count = |it: &&Parameter| {
+        let is_integer = matches!(it.value.ty, Type::Scalar { kind }
+            if !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64));
+        is_integer && it.value.passing == Passing::Reference && suggests_count(&it.name)
+    };
+    form.parameters.iter().find(is_count).map(|it| it.name.as_str())
 }

@@ -2,7 +2,9 @@
 //! and converts the result.
 
 use super::spelled;
-use mirrorc_model::{Conversion, Elements, Function, Length, Part, Returned, Type};
+use mirrorc_model::{
+    Conversion, Elements, Formula, Function, Length, Part, Returned, Scalar, Type,
+};
 
 const LIBRARY: &str = "mirrorc::library::";
 
@@ -22,13 +24,17 @@ pub fn arguments(form: &Function, index: usize) -> Vec<String> {
 fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part) -> String {
     let (own, cpp) = (given(index), &declared.cpp);
     let count = |size: String| format!("mirrorc::tables::count_as<{cpp}>({size})");
-    match *conversion {
+    match conversion {
         Conversion::Same => own,
         Conversion::Null => format!("static_cast<{cpp}>(nullptr)"),
         Conversion::Data if cpp.as_str().ends_with("void *") => {
             format!("static_cast<{cpp}>({own}.data())")
         }
         Conversion::Data => format!("{own}.data()"),
+        Conversion::DataOfAtLeast(length) => {
+            format!("static_cast<{cpp}>({LIBRARY}at_least({own}, {}))", formula(form, length))
+        }
+        Conversion::TextCopy => format!("reinterpret_cast<{cpp}>(std::string({own}).data())"),
         Conversion::Count => count(format!("{own}.size()")),
         Conversion::End => format!("{own}.data() + {own}.size()"),
         Conversion::Span => format!("{cpp}({own})"),
@@ -50,7 +56,7 @@ fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part)
         Conversion::Cast => format!("{LIBRARY}cast<{cpp}>({own})"),
         Conversion::Released => format!("{LIBRARY}cast<{cpp}>({LIBRARY}release({own}))"),
         Conversion::Taken => format!("std::exchange({own}, {{}})"),
-        Conversion::Callback { user_position } => callback(form, index, user_position),
+        Conversion::Callback { user_position } => callback(form, index, *user_position),
         Conversion::UserPointer { is_stored: true } => format!("{LIBRARY}keep({own})"),
         Conversion::UserPointer { is_stored: false } => format!("{LIBRARY}lend({own})"),
     }
@@ -70,15 +76,26 @@ fn callback(form: &Function, index: usize, user_position: usize) -> String {
     format!("+[]({}) {{ return {function}({}); }}", declared.join(", "), names.join(", "))
 }
 
+/// Integers are widened, so that a script cannot make a product overflow to a small length.
+fn formula(form: &Function, length: &Formula) -> String {
+    let piece = |(text, index): (&str, Option<usize>)| match index {
+        None => text.to_owned(),
+        Some(index) => match form.parameters[index].value.ty {
+            Type::Scalar { kind: Scalar::I32 | Scalar::U32 } => {
+                format!("static_cast<long long>({})", given(index))
+            }
+            _ => given(index),
+        },
+    };
+    length.pieces(&form.parameters).into_iter().map(piece).collect()
+}
+
 /// What stands before the call, and what stands after it.
 pub fn result(form: &Function, Returned { length, freed_by, .. }: &Returned) -> (String, String) {
     let length = match length {
         None => return (format!("{LIBRARY}cast<returned::Cpp>("), ")".to_owned()),
         Some(Length::Terminated) => format!("{LIBRARY}Terminated()"),
-        Some(Length::Fixed(length)) => length.to_string(),
-        Some(Length::Parameter(name)) => {
-            given(form.parameters.iter().take_while(|it| it.name != *name).count())
-        }
+        Some(Length::Formula(length)) => format!("[&] {{ return {}; }}", formula(form, length)),
     };
     let free = match freed_by {
         Some(function) => format!("[](auto* given) {{ ::{function}(given); }}"),

@@ -133,7 +133,7 @@ impl Thunk<'_> {
             Receiver::Const => out.line("auto& self = *static_cast<const MirrorcType*>(object);"),
             Receiver::Mutable => out.line("auto& self = *static_cast<MirrorcType*>(object);"),
         }
-        let has_va_list = |it: &Parameter| it.has_conversion(Conversion::VaList);
+        let has_va_list = |it: &Parameter| it.has_conversion(&Conversion::VaList);
         if let Some(index) = self.function.parameters.iter().position(has_va_list) {
             let text = conversions::given(index);
             let open = format!("mirrorc::library::with_text({text}, [&](std::va_list list) {{");

@@ -102,18 +102,31 @@ inline bool prints_one_number(const char* format, bool is_integer) {
     return true;
 }
 
-/// Throws a `std::invalid_argument` for any other format. With exceptions off it aborts.
-inline const char* number_format(const char* format, bool is_integer) {
-    if (!format || prints_one_number(format, is_integer))
-        return format;
-    const char* const message = is_integer ? "the format may print only one integer, as %d does"
-                                           : "the format may print only one number, as %f does";
+/// With exceptions off it aborts.
+[[noreturn]] inline void refuse(const std::string& message) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     throw std::invalid_argument(message);
 #else
-    std::fprintf(stderr, "mirrorc: %s\n", message);
+    std::fprintf(stderr, "mirrorc: %s\n", message.c_str());
     std::abort();
 #endif
+}
+
+inline const char* number_format(const char* format, bool is_integer) {
+    if (format && !prints_one_number(format, is_integer))
+        refuse(is_integer ? "the format may print only one integer, as %d does"
+                          : "the format may print only one number, as %f does");
+    return format;
+}
+
+/// The elements of a list, of which the function will use `length`.
+template <class List, class Length>
+auto* at_least(List& list, Length length) {
+    const auto needed = static_cast<double>(length);
+    if (!(needed >= 0 && needed <= static_cast<double>(list.size())))
+        refuse("the list has " + std::to_string(list.size()) +
+               " elements, and the function needs " + std::to_string(length));
+    return list.data();
 }
 
 /// Gives `call` a `va_list` of the arguments that follow it.
@@ -154,8 +167,8 @@ void* keep(const Function& callback) {
 /// The length of text that ends in a zero.
 struct Terminated {};
 
-/// Copies the text or the array that a function returns, and then hands it to `free`. The length is
-/// a reference, since the same call may set it.
+/// Copies the text or the array that a function returns, and then hands it to `free`. The length
+/// comes from a function, since the same call may set it.
 template <class Copy, class Element, class Length, class Free>
 Copy copy_of(Element* first, const Length& length, const Free& free) {
     if (!first)
@@ -166,8 +179,8 @@ Copy copy_of(Element* first, const Length& length, const Free& free) {
     Copy copy;
     if constexpr (std::is_same_v<Length, Terminated>)
         copy.assign(start);
-    else if (length > 0)
-        copy.assign(start, start + length);
+    else if (const auto count = length(); count > 0)
+        copy.assign(start, start + count);
     free(const_cast<Bare*>(first));
     return copy;
 }
