@@ -1,4 +1,4 @@
-//! `[[bind]]`: `tests/fixtures/bind` binds Dear ImGui, Box2D and a small library of its own.
+//! `[[bind]]`: `tests/fixtures/bind` binds Dear ImGui, Box2D, GLM and a small library of its own.
 
 use mirrorc_tests::cmake::{Build, source};
 use mirrorc_tests::{CLANG, GCC, Runnable, Sandbox, luau};
@@ -10,6 +10,9 @@ const MODULES: [&str; 3] = ["Gui", "Physics", "Kit"];
 const WINDOW: &str = "true\t11\tAlexand\ttrue\n";
 /// A box with sides of 2 rests with its centre 1 above the ground, which it has touched once.
 const WORLD: &str = "1.0\t1\t4\n";
+/// East crossed with north is up, and a quarter turn about that takes east to north. Moved by
+/// (3, 4), which is 5 long, east ends at (3, 5), and the inverse brings it back.
+const MATH: &str = "0,0,1\t0,1,0\t3,5,0\t1,0,0\t5\n";
 
 #[test]
 fn both_languages_draw_a_window_and_step_a_world_with_no_glue() {
@@ -32,7 +35,9 @@ fn both_languages_draw_a_window_and_step_a_world_with_no_glue() {
     let vm = luau::objects(&["-fsanitize=address"], false);
     let mut link = cxx.command();
     link.args(host).args(&objects).args(vm).args(libraries).args(["-o", "../luau"]).run().success();
-    for (script, expected) in [("window", WINDOW), ("world", WORLD), ("kit", "done\n")] {
+    for (script, expected) in
+        [("window", WINDOW), ("world", WORLD), ("math", MATH), ("kit", "done\n")]
+    {
         let run = sandbox.command(sandbox.path("../luau")).arg(format!("luau/{script}.luau")).run();
         assert_eq!(run.success().stdout, expected, "{script}");
     }
@@ -41,7 +46,7 @@ fn both_languages_draw_a_window_and_step_a_world_with_no_glue() {
     let library = ["-shared", "-shared-libasan", "-o", "out/libGui.so"];
     cxx.command().args(&objects).args(libraries).args(library).run().success();
     let run = sandbox.dotnet_with_sanitizer().arg("out/Bind.dll").run();
-    assert_eq!(run.success().stdout, [WINDOW, WORLD, "done\n"].concat());
+    assert_eq!(run.success().stdout, [WINDOW, WORLD, MATH, "done\n"].concat());
 }
 
 /// The audit of one back end, with every member named.

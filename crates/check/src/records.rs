@@ -88,7 +88,7 @@ impl<'a> Checker<'a, '_> {
         built.bases = Base::unambiguous(&bases);
         self.add_unreflected_bases(record, &mut built.unreflected_bases);
         let library = self.state.known[index].header.and_then(|it| self.library_at(&it.path));
-        let library = library.filter(|_| built.origin == Origin::Alias);
+        let library = library.filter(|_| built.origin != Origin::Instance);
         if let Some(library) = &library {
             self.add_library_members(library, index, built);
         } else {

@@ -88,7 +88,7 @@ impl<'a> Checker<'a, '_> {
             let mut scope = Metadata::default();
             [keys::ABSTRACT, keys::NO_COPY].into_iter().for_each(|flag| scope.set_flag(flag));
             let form = Form::Record(&parsed.scope);
-            self.declare_from(&library, &bind.scope, &bind.span, form, scope);
+            self.declare_from(&library, &bind.scope, &bind.span, form, Origin::Alias, scope);
             let uses = self.uses_of_classes(&library);
             for ty in &parsed.types {
                 self.declare_library_type(&library, ty, &uses);
@@ -125,7 +125,9 @@ impl<'a> Checker<'a, '_> {
             LibraryForm::Template => return,
         };
         let name = library.reflected_name(&ty.name);
-        self.declare_from(library, &name, &ty.name.span, form, metadata);
+        let is_stand_in = matches!(ty.form, LibraryForm::Class { is_stand_in: true, .. });
+        let origin = if is_stand_in { Origin::Stub } else { Origin::Alias };
+        self.declare_from(library, &name, &ty.name.span, form, origin, metadata);
     }
 
     fn declare_from(
@@ -134,6 +136,7 @@ impl<'a> Checker<'a, '_> {
         name: &str,
         span: &Span,
         form: Form<'a>,
+        origin: Origin,
         metadata: Metadata,
     ) {
         self.state.add(Known {
@@ -146,7 +149,7 @@ impl<'a> Checker<'a, '_> {
             module: self.id,
             header: Some(library.header),
             span: span.clone(),
-            origin: Origin::Alias,
+            origin,
             public: true,
             metadata,
             form,

@@ -86,6 +86,8 @@ pub enum LibraryForm {
         record: Box<Record>,
         has_union: bool,
         has_destructor: bool,
+        /// The record has the members of a struct that describes another class, and the C++ of that.
+        is_stand_in: bool,
     },
     /// A class that is not defined, and the empty one that scripts see in its place.
     Declared {

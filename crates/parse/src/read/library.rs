@@ -17,6 +17,9 @@ use mirrorc_model::parsed::{
 use mirrorc_scan::{Scan, normalize};
 use rustc_hash::FxHashSet;
 
+/// A struct with an alias of this name describes the fields and constructors of the class it names.
+const STANDS_FOR: &str = "MirrorcStandsFor";
+
 /// The walk of one library.
 struct Walk<'u> {
     /// In normal form.
@@ -174,8 +177,13 @@ impl<'u> Reader<'u> {
         let key = self.key(class.ty(), Selection { all_fields: true, ..Selection::MARKED });
         let mut record = self.record(class, key, None);
 
-        // Scripts copy an object with `Clone`, and never move or assign one through a function.
         let members = class.children();
+        let described = members.iter().find(|it| it.is_alias() && it.name() == STANDS_FOR);
+        if let Some(alias) = described {
+            record.key = self.key(alias.aliased(), record.key.selection);
+        }
+
+        // Scripts copy an object with `Clone`, and never move or assign one through a function.
         let copies_or_moves = |it: &&Cursor| {
             it.is_copy_constructor()
                 || it.is_move_constructor()
@@ -192,7 +200,12 @@ impl<'u> Reader<'u> {
             is_union(&class) || members.iter().any(|it| is_union(it) && it.is_anonymous_member());
         let has_destructor =
             members.iter().any(|it| it.kind() == CXCursor_Destructor && !it.is_defaulted());
-        LibraryForm::Class { record: record.into(), has_union, has_destructor }
+        LibraryForm::Class {
+            record: record.into(),
+            has_union,
+            has_destructor,
+            is_stand_in: described.is_some(),
+        }
     }
 
     fn library_name(&self, cursor: Cursor<'u>) -> Option<LibraryName> {
