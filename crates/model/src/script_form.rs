@@ -46,7 +46,8 @@ pub enum Conversion {
     Data,
     /// The same, once it is known to have so many elements.
     DataOfAtLeast(Formula),
-    /// A copy of the string, as the kind of character that the function takes.
+    /// A copy of the string, as the kind of character that the function takes. It ends in two
+    /// zeros, as a list of texts with zeros between them does.
     TextCopy,
     Count,
     End,

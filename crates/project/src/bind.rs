@@ -40,7 +40,8 @@ pub struct BindTable {
     /// Pointers to bytes, each with its size: `Function(pointer, size)`.
     #[serde(default)]
     buffers: Patterns,
-    /// Pointers to text that the function only reads, though they are no `const char*`.
+    /// Pointers to text that the function only reads, though they are no `const char*`, or that it
+    /// takes to end in two zeros.
     #[serde(default)]
     texts: Patterns,
     /// Pointers to one element, though they look like arrays.

@@ -34,7 +34,7 @@ fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part)
         Conversion::DataOfAtLeast(length) => {
             format!("static_cast<{cpp}>({LIBRARY}at_least({own}, {}))", formula(form, length))
         }
-        Conversion::TextCopy => format!("reinterpret_cast<{cpp}>(std::string({own}).data())"),
+        Conversion::TextCopy => format!("reinterpret_cast<{cpp}>(({own} + '\\0').data())"),
         Conversion::Count => count(format!("{own}.size()")),
         Conversion::End => format!("{own}.data() + {own}.size()"),
         Conversion::Span => format!("{cpp}({own})"),
