@@ -85,15 +85,8 @@ fn bound(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
-fn the_report_says_why_each_unsafe_function_is_left_out() {
+fn the_report_has_most_of_imgui_and_says_why_each_unsafe_function_is_left_out() {
     let sandbox = Sandbox::copy_of("tests/fixtures/bind");
-    sandbox.edit("mirrorc.toml", "\"imgui.toml\", \"box2d.toml\", ", "");
-    sandbox.edit("mirrorc.toml", "name = \"Gui\"", "name = \"Gui\"\nheader_dirs = [\"none\"]");
-    sandbox.edit(
-        "mirrorc.toml",
-        "name = \"Physics\"",
-        "name = \"Physics\"\nheader_dirs = [\"none\"]",
-    );
     let expected = [
         ("kit_add", "not as `printf` does"),
         ("kit_copy", "may be an array"),
@@ -110,7 +103,19 @@ fn the_report_says_why_each_unsafe_function_is_left_out() {
         ("kit_write", "may be an array"),
     ];
     for language in ["luau", "csharp"] {
-        let skipped = skipped(&audit(&sandbox, language), "function");
+        let audit = audit(&sandbox, language);
+        let mut skipped = skipped(&audit, "function");
+        let is_free = |name: &str| {
+            let path = name.split('(').next().unwrap();
+            path.strip_prefix("ImGui::")
+                .is_some_and(|own| !own.contains("::") && !own.starts_with("IM"))
+        };
+        let bound = audit["bound"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+        let bound = bound.filter(|name| name.ends_with(')') && is_free(name)).count();
+        let all = bound + skipped.iter().filter(|(name, _)| is_free(name)).count();
+        assert!(all > 350 && bound * 100 >= all * 95, "{language}: {bound} of {all} in ImGui::");
+
+        skipped.retain(|(name, _)| name.starts_with("kit_"));
         let names: Vec<_> = skipped.iter().map(|(name, _)| name).collect();
         assert_eq!(names, expected.map(|(name, _)| name));
         for ((name, reason), (_, words)) in skipped.iter().zip(expected) {

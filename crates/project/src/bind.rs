@@ -68,6 +68,9 @@ pub struct BindTable {
     /// Classes whose virtual functions scripts may override.
     #[serde(default)]
     scriptable: Patterns,
+    /// Structs of two or three floats that are Luau's own `vector`.
+    #[serde(default)]
+    luau_vectors: Patterns,
 }
 
 #[derive(Clone, Debug)]
@@ -110,13 +113,18 @@ pub enum BindKey {
     ReadOnly,
     Writable,
     Scriptable,
+    LuauVectors,
 }
 
 impl BindKey {
     /// How many parameters a pattern may name, and an example of one.
     fn form(self) -> (std::ops::RangeInclusive<usize>, &'static str) {
         match self {
-            Self::Include | Self::Scriptable | Self::Rename | Self::FreeWith => (0..=0, "Name*"),
+            Self::Include
+            | Self::Scriptable
+            | Self::LuauVectors
+            | Self::Rename
+            | Self::FreeWith => (0..=0, "Name*"),
             Self::ReadOnly | Self::Writable => (0..=0, "Class::field"),
             Self::Exclude => (0..=1, "Name*"),
             Self::Arrays | Self::Buffers => (2..=2, "Function(pointer, length)"),
@@ -155,6 +163,7 @@ impl BindTable {
             (BindKey::ReadOnly, &self.read_only),
             (BindKey::Writable, &self.writable),
             (BindKey::Scriptable, &self.scriptable),
+            (BindKey::LuauVectors, &self.luau_vectors),
         ];
         let tables = [(BindKey::Rename, &self.rename), (BindKey::FreeWith, &self.free_with)];
         let mut written = Vec::new();

@@ -93,6 +93,14 @@ impl<'a> Checker<'a, '_> {
     ) {
         let Some((ty, record)) = library.class(spelling) else { return };
         if self.is_value_class(library, spelling, uses) {
+            let is_vector = (2..=3).contains(&record.fields.len())
+                && record.fields.iter().all(|field| *field.ty.spelling == *"float");
+            let is_stand_in = matches!(ty.form, LibraryForm::Class { is_stand_in: true, .. });
+            if is_vector
+                && (library.rules.of(BindKey::LuauVectors, &ty.name).is_some() || is_stand_in)
+            {
+                metadata.set_flag(keys::LUAU_VECTOR);
+            }
             return metadata.set_flag(keys::SCRIPT_VALUE);
         }
         let is_freed = self.lineage(record).iter().any(|it| uses.freed.contains(&*it.key.spelling));

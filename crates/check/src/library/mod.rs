@@ -182,6 +182,7 @@ impl<'a> Checker<'a, '_> {
             for rule in library.rules.unused() {
                 let what = match rule.key {
                     BindKey::Scriptable => "no class with a virtual function",
+                    BindKey::LuauVectors => "no struct of two or three floats",
                     BindKey::ReadOnly | BindKey::Writable => "no field that is bound",
                     _ if rule.parameters.is_empty() => "nothing",
                     _ => "no function with such a parameter",
