@@ -152,10 +152,12 @@ constexpr Shape managed(Kind kind) {
     return {cpp_id<T>, kind, kind, Traits, sizeof(T), alignof(T), &manage<Whole<T>, Traits>};
 }
 
-// Known by its members, so that <chrono> stays out.
+// Known by its members, so that <chrono> stays out. A `time_point` has all but `count`.
 template <class T>
 using DurationCount =
-    std::enable_if_t<sizeof(T) == sizeof(typename T::rep) && T::period::den != 0, typename T::rep>;
+    std::enable_if_t<std::is_arithmetic_v<typename T::rep> &&
+                         sizeof(T) == sizeof(typename T::rep) && T::period::den != 0,
+                     decltype(std::declval<const T&>().count())>;
 
 template <class T>
 constexpr Kind scalar_kind() {
