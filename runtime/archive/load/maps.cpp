@@ -77,6 +77,8 @@ MIRRORC_NOINLINE bool Loader::load_keyed(Item& item, const Target& to, const Pla
         return unexpected(is_map ? "a record or a list of pairs" : "a list", item, place);
     if (!renew(to, 0, place))
         return false;
+    if (item.count != 0)
+        plan.container().resize(to.value, item.count);
     const bool must_stay = plan.element->is(Plan::HasPointers | Plan::HasSetters) ||
                            (plan.element->struct_bits != 0 && source_->may_have_inner_ids());
     // On the heap, since maps may nest deeply.

@@ -117,7 +117,7 @@ char* put_exponent(char* out, int exponent) {
 /// Digits in words, in the order of text, and followed by zeros. A float needs only two words.
 template <std::size_t Words>
 struct DigitText {
-    explicit DigitText(std::uint64_t number) : count(count_digits(number)) {
+    MIRRORC_INLINE explicit DigitText(std::uint64_t number) : count(count_digits(number)) {
         // The number is padded to 9 or 17 digits, so that each digit has a fixed place.
         constexpr std::uint64_t unit = small_powers_of_ten[8 * (Words - 1)];
         number *= small_powers_of_ten[8 * Words - 7 - count];
@@ -135,14 +135,14 @@ struct DigitText {
         }
     }
 
-    void put(char* out) const {
+    MIRRORC_INLINE void put(char* out) const {
         *out = first;
         for (std::size_t at = 0; at < Words - 1; ++at)
             write_as(out + 1 + 8 * at, rest[at] + in_each_byte('0'));
     }
 
     /// Prints them with a point after so many.
-    void put(char* out, unsigned whole) const {
+    MIRRORC_INLINE void put(char* out, unsigned whole) const {
         put(out);
         if constexpr (Words == 2)
             write_as(out + whole + 1, (rest[0] + in_each_byte('0')) >> 8 * (whole - 1));
@@ -170,7 +170,7 @@ char* put_bits(char* out, Bits bits) {
     const std::uint64_t mantissa = fraction | std::uint64_t{biased != 0} << MantissaBits;
     const int exponent = (biased != 0 ? biased : 1) - Bias - MantissaBits;
     const Decimal decimal =
-        shortest < sizeof bits == 4 > (mantissa, exponent, fraction == 0 && biased > 1);
+        shortest<(sizeof bits == 4)>(mantissa, exponent, fraction == 0 && biased > 1);
 
     // As `std::to_chars`, this takes an exponent only where that is shorter.
     const DigitText<sizeof bits / 4 + 1> text(decimal.digits);

@@ -32,13 +32,13 @@ inline constexpr std::uint64_t small_powers_of_ten[] = {1u,
                                                         1000000000000000000u,
                                                         10000000000000000000u};
 
-inline unsigned count_digits(std::uint64_t number) {
+MIRRORC_INLINE unsigned count_digits(std::uint64_t number) {
     const unsigned at_least = (64 - leading_zeros(number | 1)) * 1233 >> 12;
     return at_least + ((number | 1) >= small_powers_of_ten[at_least] ? 1 : 0);
 }
 
 /// The eight digits of a number below 10^8, one in each byte, in the order of text.
-inline std::uint64_t spread_digits(std::uint64_t number) {
+MIRRORC_INLINE std::uint64_t spread_digits(std::uint64_t number) {
     const std::uint64_t fours = number / 10000 | number % 10000 << 32;
     const std::uint64_t hundreds = fours * 10486 >> 20 & 0x7f0000007f;
     const std::uint64_t twos = (fours - 100 * hundreds) << 16 | hundreds;

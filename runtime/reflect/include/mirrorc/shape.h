@@ -212,7 +212,7 @@ struct ContainerShape : Shape {
     const BitShape* bit = nullptr;
     std::size_t (*count)(void* container) = nullptr;
     const void* (*at)(void* container, std::size_t index) = nullptr;
-    /// Does what it can: the caller checks the count afterwards.
+    /// Does what it can: the caller checks the count afterwards. A hash table only makes room.
     void (*resize)(void* container, std::size_t count) = nullptr;
     Result<> (*each)(void* container, EntryCallback visit) = nullptr;
     const void* (*find)(void* container, const void* key) = nullptr;

@@ -46,6 +46,9 @@ using SecondOf = Bare<Outcome<way::Second, C>>;
 template <class C>
 using DataOf = std::enable_if_t<std::is_same_v<decltype(std::declval<C&>().data()), ElementOf<C>*>>;
 
+template <class C>
+using HashTable = decltype(std::declval<C&>().bucket_count(), std::declval<C&>().reserve(1));
+
 /// The operations of every container. Each form takes the addresses of those that suit it.
 template <class C>
 struct ContainerOperations {
@@ -142,10 +145,20 @@ struct KeyedOperations {
 
     static void erase(void* c, const void* key) { use<way::Erase>(as<C>(c), as<const Key>(key)); }
 
+    static void clear_or_reserve(void* c, std::size_t size) {
+        if (size == 0)
+            use<way::Clear>(as<C>(c));
+        else
+            as<C>(c).reserve(size);
+    }
+
     template <bool Insertable>
     static constexpr void fill(ContainerShape& shape) {
         shape.count = &ContainerOperations<C>::count;
-        shape.resize = &ContainerOperations<C>::clear;
+        if constexpr (is_valid<HashTable, C>)
+            shape.resize = &clear_or_reserve;
+        else
+            shape.resize = &ContainerOperations<C>::clear;
         shape.each = &each;
         shape.find = &find;
         shape.erase = &erase;
