@@ -109,11 +109,9 @@ struct Call {
     }
 };
 
-} // namespace
-
 /// A thunk has no other way to fail.
 template <class Exception>
-[[noreturn]] static void throw_or_abort(const char* message) {
+[[noreturn]] void throw_or_abort(const char* message) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     throw Exception(message);
 #else
@@ -121,6 +119,8 @@ template <class Exception>
     std::abort();
 #endif
 }
+
+} // namespace
 
 void detail::refuse_long_list(std::size_t size) {
     char message[96];
