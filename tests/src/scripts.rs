@@ -96,14 +96,9 @@ pub fn build_csharp(sandbox: &Sandbox, cxx: &Cxx, module: &[Utf8PathBuf]) {
     cxx.command().args(module).args(library).run().success();
 }
 
-/// Runs that program. .NET handles its own faults and frees little at exit, so a fixture counts
-/// leaks itself.
+/// Runs that program.
 pub fn csharp(sandbox: &Sandbox) -> Command {
-    let name = format!("-print-file-name=libclang_rt.asan-{}.so", std::env::consts::ARCH);
-    let asan = sandbox.command(CLANG).arg(name).run().success().stdout.trim().to_owned();
-    let mut dotnet = sandbox.dotnet();
-    dotnet.env("LD_PRELOAD", asan);
-    dotnet.env("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:use_sigaltstack=0");
+    let mut dotnet = sandbox.dotnet_with_sanitizer();
     dotnet.arg("out/Scripts.dll");
     dotnet
 }
