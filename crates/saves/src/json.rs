@@ -3,6 +3,7 @@
 use crate::schema::Integer;
 use std::fmt::LowerExp;
 use std::io::{Result, Write};
+use std::str::FromStr;
 
 pub fn integer(out: &mut impl Write, kind: Integer, bits: u64) -> Result<()> {
     match kind {
@@ -55,9 +56,23 @@ fn non_finite(out: &mut impl Write, is_negative: bool, bits: u64, digits: u32) -
     }
 }
 
-/// The fewest digits that read back exactly, in the shorter of the two notations.
-fn finite<Float: LowerExp + Into<f64> + Copy>(out: &mut impl Write, value: Float) -> Result<()> {
-    let shortest = format!("{value:e}");
+trait Float: LowerExp + FromStr + PartialEq + Into<f64> + Copy {}
+impl Float for f32 {}
+impl Float for f64 {}
+
+/// The fewest digits that read back exactly, with an exponent. Of two that are equally near, the
+/// runtime takes the even one. Rust does so only when it is given the number of digits.
+fn shortest<Number: Float>(value: Number) -> String {
+    let fewest = format!("{value:e}");
+    let mantissa = fewest.bytes().take_while(|byte| *byte != b'e');
+    let decimals = mantissa.filter(u8::is_ascii_digit).count() - 1;
+    let nearest = format!("{value:.decimals$e}");
+    if nearest.parse::<Number>().is_ok_and(|read| read == value) { nearest } else { fewest }
+}
+
+/// Those digits, in the shorter of the two notations.
+fn finite(out: &mut impl Write, value: impl Float) -> Result<()> {
+    let shortest = shortest(value);
     let (mantissa, exponent) = shortest.split_once('e').expect("`:e` prints an exponent");
     let exponent: i32 = exponent.parse().expect("an exponent is an integer");
     let scientific = format!("{mantissa}e{exponent:+03}");
@@ -75,5 +90,17 @@ fn finite<Float: LowerExp + Into<f64> + Copy>(out: &mut impl Write, value: Float
         true if plain.contains('.') => write!(out, "{plain}"),
         true => write!(out, "{plain}.0"),
         false => write!(out, "{scientific}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tie_goes_to_the_even_digit_as_in_to_chars() {
+        assert_eq!(shortest(13_346_461f32 / 4.0), "3.3366152e6");
+        assert_eq!(shortest(13_346_463f32 / 4.0), "3.3366158e6");
+        assert_eq!(shortest(0.1f32), "1e-1");
     }
 }
