@@ -19,6 +19,8 @@ constexpr std::size_t longest_string = 4096;
 struct Taken {
     void* addresses[most_planned + 1];
     ArgumentRoom rooms[most_planned];
+    /// The copy of a `vector` that a method is called on.
+    ArgumentRoom receiver;
     const Box* boxes[most_planned];
     std::size_t box_count = 0;
 };
@@ -92,6 +94,16 @@ MIRRORC_INLINE bool take_argument(lua_State* L, State& vm, int index, Plan& plan
         }
     }
     return take_any(L, vm, index, plan, position, taken);
+}
+
+/// The object that a method is called on, or null if the general path must see to it.
+MIRRORC_INLINE char* take_receiver(lua_State* L, const Plan& plan, const Box* self, Taken& taken) {
+    if (MIRRORC_LIKELY(self && self->is_own_and_mutable()))
+        return self->address();
+    if (plan.vector_receiver && take_vector(L, 1, *plan.vector_receiver, &taken.receiver))
+        return reinterpret_cast<char*>(&taken.receiver);
+    const bool suits = self && (plan.overload.is_const || !self->is(Box::Constant));
+    return suits && !is_delicate(*self) ? find_value(*self) : nullptr;
 }
 
 template <std::size_t... At>
@@ -199,14 +211,9 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
 
     void* object = const_cast<Type*>(overload.receiver);
     [[maybe_unused]] char* whole = nullptr;
-    [[maybe_unused]] ArgumentRoom vector;
+    Taken taken;
     if constexpr (IsMethod) {
-        if (MIRRORC_LIKELY(self && self->is_own_and_mutable()))
-            whole = self->address();
-        else if (plan.vector_receiver && take_vector(L, 1, *plan.vector_receiver, &vector))
-            whole = reinterpret_cast<char*>(&vector);
-        else if (self && (overload.is_const || !self->is(Box::Constant)) && !is_delicate(*self))
-            whole = find_value(*self);
+        whole = take_receiver(L, plan, self, taken);
         if (!MIRRORC_LIKELY(whole))
             return decline(L, member, height);
         if (!MIRRORC_LIKELY(!vm.frames) && !overload.is_const && !overload.is_reentrant)
@@ -214,7 +221,6 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
         object = whole + *overload.offset;
     }
     const std::size_t count = Floats != 0 ? Floats : std::size_t(height - IsMethod);
-    Taken taken;
     if constexpr (Floats != 0) {
         if (!MIRRORC_LIKELY(
                 take_floats(L, 1 + IsMethod, taken, std::make_index_sequence<Floats>())))
