@@ -149,7 +149,8 @@ MIRRORC_NOINLINE Object Loader::create_object(Item& item, const Target& to, cons
         fail(Error::Unsupported, place,
              {"cannot create ", describe(*plan->shape),
               is_abstract ? ", which is abstract"
-                          : ": that takes a default constructor, and an owner that can delete it"});
+                          : ": that takes a default constructor, and an owner that can delete it "
+                            "or whose Adaptor has adopt()"});
         return {};
     }
     if (plan->is(Plan::HasPostLoad | Plan::HasOwners))

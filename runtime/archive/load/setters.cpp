@@ -34,7 +34,7 @@ public:
     Settler(void* object, Span<Assignment> assignments) : object_(object) {
         for (const Assignment& one : assignments) {
             const void* value = one.value ? one.value : one.field->value_in(object);
-            goals_.push_back({one.field, one.value, copies_.make_copy(*one.field->plan, value), 0});
+            goals_.push_back({one.field, one.value, faithful_copy(*one.field->plan, value), 0});
         }
     }
 
@@ -61,10 +61,17 @@ private:
         const Field* field;
         /// Null for a plain member.
         void* first_value;
-        /// Null if it cannot be copied.
+        /// Null if it cannot be copied faithfully.
         const void* wanted;
         std::size_t last_change;
     };
+
+    /// A copy constructor may leave something out, or make it anew. Such a copy would look like a
+    /// change by a setter, and be put in the place of what was loaded.
+    const void* faithful_copy(const Plan& plan, const void* value) {
+        const void* const copy = copies_.make_copy(plan, value);
+        return copy && equal(Ref(copy, *plan.shape), Ref(value, *plan.shape)) ? copy : nullptr;
+    }
 
     /// Assigns the properties of one kind that lack their values, and says whether any took it.
     bool retry(bool through_setters) {

@@ -84,7 +84,8 @@ MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, con
     if (!can_create || !can_delete) {
         return fail(Error::Unsupported, place,
                     {"a load could not create ", describe(*plan.shape),
-                     ": that takes a default constructor, and an owner that can delete it"});
+                     ": that takes a default constructor, and an owner that can delete it "
+                     "or whose Adaptor has adopt()"});
     }
     // A unique pointer could not delete such an object, so it holds none.
     const bool may_hide_class = pointer.pointer().owns == Ownership::Shared &&

@@ -224,6 +224,12 @@ struct Vector {
         if constexpr (relocates && part_can<ElementForm, Element>(Shape::DefaultConstructible) &&
                       works<way::Resize, C, std::size_t>) {
             shape.resize = &Operations::resize;
+            // A class with a copy constructor of its own may have an implicit assignment that
+            // nobody can use. So it is appended as C++ would, and not assigned to a new element.
+            constexpr bool moves_plainly =
+                part_can<ElementForm, Element>(Shape::NothrowMovable | Shape::TriviallyCopyable);
+            if constexpr (!moves_plainly && works<way::Push, C, Element&>)
+                shape.insert = &Operations::template push<Element>;
         } else {
             if constexpr (works<way::Pop, C>)
                 shape.resize = &Operations::shrink;
