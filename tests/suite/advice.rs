@@ -24,6 +24,11 @@ const CASES: &[Case] = &[
         ("AllFields", "Fields = \"a\""),
     ),
     Case(
+        "REFLECT(AllFields) struct F { GENERATED_BODY() int A; void* B; };",
+        "`PROPERTY(NoSerialize, ScriptHidden)`",
+        ("void*", "PROPERTY(NoSerialize, ScriptHidden) void*"),
+    ),
+    Case(
         "#include <glm/mat4x4.hpp>\nREFLECT(AllFields) using FMatrix = glm::mat4;
          REFLECT() struct FCamera { GENERATED_BODY() PROPERTY() glm::mat4 View; };",
         "`ReflectAs = \"float[16]\"`",

@@ -202,6 +202,12 @@ impl<'a> Checker<'a, '_> {
             problems.extend(problem.map(|problem| (None, problem)));
             result = Some(value);
         }
+        if let Some((_, span)) = specifiers.as_ref().and_then(|it| it.get(keys::INSTANTIATE))
+            && method.template_argument.is_none()
+        {
+            let message = format!("`{}` is not a template, so it has no instances", declared.name);
+            self.report(Code::ConflictingSpecifiers, &span, message, "delete it");
+        }
         let mut cpp_name = declared.name.clone();
         let mut template_argument = None;
         if let Some(argument) = &method.template_argument {
@@ -269,15 +275,17 @@ impl<'a> Checker<'a, '_> {
         (false, inherited.find(|methods| !methods.is_empty()).unwrap_or_default())
     }
 
-    /// `name`, if it is a method that can get or set a value of the type `spelling`.
+    /// The first of `names` that the class has, if that method can get or set a value of the type `spelling`.
     pub fn accessor(
         &mut self,
         record: &'a Record,
         key: Key<Valued>,
-        name: String,
+        names: Vec<String>,
         spelling: &str,
         span: &Span,
     ) -> Option<String> {
+        let declared = names.iter().find(|name| !self.overloads(record, name).1.is_empty());
+        let name = declared.or(names.first())?.clone();
         let (own, overloads) = self.overloads(record, &name);
         if overloads.iter().any(|method| self.is_tainted(&name, &method.declared.taints)) {
             return None;
@@ -292,7 +300,11 @@ impl<'a> Checker<'a, '_> {
             };
             let reachable = method.access == Access::Public
                 || (record.has_body && (own || method.access == Access::Protected));
+            // Such a method leaves its object alone, and gives a changed copy.
+            let gives_copy = method.receiver == Receiver::Const
+                && *method.result.spelling == *record.key.spelling;
             value.is_some_and(is_value)
+                && !(takes == 1 && gives_copy)
                 && method.parameters[takes..].iter().all(|parameter| parameter.default.is_some())
                 && method.receiver != Receiver::None
                 && method.uncallable.is_none()
@@ -316,7 +328,10 @@ impl<'a> Checker<'a, '_> {
             )
             .note_at(method.declared.span.clone(), "it has another signature, or is out of reach"),
         };
-        let help = format!("declare {wanted}, by value or by reference");
+        let help = format!(
+            "declare {wanted}, by value or by reference, or name another method with `{} = \"...\"`",
+            key.name()
+        );
         self.state.diagnostics.push(diagnostic.at(span.clone()).help(help));
         None
     }

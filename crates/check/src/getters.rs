@@ -7,7 +7,7 @@ use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{Method, Record};
 use mirrorc_model::{CppSpelling, Property, Storage, keys};
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{accessor_name, without_prefix};
+use mirrorc_specifiers::{accessor_names, without_prefix};
 
 impl<'a> Checker<'a, '_> {
     pub fn computed_property(
@@ -61,15 +61,8 @@ impl<'a> Checker<'a, '_> {
         let name = self.given_name(Some(&specifiers));
         let name = name.unwrap_or_else(|| plain.unwrap_or(&declared.name).to_owned());
         let setter = specifiers.get(keys::SETTER).and_then(|(value, span)| {
-            let method = match declared
-                .name
-                .strip_prefix("get")
-                .filter(|_| value.is_empty() && plain.is_some())
-            {
-                Some(rest) => format!("set{rest}"),
-                None => accessor_name(keys::SETTER, value, &name),
-            };
-            self.accessor(record, keys::SETTER, method, &result.spelling, &span)
+            let methods = accessor_names(keys::SETTER, value, &name);
+            self.accessor(record, keys::SETTER, methods, &result.spelling, &span)
         });
         let mut metadata = saved_metadata(declared, Some(&specifiers));
         if setter.is_none() {

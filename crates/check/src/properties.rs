@@ -102,6 +102,17 @@ impl<'a> Checker<'a, '_> {
         let (_, owner_align) = record.layout.as_ref().ok().filter(|_| record.taints.is_empty())?;
         let origin = self.state.known[index].origin;
         self.check_access(index, record, declared, field.access);
+        let is_unwanted = specifiers.as_ref().is_some_and(|it| {
+            it.get(keys::NO_SERIALIZE).is_some()
+                && it.get(keys::SCRIPT_HIDDEN).is_some()
+                && it.get(keys::REFLECT_AS).is_none()
+        });
+        if is_unwanted
+            && self.state.known[index].metadata.has(keys::ALL_FIELDS)
+            && self.resolve(&field.ty).is_err()
+        {
+            return None;
+        }
         let offset = field.bit_offset / 8;
         let (ty, storage) = match specifiers.as_ref().and_then(|s| s.get(keys::REFLECT_AS)) {
             Some((name, span)) => {
@@ -143,7 +154,7 @@ impl<'a> Checker<'a, '_> {
                 self.accessor(
                     record,
                     key,
-                    mirrorc_specifiers::accessor_name(key, value, &name),
+                    mirrorc_specifiers::accessor_names(key, value, &name),
                     spelling,
                     &span,
                 )
@@ -203,7 +214,7 @@ impl<'a> Checker<'a, '_> {
         let span = &self.place_of(index, &field.declared);
         let otherwise = match known.origin {
             Origin::Alias => "`Fields` can list the others",
-            _ => "or mark the other fields in place of `AllFields`",
+            _ => "or leave it out with `PROPERTY(NoSerialize, ScriptHidden)`",
         };
         if asked {
             let message = format!("`{name}` cannot be a property: {}", problem.message);

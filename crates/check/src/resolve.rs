@@ -386,6 +386,11 @@ impl<'a> Checker<'a, '_> {
                     format!("if `{template}` is a kind of container, declare it with `[[type]]`"),
                 );
             }
+            Shape::Instance { template, .. } if template.starts_with("glm::") => {
+                format!(
+                    "bind GLM with `[[bind]]` and `header = \"mirrorc/glm.h\"`, or write {alias}"
+                )
+            }
             Shape::Instance { template, .. } => format!(
                 "put `REFLECT()` on the template, or write {alias}; if `{template}` is a string, container or handle, declare it with `[[type]]`"
             ),

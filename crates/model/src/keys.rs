@@ -78,7 +78,7 @@ pub const FILE_PATH: Key<Flag> = Key::new("FilePath");
 /// - `PROPERTY`: Earlier names that saved data may still use, separated by commas.
 pub const FORMER_NAME: Key<Valued> = Key::new("FormerName");
 
-/// - `PROPERTY`: Reads go through this method; without a value, through `Get<Name>`.
+/// - `PROPERTY`: Reads go through this method; without a value, through `Get<Name>`, `get<Name>` or `get_<name>`.
 pub const GETTER: Key<Valued> = Key::new("Getter");
 
 /// - `REFLECT`: It is a class in Godot, and extends the one named, such as `Node2D`. So are those derived from it.
@@ -231,7 +231,7 @@ pub const SCRIPT_WRITABLE: Key<Flag> = Key::new("ScriptWritable");
 /// - `REFLECT`: Scripts may override its reflected virtual functions.
 pub const SCRIPTABLE: Key<Flag> = Key::new("Scriptable");
 
-/// - `PROPERTY`: Writes go through this method; without a value, through `Set<Name>`.
+/// - `PROPERTY`: Writes go through this method; without a value, through `Set<Name>`, `set<Name>` or `set_<name>`.
 pub const SETTER: Key<Valued> = Key::new("Setter");
 
 /// - `FUNCTION`: Only declared: in a game library, a call to it emits the signal of its name.

@@ -415,7 +415,7 @@ pub static ROWS: &[Row] = &[
         form: Form::Either,
         consumer: Consumer::Reflector,
         doc: Borrowed(
-            "Reads go through this method; without a value, through `Get<Name>`.",
+            "Reads go through this method; without a value, through `Get<Name>`, `get<Name>` or `get_<name>`.",
         ),
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
@@ -429,7 +429,7 @@ pub static ROWS: &[Row] = &[
         form: Form::Either,
         consumer: Consumer::Reflector,
         doc: Borrowed(
-            "Writes go through this method; without a value, through `Set<Name>`.",
+            "Writes go through this method; without a value, through `Set<Name>`, `set<Name>` or `set_<name>`.",
         ),
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),

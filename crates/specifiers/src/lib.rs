@@ -17,10 +17,28 @@ pub use validate::{Specifiers, metadata};
 
 use mirrorc_model::{Key, Valued};
 
-/// The method that the `Getter` or `Setter` of a field names with `value`.
-pub fn accessor_name(key: Key<Valued>, value: &str, field: &str) -> String {
+/// The methods that the `Getter` or `Setter` of a property may mean by `value`, likeliest first.
+/// Without a value, the setter of `speed` is `SetSpeed`, `setSpeed`, `set_speed` or `Setspeed`.
+pub fn accessor_names(key: Key<Valued>, value: &str, property: &str) -> Vec<String> {
+    if !value.is_empty() {
+        return vec![value.to_owned()];
+    }
     let verb = key.name().trim_end_matches("ter");
-    if value.is_empty() { format!("{verb}{field}") } else { value.to_owned() }
+    let lower = verb.to_lowercase();
+    let spellings = |noun: &str| {
+        let mut letters = noun.chars();
+        let capital: String =
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        [
+            format!("{verb}{capital}"),
+            format!("{lower}{capital}"),
+            format!("{lower}_{noun}"),
+            format!("{verb}{noun}"),
+        ]
+    };
+    // The setter of `IsPaused` is often `SetPaused`.
+    let state = ["Is", "is_", "is"].iter().find_map(|prefix| without_prefix(property, prefix));
+    [property].into_iter().chain(state).flat_map(spellings).collect()
 }
 
 /// The name without its prefix, unless that would cut a word: `m` is a prefix of `mSpeed`, but

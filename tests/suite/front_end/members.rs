@@ -46,6 +46,30 @@ fn an_alias_can_ask_for_a_static_field_or_an_enumerator() {
 }
 
 #[test]
+fn a_macro_may_write_the_head_of_a_class() {
+    let model = model(
+        "#define CLASS(head, ...) class head
+        REFLECT() CLASS(CBase, Fields) { GENERATED_BODY() PROPERTY() int A; };
+        REFLECT() CLASS(CBox : public CBase, Fields, (1, 2)) { GENERATED_BODY() PROPERTY() int B; };",
+    );
+    assert_eq!(model.names("CBase", "properties"), ["A"]);
+    assert_eq!(model.names("CBox", "bases"), ["CBase"]);
+}
+
+#[test]
+fn a_setter_is_found_under_its_usual_spellings() {
+    let model = model(&class(
+        "PROPERTY(Setter) bool IsPaused() const; void SetPaused(bool);
+        PROPERTY(Setter) float width() const; void setWidth(float);
+        PROPERTY(Setter) float top_speed; void set_top_speed(float);
+        PROPERTY(Setter) float mass; void Setmass(float);",
+    ));
+    let setters = ["IsPaused", "width", "top_speed", "mass"]
+        .map(|name| model.property("FCase", name)["setter"].clone());
+    assert_eq!(setters, ["SetPaused", "setWidth", "set_top_speed", "Setmass"]);
+}
+
+#[test]
 fn what_cannot_be_reflected_is_refused_with_its_cause() {
     let cases = [
         (
@@ -67,6 +91,12 @@ fn what_cannot_be_reflected_is_refused_with_its_cause() {
         ("LRT1011", "constructor", "FUNCTION(Name = \"Make\") FCase(int); // here"),
         ("LRT1008", "`Replicated`", "PROPERTY(Replicated) static int A; // here"),
         ("LRT1000", "`FCase::A` cannot be a property", "PROPERTY() static long double A; // here"),
+        (
+            "LRT3006",
+            "cannot be the `Setter`",
+            "PROPERTY(Setter) int GetA() const; FCase SetA(int) const; // here",
+        ),
+        ("LRT1008", "not a template", "FUNCTION(Instantiate = \"int\") void F(); // here"),
         ("LRT3006", "no method `SetA`", "PROPERTY(Setter) int GetA() const; // here"),
         ("LRT3001", "a member function", "PROPERTY() int GetA(int Index) const; // here"),
         (

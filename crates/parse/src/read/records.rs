@@ -11,7 +11,7 @@ use mirrorc_model::parsed::{
 };
 use mirrorc_model::{Access, Key, TypeKind, Valued, Virtual, keys};
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{accessor_name, parse, without_prefix};
+use mirrorc_specifiers::{accessor_names, parse, without_prefix};
 
 impl<'u> Reader<'u> {
     pub(super) fn key(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
@@ -237,14 +237,12 @@ fn accessors(Declared { name, marker, .. }: &Declared) -> Vec<String> {
         let specifier = specifiers.iter().find(|specifier| specifier.name == key.name())?;
         Some(specifier.value.as_deref().unwrap_or_default())
     };
-    // The setter of `getAngle` is `setAngle`.
-    let in_lower_case = name.strip_prefix("get").filter(|_| value_of(keys::SETTER) == Some(""));
-    let mut methods: Vec<_> = in_lower_case.map(|rest| format!("set{rest}")).into_iter().collect();
+    let mut methods = Vec::new();
     for key in [keys::GETTER, keys::SETTER] {
         let Some(value) = value_of(key) else { continue };
         let stripped = name.char_indices().filter_map(|(at, _)| without_prefix(name, &name[..at]));
         let reflected = stripped.chain([name.as_str()]).chain(value_of(keys::NAME));
-        methods.extend(reflected.map(|reflected| accessor_name(key, value, reflected)));
+        methods.extend(reflected.flat_map(|reflected| accessor_names(key, value, reflected)));
     }
     methods
 }

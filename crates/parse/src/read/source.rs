@@ -96,9 +96,13 @@ impl<'t> Source<'t> {
     }
 
     /// The first token in a range that is one of `punctuation` and is in no brackets. Half of a
-    /// `::` does not count.
+    /// `::` does not count. The range may start inside brackets, as the name in `CLASS(FDoor) {` does.
     pub fn find_outside(&self, range: Range<usize>, punctuation: &[u8]) -> Option<usize> {
-        let mut outside = self.nested(range).filter(|&(_, depth)| depth == 0);
+        let mut outermost = 0;
+        let mut outside = self.nested(range).filter(|&(_, depth)| {
+            outermost = depth.min(outermost);
+            depth == outermost
+        });
         let wanted = |token: Token| punctuation.iter().any(|&byte| token.is(byte));
         let found =
             outside.find(|&(token, _)| wanted(token) && !token.is_in_scope_operator(self.text));
