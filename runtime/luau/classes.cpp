@@ -48,6 +48,8 @@ struct Gatherer {
             const Property& property = *added->property;
             if (offset && !property.is(Property::Indirect))
                 added->place = *offset + property.offset;
+            else if (is_number(property.shape->kind_) && property.bits == 0)
+                added->accessor_offset = offset;
             const bool suits = field.shortcut && field.shortcut->offset == added->property->offset;
             added->shortcut = offset && suits ? field.shortcut : nullptr;
             if (added->shortcut && field.access != Field::ReadOnly)

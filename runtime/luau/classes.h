@@ -72,7 +72,7 @@ struct Passage {
     Kind kind = Kind::Opaque;
     bool is_const = false;
     bool is_nullable = false;
-    /// It is a result by reference.
+    /// It is a result by reference, or a number that the function changes and the script gets back.
     bool is_reference = false;
     const Shape* shape = nullptr;
     /// Of the object or the container.
@@ -106,6 +106,8 @@ struct Member {
     Passage passage;
     /// Where a property lies in the object, if it can be used there.
     BaseOffset place;
+    /// Where the class of a number with a getter or a setter lies in the object.
+    BaseOffset accessor_offset;
 
     std::string key;
     std::string name;

@@ -173,15 +173,29 @@ MIRRORC_OUT_OF_LINE void* prepare_string(const Call& call, const Shape& shape) {
     return storage;
 }
 
-MIRRORC_OUT_OF_LINE int give_string(lua_State* L, const Member& member, const Passage& passage,
-                                    void* text) {
+MIRRORC_OUT_OF_LINE void give_string(lua_State* L, const Member& member, const Passage& passage,
+                                     void* text) {
     Call call = call_of(L, member);
     if (!passage.is_reference)
         ValueAccess::commit(call.vm.temporaries[--call.mark], text, *passage.shape);
     std::string_view view;
     guarded(call, [&] { view = string_shape(*passage.shape).view(text); });
     give_text(L, view);
-    return call.finish(1);
+    call.finish(1);
+}
+
+/// Pushes the numbers that were passed by reference, and gives how many they are.
+MIRRORC_OUT_OF_LINE int give_back(lua_State* L, State& vm, const Plan& plan, const Taken& taken,
+                                  std::size_t count) {
+    int results = 0;
+    for (std::size_t at = 0; at < count; ++at) {
+        const Passage& passage = plan.parameters[at];
+        if (passage.is_reference) {
+            give_number(L, vm, passage.kind, *passage.shape, &taken.rooms[at]);
+            ++results;
+        }
+    }
+    return results;
 }
 
 [[noreturn]] MIRRORC_OUT_OF_LINE void raise_thrown(lua_State* L, const Member& member,
@@ -263,9 +277,11 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
                             push_known_result(L, vm, result, receiver, whole, room.address)))
             give_pointer(L, member, plan, room.address, height);
     } else if constexpr (Result == Way::Text) {
-        return give_string(L, member, result, result.is_reference ? room.address : storage);
+        give_string(L, member, result, result.is_reference ? room.address : storage);
     }
-    return Result == Way::Void ? 0 : 1;
+    const int results = Result == Way::Void ? 0 : 1;
+    return MIRRORC_LIKELY(!plan.gives_back) ? results
+                                            : results + give_back(L, vm, plan, taken, count);
 }
 
 template <bool IsMethod>

@@ -2,6 +2,7 @@
 #include "binder.h"
 
 #include <cstddef>
+#include <cstring>
 #include <string>
 
 namespace mirrorc::luau::binder {
@@ -15,6 +16,10 @@ bool fits_argument_room(const Shape& shape) {
 Passage plan_parameter(const Call& call, const Parameter& parameter, char role) {
     Passage passage = passage_of(call, *parameter.shape);
     const bool is_copy = parameter.passing <= Passing::ConstReference;
+    if (passage.way == Way::Number && (role == 'o' || role == 'b')) {
+        passage.is_reference = true;
+        return passage;
+    }
     const Shape& shape = *parameter.shape;
     const bool is_view = shape.kind_ == Kind::String && shape.can(Shape::View) &&
                          shape.can(Shape::TriviallyCopyable) && shape.size_ <= sizeof(ArgumentRoom);
@@ -84,6 +89,7 @@ Plan* make_plan(const Call& call, const Overload& overload) {
         overload.keeps || (result.way == Way::Object && result.cls->may_hold_pointers());
     for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
         const Passage& passage = plan.parameters[at] = parameters[at];
+        plan.gives_back = plan.gives_back || passage.is_reference;
         has_strings = has_strings || passage.way == Way::String;
         plan.may_keep =
             plan.may_keep || (passage.way == Way::Object && passage.cls->may_hold_pointers());
@@ -92,11 +98,17 @@ Plan* make_plan(const Call& call, const Overload& overload) {
     return &plan;
 }
 
-/// A result by reference may lie in a default argument, which only the general path rescues.
 bool takes_height(const Plan& plan, int height) {
+    const Signature& signature = *plan.overload.signature;
     const std::size_t count = std::size_t(height) - plan.overload.is_method;
-    return count == plan.overload.signature->parameters.size() ||
-           !(plan.result.is_reference || plan.result.way == Way::Pointer);
+    if (count == signature.parameters.size())
+        return true;
+    // Where starting values are left out, the arguments no longer stand at their parameters'
+    // places.
+    if (plan.gives_back && (count < signature.required || std::strchr(plan.overload.roles, 'o')))
+        return false;
+    // A result by reference may lie in a default argument, which only the general path rescues.
+    return !plan.result.is_reference && plan.result.way != Way::Pointer;
 }
 
 /// For a height of the stack that no plan takes.

@@ -79,6 +79,50 @@ MIRRORC_INLINE bool assign_object(lua_State* L, const Class& cls, char* place) {
     return value != nullptr;
 }
 
+/// What the getter or the setter of a number is called on, or null if the general path must call
+/// it.
+char* find_accessors_object(const Member& member, const Box& box) {
+    const State& vm = *member.vm;
+    const bool suits = member.accessor_offset && !vm.frames && !vm.is_untidy && !is_delicate(box);
+    char* const whole = suits ? find_value(box) : nullptr;
+    return whole ? whole + *member.accessor_offset : nullptr;
+}
+
+template <class Accessor>
+void call_accessor(lua_State* L, const Member& member, const Box& box, const Accessor& accessor) {
+    const bool has_returned = attempt(member.vm, [&] {
+        const Calling calling(*member.vm, nullptr, &box);
+        accessor();
+    });
+    if (!has_returned)
+        Call(L, *member.vm, member.name.c_str()).raise();
+}
+
+MIRRORC_OUT_OF_LINE int get_through_getter(lua_State* L, Member& member, const Box& box) {
+    char* const object = find_accessors_object(member, box);
+    if (!object || !member.property->read_)
+        return get_general(L, member);
+    const Shape& shape = *member.property->shape;
+    ArgumentRoom number;
+    const auto keep = [&](const void* value) { detail::copy_plain(&number, value, shape.size_); };
+    call_accessor(L, member, box, [&] { member.property->read_(object, keep); });
+    give_number(L, *member.vm, shape.kind_, shape, &number);
+    return 1;
+}
+
+MIRRORC_OUT_OF_LINE bool set_through_setter(lua_State* L, const Member& member, const Box& box) {
+    char* const object = find_accessors_object(member, box);
+    if (!object || !member.property->write_ || member.field->access == Field::ReadOnly ||
+        box.is(Box::Constant) || member.vm->has_kept)
+        return false;
+    const Shape& shape = *member.property->shape;
+    ArgumentRoom number;
+    if (!take_number(L, 3, shape.kind_, shape, &number))
+        return false;
+    call_accessor(L, member, box, [&] { member.property->write_(object, &number); });
+    return true;
+}
+
 /// False if the value does not suit.
 bool assign(const Call& call, Member& member, Ref self) {
     const Property& property = *member.property;
@@ -148,7 +192,7 @@ int get_member(lua_State* L, Member& member, const Box& box) {
     case Way::Pointer:
         return give_known_target(L, member, place) ? 1 : get_general(L, member);
     default:
-        return get_general(L, member);
+        return member.accessor_offset ? get_through_getter(L, member, box) : get_general(L, member);
     }
 }
 
@@ -186,6 +230,8 @@ int set_member(lua_State* L, Member& member, const Box& box) {
             is_done = assign_object(L, *passage.cls, place);
         else if (passage.way == Way::String)
             is_done = assign_string(L, *member.vm, *reinterpret_cast<std::string*>(place));
+    } else if (member.accessor_offset) {
+        is_done = set_through_setter(L, member, box);
     }
     return MIRRORC_LIKELY(is_done) ? 0 : set_general(L, member);
 }

@@ -18,8 +18,9 @@ constexpr const char* variables_key = "variables";
 int replace_with_own(lua_State* L) {
     const int scope = lua_gettop(L);
     lua_pushvalue(L, 2);
-    if (lua_rawget(L, scope) == LUA_TNIL && lua_getmetatable(L, scope) &&
-        lua_rawgetfield(L, -1, variables_key) == LUA_TTABLE) {
+    if (lua_rawget(L, scope) == LUA_TNIL) {
+        lua_getmetatable(L, scope);
+        lua_rawgetfield(L, -1, variables_key);
         lua_pushvalue(L, 2);
         lua_rawget(L, -2);
     }
@@ -43,16 +44,15 @@ bool push_inherited(lua_State* L, State& vm, const Type& type) {
     return false;
 }
 
-/// For a metamethod whose upvalues are the path of the scope, and its class or null.
+/// For a metamethod whose upvalues are the path of the scope, its class or null, and its variables.
 bool push_member(lua_State* L) {
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(3)) != LUA_TNIL)
+        return true;
     const auto* const cls = static_cast<Class*>(lua_tolightuserdata(L, lua_upvalueindex(2)));
     const char* const key = lua_tostringatom(L, 2, nullptr);
-    if (!key || !lua_istable(L, 1))
-        return false;
-    lua_pushvalue(L, 1);
     // The `new` of a base would make an object of the wrong class.
-    return replace_with_own(L) != LUA_TNIL ||
-           (cls && std::strcmp(key, "new") != 0 && push_inherited(L, *cls->vm, cls->type()));
+    return cls && key && std::strcmp(key, "new") != 0 && push_inherited(L, *cls->vm, cls->type());
 }
 
 /// In a sandbox, Luau looks `FRules.Lives` up once, while it loads a function, and keeps the value
@@ -62,6 +62,16 @@ bool may_be_loading(lua_State* L) {
     lua_Debug caller;
     return !lua_gc(L, LUA_GCISRUNNING, 0) &&
            !(lua_getinfo(L, 1, "l", &caller) && caller.currentline > 0);
+}
+
+/// Puts the number, vector or string on top into its scope, where Luau then finds it with no call.
+void keep_constant(lua_State* L, const Variable& constant) {
+    const std::string_view name = constant.getter.name;
+    const std::size_t dot = name.rfind('.');
+    push_scope(L, *constant.getter.vm, name.substr(0, dot));
+    lua_pushvalue(L, -2);
+    define(L, name.substr(dot + 1));
+    lua_pop(L, 1);
 }
 
 int read_from_scope(lua_State* L) {
@@ -78,7 +88,10 @@ int read_from_scope(lua_State* L) {
             variable->getter.name.c_str());
     }
     lua_settop(L, 0);
-    return call_member(L, variable->getter, nullptr);
+    call_member(L, variable->getter, nullptr, 0);
+    if (variable->is_constant && lua_type(L, -1) <= LUA_TSTRING)
+        keep_constant(L, *variable);
+    return 1;
 }
 
 int assign_in_scope(lua_State* L) {
@@ -91,7 +104,7 @@ int assign_in_scope(lua_State* L) {
     lua_pushvalue(L, 3);
     lua_replace(L, 1);
     lua_settop(L, 1);
-    return call_member(L, variable->setter, nullptr);
+    return call_member(L, variable->setter, nullptr, 1);
 }
 
 /// Sets `__index` and `__newindex` in the metatable on top.
@@ -100,7 +113,8 @@ void define_lookups(lua_State* L, std::string_view path, Class* cls) {
          {luaL_Reg{"__index", read_from_scope}, {"__newindex", assign_in_scope}}) {
         lua_pushlstring(L, path.data(), path.size());
         lua_pushlightuserdata(L, cls);
-        lua_pushcclosure(L, lookup.func, lookup.name, 2);
+        lua_rawgetfield(L, -3, variables_key);
+        lua_pushcclosure(L, lookup.func, lookup.name, 3);
         define(L, lookup.name);
     }
 }
@@ -115,6 +129,8 @@ void push_scope(lua_State* L, State& vm, std::string_view path) {
         lua_pop(L, 1);
         lua_newtable(L);
         lua_createtable(L, 0, 4);
+        lua_newtable(L);
+        define(L, variables_key);
         define_lookups(L, path, nullptr);
         lua_pushboolean(L, false);
         define(L, "__metatable");
@@ -151,12 +167,7 @@ void add_accessor(lua_State* L, State& vm, const Binding& binding, const char* k
     add_overload(member, accessor, binding.type ? binding.type() : nullptr);
 
     lua_getmetatable(L, -1);
-    if (lua_rawgetfield(L, -1, variables_key) == LUA_TNIL) {
-        lua_pop(L, 1);
-        lua_newtable(L);
-        define(L, variables_key);
-        lua_rawgetfield(L, -1, variables_key);
-    }
+    lua_rawgetfield(L, -1, variables_key);
     lua_pushlightuserdata(L, &variable);
     define(L, key);
     lua_pop(L, 2);

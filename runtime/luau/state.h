@@ -44,6 +44,8 @@ struct Plan {
     detail::Thunk thunk = nullptr;
     /// It may keep a pointer that it is passed, or one that lies in an object which it copies.
     bool may_keep = false;
+    /// Some parameter is an extra result.
+    bool gives_back = false;
     /// Of the userdata for an object that it returns. The tag is zero unless that is all it takes.
     int result_tag = 0;
     std::size_t result_size = 0;
