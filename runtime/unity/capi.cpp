@@ -13,6 +13,7 @@
 #include "capi/manifest.cpp"
 #include "capi/objects.cpp"
 #include "capi/properties.cpp"
+#include "capi/script_classes.cpp"
 #include "capi/values.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

@@ -27,6 +27,7 @@
 #include "reflect/type.cpp"
 #include "reflect/value.cpp"
 #include "reflect/variant.cpp"
+#include "reflect/world.cpp"
 #include "script/event.cpp"
 #include "script/keep.cpp"
 #include "script/lifetime.cpp"

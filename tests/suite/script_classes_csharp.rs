@@ -1,0 +1,1 @@
+//! Tests of script_classes_csharp.
