@@ -55,6 +55,11 @@ impl Model {
 }
 
 impl TypeDef {
+    /// Whether it is the alias through which scripts see a world of entities.
+    pub fn is_world(&self) -> bool {
+        self.cpp.as_str() == "mirrorc::World"
+    }
+
     /// Those that the project's policy leaves to scripts.
     pub fn script_enumerators(&self) -> impl Iterator<Item = &Enumerator> {
         self.enumerators.iter().filter(|it| !it.metadata.has(keys::SCRIPT_HIDDEN))

@@ -1,0 +1,247 @@
+// An EnTT registry as a `mirrorc::World`. Only a source that includes this needs EnTT.
+//
+//     mirrorc::EnttWorld world(registry);
+//     world.add_components<mirrorc_module_Game>();    // from "Game.types.h"
+#pragma once
+
+#include <entt/entity/registry.hpp>
+
+#include <mirrorc/visit.h>
+#include <mirrorc/world.h>
+
+#include <mirrorc/detail/hide_macros.h>
+
+namespace mirrorc {
+
+namespace detail {
+
+/// Whether the number fits the registry's entity type, so that a cast loses nothing.
+template <class EnttEntity>
+constexpr bool fits_entity(Entity entity) {
+    return static_cast<Entity>(static_cast<EnttEntity>(entity)) == entity;
+}
+
+/// What a pool does without knowing its component type. It looks its storage up on each use, as
+/// `try_get` does, because the engine may swap the registry or assign a new one to it.
+template <class Registry>
+class EnttPoolBase : public Pool {
+public:
+    EnttPoolBase(const Type& type, Registry& registry, entt::id_type id)
+        : Pool(type), registry_(&registry), id_(id) {}
+
+    std::size_t size() const final {
+        const Set* const set = storage();
+        if (!set || set->contiguous())
+            return set ? set->size() : 0;
+        std::size_t count = 0;
+        for (const Id id : *set)
+            count += id != entt::tombstone;
+        return count;
+    }
+
+    void list(std::vector<Entity>& entities) const final { copy_owners<false>(entities); }
+    void list_for_loop(std::vector<Entity>& entities) const final { copy_owners<true>(entities); }
+
+protected:
+    using Id = typename Registry::entity_type;
+    using Set = typename Registry::common_type;
+
+    void erase(Entity entity) final { storage()->erase(static_cast<Id>(entity)); }
+
+    Set* storage() const { return registry_->storage(id_); }
+
+    Registry* registry_;
+
+private:
+    template <bool Backwards>
+    void copy_owners(std::vector<Entity>& entities) const {
+        const Set* const set = storage();
+        const std::size_t count = set ? set->size() : 0;
+        entities.resize(count);
+        if (count == 0)
+            return;
+
+        const Id* const owners = set->data();
+        Entity* const out = entities.data();
+        for (std::size_t at = 0; at < count; ++at)
+            out[at] = static_cast<Entity>(owners[Backwards ? count - 1 - at : at]);
+        if (set->contiguous())
+            return;
+
+        std::size_t kept = 0;
+        for (const Entity entity : entities) {
+            if (static_cast<Id>(entity) != entt::tombstone)
+                out[kept++] = entity;
+        }
+        entities.resize(kept);
+    }
+
+    entt::id_type id_;
+};
+
+template <class Registry, class T>
+class EnttPool final : public EnttPoolBase<Registry> {
+public:
+    explicit EnttPool(Registry& registry)
+        : EnttPoolBase<Registry>(type_of<T>(), registry, entt::type_hash<T>::value()) {}
+
+    void* find(Entity entity) const override {
+        Storage* const storage = static_cast<Storage*>(this->storage());
+        const Id id = static_cast<Id>(entity);
+        if (!storage || !fits_entity<Id>(entity) || !storage->contains(id))
+            return nullptr;
+        return component_at(*storage, storage->index(id));
+    }
+
+    std::size_t find_all(Span<Entity> entities, void** components) const override {
+        Storage* const storage = static_cast<Storage*>(this->storage());
+        if (!storage)
+            return Pool::find_all(entities, components);
+
+        // Pools mostly have their entities in the same order, so the next one is tried first.
+        const Id* const owners = storage->data();
+        const std::size_t count = storage->size();
+        std::size_t found = entities.size();
+        std::size_t at = count;
+        std::size_t step = 0;
+        for (std::size_t row = 0; row < entities.size(); ++row) {
+            const Entity entity = entities[row];
+            const Id id = static_cast<Id>(entity);
+            if (at + step < count && static_cast<Entity>(owners[at + step]) == entity &&
+                !(has_holes && id == entt::tombstone)) {
+                at += step;
+            } else if (fits_entity<Id>(entity) && storage->contains(id)) {
+                const std::size_t before = std::exchange(at, storage->index(id));
+                step = at > before ? 1 : ~std::size_t(0);
+            } else {
+                components[row] = nullptr;
+                --found;
+                continue;
+            }
+            components[row] = component_at(*storage, at);
+        }
+        return found;
+    }
+
+    Result<Entity> owner_of([[maybe_unused]] const void* address) const override {
+        if constexpr (page_size != 0) {
+            Storage* const storage = static_cast<Storage*>(this->storage());
+            const std::size_t count = storage ? storage->size() : 0;
+            for (std::size_t first = 0; first < count; first += page_size) {
+                const std::size_t at =
+                    distance_from(component_at(*storage, first), address) / sizeof(T);
+                if (at < page_size && first + at < count &&
+                    storage->data()[first + at] != entt::tombstone)
+                    return static_cast<Entity>(storage->data()[first + at]);
+            }
+        }
+        return Error::NotFound;
+    }
+
+    void notify_replaced(Entity entity) override {
+        if (find(entity))
+            this->registry_->template storage<T>().patch(static_cast<Id>(entity));
+    }
+
+private:
+    using Id = typename Registry::entity_type;
+    using Storage = typename Registry::template storage_for_type<T>;
+
+    static constexpr std::size_t page_size = entt::component_traits<T>::page_size;
+    static constexpr bool has_holes = entt::component_traits<T>::in_place_delete;
+
+    void insert(Entity entity, [[maybe_unused]] void* value) override {
+        Storage& storage = this->registry_->template storage<T>();
+        const Id id = static_cast<Id>(entity);
+        if constexpr (page_size != 0 && std::is_move_constructible_v<T>) {
+            if (value) {
+                storage.emplace(id, std::move(*static_cast<T*>(value)));
+                return;
+            }
+        }
+        storage.push(id);
+    }
+
+    void* component_at([[maybe_unused]] Storage& storage, [[maybe_unused]] std::size_t at) const {
+        // EnTT stores no object for an empty tag, so all of them share this address.
+        if constexpr (page_size == 0)
+            return &tag_;
+        else
+            return detail::address_of(storage.raw()[at / page_size][at % page_size]);
+    }
+
+    alignas(T) mutable unsigned char tag_[page_size == 0 ? sizeof(T) : 1] = {};
+};
+
+} // namespace detail
+
+/// It keeps nothing in the registry, so the engine may go on using that in every way. The registry
+/// must stay where it is while the world is in use.
+template <class Registry>
+class BasicEnttWorld : public World {
+public:
+    explicit BasicEnttWorld(Registry& registry)
+        : World(static_cast<Id>(entt::null)), registry_(&registry) {}
+
+    Registry& registry() const { return *registry_; }
+
+    /// Adds every `REFLECT(Component)` type of these modules.
+    template <class... Modules>
+    void add_components() {
+        const auto add_one = [this](auto tag) {
+            using T = typename decltype(tag)::Type;
+            if constexpr (!std::is_abstract_v<T>)
+                this->template add_component<T>();
+        };
+        (for_each_type<Modules, with("Component")>(add_one), ...);
+    }
+
+    /// Adds one reflected type, whether or not it is marked `Component`.
+    template <class T>
+    Pool& add_component() {
+        return add_pool(std::unique_ptr<Pool>(new detail::EnttPool<Registry, T>(*registry_)));
+    }
+
+    Entity create() override {
+        const bool is_full = all().free_list() >= entt::entt_traits<Id>::entity_mask;
+        return is_full ? null() : static_cast<Entity>(registry_->create());
+    }
+
+    bool is_alive(Entity entity) const override {
+        return detail::fits_entity<Id>(entity) && registry_->valid(static_cast<Id>(entity));
+    }
+
+    void list(std::vector<Entity>& entities) const override {
+        const Id* const ids = all().data();
+        entities.resize(all().free_list());
+        for (std::size_t at = 0; at < entities.size(); ++at)
+            entities[at] = static_cast<Entity>(ids[at]);
+    }
+
+protected:
+    void erase(Entity entity) override { registry_->destroy(static_cast<Id>(entity)); }
+
+    bool revive(Entity entity) override {
+        const Id id = static_cast<Id>(entity);
+        if (!detail::fits_entity<Id>(entity) || id == entt::null || id == entt::tombstone)
+            return false;
+        using Traits = entt::entt_traits<Id>;
+        if (registry_->valid(Traits::construct(Traits::to_entity(id), registry_->current(id))))
+            return false;
+        return registry_->create(id) == id;
+    }
+
+private:
+    using Id = typename Registry::entity_type;
+
+    /// The live entities come first in it.
+    const typename Registry::common_type& all() const { return registry_->template storage<Id>(); }
+
+    Registry* registry_;
+};
+
+using EnttWorld = BasicEnttWorld<entt::registry>;
+
+} // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>

@@ -1,0 +1,180 @@
+// A world of entities and components, as scripts, saves and editors see it. An engine implements
+// `World` and `Pool` over its own storage. <mirrorc/entt.h> does that for EnTT.
+#pragma once
+
+#include <mirrorc/detail/hide_macros.h>
+
+#include <mirrorc/tracked.h>
+#include <mirrorc/type.h>
+
+#include <memory>
+#include <vector>
+
+namespace mirrorc {
+
+/// The integer inside the engine's own entity type. It includes a version, so the number of a
+/// destroyed entity does not name the one that takes its place.
+using Entity = std::uint64_t;
+
+namespace detail {
+/// In bytes. It is huge for an address before `start`.
+inline std::size_t distance_from(const void* start, const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start);
+}
+} // namespace detail
+
+/// The components of one type. A pool lives as long as its world. A component may move whenever
+/// the engine runs, so hold the entity and `find` the component again.
+class MIRRORC_API Pool {
+public:
+    explicit Pool(const Type& type) : type_(&type) {}
+    Pool(const Pool&) = delete;
+    Pool& operator=(const Pool&) = delete;
+    virtual ~Pool();
+
+    const Type& type() const { return *type_; }
+
+    /// The component, or null if this number is not that of a live entity that has one. It is not
+    /// null for an empty tag that the entity has.
+    virtual void* find(Entity entity) const = 0;
+    virtual std::size_t size() const = 0;
+    /// Replaces the contents of `entities` with the owners of the components. Adding components to
+    /// an empty pool in that order must give the pool its present order.
+    virtual void list(std::vector<Entity>& entities) const = 0;
+
+    /// The same entities, in the order in which the engine's own loops visit them.
+    virtual void list_for_loop(std::vector<Entity>& entities) const { list(entities); }
+    /// Calls `find` for each entity, and returns how many have the component.
+    virtual std::size_t find_all(Span<Entity> entities, void** components) const;
+    /// The entity in whose component this address lies, or `NotFound`. An empty tag has no address
+    /// of its own, so it need not be found.
+    virtual Result<Entity> owner_of(const void* address) const;
+    /// Tells the engine that a component has been given a new value where it lies.
+    virtual void notify_replaced(Entity) {}
+
+protected:
+    friend class World;
+    friend struct WorldAccess;
+
+    /// Gives a component to a live entity that has none. It is moved from `value`, or is a default
+    /// one if that is null. The caller has checked that `type()` can be constructed so.
+    virtual void insert(Entity entity, void* value) = 0;
+    /// The entity has the component.
+    virtual void erase(Entity entity) = 0;
+
+private:
+    const Type* type_;
+};
+
+/// Every public function takes any number as an entity. Use a world from one thread at a time.
+class MIRRORC_API World : public Tracked {
+public:
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    virtual ~World();
+
+    /// The number that stands for no entity, such as that of `entt::null`.
+    Entity null() const { return null_; }
+    /// The engine's entity type. A save remaps every value of this type.
+    const Shape& entity_shape() const { return *entity_shape_; }
+
+    /// A new entity, or `null()` if the world is full.
+    virtual Entity create() = 0;
+    virtual bool is_alive(Entity entity) const = 0;
+    /// Replaces the contents of `entities` with the live ones.
+    virtual void list(std::vector<Entity>& entities) const = 0;
+    /// Destroys an entity with its components. Returns false if it was not alive.
+    bool destroy(Entity entity);
+
+    /// Null if the type is not a component of this world.
+    Pool* pool(const Type& type) const;
+    /// In the order of their types' names.
+    Span<Pool*> pools() const { return {by_name_.data(), by_name_.size()}; }
+    /// Returns the pool, or the one that the world already has for that type.
+    Pool& add_pool(std::unique_ptr<Pool> pool);
+
+    /// The entity's component, or an empty `Ref`.
+    Ref get(Entity entity, const Type& type) const;
+    /// Gives the entity a copy of `value`, which is moved if it allows that, or a default component
+    /// without one. A component that is already there stays, and is assigned the `value`.
+    /// The error is `NotFound` for a dead entity, `WrongType` for a value of another type, and
+    /// `Unsupported` if the type lacks the constructor or the assignment.
+    Result<Ref> add(Entity entity, Pool& pool, Ref value = {});
+    /// Returns false if the entity had no such component.
+    bool remove(Entity entity, Pool& pool);
+
+protected:
+    friend struct WorldAccess;
+
+    /// `null` is the value of the engine's entity type that stands for no entity.
+    template <class EngineEntity>
+    explicit World(EngineEntity null)
+        : entity_shape_(detail::shape_in<form::Scalar, EngineEntity>()),
+          null_(static_cast<Entity>(null)) {
+        static_assert(std::is_enum_v<EngineEntity>,
+                      "an entity must be an enum, so that a save can tell it from other numbers");
+        static_assert(std::is_unsigned_v<std::underlying_type_t<EngineEntity>>,
+                      "give the enum an unsigned type, as in `enum class FEntity : std::uint32_t`");
+    }
+
+    /// Destroys a live entity with its components.
+    virtual void erase(Entity entity) = 0;
+    /// Creates the entity with exactly this number, as an undo must. Returns false if a live entity
+    /// has its place, or if no entity can have the number.
+    virtual bool revive(Entity entity) = 0;
+
+private:
+    struct Removal;
+
+    bool is_removing(Entity entity, const Pool* pool) const;
+
+    const Shape* entity_shape_;
+    Entity null_;
+    std::vector<std::unique_ptr<Pool>> by_id_;
+    std::vector<Pool*> by_name_;
+    /// The innermost `destroy` or `remove` that is running. The engine's listeners may call others.
+    const Removal* removal_ = nullptr;
+};
+
+/// A loop over the entities that have some components, in batches. The world may change in any way
+/// between two batches: an entity that has the components from `start` until its turn is visited
+/// exactly once, and one that is created meanwhile is not visited.
+///
+///     query.start(world, pools);
+///     while (const std::size_t rows = query.next())
+///         use(query.entities(), query.components(0), query.components(1), rows);
+class MIRRORC_API Query {
+public:
+    static constexpr std::size_t batch_size = 256;
+
+    /// With no pools, it visits every entity. A query keeps its memory from one loop to the next.
+    void start(const World& world, Span<Pool*> pools);
+    /// Finds the next batch of at most `limit` rows, and returns their number, or 0 at the end.
+    std::size_t next(std::size_t limit = batch_size);
+    /// Makes `next` look at the last `rows` of this batch again. Call it when the engine has run
+    /// since the batch was found, because the addresses in it may then be stale.
+    void put_back(std::size_t rows);
+
+    const Entity* entities() const { return entities_.data() + (end_ - rows_); }
+    /// The address of each row's component in `pools[column]`. The array stays where it is until
+    /// the next `start`.
+    void* const* components(std::size_t column) const {
+        return components_.data() + column * batch_size;
+    }
+
+private:
+    bool is_complete(std::size_t row) const;
+    void drop_incomplete_rows();
+
+    const World* world_ = nullptr;
+    std::vector<Pool*> pools_;
+    std::vector<Entity> entities_;
+    std::vector<void*> components_;
+    /// The batch is the `rows_` entities before `end_`.
+    std::size_t end_ = 0;
+    std::size_t rows_ = 0;
+};
+
+} // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>
