@@ -16,7 +16,8 @@ bool takes_any_form(const Plan* plan) {
 void* make_owned(const Plan& plan, const Target& owner) {
     const detail::PointerShape& pointer = owner.plan->pointer();
     if (plan.last_owner == owner.plan) {
-        void* const made = plan.shape->manage_(detail::Operation::New, nullptr, nullptr);
+        void* const made =
+            plan.shape->manage_(detail::Operation::New, nullptr, const_cast<Shape*>(plan.shape));
         pointer.adopt(owner.value, offset_by(made, plan.owned_offset));
         return made;
     }

@@ -138,6 +138,9 @@ public:
         return Error::NotFound;
     }
 
+    bool moves_when_it_grows() const override { return moves_with_other_pools(); }
+    bool moves_with_other_pools() const override { return this->registry_->template owned<T>(); }
+
     void notify_replaced(Entity entity) override {
         if (find(entity))
             this->registry_->template storage<T>().patch(static_cast<Id>(entity));

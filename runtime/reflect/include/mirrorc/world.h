@@ -49,6 +49,11 @@ public:
     /// The entity in whose component this address lies, or `NotFound`. An empty tag has no address
     /// of its own, so it need not be found.
     virtual Result<Entity> owner_of(const void* address) const;
+    /// Whether adding a component to this pool may move the others. EnTT's pages never move.
+    virtual bool moves_when_it_grows() const { return true; }
+    /// Whether a change to another pool may move these components, as in a group of EnTT that owns
+    /// them, or in an engine that stores entities by archetype.
+    virtual bool moves_with_other_pools() const { return true; }
     /// Tells the engine that a component has been given a new value where it lies.
     virtual void notify_replaced(Entity) {}
 
