@@ -6,6 +6,8 @@ project(mirrorc_runtime LANGUAGES CXX)
 
 set(LUAU_INCLUDE_DIRS "" CACHE STRING "The folders of Luau's headers, which luau/ needs")
 set(GODOT_INCLUDE_DIR "" CACHE PATH "The folder of gdextension_interface.h, which godot/ needs")
+find_path(IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui
+          DOC "The folder of imgui.h, which inspector/ needs")
 set(CLANG_TIDY "" CACHE STRING "A clang-tidy to run on the unity sources")
 
 set(CMAKE_CXX_STANDARD 17)
@@ -54,6 +56,13 @@ if(LUAU_INCLUDE_DIRS)
     target_include_directories(luau SYSTEM PUBLIC ${LUAU_INCLUDE_DIRS})
 else()
     message(STATUS "luau/ is left out, since LUAU_INCLUDE_DIRS is not set")
+endif()
+
+if(IMGUI_INCLUDE_DIR)
+    add_part(inspector UNITY inspector/inspector.cpp USES archive)
+    target_include_directories(inspector SYSTEM PUBLIC "${IMGUI_INCLUDE_DIR}")
+else()
+    message(STATUS "inspector/ is left out, since IMGUI_INCLUDE_DIR is not set")
 endif()
 
 if(GODOT_INCLUDE_DIR)

@@ -36,6 +36,14 @@ function(_mirrorc_add_runtime sdk)
     cmake_language(DEFER CALL _mirrorc_finish_runtime)
 endfunction()
 
+# The target that links mirrorc::inspector compiles it, and so with its own Dear ImGui and the
+# settings of that.
+function(_mirrorc_add_inspector sdk)
+    add_library(mirrorc::inspector INTERFACE IMPORTED GLOBAL)
+    target_sources(mirrorc::inspector INTERFACE "${sdk}/inspector/inspector.cpp")
+    target_link_libraries(mirrorc::inspector INTERFACE mirrorc::runtime)
+endfunction()
+
 function(_mirrorc_select_runtime kind)
     set_property(TARGET mirrorc_runtime PROPERTY INTERFACE_LINK_LIBRARIES mirrorc_runtime_${kind})
     string(COMPARE EQUAL ${kind} shared is_shared)

@@ -1,29 +1,28 @@
-//! The sample's inspector, built by its own CMake files and worked without a window.
+//! The inspector, worked without a window: `tests/fixtures/inspector`.
 
-use mirrorc_tests::{Runnable, Sandbox};
-
-const GESTURES: &str = "
-add_executable(gestures ../checks/main.cpp ../checks/gestures.cpp)
-target_link_libraries(gestures PRIVATE Inspector)
-";
+use mirrorc_tests::{CLANG, Runnable, Sandbox, readers};
 
 #[test]
-fn edits_clamps_undoes_saves_and_loads() {
-    let sandbox = Sandbox::copy_of("examples/engine");
-    sandbox.copy("tests/fixtures/runtime/checks", "../checks");
-    sandbox.copy("tests/fixtures/inspector", "../checks");
-    sandbox.write("CMakeLists.txt", sandbox.read("CMakeLists.txt") + GESTURES);
+fn a_mouse_and_a_keyboard_edit_every_kind_of_value() {
+    let sandbox = Sandbox::copy_of("tests/fixtures/inspector");
+    sandbox.copy("tests/fixtures/runtime/checks", "../checks").generate().success();
     sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
+    let sources = ["../sdk/inspector/inspector.cpp", "checks.cpp", "../checks/main.cpp"];
+    sandbox.write("all.cpp", sources.map(|it| format!("#include \"{it}\"\n")).concat());
 
-    let mut configure = sandbox.command("cmake");
-    configure.args(["-B", "build", "-G", "Ninja", "-DSAMPLE_INSPECTOR=ON"]);
-    configure.arg("-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror -fsanitize=address");
-    configure.arg(format!("-Dmirrorc_DIR={}", sandbox.path("../sdk")));
-    configure.arg("-DMIRRORC_ARGS=--deny-warnings").run().success();
-    let mut build = sandbox.command("cmake");
-    build.args(["--build", "build", "--target", "gestures", "sample_inspector"]).run().success();
+    // The checks of the archives build the runtime with these flags too.
+    let cxx = sandbox.cxx(CLANG).flags(readers::SANITIZED).json();
+    let mut build = cxx.command();
+    build.args([
+        "-isystem/usr/include/imgui",
+        "-isystem/usr/include/stb",
+        "-I../checks",
+        "all.cpp",
+    ]);
+    build.args(cxx.objects(&cxx.shards("Game"))).args(cxx.runtime());
+    build.args(["-limgui", "-lstb", "-o", "../gestures"]).run().success();
 
-    let written = sandbox.read("../checks/gestures.cpp").matches("\nTEST(").count();
-    let run = sandbox.command(sandbox.path("build/gestures")).run();
+    let written = sandbox.read("checks.cpp").matches("\nTEST(").count();
+    let run = sandbox.command(sandbox.path("../gestures")).run();
     assert_eq!(run.success().stdout, format!("{written} tests\n"));
 }

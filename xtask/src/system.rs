@@ -63,7 +63,7 @@ const NEEDS: &[Need] = {
         Need("Chromium", "chromium", Program("chromium"), &[Test]),
         Need("GLM", "libglm-dev", Header("glm/glm.hpp"), &[Test, Bench]),
         Need("Box2D", "libbox2d-dev", Header("box2d/box2d.h"), &[Test, Bench]),
-        Need("Dear ImGui", "libimgui-dev", Header("imgui/imgui.h"), &[Test]),
+        Need("Dear ImGui", "libimgui-dev", Header("imgui/imgui.h"), &[Test, Runtime]),
         Need("GLFW", "libglfw3-dev", Header("GLFW/glfw3.h"), &[Test]),
         Need("pkg-config", "pkg-config", Program("pkg-config"), &[Test]),
         Need("the DejaVu font", "fonts-dejavu-core", File("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"), &[Test]),

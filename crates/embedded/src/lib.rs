@@ -13,7 +13,7 @@ pub struct SupportFile {
 
 /// Each C++ part of the runtime, after the folder of the SDK that takes its sources. The public
 /// headers of all parts go to the SDK's one `include/`.
-static RUNTIME_PARTS: [(&str, Dir); 9] = [
+static RUNTIME_PARTS: [(&str, Dir); 10] = [
     ("src", include_dir!("$EMBEDDED_ROOT/runtime/unity")),
     ("src/reflect", include_dir!("$EMBEDDED_ROOT/runtime/reflect")),
     ("src/script", include_dir!("$EMBEDDED_ROOT/runtime/script")),
@@ -23,6 +23,7 @@ static RUNTIME_PARTS: [(&str, Dir); 9] = [
     ("bridge", include_dir!("$EMBEDDED_ROOT/runtime/bridge")),
     ("loader", include_dir!("$EMBEDDED_ROOT/runtime/loader")),
     ("godot", include_dir!("$EMBEDDED_ROOT/runtime/godot")),
+    ("inspector", include_dir!("$EMBEDDED_ROOT/runtime/inspector")),
 ];
 
 static CSHARP: Dir = include_dir!("$EMBEDDED_ROOT/runtime/csharp");

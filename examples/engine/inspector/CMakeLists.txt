@@ -7,18 +7,10 @@ find_file(
     PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF
     DOC "The inspector's font" REQUIRED)
 
-add_library(
-    Inspector STATIC
-    Containers.cpp
-    Demo.cpp
-    Editor.cpp
-    Hints.cpp
-    LevelFile.cpp
-    PropertyGrid.cpp
-    Widgets.cpp)
+add_library(Inspector STATIC Demo.cpp Editor.cpp LevelFile.cpp)
 target_compile_features(Inspector PUBLIC cxx_std_20)
 target_include_directories(Inspector PUBLIC .)
-target_link_libraries(Inspector PUBLIC Game PkgConfig::imgui)
+target_link_libraries(Inspector PUBLIC Game PkgConfig::imgui PRIVATE mirrorc::inspector)
 mirrorc_reflect(Inspector)
 
 add_executable(sample_inspector main.cpp)

@@ -23,13 +23,13 @@ Core::FWorld MakeEmptyWorld() {
     return World;
 }
 
-FAssets MakeAssets() {
-    FAssets Assets;
-    Assets.All = {{"Goblin", "Monster", Goblin},
-                  {"Troll", "Monster", Troll},
-                  {"Hen", "Animal", Hen},
-                  {"Horn", "Sound"},
-                  {"War Drums", "Music"}};
+mirrorc::AssetList MakeAssets() {
+    mirrorc::AssetList Assets;
+    Assets.add("Goblin", "Monster", &Goblin);
+    Assets.add("Troll", "Monster", &Troll);
+    Assets.add("Hen", "Animal", &Hen);
+    Assets.add("Horn", "Sound");
+    Assets.add("War Drums", "Music");
     return Assets;
 }
 

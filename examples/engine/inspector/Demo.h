@@ -1,13 +1,14 @@
 // What the inspector opens with.
 #pragma once
 
-#include "Assets.h"
 #include "World.h"
+
+#include <mirrorc/assets.h>
 
 namespace Inspector {
 
 Core::FWorld MakeEmptyWorld();
-FAssets MakeAssets();
+mirrorc::AssetList MakeAssets();
 /// The game's level, and a spawner.
 Core::FWorld MakeDemoLevel();
 

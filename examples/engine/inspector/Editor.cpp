@@ -21,7 +21,7 @@ bool IsShortcut(ImGuiKey Key) {
 
 } // namespace
 
-FEditor::FEditor(Core::FWorld& InWorld, Core::FWorld (*InMakeEmptyWorld)(), FAssets& Assets)
+FEditor::FEditor(Core::FWorld& InWorld, Core::FWorld (*InMakeEmptyWorld)(), mirrorc::Assets& Assets)
     : Grid(Assets), World(InWorld), MakeEmptyWorld(InMakeEmptyWorld) {
     Options.resolver = &Assets;
 }
@@ -76,7 +76,6 @@ void FEditor::DrawEntities() {
         }
         if (ImGui::Selectable((Label + "###" + Number).c_str(), Entity == Selected))
             Selected = Entity;
-        Grid.Announce("/Entity " + Number);
     }
 }
 
@@ -86,12 +85,11 @@ void FEditor::DrawComponent(Ref Component) {
         return;
     ImGui::PushID(Component.data());
     const bool bOpen =
-        ImGui::CollapsingHeader(LabelOf(Type).c_str(), ImGuiTreeNodeFlags_DefaultOpen);
-    ShowToolTip(Type);
+        ImGui::CollapsingHeader(mirrorc::label_of(Type).c_str(), ImGuiTreeNodeFlags_DefaultOpen);
     // The grid writes straight to the component, so the state to go back to is taken beforehand.
     mirrorc::Node Before;
     const bool bUndoable = bOpen && Succeeds(mirrorc::save(Component, Before, Options));
-    if (bOpen && Grid.Draw(Component) && bUndoable) {
+    if (bOpen && Grid.draw(Component) && bUndoable) {
         if (Gesture && Gesture->Component.data() != Component.data())
             FinishGesture();
         if (!Gesture)
@@ -112,16 +110,14 @@ void FEditor::DrawAddMenu() {
         const mirrorc::Type* Type = mirrorc::find_type(Name);
         const auto IsOfType = [&](Ref Component) { return *Component.type() == *Type; };
         if (!Type->has("HideInComponentList") && std::ranges::none_of(Present, IsOfType))
-            ByCategory[CategoryOf(*Type)].push_back(Type);
+            ByCategory[std::string(Type->metadata("Category").value_or(""))].push_back(Type);
     }
     for (const auto& [Category, Types] : ByCategory) {
         ImGui::TextDisabled("%s", Category.c_str());
         for (const mirrorc::Type* Type : Types) {
-            if (ImGui::Selectable(("  " + LabelOf(*Type)).c_str()) &&
+            if (ImGui::Selectable(("  " + mirrorc::label_of(*Type)).c_str()) &&
                 World.Add(Selected, Type->name))
                 Record({Selected, Type->name, {}});
-            ShowToolTip(*Type);
-            Grid.Announce("/Add/" + std::string(Type->name));
         }
     }
     ImGui::EndPopup();
@@ -131,7 +127,6 @@ bool FEditor::Button(const char* Label, bool bEnabled) const {
     ImGui::BeginDisabled(!bEnabled);
     const bool bPressed = ImGui::Button(Label);
     ImGui::EndDisabled();
-    Grid.Announce(std::string("/") + Label);
     return bPressed;
 }
 
@@ -145,7 +140,8 @@ void FEditor::FinishGesture() {
 }
 
 void FEditor::Record(FEdit Edit) {
-    Status = (Edit.Patch ? "Edited " : "Added ") + LabelOf(*mirrorc::find_type(Edit.Type));
+    Status =
+        (Edit.Patch ? "Edited " : "Added ") + mirrorc::label_of(*mirrorc::find_type(Edit.Type));
     History.resize(Done++);
     History.push_back(std::move(Edit));
 }
@@ -159,7 +155,8 @@ void FEditor::Step(bool bForward) {
     if (Edit.Patch && !Succeeds(mirrorc::apply_patch(
                           Component, bForward ? *Edit.Patch : Edit.Patch->inverse(), Options)))
         return;
-    Status = (bForward ? "Redid a change to " : "Undid a change to ") + LabelOf(*Component.type());
+    Status = (bForward ? "Redid a change to " : "Undid a change to ") +
+             mirrorc::label_of(*Component.type());
     if (!Edit.Patch && !bForward)
         World.Remove(Edit.Entity, Edit.Type);
     Done = bForward ? Done + 1 : Done - 1;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "PropertyGrid.h"
 #include "World.h"
 
+#include <mirrorc/inspector.h>
 #include <mirrorc/patch.h>
 
 namespace Inspector {
@@ -11,12 +11,12 @@ namespace Inspector {
 class FEditor {
 public:
     /// `MakeEmptyWorld` gives a world with the pools of every component, for a load to fill.
-    FEditor(Core::FWorld& World, Core::FWorld (*MakeEmptyWorld)(), FAssets& Assets);
+    FEditor(Core::FWorld& World, Core::FWorld (*MakeEmptyWorld)(), mirrorc::Assets& Assets);
 
     /// Once a frame.
     void Draw();
 
-    FPropertyGrid Grid;
+    mirrorc::Inspector Grid;
     std::string File = "level.json";
     std::string Status = "Drag a number, or double-click it to type.";
 

@@ -44,7 +44,7 @@ void ApplyTheme() {
 int main() {
     mirrorc_register_Inspector();
     Core::FWorld World = Inspector::MakeDemoLevel();
-    Inspector::FAssets Assets = Inspector::MakeAssets();
+    mirrorc::AssetList Assets = Inspector::MakeAssets();
     Inspector::FEditor Editor(World, Inspector::MakeEmptyWorld, Assets);
 
     glfwSetErrorCallback([](int, const char* Reason) { std::fprintf(stderr, "%s\n", Reason); });

@@ -1,0 +1,64 @@
+// A property grid on Dear ImGui, for any reflected object. Link `mirrorc::inspector` to use it.
+#pragma once
+
+#include <mirrorc/detail/hide_macros.h>
+
+#include <mirrorc/assets.h>
+#include <mirrorc/runtime.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace mirrorc {
+
+namespace inspector_detail {
+class Grid;
+}
+
+class Inspector {
+public:
+    Inspector() = default;
+    /// Pickers offer these assets, which must outlive the inspector.
+    explicit Inspector(Assets& assets) : assets_(&assets) {}
+
+    /// Draws a struct or class into the current ImGui window, and returns whether the user changed
+    /// it in this frame. A constant object is greyed.
+    bool draw(Ref object);
+
+    /// Edits every `T` with a widget of your own. `bool edit(T&)` returns whether it changed the
+    /// value.
+    template <class T, class Edit>
+    void set_widget(Edit edit) {
+        widgets_.push_back(
+            {cpp_id<T>, [edit](Ref value) { return edit(*static_cast<T*>(value.data())); }});
+    }
+
+    /// Is called while the widget of a path such as `Items[2].Count` is ImGui's last item, so that
+    /// an editor can add a context menu or a drop target. A button's path ends in `/` and its
+    /// action.
+    std::function<void(const std::string& path)> after_widget;
+
+private:
+    friend class inspector_detail::Grid;
+
+    struct Widget {
+        std::uint64_t cpp_id;
+        std::function<bool(Ref value)> edit;
+    };
+
+    Assets* assets_ = nullptr;
+    std::vector<Widget> widgets_;
+    /// The values that the open popup edits: a new key, or the arguments of a call.
+    std::vector<Value> drafts_;
+};
+
+/// The `DisplayName`, or else the name in words: `Casts Shadows` for `bCastsShadows`.
+std::string label_of(const Named& named);
+
+/// Evaluates an `EditCondition`, such as `!bFixed && (Mode == Wave || Count > 2)`.
+bool condition_holds(Ref object, std::string_view condition);
+
+} // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>
