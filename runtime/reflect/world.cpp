@@ -8,6 +8,10 @@
 
 namespace mirrorc {
 
+const Shape& entity_shape() {
+    return *detail::shape_in<form::Scalar, EntityField>();
+}
+
 Pool::~Pool() = default;
 
 std::size_t Pool::find_all(Span<Entity> entities, void** components) const {

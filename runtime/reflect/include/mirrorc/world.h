@@ -16,6 +16,13 @@ namespace mirrorc {
 /// destroyed entity does not name the one that takes its place.
 using Entity = std::uint64_t;
 
+/// The type of a field that holds an entity where the engine's own type is not known, as in a
+/// script's class. Every world remaps it. `None` is also the number of `entt::null`.
+enum class EntityField : std::uint32_t { None = 0xffffffff };
+
+/// The shape of an `EntityField`. It constructs as 0, which is an entity, so set it to `None`.
+MIRRORC_API const Shape& entity_shape();
+
 namespace detail {
 /// In bytes. It is huge for an address before `start`.
 inline std::size_t distance_from(const void* start, const void* address) {
