@@ -14,15 +14,23 @@ Result<> demand(bool condition) {
 /// `in_getter` says that both lie in what a property without a field has returned.
 bool equal_values(Ref left, Ref right, bool in_getter);
 
+/// The base of `right` that corresponds to this one of `left`.
+Ref same_part(Ref part, Ref left, Ref right) {
+    // Objects of one real type have their bases at the same distances, but for a script's fields.
+    const std::uintptr_t distance = reinterpret_cast<std::uintptr_t>(part.data()) -
+                                    reinterpret_cast<std::uintptr_t>(left.data());
+    if (left.type()->is(Type::Scripted) && distance >= left.shape().size())
+        return right.cast(*part.type());
+    return Ref(static_cast<char*>(right.data()) + distance, part.shape());
+}
+
 bool equal_structs(Ref left, Ref right, bool in_getter) {
     const auto compare = [&](Ref owner, const Property& property) {
         // A vector's `Normalized` has a `Normalized` too, and so on without end.
         const bool nests = property.is(Property::Computed) && property.shape->kind_ > Kind::Enum;
         if (nests && in_getter)
             return demand(true);
-        // Objects of one real type have their bases at the same distances.
-        const auto distance = static_cast<char*>(owner.data()) - static_cast<char*>(left.data());
-        const Ref other(static_cast<char*>(right.data()) + distance, owner.shape());
+        const Ref other = same_part(owner, left, right);
         return property.read(owner, [&](Ref a) {
             return property.read(
                 other, [&](Ref b) { return demand(equal_values(a, b, in_getter || nests)); });

@@ -149,6 +149,7 @@ Result<const Function*> best_overload(Span<Function> functions, std::string_view
                                       Span<Ref> arguments);
 
 std::optional<std::string_view> attached_metadata(const Named& named, std::string_view key);
+bool has_default_instance(const Type& type);
 
 } // namespace detail
 } // namespace mirrorc

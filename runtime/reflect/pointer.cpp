@@ -73,7 +73,7 @@ Result<Ref> Ref::emplace(const Type* type) const {
 
     void* const created = has(shape, Shape::Plain)
                               ? std::memset(::operator new(shape.size_), 0, shape.size_)
-                              : shape.manage_(Operation::New, nullptr, nullptr);
+                              : shape.manage_(Operation::New, nullptr, const_cast<Shape*>(&shape));
     // Even behind a pointer to const, whoever made the object may fill it in.
     const Ref object(created, shape);
     pointer.adopt(data_, first_base(object, pointer.target_shape->cpp_id));

@@ -129,6 +129,7 @@ void remove(Registry& registry, const Module& module, Buffer<Loaded*>& removed) 
         for_each_alias(*found, *type, [&](auto alias) { by_alias.remove(alias, type); });
         registry.owners.erase(type);
     }
+    registry.owners.erase(module.script_fields_);
     ++module_changes;
     removed.push_back(found);
     registry.modules.remove(found);
@@ -158,6 +159,8 @@ std::vector<const Type*> Module::types() const {
                 all.push_back(type);
         });
     }
+    if (script_class_)
+        all.push_back(script_class_);
     sort_by_name(all);
     return all;
 }
@@ -173,6 +176,8 @@ void detail::register_module(const Module& module) {
         by_id.add(type->id, type);
         by_name.add(type->name, type);
     }
+    if (module.script_fields_)
+        registry->owners[module.script_fields_] = &loaded;
     ++module_changes;
 }
 
@@ -273,6 +278,12 @@ Result<Ref> Type::default_instance() const {
     // Made without the lock, since its constructor may use reflection.
     Result<Value> made = Value::make(*this);
     return made ? keep(&*made) : made.error();
+}
+
+bool detail::has_default_instance(const Type& type) {
+    const Locked registry;
+    const Loaded* loaded = registry->owner_of(type);
+    return loaded && loaded->defaults.find(&type);
 }
 
 Result<> attach_metadata(const Type& type, std::string_view key, std::string_view value) {

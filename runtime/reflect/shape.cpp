@@ -67,7 +67,7 @@ Result<> Shape::construct(void* storage) const {
     if (has(shape, Plain))
         std::memset(storage, 0, shape.size_);
     else
-        shape.manage_(Operation::Construct, storage, nullptr);
+        shape.manage_(Operation::Construct, storage, const_cast<Shape*>(&shape));
     return {};
 }
 

@@ -3,6 +3,7 @@
 //! The rows are read loosely, as text. The compiler checks them when it builds the generated file,
 //! so this task needs nothing from the crate that it writes and can repair it.
 
+mod cpp;
 mod page;
 mod rust;
 
@@ -70,6 +71,7 @@ pub fn run(check: bool) -> Result<()> {
         ("crates/specifiers/src/generated.rs", rust::rows(&markers, &run_time)?),
         ("crates/model/src/keys.rs", rust::keys(&markers)?),
         ("docs/specifiers.md", page::render(&markers, &run_time)),
+        ("runtime/script/classes/vocabulary.h", cpp::vocabulary(&markers)),
     ] {
         let path = repository().join(name);
         if fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines())) {

@@ -88,6 +88,10 @@ public:
     constexpr Table(const T (&members)[N], const std::uint32_t (&index)[Buckets],
                     std::size_t count = N)
         : Span<T>(members, count), index_(index), mask_(Buckets - 1) {}
+    /// For a type that is made at run time. The size of `index` is a power of two.
+    constexpr Table(Span<T> members, Span<std::uint32_t> index)
+        : Span<T>(members), index_(index.begin()),
+          mask_(static_cast<std::uint32_t>(index.size() - 1)) {}
 
     /// The first member of this name, or null.
     const T* find(std::string_view name) const {

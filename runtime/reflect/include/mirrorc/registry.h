@@ -20,6 +20,9 @@ struct MIRRORC_API Module {
     std::string_view name;
     Span<std::string_view> dependencies;
     Span<detail::Shard> shards_;
+    /// A script's class is a module of its own, which also holds the type that owns its fields.
+    const Type* script_class_ = nullptr;
+    const Type* script_fields_ = nullptr;
 };
 
 /// By its full reflected name, or by one of the `Aliases` attached to it. Null if there is none.

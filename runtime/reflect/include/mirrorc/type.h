@@ -16,10 +16,14 @@ struct Module;
 
 struct Base {
     /// Null for a type of a reference-only module that is not registered.
-    const Type* (*type)();
+    const Type* type() const { return resolve_ ? resolve_() : made_; }
+
+    detail::Resolver resolve_;
     /// From the address of the derived object to that of this base.
     void* (*upcast)(void* derived);
     bool is_virtual;
+    /// A type that was made at run time, and so has no `resolve_`.
+    const Type* made_ = nullptr;
 };
 
 struct Enumerator : Named {
@@ -40,6 +44,8 @@ struct MIRRORC_API Type : Shape, Named {
         Component = 1 << 4,
         System = 1 << 5,
         Event = 1 << 6,
+        /// A script has declared it.
+        Scripted = 1 << 14,
         /// It has data that no property reaches and no marker has left out, so a save would lose
         /// it.
         HidesData = 1 << 15,

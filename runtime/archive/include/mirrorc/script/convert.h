@@ -1,0 +1,17 @@
+// Converts a script's field by the rules of a load.
+#pragma once
+
+#include <mirrorc/archive.h>
+
+namespace mirrorc::script {
+
+/// For `Language::convert`. It is inline, so that only a program which names it needs the archive.
+inline std::string convert_by_loading(Ref from, Ref to) {
+    Node saved;
+    Report report = save(from, saved);
+    if (report)
+        report = load(to, saved);
+    return report ? std::string() : report.message();
+}
+
+} // namespace mirrorc::script
