@@ -39,6 +39,9 @@ public:
     bool is_limited = false;
     /// The guess was too low, and bytes were dropped.
     bool has_overflowed = false;
+    /// The fast path met a value that it cannot write, such as a variant that an exception has left
+    /// empty. The save must start again, and go through such values part by part.
+    bool has_given_up = false;
 
 protected:
     template <class Bytes>

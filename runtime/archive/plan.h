@@ -123,8 +123,8 @@ struct Plan {
     enum Trait : std::uint32_t {
         /// Its bytes are numbers, all of which are saved.
         Flat = 1 << 0,
-        /// Numbers, strings, and lists, optionals and structs of those, with nothing that needs
-        /// care: no accessor, union, pointer, key or recursion. Each format has a fast path for it.
+        /// Numbers, strings, and structs and standard types of those, with nothing that needs care:
+        /// no accessor, union, pointer, set, map or recursion. Each format has a fast path for it.
         Simple = 1 << 1,
 
         // A plan has each of these if one of its parts does. They stop at pointers.
@@ -219,7 +219,7 @@ struct Plan {
     Buffer<Field> fields;
     /// The properties that are left out.
     Buffer<Field> unsaved;
-    /// The fields of a simple struct and of the structs in it, with neighbouring numbers merged.
+    /// The parts of a simple struct or tuple and of those in it, with neighbouring numbers merged.
     Buffer<Run> runs;
     /// One for each value of an enum, under the name that is saved for it.
     Buffer<Enumerator> enumerators;

@@ -71,6 +71,22 @@ MIRRORC_INLINE void* renew_contents(const Plan& plan, void* optional, bool is_fu
                                                                    : plan.at(optional, 0);
 }
 
+/// Gives a variant a default value of that alternative, and returns the value.
+MIRRORC_INLINE char* choose_alternative(const Plan& plan, void* variant, std::size_t index) {
+    return plan.variant().emplace(variant, index, nullptr)
+               ? static_cast<char*>(plan.at(variant, index))
+               : nullptr;
+}
+
+/// False if the variant has no `std::monostate`.
+inline bool choose_no_value(const Plan& plan, void* variant) {
+    for (std::size_t index = 0; index < plan.parts.size(); ++index) {
+        if (!plan.parts[index])
+            return choose_alternative(plan, variant, index);
+    }
+    return false;
+}
+
 /// As `assign_string`, for text that lies in a buffer which goes on until `end`.
 MIRRORC_INLINE bool assign_string(const Plan& plan, void* value, std::string_view text,
                                   const char* end) {

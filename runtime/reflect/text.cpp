@@ -1,6 +1,7 @@
 // Between UTF-8 and the code units of wide strings.
 #include "internal.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
@@ -17,18 +18,25 @@ bool is_low_surrogate(std::uint64_t unit) {
     return unit >= 0xdc00 && unit < 0xe000;
 }
 
-std::uint32_t unit_at(const char* place, std::size_t unit_size) {
-    std::uint16_t narrow = 0;
-    std::uint32_t wide = 0;
-    std::memcpy(unit_size == 2 ? static_cast<void*>(&narrow) : &wide, place, unit_size);
-    return narrow | wide;
+template <class Unit>
+Unit unit_at(const char* place) {
+    Unit unit = 0;
+    std::memcpy(&unit, place, sizeof unit);
+    return unit;
 }
 
-void append_unit(std::string& units, std::uint64_t unit, std::size_t unit_size) {
-    const auto narrow = static_cast<std::uint16_t>(unit);
-    const auto wide = static_cast<std::uint32_t>(unit);
-    const void* const bytes = unit_size == 2 ? static_cast<const void*>(&narrow) : &wide;
-    units.append(static_cast<const char*>(bytes), unit_size);
+template <class Unit>
+char* put_unit(char* out, std::uint64_t code) {
+    const auto unit = static_cast<Unit>(code);
+    std::memcpy(out, &unit, sizeof unit);
+    return out + sizeof unit;
+}
+
+/// The room only grows, so that text after text costs no call to the string.
+char* make_room(std::string& room, std::size_t size) {
+    if (room.size() < size)
+        room.resize(size);
+    return room.data();
 }
 
 /// How many bytes follow the first. UTF-8 ends at three, and its pattern goes on to six.
@@ -39,17 +47,24 @@ unsigned trailing_bytes(std::uint64_t code) {
     return count;
 }
 
-void append_utf8(std::string& text, std::uint64_t code) {
+char* put_utf8(char* out, std::uint64_t code) {
     const unsigned trailing = trailing_bytes(code);
     const std::uint64_t mark = trailing == 0 ? 0 : 0xff80u >> trailing;
-    text += static_cast<char>(mark | code >> 6 * trailing);
+    *out++ = static_cast<char>(mark | code >> 6 * trailing);
     for (unsigned left = trailing; left-- != 0;)
-        text += static_cast<char>(0x80 | (code >> 6 * left & 0x3f));
+        *out++ = static_cast<char>(0x80 | (code >> 6 * left & 0x3f));
+    return out;
 }
 
-/// Takes one code off the front, if `append_utf8` could have written those bytes.
+/// Takes one code off the front, if `put_utf8` could have written those bytes.
 std::optional<std::uint64_t> take_code(std::string_view& text) {
     const auto first = static_cast<unsigned char>(text[0]);
+    if (first >= 0xc2 && first < 0xe0 && text.size() >= 2 && (text[1] & 0xc0) == 0x80) {
+        const std::uint64_t code =
+            (first & 0x1fu) << 6 | static_cast<std::uint64_t>(text[1] & 0x3f);
+        text.remove_prefix(2);
+        return code;
+    }
     unsigned ones = 0;
     while (ones < 8 && (first & 0x80u >> ones) != 0)
         ++ones;
@@ -73,43 +88,87 @@ std::optional<std::string_view> units_for(const StringShape& string, std::string
     return string.unit_size == 1 ? text : from_utf8(text, string.unit_size, room);
 }
 
+template <class Unit>
+std::string_view encode(std::string_view units, std::string& room) {
+    // Two bytes take up to three, and four take up to seven.
+    char* const start = make_room(room, 2 * units.size());
+    char* out = start;
+    const char* const end = units.data() + units.size();
+    constexpr std::size_t block = sizeof(std::uint64_t) / sizeof(Unit);
+    constexpr std::uint64_t beyond_ascii =
+        sizeof(Unit) == 2 ? 0xff80ff80ff80ff80 : 0xffffff80ffffff80;
+    for (const char* at = units.data(); at != end;) {
+        if (end - at >= 8 && (unit_at<std::uint64_t>(at) & beyond_ascii) == 0) {
+            for (std::size_t index = 0; index < block; ++index, at += sizeof(Unit))
+                *out++ = static_cast<char>(unit_at<Unit>(at));
+            continue;
+        }
+        std::uint64_t code = unit_at<Unit>(at);
+        at += sizeof(Unit);
+        if (code < 0x80) {
+            *out++ = static_cast<char>(code);
+            continue;
+        }
+        if (sizeof(Unit) == 2 && is_high_surrogate(code) && at != end &&
+            is_low_surrogate(unit_at<Unit>(at))) {
+            code = 0x10000 + ((code - 0xd800) << 10 | (unit_at<Unit>(at) - 0xdc00u));
+            at += sizeof(Unit);
+        }
+        out = put_utf8(out, code);
+    }
+    *out = '\0';
+    return {start, static_cast<std::size_t>(out - start)};
+}
+
+template <class Unit>
+std::optional<std::string_view> decode(std::string_view text, std::string& room) {
+    // Only a buffer on the heap is sure to be aligned, and to stay where it is if `room` moves.
+    char* const start = make_room(room, (text.size() + 1) * sizeof(Unit) + sizeof(std::string));
+    char* out = start;
+    constexpr bool has_pairs = sizeof(Unit) == 2;
+    constexpr std::uint64_t largest = has_pairs ? 0x10ffff : 0xffffffff;
+    for (std::uint64_t previous = 0; !text.empty();) {
+        if (text.size() >= 8 && (unit_at<std::uint64_t>(text.data()) & 0x8080808080808080) == 0) {
+            // Through copies, which a compiler widens all at once.
+            unsigned char bytes[8];
+            Unit widened[8];
+            std::memcpy(bytes, text.data(), sizeof bytes);
+            std::copy(bytes, bytes + 8, widened);
+            std::memcpy(out, widened, sizeof widened);
+            out += sizeof widened;
+            text.remove_prefix(8);
+            previous = 0;
+            continue;
+        }
+        if (const auto first = static_cast<unsigned char>(text[0]); first < 0x80) {
+            out = put_unit<Unit>(out, previous = first);
+            text.remove_prefix(1);
+            continue;
+        }
+        const std::optional<std::uint64_t> code = take_code(text);
+        // Two halves of a pair would come back as one character.
+        if (!code || *code > largest ||
+            (has_pairs && is_high_surrogate(previous) && is_low_surrogate(*code)))
+            return {};
+        previous = *code;
+        const bool needs_pair = has_pairs && *code >= 0x10000;
+        if (needs_pair)
+            out = put_unit<Unit>(out, 0xd800 + ((*code - 0x10000) >> 10));
+        out = put_unit<Unit>(out, needs_pair ? 0xdc00 + (*code & 0x3ff) : *code);
+    }
+    put_unit<Unit>(out, 0);
+    return std::string_view(start, static_cast<std::size_t>(out - start));
+}
+
 } // namespace
 
 std::string_view to_utf8(std::string_view units, std::size_t unit_size, std::string& room) {
-    room.clear();
-    for (std::size_t at = 0; at < units.size(); at += unit_size) {
-        std::uint64_t code = unit_at(&units[at], unit_size);
-        if (unit_size == 2 && is_high_surrogate(code) && at + 2 < units.size()) {
-            if (const std::uint32_t low = unit_at(&units[at + 2], 2); is_low_surrogate(low)) {
-                code = 0x10000 + ((code - 0xd800) << 10 | (low - 0xdc00));
-                at += 2;
-            }
-        }
-        append_utf8(room, code);
-    }
-    return room;
+    return unit_size == 2 ? encode<std::uint16_t>(units, room) : encode<std::uint32_t>(units, room);
 }
 
 std::optional<std::string_view> from_utf8(std::string_view text, std::size_t unit_size,
                                           std::string& room) {
-    // Only a buffer on the heap is sure to be aligned, and to stay where it is if `room` moves.
-    room.clear();
-    room.reserve((text.size() + 1) * unit_size + sizeof(std::string));
-    const std::uint64_t largest = unit_size == 2 ? 0x10ffff : 0xffffffff;
-    for (std::uint64_t previous = 0; !text.empty();) {
-        const std::optional<std::uint64_t> code = take_code(text);
-        // Two halves of a pair would come back as one character.
-        if (!code || *code > largest ||
-            (unit_size == 2 && is_high_surrogate(previous) && is_low_surrogate(*code)))
-            return {};
-        previous = *code;
-        const bool needs_pair = unit_size == 2 && *code >= 0x10000;
-        if (needs_pair)
-            append_unit(room, 0xd800 + ((*code - 0x10000) >> 10), 2);
-        append_unit(room, needs_pair ? 0xdc00 + (*code & 0x3ff) : *code, unit_size);
-    }
-    append_unit(room, 0, unit_size);
-    return std::string_view(room.data(), room.size() - unit_size);
+    return unit_size == 2 ? decode<std::uint16_t>(text, room) : decode<std::uint32_t>(text, room);
 }
 
 void refuse_text() {

@@ -39,6 +39,7 @@
 #include "archive/plan/fields.cpp"
 #include "archive/plan/plan.cpp"
 #include "archive/plan/pool.cpp"
+#include "archive/plan/simple.cpp"
 #include "archive/plan/values.cpp"
 #include "archive/plan/variants.cpp"
 #include "archive/replication/read_delta.cpp"

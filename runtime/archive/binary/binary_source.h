@@ -1,6 +1,7 @@
 // A binary file as the source of a load. It gives the items that the same data's JSON would.
 #pragma once
 
+#include "../simple_converted.h"
 #include "../source.h"
 #include "schema.h"
 
@@ -49,6 +50,7 @@ private:
     const FileSchema* schema_ = nullptr;
     /// The types of what a file has at its start, and of the bytes in an array of `char`.
     FileType graph_, root_, deep_objects_, pointer_, character_;
+    GroupLoader groups_;
     std::string scratch_;
     /// The keys of maps that are made of the names in a bit mask.
     detail::StableBuffer<std::string> made_keys_;

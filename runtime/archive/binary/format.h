@@ -39,6 +39,9 @@ constexpr std::uint8_t definition_code(TypeCode code) {
 
 enum PointerTag : std::uint64_t { null_tag, link_tag, name_tag, first_object_tag };
 
+/// What is added to the tag of an object that has a `$type`.
+constexpr std::uint64_t typed_object = 2;
+
 /// It needs room for ten bytes.
 MIRRORC_INLINE char* put_varint(char* out, std::uint64_t number) {
     for (; number >= 0x80; number >>= 7)

@@ -11,7 +11,8 @@ namespace {
 /// Its functions give the position after what they read, or null.
 class SimpleReader {
 public:
-    explicit SimpleReader(const char* end) : end_(end) {}
+    SimpleReader(const char* end, const FileSchema& schema, GroupLoader& groups)
+        : end_(end), schema_(schema), groups_(groups) {}
 
     MIRRORC_INLINE const char* value(const Plan& plan, char* to, const char* at) {
         if (plan.coding == Coding::String) {
@@ -36,7 +37,7 @@ public:
                    : contents ? elements(*plan.element, contents, 1, {}, at + 1)
                               : nullptr;
         }
-        return plan.coding == Coding::Struct ? structs(plan, to, 1, {}, at) : rare(plan, to, at);
+        return plan.runs.empty() ? rare(plan, to, at) : structs(plan, to, 1, {}, at);
     }
 
 private:
@@ -58,8 +59,8 @@ private:
                                         VectorFiller filler, const char* at) {
         if (plan.is(Plan::Flat) && !filler.constructs())
             return bytes(to, count * plan.size, at);
-        return plan.coding == Coding::Struct ? structs(plan, to, count, filler, at)
-                                             : values(plan, to, count, filler, at);
+        return plan.runs.empty() ? values(plan, to, count, filler, at)
+                                 : structs(plan, to, count, filler, at);
     }
 
     MIRRORC_NOINLINE const char* structs(const Plan& plan, char* to, std::size_t count,
@@ -87,8 +88,12 @@ private:
     }
 
     MIRRORC_NOINLINE const char* rare(const Plan& plan, char* to, const char* at) {
+        if (plan.coding == Coding::Variant)
+            return variant(plan, to, at);
+        if (plan.coding == Coding::Converted)
+            return is_multimap(plan) ? multimap(plan, to, at) : converted(plan, to, at);
         if (plan.coding == Coding::Array)
-            return list(plan, to, plan.length, at);
+            return plan.is_contiguous ? list(plan, to, plan.length, at) : bitset(plan, to, at);
         if (plan.number == Kind::Boolean)
             return at != end_ && static_cast<unsigned char>(*at) <= 1 ? bytes(to, 1, at) : nullptr;
         std::string_view text;
@@ -99,7 +104,68 @@ private:
         return at;
     }
 
+    const char* variant(const Plan& plan, char* to, const char* at) {
+        std::uint64_t tag = 0;
+        at = take_varint(at, end_, tag);
+        if (at && tag == null_tag)
+            return choose_no_value(plan, to) ? at : nullptr;
+        const std::uint64_t definition = (tag - first_object_tag) / 4;
+        if (!at || tag != first_object_tag + 4 * definition + typed_object ||
+            definition >= schema_.definition_count)
+            return nullptr;
+        const std::size_t index =
+            schema_.types[static_cast<std::size_t>(definition)].alternative_of(plan);
+        char* const held = index != SIZE_MAX ? choose_alternative(plan, to, index) : nullptr;
+        return held ? value(*plan.parts[index]->element, held, at) : nullptr;
+    }
+
+    const char* bitset(const Plan& plan, char* to, const char* at) const {
+        if (static_cast<std::size_t>(end_ - at) < plan.length)
+            return nullptr;
+        std::uint64_t all = 0;
+        for (std::size_t first = 0; first < plan.length; first += 8) {
+            std::uint64_t word = 0;
+            if (plan.length - first >= 8)
+                word = read_as<std::uint64_t>(at + first);
+            else
+                copy_bytes(reinterpret_cast<char*>(&word), at + first, plan.length - first);
+            all |= word;
+            // The product gathers the lowest bits of the eight bytes in its top byte.
+            to[first / 8] = static_cast<char>(word * 0x0102040810204080 >> 56);
+        }
+        return (all & ~in_each_byte(1)) == 0 ? at + plan.length : nullptr;
+    }
+
+    /// An atomic or a multiset.
+    MIRRORC_NOINLINE const char* converted(const Plan& plan, char* to, const char* at) {
+        AtomicValue number;
+        void* const saved = is_multiset(plan) ? groups_.begin(plan, to).list_address : number.bytes;
+        at = value(*plan.element, static_cast<char*>(saved), at);
+        if (at)
+            converted_shape(plan).write(to, saved);
+        return at;
+    }
+
+    MIRRORC_NOINLINE const char* multimap(const Plan& plan, char* to, const char* at) {
+        const Plan& keys = *plan.element->key;
+        std::uint64_t header = 0;
+        at = take_varint(at, end_, header);
+        if (!at || header % 2 != (are_names(keys) ? 1 : 0))
+            return nullptr;
+        const GroupLoader::Group& group = groups_.begin(plan, to);
+        for (std::uint64_t left = header / 2; left != 0; --left) {
+            at = value(keys, static_cast<char*>(group.key_address), at);
+            at = at ? value(*plan.element->element, static_cast<char*>(group.list_address), at)
+                    : nullptr;
+            if (!at || !GroupLoader::add(group, to))
+                return nullptr;
+        }
+        return at;
+    }
+
     const char* end_;
+    const FileSchema& schema_;
+    GroupLoader& groups_;
 };
 
 } // namespace
@@ -117,7 +183,7 @@ bool BinarySource::read_simple(const Plan& plan, void* value) {
     }
     if (type == &graph_ || !type->matches(plan))
         return false;
-    at = SimpleReader(end_).value(plan, static_cast<char*>(value), at);
+    at = SimpleReader(end_, *schema_, groups_).value(plan, static_cast<char*>(value), at);
     cursor.position = at ? at : cursor.position;
     return at;
 }
@@ -125,8 +191,8 @@ bool BinarySource::read_simple(const Plan& plan, void* value) {
 bool BinarySource::read_simple_fields(const Item& record, const Plan& plan, void* value) {
     if (!static_cast<const FileType*>(record.container)->matches(plan))
         return false;
-    const char* const at =
-        SimpleReader(end_).value(plan, static_cast<char*>(value), cursor.position);
+    const char* const at = SimpleReader(end_, *schema_, groups_)
+                               .value(plan, static_cast<char*>(value), cursor.position);
     cursor.position = at ? at : cursor.position;
     return at;
 }

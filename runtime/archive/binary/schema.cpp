@@ -122,6 +122,16 @@ bool has_same_fields(const FileType& type, const Plan& plan) {
     return true;
 }
 
+bool has_same_parts(const FileType& type, const Plan& plan) {
+    if (type.code != TypeCode::Pair || type.parts.size() != plan.parts.size())
+        return false;
+    for (std::size_t at = 0; at < type.parts.size(); ++at) {
+        if (!type.parts[at]->matches(*plan.parts[at]))
+            return false;
+    }
+    return true;
+}
+
 /// An enum may have gained enumerators, as long as the old ones have kept their values.
 bool has_same_values(const FileType& type, const Plan& plan) {
     const auto has_changed = [&](const Enumerator& old) {
@@ -160,12 +170,37 @@ bool FileType::compare_with(const Plan& plan) const {
     case Coding::Optional:
         is_same = code == TypeCode::Optional && first->matches(*plan.element);
         break;
+    case Coding::Pair:
+        is_same = has_same_parts(*this, plan);
+        break;
+    case Coding::Map:
+        is_same = code == TypeCode::Map && first->parts[0]->matches(*plan.key) &&
+                  first->parts[1]->matches(*plan.element);
+        break;
+    case Coding::Converted:
+        is_same = code == TypeCode::Alias && first->matches(*plan.element);
+        break;
+    case Coding::Variant:
+        // Each value names its own definition.
+        is_same = code == TypeCode::Pointer;
+        break;
     default:
         is_same = code == static_cast<TypeCode>(plan.coding);
     }
     compared_with = &plan;
     is_match = is_same;
     return is_same;
+}
+
+std::size_t FileType::seek_in(const Plan& variant) const {
+    sought_in = &variant;
+    alternative = SIZE_MAX;
+    for (std::size_t at = 0; at < variant.parts.size() && code == TypeCode::Alias; ++at) {
+        const Plan* const part = variant.parts[at];
+        if (part && part->label == name && first->matches(*part->element))
+            alternative = at;
+    }
+    return alternative;
 }
 
 std::string SchemaWriter::finish(const Buffer<const Type*>& with_ids) {

@@ -44,6 +44,11 @@ struct FileType {
         return compared_with == &plan ? is_match : compare_with(plan);
     }
     bool compare_with(const Plan& plan) const;
+    /// The alternative of a simple variant that this definition matches, or `SIZE_MAX`.
+    std::size_t alternative_of(const Plan& variant) const {
+        return sought_in == &variant ? alternative : seek_in(variant);
+    }
+    std::size_t seek_in(const Plan& variant) const;
 
     TypeCode code = {};
     /// Of an enum.
@@ -60,6 +65,8 @@ struct FileType {
 
     mutable const Plan* compared_with = nullptr;
     mutable bool is_match = false;
+    mutable const Plan* sought_in = nullptr;
+    mutable std::size_t alternative = 0;
 };
 
 /// It refers to plans, and so lives no longer than they do.

@@ -1,7 +1,7 @@
 // Writing a binary file.
 #include "../output.h"
+#include "../simple_converted.h"
 #include "../sized_save.h"
-#include "../values.h"
 #include "schema.h"
 
 #include <mirrorc/binary.h>
@@ -44,12 +44,20 @@ private:
 
     std::size_t size_of_parts(const Plan& plan, const void* value) {
         std::size_t size = 0;
-        if (plan.coding == Coding::Struct) {
+        if (!plan.runs.empty()) {
             for (const Run& run : plan.runs)
                 size +=
                     run.plan ? size_of_value(*run.plan, offset_by(value, run.offset)) : run.size;
             return size;
         }
+        if (plan.coding == Coding::Variant) {
+            const Object held = held_alternative(plan, value);
+            return held.plan ? 2 + size_of_value(*held.plan->element, held.address) : 1;
+        }
+        if (plan.coding == Coding::Converted)
+            return size_of_converted(plan, value);
+        if (plan.container().bit)
+            return plan.length;
         const Plan& element = *plan.element;
         const std::size_t count = plan.count(value);
         if (element.is(Plan::Flat) || count == 0)
@@ -64,6 +72,19 @@ private:
         for (std::size_t index = 0; index < count; ++index)
             size += size_at(index);
         return varint_size(count) + size;
+    }
+
+    MIRRORC_NOINLINE std::size_t size_of_converted(const Plan& plan, const void* value) {
+        const Plan& saved = *plan.element;
+        if (!is_multimap(plan) && !is_multiset(plan))
+            return saved.size;
+        std::size_t size = varint_size(2 * plan.count(value));
+        each_entry(plan, value, [&](const void* key, void* element) {
+            size += key ? size_of_value(*saved.key, key) + 1 : 0;
+            size += size_of_value(key ? *saved.element->element : *saved.element, element);
+            return true;
+        });
+        return size;
     }
 };
 
@@ -80,6 +101,8 @@ public:
         : bytes_(bytes), file_start_(bytes.size()), out_(start()) {}
 
     bool simple(const Plan& plan, const void* value) override {
+        if (is_careful && may_give_up(plan))
+            return false;
         out_ = put_value(plan, static_cast<const char*>(value), out_);
         return true;
     }
@@ -101,14 +124,10 @@ public:
 
     void begin_object(const Plan& plan, Label label, bool is_root) override {
         // The outermost value always has the first definition, so it needs no entry by itself.
-        if (is_root) {
+        if (is_root)
             root_ = &plan;
-        } else if (!has_objects_) {
-            has_objects_ = true;
-            schema_.index_of(*root_);
-        }
-        const std::size_t index = is_root ? 0 : schema_.index_of(plan);
-        add(first_object_tag + 4 * index + (label.type.empty() ? 0 : 2) + (label.id == 0 ? 0 : 1));
+        const std::size_t tag = is_root ? first_object_tag : tag_of(plan);
+        add(tag + (label.type.empty() ? 0 : typed_object) + (label.id == 0 ? 0 : 1));
         if (label.id != 0)
             add(label.id);
     }
@@ -153,7 +172,19 @@ public:
         bytes_.insert(bytes_.end(), first, first + sizeof sum);
     }
 
+    /// The fast path has given up on this object before.
+    bool is_careful = false;
+
 private:
+    /// Of an object inside the outermost one.
+    std::size_t tag_of(const Plan& plan) {
+        if (!has_objects_) {
+            has_objects_ = true;
+            schema_.index_of(*root_);
+        }
+        return first_object_tag + 4 * schema_.index_of(plan);
+    }
+
     void take(std::string_view piece) override {
         if (!has_room(bytes_, piece.size() + sizeof(std::uint64_t)))
             return;
@@ -178,7 +209,7 @@ private:
             return put_text(*reinterpret_cast<const std::string*>(from), out);
         if (plan.is(Plan::Flat) || plan.coding == Coding::Boolean)
             return put(out, from, plan.size);
-        if (plan.coding == Coding::Struct)
+        if (!plan.runs.empty())
             return put_structs(plan, from, 1, out);
         if (plan.coding == Coding::Optional) {
             const char* const contents = static_cast<const char*>(plan.at(from, 0));
@@ -198,8 +229,8 @@ private:
                                       char* out) {
         if (plan.is(Plan::Flat))
             return put(out, from, count * plan.size);
-        return plan.coding == Coding::Struct ? put_structs(plan, from, count, out)
-                                             : put_values(plan, from, count, out);
+        return plan.runs.empty() ? put_values(plan, from, count, out)
+                                 : put_structs(plan, from, count, out);
     }
 
     MIRRORC_NOINLINE char* put_structs(const Plan& plan, const char* from, std::size_t count,
@@ -221,6 +252,13 @@ private:
     }
 
     MIRRORC_NOINLINE char* put_rare(const Plan& plan, const char* from, char* out) {
+        if (plan.coding == Coding::Variant)
+            return put_variant(plan, from, out);
+        if (plan.coding == Coding::Converted)
+            return is_multimap(plan) ? put_multimap(plan, from, out)
+                                     : put_converted(plan, from, out);
+        if (plan.coding == Coding::Array && !plan.is_contiguous)
+            return put_bitset(plan, from, out);
         if (plan.coding == Coding::Array)
             return put_elements(*plan.element, static_cast<const char*>(plan.at(from, 0)),
                                 plan.length, out);
@@ -231,11 +269,66 @@ private:
                         out);
     }
 
+    char* put_variant(const Plan& plan, const char* from, char* out) {
+        const Object held = held_alternative(plan, from);
+        has_given_up = has_given_up || !held.address;
+        out = put_varint(make_room(out), held.plan ? tag_of(*held.plan) + typed_object : 0);
+        return held.plan
+                   ? put_value(*held.plan->element, static_cast<const char*>(held.address), out)
+                   : out;
+    }
+
+    char* put_bitset(const Plan& plan, const char* from, char* out) {
+        for (std::size_t left = plan.length; left != 0;) {
+            // Each byte of the word keeps one bit of the eight, and the sum carries it to the top.
+            const std::uint64_t apart =
+                in_each_byte(static_cast<unsigned char>(*from++)) & 0x8040201008040201;
+            out = make_room(out);
+            write_as(out, (apart + in_each_byte(0x7f)) >> 7 & in_each_byte(1));
+            const std::size_t count = left < 8 ? left : 8;
+            out += count;
+            left -= count;
+        }
+        return out;
+    }
+
+    /// An atomic or a multiset.
+    MIRRORC_NOINLINE char* put_converted(const Plan& plan, const char* from, char* out) {
+        const Plan& saved = *plan.element;
+        if (!is_multiset(plan)) {
+            out = make_room(out);
+            write_as(out, AtomicValue(plan, from));
+            return out + saved.size;
+        }
+        out = put_varint(make_room(out), plan.count(from));
+        const auto put_one = [&](const void*, const void* element) {
+            out = put_value(*saved.element, static_cast<const char*>(element), out);
+        };
+        static_cast<void>(plan.container().each(offset_by(from, 0), put_one));
+        return out;
+    }
+
+    MIRRORC_NOINLINE char* put_multimap(const Plan& plan, const char* from, char* out) {
+        const Plan& keys = *plan.element->key;
+        const Plan& element = *plan.element->element->element;
+        const Groups groups(plan, from, entries_);
+        has_given_up = has_given_up || groups.has_odd_key;
+        out = put_varint(make_room(out), 2 * groups.count + (are_names(keys) ? 1 : 0));
+        groups.each([&](const void* key, std::size_t first, std::size_t count) {
+            out = put_value(keys, static_cast<const char*>(key), out);
+            out = put_varint(make_room(out), count);
+            for (std::size_t at = first; at != first + count; ++at)
+                out = put_value(element, groups.value(at), out);
+        });
+        return out;
+    }
+
     std::vector<std::byte>& bytes_;
     std::size_t file_start_;
     char* out_;
     Checksum checksum_;
     SchemaWriter schema_;
+    Buffer<Groups::Entry> entries_;
     const Plan* root_ = nullptr;
     bool has_objects_ = false;
 };
@@ -246,6 +339,7 @@ private:
 Report save(Ref object, BinaryWriter& writer, const Options& options) {
     using namespace saving;
     BinaryScale scale;
+    bool has_given_up = false;
     return save_sized(object, options, scale, [&](Saver& saver) {
         const auto* known =
             static_cast<const WrittenSchema*>(saver.root_plan().written_schema.get());
@@ -253,7 +347,10 @@ Report save(Ref object, BinaryWriter& writer, const Options& options) {
         Appending bytes(writer.bytes(), scale.total + scale.total / 64 + schema);
         BinarySink sink(writer.bytes());
         sink.is_limited = scale.has_guessed;
-        if (!saver.write(sink))
+        sink.is_careful = has_given_up;
+        const bool is_written = saver.write(sink);
+        has_given_up = has_given_up || sink.has_given_up;
+        if (!is_written || sink.has_given_up)
             return false;
         sink.finish();
         bytes.is_kept = !sink.has_overflowed;

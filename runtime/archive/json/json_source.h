@@ -1,6 +1,7 @@
 // JSON text as the source of a load.
 #pragma once
 
+#include "../simple_converted.h"
 #include "lengths.h"
 #include "scan.h"
 
@@ -32,10 +33,16 @@ private:
     const char* read_fields(const Plan& plan, void* value, const char* at, bool are_first);
     const char* read_numbers(const Plan& plan, void* value, const char* at);
     const char* read_list(const Plan& plan, void* value, const char* at);
+    const char* read_standard(const Plan& plan, void* value, const char* at);
+    const char* read_tuple(const Plan& plan, void* value, const char* at);
+    const char* read_variant(const Plan& plan, void* value, const char* at);
+    const char* read_bitset(const Plan& plan, void* value, const char* at);
+    const char* read_multimap(const Plan& plan, void* value, const char* at);
 
     std::string_view text_;
     const char* end_;
     ListLengths lengths_;
+    GroupLoader groups_;
     std::string decoded_key_;
     std::string decoded_text_;
     std::optional<bool> has_ids_;

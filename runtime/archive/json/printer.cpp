@@ -45,7 +45,7 @@ MIRRORC_INLINE char* JsonPrinter::part(const Plan& plan, const void* from, char*
     }
     if (plan.coding == Coding::Struct)
         return fields(plan, from, '{', out);
-    if (plan.coding == Coding::Vector || plan.coding == Coding::Array)
+    if (plan.is_contiguous && plan.coding != Coding::Characters)
         return list(plan, from, out);
     return scalar(plan, from, false, out);
 }
@@ -96,7 +96,64 @@ char* JsonPrinter::list(const Plan& plan, const void* from, char* out) {
     return put(out, "]", 1);
 }
 
-/// Or an optional. `is_held` says that the value is what one holds.
+char* JsonPrinter::tuple(const Plan& plan, const void* from, char* out) {
+    for (std::size_t at = 0; at < plan.parts.size(); ++at)
+        out = part(*plan.parts[at], plan.at(from, at), letter(at == 0 ? '[' : ',', out));
+    return letter(']', out);
+}
+
+char* JsonPrinter::variant(const Plan& plan, const void* from, char* out) {
+    const Object held = held_alternative(plan, from);
+    has_given_up = has_given_up || !held.address;
+    if (!held.plan)
+        return put(out, "null", 4);
+    out = quoted(held.plan->label, put(out, "{\"$type\":", 9));
+    return letter('}', part(*held.plan->element, held.address, put(out, ",\"$value\":", 10)));
+}
+
+char* JsonPrinter::bitset(const Plan& plan, const void* from, char* out) {
+    static constexpr char words[2][8] = {"false,", "true,"};
+    out = letter('[', out);
+    for (std::size_t at = 0; at < plan.length; ++at) {
+        const unsigned bit = static_cast<const unsigned char*>(from)[at / 8] >> at % 8 & 1u;
+        out = make_room(out);
+        std::memcpy(out, words[bit], 8);
+        out += 6 - bit;
+    }
+    out[-1] = ']';
+    return out;
+}
+
+char* JsonPrinter::multiset(const Plan& plan, const void* from, char* out) {
+    char opening = '[';
+    each_element(plan, from, [&](void* element) {
+        out = part(*plan.element->element, element, letter(std::exchange(opening, ','), out));
+        return true;
+    });
+    return opening == '[' ? put(out, "[]", 2) : letter(']', out);
+}
+
+char* JsonPrinter::multimap(const Plan& plan, const void* from, char* out) {
+    const Plan& keys = *plan.element->key;
+    const Plan& element = *plan.element->element->element;
+    const bool by_name = are_names(keys);
+    const Groups groups(plan, from, entries_);
+    has_given_up = has_given_up || groups.has_odd_key;
+    if (groups.count == 0)
+        return put(out, by_name ? "{}" : "[]", 2);
+    char opening = by_name ? '{' : '[';
+    groups.each([&](const void* key, std::size_t first, std::size_t count) {
+        out = letter(std::exchange(opening, ','), out);
+        out = letter(by_name ? ':' : ',', part(keys, key, by_name ? out : letter('[', out)));
+        for (std::size_t at = first; at != first + count; ++at)
+            out = part(element, groups.value(at), letter(at == first ? '[' : ',', out));
+        out = put(out, "]]", by_name ? 1 : 2);
+    });
+    return letter(by_name ? '}' : ']', out);
+}
+
+/// Or anything else that is no struct and no plain list. `is_held` says that the value is what an
+/// optional holds.
 char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char* out) {
     out = make_room(out);
     std::string_view text;
@@ -108,6 +165,16 @@ char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char
                              : part(*plan.element, contents, out);
         }
         return put(out, "null", 4);
+    case Coding::Pair:
+        return tuple(plan, from, out);
+    case Coding::Variant:
+        return variant(plan, from, out);
+    case Coding::Array:
+        return bitset(plan, from, out);
+    case Coding::Converted:
+        return is_multimap(plan)   ? multimap(plan, from, out)
+               : is_multiset(plan) ? multiset(plan, from, out)
+                                   : part(*plan.element, AtomicValue(plan, from).bytes, out);
     case Coding::Boolean:
         return read_as<std::uint8_t>(from) != 0 ? put(out, "true", 4) : put(out, "false", 5);
     case Coding::F64:
@@ -196,7 +263,21 @@ std::size_t JsonScale::size_of_value(const Plan& plan, const void* value) {
     }
     case Coding::Vector:
     case Coding::Array:
-        return size_of_list(plan, value);
+        return plan.is_contiguous ? size_of_list(plan, value) : 6 * plan.length + 1;
+    case Coding::Pair: {
+        std::size_t size = 1;
+        for (std::size_t at = 0; at < plan.parts.size(); ++at)
+            size += size_of_value(*plan.parts[at], plan.at(value, at)) + 1;
+        return size;
+    }
+    case Coding::Variant: {
+        const Object held = held_alternative(plan, value);
+        return held.plan
+                   ? 22 + held.plan->label.size() + size_of_value(*held.plan->element, held.address)
+                   : 4;
+    }
+    case Coding::Converted:
+        return size_of_converted(plan, value);
     case Coding::Optional:
         return plan.at(value, 0) ? size_of_value(*plan.element, plan.at(value, 0)) : 4;
     case Coding::F32:
@@ -229,6 +310,19 @@ std::size_t JsonScale::size_of_float(Coding coding, const void* value) {
                                                       : put_float(digits, read_as<double>(value));
         size = static_cast<std::size_t>(end - digits);
     }
+    return size;
+}
+
+std::size_t JsonScale::size_of_converted(const Plan& plan, const void* value) {
+    const Plan& saved = *plan.element;
+    if (!is_multimap(plan) && !is_multiset(plan))
+        return size_of_value(saved, AtomicValue(plan, value).bytes);
+    std::size_t size = 2;
+    each_entry(plan, value, [&](const void* key, void* element) {
+        size += key ? size_of_value(*saved.key, key) + 5 : 0;
+        size += size_of_value(key ? *saved.element->element : *saved.element, element) + 1;
+        return true;
+    });
     return size;
 }
 

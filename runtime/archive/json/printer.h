@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../output.h"
+#include "../simple_converted.h"
 #include "../sink.h"
 
 namespace mirrorc::saving {
@@ -26,9 +27,20 @@ private:
     char* scalar(const Plan& plan, const void* from, bool is_held, char* out);
     char* quoted(std::string_view text, char* out);
     char* unusual(const Plan& plan, const void* from, bool is_held, char* out);
+    char* tuple(const Plan& plan, const void* from, char* out);
+    char* variant(const Plan& plan, const void* from, char* out);
+    char* bitset(const Plan& plan, const void* from, char* out);
+    char* multiset(const Plan& plan, const void* from, char* out);
+    char* multimap(const Plan& plan, const void* from, char* out);
+    char* letter(char one, char* out) {
+        out = make_room(out);
+        *out = one;
+        return out + 1;
+    }
 
     std::string& text_;
     std::string scratch_;
+    Buffer<Groups::Entry> entries_;
 };
 
 /// Appends a string with its quotes and escapes.
@@ -73,6 +85,7 @@ private:
     std::size_t size_of_value(const Plan& plan, const void* value);
     std::size_t size_of_float(Coding coding, const void* value);
     std::size_t size_of_list(const Plan& plan, const void* value);
+    std::size_t size_of_converted(const Plan& plan, const void* value);
 
     std::size_t indent_;
     std::size_t depth_ = 0;

@@ -41,13 +41,17 @@ MIRRORC_NOINLINE const char* read_whole(const char* at, const char* end, Kind ki
     return fits ? at : nullptr;
 }
 
+/// A key with its quotes, and the colon after it.
+MIRRORC_INLINE const char* read_key(const char* at, const char* end, std::string_view quoted) {
+    at = at ? scan_word(skip_space(at, end), end, quoted) : nullptr;
+    return at ? scan_letter(at, end, ':') : nullptr;
+}
+
 /// The same as a field's `json_key`, with any space in it.
 MIRRORC_NOINLINE const char* read_spaced_key(const char* at, const char* end, const Field& field,
                                              bool is_first) {
     at = is_first ? at : scan_letter(at, end, ',');
-    const std::string_view quoted(&field.json_key[1], field.json_key_size - 2);
-    at = at ? scan_word(skip_space(at, end), end, quoted) : nullptr;
-    return at ? scan_letter(at, end, ':') : nullptr;
+    return read_key(at, end, {&field.json_key[1], field.json_key_size - 2});
 }
 
 } // namespace
@@ -59,8 +63,8 @@ MIRRORC_INLINE const char* JsonSource::read_value(const Plan& plan, void* value,
                                           : read_whole(at, end_, plan.number, value);
     if (plan.coding == Coding::Struct)
         return read_fields(plan, value, scan_letter(at, end_, '{'), true);
-    if (plan.coding == Coding::Vector || plan.coding == Coding::Array)
-        return read_list(plan, value, at);
+    if (plan.coding > Coding::Struct && plan.coding != Coding::Optional)
+        return plan.is_contiguous ? read_list(plan, value, at) : read_standard(plan, value, at);
     return read_scalar(plan, value, at);
 }
 
@@ -187,6 +191,95 @@ const char* JsonSource::read_list(const Plan& plan, void* value, const char* at)
             return nullptr;
     }
     return scan_letter(at, end_, ']');
+}
+
+MIRRORC_NOINLINE const char* JsonSource::read_standard(const Plan& plan, void* value,
+                                                       const char* at) {
+    if (plan.coding == Coding::Pair)
+        return read_tuple(plan, value, at);
+    if (plan.coding == Coding::Variant)
+        return read_variant(plan, value, at);
+    if (plan.coding == Coding::Array)
+        return read_bitset(plan, value, at);
+    if (is_multimap(plan))
+        return read_multimap(plan, value, at);
+    AtomicValue number;
+    void* const saved = is_multiset(plan) ? groups_.begin(plan, value).list_address : number.bytes;
+    at = read_value(*plan.element, saved, at);
+    if (at)
+        converted_shape(plan).write(value, saved);
+    return at;
+}
+
+const char* JsonSource::read_tuple(const Plan& plan, void* value, const char* at) {
+    for (std::size_t index = 0; at && index < plan.parts.size(); ++index) {
+        at = scan_letter(at, end_, index == 0 ? '[' : ',');
+        at = at ? read_value(*plan.parts[index], plan.at(value, index), at) : nullptr;
+    }
+    return at ? scan_letter(at, end_, ']') : nullptr;
+}
+
+const char* JsonSource::read_variant(const Plan& plan, void* value, const char* at) {
+    at = skip_space(at, end_);
+    if (const char* const after = scan_word(at, end_, "null"))
+        return choose_no_value(plan, value) ? after : nullptr;
+    std::string_view name;
+    at = read_key(scan_letter(at, end_, '{'), end_, "\"$type\"");
+    at = at ? scan_letter(at, end_, '"') : nullptr;
+    at = at ? scan_string(at, end_, name, decoded_text_) : nullptr;
+    at = at ? read_key(scan_letter(at, end_, ','), end_, "\"$value\"") : nullptr;
+    for (std::size_t index = 0; at && index < plan.parts.size(); ++index) {
+        if (!plan.parts[index] || plan.parts[index]->label != name)
+            continue;
+        void* const held = choose_alternative(plan, value, index);
+        at = held ? read_value(*plan.parts[index]->element, held, at) : nullptr;
+        return at ? scan_letter(at, end_, '}') : nullptr;
+    }
+    return nullptr;
+}
+
+const char* JsonSource::read_bitset(const Plan& plan, void* value, const char* at) {
+    // Of `false`, these are the last four letters, so that no branch depends on the bit.
+    static constexpr char endings[2][5] = {"alse", "true"};
+    unsigned byte = 0;
+    for (std::size_t index = 0; index < plan.length; ++index) {
+        at = scan_letter(at, end_, index == 0 ? '[' : ',');
+        at = at ? skip_space(at, end_) : nullptr;
+        if (!at || end_ - at < 5)
+            return nullptr;
+        const unsigned bit = *at != 'f' ? 1 : 0;
+        at += 5 - bit;
+        if (std::memcmp(at - 4, endings[bit], 4) != 0)
+            return nullptr;
+        byte = (index % 8 == 0 ? 0 : byte) | bit << index % 8;
+        static_cast<unsigned char*>(value)[index / 8] = static_cast<unsigned char>(byte);
+    }
+    return scan_letter(at, end_, ']');
+}
+
+const char* JsonSource::read_multimap(const Plan& plan, void* value, const char* at) {
+    const Plan& keys = *plan.element->key;
+    const bool by_name = are_names(keys);
+    const char closing = by_name ? '}' : ']';
+    const GroupLoader::Group& group = groups_.begin(plan, value);
+    at = scan_letter(at, end_, by_name ? '{' : '[');
+    if (const char* const after = at ? scan_letter(at, end_, closing) : nullptr)
+        return after;
+    while (at) {
+        at = scan_letter(at, end_, by_name ? '"' : '[');
+        if (at)
+            at = by_name ? read_text(keys, group.key_address, at)
+                         : read_value(keys, group.key_address, at);
+        at = at ? scan_letter(at, end_, by_name ? ':' : ',') : nullptr;
+        at = at ? read_list(*plan.element->element, group.list_address, at) : nullptr;
+        at = at && !by_name ? scan_letter(at, end_, ']') : at;
+        if (!at || !GroupLoader::add(group, value))
+            return nullptr;
+        if (const char* const after = scan_letter(at, end_, closing))
+            return after;
+        at = scan_letter(at, end_, ',');
+    }
+    return nullptr;
 }
 
 } // namespace mirrorc::saving

@@ -17,7 +17,10 @@ public:
 
     bool simple(const Plan& plan, const void* value) override {
         Label label;
-        if (writer_.indent_ != 0 || !prepare_bypass(plan, label))
+        // Whatever holds a variant may have to wrap it.
+        const bool needs_care =
+            plan.coding == Coding::Variant || (is_careful_ && may_give_up(plan));
+        if (writer_.indent_ != 0 || needs_care || !prepare_bypass(plan, label))
             return false;
         char* const out = printer_.start();
         *out = ',';
@@ -38,12 +41,16 @@ public:
 
     static Report save(Ref object, JsonWriter& writer, const Options& options) {
         JsonScale scale(writer.indent_);
+        bool has_given_up = false;
         return save_sized(object, options, scale, [&](Saver& saver) {
             Appending text(writer.text_, scale.total + scale.total / 16);
             JsonWriter progress = writer;
             JsonSink sink(progress);
             sink.printer_.is_limited = scale.has_guessed;
-            text.is_kept = saver.write(sink) && !sink.printer_.has_overflowed;
+            sink.is_careful_ = has_given_up;
+            text.is_kept =
+                saver.write(sink) && !sink.printer_.has_overflowed && !sink.printer_.has_given_up;
+            has_given_up = has_given_up || sink.printer_.has_given_up;
             writer.last_ = text.is_kept ? progress.last_ : writer.last_;
             return text.is_kept;
         });
@@ -52,6 +59,8 @@ public:
 private:
     JsonWriter& writer_;
     JsonPrinter printer_;
+    /// The fast path has given up on this object before.
+    bool is_careful_ = false;
 };
 
 namespace {

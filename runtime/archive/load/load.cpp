@@ -4,6 +4,28 @@
 namespace mirrorc {
 namespace saving {
 
+namespace {
+
+/// The saved form of a standard container, which takes a copy at once. Other saved forms last as
+/// long as the load. It lies on the heap, since serializers may nest deeply.
+class BriefValue {
+public:
+    MIRRORC_NOINLINE explicit BriefValue(const Target& to) {
+        const Plan& saved = *to.plan->element;
+        if (to.is_new && to.plan->shape->converted() == saved.shape &&
+            saved.shape->can(Shape::DefaultConstructible) &&
+            !saved.is(Plan::HasPointers | Plan::HasUnsavedPointers))
+            address = value_.push_back(*Value::make(*saved.shape)).ref().data();
+    }
+
+    void* address = nullptr;
+
+private:
+    Buffer<Value> value_;
+};
+
+} // namespace
+
 bool Loader::load(const Target& to, const Place& place) {
     const Plan& plan = *to.plan;
     if (plan.is(Plan::Simple) && load_simple(to))
@@ -110,7 +132,8 @@ MIRRORC_NOINLINE bool Loader::load_converted(const Target& to, const Place& plac
     const Mark start = source_->cursor;
     const std::size_t first_step = transaction.step_count();
     const std::size_t first_created = created_.size();
-    void* const saved = hold(saved_plan, place);
+    const BriefValue brief(to);
+    void* const saved = brief.address ? brief.address : hold(saved_plan, place);
     {
         const Scoped inside(in_serializer_, true);
         const Scoped outside_union(in_union_, false);

@@ -63,11 +63,11 @@ bool Transaction::set_aside(const Plan& plan, void* value) {
 }
 
 bool Transaction::set_aside_simple(const Plan& plan, void* value) {
-    if (plan.coding == Coding::Array && !plan.is(Plan::Flat)) {
+    if (plan.coding == Coding::Array && plan.is_contiguous && !plan.is(Plan::Flat)) {
         return each_element(
             plan, value, [&](void* element) { return set_aside_simple(*plan.element, element); });
     }
-    if (plan.coding != Coding::Struct)
+    if (plan.runs.empty())
         return set_aside(plan, value);
     for (const Run& run : plan.runs) {
         if (!run.plan)

@@ -1,5 +1,5 @@
 // Which parts of a struct are saved, and under which keys.
-#include "../plan.h"
+#include "simple.h"
 
 namespace mirrorc::saving {
 
@@ -113,14 +113,6 @@ void wait_for_setters(Plan& plan) {
     }
 }
 
-void add_run(Buffer<Run>& runs, const Run& run) {
-    if (!run.plan && !runs.empty() && !runs.back().plan &&
-        runs.back().offset + runs.back().size == run.offset)
-        runs.back().size += run.size;
-    else
-        runs.push_back(run);
-}
-
 void make_runs(Plan& plan) {
     const auto needs_care = [](const Field& field) {
         return !field.plan->is(Plan::Simple) || field.writes_indirectly || field.is_constant ||
@@ -128,16 +120,8 @@ void make_runs(Plan& plan) {
     };
     if (plan.fields.empty() || plan.hides_data || any_in(plan.fields, needs_care))
         return;
-    plan.least_bytes = 0;
-    for (const Field& field : plan.fields) {
-        const Plan& part = *field.plan;
-        plan.least_bytes += part.least_bytes;
-        plan.depth = part.depth + 1 > plan.depth ? part.depth + 1 : plan.depth;
-        if (part.coding != Coding::Struct)
-            add_run(plan.runs, {field.offset, part.size, part.is(Plan::Flat) ? nullptr : &part});
-        for (const Run& run : part.runs)
-            add_run(plan.runs, {field.offset + run.offset, run.size, run.plan});
-    }
+    for (const Field& field : plan.fields)
+        add_simple_part(plan, *field.plan, field.offset);
     const bool is_flat = !plan.runs[0].plan && plan.runs[0].size == plan.size;
     plan.traits |= Plan::Simple | (is_flat ? +Plan::Flat : 0);
 }

@@ -1,5 +1,6 @@
 // Making the plan of a type from its shape.
 #include "../values.h"
+#include "simple.h"
 
 namespace mirrorc::saving {
 
@@ -29,10 +30,11 @@ bool inherit_traits(Plan& plan) {
     const std::uint32_t traits = plan.traits;
     const std::uint64_t struct_bits = plan.struct_bits;
     const auto inherit = [&](const Plan* part, bool is_fixed) {
-        if (!part || plan.coding == Coding::Converted)
+        if (!part || (plan.coding == Coding::Converted && !plan.is(Plan::Simple)))
             return;
-        plan.traits |= part->traits & (Plan::Inherited | (is_fixed ? +Plan::HasConstants : 0));
         plan.struct_bits |= part->struct_bits;
+        if (plan.coding != Coding::Converted)
+            plan.traits |= part->traits & (Plan::Inherited | (is_fixed ? +Plan::HasConstants : 0));
     };
     const bool has_fixed_parts = plan.coding == Coding::Array || plan.coding == Coding::Pair;
     inherit(plan.element, has_fixed_parts);
@@ -197,6 +199,7 @@ void Plans::fill_container(Plan& plan) {
     if (plan.coding == Coding::Pair) {
         plan.parts.push_back(plan.key);
         plan.parts.push_back(plan.element);
+        simplify_tuple(plan);
     }
     if (plan.coding == Coding::Array) {
         plan.length = plan.count(nullptr);
@@ -211,9 +214,13 @@ void Plans::fill_container(Plan& plan) {
         plan.least_bytes = plan.length * element.least_bytes;
         if (plan.is_contiguous && plan.size == plan.length * element.size)
             plan.traits = element.traits & Plan::Flat;
+        if (plan.container().bit && element.coding == Coding::Boolean)
+            simplify_bitset(plan);
     }
-    const bool is_plain_optional =
-        plan.coding == Coding::Optional && element.coding != Coding::Optional;
+    // In JSON, these two need a wrapper inside an optional.
+    const bool is_plain_optional = plan.coding == Coding::Optional &&
+                                   element.coding != Coding::Optional &&
+                                   element.coding != Coding::Variant;
     if (plan.can_be_filled && (plan.is_contiguous || is_plain_optional))
         plan.traits |= element.traits & Plan::Simple;
 }
@@ -227,6 +234,7 @@ void Plans::fill_converted(Plan& plan) {
     plan.coding = Coding::Converted;
     plan.serializer = Serializer{plan.cpp_id, plan.shape->converted(), save, load};
     plan.element = &find_or_add(*plan.shape->converted());
+    simplify_converted(plan);
 }
 
 void Plans::fill_parts(Plan& plan) {
@@ -243,6 +251,7 @@ void Plans::fill_parts(Plan& plan) {
         }
         plan.parts.push_back(part);
     }
+    is_variant ? simplify_variant(plan) : simplify_tuple(plan);
 }
 
 Object Plans::target_of(const Plan& pointer, const void* value) {

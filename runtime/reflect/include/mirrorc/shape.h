@@ -116,6 +116,8 @@ struct MIRRORC_API Shape {
         Duration = 1 << 20,
         /// A `std::vector` with the standard allocator, and not of `bool`.
         StdVector = 1 << 24,
+        /// A `std::pair` or a `std::tuple`, whose parts lie at fixed places inside it.
+        FixedParts = 1 << 25,
     };
 
     /// A class or enum whose `Type` cannot be found counts as opaque, or as its integer.
@@ -237,6 +239,9 @@ struct ConvertedShape : ContainerShape {
     void (*read)(void* source, void* value) = nullptr;
     /// Copies from the value.
     void (*write)(void* target, void* value) = nullptr;
+    /// Of a multimap whose keys are the same only if they are equal. It copies the elements of a
+    /// list in under one key, or says false if it has that key already.
+    bool (*add_group)(void* multimap, const void* key, const void* list) = nullptr;
     /// The order of the list that `read` fills means nothing.
     bool is_unordered = false;
 };

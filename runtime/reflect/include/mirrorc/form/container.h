@@ -319,6 +319,8 @@ struct Pair {
         ContainerShape shape{managed<C, traits<C>()>(Kind::Pair),
                              shape_in<SecondForm, SecondOf<C>>(),
                              shape_in<FirstForm, FirstOf<C>>()};
+        shape.traits_ |=
+            when(std::is_same_v<C, std::pair<FirstOf<C>, SecondOf<C>>>, Shape::FixedParts);
         shape.count = &fixed_count<2>;
         shape.at = &ContainerOperations<C>::half;
         return shape;

@@ -49,6 +49,9 @@ template <template <class, class, class, class> class Multi, class Key, class El
 struct Grouped<Multi<Key, Element, Less, Allocator>> {
     using List = std::vector<Element>;
     using Type = UniqueKeys<Multi<Key, List, Less, std::allocator<std::pair<const Key, List>>>>;
+    static constexpr bool compares_plainly = std::is_same_v<Less, std::less<Key>> ||
+                                             std::is_same_v<Less, std::less<>> ||
+                                             std::is_same_v<Less, std::greater<Key>>;
 };
 
 template <template <class, class, class, class, class> class Multi, class Key, class Element,
@@ -57,6 +60,8 @@ struct Grouped<Multi<Key, Element, Hash, Equal, Allocator>> {
     using List = std::vector<Element>;
     using Type =
         UniqueKeys<Multi<Key, List, Hash, Equal, std::allocator<std::pair<const Key, List>>>>;
+    static constexpr bool compares_plainly =
+        std::is_empty_v<Hash> && std::is_same_v<Equal, std::equal_to<Key>>;
 };
 
 template <class C>
@@ -65,30 +70,49 @@ using HasherOf = typename C::hasher;
 template <class C>
 struct MultiMapOperations {
     using Groups = typename Grouped<C>::Type;
+    using List = typename Grouped<C>::List;
+    using Key = typename C::key_type;
 
     static void read(void* c, void* value) {
         Groups& groups = as<Groups>(value);
         for (const auto& [key, element] : as<C>(c)) {
             auto group = groups.find(key);
             if (group == groups.end())
-                group = groups.emplace(key, typename Grouped<C>::List());
+                group = groups.emplace(key, List());
             group->second.push_back(element);
         }
     }
 
     static void write(void* c, void* value) {
+        as<C>(c).clear();
+        for (const auto& [key, list] : as<Groups>(value))
+            append(as<C>(c), key, list);
+    }
+
+    static bool add_group(void* c, const void* given, const void* list) {
         C& map = as<C>(c);
-        map.clear();
-        for (const auto& [key, list] : as<Groups>(value)) {
-            [[maybe_unused]] auto last = map.end();
-            for (const auto& element : list) {
+        const Key& key = as<const Key>(given);
+        bool may_have_key = !map.empty();
+        if constexpr (!is_valid<HasherOf, C>)
+            may_have_key = may_have_key && !map.key_comp()(map.rbegin()->first, key);
+        if (may_have_key && map.find(key) != map.end())
+            return false;
+        append(map, key, as<const List>(list));
+        return true;
+    }
+
+    static void append(C& map, const Key& key, const List& list) {
+        [[maybe_unused]] auto last = map.end();
+        for (const auto& element : list) {
+            if constexpr (!is_valid<HasherOf, C>) {
+                map.emplace_hint(map.end(), key, element);
+            } else {
 #ifdef __GLIBCXX__
                 // Its hash tables put an equal key in front, unless a hint names the one before it.
-                if constexpr (is_valid<HasherOf, C>)
-                    last = map.emplace_hint(last, key, element);
-                else
+                last = map.emplace_hint(last, key, element);
+#else
+                map.emplace(key, element);
 #endif
-                    map.emplace(key, element);
             }
         }
     }
@@ -154,6 +178,8 @@ struct MultiMap {
             &Operations::write};
         shape.count = &ContainerOperations<C>::count;
         shape.each = &KeyedOperations<C, KeyOf<C>, ValueOf<C>>::each;
+        if constexpr (Grouped<C>::compares_plainly)
+            shape.add_group = &Operations::add_group;
         return shape;
     }
 };

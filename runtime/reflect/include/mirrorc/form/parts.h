@@ -110,6 +110,7 @@ struct Parts {
         PartsShape shape{{managed<C, traits<C>()>(Own)}, PartShapes<C, Indices, Forms...>::all};
         shape.count = &fixed_count<sizeof...(Forms)>;
         if constexpr (Own == Kind::Tuple) {
+            shape.traits_ |= Shape::FixedParts;
             shape.at = &Operations::at;
         } else {
             shape.at = &Operations::held_at;
