@@ -28,6 +28,7 @@
 #include "archive/patch/editor.cpp"
 #include "archive/patch/editor_lists.cpp"
 #include "archive/patch/editor_maps.cpp"
+#include "archive/patch/match_elements.cpp"
 #include "archive/patch/match_keys.cpp"
 #include "archive/patch/outline.cpp"
 #include "archive/patch/same.cpp"

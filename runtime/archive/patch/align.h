@@ -28,6 +28,11 @@ Buffer<Pairing> align(Comparer& comparer, const Elements& before, const Elements
 bool match_by_key(Comparer& comparer, const Elements& before, const Elements& after,
                   Buffer<std::size_t>& matches);
 
+/// For each element of `after`, the position in `before` of the one that it surely is, or
+/// `no_match`. An element keeps its unsaved state only if it has a match.
+Buffer<std::size_t> match_elements(Comparer& comparer, const std::vector<Node>& before,
+                                   const std::vector<Node>& after);
+
 /// Marks as many matches as possible whose positions rise. Those are the elements that have not
 /// moved.
 Buffer<bool> longest_rising(const Buffer<std::size_t>& matches);

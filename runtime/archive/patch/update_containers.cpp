@@ -1,4 +1,5 @@
 // Updating containers. The elements that stay keep their unsaved state, even if they move.
+#include "align.h"
 #include "updater.h"
 
 namespace mirrorc::saving::patching {
@@ -46,59 +47,6 @@ bool Updater::update_fixed(Object to, const Node& wanted, const Node& current, c
     return true;
 }
 
-/// An element is made from the one with its key. With no key, it is made from an equal one in the
-/// same place, an equal one elsewhere, or else the one that came next after its predecessor's. One
-/// that is left over anywhere else is gone, and the pointers to it must not lead to a newcomer.
-Buffer<std::size_t> Updater::match_elements(const std::vector<Node>& wanted,
-                                            const std::vector<Node>& present) {
-    const auto identity = [&](const Node& element, bool& has_key) {
-        const std::optional<std::uint64_t> key = comparer_.digest_key(element);
-        has_key = key.has_value();
-        return key ? *key : digest_node(element);
-    };
-    Buffer<std::size_t> matches;
-    Buffer<std::uint64_t> identities;
-    Buffer<bool> is_keyed;
-    for (const Node& element : wanted) {
-        matches.push_back(no_match);
-        identities.push_back(identity(element, is_keyed.emplace_back()));
-    }
-
-    // Each chain holds the positions, counted from one, of the elements with one identity.
-    IndexTable<ChainStart> chains;
-    Buffer<std::size_t> next;
-    Buffer<bool> is_taken;
-    next.extend(present.size());
-    is_taken.extend(present.size());
-    for (std::size_t at = present.size(); at-- != 0;) {
-        // One that has a key is never left for another.
-        const std::uint64_t own = identity(present[at], is_taken[at]);
-        if (at < wanted.size() && identities[at] == own)
-            matches[at] = at;
-        else
-            next[at] = std::exchange(chains[own].first, at + 1);
-    }
-    for (std::size_t at = 0; at < wanted.size(); ++at) {
-        ChainStart* const chain = matches[at] == no_match ? chains.find(identities[at]) : nullptr;
-        if (chain && chain->first != 0) {
-            matches[at] = chain->first - 1;
-            chain->first = next[matches[at]];
-        }
-        if (matches[at] != no_match)
-            is_taken[matches[at]] = true;
-    }
-
-    std::size_t spare = 0;
-    for (std::size_t at = 0; at < wanted.size(); ++at) {
-        if (matches[at] == no_match && !is_keyed[at] && spare < present.size() &&
-            !std::exchange(is_taken[spare], true))
-            matches[at] = spare;
-        if (matches[at] != no_match)
-            spare = matches[at] + 1;
-    }
-    return matches;
-}
-
 void* Updater::renew(Object container, std::size_t count, const Place& place) {
     const Plan& plan = *container.plan;
     if (loader_.transaction.set_aside(plan, container.address) &&
@@ -116,7 +64,7 @@ bool Updater::update_vector(Object to, const Node& wanted, const Node& current,
     const std::vector<Node>& present = current.as<Node::List>()->items;
     if (!list || present.empty() || element.coding <= Coding::Characters)
         return replace(to, wanted, place);
-    const Buffer<std::size_t> matches = match_elements(list->items, present);
+    const Buffer<std::size_t> matches = match_elements(comparer_, present, list->items);
     const bool moves = !is_unmoved(matches, present.size());
     if (moves && !can_keep(element))
         return replace(to, wanted, place);

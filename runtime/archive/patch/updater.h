@@ -51,9 +51,6 @@ private:
     // update_containers.cpp
     bool update_fixed(Object to, const Node& wanted, const Node& current, const Place& place);
     bool update_vector(Object to, const Node& wanted, const Node& current, const Place& place);
-    /// For each wanted element, the present one to make it from, or `no_match`.
-    Buffer<std::size_t> match_elements(const std::vector<Node>& wanted,
-                                       const std::vector<Node>& present);
     bool update_map(Object to, const Node& wanted, const Node& current, const Place& place);
     void* load_key(const Plan& plan, const Node& key, const Place& place);
     bool insert_keys(Object map, const Entries& entries, Buffer<void*>& keys, const Place& place);
