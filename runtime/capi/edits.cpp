@@ -34,48 +34,21 @@ Result<> refuse(const char* reason) {
     return Error::Unsupported;
 }
 
-bool properties_own_objects(const Type& type) {
-    for (const Property& property : type.properties) {
-        if (!property.is(Property::Computed) && owns_objects(*property.shape))
-            return true;
-    }
-    return detail::any_in(type.bases, [](const Base& base) {
-        return base.type() && properties_own_objects(*base.type());
-    });
-}
-
 } // namespace
-
-bool owns_objects(const Shape& shape) {
-    if (shape.kind_ <= Kind::Enum)
-        return false;
-    if (is_pointer(shape.kind_))
-        return shape.ownership() == Ownership::Unique || shape.ownership() == Ownership::Shared;
-    if (is_container(shape.kind_)) {
-        // Scripts copy numbers, text and pointers, so they refer to none of those.
-        const auto is_referred_to = [](const Shape& part) {
-            return is_pointer(part.kind_) ? owns_objects(part) : part.kind_ > Kind::Enum;
-        };
-        return detail::any_inner(shape, is_referred_to);
-    }
-
-    const Type* const type = shape.type();
-    return type && properties_own_objects(*type);
-}
 
 bool may_own_objects(const mirrorc_ref& value) {
     const Shape& shape = shape_of(value.shape);
     if (!detail::has(shape, Shape::Reflected))
         return owns_objects(ref_to(value).shape());
     const auto& type = static_cast<const Type&>(shape);
-    return type.real_ ? owns_objects(ref_to(value).real().shape()) : properties_own_objects(type);
+    return type.real_ ? owns_objects(ref_to(value).real().shape()) : owns_objects(type);
 }
 
 void ending(const mirrorc_ref& value) {
     // Most objects that scripts drop are of such a class.
     if (const Shape& shape = shape_of(value.shape); detail::has(shape, Shape::Reflected)) {
         const auto& type = static_cast<const Type&>(shape);
-        if (!type.real_ && !properties_own_objects(type))
+        if (!type.real_ && !owns_objects(type))
             return script::end_range(value.data, type.size_, type.cpp_id);
     }
     ending(ref_to(value));

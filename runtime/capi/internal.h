@@ -56,8 +56,7 @@ void release(const mirrorc_script& script);
 
 // Edits that keep to the rules of lifetimes.
 
-/// Whether a script can refer to anything that such a value holds outside its own bytes.
-bool owns_objects(const Shape& shape);
+using script::owns_objects;
 /// The same for the class that a value really is.
 bool may_own_objects(const mirrorc_ref& value);
 /// Call it before destroying a value.

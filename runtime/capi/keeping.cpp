@@ -102,6 +102,6 @@ bool mirrorc_take_released(mirrorc_owner* owner, mirrorc_claim* result) {
     return static_cast<Claims*>(owner)->take_released(*result);
 }
 
-void mirrorc_handed_over(void* key) {
-    script::handed_over(key);
+void mirrorc_handed_over(mirrorc_owner* owner, void* key, void* heir) {
+    script::handed_over(key, *static_cast<Claims*>(owner), heir);
 }

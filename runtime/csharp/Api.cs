@@ -193,7 +193,8 @@ internal static unsafe class Api
     public static bool TakeReleased(Owner* owner, Claim* claim) =>
         ((delegate* unmanaged[Cdecl]<Owner*, Claim*, byte>)Functions[44])(owner, claim) != 0;
 
-    public static void HandedOver(byte* key) => ((delegate* unmanaged[Cdecl]<byte*, void>)Functions[45])(key);
+    public static void HandedOver(Owner* owner, byte* key, byte* heir) =>
+        ((delegate* unmanaged[Cdecl]<Owner*, byte*, byte*, void>)Functions[45])(owner, key, heir);
 
     public static Use** Uses() => ((delegate* unmanaged[Cdecl]<Use**>)Functions[46])();
 

@@ -134,7 +134,7 @@ internal sealed unsafe class Owned : Origin
         {
             if (taken.Claim.Key != null)
             {
-                Api.HandedOver(taken.Claim.Key);
+                Handover.Add(taken.Claim.Key);
             }
             Ref emptied = taken.Claim.Value;
             Forget(taken);

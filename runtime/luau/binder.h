@@ -133,6 +133,9 @@ void claim_contents(const Call& call, int index);
 /// Comes after C++ was given the values up to `last`, and may have moved one into another.
 /// Gives whether that may concern a kept pointer.
 bool follow_moves(const Call& call, int last);
+/// Comes at the end of a call that has taken an object over, if no new owner was found for it. One
+/// may hide it in a pimpl, so its keepers keep the first script's object up to `last`.
+void name_heir(const Call& call, int last);
 /// The unique pointer on top of the stack may have been taken out of a value up to `last`.
 void follow_result(const Call& call, int last);
 /// The value at `to` has got a copy of the one at `from`, with its raw pointers.

@@ -1,8 +1,10 @@
 // The userdata that own their values: how they are made, and how they end.
 #include "binder.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <new>
 #include <utility>
 
@@ -18,6 +20,48 @@ void* push_root(lua_State* L, Class& cls, std::size_t size, bool constant) {
     return push_userdata(L, cls, size, true);
 }
 
+char* align_up(void* address, std::size_t alignment) {
+    return static_cast<char*>(address) + ((0 - number_of(address)) & (alignment - 1));
+}
+
+Box& push_heap_storage(lua_State* L, Class& cls, bool constant) {
+    const std::size_t alignment =
+        (std::max)(std::size_t(cls.shape->alignment_), alignof(HeapHeader));
+    const std::size_t size =
+        sizeof(HeapHeader) + alignment - alignof(HeapHeader) + cls.shape->size_;
+    // The userdata is as large as the value, since the collector paces itself by those bytes.
+    void* const data = push_root(L, cls, sizeof(FarBox) + cls.shape->size_, constant);
+    const std::uintptr_t flags = constant ? std::uintptr_t(Box::Constant) : 0;
+    FarBox& box = *::new (data) FarBox{{cls, Reach::Gone, flags}, nullptr};
+
+    void* const allocation = std::malloc(size);
+    if (!allocation)
+        luaL_error(L, "not enough memory");
+    box.far_address = align_up(static_cast<HeapHeader*>(allocation) + 1, alignment);
+    ::new (&heap_header_of(box)) HeapHeader{allocation};
+    box.set(Box::NeedsEnding, true);
+    ++cls.vm->users;
+    return box;
+}
+
+/// C++ may have moved an object into the value unseen, and this is the last moment to find out. If
+/// something points to such an object, the value waits like one that was disposed of.
+bool waits_for_keepers(State& vm, Box& box) {
+    void* const key = box.address();
+    if (vm.is_closing || !script::claim_contents(vm, key, Ref(key, *box.cls().shape)))
+        return false;
+    FarBox& stand_in = heap_header_of(box).stand_in = static_cast<FarBox&>(box);
+    stand_in.set(Box::NeedsEnding, true);
+    ++vm.users;
+    if (vm.keepers.erase(&box))
+        vm.keepers[&stand_in] = &stand_in;
+    vm.has_kept = true;
+    vm.kept[key] = {&stand_in, nullptr, false};
+    if (script::abandon(key))
+        queue_released(vm, key);
+    return true;
+}
+
 void destroy_value(State& vm, Box& box) {
     const Shape& shape = *box.cls().shape;
     if (box.cls().owns_objects)
@@ -27,6 +71,16 @@ void destroy_value(State& vm, Box& box) {
     if (box.cls().needs_destructor)
         shape.manage_(detail::Operation::Destroy, box.address(), nullptr);
     vm.keepers.erase(&box);
+}
+
+void destroy_heap_value(State& vm, Box& box) {
+    const HeapHeader& header = heap_header_of(box);
+    if (header.is_constructed) {
+        if (waits_for_keepers(vm, box))
+            return;
+        destroy_value(vm, box);
+    }
+    std::free(header.allocation);
 }
 
 Box& called_box(const Call& call) {
@@ -48,6 +102,8 @@ Box* untagged_box_at(lua_State* L, const State& vm, int index) {
 }
 
 Box& push_storage(lua_State* L, Class& cls, bool constant) {
+    if (cls.is_apart)
+        return push_heap_storage(L, cls, constant);
     const std::size_t alignment = cls.shape->alignment_;
     const std::uintptr_t flags = constant ? std::uintptr_t(Box::Constant) : 0;
     if (alignment <= alignof(Box)) {
@@ -56,9 +112,8 @@ Box& push_storage(lua_State* L, Class& cls, bool constant) {
     }
     const std::size_t size = sizeof(FarBox) + alignment - 1 + cls.shape->size_;
     void* const data = push_root(L, cls, size, constant);
-    char* const after = static_cast<char*>(data) + sizeof(FarBox);
-    const std::size_t padding = (0 - number_of(after)) & (alignment - 1);
-    return *::new (data) FarBox{{cls, Reach::Gone, flags}, after + padding};
+    char* const address = align_up(static_cast<FarBox*>(data) + 1, alignment);
+    return *::new (data) FarBox{{cls, Reach::Gone, flags}, address};
 }
 
 void push_owned(const Call& call, Ref value, bool constant) {
@@ -94,6 +149,8 @@ void end_box(Box& box) {
         script::unwatch(lent.watch);
         if (box.is(Box::Loan))
             vm.loans[lent.position] = nullptr;
+    } else if (box.cls().is_apart) {
+        destroy_heap_value(vm, box);
     } else {
         destroy_value(vm, box);
     }

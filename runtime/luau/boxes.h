@@ -48,6 +48,18 @@ struct Lent : FarBox {
     bool is_hosts = false;
 };
 
+/// Lies right in front of a value on the heap. See `Class::is_apart`.
+struct HeapHeader {
+    void* allocation;
+    bool is_constructed = false;
+    /// Takes the place of the userdata, if the value has to outlive that.
+    FarBox stand_in = {};
+};
+
+inline HeapHeader& heap_header_of(const Box& box) {
+    return reinterpret_cast<HeapHeader*>(box.address())[-1];
+}
+
 inline const View* as_view(const Box& box) {
     return box.reach() > Reach::Borrowed ? static_cast<const View*>(&box) : nullptr;
 }

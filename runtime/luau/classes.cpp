@@ -111,6 +111,7 @@ void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offse
     const Class* const source = find_record(*cls.vm, type);
     cls.is_tracked = cls.is_tracked || type.tracked_;
     cls.holds_variant = cls.holds_variant || script::holds_variant(type);
+    cls.owns_objects = cls.owns_objects || type.unmarked_objects_;
     cls.holds_event = cls.holds_event || holds_event(type);
     cls.owns_objects = cls.owns_objects || any_in(type.properties, [](const Property& it) {
                            return it.shape->kind_ >= Kind::Struct &&

@@ -197,6 +197,9 @@ struct alignas(Box::class_alignment) Class {
     bool needs_destructor = false;
     /// A property may own an object outside it, which ends with it.
     bool owns_objects = true;
+    /// It may own objects that C++ points to, and then has to outlive its userdata. So it lies on
+    /// the heap.
+    bool is_apart = false;
     bool holds_variant = false;
     bool holds_event = false;
     /// An object of it has been filed under its `object_key`.

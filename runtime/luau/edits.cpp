@@ -17,6 +17,7 @@ Stored require_stored(const Call& call, const char* role, int index, const Shape
 /// The container at index 1 has been given the value at `index`.
 void keep_stored(const Call& call, Ref container, int index, const Stored& stored) {
     follow_moves(call, index);
+    name_heir(call, 1);
     keep_passed(call, index, stored.value.shape(), stored.given, {1, &container.shape()});
 }
 

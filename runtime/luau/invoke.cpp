@@ -249,6 +249,7 @@ int invoke(const Call& call, const Bound& bound, void* callable) {
     const int base = lua_gettop(L);
     lua_rawcheckstack(L, int(bound.count) + 8);
     run(call, bound, callable ? callable : object_of(call, bound));
+    name_heir(call, lua_gettop(L));
     if (bound.self && lua_istable(L, 1) && !chosen.is_const)
         write_back(call, 1, bound.self);
     for (std::size_t position = 0; position < bound.count; ++position) {

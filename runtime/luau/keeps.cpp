@@ -68,7 +68,15 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const F
     if (!box || !box->cls().binding || !target.type())
         return {&call.vm, nullptr, {}};
     script::Kept kept{&call.vm, nullptr, locate(call, *box).cast(*target.type()), is_element(*box)};
-    const Box* const owner = kept.target ? owned_root_of(*box) : nullptr;
+    const Box* owner = kept.target ? owned_root_of(*box) : nullptr;
+    // A loan need not end with the script's object that gave it out, but that may own it.
+    if (const Lent* const lent = as_lent(root_of(*box));
+        kept.target && !owner && lent && lent->last_root) {
+        if (!lent->cls().is_tracked)
+            kept.is_element = true;
+        else if (lent->last_root->reach() == Reach::Owned)
+            owner = lent->last_root;
+    }
     if (owner)
         note_object(call, index);
     // What points into itself needs nothing kept, and would never be collected.
@@ -159,7 +167,9 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
         if (lua_istable(L, index) && !found.keeper.object && keeping.how == script::Keeping::Adds)
             keeping.site = kept.object;
         // A pointer to a part may come back with no sign of whose it is, and get another keeper.
-        const bool has_one_keeper = found.is_root() && kept.object == kept.target.data();
+        // A keeper on the heap may outlive its userdata, which so cannot be the root.
+        const bool has_one_keeper =
+            found.is_root() && kept.object == kept.target.data() && !found.root->cls().is_apart;
         if (has_one_keeper) {
             push_ancestor(call, keeping.keeper, *found.root);
             lua_insert(L, -2);

@@ -2,6 +2,8 @@
 // keeps a pointer to it keeps the new owner.
 #include "binder.h"
 
+#include <utility>
+
 namespace mirrorc::luau::binder {
 
 namespace {
@@ -52,6 +54,11 @@ void note_heir(const Call& call, int index) {
         note_keeper(call, *root);
 }
 
+bool is_emptied(const Box& root) {
+    const Shape& shape = *root.cls().shape;
+    return is_pointer(shape.kind_) && !address_held(Ref(root.address(), shape));
+}
+
 bool keeps_or_is_kept(State& vm, const Box& root) {
     return vm.keepers.find(&root) || vm.kept.find(key_of_owned(root));
 }
@@ -98,6 +105,25 @@ bool follow_moves(const Call& call, int last) {
     }
     lua_settop(L, top);
     return matters;
+}
+
+void name_heir(const Call& call, int last) {
+    State& vm = call.vm;
+    if (!std::exchange(vm.awaits_heir, false))
+        return;
+    for (int index = 1; index <= last && script::is_kept(&vm.awaits_heir); ++index) {
+        const Box* const root = owned_root_at(call, index);
+        if (!root || !root->cls().needs_destructor || is_emptied(*root))
+            continue;
+        lua_rawcheckstack(call.L, 12);
+        push_ancestor(call, index, *root);
+        root_object(call, 0);
+        script::handed_over(&vm.awaits_heir, vm, key_of_owned(*root));
+        // It needs no root if it is its own only keeper.
+        if (!script::is_kept(key_of_owned(*root)))
+            queue_released(vm, key_of_owned(*root));
+    }
+    script::handed_over(&vm.awaits_heir, vm, nullptr);
 }
 
 void follow_result(const Call& call, int last) {

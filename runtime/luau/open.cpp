@@ -164,8 +164,8 @@ void construct_default(void* type, void* const*, std::size_t, void* result) {
 
 lua_CFunction constructor_of(Class& cls) {
     const auto [shortcut, seat] = cls.binding->constructor;
-    const bool suits = !cls.is_value() && cls.shape->can(Shape::NothrowConstructible) &&
-                       cls.shape->alignment() <= alignof(Box);
+    const bool suits =
+        !cls.is_value() && cls.shape->can(Shape::NothrowConstructible) && follows_its_box(cls);
     if (!seat || !suits || !take_seat(*seat))
         return call_static;
     cls.seat = seat;
@@ -257,6 +257,7 @@ void add_record(State& vm, const Binding& binding) {
     cls.name = binding.path;
     cls.tag = binding.is_value ? 0 : -1;
     cls.needs_destructor = !cls.shape->can(Shape::TriviallyCopyable);
+    cls.is_apart = script::owns_objects(*cls.shape);
 }
 
 } // namespace

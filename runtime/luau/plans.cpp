@@ -75,7 +75,7 @@ Plan* make_plan(const Call& call, const Overload& overload) {
     if (result.way == Way::Object && result.cls->tag < 0)
         choose_tag(call.L, *result.cls);
     Plan& plan = call.vm.plans.emplace_back();
-    if (result.way == Way::Object && result.cls->shape->alignment_ <= alignof(Box)) {
+    if (result.way == Way::Object && follows_its_box(*result.cls)) {
         plan.result_tag = result.cls->tag;
         plan.result_size = sizeof(Box) + result.cls->shape->size_;
         plan.result_box = Box(*result.cls, Reach::Owned, Box::Near);

@@ -160,6 +160,7 @@ bool assign(const Call& call, Member& member, Ref self) {
         done = property.set(self, stored.value);
     });
     follow_moves(call, 3);
+    name_heir(call, 1);
     keep_passed(call, 3, shape, stored.given, {1, &property});
     if (!has_returned)
         call.raise();

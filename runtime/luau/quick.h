@@ -31,9 +31,14 @@ inline Box& known_box(lua_State* L, int index) {
     return *static_cast<Box*>(lua_touserdata(L, index));
 }
 
+/// Whether an owned value of this class lies right behind its `Box`.
+inline bool follows_its_box(const Class& cls) {
+    return !cls.is_apart && cls.shape->alignment_ <= alignof(Box);
+}
+
 /// As `push_storage`, for an object that is not constant.
 MIRRORC_INLINE Box& push_room(lua_State* L, Class& cls) {
-    if (!MIRRORC_LIKELY(cls.tag > 0 && cls.shape->alignment_ <= alignof(Box)))
+    if (!MIRRORC_LIKELY(cls.tag > 0 && follows_its_box(cls)))
         return push_storage(L, cls, false);
     void* const data =
         lua_newuserdatataggedwithmetatable(L, sizeof(Box) + cls.shape->size_, cls.tag);
@@ -42,7 +47,9 @@ MIRRORC_INLINE Box& push_room(lua_State* L, Class& cls) {
 
 MIRRORC_INLINE void adopt(Box& box) {
     box.set(Reach::Owned);
-    if (box.cls().needs_destructor) {
+    if (box.cls().is_apart) {
+        heap_header_of(box).is_constructed = true;
+    } else if (box.cls().needs_destructor) {
         box.set(Box::NeedsEnding, true);
         ++box.cls().vm->users;
     }

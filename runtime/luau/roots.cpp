@@ -145,8 +145,10 @@ void settle_offers(State& vm) {
         if (is_open && address_held(Ref(key, *kept->box->cls().shape)))
             continue;
         vm.offered.erase(&vm.offered[at]);
-        if (is_open)
-            script::handed_over(key);
+        if (is_open) {
+            vm.awaits_heir = true;
+            script::handed_over(key, vm, &vm.awaits_heir);
+        }
     }
 }
 
@@ -191,6 +193,7 @@ void forget_roots(State& vm, Box& box) {
 }
 
 void close_roots(State& vm) {
+    vm.is_closing = true;
     Buffer<Box*> unkept;
     vm.keepers.for_each([&](Box* keeper) {
         if (!vm.kept.find(key_of_owned(*keeper)))
@@ -202,8 +205,11 @@ void close_roots(State& vm) {
         script::close(vm);
     // NOLINTNEXTLINE(modernize-loop-convert): A destructor may add to the queue.
     for (std::size_t at = 0; at < vm.released.size(); ++at) {
-        if (const KeptObject* const kept = vm.kept.find(vm.released[at]))
-            end_box(*kept->box);
+        if (const KeptObject* const kept = vm.kept.find(vm.released[at])) {
+            Box& box = *kept->box;
+            vm.kept.erase(vm.released[at]);
+            end_box(box);
+        }
     }
     vm.released.clear();
     vm.kept.clear();

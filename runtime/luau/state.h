@@ -177,6 +177,9 @@ struct State : script::Owner {
     bool unwinds_by_exception = false;
     /// The runtime has been told of a pointer that C++ may keep.
     bool has_kept = false;
+    /// The keepers of an object that C++ has taken over are waiting to learn of its new owner.
+    bool awaits_heir = false;
+    bool is_closing = false;
     Options options;
     /// What the protected call that is starting is to run.
     Work starting = nullptr;

@@ -85,15 +85,38 @@ struct Hold {
     Held* held;
     Hold* next_on_held;
     Hold** link_on_held;
+    /// Its neighbours in `Movables`, while it is there.
+    Hold* next_movable;
+    Hold* previous_movable;
+    bool is_movable;
     /// The owner whose script gave it.
     Owner* owner;
     bool is_element;
+    /// It stands for a script's reference, and not for a pointer of C++'s.
+    bool is_for_watch;
     /// The keeper pointed to the target when it was last looked at.
     bool is_seen;
     /// Its site is known to store pointers in the keeper, where they can be seen.
     bool is_traceable;
     /// The keeper did not point to the target right after the call, so it may lie anywhere.
     bool is_elsewhere;
+};
+
+/// The holds whose targets C++ could move to another owner, by the addresses of those targets.
+class Movables {
+public:
+    bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
+    /// These two do nothing if the hold is there already, or is not there.
+    void add(Hold& hold);
+    void remove(Hold& hold);
+    void for_each_in(const Block& block, Callback<void(Hold&)> visit) const;
+
+private:
+    static std::uint64_t stretch_of(const void* address) { return number_of(address) >> 8; }
+
+    /// The first hold of each stretch of memory that has any.
+    detail::Lookup<Hold*> firsts_;
+    std::atomic<std::size_t> count_{0};
 };
 
 /// A keeper and its holds. It watches the keeper, so that it ends with it.
@@ -128,6 +151,7 @@ struct Lifetimes {
     /// The holds on elements, by their own addresses.
     detail::Lookup<Hold*> pins;
     std::atomic<std::size_t> pin_count{0};
+    Movables movables;
 };
 
 Lifetimes& lifetimes();

@@ -72,7 +72,10 @@ Hold& add_hold(Holder& holder, const Hold& wanted) {
     Hold& hold = holder.holds[key] = wanted;
     hold.holder = &holder;
     hold.key = key;
+    hold.is_movable = false;
     attach(hold);
+    if (wanted.is_movable)
+        lifetimes().movables.add(hold);
     if (hold.is_element)
         pin(hold);
     return hold;
@@ -149,6 +152,8 @@ void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
         wanted.is_element = true;
     // Where there is no keeper to search, nothing could ever take a pin out again.
     wanted.is_element = wanted.is_element && whole;
+    // An object that a script holds directly cannot move until the script hands it over.
+    wanted.is_movable = wanted.target != wanted.object;
 
     const bool needs_hold = wanted.object || wanted.is_element;
     Holder* const holder = needs_hold ? &holder_for(whole, keeper) : find_holder(whole);
@@ -211,6 +216,7 @@ void keep_for_watch(const Watch& watch) {
         return;
     Hold hold = {};
     hold.site = &watch;
+    hold.is_for_watch = true;
     hold.target = watch.address;
     hold.object = target->object;
     hold.owner = target->owner;

@@ -19,9 +19,11 @@ void detach(Hold& hold) {
 
 void release_held(Held& held) {
     while (held.holds) {
-        // Its keepers are going too, and a pin would have them claim it again.
-        if (held.is_abandoned)
+        // Its keepers are going too, and must not claim it again.
+        if (held.is_abandoned) {
             unpin(*held.holds);
+            lifetimes().movables.remove(*held.holds);
+        }
         detach(*held.holds);
     }
     const Held released = held;
@@ -122,6 +124,7 @@ void drop(Hold& hold) {
     detach(hold);
     if (hold.is_element)
         unpin(hold);
+    lifetimes().movables.remove(hold);
     hold.holder->holds.erase(hold.key);
     if (held)
         release_if_unreachable(*held);
@@ -153,18 +156,31 @@ bool abandon(void* object) {
     return false;
 }
 
-void handed_over(void* object) {
-    const Locked lock(lifetimes().mutex);
-    Held* const held = lifetimes().held.find(object);
-    if (!held)
+void handed_over(void* object, Owner& owner, void* heir) {
+    Lifetimes& all = lifetimes();
+    const Locked lock(all.mutex);
+    const Held* const held = all.held.find(object);
+    if (!held || heir == object)
         return;
-    for (Hold* hold = held->holds; hold; hold = hold->next_on_held) {
-        if (hold->holder->address) {
+    detail::Buffer<Hold*> holds;
+    for (Hold* hold = held->holds; hold; hold = hold->next_on_held)
+        holds.push_back(hold);
+
+    // The last of these steps releases the object.
+    for (Hold* hold : holds) {
+        const bool has_keeper = hold->holder->address != nullptr;
+        if (hold->is_for_watch) {
+            redirect(*hold, owner, nullptr);
+        } else if (!has_keeper && !heir) {
+            drop(*hold);
+        } else {
             hold->is_seen = true;
-            pin(*hold);
+            if (has_keeper)
+                pin(*hold);
+            all.movables.add(*hold);
+            redirect(*hold, owner, heir);
         }
     }
-    release_held(*held);
 }
 
 void close(Owner& owner) {

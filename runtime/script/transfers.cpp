@@ -18,8 +18,18 @@ public:
             return false;
         });
         std::sort(blocks_.begin(), blocks_.end(), [](const Block& left, const Block& right) {
-            return number_of(left.first.data()) < number_of(right.first.data());
+            const auto left_start = number_of(left.first.data());
+            const auto right_start = number_of(right.first.data());
+            return left_start != right_start ? left_start < right_start : left.size > right.size;
         });
+
+        // The value of an optional, for one, lies inside another block.
+        std::size_t outermost = 0;
+        for (const Block& block : blocks_) {
+            if (outermost == 0 || !blocks_[outermost - 1].holds(block.first.data()))
+                blocks_[outermost++] = block;
+        }
+        blocks_.truncate(outermost);
     }
 
     const detail::Buffer<Block>& blocks() const { return blocks_; }
@@ -63,6 +73,9 @@ void adopt_keepers(const Estate& estate, void* object, detail::Buffer<Hold*>& in
 /// Whether a keeper that lies outside `object` has a use for its pointer into it.
 bool is_needed(const Hold& hold, const void* object) {
     const Holder& holder = *hold.holder;
+    // A function without an object keeps its pointers where nobody can look.
+    if (!holder.address)
+        return true;
     // One that was inside and cannot tell of its end has most likely been destroyed.
     if (holder.root == object && !is_tracked(*holder.shape_))
         return false;
@@ -73,10 +86,10 @@ bool is_needed(const Hold& hold, const void* object) {
 
 bool claim_contents(Owner& owner, void* object, Ref value) {
     Lifetimes& all = lifetimes();
-    if (all.watches.empty())
+    if (all.watches.empty() && all.movables.empty())
         return false;
     const Locked lock(all.mutex);
-    if (all.holders.empty())
+    if (all.holders.empty() && all.movables.empty())
         return false;
     const Estate estate(value.real());
 
@@ -85,15 +98,18 @@ bool claim_contents(Owner& owner, void* object, Ref value) {
     adopt_keepers(estate, object, inner);
     for (Hold* hold : inner) {
         pin(*hold);
+        all.movables.add(*hold);
         redirect(*hold, *hold->owner, nullptr);
     }
 
     detail::Buffer<Hold*> outer;
-    all.pins.for_each([&](Hold* hold) {
-        if (estate.holds(hold->target) && !keeps(*hold, object) &&
-            !estate.holds(hold->holder->address) && is_needed(*hold, object))
-            outer.push_back(hold);
-    });
+    for (const Block& block : estate.blocks()) {
+        all.movables.for_each_in(block, [&](Hold& hold) {
+            if (!keeps(hold, object) && !estate.holds(hold.holder->address) &&
+                is_needed(hold, object))
+                outer.push_back(&hold);
+        });
+    }
     for (Hold* hold : outer) {
         if (hold->holder->root == object)
             hold->holder->root = hold->holder->address;

@@ -1,7 +1,10 @@
 #include <mirrorc/detail/buffer.h>
 #include <mirrorc/detail/lookup.h>
 #include <mirrorc/detail/text.h>
+#include <mirrorc/registry.h>
 #include <mirrorc/script/walk.h>
+
+#include <algorithm>
 
 namespace mirrorc::script {
 
@@ -13,18 +16,21 @@ struct Part {
     Ref sharer;
     /// The innermost property on the way to it.
     const Property* property = nullptr;
+    /// An unmarked member owns it, outside the bytes of that member's object.
+    bool is_apart = false;
 };
 
 class Walk {
 public:
-    explicit Walk(Callback<Step(const Part&)> visit) : visit_(visit) {}
+    explicit Walk(Callback<Step(const Part&)> visit, bool enters_unmarked = false)
+        : visit_(visit), enters_unmarked_(enters_unmarked) {}
 
     bool run(Ref value) {
         show({value, {}});
         while (!is_stopped_ && !waiting_.empty()) {
             const Part holder = waiting_.back();
             waiting_.pop_back();
-            follow(holder);
+            holder.is_apart ? show(holder) : follow(holder);
         }
         return is_stopped_;
     }
@@ -39,6 +45,8 @@ private:
         if (step != Step::Enter)
             return;
         const Kind kind = part.value.kind();
+        if (kind == Kind::Struct && enters_unmarked_)
+            show_unmarked(part, *part.value.type(), part.value.data());
         if (kind == Kind::Struct)
             show_properties(part);
         else if (is_pointer(kind) || is_container(kind))
@@ -54,6 +62,29 @@ private:
             const bool is_const = owner.is_const() || property.is(Property::Const);
             show({is_const ? member.as_const() : member, object.sharer, &property});
         }));
+    }
+
+    /// `type` is the class of `whole` or one of its bases, which lies at `object`.
+    void show_unmarked(const Part& whole, const Type& type, void* object) {
+        const auto found = [&](const void* address, std::uint64_t cpp_id) {
+            if (!address)
+                return;
+            // An object of a class that is not reflected counts with its first byte.
+            const Type* const known = detail::find_cpp_type(cpp_id);
+            Part part{known ? Ref(address, *known) : Ref(address, Ref().shape()), whole.sharer};
+            part.is_apart = !Block{whole.value, whole.value.shape().size(), {}}.holds(address);
+            if (!part.is_apart)
+                return show(part);
+            part.value = part.value.real();
+            if (shown_.insert(address, true))
+                waiting_.push_back(part);
+        };
+        if (type.unmarked_objects_)
+            type.unmarked_objects_(object, found);
+        for (const Base& base : type.bases) {
+            if (const Type* const described = base.type())
+                show_unmarked(whole, *described, base.upcast(object));
+        }
     }
 
     void follow(const Part& holder) {
@@ -74,6 +105,7 @@ private:
     }
 
     Callback<Step(const Part&)> visit_;
+    bool enters_unmarked_;
     detail::Buffer<Part> waiting_;
     detail::Lookup<bool> shown_;
     bool is_stopped_ = false;
@@ -89,6 +121,8 @@ bool owns_alone(Ref pointer) {
 Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Block&)> test) {
     const Ref value = part.value;
     const Shape& shape = value.shape();
+    if (part.is_apart && test({value, (std::max)(shape.size(), std::size_t{1}), part.sharer}))
+        return Step::Stop;
     if (shape.can(Shape::TriviallyCopyable))
         return Step::Skip;
     const auto finds = [&](Ref first, std::size_t count, Ref sharer) {
@@ -142,6 +176,30 @@ bool is_flat(const Shape& shape) {
     return !detail::any_inner(shape, [](const Shape& inner) { return !is_flat(inner); });
 }
 
+bool owns_objects(const Shape& shape) {
+    if (shape.kind_ <= Kind::Enum)
+        return false;
+    if (is_pointer(shape.kind_))
+        return shape.ownership() == Ownership::Unique || shape.ownership() == Ownership::Shared;
+    if (is_container(shape.kind_)) {
+        // Scripts copy numbers, text and pointers, so they refer to none of those.
+        const auto is_referred_to = [](const Shape& part) {
+            return is_pointer(part.kind_) ? owns_objects(part) : part.kind_ > Kind::Enum;
+        };
+        return detail::any_inner(shape, is_referred_to);
+    }
+
+    const Type* const type = shape.type();
+    if (!type)
+        return false;
+    const auto in_property = [](const Property& it) {
+        return !it.is(Property::Computed) && owns_objects(*it.shape);
+    };
+    const auto in_base = [](const Base& it) { return it.type() && owns_objects(*it.type()); };
+    return type->unmarked_objects_ || detail::any_in(type->properties, in_property) ||
+           detail::any_in(type->bases, in_base);
+}
+
 bool holds_variant(const Shape& shape) {
     const Kind kind = shape.kind();
     if (kind == Kind::Array || (kind >= Kind::Optional && kind <= Kind::Tuple))
@@ -167,7 +225,7 @@ bool lies_in_variant(Ref value, Ref part) {
 
 bool any_owned(Ref value, bool follows_shared, Callback<bool(const Block&)> test) {
     const auto show = [&](const Part& part) { return test_blocks(part, follows_shared, test); };
-    return Walk(show).run(value);
+    return Walk(show, true).run(value);
 }
 
 } // namespace mirrorc::script

@@ -37,6 +37,7 @@
 #include "script/event.cpp"
 #include "script/keep.cpp"
 #include "script/lifetime.cpp"
+#include "script/movables.cpp"
 #include "script/number.cpp"
 #include "script/overload.cpp"
 #include "script/owners.cpp"

@@ -101,6 +101,7 @@ impl<'a> Checker<'a, '_> {
         let fields = built.properties.iter().filter(|property| property.is_field());
         built.has_unreflected_fields = record.plainness.field_count > fields.count();
         built.unmarked_pointers = self.unmarked_pointers(record, built);
+        built.unmarked_owners = unmarked_owners(record, built);
         if built.origin == Origin::Definition {
             built.forward_declaration = record.forward_declaration.clone();
         }
@@ -231,4 +232,13 @@ impl<'a> Checker<'a, '_> {
             }
         }
     }
+}
+
+fn unmarked_owners(record: &Record, built: &TypeDef) -> Vec<String> {
+    let is_property = |name: &str| built.properties.iter().any(|it| it.cpp_name == name);
+    let can_be_read =
+        |access| built.origin != Origin::Stub && (access == Access::Public || record.has_body);
+    let owners =
+        record.owning_fields.iter().filter(|it| can_be_read(it.access) && !is_property(&it.name));
+    owners.map(|it| it.name.clone()).collect()
 }

@@ -21,7 +21,7 @@ pub fn boxed_value(argument: &Argument, index: usize, name: &str) -> String {
 }
 
 /// Whether passing it takes an object from its wrapper.
-fn hands_over(ty: &Type) -> bool {
+pub fn hands_over(ty: &Type) -> bool {
     match ty {
         Type::Object { ownership, .. } => *ownership == Ownership::Unique,
         Type::Function { .. } => false,

@@ -128,6 +128,7 @@ impl<'a> Caller<'a> {
         let result = self.result(&mut steps, call, this, ty);
         let inheritances = self.inheritances(call, names);
         steps.after.extend(inheritances);
+        self.name_heirs(&mut steps, call, names);
         let function = match call.action {
             Action::Virtual(_) if !self.always_virtual => {
                 let own = format!("{}.base_{}", self.holder, &entry.name["virtual_".len()..]);

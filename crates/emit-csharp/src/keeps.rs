@@ -1,10 +1,10 @@
 //! The statements that tell the runtime which raw pointers C++ was given, and which it has copied.
 
-use crate::arguments::boxed_value;
+use crate::arguments::{boxed_value, hands_over};
 use crate::calls::{Caller, Steps};
 use crate::natives;
 use mirrorc_lower::abi::{Action, Call, Outcome};
-use mirrorc_lower::{Argument, Class, Keep, Plan, Wire};
+use mirrorc_lower::{Argument, Class, Crossing, Keep, Plan, Wire};
 use mirrorc_model::{Ownership, Passing, Receiver, ReflectedName, Type};
 use rustc_hash::FxHashSet;
 
@@ -92,6 +92,31 @@ impl Caller<'_> {
                 _ => {}
             }
         }
+    }
+
+    /// Whoever points to an object that the call takes over must keep its new owner.
+    pub fn name_heirs(&self, steps: &mut Steps, call: &Call, names: &[&str]) {
+        if steps.handovers.is_empty() {
+            return;
+        }
+        let may_own = |crossing: &Crossing| match crossing.wire {
+            Wire::Object(def) | Wire::Pointer { target: Some(def), .. } => {
+                self.context.types.is_class(def) && !def.trivially_copyable
+            }
+            _ => matches!(crossing.ty, Type::Object { .. }) && matches!(crossing.wire, Wire::Boxed),
+        };
+
+        let constructs = matches!(call.result, Some(Outcome::Made(Wire::Object(_))));
+        let mut heirs = Vec::from_iter((constructs || self.has_wrapper(call)).then_some("this"));
+        let arguments = call.arguments.iter().zip(names);
+        let others =
+            arguments.filter(|(it, _)| may_own(&it.crossing) && !hands_over(it.crossing.ty));
+        heirs.extend(others.map(|(_, name)| *name));
+        if matches!(call.result, Some(Outcome::Value(result)) if may_own(&result)) {
+            heirs.push("__value");
+        }
+        steps.handovers.insert(0, "mc::Handover.Begin();".to_owned());
+        steps.after.push(format!("mc::Handover.End([{}]);", heirs.join(", ")));
     }
 
     /// A new object that a function returns may be a copy of its own object, or of an argument.

@@ -241,6 +241,8 @@ pub struct Record {
     pub getters: Vec<Method>,
     /// Those of its other members that may hold raw pointers outside its own bytes.
     pub pointer_holders: Vec<PointerHolder>,
+    /// Its unmarked fields that own objects through smart pointers.
+    pub owning_fields: Vec<OwningField>,
     /// The classes that its fields have raw pointers or references to, in containers too.
     pub pointees: Vec<CppType>,
     pub methods: Vec<Method>,
@@ -351,6 +353,12 @@ pub struct PointerHolder {
     pub access: Access,
     /// It has a name, and every type in it is defined.
     pub can_be_read: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OwningField {
+    pub name: String,
+    pub access: Access,
 }
 
 /// For each special member that the compiler would define inline, the instances of templates among

@@ -62,6 +62,10 @@ pub struct TypeDef {
     pub has_unreflected_fields: bool,
     #[serde(skip)]
     pub unmarked_pointers: UnmarkedPointers,
+    /// The fields that are no properties, own objects through smart pointers, and can be read by
+    /// generated code.
+    #[serde(skip)]
+    pub unmarked_owners: Vec<String>,
     /// A save would lose data that nobody chose to leave out.
     #[serde(skip)]
     pub hides_data: bool,
@@ -138,6 +142,7 @@ impl TypeDef {
             declares_special_members: false,
             has_unreflected_fields: false,
             unmarked_pointers: UnmarkedPointers::In(Vec::new()),
+            unmarked_owners: Vec::new(),
             hides_data: false,
             forward_declaration: None,
             metadata: Metadata::default(),

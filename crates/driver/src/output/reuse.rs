@@ -156,6 +156,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             declares_special_members: _,
             has_unreflected_fields: _,
             unmarked_pointers: _,
+            unmarked_owners: _,
             hides_data: _,
             forward_declaration: _,
             unreflected_bases: _,

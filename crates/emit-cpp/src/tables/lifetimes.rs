@@ -31,3 +31,19 @@ pub fn unmarked_pointers(out: &mut Writer, def: &TypeDef) -> &'static str {
     });
     "show_unmarked_pointers"
 }
+
+/// Gives the initialiser of `Type::unmarked_objects_`.
+pub fn unmarked_objects(out: &mut Writer, def: &TypeDef) -> &'static str {
+    if def.unmarked_owners.is_empty() {
+        return EMPTY;
+    }
+    out.gap();
+    let parameters = "const void* object, mirrorc::tables::ObjectVisitor show";
+    out.block(format_args!("static void show_unmarked_objects({parameters}) {{"), "}", |out| {
+        out.line("auto& self = *static_cast<const MirrorcType*>(object);");
+        for field in &def.unmarked_owners {
+            put!(out, "mirrorc::tables::show_objects(self.{field}, show);");
+        }
+    });
+    "show_unmarked_objects"
+}

@@ -97,6 +97,7 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
             .optional("real", library::real_type(unit, def))
             .optional("tracked", lifetimes::tracked(def))
             .optional("unmarked_pointers", lifetimes::unmarked_pointers(out, def))
+            .optional("unmarked_objects", lifetimes::unmarked_objects(out, def))
             .optional("statics", properties::describe_statics(out, unit, def));
     });
     out.gap();

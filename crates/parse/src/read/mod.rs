@@ -18,6 +18,7 @@ mod macros;
 mod main_file;
 mod members;
 mod offsets;
+mod owning_fields;
 mod pointer_holders;
 mod reach;
 mod records;

@@ -106,7 +106,9 @@ impl<'u> Reader<'u> {
         let constructible = !selection.marked || may_construct(record);
         let is_reflected = |field: &&Field| field.declared.marker.is_some();
         let marked = fields.iter().filter(is_reflected).map(|it| it.declared.name.as_str());
-        let pointer_holders = self.pointer_holders(record, &marked.collect::<Vec<_>>());
+        let marked: Vec<_> = marked.collect();
+        let pointer_holders = self.pointer_holders(record, &marked);
+        let owning_fields = self.owning_fields(record, &marked);
         let mut read = Record {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
@@ -133,6 +135,7 @@ impl<'u> Reader<'u> {
             statics,
             getters,
             pointer_holders,
+            owning_fields,
             pointees: pointees(record),
             taints,
             key,

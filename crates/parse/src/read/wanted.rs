@@ -337,6 +337,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         getters: Vec::new(),
         problems: Vec::new(),
         pointer_holders: Vec::new(),
+        owning_fields: Vec::new(),
         pointees: Vec::new(),
         methods: Vec::new(),
         taints: Vec::new(),

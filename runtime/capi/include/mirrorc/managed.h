@@ -107,8 +107,8 @@ MIRRORC_API void mirrorc_copy_keeps(mirrorc_ref from, const mirrorc_keeper* to);
 MIRRORC_API mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_claim* claim);
 /** Gives a claim that has waited, to be abandoned again. */
 MIRRORC_API bool mirrorc_take_released(mirrorc_owner* owner, mirrorc_claim* result);
-/** Says that a smart pointer of C++'s has taken an object over. */
-MIRRORC_API void mirrorc_handed_over(void* key);
+/** Says that a smart pointer of C++'s has taken an object over. Its keepers then keep `heir`. */
+MIRRORC_API void mirrorc_handed_over(mirrorc_owner* owner, void* key, void* heir);
 /** Where this thread has its innermost use. Callers link and unlink their own. */
 MIRRORC_API const mirrorc_use** mirrorc_uses(void);
 /** Whether a use is of this value, or of something that it owns. */

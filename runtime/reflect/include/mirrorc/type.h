@@ -127,6 +127,9 @@ struct MIRRORC_API Type : Shape, Named {
     /// Shows where each raw pointer lies that the containers among its unmarked members hold.
     /// Gives false if there may be more.
     bool (*unmarked_pointers_)(const void* object, Callback<void(const void*)> show) = nullptr;
+    /// Shows each object that its unmarked members alone own, with the `cpp_id` of its class.
+    void (*unmarked_objects_)(const void* object,
+                              Callback<void(const void*, std::uint64_t)> show) = nullptr;
     /// Its own static fields and constants. They are not among its `properties`.
     Span<Property> statics = {};
 

@@ -1,4 +1,4 @@
-// What the tables hold for the sake of scripts: lists, `Tracked`, and pointers in unmarked members.
+// What the tables hold for the sake of scripts: lists, `Tracked`, and what unmarked members hold.
 #pragma once
 
 #include <mirrorc/type.h>
@@ -32,6 +32,18 @@ template <class T>
 using TextOf = decltype(std::declval<const T&>().c_str());
 template <class T>
 using SecondMember = decltype(std::declval<const T&>().first, &T::second);
+template <class T>
+using OwnedTarget =
+    decltype(std::declval<const typename T::element_type*&>() = std::declval<const T&>().get());
+template <class T>
+using OwnerCount = decltype(std::declval<const T&>().use_count());
+template <class T>
+using OptionalValue = decltype(std::declval<const T&>().has_value(), *std::declval<const T&>());
+
+/// An element that is made on demand has no address, and one of its own type never ends.
+template <class T>
+using StoredElement = std::enable_if_t<std::is_reference_v<ConstElement<T>> &&
+                                       !std::is_same_v<std::decay_t<ConstElement<T>>, T>>;
 
 } // namespace mirrorc::detail
 
@@ -67,9 +79,7 @@ bool show_pointers([[maybe_unused]] const T& value, [[maybe_unused]] PointerVisi
         return tables::show_pointers(value.first, show) &&
                tables::show_pointers(value.second, show);
     } else if constexpr (is_valid<ConstElement, T>) {
-        // An element that is made on demand has no address, and one of its own type never ends.
-        using Element = ConstElement<T>;
-        if constexpr (std::is_reference_v<Element> && !std::is_same_v<std::decay_t<Element>, T>) {
+        if constexpr (is_valid<StoredElement, T>) {
             bool is_complete = true;
             for (auto next = value.begin(); next != value.end() && is_complete; ++next)
                 is_complete = tables::show_pointers(*next, show);
@@ -90,6 +100,38 @@ bool show_pointers([[maybe_unused]] const T& value, [[maybe_unused]] PointerVisi
 /// For a class with a member that may hold pointers, and that generated code cannot read.
 inline bool unknown_pointers(const void*, PointerVisitor) {
     return false;
+}
+
+using ObjectVisitor = Callback<void(const void* object, std::uint64_t cpp_id)>;
+
+/// Shows the objects that a value is, holds or alone owns. The runtime looks into those whose
+/// classes are reflected, so a class need not be defined here.
+template <class T>
+void show_objects([[maybe_unused]] const T& value, [[maybe_unused]] ObjectVisitor show) {
+    using namespace detail;
+    if constexpr (std::is_array_v<T>) {
+        for (const auto& element : value)
+            tables::show_objects(element, show);
+    } else if constexpr (!std::is_class_v<T> || is_valid<TextOf, T>) {
+        return;
+    } else if constexpr (is_valid<OwnedTarget, T>) {
+        if constexpr (is_valid<OwnerCount, T>) {
+            if (value.use_count() != 1)
+                return;
+        }
+        show(value.get(), cpp_id<std::remove_cv_t<typename T::element_type>>);
+    } else if constexpr (is_valid<OwnBody, T>) {
+        show(address_of(value), cpp_id<T>);
+    } else if constexpr (is_valid<SecondMember, T>) {
+        tables::show_objects(value.first, show);
+        tables::show_objects(value.second, show);
+    } else if constexpr (is_valid<OptionalValue, T>) {
+        if (value.has_value())
+            tables::show_objects(*value, show);
+    } else if constexpr (is_valid<StoredElement, T>) {
+        for (auto next = value.begin(); next != value.end(); ++next)
+            tables::show_objects(*next, show);
+    }
 }
 
 } // namespace mirrorc::tables

@@ -58,8 +58,9 @@ MIRRORC_API bool is_kept(const void* object);
 /// Says that the script is done with an object. Gives true if nothing keeps it. Otherwise it is
 /// released later, or at once if only other abandoned objects keep it.
 MIRRORC_API bool abandon(void* object);
-/// Says that a smart pointer has taken an object over. It is released, and its keepers pin it.
-MIRRORC_API void handed_over(void* object);
+/// Says that a smart pointer has taken an object over. It is released, and its keepers pin it. They
+/// keep `heir` from now on: the script's object that has most likely got it, or null.
+MIRRORC_API void handed_over(void* object, Owner& owner, void* heir);
 /// Says that the script's `object`, which is `value`, may own other things than it did. Those who
 /// point to them keep it from now on. Gives true if that adds a keeper, so that a `release`
 /// follows.

@@ -21,6 +21,9 @@ MIRRORC_API bool walk_with_properties(Ref value, Callback<Step(Ref part, const P
 /// Whether a value of this shape holds nothing but numbers and text.
 MIRRORC_API bool is_flat(const Shape& shape);
 
+/// Whether such a value may own, outside its own bytes, an object that a script can refer to.
+MIRRORC_API bool owns_objects(const Shape& shape);
+
 /// Whether a variant lies in the own bytes of such a value. What lies in it can change its type.
 MIRRORC_API bool holds_variant(const Shape& shape);
 
@@ -42,8 +45,9 @@ struct Block {
     }
 };
 
-/// Whether `test` holds for any block that the value owns, at any depth. The target of a shared
-/// pointer counts if `follows_shared` is set, or if the pointer is its only owner.
+/// Whether `test` holds for any block that the value owns, at any depth. What the smart pointers
+/// among its unmarked members own is included. The target of a shared pointer counts if
+/// `follows_shared` is set, or if the pointer is its only owner.
 MIRRORC_API bool any_owned(Ref value, bool follows_shared, Callback<bool(const Block&)> test);
 
 } // namespace mirrorc::script

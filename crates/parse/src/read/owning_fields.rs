@@ -1,0 +1,54 @@
+//! Finds the unmarked members that own objects through smart pointers, such as a private
+//! `std::vector<std::unique_ptr<FNode>>`. The runtime looks into them before it destroys a script's
+//! object, since C++ may still point to something there.
+
+use super::Reader;
+use super::structure::{element, fields};
+use crate::clang::{Cursor, Type};
+use clang_sys::*;
+use mirrorc_model::parsed::OwningField;
+
+/// A smart pointer that lies deeper than this among other types is not looked for.
+const DEEPEST: usize = 6;
+
+impl<'u> Reader<'u> {
+    /// The fields that own objects and have none of the `known` names.
+    pub(super) fn owning_fields(&self, record: Cursor<'u>, known: &[&str]) -> Vec<OwningField> {
+        let all = fields(record);
+        if all.iter().any(|field| suggests_other_threads(field.ty())) {
+            return Vec::new();
+        }
+
+        let owning = all.into_iter().filter(|field| self.has_smart_pointer(field.ty(), 0));
+        owning
+            .map(|field| OwningField { name: self.name_in_source(field), access: field.access() })
+            .filter(|field| !field.name.is_empty() && !known.contains(&field.name.as_str()))
+            .collect()
+    }
+
+    fn has_smart_pointer(&self, ty: Type<'u>, depth: usize) -> bool {
+        let ty = element(ty.canonical());
+        let Some(record) = record_of(ty).filter(|_| depth <= DEEPEST) else { return false };
+        let name = record.qualified_name();
+        let is_in = |part| self.has_smart_pointer(part, depth + 1);
+        if ty.is_instance() {
+            let is_smart_pointer = name.ends_with("::unique_ptr") || name.ends_with("::shared_ptr");
+            return is_smart_pointer || ty.template_arguments().flatten().any(is_in);
+        }
+        let can_be_read = self.defining_file(record).is_some() && !record.is_anonymous_member();
+        can_be_read
+            && !name.starts_with("std::")
+            && fields(record).into_iter().map(Cursor::ty).any(is_in)
+    }
+}
+
+fn record_of(ty: Type) -> Option<Cursor> {
+    ty.declaration().filter(|_| ty.kind() == CXType_Record)
+}
+
+/// Another thread may be changing the containers of a class that has such a member.
+fn suggests_other_threads(ty: Type) -> bool {
+    let name = record_of(ty.canonical()).map(|it| it.qualified_name().to_lowercase());
+    let endings = ["mutex", "lock", "criticalsection", "thread"];
+    name.is_some_and(|name| endings.iter().any(|ending| name.ends_with(ending)))
+}
