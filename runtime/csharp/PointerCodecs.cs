@@ -41,7 +41,10 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
             if (!Info.IsRawPointer && HolderOf(value) is { } source)
             {
                 Api.Assign(pointer, source, Info.IsUnique);
-                (Info.IsUnique ? value.MirrorcPlace as Owned : null)?.Surrender();
+                if (Info.IsUnique)
+                {
+                    GiveUp(value.MirrorcPlace);
+                }
             }
             else if (Info.IsUnique)
             {
@@ -89,6 +92,18 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
         value is not null && HolderOf(value) is { } held && Api.Describe(held.Shape).CppId == Info.CppId ? new(held.Data, Shape, value)
         : value is not null && Info.IsUnique ? throw new NotSupportedException("The object is not held by a pointer of this type.")
         : Make(value);
+
+    private static void GiveUp(Place? place)
+    {
+        if (place is Owned owned)
+        {
+            owned.Surrender();
+        }
+        else if (place is Pointee { Outer: Box emptied })
+        {
+            Handover.Add(emptied.MirrorcKey());
+        }
+    }
 
     private Ref? HolderOf(T value) => value.MirrorcPlace switch
     {

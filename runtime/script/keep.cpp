@@ -153,7 +153,7 @@ void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
     // Where there is no keeper to search, nothing could ever take a pin out again.
     wanted.is_element = wanted.is_element && whole;
     // An object that a script holds directly cannot move until the script hands it over.
-    wanted.is_movable = wanted.target != wanted.object;
+    wanted.is_movable = wanted.target != wanted.object || wanted.is_element;
 
     const bool needs_hold = wanted.object || wanted.is_element;
     Holder* const holder = needs_hold ? &holder_for(whole, keeper) : find_holder(whole);

@@ -48,7 +48,7 @@ fn record_of(ty: Type) -> Option<Cursor> {
 
 /// Another thread may be changing the containers of a class that has such a member.
 fn suggests_other_threads(ty: Type) -> bool {
-    let name = record_of(ty.canonical()).map(|it| it.qualified_name().to_lowercase());
-    let endings = ["mutex", "lock", "criticalsection", "thread"];
+    let name = record_of(ty.canonical()).map(|it| it.qualified_name());
+    let endings = ["mutex", "Mutex", "_lock", "Lock", "CriticalSection", "thread", "Thread"];
     name.is_some_and(|name| endings.iter().any(|ending| name.ends_with(ending)))
 }
