@@ -110,6 +110,9 @@ Ref read_parameter(Call& call, Bound& bound, std::size_t position) {
         return read_raw(call, role, source, bound.last);
     if (source == 0)
         return make(call, shape);
+    call.may_keep = bound.overload->keeps && bound.overload->keeps[position] != 'n';
+    if (call.may_keep && shape.kind_ == Kind::Struct && !may_be_kept(call, source))
+        return reject(call, bound, source, shape);
 
     if (is_container(shape.kind_) && (may_point(&shape) || may_copy_pointers(call.vm, &shape) ||
                                       (role != 'v' && takes_view(call, source, parameter))))

@@ -15,6 +15,7 @@
 #include "callbacks.cpp"
 #include "calls.cpp"
 #include "classes.cpp"
+#include "components.cpp"
 #include "containers.cpp"
 #include "edits.cpp"
 #include "elements.cpp"
@@ -28,6 +29,7 @@
 #include "in_use.cpp"
 #include "invoke.cpp"
 #include "keeps.cpp"
+#include "known_worlds.cpp"
 #include "lent.cpp"
 #include "members.cpp"
 #include "moves.cpp"
@@ -55,6 +57,9 @@
 #include "state.cpp"
 #include "tags.cpp"
 #include "tasks.cpp"
+#include "variants.cpp"
 #include "views.cpp"
+#include "world_loops.cpp"
+#include "worlds.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

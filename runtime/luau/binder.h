@@ -127,7 +127,7 @@ Box* owned_root_of(const Box& box);
 void note_keeper(const Call& call, Box& root);
 /// Pushes `value` as a view, if one of the values up to `last` has it or owns it through a
 /// property.
-bool push_held_by_any(const Call& call, Ref value, int last);
+bool push_held_by_any(const Call& call, Ref value, int last, int first = 1);
 /// Has the owner of the value at `index` kept by those who point to what it now owns.
 void claim_contents(const Call& call, int index);
 /// Comes after C++ was given the values up to `last`, and may have moved one into another.
@@ -208,6 +208,8 @@ enum class Callers { All, Scripts };
 /// the objects among them are still there.
 bool is_in_use(const Call& call, const void* start, std::size_t size, bool are_assigned = false,
                Callers callers = Callers::All);
+/// Whether such a call uses a component of this pool, or was made by one.
+bool is_pool_in_use(const Call& call, const Pool& pool);
 enum class Edit { Resize, Replace, Remove, GiveUp };
 /// If not, says why.
 bool may_change(const Call& call, Ref place, Edit edit);
@@ -260,6 +262,13 @@ struct Stored {
 };
 /// Like `read_copy`, but it gives up no pointer unless all of the value suits.
 Stored read_stored(const Call& outer, int index, const Shape& shape, Use use);
+
+// variants.cpp
+/// Whether a number, a `bool` or a string can only go to an alternative of just that kind.
+bool is_plain_variant(const Shape& shape);
+/// These are for such a variant. They do nothing and give false if an object or a list is involved.
+bool give_alternative(lua_State* L, State& vm, const Shape& variant, void* address);
+bool take_alternative(lua_State* L, State& vm, int index, const Shape& variant, void* address);
 
 // pointers.cpp
 Ref read_record(const Call& call, int index, const Shape& shape);
@@ -466,6 +475,31 @@ void open_events(lua_State* L, State& vm);
 void push_event(const Call& call, Ref event, const Place& place);
 /// Whether a property is an event, or a struct that has one.
 bool holds_event(const Type& type);
+
+// components.cpp
+
+/// The component that the value in this box is, or belongs to. Or null.
+const Component* component_of(const Box& box);
+/// Its pool, for the value at `index`.
+const Pool* pool_at(const Call& call, int index);
+/// Whether the value lies in the own bytes of a component.
+bool moves_with_component(const Box& box);
+/// Whether a function that keeps pointers may be given the value at `index`. If not, says why.
+bool may_be_kept(const Call& call, int index);
+/// Pushes a property that is an object.
+void push_component_member(lua_State* L, const Component& whole, const Member& member);
+/// If the object is a world, the binder knows it from now on.
+void note_world(const Call& call, Ref object);
+/// If the object is a component of a known world, pushes its wrapper.
+bool push_as_component(const Call& call, Ref object);
+/// The same for a result, which may also be a part of a component. The values up to `last` may have
+/// the world as a property.
+bool push_in_world(const Call& call, Ref value, int last);
+void close_worlds(State& vm);
+
+// worlds.cpp
+
+Span<BuiltIn> world_members();
 
 // overrides.cpp
 /// As far as Luau follows `__index`, which may lead in a circle.

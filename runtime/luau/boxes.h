@@ -3,6 +3,7 @@
 
 #include <mirrorc/luau/box.h>
 #include <mirrorc/script/lifetime.h>
+#include <mirrorc/world.h>
 
 #include <cstddef>
 
@@ -28,6 +29,20 @@ struct View : FarBox {
     bool is_element = false;
     /// A weak pointer lies on the way to it, which a call must lock.
     bool is_weak = false;
+    /// It is a `Component`.
+    bool is_component = false;
+};
+
+/// A component of an entity, or an object that lies `step` bytes into one. Its reach is `Index`,
+/// `far_address` is the pool, and its parent is a `WorldEntry`.
+struct Component : View {
+    Entity entity;
+    /// That of the entry when this was made.
+    std::uint32_t generation;
+    /// It keeps alive the box of a world that a script owns.
+    bool keeps_world = false;
+
+    Pool& pool() const { return *static_cast<Pool*>(far_address); }
 };
 
 /// Of what a unique pointer owns, or of a fixed place. The parent cannot tell when that goes.
@@ -64,6 +79,11 @@ inline const View* as_view(const Box& box) {
     return box.reach() > Reach::Borrowed ? static_cast<const View*>(&box) : nullptr;
 }
 
+inline const Component* as_component(const Box& box) {
+    const bool is_one = box.reach() == Reach::Index && static_cast<const View&>(box).is_component;
+    return is_one ? static_cast<const Component*>(&box) : nullptr;
+}
+
 inline const Lent* as_lent(const Box& box) {
     return box.reach() == Reach::Borrowed ? static_cast<const Lent*>(&box) : nullptr;
 }
@@ -82,6 +102,7 @@ inline bool is_delicate(const Box& box) {
 }
 
 char* find_far_value(const Box& box);
+char* find_component(const Component& component);
 
 /// Null if it is gone.
 MIRRORC_INLINE char* find_value(const Box& box) {

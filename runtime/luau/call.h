@@ -52,6 +52,8 @@ struct Call {
     Given* given = nullptr;
     /// Values are read only to see whether they suit, so no pointer is given up.
     bool is_trial = false;
+    /// The function may keep the pointers in the argument that is being read.
+    bool may_keep = false;
     /// The property that is being changed is `ScriptReentrant`.
     bool is_reentrant = false;
 };
@@ -206,6 +208,10 @@ inline bool is_pointer_that(Ownership owns, const Shape& shape) {
 inline const void* address_held(Ref pointer) {
     const auto get = pointer_shape(pointer.shape()).get;
     return get ? get(pointer.data()) : nullptr;
+}
+
+inline bool is_world(const Shape& shape) {
+    return shape.type() && shape.type()->is_a<World>();
 }
 
 inline bool is_keyed(Ref container) {

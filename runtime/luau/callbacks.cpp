@@ -18,6 +18,7 @@ struct LinkRequest : Request {
     LinkRequest(const Anchor& called, const char* function)
         : anchor(called), vm(called.vm), name(function) {
         self = called.object;
+        pool = called.pool;
         table = function ? called.identity : nullptr;
         ++vm.users;
     }
@@ -330,9 +331,11 @@ Ref read_function(const Call& call, int index, const Shape& shape) {
     if (!made)
         return {};
     const void* const identity = lua_topointer(call.L, index);
+    const Pool* const pool = pool_at(call, 1);
     const int reference = keep(call, index);
     guarded(call, [&] {
         Anchor& anchor = new_function_anchor(call.vm, identity, reference, shape);
+        anchor.pool = pool;
         anchor.constructs_result = maker.constructs_result;
         maker.assign(made.data(), anchor);
     });

@@ -70,6 +70,8 @@ int call_general(lua_State* L, Member& member) {
     const Call call(L, *member.vm, member.name.c_str());
     if (member.is_property)
         fail(call, "it is a property, so call its value with '.', not ':'");
+    if (member.built_in)
+        return member.built_in(L, member, nullptr, nullptr, lua_gettop(L));
     if (member.by_hand)
         return call_by_hand(call, member.by_hand);
     if (!member.raw) {

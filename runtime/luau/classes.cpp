@@ -80,6 +80,14 @@ struct Gatherer {
         }
     }
 
+    void add(const BuiltIn& built_in) const {
+        if (Member* added = member(built_in.name)) {
+            added->built_in = built_in.method;
+            added->by_hand = built_in.getter;
+            added->is_property = built_in.getter != nullptr;
+        }
+    }
+
     void add(const Extension& extension) const {
         if (Member* added = extension.is_static ? nullptr : member(extension.name.c_str())) {
             added->by_hand = extension.function;
@@ -126,6 +134,9 @@ void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offse
             gatherer.add(field);
         for (const Method& method : source->binding->methods)
             gatherer.add(method);
+        for (const BuiltIn& built_in :
+             source == cls.vm->world_class ? world_members() : Span<BuiltIn>())
+            gatherer.add(built_in);
         for (const Extension& extension : extensions_of(*cls.vm, type))
             gatherer.add(extension);
     }

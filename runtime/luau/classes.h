@@ -63,6 +63,8 @@ enum class Way : std::uint8_t {
     Floats,
     /// A vector, an array, a set or a map.
     Container,
+    /// One for which `is_plain_variant` holds.
+    Variant,
 };
 
 /// A parameter, a result or a property, with what would otherwise be looked up on each use.
@@ -72,6 +74,8 @@ struct Passage {
     Kind kind = Kind::Opaque;
     bool is_const = false;
     bool is_nullable = false;
+    /// The function may keep a pointer to the argument.
+    bool is_kept = false;
     /// It is a result by reference, or a number that the function changes and the script gets back.
     bool is_reference = false;
     const Shape* shape = nullptr;
@@ -85,6 +89,13 @@ using Runner = int (*)(lua_State* L, Member& member, const Box* self, Plan* plan
 struct Entry {
     Runner run;
     Plan* plan;
+};
+
+/// A method or a property that the binder itself gives a class.
+struct BuiltIn {
+    const char* name;
+    Runner method;
+    lua_CFunction getter = nullptr;
 };
 
 /// A property, or the functions of one name.
@@ -118,6 +129,8 @@ struct Member {
     /// A reflected function that works the Luau stack itself, and the class of its object.
     const Method* raw = nullptr;
     const Type* raw_receiver = nullptr;
+    /// It takes any height of the stack.
+    Runner built_in = nullptr;
     lua_CFunction by_hand = nullptr;
     lua_CFunction set_by_hand = nullptr;
     bool is_property = false;

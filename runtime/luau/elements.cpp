@@ -11,8 +11,8 @@ namespace {
 
 /// Names a container by what outlasts a move of it, as far as anything does.
 struct ContainerName {
-    /// The nearest parent that is an element's view or a loan, or null.
-    const Box* anchor;
+    /// The nearest parent that is an element's view or a loan, the pool of a component, or null.
+    const void* anchor;
     /// The container's distance from the anchor, or its address.
     std::uintptr_t place;
 
@@ -24,13 +24,20 @@ struct ContainerName {
 
 MIRRORC_INLINE ContainerName name_container(const Box& container, const void* found) {
     const Box* anchor = &container;
-    while (as_view(*anchor) && !as_view(*anchor)->is_element)
+    while (as_view(*anchor) && !as_view(*anchor)->is_element && !as_component(*anchor))
         anchor = as_view(*anchor)->parent;
     const std::uintptr_t address = number_of(found);
     if (!as_view(*anchor) && !anchor->is(Box::Loan))
         return {nullptr, address};
     // What an anchor holds through a pointer does not move with it.
     const std::uintptr_t distance = address - number_of(find_value(*anchor));
+    if (const Component* const component = as_component(*anchor)) {
+        // A component has any number of wrappers.
+        const std::size_t size = component->pool().type().size_;
+        const std::size_t offset = distance + component->step;
+        return {&component->pool(),
+                offset < size ? std::uintptr_t(component->entity) * size + offset : address};
+    }
     return {anchor, distance < anchor->cls().shape->size_ ? distance : address};
 }
 

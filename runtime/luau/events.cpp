@@ -65,9 +65,11 @@ int connect(lua_State* L) {
     auto& connection = *reinterpret_cast<Connection*>(known_box(L, -1).address());
     const Ref event = called_event(call);
     const void* const identity = lua_topointer(L, 2);
+    const Pool* const pool = pool_at(call, 1);
     const int reference = keep(call, 2);
     guarded(call, [&] {
         Anchor& anchor = new_function_anchor(call.vm, identity, reference, event.shape());
+        anchor.pool = pool;
         connection = detail::subscribers_of(event.data()).add(anchor);
     });
     return call.finish(1);

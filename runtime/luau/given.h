@@ -61,6 +61,8 @@ template <class Test>
 bool any_support(const Box& box, const Test& test) {
     const Box* inner = &box;
     for (; const View* const view = as_view(*inner); inner = view->parent) {
+        if (view->is_component && test(Mark{find_value(*view), Mark::Object}))
+            return true;
         const Shape& holder = *view->parent->cls().shape;
         const bool can_change = holder.kind_ != Kind::Array && holder.kind_ != Kind::Pair &&
                                 holder.kind_ != Kind::Tuple &&

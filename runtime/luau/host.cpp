@@ -62,6 +62,8 @@ Ref described(binder::State& vm, Ref value) {
 void push_hosts(const binder::Call& call, Ref object) {
     binder::Class& cls = binder::class_of(call, object.shape());
     binder::Box* box = binder::push_known_object(call, cls, object);
+    if (!box && binder::push_in_world(call, object, 0))
+        return;
     box = box ? box : &binder::push_new_lent(call, cls, object);
     if (box->reach() == binder::Reach::Borrowed) {
         auto& lent = static_cast<binder::Lent&>(*box);

@@ -128,14 +128,10 @@ bool any_given(const Call& call, const void* start, std::size_t size, const Test
     return false;
 }
 
-} // namespace
-
-bool is_in_use(const Call& call, const void* start, std::size_t size, bool are_assigned,
-               Callers callers) {
-    const auto is_hit = [&](const Mark& it) {
-        return it.address && lies_in(it.address, start, size) &&
-               !(are_assigned && it.role == Mark::Object);
-    };
+/// Whether `is_hit` holds for a mark of the calls under way. It is for marks within these bytes.
+template <class Test>
+bool any_use(const Call& call, const void* start, std::size_t size, Callers callers,
+             const Test& is_hit) {
     std::size_t first_mark = 0;
     for (const Request* request = call.vm.running; request; request = request->outer) {
         if (callers == Callers::Scripts && !request->frame) {
@@ -156,6 +152,30 @@ bool is_in_use(const Call& call, const void* start, std::size_t size, bool are_a
             return true;
     }
     return any_given(call, start, size, is_hit);
+}
+
+} // namespace
+
+bool is_in_use(const Call& call, const void* start, std::size_t size, bool are_assigned,
+               Callers callers) {
+    const auto is_hit = [&](const Mark& it) {
+        return it.address && lies_in(it.address, start, size) &&
+               !(are_assigned && it.role == Mark::Object);
+    };
+    return any_use(call, start, size, callers, is_hit);
+}
+
+bool is_pool_in_use(const Call& call, const Pool& pool) {
+    for (const Request* request = call.vm.running; request; request = request->outer) {
+        if (request->pool == &pool)
+            return true;
+    }
+    const auto is_hit = [&](const Mark& it) {
+        return it.address && bool(pool.owner_of(it.address));
+    };
+    bool is_used = false;
+    guarded(call, [&] { is_used = any_use(call, nullptr, SIZE_MAX, Callers::All, is_hit); });
+    return is_used;
 }
 
 bool may_change(const Call& call, Ref place, Edit edit) {

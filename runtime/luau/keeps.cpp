@@ -129,6 +129,8 @@ bool may_be_stored(const Call& call, const Box& box, bool accepts_loan) {
     const Box* whole = &box;
     while (whole->reach() == Reach::Offset || whole->reach() == Reach::Fixed)
         whole = as_view(*whole)->parent;
+    if (as_component(*whole))
+        return bool(refuse(call, "a stored pointer cannot follow a component; store its entity"));
     if (const View* const view = as_view(*whole)) {
         const Shape& holder = *view->parent->cls().shape;
         if (!is_pointer_that(Ownership::Unique, holder) &&
@@ -222,7 +224,10 @@ void keep_copy(const Call& call, int from, int to) {
         lua_pop(call.L, 1);
     }
     note_keeper(call, heir);
-    script::copy_keeps(source.keeper.object, heir.keeper);
+    // No search of a world finds the pointers in its components, so it would let go of them.
+    const bool is_in_world =
+        is_world(heir.keeper.object.shape()) || is_world(*known_box(call.L, to).cls().shape);
+    script::copy_keeps(source.keeper.object, is_in_world ? script::Keeper() : heir.keeper);
     tidy(call);
 }
 

@@ -45,6 +45,25 @@ void add_parent(const Call& call) {
     lua_settop(L, lent);
 }
 
+/// As `note_source`, where the value at `index` leads into a component.
+void note_component_source(const Call& call, Lent& lent, int index, const Component& giver,
+                           bool is_new) {
+    if (lent.cls().is_tracked || lent.is_hosts || giver.pool().type().can(Shape::TriviallyCopyable))
+        return;
+    const Component* const earlier = lent.source ? as_component(*lent.source) : nullptr;
+    if (is_new) {
+        lent.source = &giver;
+        lent.last_root = giver.parent;
+        push_ancestor(call, index, giver);
+        keep_alive(call, lua_gettop(call.L) - 1, lua_gettop(call.L));
+        lua_pop(call.L, 1);
+    } else if (earlier &&
+               (earlier->entity != giver.entity || earlier->far_address != giver.far_address)) {
+        // Several components know of it, so the end of one proves nothing.
+        lent.source = nullptr;
+    }
+}
+
 } // namespace
 
 Ref visible_part(State& vm, Ref object) {
@@ -84,6 +103,8 @@ void note_object(const Call& call, int index) {
 }
 
 Lent& push_new_lent(const Call& call, Class& cls, Ref object) {
+    if (cls.is_tracked)
+        note_world(call, object);
     Lent& lent = push_lent_box(call, cls, object.is_const());
     script::watch(lent.watch, object);
     file_object(call, cls, object, lua_gettop(call.L));
@@ -97,6 +118,8 @@ void note_source(const Call& call, Lent& lent, int index, bool is_new) {
         source = through->source;
         root = through->last_root;
     }
+    if (const Component* const component = component_of(*source))
+        return note_component_source(call, lent, index, *component, is_new);
     // What has no destructor owns nothing.
     if (source == lent.source || lent.is_hosts || root->reach() != Reach::Owned ||
         !root->cls().needs_destructor)
@@ -144,7 +167,12 @@ void push_loan(const Call& call) {
 }
 
 void push_passed(const Call& call, Class& cls, Ref object) {
-    if (!push_known_object(call, cls, object))
+    if (push_known_object(call, cls, object) || push_as_component(call, object))
+        return;
+    // A script may keep a world, which says when it ends.
+    if (cls.is_tracked && is_world(*cls.shape))
+        push_new_lent(call, cls, object);
+    else
         push_loan(call, cls, object);
 }
 

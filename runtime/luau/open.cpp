@@ -215,6 +215,7 @@ void add_scope(const Call& call, const Binding& binding) {
     }
     push_scope(L, call.vm, binding.path);
     if (cls) {
+        call.vm.classes_by_table[lua_topointer(L, -1)] = cls;
         add_class_functions(L, *cls);
         if (!type->bases.empty())
             inherit_statics(L, *cls);
@@ -258,6 +259,8 @@ void add_record(State& vm, const Binding& binding) {
     cls.tag = binding.is_value ? 0 : -1;
     cls.needs_destructor = !cls.shape->can(Shape::TriviallyCopyable);
     cls.is_apart = script::owns_objects(*cls.shape);
+    if (cls.shape->cpp_id == cpp_id<World>)
+        vm.world_class = &cls;
 }
 
 } // namespace

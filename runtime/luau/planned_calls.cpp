@@ -62,6 +62,11 @@ MIRRORC_OUT_OF_LINE bool take_any(lua_State* L, State& vm, int index, Plan& plan
         return take_number(L, index, passage.kind, *passage.shape, &room);
     if (passage.way < Way::Object)
         return take_text(L, vm, index, plan, position, taken);
+    if (passage.way == Way::Variant) {
+        void* const variant = taken.addresses[position] = plan.variants[position].ref().data();
+        return !is_under_way(vm, plan) && std::size_t(lua_objlen(L, index)) <= longest_string &&
+               take_alternative(L, vm, index, *passage.shape, variant);
+    }
 
     const Box* const box = box_at(L, vm, index);
     if (!box) {
@@ -71,7 +76,8 @@ MIRRORC_OUT_OF_LINE bool take_any(lua_State* L, State& vm, int index, Plan& plan
     char* const object = part_in(*box, *passage.cls);
     (passage.way == Way::Object ? taken.addresses[position] : room.address) = object;
     taken.boxes[taken.box_count++] = box;
-    return object && (passage.is_const || !box->is(Box::Constant)) && !is_delicate(*box);
+    return object && (passage.is_const || !box->is(Box::Constant)) && !is_delicate(*box) &&
+           !(passage.is_kept && moves_with_component(*box));
 }
 
 /// The commonest arguments are taken here: floats, integers, and objects that a script owns.
@@ -166,8 +172,8 @@ MIRRORC_OUT_OF_LINE void give_pointer(lua_State* L, const Member& member, const 
     call.finish(0);
 }
 
-/// A string by value lies in a temporary, since pushing it may raise an error.
-MIRRORC_OUT_OF_LINE void* prepare_string(const Call& call, const Shape& shape) {
+/// A string or a variant by value lies in a temporary, since pushing it may raise an error.
+MIRRORC_OUT_OF_LINE void* prepare_temporary(const Call& call, const Shape& shape) {
     void* storage = nullptr;
     guarded(call, [&] { storage = ValueAccess::prepare(call.temporary(), shape); });
     return storage;
@@ -181,6 +187,15 @@ MIRRORC_OUT_OF_LINE void give_string(lua_State* L, const Member& member, const P
     std::string_view view;
     guarded(call, [&] { view = string_shape(*passage.shape).view(text); });
     give_text(L, view);
+    call.finish(1);
+}
+
+MIRRORC_OUT_OF_LINE void give_variant(lua_State* L, const Member& member, const Shape& shape,
+                                      void* variant) {
+    Call call = call_of(L, member);
+    ValueAccess::commit(call.vm.temporaries[--call.mark], variant, shape);
+    if (!give_alternative(L, call.vm, shape, variant))
+        push(call, Ref(variant, shape).moved());
     call.finish(1);
 }
 
@@ -201,7 +216,8 @@ MIRRORC_OUT_OF_LINE int give_back(lua_State* L, State& vm, const Plan& plan, con
 [[noreturn]] MIRRORC_OUT_OF_LINE void raise_thrown(lua_State* L, const Member& member,
                                                    const Plan& plan, std::size_t count) {
     Call call = call_of(L, member);
-    call.mark -= plan.result.way == Way::String && !plan.result.is_reference;
+    const Way way = plan.result.way;
+    call.mark -= (way == Way::String || way == Way::Variant) && !plan.result.is_reference;
     keep_planned(L, member, plan, count, 0);
     call.raise();
 }
@@ -251,8 +267,8 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
     void* storage = &room;
     if constexpr (Result == Way::Object)
         storage = is_near ? static_cast<void*>(made + 1) : made->address();
-    else if (Result == Way::Text && !result.is_reference)
-        storage = prepare_string(call_of(L, member), *result.shape);
+    else if ((Result == Way::Text || Result == Way::Variant) && !result.is_reference)
+        storage = prepare_temporary(call_of(L, member), *result.shape);
     const bool has_returned = attempt(member.vm, [&] {
         const Calling calling(vm, &overload, IsMethod ? self : nullptr,
                               {taken.boxes, taken.box_count});
@@ -278,6 +294,8 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
             give_pointer(L, member, plan, room.address, height);
     } else if constexpr (Result == Way::Text) {
         give_string(L, member, result, result.is_reference ? room.address : storage);
+    } else if constexpr (Result == Way::Variant) {
+        give_variant(L, member, *result.shape, storage);
     }
     const int results = Result == Way::Void ? 0 : 1;
     return MIRRORC_LIKELY(!plan.gives_back) ? results
@@ -297,6 +315,8 @@ Runner runner_for(Way result) {
         return run_plan<IsMethod, Way::Floats>;
     case Way::Pointer:
         return run_plan<IsMethod, Way::Pointer>;
+    case Way::Variant:
+        return run_plan<IsMethod, Way::Variant>;
     default:
         return run_plan<IsMethod, Way::Text>;
     }

@@ -26,9 +26,12 @@ Passage plan_parameter(const Call& call, const Parameter& parameter, char role) 
     if (passage.way == Way::Object)
         passage.is_const = is_copy;
     passage.is_nullable = role == 'n';
-    const bool suits = passage.way == Way::Object ? parameter.passing != Passing::Move
-                       : passage.way == Way::Text ? is_copy && is_view
-                                                  : is_copy && passage.way != Way::Container;
+    const bool suits =
+        passage.way == Way::Object ? parameter.passing != Passing::Move
+        : passage.way == Way::Variant
+            ? is_copy && (!shape.parts()[0] || shape.parts()[0]->kind_ < Kind::Struct)
+        : passage.way == Way::Text ? is_copy && is_view
+                                   : is_copy && passage.way != Way::Container;
     return suits && (role == 'i' || role == 'n') ? passage : Passage();
 }
 
@@ -45,7 +48,8 @@ Passage plan_result(const Call& call, const Signature& signature) {
         passage.way = Way::Pointer;
         passage.is_const = passing == Passing::ConstReference;
     }
-    const bool suits = passage.way == Way::Object ? passage.cls->shape->can(Shape::Destructible)
+    const bool suits = passage.way == Way::Object    ? passage.cls->shape->can(Shape::Destructible)
+                       : passage.way == Way::Variant ? !passage.is_reference
                        : is_text ? passage.is_reference || passage.way == Way::String
                                  : passage.way != Way::Container;
     return suits && passing != Passing::Move ? passage : Passage();
@@ -93,6 +97,11 @@ Plan* make_plan(const Call& call, const Overload& overload) {
         has_strings = has_strings || passage.way == Way::String;
         plan.may_keep =
             plan.may_keep || (passage.way == Way::Object && passage.cls->may_hold_pointers());
+        plan.parameters[at].is_kept = overload.keeps && overload.keeps[at] != 'n';
+        if (passage.way == Way::Variant) {
+            plan.variants.extend(signature.parameters.size());
+            keep_in(call, plan.variants[at], *passage.shape, {});
+        }
     }
     plan.strings.extend(has_strings ? signature.parameters.size() : 0);
     return &plan;
@@ -146,8 +155,9 @@ int call_unplanned(lua_State* L, Member& member, const Box* self, int height) {
                                                                 : Entry{run_unplanned, nullptr};
             }
         }
+        const Entry otherwise{member.built_in ? member.built_in : run_unplanned, nullptr};
         for (const Entry& entry : entries)
-            member.entries.push_back(entry.run ? entry : Entry{run_unplanned, nullptr});
+            member.entries.push_back(entry.run ? entry : otherwise);
     }
     const Entry& entry = member.entries[std::size_t(height)];
     return entry.run(L, member, self, entry.plan, height);
@@ -162,6 +172,8 @@ Passage passage_of(const Call& call, const Shape& shape) {
         passage.way = Way::Number;
     } else if (shape.kind_ == Kind::String && !shape.can(Shape::Wide)) {
         passage.way = shape.cpp_id == cpp_id<std::string> ? Way::String : Way::Text;
+    } else if (is_plain_variant(shape)) {
+        passage.way = Way::Variant;
     } else if (shape.kind_ >= Kind::Vector && shape.kind_ <= Kind::Map) {
         passage.way = Way::Container;
         passage.cls = &class_of(call, shape);

@@ -155,8 +155,11 @@ Ref read_pointed_value(const Call& call, int index, const Shape& pointer, Class&
 }
 
 Ref read_target(const Call& call, int index, const Shape& pointer, Class& cls, Use use) {
-    if (cls.is_value())
+    // Only a component gives a script the very value, and not a copy.
+    if (cls.is_value() && (use >= Use::Stored || !box_at(call, index)))
         return read_pointed_value(call, index, pointer, cls, use);
+    if (call.may_keep && !cls.is_value() && !may_be_kept(call, index))
+        return {};
     const bool is_table = lua_istable(call.L, index) && cls.binding->subclass.create;
     const Ref object =
         is_table ? read_implementation(call, index, cls) : read_object(call, index, cls);

@@ -183,6 +183,11 @@ int get_member(lua_State* L, Member& member, const Box& box) {
         give_text(L, *reinterpret_cast<const std::string*>(place));
         return 1;
     case Way::Object:
+        if (const Component* const whole = as_component(box); whole && !whole->keeps_world) {
+            push_component_member(L, *whole, member);
+            return 1;
+        }
+        [[fallthrough]];
     case Way::Container: {
         const MemberName name{box, *member.place, *passage.cls,
                               passage.is_const || box.is(Box::Constant)};
@@ -190,6 +195,8 @@ int get_member(lua_State* L, Member& member, const Box& box) {
             push_first_view(L, member, name, place);
         return 1;
     }
+    case Way::Variant:
+        return give_alternative(L, *member.vm, *passage.shape, place) ? 1 : get_general(L, member);
     case Way::Pointer:
         return give_known_target(L, member, place) ? 1 : get_general(L, member);
     default:
@@ -231,6 +238,8 @@ int set_member(lua_State* L, Member& member, const Box& box) {
             is_done = assign_object(L, *passage.cls, place);
         else if (passage.way == Way::String)
             is_done = assign_string(L, *member.vm, *reinterpret_cast<std::string*>(place));
+        else if (passage.way == Way::Variant && !member.vm->is_called_back())
+            is_done = take_alternative(L, *member.vm, 3, *passage.shape, place);
     } else if (member.accessor_offset) {
         is_done = set_through_setter(L, member, box);
     }

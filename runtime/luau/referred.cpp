@@ -118,8 +118,8 @@ bool push_known_as_constant(const Call& call, Class& cls, Ref object) {
 
 } // namespace
 
-bool push_held_by_any(const Call& call, Ref value, int last) {
-    for (int index = 1; index <= last; ++index) {
+bool push_held_by_any(const Call& call, Ref value, int last, int first) {
+    for (int index = first; index <= last; ++index) {
         if (push_held(call, index, value))
             return true;
     }
@@ -140,6 +140,8 @@ void push_referred_object(const Call& call, Class& cls, Ref object, int owner, i
             return;
         if (push_held_by_any(call, object, last))
             return note_object(call, lua_gettop(call.L));
+        if (push_in_world(call, object, last))
+            return;
         if (lies_in_temporary(call, object))
             return push(call, object, frozen_copy);
         if (object.is_const() && push_known_as_constant(call, cls, object))
@@ -167,6 +169,9 @@ void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int 
         return;
     const bool has_views = cls ? !cls->is_value() : value.kind() > Kind::Struct && !copies;
     if (has_views && push_held_by_any(call, value, copies ? owner : last))
+        return;
+    const bool is_viewed = cls ? cls->type().is(Type::Component) : value.kind() > Kind::Struct;
+    if (!copies && is_viewed && push_in_world(call, value, last))
         return;
     if (copies || cls)
         return push(call, value, {0, Reach::Gone, 0, 0, true, nullptr, owner, last});

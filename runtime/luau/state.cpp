@@ -26,6 +26,7 @@ void close_state(void* data) {
             leave_seat(*cls.seat);
     });
     close_roots(vm);
+    close_worlds(vm);
     drop_use(vm);
 }
 

@@ -18,6 +18,7 @@
 #include <string_view>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -56,6 +57,7 @@ struct Plan {
     Passage parameters[most_planned] = {};
     /// By position. They keep their buffers from call to call.
     Buffer<std::string> strings = {};
+    Buffer<Value> variants = {};
 };
 
 /// A script's call of C++ that is under way.
@@ -83,6 +85,8 @@ struct Request {
     Ref self = {};
     const Signature* signature = nullptr;
     const void* const* arguments = nullptr;
+    /// As `Anchor::pool`.
+    const Pool* pool = nullptr;
     bool is_hook = false;
     /// C++ has destroyed the object of an override meanwhile.
     bool is_self_gone = false;
@@ -145,6 +149,23 @@ struct Record {
     std::string path;
     /// That of another VM, whose script has led to this one's.
     const Record* outer = nullptr;
+};
+
+/// The components of one class in one world.
+struct Column {
+    Pool* pool;
+    Class* cls;
+};
+
+/// A world whose components a script has reached. Once that is gone, the entry serves another.
+struct WorldEntry : Lent {
+    /// How many worlds it has served before.
+    std::uint32_t generation = 0;
+    /// By the address of the class's table.
+    Lookup<Column> columns;
+
+    /// Null if it is gone.
+    World* world() const { return static_cast<World*>(watch.address); }
 };
 
 /// Runs inside a protected call, on an empty stack.
@@ -225,6 +246,14 @@ struct State : script::Owner {
     int other_tag = -1;
     Class wide_integers;
 
+    /// Null unless a module has an alias of `World`.
+    Class* world_class = nullptr;
+    StableBuffer<WorldEntry> worlds;
+    /// By the address of the table that scripts name the class by.
+    Lookup<const Class*> classes_by_table;
+    /// Those of the loop that is beginning.
+    std::vector<Entity> entities;
+
     /// By id.
     std::map<std::string, Site> sites;
     /// By serial number.
@@ -303,6 +332,9 @@ struct Anchor : script::Callee {
     /// A table that nothing keeps has none, and is found among `State::wrappers`.
     int reference = LUA_NOREF;
     const Signature* signature = nullptr;
+    /// That of the component which was given the function, and so is likely to be what calls it.
+    /// It is only compared, since its world may be gone.
+    const Pool* pool = nullptr;
     bool constructs_result = false;
     /// What stands for it, if it is a table.
     Ref object = {};

@@ -115,6 +115,7 @@ char* find_far_value(const Box& box) {
     if (reach == Reach::Owned)
         return whole->address() + offset;
     char* const found = reach == Reach::Borrowed ? find_lent(*static_cast<const Lent*>(whole))
+                        : as_component(*whole)   ? find_component(*as_component(*whole))
                         : reach == Reach::Gone   ? nullptr
                                                  : find_held(*static_cast<const View*>(whole));
     return found ? found + offset : nullptr;

@@ -130,7 +130,9 @@ void detail::refuse_long_list(std::size_t size) {
 }
 
 void detail::assign_variable(const Shape& shape, void* variable, const void* value) {
-    if (!Ref(variable, shape).set(Ref(value, shape)))
+    if (is_number(shape.kind_))
+        copy_plain(variable, value, shape.size_);
+    else if (!Ref(variable, shape).set(Ref(value, shape)))
         throw_or_abort<std::logic_error>("a value of its type cannot be assigned");
 }
 

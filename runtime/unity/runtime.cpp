@@ -34,6 +34,7 @@
 #include "script/classes/list.cpp"
 #include "script/classes/migration.cpp"
 #include "script/classes/mistakes.cpp"
+#include "script/components.cpp"
 #include "script/event.cpp"
 #include "script/keep.cpp"
 #include "script/lifetime.cpp"

@@ -47,15 +47,25 @@ fn fuzz_targets(sandbox: &Sandbox) -> String {
 /// Compiles the program with the sanitizers, and gives its objects but for Luau's.
 pub fn compile(sandbox: &Sandbox, luau: &Release) -> Vec<Utf8PathBuf> {
     sandbox.write("scripts/targets.luau", fuzz_targets(sandbox));
+    let sample = "intermediates/Luau/Scripting/LuauUnity_0.gen.cpp";
+    let sources = [&["main.cpp", sample, BINDINGS][..], &SAMPLE_SOURCES].concat();
+    compile_sources(sandbox, luau, &sources, &["Core", "Game", "Scripting", "Cases"])
+}
+
+/// The same for any sources, with the binder, the runtime and the tables of these modules.
+pub fn compile_sources(
+    sandbox: &Sandbox,
+    luau: &Release,
+    sources: &[&str],
+    modules: &[&str],
+) -> Vec<Utf8PathBuf> {
     let cxx = sandbox.cxx(CLANG).flags(SANITIZED);
     let includes = luau.include_dirs().into_iter().map(|dir| format!("-isystem{dir}"));
     let with_luau = cxx.clone().flags(includes).flags(["-I../sdk/include"]);
 
-    let sample = "intermediates/Luau/Scripting/LuauUnity_0.gen.cpp";
-    let sources = ["../sdk/luau/binder.cpp", "main.cpp", sample, BINDINGS];
     let mut sources: Vec<_> =
-        sources.iter().chain(&SAMPLE_SOURCES).map(|it| sandbox.path(it)).collect();
-    sources.extend(["Core", "Game", "Scripting", "Cases"].iter().flat_map(|it| cxx.shards(it)));
+        ["../sdk/luau/binder.cpp"].iter().chain(sources).map(|it| sandbox.path(it)).collect();
+    sources.extend(modules.iter().flat_map(|it| cxx.shards(it)));
     [with_luau.objects(&sources), cxx.runtime()].concat()
 }
 

@@ -1,8 +1,8 @@
 //! `Bindings.d.luau`.
 
-use crate::hooks;
 use crate::names::{self, key};
 use crate::types::Speller;
+use crate::{hooks, worlds};
 use mirrorc_emit::{Writer, escape::line_comment, put};
 use mirrorc_lower::luau::{Callable, Kind, SUBSCRIPT, Surface, operands, override_names};
 use mirrorc_lower::{Class, Semantics};
@@ -175,6 +175,7 @@ pub fn text(surface: &Surface, appended: &[String], marks_read_only: bool) -> St
         head.gap();
         head.line(EVENT);
     }
+    worlds::declare_aliases(&mut head, surface);
 
     // An extern type must follow the one that it extends.
     let mut classes = surface.classes.clone();
@@ -273,6 +274,9 @@ fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool)
         out.block(head, "end", |out| {
             members.write(out, |name| marks_read_only && names::is_identifier(name), "");
             indexer.iter().for_each(|indexer| out.line(indexer));
+            if speller.side_bases(class).into_iter().chain([class]).any(|it| it.def.is_world()) {
+                worlds::declare_members(out, marks_read_only);
+            }
         });
     }
     if class.scriptable {
@@ -371,6 +375,12 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
     }
 
     inherit_statics(&mut root, surface);
+    // These come last, since a class that derives from a component need not be one.
+    for class in &surface.classes {
+        for (name, ty) in worlds::marks(speller, class) {
+            root.at(class.def.name.segments()).members.add(name, None, None, ty);
+        }
+    }
 
     let mut out = Writer::default();
     // Scripts can reach any other only through `_G`.

@@ -17,6 +17,7 @@ mod shards;
 mod shortcuts;
 mod subclass;
 mod types;
+mod worlds;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};
 use mirrorc_lower::{Coverage, Language, Skip, luau::Surface};

@@ -13,6 +13,11 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
+
+namespace mirrorc {
+class World;
+}
 
 namespace mirrorc::luau {
 
@@ -39,6 +44,12 @@ void configure(lua_State* L, const Options& options);
 
 /// Lends an object to scripts, or pushes nil for an empty `Ref`. A constant stays constant.
 void push(lua_State* L, Ref object);
+/// Lends a world. If its own class is not reflected, as `EnttWorld` is not, scripts see a `World`.
+template <class T, class = std::enable_if_t<std::is_convertible_v<T*, const World*>>>
+void push(lua_State* L, T& world) {
+    std::conditional_t<std::is_const_v<T>, const World, World>& base = world;
+    push(L, Ref(world).type() ? Ref(world) : Ref(base));
+}
 /// Pushes a copy of any value, which Luau owns. An rvalue is moved from.
 void push_copy(lua_State* L, Ref value);
 /// Calls `mirrorc::invalidate`, which serves every VM and needs none.

@@ -88,6 +88,16 @@ MIRRORC_INLINE Fit convert(double value, T& out) {
         out = value;
         return Fit::Exact;
     } else {
+        if constexpr (sizeof(T) <= 4) {
+            // Most numbers are in range, and then one test is enough.
+            constexpr auto least = static_cast<double>(std::numeric_limits<T>::min());
+            constexpr auto most = static_cast<double>(std::numeric_limits<T>::max());
+            if (MIRRORC_LIKELY(value >= least && value <= most &&
+                               static_cast<double>(static_cast<T>(value)) == value)) {
+                out = static_cast<T>(value);
+                return Fit::Exact;
+            }
+        }
         if (!MIRRORC_LIKELY(size < 0x1p53)) {
             const bool is_nan = !(size >= 0);
             return is_nan ? Fit::NotWhole : sizeof(T) == 8 ? Fit::MayBeRounded : Fit::OutOfRange;

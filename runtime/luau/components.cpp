@@ -1,0 +1,93 @@
+// The wrappers of components. One holds an entity and a pool, and never an address.
+//
+// A loop makes one for each entity, so it is plain data that no table knows of. Its parent is the
+// VM's entry for the world, which is no userdata and outlasts every wrapper.
+#include "worlds.h"
+
+#include <cstddef>
+#include <new>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+/// The whole component that a wrapper, or a view of its members, leads into.
+Ref whole_of(const Component& component) {
+    char* const start = find_component(component);
+    return start ? Ref(start - component.step, component.pool().type()) : Ref();
+}
+
+Component& push_wrapper(lua_State* L, const Component& wrapper) {
+    return *::new (push_userdata(L, wrapper.cls(), sizeof(Component), false)) Component(wrapper);
+}
+
+} // namespace
+
+bool is_scripts_world(const Box& box) {
+    const Box& root = root_of(box);
+    return root.reach() == Reach::Owned || (as_lent(root) && as_lent(root)->last_root);
+}
+
+char* find_component(const Component& component) {
+    const auto& entry = static_cast<const WorldEntry&>(*component.parent);
+    if (!MIRRORC_LIKELY(entry.watch.address && entry.generation == component.generation))
+        return nullptr;
+    void* found = nullptr;
+    attempt(component.cls().vm, [&] { found = component.pool().find(component.entity); });
+    return found ? static_cast<char*>(found) + component.step : nullptr;
+}
+
+void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity, Ref value,
+                    int owner) {
+    Class& cls = *column.cls;
+    if (cls.is_vector())
+        return give_vector(L, cls, value.data());
+
+    const Box box(cls, Reach::Index, value.is_const() ? std::uintptr_t(Box::Constant) : 0);
+    Component wrapper{
+        {{box, column.pool}, &entry, 0, nullptr, nullptr, 1}, entity, entry.generation};
+    wrapper.is_component = true;
+    wrapper.keeps_world = owner != 0;
+    push_wrapper(L, wrapper);
+    if (owner != 0)
+        keep_alive(Call(L, *cls.vm, ""), lua_gettop(L), owner);
+}
+
+void push_component_member(lua_State* L, const Component& whole, const Member& member) {
+    const bool is_const = member.passage.is_const || whole.is(Box::Constant);
+    Component wrapper = whole;
+    static_cast<Box&>(wrapper) =
+        Box(*member.passage.cls, Reach::Index, is_const ? std::uintptr_t(Box::Constant) : 0);
+    wrapper.step += *member.place;
+    wrapper.property = &member;
+    push_wrapper(L, wrapper);
+}
+
+const Component* component_of(const Box& box) {
+    const View* view = as_view(box);
+    while (view && !view->is_component)
+        view = as_view(*view->parent);
+    return static_cast<const Component*>(view);
+}
+
+const Pool* pool_at(const Call& call, int index) {
+    const Box* const box = call.vm.world_class ? box_at(call, index) : nullptr;
+    const Component* const component = box ? component_of(*box) : nullptr;
+    return component ? &component->pool() : nullptr;
+}
+
+bool moves_with_component(const Box& box) {
+    const Component* const component = component_of(box);
+    const Ref whole = component ? whole_of(*component) : Ref();
+    return whole && lies_in(find_value(box), whole.data(), whole.shape().size());
+}
+
+bool may_be_kept(const Call& call, int index) {
+    const Box* const box = box_at(call, index);
+    if (!box || !moves_with_component(*box))
+        return true;
+    return bool(refuse(call, "C++ may keep a pointer to it, but a component can move; pass the "
+                             "entity, or mark the function `ScriptNoKeep` if it keeps none"));
+}
+
+} // namespace mirrorc::luau::binder

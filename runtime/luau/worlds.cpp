@@ -1,0 +1,243 @@
+// The methods of a `mirrorc::World`.
+#include "worlds.h"
+
+#include <mirrorc/script/components.h>
+
+#include <cstdint>
+
+namespace mirrorc::luau::binder {
+
+namespace {
+
+MIRRORC_OUT_OF_LINE Entity odd_entity(const Call& call) {
+    const Ref number = read_number(call, 2, shape_of<Entity>());
+    if (!number)
+        fail(call, "bad argument #1 (expected entity): ", call.vm.problem);
+    const Entity entity = *number.as<Entity>();
+    call.finish(0);
+    return entity;
+}
+
+/// Argument 1 of a method.
+MIRRORC_INLINE Entity entity_of(const Call& call) {
+    std::uint32_t small = 0;
+    return MIRRORC_LIKELY(take<std::uint32_t>(call.L, 2, &small)) ? small : odd_entity(call);
+}
+
+MIRRORC_OUT_OF_LINE const Column& add_column(const Call& call, const CalledWorld& called,
+                                             int index) {
+    const void* const table = lua_topointer(call.L, index);
+    const Class* const* const named = call.vm.classes_by_table.find(table);
+    if (!named)
+        fail(call, "bad argument #", index - 1, " (expected the type of a component): got ",
+             name_at(call, index));
+    Pool* const pool = called.world.pool((*named)->type());
+    if (!pool)
+        fail(call, (*named)->name, " is not a component of this world");
+
+    const Column column{pool, &class_of(call, (*named)->type())};
+    guarded(call, [&] { called.entry.columns.insert(table, column); });
+    return *called.entry.columns.find(table);
+}
+
+Call call_on(lua_State* L, const Member& member) {
+    return {L, *member.vm, member.name.c_str()};
+}
+
+MIRRORC_INLINE Ref find_in(const Call& call, const Column& column, Entity entity) {
+    void* found = nullptr;
+    guarded(call, [&] { found = column.pool->find(entity); });
+    return found ? Ref(found, *column.cls->shape) : Ref();
+}
+
+/// The engine's listeners may run scripts, which must leave the world itself alone.
+template <class Work>
+void edit_world(const Call& call, const CalledWorld& called, const Work& work) {
+    guarded(call, [&] {
+        const Calling calling(call.vm, nullptr, &called.box);
+        work();
+    });
+}
+
+CalledWorld edited_world(const Call& call, const Box* self) {
+    tidy(call);
+    const CalledWorld called = called_world(call, self);
+    if (called.box.is(Box::Constant))
+        fail(call, "the world is read-only");
+    lock_weak(call, called.box);
+    return called;
+}
+
+/// Comes before a pool gets or loses a component. Raises an error if that could move one which a
+/// call under way uses.
+void check_moves(const Call& call, const World& world, const Pool& edited, script::PoolEdit edit) {
+    if (!call.vm.is_called_back())
+        return;
+    for (const Pool* const pool : world.pools()) {
+        if (script::may_move(*pool, edited, edit) && is_pool_in_use(call, *pool)) {
+            fail(call, "C++ is calling this script, and is using a ",
+                 name_of(call.vm, pool->type()),
+                 " that this could move or destroy; do it once that call has returned");
+        }
+    }
+}
+
+void check_removal(const Call& call, const World& world, const Pool& pool, Ref component) {
+    check_moves(call, world, pool, script::PoolEdit::Removes);
+    check_change(call, component, Edit::Remove);
+}
+
+int create(lua_State* L, Member& member, const Box* self, Plan*, int) {
+    const Call call = call_on(L, member);
+    const CalledWorld called = edited_world(call, self);
+    const Entity null = called.world.null();
+    Entity entity = null;
+    edit_world(call, called, [&] { entity = called.world.create(); });
+    if (entity == null)
+        fail(call, "the world has no room for another entity");
+    push_integer(call, {entity, false});
+    return call.finish(1);
+}
+
+int is_alive(lua_State* L, Member& member, const Box* self, Plan*, int) {
+    const Call call = call_on(L, member);
+    const World& world = called_world(call, self).world;
+    const Entity entity = entity_of(call);
+    bool answer = false;
+    guarded(call, [&] { answer = world.is_alive(entity); });
+    lua_pushboolean(L, answer);
+    return 1;
+}
+
+int destroy(lua_State* L, Member& member, const Box* self, Plan*, int) {
+    const Call call = call_on(L, member);
+    const CalledWorld called = edited_world(call, self);
+    const Entity entity = entity_of(call);
+
+    // Nothing is let go of until all of it may be.
+    const auto each_component = [&](const auto& visit) {
+        for (const Pool* const pool : called.world.pools()) {
+            Ref component;
+            guarded(call, [&] { component = called.world.get(entity, pool->type()); });
+            if (component)
+                visit(*pool, component);
+        }
+    };
+    if (call.vm.is_called_back() || call.vm.has_kept)
+        each_component(
+            [&](const Pool& pool, Ref it) { check_removal(call, called.world, pool, it); });
+    if (call.vm.is_called_back())
+        each_component([&](const Pool&, Ref it) { let_go(call, it); });
+
+    bool was_alive = false;
+    edit_world(call, called, [&] { was_alive = called.world.destroy(entity); });
+    lua_pushboolean(L, was_alive);
+    return call.finish(1);
+}
+
+int get(lua_State* L, Member& member, const Box* self, Plan*, int) {
+    const Call call = call_on(L, member);
+    const CalledWorld called = called_world(call, self);
+    const Entity entity = entity_of(call);
+    const Column& column = column_at(call, called, 3);
+    const Ref found = find_in(call, column, entity);
+    if (!found)
+        lua_pushnil(L);
+    else
+        push_component(L, called.entry, column, entity,
+                       called.box.is(Box::Constant) ? found.as_const() : found,
+                       is_scripts_world(called.box) ? 1 : 0);
+    return 1;
+}
+
+int has(lua_State* L, Member& member, const Box* self, Plan*, int) {
+    const Call call = call_on(L, member);
+    const CalledWorld called = called_world(call, self);
+    const Entity entity = entity_of(call);
+    lua_pushboolean(L, bool(find_in(call, column_at(call, called, 3), entity)));
+    return 1;
+}
+
+int add(lua_State* L, Member& member, const Box* self, Plan*, int) {
+    const Call call = call_on(L, member);
+    const CalledWorld called = edited_world(call, self);
+    const Entity entity = entity_of(call);
+    const Column column = column_at(call, called, 3);
+    const Shape& shape = *column.cls->shape;
+
+    Ref value;
+    if (!lua_isnoneornil(L, 4) && !(value = read_copy(call, 4, shape, Use::Stored)))
+        fail(call, "bad argument #3 (expected ", column.cls->name, "): ", call.vm.problem);
+    if (const Ref present = find_in(call, column, entity); !present) {
+        check_moves(call, called.world, *column.pool, script::PoolEdit::Adds);
+    } else if (value) {
+        check_change(call, present, Edit::Replace);
+        let_go(call, present);
+    }
+
+    // The world keeps what the raw pointers of the copy lead to.
+    if (value)
+        keep_copy(call, 4, 1);
+    Result<Ref> added = Error::Empty;
+    edit_world(call, called, [&] { added = called.world.add(entity, *column.pool, value); });
+    if (added.error() == Error::NotFound)
+        fail(call, "the entity no longer exists, or is losing this component");
+    must(call, [&] { return added; });
+    push_component(L, called.entry, column, entity, *added, is_scripts_world(called.box) ? 1 : 0);
+    return call.finish(1);
+}
+
+int remove(lua_State* L, Member& member, const Box* self, Plan*, int) {
+    const Call call = call_on(L, member);
+    const CalledWorld called = edited_world(call, self);
+    const Entity entity = entity_of(call);
+    const Column column = column_at(call, called, 3);
+
+    bool had_it = false;
+    if (const Ref component = find_in(call, column, entity)) {
+        check_removal(call, called.world, *column.pool, component);
+        let_go(call, component);
+        edit_world(call, called, [&] { had_it = called.world.remove(entity, *column.pool); });
+    }
+    lua_pushboolean(L, had_it);
+    return call.finish(1);
+}
+
+int get_null(lua_State* L) {
+    const Call call(L, state_of(L), "Null");
+    push_integer(call, {called_world(call, nullptr).world.null(), false});
+    return 1;
+}
+
+MIRRORC_OUT_OF_LINE char* checked_world(const Call& call) {
+    Class& cls = *call.vm.world_class;
+    return static_cast<char*>(base_of(call, receiver_of(call, cls), cls.type()));
+}
+
+} // namespace
+
+CalledWorld called_world(const Call& call, const Box* self) {
+    char* address = self ? part_in(*self, *call.vm.world_class) : nullptr;
+    if (!MIRRORC_LIKELY(address)) {
+        address = checked_world(call);
+        self = &known_box(call.L, 1);
+    }
+    World& world = *reinterpret_cast<World*>(address);
+    return {*self, world, entry_of(call, world)};
+}
+
+const Column& column_at(const Call& call, const CalledWorld& called, int index) {
+    const Column* const known = called.entry.columns.find(lua_topointer(call.L, index));
+    return MIRRORC_LIKELY(known) ? *known : add_column(call, called, index);
+}
+
+Span<BuiltIn> world_members() {
+    static constexpr BuiltIn members[] = {
+        {"Create", create}, {"Destroy", destroy},  {"IsAlive", is_alive},
+        {"Add", add},       {"Get", get},          {"Has", has},
+        {"Remove", remove}, {"Each", each_entity}, {"Null", nullptr, get_null},
+    };
+    return members;
+}
+
+} // namespace mirrorc::luau::binder
