@@ -54,11 +54,11 @@ jobs:
       - name: Build and run the sample, static and shared
         run: |
           for shared in OFF ON; do
-            cmake -S examples/engine -B "build-$shared" -Dmirrorc_DIR="$GITHUB_WORKSPACE/sdk" \
+            cmake -S tests/fixtures/engine -B "build-$shared" -Dmirrorc_DIR="$GITHUB_WORKSPACE/sdk" \
               -DBUILD_SHARED_LIBS="$shared" -DMIRRORC_ARGS=--deny-warnings \
               -DCMAKE_RUNTIME_OUTPUT_DIRECTORY='$<1:bin>'
             cmake --build "build-$shared" --parallel
-            "build-$shared/bin/sample" | tr -d '\r' | diff tests/fixtures/sample/expected.txt -
+            "build-$shared/bin/sample" | tr -d '\r' | diff tests/fixtures/engine/expected.txt -
           done
 
       - uses: actions/upload-artifact@v4

@@ -11,7 +11,7 @@ const WARNINGS: &str = "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror";
 /// Luau's bindings and the binder are compiled too, but not linked.
 fn builds_and_runs_in_each_standard(compiler: &str) {
     for standard in [17, 20, 23, 26] {
-        let build = Build::of("examples/engine");
+        let build = Build::of("tests/fixtures/engine");
         // Debian's CMake knows no C++26.
         let cmake = conda::environment(&["cmake=4"]).join("bin/cmake");
         let mut configure = build.0.command(&cmake);
@@ -27,7 +27,7 @@ fn builds_and_runs_in_each_standard(compiler: &str) {
         configure.arg(format!("-DLUAU_INCLUDE_DIRS={}", luau::include_dirs().join(";")));
         configure.run().success();
         build.make(&["--target", "sample", "Scripting"]).success();
-        let expected = include_str!("../fixtures/sample/expected.txt");
+        let expected = include_str!("../fixtures/engine/expected.txt");
         assert_eq!(build.output("sample"), expected, "C++{standard}");
     }
 }
@@ -91,7 +91,7 @@ fn the_sample_a_game_library_and_the_loader_link_for_both_kinds_of_mac() {
             let bytes = fs::read(build.0.path(BUILD).join(file)).unwrap();
             assert_eq!(bytes[..8], [0xfeed_facf, processor].map(u32::to_le_bytes).concat());
         };
-        let sample = Build::of("examples/engine");
+        let sample = Build::of("tests/fixtures/engine");
         link_for_mac(&sample, machine, &["-DBUILD_SHARED_LIBS=ON"]);
         assert_is_for_machine(&sample, "sample");
 

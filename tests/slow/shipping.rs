@@ -22,7 +22,7 @@ int main() { return run_csharp() || run_luau(); }
 
 #[test]
 fn csharp_and_luau_run_against_one_static_dead_stripped_program() {
-    let build = Build::of("examples/engine");
+    let build = Build::of("tests/fixtures/engine");
     let sandbox = &build.0;
     let lists = source("scripting/csharp/CMakeLists.txt");
     sandbox
@@ -49,7 +49,10 @@ fn csharp_and_luau_run_against_one_static_dead_stripped_program() {
     make.args(["--build", BUILD, "--target", "sample_csharp"]).run().success();
 
     let program = "scripting/csharp/sample_csharp";
-    assert_eq!(build.output(program), include_str!("../fixtures/scripting/expected.txt").repeat(2));
+    assert_eq!(
+        build.output(program),
+        include_str!("../fixtures/engine/scripting/expected.txt").repeat(2)
+    );
     let strings = build.strings(program);
     assert!(strings.contains("Game::FHealth"));
     for text in [

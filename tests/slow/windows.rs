@@ -7,7 +7,7 @@ use std::env;
 
 #[test]
 fn the_sample_runs_under_wine_as_two_dlls_without_auto_import() {
-    let build = Build::of("examples/engine");
+    let build = Build::of("tests/fixtures/engine");
     let sandbox = &build.0;
     // MinGW's own libstdc++ cannot be a DLL without auto-import.
     let link = "-Wl,--disable-auto-import -static-libstdc++ -static-libgcc";
@@ -37,7 +37,7 @@ fn the_sample_runs_under_wine_as_two_dlls_without_auto_import() {
         assert!(strings.lines().any(|line| line == library), "{library}");
     }
     let run = sandbox.wine(&format!("{BUILD}/sample.exe"), &[]);
-    assert_eq!(run.success().stdout, include_str!("../fixtures/sample/expected.txt"));
+    assert_eq!(run.success().stdout, include_str!("../fixtures/engine/expected.txt"));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn the_sample_runs_its_luau_and_its_csharp_under_wine() {
         "dotnet-runtime=10",
         "dotnet-sdk=10",
     ]);
-    let build = Build::of("examples/engine");
+    let build = Build::of("tests/fixtures/engine");
     let mut configure = build.configure("Ninja");
     configure.args(["-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
     configure.arg(format!("-DCMAKE_CXX_COMPILER={MINGW}"));
@@ -65,7 +65,7 @@ fn the_sample_runs_its_luau_and_its_csharp_under_wine() {
     make.args(["--build", BUILD, "--target", "sample_luau", "sample_csharp"]).run().success();
     for language in ["luau", "csharp"] {
         let run = build.0.wine(&format!("{BUILD}/scripting/{language}/sample_{language}.exe"), &[]);
-        assert_eq!(run.success().stdout, include_str!("../fixtures/scripting/expected.txt"));
+        assert_eq!(run.success().stdout, include_str!("../fixtures/engine/scripting/expected.txt"));
     }
 }
 

@@ -18,7 +18,7 @@ const SAMPLE_SOURCES: [&str; 4] =
 
 /// The fixture beside the sample engine, and the warnings that it draws.
 pub fn generated() -> (Sandbox, Vec<String>) {
-    let sandbox = Sandbox::copy_of("examples/engine");
+    let sandbox = Sandbox::copy_of("tests/fixtures/engine");
     sandbox.copy("tests/fixtures/luau", ".").mirrorc(&["sdk", "../sdk"]).run().success();
     let run = sandbox.generate();
     let warnings = run.success().diagnostics().into_iter().map(|it| it.message).collect();

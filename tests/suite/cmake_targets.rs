@@ -81,7 +81,7 @@ fn the_package_answers_only_to_its_own_minor_version() {
 
 #[test]
 fn both_profiles_have_the_same_bindings() {
-    let sandbox = Sandbox::copy_of("examples/engine");
+    let sandbox = Sandbox::copy_of("tests/fixtures/engine");
     let code = |profile: &str| -> Vec<String> {
         let generate = ["generate", "--emit", "csharp,luau", "--profile", profile];
         sandbox.mirrorc(&generate).run().success();

@@ -4,7 +4,7 @@ use mirrorc_tests::{Runnable, Sandbox};
 
 #[test]
 fn a_property_touches_one_shard_for_each_back_end_and_a_function_body_none() {
-    let sandbox = Sandbox::copy_of("examples/engine");
+    let sandbox = Sandbox::copy_of("tests/fixtures/engine");
     let touched_by = |path: &str, old: &str, new: &str| -> Vec<String> {
         let generate = || sandbox.mirrorc(&["generate", "--emit", "csharp,luau"]).run();
         generate().success();

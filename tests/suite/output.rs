@@ -102,7 +102,11 @@ fn after_an_error_the_output_and_the_stamp_are_untouched() {
 fn the_same_sources_in_two_folders_give_the_same_bytes() {
     let sandbox = Sandbox::empty();
     let outputs = ["one", "deeper/and other"].map(|folder| {
-        sandbox.copy("examples/engine", folder).mirrorc(&["generate", folder]).run().success();
+        sandbox
+            .copy("tests/fixtures/engine", folder)
+            .mirrorc(&["generate", folder])
+            .run()
+            .success();
         sandbox.tree(&format!("{folder}/intermediates"))
     });
     assert_eq!(outputs[0].changed(&outputs[1]), ["mirrorc.d"]);

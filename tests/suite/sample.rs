@@ -4,7 +4,7 @@ use mirrorc_tests::{Runnable, Sandbox, luau};
 
 #[test]
 fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
-    let sandbox = Sandbox::copy_of("examples/engine");
+    let sandbox = Sandbox::copy_of("tests/fixtures/engine");
     let mana =
         "/// Magic.\nREFLECT(Component, Category = \"New\") struct FMana { GENERATED_BODY() };";
     sandbox.header("game/Mana.h", mana).mirrorc(&["sdk", "../sdk"]).run().success();
@@ -51,7 +51,7 @@ fn the_sample_runs_and_finds_a_new_component_with_no_list_to_edit() {
 fn luau_runs_the_same_behaviour(sandbox: &Sandbox) {
     sandbox.command("cmake").args(["--build", "build", "--target", "sample_luau"]).run().success();
     let run = sandbox.command(sandbox.path("build/scripting/luau/sample_luau")).run();
-    assert_eq!(run.success().stdout, include_str!("../fixtures/scripting/expected.txt"));
+    assert_eq!(run.success().stdout, include_str!("../fixtures/engine/scripting/expected.txt"));
 }
 
 /// Part of the test above, since the engine is slow to build.
@@ -61,5 +61,5 @@ fn csharp_is_hosted_collected_and_loaded_again(sandbox: &Sandbox) {
     build.envs(dotnet.get_envs().filter_map(|(name, value)| Some((name, value?))));
     build.args(["--build", "build", "--target", "sample_csharp"]).run().success();
     let run = sandbox.command(sandbox.path("build/scripting/csharp/sample_csharp")).run();
-    assert_eq!(run.success().stdout, include_str!("../fixtures/scripting/expected.txt"));
+    assert_eq!(run.success().stdout, include_str!("../fixtures/engine/scripting/expected.txt"));
 }

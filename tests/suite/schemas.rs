@@ -45,7 +45,7 @@ fn the_published_schemas_are_those_that_the_sdk_gets() {
 
 #[test]
 fn real_models_are_valid_and_damaged_ones_are_not() {
-    let (luau, broma) = (Sandbox::copy_of("examples/engine"), Sandbox::new());
+    let (luau, broma) = (Sandbox::copy_of("tests/fixtures/engine"), Sandbox::new());
     luau.copy("tests/fixtures/luau", ".");
     broma.write("mirrorc.toml", broma.read("mirrorc.toml") + "[broma]\nplatform = \"linux\"\n");
     broma.write(

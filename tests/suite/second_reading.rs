@@ -68,7 +68,7 @@ fn a_second_reading_agrees_on_every_layout_and_refuses_a_broken_parse() {
     let engine = Sandbox::empty();
     let shape = synthetic::Shape::Engine;
     synthetic::Synthetic { shape, size: 30, modules: 3, seed: 7 }.write(engine.root()).unwrap();
-    for sandbox in [Sandbox::copy_of("examples/engine"), engine, wide_records()] {
+    for sandbox in [Sandbox::copy_of("tests/fixtures/engine"), engine, wide_records()] {
         assert_eq!(compare(&sandbox), property_markers(&sandbox));
     }
 

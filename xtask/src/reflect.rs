@@ -34,7 +34,7 @@ pub fn sample(clang_args: &[String]) -> Result<()> {
     let (sdk, build) = (mirrorc.with_file_name("sdk"), mirrorc.with_file_name("sample"));
     Command::new(&mirrorc).arg("sdk").arg(&sdk).exec()?;
     Command::new("cmake")
-        .args(["-S", repository().join("examples/engine").as_str(), "-B", build.as_str()])
+        .args(["-S", repository().join("tests/fixtures/engine").as_str(), "-B", build.as_str()])
         .arg(format!("-Dmirrorc_DIR={sdk}"))
         .arg(format!("-DMIRRORC_OUTPUT_DIR={}", output()))
         .arg(format!("-DMIRRORC_CLANG_ARGS={}", clang_args.join(";")))

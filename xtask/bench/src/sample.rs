@@ -15,7 +15,7 @@ const PARTS: [(&str, &str); 4] = [
 /// Prints the table.
 pub fn run(bench: &Bench) -> Result<()> {
     bench.write_sdk()?;
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/engine");
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/engine");
     let sdk = format!("-Dmirrorc_DIR={}/sdk", bench.folder);
     bench.output("cmake", ["-S", sample, "-B", "build", "-GNinja", &sdk])?;
     bench.output("ninja", ["-C", "build", "-j1"])?;
