@@ -1,5 +1,6 @@
 // The fixed functions of the C ABI, as the table that `mirrorc_bindings::api` points to.
 #include <mirrorc/bindings.h>
+#include <mirrorc/entities.h>
 #include <mirrorc/managed.h>
 
 namespace {
@@ -7,6 +8,17 @@ namespace {
 template <class F>
 mirrorc_function any(F* function) {
     return reinterpret_cast<mirrorc_function>(function);
+}
+
+const mirrorc_function* entity_functions() {
+    static const mirrorc_function functions[] = {
+        any(mirrorc_null_entity),      any(mirrorc_pool_of),        any(mirrorc_pool_size),
+        any(mirrorc_create_entity),    any(mirrorc_is_alive),       any(mirrorc_find_component),
+        any(mirrorc_find_enclosing),   any(mirrorc_destroy_entity), any(mirrorc_add_component),
+        any(mirrorc_remove_component), any(mirrorc_begin_loop),     any(mirrorc_next_rows),
+        any(mirrorc_end_loop),         any(mirrorc_stamp),          any(mirrorc_take_stamp),
+    };
+    return functions;
 }
 
 } // namespace
@@ -31,6 +43,7 @@ const mirrorc_function* mirrorc::capi::api() {
         any(mirrorc_handed_over),   any(mirrorc_uses),         any(mirrorc_is_in_use),
         any(mirrorc_watch_tracked), any(mirrorc_part),         any(mirrorc_alternative),
         any(mirrorc_choose),        any(mirrorc_subscribe),    any(mirrorc_unsubscribe),
+        any(entity_functions),
     };
     return functions;
 }

@@ -8,11 +8,7 @@ namespace {
 thread_local const mirrorc_use* innermost_use = nullptr;
 
 bool is_in_use(Ref value, script::Edit edit) {
-    for (const mirrorc_use* use = innermost_use; use; use = use->outer) {
-        if (use->address && script::would_endanger(value, edit, use->address))
-            return true;
-    }
-    return false;
+    return any_use([&](const void* used) { return script::would_endanger(value, edit, used); });
 }
 
 /// Whether `value` is a container in `whole` that no specifier frees, or an object around one.
@@ -28,13 +24,20 @@ bool has_walked_container(Ref whole, Ref value) {
     });
 }
 
-/// The error waits for `attempt`.
-Result<> refuse(const char* reason) {
+} // namespace
+
+Result<> refuse(std::string_view reason) {
     defer(fail(MIRRORC_INVALID, reason));
     return Error::Unsupported;
 }
 
-} // namespace
+bool any_use(Callback<bool(const void* address)> test) {
+    for (const mirrorc_use* use = innermost_use; use; use = use->outer) {
+        if (use->address && test(use->address))
+            return true;
+    }
+    return false;
+}
 
 bool may_own_objects(const mirrorc_ref& value) {
     const Shape& shape = shape_of(value.shape);

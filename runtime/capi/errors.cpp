@@ -30,8 +30,10 @@ void put_waiting(Failure failure) {
 } // namespace
 
 std::atomic<int> deferring{0};
+std::atomic<std::uint64_t> stamp{0};
 
 mirrorc_status fail(std::int32_t code, std::string_view message, std::uint64_t token) {
+    clear_stamp();
     latest.message = message;
     latest.error = {latest.message.c_str(), token, code};
     return &latest.error;

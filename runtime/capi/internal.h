@@ -57,6 +57,11 @@ void release(const mirrorc_script& script);
 // Edits that keep to the rules of lifetimes.
 
 using script::owns_objects;
+
+/// Fails with a reason of its own, which waits for `attempt`.
+Result<> refuse(std::string_view reason);
+/// Whether `test` holds for the address of anything that a call under way on this thread uses.
+bool any_use(Callback<bool(const void* address)> test);
 /// The same for the class that a value really is.
 bool may_own_objects(const mirrorc_ref& value);
 /// Call it before destroying a value.

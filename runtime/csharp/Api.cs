@@ -6,7 +6,7 @@ using System.Runtime.CompilerServices;
 /// <summary>The functions of <c>mirrorc/capi.h</c> and <c>mirrorc/managed.h</c>, by their positions there.</summary>
 internal static unsafe class Api
 {
-    public const uint Version = 2;
+    public const uint Version = 3;
 
     /// <summary>Set by the first module to load, before which nothing here is reached.</summary>
     public static void** Functions;
@@ -214,4 +214,6 @@ internal static unsafe class Api
 
     public static Error* Unsubscribe(Ref source, Script script, delegate* unmanaged[Cdecl]<nint, nint, byte> isSame) =>
         ((delegate* unmanaged[Cdecl]<Ref, Script*, void*, Error*>)Functions[53])(source, &script, isSame);
+
+    public static void** EntityFunctions() => ((delegate* unmanaged[Cdecl]<void**>)Functions[54])();
 }

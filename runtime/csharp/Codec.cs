@@ -162,7 +162,7 @@ internal abstract unsafe class Codec<T>(nint shape) : ICodec
 
     /// <summary>An argument of a call from C++.</summary>
     public T Argument(byte* address, Scope? scope, bool readOnly) =>
-        IsView ? Read(scope!.At(address), readOnly) : Copy(address, readOnly);
+        IsView ? Read(Scope.Settled(scope!.At(address), Shape), readOnly) : Copy(address, readOnly);
 
     /// <summary>Gives a value to the C++ that called. <c>keeper</c> is the object whose override it called.</summary>
     public void Return(byte* address, T value, NativeObject? keeper)

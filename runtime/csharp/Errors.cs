@@ -54,9 +54,16 @@ internal static unsafe class Errors
     /// <summary>An exception would keep the assembly that threw it from unloading.</summary>
     public static void Forget() => Array.Clear(recent);
 
-    public static ObjectDisposedException Gone(object owner) =>
-        new(owner.GetType().ToString(), "The C++ object has been disposed, destroyed, moved or removed.");
+    public static ObjectDisposedException Gone(object owner) => Gone(owner.GetType().ToString());
 
-    public static InvalidOperationException ReadOnly(object owner) =>
-        new($"This {owner.GetType()} is read-only: it is const, ScriptReadOnly, or a getter's copy.");
+    public static ObjectDisposedException Gone(string type) =>
+        new(type, "The C++ object has been disposed, destroyed, moved or removed.");
+
+    public static InvalidOperationException NotLasting(NativeObject target) =>
+        new($"C++ may keep a pointer to this {target.GetType()}, but it lies in a component, which moves. Pass the entity, or mark the function ScriptNoKeep if it does not keep the pointer.");
+
+    public static InvalidOperationException ReadOnly(object owner) => ReadOnly(owner.GetType().ToString());
+
+    public static InvalidOperationException ReadOnly(string type) =>
+        new($"This {type} is read-only: it is const, ScriptReadOnly, or a getter's copy.");
 }

@@ -12,7 +12,7 @@ internal static unsafe class Lending
         byte* root = lender is null ? null : lender.MirrorcLocate();
         if (root == null)
         {
-            return Watched.Of(lent);
+            return KnownWorld.PlaceOf(lent) ?? Watched.Of(lent);
         }
         NativeClass type = lender!.MirrorcClass;
         var whole = new Ref(root - type.RootOffset, type.Shape);
@@ -26,10 +26,19 @@ internal static unsafe class Lending
         {
             return inside;
         }
+        if (KnownWorld.PlaceOf(lent) is { } component)
+        {
+            return component;
+        }
         Watched watched = Watched.Of(lent);
-        // What an object of C#'s own lent may lie in memory that goes with it.
-        return lender.MirrorcOrigin is (Owned or Box) and var owner ? new Dependent(owner, watched) : watched;
+        // What a component or an object of C#'s own lent may lie in memory that goes with it.
+        return lender.MirrorcOrigin is (Owned or Box or ComponentPlace) and var owner ? new Dependent(owner, watched) : watched;
     }
+
+    /// <summary>The place of <c>part</c>, which lies in the own bytes of <c>whole</c> at <c>place</c>.</summary>
+    public static Place PartOf(Place place, Ref whole, Ref part) =>
+        (part.Shape != whole.Shape && Api.Describe(whole.Shape).HoldsVariant ? Inside(place, whole, part) : null)
+        ?? new Member(place, (nint)(part.Data - whole.Data), whole.Shape);
 
     /// <summary>The way to a value through a container or a pointer that is a property of <c>whole</c>.</summary>
     private static Place? Inside(Place place, Ref whole, Ref lent)
@@ -139,6 +148,8 @@ internal sealed unsafe class Watched : Origin
 internal sealed unsafe class Dependent(Place owner, Watched watched) : Inner(owner, 0)
 {
     internal override bool MirrorcIsElement => false;
+
+    internal override bool MirrorcIsInComponent => false;
 
     internal override Anchor MirrorcAnchor(nint shape) => new(watched, shape);
 

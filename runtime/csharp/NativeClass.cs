@@ -45,6 +45,9 @@ public sealed unsafe class NativeClass
     /// <summary>C# can give it raw pointers, which a copy of it then has too.</summary>
     internal bool MayPoint { get; init; }
 
+    /// <summary>It is <c>mirrorc::World</c>, or extends that.</summary>
+    internal bool IsWorld { get; init; }
+
     /// <summary>The address of an argument that C++ takes by value or by reference.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal byte* Reference(NativeObject value, bool toChange, [CallerArgumentExpression(nameof(value))] string? name = null)
@@ -74,12 +77,18 @@ public sealed unsafe class NativeClass
     {
         NativeObject wrapper = make();
         wrapper.MirrorcAttach(this, place, readOnly);
+        if (IsWorld && wrapper.IsAlive)
+        {
+            KnownWorld.Meet((World)wrapper);
+        }
         return wrapper;
     }
 
     /// <summary>A wrapper of the class that the object at a place really is.</summary>
     internal NativeObject Wrap(Place place, bool readOnly)
     {
+        // A world tells of its own end, so a script may hold on to one that it was passed.
+        place = IsWorld && place is Scope.Argument ? Watched.Of(new(place.MirrorcRequire(), Shape)) : Scope.Settled(place, Shape);
         byte* declared = IsPolymorphic ? place.MirrorcLocate() : null;
         byte* whole = declared;
         NativeClass real = Real(ref whole);

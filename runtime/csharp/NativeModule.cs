@@ -2,6 +2,7 @@ namespace Mirrorc;
 
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
 
@@ -9,6 +10,9 @@ using System.Threading;
 public sealed unsafe class NativeModule
 {
     internal delegate ReadOnlySpan<byte> Manifest();
+
+    /// <summary>It stands for <c>mirrorc::World</c> among the ids of classes.</summary>
+    internal const ulong WorldId = 1;
 
     private static readonly Lock gate = new();
     private static readonly List<NativeModule> all = [];
@@ -38,6 +42,16 @@ public sealed unsafe class NativeModule
     /// Set it before the first use of any binding.
     /// </summary>
     public static Func<string, nint>? Resolver { get; set; }
+
+    /// <summary>The class of <c>mirrorc::World</c>, from whichever module reflects that.</summary>
+    internal static NativeClass WorldClass
+    {
+        get
+        {
+            RuntimeHelpers.RunClassConstructor(typeof(Modules).TypeHandle);
+            return ClassOf(WorldId) ?? throw new InvalidOperationException("No module reflects a world. Add `REFLECT() using FWorld = mirrorc::World;` to a header.");
+        }
+    }
 
     /// <summary>As the project file has it.</summary>
     public string Name { get; }

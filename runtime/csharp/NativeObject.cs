@@ -38,6 +38,9 @@ public abstract unsafe class NativeObject : Place, IDisposable
         get => writableRoot != null ? writableRoot : Find(true);
     }
 
+    /// <summary>It is C#'s own, and so cannot move.</summary>
+    internal bool MirrorcIsFixed => root != null;
+
     internal Place? MirrorcPlace => place;
 
     internal NativeClass MirrorcClass => type;
@@ -50,6 +53,8 @@ public abstract unsafe class NativeObject : Place, IDisposable
     internal sealed override Place MirrorcOrigin => place?.MirrorcOrigin ?? this;
 
     internal sealed override bool MirrorcIsElement => place?.MirrorcIsElement ?? false;
+
+    internal sealed override bool MirrorcIsInComponent => place?.MirrorcIsInComponent ?? false;
 
     /// <summary>Whether both are of the same C++ object.</summary>
     public static bool operator ==(NativeObject? left, NativeObject? right) => left is null ? right is null : left.Equals(right);
@@ -69,6 +74,11 @@ public abstract unsafe class NativeObject : Place, IDisposable
         if (held is Owned owned)
         {
             owned.MirrorcRelease();
+            return;
+        }
+        // All who ask for a component share one wrapper, which holds nothing.
+        if (held is ComponentPlace)
+        {
             return;
         }
         MirrorcDetach();

@@ -20,6 +20,9 @@ public abstract unsafe class Place
     /// <summary>The host may move the value without a word.</summary>
     internal virtual bool MirrorcMayMove => false;
 
+    /// <summary>It is an entity's component, or is held by value in one, so no address of it lasts.</summary>
+    internal virtual bool MirrorcIsInComponent => false;
+
     /// <summary>Null once the value is gone.</summary>
     internal abstract byte* MirrorcLocate();
 
@@ -50,6 +53,8 @@ internal abstract unsafe class Inner(Place outer, nint outerShape) : Place
     internal sealed override Place MirrorcOrigin => Outer.MirrorcOrigin;
 
     internal override bool MirrorcIsElement => true;
+
+    internal override bool MirrorcIsInComponent => Outer.MirrorcIsInComponent;
 
     internal override Anchor MirrorcAnchor(nint shape) => Outer.MirrorcAnchor(OuterShape);
 
@@ -116,6 +121,10 @@ internal sealed unsafe class Scope : IDisposable
     private bool ended;
 
     public Place At(byte* address) => new Argument(this, address);
+
+    /// <summary>The script may move a component during the call, so an argument that lies in one is found through its entity.</summary>
+    public static Place Settled(Place place, nint shape) =>
+        place is Argument ? KnownWorld.PlaceOf(new(place.MirrorcRequire(), shape)) ?? place : place;
 
     public void Dispose() => ended = true;
 

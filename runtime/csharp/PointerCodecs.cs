@@ -52,6 +52,7 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
             }
             else
             {
+                Site.RequireLasting(value);
                 Api.PointTo(pointer, target);
             }
         }

@@ -1,6 +1,7 @@
 namespace Mirrorc;
 
 using System;
+using System.Runtime.CompilerServices;
 
 /// <summary>
 /// A parameter or a property of one receiver, through which C++ was given raw pointers. The runtime
@@ -30,6 +31,16 @@ internal readonly unsafe struct Site
 
     /// <summary>Whether an object that C# is done with has lost its last keeper.</summary>
     public static bool HasReleased => Owner != null && Owner->Released != 0;
+
+    /// <summary>Call it before C++ is given a pointer that it may keep.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void RequireLasting(NativeObject? target)
+    {
+        if (target is { MirrorcIsFixed: false, MirrorcIsInComponent: true })
+        {
+            throw Errors.NotLasting(target);
+        }
+    }
 
     /// <summary>The receiver was given a pointer to <c>type</c>.</summary>
     public void Keep(NativeClass type, NativeObject? target, bool replaces = false)

@@ -38,6 +38,8 @@ internal sealed unsafe class Pointee(Place pointer, nint shape, byte* target, ni
     // Another object may come to lie at its address, so it stays gone.
     private bool isGone;
 
+    internal override bool MirrorcIsInComponent => false;
+
     public override Ref Holder => FindPointer() is var found && found != null ? new(found, OuterShape) : throw Errors.Gone(this);
 
     internal override Anchor MirrorcAnchor(nint shape) => new(this, shape);

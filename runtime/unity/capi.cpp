@@ -7,6 +7,8 @@
 #include "capi/callbacks.cpp"
 #include "capi/containers.cpp"
 #include "capi/edits.cpp"
+#include "capi/entities.cpp"
+#include "capi/entity_loops.cpp"
 #include "capi/errors.cpp"
 #include "capi/keeping.cpp"
 #include "capi/lending.cpp"

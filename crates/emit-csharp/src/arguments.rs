@@ -4,7 +4,7 @@ use crate::calls::{Caller, Steps};
 use crate::names::{self, UNSAFE};
 use crate::natives;
 use mirrorc_lower::abi::{self, Call, Reentry};
-use mirrorc_lower::{Argument, Crossing, Direction, Wire};
+use mirrorc_lower::{Argument, Crossing, Direction, Keep, Wire};
 use mirrorc_model::{Ownership, Passing, Receiver, Scalar, Type};
 
 /// The local variable for the argument at an index.
@@ -63,7 +63,7 @@ impl Caller<'_> {
 
     /// Gives what the C function is passed.
     fn argument(&self, steps: &mut Steps, call: &Call, index: usize, name: &str) -> String {
-        let Argument { crossing, direction, .. } = call.arguments[index];
+        let Argument { crossing, direction, keep, .. } = call.arguments[index];
         let (types, local) = (self.context.types, local(index));
         if direction == Direction::Out {
             // C++ may read it, so the variable keeps the value that it has.
@@ -94,6 +94,9 @@ impl Caller<'_> {
                 let changes =
                     matches!(crossing.as_argument(), abi::CType::Address { is_const: false, .. });
                 let class = natives::class_of(def);
+                if keep != Keep::No && call.action.method().is_some() {
+                    steps.addresses.push(format!("mc::Site.RequireLasting({name});"));
+                }
                 steps.addresses.push(format!("byte* {local} = {class}.{verb}({name}, {changes});"));
                 steps.uses.extend(call.reentry.is_possible.then(|| local.clone()));
                 steps.kept_alive.push(name.to_owned());

@@ -3,7 +3,7 @@
 use crate::calls::Caller;
 use crate::context::Context;
 use crate::members::{self, Member};
-use crate::{dispatch, names, natives, operators};
+use crate::{components, dispatch, names, natives, operators};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::Action;
 use mirrorc_lower::{Class, Field, Wire};
@@ -12,10 +12,18 @@ use rustc_hash::FxHashSet;
 
 const UNATTACHED: &str = " : base(default(mc::Unattached))";
 
-pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &Class, members: &[Member<'a>]) {
+pub fn write<'a>(
+    out: &mut Writer,
+    caller: &Caller<'a>,
+    class: &'a Class<'a>,
+    members: &[Member<'a>],
+) {
     let (context, def, holder) = (caller.context, class.def, &caller.holder);
     let (name, own) = (names::identifier(names::simple(def)), context.types.named(def));
-    let parent = class.parent().map_or("mc::NativeObject".to_owned(), |it| context.types.named(it));
+    let root = if def.is_world() { "mc::World" } else { "mc::NativeObject" };
+    let mut bases = vec![class.parent().map_or(root.to_owned(), |it| context.types.named(it))];
+    bases.push(format!("mc::INativeClass<{own}>"));
+    bases.extend(components::interface(context, class));
     let sealed = if def.is_final { "sealed " } else { "" };
     // Looking at the parents is slow, and few classes need to.
     let inherited = match class.parent() {
@@ -26,7 +34,7 @@ pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &Class, members: 
     };
 
     names::summary(out, &def.metadata);
-    put!(out, "public {sealed}unsafe partial class {name} : {parent}, mc::INativeClass<{own}>");
+    put!(out, "public {sealed}unsafe partial class {name} : {}", bases.join(", "));
     out.block("{", "}", |out| {
         put!(out, "static mc::NativeClass mc::INativeClass<{own}>.Class => {holder}.the_class;");
         out.gap();
@@ -46,12 +54,13 @@ pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &Class, members: 
         seal(out, context, class, members);
         let forwarded = other_bases(out, caller, class, members, &inherited);
         operators::write(out, caller, class, members.iter().chain(&forwarded));
+        components::write(out, caller, class);
         dispatch::write(out, caller, class, members);
     });
 }
 
 /// Those of `def` and of its bases, nearest first, without constructors.
-fn all_members<'a>(context: &Context<'a>, def: &TypeDef) -> Vec<Member<'a>> {
+pub fn all_members<'a>(context: &Context<'a>, def: &TypeDef) -> Vec<Member<'a>> {
     let Some(table) = context.table(def) else { return Vec::new() };
     let mut all = members::of_class(context, table, &mut Vec::new());
     all.retain(|member| !member.is_constructor() && !member.shadowed);
@@ -208,7 +217,7 @@ fn other_bases<'a>(
     all_forwarded
 }
 
-fn forward(out: &mut Writer, member: &Member, to: &str) {
+pub fn forward(out: &mut Writer, member: &Member, to: &str) {
     let Member { name, ty, .. } = member;
     member.document(out);
     match member.field() {

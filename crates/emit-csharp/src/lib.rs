@@ -10,6 +10,7 @@ mod arguments;
 mod calls;
 mod classes;
 mod codecs;
+mod components;
 mod context;
 mod dispatch;
 mod keeps;

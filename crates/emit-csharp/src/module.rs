@@ -38,6 +38,9 @@ pub fn file(context: &Context, module: &Module, tables: &[Table]) -> File {
             for def in classes().map(|class| class.def).filter(|def| def.polymorphic) {
                 put!(out, "{:#018x} => {},", stable_id(def.name.as_str()), natives::class_of(def));
             }
+            if let Some(world) = classes().find(|class| class.def.is_world()) {
+                put!(out, "mc::NativeModule.WorldId => {},", natives::class_of(world.def));
+            }
             out.line("_ => null,");
         });
         let mirrors = classes().filter(|class| matches!(class.semantics, Semantics::Mirror(_)));

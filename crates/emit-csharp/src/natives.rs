@@ -2,7 +2,7 @@
 //! which the JIT turns into constants.
 
 use crate::context::Context;
-use crate::{codecs, names};
+use crate::{codecs, components, names};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action, CType, Call, Kind, Table};
 use mirrorc_lower::{Class, Field, Semantics, Wire};
@@ -47,6 +47,11 @@ pub fn write(out: &mut Writer, context: &Context, table: &Table) {
         if let Some(class) = table.class().filter(|it| it.semantics == Semantics::Reference) {
             describe(out, context, table, class);
         }
+        if let Some(class) = table.class().filter(|it| components::is_component(it)) {
+            let its_class = if class.semantics == Semantics::Reference { ", the_class" } else { "" };
+            let shape = function(table, "typeid");
+            put!(out, "public static readonly mc::ComponentType the_component = new(\"{name}\", {shape}{its_class});");
+        }
         for (index, entry) in table.entries.iter().enumerate() {
             let (name, function) = (names::identifier(&entry.name), format!("the_table->Functions[{index}]"));
             let pointer = match &entry.kind {
@@ -67,18 +72,31 @@ pub fn write(out: &mut Writer, context: &Context, table: &Table) {
     });
 }
 
-fn describe(out: &mut Writer, context: &Context, table: &Table, class: &Class) {
-    let function = |name: &str| match table.entries.iter().position(|entry| entry.name == name) {
+fn function(table: &Table, name: &str) -> String {
+    match table.entries.iter().position(|entry| entry.name == name) {
         Some(index) => format!("the_table->Functions[{index}]"),
         None => "null".to_owned(),
-    };
+    }
+}
+
+fn describe(out: &mut Writer, context: &Context, table: &Table, class: &Class) {
+    let function = |name: &str| function(table, name);
     let make =
         format!("static () => new {}(default(mc::Unattached))", context.types.named(class.def));
     let mut arguments = vec![make];
     arguments.extend(["typeid", "new_copy", "delete", "delete_scripted"].map(function));
     arguments
         .extend(class.parent().into_iter().flat_map(|it| [class_of(it), function(&upcast(it))]));
-    let close = if context.pointing.has(&class.def.name) { ") { MayPoint = true };" } else { ");" };
+    let mut lineage =
+        std::iter::successors(Some(class.def), |it| context.plan.class(&it.name)?.parent());
+    let facts = [
+        ("MayPoint = true", context.pointing.has(&class.def.name)),
+        ("IsWorld = true", lineage.any(TypeDef::is_world)),
+    ];
+    let facts: Vec<_> =
+        facts.into_iter().filter_map(|(fact, holds)| holds.then_some(fact)).collect();
+    let close =
+        &if facts.is_empty() { ");".to_owned() } else { format!(") {{ {} }};", facts.join(", ")) };
     out.list("public static readonly mc::NativeClass the_class = new(", &arguments, close);
     let mut from_root = "";
     if class.parent().is_some() {

@@ -3,7 +3,7 @@
 use crate::calls::Caller;
 use crate::members::Member;
 use crate::names::{self, INTEROP};
-use crate::operators;
+use crate::{components, operators};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::{Class, Field, Semantics};
 use mirrorc_model::{Receiver, Scalar, Type, TypeDef, keys};
@@ -23,7 +23,12 @@ pub fn enumeration(out: &mut Writer, def: &TypeDef) {
     });
 }
 
-pub fn structure(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+pub fn structure<'a>(
+    out: &mut Writer,
+    caller: &Caller<'a>,
+    class: &'a Class<'a>,
+    members: &[Member],
+) {
     let def = class.def;
     let (name, size, pack) = (names::identifier(names::simple(def)), def.size, def.align.min(8));
     names::summary(out, &def.metadata);
@@ -31,7 +36,8 @@ pub fn structure(out: &mut Writer, caller: &Caller, class: &Class, members: &[Me
         out,
         "[{INTEROP}.StructLayout({INTEROP}.LayoutKind.Explicit, Size = {size}, Pack = {pack})]"
     );
-    put!(out, "public unsafe partial struct {name}");
+    let interface = components::interface(caller.context, class).map(|it| format!(" : {it}"));
+    put!(out, "public unsafe partial struct {name}{}", interface.unwrap_or_default());
     out.block("{", "}", |out| {
         for member in members {
             let (ty, own) = (&member.ty, &member.name);
@@ -64,6 +70,7 @@ pub fn structure(out: &mut Writer, caller: &Caller, class: &Class, members: &[Me
             }
         }
         operators::write(out, caller, class, members.iter());
+        components::write(out, caller, class);
     });
 }
 

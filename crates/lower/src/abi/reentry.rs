@@ -1,8 +1,8 @@
 //! Which calls may run a script, which could then destroy what they are using.
 
 use super::{Action, Call, Kind, Reentry, Table};
-use crate::{Class, Method, Plan};
-use mirrorc_model::{Receiver, Type, keys};
+use crate::{Class, Method, Plan, Wire};
+use mirrorc_model::{Receiver, Type, TypeDef, keys};
 
 /// Fills in the `reentry` of each call.
 pub fn fill(plan: &Plan, table: &mut Table) {
@@ -24,6 +24,13 @@ fn of_call(plan: &Plan, class: Option<&Class>, may_be_walked: bool, call: &Call)
     let receiver = class.filter(|_| call.receiver != Receiver::None);
     let is_possible = receiver.is_some_and(|it| plan.types.is_reentrant(it.def))
         || call.arguments.iter().any(|it| plan.types.leads_to_script(it.crossing.ty));
+    // Any script can reach a component through its world, whatever leads to that script.
+    let is_component = |def: &TypeDef| def.metadata.has(keys::COMPONENT);
+    let passes_component = call.arguments.iter().any(|it| {
+        matches!(it.crossing.wire, Wire::Object(def) | Wire::Pointer { target: Some(def), .. } if is_component(def))
+    });
+    let uses_component = passes_component || receiver.is_some_and(|it| is_component(it.def));
+    let is_possible = is_possible || (uses_component && !call.fast);
     let Some(method) = call.action.method() else {
         let has_accessor = match call.action {
             Action::Get(field) => field.property.getter.is_some(),

@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /** It changes whenever anything in this header or in <mirrorc/managed.h> does. */
-#define MIRRORC_CAPI_VERSION 2
+#define MIRRORC_CAPI_VERSION 3
 
 /** UTF-8, which may hold zeros. One more zero must follow that of an argument. That of a result
  * has one too, and lasts until the thread's next call. */

@@ -32,6 +32,15 @@ MIRRORC_API mirrorc_status take_deferred();
 /// How many threads have one waiting. It spares every call a look at thread-local storage.
 MIRRORC_API extern std::atomic<int> deferring;
 
+/// What `mirrorc_stamp` points to.
+MIRRORC_API extern std::atomic<std::uint64_t> stamp;
+
+/// Says that the engine has run. It reads first, so that threads do not fight over the cache line.
+MIRRORC_INLINE void clear_stamp() {
+    if (!MIRRORC_LIKELY(stamp.load(std::memory_order_relaxed) == 0))
+        stamp.store(0, std::memory_order_relaxed);
+}
+
 #if MIRRORC_EXCEPTIONS
 MIRRORC_HIDDEN inline mirrorc_status caught() {
     // It came first, and may well have caused the exception.
@@ -51,6 +60,7 @@ MIRRORC_HIDDEN inline mirrorc_status caught() {
 
 /// What a C function returns if nothing was thrown.
 MIRRORC_INLINE mirrorc_status outcome() {
+    clear_stamp();
     if (MIRRORC_LIKELY(deferring.load(std::memory_order_relaxed) == 0))
         return nullptr;
     return take_deferred();

@@ -1,0 +1,194 @@
+//! What a `REFLECT(Component)` type has beyond its own members: the interface through which a world
+//! takes it, and a `Ref` that reaches the component without a wrapper.
+
+use crate::calls::Caller;
+use crate::context::Context;
+use crate::members::{self, Member};
+use crate::names::{self, UNSAFE};
+use crate::{classes, natives};
+use mirrorc_emit::{Writer, put};
+use mirrorc_lower::{Class, Semantics, Wire};
+use mirrorc_model::{Type, keys};
+
+const INLINED: &str = "[MethodImpl(MethodImplOptions.AggressiveInlining)]";
+
+/// The path of a `Ref`'s nested structs is no longer than this. A deeper member gives its wrapper.
+const DEEPEST: usize = 4;
+
+/// A mirror is the user's own struct, to which nothing can be added.
+pub fn is_component(class: &Class) -> bool {
+    class.def.metadata.has(keys::COMPONENT)
+        && !matches!(class.semantics, Semantics::Mirror(_))
+        && !class.def.never_constructed()
+}
+
+pub fn interface(context: &Context, class: &Class) -> Option<String> {
+    is_component(class).then(|| format!("mc::IComponent<{}>", context.types.named(class.def)))
+}
+
+/// A struct of which a `Ref` shows the members: the component, or a struct that lies in it.
+struct Part<'a> {
+    class: &'a Class<'a>,
+    /// The name of the `ref struct`.
+    name: String,
+    /// The terms of its offset in the component.
+    offset: Vec<String>,
+    /// The expression for its wrapper, or for a copy if it is a value struct.
+    whole: String,
+    depth: usize,
+}
+
+pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &'a Class<'a>) {
+    if !is_component(class) {
+        return;
+    }
+    let (context, own) = (caller.context, caller.context.types.named(class.def));
+    let (whole, store) = match class.semantics {
+        Semantics::Reference => (format!("Wrapper<{own}>()"), "StoreObject"),
+        _ => (format!("Read<{own}>(0)"), "StoreValue"),
+    };
+    let implement = |out: &mut Writer, ty: &str, from_slot: &str, value: &str| {
+        let (interface, holder) = (format!("mc::IComponent<{ty}>"), &caller.holder);
+        out.gap();
+        put!(out, "static mc::ComponentType {interface}.MirrorcType => {holder}.the_component;");
+        put!(out, "static {ty} {interface}.MirrorcIn(mc::Slot slot) => {from_slot};");
+        put!(
+            out,
+            "static void {interface}.MirrorcStore(mc::ComponentPool pool, mc::Entity entity, {ty} value) => pool.{store}(entity, {value});"
+        );
+    };
+    implement(out, &own, &format!("slot.{whole}"), "value");
+
+    let members = shown(context, class);
+    let name = free_name(context, class, &members, "Ref".to_owned());
+    let whole = format!("__slot.{whole}");
+    let part = Part { class, name: name.clone(), offset: Vec::new(), whole, depth: 0 };
+    out.gap();
+    names::document(out, "summary", "An entity's component, reached without a wrapper.");
+    put!(out, "public readonly ref struct {name} : mc::IComponent<{name}>");
+    out.block("{", "}", |out| {
+        body(out, context, &part, &members);
+        implement(out, &name, "new(slot)", &format!("({own})value"));
+    });
+}
+
+/// The members that a `Ref` has. The methods of a value struct would work on a copy.
+fn shown<'a>(context: &Context<'a>, class: &Class) -> Vec<Member<'a>> {
+    let is_stored = |member: &Member| {
+        member
+            .field()
+            .is_some_and(|it| it.is_stored() && !matches!(it.crossing.ty, Type::Array { .. }))
+    };
+    let mut members = classes::all_members(context, class.def);
+    members
+        .retain(|it| !it.is_static() && (class.semantics == Semantics::Reference || is_stored(it)));
+    members
+}
+
+fn free_name(context: &Context, class: &Class, members: &[Member], mut name: String) -> String {
+    let statics =
+        context.table(class.def).map(|it| members::of_class(context, it, &mut Vec::new()));
+    while members.iter().chain(statics.iter().flatten()).any(|it| it.name == name)
+        || names::simple(class.def) == name
+        || context.has_type(&format!("{}::{name}", class.def.name))
+    {
+        name.push('_');
+    }
+    name
+}
+
+fn body<'a>(out: &mut Writer, context: &Context<'a>, part: &Part<'a>, members: &[Member<'a>]) {
+    let Part { name, whole, .. } = part;
+    let own = context.types.named(part.class.def);
+    out.line("private readonly mc::Slot __slot;");
+    out.gap();
+    put!(out, "internal {name}(mc::Slot slot) => __slot = slot;");
+    out.gap();
+    put!(out, "public static implicit operator {own}({name} value) => value.{whole};");
+    for member in members {
+        match (member.field(), offset_of(context, part, member)) {
+            (Some(field), Some(offset)) => match field.crossing.wire {
+                Wire::Number(_) | Wire::Plain(_) => direct(out, member, &offset.join(" + ")),
+                Wire::Object(def) if field.mutable && part.depth < DEEPEST => {
+                    let Some(class) = context.table(def).and_then(|it| it.class()) else {
+                        continue;
+                    };
+                    let inner_members = shown(context, class);
+                    let mut name = format!("{}_Ref", member.name.trim_start_matches('@'));
+                    while members.iter().chain(&inner_members).any(|it| it.name == name)
+                        || name == part.name
+                    {
+                        name.push('_');
+                    }
+                    let whole = format!("{whole}.{}", member.name);
+                    let inner = Part { class, name, offset, whole, depth: part.depth + 1 };
+                    nested(out, context, part, member, (&inner, &inner_members));
+                }
+                _ => classes::forward(out, member, whole),
+            },
+            _ => classes::forward(out, member, whole),
+        }
+    }
+}
+
+/// The terms of a field's offset in the component, if C# reads it where it lies.
+fn offset_of(context: &Context, part: &Part, member: &Member) -> Option<Vec<String>> {
+    let field = member.field()?;
+    let mut lineage =
+        std::iter::successors(Some(part.class), |it| context.plan.class(&it.parent()?.name));
+    let owner = lineage.find(|it| it.fields.iter().any(|own| std::ptr::eq(own, field)))?;
+    if !natives::is_direct(owner, field).0 {
+        return None;
+    }
+
+    let mut terms = part.offset.clone();
+    if owner.semantics != Semantics::Reference {
+        terms.push(field.property.offset.to_string());
+        return Some(terms);
+    }
+    // A wrapper's offsets count from the first of the bases that C# inherits from.
+    if part.class.parent().is_some() {
+        terms.push(format!("{}.root_offset", natives::holder(context.table(part.class.def)?)));
+    }
+    terms.push(format!(
+        "{}.{}",
+        natives::holder(context.table(owner.def)?),
+        natives::offset(field)
+    ));
+    Some(terms)
+}
+
+fn direct(out: &mut Writer, member: &Member, offset: &str) {
+    let Member { name, ty, .. } = member;
+    member.document(out);
+    put!(out, "public {ty} {name}");
+    out.block("{", "}", |out| {
+        put!(out, "{INLINED} get => __slot.Read<{ty}>({offset});");
+        if member.field().is_some_and(|field| field.takes_copies()) {
+            put!(out, "{INLINED} set => __slot.Write({offset}, value);");
+        }
+    });
+}
+
+/// C# lets a setter be called on a struct that a property gives only if it gives it by reference.
+/// Both structs are nothing but the slot, so one can stand for the other.
+fn nested<'a>(
+    out: &mut Writer,
+    context: &Context<'a>,
+    outer: &Part,
+    member: &Member,
+    (inner, members): (&Part<'a>, &[Member<'a>]),
+) {
+    let name = &inner.name;
+    member.document(out);
+    out.line("[global::System.Diagnostics.CodeAnalysis.UnscopedRef]");
+    put!(
+        out,
+        "public ref readonly {name} {} => ref {UNSAFE}.As<{}, {name}>(ref {UNSAFE}.AsRef(in this));",
+        member.name,
+        outer.name
+    );
+    out.gap();
+    put!(out, "public readonly ref struct {name}");
+    out.block("{", "}", |out| body(out, context, inner, members));
+}

@@ -1,0 +1,206 @@
+namespace Mirrorc;
+
+using System.Runtime.CompilerServices;
+
+// Each of these is only for `foreach`, whose pattern names their members.
+#pragma warning disable CS1591
+
+/// <summary>A loop over every entity of a world.</summary>
+public unsafe ref struct EntityLoop
+{
+    private readonly WorldLink link;
+    private Cursor cursor;
+
+    internal EntityLoop(WorldLink link) => this.link = link;
+
+    public Entity Current { get; private set; }
+
+    public readonly EntityLoop GetEnumerator() => this with { cursor = new(link, Cursor.Begin(link)) };
+
+    public bool MoveNext()
+    {
+        bool isFound = cursor.MoveNext();
+        Current = isFound ? cursor.Entity : Entity.Null;
+        return isFound;
+    }
+
+    public readonly void Dispose() => cursor.Dispose();
+}
+
+/// <summary>A loop over the entities that have one component.</summary>
+public unsafe ref struct EntityLoop<T1>
+    where T1 : IComponent<T1>, allows ref struct
+{
+    private readonly ComponentPool first;
+    private Cursor cursor;
+
+    internal EntityLoop(ComponentPool first) => this.first = first;
+
+    public Row Current { get; private set; }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly EntityLoop<T1> GetEnumerator() =>
+        this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native)) };
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool MoveNext()
+    {
+        if (!cursor.MoveNext())
+        {
+            return false;
+        }
+        Current = new(cursor.In(first, 0));
+        return true;
+    }
+
+    public readonly void Dispose() => cursor.Dispose();
+
+    public readonly ref struct Row(Slot first)
+    {
+        private readonly Slot first = first;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Deconstruct(out Entity entity, out T1 first)
+        {
+            entity = this.first.Entity;
+            first = T1.MirrorcIn(this.first);
+        }
+    }
+}
+
+/// <summary>A loop over the entities that have two components.</summary>
+public unsafe ref struct EntityLoop<T1, T2>
+    where T1 : IComponent<T1>, allows ref struct
+    where T2 : IComponent<T2>, allows ref struct
+{
+    private readonly ComponentPool first, second;
+    private Cursor cursor;
+
+    internal EntityLoop(ComponentPool first, ComponentPool second) => (this.first, this.second) = (first, second);
+
+    public Row Current { get; private set; }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly EntityLoop<T1, T2> GetEnumerator() =>
+        this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native)) };
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool MoveNext()
+    {
+        if (!cursor.MoveNext())
+        {
+            return false;
+        }
+        Current = new(cursor.In(first, 0), cursor.In(second, 1));
+        return true;
+    }
+
+    public readonly void Dispose() => cursor.Dispose();
+
+    public readonly ref struct Row(Slot first, Slot second)
+    {
+        private readonly Slot first = first, second = second;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Deconstruct(out Entity entity, out T1 first, out T2 second)
+        {
+            entity = this.first.Entity;
+            first = T1.MirrorcIn(this.first);
+            second = T2.MirrorcIn(this.second);
+        }
+    }
+}
+
+/// <summary>A loop over the entities that have three components.</summary>
+public unsafe ref struct EntityLoop<T1, T2, T3>
+    where T1 : IComponent<T1>, allows ref struct
+    where T2 : IComponent<T2>, allows ref struct
+    where T3 : IComponent<T3>, allows ref struct
+{
+    private readonly ComponentPool first, second, third;
+    private Cursor cursor;
+
+    internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third) =>
+        (this.first, this.second, this.third) = (first, second, third);
+
+    public Row Current { get; private set; }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly EntityLoop<T1, T2, T3> GetEnumerator() =>
+        this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native, third.Native)) };
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool MoveNext()
+    {
+        if (!cursor.MoveNext())
+        {
+            return false;
+        }
+        Current = new(cursor.In(first, 0), cursor.In(second, 1), cursor.In(third, 2));
+        return true;
+    }
+
+    public readonly void Dispose() => cursor.Dispose();
+
+    public readonly ref struct Row(Slot first, Slot second, Slot third)
+    {
+        private readonly Slot first = first, second = second, third = third;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Deconstruct(out Entity entity, out T1 first, out T2 second, out T3 third)
+        {
+            entity = this.first.Entity;
+            first = T1.MirrorcIn(this.first);
+            second = T2.MirrorcIn(this.second);
+            third = T3.MirrorcIn(this.third);
+        }
+    }
+}
+
+/// <summary>A loop over the entities that have four components.</summary>
+public unsafe ref struct EntityLoop<T1, T2, T3, T4>
+    where T1 : IComponent<T1>, allows ref struct
+    where T2 : IComponent<T2>, allows ref struct
+    where T3 : IComponent<T3>, allows ref struct
+    where T4 : IComponent<T4>, allows ref struct
+{
+    private readonly ComponentPool first, second, third, fourth;
+    private Cursor cursor;
+
+    internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third, ComponentPool fourth) =>
+        (this.first, this.second, this.third, this.fourth) = (first, second, third, fourth);
+
+    public Row Current { get; private set; }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly EntityLoop<T1, T2, T3, T4> GetEnumerator() =>
+        this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native, third.Native, fourth.Native)) };
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool MoveNext()
+    {
+        if (!cursor.MoveNext())
+        {
+            return false;
+        }
+        Current = new(cursor.In(first, 0), cursor.In(second, 1), cursor.In(third, 2), cursor.In(fourth, 3));
+        return true;
+    }
+
+    public readonly void Dispose() => cursor.Dispose();
+
+    public readonly ref struct Row(Slot first, Slot second, Slot third, Slot fourth)
+    {
+        private readonly Slot first = first, second = second, third = third, fourth = fourth;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Deconstruct(out Entity entity, out T1 first, out T2 second, out T3 third, out T4 fourth)
+        {
+            entity = this.first.Entity;
+            first = T1.MirrorcIn(this.first);
+            second = T2.MirrorcIn(this.second);
+            third = T3.MirrorcIn(this.third);
+            fourth = T4.MirrorcIn(this.fourth);
+        }
+    }
+}
