@@ -7,6 +7,8 @@
 
 namespace mirrorc::saving {
 
+struct EntityMap;
+
 /// Where a value is loaded to.
 struct Target {
     Target part(const Plan& inner, void* address) const { return {&inner, address, is_new}; }
@@ -49,6 +51,8 @@ public:
     std::size_t stop_at_link = SIZE_MAX;
 
 private:
+    friend class WorldLoader;
+
     /// An object with an `$id`.
     struct Numbered {
         NumberKey key;
@@ -85,6 +89,8 @@ private:
 
     // load/load.cpp
     bool load_simple(const Target& to);
+    bool read_simple(const Target& to);
+    Span<void*> created_for_post_load() const;
     bool load_item(Item& item, const Target& to, const Place& place);
     bool load_wrapped(Item& item, const Target& to, const Place& place);
     bool load_from_document(const Item& item, const Target& to, const Place& place);
@@ -124,6 +130,7 @@ private:
     // load/scalars.cpp
     bool load_scalar(const Item& item, const Target& to, const Place& place);
     bool store_scalar(const Item& item, const Plan& plan, void* value, const Place& place);
+    bool store_entity(const Item& item, const Plan& plan, void* value, const Place& place);
     bool store_integer(const Item& item, Kind kind, void* value, const Place& place);
     bool store_floating(const Item& item, Kind kind, void* value, const Place& place);
     bool load_characters(Item& item, const Target& to, const Place& place);
@@ -162,6 +169,7 @@ private:
 
     // load/pointers.cpp
     bool load_graph(Item& graph, Object root);
+    bool skip_deep_objects(Item& graph);
     bool load_top(Item& item, Object root);
     bool load_pointer(Item& item, const Target& to, const Place& place);
     bool is_loaded_already(const Item& item, const Target& to);
@@ -183,6 +191,8 @@ private:
 
     Plans& plans_;
     Source* source_;
+    /// Null unless it loads a world.
+    const EntityMap* entities_ = nullptr;
     Nesting nesting_;
     bool in_union_ = false;
     bool in_serializer_ = false;
@@ -208,5 +218,8 @@ private:
 };
 
 Report load_from(Source& source, Ref object, Plans& plans);
+/// After a failure, looks whether the data from `start` on is malformed, which is the likelier
+/// cause.
+void blame_syntax(Report& report, Source& source, Mark start, Plans& plans);
 
 } // namespace mirrorc::saving

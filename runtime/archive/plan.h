@@ -67,6 +67,8 @@ struct Field {
     }
     /// Shows `visit` the value, which may be a temporary that a getter made.
     bool read(const void* object, Callback<bool(const void* value)> visit) const;
+    /// Fills `json_key` from `key`.
+    void make_json_key();
 
     std::string_view name;
     /// The name, with its class if another field has taken it.
@@ -144,8 +146,15 @@ struct Plan {
         /// It has a constant field, or one of its fields or fixed elements does.
         HasConstants = 1 << 8,
 
+        /// Only the plans for a world have it. It passes through serializers too.
+        HasEntities = 1 << 12,
+        /// Some lie in what a serializer gives, so they cannot be remapped where they lie. Such a
+        /// plan is never simple.
+        HasConvertedEntities = 1 << 13,
+
         HasPointers = HasOwners | HasObservers,
-        Inherited = HasPointers | HasUnsavedPointers | HasSetters | HasPostLoad | HasStructs,
+        Inherited = HasPointers | HasUnsavedPointers | HasSetters | HasPostLoad | HasStructs |
+                    HasEntities | HasConvertedEntities,
     };
 
     /// Whether it has any of these.
@@ -293,7 +302,7 @@ private:
     void add_fields(Plan& plan, const Type& type, const Field& way, Buffer<const Type*>& seen);
 
     // plan/pool.cpp
-    bool suits(const Options& options) const;
+    bool suits(const Options& options, std::uint64_t entity_type) const;
 
     /// Those of the operation that has borrowed the plans.
     const Options* options_ = nullptr;
@@ -304,16 +313,24 @@ private:
     std::uint32_t leave_out_ = 0;
     bool use_accessors_ = true;
     std::uint64_t registry_version_ = 0;
+    /// The `cpp_id` of a world's entities, or zero.
+    std::uint64_t entity_type_ = 0;
     /// False once a plan rests on tables that could be unloaded unnoticed.
     bool can_be_kept_ = true;
     /// An exception may have left a plan half made.
     bool is_unfinished_ = false;
 };
 
+/// The world that `detail::as_saved` has made this of, or null.
+inline World* world_in(Ref root) {
+    return root.shape().cpp_id == cpp_id<World> ? static_cast<World*>(root.data()) : nullptr;
+}
+
 /// Takes plans out of a pool for one operation, so that it needs no lock while it runs.
 class BorrowedPlans {
 public:
-    explicit BorrowedPlans(const Options& options);
+    /// If `root` is a world, the plans know its entities.
+    explicit BorrowedPlans(const Options& options, Ref root = {});
     BorrowedPlans(const BorrowedPlans&) = delete;
     ~BorrowedPlans();
 

@@ -7,6 +7,7 @@
 
 #include "index_table.h"
 #include "sink.h"
+#include "world/contents.h"
 
 namespace mirrorc::saving {
 
@@ -16,6 +17,7 @@ struct KeyedEntry;
 class Saver : public Walk {
 public:
     Saver(Plans& plans, Ref root);
+    Saver(Plans& plans, WorldToSave& world);
     /// Saves a value in the form that it has as a member.
     Saver(Plans& plans, Object part)
         : plans_(plans), options_(plans.options()), root_(part), root_is_part_(true) {}
@@ -69,6 +71,8 @@ private:
     struct Surroundings {
         bool in_union = false;
         bool in_serializer = false;
+        /// A load reads such a component by itself, so it counts as `in_serializer` too.
+        bool in_pinned_component = false;
         /// A getter or a serializer made it, so it does not last.
         bool is_temporary = false;
         /// A load builds it aside, so no pointer may lead into it.
@@ -140,6 +144,26 @@ private:
     const Known* find_whole(Object target) const;
     void give_ids();
 
+    // world/save.cpp
+    void start_with(const World& world);
+    void start_with(WorldToSave& world);
+    bool whole_world();
+    template <class Save>
+    bool each_row(std::size_t count, bool has_pointers, const Save& save);
+    void bare_number(const Plan& plan, const Entity& entity);
+    bool entity_list(const Place& place);
+    bool components(const Place& place);
+    bool rows(const Column& column, const Plan& number, const Place& place);
+    /// For a link where there can be none.
+    bool refuse_link(const Place& place);
+    bool maps_entities_in(const Plan& plan) const {
+        return entities_ && plan.is(Plan::HasEntities);
+    }
+    /// Whether a simple value can be written as it is.
+    bool keeps_entities(const Plan& plan, const void* from) const;
+    bool entity(const Plan& plan, const void* from, const Place& place);
+    bool drop_dead_keys(const Plan& key, Buffer<KeyedEntry>& entries, const Place& place);
+
     Plans& plans_;
     const Options& options_;
     Object root_ = {};
@@ -151,6 +175,11 @@ private:
     Pass pass_ = Pass::Write;
     Nesting nesting_;
     Surroundings around_;
+
+    // These are null unless the root is a world.
+    WorldToSave* world_ = nullptr;
+    const EntityMap* entities_ = nullptr;
+    std::unique_ptr<WorldToSave> own_world_;
 
     IndexTable<Known> known_;
     IndexTable<Whole> wholes_;

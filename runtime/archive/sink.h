@@ -86,7 +86,6 @@ public:
     bool may_guess = true;
     bool has_guessed = false;
 
-protected:
     /// The size of a long list's elements, if a sample tells it.
     std::optional<std::size_t> guess(std::size_t count,
                                      Callback<std::size_t(std::size_t index)> size_of);

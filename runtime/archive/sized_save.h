@@ -32,7 +32,7 @@ private:
 /// and is called again.
 inline Report save_sized(Ref object, const Options& options, Scale& scale,
                          Callback<bool(Saver& saver)> write) {
-    const BorrowedPlans plans(options);
+    const BorrowedPlans plans(options, object);
     for (;; scale.may_guess = false) {
         Saver saver(*plans, object);
         scale.restart();

@@ -5,6 +5,7 @@
 // cannot be undone, such as a call to a setter, is listed as a step and waits for the commit.
 #pragma once
 
+#include "index_table.h"
 #include "plan.h"
 
 namespace mirrorc::saving {
@@ -157,8 +158,19 @@ bool run_setters(void* object, Span<Assignment> assignments);
 
 /// Calls `PostLoad` on a value and on its parts, parts first. It follows no pointer.
 void post_load_values(const Plan& plan, void* value);
+
 /// The same, and also on the objects among `created` that the values own, however indirectly.
-/// The values that are `sealed` get no call themselves.
-void post_load_graph(Plans& plans, Span<Object> values, Span<Object> sealed, Span<void*> created);
+class PostLoader {
+public:
+    PostLoader(Plans& plans, Span<void*> created);
+
+    bool has_created() const { return !due_.entries.empty(); }
+    /// The values that are `sealed` get no call themselves. No created object gets a second one.
+    void run(Span<Object> values, Span<Object> sealed = {});
+
+private:
+    Plans& plans_;
+    IndexTable<Tally> due_;
+};
 
 } // namespace mirrorc::saving

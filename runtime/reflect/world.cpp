@@ -76,8 +76,8 @@ bool World::destroy(Entity entity) {
 
 namespace {
 
-auto first_pool_from(const std::vector<std::unique_ptr<Pool>>& pools, const Type& type) {
-    return std::partition_point(pools.begin(), pools.end(), [&](const std::unique_ptr<Pool>& pool) {
+auto first_pool_from(const std::vector<Pool*>& pools, const Type& type) {
+    return std::partition_point(pools.begin(), pools.end(), [&](const Pool* pool) {
         return pool->type().cpp_id < type.cpp_id;
     });
 }
@@ -86,7 +86,7 @@ auto first_pool_from(const std::vector<std::unique_ptr<Pool>>& pools, const Type
 
 Pool* World::pool(const Type& type) const {
     const auto found = first_pool_from(by_id_, type);
-    return found != by_id_.end() && (*found)->type() == type ? found->get() : nullptr;
+    return found != by_id_.end() && (*found)->type() == type ? *found : nullptr;
 }
 
 Pool& World::add_pool(std::unique_ptr<Pool> pool) {
@@ -94,10 +94,15 @@ Pool& World::add_pool(std::unique_ptr<Pool> pool) {
     if (Pool* const present = this->pool(type))
         return *present;
 
-    Pool& added = **by_id_.insert(first_pool_from(by_id_, type), std::move(pool));
+    Pool& added = *as_added_.emplace_back(std::move(pool));
+    by_id_.insert(first_pool_from(by_id_, type), &added);
     const auto is_before = [&](const Pool* other) { return other->type().name < type.name; };
     by_name_.insert(std::partition_point(by_name_.begin(), by_name_.end(), is_before), &added);
     return added;
+}
+
+bool World::saves(const Pool& pool) const {
+    return std::find(left_out_.begin(), left_out_.end(), pool.type().cpp_id) == left_out_.end();
 }
 
 Ref World::get(Entity entity, const Type& type) const {

@@ -57,5 +57,12 @@
 #include "archive/save/scale.cpp"
 #include "archive/save/sorting.cpp"
 #include "archive/stream.cpp"
+#include "archive/world/contents.cpp"
+#include "archive/world/entities.cpp"
+#include "archive/world/fill.cpp"
+#include "archive/world/patch.cpp"
+#include "archive/world/prefab.cpp"
+#include "archive/world/read.cpp"
+#include "archive/world/save.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

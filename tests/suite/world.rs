@@ -1,8 +1,14 @@
 //! Worlds of entities: the interface, EnTT, saving, duplicating and prefabs.
 
-use mirrorc_tests::{CLANG, Sandbox, conda};
+use mirrorc_tests::{CLANG, Runnable, Sandbox, conda};
 
-const CHECKS: [&str; 2] = ["checks/main.cpp", "checks/pools.cpp"];
+const CHECKS: [&str; 5] = [
+    "checks/main.cpp",
+    "checks/editing.cpp",
+    "checks/own_world.cpp",
+    "checks/pools.cpp",
+    "checks/saving.cpp",
+];
 
 #[test]
 fn works_with_no_memory_error_or_undefined_behaviour() {
@@ -16,7 +22,14 @@ fn works_with_no_memory_error_or_undefined_behaviour() {
     sandbox.generate().success();
 
     let flags = ["-Wpedantic", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
-    let run = sandbox.cxx(CLANG).flags(flags).run(&CHECKS);
+    let run = sandbox.cxx(CLANG).flags(flags).json().run(&CHECKS);
     let written: usize = CHECKS.iter().map(|it| sandbox.read(it).matches("\nTEST(").count()).sum();
     assert_eq!(run.success().stdout, format!("{written} tests\n"));
+}
+
+#[test]
+fn the_command_prints_a_binary_world_as_its_json() {
+    let sandbox = Sandbox::copy_of("tests/fixtures/world/saved");
+    let run = sandbox.mirrorc(&["to-json", "world.v1.bin"]).run();
+    assert_eq!(run.success().stdout, sandbox.read("world.v1.json"));
 }

@@ -138,6 +138,7 @@ impl<'a> Checker<'a, '_> {
         // With `AllFields` and no public field it is a class that scripts can only pass on.
         let is_explained = tainted
             || library.is_some()
+            || built.is_world()
             || built.metadata.has(keys::ALL_FIELDS)
             || self.state.diagnostics[errors_before..].iter().any(|d| d.is_error());
         if built.origin == Origin::Alias && is_empty && built.bases.is_empty() && !is_explained {

@@ -331,7 +331,7 @@ Report BinaryReader::read(ArchiveWriter& out) {
 }
 
 Report load(Ref object, BinaryReader& reader, const Options& options) {
-    const saving::BorrowedPlans plans(options);
+    const saving::BorrowedPlans plans(options, object);
     std::unique_ptr<saving::Memo>& schema = plans->of(object.shape()).read_schema;
     saving::BinarySource source;
     if (!source.open(reader.bytes(), schema))

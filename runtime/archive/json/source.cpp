@@ -140,7 +140,7 @@ Report JsonReader::read(ArchiveWriter& out) {
 }
 
 Report load(Ref object, JsonReader& reader, const Options& options) {
-    const saving::BorrowedPlans plans(options);
+    const saving::BorrowedPlans plans(options, object);
     saving::JsonSource source(reader.text());
     return saving::load_from(source, object, *plans);
 }

@@ -1,5 +1,5 @@
 // The walk of a load, and what all kinds of value need of it.
-#include "../loader.h"
+#include "../world/world_loader.h"
 
 namespace mirrorc {
 namespace saving {
@@ -39,15 +39,25 @@ bool Loader::load(const Target& to, const Place& place) {
     return source_->next(item) ? load_item(item, to, place) : source_failed(place);
 }
 
+MIRRORC_INLINE bool Loader::read_simple(const Target& to) {
+    if (!entities_ || !to.plan->is(Plan::HasEntities))
+        return source_->read_simple(*to.plan, to.value);
+    const Mark start = source_->cursor;
+    if (source_->read_simple(*to.plan, to.value) && entities_->map_all(*to.plan, to.value))
+        return true;
+    source_->cursor = start;
+    return false;
+}
+
 bool Loader::load_simple(const Target& to) {
     const Plan& plan = *to.plan;
     if (in_union_ || nesting_.levels + plan.depth > max_depth || !source_->has_fast_path)
         return false;
     if (to.is_new)
-        return source_->read_simple(plan, to.value);
+        return read_simple(to);
     const Transaction::Undo* const before = transaction.savepoint();
     if (!plan.is(Plan::HasUnsavedPointers) && transaction.set_aside_simple(plan, to.value) &&
-        source_->read_simple(plan, to.value))
+        read_simple(to))
         return true;
     transaction.roll_back(before);
     return false;
@@ -144,8 +154,8 @@ MIRRORC_NOINLINE bool Loader::load_converted(const Target& to, const Place& plac
     if (!transaction.take_steps(first_step))
         return fail(Error::Unsupported, place, {"a checked value could not be stored"});
     const Object whole{&saved_plan, saved};
-    post_load_graph(plans_, {&whole, 1}, {},
-                    {created_.begin() + first_created, created_.size() - first_created});
+    PostLoader(plans_, {created_.begin() + first_created, created_.size() - first_created})
+        .run({&whole, 1});
     created_.truncate(first_created);
     return convert(start, saved, to, place);
 }
@@ -256,29 +266,33 @@ MIRRORC_NOINLINE bool Loader::refused(const Plan& plan, const Place& place) {
     return plan.defect.empty() ? opaque(place) : fail(Error::Unsupported, place, {plan.defect});
 }
 
+Span<void*> Loader::created_for_post_load() const {
+    return {created_.begin(), created_has_post_load_ ? created_.size() : 0};
+}
+
 void Loader::post_load(Span<Object> values, Span<Object> sealed) {
-    const std::size_t count = created_has_post_load_ ? created_.size() : 0;
-    post_load_graph(plans_, values, sealed, {created_.begin(), count});
+    PostLoader(plans_, created_for_post_load()).run(values, sealed);
+}
+
+MIRRORC_NOINLINE void blame_syntax(Report& report, Source& source, Mark start, Plans& plans) {
+    if (source.has_failed())
+        return;
+    source.cursor = start;
+    if (Loader again(plans, source); !again.skip({}))
+        report = std::move(again.report);
 }
 
 namespace {
 
-/// Finds out more about a load that has failed, and has been rolled back.
-MIRRORC_NOINLINE void explain(Report& report, Source& source, Mark start, Object root, Plans& plans,
-                              std::size_t failed_link) {
-    if (source.has_failed())
-        return;
+/// References keep no path, so a load that has failed at one is repeated up to it.
+MIRRORC_NOINLINE std::string path_of_link(Source& source, Mark start, Object root, Plans& plans,
+                                          std::size_t link) {
     source.cursor = start;
     Loader again(plans, source);
-    if (failed_link != SIZE_MAX) {
-        again.stop_at_link = failed_link;
-        if (again.load_root(root))
-            again.link();
-        report.path = std::move(again.report.path);
-    } else if (!again.skip({})) {
-        // Where the data is malformed, that is the likelier cause.
-        report = std::move(again.report);
-    }
+    again.stop_at_link = link;
+    if (again.load_root(root))
+        again.link();
+    return std::move(again.report.path);
 }
 
 } // namespace
@@ -286,6 +300,8 @@ MIRRORC_NOINLINE void explain(Report& report, Source& source, Mark start, Object
 Report load_from(Source& source, Ref object, Plans& plans) {
     if (!object || object.is_const())
         return {object ? Error::Constant : Error::Empty};
+    if (World* const world = world_in(object))
+        return load_world(source, *world, plans);
     if (detail::has(object.shape(), Shape::PackedBit)) {
         bool bit = false;
         Report loaded = load_from(source, bit, plans);
@@ -307,14 +323,17 @@ Report load_from(Source& source, Ref object, Plans& plans) {
         report = std::move(loader.report);
         failed_link = loader.failed_link;
     }
-    explain(report, source, start, root, plans, failed_link);
+    if (failed_link == SIZE_MAX)
+        blame_syntax(report, source, start, plans);
+    else if (!source.has_failed())
+        report.path = path_of_link(source, start, root, plans, failed_link);
     return report;
 }
 
 } // namespace saving
 
 Report load(Ref object, const Node& data, const Options& options) {
-    const saving::BorrowedPlans plans(options);
+    const saving::BorrowedPlans plans(options, object);
     saving::NodeSource source(data);
     return saving::load_from(source, object, *plans);
 }

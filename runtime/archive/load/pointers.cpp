@@ -57,9 +57,11 @@ MIRRORC_NOINLINE bool Loader::load_graph(Item& graph, Object root) {
     Item item;
     if (!source_->next(item))
         return source_failed({});
-    if (!load_top(item, root))
-        return false;
-    // Each of these is loaded for the pointer that owns it, which knows its type.
+    return load_top(item, root) && skip_deep_objects(graph);
+}
+
+/// Each of these is loaded for the pointer that owns it, which knows its type.
+bool Loader::skip_deep_objects(Item& graph) {
     while (source_->step(graph)) {
         if (!(source_->key == objects_key ? skip({nullptr, 0, objects_key}) : skip_unmatched({})))
             return false;
@@ -93,8 +95,8 @@ MIRRORC_NOINLINE bool Loader::load_pointer(Item& item, const Target& to, const P
     const Scoped on_the_heap(will_move_, false);
     if (item.form != Item::Record || object.plan->coding != Coding::Struct)
         return load_wrapped(item, inside, place);
-    const bool is_simple =
-        object.plan->is(Plan::Simple) && nesting_.levels + object.plan->depth <= max_depth;
+    const bool is_simple = object.plan->is(Plan::Simple) && !object.plan->is(Plan::HasEntities) &&
+                           nesting_.levels + object.plan->depth <= max_depth;
     return (is_simple && source_->read_simple_fields(item, *object.plan, object.address)) ||
            load_struct(item, inside, {to.plan, to.value}, place);
 }

@@ -1,5 +1,4 @@
 // Finding the objects whose `PostLoad` is due.
-#include "../index_table.h"
 #include "../transaction.h"
 #include "../values.h"
 
@@ -50,15 +49,17 @@ void post_load_values(const Plan& plan, void* value) {
     call_post_load(plan, value);
 }
 
-void post_load_graph(Plans& plans, Span<Object> values, Span<Object> sealed, Span<void*> created) {
-    if (created.empty()) {
+PostLoader::PostLoader(Plans& plans, Span<void*> created) : plans_(plans) {
+    for (const void* address : created)
+        due_[address].count = 1;
+}
+
+void PostLoader::run(Span<Object> values, Span<Object> sealed) {
+    if (!has_created()) {
         for (const Object& value : values)
             post_load_values(*value.plan, value.address);
         return;
     }
-    IndexTable<Tally> due;
-    for (const void* address : created)
-        due[address].count = 1;
 
     struct Visit {
         Object object;
@@ -80,8 +81,8 @@ void post_load_graph(Plans& plans, Span<Object> values, Span<Object> sealed, Spa
             if (!next.is_sealed)
                 post_load_values(plan, next.object.address);
         } else if (plan.coding == Coding::Pointer) {
-            const Object target = plans.target_of(plan, next.object.address);
-            Tally* const turn = due.find(target.address);
+            const Object target = plans_.target_of(plan, next.object.address);
+            Tally* const turn = due_.find(target.address);
             if (turn && std::exchange(turn->count, 0) != 0)
                 stack.push_back({target, false, false});
         } else {

@@ -1,6 +1,6 @@
 // Loading numbers, enums and strings.
 #include "../loader.h"
-#include "../values.h"
+#include "../world/entities.h"
 
 namespace mirrorc::saving {
 
@@ -51,6 +51,8 @@ bool Loader::store_scalar(const Item& item, const Plan& plan, void* value, const
     }
     if (is_floating(plan.number))
         return store_floating(item, plan.number, value, place);
+    if (entities_ && is_entity(plan))
+        return store_entity(item, plan, value, place);
     if (plan.coding == Coding::Enum && item.form == Item::Text) {
         const Result<std::int64_t> named = plan.type->enum_from_text(item.text);
         if (!named)
@@ -69,6 +71,16 @@ bool Loader::store_scalar(const Item& item, const Plan& plan, void* value, const
     // Another member of its union may have left any byte in a `bool`.
     return in_union_ ? store_integer(item, Kind::U8, value, place)
                      : unexpected("true or false", item, place);
+}
+
+bool Loader::store_entity(const Item& item, const Plan& plan, void* value, const Place& place) {
+    if (item.form == Item::Null)
+        return write_integer(value, plan.number, entities_->null_of(plan), false);
+    if (!store_integer(item, plan.number, value, place))
+        return false;
+    const Result<Entity> mapped = entities_->map(plan, value);
+    return mapped ? write_integer(value, plan.number, *mapped, false)
+                  : fail_to_map(*this, mapped.error(), item.bits, place);
 }
 
 bool Loader::store_integer(const Item& item, Kind kind, void* value, const Place& place) {

@@ -44,15 +44,19 @@ Report Updater::run(Object root, const Node& wanted, const Node& current) {
                                     : update(root, wanted, current, {})) ||
         !loader_.link())
         return std::move(loader_.report);
-
-    // Nothing can fail from here on. The commit hands the copies to their setters.
-    notify(notices_for_copies_);
-    if (loader_.commit()) {
-        loader_.post_load({new_values_.begin(), new_values_.size()},
-                          {set_members_.begin(), set_members_.size()});
-        notify(notices_);
-    }
+    commit();
     return std::move(loader_.report);
+}
+
+/// Nothing can fail from here on. The commit hands the copies to their setters.
+bool Updater::commit() {
+    notify(notices_for_copies_);
+    if (!loader_.commit())
+        return false;
+    loader_.post_load({new_values_.begin(), new_values_.size()},
+                      {set_members_.begin(), set_members_.size()});
+    notify(notices_);
+    return true;
 }
 
 bool Updater::is_unchanged(const Node& wanted, const Node& current) const {

@@ -19,6 +19,8 @@ public:
     Report run(Object root, const Node& wanted, const Node& current);
 
 private:
+    friend class WorldUpdater;
+
     /// A call to `PropertyChanged` that is due.
     struct Notice {
         Object owner;
@@ -28,6 +30,7 @@ private:
     };
 
     // update.cpp
+    bool commit();
     bool update(Object to, const Node& wanted, const Node& current, const Place& place);
     bool is_unchanged(const Node& wanted, const Node& current) const;
     /// Loads all of a value. `is_new` says that the update has made it.

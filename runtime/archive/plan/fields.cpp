@@ -91,9 +91,7 @@ void add_field(Plan& plan, Field field, bool is_saved) {
     field.key = field.name;
     if (!plan.type->bases.empty())
         qualify_key(field, plan);
-    field.json_key = join({",\"", field.key, "\":"});
-    field.json_key_size = field.json_key.size();
-    field.json_key.append(16, '\0');
+    field.make_json_key();
     (is_saved ? plan.fields : plan.unsaved).push_back(std::move(field));
 }
 
@@ -157,6 +155,12 @@ void take_own_serializer(Plan& plan) {
 }
 
 } // namespace
+
+void Field::make_json_key() {
+    json_key = join({",\"", key, "\":"});
+    json_key_size = json_key.size();
+    json_key.append(16, '\0');
+}
 
 bool Plans::saves_only_replicated(const Type& type) const {
     const auto is_replicated = [](const Property* one) { return one->is(Property::Replicated); };

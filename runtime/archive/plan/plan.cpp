@@ -2,6 +2,8 @@
 #include "../values.h"
 #include "simple.h"
 
+#include <mirrorc/world.h>
+
 namespace mirrorc::saving {
 
 namespace {
@@ -47,6 +49,10 @@ bool inherit_traits(Plan& plan) {
         if (field.has_address && field.plan->is(Plan::HasPointers | Plan::HasUnsavedPointers))
             plan.traits |= Plan::HasUnsavedPointers;
     }
+    if (plan.coding == Coding::Converted && plan.element->is(Plan::HasEntities))
+        plan.traits |= Plan::HasEntities | Plan::HasConvertedEntities;
+    if (plan.is(Plan::HasConvertedEntities))
+        plan.traits &= ~(Plan::Simple | Plan::Flat);
     return plan.traits != traits || plan.struct_bits != struct_bits;
 }
 
@@ -150,7 +156,10 @@ const Plan& Plans::find_or_add(const Shape& shape) {
 
 void Plans::fill(Plan& plan) {
     const Shape& shape = *plan.shape;
-    const Kind kind = shape.kind();
+    // An entity is saved as its number, even if its enum is reflected.
+    const bool is_entity =
+        entity_type_ != 0 && (shape.cpp_id == entity_type_ || shape.cpp_id == cpp_id<EntityField>);
+    const Kind kind = is_entity ? shape.plain_kind_ : shape.kind();
     if (find_serializer(plan))
         return;
     if (kind == Kind::String) {
@@ -164,6 +173,7 @@ void Plans::fill(Plan& plan) {
         plan.number = shape.plain_kind_;
         // A load must check the byte of a `bool`.
         plan.traits = Plan::Simple | (plan.number == Kind::Boolean ? 0 : +Plan::Flat);
+        plan.traits |= is_entity ? +Plan::HasEntities : 0;
         plan.least_bytes = plan.size;
         if (kind == Kind::Enum)
             plan.enumerators.append(saved_enumerators(*plan.type));

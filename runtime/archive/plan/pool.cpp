@@ -1,6 +1,8 @@
 // Keeping plans from one operation to the next.
 #include "../plan.h"
 
+#include <mirrorc/world.h>
+
 #include <atomic>
 
 namespace mirrorc::saving {
@@ -31,11 +33,13 @@ void give_back(Plans* plans) {
 
 } // namespace
 
-bool Plans::suits(const Options& options) const {
-    return leave_out_ == options.leave_out && use_accessors_ == options.use_accessors;
+bool Plans::suits(const Options& options, std::uint64_t entity_type) const {
+    return leave_out_ == options.leave_out && use_accessors_ == options.use_accessors &&
+           entity_type_ == entity_type;
 }
 
-BorrowedPlans::BorrowedPlans(const Options& options) {
+BorrowedPlans::BorrowedPlans(const Options& options, Ref root) {
+    const std::uint64_t entity_type = world_in(root) ? world_in(root)->entity_shape().cpp_id : 0;
     const std::uint64_t version = detail::registry_version();
     // A serializer's functions may not outlive its options, so its plans are never shared.
     const bool may_share = options.serializers.empty();
@@ -45,7 +49,7 @@ BorrowedPlans::BorrowedPlans(const Options& options) {
         plans_ = slot.exchange(nullptr);
         if (!plans_ || plans_->registry_version_ != version) {
             delete plans_;
-        } else if (!plans_->suits(options)) {
+        } else if (!plans_->suits(options, entity_type)) {
             give_back(plans_);
         } else {
             plans_->options_ = &options;
@@ -57,6 +61,7 @@ BorrowedPlans::BorrowedPlans(const Options& options) {
     plans_->leave_out_ = options.leave_out;
     plans_->use_accessors_ = options.use_accessors;
     plans_->registry_version_ = version;
+    plans_->entity_type_ = entity_type;
     plans_->can_be_kept_ = may_share;
 }
 

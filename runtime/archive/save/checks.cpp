@@ -103,7 +103,9 @@ MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, con
 MIRRORC_NOINLINE bool Saver::check_struct(const Plan& plan, const void* from, const Place& place) {
     if (!must_check())
         return true;
-    if (plan.hides_data) {
+    // What a world hides are its entities, which this save holds.
+    const bool is_own_world = world_ && from == world_->contents.properties.address;
+    if (plan.hides_data && !(is_own_world && plan.hides_data->cpp_id == cpp_id<World>)) {
         return fail(Error::Unsupported, place,
                     {plan.hides_data->name,
                      " has data that reflection does not reach: in a base that is not public or is "

@@ -70,7 +70,7 @@ MIRRORC_NOINLINE bool each_in_batches(const Plan& plan, const void* from, bool c
 } // namespace
 
 MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const Place& place) {
-    const std::size_t count = around_.preview_depth > 1 ? 0 : plan.count(from);
+    std::size_t count = around_.preview_depth > 1 ? 0 : plan.count(from);
     if (count != 0 && !plan.can_be_filled && !cannot_be_filled(plan, place))
         return false;
     // The other walks need the order only to meet owned objects in it.
@@ -78,13 +78,16 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
                              (plan.struct_bits & sought_bits_) != 0;
     // To walk a large map costs more than to write it, so its order is checked while it is written.
     const bool may_guess = guessing_ && count >= Sample::least_count &&
-                           !plan.is(Plan::HasPointers) && !is_preview() && !around_.in_serializer;
+                           !plan.is(Plan::HasPointers) && !maps_entities_in(*plan.key) &&
+                           !is_preview() && !around_.in_serializer;
     const bool needs_sorting =
-        count != 0 && needs_order && !is_in_order(plan, from, may_guess ? Sample::size : count);
+        count != 0 && (maps_entities_in(*plan.key) ||
+                       (needs_order && !is_in_order(plan, from, may_guess ? Sample::size : count)));
     Buffer<KeyedEntry> sorted;
     bool are_names = true;
     if (needs_sorting && !sort_entries(plan, from, sorted, are_names, place))
         return false;
+    count = needs_sorting ? sorted.size() : count;
 
     const bool is_map = plan.coding == Coding::Map;
     const bool by_name = is_map &&

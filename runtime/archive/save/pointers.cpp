@@ -58,7 +58,7 @@ MIRRORC_NOINLINE bool Saver::preview_pointer(const Plan& plan, const void* from,
 MIRRORC_NOINLINE bool Saver::observer(const Plan& plan, const void* from, Object target,
                                       const Place& place) {
     if (around_.in_serializer)
-        return write_name(plan, from) || links_in_serializer(place);
+        return write_name(plan, from) || refuse_link(place);
     if (pass_ != Pass::Write) {
         if (pass_ != Pass::Locate)
             known_[{target.address, target.plan}].is_wanted = true;
@@ -122,7 +122,7 @@ MIRRORC_NOINLINE bool Saver::enter(const Plan& plan, const void* from, Object ta
                    ? locate(target, false)
                    : 0;
     if (label.id != 0 && around_.in_serializer)
-        return links_in_serializer(place);
+        return refuse_link(place);
     if (!is_deep)
         return true;
     deep_.push_back({target, label});
@@ -145,10 +145,10 @@ bool Saver::object(Object target, Label label, bool is_root, const Place& place)
 
 bool Saver::write_link(const Known& known, const Place& place) {
     if (around_.in_serializer)
-        return links_in_serializer(place);
+        return refuse_link(place);
     // It has no `$id` if only a serializer has it too, or if a getter gives another each time.
     if (pass_ == Pass::Write && known.rank == 0)
-        return links_in_serializer(place);
+        return refuse_link(place);
     sink_->link(known.rank);
     return fits(1, place);
 }

@@ -10,6 +10,10 @@ Saver::Saver(Plans& plans, Ref root) : plans_(plans), options_(plans.options()) 
         report.error = Error::Empty;
         return;
     }
+    if (const World* world = world_in(root)) {
+        start_with(*world);
+        return;
+    }
     const Ref whole = root.real();
     root_ = {&plans.of(whole.shape()), whole.data()};
     root_is_typed_ = whole.shape().cpp_id != root.shape().cpp_id;
@@ -49,7 +53,9 @@ bool Saver::walk(Pass pass, Sink& sink) {
     sink.begin_graph(deep_count_);
     const Label label{root_is_typed_ ? root_.plan->type->name : "", locate(root_, false)};
     const bool is_bare = root_is_part_ && label.empty();
-    if (!(is_bare ? value(*root_.plan, root_.address, {}, true) : object(root_, label, true, {})))
+    if (!(world_    ? whole_world()
+          : is_bare ? value(*root_.plan, root_.address, {}, true)
+                    : object(root_, label, true, {})))
         return false;
 
     if (deep_count_ != 0)
@@ -72,7 +78,8 @@ bool Saver::value(const Plan& plan, const void* from, const Place& place, bool i
     const bool is_simple = plan.is(Plan::Simple) && !around_.in_union &&
                            (plan.struct_bits & sought_bits_) == 0 && around_.preview_depth <= 1 &&
                            nesting_.levels + nesting_.wrappers + plan.depth < max_depth - 1;
-    if (is_simple && sink_->simple(plan, from))
+    if (is_simple && (!plan.is(Plan::HasEntities) || keeps_entities(plan, from)) &&
+        sink_->simple(plan, from))
         return true;
 
     bool is_saved = false;
@@ -110,6 +117,8 @@ bool Saver::value(const Plan& plan, const void* from, const Place& place, bool i
 MIRRORC_NOINLINE bool Saver::leaf(const Plan& plan, const void* from, const Place& place) {
     if (plan.coding == Coding::Refused)
         return plan.defect.empty() ? opaque(place) : fail(Error::Unsupported, place, {plan.defect});
+    if (maps_entities_in(plan))
+        return entity(plan, from, place);
     if (plan.coding == Coding::Document) {
         sink_->document(*static_cast<const Node*>(from));
     } else if (plan.coding == Coding::Characters) {
@@ -322,17 +331,28 @@ Report save_part(Plans& plans, Object part, Node& node) {
     return build_node(node, [&](Sink& sink) { return save_to(saver, sink); });
 }
 
+Report save_world(WorldToSave& world, Plans& plans, Node& data) {
+    Saver saver(plans, world);
+    return build_node(data, [&](Sink& sink) { return save_to(saver, sink); });
+}
+
 } // namespace saving
 
 Report save(Ref object, ArchiveWriter& archive, const Options& options) {
-    const saving::BorrowedPlans plans(options);
+    const saving::BorrowedPlans plans(options, object);
     saving::Saver saver(*plans, object);
     saving::CallSink sink(archive);
     return saving::save_to(saver, sink);
 }
 
 Report save(Ref object, Node& data, const Options& options) {
-    const saving::BorrowedPlans plans(options);
+    const saving::BorrowedPlans plans(options, object);
+    if (const World* world = saving::world_in(object)) {
+        saving::WorldToSave saved(*world, saving::EntityMap::Others::Stay);
+        const Report gathered = saving::gather(*world, *plans, saved.contents);
+        saved.contents.make_canonical(*world, *plans);
+        return gathered ? saving::save_world(saved, *plans, data) : gathered;
+    }
     saving::Saver saver(*plans, object);
     return saving::build_node(data,
                               [&](saving::Sink& sink) { return saving::save_to(saver, sink); });

@@ -103,11 +103,15 @@ MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from,
         sorted.push_back({0, key, element});
     };
     static_cast<void>(plan.container().each(offset_by(from, 0), collect));
+    if (maps_entities_in(keys) && !drop_dead_keys(keys, sorted, place))
+        return false;
     for (KeyedEntry& one : sorted) {
         prefetch_ahead(one, sorted.end(), 0);
         const void* const key = one.key;
         const auto position = static_cast<std::size_t>(&one - sorted.begin());
         one.rank = has_integer_keys(plan) ? rank_of_integer(keys, key) : 0;
+        if (entities_ && is_entity(keys))
+            one.rank = *entities_->map(keys, key);
         are_names = are_names && can_be_a_name(keys, key);
         if (are_text) {
             const std::string_view text = view_string(keys, key);

@@ -11,6 +11,8 @@
 
 namespace mirrorc {
 
+class World;
+
 /// Lists and records nest at most this deep, in what is saved and in what is loaded.
 inline constexpr std::size_t max_depth = 256;
 
@@ -86,6 +88,9 @@ struct Options {
     /// False also saves what no load could make again in a new object, such as a `const` member
     /// that differs from its default. That suits a log, or a state that is only compared.
     bool must_load = true;
+    /// True gives the entities of a loaded world their saved numbers, as an editor needs when play
+    /// stops. Otherwise they get numbers that no earlier entity of that world had.
+    bool keep_entity_numbers = false;
 };
 
 /// Takes one value, piece by piece. Any call may return false to stop.
@@ -135,6 +140,33 @@ MIRRORC_API Report save(Ref object, Node& data, const Options& options = {});
 MIRRORC_API Report write(const Node& data, ArchiveWriter& archive);
 MIRRORC_API Report read(Node& data, ArchiveReader& archive);
 MIRRORC_API Report load(Ref object, const Node& data, const Options& options = {});
+
+namespace detail {
+
+/// The `Ref` through which a value is saved or loaded. A world of any class is passed as `World`.
+template <class T>
+Ref as_saved(T& object) {
+    if constexpr (std::is_convertible_v<T*, const World*>) {
+        using Base = std::conditional_t<std::is_const_v<T>, const World, World>;
+        return {static_cast<Base*>(address_of(object)), *shape_in<form::Unknown, World>()};
+    } else {
+        return object;
+    }
+}
+
+} // namespace detail
+
+/// Saves all entities and components, to any writer or to a `Node`.
+template <class To>
+Report save(const World& world, To& to, const Options& options = {}) {
+    return save(detail::as_saved(world), to, options);
+}
+
+/// Replaces all entities and components. After a failure the world is as it was.
+template <class From>
+Report load(World& world, From&& from, const Options& options = {}) {
+    return load(detail::as_saved(world), from, options);
+}
 
 } // namespace mirrorc
 

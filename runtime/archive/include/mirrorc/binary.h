@@ -48,7 +48,7 @@ MIRRORC_API std::vector<std::byte> to_binary(Ref object, const Options& options)
 /// Throws `SaveError` if the object cannot be saved. For a `Report`, `save` to a `BinaryWriter`.
 template <class T>
 std::vector<std::byte> to_binary(const T& object, const Options& options = {}) {
-    return detail::to_binary(object, options);
+    return detail::to_binary(detail::as_saved(object), options);
 }
 
 template <class Bytes = Span<std::byte>>
@@ -60,7 +60,7 @@ Report from_binary(Ref object, const Bytes& bytes, const Options& options = {}) 
 template <class T, class Bytes = Span<std::byte>,
           class = std::enable_if_t<!std::is_same_v<std::remove_cv_t<T>, Ref>>>
 Report from_binary(T& object, const Bytes& bytes, const Options& options = {}) {
-    return mirrorc::from_binary(Ref(object), bytes, options);
+    return mirrorc::from_binary(detail::as_saved(object), bytes, options);
 }
 
 } // namespace mirrorc

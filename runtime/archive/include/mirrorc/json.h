@@ -66,7 +66,7 @@ MIRRORC_API std::string to_json(Ref object, const Options& options);
 /// Throws `SaveError` if the object cannot be saved. For a `Report`, `save` to a `JsonWriter`.
 template <class T>
 std::string to_json(const T& object, const Options& options = {}) {
-    return detail::to_json(object, options);
+    return detail::to_json(detail::as_saved(object), options);
 }
 
 inline Report from_json(Ref object, std::string_view text, const Options& options = {}) {
@@ -76,7 +76,7 @@ inline Report from_json(Ref object, std::string_view text, const Options& option
 
 template <class T>
 Report from_json(T& object, std::string_view text, const Options& options = {}) {
-    return mirrorc::from_json(Ref(object), text, options);
+    return mirrorc::from_json(detail::as_saved(object), text, options);
 }
 
 } // namespace mirrorc

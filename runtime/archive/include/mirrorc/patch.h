@@ -52,6 +52,10 @@ MIRRORC_API Patch diff(const Node& before, const Node& after);
 /// as it was.
 MIRRORC_API Report apply_patch(Ref object, const Patch& patch, const Options& options = {},
                                OnConflict on_conflict = OnConflict::Fail);
+/// The same for a world, with a patch between two `Node`s that it was saved to. Entities that come
+/// back have their old numbers.
+MIRRORC_API Report apply_patch(World& world, const Patch& patch, const Options& options = {},
+                               OnConflict on_conflict = OnConflict::Fail);
 /// The same for saved data, which needs none of the types that it was saved from.
 MIRRORC_API Report apply_patch(Node& data, const Patch& patch,
                                OnConflict on_conflict = OnConflict::Fail);

@@ -9,6 +9,8 @@
 #include <mirrorc/visit.h>
 #include <mirrorc/world.h>
 
+#include <algorithm>
+
 #include <mirrorc/detail/hide_macros.h>
 
 namespace mirrorc {
@@ -19,6 +21,16 @@ namespace detail {
 template <class EnttEntity>
 constexpr bool fits_entity(Entity entity) {
     return static_cast<Entity>(static_cast<EnttEntity>(entity)) == entity;
+}
+
+// EnTT has renamed `type` to `info`. The first of these is the better match.
+template <class Set>
+auto stored_type(const Set& set, int) -> decltype(set.info()) {
+    return set.info();
+}
+template <class Set>
+const entt::type_info& stored_type(const Set& set, long) {
+    return set.type();
 }
 
 /// What a pool does without knowing its component type. It looks its storage up on each use, as
@@ -202,11 +214,19 @@ public:
     /// Adds one reflected type, whether or not it is marked `Component`.
     template <class T>
     Pool& add_component() {
+        known_storages_.push_back(entt::type_hash<T>::value());
         return add_pool(std::unique_ptr<Pool>(new detail::EnttPool<Registry, T>(*registry_)));
     }
 
+    /// As in `World`. The type need not be reflected, and storages with a name count too.
+    template <class T>
+    void leave_out() {
+        World::leave_out<T>();
+        left_out_types_.push_back(entt::type_hash<T>::value());
+    }
+
     Entity create() override {
-        const bool is_full = all().free_list() >= entt::entt_traits<Id>::entity_mask;
+        const bool is_full = all().free_list() >= Traits::entity_mask;
         return is_full ? null() : static_cast<Entity>(registry_->create());
     }
 
@@ -224,23 +244,48 @@ public:
 protected:
     void erase(Entity entity) override { registry_->destroy(static_cast<Id>(entity)); }
 
-    bool revive(Entity entity) override {
+    Result<std::size_t> slot_of(Entity entity) const override {
         const Id id = static_cast<Id>(entity);
         if (!detail::fits_entity<Id>(entity) || id == entt::null || id == entt::tombstone)
-            return false;
-        using Traits = entt::entt_traits<Id>;
-        if (registry_->valid(Traits::construct(Traits::to_entity(id), registry_->current(id))))
-            return false;
-        return registry_->create(id) == id;
+            return Error::OutOfRange;
+        return static_cast<std::size_t>(Traits::to_entity(id));
+    }
+
+    bool revive(Entity entity) override {
+        const Id id = static_cast<Id>(entity);
+        const Id occupant = Traits::construct(Traits::to_entity(id), registry_->current(id));
+        return !registry_->valid(occupant) && registry_->create(id) == id;
+    }
+
+    bool is_unused() const override { return all().empty(); }
+
+    std::string_view find_unknown_type(Span<Entity> entities) const override {
+        for (const auto& [id, storage] : registry_->storage()) {
+            if (storage.empty() || is_among(known_storages_, id) ||
+                is_among(left_out_types_, detail::stored_type(storage, 0).hash()))
+                continue;
+            for (const Entity entity : entities) {
+                if (storage.contains(static_cast<Id>(entity)))
+                    return detail::stored_type(storage, 0).name();
+            }
+        }
+        return {};
     }
 
 private:
     using Id = typename Registry::entity_type;
+    using Traits = entt::entt_traits<Id>;
+
+    static bool is_among(const std::vector<entt::id_type>& ids, entt::id_type id) {
+        return std::find(ids.begin(), ids.end(), id) != ids.end();
+    }
 
     /// The live entities come first in it.
     const typename Registry::common_type& all() const { return registry_->template storage<Id>(); }
 
     Registry* registry_;
+    std::vector<entt::id_type> known_storages_;
+    std::vector<entt::id_type> left_out_types_;
 };
 
 using EnttWorld = BasicEnttWorld<entt::registry>;

@@ -102,8 +102,17 @@ public:
     Pool* pool(const Type& type) const;
     /// In the order of their types' names.
     Span<Pool*> pools() const { return {by_name_.data(), by_name_.size()}; }
-    /// Returns the pool, or the one that the world already has for that type.
+    /// Returns the pool, or the one that the world already has for that type. A load fills the
+    /// pools in the order in which they were added.
     Pool& add_pool(std::unique_ptr<Pool> pool);
+
+    /// Leaves the components of this type out of saves, duplicates and prefabs. A save fails if it
+    /// meets a component that has no pool and is not left out.
+    template <class T>
+    void leave_out() {
+        left_out_.push_back(cpp_id<T>);
+    }
+    bool saves(const Pool& pool) const;
 
     /// The entity's component, or an empty `Ref`.
     Ref get(Entity entity, const Type& type) const;
@@ -114,6 +123,9 @@ public:
     Result<Ref> add(Entity entity, Pool& pool, Ref value = {});
     /// Returns false if the entity had no such component.
     bool remove(Entity entity, Pool& pool);
+
+    /// `GENERATED_BODY()` overrides it, so that a save finds the properties of a derived class.
+    virtual detail::Real MirrorcReal() const { return {nullptr, this}; }
 
 protected:
     friend struct WorldAccess;
@@ -131,9 +143,23 @@ protected:
 
     /// Destroys a live entity with its components.
     virtual void erase(Entity entity) = 0;
-    /// Creates the entity with exactly this number, as an undo must. Returns false if a live entity
-    /// has its place, or if no entity can have the number.
+    /// For `erase`, in an engine that does not remove the components itself.
+    static void erase_component(Entity entity, Pool& pool) {
+        if (pool.find(entity))
+            pool.erase(entity);
+    }
+    /// The number without its version, or an error if no entity can have this number. Only one
+    /// entity at a time lives in a slot.
+    virtual Result<std::size_t> slot_of(Entity entity) const = 0;
+    /// Creates the entity with exactly this number, as an undo must. The number has a slot. Returns
+    /// false if a live entity is in it.
     virtual bool revive(Entity entity) = 0;
+
+    /// Whether it has never had an entity. A load then keeps the saved numbers.
+    virtual bool is_unused() const { return false; }
+    /// The name of a type that has no pool and is not left out, if one of these entities has such
+    /// a component.
+    virtual std::string_view find_unknown_type(Span<Entity>) const { return {}; }
 
 private:
     struct Removal;
@@ -142,8 +168,10 @@ private:
 
     const Shape* entity_shape_;
     Entity null_;
-    std::vector<std::unique_ptr<Pool>> by_id_;
+    std::vector<std::unique_ptr<Pool>> as_added_;
+    std::vector<Pool*> by_id_;
     std::vector<Pool*> by_name_;
+    std::vector<std::uint64_t> left_out_;
     /// The innermost `destroy` or `remove` that is running. The engine's listeners may call others.
     const Removal* removal_ = nullptr;
 };

@@ -1,0 +1,107 @@
+// The entities and components of a world, laid out as a save has them:
+//
+//     {"Version": 1, "Entities": [0, 1], "Components": {"FName": [[1, {"Text": "Orc"}]]}}
+//
+// That is an ordinary struct to both formats, so every tool for saves can read it.
+#pragma once
+
+#include "entities.h"
+
+namespace mirrorc::saving {
+
+constexpr std::uint32_t world_version = 1;
+constexpr std::string_view version_key = "Version";
+constexpr std::string_view entities_key = "Entities";
+constexpr std::string_view components_key = "Components";
+constexpr std::string_view properties_key = "Properties";
+
+/// A component lies in the root, in its `Components`, in a list of rows, and in a row.
+constexpr std::size_t levels_above_component = 4;
+
+/// The components of one type. They lie in their pool, or wait to be put there.
+struct Column {
+    Pool* pool;
+    const Plan* plan;
+    std::vector<Entity> entities = {};
+    std::vector<void*> values = {};
+};
+
+struct WorldContents {
+    /// Puts everything in the order of the entities' numbers, and gives each saved pool a column.
+    /// Two equal worlds then save alike whatever their history, as patches need.
+    void make_canonical(const World& world, Plans& plans);
+
+    std::vector<Entity> entities;
+    /// In the order of their names.
+    std::vector<Column> columns;
+    /// The world itself, if its class is reflected and has properties. Otherwise the plan is null.
+    Object properties = {};
+};
+
+/// Takes all of a world, or fails if a load could not make it again.
+Report gather(const World& world, Plans& plans, WorldContents& contents);
+/// The same for some live entities, which are saved under these `numbers`.
+Report gather(const World& world, Plans& plans, const std::vector<Entity>& entities,
+              const std::vector<Entity>& numbers, WorldContents& contents);
+
+/// The world as an object of its own reflected class. The plan is null if that has no properties.
+Object own_properties(const World& world, Plans& plans);
+
+/// The plan of the bare number of an entity.
+const Plan& number_plan(const World& world, Plans& plans);
+
+/// The pool that a save means by this name, which may be a former one. Null if there is none.
+Pool* pool_named(const World& world, std::string_view name);
+
+/// EnTT keeps such a component where it was made, so a load cannot build it aside.
+inline bool is_pinned(const Plan& plan) {
+    return !plan.shape->can(Shape::MoveConstructible);
+}
+
+/// The plans that describe some contents to a sink.
+struct WorldLayout {
+    WorldLayout(const WorldContents& contents, const Plan& number, Plans& plans);
+
+    Plan root;
+    Plan entities;
+    Plan components;
+    detail::StableBuffer<Plan> columns;
+};
+
+/// All that a `Saver` needs to save a world.
+struct WorldToSave {
+    WorldToSave(const World& world, EntityMap::Others others) : map(world, others) {}
+
+    WorldContents contents;
+    EntityMap map;
+    /// False saves each entity as it is, even a dead one.
+    bool maps_entities = true;
+    /// The saver sets it if it has put null for an entity that is dead.
+    bool has_dead_references = false;
+    std::unique_ptr<WorldLayout> layout;
+};
+
+Report save_world(WorldToSave& world, Plans& plans, Node& data);
+
+} // namespace mirrorc::saving
+
+namespace mirrorc {
+
+/// Reaches what only an engine and the runtime may call.
+struct WorldAccess {
+    static void insert(Pool& pool, Entity entity, void* value) { pool.insert(entity, value); }
+    static bool revive(World& world, Entity entity) { return world.revive(entity); }
+    static Result<std::size_t> slot_of(const World& world, Entity entity) {
+        return world.slot_of(entity);
+    }
+    static bool is_unused(const World& world) { return world.is_unused(); }
+    static std::string_view find_unknown_type(const World& world, Span<Entity> entities) {
+        return world.find_unknown_type(entities);
+    }
+    static bool is_removing(const World& world) { return world.removal_; }
+    static const std::vector<std::unique_ptr<Pool>>& pools_as_added(const World& world) {
+        return world.as_added_;
+    }
+};
+
+} // namespace mirrorc

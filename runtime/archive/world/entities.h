@@ -1,0 +1,73 @@
+// What a save or a load of a world puts in place of each entity that it meets.
+#pragma once
+
+#include "../values.h"
+
+#include <mirrorc/world.h>
+
+namespace mirrorc::saving {
+
+/// Finds the position of an entity in a list. Entities are mostly numbered densely, and then this
+/// reads its memory in order.
+class EntityIndex {
+public:
+    static constexpr std::size_t absent = SIZE_MAX;
+
+    /// Returns the position of an entity that is listed twice, or `absent`.
+    std::size_t assign(std::vector<Entity> entities);
+
+    std::size_t find(Entity entity) const {
+        std::uint32_t link = heads_.empty() ? 0 : heads_[bucket_of(entity)];
+        while (link != 0 && entities_[link - 1] != entity)
+            link = earlier_[link - 1];
+        return std::size_t{link} - 1;
+    }
+    bool contains(Entity entity) const { return find(entity) != absent; }
+    const std::vector<Entity>& entities() const { return entities_; }
+
+private:
+    std::size_t bucket_of(Entity entity) const {
+        const auto folded = static_cast<std::uint32_t>(entity + (entity >> 32) * 0x9e3779b1);
+        return folded < bucket_count_ ? folded : folded % bucket_count_;
+    }
+
+    std::vector<Entity> entities_;
+    // Each bucket is a chain of positions, which are counted from one.
+    std::vector<std::uint32_t> heads_;
+    std::vector<std::uint32_t> earlier_;
+    std::uint32_t bucket_count_ = 0;
+};
+
+struct EntityMap {
+    /// What becomes of an entity that `from` does not list. A dead one always becomes null.
+    enum class Others : std::uint8_t { BecomeNull, Stay, AreRefused };
+
+    EntityMap(const World& its_world, Others fate) : world(its_world), others(fate) {}
+
+    /// The number to put in place of the entity at `value`. The error is `NotFound` if it is
+    /// refused, and `OutOfRange` if the new number does not fit.
+    Result<Entity> map(const Plan& plan, const void* value) const;
+    Entity null_of(const Plan& plan) const {
+        return plan.cpp_id == cpp_id<EntityField> ? Entity(EntityField::None) : world.null();
+    }
+
+    /// Whether `map` changes none of the entities in a `Plan::Simple` value.
+    bool keeps_all(const Plan& plan, const void* value) const;
+    /// Maps the entities in such a value where they lie. After false, only some of them are mapped.
+    bool map_all(const Plan& plan, void* value) const;
+
+    const World& world;
+    Others others;
+    EntityIndex from;
+    /// The new number of each entity of `from`. If it is empty, they keep their numbers.
+    std::vector<Entity> to;
+};
+
+inline bool is_entity(const Plan& plan) {
+    return plan.is(Plan::HasEntities) && plan.coding <= Coding::U64;
+}
+
+/// Reports an error of `EntityMap::map`.
+bool fail_to_map(Walk& walk, Error error, Entity entity, const Place& place);
+
+} // namespace mirrorc::saving

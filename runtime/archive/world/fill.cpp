@@ -1,0 +1,141 @@
+// Putting what was read into the world. Nothing is undone from here on. The engine's listeners run
+// at each step and may change the world in any way, so nothing is taken for granted after one.
+#include "world_loader.h"
+
+namespace mirrorc::saving {
+
+WorldLoader::~WorldLoader() {
+    // A world reuses the entity that it destroyed last, so this restores the order of the free
+    // ones.
+    for (std::size_t at = is_filled_ ? 0 : map.to.size(); at-- != 0;)
+        world_.destroy(map.to[at]);
+}
+
+Entity WorldLoader::entity_for(Entity saved) const {
+    const std::size_t position = map.from.find(saved);
+    return position == EntityIndex::absent ? world_.null() : entities()[position];
+}
+
+void WorldLoader::destroy_others(bool spares_namesakes) {
+    is_filled_ = true;
+    EntityIndex created;
+    created.assign(map.to);
+    const EntityIndex& spared = spares_namesakes ? map.from : created;
+
+    // A listener may create an entity, such as debris, when another is destroyed.
+    constexpr int most_rounds = 16;
+    std::vector<Entity> live;
+    bool has_destroyed = true;
+    for (int round = 0; round < most_rounds && std::exchange(has_destroyed, false); ++round) {
+        world_.list(live);
+        for (std::size_t at = live.size(); at-- != 0;)
+            has_destroyed =
+                (!spared.contains(live[at]) && world_.destroy(live[at])) || has_destroyed;
+    }
+}
+
+bool WorldLoader::revive_entities() {
+    if (numbers_ != Numbers::Saved)
+        return true;
+    for (const Entity entity : map.from.entities()) {
+        if (!(existing && world_.is_alive(entity)) && !WorldAccess::revive(world_, entity)) {
+            return loader_.fail(Error::Ambiguous, {},
+                                {"a listener has created an entity in the place of ",
+                                 std::to_string(entity), ", so the world is only partly loaded"});
+        }
+    }
+    return true;
+}
+
+bool WorldLoader::insert_components() {
+    is_filled_ = true;
+    // A listener may need other components of its entity, so the engine decides the order.
+    const std::vector<std::unique_ptr<Pool>>& pools = WorldAccess::pools_as_added(world_);
+    for (std::size_t turn = 0; turn < pools.size(); ++turn) { // NOLINT(modernize-loop-convert)
+        for (std::size_t index = 0; index < contents.columns.size(); ++index) {
+            const Column& column = contents.columns[index];
+            if (column.pool != pools[turn].get())
+                continue;
+            const Origin& origin = origins_[index];
+            for (std::size_t row = 0; row < column.entities.size(); ++row) {
+                if (!origin.is_pinned)
+                    insert(column, row);
+                else if (!insert_pinned(column, column.entities[row], origin.marks[row]))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+void WorldLoader::insert(const Column& column, std::size_t row) {
+    Pool& pool = *column.pool;
+    const Entity entity = column.entities[row];
+    if (!world_.is_alive(entity))
+        return;
+    // A listener for another type may have added one, and the saved value takes its place.
+    if (pool.find(entity)) {
+        const Ref value = Ref(column.values[row], pool.type()).moved();
+        if (world_.add(entity, pool, value) || !world_.remove(entity, pool))
+            return;
+        static_cast<void>(world_.add(entity, pool, value));
+        return;
+    }
+    WorldAccess::insert(pool, entity, column.values[row]);
+}
+
+/// The one that was built aside has shown that the data is sound. The real one reads it again.
+bool WorldLoader::insert_pinned(const Column& column, Entity entity, Mark mark) {
+    const Result<Ref> component = world_.add(entity, *column.pool);
+    if (!component)
+        return true;
+    source_.cursor = mark;
+    Loader again(plans_, source_);
+    again.entities_ = loader_.entities_;
+    if (!again.load({column.plan, component->data(), false}, {}) || !again.link() ||
+        !again.commit())
+        return loader_.fail(again.report.error, {}, {again.report.reason});
+    loader_.created_.append(again.created_);
+    column.pool->notify_replaced(entity);
+    return true;
+}
+
+void WorldLoader::post_load() {
+    PostLoader calls(plans_, loader_.created_for_post_load());
+    const auto is_due = [&](const Plan& plan) {
+        return plan.is(Plan::HasPostLoad) || (plan.is(Plan::HasOwners) && calls.has_created());
+    };
+    for (const Column& column : contents.columns) {
+        if (!is_due(*column.plan))
+            continue;
+        for (const Entity entity : column.entities) {
+            if (const Object component{column.plan, column.pool->find(entity)}; component.address)
+                calls.run({&component, 1});
+        }
+    }
+    if (contents.properties.plan)
+        calls.run({&contents.properties, 1});
+}
+
+Report load_world(Source& source, World& world, Plans& plans) {
+    using Numbers = WorldLoader::Numbers;
+    if (WorldAccess::is_removing(world))
+        return {Error::Unsupported, "a world cannot be loaded while it is removing something"};
+    // No old reference can mistake a loaded entity for its own, if there has never been one.
+    const Numbers numbers = plans.options().keep_entity_numbers ? Numbers::Saved
+                            : WorldAccess::is_unused(world)     ? Numbers::SavedIfPossible
+                                                                : Numbers::New;
+    const Mark start = source.cursor;
+    Loader loader(plans, source);
+    WorldLoader loading(world, loader, numbers);
+    if (!loading.read() || !loader.link()) {
+        blame_syntax(loader.report, source, start, plans);
+        return std::move(loader.report);
+    }
+    loading.destroy_others(false);
+    if (loading.revive_entities() && loader.commit() && loading.insert_components())
+        loading.post_load();
+    return std::move(loader.report);
+}
+
+} // namespace mirrorc::saving
