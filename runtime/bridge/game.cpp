@@ -14,5 +14,6 @@
 #include "pointers.cpp"
 #include "state.cpp"
 #include "table.cpp"
+#include "unmarked.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

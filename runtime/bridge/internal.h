@@ -65,6 +65,24 @@ void warn_once(const std::string& message);
 /// Gives why a save of the object would not be safe, if so.
 std::string check_pointers(Ref object);
 
+/// The members of an object that are no properties, or null if it has none.
+Node save_unmarked(const rows::Binding& binding, void* self);
+
+/// Gives those to the object that replaces it, and logs the ones that it cannot. Make it before the
+/// properties are loaded, so that it can tell which members `PostLoad` has set.
+class UnmarkedLoad {
+public:
+    UnmarkedLoad(const rows::Binding& binding, void* self);
+
+    void finish(const Node& saved);
+
+private:
+    const rows::Binding& binding_;
+    void* self_;
+    /// What the constructor has given each.
+    std::map<std::string_view, Node> fresh_;
+};
+
 /// Converts between C++ values and those of the table. Each function says whether it could.
 class Codec {
 public:

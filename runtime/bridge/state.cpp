@@ -8,6 +8,10 @@ namespace mirrorc::bridge::detail {
 
 namespace {
 
+// The state of an object that has unmarked members is a record with these two keys.
+constexpr const char* saved_key = "$saved";
+constexpr const char* unmarked_key = "$unmarked";
+
 /// Names the host's objects by their ids, which both versions know.
 class Ids : public Resolver {
 public:
@@ -114,6 +118,13 @@ void save_state(const void* data, void* self, const mcb_value*, std::uint32_t,
         Node node;
         if (const Report report = save(object, node, options_with(ids)); !report)
             return fail(reply, report.message());
+        Node unmarked = save_unmarked(*static_cast<const rows::Binding*>(data), self);
+        if (!unmarked.is_null()) {
+            Node::Record both;
+            both.members.push_back({saved_key, std::move(node)});
+            both.members.push_back({unmarked_key, std::move(unmarked)});
+            node = std::move(both);
+        }
         Arena arena;
         const mcb_value state = flatten(node, arena);
         reply->value(reply->context, &state);
@@ -125,7 +136,11 @@ void load_state(const void* data, void* self, const mcb_value* arguments, std::u
     rows::guard(reply, [&] {
         const Type& type = type_in(data);
         Ids ids;
-        const Report report = load(Ref(self, type), unflatten(arguments[0]), options_with(ids));
+        const Node state = unflatten(arguments[0]);
+        const Node* const unmarked = state.find(unmarked_key);
+        UnmarkedLoad rest(*static_cast<const rows::Binding*>(data), self);
+        const Report report =
+            load(Ref(self, type), unmarked ? *state.find(saved_key) : state, options_with(ids));
         if (!report)
             return fail(reply,
                         report.message() + "; under a new name the property would start afresh");
@@ -133,6 +148,7 @@ void load_state(const void* data, void* self, const mcb_value* arguments, std::u
             warn_once(std::string(type.name) + ": the new build drops " + without_indices(path) +
                       ". A renamed property keeps its value through FormerName");
         }
+        rest.finish(unmarked ? *unmarked : Node());
     });
 }
 

@@ -37,8 +37,8 @@ fn keep(build: &Build, from: &str, to: &str) {
 }
 
 /// The checks of `tests/fixtures/bridge/host` that need nothing more, on any system.
-pub const CHECKS: [&str; 7] =
-    ["state", "refusals", "copies", "shipped", "preload", "foreign", "threads"];
+pub const CHECKS: [&str; 8] =
+    ["state", "unmarked", "refusals", "copies", "shipped", "preload", "foreign", "threads"];
 
 /// Such a check prints only its failures, and whether its library outlasted being closed.
 #[track_caller]

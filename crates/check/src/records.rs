@@ -7,8 +7,8 @@ use crate::module::Checker;
 use mirrorc_diagnostics::Code;
 use mirrorc_model::parsed::{Enum, InlineMembers, Record};
 use mirrorc_model::{
-    Access, Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers, Virtual,
-    keys,
+    Access, Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, Unmarked, UnmarkedMember,
+    UnmarkedPointers, Virtual, keys,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::Target;
@@ -102,6 +102,11 @@ impl<'a> Checker<'a, '_> {
         built.has_unreflected_fields = record.plainness.field_count > fields.count();
         built.unmarked_pointers = self.unmarked_pointers(record, built);
         built.unmarked_owners = unmarked_owners(record, built);
+        if library.is_none() && built.origin != Origin::Stub {
+            self.add_unmarked(record, &mut built.unmarked);
+            let is_property = |name: &str| built.properties.iter().any(|it| it.cpp_name == name);
+            built.unmarked.members.retain(|member| !is_property(&member.name));
+        }
         if built.origin == Origin::Definition {
             built.forward_declaration = record.forward_declaration.clone();
         }
@@ -168,6 +173,18 @@ impl<'a> Checker<'a, '_> {
         match self.unreflected_base_holds_pointers(record) {
             true => UnmarkedPointers::Unknown,
             false => UnmarkedPointers::In(names),
+        }
+    }
+
+    fn add_unmarked(&self, record: &Record, found: &mut Unmarked) {
+        found.has_destructor |= record.unmarked.has_destructor;
+        found.members.extend(record.unmarked.members.iter().map(|member| UnmarkedMember {
+            access: if record.has_body { Access::Public } else { member.access },
+            ..member.clone()
+        }));
+        let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
+        for base in unreflected.filter_map(|base| self.index.records.get(&base.key)) {
+            self.add_unmarked(base, found);
         }
     }
 

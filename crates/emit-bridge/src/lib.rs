@@ -6,6 +6,7 @@
 mod rows;
 mod shards;
 mod signals;
+mod unmarked;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};
 use mirrorc_lower::{Coverage, Language, Skip, host::Surface};

@@ -24,10 +24,10 @@ fn trimmed(mut fields: Vec<String>) -> Vec<String> {
 }
 
 /// Writes the struct, and gives the address of its `Binding`.
-pub fn binding(
+pub fn binding<'a>(
     out: &mut Writer,
-    surface: &Surface,
-    def: &TypeDef,
+    surface: &Surface<'a>,
+    def: &'a TypeDef,
     packing: Option<Packing>,
 ) -> String {
     let tag = format!("MirrorcBridge_{}", def.name.symbol()).replace("__", "_4");
@@ -41,7 +41,10 @@ pub fn binding(
                 confirm::layout(out, def);
                 fields.push(packing_row(packing));
             }
-            None => fields.extend(class(out, surface, def, &surface.classes[&def.name])),
+            None => {
+                fields.extend(class(out, surface, def, &surface.classes[&def.name]));
+                fields.push(crate::unmarked::row(out, surface, def));
+            }
         }
         out.gap();
         out.list(&format!("static constexpr {ROWS}Binding binding = {{"), &trimmed(fields), "};");

@@ -21,6 +21,7 @@ mod signature;
 mod spelling;
 mod ty;
 mod type_def;
+mod unmarked;
 
 pub use adapted::{Adapted, AdaptedKind, LuauStack};
 pub use function::{Accessor, Export, Function, Parameter, Passing, Receiver, Value, Virtual};
@@ -37,6 +38,7 @@ pub use script_form::{
 pub use spelling::Spelling;
 pub use ty::{Ownership, Scalar, Type};
 pub use type_def::{Base, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers};
+pub use unmarked::{Carrier, Role, Unmarked, UnmarkedMember};
 
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -243,6 +243,8 @@ pub struct Record {
     pub pointer_holders: Vec<PointerHolder>,
     /// Its unmarked fields that own objects through smart pointers.
     pub owning_fields: Vec<OwningField>,
+    /// Its own fields that have no marker.
+    pub unmarked: crate::Unmarked,
     /// The classes that its fields have raw pointers or references to, in containers too.
     pub pointees: Vec<CppType>,
     pub methods: Vec<Method>,

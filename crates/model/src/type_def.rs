@@ -66,6 +66,9 @@ pub struct TypeDef {
     /// generated code.
     #[serde(skip)]
     pub unmarked_owners: Vec<String>,
+    /// With the fields of its bases that are not reflected.
+    #[serde(skip)]
+    pub unmarked: crate::Unmarked,
     /// A save would lose data that nobody chose to leave out.
     #[serde(skip)]
     pub hides_data: bool,
@@ -143,6 +146,7 @@ impl TypeDef {
             has_unreflected_fields: false,
             unmarked_pointers: UnmarkedPointers::In(Vec::new()),
             unmarked_owners: Vec::new(),
+            unmarked: crate::Unmarked::default(),
             hides_data: false,
             forward_declaration: None,
             metadata: Metadata::default(),

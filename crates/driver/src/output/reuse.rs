@@ -157,6 +157,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             has_unreflected_fields: _,
             unmarked_pointers: _,
             unmarked_owners: _,
+            unmarked: _,
             hides_data: _,
             forward_declaration: _,
             unreflected_bases: _,

@@ -27,6 +27,7 @@ mod source;
 mod special_members;
 mod strays;
 mod structure;
+mod unmarked;
 mod uses;
 mod variables;
 mod wanted;

@@ -109,6 +109,7 @@ impl<'u> Reader<'u> {
         let marked: Vec<_> = marked.collect();
         let pointer_holders = self.pointer_holders(record, &marked);
         let owning_fields = self.owning_fields(record, &marked);
+        let unmarked = self.unmarked(record, &marked);
         let mut read = Record {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
@@ -136,6 +137,7 @@ impl<'u> Reader<'u> {
             getters,
             pointer_holders,
             owning_fields,
+            unmarked,
             pointees: pointees(record),
             taints,
             key,

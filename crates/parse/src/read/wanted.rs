@@ -338,6 +338,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         problems: Vec::new(),
         pointer_holders: Vec::new(),
         owning_fields: Vec::new(),
+        unmarked: mirrorc_model::Unmarked::default(),
         pointees: Vec::new(),
         methods: Vec::new(),
         taints: Vec::new(),

@@ -4,6 +4,7 @@
 #include <mirrorc/bridge.h>
 #include <mirrorc/bridge/direct.h>
 #include <mirrorc/bridge/shard.h>
+#include <mirrorc/bridge/unmarked.h>
 #include <mirrorc/confirm.h>
 
 #include <cstddef>
@@ -59,6 +60,7 @@ struct Binding {
     Span<Resolver> enums = {};
     /// The properties that are events, which the host sees as signals.
     Span<Field> events = {};
+    UnmarkedMembers unmarked = {};
 };
 
 template <class T>
