@@ -3,6 +3,7 @@
 
 #include "call.h"
 #include "given.h"
+#include "scripts/entries.h"
 
 namespace mirrorc::luau::binder {
 
@@ -511,6 +512,8 @@ int push_inherited(lua_State* L);
 bool has_slip(const Call& call, int index, const Class& cls);
 
 // implementations.cpp
+/// Looking up the name of an override then allocates nothing, and so raises no error.
+void intern_overrides(lua_State* L, Class& cls);
 /// Makes an object that stands for a table. The caller owns it.
 Anchor& make_implementation(const Call& call, int index, Class& cls);
 /// Pushes the box of the object that lives as long as the table. False if that misspells a name.

@@ -29,6 +29,8 @@ struct View : FarBox {
     bool is_element = false;
     /// A weak pointer lies on the way to it, which a call must lock.
     bool is_weak = false;
+    /// It stands for a field of a script's class.
+    bool is_script_field = false;
     /// It is a `Component`.
     bool is_component = false;
 };

@@ -75,10 +75,20 @@ bool is_base_call(const Anchor& table, const char* name) {
     return called.object == table.object.data() && called.function == name;
 }
 
+/// Pushes what the class of a script's object has under this name, and gives the type of that.
+int push_method(lua_State* L, const Anchor& anchor, const char* name) {
+    lua_getref(L, anchor.methods);
+    const int type = lua_rawgetfield(L, -1, name);
+    lua_remove(L, -2);
+    return type;
+}
+
 /// Pushes the table and what it has or inherits under this name, and gives the type of that. It
 /// gives `LUA_TNONE` where only a script could tell. The stack must have room for four values.
 int push_override(lua_State* L, const Anchor& anchor, const char* name) {
     if (push_anchored(L, anchor) != LUA_TTABLE) {
+        if (anchor.methods != LUA_NOREF)
+            return push_method(L, anchor, name);
         lua_pushnil(L);
         return LUA_TNIL;
     }
@@ -100,10 +110,16 @@ int push_override(lua_State* L, const Anchor& anchor, const char* name) {
     return type;
 }
 
+/// Pushes the override of the table or the object on top, and gives its type.
+int push_named(lua_State* L, const LinkRequest& request) {
+    return request.anchor.methods != LUA_NOREF ? push_method(L, request.anchor, request.name)
+                                               : lua_getfield(L, -1, request.name);
+}
+
 void find_override(lua_State* L, Request& base) {
     auto& request = static_cast<LinkRequest&>(base);
     push_anchored(L, request.anchor);
-    request.is_found = lua_getfield(L, -1, request.name) != LUA_TNIL;
+    request.is_found = push_named(L, request) != LUA_TNIL;
 }
 
 void push_function(const Call& call, LinkRequest& request) {
@@ -113,7 +129,7 @@ void push_function(const Call& call, LinkRequest& request) {
         return;
     if (is_base_call(request.anchor, request.name))
         fail(call, "it is pure virtual, so `base` has nothing to call");
-    if (lua_getfield(L, -1, request.name) == LUA_TNIL)
+    if (push_named(L, request) == LUA_TNIL)
         fail(call, "the table lacks this function, and C++ has none");
     if (lua_type(L, -1) < LUA_TTABLE)
         fail(call, "the table for ", name_of(call.vm, request.self.shape()), " has a ",
@@ -354,8 +370,14 @@ bool push_script_function(const Call& call, Ref function) {
 
 } // namespace binder
 
+MIRRORC_INLINE bool Link::is_ready() const {
+    return instance_ ? binder::wake(*instance_) : anchor_ != nullptr;
+}
+
 bool Link::has(const char* name) const {
     using namespace binder;
+    if (!is_ready())
+        return false;
     State& vm = anchor_->vm;
     if (is_base_call(*anchor_, name) || !vm.thread || vm.is_collecting)
         return false;
@@ -374,7 +396,7 @@ bool Link::has(const char* name) const {
 
 bool Link::run(const char* name, const Signature& signature, const void* const* arguments,
                void* result) const {
-    return binder::run_link(*anchor_, name, signature, arguments, result);
+    return is_ready() && binder::run_link(*anchor_, name, signature, arguments, result);
 }
 
 } // namespace mirrorc::luau

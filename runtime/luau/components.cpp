@@ -84,6 +84,8 @@ bool moves_with_component(const Box& box) {
 
 bool may_be_kept(const Call& call, int index) {
     const Box* const box = box_at(call, index);
+    if (box && moves_on_reload(*box))
+        return bool(refuse(call, reload_moves_it));
     if (!box || !moves_with_component(*box))
         return true;
     return bool(refuse(call, "C++ may keep a pointer to it, but a component can move; pass the "

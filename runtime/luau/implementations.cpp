@@ -5,6 +5,7 @@
 #include "binder.h"
 
 #include <new>
+#include <utility>
 
 namespace mirrorc::luau::binder {
 
@@ -29,13 +30,17 @@ Box* push_known_implementation(const Call& call, int index, Class& cls) {
 
 } // namespace
 
+void intern_overrides(lua_State* L, Class& cls) {
+    const Span<const char*> names = cls.binding->subclass.names;
+    for (; cls.interned_overrides < names.size(); ++cls.interned_overrides) {
+        lua_pushstring(L, names[cls.interned_overrides]);
+        store(L);
+    }
+}
+
 Anchor& make_implementation(const Call& call, int index, Class& cls) {
     const Subclass& subclass = cls.binding->subclass;
-    // Looking a name up then allocates nothing, and so raises no error.
-    for (; cls.interned_overrides < subclass.names.size(); ++cls.interned_overrides) {
-        lua_pushstring(call.L, subclass.names[cls.interned_overrides]);
-        store(call.L);
-    }
+    intern_overrides(call.L, cls);
     const void* const table = lua_topointer(call.L, index);
     Anchor* anchor = nullptr;
     const auto create = [&] {
@@ -83,6 +88,10 @@ int push_anchored(lua_State* L, const Anchor& anchor) {
 int push_base(lua_State* L) {
     const Member& member = upvalue<Member>(L);
     const Call call(L, *member.vm, member.name.c_str());
+    if (const Box* const box = box_at(call, 1); box && own_instance(call, *box)) {
+        push_new_view(call, box->cls(), locate(call, *box), {1, Reach::Offset}).is_base = true;
+        return 1;
+    }
     const void* const table = lua_istable(L, 1) ? lua_topointer(L, 1) : nullptr;
     for (const Request* request = call.vm.running; table && request; request = request->outer) {
         if (request->table != table)
@@ -115,12 +124,18 @@ int release_implementation(lua_State* L) {
 } // namespace mirrorc::luau::binder
 
 mirrorc::luau::Link::~Link() {
+    // A smart pointer may be what destroys the object.
+    if (anchor_)
+        script::end_range(anchor_->object.data(), anchor_->object.shape().size());
+    detach();
+}
+
+void mirrorc::luau::Link::detach() {
+    instance_ = nullptr;
     if (!anchor_)
         return;
     for (binder::Request* request = anchor_->vm.running; request; request = request->outer)
         request->is_self_gone =
             request->is_self_gone || request->self.data() == anchor_->object.data();
-    // A smart pointer may be what destroys the object.
-    script::end_range(anchor_->object.data(), anchor_->object.shape().size());
-    delete anchor_;
+    delete std::exchange(anchor_, nullptr);
 }

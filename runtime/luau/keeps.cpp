@@ -129,6 +129,8 @@ bool may_be_stored(const Call& call, const Box& box, bool accepts_loan) {
     const Box* whole = &box;
     while (whole->reach() == Reach::Offset || whole->reach() == Reach::Fixed)
         whole = as_view(*whole)->parent;
+    if (moves_on_reload(box))
+        return bool(refuse(call, reload_moves_it));
     if (as_component(*whole))
         return bool(refuse(call, "a stored pointer cannot follow a component; store its entity"));
     if (const View* const view = as_view(*whole)) {

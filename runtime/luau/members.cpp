@@ -60,17 +60,16 @@ int on_newindex(lua_State* L) {
     return box ? set_member(L, *member, *box) : set_general(L, *member);
 }
 
-MIRRORC_INLINE Member& called_member(lua_State* L, Class& cls) {
-    const char* const name = lua_namecallatom(L, nullptr);
-    Member* const member = find_member(cls, name);
-    if (!MIRRORC_LIKELY(member))
-        no_such_member(L, cls, name);
-    return *member;
+MIRRORC_INLINE Member* called_member(lua_State* L, Class& cls) {
+    return find_member(cls, lua_namecallatom(L, nullptr));
 }
 
 int on_namecall(lua_State* L) {
     Class& cls = upvalue<Class>(L);
-    Member& member = called_member(L, cls);
+    Member* const called = called_member(L, cls);
+    if (!MIRRORC_LIKELY(called))
+        return call_script_method(L, cls);
+    Member& member = *called;
     const Box* const box = own_box(L, cls);
     if (member.call && box && box->is_own_and_mutable())
         return call_shortcut(L, member, member.call, *box, box->address() + member.offset);
@@ -117,7 +116,9 @@ MIRRORC_OUT_OF_LINE void set_anew(lua_State* L, const Box& box, int atom, std::u
 }
 
 MIRRORC_OUT_OF_LINE int call_anew(lua_State* L, const Box& box, int atom, std::uint16_t* slot) {
-    return call_member(L, *remember(called_member(L, box.cls()), atom, slot).member, &box);
+    Member* const member = called_member(L, box.cls());
+    return member ? call_member(L, *remember(*member, atom, slot).member, &box)
+                  : call_script_method(L, box.cls());
 }
 
 // These two are for the tag of a class.

@@ -241,6 +241,12 @@ void add_scope(const Call& call, const Binding& binding) {
     if (cls && binding.subclass.create) {
         function_in(L, call.vm, binding, "base", push_base);
         function_in(L, call.vm, binding, "release", release_implementation);
+        // A static function of the class's own keeps its name.
+        const auto is_extend = [](const Method& it) {
+            return is_static(it) && std::strcmp(it.name, "extend") == 0;
+        };
+        if (binding.subclass.native && !any_in(binding.methods, is_extend))
+            function_in(L, call.vm, binding, "extend", extend_class);
     }
     lua_pop(L, 1);
     push_scope(L, call.vm, root_of(binding.path));
@@ -272,11 +278,13 @@ void open(lua_State* L, Span<Span<Shard>> modules) {
     const Call call(L, state_of(L), "mirrorc_open_luau");
     State& vm = call.vm;
     bool needs_hooks = false;
+    bool needs_declarations = false;
     each_new(vm, modules, [&](const Binding& it) {
         check_global(call, root_of(it.path));
         needs_hooks = needs_hooks || has_hooks(it);
+        needs_declarations = needs_declarations || it.subclass.native;
     });
-    if (needs_hooks)
+    if (needs_hooks || needs_declarations)
         check_global(call, hooks_global);
     if (find_clash(call, modules))
         call.raise();
@@ -293,9 +301,12 @@ void open(lua_State* L, Span<Span<Shard>> modules) {
         if (cls.is_built() && cls.free_operators != vm.free_operators.size())
             define_operators(L, cls);
     });
-    if (needs_hooks) {
+    if (needs_hooks || needs_declarations) {
         push_scope(L, vm, hooks_global);
-        open_hooks(L, vm);
+        if (needs_hooks)
+            open_hooks(L, vm);
+        if (needs_declarations)
+            open_declarations(L, vm);
         publish(L, hooks_global);
         lua_pop(L, 1);
     }

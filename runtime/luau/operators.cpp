@@ -176,6 +176,8 @@ void define_operators(lua_State* L, Class& cls) {
 }
 
 int get_subscript(lua_State* L, Class& cls) {
+    if (cls.binding->subclass.native && get_script_member(L, cls))
+        return 1;
     Member& member = subscript_of(L, cls);
     const Call call(L, *cls.vm, member.name.c_str());
     const Ref self = receiver_of(call, cls);
@@ -186,6 +188,8 @@ int get_subscript(lua_State* L, Class& cls) {
 }
 
 int set_subscript(lua_State* L, Class& cls) {
+    if (cls.binding->subclass.native && set_script_member(L, cls))
+        return 0;
     Member& member = subscript_of(L, cls);
     const Call call(L, *cls.vm, member.name.c_str());
     const Ref self = receiver_of(call, cls);

@@ -1,33 +1,17 @@
 // Finds the functions of a script's table that look like misspelt overrides.
 #include "binder.h"
 
+#include <mirrorc/script/class.h>
+
 #include <algorithm>
-#include <cstddef>
 #include <string_view>
 
 namespace mirrorc::luau::binder {
 
 namespace {
 
-/// An edit adds, drops or changes a letter, or swaps two neighbours. Case is free.
-bool is_within(std::string_view a, std::string_view b, int edits) {
-    const auto alike = [&](std::size_t in_a, std::size_t in_b) {
-        return in_a < a.size() && in_b < b.size() && lower_case(a[in_a]) == lower_case(b[in_b]);
-    };
-    for (; alike(0, 0); b.remove_prefix(1))
-        a.remove_prefix(1);
-    if (a.empty() || b.empty())
-        return a.size() + b.size() <= std::size_t(edits);
-    const auto goes_on = [&](std::size_t in_a, std::size_t in_b) {
-        return is_within(a.substr(in_a), b.substr(in_b), edits - 1);
-    };
-    return edits > 0 && (goes_on(1, 0) || goes_on(0, 1) || goes_on(1, 1) ||
-                         (alike(0, 1) && alike(1, 0) && goes_on(2, 2)));
-}
-
-/// Two edits turn a short name into too many other words.
 bool resembles(std::string_view key, std::string_view name) {
-    return is_within(key, name, name.size() > 5 ? 2 : 1) ||
+    return script::resembles(key, name) ||
            (key.substr(0, name.size()) == name && key.substr(name.size()) == "ToLua");
 }
 

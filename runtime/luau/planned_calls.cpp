@@ -77,7 +77,7 @@ MIRRORC_OUT_OF_LINE bool take_any(lua_State* L, State& vm, int index, Plan& plan
     (passage.way == Way::Object ? taken.addresses[position] : room.address) = object;
     taken.boxes[taken.box_count++] = box;
     return object && (passage.is_const || !box->is(Box::Constant)) && !is_delicate(*box) &&
-           !(passage.is_kept && moves_with_component(*box));
+           !(passage.is_kept && (moves_with_component(*box) || moves_on_reload(*box)));
 }
 
 /// The commonest arguments are taken here: floats, integers, and objects that a script owns.

@@ -331,6 +331,9 @@ struct Anchor : script::Callee {
     const void* identity;
     /// A table that nothing keeps has none, and is found among `State::wrappers`.
     int reference = LUA_NOREF;
+    /// For an object of a script's class, the reference to the table of that class. The other
+    /// reference is then to the object's `self`.
+    int methods = LUA_NOREF;
     const Signature* signature = nullptr;
     /// That of the component which was given the function, and so is likely to be what calls it.
     /// It is only compared, since its world may be gone.

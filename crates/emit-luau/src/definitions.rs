@@ -2,7 +2,7 @@
 
 use crate::names::{self, key};
 use crate::types::Speller;
-use crate::{hooks, worlds};
+use crate::{classes, hooks, worlds};
 use mirrorc_emit::{Writer, escape::line_comment, put};
 use mirrorc_lower::luau::{Callable, Kind, SUBSCRIPT, Surface, operands, override_names};
 use mirrorc_lower::{Class, Semantics};
@@ -285,6 +285,7 @@ fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool)
                 put!(out, "read {}: ((...never) -> ...unknown)?,", key(name));
             }
         });
+        classes::declare(&mut out, speller, class);
     }
     out.finish()
 }
@@ -367,6 +368,9 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
         if class.scriptable {
             scope.members.add("base", None, None, format!("(script: any) -> {own}"));
             scope.members.add("release", None, None, format!("(script: {own}_5Script) -> ()"));
+            if !scope.has("extend") {
+                scope.members.add("extend", None, None, classes::extend(own));
+            }
         }
     }
     for (export, callable) in surface.exports.iter().filter(|(_, it)| it.kind.is_static()) {
@@ -389,7 +393,16 @@ fn globals<'p>(speller: &Speller<'p>) -> String {
         doc(&mut out, scope.doc);
         out.block(format_args!("declare {name}: {{"), "}", |out| scope.write(out));
     }
-    hooks::declare(&mut out, surface);
+    let has_hooks = hooks::declare(&mut out, surface);
+    let has_classes = surface.classes.iter().any(|class| class.scriptable);
+    if has_hooks || has_classes {
+        out.gap();
+        out.block("declare mirrorc: {", "}", |out| {
+            let all = [(has_hooks, hooks::FUNCTIONS), (has_classes, classes::FIELD_FUNCTIONS)];
+            let wanted = all.into_iter().filter(|(is_wanted, _)| *is_wanted);
+            wanted.flat_map(|(_, text)| text.lines()).for_each(|line| out.line(line));
+        });
+    }
     out.gap();
     surface.skipped.iter().for_each(|skip| put!(out, "-- {}", line_comment(&skip.sentence())));
     out.finish()

@@ -20,20 +20,22 @@ export type mirrorc_HookCallbacks = {
     read after: any,
     --- A higher one runs its `before` earlier, and its `after` later. The default is 0.
     read priority: number?,
-}
-declare mirrorc: {
-    read hook: (id: mirrorc_HookId, callbacks: mirrorc_HookCallbacks) -> mirrorc_Hook,
-    --- What `before` returns so that the function does not run.
-    read skip: (...any) -> ...any,
-    --- The id of each function that can be hooked.
-    read hookable: () -> { mirrorc_HookId },
 }";
 
-pub fn declare(out: &mut Writer, surface: &Surface) {
+/// The members of the global `mirrorc`.
+pub const FUNCTIONS: &str = "\
+read hook: (id: mirrorc_HookId, callbacks: mirrorc_HookCallbacks) -> mirrorc_Hook,
+--- What `before` returns so that the function does not run.
+read skip: (...any) -> ...any,
+--- The id of each function that can be hooked.
+read hookable: () -> { mirrorc_HookId },";
+
+/// Gives whether any function can be hooked.
+pub fn declare(out: &mut Writer, surface: &Surface) -> bool {
     let callables = surface.classes.iter().flat_map(|class| surface.callables(class));
     let ids: Vec<_> = callables.filter_map(|callable| callable.hook.as_ref()).collect();
     if ids.is_empty() {
-        return;
+        return false;
     }
     out.gap();
     if ids.len() > MOST_LISTED_IDS {
@@ -43,4 +45,5 @@ pub fn declare(out: &mut Writer, surface: &Surface) {
         out.indented(|out| ids.iter().for_each(|id| put!(out, "| \"{id}\"")));
     }
     out.line(DECLARATIONS);
+    true
 }

@@ -26,10 +26,6 @@ struct Replacement {
     Migration migration;
 };
 
-std::size_t count_objects(Class& cls) {
-    return instances_of(cls).size() - (detail::has_default_instance(cls) ? 1 : 0);
-}
-
 void add_module_of(const Shape& shape, std::vector<std::string>& names) {
     if (shape.element())
         add_module_of(*shape.element(), names);
@@ -230,6 +226,14 @@ bool is_script_class(const Type& type) {
 
 const Table<Property>& fields_of(const Type& type) {
     return class_of(type).fields_type.properties;
+}
+
+std::size_t count_objects(const Type& type) {
+    return instances_of(type).size() - (detail::has_default_instance(type) ? 1 : 0);
+}
+
+bool would_replace(const DeclaredClass& declared, const Type& type) {
+    return declared.name == type.name || lists_former_name(declared.specifiers, type.name);
 }
 
 Language* language_of(const Type& type) {

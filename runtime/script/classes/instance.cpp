@@ -1,6 +1,8 @@
 // The objects of script classes.
 #include "class.h"
 
+#include <mirrorc/invalidate.h>
+
 namespace mirrorc::script {
 
 namespace {
@@ -59,6 +61,7 @@ Instance::~Instance() {
     if (cls.language && cls.language->detach)
         cls.language->detach(*cls.language, *this);
     peer = nullptr;
+    end_range(object_, cls.size(), cls.cpp_id);
     // It counts as an object until its fields are gone, which keeps the layout alive.
     cls.layout->destroy(fields_, cls.layout->count());
     cls.remove(*this);

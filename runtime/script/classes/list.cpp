@@ -1,6 +1,8 @@
 // A list whose type of element is known only at run time.
 #include "class.h"
 
+#include <mirrorc/world.h>
+
 namespace mirrorc::script {
 
 namespace {
@@ -32,8 +34,13 @@ public:
             return;
         truncate(count);
         reserve(count);
-        for (; count_ < count; ++count_)
-            static_cast<void>(element_->construct(at(count_)));
+        for (; count_ < count; ++count_) {
+            // Zero bytes would be an entity.
+            if (element_->cpp_id == cpp_id<EntityField>)
+                ::new (at(count_)) EntityField(EntityField::None);
+            else
+                static_cast<void>(element_->construct(at(count_)));
+        }
     }
 
 private:

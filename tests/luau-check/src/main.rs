@@ -10,6 +10,10 @@ unsafe extern "C" {
     static mut READ_MARKS: bool;
     #[link_name = "_ZN4FInt20LuauTarjanChildLimitE"]
     static mut CHILD_LIMIT: i32;
+    #[link_name = "_ZN5FFlag31LuauCheckFunctionStatementTypesE"]
+    static mut CHECKS_FUNCTION_STATEMENTS: bool;
+    #[link_name = "_ZN5FFlag34LuauExternTypesNormalizeWithShapesE"]
+    static mut EXTERN_TYPES_TAKE_FIELDS: bool;
 }
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
@@ -18,8 +22,12 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         // SAFETY: there is no other thread.
         unsafe { READ_MARKS = true };
     }
-    // SAFETY: there is no other thread. The generated `luau-lsp.jsonc` lifts this limit too.
-    unsafe { CHILD_LIMIT = 0 };
+    // SAFETY: there is no other thread. The generated `luau-lsp.jsonc` has these settings too.
+    unsafe {
+        CHILD_LIMIT = 0;
+        CHECKS_FUNCTION_STATEMENTS = true;
+        EXTERN_TYPES_TAKE_FIELDS = true;
+    }
     let definitions = paths.next().ok_or("name a .d.luau, and then the scripts")?;
     let mut checker = Checker::new()?;
     checker.add_definitions(&fs::read_to_string(definitions)?)?;

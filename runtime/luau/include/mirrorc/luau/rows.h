@@ -15,7 +15,8 @@ namespace mirrorc {
 struct Signature;
 namespace script {
 struct Callee;
-}
+struct NativeBase;
+} // namespace script
 } // namespace mirrorc
 
 namespace mirrorc::luau {
@@ -113,6 +114,8 @@ struct Subclass {
     void (*destroy)(void* object);
     /// Of the functions that a table can override.
     Span<const char*> names;
+    /// Null if no script can declare a class that derives from it.
+    const script::NativeBase* native;
 };
 
 /// A shortcut for `new()`, which serves the one VM that has taken its seat.

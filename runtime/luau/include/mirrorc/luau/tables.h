@@ -6,6 +6,7 @@
 #include <mirrorc/callback.h>
 #include <mirrorc/luau.h>
 #include <mirrorc/luau/shortcuts.h>
+#include <mirrorc/script/instance.h>
 #include <mirrorc/tables.h>
 
 #include <cstddef>
@@ -55,6 +56,10 @@ public:
     ~Link();
 
     void attach(binder::Anchor& anchor) { anchor_ = &anchor; }
+    /// An object of a script's class gets its anchor when it is first called.
+    void attach(script::Instance& instance) { instance_ = &instance; }
+    /// From then on, the object behaves as its C++ class.
+    void detach();
 
     /// Whether the table has this function. If so, `call` must follow at once.
     bool has(const char* name) const;
@@ -96,7 +101,11 @@ private:
     bool run(const char* name, const Signature& signature, const void* const* arguments,
              void* result) const;
 
+    /// Whether there is an anchor to call.
+    bool is_ready() const;
+
     binder::Anchor* anchor_ = nullptr;
+    script::Instance* instance_ = nullptr;
 };
 
 template <class F, class Forwarder>
@@ -136,7 +145,7 @@ constexpr Subclass subclass([[maybe_unused]] Span<const char*> names) {
                     return static_cast<Base*>(made);
                 },
                 [](void* object) { delete static_cast<Script*>(static_cast<Base*>(object)); },
-                names};
+                names, script::native_base<Script, Base>()};
     }
     return {};
 }

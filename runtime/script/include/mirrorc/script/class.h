@@ -85,9 +85,13 @@ MIRRORC_API void remove_class(const Type& type);
 MIRRORC_API std::vector<const Type*> classes_of(const Language& language);
 
 MIRRORC_API bool is_script_class(const Type& type);
-/// These three take only a script class. The fields are valid until it is defined again.
+/// This and the next four take only a script class. The fields are valid until it is defined again.
 MIRRORC_API const Table<Property>& fields_of(const Type& type);
 MIRRORC_API std::vector<Instance*> instances_of(const Type& type);
+/// It does not count the default instance.
+MIRRORC_API std::size_t count_objects(const Type& type);
+/// Whether the declaration has its name, or lists that as a `FormerName`.
+MIRRORC_API bool would_replace(const DeclaredClass& declared, const Type& type);
 /// Null while the class is removed.
 MIRRORC_API Language* language_of(const Type& type);
 /// Null unless the object is really of a script class.

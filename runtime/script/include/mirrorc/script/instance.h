@@ -55,6 +55,8 @@ struct NativeBase {
     Base base;
     /// Leads from an object to the block of its fields.
     void* (*fields)(void* object);
+    /// Deletes an object that `Operation::New` has made, given the address of its native base.
+    void (*destroy)(void* base);
     detail::Manager manage;
     std::uint32_t size;
     std::uint32_t alignment;
@@ -110,9 +112,11 @@ struct MIRRORC_HIDDEN NativeBaseOf {
     using Made = Scripted<Subclass>;
 
     static void* upcast(void* object) { return static_cast<Native*>(static_cast<Made*>(object)); }
+    static void destroy(void* base) { delete static_cast<Made*>(static_cast<Native*>(base)); }
 
     static constexpr NativeBase value = {{&detail::linked_type<Native>, &upcast, false},
                                          &Made::mirrorc_fields,
+                                         &destroy,
                                          &Made::mirrorc_manage,
                                          sizeof(Made),
                                          alignof(Made)};

@@ -1,0 +1,42 @@
+// What the rest of the binder calls for the classes that scripts declare.
+#pragma once
+
+#include "../call.h"
+
+namespace mirrorc::luau::binder {
+
+// declarations.cpp
+/// Adds `field` and its relatives to the frozen table on top.
+void open_declarations(lua_State* L, State& vm);
+
+// classes.cpp
+/// `Base.extend`
+int extend_class(lua_State* L);
+
+// members.cpp
+/// These are for a key that is no member of `cls`, the class of the object at index 1. They give
+/// false unless the object is of a script's class and has the key.
+bool get_script_member(lua_State* L, Class& cls);
+bool set_script_member(lua_State* L, Class& cls);
+/// Makes a call with `:`, or raises an error.
+int call_script_method(lua_State* L, Class& cls);
+
+/// Whether the value lies in the block of a script's fields, so that C++ must not keep its address.
+inline bool moves_on_reload(const Box& box) {
+    const View* view = as_view(box);
+    while (view && view->reach() == Reach::Offset)
+        view = as_view(*view->parent);
+    return view && view->is_script_field;
+}
+
+inline constexpr const char* reload_moves_it =
+    "C++ may keep a pointer to it, but a reload moves the fields of a script's class; pass a copy, "
+    "or mark the function `ScriptNoKeep` if it keeps none";
+
+// objects.cpp
+/// Gives the object's link an anchor, unless no script can run. It may throw a `ScriptError`.
+bool wake(script::Instance& instance);
+/// The object in this box, if its class is one of this VM's. Otherwise null.
+script::Instance* own_instance(const Call& call, const Box& box);
+
+} // namespace mirrorc::luau::binder

@@ -1,0 +1,187 @@
+// What one VM knows about its script files, and the classes that they declare.
+#pragma once
+
+#include "../binder.h"
+
+#include <mirrorc/luau/script_host.h>
+#include <mirrorc/script/class.h>
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <vector>
+
+namespace mirrorc::luau::binder {
+
+struct ScriptFile;
+
+/// What running a file has left.
+struct FileVersion {
+    std::string text;
+    /// References to its globals, and to what it has returned.
+    int environment = LUA_NOREF;
+    int result = LUA_NOREF;
+    /// The files that it has required.
+    std::set<ScriptFile*> needs;
+};
+
+struct ScriptFile {
+    bool is_loaded() const { return running.environment != LUA_NOREF; }
+
+    std::filesystem::path path;
+    /// For messages.
+    std::string name;
+    FileVersion running;
+    /// A text that has yet to run, or that has failed.
+    std::optional<std::string> pending;
+    /// Empty unless `pending` has failed.
+    std::string error;
+    bool is_on_disk = false;
+    /// It has been on the disk, and is no longer.
+    bool is_missing = false;
+
+    // What the disk said when the file was last read.
+    std::filesystem::file_time_type written = {};
+    std::uintmax_t size = 0;
+    /// It had just been written, so a later change could have left both as they were.
+    bool may_change_unseen = true;
+};
+
+struct ScriptClass {
+    const Type* type = nullptr;
+    /// Null if no file declares it any more.
+    ScriptFile* file = nullptr;
+    Class* base = nullptr;
+    /// The reference to its table. A reload puts another table under the same one.
+    int methods = LUA_NOREF;
+    /// The reference to the defaults of its `mirrorc.state`, by name.
+    int defaults = LUA_NOREF;
+    /// The reference to the set of undeclared names that resemble no member.
+    int accepted = LUA_NOREF;
+    /// Counts its reloads.
+    std::uint32_t version = 0;
+};
+
+/// The script's half of an object, which is made when a script first needs it.
+struct Peer {
+    /// Null until C++ first calls a virtual function. The object's link owns it.
+    Anchor* anchor = nullptr;
+    const Box* self = nullptr;
+    /// The reference to the table of all that is no field.
+    int state = LUA_NOREF;
+    /// That of the class when `state` last got its defaults.
+    std::uint32_t version = 0;
+};
+
+/// Files that are run together, and take effect together or not at all.
+struct Batch {
+    struct Run {
+        FileVersion version;
+        /// Its text is the file's pending one.
+        bool is_new = false;
+        bool is_done = false;
+    };
+
+    /// Whether a file takes part with its pending text.
+    bool takes_pending(const ScriptFile& file) const {
+        return file.pending && (file.error.empty() || takes_failed || !file.is_loaded());
+    }
+
+    /// Two files may each fail without the other's change.
+    bool takes_failed = false;
+    /// The first one.
+    std::string error;
+    std::map<ScriptFile*, Run> runs;
+    /// The files that need one of those, directly or not.
+    std::set<ScriptFile*> dependents;
+    /// The innermost file that is running.
+    ScriptFile* current = nullptr;
+    /// These two correspond.
+    std::vector<script::DeclaredClass> declared;
+    std::vector<ScriptClass> classes;
+};
+
+struct Scripts : script::Language {
+    explicit Scripts(State& state);
+    Scripts(const Scripts&) = delete;
+    ~Scripts();
+
+    State& vm;
+    ScriptOptions options;
+    /// By the address of the `Type`.
+    Lookup<ScriptClass> classes;
+    /// Null unless files are running.
+    Batch* batch = nullptr;
+
+    // Luau may unwind by `longjmp`, so the declaration that is being read lies here.
+    script::DeclaredClass draft;
+    /// The order of each of its fields.
+    Buffer<double> draft_orders;
+    /// Counts the calls of `mirrorc.field` and its relatives, which gives fields their order.
+    double fields_made = 0;
+
+    /// By path, which is absolute for those on the disk.
+    std::map<std::filesystem::path, ScriptFile> files;
+    /// The watched files and folders: each absolute path, and the path as the host gave it.
+    std::map<std::filesystem::path, std::filesystem::path> roots;
+    std::chrono::steady_clock::time_point last_poll = {};
+};
+
+/// Runs Luau code from C++, and gives its error.
+template <class Code>
+std::optional<std::string> run_protected(State& vm, const Code& code) {
+    struct CodeRequest : Request {
+        State* vm;
+        const Code* code;
+    } request{{}, &vm, &code};
+    const auto work = [](lua_State* L, Request& base) {
+        const auto& own = static_cast<CodeRequest&>(base);
+        (*own.code)(Call(L, *own.vm, ""));
+    };
+    return protect(vm, work, request);
+}
+
+/// Lets go of a reference. It does not call Luau, so the collector may be running.
+inline void drop_reference(State& vm, int& reference) {
+    if (vm.thread && reference != LUA_NOREF) {
+        vm.dropped.push_back(reference);
+        vm.is_untidy = true;
+    }
+    reference = LUA_NOREF;
+}
+
+// declarations.cpp
+/// Reads the members of the table at `index` into `draft`, and into the two tables on top: the
+/// methods, and above them the defaults of the state.
+void read_declaration(const Call& call, Scripts& scripts, int index);
+/// `index` may hold nil.
+void read_specifiers(const Call& call, int index, std::vector<script::DeclaredSpecifier>& all);
+/// Replaces the value on top with a copy of it, unless it is frozen or no table.
+void copy_state(const Call& call, int depth = 0);
+
+// classes.cpp
+/// Raises an error if a function in the table of this class is likely to be a mistake.
+void check_methods(const Call& call, const ScriptClass& cls, const script::DeclaredClass& declared);
+
+// objects.cpp
+/// It is made on first use.
+Scripts& scripts_of(lua_State* L);
+/// Null unless this VM has declared the class.
+Scripts* declarer_of(const State& vm, const Type& type);
+Peer& peer_of(script::Instance& instance);
+/// Pushes a new object, which the script owns as it would through a `unique_ptr`.
+void push_new_object(const Call& call, const ScriptClass& cls);
+
+// files.cpp
+std::filesystem::path path_from_utf8(const std::string& text);
+
+// run.cpp
+/// Adds the file to the batch, and with it those that it requires.
+void run_file(Scripts& scripts, ScriptFile& file);
+
+// reload.cpp
+/// Runs the files that have a pending text, and those that need them.
+void run_pending(Scripts& scripts, ScriptReport& report);
+
+} // namespace mirrorc::luau::binder
