@@ -92,8 +92,11 @@ bool Grid::draw_sequence(Ref container, const Row& row) {
         ImGui::TreePop();
     }
 
-    if (adds)
-        return container.append() || changed;
+    if (adds) {
+        const Result<Ref> added = container.append();
+        clear_entity(added.value_or({}));
+        return added || changed;
+    }
     if (removed < count)
         return container.erase_at(removed) || changed;
     if (raised < count)
@@ -155,6 +158,8 @@ bool Grid::draw_holder(Ref holder, const Row& row) {
                       : pick_target(holder, row.hints, inspector_.assets_);
         announce(row.path + "/Choose");
     });
+    if (changed && is_optional)
+        clear_entity(contents());
     if (is_open)
         changed |= draw_contents(contents(), row);
     return changed;

@@ -69,12 +69,18 @@ bool Grid::draw_value(Ref value, const Row& row) {
                 custom->edit(*copy);
             announce(row.path);
         });
+    } else if (is_entity(value.shape())) {
+        draw_row(row, false, value.is_const(), [&] {
+            changed = pick_entity(value);
+            announce(row.path);
+        });
     } else if (is_scalar(value)) {
         draw_row(row, false, value.is_const() || value.shape().can(Shape::View), [&] {
             changed = edit_scalar(value, row.hints, inspector_.assets_);
             announce(row.path);
         });
-    } else if (const std::vector<Ref> numbers = numbers_of(value, row.hints); !numbers.empty()) {
+    } else if (const std::vector<Ref> numbers = numbers_of(value, row.hints);
+               !numbers.empty() && !is_entity(numbers[0].shape())) {
         draw_row(row, false, value.is_const(),
                  [&] { changed = draw_numbers(numbers, value, row); });
     } else if (kind == Kind::Struct) {
@@ -187,6 +193,7 @@ bool Grid::ask(bool opens, Span<Parameter> wanted, const char* verb, const Row& 
         for (const Parameter& parameter : wanted) {
             Result<Value> made = Value::make(*parameter.shape);
             drafts.push_back(made ? std::move(*made) : Value());
+            clear_entity(drafts.back());
         }
         ImGui::OpenPopup("Ask");
     }
@@ -227,7 +234,15 @@ void Grid::announce(const std::string& path) const {
 } // namespace inspector_detail
 
 bool Inspector::draw(Ref object) {
-    return inspector_detail::Grid(*this).draw_object(object, "");
+    return inspector_detail::Grid(*this, nullptr).draw_object(object, "");
+}
+
+bool Inspector::draw(Ref object, const World& world) {
+    return inspector_detail::Grid(*this, &world).draw_object(object, "");
+}
+
+EntityEdit Inspector::draw(World& world, Entity entity) {
+    return inspector_detail::Grid(*this, &world).draw_entity(world, entity);
 }
 
 } // namespace mirrorc

@@ -22,14 +22,28 @@ std::string path_below(const std::string& path, std::string_view name);
 /// value, unless it says otherwise. A constant value is shown greyed.
 class Grid {
 public:
-    explicit Grid(Inspector& inspector) : inspector_(inspector) {}
+    Grid(Inspector& inspector, const World* world) : inspector_(inspector), world_(world) {}
 
     // grid.cpp
     bool draw_object(Ref object, const std::string& path);
     /// Calls `Inspector::after_widget`.
     void announce(const std::string& path) const;
 
+    // entities.cpp
+    EntityEdit draw_entity(World& world, Entity entity);
+
 private:
+    // entities.cpp
+    EntityEdit draw_component(World& world, Entity entity, Pool& pool);
+    /// Gives the pool that the user has picked, or null.
+    Pool* draw_add_menu(const World& world, Entity entity) const;
+    bool is_entity(const Shape& shape) const;
+    /// The number that stands for no entity in a value of this type.
+    Entity null_entity(const Shape& shape) const;
+    bool pick_entity(Ref value) const;
+    /// Makes a new value no entity, if it is of an entity type. Zero would be the first entity.
+    void clear_entity(Ref value) const;
+
     // grid.cpp
     bool draw_value(Ref value, const Row& row);
     bool draw_numbers(const std::vector<Ref>& numbers, Ref whole, const Row& row);
@@ -63,6 +77,8 @@ private:
     bool draw_tool(Tool tool, const std::string& path, bool is_enabled = true) const;
 
     Inspector& inspector_;
+    /// It is null if there are no entities to pick.
+    const World* world_;
     bool is_asking_ = false;
 };
 

@@ -5,6 +5,7 @@
 
 #include "conditions.cpp"
 #include "containers.cpp"
+#include "entities.cpp"
 #include "grid.cpp"
 #include "hints.cpp"
 #include "members.cpp"

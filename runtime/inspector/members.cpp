@@ -75,9 +75,12 @@ bool Grid::draw_members(Ref object, const Row& outer, bool is_nested) {
             changed |= draw_property(owner, *property, outer);
             ImGui::PopID();
         }
-        changed |= draw_actions(object, category.actions, outer);
+        const bool has_called = draw_actions(object, category.actions, outer);
         if (has_heading)
             ImGui::TreePop();
+        // The function may have destroyed its object, as by removing a component.
+        if (has_called)
+            return true;
     }
     return changed;
 }
@@ -109,7 +112,7 @@ bool Grid::draw_actions(Ref object, const std::vector<const Function*>& actions,
     draw_row({"", outer.path + "/Actions"}, false, object.is_const(), [&] {
         for (const Function* action : actions) {
             ImGui::PushID(action);
-            called |= draw_action(object, *action, outer);
+            called = called || draw_action(object, *action, outer);
             ImGui::PopID();
         }
     });

@@ -1,10 +1,12 @@
 //! The inspector, worked without a window: `tests/fixtures/inspector`.
 
-use mirrorc_tests::{CLANG, Runnable, Sandbox, readers};
+use mirrorc_tests::{CLANG, Runnable, Sandbox, conda, readers};
 
 #[test]
 fn a_mouse_and_a_keyboard_edit_every_kind_of_value() {
     let sandbox = Sandbox::copy_of("tests/fixtures/inspector");
+    let entt = conda::environment(&["entt=3.16"]).join("include");
+    std::os::unix::fs::symlink(entt, sandbox.path("entt")).unwrap();
     sandbox.copy("tests/fixtures/runtime/checks", "../checks").generate().success();
     sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
     let sources = ["../sdk/inspector/inspector.cpp", "checks.cpp", "../checks/main.cpp"];

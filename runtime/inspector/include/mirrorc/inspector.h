@@ -5,6 +5,7 @@
 
 #include <mirrorc/assets.h>
 #include <mirrorc/runtime.h>
+#include <mirrorc/world.h>
 
 #include <functional>
 #include <string>
@@ -16,6 +17,16 @@ namespace inspector_detail {
 class Grid;
 }
 
+/// What the user did to an entity in one frame. It tests true if that was anything.
+struct EntityEdit {
+    enum Action : std::uint8_t { None, Changed, Added, Removed };
+
+    explicit operator bool() const { return action != None; }
+
+    Action action = None;
+    const Type* component = nullptr;
+};
+
 class Inspector {
 public:
     Inspector() = default;
@@ -25,6 +36,11 @@ public:
     /// Draws a struct or class into the current ImGui window, and returns whether the user changed
     /// it in this frame. A constant object is greyed.
     bool draw(Ref object);
+    /// The same, with a picker of this world's entities for each property that holds one.
+    bool draw(Ref object, const World& world);
+    /// Draws the components of an entity, each with a button that removes it, and then an
+    /// *Add Component* menu. It draws nothing for an entity that is not alive.
+    EntityEdit draw(World& world, Entity entity);
 
     /// Edits every `T` with a widget of your own. `bool edit(T&)` returns whether it changed the
     /// value.
@@ -33,6 +49,10 @@ public:
         widgets_.push_back(
             {cpp_id<T>, [edit](Ref value) { return edit(*static_cast<T*>(value.data())); }});
     }
+
+    /// Gives the name that a picker shows for an entity. Without it, or if the name is empty, the
+    /// picker shows the entity's number.
+    std::function<std::string(Entity entity)> entity_name;
 
     /// Is called while the widget of a path such as `Items[2].Count` is ImGui's last item, so that
     /// an editor can add a context menu or a drop target. A button's path ends in `/` and its
