@@ -51,6 +51,8 @@ if(WIN32)
 endif()
 add_part(loader UNITY loader/loader.cpp USES bridge EXCLUDE ${OTHER_SYSTEM})
 
+add_part(dotnet UNITY dotnet/dotnet.cpp USES capi loader)
+
 if(LUAU_INCLUDE_DIRS)
     add_part(luau UNITY luau/binder.cpp USES reflect)
     target_include_directories(luau SYSTEM PUBLIC ${LUAU_INCLUDE_DIRS})

@@ -1,4 +1,5 @@
-# The CMake package of mirrorc: mirrorc_reflect(), mirrorc_install() and mirrorc::runtime.
+# The CMake package of mirrorc: mirrorc_reflect(), mirrorc_install(), mirrorc_csharp_scripts(),
+# mirrorc::runtime and mirrorc::inspector.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
     set(mirrorc_FOUND FALSE)
@@ -11,6 +12,7 @@ cmake_policy(VERSION 3.21...3.31)
 
 include("${CMAKE_CURRENT_LIST_DIR}/cmake/Runtime.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/cmake/Reflect.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/CSharp.cmake")
 
 if(NOT TARGET mirrorc::runtime)
     _mirrorc_add_runtime("${CMAKE_CURRENT_LIST_DIR}")

@@ -48,6 +48,7 @@ internal unsafe struct Table
     public ulong Checksum;
     public void** Functions;
     public uint* Offsets;
+    public nint Subclass;
 }
 
 internal unsafe struct Bindings

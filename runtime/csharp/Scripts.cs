@@ -41,9 +41,10 @@ internal static unsafe class Scripts
     }
 
     /// <summary>An object of a class that derives from a scriptable one, while it is constructed and after.</summary>
-    internal sealed class Subclass(NativeObject wrapper) : Callee
+    internal class Subclass(NativeObject wrapper) : Callee
     {
         private byte* address;
+        private bool isRegistered;
 
         public NativeObject Wrapper => wrapper;
 
@@ -54,14 +55,13 @@ internal static unsafe class Scripts
                 Drop(this);
                 Errors.Throw(error);
             }
-            wrapper.MirrorcOwn(type, made, true);
-            address = (byte*)made;
-            objects[(nint)made] = wrapper;
+            Own(type, made);
+            Register();
         }
 
         public override void Released(bool byCpp)
         {
-            objects.TryRemove((nint)address, out _);
+            Unregister();
             if (byCpp && address != null)
             {
                 Api.Invalidate(address, wrapper.MirrorcClass.Size);
@@ -74,6 +74,29 @@ internal static unsafe class Scripts
             if (wrapper.MirrorcPlace is Owned { WasLent: false } owned)
             {
                 owned.MirrorcRelease();
+            }
+        }
+
+        protected Owned Own(NativeClass type, void* made)
+        {
+            wrapper.MirrorcOwn(type, made, true);
+            address = (byte*)made;
+            return (Owned)wrapper.MirrorcPlace!;
+        }
+
+        /// <summary>Makes the wrapper the one that C# gets for a pointer to the object.</summary>
+        protected void Register()
+        {
+            objects[(nint)address] = wrapper;
+            isRegistered = true;
+        }
+
+        protected void Unregister()
+        {
+            if (isRegistered)
+            {
+                objects.TryRemove((nint)address, out _);
+                isRegistered = false;
             }
         }
     }
@@ -141,6 +164,14 @@ internal static unsafe class Scripts
             callee.Handle.Dispose();
         }
         callee.Released(byCpp);
+    }
+
+    public static Callee[] CalleesOf(AssemblyLoadContext context)
+    {
+        lock (gate)
+        {
+            return collectible.TryGetValue(context, out Session? session) ? [.. session.Callees] : [];
+        }
     }
 
     /// <summary>If the bindings themselves can be unloaded, they give back what they hold when they are.</summary>

@@ -4,6 +4,7 @@
 #include <mirrorc/detail/hide_macros.h>
 
 #include "capi/api.cpp"
+#include "capi/base_values.cpp"
 #include "capi/callbacks.cpp"
 #include "capi/containers.cpp"
 #include "capi/edits.cpp"

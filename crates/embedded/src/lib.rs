@@ -13,7 +13,7 @@ pub struct SupportFile {
 
 /// Each C++ part of the runtime, after the folder of the SDK that takes its sources. The public
 /// headers of all parts go to the SDK's one `include/`.
-static RUNTIME_PARTS: [(&str, Dir); 10] = [
+static RUNTIME_PARTS: [(&str, Dir); 11] = [
     ("src", include_dir!("$EMBEDDED_ROOT/runtime/unity")),
     ("src/reflect", include_dir!("$EMBEDDED_ROOT/runtime/reflect")),
     ("src/script", include_dir!("$EMBEDDED_ROOT/runtime/script")),
@@ -24,6 +24,7 @@ static RUNTIME_PARTS: [(&str, Dir); 10] = [
     ("loader", include_dir!("$EMBEDDED_ROOT/runtime/loader")),
     ("godot", include_dir!("$EMBEDDED_ROOT/runtime/godot")),
     ("inspector", include_dir!("$EMBEDDED_ROOT/runtime/inspector")),
+    ("dotnet", include_dir!("$EMBEDDED_ROOT/runtime/dotnet")),
 ];
 
 static CSHARP: Dir = include_dir!("$EMBEDDED_ROOT/runtime/csharp");

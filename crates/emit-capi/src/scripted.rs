@@ -6,7 +6,7 @@ use mirrorc_model::{Passing, Value};
 
 pub fn class(out: &mut Writer, class: &Class) {
     out.gap();
-    out.block("struct MirrorcScripted final : MirrorcType {", "};", |out| {
+    out.block("struct MirrorcScripted : MirrorcType {", "};", |out| {
         out.line("MirrorcScripted() = default;");
         out.line("template <class... MirrorcArguments>");
         out.line("MirrorcScripted(mirrorc::capi::Marked, MirrorcArguments&&... arguments)");
@@ -18,6 +18,21 @@ pub fn class(out: &mut Writer, class: &Class) {
         out.line("mirrorc::capi::Link mirrorc_link;");
     });
     out.gap();
+}
+
+/// The header that a scriptable class's `subclass` needs.
+pub const HEADER: &str = "#include <mirrorc/capi/subclass.h>";
+
+/// The value of `mirrorc_table::subclass`. `holder` names the struct that `class` was written in.
+pub fn subclass(class: Option<&Class>, holder: &str) -> String {
+    match class.filter(|class| class.scriptable) {
+        Some(_) => {
+            format!(
+                "mirrorc::capi::subclass_of<{holder}::MirrorcScripted, {holder}::MirrorcType>()"
+            )
+        }
+        None => "nullptr".to_owned(),
+    }
 }
 
 /// The function's name, qualified so that a call is not virtual.

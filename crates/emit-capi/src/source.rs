@@ -1,7 +1,7 @@
 //! `Foo.thunks.cpp`.
 
 use crate::c::{Signature, Speller};
-use crate::{calls, holder::Holder, shards};
+use crate::{calls, holder::Holder, scripted, shards};
 use mirrorc_emit::cpp::{definitions, fields::Fields, include, without_macros};
 use mirrorc_emit::{File, Writer, escape::c_string, hash::stable_id, put, start, unit::Unit};
 use mirrorc_lower::Plan;
@@ -21,6 +21,9 @@ pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     let mut out = start(unit);
     out.gap();
     unit.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
+    if tables.iter().any(|table| table.class().is_some_and(|class| class.scriptable)) {
+        out.line(scripted::HEADER);
+    }
     if tables.iter().any(|table| calls_scripts(table)) {
         out.line("#include <mirrorc/link.h>");
     }
@@ -67,10 +70,12 @@ fn table<'a>(
 ) -> String {
     let id = names::mangled(table.name.split("::"));
     let (mut functions, mut offsets) = ("nullptr".to_owned(), "nullptr".to_owned());
+    let mut subclass = "nullptr".to_owned();
     if !table.entries.is_empty() {
         let holder = Holder::new(table, &id);
         out.gap();
         holder.write(out, unit, table, &id);
+        subclass = scripted::subclass(holder.class, &holder.name);
         if table.placed().next().is_some() {
             offsets = format!("{}::offsets", holder.name);
         }
@@ -99,6 +104,7 @@ fn table<'a>(
             .required("checksum", format!("{:#018x}", stable_id(&table.manifest)))
             .required("functions", functions)
             .required("offsets", offsets)
+            .required("subclass", subclass)
             .write(out, "", ",");
     });
     name

@@ -189,7 +189,7 @@ impl<'a> Caller<'a> {
         out.line("global::System.Type __type = ((object)this).GetType();");
         put!(out, "if (__type == typeof({own}))");
         out.block("{", "}", |out| plain(out, "null, "));
-        out.line("else");
+        put!(out, "else if (!MirrorcMakeNativeHalf({}))", !call.arguments.is_empty());
         out.block("{", "}", |out| {
             out.line("var __subclass = new mc::Scripts.Subclass(this);");
             out.line(

@@ -2,7 +2,8 @@
 
 use crate::calls::Caller;
 use crate::members::Member;
-use crate::{codecs, names::INTEROP, natives};
+use crate::names::{self, INTEROP};
+use crate::{codecs, natives};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{Action, Outcome};
 use mirrorc_lower::{Class, Direction, Wire};
@@ -13,6 +14,7 @@ pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member
         return;
     }
     let own = caller.context.types.named(class.def);
+    native_half(out, caller);
     entry(out, "private static mc::Error* MirrorcInvoke", |out| {
         if !class.overrides.is_empty() {
             put!(out, "var __self = mc::Scripts.ObjectOf<{own}>(__context);");
@@ -20,6 +22,22 @@ pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member
             out.block("{", "}", |out| cases(out, caller, class, members));
         }
     });
+}
+
+/// Writes what each constructor asks first, since the derived class may be a run-time type.
+fn native_half(out: &mut Writer, caller: &Caller) {
+    let (module, table) = (names::identifier(caller.table.module), &caller.table.name);
+    let arguments = [
+        "this".to_owned(),
+        format!("{}.the_class", caller.holder),
+        "&MirrorcInvoke".to_owned(),
+        format!("mc::Modules.{module}"),
+        format!("\"{table}\"u8"),
+        "passesArguments".to_owned(),
+    ];
+    out.gap();
+    out.line("private bool MirrorcMakeNativeHalf(bool passesArguments) =>");
+    out.indented(|out| out.list("mc::ScriptClass.MakeNativeHalf(", &arguments, ");"));
 }
 
 /// Writes the function of a `mirrorc_script`. `head` is all that stands before its parameters.

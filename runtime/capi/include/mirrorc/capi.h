@@ -114,6 +114,8 @@ typedef struct mirrorc_table {
     const mirrorc_function* functions;
     /** Of each property that has an address. */
     const uint32_t* offsets;
+    /** The `mirrorc::script::NativeBase` of a scriptable class, or null. */
+    const void* subclass;
 } mirrorc_table;
 
 /** What `mirrorc_bindings_<Module>()` returns. */

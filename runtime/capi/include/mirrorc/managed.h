@@ -113,6 +113,8 @@ MIRRORC_API void mirrorc_handed_over(mirrorc_owner* owner, void* key, void* heir
 MIRRORC_API const mirrorc_use** mirrorc_uses(void);
 /** Whether a use is of this value, or of something that it owns. */
 MIRRORC_API bool mirrorc_is_in_use(mirrorc_ref value);
+/** The functions that make run-time types of classes, which only C#'s support code calls. */
+MIRRORC_API const mirrorc_function* mirrorc_class_functions(void);
 
 #ifdef __cplusplus
 }
