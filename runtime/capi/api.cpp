@@ -17,6 +17,7 @@ const mirrorc_function* entity_functions() {
         any(mirrorc_find_enclosing),   any(mirrorc_destroy_entity), any(mirrorc_add_component),
         any(mirrorc_remove_component), any(mirrorc_begin_loop),     any(mirrorc_next_rows),
         any(mirrorc_end_loop),         any(mirrorc_stamp),          any(mirrorc_take_stamp),
+        any(mirrorc_refresh),
     };
     return functions;
 }

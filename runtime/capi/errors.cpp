@@ -30,10 +30,9 @@ void put_waiting(Failure failure) {
 } // namespace
 
 std::atomic<int> deferring{0};
-std::atomic<std::uint64_t> stamp{0};
 
 mirrorc_status fail(std::int32_t code, std::string_view message, std::uint64_t token) {
-    clear_stamp();
+    engine_has_run();
     latest.message = message;
     latest.error = {latest.message.c_str(), token, code};
     return &latest.error;
@@ -51,6 +50,11 @@ void defer(mirrorc_status error) {
 mirrorc_status take_deferred() {
     const std::optional<Failure> first = take_waiting();
     return first ? fail(first->error.code, first->message, first->error.token) : nullptr;
+}
+
+mirrorc_status outcome_with_care() {
+    engine_has_run();
+    return take_deferred();
 }
 
 mirrorc_text keep(std::string_view text) {
@@ -81,6 +85,7 @@ mirrorc_status invoke_with_care(const mirrorc_script& script, std::uint32_t slot
         return nullptr;
     // An error that waits is not for the calls that this script makes.
     std::optional<Failure> earlier = take_waiting();
+    const LoopPause pause;
     const mirrorc_status error = script.invoke(script.context, slot, arguments, result);
     if (earlier)
         put_waiting(std::move(*earlier));

@@ -54,6 +54,24 @@ Result<> make(const Shape& shape, const Heap* heap, const void* source, void* re
 /// Tells a script that C++ has no more use for it, unless it has been unloaded.
 void release(const mirrorc_script& script);
 
+/// Clears the stamp, and finds the current components of this thread's loops again.
+void engine_has_run();
+
+struct Loop;
+
+/// Sets this thread's loops aside while C++ calls a script. That script cannot reach them, and C++
+/// may be halfway through a change to their pools.
+class LoopPause {
+public:
+    LoopPause();
+    LoopPause(const LoopPause&) = delete;
+    LoopPause& operator=(const LoopPause&) = delete;
+    ~LoopPause();
+
+private:
+    Loop* paused_;
+};
+
 // Edits that keep to the rules of lifetimes.
 
 using script::owns_objects;

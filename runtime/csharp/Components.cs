@@ -38,46 +38,6 @@ public sealed unsafe class ComponentType
         (Name, Shape, Class) = (name, ((delegate* unmanaged[Cdecl]<nint>)shape)(), type);
 }
 
-/// <summary>
-/// One entity's component, and the address that it had under a stamp. Only the stack can hold one,
-/// since the stamp does not change while the engine runs after C# has returned to it.
-/// </summary>
-[EditorBrowsable(EditorBrowsableState.Never)]
-public readonly unsafe ref struct Slot
-{
-    internal readonly Entity Entity;
-
-    private readonly ComponentPool pool;
-    private readonly byte* address;
-    private readonly ulong stamp;
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal Slot(ComponentPool pool, Entity entity, byte* address, ulong stamp)
-    {
-        this.pool = pool;
-        Entity = entity;
-        this.address = address;
-        this.stamp = stamp;
-    }
-
-    internal byte* Address
-    {
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => stamp == WorldApi.Stamp ? address : pool.FindAgain(Entity, false);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal T Read<T>(nint offset) where T : unmanaged => Unsafe.ReadUnaligned<T>(Address + offset);
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void Write<T>(nint offset, T value) where T : unmanaged =>
-        Unsafe.WriteUnaligned((stamp == WorldApi.Stamp ? address : pool.FindAgain(Entity, true)) + offset, value);
-
-    /// <summary><typeparamref name="T"/> must be the component's own class.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal T Wrapper<T>() where T : NativeObject => Unsafe.As<T>(pool.WrapperOf(Entity));
-}
-
 /// <summary>The components of one type in one world.</summary>
 [EditorBrowsable(EditorBrowsableState.Never)]
 public sealed unsafe class ComponentPool
@@ -87,50 +47,45 @@ public sealed unsafe class ComponentPool
 
     private readonly ComponentType type;
 
-    // The slots of a read-only world get a stamp that never holds, so that each write is checked.
-    private readonly ulong stampMask;
+    // These two are the link's, and one step nearer here.
+    private readonly Watched world;
+    private readonly bool isReadOnly;
 
     // A game asks for the same components in each frame. Engines keep an entity's index in its low bits.
     private NativeObject?[] wrappers = new NativeObject?[16];
 
     internal ComponentPool(WorldLink link, nint native, ComponentType type) =>
-        (Link, Native, this.type, stampMask) = (link, native, type, link.IsReadOnly ? ulong.MaxValue : 0);
+        (Link, Native, this.type, world, isReadOnly) = (link, native, type, link.Watched, link.IsReadOnly);
 
     /// <summary>Null if the entity has none. It throws if the world is gone.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal byte* Find(Entity entity)
-    {
-        _ = Link.Address;
-        return WorldApi.Find(Native, (ulong)entity);
-    }
+    internal byte* Find(ulong entity) =>
+        world.MirrorcLocate() != null ? WorldApi.Find(Native, entity) : throw WorldLink.Gone();
+
+    /// <summary>A read-only world gets a stamp that never holds, so that each write is checked.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal Slot At(ulong entity, byte* address) => new(this, entity, address, isReadOnly ? ulong.MaxValue : WorldApi.TakeStamp());
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal Slot Require(Entity entity)
-    {
-        byte* address = Find(entity);
-        return At(entity, address != null ? address : throw Missing(entity), WorldApi.TakeStamp());
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal Slot At(Entity entity, byte* address, ulong stamp) => new(this, entity, address, stamp | stampMask);
+    internal Slot Require(ulong entity) => At(entity, Find(entity) is var address && address != null ? address : throw Missing(entity));
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    internal byte* FindAgain(Entity entity, bool toChange)
+    internal byte* FindAgain(ulong entity, bool toChange)
     {
         byte* address = Find(entity);
-        return address == null ? throw Errors.Gone(type.Name) : toChange && Link.IsReadOnly ? throw Errors.ReadOnly(type.Name) : address;
+        return address == null ? throw Errors.Gone(type.Name) : toChange && isReadOnly ? throw Errors.ReadOnly(type.Name) : address;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal NativeObject WrapperOf(Entity entity)
+    internal NativeObject WrapperOf(ulong entity)
     {
         var known = wrappers;
-        NativeObject? wrapper = known[(int)(ulong)entity & (known.Length - 1)];
+        NativeObject? wrapper = known[(int)entity & (known.Length - 1)];
         return wrapper is not null && Unsafe.As<ComponentPlace>(wrapper.MirrorcPlace)!.Entity == entity ? wrapper : Wrap(entity);
     }
 
     /// <summary>A null <c>value</c> asks for a default component, unless the entity has one.</summary>
-    internal void Add(Entity entity, byte* value) => WorldApi.Add(Link.Writable, Native, (ulong)entity, value);
+    internal void Add(Entity entity, byte* value) => WorldApi.Add(Link.Writable, Native, entity, value);
 
     internal void StoreValue<T>(Entity entity, T value) where T : unmanaged => Add(entity, (byte*)&value);
 
@@ -144,38 +99,38 @@ public sealed unsafe class ComponentPool
         GC.KeepAlive(value);
     }
 
-    private InvalidOperationException Missing(Entity entity) =>
-        new(WorldApi.IsAlive(Link.Address, (ulong)entity) != 0 ? $"The entity {entity} has no {type.Name}." : $"The entity {entity} is not alive.");
+    private InvalidOperationException Missing(ulong entity) =>
+        new(WorldApi.IsAlive(Link.Address, entity) != 0 ? $"The entity {entity} has no {type.Name}." : $"The entity {entity} is not alive.");
 
-    private NativeObject Wrap(Entity entity)
+    private NativeObject Wrap(ulong entity)
     {
-        NativeObject wrapper = type.Class!.At(new ComponentPlace(Link, Native, entity), Link.IsReadOnly);
+        NativeObject wrapper = type.Class!.At(new ComponentPlace(Link, Native, entity), isReadOnly);
         var known = wrappers;
-        if (known[(int)(ulong)entity & (known.Length - 1)] is not null && Link.IsAlive && (nuint)known.Length < 2 * WorldApi.PoolSize(Native))
+        if (known[(int)entity & (known.Length - 1)] is not null && Link.IsAlive && (nuint)known.Length < 2 * WorldApi.PoolSize(Native))
         {
             known = new NativeObject?[2 * known.Length];
             foreach (NativeObject? other in wrappers)
             {
                 if (other?.MirrorcPlace is ComponentPlace place)
                 {
-                    known[(int)(ulong)place.Entity & (known.Length - 1)] = other;
+                    known[(int)place.Entity & (known.Length - 1)] = other;
                 }
             }
             wrappers = known;
         }
-        return known[(int)(ulong)entity & (known.Length - 1)] = wrapper;
+        return known[(int)entity & (known.Length - 1)] = wrapper;
     }
 }
 
 /// <summary>Wherever an entity's component in a pool lies now.</summary>
-internal sealed unsafe class ComponentPlace(WorldLink link, nint pool, Entity entity) : Place
+internal sealed unsafe class ComponentPlace(WorldLink link, nint pool, ulong entity) : Place
 {
-    public Entity Entity => entity;
+    public ulong Entity => entity;
 
     internal override bool MirrorcMayMove => true;
 
     internal override bool MirrorcIsInComponent => true;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal override byte* MirrorcLocate() => link.IsAlive ? WorldApi.Find(pool, (ulong)entity) : null;
+    internal override byte* MirrorcLocate() => link.IsAlive ? WorldApi.Find(pool, entity) : null;
 }

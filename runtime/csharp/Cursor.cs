@@ -3,16 +3,18 @@ namespace Mirrorc;
 using System;
 using System.Runtime.CompilerServices;
 
-/// <summary>Where a loop stands. C++ finds the rows in batches, and again whenever the engine has run.</summary>
-internal unsafe ref struct Cursor
+/// <summary>
+/// A running loop. C++ finds its rows in batches. Whenever the engine has run, C++ finds the components of
+/// the current row again and drops the rest of the batch, so nothing here has to ask whether they have moved.
+/// </summary>
+internal readonly unsafe ref struct Cursor
 {
-    // The high half of a serial number names the loop, and the low half its batch.
-    private const int BatchBits = 32;
-
     private readonly WorldLink link;
     private readonly NativeLoop* loop;
-    private ulong serial;
-    private nint next;
+    private readonly ulong serial;
+
+    /// <summary>How far from a cell that is read lies the one that is written through.</summary>
+    private readonly nint toWritable;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Cursor(WorldLink link, NativeLoop* loop)
@@ -20,65 +22,66 @@ internal unsafe ref struct Cursor
         this.link = link;
         this.loop = loop;
         serial = loop->Serial;
+        toWritable = link.IsReadOnly ? NativeLoop.MostPools : 0;
     }
-
-    /// <summary>This and <see cref="In"/> must follow a <see cref="MoveNext"/> that returned true.</summary>
-    public readonly Entity Entity => (Entity)loop->Entities[next - 1];
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static NativeLoop* Begin(WorldLink link, params ReadOnlySpan<nint> pools)
     {
         fixed (nint* first = pools)
         {
-            return WorldApi.BeginLoop(link.Address, first, pools.Length);
+            return WorldApi.BeginLoop(new(link.Address, link.Shape), first, pools.Length);
         }
     }
 
+    /// <summary>Goes to the next row, and gives its first component and its entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public readonly Slot In(ComponentPool pool, int column) =>
-        pool.At(Entity, loop->Components[(column * NativeLoop.MostRows) + next - 1], loop->Stamp);
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool MoveNext()
+    public bool Next(out byte** components, out ulong entity)
     {
-        if (next >= loop->Rows || loop->Serial != serial || loop->Stamp != WorldApi.Stamp)
+        nint row = loop->Used;
+        if (row >= loop->Rows)
         {
-            serial = Refill(link, loop, serial, next);
-            next = 0;
-            if (serial == 0)
+            if (!Refill(link, loop, serial))
             {
+                components = null;
+                entity = 0;
                 return false;
             }
+            row = 0;
         }
-        ++next;
+        loop->Used = row + 1;
+        components = loop->Components + row;
+        entity = loop->Entities[row];
         return true;
     }
 
+    /// <summary>Makes a row's component the current one of its column.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public readonly void Dispose() => End(loop, serial);
+    public Slot Enter(ComponentPool pool, int column, byte** row, ulong entity)
+    {
+        byte** cell = (byte**)&loop->Current + column;
+        *cell = row[column * NativeLoop.MostRows];
+        return new(pool, entity, cell, toWritable);
+    }
 
-    /// <summary>Gives the serial number of the new batch, or zero at the end.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Dispose() => End(loop, serial);
+
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static ulong Refill(WorldLink link, NativeLoop* loop, ulong serial, nint used)
+    private static bool Refill(WorldLink link, NativeLoop* loop, ulong serial)
     {
         if (loop->Serial != serial)
         {
-            return serial == 0 ? 0UL : throw new InvalidOperationException("This loop has been disposed, or a copy of it has moved on.");
+            throw new InvalidOperationException("This loop has been disposed.");
         }
         _ = link.Address;
-        WorldApi.NextRows(loop, loop->Rows - used);
-        if (loop->Rows != 0)
-        {
-            return loop->Serial;
-        }
-        WorldApi.EndLoop(loop);
-        return 0;
+        return WorldApi.NextRows(loop) != 0;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static void End(NativeLoop* loop, ulong serial)
     {
-        if (loop->Serial >> BatchBits == serial >> BatchBits)
+        if (loop->Serial == serial)
         {
             WorldApi.EndLoop(loop);
         }

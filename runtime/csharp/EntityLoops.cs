@@ -1,8 +1,10 @@
 namespace Mirrorc;
 
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 
-// Each of these is only for `foreach`, whose pattern names their members.
+// Each of these is only for `foreach`, whose pattern names their members. A `Ref` from a loop is for
+// one turn. `UnscopedRef` ties it to the enumerator, so that the compiler lets no outer variable take it.
 #pragma warning disable CS1591
 
 /// <summary>A loop over every entity of a world.</summary>
@@ -19,8 +21,8 @@ public unsafe ref struct EntityLoop
 
     public bool MoveNext()
     {
-        bool isFound = cursor.MoveNext();
-        Current = isFound ? cursor.Entity : Entity.Null;
+        bool isFound = cursor.Next(out _, out ulong entity);
+        Current = isFound ? entity : Entity.Null;
         return isFound;
     }
 
@@ -33,10 +35,12 @@ public unsafe ref struct EntityLoop<T1>
 {
     private readonly ComponentPool first;
     private Cursor cursor;
+    private Row current;
 
     internal EntityLoop(ComponentPool first) => this.first = first;
 
-    public Row Current { get; private set; }
+    [UnscopedRef]
+    public readonly Row Current => current;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1> GetEnumerator() =>
@@ -45,11 +49,11 @@ public unsafe ref struct EntityLoop<T1>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
-        if (!cursor.MoveNext())
+        if (!cursor.Next(out byte** row, out ulong entity))
         {
             return false;
         }
-        Current = new(cursor.In(first, 0));
+        current = new(cursor.Enter(first, 0, row, entity));
         return true;
     }
 
@@ -75,10 +79,12 @@ public unsafe ref struct EntityLoop<T1, T2>
 {
     private readonly ComponentPool first, second;
     private Cursor cursor;
+    private Row current;
 
     internal EntityLoop(ComponentPool first, ComponentPool second) => (this.first, this.second) = (first, second);
 
-    public Row Current { get; private set; }
+    [UnscopedRef]
+    public readonly Row Current => current;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1, T2> GetEnumerator() =>
@@ -87,11 +93,11 @@ public unsafe ref struct EntityLoop<T1, T2>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
-        if (!cursor.MoveNext())
+        if (!cursor.Next(out byte** row, out ulong entity))
         {
             return false;
         }
-        Current = new(cursor.In(first, 0), cursor.In(second, 1));
+        current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity));
         return true;
     }
 
@@ -119,11 +125,13 @@ public unsafe ref struct EntityLoop<T1, T2, T3>
 {
     private readonly ComponentPool first, second, third;
     private Cursor cursor;
+    private Row current;
 
     internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third) =>
         (this.first, this.second, this.third) = (first, second, third);
 
-    public Row Current { get; private set; }
+    [UnscopedRef]
+    public readonly Row Current => current;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1, T2, T3> GetEnumerator() =>
@@ -132,11 +140,11 @@ public unsafe ref struct EntityLoop<T1, T2, T3>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
-        if (!cursor.MoveNext())
+        if (!cursor.Next(out byte** row, out ulong entity))
         {
             return false;
         }
-        Current = new(cursor.In(first, 0), cursor.In(second, 1), cursor.In(third, 2));
+        current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity), cursor.Enter(third, 2, row, entity));
         return true;
     }
 
@@ -166,11 +174,13 @@ public unsafe ref struct EntityLoop<T1, T2, T3, T4>
 {
     private readonly ComponentPool first, second, third, fourth;
     private Cursor cursor;
+    private Row current;
 
     internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third, ComponentPool fourth) =>
         (this.first, this.second, this.third, this.fourth) = (first, second, third, fourth);
 
-    public Row Current { get; private set; }
+    [UnscopedRef]
+    public readonly Row Current => current;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1, T2, T3, T4> GetEnumerator() =>
@@ -179,11 +189,11 @@ public unsafe ref struct EntityLoop<T1, T2, T3, T4>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
-        if (!cursor.MoveNext())
+        if (!cursor.Next(out byte** row, out ulong entity))
         {
             return false;
         }
-        Current = new(cursor.In(first, 0), cursor.In(second, 1), cursor.In(third, 2), cursor.In(fourth, 3));
+        current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity), cursor.Enter(third, 2, row, entity), cursor.Enter(fourth, 3, row, entity));
         return true;
     }
 

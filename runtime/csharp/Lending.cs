@@ -91,6 +91,8 @@ internal sealed unsafe class Watched : Origin
         resource = Reaper.Track(this, new((byte*)watcher, 0));
     }
 
+    public nint Shape => shape;
+
     public static Watched Of(Ref value)
     {
         WeakReference<Watched> cached = SlotFor(recent, value);

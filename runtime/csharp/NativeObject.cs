@@ -163,7 +163,9 @@ public abstract unsafe class NativeObject : Place, IDisposable
     [MethodImpl(MethodImplOptions.NoInlining)]
     private byte* Find(bool toChange)
     {
-        byte* address = MirrorcRequire();
+        // A game asks for components more often than for anything else, and this spares them a virtual call.
+        byte* address = place is ComponentPlace component ? component.MirrorcLocate() : place is { } other ? other.MirrorcLocate() : null;
+        address = address != null ? address + type.RootOffset : throw Errors.Gone(this);
         return toChange && readOnly ? throw Errors.ReadOnly(this) : address;
     }
 }

@@ -34,7 +34,13 @@ public abstract unsafe class World : NativeObject
     }
 
     /// <summary>Makes each <c>Ref</c> and each loop look again. Call it after a P/Invoke of your own that may have changed a world.</summary>
-    public static void Refresh() => WorldApi.Stamp = 0;
+    public static void Refresh()
+    {
+        if (Api.Functions != null)
+        {
+            WorldApi.Refresh();
+        }
+    }
 
     /// <summary>A new entity with no components.</summary>
     public Entity Create() => WorldApi.Create(Link.Writable);
@@ -67,7 +73,7 @@ public abstract unsafe class World : NativeObject
     {
         ComponentPool pool = PoolOf<T>();
         byte* address = pool.Find(entity);
-        component = address == null ? default : T.MirrorcIn(pool.At(entity, address, WorldApi.TakeStamp()));
+        component = address == null ? default : T.MirrorcIn(pool.At(entity, address));
         return address != null;
     }
 
@@ -108,8 +114,14 @@ public abstract unsafe class World : NativeObject
         where T4 : IComponent<T4>, allows ref struct => new(PoolOf<T1>(), PoolOf<T2>(), PoolOf<T3>(), PoolOf<T4>());
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private ComponentPool PoolOf<T>() where T : IComponent<T>, allows ref struct => Link.PoolOf(T.MirrorcType);
+    private ComponentPool PoolOf<T>() where T : IComponent<T>, allows ref struct => Link.PoolOf(Kind<T>.Index) ?? Link.Open(T.MirrorcType);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private WorldLink Connect() => link = KnownWorld.Meet(this).Link(MirrorcReadOnly);
+
+    /// <summary>The JIT turns this field into a constant.</summary>
+    private static class Kind<T> where T : IComponent<T>, allows ref struct
+    {
+        public static readonly int Index = T.MirrorcType.Index;
+    }
 }

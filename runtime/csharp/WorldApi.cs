@@ -7,12 +7,15 @@ using System.Runtime.CompilerServices;
 
 internal unsafe struct NativeLoop
 {
-    public const int MostRows = 256;
+    public const int MostRows = 256, MostPools = 4;
 
-    public ulong Serial, Stamp;
-    public nint Rows;
+    public ulong Serial;
+    public nint Rows, Used;
     public ulong* Entities;
     public byte** Components;
+
+    /// <summary>The first of the cells, which go on in C++.</summary>
+    public byte* Current;
 }
 
 internal struct Enclosing
@@ -32,11 +35,10 @@ internal static unsafe class WorldApi
     public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, nuint> PoolSize = (delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, nuint>)functions[2];
     public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<byte*, ulong, byte> IsAlive = (delegate* unmanaged[Cdecl, SuppressGCTransition]<byte*, ulong, byte>)functions[4];
     public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, ulong, byte*> Find = (delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, ulong, byte*>)functions[5];
-    public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, nint, void> NextRows = (delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, nint, void>)functions[11];
-    public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, void> EndLoop = (delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, void>)functions[12];
+    public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, byte> NextRows = (delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, byte>)functions[11];
 
     /// <summary>The address of a component holds for as long as this is what it was when that was found.</summary>
-    public static ref ulong Stamp => ref *stamp;
+    public static ulong Stamp => *stamp;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static ulong TakeStamp() => Stamp is not 0 and var present ? present : NewStamp();
@@ -73,12 +75,16 @@ internal static unsafe class WorldApi
         return hadOne != 0;
     }
 
-    public static NativeLoop* BeginLoop(byte* world, nint* pools, int count)
+    public static NativeLoop* BeginLoop(Ref world, nint* pools, int count)
     {
         NativeLoop* loop;
-        Api.Check(((delegate* unmanaged[Cdecl]<byte*, nint*, nuint, NativeLoop**, Error*>)functions[10])(world, pools, (nuint)count, &loop));
+        Api.Check(((delegate* unmanaged[Cdecl]<Ref, nint*, nuint, NativeLoop**, Error*>)functions[10])(world, pools, (nuint)count, &loop));
         return loop;
     }
+
+    public static void EndLoop(NativeLoop* loop) => ((delegate* unmanaged[Cdecl]<NativeLoop*, void>)functions[12])(loop);
+
+    public static void Refresh() => ((delegate* unmanaged[Cdecl]<void>)functions[15])();
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static ulong NewStamp() => ((delegate* unmanaged[Cdecl, SuppressGCTransition]<ulong>)functions[14])();

@@ -92,19 +92,21 @@ internal sealed unsafe class KnownWorld
 internal sealed unsafe class WorldLink(KnownWorld known, bool isReadOnly)
 {
     public readonly bool IsReadOnly = isReadOnly;
+    public readonly Watched Watched = known.Watched;
 
-    private readonly Watched watched = known.Watched;
     private ComponentPool?[] pools = [];
 
     /// <summary>The object of C#'s own that the world lies in, which this keeps from the collector.</summary>
     public Place? Owner { get; set; }
 
-    public bool IsAlive => watched.MirrorcLocate() != null;
+    public nint Shape => Watched.Shape;
+
+    public bool IsAlive => Watched.MirrorcLocate() != null;
 
     public byte* Address
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => watched.MirrorcLocate() is var address && address != null ? address : throw Errors.Gone(typeof(World).ToString());
+        get => Watched.MirrorcLocate() is var address && address != null ? address : throw Gone();
     }
 
     /// <summary>The address for a change, which makes the world this thread's.</summary>
@@ -117,16 +119,14 @@ internal sealed unsafe class WorldLink(KnownWorld known, bool isReadOnly)
         }
     }
 
+    public static ObjectDisposedException Gone() => Errors.Gone(typeof(World).ToString());
+
+    /// <summary>Null until the type with this index has been opened.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ComponentPool PoolOf(ComponentType type)
-    {
-        ComponentPool?[] present = pools;
-        int index = type.Index;
-        return (uint)index < (uint)present.Length && present[index] is { } pool ? pool : Open(type);
-    }
+    public ComponentPool? PoolOf(int index) => pools is var opened && (uint)index < (uint)opened.Length ? opened[index] : null;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private ComponentPool Open(ComponentType type)
+    public ComponentPool Open(ComponentType type)
     {
         nint native = WorldApi.PoolOf(Address, type.Shape);
         if (native == 0)

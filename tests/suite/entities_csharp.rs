@@ -24,6 +24,7 @@ fn the_checks_pass_and_misuse_does_not_compile() {
         "world.Get<FScore>(default).Points = 1;",
         "world.Get<FHealth.Ref>(default).Most = 1;",
         "var health = world.Get<FHealth.Ref>(default); Action later = () => health.Current = 1;",
+        "FBody.Ref last = default; foreach (var (_, body) in world.Each<FBody.Ref>()) last = body;",
     ];
     let source =
         format!("class Mistakes {{ void All(World world) {{\n{}\n}} }}", mistakes.join("\n"));

@@ -15,19 +15,27 @@ typedef struct mirrorc_pool mirrorc_pool;
 /** The number inside the engine's entity type. Every function takes any number. */
 typedef uint64_t mirrorc_entity;
 
-/** A loop over entities, and its latest batch of rows. */
+/** The most rows that a batch has, and the most pools that a loop has. */
+#define MIRRORC_LOOP_ROWS 256
+#define MIRRORC_LOOP_POOLS 4
+
+/** A loop over entities, and its latest batch of rows. It can be read until its thread ends. */
 typedef struct mirrorc_loop {
-    /** It changes with each batch, and when the loop ends. It can be read until the thread ends. */
+    /** It changes when the loop ends. */
     uint64_t serial;
-    /** The addresses hold for as long as `mirrorc_stamp` points to this number. */
-    uint64_t stamp;
+    /** It drops to `used` when the engine has run. */
     size_t rows;
+    /** The caller counts a row here as it comes to it. */
+    size_t used;
     const mirrorc_entity* entities;
     /** The component of a row in the loop's pool `p` is at `p * MIRRORC_LOOP_ROWS + row`. */
     void* const* components;
+    /** The caller copies the components of its row here. When the engine has run they are found
+     * again, and one that is gone turns null. */
+    void* current[MIRRORC_LOOP_POOLS];
+    /** Always null. They stand in for `current` where the caller must not write. */
+    void* none[MIRRORC_LOOP_POOLS];
 } mirrorc_loop;
-
-#define MIRRORC_LOOP_ROWS 256
 
 /** The component in which an address lies. */
 typedef struct mirrorc_component {
@@ -63,20 +71,23 @@ MIRRORC_API mirrorc_status mirrorc_add_component(mirrorc_world* world, mirrorc_p
 MIRRORC_API mirrorc_status mirrorc_remove_component(mirrorc_world* world, mirrorc_pool* pool,
                                                     mirrorc_entity entity, bool* result);
 
-/** Starts a loop over the entities that have a component in each pool. It belongs to this thread.
+/** Starts a loop over the entities that have a component in each pool. It belongs to this thread,
+ * and ends at the latest with the callback that began it. `world` has the shape of its `_typeid`.
  */
-MIRRORC_API mirrorc_status mirrorc_begin_loop(mirrorc_world* world, mirrorc_pool* const* pools,
+MIRRORC_API mirrorc_status mirrorc_begin_loop(mirrorc_ref world, mirrorc_pool* const* pools,
                                               size_t count, mirrorc_loop** result);
-/** Finds the next batch, which has no rows at the end. `unused` rows at the end of the last batch
- * are looked for again, as they must be once its stamp is out of date. */
-MIRRORC_API void mirrorc_next_rows(mirrorc_loop* loop, size_t unused);
+/** Finds the batch that follows the rows which are used. It returns false at the end. */
+MIRRORC_API bool mirrorc_next_rows(mirrorc_loop* loop);
+/** Ends a loop, and keeps its memory for another. */
 MIRRORC_API void mirrorc_end_loop(mirrorc_loop* loop);
 
-/** A number that turns zero whenever a C function that can fail returns, because the engine may
- * have moved components in it. So an address that was found under a stamp holds while that does. */
+/** A number that turns zero when the engine has run. So the address of a component that was found
+ * under a stamp holds for as long as that does. */
 MIRRORC_API volatile uint64_t* mirrorc_stamp(void);
 /** Gives the present stamp, after replacing a zero with a number that has never been one. */
 MIRRORC_API uint64_t mirrorc_take_stamp(void);
+/** Says that the engine has run. Each C function that can fail does that by itself. */
+MIRRORC_API void mirrorc_refresh(void);
 
 #ifdef __cplusplus
 }

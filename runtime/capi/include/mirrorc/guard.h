@@ -34,12 +34,17 @@ MIRRORC_API extern std::atomic<int> deferring;
 
 /// What `mirrorc_stamp` points to.
 MIRRORC_API extern std::atomic<std::uint64_t> stamp;
+/// How many loops over entities are under way, on all threads.
+MIRRORC_API extern std::atomic<int> running_loops;
 
-/// Says that the engine has run. It reads first, so that threads do not fight over the cache line.
-MIRRORC_INLINE void clear_stamp() {
-    if (!MIRRORC_LIKELY(stamp.load(std::memory_order_relaxed) == 0))
-        stamp.store(0, std::memory_order_relaxed);
+/// Whether no thread has an error waiting or a loop under way.
+MIRRORC_INLINE bool is_quiet() {
+    return (deferring.load(std::memory_order_relaxed) |
+            running_loops.load(std::memory_order_relaxed)) == 0;
 }
+
+/// The slow path of `outcome`.
+MIRRORC_API mirrorc_status outcome_with_care();
 
 #if MIRRORC_EXCEPTIONS
 MIRRORC_HIDDEN inline mirrorc_status caught() {
@@ -60,10 +65,9 @@ MIRRORC_HIDDEN inline mirrorc_status caught() {
 
 /// What a C function returns if nothing was thrown.
 MIRRORC_INLINE mirrorc_status outcome() {
-    clear_stamp();
-    if (MIRRORC_LIKELY(deferring.load(std::memory_order_relaxed) == 0))
+    if (MIRRORC_LIKELY(is_quiet() && stamp.load(std::memory_order_relaxed) == 0))
         return nullptr;
-    return take_deferred();
+    return outcome_with_care();
 }
 
 template <bool MayThrow>

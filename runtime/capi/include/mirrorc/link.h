@@ -24,7 +24,7 @@ MIRRORC_API mirrorc_status invoke_with_care(const mirrorc_script& script, std::u
 /// It does nothing if the script has been unloaded. It does not look at `script` after the call.
 MIRRORC_INLINE mirrorc_status invoke(const mirrorc_script& script, std::uint32_t slot,
                                      void* const* arguments, void* result) {
-    if (MIRRORC_LIKELY(is_loaded(script) && deferring.load(std::memory_order_relaxed) == 0))
+    if (MIRRORC_LIKELY(is_loaded(script) && is_quiet()))
         return script.invoke(script.context, slot, arguments, result);
     return invoke_with_care(script, slot, arguments, result);
 }

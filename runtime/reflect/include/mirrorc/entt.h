@@ -10,6 +10,7 @@
 #include <mirrorc/world.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include <mirrorc/detail/hide_macros.h>
 
@@ -98,7 +99,8 @@ public:
         : EnttPoolBase<Registry>(type_of<T>(), registry, entt::type_hash<T>::value()) {}
 
     void* find(Entity entity) const override {
-        Storage* const storage = static_cast<Storage*>(this->storage());
+        auto* const storage =
+            static_cast<Storage*>(this->registry_->storage(entt::type_hash<T>::value()));
         const Id id = static_cast<Id>(entity);
         if (!storage || !fits_entity<Id>(entity) || !storage->contains(id))
             return nullptr;
@@ -110,28 +112,32 @@ public:
         if (!storage)
             return Pool::find_all(entities, components);
 
-        // Pools mostly have their entities in the same order, so the next one is tried first.
-        const Id* const owners = storage->data();
-        const std::size_t count = storage->size();
+        // Pools mostly have their entities in the same order, and a loop goes through backwards.
         std::size_t found = entities.size();
-        std::size_t at = count;
-        std::size_t step = 0;
+        std::size_t at = std::min(last_found_.load(std::memory_order_relaxed), storage->size());
+        bool may_run = true;
         for (std::size_t row = 0; row < entities.size(); ++row) {
-            const Entity entity = entities[row];
-            const Id id = static_cast<Id>(entity);
-            if (at + step < count && static_cast<Entity>(owners[at + step]) == entity &&
-                !(has_holes && id == entt::tombstone)) {
-                at += step;
-            } else if (fits_entity<Id>(entity) && storage->contains(id)) {
+            if (may_run) {
+                const std::size_t run =
+                    follow_run(*storage, at, entities.begin() + row, entities.size() - row,
+                               components + row, std::make_index_sequence<8>());
+                at -= run;
+                row += run;
+                if (row == entities.size())
+                    break;
+            }
+
+            const Id id = static_cast<Id>(entities[row]);
+            if (fits_entity<Id>(entities[row]) && storage->contains(id)) {
                 const std::size_t before = std::exchange(at, storage->index(id));
-                step = at > before ? 1 : ~std::size_t(0);
+                may_run = at + 1 == before;
+                components[row] = component_at(*storage, at);
             } else {
                 components[row] = nullptr;
                 --found;
-                continue;
             }
-            components[row] = component_at(*storage, at);
         }
+        last_found_.store(at, std::memory_order_relaxed);
         return found;
     }
 
@@ -177,6 +183,30 @@ private:
         storage.push(id);
     }
 
+    /// Finds the first of at most `count` entities for as long as they lie one after the other
+    /// below `at`, in one page. Returns how many do. It takes a block of rows at a time.
+    template <std::size_t... Row>
+    std::size_t follow_run(Storage& storage, std::size_t at, const Entity* entities,
+                           std::size_t count, void** components,
+                           std::index_sequence<Row...>) const {
+        constexpr std::size_t block = sizeof...(Row);
+        constexpr std::size_t stride = page_size == 0 ? 0 : sizeof(T);
+        if (has_holes || at == 0)
+            return 0;
+        const std::size_t most = std::min(count, page_size == 0 ? at : (at - 1) % page_size + 1);
+        const Id* const owners = storage.data() + (at - 1);
+        auto* const first = static_cast<unsigned char*>(component_at(storage, at - 1));
+
+        std::size_t run = 0;
+        for (; run + block <= most &&
+               ((static_cast<Entity>(*(owners - run - Row)) ^ entities[run + Row]) | ...) == 0;
+             run += block)
+            ((components[run + Row] = first - (run + Row) * stride), ...);
+        for (; run < most && static_cast<Entity>(*(owners - run)) == entities[run]; ++run)
+            components[run] = first - run * stride;
+        return run;
+    }
+
     void* component_at([[maybe_unused]] Storage& storage, [[maybe_unused]] std::size_t at) const {
         // EnTT stores no object for an empty tag, so all of them share this address.
         if constexpr (page_size == 0)
@@ -185,6 +215,8 @@ private:
             return detail::address_of(storage.raw()[at / page_size][at % page_size]);
     }
 
+    /// Where the last batch ended. It is only a guess, so loops on several threads may share it.
+    mutable std::atomic<std::size_t> last_found_{0};
     alignas(T) mutable unsigned char tag_[page_size == 0 ? sizeof(T) : 1] = {};
 };
 
