@@ -25,10 +25,7 @@ mirrorc_status assign(const Property& property, void* self, Ref value) {
 } // namespace
 
 mirrorc_status get_bytes(const Property& property, const void* self, void* result) {
-    const std::size_t size = property.shape->size();
-    if (property.read_)
-        return read(property, self, [&](Ref value) { std::memcpy(result, value.data(), size); });
-    detail::copy_plain(result, member_at(property, self), size);
+    detail::copy_plain(result, member_at(property, self), property.shape->size());
     return outcome();
 }
 

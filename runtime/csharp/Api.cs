@@ -20,6 +20,14 @@ internal static unsafe class Api
         }
     }
 
+    /// <summary>Calls the C function that reads a constant.</summary>
+    public static T Constant<T>(void* reader) where T : unmanaged
+    {
+        T value;
+        Check(((delegate* unmanaged[Cdecl]<void*, Error*>)reader)(&value));
+        return value;
+    }
+
     private static byte Bit(bool value) => value ? (byte)1 : (byte)0;
 
     public static void Verify(Bindings* bindings, ulong checksum, byte* manifest) =>

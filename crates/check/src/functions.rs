@@ -232,6 +232,7 @@ impl<'a> Checker<'a, '_> {
             metadata: metadata(declared.doc.as_deref(), specifiers),
             script_forms: Vec::new(),
             stand_in: None,
+            reads_shared_variable: false,
             unmarked_overloads: method
                 .unread_overloads
                 .iter()

@@ -78,7 +78,7 @@ impl<'a> Checker<'a, '_> {
     /// `label` names it in a message, which is shown at `span`.
     pub fn variable(
         &mut self,
-        Variable { declared, access, ty }: &'a Variable,
+        Variable { declared, access, ty, is_thread_local }: &'a Variable,
         specifiers: Option<&Specifiers>,
         label: &str,
         span: &Span,
@@ -122,7 +122,10 @@ impl<'a> Checker<'a, '_> {
             metadata: metadata(declared.doc.as_deref(), specifiers),
             static_accessors: Vec::new(),
         };
-        property.static_accessors.push(reader(&property, value.clone()));
+        let read = reader(&property, value.clone());
+        property
+            .static_accessors
+            .push(Function { reads_shared_variable: !is_thread_local, ..read });
         if !is_const
             && can_copy
             && !property.metadata.forbids_script_writes()
@@ -196,6 +199,7 @@ fn accessor(property: &Property, kind: Accessor) -> Function {
         result: None,
         metadata: property.metadata.clone(),
         accessor: Some(kind),
+        reads_shared_variable: false,
         template_argument: None,
         script_forms: Vec::new(),
         stand_in: None,

@@ -83,6 +83,7 @@ impl<'a> Speller<'a> {
             Kind::Type | Kind::FieldShape(_) | Kind::ValueShape(_) => {
                 ("const mirrorc_shape*".to_owned(), Vec::new())
             }
+            Kind::Address(_) => ("void*".to_owned(), Vec::new()),
             Kind::Upcast(base) => {
                 let parameters = vec![this(false)];
                 (format!("{}*", self.tag(base)), parameters)

@@ -70,6 +70,16 @@ pub fn body(out: &mut Writer, plan: &Plan, holder: &Holder, call: &Call) {
     }
 }
 
+/// Gives the address of the variable that `reader` reads.
+pub fn address(out: &mut Writer, holder: &Holder, reader: Action) {
+    let scope = match (reader, reader.method()) {
+        (Action::Free(export), _) => holder.export_scope(export),
+        (_, Some(method)) => table_names::method(&method.function.name, method.index),
+        (_, None) => unreachable!("a variable is read by a function"),
+    };
+    put!(out, "return {CAPI}variable_of({}::{scope}::thunk);", holder.name);
+}
+
 /// The address of the object. A script's value need not be aligned, and C++ gets one that is.
 pub fn aligned_self(holder: &Holder, is_const: bool) -> String {
     if holder.class.is_some_and(|class| class.semantics == Semantics::Reference) {

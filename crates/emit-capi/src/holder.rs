@@ -149,7 +149,7 @@ fn shapes(out: &mut Writer, unit: &Unit, table: &Table) {
                 }
                 None => shape(value.cpp.as_str(), &value.ty),
             },
-            Kind::Type | Kind::Upcast(_) | Kind::Call(_) => continue,
+            Kind::Type | Kind::Upcast(_) | Kind::Address(_) | Kind::Call(_) => continue,
         };
         put!(out, "static constexpr const mirrorc::Shape* {} =", entry.name);
         out.indented(|out| put!(out, "{shape};"));

@@ -20,7 +20,12 @@ pub fn get(out: &mut Writer, holder: &Holder, class: &Class, field: &Field) {
         false => "self".to_owned(),
     };
     let mut arguments = vec![row(holder, class, field), object, "result".to_owned()];
+    let has_reader =
+        property.getter.is_some() || matches!(property.storage, Storage::BitField { .. });
     let function = match crossing.wire {
+        Wire::Number(_) | Wire::Plain(_) | Wire::Pointer { .. } if has_reader => {
+            &format!("read_bytes<sizeof({}::{})>", holder.name, holder::type_alias(property))
+        }
         Wire::Number(_) | Wire::Plain(_) | Wire::Pointer { .. } => "get_bytes",
         Wire::Text => "get_text",
         Wire::Object(_) | Wire::Boxed if !property.is_indirect() => "get_address",

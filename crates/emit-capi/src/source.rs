@@ -53,7 +53,7 @@ fn calls_scripts(table: &Table) -> bool {
         let ty = match &entry.kind {
             Kind::FieldShape(field) => &field.property.ty,
             Kind::ValueShape(value) => &value.ty,
-            Kind::Type | Kind::Upcast(_) | Kind::Call(_) => continue,
+            Kind::Type | Kind::Upcast(_) | Kind::Address(_) | Kind::Call(_) => continue,
         };
         ty.walk(&mut |part| has_callback |= matches!(part, Type::Function { .. }));
     }
@@ -136,6 +136,7 @@ fn function(out: &mut Writer, plan: &Plan, holder: &Holder, entry: &Entry, signa
             put!(out, "{}* const base = {derived};", base.cpp);
             put!(out, "return mirrorc::capi::pointer<{result}>(base);");
         }
+        (Kind::Address(reader), _) => calls::address(out, holder, *reader),
         (Kind::Call(call), _) => calls::body(out, plan, holder, call),
     });
     out.line("}");

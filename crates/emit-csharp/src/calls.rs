@@ -2,9 +2,10 @@
 
 use crate::context::Context;
 use crate::members::{self, Member};
-use crate::{names, natives};
+use crate::names::{self, UNSAFE};
+use crate::natives;
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
+use mirrorc_lower::abi::{self, Action, Call, Entry, Kind, Outcome, Table};
 use mirrorc_lower::{Semantics, Wire};
 use mirrorc_model::Receiver;
 
@@ -51,19 +52,25 @@ impl<'a> Caller<'a> {
             out.line(head);
             return out.block("{", "}", |out| self.variable_accessors(out, member));
         }
-        let wires = || member.call.arguments.iter().map(|it| it.crossing.wire);
-        if member.is_constructor() || wires().any(|wire| matches!(wire, Wire::Text | Wire::Boxed)) {
-            out.line("[SkipLocalsInit]");
-        } else {
-            // The frame of a native call is then set up once for the caller's whole loop.
-            out.line("[SkipLocalsInit, MethodImpl(MethodImplOptions.AggressiveInlining)]");
-        }
+        attributes(out, member.call);
         put!(out, "{head}({}){tail}", member.declared());
         let names: Vec<_> = member.parameters.iter().map(|it| it.name.as_str()).collect();
         self.body(out, (member.entry, member.call), this, &names, &member.ty);
     }
 
     fn variable_accessors(&self, out: &mut Writer, member: &Member) {
+        let (holder, ty) = (&self.holder, &member.ty);
+        if natives::is_constant(member.call) {
+            return put!(out, "get => {holder}.{};", names::identifier(&member.entry.name));
+        }
+        if let Some(address) = self.address_of(member) {
+            put!(out, "get => {UNSAFE}.ReadUnaligned<{ty}>({holder}.{address});");
+            if self.setter_of(member).is_some() {
+                put!(out, "set => {UNSAFE}.WriteUnaligned({holder}.{address}, value);");
+            }
+            return;
+        }
+
         out.line("get");
         self.body(out, (member.entry, member.call), "", &[], &member.ty);
         if let Some(setter) = self.setter_of(member) {
@@ -84,6 +91,13 @@ impl<'a> Caller<'a> {
         }
     }
 
+    /// The entry that gives the address of a variable comes before the one that reads it.
+    fn address_of(&self, variable: &Member) -> Option<String> {
+        let mut pairs = self.table.entries.windows(2);
+        let before = &pairs.find(|pair| std::ptr::eq(&pair[1], variable.entry))?[0];
+        matches!(before.kind, Kind::Address(_)).then(|| names::identifier(&before.name))
+    }
+
     /// The entry that assigns a variable follows the one that reads it.
     fn setter_of(&self, variable: &Member) -> Option<(&'a Entry<'a>, &'a Call<'a>)> {
         let mut calls =
@@ -97,6 +111,7 @@ impl<'a> Caller<'a> {
         let name =
             abi::names::of_property(verb.trim_start_matches("readonly "), &field.property.name);
         if let Some(found) = self.table.calls().find(|(entry, _)| entry.name == name) {
+            attributes(out, found.1);
             out.line(verb);
             self.body(out, found, "this", &["value"], &member.ty);
         }
@@ -204,6 +219,17 @@ impl<'a> Caller<'a> {
     pub fn has_wrapper(&self, call: &Call) -> bool {
         call.receiver != Receiver::None
             && self.table.class().is_some_and(|it| it.semantics == Semantics::Reference)
+    }
+}
+
+fn attributes(out: &mut Writer, call: &Call) {
+    let converts =
+        call.arguments.iter().any(|it| matches!(it.crossing.wire, Wire::Text | Wire::Boxed));
+    if converts || matches!(call.action, Action::Construct(_)) {
+        out.line("[SkipLocalsInit]");
+    } else {
+        // The frame of a native call is then set up once for the caller's whole loop.
+        out.line("[SkipLocalsInit, MethodImpl(MethodImplOptions.AggressiveInlining)]");
     }
 }
 

@@ -4,7 +4,7 @@
 use crate::context::Context;
 use crate::{codecs, components, names};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::abi::{self, Action, CType, Call, Kind, Table};
+use mirrorc_lower::abi::{self, Action, CType, Call, Kind, Outcome, Table};
 use mirrorc_lower::{Class, Field, Semantics, Wire};
 use mirrorc_model::{Receiver, Type, TypeDef};
 
@@ -55,6 +55,15 @@ pub fn write(out: &mut Writer, context: &Context, table: &Table) {
         for (index, entry) in table.entries.iter().enumerate() {
             let (name, function) = (names::identifier(&entry.name), format!("the_table->Functions[{index}]"));
             let pointer = match &entry.kind {
+                Kind::Address(_) => {
+                    put!(out, "public static readonly void* {name} = ((delegate* unmanaged[Cdecl]<void*>){function})();");
+                    continue;
+                }
+                Kind::Call(call @ Call { result: Some(Outcome::Value(result)), .. }) if is_constant(call) => {
+                    let ty = context.types.exact(result.ty);
+                    put!(out, "public static readonly {ty} {name} = mc::Api.Constant<{ty}>({function});");
+                    continue;
+                }
                 Kind::Call(call) if is_called(table, call) => signature(call),
                 Kind::Upcast(_) => "delegate* unmanaged[Cdecl]<void*, void*>".to_owned(),
                 Kind::FieldShape(field) => {
@@ -120,6 +129,11 @@ fn codec(out: &mut Writer, context: &Context, name: &str, ty: &Type, function: &
     );
     put!(out, "public static readonly {} {name} =", codecs::declared(context.types, ty));
     out.indented(|out| format!("{made};").lines().for_each(|line| out.line(line)));
+}
+
+/// Whether the call is made only once, so that its entry names the value.
+pub fn is_constant(call: &Call) -> bool {
+    call.action.method().is_some_and(|method| method.is_constant())
 }
 
 fn is_called(table: &Table, call: &Call) -> bool {

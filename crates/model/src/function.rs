@@ -34,6 +34,9 @@ pub struct Function {
     /// It is no function of C++, but stands for a use of the variable `cpp_name`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accessor: Option<Accessor>,
+    /// It reads a variable that all threads share, so a script may remember where that lies.
+    #[serde(skip)]
+    pub reads_shared_variable: bool,
     /// It is the instance of a function template for this type, which `cpp_name` spells out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template_argument: Option<Type>,

@@ -170,6 +170,7 @@ pub struct Variable {
     pub declared: Declared,
     pub access: Access,
     pub ty: VariableType,
+    pub is_thread_local: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -80,6 +80,7 @@ impl Typed<'_> {
             metadata,
             script_forms: Vec::new(),
             stand_in: None,
+            reads_shared_variable: false,
             accessor: None,
             template_argument: None,
             unmarked_overloads: Vec::new(),

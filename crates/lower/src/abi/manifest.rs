@@ -29,6 +29,7 @@ pub fn text(name: &str, subject: Subject, entries: &[Entry]) -> String {
     for entry in entries {
         match &entry.kind {
             Kind::Upcast(base) => line(format_args!("base {}", base.name)),
+            Kind::Address(_) => line(format_args!("{}", entry.name)),
             Kind::Call(call) => line(format_args!("{}", signature(&entry.name, call))),
             // They follow from the calls.
             Kind::Type | Kind::FieldShape(_) | Kind::ValueShape(_) => {}

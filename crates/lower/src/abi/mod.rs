@@ -58,6 +58,8 @@ pub enum Kind<'a> {
     ValueShape(&'a mirrorc_model::Value),
     /// `Base* (T*)`.
     Upcast(&'a TypeDef),
+    /// `void* (void)`, of the variable that the next entry reads. It holds for good.
+    Address(Action<'a>),
     Call(Call<'a>),
 }
 
@@ -166,6 +168,24 @@ impl<'a> Outcome<'a> {
             Wire::Pointer { target, is_const } => CType::Address { target, is_const },
             Wire::Boxed => CType::Address { target: None, is_const },
         }
+    }
+}
+
+impl Method<'_> {
+    /// How it gives a number or a value struct that all threads share, if it reads one.
+    fn shared_bytes(&self) -> Option<Passing> {
+        let result = self.result.filter(|_| self.function.reads_shared_variable)?;
+        matches!(result.wire, Wire::Number(_) | Wire::Plain(_)).then_some(result.passing)
+    }
+
+    /// It reads a variable that a caller may also reach at its [`Kind::Address`].
+    pub fn has_address(&self) -> bool {
+        self.shared_bytes().is_some_and(|passing| passing != Passing::Value)
+    }
+
+    /// It gives the same number each time.
+    pub fn is_constant(&self) -> bool {
+        self.shared_bytes() == Some(Passing::Value)
     }
 }
 

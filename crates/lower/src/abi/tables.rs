@@ -90,6 +90,7 @@ fn of_class<'a>(class: &'a Class<'a>) -> Vec<Entry<'a>> {
     class.fields.iter().for_each(|field| entries.field(field));
     for method in &class.methods {
         let name = name_of(method, method.ordinal);
+        entries.address("", method, Action::Method(method));
         entries.function(&name, method, || bare(Action::Method(method), method.function.receiver));
     }
     for (index, it) in class.overrides.iter().enumerate() {
@@ -114,6 +115,7 @@ fn of_exports<'a>(exports: &[&'a Export<'a>]) -> Vec<Entry<'a>> {
     for export in exports {
         let (class, method) = (names::mangled(export.class.iter().copied()), &export.method);
         let name = format!("{class}_{}", name_of(method, method.ordinal));
+        entries.address(&format!("{class}_"), method, Action::Free(export));
         entries.function(&name, method, || bare(Action::Free(export), Receiver::None));
     }
     entries.list
@@ -184,6 +186,13 @@ impl<'a> Entries<'a> {
             }];
             let set = bare(Action::Set(field), Receiver::Mutable);
             self.push(name("set"), Kind::Call(Call { arguments, fast, ..set }));
+        }
+    }
+
+    fn address(&mut self, prefix: &str, reader: &Method, action: Action<'a>) {
+        if reader.has_address() {
+            let name = names::of_property("address", &reader.function.name);
+            self.push(format!("{prefix}{name}"), Kind::Address(action));
         }
     }
 

@@ -76,6 +76,10 @@ impl<'u> Cursor<'u> {
         call!(clang_isDeclaration(self.kind())) != 0
     }
 
+    pub fn is_thread_local(self) -> bool {
+        call!(clang_getCursorTLSKind(self.0)) != CXTLS_None
+    }
+
     pub fn is_expression(self) -> bool {
         call!(clang_isExpression(self.kind())) != 0
     }

@@ -59,7 +59,8 @@ impl<'u> Reader<'u> {
             self.used.push(ty);
         }
         let ty = VariableType::Declared(self.shapes.describe(ty));
-        Some(Variable { declared, access: variable.access(), ty })
+        let is_thread_local = variable.is_thread_local();
+        Some(Variable { declared, access: variable.access(), ty, is_thread_local })
     }
 
     /// `marker` stands before the enum, and counts for each enumerator that has none of its own.
@@ -86,7 +87,12 @@ impl<'u> Reader<'u> {
             if declared.marker.is_some() {
                 declared.taints.clone_from(&taints);
             }
-            Some(Variable { declared, access: unnamed.access(), ty: ty.clone() })
+            Some(Variable {
+                declared,
+                access: unnamed.access(),
+                ty: ty.clone(),
+                is_thread_local: false,
+            })
         };
         constants.into_iter().filter_map(variable).collect()
     }

@@ -54,9 +54,16 @@ MIRRORC_INLINE mirrorc_status call(detail::Thunk thunk, const void* object, Resu
     return outcome();
 }
 
+/// The variable that a thunk returns a reference to.
+inline void* variable_of(detail::Thunk reader) {
+    out::Address found;
+    reader(nullptr, nullptr, 0, found.storage());
+    return const_cast<void*>(found.address);
+}
+
 // Properties. Where `result` is a `void*`, it points to a variable of the property's C type.
 
-/// Of a number, a raw pointer or a value struct.
+/// Of a number, a raw pointer or a value struct that has no getter and is no bit-field.
 MIRRORC_API mirrorc_status get_bytes(const Property& property, const void* self, void* result);
 MIRRORC_API mirrorc_status get_text(const Property& property, const void* self,
                                     mirrorc_text* result);
@@ -67,6 +74,18 @@ MIRRORC_API mirrorc_status get_object(const Property& property, const void* self
                                       const Heap* heap);
 /// A copy of a box that cannot.
 MIRRORC_API mirrorc_status get_box(const Property& property, const void* self, void* result);
+
+/// Of any other number, raw pointer or value struct. The row is a constant, so an optimiser inlines
+/// its getter.
+template <std::size_t Size>
+MIRRORC_INLINE mirrorc_status read_bytes(const Property& property, const void* self, void* result) {
+    MIRRORC_TRY {
+        property.read_(const_cast<void*>(self),
+                       [&](const void* value) { std::memcpy(result, value, Size); });
+    }
+    MIRRORC_CATCH
+    return outcome();
+}
 
 // These are for a property that has no setter and is no bit-field.
 MIRRORC_API mirrorc_status set_bytes(const Property& property, void* self, const void* value);
