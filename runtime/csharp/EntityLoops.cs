@@ -3,9 +3,7 @@ namespace Mirrorc;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 
-// Each of these is only for `foreach`, whose pattern names their members. A `Ref` from a loop is for
-// one turn. `UnscopedRef` ties it to the enumerator, so that the compiler lets no outer variable take it.
-#pragma warning disable CS1591
+// A `Ref` from a loop is for one turn. `UnscopedRef` ties it to its row, so that the compiler lets no outer variable take it.
 
 /// <summary>A loop over every entity of a world.</summary>
 public unsafe ref struct EntityLoop
@@ -15,10 +13,13 @@ public unsafe ref struct EntityLoop
 
     internal EntityLoop(WorldLink link) => this.link = link;
 
+    /// <summary>This turn's entity.</summary>
     public Entity Current { get; private set; }
 
+    /// <summary>Starts the loop.</summary>
     public readonly EntityLoop GetEnumerator() => this with { cursor = new(link, Cursor.Begin(link)) };
 
+    /// <summary>Goes to the next entity.</summary>
     public bool MoveNext()
     {
         bool isFound = cursor.Next(out _, out ulong entity);
@@ -26,6 +27,7 @@ public unsafe ref struct EntityLoop
         return isFound;
     }
 
+    /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 }
 
@@ -35,17 +37,18 @@ public unsafe ref struct EntityLoop<T1>
 {
     private readonly ComponentPool first;
     private Cursor cursor;
-    private Row current;
 
     internal EntityLoop(ComponentPool first) => this.first = first;
 
-    [UnscopedRef]
-    public readonly Row Current => current;
+    /// <summary>This turn's entity and components.</summary>
+    public Row Current { get; private set; }
 
+    /// <summary>Starts the loop.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native)) };
 
+    /// <summary>Goes to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -53,17 +56,20 @@ public unsafe ref struct EntityLoop<T1>
         {
             return false;
         }
-        current = new(cursor.Enter(first, 0, row, entity));
+        Current = new(cursor.Enter(first, 0, row, entity));
         return true;
     }
 
+    /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
+    /// <summary>One turn of the loop.</summary>
     public readonly ref struct Row(Slot first)
     {
         private readonly Slot first = first;
 
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        /// <summary>Gives the entity and its components.</summary>
+        [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first)
         {
             entity = this.first.Entity;
@@ -79,17 +85,18 @@ public unsafe ref struct EntityLoop<T1, T2>
 {
     private readonly ComponentPool first, second;
     private Cursor cursor;
-    private Row current;
 
     internal EntityLoop(ComponentPool first, ComponentPool second) => (this.first, this.second) = (first, second);
 
-    [UnscopedRef]
-    public readonly Row Current => current;
+    /// <summary>This turn's entity and components.</summary>
+    public Row Current { get; private set; }
 
+    /// <summary>Starts the loop.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1, T2> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native)) };
 
+    /// <summary>Goes to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -97,17 +104,20 @@ public unsafe ref struct EntityLoop<T1, T2>
         {
             return false;
         }
-        current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity));
+        Current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity));
         return true;
     }
 
+    /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
+    /// <summary>One turn of the loop.</summary>
     public readonly ref struct Row(Slot first, Slot second)
     {
         private readonly Slot first = first, second = second;
 
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        /// <summary>Gives the entity and its components.</summary>
+        [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first, out T2 second)
         {
             entity = this.first.Entity;
@@ -125,18 +135,19 @@ public unsafe ref struct EntityLoop<T1, T2, T3>
 {
     private readonly ComponentPool first, second, third;
     private Cursor cursor;
-    private Row current;
 
     internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third) =>
         (this.first, this.second, this.third) = (first, second, third);
 
-    [UnscopedRef]
-    public readonly Row Current => current;
+    /// <summary>This turn's entity and components.</summary>
+    public Row Current { get; private set; }
 
+    /// <summary>Starts the loop.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1, T2, T3> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native, third.Native)) };
 
+    /// <summary>Goes to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -144,17 +155,20 @@ public unsafe ref struct EntityLoop<T1, T2, T3>
         {
             return false;
         }
-        current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity), cursor.Enter(third, 2, row, entity));
+        Current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity), cursor.Enter(third, 2, row, entity));
         return true;
     }
 
+    /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
+    /// <summary>One turn of the loop.</summary>
     public readonly ref struct Row(Slot first, Slot second, Slot third)
     {
         private readonly Slot first = first, second = second, third = third;
 
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        /// <summary>Gives the entity and its components.</summary>
+        [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first, out T2 second, out T3 third)
         {
             entity = this.first.Entity;
@@ -174,18 +188,19 @@ public unsafe ref struct EntityLoop<T1, T2, T3, T4>
 {
     private readonly ComponentPool first, second, third, fourth;
     private Cursor cursor;
-    private Row current;
 
     internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third, ComponentPool fourth) =>
         (this.first, this.second, this.third, this.fourth) = (first, second, third, fourth);
 
-    [UnscopedRef]
-    public readonly Row Current => current;
+    /// <summary>This turn's entity and components.</summary>
+    public Row Current { get; private set; }
 
+    /// <summary>Starts the loop.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly EntityLoop<T1, T2, T3, T4> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native, third.Native, fourth.Native)) };
 
+    /// <summary>Goes to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -193,17 +208,20 @@ public unsafe ref struct EntityLoop<T1, T2, T3, T4>
         {
             return false;
         }
-        current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity), cursor.Enter(third, 2, row, entity), cursor.Enter(fourth, 3, row, entity));
+        Current = new(cursor.Enter(first, 0, row, entity), cursor.Enter(second, 1, row, entity), cursor.Enter(third, 2, row, entity), cursor.Enter(fourth, 3, row, entity));
         return true;
     }
 
+    /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
+    /// <summary>One turn of the loop.</summary>
     public readonly ref struct Row(Slot first, Slot second, Slot third, Slot fourth)
     {
         private readonly Slot first = first, second = second, third = third, fourth = fourth;
 
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        /// <summary>Gives the entity and its components.</summary>
+        [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first, out T2 second, out T3 third, out T4 fourth)
         {
             entity = this.first.Entity;

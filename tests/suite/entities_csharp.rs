@@ -26,8 +26,10 @@ fn the_checks_pass_and_misuse_does_not_compile() {
         "var health = world.Get<FHealth.Ref>(default); Action later = () => health.Current = 1;",
         "FBody.Ref last = default; foreach (var (_, body) in world.Each<FBody.Ref>()) last = body;",
     ];
-    let source =
-        format!("class Mistakes {{ void All(World world) {{\n{}\n}} }}", mistakes.join("\n"));
+    // The compiler looks for escaping references only in a method that has no other error.
+    let method = |(at, body)| format!("void Make{at}(World world) {{ {body} }}\n");
+    let methods: String = mistakes.iter().enumerate().map(method).collect();
+    let source = format!("class Mistakes {{\n{methods}}}");
     sandbox.write("csharp/Mistakes.cs", source);
     let build = sandbox.dotnet_build("csharp", "out");
     for line in 2..2 + mistakes.len() {
