@@ -48,11 +48,9 @@ const char* name_at(const Call& call, int index);
 
 // scopes.cpp
 /// Pushes the table of a namespace or a class, which is made if it is new.
-void push_scope(lua_State* L, State& vm, std::string_view path);
-/// Lets the scope on top answer for the static members and the nested types of its bases.
-void inherit_statics(lua_State* L, Class& cls);
-/// Gives the scope on top one half of a `Variable`.
-void add_accessor(lua_State* L, State& vm, const Binding& binding, const char* key,
+Scope& push_scope(lua_State* L, State& vm, std::string_view path);
+/// Gives the scope one half of a `Variable`.
+void add_accessor(lua_State* L, State& vm, Scope& scope, const Binding& binding, const char* key,
                   const Method& accessor);
 
 // tags.cpp

@@ -6,6 +6,7 @@
 #include <mirrorc/world.h>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace mirrorc::luau::binder {
 
@@ -22,7 +23,7 @@ struct View : FarBox {
     /// The nearest property on the way to it, or null.
     const Member* property;
     /// How many parents it has.
-    int depth;
+    std::uint8_t depth;
     /// Its methods skip the overrides of the script that it stands for.
     bool is_base = false;
     /// It stands for an element of a container, or did until a script displaced that.
@@ -38,11 +39,11 @@ struct View : FarBox {
 /// A component of an entity, or an object that lies `step` bytes into one. Its reach is `Index`,
 /// `far_address` is the pool, and its parent is a `WorldEntry`.
 struct Component : View {
-    Entity entity;
-    /// That of the entry when this was made.
-    std::uint32_t generation;
     /// It keeps alive the box of a world that a script owns.
-    bool keeps_world = false;
+    bool keeps_world;
+    /// That of the entry when this was made.
+    std::uint16_t generation;
+    Entity entity;
 
     Pool& pool() const { return *static_cast<Pool*>(far_address); }
 };

@@ -17,16 +17,11 @@ Ref whole_of(const Component& component) {
     return start ? Ref(start - component.step, component.pool().type()) : Ref();
 }
 
-Component& push_wrapper(lua_State* L, const Component& wrapper) {
-    return *::new (push_userdata(L, wrapper.cls(), sizeof(Component), false)) Component(wrapper);
+Box box_for(Class& cls, bool is_const) {
+    return {cls, Reach::Index, is_const ? std::uintptr_t(Box::Constant) : 0};
 }
 
 } // namespace
-
-bool is_scripts_world(const Box& box) {
-    const Box& root = root_of(box);
-    return root.reach() == Reach::Owned || (as_lent(root) && as_lent(root)->last_root);
-}
 
 char* find_component(const Component& component) {
     const auto& entry = static_cast<const WorldEntry&>(*component.parent);
@@ -37,30 +32,35 @@ char* find_component(const Component& component) {
     return found ? static_cast<char*>(found) + component.step : nullptr;
 }
 
-void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity, Ref value,
-                    int owner) {
+void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity,
+                    const void* value, bool is_const, int owner) {
     Class& cls = *column.cls;
     if (cls.is_vector())
-        return give_vector(L, cls, value.data());
+        return give_vector(L, cls, value);
 
-    const Box box(cls, Reach::Index, value.is_const() ? std::uintptr_t(Box::Constant) : 0);
-    Component wrapper{
-        {{box, column.pool}, &entry, 0, nullptr, nullptr, 1}, entity, entry.generation};
-    wrapper.is_component = true;
-    wrapper.keeps_world = owner != 0;
-    push_wrapper(L, wrapper);
+    void* const data = push_userdata(L, cls, sizeof(Component), false);
+    auto* const made = ::new (data) Component;
+    static_cast<Box&>(*made) = box_for(cls, is_const);
+    made->far_address = column.pool;
+    made->parent = &entry;
+    made->step = 0;
+    made->key = nullptr;
+    made->property = nullptr;
+    made->depth = 1;
+    made->is_component = true;
+    made->keeps_world = owner != 0;
+    made->generation = entry.generation;
+    made->entity = entity;
     if (owner != 0)
         keep_alive(Call(L, *cls.vm, ""), lua_gettop(L), owner);
 }
 
 void push_component_member(lua_State* L, const Component& whole, const Member& member) {
-    const bool is_const = member.passage.is_const || whole.is(Box::Constant);
-    Component wrapper = whole;
-    static_cast<Box&>(wrapper) =
-        Box(*member.passage.cls, Reach::Index, is_const ? std::uintptr_t(Box::Constant) : 0);
-    wrapper.step += *member.place;
-    wrapper.property = &member;
-    push_wrapper(L, wrapper);
+    Class& cls = *member.passage.cls;
+    auto* const made = ::new (push_userdata(L, cls, sizeof(Component), false)) Component(whole);
+    static_cast<Box&>(*made) = box_for(cls, member.passage.is_const || whole.is(Box::Constant));
+    made->step += *member.place;
+    made->property = &member;
 }
 
 const Component* component_of(const Box& box) {

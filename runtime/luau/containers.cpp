@@ -13,7 +13,7 @@ MIRRORC_OUT_OF_LINE void push_any_listed(lua_State* L, State& vm, const List& li
     const Call call(L, vm, "");
     const Shape& shape = *list.shape().element_shape;
     push(call, ref_to(list.at(position), shape, list.box->is(Box::Constant)),
-         {1, Reach::Index, position});
+         {list.index, Reach::Index, position});
     call.finish(0);
 }
 
@@ -64,15 +64,8 @@ int get_length(lua_State* L) {
     return 1;
 }
 
-int next_element(lua_State* L) {
-    State& vm = upvalue<State>(L);
-    const List list = list_of(L, vm);
-    const auto position = std::size_t(lua_tointeger(L, 2));
-    if (MIRRORC_LIKELY(position < list.size)) {
-        lua_pushinteger(L, int(position) + 1);
-        push_listed(L, vm, list, position);
-        return 2;
-    }
+/// For a list that is gone, or whose elements have no addresses.
+MIRRORC_OUT_OF_LINE int next_of_any(lua_State* L, State& vm, std::size_t position) {
     Call call(L, vm, "");
     const Ref container = container_of(call);
     if (is_keyed(container) || position >= container.size())
@@ -80,6 +73,19 @@ int next_element(lua_State* L) {
     lua_pushnumber(L, double(position + 1));
     push(call, *container.at(position), {1, Reach::Index, position});
     return call.finish(2);
+}
+
+/// Its upvalue is the list, which so needs no check.
+int next_element(lua_State* L) {
+    const Box& box = known_box(L, lua_upvalueindex(1));
+    State& vm = *box.cls().vm;
+    const List list = list_in(L, box, lua_upvalueindex(1));
+    const auto position = std::size_t(lua_tointeger(L, 2));
+    if (!MIRRORC_LIKELY(position < list.size))
+        return list.data ? 0 : next_of_any(L, vm, position);
+    lua_pushinteger(L, int(position) + 1);
+    push_listed(L, vm, list, position);
+    return 2;
 }
 
 /// Its other upvalues are the keys that there were when the loop began, and how many are done.
@@ -103,8 +109,8 @@ int next_entry(lua_State* L) {
 int iterate(lua_State* L) {
     Call call(L, upvalue<State>(L), "");
     const Ref container = container_of(call);
-    lua_pushlightuserdata(L, &call.vm);
     if (is_keyed(container)) {
+        lua_pushlightuserdata(L, &call.vm);
         const Buffer<Ref>& entries = entries_of(call, container);
         lua_createtable(L, int(entries.size() / 2), 0);
         for (std::size_t at = 0; at < entries.size(); at += 2) {
@@ -114,6 +120,7 @@ int iterate(lua_State* L) {
         lua_pushinteger(L, 0);
         lua_pushcclosure(L, next_entry, "next", 3);
     } else {
+        lua_pushvalue(L, 1);
         lua_pushcclosure(L, next_element, "next", 1);
     }
     lua_pushvalue(L, 1);

@@ -17,6 +17,8 @@ int set_element(lua_State* L);
 /// A vector or an array whose elements have addresses, as far as it can be used with no temporary.
 struct List {
     const Box* box = nullptr;
+    /// Of the box, on the stack.
+    int index = 0;
     char* data = nullptr;
     std::size_t size = 0;
 
@@ -26,18 +28,24 @@ struct List {
     }
 };
 
-/// The one at index 1. Its `data` is null if the general path must see to it.
-MIRRORC_INLINE List list_of(lua_State* L, State& vm) {
-    const Box* const box = box_at(L, vm, 1);
-    const Kind kind = box ? box->cls().shape->kind_ : Kind::Opaque;
-    if ((kind != Kind::Vector && kind != Kind::Array) || !container_shape(*box->cls().shape).at)
-        return {};
-    List list{box};
-    if (Class& cls = box->cls(); !MIRRORC_LIKELY(cls.element.shape))
-        cls.element = passage_of(Call(L, vm, ""), *list.shape().element_shape);
-    list.data = find_value(*box);
+/// The one in the box at `index`. Its `data` is null if the general path must see to it.
+MIRRORC_INLINE List list_in(lua_State* L, const Box& box, int index) {
+    Class& cls = box.cls();
+    if (!MIRRORC_LIKELY(cls.element.shape)) {
+        const Kind kind = cls.shape->kind_;
+        if ((kind != Kind::Vector && kind != Kind::Array) || !container_shape(*cls.shape).at)
+            return {};
+        cls.element = passage_of(Call(L, *cls.vm, ""), *container_shape(*cls.shape).element_shape);
+    }
+    List list{&box, index, find_value(box)};
     list.size = list.data ? list.shape().count(list.data) : 0;
     return list;
+}
+
+/// The same for any value at index 1.
+MIRRORC_INLINE List list_of(lua_State* L, State& vm) {
+    const Box* const box = box_at(L, vm, 1);
+    return box ? list_in(L, *box, 1) : List();
 }
 
 /// Of the number at index 2, or else one that no list has.

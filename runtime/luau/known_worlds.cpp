@@ -13,7 +13,7 @@ namespace {
 /// The entry of a world that is gone serves the next, so their number does not grow.
 WorldEntry& free_entry(const Call& call) {
     for (WorldEntry& entry : call.vm.worlds) {
-        if (!entry.watch.address) {
+        if (!entry.world() && entry.generation != UINT16_MAX) {
             ++entry.generation;
             entry.columns.clear();
             return entry;
@@ -60,7 +60,7 @@ bool push_enclosed(const Call& call, WorldEntry& entry, Ref value) {
         return true;
     }
     push_component(L, entry, {found.pool, &class_of(call, type)}, found.entity,
-                   ref_to(found.component.data(), type, value.is_const()), 0);
+                   found.component.data(), value.is_const(), 0);
     const int component = lua_gettop(L);
     if (!push_held_by_any(call, value, component, component))
         push(call, value, frozen_copy);

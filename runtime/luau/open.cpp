@@ -213,12 +213,10 @@ void add_scope(const Call& call, const Binding& binding) {
         call.vm.free_operators.push_back(&binding.methods[0]);
         return;
     }
-    push_scope(L, call.vm, binding.path);
+    Scope& scope = push_scope(L, call.vm, binding.path);
     if (cls) {
-        call.vm.classes_by_table[lua_topointer(L, -1)] = cls;
+        scope.cls = cls;
         add_class_functions(L, *cls);
-        if (!type->bases.empty())
-            inherit_statics(L, *cls);
     } else if (type) {
         for (const Enumerator& enumerator : type->enumerators) {
             if (enumerator.has("ScriptHidden"))
@@ -235,7 +233,7 @@ void add_scope(const Call& call, const Binding& binding) {
             else if (key && method.kind == Method::Member && binding.vector_size != 0)
                 add_method_of_vector(function_in(L, call.vm, binding, key), method, type);
             else if (key && is_accessor(method))
-                add_accessor(L, call.vm, binding, key, method);
+                add_accessor(L, call.vm, scope, binding, key, method);
         }
     }
     if (cls && binding.subclass.create) {

@@ -10,33 +10,26 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The key, in a scope's metatable, of a table that leads from names to `Variable`s.
-constexpr const char* variables_key = "variables";
-
-/// Replaces the scope on top with what it has under the key at index 2: a value, a `Variable` as a
-/// light userdata, or nil.
-int replace_with_own(lua_State* L) {
-    const int scope = lua_gettop(L);
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, scope) == LUA_TNIL) {
-        lua_getmetatable(L, scope);
-        lua_rawgetfield(L, -1, variables_key);
-        lua_pushvalue(L, 2);
-        lua_rawget(L, -2);
-    }
-    lua_replace(L, scope);
-    lua_settop(L, scope);
-    return lua_type(L, scope);
+/// What the scope has under the key at index 2, beside what its table holds.
+MIRRORC_INLINE Variable* own_variable(lua_State* L, const Scope& scope) {
+    Variable* const* const found = scope.variables.find(lua_tostringatom(L, 2, nullptr));
+    return found ? *found : nullptr;
 }
 
-/// Pushes the same from the nearest base of this class that has the key.
+/// Pushes what the nearest base of this class has under that key: a value, or a `Variable` as a
+/// light userdata.
 bool push_inherited(lua_State* L, State& vm, const Type& type) {
     for (const Base& base : type.bases) {
         if (const Class* const cls = base.type() ? find_record(vm, *base.type()) : nullptr) {
-            push_scope(L, vm, cls->binding->path);
-            if (replace_with_own(L) != LUA_TNIL)
+            Variable* const variable = own_variable(L, push_scope(L, vm, cls->binding->path));
+            lua_pushvalue(L, 2);
+            const int held = lua_rawget(L, -2);
+            lua_remove(L, -2);
+            if (held != LUA_TNIL)
                 return true;
             lua_pop(L, 1);
+            if (variable)
+                return lua_pushlightuserdata(L, variable), true;
         }
         if (base.type() && push_inherited(L, vm, *base.type()))
             return true;
@@ -44,15 +37,11 @@ bool push_inherited(lua_State* L, State& vm, const Type& type) {
     return false;
 }
 
-/// For a metamethod whose upvalues are the path of the scope, its class or null, and its variables.
-bool push_member(lua_State* L) {
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, lua_upvalueindex(3)) != LUA_TNIL)
-        return true;
-    const auto* const cls = static_cast<Class*>(lua_tolightuserdata(L, lua_upvalueindex(2)));
+MIRRORC_OUT_OF_LINE bool push_from_bases(lua_State* L, const Scope& scope) {
     const char* const key = lua_tostringatom(L, 2, nullptr);
     // The `new` of a base would make an object of the wrong class.
-    return cls && key && std::strcmp(key, "new") != 0 && push_inherited(L, *cls->vm, cls->type());
+    return scope.cls && key && std::strcmp(key, "new") != 0 &&
+           push_inherited(L, *scope.cls->vm, scope.cls->type());
 }
 
 /// In a sandbox, Luau looks `FRules.Lives` up once, while it loads a function, and keeps the value
@@ -75,13 +64,15 @@ void keep_constant(lua_State* L, const Variable& constant) {
 }
 
 int read_from_scope(lua_State* L) {
-    if (!push_member(L)) {
-        luaL_error(L, "'%s' is not a member of %s", luaL_tolstring(L, 2, nullptr),
-                   lua_tostring(L, lua_upvalueindex(1)));
+    const Scope& scope = upvalue<Scope>(L);
+    Variable* variable = own_variable(L, scope);
+    if (!MIRRORC_LIKELY(variable)) {
+        if (!push_from_bases(L, scope))
+            luaL_error(L, "'%s' is not a member of %s", luaL_tolstring(L, 2, nullptr), scope.path.c_str());
+        variable = static_cast<Variable*>(lua_tolightuserdata(L, -1));
+        if (!variable)
+            return 1;
     }
-    auto* const variable = static_cast<Variable*>(lua_tolightuserdata(L, -1));
-    if (!variable)
-        return 1;
     if (!variable->is_constant && may_be_loading(L)) {
         luaL_error(
             L, "%s: while the collector is stopped, only a script with line numbers can read it",
@@ -95,47 +86,45 @@ int read_from_scope(lua_State* L) {
 }
 
 int assign_in_scope(lua_State* L) {
-    auto* const variable =
-        push_member(L) ? static_cast<Variable*>(lua_tolightuserdata(L, -1)) : nullptr;
+    const Scope& scope = upvalue<Scope>(L);
+    Variable* variable = own_variable(L, scope);
+    if (!MIRRORC_LIKELY(variable) && push_from_bases(L, scope)) {
+        variable = static_cast<Variable*>(lua_tolightuserdata(L, -1));
+        lua_settop(L, 3);
+    }
     if (!variable)
         luaL_error(L, "attempt to modify a readonly table");
     if (variable->setter.overloads.empty())
         luaL_error(L, "%s: it is read-only", variable->getter.name.c_str());
-    lua_pushvalue(L, 3);
     lua_replace(L, 1);
     lua_settop(L, 1);
     return call_member(L, variable->setter, nullptr, 1);
 }
 
-/// Sets `__index` and `__newindex` in the metatable on top.
-void define_lookups(lua_State* L, std::string_view path, Class* cls) {
-    for (const luaL_Reg& lookup :
-         {luaL_Reg{"__index", read_from_scope}, {"__newindex", assign_in_scope}}) {
-        lua_pushlstring(L, path.data(), path.size());
-        lua_pushlightuserdata(L, cls);
-        lua_rawgetfield(L, -3, variables_key);
-        lua_pushcclosure(L, lookup.func, lookup.name, 3);
-        define(L, lookup.name);
-    }
-}
-
 } // namespace
 
-void push_scope(lua_State* L, State& vm, std::string_view path) {
+Scope& push_scope(lua_State* L, State& vm, std::string_view path) {
     lua_rawcheckstack(L, 8);
     lua_getref(L, vm.scopes);
     lua_pushlstring(L, path.data(), path.size());
-    if (lua_rawget(L, -2) == LUA_TNIL) {
+    const bool is_new = lua_rawget(L, -2) == LUA_TNIL;
+    if (is_new) {
         lua_pop(L, 1);
         lua_newtable(L);
+    }
+    Scope& scope = vm.scopes_by_table[lua_topointer(L, -1)];
+    if (is_new) {
+        scope.path = path;
         lua_createtable(L, 0, 4);
-        lua_newtable(L);
-        define(L, variables_key);
-        define_lookups(L, path, nullptr);
+        push_closure(L, read_from_scope, "__index", &scope);
+        define(L, "__index");
+        push_closure(L, assign_in_scope, "__newindex", &scope);
+        define(L, "__newindex");
         lua_pushboolean(L, false);
         define(L, "__metatable");
         lua_setmetatable(L, -2);
         lua_setreadonly(L, -1, true);
+
         lua_pushlstring(L, path.data(), path.size());
         lua_pushvalue(L, -2);
         lua_rawset(L, -4);
@@ -147,15 +136,10 @@ void push_scope(lua_State* L, State& vm, std::string_view path) {
         }
     }
     lua_remove(L, -2);
+    return scope;
 }
 
-void inherit_statics(lua_State* L, Class& cls) {
-    lua_getmetatable(L, -1);
-    define_lookups(L, cls.binding->path, &cls);
-    lua_pop(L, 1);
-}
-
-void add_accessor(lua_State* L, State& vm, const Binding& binding, const char* key,
+void add_accessor(lua_State* L, State& vm, Scope& scope, const Binding& binding, const char* key,
                   const Method& accessor) {
     const std::string name = std::string(binding.path) + "." + key;
     Variable& variable = vm.variables[name];
@@ -166,11 +150,10 @@ void add_accessor(lua_State* L, State& vm, const Binding& binding, const char* k
     member.is_static = true;
     add_overload(member, accessor, binding.type ? binding.type() : nullptr);
 
-    lua_getmetatable(L, -1);
-    lua_rawgetfield(L, -1, variables_key);
-    lua_pushlightuserdata(L, &variable);
-    define(L, key);
-    lua_pop(L, 2);
+    lua_pushstring(L, key);
+    const char* const interned = lua_tostring(L, -1);
+    member.key_reference = store(L);
+    scope.variables[interned] = &variable;
 }
 
 } // namespace mirrorc::luau::binder

@@ -151,6 +151,15 @@ struct Record {
     const Record* outer = nullptr;
 };
 
+/// What the metatable of a namespace or a class answers from.
+struct Scope {
+    std::string path;
+    /// Null unless it is that of a class.
+    const Class* cls = nullptr;
+    /// By the address of the text that Luau has interned.
+    Lookup<Variable*> variables;
+};
+
 /// The components of one class in one world.
 struct Column {
     Pool* pool;
@@ -160,7 +169,7 @@ struct Column {
 /// A world whose components a script has reached. Once that is gone, the entry serves another.
 struct WorldEntry : Lent {
     /// How many worlds it has served before.
-    std::uint32_t generation = 0;
+    std::uint16_t generation = 0;
     /// By the address of the class's table.
     Lookup<Column> columns;
 
@@ -236,6 +245,8 @@ struct State : script::Owner {
     /// By their paths.
     std::map<std::string, Member> statics;
     std::map<std::string, Variable> variables;
+    /// By the address of the table.
+    Lookup<Scope> scopes_by_table;
     StableBuffer<Plan> plans;
     /// By the address of the text that Luau has interned.
     Lookup<std::uint16_t> name_ids;
@@ -249,8 +260,8 @@ struct State : script::Owner {
     /// Null unless a module has an alias of `World`.
     Class* world_class = nullptr;
     StableBuffer<WorldEntry> worlds;
-    /// By the address of the table that scripts name the class by.
-    Lookup<const Class*> classes_by_table;
+    /// The one whose method a script has called last, or null.
+    WorldEntry* last_world = nullptr;
     /// Those of the loop that is beginning.
     std::vector<Entity> entities;
 

@@ -18,7 +18,7 @@ constexpr int most_columns = 8;
 /// The entities follow it.
 struct alignas(Entity) EntityLoop {
     WorldEntry* entry;
-    std::uint32_t generation;
+    std::uint16_t generation;
     bool is_const;
     /// The box of the world is the second upvalue.
     bool keeps_world;
@@ -70,7 +70,7 @@ int next_entity(lua_State* L) {
     for (int at = 0; at < loop.column_count; ++at) {
         const Column& column = loop.columns[at];
         push_component(L, entry, column, entity,
-                       ref_to(found[at], *column.cls->shape, loop.is_const),
+                       found[at], loop.is_const,
                        loop.keeps_world ? lua_upvalueindex(2) : 0);
     }
     return loop.column_count + 1;
@@ -98,8 +98,8 @@ int each_entity(lua_State* L, Member& member, const Box* self, Plan*, int height
 
     EntityLoop loop{&called.entry,
                     called.entry.generation,
-                    called.box.is(Box::Constant),
-                    is_scripts_world(called.box),
+                    called.is_const(),
+                    called.is_owned_by_script(),
                     height - 1,
                     {},
                     0,

@@ -24,30 +24,15 @@ MIRRORC_INLINE Entity entity_of(const Call& call) {
     return MIRRORC_LIKELY(take<std::uint32_t>(call.L, 2, &small)) ? small : odd_entity(call);
 }
 
-MIRRORC_OUT_OF_LINE const Column& add_column(const Call& call, const CalledWorld& called,
-                                             int index) {
-    const void* const table = lua_topointer(call.L, index);
-    const Class* const* const named = call.vm.classes_by_table.find(table);
-    if (!named)
-        fail(call, "bad argument #", index - 1, " (expected the type of a component): got ",
-             name_at(call, index));
-    Pool* const pool = called.world.pool((*named)->type());
-    if (!pool)
-        fail(call, (*named)->name, " is not a component of this world");
-
-    const Column column{pool, &class_of(call, (*named)->type())};
-    guarded(call, [&] { called.entry.columns.insert(table, column); });
-    return *called.entry.columns.find(table);
-}
-
-Call call_on(lua_State* L, const Member& member) {
+MIRRORC_INLINE Call call_on(lua_State* L, const Member& member) {
     return {L, *member.vm, member.name.c_str()};
 }
 
-MIRRORC_INLINE Ref find_in(const Call& call, const Column& column, Entity entity) {
+MIRRORC_INLINE void* find_in(const Call& call, const Column& column, Entity entity) {
     void* found = nullptr;
-    guarded(call, [&] { found = column.pool->find(entity); });
-    return found ? Ref(found, *column.cls->shape) : Ref();
+    if (!attempt(&call.vm, [&] { found = column.pool->find(entity); }))
+        call.raise();
+    return found;
 }
 
 /// The engine's listeners may run scripts, which must leave the world itself alone.
@@ -62,7 +47,7 @@ void edit_world(const Call& call, const CalledWorld& called, const Work& work) {
 CalledWorld edited_world(const Call& call, const Box* self) {
     tidy(call);
     const CalledWorld called = called_world(call, self);
-    if (called.box.is(Box::Constant))
+    if (called.is_const())
         fail(call, "the world is read-only");
     lock_weak(call, called.box);
     return called;
@@ -140,13 +125,10 @@ int get(lua_State* L, Member& member, const Box* self, Plan*, int) {
     const CalledWorld called = called_world(call, self);
     const Entity entity = entity_of(call);
     const Column& column = column_at(call, called, 3);
-    const Ref found = find_in(call, column, entity);
-    if (!found)
-        lua_pushnil(L);
+    if (const void* const found = find_in(call, column, entity))
+        push_component(L, called.entry, column, entity, found, called.is_const(), called.is_owned_by_script() ? 1 : 0);
     else
-        push_component(L, called.entry, column, entity,
-                       called.box.is(Box::Constant) ? found.as_const() : found,
-                       is_scripts_world(called.box) ? 1 : 0);
+        lua_pushnil(L);
     return 1;
 }
 
@@ -154,7 +136,7 @@ int has(lua_State* L, Member& member, const Box* self, Plan*, int) {
     const Call call = call_on(L, member);
     const CalledWorld called = called_world(call, self);
     const Entity entity = entity_of(call);
-    lua_pushboolean(L, bool(find_in(call, column_at(call, called, 3), entity)));
+    lua_pushboolean(L, find_in(call, column_at(call, called, 3), entity) != nullptr);
     return 1;
 }
 
@@ -168,7 +150,7 @@ int add(lua_State* L, Member& member, const Box* self, Plan*, int) {
     Ref value;
     if (!lua_isnoneornil(L, 4) && !(value = read_copy(call, 4, shape, Use::Stored)))
         fail(call, "bad argument #3 (expected ", column.cls->name, "): ", call.vm.problem);
-    if (const Ref present = find_in(call, column, entity); !present) {
+    if (const Ref present{find_in(call, column, entity), shape}; !present) {
         check_moves(call, called.world, *column.pool, script::PoolEdit::Adds);
     } else if (value) {
         check_change(call, present, Edit::Replace);
@@ -183,7 +165,7 @@ int add(lua_State* L, Member& member, const Box* self, Plan*, int) {
     if (added.error() == Error::NotFound)
         fail(call, "the entity no longer exists, or is losing this component");
     must(call, [&] { return added; });
-    push_component(L, called.entry, column, entity, *added, is_scripts_world(called.box) ? 1 : 0);
+    push_component(L, called.entry, column, entity, added->data(), false, called.is_owned_by_script() ? 1 : 0);
     return call.finish(1);
 }
 
@@ -194,7 +176,7 @@ int remove(lua_State* L, Member& member, const Box* self, Plan*, int) {
     const Column column = column_at(call, called, 3);
 
     bool had_it = false;
-    if (const Ref component = find_in(call, column, entity)) {
+    if (const Ref component{find_in(call, column, entity), *column.cls->shape}) {
         check_removal(call, called.world, *column.pool, component);
         let_go(call, component);
         edit_world(call, called, [&] { had_it = called.world.remove(entity, *column.pool); });
@@ -209,26 +191,28 @@ int get_null(lua_State* L) {
     return 1;
 }
 
-MIRRORC_OUT_OF_LINE char* checked_world(const Call& call) {
-    Class& cls = *call.vm.world_class;
-    return static_cast<char*>(base_of(call, receiver_of(call, cls), cls.type()));
-}
-
 } // namespace
 
-CalledWorld called_world(const Call& call, const Box* self) {
-    char* address = self ? part_in(*self, *call.vm.world_class) : nullptr;
-    if (!MIRRORC_LIKELY(address)) {
-        address = checked_world(call);
-        self = &known_box(call.L, 1);
-    }
-    World& world = *reinterpret_cast<World*>(address);
-    return {*self, world, entry_of(call, world)};
+World& checked_world(const Call& call) {
+    Class& cls = *call.vm.world_class;
+    return *static_cast<World*>(base_of(call, receiver_of(call, cls), cls.type()));
 }
 
-const Column& column_at(const Call& call, const CalledWorld& called, int index) {
-    const Column* const known = called.entry.columns.find(lua_topointer(call.L, index));
-    return MIRRORC_LIKELY(known) ? *known : add_column(call, called, index);
+const Column& add_column(const Call& call, WorldEntry& entry,
+                                             int index) {
+    const void* const table = lua_topointer(call.L, index);
+    const Scope* const scope = call.vm.scopes_by_table.find(table);
+    const Class* const named = scope ? scope->cls : nullptr;
+    if (!named)
+        fail(call, "bad argument #", index - 1, " (expected the type of a component): got ",
+             name_at(call, index));
+    Pool* const pool = entry.world()->pool(named->type());
+    if (!pool)
+        fail(call, named->name, " is not a component of this world");
+
+    const Column column{pool, &class_of(call, named->type())};
+    guarded(call, [&] { entry.columns.insert(table, column); });
+    return *entry.columns.find(table);
 }
 
 Span<BuiltIn> world_members() {

@@ -10,6 +10,14 @@ struct CalledWorld {
     const Box& box;
     World& world;
     WorldEntry& entry;
+
+    bool is_const() const { return box.is(Box::Constant); }
+
+    /// Then the wrappers of its components must keep it alive.
+    MIRRORC_INLINE bool is_owned_by_script() const {
+        const Box& root = root_of(box);
+        return root.reach() == Reach::Owned || (as_lent(root) && as_lent(root)->last_root);
+    }
 };
 
 // known_worlds.cpp
@@ -19,22 +27,38 @@ WorldEntry& entry_of(const Call& call, World& world);
 
 // components.cpp
 
-/// Whether a script owns the world in this box, so that its components must keep it alive.
-bool is_scripts_world(const Box& box);
 /// Pushes a wrapper, or a copy of a component that is Luau's own `vector`. The wrapper keeps alive
 /// the value at the stack index `owner`, unless that is zero.
-void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity, Ref value,
-                    int owner);
+void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity, const void* value, bool is_const, int owner);
 
 // worlds.cpp
 
-/// `self` is as for `call_member`.
-CalledWorld called_world(const Call& call, const Box* self);
-/// Of the class whose table is at `index`.
-const Column& column_at(const Call& call, const CalledWorld& called, int index);
+/// Raises an error unless argument 1 is a live world.
+World& checked_world(const Call& call);
+/// Raises an error unless the table at `index` is that of one of the world's components.
+const Column& add_column(const Call& call, WorldEntry& entry, int index);
 
 // world_loops.cpp
 
 int each_entity(lua_State* L, Member& member, const Box* self, Plan*, int height);
+
+/// `self` is as for `call_member`.
+MIRRORC_INLINE CalledWorld called_world(const Call& call, const Box* self) {
+    auto* world = reinterpret_cast<World*>(self ? part_in(*self, *call.vm.world_class) : nullptr);
+    if (!MIRRORC_LIKELY(world)) {
+        world = &checked_world(call);
+        self = &known_box(call.L, 1);
+    }
+    WorldEntry*& entry = call.vm.last_world;
+    if (!MIRRORC_LIKELY(entry && entry->world() == world))
+        entry = &entry_of(call, *world);
+    return {*self, *world, *entry};
+}
+
+/// Of the class whose table is at `index`.
+MIRRORC_INLINE const Column& column_at(const Call& call, const CalledWorld& called, int index) {
+    const Column* const known = called.entry.columns.find(lua_topointer(call.L, index));
+    return MIRRORC_LIKELY(known) ? *known : add_column(call, called.entry, index);
+}
 
 } // namespace mirrorc::luau::binder

@@ -41,8 +41,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         "cpp/hooks.cpp",
         "cpp/gameplay.cpp",
         "cpp/gameplay_by_hand.cpp",
+        "cpp/entities.cpp",
         "cpp/Counter.cpp",
     ]);
+    build.include(env::var("MIRRORC_ENTT_INCLUDE")?);
     build.files(sources.map(|source| Path::new(&out).join(source)));
     build
         .includes(["include", "Reflection/Bench", "Luau/Bench"].map(|it| Path::new(&out).join(it)));

@@ -7,6 +7,7 @@ use scripts::{OPERATIONS, script};
 use std::ffi::{c_char, c_void};
 
 const GAMEPLAY: &str = include_str!("../cpp/gameplay.luau");
+const ENTITIES: &str = include_str!("../cpp/entities.luau");
 
 type Open = unsafe extern "C" fn(state: *mut c_void);
 
@@ -15,6 +16,7 @@ unsafe extern "C" {
     fn print_hook_costs();
     fn print_gameplay_costs(source: *const u8, size: usize, peer: *const c_char, open_peer: Open);
     fn open_gameplay_by_hand(state: *mut c_void);
+    fn open_entities_by_hand(state: *mut c_void);
 }
 
 struct Health {
@@ -79,9 +81,14 @@ fn main() -> Result<()> {
         }
         println!("| geometric mean | | | | | {:.1} |", product.powf(0.25));
     }
-    let (source, size, peer) = (GAMEPLAY.as_ptr(), GAMEPLAY.len(), c"by hand".as_ptr());
-    // SAFETY: the function only reads the two texts, and keeps no pointer to them.
-    unsafe { print_gameplay_costs(source, size, peer, open_gameplay_by_hand) };
+    let peers = [
+        (GAMEPLAY, c"by hand", open_gameplay_by_hand as Open),
+        (ENTITIES, c"EnTT by hand", open_entities_by_hand),
+    ];
+    for (script, peer, open) in peers {
+        // SAFETY: the function only reads the two texts, and keeps no pointer to them.
+        unsafe { print_gameplay_costs(script.as_ptr(), script.len(), peer.as_ptr(), open) };
+    }
     // SAFETY: it takes nothing.
     unsafe { print_hook_costs() };
     Ok(())
