@@ -111,6 +111,7 @@ Ref read_parameter(Call& call, Bound& bound, std::size_t position) {
     if (source == 0)
         return make(call, shape);
     call.may_keep = bound.overload->keeps && bound.overload->keeps[position] != 'n';
+    call.is_only_shown = parameter.passing == Passing::ConstReference;
     if (call.may_keep && shape.kind_ == Kind::Struct && !may_be_kept(call, source))
         return reject(call, bound, source, shape);
 

@@ -30,6 +30,7 @@
 #include "invoke.cpp"
 #include "keeps.cpp"
 #include "known_worlds.cpp"
+#include "lambdas.cpp"
 #include "lent.cpp"
 #include "members.cpp"
 #include "moves.cpp"

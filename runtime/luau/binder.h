@@ -139,6 +139,8 @@ void name_heir(const Call& call, int last);
 void follow_result(const Call& call, int last);
 /// The value at `to` has got a copy of the one at `from`, with its raw pointers.
 void keep_copy(const Call& call, int from, int to);
+/// The same where the script's own object at `from` has been moved behind a unique pointer.
+void keep_moved(const Call& call, int from, Ref to);
 /// Lets go of what the object at `index` no longer points to.
 void review_keeps(const Call& call, int index);
 
@@ -396,6 +398,17 @@ int to_text(lua_State* L);
 Ref find_receiver(const Call& call, Class& cls);
 Ref receiver_of(const Call& call, Class& cls);
 [[noreturn]] void no_such_member(lua_State* L, Class& cls, const char* name);
+
+// lambdas.cpp
+
+void add_lambdas(Member& member, const Extension& extension, BaseOffset offset);
+/// The stack is that of `__index` or `__newindex`.
+int call_lambda_accessor(const Call& call, Member& member, const Overload& accessor);
+
+// host.cpp
+
+/// What the host has added to a class. It raises an error once that is open.
+Buffer<Extension>& unfrozen_extensions(const Call& call, const Type& type);
 
 // operators.cpp
 void open_operators(lua_State* L, State& vm);

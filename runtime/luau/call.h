@@ -54,6 +54,8 @@ struct Call {
     bool is_trial = false;
     /// The function may keep the pointers in the argument that is being read.
     bool may_keep = false;
+    /// That argument is a `const&`, so nothing could take an object over from it.
+    bool is_only_shown = false;
     /// The property that is being changed is `ScriptReentrant`.
     bool is_reentrant = false;
 };

@@ -93,6 +93,7 @@ struct Gatherer {
             added->by_hand = extension.function;
             added->set_by_hand = extension.set;
             added->is_property = extension.is_property;
+            add_lambdas(*added, extension, offset);
         }
     }
 };

@@ -4,6 +4,7 @@
 #include <mirrorc/detail/buffer.h>
 #include <mirrorc/detail/stable_buffer.h>
 #include <mirrorc/luau/adapters.h>
+#include <mirrorc/luau/lambdas.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace mirrorc::luau::binder {
 
@@ -43,6 +45,16 @@ struct Overload {
     const char* keeps = nullptr;
     BaseOffset offset = {};
     Plan* plan = nullptr;
+    /// Null unless the host has written it as a lambda.
+    LambdaTarget* lambda = nullptr;
+
+    /// What its thunk takes for this object.
+    MIRRORC_INLINE void* target_for(void* object) const {
+        if (MIRRORC_LIKELY(!lambda))
+            return object;
+        lambda->object = object;
+        return lambda;
+    }
 };
 
 /// How a value crosses without the general path, which makes a temporary of each.
@@ -126,6 +138,8 @@ struct Member {
     const Property* property = nullptr;
     const Shortcut* shortcut = nullptr;
     Buffer<Overload> overloads;
+    /// Of a property that is made of lambdas: the getter, and then the setter if there is one.
+    Buffer<Overload> accessors;
     /// A reflected function that works the Luau stack itself, and the class of its object.
     const Method* raw = nullptr;
     const Type* raw_receiver = nullptr;
@@ -259,6 +273,16 @@ struct Extension {
     lua_CFunction set;
     bool is_property;
     bool is_static;
+    /// The lambdas that stand in for those functions.
+    std::vector<Overload> overloads = {};
+};
+
+/// What the overload of a lambda points to.
+struct Lambda {
+    Value function;
+    LambdaTarget target = {};
+    std::string roles;
+    std::string keeps;
 };
 
 } // namespace mirrorc::luau::binder

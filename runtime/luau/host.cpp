@@ -8,9 +8,7 @@ namespace {
 void extend(lua_State* L, const Type& type, const char* name, lua_CFunction function,
             lua_CFunction set, bool is_property, bool is_static) {
     const binder::Call call(L, binder::state_of(L), name);
-    if (binder::find_record(call.vm, type))
-        binder::fail(call, type.name, " is frozen; add members before its module is opened");
-    call.vm.extensions[type.cpp_id].push_back({name, function, set, is_property, is_static});
+    binder::unfrozen_extensions(call, type).push_back({name, function, set, is_property, is_static});
 }
 
 const Shape* find_shape(const Shape* shape, std::uint64_t cpp_id) {
@@ -73,6 +71,12 @@ void push_hosts(const binder::Call& call, Ref object) {
 }
 
 } // namespace
+
+binder::Buffer<binder::Extension>& binder::unfrozen_extensions(const Call& call, const Type& type) {
+    if (find_record(call.vm, type))
+        fail(call, type.name, " is frozen; add members before its module is opened");
+    return call.vm.extensions[type.cpp_id];
+}
 
 void configure(lua_State* L, const Options& options) {
     binder::state_of(L).options = options;

@@ -55,7 +55,7 @@ void run_thunk(const Call& call, const Bound& bound, void* object, void* result,
         addresses[position] = bound.arguments[position].value.data();
     addresses[bound.count] = const_cast<Callback<void()>*>(rescue);
     const auto thunk = [&] {
-        overload.signature->thunk_(object, addresses, bound.count, result);
+        overload.signature->thunk_(overload.target_for(object), addresses, bound.count, result);
         return 0;
     };
 

@@ -233,6 +233,15 @@ void keep_copy(const Call& call, int from, int to) {
     tidy(call);
 }
 
+void keep_moved(const Call& call, int from, Ref to) {
+    const Box& box = known_box(call.L, from);
+    if (!call.vm.keepers.find(&box))
+        return;
+    lua_rawcheckstack(call.L, 12);
+    share_roots(call, from);
+    script::copy_keeps(locate(call, box), script::Keeper(to, true));
+}
+
 void review_keeps(const Call& call, int index) {
     if (const Ref keeper = call.vm.has_kept ? keeper_at(call, index).keeper.object : Ref())
         script::review(keeper);

@@ -193,8 +193,11 @@ void add_class_functions(lua_State* L, Class& cls) {
             cls.seat->member = &member;
     }
     for (const Extension& extension : extensions_of(vm, *cls.shape)) {
-        if (extension.is_static)
-            function_in(L, vm, binding, extension.name.c_str()).by_hand = extension.function;
+        if (!extension.is_static)
+            continue;
+        Member& member = function_in(L, vm, binding, extension.name.c_str());
+        member.by_hand = extension.function;
+        add_lambdas(member, extension, {});
     }
 }
 

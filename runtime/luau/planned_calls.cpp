@@ -272,7 +272,7 @@ int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int h
     const bool has_returned = attempt(member.vm, [&] {
         const Calling calling(vm, &overload, IsMethod ? self : nullptr,
                               {taken.boxes, taken.box_count});
-        plan.thunk(object, taken.addresses, count, storage);
+        plan.thunk(overload.target_for(object), taken.addresses, count, storage);
     });
     if (!MIRRORC_LIKELY(has_returned))
         raise_thrown(L, member, plan, count);

@@ -88,6 +88,14 @@ Ref unheld(const Call& call) {
                         "that returns such a pointer");
 }
 
+/// Notes that the trial under way would give up this box. False if it has done so before.
+bool consume(const Call& call, const Box& box) {
+    if (any_in(call.vm.consumed, [&](const Box* it) { return it == &box; }))
+        return bool(refuse(call, "this object has one owner, so it cannot be given twice"));
+    call.vm.consumed.push_back(&box);
+    return true;
+}
+
 /// Whether the script may part with the unique pointer in `holder`.
 bool may_give_up(const Call& call, const Box& holder) {
     if (holder.reach() != Reach::Owned)
@@ -99,10 +107,7 @@ bool may_give_up(const Call& call, const Box& holder) {
         note_offered(call.vm, holder);
         return true;
     }
-    if (any_in(call.vm.consumed, [&](const Box* it) { return it == &holder; }))
-        return bool(refuse(call, "this object has one owner, so it cannot be given twice"));
-    call.vm.consumed.push_back(&holder);
-    return true;
+    return consume(call, holder);
 }
 
 /// Whether `pointer.set` would take over the object of this unique pointer.
@@ -121,6 +126,41 @@ Ref convert_holder(const Call& call, Ref pointer, const Box& holder, Ref object)
         return pointer;
     const auto convert = [&] { return pointer.set(gives_up ? owner.moved() : owner); };
     return succeeds(call, convert) ? pointer : Ref();
+}
+
+/// The object at `index` lies in its userdata, so `pointer` gets a new one that is moved from it.
+/// The script's wrapper ends, and the collector destroys what is left in it.
+Ref move_into(const Call& call, int index, Ref pointer) {
+    Box& box = known_box(call.L, index);
+    const Ref object = locate(call, box);
+    const Type& type = box.cls().type();
+    const bool is_declared = type.cpp_id == pointer.shape().element()->cpp_id;
+    if (object.is_const())
+        return refuse(call, "it is read-only");
+    if (!is_declared && !pointer.shape().element()->can(Shape::VirtualDestructor))
+        return refuse(call, "the pointer could not delete it, since its base has no virtual destructor");
+    if (!type.can(Shape::Newable) || !type.can(Shape::MoveAssignable))
+        return refuse(call, "it cannot be moved into a new object; get one from a function that returns such a pointer");
+    if (call.vm.has_kept && script::is_kept(object.data()))
+        return refuse(call, "C++ has kept a pointer to it, which a move would leave behind");
+    if (!may_change(call, object, Edit::Remove))
+        return {};
+    if (call.is_trial)
+        return consume(call, box) ? pointer : Ref();
+
+    Ref moved;
+    const auto move = [&] {
+        const Result<Ref> made = pointer.emplace(&type);
+        moved = made.value_or({});
+        return made ? moved.set(object.moved()) : made.error();
+    };
+    if (!succeeds(call, move))
+        return {};
+    keep_moved(call, index, moved);
+    untag(call, index);
+    note_ending(call.L, box);
+    box.set(Reach::Gone);
+    return pointer;
 }
 
 Ref own_implementation(const Call& call, int index, Class& cls, Ref pointer) {
@@ -232,6 +272,8 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
     const Ref object = read_target(call, index, shape, cls, use);
     if (!object)
         return {};
+    if (box && !holder && box->reach() == Reach::Owned && shape.ownership() == Ownership::Unique && operations.adopt && !call.is_only_shown)
+        return move_into(call, index, pointer);
     if (!operations.bind)
         return holder ? convert_holder(call, pointer, *holder, object) : unheld(call);
     // A pointer that counts references would delete what lies inside a userdata.

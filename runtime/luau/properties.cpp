@@ -216,6 +216,8 @@ int get_general(lua_State* L, Member& member) {
     const Call call(L, *member.vm, member.name.c_str());
     if (member.by_hand)
         return call_by_hand(call, member.by_hand);
+    if (!member.accessors.empty())
+        return call_lambda_accessor(call, member, member.accessors[0]);
     if (lua_istable(L, 1)) {
         lua_rawgetfield(L, 1, member.field->name);
         return 1;
@@ -250,6 +252,8 @@ int set_general(lua_State* L, Member& member) {
     Call call(L, *member.vm, member.name.c_str());
     if (member.set_by_hand)
         return call_by_hand(call, member.set_by_hand);
+    if (member.accessors.size() > 1)
+        return call_lambda_accessor(call, member, member.accessors[1]);
     if (!member.field || member.field->access == Field::ReadOnly)
         fail(call, "it is read-only");
     if (lua_istable(L, 1)) {

@@ -27,6 +27,8 @@ void close_state(void* data) {
     });
     close_roots(vm);
     close_worlds(vm);
+    for (Lambda& lambda : vm.lambdas)
+        lambda.function = Value();
     drop_use(vm);
 }
 

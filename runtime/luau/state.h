@@ -238,6 +238,7 @@ struct State : script::Owner {
     Lookup<const Shape*> described;
     Buffer<const Method*> free_operators;
     Lookup<Buffer<Extension>> extensions;
+    StableBuffer<Lambda> lambdas;
     /// By the address of the shape.
     Lookup<Class> shapes;
     /// By their own addresses.

@@ -81,6 +81,7 @@ void record_callbacks(lua_State* L);
 std::size_t describe_callbacks(char* buffer, std::size_t capacity);
 
 // Hand-written members. Add them before the type's module is opened, which freezes it.
+// <mirrorc/luau/lambdas.h> has the same for lambdas that take C++ types.
 
 /// `object:name(...)`, for derived types too. The object is argument 1.
 void add_method(lua_State* L, const Type& type, const char* name, lua_CFunction method);
