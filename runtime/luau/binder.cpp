@@ -45,6 +45,7 @@
 #include "properties.cpp"
 #include "protect.cpp"
 #include "push.cpp"
+#include "ranges.cpp"
 #include "read.cpp"
 #include "record.cpp"
 #include "reentry.cpp"

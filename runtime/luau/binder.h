@@ -460,6 +460,11 @@ void push_mapped(const Call& call, int index, Ref key, Ref element);
 /// Pushes a table of what a script would read from the view at `index`. Only keys are copied.
 void push_elements(const Call& call, int index, Ref container);
 
+// ranges.cpp
+
+/// Gives the metatable on top `__len` and `__iter`.
+void add_range_methods(lua_State* L, State& vm);
+
 // protect.cpp
 void open_entrance(lua_State* L, State& vm);
 /// Runs `work` on the VM's own thread, and gives its error. No Luau error gets out of this, so its

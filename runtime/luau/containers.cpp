@@ -106,7 +106,13 @@ int next_entry(lua_State* L) {
     return call.finish(0);
 }
 
-int iterate(lua_State* L) {
+struct Entries {
+    Buffer<Ref> all;
+};
+
+} // namespace
+
+int iterate_container(lua_State* L) {
     Call call(L, upvalue<State>(L), "");
     const Ref container = container_of(call);
     if (is_keyed(container)) {
@@ -127,12 +133,6 @@ int iterate(lua_State* L) {
     lua_pushinteger(L, 0);
     return call.finish(3);
 }
-
-struct Entries {
-    Buffer<Ref> all;
-};
-
-} // namespace
 
 Ref container_of(Call& call) {
     const Box* const box = box_at(call, 1);
@@ -210,7 +210,7 @@ void open_containers(lua_State* L, State& vm) {
                   {{"__index", get_element},
                    {"__newindex", set_element},
                    {"__len", get_length},
-                   {"__iter", iterate},
+                   {"__iter", iterate_container},
                    {"__tostring", to_text}});
     lua_getref(L, vm.equals);
     lua_setfield(L, -2, "__eq");

@@ -13,6 +13,8 @@ Ref require(const Call& call, const char* role, int index, const Shape& shape);
 /// Index 2 as an offset. One before the start wraps around to far past the end.
 std::size_t position_of(const Call& call);
 int set_element(lua_State* L);
+/// `__iter`. Its upvalue is the `State`.
+int iterate_container(lua_State* L);
 
 /// A vector or an array whose elements have addresses, as far as it can be used with no temporary.
 struct List {

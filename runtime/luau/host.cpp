@@ -8,7 +8,8 @@ namespace {
 void extend(lua_State* L, const Type& type, const char* name, lua_CFunction function,
             lua_CFunction set, bool is_property, bool is_static) {
     const binder::Call call(L, binder::state_of(L), name);
-    binder::unfrozen_extensions(call, type).push_back({name, function, set, is_property, is_static});
+    binder::unfrozen_extensions(call, type)
+        .push_back({name, function, set, is_property, is_static});
 }
 
 const Shape* find_shape(const Shape* shape, std::uint64_t cpp_id) {

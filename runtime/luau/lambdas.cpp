@@ -9,7 +9,8 @@ namespace {
 
 /// As for a `FUNCTION`, a number or a string by reference is an argument and an extra result.
 char role_for(const Parameter& parameter) {
-    return parameter.passing == Passing::Reference && parameter.shape->kind_ <= Kind::Enum ? 'b' : 'i';
+    return parameter.passing == Passing::Reference && parameter.shape->kind_ <= Kind::Enum ? 'b'
+                                                                                           : 'i';
 }
 
 } // namespace
@@ -27,10 +28,12 @@ void add_lambda(lua_State* L, const Type& type, const char* name, LambdaKind kin
     lambda.target.function = lambda.function.ref().data();
     for (const Parameter& parameter : signature.parameters) {
         lambda.roles += role_for(parameter);
-        lambda.keeps += parameter.shape->kind_ != Kind::String && may_point(parameter.shape) ? 'a' : 'n';
+        lambda.keeps +=
+            parameter.shape->kind_ != Kind::String && may_point(parameter.shape) ? 'a' : 'n';
     }
 
-    Overload overload{&signature, lambda.roles.c_str(), &type, is_const, kind != LambdaKind::Static};
+    Overload overload{&signature, lambda.roles.c_str(), &type, is_const,
+                      kind != LambdaKind::Static};
     overload.keeps = lambda.keeps.find('a') != std::string::npos ? lambda.keeps.c_str() : nullptr;
     overload.lambda = &lambda.target;
 

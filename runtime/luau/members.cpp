@@ -228,6 +228,8 @@ void build_metatable(lua_State* L, Class& cls) {
         set("__namecall", on_namecall, &cls);
         set("__tostring", to_text, cls.vm);
     }
+    if (cls.binding->range)
+        add_range_methods(L, *cls.vm);
     cls.metatable = seal(L, *cls.vm, cls.name.c_str());
     define_operators(L, cls);
 }

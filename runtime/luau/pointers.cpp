@@ -138,9 +138,11 @@ Ref move_into(const Call& call, int index, Ref pointer) {
     if (object.is_const())
         return refuse(call, "it is read-only");
     if (!is_declared && !pointer.shape().element()->can(Shape::VirtualDestructor))
-        return refuse(call, "the pointer could not delete it, since its base has no virtual destructor");
+        return refuse(call,
+                      "the pointer could not delete it, since its base has no virtual destructor");
     if (!type.can(Shape::Newable) || !type.can(Shape::MoveAssignable))
-        return refuse(call, "it cannot be moved into a new object; get one from a function that returns such a pointer");
+        return refuse(call, "it cannot be moved into a new object; get one from a function that "
+                            "returns such a pointer");
     if (call.vm.has_kept && script::is_kept(object.data()))
         return refuse(call, "C++ has kept a pointer to it, which a move would leave behind");
     if (!may_change(call, object, Edit::Remove))
@@ -272,7 +274,8 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
     const Ref object = read_target(call, index, shape, cls, use);
     if (!object)
         return {};
-    if (box && !holder && box->reach() == Reach::Owned && shape.ownership() == Ownership::Unique && operations.adopt && !call.is_only_shown)
+    if (box && !holder && box->reach() == Reach::Owned && shape.ownership() == Ownership::Unique &&
+        operations.adopt && !call.is_only_shown)
         return move_into(call, index, pointer);
     if (!operations.bind)
         return holder ? convert_holder(call, pointer, *holder, object) : unheld(call);

@@ -68,7 +68,8 @@ int read_from_scope(lua_State* L) {
     Variable* variable = own_variable(L, scope);
     if (!MIRRORC_LIKELY(variable)) {
         if (!push_from_bases(L, scope))
-            luaL_error(L, "'%s' is not a member of %s", luaL_tolstring(L, 2, nullptr), scope.path.c_str());
+            luaL_error(L, "'%s' is not a member of %s", luaL_tolstring(L, 2, nullptr),
+                       scope.path.c_str());
         variable = static_cast<Variable*>(lua_tolightuserdata(L, -1));
         if (!variable)
             return 1;

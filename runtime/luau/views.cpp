@@ -151,8 +151,12 @@ View& push_new_view(const Call& call, Class& cls, Ref value, const Place& place)
 
     const Box box(cls, place.reach, value.is_const() ? std::uintptr_t(Box::Constant) : 0);
     Box* const key = place.key ? &known_box(L, place.key) : nullptr;
-    View view{{box, place.reach == Reach::Fixed ? value.data() : nullptr}, parent, place.step, key,
-              place.property || !outer ? place.property : outer->property, std::uint8_t(depth)};
+    View view{{box, place.reach == Reach::Fixed ? value.data() : nullptr},
+              parent,
+              place.step,
+              key,
+              place.property || !outer ? place.property : outer->property,
+              std::uint8_t(depth)};
     const Shape& holder = *parent->cls().shape;
     const bool is_target = place.reach == Reach::Target;
     view.is_weak =

@@ -69,8 +69,7 @@ int next_entity(lua_State* L) {
     push_integer(call, {entity, false});
     for (int at = 0; at < loop.column_count; ++at) {
         const Column& column = loop.columns[at];
-        push_component(L, entry, column, entity,
-                       found[at], loop.is_const,
+        push_component(L, entry, column, entity, found[at], loop.is_const,
                        loop.keeps_world ? lua_upvalueindex(2) : 0);
     }
     return loop.column_count + 1;

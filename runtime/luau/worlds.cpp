@@ -126,7 +126,8 @@ int get(lua_State* L, Member& member, const Box* self, Plan*, int) {
     const Entity entity = entity_of(call);
     const Column& column = column_at(call, called, 3);
     if (const void* const found = find_in(call, column, entity))
-        push_component(L, called.entry, column, entity, found, called.is_const(), called.is_owned_by_script() ? 1 : 0);
+        push_component(L, called.entry, column, entity, found, called.is_const(),
+                       called.is_owned_by_script() ? 1 : 0);
     else
         lua_pushnil(L);
     return 1;
@@ -165,7 +166,8 @@ int add(lua_State* L, Member& member, const Box* self, Plan*, int) {
     if (added.error() == Error::NotFound)
         fail(call, "the entity no longer exists, or is losing this component");
     must(call, [&] { return added; });
-    push_component(L, called.entry, column, entity, added->data(), false, called.is_owned_by_script() ? 1 : 0);
+    push_component(L, called.entry, column, entity, added->data(), false,
+                   called.is_owned_by_script() ? 1 : 0);
     return call.finish(1);
 }
 
@@ -198,8 +200,7 @@ World& checked_world(const Call& call) {
     return *static_cast<World*>(base_of(call, receiver_of(call, cls), cls.type()));
 }
 
-const Column& add_column(const Call& call, WorldEntry& entry,
-                                             int index) {
+const Column& add_column(const Call& call, WorldEntry& entry, int index) {
     const void* const table = lua_topointer(call.L, index);
     const Scope* const scope = call.vm.scopes_by_table.find(table);
     const Class* const named = scope ? scope->cls : nullptr;

@@ -29,7 +29,8 @@ WorldEntry& entry_of(const Call& call, World& world);
 
 /// Pushes a wrapper, or a copy of a component that is Luau's own `vector`. The wrapper keeps alive
 /// the value at the stack index `owner`, unless that is zero.
-void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity, const void* value, bool is_const, int owner);
+void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity,
+                    const void* value, bool is_const, int owner);
 
 // worlds.cpp
 

@@ -26,3 +26,8 @@ pub fn environment(name: &str, packages: &[&str], proof: &str) -> Result<Utf8Pat
         .read()?;
     Ok(prefix)
 }
+
+/// The prefix in which EnTT is installed.
+pub fn entt() -> Result<Utf8PathBuf> {
+    environment("entt", &["entt=3.16"], "include/entt/entt.hpp")
+}

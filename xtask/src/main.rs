@@ -119,6 +119,7 @@ fn bench(args: &[String]) -> Result<()> {
         system::set_up(&[Purpose::Test])?;
         bench.envs(dotnet::environment()?);
     }
+    bench.env("MIRRORC_ENTT_INCLUDE", conda::entt()?.join("include"));
     bench.env("MIRRORC_EXECUTABLE", cargo::mirrorc()?).args(args).exec()
 }
 

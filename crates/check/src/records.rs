@@ -101,6 +101,7 @@ impl<'a> Checker<'a, '_> {
         let fields = built.properties.iter().filter(|property| property.is_field());
         built.has_unreflected_fields = record.plainness.field_count > fields.count();
         built.unmarked_pointers = self.unmarked_pointers(record, built);
+        built.is_range = record.is_range;
         built.unmarked_owners = unmarked_owners(record, built);
         if library.is_none() && built.origin != Origin::Stub {
             self.add_unmarked(record, &mut built.unmarked);

@@ -51,7 +51,8 @@ impl<'a> Bindings<'a> {
         }
         callables.iter().for_each(|callable| helpers.add_function(callable.function));
         let vector_size = if surface.plan.types.is_vector(def) { def.properties.len() } else { 0 };
-        let is_typed = class.scriptable || !helpers.is_empty() || vector_size > 0;
+        let is_range = def.is_range && class.semantics == Semantics::Reference;
+        let is_typed = class.scriptable || is_range || !helpers.is_empty() || vector_size > 0;
         self.needs_headers |= is_typed;
 
         self.write_holder(&tag, |out| {
@@ -74,6 +75,10 @@ impl<'a> Bindings<'a> {
                 .optional("subclass", subclass::write(out, class))
                 .optional("constructor", shortcuts::of_constructor(class, &tag))
                 .optional("vector_size", vector_size.to_string())
+                .optional(
+                    "range",
+                    if is_range { "mirrorc::luau::range<MirrorcType>()" } else { NULL },
+                )
         });
     }
 

@@ -257,6 +257,10 @@ fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool)
     if let (Some(less), None) = (types_of("__lt"), types_of("__le")) {
         less.into_iter().for_each(|ty| list.add("__le", None, None, ty));
     }
+    if class.def.is_range && !is_value {
+        members.add("__len", None, None, format!("(self: {own}) -> number"));
+        members.add("__iter", None, None, format!("(self: {own}) -> () -> (any, any)"));
+    }
     if speller.surface.adds_clone(class) {
         members.add("Clone", None, None, format!("(self: {own}) -> {own}"));
     }

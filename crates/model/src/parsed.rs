@@ -226,6 +226,8 @@ pub struct Record {
     pub copies: Option<Vec<CppType>>,
     /// It is read only where [`Selection::marked`] is set.
     pub inline_members: InlineMembers,
+    /// As [`TypeDef::is_range`](crate::TypeDef::is_range).
+    pub is_range: bool,
     /// Those that it declares, marked or not.
     pub virtuals: Vec<Virtual>,
     /// For its fields.

@@ -69,6 +69,9 @@ pub struct TypeDef {
     /// With the fields of its bases that are not reflected.
     #[serde(skip)]
     pub unmarked: crate::Unmarked,
+    /// It has public methods named `size`, `begin` and `end`, its own or inherited.
+    #[serde(skip)]
+    pub is_range: bool,
     /// A save would lose data that nobody chose to leave out.
     #[serde(skip)]
     pub hides_data: bool,
@@ -147,6 +150,7 @@ impl TypeDef {
             unmarked_pointers: UnmarkedPointers::In(Vec::new()),
             unmarked_owners: Vec::new(),
             unmarked: crate::Unmarked::default(),
+            is_range: false,
             hides_data: false,
             forward_declaration: None,
             metadata: Metadata::default(),

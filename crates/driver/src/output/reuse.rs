@@ -158,6 +158,7 @@ fn skeleton(project: &Project, model: &Model) -> Key {
             unmarked_pointers: _,
             unmarked_owners: _,
             unmarked: _,
+            is_range: _,
             hides_data: _,
             forward_declaration: _,
             unreflected_bases: _,

@@ -127,6 +127,7 @@ impl<'u> Reader<'u> {
             copies: if selection.marked { self.copies(record) } else { None },
             definitions: self.definitions(instances),
             inline_members,
+            is_range: selection.marked && structure::is_range(record),
             bases: public_bases,
             non_public_bases,
             hidden_base,

@@ -4,6 +4,7 @@
 use super::declared_members::Special;
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
+use mirrorc_model::Access;
 use mirrorc_model::parsed::Plainness;
 use rustc_hash::FxHashSet;
 
@@ -74,6 +75,20 @@ pub fn is_polymorphic(record: Cursor) -> bool {
     let inherits = |base: &Base| base.ty.and_then(Type::declaration).is_some_and(is_polymorphic);
     pattern(record).children().iter().any(|member| member.is_virtual())
         || bases(record).iter().any(inherits)
+}
+
+pub fn is_range(record: Cursor) -> bool {
+    ["begin", "end", "size"].into_iter().all(|name| has_public_method(record, name))
+}
+
+fn has_public_method(record: Cursor, name: &str) -> bool {
+    let is_public = |member: Cursor| member.access() == Access::Public;
+    let is_wanted = |it: &Cursor| it.is_method() && is_public(*it) && it.name() == name;
+    let inherits = |base: &Base| {
+        let class = base.ty.and_then(Type::declaration).filter(|_| is_public(base.specifier));
+        class.is_some_and(|class| has_public_method(class, name))
+    };
+    pattern(record).children().iter().any(is_wanted) || bases(record).iter().any(inherits)
 }
 
 /// What is left of a type without its array bounds.

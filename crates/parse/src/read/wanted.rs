@@ -327,6 +327,7 @@ pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
         has_body: false,
         copies: None,
         inline_members: Default::default(),
+        is_range: false,
         virtuals: Vec::new(),
         definitions: Vec::new(),
         bases: Vec::new(),

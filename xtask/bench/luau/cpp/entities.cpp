@@ -120,9 +120,11 @@ extern "C" void open_entities_by_hand(lua_State* L) {
     }
     lua_registeruserdatadirectaccess(L, World, nullptr, nullptr, call_world);
     lua_registeruserdatadirectaccess(L, Body, get_position, nullptr, nullptr);
-    lua_registeruserdatadirectaccess(L, Armour, nullptr, set_number<FArmour, &FArmour::Strength, Strength>, nullptr);
+    lua_registeruserdatadirectaccess(L, Armour, nullptr,
+                                     set_number<FArmour, &FArmour::Strength, Strength>, nullptr);
     lua_registeruserdatadirectaccess(L, Vec, nullptr, set_number<FVec, &FVec::X, X>, nullptr);
-    lua_registeruserdatadirectfieldget(L, Armour, "Strength", get_number<FArmour, &FArmour::Strength>);
+    lua_registeruserdatadirectfieldget(L, Armour, "Strength",
+                                       get_number<FArmour, &FArmour::Strength>);
     lua_registeruserdatadirectfieldget(L, Vec, "X", get_number<FVec, &FVec::X>);
 
     const luaL_Reg functions[] = {

@@ -32,10 +32,11 @@ void add_lambda(lua_State* L, const Type& type, const char* name, LambdaKind kin
                 const Signature& signature, bool is_const, Ref function);
 
 template <class T>
-constexpr Passing passing_for = !std::is_reference_v<T>         ? Passing::Value
-                                : std::is_rvalue_reference_v<T> ? Passing::Move
-                                : std::is_const_v<std::remove_reference_t<T>> ? Passing::ConstReference
-                                                                              : Passing::Reference;
+constexpr Passing passing_for =
+    !std::is_reference_v<T>                       ? Passing::Value
+    : std::is_rvalue_reference_v<T>               ? Passing::Move
+    : std::is_const_v<std::remove_reference_t<T>> ? Passing::ConstReference
+                                                  : Passing::Reference;
 
 template <class T>
 struct PassFor {
@@ -53,26 +54,30 @@ struct MIRRORC_HIDDEN LambdaThunk {
     using Returned = typename PassFor<R>::Type;
 
     template <std::size_t... At>
-    static R call(LambdaTarget target, [[maybe_unused]] void* const* arguments, std::index_sequence<At...>) {
+    static R call(LambdaTarget target, [[maybe_unused]] void* const* arguments,
+                  std::index_sequence<At...>) {
         F& function = *static_cast<F*>(target.function);
         if constexpr (std::is_void_v<Self>)
             return function(PassFor<A>::Type::from(arguments[At])...);
         else
-            return function(*static_cast<Self*>(target.object), PassFor<A>::Type::from(arguments[At])...);
+            return function(*static_cast<Self*>(target.object),
+                            PassFor<A>::Type::from(arguments[At])...);
     }
 
     static void thunk(void* target, void* const* arguments, std::size_t, void* result) {
         Returned::store(result, [&]() -> R {
-            return call(*static_cast<LambdaTarget*>(target), arguments, std::index_sequence_for<A...>());
+            return call(*static_cast<LambdaTarget*>(target), arguments,
+                        std::index_sequence_for<A...>());
         });
     }
 
     // The last element keeps the array from being empty.
     static constexpr Parameter parameters[] = {PassFor<A>::Type::parameter({})..., {}};
-    static constexpr Signature signature = {&thunk, {parameters, sizeof...(A)}, sizeof...(A),
-                                            Returned::shape(), Returned::declared};
+    static constexpr Signature signature = {
+        &thunk, {parameters, sizeof...(A)}, sizeof...(A), Returned::shape(), Returned::declared};
 
-    static void add(lua_State* L, const Type& type, const char* name, LambdaKind kind, F& function) {
+    static void add(lua_State* L, const Type& type, const char* name, LambdaKind kind,
+                    F& function) {
         const Ref erased(static_cast<void*>(&function), *tables::shape<F, form::Opaque>);
         add_lambda(L, type, name, kind, signature, std::is_const_v<Self>, erased.moved());
     }
@@ -96,8 +101,10 @@ template <class F>
 using IfTyped = std::enable_if_t<!std::is_convertible_v<F, lua_CFunction>>;
 
 template <class F, class R, class Self, class... A>
-void add_with_object(lua_State* L, const char* name, LambdaKind kind, F& function, R (*)(Self&, A...)) {
-    LambdaThunk<F, Self, R, A...>::add(L, type_of<std::remove_const_t<Self>>(), name, kind, function);
+void add_with_object(lua_State* L, const char* name, LambdaKind kind, F& function,
+                     R (*)(Self&, A...)) {
+    LambdaThunk<F, Self, R, A...>::add(L, type_of<std::remove_const_t<Self>>(), name, kind,
+                                       function);
 }
 
 template <class F, class R, class... A>
@@ -111,7 +118,8 @@ void add_static(lua_State* L, const Type& type, const char* name, F& function, R
 /// added again gets an overload. The VM keeps the lambda until it closes.
 template <class F>
 void add_method(lua_State* L, const char* name, F method) {
-    binder::add_with_object(L, name, binder::LambdaKind::Method, method, binder::PlainSignature<F>());
+    binder::add_with_object(L, name, binder::LambdaKind::Method, method,
+                            binder::PlainSignature<F>());
 }
 
 /// Adds `Type.name(...)` in the same way.
@@ -123,14 +131,16 @@ void add_function(lua_State* L, const Type& type, const char* name, F function) 
 /// Adds a read-only property. `get` takes the object.
 template <class Get>
 void add_property(lua_State* L, const char* name, Get get) {
-    binder::add_with_object(L, name, binder::LambdaKind::Getter, get, binder::PlainSignature<Get>());
+    binder::add_with_object(L, name, binder::LambdaKind::Getter, get,
+                            binder::PlainSignature<Get>());
 }
 
 /// Adds a property. `set` takes the object and the value.
 template <class Get, class Set>
 void add_property(lua_State* L, const char* name, Get get, Set set) {
     luau::add_property(L, name, std::move(get));
-    binder::add_with_object(L, name, binder::LambdaKind::Setter, set, binder::PlainSignature<Set>());
+    binder::add_with_object(L, name, binder::LambdaKind::Setter, set,
+                            binder::PlainSignature<Set>());
 }
 
 } // namespace mirrorc::luau

@@ -22,6 +22,7 @@ struct NativeBase;
 namespace mirrorc::luau {
 
 struct Adapter;
+struct Range;
 
 namespace binder {
 struct Anchor;
@@ -148,6 +149,8 @@ struct Binding {
     Constructor constructor = {};
     /// If it is not zero, this value is so many floats, and scripts hold it as Luau's own `vector`.
     std::uint8_t vector_size = 0;
+    /// Null unless the class has `size`, `begin` and `end`.
+    const Range* range = nullptr;
 };
 
 using Shard = Span<const Binding*> (*)();

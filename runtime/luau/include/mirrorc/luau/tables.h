@@ -5,6 +5,7 @@
 
 #include <mirrorc/callback.h>
 #include <mirrorc/luau.h>
+#include <mirrorc/luau/ranges.h>
 #include <mirrorc/luau/shortcuts.h>
 #include <mirrorc/script/instance.h>
 #include <mirrorc/tables.h>
