@@ -145,6 +145,10 @@ Ref move_into(const Call& call, int index, Ref pointer) {
                             "returns such a pointer");
     if (call.vm.has_kept && script::is_kept(object.data()))
         return refuse(call, "C++ has kept a pointer to it, which a move would leave behind");
+    for (const Frame* frame = call.vm.frames; frame; frame = frame->outer) {
+        if (any_box(*frame, [&](const Box& it) { return owned_root_of(it) == &box; }))
+            return refuse(call, "C++ is calling this script, and is using the object");
+    }
     if (!may_change(call, object, Edit::Remove))
         return {};
     if (call.is_trial)
