@@ -181,7 +181,8 @@ MIRRORC_INLINE char* part_in(const Box& box, const Class& wanted) {
 
 /// Whether the object is of no derived class, as far as can be told.
 inline bool is_just(const Class& cls, const void* object) {
-    return !cls.type().real_ || cls.type().real_(object).type == cls.shape;
+    const Shape* const real = cls.type().real_ ? cls.type().real_(object).type : nullptr;
+    return !real || real == cls.shape;
 }
 
 /// Of the userdata that scripts have for an object.

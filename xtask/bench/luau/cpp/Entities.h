@@ -7,7 +7,7 @@
 
 #include "Entities.generated.h"
 
-REFLECT(AllFields) using FEntities = mirrorc::World;
+REFLECT() using FEntities = mirrorc::World;
 
 REFLECT(Component)
 struct FBody {

@@ -83,7 +83,7 @@ fn main() -> Result<()> {
     }
     let peers = [
         (GAMEPLAY, c"by hand", open_gameplay_by_hand as Open),
-        (ENTITIES, c"EnTT by hand", open_entities_by_hand),
+        (ENTITIES, c"EnTT by hand", open_entities_by_hand as Open),
     ];
     for (script, peer, open) in peers {
         // SAFETY: the function only reads the two texts, and keeps no pointer to them.
