@@ -35,6 +35,7 @@
 #include "script/classes/migration.cpp"
 #include "script/classes/mistakes.cpp"
 #include "script/components.cpp"
+#include "script/dependents.cpp"
 #include "script/event.cpp"
 #include "script/keep.cpp"
 #include "script/lifetime.cpp"

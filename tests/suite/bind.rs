@@ -85,7 +85,7 @@ fn bound(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
-fn the_report_has_most_of_imgui_and_says_why_each_unsafe_function_is_left_out() {
+fn the_report_has_most_of_imgui_and_box2d_and_says_why_each_unsafe_function_is_left_out() {
     let sandbox = Sandbox::copy_of("tests/fixtures/bind");
     let expected = [
         ("kit_add", "not as `printf` does"),
@@ -105,15 +105,14 @@ fn the_report_has_most_of_imgui_and_says_why_each_unsafe_function_is_left_out() 
     for language in ["luau", "csharp"] {
         let audit = audit(&sandbox, language);
         let mut skipped = skipped(&audit, "function");
-        let is_free = |name: &str| {
-            let path = name.split('(').next().unwrap();
-            path.strip_prefix("ImGui::")
-                .is_some_and(|own| !own.contains("::") && !own.starts_with("IM"))
-        };
-        let bound = audit["bound"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
-        let bound = bound.filter(|name| name.ends_with(')') && is_free(name)).count();
-        let all = bound + skipped.iter().filter(|(name, _)| is_free(name)).count();
-        assert!(all > 350 && bound * 100 >= all * 95, "{language}: {bound} of {all} in ImGui::");
+        for prefix in ["Im", "B2"] {
+            let is_its = |name: &str| name.to_lowercase().starts_with(&prefix.to_lowercase());
+            let bound = audit["bound"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+            let bound = bound.filter(|name| name.contains('(') && is_its(name)).count();
+            let is_left = |name: &str| is_its(name) || (prefix == "Im" && name.starts_with("oper"));
+            let all = bound + skipped.iter().filter(|(name, _)| is_left(name)).count();
+            assert!(all > 600 && bound * 100 >= all * 95, "{language}: {bound} of {all}");
+        }
 
         skipped.retain(|(name, _)| name.starts_with("kit_"));
         let names: Vec<_> = skipped.iter().map(|(name, _)| name).collect();
@@ -187,6 +186,7 @@ fn a_mistake_in_a_bind_is_an_error_at_its_line() {
         ("module = \"Game\"", "module = \"Gaem\"", "does not say where its headers are"),
         ("#", "arrays = [\"f(values)\"]", "Function(pointer, length)"),
         ("#", "arrays = [\"f(values, 1); exit(1)\"]", "calls and arithmetic"),
+        ("#", "typed = [\"f(value, long)\"]", "give one of these types"),
         ("#", "rename = { f = \"*\" }", "this entry is malformed"),
         ("#", "free_with = { f = \"g(); h\" }", "the name of a function"),
     ];

@@ -73,7 +73,6 @@ fn what_is_left_out_is_reported_where_it_stands() {
     let sandbox = Sandbox::copy_of("tests/fixtures/csharp");
     let found = sandbox.generate().success().diagnostics();
     let expected = [
-        ("game/Cases.h", "Peek() const", "same signature"),
         ("game/Cases.h", "void Sort(", "parameter `By`"),
         ("game/Members.h", "FSecret Secret;", "`Game::FSecret` is hidden"),
         ("game/Members.h", "void Absorb(", "parameter `Other`"),

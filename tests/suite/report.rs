@@ -53,7 +53,7 @@ fn the_audit_accounts_for_every_marked_member_in_every_back_end() {
     };
     assert_eq!(skipped(cpp), ["FBin::Gone"]);
     assert_eq!(skipped(capi), with(&["FBin::Raw(lua_State *)"]));
-    assert_eq!(skipped(csharp), with(&["FBin::Raw(lua_State *)", "FBin::Peek() const"]));
+    assert_eq!(skipped(csharp), with(&["FBin::Raw(lua_State *)"]));
     assert_eq!(skipped(luau), with(&["FManaged", "FManaged::Id"]));
     assert_eq!(luau["types"], json!({"bound": 2, "skipped": 1}));
     assert_eq!(luau["properties"], json!({"bound": 1, "skipped": 3}));

@@ -55,7 +55,14 @@ impl<'a> Caller<'a> {
         attributes(out, member.call);
         put!(out, "{head}({}){tail}", member.declared());
         let names: Vec<_> = member.parameters.iter().map(|it| it.name.as_str()).collect();
-        self.body(out, (member.entry, member.call), this, &names, &member.ty);
+        let body = |out: &mut Writer, call| self.body(out, call, this, &names, &member.ty);
+        let Some(twin) = member.const_twin else { return body(out, (member.entry, member.call)) };
+        out.block("{", "}", |out| {
+            out.line("if (MirrorcReadOnly)");
+            body(out, twin);
+            out.line("else");
+            body(out, (member.entry, member.call));
+        });
     }
 
     fn variable_accessors(&self, out: &mut Writer, member: &Member) {

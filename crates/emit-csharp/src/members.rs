@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::names::{self, identifier};
 use mirrorc_emit::Writer;
 use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
-use mirrorc_lower::{Effect, Field, Language, Skip, SkipReason};
+use mirrorc_lower::{Effect, Field, Language, Semantics, Skip, SkipReason};
 use mirrorc_model::{Accessor, Receiver, Type};
 use rustc_hash::FxHashSet;
 
@@ -23,6 +23,8 @@ pub struct Member<'a> {
     pub call: &'a Call<'a>,
     /// An override that C# cannot tell from another. It only keeps C++'s behaviour.
     pub shadowed: bool,
+    /// The `const` overload with the same signature, which a read-only object calls in its place.
+    pub const_twin: Option<(&'a Entry<'a>, &'a Call<'a>)>,
 }
 
 pub struct Parameter {
@@ -60,6 +62,20 @@ impl<'a> Member<'a> {
     pub fn is_event(&self) -> bool {
         let Some(Outcome::Value(read)) = self.call.result else { return false };
         matches!(read.ty, Type::Event { .. })
+    }
+
+    fn has_const_twin(&self, other: &Self) -> bool {
+        let is_plain = |it: &Self| matches!(it.call.action, Action::Method(_));
+        [self.call.receiver, other.call.receiver] == [Receiver::Mutable, Receiver::Const]
+            && self.const_twin.is_none()
+            && is_plain(self)
+            && is_plain(other)
+            && (&self.key, &self.ty) == (&other.key, &other.ty)
+            && self
+                .parameters
+                .iter()
+                .map(|it| it.modifier)
+                .eq(other.parameters.iter().map(|it| it.modifier))
     }
 
     pub fn passed(&self) -> String {
@@ -124,6 +140,11 @@ pub fn of_class<'a>(
             | Action::Free(_) => continue,
         };
         if !keys.insert(member.key.clone()) {
+            let twin = members.iter_mut().find(|it: &&mut Member| it.has_const_twin(&member));
+            if let Some(twin) = twin.filter(|_| matches!(class.semantics, Semantics::Reference)) {
+                twin.const_twin = Some((entry, call));
+                continue;
+            }
             skipped.extend(merged(&table.name, call));
             if !matches!(call.action, Action::Virtual(_)) {
                 continue;
@@ -175,7 +196,16 @@ fn property<'a>(
         true => context.types.general(&field.property.ty),
         false => context.types.exact(&field.property.ty),
     };
-    Member { key: name.clone(), name, ty, parameters: Vec::new(), entry, call, shadowed: false }
+    Member {
+        key: name.clone(),
+        name,
+        ty,
+        parameters: Vec::new(),
+        entry,
+        call,
+        shadowed: false,
+        const_twin: None,
+    }
 }
 
 pub fn method<'a>(
@@ -222,5 +252,5 @@ pub fn method<'a>(
         Some(Outcome::Made(_)) | None => "void".to_owned(),
     };
     let key = if accessor(call).is_some() { name.clone() } else { key };
-    Member { name, key, ty, parameters, entry, call, shadowed: false }
+    Member { name, key, ty, parameters, entry, call, shadowed: false, const_twin: None }
 }

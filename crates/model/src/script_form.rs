@@ -41,6 +41,10 @@ pub enum Conversion {
     Same,
     /// It is always a null pointer.
     Null,
+    /// It is always this C++ expression.
+    Fixed(String),
+    /// The integer, once it is known to be below this length, in which `self` is the object.
+    Index(Formula),
 
     // Of a list or a string.
     Data,
@@ -49,6 +53,10 @@ pub enum Conversion {
     /// A copy of the string, as the kind of character that the function takes. It ends in two
     /// zeros, as a list of texts with zeros between them does.
     TextCopy,
+    /// A copy of the list, with two zeros after it.
+    TerminatedCopy,
+    /// Room for the function to leave a pointer in. The list gets so many of the elements there.
+    Received(Formula),
     Count,
     End,
     Span,
@@ -63,6 +71,8 @@ pub enum Conversion {
     // Of a reference to a number, or to an optional one.
     Address,
     OptionalAddress,
+    /// The same for a number that is only read, so that no form is needed for a null pointer.
+    ConstAddress,
 
     // Of the text for a function like `printf`.
     /// `"%s"`, and then the text in place of the `...`.
@@ -78,7 +88,8 @@ pub enum Conversion {
 
     /// The pointer that a number or an opaque class stands for.
     Cast,
-    /// The same, or the pointer itself. Scripts lose their references to the object.
+    /// The same, or the pointer itself. Scripts lose their references to the object, and to those
+    /// that go with it.
     Released,
     /// The value of a struct, which is left empty.
     Taken,
@@ -106,7 +117,9 @@ pub struct Returned {
 
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Length {
-    /// It is text that ends in a zero.
+    /// It is one number.
+    One,
+    /// It is text or a list that ends in a zero.
     Terminated,
     /// It is worked out after the call, which may set a parameter that it names.
     Formula(Formula),

@@ -44,6 +44,15 @@ pub struct BindTable {
     /// takes to end in two zeros.
     #[serde(default)]
     texts: Patterns,
+    /// Pointers to arrays of numbers that end in a zero.
+    #[serde(default)]
+    terminated: Patterns,
+    /// `void*` parameters that point to numbers, each with their type: `Function(pointer, type)`.
+    #[serde(default)]
+    typed: Patterns,
+    /// Parameters that scripts do not pass, each with its value: `Function(parameter, value)`.
+    #[serde(default)]
+    fixed: Patterns,
     /// Pointers to one element, though they look like arrays.
     #[serde(default)]
     single: Patterns,
@@ -105,6 +114,9 @@ pub enum BindKey {
     Arrays,
     Buffers,
     Texts,
+    Terminated,
+    Typed,
+    Fixed,
     Single,
     Ids,
     Owned,
@@ -128,8 +140,12 @@ impl BindKey {
             Self::ReadOnly | Self::Writable => (0..=0, "Class::field"),
             Self::Exclude => (0..=1, "Name*"),
             Self::Arrays | Self::Buffers => (2..=2, "Function(pointer, length)"),
+            Self::Typed => (2..=2, "Function(pointer, float)"),
+            Self::Fixed => (2..=2, "Function(parameter, value)"),
             Self::Single => (0..=1, "Function(pointer)"),
-            Self::Texts | Self::Ids | Self::Owned | Self::Borrowed => (1..=1, "Function(pointer)"),
+            Self::Texts | Self::Terminated | Self::Ids | Self::Owned | Self::Borrowed => {
+                (1..=1, "Function(pointer)")
+            }
         }
     }
 }
@@ -156,6 +172,9 @@ impl BindTable {
             (BindKey::Arrays, &self.arrays),
             (BindKey::Buffers, &self.buffers),
             (BindKey::Texts, &self.texts),
+            (BindKey::Terminated, &self.terminated),
+            (BindKey::Typed, &self.typed),
+            (BindKey::Fixed, &self.fixed),
             (BindKey::Single, &self.single),
             (BindKey::Ids, &self.ids),
             (BindKey::Owned, &self.owned),
@@ -189,14 +208,19 @@ impl BindTable {
     }
 }
 
+/// What `typed` takes. Each has the same size on every platform.
+const NUMBER_TYPES: [&str; 6] =
+    ["float", "double", "int", "unsigned int", "long long", "unsigned long long"];
+
 impl BindRule {
     /// An error is the advice for writing it properly.
     fn read(key: BindKey, pattern: &str, value: &str, span: Span) -> Result<Self, String> {
         let pattern = pattern.trim().trim_start_matches("::");
         let (name, parameters) = match pattern.strip_suffix(')').and_then(|it| it.split_once('(')) {
-            Some((name, list)) if !name.ends_with("operator") => {
-                (name.trim(), list.splitn(2, ',').map(|it| it.trim().to_owned()).collect())
-            }
+            Some((name, list)) if !name.ends_with("operator") => (
+                name.trim(),
+                list.splitn(2, ',').map(|it| it.trim().to_owned()).collect::<Vec<_>>(),
+            ),
             _ => (pattern, Vec::new()),
         };
         let (counts, example) = key.form();
@@ -215,6 +239,9 @@ impl BindRule {
         match key {
             BindKey::Rename if !is_rename => {
                 Err("write it like `Old = \"New\"` or `\"old_*\" = \"*\"`".to_owned())
+            }
+            BindKey::Typed if !NUMBER_TYPES.contains(&parameters[1].as_str()) => {
+                Err(format!("give one of these types: {}", NUMBER_TYPES.join(", ")))
             }
             BindKey::FreeWith if !value.split("::").all(is_identifier) => {
                 Err("give the name of a function, with its namespaces".to_owned())

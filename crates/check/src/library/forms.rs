@@ -75,6 +75,9 @@ impl<'a> Checker<'a, '_> {
         }
         if !is_declared_form || form.stand_in != Some(StandIn::Call(None)) {
             function.script_forms = with_null_pointers(form);
+            if !function.script_forms.iter_mut().all(super::typed::hide_fixed) {
+                return Err("the project fixes all of its arguments".to_owned());
+            }
         }
         Ok(())
     }
@@ -119,7 +122,9 @@ fn require_named_parameters(declared: &Function, form: &mut Function) -> Result<
     for parameter in &form.parameters {
         let Elements::Parts(parts) = &parameter.elements else { continue };
         for part in parts {
-            if let Conversion::DataOfAtLeast(formula) = &part.conversion {
+            if let Conversion::DataOfAtLeast(formula) | Conversion::Received(formula) =
+                &part.conversion
+            {
                 formulas.push(formula.clone());
             }
         }

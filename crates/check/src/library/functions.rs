@@ -1,6 +1,7 @@
 //! Turns the functions of a library into methods and exports.
 
 use super::forms::Call;
+use super::operators::{name_conversion, operator_sign};
 use super::{EXCLUDED, Library, SPOILT, TEMPLATE, guesses};
 use crate::comparisons;
 use crate::module::Checker;
@@ -98,7 +99,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<Function> {
         let bound = self.why_uncallable(call).map_or(Ok(()), Err).and_then(|()| {
             let (mut function, _) = self.declared_function(call.method, None, None);
-            if !call.method.is_constructor {
+            if self.converts_to_value(call.method) {
+                name_conversion(call.method, &mut function);
+            } else if !call.method.is_constructor {
                 function.name = call.library.rules.own_name(call.name);
             }
             for other in namesakes.filter(|other| !std::ptr::eq(*other, call.method)) {
@@ -118,18 +121,21 @@ impl<'a> Checker<'a, '_> {
         bound.map_err(|it| call.library.leave_out(LeftOutKind::Function, call.name, it)).ok()
     }
 
-    fn why_uncallable(&self, &Call { library, name, method, .. }: &Call<'_, 'a>) -> Option<Reason> {
+    fn why_uncallable(&self, call: &Call<'_, 'a>) -> Option<Reason> {
+        let Call { library, name, method, .. } = *call;
         let own = name.split().1;
-        let takes_index = matches!(&method.parameters[..], [one] if self.is_integer(&one.ty));
+        let sign = operator_sign(own).filter(|_| !self.converts_to_value(method));
         let mut freeing = library.rules.with_key(BindKey::FreeWith);
-        Some(match (method.uncallable.as_deref(), operator_sign(own)) {
+        Some(match (method.uncallable.as_deref(), sign) {
             _ if library.rules.excludes_function(name, method) => EXCLUDED.to_owned(),
             _ if !method.declared.taints.is_empty() => SPOILT.to_owned(),
             (Some(reason), _) if reason != Method::VARIADIC => format!("it {reason}"),
             (_, Some(sign)) if sign.starts_with([' ', '"']) || ["->", "&", ","].contains(&sign) => {
                 "scripts have no such operator".to_owned()
             }
-            (_, Some("[]" | "()")) if takes_index => "nothing would check its index".to_owned(),
+            _ if self.is_subscript(call) && self.subscript_length(call).is_none() => {
+                "nothing would check its index".to_owned()
+            }
             _ if freeing.any(|rule| rule.value == name.qualified) => {
                 "scripts get a copy of what it frees, so it is called for them".to_owned()
             }
@@ -146,10 +152,4 @@ impl<'a> Checker<'a, '_> {
             }
         })
     }
-}
-
-/// What follows `operator` in the name of one. A conversion and `new` start with a space.
-fn operator_sign(name: &str) -> Option<&str> {
-    name.strip_prefix("operator")
-        .filter(|it| it.starts_with(|c: char| !c.is_alphanumeric() && c != '_'))
 }

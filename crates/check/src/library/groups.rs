@@ -41,6 +41,19 @@ impl<'a> Checker<'a, '_> {
         index: usize,
     ) -> Found {
         let parsed = &call.method.parameters[index];
+        let alone =
+            |value, conversion| Replacement::new(function, index, index, value, &[conversion]);
+        let declared = &function.parameters[index].value;
+        if let Some(rule) = call.rule(BindKey::Fixed, index) {
+            return Ok(Some(alone(
+                declared.clone(),
+                Conversion::Fixed(rule.parameters[1].clone()),
+            )));
+        }
+        if self.is_subscript(call) {
+            let length = self.subscript_length(call);
+            return Ok(length.map(|length| alone(declared.clone(), Conversion::Index(length))));
+        }
         let Shape::Pointer(element) = self.index.shape(&parsed.ty) else {
             return Ok(self.span_at(call.method, function, index));
         };
@@ -52,17 +65,21 @@ impl<'a> Checker<'a, '_> {
         if let Shape::Function { result, parameters } = self.index.shape(element) {
             return self.callback_at(call, function, index, result, parameters).map(Some);
         }
+        if let Some(numbers) = self.typed_at(call, function, index, element)? {
+            return Ok(Some(numbers));
+        }
         let found = match [BindKey::Arrays, BindKey::Buffers].map(|key| call.rule(key, index)) {
             [Some(rule), _] | [_, Some(rule)] => {
                 self.described_array(call, function, index, element, &rule.parameters[1])?
             }
             _ if self.is_byte(element) && call.rule(BindKey::Texts, index).is_some() => {
-                Replacement::new(
-                    function,
-                    index,
-                    index,
-                    text_value("char"),
-                    &[Conversion::TextCopy],
+                alone(text_value("char"), Conversion::TextCopy)
+            }
+            _ if self.is_number(element) && call.rule(BindKey::Terminated, index).is_some() => {
+                let list = self.copied_list(element, None)?;
+                alone(
+                    Value { passing: Passing::ConstReference, ..list },
+                    Conversion::TerminatedCopy,
                 )
             }
             _ if call.rule(BindKey::Single, index).is_some() => return Ok(None),
@@ -111,6 +128,10 @@ impl<'a> Checker<'a, '_> {
         *ty.spelling == *"char"
     }
 
+    pub(super) fn is_number(&self, ty: &CppType) -> bool {
+        matches!(self.index.shape(ty), Shape::Scalar(_) | Shape::Enum(_))
+    }
+
     fn is_byte(&self, ty: &CppType) -> bool {
         matches!(self.index.shape(ty), Shape::Scalar(kind) | Shape::Character(kind) if kind.size() == 1)
     }
@@ -154,6 +175,15 @@ impl<'a> Checker<'a, '_> {
         element: &'a CppType,
         length: &str,
     ) -> Result<Replacement, Reason> {
+        if let Shape::Pointer(number) = self.index.shape(element)
+            && self.is_number(number)
+            && !element.is_const
+            && guesses::is_output(&call.method.parameters[index].name)
+        {
+            let list = Value { passing: Passing::Reference, ..self.copied_list(number, None)? };
+            let conversion = Conversion::Received(Formula(length.to_owned()));
+            return Ok(Replacement::new(function, index, index, list, &[conversion]).required());
+        }
         let Some(count) = self.count_beside(call.method, index, |name| name == length) else {
             let list =
                 self.copied_list(element, None).and_then(|list| match self.is_text(element) {

@@ -11,10 +11,12 @@ mod forms;
 mod functions;
 mod groups;
 mod guesses;
+mod operators;
 mod pointers;
 mod results;
 mod rules;
 mod selection;
+mod typed;
 
 use crate::declare::{Form, Known};
 use crate::module::Checker;

@@ -76,7 +76,7 @@ impl<'a> Checker<'a, '_> {
             return Ok(Some(replaced(id_value(), Conversion::Cast)));
         }
 
-        let is_number = matches!(self.index.shape(element), Shape::Scalar(_) | Shape::Enum(_));
+        let is_number = self.is_number(element);
         if !is_number && self.value(&parsed.ty).1.is_some() {
             return Err(undescribed(&parsed.ty));
         }
@@ -116,10 +116,15 @@ impl<'a> Checker<'a, '_> {
             Shape::Pointer(target) | Shape::Reference(target) => target,
             _ => ty,
         };
-        let mut types = call.method.parameters.iter().map(|it| target(&it.ty));
-        types
-            .find(|ty| matches!(self.index.shape(ty), Shape::Scalar(_)))
-            .is_some_and(|it| self.is_integer(it))
+        let number =
+            |index: usize| match self.index.shape(target(&call.method.parameters[index].ty)) {
+                _ if call.rule(BindKey::Fixed, index).is_some() => None,
+                Shape::Scalar(kind) => Some(*kind),
+                _ => super::typed::number_at(call, index).map(|(kind, _)| kind),
+            };
+        (0..call.method.parameters.len())
+            .find_map(number)
+            .is_some_and(|kind| !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64))
     }
 
     fn may_be_several(

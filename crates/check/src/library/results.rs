@@ -38,6 +38,10 @@ impl<'a> Checker<'a, '_> {
             self.opaque_pointer(element).or(is_id.then(id_value))
         {
             (cast, None)
+        } else if self.is_number(element) && rule(BindKey::Single).is_some() {
+            (self.value(element).0, Some(Length::One))
+        } else if self.is_number(element) && rule(BindKey::Terminated).is_some() {
+            (self.copied_list(element, None)?, Some(Length::Terminated))
         } else if freed_by.is_some() || listed.is_some() {
             let length = listed.map(String::as_str).or(given_count(form));
             let length = length.map(|text| Length::Formula(Formula(text.to_owned())));

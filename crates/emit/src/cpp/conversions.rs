@@ -3,7 +3,7 @@
 
 use super::spelled;
 use mirrorc_model::{
-    Conversion, Elements, Formula, Function, Length, Part, Returned, Scalar, Type,
+    Conversion, Elements, Formula, Function, Length, Part, Receiver, Returned, Scalar, Type,
 };
 
 const LIBRARY: &str = "mirrorc::library::";
@@ -27,6 +27,8 @@ fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part)
     match conversion {
         Conversion::Same => own,
         Conversion::Null => format!("static_cast<{cpp}>(nullptr)"),
+        Conversion::Fixed(value) => format!("static_cast<{cpp}>({value})"),
+        Conversion::Index(length) => format!("{LIBRARY}below({own}, {})", length.0),
         Conversion::Data if cpp.as_str().ends_with("void *") => {
             format!("static_cast<{cpp}>({own}.data())")
         }
@@ -35,6 +37,11 @@ fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part)
             format!("static_cast<{cpp}>({LIBRARY}at_least({own}, {}))", formula(form, length))
         }
         Conversion::TextCopy => format!("reinterpret_cast<{cpp}>(({own} + '\\0').data())"),
+        Conversion::TerminatedCopy => format!("{LIBRARY}with_zeros({own}).data()"),
+        Conversion::Received(length) => {
+            let length = format!("[&] {{ return {}; }}", formula(form, length));
+            format!("{LIBRARY}receive<{cpp}>({own}, {length}).address()")
+        }
         Conversion::Count => count(format!("{own}.size()")),
         Conversion::End => format!("{own}.data() + {own}.size()"),
         Conversion::Span => format!("{cpp}({own})"),
@@ -45,7 +52,7 @@ fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part)
         Conversion::BufferSize => {
             count(format!("{LIBRARY}TextBuffer::size_for({}, {own})", given(index - 1)))
         }
-        Conversion::Address => format!("&{own}"),
+        Conversion::Address | Conversion::ConstAddress => format!("&{own}"),
         Conversion::OptionalAddress => format!("{LIBRARY}address_or_null({own})"),
         Conversion::FormatAndText => format!("\"%s\", {own}"),
         Conversion::Format => "\"%s\"".to_owned(),
@@ -54,7 +61,10 @@ fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part)
             format!("{LIBRARY}number_format({own}, /*is_integer=*/{is_integer})")
         }
         Conversion::Cast => format!("{LIBRARY}cast<{cpp}>({own})"),
-        Conversion::Released => format!("{LIBRARY}cast<{cpp}>({LIBRARY}release({own}))"),
+        Conversion::Released => {
+            let owner = if form.receiver == Receiver::None { "" } else { ", object" };
+            format!("{LIBRARY}cast<{cpp}>({LIBRARY}release({own}{owner}))")
+        }
         Conversion::Taken => format!("std::exchange({own}, {{}})"),
         Conversion::Callback { user_position } => callback(form, index, *user_position),
         Conversion::UserPointer { is_stored: true } => format!("{LIBRARY}keep({own})"),
@@ -94,6 +104,7 @@ fn formula(form: &Function, length: &Formula) -> String {
 pub fn result(form: &Function, Returned { length, freed_by, .. }: &Returned) -> (String, String) {
     let length = match length {
         None => return (format!("{LIBRARY}cast<returned::Cpp>("), ")".to_owned()),
+        Some(Length::One) => format!("{LIBRARY}One()"),
         Some(Length::Terminated) => format!("{LIBRARY}Terminated()"),
         Some(Length::Formula(length)) => format!("[&] {{ return {}; }}", formula(form, length)),
     };

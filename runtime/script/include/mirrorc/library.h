@@ -42,9 +42,16 @@ To cast(From value) {
         return reinterpret_cast<std::uintptr_t>(value);
 }
 
-/// Ends every script's reference to an object that the library is about to destroy.
+/// Ends scripts' references to the objects that a library is likely to destroy along with this one.
+/// `owner` is spared.
+MIRRORC_API void end_dependents(Ref object, const void* owner);
+
+/// Ends every script's reference to an object that the library is about to destroy. `owner` is the
+/// object whose method does so.
 template <class T>
-T* release(T* object) {
+T* release(T* object, const void* owner = nullptr) {
+    if (const Type* const type = object ? detail::registered_type<std::remove_cv_t<T>>() : nullptr)
+        library::end_dependents(Ref(object, *type), owner);
     mirrorc::invalidate(object);
     return object;
 }
@@ -129,6 +136,42 @@ auto* at_least(List& list, Length length) {
     return list.data();
 }
 
+template <class Index, class Length>
+Index below(Index index, Length length) {
+    const auto wanted = static_cast<double>(index);
+    if (!(wanted >= 0 && wanted < static_cast<double>(length)))
+        refuse("the index " + std::to_string(index) + " is out of range, since there are " +
+               std::to_string(length) + " elements");
+    return index;
+}
+
+/// A function that takes its elements in pairs may look past the first zero.
+template <class List>
+List with_zeros(List list) {
+    list.resize(list.size() + 2);
+    return list;
+}
+
+/// Lends a function room for a pointer, and copies the array that it leads to after the call.
+template <class Pointer, class List, class Length>
+struct Received {
+    Pointer* address() { return &first; }
+
+    ~Received() noexcept(false) {
+        const auto count = first ? length() : 0;
+        list.assign(first, first + (count > 0 ? count : 0));
+    }
+
+    List& list;
+    Length length;
+    Pointer first = nullptr;
+};
+
+template <class Address, class List, class Length>
+Received<std::remove_pointer_t<Address>, List, Length> receive(List& list, Length length) {
+    return {list, length};
+}
+
 /// Gives `call` a `va_list` of the arguments that follow it.
 template <class Call>
 void with_va_list(const Call* call, ...) { // NOLINT(cert-dcl50-cpp)
@@ -164,8 +207,10 @@ void* keep(const Function& callback) {
     return &kept->callback;
 }
 
-/// The length of text that ends in a zero.
+/// The length of text or a list that ends in a zero.
 struct Terminated {};
+/// In place of a length, for a pointer to one number.
+struct One {};
 
 /// Copies the text or the array that a function returns, and then hands it to `free`. The length
 /// comes from a function, since the same call may set it.
@@ -176,11 +221,17 @@ Copy copy_of(Element* first, const Length& length, const Free& free) {
     using Bare = std::remove_const_t<Element>;
     using Stored = std::conditional_t<std::is_void_v<Bare>, unsigned char, Bare>;
     const auto* const start = static_cast<const Stored*>(first);
-    Copy copy;
-    if constexpr (std::is_same_v<Length, Terminated>)
-        copy.assign(start);
-    else if (const auto count = length(); count > 0)
+    Copy copy{};
+    if constexpr (std::is_same_v<Length, One>) {
+        copy = *start;
+    } else if constexpr (std::is_same_v<Length, Terminated>) {
+        const Stored* end = start;
+        while (*end != Stored())
+            ++end;
+        copy.assign(start, end);
+    } else if (const auto count = length(); count > 0) {
         copy.assign(start, start + count);
+    }
     free(const_cast<Bare*>(first));
     return copy;
 }
