@@ -2,11 +2,14 @@
 #include "trial.h"
 
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/bitset.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
+#include <cereal/types/tuple.hpp>
 #include <cereal/types/unordered_map.hpp>
+#include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
 
 #define FIELDS(Type, ...)                                                                          \
@@ -26,6 +29,16 @@ FIELDS(FTree, it.Root)
 FIELDS(FOrdered, it.Cells)
 FIELDS(FHashed, it.Items)
 FIELDS(FBlob, it.Bytes)
+FIELDS(FVariantRow, it.Id, it.Value)
+FIELDS(FVariants, it.Rows)
+FIELDS(FTupleRow, it.Id, it.Value)
+FIELDS(FTuples, it.Rows)
+FIELDS(FBitsetRow, it.Id, it.Value)
+FIELDS(FBitsets, it.Rows)
+FIELDS(FWideTextRow, it.Id, it.Value)
+FIELDS(FWideTexts, it.Rows)
+FIELDS(FMultimapRow, it.Id, it.Value)
+FIELDS(FMultimaps, it.Rows)
 
 CEREAL_REGISTER_TYPE(CLabel)
 CEREAL_REGISTER_TYPE(CPanel)
@@ -71,6 +84,11 @@ const Library library([] {
     add<FOrdered>();
     add<FHashed>();
     add<FBlob>();
+    add<FVariants>();
+    add<FTuples>();
+    add<FBitsets>();
+    add<FWideTexts>();
+    add<FMultimaps>();
 });
 
 } // namespace

@@ -24,6 +24,11 @@ const Library library([] {
     add_both_formats<FOrdered>();
     add_both_formats<FHashed>();
     add_both_formats<FBlob>();
+    add_both_formats<FVariants>();
+    add_both_formats<FTuples>();
+    add_both_formats<FBitsets>();
+    add_both_formats<FWideTexts>();
+    add_both_formats<FMultimaps>();
 });
 
 } // namespace

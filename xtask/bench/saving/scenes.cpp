@@ -60,6 +60,15 @@ const Scene& filled(Fill fill) {
     return value;
 }
 
+template <class Scene, class Fill>
+const Scene& rows(Fill fill) {
+    return filled<Scene>([&](Scene& scene) {
+        scene.Rows.resize(100000);
+        for (auto& row : scene.Rows)
+            fill(row.Value, row.Id = below(100000));
+    });
+}
+
 } // namespace
 
 template <>
@@ -102,5 +111,45 @@ Named<FBlob> scene() {
     return {"16 MB of bytes", 1, filled<FBlob>([](FBlob& value) {
                 while (value.Bytes.size() < 16000000)
                     value.Bytes.push_back(static_cast<std::uint8_t>(dice()));
+            })};
+}
+
+template <>
+Named<FVariants> scene() {
+    return {"100,000 variants", 1, rows<FVariants>([](auto& value, int id) {
+                if (id % 3 == 0)
+                    value = id;
+                else if (id % 3 == 1)
+                    value = any_float(10);
+                else
+                    value = "v" + std::to_string(id);
+            })};
+}
+
+template <>
+Named<FTuples> scene() {
+    return {"100,000 tuples", 1,
+            rows<FTuples>([](auto& value, int id) { value = {id, any_float(10), any_float(10)}; })};
+}
+
+template <>
+Named<FBitsets> scene() {
+    return {"100,000 bitsets", 1,
+            rows<FBitsets>([](auto& value, int id) { value = std::uint64_t{dice()} << 8 ^ id; })};
+}
+
+template <>
+Named<FWideTexts> scene() {
+    return {"100,000 UTF-16 strings", 1, rows<FWideTexts>([](auto& value, int id) {
+                value = u"Entity name";
+                value += static_cast<char16_t>(0xe0 + id % 16);
+            })};
+}
+
+template <>
+Named<FMultimaps> scene() {
+    return {"100,000 multimaps", 1, rows<FMultimaps>([](auto& value, int id) {
+                while (value.size() < 3)
+                    value.emplace(below(3), id);
             })};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Scenes.h"
+#include "Standard.h"
 
 #include <functional>
 #include <mirrorc/runtime.h>
