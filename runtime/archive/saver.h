@@ -86,6 +86,12 @@ private:
         bool previews_ids = false;
     };
 
+    bool takes_fast_path(const Plan& plan) const {
+        return plan.is(Plan::Simple) && !around_.in_union &&
+               (plan.struct_bits & sought_bits_) == 0 && around_.preview_depth <= 1 &&
+               nesting_.levels + nesting_.wrappers + plan.depth < max_depth - 1;
+    }
+
     // save/save.cpp
     bool walk(Pass pass, Sink& sink);
     bool value(const Plan& plan, const void* from, const Place& place, bool is_owned = false);

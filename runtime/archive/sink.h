@@ -12,6 +12,11 @@ public:
 
     /// Writes a whole `Plan::Simple` value, or says false to be given its parts.
     virtual bool simple(const Plan&, const void*) { return true; }
+    /// The same for an entry of a map whose key is a `number`, as the rows of a world are.
+    virtual bool simple_entry(const Plan& /*number*/, const void* /*key*/, const Plan&,
+                              const void*) {
+        return false;
+    }
     /// A `bool`, a number, an enum or a string.
     virtual void scalar(const Plan&, const void*) {}
     /// What is saved of an array of `char`. Text as long as the array stands for a list of numbers.

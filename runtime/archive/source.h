@@ -59,6 +59,17 @@ struct Item {
     const void* container = nullptr;
 };
 
+/// Where to put some elements of a list. Each is an entity's number, alone or with a component.
+struct Rows {
+    std::size_t count;
+    const Plan& number;
+    std::uint64_t* numbers;
+    /// It is simple, or is a struct with no fields. Null if the numbers are alone.
+    const Plan* component = nullptr;
+    /// They lie side by side.
+    char* components = nullptr;
+};
+
 class Source {
 public:
     virtual ~Source() = default;
@@ -77,6 +88,8 @@ public:
     virtual bool read_simple(const Plan&, void*) { return false; }
     /// The same for the rest of a record whose label has been read.
     virtual bool read_simple_fields(const Item&, const Plan&, void*) { return false; }
+    /// The same for the next elements of a list in a world.
+    virtual bool read_rows(Item&, const Rows&) { return false; }
     /// False if a record's `$type` always comes first.
     virtual bool may_have_late_labels() const { return true; }
     /// False if no struct that is held by value has an `$id`.

@@ -63,6 +63,7 @@
 #include "archive/world/patch.cpp"
 #include "archive/world/prefab.cpp"
 #include "archive/world/read.cpp"
+#include "archive/world/read_components.cpp"
 #include "archive/world/save.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

@@ -24,6 +24,7 @@ public:
     // binary/read_simple.cpp
     bool read_simple(const Plan& plan, void* value) override;
     bool read_simple_fields(const Item& record, const Plan& plan, void* value) override;
+    bool read_rows(Item& list, const Rows& rows) override;
 
 private:
     bool read(const FileType* type, Item& item, std::size_t depth);

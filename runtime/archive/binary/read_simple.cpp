@@ -40,6 +40,23 @@ public:
         return plan.runs.empty() ? rare(plan, to, at) : structs(plan, to, 1, {}, at);
     }
 
+    const char* rows(const Rows& to, const char* at) {
+        const Plan* const plan = to.component;
+        const bool is_tag = plan && !plan->is(Plan::Simple);
+        for (std::size_t row = 0; at && row < to.count; ++row) {
+            if (static_cast<std::size_t>(end_ - at) < to.number.size)
+                return nullptr;
+            to.numbers[row] =
+                to.number.size == 4 ? read_as<std::uint32_t>(at) : read_as<std::uint64_t>(at);
+            at += to.number.size;
+            if (is_tag)
+                at = at != end_ && *at == 0 ? at + 1 : nullptr;
+            else if (plan)
+                at = value(*plan, to.components + row * plan->size, at);
+        }
+        return at;
+    }
+
 private:
     MIRRORC_INLINE const char* bytes(char* to, std::size_t size, const char* at) const {
         if (static_cast<std::size_t>(end_ - at) < size)
@@ -186,6 +203,21 @@ bool BinarySource::read_simple(const Plan& plan, void* value) {
     at = SimpleReader(end_, *schema_, groups_).value(plan, static_cast<char*>(value), at);
     cursor.position = at ? at : cursor.position;
     return at;
+}
+
+bool BinarySource::read_rows(Item& list, const Rows& rows) {
+    const FileType& type = *static_cast<const FileType*>(list.container);
+    const bool is_match =
+        rows.component ? type.code == TypeCode::Map && type.first->parts[0]->matches(rows.number) &&
+                             type.first->parts[1]->matches(*rows.component)
+                       : type.code == TypeCode::List && type.first->matches(rows.number);
+    const char* const at =
+        is_match ? SimpleReader(end_, *schema_, groups_).rows(rows, cursor.position) : nullptr;
+    if (!at)
+        return false;
+    cursor.position = at;
+    list.steps += rows.count;
+    return true;
 }
 
 bool BinarySource::read_simple_fields(const Item& record, const Plan& plan, void* value) {

@@ -106,6 +106,15 @@ public:
         out_ = put_value(plan, static_cast<const char*>(value), out_);
         return true;
     }
+    bool simple_entry(const Plan& number, const void* key, const Plan& plan,
+                      const void* value) override {
+        if (is_careful)
+            return false;
+        char* const out = make_room(out_);
+        write_as(out, read_integer(key, number.number));
+        out_ = put_value(plan, static_cast<const char*>(value), out + number.size);
+        return true;
+    }
     void scalar(const Plan& plan, const void* value) override { simple(plan, value); }
     void characters(const Plan&, std::string_view text) override { out_ = put_text(text, out_); }
 

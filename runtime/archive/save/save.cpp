@@ -75,10 +75,7 @@ bool Saver::walk(Pass pass, Sink& sink) {
 }
 
 bool Saver::value(const Plan& plan, const void* from, const Place& place, bool is_owned) {
-    const bool is_simple = plan.is(Plan::Simple) && !around_.in_union &&
-                           (plan.struct_bits & sought_bits_) == 0 && around_.preview_depth <= 1 &&
-                           nesting_.levels + nesting_.wrappers + plan.depth < max_depth - 1;
-    if (is_simple && (!plan.is(Plan::HasEntities) || keeps_entities(plan, from)) &&
+    if (takes_fast_path(plan) && (!plan.is(Plan::HasEntities) || keeps_entities(plan, from)) &&
         sink_->simple(plan, from))
         return true;
 

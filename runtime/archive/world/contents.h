@@ -18,7 +18,7 @@ constexpr std::string_view properties_key = "Properties";
 /// A component lies in the root, in its `Components`, in a list of rows, and in a row.
 constexpr std::size_t levels_above_component = 4;
 
-/// The components of one type. They lie in their pool, or wait to be put there.
+/// The components of one type.
 struct Column {
     Pool* pool;
     const Plan* plan;
@@ -55,7 +55,7 @@ Pool* pool_named(const World& world, std::string_view name);
 
 /// EnTT keeps such a component where it was made, so a load cannot build it aside.
 inline bool is_pinned(const Plan& plan) {
-    return !plan.shape->can(Shape::MoveConstructible);
+    return !detail::has(*plan.shape, Shape::MoveConstructible);
 }
 
 /// The plans that describe some contents to a sink.
@@ -89,7 +89,9 @@ namespace mirrorc {
 
 /// Reaches what only an engine and the runtime may call.
 struct WorldAccess {
-    static void insert(Pool& pool, Entity entity, void* value) { pool.insert(entity, value); }
+    static std::size_t insert_all(Pool& pool, Span<Entity> entities, void* values) {
+        return pool.insert_all(entities, values);
+    }
     static bool revive(World& world, Entity entity) { return world.revive(entity); }
     static Result<std::size_t> slot_of(const World& world, Entity entity) {
         return world.slot_of(entity);

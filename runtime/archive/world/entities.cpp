@@ -1,6 +1,8 @@
 // Finding the entities in a value, and giving them other numbers.
 #include "entities.h"
 
+#include "../index_table.h"
+
 namespace mirrorc::saving {
 
 namespace {
@@ -35,15 +37,33 @@ bool each_entity(const Plan& plan, const void* value, const Visit& visit) {
 
 std::size_t EntityIndex::assign(std::vector<Entity> entities) {
     entities_ = std::move(entities);
-    // An odd count also spreads the numbers of a world that has the version in the low bits.
-    bucket_count_ = static_cast<std::uint32_t>(entities_.size() + entities_.size() / 2) | 1;
-    heads_.assign(bucket_count_, 0);
     earlier_.resize(entities_.size());
+    unsigned bits = 1;
+    while (std::size_t{1} << bits < entities_.size())
+        ++bits;
+    shift_ = 64 - bits;
+
+    // Most worlds number their entities densely in the low bits, which then are a perfect hash.
+    multiplier_ = std::uint64_t{1} << shift_;
+    if (const std::optional<std::size_t> twin = fill(entities_.size()))
+        return *twin;
+    multiplier_ = NumberKey(multiplier_).hash() | 1;
+    return *fill(SIZE_MAX);
+}
+
+std::optional<std::size_t> EntityIndex::fill(std::size_t patience) {
+    buckets_.assign(std::size_t{1} << (64 - shift_), {});
     for (std::size_t at = 0; at < entities_.size(); ++at) {
-        if (contains(entities_[at]))
-            return at;
-        std::uint32_t& head = heads_[bucket_of(entities_[at])];
-        earlier_[at] = std::exchange(head, static_cast<std::uint32_t>(at + 1));
+        Bucket& bucket = buckets_[bucket_of(entities_[at])];
+        for (std::uint32_t link = bucket.newest; link != 0; link = earlier_[link - 1]) {
+            if (entities_[link - 1] == entities_[at])
+                return at;
+            if (patience-- == 0)
+                return std::nullopt;
+        }
+        earlier_[at] = std::exchange(bucket.newest, static_cast<std::uint32_t>(at + 1));
+        bucket.shortcut =
+            entities_[at] < no_shortcut ? static_cast<std::uint32_t>(entities_[at]) : no_shortcut;
     }
     return absent;
 }

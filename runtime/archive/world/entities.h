@@ -7,8 +7,7 @@
 
 namespace mirrorc::saving {
 
-/// Finds the position of an entity in a list. Entities are mostly numbered densely, and then this
-/// reads its memory in order.
+/// Finds the position of an entity in a list.
 class EntityIndex {
 public:
     static constexpr std::size_t absent = SIZE_MAX;
@@ -17,25 +16,40 @@ public:
     std::size_t assign(std::vector<Entity> entities);
 
     std::size_t find(Entity entity) const {
-        std::uint32_t link = heads_.empty() ? 0 : heads_[bucket_of(entity)];
-        while (link != 0 && entities_[link - 1] != entity)
-            link = earlier_[link - 1];
+        if (buckets_.empty())
+            return absent;
+        const Bucket& bucket = buckets_[bucket_of(entity)];
+        std::uint32_t link = bucket.newest;
+        if (bucket.shortcut != entity || entity == no_shortcut) {
+            while (link != 0 && entities_[link - 1] != entity)
+                link = earlier_[link - 1];
+        }
         return std::size_t{link} - 1;
     }
     bool contains(Entity entity) const { return find(entity) != absent; }
     const std::vector<Entity>& entities() const { return entities_; }
 
 private:
+    static constexpr std::uint32_t no_shortcut = UINT32_MAX;
+
+    /// A chain of positions, which are counted from one.
+    struct Bucket {
+        std::uint32_t newest = 0;
+        /// The newest entity itself, if it fits. This spares most searches a second cache miss.
+        std::uint32_t shortcut = no_shortcut;
+    };
+
     std::size_t bucket_of(Entity entity) const {
-        const auto folded = static_cast<std::uint32_t>(entity + (entity >> 32) * 0x9e3779b1);
-        return folded < bucket_count_ ? folded : folded % bucket_count_;
+        return static_cast<std::size_t>(entity * multiplier_ >> shift_);
     }
+    /// As `assign`. It gives up, and says nothing, after `patience` steps along chains.
+    std::optional<std::size_t> fill(std::size_t patience);
 
     std::vector<Entity> entities_;
-    // Each bucket is a chain of positions, which are counted from one.
-    std::vector<std::uint32_t> heads_;
+    std::vector<Bucket> buckets_;
     std::vector<std::uint32_t> earlier_;
-    std::uint32_t bucket_count_ = 0;
+    std::uint64_t multiplier_ = 0;
+    unsigned shift_ = 0;
 };
 
 struct EntityMap {

@@ -18,13 +18,16 @@ Entity WorldLoader::entity_for(Entity saved) const {
 
 void WorldLoader::destroy_others(bool spares_namesakes) {
     is_filled_ = true;
+    std::vector<Entity> live;
+    world_.list(live);
+    if (live == map.to)
+        return;
     EntityIndex created;
     created.assign(map.to);
     const EntityIndex& spared = spares_namesakes ? map.from : created;
 
     // A listener may create an entity, such as debris, when another is destroyed.
     constexpr int most_rounds = 16;
-    std::vector<Entity> live;
     bool has_destroyed = true;
     for (int round = 0; round < most_rounds && std::exchange(has_destroyed, false); ++round) {
         world_.list(live);
@@ -52,51 +55,56 @@ bool WorldLoader::insert_components() {
     // A listener may need other components of its entity, so the engine decides the order.
     const std::vector<std::unique_ptr<Pool>>& pools = WorldAccess::pools_as_added(world_);
     for (std::size_t turn = 0; turn < pools.size(); ++turn) { // NOLINT(modernize-loop-convert)
-        for (std::size_t index = 0; index < contents.columns.size(); ++index) {
-            const Column& column = contents.columns[index];
-            if (column.pool != pools[turn].get())
+        for (StagedColumn* column : columns_) {
+            if (&column->pool != pools[turn].get())
                 continue;
-            const Origin& origin = origins_[index];
-            for (std::size_t row = 0; row < column.entities.size(); ++row) {
-                if (!origin.is_pinned)
-                    insert(column, row);
-                else if (!insert_pinned(column, column.entities[row], origin.marks[row]))
-                    return false;
-            }
+            if (!insert(*column))
+                return false;
+            // The next pool can use the memory.
+            column->free_components();
         }
     }
     return true;
 }
 
-void WorldLoader::insert(const Column& column, std::size_t row) {
-    Pool& pool = *column.pool;
-    const Entity entity = column.entities[row];
-    if (!world_.is_alive(entity))
-        return;
-    // A listener for another type may have added one, and the saved value takes its place.
-    if (pool.find(entity)) {
-        const Ref value = Ref(column.values[row], pool.type()).moved();
-        if (world_.add(entity, pool, value) || !world_.remove(entity, pool))
-            return;
-        static_cast<void>(world_.add(entity, pool, value));
-        return;
+bool WorldLoader::insert(const StagedColumn& column) {
+    const std::size_t count = column.entities.size();
+    for (std::size_t row = 0; row < count; ++row) {
+        if (is_pinned(column.plan)) {
+            if (!insert_pinned(column, row))
+                return false;
+            continue;
+        }
+        const Span<Entity> rest(&column.entities[row], count - row);
+        row += WorldAccess::insert_all(column.pool, rest, column.component(row));
+        if (row < count)
+            insert_carefully(column.pool, column.entities[row], column.component(row));
     }
-    WorldAccess::insert(pool, entity, column.values[row]);
+    return true;
+}
+
+/// A listener for another type may have destroyed the entity, or given it such a component.
+void WorldLoader::insert_carefully(Pool& pool, Entity entity, void* value) {
+    const Ref moved = Ref(value, pool.type()).moved();
+    if (world_.add(entity, pool, moved).error() == Error::Unsupported &&
+        world_.remove(entity, pool))
+        static_cast<void>(world_.add(entity, pool, moved));
 }
 
 /// The one that was built aside has shown that the data is sound. The real one reads it again.
-bool WorldLoader::insert_pinned(const Column& column, Entity entity, Mark mark) {
-    const Result<Ref> component = world_.add(entity, *column.pool);
+bool WorldLoader::insert_pinned(const StagedColumn& column, std::size_t row) {
+    const Entity entity = column.entities[row];
+    const Result<Ref> component = world_.add(entity, column.pool);
     if (!component)
         return true;
-    source_.cursor = mark;
+    source_.cursor = column.marks[row];
     Loader again(plans_, source_);
     again.entities_ = loader_.entities_;
-    if (!again.load({column.plan, component->data(), false}, {}) || !again.link() ||
+    if (!again.load({&column.plan, component->data(), false}, {}) || !again.link() ||
         !again.commit())
         return loader_.fail(again.report.error, {}, {again.report.reason});
     loader_.created_.append(again.created_);
-    column.pool->notify_replaced(entity);
+    column.pool.notify_replaced(entity);
     return true;
 }
 
@@ -105,16 +113,16 @@ void WorldLoader::post_load() {
     const auto is_due = [&](const Plan& plan) {
         return plan.is(Plan::HasPostLoad) || (plan.is(Plan::HasOwners) && calls.has_created());
     };
-    for (const Column& column : contents.columns) {
-        if (!is_due(*column.plan))
+    for (const StagedColumn* column : columns_) {
+        if (!is_due(column->plan))
             continue;
-        for (const Entity entity : column.entities) {
-            if (const Object component{column.plan, column.pool->find(entity)}; component.address)
+        for (const Entity entity : column->entities) {
+            if (const Object component{&column->plan, column->pool.find(entity)}; component.address)
                 calls.run({&component, 1});
         }
     }
-    if (contents.properties.plan)
-        calls.run({&contents.properties, 1});
+    if (properties_.plan)
+        calls.run({&properties_, 1});
 }
 
 Report load_world(Source& source, World& world, Plans& plans) {

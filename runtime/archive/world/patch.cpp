@@ -42,9 +42,9 @@ public:
     }
 
 private:
-    std::optional<bool> update(const Column& read, Entity entity, const Place& place) override {
-        if (index_ == present_.columns.size() || present_.columns[index_].pool != read.pool) {
-            for (index_ = 0; present_.columns[index_].pool != read.pool;)
+    std::optional<bool> update(const Pool& pool, Entity entity, const Place& place) override {
+        if (index_ == present_.columns.size() || present_.columns[index_].pool != &pool) {
+            for (index_ = 0; present_.columns[index_].pool != &pool;)
                 ++index_;
         }
         const Column& column = present_.columns[index_];

@@ -68,8 +68,7 @@ struct FreshPrefab {
 
         WorldToSave saved(world, Others::BecomeNull);
         saved.maps_entities = false;
-        saved.contents = std::move(loading.contents);
-        saved.contents.entities = loading.entities();
+        saved.contents = loading.contents();
         saved.contents.make_canonical(world, plans);
         entities = std::move(loading.map.from);
         if (Report failure = save_world(saved, plans, data); !failure)

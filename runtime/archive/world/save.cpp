@@ -108,18 +108,24 @@ bool Saver::rows(const Column& column, const Plan& number, const Place& place) {
     around_.will_move = true;
     around_.in_serializer = around_.in_pinned_component = is_pinned(*column.plan);
 
+    const Plan& plan = *column.plan;
+    const bool is_simple = pass_ == Pass::Write && takes_fast_path(plan);
     Place inner = place.entry(number, nullptr);
     const auto save_row = [&](std::size_t index) {
+        if (is_simple &&
+            (!plan.is(Plan::HasEntities) || keeps_entities(plan, column.values[index])) &&
+            sink_->simple_entry(number, &column.entities[index], plan, column.values[index]))
+            return true;
         inner.map_key = &column.entities[index];
         sink_->begin_entry();
         bare_number(number, column.entities[index]);
-        if (!value(*column.plan, column.values[index], inner))
+        if (!value(plan, column.values[index], inner))
             return false;
         sink_->end_entry();
         return true;
     };
     sink_->begin_map(column.entities.size(), false);
-    if (!each_row(column.entities.size(), column.plan->is(Plan::HasPointers), save_row))
+    if (!each_row(column.entities.size(), plan.is(Plan::HasPointers), save_row))
         return false;
     sink_->end_map(false);
     return sink_->failure || sink_failed(place);

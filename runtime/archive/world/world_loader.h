@@ -9,6 +9,36 @@
 
 namespace mirrorc::saving {
 
+/// The components of one type that a load has built aside. They lie side by side.
+class StagedColumn {
+public:
+    StagedColumn(Pool& its_pool, const Plan& its_plan) : pool(its_pool), plan(its_plan) {}
+    StagedColumn(const StagedColumn&) = delete;
+    ~StagedColumn() { free_components(); }
+
+    /// Call it once.
+    void reserve(std::size_t count);
+    void free_components();
+    std::size_t capacity() const { return capacity_; }
+    /// Makes default components until there are `count`. False if the type has no default.
+    bool construct(std::size_t count);
+    char* component(std::size_t row) const { return first_ + row * plan.size; }
+
+    Pool& pool;
+    const Plan& plan;
+    /// The entities that will get them.
+    std::vector<Entity> entities;
+    /// Where each starts in the source, if they are pinned.
+    std::vector<Mark> marks;
+    /// As the data has it.
+    std::string_view name;
+
+private:
+    char* first_ = nullptr;
+    std::size_t capacity_ = 0;
+    std::size_t constructed_ = 0;
+};
+
 /// Call `read` and `Loader::link`. Then take the other steps in their order, as far as they apply.
 class WorldLoader {
 public:
@@ -28,7 +58,7 @@ public:
         virtual ~Existing() = default;
         /// Says nothing if the entity has no such component. Otherwise it deals with the value that
         /// comes next in the source, and says whether that went well.
-        virtual std::optional<bool> update(const Column& column, Entity entity, const Place&) = 0;
+        virtual std::optional<bool> update(const Pool& pool, Entity entity, const Place&) = 0;
         virtual bool update_properties(Object properties, const Place& place) = 0;
     };
 
@@ -56,9 +86,10 @@ public:
         return map.to.empty() ? map.from.entities() : map.to;
     }
 
+    /// What was read, as a save would take it.
+    WorldContents contents() const;
+
     EntityMap map;
-    /// Its columns hold the components that were built aside, with the entities that will get them.
-    WorldContents contents;
 
     // Set these before `read`.
 
@@ -69,15 +100,6 @@ public:
     bool is_patched = false;
 
 private:
-    /// What there is to know about a column besides its components.
-    struct Origin {
-        std::string_view name;
-        bool has_present_name = false;
-        bool is_pinned = false;
-        /// Where each pinned component starts in the source.
-        std::vector<Mark> marks;
-    };
-
     // world/read.cpp
     bool read_root(Item& record);
     bool read_member(std::string_view key);
@@ -86,17 +108,21 @@ private:
     bool check_slots(const Place& place, bool reports);
     bool create_entities(const Place& place);
     bool read_properties(const Place& place);
-    bool read_components(const Place& place);
-    bool read_column(const Place& place);
-    bool read_rows(Item& list, std::size_t index, const Place& place);
-    bool read_component(std::size_t index, Entity saved, const Place& place);
     bool read_number(const Plan& plan, Entity& number, const Place& place);
     bool open(Item& item, Item::Form form, const Place& place);
+
+    // world/read_components.cpp
+    bool read_components(const Place& place);
+    bool read_column(const Place& components);
+    bool read_rows(Item& list, StagedColumn& column, const Place& place);
+    bool read_batch(Item& list, StagedColumn& column);
+    bool read_component(StagedColumn& column, Entity saved, const Place& place);
     bool not_a_row(const Item& row, const Place& place);
 
     // world/fill.cpp
-    void insert(const Column& column, std::size_t row);
-    bool insert_pinned(const Column& column, Entity entity, Mark mark);
+    bool insert(const StagedColumn& column);
+    void insert_carefully(Pool& pool, Entity entity, void* value);
+    bool insert_pinned(const StagedColumn& column, std::size_t row);
 
     World& world_;
     Loader& loader_;
@@ -107,10 +133,13 @@ private:
     bool has_entities_ = false;
     /// The entities of `map.to` stay.
     bool is_filled_ = false;
-    std::vector<Origin> origins_;
-    /// For each entity, the last list of rows that had it, counted from one.
-    std::vector<std::uint32_t> last_list_;
-    std::uint32_t list_count_ = 0;
+    /// The world's own, if they were loaded.
+    Object properties_ = {};
+    /// It also has those that came under a former name and gave way.
+    Buffer<std::unique_ptr<StagedColumn>> staged_;
+    Buffer<StagedColumn*> columns_;
+    /// For each entity, whether the list that is being read has had it.
+    std::vector<char> has_row_;
 };
 
 /// Replaces all of a world.

@@ -34,6 +34,16 @@ const entt::type_info& stored_type(const Set& set, long) {
     return set.type();
 }
 
+// An engine may give a type a storage of its own, whose signals are then unknown.
+template <class Storage>
+auto has_listeners(Storage& storage, int) -> decltype(storage.on_construct().empty()) {
+    return !storage.on_construct().empty();
+}
+template <class Storage>
+bool has_listeners(Storage&, long) {
+    return true;
+}
+
 /// What a pool does without knowing its component type. It looks its storage up on each use, as
 /// `try_get` does, because the engine may swap the registry or assign a new one to it.
 template <class Registry>
@@ -171,9 +181,31 @@ private:
     static constexpr std::size_t page_size = entt::component_traits<T>::page_size;
     static constexpr bool has_holes = entt::component_traits<T>::in_place_delete;
 
-    void insert(Entity entity, [[maybe_unused]] void* value) override {
+    void insert(Entity entity, void* value) override {
+        emplace(this->registry_->template storage<T>(), static_cast<Id>(entity), value);
+    }
+
+    std::size_t insert_all(Span<Entity> entities, void* values) override {
         Storage& storage = this->registry_->template storage<T>();
-        const Id id = static_cast<Id>(entity);
+        const Registry& registry = *this->registry_;
+        const auto id_at = [&](std::size_t row) { return static_cast<Id>(entities[row]); };
+        std::size_t row = 0;
+        if (storage.empty() && !has_listeners(storage, 0)) {
+            // Nothing can change meanwhile, and the checks are faster in a loop of their own.
+            std::size_t count = 0;
+            while (count < entities.size() && registry.valid(id_at(count)))
+                ++count;
+            storage.reserve(count);
+            for (; row < count; ++row)
+                emplace(storage, id_at(row), static_cast<T*>(values) + row);
+        }
+        for (; row < entities.size() && registry.valid(id_at(row)) && !storage.contains(id_at(row));
+             ++row)
+            emplace(storage, id_at(row), static_cast<T*>(values) + row);
+        return row;
+    }
+
+    static void emplace(Storage& storage, Id id, [[maybe_unused]] void* value) {
         if constexpr (page_size != 0 && std::is_move_constructible_v<T>) {
             if (value) {
                 storage.emplace(id, std::move(*static_cast<T*>(value)));
@@ -284,9 +316,11 @@ protected:
     }
 
     bool revive(Entity entity) override {
-        const Id id = static_cast<Id>(entity);
-        const Id occupant = Traits::construct(Traits::to_entity(id), registry_->current(id));
-        return !registry_->valid(occupant) && registry_->create(id) == id;
+        // EnTT gives another number if the slot is taken.
+        const Id made = registry_->create(static_cast<Id>(entity));
+        if (made != static_cast<Id>(entity))
+            registry_->destroy(made);
+        return made == static_cast<Id>(entity);
     }
 
     bool is_unused() const override { return all().empty(); }

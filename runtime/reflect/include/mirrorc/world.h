@@ -71,6 +71,10 @@ protected:
     /// Gives a component to a live entity that has none. It is moved from `value`, or is a default
     /// one if that is null. The caller has checked that `type()` can be constructed so.
     virtual void insert(Entity entity, void* value) = 0;
+    /// A faster way for a load, which a pool need not have. It moves `values`, which lie side by
+    /// side, to these entities. It stops at one that is dead or has the component, and returns how
+    /// many it has inserted.
+    virtual std::size_t insert_all(Span<Entity>, void* /*values*/) { return 0; }
     /// The entity has the component.
     virtual void erase(Entity entity) = 0;
 
