@@ -1,4 +1,5 @@
 // cereal's binary archive, on buffers that are faster than the standard string streams.
+#include "streams.h"
 #include "trial.h"
 
 #include <cereal/archives/binary.hpp>
@@ -44,22 +45,6 @@ CEREAL_REGISTER_TYPE(CLabel)
 CEREAL_REGISTER_TYPE(CPanel)
 
 namespace {
-
-struct Appender final : std::streambuf {
-    std::streamsize xsputn(const char* from, std::streamsize size) override {
-        bytes.append(from, static_cast<std::size_t>(size));
-        return size;
-    }
-
-    std::string bytes;
-};
-
-struct Viewer final : std::streambuf {
-    explicit Viewer(const std::string& bytes) {
-        char* const first = const_cast<char*>(bytes.data());
-        setg(first, first, first + bytes.size());
-    }
-};
 
 template <class Scene>
 void add() {

@@ -18,5 +18,6 @@ mod samples;
 pub mod saving;
 pub mod size;
 pub mod synthetic;
+pub mod world;
 
 pub use bench::Bench;

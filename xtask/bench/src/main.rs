@@ -3,7 +3,7 @@ use camino::Utf8PathBuf;
 use clap::{Parser, ValueEnum, value_parser};
 use mirrorc_bench::{
     Bench, broma, build_loop, chart, compiler, csharp, game, input::Input, luau, reading, runtime,
-    sample, saving, size, synthetic::Synthetic,
+    sample, saving, size, synthetic::Synthetic, world,
 };
 use mirrorc_project::real_path;
 use std::fs;
@@ -63,6 +63,8 @@ enum Part {
     Runtime,
     /// Saves and loads, beside cereal's
     Saving,
+    /// Saves and loads of a world, beside EnTT's snapshot through cereal
+    World,
     /// The C# bindings, beside SWIG's
     Csharp,
     /// The Luau bindings, beside mlua's
@@ -116,6 +118,7 @@ fn main() -> Result<()> {
             build_loop::run(&bench, size as usize, seed, &options.cxx_flags)
         }
         Part::Saving => saving::run(&Bench { folder: &scratch.join("saving"), ..bench }),
+        Part::World => world::run(&Bench { folder: &scratch.join("world"), ..bench }),
         Part::Csharp => csharp::run(&bench),
         Part::Luau => luau::run(&bench),
         Part::Broma => {
