@@ -69,6 +69,11 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const F
         return {&call.vm, nullptr, {}};
     script::Kept kept{&call.vm, nullptr, locate(call, *box).cast(*target.type()), is_element(*box)};
     const Box* owner = kept.target ? owned_root_of(*box) : nullptr;
+    if (const Box* const holder =
+            kept.target && !owner ? push_owner_of_self(call, root_of(*box)) : nullptr) {
+        kept.object = holder != found.root ? key_of_owned(*holder) : nullptr;
+        return kept;
+    }
     // A loan need not end with the script's object that gave it out, but that may own it.
     if (const Lent* const lent = as_lent(root_of(*box));
         kept.target && !owner && lent && lent->last_root) {

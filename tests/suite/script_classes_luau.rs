@@ -1,13 +1,19 @@
 //! Classes that scripts declare, and their reloading: `tests/fixtures/script-classes`.
 
-use mirrorc_tests::{CLANG, Runnable, Sandbox, luau, luau_cases, readers};
+use mirrorc_tests::{CLANG, Runnable, Sandbox, conda, luau, luau_cases, readers};
 use std::collections::BTreeSet;
 
-const CHECKS: [&str; 3] =
-    ["checks/classes.cpp", "checks/luau_classes.cpp", "checks/luau_reload.cpp"];
+const CHECKS: [&str; 4] = [
+    "checks/classes.cpp",
+    "checks/luau_classes.cpp",
+    "checks/luau_reload.cpp",
+    "checks/luau_world.cpp",
+];
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::copy_of("tests/fixtures/script-classes");
+    let entt = conda::environment(&["entt=3.16"]).join("include");
+    std::os::unix::fs::symlink(entt, sandbox.path("entt")).unwrap();
     sandbox.copy("tests/fixtures/runtime/checks", "checks").generate().success();
     sandbox
 }

@@ -125,9 +125,19 @@ void check_methods(const Call& call, const ScriptClass& cls,
     lua_getref(L, cls.defaults);
     each_entry(call, lua_gettop(L), [&](int key, int value) { return check(key, value, false); });
     lua_getref(L, cls.methods);
-    each_entry(call, lua_gettop(L), [&](int key, int value) { return check(key, value, true); });
-    if (has_slip(call, lua_gettop(L), *cls.base))
+    const int methods = lua_gettop(L);
+    each_entry(call, methods, [&](int key, int value) { return check(key, value, true); });
+    if (has_slip(call, methods, *cls.base))
         fail(call, declared.name, ": ", call.vm.problem);
+    // C++ may have implemented one of a further base without marking it again.
+    for (const Function& function : cls.base->type().functions) {
+        for (const char* const name : overrides) {
+            if (function.is(Function::Pure) && function.name == name &&
+                lua_rawgetfield(L, methods, name) == LUA_TNIL)
+                fail(call, declared.name, " must override ", name, ", which is pure virtual");
+            lua_settop(L, methods);
+        }
+    }
     // The binder's own members, such as `Clone`, would hide a field.
     for (const script::DeclaredField& field : declared.fields) {
         if (any_in(cls.base->members, [&](const Member& it) { return it.key == field.name; }))

@@ -36,6 +36,9 @@ inline constexpr const char* reload_moves_it =
 // objects.cpp
 /// Gives the object's link an anchor, unless no script can run. It may throw a `ScriptError`.
 bool wake(script::Instance& instance);
+/// `self` is always lent, but its object may belong to the script that made it. If so, this pushes
+/// the box that owns it.
+const Box* push_owner_of_self(const Call& call, const Box& self);
 /// The object in this box, if its class is one of this VM's. Otherwise null.
 script::Instance* own_instance(const Call& call, const Box& box);
 

@@ -3,6 +3,10 @@
 
 #include <cstdio>
 
+#if defined(_WIN32)
+#include <share.h>
+#endif
+
 namespace mirrorc::luau {
 
 namespace binder {

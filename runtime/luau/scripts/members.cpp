@@ -12,6 +12,8 @@ struct Access {
     const Box* box = nullptr;
     script::Instance* instance = nullptr;
     const char* key = nullptr;
+    /// Whether the key is at index 2 too.
+    bool is_key_on_stack = false;
     /// Null unless the key is a field.
     const Property* field = nullptr;
 
@@ -51,22 +53,33 @@ template <class... Parts>
 }
 
 /// Its instance is null unless the object is of a script's class.
-Access find_access(const Call& call, Class& cls, const char* key) {
-    const Box* const box = key && cls.binding->subclass.native ? box_at(call, 1) : nullptr;
-    if (!box || !box->cls().binding)
+MIRRORC_INLINE Access find_access(const Call& call, Class& cls, std::string_view key) {
+    const Box* const box = key.data() && cls.binding->subclass.native ? box_at(call, 1) : nullptr;
+    if (!box || !box->cls().binding || !box->cls().type().real_)
         return {};
-    const Ref object = locate(call, *box);
-    if (!object)
+    const void* const object = find_value(*box);
+    if (!object && !locate(call, *box))
         call.raise();
-    Access access{box, script::instance_of(object), key};
-    const Property* const field =
-        access.instance ? script::fields_of(access.instance->type()).find(key) : nullptr;
+    const detail::Real whole = box->cls().type().real_(object);
+    if (!whole.type || !whole.type->is(Type::Scripted))
+        return {};
+    Access access{box, &script::instance_at(whole), key.data()};
+    const Property* const field = script::fields_of(*whole.type).find(key);
     const auto hides = [](const Specifier& it) {
         return it.name == "ScriptHidden" || it.name == "NoLua";
     };
     if (field && any_in(field->specifiers, hides) && !access.is_self(call.vm))
         fail_at(call, access, "it is hidden from scripts");
     access.field = field;
+    return access;
+}
+
+/// The same for the key at index 2.
+Access find_keyed_access(const Call& call, Class& cls) {
+    std::size_t size = 0;
+    const char* const key = lua_tolstringatom(call.L, 2, &size, nullptr);
+    Access access = find_access(call, cls, {key, key ? size : 0});
+    access.is_key_on_stack = true;
     return access;
 }
 
@@ -87,6 +100,8 @@ void push_field(const Call& call, const Access& access) {
     if (access.field->is(Property::Indirect))
         return push_foreign_field(call, access);
     const Shape& shape = *access.field->shape;
+    if (shape.kind_ == Kind::F64)
+        return give<double>(call.L, access.place().data());
     if (is_number(shape.kind_))
         return give_number(call.L, call.vm, shape.kind_, shape, access.place().data());
     if (shape.kind_ == Kind::String)
@@ -175,7 +190,11 @@ bool push_entry(lua_State* L, int reference, const char* key) {
 /// Pushes a value of the object's state or of its class's table, or nil.
 bool push_scripts_own(const Call& call, const Access& access, const ScriptClass& cls) {
     push_state(call, access, cls);
-    const int type = lua_rawgetfield(call.L, -1, access.key);
+    if (access.is_key_on_stack)
+        lua_pushvalue(call.L, 2);
+    else
+        lua_pushstring(call.L, access.key);
+    const int type = lua_rawget(call.L, -2);
     lua_remove(call.L, -2);
     if (type != LUA_TNIL)
         return true;
@@ -223,7 +242,7 @@ bool has_subscript(const Class& cls) {
 
 bool get_script_member(lua_State* L, Class& cls) {
     const Call call(L, *cls.vm, "");
-    const Access access = find_access(call, cls, lua_tostringatom(L, 2, nullptr));
+    const Access access = find_keyed_access(call, cls);
     if (access.field) {
         push_field(call, access);
         return call.finish(1) != 0;
@@ -241,7 +260,7 @@ bool get_script_member(lua_State* L, Class& cls) {
 
 bool set_script_member(lua_State* L, Class& cls) {
     Call call(L, *cls.vm, "");
-    const Access access = find_access(call, cls, lua_tostringatom(L, 2, nullptr));
+    const Access access = find_keyed_access(call, cls);
     if (access.field) {
         assign_field(call, access);
         return call.finish(1) != 0;
@@ -251,7 +270,8 @@ bool set_script_member(lua_State* L, Class& cls) {
         return false;
     push_state(call, access, *own);
     const int state = lua_gettop(L);
-    if (lua_rawgetfield(L, state, access.key) == LUA_TNIL) {
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, state) == LUA_TNIL) {
         if (has_subscript(cls)) {
             lua_settop(L, state - 1);
             return false;
@@ -260,8 +280,9 @@ bool set_script_member(lua_State* L, Class& cls) {
     }
     if (access.box->is(Box::Constant))
         fail_at(call, access, "the object is read-only");
+    lua_pushvalue(L, 2);
     lua_pushvalue(L, 3);
-    lua_rawsetfield(L, state, access.key);
+    lua_rawset(L, state);
     lua_settop(L, state - 1);
     return true;
 }
@@ -269,7 +290,7 @@ bool set_script_member(lua_State* L, Class& cls) {
 int call_script_method(lua_State* L, Class& cls) {
     const Call call(L, *cls.vm, "");
     const char* const name = lua_namecallatom(L, nullptr);
-    const Access access = find_access(call, cls, name);
+    const Access access = find_access(call, cls, name ? name : std::string_view());
     if (!access.instance)
         no_such_member(L, cls, name);
     const ScriptClass* const own = access.own_class(call.vm);

@@ -93,9 +93,14 @@ const Shape& owner_shape(const Type& base) {
     return *shapes.find(key);
 }
 
+WrapperKey owner_key(const void* object) {
+    return {object, cpp_id<ObjectOwner>, 0};
+}
+
 } // namespace
 
 Scripts::Scripts(State& state) : Language{attach_object, detach_object}, vm(state) {
+    context = &vm;
     ++vm.users;
 }
 
@@ -124,9 +129,7 @@ Scripts& scripts_of(lua_State* L) {
 
 Scripts* declarer_of(const State& vm, const Type& type) {
     script::Language* const language = script::language_of(type);
-    auto* const scripts =
-        language && language->attach == attach_object ? static_cast<Scripts*>(language) : nullptr;
-    return scripts && &scripts->vm == &vm ? scripts : nullptr;
+    return language && language->context == &vm ? static_cast<Scripts*>(language) : nullptr;
 }
 
 Peer& peer_of(script::Instance& instance) {
@@ -173,6 +176,22 @@ void push_new_object(const Call& call, const ScriptClass& cls) {
     if (!owner)
         call.raise();
     push(call, owner);
+    const Box& holder = root_of(known_box(call.L, -1));
+    push_ancestor(call, lua_gettop(call.L), holder);
+    owner_key(find_value(known_box(call.L, -2))).file(call, lua_gettop(call.L));
+    lua_pop(call.L, 1);
+}
+
+const Box* push_owner_of_self(const Call& call, const Box& self) {
+    if (!as_lent(self) || !self.cls().binding || !self.cls().binding->subclass.native)
+        return nullptr;
+    const void* const object = find_value(self);
+    const Box* const holder = owner_key(object).push_box(call);
+    if (holder && holder->reach() == Reach::Owned && is_pointer(holder->cls().shape->kind_) &&
+        address_held(locate(call, *holder)) == object)
+        return holder;
+    lua_pop(call.L, 1);
+    return nullptr;
 }
 
 } // namespace mirrorc::luau::binder

@@ -78,12 +78,12 @@ void remove_undeclared(Scripts& scripts, Batch& batch, const std::vector<const T
 }
 
 /// Gives the error, if there is one. It leaves the batch with what is no longer needed.
-std::string commit(Scripts& scripts, Batch& batch, const ScriptFile& tried, ScriptReport& report) {
+std::string commit(Scripts& scripts, Batch& batch, ScriptReport& report) {
     if (std::string mistake = check_classes(scripts, batch); !mistake.empty())
         return mistake;
     const script::Definition done = script::define_classes(scripts, batch.declared);
     if (!done)
-        return tried.name + ": " + done.error;
+        return batch.classes[done.culprit].file->name + ": " + done.error;
     report.notes.insert(report.notes.end(), done.notes.begin(), done.notes.end());
     for (std::size_t at = 0; at < done.types.size(); ++at)
         install_class(scripts, batch.classes[at], *done.types[at]);
@@ -123,7 +123,7 @@ std::string try_file(Scripts& scripts, ScriptFile& file, ScriptReport& report,
         next = next_dependent(scripts, batch);
     }
     scripts.batch = nullptr;
-    std::string error = batch.error.empty() ? commit(scripts, batch, file, report) : batch.error;
+    std::string error = batch.error.empty() ? commit(scripts, batch, report) : batch.error;
 
     bool has_taken_failed = false;
     for (auto& [ran, run] : batch.runs) {
@@ -133,8 +133,9 @@ std::string try_file(Scripts& scripts, ScriptFile& file, ScriptReport& report,
     for (ScriptClass& cls : batch.classes)
         drop_tables(scripts.vm, cls);
     // A broken change to one file must not hold back the others.
-    const bool tries_again = !error.empty() && takes_failed && has_taken_failed;
-    return tries_again ? try_file(scripts, file, report, false) : error;
+    if (!error.empty() && takes_failed && has_taken_failed)
+        return try_file(scripts, file, report, false);
+    return error;
 }
 
 } // namespace

@@ -53,7 +53,7 @@ struct Class : Type {
     /// Points the tables at `layout`, and registers them.
     void publish();
     /// It also destroys the default instance.
-    void withdraw() { detail::unregister_module(own_module); }
+    void withdraw() const { detail::unregister_module(own_module); }
     /// Frees the layout of a removed class that has no objects left.
     void release_if_unused();
 

@@ -149,14 +149,14 @@ Definition define_classes(Language& language, std::vector<DeclaredClass>& classe
     for (std::size_t at = 0; at < classes.size(); ++at) {
         const DeclaredClass& declared = classes[at];
         if (std::string mistake = find_mistake(declared, language); !mistake.empty())
-            return {std::move(mistake)};
+            return {std::move(mistake), {}, {}, at};
         for (std::size_t earlier = 0; earlier < at; ++earlier) {
             if (classes[earlier].name == declared.name)
-                return {declared.name + " is declared twice"};
+                return {declared.name + " is declared twice", {}, {}, at};
         }
         Class* const cls = find_predecessor(declared, language, classes, {replacements.get(), at});
         if (std::string clash = find_clash(declared, language, cls); !clash.empty())
-            return {std::move(clash)};
+            return {std::move(clash), {}, {}, at};
         replacements[at].cls = cls;
     }
 
@@ -171,7 +171,7 @@ Definition define_classes(Language& language, std::vector<DeclaredClass>& classe
         layout = std::make_unique<Layout>(std::move(classes[at]), language.read != nullptr);
         std::string error = cls ? migration.prepare(*cls, *layout, language, done.notes) : "";
         if (!error.empty())
-            return {std::move(error)};
+            return {std::move(error), {}, {}, at};
     }
 
     // Nothing fails from here on.

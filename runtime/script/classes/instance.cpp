@@ -124,7 +124,7 @@ Instance* instance_of(Ref object) {
     const Ref whole = object.real();
     if (!whole.type() || !is_script_class(*whole.type()))
         return nullptr;
-    return *static_cast<Instance**>(whole.type()->bases[1].upcast(whole.data()));
+    return &instance_at({whole.type(), whole.data()});
 }
 
 } // namespace mirrorc::script

@@ -11,7 +11,9 @@ inline std::string convert_by_loading(Ref from, Ref to) {
     Report report = save(from, saved);
     if (report)
         report = load(to, saved);
-    return report ? std::string() : report.message();
+    if (!report)
+        return report.message();
+    return report.unmatched.empty() ? "" : "the new type has no " + report.unmatched.front();
 }
 
 } // namespace mirrorc::script

@@ -12,7 +12,8 @@
 
 namespace mirrorc::luau {
 
-/// It tests true if there is no error. Each error and note also goes to `Options::report`.
+/// What a load or a poll has done. It tests true if there is no error. Each error and note also
+/// goes to `Options::report`.
 struct ScriptReport {
     explicit operator bool() const { return errors.empty(); }
 
@@ -24,7 +25,7 @@ struct ScriptReport {
     std::vector<std::string> notes = {};
 };
 
-/// Those of the last call hold for all the scripts of the VM.
+/// How scripts are loaded. The options of the last call hold for all the scripts of the VM.
 struct ScriptOptions {
     /// Gives the bytecode of a file. Null compiles with Luau's default options.
     std::string (*compile)(std::string_view source) = nullptr;

@@ -16,12 +16,14 @@
 
 namespace mirrorc::script {
 
+/// A specifier as a script has written it.
 struct DeclaredSpecifier {
     std::string name;
     /// Nothing for a flag.
     std::optional<std::string> value = {};
 };
 
+/// A field as a script has declared it.
 struct DeclaredField {
     std::string name;
     /// The default, whose shape is the field's.
@@ -29,11 +31,14 @@ struct DeclaredField {
     std::vector<DeclaredSpecifier> specifiers = {};
 };
 
+/// A class as a script has declared it.
 struct DeclaredClass {
     /// The reflected name, such as `Enemy` or `Game::Enemy`.
     std::string name;
+    /// What `native_base` gives for the C++ class that it derives from.
     const NativeBase* base = nullptr;
     std::vector<DeclaredSpecifier> specifiers = {};
+    /// In the order in which they are shown and saved.
     std::vector<DeclaredField> fields = {};
     /// For `ScriptTypeName`, where the language spells the name otherwise.
     std::string script_name = {};
@@ -57,17 +62,23 @@ struct Language {
     /// Converts the value of a field whose type has changed, and gives the reason if it cannot.
     /// Use `convert_by_loading` of <mirrorc/script/convert.h>. Null converts as `Ref::set` does.
     std::string (*convert)(Ref from, Ref to) = nullptr;
+
+    /// Lets a language tell its own classes from those of others.
+    const void* context = nullptr;
 };
 
-/// It tests true on success.
+/// What `define_classes` has done. It tests true on success.
 struct [[nodiscard]] Definition {
     explicit operator bool() const { return error.empty(); }
 
+    /// Why nothing has been defined, or else empty.
     std::string error = {};
     /// One for each declaration.
     std::vector<const Type*> types = {};
     /// A sentence for each field whose values were dropped.
     std::vector<std::string> notes = {};
+    /// The position of the declaration that the error is about.
+    std::size_t culprit = 0;
 };
 
 /// Defines all of the classes, or else changes nothing. It takes the defaults out of them.
@@ -84,18 +95,24 @@ MIRRORC_API void remove_class(const Type& type);
 /// Those that the language has defined and not removed.
 MIRRORC_API std::vector<const Type*> classes_of(const Language& language);
 
+/// Whether a script has declared the type.
 MIRRORC_API bool is_script_class(const Type& type);
-/// This and the next four take only a script class. The fields are valid until it is defined again.
+/// The fields of a script class. They are valid until it is defined again.
 MIRRORC_API const Table<Property>& fields_of(const Type& type);
+/// The live objects of a script class, with its default instance if that has been made.
 MIRRORC_API std::vector<Instance*> instances_of(const Type& type);
-/// It does not count the default instance.
+/// How many objects a script class has, apart from its default instance.
 MIRRORC_API std::size_t count_objects(const Type& type);
 /// Whether the declaration has its name, or lists that as a `FormerName`.
 MIRRORC_API bool would_replace(const DeclaredClass& declared, const Type& type);
-/// Null while the class is removed.
+/// The language that has defined a script class, or null while that is removed.
 MIRRORC_API Language* language_of(const Type& type);
 /// Null unless the object is really of a script class.
 MIRRORC_API Instance* instance_of(Ref object);
+/// The same for an object that is known to be. Its block starts with the address of its instance.
+inline Instance& instance_at(detail::Real whole) {
+    return **static_cast<Instance**>(whole.type->bases[1].upcast(const_cast<void*>(whole.address)));
+}
 
 /// The shape of a list of any type that has a default constructor and can be copied, or else null.
 /// It is a `Kind::Vector`, though no `std::vector`.

@@ -20,6 +20,7 @@ public:
     Instance& operator=(const Instance&) = delete;
     ~Instance();
 
+    /// Its script class.
     const Type& type() const { return *type_; }
     /// The whole object, as its script class.
     Ref object() const { return Ref(object_, *type_); }
