@@ -170,6 +170,7 @@ private:
         Buffer<bool> is_settled;
     };
 
+    // NOLINTNEXTLINE(readability-make-member-function-const): it writes to the buffers.
     void match(std::size_t old, std::size_t now) {
         matches[now] = old;
         before_.is_settled[old] = after_.is_settled[now] = true;
@@ -213,7 +214,7 @@ private:
     }
 
     /// Visits the gaps that have elements on both sides. Elements that have moved bound none.
-    void each_gap(Callback<void(const Gap&)> visit) {
+    void each_gap(Callback<void(const Gap&)> visit) const {
         const Buffer<bool> stays = longest_rising(matches);
         Gap gap;
         for (std::size_t old = 0, now = 0; now <= stays.size(); ++now) {
