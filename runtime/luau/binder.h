@@ -57,6 +57,7 @@ void add_accessor(lua_State* L, State& vm, Scope& scope, const Binding& binding,
 /// Pushes a userdata with the metatable of its class. If it `may_need_ending`, it has a destructor.
 void* push_userdata(lua_State* L, Class& cls, std::size_t size, bool may_need_ending);
 void choose_tag(lua_State* L, Class& cls);
+void choose_component_tag(lua_State* L, Class& cls);
 /// Comes before the object at `index` goes. From then on, it and its members check on each use.
 void untag(const Call& call, int index);
 
@@ -391,6 +392,8 @@ void build_metatable(lua_State* L, Class& cls);
 bool take_seat(Seat& seat);
 void leave_seat(Seat& seat);
 void register_shortcuts(lua_State* L, Class& cls);
+/// Gives a tag the callbacks that check an object before each use.
+void register_checked_access(lua_State* L, int tag);
 /// Sets up the tag that objects of every class share.
 void register_object_tag(lua_State* L, State& vm);
 int to_text(lua_State* L);

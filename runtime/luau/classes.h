@@ -221,6 +221,8 @@ struct alignas(Box::class_alignment) Class {
     Index by_name;
     /// Of the objects that scripts own. Zero for none, and negative until that is decided.
     int tag = 0;
+    /// The same for the wrappers of components and their members.
+    int component_tag = -1;
     bool needs_destructor = false;
     /// A property may own an object outside it, which ends with it.
     bool owns_objects = true;

@@ -17,6 +17,14 @@ Ref whole_of(const Component& component) {
     return start ? Ref(start - component.step, component.pool().type()) : Ref();
 }
 
+MIRRORC_INLINE void* push_wrapper(lua_State* L, Class& cls) {
+    if (!MIRRORC_LIKELY(cls.component_tag >= 0))
+        choose_component_tag(L, cls);
+    return MIRRORC_LIKELY(cls.component_tag != 0)
+               ? lua_newuserdatataggedwithmetatable(L, sizeof(Component), cls.component_tag)
+               : push_userdata(L, cls, sizeof(Component), false);
+}
+
 Box box_for(Class& cls, bool is_const) {
     return {cls, Reach::Index, is_const ? std::uintptr_t(Box::Constant) : 0};
 }
@@ -38,7 +46,7 @@ void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entit
     if (cls.is_vector())
         return give_vector(L, cls, value);
 
-    void* const data = push_userdata(L, cls, sizeof(Component), false);
+    void* const data = push_wrapper(L, cls);
     auto* const made = ::new (data) Component;
     static_cast<Box&>(*made) = box_for(cls, is_const);
     made->far_address = column.pool;
@@ -57,7 +65,7 @@ void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entit
 
 void push_component_member(lua_State* L, const Component& whole, const Member& member) {
     Class& cls = *member.passage.cls;
-    auto* const made = ::new (push_userdata(L, cls, sizeof(Component), false)) Component(whole);
+    auto* const made = ::new (push_wrapper(L, cls)) Component(whole);
     static_cast<Box&>(*made) = box_for(cls, member.passage.is_const || whole.is(Box::Constant));
     made->step += *member.place;
     made->property = &member;

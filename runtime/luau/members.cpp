@@ -234,6 +234,10 @@ void build_metatable(lua_State* L, Class& cls) {
     define_operators(L, cls);
 }
 
+void register_checked_access(lua_State* L, int tag) {
+    lua_registeruserdatadirectaccess(L, tag, on_shared_get, on_shared_set, on_shared_call);
+}
+
 void register_object_tag(lua_State* L, State& vm) {
     lua_newtable(L);
     set_functions(
@@ -242,8 +246,7 @@ void register_object_tag(lua_State* L, State& vm) {
     // In older releases the collector overlooks the metatable of a tag.
     lua_ref(L, -1);
     lua_setuserdatametatable(L, vm.object_tag);
-    lua_registeruserdatadirectaccess(L, vm.object_tag, on_shared_get, on_shared_set,
-                                     on_shared_call);
+    register_checked_access(L, vm.object_tag);
 }
 
 void register_shortcuts(lua_State* L, Class& cls) {

@@ -2,7 +2,9 @@
 //
 // Luau reads a field fastest through a callback that cannot raise an error. So a class has a tag of
 // its own for the objects that scripts own and their members, which cannot go without the binder's
-// knowing. All other objects share one tag, whose callbacks check first.
+// knowing. All other objects share one tag, whose callbacks check first. The wrappers of components
+// are checked too, but are made so often that their class has a second tag, which brings the
+// metatable.
 #include "binder.h"
 
 #include <algorithm>
@@ -41,20 +43,35 @@ void choose_shared_tags(lua_State* L, State& vm) {
         register_object_tag(L, vm);
 }
 
-} // namespace
-
-void choose_tag(lua_State* L, Class& cls) {
+/// One that has the metatable of the class, or zero.
+int take_class_tag(lua_State* L, Class& cls) {
     State& vm = *cls.vm;
     if (!cls.is_built())
         build_class(L, cls);
     if (vm.object_tag < 0)
         choose_shared_tags(L, vm);
     const bool is_wanted = !vm.options.wants_tag || vm.options.wants_tag(cls.type());
-    cls.tag = is_wanted && vm.object_tag != 0 ? take_tag(L, vm) : 0;
+    const int tag = is_wanted && vm.object_tag != 0 ? take_tag(L, vm) : 0;
+    if (tag != 0) {
+        lua_getref(L, cls.metatable);
+        lua_setuserdatametatable(L, tag);
+    }
+    return tag;
+}
+
+} // namespace
+
+void choose_component_tag(lua_State* L, Class& cls) {
+    cls.component_tag = take_class_tag(L, cls);
+    if (cls.component_tag != 0)
+        register_checked_access(L, cls.component_tag);
+}
+
+void choose_tag(lua_State* L, Class& cls) {
+    cls.tag = take_class_tag(L, cls);
     if (cls.tag == 0)
         return;
-    lua_getref(L, cls.metatable);
-    lua_setuserdatametatable(L, cls.tag);
+
     if (cls.needs_destructor)
         lua_setuserdatadtor(L, cls.tag, Destructor<collect>::call);
     if (cls.seat)

@@ -29,8 +29,8 @@ struct ScriptError : std::runtime_error {
 
 struct Options {
     /// The userdata tags that may be taken: two that all types share, and one for each type as it
-    /// is first used. A tag that has a metatable or a destructor is left alone. Types that get none
-    /// work alike, but more slowly.
+    /// is first used, or two if it is used both as a component and otherwise. A tag that has a
+    /// metatable or a destructor is left alone. Types that get none work alike, but more slowly.
     int first_tag = LUA_UTAG_LIMIT / 2;
     int last_tag = LUA_UTAG_LIMIT - 1;
     /// Null stands for every type.
