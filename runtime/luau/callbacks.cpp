@@ -75,19 +75,10 @@ bool is_base_call(const Anchor& table, const char* name) {
     return called.object == table.object.data() && called.function == name;
 }
 
-/// `lua_rawgetfield` on the table on top, which mostly need not hash the name.
-MIRRORC_INLINE int get_by_name(lua_State* L, const State& vm, const char* name) {
-    const int* const reference = vm.override_names.find(name);
-    if (!reference)
-        return lua_rawgetfield(L, -1, name);
-    lua_getref(L, *reference);
-    return lua_rawget(L, -2);
-}
-
 /// Pushes what the class of a script's object has under this name, and gives the type of that.
 int push_method(lua_State* L, const Anchor& anchor, const char* name) {
     lua_getref(L, anchor.methods);
-    const int type = get_by_name(L, anchor.vm, name);
+    const int type = lua_rawgetfield(L, -1, name);
     lua_remove(L, -2);
     return type;
 }
@@ -101,7 +92,7 @@ int push_override(lua_State* L, const Anchor& anchor, const char* name) {
         lua_pushnil(L);
         return LUA_TNIL;
     }
-    int type = get_by_name(L, anchor.vm, name);
+    int type = lua_rawgetfield(L, -1, name);
     if (MIRRORC_LIKELY(type != LUA_TNIL))
         return type;
     lua_pushvalue(L, -2);
@@ -112,7 +103,7 @@ int push_override(lua_State* L, const Anchor& anchor, const char* name) {
             lua_pop(L, 1);
             return inherited == LUA_TNIL ? LUA_TNIL : LUA_TNONE;
         }
-        type = get_by_name(L, anchor.vm, name);
+        type = lua_rawgetfield(L, -1, name);
         lua_replace(L, -3);
     }
     lua_pop(L, 1);

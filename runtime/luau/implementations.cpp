@@ -33,10 +33,8 @@ Box* push_known_implementation(const Call& call, int index, Class& cls) {
 void intern_overrides(lua_State* L, Class& cls) {
     const Span<const char*> names = cls.binding->subclass.names;
     for (; cls.interned_overrides < names.size(); ++cls.interned_overrides) {
-        const char* const name = names[cls.interned_overrides];
-        lua_pushstring(L, name);
-        const int reference = store(L);
-        cls.vm->override_names[name] = reference;
+        lua_pushstring(L, names[cls.interned_overrides]);
+        store(L);
     }
 }
 

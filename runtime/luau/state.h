@@ -251,8 +251,6 @@ struct State : script::Owner {
     StableBuffer<Plan> plans;
     /// By the address of the text that Luau has interned.
     Lookup<std::uint16_t> name_ids;
-    /// References to the names of virtual functions, by the address of the text in the bindings.
-    Lookup<int> override_names;
     bool is_own_tag[LUA_UTAG_LIMIT] = {};
     /// Of the objects that lack the tag of their class, and of all other boxes. Zero for none, and
     /// negative until that is decided.
