@@ -34,7 +34,8 @@ struct alignas(Entity) EntityLoop {
 MIRRORC_INLINE bool find_row(const EntityLoop& loop, const World& world, Entity entity,
                              void** found) {
     for (int at = 0; at < loop.column_count; ++at) {
-        if (!(found[at] = loop.columns[at].pool->find(entity)))
+        found[at] = loop.columns[at].pool->find(entity);
+        if (!found[at])
             return false;
     }
     return loop.column_count != 0 || world.is_alive(entity);

@@ -148,8 +148,9 @@ int add(lua_State* L, Member& member, const Box* self, Plan*, int) {
     const Column column = column_at(call, called, 3);
     const Shape& shape = *column.cls->shape;
 
-    Ref value;
-    if (!lua_isnoneornil(L, 4) && !(value = read_copy(call, 4, shape, Use::Stored)))
+    const bool has_value = !lua_isnoneornil(L, 4);
+    const Ref value = has_value ? read_copy(call, 4, shape, Use::Stored) : Ref();
+    if (has_value && !value)
         fail(call, "bad argument #3 (expected ", column.cls->name, "): ", call.vm.problem);
     if (const Ref present{find_in(call, column, entity), shape}; !present) {
         check_moves(call, called.world, *column.pool, script::PoolEdit::Adds);
