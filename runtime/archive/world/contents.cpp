@@ -12,11 +12,11 @@ Report check_pools(const World& world, const Plans& plans, const WorldContents& 
     const std::string_view unknown =
         WorldAccess::find_unknown_type(world, {entities.data(), entities.size()});
     if (!unknown.empty()) {
+        constexpr std::string_view remedy =
+            "mark it REFLECT(Component) and add its module with add_components, or call leave_out<";
         return {Error::Unsupported,
                 join({"an entity has a component of type ", unknown,
-                      ", which the world does not know; mark it REFLECT(Component) and add its "
-                      "module with add_components, or call leave_out<",
-                      unknown, ">() on the world"})};
+                      ", which the world does not know; ", remedy, unknown, ">() on the world"})};
     }
     for (const Column& column : contents.columns) {
         if (!column.plan->shape->can(Shape::DefaultConstructible)) {

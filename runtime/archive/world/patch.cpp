@@ -122,7 +122,9 @@ Report apply_patch(World& world, const Patch& patch, const Options& options,
     Node current;
     Report report = gather(world, *plans, present.contents);
     present.contents.make_canonical(world, *plans);
-    if (!report || !(report = save_world(present, *plans, current)))
+    if (report)
+        report = save_world(present, *plans, current);
+    if (!report)
         return report;
 
     Node wanted = current;
@@ -132,7 +134,9 @@ Report apply_patch(World& world, const Patch& patch, const Options& options,
 
     // The patch may revive an entity. A reference that still has its number must become null.
     present.maps_entities = false;
-    if (present.has_dead_references && !(report = save_world(present, *plans, current)))
+    if (present.has_dead_references)
+        report = save_world(present, *plans, current);
+    if (!report)
         return report;
 
     // The objects of a very deep graph lie apart from their owners, so none can be kept.

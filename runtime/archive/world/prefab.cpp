@@ -155,7 +155,9 @@ Report detail::find_overrides(const World& world, const Node& prefab,
     Node edited;
     Report report = gather(world, *plans, live, saved.map.to, saved.contents);
     saved.contents.make_canonical(world, *plans);
-    if (report && (report = save_world(saved, *plans, edited)))
+    if (report)
+        report = save_world(saved, *plans, edited);
+    if (report)
         overrides = diff(fresh.data, edited);
     return report;
 }
