@@ -55,14 +55,8 @@ fn csharp_and_luau_run_against_one_static_dead_stripped_program() {
     );
     let strings = build.strings(program);
     assert!(strings.contains("Game::FHealth"));
-    for text in [
-        "nothing calls this",
-        "Hit points when unharmed",
-        "ClampMin",
-        "Combat",
-        "ToolTip",
-        "libstdc++.so",
-    ] {
+    // The names of the specifiers stay, since scripts declare classes with them.
+    for text in ["nothing calls this", "Hit points when unharmed", "Combat", "libstdc++.so"] {
         assert!(!strings.contains(text), "{text}");
     }
     let symbols =

@@ -54,8 +54,8 @@ fn the_sample_runs_its_luau_and_its_csharp_under_wine() {
     configure.args(["-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
     configure.arg(format!("-DCMAKE_CXX_COMPILER={MINGW}"));
     configure.args(["-DSAMPLE_CSHARP=ON", "-DSAMPLE_LUAU=ON", "-DMIRRORC_JSON=ON"]);
-    configure.arg(format!("-DDOTNET={}/dotnet", env::var("DOTNET_ROOT").unwrap()));
-    configure.arg(format!("-DDOTNET_DIR={dotnet}/dotnet"));
+    configure.arg(format!("-DMIRRORC_DOTNET={}/dotnet", env::var("DOTNET_ROOT").unwrap()));
+    configure.arg(format!("-DMIRRORC_DOTNET_ROOT={dotnet}/dotnet"));
     configure.arg(format!("-DLUAU_INCLUDE_DIRS={}", luau::include_dirs().join(";")));
     configure.arg(format!("-DLUAU_LIBRARIES={}", luau::objects_by(MINGW, &[], false).join(";")));
     configure.run().success();

@@ -41,7 +41,7 @@ public:
     /// Register the reflected modules before it.
     ScriptLoad load();
     /// Call this each frame. It loads the assembly if the file has changed since the last load,
-    /// and otherwise gives nothing.
+    /// or if there has been none, and otherwise gives nothing.
     std::optional<ScriptLoad> poll();
     /// Runs .NET's collector, and counts the old versions of the scripts that something still
     /// refers to, such as a thread that one of them started.

@@ -10,7 +10,9 @@
 
 namespace mirrorc {
 
+/// One entry of a picker.
 struct Asset {
+    /// The picker shows this, and a save stores it.
     std::string name;
     /// `AssetType` is matched against this.
     std::string kind;
@@ -22,6 +24,7 @@ struct Asset {
 /// for it.
 class Assets : public Resolver {
 public:
+    /// Visits the assets in the order in which a picker lists them.
     virtual void for_each(Callback<void(const Asset&)> visit) = 0;
 
     /// Whether `bind` could point a pointer of this type at the asset.

@@ -19,16 +19,21 @@ class Grid;
 
 /// What the user did to an entity in one frame. It tests true if that was anything.
 struct EntityEdit {
+    /// What happened to the component.
     enum Action : std::uint8_t { None, Changed, Added, Removed };
 
     explicit operator bool() const { return action != None; }
 
     Action action = None;
+    /// It is null if nothing happened.
     const Type* component = nullptr;
 };
 
+/// Draws and edits reflected objects. Keep one for as long as its window, since it holds what an
+/// open popup is editing.
 class Inspector {
 public:
+    /// Its pickers offer no assets.
     Inspector() = default;
     /// Pickers offer these assets, which must outlive the inspector.
     explicit Inspector(Assets& assets) : assets_(&assets) {}
