@@ -114,7 +114,10 @@ mirrorc_status mirrorc_set_text(mirrorc_ref string, mirrorc_text text) {
 }
 
 std::uint64_t mirrorc_real(mirrorc_ref* object) {
-    const Ref whole = ref_to(*object).real();
+    Ref whole = ref_to(*object).real();
+    // The bindings know an object of a script's class by its native base.
+    if (whole.type() && whole.type()->is(Type::Scripted))
+        whole = whole.cast(*whole.type()->bases[0].type());
     *object = {whole.data(), capi::erased(&whole.shape())};
     return whole.type() ? whole.type()->id : 0;
 }

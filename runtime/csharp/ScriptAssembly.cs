@@ -51,7 +51,7 @@ public sealed class ScriptAssembly(string path) : IDisposable
     private readonly List<WeakReference> unloaded = [];
     private ScriptContext? context;
     private (DateTime, long) seen, tried;
-    private long seenAt;
+    private long seenAt, polledAt;
 
     /// <summary>Loads the file, in place of the version that is running. After a failure that version goes on.</summary>
     public ScriptLoad Load()
@@ -67,6 +67,12 @@ public sealed class ScriptAssembly(string path) : IDisposable
     /// <summary>Call this each frame. It loads the file if that has changed, and otherwise gives null.</summary>
     public ScriptLoad? Poll()
     {
+        // Looking at the file allocates, which a frame should not.
+        if (Stopwatch.GetElapsedTime(polledAt) < settlingTime / 2)
+        {
+            return null;
+        }
+        polledAt = Stopwatch.GetTimestamp();
         (DateTime, long) stamp = Stamp();
         if (stamp != seen)
         {
