@@ -203,7 +203,7 @@ std::size_t remove_class(Assembly* assembly, const Type* type) {
     assembly->notes = &ignored;
     script::remove_class(*type);
     assembly->notes = nullptr;
-    return script::instances_of(*type).size();
+    return script::count_objects(*type);
 }
 
 // Objects
