@@ -203,12 +203,15 @@ void* start_with(void* hostfxr, const fs::path& root, const fs::path& folder, st
 
 void* start(const fs::path& folder, const fs::path& root, std::string& error) {
     std::string searched;
-    for (const fs::path& candidate : root.empty() ? possible_roots(folder) : std::vector{root}) {
-        if (candidate.empty())
+    for (const fs::path& given : root.empty() ? possible_roots(folder) : std::vector{root}) {
+        if (given.empty())
             continue;
+        // .NET loads its libraries only by a full path, which on Windows has a drive.
+        std::error_code ignored;
+        const fs::path candidate = fs::absolute(given, ignored).lexically_normal();
         const fs::path hostfxr = find_hostfxr(candidate);
         if (hostfxr.empty()) {
-            searched += (searched.empty() ? "" : ", ") + utf8_of(candidate);
+            searched += (searched.empty() ? "" : ", ") + utf8_of(given);
         } else if (void* const library = open_library(hostfxr)) {
             return start_with(library, candidate, folder, error);
         } else {
