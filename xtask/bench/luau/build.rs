@@ -31,6 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let sources = [
         "src/runtime.cpp",
+        "src/archive.cpp",
         "luau/binder.cpp",
         "Reflection/Bench/ReflectionUnity_0.gen.cpp",
         "Luau/Bench/LuauUnity_0.gen.cpp",
@@ -42,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "cpp/gameplay.cpp",
         "cpp/gameplay_by_hand.cpp",
         "cpp/entities.cpp",
+        "cpp/reload.cpp",
         "cpp/Counter.cpp",
     ]);
     build.include(env::var("MIRRORC_ENTT_INCLUDE")?);

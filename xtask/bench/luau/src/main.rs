@@ -14,6 +14,7 @@ type Open = unsafe extern "C" fn(state: *mut c_void);
 unsafe extern "C" {
     fn run_script(source: *const u8, size: usize, by_hand: bool, native: bool) -> f64;
     fn print_hook_costs();
+    fn print_reload_costs(script_path: *const c_char);
     fn print_gameplay_costs(source: *const u8, size: usize, peer: *const c_char, open_peer: Open);
     fn open_gameplay_by_hand(state: *mut c_void);
     fn open_entities_by_hand(state: *mut c_void);
@@ -91,5 +92,7 @@ fn main() -> Result<()> {
     }
     // SAFETY: it takes nothing.
     unsafe { print_hook_costs() };
+    // SAFETY: the path ends with a zero.
+    unsafe { print_reload_costs(concat!(env!("OUT_DIR"), "/Enemy.luau\0").as_ptr().cast()) };
     Ok(())
 }
