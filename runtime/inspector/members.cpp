@@ -14,6 +14,18 @@ struct Category {
     std::vector<const Function*> actions = {};
 };
 
+/// Whether a popup can supply the arguments. A function that takes a mutable reference is meant to
+/// work on an object that exists, and not on a draft.
+bool takes_drafts(const Function& function) {
+    for (std::size_t at = 0; at < function.required; ++at) {
+        const Parameter& parameter = function.parameters[at];
+        if (parameter.passing == Passing::Reference ||
+            !parameter.shape->can(Shape::DefaultConstructible))
+            return false;
+    }
+    return true;
+}
+
 /// Finds the functions that get a button. A derived class's function hides those of its name.
 void collect_actions(const Type& type, std::vector<const Function*>& actions) {
     for (const Base& base : type.bases) {
@@ -27,7 +39,7 @@ void collect_actions(const Type& type, std::vector<const Function*>& actions) {
             return other == &own || (other->name == own.name && *other->owner != type);
         };
         actions.erase(std::remove_if(actions.begin(), actions.end(), is_hidden), actions.end());
-        if ((own.flags & passive) == 0 && own.name != "FromSaved")
+        if ((own.flags & passive) == 0 && own.name != "FromSaved" && takes_drafts(own))
             actions.push_back(&own);
     }
 }
