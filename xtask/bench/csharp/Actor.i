@@ -2,8 +2,10 @@
 
 %{
 #include "Actor.h"
+#include "library.h"
 %}
 
+%include <attribute.i>
 %include <std_map.i>
 %include <std_string.i>
 %include <std_vector.i>
@@ -16,6 +18,7 @@
 %template(IntVector) std::vector<int>;
 %template(IntMap) std::map<int, int>;
 %template(StringMap) std::map<std::string, int>;
+%attribute(Ours::FWeapon, int, Worth, GetWorth, SetWorth);
 %feature("director") Ours::CActor;
 
 // SWIG does not bind std::function, so a function pointer stands in for it. .NET marshals the
@@ -30,3 +33,4 @@
 }
 
 %include "Actor.h"
+%include "library.h"

@@ -1,22 +1,23 @@
 //! The C# bindings, beside SWIG's for the same class.
 
-use crate::{Bench, bench::dotnet, samples::Samples};
+use crate::{Bench, bench::dotnet, csharp_entities, samples::Samples};
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 use std::{collections::BTreeMap, fs};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/csharp");
 
+pub(crate) const LIBRARY_FLAGS: &str =
+    "-std=c++17 -O2 -DNDEBUG -fPIC -shared -fvisibility=hidden -Isdk/include";
+pub(crate) const RUNTIME: &str = "sdk/src/runtime.cpp sdk/src/capi.cpp";
 /// For both sides. Each is one shared library, which also holds the class.
-const FLAGS: &str = "-std=c++17 -O2 -DNDEBUG -fPIC -shared -fvisibility=hidden \
-    -Isdk/include -Iapi -Iintermediates/Reflection/Api api/Actor.cpp";
-const OURS: &str = "intermediates/Reflection/Api/ReflectionUnity_0.gen.cpp \
-    sdk/src/runtime.cpp sdk/src/capi.cpp -o mirrorc/libApi.so";
+const CLASS: &str = "-Iapi -Iintermediates/Reflection/Api api/Actor.cpp";
+const OURS: &str = "intermediates/Reflection/Api/ReflectionUnity_0.gen.cpp -o mirrorc/libApi.so";
 const SWIG: &str = "-c++ -csharp -namespace Theirs -Iapi -outdir swig -o swig/wrap.cpp Actor.i";
 const SIDES: [&str; 2] = ["mirrorc", "swig"];
 
 /// A label, our loop, and SWIG's loop that does the same.
-const ROWS: [(&str, &str, &str); 19] = [
+const ROWS: [(&str, &str, &str); 23] = [
     ("write a field and read one", "field", "field"),
     ("call with scalars", "scalars", "scalars"),
     ("pass and return a struct by value", "struct", "struct"),
@@ -32,6 +33,10 @@ const ROWS: [(&str, &str, &str); 19] = [
     ("look up a string in a map", "map of strings", "map of strings"),
     ("C++ calls a delegate", "delegate", "delegate"),
     ("pass a delegate, which C++ calls once", "passed delegate", "passed delegate"),
+    ("read and write a static field", "static", "static"),
+    ("read a constant", "constant", "constant"),
+    ("call a setter and a getter", "accessors", "accessors"),
+    ("call a function of a `[[bind]]` library", "library", "library"),
     ("call with scalars, not inline in C++", "out of line", "out of line"),
     ("call with scalars, on a class that cannot call back", "plain class", "plain class"),
     ("call with scalars, static, `SuppressGCTransition`", "fast", "scalars"),
@@ -40,28 +45,40 @@ const ROWS: [(&str, &str, &str); 19] = [
 const MIXED: [&str; 5] = ["scalars", "struct", "string", "vector", "override"];
 
 #[derive(Default)]
-struct Figures {
-    nanoseconds: Samples,
+pub(crate) struct Figures {
+    pub nanoseconds: Samples,
     bytes: f64,
-    checksum: String,
+    pub checksum: String,
+}
+
+impl Figures {
+    pub fn rounded_bytes(&self) -> String {
+        ((self.bytes * 100.0).ceil() / 100.0).to_string()
+    }
+}
+
+/// By the program's folder and the name of the loop.
+pub(crate) struct Measured(BTreeMap<(&'static str, String), Figures>);
+
+impl Measured {
+    pub fn of(&self, side: &'static str, name: &str) -> Result<&Figures> {
+        self.0.get(&(side, name.to_owned())).with_context(|| format!("{side} did not run {name}"))
+    }
 }
 
 /// Prints the table.
 pub fn run(bench: &Bench) -> Result<()> {
     build(bench)?;
-    let all = measure(bench)?;
-    let of = |side, name: &str| {
-        all.get(&(side, name.to_owned())).with_context(|| format!("{side} did not run {name}"))
-    };
-    let time = |side, name| of(side, name).map(|it| it.nanoseconds.median());
+    let all = measure(bench, &SIDES)?;
+    let time = |side, name| all.of(side, name).map(|it| it.nanoseconds.median());
 
     println!("\n| | mirrorc | SWIG | SWIG / mirrorc | Managed bytes: mirrorc, SWIG |");
     println!("|---|--:|--:|--:|--:|");
     for (label, ours, theirs) in ROWS {
-        let (ours, theirs) = (of("mirrorc", ours)?, of("swig", theirs)?);
+        let (ours, theirs) = (all.of("mirrorc", ours)?, all.of("swig", theirs)?);
         ensure!(ours.checksum == theirs.checksum, "the two sides disagree on: {label}");
         let [a, b] = [ours, theirs].map(|it| it.nanoseconds.median());
-        let bytes = [ours, theirs].map(|it| ((it.bytes * 100.0).ceil() / 100.0).to_string());
+        let bytes = [ours, theirs].map(Figures::rounded_bytes);
         println!("| {label} | {a:.1} ns | {b:.1} ns | {:.1} | {} |", b / a, bytes.join(", "));
     }
     let mut product = 1.0;
@@ -85,7 +102,7 @@ pub fn run(bench: &Bench) -> Result<()> {
          more than {:.1} times as fast as SWIG does.",
         time("swig", "override")? / callback
     );
-    Ok(())
+    csharp_entities::run(bench)
 }
 
 fn build(bench: &Bench) -> Result<()> {
@@ -95,24 +112,29 @@ fn build(bench: &Bench) -> Result<()> {
     bench.write_sdk()?;
     bench.output(bench.mirrorc, ["generate", "--no-cache"])?;
     bench.output("swig", SWIG.split_whitespace())?;
-    bench.output(bench.cxx, format!("{FLAGS} {OURS}").split_whitespace())?;
     bench.output(
         bench.cxx,
-        format!("{FLAGS} swig/wrap.cpp -o swig/libSwig.so").split_whitespace(),
+        format!("{LIBRARY_FLAGS} {CLASS} {RUNTIME} {OURS}").split_whitespace(),
     )?;
-    for side in SIDES {
-        let folders = format!("--artifacts-path {side}/work -o {side}");
-        let build = "build managed -c Release --disable-build-servers";
-        bench.output(dotnet(), format!("{build} {folders} -p:Side={side}").split_whitespace())?;
-    }
-    Ok(())
+    bench.output(
+        bench.cxx,
+        format!("{LIBRARY_FLAGS} {CLASS} swig/wrap.cpp -o swig/libSwig.so").split_whitespace(),
+    )?;
+    SIDES.iter().try_for_each(|side| build_program(bench, "managed", side))
 }
 
-fn measure(bench: &Bench) -> Result<BTreeMap<(&'static str, String), Figures>> {
+/// Builds the C# project into the folder `side`.
+pub(crate) fn build_program(bench: &Bench, project: &str, side: &str) -> Result<()> {
+    let folders = format!("--artifacts-path {side}/work -o {side}");
+    let build = format!("build {project} -c Release --disable-build-servers");
+    bench.output(dotnet(), format!("{build} {folders} -p:Side={side}").split_whitespace()).map(drop)
+}
+
+pub(crate) fn measure(bench: &Bench, sides: &[&'static str]) -> Result<Measured> {
     let mut all = BTreeMap::<_, Figures>::new();
     for round in 0..bench.rounds {
         eprintln!("round {} of {}", round + 1, bench.rounds);
-        for side in SIDES {
+        for &side in sides {
             for line in bench.output(dotnet(), [&*format!("{side}/Bench.dll")])?.lines() {
                 let [name, time, bytes, checksum] = line.split('\t').collect::<Vec<_>>()[..] else {
                     bail!("the program of {side} printed `{line}`");
@@ -124,5 +146,5 @@ fn measure(bench: &Bench) -> Result<BTreeMap<(&'static str, String), Figures>> {
             }
         }
     }
-    Ok(all)
+    Ok(Measured(all))
 }

@@ -6,6 +6,7 @@ pub mod build_loop;
 pub mod chart;
 pub mod compiler;
 pub mod csharp;
+mod csharp_entities;
 mod edits;
 pub mod game;
 pub mod input;

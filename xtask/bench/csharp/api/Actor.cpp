@@ -2,6 +2,8 @@
 
 namespace Ours {
 
+int FWeapon::Forged = 0;
+
 CActor::~CActor() = default;
 
 int CActor::AddOutOfLine(int A, int B) const {

@@ -33,6 +33,15 @@ struct FWeapon {
     PROPERTY()
     int Damage = 3;
 
+    PROPERTY()
+    static int Forged;
+    PROPERTY()
+    static constexpr int MostDamage = 8;
+
+    PROPERTY(Setter)
+    int GetWorth() const { return Damage * 2; }
+    void SetWorth(int Worth) { Damage = Worth / 2; }
+
     /// Nothing leads from this class to a script, so a call need not guard against one.
     FUNCTION()
     int Add(int A, int B) const { return A + B; }

@@ -1,6 +1,7 @@
 // Compiled once for each generator, so that both run the same source.
 #if SWIG
 using Theirs;
+using Library = Theirs.Swig;
 #else
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
@@ -199,6 +200,49 @@ Measure.Run("passed delegate", count =>
     for (int i = 0; i < count; i++)
     {
         sum += actor.Apply(rule, i);
+    }
+    return sum;
+});
+
+Measure.Run("static", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += FWeapon.Forged;
+        FWeapon.Forged = i;
+    }
+    return sum;
+});
+
+Measure.Run("constant", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += FWeapon.MostDamage;
+    }
+    return sum;
+});
+
+Measure.Run("accessors", count =>
+{
+    using var target = new FWeapon();
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        target.Worth = i;
+        sum += target.Worth;
+    }
+    return sum;
+});
+
+Measure.Run("library", count =>
+{
+    long sum = 0;
+    for (int i = 0; i < count; i++)
+    {
+        sum += Library.sum(i, 1);
     }
     return sum;
 });

@@ -1,10 +1,12 @@
+#nullable enable
+
 /// <summary>Times a loop, which takes its length and returns a checksum.</summary>
 static class Measure
 {
     private const int Length = 5_000_000;
 
-    /// <summary>Prints the name, nanoseconds and bytes for each turn, and the checksum.</summary>
-    public static void Run(string name, Func<int, long> loop)
+    /// <summary>Prints the name, nanoseconds and bytes for each turn, and the checksum, which <c>outcome</c> may give instead.</summary>
+    public static void Run(string name, Func<int, long> loop, Func<long>? outcome = null)
     {
         // The program's arguments may choose some of the loops, as for a profiler.
         string[] chosen = Environment.GetCommandLineArgs()[1..];
@@ -34,7 +36,7 @@ static class Measure
             Settle();
         }
         double nanoseconds = (Environment.CpuUsage.TotalTime - start).TotalNanoseconds;
-        Console.WriteLine($"{name}\t{nanoseconds / Length}\t{(double)bytes / Length}\t{checksum}");
+        Console.WriteLine($"{name}\t{nanoseconds / Length}\t{(double)bytes / Length}\t{outcome?.Invoke() ?? checksum}");
     }
 
     private static void Settle()
