@@ -84,7 +84,7 @@ mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_claim* claim)
     auto& claims = *static_cast<Claims*>(owner);
     mirrorc_claim keyed = *claim;
     // C++ may have moved objects in or out of it, and this is the last moment to find out.
-    if (capi::may_own_objects(claim->value)) {
+    if (!claim->owns_nothing && capi::may_own_objects(claim->value)) {
         keyed.key = claim->key ? claim->key : claim->value.data;
         script::claim_contents(claims, keyed.key, ref_to(claim->value));
     }
@@ -94,7 +94,10 @@ mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_claim* claim)
     }
     if (!claim->destroy)
         return mirrorc_destroy(claim->value);
-    capi::ending(claim->value);
+    if (const Shape& shape = capi::shape_of(claim->value.shape); claim->owns_nothing)
+        script::end_range(claim->value.data, shape.size(), shape.cpp_id);
+    else
+        capi::ending(claim->value);
     return claim->destroy(claim->value.data);
 }
 

@@ -79,6 +79,7 @@ internal unsafe struct Claim
     public Ref Value;
     public delegate* unmanaged[Cdecl]<void*, Error*> Delete;
     public nint Context;
+    public bool OwnsNothing;
 }
 
 internal unsafe struct Keeper

@@ -80,6 +80,7 @@ internal sealed unsafe class Owned : Origin
         this.wrapper = wrapper;
         address = made;
         resource = Reaper.Track(this, new(made, type.Shape), scripted ? type.DeleteScripted : type.Delete);
+        resource.Claim.OwnsNothing = type is { IsPolymorphic: false, OwnsObjects: false };
     }
 
     /// <summary>It has been passed to C++, which may still point to it.</summary>
@@ -123,6 +124,7 @@ internal sealed unsafe class Owned : Origin
             }
             claim.Value = holder;
             claim.Delete = null;
+            claim.OwnsNothing = false;
         }
         return claim.Delete == null ? claim.Value : null;
     }

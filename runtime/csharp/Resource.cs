@@ -40,6 +40,7 @@ internal sealed unsafe class Resource
         Claim.Value = value;
         Claim.Delete = delete;
         Claim.Context = reaper;
+        Claim.OwnsNothing = false;
         isInUse = true;
     }
 

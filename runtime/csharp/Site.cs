@@ -29,6 +29,21 @@ internal readonly unsafe struct Site
         mayReplace = receiver is null || (keeper.Object.Data != null && anchor.Place == (receiver as NativeObject)?.MirrorcPlace);
     }
 
+    /// <summary>An object of C#'s own is its own keeper, which takes no search to find.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Site(NativeObject? receiver, void* id)
+    {
+        if (receiver is not { MirrorcIsFixed: true })
+        {
+            this = new((Place?)receiver, id);
+            return;
+        }
+        this.receiver = receiver;
+        this.id = id;
+        keeper.Object = new(receiver.MirrorcRoot - receiver.MirrorcClass.RootOffset, receiver.MirrorcClass.Shape);
+        mayReplace = true;
+    }
+
     /// <summary>Whether an object that C# is done with has lost its last keeper.</summary>
     public static bool HasReleased => Owner != null && Owner->Released != 0;
 
@@ -46,7 +61,12 @@ internal readonly unsafe struct Site
     public void Keep(NativeClass type, NativeObject? target, bool replaces = false)
     {
         var kept = new Kept { Replaces = replaces && mayReplace };
-        if (target is { IsAlive: true })
+        if (target is { MirrorcIsFixed: true })
+        {
+            kept.Key = Unsafe.As<Owned>(target.MirrorcPlace)!.MirrorcKey();
+            kept.Target = new(target.MirrorcRoot - type.RootOffset, type.Shape);
+        }
+        else if (target is { IsAlive: true })
         {
             kept.Key = target.MirrorcOrigin.MirrorcKey();
             kept.Target = new(target.MirrorcRoot - type.RootOffset, type.Shape);

@@ -138,7 +138,7 @@ Holder* as_holder(Watch& watch) {
     return watch.on_end == end_holder ? static_cast<Holder*>(&watch) : nullptr;
 }
 
-void keep(Keeper keeper, const void* site, const Kept& kept, Keeping how) {
+void keep(const Keeper& keeper, const void* site, const Kept& kept, Keeping how) {
     const Locked lock(lifetimes().mutex);
     const Ref whole = keeper.object.real();
     Hold wanted = {};

@@ -72,7 +72,7 @@ MIRRORC_API mirrorc_status mirrorc_remove_component(mirrorc_world* world, mirror
                                                     mirrorc_entity entity, bool* result);
 
 /** Starts a loop over the entities that have a component in each pool. It belongs to this thread,
- * and ends at the latest with the callback that began it. `world` has the shape of its `_typeid`.
+ * and must end before the callback that began it does. `world` has the shape of its `_typeid`.
  */
 MIRRORC_API mirrorc_status mirrorc_begin_loop(mirrorc_ref world, mirrorc_pool* const* pools,
                                               size_t count, mirrorc_loop** result);

@@ -45,6 +45,9 @@ typedef struct mirrorc_claim {
     const mirrorc_error* (*destroy)(void* object);
     /** For the language's own use. */
     intptr_t context;
+    /** `mirrorc_describe` says that its class is not polymorphic and owns no objects. That spares
+     * a look through its properties. */
+    bool owns_nothing;
 } mirrorc_claim;
 
 /** The object that was given a pointer. If its `data` is null, the pointer is kept for good. */

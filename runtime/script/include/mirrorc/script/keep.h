@@ -47,7 +47,7 @@ enum class Keeping : std::uint8_t {
 
 /// Call it after C++ was given the pointer, even if the call failed. `site` is any address that
 /// stands for the parameter or the property. One `release` follows any number of these.
-MIRRORC_API void keep(Keeper keeper, const void* site, const Kept& kept,
+MIRRORC_API void keep(const Keeper& keeper, const void* site, const Kept& kept,
                       Keeping how = Keeping::Adds);
 /// Lets go of what the keeper no longer points to, and of all that it was given at `site`.
 MIRRORC_API void review(Ref keeper, const void* site = nullptr);
