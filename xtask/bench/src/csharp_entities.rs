@@ -3,11 +3,13 @@
 use crate::Bench;
 use crate::csharp::{LIBRARY_FLAGS, RUNTIME, build_program, measure};
 use anyhow::{Context, Result, ensure};
-use std::env;
+use std::{env, fs};
 
 const SOURCES: &str = "-Ientities/game -Ientities/intermediates/Reflection/Game \
     entities/game/Game.cpp entities/intermediates/Reflection/Game/ReflectionUnity_0.gen.cpp \
-    -o entities/libGame.so";
+    -o game/libGame.so";
+/// The folder of the program and its library.
+const SIDE: &str = "game";
 
 /// A label, our loop, and the loop that it stands beside.
 const ROWS: [(&str, &str, &str); 4] = [
@@ -31,15 +33,16 @@ pub fn run(bench: &Bench) -> Result<()> {
     let entt = env::var("MIRRORC_ENTT_INCLUDE").context("MIRRORC_ENTT_INCLUDE must name EnTT")?;
     Bench { folder: &bench.folder.join("entities"), ..*bench }
         .output(bench.mirrorc, ["generate", "--no-cache"])?;
+    fs::create_dir_all(bench.folder.join(SIDE))?;
     let flags = format!("{LIBRARY_FLAGS} {RUNTIME} {SOURCES}");
     bench.output(bench.cxx, flags.split_whitespace().chain(["-isystem", &entt]))?;
-    build_program(bench, "entities/managed", "entities")?;
-    let all = measure(bench, &["entities"])?;
+    build_program(bench, "entities/managed", SIDE)?;
+    let all = measure(bench, &[SIDE])?;
 
     println!("\n| | mirrorc | By hand | mirrorc / by hand | Managed bytes |");
     println!("|---|--:|--:|--:|--:|");
     for (label, ours, theirs) in ROWS {
-        let (ours, theirs) = (all.of("entities", ours)?, all.of("entities", theirs)?);
+        let (ours, theirs) = (all.of(SIDE, ours)?, all.of(SIDE, theirs)?);
         ensure!(ours.checksum == theirs.checksum, "the two sides disagree on: {label}");
         let [a, b] = [ours, theirs].map(|it| it.nanoseconds.median());
         println!("| {label} | {a:.1} ns | {b:.1} ns | {:.1} | {} |", a / b, ours.rounded_bytes());
