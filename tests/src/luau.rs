@@ -55,6 +55,10 @@ impl Release {
         LIBRARIES.into_iter().filter(|library| self.0.join(library).join("src").exists())
     }
 
+    pub fn sources(&self) -> &Utf8PathBuf {
+        &self.0
+    }
+
     pub fn include_dirs(&self) -> Vec<String> {
         LIBRARIES.iter().map(|library| format!("{}/{library}/include", self.0)).collect()
     }

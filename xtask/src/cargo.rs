@@ -53,3 +53,10 @@ pub fn packages(args: &[&str]) -> Result<Vec<Package>> {
     let text = command("metadata").arg("--format-version=1").args(args).read()?;
     Ok(serde_json::from_str::<Metadata>(&text)?.packages)
 }
+
+/// A file or folder among the sources of a dependency.
+pub fn path_in_package(name: &str, path: &str) -> Result<Utf8PathBuf> {
+    let package = packages(&[])?.into_iter().find(|package| package.name == name);
+    let package = package.with_context(|| format!("no crate depends on {name}"))?;
+    Ok(package.manifest_path.with_file_name(path))
+}

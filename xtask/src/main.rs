@@ -27,7 +27,7 @@ use system::Purpose;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Reflect the sample engine into intermediates/, build it and run it; or reflect PROJECT there
+    /// Reflect the sample game into intermediates/, build it and run it; or reflect PROJECT there
     Reflect {
         /// A mirrorc.toml or a Reflection_Files.json
         project: Option<Utf8PathBuf>,

@@ -1,7 +1,7 @@
 //! `cargo xtask reflect`.
 
 use crate::{
-    cargo,
+    cargo, conda, dotnet,
     process::Exec,
     repository,
     system::{self, Purpose},
@@ -27,26 +27,37 @@ pub fn project(project: &Utf8Path, clang_args: &[String]) -> Result<ExitCode> {
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
-/// Builds the sample as a user's project would be built: by CMake, from the SDK.
+/// Builds the sample game as a user's project would be built: by CMake, from the SDK. Then it plays
+/// the game's recording.
 pub fn sample(clang_args: &[String]) -> Result<()> {
     system::set_up(&[Purpose::Reflect, Purpose::Sample])?;
+    let dotnet = dotnet::environment()?;
     let mirrorc = cargo::mirrorc()?;
-    let (sdk, build) = (mirrorc.with_file_name("sdk"), mirrorc.with_file_name("sample"));
+    let game = repository().join("examples/game");
+    let (sdk, build) = (mirrorc.with_file_name("sdk"), mirrorc.with_file_name("game"));
     Command::new(&mirrorc).arg("sdk").arg(&sdk).exec()?;
     Command::new("cmake")
-        .args(["-S", repository().join("tests/fixtures/engine").as_str(), "-B", build.as_str()])
+        .args(["-S", game.as_str(), "-B", build.as_str()])
         .arg(format!("-Dmirrorc_DIR={sdk}"))
+        .arg(format!("-DEnTT_ROOT={}", conda::entt()?))
+        .arg(format!("-DLUAU_DIR={}", cargo::path_in_package("luau0-src", "luau")?))
         .arg(format!("-DMIRRORC_OUTPUT_DIR={}", output()))
         .arg(format!("-DMIRRORC_CLANG_ARGS={}", clang_args.join(";")))
-        .arg(format!("-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$<1:{build}>"))
+        .envs(dotnet.clone())
         .exec()?;
+
     // Another project may have been reflected into the same folder since the last build.
     let stamp = output().join("mirrorc.stamp");
     if stamp.exists() {
         fs::remove_file(stamp)?;
     }
     let jobs = thread::available_parallelism()?.to_string();
-    Command::new("cmake").args(["--build", build.as_str(), "--parallel", &jobs]).exec()?;
-    eprintln!("\nThe generated code is in {}. Running the sample:\n", output());
-    Command::new(build.join("sample")).current_dir(&build).exec()
+    let mut make = Command::new("cmake");
+    make.args(["--build", build.as_str(), "--parallel", &jobs]).envs(dotnet).exec()?;
+
+    eprintln!("\nThe generated code is in {}. Playing the game's recording:\n", output());
+    let recording = fs::File::open(game.join("assets/recording.jsonl"))?;
+    Command::new(build.join("gems_replay")).stdin(recording).exec()?;
+    eprintln!("\nTo play it yourself, run {}", build.join("gems_window"));
+    Ok(())
 }

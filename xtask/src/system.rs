@@ -9,7 +9,7 @@ use std::{path::Path, process::Command};
 pub enum Purpose {
     /// Run mirrorc
     Reflect,
-    /// Build the sample engine
+    /// Build the sample game
     Sample,
     /// Run the tests
     Test,
@@ -63,10 +63,10 @@ const NEEDS: &[Need] = {
         Need("Chromium", "chromium", Program("chromium"), &[Test]),
         Need("GLM", "libglm-dev", Header("glm/glm.hpp"), &[Test, Bench]),
         Need("Box2D", "libbox2d-dev", Header("box2d/box2d.h"), &[Test, Bench]),
-        Need("Dear ImGui", "libimgui-dev", Header("imgui/imgui.h"), &[Test, Runtime]),
-        Need("GLFW", "libglfw3-dev", Header("GLFW/glfw3.h"), &[Test]),
-        Need("pkg-config", "pkg-config", Program("pkg-config"), &[Test]),
-        Need("the DejaVu font", "fonts-dejavu-core", File("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"), &[Test]),
+        Need("Dear ImGui", "libimgui-dev", Header("imgui/imgui.h"), &[Sample, Test, Runtime]),
+        Need("GLFW", "libglfw3-dev", Header("GLFW/glfw3.h"), &[Sample, Test]),
+        Need("pkg-config", "pkg-config", Program("pkg-config"), &[Sample, Test]),
+        Need("the DejaVu font", "fonts-dejavu-core", File("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"), &[Sample, Test]),
         Need("ccache", "ccache", Program("ccache"), &[Test]),
         Need("clang-cl 19", "clang-tools-19", Program("clang-cl-19"), &[Test]),
         Need("LLD 19", "lld-19", Program("lld-link-19"), &[Test]),
