@@ -22,7 +22,10 @@ fn the_game_is_played_edited_saved_and_reloaded() {
 }
 
 fn build(sandbox: &Sandbox) {
-    sandbox.write("../nuget.config", "<configuration><packageSources><clear /></packageSources></configuration>");
+    sandbox.write(
+        "../nuget.config",
+        "<configuration><packageSources><clear /></packageSources></configuration>",
+    );
     sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
     let mut configure = cmake(sandbox);
     configure.args(["-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);

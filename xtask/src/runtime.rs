@@ -6,7 +6,7 @@ use crate::{
     repository,
     system::{self, Purpose},
 };
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::{process::Command, thread};
 
 pub fn run() -> Result<()> {
@@ -17,14 +17,8 @@ pub fn run() -> Result<()> {
 }
 
 fn build_cpp() -> Result<()> {
-    let packages = cargo::packages(&[])?;
-    let in_package = |name: &str, path: &str| {
-        let package = packages.iter().find(|package| package.name == name);
-        let package = package.with_context(|| format!("no crate depends on {name}"))?;
-        anyhow::Ok(package.manifest_path.with_file_name(path))
-    };
-    let luau = in_package("luau0-src", "luau/VM/include")?;
-    let godot = in_package("gdextension-api", "versions/4.5/res")?;
+    let luau = cargo::path_in_package("luau0-src", "luau/VM/include")?;
+    let godot = cargo::path_in_package("gdextension-api", "versions/4.5/res")?;
 
     let (source, build) = (repository().join("runtime"), repository().join("target/runtime/cpp"));
     Command::new("cmake")

@@ -120,7 +120,8 @@ void FView::DrawArena() {
         if (const FHealth* const Health = Registry.try_get<FHealth>(Entity)) {
             for (int Life = 0; Life < Health->Lives; ++Life) {
                 const float Across = 9 * (float(Life) - float(Health->Lives - 1) / 2);
-                Canvas.AddCircleFilled({Centre.x + Across, Centre.y - Radius - 11}, 3, IM_COL32_WHITE);
+                Canvas.AddCircleFilled({Centre.x + Across, Centre.y - Radius - 11}, 3,
+                                       IM_COL32_WHITE);
             }
         }
         if (bIsClicked && Body.Position.DistanceTo(Mouse * (1 / Scale)) < Body.Radius)

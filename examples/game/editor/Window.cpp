@@ -1,4 +1,5 @@
-// The game in a window. `gems_window input.jsonl` also records the keys and the commands, for gems_replay.
+// The game in a window. `gems_window input.jsonl` also records the keys and the commands, for
+// gems_replay.
 
 #include "View.h"
 

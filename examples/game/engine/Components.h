@@ -35,7 +35,7 @@ REFLECT(Component)
 struct FBody {
     GENERATED_BODY()
 
-    PROPERTY(Editable, Delta = 0.05, Units = "m") FVec Position = {8, 6};
+    PROPERTY(Editable, Delta = 0.05, Units = "m") FVec Position = { 8, 6 };
     PROPERTY(NoSerialize) FVec Velocity;
     PROPERTY(Editable, ClampMin = 0.1, ClampMax = 3, Delta = 0.01, Units = "m") float Radius = 0.4f;
 
@@ -50,7 +50,7 @@ struct FLook {
     GENERATED_BODY()
 
     PROPERTY(Editable) EShape Shape = EShape::Circle;
-    PROPERTY(Editable, Color) float Tint[3] = {1, 1, 1};
+    PROPERTY(Editable, Color) float Tint[3] = { 1, 1, 1 };
 };
 
 REFLECT(Component)
