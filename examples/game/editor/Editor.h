@@ -13,11 +13,11 @@
 
 namespace Gems {
 
-REFLECT()
+REFLECT(NoLua, NoCSharp)
 enum class ECommand { None, Play, Stop, Undo, Redo, Save, Load, Spawn, Duplicate, Delete };
 
 /// What the user does for some frames. A recording has one on each line, as JSON.
-REFLECT(AllFields)
+REFLECT(AllFields, NoLua, NoCSharp)
 struct FUserInput {
     GENERATED_BODY()
 

@@ -54,7 +54,7 @@ void Run(GLFWwindow* Window, std::ostream& Recording) {
         Simulated += Due * double(Gems::FEditor::FrameSeconds);
         Input.Frames = std::min(Due, 5);
         if (Editor.IsPlaying() || Input.Command != Gems::ECommand::None)
-            Recording << mirrorc::to_json(Input) << '\n';
+            Recording << mirrorc::to_json(Input) << std::endl;
         Editor.Advance(Input);
     }
 }

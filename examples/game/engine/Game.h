@@ -13,7 +13,7 @@
 
 namespace Gems {
 
-REFLECT(AllFields) using FWorld = mirrorc::World;
+REFLECT() using FWorld = mirrorc::World;
 
 class CGame;
 

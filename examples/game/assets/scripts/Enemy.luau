@@ -20,7 +20,7 @@ function Enemy:Update(game, entity, seconds)
 	if not body then
 		return
 	elseif not prey or not health then
-		body.Velocity = { X = 0, Y = 0 }
+		body.Velocity = Gems.FVec.new()
 	elseif body:Touches(prey) then
 		health.Lives -= 1
 		world:Add(entity, Gems.FDead)
