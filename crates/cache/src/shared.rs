@@ -2,6 +2,10 @@
 //!
 //! Each is kept under a key of its own checkout. A second key, in which the project's root plays no
 //! part, leads to the newest of them, and the reader rewrites its paths.
+//!
+//! Rewriting is not safe if the text of a header contains the absolute path of its checkout, so
+//! then nothing is shared. `__FILE__` is no obstacle, because in the parse it starts at the
+//! project's root.
 
 use crate::key::Key;
 use crate::store::Store;

@@ -1,4 +1,7 @@
 //! Tells whether a file or folder is as it was. Content decides; a time only hints.
+//!
+//! The target of each symbolic link counts too. A header with several hard links counts as changed
+//! whenever it gets a new time, or one of its links is added, moved or removed.
 
 use crate::key::{Digest, digest};
 use camino::{Utf8Path, Utf8PathBuf};

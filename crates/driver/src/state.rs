@@ -1,5 +1,9 @@
 //! What the last successful run read and wrote, so that the next can see that it has nothing to do
 //! before it reads the project or loads libclang.
+//!
+//! The inputs are the project files, every header of every module, every other file that clang
+//! read, the flags, libclang, mirrorc itself, and the variables `LIBCLANG_PATH`, `CPATH`,
+//! `CPLUS_INCLUDE_PATH`, `SDKROOT` and `INCLUDE`.
 
 use crate::analysis::Analysis;
 use crate::options::{Counts, Options, Report};

@@ -1,5 +1,14 @@
 //! Everything outside the project that a parse depended on: the files that it read, and the folders
 //! in which it looked for a file.
+//!
+//! A new file can hide an old one, or change the answer of a `__has_include`. The include folders
+//! are therefore watched for every name that an `#include` or a `__has_include` spells out, in any
+//! `#if` branch.
+//!
+//! Some forms spell out no name, and then any new file below the include folders starts a parse.
+//! They are `__has_include(MACRO)`, words from which `##` could build `__has_include`, and `#define
+//! FOUND __has_include(<sdk/config.h>)` where `sdk`, `config` or `h` may be a macro. A file with
+//! `#embed MACRO` is parsed on every run.
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use mirrorc_cache::{Clock, Status, Watched};

@@ -8,6 +8,13 @@
 //! A checkpoint or a result is used only if all that clang read for it is unchanged, and no file
 //! has appeared where clang looked for one. After an edit, the parse goes from the last checkpoint
 //! before that header to the end of the unit.
+//!
+//! The cache has five kinds of entry. A file has *changed* if its content differs, and is *touched*
+//! if it has a new modification time. The record of the last run is discarded when one of its
+//! inputs or outputs changes. The scan of a header is discarded when the header is changed or
+//! touched. A checkpoint is discarded when a file in it changes, or an external header in it is
+//! touched. The result of a unit is discarded when a file that the unit read changes. A checked
+//! module is discarded when its headers, its unit's result or one of its dependencies changes.
 
 mod checkpoint;
 mod explain;

@@ -1,4 +1,8 @@
 //! Chooses where a run makes its checkpoint. No result depends on the choice.
+//!
+//! The first run precompiles the external headers on a second core while the first core parses. A
+//! later run saves one more checkpoint in the same way: just before the edited header, or else
+//! halfway to the end of the unit.
 
 use crate::checkpoint::Checkpoint;
 use crate::sources::Sources;

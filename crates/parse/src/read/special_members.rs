@@ -4,6 +4,9 @@
 //! may then fail: a `std::vector<std::thread>` cannot be copied, and a `std::unique_ptr` cannot
 //! destroy a class that is only declared. The user's code may never use that member, so generated
 //! code must not be the first.
+//!
+//! The bodies of a template's functions, such as those of a box that copies its target, are not
+//! looked into. The user writes `NoCopy` where such a copy does not compile.
 
 use super::Reader;
 use super::declared_members::Special;

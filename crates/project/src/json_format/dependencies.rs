@@ -1,5 +1,9 @@
 //! Works out which projects of a `Reflection_Files.json` use which. The file does not say, and its
 //! build tool lists them in no fixed order.
+//!
+//! A project depends on another if its `IncludeDirs` contain the other's headers, and the reverse
+//! is not true. Where that decides nothing, it depends on the projects whose headers it includes.
+//! Two projects that can include each other, but do not, depend in the order of the file.
 
 use crate::draft::ModuleDraft;
 use crate::paths::Links;
