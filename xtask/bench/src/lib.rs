@@ -14,7 +14,6 @@ pub mod luau;
 mod process;
 pub mod reading;
 pub mod runtime;
-pub mod sample;
 mod samples;
 pub mod saving;
 pub mod size;

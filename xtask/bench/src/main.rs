@@ -3,7 +3,7 @@ use camino::Utf8PathBuf;
 use clap::{Parser, ValueEnum, value_parser};
 use mirrorc_bench::{
     Bench, broma, build_loop, chart, compiler, csharp, game, input::Input, luau, reading, runtime,
-    sample, saving, size, synthetic::Synthetic, world,
+    saving, size, synthetic::Synthetic, world,
 };
 use mirrorc_project::real_path;
 use std::fs;
@@ -73,8 +73,6 @@ enum Part {
     Broma,
     /// The bytes that a type, a property and a function add to a program
     Size,
-    /// Where the time goes in a clean build of the sample engine
-    Sample,
     /// A reload of 10,000 objects
     Reload,
     /// Calls from GDScript, in the Godot that GODOT names
@@ -126,7 +124,6 @@ fn main() -> Result<()> {
             broma::run(&bench, project.context("name a project that has Broma files")?)
         }
         Part::Size => size::run(&bench),
-        Part::Sample => sample::run(&bench),
         Part::Reload => game::reload(&bench),
         Part::Godot => game::calls(&bench),
     };
