@@ -114,8 +114,7 @@ fn bench(args: &[String]) -> Result<()> {
     if args.iter().any(|arg| ["csharp", "--only=csharp"].contains(&arg.as_str())) {
         system::set_up(&[Purpose::Swig])?;
         bench.envs(dotnet::environment()?);
-    } else if args.iter().any(|arg| ["size", "sample"].contains(&arg.trim_start_matches("--only=")))
-    {
+    } else if args.iter().any(|arg| arg.trim_start_matches("--only=") == "size") {
         system::set_up(&[Purpose::Test])?;
         bench.envs(dotnet::environment()?);
     }
