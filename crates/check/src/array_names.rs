@@ -1,5 +1,14 @@
 //! What the names of parameters suggest. C++ writes an array and a single object alike, so names
 //! are the only sign. They can make a function take a list or be refused, but never change a value.
+//!
+//! Scripts do not get a function that has one of these, unless `ScriptList` or `ScriptSingle` says
+//! what it is:
+//!
+//! - a parameter that is declared as an array and has no count;
+//! - a pointer to a class that is not polymorphic, if it is named like an array (`Corners`,
+//!   `Buffer`), if it starts a range (`Begin`, `End`), or if some integer is named like a count;
+//! - a `const char*` with an integer that is named `Length`, or named after it (`Text`,
+//!   `TextSize`).
 
 /// The words of `pointCount`, `PointCount` or `point_count`, in lower case.
 pub fn words(name: &str) -> Vec<String> {

@@ -1,4 +1,8 @@
 //! Checks that a module sees the types of its dependencies as their own modules do.
+//!
+//! For a class, this compares the size and alignment, each property's type, offset and bit-field
+//! width, and the names, parameter counts and order of the virtual functions other than the
+//! destructor. For an enum, it compares the size and each enumerator's name and value.
 
 use crate::Unit;
 use crate::declare::{Form, Known};

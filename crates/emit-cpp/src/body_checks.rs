@@ -2,6 +2,28 @@
 //!
 //! A shard includes several headers, as the parse does, so the two can share a mistake that a
 //! source which includes one header does not make.
+//!
+//! The linker compares each class's layout between all sources of a program or library. The layout
+//! is its size and alignment, and each property's offset, size and whether it is a floating-point
+//! number. For this, each class adds an empty function that `--gc-sections` removes. A source that
+//! uses reflection on the class is also compared with the class's module, in any library. A
+//! difference goes unnoticed if:
+//!
+//! - only bit-fields or unmarked members trade places;
+//! - the class is a template or an alias, and keeps its size;
+//! - the source uses no reflection on the class, and the module is in another shared library, the
+//!   build uses `cl.exe` or is for an Apple system, the class is a template or an alias, or its
+//!   body has the same line number as one in another header of the same name;
+//! - the source only makes a `Ref` to a class that has no `GENERATED_BODY()`.
+//!
+//! A body also confirms the enumerators of the public enums above it in its header. It does not if:
+//!
+//! - the enum has more than 1,000 enumerators;
+//! - the enumerator comes from an included file, or from an `#if` branch that ends before the
+//!   class;
+//! - its name could be a macro at the class, as X11's `None` can. That is assumed if the header
+//!   defines or undefines the name, or has an `#include`, a `push_macro` or a `pop_macro` in
+//!   between.
 
 use mirrorc_emit::cpp::confirm::{integer_literal, is_large_enum};
 use mirrorc_emit::escape::c_message;

@@ -1,4 +1,8 @@
 //! `mirrorc watch`.
+//!
+//! A save that changes neither the output nor the diagnostics prints nothing. A deleted output is
+//! written again at once, but an edited one only by the next run. The command ends with status 2 if
+//! it cannot begin, because it has no project file, no libclang or no room for the output.
 
 use crate::arguments::BuildArguments;
 use crate::build;

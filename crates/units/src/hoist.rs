@@ -1,6 +1,18 @@
 //! Picks the external includes that move to the front of a unit, where one precompiled header serves
-//! every later edit. The rule is a fixed part of the unit's text, and `docs/parse.md` states it.
+//! every later edit. The rule is a fixed part of the unit's text, whatever the cache holds.
 //! What only a parse can tell is left to [`verdict`](crate::verdict).
+//!
+//! An include is left in its place if it:
+//!
+//! - comes after code or a `#pragma pack` in its header, where macros with `WARNING` or
+//!   `DIAGNOSTIC` in their names do not count as code;
+//! - is under a condition on a macro of the project;
+//! - brings in a file that uses a macro which a header of the project defines earlier;
+//! - brings in a file that uses a macro from an earlier library header that is also left in place;
+//! - brings in a library file that defines a macro which a header of the project tests earlier;
+//! - brings in a file that has an error at the front, or that includes a header of the project;
+//! - names a file that is not named like a header, or that has no guard and either declares
+//!   something or pushes or pops a macro.
 
 use crate::plan::TranslationUnit;
 use crate::session::Session;

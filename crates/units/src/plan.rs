@@ -1,4 +1,9 @@
 //! Decides which modules share a translation unit.
+//!
+//! A module shares its unit with a dependency whose definitions and flags are the same, and whose
+//! includes resolve to the same files. Any other dependency is parsed in a unit of its own. Its
+//! headers are then in the dependent's unit only if that includes them. If this leaves an error in
+//! a reflected type, the unit is parsed again with all of them.
 
 use crate::sources::Sources;
 use mirrorc_project::{Compile, ModuleId};

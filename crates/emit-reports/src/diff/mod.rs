@@ -1,4 +1,13 @@
 //! What changed between two models, and whether it breaks scripts or saved data.
+//!
+//! `docs/reports.md` lists the kinds of change. What scripts never saw cannot break them, and what
+//! was never saved cannot break data.
+//!
+//! Scripts also break if a type loses `Scriptable`, gains or loses `ScriptValue`, stops being the
+//! engine's, or gets another `GodotClass` or `GodotName`. They break if a function becomes or stops
+//! being static, gains or loses `ScriptVariadic`, `ScriptFactory` or `Signal`, or loses `const`,
+//! `ScriptNullable` or `Hookable`. A renamed parameter breaks them if it gains or loses the `Out`
+//! that makes it a result.
 
 mod functions;
 mod loading;

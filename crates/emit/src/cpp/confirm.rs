@@ -3,6 +3,37 @@
 //!
 //! Every back end stands on the C++ tables, so those carry the checks of [`reflected_type`]. A back
 //! end adds only what it alone relies on: a [`layout`], or a free function's signature.
+//!
+//! The compiler confirms:
+//!
+//! - a property's type at every depth, its `const`, its alignment and a bit-field's width;
+//! - that the type which `ReflectAs` names fits in the member;
+//! - a function's parameters, result, `static`, `const`, `&` and `noexcept`;
+//! - that a constructor takes exactly the parsed parameter types;
+//! - an enum's underlying type and the value of each enumerator;
+//! - a class's reflected bases, which are virtual, and whether it is polymorphic or abstract;
+//! - the size, alignment and offsets of a value struct of C, C# or the bridge;
+//! - the size of a stand-in that only the parser sees.
+//!
+//! Types that the bindings treat alike pass for one another, such as `long` and `long long` of one
+//! width, or two kinds of vector. These facts are not compared:
+//!
+//! - a marked member, a base or an enumerator that only the compiler sees;
+//! - that a class with a base, an alias or a template instance has no virtual functions;
+//! - the text of a default argument;
+//! - whether a function is virtual or pure, unless a script overrides it;
+//! - the signature of a function that is `volatile` or has its own calling convention;
+//! - the signature of a `Getter` or `Setter`, which is called with the usual conversions;
+//! - a constructor's parameters, if its class is abstract, cannot be derived from or cannot be
+//!   destroyed;
+//! - a bit-field's width, if it is `const` or its enum has no fixed underlying type, or if its
+//!   class has no `constexpr` default constructor or is larger than 4,096 bytes;
+//! - the namespace of a class from another header that a pointer points to;
+//! - which private nested type a property has;
+//! - a length, signature or target of a `[[type]]` that is not among its template arguments where
+//!   the standard type has it;
+//! - the members of a stand-in;
+//! - what a template pack prints from the model.
 
 use super::patterns::{pattern, scalar, with_const};
 use super::{function_type, qualifiers};

@@ -1,4 +1,8 @@
 //! Finds the declaration that each clang error can have damaged.
+//!
+//! An error in a function body, a member initialiser, an assertion, or an unmarked function that is
+//! not virtual is only counted. Warnings are ignored, including those that clang treats as errors
+//! by default, such as `-Wregister`.
 
 use super::Reader;
 use super::source::{Binder, Source, is_separator};

@@ -3,6 +3,9 @@
 //! libclang shows an instance only if something has instantiated it, and even then shows neither
 //! its methods nor its bases. A probe is a few lines of C++ that make clang do the first and that
 //! name the others.
+//!
+//! The probe is a second parse. It needs the unit saved to a temporary file, which can add a third
+//! to the time of a first run.
 
 use super::Reader;
 use super::instantiate::{SCOPE, WantedInstance};
