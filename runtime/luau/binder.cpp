@@ -17,6 +17,7 @@
 #include "classes.cpp"
 #include "components.cpp"
 #include "containers.cpp"
+#include "conventions.cpp"
 #include "edits.cpp"
 #include "elements.cpp"
 #include "events.cpp"

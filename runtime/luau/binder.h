@@ -236,6 +236,15 @@ void push_integer(const Call& call, script::Integer value);
 std::optional<script::Integer> wide_at(const Call& call, int index, bool takes_text);
 Ref read_number(const Call& call, int index, const Shape& shape);
 
+// conventions.cpp
+/// Sets `Class::counting`, and gives a container its metamethods.
+void follow_conventions(lua_State* L, Class& cls);
+/// Pushes a reference that retains the object.
+void push_counted(const Call& call, Class& cls, Ref object);
+/// For a pointer that a script stores in a field. Nothing tells whether the field will release it.
+void retain_for_good(const Call& call, const Class& cls, Ref object);
+void release_reference(Lent& lent);
+
 // push.cpp
 void push(const Call& call, Ref value, const Place& place = {});
 void push_property(const Call& call, Ref object, const Member& member, const Place& place);

@@ -146,6 +146,8 @@ void end_box(Box& box) {
         script::unwatch(static_cast<WatchedView&>(box).watch);
     } else if (reach == Reach::Borrowed) {
         Lent& lent = static_cast<Lent&>(box);
+        if (lent.is_retained)
+            release_reference(lent);
         script::unwatch(lent.watch);
         if (box.is(Box::Loan))
             vm.loans[lent.position] = nullptr;

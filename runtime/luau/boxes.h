@@ -64,6 +64,8 @@ struct Lent : FarBox {
     std::size_t position = 0;
     /// The host has lent it, so no script's object owns it.
     bool is_hosts = false;
+    /// It holds one of the references that its object counts.
+    bool is_retained = false;
 };
 
 /// Lies right in front of a value on the heap. See `Class::is_apart`.

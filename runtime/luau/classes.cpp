@@ -231,6 +231,7 @@ void build_class(lua_State* L, Class& cls) {
         member.id = vm.name_ids[text];
     }
     build_metatable(L, cls);
+    follow_conventions(L, cls);
 }
 
 } // namespace mirrorc::luau::binder

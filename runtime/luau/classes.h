@@ -212,6 +212,14 @@ struct BasePart {
     BaseOffset offset;
 };
 
+/// The functions of a base that counts references. They are null if the class has none.
+struct Counting {
+    detail::Thunk retain = nullptr;
+    detail::Thunk autorelease = nullptr;
+    detail::Thunk count = nullptr;
+    std::size_t offset = 0;
+};
+
 /// A reflected class, or any other shape that a userdata holds.
 struct alignas(Box::class_alignment) Class {
     /// By id, which `recent_mask` cuts short.
@@ -258,6 +266,7 @@ struct alignas(Box::class_alignment) Class {
     std::map<std::string, Member, std::less<>> operators;
     /// How many of `State::free_operators` it has been offered.
     std::size_t free_operators = 0;
+    Counting counting;
 
     bool is_built() const { return metatable != LUA_NOREF; }
     bool is_value() const { return binding && binding->is_value; }

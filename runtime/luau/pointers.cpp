@@ -289,6 +289,8 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
         return unheld(call);
     if (box && use >= Use::Stored && is_borrowed && !may_be_stored(call, *box, use == Use::Result))
         return {};
+    if (use == Use::Stored && cls.counting.retain)
+        retain_for_good(call, cls, object);
     return succeeds(call, [&] { return pointer.point_to(object); }) ? pointer : Ref();
 }
 

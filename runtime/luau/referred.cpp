@@ -132,6 +132,8 @@ bool push_inside(const Call& call, int index, Ref value) {
 }
 
 void push_referred_object(const Call& call, Class& cls, Ref object, int owner, int last) {
+    if (cls.counting.retain)
+        return push_counted(call, cls, object);
     Box* box = push_known_object(call, cls, object);
     const bool is_new = !box;
     if (is_new) {

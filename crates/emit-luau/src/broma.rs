@@ -15,3 +15,14 @@ pub fn absent_rows(def: &TypeDef) -> impl Iterator<Item = Fields> {
             .required("index", index.to_string())
     })
 }
+
+/// The metamethods that `[[length]]` and `[[entries]]` give a class, with their Luau types. `own` is
+/// the class's name in Luau.
+pub fn metamethods(def: &TypeDef, own: &str) -> impl Iterator<Item = (&'static str, String)> {
+    let all =
+        [("length", "__len", "number"), ("entries", "__iter", "((any, any) -> (any, any), any)")];
+    let is_marked =
+        |attribute| def.functions.iter().any(|it| it.metadata.named(attribute).is_some());
+    let marked = all.into_iter().filter(move |it| is_marked(it.0));
+    marked.map(move |(_, name, result)| (name, format!("(self: {own}) -> {result}")))
+}

@@ -261,6 +261,9 @@ fn class<'p>(speller: &Speller<'p>, class: &'p Class<'p>, marks_read_only: bool)
         members.add("__len", None, None, format!("(self: {own}) -> number"));
         members.add("__iter", None, None, format!("(self: {own}) -> () -> (any, any)"));
     }
+    for (name, ty) in crate::broma::metamethods(class.def, own) {
+        members.add(name, None, None, ty);
+    }
     if speller.surface.adds_clone(class) {
         members.add("Clone", None, None, format!("(self: {own}) -> {own}"));
     }
