@@ -8,6 +8,7 @@ mod build;
 mod mangle;
 mod parse;
 mod platform;
+pub mod preset;
 pub mod syntax;
 
 pub use build::{Built, Input, build, is_expected};

@@ -3,12 +3,14 @@
 pub use crate::platform::Platforms;
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
-use mirrorc_model::broma::{DEFAULTED, Platform, Role};
+use mirrorc_model::broma::{COUNTED, DEFAULTED, Platform, Role};
 use mirrorc_model::{Metadata, Passing};
 use std::{fmt, ops::Range};
 
 /// Those that Broma itself has.
 pub const ATTRIBUTES: [&str; 6] = ["link", "missing", "depends", "docs", "renamed_from", "since"];
+/// Those that mirrorc adds.
+pub const OWN_ATTRIBUTES: [&str; 6] = [COUNTED, "binary", "length", "entries", "partial", "symbol"];
 
 #[derive(Debug, Default)]
 pub struct File {
@@ -22,6 +24,7 @@ pub struct File {
     pub attributes: Vec<(String, Range<usize>)>,
     /// The enums of a C++ header that only a compiler can read.
     pub unread_enums: Vec<Head>,
+    pub is_preset: bool,
 }
 
 impl File {
@@ -32,6 +35,12 @@ impl File {
                 function.bindings.0.push((Platforms::ALL, Binding::Inline));
             }
         }
+    }
+
+    pub fn declared_names(&self) -> impl Iterator<Item = &str> {
+        let (classes, enums) = (self.classes.iter(), self.enums.iter());
+        let heads = classes.map(|it| &it.head).chain(enums.map(|it| &it.head));
+        heads.chain(self.aliases.iter().map(|it| &it.head)).map(|head| head.name.as_str())
     }
 
     pub fn span(&self, at: &Range<usize>) -> Span {

@@ -108,6 +108,7 @@ fn no_damage_makes_it_panic_or_misplace_an_error() {
             supplements: &[],
             partial: &[],
             inline_definitions: random.bool(),
+            is_geode: random.bool(),
             known: &[],
             relative: &|path| path.to_owned(),
         };

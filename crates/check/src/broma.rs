@@ -1,11 +1,11 @@
 //! Adds what Broma files describe to the modules that hold them.
 
 use crate::Input;
-use mirrorc_broma::syntax::{ATTRIBUTES, File};
+use mirrorc_broma::syntax::{ATTRIBUTES, File, OWN_ATTRIBUTES};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, counted};
 use mirrorc_model::broma::{self, Library, MemberKind, Platform};
 use mirrorc_model::{Header, Model};
-use mirrorc_project::{BromaSettings, Module, ModuleId};
+use mirrorc_project::{BromaPreset, BromaSettings, Module, ModuleId};
 use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -43,7 +43,8 @@ fn misspelt(input: &Input, files: &[File]) -> Vec<Diagnostic> {
     let markers = [MarkerKind::Reflect, MarkerKind::Property, MarkerKind::Function];
     let rows =
         markers.into_iter().flat_map(|marker| input.project.settings.specifiers.rows(marker));
-    let known: Vec<_> = rows.map(|row| &*row.name).chain(ATTRIBUTES).collect();
+    let known: Vec<_> =
+        rows.map(|row| &*row.name).chain(ATTRIBUTES).chain(OWN_ATTRIBUTES).collect();
     let used = files.iter().flat_map(|file| file.attributes.iter().map(move |it| (file, it)));
     let slips = used.filter(|(_, (name, _))| !known.contains(&name.as_str())).filter_map(
         |(file, (name, at))| {
@@ -69,13 +70,19 @@ fn add_module(
         headers.map(|(module, it)| ((&module.name, &it.path), it.include.as_str())).collect();
     let public = model.types.iter().filter(|def| def.public);
     let known = public.filter_map(|def| Some((def, *includes.get(&(&def.module, &def.header))?)));
+    let is_geode = settings.preset == Some(BromaPreset::Geode);
+    let mut partial = settings.partial.clone();
+    if is_geode {
+        partial.extend(mirrorc_broma::preset::GEODE_PARTIAL.map(str::to_owned));
+    }
     let built = mirrorc_broma::build(&mirrorc_broma::Input {
         module: &module.name,
         platform: platform(module, settings).map_err(|error| vec![*error])?,
         files,
         supplements: &input.broma.supplements,
-        partial: &settings.partial,
+        partial: &partial,
         inline_definitions: settings.inline_definitions,
+        is_geode,
         known: &known.collect::<Vec<_>>(),
         relative: &|path| input.relative(path),
     })?;

@@ -5,7 +5,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_broma::syntax::File;
 use mirrorc_check::BromaFiles;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_project::{Module, Project, real_path};
+use mirrorc_project::{BromaPreset, Module, Project, real_path};
 use mirrorc_scan::{Digest, Header};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -73,6 +73,13 @@ pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, Failure> {
             .map_err(|error| error.at(named_at.clone()).into());
         let read = header.map(|header| (mirrorc_broma::enums_of_header(&header), header.digest));
         all.supplements.extend(inputs.keep(read));
+    }
+    if settings.preset == Some(BromaPreset::Geode) {
+        let files = all.modules.iter().flat_map(|(_, files)| files);
+        match mirrorc_broma::preset::geode(&project.root, files, &all.supplements) {
+            Ok(preset) => all.supplements.extend(preset),
+            Err(error) => inputs.problems.push(*error),
+        }
     }
     if !inputs.problems.is_empty() {
         return Err(inputs.problems);

@@ -67,6 +67,12 @@ pub const DETOUR: &str = "Detour";
 /// have a namesake in a base. Scripts must not get that one in their place.
 pub const HIDES: crate::Key<crate::Valued> = crate::Key::new("Hides");
 
+/// The attribute of a class whose objects count their references as those of Cocos do.
+pub const COUNTED: &str = "counted";
+
+/// Where the `gd::` containers of Android come from.
+pub const GEODE_CONTAINERS: &str = "<mirrorc/broma/gd.h>";
+
 /// The [`Method::body`] of a constructor or destructor that the compiler writes.
 pub const DEFAULTED: &str = "= default;";
 
@@ -235,6 +241,8 @@ pub struct Parameter {
     pub name: String,
     pub cpp: String,
     pub default: Option<String>,
+    /// The library takes a selector here, and calls it on this parameter or on `this`.
+    pub selector_target: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -272,6 +280,10 @@ pub struct LeftOut {
 }
 
 impl Method {
+    pub fn takes_selector(&self) -> bool {
+        self.parameters.iter().any(|it| it.selector_target.is_some())
+    }
+
     /// The library's own code for it can be found.
     pub fn is_located(&self) -> bool {
         self.address.is_some() || !self.symbols.is_empty()

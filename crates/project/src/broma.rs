@@ -11,11 +11,21 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::ops::Range;
 
+/// Declarations that ship with mirrorc.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BromaPreset {
+    /// For version 2.2081 of the Geode bindings.
+    Geode,
+}
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct BromaTable {
     /// Unless a module's flags name one. The default is this machine's.
     platform: Option<Platform>,
+    /// What a known set of Broma files needs besides its own text.
+    preset: Option<BromaPreset>,
     /// C++ headers whose enums are read, without a compiler.
     enum_headers: Vec<Spanned<String>>,
     /// Broma text that declares what the files only name.
@@ -32,6 +42,7 @@ pub struct BromaTable {
 #[derive(Debug, Default)]
 pub struct BromaSettings {
     pub platform: Option<Platform>,
+    pub preset: Option<BromaPreset>,
     /// Each with the place that names it.
     pub enum_headers: Vec<(Utf8PathBuf, Span)>,
     /// A project file, its text, and the part of that which is Broma.
@@ -49,6 +60,7 @@ impl BromaSettings {
         links: &Links,
     ) -> Result<()> {
         self.platform = table.platform.or(self.platform);
+        self.preset = table.preset.or(self.preset);
         self.inline_definitions = table.inline_definitions.unwrap_or(self.inline_definitions);
         self.ignore_bodies = table.ignore_bodies.unwrap_or(self.ignore_bodies);
         self.partial.extend_from_slice(&table.partial);

@@ -20,7 +20,7 @@ mod spanned;
 mod toml_format;
 
 pub use bind::{Bind, BindKey, BindRule};
-pub use broma::BromaSettings;
+pub use broma::{BromaPreset, BromaSettings};
 pub use compile::Compile;
 pub use headers::{is_header_name, is_module_interface};
 pub use paths::real_path;

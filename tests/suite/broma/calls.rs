@@ -1,5 +1,6 @@
 //! A library that the test builds, called from Luau by address and hooked through real detours.
 
+use camino::Utf8PathBuf;
 use mirrorc_tests::{CLANG, GCC, Runnable, Sandbox, broma::fill_in, luau};
 
 const SANITIZED: [&str; 3] =
@@ -8,7 +9,6 @@ const SANITIZED: [&str; 3] =
 /// GCC builds the library and Clang its host, so the two agree on nothing but the ABI.
 fn described() -> Sandbox {
     let sandbox = Sandbox::copy_of("tests/fixtures/broma");
-    sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
     // That reorders the overloads, and each hook must still find its own address.
     let policy = "[policy]\nprefer = ['Player::onHit(float, float)']\n[luau]";
     sandbox.edit("mirrorc.toml", "[luau]", policy);
@@ -32,29 +32,33 @@ fn described() -> Sandbox {
     sandbox
 }
 
+/// Scripts see the last of the `modules`.
+pub fn build_host(sandbox: &Sandbox, modules: &[&str], sources: &[&str]) -> Utf8PathBuf {
+    sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
+    let cxx = sandbox.cxx(CLANG).flags(SANITIZED);
+    let bindings = format!("intermediates/Luau/{}", modules.last().unwrap());
+    let includes = luau::include_dirs().into_iter().map(|dir| format!("-isystem{dir}"));
+    let with_luau =
+        cxx.clone().flags(includes).flags(["-I../sdk/include", &format!("-I{bindings}")]);
+    let generated = ["../sdk/luau/binder.cpp", &format!("{bindings}/LuauUnity_0.gen.cpp")];
+    let mut all: Vec<_> = generated.iter().chain(sources).map(|it| sandbox.path(it)).collect();
+    all.extend(modules.iter().flat_map(|it| cxx.shards(it)));
+    let mut link = cxx.command();
+    link.args(with_luau.objects(&all)).args(cxx.runtime());
+    link.args(luau::objects(&["-fsanitize=address"], false));
+    link.args(["-rdynamic", "-o", "../host"]).run().success();
+    sandbox.path("../host")
+}
+
 #[test]
 fn luau_calls_and_hooks_a_library_by_address_and_the_checker_knows_its_types() {
     let sandbox = described();
-    let cxx = sandbox.cxx(CLANG).flags(SANITIZED);
-    let includes = luau::include_dirs().into_iter().map(|dir| format!("-isystem{dir}"));
-    let with_luau =
-        cxx.clone().flags(includes).flags(["-I../sdk/include", "-Iintermediates/Luau/Arena"]);
-    let sources =
-        ["../sdk/luau/binder.cpp", "main.cpp", "intermediates/Luau/Arena/LuauUnity_0.gen.cpp"];
-    let mut sources = sources.map(|it| sandbox.path(it)).to_vec();
-    sources.extend(["Shared", "Arena"].iter().flat_map(|it| cxx.shards(it)));
-    let mut link = cxx.command();
-    link.args(with_luau.objects(&sources)).args(cxx.runtime());
-    link.args(luau::objects(&["-fsanitize=address"], false))
-        .args(["-o", "../host"])
-        .run()
-        .success();
-    let mut host = sandbox.command(sandbox.path("../host"));
+    let mut host = sandbox.command(build_host(&sandbox, &["Shared", "Arena"], &["main.cpp"]));
     let run = host.arg(sandbox.path("../libarena.so")).arg("scripts/calls.luau").run();
     assert_eq!(run.success().stdout, "done\n0 detours are left\n");
 
     let lean = ["-std=c++17", "-fno-exceptions", "-fno-rtti", "-fsyntax-only", "-Wpedantic"];
-    sandbox.cxx(GCC).flags(lean).command().args(cxx.shards("Arena")).run().success();
+    sandbox.cxx(GCC).flags(lean).command().args(sandbox.cxx(GCC).shards("Arena")).run().success();
 
     let mut checker = sandbox.command(luau::checker());
     let run = checker.args(["intermediates/Luau/Bindings.d.luau", "scripts/typed.luau"]).run();

@@ -2,6 +2,7 @@
 
 mod abi;
 mod calls;
+mod geode;
 mod model;
 mod project;
 

@@ -8,7 +8,9 @@ use super::reasons::{self, Why};
 use crate::syntax::{Head, split};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::broma::{self, Content, MemberKind, Role};
-use mirrorc_model::{Base, Property, ReflectedName, Storage, TypeDef, TypeKind, keys};
+use mirrorc_model::{
+    Base, Function, Property, ReflectedName, Storage, Type, TypeDef, TypeKind, Value, keys,
+};
 use rustc_hash::FxHashSet;
 
 /// What is being made of one class.
@@ -43,6 +45,7 @@ impl<'a> Context<'a> {
             }
             tables[id] = Some(self.add_methods(&mut draft, record, &tables, &mut own));
             names[id] = own;
+            self.check_counting(&mut draft);
             for (kind, file, head, why) in draft.left_out {
                 self.leave_out(kind, &entry.class.head.name, (self.index.files[file], &head), why);
             }
@@ -67,11 +70,14 @@ impl<'a> Context<'a> {
             copyable: layout.is_some_and(|layout| layout.is_value),
             ..self.type_def(entry.file, head, kind)
         };
+        if let Some(whole) = entry.completion {
+            def.metadata.inherit(&whole.head.metadata);
+        }
         def.is_abstract = !def.copyable;
         def.metadata.remove(keys::SCRIPTABLE);
         let class = broma::Class {
             name: def.name.clone(),
-            file: entry.file,
+            file: self.binary_of(entry),
             bases: Vec::new(),
             methods: Vec::new(),
             path: self.index.path(&head.name),
@@ -94,6 +100,39 @@ impl<'a> Context<'a> {
             left_out: Vec::new(),
             unhooked: Vec::new(),
             problems: Vec::new(),
+        }
+    }
+
+    /// The file whose base address its functions count from.
+    fn binary_of(&self, entry: &Entry) -> usize {
+        let named = entry.attribute("binary").and_then(|name| {
+            self.index.files.iter().position(|file| file.path.file_name() == Some(name))
+        });
+        named.unwrap_or(entry.file)
+    }
+
+    /// The runtime calls these three, without arguments.
+    fn check_counting(&self, draft: &mut Draft) {
+        let has = |name: &str| {
+            let is_small = |result: &Value| match result.ty {
+                Type::Scalar { kind } => kind.size() == 4,
+                _ => name != "retainCount" && matches!(result.ty, Type::Object { .. }),
+            };
+            let mut named = draft.def.functions.iter().filter(|it| it.name == name);
+            let is_plain = |it: &Function| {
+                it.parameters.is_empty()
+                    && it.result.as_ref().map_or(name != "retainCount", is_small)
+            };
+            named.next().is_some_and(is_plain)
+        };
+        let missing = ["retain", "autorelease", "retainCount"].into_iter().find(|name| !has(name));
+        if let Some(name) = missing.filter(|_| draft.entry.has_attribute(broma::COUNTED)) {
+            let (head, file) = (&draft.entry.class.head, self.index.files[draft.entry.file]);
+            let message =
+                format!("`{}` counts references, but `{name}()` cannot be called", head.name);
+            let help = "it needs `void retain()`, `autorelease()` and `unsigned retainCount()`, \
+                        each with an address or a body";
+            draft.problems.push(super::invalid(file, head, message, help));
         }
     }
 

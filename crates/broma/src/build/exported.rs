@@ -3,7 +3,7 @@
 use super::Context;
 use super::index::Declared;
 use crate::mangle::{self, Declaration, Keyword, Node, Sort};
-use crate::syntax::{Form, Function, Type, split};
+use crate::syntax::{Form, Function, Type, join, split};
 use crate::{MAX_NESTING, platform};
 use mirrorc_model::broma::Role;
 use mirrorc_model::{Origin, Passing, TypeKind};
@@ -39,7 +39,14 @@ impl Context<'_> {
                 Node::RvalueReference(inner(target)?)
             }
             Form::Reference(target, _) => Node::Reference(inner(target)?),
-            Form::Named(name, arguments) => self.named_node(name, arguments, scope, depth)?,
+            Form::Named(name, arguments) => match self.selector(ty, scope) {
+                Some((parameters, scope)) => {
+                    let mut nodes = parameters.iter().map(|it| self.node(it, scope, depth + 1));
+                    let Node::Pointer(class) = nodes.next()?? else { return None };
+                    Node::Selector(class, nodes.collect::<Option<_>>()?)
+                }
+                None => self.named_node(name, arguments, scope, depth)?,
+            },
             Form::Array(..) | Form::Function(..) | Form::Number(_) => return None,
         };
         Some(if ty.is_const { Node::Const(node.into()) } else { node })
@@ -57,12 +64,16 @@ impl Context<'_> {
         if let Some(built_in) = scalar.or((name == "void").then_some("void")) {
             return Some(Node::BuiltIn(built_in));
         }
+        let own;
         let (keyword, name) = match (self.index.find(written, scope), name.split_once("::")) {
-            (None, Some(("std" | "gd", name))) if arguments.len() < 2 => {
+            (None, Some((library @ ("std" | "gd"), name))) => {
                 // The allocator repeats the element, so nesting would double the name each time.
                 let arguments =
                     arguments.iter().map(|it| self.node(it, scope, depth + MAX_NESTING / 4));
-                return Node::standard(platform, name, arguments.collect::<Option<_>>()?);
+                // Geode has no `gd::pair` on Android, but the game's pairs are as old as its maps.
+                let is_games = library == "gd" || (self.input.is_geode && name == "pair");
+                let is_gnu = is_games && !platform::gd_is_std(platform);
+                return Node::standard(platform, is_gnu, name, arguments.collect::<Option<_>>()?);
             }
             _ if !arguments.is_empty() => return None,
             (None, _) => (Keyword::Unknown, name),
@@ -74,8 +85,10 @@ impl Context<'_> {
             }
             (Some(Declared::Enum(id)), _) => (Keyword::Enum, &*self.index.enums[id].0.head.name),
             (Some(Declared::Class(id)), _) => {
-                let class = self.index.classes[id].class;
-                (if class.is_struct { Keyword::Struct } else { Keyword::Class }, &*class.head.name)
+                let entry = &self.index.classes[id];
+                let (outer, name) = split(&entry.class.head.name);
+                own = join(outer, entry.attribute("symbol").unwrap_or(name));
+                (if entry.class.is_struct { Keyword::Struct } else { Keyword::Class }, &*own)
             }
             (Some(Declared::Known(id)), _) => {
                 let def = self.input.known[id].0;

@@ -9,6 +9,12 @@ use mirrorc_model::broma::{self, LeftOut, MemberKind, Role, hook_key};
 use rustc_hash::FxHashMap;
 
 impl Context<'_> {
+    /// Microsoft's linker gives one address to functions with the same code, which symbols do not
+    /// show. Of other libraries, only the game's is known not to have been linked so.
+    fn hooks_symbols(&self) -> bool {
+        self.input.is_geode && !self.input.platform.is_microsoft()
+    }
+
     pub(super) fn add_hooks(&self, Draft { def, class, unhooked, .. }: &mut Draft) {
         let mut counts: FxHashMap<_, usize> = FxHashMap::default();
         let keys =
@@ -19,10 +25,11 @@ impl Context<'_> {
         for ((method, function), has_twin) in methods.zip(&mut def.functions).zip(twins) {
             let reason = match method.address {
                 _ if is_operator(&method.name) || !method.is_located() => continue,
-                None => Some(reasons::HOOK_EXPORTED),
+                _ if method.takes_selector() => Some(reasons::HOOK_SELECTOR),
+                None if !self.hooks_symbols() => Some(reasons::HOOK_EXPORTED),
                 // A detour there would catch the calls of both.
                 Some(address) if self.addresses[&address] > 1 => Some(reasons::HOOK_SHARED),
-                Some(_) => has_twin.then_some(reasons::HOOK_OVERLOAD),
+                _ => has_twin.then_some(reasons::HOOK_OVERLOAD),
             };
             if let Some(reason) = reason {
                 let (owner, member) = (def.name.to_string(), function.name.clone());

@@ -1,5 +1,6 @@
 //! The declarations that exist on the platform, by name.
 
+use super::complete::complete;
 use super::{Input, invalid};
 use crate::syntax::{Alias, Class, Enum, File, Form, Function, Head, join, split};
 use mirrorc_diagnostics::Diagnostic;
@@ -24,13 +25,33 @@ pub struct Entry<'a> {
     pub methods: Vec<(&'a Function, usize)>,
     /// It has virtual functions that are not listed, and if it lists no field, fields too.
     pub is_partial: bool,
-    /// Those of `methods` that the project's declaration calls `virtual`.
-    made_virtual: Vec<&'a Function>,
+    /// The declaration of the project or of the preset that completes it.
+    pub completion: Option<&'a Class>,
+    pub is_in_preset: bool,
+    /// Each of `methods` that this declaration has, with what it says there.
+    pub restated: Vec<(&'a Function, &'a Function)>,
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    pub fn restatement(&self, method: &Function) -> Option<&'a Function> {
+        self.restated.iter().find(|it| std::ptr::eq(it.0, method)).map(|it| it.1)
+    }
+
     pub fn is_marked_virtual(&self, method: &Function) -> bool {
-        method.is_virtual || self.made_virtual.iter().any(|it| std::ptr::eq(*it, method))
+        match self.restatement(method) {
+            // The bindings call a function virtual if it is so on any platform.
+            Some(restated) => restated.is_virtual || (method.is_virtual && !self.is_in_preset),
+            None => method.is_virtual,
+        }
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&'a str> {
+        let mut all = self.completion.into_iter().chain([self.class]);
+        all.find_map(|class| class.head.metadata.named(name))
+    }
+
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attribute(name).is_some()
     }
 }
 
@@ -76,6 +97,7 @@ impl<'a> Index<'a> {
         (0..input.files.len()).for_each(|file| adder.add(&mut index, file));
         index.find_partial(input.partial);
         (input.files.len()..index.files.len()).for_each(|file| adder.add(&mut index, file));
+        index.find_missing_fields();
         if adder.problems.is_empty() { Ok(index) } else { Err(adder.problems) }
     }
 
@@ -120,6 +142,15 @@ impl<'a> Index<'a> {
         }
     }
 
+    /// The preset leaves the fields of most derived classes to the files, which may not have them.
+    fn find_missing_fields(&mut self) {
+        for entry in &mut self.classes {
+            let is_derived = !entry.class.bases.is_empty();
+            entry.is_partial |=
+                entry.is_in_preset && is_derived && entry.structure.0.fields.is_empty();
+        }
+    }
+
     pub fn count_addresses(&self, platform: Platform) -> FxHashMap<u64, usize> {
         let methods = self.classes.iter().flat_map(|entry| &entry.methods).map(|it| it.0);
         let mut counts = FxHashMap::default();
@@ -159,6 +190,7 @@ impl<'a> Adder<'a> {
             match index.names.get(name).copied() {
                 Some(Declared::Class(id)) if !is_bro(file) && is_bro(self.places[name].0) => {
                     self.places.insert(name, (file, &class.head));
+                    index.classes[id].is_in_preset = written.is_preset;
                     complete(&mut index.classes[id], class, file, platform);
                 }
                 _ if is_namespace => {
@@ -180,7 +212,9 @@ impl<'a> Adder<'a> {
                         structure,
                         methods,
                         is_partial: false,
-                        made_virtual: Vec::new(),
+                        completion: None,
+                        is_in_preset: written.is_preset,
+                        restated: Vec::new(),
                     });
                 }
                 _ => {}
@@ -216,6 +250,7 @@ impl<'a> Adder<'a> {
             }
             // Every Broma module of a project gets the same supplements.
             Some(Declared::Known(_)) if file >= self.input.files.len() => return false,
+            Some(_) if index.files[file].is_preset => return false,
             Some(&Declared::Known(id)) => self.input.known[id].0.span.clone(),
             Some(_) => index.files[self.places[name].0].span(&self.places[name].1.at),
         };
@@ -223,35 +258,5 @@ impl<'a> Adder<'a> {
         let problem = invalid(index.files[file], head, format!("`{name}` is declared twice"), help);
         self.problems.push(problem.note_at(first, "the other is here"));
         false
-    }
-}
-
-/// The project's declaration gives the structure, and the Broma file keeps giving the addresses.
-fn complete<'a>(entry: &mut Entry<'a>, whole: &'a Class, file: usize, platform: Platform) {
-    let exists = |it: &Function| it.head.platforms.has(platform);
-    let types =
-        |it: &Function| it.parameters.iter().map(|it| it.ty.to_string()).collect::<Vec<_>>();
-    let mut rest = std::mem::take(&mut entry.methods);
-    for method in &whole.methods {
-        let is_alike = |it: &Function| {
-            (&it.head.name, it.is_static) == (&method.head.name, method.is_static)
-                && types(it) == types(method)
-        };
-        // Files often omit `const`, so it counts only where the class has both overloads.
-        let has_twin = whole
-            .methods
-            .iter()
-            .any(|it| exists(it) && is_alike(it) && it.is_const != method.is_const);
-        let is_same = |it: &Function| is_alike(it) && (!has_twin || it.is_const == method.is_const);
-        let same = rest.iter().enumerate().filter(|(_, it)| exists(method) && is_same(it.0));
-        let best = same.min_by_key(|(_, it)| (!exists(it.0), it.0.is_const != method.is_const));
-        let kept = best.map(|(at, _)| at).map_or((method, file), |at| rest.remove(at));
-        entry.made_virtual.extend(method.is_virtual.then_some(kept.0));
-        entry.methods.push(kept);
-    }
-    entry.methods.extend(rest);
-    entry.is_partial = false;
-    if !whole.fields.is_empty() {
-        entry.structure = (whole, file);
     }
 }

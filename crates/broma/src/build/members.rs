@@ -3,6 +3,7 @@
 use super::Context;
 use super::bodies::{Names, drop_broken_bodies};
 use super::classes::Draft;
+use super::index::Entry;
 use super::layout::Record;
 use super::methods::{Overloads, Typed, is_operator, method};
 use super::reasons::{self, Why};
@@ -14,6 +15,14 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 pub type Bound = Result<(Function, broma::Method), Why>;
+
+/// The preset has every virtual function of the classes of Cocos that it completes.
+fn is_unknown_to_preset(entry: &Entry, method: &syntax::Function) -> bool {
+    let is_completed = entry.is_in_preset && entry.completion.is_some();
+    is_completed
+        && entry.class.head.name.starts_with("cocos2d::")
+        && entry.restatement(method).is_none()
+}
 
 impl<'a> Context<'a> {
     pub(super) fn add_methods(
@@ -55,6 +64,16 @@ impl<'a> Context<'a> {
                 let help = "give it the parameters and the `const` of the base's function";
                 draft.problems.push(super::invalid(typed.file, head, message, help));
             }
+            let is_added = place.as_ref().is_some_and(|it| it.is_new && it.slot.is_some());
+            if is_added && is_unknown_to_preset(entry, typed.written) {
+                let message = format!(
+                    "the preset knows no virtual function `{}` of `{}` with these parameters",
+                    head.name, entry.class.head.name
+                );
+                let help = "the preset is for version 2.2081 of the bindings; for another, \
+                            declare this class in `declarations`";
+                draft.problems.push(super::invalid(typed.file, head, message, help));
+            }
             let member = Sort::Member { is_const, is_virtual: place.is_some() };
             let sort = if is_static { Sort::Static } else { member };
             typed.symbols = self.symbols(typed.written, &entry.class.head.name, sort);
@@ -75,7 +94,10 @@ impl<'a> Context<'a> {
             let is_kept = |it: &mirrorc_model::Value| {
                 it.passing == Passing::Value && it.ty != Type::String { view: true }
             };
-            place.is_none() || bound.as_ref().is_ok_and(|it| it.0.result.iter().all(is_kept))
+            let is_plain = |it: &(Function, broma::Method)| {
+                it.0.result.iter().all(is_kept) && !it.1.takes_selector()
+            };
+            place.is_none() || bound.as_ref().is_ok_and(is_plain)
         };
         draft.class.is_interface =
             is_bare && table.length.is_some() && bound.iter().zip(&places).all(can_forward);
@@ -187,12 +209,16 @@ impl<'a> Context<'a> {
         if matches!(call, Call::Body | Call::Host) {
             address = None;
         }
-        let function = typed.function(name, place.is_some())?;
+        let mut function = typed.function(name, place.is_some())?;
+        if let Some(restated) = draft.entry.restatement(written) {
+            function.metadata.inherit(&restated.head.metadata);
+            function.metadata.remove(keys::HOOKABLE);
+        }
         let this_offset = place.and_then(|place| place.offset).unwrap_or(0);
         let mut method = broma::Method {
             address,
             this_offset,
-            ..method(&function, typed, call, draft.entry.file)
+            ..method(&function, typed, call, draft.class.file)
         };
         if self.copies(written, &draft.entry.class.head.name).is_some() {
             method.role = Role::CopyConstructor;

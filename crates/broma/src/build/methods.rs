@@ -3,6 +3,7 @@
 use super::Context;
 use super::index::Declared;
 use super::reasons::{self, Why};
+use super::selectors::Target;
 use super::types::{Passed, spelled};
 use super::virtuals::Place;
 use crate::mangle::Sort;
@@ -20,6 +21,8 @@ pub struct Typed<'a> {
     file_index: usize,
     pub symbols: Vec<String>,
     parameters: Vec<Passed>,
+    /// For each parameter that is a selector.
+    targets: Vec<Option<Target>>,
     result: Option<Passed>,
 }
 
@@ -102,7 +105,7 @@ fn suits(literal: &str, value: &Value) -> bool {
 /// What the stand-in declares for `function`.
 pub fn method(
     function: &Function,
-    Typed { written, symbols, file_index, .. }: &Typed,
+    Typed { written, symbols, file_index, targets, .. }: &Typed,
     call: Call,
     file: usize,
 ) -> broma::Method {
@@ -114,7 +117,15 @@ pub fn method(
         },
         cpp: spelled(&it.value),
         default: it.default.clone(),
+        selector_target: None,
     });
+    let mut parameters: Vec<_> = parameters.collect();
+    for (at, target) in targets.iter().enumerate() {
+        parameters[at].selector_target = target.map(|target| match target {
+            Target::Receiver => "this".to_owned(),
+            Target::Parameter(other) => parameters[other].name.clone(),
+        });
+    }
     broma::Method {
         name: function.name.clone(),
         address: None,
@@ -125,7 +136,7 @@ pub fn method(
         role: written.role,
         receiver: function.receiver,
         result: function.result.as_ref().map_or("void".to_owned(), spelled),
-        parameters: parameters.collect(),
+        parameters,
         body: written.body.clone(),
         body_place: (*file_index, written.body_line),
         is_hookable: false,
@@ -159,12 +170,22 @@ impl<'a> Context<'a> {
         file: usize,
         scope: &str,
     ) -> Typed<'a> {
+        let is_plain =
+            written.role == Role::Function && !written.is_const && written.body.is_none();
+        let parameters = written.parameters.iter().enumerate().map(|(at, it)| {
+            match self.selector_parameter(written, at, scope).filter(|_| is_plain) {
+                Some((callback, target)) => (callback, Some(target)),
+                None => (self.passed(&it.ty, scope), None),
+            }
+        });
+        let (parameters, targets) = parameters.unzip();
         Typed {
             written,
             file: self.index.files[file],
             file_index: file,
             symbols: Vec::new(),
-            parameters: written.parameters.iter().map(|it| self.passed(&it.ty, scope)).collect(),
+            parameters,
+            targets,
             result: written.result.as_ref().map(|ty| self.passed(ty, scope)),
         }
     }

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod classes;
+mod complete;
 mod enums;
 mod exported;
 mod hooks;
@@ -11,6 +12,7 @@ mod members;
 mod methods;
 mod order;
 mod reasons;
+mod selectors;
 mod templates;
 mod types;
 mod virtuals;
@@ -44,6 +46,8 @@ pub struct Input<'a> {
     pub partial: &'a [String],
     /// The host defines each function that is `inline` and has no body.
     pub inline_definitions: bool,
+    /// The library is Geometry Dash, and Geode's headers are at hand.
+    pub is_geode: bool,
     /// The reflected types that the module sees, each with the header that defines it.
     pub known: &'a [(&'a TypeDef, &'a str)],
     /// As the model gives a path.

@@ -1,11 +1,12 @@
-//! The types of the standard library, which Broma files also call `gd::`.
+//! The types of the standard library, which Broma files also call `gd::`, and mirrorc's own
+//! templates.
 
-use super::reasons::{UNSUPPORTED, Why};
+use super::reasons::{SELECTOR, UNSUPPORTED, Why};
 use super::types::{Layout, Resolved, Resolver, spelled};
 use crate::MAX_CLASS_SIZE;
 use crate::platform::{self, Container};
 use crate::syntax::{self, Form};
-use mirrorc_model::Type;
+use mirrorc_model::{Scalar, Type};
 
 /// Whether the standard library can compare it, or with `hashed`, hash it.
 fn is_key(shape: &Type, hashed: bool) -> bool {
@@ -63,6 +64,42 @@ impl Resolver<'_, '_> {
             Some(_) => Ok(Type::Array { element: shape.into(), length }),
         });
         Resolved { cpp, key, shape, layout, is_const: element.is_const }
+    }
+
+    /// `selector<...>` or `seeded<...>`, or else nothing.
+    pub fn own_template(
+        &mut self,
+        ty: &syntax::Type,
+        name: &str,
+        arguments: &[syntax::Type],
+        scope: &str,
+    ) -> Option<Resolved> {
+        let platform = self.context.input.platform;
+        if let Some((parameters, _)) = self.context.selector(ty, scope) {
+            let keys: Vec<_> = parameters.iter().map(|it| self.passed(it, scope).key).collect();
+            let pointer = Layout::plain(platform::pointer_size(platform));
+            // Only Microsoft's has no second word, which adjusts `this`.
+            let size = pointer.size * if platform.is_microsoft() { 1 } else { 2 };
+            self.include("<mirrorc/broma/selector.h>");
+            let (cpp, layout) = ("mirrorc::broma::Selector".to_owned(), Layout { size, ..pointer });
+            let key = format!("{name}<{}>", keys.join(", "));
+            return Some(Resolved {
+                key,
+                ..Resolved::new(cpp, Err(Why::plain(SELECTOR)), Some(layout))
+            });
+        }
+
+        let mut positions: Vec<_> = arguments.iter().map(ToString::to_string).collect();
+        let cpp = format!("mirrorc::broma::Seeded<{}>", positions.join(", "));
+        positions.sort();
+        if name != "seeded" || (positions != ["0", "1"] && positions != ["0", "1", "2"]) {
+            return None;
+        }
+        self.include("<mirrorc/broma/seeded.h>");
+        let number = Layout::plain(Scalar::I32.size());
+        let layout = aggregate(&vec![Some(number); positions.len()]);
+        let value = Type::Scalar { kind: Scalar::I32 }.into();
+        Some(Resolved::new(cpp, Ok(Type::Converted { value, view: false }), layout))
     }
 
     /// Gives nothing if it is none of them.
@@ -128,7 +165,8 @@ impl Resolver<'_, '_> {
             ("pair", [_, _]) | ("optional", [_]) => None,
             _ => return None,
         };
-        let is_usable = !is_gd || platform::gd_is_std(platform);
+        let is_geodes = is_gd && container.is_some() && !platform::gd_is_std(platform);
+        let is_usable = !is_geodes || self.context.input.is_geode;
         let layout = match (container, &parts[..]) {
             (Some(container), _) => Some(Layout {
                 size: platform::container_size(platform, container, is_gd),
@@ -164,12 +202,15 @@ impl Resolver<'_, '_> {
             })
         };
         let shape = shape();
-        if shape.is_ok() {
+        if shape.is_ok() && is_geodes {
+            self.include(mirrorc_model::broma::GEODE_CONTAINERS);
+        } else if shape.is_ok() {
             self.include(&format!("<{}>", if name == "pair" { "utility" } else { name }));
         }
+        let library = if is_geodes { "mirrorc::broma::gd" } else { "std" };
         let spell = |text: fn(&Resolved) -> &str| match parts.iter().map(text).collect::<Vec<_>>() {
-            none if none.is_empty() => format!("std::{name}"),
-            all => format!("std::{name}<{}>", all.join(", ")),
+            none if none.is_empty() => format!("{library}::{name}"),
+            all => format!("{library}::{name}<{}>", all.join(", ")),
         };
         let layout = layout.map(|it| Layout { is_value: it.is_value && shape.is_ok(), ..it });
         Some(Resolved {

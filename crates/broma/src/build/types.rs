@@ -162,7 +162,8 @@ impl Resolver<'_, '_> {
             let reason =
                 if is_built_in || !arguments.is_empty() { UNSUPPORTED } else { UNDECLARED };
             return self
-                .standard(ty, name, arguments, scope)
+                .own_template(ty, name, arguments, scope)
+                .or_else(|| self.standard(ty, name, arguments, scope))
                 .unwrap_or_else(|| Resolved::refused(reason, ty));
         };
         match declared {

@@ -7,6 +7,8 @@ use super::{Declaration, Keyword, Named, Node, Sort, codes};
 enum Seen<'a> {
     Path(Vec<&'a str>),
     Type(&'a Node),
+    /// The type of a member function, which takes a number though nothing refers to it.
+    MemberFunction,
 }
 
 #[derive(Default)]
@@ -25,9 +27,7 @@ pub fn symbol(declaration: &Declaration) -> String {
     } else {
         format!("N{constant}{}{name}E", mangler.path(scopes))
     };
-    let types: String =
-        declaration.parameters.iter().map(|it| mangler.ty(it.unqualified().0)).collect();
-    format!("_Z{name}{}", if types.is_empty() { "v" } else { &types })
+    format!("_Z{name}{}", mangler.parameters(&declaration.parameters))
 }
 
 pub fn class(name: &str) -> String {
@@ -40,6 +40,7 @@ fn has_tag(node: &Node) -> bool {
         Node::Named(Named { path, arguments, .. }) => {
             path.iter().any(|it| it == "__cxx11") || arguments.iter().any(has_tag)
         }
+        Node::Selector(_, parameters) => parameters.iter().any(has_tag),
         Node::Const(inner)
         | Node::Pointer(inner)
         | Node::Reference(inner)
@@ -71,6 +72,11 @@ impl<'a> Mangler<'a> {
         }
     }
 
+    fn parameters(&mut self, parameters: &'a [Node]) -> String {
+        let types: String = parameters.iter().map(|it| self.ty(it.unqualified().0)).collect();
+        if types.is_empty() { "v".to_owned() } else { types }
+    }
+
     fn ty(&mut self, node: &'a Node) -> String {
         if let Some(earlier) = self.earlier(&Seen::Type(node)) {
             return earlier;
@@ -81,6 +87,11 @@ impl<'a> Mangler<'a> {
             Node::Pointer(inner) => format!("P{}", self.ty(inner)),
             Node::Reference(inner) => format!("R{}", self.ty(inner)),
             Node::RvalueReference(inner) => format!("O{}", self.ty(inner)),
+            Node::Selector(class, parameters) => {
+                let text = format!("M{}Fv{}E", self.ty(class), self.parameters(parameters));
+                self.0.push(Seen::MemberFunction);
+                text
+            }
             Node::Named(Named { path, arguments, .. }) => {
                 let path: Vec<_> = path.iter().map(String::as_str).collect();
                 let (open, close) =

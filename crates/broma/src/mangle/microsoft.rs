@@ -5,8 +5,10 @@ use super::{Declaration, Keyword, Named, Node, Sort, codes};
 /// A digit can refer back to this many names, and to as many parameters.
 const REMEMBERED: usize = 10;
 
+#[derive(Default)]
 struct Mangler {
     names: Vec<String>,
+    parameters: Vec<Node>,
     /// What stands for the keyword of a class that is not declared.
     unknown: &'static str,
 }
@@ -18,12 +20,12 @@ pub fn symbols(declaration: &Declaration) -> Vec<String> {
 
 pub fn class(name: &str) -> String {
     let parts: Vec<_> = name.split("::").map(|it| format!("{it}@")).collect();
-    Mangler { names: Vec::new(), unknown: "" }.path(parts.into_iter())
+    Mangler::default().path(parts.into_iter())
 }
 
 /// For a member: as a public, a protected and a private one.
 fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
-    let mut mangler = Mangler { names: Vec::new(), unknown };
+    let mut mangler = Mangler { unknown, ..Mangler::default() };
     let name = mangler.path(declaration.path.iter().map(|it| format!("{it}@")));
     let (accesses, object) = match declaration.sort {
         Sort::Free => ("Y", ""),
@@ -37,19 +39,9 @@ fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
         (Node::Named(_), false) => "?A",
         _ => "",
     };
-    let mut types = qualifier.to_owned() + &mangler.ty(&declaration.result);
-    let mut seen = Vec::new();
-    for parameter in &declaration.parameters {
-        let Some(earlier) = seen.iter().take(REMEMBERED).position(|it| *it == parameter) else {
-            let text = mangler.ty(parameter);
-            seen.extend((text.len() > 1).then_some(parameter));
-            types += &text;
-            continue;
-        };
-        types += &earlier.to_string();
-    }
-    let end = if declaration.parameters.is_empty() { "XZ" } else { "@Z" };
-    accesses.chars().map(|access| format!("?{name}{access}{object}A{types}{end}")).collect()
+    let result = qualifier.to_owned() + &mangler.ty(&declaration.result);
+    let parameters = mangler.parameters(&declaration.parameters);
+    accesses.chars().map(|access| format!("?{name}{access}{object}A{result}{parameters}")).collect()
 }
 
 impl Mangler {
@@ -68,6 +60,27 @@ impl Mangler {
         text + "@"
     }
 
+    fn parameters(&mut self, parameters: &[Node]) -> String {
+        let mut types = String::new();
+        for parameter in parameters {
+            match self.parameters.iter().take(REMEMBERED).position(|it| it == parameter) {
+                Some(earlier) => types += &earlier.to_string(),
+                None => {
+                    let text = self.ty(parameter);
+                    self.parameters.extend((text.len() > 1).then(|| parameter.clone()));
+                    types += &text;
+                }
+            }
+        }
+        types + if parameters.is_empty() { "XZ" } else { "@Z" }
+    }
+
+    /// A `const` is spelled out here, unless it is that of a pointer.
+    fn argument(&mut self, node: &Node) -> String {
+        let is_spelled = matches!(node.unqualified(), (Node::BuiltIn(_) | Node::Named(_), true));
+        format!("{}{}", if is_spelled { "$$CB" } else { "" }, self.ty(node))
+    }
+
     fn ty(&mut self, node: &Node) -> String {
         let mut to = |start: &str, target: &Node| {
             format!("{start}E{}{}", if target.unqualified().1 { "B" } else { "A" }, self.ty(target))
@@ -81,13 +94,18 @@ impl Mangler {
             Node::Pointer(target) => to("P", target),
             Node::Reference(target) => to("A", target),
             Node::RvalueReference(target) => to("$$Q", target),
+            Node::Selector(class, parameters) => {
+                // The class goes without the letter of its keyword.
+                format!("P8{}EAAX{}", &self.ty(class)[1..], self.parameters(parameters))
+            }
             Node::Named(Named { keyword, path, arguments }) => {
                 let mut parts: Vec<_> = path.iter().map(|it| format!("{it}@")).collect();
                 if let Some(name) = parts.last_mut().filter(|_| !arguments.is_empty()) {
-                    let mut inner = Self { names: vec![name.clone()], ..*self };
+                    let mut inner =
+                        Self { names: vec![name.clone()], parameters: Vec::new(), ..*self };
                     *name = format!(
                         "?${name}{}@",
-                        arguments.iter().map(|it| inner.ty(it)).collect::<String>()
+                        arguments.iter().map(|it| inner.argument(it)).collect::<String>()
                     );
                 }
                 let keyword = match keyword {

@@ -14,6 +14,8 @@ pub enum Node {
     Pointer(Box<Node>),
     Reference(Box<Node>),
     RvalueReference(Box<Node>),
+    /// A pointer to a `void` member function of a class, with its parameters.
+    Selector(Box<Node>, Vec<Node>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -47,8 +49,11 @@ pub struct Declaration<'a> {
     pub parameters: Vec<Node>,
 }
 
+/// It has an abbreviation, and so is mangled like a built-in type.
+const GNU_STRING: &str = "std::string";
+
 /// Each built-in type with its code in the Itanium ABI, and in Microsoft's.
-const BUILT_IN: [(&str, &str, &str); 17] = [
+const BUILT_IN: [(&str, &str, &str); 18] = [
     ("void", "v", "X"),
     ("bool", "b", "_N"),
     ("char", "c", "D"),
@@ -66,6 +71,7 @@ const BUILT_IN: [(&str, &str, &str); 17] = [
     ("unsigned long long", "y", "_K"),
     ("float", "f", "M"),
     ("double", "d", "N"),
+    (GNU_STRING, "Ss", ""),
 ];
 
 fn codes(built_in: &str) -> (&'static str, &'static str) {
@@ -81,29 +87,46 @@ impl Node {
         })
     }
 
-    /// `std::string` or `std::vector`, with the arguments that C++ lets one leave out.
-    pub fn standard(platform: Platform, name: &str, mut arguments: Vec<Node>) -> Option<Self> {
+    /// A standard container, with the arguments that C++ lets one leave out. `is_gnu` asks for that
+    /// of the GNU library as it was before C++11.
+    pub fn standard(
+        platform: Platform,
+        is_gnu: bool,
+        name: &str,
+        mut arguments: Vec<Node>,
+    ) -> Option<Self> {
         let std = match platform {
+            _ if is_gnu => "std",
             Platform::Win | Platform::Linux => "std",
             Platform::Imac | Platform::M1 | Platform::Ios => "std::__1",
             Platform::Android32 | Platform::Android64 => "std::__ndk1",
         };
-        let of = |keyword, name, element: &Node| {
-            Self::named(keyword, &format!("{std}::{name}"), vec![element.clone()])
+        let of = |keyword, name: &str, arguments: &[Node]| {
+            Self::named(keyword, &format!("{std}::{name}"), arguments.to_vec())
         };
-        let name = match (name, arguments.len()) {
+        let (name, helpers): (_, &[&str]) = match (name, arguments.len()) {
+            ("string", 0) if is_gnu => return Some(Self::BuiltIn(GNU_STRING)),
             ("string", 0) => {
-                arguments = vec![
-                    Self::BuiltIn("char"),
-                    of(Keyword::Struct, "char_traits", &Self::BuiltIn("char")),
-                ];
-                if platform == Platform::Linux { "__cxx11::basic_string" } else { "basic_string" }
+                arguments.push(Self::BuiltIn("char"));
+                let is_tagged = platform == Platform::Linux;
+                (if is_tagged { "__cxx11::basic_string" } else { "basic_string" }, &["char_traits"])
             }
-            ("vector", 1) => name,
+            ("pair", 2) => return Some(of(Keyword::Struct, name, &arguments)),
+            ("vector", 1) => (name, &[]),
+            ("set", 1) | ("map", 2) => (name, &["less"]),
+            ("unordered_set", 1) | ("unordered_map", 2) => (name, &["hash", "equal_to"]),
             _ => return None,
         };
-        arguments.push(of(Keyword::Class, "allocator", &arguments[0]));
-        Some(Self::named(Keyword::Class, &format!("{std}::{name}"), arguments))
+        let key = [arguments[0].clone()];
+        let element = match &arguments[..] {
+            [key, value] => {
+                of(Keyword::Struct, "pair", &[Self::Const(key.clone().into()), value.clone()])
+            }
+            _ => arguments[0].clone(),
+        };
+        arguments.extend(helpers.iter().map(|helper| of(Keyword::Struct, helper, &key)));
+        arguments.push(of(Keyword::Class, "allocator", &[element]));
+        Some(of(Keyword::Class, name, &arguments))
     }
 
     /// Also says whether it was `const`.

@@ -57,7 +57,19 @@ pub fn header(library: &Library) -> Writer {
     out.line("extern mirrorc::broma::Library mirrorc_library;");
     out.line("extern mirrorc::broma::File mirrorc_files[];");
     out.gap();
-    if library.includes.iter().any(|header| header.starts_with('<')) {
+    if super::has_selectors(library) {
+        out.line("extern mirrorc::broma::Selectors mirrorc_selectors;");
+        out.gap();
+    }
+    out.line(
+        "/// Lets go of the selectors' targets that nothing else holds. Call it once a frame.",
+    );
+    out.line("void collect();");
+    out.gap();
+    if library.includes.iter().any(|header| header == broma::GEODE_CONTAINERS) {
+        out.line("namespace gd = mirrorc::broma::gd;");
+        out.gap();
+    } else if library.includes.iter().any(|header| header.starts_with('<')) {
         out.block("namespace gd {", "}", |out| out.line("using namespace ::std;"));
         out.gap();
     }

@@ -36,6 +36,15 @@ pub fn library(library: &Library) -> Writer {
         out.block("void attach(const mirrorc::broma::Host& host) {", "}", |out| {
             out.line("mirrorc_library.attach(host);");
         });
+        out.gap();
+        if super::has_selectors(library) {
+            out.line("mirrorc::broma::Selectors mirrorc_selectors(");
+            out.line("    mirrorc_library, mirrorc::broma::entries_of<mirrorc_selectors>());");
+            out.gap();
+            out.block("void collect() {", "}", |out| out.line("mirrorc_selectors.collect();"));
+        } else {
+            out.line("void collect() {}");
+        }
         library.functions.iter().for_each(|function| define(out, "auto ", function, ""));
     })
 }
@@ -130,9 +139,12 @@ fn sites(class: &Class, def: &TypeDef) -> Vec<String> {
     let mut sites = Vec::new();
     for (index, it) in def.functions.iter().enumerate() {
         let method = hookable.get(&hook_key(&it.name, it.parameters.len(), it.receiver));
-        if let Some(Method { address: Some(address), this_offset, .. }) = method {
+        if let Some(Method { address, this_offset, symbols: names, .. }) = method {
             sites.resize(index, "{}".to_owned());
-            sites.push(format!("{{{address:#x}, {this_offset}}}"));
+            sites.push(match address {
+                Some(address) => format!("{{{address:#x}, {this_offset}}}"),
+                None => format!("{{0, {this_offset}, {}}}", symbols(names)),
+            });
         }
     }
     sites

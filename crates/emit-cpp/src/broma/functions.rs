@@ -4,7 +4,7 @@ use super::convention;
 use crate::hash::stable_id;
 use mirrorc_emit::{File, Writer, escape::c_string, put};
 use mirrorc_model::Receiver;
-use mirrorc_model::broma::{Call, DEFAULTED, Library, Method, Role};
+use mirrorc_model::broma::{Call, DEFAULTED, Library, Method, Parameter, Role};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Head {
@@ -99,8 +99,17 @@ pub fn define(out: &mut Writer, start: &str, method: &Method, class: &str) {
 }
 
 fn call(out: &mut Writer, start: &str, method: &Method, receiver: Receiver, target: String) {
-    let types: String = method.parameters.iter().flat_map(|it| [", ", &it.cpp]).collect();
-    let names = method.parameters.iter().map(|it| it.name.clone());
+    let (mut types, mut names) = (String::new(), Vec::new());
+    for Parameter { name, cpp, selector_target, .. } in &method.parameters {
+        let Some(object) = selector_target else {
+            types += &format!(", {cpp}");
+            names.push(name.clone());
+            continue;
+        };
+        put!(out, "auto mirrorc_{name} = mirrorc_selectors.select({object}, {name});");
+        types += ", mirrorc::broma::Selector";
+        names.push(format!("mirrorc_{name}"));
+    }
     let open = format!("{start}{}<{}{types}>::call(", convention(receiver), method.result);
     out.list(&open, &[target].into_iter().chain(names).collect::<Vec<_>>(), ");");
 }

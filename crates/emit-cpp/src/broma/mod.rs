@@ -65,6 +65,11 @@ fn dispatched(library: &Library) -> BTreeSet<&str> {
     calls.collect()
 }
 
+fn has_selectors(library: &Library) -> bool {
+    let methods = library.classes.iter().flat_map(|class| &class.methods);
+    methods.chain(&library.functions).any(broma::Method::takes_selector)
+}
+
 fn convention(receiver: Receiver) -> &'static str {
     match receiver {
         Receiver::None => "mirrorc::broma::Static",

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 namespace mirrorc::broma {
 
@@ -39,22 +40,62 @@ inline detail::Real real(const Library& library, const void* object) {
     return {whole.described ? find_type(whole.described->name) : nullptr, whole.address};
 }
 
+template <class T>
+constexpr Passed passed() {
+    if constexpr (std::is_void_v<T>)
+        return {Passed::Integer, 1};
+    else if constexpr (std::is_reference_v<T>)
+        return {Passed::Integer, sizeof(void*)};
+    else if constexpr (std::is_class_v<T>)
+        return {Passed::Class, sizeof(T)};
+    else
+        return {std::is_floating_point_v<T> ? Passed::Floating : Passed::Integer, sizeof(T)};
+}
+
+/// The result, and then the parameters.
+template <class... T>
+inline constexpr Passed signature_of[] = {passed<T>()...};
+
+/// The ways into a hook.
+struct Entry {
+    /// As the library calls the function.
+    void* exact;
+    /// As `Detour::replacement`.
+    void* as_free;
+    bool is_member;
+    Rows<const Passed> signature;
+};
+
+/// Null if the library is not loaded, or does not export it.
+inline void* find_site(const File& file, const Site& site) {
+    if (site.symbols)
+        return file.symbol ? file.find(site.symbols) : nullptr;
+    return file.base != 0 ? file.at(site.address) : nullptr;
+}
+
 /// Asks the host for a detour, or gives it back.
-inline bool divert(const Class& owner, Site& site, void* replacement, bool on) {
+inline bool divert(const Class& owner, Site& site, const Entry& entry, bool on) {
     const Host& host = owner.library->host;
-    if (!host.install || owner.file->base == 0)
+    void* const target = host.install || host.chain ? find_site(*owner.file, site) : nullptr;
+    if (!target)
         return false;
-    void* const target = owner.file->at(site.address);
     if (!on && host.remove) {
         host.remove(target);
         // A call that is inside a hook has yet to run the function.
         site.original = target;
+        site.has_detour = false;
     }
-    if (!on || (site.original && site.original != target))
+    if (!on || site.has_detour)
         return true;
-    if (!host.install(target, replacement, &site.original))
-        site.original = nullptr;
-    return site.original != nullptr;
+    if (!host.chain)
+        return site.has_detour = host.install(target, entry.exact, &site.original) && site.original;
+
+    Rows<const Passed> parameters = entry.signature;
+    const Passed result = *parameters.first++;
+    --parameters.count;
+    site.original = target;
+    return site.has_detour =
+               host.chain({target, entry.as_free, owner.name, entry.is_member, result, parameters});
 }
 
 /// Shared by the functions of one signature. `Convention` is `Member` or `Static`.
@@ -77,8 +118,13 @@ struct MIRRORC_HIDDEN Hook {
 
     static bool on_switch(bool on) {
         const Class& owner = Owner::mirrorc_class;
-        void* const replacement = Convention<R, A...>::template entry<Hook>();
-        return broma::divert(owner, owner.sites.first[Index], replacement, on);
+        using Way = Convention<R, A...>;
+        void* const exact = Way::template entry<Hook>();
+        Entry entry = {exact, exact, Way::has_object, signature_of<R, A...>};
+        // Only a result in memory can tell a member function from a free one.
+        if constexpr (std::is_class_v<R>)
+            entry.as_free = reinterpret_cast<void*>(&Way::template enter<Hook>);
+        return broma::divert(owner, owner.sites.first[Index], entry, on);
     }
 
     static inline HookPoint point{&on_switch};

@@ -25,6 +25,8 @@
 
 namespace mirrorc::broma {
 
+struct Detour;
+
 /// What the program around the library supplies, through `<Module>_broma::attach`.
 struct Host {
     /// Where the binary that a Broma file describes is loaded, or zero if it is not. It gets the
@@ -36,11 +38,16 @@ struct Host {
     /// Sends every call of `target` to `replacement`, having first stored in `original` a way to
     /// run what was there. It gives false if it cannot. Without it, nothing can be hooked.
     bool (*install)(void* target, void* replacement, void** original) = nullptr;
+    /// Is used instead of `install`, for a hook library that chains the detours of one function:
+    /// when `replacement` calls `target`, the next detour runs, and after the last the function.
+    bool (*chain)(const Detour& detour) = nullptr;
     /// Undoes that. Without it, a detour stays once its last hook has gone.
     void (*remove)(void* target) = nullptr;
     /// For a class that no Broma file describes, by the name in its type information: the Broma
     /// class whose virtual functions it may be taken to have, or null.
     const char* (*class_of)(const char* name) = nullptr;
+    /// Hears of each selector that fails. Null prints to standard error.
+    void (*report)(const char* message) = nullptr;
     /// The library has run-time type information. Under MSVC its absence cannot be seen.
     bool has_rtti = true;
 };
@@ -90,6 +97,27 @@ struct Rows {
     }
 };
 
+/// How a parameter or a result is passed. A reference counts as a pointer, and `void` as a byte.
+struct Passed {
+    enum Kind { Integer, Floating, Class };
+
+    Kind kind;
+    size_t size;
+};
+
+/// What `Host::chain` is asked for.
+struct Detour {
+    void* target;
+    /// A free function. For a member function, its first parameter is `this`.
+    void* replacement;
+    /// The name of the function's class.
+    const char* owner;
+    bool is_member;
+    Passed result;
+    /// Without `this`.
+    Rows<const Passed> parameters;
+};
+
 /// A member function and the `this` that it expects.
 struct Target {
     void* function;
@@ -130,6 +158,14 @@ struct File {
     void* at(const char* symbols) const {
         if (!symbol)
             fail("the host has not said how to find the symbols of ", name);
+        void* const found = find(symbols);
+        if (!found)
+            fail("the library of ", name, " does not export ", symbols);
+        return found;
+    }
+
+    /// The same, or null.
+    void* find(const char* symbols) const {
         char one[1024];
         for (const char* next = symbols; *next != '\0'; next += *next == ' ') {
             size_t length = 0;
@@ -139,7 +175,7 @@ struct File {
             if (void* const found = symbol(name, one))
                 return found;
         }
-        fail("the library of ", name, " does not export ", symbols);
+        return nullptr;
     }
 
     template <class Place>
@@ -177,8 +213,11 @@ struct Library {
 struct Site {
     uint64_t address = 0;
     ptrdiff_t this_offset = 0;
+    /// If it has no address.
+    const char* symbols = nullptr;
     /// What the detour calls to run the function itself. It is null until there is a detour.
     void* original = nullptr;
+    bool has_detour = false;
 };
 
 struct Base {
@@ -277,6 +316,13 @@ inline Whole Library::whole(const void* object) const {
 /// A member function as a plain address, and the other way round.
 template <class R, class... A>
 struct Member {
+    static constexpr bool has_object = true;
+
+    template <class Handler>
+    static R enter(void* self, A... arguments) {
+        return Handler::run(self, arguments...);
+    }
+
 #if defined(_MSC_VER)
     // A result in memory comes after `this` here, and a class always is one. Only a real member
     // function is called so.
@@ -306,11 +352,6 @@ struct Member {
     }
 
     template <class Handler>
-    static R enter(void* self, A... arguments) {
-        return Handler::run(self, arguments...);
-    }
-
-    template <class Handler>
     static void* entry() {
         return reinterpret_cast<void*>(&enter<Handler>);
     }
@@ -320,6 +361,8 @@ struct Member {
 /// The same for a function without an object.
 template <class R, class... A>
 struct Static {
+    static constexpr bool has_object = false;
+
     static R call(void* function, A&... arguments) {
         return reinterpret_cast<R (*)(A...)>(function)(static_cast<A&&>(arguments)...);
     }

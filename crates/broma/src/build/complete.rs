@@ -1,0 +1,70 @@
+//! Completes a class of the Broma files from a declaration of the project or of the preset. That
+//! declaration gives the structure, and the Broma file keeps giving the addresses.
+
+use super::index::Entry;
+use crate::platform;
+use crate::syntax::{Class, Form, Function, Type, split};
+use mirrorc_model::broma::Platform;
+
+/// The attribute of a declaration that adds to a class and leaves it partial.
+const PARTIAL: &str = "partial";
+
+pub fn complete<'a>(entry: &mut Entry<'a>, whole: &'a Class, file: usize, platform: Platform) {
+    let exists = |it: &Function| it.head.platforms.has(platform);
+    let mut rest = std::mem::take(&mut entry.methods);
+    for method in &whole.methods {
+        let is_alike = |it: &Function| {
+            (&it.head.name, it.is_static) == (&method.head.name, method.is_static)
+                && are_same(platform, parameters(it), parameters(method))
+        };
+        // Files often omit `const`, so it counts only where the class has both overloads.
+        let has_twin = whole
+            .methods
+            .iter()
+            .any(|it| exists(it) && is_alike(it) && it.is_const != method.is_const);
+        let is_same = |it: &Function| is_alike(it) && (!has_twin || it.is_const == method.is_const);
+        let same = rest.iter().enumerate().filter(|(_, it)| exists(method) && is_same(it.0));
+        let best = same.min_by_key(|(_, it)| (!exists(it.0), it.0.is_const != method.is_const));
+        let kept = best.map(|(at, _)| at).map_or((method, file), |at| rest.remove(at));
+        entry.restated.push((kept.0, method));
+        entry.methods.push(kept);
+    }
+    entry.methods.extend(rest);
+    entry.completion = Some(whole);
+    entry.is_partial = whole.head.metadata.named(PARTIAL).is_some();
+    if !whole.fields.is_empty() {
+        entry.structure = (whole, file);
+    }
+}
+
+fn parameters(function: &Function) -> Vec<&Type> {
+    function.parameters.iter().map(|it| &it.ty).collect()
+}
+
+fn are_same(platform: Platform, left: Vec<&Type>, right: Vec<&Type>) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(a, b)| is_same_type(platform, a, b))
+}
+
+/// One may leave out a namespace that the other gives. A `const` at the top makes no difference.
+fn is_same_type(platform: Platform, left: &Type, right: &Type) -> bool {
+    let is_same_target =
+        |a: &Type, b: &Type| a.is_const == b.is_const && is_same_type(platform, a, b);
+    match (&left.form, &right.form) {
+        (Form::Named(a, of_a), Form::Named(b, of_b)) => {
+            let is_same_name = match (platform::scalar(platform, a), platform::scalar(platform, b))
+            {
+                (None, None) if split(a).0.is_empty() || split(b).0.is_empty() => {
+                    split(a).1 == split(b).1
+                }
+                (None, None) => a == b,
+                (a, b) => a == b,
+            };
+            is_same_name && are_same(platform, of_a.iter().collect(), of_b.iter().collect())
+        }
+        (Form::Pointer(a), Form::Pointer(b)) => is_same_target(a, b),
+        (Form::Reference(a, how_a), Form::Reference(b, how_b)) => {
+            how_a == how_b && is_same_target(a, b)
+        }
+        _ => left.to_string() == right.to_string(),
+    }
+}

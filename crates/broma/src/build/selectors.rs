@@ -1,0 +1,97 @@
+//! Parameters that are pointers to member functions, as Cocos takes its callbacks. The stand-in
+//! takes a `std::function` there, which lives as long as the object that the library calls it on.
+
+use super::Context;
+use super::index::Declared;
+use super::types::Passed;
+use crate::MAX_NESTING;
+use crate::syntax::{Form, Function, Type, split};
+use mirrorc_model::broma::COUNTED;
+
+/// The template that declares one: `selector<void (Class*, Parameters...)>`.
+pub const SELECTOR: &str = "selector";
+
+/// The object that a selector is called on.
+#[derive(Clone, Copy)]
+pub enum Target {
+    Receiver,
+    Parameter(usize),
+}
+
+impl<'a> Context<'a> {
+    /// If `ty` is a selector: its class and its parameters, and the scope that they are named in.
+    pub(super) fn selector<'t>(
+        &'t self,
+        mut ty: &'t Type,
+        mut scope: &'t str,
+    ) -> Option<(&'t [Type], &'t str)> {
+        for _ in 0..MAX_NESTING {
+            let Form::Named(name, arguments) = &ty.form else { return None };
+            match (self.index.find(name, scope), &arguments[..]) {
+                (Some(Declared::Alias(alias)), []) => {
+                    (ty, scope) = (&alias.ty, split(&alias.head.name).0)
+                }
+                (None, [Type { form: Form::Function(result, parameters), .. }]) => {
+                    let is_one = name == SELECTOR && result.to_string() == "void";
+                    return (is_one && !parameters.is_empty()).then_some((parameters, scope));
+                }
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    /// The function that scripts give for the parameter at `position`, if that is a selector whose
+    /// target can be told. Its first parameter is that target.
+    pub(super) fn selector_parameter(
+        &self,
+        function: &Function,
+        position: usize,
+        scope: &str,
+    ) -> Option<(Passed, Target)> {
+        let written = &function.parameters[position].ty;
+        let (parameters, their_scope) = self.selector(written, scope)?;
+        let (target, class) = self.target(function, position, scope)?;
+        let of = |form| Type { form, is_const: false, at: written.at.clone() };
+        let named = |name: &str| of(Form::Named(name.to_owned(), Vec::new()));
+        let object = of(Form::Pointer(named(&format!("::{class}")).into()));
+        let all = [object].into_iter().chain(parameters[1..].iter().cloned()).collect();
+        let signature = of(Form::Function(named("void").into(), all));
+        let callback = of(Form::Named("std::function".to_owned(), vec![signature]));
+        let key = self.passed(written, scope).key;
+        Some((Passed { key, ..self.passed(&callback, their_scope) }, target))
+    }
+
+    /// It is a neighbour that says so by its name or its type, or else the receiver. The game's
+    /// static helpers call their `parent`.
+    fn target(&self, function: &Function, position: usize, scope: &str) -> Option<(Target, &str)> {
+        let counted = |at: usize| {
+            let Form::Pointer(class) = &function.parameters.get(at)?.ty.form else { return None };
+            let Form::Named(name, _) = &class.form else { return None };
+            Some((at, self.counted_class(name, scope).filter(|_| !class.is_const)?))
+        };
+        let is_named = |at: usize, name| function.parameters[at].name == name;
+        let before = position.checked_sub(1).and_then(counted);
+        let neighbour = before.into_iter().chain(counted(position + 1)).find(|&(at, id)| {
+            is_named(at, "target") || self.index.classes[id].has_attribute(COUNTED)
+        });
+        let parameter = |(at, id)| (Target::Parameter(at), id);
+        let (target, id) = match neighbour {
+            Some(found) => parameter(found),
+            None if function.is_static => {
+                let mut all = (0..function.parameters.len()).filter_map(counted);
+                parameter(all.find(|it| is_named(it.0, "parent"))?)
+            }
+            None => (Target::Receiver, self.counted_class(scope, "")?),
+        };
+        Some((target, &self.index.classes[id].class.head.name))
+    }
+
+    /// A class that is `[[counted]]`, or that begins with one.
+    fn counted_class(&self, name: &str, scope: &str) -> Option<usize> {
+        let Declared::Class(found) = self.index.find(name, scope)? else { return None };
+        let first_base = |&id: &usize| self.record(id).bases.iter().find(|it| it.1 == Ok(0))?.0;
+        let mut lineage = std::iter::successors(Some(found), first_base);
+        lineage.any(|id| self.index.classes[id].has_attribute(COUNTED)).then_some(found)
+    }
+}

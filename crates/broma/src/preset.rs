@@ -1,0 +1,111 @@
+//! What the Geode bindings leave to Geode's C++ headers, as Broma of our own.
+
+use crate::syntax::{Content, File, Form, Function, Type, split};
+use camino::Utf8Path;
+use mirrorc_diagnostics::Result;
+use rustc_hash::FxHashSet;
+
+const GEODE: [(&str, &str); 5] = [
+    ("geode-values.bro", include_str!("../presets/geode/values.bro")),
+    ("geode-interfaces.bro", include_str!("../presets/geode/interfaces.bro")),
+    ("geode-objects.bro", include_str!("../presets/geode/objects.bro")),
+    ("geode-nodes.bro", include_str!("../presets/geode/nodes.bro")),
+    ("geode-game.bro", include_str!("../presets/geode/game.bro")),
+];
+
+/// The classes of other libraries, of which the bindings list only some members.
+pub const GEODE_PARTIAL: [&str; 5] =
+    ["cocos2d::*", "FMOD::*", "pugi::*", "DS_Dictionary", "CCContentManager"];
+
+/// The part of the preset that `files` need and that the project's `own` declarations do not
+/// replace. Its files are named as if they lay in `folder`.
+pub fn geode<'a>(
+    folder: &Utf8Path,
+    files: impl Iterator<Item = &'a File>,
+    own: &[File],
+) -> Result<Vec<File>> {
+    let parse =
+        |(name, text): (&str, &str)| crate::parse(&folder.join(name), text.as_bytes(), None);
+    let mut preset = GEODE.into_iter().map(parse).collect::<Result<Vec<_>>>()?;
+
+    let mut needed = Mentions::default();
+    files.for_each(|file| needed.add_file(file, true));
+    own.iter().for_each(|file| needed.add_file(file, true));
+    loop {
+        let before = needed.0.len();
+        preset.iter().for_each(|file| needed.add_file(file, false));
+        if needed.0.len() == before {
+            break;
+        }
+    }
+
+    let replaced: FxHashSet<_> = own.iter().flat_map(File::declared_names).collect();
+    let is_kept = |name: &str| needed.has(name) && !replaced.contains(name);
+    for file in &mut preset {
+        file.is_preset = true;
+        file.classes.retain(|it| is_kept(&it.head.name));
+        file.enums.retain(|it| is_kept(&it.head.name));
+        file.aliases.retain(|it| is_kept(&it.head.name));
+    }
+    Ok(preset)
+}
+
+/// Names of types, without their scopes.
+#[derive(Default)]
+struct Mentions(FxHashSet<String>);
+
+impl Mentions {
+    fn has(&self, name: &str) -> bool {
+        self.0.contains(split(name).1)
+    }
+
+    fn add_name(&mut self, name: &str) {
+        if !self.has(name) {
+            self.0.insert(split(name).1.to_owned());
+        }
+    }
+
+    /// Unless `all` is set, only the declarations that are mentioned already count.
+    fn add_file(&mut self, file: &File, all: bool) {
+        for class in &file.classes {
+            if !all && !self.has(&class.head.name) {
+                continue;
+            }
+            self.add_name(&class.head.name);
+            class.bases.iter().for_each(|base| self.add_type(&base.ty));
+            class.methods.iter().for_each(|method| self.add_function(method));
+            for field in &class.fields {
+                if let Content::Member { ty, .. } = &field.content {
+                    self.add_type(ty);
+                }
+            }
+        }
+        for alias in &file.aliases {
+            if all || self.has(&alias.head.name) {
+                self.add_type(&alias.ty);
+            }
+        }
+        file.functions.iter().for_each(|function| self.add_function(function));
+    }
+
+    fn add_function(&mut self, function: &Function) {
+        let parameters = function.parameters.iter().map(|it| &it.ty);
+        parameters.chain(&function.result).for_each(|ty| self.add_type(ty));
+    }
+
+    fn add_type(&mut self, ty: &Type) {
+        match &ty.form {
+            Form::Named(name, arguments) => {
+                self.add_name(name);
+                arguments.iter().for_each(|it| self.add_type(it));
+            }
+            Form::Pointer(inner) | Form::Reference(inner, _) | Form::Array(inner, _) => {
+                self.add_type(inner)
+            }
+            Form::Function(result, parameters) => {
+                parameters.iter().chain([&**result]).for_each(|it| self.add_type(it))
+            }
+            Form::Number(_) => {}
+        }
+    }
+}
