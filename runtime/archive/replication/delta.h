@@ -1,7 +1,27 @@
-// The bytes of a delta, which docs/replication.md describes.
+// The bytes of a delta.
 //
 // A snapshot is the saved form of the replicated properties. Both ends know the types, so a delta
 // holds values alone. The reader builds the next snapshot without touching the object.
+//
+// A delta starts with a four-byte hash of the types and of the baseline's values. The outermost
+// struct follows. Each value is encoded either as new, or as changed from the baseline.
+//
+// - A `bool`, an 8-bit integer or a float is its bytes, little-endian.
+// - Any other integer is a varint, as in docs/binary-format.md. A signed `n` is written as `2n`, or
+//   as `-2n - 1` if it is negative. An enum is its integer.
+// - A string or a `char[N]` is a varint length, and then the bytes.
+// - A new struct, pair or tuple is each of its parts. A changed one is a bit for each part, the
+//   lowest first, and then the parts whose bits are set.
+// - A variant is the index of its alternative as a varint, and then the value. The value is changed
+//   if the baseline has the same index, and is otherwise new.
+// - An optional or a pointer starts with a `Holding`. 0 means that it is empty. 1 is followed by
+//   changed contents, and 2 by new contents. 3 is followed by the class's `Type::id` in eight
+//   bytes, four bytes that check its version, and a new object. 4 is followed by the resolver's
+//   name as a string.
+// - A list, array, set or map is a series of runs, and then a 0 that keeps the remaining elements.
+//   A run is the varint `4 * count + action`, and then its changed or new elements. `Action` 0
+//   keeps elements of the baseline, 1 changes them, 2 adds new ones and 3 drops them. A new entry
+//   of a map is its key and its value.
 #pragma once
 
 #include "../patch/align.h"
