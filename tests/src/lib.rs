@@ -24,7 +24,7 @@ pub mod game;
 pub mod luau;
 pub mod luau_cases;
 #[cfg(unix)]
-mod manual;
+pub mod manual;
 mod model;
 pub mod random;
 pub mod readers;

@@ -3,21 +3,62 @@
 use crate::{Run, Runnable, Sandbox, executable};
 use std::{env, path::PathBuf};
 
+/// A fenced block of a page. The first line of a file's listing is a comment with the file's path.
+pub struct Listing<'a> {
+    language: &'a str,
+    pub text: &'a str,
+}
+
+pub fn listings(page: &str) -> impl Iterator<Item = Listing<'_>> {
+    page.split("```").skip(1).step_by(2).map(|block| {
+        let (language, text) = block.split_once('\n').unwrap();
+        Listing { language, text }
+    })
+}
+
+impl<'a> Listing<'a> {
+    fn path(&self) -> Option<&'a str> {
+        self.text.lines().next()?.split(' ').nth(1)
+    }
+
+    fn body(&self) -> &'a str {
+        self.text.split_once('\n').unwrap().1
+    }
+
+    /// The file that the listing quotes, if it names one in the folders that the tests build.
+    pub fn quoted_file(&self) -> Option<&'a str> {
+        self.path().filter(|path| path.starts_with("examples/") || path.starts_with("tests/"))
+    }
+
+    /// Whether `file` has these lines in this order, whatever their indentation. A comment of three
+    /// dots stands for lines that are left out.
+    pub fn is_part_of(&self, file: &str) -> bool {
+        let file: Vec<_> = file.lines().map(str::trim).collect();
+        let quoted: Vec<_> = self.body().lines().map(str::trim).collect();
+        let mut rest = file.as_slice();
+        for part in quoted.split(|line| ["// ...", "-- ..."].contains(line)) {
+            let Some(start) = rest.windows(part.len()).position(|lines| lines == part) else {
+                return false;
+            };
+            rest = &rest[start + part.len()..];
+        }
+        true
+    }
+}
+
 impl Sandbox {
     /// Writes the files that listings name in their first line, applies diffs, and then runs the
     /// last listing of commands, or else `mirrorc generate`.
     pub fn play(&self, section: &str) -> Run {
         let mut script = "mirrorc generate";
-        for block in section.split("```").skip(1).step_by(2) {
-            let (language, text) = block.split_once('\n').unwrap();
-            let (caption, rest) = text.split_once('\n').unwrap();
-            let path = || caption.split(' ').nth(1).unwrap();
+        for listing in listings(section).filter(|listing| listing.quoted_file().is_none()) {
+            let (path, rest) = (|| listing.path().unwrap(), listing.body());
             let without = |sign| -> String {
                 let lines = rest.split_inclusive('\n').filter(|line| !line.starts_with(sign));
                 lines.map(|line| &line[1..]).collect()
             };
-            match language {
-                "sh" => script = text,
+            match listing.language {
+                "sh" => script = listing.text,
                 "diff" => _ = self.edit(path(), &without('+'), &without('-')),
                 _ => _ = self.write(path(), rest),
             }

@@ -1,23 +1,19 @@
 //! The manual does what it says.
 
-use mirrorc_tests::{GCC, Runnable, Sandbox, Tree, repository};
+use mirrorc_tests::{GCC, Runnable, Sandbox, Tree, manual::listings, repository};
 use std::fs;
 
 fn page(path: &str) -> String {
     fs::read_to_string(repository().join(path)).unwrap()
 }
 
-#[test]
-fn each_step_of_the_tutorial_prints_what_it_shows() {
-    let sandbox = Sandbox::empty();
-    // The tutorial needs neither a package feed nor JSON, which is slow to compile.
-    sandbox.write(
-        "../nuget.config",
-        "<configuration><packageSources><clear /></packageSources></configuration>",
-    );
-    let tutorial =
-        page("docs/tutorial.md").replace("cmake -B build\n", "cmake -B build -DMIRRORC_JSON=OFF\n");
-    let (mut rest, mut steps) = (tutorial.as_str(), 0);
+/// The pages whose own listings the tests below run. The other guides may only quote.
+const PLAYED: [&str; 4] =
+    ["tutorial.md", "guides/existing-engine.md", "guides/saving.md", "guides/shipping.md"];
+
+/// Follows a page, and compares what each step prints with the `text` listing that ends it.
+fn follow(sandbox: &Sandbox, page: &str) {
+    let (mut rest, mut steps) = (page, 0);
     while let Some((step, after)) = rest.split_once("```text\n") {
         let shown;
         (shown, rest) = after.split_once("```").unwrap();
@@ -26,7 +22,66 @@ fn each_step_of_the_tutorial_prints_what_it_shows() {
         assert!(printed.contains(shown), "no\n{shown}\nin\n{printed}");
         steps += 1;
     }
-    assert_eq!(steps, tutorial.matches("```sh\n").count());
+    assert_eq!(steps, page.matches("```sh\n").count());
+    assert!(listings(rest).all(|listing| listing.quoted_file().is_some()), "not run:\n{rest}");
+}
+
+#[test]
+fn each_step_of_the_tutorial_prints_what_it_shows() {
+    let sandbox = Sandbox::empty();
+    // The tutorial needs no package feed.
+    sandbox.write(
+        "../nuget.config",
+        "<configuration><packageSources><clear /></packageSources></configuration>",
+    );
+    follow(&sandbox, &page("docs/tutorial.md"));
+}
+
+#[test]
+fn the_guides_add_mirrorc_to_an_engine_and_configure_it_for_shipping() {
+    let sandbox = Sandbox::empty();
+    // The guide does not need JSON, which is slow to compile.
+    let guide = page("docs/guides/existing-engine.md");
+    follow(&sandbox, &guide.replace("cmake -B build ", "cmake -B build -DMIRRORC_JSON=OFF "));
+
+    sandbox.play(&page("docs/guides/shipping.md")).success();
+    let generate = ["--build", "ship", "--target", "mirrorc_generate"];
+    sandbox.command("cmake").args(generate).run().success();
+    let has_editor_metadata = |build: &str| {
+        let generated = sandbox.tree(&format!("{build}/intermediates"));
+        let mut sources = generated.files().filter(|(name, _)| name.ends_with(".cpp"));
+        sources.any(|(_, bytes)| String::from_utf8_lossy(bytes).contains("\"Editable"))
+    };
+    assert!(has_editor_metadata("build") && !has_editor_metadata("ship"));
+}
+
+#[test]
+fn the_guide_to_saving_prints_what_it_shows() {
+    let guide = page("docs/guides/saving.md");
+    let (program, after) = guide.split_once("```text\n").unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.play(program).success();
+    let run = sandbox.cxx(GCC).json().run(&["src/main.cpp"]);
+    assert_eq!(run.success().stdout, after.split_once("```").unwrap().0);
+}
+
+#[test]
+fn each_listing_of_a_guide_is_run_or_quotes_a_tested_file_word_for_word() {
+    let docs = Tree::of(&repository().join("docs"));
+    let names = docs.files().map(|(name, _)| name);
+    let mut wrong = Vec::new();
+    for name in names.filter(|name| name.starts_with("guides/") || PLAYED.contains(name)) {
+        for listing in listings(&page(&format!("docs/{name}"))) {
+            let is_checked = match listing.quoted_file() {
+                Some(file) => listing.is_part_of(&page(file)),
+                None => PLAYED.contains(&name),
+            };
+            if !is_checked {
+                wrong.push(format!("{name}: {}", listing.text));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
@@ -64,16 +119,17 @@ fn anchor(heading: &str) -> String {
 }
 
 #[test]
-fn the_readme_lists_every_page_and_every_link_leads_somewhere() {
-    let (docs, readme) = (Tree::of(&repository().join("docs")), page("README.md"));
+fn the_summary_lists_every_page_and_no_link_is_broken() {
+    let (docs, summary) = (Tree::of(&repository().join("docs")), page("docs/SUMMARY.md"));
     let pages = docs
         .files()
         .filter(|(name, _)| name.ends_with(".md"))
         .map(|(name, _)| format!("docs/{name}"));
     let mut wrong = Vec::new();
     for name in pages.chain(["README.md".to_owned()]) {
-        if name != "README.md" && !readme.contains(&format!("]({name})")) {
-            wrong.push(format!("README.md lacks {name}"));
+        let chapter = name.strip_prefix("docs/").filter(|&chapter| chapter != "SUMMARY.md");
+        if chapter.is_some_and(|chapter| !summary.contains(&format!("]({chapter})"))) {
+            wrong.push(format!("docs/SUMMARY.md lacks {name}"));
         }
         let (path, text) = (repository().join(&name), page(&name));
         let prose: String =

@@ -7,6 +7,7 @@ mod codegen;
 mod conda;
 mod cross;
 mod dist;
+mod docs;
 mod dotnet;
 mod process;
 mod reflect;
@@ -59,6 +60,8 @@ enum Task {
     },
     /// Build each source in runtime/ by itself, and run clang-tidy
     Runtime,
+    /// Build the manual and the API reference, in target/book
+    Docs,
     /// Make release archives, in target/dist
     Dist(dist::Options),
     /// Run the `dotnet` that the tests use
@@ -93,6 +96,7 @@ fn main() -> Result<ExitCode> {
         Task::Bench { .. } => bench(&env::args().skip(2).collect::<Vec<_>>())?,
         Task::Codegen { check } => codegen::run(check)?,
         Task::Runtime => runtime::run()?,
+        Task::Docs => docs::run()?,
         Task::Dist(options) => dist::run(&options)?,
         Task::Dotnet { args } => dotnet::command()?.args(args).exec()?,
         Task::Setup { purposes } => system::set_up(&purposes)?,
