@@ -4,15 +4,16 @@ use super::{files_in, pages::ApiPages, read, write};
 use crate::{process::Exec, repository};
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
-use std::process::Command;
+use std::{mem, ops::Range, process::Command};
 
 /// The headers and folders under `mirrorc/` that only generated code and the runtime include.
 #[rustfmt::skip]
 const INTERNAL_HEADERS: &[&str] = &[
     "detail", "form", "confirm", "confirm.h", "config.h", "body.h", "instance.h", "shard.h",
-    "tables.h", "fast_paths.h", "shape.h", "library.h", "hook.h", "broma", "broma.h", "callback.h",
-    "script",
-    "bindings.h", "capi", "guard.h", "link.h", "thunks.h", "managed.h",
+    "tables.h", "fast_paths.h", "library.h", "glm.h", "hook.h", "broma", "broma.h",
+    "script/components.h", "script/convert.h", "script/instance.h", "script/keep.h",
+    "script/lifetime.h", "script/number.h", "script/overload.h", "script/walk.h",
+    "bindings.h", "capi", "guard.h", "link.h", "thunks.h",
     "bridge/direct.h", "bridge/rows.h", "bridge/shard.h", "bridge/unmarked.h",
     "luau/adapters.h", "luau/box.h", "luau/ranges.h", "luau/rows.h", "luau/shortcuts.h",
     "luau/tables.h", "luau/versions.h",
@@ -44,7 +45,7 @@ pub fn build(doxygen: &Utf8Path, work: &Utf8Path) -> Result<Reference> {
             pages.insert(path.to_owned(), format!("api/cpp/{name}_8h.html"));
         } else if path.parent() == Some(CSHARP_FOLDER.into()) && path.extension() == Some("cs") {
             let copy = work.join("csharp").join(path.strip_prefix(CSHARP_FOLDER)?);
-            write(&copy, without_hidden_members(&read(&file)?))?;
+            write(&copy, public_part_of(&read(&file)?))?;
         }
     }
     let warnings = document(doxygen, work, "cpp", "mirrorc for C++")?
@@ -71,22 +72,40 @@ fn with_file_comment(header: &str) -> String {
     format!("{header}\n/** @file\n{description}\n*/\n")
 }
 
-/// Makes private what is public only for the sake of generated code, since Doxygen does not know
-/// the attribute that says so.
-fn without_hidden_members(source: &str) -> String {
-    let mut result = String::new();
-    let mut is_hidden = false;
-    for line in source.split_inclusive('\n') {
-        is_hidden |= line.contains("EditorBrowsableState.Never");
-        match ["public ", "protected "].into_iter().find(|access| line.contains(access)) {
-            Some(access) if is_hidden => {
-                result += &line.replacen(access, "private ", 1);
-                is_hidden = false;
-            }
-            _ => result += line,
+/// Blanks out each declaration that a script's author does not see, with its body. Doxygen would
+/// list some of them, and cannot parse others. This relies on the layout that `dotnet format` gives.
+fn public_part_of(source: &str) -> String {
+    let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
+    let mut is_hidden_from_editors = false;
+    for start in 0..lines.len() {
+        let code = lines[start].trim_start();
+        if code.starts_with('[') {
+            is_hidden_from_editors |= code.contains("EditorBrowsableState.Never");
+        } else if mem::take(&mut is_hidden_from_editors)
+            || ["private ", "internal ", "file "].iter().any(|access| code.starts_with(access))
+            || code.contains(" IEnumerator.Current")
+        {
+            let declaration = extent_of_declaration(&lines, start);
+            lines[declaration].fill(String::new());
+        } else if lines[start].starts_with("public ") {
+            // Doxygen knows neither records nor types without a body.
+            lines[start] = lines[start].replace(" record ", " class ").replace(';', " {}");
         }
     }
-    result
+    lines.join("\n") + "\n"
+}
+
+/// The lines of the declaration that begins at `start`, with its comment and its attributes.
+fn extent_of_declaration(lines: &[String], start: usize) -> Range<usize> {
+    let indent_of = |line: &str| line.len() - line.trim_start().len();
+    let belongs_above = |line: &&String| line.trim_start().starts_with(['/', '[']);
+    let belongs_below = |line: &&String| {
+        let (own, outer) = (indent_of(line), indent_of(&lines[start]));
+        line.is_empty() || own > outer || (own == outer && line[own..].starts_with(['{', '}', ']']))
+    };
+    let above = lines[..start].iter().rev().take_while(belongs_above).count();
+    let below = lines[start + 1..].iter().take_while(belongs_below).count();
+    start - above..start + 1 + below
 }
 
 /// Runs Doxygen on the folder `language` in `work`, and gives its warnings.
@@ -99,5 +118,7 @@ fn document(doxygen: &Utf8Path, work: &Utf8Path, language: &str, title: &str) ->
     );
     write(&sources.join("Doxyfile"), settings)?;
     Command::new(doxygen).current_dir(&sources).exec()?;
-    Ok(read(&log)?.replace(&format!("{sources}/"), ""))
+    // Doxygen takes a template that derives from another instance of itself for a cycle.
+    let log = read(&log)?.replace(&format!("{sources}/"), "");
+    Ok(log.split_inclusive('\n').filter(|line| !line.contains("recursive class")).collect())
 }

@@ -18,11 +18,14 @@ inline constexpr std::size_t max_depth = 256;
 
 /// How a save or a load went. It tests true on success.
 struct [[nodiscard]] Report {
+    /// Returns true if the save or the load has succeeded.
     explicit operator bool() const { return error == Error::Ok; }
     /// The path and the reason, such as `Items[2].Count: 300 does not fit u8`.
     MIRRORC_API std::string message() const;
 
+    /// The kind of failure, or `Error::Ok`.
     Error error = Error::Ok;
+    /// The cause of the failure in words, without the path.
     std::string reason = {};
     /// Empty for the object itself.
     std::string path = {};
@@ -34,9 +37,11 @@ struct [[nodiscard]] Report {
 
 /// What `to_json` and `to_binary` throw if they cannot save. Without exceptions, they abort.
 struct MIRRORC_API SaveError : std::runtime_error {
+    /// Makes the exception for a failed save. Its `what()` is the report's message.
     explicit SaveError(Report failure)
         : std::runtime_error(failure.message()), report(std::move(failure)) {}
 
+    /// The path and the cause of the failure.
     Report report;
 };
 
@@ -56,12 +61,17 @@ public:
 
 /// Saves a type as a value of another. `Options::save_as` makes one.
 struct Serializer {
+    /// The `mirrorc::cpp_id` of the type that it applies to.
     std::uint64_t cpp_id;
+    /// The type that is saved in its place.
     const Shape* saved;
+    /// Converts `object` to its saved form, and passes that to `take`.
     std::function<Result<>(Ref object, Callback<Result<>(Ref saved)> take)> save;
+    /// Fills `object` from its saved form. It returns false to fail the load.
     std::function<bool(Ref object, Ref saved)> load;
 };
 
+/// The settings of one save or load. The defaults suit a game's own files.
 struct Options {
     /// A serializer for a type that cannot be given `ToSaved` and `FromSaved`, from functions like
     /// `Saved save(const T&)` and `bool load(T&, const Saved&)`. `Saved` may be `Node`.
@@ -80,7 +90,10 @@ struct Options {
     /// Properties with any of these flags are neither saved nor loaded. Add `Property::EditorOnly`
     /// for shipped data, or `Property::DuplicateTransient` to duplicate an object.
     std::uint32_t leave_out = Property::NoSerialize;
+    /// Names the objects outside the saved value. Without one, a pointer to such an object fails
+    /// the save.
     Resolver* resolver = nullptr;
+    /// The serializers that `save_as` has added.
     std::vector<Serializer> serializers = {};
     /// False reads and writes the member of a property that has a getter or a setter, unless it is
     /// a bit-field or unaligned.
@@ -98,23 +111,30 @@ class ArchiveWriter {
 public:
     virtual ~ArchiveWriter() = default;
 
+    /// Writes a null, which stands for an empty pointer or optional.
     virtual bool null() = 0;
+    /// Writes true or false.
     virtual bool boolean(bool value) = 0;
     /// A save calls it only below zero.
     virtual bool i64(std::int64_t value) = 0;
+    /// Writes an integer that is zero or more.
     virtual bool u64(std::uint64_t value) = 0;
     /// A save gives only finite floats.
     virtual bool f32(float value) = 0;
+    /// Writes a `double`. A save gives only finite ones.
     virtual bool f64(double value) = 0;
     /// A save gives only UTF-8, which may hold NULs.
     virtual bool text(std::string_view value) = 0;
 
     /// `count` values follow, and then `end_list`.
     virtual bool begin_list(std::size_t count) = 0;
+    /// Ends the innermost open list.
     virtual bool end_list() = 0;
     /// `count` times a key and a value follow, and then `end_record`.
     virtual bool begin_record(std::size_t count) = 0;
+    /// Writes the key of the record's next value.
     virtual bool key(std::string_view name) = 0;
+    /// Ends the innermost open record.
     virtual bool end_record() = 0;
 };
 
@@ -134,11 +154,13 @@ MIRRORC_API Report save(Ref object, ArchiveWriter& archive, const Options& optio
 /// none of its setters or callbacks has run.
 MIRRORC_API Report load(Ref object, ArchiveReader& archive, const Options& options = {});
 
-// The halves of those two, for data that is kept in memory, or upgraded before it is loaded.
-
+/// Saves an object to data in memory, which you can keep, compare or edit.
 MIRRORC_API Report save(Ref object, Node& data, const Options& options = {});
+/// Writes data from memory in the archive's format.
 MIRRORC_API Report write(const Node& data, ArchiveWriter& archive);
+/// Reads an archive into memory. It needs no types, so you can upgrade old data before you load it.
 MIRRORC_API Report read(Node& data, ArchiveReader& archive);
+/// Loads an object from data in memory. After a failure the object is as it was.
 MIRRORC_API Report load(Ref object, const Node& data, const Options& options = {});
 
 namespace detail {

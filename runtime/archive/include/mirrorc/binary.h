@@ -11,8 +11,10 @@ namespace mirrorc {
 /// Appends a file to `bytes`. The format needs the types of a value, so it is no `ArchiveWriter`.
 class BinaryWriter {
 public:
+    /// Makes a writer that appends to `bytes`, which must outlive it.
     explicit BinaryWriter(std::vector<std::byte>& bytes) : bytes_(bytes) {}
 
+    /// Returns the vector that it appends to.
     std::vector<std::byte>& bytes() const { return bytes_; }
 
 private:
@@ -22,8 +24,10 @@ private:
 /// It keeps a view of the file. `read` makes the calls of the same data's JSON, and needs no types.
 class MIRRORC_API BinaryReader final : public ArchiveReader {
 public:
+    /// Reads the `size` bytes at `data`, which must outlive the reader.
     BinaryReader(const void* data, std::size_t size)
         : bytes_(static_cast<const std::byte*>(data), size) {}
+    /// Reads these bytes, which must outlive the reader.
     explicit BinaryReader(Span<std::byte> bytes) : bytes_(bytes) {}
     /// Any run of bytes with `data()` and `size()`, such as a vector, a string or a `std::span`.
     template <class Bytes,
@@ -31,6 +35,7 @@ public:
     explicit BinaryReader(const Bytes& bytes) : BinaryReader(bytes.data(), bytes.size()) {}
 
     Report read(ArchiveWriter& out) override;
+    /// Returns the file that it reads.
     Span<std::byte> bytes() const { return bytes_; }
 
 private:
@@ -39,6 +44,7 @@ private:
 
 /// After a failure, the writer's bytes are as they were.
 MIRRORC_API Report save(Ref object, BinaryWriter& writer, const Options& options = {});
+/// Loads an object from a binary file. After a failure the object is as it was.
 MIRRORC_API Report load(Ref object, BinaryReader& reader, const Options& options = {});
 
 namespace detail {
@@ -51,12 +57,14 @@ std::vector<std::byte> to_binary(const T& object, const Options& options = {}) {
     return detail::to_binary(detail::as_saved(object), options);
 }
 
+/// Loads what `to_binary` has saved into a value whose type is known only at run time.
 template <class Bytes = Span<std::byte>>
 Report from_binary(Ref object, const Bytes& bytes, const Options& options = {}) {
     BinaryReader reader(bytes);
     return load(object, reader, options);
 }
 
+/// Loads what `to_binary` has saved into an object or a world. After a failure that is as it was.
 template <class T, class Bytes = Span<std::byte>,
           class = std::enable_if_t<!std::is_same_v<std::remove_cv_t<T>, Ref>>>
 Report from_binary(T& object, const Bytes& bytes, const Options& options = {}) {

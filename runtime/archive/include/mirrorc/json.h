@@ -12,6 +12,7 @@ class JsonSink;
 /// Appends to `text`: on one line, or with `indent` spaces to a level.
 class MIRRORC_API JsonWriter final : public ArchiveWriter {
 public:
+    /// Makes a writer that appends to `text`, which must outlive it.
     explicit JsonWriter(std::string& text, unsigned indent = 0) : text_(text), indent_(indent) {}
 
     bool null() override;
@@ -46,9 +47,11 @@ private:
 /// It keeps a view of `text`.
 class MIRRORC_API JsonReader final : public ArchiveReader {
 public:
+    /// Reads this JSON, which must outlive the reader.
     explicit JsonReader(std::string_view text) : text_(text) {}
 
     Report read(ArchiveWriter& out) override;
+    /// Returns the JSON that it reads.
     std::string_view text() const { return text_; }
 
 private:
@@ -57,6 +60,7 @@ private:
 
 /// After a failure, the writer's text is as it was.
 MIRRORC_API Report save(Ref object, JsonWriter& writer, const Options& options = {});
+/// Loads an object from JSON. After a failure the object is as it was.
 MIRRORC_API Report load(Ref object, JsonReader& reader, const Options& options = {});
 
 namespace detail {
@@ -69,11 +73,14 @@ std::string to_json(const T& object, const Options& options = {}) {
     return detail::to_json(detail::as_saved(object), options);
 }
 
+/// Loads JSON into a value whose type is known only at run time.
 inline Report from_json(Ref object, std::string_view text, const Options& options = {}) {
     JsonReader reader(text);
     return load(object, reader, options);
 }
 
+/// Loads JSON into an object or a world. Properties that the text lacks keep their values, and a
+/// failure changes nothing.
 template <class T>
 Report from_json(T& object, std::string_view text, const Options& options = {}) {
     return mirrorc::from_json(detail::as_saved(object), text, options);

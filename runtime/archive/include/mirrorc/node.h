@@ -18,13 +18,17 @@ public:
     // To export the class would have MSVC define its special members while this is incomplete.
     struct Member;
 
+    /// A sequence of values, like an array in JSON.
     struct List {
+        /// The values, in order.
         std::vector<Node> items;
         /// Lets a patch go by key in a set or a map. No archive carries it.
         Kind origin = Kind::Vector;
     };
 
+    /// A sequence of named values, like an object in JSON.
     struct Record {
+        /// The members, in the order in which they are saved.
         std::vector<Member> members;
         /// The `Type::id` of a struct, for a patch to know former names. No archive carries it.
         std::uint64_t origin = 0;
@@ -36,18 +40,28 @@ public:
 
     /// Null.
     Node();
+    /// Makes a number of single precision, or text if the value is not finite.
     MIRRORC_API Node(float value);
+    /// Makes a number of double precision, or text if the value is not finite.
     MIRRORC_API Node(double value);
+    /// Makes a string from a copy of the text.
     MIRRORC_API Node(std::string_view text);
+    /// Makes a string from text that ends in a zero.
     Node(const char* text);
+    /// Makes a string from a copy of the text.
     Node(const std::string& text);
+    /// Makes a list.
     Node(List list);
+    /// Makes a record.
     Node(Record record);
 
+    /// Makes a boolean from a `bool`, and an integer from any other integral type.
     template <class T, class = std::enable_if_t<std::is_integral_v<T>>>
     Node(T value);
 
+    /// Returns its contents, for `std::visit`.
     const Data& data() const { return data_; }
+    /// Returns true if it has no value.
     bool is_null() const { return data_.index() == 0; }
 
     /// One of the types of `Data`, or null if it holds another.
@@ -55,7 +69,9 @@ public:
     const T* as() const {
         return std::get_if<T>(&data_);
     }
+    /// Returns the list for editing, or null if the node is no list.
     List* list() { return std::get_if<List>(&data_); }
+    /// Returns the record for editing, or null if the node is no record.
     Record* record() { return std::get_if<Record>(&data_); }
 
     /// A member of a record, or null.
@@ -67,8 +83,11 @@ private:
     Data data_;
 };
 
+/// One named value in a record.
 struct Node::Member {
+    /// The name, such as that of a property.
     std::string key;
+    /// The value under that name.
     Node value;
 };
 
@@ -93,10 +112,12 @@ Node::Node(T value) {
 /// `0.0`. The order of a record's members counts.
 MIRRORC_API int compare(const Node& left, const Node& right);
 
+/// Returns true if `compare` finds no difference.
 inline bool operator==(const Node& left, const Node& right) {
     return compare(left, right) == 0;
 }
 
+/// Returns true if `compare` finds a difference.
 inline bool operator!=(const Node& left, const Node& right) {
     return compare(left, right) != 0;
 }

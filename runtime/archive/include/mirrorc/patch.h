@@ -13,6 +13,7 @@ namespace detail {
 struct Guard;
 }
 
+/// One difference in a patch, which replaces, adds or removes the value at a path.
 struct Change {
     /// Property names, indices, keys of maps and elements of sets.
     std::vector<Node> path;
@@ -27,6 +28,7 @@ struct Change {
 
 /// It holds saved data alone, so it outlives the objects that it was made from.
 struct MIRRORC_API Patch {
+    /// Returns true if it changes nothing.
     bool empty() const { return changes.empty(); }
     /// The patch that undoes this one.
     Patch inverse() const;
@@ -37,6 +39,7 @@ struct MIRRORC_API Patch {
 
 /// What to do with a change to a part that is missing, or that cannot be told from another.
 enum class OnConflict : std::uint8_t {
+    /// Refuses the whole patch, and changes nothing.
     Fail,
     /// Makes the other changes, and lists the part's path in `Report::unmatched`.
     Skip,
@@ -60,7 +63,9 @@ MIRRORC_API Report apply_patch(World& world, const Patch& patch, const Options& 
 MIRRORC_API Report apply_patch(Node& data, const Patch& patch,
                                OnConflict on_conflict = OnConflict::Fail);
 
+/// Writes a patch in the archive's format, so that you can store it.
 MIRRORC_API Report write(const Patch& patch, ArchiveWriter& archive);
+/// Reads a patch that `write` has stored.
 MIRRORC_API Report read(Patch& patch, ArchiveReader& archive);
 
 } // namespace mirrorc

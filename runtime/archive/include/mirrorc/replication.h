@@ -16,8 +16,11 @@ struct ReplicatedState;
 /// The `Replicated` properties of an object at one time. It never changes, so a copy costs no more
 /// than that of a shared pointer. A delta against an empty one holds every value.
 struct MIRRORC_API Snapshot {
+    /// Returns true if nothing has been stored in it yet.
     bool empty() const { return !state_; }
+    /// Returns true if both have the same values.
     bool operator==(const Snapshot& other) const;
+    /// Returns true if some value differs.
     bool operator!=(const Snapshot& other) const { return !(*this == other); }
 
     /// Not for use.
@@ -33,6 +36,7 @@ struct DeltaLimits {
     std::size_t entries = 16384;
 };
 
+/// Stores the present values of the object's `Replicated` properties in `snapshot`.
 MIRRORC_API Report take_snapshot(Ref object, Snapshot& snapshot, const Options& options = {});
 
 /// Appends to `delta` what turns `baseline` into `present`.
@@ -45,6 +49,7 @@ MIRRORC_API Report make_delta(const Snapshot& baseline, const Snapshot& present,
 MIRRORC_API Report apply_delta(Ref object, Snapshot& snapshot, Span<std::byte> delta,
                                const Options& options = {}, const DeltaLimits& limits = {});
 
+/// Applies a delta that is stored in a vector, as the other overload does.
 inline Report apply_delta(Ref object, Snapshot& snapshot, const std::vector<std::byte>& delta,
                           const Options& options = {}, const DeltaLimits& limits = {}) {
     return apply_delta(object, snapshot, Span<std::byte>(delta.data(), delta.size()), options,

@@ -15,8 +15,9 @@ typedef struct mirrorc_pool mirrorc_pool;
 /** The number inside the engine's entity type. Every function takes any number. */
 typedef uint64_t mirrorc_entity;
 
-/** The most rows that a batch has, and the most pools that a loop has. */
+/** The most rows that a batch has. */
 #define MIRRORC_LOOP_ROWS 256
+/** The most pools that one loop can have. */
 #define MIRRORC_LOOP_POOLS 4
 
 /** A loop over entities, and its latest batch of rows. It can be read until its thread ends. */
@@ -27,6 +28,7 @@ typedef struct mirrorc_loop {
     size_t rows;
     /** The caller counts a row here as it comes to it. */
     size_t used;
+    /** The entity of each row. */
     const mirrorc_entity* entities;
     /** The component of a row in the loop's pool `p` is at `p * MIRRORC_LOOP_ROWS + row`. */
     void* const* components;
@@ -39,8 +41,11 @@ typedef struct mirrorc_loop {
 
 /** The component in which an address lies. */
 typedef struct mirrorc_component {
+    /** The pool that stores the component. */
     mirrorc_pool* pool;
+    /** The entity that has the component. */
     mirrorc_entity entity;
+    /** The whole component. */
     mirrorc_ref value;
 } mirrorc_component;
 
@@ -48,9 +53,12 @@ typedef struct mirrorc_component {
 MIRRORC_API mirrorc_entity mirrorc_null_entity(const mirrorc_world* world);
 /** Null if the type is not a component of this world. */
 MIRRORC_API mirrorc_pool* mirrorc_pool_of(const mirrorc_world* world, const mirrorc_shape* type);
+/** Returns the number of entities that have this component. */
 MIRRORC_API size_t mirrorc_pool_size(const mirrorc_pool* pool);
 
+/** Creates an entity that has no components. */
 MIRRORC_API mirrorc_status mirrorc_create_entity(mirrorc_world* world, mirrorc_entity* result);
+/** Returns true if this is the number of an entity that exists now. */
 MIRRORC_API bool mirrorc_is_alive(const mirrorc_world* world, mirrorc_entity entity);
 /** Null if the entity has none. The component may move whenever the engine runs. */
 MIRRORC_API void* mirrorc_find_component(const mirrorc_pool* pool, mirrorc_entity entity);

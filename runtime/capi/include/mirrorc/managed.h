@@ -10,6 +10,7 @@ extern "C" {
 
 /** The copy of a script that the copies of one `std::function` share. */
 typedef struct mirrorc_bound_script {
+    /** The script, as it was given to `mirrorc_bind_managed`. */
     mirrorc_script script;
     /** How many functions hold it. */
     const volatile uint32_t* holders;
@@ -27,6 +28,7 @@ typedef struct mirrorc_location {
     mirrorc_ref slot;
     /** The element, or the target of the pointer. */
     mirrorc_ref value;
+    /** The value is the target of the smart pointer in `slot`. */
     bool is_behind_pointer;
 } mirrorc_location;
 
@@ -40,6 +42,7 @@ typedef struct mirrorc_owner {
 typedef struct mirrorc_claim {
     /** What `mirrorc_kept` calls it, or null if it has never been kept. */
     void* key;
+    /** The object to destroy. */
     mirrorc_ref value;
     /** Its `_delete` function, or null for a box. */
     const mirrorc_error* (*destroy)(void* object);
@@ -60,9 +63,11 @@ typedef struct mirrorc_keeper {
     bool may_vanish;
 } mirrorc_keeper;
 
+/** An object to which C++ has been given a pointer that it may keep. */
 typedef struct mirrorc_kept {
     /** Names the language's own object that the target is or lies in. Or null. */
     void* key;
+    /** The object that the pointer refers to. */
     mirrorc_ref target;
     /** A container or a smart pointer holds the target. */
     bool is_element;
@@ -72,7 +77,9 @@ typedef struct mirrorc_kept {
 
 /** A value that a call under way on this thread uses, while that call may run a script. */
 typedef struct mirrorc_use {
+    /** The use that was innermost before this one, or null. */
     const struct mirrorc_use* outer;
+    /** The address of the value. */
     const void* address;
     /** The value's shape, if the call may be walking the containers in it. Otherwise null. */
     const mirrorc_shape* walked;
@@ -101,10 +108,12 @@ MIRRORC_API void* mirrorc_find_pointer(mirrorc_ref value, const mirrorc_shape* p
                                        const void* target);
 /** It lasts as long as the process. */
 MIRRORC_API mirrorc_owner* mirrorc_new_owner(void);
-/** These three are those of <mirrorc/script/keep.h>. */
+/** Keeps an object alive while the keeper may point to it, as in <mirrorc/script/keep.h>. */
 MIRRORC_API void mirrorc_keep(mirrorc_owner* owner, const mirrorc_keeper* keeper, const void* site,
                               const mirrorc_kept* kept);
+/** Releases what the keeper no longer points to, and all that it was given at `site`. */
 MIRRORC_API void mirrorc_review(mirrorc_ref keeper, const void* site);
+/** Makes a copy of an object keep all that the original keeps. */
 MIRRORC_API void mirrorc_copy_keeps(mirrorc_ref from, const mirrorc_keeper* to);
 /** Destroys an object, unless something keeps it. Then the claim waits until nothing does. */
 MIRRORC_API mirrorc_status mirrorc_abandon(mirrorc_owner* owner, const mirrorc_claim* claim);

@@ -16,6 +16,7 @@ namespace mirrorc {
 /// Thrown out of an override or a callback whose script failed.
 class MIRRORC_API ScriptError : public std::runtime_error {
 public:
+    /// Makes the error, with the script's message and its `token`.
     ScriptError(const char* message, std::uint64_t id) : std::runtime_error(message), token(id) {}
 
     /// Lets the script's language find its own exception again.

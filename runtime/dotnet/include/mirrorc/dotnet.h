@@ -13,6 +13,7 @@ namespace mirrorc {
 
 /// What came of loading the scripts. It tests true on success.
 struct [[nodiscard]] ScriptLoad {
+    /// Returns true if the new scripts are running.
     explicit operator bool() const { return error.empty(); }
     /// The error and the notes, a line for each. It is empty if all went well.
     std::string message() const;

@@ -20,10 +20,21 @@ class Grid;
 /// What the user did to an entity in one frame. It tests true if that was anything.
 struct EntityEdit {
     /// What happened to the component.
-    enum Action : std::uint8_t { None, Changed, Added, Removed };
+    enum Action : std::uint8_t {
+        /// The user did nothing.
+        None,
+        /// The user edited the component.
+        Changed,
+        /// The user added the component.
+        Added,
+        /// The user removed the component.
+        Removed
+    };
 
+    /// Returns true if the user has changed, added or removed a component.
     explicit operator bool() const { return action != None; }
 
+    /// What the user did to `component`.
     Action action = None;
     /// It is null if nothing happened.
     const Type* component = nullptr;

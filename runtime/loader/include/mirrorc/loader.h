@@ -22,8 +22,11 @@ public:
     /// Does nothing once the connection has ended.
     Outcome operator()(const mcb_value* arguments, std::uint32_t count) const;
 
+    /// The id of the object that emits the signal.
     std::uint64_t source = 0;
+    /// The name of the signal.
     std::string signal;
+    /// The id of the game's object that listens.
     std::uint64_t receiver = 0;
 
 private:
@@ -52,13 +55,20 @@ public:
     virtual std::uint64_t counted_bits() { return 0; }
     /// Says whether it has added a reference.
     virtual bool retain(std::uint64_t) { return false; }
+    /// Drops a reference that `retain` has added.
     virtual void release(std::uint64_t) {}
+    /// Returns the engine's object that has this global name.
     virtual Outcome find(const char* name);
+    /// Calls a method of one of the engine's objects, and returns its result.
     virtual Outcome call(std::uint64_t object, const char* method, const mcb_value* arguments,
                          std::uint32_t count);
+    /// Emits a signal of an object.
     virtual Outcome emit(std::uint64_t object, const char* signal, const mcb_value* arguments,
                          std::uint32_t count);
+    /// Connects the listener to the signal that it names. The engine then calls it for each
+    /// emission.
     virtual Outcome connect(std::shared_ptr<Listener> listener);
+    /// Ends a connection that `connect` has made.
     virtual void disconnect(const Listener& listener);
 
     /// May refuse a new version's classes, before any of its objects is made.
@@ -75,14 +85,18 @@ public:
     Object& operator=(const Object&) = delete;
     ~Object();
 
+    /// Returns the id that the engine gave to `Loader::create`.
     std::uint64_t id() const { return id_; }
     /// Null unless it was created, and its library is still there.
     const Class* type() const { return now_.type; }
     /// For the members of the class at this depth. Null while it is being made, and after shutdown.
     void* self(std::size_t depth) const { return selves_[depth]; }
 
+    /// Calls a method by its name, and returns its result.
     Outcome call(std::string_view method, const std::vector<Any>& arguments = {}) const;
+    /// Reads a property by its name.
     Outcome get(std::string_view property) const;
+    /// Writes a property by its name. It fails if the property is read-only.
     Outcome set(std::string_view property, const Any& value) const;
 
 private:
@@ -102,7 +116,9 @@ private:
     Instance other_;
 };
 
+/// Says which library a `Loader` loads, and how.
 struct Options {
+    /// The path of the game's library.
     std::filesystem::path library;
     /// Loads a copy, so that a build can overwrite the library. Without it there is no reload.
     bool shadow = true;

@@ -27,11 +27,13 @@ struct ScriptError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// The settings of one Luau VM. Pass them to `configure`.
 struct Options {
     /// The userdata tags that may be taken: two that all types share, and one for each type as it
     /// is first used, or two if it is used both as a component and otherwise. A tag that has a
     /// metatable or a destructor is left alone. Types that get none work alike, but more slowly.
     int first_tag = LUA_UTAG_LIMIT / 2;
+    /// The last userdata tag that may be taken. See `first_tag`.
     int last_tag = LUA_UTAG_LIMIT - 1;
     /// Null stands for every type.
     bool (*wants_tag)(const Type& type) = nullptr;

@@ -259,9 +259,11 @@ private:
 template <class Registry>
 class BasicEnttWorld : public World {
 public:
+    /// Wraps a registry. The world has no component types until you add them.
     explicit BasicEnttWorld(Registry& registry)
         : World(static_cast<Id>(entt::null)), registry_(&registry) {}
 
+    /// Returns the registry that it wraps.
     Registry& registry() const { return *registry_; }
 
     /// Adds every `REFLECT(Component)` type of these modules.
@@ -354,6 +356,7 @@ private:
     std::vector<entt::id_type> left_out_types_;
 };
 
+/// The world for EnTT's default registry.
 using EnttWorld = BasicEnttWorld<entt::registry>;
 
 } // namespace mirrorc

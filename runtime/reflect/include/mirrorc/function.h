@@ -12,13 +12,21 @@ class HookPoint;
 /// reference. One that it moves from is copied first, unless it is an rvalue. An exception that the
 /// function throws passes through.
 struct MIRRORC_API Function : Named, Signature {
+    /// The facts about a function that `is` can test.
     enum Flag : std::uint32_t {
+        /// It needs no object.
         Static = 1 << 0,
+        /// It can be called on a constant object.
         Const = 1 << 1,
+        /// A call goes to the override in the object's real class.
         Virtual = 1 << 2,
+        /// It is pure virtual.
         Pure = 1 << 3,
+        /// It is declared `noexcept`.
         Noexcept = 1 << 4,
+        /// It is called after its object has been loaded.
         PostLoad = 1 << 5,
+        /// It is called after a property of its object has been edited.
         PropertyChanged = 1 << 6,
         /// Its owner has another of this name.
         Overloaded = 1 << 7,
@@ -26,6 +34,7 @@ struct MIRRORC_API Function : Named, Signature {
         PlainResult = 1 << 8,
     };
 
+    /// Returns true if the function has this flag.
     bool is(Flag flag) const { return (flags & flag) != 0; }
 
     /// A static function ignores `object`, so pass `{}`. The result of a `void` one is empty.
@@ -37,7 +46,9 @@ struct MIRRORC_API Function : Named, Signature {
     /// The same as `invoke`, for arguments that are known only at run time.
     Result<Value> apply(Ref object, Span<Ref> arguments) const;
 
+    /// The class that declares it.
     const Type* owner;
+    /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
     /// Null unless it is `Hookable`.
     HookPoint* hook = nullptr;

@@ -9,7 +9,8 @@
 
 #else
 
-// Expands to the macro that the generated header defines for this line, if there is one.
+/// Declares a reflected class's generated members. It expands to the macro that the generated
+/// header defines for this line, if there is one.
 #define MIRRORC_GENERATED_BODY(...) MIRRORC_BODY_AT(CURRENT_FILE_ID, __LINE__)
 
 #define MIRRORC_BODY_AT(file, line) MIRRORC_BODY_PASTE(file, line)

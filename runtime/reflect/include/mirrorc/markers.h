@@ -8,8 +8,15 @@
 #include <mirrorc/tracked.h>
 #endif
 
+/// Marks the struct, class, enum or alias that follows for reflection. Its arguments are
+/// specifiers.
 #define REFLECT(...)
+/// Marks the data member that follows, in a reflected class. Its arguments are specifiers.
 #define PROPERTY(...)
+/// Marks the method or constructor that follows, in a reflected class. Its arguments are
+/// specifiers.
 #define FUNCTION(...)
+/// Marks the free function or variable that follows for use by scripts.
 #define SCRIPT_EXPORT(...)
+/// Goes inside a reflected class, where it declares the generated members, such as `StaticStruct`.
 #define GENERATED_BODY(...) MIRRORC_GENERATED_BODY()

@@ -12,19 +12,24 @@
 
 namespace mirrorc {
 
+/// One argument of a marker, such as `Editable` or `ClampMin = 1`.
 struct Specifier {
+    /// The part before the equals sign.
     std::string_view name;
     /// Empty for a flag.
     std::string_view value = {};
 };
 
+/// The name and the metadata of a type, a property, a function or an enumerator.
 struct MIRRORC_API Named {
+    /// The reflected name. That of a type includes its namespaces.
     std::string_view name;
     /// As the marker gave them, sorted by name, with the doc comment as `ToolTip`.
     Span<Specifier> specifiers = {};
 
     /// What the host attached under this key, or else the specifier's value.
     std::optional<std::string_view> metadata(std::string_view key) const;
+    /// Returns true if it has a specifier or attached metadata with this key.
     bool has(std::string_view key) const { return metadata(key).has_value(); }
     /// The value read as a C++ number, such as the `-0.5f` of a `ClampMin`.
     std::optional<double> number(std::string_view key) const;

@@ -13,6 +13,8 @@ namespace mirrorc {
 /// A longer path gives `Error::OutOfRange`.
 inline constexpr std::size_t max_path_steps = 256;
 
+/// Passes the value at the end of the path to `visit`. It may be a temporary, so do not keep the
+/// `Ref`.
 MIRRORC_API Result<> read_path(Ref object, std::string_view path,
                                Callback<Result<>(Ref value)> visit);
 
@@ -21,12 +23,15 @@ MIRRORC_API Result<> read_path(Ref object, std::string_view path,
 MIRRORC_API Result<> edit_path(Ref object, std::string_view path,
                                Callback<Result<>(Ref value)> change);
 
+/// Assigns the value at the end of the path, through `edit_path`. It converts as `Ref::set` does.
 inline Result<> set_path(Ref object, std::string_view path, Ref value) {
     return edit_path(object, path, [&](Ref target) { return target.set(value); });
 }
 
+/// Returns a copy of the value at the end of the path.
 MIRRORC_API Result<Value> get_path(Ref object, std::string_view path);
 
+/// Returns a copy of the value at the end of the path, converted to `T`.
 template <class T>
 Result<T> get_path(Ref object, std::string_view path) {
     static_assert(!std::is_same_v<T, std::string_view>,

@@ -14,14 +14,21 @@ using Reader = Callback<void(const void* value)>;
 /// Wherever it takes an `object`, that is one of its owner or of a derived class, or a pointer to
 /// one.
 struct MIRRORC_API Property : Named {
+    /// The facts about a property that `is` can test. Most come from the specifier of that name.
     enum Flag : std::uint32_t {
+        /// It is never saved or loaded.
         NoSerialize = 1 << 0,
+        /// It is saved for the editor, and can be left out of shipped data.
         EditorOnly = 1 << 1,
+        /// Snapshots and deltas include it.
         Replicated = 1 << 2,
+        /// A duplicate of its owner does not get its value.
         DuplicateTransient = 1 << 3,
+        /// The inspector lets the user edit it.
         Editable = 1 << 4,
         /// For editors and scripts. It does not stop `set`.
         ReadOnly = 1 << 5,
+        /// The inspector does not show it.
         Hidden = 1 << 6,
         /// Declared `const`, with no setter.
         Const = 1 << 7,
@@ -36,11 +43,13 @@ struct MIRRORC_API Property : Named {
         Static = 1 << 11,
     };
 
+    /// Returns true if the property has this flag.
     bool is(Flag flag) const { return (flags & flag) != 0; }
 
     /// A copy of the value, converted as by `Ref::set`.
     template <class T>
     Result<T> get(Ref object) const;
+    /// Returns a copy of the value, for a caller that does not know its type.
     Result<Value> get(Ref object) const;
 
     /// Converts as `Ref::set` does. Like an assignment, it does not call `notify_changed`.
@@ -54,10 +63,13 @@ struct MIRRORC_API Property : Named {
     /// Lets `change` work on the member, or on a copy that is written back if it succeeds.
     Result<> edit(Ref object, Callback<Result<>(Ref value)> change) const;
 
+    /// The class that declares it.
     const Type* owner;
+    /// The type of its value.
     const Shape* shape;
     /// From the start of its owner. For a bit-field, of the byte that holds its first bit.
     std::uint32_t offset;
+    /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
     void (*read_)(void* object, detail::Reader reader) = nullptr;
     /// It may move from the value.

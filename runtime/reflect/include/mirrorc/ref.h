@@ -37,18 +37,25 @@ public:
 
     /// The caller vouches that such a value lies at `data`. A `Type` is a `Shape`.
     Ref(void* data, const Shape& shape) : Ref(data, shape, Passing::Reference) {}
+    /// Makes a read-only reference. The caller vouches that such a value lies at `data`.
     Ref(const void* data, const Shape& shape) : Ref(data, shape, Passing::ConstReference) {}
 
+    /// Returns true if it refers to a value.
     explicit operator bool() const { return data_ != nullptr; }
+    /// Returns the address of the value.
     void* data() const { return data_; }
+    /// Returns the description of the value's declared type.
     const Shape& shape() const { return *shape_; }
+    /// Returns the kind of the value, which says what operations suit it.
     Kind kind() const { return shape_->kind(); }
     /// The declared type of a struct or an enum, or null. `real().type()` is the actual one.
     const Type* type() const { return shape_->type(); }
 
+    /// Returns true if the value cannot be changed through this reference.
     bool is_const() const { return access_ == Passing::ConstReference; }
     /// Whether it may be passed in this way.
     bool allows(Passing passing) const { return access_ >= passing; }
+    /// Returns a read-only reference to the same value.
     Ref as_const() const { return with(Passing::ConstReference); }
     /// The `std::move` of a `Ref`.
     Ref moved() const { return is_const() ? *this : with(Passing::Move); }
@@ -72,6 +79,7 @@ public:
     /// float, any string to an owning string, a derived class to its base, a pointer or `nullptr`
     /// to a pointer. After an error the value is as it was.
     Result<> set(Ref source) const;
+    /// Exchanges two values of the same type.
     Result<> swap(Ref other) const;
     /// Empties a container, a string, a pointer or a function.
     Result<> clear() const;
@@ -97,7 +105,9 @@ public:
     Result<> resize(std::size_t size) const;
     /// Adds to a vector or an empty optional, and gives the new element: `value`, or a default one.
     Result<Ref> insert_at(std::size_t index, Ref value = {}) const;
+    /// Adds an element at the end of a vector, as `insert_at` does.
     Result<Ref> append(Ref value = {}) const { return insert_at(size(), value); }
+    /// Removes the element at this index from a vector or an optional.
     Result<> erase_at(std::size_t index) const;
     /// In the container's own order, until an error. Only a map or a multimap gives keys.
     Result<> for_each(Callback<Result<>(Ref key, Ref element)> visit) const;
@@ -106,6 +116,7 @@ public:
     Result<Ref> find(Ref key) const;
     /// Adds a key that is missing, assigns `value` if there is one, and gives what `find` would.
     Result<Ref> insert(Ref key, Ref value = {}) const;
+    /// Removes a key from a map or a set. It gives `Error::NotFound` if the key is missing.
     Result<> erase(Ref key) const;
 
     // `std::variant`
@@ -132,7 +143,9 @@ public:
 
     // `std::function`. To call an event calls its subscribers, if it has any.
 
+    /// Returns true for a function that is set, or an event that has subscribers.
     bool is_callable() const;
+    /// Calls the function or the event. An empty function gives `Error::Empty`.
     Result<Value> call(Span<Ref> arguments = {}) const;
 
 private:

@@ -17,7 +17,9 @@ struct MIRRORC_API Module {
     /// By name.
     std::vector<const Type*> types() const;
 
+    /// The name that the project or the CMake target gives it.
     std::string_view name;
+    /// The names of the modules that it depends on.
     Span<std::string_view> dependencies;
     Span<detail::Shard> shards_;
     /// A script's class is a module of its own, which also holds the type that owns its fields.
@@ -42,13 +44,16 @@ const Type* find_type() {
 MIRRORC_API std::vector<const Type*> all_types();
 /// In the order of registration, so dependencies first.
 MIRRORC_API std::vector<const Module*> all_modules();
+/// Returns the registered module of this name, or null.
 MIRRORC_API const Module* find_module(std::string_view name);
 
 /// Copies a key and value onto a registered type, until its module unregisters.
 MIRRORC_API Result<> attach_metadata(const Type& type, std::string_view key,
                                      std::string_view value);
+/// Copies a key and value onto a property of a registered type, until its module unregisters.
 MIRRORC_API Result<> attach_metadata(const Property& property, std::string_view key,
                                      std::string_view value);
+/// Copies a key and value onto a function of a registered type, until its module unregisters.
 MIRRORC_API Result<> attach_metadata(const Function& function, std::string_view key,
                                      std::string_view value);
 

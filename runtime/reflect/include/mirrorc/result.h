@@ -13,15 +13,19 @@
 
 namespace mirrorc {
 
+/// Says why an operation has failed.
 enum class Error : std::uint8_t {
+    /// The operation has succeeded.
     Ok,
     /// The value is not of the type asked for, and does not convert to it.
     WrongType,
     /// The object is not of the class that the member belongs to.
     WrongObject,
+    /// The call has too few or too many arguments.
     WrongArgumentCount,
     /// A number does not fit, or an index lies past the end.
     OutOfRange,
+    /// Nothing has that name or key.
     NotFound,
     /// Several overloads fit equally well.
     Ambiguous,
@@ -35,6 +39,7 @@ enum class Error : std::uint8_t {
     Syntax,
 };
 
+/// Describes an error in a few words, for a log.
 MIRRORC_API std::string_view to_string(Error error);
 
 namespace detail {
@@ -70,9 +75,12 @@ class Result;
 template <>
 class [[nodiscard]] Result<void> {
 public:
+    /// Makes a success, or the given failure.
     constexpr Result(Error error = Error::Ok) : error_(error) {}
 
+    /// Returns true on success.
     constexpr explicit operator bool() const { return error_ == Error::Ok; }
+    /// Returns the error, which is `Error::Ok` on success.
     constexpr Error error() const { return error_; }
 
 private:
@@ -83,21 +91,32 @@ private:
 template <class T>
 class [[nodiscard]] Result {
 public:
+    /// Makes a failure, which has no value.
     Result(Error error) : error_(error) {}
+    /// Makes a success with a copy of the value.
     Result(const T& value) : value_(value) {}
+    /// Makes a success, and moves the value into it.
     Result(T&& value) : value_(std::move(value)) {}
     /// Holds a default value, to be filled where it lies.
     explicit Result(std::in_place_t) : value_(std::in_place_t{}) {}
 
+    /// Returns true if it has a value.
     explicit operator bool() const { return value_.has_value(); }
+    /// Returns the error, which is `Error::Ok` if it has a value.
     Error error() const { return error_; }
 
+    /// Returns the value, or aborts if there is none.
     T& operator*() & { return require(), *value_; }
+    /// Returns the value for reading, or aborts if there is none.
     const T& operator*() const& { return require(), *value_; }
+    /// Moves the value out, or aborts if there is none.
     T operator*() && { return require(), std::move(*value_); }
+    /// Gives access to the value's members, or aborts if there is no value.
     T* operator->() { return require(), __builtin_addressof(*value_); }
+    /// Gives read access to the value's members, or aborts if there is no value.
     const T* operator->() const { return require(), __builtin_addressof(*value_); }
 
+    /// Returns a copy of the value, or `other` after an error.
     T value_or(T other) const { return *this ? *value_ : std::move(other); }
 
 private:

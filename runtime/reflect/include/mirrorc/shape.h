@@ -14,19 +14,33 @@
 
 namespace mirrorc {
 
+/// The sort of value that a shape describes. It decides which operations of `Ref` apply.
 enum class Kind : std::uint8_t {
+    /// A `bool`.
     Boolean,
+    /// A signed integer of 8 bits.
     I8,
+    /// A signed integer of 16 bits.
     I16,
+    /// A signed integer of 32 bits.
     I32,
+    /// A signed integer of 64 bits.
     I64,
+    /// An unsigned integer of 8 bits.
     U8,
+    /// An unsigned integer of 16 bits.
     U16,
+    /// An unsigned integer of 32 bits.
     U32,
+    /// An unsigned integer of 64 bits.
     U64,
+    /// A `float`.
     F32,
+    /// A `double`.
     F64,
+    /// Any string or string view.
     String,
+    /// A reflected enum.
     Enum,
     /// A reflected struct or class, by value.
     Struct,
@@ -34,35 +48,50 @@ enum class Kind : std::uint8_t {
     Object,
     /// A smart pointer to anything else.
     Pointer,
+    /// A sequence that can be resized, such as a `std::vector`.
     Vector,
+    /// A sequence of fixed length, such as a C array or a `std::array`.
     Array,
+    /// A container of unique keys.
     Set,
+    /// A container with one value for each key.
     Map,
+    /// A value that may be missing, such as a `std::optional`.
     Optional,
+    /// Two values, such as a `std::pair`.
     Pair,
+    /// A `std::tuple`.
     Tuple,
+    /// A `std::variant`.
     Variant,
     /// A type that is read and written as a whole value of another: an atomic as its number, a
     /// multimap as a map of lists, and a multiset or a span as a list.
     Converted,
+    /// A callable value, such as a `std::function`.
     Function,
     /// A `mirrorc::Event`.
     Event,
+    /// A type that reflection cannot look into.
     Opaque,
 };
 
+/// Returns true for the signed integers.
 constexpr bool is_signed(Kind kind) {
     return kind >= Kind::I8 && kind <= Kind::I64;
 }
+/// Returns true for the signed and unsigned integers, but not for `bool` or an enum.
 constexpr bool is_integer(Kind kind) {
     return kind >= Kind::I8 && kind <= Kind::U64;
 }
+/// Returns true for `float` and `double`.
 constexpr bool is_floating(Kind kind) {
     return kind == Kind::F32 || kind == Kind::F64;
 }
+/// Returns true for any pointer or handle.
 constexpr bool is_pointer(Kind kind) {
     return kind == Kind::Object || kind == Kind::Pointer;
 }
+/// Returns true for the kinds that have elements or parts, from `Vector` to `Converted`.
 constexpr bool is_container(Kind kind) {
     return kind >= Kind::Vector && kind <= Kind::Converted;
 }
@@ -70,7 +99,17 @@ constexpr bool is_container(Kind kind) {
 /// The name that `mirrorc model` uses, such as `f32`.
 MIRRORC_API std::string_view to_string(Kind kind);
 
-enum class Ownership : std::uint8_t { Borrowed, Unique, Shared, Weak };
+/// Says how a pointer owns its target.
+enum class Ownership : std::uint8_t {
+    /// It owns nothing, like a raw pointer.
+    Borrowed,
+    /// It is the only owner, like `std::unique_ptr`.
+    Unique,
+    /// It is one of several owners, like `std::shared_ptr`.
+    Shared,
+    /// It owns nothing but knows when its target has gone, like `std::weak_ptr`.
+    Weak
+};
 
 struct Signature;
 
@@ -80,17 +119,27 @@ using Resolver = const Type* (*)();
 
 /// Members that end in `_` are filled by generated code, and are not for use.
 struct MIRRORC_API Shape {
+    /// The facts about a C++ type that `can` tests.
     enum Trait : std::uint32_t {
+        /// `Shape::construct` is available.
         DefaultConstructible = 1 << 0,
+        /// `Shape::destroy` is available.
         Destructible = 1 << 1,
+        /// `Shape::copy_construct` is available.
         CopyConstructible = 1 << 2,
+        /// `Shape::move_construct` is available.
         MoveConstructible = 1 << 3,
+        /// A value can be assigned a copy of another.
         CopyAssignable = 1 << 4,
+        /// A value can be assigned by moving from another.
         MoveAssignable = 1 << 5,
         /// `new T()` compiles.
         Newable = 1 << 6,
+        /// A move cannot throw.
         NothrowMovable = 1 << 7,
+        /// A value can be copied as bytes.
         TriviallyCopyable = 1 << 8,
+        /// An object of a derived class can be deleted through a pointer to this one.
         VirtualDestructor = 1 << 9,
         /// A number, an enum or a raw pointer: zero bytes are its default, and bytes its value.
         Plain = 1 << 10,
@@ -124,8 +173,11 @@ struct MIRRORC_API Shape {
     Kind kind() const { return resolve_ && !resolve_() ? plain_kind_ : kind_; }
     /// Of a struct or an enum; otherwise null.
     const Type* type() const;
+    /// Returns the type's `sizeof`.
     std::size_t size() const { return complete().size_; }
+    /// Returns the type's `alignof`.
     std::size_t alignment() const { return complete().alignment_; }
+    /// Returns true if the type has this trait.
     bool can(Trait trait) const { return (complete().traits_ & trait) != 0; }
 
     /// What a container holds or a pointer points to: a map's value, a pair's second. Or null.
@@ -142,9 +194,14 @@ struct MIRRORC_API Shape {
     const Signature* signature() const;
 
     // For hosts that bring their own storage, of `size()` and `alignment()`. See also `Value`.
+
+    /// Constructs a default value in `storage`.
     Result<> construct(void* storage) const;
+    /// Constructs a copy of `source` in `storage`.
     Result<> copy_construct(void* storage, const void* source) const;
+    /// Constructs a value in `storage` by moving from `source`.
     Result<> move_construct(void* storage, void* source) const;
+    /// Runs the destructor, and leaves the storage to the caller.
     Result<> destroy(void* object) const;
 
     /// A struct may lie in another library, or be incomplete here, so its `Type` speaks for it.
@@ -163,29 +220,38 @@ struct MIRRORC_API Shape {
 
 /// In order of how much a function may do to its argument.
 enum class Passing : std::uint8_t {
+    /// The function gets a copy.
     Value,
+    /// The function may read the caller's object.
     ConstReference,
+    /// The function may change the caller's object.
     Reference,
     /// An rvalue reference, or by value where the type cannot be copied.
     Move,
 };
 
+/// A parameter of a reflected function.
 struct Parameter {
     /// Empty where the declaration gives none.
     std::string_view name;
+    /// Its type, without `const` and without the reference.
     const Shape* shape;
+    /// How the argument is passed.
     Passing passing;
     /// The default argument as written, or empty.
     std::string_view default_text = {};
 };
 
+/// The parameters and the result of a function, a `std::function` or an event.
 struct Signature {
     detail::Thunk thunk_;
+    /// The parameters, in order. They do not include the object of a method.
     Span<Parameter> parameters = {};
     /// How many arguments a call must give.
     std::uint32_t required = 0;
     /// Null for `void`.
     const Shape* result = nullptr;
+    /// Whether the result is returned by value or by reference.
     Passing result_passing = Passing::Value;
 };
 

@@ -14,6 +14,7 @@ namespace mirrorc {
 class Tracked;
 struct Module;
 
+/// A reflected base class of a type.
 struct Base {
     /// Null for a type of a reference-only module that is not registered.
     const Type* type() const { return resolve_ ? resolve_() : made_; }
@@ -21,11 +22,13 @@ struct Base {
     detail::Resolver resolve_;
     /// From the address of the derived object to that of this base.
     void* (*upcast)(void* derived);
+    /// Whether the class is inherited virtually.
     bool is_virtual;
     /// A type that was made at run time, and so has no `resolve_`.
     const Type* made_ = nullptr;
 };
 
+/// One named value of a reflected enum.
 struct Enumerator : Named {
     /// The bits of a `uint64_t` above `INT64_MAX` read as a negative number.
     std::int64_t value;
@@ -34,15 +37,21 @@ struct Enumerator : Named {
 /// Constant data, usable before `main` and without registration. Two libraries may each hold a
 /// `Type` for one template instance, so compare types with `==` and not by address.
 struct MIRRORC_API Type : Shape, Named {
+    /// The facts about a type that `is` can test.
     enum Flag : std::uint32_t {
         /// Declared with `class`.
         Class = 1 << 0,
+        /// The class has virtual functions.
         Polymorphic = 1 << 1,
         /// In C++, or by its specifier.
         Abstract = 1 << 2,
+        /// The enum's values are flags that can be combined.
         BitMask = 1 << 3,
+        /// It is marked as a component of an entity system.
         Component = 1 << 4,
+        /// It is marked as a system of an entity system.
         System = 1 << 5,
+        /// It is marked as an event.
         Event = 1 << 6,
         /// A script has declared it.
         Scripted = 1 << 14,
@@ -51,12 +60,16 @@ struct MIRRORC_API Type : Shape, Named {
         HidesData = 1 << 15,
     };
 
+    /// Returns true if the type has this flag.
     bool is(Flag flag) const { return (flags & flag) != 0; }
+    /// Returns true if both describe the same C++ type.
     bool operator==(const Type& other) const { return cpp_id == other.cpp_id; }
+    /// Returns true if they describe different C++ types.
     bool operator!=(const Type& other) const { return cpp_id != other.cpp_id; }
 
     /// Whether it is `other` or derives from it.
     bool is_a(const Type& other) const;
+    /// Returns true if the type is `T` or derives from it.
     template <class T>
     bool is_a() const {
         return derives_from(mirrorc::cpp_id<T>);
@@ -93,6 +106,7 @@ struct MIRRORC_API Type : Shape, Named {
     Result<Value> invoke(std::string_view function, Ref object, A&&... arguments) const {
         return apply(function, object, detail::arguments_of(std::forward<A>(arguments)...));
     }
+    /// Does what `invoke` does, for arguments that are known only at run time.
     Result<Value> apply(std::string_view function, Ref object, Span<Ref> arguments) const;
 
     /// A new object, from the default constructor or from one marked `FUNCTION()`.
@@ -100,6 +114,7 @@ struct MIRRORC_API Type : Shape, Named {
     Result<Value> create(A&&... arguments) const {
         return create_from(detail::arguments_of(std::forward<A>(arguments)...));
     }
+    /// Does what `create` does, for arguments that are known only at run time.
     Result<Value> create_from(Span<Ref> arguments) const;
     /// A constant default object, made on first use. It lives as long as the type is registered.
     Result<Ref> default_instance() const;
@@ -113,11 +128,15 @@ struct MIRRORC_API Type : Shape, Named {
 
     /// `stable_id(name)`.
     std::uint64_t id;
+    /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
-    // Its own members, not the inherited ones.
+    /// The enumerators of an enum. It is empty for a class.
     Table<Enumerator> enumerators = {};
+    /// Its own properties. `all_properties` adds the inherited ones.
     Table<Property> properties = {};
+    /// Its own methods and static functions, without the inherited ones.
     Table<Function> functions = {};
+    /// The constructors that are marked `FUNCTION()`.
     Span<Function> constructors = {};
     /// Its nearest reflected public bases.
     Span<Base> bases = {};
@@ -179,6 +198,7 @@ auto cast(From* object) {
         return Ref(object, type_of<From>()).template as<Target>();
 }
 
+/// Returns true if `cast<To>` would succeed for the object.
 template <class To, class From>
 bool is_a(const From* object) {
     return mirrorc::cast<To>(object) != nullptr;
@@ -186,13 +206,16 @@ bool is_a(const From* object) {
 
 /// The text of an enum that is known only at run time.
 MIRRORC_API Result<std::string> enum_text(Ref value);
+/// Sets an enum that is known only at run time, from text such as `Idle` or `Read|Write`.
 MIRRORC_API Result<> set_enum_text(Ref value, std::string_view text);
 
+/// Returns the enumerator's name, or names such as `Read|Write` for a `BitMask`.
 template <class E>
 std::string enum_to_text(E value) {
     return type_of<E>().enum_to_text(static_cast<std::int64_t>(value));
 }
 
+/// Reads what `enum_to_text` writes. It accepts former names too.
 template <class E>
 Result<E> enum_from_text(std::string_view text) {
     const Result<std::int64_t> value = type_of<E>().enum_from_text(text);

@@ -7,8 +7,11 @@ namespace mirrorc {
 
 /// Where a `Value` that does not fit in place gets its memory. `allocate` must not return null.
 struct Allocator {
+    /// Returns `size` bytes with the given alignment.
     void* (*allocate)(void* context, std::size_t size, std::size_t alignment);
+    /// Frees memory from `allocate`, and is given the same size and alignment.
     void (*deallocate)(void* context, void* memory, std::size_t size, std::size_t alignment);
+    /// This pointer is passed to both functions.
     void* context = nullptr;
 };
 
@@ -21,7 +24,9 @@ class MIRRORC_API Value {
 public:
     // Not `= default`, which would have `Value()` zero the buffer.
     Value() {}
+    /// Takes over the other's contents, and leaves it empty.
     Value(Value&& other) noexcept { take(other); }
+    /// Destroys the present contents, and takes over the other's.
     Value& operator=(Value&& other) noexcept;
     ~Value() {
         if (needs_release_)
@@ -35,22 +40,31 @@ public:
     /// Copies, or moves from a `Ref` that allows it.
     static Result<Value> copy(Ref source);
 
+    /// Returns true unless it is empty, as the result of a `void` function is.
     explicit operator bool() const { return static_cast<bool>(ref_); }
 
+    /// Returns a reference to the contents.
     Ref ref() { return ref_; }
+    /// Returns a read-only reference to the contents.
     Ref ref() const { return ref_.as_const(); }
+    /// Lets you pass a `Value` wherever a `Ref` is expected.
     operator Ref() & { return ref(); }
+    /// Lets you pass a constant `Value` as a read-only `Ref`.
     operator Ref() const& { return ref(); }
+    /// Lets the callee move from the contents, unless the value only refers to an object.
     operator Ref() && { return is_reference_ ? ref_ : ref_.moved(); }
 
+    /// Returns the contents if they are a `T` or derive from it, and otherwise null.
     template <class T>
     T* as() {
         return ref_.as<T>();
     }
+    /// Returns the contents for reading if they are a `T` or derive from it, and otherwise null.
     template <class T>
     const T* as() const {
         return ref_.as<const T>();
     }
+    /// Returns a copy of the contents, converted to `T` as by `Ref::get`.
     template <class T>
     Result<T> get() const {
         return ref_.get<T>();

@@ -14,14 +14,21 @@ template <class T>
 class Span {
 public:
     constexpr Span() = default;
+    /// Views the `size` elements that start at `data`.
     constexpr Span(const T* data, std::size_t size) : data_(data), size_(size) {}
+    /// Views a whole array.
     template <std::size_t N>
     constexpr Span(const T (&array)[N]) : data_(array), size_(N) {}
 
+    /// Returns the address of the first element.
     constexpr const T* begin() const { return data_; }
+    /// Returns the address after the last element.
     constexpr const T* end() const { return data_ + size_; }
+    /// Returns the number of elements.
     constexpr std::size_t size() const { return size_; }
+    /// Returns true if there are no elements.
     constexpr bool empty() const { return size_ == 0; }
+    /// Returns an element. It does not check the index.
     constexpr const T& operator[](std::size_t index) const { return data_[index]; }
 
 private:
@@ -37,9 +44,11 @@ class Callback;
 template <class R, class... A>
 class Callback<R(A...)> {
 public:
+    /// Refers to `function`, which must outlive the callback.
     template <class F, class = std::enable_if_t<!std::is_same_v<F, Callback>>>
     Callback(const F& function) : function_(&function), call_(&call<F>) {}
 
+    /// Calls the function.
     R operator()(A... arguments) const { return call_(function_, std::forward<A>(arguments)...); }
 
 private:

@@ -6,8 +6,10 @@
 
 namespace mirrorc {
 
+/// Carries a type to a generic lambda, which reads it as `typename decltype(tag)::Type`.
 template <class T>
 struct Tag {
+    /// The type that is being visited.
     using Type = T;
 };
 
@@ -16,6 +18,7 @@ constexpr std::uint64_t with(std::string_view specifier) {
     return stable_id(specifier);
 }
 
+/// The default filter of `for_each_type`, which accepts all types.
 inline constexpr std::uint64_t every_type = 0;
 
 /// Calls `visit(Tag<T>{})` for the public types of a `mirrorc_module_<Module>`.
@@ -24,10 +27,13 @@ constexpr void for_each_type(Visitor&& visit) {
     Module::template visit_types<Filter>(visit);
 }
 
+/// Describes the property that `for_each_field` is visiting.
 template <std::uint32_t Flags>
 struct Field {
+    /// The property's reflected name.
     std::string_view name;
 
+    /// Returns true if the property has this flag. You can use it in `if constexpr`.
     static constexpr bool is(Property::Flag flag) { return (Flags & flag) != 0; }
 };
 

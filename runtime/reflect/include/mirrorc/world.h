@@ -17,8 +17,11 @@ namespace mirrorc {
 using Entity = std::uint64_t;
 
 /// The type of a field that holds an entity where the engine's own type is not known, as in a
-/// script's class. Every world remaps it. `None` is also the number of `entt::null`.
-enum class EntityField : std::uint32_t { None = 0xffffffff };
+/// script's class. Every world remaps it.
+enum class EntityField : std::uint32_t {
+    /// No entity. It is also the number of `entt::null`.
+    None = 0xffffffff
+};
 
 /// The shape of an `EntityField`. It constructs as 0, which is an entity, so set it to `None`.
 MIRRORC_API const Shape& entity_shape();
@@ -34,16 +37,19 @@ inline std::size_t distance_from(const void* start, const void* address) {
 /// the engine runs, so hold the entity and `find` the component again.
 class MIRRORC_API Pool {
 public:
+    /// Makes a pool for components of this type.
     explicit Pool(const Type& type) : type_(&type) {}
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
     virtual ~Pool();
 
+    /// Returns the type of its components.
     const Type& type() const { return *type_; }
 
     /// The component, or null if this number is not that of a live entity that has one. It is not
     /// null for an empty tag that the entity has.
     virtual void* find(Entity entity) const = 0;
+    /// Returns the number of entities that have the component.
     virtual std::size_t size() const = 0;
     /// Replaces the contents of `entities` with the owners of the components. Adding components to
     /// an empty pool in that order must give the pool its present order.
@@ -96,6 +102,7 @@ public:
 
     /// A new entity, or `null()` if the world is full.
     virtual Entity create() = 0;
+    /// Returns true if this is the number of an entity that exists now.
     virtual bool is_alive(Entity entity) const = 0;
     /// Replaces the contents of `entities` with the live ones.
     virtual void list(std::vector<Entity>& entities) const = 0;
@@ -116,6 +123,7 @@ public:
     void leave_out() {
         left_out_.push_back(cpp_id<T>);
     }
+    /// Returns false if `leave_out` has excluded the pool's type from saves.
     bool saves(const Pool& pool) const;
 
     /// The entity's component, or an empty `Ref`.
@@ -189,6 +197,7 @@ private:
 ///         use(query.entities(), query.components(0), query.components(1), rows);
 class MIRRORC_API Query {
 public:
+    /// The most rows that a batch can have.
     static constexpr std::size_t batch_size = 256;
 
     /// With no pools, it visits every entity. A query keeps its memory from one loop to the next.
@@ -199,6 +208,7 @@ public:
     /// since the batch was found, because the addresses in it may then be stale.
     void put_back(std::size_t rows);
 
+    /// Returns the entity of each row in the present batch.
     const Entity* entities() const { return entities_.data() + (end_ - rows_); }
     /// The address of each row's component in `pools[column]`. The array stays where it is until
     /// the next `start`.

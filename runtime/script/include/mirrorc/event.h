@@ -28,14 +28,17 @@ struct Subscription {
 class Connection {
 public:
     Connection() = default;
+    /// `Event::subscribe` makes a connection with this.
     explicit Connection(std::weak_ptr<detail::Subscription> subscription)
         : subscription_(std::move(subscription)) {}
 
+    /// Returns true until the subscription is disconnected, or its event or its script has gone.
     bool is_connected() const {
         const auto subscription = subscription_.lock();
         return subscription && subscription->is_live();
     }
 
+    /// Ends the subscription. It does nothing if that has already ended.
     void disconnect() const {
         if (const auto subscription = subscription_.lock())
             subscription->handler = nullptr;
@@ -78,6 +81,7 @@ inline Subscribers& subscribers_of(void* event) {
 template <class... Args>
 class Event {
 public:
+    /// The type of a function that subscribes.
     using Handler = std::function<void(Args...)>;
 
     /// An empty handler is not subscribed.
@@ -107,6 +111,7 @@ public:
 
     /// How many subscriptions it has.
     std::size_t size() const { return subscribers_.count(); }
+    /// Returns true if it has any subscription.
     explicit operator bool() const { return size() != 0; }
 
 private:

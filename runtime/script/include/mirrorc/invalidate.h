@@ -28,6 +28,8 @@ MIRRORC_API void invalidate(Ref object);
 /// then stay alive, since the moved object still points to them.
 MIRRORC_API void invalidate_before_move(Ref object);
 
+/// Does the same for the object at this address, whose class need not be reflected. It ignores
+/// null.
 template <class T>
 void invalidate(const T* object) {
     if (!object)

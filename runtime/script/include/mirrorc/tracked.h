@@ -14,11 +14,16 @@ struct TrackedAccess;
 class MIRRORC_API Tracked {
 public:
     Tracked() = default;
+    /// Makes an object to which no script refers yet.
     Tracked(const Tracked&) noexcept {}
+    /// Leaves the references to both objects as they are.
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): It copies nothing.
     Tracked& operator=(const Tracked&) noexcept { return *this; }
 
+    /// Makes an object to which no script refers yet. Scripts' objects that `other` points to stay
+    /// alive.
     Tracked(Tracked&& other) noexcept { *this = static_cast<Tracked&&>(other); }
+    /// Keeps alive the scripts' objects that `other` points to, since its pointers are moving here.
     Tracked& operator=(Tracked&& other) noexcept {
         if (other.mirrorc_size_ != 0)
             other.mirrorc_pass_on();

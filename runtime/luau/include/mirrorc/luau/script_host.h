@@ -15,6 +15,7 @@ namespace mirrorc::luau {
 /// What a load or a poll has done. It tests true if there is no error. Each error and note also
 /// goes to `Options::report`.
 struct ScriptReport {
+    /// Returns true if no file has failed.
     explicit operator bool() const { return errors.empty(); }
 
     /// The files that have run.

@@ -18,6 +18,7 @@ namespace mirrorc::script {
 
 /// A specifier as a script has written it.
 struct DeclaredSpecifier {
+    /// The specifier's name, such as `Editable`.
     std::string name;
     /// Nothing for a flag.
     std::optional<std::string> value = {};
@@ -25,9 +26,11 @@ struct DeclaredSpecifier {
 
 /// A field as a script has declared it.
 struct DeclaredField {
+    /// The name of the property that it becomes.
     std::string name;
     /// The default, whose shape is the field's.
     Value value;
+    /// Its specifiers, which are those of `PROPERTY`.
     std::vector<DeclaredSpecifier> specifiers = {};
 };
 
@@ -37,6 +40,7 @@ struct DeclaredClass {
     std::string name;
     /// What `native_base` gives for the C++ class that it derives from.
     const NativeBase* base = nullptr;
+    /// Its specifiers, which are those of `REFLECT`.
     std::vector<DeclaredSpecifier> specifiers = {};
     /// In the order in which they are shown and saved.
     std::vector<DeclaredField> fields = {};
@@ -57,6 +61,7 @@ struct Language {
     /// A language whose own objects hold the values sets these two. While an object has a `peer`,
     /// each use of a field goes through them, and the block holds only the last value seen.
     void (*read)(Language&, Instance&, std::size_t field, Ref value) = nullptr;
+    /// Stores a new value of the field in the language's own object. See `read`.
     void (*write)(Language&, Instance&, std::size_t field, Ref value) = nullptr;
 
     /// Converts the value of a field whose type has changed, and gives the reason if it cannot.
@@ -69,6 +74,7 @@ struct Language {
 
 /// What `define_classes` has done. It tests true on success.
 struct [[nodiscard]] Definition {
+    /// Returns true if the classes have been defined.
     explicit operator bool() const { return error.empty(); }
 
     /// Why nothing has been defined, or else empty.
