@@ -1,5 +1,5 @@
-//! Takes from Godot's description of itself a line for each class: its name, its parent's, and those
-//! of its virtual functions.
+//! Takes from Godot's description of itself a line for each class: its name, its parent's, and its
+//! virtual functions, with tabs between them. A function is `name|hash|result|type name|...`.
 
 use gdextension_api::version_4_6;
 use serde::Deserialize;
@@ -22,6 +22,23 @@ struct Class {
 struct Method {
     name: String,
     is_virtual: bool,
+    hash: u32,
+    return_value: Option<Value>,
+    #[serde(default)]
+    arguments: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Value {
+    #[serde(default)]
+    name: String,
+    r#type: String,
+}
+
+fn signature(method: &Method) -> String {
+    let result = method.return_value.as_ref().map_or("void", |it| &it.r#type);
+    let parameters = method.arguments.iter().map(|it| format!("|{} {}", it.r#type, it.name));
+    format!("{}|{}|{result}{}", method.name, method.hash, parameters.collect::<String>())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -29,9 +46,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let api: Api = serde_json::from_str(&version_4_6::load_gdextension_json())?;
     let lines = api.classes.iter().map(|class| {
-        let virtuals = class.methods.iter().filter(|it| it.is_virtual).map(|it| it.name.as_str());
-        let head = [&class.name, class.inherits.as_deref().unwrap_or("-")];
-        head.into_iter().chain(virtuals).collect::<Vec<_>>().join(" ") + "\n"
+        let virtuals = class.methods.iter().filter(|it| it.is_virtual).map(signature);
+        let head = [class.name.clone(), class.inherits.clone().unwrap_or_default()];
+        head.into_iter().chain(virtuals).collect::<Vec<_>>().join("\t") + "\n"
     });
     Ok(fs::write(out.join("classes.txt"), lines.collect::<String>())?)
 }

@@ -9,12 +9,20 @@
 namespace mirrorc::bridge::detail {
 
 bool Codec::mismatch(const mcb_value& from, const std::string& wanted) {
-    return fail("expected " + wanted + ", not " + kind_name(from.kind));
+    const char* const native = gd::detail::facts(gd::detail::type_of_kind(from.kind)).name;
+    return fail("expected " + wanted + ", not " +
+                (from.kind < MCB_NATIVE ? kind_name(from.kind) : std::string("a ") + native));
 }
 
 bool Codec::decode(const mcb_value& from, Ref to, Packing packing) {
     if (packing.kind != MCB_NIL)
         return decode_packed(from, to, packing);
+    if (const GodotForm* const form = godot_form(to.shape()))
+        return decode_godot(*form, from, to);
+    if (from.kind >= MCB_NATIVE && to.kind() != Kind::Optional) {
+        if (const mcb_value common = in_common_form(from, arena_); common.kind != from.kind)
+            return decode(common, to);
+    }
     if (to.shape().cpp_id == cpp_id<Object>) {
         if (from.kind != MCB_OBJECT && from.kind != MCB_NIL)
             return mismatch(from, "an object");
@@ -113,11 +121,12 @@ bool Codec::decode_struct(const mcb_value& from, Ref to) {
         return mismatch(from, "a dictionary");
     for (const mcb_value* entry = from.as.items;
          entry != from.as.items + std::size_t{2} * from.count; entry += 2) {
-        if (entry->kind != MCB_TEXT)
-            return mismatch(*entry, "the name of a property");
-        const Property* const property = to.type()->find_saved_property(entry->as.text);
+        const mcb_value key = in_common_form(*entry, arena_);
+        if (key.kind != MCB_TEXT)
+            return mismatch(key, "the name of a property");
+        const Property* const property = to.type()->find_saved_property(key.as.text);
         if (!property || !is_shown(*property))
-            return fail(name_of(to.shape()) + " has no property " + entry->as.text);
+            return fail(name_of(to.shape()) + " has no property " + key.as.text);
         // A dictionary that was read has these too.
         if (property->is(Property::Const) || property->shape->can(Shape::View))
             continue;
@@ -126,7 +135,7 @@ bool Codec::decode_struct(const mcb_value& from, Ref to) {
             return (done = decode(entry[1], value)) ? Error::Ok : Error::WrongType;
         });
         if (!done || !check(edited))
-            return within(entry->as.text);
+            return within(key.as.text);
     }
     return true;
 }

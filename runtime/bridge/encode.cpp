@@ -46,6 +46,8 @@ bool Codec::encode(Ref from, mcb_value& to, Packing packing) {
     to = {};
     if (packing.kind != MCB_NIL)
         return to = pack(from.data(), packing), true;
+    if (const GodotForm* const form = godot_form(from.shape()))
+        return encode_godot(*form, from, to);
     if (from.shape().cpp_id == cpp_id<Object>)
         return to = object_value(from.as<const Object>()->id()), true;
     switch (const Kind kind = from.kind()) {

@@ -7,20 +7,13 @@ namespace mirrorc::bridge {
 
 using detail::library;
 using detail::Name;
+using detail::report;
 
 namespace {
 
 using Sender = decltype(mcb_host::call) mcb_host::*;
 
 constexpr const char* no_host = "no engine has loaded this library";
-
-void report(const char* doing, const Name& name, const std::string& error) {
-    if (error.empty())
-        return;
-    const std::string place =
-        name.file ? std::string(" (") + name.file + ":" + std::to_string(name.line) + ")" : "";
-    log(std::string("cannot ") + doing + " " + name.text + ": " + error + place, MCB_ERROR);
-}
 
 void send(Sender sender, const Object& to, const char* name, Span<Ref> arguments,
           Outcome& outcome) {
@@ -57,6 +50,14 @@ Connection join(const Object& source, Name signal, const mcb_listener& listener)
 }
 
 } // namespace
+
+void detail::report(const char* doing, const Name& name, const std::string& error) {
+    if (error.empty())
+        return;
+    const std::string place =
+        name.file ? std::string(" (") + name.file + ":" + std::to_string(name.line) + ")" : "";
+    log(std::string("cannot ") + doing + " " + name.text + ": " + error + place, MCB_ERROR);
+}
 
 bool detail::take(const mcb_value& value, Ref target, const Name& role) {
     Codec codec;

@@ -4,6 +4,7 @@
 
 #include <mirrorc/archive.h>
 #include <mirrorc/bridge/rows.h>
+#include <mirrorc/gd.h>
 
 #include <map>
 #include <mutex>
@@ -83,6 +84,35 @@ private:
     std::map<std::string_view, Node> fresh_;
 };
 
+/// Logs an error, unless it is empty.
+void report(const char* doing, const Name& name, const std::string& error);
+
+/// How one of the types in <mirrorc/gd.h> crosses the table.
+struct GodotForm {
+    std::uint32_t kind;
+    /// For a handle to an object.
+    const char* class_name = nullptr;
+    /// For a vector or a colour.
+    Packing packing = {};
+    // For the rest.
+    mcb_value (*put)(const void* own, Arena& arena) = nullptr;
+    void (*get)(const mcb_value& from, void* own) = nullptr;
+    /// For a packed array.
+    Ref (*as_vector)(void* own) = nullptr;
+};
+
+/// Null for any other type.
+const GodotForm* godot_form(const Shape& shape);
+/// Turns a name into a text, and a packed array into a list.
+mcb_value in_common_form(const mcb_value& value, Arena& arena);
+/// The object that holds a `Callable` or a `Signal`, or else zero.
+std::uint64_t holder_in(const mcb_value& value);
+// A variant, a callable or a typed handle on its way to the next version.
+std::optional<std::string> name_godot_value(Ref value);
+bool bind_godot_value(Ref value, std::string_view name);
+/// Has each typed call ask the host again whether it may be made.
+void forget_godot_methods();
+
 /// Converts between C++ values and those of the table. Each function says whether it could.
 class Codec {
 public:
@@ -101,6 +131,9 @@ public:
 private:
     bool check(Result<> done) { return done || fail(std::string(to_string(done.error()))); }
     bool mismatch(const mcb_value& from, const std::string& wanted);
+
+    bool encode_godot(const GodotForm& form, Ref from, mcb_value& to);
+    bool decode_godot(const GodotForm& form, const mcb_value& from, Ref to);
 
     bool encode_object(Ref object, mcb_value& to);
     bool encode_struct(Ref from, mcb_value& to);

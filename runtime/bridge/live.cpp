@@ -80,6 +80,8 @@ void* create(const void* data, std::uint64_t id, const mcb_reply* reply) {
 }
 
 void destroy(const void* data, void* self) {
+    if (is_reloading())
+        forget_godot_methods();
     static_cast<void>(type_in(data).destroy(self));
     free_storage(type_in(data), self);
 }

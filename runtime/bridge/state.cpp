@@ -16,6 +16,8 @@ constexpr const char* unmarked_key = "$unmarked";
 class Ids : public Resolver {
 public:
     std::optional<std::string> name(Ref pointer) override {
+        if (godot_form(pointer.shape()))
+            return name_godot_value(pointer);
         const Object* const object = pointer.as<const Object>();
         const std::uint64_t id =
             object ? object->id() : library().live.id_of(pointer.target().value_or({}));
@@ -23,6 +25,8 @@ public:
     }
 
     Result<> bind(Ref pointer, std::string_view name) override {
+        if (godot_form(pointer.shape()))
+            return bind_godot_value(pointer, name) ? Error::Ok : Error::WrongType;
         std::uint64_t id = 0;
         std::from_chars(name.data(), name.data() + name.size(), id);
         if (Object* const object = pointer.as<Object>())

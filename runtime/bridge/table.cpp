@@ -64,16 +64,27 @@ private:
 
     const char* text(std::string_view from) { return arena_.text(from).as.text; }
 
-    mcb_named named(const Named& from) {
-        const auto pair = [&](const Specifier& it) {
-            return mcb_metadata{text(it.name), text(it.value)};
-        };
-        return {text(from.name), all<mcb_metadata>(from.specifiers, pair), from.specifiers.size()};
+    mcb_named named(const Named& from, const char* overrides = nullptr) {
+        mcb_metadata* const pairs = arena_.make<mcb_metadata>(from.specifiers.size() + 1);
+        std::size_t count = 0;
+        for (const Specifier& specifier : from.specifiers)
+            pairs[count++] = {text(specifier.name), text(specifier.value)};
+        if (overrides)
+            pairs[count++] = {"GodotVirtual", overrides};
+        return {text(from.name), pairs, count};
     }
 
     mcb_type type(const Shape* shape, Packing packing = {}) {
-        if (!shape)
-            return {};
+        mcb_type described = shape ? bare_type(shape, packing) : mcb_type();
+        described.flags |= MCB_TAKES_NATIVE;
+        return described;
+    }
+
+    mcb_type bare_type(const Shape* shape, Packing packing) {
+        if (const GodotForm* form = godot_form(*shape); form && packing.kind == MCB_NIL) {
+            const std::uint32_t flags = form->class_name ? MCB_HOST_CLASS : 0;
+            return {form->kind, flags, form->class_name, nullptr};
+        }
         if (packing.kind == MCB_NIL)
             packing = packing_of(*shape);
         if (packing.kind != MCB_NIL) {
@@ -143,7 +154,7 @@ private:
         const std::uint32_t flags = (function.is(Function::Static) ? MCB_STATIC : 0) |
                                     (function.is(Function::Const) ? MCB_CONST : 0);
         const Member& member = members_.emplace_back(Member{&self, nullptr, &function});
-        return {named(function),
+        return {named(function, row.overrides),
                 flags,
                 function.required,
                 described,

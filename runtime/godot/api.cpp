@@ -49,6 +49,14 @@ bool Api::load(GDExtensionInterfaceGetProcAddress lookup) {
         inside[at] = variant_get_ptr_internal_getter(type);
         destroy[at] = variant_get_ptr_destructor(type);
     }
+    std::size_t at = GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY;
+    for (const char* const own : {"byte", "int32", "int64", "float32", "float64", "string",
+                                  "vector2", "vector3", "color", "vector4"}) {
+        using Index = decltype(element)::value_type;
+        const std::string function = std::string("packed_") + own + "_array_operator_index";
+        element[at] = reinterpret_cast<Index>(find(function.c_str()));
+        const_element[at++] = reinterpret_cast<Index>(find((function + "_const").c_str()));
+    }
     return true;
 }
 
@@ -95,10 +103,11 @@ Variant Variant::copy(const void* source) {
     return made;
 }
 
-Variant Variant::make(VariantType type) {
+Variant Variant::make(VariantType type, std::initializer_list<const Variant*> arguments) {
     Variant made;
     GDExtensionCallError ignored;
-    api.variant_construct(type, raw(&made), nullptr, 0, &ignored);
+    api.variant_construct(type, raw(&made), raw(arguments.begin()),
+                          static_cast<std::int32_t>(arguments.size()), &ignored);
     return made;
 }
 
@@ -142,6 +151,10 @@ loader::Any Target::call(const std::string& method,
         return value;
     log(MCB_ERROR, "cannot call " + method + ": " + reader.error);
     return {};
+}
+
+std::string Target::type_name() const {
+    return container_ ? godot::type_name(container_->type()) : class_of(object_);
 }
 
 Target singleton(const char* wanted) {

@@ -1,9 +1,10 @@
-// Godot's interface, and owners for its values. Engine methods are called by name, so no list of
-// them is needed.
+// Godot's interface, and owners for its values. The extension calls Godot's methods by name, so it
+// needs no list of them.
 #pragma once
 
 #include "extension.h"
 
+#include <mirrorc/gd/interface.h>
 #include <mirrorc/loader.h>
 
 #include <array>
@@ -35,15 +36,18 @@ namespace mirrorc::godot {
     F(GetVariantToTypeConstructor, get_variant_to_type_constructor)                                \
     F(GlobalGetSingleton, global_get_singleton)                                                    \
     F(ObjectDestroy, object_destroy)                                                               \
+    F(ObjectGetInstanceBinding, object_get_instance_binding)                                       \
     F(ObjectGetInstanceFromId, object_get_instance_from_id)                                        \
     F(ObjectGetInstanceId, object_get_instance_id)                                                 \
     F(ObjectMethodBindCall, object_method_bind_call)                                               \
+    F(ObjectMethodBindPtrcall, object_method_bind_ptrcall)                                         \
     F(ObjectSetInstance, object_set_instance)                                                      \
     F(PrintError, print_error)                                                                     \
     F(PrintWarning, print_warning)                                                                 \
     F(RefSetObject, ref_set_object)                                                                \
     F(RegisterMainLoopCallbacks, register_main_loop_callbacks)                                     \
     F(StringNameNewWithUtf8Chars, string_name_new_with_utf8_chars)                                 \
+    F(StringNameNewWithUtf8CharsAndLen, string_name_new_with_utf8_chars_and_len)                   \
     F(StringNewWithUtf8CharsAndLen2, string_new_with_utf8_chars_and_len2)                          \
     F(StringToUtf8Chars, string_to_utf8_chars)                                                     \
     F(VariantCall, variant_call)                                                                   \
@@ -84,6 +88,8 @@ struct Api {
     ByType<GDExtensionTypeFromVariantConstructorFunc> unwrap;
     ByType<GDExtensionVariantGetInternalPtrFunc> inside;
     ByType<GDExtensionPtrDestructor> destroy;
+    /// The address of an element of a packed array.
+    ByType<void*(*)(const void* array, GDExtensionInt index)> element, const_element;
 };
 
 inline Api api;
@@ -143,7 +149,8 @@ public:
     /// An object that was freed becomes `null`.
     explicit Variant(const mcb_value& value);
     static Variant copy(const void* source);
-    static Variant make(VariantType type);
+    /// By one of the type's constructors. It is `null` if none takes these arguments.
+    static Variant make(VariantType type, std::initializer_list<const Variant*> arguments = {});
     /// `null` if there is no such object.
     static Variant object(const void* object);
 
@@ -166,6 +173,8 @@ public:
     /// For the extension's own calls. A failure is logged.
     loader::Any call(const std::string& method,
                      const std::vector<loader::Any>& arguments = {}) const;
+    /// Its class or its type, for messages.
+    std::string type_name() const;
 
 private:
     GDExtensionObjectPtr object_ = nullptr;
@@ -178,6 +187,16 @@ std::string type_name(VariantType type);
 void log(mcb_level level, const std::string& message);
 
 VariantType variant_type(std::uint32_t kind);
+
+inline std::uint32_t kind_of(VariantType type) {
+    return gd::detail::kind_of(static_cast<gd::VariantType>(type));
+}
+
+/// The kind of a parameter or a result that Godot declares, where `null` stands for a variant.
+inline std::uint32_t declared_kind(VariantType type) {
+    return type == GDEXTENSION_VARIANT_TYPE_NIL ? MCB_ANY : kind_of(type);
+}
+
 /// The bytes of a value that Godot and the table lay out alike, or else zero.
 std::size_t plain_size(std::uint32_t kind);
 
@@ -189,18 +208,32 @@ public:
     bool read_typed(const void* source, std::uint32_t kind, mcb_value& to);
 
     std::string error;
+    /// Names and packed arrays keep their types, and do not become texts and lists.
+    bool is_exact = false;
 
 private:
+    bool read_native(const void* variant, VariantType type, mcb_value& to);
     bool read_container(const void* variant, std::uint32_t kind, mcb_value& to, int depth);
 
     bridge::Arena arena_;
 };
 
-/// Assigns the result of a pointer call. False if it is not of that kind.
+/// From a value whose kind is above `MCB_NATIVE`.
+Variant native_variant(const mcb_value& value);
+/// Gives the id of a new `RefCounted` that holds the value for the game.
+std::uint64_t hold(Variant value);
+void set_held(GDExtensionObjectPtr holder, Variant value);
+/// Keeps a reference-counted result, which would otherwise be gone before C++ could use it.
+void keep_for_a_frame(Variant value);
+
+/// Assigns the result of a pointer call. False if it does not convert to that kind.
 bool write_typed(const mcb_value& given, std::uint32_t kind, void* target);
 
-/// In the id of a `RefCounted`.
-constexpr std::uint64_t counted_bit = std::uint64_t{1} << 63;
+inline void write_zero(std::uint32_t kind, void* target) {
+    write_typed({kind, 0, {}}, kind, target);
+}
+
+using gd::detail::counted_bit;
 
 inline bool is_ref_counted(std::uint64_t id) {
     return (id & counted_bit) != 0;

@@ -103,6 +103,7 @@ MIRRORC_GODOT_APART void convert_and_call(const Binding& binding,
     if (!check_arguments(binding, arguments, count, error))
         return;
     Reader reader;
+    reader.is_exact = binding.is_exact;
     bridge::Few<mcb_value> values(count);
     for (std::size_t at = 0; at < count; ++at) {
         if (!reader.read(arguments[at], values[at]))
@@ -124,6 +125,7 @@ bool call_typed(const Binding& binding, GDExtensionClassInstancePtr instance,
         return false;
     const std::vector<std::uint32_t>& kinds = binding.registered.parameters;
     Reader reader;
+    reader.is_exact = binding.is_exact;
     bridge::Few<mcb_value> values(kinds.size());
     for (std::size_t at = 0; at < kinds.size(); ++at) {
         if (!reader.read_typed(arguments[at], kinds[at], values[at]))
@@ -131,8 +133,16 @@ bool call_typed(const Binding& binding, GDExtensionClassInstancePtr instance,
     }
     bool is_written = false;
     invoke(binding, self, values.data(), kinds.size(), [&](const mcb_value& value) {
-        is_written = write_typed(value, binding.registered.result, result);
-        if (!is_written)
+        const std::string& wanted = binding.result_class;
+        const std::uint64_t id = value.kind == MCB_OBJECT ? value.as.object : 0;
+        if (!wanted.empty() && extension->is_alive(id) &&
+            !game_interface().is_class(id, wanted.c_str()))
+            return report(binding, "its result is no " + wanted);
+        const std::uint32_t kind = binding.registered.result;
+        is_written = write_typed(value, kind, result);
+        if (!is_written && binding.present.result == MCB_ANY)
+            report(binding, "its result is no " + type_name(variant_type(kind)));
+        else if (!is_written)
             report(binding, "its result has changed its type; restart Godot");
     });
     return is_written;
@@ -142,9 +152,8 @@ MIRRORC_GODOT_APART void convert_and_call(const Binding& binding,
                                           GDExtensionClassInstancePtr instance,
                                           const GDExtensionConstTypePtr* arguments, void* result) {
     // GDScript would go on with the result of some earlier call.
-    if (const std::uint32_t kind = binding.registered.result;
-        !call_typed(binding, instance, arguments, result))
-        write_typed({kind, 0, {}}, kind, result);
+    if (!call_typed(binding, instance, arguments, result))
+        write_zero(binding.registered.result, result);
 }
 
 /// Stands before a direct function of the game that takes or gives text.
@@ -187,6 +196,7 @@ void Binding::point_at(const loader::Method& method, std::size_t owner) {
     for (const loader::Parameter& parameter : method.parameters) {
         const std::uint32_t kind = parameter.type.kind;
         present.parameters.push_back(kind);
+        is_exact = (parameter.type.flags & MCB_TAKES_NATIVE) != 0;
         if (parameter.default_value.kind() != MCB_NIL || kind == MCB_OBJECT || kind == MCB_ANY)
             first_unknown = std::max(first_unknown, present.parameters.size());
     }
@@ -207,6 +217,7 @@ void Binding::point_at(const loader::Method& method, std::size_t owner) {
 
 void pointer_call(void* data, GDExtensionClassInstancePtr instance,
                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result) {
+    const InGame in_game;
     const Binding& binding = *static_cast<const Binding*>(data);
     void* const self = instance ? instance_at(instance).object.self(binding.depth) : nullptr;
     if (binding.direct && (self || binding.is_static))
@@ -217,6 +228,7 @@ void pointer_call(void* data, GDExtensionClassInstancePtr instance,
 void variant_call(void* data, GDExtensionClassInstancePtr instance,
                   const GDExtensionConstVariantPtr* arguments, GDExtensionInt given,
                   GDExtensionVariantPtr result, GDExtensionCallError* error) {
+    const InGame in_game;
     const Binding& binding = *static_cast<const Binding*>(data);
     const auto count = static_cast<std::size_t>(given);
     void* const self = instance ? instance_at(instance).object.self(binding.depth) : nullptr;

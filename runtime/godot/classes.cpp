@@ -38,6 +38,10 @@ void detach(Registered& type) {
         entry.second.clear();
     for (Binding& binding : type.overrides)
         binding.clear();
+    for (Binding& binding : type.hooks)
+        binding.clear();
+    for (auto& entry : type.other_overrides)
+        entry.second.binding.clear();
     for (auto& entry : type.properties) {
         entry.second.get.clear();
         entry.second.set.clear();
@@ -68,7 +72,7 @@ void add_if_possible(const Class& type) {
     if ((twin && twin->type == &type) || !is_known(base))
         return;
     if (is_known(own)) {
-        if (extension->refused.insert(own).second)
+        if (extension->is_first_refusal(own))
             log(MCB_ERROR,
                 "Godot has a class " + own + " already; give " + type.name + " another GodotName");
     } else if (!type.parent || (parent && parent->type == type.parent)) {
@@ -102,7 +106,10 @@ void add_own_method(Registered& owner, const char* own, std::uint32_t result, mc
 void register_loader_class() {
     Registered& type = add_class(extension->module + "Loader", "Object", nullptr, nullptr);
     add_own_method(type, "reload", MCB_BOOL, [](auto, auto, auto, auto, const mcb_reply* reply) {
-        const Outcome outcome = extension->loader->load();
+        // This very call was counted as one into the game.
+        --InGame::depth;
+        const Outcome outcome = extension->load();
+        ++InGame::depth;
         (outcome ? Outcome{true} : outcome).send(*reply);
     });
     add_own_method(type, "get_generation", MCB_INT,
@@ -144,6 +151,12 @@ void report_missing_bases() {
             log(MCB_ERROR,
                 "the GodotClass of " + type.name + " is " + base + ", which Godot lacks");
     }
+}
+
+Outcome Extension::load() const {
+    if (InGame::depth != 0)
+        return Outcome::failure("cannot reload " + game + " while the game's code is running");
+    return loader->load();
 }
 
 Outcome Extension::approve(const std::deque<Class>& next) {

@@ -10,10 +10,14 @@
 #include "classes.cpp"
 #include "help.cpp"
 #include "hints.cpp"
+#include "hooks.cpp"
 #include "host.cpp"
 #include "instances.cpp"
+#include "interface.cpp"
 #include "levels.cpp"
 #include "members.cpp"
+#include "natives.cpp"
+#include "overrides.cpp"
 #include "values.cpp"
 
 #include <mirrorc/detail/restore_macros.h>

@@ -58,6 +58,11 @@ void add_range(Info& info, const loader::Named& property, bool is_whole) {
         info.hint_text += "," + suffix;
 }
 
+/// The game's class that an object must have, if it must.
+const Class* own_class(const loader::Type& type) {
+    return (type.flags & MCB_HOST_CLASS) != 0 ? nullptr : extension->loader->find_class(type.name);
+}
+
 const loader::Type& innermost(const loader::Type& type) {
     return type.element.empty() ? type : innermost(type.element[0]);
 }
@@ -67,8 +72,9 @@ Info with_hints(const loader::Type& type, const loader::Property& property, cons
     if (info.hint != 0)
         return info;
     if (type.kind == MCB_OBJECT) {
-        const Class* const own = extension->loader->find_class(type.name);
-        info.class_name = own ? godot_name(*own) : required_class(property);
+        const Class* const own = own_class(type);
+        if (type.name.empty())
+            info.class_name = required_class(property);
         const std::string native = own ? native_base(*own) : info.class_name;
         info.hint = inherits(native, "Node")       ? hint::node
                     : inherits(native, "Resource") ? hint::resource
@@ -128,8 +134,8 @@ Info describe(const loader::Type& type, const Class& scope) {
     Info info = {variant_type(type.kind)};
     info.usage = type.kind == MCB_ANY ? usage::variant : 0;
     if (type.kind == MCB_OBJECT) {
-        const Class* const own = extension->loader->find_class(type.name);
-        info.class_name = own ? godot_name(*own) : "Object";
+        const Class* const own = own_class(type);
+        info.class_name = own ? godot_name(*own) : type.name.empty() ? "Object" : type.name;
     } else if (const loader::Found found = find_enum(scope, type.name)) {
         add_enum(info, *found.owner, *found.member);
     }
@@ -139,8 +145,11 @@ Info describe(const loader::Type& type, const Class& scope) {
 Info describe(const loader::Property& property, const Class& scope) {
     Info info = with_hints(property.type, property, scope);
     const bool is_writable = property.setter.call != nullptr;
-    // A scene has no way to name an object that is neither a node nor a resource.
-    const bool can_save = property.type.kind != MCB_OBJECT || info.hint != 0;
+    // A scene has no way to name a function, or an object that is neither a node nor a resource.
+    const bool is_live = info.type == GDEXTENSION_VARIANT_TYPE_CALLABLE ||
+                         info.type == GDEXTENSION_VARIANT_TYPE_SIGNAL ||
+                         info.type == GDEXTENSION_VARIANT_TYPE_RID;
+    const bool can_save = !is_live && (property.type.kind != MCB_OBJECT || info.hint != 0);
     if (is_writable && can_save && !property.has("NoSerialize"))
         info.usage |= usage::storage;
     if ((property.has("Editable") || property.has("ReadOnly")) && !property.has("Hidden"))

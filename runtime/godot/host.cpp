@@ -13,6 +13,7 @@ const loader::Listener& listener_at(void* data) {
 
 void call_listener(void* data, const GDExtensionConstVariantPtr* arguments, GDExtensionInt count,
                    GDExtensionVariantPtr, GDExtensionCallError* error) {
+    const InGame in_game;
     // It may disconnect itself.
     const SharedListener listener = *static_cast<SharedListener*>(data);
     *error = {};
@@ -56,6 +57,11 @@ Outcome wire(const char* method, const SharedListener& listener) {
     if (!source)
         return Outcome::failure(listener->source == 0 ? "the object is null"
                                                       : "the object was freed");
+    if (listener->signal == gd::detail::callable_signal) {
+        if (method == std::string_view("connect"))
+            set_held(source, callable_of(listener));
+        return {};
+    }
     if (!Target(source).call("has_signal", {listener->signal.c_str()}).boolean())
         return Outcome::failure("a " + class_of(source) + " has no such signal");
     const Variant arguments[] = {Variant(Any(listener->signal).raw()), callable_of(listener)};
@@ -72,12 +78,29 @@ bool holds_counted(const mcb_value& value) {
            (items != 0 && std::any_of(value.as.items, value.as.items + items, holds_counted));
 }
 
-/// `first`, unless it is null, goes before the arguments.
 Outcome send(std::uint64_t id, const char* method, const char* first, const mcb_value* arguments,
              std::uint32_t count) {
     const GDExtensionObjectPtr object = api.object_get_instance_from_id(id);
     if (!object)
         return Outcome::failure("the object was freed");
+    return call_for_game(Target(object), method, first, arguments, count);
+}
+
+/// Calls `reference` or `unreference`, which have one signature.
+bool count_reference(GDExtensionObjectPtr object, bool adds) {
+    const auto find = [](const char* method) {
+        return api.classdb_get_method_bind(raw(name("RefCounted")), raw(name(method)), 2240911060);
+    };
+    static const GDExtensionMethodBindPtr binds[] = {find("unreference"), find("reference")};
+    GDExtensionBool result = false;
+    api.object_method_bind_ptrcall(binds[adds], object, nullptr, raw(&result));
+    return result != 0;
+}
+
+} // namespace
+
+Outcome call_for_game(const Target& target, const char* method, const char* first,
+                      const mcb_value* arguments, std::uint32_t count) {
     bridge::Few<Variant> given(count + 1);
     std::size_t used = 0;
     if (first)
@@ -92,20 +115,21 @@ Outcome send(std::uint64_t id, const char* method, const char* first, const mcb_
         given[used++] = Variant(arguments[at]);
     }
     Reader reader;
-    Variant result = Target(object).call(method, given.data(), used, reader.error);
+    Variant result = target.call(method, given.data(), used, reader.error);
     if (!reader.error.empty())
-        return Outcome::failure(reader.error + ", on a " + class_of(object));
+        return Outcome::failure(reader.error + ", on a " + target.type_name());
     mcb_value value;
     if (!reader.read(&result, value))
         return Outcome::failure("it ran, but as for its result, " + reader.error);
-    if (holds_counted(value)) {
-        const std::lock_guard lock(extension->mutex);
-        extension->results.push_back(std::move(result));
-    }
+    if (holds_counted(value))
+        keep_for_a_frame(std::move(result));
     return {value};
 }
 
-} // namespace
+void keep_for_a_frame(Variant value) {
+    const std::lock_guard lock(extension->mutex);
+    extension->results.push_back(std::move(value));
+}
 
 bool Extension::is_alive(std::uint64_t object) {
     return api.object_get_instance_from_id(object) != nullptr;
@@ -113,12 +137,12 @@ bool Extension::is_alive(std::uint64_t object) {
 
 bool Extension::retain(std::uint64_t id) {
     const GDExtensionObjectPtr object = api.object_get_instance_from_id(id);
-    return object && Target(object).call("reference").boolean();
+    return object && count_reference(object, true);
 }
 
 void Extension::release(std::uint64_t id) {
     const GDExtensionObjectPtr object = api.object_get_instance_from_id(id);
-    if (object && Target(object).call("unreference").boolean())
+    if (object && count_reference(object, false))
         api.object_destroy(object);
 }
 
@@ -131,6 +155,8 @@ Outcome Extension::find(const char* wanted) {
 
 Outcome Extension::call(std::uint64_t object, const char* method, const mcb_value* arguments,
                         std::uint32_t count) {
+    if (object == 0 && method == std::string_view(gd::detail::interface_method))
+        return {reinterpret_cast<std::uintptr_t>(&game_interface())};
     return send(object, method, nullptr, arguments, count);
 }
 

@@ -32,6 +32,7 @@ void add_late_virtuals(Instance& instance) {
 
 void construct(Instance& instance) {
     const std::uint64_t id = api.object_get_instance_id(instance.owner);
+    const InGame in_game;
     const std::uint64_t outer = std::exchange(under_construction, id);
     const Outcome made = extension->loader->create(instance.object, *instance.type->type, id);
     under_construction = outer;
@@ -67,6 +68,7 @@ GDExtensionClassInstancePtr recreate_instance(void* data, GDExtensionObjectPtr o
 }
 
 void free_instance(void*, GDExtensionClassInstancePtr given) {
+    const InGame in_game;
     std::unique_ptr<Instance> instance(&instance_at(given));
     {
         const std::lock_guard lock(extension->mutex);
@@ -95,27 +97,33 @@ GDExtensionBool set_by_former_name(GDExtensionClassInstancePtr instance,
     return false;
 }
 
+GDExtensionBool set_property(GDExtensionClassInstancePtr instance,
+                             GDExtensionConstStringNamePtr property,
+                             GDExtensionConstVariantPtr value) {
+    return set_by_former_name(instance, property, value) || set_by_hook(instance, property, value);
+}
+
 /// ClassDB can neither drop a property nor change one, but it lets an instance overrule it.
-GDExtensionBool validate_property(GDExtensionClassInstancePtr instance,
-                                  GDExtensionPropertyInfo* property) {
+bool correct_property(GDExtensionClassInstancePtr instance, GDExtensionPropertyInfo* property) {
     if ((property->usage & (usage::group | usage::subgroup)) != 0)
         return false;
     for (const Registered* type = instance_at(instance).type; type; type = type->parent) {
         const auto found = type->properties.find(name_at(property->name));
         if (!type->is_stale || found == type->properties.end())
             continue;
-        const Info& info = found->second.info;
-        property->type = info.type;
-        property->class_name = raw(name(info.class_name));
-        property->hint = info.hint;
-        Text::assign(property->hint_string, info.hint_text);
-        property->usage = info.usage;
+        overrule(*property, found->second.info);
         return true;
     }
     return false;
 }
 
-void* find_virtual(void* data, GDExtensionConstStringNamePtr wanted, std::uint32_t) {
+GDExtensionBool validate_property(GDExtensionClassInstancePtr instance,
+                                  GDExtensionPropertyInfo* property) {
+    const bool is_corrected = correct_property(instance, property);
+    return validate_by_hook(instance, *property) || is_corrected;
+}
+
+void* find_virtual(void* data, GDExtensionConstStringNamePtr wanted, std::uint32_t hash) {
     Registered& type = *static_cast<Registered*>(data);
     for (std::size_t at = 0; at < std::size(virtuals); ++at) {
         // Godot remembers the answer, and a reload may yet add the function.
@@ -123,24 +131,34 @@ void* find_virtual(void* data, GDExtensionConstStringNamePtr wanted, std::uint32
         if (name(virtuals[at].name)->data == name_at(wanted))
             return type.overrides[at].function.call || may_come ? &type.overrides[at] : nullptr;
     }
+    const auto found = type.other_overrides.find(name_at(wanted));
+    if (found == type.other_overrides.end() || !found->second.binding.function.call)
+        return nullptr;
+    if (found->second.hash == hash)
+        return &found->second.binding;
+    if (extension->is_first_refusal(found->second.binding.label))
+        log(MCB_WARNING, found->second.binding.label + " has another signature in this Godot");
     return nullptr;
 }
 
-void call_override(GDExtensionClassInstancePtr instance, void* binding,
-                   const GDExtensionConstTypePtr* arguments) {
-    if (static_cast<const Binding*>(binding)->function.call)
-        pointer_call(binding, instance, arguments, nullptr);
+void call_override(GDExtensionClassInstancePtr instance, void* data,
+                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result = nullptr) {
+    const Binding& binding = *static_cast<const Binding*>(data);
+    if (binding.function.call)
+        pointer_call(data, instance, arguments, result);
+    else
+        write_zero(binding.registered.result, result);
 }
 
 void call_virtual(GDExtensionClassInstancePtr given, GDExtensionConstStringNamePtr, void* binding,
-                  const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr) {
+                  const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result) {
     // After its own reload Godot asks anew, and then the notification must not call it as well.
     Instance& instance = instance_at(given);
     for (std::size_t at = 0; at < frame_virtuals; ++at) {
         if (binding == &instance.type->overrides[at])
             instance.routes[at] = Instance::ByGodot;
     }
-    call_override(given, binding, arguments);
+    call_override(given, binding, arguments, result);
 }
 
 void notify(GDExtensionClassInstancePtr given, std::int32_t what, GDExtensionBool) {
@@ -176,7 +194,7 @@ GDExtensionClassCreationInfo5 creation_info(Registered& type) {
     info.is_exposed = true;
     // The editor then puts a placeholder in its scenes, and runs none of its code.
     info.is_runtime = type.type && !is_tool;
-    info.set_func = set_by_former_name;
+    info.set_func = set_property;
     info.validate_property_func = validate_property;
     info.notification_func = notify;
     info.create_instance_func = info.is_abstract ? nullptr : create_instance;
@@ -185,6 +203,7 @@ GDExtensionClassCreationInfo5 creation_info(Registered& type) {
     info.get_virtual_call_data_func = find_virtual;
     info.call_virtual_with_data_func = call_virtual;
     info.class_userdata = &type;
+    add_hooks(info, type);
     return info;
 }
 

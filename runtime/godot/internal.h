@@ -60,6 +60,10 @@ struct Binding {
     bool is_setter = false;
     /// For a setter of objects that are not the game's own: the class that they must have.
     std::string object_class;
+    /// For a virtual function whose result is an object: the class that Godot takes it to have.
+    std::string result_class;
+    /// As `Reader::is_exact`.
+    bool is_exact = false;
 };
 
 /// A `PropertyInfo`.
@@ -76,6 +80,18 @@ constexpr std::uint32_t storage = 1 << 1, editor = 1 << 2, group = 1 << 6, subgr
                         bit_field = 1 << 9, enumeration = 1 << 16, variant = 1 << 17,
                         read_only = 1 << 28;
 }
+
+/// Changes a property that Godot has asked to have validated.
+void overrule(GDExtensionPropertyInfo& property, const Info& info);
+
+/// Owns what a list of `GDExtensionPropertyInfo`s points to.
+struct Infos {
+    GDExtensionPropertyInfo* add(const std::string& own, const Info& info);
+    void add(const std::vector<loader::Parameter>& parameters, const Class& scope);
+
+    std::vector<GDExtensionPropertyInfo> all;
+    std::deque<Text> texts;
+};
 
 struct Accessors {
     Binding get, set;
@@ -94,6 +110,7 @@ struct Virtual {
     const char* delta = nullptr;
 };
 
+/// Those that a game in any language has by their names alone.
 constexpr Virtual virtuals[] = {
     {"_process", MCB_REAL, true, 17, "set_process", "get_process_delta_time"},
     {"_physics_process", MCB_REAL, true, 16, "set_physics_process",
@@ -106,6 +123,24 @@ constexpr Virtual virtuals[] = {
     {"_unhandled_input", MCB_OBJECT, true},
     {"_notification", MCB_INT, true}};
 constexpr std::size_t frame_virtuals = 2, on_notification = std::size(virtuals) - 1;
+
+/// The virtual functions of every object, which Godot calls through the class's own callbacks.
+namespace hook {
+enum : std::uint8_t { get, set, property_list, validate, can_revert, get_revert, to_string };
+constexpr const char* names[] = {"_get",
+                                 "_set",
+                                 "_get_property_list",
+                                 "_validate_property",
+                                 "_property_can_revert",
+                                 "_property_get_revert",
+                                 "_to_string"};
+} // namespace hook
+
+/// Any other virtual function. The game's method has Godot's signature for it as `GodotVirtual`.
+struct Override {
+    std::uint32_t hash = 0;
+    Binding binding;
+};
 
 bool is_virtual(const loader::Method& method);
 
@@ -134,6 +169,9 @@ struct Registered {
     /// The name and the value that Godot has for each enumerator, by its enum's name and its own.
     std::map<std::pair<std::string, std::string>, std::pair<std::string, std::int64_t>> constants;
     Binding overrides[std::size(virtuals)];
+    Binding hooks[std::size(hook::names)];
+    /// By `Name::data`.
+    std::unordered_map<const void*, Override> other_overrides;
 };
 
 struct Instance {
@@ -168,6 +206,13 @@ public:
     Outcome approve(const std::deque<Class>& next) override;
     void loaded() override;
 
+    /// Loads or reloads the game, unless its code is running on this thread.
+    Outcome load() const;
+    /// Says whether this class or function is refused for the first time.
+    bool is_first_refusal(const std::string& what) {
+        const std::lock_guard lock(mutex);
+        return refused.insert(what).second;
+    }
     /// Lets go of what engine calls have returned.
     void drain();
 
@@ -184,7 +229,7 @@ public:
 
     /// Parents come first.
     std::deque<Registered> classes;
-    /// The names that were found to be taken.
+    /// The classes whose names are taken, and the virtual functions that Godot has changed.
     std::set<std::string> refused;
     /// Godot is reloading the extension, and will ask for the instances that it frees.
     bool is_parking = false;
@@ -193,8 +238,10 @@ public:
     /// For the rest.
     std::mutex mutex;
     std::unordered_set<Instance*> instances;
-    /// Reference-counted results, which would otherwise be gone before C++ could use them.
+    /// What `keep_for_a_frame` was given.
     std::vector<Variant> results;
+    /// Those that Godot is reading.
+    std::map<const GDExtensionPropertyInfo*, Infos> property_lists;
 };
 
 /// It lasts from the first initialisation to shutdown, through Godot's own reloads.
@@ -202,12 +249,43 @@ inline Extension* extension = nullptr;
 /// The id of the object whose C++ constructor is running.
 inline thread_local std::uint64_t under_construction = 0;
 
+/// Counts the calls into the game that are under way on this thread. The loader cannot, since the
+/// game's typed calls into Godot do not pass it.
+struct InGame {
+    InGame() { ++own; }
+    InGame(const InGame&) = delete;
+    ~InGame() { --own; }
+
+#if defined(__GLIBC__)
+    // In a shared library the default model calls a function at each use, which is a fifth of a
+    // call.
+    __attribute__((tls_model("initial-exec")))
+#endif
+    static inline thread_local int depth = 0;
+    int& own = depth;
+};
+
+/// What the game's typed calls go through.
+const gd::detail::Interface& game_interface();
+/// Calls a method for the game. `first`, unless it is null, goes before the arguments.
+Outcome call_for_game(const Target& target, const char* method, const char* first,
+                      const mcb_value* arguments, std::uint32_t count);
+
 // The two ways in which Godot calls a `Binding`.
 void variant_call(void* data, GDExtensionClassInstancePtr instance,
                   const GDExtensionConstVariantPtr* arguments, GDExtensionInt given,
                   GDExtensionVariantPtr result, GDExtensionCallError* error);
 void pointer_call(void* data, GDExtensionClassInstancePtr instance,
                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result);
+
+/// Points the records of virtual functions at the game's.
+void update_overrides(Registered& owner);
+/// Has Godot call the functions in `hook`.
+void add_hooks(GDExtensionClassCreationInfo5& info, const Registered& type);
+// These say whether the game has handled the request.
+bool set_by_hook(GDExtensionClassInstancePtr instance, GDExtensionConstStringNamePtr property,
+                 GDExtensionConstVariantPtr value);
+bool validate_by_hook(GDExtensionClassInstancePtr instance, GDExtensionPropertyInfo& property);
 
 GDExtensionClassCreationInfo5 creation_info(Registered& type);
 /// Gives live nodes the `frame_virtuals` that a reload has added.

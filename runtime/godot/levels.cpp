@@ -50,7 +50,7 @@ void enter_level(void*, GDExtensionInitializationLevel level) {
         make_loader();
     register_loader_class();
     if (extension->loader->generation() == 0 || extension->reloads) {
-        if (const Outcome outcome = extension->loader->load(); !outcome)
+        if (const Outcome outcome = extension->load(); !outcome)
             log(MCB_ERROR, outcome.error);
     }
     // If Godot is reloading the extension and the new build was refused, the old one is still
@@ -86,6 +86,9 @@ void on_startup() {
 }
 
 void on_frame() {
+    // The editor draws frames inside long calls, whose results are still in use.
+    if (InGame::depth != 0)
+        return;
     extension->drain();
     // Godot has not asked for these again.
     extension->parked.clear();

@@ -5,24 +5,6 @@ namespace mirrorc::godot {
 
 namespace {
 
-/// Owns what a list of `GDExtensionPropertyInfo`s points to.
-struct Infos {
-    GDExtensionPropertyInfo* add(const std::string& own, const Info& info) {
-        const Text& text = texts.emplace_back(info.hint_text);
-        all.push_back({info.type, raw(name(own)), raw(name(info.class_name)), info.hint, raw(&text),
-                       info.usage});
-        return &all.back();
-    }
-
-    void add(const std::vector<loader::Parameter>& parameters, const Class& scope) {
-        for (std::size_t at = 0; at < parameters.size(); ++at)
-            add(parameter_name(parameters[at], at), describe(parameters[at].type, scope));
-    }
-
-    std::vector<GDExtensionPropertyInfo> all;
-    std::deque<Text> texts;
-};
-
 void warn_of_change(const std::string& member) {
     log(MCB_WARNING, member + " has changed its type. Typed scripts see that only after a restart");
 }
@@ -152,23 +134,26 @@ void add_constants(Registered& owner, const loader::Enum& group) {
     }
 }
 
-void update_overrides(Registered& owner) {
-    for (std::size_t at = 0; at < std::size(virtuals); ++at) {
-        const loader::Found found = loader::find(owner.type, &Class::methods, virtuals[at].name);
-        Binding& binding = owner.overrides[at];
-        binding.label = owner.name + "." + virtuals[at].name;
-        binding.registered.parameters.assign(virtuals[at].parameter != MCB_NIL,
-                                             virtuals[at].parameter);
-        if (found)
-            binding.point_at(*found.member, found.owner->depth);
-    }
-}
-
 } // namespace
 
-bool is_virtual(const loader::Method& method) {
-    return std::any_of(std::begin(virtuals), std::end(virtuals),
-                       [&](const Virtual& it) { return method.name == it.name; });
+GDExtensionPropertyInfo* Infos::add(const std::string& own, const Info& info) {
+    const Text& text = texts.emplace_back(info.hint_text);
+    all.push_back(
+        {info.type, raw(name(own)), raw(name(info.class_name)), info.hint, raw(&text), info.usage});
+    return &all.back();
+}
+
+void overrule(GDExtensionPropertyInfo& property, const Info& info) {
+    property.type = info.type;
+    property.class_name = raw(name(info.class_name));
+    property.hint = info.hint;
+    Text::assign(property.hint_string, info.hint_text);
+    property.usage = info.usage;
+}
+
+void Infos::add(const std::vector<loader::Parameter>& parameters, const Class& scope) {
+    for (std::size_t at = 0; at < parameters.size(); ++at)
+        add(parameter_name(parameters[at], at), describe(parameters[at].type, scope));
 }
 
 std::string parameter_name(const loader::Parameter& parameter, std::size_t index) {

@@ -9,30 +9,29 @@ namespace {
 
 constexpr int max_depth = 128;
 
-struct Form {
-    VariantType type;
-    std::size_t plain_size;
-};
-
-/// By `mcb_kind`.
-constexpr Form forms[] = {
-    {GDEXTENSION_VARIANT_TYPE_NIL, 0},       {GDEXTENSION_VARIANT_TYPE_BOOL, 1},
-    {GDEXTENSION_VARIANT_TYPE_INT, 8},       {GDEXTENSION_VARIANT_TYPE_FLOAT, 8},
-    {GDEXTENSION_VARIANT_TYPE_STRING, 0},    {GDEXTENSION_VARIANT_TYPE_VECTOR2, 8},
-    {GDEXTENSION_VARIANT_TYPE_VECTOR3, 12},  {GDEXTENSION_VARIANT_TYPE_VECTOR4, 16},
-    {GDEXTENSION_VARIANT_TYPE_VECTOR2I, 8},  {GDEXTENSION_VARIANT_TYPE_VECTOR3I, 12},
-    {GDEXTENSION_VARIANT_TYPE_VECTOR4I, 16}, {GDEXTENSION_VARIANT_TYPE_COLOR, 16},
-    {GDEXTENSION_VARIANT_TYPE_OBJECT, 0},    {GDEXTENSION_VARIANT_TYPE_ARRAY, 0},
-    {GDEXTENSION_VARIANT_TYPE_DICTIONARY, 0}};
+/// Assigns by way of a variant, which Godot converts as it would an argument.
+bool write_converted(const mcb_value& value, VariantType type, void* target) {
+    Variant whole(value);
+    if (value.kind == MCB_NIL && type >= GDEXTENSION_VARIANT_TYPE_CALLABLE)
+        whole = Variant::make(type);
+    else if (whole.type() != type && api.variant_can_convert_strict(whole.type(), type))
+        whole = Variant::make(type, {&whole});
+    if (whole.type() != type)
+        return false;
+    if (api.destroy[type])
+        api.destroy[type](raw(target));
+    api.unwrap[type](raw(target), raw(&whole));
+    return true;
+}
 
 } // namespace
 
 VariantType variant_type(std::uint32_t kind) {
-    return kind < std::size(forms) ? forms[kind].type : GDEXTENSION_VARIANT_TYPE_NIL;
+    return static_cast<VariantType>(gd::detail::type_of_kind(kind));
 }
 
 std::size_t plain_size(std::uint32_t kind) {
-    return kind < std::size(forms) ? forms[kind].plain_size : 0;
+    return kind < MCB_NATIVE ? gd::detail::facts(gd::detail::type_of_kind(kind)).size : 0;
 }
 
 Variant::Variant(const mcb_value& value) {
@@ -42,6 +41,8 @@ Variant::Variant(const mcb_value& value) {
     } else if (value.kind == MCB_TEXT) {
         const Text text({value.as.text, value.count});
         api.wrap[type](raw(this), raw(&text));
+    } else if (value.kind >= MCB_NATIVE) {
+        *this = native_variant(value);
     } else if (value.kind == MCB_OBJECT) {
         *this = object(api.object_get_instance_from_id(value.as.object));
     } else if (value.kind == MCB_LIST || value.kind == MCB_MAP) {
@@ -60,7 +61,10 @@ Variant::Variant(const mcb_value& value) {
 
 bool Reader::read(const void* variant, mcb_value& to, int depth) {
     to = {};
-    switch (const VariantType type = api.variant_get_type(raw(variant))) {
+    const VariantType type = api.variant_get_type(raw(variant));
+    if (static_cast<std::uint32_t>(type) >= gd::detail::type_count)
+        return error = "a " + type_name(type) + " has no form in C++", false;
+    switch (type) {
     case GDEXTENSION_VARIANT_TYPE_NIL:
         return true;
     case GDEXTENSION_VARIANT_TYPE_OBJECT:
@@ -72,19 +76,20 @@ bool Reader::read(const void* variant, mcb_value& to, int depth) {
     case GDEXTENSION_VARIANT_TYPE_NODE_PATH: {
         Text text;
         api.variant_stringify(raw(variant), raw(&text));
-        return read_typed(&text, MCB_TEXT, to);
+        to = Text::read(&text, arena_);
+        to.kind = is_exact ? kind_of(type) : to.kind;
+        return true;
     }
     case GDEXTENSION_VARIANT_TYPE_DICTIONARY:
         return read_container(variant, MCB_MAP, to, depth);
     default:
         // The packed arrays follow it.
-        if (type >= GDEXTENSION_VARIANT_TYPE_ARRAY)
+        if (type == GDEXTENSION_VARIANT_TYPE_ARRAY ||
+            (type > GDEXTENSION_VARIANT_TYPE_ARRAY && !is_exact))
             return read_container(variant, MCB_LIST, to, depth);
-        for (std::uint32_t kind = MCB_BOOL; kind <= MCB_COLOR; ++kind) {
-            if (forms[kind].type == type)
-                return read_typed(api.inside[type](raw(variant)), kind, to);
-        }
-        return error = "a " + type_name(type) + " has no form in C++", false;
+        if (kind_of(type) >= MCB_NATIVE)
+            return read_native(variant, type, to);
+        return read_typed(api.inside[type](raw(variant)), kind_of(type), to);
     }
 }
 
@@ -141,8 +146,10 @@ bool write_typed(const mcb_value& given, std::uint32_t kind, void* target) {
     const mcb_value value = converted(given, kind);
     if (kind == MCB_ANY)
         return *static_cast<Variant*>(target) = Variant(value), true;
+    if (kind == MCB_NIL)
+        return true;
     if (value.kind != kind && (kind != MCB_OBJECT || value.kind != MCB_NIL))
-        return kind == MCB_NIL;
+        return kind != MCB_OBJECT && write_converted(value, variant_type(kind), target);
     if (const std::size_t size = plain_size(kind)) {
         std::memcpy(target, &value.as, size);
     } else if (kind == MCB_TEXT) {
@@ -155,10 +162,8 @@ bool write_typed(const mcb_value& given, std::uint32_t kind, void* target) {
             api.ref_set_object(raw(target), object);
         else
             *static_cast<GDExtensionObjectPtr*>(target) = object;
-    } else if (kind != MCB_NIL) {
-        const Variant container(value);
-        api.destroy[variant_type(kind)](raw(target));
-        api.unwrap[variant_type(kind)](raw(target), raw(&container));
+    } else {
+        return write_converted(value, variant_type(kind), target);
     }
     return true;
 }

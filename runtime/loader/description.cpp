@@ -102,7 +102,8 @@ private:
     }
 
     void copy(const mcb_type& from, Type& to, int depth = 0) {
-        if (!require(from.kind <= MCB_ANY && depth < 64, "a type is of no known kind"))
+        const bool is_known = from.kind <= MCB_ANY || from.kind >= MCB_NATIVE;
+        if (!require(is_known && depth < 64, "a type is of no known kind"))
             return;
         to = {from.kind, from.flags, optional(from.name)};
         if (from.element)

@@ -85,3 +85,45 @@ function(_mirrorc_add_extension target destination)
         COMMENT ""
         VERBATIM)
 endfunction()
+
+# Has the build write godot_classes.h for the classes in the other arguments, before mirrorc parses
+# the headers that include it. Without `api`, the Godot editor is asked to describe itself.
+function(_mirrorc_add_godot_classes target api)
+    if(NOT ARGN)
+        message(FATAL_ERROR "mirrorc_reflect(${target}): GODOT_API goes with GODOT_CLASSES.")
+    endif()
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_godot_classes")
+    file(MAKE_DIRECTORY "${folder}")
+    if(api STREQUAL "")
+        find_program(MIRRORC_GODOT NAMES godot godot4 Godot DOC "The Godot editor")
+        if(NOT MIRRORC_GODOT)
+            message(FATAL_ERROR "mirrorc_reflect(${target}): GODOT_CLASSES needs Godot's "
+                                "description of itself. Set MIRRORC_GODOT to the path of the "
+                                "editor, or give GODOT_API its extension_api.json.")
+        endif()
+        set(api "${folder}/extension_api.json")
+        add_custom_command(
+            OUTPUT "${api}"
+            COMMAND "${MIRRORC_GODOT}" --headless --quiet --dump-extension-api
+            DEPENDS "${MIRRORC_GODOT}"
+            WORKING_DIRECTORY "${folder}"
+            COMMENT "Asking Godot for its classes"
+            VERBATIM)
+    endif()
+    cmake_path(ABSOLUTE_PATH api NORMALIZE)
+    # The Makefile generators would not notice another list in the command.
+    # cmake-lint: disable=E1126
+    file(CONFIGURE OUTPUT "${folder}/classes.txt" CONTENT "${api};${ARGN}\n" @ONLY)
+    _mirrorc_command(mirrorc ignored)
+    add_custom_command(
+        OUTPUT "${folder}/classes.stamp"
+        BYPRODUCTS "${folder}/godot_classes.h"
+        COMMAND "${mirrorc}" godot-api "${api}" ${ARGN} --out "${folder}/godot_classes.h"
+        COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/classes.stamp"
+        DEPENDS "${mirrorc}" "${api}" "${folder}/classes.txt"
+        COMMENT "Generating typed calls into Godot"
+        VERBATIM)
+    _mirrorc_add_step_target(${target}_godot_classes "${folder}/classes.stamp")
+    set_property(GLOBAL APPEND PROPERTY MIRRORC_PREREQUISITES ${target}_godot_classes)
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+endfunction()

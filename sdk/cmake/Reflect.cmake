@@ -1,6 +1,7 @@
 # mirrorc_reflect(<target> [SHARDS <count>] [EXPORT_MACRO <name>] [CONFIG <file>]
 #                 [EXCLUDE <path>...] [PACKS <pack>...] [DEPENDS <target>...]
-#                 [CSHARP] [LUAU] [NO_RUNTIME] [BRIDGE | GODOT [GODOT_DIR <folder>]])
+#                 [CSHARP] [LUAU] [NO_RUNTIME] [BRIDGE | GODOT [GODOT_DIR <folder>]
+#                 [GODOT_CLASSES <class>...] [GODOT_API <extension_api.json>]])
 #
 # A call only enlists its target. All targets are reflected by one run of mirrorc, which is set up
 # when the whole project has been read.
@@ -12,7 +13,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/Settings.cmake")
 
 function(mirrorc_reflect target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "CSHARP;LUAU;NO_RUNTIME;BRIDGE;GODOT"
-                          "SHARDS;EXPORT_MACRO;CONFIG;GODOT_DIR" "EXCLUDE;PACKS;DEPENDS")
+                          "SHARDS;EXPORT_MACRO;CONFIG;GODOT_DIR;GODOT_API"
+                          "EXCLUDE;PACKS;DEPENDS;GODOT_CLASSES")
     set(call "mirrorc_reflect(${target})")
     _mirrorc_check_arguments("${call}")
     set(excluded "")
@@ -59,6 +61,9 @@ function(mirrorc_reflect target)
         target_compile_definitions(${target} PRIVATE MIRRORC_NO_RUNTIME)
     elseif(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
         _mirrorc_select_runtime(shared)
+    endif()
+    if(DEFINED arg_GODOT_CLASSES OR DEFINED arg_GODOT_API)
+        _mirrorc_add_godot_classes(${target} "${arg_GODOT_API}" ${arg_GODOT_CLASSES})
     endif()
     # target_link_libraries() would bind the project to its plain or to its keyword form.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${runtime})

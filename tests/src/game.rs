@@ -18,7 +18,6 @@ pub fn with_own_engine(options: &[String], suffix: &str) -> Build {
 /// `tests/fixtures/godot`, with `first.so` and `second.so` in its project, and the first installed.
 pub fn for_godot() -> Build {
     let build = Build::of("tests/fixtures/godot");
-    build.0.copy("examples/godot/src", &source("sample"));
     build.configure("Ninja").run().success();
     let [game, first, second] =
         ["bin/libGame.so", "first.so", "second.so"].map(|it| source(&format!("project/{it}")));

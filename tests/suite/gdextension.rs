@@ -81,6 +81,9 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
             FUNCTION() void Each(std::function<void()> Visit);
             FUNCTION() void _process();
             FUNCTION() void _shortcut_input(mirrorc::bridge::Object);
+            FUNCTION() void _unhandled_key_input(int);
+            FUNCTION() int _get_configuration_warnings();
+            FUNCTION() void _init();
             FUNCTION() void _update();
             FUNCTION(Signal) int Asked();
             FUNCTION(Signal) void Handed(FPlain* What);
@@ -109,8 +112,13 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
         ("CBase::Put", "a name has one function there"),
         ("CBase::operator+", "no operators"),
         ("CBase::Each", "parameter `Visit`: a function cannot cross"),
-        ("CBase::_process", "`void _process(double)`"),
-        ("CBase::_shortcut_input", "is not routed"),
+        ("CBase::_process", "`void _process(double delta)`"),
+        (
+            "CBase::_unhandled_key_input",
+            "`void _unhandled_key_input(mirrorc::bridge::Object event)`",
+        ),
+        ("CBase::_get_configuration_warnings", "`mirrorc::gd::PackedStringArray _get_conf"),
+        ("CBase::_init", "default constructor"),
         ("Timer", "Godot has a class `Timer`"),
         ("CBase::Asked", "a signal returns `void`"),
         ("CBase::Handed", "parameter `What`"),
@@ -137,11 +145,45 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
 #[test]
 fn a_callback_without_a_marker_stops_the_build() {
     let sandbox = project(
-        "REFLECT(GodotClass = \"Node\") class CIdle { GENERATED_BODY()\n void _process(double); };",
+        "REFLECT(GodotClass = \"Control\") class CIdle { GENERATED_BODY()\n\
+         void _process(double); bool _has_point(); };",
     );
     sandbox.generate().success();
     let said = compile(&sandbox).exits(1).stderr.clone();
-    assert!(said.contains("the engine calls _process only if it is marked FUNCTION()"), "{said}");
+    for name in ["_process", "_has_point"] {
+        let wanted = format!("the engine calls {name} only if it is marked FUNCTION()");
+        assert!(said.contains(&wanted), "{said}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_typed_call_is_found_before_the_game_runs() {
+    let sandbox = Sandbox::new();
+    let api = mirrorc_tests::repository().join("tests/fixtures/godot/api.json");
+    let generate = |api: &str, class| sandbox.mirrorc(&["godot-api", api, class]).run();
+    let said = generate(api.as_str(), "Node2d").exits(1).stderr.clone();
+    assert!(said.contains("no class `Node2d`; it has `Node2D`"), "{said}");
+    let said = generate("mirrorc.toml", "Node2D").exits(1).stderr.clone();
+    assert!(said.contains("not what `godot --dump-extension-api` writes"), "{said}");
+
+    generate(api.as_str(), "Node2D").success();
+    sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
+    let slips = [
+        ("lamp.shien(1);", "no member named 'shien'"),
+        ("lamp.shine(\"bright\");", "cannot initialize a parameter of type 'float'"),
+        ("Node2D other = lamp.get_socket();", "no viable conversion"),
+        ("create<Socket>();", "abstract"),
+    ];
+    let body: String = slips.iter().map(|(slip, _)| format!("{slip}\n")).collect();
+    let head = "#include \"godot_classes.h\"\nusing namespace mirrorc::gd;";
+    sandbox.write("slips.cpp", format!("{head}\nvoid use(Node2D lamp) {{\n{body}}}\n"));
+    let mut clang = sandbox.cxx(CLANG).command();
+    let run = clang.args(["-fsyntax-only", "-I../sdk/include", "slips.cpp"]).run();
+    let errors: Vec<_> = run.exits(1).stderr.lines().filter(|it| it.contains("error: ")).collect();
+    assert_eq!(errors.len(), slips.len(), "{}", run.stderr);
+    for (error, (_, wanted)) in errors.iter().zip(slips) {
+        assert!(error.contains(wanted), "{}", run.stderr);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use mirrorc_emit::cpp::{confirm, cpp_type, offset};
 use mirrorc_emit::{Writer, position, put};
-use mirrorc_lower::host::{Hosted, Packing, Surface};
+use mirrorc_lower::host::{GodotType, Hosted, Packing, Surface};
 use mirrorc_lower::{Field, Method};
 use mirrorc_model::{Function, Origin, Receiver, Scalar, Type, TypeDef, Value};
 use mirrorc_specifiers::to_decimal;
@@ -110,6 +110,9 @@ fn wire(surface: &Surface, ty: &Type, cpp: &str) -> Option<String> {
     match ty {
         Type::Scalar { .. } | Type::Enum { .. } => Some(format!("{ROWS}Number<{cpp}>")),
         Type::String { .. } => Some(format!("{ROWS}Text<{cpp}>")),
+        Type::Array { length, .. } if GodotType::is_vector_in_cpp(cpp) => {
+            Some(format!("{ROWS}Packed<{cpp}, {length}>"))
+        }
         _ => {
             let packing = surface.packing(ty).filter(|packing| packing.is_exact())?;
             Some(format!("{ROWS}Packed<{cpp}, {}>", packing.count))
@@ -166,7 +169,9 @@ fn method(
         defaults = format!("defaults_of_{name}");
         out.list(&format!("static constexpr {ROWS}Literal {defaults}[] = {{"), &literals, "};");
     }
-    trimmed(vec![resolver(owner), method.index.to_string(), direct, defaults])
+    let overridden = surface.classes[&def.name].overrides.get(name.as_str());
+    let overridden = overridden.map_or("{}".to_owned(), |signature| format!("\"{signature}\""));
+    trimmed(vec![resolver(owner), method.index.to_string(), direct, defaults, overridden])
 }
 
 /// Writes the callee of a direct call, and gives that call.

@@ -5,8 +5,14 @@
 //! | `<Module>/BridgeUnity_N.gen.cpp` | the classes | the game library |
 //! | `<Module>/<Module>.extension.cpp` | the entry point | the extension |
 //! | `<Module>/<Module>.gdextension` | where Godot finds both | the Godot project |
+//!
+//! [`typed_calls`] writes the header through which a game calls Godot. The game's own headers include
+//! it, so it is written before they are parsed, by a command of its own.
 
+mod api;
 mod files;
+
+pub use api::typed_calls;
 
 use mirrorc_emit::{Backend, Input, Output, OutputFile};
 use mirrorc_emit_bridge::game_library;

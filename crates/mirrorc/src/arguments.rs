@@ -41,6 +41,8 @@ pub enum Command {
         /// What `mirrorc::to_binary` wrote
         file: Utf8PathBuf,
     },
+    /// Write a C++ header with typed calls into the Godot classes that are named
+    GodotApi(crate::godot_api::GodotApiArguments),
     /// Explain a diagnostic code, or list them all
     Explain {
         /// Such as LRT1009

@@ -5,6 +5,7 @@ mod backends;
 mod build;
 mod console;
 mod explain;
+mod godot_api;
 mod includes;
 mod reflector;
 mod report;
@@ -45,6 +46,7 @@ fn run(command: Command, console: &Console) -> Exit {
         Command::Includes(arguments) => includes::report(&arguments, console),
         Command::Report(arguments) => report::report(&arguments, console),
         Command::ToJson { file } => to_json::to_json(&file, console),
+        Command::GodotApi(arguments) => godot_api::write(&arguments, console),
         Command::Explain { code } => explain::explain(code, console),
         Command::Specifiers(arguments) => specifiers::list(&arguments, console),
         Command::Doctor { clang_args } => setup::doctor(&clang_args, console),

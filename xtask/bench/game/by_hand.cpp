@@ -173,3 +173,8 @@ extern "C" GDExtensionBool by_hand(GDExtensionInterfaceGetProcAddress lookup,
     *levels = {GDEXTENSION_INITIALIZATION_SCENE, nullptr, enter, leave};
     return true;
 }
+
+/// For the hand-written calls in src/Caller.cpp.
+extern "C" GDExtensionInterfaceGetProcAddress by_hand_interface() {
+    return find;
+}

@@ -1,4 +1,4 @@
-//! A reload of many objects, and GDScript's calls beside those into a hand-written extension.
+//! A reload of many objects, and calls to and from Godot beside those of a hand-written extension.
 
 use crate::{Bench, process, samples::Samples};
 use anyhow::{Context, Result, ensure};
@@ -8,17 +8,19 @@ use std::{env, fs, process::Command};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/game");
 
-fn build(bench: &Bench) -> Result<()> {
+/// `godot` is the path of its editor, or empty.
+fn build(bench: &Bench, godot: &str) -> Result<()> {
     SOURCES.extract(bench.folder)?;
     bench.write_sdk()?;
     let sdk = format!("-DCMAKE_PREFIX_PATH={}", bench.folder.join("sdk"));
     let no_json = "-DMIRRORC_JSON=OFF";
-    bench.output("cmake", ["-B", "build", "-DCMAKE_CXX_FLAGS=-O2 -DNDEBUG", &sdk, no_json])?;
+    let (flags, godot) = ("-DCMAKE_CXX_FLAGS=-O2 -DNDEBUG", format!("-DMIRRORC_GODOT={godot}"));
+    bench.output("cmake", ["-B", "build", flags, &sdk, no_json, &godot])?;
     bench.output("cmake", ["--build", "build", "--parallel", "2"]).map(drop)
 }
 
 pub fn reload(bench: &Bench) -> Result<()> {
-    build(bench)?;
+    build(bench, "")?;
     println!("\n| Live objects | Reload | Least, greatest |\n|--:|--:|--:|");
     for objects in ["1", "10000"] {
         let arguments = ["project/bin/libGame.so", objects, &bench.rounds.to_string()];
@@ -33,24 +35,32 @@ pub fn reload(bench: &Bench) -> Result<()> {
 }
 
 pub fn calls(bench: &Bench) -> Result<()> {
-    let godot = env::var("GODOT").context("set GODOT to the path of a Godot 4.5 or later")?;
+    let godot =
+        env::var("GODOT").context("set GODOT to the path of Godot's editor, 4.5 or later")?;
     let godot = Utf8Path::new(&godot).canonicalize_utf8().map_or(godot, String::from);
-    build(bench)?;
+    build(bench, &godot)?;
     let project = bench.folder.join("project");
     fs::create_dir(project.join(".godot"))?;
     let list = "res://bin/Game.gdextension\nres://ByHand.gdextension\n";
     fs::write(project.join(".godot/extension_list.cfg"), list)?;
+    compare(bench, &godot, "calls.gd", "From GDScript")?;
+    compare(bench, &godot, "typed.gd", "Into Godot")
+}
+
+/// Prints the table of one script's cases.
+fn compare(bench: &Bench, godot: &str, script: &str, title: &str) -> Result<()> {
+    let project = bench.folder.join("project");
     // Many short turns, so that both sides meet the same disturbances.
     let turns = (10 * bench.rounds).to_string();
     let mut command = Command::new(godot);
     command.current_dir(project).env("XDG_DATA_HOME", bench.folder);
-    command.args(["--headless", "--quit-after", "2", "--script", "calls.gd", "--", &turns]);
+    command.args(["--headless", "--quit-after", "2", "--script", script, "--", &turns]);
     let output = process::output(&mut command)?;
     let rows = output.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let rows: Vec<[&str; 4]> = rows.filter_map(|row| row.try_into().ok()).collect();
     ensure!(!rows.is_empty(), "the script did not run:\n{output}");
 
-    println!("\n| From GDScript | mirrorc | By hand | Ratio |\n|---|--:|--:|--:|");
+    println!("\n| {title} | mirrorc | By hand | Ratio |\n|---|--:|--:|--:|");
     for case in rows.chunk_by(|left, right| left[0] == right[0]) {
         let [label, .., result] = case[0];
         ensure!(case.iter().all(|row| row[3] == result), "the two sides disagree on: {label}");

@@ -18,6 +18,8 @@ pub struct Hosted<'a> {
     pub enums: Vec<&'a TypeDef>,
     /// The engine's callbacks that neither it nor a base has marked.
     pub unmarked: Vec<&'static str>,
+    /// The signature of each virtual function of the engine's that one of `methods` overrides.
+    pub overrides: FxHashMap<&'a str, String>,
 }
 
 impl<'a> Hosted<'a> {
@@ -74,7 +76,10 @@ impl<'a> Surface<'a> {
         hosted.enums = self.enums(class.def, &hosted);
         let marked = lineage.iter().flat_map(|it| &it.def.functions);
         let is_unmarked = |name: &&str| marked.clone().all(|function| function.cpp_name != *name);
-        hosted.unmarked = self.engine.callbacks.iter().copied().filter(is_unmarked).collect();
+        hosted.unmarked = (self.engine.callbacks)(root).into_iter().filter(is_unmarked).collect();
+        let names = hosted.methods.iter().map(|(_, method)| method.function.name.as_str());
+        let signature = |name| Some((name, (self.engine.virtual_signature)(name, root)?));
+        hosted.overrides = names.filter_map(signature).collect();
         hosted
     }
 
@@ -134,7 +139,7 @@ impl<'a> Surface<'a> {
                     Some(SkipReason::Operator)
                 }
                 None if is_signal => signals::why_not(part.def, function),
-                None => (self.engine.refuses_method)(function, root),
+                None => (self.engine.refuses_method)(self, function, root),
             };
             let refusal =
                 reason.map(|reason| (Effect::LeftOut(self.language), reason)).or_else(|| {

@@ -7,7 +7,7 @@ mod packing;
 mod signals;
 mod values;
 
-pub use godot::{DEFAULT_GODOT_CLASS, godot_doubts};
+pub use godot::{DEFAULT_GODOT_CLASS, GodotType, godot_doubts};
 pub use members::Hosted;
 pub use packing::Packing;
 pub use signals::signals_of;

@@ -6,6 +6,8 @@ use mirrorc_model::{Function, Ownership, Passing, ReflectedName, Type, TypeDef, 
 
 /// What reflection takes a `mirrorc::bridge::Object` to point to.
 pub const HOST_OBJECT: &str = "mirrorc::bridge::HostObject";
+/// The same for a value of the engine's own that C++ holds, such as a `mirrorc::gd::Variant`.
+pub const HOST_VALUE: &str = "mirrorc::bridge::HostValue";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Life {
@@ -63,7 +65,7 @@ impl<'a> Surface<'a> {
         inside: &mut Vec<ReflectedName>,
     ) -> Option<SkipReason> {
         match ty {
-            Type::Object { name, .. } if name.as_str() == HOST_OBJECT => None,
+            Type::Object { name, .. } if [HOST_OBJECT, HOST_VALUE].contains(&name.as_str()) => None,
             Type::Object { name, .. } if !self.is_hosted(name) => {
                 let specifier = self.engine.marked_by;
                 Some(SkipReason::PointerToUnhosted { name: name.clone(), specifier })

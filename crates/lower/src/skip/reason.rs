@@ -97,7 +97,7 @@ pub enum SkipReason {
     BadGodotName { name: String },
     GodotHasClass { name: String },
     GodotBaseDiffers { own: String, base: ReflectedName, inherited: String },
-    UnroutedVirtual,
+    GodotInit,
     CallbackSignature { expected: String },
     MisspeltGodotClass { given: String, meant: &'static str },
 }
@@ -259,9 +259,7 @@ impl SkipReason {
             Self::GodotBaseDiffers { own, base, inherited } => {
                 Phrase::new("it cannot be a {}, since its base {} is a {}", &[own, base, inherited])
             }
-            Self::UnroutedVirtual => {
-                Phrase::plain("that virtual function of Godot's is not routed")
-            }
+            Self::GodotInit => Phrase::plain("Godot calls the default constructor in its place"),
             Self::CallbackSignature { expected } => {
                 Phrase::new("Godot calls it as the method {}", &[expected])
             }

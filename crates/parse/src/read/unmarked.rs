@@ -222,6 +222,11 @@ impl<'r, 'u> Search<'r, 'u> {
             {
                 Some(Carrier::Handle)
             }
+            // The arguments say which of Godot's classes or values it is.
+            _ if ["mirrorc::gd::Class", "mirrorc::gd::Builtin"].contains(&name.as_str()) => {
+                self.note(&ty.spelling(), Role::Value);
+                Some(if name.ends_with("Class") { Carrier::Handle } else { Carrier::Bytes })
+            }
             // Whether such an instance has fields yet depends on later steps.
             _ if CODE.contains(&name.as_str()) || (!in_place && ty.spelling().contains('<')) => {
                 None

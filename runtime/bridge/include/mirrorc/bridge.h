@@ -63,12 +63,18 @@ inline constexpr bool holds_objects = false;
 template <class T>
 inline constexpr bool holds_objects<std::vector<T>> = std::is_base_of_v<Object, T>;
 
+/// Whether it is a handle of <mirrorc/gd.h>, which takes only objects of its class.
+template <class T, class = void>
+inline constexpr bool has_engine_class = false;
+template <class T>
+inline constexpr bool has_engine_class<T, std::void_t<typename T::Tag>> = true;
+
 /// No model describes these values, and a `Ref` does not know handles by itself.
 template <class T>
 Ref ref_to(T& value) {
     using Bare = std::remove_const_t<T>;
     using Objects = form::Vector<form::Weak<form::ForeignStruct>>;
-    if constexpr (std::is_base_of_v<Object, T>)
+    if constexpr (std::is_base_of_v<Object, T> && !has_engine_class<Bare>)
         return static_cast<std::conditional_t<std::is_const_v<T>, const Object, Object>&>(value);
     else if constexpr (holds_objects<Bare>)
         return Ref(&value, *mirrorc::detail::shape_in<Objects, Bare>());
@@ -145,6 +151,14 @@ public:
     template <class F, class = std::enable_if_t<!std::is_convertible_v<F, detail::Name>>>
     Connection connect(detail::Name signal, const void* receiver, F function) const;
 
+protected:
+    /// Fills a null handle. `is_held` says that it takes over a reference which the engine has
+    /// added.
+    void assume(std::uint64_t id, bool is_held) {
+        id_ = id;
+        is_held_ = is_held;
+    }
+
 private:
     Connection listen(detail::Name signal, const void* receiver, detail::Closure closure) const;
 
@@ -213,6 +227,8 @@ void set_crash_note(std::size_t (*note)(char* buffer, std::size_t capacity));
 
 /// What reflection takes an `Object` to point to.
 struct HostObject {};
+/// The same for a value of the engine's own, such as a `gd::Variant`.
+struct HostValue {};
 
 } // namespace mirrorc::bridge
 

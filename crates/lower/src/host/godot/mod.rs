@@ -1,10 +1,14 @@
 //! What Godot asks of a class, beyond what every host does.
 
 mod native;
+mod types;
+mod virtuals;
 
-use super::{engine::Engine, values::HOST_OBJECT};
+pub use types::GodotType;
+
+use super::{Surface, engine::Engine};
 use crate::{Effect, Skip, SkipReason, members::is_class_name};
-use mirrorc_model::{Function, Model, Receiver, Scalar, Type, TypeDef, keys};
+use mirrorc_model::{Function, Model, TypeDef, keys};
 use mirrorc_specifiers::closest;
 
 /// What a class extends if no `GodotClass` says.
@@ -15,17 +19,8 @@ pub const ENGINE: Engine = Engine {
     class_name,
     refuses_class,
     refuses_method,
-    callbacks: &[
-        "_ready",
-        "_enter_tree",
-        "_exit_tree",
-        "_draw",
-        "_process",
-        "_physics_process",
-        "_input",
-        "_unhandled_input",
-        "_notification",
-    ],
+    callbacks: |root| virtuals::needing_markers(base(root)),
+    virtual_signature: |name, root| Some(virtuals::find(base(root), name)?.for_the_host()),
 };
 
 fn class_name(def: &TypeDef) -> &str {
@@ -53,29 +48,13 @@ fn refuses_class(def: &TypeDef, root: &TypeDef) -> Option<SkipReason> {
     })
 }
 
-fn refuses_method(function: &Function, root: &TypeDef) -> Option<SkipReason> {
-    let name = function.name.as_str();
-    let types: Vec<_> = function.parameters.iter().map(|it| &it.value.ty).collect();
-    let (parameter, suits) = match name {
-        _ if !ENGINE.callbacks.contains(&name) => {
-            let overrides = name.starts_with('_') && native::has_virtual(base(root), name);
-            return overrides.then_some(SkipReason::UnroutedVirtual);
-        }
-        "_process" | "_physics_process" => {
-            ("double", matches!(types[..], [Type::Scalar { kind: Scalar::F32 | Scalar::F64 }]))
-        }
-        "_input" | "_unhandled_input" => (
-            "mirrorc::bridge::Object",
-            matches!(types[..], [Type::Object { name, .. }] if name.as_str() == HOST_OBJECT),
-        ),
-        "_notification" => {
-            ("int", matches!(types[..], [Type::Scalar { kind: Scalar::I32 | Scalar::I64 }]))
-        }
-        _ => ("", types.is_empty()),
-    };
-    let suits = suits && function.result.is_none() && function.receiver != Receiver::None;
-    (!suits)
-        .then(|| SkipReason::CallbackSignature { expected: format!("void {name}({parameter})") })
+fn refuses_method(surface: &Surface, function: &Function, root: &TypeDef) -> Option<SkipReason> {
+    if function.name == "_init" {
+        return Some(SkipReason::GodotInit);
+    }
+    let declared = virtuals::find(base(root), &function.name)?;
+    let expected = || SkipReason::CallbackSignature { expected: declared.in_cpp() };
+    (!declared.is_overridden_by(function, surface)).then(expected)
 }
 
 /// Each `GodotClass` that looks like a slip. It is bound all the same, since this Godot may have it.

@@ -14,6 +14,11 @@
 
 namespace mirrorc::bridge {
 
+/// Whether `text` and `count` hold its contents.
+inline bool has_bytes(const mcb_value& value) {
+    return value.kind == MCB_TEXT || value.kind >= MCB_NATIVE;
+}
+
 /// Holds the text and the items of values while a call lasts. Small ones cost no allocation.
 class Arena {
 public:
@@ -51,9 +56,9 @@ public:
     }
 
     mcb_value copy(const mcb_value& source) {
-        if (source.kind == MCB_TEXT)
-            return text({source.as.text, source.count});
         mcb_value value = source;
+        if (has_bytes(source))
+            value.as.text = text({source.as.text, source.count}).as.text;
         if (source.kind == MCB_LIST || source.kind == MCB_MAP) {
             mcb_value* const all = items(value, source.kind, source.count);
             for (std::size_t at = 0;
@@ -104,7 +109,7 @@ class Any {
 public:
     Any() = default;
     Any(const mcb_value& value) : value_(value) {
-        if (value.kind == MCB_TEXT || value.kind == MCB_LIST || value.kind == MCB_MAP)
+        if (has_bytes(value) || value.kind == MCB_LIST || value.kind == MCB_MAP)
             value_ = (arena_ = std::make_shared<Arena>())->copy(value);
     }
     template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>

@@ -47,6 +47,8 @@ struct Method {
     std::uint32_t index;
     mcb_direct direct = nullptr;
     Span<Literal> defaults = {};
+    /// The signature of the host's virtual function that it overrides, as the host reads it.
+    const char* overrides = nullptr;
 };
 
 /// A class, unless it has a packing.

@@ -45,6 +45,9 @@ enum mcb_kind {
     MCB_ANY
 };
 
+/// This kind and those above it are the host's own types. `text` and `count` hold their bytes.
+#define MCB_NATIVE 256u
+
 typedef struct mcb_value {
     uint32_t kind;
     /// The bytes of a text, the elements of a list, or the entries of a map.
@@ -100,7 +103,13 @@ typedef struct mcb_named {
     size_t metadata_count;
 } mcb_named;
 
-enum { MCB_NO_ALPHA = 1 };
+enum {
+    MCB_NO_ALPHA = 1,
+    /// The game reads native values here, also those that could be given as a text or a list.
+    MCB_TAKES_NATIVE = 2,
+    /// `name` is a class of the host's own, which the game checks for.
+    MCB_HOST_CLASS = 4
+};
 
 typedef struct mcb_type {
     uint32_t kind;

@@ -1,0 +1,232 @@
+// Godot's names, packed arrays, callables and variants. All of them are copied, as values are.
+#pragma once
+
+#include <mirrorc/detail/hide_macros.h>
+
+#include <mirrorc/bridge.h>
+#include <mirrorc/gd/interface.h>
+#include <mirrorc/gd/math.h>
+
+namespace mirrorc::gd {
+
+using bridge::Answer;
+using bridge::Connection;
+
+/// The path to a node, such as `"Body/Sprite"`.
+class NodePath {
+public:
+    NodePath() = default;
+    NodePath(const char* text) : text_(text) {}
+    NodePath(std::string text) : text_(std::move(text)) {}
+
+    /// The path in UTF-8.
+    const std::string& text() const { return text_; }
+    friend bool operator==(const NodePath& a, const NodePath& b) { return a.text_ == b.text_; }
+    friend bool operator!=(const NodePath& a, const NodePath& b) { return a.text_ != b.text_; }
+
+private:
+    std::string text_;
+};
+
+/// A name that Godot compares quickly. It is looked up when a typed call first passes it, so keep
+/// one that is used often in a variable.
+class StringName {
+public:
+    StringName() = default;
+    StringName(const char* text) : text_(text) {}
+    StringName(std::string text) : text_(std::move(text)) {}
+    StringName(const StringName& other) : text_(other.text_) {}
+    StringName& operator=(StringName other) noexcept {
+        text_.swap(other.text_);
+        other.interned_.store(interned_.exchange(other.interned_.load()));
+        return *this;
+    }
+    ~StringName() {
+        if (interned_.load(std::memory_order_relaxed))
+            forget();
+    }
+
+    /// The name in UTF-8.
+    const std::string& text() const { return text_; }
+    friend bool operator==(const StringName& a, const StringName& b) { return a.text_ == b.text_; }
+    friend bool operator!=(const StringName& a, const StringName& b) { return a.text_ != b.text_; }
+
+    /// Godot's own form of it, for typed calls.
+    void* interned() const {
+        void* const known = interned_.load(std::memory_order_acquire);
+        return known ? known : intern();
+    }
+
+private:
+    void* intern() const;
+    void forget();
+
+    std::string text_;
+    mutable std::atomic<void*> interned_{nullptr};
+};
+
+/// A `std::vector` that Godot sees as a packed array.
+template <class Element>
+struct PackedArray : std::vector<Element> {
+    using std::vector<Element>::vector;
+};
+
+/// Bytes.
+using PackedByteArray = PackedArray<std::uint8_t>;
+/// Integers of 32 bits.
+using PackedInt32Array = PackedArray<std::int32_t>;
+/// Integers of 64 bits.
+using PackedInt64Array = PackedArray<std::int64_t>;
+/// Floats.
+using PackedFloat32Array = PackedArray<float>;
+/// Doubles.
+using PackedFloat64Array = PackedArray<double>;
+/// Texts in UTF-8.
+using PackedStringArray = PackedArray<std::string>;
+/// Points in 2D.
+using PackedVector2Array = PackedArray<Vector2>;
+/// Points in 3D.
+using PackedVector3Array = PackedArray<Vector3>;
+/// Colours.
+using PackedColorArray = PackedArray<Color>;
+/// Vectors of four floats.
+using PackedVector4Array = PackedArray<Vector4>;
+
+/// Any of Godot's values. It keeps alive the resources in it.
+class Variant {
+public:
+    /// `null`.
+    Variant() = default;
+    /// From a number, a string, an object, a reflected struct, a `std::vector` or one of Godot's
+    /// types. It logs an error and is `null` if Godot has no form for the value.
+    template <class T, class = std::enable_if_t<!std::is_same_v<T, mcb_value>>>
+    Variant(const T& value) : Variant(from(bridge::detail::ref_to(value))) {}
+    /// From a value of the table.
+    explicit Variant(const mcb_value& value);
+    /// A dictionary with these keys and values.
+    static Variant dictionary(const std::vector<std::pair<Variant, Variant>>& entries = {});
+
+    /// What it holds.
+    VariantType type() const { return detail::type_of_kind(raw().kind); }
+    /// The value as a `T`. It logs an error and gives `T()` if the value does not convert.
+    template <class T>
+    T as(const char* file = __builtin_FILE(), int line = __builtin_LINE()) const {
+        T result{};
+        const bridge::detail::Name role = {"a Variant", file, line};
+        return bridge::detail::take(raw(), bridge::detail::ref_to(result), role) ? std::move(result)
+                                                                                 : T();
+    }
+
+    /// The keys and values of a dictionary, in their order.
+    std::vector<std::pair<Variant, Variant>> entries() const;
+    /// The value of a key in a dictionary, or else `null`.
+    Variant get(const Variant& key) const;
+    /// Sets a key of a dictionary. Any other value is replaced by a dictionary first.
+    void set(const Variant& key, const Variant& value);
+
+    /// Calls a method of the value by name, such as a transform's `affine_inverse`.
+    template <class... A>
+    Answer call(bridge::detail::Name method, const A&... arguments) const {
+        return apply(method, {Variant(arguments)...});
+    }
+
+    /// The value as the table has it.
+    const mcb_value& raw() const { return value_.raw(); }
+
+private:
+    static Variant from(Ref value);
+    Answer apply(bridge::detail::Name method, const std::vector<Variant>& arguments) const;
+
+    bridge::Any value_;
+    std::vector<bridge::Object> held_;
+};
+
+/// An array of any values. It is copied, unlike GDScript's.
+using Array = std::vector<Variant>;
+/// A `Variant` that holds a dictionary. It is copied, unlike GDScript's.
+using Dictionary = Variant;
+
+namespace detail {
+
+/// A value that only Godot can look into. One of Godot's objects holds it for C++.
+struct Held {
+    /// Whether it was given a value.
+    explicit operator bool() const { return holder.id() != 0; }
+
+    bridge::Object holder;
+};
+
+bridge::Object new_holder(VariantType type, const bridge::Object& object, const char* name);
+
+} // namespace detail
+
+/// A function that Godot can call, or one of GDScript's that C++ can.
+class Callable : public detail::Held {
+public:
+    /// No function.
+    Callable() = default;
+    /// A method of any object, by its name. It lasts through reloads.
+    Callable(const bridge::Object& object, const char* method)
+        : Held{detail::new_holder(VariantType::Callable, object, method)} {}
+    /// A lambda, which may leave out its last arguments and gives Godot no result. It does nothing
+    /// once `receiver` is destroyed or the library is reloaded.
+    template <class F, class = std::enable_if_t<!std::is_convertible_v<F, const char*>>>
+    Callable(const void* receiver, F function) : Callable(bridge::Object(), "") {
+        holder.connect({detail::callable_signal, nullptr}, receiver, std::move(function));
+    }
+
+    /// Calls the function.
+    template <class... A>
+    Answer operator()(const A&... arguments) const {
+        return Variant(*this).call({"call", nullptr}, arguments...);
+    }
+};
+
+/// A signal of an object, as a value.
+class Signal : public detail::Held {
+public:
+    /// No signal.
+    Signal() = default;
+    /// The signal of `object` with this name.
+    Signal(const bridge::Object& object, const char* name)
+        : Held{detail::new_holder(VariantType::Signal, object, name)} {}
+};
+
+namespace detail {
+
+template <class T>
+struct TextAdaptor {
+    static std::string_view view(const T& own) { return own.text(); }
+    static void assign(T& own, std::string_view text) { own = T(std::string(text)); }
+};
+
+/// Nothing lies at the address that it gives. That only tells a value from none.
+struct ValueAdaptor {
+    static bridge::HostValue* get(const Held& own) { return own ? mark(&own) : nullptr; }
+    static bridge::HostValue* get(const Variant& own) {
+        return own.type() == VariantType::Nil ? nullptr : mark(&own);
+    }
+    static bridge::HostValue* mark(const void* own) {
+        return static_cast<bridge::HostValue*>(const_cast<void*>(own));
+    }
+};
+
+} // namespace detail
+} // namespace mirrorc::gd
+
+namespace mirrorc {
+
+template <>
+struct Adaptor<gd::NodePath> : gd::detail::TextAdaptor<gd::NodePath> {};
+template <>
+struct Adaptor<gd::StringName> : gd::detail::TextAdaptor<gd::StringName> {};
+template <>
+struct Adaptor<gd::Variant> : gd::detail::ValueAdaptor {};
+template <>
+struct Adaptor<gd::Callable> : gd::detail::ValueAdaptor {};
+template <>
+struct Adaptor<gd::Signal> : gd::detail::ValueAdaptor {};
+
+} // namespace mirrorc
+
+#include <mirrorc/detail/restore_macros.h>
