@@ -175,10 +175,15 @@ void collect(void* data) {
 
 int clone(lua_State* L) {
     const Call call(L, state_of(L), "Clone");
-    const Ref object = locate(call, called_box(call));
+    const Box& box = called_box(call);
+    const Ref object = locate(call, box);
     if (!object)
         call.raise();
-    push_owned(call, object, false);
+    if (!push_script_copy(call, box)) {
+        if (const Type* const real = object.real().type(); real && *real != *object.type())
+            fail(call, "it is a ", real->name, ", and a copy would be only a part of that");
+        push_owned(call, object, false);
+    }
     keep_copy(call, 1, lua_gettop(L));
     return 1;
 }

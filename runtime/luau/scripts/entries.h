@@ -39,6 +39,8 @@ bool wake(script::Instance& instance);
 /// `self` is always lent, but its object may belong to the script that made it. If so, this pushes
 /// the box that owns it.
 const Box* push_owner_of_self(const Call& call, const Box& self);
+/// Pushes a copy of the object with its class and its fields, if a script has declared that class.
+bool push_script_copy(const Call& call, const Box& original);
 /// The object in this box, if its class is one of this VM's. Otherwise null.
 script::Instance* own_instance(const Call& call, const Box& box);
 

@@ -182,6 +182,20 @@ void push_new_object(const Call& call, const ScriptClass& cls) {
     lua_pop(call.L, 1);
 }
 
+bool push_script_copy(const Call& call, const Box& original) {
+    const script::Instance* const instance = own_instance(call, original);
+    if (!instance)
+        return false;
+    const Type& type = instance->type();
+    if (!type.can(Shape::CopyAssignable))
+        fail(call, type.name, " cannot be copied");
+    push_new_object(call, *declarer_of(call.vm, type)->classes.find(&type));
+    const Ref copy = locate(call, known_box(call.L, -1)).real();
+    const Ref source = locate(call, original).real();
+    must(call, [&] { return copy.set(source.as_const()); });
+    return true;
+}
+
 const Box* push_owner_of_self(const Call& call, const Box& self) {
     if (!as_lent(self) || !self.cls().binding || !self.cls().binding->subclass.native)
         return nullptr;

@@ -42,7 +42,8 @@ public:
     /// Register the reflected modules before it.
     ScriptLoad load();
     /// Call this each frame. It loads the assembly if the file has changed since the last load,
-    /// or if there has been none, and otherwise gives nothing.
+    /// or if there has been none, and otherwise gives nothing. It waits until two calls that are a
+    /// tenth of a second apart have seen the same file, since a build may still be writing it.
     std::optional<ScriptLoad> poll();
     /// Runs .NET's collector, and counts the old versions of the scripts that something still
     /// refers to, such as a thread that one of them started.

@@ -4,7 +4,12 @@
 //     world.add_components<mirrorc_module_Game>();    // from "Game.types.h"
 #pragma once
 
+#include <entt/config/version.h>
 #include <entt/entity/registry.hpp>
+
+#if ENTT_VERSION_MAJOR * 100 + ENTT_VERSION_MINOR < 313
+#error "<mirrorc/entt.h> needs EnTT 3.13 or later. For an older one, implement mirrorc::World."
+#endif
 
 #include <mirrorc/visit.h>
 #include <mirrorc/world.h>
