@@ -53,6 +53,10 @@ public static unsafe class Native
     /// <summary>A new object from the copy constructor of <typeparamref name="T"/>.</summary>
     public static T Copy<T>(T value) where T : NativeObject, INativeClass<T>
     {
+        if (value.MirrorcScripted)
+        {
+            throw new System.NotSupportedException($"A copy of this {value.GetType()} would be a plain {typeof(T)}, without its C# half.");
+        }
         Reaper.Poll();
         byte* made;
         Api.Check(T.Class.Copy(T.Class.Reference(value, false), &made));

@@ -123,6 +123,7 @@ std::string try_file(Scripts& scripts, ScriptFile& file, ScriptReport& report,
         next = next_dependent(scripts, batch);
     }
     scripts.batch = nullptr;
+    file.has_failed_alone = !batch.error.empty() && !batch.has_required && batch.runs.size() == 1;
     std::string error = batch.error.empty() ? commit(scripts, batch, report) : batch.error;
 
     bool has_taken_failed = false;
@@ -149,7 +150,8 @@ void run_pending(Scripts& scripts, ScriptReport& report) {
     for (bool has_tried = true; std::exchange(has_tried, false);) {
         for (auto& [path, file] : scripts.files) {
             const bool is_first = file.error.empty();
-            if (!file.pending || file.is_missing || (!is_first && tried[&file] == changes))
+            const bool is_due = is_first || (!file.has_failed_alone && tried[&file] != changes);
+            if (!file.pending || file.is_missing || !is_due)
                 continue;
             std::string error = try_file(scripts, file, report);
             if (error != file.error)

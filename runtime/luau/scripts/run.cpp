@@ -44,6 +44,8 @@ int require_file(lua_State* L) {
     Scripts& scripts = scripts_of(L);
     const Call call(L, scripts.vm, "require");
     const char* const wanted = luaL_checkstring(L, 1);
+    if (scripts.batch)
+        scripts.batch->has_required = true;
     ScriptFile* const file = find_required(scripts, upvalue<ScriptFile>(L), wanted);
     if (file) {
         const int result = result_of(call, scripts, *file);
@@ -53,7 +55,9 @@ int require_file(lua_State* L) {
         return 1;
     }
     if (lua_isnil(L, lua_upvalueindex(2)))
-        fail(call, "'", wanted, "' is none of the loaded files; write a path such as './Name'");
+        fail(call, "'", wanted,
+             "' is none of the loaded files; write a path from this file's folder, such as "
+             "'./Name'");
     lua_pushvalue(L, lua_upvalueindex(2));
     lua_insert(L, 1);
     lua_call(L, lua_gettop(L) - 1, 1);

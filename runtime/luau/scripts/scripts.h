@@ -37,6 +37,8 @@ struct ScriptFile {
     std::optional<std::string> pending;
     /// Empty unless `pending` has failed.
     std::string error;
+    /// No other file had a part in that error, so another try would only repeat its side effects.
+    bool has_failed_alone = false;
     bool is_on_disk = false;
     /// It has been on the disk, and is no longer.
     bool is_missing = false;
@@ -90,6 +92,8 @@ struct Batch {
 
     /// Two files may each fail without the other's change.
     bool takes_failed = false;
+    /// One of its files has called `require`.
+    bool has_required = false;
     /// The first one.
     std::string error;
     std::map<ScriptFile*, Run> runs;
