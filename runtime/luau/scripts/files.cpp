@@ -143,14 +143,14 @@ ScriptReport load_scripts(lua_State* L, const Path& path, const std::string_view
     scripts.convert = convert;
 
     ScriptReport found;
+    std::error_code error;
+    const Path root = std::filesystem::absolute(path, error).lexically_normal();
     if (source) {
-        ScriptFile& file = file_at(scripts, path.lexically_normal(), path);
+        ScriptFile& file = file_at(scripts, root, path);
         // The host is to hear again of a text that has failed before.
         file.error.clear();
         offer_text(file, std::string(*source));
     } else {
-        std::error_code error;
-        const Path root = std::filesystem::absolute(path, error).lexically_normal();
         scripts.roots.emplace(root, path);
         if (!std::filesystem::exists(root, error))
             return refusal("there is no such file or folder");
