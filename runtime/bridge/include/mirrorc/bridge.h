@@ -95,6 +95,7 @@ struct Answer : Outcome {
                                                                                 : T();
     }
 
+    /// What a message calls the value if `as` cannot convert it.
     detail::Name role = {"the result", nullptr};
 };
 
@@ -103,10 +104,14 @@ struct Answer : Outcome {
 class Object {
 public:
     Object() = default;
+    /// Refers to the engine's object that has this id.
     explicit Object(std::uint64_t id) : id_(id), is_held_(detail::retain(id)) {}
+    /// Refers to the same object, and adds a reference if that counts them.
     Object(const Object& other) : id_(other.id_), is_held_(other.is_held_ && detail::retain(id_)) {}
+    /// Takes over the other's reference.
     Object(Object&& other) noexcept
         : id_(other.id_), is_held_(std::exchange(other.is_held_, false)) {}
+    /// Drops the present object, and refers to the other's.
     Object& operator=(Object other) noexcept {
         std::swap(id_, other.id_);
         std::swap(is_held_, other.is_held_);
@@ -120,6 +125,7 @@ public:
     /// A global object, such as Godot's `Input`.
     static Object named(detail::Name name);
 
+    /// Returns the engine's id of the object, or zero for none.
     std::uint64_t id() const { return id_; }
     /// Whether it names an object that is still there.
     explicit operator bool() const;
@@ -136,11 +142,13 @@ public:
         return static_cast<T*>(detail::address_of(id_, type_of<T>()));
     }
 
+    /// Calls one of the object's methods by its name.
     template <class... A>
     Answer call(detail::Name method, const A&... arguments) const {
         const Ref refs[] = {detail::ref_to(arguments)..., Ref()};
         return apply(method, {refs, sizeof...(A)});
     }
+    /// Does what `call` does, for arguments that are known only at run time.
     Answer apply(detail::Name method, Span<Ref> arguments) const;
 
     /// Connects a signal to a `FUNCTION` of `receiver`, by its name. That lasts through reloads.
@@ -168,10 +176,14 @@ private:
 
 /// It tests true if it was made. To drop it leaves it connected.
 struct Connection {
+    /// Returns true if the connection was made.
     explicit operator bool() const { return token != 0; }
+    /// Ends the connection.
     void disconnect();
 
+    /// The id of the object that listens.
     std::uint64_t receiver = 0;
+    /// The host's number for the connection, or zero.
     std::int64_t token = 0;
 };
 
@@ -201,10 +213,12 @@ template <class T>
 class Handle : public Object {
 public:
     Handle() = default;
+    /// Refers to the engine's object that this C++ object belongs to.
     Handle(T* object) : Object(detail::id_at(object)) {}
 
     /// Null once the object is freed.
     T* get() const { return as<T>(); }
+    /// Gives access to the C++ object's members. Test the handle first.
     T* operator->() const { return get(); }
 };
 
@@ -212,13 +226,16 @@ public:
 /// destructors run then too.
 bool is_reloading();
 
+/// Writes a message to the engine's log.
 void log(const std::string& message, mcb_level level = MCB_INFO);
 
 /// As a global variable, it has these called when the library starts, and after its last object is
 /// destroyed. In a reload, the new version starts before the old one stops.
 struct Lifecycle {
+    /// A function that is told whether a reload is the cause.
     using Hook = void (*)(bool is_reload);
 
+    /// Registers the two functions.
     Lifecycle(Hook start, Hook stop);
 };
 
@@ -232,6 +249,7 @@ struct HostValue {};
 
 } // namespace mirrorc::bridge
 
+/// Tells reflection that an `Object` is a handle.
 template <>
 struct mirrorc::Adaptor<mirrorc::bridge::Object> {
     /// Nothing lies there. It tells objects apart, and from none.

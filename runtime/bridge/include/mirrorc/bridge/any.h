@@ -89,6 +89,7 @@ mcb_value number_value(T number) {
     return value;
 }
 
+/// Returns the value that names this object, or nil for an id of zero.
 inline mcb_value object_value(std::uint64_t id) {
     mcb_value value = {id == 0 ? MCB_NIL : MCB_OBJECT, 0, {}};
     value.as.object = id;
@@ -108,20 +109,27 @@ inline const char* kind_name(std::uint32_t kind) {
 class Any {
 public:
     Any() = default;
+    /// Copies the value, with its text or its items.
     Any(const mcb_value& value) : value_(value) {
         if (has_bytes(value) || value.kind == MCB_LIST || value.kind == MCB_MAP)
             value_ = (arena_ = std::make_shared<Arena>())->copy(value);
     }
+    /// Makes a boolean, an integer or a float.
     template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
     Any(T number) : value_(number_value(number)) {}
+    /// Makes a string from a copy of the text.
     Any(std::string_view text) : arena_(std::make_shared<Arena>()), value_(arena_->text(text)) {}
+    /// Makes a string from text that ends in a zero.
     Any(const char* text) : Any(std::string_view(text)) {}
 
+    /// Returns the value as the table passes it. It is valid for as long as this `Any` is.
     const mcb_value& raw() const { return value_; }
+    /// Returns its `mcb_kind`.
     std::uint32_t kind() const { return value_.kind; }
 
-    // Each gives zero or nothing if the value is of another kind, but numbers convert as in C++.
+    /// Returns true only for a boolean that is true.
     bool boolean() const { return kind() == MCB_BOOL && value_.as.boolean != 0; }
+    /// Returns an integer, or a float without its fraction if that fits. Otherwise it returns zero.
     std::int64_t integer() const {
         const bool fits =
             kind() == MCB_REAL && value_.as.real >= -0x1p63 && value_.as.real < 0x1p63;
@@ -129,10 +137,13 @@ public:
                : kind() == MCB_INT ? value_.as.integer
                                    : 0;
     }
+    /// Returns any number as a `double`, and zero for another kind.
     double real() const {
         return kind() == MCB_REAL ? value_.as.real : static_cast<double>(integer());
     }
+    /// Returns the id of an object, and zero for another kind.
     std::uint64_t object() const { return kind() == MCB_OBJECT ? value_.as.object : 0; }
+    /// Returns the text of a string, and empty text for another kind.
     std::string_view text() const {
         return kind() == MCB_TEXT ? std::string_view(value_.as.text, value_.count) : "";
     }
@@ -144,10 +155,12 @@ private:
 
 /// How a call went. It tests true on success, whatever the value.
 struct Outcome {
+    /// Makes the outcome of a call that has failed for this reason.
     static Outcome failure(std::string message) {
         return {{}, message.empty() ? "it failed" : std::move(message)};
     }
 
+    /// Returns true if the call has succeeded.
     explicit operator bool() const { return error.empty(); }
 
     /// Fills this one.
@@ -156,6 +169,7 @@ struct Outcome {
                 [](void* to, const char* why) { *static_cast<Outcome*>(to) = failure(why); }};
     }
 
+    /// Passes the value or the error on to a reply.
     void send(const mcb_reply& to) const {
         if (*this)
             to.value(to.context, &value.raw());
@@ -163,7 +177,9 @@ struct Outcome {
             to.fail(to.context, error.c_str());
     }
 
+    /// The result, which is nil if there is none.
     Any value = {};
+    /// The reason for the failure. It is empty on success.
     std::string error = {};
 };
 

@@ -19,25 +19,40 @@ extern "C" {
 // Fields hold a kind as a `uint32_t`. Under Microsoft's ABI a plain enum is signed, and would
 // narrow.
 #ifdef __cplusplus
+/// Says which member of `mcb_value::as` is in use.
 enum mcb_kind : uint32_t {
 #else
 enum mcb_kind {
 #endif
+    /// No value.
     MCB_NIL,
+    /// True or false, in `boolean`.
     MCB_BOOL,
+    /// A signed number, in `integer`.
     MCB_INT,
+    /// A floating-point number, in `real`.
     MCB_REAL,
+    /// A string, in `text`.
     MCB_TEXT,
+    /// Two floats, in `reals`.
     MCB_VECTOR2,
+    /// Three floats, in `reals`.
     MCB_VECTOR3,
+    /// Four floats, in `reals`.
     MCB_VECTOR4,
+    /// Two integers, in `integers`.
     MCB_VECTOR2I,
+    /// Three integers, in `integers`.
     MCB_VECTOR3I,
+    /// Four integers, in `integers`.
     MCB_VECTOR4I,
+    /// Red, green, blue and alpha, in `reals`.
     MCB_COLOR,
     /// The host's id of an object. None is `MCB_NIL`, never an id of zero.
     MCB_OBJECT,
+    /// A sequence of values, in `items`.
     MCB_LIST,
+    /// Keys and their values, in `items`.
     MCB_MAP,
     /// Only in saved state: `integer` holds the bits of a `uint64_t`.
     MCB_UNSIGNED,
@@ -48,29 +63,41 @@ enum mcb_kind {
 /// This kind and those above it are the host's own types. `text` and `count` hold their bytes.
 #define MCB_NATIVE 256u
 
+/// A value that passes between the host and the game. It owns nothing.
 typedef struct mcb_value {
+    /// Its `mcb_kind`.
     uint32_t kind;
     /// The bytes of a text, the elements of a list, or the entries of a map.
     uint32_t count;
     union {
         // The widest comes first, so that `{0}` clears them all.
+
+        /// The parts of a vector of floats, or of a colour.
         float reals[4];
+        /// The parts of a vector of integers.
         int32_t integers[4];
+        /// Zero for false, and one for true.
         uint8_t boolean;
+        /// The number of an `MCB_INT`.
         int64_t integer;
+        /// The number of an `MCB_REAL`.
         double real;
         /// A zero follows it.
         const char* text;
+        /// The id of an `MCB_OBJECT`.
         uint64_t object;
         /// In a map, keys and values take turns.
         const struct mcb_value* items;
-    } as;
+    } as; ///< The contents, in the member that `kind` selects.
 } mcb_value;
 
 /// Takes the outcome of a call. A function that calls neither has succeeded, with no result.
 typedef struct mcb_reply {
+    /// This pointer is passed to both functions.
     void* context;
+    /// Takes the result of the call.
     void (*value)(void* context, const mcb_value* value);
+    /// Takes the reason why the call has failed.
     void (*fail)(void* context, const char* message);
 } mcb_reply;
 
@@ -84,26 +111,36 @@ typedef void (*mcb_call)(const void* data, void* self, const mcb_value* argument
 typedef void (*mcb_direct)(void* self, const void* const* arguments, void* result,
                            const mcb_reply* reply);
 
+/// A method, a getter or a setter that the host can call.
 typedef struct mcb_function {
+    /// The general way to call it, which checks the arguments.
     mcb_call call;
+    /// Pass this as the first argument of `call`.
     const void* data;
     /// Optional, and only where every kind is a `bool`, a number, text, a vector or a colour.
     mcb_direct direct;
 } mcb_function;
 
+/// One specifier of a class or a member.
 typedef struct mcb_metadata {
+    /// The specifier's name.
     const char* key;
+    /// The specifier's value.
     const char* value;
 } mcb_metadata;
 
 /// The loader reads one key, `FormerName`: earlier names, separated by commas.
 typedef struct mcb_named {
+    /// The name by which the host knows the class or the member.
     const char* name;
+    /// Its specifiers.
     const mcb_metadata* metadata;
+    /// The length of `metadata`.
     size_t metadata_count;
 } mcb_named;
 
 enum {
+    /// The colour has no alpha channel.
     MCB_NO_ALPHA = 1,
     /// The game reads native values here, also those that could be given as a text or a list.
     MCB_TAKES_NATIVE = 2,
@@ -111,8 +148,11 @@ enum {
     MCB_HOST_CLASS = 4
 };
 
+/// The type of a property, a parameter or a result.
 typedef struct mcb_type {
+    /// The `mcb_kind` of its values.
     uint32_t kind;
+    /// Flags such as `MCB_NO_ALPHA`.
     uint32_t flags;
     /// The class of an object or the enum of an integer, or null.
     const char* name;
@@ -120,8 +160,11 @@ typedef struct mcb_type {
     const struct mcb_type* element;
 } mcb_type;
 
+/// A parameter of a method or a signal.
 typedef struct mcb_parameter {
+    /// The name in the declaration.
     const char* name;
+    /// The type of the argument.
     mcb_type type;
     /// For people to read, or null.
     const char* default_text;
@@ -129,102 +172,160 @@ typedef struct mcb_parameter {
     mcb_value default_value;
 } mcb_parameter;
 
-enum { MCB_STATIC = 1, MCB_CONST = 2 };
+enum {
+    /// The method needs no object.
+    MCB_STATIC = 1,
+    /// The method does not change its object.
+    MCB_CONST = 2
+};
 
+/// A method that the host can call.
 typedef struct mcb_method {
+    /// Its name and its specifiers.
     mcb_named named;
+    /// A combination of `MCB_STATIC` and `MCB_CONST`.
     uint32_t flags;
     /// How many arguments a call must give.
     uint32_t required;
+    /// Its parameters, in order.
     const mcb_parameter* parameters;
+    /// The length of `parameters`.
     size_t parameter_count;
+    /// The type of its result.
     mcb_type result;
+    /// The host calls the method through this.
     mcb_function function;
 } mcb_method;
 
+/// A signal that the objects of a class can emit.
 typedef struct mcb_signal {
+    /// Its name and its specifiers.
     mcb_named named;
+    /// The values that come with it.
     const mcb_parameter* parameters;
+    /// The length of `parameters`.
     size_t parameter_count;
 } mcb_signal;
 
+/// A property that the host can read, and perhaps write.
 typedef struct mcb_property {
+    /// Its name and its specifiers.
     mcb_named named;
+    /// The type of its value.
     mcb_type type;
+    /// It takes no arguments, and replies with the value.
     mcb_function get;
     /// Its `call` is null if the host may only read.
     mcb_function set;
 } mcb_property;
 
+/// One named value of an enum.
 typedef struct mcb_constant {
+    /// Its name and its specifiers.
     mcb_named named;
+    /// The number that the name stands for.
     int64_t value;
 } mcb_constant;
 
+/// An enum that belongs to a class.
 typedef struct mcb_enum {
+    /// Its name and its specifiers.
     mcb_named named;
+    /// Its named values.
     const mcb_constant* constants;
+    /// The length of `constants`.
     size_t constant_count;
 } mcb_enum;
 
 /// Its members are its own. Their functions take a `self` of this class, never a derived one's.
 typedef struct mcb_class {
+    /// Its name and its specifiers.
     mcb_named named;
     /// The name of a class before it in the table, or null.
     const char* parent;
+    /// Pass this as the first argument of each function below.
     const void* data;
     /// Gives null if it fails. The function is null for an abstract class.
     void* (*create)(const void* data, uint64_t id, const mcb_reply* reply);
+    /// Destroys an object that `create` has made.
     void (*destroy)(const void* data, void* self);
     /// Gives the parent's `self`. If the function is null, that is the same.
     void* (*upcast)(const void* data, void* self);
     /// Optional. For a reload, `load` gets what the earlier version's `save` gave, inherited state
     /// included. Without them the loader copies each property that can be set.
     mcb_call save;
+    /// Restores the state that the earlier version's `save` gave.
     mcb_call load;
+    /// The properties that it declares.
     const mcb_property* properties;
+    /// The length of `properties`.
     size_t property_count;
+    /// The methods that it declares.
     const mcb_method* methods;
+    /// The length of `methods`.
     size_t method_count;
+    /// The signals that it declares.
     const mcb_signal* signals;
+    /// The length of `signals`.
     size_t signal_count;
+    /// The enums that it declares.
     const mcb_enum* enums;
+    /// The length of `enums`.
     size_t enum_count;
 } mcb_class;
 
 /// What a signal is connected to. It ends with its receiver.
 typedef struct mcb_listener {
+    /// The id of the game's object that listens.
     uint64_t receiver;
     /// A method of the receiver. If that is null, the rest is used, until the next reload.
     const char* method;
+    /// The function to call if there is no `method`.
     mcb_call call;
+    /// This pointer is passed to `call` and `release`.
     const void* data;
     /// Called once, even if the connection fails.
     void (*release)(const void* data);
 } mcb_listener;
 
-enum mcb_level { MCB_INFO, MCB_WARNING, MCB_ERROR };
+/// Says how serious a message in the log is.
+enum mcb_level {
+    /// An ordinary message.
+    MCB_INFO,
+    /// Something may be wrong.
+    MCB_WARNING,
+    /// Something has failed.
+    MCB_ERROR
+};
 
 /// It lasts until the library stops.
 typedef struct mcb_host {
+    /// Pass this as the first argument of each function.
     void* context;
+    /// Writes a message to the host's log, at an `mcb_level`.
     void (*log)(void* context, uint32_t level, const char* message);
+    /// Says whether objects are moving from one version of the library to the next.
     int32_t (*is_reloading)(void* context);
+    /// Says whether the object with this id still exists.
     int32_t (*is_alive)(void* context, uint64_t object);
     /// An object whose id has one of these bits lives for as long as it is referred to.
     uint64_t counted_bits;
     /// Adds a reference to such an object, and says whether it could.
     int32_t (*retain)(void* context, uint64_t object);
+    /// Drops a reference that `retain` has added.
     void (*release)(void* context, uint64_t object);
     /// Replies with the object that has this global name.
     void (*find)(void* context, const char* name, const mcb_reply* reply);
+    /// Calls a method of an object by its name, and replies with the result.
     void (*call)(void* context, uint64_t object, const char* method, const mcb_value* arguments,
                  uint32_t count, const mcb_reply* reply);
+    /// Emits a signal of an object.
     void (*emit)(void* context, uint64_t object, const char* signal, const mcb_value* arguments,
                  uint32_t count, const mcb_reply* reply);
     /// Replies with an integer, the token of the connection.
     void (*connect)(void* context, uint64_t object, const char* signal,
                     const mcb_listener* listener, const mcb_reply* reply);
+    /// Ends the connection whose token `connect` gave.
     void (*disconnect)(void* context, uint64_t receiver, int64_t token);
 } mcb_host;
 
@@ -233,10 +334,13 @@ typedef struct mcb_host {
 typedef struct mcb_game {
     /// `MCB_VERSION`. It comes first in every version.
     uint32_t version;
+    /// The game's classes, with each parent before its children.
     const mcb_class* classes;
+    /// The length of `classes`.
     size_t class_count;
     /// In a reload the new version starts before the old one stops. One that fails is not stopped.
     void (*start)(const mcb_host* host, int32_t is_reload, const mcb_reply* reply);
+    /// The loader calls it after this version's last object has been destroyed.
     void (*stop)(int32_t is_reload);
     /// Called once on each thread, before its first call. A library that has it is never unloaded.
     void (*enter_thread)(void);
@@ -246,6 +350,7 @@ typedef struct mcb_game {
     size_t (*crash_note)(char* buffer, size_t capacity);
 } mcb_game;
 
+/// The type of the function that a game library exports under `MCB_ENTRY_NAME`.
 typedef const mcb_game* (*mcb_entry)(void);
 
 #ifdef __cplusplus
