@@ -26,9 +26,7 @@ pub fn run() -> Result<()> {
     fs::rename(work.join("api"), book.join("api"))?;
 
     links::check(&book)?;
-    if let Err(error) = reference.check() {
-        eprintln!("warning: {error}");
-    }
+    reference.check()?;
     println!("The manual is in {}", book.join("index.html"));
     Ok(())
 }

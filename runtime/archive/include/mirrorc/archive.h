@@ -27,7 +27,7 @@ struct [[nodiscard]] Report {
     Error error = Error::Ok;
     /// The cause of the failure in words, without the path.
     std::string reason = {};
-    /// Empty for the object itself.
+    /// Where the failure is, such as `Items[2].Count`. It is empty for the object itself.
     std::string path = {};
     /// The paths of the keys that a load had no saved property for.
     std::vector<std::string> unmatched = {};
@@ -115,22 +115,22 @@ public:
     virtual bool null() = 0;
     /// Writes true or false.
     virtual bool boolean(bool value) = 0;
-    /// A save calls it only below zero.
+    /// Writes a negative integer.
     virtual bool i64(std::int64_t value) = 0;
     /// Writes an integer that is zero or more.
     virtual bool u64(std::uint64_t value) = 0;
-    /// A save gives only finite floats.
+    /// Writes a `float`. A save gives only finite ones.
     virtual bool f32(float value) = 0;
     /// Writes a `double`. A save gives only finite ones.
     virtual bool f64(double value) = 0;
-    /// A save gives only UTF-8, which may hold NULs.
+    /// Writes a string. A save gives only UTF-8, which may hold NULs.
     virtual bool text(std::string_view value) = 0;
 
-    /// `count` values follow, and then `end_list`.
+    /// Starts a list. `count` values follow, and then `end_list`.
     virtual bool begin_list(std::size_t count) = 0;
     /// Ends the innermost open list.
     virtual bool end_list() = 0;
-    /// `count` times a key and a value follow, and then `end_record`.
+    /// Starts a record. `count` pairs of a key and a value follow, and then `end_record`.
     virtual bool begin_record(std::size_t count) = 0;
     /// Writes the key of the record's next value.
     virtual bool key(std::string_view name) = 0;
@@ -143,15 +143,17 @@ class ArchiveReader {
 public:
     virtual ~ArchiveReader() = default;
 
-    /// Returns as soon as `out` says false, which bounds recursion. Counts may be left at zero. For
-    /// malformed input it gives an error and a reason, and the path is filled in for it.
+    /// Passes the whole value to `out`. It must return as soon as `out` says false, which bounds
+    /// recursion. Counts may be left at zero. For malformed input it gives an error and a reason,
+    /// and the path is filled in for it.
     virtual Report read(ArchiveWriter& out) = 0;
 };
 
-/// It writes as it goes, so after a failure `archive` may have taken a part of the value.
+/// Saves an object in any format. It writes as it goes, so after a failure `archive` may have taken
+/// a part of the value.
 MIRRORC_API Report save(Ref object, ArchiveWriter& archive, const Options& options = {});
-/// Properties that the data lacks keep their values. After a failure, the object is as it was and
-/// none of its setters or callbacks has run.
+/// Loads an object from any format. Properties that the data lacks keep their values. After a
+/// failure, the object is as it was and none of its setters or callbacks has run.
 MIRRORC_API Report load(Ref object, ArchiveReader& archive, const Options& options = {});
 
 /// Saves an object to data in memory, which you can keep, compare or edit.

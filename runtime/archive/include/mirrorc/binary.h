@@ -21,7 +21,8 @@ private:
     std::vector<std::byte>& bytes_;
 };
 
-/// It keeps a view of the file. `read` makes the calls of the same data's JSON, and needs no types.
+/// Reads a binary file, of which it keeps a view. `read` makes the same calls as for the same data
+/// in JSON, and needs no types.
 class MIRRORC_API BinaryReader final : public ArchiveReader {
 public:
     /// Reads the `size` bytes at `data`, which must outlive the reader.
@@ -42,7 +43,7 @@ private:
     Span<std::byte> bytes_;
 };
 
-/// After a failure, the writer's bytes are as they were.
+/// Saves an object in the binary format. After a failure, the writer's bytes are as they were.
 MIRRORC_API Report save(Ref object, BinaryWriter& writer, const Options& options = {});
 /// Loads an object from a binary file. After a failure the object is as it was.
 MIRRORC_API Report load(Ref object, BinaryReader& reader, const Options& options = {});
@@ -51,7 +52,8 @@ namespace detail {
 MIRRORC_API std::vector<std::byte> to_binary(Ref object, const Options& options);
 } // namespace detail
 
-/// Throws `SaveError` if the object cannot be saved. For a `Report`, `save` to a `BinaryWriter`.
+/// Returns an object or a world in the binary format. It throws `SaveError` if that cannot be
+/// saved. To get a `Report` instead, `save` to a `BinaryWriter`.
 template <class T>
 std::vector<std::byte> to_binary(const T& object, const Options& options = {}) {
     return detail::to_binary(detail::as_saved(object), options);

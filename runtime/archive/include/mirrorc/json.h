@@ -9,7 +9,7 @@ namespace saving {
 class JsonSink;
 }
 
-/// Appends to `text`: on one line, or with `indent` spaces to a level.
+/// Writes JSON, either on one line or with `indent` spaces for each level.
 class MIRRORC_API JsonWriter final : public ArchiveWriter {
 public:
     /// Makes a writer that appends to `text`, which must outlive it.
@@ -44,7 +44,7 @@ private:
     Last last_ = Last::Key;
 };
 
-/// It keeps a view of `text`.
+/// Reads JSON. It keeps a view of the text, and does not copy it.
 class MIRRORC_API JsonReader final : public ArchiveReader {
 public:
     /// Reads this JSON, which must outlive the reader.
@@ -58,7 +58,7 @@ private:
     std::string_view text_;
 };
 
-/// After a failure, the writer's text is as it was.
+/// Saves an object as JSON. After a failure, the writer's text is as it was.
 MIRRORC_API Report save(Ref object, JsonWriter& writer, const Options& options = {});
 /// Loads an object from JSON. After a failure the object is as it was.
 MIRRORC_API Report load(Ref object, JsonReader& reader, const Options& options = {});
@@ -67,7 +67,8 @@ namespace detail {
 MIRRORC_API std::string to_json(Ref object, const Options& options);
 } // namespace detail
 
-/// Throws `SaveError` if the object cannot be saved. For a `Report`, `save` to a `JsonWriter`.
+/// Returns an object or a world as JSON. It throws `SaveError` if that cannot be saved. To get a
+/// `Report` instead, `save` to a `JsonWriter`.
 template <class T>
 std::string to_json(const T& object, const Options& options = {}) {
     return detail::to_json(detail::as_saved(object), options);

@@ -11,8 +11,9 @@
 
 namespace mirrorc {
 
-/// Holds only what JSON can, so that every format can hold it too. A float that is not finite
-/// becomes text, and text that is not UTF-8 becomes `{"$bytes": "<hex>"}`.
+/// Saved data in memory, apart from any type and any format. It stores only what JSON can, so that
+/// every format can store it too. A float that is not finite becomes text, and text that is not
+/// UTF-8 becomes `{"$bytes": "<hex>"}`.
 class Node {
 public:
     // To export the class would have MSVC define its special members while this is incomplete.
@@ -38,7 +39,7 @@ public:
     using Data = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, float, double,
                               std::string, List, Record>;
 
-    /// Null.
+    /// Makes a null.
     Node();
     /// Makes a number of single precision, or text if the value is not finite.
     MIRRORC_API Node(float value);
@@ -108,8 +109,8 @@ Node::Node(T value) {
         data_.emplace<std::int64_t>(static_cast<std::int64_t>(value));
 }
 
-/// Below, at or above zero. A `double` equals the `float` that it rounds to, and `-0.0` is below
-/// `0.0`. The order of a record's members counts.
+/// Orders two nodes, and returns a number below, at or above zero. A `double` equals the `float`
+/// that it rounds to, and `-0.0` is below `0.0`. The order of a record's members counts.
 MIRRORC_API int compare(const Node& left, const Node& right);
 
 /// Returns true if `compare` finds no difference.

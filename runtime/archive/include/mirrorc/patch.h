@@ -17,23 +17,24 @@ struct Guard;
 struct Change {
     /// Property names, indices, keys of maps and elements of sets.
     std::vector<Node> path;
-    /// Nothing where an element is added.
+    /// The old value. It is empty where an element is added.
     std::optional<Node> before;
-    /// Nothing where one is removed.
+    /// The new value. It is empty where an element is removed.
     std::optional<Node> after;
     /// What `diff` noted of the elements on the path, so as to know them again. A change that has
     /// none goes by index alone.
     std::vector<std::shared_ptr<const detail::Guard>> guards = {};
 };
 
-/// It holds saved data alone, so it outlives the objects that it was made from.
+/// The difference between two values. It contains only saved data, so it outlives the objects that
+/// it was made from.
 struct MIRRORC_API Patch {
     /// Returns true if it changes nothing.
     bool empty() const { return changes.empty(); }
     /// The patch that undoes this one.
     Patch inverse() const;
 
-    /// In the order in which they apply.
+    /// The changes, in the order in which they apply.
     std::vector<Change> changes;
 };
 
@@ -45,7 +46,7 @@ enum class OnConflict : std::uint8_t {
     Skip,
 };
 
-/// What turns `before` into `after`, in all that a save would hold.
+/// Makes the patch that turns `before` into `after`. It compares all that a save would store.
 MIRRORC_API Report diff(Ref before, Ref after, Patch& patch, const Options& options = {});
 /// The same between two results of `save`, which is how to track an object that cannot be copied.
 MIRRORC_API Patch diff(const Node& before, const Node& after);

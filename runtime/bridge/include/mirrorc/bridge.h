@@ -174,7 +174,7 @@ private:
     bool is_held_ = false;
 };
 
-/// It tests true if it was made. To drop it leaves it connected.
+/// A connection to a signal. It tests true if it was made, and destroying it does not disconnect.
 struct Connection {
     /// Returns true if the connection was made.
     explicit operator bool() const { return token != 0; }
@@ -244,7 +244,7 @@ void set_crash_note(std::size_t (*note)(char* buffer, std::size_t capacity));
 
 /// What reflection takes an `Object` to point to.
 struct HostObject {};
-/// The same for a value of the engine's own, such as a `gd::Variant`.
+/// What reflection takes a value of the engine's own, such as a `gd::Variant`, to point to.
 struct HostValue {};
 
 } // namespace mirrorc::bridge

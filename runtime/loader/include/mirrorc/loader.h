@@ -126,8 +126,9 @@ struct Options {
     std::vector<std::filesystem::path> preload = {};
 };
 
-/// Objects may be made, called and destroyed on any thread. `load`, `poll` and `shutdown` need
-/// every other thread to be outside the game.
+/// Loads a game library, and reloads it while its objects live on. Objects may be made, called and
+/// destroyed on any thread. `load`, `poll` and `shutdown` need every other thread to be outside the
+/// game.
 class Loader {
 public:
     /// Pins the library that this code is in, since the engine may keep pointers into it.
@@ -142,14 +143,14 @@ public:
     /// Destroys the objects that are left, stops the game and unloads it.
     void shutdown();
 
-    /// Parents come first.
+    /// Returns the game's classes, with each parent before its children.
     const std::deque<Class>& classes() const;
     /// By its name, or else by a former one. Null if there is none.
     const Class* find_class(std::string_view name) const;
     /// How many versions have been loaded.
     std::uint64_t generation() const;
 
-    /// `id` is the engine's own name for the object, and not zero.
+    /// Makes an object of a class. `id` is the engine's own name for the object, and not zero.
     Outcome create(Object& object, const Class& type, std::uint64_t id);
     /// Calls a function of the table. A `direct` one needs no help from the loader.
     void invoke(const mcb_function& function, void* self, const mcb_value* arguments,

@@ -35,13 +35,13 @@ struct Options {
     int first_tag = LUA_UTAG_LIMIT / 2;
     /// The last userdata tag that may be taken. See `first_tag`.
     int last_tag = LUA_UTAG_LIMIT - 1;
-    /// Null stands for every type.
+    /// Chooses the types that get a tag of their own. If it is null, every type does.
     bool (*wants_tag)(const Type& type) = nullptr;
     /// Hears of each hook, and each task's callback, that fails. Null prints to standard error.
     void (*report)(lua_State* L, const char* message) = nullptr;
 };
 
-/// What it says of tags holds for the types of this VM that have not been used yet.
+/// Sets the options of a VM. Those about tags apply to the types that have not been used yet.
 void configure(lua_State* L, const Options& options);
 
 /// Lends an object to scripts, or pushes nil for an empty `Ref`. A constant stays constant.
@@ -60,7 +60,7 @@ void invalidate(lua_State* L, Ref object);
 /// The object at `index`, or nothing if there is none or it is gone.
 Ref to_ref(lua_State* L, int index);
 
-/// Null unless there is a `T` at `index`. A constant needs a `const T`.
+/// Returns the `T` at `index`, or null if there is none. A constant needs a `const T`.
 template <class T>
 T* to(lua_State* L, int index) {
     return to_ref(L, index).as<T>();
@@ -85,11 +85,13 @@ std::size_t describe_callbacks(char* buffer, std::size_t capacity);
 // Hand-written members. Add them before the type's module is opened, which freezes it.
 // <mirrorc/luau/lambdas.h> has the same for lambdas that take C++ types.
 
-/// `object:name(...)`, for derived types too. The object is argument 1.
+/// Adds a method that scripts call as `object:name(...)`, on derived types too. The object is
+/// argument 1.
 void add_method(lua_State* L, const Type& type, const char* name, lua_CFunction method);
-/// `Type.name(...)`
+/// Adds a function that scripts call as `Type.name(...)`.
 void add_function(lua_State* L, const Type& type, const char* name, lua_CFunction function);
-/// Both get the object and the name, and `set` the value after them. It may be null.
+/// Adds a property. Both functions get the object and the name, and `set` gets the value after
+/// them. `set` may be null.
 void add_property(lua_State* L, const Type& type, const char* name, lua_CFunction get,
                   lua_CFunction set = nullptr);
 

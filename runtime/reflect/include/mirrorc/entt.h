@@ -259,8 +259,8 @@ private:
 
 } // namespace detail
 
-/// It keeps nothing in the registry, so the engine may go on using that in every way. The registry
-/// must stay where it is while the world is in use.
+/// Presents an EnTT registry as a `World`. It keeps nothing in the registry, so the engine may go
+/// on using that in every way. The registry must stay where it is while the world is in use.
 template <class Registry>
 class BasicEnttWorld : public World {
 public:

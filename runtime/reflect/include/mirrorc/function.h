@@ -8,9 +8,9 @@ namespace mirrorc {
 
 class HookPoint;
 
-/// Arguments convert as in `Ref::set`, except for one that the function takes by non-const
-/// reference. One that it moves from is copied first, unless it is an rvalue. An exception that the
-/// function throws passes through.
+/// Describes a reflected method or constructor, and calls it. Arguments convert as in `Ref::set`,
+/// except for one that the function takes by non-const reference. One that it moves from is copied
+/// first, unless it is an rvalue. An exception that the function throws passes through.
 struct MIRRORC_API Function : Named, Signature {
     /// The facts about a function that `is` can test.
     enum Flag : std::uint32_t {
@@ -37,20 +37,22 @@ struct MIRRORC_API Function : Named, Signature {
     /// Returns true if the function has this flag.
     bool is(Flag flag) const { return (flags & flag) != 0; }
 
-    /// A static function ignores `object`, so pass `{}`. The result of a `void` one is empty.
+    /// Calls the function. A static one ignores `object`, so pass `{}`. The result of a `void` one
+    /// is empty.
     template <class... A>
     Result<Value> invoke(Ref object, A&&... arguments) const;
-    /// The same, with the result converted to `R`. It calls nothing if no result could convert.
+    /// Calls the function, and converts its result to `R`. It calls nothing if no result could
+    /// convert.
     template <class R, class... A>
     Result<R> call(Ref object, A&&... arguments) const;
-    /// The same as `invoke`, for arguments that are known only at run time.
+    /// Does what `invoke` does, for arguments that are known only at run time.
     Result<Value> apply(Ref object, Span<Ref> arguments) const;
 
     /// The class that declares it.
     const Type* owner;
     /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
-    /// Null unless it is `Hookable`.
+    /// Where its hooks are attached. It is null unless the function is `Hookable`.
     HookPoint* hook = nullptr;
 
 private:

@@ -16,7 +16,7 @@ namespace mirrorc {
 struct Specifier {
     /// The part before the equals sign.
     std::string_view name;
-    /// Empty for a flag.
+    /// The part after the equals sign. It is empty for a flag.
     std::string_view value = {};
 };
 
@@ -24,7 +24,7 @@ struct Specifier {
 struct MIRRORC_API Named {
     /// The reflected name. That of a type includes its namespaces.
     std::string_view name;
-    /// As the marker gave them, sorted by name, with the doc comment as `ToolTip`.
+    /// The marker's specifiers, sorted by name, with the doc comment as `ToolTip`.
     Span<Specifier> specifiers = {};
 
     /// What the host attached under this key, or else the specifier's value.

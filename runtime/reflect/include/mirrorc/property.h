@@ -11,8 +11,8 @@ namespace detail {
 using Reader = Callback<void(const void* value)>;
 } // namespace detail
 
-/// Wherever it takes an `object`, that is one of its owner or of a derived class, or a pointer to
-/// one.
+/// Describes a reflected data member, and reads or writes it. Each `object` parameter takes an
+/// object of the owner's class or of a derived one, or a pointer to such an object.
 struct MIRRORC_API Property : Named {
     /// The facts about a property that `is` can test. Most come from the specifier of that name.
     enum Flag : std::uint32_t {
@@ -26,11 +26,11 @@ struct MIRRORC_API Property : Named {
         DuplicateTransient = 1 << 3,
         /// The inspector lets the user edit it.
         Editable = 1 << 4,
-        /// For editors and scripts. It does not stop `set`.
+        /// Editors and scripts may not change it. This does not stop `set`.
         ReadOnly = 1 << 5,
         /// The inspector does not show it.
         Hidden = 1 << 6,
-        /// Declared `const`, with no setter.
+        /// It is declared `const`, and has no setter.
         Const = 1 << 7,
         /// Packing leaves it less aligned than its type.
         Unaligned = 1 << 8,
@@ -46,19 +46,20 @@ struct MIRRORC_API Property : Named {
     /// Returns true if the property has this flag.
     bool is(Flag flag) const { return (flags & flag) != 0; }
 
-    /// A copy of the value, converted as by `Ref::set`.
+    /// Returns a copy of the value, converted as by `Ref::set`.
     template <class T>
     Result<T> get(Ref object) const;
     /// Returns a copy of the value, for a caller that does not know its type.
     Result<Value> get(Ref object) const;
 
-    /// Converts as `Ref::set` does. Like an assignment, it does not call `notify_changed`.
+    /// Assigns the property, and converts the value as `Ref::set` does. Like an assignment in C++,
+    /// it does not call `notify_changed`.
     template <class T>
     Result<> set(Ref object, T&& value) const;
 
-    /// The member where it lies, unless it is `Indirect`.
+    /// Returns a reference to the member itself. It fails for an `Indirect` property.
     Result<Ref> ref(Ref object) const;
-    /// Shows `visit` the value of any property, without copying it if that can be helped.
+    /// Passes the value of any property to `visit`, without a copy where that is possible.
     Result<> read(Ref object, Callback<Result<>(Ref value)> visit) const;
     /// Lets `change` work on the member, or on a copy that is written back if it succeeds.
     Result<> edit(Ref object, Callback<Result<>(Ref value)> change) const;
@@ -67,7 +68,8 @@ struct MIRRORC_API Property : Named {
     const Type* owner;
     /// The type of its value.
     const Shape* shape;
-    /// From the start of its owner. For a bit-field, of the byte that holds its first bit.
+    /// Its distance in bytes from the start of its owner. For a bit-field, that is the byte with
+    /// its first bit.
     std::uint32_t offset;
     /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;

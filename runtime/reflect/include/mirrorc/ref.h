@@ -19,14 +19,16 @@ template <class T>
 inline constexpr bool is_erased<Result<T>> = true;
 } // namespace detail
 
-/// Like a C++ reference it owns nothing, and growing a container invalidates those into it.
-/// An operation that does not suit the value's kind gives `Error::WrongType`.
+/// A reference to a value of any type, through which you can read, change and call it. Like a C++
+/// reference it owns nothing, and growing a container invalidates the references into it. An
+/// operation that does not suit the value's kind gives `Error::WrongType`.
 class MIRRORC_API Ref {
 public:
     // Not `= default`, which could not be used in the default arguments below.
     Ref() {}
 
-    /// Any C++ value. A `const` one cannot be changed through it, and an rvalue may be moved from.
+    /// Refers to any C++ value. A `const` one cannot be changed through it, and an rvalue may be
+    /// moved from.
     template <class T, class = std::enable_if_t<!detail::is_erased<detail::Bare<T>>>>
     Ref(T&& value)
         : data_(const_cast<detail::Bare<T>*>(detail::address_of(value))),
@@ -35,7 +37,8 @@ public:
                   : std::is_reference_v<T>                    ? Passing::Reference
                                                               : Passing::Move) {}
 
-    /// The caller vouches that such a value lies at `data`. A `Type` is a `Shape`.
+    /// Refers to the value at `data`, which must have this shape. You can pass a `Type` as the
+    /// shape.
     Ref(void* data, const Shape& shape) : Ref(data, shape, Passing::Reference) {}
     /// Makes a read-only reference. The caller vouches that such a value lies at `data`.
     Ref(const void* data, const Shape& shape) : Ref(data, shape, Passing::ConstReference) {}
@@ -48,21 +51,23 @@ public:
     const Shape& shape() const { return *shape_; }
     /// Returns the kind of the value, which says what operations suit it.
     Kind kind() const { return shape_->kind(); }
-    /// The declared type of a struct or an enum, or null. `real().type()` is the actual one.
+    /// Returns the declared type of a struct or an enum, or null. `real().type()` is the actual
+    /// one.
     const Type* type() const { return shape_->type(); }
 
     /// Returns true if the value cannot be changed through this reference.
     bool is_const() const { return access_ == Passing::ConstReference; }
-    /// Whether it may be passed in this way.
+    /// Returns true if the value may be passed to a function in this way.
     bool allows(Passing passing) const { return access_ >= passing; }
     /// Returns a read-only reference to the same value.
     Ref as_const() const { return with(Passing::ConstReference); }
-    /// The `std::move` of a `Ref`.
+    /// Returns a reference from which the value may be moved, as `std::move` does.
     Ref moved() const { return is_const() ? *this : with(Passing::Move); }
 
     // Any value
 
-    /// The value if it is a `T` or derives from one; otherwise null. A constant needs a `const T`.
+    /// Returns the value if it is a `T` or derives from one, and otherwise null. A constant needs a
+    /// `const T`.
     template <class T>
     T* as() const {
         if (is_const() && !std::is_const_v<T>)
@@ -70,8 +75,8 @@ public:
         return static_cast<T*>(shape_->cpp_id == cpp_id<T> ? data_ : part(cpp_id<T>).data_);
     }
 
-    /// A copy, converted as by `set`. A `std::string_view` looks at any string of UTF-8 where it
-    /// lies. A `std::string` takes the text of a wide one too.
+    /// Returns a copy, converted as by `set`. A `std::string_view` views any UTF-8 string without
+    /// copying it. A `std::string` takes the text of a wide string too.
     template <class T>
     Result<T> get() const;
 
@@ -86,22 +91,24 @@ public:
 
     // Structs and enums
 
-    /// The whole object as its most derived reflected class. Anything else is returned as it is.
+    /// Returns the whole object as its most derived reflected class. Any other value is returned as
+    /// it is.
     Ref real() const;
-    /// The object as any class that it really is, or nothing. It looks through a pointer.
+    /// Casts the object to another of its classes, or returns an empty `Ref`. Given a pointer, it
+    /// casts the target.
     Ref cast(const Type& type) const;
     /// Visits every property, those of bases first, with the base object that holds it.
     Result<> for_each_property(Callback<Result<>(Ref owner, const Property&)> visit) const;
-    /// The integer inside an enum. Anything else is returned as it is.
+    /// Returns the integer inside an enum. Any other value is returned as it is.
     Ref underlying() const;
 
     // Containers. An optional or a variant holds none or one, and a pair two.
 
-    /// Zero for anything that is no container.
+    /// Returns the number of elements, or zero for a value that is not a container.
     std::size_t size() const;
-    /// Of a vector, an array, an optional, a pair, a tuple or a variant.
+    /// Returns an element of a vector, an array, an optional, a pair, a tuple or a variant.
     Result<Ref> at(std::size_t index) const;
-    /// Of a vector or an optional.
+    /// Resizes a vector or an optional.
     Result<> resize(std::size_t size) const;
     /// Adds to a vector or an empty optional, and gives the new element: `value`, or a default one.
     Result<Ref> insert_at(std::size_t index, Ref value = {}) const;
@@ -109,10 +116,11 @@ public:
     Result<Ref> append(Ref value = {}) const { return insert_at(size(), value); }
     /// Removes the element at this index from a vector or an optional.
     Result<> erase_at(std::size_t index) const;
-    /// In the container's own order, until an error. Only a map or a multimap gives keys.
+    /// Visits the elements in the container's own order, and stops at an error. Only a map or a
+    /// multimap gives keys.
     Result<> for_each(Callback<Result<>(Ref key, Ref element)> visit) const;
 
-    /// A map's value or a set's element, which is constant.
+    /// Looks up a key. It returns a map's value, or a set's element, which is constant.
     Result<Ref> find(Ref key) const;
     /// Adds a key that is missing, assigns `value` if there is one, and gives what `find` would.
     Result<Ref> insert(Ref key, Ref value = {}) const;
@@ -121,19 +129,20 @@ public:
 
     // `std::variant`
 
-    /// Which of `shape().parts()` it holds. It is past their end if an exception has left it empty.
+    /// Returns the index of a variant's alternative in `shape().parts()`. That is past their end if
+    /// an exception has left the variant empty.
     std::size_t alternative() const;
-    /// Makes it hold that alternative: `value`, or a default one.
+    /// Gives a variant this alternative, with `value` or with a default value.
     Result<> choose(std::size_t index, Ref value = {}) const;
 
     // `Kind::Converted`
 
-    /// A copy as a value of `shape().converted()`, which `set` takes too.
+    /// Returns a copy as a value of `shape().converted()`, which `set` accepts too.
     Result<Value> converted() const;
 
     // Pointers and handles
 
-    /// What it points to, as its real type; `Error::Empty` if nothing.
+    /// Returns a pointer's target as its real type, or `Error::Empty` if the pointer is null.
     Result<Ref> target() const;
     /// Makes an owning pointer own a new default object, of a derived `type` if one is given.
     Result<Ref> emplace(const Type* type = nullptr) const;

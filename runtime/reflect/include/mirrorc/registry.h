@@ -11,10 +11,11 @@
 
 namespace mirrorc {
 
-/// `mirrorc_register_<Module>()` adds one. `mirrorc_unregister_<Module>()` removes it and those
-/// that depend on it, and so does unloading its library.
+/// The registered types of one reflected target. `mirrorc_register_<Module>()` adds one.
+/// `mirrorc_unregister_<Module>()` removes it and those that depend on it, and so does unloading
+/// its library.
 struct MIRRORC_API Module {
-    /// By name.
+    /// Returns the module's types, sorted by name.
     std::vector<const Type*> types() const;
 
     /// The name that the project or the CMake target gives it.
@@ -27,22 +28,25 @@ struct MIRRORC_API Module {
     const Type* script_fields_ = nullptr;
 };
 
-/// By its full reflected name, or by one of the `Aliases` attached to it. Null if there is none.
+/// Finds a registered type by its full reflected name, or by one of the `Aliases` attached to it.
+/// It returns null if there is none.
 MIRRORC_API const Type* find_type(std::string_view name);
-/// By `Type::id`.
+/// Finds a registered type by its `Type::id`, or returns null.
 MIRRORC_API const Type* find_type_by_id(std::uint64_t id);
-/// By its name or a `FormerName`. One without `::` also counts within the type's present scope.
+/// Finds a registered type by its name or a `FormerName`. A former name without `::` also counts
+/// within the type's present scope.
 MIRRORC_API const Type* find_saved_type(std::string_view name);
 
-/// Unlike `type_of`, this takes any type, and links without the type's module.
+/// Returns the registered type for `T`, or null. Unlike `type_of`, this takes any type, and links
+/// without the type's module.
 template <class T>
 const Type* find_type() {
     return detail::find_cpp_type(cpp_id<T>);
 }
 
-/// By name.
+/// Returns every registered type, sorted by name.
 MIRRORC_API std::vector<const Type*> all_types();
-/// In the order of registration, so dependencies first.
+/// Returns the modules in the order of their registration, so dependencies come first.
 MIRRORC_API std::vector<const Module*> all_modules();
 /// Returns the registered module of this name, or null.
 MIRRORC_API const Module* find_module(std::string_view name);

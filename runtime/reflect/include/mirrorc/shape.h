@@ -117,7 +117,8 @@ namespace detail {
 using Resolver = const Type* (*)();
 } // namespace detail
 
-/// Members that end in `_` are filled by generated code, and are not for use.
+/// Describes any C++ type that a property, a parameter or a result can have, whether it is
+/// reflected or not. Members that end in `_` are filled by generated code, and are not for use.
 struct MIRRORC_API Shape {
     /// The facts about a C++ type that `can` tests.
     enum Trait : std::uint32_t {
@@ -169,9 +170,10 @@ struct MIRRORC_API Shape {
         FixedParts = 1 << 25,
     };
 
-    /// A class or enum whose `Type` cannot be found counts as opaque, or as its integer.
+    /// Returns its kind. A class or enum whose `Type` cannot be found counts as opaque, or as its
+    /// integer.
     Kind kind() const { return resolve_ && !resolve_() ? plain_kind_ : kind_; }
-    /// Of a struct or an enum; otherwise null.
+    /// Returns the `Type` of a struct or an enum, and otherwise null.
     const Type* type() const;
     /// Returns the type's `sizeof`.
     std::size_t size() const { return complete().size_; }
@@ -188,9 +190,9 @@ struct MIRRORC_API Shape {
     Span<const Shape*> parts() const;
     /// What a `Kind::Converted` value is read and written as; otherwise null.
     const Shape* converted() const;
-    /// Of a pointer.
+    /// Returns how a pointer owns its target.
     Ownership ownership() const;
-    /// Of a `std::function` or an event; otherwise null.
+    /// Returns the signature of a `std::function` or an event, and otherwise null.
     const Signature* signature() const;
 
     // For hosts that bring their own storage, of `size()` and `alignment()`. See also `Value`.
@@ -204,7 +206,8 @@ struct MIRRORC_API Shape {
     /// Runs the destructor, and leaves the storage to the caller.
     Result<> destroy(void* object) const;
 
-    /// A struct may lie in another library, or be incomplete here, so its `Type` speaks for it.
+    /// Returns the shape that has the size and the traits. For a struct that is its `Type`, since
+    /// the struct may be in another library or be incomplete here.
     const Shape& complete() const;
 
     /// `mirrorc::cpp_id` of the type.
@@ -218,7 +221,7 @@ struct MIRRORC_API Shape {
     detail::Resolver resolve_ = nullptr;
 };
 
-/// In order of how much a function may do to its argument.
+/// Says how an argument is passed, in order of how much the function may do to it.
 enum class Passing : std::uint8_t {
     /// The function gets a copy.
     Value,
@@ -232,7 +235,7 @@ enum class Passing : std::uint8_t {
 
 /// A parameter of a reflected function.
 struct Parameter {
-    /// Empty where the declaration gives none.
+    /// Its name, which is empty where the declaration gives none.
     std::string_view name;
     /// Its type, without `const` and without the reference.
     const Shape* shape;
@@ -249,7 +252,7 @@ struct Signature {
     Span<Parameter> parameters = {};
     /// How many arguments a call must give.
     std::uint32_t required = 0;
-    /// Null for `void`.
+    /// The type of the result, or null for `void`.
     const Shape* result = nullptr;
     /// Whether the result is returned by value or by reference.
     Passing result_passing = Passing::Value;

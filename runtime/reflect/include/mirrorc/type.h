@@ -16,11 +16,12 @@ struct Module;
 
 /// A reflected base class of a type.
 struct Base {
-    /// Null for a type of a reference-only module that is not registered.
+    /// Returns the base's type. It is null for a type of a reference-only module that is not
+    /// registered.
     const Type* type() const { return resolve_ ? resolve_() : made_; }
 
     detail::Resolver resolve_;
-    /// From the address of the derived object to that of this base.
+    /// Converts the address of the derived object to that of this base.
     void* (*upcast)(void* derived);
     /// Whether the class is inherited virtually.
     bool is_virtual;
@@ -30,20 +31,21 @@ struct Base {
 
 /// One named value of a reflected enum.
 struct Enumerator : Named {
-    /// The bits of a `uint64_t` above `INT64_MAX` read as a negative number.
+    /// The enumerator's number. A `uint64_t` above `INT64_MAX` reads as a negative number.
     std::int64_t value;
 };
 
-/// Constant data, usable before `main` and without registration. Two libraries may each hold a
-/// `Type` for one template instance, so compare types with `==` and not by address.
+/// Describes a reflected struct, class or enum. It is constant data, which you can use before
+/// `main` and without registration. Two libraries may each have a `Type` for one template instance,
+/// so compare types with `==` and not by address.
 struct MIRRORC_API Type : Shape, Named {
     /// The facts about a type that `is` can test.
     enum Flag : std::uint32_t {
-        /// Declared with `class`.
+        /// It is declared with `class`.
         Class = 1 << 0,
         /// The class has virtual functions.
         Polymorphic = 1 << 1,
-        /// In C++, or by its specifier.
+        /// It is abstract in C++, or is marked `Abstract`.
         Abstract = 1 << 2,
         /// The enum's values are flags that can be combined.
         BitMask = 1 << 3,
@@ -67,38 +69,38 @@ struct MIRRORC_API Type : Shape, Named {
     /// Returns true if they describe different C++ types.
     bool operator!=(const Type& other) const { return cpp_id != other.cpp_id; }
 
-    /// Whether it is `other` or derives from it.
+    /// Returns true if the type is `other` or derives from it.
     bool is_a(const Type& other) const;
     /// Returns true if the type is `T` or derives from it.
     template <class T>
     bool is_a() const {
         return derives_from(mirrorc::cpp_id<T>);
     }
-    /// Every registered type that derives from it, directly or not, by name.
+    /// Returns every registered type that derives from it, directly or not, sorted by name.
     std::vector<const Type*> derived() const;
-    /// Null while it is not registered.
+    /// Returns the type's module, or null while that is not registered.
     const Module* module() const;
 
-    /// Its own or an inherited one; otherwise null.
+    /// Returns the property of this name, which may be inherited, or null.
     const Property* find_property(std::string_view wanted) const {
         const Property* own = properties.find(wanted);
         return own || bases.empty() ? own : inherited_property(wanted);
     }
-    /// The same, but also by a `FormerName`.
+    /// Does what `find_property` does, but also accepts a `FormerName`.
     const Property* find_saved_property(std::string_view wanted) const;
-    /// With the inherited ones, which come first.
+    /// Returns all its properties, with the inherited ones first.
     std::vector<const Property*> all_properties() const;
 
-    /// A static field or a constant, its own or an inherited one; otherwise null.
+    /// Returns the static field or the constant of this name, which may be inherited, or null.
     const Property* find_static(std::string_view wanted) const;
 
-    /// The first overload, its own or an inherited one; otherwise null.
+    /// Returns the first overload of this name, which may be inherited, or null.
     const Function* find_function(std::string_view wanted) const {
         const Function* own = functions.find(wanted);
         return own || bases.empty() ? own : inherited_function(wanted);
     }
-    /// The overload that needs the fewest conversions for these arguments. Where none of a class's
-    /// own fits, one of a base, as after `using Base::F`.
+    /// Returns the overload that needs the fewest conversions for these arguments. If none of the
+    /// class's own fits, it looks in the bases, as after `using Base::F`.
     Result<const Function*> resolve(std::string_view function, Ref object,
                                     Span<Ref> arguments) const;
     /// Resolves an overload and calls it.
@@ -109,24 +111,26 @@ struct MIRRORC_API Type : Shape, Named {
     /// Does what `invoke` does, for arguments that are known only at run time.
     Result<Value> apply(std::string_view function, Ref object, Span<Ref> arguments) const;
 
-    /// A new object, from the default constructor or from one marked `FUNCTION()`.
+    /// Makes a new object with the default constructor, or with one that is marked `FUNCTION()`.
     template <class... A>
     Result<Value> create(A&&... arguments) const {
         return create_from(detail::arguments_of(std::forward<A>(arguments)...));
     }
     /// Does what `create` does, for arguments that are known only at run time.
     Result<Value> create_from(Span<Ref> arguments) const;
-    /// A constant default object, made on first use. It lives as long as the type is registered.
+    /// Returns a constant default object, which is made on first use. It lives as long as the type
+    /// is registered.
     Result<Ref> default_instance() const;
 
-    /// The first enumerator with this value, or null.
+    /// Returns the first enumerator with this value, or null.
     const Enumerator* find_enumerator(std::int64_t value) const;
-    /// `Idle`, or `Read|Write` for a `BitMask`. What no enumerator covers is written as a number.
+    /// Returns the name of a value, or names such as `Read|Write` for a `BitMask`. What no
+    /// enumerator covers is written as a number.
     std::string enum_to_text(std::int64_t value) const;
     /// Reads what `enum_to_text` writes, and former names too.
     Result<std::int64_t> enum_from_text(std::string_view text) const;
 
-    /// `stable_id(name)`.
+    /// The `stable_id` of its name, which is safe to save.
     std::uint64_t id;
     /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
@@ -176,19 +180,21 @@ MIRRORC_HIDDEN Real call_real(const void* object) {
 
 } // namespace detail
 
-/// Of any reflected struct, class, enum, alias or template instance. Another type does not link.
+/// Returns the `Type` of a reflected struct, class, enum, alias or template instance. For another
+/// type, the program does not link.
 template <class T>
 const Type& type_of() {
     return *detail::linked_type<std::remove_cv_t<T>>();
 }
 
-/// The most derived reflected type of an object.
+/// Returns the most derived reflected type of an object.
 template <class T>
 const Type& real_type_of(const T& object) {
     return *Ref(detail::address_of(object), type_of<T>()).real().type();
 }
 
-/// `dynamic_cast` without RTTI: up, down or across. Null if the object is no `To`.
+/// Casts up, down or across like `dynamic_cast`, but needs no RTTI. It returns null if the object
+/// is not a `To`.
 template <class To, class From>
 auto cast(From* object) {
     using Target = std::conditional_t<std::is_const_v<From>, const To, To>;
@@ -204,7 +210,7 @@ bool is_a(const From* object) {
     return mirrorc::cast<To>(object) != nullptr;
 }
 
-/// The text of an enum that is known only at run time.
+/// Returns the text of an enum whose type is known only at run time.
 MIRRORC_API Result<std::string> enum_text(Ref value);
 /// Sets an enum that is known only at run time, from text such as `Idle` or `Read|Write`.
 MIRRORC_API Result<> set_enum_text(Ref value, std::string_view text);
@@ -224,7 +230,7 @@ Result<E> enum_from_text(std::string_view text) {
 
 /// Calls the `FUNCTION(PostLoad)`s of the object's real type, those of bases first.
 MIRRORC_API Result<> post_load(Ref object);
-/// Calls its `FUNCTION(PropertyChanged)`s in the same order.
+/// Calls the `FUNCTION(PropertyChanged)`s of the object's real type, those of bases first.
 MIRRORC_API Result<> notify_changed(Ref object, std::string_view property);
 
 } // namespace mirrorc

@@ -15,11 +15,13 @@ struct Allocator {
     void* context = nullptr;
 };
 
-/// Null brings back `operator new`. An allocator must outlive the values made under it.
+/// Sets the allocator for new values. Null brings back `operator new`. An allocator must outlive
+/// the values made under it.
 MIRRORC_API void set_allocator(const Allocator* allocator);
 
-/// Holds up to 32 bytes without allocating. The result of a function that returns a reference
-/// only refers to its object. A result also keeps the converted arguments that it may point into.
+/// Owns a value of any type, such as the result of a reflected call. It stores up to 32 bytes
+/// without allocating. The result of a function that returns a reference only refers to its object.
+/// A result also keeps the converted arguments that it may point into.
 class MIRRORC_API Value {
 public:
     // Not `= default`, which would have `Value()` zero the buffer.
@@ -33,11 +35,11 @@ public:
             release();
     }
 
-    /// A default value of any shape: a property's, an element's, a key's, or a `Type`.
+    /// Makes a default value of any shape: a property's, an element's, a key's, or a `Type`.
     static Result<Value> make(const Shape& shape);
-    /// A value of this shape, copied, moved or converted from `source`.
+    /// Makes a value of this shape by copying, moving or converting `source`.
     static Result<Value> make(const Shape& shape, Ref source);
-    /// Copies, or moves from a `Ref` that allows it.
+    /// Makes a copy of `source`, or moves from it if the `Ref` allows that.
     static Result<Value> copy(Ref source);
 
     /// Returns true unless it is empty, as the result of a `void` function is.

@@ -81,14 +81,15 @@ protected:
     /// side, to these entities. It stops at one that is dead or has the component, and returns how
     /// many it has inserted.
     virtual std::size_t insert_all(Span<Entity>, void* /*values*/) { return 0; }
-    /// The entity has the component.
+    /// Removes the component from an entity that has it.
     virtual void erase(Entity entity) = 0;
 
 private:
     const Type* type_;
 };
 
-/// Every public function takes any number as an entity. Use a world from one thread at a time.
+/// The entities and components of an engine, as scripts, saves and editors see them. Every public
+/// function takes any number as an entity. Use a world from one thread at a time.
 class MIRRORC_API World : public Tracked {
 public:
     World(const World&) = delete;
@@ -109,9 +110,9 @@ public:
     /// Destroys an entity with its components. Returns false if it was not alive.
     bool destroy(Entity entity);
 
-    /// Null if the type is not a component of this world.
+    /// Returns the pool of this type, or null if the type is not a component of this world.
     Pool* pool(const Type& type) const;
-    /// In the order of their types' names.
+    /// Returns all the pools, in the order of their types' names.
     Span<Pool*> pools() const { return {by_name_.data(), by_name_.size()}; }
     /// Returns the pool, or the one that the world already has for that type. A load fills the
     /// pools in the order in which they were added.
@@ -200,7 +201,8 @@ public:
     /// The most rows that a batch can have.
     static constexpr std::size_t batch_size = 256;
 
-    /// With no pools, it visits every entity. A query keeps its memory from one loop to the next.
+    /// Starts a loop over the entities that have a component in each pool. With no pools, it visits
+    /// every entity. A query keeps its memory from one loop to the next.
     void start(const World& world, Span<Pool*> pools);
     /// Finds the next batch of at most `limit` rows, and returns their number, or 0 at the end.
     std::size_t next(std::size_t limit = batch_size);

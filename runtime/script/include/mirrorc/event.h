@@ -76,15 +76,17 @@ inline Subscribers& subscribers_of(void* event) {
 
 } // namespace detail
 
-/// A copy starts with the same subscriptions, so an object keeps them wherever a container puts it.
-/// It is not safe to use one event from several threads at once.
+/// An event that any number of C++ functions and scripts can subscribe to. A copy starts with the
+/// same subscriptions, so an object keeps them wherever a container puts it. It is not safe to use
+/// one event from several threads at once.
 template <class... Args>
 class Event {
 public:
     /// The type of a function that subscribes.
     using Handler = std::function<void(Args...)>;
 
-    /// An empty handler is not subscribed.
+    /// Adds a handler, and returns the connection with which to end it. An empty handler is not
+    /// subscribed.
     Connection subscribe(Handler handler) const {
         if (!handler)
             return {};

@@ -9,8 +9,9 @@ namespace script {
 struct TrackedAccess;
 }
 
-/// Its destructor ends every script's reference to the object, so that the next use is an error of
-/// the script. A copy is another object, to which no script refers yet.
+/// A base class for objects that C++ may destroy while scripts still refer to them. Its destructor
+/// ends every script's reference to the object, so that the next use is an error of the script. A
+/// copy is another object, to which no script refers yet.
 class MIRRORC_API Tracked {
 public:
     Tracked() = default;

@@ -129,7 +129,8 @@ typedef struct mcb_metadata {
     const char* value;
 } mcb_metadata;
 
-/// The loader reads one key, `FormerName`: earlier names, separated by commas.
+/// The name and the specifiers of a class or a member. The loader reads one key, `FormerName`:
+/// earlier names, separated by commas.
 typedef struct mcb_named {
     /// The name by which the host knows the class or the member.
     const char* name;
@@ -237,7 +238,8 @@ typedef struct mcb_enum {
     size_t constant_count;
 } mcb_enum;
 
-/// Its members are its own. Their functions take a `self` of this class, never a derived one's.
+/// A class of the game. It lists only its own members, whose functions take a `self` of this class
+/// and never of a derived one.
 typedef struct mcb_class {
     /// Its name and its specifiers.
     mcb_named named;
@@ -298,7 +300,7 @@ enum mcb_level {
     MCB_ERROR
 };
 
-/// It lasts until the library stops.
+/// The functions that a host gives the game. They are valid until the library stops.
 typedef struct mcb_host {
     /// Pass this as the first argument of each function.
     void* context;
@@ -329,8 +331,8 @@ typedef struct mcb_host {
     void (*disconnect)(void* context, uint64_t receiver, int64_t token);
 } mcb_host;
 
-/// The loader copies it, with all that it leads to, before it calls anything but `enter_thread`.
-/// Each function is optional.
+/// All that a game library gives its host. The loader copies it, with all that it points to, before
+/// it calls anything but `enter_thread`. Each function is optional.
 typedef struct mcb_game {
     /// `MCB_VERSION`. It comes first in every version.
     uint32_t version;

@@ -18,39 +18,39 @@ namespace mirrorc::gd {
 template <class Number, std::size_t Count, int Code>
 struct Builtin;
 
-/// A point or a direction in 2D.
+/// A point or a direction in 2D, with `x` and `y`.
 using Vector2 = Builtin<float, 2, 5>;
-/// A point on a 2D grid.
+/// A point on a 2D grid, with `x` and `y`.
 using Vector2i = Builtin<std::int32_t, 2, 6>;
-/// A rectangle along the axes.
+/// A rectangle along the axes, with `position` and `size`.
 using Rect2 = Builtin<float, 4, 7>;
-/// A rectangle on a grid.
+/// A rectangle on a grid, with `position` and `size`.
 using Rect2i = Builtin<std::int32_t, 4, 8>;
-/// A point or a direction in 3D.
+/// A point or a direction in 3D, with `x`, `y` and `z`.
 using Vector3 = Builtin<float, 3, 9>;
-/// A point on a 3D grid.
+/// A point on a 3D grid, with `x`, `y` and `z`.
 using Vector3i = Builtin<std::int32_t, 3, 10>;
-/// Two axes and an origin. The default is the identity.
+/// The axes `x` and `y`, and an `origin`. The default is the identity.
 using Transform2D = Builtin<float, 6, 11>;
-/// Four floats.
+/// Four floats, named `x`, `y`, `z` and `w`.
 using Vector4 = Builtin<float, 4, 12>;
-/// Four integers.
+/// Four integers, named `x`, `y`, `z` and `w`.
 using Vector4i = Builtin<std::int32_t, 4, 13>;
-/// A normal, and a distance from the origin.
+/// A `normal`, and the distance `d` from the origin.
 using Plane = Builtin<float, 4, 14>;
-/// A rotation. The default is none.
+/// A rotation, with `x`, `y`, `z` and `w`. The default is none.
 using Quaternion = Builtin<float, 4, 15>;
-/// A box along the axes.
+/// A box along the axes, with `position` and `size`.
 using AABB = Builtin<float, 6, 16>;
-/// A 3 by 3 matrix, by rows. GDScript's `x`, `y` and `z` are its columns.
+/// A 3 by 3 matrix, stored as `rows`. GDScript's `x`, `y` and `z` are its columns.
 using Basis = Builtin<float, 9, 17>;
-/// A basis and an origin. The default is the identity.
+/// A `basis` and an `origin`. The default is the identity.
 using Transform3D = Builtin<float, 12, 18>;
-/// A 4 by 4 matrix, by columns. The default is the identity.
+/// A 4 by 4 matrix, with the columns `x`, `y`, `z` and `w`. The default is the identity.
 using Projection = Builtin<float, 16, 19>;
-/// The default is opaque black.
+/// A colour, with `r`, `g`, `b` and `a`. The default is opaque black.
 using Color = Builtin<float, 4, 20>;
-/// The id of a resource in one of Godot's servers.
+/// The `id` of a resource in one of Godot's servers.
 using RID = Builtin<std::uint64_t, 1, 23>;
 
 // clang-format off

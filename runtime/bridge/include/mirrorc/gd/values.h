@@ -16,7 +16,9 @@ using bridge::Connection;
 class NodePath {
 public:
     NodePath() = default;
+    /// Makes a path from UTF-8 text that ends in a zero.
     NodePath(const char* text) : text_(text) {}
+    /// Makes a path from UTF-8 text.
     NodePath(std::string text) : text_(std::move(text)) {}
 
     /// The path in UTF-8.
@@ -33,9 +35,13 @@ private:
 class StringName {
 public:
     StringName() = default;
+    /// Makes a name from UTF-8 text that ends in a zero.
     StringName(const char* text) : text_(text) {}
+    /// Makes a name from UTF-8 text.
     StringName(std::string text) : text_(std::move(text)) {}
+    /// Copies the text. The copy is looked up again when a typed call first passes it.
     StringName(const StringName& other) : text_(other.text_) {}
+    /// Replaces the name.
     StringName& operator=(StringName other) noexcept {
         text_.swap(other.text_);
         other.interned_.store(interned_.exchange(other.interned_.load()));
