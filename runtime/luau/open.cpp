@@ -1,6 +1,8 @@
 // Opens a module: checks that all of it fits into the VM, and then builds its frozen tables.
 #include "binder.h"
 
+#include <mirrorc/script/walk.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>

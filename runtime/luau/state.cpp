@@ -1,6 +1,8 @@
 // The life of a `State`, its temporaries, and the names of types.
 #include "binder.h"
 
+#include <mirrorc/script/walk.h>
+
 #include <cstddef>
 #include <exception>
 #include <initializer_list>

@@ -117,7 +117,11 @@ public:
     const T* operator->() const { return require(), __builtin_addressof(*value_); }
 
     /// Returns a copy of the value, or `other` after an error.
-    T value_or(T other) const { return *this ? *value_ : std::move(other); }
+    T value_or(T other) const {
+        if (*this)
+            return *value_;
+        return other;
+    }
 
 private:
     void require() const {
