@@ -3,7 +3,7 @@
 pub use crate::platform::Platforms;
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
-use mirrorc_model::broma::{COUNTED, DEFAULTED, Platform, Role};
+use mirrorc_model::broma::{COUNTED, DEFAULTED, MethodRole, Platform};
 use mirrorc_model::{Metadata, Passing};
 use std::{fmt, ops::Range};
 
@@ -101,7 +101,7 @@ pub enum Content {
 #[derive(Clone, Debug)]
 pub struct Function {
     pub head: Head,
-    pub role: Role,
+    pub role: MethodRole,
     pub is_static: bool,
     pub is_virtual: bool,
     pub is_const: bool,

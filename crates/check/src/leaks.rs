@@ -1,7 +1,7 @@
 //! Marked headers are parsed as one unit, where each sees the macros of those before it. A source
 //! file that includes one of them alone does not, and may then see another class.
 
-use crate::{Input, Unit};
+use crate::{Input, ParsedUnit};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_scan::{Directive, DirectiveKind, HeaderId};
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ pub fn check(input: &Input) -> Vec<Diagnostic> {
     input.units.iter().flat_map(|unit| in_unit(input, unit)).collect()
 }
 
-fn in_unit(input: &Input, unit: &Unit) -> Vec<Diagnostic> {
+fn in_unit(input: &Input, unit: &ParsedUnit) -> Vec<Diagnostic> {
     let headers = input.headers;
     let directives = || {
         let own =

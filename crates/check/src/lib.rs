@@ -64,7 +64,7 @@ pub struct Input<'a> {
     pub headers: &'a Headers,
     /// The module of each header.
     pub owners: &'a [ModuleId],
-    pub units: Vec<Unit<'a>>,
+    pub units: Vec<ParsedUnit<'a>>,
     pub broma: &'a BromaFiles,
     /// How generated code includes each marked header.
     pub include_names: &'a dyn Fn(HeaderId) -> String,
@@ -75,7 +75,7 @@ pub struct Input<'a> {
 }
 
 /// One parse.
-pub struct Unit<'a> {
+pub struct ParsedUnit<'a> {
     /// Those that are seen with its flags. Each module is in one unit, and in a later one for each
     /// library that it binds.
     pub modules: &'a [ModuleId],

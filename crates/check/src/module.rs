@@ -3,7 +3,7 @@
 use crate::checked_module::{CheckedModule, ModelPart, ModuleFacts, Template};
 use crate::declare::{Form, Known};
 use crate::library::Library;
-use crate::{Input, Unit};
+use crate::{Input, ParsedUnit};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
@@ -85,8 +85,8 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     /// Among `units` are those of the libraries that its modules bind, whose findings it has too.
-    pub fn new(unit: &Unit<'a>, units: &[Unit<'a>]) -> Self {
-        let is_its_library = |other: &&Unit| {
+    pub fn new(unit: &ParsedUnit<'a>, units: &[ParsedUnit<'a>]) -> Self {
+        let is_its_library = |other: &&ParsedUnit| {
             !other.declarations.libraries.is_empty()
                 && other.modules.iter().all(|id| unit.modules.contains(id))
         };
@@ -120,7 +120,7 @@ pub struct Checker<'a, 's> {
     pub input: &'a Input<'a>,
     pub id: ModuleId,
     pub module: &'a mirrorc_project::Module,
-    pub unit: &'a Unit<'a>,
+    pub unit: &'a ParsedUnit<'a>,
     pub index: &'a Index<'a>,
     pub state: &'s mut State<'a>,
     /// The header of what is being built, and how many instances lead to it.
@@ -145,7 +145,7 @@ impl<'a, 's> Checker<'a, 's> {
     pub fn new(
         input: &'a Input<'a>,
         id: ModuleId,
-        unit: &'a Unit<'a>,
+        unit: &'a ParsedUnit<'a>,
         index: &'a Index<'a>,
         state: &'s mut State<'a>,
     ) -> Self {

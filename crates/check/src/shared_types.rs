@@ -4,7 +4,7 @@
 //! width, and the names, parameter counts and order of the virtual functions other than the
 //! destructor. For an enum, it compares the size and each enumerator's name and value.
 
-use crate::Unit;
+use crate::ParsedUnit;
 use crate::declare::{Form, Known};
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic, counted};
@@ -38,7 +38,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn enums_of<'a>(unit: &Unit<'a>) -> FxHashMap<&'a str, &'a Enum> {
+fn enums_of<'a>(unit: &ParsedUnit<'a>) -> FxHashMap<&'a str, &'a Enum> {
     let types = unit.declarations.headers.iter().flat_map(|header| &header.types);
     let enums = types.filter_map(|marked| match &marked.form {
         TypeForm::Enum(read) => Some((read.spelling.as_str(), read)),

@@ -165,7 +165,7 @@ fn check_units(
     kept.resize_with(sources.project.modules.len(), || None);
 
     let (resolver, nothing) = (RefCell::new(resolver), Default::default());
-    let parsed = units.par_iter().enumerate().map(|(index, unit)| mirrorc_check::Unit {
+    let parsed = units.par_iter().enumerate().map(|(index, unit)| mirrorc_check::ParsedUnit {
         modules: &unit.modules,
         declarations: match results.get(index) {
             Some(result) if unit.modules.iter().all(|&id| kept[id].is_some()) => {

@@ -2,7 +2,7 @@
 
 use crate::{File, rows, signals};
 use mirrorc_emit::cpp::{definitions, include, without_macros};
-use mirrorc_emit::unit::{Catalog, Unit};
+use mirrorc_emit::header_group::{Catalog, HeaderGroup};
 use mirrorc_emit::{Writer, escape::c_string, put, start_from};
 use mirrorc_lower::host::{Hosted, Surface, signals_of};
 use mirrorc_model::{Model, Module, Type, TypeDef};
@@ -17,15 +17,15 @@ pub fn all<'a>(model: &'a Model, catalog: &'a Catalog<'a>, surface: &Surface) ->
         let carried =
             with_code().filter(|it| it.name == module.name || module.depends.contains(&it.name));
         let mut seen = BTreeSet::new();
-        let mut units: Vec<_> = carried.flat_map(|module| catalog.units(module)).collect();
-        for unit in &mut units {
-            unit.types.retain(|def| is_wanted(surface, def) && seen.insert(&def.name));
+        let mut groups: Vec<_> = carried.flat_map(|module| catalog.header_groups(module)).collect();
+        for group in &mut groups {
+            group.types.retain(|def| is_wanted(surface, def) && seen.insert(&def.name));
         }
         files.par_extend((0..module.shards).into_par_iter().map(|index| {
-            let is_its = |it: &&Unit| {
+            let is_its = |it: &&HeaderGroup| {
                 !it.types.is_empty() && mirrorc_emit::hash::shard(it.stem, module.shards) == index
             };
-            let text = shard(surface, module, index, units.iter().filter(is_its));
+            let text = shard(surface, module, index, groups.iter().filter(is_its));
             (format!("{}/BridgeUnity_{index}.gen.cpp", module.name), text)
         }));
     }
@@ -52,7 +52,7 @@ fn shard<'a>(
     surface: &Surface,
     module: &Module,
     index: u32,
-    units: impl Iterator<Item = &'a Unit<'a>>,
+    groups: impl Iterator<Item = &'a HeaderGroup<'a>>,
 ) -> String {
     let mut out = start_from(&format!("the module {}", module.name));
     out.gap();
@@ -64,13 +64,13 @@ fn shard<'a>(
         entry_point(&mut out, surface, module);
     }
     let mut all = Vec::new();
-    for unit in units {
+    for group in groups {
         out.gap();
         out.line("#include <mirrorc/bridge/rows.h>");
         out.line("MIRRORC_QUIET_BEGIN");
-        includes(&mut out, surface, unit);
+        includes(&mut out, surface, group);
         without_macros(&mut out, |out| {
-            for def in &unit.types {
+            for def in &group.types {
                 let packing = surface.packing(&as_type(def)).filter(|_| def.public);
                 if packing.is_some() || surface.is_hosted(&def.name) {
                     all.push(rows::binding(out, surface, def, packing));
@@ -93,14 +93,14 @@ fn shard<'a>(
     out.finish()
 }
 
-fn includes(out: &mut Writer, surface: &Surface, unit: &Unit) {
-    unit.headers.iter().for_each(|header| include(out, &header.include));
-    definitions::include_all(out, unit, &[]);
+fn includes(out: &mut Writer, surface: &Surface, group: &HeaderGroup) {
+    group.headers.iter().for_each(|header| include(out, &header.include));
+    definitions::include_all(out, group, &[]);
     // A direct call builds each vector, even one that its function takes by reference.
-    let classes = unit.types.iter().filter_map(|def| surface.classes.get(&def.name));
+    let classes = group.types.iter().filter_map(|def| surface.classes.get(&def.name));
     let packed = classes.flat_map(Hosted::types).filter(|ty| surface.packing(ty).is_some());
-    let headers = packed.filter_map(|ty| unit.catalog.header_of(surface.struct_of(ty)?));
-    let headers = headers.filter(|header| !unit.headers.contains(header)).map(|it| &it.include);
+    let headers = packed.filter_map(|ty| group.catalog.header_of(surface.struct_of(ty)?));
+    let headers = headers.filter(|header| !group.headers.contains(header)).map(|it| &it.include);
     headers.collect::<BTreeSet<_>>().into_iter().for_each(|header| {
         // Another module's spelling may rest on a folder that only that one searches.
         put!(out, "#if __has_include(\"{header}\")\n#include \"{header}\"\n#endif");

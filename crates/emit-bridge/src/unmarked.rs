@@ -4,8 +4,8 @@ use crate::rows::ROWS;
 use mirrorc_emit::{Writer, escape::c_string, hash, put};
 use mirrorc_lower::host::Surface;
 use mirrorc_model::{
-    Access, Carrier, Origin, Ownership, Property, Role, Storage, Type, TypeDef, UnmarkedMember,
-    keys,
+    Access, Carrier, Origin, Ownership, Property, Storage, Type, TypeDef, UnmarkedMember,
+    UnmarkedRole, keys,
 };
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -117,7 +117,7 @@ fn spelling(carrier: &Carrier) -> String {
 }
 
 fn show(out: &mut Writer, path: &str, member: &UnmarkedMember, is_reachable: bool) {
-    if !is_reachable || member.role == Role::Opaque {
+    if !is_reachable || member.role == UnmarkedRole::Opaque {
         return put!(out, "show({{{}}});", c_string(path));
     }
     let carrier = member.carrier.as_ref().map_or("carry::Nothing".to_owned(), spelling);

@@ -5,7 +5,7 @@
 use crate::scripted;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::cpp::{confirm, cpp_type, forms, offset, table_names};
-use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
+use mirrorc_emit::{Writer, escape::c_string, header_group::HeaderGroup, position, put};
 use mirrorc_lower::abi::{Action, Kind, Table, copied_span, names};
 use mirrorc_lower::{Class, Export, Method, Override, Semantics};
 use mirrorc_model::{Overload, Property, Receiver, Type};
@@ -29,7 +29,7 @@ impl<'a> Holder<'a> {
         Self { name: format!("MirrorcC_{id}"), class: table.class(), exports }
     }
 
-    pub fn write(&self, out: &mut Writer, unit: &Unit, table: &Table, id: &str) {
+    pub fn write(&self, out: &mut Writer, group: &HeaderGroup, table: &Table, id: &str) {
         let base = self.class.map(|class| format!(" : {}", table_names::holder(class.def)));
         put!(out, "namespace {{ struct MirrorcThunks_{id}; }}");
         put!(out, "using {} = MirrorcAccess<MirrorcThunks_{id}>;", self.name);
@@ -38,17 +38,17 @@ impl<'a> Holder<'a> {
         let open =
             format!("struct MirrorcAccess<MirrorcThunks_{id}>{} {{", base.unwrap_or_default());
         out.block(open, "};", |out| {
-            self.class.into_iter().for_each(|class| class_members(out, unit, class));
+            self.class.into_iter().for_each(|class| class_members(out, group, class));
             for export in &self.exports {
                 confirm::export(out, export.export);
                 let callee = Callee::Free(export.export.cpp.as_str());
-                thunk(&export.method, callee).write(out, unit, &self.export_scope(export));
+                thunk(&export.method, callee).write(out, group, &self.export_scope(export));
             }
             let placed: Vec<_> = table.placed().map(|field| offset(field.property)).collect();
             if !placed.is_empty() {
                 out.list("static constexpr std::uint32_t offsets[] = {", &placed, "};");
             }
-            shapes(out, unit, table);
+            shapes(out, group, table);
         });
     }
 
@@ -79,10 +79,10 @@ fn thunk<'a>(method: &Method<'a>, callee: Callee<'a>) -> Thunk<'a> {
     Thunk { function: method.function, callee, overload: method.overload }
 }
 
-fn class_members(out: &mut Writer, unit: &Unit, class: &Class) {
+fn class_members(out: &mut Writer, group: &HeaderGroup, class: &Class) {
     if class.scriptable {
         scripted::class(out, class);
-        scripted_thunks(out, unit, class);
+        scripted_thunks(out, group, class);
     }
     if class.semantics != Semantics::Reference {
         // Scripts copy its bytes, and have its layout built in.
@@ -102,13 +102,13 @@ fn class_members(out: &mut Writer, unit: &Unit, class: &Class) {
     }
 }
 
-fn scripted_thunks(out: &mut Writer, unit: &Unit, class: &Class) {
+fn scripted_thunks(out: &mut Writer, group: &HeaderGroup, class: &Class) {
     let types = "<MirrorcType, MirrorcScripted>";
     put!(out, "using {} = mirrorc::capi::DefaultScripted{types};", scripted_scope(None));
     let factory = format!("mirrorc::capi::construct_marked{types}");
     for method in &class.constructors {
         let scope = scripted_scope(Some(method.index));
-        thunk(method, Callee::Factory(&factory)).write(out, unit, &scope);
+        thunk(method, Callee::Factory(&factory)).write(out, group, &scope);
     }
 
     for it in &class.overrides {
@@ -117,7 +117,7 @@ fn scripted_thunks(out: &mut Writer, unit: &Unit, class: &Class) {
         let overload = Overload { required: function.parameters.len(), ..it.method.overload };
         let mut write = |verb, callee: &str| {
             let thunk = Thunk { function, callee: Callee::Expression(callee), overload };
-            thunk.write(out, unit, &override_scope(verb, class, it));
+            thunk.write(out, group, &override_scope(verb, class, it));
         };
         if !it.private {
             let constant = if function.receiver == Receiver::Const { "const " } else { "" };
@@ -134,10 +134,10 @@ fn scripted_thunks(out: &mut Writer, unit: &Unit, class: &Class) {
 }
 
 /// Each is named after its entry.
-fn shapes(out: &mut Writer, unit: &Unit, table: &Table) {
+fn shapes(out: &mut Writer, group: &HeaderGroup, table: &Table) {
     // A callable must have the form that a script can be stored in.
     let shape = |cpp: &str, ty: &Type| {
-        let plain = forms::shape(unit, cpp, ty);
+        let plain = forms::shape(group, cpp, ty);
         plain.replace("mirrorc::form::Callable<", "mirrorc::form::ScriptCallable<")
     };
     for entry in &table.entries {

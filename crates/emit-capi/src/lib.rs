@@ -57,18 +57,18 @@ fn files(input: &Input) -> (Vec<File>, Vec<Addition>) {
     let plan = input.plan();
     let (mut files, mut additions) = (Vec::new(), Vec::new());
     for module in model.modules.iter().filter(|module| !module.reference_only) {
-        let units = catalog.units(module);
-        if !due.has_any(units.iter()) {
+        let groups = catalog.header_groups(module);
+        if !due.has_any(groups.iter()) {
             continue;
         }
-        let bound = mirrorc_emit::bound::by_unit(&units, tables);
-        let printed = bound.par_iter().filter(|(unit, _)| due.has(unit));
-        let sources = || printed.map(|(unit, own)| source::file(unit, plan, own)).collect();
+        let bound = mirrorc_emit::bound::by_group(&groups, tables);
+        let printed = bound.par_iter().filter(|(group, _)| due.has(group));
+        let sources = || printed.map(|(group, own)| source::file(group, plan, own)).collect();
         let (sources, header): (Vec<_>, _) =
             rayon::join(sources, || header::file(module, plan, tables));
         files.extend(sources.into_iter().chain([header]));
-        let units: Vec<_> = bound.iter().map(|(unit, _)| *unit).collect();
-        additions.extend((0..module.shards).map(|index| shards::addition(module, index, &units)));
+        let groups: Vec<_> = bound.iter().map(|(group, _)| *group).collect();
+        additions.extend((0..module.shards).map(|index| shards::addition(module, index, &groups)));
     }
     (files, additions)
 }

@@ -1,6 +1,8 @@
 //! What each unity shard gains. The first also gets the module's one entry point.
 
-use mirrorc_emit::{Addition, Writer, cpp::include, escape::c_string, put, unit::Unit};
+use mirrorc_emit::{
+    Addition, Writer, cpp::include, escape::c_string, header_group::HeaderGroup, put,
+};
 use mirrorc_model::{Module, Symbol};
 
 pub fn source_file(stem: &str) -> String {
@@ -16,8 +18,8 @@ fn shard_function(module: &Module, index: u32) -> String {
     format!("mirrorc_thunks_{index}_{}", module.name)
 }
 
-pub fn addition(module: &Module, index: u32, units: &[&Unit]) -> Addition {
-    let stems: Vec<_> = units.iter().filter(|it| it.shard() == index).map(|it| it.stem).collect();
+pub fn addition(module: &Module, index: u32, groups: &[&HeaderGroup]) -> Addition {
+    let stems: Vec<_> = groups.iter().filter(|it| it.shard() == index).map(|it| it.stem).collect();
     let sources: Vec<_> = stems.iter().map(|stem| source_file(stem)).collect();
     let mut out = Writer::default();
     out.line("#include <mirrorc/bindings.h>");

@@ -3,24 +3,26 @@
 use crate::c::{Signature, Speller};
 use crate::{calls, holder::Holder, scripted, shards};
 use mirrorc_emit::cpp::{definitions, fields::Fields, include, without_macros};
-use mirrorc_emit::{File, Writer, escape::c_string, hash::stable_id, put, start, unit::Unit};
+use mirrorc_emit::{
+    File, Writer, escape::c_string, hash::stable_id, header_group::HeaderGroup, put, start,
+};
 use mirrorc_lower::Plan;
 use mirrorc_lower::abi::{Call, Entry, Kind, Table, names};
 use mirrorc_model::Type;
 
-pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
+pub fn file<'a>(group: &HeaderGroup, plan: &Plan, tables: &[&Table<'a>]) -> File {
     let (mut body, mut speller) = (Writer::default(), Speller::default());
     let lists: Vec<_> =
-        tables.iter().map(|it| table(&mut body, unit, plan, it, &mut speller)).collect();
+        tables.iter().map(|it| table(&mut body, group, plan, it, &mut speller)).collect();
     body.gap();
-    let list = shards::table_list(unit.stem);
+    let list = shards::table_list(group.stem);
     body.block(format_args!("static constexpr const mirrorc_table* {list}[] = {{"), "};", |out| {
         lists.iter().for_each(|table| put!(out, "&{table},"));
     });
 
-    let mut out = start(unit);
+    let mut out = start(group);
     out.gap();
-    unit.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
+    group.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
     if tables.iter().any(|table| table.class().is_some_and(|class| class.scriptable)) {
         out.line(scripted::HEADER);
     }
@@ -32,18 +34,18 @@ pub fn file<'a>(unit: &Unit, plan: &Plan, tables: &[&Table<'a>]) -> File {
     // Before the headers, since a warning about an implicit member points at its class.
     out.line("MIRRORC_QUIET_BEGIN");
     out.gap();
-    unit.headers.iter().for_each(|header| include(&mut out, &header.include));
+    group.headers.iter().for_each(|header| include(&mut out, &header.include));
     let calls = tables.iter().flat_map(|table| table.calls());
     let functions: Vec<_> =
         calls.filter_map(|(_, it)| Some(it.action.method()?.function)).collect();
-    definitions::include_all(&mut out, unit, &functions);
-    unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
+    definitions::include_all(&mut out, group, &functions);
+    group.module.adaptors.iter().for_each(|header| include(&mut out, header));
 
     out.gap();
     speller.structs().iter().for_each(|name| put!(out, "struct {name};"));
     without_macros(&mut out, |out| out.line(body.finish().trim_end()));
     out.line("MIRRORC_QUIET_END");
-    mirrorc_emit::file(unit.module, shards::source_file(unit.stem), out)
+    mirrorc_emit::file(group.module, shards::source_file(group.stem), out)
 }
 
 /// Whether it has a scriptable class or a callback. Most have neither, and are spared that header.
@@ -63,7 +65,7 @@ fn calls_scripts(table: &Table) -> bool {
 /// Gives the name of its `mirrorc_table`.
 fn table<'a>(
     out: &mut Writer,
-    unit: &Unit,
+    group: &HeaderGroup,
     plan: &Plan,
     table: &Table<'a>,
     speller: &mut Speller<'a>,
@@ -74,7 +76,7 @@ fn table<'a>(
     if !table.entries.is_empty() {
         let holder = Holder::new(table, &id);
         out.gap();
-        holder.write(out, unit, table, &id);
+        holder.write(out, group, table, &id);
         subclass = scripted::subclass(holder.class, &holder.name);
         if table.placed().next().is_some() {
             offsets = format!("{}::offsets", holder.name);

@@ -1,29 +1,29 @@
 //! `Foo.generated.h`.
 
 use crate::body_checks::{self, BodyChecks};
-use crate::{file, names, start, unit::Unit};
+use crate::{file, header_group::HeaderGroup, names, start};
 use mirrorc_emit::{File, Replacement, Writer, put};
 use mirrorc_model::{Body, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
+pub fn header(group: &HeaderGroup, replacement: Option<&Replacement>) -> File {
     let mut modules = BTreeSet::new();
     let mut lines: BTreeMap<u32, Vec<&Body>> = BTreeMap::new();
     let mut checks: BTreeMap<u32, BodyChecks> = BTreeMap::new();
-    for (module, header) in unit.catalog.namesakes(unit.stem) {
-        checks.extend(body_checks::by_line(unit.catalog.types_in(module, header), header));
+    for (module, header) in group.catalog.namesakes(group.stem) {
+        checks.extend(body_checks::by_line(group.catalog.types_in(module, header), header));
         modules.insert(module.name.as_str());
         for body in &header.bodies {
             lines.entry(body.line).or_default().push(body);
         }
     }
-    let own = replacement.and_then(|it| it.headers.get(unit.stem));
+    let own = replacement.and_then(|it| it.headers.get(group.stem));
     let has_tables = replacement.is_none_or(|it| it.tables);
     // A check names one class, so it cannot stand in a macro that several classes share.
     checks.retain(|line, _| has_tables && lines[line].len() == 1);
 
-    let id = names::file_id(unit.stem);
-    let mut out = start(unit);
+    let id = names::file_id(group.stem);
+    let mut out = start(group);
     out.line("// It has no include guard, because each inclusion must set CURRENT_FILE_ID.");
     out.gap();
     if has_tables {
@@ -33,9 +33,9 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
         modules.into_iter().flat_map(names::entry_points).for_each(|line| out.line(line));
     }
     let declarations: BTreeSet<_> = checks.values().map(|it| it.declaration.as_str()).collect();
-    guarded(&mut out, &["CHECKS", unit.stem], &Vec::from_iter(declarations).join("\n"));
+    guarded(&mut out, &["CHECKS", group.stem], &Vec::from_iter(declarations).join("\n"));
     for (module, text) in own.iter().flat_map(|own| &own.preambles) {
-        guarded(&mut out, &["PACK", module, unit.stem], text.trim());
+        guarded(&mut out, &["PACK", module, group.stem], text.trim());
     }
     out.gap();
     put!(out, "#undef CURRENT_FILE_ID\n#define CURRENT_FILE_ID {id}");
@@ -45,8 +45,8 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
         let access = bodies[0].access.keyword();
         let own = own.and_then(|own| own.bodies.get(&line));
         let first = match own {
-            None => members(unit, &bodies, "BODY"),
-            Some(_) if has_tables => members(unit, &bodies, "LINK"),
+            None => members(group, &bodies, "BODY"),
+            Some(_) if has_tables => members(group, &bodies, "LINK"),
             Some(_) => "public:".to_owned(),
         };
         let checks = checks.get(&line).map(|checks| &checks.lines);
@@ -57,7 +57,7 @@ pub fn header(unit: &Unit, replacement: Option<&Replacement>) -> File {
             put!(out, "{access}:");
         });
     }
-    file(unit.module, names::header_file(unit.stem), out)
+    file(group.module, names::header_file(group.stem), out)
 }
 
 /// Writes definitions, which a second inclusion must not repeat. The guard is named after `parts`.
@@ -71,10 +71,10 @@ fn guarded(out: &mut Writer, parts: &[&str], text: &str) {
 
 /// What serves all of `bodies`, which stand on one line of headers with one stem. `kind` picks one
 /// of the macros in `body.h`.
-fn members(unit: &Unit, bodies: &[&Body], kind: &str) -> String {
+fn members(group: &HeaderGroup, bodies: &[&Body], kind: &str) -> String {
     let Body { class, polymorphic, .. } = bodies[0];
     let nameable = !class.is_empty()
-        && !unit.catalog.hides_own_name(class)
+        && !group.catalog.hides_own_name(class)
         && bodies.iter().all(|other| other.class == *class);
     let members = match nameable {
         true if bodies.iter().all(|body| body.is_c_struct) => format!("MIRRORC_C_{kind}({class})"),

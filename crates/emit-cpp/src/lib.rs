@@ -23,7 +23,7 @@ mod visitors;
 use mirrorc_emit::cpp::{forms, include};
 use mirrorc_emit::{
     Addition, Backend, Contributions, File, Input, Output, OutputFile, Replacement, Writer, file,
-    hash, put, start, start_from, unit,
+    hash, header_group, put, start, start_from,
 };
 use mirrorc_lower::Coverage;
 use mirrorc_model::Module;
@@ -68,23 +68,23 @@ fn files(input: &Input, additions: &[Addition], replacement: Option<&Replacement
     let (mut files, stand_ins) = broma::emit(model);
     let additions = &[&stand_ins, additions].concat();
     for module in model.modules.iter().filter(|module| !module.reference_only) {
-        let units = catalog.units(module);
+        let groups = catalog.header_groups(module);
         if replacement.is_some_and(|it| !it.tables) {
-            let due_units = units.par_iter().filter(|unit| due.has(unit));
-            files.par_extend(due_units.map(|unit| bodies::header(unit, replacement)));
+            let due_groups = groups.par_iter().filter(|group| due.has(group));
+            files.par_extend(due_groups.map(|group| bodies::header(group, replacement)));
             files.push(visitors::no_types(module));
             files.extend(shards::without_tables(module, additions));
             continue;
         }
-        files.par_extend(units.par_iter().filter(|unit| due.has(unit)).flat_map_iter(|unit| {
-            let source = tables::source(unit, replacement.is_some());
-            [Some(bodies::header(unit, replacement)), Some(source), visitors::fields(unit)]
+        files.par_extend(groups.par_iter().filter(|group| due.has(group)).flat_map_iter(|group| {
+            let source = tables::source(group, replacement.is_some());
+            [Some(bodies::header(group, replacement)), Some(source), visitors::fields(group)]
                 .into_iter()
                 .flatten()
         }));
-        if due.has_any(units.iter()) {
-            files.push(visitors::types(module, &units));
-            files.extend(shards::all(catalog, module, &units, additions));
+        if due.has_any(groups.iter()) {
+            files.push(visitors::types(module, &groups));
+            files.extend(shards::all(catalog, module, &groups, additions));
         }
     }
     files

@@ -1,7 +1,7 @@
 //! `ReflectionUnity_N.gen.cpp`.
 
+use crate::header_group::{Catalog, HeaderGroup};
 use crate::shared_shapes::SharedShapes;
-use crate::unit::{Catalog, Unit};
 use crate::{exporting, file, include, names, start_from};
 use mirrorc_emit::{Addition, File, Writer, escape::c_string, put};
 use mirrorc_model::Module;
@@ -9,13 +9,14 @@ use mirrorc_model::Module;
 pub fn all(
     catalog: &Catalog,
     module: &Module,
-    units: &[Unit],
+    groups: &[HeaderGroup],
     additions: &[Addition],
 ) -> Vec<File> {
-    let shapes = SharedShapes::of(units);
+    let shapes = SharedShapes::of(groups);
     let shard = |index| {
-        let filled = units.iter().filter(|unit| !unit.types.is_empty() && unit.shard() == index);
-        let stems: Vec<_> = filled.map(|unit| unit.stem).collect();
+        let filled =
+            groups.iter().filter(|group| !group.types.is_empty() && group.shard() == index);
+        let stems: Vec<_> = filled.map(|group| group.stem).collect();
         with_additions(shard(catalog, module, index, &stems, &shapes), index, additions)
     };
     (0..module.shards).map(shard).collect()

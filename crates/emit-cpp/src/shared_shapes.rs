@@ -5,7 +5,7 @@
 //! the others declare that `extern`. This only saves time: a shape that is listed nowhere is
 //! instantiated wherever it is used.
 
-use crate::unit::Unit;
+use crate::header_group::HeaderGroup;
 use mirrorc_emit::cpp::{forms, table_names};
 use mirrorc_emit::{Writer, hash, put};
 use mirrorc_model::{Function, Property, Storage, Type, TypeDef};
@@ -16,11 +16,11 @@ use std::collections::BTreeMap;
 pub struct SharedShapes<'a>(BTreeMap<(&'a str, String), BTreeMap<u32, String>>);
 
 impl<'a> SharedShapes<'a> {
-    pub fn of(units: &[Unit<'a>]) -> Self {
+    pub fn of(groups: &[HeaderGroup<'a>]) -> Self {
         let mut shapes = Self::default();
-        for unit in units {
-            let shard = unit.shard();
-            unit.types.iter().for_each(|def| shapes.add_members(unit, shard, def));
+        for group in groups {
+            let shard = group.shard();
+            group.types.iter().for_each(|def| shapes.add_members(group, shard, def));
         }
         shapes
     }
@@ -41,10 +41,12 @@ impl<'a> SharedShapes<'a> {
         }
     }
 
-    fn add_members(&mut self, unit: &Unit, shard: u32, def: &'a TypeDef) {
+    fn add_members(&mut self, group: &HeaderGroup, shard: u32, def: &'a TypeDef) {
         let mut add = |cpp: &'a str, ty: &Type, member: &dyn Fn() -> String| {
             // The spelling of a type without linkage has brackets: `(anonymous namespace)::FSecret`.
-            let Some(form) = forms::costly(unit, ty).filter(|_| !cpp.contains('(')) else { return };
+            let Some(form) = forms::costly(group, ty).filter(|_| !cpp.contains('(')) else {
+                return;
+            };
             self.0.entry((cpp, form)).or_default().entry(shard).or_insert_with(member);
         };
         for Property { cpp_name: name, ty, spelling, storage, .. } in &def.properties {

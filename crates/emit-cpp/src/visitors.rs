@@ -2,7 +2,7 @@
 //! that uses a visitor is rebuilt when they change.
 
 use crate::tables::{may_repeat, properties};
-use crate::{file, include, names, start, start_from, unit::Unit};
+use crate::{file, header_group::HeaderGroup, include, names, start, start_from};
 use mirrorc_emit::{File, Writer, escape::c_string, put};
 use mirrorc_model::{Module, Property, Storage, TypeDef, keys};
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,20 +10,20 @@ use std::collections::{BTreeMap, BTreeSet};
 const VISITOR_TEMPLATE: &str = "template <class MirrorcObject, class MirrorcVisitor>";
 
 /// `Foo.fields.h`, if there are fields to visit.
-pub fn fields(unit: &Unit) -> Option<File> {
-    let records: Vec<_> = unit.public_records().map(|def| (def, ancestors(unit, def))).collect();
+pub fn fields(group: &HeaderGroup) -> Option<File> {
+    let records: Vec<_> = group.public_records().map(|def| (def, ancestors(group, def))).collect();
     if records.is_empty() {
         return None;
     }
     let bases = records.iter().flat_map(|(_, ancestors)| ancestors.iter().map(|(base, _)| *base));
-    let others: BTreeSet<_> = bases.filter_map(|base| fields_header(unit, base)).collect();
+    let others: BTreeSet<_> = bases.filter_map(|base| fields_header(group, base)).collect();
 
-    let mut out = start(unit);
+    let mut out = start(group);
     out.line("#pragma once");
     out.gap();
     out.line("#include <mirrorc/tables.h>\n#include <mirrorc/visit.h>");
     out.gap();
-    unit.headers.iter().for_each(|header| include(&mut out, &header.include));
+    group.headers.iter().for_each(|header| include(&mut out, &header.include));
     others.iter().for_each(|header| include(&mut out, header));
     out.gap();
     out.line("MIRRORC_QUIET_BEGIN");
@@ -36,25 +36,25 @@ pub fn fields(unit: &Unit) -> Option<File> {
     }
     out.gap();
     out.line("MIRRORC_QUIET_END");
-    Some(file(unit.module, names::fields_file(unit.stem), out))
+    Some(file(group.module, names::fields_file(group.stem), out))
 }
 
 /// What to include for the fields of `base`, unless they are in this very file or nowhere.
-fn fields_header(unit: &Unit, base: &TypeDef) -> Option<String> {
+fn fields_header(group: &HeaderGroup, base: &TypeDef) -> Option<String> {
     let stem = base.header.file_stem()?;
-    if base.module == unit.module.name {
-        return (stem != unit.stem).then(|| names::fields_file(stem));
+    if base.module == group.module.name {
+        return (stem != group.stem).then(|| names::fields_file(stem));
     }
     // Where two modules have a file of this name, only the module's own list finds the right one.
-    let unique = unit.catalog.namesakes(stem).iter().all(|(module, _)| module.name == base.module);
+    let unique = group.catalog.namesakes(stem).iter().all(|(module, _)| module.name == base.module);
     let header = if unique { names::fields_file(stem) } else { names::types_file(&base.module) };
-    unit.links_to(base).then_some(header)
+    group.links_to(base).then_some(header)
 }
 
 /// Every base object in the order of visiting, each with the expression that reaches it.
-fn ancestors<'a>(unit: &Unit<'a>, def: &'a TypeDef) -> Vec<(&'a TypeDef, String)> {
+fn ancestors<'a>(group: &HeaderGroup<'a>, def: &'a TypeDef) -> Vec<(&'a TypeDef, String)> {
     fn walk<'a>(
-        unit: &Unit<'a>,
+        group: &HeaderGroup<'a>,
         def: &'a TypeDef,
         object: &str,
         shared: &mut BTreeSet<&'a str>,
@@ -62,15 +62,15 @@ fn ancestors<'a>(unit: &Unit<'a>, def: &'a TypeDef) -> Vec<(&'a TypeDef, String)
     ) {
         for base in &def.bases {
             let first_time = !base.is_virtual || shared.insert(base.name.as_str());
-            if let Some(base) = unit.find(&base.name).filter(|_| first_time) {
+            if let Some(base) = group.find(&base.name).filter(|_| first_time) {
                 let part = format!("mirrorc::detail::base_of<{}>({object})", base.cpp);
-                walk(unit, base, &part, shared, found);
+                walk(group, base, &part, shared, found);
                 found.push((base, part));
             }
         }
     }
     let mut found = Vec::new();
-    walk(unit, def, "object", &mut BTreeSet::new(), &mut found);
+    walk(group, def, "object", &mut BTreeSet::new(), &mut found);
     found
 }
 
@@ -132,22 +132,23 @@ pub fn no_types(module: &Module) -> File {
 }
 
 /// `<Module>.types.h`.
-pub fn types(module: &Module, units: &[Unit]) -> File {
+pub fn types(module: &Module, groups: &[HeaderGroup]) -> File {
     let mut out = start_from(&format!("the module {}", module.name));
     out.line("#pragma once");
     out.gap();
     out.line("#include <mirrorc/visit.h>");
     out.gap();
-    for unit in units.iter().filter(|unit| !unit.types.is_empty()) {
-        match unit.public_records().next() {
-            Some(_) => include(&mut out, &names::fields_file(unit.stem)),
-            None => unit.headers.iter().for_each(|header| include(&mut out, &header.include)),
+    for group in groups.iter().filter(|group| !group.types.is_empty()) {
+        match group.public_records().next() {
+            Some(_) => include(&mut out, &names::fields_file(group.stem)),
+            None => group.headers.iter().for_each(|header| include(&mut out, &header.include)),
         }
     }
     out.gap();
     names::entry_points(&module.name).iter().for_each(|line| out.line(line));
 
-    let all: Vec<_> = units.iter().flat_map(|unit| &unit.types).filter(|def| def.public).collect();
+    let all: Vec<_> =
+        groups.iter().flat_map(|group| &group.types).filter(|def| def.public).collect();
     let mut filters = BTreeMap::new();
     for def in &all {
         // A doc comment is no reason to rebuild what visits the module.

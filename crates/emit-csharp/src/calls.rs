@@ -1,6 +1,6 @@
 //! The body of a member that calls a C function.
 
-use crate::context::Context;
+use crate::context::CSharpContext;
 use crate::members::{self, Member};
 use crate::names::{self, UNSAFE};
 use crate::natives;
@@ -11,7 +11,7 @@ use mirrorc_model::Receiver;
 
 /// Writes the members of one table.
 pub struct Caller<'a> {
-    pub context: &'a Context<'a>,
+    pub context: &'a CSharpContext<'a>,
     pub table: &'a Table<'a>,
     pub holder: String,
     /// It writes for a derived class, which may have its own version of a virtual function.
@@ -37,7 +37,7 @@ pub struct Steps {
 }
 
 impl<'a> Caller<'a> {
-    pub fn new(context: &'a Context<'a>, table: &'a Table<'a>) -> Self {
+    pub fn new(context: &'a CSharpContext<'a>, table: &'a Table<'a>) -> Self {
         Self { context, table, holder: natives::holder(table), always_virtual: false }
     }
 

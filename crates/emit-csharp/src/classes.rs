@@ -1,7 +1,7 @@
 //! The wrapper of a class that C# holds by reference.
 
 use crate::calls::Caller;
-use crate::context::Context;
+use crate::context::CSharpContext;
 use crate::members::{self, Member};
 use crate::{components, dispatch, names, natives, operators};
 use mirrorc_emit::{Writer, put};
@@ -60,7 +60,7 @@ pub fn write<'a>(
 }
 
 /// Those of `def` and of its bases, nearest first, without constructors.
-pub fn all_members<'a>(context: &Context<'a>, def: &TypeDef) -> Vec<Member<'a>> {
+pub fn all_members<'a>(context: &CSharpContext<'a>, def: &TypeDef) -> Vec<Member<'a>> {
     let Some(table) = context.table(def) else { return Vec::new() };
     let mut all = members::of_class(context, table, &mut Vec::new());
     all.retain(|member| !member.is_constructor() && !member.shadowed);
@@ -72,7 +72,7 @@ pub fn all_members<'a>(context: &Context<'a>, def: &TypeDef) -> Vec<Member<'a>> 
 }
 
 fn modifiers(
-    context: &Context,
+    context: &CSharpContext,
     class: &Class,
     member: &Member,
     inherited: &[Member],
@@ -95,7 +95,7 @@ fn modifiers(
 }
 
 /// C++ would never call an override of what the parent offers and this class has closed.
-fn seal<'a>(out: &mut Writer, context: &'a Context<'a>, class: &Class, members: &[Member]) {
+fn seal<'a>(out: &mut Writer, context: &'a CSharpContext<'a>, class: &Class, members: &[Member]) {
     let Some(table) = class.parent().and_then(|it| context.table(it)).filter(|_| class.scriptable)
     else {
         return;

@@ -2,7 +2,7 @@
 //! takes it, and a `Ref` that reaches the component without a wrapper.
 
 use crate::calls::Caller;
-use crate::context::Context;
+use crate::context::CSharpContext;
 use crate::members::{self, Member};
 use crate::names::{self, UNSAFE};
 use crate::{classes, natives};
@@ -22,7 +22,7 @@ pub fn is_component(class: &Class) -> bool {
         && !class.def.never_constructed()
 }
 
-pub fn interface(context: &Context, class: &Class) -> Option<String> {
+pub fn interface(context: &CSharpContext, class: &Class) -> Option<String> {
     is_component(class).then(|| format!("mc::IComponent<{}>", context.types.named(class.def)))
 }
 
@@ -73,7 +73,7 @@ pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &'a Class<'a>) {
 }
 
 /// The members that a `Ref` has. The methods of a value struct would work on a copy.
-fn shown<'a>(context: &Context<'a>, class: &Class) -> Vec<Member<'a>> {
+fn shown<'a>(context: &CSharpContext<'a>, class: &Class) -> Vec<Member<'a>> {
     let is_stored = |member: &Member| {
         member
             .field()
@@ -85,7 +85,12 @@ fn shown<'a>(context: &Context<'a>, class: &Class) -> Vec<Member<'a>> {
     members
 }
 
-fn free_name(context: &Context, class: &Class, members: &[Member], mut name: String) -> String {
+fn free_name(
+    context: &CSharpContext,
+    class: &Class,
+    members: &[Member],
+    mut name: String,
+) -> String {
     let statics =
         context.table(class.def).map(|it| members::of_class(context, it, &mut Vec::new()));
     while members.iter().chain(statics.iter().flatten()).any(|it| it.name == name)
@@ -97,7 +102,12 @@ fn free_name(context: &Context, class: &Class, members: &[Member], mut name: Str
     name
 }
 
-fn body<'a>(out: &mut Writer, context: &Context<'a>, part: &Part<'a>, members: &[Member<'a>]) {
+fn body<'a>(
+    out: &mut Writer,
+    context: &CSharpContext<'a>,
+    part: &Part<'a>,
+    members: &[Member<'a>],
+) {
     let Part { name, whole, .. } = part;
     let own = context.types.named(part.class.def);
     out.line("private readonly mc::Slot __slot;");
@@ -132,7 +142,7 @@ fn body<'a>(out: &mut Writer, context: &Context<'a>, part: &Part<'a>, members: &
 }
 
 /// The terms of a field's offset in the component, if C# reads it where it lies.
-fn offset_of(context: &Context, part: &Part, member: &Member) -> Option<Vec<String>> {
+fn offset_of(context: &CSharpContext, part: &Part, member: &Member) -> Option<Vec<String>> {
     let field = member.field()?;
     let mut lineage =
         std::iter::successors(Some(part.class), |it| context.plan.class(&it.parent()?.name));
@@ -174,7 +184,7 @@ fn direct(out: &mut Writer, member: &Member, offset: &str) {
 /// Both structs are nothing but the slot, so one can stand for the other.
 fn nested<'a>(
     out: &mut Writer,
-    context: &Context<'a>,
+    context: &CSharpContext<'a>,
     outer: &Part,
     member: &Member,
     (inner, members): (&Part<'a>, &[Member<'a>]),

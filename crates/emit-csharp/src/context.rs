@@ -8,7 +8,7 @@ use mirrorc_lower::{Class, Effect, Language, Plan, Semantics, Skip, SkipReason};
 use mirrorc_model::TypeDef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub struct Context<'a> {
+pub struct CSharpContext<'a> {
     pub plan: &'a Plan<'a>,
     pub types: Speller<'a>,
     pub pointing: Pointing<'a>,
@@ -20,7 +20,7 @@ pub struct Context<'a> {
     exports: FxHashMap<(&'a str, &'a str), Vec<Member<'a>>>,
 }
 
-impl<'a> Context<'a> {
+impl<'a> CSharpContext<'a> {
     pub fn new(plan: &'a Plan<'a>, tables: &'a [Table<'a>], skipped: &mut Vec<Skip>) -> Self {
         let (free, typed): (Vec<_>, Vec<_>) =
             tables.iter().partition(|table| matches!(table.subject, Subject::Exports));

@@ -23,7 +23,7 @@ mod results;
 mod source;
 mod values;
 
-use context::Context;
+use context::CSharpContext;
 use mirrorc_embedded::SupportFile;
 use mirrorc_emit::{Backend, File, Input, Output, OutputFile, bound};
 use mirrorc_lower::{Coverage, Language, Skip, abi};
@@ -84,14 +84,14 @@ fn files(input: &Input) -> (Vec<File>, Vec<Skip>) {
     let Input { model, catalog, due, tables, .. } = *input;
     let plan = input.plan();
     let mut skipped = Vec::new();
-    let context = Context::new(plan, tables, &mut skipped);
+    let context = CSharpContext::new(plan, tables, &mut skipped);
     let mut files = Vec::new();
     for module in model.modules.iter().filter(|module| !module.reference_only) {
-        let units = catalog.units(module);
-        let sources = bound::by_unit(&units, tables).into_par_iter();
-        let sources = sources.filter(|(unit, _)| due.has(unit)).map(|(unit, own)| {
+        let groups = catalog.header_groups(module);
+        let sources = bound::by_group(&groups, tables).into_par_iter();
+        let sources = sources.filter(|(group, _)| due.has(group)).map(|(group, own)| {
             let mut skipped = Vec::new();
-            (source::file(&context, unit, &own, &mut skipped), skipped)
+            (source::file(&context, group, &own, &mut skipped), skipped)
         });
         let (sources, more): (Vec<_>, Vec<_>) = sources.unzip();
         skipped.extend(more.into_iter().flatten());

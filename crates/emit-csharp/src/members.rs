@@ -1,6 +1,6 @@
 //! The C# signatures of a class's members. Some that differ in C++ are one in C#.
 
-use crate::context::Context;
+use crate::context::CSharpContext;
 use crate::names::{self, identifier};
 use mirrorc_emit::Writer;
 use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
@@ -100,7 +100,7 @@ impl<'a> Member<'a> {
 }
 
 pub fn of_class<'a>(
-    context: &Context<'a>,
+    context: &CSharpContext<'a>,
     table: &'a Table<'a>,
     skipped: &mut Vec<Skip>,
 ) -> Vec<Member<'a>> {
@@ -178,14 +178,14 @@ pub fn merged(owner: &str, call: &Call) -> Option<Skip> {
 }
 
 /// A member may share its name neither with its class nor with a type inside that.
-fn free_name(context: &Context, owner: &str, name: &str) -> String {
+fn free_name(context: &CSharpContext, owner: &str, name: &str) -> String {
     let taken =
         owner.rsplit("::").next() == Some(name) || context.has_type(&format!("{owner}::{name}"));
     if taken { format!("{name}_") } else { identifier(name) }
 }
 
 fn property<'a>(
-    context: &Context,
+    context: &CSharpContext,
     owner: &str,
     entry: &'a Entry<'a>,
     call: &'a Call<'a>,
@@ -209,7 +209,7 @@ fn property<'a>(
 }
 
 pub fn method<'a>(
-    context: &Context<'a>,
+    context: &CSharpContext<'a>,
     owner: &str,
     entry: &'a Entry<'a>,
     call: &'a Call<'a>,

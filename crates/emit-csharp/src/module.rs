@@ -1,6 +1,6 @@
 //! `<Module>.module.cs`.
 
-use crate::context::Context;
+use crate::context::CSharpContext;
 use crate::{names, natives, source};
 use mirrorc_emit::{File, Writer, bound, escape::line_comment, hash::stable_id, put, start_from};
 use mirrorc_lower::abi::Table;
@@ -8,7 +8,7 @@ use mirrorc_lower::{Class, Semantics, Skip};
 use mirrorc_model::{Module, Type};
 use std::collections::BTreeSet;
 
-pub fn file(context: &Context, module: &Module, tables: &[Table]) -> File {
+pub fn file(context: &CSharpContext, module: &Module, tables: &[Table]) -> File {
     let name = &module.name;
     let own: Vec<_> = tables.iter().filter(|table| table.module == name).collect();
     let classes = || own.iter().filter_map(|table| table.class());
@@ -52,7 +52,7 @@ pub fn file(context: &Context, module: &Module, tables: &[Table]) -> File {
     mirrorc_emit::file(module, format!("{name}.module.cs"), out)
 }
 
-fn left_out(out: &mut Writer, context: &Context, module: &Module) {
+fn left_out(out: &mut Writer, context: &CSharpContext, module: &Module) {
     let stands_here = |skip: &&Skip| {
         let mut paths = module.headers.iter().map(|header| header.path.as_str());
         paths.any(|path| skip.span.file.ends_with(path.trim_start_matches("../")))
@@ -70,7 +70,7 @@ fn left_out(out: &mut Writer, context: &Context, module: &Module) {
 
 /// A member is looked for as C++ spells it, and with its first letter in the other case. If the
 /// mirror has neither, C# falls back on the extension of that name.
-fn check_mirrors(out: &mut Writer, context: &Context, mirrors: &[&Class]) {
+fn check_mirrors(out: &mut Writer, context: &CSharpContext, mirrors: &[&Class]) {
     let mut tried = BTreeSet::new();
     out.gap();
     out.line("public static void CheckMirrors()");

@@ -1,7 +1,7 @@
 //! The class that holds one table's functions, offsets and converters. They are `static readonly`,
 //! which the JIT turns into constants.
 
-use crate::context::Context;
+use crate::context::CSharpContext;
 use crate::{codecs, components, names};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action, CType, Call, Kind, Outcome, Table};
@@ -38,7 +38,7 @@ pub fn is_direct(class: &Class, field: &Field) -> (bool, bool) {
     }
 }
 
-pub fn write(out: &mut Writer, context: &Context, table: &Table) {
+pub fn write(out: &mut Writer, context: &CSharpContext, table: &Table) {
     out.gap();
     put!(out, "internal static unsafe class {}", holder(table));
     out.block("{", "}", |out| {
@@ -88,7 +88,7 @@ fn function(table: &Table, name: &str) -> String {
     }
 }
 
-fn describe(out: &mut Writer, context: &Context, table: &Table, class: &Class) {
+fn describe(out: &mut Writer, context: &CSharpContext, table: &Table, class: &Class) {
     let function = |name: &str| function(table, name);
     let make =
         format!("static () => new {}(default(mc::Unattached))", context.types.named(class.def));
@@ -121,7 +121,7 @@ fn describe(out: &mut Writer, context: &Context, table: &Table, class: &Class) {
     }
 }
 
-fn codec(out: &mut Writer, context: &Context, name: &str, ty: &Type, function: &str) {
+fn codec(out: &mut Writer, context: &CSharpContext, name: &str, ty: &Type, function: &str) {
     let made = codecs::new(
         context.types,
         ty,

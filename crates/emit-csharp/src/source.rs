@@ -1,9 +1,9 @@
 //! `Foo.generated.cs`.
 
 use crate::calls::Caller;
-use crate::context::Context;
+use crate::context::CSharpContext;
 use crate::{PREAMBLE, classes, members, names, natives, values};
-use mirrorc_emit::{File, Writer, put, start, unit::Unit};
+use mirrorc_emit::{File, Writer, header_group::HeaderGroup, put, start};
 use mirrorc_lower::abi::{Action, Subject, Table};
 use mirrorc_lower::{Semantics, Skip};
 
@@ -21,12 +21,12 @@ pub fn open(out: &mut Writer) {
 }
 
 pub fn file<'a>(
-    context: &'a Context<'a>,
-    unit: &Unit,
+    context: &'a CSharpContext<'a>,
+    group: &HeaderGroup,
     tables: &[&'a Table<'a>],
     skipped: &mut Vec<Skip>,
 ) -> File {
-    let mut out = start(unit);
+    let mut out = start(group);
     open(&mut out);
     for &table in tables {
         let caller = Caller::new(context, table);
@@ -57,7 +57,7 @@ pub fn file<'a>(
         out.line("namespace Mirrorc.Generated");
         out.block("{", "}", |out| called.for_each(|table| natives::write(out, context, table)));
     }
-    mirrorc_emit::file(unit.module, format!("{}.generated.cs", unit.stem), out)
+    mirrorc_emit::file(group.module, format!("{}.generated.cs", group.stem), out)
 }
 
 fn exports(out: &mut Writer, caller: &Caller) {
@@ -66,13 +66,13 @@ fn exports(out: &mut Writer, caller: &Caller) {
         _ => String::new(),
     };
     let all = caller.context.exports_beside(caller.table);
-    for group in all.chunk_by(|a, b| class_of(a) == class_of(b)) {
-        let name = class_of(&group[0]);
+    for members in all.chunk_by(|a, b| class_of(a) == class_of(b)) {
+        let name = class_of(&members[0]);
         let segments: Vec<_> = name.split("::").collect();
         within(out, caller.context, &segments[..segments.len() - 1], &|out| {
             put!(out, "{}", reopened(caller.context, &segments));
             out.block("{", "}", |out| {
-                for member in group {
+                for member in members {
                     let head = format!("public static unsafe {} {}", member.ty, member.name);
                     caller.method(out, member, "", [&head, ""]);
                 }
@@ -82,7 +82,7 @@ fn exports(out: &mut Writer, caller: &Caller) {
 }
 
 /// The head of another part of the class with these segments.
-fn reopened(context: &Context, segments: &[&str]) -> String {
+fn reopened(context: &CSharpContext, segments: &[&str]) -> String {
     let kind = match context.declared(&segments.join("::")).map(|class| class.semantics) {
         None => "public static partial class",
         Some(Semantics::Reference) => "partial class",
@@ -92,7 +92,7 @@ fn reopened(context: &Context, segments: &[&str]) -> String {
 }
 
 /// Opens the namespace, and then each class, that `scope` names.
-fn within(out: &mut Writer, context: &Context, scope: &[&str], body: &dyn Fn(&mut Writer)) {
+fn within(out: &mut Writer, context: &CSharpContext, scope: &[&str], body: &dyn Fn(&mut Writer)) {
     fn nest(out: &mut Writer, heads: &[String], body: &dyn Fn(&mut Writer)) {
         let [head, rest @ ..] = heads else { return body(out) };
         out.line(head);

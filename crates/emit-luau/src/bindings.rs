@@ -9,16 +9,16 @@ use crate::{NULL, helpers::Helpers, names, shortcuts, subclass};
 use mirrorc_emit::cpp::fields::{self, EMPTY, Fields};
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::cpp::{confirm, cpp_type, table_names};
-use mirrorc_emit::{Writer, escape::c_string, position, put, unit::Unit};
+use mirrorc_emit::{Writer, escape::c_string, header_group::HeaderGroup, position, put};
 use mirrorc_lower::luau::{Callable, Surface};
 use mirrorc_lower::{Argument, Class, Export, Field, Keep, Semantics};
 use mirrorc_model::{Metadata, SCRIPT_OUTRANKED, TypeDef, keys};
 
-/// Writes the bindings of one unit.
+/// Writes the bindings of one group.
 pub struct Bindings<'a> {
     surface: &'a Surface<'a>,
-    unit: &'a Unit<'a>,
-    /// How many bindings the shard has before those of this unit.
+    group: &'a HeaderGroup<'a>,
+    /// How many bindings the shard has before those of this group.
     earlier: usize,
     pub out: Writer,
     /// The address of each `Binding` written so far.
@@ -28,24 +28,24 @@ pub struct Bindings<'a> {
 }
 
 impl<'a> Bindings<'a> {
-    pub fn new(surface: &'a Surface<'a>, unit: &'a Unit<'a>, earlier: usize) -> Self {
+    pub fn new(surface: &'a Surface<'a>, group: &'a HeaderGroup<'a>, earlier: usize) -> Self {
         let (out, addresses) = (Writer::default(), Vec::new());
-        Self { surface, unit, earlier, out, addresses, needs_headers: false }
+        Self { surface, group, earlier, out, addresses, needs_headers: false }
     }
 
-    /// `index` is the position of `def` among the unit's types.
+    /// `index` is the position of `def` among the group's types.
     pub fn add_type(&mut self, def: &TypeDef, index: usize) {
-        let (surface, unit) = (self.surface, self.unit);
+        let (surface, group) = (self.surface, self.group);
         let tag = format!("{}_{}", self.next_tag(), def.name.symbol());
         let binding = Fields::default()
             .required("path", c_string(&def.name.as_str().replace("::", ".")))
-            .required("type", format!("{{{}, {index}}}", table_names::type_at(unit)));
+            .required("type", format!("{{{}, {index}}}", table_names::type_at(group)));
         let Some(class) = surface.plan.class(&def.name) else {
             return self.write_holder(&tag, |_| binding);
         };
 
         let callables = surface.callables(class);
-        let mut helpers = Helpers::new(unit, &surface.plan.types);
+        let mut helpers = Helpers::new(group, &surface.plan.types);
         for Field { property, .. } in &class.fields {
             helpers.add(&|| cpp_type(property), &property.ty);
         }
@@ -83,11 +83,11 @@ impl<'a> Bindings<'a> {
     }
 
     pub fn add_export(&mut self, export: &Export, callable: &Callable) {
-        let (surface, unit) = (self.surface, self.unit);
+        let (surface, group) = (self.surface, self.group);
         self.needs_headers = true;
         let callee = Callee::Free(export.export.cpp.as_str());
         let thunk = Thunk { function: callable.function, callee, overload: export.method.overload };
-        let mut helpers = Helpers::new(unit, &surface.plan.types);
+        let mut helpers = Helpers::new(group, &surface.plan.types);
         helpers.add_function(callable.function);
 
         self.write_holder(&self.next_tag(), |out| {
@@ -95,7 +95,7 @@ impl<'a> Bindings<'a> {
             let mut signature = String::new();
             out.gap();
             out.block("struct function {", "};", |out| {
-                thunk.members(out, unit);
+                thunk.members(out, group);
                 signature = thunk.signature(out, "function");
             });
             out.gap();

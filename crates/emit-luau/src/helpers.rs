@@ -2,20 +2,20 @@
 //! kind of `std::function`, and an `Adapter` for each adapted type.
 
 use mirrorc_emit::cpp::fields::{EMPTY, Fields};
-use mirrorc_emit::{Writer, cpp::forms, escape::c_string, put, unit::Unit};
+use mirrorc_emit::{Writer, cpp::forms, escape::c_string, header_group::HeaderGroup, put};
 use mirrorc_lower::Types;
 use mirrorc_model::{AdaptedKind, Function, Type, Value};
 
 pub struct Helpers<'h> {
-    unit: &'h Unit<'h>,
+    group: &'h HeaderGroup<'h>,
     types: &'h Types<'h>,
     makers: Vec<String>,
     adapters: Vec<String>,
 }
 
 impl<'h> Helpers<'h> {
-    pub fn new(unit: &'h Unit<'h>, types: &'h Types<'h>) -> Self {
-        Self { unit, types, makers: Vec::new(), adapters: Vec::new() }
+    pub fn new(group: &'h HeaderGroup<'h>, types: &'h Types<'h>) -> Self {
+        Self { group, types, makers: Vec::new(), adapters: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -70,7 +70,7 @@ impl<'h> Helpers<'h> {
             Type::Function { parameters, result } => {
                 let returned = result.as_ref().map_or("void", |result| result.cpp.as_str());
                 let passes =
-                    parameters.iter().map(|it| format!(", {}", forms::pass(self.unit, it)));
+                    parameters.iter().map(|it| format!(", {}", forms::pass(self.group, it)));
                 let passes: String = passes.collect();
                 let row = format!("mirrorc::luau::maker<{}, {returned}{passes}>", cpp());
                 add_once(&mut self.makers, row);
@@ -102,7 +102,7 @@ impl<'h> Helpers<'h> {
 
     fn add_adapter(&mut self, cpp: &str, ty: &Type) {
         let Some(adapted) = self.types.adapted(ty) else { return };
-        let held = adapted.value.as_ref().map(|value| forms::pass(self.unit, value));
+        let held = adapted.value.as_ref().map(|value| forms::pass(self.group, value));
         let held = held.unwrap_or_else(|| "mirrorc::form::Nothing".to_owned());
         let (function, arguments) = match adapted.kind {
             AdaptedKind::Handle => ("handle", cpp.to_owned()),

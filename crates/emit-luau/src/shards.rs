@@ -2,7 +2,7 @@
 
 use crate::{File, bindings::Bindings};
 use mirrorc_emit::cpp::{definitions, include, table_names, without_macros};
-use mirrorc_emit::unit::{Catalog, Unit};
+use mirrorc_emit::header_group::{Catalog, HeaderGroup};
 use mirrorc_emit::{Due, Writer, hash, put, start_from};
 use mirrorc_lower::luau::Surface;
 use mirrorc_model::{Header, Model, Module};
@@ -39,9 +39,10 @@ pub fn all<'a>(
     let mut files = Vec::new();
     for host in hosts {
         let Module { name, shards, .. } = host.module;
-        let units: Vec<_> = host.carried.iter().flat_map(|module| catalog.units(module)).collect();
+        let groups: Vec<_> =
+            host.carried.iter().flat_map(|module| catalog.header_groups(module)).collect();
         files.par_extend((0..*shards).into_par_iter().filter_map(|index| {
-            let own = units.iter().filter(|unit| hash::shard(unit.stem, *shards) == index);
+            let own = groups.iter().filter(|group| hash::shard(group.stem, *shards) == index);
             let path = format!("{name}/LuauUnity_{index}.gen.cpp");
             due.has_any(own.clone()).then(|| (path, shard(surface, host, index, own)))
         }));
@@ -74,7 +75,7 @@ fn shard<'a>(
     surface: &Surface,
     host: &Host,
     index: u32,
-    units: impl Iterator<Item = &'a Unit<'a>>,
+    groups: impl Iterator<Item = &'a HeaderGroup<'a>>,
 ) -> String {
     let mut out = start_from(&format!("the module {}", host.module.name));
     out.gap();
@@ -86,8 +87,8 @@ fn shard<'a>(
     }
 
     let mut all = Vec::new();
-    for unit in units {
-        all.extend(unit_bindings(&mut out, surface, unit, all.len()));
+    for group in groups {
+        all.extend(unit_bindings(&mut out, surface, group, all.len()));
     }
 
     out.gap();
@@ -104,9 +105,14 @@ fn shard<'a>(
 }
 
 /// Gives the address of each binding. `earlier` counts those that the shard has already.
-fn unit_bindings(out: &mut Writer, surface: &Surface, unit: &Unit, earlier: usize) -> Vec<String> {
-    let mut bindings = Bindings::new(surface, unit, earlier);
-    for (index, def) in unit.types.iter().enumerate() {
+fn unit_bindings(
+    out: &mut Writer,
+    surface: &Surface,
+    group: &HeaderGroup,
+    earlier: usize,
+) -> Vec<String> {
+    let mut bindings = Bindings::new(surface, group, earlier);
+    for (index, def) in group.types.iter().enumerate() {
         surface
             .plan
             .types
@@ -118,7 +124,7 @@ fn unit_bindings(out: &mut Writer, surface: &Surface, unit: &Unit, earlier: usiz
     let mut functions = Vec::new();
     for (export, callable) in &surface.exports {
         let is_its_header = |header: &&Header| header.path == export.export.header;
-        if export.export.module == unit.module.name && unit.headers.iter().any(is_its_header) {
+        if export.export.module == group.module.name && group.headers.iter().any(is_its_header) {
             bindings.add_export(export, callable);
             functions.push(callable.function);
         }
@@ -138,12 +144,12 @@ fn unit_bindings(out: &mut Writer, surface: &Surface, unit: &Unit, earlier: usiz
     }
     out.line("MIRRORC_QUIET_BEGIN");
     if bindings.needs_headers {
-        unit.headers.iter().for_each(|header| include(out, &header.include));
-        definitions::include_all(out, unit, &functions);
-        unit.module.adaptors.iter().for_each(|header| include(out, header));
+        group.headers.iter().for_each(|header| include(out, &header.include));
+        definitions::include_all(out, group, &functions);
+        group.module.adaptors.iter().for_each(|header| include(out, header));
     }
     if has_types {
-        put!(out, "const mirrorc::Type* {}(std::size_t position);", table_names::type_at(unit));
+        put!(out, "const mirrorc::Type* {}(std::size_t position);", table_names::type_at(group));
     }
     out.gap();
     let rows = |out: &mut Writer| out.line(bindings.out.finish().trim_end());

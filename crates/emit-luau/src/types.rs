@@ -1,7 +1,7 @@
 //! Spells shapes and signatures as Luau types.
 
 use crate::names;
-use mirrorc_lower::luau::{Callable, Kind, Role, Surface, is_handle_pointer};
+use mirrorc_lower::luau::{Callable, Kind, ParameterRole, Surface, is_handle_pointer};
 use mirrorc_lower::{Class, Semantics};
 use mirrorc_model::{
     AdaptedKind, Function, LuauStack, Parameter, Property, ReflectedName, Scalar, Type, Value,
@@ -215,10 +215,13 @@ impl<'p> Speller<'p> {
     /// The ways to call it. `made` is the class of a constructor.
     pub fn signatures(&self, callable: &Callable, made: Option<&str>) -> Vec<Signature> {
         // An out-parameter takes a starting value only if every other parameter has its argument.
-        let from_first_out = callable.roles.iter().skip_while(|role| **role != Role::Out);
-        let mut later = from_first_out.filter(|role| !matches!(role, Role::Out | Role::State));
-        let takes_rest =
-            callable.roles.iter().any(|it| matches!(it, Role::Variadic | Role::RawRest));
+        let from_first_out = callable.roles.iter().skip_while(|role| **role != ParameterRole::Out);
+        let mut later = from_first_out
+            .filter(|role| !matches!(role, ParameterRole::Out | ParameterRole::State));
+        let takes_rest = callable
+            .roles
+            .iter()
+            .any(|it| matches!(it, ParameterRole::Variadic | ParameterRole::RawRest));
         let with_starts: &[bool] = match later.next() {
             _ if takes_rest => &[false],
             Some(_) => &[false, true],
@@ -241,18 +244,24 @@ impl<'p> Speller<'p> {
         {
             let is_usable = names::is_identifier(name) && name != "self";
             let name = if is_usable { name.clone() } else { format!("_{}", index + 1) };
-            if matches!(role, Role::Out | Role::InOut) {
+            if matches!(role, ParameterRole::Out | ParameterRole::InOut) {
                 results.push(self.given(&value.ty));
             }
             match (role, &value.ty) {
-                (Role::State, _) => {}
-                (Role::Out, _) if !with_starts => {}
-                (Role::Out | Role::InOut, ty) => parameters.push((name, optional(self.taken(ty)))),
-                (Role::RawRest, _) => parameters.push(("...".to_owned(), "any".to_owned())),
-                (Role::Variadic, Type::Vector { element }) => {
+                (ParameterRole::State, _) => {}
+                (ParameterRole::Out, _) if !with_starts => {}
+                (ParameterRole::Out | ParameterRole::InOut, ty) => {
+                    parameters.push((name, optional(self.taken(ty))))
+                }
+                (ParameterRole::RawRest, _) => {
+                    parameters.push(("...".to_owned(), "any".to_owned()))
+                }
+                (ParameterRole::Variadic, Type::Vector { element }) => {
                     parameters.push(("...".to_owned(), self.taken(element)));
                 }
-                (_, ty) if *role == Role::Nullable || index >= method.overload.required => {
+                (_, ty)
+                    if *role == ParameterRole::Nullable || index >= method.overload.required =>
+                {
                     parameters.push((name, optional(self.taken(ty))));
                 }
                 (_, ty) => parameters.push((name, self.taken(ty))),

@@ -5,7 +5,7 @@ use crate::engine::{Engine, Job};
 use crate::macro_text::Unfit;
 use minijinja::{Value, context};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_emit::{Due, Replacement, unit::Unit};
+use mirrorc_emit::{Due, Replacement, header_group::HeaderGroup};
 use mirrorc_model::{Body, Header};
 use mirrorc_project::pack::Cpp;
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -13,37 +13,37 @@ use std::collections::btree_map::{BTreeMap, Entry};
 pub fn render(
     engine: &Engine,
     cpp: &Cpp,
-    units: &[Unit],
+    groups: &[HeaderGroup],
     due: &Due,
     emitted: &mut Emitted,
 ) -> Result<Replacement> {
     // A generated header serves all its namesakes, even in a module that has no code here.
-    let is_served = |unit: &&Unit| {
-        unit.catalog.namesakes(unit.stem).iter().any(|(module, _)| !module.reference_only)
+    let is_served = |group: &&HeaderGroup| {
+        group.catalog.namesakes(group.stem).iter().any(|(module, _)| !module.reference_only)
     };
-    let units: Vec<_> = units.iter().filter(is_served).filter(|unit| due.has(unit)).collect();
+    let groups: Vec<_> = groups.iter().filter(is_served).filter(|group| due.has(group)).collect();
     let rendered = engine.run(
-        &units,
-        |unit| Some(unit.stem),
+        &groups,
+        |group| Some(group.stem),
         emitted,
-        |job, unit| {
-            let note = || format!("it was rendered for the header `{}`", unit.headers[0].path);
-            of_unit(job, cpp, unit).map_err(|problem| problem.note(note()).into())
+        |job, group| {
+            let note = || format!("it was rendered for the header `{}`", group.headers[0].path);
+            of_group(job, cpp, group).map_err(|problem| problem.note(note()).into())
         },
     );
 
     let mut replacement = Replacement { tables: cpp.tables, ..Replacement::default() };
     let mut places = BTreeMap::new();
-    for (unit, (preamble, bodies)) in units.iter().zip(rendered?) {
-        let own = replacement.headers.entry(unit.stem.to_owned()).or_default();
-        own.preambles.push((unit.module.name.clone(), preamble));
+    for (group, (preamble, bodies)) in groups.iter().zip(rendered?) {
+        let own = replacement.headers.entry(group.stem.to_owned()).or_default();
+        own.preambles.push((group.module.name.clone(), preamble));
         for (header, body, text) in bodies {
-            let first = *places.entry((unit.stem, body.line)).or_insert((header, body));
+            let first = *places.entry((group.stem, body.line)).or_insert((header, body));
             match own.bodies.entry(body.line) {
                 Entry::Vacant(line) => _ = line.insert(text),
                 Entry::Occupied(line) if *line.get() == text => {}
                 Entry::Occupied(_) => {
-                    emitted.diagnostics.push(collision(engine, cpp, unit, [first, (header, body)]))
+                    emitted.diagnostics.push(collision(engine, cpp, group, [first, (header, body)]))
                 }
             }
         }
@@ -53,18 +53,18 @@ pub fn render(
 
 type Bodies<'a> = Vec<(&'a Header, &'a Body, Vec<String>)>;
 
-fn of_unit<'a>(job: &mut Job, cpp: &Cpp, unit: &Unit<'a>) -> Result<(String, Bodies<'a>)> {
+fn of_group<'a>(job: &mut Job, cpp: &Cpp, group: &HeaderGroup<'a>) -> Result<(String, Bodies<'a>)> {
     let engine = job.engine;
     let preamble = cpp.header.as_ref().map(|name| {
-        job.render(&engine.template(name)?, name, &engine.view.scope(unit, context! {}))
+        job.render(&engine.template(name)?, name, &engine.view.scope(group, context! {}))
     });
     let preamble = preamble.transpose()?.unwrap_or_default();
     let template = engine.template(&cpp.body)?;
     let mut bodies = Vec::new();
-    for &header in &unit.headers {
+    for &header in &group.headers {
         for body in &header.bodies {
             let name = body.reflected.as_ref();
-            let ty = name.and_then(|name| engine.view.find(name.as_str(), &unit.module.name));
+            let ty = name.and_then(|name| engine.view.find(name.as_str(), &group.module.name));
             let facts = context! {
                 class => &body.class,
                 bases => body.bases.clone(),
@@ -74,7 +74,7 @@ fn of_unit<'a>(job: &mut Job, cpp: &Cpp, unit: &Unit<'a>) -> Result<(String, Bod
                 line => body.line,
             };
             let more = Value::from_pairs([("body", Some(facts)), ("type", ty)]);
-            let text = job.render(&template, &cpp.body, &engine.view.scope(unit, more))?;
+            let text = job.render(&template, &cpp.body, &engine.view.scope(group, more))?;
             let lines =
                 crate::macro_text::lines(&text).map_err(|unfit| refusal(engine, cpp, body, &unfit));
             bodies.push((header, body, lines?));
@@ -100,12 +100,17 @@ fn refusal(engine: &Engine, cpp: &Cpp, body: &Body, unfit: &Unfit) -> Diagnostic
     .help(*help)
 }
 
-fn collision(engine: &Engine, cpp: &Cpp, unit: &Unit, both: [(&Header, &Body); 2]) -> Diagnostic {
+fn collision(
+    engine: &Engine,
+    cpp: &Cpp,
+    group: &HeaderGroup,
+    both: [(&Header, &Body); 2],
+) -> Diagnostic {
     let [first, second] =
         both.map(|(header, body)| format!("`{}` in `{}`", body.class, header.path));
     let (_, body) = both[1];
     let message = format!("{first} and {second} need different bodies on line {}", body.line);
-    let class = body.reflected.as_ref().and_then(|name| unit.find(name));
+    let class = body.reflected.as_ref().and_then(|name| group.find(name));
     Diagnostic::new(Code::BodiesCollide, message)
         .at(class.map_or_else(|| engine.pack.span(&cpp.body), |def| def.span.clone()))
         .note("a body is found by its line and by its header's name")

@@ -86,8 +86,9 @@ fn render_on_deep_stacks(input: &Input) -> Emitted {
 
 fn render(input: &Input, emitted: &mut Emitted) -> Result<()> {
     let Input { project, model, catalog, due, earlier, .. } = *input;
-    let units: Vec<_> = model.modules.iter().flat_map(|module| catalog.units(module)).collect();
-    let view = Arc::new(View::new(model, &units, &project.settings.specifiers));
+    let groups: Vec<_> =
+        model.modules.iter().flat_map(|module| catalog.header_groups(module)).collect();
+    let view = Arc::new(View::new(model, &groups, &project.settings.specifiers));
     if let Due::Stems(due) = due {
         let kept = earlier.by_stem.iter().filter(|(stem, _)| !due.contains(stem.as_str()));
         emitted.memo.by_stem = kept.map(|(stem, it)| (stem.clone(), it.clone())).collect();
@@ -95,10 +96,10 @@ fn render(input: &Input, emitted: &mut Emitted) -> Result<()> {
     for pack in &project.packs {
         let engine = Engine::new(pack, &view)?;
         if let Some(cpp) = &pack.manifest.cpp {
-            let replacement = bodies::render(&engine, cpp.get_ref(), &units, due, emitted);
+            let replacement = bodies::render(&engine, cpp.get_ref(), &groups, due, emitted);
             emitted.replacement = Some(replacement?);
         }
-        outputs::render(&engine, model, &units, (due, earlier), emitted)?;
+        outputs::render(&engine, model, &groups, (due, earlier), emitted)?;
     }
     Ok(())
 }

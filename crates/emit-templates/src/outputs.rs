@@ -4,16 +4,16 @@ use crate::engine::{Engine, Job};
 use crate::{Emitted, Memo, paths};
 use minijinja::{Value, context};
 use mirrorc_diagnostics::{Result, Span};
-use mirrorc_emit::{Due, unit::Unit};
+use mirrorc_emit::{Due, header_group::HeaderGroup};
 use mirrorc_model::Model;
-use mirrorc_project::pack::{Each, Output, Role};
+use mirrorc_project::pack::{Each, FileRole, Output};
 use tracing::info_span;
 
 /// A file of a pack.
 pub struct Rendered {
     /// From the folder that `role` names in `module`, or without one from the output folder.
     pub path: String,
-    pub role: Role,
+    pub role: FileRole,
     pub module: Option<String>,
     /// The shard that compiles it.
     pub shard: Option<u32>,
@@ -29,7 +29,7 @@ struct Subject<'a> {
     words: String,
     module: Option<&'a str>,
     /// The headers that it belongs to, unless it is a whole module or the project.
-    unit: Option<&'a Unit<'a>>,
+    group: Option<&'a HeaderGroup<'a>>,
     scope: Value,
 }
 
@@ -37,7 +37,7 @@ struct Subject<'a> {
 pub fn render<'a>(
     engine: &Engine,
     model: &'a Model,
-    units: &'a [Unit<'a>],
+    groups: &'a [HeaderGroup<'a>],
     (due, earlier): (&Due, &Memo),
     emitted: &mut Emitted,
 ) -> Result<()> {
@@ -69,14 +69,14 @@ pub fn render<'a>(
             Ok(Some((path, Some(job.render(&template, name, scope)?))))
         };
 
-        let subjects = subjects(engine, *each, model, units);
+        let subjects = subjects(engine, *each, model, groups);
         let jobs: Vec<_> = subjects.iter().zip(emitted.memo.paths.len()..).collect();
         let rendered = engine.run(
             &jobs,
-            |(subject, _)| subject.unit.map(|unit| unit.stem),
+            |(subject, _)| subject.group.map(|group| group.stem),
             emitted,
             |job, &(subject, position)| match earlier.paths.get(position) {
-                Some(path) if subject.unit.is_some_and(|unit| !due.has(unit)) => {
+                Some(path) if subject.group.is_some_and(|group| !due.has(group)) => {
                     Ok(path.clone().map(|path| (path, None)))
                 }
                 _ => render(job, &subject.scope).map_err(|problem| {
@@ -91,8 +91,9 @@ pub fn render<'a>(
             emitted.files.push(Rendered {
                 path,
                 role: *role,
-                module: subject.module.filter(|_| *role != Role::File).map(str::to_owned),
-                shard: (*role == Role::Source).then(|| subject.unit.map_or(0, Unit::shard)),
+                module: subject.module.filter(|_| *role != FileRole::File).map(str::to_owned),
+                shard: (*role == FileRole::Source)
+                    .then(|| subject.group.map_or(0, HeaderGroup::shard)),
                 text,
                 origin: origin.clone(),
                 subject: subject.words,
@@ -106,22 +107,22 @@ fn subjects<'a>(
     engine: &Engine,
     each: Each,
     model: &'a Model,
-    units: &'a [Unit<'a>],
+    groups: &'a [HeaderGroup<'a>],
 ) -> Vec<Subject<'a>> {
     let view = engine.view;
-    let units = units.iter().filter(|unit| !unit.module.reference_only);
-    let of_unit = |unit: &'a Unit<'a>, words, more| Subject {
+    let groups = groups.iter().filter(|group| !group.module.reference_only);
+    let of_group = |group: &'a HeaderGroup<'a>, words, more| Subject {
         words,
-        module: Some(&unit.module.name),
-        unit: Some(unit),
-        scope: view.scope(unit, more),
+        module: Some(&group.module.name),
+        group: Some(group),
+        scope: view.scope(group, more),
     };
     match each {
         Each::Project => {
             vec![Subject {
                 words: "the project".into(),
                 module: None,
-                unit: None,
+                group: None,
                 scope: context! {},
             }]
         }
@@ -130,20 +131,24 @@ fn subjects<'a>(
             let subjects = modules.map(|module| Subject {
                 words: format!("the module `{}`", module.name),
                 module: Some(&module.name),
-                unit: None,
+                group: None,
                 scope: context! { module => view.module(&module.name) },
             });
             subjects.collect()
         }
         Each::Header => {
-            let words = |unit: &Unit| format!("the header `{}`", unit.headers[0].path);
-            units.map(|unit| of_unit(unit, words(unit), context! {})).collect()
+            let words = |group: &HeaderGroup| format!("the header `{}`", group.headers[0].path);
+            groups.map(|group| of_group(group, words(group), context! {})).collect()
         }
         Each::Type => {
-            let types = units.flat_map(|unit| unit.types.iter().map(move |def| (unit, def)));
-            let subjects = types.map(|(unit, def)| {
+            let types = groups.flat_map(|group| group.types.iter().map(move |def| (group, def)));
+            let subjects = types.map(|(group, def)| {
                 let ty = view.find(def.name.as_str(), &def.module);
-                of_unit(unit, format!("the type `{}`", def.name), Value::from_pairs([("type", ty)]))
+                of_group(
+                    group,
+                    format!("the type `{}`", def.name),
+                    Value::from_pairs([("type", ty)]),
+                )
             });
             subjects.collect()
         }

@@ -2,7 +2,7 @@
 //! which works on one works on all.
 
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_project::pack::Role;
+use mirrorc_project::pack::FileRole;
 
 /// In bytes, of one name and of a whole path.
 const LONGEST: (usize, usize) = (255, 1024);
@@ -23,7 +23,7 @@ fn is_device(name: &str) -> bool {
     )
 }
 
-pub fn check(path: &str, role: Role) -> Result<()> {
+pub fn check(path: &str, role: FileRole) -> Result<()> {
     const INSIDE: &str = "write a path from the output folder, with `/` and without `..`";
     const SYMBOL: &str = "the filter `symbol` makes a safe name of any text";
     let names = || path.split('/');
@@ -40,7 +40,8 @@ pub fn check(path: &str, role: Role) -> Result<()> {
         ("names a device on Windows".to_owned(), "put a prefix before the name")
     } else if path.len() > LONGEST.1 || names().any(|name| name.len() > LONGEST.0) {
         ("is too long".to_owned(), "the filter `stable_id` makes a short name of any text")
-    } else if lower.starts_with(".mirrorc") || (role == Role::File && lower.starts_with("mirrorc."))
+    } else if lower.starts_with(".mirrorc")
+        || (role == FileRole::File && lower.starts_with("mirrorc."))
     {
         ("is kept for mirrorc's own records".to_owned(), "choose another name")
     } else if lower.ends_with(".gen.cpp") && path != WHOLE_UNITY {

@@ -2,7 +2,7 @@
 
 use crate::Rendered;
 use mirrorc_emit::{Addition, ChosenPath, OutputFile};
-use mirrorc_project::{Project, pack::Role};
+use mirrorc_project::{Project, pack::FileRole};
 use std::collections::BTreeMap;
 
 /// The includes that make the shards compile the packs' sources.
@@ -25,10 +25,10 @@ pub fn additions(files: &[Rendered]) -> Vec<Addition> {
 pub fn place(project: &Project, file: Rendered) -> OutputFile {
     let module = project.modules.iter().find(|it| Some(&it.name) == file.module.as_ref());
     let folder = module.map_or(&project.out, |module| match file.role {
-        Role::File => &project.out,
-        Role::Include | Role::Source => &module.generated_dir,
-        Role::Csharp => &module.csharp_types_dir,
-        Role::CsharpExports => &module.csharp_dir,
+        FileRole::File => &project.out,
+        FileRole::Include | FileRole::Source => &module.generated_dir,
+        FileRole::Csharp => &module.csharp_types_dir,
+        FileRole::CsharpExports => &module.csharp_dir,
     });
     let mut path = folder.clone();
     path.extend(file.path.split('/'));

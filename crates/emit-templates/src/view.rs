@@ -5,7 +5,7 @@ use crate::reads::{self, StemId};
 use minijinja::value::{DynObject, Enumerator, Object, Serde, Value, merge_maps};
 use minijinja::{Error, ErrorKind, context};
 use mirrorc_diagnostics::Span;
-use mirrorc_emit::unit::Unit;
+use mirrorc_emit::header_group::HeaderGroup;
 use mirrorc_model::{Function, Model, Symbol, TypeDef};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Form, Registry};
@@ -76,12 +76,12 @@ fn with(map: &Value, own: impl IntoIterator<Item = (&'static str, Value)>) -> Va
 }
 
 impl View {
-    pub fn new(model: &Model, units: &[Unit], registry: &Registry) -> Self {
+    pub fn new(model: &Model, groups: &[HeaderGroup], registry: &Registry) -> Self {
         let mut view = Self::default();
         for row in MarkerKind::ALL.into_iter().flat_map(|marker| registry.rows(marker)) {
             *view.specifiers.entry(row.name.to_string()).or_default() |= row.form == Form::Number;
         }
-        view.stems = units.iter().map(|unit| unit.stem.to_owned()).collect();
+        view.stems = groups.iter().map(|group| group.stem.to_owned()).collect();
         view.stems.sort();
         view.stems.dedup();
         let types: Vec<_> = model.types.par_iter().map(|def| view.of_type(def)).collect();
@@ -112,10 +112,10 @@ impl View {
         for module in &model.modules {
             view.depends.insert(module.name.clone(), module.depends.clone());
             let mut headers = Vec::new();
-            for unit in units.iter().filter(|unit| unit.module.name == module.name) {
-                let exports = exports_by_header.remove(&(&*module.name, unit.stem));
-                let header = view.of_unit(unit, exports.unwrap_or_default());
-                view.headers.insert((module.name.clone(), unit.stem.to_owned()), header.clone());
+            for group in groups.iter().filter(|group| group.module.name == module.name) {
+                let exports = exports_by_header.remove(&(&*module.name, group.stem));
+                let header = view.of_group(group, exports.unwrap_or_default());
+                view.headers.insert((module.name.clone(), group.stem.to_owned()), header.clone());
                 headers.push(header);
             }
             let own = exports.iter().filter(|(owner, _)| **owner == module.name);
@@ -176,13 +176,13 @@ impl View {
         self.declared(with(&keys, members), &def.span, stem)
     }
 
-    fn of_unit(&self, unit: &Unit, exports: Vec<Value>) -> Value {
-        let types = unit.types.iter().filter_map(|def| self.find(def.name.as_str(), &def.module));
+    fn of_group(&self, group: &HeaderGroup, exports: Vec<Value>) -> Value {
+        let types = group.types.iter().filter_map(|def| self.find(def.name.as_str(), &def.module));
         context! {
-            stem => unit.stem,
-            symbol => Symbol::from_segments([&*unit.module.name, unit.stem]).as_str(),
-            paths => unit.headers.iter().map(|it| it.path.as_str()).collect::<Value>(),
-            includes => unit.headers.iter().map(|it| it.include.as_str()).collect::<Value>(),
+            stem => group.stem,
+            symbol => Symbol::from_segments([&*group.module.name, group.stem]).as_str(),
+            paths => group.headers.iter().map(|it| it.path.as_str()).collect::<Value>(),
+            includes => group.headers.iter().map(|it| it.include.as_str()).collect::<Value>(),
             types => types.collect::<Value>(),
             exports,
         }
@@ -212,9 +212,9 @@ impl View {
     }
 
     /// The variables of a template that is rendered for a header, with `more`.
-    pub fn scope(&self, unit: &Unit, more: Value) -> Value {
-        let name = &unit.module.name;
-        let own = context! { module => self.module(name), header => self.header(name, unit.stem) };
+    pub fn scope(&self, group: &HeaderGroup, more: Value) -> Value {
+        let name = &group.module.name;
+        let own = context! { module => self.module(name), header => self.header(name, group.stem) };
         merge_maps([own, more])
     }
 }

@@ -1,6 +1,6 @@
 //! The one interface through which the driver runs every emitter.
 
-use crate::{Addition, Due, Memo, Output, OutputFile, Replacement, unit::Catalog};
+use crate::{Addition, Due, Memo, Output, OutputFile, Replacement, header_group::Catalog};
 use mirrorc_check::Checked;
 use mirrorc_lower::{Coverage, Language, Plan, abi::Table};
 use mirrorc_project::Project;

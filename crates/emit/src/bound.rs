@@ -1,21 +1,22 @@
 //! For the emitters that print the tables of the C ABI.
 
-use crate::{hash::stable_id, unit::Unit};
+use crate::{hash::stable_id, header_group::HeaderGroup};
 use mirrorc_lower::abi::Table;
 use rustc_hash::FxHashMap;
 
-/// Those of a module's units that have tables, each with its own.
-pub fn by_unit<'u, 'a, 't>(
-    units: &'u [Unit<'a>],
+/// Those of a module's groups that have tables, each with its own.
+pub fn by_group<'u, 'a, 't>(
+    groups: &'u [HeaderGroup<'a>],
     tables: &'t [Table<'t>],
-) -> Vec<(&'u Unit<'a>, Vec<&'t Table<'t>>)> {
+) -> Vec<(&'u HeaderGroup<'a>, Vec<&'t Table<'t>>)> {
     let mut grouped: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for table in
-        tables.iter().filter(|it| units.first().is_some_and(|unit| unit.module.name == it.module))
+    for table in tables
+        .iter()
+        .filter(|it| groups.first().is_some_and(|group| group.module.name == it.module))
     {
         grouped.entry(table.stem).or_default().push(table);
     }
-    units.iter().filter_map(|unit| Some((unit, grouped.remove(unit.stem)?))).collect()
+    groups.iter().filter_map(|group| Some((group, grouped.remove(group.stem)?))).collect()
 }
 
 /// A sum, so that the library can add it up from its shards, and none depends on another.

@@ -5,10 +5,10 @@ pub mod bound;
 pub mod cpp;
 pub mod escape;
 pub mod hash;
+pub mod header_group;
 mod memo;
 mod output;
 mod replacement;
-pub mod unit;
 mod writer;
 
 pub use backend::{Backend, Contributions, Input};
@@ -43,16 +43,19 @@ pub enum Due<'a> {
 }
 
 impl Due<'_> {
-    pub fn has(&self, unit: &unit::Unit) -> bool {
+    pub fn has(&self, group: &header_group::HeaderGroup) -> bool {
         match self {
             Self::All => true,
-            Self::Stems(stems) => stems.contains(unit.stem),
+            Self::Stems(stems) => stems.contains(group.stem),
         }
     }
 
-    /// Whether a file that holds something of each of `units` is to be printed.
-    pub fn has_any<'u>(&self, mut units: impl Iterator<Item = &'u unit::Unit<'u>>) -> bool {
-        matches!(self, Self::All) || units.any(|unit| self.has(unit))
+    /// Whether a file that holds something of each of `groups` is to be printed.
+    pub fn has_any<'u>(
+        &self,
+        mut groups: impl Iterator<Item = &'u header_group::HeaderGroup<'u>>,
+    ) -> bool {
+        matches!(self, Self::All) || groups.any(|group| self.has(group))
     }
 }
 
@@ -66,10 +69,10 @@ pub struct Addition {
     pub includes: Vec<Utf8PathBuf>,
 }
 
-/// Starts a file that comes from the headers of `unit`. It names no folder, since projects with
+/// Starts a file that comes from the headers of `group`. It names no folder, since projects with
 /// different roots may write the same file.
-pub fn start(unit: &unit::Unit) -> Writer {
-    let mut names: Vec<_> = unit.headers.iter().filter_map(|it| it.path.file_name()).collect();
+pub fn start(group: &header_group::HeaderGroup) -> Writer {
+    let mut names: Vec<_> = group.headers.iter().filter_map(|it| it.path.file_name()).collect();
     names.dedup();
     start_from(&names.join(" and "))
 }

@@ -210,7 +210,7 @@ pub struct Method {
     pub this_offset: u64,
     pub file: usize,
     #[serde(skip)]
-    pub role: Role,
+    pub role: MethodRole,
     #[serde(skip)]
     pub receiver: Receiver,
     #[serde(skip)]
@@ -229,7 +229,7 @@ pub struct Method {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum MethodRole {
     Function,
     Constructor,
     CopyConstructor,

@@ -38,7 +38,7 @@ pub use script_form::{
 pub use spelling::Spelling;
 pub use ty::{Ownership, Scalar, Type};
 pub use type_def::{Base, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers};
-pub use unmarked::{Carrier, Role, Unmarked, UnmarkedMember};
+pub use unmarked::{Carrier, Unmarked, UnmarkedMember, UnmarkedRole};
 
 use schemars::JsonSchema;
 use serde::Serialize;

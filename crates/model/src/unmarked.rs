@@ -23,7 +23,7 @@ pub struct UnmarkedMember {
     pub access: Access,
     /// No reference can bind to it, as to a bit-field.
     pub is_indirect: bool,
-    pub role: Role,
+    pub role: UnmarkedRole,
     /// How its value goes to another build of the library, if it can.
     pub carrier: Option<Carrier>,
     /// It changes with the definition of any type that the carrier copies.
@@ -45,7 +45,7 @@ pub struct UnmarkedMember {
     BorshSerialize,
     BorshDeserialize,
 )]
-pub enum Role {
+pub enum UnmarkedRole {
     /// Text, or a number with a fraction. It says nothing of the others.
     Value,
     /// A `bool` or an enum, which may say that another member is ready for use.

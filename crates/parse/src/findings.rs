@@ -44,7 +44,7 @@ pub struct Findings {
 
 /// What later steps must know of earlier ones.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Context {
+pub struct EarlierSteps {
     pub(crate) steps: Vec<(Utf8PathBuf, usize)>,
     pub(crate) inactive: Vec<(Utf8PathBuf, Vec<Range<usize>>)>,
     pub(crate) errors: Vec<ClangError>,
@@ -55,7 +55,7 @@ pub struct Context {
     pub(crate) parses: usize,
 }
 
-impl Context {
+impl EarlierSteps {
     /// Adds the steps that follow those it has.
     pub fn extend(&mut self, findings: &Findings) {
         let Declarations { headers, errors, .. } = &findings.declarations;

@@ -19,7 +19,7 @@ mod session;
 mod system;
 mod worker;
 
-pub use findings::{Context, Entered, Findings, Seen};
+pub use findings::{EarlierSteps, Entered, Findings, Seen};
 pub use library::{Library, OLDEST_CLANG};
 pub use protocol::{Job, Parsed, Preprocessed, Supplied, TakenInclude, VIRTUAL_ROOT};
 pub use serve::serve_if_worker;

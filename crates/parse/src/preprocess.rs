@@ -3,8 +3,8 @@
 //! libclang has no such mode. But it skips the body of a function by its tokens alone, so a text
 //! that stands in such a body is preprocessed and not parsed.
 
-use crate::clang::{Cursor, Unit};
-use crate::findings::Context;
+use crate::clang::{Cursor, TranslationUnit};
+use crate::findings::EarlierSteps;
 use crate::protocol::{Preprocessed, Supplied, TakenInclude};
 use crate::read::Files;
 use clang_sys::CXCursor_InclusionDirective;
@@ -17,8 +17,8 @@ pub fn wrap(text: &str, watched: &[String]) -> String {
     format!("void mirrorc_skipped() {{\n{poison}{text}\n}}\n")
 }
 
-pub fn read(unit: &Unit, supplied: &[Supplied], watched: Vec<String>) -> Preprocessed {
-    let no_earlier_steps = Context::default();
+pub fn read(unit: &TranslationUnit, supplied: &[Supplied], watched: Vec<String>) -> Preprocessed {
+    let no_earlier_steps = EarlierSteps::default();
     let files = Files::new(unit, supplied, &no_earlier_steps);
     let mut directives = unit.root().children();
     directives.retain(|cursor| cursor.kind() == CXCursor_InclusionDirective);

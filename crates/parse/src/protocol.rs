@@ -1,6 +1,6 @@
 //! What passes between a [`Worker`](crate::Worker) and its process.
 
-use crate::{Context, Findings};
+use crate::{EarlierSteps, Findings};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -40,7 +40,7 @@ pub struct Job {
     /// The `-D` and `-U` that apply on top of it. Those among the arguments do not.
     pub macros: Vec<String>,
     /// What those steps found.
-    pub context: Context,
+    pub context: EarlierSteps,
     /// More steps follow these.
     pub is_partial: bool,
     /// Where to save them as a precompiled header.

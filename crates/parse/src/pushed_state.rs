@@ -5,7 +5,7 @@
 //! first it is only a warning, which a header can turn off. So the names of both macro pragmas are
 //! poisoned, and clang then reports each use as an error, and still carries it out.
 
-use crate::clang::{Error, Unit};
+use crate::clang::{Error, TranslationUnit};
 
 /// Starts every unit. Clang notices a poisoned name in `_Pragma`, but not in MSVC's `__pragma`.
 pub const ROUTE_PRAGMAS: &str = "#ifdef __pragma
@@ -23,7 +23,7 @@ enum MacroPragma {
     Pop,
 }
 
-fn macro_pragma<'u>(unit: &'u Unit, error: &Error<'u>) -> Option<MacroPragma> {
+fn macro_pragma<'u>(unit: &'u TranslationUnit, error: &Error<'u>) -> Option<MacroPragma> {
     if error.message != "attempt to use a poisoned identifier" {
         return None;
     }
@@ -35,14 +35,14 @@ fn macro_pragma<'u>(unit: &'u Unit, error: &Error<'u>) -> Option<MacroPragma> {
 }
 
 /// The errors of the user's code, without those that [`REPORT_MACRO_PRAGMAS`] causes.
-pub fn real_errors(unit: &Unit) -> Vec<Error<'_>> {
+pub fn real_errors(unit: &TranslationUnit) -> Vec<Error<'_>> {
     let mut errors = unit.errors();
     errors.retain(|error| macro_pragma(unit, error).is_none());
     errors
 }
 
 /// Whether a pragma may have popped a state that nothing in this parse had pushed.
-pub fn may_pop_an_empty_stack(unit: &Unit) -> bool {
+pub fn may_pop_an_empty_stack(unit: &TranslationUnit) -> bool {
     let mut pushed = Vec::new();
     for error in unit.errors() {
         // The tokens are `pop_macro`, `(` and the macro's name in quotes.
@@ -67,7 +67,7 @@ pub fn may_pop_an_empty_stack(unit: &Unit) -> bool {
 }
 
 /// The name is reported in other places too, such as a `#define` or the argument of a macro.
-fn is_surely_a_pragma<'u>(unit: &'u Unit, error: &Error<'u>) -> bool {
+fn is_surely_a_pragma<'u>(unit: &'u TranslationUnit, error: &Error<'u>) -> bool {
     let Some(place) = error.place else { return false };
     let Some((before, after)) = unit.contents(place.file).split_at_checked(place.offset) else {
         return false;

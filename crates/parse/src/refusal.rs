@@ -1,7 +1,7 @@
 //! libclang refuses a command line without saying why.
 
 use crate::VIRTUAL_ROOT;
-use crate::clang::{Options, Unit};
+use crate::clang::{Options, TranslationUnit};
 use crate::protocol::Failure;
 
 /// Names the flag without which an empty file parses, if there is just one.
@@ -14,7 +14,7 @@ pub fn explain(arguments: &[String]) -> Failure {
         let mut arguments = suspects.clone();
         arguments.remove(*index);
         let files = vec![(main.as_str(), &b"\n"[..])];
-        Unit::parse(&Options {
+        TranslationUnit::parse(&Options {
             main: &main,
             arguments: &arguments,
             files,

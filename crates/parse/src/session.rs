@@ -1,7 +1,7 @@
 //! Runs jobs inside the worker.
 
 use crate::Findings;
-use crate::clang::{self, Options, Unit};
+use crate::clang::{self, Options, TranslationUnit};
 use crate::library::{INSTALL, OLDEST_CLANG, resource_dir};
 use crate::preprocess;
 use crate::protocol::{Failure, Job, Preprocessed, Reply, Supplied};
@@ -16,7 +16,7 @@ pub struct Session<'a> {
     /// What clang sees of each.
     texts: Vec<Cow<'a, [u8]>>,
     /// Freeing a unit takes a while, and the process is usually ended first.
-    spent: Vec<Unit>,
+    spent: Vec<TranslationUnit>,
 }
 
 impl<'a> Session<'a> {
@@ -118,7 +118,12 @@ impl<'a> Session<'a> {
 
     /// libclang cannot be asked to instantiate a template, so this parses text that does, on top
     /// of the finished unit.
-    fn instantiate(&self, job: &Job, unit: &Unit, findings: &mut Findings) -> Result<(), Failure> {
+    fn instantiate(
+        &self,
+        job: &Job,
+        unit: &TranslationUnit,
+        findings: &mut Findings,
+    ) -> Result<(), Failure> {
         let folder = tempfile::tempdir().ok();
         let path = folder.as_ref().and_then(|folder| Utf8Path::from_path(folder.path()));
         let path = path.map(|folder| folder.join("unit.pch")).filter(|p| unit.save(p.as_str()));
@@ -148,7 +153,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn parse(&self, job: &Job, main: &MainFile, after: Option<&Utf8Path>) -> Result<Unit, Failure> {
+    fn parse(
+        &self,
+        job: &Job,
+        main: &MainFile,
+        after: Option<&Utf8Path>,
+    ) -> Result<TranslationUnit, Failure> {
         let mut arguments: Vec<String> = ["-xc++", "-v", "-ferror-limit=0"]
             .into_iter()
             .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
@@ -175,7 +185,7 @@ impl<'a> Session<'a> {
         }
         let files = self.files.iter().zip(&self.texts);
         let files = files.map(|(file, text)| (file.path.as_str(), &**text));
-        Unit::parse(&Options {
+        TranslationUnit::parse(&Options {
             main: &main.path,
             arguments: &arguments,
             files: files.chain([(main.path.as_str(), main.text.as_bytes())]).collect(),

@@ -4,7 +4,7 @@ use super::classes::Draft;
 use super::members::Bound;
 use super::reasons::{self, Why};
 use crate::syntax;
-use mirrorc_model::broma::{self, Call, Content, Role};
+use mirrorc_model::broma::{self, Call, Content, MethodRole};
 use mirrorc_scan::{Lexer, TokenKind};
 use rustc_hash::FxHashSet;
 
@@ -46,12 +46,14 @@ pub fn drop_broken_bodies<'a>(
         }
     }
     loop {
-        let failed =
-            present.iter().zip(&*bound).filter(|it| it.1.is_err() && it.0.0.role == Role::Function);
+        let failed = present
+            .iter()
+            .zip(&*bound)
+            .filter(|it| it.1.is_err() && it.0.0.role == MethodRole::Function);
         names.absent.extend(failed.map(|it| it.0.0.head.name.as_str()));
         let mut changed = false;
         for entry in bound.iter_mut() {
-            let Ok((_, method @ broma::Method { role: Role::Function, .. })) = entry else {
+            let Ok((_, method @ broma::Method { role: MethodRole::Function, .. })) = entry else {
                 continue;
             };
             match names.first_in(method) {

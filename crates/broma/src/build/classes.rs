@@ -1,13 +1,13 @@
 //! Makes a type of the model, and its stand-in, from a class that has been laid out.
 
-use super::Context;
+use super::SettledTypes;
 use super::bodies::Names;
 use super::index::Entry;
 use super::layout::{Placed, Record};
 use super::reasons::{self, Why};
 use crate::syntax::{Head, split};
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_model::broma::{self, Content, MemberKind, Role};
+use mirrorc_model::broma::{self, Content, MemberKind, MethodRole};
 use mirrorc_model::{
     Base, Function, Property, ReflectedName, Storage, Type, TypeDef, TypeKind, Value, keys,
 };
@@ -24,13 +24,13 @@ pub struct Draft<'a> {
     pub problems: Vec<Diagnostic>,
 }
 
-impl<'a> Context<'a> {
+impl<'a> SettledTypes<'a> {
     pub(super) fn add_classes(&mut self, order: &[usize]) -> Result<(), Vec<Diagnostic>> {
         let mut problems = Vec::new();
         let mut tables: Vec<_> = order.iter().map(|_| None).collect();
         let mut names = vec![Names::default(); order.len()];
         let has_body = |entry: &Entry| {
-            entry.methods.iter().any(|it| it.0.role == Role::Function && it.0.body.is_some())
+            entry.methods.iter().any(|it| it.0.role == MethodRole::Function && it.0.body.is_some())
         };
         let any_body = self.index.classes.iter().any(has_body);
         for &id in order {

@@ -1,6 +1,6 @@
 //! Enums and aliases.
 
-use super::{Context, invalid};
+use super::{SettledTypes, invalid};
 use crate::syntax::{Enum, split};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::{Enumerator, Scalar, Type, TypeDef, TypeKind, broma};
@@ -13,7 +13,7 @@ fn holds(scalar: Scalar, value: i128) -> bool {
     }
 }
 
-impl Context<'_> {
+impl SettledTypes<'_> {
     pub(super) fn add_enums(&mut self) -> Result<(), Vec<Diagnostic>> {
         let mut problems = Vec::new();
         for &(item, file) in &self.index.enums {

@@ -1,20 +1,20 @@
 //! The symbols of a function that the library exports, and that has no address.
 
-use super::Context;
+use super::SettledTypes;
 use super::index::Declared;
 use crate::mangle::{self, Declaration, Keyword, Node, Sort};
 use crate::syntax::{Form, Function, Type, join, split};
 use crate::{MAX_NESTING, platform};
-use mirrorc_model::broma::Role;
+use mirrorc_model::broma::MethodRole;
 use mirrorc_model::{Origin, Passing, TypeKind};
 
-impl Context<'_> {
+impl SettledTypes<'_> {
     /// `scope` is its class or its namespace. There are none if its types cannot be mangled.
     pub(super) fn symbols(&self, function: &Function, scope: &str, sort: Sort) -> Vec<String> {
         let (platform, name) = (self.input.platform, split(&function.head.name).1);
         let is_exported = function.head.linked.has(platform)
             && function.bindings.on(platform).is_none()
-            && function.role == Role::Function
+            && function.role == MethodRole::Function
             && !function.is_variadic
             && mirrorc_scan::is_identifier(name);
         let declaration = || {

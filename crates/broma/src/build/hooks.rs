@@ -1,14 +1,14 @@
 //! Which methods of a class a detour can catch.
 
-use super::Context;
+use super::SettledTypes;
 use super::classes::Draft;
 use super::methods::is_operator;
 use super::reasons;
 use mirrorc_model::HOOKED_THROUGH;
-use mirrorc_model::broma::{self, LeftOut, MemberKind, Role, hook_key};
+use mirrorc_model::broma::{self, LeftOut, MemberKind, MethodRole, hook_key};
 use rustc_hash::FxHashMap;
 
-impl Context<'_> {
+impl SettledTypes<'_> {
     /// Microsoft's linker gives one address to functions with the same code, which symbols do not
     /// show. Of other libraries, only the game's is known not to have been linked so.
     fn hooks_symbols(&self) -> bool {
@@ -21,7 +21,7 @@ impl Context<'_> {
             def.functions.iter().map(|it| hook_key(&it.name, it.parameters.len(), it.receiver));
         keys.clone().for_each(|key| *counts.entry(key).or_default() += 1);
         let twins: Vec<_> = keys.map(|key| counts[&key] > 1).collect();
-        let methods = class.methods.iter_mut().filter(|method| method.role == Role::Function);
+        let methods = class.methods.iter_mut().filter(|method| method.role == MethodRole::Function);
         for ((method, function), has_twin) in methods.zip(&mut def.functions).zip(twins) {
             let reason = match method.address {
                 _ if is_operator(&method.name) || !method.is_located() => continue,

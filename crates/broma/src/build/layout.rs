@@ -1,14 +1,14 @@
 //! Where bases and fields lie, by the rules of the platform's ABI. After the first thing whose size
 //! is not known, no offset is.
 
-use super::Context;
+use super::SettledTypes;
 use super::index::{Declared, Entry};
 use super::reasons::{self, Why};
 use super::types::{Layout, Resolved};
 use crate::syntax::{Base, Binding, Content, Field, Form, Function, split};
 use crate::{MAX_BASES, MAX_CLASS_SIZE, platform};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_model::broma::{DEFAULTED, Platform, Role};
+use mirrorc_model::broma::{DEFAULTED, MethodRole, Platform};
 use mirrorc_model::{Passing, Type};
 
 /// What makes an offset unknown, as words that follow "its offset is not known:".
@@ -77,7 +77,7 @@ impl Cursor {
     }
 }
 
-impl Context<'_> {
+impl SettledTypes<'_> {
     pub(super) fn record(&self, id: usize) -> &Record {
         self.records[id].as_ref().expect("a class is laid out after its parts")
     }
@@ -285,7 +285,7 @@ impl Context<'_> {
         let [only] = &function.parameters[..] else { return None };
         let Form::Reference(target, passing) = &only.ty.form else { return None };
         let is_own = matches!(self.resolve(target, class).shape, Ok(Type::Struct { name }) if name.as_str() == class);
-        (function.role == Role::Constructor && is_own).then_some(*passing)
+        (function.role == MethodRole::Constructor && is_own).then_some(*passing)
     }
 
     /// Whether a stand-in can do what this constructor or destructor does.
@@ -294,10 +294,10 @@ impl Context<'_> {
         let is_inline = function.bindings.on(platform) == Some(Binding::Inline);
         let has_source = function.body.is_some() || (is_inline && self.input.inline_definitions);
         // The library's constructor gets the object after the stand-in has destroyed its own.
-        let has_destructor = entry.methods.iter().any(|it| it.0.role == Role::Destructor);
+        let has_destructor = entry.methods.iter().any(|it| it.0.role == MethodRole::Destructor);
         let is_called = function.bindings.number(platform).is_some() && !has_destructor;
         match function.role {
-            Role::Constructor => (has_source || is_called) && record.has_constructible_parts,
+            MethodRole::Constructor => (has_source || is_called) && record.has_constructible_parts,
             _ => has_source,
         }
     }
@@ -312,14 +312,14 @@ impl Context<'_> {
         for &(function, _) in
             entry.methods.iter().filter(|it| it.0.head.platforms.has(self.input.platform))
         {
-            if function.role == Role::Function {
+            if function.role == MethodRole::Function {
                 continue;
             }
             let can_run = self.can_run(entry, record, function);
             record.has_constructors |= function.body.as_deref() != Some(DEFAULTED);
-            declares_constructor |= function.role == Role::Constructor;
+            declares_constructor |= function.role == MethodRole::Constructor;
             match (function.role, self.copies(function, &entry.class.head.name)) {
-                (Role::Destructor, _) | (_, Some(Passing::ConstReference)) => {
+                (MethodRole::Destructor, _) | (_, Some(Passing::ConstReference)) => {
                     layout.is_value &= can_run
                 }
                 (_, Some(_)) => layout.is_value = false,

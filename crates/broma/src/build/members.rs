@@ -1,6 +1,6 @@
 //! The functions of a class.
 
-use super::Context;
+use super::SettledTypes;
 use super::bodies::{Names, drop_broken_bodies};
 use super::classes::Draft;
 use super::index::Entry;
@@ -9,7 +9,7 @@ use super::methods::{Overloads, Typed, is_operator, method};
 use super::reasons::{self, Why};
 use super::virtuals::{Member, Place, Table};
 use crate::{mangle::Sort, syntax};
-use mirrorc_model::broma::{self, Call, MemberKind, Role};
+use mirrorc_model::broma::{self, Call, MemberKind, MethodRole};
 use mirrorc_model::{Function, Passing, Type, Virtual, keys};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
@@ -24,7 +24,7 @@ fn is_unknown_to_preset(entry: &Entry, method: &syntax::Function) -> bool {
         && entry.restatement(method).is_none()
 }
 
-impl<'a> Context<'a> {
+impl<'a> SettledTypes<'a> {
     pub(super) fn add_methods(
         &self,
         draft: &mut Draft<'a>,
@@ -107,7 +107,9 @@ impl<'a> Context<'a> {
         }
         for (at, (bound, member)) in bound.into_iter().zip(members).enumerate() {
             let (written, file) = present[at];
-            if let Some(place) = places[at].as_ref().filter(|_| written.role == Role::Function) {
+            if let Some(place) =
+                places[at].as_ref().filter(|_| written.role == MethodRole::Function)
+            {
                 let is_callable = place.offset.is_some();
                 draft.class.overrides.push(broma::Override {
                     signature: member.signature,
@@ -118,7 +120,7 @@ impl<'a> Context<'a> {
             }
             match bound {
                 Ok((function, method))
-                    if written.role != Role::Destructor || draft.def.copyable =>
+                    if written.role != MethodRole::Destructor || draft.def.copyable =>
                 {
                     self.keep(draft, function, method);
                 }
@@ -179,19 +181,20 @@ impl<'a> Context<'a> {
         let (written, name) = (typed.written, typed.written.head.name.as_str());
         let mut address = written.bindings.number(self.input.platform);
         let call = match (written.role, place) {
-            (Role::Function, _)
+            (MethodRole::Function, _)
                 if is_operator(name) && name.ends_with(|c: char| c.is_alphabetic())
                     || name == "operator=" =>
             {
                 return Err(Why::plain(reasons::OPERATOR));
             }
-            (Role::Function, _)
+            (MethodRole::Function, _)
                 if draft.entry.structure.0.fields.iter().any(|it| it.head.name == name) =>
             {
                 return Err(Why::plain(reasons::CLASH));
             }
             // An interface needs it for the order of its table.
-            (Role::Function, _) | (Role::Destructor, Some(Place { slot: Some(_), .. })) => {
+            (MethodRole::Function, _)
+            | (MethodRole::Destructor, Some(Place { slot: Some(_), .. })) => {
                 self.call(typed, place)?
             }
             // Without an address or a body, it only says that the class has one.
@@ -203,8 +206,8 @@ impl<'a> Context<'a> {
                 return Err(self.call(typed, None).err().unwrap_or(Why::plain(reasons::LIFETIME)));
             }
             _ if written.body.is_some() => Call::Body,
-            (Role::Destructor, _) => Call::Host,
-            (Role::Constructor | Role::CopyConstructor, _) => self.call(typed, None)?,
+            (MethodRole::Destructor, _) => Call::Host,
+            (MethodRole::Constructor | MethodRole::CopyConstructor, _) => self.call(typed, None)?,
         };
         if matches!(call, Call::Body | Call::Host) {
             address = None;
@@ -221,7 +224,7 @@ impl<'a> Context<'a> {
             ..method(&function, typed, call, draft.class.file)
         };
         if self.copies(written, &draft.entry.class.head.name).is_some() {
-            method.role = Role::CopyConstructor;
+            method.role = MethodRole::CopyConstructor;
         }
         Ok((function, method))
     }
@@ -232,9 +235,9 @@ impl<'a> Context<'a> {
         mut function: Function,
         method: broma::Method,
     ) {
-        if method.role == Role::Constructor && !function.parameters.is_empty() {
+        if method.role == MethodRole::Constructor && !function.parameters.is_empty() {
             def.constructors.push(function);
-        } else if method.role == Role::Function {
+        } else if method.role == MethodRole::Function {
             if class.is_interface && function.is_virtual {
                 function.is_pure =
                     !method.is_located() && method.body.is_none() && function.result.is_some();

@@ -1,6 +1,6 @@
 //! How one function is called, and what the model says of it.
 
-use super::Context;
+use super::SettledTypes;
 use super::index::Declared;
 use super::reasons::{self, Why};
 use super::selectors::Target;
@@ -8,7 +8,7 @@ use super::types::{Passed, spelled};
 use super::virtuals::Place;
 use crate::mangle::Sort;
 use crate::syntax::{self, Binding, File, Head, split};
-use mirrorc_model::broma::{self, Call, MemberKind, Role, Signature};
+use mirrorc_model::broma::{self, Call, MemberKind, MethodRole, Signature};
 use mirrorc_model::{
     CppSpelling, Export, Function, Parameter, Passing, Receiver, Type, Value, keys,
 };
@@ -46,8 +46,10 @@ impl Typed<'_> {
         let mut parameters = Vec::new();
         for (passed, written) in self.parameters.iter().zip(&self.written.parameters) {
             let value = passed.value.clone()?.ok_or(Why::about(reasons::UNSUPPORTED, "void"))?;
-            let default =
-                written.default.clone().filter(|it| *role == Role::Function && suits(it, &value));
+            let default = written
+                .default
+                .clone()
+                .filter(|it| *role == MethodRole::Function && suits(it, &value));
             if default.is_none() {
                 parameters.iter_mut().for_each(|earlier: &mut Parameter| earlier.default = None);
             }
@@ -70,7 +72,7 @@ impl Typed<'_> {
             span: self.file.span(&head.at),
             access: mirrorc_model::Access::Public,
             receiver: match () {
-                () if *is_static || *role == Role::Constructor => Receiver::None,
+                () if *is_static || *role == MethodRole::Constructor => Receiver::None,
                 () if *is_const => Receiver::Const,
                 () => Receiver::Mutable,
             },
@@ -163,7 +165,7 @@ pub fn is_operator(name: &str) -> bool {
     !mirrorc_scan::is_identifier(name)
 }
 
-impl<'a> Context<'a> {
+impl<'a> SettledTypes<'a> {
     pub(super) fn typed(
         &self,
         written: &'a syntax::Function,
@@ -171,7 +173,7 @@ impl<'a> Context<'a> {
         scope: &str,
     ) -> Typed<'a> {
         let is_plain =
-            written.role == Role::Function && !written.is_const && written.body.is_none();
+            written.role == MethodRole::Function && !written.is_const && written.body.is_none();
         let parameters = written.parameters.iter().enumerate().map(|(at, it)| {
             match self.selector_parameter(written, at, scope).filter(|_| is_plain) {
                 Some((callback, target)) => (callback, Some(target)),

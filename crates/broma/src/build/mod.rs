@@ -61,7 +61,7 @@ pub struct Built {
 }
 
 /// What is settled so far.
-struct Context<'a> {
+struct SettledTypes<'a> {
     input: &'a Input<'a>,
     index: &'a Index<'a>,
     /// By the position of each in the index.
@@ -90,7 +90,7 @@ pub fn build(input: &Input) -> Result<Built, Vec<Diagnostic>> {
         aliases: Vec::new(),
         undeclared: Vec::new(),
     };
-    let mut context = Context {
+    let mut context = SettledTypes {
         input,
         index: &index,
         enums: Vec::new(),
@@ -108,7 +108,7 @@ pub fn build(input: &Input) -> Result<Built, Vec<Diagnostic>> {
     context.add_functions();
     context.add_aliases();
     context.add_absent();
-    let Context { mut built, includes, undeclared, .. } = context;
+    let SettledTypes { mut built, includes, undeclared, .. } = context;
     built.library.includes.extend(includes.take());
     built.library.undeclared.extend(undeclared.take());
     built.library.left_out.sort_by(|a, b| {
@@ -135,7 +135,7 @@ fn invalid(file: &File, head: &Head, message: String, help: &str) -> Diagnostic 
     Diagnostic::new(Code::BromaContradiction, message).at(file.span(&head.at)).help(help)
 }
 
-impl Context<'_> {
+impl SettledTypes<'_> {
     fn leave_out(&mut self, kind: MemberKind, owner: &str, (file, head): (&File, &Head), why: Why) {
         let is_type = matches!(kind, MemberKind::Class | MemberKind::Enum);
         let member = if is_type { String::new() } else { head.name.clone() };

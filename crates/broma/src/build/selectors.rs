@@ -1,7 +1,7 @@
 //! Parameters that are pointers to member functions, as Cocos takes its callbacks. The stand-in
 //! takes a `std::function` there, which lives as long as the object that the library calls it on.
 
-use super::Context;
+use super::SettledTypes;
 use super::index::Declared;
 use super::types::Passed;
 use crate::MAX_NESTING;
@@ -18,7 +18,7 @@ pub enum Target {
     Parameter(usize),
 }
 
-impl<'a> Context<'a> {
+impl<'a> SettledTypes<'a> {
     /// If `ty` is a selector: its class and its parameters, and the scope that they are named in.
     pub(super) fn selector<'t>(
         &'t self,

@@ -1,6 +1,6 @@
 //! From a type as it is written to its shape, its C++ and its size.
 
-use super::Context;
+use super::SettledTypes;
 use super::index::Declared;
 use super::reasons::{NOT_COPYABLE, POINTER, UNDECLARED, UNSUPPORTED, Why};
 use crate::platform;
@@ -86,11 +86,11 @@ pub fn spelled(value: &Value) -> String {
 }
 
 pub struct Resolver<'c, 'a> {
-    pub context: &'c Context<'a>,
+    pub context: &'c SettledTypes<'a>,
     budget: usize,
 }
 
-impl Context<'_> {
+impl SettledTypes<'_> {
     pub(super) fn resolve(&self, ty: &syntax::Type, scope: &str) -> Resolved {
         Resolver { context: self, budget: MOST_NAMES }.resolve(ty, scope)
     }
@@ -152,7 +152,7 @@ impl Resolver<'_, '_> {
         arguments: &[syntax::Type],
         scope: &str,
     ) -> Resolved {
-        let Context { index, input, records, enums, .. } = self.context;
+        let SettledTypes { index, input, records, enums, .. } = self.context;
         if let Some((kind, cpp)) = platform::scalar(input.platform, name.trim_start_matches("::")) {
             let layout = Layout::plain(kind.size());
             return Resolved::new(cpp.to_owned(), Ok(Type::Scalar { kind }), Some(layout));

@@ -1,7 +1,7 @@
 //! Which table and which slot each virtual function has, from the order of declaration.
 
 use super::layout::Record;
-use mirrorc_model::broma::{Role, Signature};
+use mirrorc_model::broma::{MethodRole, Signature};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ const DESTRUCTOR: &str = "~";
 /// A member function that exists on the platform.
 pub struct Member<'a> {
     pub name: &'a str,
-    pub role: Role,
+    pub role: MethodRole,
     pub is_static: bool,
     pub is_marked: bool,
     pub signature: Signature,
@@ -84,9 +84,9 @@ impl Table {
         for at in order {
             let Member { role, is_marked, signature, .. } = &members[at];
             places[at] = match role {
-                Role::Constructor | Role::CopyConstructor => None,
-                Role::Destructor => table.add(DESTRUCTOR, "", *is_marked, is_microsoft),
-                Role::Function => {
+                MethodRole::Constructor | MethodRole::CopyConstructor => None,
+                MethodRole::Destructor => table.add(DESTRUCTOR, "", *is_marked, is_microsoft),
+                MethodRole::Function => {
                     table.add(&signature.call, &signature.result, *is_marked, is_microsoft)
                 }
             };

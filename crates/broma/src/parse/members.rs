@@ -6,7 +6,7 @@ use crate::syntax::{
     split,
 };
 use mirrorc_diagnostics::Result;
-use mirrorc_model::broma::{DEFAULTED, Role};
+use mirrorc_model::broma::{DEFAULTED, MethodRole};
 use mirrorc_scan::TokenKind;
 
 const MODIFIERS: [&str; 10] = [
@@ -51,7 +51,8 @@ impl Parser<'_> {
         let own = split(&class.head.name).1;
         let is_destructor = self.eat("~");
         if is_destructor || (self.word_at(0) == own && self.is_at(1, b'(')) {
-            function.role = if is_destructor { Role::Destructor } else { Role::Constructor };
+            function.role =
+                if is_destructor { MethodRole::Destructor } else { MethodRole::Constructor };
             function.head.name = format!("{}{own}", if is_destructor { "~" } else { "" });
             function.head.at = self.here();
             if !self.eat_word(own) {
@@ -81,7 +82,7 @@ impl Parser<'_> {
         let has = |word| (0..count).any(|at| self.word_at(at) == word);
         let function = Function {
             head,
-            role: Role::Function,
+            role: MethodRole::Function,
             is_static: has("static"),
             is_virtual: has("virtual"),
             is_const: false,
@@ -153,7 +154,7 @@ impl Parser<'_> {
             return Err(self.error(function.head.at, message, "delete that word"));
         }
         if self.eat("=") {
-            if function.role != Role::Function && self.eat_word("default") {
+            if function.role != MethodRole::Function && self.eat_word("default") {
                 function.body = Some(DEFAULTED.to_owned());
             } else if self.eat_word("delete") {
             } else if self.slice(self.here()) == "0" {
@@ -165,7 +166,7 @@ impl Parser<'_> {
             }
         }
         let start = self.start();
-        if function.role == Role::Constructor && self.is(b':') {
+        if function.role == MethodRole::Constructor && self.is(b':') {
             // A brace after a name belongs to an initialiser.
             while self.eat(":") || self.eat(",") {
                 self.qualified_name("a member or a base")?;

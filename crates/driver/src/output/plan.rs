@@ -12,7 +12,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::Watched;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_emit::{Due, Input, Memo, unit::Catalog};
+use mirrorc_emit::{Due, Input, Memo, header_group::Catalog};
 use mirrorc_scan::Digest;
 use tracing::info_span;
 

@@ -7,7 +7,7 @@
 
 use mirrorc_cache::Key;
 use mirrorc_diagnostics::Span;
-use mirrorc_emit::{Due, Memo, unit::hides_own_name};
+use mirrorc_emit::{Due, Memo, header_group::hides_own_name};
 use mirrorc_lower::Skip;
 use mirrorc_model::{Export, Header, Model, Module, ReflectedName, Type, TypeDef};
 use mirrorc_project::Project;

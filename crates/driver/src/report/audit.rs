@@ -4,7 +4,7 @@ use crate::backends::Backends;
 use camino::Utf8PathBuf;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Diagnostic, Span, line_starts};
-use mirrorc_emit::{Due, Input, Memo, unit::Catalog};
+use mirrorc_emit::{Due, Input, Memo, header_group::Catalog};
 use mirrorc_emit_reports::{Audit, Verdicts};
 use mirrorc_project::Project;
 use rustc_hash::FxHashMap;

@@ -4,7 +4,9 @@ use super::functions::{Head, define, head};
 use crate::{include, start_from};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::Receiver;
-use mirrorc_model::broma::{self, Call, Class, Content, DEFAULTED, Enum, Library, Method, Role};
+use mirrorc_model::broma::{
+    self, Call, Class, Content, DEFAULTED, Enum, Library, Method, MethodRole,
+};
 
 /// Opens a namespace only when something goes in it.
 struct Scopes<'a> {
@@ -142,11 +144,11 @@ fn stand_in(out: &mut Writer, namespace: &str, name: &str, class: &Class) {
         special_members(out, name, class);
         out.gap();
         for method in
-            class.methods.iter().filter(|it| it.role == Role::Function || !class.is_borrowed)
+            class.methods.iter().filter(|it| it.role == MethodRole::Function || !class.is_borrowed)
         {
             let start = match (method.role, method.receiver) {
-                (Role::Function, Receiver::None) => "static auto ",
-                (Role::Function, _) => "auto ",
+                (MethodRole::Function, Receiver::None) => "static auto ",
+                (MethodRole::Function, _) => "auto ",
                 _ => "",
             };
             let is_defaulted =
@@ -195,12 +197,13 @@ fn special_members(out: &mut Writer, name: &str, class: &Class) {
         put!(out, "void operator=(const {name}&) = delete;");
         return put!(out, "~{name}() = delete;");
     }
-    let is_default = |it: &Method| it.role == Role::Constructor && it.parameters.is_empty();
+    let is_default = |it: &Method| it.role == MethodRole::Constructor && it.parameters.is_empty();
     if class.has_constructors && class.is_constructible && !class.methods.iter().any(is_default) {
         put!(out, "{name}() = default;");
     }
-    let copies =
-        |it: &Method| it.role == Role::CopyConstructor && it.body.as_deref() != Some(DEFAULTED);
+    let copies = |it: &Method| {
+        it.role == MethodRole::CopyConstructor && it.body.as_deref() != Some(DEFAULTED)
+    };
     if class.methods.iter().any(copies) {
         out.block(format_args!("{name}& operator=(const {name}& other) {{"), "}", |out| {
             out.line("return mirrorc::broma::assign(*this, other);");
@@ -215,7 +218,7 @@ fn interface(out: &mut Writer, name: &str, class: &Class) {
         for method in class.methods.iter().filter(|it| matches!(it.call, Call::Slot { .. })) {
             let own = |call| Method { call, ..method.clone() };
             match (method.role, method.is_located(), &method.body) {
-                (Role::Destructor, ..) => out.line("virtual ~MirrorcVirtuals() = default;"),
+                (MethodRole::Destructor, ..) => out.line("virtual ~MirrorcVirtuals() = default;"),
                 (_, true, _) => define(out, "virtual auto ", &own(Call::Direct), name),
                 (_, _, Some(_)) => define(out, "virtual auto ", &own(Call::Body), name),
                 _ if method.result == "void" => {

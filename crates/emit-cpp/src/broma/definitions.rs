@@ -4,7 +4,7 @@ use super::functions::{define, symbols};
 use crate::{hash::stable_id, include, start_from};
 use mirrorc_emit::{Writer, escape::c_string, put};
 use mirrorc_model::TypeDef;
-use mirrorc_model::broma::{self, Class, Content, Library, Method, Role, hook_key};
+use mirrorc_model::broma::{self, Class, Content, Library, Method, MethodRole, hook_key};
 use std::collections::{BTreeMap, BTreeSet};
 
 fn source(library: &Library, from: &str, body: impl FnOnce(&mut Writer)) -> Writer {
@@ -82,7 +82,7 @@ pub fn part(
             let name = path.rsplit("::").next().unwrap_or_default();
             for method in &class.methods {
                 match method.role {
-                    Role::Function => define(out, &format!("auto {path}::"), method, name),
+                    MethodRole::Function => define(out, &format!("auto {path}::"), method, name),
                     _ if class.is_borrowed => {}
                     _ => define(out, &format!("{path}::"), method, name),
                 }

@@ -4,7 +4,7 @@ use super::convention;
 use crate::hash::stable_id;
 use mirrorc_emit::{File, Writer, escape::c_string, put};
 use mirrorc_model::Receiver;
-use mirrorc_model::broma::{Call, DEFAULTED, Library, Method, Parameter, Role};
+use mirrorc_model::broma::{Call, DEFAULTED, Library, Method, MethodRole, Parameter};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Head {
@@ -24,8 +24,10 @@ pub fn head(out: &mut Writer, start: &str, method: &Method, sort: Head, end: &st
     });
     let constant = if method.receiver == Receiver::Const { " const" } else { "" };
     let close = match method.role {
-        Role::Function => format!("){constant} -> {}{end}", method.result),
-        Role::Constructor | Role::CopyConstructor | Role::Destructor => format!("){end}"),
+        MethodRole::Function => format!("){constant} -> {}{end}", method.result),
+        MethodRole::Constructor | MethodRole::CopyConstructor | MethodRole::Destructor => {
+            format!("){end}")
+        }
     };
     out.list(&format!("{start}{}(", method.name), &parameters.collect::<Vec<_>>(), &close);
 }
@@ -64,7 +66,7 @@ pub fn define(out: &mut Writer, start: &str, method: &Method, class: &str) {
     let shift =
         if method.this_offset == 0 { String::new() } else { format!(", {}", method.this_offset) };
     let place = method.address.map_or_else(|| symbols(&method.symbols), |it| format!("{it:#x}"));
-    let is_static = method.receiver == Receiver::None && method.role == Role::Function;
+    let is_static = method.receiver == Receiver::None && method.role == MethodRole::Function;
     let target = match (&method.call, &method.body) {
         (Call::Body, Some(body)) if body != DEFAULTED => {
             out.gap();
@@ -87,7 +89,7 @@ pub fn define(out: &mut Writer, start: &str, method: &Method, class: &str) {
     out.gap();
     head(out, start, method, Head::Definition, " {");
     out.indented(|out| {
-        if method.role == Role::Function {
+        if method.role == MethodRole::Function {
             return call(out, "return ", method, method.receiver, target);
         }
         put!(out, "const mirrorc::broma::Target mirrorc_target = {target};");

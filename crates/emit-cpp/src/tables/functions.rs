@@ -1,7 +1,7 @@
 //! The tables of a type's methods and constructors.
 
 use super::rows::{self, named, partly_listed_table};
-use crate::unit::Unit;
+use crate::header_group::HeaderGroup;
 use mirrorc_emit::Writer;
 use mirrorc_emit::cpp::fields::{self, EMPTY, Fields, text};
 use mirrorc_emit::cpp::table_names;
@@ -9,13 +9,13 @@ use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_model::{Function, Overload, Receiver, TypeDef, keys, script_functions};
 
 /// Gives the initialiser of the table.
-pub fn methods(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
+pub fn methods(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     let accessors = def.static_accessors().map(|(_, it)| (it.function, it.overload));
     let rows = with_forms(&def.functions).chain(accessors).enumerate().map(
         |(index, (function, overload))| {
             let thunk = Thunk { function, callee: Callee::Method, overload };
             let scope = table_names::method(&function.name, index);
-            (function.name.as_str(), describe(out, unit, thunk, index, &scope))
+            (function.name.as_str(), describe(out, group, thunk, index, &scope))
         },
     );
     let rows: Vec<_> = rows.collect();
@@ -23,13 +23,13 @@ pub fn methods(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
 }
 
 /// Gives the initialiser of the table.
-pub fn constructors(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
+pub fn constructors(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     if def.never_constructed() {
         return EMPTY.to_owned();
     }
     let rows = with_forms(&def.constructors).enumerate().map(|(index, (function, overload))| {
         let thunk = Thunk { function, callee: Callee::Constructor, overload };
-        describe(out, unit, thunk, index, &table_names::constructor(index))
+        describe(out, group, thunk, index, &table_names::constructor(index))
     });
     let rows: Vec<_> = rows.collect();
     let table = fields::array(out, "mirrorc::Function", "constructor_table", rows.iter());
@@ -49,13 +49,19 @@ fn with_forms(functions: &[Function]) -> impl Iterator<Item = (&Function, Overlo
 }
 
 /// Writes the struct `scope`, and gives the function's row.
-fn describe(out: &mut Writer, unit: &Unit, thunk: Thunk, index: usize, scope: &str) -> Fields {
+fn describe(
+    out: &mut Writer,
+    group: &HeaderGroup,
+    thunk: Thunk,
+    index: usize,
+    scope: &str,
+) -> Fields {
     let Function { name, metadata, .. } = thunk.function;
     out.gap();
     let named = named(out, &text(name), metadata, &format!("specifiers_of_{scope}"));
     let mut row = Fields::default();
     out.block(format_args!("struct {scope} {{"), "};", |out| {
-        thunk.members(out, unit);
+        thunk.members(out, group);
         row = Fields::default()
             .required("name", named)
             .required("signature", thunk.signature(out, scope))

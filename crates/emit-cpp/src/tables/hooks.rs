@@ -1,12 +1,12 @@
 //! The hook point and the entry point of each `FUNCTION(Hookable)`.
 
-use crate::{broma, unit::Unit};
+use crate::{broma, header_group::HeaderGroup};
 use mirrorc_emit::cpp::{fields::EMPTY, table_names};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Function, Receiver, TypeDef, broma::DETOUR};
 
-pub fn include(out: &mut Writer, unit: &Unit) {
-    let mut functions = unit.types.iter().flat_map(|def| &def.functions);
+pub fn include(out: &mut Writer, group: &HeaderGroup) {
+    let mut functions = group.types.iter().flat_map(|def| &def.functions);
     if functions.any(|function| function.hookable_body().is_some()) {
         out.line("#include <mirrorc/hook.h>");
     }

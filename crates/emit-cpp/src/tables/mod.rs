@@ -9,7 +9,7 @@ mod rows;
 mod simple_records;
 mod virtual_bases;
 
-use crate::{exporting, file, hash::stable_id, include, names, start, unit::Unit};
+use crate::{exporting, file, hash::stable_id, header_group::HeaderGroup, include, names, start};
 use mirrorc_emit::cpp::fields::{EMPTY, Fields, counted, text};
 use mirrorc_emit::cpp::table_names::{self, holder};
 use mirrorc_emit::cpp::{confirm, definitions, library, without_macros};
@@ -17,40 +17,43 @@ use mirrorc_emit::{File, Writer, put};
 use mirrorc_model::{Origin, TypeDef, TypeKind, keys};
 use rows::{flags, named, table};
 
-pub fn source(unit: &Unit, has_own_bodies: bool) -> File {
-    let mut out = start(unit);
-    if !unit.types.is_empty() {
+pub fn source(group: &HeaderGroup, has_own_bodies: bool) -> File {
+    let mut out = start(group);
+    if !group.types.is_empty() {
         out.gap();
-        unit.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
-        hooks::include(&mut out, unit);
+        group.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
+        hooks::include(&mut out, group);
         out.line("#include <mirrorc/tables.h>");
         out.gap();
         // Before the headers, since a warning about an implicit member points at its class.
         out.line("MIRRORC_QUIET_BEGIN");
         out.gap();
-        unit.headers.iter().for_each(|header| include(&mut out, &header.include));
-        definitions::include_all(&mut out, unit, &[]);
-        unit.module.adaptors.iter().for_each(|header| include(&mut out, header));
+        group.headers.iter().for_each(|header| include(&mut out, &header.include));
+        definitions::include_all(&mut out, group, &[]);
+        group.module.adaptors.iter().for_each(|header| include(&mut out, header));
         without_macros(&mut out, |out| {
-            exporting(out, unit.module, |out, export| {
-                unit.types.iter().for_each(|def| describe(out, unit, def, export, has_own_bodies));
-                type_list(out, unit, export);
+            exporting(out, group.module, |out, export| {
+                group
+                    .types
+                    .iter()
+                    .for_each(|def| describe(out, group, def, export, has_own_bodies));
+                type_list(out, group, export);
             });
         });
         out.gap();
         out.line("MIRRORC_QUIET_END");
     }
-    file(unit.module, names::source_file(unit.stem), out)
+    file(group.module, names::source_file(group.stem), out)
 }
 
-fn type_list(out: &mut Writer, unit: &Unit, export: &str) {
-    let list = names::type_list(unit.stem);
+fn type_list(out: &mut Writer, group: &HeaderGroup, export: &str) {
+    let list = names::type_list(group.stem);
     out.gap();
     out.block(format_args!("static constexpr const mirrorc::Type* {list}[] = {{"), "};", |out| {
-        unit.types.iter().for_each(|def| put!(out, "&{}::type_table,", holder(def)));
+        group.types.iter().for_each(|def| put!(out, "&{}::type_table,", holder(def)));
     });
     out.gap();
-    let function = table_names::type_at(unit);
+    let function = table_names::type_at(group);
     let head = format!("{export} const mirrorc::Type* {function}(std::size_t position) {{");
     out.block(head, "}", |out| put!(out, "return {list}[position];"));
 }
@@ -60,7 +63,13 @@ pub fn may_repeat(def: &TypeDef) -> bool {
     def.origin != Origin::Definition
 }
 
-fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_bodies: bool) {
+fn describe(
+    out: &mut Writer,
+    group: &HeaderGroup,
+    def: &TypeDef,
+    export: &str,
+    has_own_bodies: bool,
+) {
     let (tag, holder) = (table_names::tag(def), holder(def));
     out.gap();
     put!(out, "namespace {{ struct {tag}; }}");
@@ -78,27 +87,27 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
         put!(out, "using MirrorcType = {cpp};");
         out.line("static const mirrorc::Type type_table;");
         out.gap();
-        confirm::reflected_type(out, unit, def, has_own_bodies);
+        confirm::reflected_type(out, group, def, has_own_bodies);
         out.gap();
         let name = named(out, &text(def.name.as_str()), &def.metadata, "type_specifiers");
         fields = Fields::default()
             .required(
                 "shape",
-                simple_records::shape(out, unit, def).unwrap_or_else(|| layout(unit, def)),
+                simple_records::shape(out, group, def).unwrap_or_else(|| layout(group, def)),
             )
             .required("name", name)
             .required("id", format!("{:#018x}", stable_id(def.name.as_str())))
             .optional("flags", type_flags(def))
             .optional("enumerators", enumerators(out, def))
-            .optional("properties", properties::describe(out, unit, def))
-            .optional("functions", functions::methods(out, unit, def))
-            .optional("constructors", functions::constructors(out, unit, def))
-            .optional("bases", bases(out, unit, def))
-            .optional("real", library::real_type(unit, def))
+            .optional("properties", properties::describe(out, group, def))
+            .optional("functions", functions::methods(out, group, def))
+            .optional("constructors", functions::constructors(out, group, def))
+            .optional("bases", bases(out, group, def))
+            .optional("real", library::real_type(group, def))
             .optional("tracked", lifetimes::tracked(def))
             .optional("unmarked_pointers", lifetimes::unmarked_pointers(out, def))
             .optional("unmarked_objects", lifetimes::unmarked_objects(out, def))
-            .optional("statics", properties::describe_statics(out, unit, def));
+            .optional("statics", properties::describe_statics(out, group, def));
     });
     out.gap();
     fields.write(out, &format!("constexpr mirrorc::Type {holder}::type_table = {{"), "};");
@@ -113,7 +122,7 @@ fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef, export: &str, has_own_
     hooks::entry_points(out, def, &holder);
 }
 
-fn layout(unit: &Unit, def: &TypeDef) -> String {
+fn layout(group: &HeaderGroup, def: &TypeDef) -> String {
     if def.kind == TypeKind::Enum {
         return "mirrorc::tables::enumeration<MirrorcType>()".to_owned();
     }
@@ -124,7 +133,7 @@ fn layout(unit: &Unit, def: &TypeDef) -> String {
         // The stand-in for a Broma class has just the constructors that can be called.
         ("NoDefault", !def.constructible && def.origin != Origin::Broma),
         ("NoConstruct", def.never_constructed()),
-        ("VirtualBase", virtual_bases::lie_in(unit, def)),
+        ("VirtualBase", virtual_bases::lie_in(group, def)),
     ];
     match flags("mirrorc::tables", restrictions).as_str() {
         "0" => "mirrorc::tables::record<MirrorcType>()".to_owned(),
@@ -168,15 +177,15 @@ fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
     initialiser
 }
 
-fn bases(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
+fn bases(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     if def.bases.is_empty() {
         return EMPTY.to_owned();
     }
     out.gap();
     out.block("static constexpr mirrorc::Base base_table[] = {", "};", |out| {
         for base in &def.bases {
-            let Some(found) = unit.find(&base.name) else { continue };
-            let function = if unit.links_to(found) { "base" } else { "foreign_base" };
+            let Some(found) = group.find(&base.name) else { continue };
+            let function = if group.links_to(found) { "base" } else { "foreign_base" };
             let (cpp, is_virtual) = (&found.cpp, base.is_virtual);
             put!(
                 out,

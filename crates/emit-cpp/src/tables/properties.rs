@@ -1,7 +1,7 @@
 //! The table of a type's properties, and the accessors of those that have no plain address.
 
 use super::rows::{self, named, table};
-use crate::{forms, unit::Unit};
+use crate::{forms, header_group::HeaderGroup};
 use mirrorc_emit::cpp::fields::{self, Fields, text};
 pub use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
@@ -18,20 +18,20 @@ const SPECIFIED: [Key<Flag>; 7] = [
 ];
 
 /// Gives the initialiser of the table.
-pub(super) fn describe(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
-    let rows = rows_of(out, unit, &def.properties);
+pub(super) fn describe(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
+    let rows = rows_of(out, group, &def.properties);
     table(out, "mirrorc::Property", "property", &rows)
 }
 
 /// Gives the initialiser of the list of static fields and constants.
-pub(super) fn describe_statics(out: &mut Writer, unit: &Unit, def: &TypeDef) -> String {
-    let rows = rows_of(out, unit, &def.statics);
+pub(super) fn describe_statics(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
+    let rows = rows_of(out, group, &def.statics);
     fields::array(out, "mirrorc::Property", "static_table", rows.iter().map(|(_, row)| row))
 }
 
 fn rows_of<'p>(
     out: &mut Writer,
-    unit: &Unit,
+    group: &HeaderGroup,
     properties: &'p [Property],
 ) -> Vec<(&'p str, Fields)> {
     out.gap();
@@ -41,11 +41,11 @@ fn rows_of<'p>(
         let [read, write] = accessors(out, property);
         let bits = if let Storage::BitField { bits, .. } = property.storage { bits } else { 0 };
         let mut spelled = property.metadata.clone();
-        spelled.retain(|name| !unit.module.unspelled.contains(&name));
+        spelled.retain(|name| !group.module.unspelled.contains(&name));
         let row = Fields::default()
             .required("name", named(out, &text(name), &spelled, &format!("specifiers_of_{name}")))
             .required("owner", "&type_table")
-            .required("shape", forms::shape(unit, &cpp_type(property), &property.ty))
+            .required("shape", forms::shape(group, &cpp_type(property), &property.ty))
             .required("offset", offset(property))
             .optional("flags", flags(property))
             .optional("read", read)

@@ -1,17 +1,17 @@
 //! The structs that the runtime may copy, move and destroy one property at a time. See
 //! `<mirrorc/form/by_properties.h>` for why, and for what the compiler confirms first.
 
-use crate::unit::Unit;
+use crate::header_group::HeaderGroup;
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Origin, Property, ReflectedName, Storage, Type, TypeDef};
 
 /// Gives the initialiser of the `Shape` of `def` if it is such a struct, and writes what that needs.
-pub fn shape(out: &mut Writer, unit: &Unit, def: &TypeDef) -> Option<String> {
+pub fn shape(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> Option<String> {
     let has_only_properties = def.bases.is_empty()
         && def.unreflected_bases.is_empty()
         && !def.polymorphic
         && !def.has_unreflected_fields
-        && def.properties.iter().all(|property| is_worked_by_its_shape(unit, property));
+        && def.properties.iter().all(|property| is_worked_by_its_shape(group, property));
     let is_simple = def.origin == Origin::Definition
         && has_only_properties
         && has_every_special_member(def)
@@ -36,9 +36,9 @@ fn has_every_special_member(def: &TypeDef) -> bool {
 }
 
 /// Whether the shape of a property can do all that the C++ type can.
-fn is_worked_by_its_shape(unit: &Unit, property: &Property) -> bool {
+fn is_worked_by_its_shape(group: &HeaderGroup, property: &Property) -> bool {
     let is_able = |name: &ReflectedName| {
-        let def = unit.find(name).filter(|def| unit.links_to(def) && def.origin != Origin::Stub);
+        let def = group.find(name).filter(|def| group.links_to(def) && def.origin != Origin::Stub);
         def.is_some_and(|def| has_every_special_member(def) && def.bases.is_empty())
     };
     let mut is_worked = property.storage == Storage::Field && !property.is_const;

@@ -1,15 +1,17 @@
 //! An implicit move assignment moves a virtual base once for each path to it, and the second move
 //! leaves it empty. The tables assign a class that could suffer this by copying.
 
-use crate::unit::Unit;
+use crate::header_group::HeaderGroup;
 use mirrorc_model::{ReflectedName, Type, TypeDef};
 use std::collections::BTreeSet;
 
 /// Whether `def`, or a base or a member of it, has a virtual base that holds data.
-pub fn lie_in<'a>(unit: &Unit<'a>, def: &'a TypeDef) -> bool {
+pub fn lie_in<'a>(group: &HeaderGroup<'a>, def: &'a TypeDef) -> bool {
     let visible = |name: &ReflectedName| {
-        let module = unit.module;
-        unit.find(name).filter(|it| it.module == module.name || module.depends.contains(&it.module))
+        let module = group.module;
+        group
+            .find(name)
+            .filter(|it| it.module == module.name || module.depends.contains(&it.module))
     };
     let (mut pending, mut seen) = (vec![def], BTreeSet::new());
     while let Some(def) = pending.pop() {

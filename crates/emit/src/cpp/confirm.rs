@@ -37,7 +37,7 @@
 
 use super::patterns::{pattern, scalar, with_const};
 use super::{function_type, qualifiers};
-use crate::{Writer, escape::c_message, put, unit::Unit};
+use crate::{Writer, escape::c_message, header_group::HeaderGroup, put};
 use mirrorc_model::{
     Export, Function, Origin, Passing, Property, Receiver, Storage, TypeDef, TypeKind,
 };
@@ -47,7 +47,7 @@ const ENUMERATORS_AT_ONCE: usize = 1000;
 
 /// Confirms a type and its members, in a class that calls it `MirrorcType`. `has_own_bodies` says
 /// that a template pack writes `GENERATED_BODY()`, which may add what the parse did not see.
-pub fn reflected_type(out: &mut Writer, unit: &Unit, def: &TypeDef, has_own_bodies: bool) {
+pub fn reflected_type(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, has_own_bodies: bool) {
     let name = c_message(def.name.as_str());
     match def.origin {
         // The compiler sees a class that was generated from the model, and that asserts its layout.
@@ -56,7 +56,7 @@ pub fn reflected_type(out: &mut Writer, unit: &Unit, def: &TypeDef, has_own_bodi
         Origin::Stub => put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size),
         Origin::Definition | Origin::Alias | Origin::Instance => match def.kind {
             TypeKind::Enum => enumeration(out, def, &name),
-            TypeKind::Struct | TypeKind::Class => record(out, unit, def, &name, has_own_bodies),
+            TypeKind::Struct | TypeKind::Class => record(out, group, def, &name, has_own_bodies),
         },
     }
 }
@@ -146,21 +146,21 @@ fn enumeration(out: &mut Writer, def: &TypeDef, name: &str) {
     }
 }
 
-fn record(out: &mut Writer, unit: &Unit, def: &TypeDef, name: &str, has_own_bodies: bool) {
+fn record(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, name: &str, has_own_bodies: bool) {
     // The parse misses the virtual functions of a base that a template computes. So it is sure
     // that a class has none only if the class has no base.
-    if def.polymorphic || has_own_bodies || is_known_to_have_no_base(unit, def) {
+    if def.polymorphic || has_own_bodies || is_known_to_have_no_base(group, def) {
         put!(out, "MIRRORC_CONFIRM_POLYMORPHIC({name}, {});", def.polymorphic);
     }
     if def.polymorphic {
         put!(out, "MIRRORC_CONFIRM_ABSTRACT({name}, {});", def.is_abstract);
     }
     for base in &def.bases {
-        let Some(TypeDef { cpp, .. }) = unit.find(&base.name) else { continue };
+        let Some(TypeDef { cpp, .. }) = group.find(&base.name) else { continue };
         put!(out, "MIRRORC_CONFIRM_BASE({name}, /*virtual=*/{}, {cpp});", base.is_virtual);
     }
     for property in def.properties.iter().chain(&def.statics) {
-        member(out, unit, def, property, name);
+        member(out, group, def, property, name);
     }
     for function in &def.functions {
         let label = format!("{}::{}", def.name, function.cpp_name);
@@ -177,16 +177,16 @@ fn record(out: &mut Writer, unit: &Unit, def: &TypeDef, name: &str, has_own_bodi
 }
 
 /// The model lists unmarked bases only with a class's `GENERATED_BODY()`.
-fn is_known_to_have_no_base(unit: &Unit, def: &TypeDef) -> bool {
-    let mut bodies = unit.headers.iter().flat_map(|header| &header.bodies);
+fn is_known_to_have_no_base(group: &HeaderGroup, def: &TypeDef) -> bool {
+    let mut bodies = group.headers.iter().flat_map(|header| &header.bodies);
     bodies.any(|body| body.reflected.as_ref() == Some(&def.name) && body.bases.is_empty())
 }
 
-fn member(out: &mut Writer, unit: &Unit, def: &TypeDef, property: &Property, owner: &str) {
+fn member(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, property: &Property, owner: &str) {
     let Property { cpp_name: name, ty, storage, is_const, .. } = property;
     let (check, parsed) = match storage {
-        Storage::Field => ("FIELD", pattern(unit, ty)),
-        Storage::Unaligned | Storage::BitField { .. } => ("TYPE", pattern(unit, ty)),
+        Storage::Field => ("FIELD", pattern(group, ty)),
+        Storage::Unaligned | Storage::BitField { .. } => ("TYPE", pattern(group, ty)),
         Storage::Reinterpreted { cpp } => {
             let constant = if *is_const { "const " } else { "" };
             return put!(out, "MIRRORC_CONFIRM_REFLECT_AS({owner}, {name}, {constant}{cpp});");
@@ -194,7 +194,7 @@ fn member(out: &mut Writer, unit: &Unit, def: &TypeDef, property: &Property, own
         Storage::Computed { cpp } => {
             return put!(out, "MIRRORC_CONFIRM_GETTER({owner}, {name}, {cpp});");
         }
-        Storage::Static { enumerator: false, .. } => ("TYPE", pattern(unit, ty)),
+        Storage::Static { enumerator: false, .. } => ("TYPE", pattern(group, ty)),
         // The compiler refuses an enumerator that does not fit where it is read.
         Storage::Static { enumerator: true, .. } | Storage::Stub { .. } => return,
     };

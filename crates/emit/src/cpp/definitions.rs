@@ -2,19 +2,19 @@
 //! The tables copy and destroy such values, so they need its definition.
 
 use super::include;
-use crate::{Writer, put, unit::Unit};
+use crate::{Writer, header_group::HeaderGroup, put};
 use mirrorc_model::{Function, Origin, Ownership, Passing, ReflectedName, Type, Value};
 use std::collections::BTreeSet;
 
-/// Includes the other headers that define such types, for the unit's types and for `functions`.
-pub fn include_all(out: &mut Writer, unit: &Unit, functions: &[&Function]) {
+/// Includes the other headers that define such types, for the group's types and for `functions`.
+pub fn include_all(out: &mut Writer, group: &HeaderGroup, functions: &[&Function]) {
     let mut needed = Vec::new();
-    for property in unit.types.iter().flat_map(|def| def.properties.iter().chain(&def.statics)) {
+    for property in group.types.iter().flat_map(|def| def.properties.iter().chain(&def.statics)) {
         if !property.is_field() || !matches!(property.ty, Type::Struct { .. }) {
             held(&property.ty, &mut needed);
         }
     }
-    let own = unit.types.iter().flat_map(|def| def.functions.iter().chain(&def.constructors));
+    let own = group.types.iter().flat_map(|def| def.functions.iter().chain(&def.constructors));
     for function in own.chain(functions.iter().copied()).flat_map(Function::with_forms) {
         let parameters = function.parameters.iter().map(|parameter| &parameter.value);
         parameters.chain(&function.result).for_each(|value| passed(value, &mut needed));
@@ -29,11 +29,12 @@ pub fn include_all(out: &mut Writer, unit: &Unit, functions: &[&Function]) {
             });
         }
     }
-    let defs = needed.into_iter().filter_map(|name| unit.find(name));
-    let defs = defs.filter(|def| def.origin == Origin::Definition && unit.links_to(def));
+    let defs = needed.into_iter().filter_map(|name| group.find(name));
+    let defs = defs.filter(|def| def.origin == Origin::Definition && group.links_to(def));
     let headers = defs.filter_map(|def| {
-        let header = unit.catalog.header_of(def).filter(|header| !unit.headers.contains(header))?;
-        Some((def.module != unit.module.name, &header.include))
+        let header =
+            group.catalog.header_of(def).filter(|header| !group.headers.contains(header))?;
+        Some((def.module != group.module.name, &header.include))
     });
     for (foreign, header) in headers.collect::<BTreeSet<_>>() {
         if foreign {

@@ -1,7 +1,7 @@
 //! What generated C++ needs for the library of a `[[bind]]`.
 
 use super::fields::EMPTY;
-use crate::{File, put, start_from, unit::Unit};
+use crate::{File, header_group::HeaderGroup, put, start_from};
 use mirrorc_model::library::{Library, macro_member, scope_tag};
 use mirrorc_model::{Header, Model, TypeDef};
 
@@ -27,13 +27,13 @@ pub fn headers(model: &Model) -> Vec<File> {
 
 /// The initialiser of `Type::real_`. A class of a library has no `GENERATED_BODY()` to say what it
 /// really is, so RTTI is asked about each class that derives from it.
-pub fn real_type(unit: &Unit, def: &TypeDef) -> String {
+pub fn real_type(group: &HeaderGroup, def: &TypeDef) -> String {
     if !def.polymorphic {
         return EMPTY.to_owned();
     }
-    let is_library = unit.headers.iter().any(|it| it.path == def.header && it.library.is_some());
+    let is_library = group.headers.iter().any(|it| it.path == def.header && it.library.is_some());
     // C++ defines a class after its bases, so in reverse each comes before them.
-    let derived = unit.types.iter().rev().filter(|it| is_library && derives(unit, it, def));
+    let derived = group.types.iter().rev().filter(|it| is_library && derives(group, it, def));
     let derived: String = derived.map(|it| format!(", {}", it.cpp)).collect();
     match derived.is_empty() {
         true => "mirrorc::tables::real<MirrorcType>()".to_owned(),
@@ -41,7 +41,7 @@ pub fn real_type(unit: &Unit, def: &TypeDef) -> String {
     }
 }
 
-fn derives(unit: &Unit, def: &TypeDef, from: &TypeDef) -> bool {
-    let mut bases = def.bases.iter().filter_map(|base| unit.find(&base.name));
-    bases.any(|base| base.name == from.name || derives(unit, base, from))
+fn derives(group: &HeaderGroup, def: &TypeDef, from: &TypeDef) -> bool {
+    let mut bases = def.bases.iter().filter_map(|base| group.find(&base.name));
+    bases.any(|base| base.name == from.name || derives(group, base, from))
 }

@@ -2,20 +2,20 @@
 //! compares with the type that it sees.
 
 use super::function_type;
-use crate::unit::Unit;
+use crate::header_group::HeaderGroup;
 use mirrorc_model::{Ownership, ReflectedName, Scalar, Type};
 
 const PARSED: &str = "mirrorc::parsed::";
 
-pub fn pattern(unit: &Unit, ty: &Type) -> String {
-    let of = |inner: &Type| pattern(unit, inner);
+pub fn pattern(group: &HeaderGroup, ty: &Type) -> String {
+    let of = |inner: &Type| pattern(group, inner);
     match ty {
         Type::Scalar { kind } => scalar(*kind).to_owned(),
         Type::String { view: false } => format!("{PARSED}String"),
         Type::String { view: true } => format!("{PARSED}StringView"),
-        Type::Enum { name } | Type::Struct { name } => reflected(unit, name),
+        Type::Enum { name } | Type::Struct { name } => reflected(group, name),
         Type::Object { name, ownership, is_const } => {
-            pointer(*ownership, with_const(target(unit, name), *is_const))
+            pointer(*ownership, with_const(target(group, name), *is_const))
         }
         Type::Pointer { element, ownership, is_const } => {
             pointer(*ownership, with_const(of(element), *is_const))
@@ -84,8 +84,8 @@ fn pointer(ownership: Ownership, target: String) -> String {
     format!("{PARSED}Pointer<mirrorc::Ownership::{ownership:?}, {target}>")
 }
 
-fn reflected(unit: &Unit, name: &ReflectedName) -> String {
-    match unit.find(name).filter(|def| def.public) {
+fn reflected(group: &HeaderGroup, name: &ReflectedName) -> String {
+    match group.find(name).filter(|def| def.public) {
         Some(def) => def.cpp.to_string(),
         None => format!("{PARSED}Unbound"),
     }
@@ -93,12 +93,12 @@ fn reflected(unit: &Unit, name: &ReflectedName) -> String {
 
 /// A handle whose `[[type]]` has a `target` needs no declaration of that class, and the model does
 /// not tell such a handle from a pointer. So a class of another header is compared by its name.
-fn target(unit: &Unit, name: &ReflectedName) -> String {
-    let Some(def) = unit.find(name).filter(|def| def.public) else {
+fn target(group: &HeaderGroup, name: &ReflectedName) -> String {
+    let Some(def) = group.find(name).filter(|def| def.public) else {
         return format!("{PARSED}Unbound");
     };
     let cpp = def.cpp.as_str();
-    let is_own_header = unit.headers.iter().any(|header| header.path == def.header);
+    let is_own_header = group.headers.iter().any(|header| header.path == def.header);
     let is_instance = cpp.ends_with('>');
     if is_own_header || is_instance {
         return cpp.to_owned();

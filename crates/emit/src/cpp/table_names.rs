@@ -1,6 +1,6 @@
 //! The names under which the other back ends find what `Foo.generated.cpp` defines.
 
-use crate::unit::Unit;
+use crate::header_group::HeaderGroup;
 use mirrorc_model::{Symbol, TypeDef};
 
 /// The empty type that stands for `def`. It lies in an unnamed namespace of its shard.
@@ -27,7 +27,7 @@ pub fn constructor(index: usize) -> String {
     format!("constructor_{index}")
 }
 
-/// The function that gives a unit's types by position, to a source that does not see its headers.
-pub fn type_at(unit: &Unit) -> Symbol {
-    Symbol::from_segments(["mirrorc", "type", "in", &unit.module.name, unit.stem])
+/// The function that gives a group's types by position, to a source that does not see its headers.
+pub fn type_at(group: &HeaderGroup) -> Symbol {
+    Symbol::from_segments(["mirrorc", "type", "in", &group.module.name, group.stem])
 }

@@ -9,7 +9,7 @@
 
 use super::fields::{EMPTY, Fields, text};
 use super::{conversions, exact_callee, forms, spelled};
-use crate::{Writer, put, unit::Unit};
+use crate::{Writer, header_group::HeaderGroup, put};
 use mirrorc_model::{
     Conversion, Elements, Function, Overload, Parameter, Passing, Receiver, Returned, StandIn,
     Type, Value,
@@ -39,19 +39,19 @@ pub struct Thunk<'a> {
 
 impl Thunk<'_> {
     /// Writes the struct `scope`, with the thunk and nothing else.
-    pub fn write(&self, out: &mut Writer, unit: &Unit, scope: &str) {
+    pub fn write(&self, out: &mut Writer, group: &HeaderGroup, scope: &str) {
         out.gap();
-        out.block(format_args!("struct {scope} {{"), "};", |out| self.members(out, unit));
+        out.block(format_args!("struct {scope} {{"), "};", |out| self.members(out, group));
         out.gap();
     }
 
     /// Writes the thunk and the names of its types, in a struct that the caller has opened.
-    pub fn members(&self, out: &mut Writer, unit: &Unit) {
+    pub fn members(&self, out: &mut Writer, group: &HeaderGroup) {
         for (index, parameter) in self.function.parameters.iter().enumerate() {
-            put!(out, "using argument_{index} = {};", forms::pass(unit, &parameter.value));
+            put!(out, "using argument_{index} = {};", forms::pass(group, &parameter.value));
         }
         if let Some(result) = &self.function.result {
-            put!(out, "using returned = {};", forms::pass(unit, result));
+            put!(out, "using returned = {};", forms::pass(group, result));
         }
         out.gap();
         out.block(self.head(), "}", |out| self.body(out));

@@ -2,7 +2,7 @@
 
 use super::hooks;
 use super::operators::{self, Operator};
-use super::roles::{Role, roles};
+use super::roles::{ParameterRole, roles};
 use crate::abi::names::operator;
 use crate::{Class, Effect, Export, Language, Method, Plan, Skip, SkipReason, Types};
 use mirrorc_model::{Accessor, Function, Parameter, Receiver, Type, TypeDef, keys};
@@ -12,7 +12,7 @@ pub struct Callable<'p> {
     pub kind: Kind,
     pub function: &'p Function,
     pub method: &'p Method<'p>,
-    pub roles: Vec<Role>,
+    pub roles: Vec<ParameterRole>,
     /// The id that scripts hook it by, if they can.
     pub hook: Option<String>,
 }

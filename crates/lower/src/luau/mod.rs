@@ -7,7 +7,7 @@ mod roles;
 
 pub use callables::{Callable, Kind};
 pub use operators::{SUBSCRIPT, operands};
-pub use roles::{Role, is_handle_pointer};
+pub use roles::{ParameterRole, is_handle_pointer};
 
 use crate::{Class, Coverage, Export, Plan, Semantics, Skip, SkipReason};
 use mirrorc_model::{Item, Model, Module, ReflectedName, TypeDef};

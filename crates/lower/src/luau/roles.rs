@@ -6,7 +6,7 @@ use mirrorc_model::{AdaptedKind, Function, LuauStack, Passing, Type, Value, keys
 /// Its value is the letter by which the binder knows it.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u8)]
-pub enum Role {
+pub enum ParameterRole {
     In = b'i',
     Nullable = b'n',
     Out = b'o',
@@ -17,7 +17,7 @@ pub enum Role {
     RawRest = b'r',
 }
 
-pub fn roles(types: &Types, method: &Method) -> Result<Vec<Role>, SkipReason> {
+pub fn roles(types: &Types, method: &Method) -> Result<Vec<ParameterRole>, SkipReason> {
     let Function { parameters, metadata, .. } = method.function;
     let listed =
         metadata.value(keys::SCRIPT_NULLABLE).into_iter().flat_map(|names| names.split(','));
@@ -35,13 +35,13 @@ pub fn roles(types: &Types, method: &Method) -> Result<Vec<Role>, SkipReason> {
         let nullable =
             may_be_null(&parameter.value.ty) && (is_null || listed.contains(&argument.name));
         match (parameter.value.luau_stack(), argument.direction) {
-            (Some(LuauStack::State), _) => Role::State,
-            (Some(LuauStack::RawRest), _) => Role::RawRest,
-            (Some(LuauStack::Raw | LuauStack::RawResults), _) => Role::Raw,
-            (None, Direction::In) if nullable => Role::Nullable,
-            (None, Direction::In) => Role::In,
-            (None, Direction::InOut) => Role::InOut,
-            (None, Direction::Out) => Role::Out,
+            (Some(LuauStack::State), _) => ParameterRole::State,
+            (Some(LuauStack::RawRest), _) => ParameterRole::RawRest,
+            (Some(LuauStack::Raw | LuauStack::RawResults), _) => ParameterRole::Raw,
+            (None, Direction::In) if nullable => ParameterRole::Nullable,
+            (None, Direction::In) => ParameterRole::In,
+            (None, Direction::InOut) => ParameterRole::InOut,
+            (None, Direction::Out) => ParameterRole::Out,
         }
     });
     let mut roles: Vec<_> = roles.collect();
@@ -51,17 +51,18 @@ pub fn roles(types: &Types, method: &Method) -> Result<Vec<Role>, SkipReason> {
                 if matches!(value.ty, Type::Vector { .. })
                     && value.passing != Passing::Reference =>
             {
-                *role = Role::Variadic;
+                *role = ParameterRole::Variadic;
             }
             _ => return Err(SkipReason::VariadicNotVector),
         }
     }
-    let mut after_rest = roles.iter().skip_while(|role| **role != Role::RawRest).skip(1);
-    if after_rest.any(|role| !matches!(role, Role::State | Role::Out)) {
+    let mut after_rest = roles.iter().skip_while(|role| **role != ParameterRole::RawRest).skip(1);
+    if after_rest.any(|role| !matches!(role, ParameterRole::State | ParameterRole::Out)) {
         return Err(SkipReason::ParameterAfterRawRest);
     }
     let is_counted = |it: &Value| it.luau_stack() == Some(LuauStack::RawResults);
-    let gives_more = roles.iter().any(|role| matches!(role, Role::Out | Role::InOut));
+    let gives_more =
+        roles.iter().any(|role| matches!(role, ParameterRole::Out | ParameterRole::InOut));
     if gives_more && method.function.result.as_ref().is_some_and(is_counted) {
         return Err(SkipReason::RawResultsWithOutParameters);
     }

@@ -1,4 +1,4 @@
-use super::{File, Place, Type, Unit, call, string, unit::offsets};
+use super::{File, Place, TranslationUnit, Type, call, string, translation_unit::offsets};
 use clang_sys::*;
 use mirrorc_model::Access;
 use std::hash::{Hash, Hasher};
@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
-pub struct Cursor<'u>(CXCursor, PhantomData<&'u Unit>);
+pub struct Cursor<'u>(CXCursor, PhantomData<&'u TranslationUnit>);
 
 impl PartialEq for Cursor<'_> {
     fn eq(&self, other: &Self) -> bool {

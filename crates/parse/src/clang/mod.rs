@@ -1,15 +1,15 @@
 //! A thin safe layer over the parts of libclang that the reader uses.
 //!
-//! Every handle borrows the [`Unit`] that it came from, and none is `Send`: clang-sys keeps the
+//! Every handle borrows the [`TranslationUnit`] that it came from, and none is `Send`: clang-sys keeps the
 //! loaded library for each thread. Those two facts are what each `unsafe` call here rests on.
 
 mod cursor;
+mod translation_unit;
 mod ty;
-mod unit;
 
 pub use cursor::Cursor;
+pub use translation_unit::{Error, File, Options, Place, TranslationUnit};
 pub use ty::Type;
-pub use unit::{Error, File, Options, Place, Unit};
 
 use clang_sys::{CXString, clang_disposeString, clang_getCString, clang_getClangVersion};
 use std::ffi::CStr;

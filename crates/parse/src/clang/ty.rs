@@ -1,9 +1,9 @@
-use super::{Cursor, Unit, call, string};
+use super::{Cursor, TranslationUnit, call, string};
 use clang_sys::*;
 use std::marker::PhantomData;
 
 #[derive(Clone, Copy)]
-pub struct Type<'u>(CXType, PhantomData<&'u Unit>);
+pub struct Type<'u>(CXType, PhantomData<&'u TranslationUnit>);
 
 impl<'u> Type<'u> {
     pub(super) fn new(raw: CXType) -> Self {

@@ -6,7 +6,7 @@
 
 use super::Reader;
 use super::source::{Binder, Source, is_separator};
-use crate::clang::{Cursor, Error, Place, Unit};
+use crate::clang::{Cursor, Error, Place, TranslationUnit};
 use crate::pushed_state;
 use camino::Utf8PathBuf;
 use clang_sys::*;
@@ -24,7 +24,7 @@ const EARLIER: [&str; 4] =
     ["previous", "conflicting declaration", "target of using declaration", "using declaration"];
 
 impl<'u> Reader<'u> {
-    pub(super) fn read_errors(&mut self, unit: &'u Unit) {
+    pub(super) fn read_errors(&mut self, unit: &'u TranslationUnit) {
         for error in pushed_state::real_errors(unit) {
             match error.place.and_then(|place| self.probe_at(place)) {
                 Some(probe) => self.wanted.failed(probe, error.message),

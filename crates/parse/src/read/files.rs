@@ -1,8 +1,8 @@
 //! What is known of each file that clang names.
 
 use super::{MainFile, source::Source};
-use crate::clang::{Cursor, File, Place, Unit};
-use crate::{Context, Entered, Seen, Supplied};
+use crate::clang::{Cursor, File, Place, TranslationUnit};
+use crate::{EarlierSteps, Entered, Seen, Supplied};
 use camino::{Utf8Path, Utf8PathBuf};
 use clang_sys::{CXCursor_EnumConstantDecl, CXCursor_VarDecl};
 use mirrorc_diagnostics::Span;
@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub struct Files<'u> {
-    pub unit: &'u Unit,
+    pub unit: &'u TranslationUnit,
     supplied_by_path: FxHashMap<&'u str, &'u Supplied<'u>>,
     /// An include may spell a header's path in another way.
     supplied_by_identity: FxHashMap<[u64; 2], &'u Supplied<'u>>,
@@ -39,7 +39,11 @@ impl FileInfo<'_> {
 }
 
 impl<'u> Files<'u> {
-    pub fn new(unit: &'u Unit, supplied: &'u [Supplied<'u>], context: &'u Context) -> Self {
+    pub fn new(
+        unit: &'u TranslationUnit,
+        supplied: &'u [Supplied<'u>],
+        context: &'u EarlierSteps,
+    ) -> Self {
         let identity =
             |file: &'u Supplied| Some((unit.file(file.path.as_str())?.identity()?, file));
         let inactive = context.inactive.iter().map(|(path, ranges)| (path.as_str(), &ranges[..]));

@@ -1,7 +1,7 @@
 //! The text that clang starts from.
 
 use super::Want;
-use crate::{Context, VIRTUAL_ROOT};
+use crate::{EarlierSteps, VIRTUAL_ROOT};
 
 pub const COUNTER: &str = "mirrorc_counter_";
 
@@ -27,7 +27,7 @@ impl MainFile {
     pub fn new(
         opening: &str,
         first_step: usize,
-        before: &Context,
+        before: &EarlierSteps,
         steps: &[String],
         ending: Ending,
     ) -> Self {

@@ -37,9 +37,9 @@ pub use macros::Macros;
 pub use main_file::{Ending, MainFile};
 pub use wanted::Want;
 
-use crate::clang::{Cursor, Type, Unit};
+use crate::clang::{Cursor, TranslationUnit, Type};
 use crate::pushed_state;
-use crate::{Context, Entered, Findings, Supplied};
+use crate::{EarlierSteps, Entered, Findings, Supplied};
 use mirrorc_model::parsed::{Declarations, RecordKey};
 use reach::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -68,9 +68,9 @@ pub struct Reader<'u> {
 
 impl<'u> Reader<'u> {
     pub fn new(
-        unit: &'u Unit,
+        unit: &'u TranslationUnit,
         supplied: &'u [Supplied<'u>],
-        context: &'u Context,
+        context: &'u EarlierSteps,
         main: &'u MainFile,
     ) -> Self {
         let mut files = Files::new(unit, supplied, context);

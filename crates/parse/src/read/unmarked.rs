@@ -7,7 +7,7 @@ use super::Reader;
 use super::structure::{bases, element, fields, is_trivially_copyable, pattern};
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
-use mirrorc_model::{Access, Carrier, Role, Unmarked, UnmarkedMember};
+use mirrorc_model::{Access, Carrier, Unmarked, UnmarkedMember, UnmarkedRole};
 use rustc_hash::{FxHashSet, FxHasher};
 use std::hash::Hasher;
 
@@ -53,21 +53,21 @@ fn is_character(ty: Type) -> bool {
 }
 
 /// For a type that cannot be carried.
-fn role_of_lost(ty: Type) -> Role {
+fn role_of_lost(ty: Type) -> UnmarkedRole {
     if let Some(target) = ty.pointee().map(Type::canonical) {
         let is_text = is_character(target) && target.is_const();
         let is_code =
             is_text || target.kind() == CXType_FunctionProto || ty.kind() == CXType_MemberPointer;
-        return if is_code { Role::Code } else { Role::Holder };
+        return if is_code { UnmarkedRole::Code } else { UnmarkedRole::Holder };
     }
     let name = class_name(ty).unwrap_or_default();
     let standard = name.strip_prefix("std::").unwrap_or_default();
     if CODE.contains(&name.as_str()) {
-        Role::Code
+        UnmarkedRole::Code
     } else if [&LISTS[..], &MAPS, &HOLDERS].iter().any(|names| names.contains(&standard)) {
-        Role::Holder
+        UnmarkedRole::Holder
     } else {
-        Role::Opaque
+        UnmarkedRole::Opaque
     }
 }
 
@@ -94,7 +94,7 @@ impl<'u> Reader<'u> {
             name: base.name(),
             access: Access::Private,
             is_indirect: false,
-            role: Role::Opaque,
+            role: UnmarkedRole::Opaque,
             carrier: None,
             digest: 0,
         }));
@@ -119,7 +119,7 @@ impl<'u> Reader<'u> {
                 // Nothing tells which member of a union is in use.
                 if inner.kind() == CXCursor_UnionDecl && !Search::new(self).is_plain(ty, 0) {
                     for member in &mut found[first..] {
-                        (member.role, member.carrier) = (Role::Opaque, None);
+                        (member.role, member.carrier) = (UnmarkedRole::Opaque, None);
                     }
                 }
                 continue;
@@ -142,7 +142,7 @@ impl<'u> Reader<'u> {
             let mut search = Search::new(self);
             search.digest.write_u32(field.bit_width().unwrap_or(0));
             let (role, carrier) = match search.carrier(field.ty(), true, 0) {
-                _ if is_indirect && ty.array().is_some() => (Role::Opaque, None),
+                _ if is_indirect && ty.array().is_some() => (UnmarkedRole::Opaque, None),
                 Some(carrier) => (search.role, Some(carrier)),
                 None => (role_of_lost(ty), None),
             };
@@ -155,16 +155,16 @@ impl<'u> Reader<'u> {
 /// Goes through the type of one member.
 struct Search<'r, 'u> {
     reader: &'r Reader<'u>,
-    role: Role,
+    role: UnmarkedRole,
     digest: FxHasher,
 }
 
 impl<'r, 'u> Search<'r, 'u> {
     fn new(reader: &'r Reader<'u>) -> Self {
-        Self { reader, role: Role::Value, digest: FxHasher::default() }
+        Self { reader, role: UnmarkedRole::Value, digest: FxHasher::default() }
     }
 
-    fn note(&mut self, text: &str, role: Role) {
+    fn note(&mut self, text: &str, role: UnmarkedRole) {
         self.digest.write(text.as_bytes());
         self.role = self.role.max(role);
     }
@@ -180,19 +180,19 @@ impl<'r, 'u> Search<'r, 'u> {
             return self.carrier(inner, in_place, depth + 1).map(array_of).filter(|_| length != 0);
         }
         if ty.kind() == CXType_Pointer {
-            self.note(&class_name(ty.pointee()?.canonical())?, Role::Value);
+            self.note(&class_name(ty.pointee()?.canonical())?, UnmarkedRole::Value);
             return Some(Carrier::Pointer);
         }
         let Some(name) = class_name(ty) else {
             return self.is_number(ty).then_some(Carrier::Bytes);
         };
 
-        self.note(&name, Role::Value);
+        self.note(&name, UnmarkedRole::Value);
         let arguments: Vec<_> = ty.template_arguments().flatten().collect();
         let standard = name.strip_prefix("std::").unwrap_or_default();
         let is_list = LISTS.contains(&standard) || MAPS.contains(&standard);
         if is_list || standard == "optional" {
-            self.note("", if is_list { Role::Count } else { Role::Flag });
+            self.note("", if is_list { UnmarkedRole::Count } else { UnmarkedRole::Flag });
         }
         let mut part = |index: usize, in_place| {
             self.carrier(*arguments.get(index)?, in_place, depth + 1).map(Box::new)
@@ -208,13 +208,16 @@ impl<'r, 'u> Search<'r, 'u> {
             "atomic" => (*part(0, in_place)? == Carrier::Bytes).then_some(Carrier::Atomic),
             "array" => {
                 let inner = part(0, in_place)?;
-                self.note(ty.spelling().rsplit(',').next().unwrap_or_default(), Role::Value);
+                self.note(
+                    ty.spelling().rsplit(',').next().unwrap_or_default(),
+                    UnmarkedRole::Value,
+                );
                 Some(array_of(*inner))
             }
             "chrono::duration" | "chrono::time_point" => {
                 // The numbers in its name are those of its period.
                 let digits: String = ty.spelling().matches(char::is_numeric).collect();
-                self.note(&digits, Role::Value);
+                self.note(&digits, UnmarkedRole::Value);
                 Some(Carrier::Bytes)
             }
             _ if ["mirrorc::bridge::Object", "mirrorc::bridge::Handle"]
@@ -224,7 +227,7 @@ impl<'r, 'u> Search<'r, 'u> {
             }
             // The arguments say which of Godot's classes or values it is.
             _ if ["mirrorc::gd::Class", "mirrorc::gd::Builtin"].contains(&name.as_str()) => {
-                self.note(&ty.spelling(), Role::Value);
+                self.note(&ty.spelling(), UnmarkedRole::Value);
                 Some(if name.ends_with("Class") { Carrier::Handle } else { Carrier::Bytes })
             }
             // Whether such an instance has fields yet depends on later steps.
@@ -237,10 +240,10 @@ impl<'r, 'u> Search<'r, 'u> {
 
     fn is_number(&mut self, ty: Type<'u>) -> bool {
         let role = match ty.kind() {
-            _ if is_character(ty) => Role::Value,
-            CXType_Float | CXType_Double | CXType_LongDouble => Role::Value,
-            CXType_Bool | CXType_Enum => Role::Flag,
-            CXType_UChar..=CXType_Int128 => Role::Count,
+            _ if is_character(ty) => UnmarkedRole::Value,
+            CXType_Float | CXType_Double | CXType_LongDouble => UnmarkedRole::Value,
+            CXType_Bool | CXType_Enum => UnmarkedRole::Flag,
+            CXType_UChar..=CXType_Int128 => UnmarkedRole::Count,
             _ => return false,
         };
         let Some(declared) = ty.declaration().filter(|_| ty.kind() == CXType_Enum) else {
@@ -268,7 +271,7 @@ impl<'r, 'u> Search<'r, 'u> {
         }
         let own = fields(record);
         for field in &own {
-            self.note(&field.name(), Role::Value);
+            self.note(&field.name(), UnmarkedRole::Value);
             self.digest.write_u32(field.bit_width().unwrap_or(0));
         }
         let mut is_bytes =

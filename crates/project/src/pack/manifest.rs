@@ -50,7 +50,7 @@ pub struct Output {
     /// An expression. Where it is false, there is no file.
     pub when: Option<Spanned<String>>,
     #[serde(default)]
-    pub role: Role,
+    pub role: FileRole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -65,7 +65,7 @@ pub enum Each {
 /// What a build does with a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum FileRole {
     /// Nothing. Its path starts at the output folder.
     #[default]
     File,

@@ -4,7 +4,7 @@ mod files;
 mod manifest;
 
 pub use files::{Template, Templates};
-pub use manifest::{Cpp, Each, Manifest, Output, Role, Setting};
+pub use manifest::{Cpp, Each, FileRole, Manifest, Output, Setting};
 
 use crate::Overrides;
 use crate::Spanned;
@@ -188,7 +188,7 @@ impl Pack {
                 let problem = invalid(file, when, "`when` is an expression, not a template".into());
                 Err(problem.help("drop the braces"))?;
             }
-            if output.get_ref().each == Each::Project && output.get_ref().role != Role::File {
+            if output.get_ref().each == Each::Project && output.get_ref().role != FileRole::File {
                 let problem = invalid(file, output, "this output belongs to no module".into());
                 Err(problem.help("code goes in a module's folder: write `each = \"module\"`"))?;
             }

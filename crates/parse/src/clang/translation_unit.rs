@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::ptr::null_mut;
 
 /// A parsed translation unit.
-pub struct Unit {
+pub struct TranslationUnit {
     index: CXIndex,
     raw: CXTranslationUnit,
 }
@@ -22,7 +22,7 @@ pub struct Options<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct File<'u>(CXFile, PhantomData<&'u Unit>);
+pub struct File<'u>(CXFile, PhantomData<&'u TranslationUnit>);
 
 /// Where something stands, or where the macro that produced it is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "")).unwrap_or_default()
 }
 
-impl Unit {
+impl TranslationUnit {
     /// Function bodies are skipped, and no template is instantiated at the end: the unit is read as
     /// the start of a longer one, whether it is one or not. An error is libclang's code.
     pub fn parse(options: &Options) -> Result<Self, c_int> {
@@ -192,7 +192,7 @@ pub(super) fn offsets(range: CXSourceRange) -> Option<Range<usize>> {
     Some(start.offset..if end.file == start.file { end.offset } else { start.offset })
 }
 
-impl Drop for Unit {
+impl Drop for TranslationUnit {
     fn drop(&mut self) {
         call!(clang_disposeTranslationUnit(self.raw));
         call!(clang_disposeIndex(self.index));

@@ -17,7 +17,7 @@ pub struct Catalog<'a> {
 }
 
 /// The headers of one module that share a stem, and so share their outputs.
-pub struct Unit<'a> {
+pub struct HeaderGroup<'a> {
     pub catalog: &'a Catalog<'a>,
     pub module: &'a Module,
     pub stem: &'a str,
@@ -56,21 +56,21 @@ impl<'a> Catalog<'a> {
     }
 
     /// By stem.
-    pub fn units(&'a self, module: &'a Module) -> Vec<Unit<'a>> {
-        let mut units = BTreeMap::new();
+    pub fn header_groups(&'a self, module: &'a Module) -> Vec<HeaderGroup<'a>> {
+        let mut groups = BTreeMap::new();
         for header in &module.headers {
             let stem = header.stem();
-            let unit = units.entry(stem).or_insert_with(|| Unit {
+            let group = groups.entry(stem).or_insert_with(|| HeaderGroup {
                 catalog: self,
                 module,
                 stem,
                 headers: Vec::new(),
                 types: Vec::new(),
             });
-            unit.headers.push(header);
-            unit.types.extend(self.types_in(module, header));
+            group.headers.push(header);
+            group.types.extend(self.types_in(module, header));
         }
-        units.into_values().collect()
+        groups.into_values().collect()
     }
 
     /// The types that the generated source of `header` describes.
@@ -97,7 +97,7 @@ impl<'a> Catalog<'a> {
     }
 }
 
-impl<'a> Unit<'a> {
+impl<'a> HeaderGroup<'a> {
     pub fn shard(&self) -> u32 {
         crate::hash::shard(self.stem, self.module.shards)
     }
