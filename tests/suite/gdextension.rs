@@ -175,7 +175,9 @@ fn a_slip_in_a_typed_call_is_found_before_the_game_runs() {
         ("create<Socket>();", "abstract"),
     ];
     let body: String = slips.iter().map(|(slip, _)| format!("{slip}\n")).collect();
-    let head = "#include \"godot_classes.h\"\nusing namespace mirrorc::gd;";
+    // As windows.h does.
+    let head =
+        "#define SEVERITY_ERROR 1\n#include \"godot_classes.h\"\nusing namespace mirrorc::gd;";
     sandbox.write("slips.cpp", format!("{head}\nvoid use(Node2D lamp) {{\n{body}}}\n"));
     let mut clang = sandbox.cxx(CLANG).command();
     let run = clang.args(["-fsyntax-only", "-I../sdk/include", "slips.cpp"]).run();

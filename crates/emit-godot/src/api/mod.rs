@@ -12,6 +12,9 @@ use mirrorc_emit::{Writer, put, start_from};
 use mirrorc_lower::host::GodotType;
 use mirrorc_specifiers::closest;
 
+/// The names in Godot's classes that `windows.h` defines as macros.
+const MACROS: [&str; 2] = ["CONNECT_DEFERRED", "SEVERITY_ERROR"];
+
 /// Gives the header for the classes in `wanted`, or else what is wrong.
 pub fn typed_calls(json: &str, wanted: &[String]) -> Result<String, String> {
     let api: Api = serde_json::from_str(json.trim_start_matches('\u{feff}'))
@@ -39,6 +42,7 @@ pub fn typed_calls(json: &str, wanted: &[String]) -> Result<String, String> {
 
     let mut out = start_from(&api.header.version_full_name);
     out.line("#pragma once\n\n#include <mirrorc/gd.h>\n\n#include <mirrorc/detail/hide_macros.h>");
+    MACROS.iter().for_each(|name| put!(out, "#pragma push_macro(\"{name}\")\n#undef {name}"));
     out.line("\nnamespace mirrorc::gd {");
     globals.iter().for_each(|group| write_enum(&mut out, group));
     out.gap();
@@ -54,7 +58,10 @@ pub fn typed_calls(json: &str, wanted: &[String]) -> Result<String, String> {
     out.line("/// Tells the runtime which class each of these types stands for.");
     let aliases: Vec<_> = classes.iter().copied().map(alias).collect();
     out.list("static const detail::Classes<", &aliases, "> known_classes;");
-    out.line("\n} // namespace mirrorc::gd\n\n#include <mirrorc/detail/restore_macros.h>");
+    out.line("\n} // namespace mirrorc::gd");
+    out.gap();
+    MACROS.iter().for_each(|name| put!(out, "#pragma pop_macro(\"{name}\")"));
+    out.line("#include <mirrorc/detail/restore_macros.h>");
     Ok(out.finish())
 }
 
