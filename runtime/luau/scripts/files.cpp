@@ -37,10 +37,10 @@ std::optional<std::string> read_whole_file(const Path& path) {
     return has_failed ? std::nullopt : std::optional<std::string>(std::move(text));
 }
 
-ScriptFile& file_at(Scripts& scripts, const Path& path, const Path& shown) {
-    ScriptFile& file = scripts.files[path];
+ScriptFile& file_at(Scripts& scripts, const Path& absolute_path, const Path& shown) {
+    ScriptFile& file = scripts.files[absolute_path];
     if (file.name.empty()) {
-        file.path = path;
+        file.path = absolute_path;
         file.name = utf8_of(shown);
     }
     return file;
@@ -144,15 +144,15 @@ ScriptReport load_scripts(lua_State* L, const Path& path, const std::string_view
 
     ScriptReport found;
     std::error_code error;
-    const Path root = std::filesystem::absolute(path, error).lexically_normal();
+    const Path absolute_path = std::filesystem::absolute(path, error).lexically_normal();
     if (source) {
-        ScriptFile& file = file_at(scripts, root, path);
+        ScriptFile& file = file_at(scripts, absolute_path, path);
         // The host is to hear again of a text that has failed before.
         file.error.clear();
         offer_text(file, std::string(*source));
     } else {
-        scripts.roots.emplace(root, path);
-        if (!std::filesystem::exists(root, error))
+        scripts.roots.emplace(absolute_path, path);
+        if (!std::filesystem::exists(absolute_path, error))
             return refusal("there is no such file or folder");
         look_at_disk(scripts, found);
     }
