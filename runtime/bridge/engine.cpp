@@ -70,6 +70,12 @@ bool detail::has_arguments(Arguments given, std::size_t wanted, const Name& role
     return given.size() >= wanted;
 }
 
+std::string detail::describe_arguments(const char* signal) {
+    if (signal == std::string_view(gd::detail::callable_signal))
+        return "the arguments of a Callable";
+    return std::string("the arguments of the signal ") + signal;
+}
+
 bool detail::retain(std::uint64_t id) {
     const mcb_host* const host = library().host;
     return host && (id & host->counted_bits) != 0 && host->retain(host->context, id) != 0;

@@ -78,7 +78,7 @@ fn godots_own_types_calls_and_virtual_functions_work_in_a_game_and_in_the_editor
     copy(&build, GAME, "project/second.so");
 
     copy(&build, "project/first.so", GAME);
-    passed(&godot(&build, "Game", &["--script", "game.gd"]), "\ndone 97\n");
+    passed(&godot(&build, "Game", &["--script", "game.gd"]), "\ndone 98\n");
 
     copy(&build, "project/first.so", GAME);
     // The very first editor of a user shows no extension's descriptions in its help.

@@ -85,10 +85,14 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
             FUNCTION() int _get_configuration_warnings();
             FUNCTION() void _init();
             FUNCTION() void _update();
+            FUNCTION() void _physics_proces(double);
+            FUNCTION() void _on_ready();
+            FUNCTION() void _shortcut_input2();
             FUNCTION(Signal) int Asked();
             FUNCTION(Signal) void Handed(FPlain* What);
         };
-        REFLECT() struct CTwice : CBase { GENERATED_BODY() PROPERTY() int Size; };
+        REFLECT() struct CTwice : CBase { GENERATED_BODY() PROPERTY() int Size;
+            FUNCTION() void _Shortcut_input(); };
         REFLECT(GodotClass = "Control") struct COther : CBase { GENERATED_BODY() };
         REFLECT() struct COrphan : COther { GENERATED_BODY() };
         REFLECT(GodotClass = "Node", GodotName = "CBase") struct CTwin { GENERATED_BODY() };
@@ -133,9 +137,15 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
         let found = warnings.iter().find(|it| it.message.starts_with(&start));
         assert!(found.is_some_and(|it| it.message.contains(reason)), "{name}: {warnings:#?}");
     }
-    let slip = "`CSlip` extends `Node2d`, which Godot does not have; it has `Node2D`";
-    assert!(warnings.iter().any(|it| it.message == slip), "{warnings:#?}");
-    assert_eq!(warnings.len(), expected.len() + 1, "{warnings:#?}");
+    let slips = [
+        "`CSlip` extends `Node2d`, which Godot does not have; it has `Node2D`",
+        "`CBase::_physics_proces` overrides nothing; Godot has the virtual function `_physics_process`",
+        "`CTwice::_Shortcut_input` overrides nothing; Godot has the virtual function `_shortcut_input`",
+    ];
+    for slip in slips {
+        assert!(warnings.iter().any(|it| it.message == slip), "{warnings:#?}");
+    }
+    assert_eq!(warnings.len(), expected.len() + slips.len(), "{warnings:#?}");
     compile(&sandbox).success();
 
     let audit = sandbox.mirrorc(&["report", "--format", "json"]).run();
@@ -172,19 +182,26 @@ fn a_slip_in_a_typed_call_is_found_before_the_game_runs() {
         ("lamp.shien(1);", "no member named 'shien'"),
         ("lamp.shine(\"bright\");", "cannot initialize a parameter of type 'float'"),
         ("Node2D other = lamp.get_socket();", "no viable conversion"),
+        ("Vector2i cell; cell *= 0.5;", "no viable overloaded '*='"),
+        ("Vector3i half = Vector3i() / 2.0f;", "no viable conversion"),
         ("create<Socket>();", "abstract"),
+        ("Callable(&lamp, [](int a) { return a; });", "cannot return a value"),
+        ("lamp.on_lit(&lamp, [](std::string) {});", "cannot take the signal's argument"),
+        ("lamp.on_lit(&lamp, [](Node2D, int, int) {});", "more arguments than the signal has"),
     ];
     let body: String = slips.iter().map(|(slip, _)| format!("{slip}\n")).collect();
+    let right =
+        "lamp.on_lit(&lamp, [](const Node2D&, float) {}); lamp.on_lit(&lamp, [](Variant) {});";
     // As windows.h does.
     let head =
         "#define SEVERITY_ERROR 1\n#include \"godot_classes.h\"\nusing namespace mirrorc::gd;";
-    sandbox.write("slips.cpp", format!("{head}\nvoid use(Node2D lamp) {{\n{body}}}\n"));
+    sandbox.write("slips.cpp", format!("{head}\nvoid use(Node2D lamp) {{\n{right}\n{body}}}\n"));
     let mut clang = sandbox.cxx(CLANG).command();
     let run = clang.args(["-fsyntax-only", "-I../sdk/include", "slips.cpp"]).run();
     let errors: Vec<_> = run.exits(1).stderr.lines().filter(|it| it.contains("error: ")).collect();
     assert_eq!(errors.len(), slips.len(), "{}", run.stderr);
-    for (error, (_, wanted)) in errors.iter().zip(slips) {
-        assert!(error.contains(wanted), "{}", run.stderr);
+    for (_, wanted) in slips {
+        assert!(errors.iter().any(|error| error.contains(wanted)), "{wanted}: {}", run.stderr);
     }
 }
 

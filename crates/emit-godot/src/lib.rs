@@ -51,7 +51,8 @@ impl Backend for Godot {
             files.push((format!("{name}/{name}.extension.cpp"), files::entry_point(name)));
             files.push((format!("{name}/{name}.gdextension"), files::configuration(name)));
         }
-        let skipped = surface.skipped.into_iter().chain(godot_doubts(input.model));
+        let doubts = godot_doubts(input.model, &surface);
+        let skipped = surface.skipped.into_iter().chain(doubts);
         Output {
             files: OutputFile::below(input.project, "Godot", files),
             diagnostics: skipped.filter_map(|skip| skip.diagnostic()).collect(),

@@ -191,6 +191,15 @@ Answer Variant::apply(bridge::detail::Name method, const std::vector<Variant>& a
         found->call_value(&raw(), method.text, values.data(),
                           static_cast<std::uint32_t>(arguments.size()), &reply);
     }
+
+    // What fails in a callable's `call` is its method. A custom one, such as a lambda, has none.
+    const bool has_failed_callable = !answer.error.empty() && type() == VariantType::Callable &&
+                                     method.text == std::string_view("call");
+    std::string target;
+    if (has_failed_callable && call("is_standard").as<bool>())
+        target = call("get_method").as<std::string>();
+    if (!target.empty())
+        method.text = target.c_str();
     bridge::detail::report("call", method, answer.error);
     return answer;
 }

@@ -15,7 +15,7 @@ const INTERNAL_HEADERS: &[&str] = &[
     "script/lifetime.h", "script/number.h", "script/overload.h", "script/walk.h",
     "bindings.h", "capi", "guard.h", "link.h", "thunks.h",
     "bridge/direct.h", "bridge/rows.h", "bridge/shard.h", "bridge/unmarked.h",
-    "gd/calls.h", "gd/interface.h",
+    "gd/calls.h", "gd/interface.h", "gd/listeners.h",
     "luau/adapters.h", "luau/box.h", "luau/ranges.h", "luau/rows.h", "luau/shortcuts.h",
     "luau/tables.h", "luau/versions.h",
 ];

@@ -70,6 +70,8 @@ pub struct Method {
 #[derive(Deserialize)]
 pub struct Signal {
     pub name: String,
+    #[serde(default)]
+    pub arguments: Vec<Value>,
 }
 
 /// A parameter, or a result, which has no name.

@@ -17,12 +17,18 @@ fn identifier(name: &str) -> String {
     format!("{name}{}", if is_reserved { "_" } else { "" })
 }
 
-pub fn write_signal(out: &mut Writer, signal: &Signal) {
+pub fn write_signal(out: &mut Writer, api: &Api, signal: &Signal) {
     let name = &signal.name;
+    let mut checked = vec!["Listener".to_owned()];
+    checked.extend(signal.arguments.iter().map(|it| match GodotType::parse(&it.r#type) {
+        GodotType::Class(_) => "bridge::Object".to_owned(),
+        other => in_cpp(api, other.passed_as()).unwrap_or("gd::Variant".to_owned()),
+    }));
     out.gap();
     out.line("template <class Listener>");
     let head = format!("Connection on_{name}(const void* receiver, Listener listener) const {{");
     out.block(head, "}", |out| {
+        out.list("detail::check_listener<", &checked, ">();");
         put!(out, "return this->connect({{\"{name}\", nullptr}}, receiver, std::move(listener));");
     });
 }

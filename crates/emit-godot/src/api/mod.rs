@@ -136,7 +136,7 @@ fn write_class(out: &mut Writer, api: &Api, class: &Class) {
                 put!(out, "static constexpr auto {0} = Tag::{0};", constant.name);
             }
         }
-        class.signals.iter().for_each(|signal| methods::write_signal(out, signal));
+        class.signals.iter().for_each(|signal| methods::write_signal(out, api, signal));
         class.methods.iter().for_each(|method| methods::write(out, api, class, method));
     });
 }

@@ -100,6 +100,7 @@ pub enum SkipReason {
     GodotInit,
     CallbackSignature { expected: String },
     MisspeltGodotClass { given: String, meant: &'static str },
+    MisspeltOverride { meant: &'static str },
 }
 
 impl SkipReason {
@@ -265,6 +266,9 @@ impl SkipReason {
             }
             Self::MisspeltGodotClass { given, meant } => {
                 Phrase::new("extends {}, which Godot does not have; it has {}", &[given, meant])
+            }
+            Self::MisspeltOverride { meant } => {
+                Phrase::new("overrides nothing; Godot has the virtual function {}", &[meant])
             }
         }
     }

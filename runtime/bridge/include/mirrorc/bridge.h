@@ -44,11 +44,14 @@ void release(std::uint64_t id);
 /// These log why they fail.
 bool take(const mcb_value& value, Ref target, const Name& role);
 bool has_arguments(Arguments given, std::size_t wanted, const Name& role);
+/// What a message calls the arguments of this signal.
+std::string describe_arguments(const char* signal);
 
 template <class F>
 struct Parameters : Parameters<decltype(&F::operator())> {};
 template <class R, class... A>
 struct Parameters<R (*)(A...)> {
+    using Result = R;
     using Values = std::tuple<std::decay_t<A>...>;
 };
 template <class R, class... A>
@@ -190,8 +193,9 @@ struct Connection {
 template <class F, class>
 Connection Object::connect(detail::Name signal, const void* receiver, F function) const {
     using Values = typename detail::Parameters<F>::Values;
-    const detail::Name role = {"the arguments of a signal", signal.file, signal.line};
-    return listen(signal, receiver, [function, role](detail::Arguments given) mutable {
+    auto closure = [function, described = detail::describe_arguments(signal.text),
+                    file = signal.file, line = signal.line](detail::Arguments given) mutable {
+        const detail::Name role = {described, file, line};
         const auto relay = [&](auto&... each) {
             [[maybe_unused]] const mcb_value* next = given.begin();
             if (detail::has_arguments(given, sizeof...(each), role) &&
@@ -200,7 +204,8 @@ Connection Object::connect(detail::Name signal, const void* receiver, F function
         };
         Values values;
         std::apply(relay, values);
-    });
+    };
+    return listen(signal, receiver, std::move(closure));
 }
 
 /// The engine's side of a C++ object, as in `self(this).call("queue_free")`. It is known from the

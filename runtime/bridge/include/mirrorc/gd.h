@@ -4,6 +4,7 @@
 #include <mirrorc/detail/hide_macros.h>
 
 #include <mirrorc/gd/calls.h>
+#include <mirrorc/gd/listeners.h>
 
 namespace mirrorc::gd {
 

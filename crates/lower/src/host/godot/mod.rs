@@ -10,6 +10,7 @@ use super::{Surface, engine::Engine};
 use crate::{Effect, Skip, SkipReason, members::is_class_name};
 use mirrorc_model::{Function, Model, TypeDef, keys};
 use mirrorc_specifiers::closest;
+use rustc_hash::FxHashSet;
 
 /// What a class extends if no `GodotClass` says.
 pub const DEFAULT_GODOT_CLASS: &str = "RefCounted";
@@ -57,8 +58,34 @@ fn refuses_method(surface: &Surface, function: &Function, root: &TypeDef) -> Opt
     (!declared.is_overridden_by(function, surface)).then(expected)
 }
 
-/// Each `GodotClass` that looks like a slip. It is bound all the same, since this Godot may have it.
-pub fn godot_doubts(model: &Model) -> impl Iterator<Item = Skip> {
+/// Each name that looks like a slip. It is bound all the same, since it may be meant.
+pub fn godot_doubts(model: &Model, surface: &Surface) -> Vec<Skip> {
+    let functions = model.types.iter().flat_map(|def| misspelt_overrides(def, surface));
+    // A base that several classes share is looked at for each.
+    let mut seen = FxHashSet::default();
+    misspelt_classes(model).chain(functions).filter(|skip| seen.insert(skip.sentence())).collect()
+}
+
+fn misspelt_overrides(def: &TypeDef, surface: &Surface) -> Vec<Skip> {
+    let Some(class) = surface.classes.get(&def.name) else {
+        return Vec::new();
+    };
+    let parents = std::iter::successors(class.parent, |it| surface.classes[&it.name].parent);
+    let root = parents.last().unwrap_or(def);
+
+    let doubts = class.methods.iter().filter_map(|(owner, method)| {
+        let meant = virtuals::misspelt_as(base(root), &method.function.name)?;
+        if class.overrides.contains_key(meant) {
+            return None;
+        }
+        let reason = SkipReason::MisspeltOverride { meant };
+        let skip = Skip::of_function(&owner.name, method.function, Effect::Doubtful, reason);
+        Some(skip.help("correct its name, or remove the leading underscore if it is no override"))
+    });
+    doubts.collect()
+}
+
+fn misspelt_classes(model: &Model) -> impl Iterator<Item = Skip> {
     model.types.iter().filter_map(|def| {
         let given = def.metadata.value(keys::GODOT_CLASS)?;
         let (meant, _) = closest(given, native::names()).filter(|(meant, _)| *meant != given)?;

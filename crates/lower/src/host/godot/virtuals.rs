@@ -4,6 +4,7 @@ use super::{GodotType, native};
 use crate::host::values::{HOST_OBJECT, HOST_VALUE};
 use crate::host::{Packing, Surface};
 use mirrorc_model::{Function, Receiver, Scalar, Type, Value};
+use mirrorc_specifiers::closest;
 
 /// The extension calls these in any class, so also in one whose base is not known here.
 const COMMON: [&str; 9] = [
@@ -40,12 +41,25 @@ fn name_in(line: &'static str) -> &'static str {
     line.split('|').next().unwrap_or_default()
 }
 
+fn lines(class: &str) -> impl Iterator<Item = &'static str> {
+    COMMON.into_iter().chain(OF_OBJECT).chain(native::virtuals(class))
+}
+
+/// The virtual function that `name` is very likely a slip for.
+pub fn misspelt_as(class: &str, name: &str) -> Option<&'static str> {
+    if !name.starts_with('_') {
+        return None;
+    }
+    let (meant, is_certain) = closest(name, lines(class).map(name_in))?;
+    // Many ordinary words are one letter away from these two.
+    (is_certain && meant != name && !matches!(meant, "_get" | "_set")).then_some(meant)
+}
+
 pub fn find(class: &str, name: &str) -> Option<Virtual> {
     if !name.starts_with('_') {
         return None;
     }
-    let mut all = COMMON.into_iter().chain(OF_OBJECT).chain(native::virtuals(class));
-    let mut fields = all.find(|line| name_in(line) == name)?.split('|');
+    let mut fields = lines(class).find(|line| name_in(line) == name)?.split('|');
     let (name, hash, result) = (fields.next()?, fields.next()?, fields.next()?);
     let parameters = fields.filter_map(|it| it.rsplit_once(' '));
     Some(Virtual {

@@ -112,6 +112,43 @@ T each(const T& left, const T& right, Combine combine) {
     return from_numbers<T>(all);
 }
 
+template <class T>
+struct WithFloats {
+    using Type = T;
+};
+/// Godot numbers each integer vector right after the float vector of its size.
+template <std::size_t Count, int Code>
+struct WithFloats<Builtin<std::int32_t, Count, Code>> {
+    using Type = Builtin<float, Count, Code - 1>;
+};
+
+/// The type of a vector that is scaled by a `Factor`. It holds floats if either of them does.
+template <class T, class Factor,
+          class = std::enable_if_t<std::is_convertible_v<const Factor&, double>>>
+using Scaled = std::conditional_t<std::is_integral_v<decltype(+std::declval<const Factor&>())>,
+                                  IfVector<T>, typename WithFloats<T>::Type>;
+
+template <class To, class From>
+To converted(const From& vector) {
+    const auto given = numbers_of(vector);
+    auto all = numbers_of(To());
+    for (std::size_t at = 0; at < all.size(); ++at)
+        all[at] = static_cast<NumberOf<To>>(given[at]);
+    return from_numbers<To>(all);
+}
+
+/// A vector that has `number` in every place.
+template <class T, class Number>
+T filled(const Number& number) {
+    auto all = numbers_of(T());
+    all.fill(static_cast<NumberOf<T>>(+number));
+    return from_numbers<T>(all);
+}
+
+/// `T&`, if `T` is one of these values and an operation's `Result` can be stored in it.
+template <class T, class Result, class = NumberOf<T>>
+using IfAssignable = std::enable_if_t<std::is_same_v<T, Result>, T&>;
+
 } // namespace detail
 
 /// Compares every number exactly.
@@ -138,24 +175,48 @@ detail::IfVector<T> operator-(const T& left, const T& right) {
     return detail::each(left, right, [](auto a, auto b) { return a - b; });
 }
 
-/// Scales a vector or a colour.
-template <class T, class = detail::IfVector<T>>
-T operator*(const T& vector, detail::NumberOf<T> factor) {
-    return detail::each(vector, vector, [&](auto a, auto) { return a * factor; });
+/// The opposite vector. As in Godot, a colour is inverted instead, with its alpha.
+template <class T>
+detail::IfVector<T> operator-(const T& vector) {
+    return detail::each(vector, vector,
+                        [](auto a, auto) { return std::is_same_v<T, Color> ? 1 - a : -a; });
 }
 
-/// Divides a vector or a colour.
-template <class T, class = detail::IfVector<T>>
-T operator/(const T& vector, detail::NumberOf<T> divisor) {
-    return detail::each(vector, vector, [&](auto a, auto) { return a / divisor; });
+/// Multiplies two vectors or colours, number by number.
+template <class T>
+detail::IfVector<T> operator*(const T& left, const T& right) {
+    return detail::each(left, right, [](auto a, auto b) { return a * b; });
+}
+
+/// Divides two vectors or colours, number by number.
+template <class T>
+detail::IfVector<T> operator/(const T& left, const T& right) {
+    return detail::each(left, right, [](auto a, auto b) { return a / b; });
+}
+
+/// Scales a vector or a colour. As in GDScript, a `Vector2i` times a float is a `Vector2`.
+template <class T, class Factor, class Result = detail::Scaled<T, Factor>>
+Result operator*(const T& vector, const Factor& factor) {
+    return detail::converted<Result>(vector) * detail::filled<Result>(factor);
+}
+
+/// Gives `vector * factor`.
+template <class Factor, class T>
+detail::Scaled<T, Factor> operator*(const Factor& factor, const T& vector) {
+    return vector * factor;
+}
+
+/// Divides a vector or a colour. As in GDScript, a `Vector2i` divided by a float is a `Vector2`.
+template <class T, class Divisor, class Result = detail::Scaled<T, Divisor>>
+Result operator/(const T& vector, const Divisor& divisor) {
+    return detail::converted<Result>(vector) / detail::filled<Result>(divisor);
 }
 
 /// The dot product.
 template <class T, class = detail::IfVector<T>>
 detail::NumberOf<T> dot(const T& left, const T& right) {
     detail::NumberOf<T> sum = 0;
-    for (const auto product :
-         detail::numbers_of(detail::each(left, right, [](auto a, auto b) { return a * b; })))
+    for (const auto product : detail::numbers_of(left * right))
         sum += product;
     return sum;
 }
@@ -163,7 +224,9 @@ detail::NumberOf<T> dot(const T& left, const T& right) {
 /// The length of a vector.
 template <class T, class = detail::IfVector<T>>
 float length(const T& vector) {
-    return std::sqrt(static_cast<float>(dot(vector, vector)));
+    // The square of an integer may well not fit in one.
+    const auto floats = detail::converted<typename detail::WithFloats<T>::Type>(vector);
+    return std::sqrt(dot(floats, floats));
 }
 
 /// The same direction with a length of one. A zero vector stays zero.
@@ -186,6 +249,14 @@ inline Vector2 operator*(const Transform2D& transform, Vector2 point) {
     return transform.x * point.x + transform.y * point.y + transform.origin;
 }
 
+/// The transform that applies `child` and then `parent`. It is a template so that `parent * {1, 2}`
+/// still means a point.
+template <class T, class = std::enable_if_t<std::is_same_v<T, Transform2D>>>
+Transform2D operator*(const Transform2D& parent, const T& child) {
+    const Transform2D axes = {parent.x, parent.y, {}};
+    return {axes * child.x, axes * child.y, parent * child.origin};
+}
+
 /// Transforms a direction.
 inline Vector3 operator*(const Basis& basis, Vector3 vector) {
     return {dot(basis.rows[0], vector), dot(basis.rows[1], vector), dot(basis.rows[2], vector)};
@@ -194,6 +265,30 @@ inline Vector3 operator*(const Basis& basis, Vector3 vector) {
 /// Transforms a point.
 inline Vector3 operator*(const Transform3D& transform, Vector3 point) {
     return transform.basis * point + transform.origin;
+}
+
+/// Does `left = left + right`.
+template <class T, class Right>
+auto operator+=(T& left, const Right& right) -> detail::IfAssignable<T, decltype(left + right)> {
+    return left = left + right;
+}
+
+/// Does `left = left - right`.
+template <class T, class Right>
+auto operator-=(T& left, const Right& right) -> detail::IfAssignable<T, decltype(left - right)> {
+    return left = left - right;
+}
+
+/// Does `left = left * right`. An integer vector does not take a float.
+template <class T, class Right>
+auto operator*=(T& left, const Right& right) -> detail::IfAssignable<T, decltype(left * right)> {
+    return left = left * right;
+}
+
+/// Does `left = left / right`. An integer vector does not take a float.
+template <class T, class Right>
+auto operator/=(T& left, const Right& right) -> detail::IfAssignable<T, decltype(left / right)> {
+    return left = left / right;
 }
 
 } // namespace mirrorc::gd

@@ -174,10 +174,12 @@ public:
     /// A method of any object, by its name. It lasts through reloads.
     Callable(const bridge::Object& object, const char* method)
         : Held{detail::new_holder(VariantType::Callable, object, method)} {}
-    /// A lambda, which may leave out its last arguments and gives Godot no result. It does nothing
+    /// A lambda, which may leave out its last arguments and must return `void`. It does nothing
     /// once `receiver` is destroyed or the library is reloaded.
     template <class F, class = std::enable_if_t<!std::is_convertible_v<F, const char*>>>
     Callable(const void* receiver, F function) : Callable(bridge::Object(), "") {
+        static_assert(std::is_void_v<typename bridge::detail::Parameters<F>::Result>,
+                      "a Callable of a lambda cannot return a value; name a FUNCTION instead");
         holder.connect({detail::callable_signal, nullptr}, receiver, std::move(function));
     }
 
