@@ -86,6 +86,8 @@ bool find_clash(const Call& call, Modules modules) {
         for (const Field& field : binding.fields)
             members.insert(prefix + field.name);
         for (const Method& method : binding.methods) {
+            if (method.kind == Method::AbsentStatic)
+                continue;
             if (!is_accessor(method))
                 (is_static(method) ? functions : members).insert(prefix + method.name);
             else if (method.kind != Method::Setter &&
@@ -239,6 +241,8 @@ void add_scope(const Call& call, const Binding& binding) {
                 add_method_of_vector(function_in(L, call.vm, binding, key), method, type);
             else if (key && is_accessor(method))
                 add_accessor(L, call.vm, scope, binding, key, method);
+            else if (key && method.kind == Method::AbsentStatic)
+                scope.hidden.emplace_back(key);
         }
     }
     if (cls && binding.subclass.create) {

@@ -16,12 +16,18 @@ MIRRORC_INLINE Variable* own_variable(lua_State* L, const Scope& scope) {
     return found ? *found : nullptr;
 }
 
+/// Whether the scope's class hides what its bases have under that key, which is a string.
+bool hides_inherited(lua_State* L, const Scope& scope) {
+    return any_in(scope.hidden, [&](std::string_view name) { return name == lua_tostring(L, 2); });
+}
+
 /// Pushes what the nearest base of this class has under that key: a value, or a `Variable` as a
 /// light userdata.
 bool push_inherited(lua_State* L, State& vm, const Type& type) {
     for (const Base& base : type.bases) {
         if (const Class* const cls = base.type() ? find_record(vm, *base.type()) : nullptr) {
-            Variable* const variable = own_variable(L, push_scope(L, vm, cls->binding->path));
+            const Scope& scope = push_scope(L, vm, cls->binding->path);
+            Variable* const variable = own_variable(L, scope);
             lua_pushvalue(L, 2);
             const int held = lua_rawget(L, -2);
             lua_remove(L, -2);
@@ -30,6 +36,8 @@ bool push_inherited(lua_State* L, State& vm, const Type& type) {
             lua_pop(L, 1);
             if (variable)
                 return lua_pushlightuserdata(L, variable), true;
+            if (hides_inherited(L, scope))
+                continue;
         }
         if (base.type() && push_inherited(L, vm, *base.type()))
             return true;
@@ -40,7 +48,7 @@ bool push_inherited(lua_State* L, State& vm, const Type& type) {
 MIRRORC_OUT_OF_LINE bool push_from_bases(lua_State* L, const Scope& scope) {
     const char* const key = lua_tostringatom(L, 2, nullptr);
     // The `new` of a base would make an object of the wrong class.
-    return scope.cls && key && std::strcmp(key, "new") != 0 &&
+    return scope.cls && key && std::strcmp(key, "new") != 0 && !hides_inherited(L, scope) &&
            push_inherited(L, *scope.cls->vm, scope.cls->type());
 }
 

@@ -158,6 +158,8 @@ struct Scope {
     const Class* cls = nullptr;
     /// By the address of the text that Luau has interned.
     Lookup<Variable*> variables;
+    /// The static functions of its bases that its class hides.
+    std::vector<std::string_view> hidden;
 };
 
 /// The components of one class in one world.

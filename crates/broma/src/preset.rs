@@ -2,7 +2,8 @@
 
 use crate::syntax::{Content, File, Form, Function, Type, split};
 use camino::Utf8Path;
-use mirrorc_diagnostics::Result;
+use mirrorc_diagnostics::{Code, Diagnostic, Result};
+use mirrorc_model::broma::Platform;
 use rustc_hash::FxHashSet;
 
 const GEODE: [(&str, &str); 5] = [
@@ -48,6 +49,29 @@ pub fn geode<'a>(
         file.aliases.retain(|it| is_kept(&it.head.name));
     }
     Ok(preset)
+}
+
+/// The game has no build for Linux, though that is the default platform on a Linux machine. Files
+/// that locate functions there describe another game with the same conventions.
+pub(crate) fn check_platform(platform: Platform, files: &[File]) -> Result<()> {
+    let is_located = |function: &Function| {
+        function.head.linked.has(platform) || function.bindings.number(platform).is_some()
+    };
+    let describes_platform = |file: &File| {
+        let mut methods = file.classes.iter().flat_map(|class| &class.methods);
+        methods.any(is_located) || file.functions.iter().any(is_located)
+    };
+    if platform != Platform::Linux || files.iter().any(describes_platform) {
+        return Ok(());
+    }
+    let others = Platform::ALL.into_iter().filter(|it| *it != platform).map(Platform::name);
+    let help = format!(
+        "set `platform` under `[broma]` to the one that the mod is for: {}",
+        Vec::from_iter(others).join(", ")
+    );
+    let message = "the platform is `linux`, which the game of the preset `geode` does not have";
+    let note = "unless `platform` or a module's flags name one, the platform is this machine's";
+    Err(Diagnostic::new(Code::InvalidProject, message).note(note).help(help).into())
 }
 
 /// Names of types, without their scopes.

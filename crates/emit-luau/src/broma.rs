@@ -1,19 +1,43 @@
 //! What Luau needs to know of a Broma class beyond its type.
 
 use mirrorc_emit::{cpp::fields::Fields, escape::c_string};
-use mirrorc_model::{Origin, TypeDef, broma::HIDES};
+use mirrorc_lower::Plan;
+use mirrorc_model::broma::{HIDES, HIDES_STATICS};
+use mirrorc_model::{Origin, TypeDef};
 
 /// The rows that keep a base's members from answering for those that are left out. The index of
 /// such a row is 1 for a field.
 pub fn absent_rows(def: &TypeDef) -> impl Iterator<Item = Fields> {
     let names = def.metadata.value(HIDES).filter(|_| def.origin == Origin::Broma);
-    names.into_iter().flat_map(|names| names.split(',')).map(|name| {
+    let members = names.into_iter().flat_map(|names| names.split(',')).map(|name| {
         let (name, index) = name.strip_suffix("()").map_or((name, 1), |method| (method, 0));
         Fields::default()
             .required("name", c_string(name))
             .required("kind", "mirrorc::luau::Method::Absent")
             .required("index", index.to_string())
-    })
+    });
+    let statics = hidden_statics(def).map(|name| {
+        Fields::default()
+            .required("name", c_string(&name))
+            .required("kind", "mirrorc::luau::Method::AbsentStatic")
+            .required("index", "0")
+    });
+    members.chain(statics)
+}
+
+/// A function whose name is a keyword of Luau is hidden under its alias too.
+fn hidden_statics(def: &TypeDef) -> impl Iterator<Item = String> {
+    let names = def.metadata.value(HIDES_STATICS).filter(|_| def.origin == Origin::Broma);
+    let names = names.into_iter().flat_map(|names| names.split(','));
+    names.flat_map(|name| crate::names::alias(name, None).into_iter().chain([name.to_owned()]))
+}
+
+/// The static functions of `base` that `def`, or a class between the two, hides.
+pub fn statics_hidden_from(plan: &Plan, def: &TypeDef, base: &TypeDef) -> Vec<String> {
+    let derives = |it: &TypeDef| plan.lineage(it).iter().skip(1).any(|it| it.def.name == base.name);
+    let lineage = plan.lineage(def).into_iter().map(|class| class.def);
+    let hiding = lineage.filter(|it| hidden_statics(it).next().is_some() && derives(it));
+    hiding.flat_map(hidden_statics).collect()
 }
 
 /// The metamethods that `[[length]]` and `[[entries]]` give a class, with their Luau types. `own` is

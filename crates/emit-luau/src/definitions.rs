@@ -322,7 +322,8 @@ fn value_types(
     });
 }
 
-/// A class's table also answers for what its bases' tables have, but for their `new`.
+/// A class's table also answers for what its bases' tables have, but for their `new` and what a
+/// Broma class hides.
 fn inherit_statics<'p>(root: &mut Scope<'p>, surface: &Surface<'p>) {
     for class in &surface.classes {
         for base in surface.plan.lineage(class.def).into_iter().skip(1) {
@@ -332,8 +333,9 @@ fn inherit_statics<'p>(root: &mut Scope<'p>, surface: &Surface<'p>) {
             let Scope { members, mut assignable, inner, .. } =
                 root.at(base.def.name.segments()).clone();
             let scope = root.at(class.def.name.segments());
+            let hidden = crate::broma::statics_hidden_from(surface.plan, class.def, base.def);
             for member in members.0.into_iter().filter(|it| it.name != "new") {
-                if !scope.has(&member.name) {
+                if !scope.has(&member.name) && !hidden.contains(&member.name) {
                     scope.assignable.extend(assignable.take(&member.name));
                     scope.members.0.push(member);
                 }

@@ -67,6 +67,10 @@ pub const DETOUR: &str = "Detour";
 /// have a namesake in a base. Scripts must not get that one in their place.
 pub const HIDES: crate::Key<crate::Valued> = crate::Key::new("Hides");
 
+/// The metadata of a class that lists, as `create,get`, the static functions of its bases that its
+/// own declarations hide, where it has no static function for scripts to find first.
+pub const HIDES_STATICS: crate::Key<crate::Valued> = crate::Key::new("HidesStatics");
+
 /// The attribute of a class whose objects count their references as those of Cocos do.
 pub const COUNTED: &str = "counted";
 

@@ -64,7 +64,7 @@ fn luau_calls_and_hooks_a_library_by_address_and_the_checker_knows_its_types() {
     let run = checker.args(["intermediates/Luau/Bindings.d.luau", "scripts/typed.luau"]).run();
     let mut rejected: Vec<_> = run.stdout.lines().filter_map(|it| it.split(':').nth(1)).collect();
     rejected.dedup();
-    assert_eq!(rejected, ["6", "7", "8"], "{}", run.stdout);
+    assert_eq!(rejected, ["6", "7", "8", "10", "11", "12"], "{}", run.stdout);
     let definitions = sandbox.read("intermediates/Luau/Bindings.d.luau");
     assert!(definitions.contains("    --- Gives the new health.\n    heal:"));
     let note = "-- `Player::elsewhere` is left out: it has no address on this platform\n";

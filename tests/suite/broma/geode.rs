@@ -50,13 +50,26 @@ fn the_preset_gives_the_slots_of_each_platform() {
 }
 
 #[test]
+fn the_preset_refuses_a_platform_that_the_game_does_not_have() {
+    let level = "class Level : cocos2d::CCObject { void play() = win 0x10; void stop() = inline; }";
+    let sandbox = project(PRESET, &format!("{}{level}", OBJECT.replace(", linux", "")));
+    let run = sandbox.generate();
+    for words in ["the platform is `linux`", "set `platform` under `[broma]`"] {
+        assert!(run.exits(1).stderr.contains(words), "{}", run.stderr);
+    }
+    sandbox.edit("mirrorc.toml", PRESET, &format!("{PRESET}\nplatform = 'win'"));
+    sandbox.generate().success();
+}
+
+#[test]
 fn the_preset_guesses_nothing_about_other_files() {
     let older =
         "class cocos2d::CCKeyboardDelegate { virtual void keyDown(cocos2d::enumKeyCodes); }";
-    let run = project(PRESET, older).generate();
+    let run = project(PRESET, &format!("[[link(linux)]] {older}")).generate();
     assert!(run.exits(1).stderr.contains("the preset is for version 2.2081"), "{}", run.stderr);
 
-    let run = project(PRESET, "class Level : cocos2d::CCObject {}").generate();
+    let uncounted = "class Level : cocos2d::CCObject { void play() = linux 0x10; }";
+    let run = project(PRESET, uncounted).generate();
     assert!(run.exits(1).stderr.contains("`retain()` cannot be called"), "{}", run.stderr);
 
     let unlisted = format!("{OBJECT}class Level : cocos2d::CCNode {{ int m_stars; }}");
@@ -65,7 +78,7 @@ fn the_preset_guesses_nothing_about_other_files() {
     assert!(left_out(&project(PRESET, &unlisted).model()).contains(&gap.to_owned()));
 
     let own = format!("{PRESET}\ndeclarations = 'struct cocos2d::CCPoint {{ double x; }}'");
-    let model = project(&own, "class Level { char m_a; cocos2d::CCPoint m_b; }").model();
+    let model = model_on(&project(&own, "class Level { char m_a; cocos2d::CCPoint m_b; }"), "win");
     assert_eq!(model.property("Level", "m_b")["offset"], 8);
 }
 

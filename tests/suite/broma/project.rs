@@ -129,6 +129,8 @@ fn one_broma_module_uses_another_and_a_wrong_platform_does_not_compile() {
     assert!(compile().stderr.contains("src/Game.bro:3:"), "{}", compile().stderr);
     sandbox.mirrorc(&["generate", "--", "--target=arm64-apple-macos11"]).run().success();
     assert!(compile().stderr.contains("Game was generated for m1"));
+    sandbox.mirrorc(&["generate", "--", "-DBROMA_PLATFORM=win"]).run().success();
+    assert!(compile().stderr.contains("for win, which means MSVC's ABI"), "{}", compile().stderr);
     let run = sandbox.mirrorc(&["model", "--", "--target=riscv64-linux-gnu"]).run();
     assert!(run.stderr.contains("`riscv64-linux-gnu` is no platform of theirs"));
 }

@@ -10,7 +10,7 @@ use super::reasons::{self, Why};
 use super::virtuals::{Member, Place, Table};
 use crate::{mangle::Sort, syntax};
 use mirrorc_model::broma::{self, Call, MemberKind, MethodRole};
-use mirrorc_model::{Function, Passing, Type, Virtual, keys};
+use mirrorc_model::{Function, Passing, Receiver, Type, Virtual, keys};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
@@ -138,6 +138,7 @@ impl<'a> SettledTypes<'a> {
         self.add_hooks(draft);
         let plain = present.iter().zip(&places).filter(|it| it.1.is_none() && !it.0.0.is_static);
         self.add_hiding(draft, record, plain.map(|it| it.0.0));
+        self.add_hidden_statics(draft, record);
         table
     }
 
@@ -165,6 +166,33 @@ impl<'a> SettledTypes<'a> {
         draft.def.metadata.remove(broma::HIDES);
         if !hiding.is_empty() {
             draft.def.metadata.set(broma::HIDES, Vec::from_iter(hiding).join(","));
+        }
+    }
+
+    /// As in C++, any member hides the static functions of that name, whether or not it is bound.
+    fn add_hidden_statics(&self, draft: &mut Draft, record: &Record) {
+        let methods = draft.entry.methods.iter().map(|it| &it.0.head);
+        let fields = draft.entry.structure.0.fields.iter().map(|it| &it.head);
+        let present = methods.chain(fields).filter(|it| it.platforms.has(self.input.platform));
+        let mut inherited = FxHashSet::default();
+        self.add_statics_of_bases(record, &mut inherited);
+
+        let mut hidden: BTreeSet<_> =
+            present.map(|it| it.name.as_str()).filter(|name| inherited.contains(name)).collect();
+        for bound in draft.def.functions.iter().filter(|it| it.receiver == Receiver::None) {
+            hidden.remove(bound.name.as_str());
+        }
+        draft.def.metadata.remove(broma::HIDES_STATICS);
+        if !hidden.is_empty() {
+            draft.def.metadata.set(broma::HIDES_STATICS, Vec::from_iter(hidden).join(","));
+        }
+    }
+
+    fn add_statics_of_bases(&self, record: &Record, names: &mut FxHashSet<&'a str>) {
+        for id in record.bases.iter().filter_map(|it| it.0) {
+            let statics = self.index.classes[id].methods.iter().filter(|it| it.0.is_static);
+            names.extend(statics.map(|it| it.0.head.name.as_str()));
+            self.add_statics_of_bases(self.record(id), names);
         }
     }
 

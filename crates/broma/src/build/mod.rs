@@ -75,6 +75,9 @@ struct SettledTypes<'a> {
 }
 
 pub fn build(input: &Input) -> Result<Built, Vec<Diagnostic>> {
+    if input.is_geode {
+        crate::preset::check_platform(input.platform, input.files).map_err(|error| vec![*error])?;
+    }
     let index = Index::new(input)?;
     let order = order::classes(&index)?;
     let library = Library {

@@ -40,10 +40,12 @@ pub fn header(library: &Library) -> Writer {
     out.line("#include <mirrorc/broma.h>");
     out.gap();
     put!(out, "#ifndef MIRRORC_BROMA_{}", platform.to_uppercase());
-    put!(
-        out,
-        "#error \"{module} was generated for {platform}: set `platform` under [broma]\"\n#endif"
-    );
+    let remedy = match library.platform.is_microsoft() {
+        true => ", which means MSVC's ABI on x86-64: use MSVC or clang-cl, not MinGW, or change",
+        false => ", and this compiler builds for another: change",
+    };
+    put!(out, "#error \"{module} was generated for {platform}{remedy} `platform` under [broma]\"");
+    out.line("#endif");
     out.gap();
     library.includes.iter().for_each(|header| include(&mut out, header));
     out.gap();

@@ -72,6 +72,8 @@ struct Method {
         Setter,
         /// A Broma member that is left out. It hides its namesakes, and `index` is 1 for a field.
         Absent,
+        /// A static function of a base that a member of this Broma class hides.
+        AbsentStatic,
     };
 
     const char* name;
