@@ -48,6 +48,11 @@ struct Overload {
     /// Null unless the host has written it as a lambda.
     LambdaTarget* lambda = nullptr;
 
+    /// The reflected function, or null for a lambda or for what has no receiver.
+    const Function* function() const {
+        return receiver && !lambda ? static_cast<const Function*>(signature) : nullptr;
+    }
+
     /// What its thunk takes for this object.
     MIRRORC_INLINE void* target_for(void* object) const {
         if (MIRRORC_LIKELY(!lambda))

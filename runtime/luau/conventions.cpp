@@ -16,7 +16,7 @@ bool has_specifier(const Named& named, std::string_view name) {
 
 bool is_marked(const Member& member, std::string_view specifier) {
     return any_in(member.overloads, [&](const Overload& it) {
-        return it.receiver && has_specifier(static_cast<const Function&>(*it.signature), specifier);
+        return it.function() && has_specifier(*it.function(), specifier);
     });
 }
 

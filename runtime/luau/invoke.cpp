@@ -69,8 +69,8 @@ void run_thunk(const Call& call, const Bound& bound, void* object, void* result,
         vm.frames = frame.outer;
         return lua_rawcheckstack(call.L, int(bound.count) + 8);
     }
-    if (boxes.self && as_view(*boxes.self) && as_view(*boxes.self)->is_base)
-        vm.base_call = {bound.self.data(), static_cast<const Function*>(overload.signature)->name};
+    if (boxes.self && as_view(*boxes.self) && as_view(*boxes.self)->is_base && overload.function())
+        vm.base_call = {bound.self.data(), overload.function()->name};
     vm.frames = &frame;
     const bool has_returned = attempt(&vm, thunk);
     vm.frames = frame.outer;

@@ -26,8 +26,9 @@ fn editor_and_game_differ_in_members_and_metadata_and_never_rewrite_each_other()
     assert_eq!(build.output("game/Game/Game"), TYPES.replace(" bSelected", ""));
 
     let (editor, game) = (build.strings("game/Editor/Game"), build.strings("game/Game/Game"));
+    // The runtime holds the names of the built-in specifiers, to check those of scripts' classes.
     let stripped = "A place in the plane.|Where it stands.|What plays all the time.|Makes it heard.|\
-                    ToolTip|Category|Geometry|Playback|Editable|ReadOnly|ClampMax|Gizmo|speaker";
+                    Geometry|Playback|Gizmo|speaker";
     let has = |strings: &str, text: &str| strings.lines().any(|line| line.ends_with(text));
     for text in stripped.split('|') {
         assert!(has(&editor, text) && !has(&game, text), "{text}");

@@ -1,6 +1,8 @@
 // How a managed language makes run-time types of its classes. Generated code includes this.
 #pragma once
 
+#include <mirrorc/detail/hide_macros.h>
+
 #include <mirrorc/capi/heap.h>
 #include <mirrorc/script/instance.h>
 
@@ -23,3 +25,5 @@ constexpr const script::NativeBase* subclass_of() {
 MIRRORC_API void set_field_conversion(std::string (*convert)(Ref from, Ref to));
 
 } // namespace mirrorc::capi
+
+#include <mirrorc/detail/restore_macros.h>
