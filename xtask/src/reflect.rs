@@ -57,7 +57,7 @@ pub fn sample(clang_args: &[String]) -> Result<()> {
 
     eprintln!("\nThe generated code is in {}. Playing the game's recording:\n", output());
     let recording = fs::File::open(game.join("assets/recording.jsonl"))?;
-    Command::new(build.join("gems_replay")).stdin(recording).exec()?;
+    print!("{}", Command::new(build.join("gems_replay")).stdin(recording).read()?);
     eprintln!("\nTo play it yourself, run {}", build.join("gems_window"));
     Ok(())
 }
