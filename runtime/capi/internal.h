@@ -80,7 +80,7 @@ using script::owns_objects;
 Result<> refuse(std::string_view reason);
 /// Whether `test` holds for the address of anything that a call under way on this thread uses.
 bool any_use(Callback<bool(const void* address)> test);
-/// The same for the class that a value really is.
+/// Asks `owns_objects` about the class that a value really is.
 bool may_own_objects(const mirrorc_ref& value);
 /// Call it before destroying a value.
 void ending(Ref value);

@@ -43,9 +43,7 @@ fn csharp_and_luau_run_against_one_static_dead_stripped_program() {
     configure.arg(format!("-DLUAU_INCLUDE_DIRS={}", luau::include_dirs().join(";")));
     configure.arg(format!("-DLUAU_LIBRARIES={}", luau::objects(&[], false).join(";")));
     configure.run().success();
-    let dotnet = sandbox.dotnet();
-    let mut make = sandbox.command("cmake");
-    make.envs(dotnet.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let mut make = sandbox.command_with_dotnet("cmake");
     make.args(["--build", BUILD, "--target", "sample_csharp"]).run().success();
 
     let program = "scripting/csharp/sample_csharp";

@@ -60,8 +60,7 @@ fn the_sample_runs_its_luau_and_its_csharp_under_wine() {
     configure.arg(format!("-DLUAU_LIBRARIES={}", luau::objects_by(MINGW, &[], false).join(";")));
     configure.run().success();
 
-    let mut make = build.0.command("cmake");
-    make.envs(build.0.dotnet().get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let mut make = build.0.command_with_dotnet("cmake");
     make.args(["--build", BUILD, "--target", "sample_luau", "sample_csharp"]).run().success();
     for language in ["luau", "csharp"] {
         let run = build.0.wine(&format!("{BUILD}/scripting/{language}/sample_{language}.exe"), &[]);

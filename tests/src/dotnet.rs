@@ -19,7 +19,19 @@ impl Sandbox {
         command
     }
 
-    /// The same, for a program whose library was built by Clang with AddressSanitizer. .NET handles
+    /// A program that may start `dotnet`, such as CMake, with the same environment.
+    pub fn command_with_dotnet(&self, program: &str) -> Command {
+        let mut command = self.command(program);
+        command.envs(self.dotnet().get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command
+    }
+
+    /// Writes a `nuget.config` that names no package feed.
+    pub fn write_nuget_config(&self, path: &str) {
+        self.write(path, NO_FEED);
+    }
+
+    /// `dotnet`, for a program whose library was built by Clang with AddressSanitizer. .NET handles
     /// its own faults and frees little at exit, so leaks are not looked for.
     pub fn dotnet_with_sanitizer(&self) -> Command {
         let name = format!("-print-file-name=libclang_rt.asan-{}.so", env::consts::ARCH);
@@ -33,7 +45,7 @@ impl Sandbox {
     /// Builds a `.csproj` with warnings as errors and no package feed, into the folder `output`.
     /// No server outlives it.
     pub fn dotnet_build(&self, project: &str, output: &str) -> crate::Run {
-        self.write("nuget.config", NO_FEED);
+        self.write_nuget_config("nuget.config");
         let mut build = self.dotnet();
         build.args(["build", project, "-c", "Release", "-warnaserror", "--disable-build-servers"]);
         build.args(["-p:UseAppHost=false", "-o", output]).run()

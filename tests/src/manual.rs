@@ -69,8 +69,7 @@ impl Sandbox {
             .into_iter()
             .chain(env::var_os("DOTNET_ROOT").map(PathBuf::from));
         let path = env::var_os("PATH").unwrap();
-        let mut shell = self.command("sh");
-        shell.envs(self.dotnet().get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let mut shell = self.command_with_dotnet("sh");
         shell.env("PATH", env::join_paths(own.chain(env::split_paths(&path))).unwrap());
         shell.args(["-ec", script]).run()
     }

@@ -30,10 +30,7 @@ fn follow(sandbox: &Sandbox, page: &str) {
 fn each_step_of_the_tutorial_prints_what_it_shows() {
     let sandbox = Sandbox::empty();
     // The tutorial needs no package feed.
-    sandbox.write(
-        "../nuget.config",
-        "<configuration><packageSources><clear /></packageSources></configuration>",
-    );
+    sandbox.write_nuget_config("../nuget.config");
     follow(&sandbox, &page("docs/tutorial.md"));
 }
 

@@ -5,7 +5,7 @@
 
 use mirrorc_tests::{Runnable, Sandbox, conda, luau};
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::{thread, time::Duration};
 
 #[test]
@@ -22,25 +22,16 @@ fn the_game_is_played_edited_saved_and_reloaded() {
 }
 
 fn build(sandbox: &Sandbox) {
-    sandbox.write(
-        "../nuget.config",
-        "<configuration><packageSources><clear /></packageSources></configuration>",
-    );
+    sandbox.write_nuget_config("../nuget.config");
     sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
-    let mut configure = cmake(sandbox);
+    let mut configure = sandbox.command_with_dotnet("cmake");
     configure.args(["-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
     configure.arg(format!("-Dmirrorc_DIR={}", sandbox.path("../sdk")));
     configure.arg(format!("-DEnTT_ROOT={}", conda::environment(&["entt=3.16"])));
     configure.arg(format!("-DLUAU_DIR={}", luau::NEWEST.sources()));
     configure.arg(format!("-DLUAU_LIBRARIES={}", luau::objects(&[], false).join(";")));
     configure.arg("-DMIRRORC_ARGS=--deny-warnings;--strict-parse").run().success();
-    cmake(sandbox).args(["--build", "build"]).run().success();
-}
-
-fn cmake(sandbox: &Sandbox) -> Command {
-    let mut cmake = sandbox.command("cmake");
-    cmake.envs(sandbox.dotnet().get_envs().filter_map(|(name, value)| Some((name, value?))));
-    cmake
+    sandbox.command_with_dotnet("cmake").args(["--build", "build"]).run().success();
 }
 
 fn the_checker_accepts_the_enemy(sandbox: &Sandbox) {
@@ -93,7 +84,11 @@ fn scripts_are_reloaded_during_play(sandbox: &Sandbox, game: &mut Game) {
     game.expect(half_a_second, &["Enemy at 13.0, 6.0"]);
 
     sandbox.edit(player, "Score += gem.Points", "Score += 100 * gem.Points");
-    cmake(sandbox).args(["--build", "build", "--target", "Scripts"]).run().success();
+    sandbox
+        .command_with_dotnet("cmake")
+        .args(["--build", "build", "--target", "Scripts"])
+        .run()
+        .success();
     game.wait_for("Reloaded the C#");
     let walk = r#"{"Select": "Player", "Frames": 30, "Steer": {"X": 1}}"#;
     game.expect(walk, &["Player at 7.0, 6.0", r#""Score":1010"#]);

@@ -6,9 +6,8 @@ use std::fs;
 
 /// Builds a target with the environment that .NET needs, and keeps the scripts as `<version>.dll`.
 fn build_version(build: &Build, target: &str, version: &str) {
-    let (sandbox, dotnet) = (&build.0, build.0.dotnet());
-    let mut make = sandbox.command("cmake");
-    make.envs(dotnet.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let sandbox = &build.0;
+    let mut make = sandbox.command_with_dotnet("cmake");
     make.args(["--build", BUILD, "--target", target]).run().success();
     let assembly = fs::read(sandbox.path(BUILD).join("Scripts/bin/Scripts.dll")).unwrap();
     sandbox.write(&format!("{version}.dll"), assembly);

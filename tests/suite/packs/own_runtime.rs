@@ -12,10 +12,7 @@ const DUEL: &str =
 fn cpp_luau_and_csharp_fight_one_duel_on_the_engines_own_classes() {
     let sandbox = Sandbox::copy_of("examples/own-runtime");
     sandbox.mirrorc(&["sdk", "../sdk"]).run().success();
-    sandbox.write(
-        "nuget.config",
-        "<configuration><packageSources><clear /></packageSources></configuration>",
-    );
+    sandbox.write_nuget_config("nuget.config");
     let mut configure = sandbox.command("cmake");
     configure.args(["-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]);
     configure.args(["-DSAMPLE_CSHARP=ON", "-DSAMPLE_LUAU=ON"]);
@@ -23,8 +20,7 @@ fn cpp_luau_and_csharp_fight_one_duel_on_the_engines_own_classes() {
     configure.arg(format!("-DLUAU_INCLUDE_DIRS={}", luau::include_dirs().join(";")));
     configure.arg(format!("-DLUAU_LIBRARIES={}", luau::objects(&[], false).join(";")));
     configure.arg("-DMIRRORC_ARGS=--deny-warnings;--strict-parse").run().success();
-    let mut build = sandbox.command("cmake");
-    build.envs(sandbox.dotnet().get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let mut build = sandbox.command_with_dotnet("cmake");
     build.args(["--build", "build"]).run().success();
 
     let cpp = sandbox.command(sandbox.path("build/duel")).run();
