@@ -11,7 +11,7 @@ mod platform;
 pub mod preset;
 pub mod syntax;
 
-pub use build::{Built, Input, build, is_expected};
+pub use build::{BromaInput, Built, build, is_expected};
 pub use parse::{enums_of_header, parse};
 pub use platform::{platform_named, platform_of_host, platform_of_triple};
 

@@ -1,6 +1,6 @@
 //! What the Geode bindings leave to Geode's C++ headers, as Broma of our own.
 
-use crate::syntax::{Content, File, Form, Function, Type, split};
+use crate::syntax::{BromaFile, FieldContent, FunctionSyntax, TypeSyntax, TypeSyntaxKind, split};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_model::broma::Platform;
@@ -22,9 +22,9 @@ pub const GEODE_PARTIAL: [&str; 5] =
 /// replace. Its files are named as if they lay in `folder`.
 pub fn geode<'a>(
     folder: &Utf8Path,
-    files: impl Iterator<Item = &'a File>,
-    own: &[File],
-) -> Result<Vec<File>> {
+    files: impl Iterator<Item = &'a BromaFile>,
+    own: &[BromaFile],
+) -> Result<Vec<BromaFile>> {
     let parse =
         |(name, text): (&str, &str)| crate::parse(&folder.join(name), text.as_bytes(), None);
     let mut preset = GEODE.into_iter().map(parse).collect::<Result<Vec<_>>>()?;
@@ -40,7 +40,7 @@ pub fn geode<'a>(
         }
     }
 
-    let replaced: FxHashSet<_> = own.iter().flat_map(File::declared_names).collect();
+    let replaced: FxHashSet<_> = own.iter().flat_map(BromaFile::declared_names).collect();
     let is_kept = |name: &str| needed.has(name) && !replaced.contains(name);
     for file in &mut preset {
         file.is_preset = true;
@@ -53,11 +53,11 @@ pub fn geode<'a>(
 
 /// The game has no build for Linux, though that is the default platform on a Linux machine. Files
 /// that locate functions there describe another game with the same conventions.
-pub(crate) fn check_platform(platform: Platform, files: &[File]) -> Result<()> {
-    let is_located = |function: &Function| {
+pub(crate) fn check_platform(platform: Platform, files: &[BromaFile]) -> Result<()> {
+    let is_located = |function: &FunctionSyntax| {
         function.head.linked.has(platform) || function.bindings.number(platform).is_some()
     };
-    let describes_platform = |file: &File| {
+    let describes_platform = |file: &BromaFile| {
         let mut methods = file.classes.iter().flat_map(|class| &class.methods);
         methods.any(is_located) || file.functions.iter().any(is_located)
     };
@@ -90,7 +90,7 @@ impl Mentions {
     }
 
     /// Unless `all` is set, only the declarations that are mentioned already count.
-    fn add_file(&mut self, file: &File, all: bool) {
+    fn add_file(&mut self, file: &BromaFile, all: bool) {
         for class in &file.classes {
             if !all && !self.has(&class.head.name) {
                 continue;
@@ -99,7 +99,7 @@ impl Mentions {
             class.bases.iter().for_each(|base| self.add_type(&base.ty));
             class.methods.iter().for_each(|method| self.add_function(method));
             for field in &class.fields {
-                if let Content::Member { ty, .. } = &field.content {
+                if let FieldContent::Member { ty, .. } = &field.content {
                     self.add_type(ty);
                 }
             }
@@ -112,24 +112,24 @@ impl Mentions {
         file.functions.iter().for_each(|function| self.add_function(function));
     }
 
-    fn add_function(&mut self, function: &Function) {
+    fn add_function(&mut self, function: &FunctionSyntax) {
         let parameters = function.parameters.iter().map(|it| &it.ty);
         parameters.chain(&function.result).for_each(|ty| self.add_type(ty));
     }
 
-    fn add_type(&mut self, ty: &Type) {
+    fn add_type(&mut self, ty: &TypeSyntax) {
         match &ty.form {
-            Form::Named(name, arguments) => {
+            TypeSyntaxKind::Named(name, arguments) => {
                 self.add_name(name);
                 arguments.iter().for_each(|it| self.add_type(it));
             }
-            Form::Pointer(inner) | Form::Reference(inner, _) | Form::Array(inner, _) => {
-                self.add_type(inner)
-            }
-            Form::Function(result, parameters) => {
+            TypeSyntaxKind::Pointer(inner)
+            | TypeSyntaxKind::Reference(inner, _)
+            | TypeSyntaxKind::Array(inner, _) => self.add_type(inner),
+            TypeSyntaxKind::Function(result, parameters) => {
                 parameters.iter().chain([&**result]).for_each(|it| self.add_type(it))
             }
-            Form::Number(_) => {}
+            TypeSyntaxKind::Number(_) => {}
         }
     }
 }

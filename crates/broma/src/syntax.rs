@@ -13,21 +13,21 @@ pub const ATTRIBUTES: [&str; 6] = ["link", "missing", "depends", "docs", "rename
 pub const OWN_ATTRIBUTES: [&str; 6] = [COUNTED, "binary", "length", "entries", "partial", "symbol"];
 
 #[derive(Debug, Default)]
-pub struct File {
+pub struct BromaFile {
     pub path: Utf8PathBuf,
     pub includes: Vec<(String, Range<usize>)>,
-    pub classes: Vec<Class>,
-    pub functions: Vec<Function>,
-    pub enums: Vec<Enum>,
+    pub classes: Vec<ClassSyntax>,
+    pub functions: Vec<FunctionSyntax>,
+    pub enums: Vec<EnumSyntax>,
     pub aliases: Vec<Alias>,
     /// Those that became metadata under their own name.
     pub attributes: Vec<(String, Range<usize>)>,
     /// The enums of a C++ header that only a compiler can read.
-    pub unread_enums: Vec<Head>,
+    pub unread_enums: Vec<DeclarationHead>,
     pub is_preset: bool,
 }
 
-impl File {
+impl BromaFile {
     pub fn drop_bodies(&mut self) {
         let methods = self.classes.iter_mut().flat_map(|class| &mut class.methods);
         for function in methods.chain(&mut self.functions) {
@@ -50,7 +50,7 @@ impl File {
 
 /// What every declaration has.
 #[derive(Clone, Debug)]
-pub struct Head {
+pub struct DeclarationHead {
     /// Qualified, unless it is a member's.
     pub name: String,
     pub at: Range<usize>,
@@ -63,68 +63,68 @@ pub struct Head {
 }
 
 #[derive(Clone, Debug)]
-pub struct Class {
-    pub head: Head,
+pub struct ClassSyntax {
+    pub head: DeclarationHead,
     pub is_struct: bool,
     /// Some field stands after `private:` or `protected:`.
     pub has_private_field: bool,
-    pub bases: Vec<Base>,
-    pub fields: Vec<Field>,
-    pub methods: Vec<Function>,
+    pub bases: Vec<BaseSyntax>,
+    pub fields: Vec<FieldSyntax>,
+    pub methods: Vec<FunctionSyntax>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Base {
-    pub ty: Type,
+pub struct BaseSyntax {
+    pub ty: TypeSyntax,
     pub is_virtual: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Field {
-    pub head: Head,
-    pub content: Content,
+pub struct FieldSyntax {
+    pub head: DeclarationHead,
+    pub content: FieldContent,
 }
 
-impl Field {
+impl FieldSyntax {
     pub fn is_padding(&self) -> bool {
-        matches!(self.content, Content::Padding(_))
+        matches!(self.content, FieldContent::Padding(_))
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Content {
-    Member { ty: Type, has_initialiser: bool },
+pub enum FieldContent {
+    Member { ty: TypeSyntax, has_initialiser: bool },
     Static,
-    Padding(Bindings),
+    Padding(PlatformValues),
 }
 
 #[derive(Clone, Debug)]
-pub struct Function {
-    pub head: Head,
+pub struct FunctionSyntax {
+    pub head: DeclarationHead,
     pub role: MethodRole,
     pub is_static: bool,
     pub is_virtual: bool,
     pub is_const: bool,
     pub is_override: bool,
     pub is_variadic: bool,
-    pub result: Option<Type>,
-    pub parameters: Vec<Parameter>,
-    pub bindings: Bindings,
+    pub result: Option<TypeSyntax>,
+    pub parameters: Vec<ParameterSyntax>,
+    pub bindings: PlatformValues,
     pub body: Option<String>,
     pub body_line: usize,
 }
 
 #[derive(Clone, Debug)]
-pub struct Parameter {
+pub struct ParameterSyntax {
     pub name: String,
-    pub ty: Type,
+    pub ty: TypeSyntax,
     /// Only a literal is kept, since anything else may name what C++ does not get to see.
     pub default: Option<String>,
 }
 
 /// What follows `=`: an address or a size for each platform.
 #[derive(Clone, Debug, Default)]
-pub struct Bindings(pub Vec<(Platforms, Binding)>);
+pub struct PlatformValues(pub Vec<(Platforms, Binding)>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
@@ -132,7 +132,7 @@ pub enum Binding {
     Inline,
 }
 
-impl Bindings {
+impl PlatformValues {
     /// `m1` counts before `mac`, and that before a value for all platforms.
     pub fn on(&self, platform: Platform) -> Option<Binding> {
         let fitting = self.0.iter().filter(|(platforms, _)| platforms.has(platform));
@@ -148,54 +148,57 @@ impl Bindings {
 }
 
 #[derive(Clone, Debug)]
-pub struct Enum {
-    pub head: Head,
+pub struct EnumSyntax {
+    pub head: DeclarationHead,
     pub is_scoped: bool,
-    pub underlying: Option<Type>,
-    pub enumerators: Vec<(Head, i128)>,
+    pub underlying: Option<TypeSyntax>,
+    pub enumerators: Vec<(DeclarationHead, i128)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Alias {
-    pub head: Head,
-    pub ty: Type,
+    pub head: DeclarationHead,
+    pub ty: TypeSyntax,
     /// It is an `enum Name : Type;`, which has a name of its own in the library.
     pub is_enum: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Type {
-    pub form: Form,
+pub struct TypeSyntax {
+    pub form: TypeSyntaxKind,
     pub is_const: bool,
     pub at: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum TypeSyntaxKind {
     /// A built-in type has its usual spelling, such as `unsigned int`.
-    Named(String, Vec<Type>),
-    Pointer(Box<Type>),
-    Reference(Box<Type>, Passing),
-    Array(Box<Type>, u64),
+    Named(String, Vec<TypeSyntax>),
+    Pointer(Box<TypeSyntax>),
+    Reference(Box<TypeSyntax>, Passing),
+    Array(Box<TypeSyntax>, u64),
     /// A template argument such as `void(int)`.
-    Function(Box<Type>, Vec<Type>),
+    Function(Box<TypeSyntax>, Vec<TypeSyntax>),
     /// A template argument that is a value.
     Number(u64),
 }
 
-impl fmt::Display for Type {
+impl fmt::Display for TypeSyntax {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list =
-            |types: &[Type]| types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
+        let list = |types: &[TypeSyntax]| {
+            types.iter().map(TypeSyntax::to_string).collect::<Vec<_>>().join(", ")
+        };
         match &self.form {
-            Form::Named(name, arguments) if arguments.is_empty() => f.write_str(name),
-            Form::Named(name, arguments) => write!(f, "{name}<{}>", list(arguments)),
-            Form::Pointer(target) => write!(f, "{target}*"),
-            Form::Reference(target, Passing::RvalueReference) => write!(f, "{target}&&"),
-            Form::Reference(target, _) => write!(f, "{target}&"),
-            Form::Array(element, length) => write!(f, "{element}[{length}]"),
-            Form::Function(result, parameters) => write!(f, "{result}({})", list(parameters)),
-            Form::Number(number) => write!(f, "{number}"),
+            TypeSyntaxKind::Named(name, arguments) if arguments.is_empty() => f.write_str(name),
+            TypeSyntaxKind::Named(name, arguments) => write!(f, "{name}<{}>", list(arguments)),
+            TypeSyntaxKind::Pointer(target) => write!(f, "{target}*"),
+            TypeSyntaxKind::Reference(target, Passing::RvalueReference) => write!(f, "{target}&&"),
+            TypeSyntaxKind::Reference(target, _) => write!(f, "{target}&"),
+            TypeSyntaxKind::Array(element, length) => write!(f, "{element}[{length}]"),
+            TypeSyntaxKind::Function(result, parameters) => {
+                write!(f, "{result}({})", list(parameters))
+            }
+            TypeSyntaxKind::Number(number) => write!(f, "{number}"),
         }?;
         f.write_str(if self.is_const { " const" } else { "" })
     }

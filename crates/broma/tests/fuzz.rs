@@ -1,9 +1,9 @@
 //! Damages a file at random. Whatever comes of it is read, or refused at a place inside it.
 
 use fastrand::Rng;
-use mirrorc_broma::{Input, build, enums_of_header, parse};
+use mirrorc_broma::{BromaInput, build, enums_of_header, parse};
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_model::broma::{Content, Platform};
+use mirrorc_model::broma::{BromaFieldContent, Platform};
 use mirrorc_scan::{Header, Lexer};
 
 const SAMPLE: &str = r#"
@@ -101,7 +101,7 @@ fn no_damage_makes_it_panic_or_misplace_an_error() {
         let Ok(file) = parse("a.bro".into(), &text, None).map_err(|error| check(&error)) else {
             continue;
         };
-        let input = Input {
+        let input = BromaInput {
             module: "Fuzz",
             platform: Platform::ALL[random.usize(..Platform::ALL.len())],
             files: &[file],
@@ -120,8 +120,8 @@ fn no_damage_makes_it_panic_or_misplace_an_error() {
             let offsets: Vec<_> = class.fields.iter().map(|field| field.offset).collect();
             assert!(offsets.is_sorted_by(|a, b| a < b), "{}", shown());
             let ends = class.fields.iter().map(|field| match field.content {
-                Content::Bytes { size, .. } => field.offset + size,
-                Content::Member { .. } => field.offset + 1,
+                BromaFieldContent::Bytes { size, .. } => field.offset + size,
+                BromaFieldContent::Member { .. } => field.offset + 1,
             });
             assert!(
                 ends.max().zip(class.size).is_none_or(|(end, size)| end <= size),

@@ -13,9 +13,9 @@ pub fn digest(bytes: &[u8]) -> Digest {
 
 /// A hash of any value. It names an entry of the store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Key(Digest);
+pub struct CacheKey(Digest);
 
-impl Key {
+impl CacheKey {
     pub fn of(value: &impl Serialize) -> Self {
         Self(digest(&postcard::to_stdvec(value).unwrap_or_default()))
     }

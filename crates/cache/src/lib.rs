@@ -7,7 +7,7 @@ mod shared;
 mod store;
 mod watch;
 
-pub use key::{Digest, Key, digest};
-pub use shared::{Found, SharedKey, portable};
+pub use key::{CacheKey, Digest, digest};
+pub use shared::{CacheHit, SharedKey, portable};
 pub use store::Store;
-pub use watch::{Clock, HardLink, Known, Status, Watched};
+pub use watch::{Clock, HardLink, KnownFiles, Status, Watched};

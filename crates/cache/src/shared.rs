@@ -7,7 +7,7 @@
 //! then nothing is shared. `__FILE__` is no obstacle, because in the parse it starts at the
 //! project's root.
 
-use crate::key::Key;
+use crate::key::CacheKey;
 use crate::store::Store;
 use camino::{Utf8Path, Utf8PathBuf};
 use postcard::de_flavors::{Flavor, Slice};
@@ -18,10 +18,10 @@ use typed_arena::Arena;
 pub struct SharedKey<'a> {
     pub root: &'a Utf8Path,
     /// Stands for the same in every checkout.
-    pub portable: Key,
+    pub portable: CacheKey,
 }
 
-pub struct Found<T> {
+pub struct CacheHit<T> {
     pub value: T,
     /// It is another checkout's, and describes this one only if its files are compared.
     pub is_borrowed: bool,
@@ -33,22 +33,22 @@ pub fn portable(text: &str, root: &Utf8Path) -> String {
 }
 
 impl SharedKey<'_> {
-    pub fn own(&self) -> Key {
-        Key::of(&(self.portable, self.root))
+    pub fn own(&self) -> CacheKey {
+        CacheKey::of(&(self.portable, self.root))
     }
 }
 
 impl Store {
-    pub fn get_shared<T: DeserializeOwned>(&self, key: SharedKey) -> Option<Found<T>> {
+    pub fn get_shared<T: DeserializeOwned>(&self, key: SharedKey) -> Option<CacheHit<T>> {
         if let Some(value) = self.get(key.own()) {
-            return Some(Found { value, is_borrowed: false });
+            return Some(CacheHit { value, is_borrowed: false });
         }
         let lender: Utf8PathBuf = self.get(key.portable)?;
         let encoded = self.encoded(SharedKey { root: &lender, ..key }.own())?;
         let (from, to, moved) = (lender.as_str(), key.root.as_str(), &Arena::new());
         let flavor = Moving { source: Slice::new(&encoded), from, to, moved };
         let value = T::deserialize(&mut postcard::Deserializer::from_flavor(flavor)).ok()?;
-        Some(Found { value, is_borrowed: true })
+        Some(CacheHit { value, is_borrowed: true })
     }
 
     /// A value can be lent only if it holds the root nowhere but in paths of its checkout.

@@ -1,7 +1,7 @@
 //! The cache folder. Nothing in it is needed: what cannot be read is absent, and what cannot be
 //! written is forgotten.
 
-use crate::key::{Key, digest};
+use crate::key::{CacheKey, digest};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File, FileTimes};
@@ -32,7 +32,7 @@ impl Store {
         }
     }
 
-    pub fn path(&self, key: Key) -> Utf8PathBuf {
+    pub fn path(&self, key: CacheKey) -> Utf8PathBuf {
         self.folder.join(key.name())
     }
 
@@ -41,16 +41,16 @@ impl Store {
         !self.folder.exists()
     }
 
-    pub fn has(&self, key: Key) -> bool {
+    pub fn has(&self, key: CacheKey) -> bool {
         self.path(key).exists()
     }
 
-    pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+    pub fn get<T: DeserializeOwned>(&self, key: CacheKey) -> Option<T> {
         postcard::from_bytes(&self.encoded(key)?).ok()
     }
 
     /// For a value that borrows from its encoding.
-    pub fn encoded(&self, key: Key) -> Option<Vec<u8>> {
+    pub fn encoded(&self, key: CacheKey) -> Option<Vec<u8>> {
         let mut bytes = fs::read(self.path(key)).ok()?;
         let (payload, checksum) = bytes.split_last_chunk()?;
         let (is_whole, length) = (digest(payload) == *checksum, payload.len());
@@ -59,11 +59,11 @@ impl Store {
         is_whole.then_some(bytes)
     }
 
-    pub fn put(&self, key: Key, value: &impl Serialize) {
+    pub fn put(&self, key: CacheKey, value: &impl Serialize) {
         _ = postcard::to_stdvec(value).map(|bytes| self.put_encoded(key, &bytes));
     }
 
-    pub fn put_encoded(&self, key: Key, bytes: &[u8]) {
+    pub fn put_encoded(&self, key: CacheKey, bytes: &[u8]) {
         let write = || {
             let path = self.draft(key)?;
             let mut file = File::create(&path).ok()?;
@@ -74,26 +74,26 @@ impl Store {
     }
 
     /// Where to write a file before it is published. What is left there goes when the run ends.
-    pub fn draft(&self, key: Key) -> Option<Utf8PathBuf> {
+    pub fn draft(&self, key: CacheKey) -> Option<Utf8PathBuf> {
         let create =
             || fs::create_dir_all(&self.folder).and_then(|()| TempDir::new_in(&self.folder)).ok();
         let scratch = self.scratch.get_or_init(create).as_ref()?;
         Some(Utf8Path::from_path(scratch.path())?.join(key.name()))
     }
 
-    pub fn publish(&self, draft: &Utf8Path, key: Key) -> Option<()> {
+    pub fn publish(&self, draft: &Utf8Path, key: CacheKey) -> Option<()> {
         let (size, path) = (fs::metadata(draft).ok()?.len(), self.path(key));
         let grows = !path.metadata().is_ok_and(|old| old.len() >= size);
         self.has_grown.fetch_or(grows, Ordering::Relaxed);
         fs::rename(draft, path).ok()
     }
 
-    pub fn remove(&self, key: Key) {
+    pub fn remove(&self, key: CacheKey) {
         _ = fs::remove_file(self.path(key));
     }
 
     /// Only the time of access may change: clang knows the link below in a chain by the other.
-    pub fn mark_used(&self, key: Key) {
+    pub fn mark_used(&self, key: CacheKey) {
         let file = File::options().append(true).open(self.path(key));
         _ = file.and_then(|file| file.set_times(FileTimes::new().set_accessed(SystemTime::now())));
     }

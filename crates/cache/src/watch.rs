@@ -97,11 +97,11 @@ pub struct Watched {
     stamp: Option<Stamp>,
     /// The stamp is old enough to stand for the content.
     settled: bool,
-    content: Content,
+    content: WatchedContent,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-enum Content {
+enum WatchedContent {
     Bytes(Digest),
     /// The bytes and the [`HardLink`], since a reader can tell two names of one file from two files.
     Input(Digest),
@@ -145,17 +145,22 @@ fn target(link: &Utf8Path) -> Digest {
 }
 
 impl Watched {
-    fn new(path: Utf8PathBuf, content: Content, clock: Clock) -> Self {
+    fn new(path: Utf8PathBuf, content: WatchedContent, clock: Clock) -> Self {
         Self::stamped(Stamp::of(&path), path, content, clock)
     }
 
-    fn stamped(stamp: Option<Stamp>, path: Utf8PathBuf, content: Content, clock: Clock) -> Self {
+    fn stamped(
+        stamp: Option<Stamp>,
+        path: Utf8PathBuf,
+        content: WatchedContent,
+        clock: Clock,
+    ) -> Self {
         Self { settled: stamp.is_none_or(|stamp| clock.has_settled(&stamp)), path, stamp, content }
     }
 
     /// `digest` is that of what was read or written at some time since `clock` started.
     pub fn file(path: Utf8PathBuf, digest: Digest, clock: Clock) -> Self {
-        Self::new(path, Content::Bytes(digest), clock)
+        Self::new(path, WatchedContent::Bytes(digest), clock)
     }
 
     /// For a file that was read without a look at its stamp. The next run compares its content.
@@ -166,31 +171,31 @@ impl Watched {
     /// A stamp from `before` the reading shows a later edit even where the file system's clock
     /// lags behind this machine's.
     pub fn read(path: &Utf8Path, before: Option<&Metadata>, digest: Digest, clock: Clock) -> Self {
-        Self::stamped(before.map(Stamp::new), path.to_owned(), Content::Input(digest), clock)
+        Self::stamped(before.map(Stamp::new), path.to_owned(), WatchedContent::Input(digest), clock)
     }
 
     /// Also gives the names in it that `matter`.
     pub fn folder(path: Utf8PathBuf, matters: Matters, clock: Clock) -> (Self, Vec<String>) {
         let (stamp, (names, digest)) = (Stamp::of(&path), list(&path, matters));
-        (Self::stamped(stamp, path, Content::Names(digest), clock), names)
+        (Self::stamped(stamp, path, WatchedContent::Names(digest), clock), names)
     }
 
     pub fn link(path: Utf8PathBuf, clock: Clock) -> Self {
-        let (stamp, content) = (Stamp::of(&path), Content::Target(target(&path)));
+        let (stamp, content) = (Stamp::of(&path), WatchedContent::Target(target(&path)));
         Self::stamped(stamp, path, content, clock)
     }
 
     pub fn by_stamp(path: Utf8PathBuf, clock: Clock) -> Self {
-        Self::new(path, Content::Unknown, clock)
+        Self::new(path, WatchedContent::Unknown, clock)
     }
 
     pub fn digest(&self) -> Option<Digest> {
         match self.content {
-            Content::Bytes(digest)
-            | Content::Input(digest)
-            | Content::Names(digest)
-            | Content::Target(digest) => Some(digest),
-            Content::Unknown => None,
+            WatchedContent::Bytes(digest)
+            | WatchedContent::Input(digest)
+            | WatchedContent::Names(digest)
+            | WatchedContent::Target(digest) => Some(digest),
+            WatchedContent::Unknown => None,
         }
     }
 
@@ -239,10 +244,10 @@ impl Watched {
         }
         let modified = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.modified);
         match self.content {
-            Content::Input(_) if stamp.and_then(Stamp::hard_link) != self.hard_link() => {
+            WatchedContent::Input(_) if stamp.and_then(Stamp::hard_link) != self.hard_link() => {
                 Status::Changed
             }
-            Content::Bytes(known) | Content::Input(known)
+            WatchedContent::Bytes(known) | WatchedContent::Input(known)
                 if fs::read(&self.path).is_ok_and(|bytes| digest(&bytes) == known) =>
             {
                 if modified(stamp) == modified(self.stamp) {
@@ -251,8 +256,10 @@ impl Watched {
                     Status::Touched
                 }
             }
-            Content::Names(known) if list(&self.path, matters).1 == known => Status::Compared,
-            Content::Target(known) if target(&self.path) == known => Status::Compared,
+            WatchedContent::Names(known) if list(&self.path, matters).1 == known => {
+                Status::Compared
+            }
+            WatchedContent::Target(known) if target(&self.path) == known => Status::Compared,
             _ => Status::Changed,
         }
     }
@@ -261,9 +268,9 @@ impl Watched {
 /// The files whose content an earlier run has tied to a stamp. That stays true whatever happens
 /// to them since.
 #[derive(Default)]
-pub struct Known<'a>(FxHashMap<&'a str, &'a Watched>);
+pub struct KnownFiles<'a>(FxHashMap<&'a str, &'a Watched>);
 
-impl<'a> Known<'a> {
+impl<'a> KnownFiles<'a> {
     pub fn new(files: impl Iterator<Item = &'a Watched>) -> Self {
         let files = files.filter(|it| it.settled && it.exists());
         Self(files.map(|it| (it.path.as_str(), it)).collect())

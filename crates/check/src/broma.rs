@@ -1,11 +1,11 @@
 //! Adds what Broma files describe to the modules that hold them.
 
-use crate::Input;
-use mirrorc_broma::syntax::{ATTRIBUTES, File, OWN_ATTRIBUTES};
+use crate::CheckInput;
+use mirrorc_broma::syntax::{ATTRIBUTES, BromaFile, OWN_ATTRIBUTES};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, counted};
-use mirrorc_model::broma::{self, Library, MemberKind, Platform};
+use mirrorc_model::broma::{self, BromaLibrary, MemberKind, Platform};
 use mirrorc_model::{Header, Model};
-use mirrorc_project::{BromaPreset, BromaSettings, Module, ModuleId};
+use mirrorc_project::{BromaPreset, BromaSettings, ModuleId, ProjectModule};
 use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -15,12 +15,12 @@ const DEFINE: &str = "BROMA_PLATFORM";
 /// The Broma of a project, parsed.
 #[derive(Default)]
 pub struct BromaFiles {
-    pub modules: Vec<(ModuleId, Vec<File>)>,
+    pub modules: Vec<(ModuleId, Vec<BromaFile>)>,
     /// What `[broma]` adds to each module.
-    pub supplements: Vec<File>,
+    pub supplements: Vec<BromaFile>,
 }
 
-pub fn add(input: &Input, model: &mut Model, diagnostics: &mut Vec<Diagnostic>) {
+pub fn add(input: &CheckInput, model: &mut Model, diagnostics: &mut Vec<Diagnostic>) {
     if input.broma.modules.is_empty() {
         return;
     }
@@ -39,7 +39,7 @@ pub fn add(input: &Input, model: &mut Model, diagnostics: &mut Vec<Diagnostic>) 
 }
 
 /// An unknown attribute is accepted, but one that is nearly a known one is likely a slip.
-fn misspelt(input: &Input, files: &[File]) -> Vec<Diagnostic> {
+fn misspelt(input: &CheckInput, files: &[BromaFile]) -> Vec<Diagnostic> {
     let markers = [MarkerKind::Reflect, MarkerKind::Property, MarkerKind::Function];
     let rows =
         markers.into_iter().flat_map(|marker| input.project.settings.specifiers.rows(marker));
@@ -58,11 +58,11 @@ fn misspelt(input: &Input, files: &[File]) -> Vec<Diagnostic> {
 }
 
 fn add_module(
-    input: &Input,
+    input: &CheckInput,
     model: &mut Model,
     id: ModuleId,
-    files: &[File],
-) -> std::result::Result<Library, Vec<Diagnostic>> {
+    files: &[BromaFile],
+) -> std::result::Result<BromaLibrary, Vec<Diagnostic>> {
     let (module, settings) = (&input.project.modules[id], &input.project.settings.broma);
     let seen = module.depends.iter().chain([&id]).map(|&id| &model.modules[id]);
     let headers = seen.flat_map(|module| module.headers.iter().map(move |it| (module, it)));
@@ -75,7 +75,7 @@ fn add_module(
     if is_geode {
         partial.extend(mirrorc_broma::preset::GEODE_PARTIAL.map(str::to_owned));
     }
-    let built = mirrorc_broma::build(&mirrorc_broma::Input {
+    let built = mirrorc_broma::build(&mirrorc_broma::BromaInput {
         module: &module.name,
         platform: platform(module, settings).map_err(|error| vec![*error])?,
         files,
@@ -127,7 +127,7 @@ fn add_module(
 }
 
 /// Flags come before the project file, so that each target of a project can have its own.
-fn platform(module: &Module, settings: &BromaSettings) -> Result<Platform> {
+fn platform(module: &ProjectModule, settings: &BromaSettings) -> Result<Platform> {
     let flags = &module.compile.flags;
     let mut triples = flags.iter().enumerate().filter_map(|(at, flag)| match flag.as_str() {
         "-target" | "--target" => flags.get(at + 1).map(String::as_str),
@@ -150,7 +150,7 @@ fn platform(module: &Module, settings: &BromaSettings) -> Result<Platform> {
 }
 
 /// One warning for all, since a large library has thousands.
-fn left_out(library: &Library) -> Option<Diagnostic> {
+fn left_out(library: &BromaLibrary) -> Option<Diagnostic> {
     const SHOWN: usize = 3;
     let all: Vec<_> =
         library.left_out.iter().filter(|it| !mirrorc_broma::is_expected(it)).collect();

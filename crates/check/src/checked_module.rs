@@ -3,8 +3,8 @@
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use mirrorc_diagnostics::{Diagnostic, Span};
-use mirrorc_model::parsed::Class;
-use mirrorc_model::{Adapted, Body, Export, Metadata, Module, TypeDef};
+use mirrorc_model::parsed::ParsedClass;
+use mirrorc_model::{Adapted, Export, GeneratedBody, Metadata, Module, TypeDef};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -26,17 +26,17 @@ pub struct ModelPart {
 #[derive(Default, Serialize, Deserialize)]
 pub struct ModuleFacts {
     pub diagnostics: Vec<Diagnostic>,
-    pub templates: Vec<Template>,
+    pub templates: Vec<MarkedTemplate>,
     /// Those that have no `REFLECT()`.
-    pub unmarked_classes: Vec<Class>,
-    pub bodies: Vec<(Body, Span)>,
+    pub unmarked_classes: Vec<ParsedClass>,
+    pub bodies: Vec<(GeneratedBody, Span)>,
     /// Classes and templates, by qualified name, whose members an alias reflects.
     pub aliased: Vec<String>,
 }
 
 /// A marked class template, or a marked specialisation of one.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Template {
+pub struct MarkedTemplate {
     /// As it is reflected.
     pub name: String,
     pub qualified: String,

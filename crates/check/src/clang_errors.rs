@@ -1,8 +1,8 @@
 //! Reports clang's errors: each one that bears on the result, and a count of the rest.
 
-use crate::Input;
+use crate::CheckInput;
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, Note, counted};
-use mirrorc_model::parsed::{ClangError, Effect, Taint};
+use mirrorc_model::parsed::{ClangError, ErrorEffect, Taint};
 use mirrorc_scan::{DirectiveKind, MarkerKind};
 use mirrorc_specifiers::closest;
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 const SAMPLES: usize = 3;
 
 /// Adds to the other diagnostics, and takes out those that only follow from clang's errors.
-pub fn add(input: &Input, taints: &[(String, &Taint)], diagnostics: &mut Vec<Diagnostic>) {
+pub fn add(input: &CheckInput, taints: &[(String, &Taint)], diagnostics: &mut Vec<Diagnostic>) {
     let file = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(|span| span.file.clone());
     let errors = report(input, taints);
     // Where clang has dropped a declaration, its markers are not what is wrong.
@@ -28,7 +28,7 @@ pub fn add(input: &Input, taints: &[(String, &Taint)], diagnostics: &mut Vec<Dia
     }
 }
 
-fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
+fn report(input: &CheckInput, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
     // Several units, or several instances of one template, can meet one error.
     let mut errors: BTreeMap<_, (&ClangError, Vec<&(String, &Taint)>)> = BTreeMap::new();
     let mut all: Vec<_> = input.units.iter().flat_map(|unit| &unit.declarations.errors).collect();
@@ -46,7 +46,7 @@ fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
         let blameless = error.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file));
         if !spoilt.is_empty() {
             diagnostics.push(suggesting_marker(reaching(error, &spoilt), error, input));
-        } else if error.effect == Effect::Unknown || (input.strict && !blameless) {
+        } else if error.effect == ErrorEffect::Unknown || (input.strict && !blameless) {
             diagnostics.push(suggesting_marker(plain(error), error, input));
         } else if !blameless {
             ignored.push(error);
@@ -71,7 +71,7 @@ fn report(input: &Input, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
 }
 
 /// One for each header in which clang stumbles over a marker, which it never sees if it is a macro.
-fn undefined_markers(input: &Input) -> Vec<Diagnostic> {
+fn undefined_markers(input: &CheckInput) -> Vec<Diagnostic> {
     let errors = input.units.iter().flat_map(|unit| &unit.declarations.errors);
     let errors = errors.filter(|error| !error.message.contains("macro"));
     let mut spans: Vec<_> = errors.filter_map(|error| error.span.as_ref()).collect();
@@ -115,7 +115,7 @@ fn undefined_markers(input: &Input) -> Vec<Diagnostic> {
 }
 
 /// The error may be at a misspelt marker, or at a name that a module defines as a macro.
-fn suggesting_marker(diagnostic: Diagnostic, error: &ClangError, input: &Input) -> Diagnostic {
+fn suggesting_marker(diagnostic: Diagnostic, error: &ClangError, input: &CheckInput) -> Diagnostic {
     let word = error.span.as_ref().and_then(|span| {
         str::from_utf8(input.headers[input.headers.find(&span.file)?].text.get(span.range())?).ok()
     });

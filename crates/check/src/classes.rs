@@ -1,32 +1,38 @@
 //! Checks that the markers on a class and in it go together.
 
 use crate::checked_module::ModuleFacts;
-use crate::declare::Form;
+use crate::declare::TypeSource;
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, Span};
-use mirrorc_model::parsed::{Class, ParsedHeader, TypeForm};
-use mirrorc_model::{Body, Origin};
+use mirrorc_model::parsed::{ParsedClass, ParsedHeader, TypeForm};
+use mirrorc_model::{GeneratedBody, TypeOrigin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl<'a> Checker<'a, '_> {
     /// Only the parser sees it, so it has neither a body nor a generated include.
     pub fn is_stub(&self, qualified: &str) -> bool {
-        self.find(qualified).is_some_and(|index| self.state.known[index].origin == Origin::Stub)
+        self.find(qualified).is_some_and(|index| self.state.known[index].origin == TypeOrigin::Stub)
     }
 
-    pub fn body_of(&self, class: &'a Class) -> Option<(Body, &'a Span)> {
+    pub fn body_of(&self, class: &'a ParsedClass) -> Option<(GeneratedBody, &'a Span)> {
         let (body, span) = class.body.as_ref()?;
         let known = self.find(&class.qualified).map(|index| &self.state.known[index]);
         let (form, reflected) = (known.map(|it| it.form), known.map(|it| it.name.clone()));
-        let inherits = matches!(form, Some(Form::Record(record)) if self.is_polymorphic(record));
+        let inherits =
+            matches!(form, Some(TypeSource::Record(record)) if self.is_polymorphic(record));
         let bases = match form {
-            Some(Form::Record(record)) => {
+            Some(TypeSource::Record(record)) => {
                 record.bases.iter().map(|it| it.ty.spelling.to_string()).collect()
             }
             _ => Vec::new(),
         };
         Some((
-            Body { polymorphic: body.polymorphic || inherits, reflected, bases, ..body.clone() },
+            GeneratedBody {
+                polymorphic: body.polymorphic || inherits,
+                reflected,
+                bases,
+                ..body.clone()
+            },
             span,
         ))
     }
@@ -69,7 +75,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// On a line of its own, indented like the first member, unless the class is written on one.
-    fn body_insertion(&self, class: &Class) -> Option<Edit> {
+    fn body_insertion(&self, class: &ParsedClass) -> Option<Edit> {
         let text = &self.input.headers[self.input.headers.find(&class.span.file)?].text;
         let offset = class.body_offset?;
         let mut lines = text[offset..].split(|byte| b"\r\n".contains(byte));
@@ -115,7 +121,7 @@ pub fn check_owners(modules: &[&ModuleFacts]) -> Vec<Diagnostic> {
 
 /// A body is found by its file's name and its line, so two in one place must expand alike.
 pub fn check_bodies(modules: &[&ModuleFacts]) -> Vec<Diagnostic> {
-    let mut seen: FxHashMap<_, &(Body, Span)> = FxHashMap::default();
+    let mut seen: FxHashMap<_, &(GeneratedBody, Span)> = FxHashMap::default();
     let mut problems = Vec::new();
     for this @ (body, span) in modules.iter().flat_map(|it| &it.bodies) {
         let (other, other_span) = *seen.entry((span.file.file_stem(), body.line)).or_insert(this);

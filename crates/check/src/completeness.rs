@@ -3,13 +3,15 @@
 
 use crate::module::Checker;
 use camino::Utf8Path;
-use mirrorc_model::parsed::{CppType, Definitions, Method, Record, Shape, TemplateArgument};
+use mirrorc_model::parsed::{
+    CppType, Definitions, ParsedMethod, ParsedRecord, Shape, TemplateArgument,
+};
 use mirrorc_model::{Ownership, Property, Type};
 use mirrorc_project::{RuleKind, TypeRule};
 
 impl<'a> Checker<'a, '_> {
     /// A class that `method` passes by value, and whose definition generated code may not see.
-    pub fn incomplete_in(&self, method: &'a Method) -> Option<&'a str> {
+    pub fn incomplete_in(&self, method: &'a ParsedMethod) -> Option<&'a str> {
         let types = method.parameters.iter().map(|parameter| &parameter.ty);
         let is_reflected = |spelling: &str| self.find(spelling).is_some();
         types
@@ -21,7 +23,7 @@ impl<'a> Checker<'a, '_> {
     /// does.
     pub fn needs_incomplete(
         &self,
-        record: &'a Record,
+        record: &'a ParsedRecord,
         parts: &'a [CppType],
         properties: &[Property],
     ) -> bool {

@@ -1,7 +1,7 @@
 //! Decides whether copying a type compiles. C++'s own trait says that any container can be copied,
 //! whatever it holds.
 
-use crate::declare::Form;
+use crate::declare::TypeSource;
 use crate::module::Checker;
 use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
 use mirrorc_model::{Ownership, keys};
@@ -22,10 +22,10 @@ impl<'a> Checker<'a, '_> {
             Some(_) if self.uncopyable.contains(spelling) => return false,
             Some(known) if known.metadata.has(keys::NO_COPY) => return false,
             Some(known) => match known.form {
-                Form::Record(record) => &record.copies,
-                Form::Enum(_) => return true,
+                TypeSource::Record(record) => &record.copies,
+                TypeSource::Enum(_) => return true,
                 // Its own module has decided, and this unit need not hold its header.
-                Form::Checked(def) => return def.copyable,
+                TypeSource::Checked(def) => return def.copyable,
             },
             None => match self.index.classes.get(spelling) {
                 Some(class) => &class.copies,

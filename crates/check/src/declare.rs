@@ -1,15 +1,15 @@
 //! Gives each marked type its name, so that any other can refer to it.
 
-use crate::checked_module::Template;
-use crate::module::{Checker, State};
+use crate::checked_module::MarkedTemplate;
+use crate::module::{CheckState, Checker};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::parsed::{Enum, MarkedType, ParsedHeader, Record, Shape, TypeForm};
-use mirrorc_model::{Metadata, Origin, ReflectedName, TypeDef, TypeKind, keys};
+use mirrorc_model::parsed::{MarkedType, ParsedEnum, ParsedHeader, ParsedRecord, Shape, TypeForm};
+use mirrorc_model::{Metadata, ReflectedName, TypeDef, TypeKind, TypeOrigin, keys};
 use mirrorc_project::ModuleId;
 use mirrorc_scan::{MarkerKind, is_identifier};
-use mirrorc_specifiers::{Specifiers, Target, metadata};
+use mirrorc_specifiers::{DeclarationKind, Specifiers, metadata};
 
-pub struct Known<'a> {
+pub struct KnownType<'a> {
     pub name: ReflectedName,
     pub spelling: &'a str,
     pub module: ModuleId,
@@ -17,10 +17,10 @@ pub struct Known<'a> {
     pub header: Option<&'a ParsedHeader>,
     /// Of its name, or of its template's.
     pub span: Span,
-    pub origin: Origin,
+    pub origin: TypeOrigin,
     pub public: bool,
     pub metadata: Metadata,
-    pub form: Form<'a>,
+    pub form: TypeSource<'a>,
     /// How many instances lead to it.
     pub depth: usize,
     /// Where the `Fields` and `Methods` of an alias stand.
@@ -28,14 +28,14 @@ pub struct Known<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Form<'a> {
-    Record(&'a Record),
-    Enum(&'a Enum),
+pub enum TypeSource<'a> {
+    Record(&'a ParsedRecord),
+    Enum(&'a ParsedEnum),
     /// It belongs to a module that has been checked.
     Checked(&'a TypeDef),
 }
 
-impl<'a> Known<'a> {
+impl<'a> KnownType<'a> {
     pub fn checked(module: ModuleId, def: &'a TypeDef) -> Self {
         // Later modules ask for no other specifier.
         let mut metadata = Metadata::default();
@@ -51,7 +51,7 @@ impl<'a> Known<'a> {
             origin: def.origin,
             public: def.public,
             metadata,
-            form: Form::Checked(def),
+            form: TypeSource::Checked(def),
             depth: 0,
             listed: [None, None],
         }
@@ -59,18 +59,18 @@ impl<'a> Known<'a> {
 
     pub fn is_enum(&self) -> bool {
         match self.form {
-            Form::Record(_) => false,
-            Form::Enum(_) => true,
-            Form::Checked(def) => def.kind == TypeKind::Enum,
+            TypeSource::Record(_) => false,
+            TypeSource::Enum(_) => true,
+            TypeSource::Checked(def) => def.kind == TypeKind::Enum,
         }
     }
 
     /// Size and alignment.
     pub fn layout(&self) -> (u64, u64) {
         match self.form {
-            Form::Record(record) => record.layout.clone().unwrap_or((0, 1)),
-            Form::Enum(read) => (read.underlying.size(), read.align),
-            Form::Checked(def) => (def.size, def.align),
+            TypeSource::Record(record) => record.layout.clone().unwrap_or((0, 1)),
+            TypeSource::Enum(read) => (read.underlying.size(), read.align),
+            TypeSource::Checked(def) => (def.size, def.align),
         }
     }
 }
@@ -90,9 +90,12 @@ impl<'a> Checker<'a, '_> {
     fn declare_type(&mut self, header: &'a ParsedHeader, marked: &'a MarkedType) {
         let declared = &marked.declared;
         let Some(specifiers) = self.specifiers(MarkerKind::Reflect, declared) else { return };
-        let kind =
-            if matches!(marked.form, TypeForm::Enum(_)) { Target::Enum } else { Target::Record };
-        let targets = [kind, if marked.is_alias { Target::Alias } else { kind }];
+        let kind = if matches!(marked.form, TypeForm::Enum(_)) {
+            DeclarationKind::Enum
+        } else {
+            DeclarationKind::Record
+        };
+        let targets = [kind, if marked.is_alias { DeclarationKind::Alias } else { kind }];
         specifiers.check_targets(&targets, &mut self.state.diagnostics);
         let name = self.reflected_name(marked, &specifiers);
         let mut metadata = metadata(declared.doc.as_deref(), Some(&specifiers));
@@ -100,7 +103,8 @@ impl<'a> Checker<'a, '_> {
         let (spelling, form) = match &marked.form {
             TypeForm::Template => {
                 let (qualified, span) = (marked.qualified.clone(), declared.span.clone());
-                let template = Template { name, qualified, span, public: marked.public, metadata };
+                let template =
+                    MarkedTemplate { name, qualified, span, public: marked.public, metadata };
                 self.facts.templates.push(template.clone());
                 return self
                     .state
@@ -116,7 +120,7 @@ impl<'a> Checker<'a, '_> {
                 let help = "delete `REFLECT()`: a property can have this type without it";
                 return self.report(Code::AliasWithoutRecord, &declared.span, message, help);
             }
-            TypeForm::Enum(read) => (read.spelling.as_str(), Form::Enum(read)),
+            TypeForm::Enum(read) => (read.spelling.as_str(), TypeSource::Enum(read)),
             TypeForm::Record { key, ty } => {
                 let Some(&record) = self.index.records.get(key) else { return };
                 let template = match self.index.shape(ty) {
@@ -133,17 +137,17 @@ impl<'a> Checker<'a, '_> {
                 if let (Err(cause), true) = (&record.layout, marked.is_alias && !tainted) {
                     return self.unusable_target(marked, record, cause, template.is_some());
                 }
-                (key.spelling.as_str(), Form::Record(record))
+                (key.spelling.as_str(), TypeSource::Record(record))
             }
         };
         let stub = self.input.project.settings.stub_specifier.as_ref();
         let origin = match stub.is_some_and(|stub| metadata.named(stub).is_some()) {
-            _ if marked.is_alias => Origin::Alias,
-            true => Origin::Stub,
-            false => Origin::Definition,
+            _ if marked.is_alias => TypeOrigin::Alias,
+            true => TypeOrigin::Stub,
+            false => TypeOrigin::Definition,
         };
         self.check_reachable(marked);
-        self.state.add(Known {
+        self.state.add(KnownType {
             name: ReflectedName::new(name),
             spelling,
             module: self.id,
@@ -161,7 +165,7 @@ impl<'a> Checker<'a, '_> {
     fn unusable_target(
         &mut self,
         alias: &MarkedType,
-        record: &'a Record,
+        record: &'a ParsedRecord,
         cause: &str,
         instance: bool,
     ) {
@@ -212,7 +216,7 @@ impl<'a> Checker<'a, '_> {
     pub fn find(&self, spelling: &str) -> Option<usize> {
         let indices = self.state.by_spelling.get(spelling)?.iter().copied();
         let seen = indices.filter(|&index| self.sees(self.state.known[index].module));
-        seen.min_by_key(|&index| self.state.known[index].origin == Origin::Instance)
+        seen.min_by_key(|&index| self.state.known[index].origin == TypeOrigin::Instance)
     }
 
     /// The type that is reflected under this name, as this module sees it.
@@ -222,29 +226,30 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The marked specialisation that `record` comes from, or else the first of this name.
-    pub fn template(&self, name: &str, record: Option<&Record>) -> Option<&Template> {
+    pub fn template(&self, name: &str, record: Option<&ParsedRecord>) -> Option<&MarkedTemplate> {
         let definition = record.and_then(|record| record.definition.as_ref());
         let seen = self.state.templates.get(name)?.iter().filter(|(module, _)| self.sees(*module));
         seen.map(|(_, template)| template).min_by_key(|it| Some(&it.span) != definition)
     }
 }
 
-impl<'a> State<'a> {
+impl<'a> CheckState<'a> {
     /// Makes a type known, and gives its index.
-    pub fn add(&mut self, known: Known<'a>) -> usize {
+    pub fn add(&mut self, known: KnownType<'a>) -> usize {
         let index = self.known.len();
         let same_name = self.by_name.get(&known.name).map(|others| &self.known[others[0]]);
-        let same_name = same_name
-            .filter(|other| other.spelling != known.spelling || known.origin != Origin::Instance);
+        let same_name = same_name.filter(|other| {
+            other.spelling != known.spelling || known.origin != TypeOrigin::Instance
+        });
         let same_type = self.by_spelling.get(known.spelling).into_iter().flatten();
         let same_type = same_type.map(|&other| &self.known[other]);
         let mut same_type =
-            same_type.filter(|other| ![other.origin, known.origin].contains(&Origin::Instance));
+            same_type.filter(|other| ![other.origin, known.origin].contains(&TypeOrigin::Instance));
         let clash = match (same_name, same_type.next()) {
             (Some(other), _) => {
                 let message = format!("two types are reflected as `{}`", known.name);
                 let help = match known.origin {
-                    Origin::Instance => {
+                    TypeOrigin::Instance => {
                         format!("name one with `REFLECT() using Name = {};`", known.spelling)
                     }
                     _ => "rename one, or give it a `ReflectedName`".to_owned(),

@@ -4,7 +4,7 @@
 //! never fail for another reason, so any directive that might interfere ends the range.
 
 use mirrorc_diagnostics::line_starts;
-use mirrorc_model::parsed::Declared;
+use mirrorc_model::parsed::DeclarationInfo;
 use mirrorc_scan::{DirectiveKind, Header};
 use std::cell::OnceCell;
 
@@ -21,7 +21,7 @@ impl<'a> EnumDirectives<'a> {
     }
 
     /// The first line on which the enumerator may be hidden, or its name be a macro.
-    pub fn limit_for(&self, enumerator: &Declared) -> u32 {
+    pub fn limit_for(&self, enumerator: &DeclarationInfo) -> u32 {
         if enumerator.span.file != self.header.path {
             return 0;
         }
@@ -34,7 +34,7 @@ impl<'a> EnumDirectives<'a> {
         })
     }
 
-    fn first_obstacle(&self, enumerator: &Declared) -> Option<usize> {
+    fn first_obstacle(&self, enumerator: &DeclarationInfo) -> Option<usize> {
         let is_part_of_name = |name: &str| {
             name == enumerator.name || self.spelling.split("::").any(|part| part == name)
         };

@@ -1,24 +1,24 @@
 //! Checks that each name in saved data can mean only one thing.
 
-use crate::module::{Checker, State};
+use crate::module::{CheckState, Checker};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::parsed::Declared;
-use mirrorc_model::{Metadata, Origin, Property, keys};
+use mirrorc_model::parsed::DeclarationInfo;
+use mirrorc_model::{Metadata, Property, TypeOrigin, keys};
 use mirrorc_project::ModuleId;
 use mirrorc_specifiers::names;
 use mirrorc_specifiers::{Specifiers, metadata};
 use rustc_hash::FxHashMap;
 
 /// A name, its former names, and its place if it is to be checked.
-type Named<'a> = (String, Vec<String>, Option<&'a Span>);
+type NameHistory<'a> = (String, Vec<String>, Option<&'a Span>);
 
 impl Checker<'_, '_> {
-    pub fn check_former_names(&mut self, members: Vec<Named>) {
+    pub fn check_former_names(&mut self, members: Vec<NameHistory>) {
         self.state.diagnostics.extend(clashes(&members));
     }
 }
 
-impl State<'_> {
+impl CheckState<'_> {
     /// A type's former name lies in the type's own namespace, unless it says otherwise.
     pub fn check_former_type_names(&mut self, module: ModuleId) {
         let mut own = self.known.iter().rev().take_while(|it| it.module == module);
@@ -31,7 +31,7 @@ impl State<'_> {
                 Some(scope) => format!("{scope}::{name}"),
                 None => name.trim_start_matches("::").to_owned(),
             };
-            let own = known.origin != Origin::Instance;
+            let own = known.origin != TypeOrigin::Instance;
             let former = former_names(&known.metadata).into_iter().filter(|_| own).map(qualified);
             (
                 known.name.to_string(),
@@ -45,7 +45,7 @@ impl State<'_> {
 }
 
 /// `siblings` are the members of one type, or all the types.
-fn clashes(siblings: &[Named]) -> Vec<Diagnostic> {
+fn clashes(siblings: &[NameHistory]) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     if siblings.iter().all(|(_, former, _)| former.is_empty()) {
         return problems;
@@ -73,7 +73,7 @@ pub fn former_names(metadata: &Metadata) -> Vec<String> {
 
 /// The metadata of a property or an enumerator. Older saves have the name that a macro made of its
 /// own, so that counts as a former name.
-pub fn saved_metadata(declared: &Declared, specifiers: Option<&Specifiers>) -> Metadata {
+pub fn saved_metadata(declared: &DeclarationInfo, specifiers: Option<&Specifiers>) -> Metadata {
     let mut metadata = metadata(declared.doc.as_deref(), specifiers);
     if let Some(name) = &declared.name_after_macro {
         add_former_name(&mut metadata, name);

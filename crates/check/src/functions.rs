@@ -5,16 +5,16 @@ use crate::properties::suggestion;
 use crate::resolve::Problem;
 use crate::{comparisons, lists};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::parsed::{Method, ParsedHeader, Record, UnreadOverload};
+use mirrorc_model::parsed::{ParsedHeader, ParsedMethod, ParsedRecord, UnreadOverload};
 use mirrorc_model::{
-    Access, Candidate, CppSpelling, Elements, Export, Function, Key, Origin, Overload, Parameter,
-    Receiver, Type, TypeDef, Valued, keys,
+    Access, Candidate, CppSpelling, Elements, Export, Function, Overload, Parameter, Receiver,
+    SpecifierKey, Type, TypeDef, TypeOrigin, Valued, keys,
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, metadata};
 
 impl<'a> Checker<'a, '_> {
-    pub fn add_functions(&mut self, index: usize, record: &'a Record, built: &mut TypeDef) {
+    pub fn add_functions(&mut self, index: usize, record: &'a ParsedRecord, built: &mut TypeDef) {
         let mut methods: Vec<_> =
             record.methods.iter().filter(|m| m.declared.marker.is_some()).collect();
         let listed_at = self.state.known[index].listed[1].clone();
@@ -33,7 +33,10 @@ impl<'a> Checker<'a, '_> {
         for method in methods {
             let declared = &method.declared;
             let name = format!("{}::{}", built.name, declared.name);
-            if method.access != Access::Public && !record.has_body && built.origin != Origin::Stub {
+            if method.access != Access::Public
+                && !record.has_body
+                && built.origin != TypeOrigin::Stub
+            {
                 let message = format!("`{name}` is {}", method.access.keyword());
                 let help = "make it public, or put `GENERATED_BODY()` in its class";
                 self.report(Code::InaccessibleMember, &declared.span, message, help);
@@ -116,7 +119,7 @@ impl<'a> Checker<'a, '_> {
     fn function(
         &mut self,
         name: &str,
-        method: &'a Method,
+        method: &'a ParsedMethod,
         marker: MarkerKind,
         elsewhere: Option<&Span>,
     ) -> Option<Function> {
@@ -175,7 +178,7 @@ impl<'a> Checker<'a, '_> {
     /// the result.
     pub fn declared_function(
         &mut self,
-        method: &'a Method,
+        method: &'a ParsedMethod,
         specifiers: Option<&Specifiers>,
         elsewhere: Option<&Span>,
     ) -> (Function, Vec<(Option<usize>, Problem)>) {
@@ -265,7 +268,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The methods of a name in the nearest class that has any, and whether that is `record`.
-    fn overloads(&self, record: &'a Record, name: &str) -> (bool, Vec<&'a Method>) {
+    fn overloads(&self, record: &'a ParsedRecord, name: &str) -> (bool, Vec<&'a ParsedMethod>) {
         let own: Vec<_> =
             record.methods.iter().filter(|method| method.declared.name == name).collect();
         if !own.is_empty() {
@@ -279,8 +282,8 @@ impl<'a> Checker<'a, '_> {
     /// The first of `names` that the class has, if that method can get or set a value of the type `spelling`.
     pub fn accessor(
         &mut self,
-        record: &'a Record,
-        key: Key<Valued>,
+        record: &'a ParsedRecord,
+        key: SpecifierKey<Valued>,
         names: Vec<String>,
         spelling: &str,
         span: &Span,
@@ -292,7 +295,7 @@ impl<'a> Checker<'a, '_> {
             return None;
         }
         let is_value = |ty| &*self.passed(ty).0.spelling == spelling;
-        let fits = |method: &&&'a Method| {
+        let fits = |method: &&&'a ParsedMethod| {
             let takes = usize::from(key == keys::SETTER);
             let value = if takes == 1 {
                 method.parameters.first().map(|p| &p.ty)

@@ -4,7 +4,7 @@ use crate::former_names::saved_metadata;
 use crate::module::Checker;
 use crate::resolve::Problem;
 use mirrorc_diagnostics::Code;
-use mirrorc_model::parsed::{Method, Record};
+use mirrorc_model::parsed::{ParsedMethod, ParsedRecord};
 use mirrorc_model::{CppSpelling, Property, Storage, keys};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{accessor_names, without_prefix};
@@ -13,8 +13,8 @@ impl<'a> Checker<'a, '_> {
     pub fn computed_property(
         &mut self,
         index: usize,
-        record: &'a Record,
-        getter: &'a Method,
+        record: &'a ParsedRecord,
+        getter: &'a ParsedMethod,
     ) -> Option<Property> {
         let declared = &getter.declared;
         let specifiers = self.specifiers(MarkerKind::Property, declared)?;

@@ -2,15 +2,15 @@
 
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_model::parsed::{Method, Record};
-use mirrorc_model::{Function, Origin, Receiver, TypeDef};
+use mirrorc_model::parsed::{ParsedMethod, ParsedRecord};
+use mirrorc_model::{Function, Receiver, TypeDef, TypeOrigin};
 
 impl Checker<'_, '_> {
     pub fn check_hookable(
         &mut self,
-        record: &Record,
+        record: &ParsedRecord,
         owner: &TypeDef,
-        method: &Method,
+        method: &ParsedMethod,
         function: &Function,
     ) {
         let Some(body) = function.hookable_body() else { return };
@@ -21,7 +21,7 @@ impl Checker<'_, '_> {
             (function.template_argument.is_some(), "it is a template", delegate),
             (is_operator, "it is an operator", delegate),
             (
-                owner.origin != Origin::Definition,
+                owner.origin != TypeOrigin::Definition,
                 "its class is a template, an alias or a stand-in",
                 "delete `Hookable`, or move the function to a class of its own",
             ),
@@ -61,7 +61,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn signature(method: &Method) -> (Receiver, &str, Vec<&str>) {
+fn signature(method: &ParsedMethod) -> (Receiver, &str, Vec<&str>) {
     let parameters = method.parameters.iter().map(|it| &*it.ty.spelling);
     (method.receiver, &method.result.spelling, parameters.collect())
 }

@@ -1,12 +1,12 @@
 //! Registers instances of marked templates as they are used.
 
-use crate::declare::{Form, Known};
+use crate::declare::{KnownType, TypeSource};
 use crate::module::Checker;
 use crate::resolve::Problem;
 use mirrorc_model::parsed::{
     CppType, MAX_INSTANCE_DEPTH, RecordKey, Selection, Shape, TemplateArgument,
 };
-use mirrorc_model::{Origin, ReflectedName, Scalar, keys};
+use mirrorc_model::{ReflectedName, Scalar, TypeOrigin, keys};
 use mirrorc_project::RuleKind;
 use mirrorc_scan::is_identifier;
 
@@ -41,16 +41,16 @@ impl<'a> Checker<'a, '_> {
         let mut metadata = template.metadata.clone();
         metadata.remove(keys::REFLECTED_NAME);
         let (span, public) = (template.span.clone(), template.public);
-        Ok(Some(self.state.add(Known {
+        Ok(Some(self.state.add(KnownType {
             name: ReflectedName::new(name),
             spelling: &ty.spelling,
             module: self.id,
             header: Some(header),
             span,
-            origin: Origin::Instance,
+            origin: TypeOrigin::Instance,
             public,
             metadata,
-            form: Form::Record(record),
+            form: TypeSource::Record(record),
             depth: depth + 1,
             listed: [None, None],
         })))

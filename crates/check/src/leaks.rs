@@ -1,7 +1,7 @@
 //! Marked headers are parsed as one unit, where each sees the macros of those before it. A source
 //! file that includes one of them alone does not, and may then see another class.
 
-use crate::{Input, ParsedUnit};
+use crate::{CheckInput, ParsedUnit};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_scan::{Directive, DirectiveKind, HeaderId};
 use rustc_hash::FxHashMap;
@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 /// Where one macro is tested, or where it is defined.
 type Places<'a> = Vec<(HeaderId, &'a Directive)>;
 
-pub fn check(input: &Input) -> Vec<Diagnostic> {
+pub fn check(input: &CheckInput) -> Vec<Diagnostic> {
     input.units.iter().flat_map(|unit| in_unit(input, unit)).collect()
 }
 
-fn in_unit(input: &Input, unit: &ParsedUnit) -> Vec<Diagnostic> {
+fn in_unit(input: &CheckInput, unit: &ParsedUnit) -> Vec<Diagnostic> {
     let headers = input.headers;
     let directives = || {
         let own =

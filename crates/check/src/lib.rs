@@ -59,7 +59,7 @@ impl std::ops::Deref for Checked {
     }
 }
 
-pub struct Input<'a> {
+pub struct CheckInput<'a> {
     pub project: &'a Project,
     pub headers: &'a Headers,
     /// The module of each header.
@@ -86,7 +86,7 @@ pub struct ParsedUnit<'a> {
     pub forced: &'a [HeaderId],
 }
 
-impl Input<'_> {
+impl CheckInput<'_> {
     fn owner(&self, path: &Utf8Path) -> Option<ModuleId> {
         self.headers.find(path).map(|id| self.owners[id])
     }
@@ -106,7 +106,7 @@ impl Input<'_> {
 ///
 /// `kept` has, for each module, what an earlier check of the same input gave, if there was one.
 pub fn check(
-    input: &Input,
+    input: &CheckInput,
     kept: Vec<Option<CheckedModule>>,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let modules: Vec<_> =
@@ -129,9 +129,9 @@ pub fn check(
 }
 
 /// Fills in the `modules` that are missing, and gives the diagnostics of them all.
-fn check_modules(input: &Input, modules: &[OnceCell<CheckedModule>]) -> Vec<Diagnostic> {
+fn check_modules(input: &CheckInput, modules: &[OnceCell<CheckedModule>]) -> Vec<Diagnostic> {
     let indexes: Vec<_> = input.units.iter().map(|_| OnceCell::new()).collect();
-    let mut state = module::State::default();
+    let mut state = module::CheckState::default();
     for (id, slot) in modules.iter().enumerate() {
         let Some(place) = input.units.iter().position(|unit| unit.modules.contains(&id)) else {
             continue;
@@ -141,7 +141,8 @@ fn check_modules(input: &Input, modules: &[OnceCell<CheckedModule>]) -> Vec<Diag
             Some(kept) => state.restore(id, kept),
             None => {
                 let _span = tracing::info_span!("check module").entered();
-                let index = indexes[place].get_or_init(|| module::Index::new(unit, &input.units));
+                let index = indexes[place]
+                    .get_or_init(|| module::DeclarationLookup::new(unit, &input.units));
                 let earlier_taints = state.taints.len();
                 let checked = module::Checker::new(input, id, unit, index, &mut state).run();
                 if state.taints.len() == earlier_taints {
@@ -167,7 +168,7 @@ fn check_modules(input: &Input, modules: &[OnceCell<CheckedModule>]) -> Vec<Diag
     diagnostics
 }
 
-fn assemble(input: &Input, modules: impl Iterator<Item = CheckedModule>) -> Model {
+fn assemble(input: &CheckInput, modules: impl Iterator<Item = CheckedModule>) -> Model {
     let (types, exports, adapted, broma) = Default::default();
     let mut model =
         Model { version: MODEL_VERSION, modules: Vec::new(), types, exports, adapted, broma };

@@ -1,22 +1,22 @@
 //! Finds the parameters that scripts pass as one list: an array with its length, or a span.
 
 use crate::array_names as names;
-use crate::declare::Form;
+use crate::declare::TypeSource;
 use crate::module::Checker;
-use mirrorc_model::parsed::{ArraySyntax, CppType, Method, Shape, TemplateArgument};
+use mirrorc_model::parsed::{ArraySyntax, CppType, ParsedMethod, Shape, TemplateArgument};
 use mirrorc_model::{
-    Conversion, CppSpelling, Elements, Function, Parameter, Part, Passing, Scalar, Spelling,
-    StandIn, Type, Value, keys,
+    Conversion, CppSpelling, Elements, FormParameter, Function, Parameter, Passing, Scalar,
+    Spelling, StandIn, Type, Value, keys,
 };
 use std::ops::Range;
 
 /// What a form has in place of some declared parameters.
-pub struct Replacement {
+pub struct ParameterReplacement {
     pub replaces: Range<usize>,
     pub parameters: Vec<Parameter>,
 }
 
-impl Replacement {
+impl ParameterReplacement {
     /// One parameter, named after that at `index`. It replaces one for each of `conversions`, from
     /// `first` on.
     pub fn new(
@@ -29,7 +29,7 @@ impl Replacement {
         let (named, replaces) = (&function.parameters[index], first..first + conversions.len());
         let replaced = function.parameters[replaces.clone()].iter();
         let has_defaults = replaced.clone().all(|it| it.default.is_some());
-        let part = |(it, conversion): (&Parameter, Conversion)| Part {
+        let part = |(it, conversion): (&Parameter, Conversion)| FormParameter {
             declared: it.value.clone(),
             conversion,
         };
@@ -63,15 +63,20 @@ impl Replacement {
 impl<'a> Checker<'a, '_> {
     /// Gives the lists among the parameters, and marks the pointers that may be arrays of unknown
     /// length.
-    pub fn find_lists(&mut self, method: &'a Method, function: &mut Function) -> Vec<Replacement> {
-        let mut lists: Vec<Replacement> = Vec::new();
+    pub fn find_lists(
+        &mut self,
+        method: &'a ParsedMethod,
+        function: &mut Function,
+    ) -> Vec<ParameterReplacement> {
+        let mut lists: Vec<ParameterReplacement> = Vec::new();
         for index in 0..function.parameters.len() {
             let name = &function.parameters[index].name;
             if function.listed_names(keys::SCRIPT_SINGLE).any(|it| it == name) {
                 continue;
             }
-            let is_free =
-                |list: &Replacement| lists.iter().all(|it| it.replaces.end <= list.replaces.start);
+            let is_free = |list: &ParameterReplacement| {
+                lists.iter().all(|it| it.replaces.end <= list.replaces.start)
+            };
             let list = self.span_at(method, function, index);
             match list.or_else(|| self.array_at(method, function, index)).filter(is_free) {
                 Some(list) => lists.push(list),
@@ -86,10 +91,10 @@ impl<'a> Checker<'a, '_> {
 
     pub fn span_at(
         &mut self,
-        method: &'a Method,
+        method: &'a ParsedMethod,
         function: &Function,
         index: usize,
-    ) -> Option<Replacement> {
+    ) -> Option<ParameterReplacement> {
         let declared = &function.parameters[index];
         let (bare, passing) = self.passed(&method.parameters[index].ty);
         let Shape::Instance { template, arguments } = self.index.shape(bare) else { return None };
@@ -105,15 +110,15 @@ impl<'a> Checker<'a, '_> {
         // `std::dynamic_extent` is the largest `size_t`.
         let length = u32::try_from(*extent).ok().filter(|&it| it != u32::MAX).map(u64::from);
         let value = self.list_value(element, length)?;
-        Some(Replacement::new(function, index, index, value, &[Conversion::Span]))
+        Some(ParameterReplacement::new(function, index, index, value, &[Conversion::Span]))
     }
 
     fn array_at(
         &mut self,
-        method: &'a Method,
+        method: &'a ParsedMethod,
         function: &Function,
         index: usize,
-    ) -> Option<Replacement> {
+    ) -> Option<ParameterReplacement> {
         let (parsed, declared) = (&method.parameters[index], &function.parameters[index]);
         let Shape::Pointer(element) = self.index.shape(&parsed.ty) else { return None };
         let is_listed = function.listed_names(keys::SCRIPT_LIST).any(|it| it == declared.name);
@@ -122,7 +127,13 @@ impl<'a> Checker<'a, '_> {
         if let (ArraySyntax::Bounded(length), false) = (parsed.array, is_text || is_listed) {
             let has_count = self.count_beside(method, index, names::suggests_count).is_some();
             let value = self.list_value(element, Some(length)).filter(|_| !has_count)?;
-            return Some(Replacement::new(function, index, index, value, &[Conversion::Data]));
+            return Some(ParameterReplacement::new(
+                function,
+                index,
+                index,
+                value,
+                &[Conversion::Data],
+            ));
         }
         // A pointer to a class or to text is most often one object or one string.
         let is_plain = matches!(declared.value.ty, Type::Opaque { .. });
@@ -147,7 +158,7 @@ impl<'a> Checker<'a, '_> {
     /// The integer after the parameter, or else before it, whose name passes the test.
     pub fn count_beside(
         &self,
-        method: &Method,
+        method: &ParsedMethod,
         index: usize,
         test: impl Fn(&str) -> bool,
     ) -> Option<usize> {
@@ -162,7 +173,7 @@ impl<'a> Checker<'a, '_> {
             if !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64))
     }
 
-    fn may_be_array(&self, method: &'a Method, function: &Function, index: usize) -> bool {
+    fn may_be_array(&self, method: &'a ParsedMethod, function: &Function, index: usize) -> bool {
         let (parsed, declared) = (&method.parameters[index], &function.parameters[index]);
         let Shape::Pointer(element) = self.index.shape(&parsed.ty) else { return false };
         let name = declared.name.as_str();
@@ -194,9 +205,9 @@ impl<'a> Checker<'a, '_> {
 
     pub fn is_polymorphic_type(&self, ty: &CppType) -> bool {
         self.find(&ty.spelling).is_some_and(|index| match self.state.known[index].form {
-            Form::Record(record) => self.is_polymorphic(record),
-            Form::Checked(def) => def.polymorphic,
-            Form::Enum(_) => false,
+            TypeSource::Record(record) => self.is_polymorphic(record),
+            TypeSource::Checked(def) => def.polymorphic,
+            TypeSource::Enum(_) => false,
         })
     }
 
@@ -239,15 +250,17 @@ pub fn counted(
     count: usize,
     list: Value,
     data: Conversion,
-) -> Replacement {
+) -> ParameterReplacement {
     match count < index {
-        true => Replacement::new(function, index, count, list, &[Conversion::Count, data]),
-        false => Replacement::new(function, index, index, list, &[data, Conversion::Count]),
+        true => ParameterReplacement::new(function, index, count, list, &[Conversion::Count, data]),
+        false => {
+            ParameterReplacement::new(function, index, index, list, &[data, Conversion::Count])
+        }
     }
 }
 
 /// The form of `function` that has these, which are in order.
-pub fn form_with(function: &Function, lists: Vec<Replacement>) -> Function {
+pub fn form_with(function: &Function, lists: Vec<ParameterReplacement>) -> Function {
     let mut form = Function { stand_in: Some(StandIn::Call(None)), ..function.form() };
     for list in lists.into_iter().rev() {
         form.parameters.splice(list.replaces, list.parameters);

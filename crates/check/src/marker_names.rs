@@ -1,7 +1,7 @@
 //! Holds the names in `[markers]` against the macros that the headers define and use. A name that
 //! matches nothing would only make types or members vanish.
 
-use crate::Input;
+use crate::CheckInput;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_scan::{DirectiveKind, Header, Lexer, MarkerKind, MarkerName, Token, TokenKind};
 use mirrorc_specifiers::closest;
@@ -31,7 +31,7 @@ impl Macro<'_> {
     }
 }
 
-fn macros<'a>(input: &Input<'a>) -> Vec<Macro<'a>> {
+fn macros<'a>(input: &CheckInput<'a>) -> Vec<Macro<'a>> {
     let directives = input
         .headers
         .iter()
@@ -44,7 +44,7 @@ fn macros<'a>(input: &Input<'a>) -> Vec<Macro<'a>> {
 }
 
 /// `diagnostics` must have the project's names for the markers already.
-pub fn check(input: &Input, diagnostics: &mut Vec<Diagnostic>) {
+pub fn check(input: &CheckInput, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.extend(nothing_marked(input));
     let names = &input.headers.names;
     if names.own().is_empty() {
@@ -61,7 +61,7 @@ pub fn check(input: &Input, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.extend(problems);
 }
 
-fn nothing_marked(input: &Input) -> Option<Diagnostic> {
+fn nothing_marked(input: &CheckInput) -> Option<Diagnostic> {
     if input.headers.iter().any(Header::is_marked) {
         return None;
     }
@@ -77,7 +77,7 @@ fn nothing_marked(input: &Input) -> Option<Diagnostic> {
     Some(Diagnostic::new(Code::IdleMarker, message).at(span).help(help))
 }
 
-fn misfit(own: &MarkerName, input: &Input, macros: &[Macro]) -> Option<Diagnostic> {
+fn misfit(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diagnostic> {
     let name = own.name.as_str();
     let uses = |header: &Header| {
         header.scan.markers.iter().any(|it| it.kind == own.kind && it.name(&header.text) == name)
@@ -142,7 +142,7 @@ fn stands_bare(header: &Header, name: &str) -> bool {
 }
 
 /// Gives a better remedy where a marker is written in the wrong way.
-fn explain(diagnostic: &mut Diagnostic, input: &Input, macros: &[Macro]) {
+fn explain(diagnostic: &mut Diagnostic, input: &CheckInput, macros: &[Macro]) {
     let Some(span) = &diagnostic.span else { return };
     let Some(header) = input.headers.find(&span.file).map(|id| &input.headers[id]) else { return };
     let (text, names) = (&header.text, &input.headers.names);

@@ -2,7 +2,7 @@
 
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::parsed::Method;
+use mirrorc_model::parsed::ParsedMethod;
 use mirrorc_model::{Function, TypeDef, keys};
 use mirrorc_scan::is_identifier;
 use mirrorc_specifiers::{Specifiers, without_prefix};
@@ -14,7 +14,11 @@ impl Checker<'_, '_> {
         self.given_name(specifiers).unwrap_or_else(|| stripped.unwrap_or(cpp_name).to_owned())
     }
 
-    pub fn function_name(&mut self, method: &Method, specifiers: Option<&Specifiers>) -> String {
+    pub fn function_name(
+        &mut self,
+        method: &ParsedMethod,
+        specifiers: Option<&Specifiers>,
+    ) -> String {
         if let Some((_, span)) = specifiers.and_then(|it| it.get(keys::NAME))
             && method.is_constructor
         {
@@ -41,13 +45,13 @@ impl Checker<'_, '_> {
 
     /// C++ keeps the names of a class's members apart, so only a renamed one can clash.
     pub fn check_renamed_members(&mut self, built: &TypeDef) {
-        let properties = built.properties.iter().chain(&built.statics).map(|it| Member {
+        let properties = built.properties.iter().chain(&built.statics).map(|it| MemberName {
             name: &it.name,
             cpp_name: &it.cpp_name,
             span: &it.span,
             function: None,
         });
-        let functions = built.functions.iter().map(|it| Member {
+        let functions = built.functions.iter().map(|it| MemberName {
             name: &it.name,
             cpp_name: &it.cpp_name,
             span: &it.span,
@@ -103,14 +107,14 @@ impl Checker<'_, '_> {
 }
 
 #[derive(Clone, Copy)]
-struct Member<'a> {
+struct MemberName<'a> {
     name: &'a str,
     cpp_name: &'a str,
     span: &'a Span,
     function: Option<&'a Function>,
 }
 
-impl Member<'_> {
+impl MemberName<'_> {
     fn is_renamed(&self) -> bool {
         self.name != self.cpp_name
     }

@@ -1,13 +1,14 @@
 //! Checks one module, after those that it depends on.
 
-use crate::checked_module::{CheckedModule, ModelPart, ModuleFacts, Template};
-use crate::declare::{Form, Known};
-use crate::library::Library;
-use crate::{Input, ParsedUnit};
+use crate::checked_module::{CheckedModule, MarkedTemplate, ModelPart, ModuleFacts};
+use crate::declare::{KnownType, TypeSource};
+use crate::library::LibraryInProgress;
+use crate::{CheckInput, ParsedUnit};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_model::parsed::{
-    Class, CppType, Declared, ParsedHeader, ParsedLibrary, Record, RecordKey, Shape, Taint,
+    CppType, DeclarationInfo, ParsedClass, ParsedHeader, ParsedLibrary, ParsedRecord, RecordKey,
+    Shape, Taint,
 };
 use mirrorc_model::{Adapted, Export, Header, Module, OwnCsharp, ReflectedName, TypeDef};
 use mirrorc_project::ModuleId;
@@ -19,14 +20,14 @@ use std::rc::Rc;
 
 /// The types of the modules so far, and the findings of the one that is being checked.
 #[derive(Default)]
-pub struct State<'a> {
+pub struct CheckState<'a> {
     /// Every reflected type, from the moment that it has a name.
-    pub known: Vec<Known<'a>>,
+    pub known: Vec<KnownType<'a>>,
     /// Indices into `known`. Modules that cannot see each other may both have an instance.
     pub by_spelling: FxHashMap<&'a str, Vec<usize>>,
     pub by_name: FxHashMap<ReflectedName, Vec<usize>>,
     /// By qualified name, each with its module.
-    pub templates: FxHashMap<&'a str, Vec<(ModuleId, Template)>>,
+    pub templates: FxHashMap<&'a str, Vec<(ModuleId, MarkedTemplate)>>,
     /// Each with the name of what it spoils.
     pub taints: Vec<(String, &'a Taint)>,
     /// Clashes of names, which may be with a module that this one does not depend on. Every run
@@ -36,29 +37,29 @@ pub struct State<'a> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl<'a> State<'a> {
+impl<'a> CheckState<'a> {
     /// Makes the types of a module known without checking it.
     pub fn restore(&mut self, module: ModuleId, kept: &'a CheckedModule) {
         for template in &kept.facts.templates {
             self.templates.entry(&template.qualified).or_default().push((module, template.clone()));
         }
         for def in &kept.part.types {
-            self.add(Known::checked(module, def));
+            self.add(KnownType::checked(module, def));
         }
     }
 
     /// Leaves the types from `first` on just as [`Self::restore`] would have made them.
     pub fn close(&mut self, first: usize, checked: &'a CheckedModule) {
         for (known, def) in self.known[first..].iter_mut().zip(&checked.part.types) {
-            *known = Known::checked(known.module, def);
+            *known = KnownType::checked(known.module, def);
         }
     }
 }
 
 /// Those that carry markers or include their generated header.
 pub fn generated_headers<'a>(
-    input: &Input<'a>,
-    module: &'a mirrorc_project::Module,
+    input: &CheckInput<'a>,
+    module: &'a mirrorc_project::ProjectModule,
 ) -> impl Iterator<Item = HeaderId> + use<'a> {
     let headers = input.headers;
     module.headers.iter().filter_map(|path| headers.find(path)).filter(|&id| {
@@ -70,10 +71,10 @@ pub fn generated_headers<'a>(
 }
 
 /// The findings of a unit, for looking up.
-pub struct Index<'a> {
+pub struct DeclarationLookup<'a> {
     pub headers: FxHashMap<&'a str, &'a ParsedHeader>,
-    pub records: FxHashMap<&'a RecordKey, &'a Record>,
-    pub classes: FxHashMap<&'a str, &'a Class>,
+    pub records: FxHashMap<&'a RecordKey, &'a ParsedRecord>,
+    pub classes: FxHashMap<&'a str, &'a ParsedClass>,
     /// The header of each marked struct, class and enum, by its spelling.
     pub marked: FxHashMap<&'a str, &'a Utf8Path>,
     /// The groups of headers that include one another.
@@ -83,7 +84,7 @@ pub struct Index<'a> {
     shapes: FxHashMap<&'a str, &'a Shape>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> DeclarationLookup<'a> {
     /// Among `units` are those of the libraries that its modules bind, whose findings it has too.
     pub fn new(unit: &ParsedUnit<'a>, units: &[ParsedUnit<'a>]) -> Self {
         let is_its_library = |other: &&ParsedUnit| {
@@ -117,12 +118,12 @@ impl<'a> Index<'a> {
 }
 
 pub struct Checker<'a, 's> {
-    pub input: &'a Input<'a>,
+    pub input: &'a CheckInput<'a>,
     pub id: ModuleId,
-    pub module: &'a mirrorc_project::Module,
+    pub module: &'a mirrorc_project::ProjectModule,
     pub unit: &'a ParsedUnit<'a>,
-    pub index: &'a Index<'a>,
-    pub state: &'s mut State<'a>,
+    pub index: &'a DeclarationLookup<'a>,
+    pub state: &'s mut CheckState<'a>,
     /// The header of what is being built, and how many instances lead to it.
     pub user: Option<(&'a ParsedHeader, usize)>,
     /// Each with the index of its type among the known ones.
@@ -138,16 +139,16 @@ pub struct Checker<'a, 's> {
     pub facts: ModuleFacts,
     /// The module's types, by spelling, that are known not to copy.
     pub uncopyable: FxHashSet<&'a str>,
-    pub libraries: Vec<Rc<Library<'a>>>,
+    pub libraries: Vec<Rc<LibraryInProgress<'a>>>,
 }
 
 impl<'a, 's> Checker<'a, 's> {
     pub fn new(
-        input: &'a Input<'a>,
+        input: &'a CheckInput<'a>,
         id: ModuleId,
         unit: &'a ParsedUnit<'a>,
-        index: &'a Index<'a>,
-        state: &'s mut State<'a>,
+        index: &'a DeclarationLookup<'a>,
+        state: &'s mut CheckState<'a>,
     ) -> Self {
         let module = &input.project.modules[id];
         Self {
@@ -226,13 +227,13 @@ impl<'a, 's> Checker<'a, 's> {
     pub fn built(&self, name: &ReflectedName) -> Option<&TypeDef> {
         let index = self.named(name)?;
         match self.state.known[index].form {
-            Form::Checked(def) => Some(def),
-            Form::Record(_) | Form::Enum(_) => self.types.get(index - self.first_type),
+            TypeSource::Checked(def) => Some(def),
+            TypeSource::Record(_) | TypeSource::Enum(_) => self.types.get(index - self.first_type),
         }
     }
 
     fn describe(&self) -> Module {
-        let Input { project, headers, .. } = self.input;
+        let CheckInput { project, headers, .. } = self.input;
         let generated = generated_headers(self.input, self.module).map(|id| {
             let parsed = self.index.headers.get(headers[id].path.as_str());
             let classes = parsed.iter().flat_map(|parsed| &parsed.classes);
@@ -300,7 +301,7 @@ impl<'a, 's> Checker<'a, 's> {
     pub fn specifiers(
         &mut self,
         marker: MarkerKind,
-        declared: &'a Declared,
+        declared: &'a DeclarationInfo,
     ) -> Option<Specifiers<'a>> {
         if declared.doc.as_ref().is_some_and(|doc| doc.contains(char::REPLACEMENT_CHARACTER)) {
             let message = format!(

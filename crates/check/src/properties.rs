@@ -1,25 +1,25 @@
 //! Turns fields into properties.
 
-use crate::declare::Form;
+use crate::declare::TypeSource;
 use crate::former_names::saved_metadata;
 use crate::instances::scalar_word;
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
-use mirrorc_model::parsed::{CppType, Declared, Field, Record};
+use mirrorc_model::parsed::{CppType, DeclarationInfo, ParsedField, ParsedRecord};
 use mirrorc_model::{
-    Access, CppSpelling, Origin, Property, ReflectedName, Scalar, Spelling, Storage, Type, keys,
+    Access, CppSpelling, Property, ReflectedName, Scalar, Spelling, Storage, Type, TypeOrigin, keys,
 };
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{Specifiers, Target, closest, names};
+use mirrorc_specifiers::{DeclarationKind, Specifiers, closest, names};
 
 const NO_PUBLIC_FIELD: &str = "only public fields can be asked for; a property of this type can show its bytes with `ReflectAs`, as in `ReflectAs = \"float[16]\"`";
 
 impl<'a> Checker<'a, '_> {
-    pub fn properties(&mut self, index: usize, record: &'a Record) -> Vec<Property> {
+    pub fn properties(&mut self, index: usize, record: &'a ParsedRecord) -> Vec<Property> {
         let known = &self.state.known[index];
         let listed = known.metadata.value(keys::FIELDS).unwrap_or_default().to_owned();
         let all = known.metadata.has(keys::ALL_FIELDS);
-        if let Some(span) = known.listed[0].clone().filter(|_| known.origin == Origin::Alias) {
+        if let Some(span) = known.listed[0].clone().filter(|_| known.origin == TypeOrigin::Alias) {
             let statics = record.statics.iter().map(|it| it.declared.name.as_str());
             let fields = record.fields.iter().map(|it| it.declared.name.as_str()).chain(statics);
             for name in names(&listed).filter(|name| !fields.clone().any(|field| field == *name)) {
@@ -48,22 +48,22 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Where to report on a member. Nobody can act on a place in another library's header.
-    pub fn place_of(&self, index: usize, member: &Declared) -> Span {
+    pub fn place_of(&self, index: usize, member: &DeclarationInfo) -> Span {
         let known = &self.state.known[index];
-        let is_own = member.marker.is_some() || known.origin != Origin::Alias;
+        let is_own = member.marker.is_some() || known.origin != TypeOrigin::Alias;
         if is_own { member.span.clone() } else { known.span.clone() }
     }
 
     pub fn check_access(
         &mut self,
         index: usize,
-        record: &Record,
-        member: &Declared,
+        record: &ParsedRecord,
+        member: &DeclarationInfo,
         access: Access,
     ) {
         if access != Access::Public
             && !record.has_body
-            && self.state.known[index].origin != Origin::Stub
+            && self.state.known[index].origin != TypeOrigin::Stub
         {
             let message = format!("`{}` is {}", member.name, access.keyword());
             let help = match member.marker {
@@ -92,11 +92,11 @@ impl<'a> Checker<'a, '_> {
     pub fn property(
         &mut self,
         index: usize,
-        record: &'a Record,
-        field: &'a Field,
+        record: &'a ParsedRecord,
+        field: &'a ParsedField,
         asked: bool,
     ) -> Option<Property> {
-        let Field { declared, .. } = field;
+        let ParsedField { declared, .. } = field;
         let specifiers = self.specifiers(MarkerKind::Property, declared);
         // What clang made of the type of a spoilt record's field would only mislead.
         let (_, owner_align) = record.layout.as_ref().ok().filter(|_| record.taints.is_empty())?;
@@ -125,7 +125,7 @@ impl<'a> Checker<'a, '_> {
                     Some(bits) => {
                         Storage::BitField { first_bit: (field.bit_offset % 8) as u32, bits }
                     }
-                    None if origin == Origin::Stub => {
+                    None if origin == TypeOrigin::Stub => {
                         Storage::Stub { cpp: CppSpelling::new(&*field.ty.spelling) }
                     }
                     None if !offset.is_multiple_of(field.align) || *owner_align < field.align => {
@@ -188,23 +188,23 @@ impl<'a> Checker<'a, '_> {
             return false;
         };
         let (metadata, is_hidden) = match known.form {
-            Form::Record(record) => {
+            TypeSource::Record(record) => {
                 let has_public = record.fields.iter().any(|it| it.access == Access::Public);
                 (
                     &known.metadata,
                     !has_public && !record.fields.is_empty() && record.bases.is_empty(),
                 )
             }
-            Form::Checked(def) => (&def.metadata, def.hides_data),
-            Form::Enum(_) => return false,
+            TypeSource::Checked(def) => (&def.metadata, def.hides_data),
+            TypeSource::Enum(_) => return false,
         };
         is_hidden
-            && known.origin == Origin::Alias
+            && known.origin == TypeOrigin::Alias
             && metadata.has(keys::ALL_FIELDS)
             && !metadata.has(keys::METHODS)
     }
 
-    fn field_type(&mut self, index: usize, field: &'a Field, asked: bool) -> Option<Type> {
+    fn field_type(&mut self, index: usize, field: &'a ParsedField, asked: bool) -> Option<Type> {
         let problem = match self.resolve(&field.ty) {
             Ok(ty) => return Some(ty),
             Err(problem) => problem,
@@ -213,7 +213,7 @@ impl<'a> Checker<'a, '_> {
         let name = format!("{}::{}", known.name, field.declared.name);
         let span = &self.place_of(index, &field.declared);
         let otherwise = match known.origin {
-            Origin::Alias => "`Fields` can list the others",
+            TypeOrigin::Alias => "`Fields` can list the others",
             _ => "or leave it out with `PROPERTY(NoSerialize, ScriptHidden)`",
         };
         if asked {
@@ -247,7 +247,7 @@ impl<'a> Checker<'a, '_> {
     fn reflect_as(
         &mut self,
         index: usize,
-        field: &Field,
+        field: &ParsedField,
         name: &str,
         span: &Span,
     ) -> Option<(Type, CppSpelling)> {
@@ -313,7 +313,7 @@ impl<'a> Checker<'a, '_> {
     pub fn check_conditions(&mut self) {
         for (index, condition, span) in std::mem::take(&mut self.conditions) {
             let known = &self.state.known[index];
-            if matches!(known.form, Form::Record(record) if !record.taints.is_empty()) {
+            if matches!(known.form, TypeSource::Record(record) if !record.taints.is_empty()) {
                 continue;
             }
             let mut properties = Vec::new();
@@ -384,18 +384,20 @@ pub fn number_named(name: &str) -> Option<(Scalar, String)> {
 }
 
 /// What a property counts as for its specifiers: its type, and whatever that holds.
-fn targets(ty: &Type) -> Vec<Target> {
-    let mut targets = vec![Target::Field];
+fn targets(ty: &Type) -> Vec<DeclarationKind> {
+    let mut targets = vec![DeclarationKind::Field];
     ty.walk(&mut |ty| {
         targets.extend(match ty {
-            Type::Scalar { kind: Scalar::Bool } => Some(Target::Bool),
-            Type::Scalar { .. } => Some(Target::Number),
-            Type::String { .. } => Some(Target::String),
-            Type::Enum { .. } => Some(Target::Enum),
-            Type::Struct { .. } | Type::Pair { .. } | Type::Tuple { .. } => Some(Target::Record),
-            Type::Object { .. } | Type::Pointer { .. } => Some(Target::Object),
+            Type::Scalar { kind: Scalar::Bool } => Some(DeclarationKind::Bool),
+            Type::Scalar { .. } => Some(DeclarationKind::Number),
+            Type::String { .. } => Some(DeclarationKind::String),
+            Type::Enum { .. } => Some(DeclarationKind::Enum),
+            Type::Struct { .. } | Type::Pair { .. } | Type::Tuple { .. } => {
+                Some(DeclarationKind::Record)
+            }
+            Type::Object { .. } | Type::Pointer { .. } => Some(DeclarationKind::Object),
             Type::Vector { .. } | Type::Array { .. } | Type::Set { .. } | Type::Map { .. } => {
-                Some(Target::Container)
+                Some(DeclarationKind::Container)
             }
             Type::Optional { .. }
             | Type::Variant { .. }

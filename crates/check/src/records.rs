@@ -1,17 +1,17 @@
 //! Builds the definition of a known type.
 
-use crate::declare::Form;
+use crate::declare::TypeSource;
 use crate::enum_directives::EnumDirectives;
 use crate::former_names::{add_former_cpp_names, former_names, saved_metadata};
 use crate::module::Checker;
 use mirrorc_diagnostics::Code;
-use mirrorc_model::parsed::{Enum, InlineMembers, Record};
+use mirrorc_model::parsed::{InlineMembers, ParsedEnum, ParsedRecord};
 use mirrorc_model::{
-    Access, Base, CppSpelling, Enumerator, Origin, TypeDef, TypeKind, Unmarked, UnmarkedMember,
-    UnmarkedPointers, Virtual, keys,
+    Access, Base, CppSpelling, Enumerator, TypeDef, TypeKind, TypeOrigin, Unmarked, UnmarkedMember,
+    UnmarkedPointers, VirtualFunction, keys,
 };
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::Target;
+use mirrorc_specifiers::DeclarationKind;
 
 impl<'a> Checker<'a, '_> {
     pub fn build(&mut self, index: usize) -> TypeDef {
@@ -31,14 +31,14 @@ impl<'a> Checker<'a, '_> {
         let metadata = known.metadata.clone();
         let mut built = TypeDef { public: known.public, size, align, metadata, ..bare };
         match known.form {
-            Form::Record(record) => self.build_record(index, record, &mut built),
-            Form::Enum(read) => self.build_enum(read, &mut built),
-            Form::Checked(def) => return def.clone(),
+            TypeSource::Record(record) => self.build_record(index, record, &mut built),
+            TypeSource::Enum(read) => self.build_enum(read, &mut built),
+            TypeSource::Checked(def) => return def.clone(),
         }
         built
     }
 
-    fn build_enum(&mut self, read: &'a Enum, built: &mut TypeDef) {
+    fn build_enum(&mut self, read: &'a ParsedEnum, built: &mut TypeDef) {
         built.underlying = Some(read.underlying);
         built.trivial = true;
         built.trivially_copyable = true;
@@ -48,7 +48,8 @@ impl<'a> Checker<'a, '_> {
         for (declared, value) in &read.enumerators {
             let specifiers = self.specifiers(MarkerKind::Property, declared);
             if let Some(specifiers) = &specifiers {
-                specifiers.check_targets(&[Target::Enumerator], &mut self.state.diagnostics);
+                specifiers
+                    .check_targets(&[DeclarationKind::Enumerator], &mut self.state.diagnostics);
             }
             let metadata = saved_metadata(declared, specifiers.as_ref());
             built.enumerators.push(Enumerator {
@@ -65,7 +66,7 @@ impl<'a> Checker<'a, '_> {
         self.check_former_names(enumerators.collect());
     }
 
-    fn build_record(&mut self, index: usize, record: &'a Record, built: &mut TypeDef) {
+    fn build_record(&mut self, index: usize, record: &'a ParsedRecord, built: &mut TypeDef) {
         let span = &built.span.clone();
         let tainted = self.is_tainted(built.name.as_str(), &record.taints);
         if let (Err(cause), false) = (&record.layout, tainted) {
@@ -88,7 +89,7 @@ impl<'a> Checker<'a, '_> {
         built.bases = Base::unambiguous(&bases);
         self.add_unreflected_bases(record, &mut built.unreflected_bases);
         let library = self.state.known[index].header.and_then(|it| self.library_at(&it.path));
-        let library = library.filter(|_| built.origin != Origin::Instance);
+        let library = library.filter(|_| built.origin != TypeOrigin::Instance);
         if let Some(library) = &library {
             self.add_library_members(library, index, built);
         } else {
@@ -103,12 +104,12 @@ impl<'a> Checker<'a, '_> {
         built.unmarked_pointers = self.unmarked_pointers(record, built);
         built.is_range = record.is_range;
         built.unmarked_owners = unmarked_owners(record, built);
-        if library.is_none() && built.origin != Origin::Stub {
+        if library.is_none() && built.origin != TypeOrigin::Stub {
             self.add_unmarked(record, &mut built.unmarked);
             let is_property = |name: &str| built.properties.iter().any(|it| it.cpp_name == name);
             built.unmarked.members.retain(|member| !is_property(&member.name));
         }
-        if built.origin == Origin::Definition {
+        if built.origin == TypeOrigin::Definition {
             built.forward_declaration = record.forward_declaration.clone();
         }
         let properties = built.properties.iter().map(|property| {
@@ -147,7 +148,8 @@ impl<'a> Checker<'a, '_> {
             || built.is_world()
             || built.metadata.has(keys::ALL_FIELDS)
             || self.state.diagnostics[errors_before..].iter().any(|d| d.is_error());
-        if built.origin == Origin::Alias && is_empty && built.bases.is_empty() && !is_explained {
+        if built.origin == TypeOrigin::Alias && is_empty && built.bases.is_empty() && !is_explained
+        {
             let message = format!("`{}` reflects no member of `{}`", built.name, built.cpp);
             let help = "mark members with `PROPERTY()`, or ask for them with `AllFields`, `Fields` or `Methods`";
             self.report(Code::AliasWithoutMembers, span, message, help);
@@ -155,18 +157,18 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The parse cannot always see through a base that is an instance, until the end of the unit.
-    pub fn is_polymorphic(&self, record: &Record) -> bool {
+    pub fn is_polymorphic(&self, record: &ParsedRecord) -> bool {
         let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
         record.polymorphic || bases.any(|base| self.is_polymorphic(base))
     }
 
-    fn unmarked_pointers(&self, record: &Record, built: &TypeDef) -> UnmarkedPointers {
+    fn unmarked_pointers(&self, record: &ParsedRecord, built: &TypeDef) -> UnmarkedPointers {
         let is_property = |name: &str| built.properties.iter().any(|it| it.cpp_name == name);
         let holders = record.pointer_holders.iter().filter(|it| !is_property(&it.name));
         let mut names = Vec::new();
         for holder in holders {
             let is_accessible = holder.access == Access::Public || record.has_body;
-            if !holder.can_be_read || !is_accessible || built.origin == Origin::Stub {
+            if !holder.can_be_read || !is_accessible || built.origin == TypeOrigin::Stub {
                 return UnmarkedPointers::Unknown;
             }
             names.push(holder.name.clone());
@@ -177,7 +179,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn add_unmarked(&self, record: &Record, found: &mut Unmarked) {
+    fn add_unmarked(&self, record: &ParsedRecord, found: &mut Unmarked) {
         found.has_destructor |= record.unmarked.has_destructor;
         found.members.extend(record.unmarked.members.iter().map(|member| UnmarkedMember {
             access: if record.has_body { Access::Public } else { member.access },
@@ -189,26 +191,26 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn unreflected_base_holds_pointers(&self, record: &Record) -> bool {
+    fn unreflected_base_holds_pointers(&self, record: &ParsedRecord) -> bool {
         let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
         unreflected.filter_map(|base| self.index.records.get(&base.key)).any(|base| {
             !base.pointer_holders.is_empty() || self.unreflected_base_holds_pointers(base)
         })
     }
 
-    fn virtuals(&self, record: &Record) -> Vec<Virtual> {
+    fn virtuals(&self, record: &ParsedRecord) -> Vec<VirtualFunction> {
         let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
-        let is_hidden = |it: &Virtual| {
+        let is_hidden = |it: &VirtualFunction| {
             record.virtuals.iter().any(|own| own.name == it.name && own.parameters == it.parameters)
         };
         let inherited = bases.flat_map(|base| self.virtuals(base)).filter(|it| !is_hidden(it));
-        let inherited = inherited.map(|it| Virtual { is_inherited: true, ..it });
+        let inherited = inherited.map(|it| VirtualFunction { is_inherited: true, ..it });
         record.virtuals.iter().cloned().chain(inherited).collect()
     }
 
     /// Goes through reflected bases too, so that one list says whether a class derives from an
     /// engine's root class.
-    fn add_unreflected_bases(&self, record: &Record, found: &mut Vec<CppSpelling>) {
+    fn add_unreflected_bases(&self, record: &ParsedRecord, found: &mut Vec<CppSpelling>) {
         for base in &record.bases {
             let cpp = CppSpelling::new(&*base.ty.spelling);
             if found.contains(&cpp) {
@@ -227,7 +229,7 @@ impl<'a> Checker<'a, '_> {
     fn add_bases(
         &mut self,
         index: usize,
-        record: &'a Record,
+        record: &'a ParsedRecord,
         is_virtual: bool,
         bases: &mut Vec<Base>,
     ) {
@@ -253,10 +255,10 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-fn unmarked_owners(record: &Record, built: &TypeDef) -> Vec<String> {
+fn unmarked_owners(record: &ParsedRecord, built: &TypeDef) -> Vec<String> {
     let is_property = |name: &str| built.properties.iter().any(|it| it.cpp_name == name);
     let can_be_read =
-        |access| built.origin != Origin::Stub && (access == Access::Public || record.has_body);
+        |access| built.origin != TypeOrigin::Stub && (access == Access::Public || record.has_body);
     let owners =
         record.owning_fields.iter().filter(|it| can_be_read(it.access) && !is_property(&it.name));
     owners.map(|it| it.name.clone()).collect()

@@ -2,18 +2,21 @@
 
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
-use mirrorc_model::parsed::{HiddenBase, Record};
-use mirrorc_model::{Origin, Ownership, ReflectedName, Type, TypeDef, keys};
+use mirrorc_model::parsed::{HiddenBase, ParsedRecord};
+use mirrorc_model::{Ownership, ReflectedName, Type, TypeDef, TypeOrigin, keys};
 
 impl<'a> Checker<'a, '_> {
     /// Whether the class has data that no property reaches, and that nobody chose to leave out.
-    pub fn hides_data(&mut self, record: &'a Record, built: &TypeDef) -> bool {
+    pub fn hides_data(&mut self, record: &'a ParsedRecord, built: &TypeDef) -> bool {
         let Some(hidden) = self.hidden_base(record) else {
             // It draws no warning, since it may serve only scripts, or get a serializer at run time.
             let has_data =
                 record.plainness.field_count > 0 || (built.size > 1 && !built.polymorphic);
             let lists_nothing = built.properties.is_empty() && built.bases.is_empty();
-            return built.origin == Origin::Alias && !record.has_body && lists_nothing && has_data;
+            return built.origin == TypeOrigin::Alias
+                && !record.has_body
+                && lists_nothing
+                && has_data;
         };
         let name = &built.name;
         let (cause, remedy) = match hidden {
@@ -34,7 +37,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A reflected base answers for its own.
-    fn hidden_base(&self, record: &'a Record) -> Option<&'a HiddenBase> {
+    fn hidden_base(&self, record: &'a ParsedRecord) -> Option<&'a HiddenBase> {
         let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
         let mut records = unreflected.filter_map(|base| self.index.records.get(&base.key));
         record.hidden_base.as_ref().or_else(|| records.find_map(|&base| self.hidden_base(base)))

@@ -5,12 +5,12 @@
 //! destructor. For an enum, it compares the size and each enumerator's name and value.
 
 use crate::ParsedUnit;
-use crate::declare::{Form, Known};
+use crate::declare::{KnownType, TypeSource};
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic, counted};
-use mirrorc_model::parsed::{Enum, Field, Record, TypeForm};
-use mirrorc_model::{Property, Storage, TypeDef, Virtual};
-use mirrorc_project::Module;
+use mirrorc_model::parsed::{ParsedEnum, ParsedField, ParsedRecord, TypeForm};
+use mirrorc_model::{Property, Storage, TypeDef, VirtualFunction};
+use mirrorc_project::ProjectModule;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Checker<'_, '_> {
@@ -23,9 +23,9 @@ impl Checker<'_, '_> {
         let records = self.unit.declarations.records.iter().rev();
         let records: FxHashMap<_, _> = records.map(|it| (it.key.spelling.as_str(), it)).collect();
         let is_shared =
-            |it: &&Known| self.sees(it.module) && !self.unit.modules.contains(&it.module);
+            |it: &&KnownType| self.sees(it.module) && !self.unit.modules.contains(&it.module);
         let problems = self.state.known.iter().filter(is_shared).filter_map(|shared| {
-            let Form::Checked(own) = shared.form else { return None };
+            let TypeSource::Checked(own) = shared.form else { return None };
             let difference = match shared.is_enum() {
                 true => enums_differ(own, enums.get(shared.spelling)?),
                 false => records_differ(own, records.get(shared.spelling)?),
@@ -38,7 +38,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn enums_of<'a>(unit: &ParsedUnit<'a>) -> FxHashMap<&'a str, &'a Enum> {
+fn enums_of<'a>(unit: &ParsedUnit<'a>) -> FxHashMap<&'a str, &'a ParsedEnum> {
     let types = unit.declarations.headers.iter().flat_map(|header| &header.types);
     let enums = types.filter_map(|marked| match &marked.form {
         TypeForm::Enum(read) => Some((read.spelling.as_str(), read)),
@@ -48,7 +48,7 @@ fn enums_of<'a>(unit: &ParsedUnit<'a>) -> FxHashMap<&'a str, &'a Enum> {
 }
 
 /// One fact about a type, as its own module and as another has it.
-struct Difference {
+struct TypeDifference {
     what: String,
     own: String,
     seen: String,
@@ -58,16 +58,20 @@ fn compare<T: PartialEq + ToString>(
     what: impl Fn() -> String,
     own: T,
     seen: T,
-) -> Option<Difference> {
-    (own != seen).then(|| Difference { what: what(), own: own.to_string(), seen: seen.to_string() })
+) -> Option<TypeDifference> {
+    (own != seen).then(|| TypeDifference {
+        what: what(),
+        own: own.to_string(),
+        seen: seen.to_string(),
+    })
 }
 
-fn records_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
+fn records_differ(own: &TypeDef, seen: &ParsedRecord) -> Option<TypeDifference> {
     // A record that clang could not read is an error of its own, where that matters.
     let (size, align) =
         *seen.layout.as_ref().ok().filter(|_| own.size > 0 && seen.taints.is_empty())?;
     let in_fields = own.properties.iter().enumerate().find_map(|(place, property)| {
-        let is_same = |other: &&Field| other.declared.name == property.cpp_name;
+        let is_same = |other: &&ParsedField| other.declared.name == property.cpp_name;
         let other =
             seen.fields.get(place).filter(is_same).or_else(|| seen.fields.iter().find(is_same));
         fields_differ(property, other?)
@@ -79,9 +83,9 @@ fn records_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
 }
 
 /// Their order counts, since it decides their places in the virtual table.
-fn virtuals_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
+fn virtuals_differ(own: &TypeDef, seen: &ParsedRecord) -> Option<TypeDifference> {
     let declared: Vec<_> = own.virtuals.iter().filter(|it| !it.is_inherited).collect();
-    let describe = |function: Option<&Virtual>| {
+    let describe = |function: Option<&VirtualFunction>| {
         function.map_or_else(
             || "missing".to_owned(),
             |it| format!("`{}` with {}", it.name, counted(it.parameters, "parameter")),
@@ -96,7 +100,7 @@ fn virtuals_differ(own: &TypeDef, seen: &Record) -> Option<Difference> {
     })
 }
 
-fn fields_differ(own: &Property, seen: &Field) -> Option<Difference> {
+fn fields_differ(own: &Property, seen: &ParsedField) -> Option<TypeDifference> {
     let of = |what: &'static str| move || format!("the {what} of `{}`", own.name);
     let (first_bit, width) = match own.storage {
         Storage::BitField { first_bit, bits } => (u64::from(first_bit), bits),
@@ -111,7 +115,7 @@ fn fields_differ(own: &Property, seen: &Field) -> Option<Difference> {
         .or_else(|| in_type().filter(|_| has_own_type))
 }
 
-fn enums_differ(own: &TypeDef, seen: &Enum) -> Option<Difference> {
+fn enums_differ(own: &TypeDef, seen: &ParsedEnum) -> Option<TypeDifference> {
     let values: FxHashMap<_, _> =
         seen.enumerators.iter().map(|(it, value)| (&it.name, value)).collect();
     let in_values = own.enumerators.iter().find_map(|it| {
@@ -135,12 +139,12 @@ fn enums_differ(own: &TypeDef, seen: &Enum) -> Option<Difference> {
 }
 
 fn disagreement(
-    shared: &Known,
-    difference: Difference,
-    owner: &Module,
-    user: &Module,
+    shared: &KnownType,
+    difference: TypeDifference,
+    owner: &ProjectModule,
+    user: &ProjectModule,
 ) -> Diagnostic {
-    let Difference { what, own, seen } = difference;
+    let TypeDifference { what, own, seen } = difference;
     let message = format!(
         "two modules disagree on `{}`: {what} is {own} in `{}`, but {seen} in `{}`",
         shared.name, owner.name, user.name
@@ -150,7 +154,7 @@ fn disagreement(
         .help("give both modules the definition, include folder or flag that it depends on");
 
     let [ours, theirs] = [owner, user].map(|module| module.compile.arguments());
-    let only = |these: &[String], those: &[String], module: &Module| {
+    let only = |these: &[String], those: &[String], module: &ProjectModule| {
         let flags = these.iter().filter(|flag| !those.contains(flag) && !flag.starts_with("-I"));
         let flags: Vec<_> = flags.map(String::as_str).collect();
         (!flags.is_empty()).then(|| format!("only `{}` has `{}`", module.name, flags.join(" ")))

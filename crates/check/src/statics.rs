@@ -7,7 +7,7 @@ use crate::module::Checker;
 use crate::properties::number_named;
 use crate::resolve::Problem;
 use mirrorc_diagnostics::{Code, Span};
-use mirrorc_model::parsed::{ParsedHeader, Record, Variable, VariableType};
+use mirrorc_model::parsed::{ParsedHeader, ParsedRecord, Variable, VariableType};
 use mirrorc_model::{
     Accessor, CppSpelling, Elements, Export, Function, Ownership, Parameter, Passing, Property,
     Receiver, Spelling, Storage, Type, Value, keys,
@@ -19,7 +19,7 @@ use mirrorc_specifiers::{Specifiers, metadata, names};
 const ASSIGNED: &str = "value";
 
 impl<'a> Checker<'a, '_> {
-    pub fn statics(&mut self, index: usize, record: &'a Record) -> Vec<Property> {
+    pub fn statics(&mut self, index: usize, record: &'a ParsedRecord) -> Vec<Property> {
         let listed = self.state.known[index].metadata.value(keys::FIELDS).unwrap_or_default();
         let is_asked = |Variable { declared, .. }: &&Variable| {
             declared.marker.is_some() || names(listed).any(|name| name == declared.name)

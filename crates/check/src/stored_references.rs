@@ -1,14 +1,14 @@
 //! Finds the references that a function could store, as `Follow(FSubject& S) { Followed = &S; }` does.
 
-use crate::declare::Form;
+use crate::declare::TypeSource;
 use crate::module::Checker;
-use mirrorc_model::parsed::Record;
+use mirrorc_model::parsed::ParsedRecord;
 use mirrorc_model::{Function, Parameter, Passing, Receiver, Type};
 
 impl Checker<'_, '_> {
     pub fn mark_stored_references(
         &self,
-        record: &Record,
+        record: &ParsedRecord,
         is_constructor: bool,
         function: &mut Function,
     ) {
@@ -28,7 +28,7 @@ impl Checker<'_, '_> {
     }
 
     /// Whether a member of the record or of a base could point to such an object.
-    fn points_to(&self, record: &Record, class: &str, is_const: bool) -> bool {
+    fn points_to(&self, record: &ParsedRecord, class: &str, is_const: bool) -> bool {
         let mut own = record.pointees.iter().filter(|pointee| pointee.is_const || !is_const);
         let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
         own.any(|pointee| self.is_kind_of(class, &pointee.spelling))
@@ -37,15 +37,15 @@ impl Checker<'_, '_> {
 
     fn is_kind_of(&self, class: &str, base: &str) -> bool {
         let derives = |index: usize| match self.state.known[index].form {
-            Form::Record(record) => {
+            TypeSource::Record(record) => {
                 record.bases.iter().any(|it| self.is_kind_of(&it.ty.spelling, base))
             }
-            Form::Checked(def) => {
+            TypeSource::Checked(def) => {
                 let mut reflected = def.bases.iter().map(|it| it.name.as_str());
                 def.unreflected_bases.iter().any(|it| it.as_str() == base)
                     || reflected.any(|it| self.is_kind_of(it, base))
             }
-            Form::Enum(_) => false,
+            TypeSource::Enum(_) => false,
         };
         class == base || self.find(class).is_some_and(derives)
     }

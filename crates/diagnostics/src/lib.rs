@@ -7,7 +7,7 @@ pub mod stored;
 
 pub use code::Code;
 pub use levels::{Level, Levels};
-pub use render::{Format, render};
+pub use render::{DiagnosticFormat, render};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;

@@ -1,12 +1,12 @@
 //! The stages from a project file to a checked model.
 
 use crate::kept_modules::KeptModules;
-use crate::options::{Counts, Failure, Options, Report};
+use crate::options::{Report, RunCounts, RunOptions, StageFailure};
 use crate::sources::{
     load_project, read_headers, refuse_doubtful_comments, refuse_marked_interfaces,
 };
-use mirrorc_cache::{Clock, Key, Store};
-use mirrorc_check::{BromaFiles, Checked, CheckedModule, Input, check};
+use mirrorc_cache::{CacheKey, Clock, Store};
+use mirrorc_check::{BromaFiles, CheckInput, Checked, CheckedModule, check};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::Item;
 use mirrorc_parse::Library;
@@ -22,7 +22,7 @@ use tracing::info_span;
 /// What every stage of one run is given.
 #[derive(Clone)]
 pub struct Run<'a> {
-    pub options: &'a Options,
+    pub options: &'a RunOptions,
     pub store: Option<Arc<Store>>,
     pub progress: Progress<'a>,
     /// It is worth loading libclang before the cache has been asked.
@@ -30,7 +30,7 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(options: &'a Options, progress: Progress<'a>) -> Self {
+    pub fn new(options: &'a RunOptions, progress: Progress<'a>) -> Self {
         let store = options.open_store();
         let expects_parse = store.as_ref().is_none_or(|store| store.is_unused());
         Self { options, expects_parse, store, progress }
@@ -75,7 +75,10 @@ impl Analysis {
 }
 
 /// There is no model if one of the diagnostics, which go to `report`, is an error.
-pub fn analyse(run: &Run, report: &mut Report) -> Result<(Analysis, Option<Checked>), Failure> {
+pub fn analyse(
+    run: &Run,
+    report: &mut Report,
+) -> Result<(Analysis, Option<Checked>), StageFailure> {
     let mut scans = run.store.as_deref();
     loop {
         let (mut analysis, broma) = read(run, scans)?;
@@ -89,7 +92,7 @@ pub fn analyse(run: &Run, report: &mut Report) -> Result<(Analysis, Option<Check
 }
 
 /// `scans` is where an earlier run may have left its scans of the headers.
-fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Failure> {
+fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), StageFailure> {
     let clock = Clock::start();
     (run.progress)("reading headers");
     // A worker loads libclang while the project and its headers are read.
@@ -114,7 +117,7 @@ impl Analysis {
         run: &Run,
         broma: &BromaFiles,
         report: &mut Report,
-    ) -> Result<Option<Checked>, Failure> {
+    ) -> Result<Option<Checked>, StageFailure> {
         let (sources, options) = (self.sources.clone(), run.options);
         let mut resolver = Resolver::new(&sources.headers);
         let units = info_span!("plan").in_scope(|| plan(&sources, &mut resolver));
@@ -122,7 +125,7 @@ impl Analysis {
         let mut results = Vec::new();
         if let Some(OpenSession(session)) = &self.session {
             let project_file = options.overrides.current_dir.join(&options.project);
-            let history = Key::of(&("history", project_file, &options.overrides.target));
+            let history = CacheKey::of(&("history", project_file, &options.overrides.target));
             results = parse_all(&units, session, history, run.progress).map_err(|it| vec![*it])?;
             session.workers.dismiss();
         }
@@ -132,7 +135,7 @@ impl Analysis {
         report.reasons =
             results.iter_mut().flat_map(|it| std::mem::take(&mut it.reasons)).collect();
         report.diagnostics = diagnostics;
-        report.counts = model.as_ref().map(|model| Counts {
+        report.counts = model.as_ref().map(|model| RunCounts {
             modules: model.modules.len(),
             types: model.types.len(),
             properties: model.types.iter().map(|ty| ty.properties.len() + ty.statics.len()).sum(),
@@ -186,7 +189,7 @@ fn check_units(
                 scope.spawn(|_| write());
             }
         };
-        let input = Input {
+        let input = CheckInput {
             project: &sources.project,
             headers: &sources.headers,
             owners: &sources.owners,

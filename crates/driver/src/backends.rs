@@ -1,7 +1,7 @@
 //! Runs the back ends that a project asks for side by side, and lowers the model once for each
 //! language among them.
 
-use mirrorc_emit::{Backend, Input};
+use mirrorc_emit::{Backend, BackendInput};
 use mirrorc_lower::{abi, lower};
 use mirrorc_project::Project;
 use rayon::prelude::*;
@@ -22,8 +22,8 @@ impl Backends {
     /// Gives `job` each back end, with its plan added to `input`. The results are in their order.
     pub fn run<T: Send>(
         &self,
-        input: &Input,
-        job: impl Fn(&dyn Backend, &Input) -> T + Sync,
+        input: &BackendInput,
+        job: impl Fn(&dyn Backend, &BackendInput) -> T + Sync,
     ) -> Vec<T> {
         let mut by_language: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (index, backend) in self.iter().enumerate() {
@@ -34,7 +34,7 @@ impl Backends {
             let flat = plan.as_ref().filter(|_| language.is_some_and(|it| it.calls_c_abi()));
             let tables = flat.map(|plan| info_span!("tables").in_scope(|| abi::tables(plan)));
             let tables = tables.as_deref().unwrap_or_default();
-            let input = Input { plan: plan.as_ref(), tables, ..*input };
+            let input = BackendInput { plan: plan.as_ref(), tables, ..*input };
             let group = group.into_par_iter();
             group.map(|(index, backend)| (index, job(backend, &input))).collect::<Vec<_>>()
         });

@@ -1,11 +1,11 @@
 //! Reads the Broma files of a project, and those that they include.
 
-use crate::options::Failure;
+use crate::options::StageFailure;
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_broma::syntax::File;
+use mirrorc_broma::syntax::BromaFile;
 use mirrorc_check::BromaFiles;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_project::{BromaPreset, Module, Project, real_path};
+use mirrorc_project::{BromaPreset, Project, ProjectModule, real_path};
 use mirrorc_scan::{Digest, Header};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -13,16 +13,16 @@ use tracing::info_span;
 
 /// What the files were read from, besides the project.
 #[derive(Default)]
-struct Inputs {
+struct BromaDependencies {
     files: Vec<(Utf8PathBuf, Digest)>,
     /// Where a new file could take the place of an included one.
     folders: Vec<Utf8PathBuf>,
     links: Vec<Utf8PathBuf>,
-    problems: Failure,
+    problems: StageFailure,
 }
 
-impl Inputs {
-    fn keep(&mut self, read: Result<(File, Digest)>) -> Option<File> {
+impl BromaDependencies {
+    fn keep(&mut self, read: Result<(BromaFile, Digest)>) -> Option<BromaFile> {
         let (file, digest) = read.map_err(|error| self.problems.push(*error)).ok()?;
         self.files.push((file.path.clone(), digest));
         Some(file)
@@ -35,7 +35,7 @@ pub fn is_all(project: &Project) -> bool {
 }
 
 /// Adds what it reads to the project's own files, which the run's state and the depfile list.
-pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, Failure> {
+pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, StageFailure> {
     let mut all = BromaFiles::default();
     let mut seen: FxHashSet<_> =
         project.modules.iter().flat_map(|it| it.broma_files.clone()).collect();
@@ -43,7 +43,7 @@ pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, Failure> {
         return Ok(all);
     }
     let _span = info_span!("broma").entered();
-    let mut inputs = Inputs::default();
+    let mut inputs = BromaDependencies::default();
     for (id, module) in project.modules.iter().enumerate() {
         if !module.broma_files.is_empty() {
             all.modules.push((id, read_module(module, &mut seen, &mut inputs)));
@@ -51,7 +51,7 @@ pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, Failure> {
     }
     let settings = &project.settings.broma;
     if settings.ignore_bodies {
-        all.modules.iter_mut().flat_map(|(_, files)| files).for_each(File::drop_bodies);
+        all.modules.iter_mut().flat_map(|(_, files)| files).for_each(BromaFile::drop_bodies);
     }
     for (path, text, part) in &settings.declarations {
         match mirrorc_broma::parse(path, text.as_bytes(), Some(part.clone())) {
@@ -96,10 +96,10 @@ pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, Failure> {
 
 /// A file that no module holds belongs to the first that includes it.
 fn read_module(
-    module: &Module,
+    module: &ProjectModule,
     seen: &mut FxHashSet<Utf8PathBuf>,
-    inputs: &mut Inputs,
-) -> Vec<File> {
+    inputs: &mut BromaDependencies,
+) -> Vec<BromaFile> {
     let parse = |path: &Utf8PathBuf| {
         let header = Header::read(path, &Default::default())?;
         Ok((mirrorc_broma::parse(path, &header.text, None)?, header.digest))
@@ -127,7 +127,12 @@ fn read_module(
     files
 }
 
-fn find(name: &str, from: &Utf8Path, module: &Module, inputs: &mut Inputs) -> Option<Utf8PathBuf> {
+fn find(
+    name: &str,
+    from: &Utf8Path,
+    module: &ProjectModule,
+    inputs: &mut BromaDependencies,
+) -> Option<Utf8PathBuf> {
     let beside = from.parent().into_iter().map(Utf8Path::to_owned);
     beside.chain(module.compile.search.user.iter().cloned()).find_map(|folder| {
         let (written, real) = (folder.join(name.replace('\\', "/")), real_path(&folder, name));

@@ -1,6 +1,6 @@
 //! Applies the fixes that diagnostics carry. Every other byte of a file stays as it is.
 
-use crate::options::Failure;
+use crate::options::StageFailure;
 use crate::output::replace;
 use mirrorc_diagnostics::{Code, Diagnostic, Edit};
 use mirrorc_scan::HeaderId;
@@ -8,7 +8,7 @@ use mirrorc_units::Sources;
 use std::collections::BTreeMap;
 
 /// Gives how many diagnostics were fixed.
-pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, Failure> {
+pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, StageFailure> {
     let mut by_header: BTreeMap<HeaderId, (usize, Vec<&Edit>)> = BTreeMap::new();
     for diagnostic in diagnostics.iter().filter(|diagnostic| !diagnostic.fix.is_empty()) {
         let Some(id) = diagnostic.span.as_ref().and_then(|span| sources.headers.find(&span.file))
@@ -29,7 +29,7 @@ pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, Fai
         let diagnostic = Diagnostic::new(Code::WriteFailed, "cannot fix a read-only header");
         Some(diagnostic.at(header.span(0..0)).help("check it out, or make it writable"))
     });
-    let locked: Failure = locked.collect();
+    let locked: StageFailure = locked.collect();
     if !locked.is_empty() {
         return Err(locked);
     }

@@ -2,16 +2,16 @@
 
 use crate::analysis::{Analysis, Run};
 use crate::model::model_of;
-use crate::options::{Failure, Options, Report};
-use crate::output::{self, Earlier, Output, Refusal};
-use crate::state::{Change, State};
-use mirrorc_cache::{Clock, Known};
+use crate::options::{Report, RunOptions, StageFailure};
+use crate::output::{self, Earlier, OutputRefusal, PlannedOutput};
+use crate::state::{InputChange, LastRun};
+use mirrorc_cache::{Clock, KnownFiles};
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_units::Progress;
 
 /// Brings the output up to date, or leaves it as it was if there is an error.
-pub fn generate(options: &Options, progress: Progress) -> Report {
+pub fn generate(options: &RunOptions, progress: Progress) -> Report {
     let mut report = Report::default();
     if let Err(failure) = update(Run::new(options, progress), &mut report) {
         report.diagnostics.extend(failure);
@@ -19,30 +19,31 @@ pub fn generate(options: &Options, progress: Progress) -> Report {
     report
 }
 
-fn update(mut run: Run, report: &mut Report) -> Result<(), Failure> {
+fn update(mut run: Run, report: &mut Report) -> Result<(), StageFailure> {
     let (options, clock) = (run.options, Clock::start());
     let store = run.store.clone();
-    let mut last = store.as_ref().filter(|_| !options.fix).and_then(|it| State::last(it, options));
+    let mut last =
+        store.as_ref().filter(|_| !options.fix).and_then(|it| LastRun::last(it, options));
     let change =
         last.as_mut().zip(store.as_ref()).map(|(it, store)| it.change(store, options, clock));
 
-    if let Some(state) = last.take_if(|_| change == Some(Change::Nothing)) {
+    if let Some(state) = last.take_if(|_| change == Some(InputChange::Nothing)) {
         (report.diagnostics, report.counts) = (state.diagnostics, Some(state.counts));
     } else {
-        run.expects_parse |= change == Some(Change::Inputs);
+        run.expects_parse |= change == Some(InputChange::Inputs);
         let Some((analysis, model)) = model_of(&run, report) else { return Ok(()) };
         (run.progress)("writing");
-        let known = last.as_ref().map(State::known).unwrap_or_default();
+        let known = last.as_ref().map(LastRun::known).unwrap_or_default();
         // If only the output has changed, all of it must be printed to restore it.
-        let earlier = last.as_ref().filter(|_| change == Some(Change::Inputs));
+        let earlier = last.as_ref().filter(|_| change == Some(InputChange::Inputs));
         let mut put = |earlier| put(&analysis, &model, options, earlier, &known, report);
-        let output = match put(earlier.and_then(State::earlier)) {
-            Err(Refusal::LacksText) => put(None),
+        let output = match put(earlier.and_then(LastRun::earlier)) {
+            Err(OutputRefusal::LacksText) => put(None),
             output => output,
         };
-        let Some(mut output) = output.map_err(Refusal::into_failure)? else { return Ok(()) };
+        let Some(mut output) = output.map_err(OutputRefusal::into_failure)? else { return Ok(()) };
         if let Some(store) = &store {
-            State::save(store, options, &analysis, &mut output, report, &known);
+            LastRun::save(store, options, &analysis, &mut output, report, &known);
         }
         discard((analysis.end(), model, output, last));
     }
@@ -53,12 +54,12 @@ fn update(mut run: Run, report: &mut Report) -> Result<(), Failure> {
 fn put(
     analysis: &Analysis,
     model: &Checked,
-    options: &Options,
+    options: &RunOptions,
     earlier: Option<Earlier>,
-    known: &Known,
+    known: &KnownFiles,
     report: &mut Report,
-) -> Result<Option<Output>, Refusal> {
-    let (output, mut warnings) = Output::new(analysis, model, options, earlier);
+) -> Result<Option<PlannedOutput>, OutputRefusal> {
+    let (output, mut warnings) = PlannedOutput::new(analysis, model, options, earlier);
     analysis.sources.project.settings.levels.apply(&mut warnings);
     report.diagnostics.extend(warnings);
     report.diagnostics.sort();

@@ -1,11 +1,11 @@
 //! The include report: clang's preprocessor says which includes are taken, and this adds them up.
 
-use crate::options::{Failure, Options};
+use crate::options::{RunOptions, StageFailure};
 use crate::sources::{load_project, read_headers};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::Clock;
 use mirrorc_diagnostics::{line_ends, line_starts};
-use mirrorc_emit_reports::{Directive, IncludeReport, Missing, Node, Size};
+use mirrorc_emit_reports::{IncludeReport, IncludeSite, IncludedFile, MissingInclude, Size};
 use mirrorc_parse::{Library, TakenInclude, VIRTUAL_ROOT};
 use mirrorc_scan::canonical;
 use mirrorc_units::{Sources, Workers, taken_includes};
@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 /// A header that `threshold` percent of the project's headers reach is a candidate for the
 /// precompiled header.
-pub fn include_report(options: &Options, threshold: f64) -> Result<IncludeReport, Failure> {
+pub fn include_report(options: &RunOptions, threshold: f64) -> Result<IncludeReport, StageFailure> {
     let workers = Library::find().map(|library| Workers::new(library, true));
     let mut project = load_project(options)?;
     crate::broma::read(&mut project)?;
@@ -28,7 +28,7 @@ pub fn include_report(options: &Options, threshold: f64) -> Result<IncludeReport
 
 /// An include that is taken, between two of the report's files.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Edge<'a> {
+struct ActiveInclude<'a> {
     from: usize,
     offset: usize,
     to: Option<usize>,
@@ -40,7 +40,7 @@ struct Edge<'a> {
 fn number_files<'a>(
     sources: &Sources,
     taken: &'a [TakenInclude],
-) -> (Vec<Utf8PathBuf>, Vec<Edge<'a>>) {
+) -> (Vec<Utf8PathBuf>, Vec<ActiveInclude<'a>>) {
     // Clang spells a path as the include and the search path did.
     let mut real_paths = FxHashMap::default();
     for path in taken.iter().flat_map(|it| it.found.iter().chain([&it.includer])) {
@@ -65,7 +65,7 @@ fn number_files<'a>(
                     paths.len() - 1
                 })
             });
-            edges.push(Edge { from, offset: include.offset, to, name: &include.name });
+            edges.push(ActiveInclude { from, offset: include.offset, to, name: &include.name });
         }
         from += 1;
     }
@@ -75,19 +75,19 @@ fn number_files<'a>(
 }
 
 /// With its quotes or brackets. The name of an include that a macro builds gets quotes.
-fn as_written(edge: &Edge, sources: &Sources) -> String {
+fn as_written(edge: &ActiveInclude, sources: &Sources) -> String {
     let mut includes = sources.headers[edge.from].scan.includes();
     let written = includes.find(|(range, _)| range.start == edge.offset);
     written.map_or_else(|| format!("\"{}\"", edge.name), |(_, include)| include.to_string())
 }
 
 /// A node without its includes, and where each of its lines starts.
-fn measure(path: &Utf8Path, sources: &Sources) -> (Node, Vec<usize>) {
+fn measure(path: &Utf8Path, sources: &Sources) -> (IncludedFile, Vec<usize>) {
     let (project, text) = (&sources.project, std::fs::read(path).unwrap_or_default());
     let is_unended = text.last().is_some_and(|last| !b"\r\n".contains(last));
     let owner = sources.headers.find(path).map(|id| &project.modules[sources.owners[id]]);
     let shown = path.strip_prefix(&project.root).unwrap_or(path);
-    let node = Node {
+    let node = IncludedFile {
         path: shown.as_str().replace(std::path::MAIN_SEPARATOR, "/"),
         module: owner.map(|module| module.name.clone()),
         size: Size {
@@ -95,7 +95,7 @@ fn measure(path: &Utf8Path, sources: &Sources) -> (Node, Vec<usize>) {
             lines: line_ends(&text) + usize::from(is_unended),
             bytes: text.len(),
         },
-        ..Node::default()
+        ..IncludedFile::default()
     };
     (node, line_starts(&text))
 }
@@ -115,7 +115,7 @@ fn reached(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
 fn report(
     sources: &Sources,
     paths: &[Utf8PathBuf],
-    edges: Vec<Edge>,
+    edges: Vec<ActiveInclude>,
     threshold: f64,
 ) -> IncludeReport {
     let own = sources.headers.len();
@@ -124,20 +124,20 @@ fn report(
 
     let mut missing = Vec::new();
     let mut next = vec![Vec::new(); nodes.len()];
-    for edge @ &Edge { from, offset, to, .. } in &edges {
+    for edge @ &ActiveInclude { from, offset, to, .. } in &edges {
         let line = line_starts[from].partition_point(|&start| start <= offset);
         match to {
             Some(to) if to == from || next[from].contains(&to) => {}
             Some(to) => {
                 next[from].push(to);
-                nodes[from].includes.push(Directive { header: to, line });
+                nodes[from].includes.push(IncludeSite { header: to, line });
                 if from < own {
                     nodes[to].included_by += 1;
                     nodes[to].written.get_or_insert_with(|| as_written(edge, sources));
                 }
             }
             None if from < own => {
-                missing.push(Missing { from, line, written: as_written(edge, sources) })
+                missing.push(MissingInclude { from, line, written: as_written(edge, sources) })
             }
             None => {}
         }

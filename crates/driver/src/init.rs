@@ -1,6 +1,6 @@
 //! Writes a small project that builds as it is.
 
-use crate::options::Failure;
+use crate::options::StageFailure;
 use crate::output::replace;
 use crate::sdk::write_sdk;
 use camino::Utf8Path;
@@ -18,7 +18,7 @@ pub fn init(
     folder: &Utf8Path,
     system: BuildSystem,
     backends: &[&dyn Backend],
-) -> Result<Vec<&'static str>, Failure> {
+) -> Result<Vec<&'static str>, StageFailure> {
     let mut files = vec![
         match system {
             BuildSystem::CMake => ("CMakeLists.txt", include_str!("../starter/CMakeLists.txt")),

@@ -1,6 +1,6 @@
 //! Where a change may call for another run, for `mirrorc watch`.
 
-use crate::options::Options;
+use crate::options::RunOptions;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_project::{Project, is_header_name, real_path};
@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 /// It errs towards too much, since a run that has nothing to do costs little. It only grows, so it
 /// still holds the headers while the project file is broken.
 #[derive(Default)]
-pub struct Inputs {
+pub struct RunInputs {
     /// Files and folders, some of which may not exist.
     paths: BTreeSet<Utf8PathBuf>,
     /// Where runs write.
@@ -18,9 +18,9 @@ pub struct Inputs {
     written: BTreeSet<Utf8PathBuf>,
 }
 
-impl Inputs {
+impl RunInputs {
     /// Adds what the project has now, and what the run that gave `diagnostics` read.
-    pub fn update(&mut self, options: &Options, diagnostics: &[Diagnostic]) {
+    pub fn update(&mut self, options: &RunOptions, diagnostics: &[Diagnostic]) {
         let here = &options.overrides.current_dir;
         self.paths.insert(here.join(&options.project));
         self.paths.insert(real_path(here, options.project.as_str()));

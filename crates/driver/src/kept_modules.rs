@@ -2,8 +2,8 @@
 //!
 //! A module has one entry, which the next check of it replaces.
 
-use crate::options::Options;
-use mirrorc_cache::{Key, Store};
+use crate::options::RunOptions;
+use mirrorc_cache::{CacheKey, Store};
 use mirrorc_check::CheckedModule;
 use mirrorc_project::ModuleId;
 use mirrorc_units::{Sources, TranslationUnit, UnitResult, tool_identity};
@@ -12,12 +12,12 @@ use rayon::prelude::*;
 pub struct KeptModules<'a> {
     store: &'a Store,
     /// One for each module.
-    entries: Vec<Entry>,
+    entries: Vec<ModuleCacheEntry>,
 }
 
-struct Entry {
-    place: Key,
-    input: Key,
+struct ModuleCacheEntry {
+    place: CacheKey,
+    input: CacheKey,
     /// Its unit has just been parsed, so no entry can have the same input.
     is_new: bool,
 }
@@ -26,7 +26,7 @@ impl<'a> KeptModules<'a> {
     /// `results` has one for each unit.
     pub fn new(
         store: &'a Store,
-        options: &Options,
+        options: &RunOptions,
         sources: &Sources,
         units: &[TranslationUnit],
         results: &[UnitResult],
@@ -35,24 +35,29 @@ impl<'a> KeptModules<'a> {
         let of_unit = |(unit, result): (&TranslationUnit, &UnitResult)| {
             let reached =
                 unit.graph.reached().map(|id| (id, headers[id].digest, unit.graph.edges(id)));
-            Key::hashing(&(result.id(), &unit.modules, &unit.forced, reached.collect::<Vec<_>>()))
+            CacheKey::hashing(&(
+                result.id(),
+                &unit.modules,
+                &unit.forced,
+                reached.collect::<Vec<_>>(),
+            ))
         };
         // The whole project goes in as text, so that no setting can be forgotten.
         let (of_project, of_units): (_, Vec<_>) = rayon::join(
-            || Key::of(&(tool_identity(), options, format!("{project:?}"))),
+            || CacheKey::of(&(tool_identity(), options, format!("{project:?}"))),
             || units.par_iter().zip(results).map(of_unit).collect(),
         );
 
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<ModuleCacheEntry> = Vec::new();
         for (id, module) in project.modules.iter().enumerate() {
             let indices = || (0..units.len()).filter(|&index| units[index].modules.contains(&id));
             let parses: Vec<_> = indices().map(|index| of_units[index]).collect();
             let own: Vec<_> = sources.headers_of(id).map(|id| headers[id].digest).collect();
             let depends: Vec<_> =
                 module.depends.iter().map(|&other| entries[other].input).collect();
-            entries.push(Entry {
-                place: Key::of(&("module", &project.root, options, &module.name)),
-                input: Key::of(&(of_project, id, parses, own, depends)),
+            entries.push(ModuleCacheEntry {
+                place: CacheKey::of(&("module", &project.root, options, &module.name)),
+                input: CacheKey::of(&(of_project, id, parses, own, depends)),
                 is_new: indices().any(|index| results[index].is_new()),
             });
         }
@@ -61,12 +66,12 @@ impl<'a> KeptModules<'a> {
 
     /// For each module, what its last check gave, if the input is the same.
     pub fn load(&self) -> Vec<Option<CheckedModule>> {
-        let load = |entry: &Entry| {
+        let load = |entry: &ModuleCacheEntry| {
             if entry.is_new {
                 return None;
             }
             let bytes = self.store.encoded(entry.place)?;
-            let (input, module) = postcard::take_from_bytes::<Key>(&bytes).ok()?;
+            let (input, module) = postcard::take_from_bytes::<CacheKey>(&bytes).ok()?;
             (input == entry.input).then(|| CheckedModule::decode(module))?
         };
         self.entries.par_iter().map(load).collect()
@@ -74,7 +79,7 @@ impl<'a> KeptModules<'a> {
 
     /// Encodes a module, and gives the work of writing it.
     pub fn keep(&self, id: ModuleId, module: &CheckedModule) -> impl FnOnce() + Send + use<'a> {
-        let (store, Entry { place, input, .. }) = (self.store, &self.entries[id]);
+        let (store, ModuleCacheEntry { place, input, .. }) = (self.store, &self.entries[id]);
         let bytes = postcard::to_stdvec(input).ok().and_then(|key| module.encode_after(key));
         let place = *place;
         move || _ = bytes.map(|bytes| store.put_encoded(place, &bytes))

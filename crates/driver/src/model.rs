@@ -1,13 +1,13 @@
 //! The model that the back ends get: after the fixes that were asked for, and under the policy.
 
 use crate::analysis::{Analysis, Run, analyse};
-use crate::options::{Options, Report};
+use crate::options::{Report, RunOptions};
 use crate::{fix, targets};
 use mirrorc_check::Checked;
 use mirrorc_units::Progress;
 
 /// Writes nothing but the cache, and the fixes that `options` asks for.
-pub fn model(options: &Options, progress: Progress) -> (Report, Option<Checked>) {
+pub fn model(options: &RunOptions, progress: Progress) -> (Report, Option<Checked>) {
     let mut report = Report::default();
     let model = model_of(&Run::new(options, progress), &mut report).map(|(_, model)| model);
     (report, model)

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Why a stage stopped. At least one of them is an error.
-pub type Failure = Vec<Diagnostic>;
+pub type StageFailure = Vec<Diagnostic>;
 
 /// Whatever is serialised here bears on the result.
 #[derive(Clone, Debug, Serialize)]
-pub struct Options {
+pub struct RunOptions {
     pub project: Utf8PathBuf,
     pub overrides: Overrides,
     pub strict_parse: bool,
@@ -43,7 +43,7 @@ pub struct Options {
     pub fix: bool,
 }
 
-impl Options {
+impl RunOptions {
     /// `None` if the cache is off.
     pub(crate) fn open_store(&self) -> Option<Arc<Store>> {
         self.cache_dir.as_deref().map(|folder| Store::new(folder, self.cache_size).into())
@@ -54,7 +54,7 @@ impl Options {
 pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// `None` after an error in the input.
-    pub counts: Option<Counts>,
+    pub counts: Option<RunCounts>,
     /// Why each header was parsed again, a line each.
     pub reasons: Vec<String>,
     pub written: usize,
@@ -63,7 +63,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Counts {
+pub struct RunCounts {
     pub modules: usize,
     pub types: usize,
     pub properties: usize,

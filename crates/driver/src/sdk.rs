@@ -1,13 +1,13 @@
 //! Writes the C++ runtime, the CMake package and the tool itself into one folder.
 
-use crate::options::Failure;
+use crate::options::StageFailure;
 use crate::output::{replace, write_failed};
 use camino::Utf8Path;
 use mirrorc_emit::Backend;
 use std::fs;
 
 /// Leaves alone each file that is as it should be, since a new time would rebuild its users.
-pub fn write_sdk(folder: &Utf8Path, backends: &[&dyn Backend]) -> Result<(), Failure> {
+pub fn write_sdk(folder: &Utf8Path, backends: &[&dyn Backend]) -> Result<(), StageFailure> {
     let texts = texts(backends);
     let tool = folder.join(format!("bin/mirrorc{}", std::env::consts::EXE_SUFFIX));
     let running =

@@ -1,6 +1,6 @@
 //! Reads a project and its headers.
 
-use crate::options::{Failure, Options};
+use crate::options::{RunOptions, StageFailure};
 use camino::Utf8PathBuf;
 use mirrorc_cache::{Clock, Store};
 use mirrorc_diagnostics::{Code, Diagnostic};
@@ -10,7 +10,7 @@ use mirrorc_units::{Sources, TranslationUnit};
 use std::collections::BTreeSet;
 use tracing::info_span;
 
-pub fn load_project(options: &Options) -> Result<Project, Failure> {
+pub fn load_project(options: &RunOptions) -> Result<Project, StageFailure> {
     let _span = info_span!("project").entered();
     let mut project = Project::load(&options.project, &options.overrides)?;
     project.settings.levels.deny_warnings = options.deny_warnings;
@@ -29,14 +29,14 @@ pub fn read_headers(
     project: Project,
     store: Option<&Store>,
     clock: Clock,
-) -> Result<Sources, Failure> {
+) -> Result<Sources, StageFailure> {
     let _span = info_span!("scan").entered();
     let scans = mirrorc_units::scan(&project, store, clock)?;
     Ok(Sources::new(project, scans, crate::runtime::headers()))
 }
 
 /// Generated code includes what it reflects, and a module interface cannot be included.
-pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), Failure> {
+pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), StageFailure> {
     let interfaces = headers.iter().filter(|header| is_module_interface(&header.path));
     let problems = interfaces.filter_map(|interface| {
         let marker = interface.scan.markers.first()?;
@@ -45,7 +45,7 @@ pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), Failure> {
         let problem = Diagnostic::new(Code::NotReflectable, message).help(help);
         Some(problem.at(interface.span(marker.range.clone())))
     });
-    let problems: Failure = problems.collect();
+    let problems: StageFailure = problems.collect();
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
@@ -53,11 +53,11 @@ pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), Failure> {
 pub fn refuse_doubtful_comments(
     headers: &Headers,
     units: &[TranslationUnit],
-) -> Result<(), Failure> {
+) -> Result<(), StageFailure> {
     let reached = units.iter().flat_map(|unit| unit.graph.reached());
     let doubtful: BTreeSet<_> =
         reached.filter(|&id| !headers[id].scan.doubtful_backslashes.is_empty()).collect();
-    let mut problems = Failure::new();
+    let mut problems = StageFailure::new();
     for header in doubtful.into_iter().map(|id| &headers[id]) {
         for &offset in &header.scan.doubtful_backslashes {
             let message = "this comment is not UTF-8, and its last byte is that of a backslash";

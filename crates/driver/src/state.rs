@@ -6,10 +6,10 @@
 //! `CPLUS_INCLUDE_PATH`, `SDKROOT` and `INCLUDE`.
 
 use crate::analysis::Analysis;
-use crate::options::{Counts, Options, Report};
-use crate::output::{Earlier, Output, Printed};
+use crate::options::{Report, RunCounts, RunOptions};
+use crate::output::{Earlier, PlannedOutput, WrittenModel};
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_cache::{Clock, Key, Known, Status, Store, Watched};
+use mirrorc_cache::{CacheKey, Clock, KnownFiles, Status, Store, Watched};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_project::is_header_name;
 use mirrorc_units::{Footprint, SoughtNames, Sources, tool_identity};
@@ -21,28 +21,28 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tracing::info_span;
 
 #[derive(Serialize, Deserialize)]
-pub struct State {
+pub struct LastRun {
     /// The project's files and folders, and libclang.
     inputs: Vec<Watched>,
     /// The generated files, and those that keep track of them.
     outputs: [Vec<Watched>; 2],
-    printed: Option<Printed>,
+    printed: Option<WrittenModel>,
     footprints: Vec<Arc<Footprint>>,
     pub diagnostics: Vec<Diagnostic>,
-    pub counts: Counts,
+    pub counts: RunCounts,
 }
 
 /// What differs from the last run.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Change {
+pub enum InputChange {
     Nothing,
     OnlyOutputs,
     Inputs,
 }
 
-fn key(options: &Options) -> Key {
+fn key(options: &RunOptions) -> CacheKey {
     // `PATH` has a say in which libclang is found.
-    Key::of(&("state", tool_identity(), std::env::var_os("PATH"), options))
+    CacheKey::of(&("state", tool_identity(), std::env::var_os("PATH"), options))
 }
 
 /// Sources and editors' files come and go beside headers.
@@ -52,7 +52,7 @@ fn may_hold_headers(name: &str, is_file: bool) -> bool {
 
 /// The places where a new file matters although no parse looked there: it could take the name by
 /// which generated code includes a header, or become the file that a forced include means.
-fn names_footprint(sources: &Sources, options: &Options, clock: Clock) -> Footprint {
+fn names_footprint(sources: &Sources, options: &RunOptions, clock: Clock) -> Footprint {
     let project = &sources.project;
     let compiles = || project.modules.iter().map(|module| &module.compile);
     let searched: FxHashSet<_> = compiles()
@@ -81,20 +81,20 @@ fn names_footprint(sources: &Sources, options: &Options, clock: Clock) -> Footpr
     Footprint::new(Vec::new(), &sought, &unlisted, &project.out, clock)
 }
 
-impl State {
-    pub fn last(store: &Store, options: &Options) -> Option<Self> {
+impl LastRun {
+    pub fn last(store: &Store, options: &RunOptions) -> Option<Self> {
         store.get(key(options))
     }
 
-    pub fn known(&self) -> Known<'_> {
-        Known::new(self.outputs.iter().flatten())
+    pub fn known(&self) -> KnownFiles<'_> {
+        KnownFiles::new(self.outputs.iter().flatten())
     }
 
     pub fn earlier(&self) -> Option<Earlier<'_>> {
         Some(Earlier { printed: self.printed.as_ref()?, files: &self.outputs[0] })
     }
 
-    pub fn change(&mut self, store: &Store, options: &Options, clock: Clock) -> Change {
+    pub fn change(&mut self, store: &Store, options: &RunOptions, clock: Clock) -> InputChange {
         let _span = info_span!("look for changes").entered();
         let renewed = AtomicBool::new(false);
         let holds = |status| {
@@ -105,24 +105,24 @@ impl State {
         let has_same_inputs = self.inputs.par_iter_mut().all(is_same)
             && self.footprints.iter_mut().all(|it| holds(Arc::make_mut(it).renew(clock)));
         if !has_same_inputs {
-            return Change::Inputs;
+            return InputChange::Inputs;
         }
         if !self.outputs.par_iter_mut().flatten().all(is_same) {
-            return Change::OnlyOutputs;
+            return InputChange::OnlyOutputs;
         }
         if renewed.into_inner() {
             store.put(key(options), self);
         }
-        Change::Nothing
+        InputChange::Nothing
     }
 
     pub fn save(
         store: &Store,
-        options: &Options,
+        options: &RunOptions,
         analysis: &Analysis,
-        output: &mut Output,
+        output: &mut PlannedOutput,
         report: &Report,
-        known: &Known,
+        known: &KnownFiles,
     ) {
         let _span = info_span!("save state").entered();
         let Analysis { sources, library, footprints, clock, .. } = analysis;

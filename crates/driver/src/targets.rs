@@ -1,13 +1,13 @@
 //! The models of a project's other targets, and the policy, which may need them.
 
 use crate::analysis::{Analysis, Run, analyse};
-use crate::options::{Failure, Options, Report};
+use crate::options::{Report, RunOptions, StageFailure};
 use mirrorc_check::{Checked, stale_entries};
 use mirrorc_diagnostics::{Code, Diagnostic};
 
 /// The model of the target that `--target` would call `target`, before any policy.
-pub fn model(run: &Run, target: &str) -> Result<(Analysis, Checked), Failure> {
-    let mut options = Options { deny_warnings: false, ..run.options.clone() };
+pub fn model(run: &Run, target: &str) -> Result<(Analysis, Checked), StageFailure> {
+    let mut options = RunOptions { deny_warnings: false, ..run.options.clone() };
     (options.overrides.target, options.overrides.default_levels) = (Some(target.to_owned()), true);
     let mut report = Report::default();
     let errors = match analyse(&Run { options: &options, ..run.clone() }, &mut report) {
@@ -24,7 +24,7 @@ pub fn apply_policy(
     analysis: &mut Analysis,
     model: &mut Checked,
     run: &Run,
-) -> Result<(), Failure> {
+) -> Result<(), StageFailure> {
     let sources = analysis.sources.clone();
     let policy = &sources.project.settings.policy;
     if policy.deny.is_empty() && policy.prefer.is_empty() && policy.common_only.is_none() {

@@ -8,12 +8,12 @@ mod shards;
 mod signals;
 mod unmarked;
 
-use mirrorc_emit::{Backend, Input, Output, OutputFile};
-use mirrorc_lower::{Coverage, Language, Skip, host::Surface};
+use mirrorc_emit::{Backend, BackendInput, BackendOutput, OutputFile};
+use mirrorc_lower::{Coverage, Language, Skip, host::HostSurface};
 use mirrorc_project::{BackendName, Project};
 
 /// A path in the back end's folder, and the text of that file.
-pub type File = (String, String);
+pub type BridgeFile = (String, String);
 
 #[derive(Debug)]
 pub struct Bridge;
@@ -35,21 +35,21 @@ impl Backend for Bridge {
         false
     }
 
-    fn emit(&self, input: &Input) -> Output {
-        let surface = Surface::new(input.model, input.plan());
-        Output {
+    fn emit(&self, input: &BackendInput) -> BackendOutput {
+        let surface = HostSurface::new(input.model, input.plan());
+        BackendOutput {
             files: OutputFile::below(input.project, "Bridge", game_library(input, &surface)),
             diagnostics: surface.skipped.iter().filter_map(Skip::diagnostic).collect(),
-            ..Output::default()
+            ..BackendOutput::default()
         }
     }
 
-    fn coverage(&self, input: &Input) -> Option<Coverage> {
-        Some(Surface::new(input.model, input.plan()).coverage(input.model))
+    fn coverage(&self, input: &BackendInput) -> Option<Coverage> {
+        Some(HostSurface::new(input.model, input.plan()).coverage(input.model))
     }
 }
 
 /// The sources that make each module a game library with the classes of `surface`.
-pub fn game_library(input: &Input, surface: &Surface) -> Vec<File> {
+pub fn game_library(input: &BackendInput, surface: &HostSurface) -> Vec<BridgeFile> {
     shards::all(input.model, input.catalog, surface)
 }

@@ -3,9 +3,9 @@
 
 use mirrorc_emit::cpp::{confirm, cpp_type, offset};
 use mirrorc_emit::{Writer, position, put};
-use mirrorc_lower::host::{GodotType, Hosted, Packing, Surface};
-use mirrorc_lower::{Field, Method};
-use mirrorc_model::{Function, Origin, Receiver, Scalar, Type, TypeDef, Value};
+use mirrorc_lower::host::{GodotType, HostSurface, Hosted, Packing};
+use mirrorc_lower::{BoundField, BoundMethod};
+use mirrorc_model::{Function, Receiver, Scalar, Type, TypeDef, TypeOrigin, Value};
 use mirrorc_specifiers::to_decimal;
 
 /// The shard's alias of `mirrorc::bridge::rows`.
@@ -26,7 +26,7 @@ fn trimmed(mut fields: Vec<String>) -> Vec<String> {
 /// Writes the struct, and gives the address of its `Binding`.
 pub fn binding<'a>(
     out: &mut Writer,
-    surface: &Surface<'a>,
+    surface: &HostSurface<'a>,
     def: &'a TypeDef,
     packing: Option<Packing>,
 ) -> String {
@@ -63,7 +63,7 @@ fn packing_row(packing: Packing) -> String {
     }
 }
 
-fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) -> [String; 7] {
+fn class(out: &mut Writer, surface: &HostSurface, def: &TypeDef, hosted: &Hosted) -> [String; 7] {
     hosted.unmarked.iter().for_each(|name| put!(out, "MIRRORC_REQUIRE_MARKER({name});"));
     let fields = hosted.fields.iter().map(|(owner, it)| field(out, surface, def, owner, it));
     let fields: Vec<_> = fields.collect();
@@ -106,7 +106,7 @@ fn class(out: &mut Writer, surface: &Surface, def: &TypeDef, hosted: &Hosted) ->
 }
 
 /// How a direct call reads and writes it, if one can.
-fn wire(surface: &Surface, ty: &Type, cpp: &str) -> Option<String> {
+fn wire(surface: &HostSurface, ty: &Type, cpp: &str) -> Option<String> {
     match ty {
         Type::Scalar { .. } | Type::Enum { .. } => Some(format!("{ROWS}Number<{cpp}>")),
         Type::String { .. } => Some(format!("{ROWS}Text<{cpp}>")),
@@ -122,10 +122,10 @@ fn wire(surface: &Surface, ty: &Type, cpp: &str) -> Option<String> {
 
 fn field(
     out: &mut Writer,
-    surface: &Surface,
+    surface: &HostSurface,
     def: &TypeDef,
     owner: &TypeDef,
-    field: &Field,
+    field: &BoundField,
 ) -> Vec<String> {
     let property = field.property;
     let index = position(&owner.properties, property);
@@ -153,10 +153,10 @@ fn field(
 
 fn method(
     out: &mut Writer,
-    surface: &Surface,
+    surface: &HostSurface,
     def: &TypeDef,
     owner: &TypeDef,
-    method: &Method,
+    method: &BoundMethod,
 ) -> Vec<String> {
     let Function { name, parameters, .. } = method.function;
     let direct = direct(out, surface, def, owner, method).unwrap_or_else(|| "{}".to_owned());
@@ -177,16 +177,16 @@ fn method(
 /// Writes the callee of a direct call, and gives that call.
 fn direct(
     out: &mut Writer,
-    surface: &Surface,
+    surface: &HostSurface,
     def: &TypeDef,
     owner: &TypeDef,
-    method: &Method,
+    method: &BoundMethod,
 ) -> Option<String> {
     let Function { name, cpp_name, parameters, result, receiver, .. } = method.function;
     let wired = |value: &Value| wire(surface, &value.ty, value.cpp.as_str());
     let is_form = method.function.stand_in.is_some();
     let may_be_ambiguous = method.overload.has_rivals || method.overload.needs_cast;
-    if is_form || may_be_ambiguous || owner.origin == Origin::Stub {
+    if is_form || may_be_ambiguous || owner.origin == TypeOrigin::Stub {
         return None;
     }
     let mut types = vec![
@@ -213,7 +213,7 @@ fn direct(
 }
 
 /// The fields of a `Literal`, if the default argument means the same in every scope.
-fn literal(surface: &Surface, value: &Value, text: &str) -> Option<String> {
+fn literal(surface: &HostSurface, value: &Value, text: &str) -> Option<String> {
     match &value.ty {
         Type::Scalar { kind } => {
             let text = if text == "{}" { "0" } else { text };

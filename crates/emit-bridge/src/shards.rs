@@ -1,16 +1,20 @@
 //! `BridgeUnity_N.gen.cpp`.
 
-use crate::{File, rows, signals};
+use crate::{BridgeFile, rows, signals};
 use mirrorc_emit::cpp::{definitions, include, without_macros};
 use mirrorc_emit::header_group::{Catalog, HeaderGroup};
 use mirrorc_emit::{Writer, escape::c_string, put, start_from};
-use mirrorc_lower::host::{Hosted, Surface, signals_of};
+use mirrorc_lower::host::{HostSurface, Hosted, signals_of};
 use mirrorc_model::{Model, Module, Type, TypeDef};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 /// Any module may be built as a game library, with those that it depends on inside it.
-pub fn all<'a>(model: &'a Model, catalog: &'a Catalog<'a>, surface: &Surface) -> Vec<File> {
+pub fn all<'a>(
+    model: &'a Model,
+    catalog: &'a Catalog<'a>,
+    surface: &HostSurface,
+) -> Vec<BridgeFile> {
     let with_code = || model.modules.iter().filter(|module| !module.reference_only);
     let mut files = Vec::new();
     for module in with_code() {
@@ -36,7 +40,7 @@ fn as_type(def: &TypeDef) -> Type {
     Type::Struct { name: def.name.clone() }
 }
 
-fn is_wanted(surface: &Surface, def: &TypeDef) -> bool {
+fn is_wanted(surface: &HostSurface, def: &TypeDef) -> bool {
     surface.is_hosted(&def.name)
         || (def.public && surface.packing(&as_type(def)).is_some())
         || signals_of(def).next().is_some()
@@ -49,7 +53,7 @@ fn shard_head(module: &Module, index: u32) -> (String, String) {
 }
 
 fn shard<'a>(
-    surface: &Surface,
+    surface: &HostSurface,
     module: &Module,
     index: u32,
     groups: impl Iterator<Item = &'a HeaderGroup<'a>>,
@@ -93,7 +97,7 @@ fn shard<'a>(
     out.finish()
 }
 
-fn includes(out: &mut Writer, surface: &Surface, group: &HeaderGroup) {
+fn includes(out: &mut Writer, surface: &HostSurface, group: &HeaderGroup) {
     group.headers.iter().for_each(|header| include(out, &header.include));
     definitions::include_all(out, group, &[]);
     // A direct call builds each vector, even one that its function takes by reference.
@@ -107,7 +111,7 @@ fn includes(out: &mut Writer, surface: &Surface, group: &HeaderGroup) {
     });
 }
 
-fn entry_point(out: &mut Writer, surface: &Surface, module: &Module) {
+fn entry_point(out: &mut Writer, surface: &HostSurface, module: &Module) {
     let shards = (0..module.shards).map(|index| shard_head(module, index));
     let (heads, shards): (Vec<_>, Vec<_>) = shards.unzip();
     let register = format!("mirrorc_register_{}", module.name);

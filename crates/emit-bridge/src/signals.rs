@@ -2,10 +2,10 @@
 
 use crate::rows::ROWS;
 use mirrorc_emit::{Writer, position, put};
-use mirrorc_lower::host::Surface;
+use mirrorc_lower::host::HostSurface;
 use mirrorc_model::{Function, TypeDef};
 
-pub fn define(out: &mut Writer, surface: &Surface, def: &TypeDef, function: &Function) {
+pub fn define(out: &mut Writer, surface: &HostSurface, def: &TypeDef, function: &Function) {
     let mut bound = surface.classes.values().flat_map(|class| &class.signals);
     let is_bound = bound.any(|(_, signal)| std::ptr::eq(signal.function, function));
     let parameters = function.parameters.iter().enumerate().map(|(index, parameter)| {

@@ -2,9 +2,9 @@
 
 use crate::rows::ROWS;
 use mirrorc_emit::{Writer, escape::c_string, hash, put};
-use mirrorc_lower::host::Surface;
+use mirrorc_lower::host::HostSurface;
 use mirrorc_model::{
-    Access, Carrier, Origin, Ownership, Property, Storage, Type, TypeDef, UnmarkedMember,
+    Access, Carrier, Ownership, Property, Storage, Type, TypeDef, TypeOrigin, UnmarkedMember,
     UnmarkedRole, keys,
 };
 use std::collections::BTreeSet;
@@ -25,7 +25,7 @@ struct Contents<'a> {
 }
 
 /// The class, and then each of its reflected bases once.
-fn lineage<'a>(surface: &Surface<'a>, def: &'a TypeDef) -> Vec<&'a TypeDef> {
+fn lineage<'a>(surface: &HostSurface<'a>, def: &'a TypeDef) -> Vec<&'a TypeDef> {
     let mut all = vec![def];
     let mut next = 0;
     while let Some(&class) = all.get(next) {
@@ -42,7 +42,7 @@ fn lineage<'a>(surface: &Surface<'a>, def: &'a TypeDef) -> Vec<&'a TypeDef> {
 /// Whether a load gives such a struct its properties and nothing else. An alias may name only one
 /// of the names that a union has for each number.
 fn is_loaded_by_properties(def: &TypeDef) -> bool {
-    def.origin != Origin::Alias && def.functions.iter().all(|it| it.name != "FromSaved")
+    def.origin != TypeOrigin::Alias && def.functions.iter().all(|it| it.name != "FromSaved")
 }
 
 fn is_saved(property: &Property) -> bool {
@@ -50,7 +50,7 @@ fn is_saved(property: &Property) -> bool {
 }
 
 impl<'a> Contents<'a> {
-    fn add(&mut self, surface: &Surface<'a>, def: &'a TypeDef, prefix: &str) {
+    fn add(&mut self, surface: &HostSurface<'a>, def: &'a TypeDef, prefix: &str) {
         for class in lineage(surface, def) {
             self.has_destructor |= class.unmarked.has_destructor;
             for member in &class.unmarked.members {
@@ -77,7 +77,7 @@ impl<'a> Contents<'a> {
 }
 
 /// The unmarked members of the structs that lie in containers or behind owning pointers.
-fn names_elsewhere<'a>(surface: &Surface<'a>, mut pending: Vec<&'a Type>) -> BTreeSet<String> {
+fn names_elsewhere<'a>(surface: &HostSurface<'a>, mut pending: Vec<&'a Type>) -> BTreeSet<String> {
     let (mut seen, mut names) = (BTreeSet::new(), BTreeSet::new());
     while let Some(ty) = pending.pop() {
         let classes: Vec<&TypeDef> = match ty {
@@ -126,7 +126,7 @@ fn show(out: &mut Writer, path: &str, member: &UnmarkedMember, is_reachable: boo
 }
 
 /// Gives the initialiser of `Binding::unmarked`.
-pub fn row<'a>(out: &mut Writer, surface: &Surface<'a>, def: &'a TypeDef) -> String {
+pub fn row<'a>(out: &mut Writer, surface: &HostSurface<'a>, def: &'a TypeDef) -> String {
     let mut contents = Contents::default();
     contents.add(surface, def, "");
     let elsewhere = Vec::from_iter(names_elsewhere(surface, contents.holders)).join(", ");

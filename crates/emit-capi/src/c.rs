@@ -1,6 +1,6 @@
 //! Spells the signature of an entry in C.
 
-use mirrorc_lower::abi::{CType, Call, Entry, Kind, Table, names};
+use mirrorc_lower::abi::{AbiCall, AbiEntry, AbiEntryKind, AbiTable, CType, names};
 use mirrorc_model::{Receiver, Scalar, TypeDef};
 
 pub fn scalar(scalar: Scalar) -> &'static str {
@@ -27,17 +27,17 @@ pub fn name(name: &str) -> String {
 
 /// Remembers the structs that it has named, since they must be declared first.
 #[derive(Default)]
-pub struct Speller<'a> {
+pub struct CTypeSpeller<'a> {
     named: Vec<(&'a TypeDef, String)>,
 }
 
 /// Each parameter has its name after its type.
-pub struct Signature {
+pub struct CSignature {
     pub result: String,
     pub parameters: Vec<String>,
 }
 
-impl<'a> Speller<'a> {
+impl<'a> CTypeSpeller<'a> {
     /// Sorted, and each once.
     pub fn structs(self) -> Vec<String> {
         let mut names: Vec<_> = self.named.into_iter().map(|(_, name)| name).collect();
@@ -73,22 +73,22 @@ impl<'a> Speller<'a> {
     /// `argument` names the argument at an index.
     pub fn signature(
         &mut self,
-        table: &Table<'a>,
-        entry: &Entry<'a>,
-        argument: impl Fn(&Call, usize) -> String,
-    ) -> Signature {
+        table: &AbiTable<'a>,
+        entry: &AbiEntry<'a>,
+        argument: impl Fn(&AbiCall, usize) -> String,
+    ) -> CSignature {
         let target = table.class().map(|class| class.def);
         let mut this = |is_const| self.spell(CType::Address { target, is_const }, [" ", "self"]);
         let (result, parameters) = match &entry.kind {
-            Kind::Type | Kind::FieldShape(_) | Kind::ValueShape(_) => {
+            AbiEntryKind::Type | AbiEntryKind::FieldShape(_) | AbiEntryKind::ValueShape(_) => {
                 ("const mirrorc_shape*".to_owned(), Vec::new())
             }
-            Kind::Address(_) => ("void*".to_owned(), Vec::new()),
-            Kind::Upcast(base) => {
+            AbiEntryKind::Address(_) => ("void*".to_owned(), Vec::new()),
+            AbiEntryKind::Upcast(base) => {
                 let parameters = vec![this(false)];
                 (format!("{}*", self.tag(base)), parameters)
             }
-            Kind::Call(call) => {
+            AbiEntryKind::Call(call) => {
                 let receiver = Some(call.receiver).filter(|it| *it != Receiver::None);
                 let mut all = Vec::with_capacity(call.arguments.len() + 3);
                 all.extend(receiver.map(|it| this(it == Receiver::Const)));
@@ -100,6 +100,6 @@ impl<'a> Speller<'a> {
                 ("mirrorc_status".to_owned(), all)
             }
         };
-        Signature { result, parameters }
+        CSignature { result, parameters }
     }
 }

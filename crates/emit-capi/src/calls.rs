@@ -6,14 +6,14 @@ use crate::properties;
 use mirrorc_emit::cpp::table_names;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::{Writer, escape::c_string, put};
-use mirrorc_lower::abi::{Action, Call, Outcome, copied_span};
-use mirrorc_lower::{Class, Crossing, Method, Plan, Semantics, Wire};
+use mirrorc_lower::abi::{AbiCall, AbiResult, Action, copied_span};
+use mirrorc_lower::{BoundClass, BoundMethod, Crossing, Plan, Semantics, Wire};
 use mirrorc_model::{Passing, Receiver};
 
 pub const CAPI: &str = "mirrorc::capi::";
 
 /// Why the function can only fail, if that is so. Its parameters then need no names.
-pub fn refusal(class: Option<&Class>, call: &Call) -> Option<String> {
+pub fn refusal(class: Option<&BoundClass>, call: &AbiCall) -> Option<String> {
     let reason = match call.action {
         Action::Virtual(it) if it.private => "the function is private to a base",
         Action::Base(it) if it.pure => {
@@ -36,10 +36,10 @@ pub fn refuse(out: &mut Writer, reason: &str) {
     put!(out, "return {CAPI}unsupported({});", c_string(reason));
 }
 
-pub fn body(out: &mut Writer, plan: &Plan, holder: &Holder, call: &Call) {
+pub fn body(out: &mut Writer, plan: &Plan, holder: &Holder, call: &AbiCall) {
     let name = &holder.name;
     let ty = format!("{name}::MirrorcType");
-    let mut call_thunk = |scope: &str, method: &Method| {
+    let mut call_thunk = |scope: &str, method: &BoundMethod| {
         let result = call.result.map_or("Nothing".to_owned(), |it| result(call, method, it));
         through_thunk(out, plan, holder, call, scope, &result, &object(holder, call));
     };
@@ -89,7 +89,7 @@ pub fn aligned_self(holder: &Holder, is_const: bool) -> String {
     format!("{CAPI}in::InPlace<{constant}{}::MirrorcType>(self).address()", holder.name)
 }
 
-fn object(holder: &Holder, call: &Call) -> String {
+fn object(holder: &Holder, call: &AbiCall) -> String {
     match call.receiver {
         Receiver::None => "nullptr".to_owned(),
         receiver => aligned_self(holder, receiver == Receiver::Const),
@@ -101,7 +101,7 @@ fn through_thunk(
     out: &mut Writer,
     plan: &Plan,
     holder: &Holder,
-    call: &Call,
+    call: &AbiCall,
     scope: &str,
     result: &str,
     object: &str,
@@ -138,10 +138,10 @@ pub fn converter(plan: &Plan, crossing: Crossing, cpp: &str) -> String {
 }
 
 /// The class of `mirrorc::capi::out` that takes the result of a function that is no constructor.
-fn result(call: &Call, method: &Method, outcome: Outcome) -> String {
+fn result(call: &AbiCall, method: &BoundMethod, outcome: AbiResult) -> String {
     let (wire, passing) = match outcome {
-        Outcome::Value(crossing) => (crossing.wire, crossing.passing),
-        Outcome::Made(wire) => (wire, Passing::Value),
+        AbiResult::Value(crossing) => (crossing.wire, crossing.passing),
+        AbiResult::Made(wire) => (wire, Passing::Value),
     };
     let cpp = "Function::returned::Cpp";
     let class = match (wire, passing) {
@@ -154,7 +154,7 @@ fn result(call: &Call, method: &Method, outcome: Outcome) -> String {
         (_, Passing::Value) => format!("Value<{cpp}>"),
         (_, _) => format!("Referent<{cpp}>"),
     };
-    let Method { function, overload, .. } = *method;
+    let BoundMethod { function, overload, .. } = *method;
     match (Thunk { function, callee: Callee::Method, overload })
         .may_refer_to_defaults(call.arguments.len())
     {
@@ -167,9 +167,9 @@ fn construct(
     out: &mut Writer,
     plan: &Plan,
     holder: &Holder,
-    class: &Class,
-    call: &Call,
-    marked: Option<&Method>,
+    class: &BoundClass,
+    call: &AbiCall,
+    marked: Option<&BoundMethod>,
 ) {
     let index = marked.map(|method| method.index);
     if class.scriptable {

@@ -1,14 +1,14 @@
 //! `<Module>.capi.h`.
 
-use crate::c::{self, Speller};
+use crate::c::{self, CTypeSpeller};
 use mirrorc_emit::escape::{c_string, line_comment};
-use mirrorc_emit::{File, Writer, bound, put, start_from};
-use mirrorc_lower::abi::{Action, Call, Kind, Subject, Table, names};
-use mirrorc_lower::{Class, Plan, Semantics};
+use mirrorc_emit::{GeneratedFile, Writer, bound, put, start_from};
+use mirrorc_lower::abi::{AbiCall, AbiEntryKind, AbiTable, AbiTableOwner, Action, names};
+use mirrorc_lower::{BoundClass, Plan, Semantics};
 use mirrorc_model::{Metadata, Module, Scalar, Type, TypeDef, keys};
 use rayon::prelude::*;
 
-pub fn file(module: &Module, plan: &Plan, tables: &[Table]) -> File {
+pub fn file(module: &Module, plan: &Plan, tables: &[AbiTable]) -> GeneratedFile {
     let name = &module.name;
     let own: Vec<_> = tables.iter().filter(|table| table.module == name).collect();
     let (sections, structs): (Vec<_>, Vec<_>) = own.par_iter().map(|it| functions(it)).unzip();
@@ -35,9 +35,9 @@ pub fn file(module: &Module, plan: &Plan, tables: &[Table]) -> File {
     let mut defined = Vec::new();
     for table in &own {
         match table.subject {
-            Subject::Enum(def) => enumeration(&mut out, def),
-            Subject::Class(class) => value_struct(&mut out, plan, class, &mut defined),
-            Subject::Exports => {}
+            AbiTableOwner::Enum(def) => enumeration(&mut out, def),
+            AbiTableOwner::Class(class) => value_struct(&mut out, plan, class, &mut defined),
+            AbiTableOwner::Exports => {}
         }
     }
     for section in sections.iter().filter(|section| !section.is_empty()) {
@@ -76,7 +76,7 @@ fn enumeration(out: &mut Writer, def: &TypeDef) {
 fn value_struct<'a>(
     out: &mut Writer,
     plan: &'a Plan,
-    class: &'a Class,
+    class: &'a BoundClass,
     defined: &mut Vec<&'a str>,
 ) {
     let def = class.def;
@@ -140,12 +140,12 @@ fn packing(members: &[(&mirrorc_model::Property, String, u64)]) -> u64 {
 }
 
 /// Gives the declarations, and the structs that they name.
-fn functions(table: &Table) -> (String, Vec<String>) {
-    let (mut out, mut speller) = (Writer::default(), Speller::default());
+fn functions(table: &AbiTable) -> (String, Vec<String>) {
+    let (mut out, mut speller) = (Writer::default(), CTypeSpeller::default());
     if !table.entries.is_empty() {
         put!(out, "// {}", line_comment(&table.name));
     }
-    let argument = |call: &Call, index: usize| match call.arguments[index].name {
+    let argument = |call: &AbiCall, index: usize| match call.arguments[index].name {
         "" => format!("argument_{index}"),
         name => c::name(name),
     };
@@ -154,14 +154,14 @@ fn functions(table: &Table) -> (String, Vec<String>) {
         put!(out, "// A script's slot {slot} overrides {}.", it.method.function.name);
     }
     for entry in &table.entries {
-        if let Kind::Call(call) = &entry.kind {
+        if let AbiEntryKind::Call(call) = &entry.kind {
             match (call.action, call.action.method()) {
                 (Action::Get(field), _) => document(&mut out, &field.property.metadata),
                 (_, Some(method)) => document(&mut out, &method.function.metadata),
                 _ => {}
             }
         }
-        let c::Signature { result, mut parameters } = speller.signature(table, entry, argument);
+        let c::CSignature { result, mut parameters } = speller.signature(table, entry, argument);
         if parameters.is_empty() {
             parameters.push("void".to_owned());
         }
@@ -170,7 +170,7 @@ fn functions(table: &Table) -> (String, Vec<String>) {
     (out.finish(), speller.structs())
 }
 
-fn check(out: &mut Writer, Module { name: module, depends, .. }: &Module, tables: &[&Table]) {
+fn check(out: &mut Writer, Module { name: module, depends, .. }: &Module, tables: &[&AbiTable]) {
     out.gap();
     put!(out, "const mirrorc_bindings* mirrorc_bindings_{module}(void);");
     out.gap();

@@ -6,19 +6,19 @@ use crate::scripted;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::cpp::{confirm, cpp_type, forms, offset, table_names};
 use mirrorc_emit::{Writer, escape::c_string, header_group::HeaderGroup, position, put};
-use mirrorc_lower::abi::{Action, Kind, Table, copied_span, names};
-use mirrorc_lower::{Class, Export, Method, Override, Semantics};
+use mirrorc_lower::abi::{AbiEntryKind, AbiTable, Action, copied_span, names};
+use mirrorc_lower::{BoundClass, BoundExport, BoundMethod, BoundOverride, Semantics};
 use mirrorc_model::{Overload, Property, Receiver, Type};
 
 pub struct Holder<'a> {
     /// A short alias of the struct.
     pub name: String,
-    pub class: Option<&'a Class<'a>>,
-    exports: Vec<&'a Export<'a>>,
+    pub class: Option<&'a BoundClass<'a>>,
+    exports: Vec<&'a BoundExport<'a>>,
 }
 
 impl<'a> Holder<'a> {
-    pub fn new(table: &Table<'a>, id: &str) -> Self {
+    pub fn new(table: &AbiTable<'a>, id: &str) -> Self {
         let exports = table.calls().filter_map(|(_, call)| match call.action {
             Action::Free(export) => Some(export),
             _ => None,
@@ -29,7 +29,7 @@ impl<'a> Holder<'a> {
         Self { name: format!("MirrorcC_{id}"), class: table.class(), exports }
     }
 
-    pub fn write(&self, out: &mut Writer, group: &HeaderGroup, table: &Table, id: &str) {
+    pub fn write(&self, out: &mut Writer, group: &HeaderGroup, table: &AbiTable, id: &str) {
         let base = self.class.map(|class| format!(" : {}", table_names::holder(class.def)));
         put!(out, "namespace {{ struct MirrorcThunks_{id}; }}");
         put!(out, "using {} = MirrorcAccess<MirrorcThunks_{id}>;", self.name);
@@ -53,14 +53,14 @@ impl<'a> Holder<'a> {
     }
 
     /// The struct that has the thunk of a free function.
-    pub fn export_scope(&self, export: &Export) -> String {
+    pub fn export_scope(&self, export: &BoundExport) -> String {
         let before = self.exports.iter().take_while(|it| !std::ptr::eq(**it, export));
         format!("function_{}", before.count())
     }
 }
 
 /// The struct that has a thunk of a virtual function. `verb` is `virtual` or `base`.
-pub fn override_scope(verb: &str, class: &Class, it: &Override) -> String {
+pub fn override_scope(verb: &str, class: &BoundClass, it: &BoundOverride) -> String {
     format!("{verb}_{}", position(&class.overrides, it))
 }
 
@@ -75,11 +75,11 @@ pub fn type_alias(property: &Property) -> String {
     names::of_property("type_of", &property.name)
 }
 
-fn thunk<'a>(method: &Method<'a>, callee: Callee<'a>) -> Thunk<'a> {
+fn thunk<'a>(method: &BoundMethod<'a>, callee: Callee<'a>) -> Thunk<'a> {
     Thunk { function: method.function, callee, overload: method.overload }
 }
 
-fn class_members(out: &mut Writer, group: &HeaderGroup, class: &Class) {
+fn class_members(out: &mut Writer, group: &HeaderGroup, class: &BoundClass) {
     if class.scriptable {
         scripted::class(out, class);
         scripted_thunks(out, group, class);
@@ -102,7 +102,7 @@ fn class_members(out: &mut Writer, group: &HeaderGroup, class: &Class) {
     }
 }
 
-fn scripted_thunks(out: &mut Writer, group: &HeaderGroup, class: &Class) {
+fn scripted_thunks(out: &mut Writer, group: &HeaderGroup, class: &BoundClass) {
     let types = "<MirrorcType, MirrorcScripted>";
     put!(out, "using {} = mirrorc::capi::DefaultScripted{types};", scripted_scope(None));
     let factory = format!("mirrorc::capi::construct_marked{types}");
@@ -134,7 +134,7 @@ fn scripted_thunks(out: &mut Writer, group: &HeaderGroup, class: &Class) {
 }
 
 /// Each is named after its entry.
-fn shapes(out: &mut Writer, group: &HeaderGroup, table: &Table) {
+fn shapes(out: &mut Writer, group: &HeaderGroup, table: &AbiTable) {
     // A callable must have the form that a script can be stored in.
     let shape = |cpp: &str, ty: &Type| {
         let plain = forms::shape(group, cpp, ty);
@@ -142,14 +142,17 @@ fn shapes(out: &mut Writer, group: &HeaderGroup, table: &Table) {
     };
     for entry in &table.entries {
         let shape = match &entry.kind {
-            Kind::FieldShape(field) => shape(&cpp_type(field.property), &field.property.ty),
-            Kind::ValueShape(value) => match copied_span(value) {
+            AbiEntryKind::FieldShape(field) => shape(&cpp_type(field.property), &field.property.ty),
+            AbiEntryKind::ValueShape(value) => match copied_span(value) {
                 Some(list) => {
                     shape(&format!("mirrorc::capi::out::Elements<{}>::List", value.cpp), list)
                 }
                 None => shape(value.cpp.as_str(), &value.ty),
             },
-            Kind::Type | Kind::Upcast(_) | Kind::Address(_) | Kind::Call(_) => continue,
+            AbiEntryKind::Type
+            | AbiEntryKind::Upcast(_)
+            | AbiEntryKind::Address(_)
+            | AbiEntryKind::Call(_) => continue,
         };
         put!(out, "static constexpr const mirrorc::Shape* {} =", entry.name);
         out.indented(|out| put!(out, "{shape};"));

@@ -14,7 +14,7 @@ mod scripted;
 mod shards;
 mod source;
 
-use mirrorc_emit::{Addition, Backend, File, Input, Output, OutputFile};
+use mirrorc_emit::{Addition, Backend, BackendInput, BackendOutput, GeneratedFile, OutputFile};
 use mirrorc_lower::{Coverage, Language, Skip, abi};
 use mirrorc_project::{BackendName, Project};
 use rayon::prelude::*;
@@ -36,24 +36,24 @@ impl Backend for CAbi {
         Some(Language::CSharp)
     }
 
-    fn emit(&self, input: &Input) -> Output {
+    fn emit(&self, input: &BackendInput) -> BackendOutput {
         let (files, additions) = files(input);
-        Output {
+        BackendOutput {
             files: OutputFile::in_modules(input.project, |module| &module.generated_dir, files),
             additions,
             diagnostics: input.plan().skipped.iter().filter_map(Skip::diagnostic).collect(),
-            ..Output::default()
+            ..BackendOutput::default()
         }
     }
 
-    fn coverage(&self, input: &Input) -> Option<Coverage> {
+    fn coverage(&self, input: &BackendInput) -> Option<Coverage> {
         Some(abi::coverage(input.model, input.plan()))
     }
 }
 
 /// Gives the files, and what the unity shards must gain to compile them.
-fn files(input: &Input) -> (Vec<File>, Vec<Addition>) {
-    let Input { model, catalog, due, tables, .. } = *input;
+fn files(input: &BackendInput) -> (Vec<GeneratedFile>, Vec<Addition>) {
+    let BackendInput { model, catalog, due, tables, .. } = *input;
     let plan = input.plan();
     let (mut files, mut additions) = (Vec::new(), Vec::new());
     for module in model.modules.iter().filter(|module| !module.reference_only) {

@@ -4,7 +4,7 @@
 use crate::calls::{CAPI, aligned_self, converter};
 use crate::holder::{self, Holder};
 use mirrorc_emit::{Writer, position};
-use mirrorc_lower::{Class, Field, Plan, Wire, abi::Call};
+use mirrorc_lower::{BoundClass, BoundField, Plan, Wire, abi::AbiCall};
 use mirrorc_model::{Property, Storage};
 
 /// Whether the tables write it through a function, which is given a value of its own to move from.
@@ -12,8 +12,8 @@ pub fn has_writer(property: &Property) -> bool {
     property.setter.is_some() || matches!(property.storage, Storage::BitField { .. })
 }
 
-pub fn get(out: &mut Writer, holder: &Holder, class: &Class, field: &Field) {
-    let Field { property, crossing, .. } = field;
+pub fn get(out: &mut Writer, holder: &Holder, class: &BoundClass, field: &BoundField) {
+    let BoundField { property, crossing, .. } = field;
     // A getter may lack `const`.
     let object = match property.is_indirect() {
         true => aligned_self(holder, property.getter.is_none()),
@@ -46,9 +46,9 @@ pub fn set(
     out: &mut Writer,
     plan: &Plan,
     holder: &Holder,
-    class: &Class,
-    field: &Field,
-    call: &Call,
+    class: &BoundClass,
+    field: &BoundField,
+    call: &AbiCall,
 ) {
     let (property, crossing) = (field.property, call.arguments[0].crossing);
     let row = row(holder, class, field);
@@ -72,7 +72,7 @@ pub fn set(
     out.list(&format!("return {CAPI}{function}("), &[row.as_str(), "self", value], ");");
 }
 
-fn row(holder: &Holder, class: &Class, field: &Field) -> String {
+fn row(holder: &Holder, class: &BoundClass, field: &BoundField) -> String {
     let index = position(&class.def.properties, field.property);
     format!("{}::property_table[{index}]", holder.name)
 }

@@ -1,10 +1,10 @@
 //! The class through which a script derives from a scriptable one.
 
 use mirrorc_emit::{Writer, cpp::spelled, put};
-use mirrorc_lower::{Class, Override};
+use mirrorc_lower::{BoundClass, BoundOverride};
 use mirrorc_model::{Passing, Value};
 
-pub fn class(out: &mut Writer, class: &Class) {
+pub fn class(out: &mut Writer, class: &BoundClass) {
     out.gap();
     out.block("struct MirrorcScripted : MirrorcType {", "};", |out| {
         out.line("MirrorcScripted() = default;");
@@ -24,7 +24,7 @@ pub fn class(out: &mut Writer, class: &Class) {
 pub const HEADER: &str = "#include <mirrorc/capi/subclass.h>";
 
 /// The value of `mirrorc_table::subclass`. `holder` names the struct that `class` was written in.
-pub fn subclass(class: Option<&Class>, holder: &str) -> String {
+pub fn subclass(class: Option<&BoundClass>, holder: &str) -> String {
     match class.filter(|class| class.scriptable) {
         Some(_) => {
             format!(
@@ -36,12 +36,12 @@ pub fn subclass(class: Option<&Class>, holder: &str) -> String {
 }
 
 /// The function's name, qualified so that a call is not virtual.
-pub fn own_version(class: &Class, it: &Override) -> String {
+pub fn own_version(class: &BoundClass, it: &BoundOverride) -> String {
     let scope = if it.scope.name == class.def.name { "MirrorcType" } else { it.scope.cpp.as_str() };
     format!("{scope}::{}", it.method.function.cpp_name)
 }
 
-fn forward(out: &mut Writer, class: &Class, slot: usize, it: &Override) {
+fn forward(out: &mut Writer, class: &BoundClass, slot: usize, it: &BoundOverride) {
     let function = it.method.function;
     let result = function.result.as_ref().map_or("void".to_owned(), spelled);
     let names: Vec<_> = (0..function.parameters.len()).map(|it| format!("argument_{it}")).collect();

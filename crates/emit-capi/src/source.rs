@@ -1,17 +1,17 @@
 //! `Foo.thunks.cpp`.
 
-use crate::c::{Signature, Speller};
+use crate::c::{CSignature, CTypeSpeller};
 use crate::{calls, holder::Holder, scripted, shards};
 use mirrorc_emit::cpp::{definitions, fields::Fields, include, without_macros};
 use mirrorc_emit::{
-    File, Writer, escape::c_string, hash::stable_id, header_group::HeaderGroup, put, start,
+    GeneratedFile, Writer, escape::c_string, hash::stable_id, header_group::HeaderGroup, put, start,
 };
 use mirrorc_lower::Plan;
-use mirrorc_lower::abi::{Call, Entry, Kind, Table, names};
+use mirrorc_lower::abi::{AbiCall, AbiEntry, AbiEntryKind, AbiTable, names};
 use mirrorc_model::Type;
 
-pub fn file<'a>(group: &HeaderGroup, plan: &Plan, tables: &[&Table<'a>]) -> File {
-    let (mut body, mut speller) = (Writer::default(), Speller::default());
+pub fn file<'a>(group: &HeaderGroup, plan: &Plan, tables: &[&AbiTable<'a>]) -> GeneratedFile {
+    let (mut body, mut speller) = (Writer::default(), CTypeSpeller::default());
     let lists: Vec<_> =
         tables.iter().map(|it| table(&mut body, group, plan, it, &mut speller)).collect();
     body.gap();
@@ -49,13 +49,16 @@ pub fn file<'a>(group: &HeaderGroup, plan: &Plan, tables: &[&Table<'a>]) -> File
 }
 
 /// Whether it has a scriptable class or a callback. Most have neither, and are spared that header.
-fn calls_scripts(table: &Table) -> bool {
+fn calls_scripts(table: &AbiTable) -> bool {
     let mut has_callback = false;
     for entry in &table.entries {
         let ty = match &entry.kind {
-            Kind::FieldShape(field) => &field.property.ty,
-            Kind::ValueShape(value) => &value.ty,
-            Kind::Type | Kind::Upcast(_) | Kind::Address(_) | Kind::Call(_) => continue,
+            AbiEntryKind::FieldShape(field) => &field.property.ty,
+            AbiEntryKind::ValueShape(value) => &value.ty,
+            AbiEntryKind::Type
+            | AbiEntryKind::Upcast(_)
+            | AbiEntryKind::Address(_)
+            | AbiEntryKind::Call(_) => continue,
         };
         ty.walk(&mut |part| has_callback |= matches!(part, Type::Function { .. }));
     }
@@ -67,8 +70,8 @@ fn table<'a>(
     out: &mut Writer,
     group: &HeaderGroup,
     plan: &Plan,
-    table: &Table<'a>,
-    speller: &mut Speller<'a>,
+    table: &AbiTable<'a>,
+    speller: &mut CTypeSpeller<'a>,
 ) -> String {
     let id = names::mangled(table.name.split("::"));
     let (mut functions, mut offsets) = ("nullptr".to_owned(), "nullptr".to_owned());
@@ -82,7 +85,7 @@ fn table<'a>(
             offsets = format!("{}::offsets", holder.name);
         }
         for entry in &table.entries {
-            let argument = |_: &Call, index| format!("argument_{index}");
+            let argument = |_: &AbiCall, index| format!("argument_{index}");
             function(out, plan, &holder, entry, speller.signature(table, entry, argument));
         }
 
@@ -112,10 +115,16 @@ fn table<'a>(
     name
 }
 
-fn function(out: &mut Writer, plan: &Plan, holder: &Holder, entry: &Entry, signature: Signature) {
-    let Signature { result, mut parameters } = signature;
+fn function(
+    out: &mut Writer,
+    plan: &Plan,
+    holder: &Holder,
+    entry: &AbiEntry,
+    signature: CSignature,
+) {
+    let CSignature { result, mut parameters } = signature;
     let refusal = match &entry.kind {
-        Kind::Call(call) => calls::refusal(holder.class, call),
+        AbiEntryKind::Call(call) => calls::refusal(holder.class, call),
         _ => None,
     };
     if refusal.is_some() {
@@ -129,17 +138,17 @@ fn function(out: &mut Writer, plan: &Plan, holder: &Holder, entry: &Entry, signa
     let name = &holder.name;
     out.indented(|out| match (&entry.kind, refusal) {
         (_, Some(reason)) => calls::refuse(out, &reason),
-        (Kind::Type, _) => put!(out, "return mirrorc::capi::erased(&{name}::type_table);"),
-        (Kind::FieldShape(_) | Kind::ValueShape(_), _) => {
+        (AbiEntryKind::Type, _) => put!(out, "return mirrorc::capi::erased(&{name}::type_table);"),
+        (AbiEntryKind::FieldShape(_) | AbiEntryKind::ValueShape(_), _) => {
             put!(out, "return mirrorc::capi::erased({name}::{});", entry.name);
         }
-        (Kind::Upcast(base), _) => {
+        (AbiEntryKind::Upcast(base), _) => {
             let derived = format!("mirrorc::capi::pointer<{name}::MirrorcType*>(self)");
             put!(out, "{}* const base = {derived};", base.cpp);
             put!(out, "return mirrorc::capi::pointer<{result}>(base);");
         }
-        (Kind::Address(reader), _) => calls::address(out, holder, *reader),
-        (Kind::Call(call), _) => calls::body(out, plan, holder, call),
+        (AbiEntryKind::Address(reader), _) => calls::address(out, holder, *reader),
+        (AbiEntryKind::Call(call), _) => calls::body(out, plan, holder, call),
     });
     out.line("}");
 }

@@ -2,13 +2,13 @@
 
 use crate::body_checks::{self, BodyChecks};
 use crate::{file, header_group::HeaderGroup, names, start};
-use mirrorc_emit::{File, Replacement, Writer, put};
-use mirrorc_model::{Body, Symbol};
+use mirrorc_emit::{CppReplacement, GeneratedFile, Writer, put};
+use mirrorc_model::{GeneratedBody, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn header(group: &HeaderGroup, replacement: Option<&Replacement>) -> File {
+pub fn header(group: &HeaderGroup, replacement: Option<&CppReplacement>) -> GeneratedFile {
     let mut modules = BTreeSet::new();
-    let mut lines: BTreeMap<u32, Vec<&Body>> = BTreeMap::new();
+    let mut lines: BTreeMap<u32, Vec<&GeneratedBody>> = BTreeMap::new();
     let mut checks: BTreeMap<u32, BodyChecks> = BTreeMap::new();
     for (module, header) in group.catalog.namesakes(group.stem) {
         checks.extend(body_checks::by_line(group.catalog.types_in(module, header), header));
@@ -71,8 +71,8 @@ fn guarded(out: &mut Writer, parts: &[&str], text: &str) {
 
 /// What serves all of `bodies`, which stand on one line of headers with one stem. `kind` picks one
 /// of the macros in `body.h`.
-fn members(group: &HeaderGroup, bodies: &[&Body], kind: &str) -> String {
-    let Body { class, polymorphic, .. } = bodies[0];
+fn members(group: &HeaderGroup, bodies: &[&GeneratedBody], kind: &str) -> String {
+    let GeneratedBody { class, polymorphic, .. } = bodies[0];
     let nameable = !class.is_empty()
         && !group.catalog.hides_own_name(class)
         && bodies.iter().all(|other| other.class == *class);

@@ -27,7 +27,7 @@
 
 use mirrorc_emit::cpp::confirm::{integer_literal, is_large_enum};
 use mirrorc_emit::escape::c_message;
-use mirrorc_model::{Header, Origin, Property, Storage, TypeDef, TypeKind};
+use mirrorc_model::{Header, Property, Storage, TypeDef, TypeKind, TypeOrigin};
 use std::collections::BTreeMap;
 
 pub struct BodyChecks {
@@ -40,7 +40,7 @@ pub struct BodyChecks {
 /// The checks of each body of `header`, by the line that the body is on. `types` are those of the
 /// header.
 pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, BodyChecks> {
-    let defined = || types.iter().copied().filter(|def| def.origin == Origin::Definition);
+    let defined = || types.iter().copied().filter(|def| def.origin == TypeOrigin::Definition);
     // Every source that includes the header compiles these checks, so a large enum is left out.
     let is_checked_enum =
         |def: &&TypeDef| def.kind == TypeKind::Enum && def.public && !is_large_enum(def);

@@ -22,8 +22,8 @@ mod visitors;
 
 use mirrorc_emit::cpp::{forms, include};
 use mirrorc_emit::{
-    Addition, Backend, Contributions, File, Input, Output, OutputFile, Replacement, Writer, file,
-    hash, header_group, put, start, start_from,
+    Addition, Backend, BackendInput, BackendOutput, Contributions, CppReplacement, GeneratedFile,
+    OutputFile, Writer, file, hash, header_group, put, start, start_from,
 };
 use mirrorc_lower::Coverage;
 use mirrorc_model::Module;
@@ -31,9 +31,9 @@ use mirrorc_project::Project;
 use rayon::prelude::*;
 
 #[derive(Debug)]
-pub struct Cpp;
+pub struct CppBackend;
 
-impl Backend for Cpp {
+impl Backend for CppBackend {
     fn name(&self) -> &'static str {
         "cpp"
     }
@@ -44,11 +44,11 @@ impl Backend for Cpp {
     }
 
     /// All of the C++ waits for `finish`, since a template pack may replace the bodies.
-    fn emit(&self, _input: &Input) -> Output {
-        Output::default()
+    fn emit(&self, _input: &BackendInput) -> BackendOutput {
+        BackendOutput::default()
     }
 
-    fn finish(&self, input: &Input, contributions: &Contributions) -> Vec<OutputFile> {
+    fn finish(&self, input: &BackendInput, contributions: &Contributions) -> Vec<OutputFile> {
         let Contributions { additions, replacement } = contributions;
         if input.project.emit.is_empty() && additions.is_empty() && replacement.is_none() {
             return Vec::new();
@@ -57,14 +57,18 @@ impl Backend for Cpp {
         OutputFile::in_modules(input.project, |module| &module.generated_dir, files)
     }
 
-    fn coverage(&self, _input: &Input) -> Option<Coverage> {
+    fn coverage(&self, _input: &BackendInput) -> Option<Coverage> {
         Some(Coverage::default())
     }
 }
 
 /// The C++ of every module that is not reference-only.
-fn files(input: &Input, additions: &[Addition], replacement: Option<&Replacement>) -> Vec<File> {
-    let Input { model, catalog, due, .. } = *input;
+fn files(
+    input: &BackendInput,
+    additions: &[Addition],
+    replacement: Option<&CppReplacement>,
+) -> Vec<GeneratedFile> {
+    let BackendInput { model, catalog, due, .. } = *input;
     let (mut files, stand_ins) = broma::emit(model);
     let additions = &[&stand_ins, additions].concat();
     for module in model.modules.iter().filter(|module| !module.reference_only) {

@@ -3,7 +3,7 @@
 use crate::header_group::{Catalog, HeaderGroup};
 use crate::shared_shapes::SharedShapes;
 use crate::{exporting, file, include, names, start_from};
-use mirrorc_emit::{Addition, File, Writer, escape::c_string, put};
+use mirrorc_emit::{Addition, GeneratedFile, Writer, escape::c_string, put};
 use mirrorc_model::Module;
 
 pub fn all(
@@ -11,7 +11,7 @@ pub fn all(
     module: &Module,
     groups: &[HeaderGroup],
     additions: &[Addition],
-) -> Vec<File> {
+) -> Vec<GeneratedFile> {
     let shapes = SharedShapes::of(groups);
     let shard = |index| {
         let filled =
@@ -23,14 +23,14 @@ pub fn all(
 }
 
 /// Shards that hold only what template packs put there, and need nothing of the runtime.
-pub fn without_tables(module: &Module, additions: &[Addition]) -> Vec<File> {
+pub fn without_tables(module: &Module, additions: &[Addition]) -> Vec<GeneratedFile> {
     let shard = |index| {
         with_additions(file(module, names::shard_file(index), open(module)), index, additions)
     };
     (0..module.shards).map(shard).collect()
 }
 
-fn with_additions(mut file: File, index: u32, additions: &[Addition]) -> File {
+fn with_additions(mut file: GeneratedFile, index: u32, additions: &[Addition]) -> GeneratedFile {
     for addition in additions.iter().filter(|it| it.shard == index && it.module == file.module) {
         file.text.extend(["\n", &addition.text]);
         file.includes.extend_from_slice(&addition.includes);
@@ -51,7 +51,7 @@ fn shard(
     index: u32,
     stems: &[&str],
     shapes: &SharedShapes,
-) -> File {
+) -> GeneratedFile {
     let mut out = open(module);
     if index == 0 {
         // Before the sources, since MSVC wants `dllexport` on a function's first declaration.
@@ -75,7 +75,7 @@ fn shard(
     });
     out.line("MIRRORC_QUIET_END");
     let includes = sources.into_iter().map(Into::into).collect();
-    File { includes, ..file(module, names::shard_file(index), out) }
+    GeneratedFile { includes, ..file(module, names::shard_file(index), out) }
 }
 
 fn registration(out: &mut Writer, catalog: &Catalog, module: &Module) {

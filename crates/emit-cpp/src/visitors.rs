@@ -3,14 +3,14 @@
 
 use crate::tables::{may_repeat, properties};
 use crate::{file, header_group::HeaderGroup, include, names, start, start_from};
-use mirrorc_emit::{File, Writer, escape::c_string, put};
+use mirrorc_emit::{GeneratedFile, Writer, escape::c_string, put};
 use mirrorc_model::{Module, Property, Storage, TypeDef, keys};
 use std::collections::{BTreeMap, BTreeSet};
 
 const VISITOR_TEMPLATE: &str = "template <class MirrorcObject, class MirrorcVisitor>";
 
 /// `Foo.fields.h`, if there are fields to visit.
-pub fn fields(group: &HeaderGroup) -> Option<File> {
+pub fn fields(group: &HeaderGroup) -> Option<GeneratedFile> {
     let records: Vec<_> = group.public_records().map(|def| (def, ancestors(group, def))).collect();
     if records.is_empty() {
         return None;
@@ -123,7 +123,7 @@ fn field(out: &mut Writer, property: &Property, [read, write]: [String; 2]) {
 }
 
 /// `<Module>.types.h` where a template pack replaces the tables. A build system expects the file.
-pub fn no_types(module: &Module) -> File {
+pub fn no_types(module: &Module) -> GeneratedFile {
     let mut out = start_from(&format!("the module {}", module.name));
     out.line(
         "#error \"A template pack replaces mirrorc's tables, so there are no types to visit.\"",
@@ -132,7 +132,7 @@ pub fn no_types(module: &Module) -> File {
 }
 
 /// `<Module>.types.h`.
-pub fn types(module: &Module, groups: &[HeaderGroup]) -> File {
+pub fn types(module: &Module, groups: &[HeaderGroup]) -> GeneratedFile {
     let mut out = start_from(&format!("the module {}", module.name));
     out.line("#pragma once");
     out.gap();

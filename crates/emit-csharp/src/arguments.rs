@@ -3,7 +3,7 @@
 use crate::calls::{Caller, Steps};
 use crate::names::{self, UNSAFE};
 use crate::natives;
-use mirrorc_lower::abi::{self, Call, Reentry};
+use mirrorc_lower::abi::{self, AbiCall, Reentry};
 use mirrorc_lower::{Argument, Crossing, Direction, Keep, Wire};
 use mirrorc_model::{Ownership, Passing, Receiver, Scalar, Type};
 
@@ -30,7 +30,7 @@ pub fn hands_over(ty: &Type) -> bool {
 }
 
 impl Caller<'_> {
-    pub fn arguments(&self, steps: &mut Steps, call: &Call, this: &str, names: &[&str]) {
+    pub fn arguments(&self, steps: &mut Steps, call: &AbiCall, this: &str, names: &[&str]) {
         self.receiver(steps, call, this);
         for (index, name) in names.iter().enumerate().take(call.arguments.len()) {
             let passed = self.argument(steps, call, index, name);
@@ -38,7 +38,7 @@ impl Caller<'_> {
         }
     }
 
-    fn receiver(&self, steps: &mut Steps, call: &Call, this: &str) {
+    fn receiver(&self, steps: &mut Steps, call: &AbiCall, this: &str) {
         let Some(class) = self.table.class().filter(|_| call.receiver != Receiver::None) else {
             return;
         };
@@ -62,7 +62,7 @@ impl Caller<'_> {
     }
 
     /// Gives what the C function is passed.
-    fn argument(&self, steps: &mut Steps, call: &Call, index: usize, name: &str) -> String {
+    fn argument(&self, steps: &mut Steps, call: &AbiCall, index: usize, name: &str) -> String {
         let Argument { crossing, direction, keep, .. } = call.arguments[index];
         let (types, local) = (self.context.types, local(index));
         if direction == Direction::Out {
@@ -109,7 +109,7 @@ impl Caller<'_> {
         }
     }
 
-    fn boxed(&self, steps: &mut Steps, call: &Call, index: usize, name: &str) {
+    fn boxed(&self, steps: &mut Steps, call: &AbiCall, index: usize, name: &str) {
         let (types, argument) = (self.context.types, &call.arguments[index]);
         let Crossing { ty, passing, .. } = argument.crossing;
         let (codec, local) = (self.codec(call, Some(index)), local(index));

@@ -1,18 +1,18 @@
 //! The body of a member that calls a C function.
 
 use crate::context::CSharpContext;
-use crate::members::{self, Member};
+use crate::members::{self, CsharpMember};
 use crate::names::{self, UNSAFE};
 use crate::natives;
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::abi::{self, Action, Call, Entry, Kind, Outcome, Table};
+use mirrorc_lower::abi::{self, AbiCall, AbiEntry, AbiEntryKind, AbiResult, AbiTable, Action};
 use mirrorc_lower::{Semantics, Wire};
 use mirrorc_model::Receiver;
 
 /// Writes the members of one table.
 pub struct Caller<'a> {
     pub context: &'a CSharpContext<'a>,
-    pub table: &'a Table<'a>,
+    pub table: &'a AbiTable<'a>,
     pub holder: String,
     /// It writes for a derived class, which may have its own version of a virtual function.
     pub always_virtual: bool,
@@ -37,12 +37,18 @@ pub struct Steps {
 }
 
 impl<'a> Caller<'a> {
-    pub fn new(context: &'a CSharpContext<'a>, table: &'a Table<'a>) -> Self {
+    pub fn new(context: &'a CSharpContext<'a>, table: &'a AbiTable<'a>) -> Self {
         Self { context, table, holder: natives::holder(table), always_virtual: false }
     }
 
     /// `head` is all that stands before the parameters, and `tail` all that follows them.
-    pub fn method(&self, out: &mut Writer, member: &Member, this: &str, [head, tail]: [&str; 2]) {
+    pub fn method(
+        &self,
+        out: &mut Writer,
+        member: &CsharpMember,
+        this: &str,
+        [head, tail]: [&str; 2],
+    ) {
         member.document(out);
         if member.is_event() {
             out.line(head.replacen(&member.ty, &format!("event {}", member.ty), 1));
@@ -65,7 +71,7 @@ impl<'a> Caller<'a> {
         });
     }
 
-    fn variable_accessors(&self, out: &mut Writer, member: &Member) {
+    fn variable_accessors(&self, out: &mut Writer, member: &CsharpMember) {
         let (holder, ty) = (&self.holder, &member.ty);
         if natives::is_constant(member.call) {
             return put!(out, "get => {holder}.{};", names::identifier(&member.entry.name));
@@ -86,7 +92,7 @@ impl<'a> Caller<'a> {
         }
     }
 
-    fn static_event_accessors(&self, out: &mut Writer, member: &Member) {
+    fn static_event_accessors(&self, out: &mut Writer, member: &CsharpMember) {
         for (accessor, method) in [("add", "Add"), ("remove", "Remove")] {
             out.line(accessor);
             out.block("{", "}", |out| {
@@ -99,21 +105,21 @@ impl<'a> Caller<'a> {
     }
 
     /// The entry that gives the address of a variable comes before the one that reads it.
-    fn address_of(&self, variable: &Member) -> Option<String> {
+    fn address_of(&self, variable: &CsharpMember) -> Option<String> {
         let mut pairs = self.table.entries.windows(2);
         let before = &pairs.find(|pair| std::ptr::eq(&pair[1], variable.entry))?[0];
-        matches!(before.kind, Kind::Address(_)).then(|| names::identifier(&before.name))
+        matches!(before.kind, AbiEntryKind::Address(_)).then(|| names::identifier(&before.name))
     }
 
     /// The entry that assigns a variable follows the one that reads it.
-    fn setter_of(&self, variable: &Member) -> Option<(&'a Entry<'a>, &'a Call<'a>)> {
+    fn setter_of(&self, variable: &CsharpMember) -> Option<(&'a AbiEntry<'a>, &'a AbiCall<'a>)> {
         let mut calls =
             self.table.calls().skip_while(|(entry, _)| !std::ptr::eq(*entry, variable.entry));
         calls.nth(1).filter(|(_, call)| members::is_setter(call))
     }
 
     /// The `get` or the `set` of a property that goes through its C function.
-    pub fn accessor(&self, out: &mut Writer, member: &Member, verb: &str) {
+    pub fn accessor(&self, out: &mut Writer, member: &CsharpMember, verb: &str) {
         let Some(field) = member.field() else { return };
         let name =
             abi::names::of_property(verb.trim_start_matches("readonly "), &field.property.name);
@@ -124,7 +130,7 @@ impl<'a> Caller<'a> {
         }
     }
 
-    pub fn codec(&self, call: &Call, index: Option<usize>) -> String {
+    pub fn codec(&self, call: &AbiCall, index: Option<usize>) -> String {
         let name = match call.action {
             Action::Get(field) | Action::Set(field) => {
                 abi::names::of_property("shape", &field.property.name)
@@ -138,7 +144,7 @@ impl<'a> Caller<'a> {
     fn body(
         &self,
         out: &mut Writer,
-        (entry, call): (&Entry, &Call),
+        (entry, call): (&AbiEntry, &AbiCall),
         this: &str,
         names: &[&str],
         ty: &str,
@@ -183,9 +189,9 @@ impl<'a> Caller<'a> {
         });
     }
 
-    fn invoke(&self, out: &mut Writer, call: &Call, function: &str, steps: &Steps) {
+    fn invoke(&self, out: &mut Writer, call: &AbiCall, function: &str, steps: &Steps) {
         let statements = |out: &mut Writer| {
-            if matches!(call.result, Some(Outcome::Made(Wire::Object(_)))) {
+            if matches!(call.result, Some(AbiResult::Made(Wire::Object(_)))) {
                 self.construct(out, call, function, steps);
                 steps.keeps.iter().for_each(|line| out.line(line));
             } else {
@@ -199,7 +205,7 @@ impl<'a> Caller<'a> {
         out.block("{", "}", statements);
     }
 
-    fn construct(&self, out: &mut Writer, call: &Call, function: &str, steps: &Steps) {
+    fn construct(&self, out: &mut Writer, call: &AbiCall, function: &str, steps: &Steps) {
         let plain = |out: &mut Writer, script: &str| {
             checked_call(out, function, script, steps, &[]);
             put!(out, "MirrorcOwn({}.the_class, __result);", self.holder);
@@ -223,13 +229,13 @@ impl<'a> Caller<'a> {
     }
 
     /// Whether it is called on a wrapper, as opposed to a value struct or nothing.
-    pub fn has_wrapper(&self, call: &Call) -> bool {
+    pub fn has_wrapper(&self, call: &AbiCall) -> bool {
         call.receiver != Receiver::None
             && self.table.class().is_some_and(|it| it.semantics == Semantics::Reference)
     }
 }
 
-fn attributes(out: &mut Writer, call: &Call) {
+fn attributes(out: &mut Writer, call: &AbiCall) {
     let converts =
         call.arguments.iter().any(|it| matches!(it.crossing.wire, Wire::Text | Wire::Boxed));
     if converts || matches!(call.action, Action::Construct(_)) {

@@ -2,11 +2,11 @@
 
 use crate::calls::Caller;
 use crate::context::CSharpContext;
-use crate::members::{self, Member};
+use crate::members::{self, CsharpMember};
 use crate::{components, dispatch, names, natives, operators};
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::Action;
-use mirrorc_lower::{Class, Field, Wire};
+use mirrorc_lower::{BoundClass, BoundField, Wire};
 use mirrorc_model::TypeDef;
 use rustc_hash::FxHashSet;
 
@@ -15,8 +15,8 @@ const UNATTACHED: &str = " : base(default(mc::Unattached))";
 pub fn write<'a>(
     out: &mut Writer,
     caller: &Caller<'a>,
-    class: &'a Class<'a>,
-    members: &[Member<'a>],
+    class: &'a BoundClass<'a>,
+    members: &[CsharpMember<'a>],
 ) {
     let (context, def, holder) = (caller.context, class.def, &caller.holder);
     let (name, own) = (names::identifier(names::simple(def)), context.types.named(def));
@@ -60,7 +60,7 @@ pub fn write<'a>(
 }
 
 /// Those of `def` and of its bases, nearest first, without constructors.
-pub fn all_members<'a>(context: &CSharpContext<'a>, def: &TypeDef) -> Vec<Member<'a>> {
+pub fn all_members<'a>(context: &CSharpContext<'a>, def: &TypeDef) -> Vec<CsharpMember<'a>> {
     let Some(table) = context.table(def) else { return Vec::new() };
     let mut all = members::of_class(context, table, &mut Vec::new());
     all.retain(|member| !member.is_constructor() && !member.shadowed);
@@ -73,13 +73,13 @@ pub fn all_members<'a>(context: &CSharpContext<'a>, def: &TypeDef) -> Vec<Member
 
 fn modifiers(
     context: &CSharpContext,
-    class: &Class,
-    member: &Member,
-    inherited: &[Member],
+    class: &BoundClass,
+    member: &CsharpMember,
+    inherited: &[CsharpMember],
 ) -> &'static str {
     // A scriptable parent declares every virtual function that it has, inherited or not.
     let parent = class.parent().and_then(|it| context.plan.class(&it.name));
-    let overrides = |it: &Member| {
+    let overrides = |it: &CsharpMember| {
         it.key == member.key && it.ty == member.ty && matches!(it.call.action, Action::Virtual(_))
     };
     let overrides = parent.is_some_and(|it| it.scriptable) && inherited.iter().any(overrides);
@@ -95,7 +95,12 @@ fn modifiers(
 }
 
 /// C++ would never call an override of what the parent offers and this class has closed.
-fn seal<'a>(out: &mut Writer, context: &'a CSharpContext<'a>, class: &Class, members: &[Member]) {
+fn seal<'a>(
+    out: &mut Writer,
+    context: &'a CSharpContext<'a>,
+    class: &BoundClass,
+    members: &[CsharpMember],
+) {
     let Some(table) = class.parent().and_then(|it| context.table(it)).filter(|_| class.scriptable)
     else {
         return;
@@ -105,12 +110,18 @@ fn seal<'a>(out: &mut Writer, context: &'a CSharpContext<'a>, class: &Class, mem
     let offered =
         offered.iter().filter(|it| matches!(it.call.action, Action::Virtual(_)) && !it.shadowed);
     for member in offered.filter(|it| members.iter().all(|own| own.key != it.key)) {
-        let Member { name, ty, .. } = member;
+        let CsharpMember { name, ty, .. } = member;
         caller.method(out, member, "this", [&format!("public sealed override {ty} {name}"), ""]);
     }
 }
 
-fn property(out: &mut Writer, caller: &Caller, class: &Class, member: &Member, field: &Field) {
+fn property(
+    out: &mut Writer,
+    caller: &Caller,
+    class: &BoundClass,
+    member: &CsharpMember,
+    field: &BoundField,
+) {
     let (ty, frozen) = (&member.ty, !field.mutable);
     let offset = format!("{}.{}", caller.holder, natives::offset(field));
     let (reads, writes) = natives::is_direct(class, field);
@@ -157,19 +168,19 @@ fn property(out: &mut Writer, caller: &Caller, class: &Class, member: &Member, f
 fn other_bases<'a>(
     out: &mut Writer,
     caller: &Caller<'a>,
-    class: &Class,
-    members: &[Member],
-    inherited: &[Member],
-) -> Vec<Member<'a>> {
+    class: &BoundClass,
+    members: &[CsharpMember],
+    inherited: &[CsharpMember],
+) -> Vec<CsharpMember<'a>> {
     let mut all_forwarded = Vec::new();
     let (context, holder) = (caller.context, &caller.holder);
     let own = context.types.named(class.def);
     let mut taken: FxHashSet<_> = FxHashSet::default();
     if !class.other_bases().is_empty() {
         // A base's virtual function is declared here already, but not its shorter forms.
-        let is_theirs = |it: &Member| matches!(it.call.action, Action::Virtual(it) if it.owner.name != class.def.name);
+        let is_theirs = |it: &CsharpMember| matches!(it.call.action, Action::Virtual(it) if it.owner.name != class.def.name);
         let name_or_key =
-            |it: &Member| if is_theirs(it) { it.key.clone() } else { it.name.clone() };
+            |it: &CsharpMember| if is_theirs(it) { it.key.clone() } else { it.name.clone() };
         taken.extend(
             members.iter().map(name_or_key).chain(inherited.iter().map(|it| it.name.clone())),
         );
@@ -217,8 +228,8 @@ fn other_bases<'a>(
     all_forwarded
 }
 
-pub fn forward(out: &mut Writer, member: &Member, to: &str) {
-    let Member { name, ty, .. } = member;
+pub fn forward(out: &mut Writer, member: &CsharpMember, to: &str) {
+    let CsharpMember { name, ty, .. } = member;
     member.document(out);
     match member.field() {
         Some(_) if member.is_event() => {

@@ -1,12 +1,12 @@
 //! Expressions that make the support code's converters.
 
 use crate::dispatch;
-use crate::names::{Speller, UNSAFE};
+use crate::names::{CsharpTypeSpeller, UNSAFE};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Ownership, Passing, Type, Value};
 
 /// The type of the field that holds it.
-pub fn declared(types: Speller, ty: &Type) -> String {
+pub fn declared(types: CsharpTypeSpeller, ty: &Type) -> String {
     if let Type::Event { handler } = ty {
         return format!("mc::EventCodec<{}>", types.delegate(handler));
     }
@@ -18,7 +18,7 @@ pub fn declared(types: Speller, ty: &Type) -> String {
 }
 
 /// `shape` is an expression for the C++ type's shape.
-pub fn new(types: Speller, ty: &Type, shape: &str) -> String {
+pub fn new(types: CsharpTypeSpeller, ty: &Type, shape: &str) -> String {
     let of = |inner: &Type| types.general(inner);
     let part = |inner: &Type| format!(", static shape => {}", new(types, inner, "shape"));
     let maybe = |element: &Type| {
@@ -76,7 +76,7 @@ pub fn new(types: Speller, ty: &Type, shape: &str) -> String {
 }
 
 /// Whether reading one may give a view, which must not outlast a call from C++.
-pub fn may_be_view(types: Speller, ty: &Type) -> bool {
+pub fn may_be_view(types: CsharpTypeSpeller, ty: &Type) -> bool {
     match ty {
         Type::Struct { .. } => !types.is_struct(ty),
         _ => !matches!(ty, Type::Scalar { .. } | Type::Enum { .. } | Type::String { .. }),
@@ -84,7 +84,7 @@ pub fn may_be_view(types: Speller, ty: &Type) -> bool {
 }
 
 /// How C++ calls a delegate, and if `both_ways`, how a delegate calls C++.
-fn directions(types: Speller, function: &Type, both_ways: bool) -> String {
+fn directions(types: CsharpTypeSpeller, function: &Type, both_ways: bool) -> String {
     let Type::Function { parameters, result } = function else { return String::new() };
     let result = result.as_ref().map(|it| &it.ty);
     let mut out = Writer::default();
@@ -150,7 +150,7 @@ fn call_cpp(out: &mut Writer, parameters: &[Value], has_result: bool) {
 
 fn call_delegate(
     out: &mut Writer,
-    types: Speller,
+    types: CsharpTypeSpeller,
     function: &Type,
     parameters: &[Value],
     result: Option<&Type>,

@@ -3,11 +3,11 @@
 
 use crate::calls::Caller;
 use crate::context::CSharpContext;
-use crate::members::{self, Member};
+use crate::members::{self, CsharpMember};
 use crate::names::{self, UNSAFE};
 use crate::{classes, natives};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::{Class, Semantics, Wire};
+use mirrorc_lower::{BoundClass, Semantics, Wire};
 use mirrorc_model::{Type, keys};
 
 const INLINED: &str = "[MethodImpl(MethodImplOptions.AggressiveInlining)]";
@@ -16,19 +16,19 @@ const INLINED: &str = "[MethodImpl(MethodImplOptions.AggressiveInlining)]";
 const DEEPEST: usize = 4;
 
 /// A mirror is the user's own struct, to which nothing can be added.
-pub fn is_component(class: &Class) -> bool {
+pub fn is_component(class: &BoundClass) -> bool {
     class.def.metadata.has(keys::COMPONENT)
         && !matches!(class.semantics, Semantics::Mirror(_))
         && !class.def.never_constructed()
 }
 
-pub fn interface(context: &CSharpContext, class: &Class) -> Option<String> {
+pub fn interface(context: &CSharpContext, class: &BoundClass) -> Option<String> {
     is_component(class).then(|| format!("mc::IComponent<{}>", context.types.named(class.def)))
 }
 
 /// A struct of which a `Ref` shows the members: the component, or a struct that lies in it.
-struct Part<'a> {
-    class: &'a Class<'a>,
+struct ComponentStruct<'a> {
+    class: &'a BoundClass<'a>,
     /// The name of the `ref struct`.
     name: String,
     /// The terms of its offset in the component.
@@ -38,7 +38,7 @@ struct Part<'a> {
     depth: usize,
 }
 
-pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &'a Class<'a>) {
+pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &'a BoundClass<'a>) {
     if !is_component(class) {
         return;
     }
@@ -62,7 +62,7 @@ pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &'a Class<'a>) {
     let members = shown(context, class);
     let name = free_name(context, class, &members, "Ref".to_owned());
     let whole = format!("__slot.{whole}");
-    let part = Part { class, name: name.clone(), offset: Vec::new(), whole, depth: 0 };
+    let part = ComponentStruct { class, name: name.clone(), offset: Vec::new(), whole, depth: 0 };
     out.gap();
     names::document(out, "summary", "An entity's component, reached without a wrapper.");
     put!(out, "public readonly ref struct {name} : mc::IComponent<{name}>");
@@ -73,8 +73,8 @@ pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &'a Class<'a>) {
 }
 
 /// The members that a `Ref` has. The methods of a value struct would work on a copy.
-fn shown<'a>(context: &CSharpContext<'a>, class: &Class) -> Vec<Member<'a>> {
-    let is_stored = |member: &Member| {
+fn shown<'a>(context: &CSharpContext<'a>, class: &BoundClass) -> Vec<CsharpMember<'a>> {
+    let is_stored = |member: &CsharpMember| {
         member
             .field()
             .is_some_and(|it| it.is_stored() && !matches!(it.crossing.ty, Type::Array { .. }))
@@ -87,8 +87,8 @@ fn shown<'a>(context: &CSharpContext<'a>, class: &Class) -> Vec<Member<'a>> {
 
 fn free_name(
     context: &CSharpContext,
-    class: &Class,
-    members: &[Member],
+    class: &BoundClass,
+    members: &[CsharpMember],
     mut name: String,
 ) -> String {
     let statics =
@@ -105,10 +105,10 @@ fn free_name(
 fn body<'a>(
     out: &mut Writer,
     context: &CSharpContext<'a>,
-    part: &Part<'a>,
-    members: &[Member<'a>],
+    part: &ComponentStruct<'a>,
+    members: &[CsharpMember<'a>],
 ) {
-    let Part { name, whole, .. } = part;
+    let ComponentStruct { name, whole, .. } = part;
     let own = context.types.named(part.class.def);
     out.line("private readonly mc::Slot __slot;");
     out.gap();
@@ -131,7 +131,8 @@ fn body<'a>(
                         name.push('_');
                     }
                     let whole = format!("{whole}.{}", member.name);
-                    let inner = Part { class, name, offset, whole, depth: part.depth + 1 };
+                    let inner =
+                        ComponentStruct { class, name, offset, whole, depth: part.depth + 1 };
                     nested(out, context, part, member, (&inner, &inner_members));
                 }
                 _ => classes::forward(out, member, whole),
@@ -142,7 +143,11 @@ fn body<'a>(
 }
 
 /// The terms of a field's offset in the component, if C# reads it where it lies.
-fn offset_of(context: &CSharpContext, part: &Part, member: &Member) -> Option<Vec<String>> {
+fn offset_of(
+    context: &CSharpContext,
+    part: &ComponentStruct,
+    member: &CsharpMember,
+) -> Option<Vec<String>> {
     let field = member.field()?;
     let mut lineage =
         std::iter::successors(Some(part.class), |it| context.plan.class(&it.parent()?.name));
@@ -168,8 +173,8 @@ fn offset_of(context: &CSharpContext, part: &Part, member: &Member) -> Option<Ve
     Some(terms)
 }
 
-fn direct(out: &mut Writer, member: &Member, offset: &str) {
-    let Member { name, ty, .. } = member;
+fn direct(out: &mut Writer, member: &CsharpMember, offset: &str) {
+    let CsharpMember { name, ty, .. } = member;
     member.document(out);
     put!(out, "public {ty} {name}");
     out.block("{", "}", |out| {
@@ -185,9 +190,9 @@ fn direct(out: &mut Writer, member: &Member, offset: &str) {
 fn nested<'a>(
     out: &mut Writer,
     context: &CSharpContext<'a>,
-    outer: &Part,
-    member: &Member,
-    (inner, members): (&Part<'a>, &[Member<'a>]),
+    outer: &ComponentStruct,
+    member: &CsharpMember,
+    (inner, members): (&ComponentStruct<'a>, &[CsharpMember<'a>]),
 ) {
     let name = &inner.name;
     member.document(out);

@@ -1,36 +1,36 @@
 //! What is known of the whole project.
 
 use crate::keeps::Pointing;
-use crate::members::{self, Member};
-use crate::names::Speller;
-use mirrorc_lower::abi::{Action, Subject, Table};
-use mirrorc_lower::{Class, Effect, Language, Plan, Semantics, Skip, SkipReason};
+use crate::members::{self, CsharpMember};
+use crate::names::CsharpTypeSpeller;
+use mirrorc_lower::abi::{AbiTable, AbiTableOwner, Action};
+use mirrorc_lower::{BoundClass, Language, Plan, Semantics, Skip, SkipEffect, SkipReason};
 use mirrorc_model::TypeDef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct CSharpContext<'a> {
     pub plan: &'a Plan<'a>,
-    pub types: Speller<'a>,
+    pub types: CsharpTypeSpeller<'a>,
     pub pointing: Pointing<'a>,
     /// Of the types, by name.
-    tables: FxHashMap<&'a str, &'a Table<'a>>,
+    tables: FxHashMap<&'a str, &'a AbiTable<'a>>,
     /// Each namespace or class that has a type inside it.
     scopes: FxHashSet<&'a str>,
     /// The free functions that C# has room for, by module and by the stem of the header.
-    exports: FxHashMap<(&'a str, &'a str), Vec<Member<'a>>>,
+    exports: FxHashMap<(&'a str, &'a str), Vec<CsharpMember<'a>>>,
 }
 
 impl<'a> CSharpContext<'a> {
-    pub fn new(plan: &'a Plan<'a>, tables: &'a [Table<'a>], skipped: &mut Vec<Skip>) -> Self {
+    pub fn new(plan: &'a Plan<'a>, tables: &'a [AbiTable<'a>], skipped: &mut Vec<Skip>) -> Self {
         let (free, typed): (Vec<_>, Vec<_>) =
-            tables.iter().partition(|table| matches!(table.subject, Subject::Exports));
-        let scopes = |table: &&'a Table| {
+            tables.iter().partition(|table| matches!(table.subject, AbiTableOwner::Exports));
+        let scopes = |table: &&'a AbiTable| {
             let name = table.name.as_str();
             name.match_indices("::").map(|(end, _)| &name[..end])
         };
         let mut context = Self {
             plan,
-            types: Speller::new(plan),
+            types: CsharpTypeSpeller::new(plan),
             pointing: Pointing::new(plan),
             scopes: typed.iter().flat_map(scopes).collect(),
             tables: typed.into_iter().map(|table| (table.name.as_str(), table)).collect(),
@@ -44,7 +44,7 @@ impl<'a> CSharpContext<'a> {
         context
     }
 
-    pub fn table(&self, def: &TypeDef) -> Option<&'a Table<'a>> {
+    pub fn table(&self, def: &TypeDef) -> Option<&'a AbiTable<'a>> {
         self.tables.get(def.name.as_str()).copied()
     }
 
@@ -57,23 +57,23 @@ impl<'a> CSharpContext<'a> {
     }
 
     /// The class of this name, if C# declares one that others can be nested in.
-    pub fn declared(&self, name: &str) -> Option<&'a Class<'a>> {
+    pub fn declared(&self, name: &str) -> Option<&'a BoundClass<'a>> {
         let class = self.tables.get(name)?.class()?;
         (!matches!(class.semantics, Semantics::Mirror(name) if !name.is_empty())).then_some(class)
     }
 
     /// The free functions of the header that a table is from.
-    pub fn exports_beside(&self, table: &Table<'a>) -> &[Member<'a>] {
+    pub fn exports_beside(&self, table: &AbiTable<'a>) -> &[CsharpMember<'a>] {
         self.exports.get(&(table.module, table.stem)).map_or(&[], Vec::as_slice)
     }
 
     /// `keys` holds the signatures that each class has so far.
     fn free_functions(
         &self,
-        table: &'a Table<'a>,
+        table: &'a AbiTable<'a>,
         keys: &mut FxHashMap<String, FxHashSet<String>>,
         skipped: &mut Vec<Skip>,
-    ) -> Vec<Member<'a>> {
+    ) -> Vec<CsharpMember<'a>> {
         let mut members = Vec::new();
         for (entry, call) in table.calls().filter(|(_, call)| !members::is_setter(call)) {
             let Action::Free(export) = call.action else { continue };
@@ -81,7 +81,7 @@ impl<'a> CSharpContext<'a> {
             let declared = self.declared(&owner).and_then(|class| self.table(class.def));
             if declared.is_none() && (self.has_type(&owner) || self.scopes.contains(&*owner)) {
                 let (effect, reason) =
-                    (Effect::LeftOut(Language::CSharp), SkipReason::ExportClassNotOpen);
+                    (SkipEffect::LeftOut(Language::CSharp), SkipReason::ExportClassNotOpen);
                 let skip = Skip::of_function(&owner, function, effect, reason);
                 skipped.push(skip.help("name another class"));
                 continue;

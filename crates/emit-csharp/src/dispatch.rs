@@ -1,15 +1,15 @@
 //! How C++ reaches the overrides of a scriptable class.
 
 use crate::calls::Caller;
-use crate::members::Member;
+use crate::members::CsharpMember;
 use crate::names::{self, INTEROP};
 use crate::{codecs, natives};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::abi::{Action, Outcome};
-use mirrorc_lower::{Class, Direction, Wire};
+use mirrorc_lower::abi::{AbiResult, Action};
+use mirrorc_lower::{BoundClass, Direction, Wire};
 use mirrorc_model::Passing;
 
-pub fn write(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+pub fn write(out: &mut Writer, caller: &Caller, class: &BoundClass, members: &[CsharpMember]) {
     if !class.scriptable {
         return;
     }
@@ -56,9 +56,9 @@ pub fn entry(out: &mut Writer, head: &str, body: impl FnOnce(&mut Writer)) {
     });
 }
 
-fn cases(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+fn cases(out: &mut Writer, caller: &Caller, class: &BoundClass, members: &[CsharpMember]) {
     for (slot, it) in class.overrides.iter().enumerate() {
-        let is_it = |member: &&Member| matches!(member.call.action, Action::Virtual(other) if std::ptr::eq(other, it));
+        let is_it = |member: &&CsharpMember| matches!(member.call.action, Action::Virtual(other) if std::ptr::eq(other, it));
         let Some(member) = members.iter().find(is_it) else { continue };
         put!(out, "case {slot}:");
         out.block("{", "}", |out| {
@@ -68,7 +68,7 @@ fn cases(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
     }
 }
 
-fn case(out: &mut Writer, caller: &Caller, member: &Member) {
+fn case(out: &mut Writer, caller: &Caller, member: &CsharpMember) {
     let (types, call) = (caller.context.types, member.call);
     let scoped = call.arguments.iter().any(|it| {
         !matches!(it.crossing.wire, Wire::Pointer { .. })
@@ -121,7 +121,7 @@ fn case(out: &mut Writer, caller: &Caller, member: &Member) {
             }
         });
     }
-    let Some(Outcome::Value(result)) = call.result else {
+    let Some(AbiResult::Value(result)) = call.result else {
         out.list(&format!("__self.{}(", member.name), &passed, ");");
         return after.iter().for_each(|line| out.line(line));
     };

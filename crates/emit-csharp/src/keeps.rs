@@ -3,8 +3,8 @@
 use crate::arguments::{boxed_value, hands_over};
 use crate::calls::{Caller, Steps};
 use crate::natives;
-use mirrorc_lower::abi::{Action, Call, Outcome};
-use mirrorc_lower::{Argument, Class, Crossing, Keep, Plan, Wire};
+use mirrorc_lower::abi::{AbiCall, AbiResult, Action};
+use mirrorc_lower::{Argument, BoundClass, Crossing, Keep, Plan, Wire};
 use mirrorc_model::{Ownership, Passing, Receiver, ReflectedName, Type};
 use rustc_hash::FxHashSet;
 
@@ -38,7 +38,7 @@ impl<'a> Pointing<'a> {
         }
     }
 
-    fn is_reached_by(&self, class: &Class) -> bool {
+    fn is_reached_by(&self, class: &BoundClass) -> bool {
         let functions = class.methods.iter().chain(&class.constructors);
         let mut arguments = functions.flat_map(|it| &it.parameters);
         class.bases.iter().any(|base| self.has(&base.name))
@@ -58,9 +58,9 @@ impl<'a> Pointing<'a> {
 
 impl Caller<'_> {
     /// `pointer` is the C function, whose address stands for its parameters.
-    pub fn keeps(&self, steps: &mut Steps, call: &Call, pointer: &str, names: &[&str]) {
+    pub fn keeps(&self, steps: &mut Steps, call: &AbiCall, pointer: &str, names: &[&str]) {
         let pointing = &self.context.pointing;
-        let constructs = matches!(call.result, Some(Outcome::Made(Wire::Object(_))));
+        let constructs = matches!(call.result, Some(AbiResult::Made(Wire::Object(_))));
         let receiver = if constructs || self.has_wrapper(call) { "this" } else { "null" };
         let may_store_copies =
             constructs || (receiver == "this" && call.receiver != Receiver::Const);
@@ -95,7 +95,7 @@ impl Caller<'_> {
     }
 
     /// Whoever points to an object that the call takes over must keep its new owner.
-    pub fn name_heirs(&self, steps: &mut Steps, call: &Call, names: &[&str]) {
+    pub fn name_heirs(&self, steps: &mut Steps, call: &AbiCall, names: &[&str]) {
         if steps.handovers.is_empty() {
             return;
         }
@@ -106,13 +106,13 @@ impl Caller<'_> {
             _ => matches!(crossing.ty, Type::Object { .. }) && matches!(crossing.wire, Wire::Boxed),
         };
 
-        let constructs = matches!(call.result, Some(Outcome::Made(Wire::Object(_))));
+        let constructs = matches!(call.result, Some(AbiResult::Made(Wire::Object(_))));
         let mut heirs = Vec::from_iter((constructs || self.has_wrapper(call)).then_some("this"));
         let arguments = call.arguments.iter().zip(names);
         let others =
             arguments.filter(|(it, _)| may_own(&it.crossing) && !hands_over(it.crossing.ty));
         heirs.extend(others.map(|(_, name)| *name));
-        if matches!(call.result, Some(Outcome::Value(result)) if may_own(&result)) {
+        if matches!(call.result, Some(AbiResult::Value(result)) if may_own(&result)) {
             heirs.push("__value");
         }
         steps.handovers.insert(0, "mc::Handover.Begin();".to_owned());
@@ -120,9 +120,9 @@ impl Caller<'_> {
     }
 
     /// A new object that a function returns may be a copy of its own object, or of an argument.
-    pub fn inheritances(&self, call: &Call, names: &[&str]) -> Vec<String> {
+    pub fn inheritances(&self, call: &AbiCall, names: &[&str]) -> Vec<String> {
         let pointing = &self.context.pointing;
-        let Some(Outcome::Value(result)) = call.result else { return Vec::new() };
+        let Some(AbiResult::Value(result)) = call.result else { return Vec::new() };
         let may_point = match result.ty {
             Type::Object { name, ownership: Ownership::Unique | Ownership::Shared, .. } => {
                 pointing.has(name)

@@ -25,7 +25,7 @@ mod values;
 
 use context::CSharpContext;
 use mirrorc_embedded::SupportFile;
-use mirrorc_emit::{Backend, File, Input, Output, OutputFile, bound};
+use mirrorc_emit::{Backend, BackendInput, BackendOutput, GeneratedFile, OutputFile, bound};
 use mirrorc_lower::{Coverage, Language, Skip, abi};
 use mirrorc_project::{BackendName, Project};
 use rayon::prelude::*;
@@ -65,14 +65,14 @@ impl Backend for CSharp {
     }
 
     /// The C ABI's back end warns of what the plan itself leaves out.
-    fn emit(&self, input: &Input) -> Output {
+    fn emit(&self, input: &BackendInput) -> BackendOutput {
         let (files, skipped_in_print) = files(input);
         let mut files = OutputFile::in_modules(input.project, |module| &module.csharp_dir, files);
         files.extend(OutputFile::below(input.project, "CSharpBindings", support()));
-        Output { files, skipped_in_print, ..Output::default() }
+        BackendOutput { files, skipped_in_print, ..BackendOutput::default() }
     }
 
-    fn coverage(&self, input: &Input) -> Option<Coverage> {
+    fn coverage(&self, input: &BackendInput) -> Option<Coverage> {
         let mut coverage = abi::coverage(input.model, input.plan());
         coverage.skipped.extend(files(input).1);
         Some(coverage)
@@ -80,8 +80,8 @@ impl Backend for CSharp {
 }
 
 /// Gives files for each module's C# folder, and what C# leaves out beyond what the plan does.
-fn files(input: &Input) -> (Vec<File>, Vec<Skip>) {
-    let Input { model, catalog, due, tables, .. } = *input;
+fn files(input: &BackendInput) -> (Vec<GeneratedFile>, Vec<Skip>) {
+    let BackendInput { model, catalog, due, tables, .. } = *input;
     let plan = input.plan();
     let mut skipped = Vec::new();
     let context = CSharpContext::new(plan, tables, &mut skipped);

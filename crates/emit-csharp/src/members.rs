@@ -3,38 +3,38 @@
 use crate::context::CSharpContext;
 use crate::names::{self, identifier};
 use mirrorc_emit::Writer;
-use mirrorc_lower::abi::{self, Action, Call, Entry, Outcome, Table};
-use mirrorc_lower::{Effect, Field, Language, Semantics, Skip, SkipReason};
+use mirrorc_lower::abi::{self, AbiCall, AbiEntry, AbiResult, AbiTable, Action};
+use mirrorc_lower::{BoundField, Language, Semantics, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Accessor, Receiver, Type};
 use rustc_hash::FxHashSet;
 
 /// The name of every constructor, which no C++ member can have.
 pub const CONSTRUCTOR: &str = "new";
 
-pub struct Member<'a> {
+pub struct CsharpMember<'a> {
     pub name: String,
     /// Equal for two members that C# cannot tell apart. A property's is its name.
     pub key: String,
     /// Of a property, or of a method's result.
     pub ty: String,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<CsharpParameter>,
     /// A property's is its getter.
-    pub entry: &'a Entry<'a>,
-    pub call: &'a Call<'a>,
+    pub entry: &'a AbiEntry<'a>,
+    pub call: &'a AbiCall<'a>,
     /// An override that C# cannot tell from another. It only keeps C++'s behaviour.
     pub shadowed: bool,
     /// The `const` overload with the same signature, which a read-only object calls in its place.
-    pub const_twin: Option<(&'a Entry<'a>, &'a Call<'a>)>,
+    pub const_twin: Option<(&'a AbiEntry<'a>, &'a AbiCall<'a>)>,
 }
 
-pub struct Parameter {
+pub struct CsharpParameter {
     pub modifier: &'static str,
     pub ty: String,
     pub name: String,
 }
 
-impl<'a> Member<'a> {
-    pub fn field(&self) -> Option<&'a Field<'a>> {
+impl<'a> CsharpMember<'a> {
+    pub fn field(&self) -> Option<&'a BoundField<'a>> {
         match self.call.action {
             Action::Get(field) => Some(field),
             _ => None,
@@ -60,7 +60,7 @@ impl<'a> Member<'a> {
     }
 
     pub fn is_event(&self) -> bool {
-        let Some(Outcome::Value(read)) = self.call.result else { return false };
+        let Some(AbiResult::Value(read)) = self.call.result else { return false };
         matches!(read.ty, Type::Event { .. })
     }
 
@@ -101,11 +101,11 @@ impl<'a> Member<'a> {
 
 pub fn of_class<'a>(
     context: &CSharpContext<'a>,
-    table: &'a Table<'a>,
+    table: &'a AbiTable<'a>,
     skipped: &mut Vec<Skip>,
-) -> Vec<Member<'a>> {
+) -> Vec<CsharpMember<'a>> {
     let Some(class) = table.class() else { return Vec::new() };
-    let is_overridable = |call: &Call| {
+    let is_overridable = |call: &AbiCall| {
         let Action::Method(method) = call.action else { return false };
         call.arguments.len() == method.parameters.len()
             && class.overrides.iter().any(|it| std::ptr::eq(it.method.function, method.function))
@@ -140,7 +140,7 @@ pub fn of_class<'a>(
             | Action::Free(_) => continue,
         };
         if !keys.insert(member.key.clone()) {
-            let twin = members.iter_mut().find(|it: &&mut Member| it.has_const_twin(&member));
+            let twin = members.iter_mut().find(|it: &&mut CsharpMember| it.has_const_twin(&member));
             if let Some(twin) = twin.filter(|_| matches!(class.semantics, Semantics::Reference)) {
                 twin.const_twin = Some((entry, call));
                 continue;
@@ -156,19 +156,19 @@ pub fn of_class<'a>(
     members
 }
 
-fn accessor(call: &Call) -> Option<Accessor> {
+fn accessor(call: &AbiCall) -> Option<Accessor> {
     call.action.method()?.function.accessor
 }
 
 /// It assigns a variable, and so belongs to the member that reads it.
-pub fn is_setter(call: &Call) -> bool {
+pub fn is_setter(call: &AbiCall) -> bool {
     accessor(call) == Some(Accessor::Write)
 }
 
 /// A shorter form that another overload stands in for is no loss.
-pub fn merged(owner: &str, call: &Call) -> Option<Skip> {
-    let effect = Effect::LeftOut(Language::CSharp);
-    if let Action::Get(Field { property, .. }) = call.action {
+pub fn merged(owner: &str, call: &AbiCall) -> Option<Skip> {
+    let effect = SkipEffect::LeftOut(Language::CSharp);
+    if let Action::Get(BoundField { property, .. }) = call.action {
         return Some(Skip::of_property(owner, property, effect, SkipReason::SameName));
     }
     let method = call.action.method().filter(|it| it.parameters.len() == call.arguments.len())?;
@@ -187,16 +187,16 @@ fn free_name(context: &CSharpContext, owner: &str, name: &str) -> String {
 fn property<'a>(
     context: &CSharpContext,
     owner: &str,
-    entry: &'a Entry<'a>,
-    call: &'a Call<'a>,
-    field: &Field,
-) -> Member<'a> {
+    entry: &'a AbiEntry<'a>,
+    call: &'a AbiCall<'a>,
+    field: &BoundField,
+) -> CsharpMember<'a> {
     let name = free_name(context, owner, &field.property.name);
     let ty = match field.property.is_indirect() {
         true => context.types.general(&field.property.ty),
         false => context.types.exact(&field.property.ty),
     };
-    Member {
+    CsharpMember {
         key: name.clone(),
         name,
         ty,
@@ -211,9 +211,9 @@ fn property<'a>(
 pub fn method<'a>(
     context: &CSharpContext<'a>,
     owner: &str,
-    entry: &'a Entry<'a>,
-    call: &'a Call<'a>,
-) -> Member<'a> {
+    entry: &'a AbiEntry<'a>,
+    call: &'a AbiCall<'a>,
+) -> CsharpMember<'a> {
     let types = context.types;
     let overridable = matches!(call.action, Action::Virtual(_));
     let name = match (call.action, call.action.method()) {
@@ -243,14 +243,14 @@ pub fn method<'a>(
             name if name.is_empty() || name.starts_with("__") => format!("argument_{}", index + 1),
             name => identifier(name),
         };
-        Parameter { modifier, ty, name }
+        CsharpParameter { modifier, ty, name }
     });
     let parameters = parameters.collect();
     let ty = match call.result {
-        Some(Outcome::Value(result)) if overridable => types.general(result.ty),
-        Some(Outcome::Value(result)) => types.exact(result.ty),
-        Some(Outcome::Made(_)) | None => "void".to_owned(),
+        Some(AbiResult::Value(result)) if overridable => types.general(result.ty),
+        Some(AbiResult::Value(result)) => types.exact(result.ty),
+        Some(AbiResult::Made(_)) | None => "void".to_owned(),
     };
     let key = if accessor(call).is_some() { name.clone() } else { key };
-    Member { name, key, ty, parameters, entry, call, shadowed: false, const_twin: None }
+    CsharpMember { name, key, ty, parameters, entry, call, shadowed: false, const_twin: None }
 }

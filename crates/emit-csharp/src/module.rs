@@ -2,13 +2,15 @@
 
 use crate::context::CSharpContext;
 use crate::{names, natives, source};
-use mirrorc_emit::{File, Writer, bound, escape::line_comment, hash::stable_id, put, start_from};
-use mirrorc_lower::abi::Table;
-use mirrorc_lower::{Class, Semantics, Skip};
+use mirrorc_emit::{
+    GeneratedFile, Writer, bound, escape::line_comment, hash::stable_id, put, start_from,
+};
+use mirrorc_lower::abi::AbiTable;
+use mirrorc_lower::{BoundClass, Semantics, Skip};
 use mirrorc_model::{Module, Type};
 use std::collections::BTreeSet;
 
-pub fn file(context: &CSharpContext, module: &Module, tables: &[Table]) -> File {
+pub fn file(context: &CSharpContext, module: &Module, tables: &[AbiTable]) -> GeneratedFile {
     let name = &module.name;
     let own: Vec<_> = tables.iter().filter(|table| table.module == name).collect();
     let classes = || own.iter().filter_map(|table| table.class());
@@ -70,7 +72,7 @@ fn left_out(out: &mut Writer, context: &CSharpContext, module: &Module) {
 
 /// A member is looked for as C++ spells it, and with its first letter in the other case. If the
 /// mirror has neither, C# falls back on the extension of that name.
-fn check_mirrors(out: &mut Writer, context: &CSharpContext, mirrors: &[&Class]) {
+fn check_mirrors(out: &mut Writer, context: &CSharpContext, mirrors: &[&BoundClass]) {
     let mut tried = BTreeSet::new();
     out.gap();
     out.line("public static void CheckMirrors()");

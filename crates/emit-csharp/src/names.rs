@@ -60,13 +60,13 @@ pub fn summary(out: &mut Writer, metadata: &Metadata) {
 
 /// Spells types.
 #[derive(Clone, Copy)]
-pub struct Speller<'a> {
+pub struct CsharpTypeSpeller<'a> {
     pub plan: &'a Plan<'a>,
     /// What follows a reference that may be null. It makes no difference to an overload.
     null: &'static str,
 }
 
-impl<'a> Speller<'a> {
+impl<'a> CsharpTypeSpeller<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
         Self { plan, null: "?" }
     }

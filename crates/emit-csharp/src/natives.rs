@@ -4,11 +4,11 @@
 use crate::context::CSharpContext;
 use crate::{codecs, components, names};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::abi::{self, Action, CType, Call, Kind, Outcome, Table};
-use mirrorc_lower::{Class, Field, Semantics, Wire};
+use mirrorc_lower::abi::{self, AbiCall, AbiEntryKind, AbiResult, AbiTable, Action, CType};
+use mirrorc_lower::{BoundClass, BoundField, Semantics, Wire};
 use mirrorc_model::{Receiver, Type, TypeDef};
 
-pub fn holder(table: &Table) -> String {
+pub fn holder(table: &AbiTable) -> String {
     match table.class() {
         Some(class) => abi::names::of_type(class.def),
         None => format!("mc_{}", abi::names::mangled([table.module, "functions of", table.stem])),
@@ -19,7 +19,7 @@ pub fn class_of(def: &TypeDef) -> String {
     abi::names::of_type(def) + ".the_class"
 }
 
-pub fn offset(field: &Field) -> String {
+pub fn offset(field: &BoundField) -> String {
     abi::names::of_property("at", &field.property.name)
 }
 
@@ -28,7 +28,7 @@ pub fn upcast(base: &TypeDef) -> String {
 }
 
 /// Whether C# reads the property, and whether it writes it, without its C function.
-pub fn is_direct(class: &Class, field: &Field) -> (bool, bool) {
+pub fn is_direct(class: &BoundClass, field: &BoundField) -> (bool, bool) {
     match field.crossing.wire {
         _ if class.semantics != Semantics::Reference => (field.is_stored(), field.is_stored()),
         _ if field.property.is_indirect() => (false, false),
@@ -38,7 +38,7 @@ pub fn is_direct(class: &Class, field: &Field) -> (bool, bool) {
     }
 }
 
-pub fn write(out: &mut Writer, context: &CSharpContext, table: &Table) {
+pub fn write(out: &mut Writer, context: &CSharpContext, table: &AbiTable) {
     out.gap();
     put!(out, "internal static unsafe class {}", holder(table));
     out.block("{", "}", |out| {
@@ -55,40 +55,40 @@ pub fn write(out: &mut Writer, context: &CSharpContext, table: &Table) {
         for (index, entry) in table.entries.iter().enumerate() {
             let (name, function) = (names::identifier(&entry.name), format!("the_table->Functions[{index}]"));
             let pointer = match &entry.kind {
-                Kind::Address(_) => {
+                AbiEntryKind::Address(_) => {
                     put!(out, "public static readonly void* {name} = ((delegate* unmanaged[Cdecl]<void*>){function})();");
                     continue;
                 }
-                Kind::Call(call @ Call { result: Some(Outcome::Value(result)), .. }) if is_constant(call) => {
+                AbiEntryKind::Call(call @ AbiCall { result: Some(AbiResult::Value(result)), .. }) if is_constant(call) => {
                     let ty = context.types.exact(result.ty);
                     put!(out, "public static readonly {ty} {name} = mc::Api.Constant<{ty}>({function});");
                     continue;
                 }
-                Kind::Call(call) if is_called(table, call) => signature(call),
-                Kind::Upcast(_) => "delegate* unmanaged[Cdecl]<void*, void*>".to_owned(),
-                Kind::FieldShape(field) => {
+                AbiEntryKind::Call(call) if is_called(table, call) => signature(call),
+                AbiEntryKind::Upcast(_) => "delegate* unmanaged[Cdecl]<void*, void*>".to_owned(),
+                AbiEntryKind::FieldShape(field) => {
                     codec(out, context, &name, &field.property.ty, &function);
                     continue;
                 }
-                Kind::ValueShape(value) => {
+                AbiEntryKind::ValueShape(value) => {
                     codec(out, context, &name, abi::copied_span(value).unwrap_or(&value.ty), &function);
                     continue;
                 }
-                Kind::Type | Kind::Call(_) => continue,
+                AbiEntryKind::Type | AbiEntryKind::Call(_) => continue,
             };
             put!(out, "public static readonly {pointer} {name} = ({pointer}){function};");
         }
     });
 }
 
-fn function(table: &Table, name: &str) -> String {
+fn function(table: &AbiTable, name: &str) -> String {
     match table.entries.iter().position(|entry| entry.name == name) {
         Some(index) => format!("the_table->Functions[{index}]"),
         None => "null".to_owned(),
     }
 }
 
-fn describe(out: &mut Writer, context: &CSharpContext, table: &Table, class: &Class) {
+fn describe(out: &mut Writer, context: &CSharpContext, table: &AbiTable, class: &BoundClass) {
     let function = |name: &str| function(table, name);
     let make =
         format!("static () => new {}(default(mc::Unattached))", context.types.named(class.def));
@@ -132,11 +132,11 @@ fn codec(out: &mut Writer, context: &CSharpContext, name: &str, ty: &Type, funct
 }
 
 /// Whether the call is made only once, so that its entry names the value.
-pub fn is_constant(call: &Call) -> bool {
+pub fn is_constant(call: &AbiCall) -> bool {
     call.action.method().is_some_and(|method| method.is_constant())
 }
 
-fn is_called(table: &Table, call: &Call) -> bool {
+fn is_called(table: &AbiTable, call: &AbiCall) -> bool {
     match (call.action, table.class()) {
         (Action::Get(field), Some(class)) => !is_direct(class, field).0,
         (Action::Set(field), Some(class)) => !is_direct(class, field).1,
@@ -144,7 +144,7 @@ fn is_called(table: &Table, call: &Call) -> bool {
     }
 }
 
-fn signature(call: &Call) -> String {
+fn signature(call: &AbiCall) -> String {
     let mut types = Vec::from_iter((call.receiver != Receiver::None).then_some("void*"));
     types.extend(call.takes_script.then_some("mc::Script*"));
     types.extend(call.arguments.iter().map(|argument| match argument.crossing.as_argument() {

@@ -1,23 +1,23 @@
 //! The C# operators that call those of C++.
 
 use crate::calls::Caller;
-use crate::members::Member;
+use crate::members::CsharpMember;
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action};
-use mirrorc_lower::{Argument, Class, Semantics};
+use mirrorc_lower::{Argument, BoundClass, Semantics};
 use mirrorc_model::Receiver;
 
 /// An operator of C++ whose left operand is the class.
-struct Operator<'m> {
+struct ClassOperator<'m> {
     sign: &'m str,
     /// The type of the right operand, if there is one.
     right: Option<&'m str>,
     /// The right operand is of a type that C# holds by reference.
     right_may_be_null: bool,
-    member: &'m Member<'m>,
+    member: &'m CsharpMember<'m>,
 }
 
-impl Operator<'_> {
+impl ClassOperator<'_> {
     /// C# cannot tell a pointer to a class from the class.
     fn bare_right(&self) -> Option<&str> {
         self.right.map(|ty| ty.trim_end_matches('?'))
@@ -38,13 +38,13 @@ impl Operator<'_> {
 pub fn write<'a: 'm, 'm>(
     out: &mut Writer,
     caller: &Caller<'a>,
-    class: &Class,
-    members: impl Iterator<Item = &'m Member<'a>>,
+    class: &BoundClass,
+    members: impl Iterator<Item = &'m CsharpMember<'a>>,
 ) {
     let own = caller.context.types.named(class.def);
-    let is_ours = |member: &&Member| matches!(member.call.action, Action::Free(export) if export.class.join("::") == class.def.name.as_str());
+    let is_ours = |member: &&CsharpMember| matches!(member.call.action, Action::Free(export) if export.class.join("::") == class.def.name.as_str());
     let exports = caller.context.exports_beside(caller.table).iter().filter(is_ours);
-    let mut all: Vec<Operator> = Vec::new();
+    let mut all: Vec<ClassOperator> = Vec::new();
     for found in members.chain(exports).filter_map(|it| operator(caller, class, &own, it)) {
         if !all.iter().any(|it| (it.sign, it.bare_right()) == (found.sign, found.bare_right())) {
             all.push(found);
@@ -59,10 +59,10 @@ pub fn write<'a: 'm, 'm>(
 
 fn operator<'m>(
     caller: &Caller,
-    class: &Class,
+    class: &BoundClass,
     own: &str,
-    member: &'m Member<'m>,
-) -> Option<Operator<'m>> {
+    member: &'m CsharpMember<'m>,
+) -> Option<ClassOperator<'m>> {
     let function = member.call.action.method()?.function;
     let sign = abi::names::operator(&function.name)?;
     let is_plain = member.parameters.iter().all(|it| it.modifier.is_empty());
@@ -82,14 +82,14 @@ fn operator<'m>(
     let is_struct = |it: &Argument| caller.context.types.is_struct(it.crossing.ty);
     let right_may_be_null =
         right != Some("nint") && !member.call.arguments.last().is_some_and(is_struct);
-    Some(Operator { sign, right, right_may_be_null, member })
+    Some(ClassOperator { sign, right, right_may_be_null, member })
 }
 
 fn is_comparison(sign: &str) -> bool {
     matches!(sign, "==" | "!=" | "<" | ">" | "<=" | ">=")
 }
 
-fn arithmetic(out: &mut Writer, own: &str, it: &Operator) {
+fn arithmetic(out: &mut Writer, own: &str, it: &ClassOperator) {
     let more = match (it.right, it.sign) {
         (None, "-" | "+" | "~" | "!") => String::new(),
         (Some(right), "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^") => format!(", {right} right"),
@@ -101,12 +101,12 @@ fn arithmetic(out: &mut Writer, own: &str, it: &Operator) {
 }
 
 /// C# wants `==` and `!=` together. One that C++ lacks is the negation of the other.
-fn equalities(out: &mut Writer, own: &str, is_wrapper: bool, all: &[Operator]) {
-    let find = |sign: &str, like: &Operator| {
+fn equalities(out: &mut Writer, own: &str, is_wrapper: bool, all: &[ClassOperator]) {
+    let find = |sign: &str, like: &ClassOperator| {
         all.iter().find(|it| it.sign == sign && it.bare_right() == like.bare_right())
     };
     let leads_pair =
-        |it: &&Operator| it.sign == "==" || (it.sign == "!=" && find("==", it).is_none());
+        |it: &&ClassOperator| it.sign == "==" || (it.sign == "!=" && find("==", it).is_none());
     let mut pairs: Vec<_> = all.iter().filter(leads_pair).collect();
     // Of those that null would suit, `x == null` takes the first.
     pairs.sort_by_key(|it| (!it.right_may_be_null, it.bare_right() != Some(own)));
@@ -136,7 +136,7 @@ fn equalities(out: &mut Writer, own: &str, is_wrapper: bool, all: &[Operator]) {
 }
 
 /// A wrapper is compared with null without a call.
-fn equality_of_wrapper(out: &mut Writer, own: &str, sign: &str, pair: &Operator, call: &str) {
+fn equality_of_wrapper(out: &mut Writer, own: &str, sign: &str, pair: &ClassOperator, call: &str) {
     let body = match (pair.right_may_be_null, sign) {
         (false, "==") => format!("left is not null && {call}"),
         (false, _) => format!("left is null || {call}"),
@@ -154,7 +154,7 @@ fn equality_of_wrapper(out: &mut Writer, own: &str, sign: &str, pair: &Operator,
 }
 
 /// C# wants `<` with `>`, and `<=` with `>=`. One that C++ lacks is the other with its operands swapped.
-fn ordering(out: &mut Writer, own: &str, it: &Operator, all: &[Operator]) {
+fn ordering(out: &mut Writer, own: &str, it: &ClassOperator, all: &[ClassOperator]) {
     let opposite = match it.sign {
         "<" => ">",
         ">" => "<",

@@ -2,14 +2,15 @@
 
 use crate::calls::{Caller, Steps};
 use crate::natives;
-use mirrorc_lower::abi::{Action, Call, Outcome};
+use mirrorc_lower::abi::{AbiCall, AbiResult, Action};
 use mirrorc_lower::{Crossing, Wire};
 use mirrorc_model::Passing;
 
 impl Caller<'_> {
     /// Whether the call may leave C# with something that it has to give back later.
-    pub fn gives_wrapper(&self, call: &Call) -> bool {
-        let Some(Outcome::Made(wire) | Outcome::Value(Crossing { wire, .. })) = call.result else {
+    pub fn gives_wrapper(&self, call: &AbiCall) -> bool {
+        let Some(AbiResult::Made(wire) | AbiResult::Value(Crossing { wire, .. })) = call.result
+        else {
             return false;
         };
         match wire {
@@ -22,9 +23,15 @@ impl Caller<'_> {
     }
 
     /// Gives what to return, if anything. `ty` is its type.
-    pub fn result(&self, steps: &mut Steps, call: &Call, this: &str, ty: &str) -> Option<String> {
+    pub fn result(
+        &self,
+        steps: &mut Steps,
+        call: &AbiCall,
+        this: &str,
+        ty: &str,
+    ) -> Option<String> {
         let (types, outcome) = (self.context.types, call.result?);
-        let (Outcome::Made(wire) | Outcome::Value(Crossing { wire, .. })) = outcome;
+        let (AbiResult::Made(wire) | AbiResult::Value(Crossing { wire, .. })) = outcome;
         let stored = match wire {
             Wire::Plain(def) => &types.named(def),
             Wire::Number(_) => ty,
@@ -33,7 +40,7 @@ impl Caller<'_> {
         };
         steps.before.push(format!("{stored} __result;"));
         steps.arguments.push("&__result".to_owned());
-        let Outcome::Value(Crossing { passing, .. }) = outcome else {
+        let AbiResult::Value(Crossing { passing, .. }) = outcome else {
             match wire {
                 Wire::Plain(_) if this.is_empty() => return Some("__result".to_owned()),
                 Wire::Plain(_) => steps.after.push("this = __result;".to_owned()),

@@ -3,8 +3,8 @@
 use crate::calls::Caller;
 use crate::context::CSharpContext;
 use crate::{PREAMBLE, classes, members, names, natives, values};
-use mirrorc_emit::{File, Writer, header_group::HeaderGroup, put, start};
-use mirrorc_lower::abi::{Action, Subject, Table};
+use mirrorc_emit::{GeneratedFile, Writer, header_group::HeaderGroup, put, start};
+use mirrorc_lower::abi::{AbiTable, AbiTableOwner, Action};
 use mirrorc_lower::{Semantics, Skip};
 
 /// What the compiler says of C++'s names, of `==` without `Equals`, and of what is undocumented.
@@ -23,9 +23,9 @@ pub fn open(out: &mut Writer) {
 pub fn file<'a>(
     context: &'a CSharpContext<'a>,
     group: &HeaderGroup,
-    tables: &[&'a Table<'a>],
+    tables: &[&'a AbiTable<'a>],
     skipped: &mut Vec<Skip>,
-) -> File {
+) -> GeneratedFile {
     let mut out = start(group);
     open(&mut out);
     for &table in tables {
@@ -33,10 +33,10 @@ pub fn file<'a>(
         let mut scope: Vec<_> = table.name.split("::").collect();
         scope.pop();
         match table.subject {
-            Subject::Enum(def) => {
+            AbiTableOwner::Enum(def) => {
                 within(&mut out, context, &scope, &|out| values::enumeration(out, def))
             }
-            Subject::Class(class) => {
+            AbiTableOwner::Class(class) => {
                 let members = members::of_class(context, table, skipped);
                 if !matches!(class.semantics, Semantics::Mirror(_)) {
                     within(&mut out, context, &scope, &|out| match class.semantics {
@@ -48,7 +48,7 @@ pub fn file<'a>(
                     values::extensions(&mut out, &caller, class, &members);
                 }
             }
-            Subject::Exports => exports(&mut out, &caller),
+            AbiTableOwner::Exports => exports(&mut out, &caller),
         }
     }
     let mut called = tables.iter().filter(|table| !table.entries.is_empty()).peekable();
@@ -61,7 +61,7 @@ pub fn file<'a>(
 }
 
 fn exports(out: &mut Writer, caller: &Caller) {
-    let class_of = |member: &members::Member<'_>| match member.call.action {
+    let class_of = |member: &members::CsharpMember<'_>| match member.call.action {
         Action::Free(export) => export.class.join("::"),
         _ => String::new(),
     };

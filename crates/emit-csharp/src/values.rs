@@ -1,11 +1,11 @@
 //! Enums, and the structs that C# holds by value.
 
 use crate::calls::Caller;
-use crate::members::Member;
+use crate::members::CsharpMember;
 use crate::names::{self, INTEROP};
 use crate::{components, operators};
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::{Class, Field, Semantics};
+use mirrorc_lower::{BoundClass, BoundField, Semantics};
 use mirrorc_model::{Receiver, Scalar, Type, TypeDef, keys};
 
 pub fn enumeration(out: &mut Writer, def: &TypeDef) {
@@ -26,8 +26,8 @@ pub fn enumeration(out: &mut Writer, def: &TypeDef) {
 pub fn structure<'a>(
     out: &mut Writer,
     caller: &Caller<'a>,
-    class: &'a Class<'a>,
-    members: &[Member],
+    class: &'a BoundClass<'a>,
+    members: &[CsharpMember],
 ) {
     let def = class.def;
     let (name, size, pack) = (names::identifier(names::simple(def)), def.size, def.align.min(8));
@@ -74,7 +74,7 @@ pub fn structure<'a>(
     });
 }
 
-fn stored(out: &mut Writer, caller: &Caller, member: &Member, field: &Field) {
+fn stored(out: &mut Writer, caller: &Caller, member: &CsharpMember, field: &BoundField) {
     let ty = inline_type(out, caller, &field.property.ty, &field.property.name);
     let modifier = if field.assignable { "" } else { "readonly " };
     member.document(out);
@@ -95,7 +95,7 @@ fn inline_type(out: &mut Writer, caller: &Caller, ty: &Type, name: &str) -> Stri
 
 /// A method that changes its struct takes it by `ref`, so that calling it on a property's copy does
 /// not compile. A mirror gets all its methods here. The class is global, to need no `using`.
-pub fn extensions(out: &mut Writer, caller: &Caller, class: &Class, members: &[Member]) {
+pub fn extensions(out: &mut Writer, caller: &Caller, class: &BoundClass, members: &[CsharpMember]) {
     let is_mirror = matches!(class.semantics, Semantics::Mirror(_));
     let methods = members.iter().filter(|member| member.call.action.method().is_some());
     let (changing, mut others): (Vec<_>, Vec<_>) =
@@ -115,7 +115,7 @@ pub fn extensions(out: &mut Writer, caller: &Caller, class: &Class, members: &[M
             put!(out, "extension({modifier}{own} __self)");
             out.block("{", "}", |out| {
                 for member in group {
-                    let Member { ty, name, .. } = member;
+                    let CsharpMember { ty, name, .. } = member;
                     let (head, this) = match member.is_static() {
                         _ if member.is_constructor() => (format!("public static {own} Create"), ""),
                         true => (format!("public static {ty} {name}"), ""),

@@ -14,9 +14,9 @@ mod files;
 
 pub use api::typed_calls;
 
-use mirrorc_emit::{Backend, Input, Output, OutputFile};
+use mirrorc_emit::{Backend, BackendInput, BackendOutput, OutputFile};
 use mirrorc_emit_bridge::game_library;
-use mirrorc_lower::host::{Surface, godot_doubts};
+use mirrorc_lower::host::{HostSurface, godot_doubts};
 use mirrorc_lower::{Coverage, Language};
 use mirrorc_project::{BackendName, Project};
 
@@ -43,8 +43,8 @@ impl Backend for Godot {
         false
     }
 
-    fn emit(&self, input: &Input) -> Output {
-        let surface = Surface::new(input.model, input.plan());
+    fn emit(&self, input: &BackendInput) -> BackendOutput {
+        let surface = HostSurface::new(input.model, input.plan());
         let mut files = game_library(input, &surface);
         for module in input.model.modules.iter().filter(|module| !module.reference_only) {
             let name = &module.name;
@@ -53,15 +53,15 @@ impl Backend for Godot {
         }
         let doubts = godot_doubts(input.model, &surface);
         let skipped = surface.skipped.into_iter().chain(doubts);
-        Output {
+        BackendOutput {
             files: OutputFile::below(input.project, "Godot", files),
             diagnostics: skipped.filter_map(|skip| skip.diagnostic()).collect(),
-            ..Output::default()
+            ..BackendOutput::default()
         }
     }
 
-    fn coverage(&self, input: &Input) -> Option<Coverage> {
-        Some(Surface::new(input.model, input.plan()).coverage(input.model))
+    fn coverage(&self, input: &BackendInput) -> Option<Coverage> {
+        Some(HostSurface::new(input.model, input.plan()).coverage(input.model))
     }
 
     fn sdk_files(&self) -> &'static [(&'static str, &'static str)] {

@@ -10,13 +10,13 @@ use mirrorc_emit::cpp::fields::{self, EMPTY, Fields};
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_emit::cpp::{confirm, cpp_type, table_names};
 use mirrorc_emit::{Writer, escape::c_string, header_group::HeaderGroup, position, put};
-use mirrorc_lower::luau::{Callable, Surface};
-use mirrorc_lower::{Argument, Class, Export, Field, Keep, Semantics};
+use mirrorc_lower::luau::{Callable, LuauSurface};
+use mirrorc_lower::{Argument, BoundClass, BoundExport, BoundField, Keep, Semantics};
 use mirrorc_model::{Metadata, SCRIPT_OUTRANKED, TypeDef, keys};
 
 /// Writes the bindings of one group.
-pub struct Bindings<'a> {
-    surface: &'a Surface<'a>,
+pub struct BindingsWriter<'a> {
+    surface: &'a LuauSurface<'a>,
     group: &'a HeaderGroup<'a>,
     /// How many bindings the shard has before those of this group.
     earlier: usize,
@@ -27,8 +27,8 @@ pub struct Bindings<'a> {
     pub needs_headers: bool,
 }
 
-impl<'a> Bindings<'a> {
-    pub fn new(surface: &'a Surface<'a>, group: &'a HeaderGroup<'a>, earlier: usize) -> Self {
+impl<'a> BindingsWriter<'a> {
+    pub fn new(surface: &'a LuauSurface<'a>, group: &'a HeaderGroup<'a>, earlier: usize) -> Self {
         let (out, addresses) = (Writer::default(), Vec::new());
         Self { surface, group, earlier, out, addresses, needs_headers: false }
     }
@@ -46,7 +46,7 @@ impl<'a> Bindings<'a> {
 
         let callables = surface.callables(class);
         let mut helpers = Helpers::new(group, &surface.plan.types);
-        for Field { property, .. } in &class.fields {
+        for BoundField { property, .. } in &class.fields {
             helpers.add(&|| cpp_type(property), &property.ty);
         }
         callables.iter().for_each(|callable| helpers.add_function(callable.function));
@@ -82,7 +82,7 @@ impl<'a> Bindings<'a> {
         });
     }
 
-    pub fn add_export(&mut self, export: &Export, callable: &Callable) {
+    pub fn add_export(&mut self, export: &BoundExport, callable: &Callable) {
         let (surface, group) = (self.surface, self.group);
         self.needs_headers = true;
         let callee = Callee::Free(export.export.cpp.as_str());
@@ -133,7 +133,7 @@ fn text_or_null(text: Option<&str>) -> String {
     text.map_or(NULL.to_owned(), c_string)
 }
 
-fn field(class: &Class, field: &Field) -> Fields {
+fn field(class: &BoundClass, field: &BoundField) -> Fields {
     let (def, property) = (class.def, field.property);
     let access = match (field.mutable, field.assignable) {
         (true, _) => "Mutable",

@@ -3,12 +3,12 @@
 use mirrorc_emit::{cpp::fields::Fields, escape::c_string};
 use mirrorc_lower::Plan;
 use mirrorc_model::broma::{HIDES, HIDES_STATICS};
-use mirrorc_model::{Origin, TypeDef};
+use mirrorc_model::{TypeDef, TypeOrigin};
 
 /// The rows that keep a base's members from answering for those that are left out. The index of
 /// such a row is 1 for a field.
 pub fn absent_rows(def: &TypeDef) -> impl Iterator<Item = Fields> {
-    let names = def.metadata.value(HIDES).filter(|_| def.origin == Origin::Broma);
+    let names = def.metadata.value(HIDES).filter(|_| def.origin == TypeOrigin::Broma);
     let members = names.into_iter().flat_map(|names| names.split(',')).map(|name| {
         let (name, index) = name.strip_suffix("()").map_or((name, 1), |method| (method, 0));
         Fields::default()
@@ -27,7 +27,7 @@ pub fn absent_rows(def: &TypeDef) -> impl Iterator<Item = Fields> {
 
 /// A function whose name is a keyword of Luau is hidden under its alias too.
 fn hidden_statics(def: &TypeDef) -> impl Iterator<Item = String> {
-    let names = def.metadata.value(HIDES_STATICS).filter(|_| def.origin == Origin::Broma);
+    let names = def.metadata.value(HIDES_STATICS).filter(|_| def.origin == TypeOrigin::Broma);
     let names = names.into_iter().flat_map(|names| names.split(','));
     names.flat_map(|name| crate::names::alias(name, None).into_iter().chain([name.to_owned()]))
 }

@@ -1,9 +1,9 @@
 //! The types through which the checker understands the classes that scripts declare.
 
 use crate::names::{self, key};
-use crate::types::Speller;
+use crate::types::LuauTypeSpeller;
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::{Class, Semantics, luau::override_names};
+use mirrorc_lower::{BoundClass, Semantics, luau::override_names};
 use mirrorc_model::{Function, Passing, Type, Value};
 
 /// The members of the global `mirrorc` that describe fields.
@@ -26,7 +26,7 @@ pub fn extend(own: &str) -> String {
 }
 
 /// Declares the table that `extend` gives. It is sealed, so a misspelt override is an error.
-pub fn declare(out: &mut Writer, speller: &Speller, class: &Class) {
+pub fn declare(out: &mut Writer, speller: &LuauTypeSpeller, class: &BoundClass) {
     let own = speller.name(&class.def.name);
     put!(out, "--- A class that a script derives from `{own}`.");
     out.block(format_args!("export type {own}_5Class<Self> = {{"), "}", |out| {
@@ -48,7 +48,7 @@ pub fn declare(out: &mut Writer, speller: &Speller, class: &Class) {
 }
 
 /// C++ is the caller, so the script is given the parameters, and C++ takes the results.
-fn signature(speller: &Speller, function: &Function) -> String {
+fn signature(speller: &LuauTypeSpeller, function: &Function) -> String {
     let mut parameters = vec!["self: Self".to_owned()];
     for (index, parameter) in function.parameters.iter().enumerate() {
         let ty = speller.given(&parameter.value.ty);
@@ -63,7 +63,7 @@ fn signature(speller: &Speller, function: &Function) -> String {
     format!("({}) -> ({})", parameters.join(", "), results.join(", "))
 }
 
-fn returned(speller: &Speller, ty: &Type) -> String {
+fn returned(speller: &LuauTypeSpeller, ty: &Type) -> String {
     match ty {
         Type::Object { .. } | Type::Pointer { .. } | Type::Function { .. } => {
             format!("({})?", speller.taken(ty))
@@ -73,7 +73,7 @@ fn returned(speller: &Speller, ty: &Type) -> String {
 }
 
 /// Whether the script returns a new value for a parameter, which it cannot change where it lies.
-fn comes_back(speller: &Speller, value: &Value) -> bool {
+fn comes_back(speller: &LuauTypeSpeller, value: &Value) -> bool {
     let is_viewed = match &value.ty {
         Type::Struct { name } => {
             speller.surface.plan.class(name).is_none_or(|it| it.semantics == Semantics::Reference)

@@ -3,18 +3,18 @@
 
 use mirrorc_emit::cpp::fields::{EMPTY, Fields};
 use mirrorc_emit::{Writer, cpp::forms, escape::c_string, header_group::HeaderGroup, put};
-use mirrorc_lower::Types;
+use mirrorc_lower::LanguageTypes;
 use mirrorc_model::{AdaptedKind, Function, Type, Value};
 
 pub struct Helpers<'h> {
     group: &'h HeaderGroup<'h>,
-    types: &'h Types<'h>,
+    types: &'h LanguageTypes<'h>,
     makers: Vec<String>,
     adapters: Vec<String>,
 }
 
 impl<'h> Helpers<'h> {
-    pub fn new(group: &'h HeaderGroup<'h>, types: &'h Types<'h>) -> Self {
+    pub fn new(group: &'h HeaderGroup<'h>, types: &'h LanguageTypes<'h>) -> Self {
         Self { group, types, makers: Vec::new(), adapters: Vec::new() }
     }
 

@@ -1,7 +1,7 @@
 //! The types of the table that scripts hook functions through.
 
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::luau::Surface;
+use mirrorc_lower::luau::LuauSurface;
 
 /// A union of thousands would be of no help to an editor, and checked at every use.
 const MOST_LISTED_IDS: usize = 200;
@@ -31,7 +31,7 @@ read skip: (...any) -> ...any,
 read hookable: () -> { mirrorc_HookId },";
 
 /// Gives whether any function can be hooked.
-pub fn declare(out: &mut Writer, surface: &Surface) -> bool {
+pub fn declare(out: &mut Writer, surface: &LuauSurface) -> bool {
     let callables = surface.classes.iter().flat_map(|class| surface.callables(class));
     let ids: Vec<_> = callables.filter_map(|callable| callable.hook.as_ref()).collect();
     if ids.is_empty() {

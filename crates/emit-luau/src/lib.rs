@@ -20,8 +20,8 @@ mod subclass;
 mod types;
 mod worlds;
 
-use mirrorc_emit::{Backend, Input, Output, OutputFile};
-use mirrorc_lower::{Coverage, Language, Skip, luau::Surface};
+use mirrorc_emit::{Backend, BackendInput, BackendOutput, OutputFile};
+use mirrorc_lower::{Coverage, Language, Skip, luau::LuauSurface};
 use mirrorc_project::{BackendName, Project, Settings};
 
 const NULL: &str = "nullptr";
@@ -50,12 +50,12 @@ fn settings(marks_read_only: bool) -> String {
 }
 
 /// A path in the `Luau` folder, and the text of that file.
-type File = (String, String);
+type LuauFile = (String, String);
 
 #[derive(Debug)]
-pub struct Luau;
+pub struct LuauBackend;
 
-impl Backend for Luau {
+impl Backend for LuauBackend {
     fn name(&self) -> &'static str {
         "luau"
     }
@@ -68,7 +68,7 @@ impl Backend for Luau {
         Some(Language::Luau)
     }
 
-    fn emit(&self, input: &Input) -> Output {
+    fn emit(&self, input: &BackendInput) -> BackendOutput {
         let Settings { luau_modules, luau_definitions, luau_mark_read_only, .. } =
             &input.project.settings;
         let hosts = shards::hosts(input.model, luau_modules);
@@ -79,19 +79,19 @@ impl Backend for Luau {
         );
         files.push(("Bindings.d.luau".to_owned(), definitions));
         files.push(("luau-lsp.jsonc".to_owned(), settings(*luau_mark_read_only)));
-        Output {
+        BackendOutput {
             files: OutputFile::below(input.project, "Luau", files),
             diagnostics: surface.skipped.iter().filter_map(Skip::diagnostic).collect(),
-            ..Output::default()
+            ..BackendOutput::default()
         }
     }
 
-    fn coverage(&self, input: &Input) -> Option<Coverage> {
+    fn coverage(&self, input: &BackendInput) -> Option<Coverage> {
         let hosts = shards::hosts(input.model, &input.project.settings.luau_modules);
         Some(surface(input, &hosts).coverage(input.model))
     }
 }
 
-fn surface<'a>(input: &Input<'a>, hosts: &[shards::Host<'a>]) -> Surface<'a> {
-    Surface::new(input.plan(), hosts.iter().flat_map(|host| &host.carried).copied())
+fn surface<'a>(input: &BackendInput<'a>, hosts: &[shards::Host<'a>]) -> LuauSurface<'a> {
+    LuauSurface::new(input.plan(), hosts.iter().flat_map(|host| &host.carried).copied())
 }

@@ -1,10 +1,10 @@
 //! `LuauUnity_N.gen.cpp`.
 
-use crate::{File, bindings::Bindings};
+use crate::{LuauFile, bindings::BindingsWriter};
 use mirrorc_emit::cpp::{definitions, include, table_names, without_macros};
 use mirrorc_emit::header_group::{Catalog, HeaderGroup};
 use mirrorc_emit::{Due, Writer, hash, put, start_from};
-use mirrorc_lower::luau::Surface;
+use mirrorc_lower::luau::LuauSurface;
 use mirrorc_model::{Header, Model, Module};
 use rayon::prelude::*;
 
@@ -32,10 +32,10 @@ pub fn hosts<'a>(model: &'a Model, wanted: &[String]) -> Vec<Host<'a>> {
 
 pub fn all<'a>(
     catalog: &'a Catalog<'a>,
-    surface: &Surface,
+    surface: &LuauSurface,
     hosts: &[Host<'a>],
     due: &Due,
-) -> Vec<File> {
+) -> Vec<LuauFile> {
     let mut files = Vec::new();
     for host in hosts {
         let Module { name, shards, .. } = host.module;
@@ -72,7 +72,7 @@ fn shard_head(function: &str) -> String {
 }
 
 fn shard<'a>(
-    surface: &Surface,
+    surface: &LuauSurface,
     host: &Host,
     index: u32,
     groups: impl Iterator<Item = &'a HeaderGroup<'a>>,
@@ -107,11 +107,11 @@ fn shard<'a>(
 /// Gives the address of each binding. `earlier` counts those that the shard has already.
 fn unit_bindings(
     out: &mut Writer,
-    surface: &Surface,
+    surface: &LuauSurface,
     group: &HeaderGroup,
     earlier: usize,
 ) -> Vec<String> {
-    let mut bindings = Bindings::new(surface, group, earlier);
+    let mut bindings = BindingsWriter::new(surface, group, earlier);
     for (index, def) in group.types.iter().enumerate() {
         surface
             .plan

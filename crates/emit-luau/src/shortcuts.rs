@@ -3,12 +3,12 @@
 
 use crate::NULL;
 use mirrorc_emit::cpp::{fields::EMPTY, patterns::scalar};
-use mirrorc_lower::luau::{Callable, Kind};
-use mirrorc_lower::{Class, Semantics};
-use mirrorc_model::{CppSpelling, Origin, Passing, Property, Scalar, Type, Value};
+use mirrorc_lower::luau::{Callable, CallableKind};
+use mirrorc_lower::{BoundClass, Semantics};
+use mirrorc_model::{CppSpelling, Passing, Property, Scalar, Type, TypeOrigin, Value};
 
 /// The offset is the parse's. The binder takes the shortcut only if the compiler's is the same.
-pub fn of_field(class: &Class, property: &Property) -> String {
+pub fn of_field(class: &BoundClass, property: &Property) -> String {
     let is_in_place = class.semantics == Semantics::Reference && !property.is_indirect();
     match number(&property.ty, &property.spelling.cpp).filter(|_| is_in_place) {
         Some(number) => format!("mirrorc::luau::plain_field<{number}, {}>", property.offset),
@@ -16,10 +16,10 @@ pub fn of_field(class: &Class, property: &Property) -> String {
     }
 }
 
-pub fn of_method(class: &Class, callable: &Callable) -> String {
-    let is_eligible = callable.kind == Kind::Member
+pub fn of_method(class: &BoundClass, callable: &Callable) -> String {
+    let is_eligible = callable.kind == CallableKind::Member
         && class.semantics == Semantics::Reference
-        && class.def.origin != Origin::Stub
+        && class.def.origin != TypeOrigin::Stub
         && !callable.method.overload.has_rivals;
     match signature(callable).filter(|_| is_eligible) {
         Some(types) => format!("mirrorc::luau::plain_method<{}>", types.join(", ")),
@@ -28,7 +28,7 @@ pub fn of_method(class: &Class, callable: &Callable) -> String {
 }
 
 /// `tag` is a type that belongs to this class alone.
-pub fn of_constructor(class: &Class, tag: &str) -> String {
+pub fn of_constructor(class: &BoundClass, tag: &str) -> String {
     let def = class.def;
     match class.semantics == Semantics::Reference && def.constructible && !def.never_constructed() {
         true => format!("mirrorc::luau::constructor<{tag}>"),

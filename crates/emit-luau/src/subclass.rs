@@ -2,11 +2,11 @@
 
 use mirrorc_emit::cpp::{fields::EMPTY, spelled};
 use mirrorc_emit::{Writer, escape::c_string, put};
-use mirrorc_lower::{Class, Override, luau::override_names};
-use mirrorc_model::{Function, Origin, TypeDef, Value};
+use mirrorc_lower::{BoundClass, BoundOverride, luau::override_names};
+use mirrorc_model::{Function, TypeDef, TypeOrigin, Value};
 
 /// Writes the class that stands for a script's table, and gives the initialiser of its `Subclass`.
-pub fn write(out: &mut Writer, class: &Class) -> String {
+pub fn write(out: &mut Writer, class: &BoundClass) -> String {
     if !class.scriptable {
         return EMPTY.to_owned();
     }
@@ -25,10 +25,10 @@ pub fn write(out: &mut Writer, class: &Class) -> String {
 
 /// The stand-in for a Broma class has no virtual functions, but holds a class that has.
 fn virtuals_of(def: &TypeDef, cpp: &str) -> String {
-    if def.origin == Origin::Broma { format!("{cpp}::MirrorcVirtuals") } else { cpp.to_owned() }
+    if def.origin == TypeOrigin::Broma { format!("{cpp}::MirrorcVirtuals") } else { cpp.to_owned() }
 }
 
-fn forwarder(out: &mut Writer, Override { owner, scope, method, pure, .. }: &Override) {
+fn forwarder(out: &mut Writer, BoundOverride { owner, scope, method, pure, .. }: &BoundOverride) {
     let function = method.function;
     let Function { name, cpp_name, parameters, result, .. } = function;
     let index = method.index;

@@ -1,29 +1,29 @@
 //! Spells shapes and signatures as Luau types.
 
 use crate::names;
-use mirrorc_lower::luau::{Callable, Kind, ParameterRole, Surface, is_handle_pointer};
-use mirrorc_lower::{Class, Semantics};
+use mirrorc_lower::luau::{Callable, CallableKind, LuauSurface, ParameterRole, is_handle_pointer};
+use mirrorc_lower::{BoundClass, Semantics};
 use mirrorc_model::{
     AdaptedKind, Function, LuauStack, Parameter, Property, ReflectedName, Scalar, Type, Value,
 };
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-pub struct Speller<'p> {
-    pub surface: &'p Surface<'p>,
+pub struct LuauTypeSpeller<'p> {
+    pub surface: &'p LuauSurface<'p>,
     names: FxHashMap<&'p ReflectedName, String>,
     /// An extern type has one base, so these classes are not known to be of the type that keys them.
     side_heirs: FxHashMap<&'p ReflectedName, Vec<&'p ReflectedName>>,
 }
 
 /// A function's parameters after its object, and its results.
-pub struct Signature {
+pub struct LuauSignature {
     /// The name of a variadic one is `...`.
     pub parameters: Vec<(String, String)>,
     pub results: String,
 }
 
-impl Signature {
+impl LuauSignature {
     pub fn as_type(&self, receiver: Option<&str>) -> String {
         let parameters = self.parameters.iter().map(|(name, ty)| match name.as_str() {
             "..." => format!("...({ty})"),
@@ -55,8 +55,8 @@ fn union(variant: &Type, spell: impl Fn(&Type) -> String) -> String {
     }
 }
 
-impl<'p> Speller<'p> {
-    pub fn new(surface: &'p Surface<'p>) -> Self {
+impl<'p> LuauTypeSpeller<'p> {
+    pub fn new(surface: &'p LuauSurface<'p>) -> Self {
         let defs =
             surface.classes.iter().map(|class| class.def).chain(surface.enums.iter().copied());
         let names = defs.map(|def| (&def.name, names::of_type(def))).collect();
@@ -70,7 +70,7 @@ impl<'p> Speller<'p> {
     }
 
     /// The bases whose members `extends` does not bring, nearest first.
-    pub fn side_bases(&self, class: &'p Class<'p>) -> Vec<&'p Class<'p>> {
+    pub fn side_bases(&self, class: &'p BoundClass<'p>) -> Vec<&'p BoundClass<'p>> {
         class.bases.iter().skip(1).flat_map(|base| self.surface.plan.lineage(base)).collect()
     }
 
@@ -151,7 +151,7 @@ impl<'p> Speller<'p> {
     }
 
     /// Of the table that C++ takes for a value struct.
-    pub fn optional_fields(&self, class: &Class) -> Vec<String> {
+    pub fn optional_fields(&self, class: &BoundClass) -> Vec<String> {
         let properties = class.fields.iter().map(|field| field.property);
         let spell = |it: &Property| {
             format!("read {}: {}", names::key(&it.name), optional(self.taken(&it.ty)))
@@ -213,7 +213,7 @@ impl<'p> Speller<'p> {
     }
 
     /// The ways to call it. `made` is the class of a constructor.
-    pub fn signatures(&self, callable: &Callable, made: Option<&str>) -> Vec<Signature> {
+    pub fn signatures(&self, callable: &Callable, made: Option<&str>) -> Vec<LuauSignature> {
         // An out-parameter takes a starting value only if every other parameter has its argument.
         let from_first_out = callable.roles.iter().skip_while(|role| **role != ParameterRole::Out);
         let mut later = from_first_out
@@ -230,11 +230,16 @@ impl<'p> Speller<'p> {
         with_starts.iter().map(|with| self.signature(callable, made, *with)).collect()
     }
 
-    fn signature(&self, callable: &Callable, made: Option<&str>, with_starts: bool) -> Signature {
+    fn signature(
+        &self,
+        callable: &Callable,
+        made: Option<&str>,
+        with_starts: bool,
+    ) -> LuauSignature {
         let method = callable.method;
-        if matches!(callable.kind, Kind::Raw | Kind::RawStatic) {
+        if matches!(callable.kind, CallableKind::Raw | CallableKind::RawStatic) {
             let parameters = vec![("...".to_owned(), "any".to_owned())];
-            return Signature { parameters, results: "...any".to_owned() };
+            return LuauSignature { parameters, results: "...any".to_owned() };
         }
         let returned = callable.function.result.iter().flat_map(|result| self.returned(result));
         let mut results: Vec<_> = made.map(str::to_owned).into_iter().chain(returned).collect();
@@ -271,6 +276,6 @@ impl<'p> Speller<'p> {
             [only] if !only.starts_with('(') => only.clone(),
             _ => format!("({})", results.join(", ")),
         };
-        Signature { parameters, results }
+        LuauSignature { parameters, results }
     }
 }

@@ -3,9 +3,9 @@
 //! A script names a component by its class's table. The checker learns the class from members of
 //! that table which exist only in the definitions.
 
-use crate::types::Speller;
+use crate::types::LuauTypeSpeller;
 use mirrorc_emit::{Writer, put};
-use mirrorc_lower::{Class, Semantics, luau::Surface};
+use mirrorc_lower::{BoundClass, Semantics, luau::LuauSurface};
 use mirrorc_model::keys;
 
 /// There is one for each type that `Each` can take: `most_columns` in the binder.
@@ -39,11 +39,11 @@ const MEMBERS: [(&str, &str, &str); 9] = [
     ("Each", "mirrorc_WorldEach", "Loops over the entities that have all these components."),
 ];
 
-fn has_world(surface: &Surface) -> bool {
+fn has_world(surface: &LuauSurface) -> bool {
     surface.classes.iter().any(|class| class.def.is_world())
 }
 
-pub fn declare_aliases(out: &mut Writer, surface: &Surface) {
+pub fn declare_aliases(out: &mut Writer, surface: &LuauSurface) {
     if !has_world(surface) {
         return;
     }
@@ -70,7 +70,7 @@ pub fn declare_members(out: &mut Writer, marks_read_only: bool) {
 }
 
 /// The name and the type of each member that the table of a component gets.
-pub fn marks(speller: &Speller, class: &Class) -> Vec<(&'static str, String)> {
+pub fn marks(speller: &LuauTypeSpeller, class: &BoundClass) -> Vec<(&'static str, String)> {
     if !class.def.metadata.has(keys::COMPONENT) || !has_world(speller.surface) {
         return Vec::new();
     }

@@ -7,7 +7,7 @@ mod includes;
 mod parity;
 
 pub use audit::{Audit, Verdicts};
-pub use diff::{ApiDiff, Change, SavedModel};
-pub use document::{Format, Printable, file_names};
-pub use includes::{Directive, IncludeReport, Link, Missing, Node, Size};
+pub use diff::{ApiChange, ApiDiff, SavedModel};
+pub use document::{Printable, ReportFormat, file_names};
+pub use includes::{ChainLink, IncludeReport, IncludeSite, IncludedFile, MissingInclude, Size};
 pub use parity::Parity;

@@ -10,9 +10,9 @@ use std::collections::{HashMap, HashSet};
 pub struct Parity {
     pub targets: Vec<TargetCounts>,
     /// What every target has, alike or not.
-    pub common: Counts,
+    pub common: ParityCounts,
     /// A type that some target lacks stands for its members too.
-    pub missing: Vec<Missing>,
+    pub missing: Vec<MissingItem>,
     pub different: Vec<Different>,
 }
 
@@ -20,11 +20,11 @@ pub struct Parity {
 pub struct TargetCounts {
     pub name: String,
     #[serde(flatten)]
-    pub counts: Counts,
+    pub counts: ParityCounts,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
-pub struct Counts {
+pub struct ParityCounts {
     pub types: usize,
     pub properties: usize,
     /// With constructors and free functions.
@@ -33,7 +33,7 @@ pub struct Counts {
 }
 
 #[derive(Serialize)]
-pub struct Missing {
+pub struct MissingItem {
     pub name: String,
     pub kind: &'static str,
     pub present_in: Vec<String>,
@@ -49,7 +49,7 @@ pub struct Different {
     pub values: Vec<Option<String>>,
 }
 
-impl Counts {
+impl ParityCounts {
     fn add(&mut self, item: Item) {
         *match item {
             Item::Type(_) => &mut self.types,
@@ -124,10 +124,11 @@ impl Parity {
             }
         }
 
-        let counts = targets.iter().map(|&(name, _)| (name.to_owned(), Counts::default()));
+        let counts = targets.iter().map(|&(name, _)| (name.to_owned(), ParityCounts::default()));
         let counts = counts.map(|(name, counts)| TargetCounts { name, counts }).collect();
         let (missing, different) = Default::default();
-        let mut parity = Self { targets: counts, common: Counts::default(), missing, different };
+        let mut parity =
+            Self { targets: counts, common: ParityCounts::default(), missing, different };
         for row in &rows {
             let Some(&item) = row.iter().flatten().next() else { continue };
             let owner = positions.get(&("type", item.owner())).map(|&owner| &rows[owner]);
@@ -149,7 +150,7 @@ impl Parity {
         if missing_in.is_empty() {
             self.common.add(item);
         } else if !with_its_type {
-            self.missing.push(Missing { name: item.name(), kind, present_in, missing_in });
+            self.missing.push(MissingItem { name: item.name(), kind, present_in, missing_in });
         }
         let all: Vec<_> = row.iter().map(|own| own.map(aspects)).collect();
         for (index, (aspect, value)) in aspects(item).into_iter().enumerate() {

@@ -1,22 +1,22 @@
 //! The `[cpp]` table of a pack: its own `GENERATED_BODY()`.
 
-use crate::Emitted;
-use crate::engine::{Engine, Job};
+use crate::RenderedPack;
+use crate::engine::{RenderJob, TemplateEngine};
 use crate::macro_text::Unfit;
 use minijinja::{Value, context};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_emit::{Due, Replacement, header_group::HeaderGroup};
-use mirrorc_model::{Body, Header};
-use mirrorc_project::pack::Cpp;
+use mirrorc_emit::{CppReplacement, Due, header_group::HeaderGroup};
+use mirrorc_model::{GeneratedBody, Header};
+use mirrorc_project::pack::CppTemplates;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 pub fn render(
-    engine: &Engine,
-    cpp: &Cpp,
+    engine: &TemplateEngine,
+    cpp: &CppTemplates,
     groups: &[HeaderGroup],
     due: &Due,
-    emitted: &mut Emitted,
-) -> Result<Replacement> {
+    emitted: &mut RenderedPack,
+) -> Result<CppReplacement> {
     // A generated header serves all its namesakes, even in a module that has no code here.
     let is_served = |group: &&HeaderGroup| {
         group.catalog.namesakes(group.stem).iter().any(|(module, _)| !module.reference_only)
@@ -32,7 +32,7 @@ pub fn render(
         },
     );
 
-    let mut replacement = Replacement { tables: cpp.tables, ..Replacement::default() };
+    let mut replacement = CppReplacement { tables: cpp.tables, ..CppReplacement::default() };
     let mut places = BTreeMap::new();
     for (group, (preamble, bodies)) in groups.iter().zip(rendered?) {
         let own = replacement.headers.entry(group.stem.to_owned()).or_default();
@@ -51,9 +51,13 @@ pub fn render(
     Ok(replacement)
 }
 
-type Bodies<'a> = Vec<(&'a Header, &'a Body, Vec<String>)>;
+type Bodies<'a> = Vec<(&'a Header, &'a GeneratedBody, Vec<String>)>;
 
-fn of_group<'a>(job: &mut Job, cpp: &Cpp, group: &HeaderGroup<'a>) -> Result<(String, Bodies<'a>)> {
+fn of_group<'a>(
+    job: &mut RenderJob,
+    cpp: &CppTemplates,
+    group: &HeaderGroup<'a>,
+) -> Result<(String, Bodies<'a>)> {
     let engine = job.engine;
     let preamble = cpp.header.as_ref().map(|name| {
         job.render(&engine.template(name)?, name, &engine.view.scope(group, context! {}))
@@ -83,7 +87,12 @@ fn of_group<'a>(job: &mut Job, cpp: &Cpp, group: &HeaderGroup<'a>) -> Result<(St
     Ok((preamble, bodies))
 }
 
-fn refusal(engine: &Engine, cpp: &Cpp, body: &Body, unfit: &Unfit) -> Diagnostic {
+fn refusal(
+    engine: &TemplateEngine,
+    cpp: &CppTemplates,
+    body: &GeneratedBody,
+    unfit: &Unfit,
+) -> Diagnostic {
     let Unfit { what, help, text } = unfit;
     // What is rendered has no place, but is most often written out in the template.
     let place = || {
@@ -101,10 +110,10 @@ fn refusal(engine: &Engine, cpp: &Cpp, body: &Body, unfit: &Unfit) -> Diagnostic
 }
 
 fn collision(
-    engine: &Engine,
-    cpp: &Cpp,
+    engine: &TemplateEngine,
+    cpp: &CppTemplates,
     group: &HeaderGroup,
-    both: [(&Header, &Body); 2],
+    both: [(&Header, &GeneratedBody); 2],
 ) -> Diagnostic {
     let [first, second] =
         both.map(|(header, body)| format!("`{}` in `{}`", body.class, header.path));

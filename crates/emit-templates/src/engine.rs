@@ -2,7 +2,7 @@
 
 use crate::helpers::{self, Said};
 use crate::view::{View, value};
-use crate::{Emitted, errors, reads};
+use crate::{RenderedPack, errors, reads};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBehavior, Value};
@@ -22,7 +22,7 @@ const FUEL_PER_MEMBER: u64 = 500;
 /// In bytes. Fuel bounds one file, but not how many there are.
 const MOST_OUTPUT: usize = 512 << 20;
 
-pub struct Engine<'a> {
+pub struct TemplateEngine<'a> {
     pub pack: &'a Pack,
     pub view: &'a View,
     pub env: Environment<'a>,
@@ -30,12 +30,12 @@ pub struct Engine<'a> {
 }
 
 /// One rendering, or the few that make one file.
-pub struct Job<'e> {
-    pub engine: &'e Engine<'e>,
+pub struct RenderJob<'e> {
+    pub engine: &'e TemplateEngine<'e>,
     said: Vec<Diagnostic>,
 }
 
-impl<'a> Engine<'a> {
+impl<'a> TemplateEngine<'a> {
     pub fn new(pack: &'a Pack, view: &'a Arc<View>) -> Result<Self> {
         let mut env = Environment::new();
         // Its default depends on how mirrorc was built.
@@ -98,14 +98,14 @@ impl<'a> Engine<'a> {
         &self,
         jobs: &[J],
         stem_of: impl Fn(&J) -> Option<&str>,
-        emitted: &mut Emitted,
-        work: impl Fn(&mut Job, &J) -> Result<T> + Sync,
+        emitted: &mut RenderedPack,
+        work: impl Fn(&mut RenderJob, &J) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let first_failed = AtomicUsize::new(usize::MAX);
         let is_full = || self.written.load(Relaxed) > MOST_OUTPUT;
         let results = jobs.par_iter().enumerate().filter_map(|(index, input)| {
             (index < first_failed.load(Relaxed) && !is_full()).then(|| {
-                let mut job = Job { engine: self, said: Vec::new() };
+                let mut job = RenderJob { engine: self, said: Vec::new() };
                 reads::take();
                 let result = work(&mut job, input);
                 result
@@ -138,7 +138,7 @@ impl<'a> Engine<'a> {
     }
 }
 
-impl Job<'_> {
+impl RenderJob<'_> {
     pub fn render(
         &mut self,
         template: &Template,

@@ -1,6 +1,6 @@
 //! The filters, tests and functions that mirrorc adds to Jinja's own.
 
-use crate::view::{Declared, View, text_of};
+use crate::view::{DeclarationView, View, text_of};
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, State, Value};
@@ -11,7 +11,7 @@ use mirrorc_specifiers::suggestion;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-type Result<T> = std::result::Result<T, Error>;
+type HelperResult<T> = std::result::Result<T, Error>;
 
 /// What one rendering has said through `error` and `warning`.
 #[derive(Default)]
@@ -62,7 +62,7 @@ fn invalid(message: impl Into<Cow<'static, str>>) -> Error {
 }
 
 /// A value as generated code spells it. Jinja would write `None`, `True` and Python's lists.
-pub fn text(value: &Value) -> Result<Cow<'_, str>> {
+pub fn text(value: &Value) -> HelperResult<Cow<'_, str>> {
     match (value.as_str(), value.kind()) {
         (Some(text), _) => Ok(text.into()),
         (_, ValueKind::Bool) => Ok(if value.is_true() { "true" } else { "false" }.into()),
@@ -86,7 +86,7 @@ pub fn add(env: &mut Environment, view: &Arc<View>) {
     });
     env.add_filter("cpp_type", cpp_type);
     let seen = view.clone();
-    env.add_test("marked", move |it: &Value, specifier: &str| -> Result<bool> {
+    env.add_test("marked", move |it: &Value, specifier: &str| -> HelperResult<bool> {
         if !seen.specifiers.contains_key(specifier) {
             let meant = suggestion(specifier, seen.specifiers.keys().map(String::as_str));
             let help = meant.unwrap_or("declare it with `[[specifier]]`".to_owned());
@@ -109,15 +109,15 @@ pub fn add(env: &mut Environment, view: &Arc<View>) {
         seen.find(name, module.as_deref().unwrap_or_default()).unwrap_or(Value::from(()))
     });
     let seen = view.clone();
-    env.add_function("derived", move |ty: &Value| -> Result<Vec<Value>> {
+    env.add_function("derived", move |ty: &Value| -> HelperResult<Vec<Value>> {
         Ok(seen.derived(&text_of(ty, "name", "a type")?))
     });
     let seen = view.clone();
-    env.add_function("module_of", move |ty: &Value| -> Result<Value> {
+    env.add_function("module_of", move |ty: &Value| -> HelperResult<Value> {
         Ok(seen.module(&text_of(ty, "module", "a type")?))
     });
     let seen = view.clone();
-    env.add_function("header_of", move |ty: &Value| -> Result<Value> {
+    env.add_function("header_of", move |ty: &Value| -> HelperResult<Value> {
         let path = text_of(ty, "header", "a type")?;
         let stem = std::path::Path::new(&*path).file_stem().unwrap_or_default();
         Ok(seen.header(&text_of(ty, "module", "a type")?, &stem.to_string_lossy()))
@@ -125,7 +125,7 @@ pub fn add(env: &mut Environment, view: &Arc<View>) {
 }
 
 /// A parameter's or a result's type as its declaration has it.
-fn cpp_type(value: &Value) -> Result<String> {
+fn cpp_type(value: &Value) -> HelperResult<String> {
     const NOUN: &str = "a parameter or a result";
     if value.is_none() {
         return Ok("void".to_owned());
@@ -156,8 +156,8 @@ fn say(
     said: Diagnostic,
     at: &Value,
     help: Option<&str>,
-) -> Result<&'static str> {
-    let at = at.downcast_object_ref::<Declared>().ok_or_else(|| {
+) -> HelperResult<&'static str> {
+    let at = at.downcast_object_ref::<DeclarationView>().ok_or_else(|| {
         invalid("the first argument must be the type, property or function that it is about")
     })?;
     let length = said.message.len() + help.map_or(0, str::len);

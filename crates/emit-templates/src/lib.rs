@@ -13,9 +13,9 @@ mod placement;
 mod reads;
 mod view;
 
-use engine::Engine;
+use engine::TemplateEngine;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_emit::{Backend, Due, Input, Memo, Output, Replacement};
+use mirrorc_emit::{Backend, BackendInput, BackendOutput, CppReplacement, Due, RenderMemo};
 use mirrorc_lower::Coverage;
 use mirrorc_project::{BackendName, Project};
 use outputs::Rendered;
@@ -26,19 +26,19 @@ use view::View;
 const STACK_SIZE: usize = 512 << 20;
 
 #[derive(Default)]
-struct Emitted {
+struct RenderedPack {
     files: Vec<Rendered>,
     /// What a pack puts in place of the built-in `GENERATED_BODY()`.
-    replacement: Option<Replacement>,
+    replacement: Option<CppReplacement>,
     /// If one is an error, the rest is incomplete.
     diagnostics: Vec<Diagnostic>,
-    memo: Memo,
+    memo: RenderMemo,
 }
 
 #[derive(Debug)]
-pub struct Templates;
+pub struct TemplateBackend;
 
-impl Backend for Templates {
+impl Backend for TemplateBackend {
     fn name(&self) -> &'static str {
         "packs"
     }
@@ -47,14 +47,15 @@ impl Backend for Templates {
         !project.packs.is_empty()
     }
 
-    fn emit(&self, input: &Input) -> Output {
-        let Emitted { files, mut replacement, diagnostics, memo } = render_on_deep_stacks(input);
+    fn emit(&self, input: &BackendInput) -> BackendOutput {
+        let RenderedPack { files, mut replacement, diagnostics, memo } =
+            render_on_deep_stacks(input);
         if let Some(replacement) = &mut replacement {
             replacement.tables |= input.project.emit.iter().any(|it| *it != BackendName::Cpp)
                 || !input.model.broma.is_empty()
                 || input.model.has_hookable_function();
         }
-        Output {
+        BackendOutput {
             additions: placement::additions(&files),
             files: files.into_iter().map(|file| placement::place(input.project, file)).collect(),
             replacement,
@@ -65,13 +66,13 @@ impl Backend for Templates {
     }
 
     /// Only its author knows what a pack means to bind.
-    fn coverage(&self, _input: &Input) -> Option<Coverage> {
+    fn coverage(&self, _input: &BackendInput) -> Option<Coverage> {
         None
     }
 }
 
-fn render_on_deep_stacks(input: &Input) -> Emitted {
-    let mut emitted = Emitted::default();
+fn render_on_deep_stacks(input: &BackendInput) -> RenderedPack {
+    let mut emitted = RenderedPack::default();
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build();
     let pool = pool.map_err(|error| {
         let message = format!("cannot start the threads that render templates: {error}");
@@ -84,8 +85,8 @@ fn render_on_deep_stacks(input: &Input) -> Emitted {
     emitted
 }
 
-fn render(input: &Input, emitted: &mut Emitted) -> Result<()> {
-    let Input { project, model, catalog, due, earlier, .. } = *input;
+fn render(input: &BackendInput, emitted: &mut RenderedPack) -> Result<()> {
+    let BackendInput { project, model, catalog, due, earlier, .. } = *input;
     let groups: Vec<_> =
         model.modules.iter().flat_map(|module| catalog.header_groups(module)).collect();
     let view = Arc::new(View::new(model, &groups, &project.settings.specifiers));
@@ -94,7 +95,7 @@ fn render(input: &Input, emitted: &mut Emitted) -> Result<()> {
         emitted.memo.by_stem = kept.map(|(stem, it)| (stem.clone(), it.clone())).collect();
     }
     for pack in &project.packs {
-        let engine = Engine::new(pack, &view)?;
+        let engine = TemplateEngine::new(pack, &view)?;
         if let Some(cpp) = &pack.manifest.cpp {
             let replacement = bodies::render(&engine, cpp.get_ref(), &groups, due, emitted);
             emitted.replacement = Some(replacement?);

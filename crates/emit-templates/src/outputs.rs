@@ -1,12 +1,12 @@
 //! The `[[output]]` tables of a pack.
 
-use crate::engine::{Engine, Job};
-use crate::{Emitted, Memo, paths};
+use crate::engine::{RenderJob, TemplateEngine};
+use crate::{RenderMemo, RenderedPack, paths};
 use minijinja::{Value, context};
 use mirrorc_diagnostics::{Result, Span};
 use mirrorc_emit::{Due, header_group::HeaderGroup};
 use mirrorc_model::Model;
-use mirrorc_project::pack::{Each, FileRole, Output};
+use mirrorc_project::pack::{Each, FileRole, PackOutput};
 use tracing::info_span;
 
 /// A file of a pack.
@@ -25,7 +25,7 @@ pub struct Rendered {
     pub subject: String,
 }
 
-struct Subject<'a> {
+struct RenderSubject<'a> {
     words: String,
     module: Option<&'a str>,
     /// The headers that it belongs to, unless it is a whole module or the project.
@@ -35,14 +35,14 @@ struct Subject<'a> {
 
 /// Adds the pack's files to `emitted`. For a header that is not `due`, `earlier` says what they are.
 pub fn render<'a>(
-    engine: &Engine,
+    engine: &TemplateEngine,
     model: &'a Model,
     groups: &'a [HeaderGroup<'a>],
-    (due, earlier): (&Due, &Memo),
-    emitted: &mut Emitted,
+    (due, earlier): (&Due, &RenderMemo),
+    emitted: &mut RenderedPack,
 ) -> Result<()> {
     for output in &engine.pack.manifest.outputs {
-        let Output { template: name, each, path, when, role } = output.get_ref();
+        let PackOutput { template: name, each, path, when, role } = output.get_ref();
         let origin = engine.pack.span(path);
         let template = engine.template(name)?;
         let path_template = engine.env.template_from_str(path.get_ref());
@@ -53,7 +53,9 @@ pub fn render<'a>(
         });
         let condition = condition.transpose()?;
 
-        let render = |job: &mut Job, scope: &Value| -> Result<Option<(String, Option<String>)>> {
+        let render = |job: &mut RenderJob,
+                      scope: &Value|
+         -> Result<Option<(String, Option<String>)>> {
             if let Some((condition, when)) = &condition {
                 let holds = condition.eval(scope.clone()).and_then(|it| match it.is_undefined() {
                     true => Err(minijinja::ErrorKind::UndefinedError.into()),
@@ -104,14 +106,14 @@ pub fn render<'a>(
 }
 
 fn subjects<'a>(
-    engine: &Engine,
+    engine: &TemplateEngine,
     each: Each,
     model: &'a Model,
     groups: &'a [HeaderGroup<'a>],
-) -> Vec<Subject<'a>> {
+) -> Vec<RenderSubject<'a>> {
     let view = engine.view;
     let groups = groups.iter().filter(|group| !group.module.reference_only);
-    let of_group = |group: &'a HeaderGroup<'a>, words, more| Subject {
+    let of_group = |group: &'a HeaderGroup<'a>, words, more| RenderSubject {
         words,
         module: Some(&group.module.name),
         group: Some(group),
@@ -119,7 +121,7 @@ fn subjects<'a>(
     };
     match each {
         Each::Project => {
-            vec![Subject {
+            vec![RenderSubject {
                 words: "the project".into(),
                 module: None,
                 group: None,
@@ -128,7 +130,7 @@ fn subjects<'a>(
         }
         Each::Module => {
             let modules = model.modules.iter().filter(|module| !module.reference_only);
-            let subjects = modules.map(|module| Subject {
+            let subjects = modules.map(|module| RenderSubject {
                 words: format!("the module `{}`", module.name),
                 module: Some(&module.name),
                 group: None,

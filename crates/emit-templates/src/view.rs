@@ -8,7 +8,7 @@ use mirrorc_diagnostics::Span;
 use mirrorc_emit::header_group::HeaderGroup;
 use mirrorc_model::{Function, Model, Symbol, TypeDef};
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{Form, Registry};
+use mirrorc_specifiers::{Registry, ValueForm};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -35,14 +35,14 @@ pub struct View {
 
 /// A type or a member, which knows where it is declared.
 #[derive(Debug)]
-pub struct Declared {
+pub struct DeclarationView {
     keys: Value,
     pub span: Span,
     /// For a type, the stem of its header.
     stem: Option<StemId>,
 }
 
-impl Declared {
+impl DeclarationView {
     fn read_keys(&self) -> Option<&DynObject> {
         if let Some(stem) = self.stem {
             reads::note(stem);
@@ -51,7 +51,7 @@ impl Declared {
     }
 }
 
-impl Object for Declared {
+impl Object for DeclarationView {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         self.read_keys()?.get_value(key)
     }
@@ -79,7 +79,8 @@ impl View {
     pub fn new(model: &Model, groups: &[HeaderGroup], registry: &Registry) -> Self {
         let mut view = Self::default();
         for row in MarkerKind::ALL.into_iter().flat_map(|marker| registry.rows(marker)) {
-            *view.specifiers.entry(row.name.to_string()).or_default() |= row.form == Form::Number;
+            *view.specifiers.entry(row.name.to_string()).or_default() |=
+                row.form == ValueForm::Number;
         }
         view.stems = groups.iter().map(|group| group.stem.to_owned()).collect();
         view.stems.sort();
@@ -152,7 +153,7 @@ impl View {
             let own = pairs().map(|pair| (pair.0.clone(), number(&pair).unwrap_or(pair.1)));
             keys = with(&keys, [("metadata", Value::from_pairs(own))]);
         }
-        Value::from_object(Declared { keys, span: span.clone(), stem })
+        Value::from_object(DeclarationView { keys, span: span.clone(), stem })
     }
 
     fn of_type(&self, def: &TypeDef) -> Value {

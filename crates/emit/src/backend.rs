@@ -1,8 +1,10 @@
 //! The one interface through which the driver runs every emitter.
 
-use crate::{Addition, Due, Memo, Output, OutputFile, Replacement, header_group::Catalog};
+use crate::{
+    Addition, BackendOutput, CppReplacement, Due, OutputFile, RenderMemo, header_group::Catalog,
+};
 use mirrorc_check::Checked;
-use mirrorc_lower::{Coverage, Language, Plan, abi::Table};
+use mirrorc_lower::{Coverage, Language, Plan, abi::AbiTable};
 use mirrorc_project::Project;
 
 /// An emitter. The driver calls [`Self::emit`] on all of them side by side, and then
@@ -18,21 +20,21 @@ pub trait Backend: Sync + std::fmt::Debug {
         None
     }
 
-    /// Whether it heeds [`Input::due`]. If it does not, every run prints all the output.
+    /// Whether it heeds [`BackendInput::due`]. If it does not, every run prints all the output.
     fn prints_by_header(&self) -> bool {
         true
     }
 
     /// Prints all that does not depend on another back end.
-    fn emit(&self, input: &Input) -> Output;
+    fn emit(&self, input: &BackendInput) -> BackendOutput;
 
     /// Prints the files that hold what other back ends have contributed.
-    fn finish(&self, _input: &Input, _contributions: &Contributions) -> Vec<OutputFile> {
+    fn finish(&self, _input: &BackendInput, _contributions: &Contributions) -> Vec<OutputFile> {
         Vec::new()
     }
 
     /// What it leaves out of the model, or `None` if the audit does not list this back end.
-    fn coverage(&self, input: &Input) -> Option<Coverage>;
+    fn coverage(&self, input: &BackendInput) -> Option<Coverage>;
 
     /// The path and the text of each file that it adds to the SDK, beside those of `runtime/`.
     fn sdk_files(&self) -> &'static [(&'static str, &'static str)] {
@@ -42,20 +44,20 @@ pub trait Backend: Sync + std::fmt::Debug {
 
 /// What a back end prints from.
 #[derive(Clone, Copy)]
-pub struct Input<'a> {
+pub struct BackendInput<'a> {
     pub project: &'a Project,
     pub model: &'a Checked,
     pub catalog: &'a Catalog<'a>,
     pub due: &'a Due<'a>,
     /// The memo of the run whose output stands for the headers that are not due.
-    pub earlier: &'a Memo,
+    pub earlier: &'a RenderMemo,
     /// The plan of [`Backend::language`]. [`Backend::finish`] gets none.
     pub plan: Option<&'a Plan<'a>>,
     /// That plan as flat C functions, if its language calls the C ABI.
-    pub tables: &'a [Table<'a>],
+    pub tables: &'a [AbiTable<'a>],
 }
 
-impl<'a> Input<'a> {
+impl<'a> BackendInput<'a> {
     /// The plan, for a back end that names a language.
     pub fn plan(&self) -> &'a Plan<'a> {
         self.plan.expect("the driver lowers the model for each back end that names a language")
@@ -67,5 +69,5 @@ impl<'a> Input<'a> {
 pub struct Contributions {
     /// In the order of the back ends.
     pub additions: Vec<Addition>,
-    pub replacement: Option<Replacement>,
+    pub replacement: Option<CppReplacement>,
 }

@@ -11,11 +11,11 @@ mod output;
 mod replacement;
 mod writer;
 
-pub use backend::{Backend, Contributions, Input};
-pub use memo::{Memo, Rendering};
+pub use backend::{Backend, BackendInput, Contributions};
+pub use memo::{RenderMemo, Rendering};
 pub use mirrorc_lower::position;
-pub use output::{ChosenPath, Output, OutputFile};
-pub use replacement::{OwnHeader, Replacement};
+pub use output::{BackendOutput, ChosenPath, OutputFile};
+pub use replacement::{CppReplacement, OwnHeader};
 pub use writer::Writer;
 
 use camino::Utf8PathBuf;
@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 
 /// One generated file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File {
+pub struct GeneratedFile {
     /// The module in whose folder it goes.
     pub module: String,
     /// Relative to that folder.
@@ -65,7 +65,7 @@ pub struct Addition {
     pub module: String,
     pub shard: u32,
     pub text: String,
-    /// As [`File::includes`].
+    /// As [`GeneratedFile::includes`].
     pub includes: Vec<Utf8PathBuf>,
 }
 
@@ -83,8 +83,8 @@ pub fn start_from(source: &str) -> Writer {
     out
 }
 
-pub fn file(module: &Module, path: String, out: Writer) -> File {
-    File {
+pub fn file(module: &Module, path: String, out: Writer) -> GeneratedFile {
+    GeneratedFile {
         module: module.name.clone(),
         path: path.into(),
         text: out.finish(),

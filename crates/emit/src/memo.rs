@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// What a run has rendered. It serves a later run whose model differs only in the members of types.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Memo {
+pub struct RenderMemo {
     /// The path that each rendering of each output gave, in order, or `None` where `when` was false.
     pub paths: Vec<Option<String>>,
     pub by_stem: BTreeMap<String, Rendering>,
@@ -20,7 +20,7 @@ pub struct Rendering {
     pub has_warned: bool,
 }
 
-impl Memo {
+impl RenderMemo {
     /// The stems to render again, beside the `changed` ones.
     pub fn stale<'a>(&'a self, changed: &FxHashSet<&str>) -> Vec<&'a str> {
         let stale = self.by_stem.iter().filter(|(_, rendering)| {

@@ -1,25 +1,25 @@
 //! What a back end gives to the driver.
 
-use crate::{Addition, File, Memo, Replacement};
+use crate::{Addition, CppReplacement, GeneratedFile, RenderMemo};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Span};
 use mirrorc_lower::Skip;
-use mirrorc_project::{Module, Project};
+use mirrorc_project::{Project, ProjectModule};
 
 #[derive(Default)]
-pub struct Output {
+pub struct BackendOutput {
     pub files: Vec<OutputFile>,
     /// What the unity shards must gain to compile those files.
     pub additions: Vec<Addition>,
     /// What takes the place of the built-in `GENERATED_BODY()`.
-    pub replacement: Option<Replacement>,
+    pub replacement: Option<CppReplacement>,
     /// If one is an error, the rest of the output is incomplete.
     pub diagnostics: Vec<Diagnostic>,
     /// The members that are found to be left out only as their header's files are printed. The
     /// driver warns of them, and has those headers printed in every run.
     pub skipped_in_print: Vec<Skip>,
     /// Only a back end that may read the members of any type keeps one.
-    pub memo: Option<Memo>,
+    pub memo: Option<RenderMemo>,
 }
 
 /// A generated file in its place.
@@ -28,7 +28,7 @@ pub struct OutputFile {
     pub path: Utf8PathBuf,
     /// `None` if it is the same as in the last run.
     pub text: Option<String>,
-    /// As [`File::includes`], but absolute.
+    /// As [`GeneratedFile::includes`], but absolute.
     pub includes: Vec<Utf8PathBuf>,
     /// Present if the user chose the path, which another file may then have too.
     pub chosen: Option<ChosenPath>,
@@ -58,10 +58,10 @@ impl OutputFile {
     /// Puts each file into the `folder` of its module.
     pub fn in_modules(
         project: &Project,
-        folder: fn(&Module) -> &Utf8PathBuf,
-        files: Vec<File>,
+        folder: fn(&ProjectModule) -> &Utf8PathBuf,
+        files: Vec<GeneratedFile>,
     ) -> Vec<Self> {
-        let place = |file: File| {
+        let place = |file: GeneratedFile| {
             let folder = folder(project.modules.iter().find(|it| it.name == file.module)?);
             let includes = file.includes.iter().map(|path| folder.join(path)).collect();
             Some(Self { includes, ..Self::new(folder.join(file.path), file.text) })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 #[derive(Debug, Default)]
-pub struct Replacement {
+pub struct CppReplacement {
     /// By stem.
     pub headers: BTreeMap<String, OwnHeader>,
     /// mirrorc's tables are generated beside the pack's code, since bindings stand on them.

@@ -1,6 +1,6 @@
 //! How one value crosses.
 
-use crate::{Semantics, SkipReason, Types};
+use crate::{LanguageTypes, Semantics, SkipReason};
 use mirrorc_model::{
     AdaptedKind, CppSpelling, Function, LuauStack, Ownership, Passing, Scalar, Type, TypeDef, Value,
 };
@@ -29,13 +29,13 @@ pub enum Wire<'a> {
 }
 
 /// Why a value cannot cross.
-pub(crate) struct Refusal {
+pub(crate) struct PassingRefusal {
     pub reason: SkipReason,
     /// The check has warned of it already, since no language can take it.
     pub reported: bool,
 }
 
-impl From<SkipReason> for Refusal {
+impl From<SkipReason> for PassingRefusal {
     fn from(reason: SkipReason) -> Self {
         Self { reason, reported: false }
     }
@@ -60,13 +60,13 @@ pub fn copied_span(result: &Value) -> Option<&Type> {
     }
 }
 
-impl<'a> Types<'a> {
+impl<'a> LanguageTypes<'a> {
     /// A value inside a container, a smart pointer or a function of a member that is bound.
     pub fn inner(&self, ty: &'a Type) -> Crossing<'a> {
         Crossing { ty, wire: self.wire(ty, false), passing: Passing::Value }
     }
 
-    pub(crate) fn parameter(&self, value: &'a Value) -> Result<Crossing<'a>, Refusal> {
+    pub(crate) fn parameter(&self, value: &'a Value) -> Result<Crossing<'a>, PassingRefusal> {
         match value.luau_stack().filter(|_| self.language.adapts()) {
             Some(LuauStack::RawResults) => Err(only_as_result(&value.cpp)),
             Some(_) => Ok(boxed(value)),
@@ -74,7 +74,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    pub(crate) fn result(&self, value: &'a Value) -> Result<Crossing<'a>, Refusal> {
+    pub(crate) fn result(&self, value: &'a Value) -> Result<Crossing<'a>, PassingRefusal> {
         if let Some(list) = copied_span(value).filter(|_| self.language.calls_c_abi()) {
             return Ok(Crossing { ty: list, ..self.value(value)? });
         }
@@ -111,7 +111,7 @@ impl<'a> Types<'a> {
             .is_some_and(|it| matches!(it.kind, AdaptedKind::Result | AdaptedKind::Task))
     }
 
-    fn value(&self, value: &'a Value) -> Result<Crossing<'a>, Refusal> {
+    fn value(&self, value: &'a Value) -> Result<Crossing<'a>, PassingRefusal> {
         self.refusal(&value.ty).map_or(Ok(()), Err)?;
         let raw = value.cpp.as_str().ends_with('*');
         let wire = match (self.wire(&value.ty, raw), value.passing) {
@@ -154,7 +154,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    pub(crate) fn refusal(&self, ty: &'a Type) -> Option<Refusal> {
+    pub(crate) fn refusal(&self, ty: &'a Type) -> Option<PassingRefusal> {
         let own = match ty {
             // A host takes no callback, but it hears an event as a signal.
             Type::Event { handler } if self.language.has_signals() => {
@@ -164,7 +164,7 @@ impl<'a> Types<'a> {
                 return match self.adapted(ty) {
                     None => {
                         let reason = SkipReason::Opaque { cpp: cpp.clone() };
-                        Some(Refusal { reason, reported: true })
+                        Some(PassingRefusal { reason, reported: true })
                     }
                     Some(_) if !self.language.adapts() => {
                         Some(SkipReason::AdaptedOnlyInLuau { cpp: cpp.clone() }.into())
@@ -187,7 +187,7 @@ impl<'a> Types<'a> {
         let own = own.or_else(|| self.language.refuses(ty));
         // The check warns only of a type that is opaque as a whole.
         let inner = || ty.children().into_iter().find_map(|child| self.refusal(child));
-        own.or_else(|| inner().map(|refusal| refusal.reason)).map(Refusal::from)
+        own.or_else(|| inner().map(|refusal| refusal.reason)).map(PassingRefusal::from)
     }
 }
 
@@ -195,7 +195,7 @@ fn boxed(value: &Value) -> Crossing<'_> {
     Crossing { ty: &value.ty, wire: Wire::Boxed, passing: value.passing }
 }
 
-fn only_as_result(cpp: &CppSpelling) -> Refusal {
+fn only_as_result(cpp: &CppSpelling) -> PassingRefusal {
     SkipReason::OnlyForResults { cpp: cpp.clone() }.into()
 }
 

@@ -1,7 +1,7 @@
 //! Which arguments a function may store a pointer to, so that a script's object must live on.
 
-use crate::{Semantics, SkipReason, Types};
-use mirrorc_model::{Function, Key, Ownership, Parameter, Type, Valued, keys};
+use crate::{LanguageTypes, Semantics, SkipReason};
+use mirrorc_model::{Function, Ownership, Parameter, SpecifierKey, Type, Valued, keys};
 
 /// What happens to a script's object that is passed for a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,11 @@ pub enum Keep {
     Replaces,
 }
 
-pub(crate) fn of_parameter(types: &Types, function: &Function, parameter: &Parameter) -> Keep {
+pub(crate) fn of_parameter(
+    types: &LanguageTypes,
+    function: &Function,
+    parameter: &Parameter,
+) -> Keep {
     let names_it = |key| function.names_parameter(key, parameter);
     let value = &parameter.value;
     let is_object = matches!(&value.ty, Type::Struct { name }
@@ -31,7 +35,7 @@ pub(crate) fn of_parameter(types: &Types, function: &Function, parameter: &Param
 
 /// A misspelt name would otherwise leave the specifier without effect.
 pub(crate) fn check_names(function: &Function) -> Result<(), SkipReason> {
-    let specifiers: [Key<Valued>; 4] =
+    let specifiers: [SpecifierKey<Valued>; 4] =
         [keys::SCRIPT_NO_KEEP, keys::SCRIPT_REPLACES, keys::SCRIPT_LIST, keys::SCRIPT_SINGLE];
     for specifier in specifiers {
         let is_known = |name: &&str| function.parameters.iter().any(|it| it.name == *name);
@@ -42,7 +46,7 @@ pub(crate) fn check_names(function: &Function) -> Result<(), SkipReason> {
     Ok(())
 }
 
-fn holds_raw_pointer(types: &Types, ty: &Type) -> bool {
+fn holds_raw_pointer(types: &LanguageTypes, ty: &Type) -> bool {
     match ty {
         Type::Object { name, ownership: Ownership::Borrowed, .. } => {
             types.bound(name).is_some_and(|def| types.semantics(def) == Semantics::Reference)

@@ -1,7 +1,7 @@
 //! The script languages, and which specifiers and shapes each one takes.
 
 use crate::SkipReason;
-use mirrorc_model::{Flag, Key, Metadata, Type, Valued, keys};
+use mirrorc_model::{Flag, Metadata, SpecifierKey, Type, Valued, keys};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +16,7 @@ pub enum Language {
 
 impl Language {
     /// The specifier that leaves a type or a member out of it.
-    pub fn hidden_by(self) -> Key<Flag> {
+    pub fn hidden_by(self) -> SpecifierKey<Flag> {
         match self {
             Self::CSharp => keys::NO_C_SHARP,
             Self::Luau => keys::NO_LUA,
@@ -35,7 +35,7 @@ impl Language {
     }
 
     /// The specifier that names a hand-written value type, if it has one.
-    pub(crate) fn mirrored_by(self) -> Option<Key<Valued>> {
+    pub(crate) fn mirrored_by(self) -> Option<SpecifierKey<Valued>> {
         (self == Self::CSharp).then_some(keys::C_SHARP_VALUE_MIRROR)
     }
 

@@ -21,9 +21,12 @@ pub use coverage::Coverage;
 pub use crossing::{Crossing, Wire};
 pub use keep::Keep;
 pub use language::Language;
-pub use plan::{Argument, Class, Direction, Export, Field, Method, Override, Plan, position};
-pub use skip::{Culprit, Effect, Phrase, Skip, SkipReason};
-pub use types::{Semantics, Types};
+pub use plan::{
+    Argument, BoundClass, BoundExport, BoundField, BoundMethod, BoundOverride, Direction, Plan,
+    position,
+};
+pub use skip::{Culprit, Phrase, Skip, SkipEffect, SkipReason};
+pub use types::{LanguageTypes, Semantics};
 
 use mirrorc_check::Checked;
 use mirrorc_model::TypeKind;
@@ -31,7 +34,7 @@ use rayon::prelude::*;
 
 pub fn lower(model: &Checked, language: Language) -> Plan<'_> {
     let mut skipped = Vec::new();
-    let types = Types::new(model, language, &mut skipped);
+    let types = LanguageTypes::new(model, language, &mut skipped);
     let (enums, records): (Vec<_>, Vec<_>) = model
         .types
         .iter()

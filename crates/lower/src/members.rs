@@ -1,15 +1,23 @@
 //! Lowers the members of a class, and free functions.
 
-use crate::crossing::Refusal;
-use crate::{Argument, Class, Crossing, Direction, Export, Field, Method, Skip};
-use crate::{Culprit, Effect, Language, Semantics, SkipReason, Types, Wire, keep, overrides};
+use crate::crossing::PassingRefusal;
+use crate::{
+    Argument, BoundClass, BoundExport, BoundField, BoundMethod, Crossing, Direction, Skip,
+};
+use crate::{
+    Culprit, Language, LanguageTypes, Semantics, SkipEffect, SkipReason, Wire, keep, overrides,
+};
 use mirrorc_model::{
     Accessor, Base, Elements, Function, Model, Overload, Passing, Property, Receiver,
     ReflectedName, ScriptFunction, Storage, Type, TypeDef, keys, script_functions,
 };
 use rustc_hash::FxHashMap;
 
-pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Class<'a> {
+pub fn class<'a>(
+    types: &LanguageTypes<'a>,
+    def: &'a TypeDef,
+    skipped: &mut Vec<Skip>,
+) -> BoundClass<'a> {
     let mut bases = Vec::new();
     add_bases(types, def, false, &mut bases);
     let bound = |base: &Base| Some((types.bound(&base.name)?, base.is_virtual));
@@ -17,7 +25,7 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
     bases.retain(|(base, _)| {
         let by_reference = types.semantics(base) == Semantics::Reference;
         if !by_reference {
-            let effect = Effect::LacksBase(types.language, base.name.clone());
+            let effect = SkipEffect::LacksBase(types.language, base.name.clone());
             let skip = Skip::of_type(def, effect, SkipReason::BaseIsValue);
             skipped.push(skip.help("hold the value as a member"));
         }
@@ -57,7 +65,7 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
             (&property.ty, types.semantics(def)),
             (Type::Event { .. }, Semantics::Mirror(_))
         ) {
-            let effect = Effect::LeftOut(types.language);
+            let effect = SkipEffect::LeftOut(types.language);
             skipped.push(Skip::of_property(&def.name, property, effect, SkipReason::MirrorEvent));
             continue;
         }
@@ -65,13 +73,13 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
             Ok(method) => methods.push(method),
             Err(_) if it.function.accessor == Some(Accessor::Write) => {}
             Err(skip) => {
-                let effect = Effect::LeftOut(types.language);
+                let effect = SkipEffect::LeftOut(types.language);
                 skipped.push(Skip::of_property(&def.name, property, effect, skip.reason));
             }
         }
     }
     let scriptable = types.is_scriptable(def);
-    Class {
+    BoundClass {
         def,
         semantics: types.semantics(def),
         extends_first: bases.first().is_some_and(|(_, is_virtual)| !is_virtual),
@@ -85,7 +93,7 @@ pub fn class<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -
 }
 
 /// Looks through the bases that scripts do not see.
-fn add_bases(types: &Types, def: &TypeDef, is_virtual: bool, bases: &mut Vec<Base>) {
+fn add_bases(types: &LanguageTypes, def: &TypeDef, is_virtual: bool, bases: &mut Vec<Base>) {
     for base in &def.bases {
         let is_virtual = is_virtual || base.is_virtual;
         match (types.bound(&base.name), types.find(&base.name)) {
@@ -102,19 +110,21 @@ pub(crate) fn is_class_name(name: &str) -> bool {
 }
 
 fn field<'a>(
-    types: &Types<'a>,
+    types: &LanguageTypes<'a>,
     def: &'a TypeDef,
     property: &'a Property,
-) -> Result<Field<'a>, Box<Skip>> {
+) -> Result<BoundField<'a>, Box<Skip>> {
     let Property { ty, metadata, .. } = property;
     let misplaced = property.storage == Storage::Unaligned && !types.is_bytes(ty);
     let misplaced = misplaced.then(|| SkipReason::Unaligned.into());
     let is_event = matches!(ty, Type::Event { .. });
     let behind_accessor =
         (is_event && property.is_indirect()).then(|| SkipReason::IndirectEvent.into());
-    if let Some(Refusal { reason, reported }) = types.refusal(ty).or(behind_accessor).or(misplaced)
+    if let Some(PassingRefusal { reason, reported }) =
+        types.refusal(ty).or(behind_accessor).or(misplaced)
     {
-        let skip = Skip::of_property(&def.name, property, Effect::LeftOut(types.language), reason);
+        let skip =
+            Skip::of_property(&def.name, property, SkipEffect::LeftOut(types.language), reason);
         return Err(Box::new(Skip { reported, ..skip }));
     }
     let constant = property.is_const && property.setter.is_none();
@@ -122,7 +132,7 @@ fn field<'a>(
     let assignable =
         !metadata.forbids_script_writes() && !constant && !ty.borrows_text() && !is_event;
     let passing = if property.is_indirect() { Passing::Value } else { Passing::Reference };
-    Ok(Field {
+    Ok(BoundField {
         property,
         crossing: Crossing { passing, ..types.inner(ty) },
         mutable: assignable && !property.is_indirect(),
@@ -151,7 +161,7 @@ fn ordinal(function: &ScriptFunction, declared: &[Function], all: &[ScriptFuncti
         + all.iter().filter(is_derived_before).count()
 }
 
-fn unhookable(types: &Types, def: &TypeDef, function: &ScriptFunction) -> Option<Skip> {
+fn unhookable(types: &LanguageTypes, def: &TypeDef, function: &ScriptFunction) -> Option<Skip> {
     let is_form = function.function.stand_in.is_some();
     let is_asked =
         types.language == Language::Luau && function.declared.metadata.has(keys::HOOKABLE);
@@ -159,18 +169,18 @@ fn unhookable(types: &Types, def: &TypeDef, function: &ScriptFunction) -> Option
         Skip::of_function(
             &def.name,
             function.declared,
-            Effect::NotHookable,
+            SkipEffect::NotHookable,
             SkipReason::HasScriptForm,
         )
     })
 }
 
 pub fn member<'a>(
-    types: &Types<'a>,
+    types: &LanguageTypes<'a>,
     def: &'a TypeDef,
     &ScriptFunction { function, index, overload, .. }: &ScriptFunction<'a>,
     ordinal: usize,
-) -> Result<Method<'a>, Box<Skip>> {
+) -> Result<BoundMethod<'a>, Box<Skip>> {
     let fast_class = def.metadata.has(keys::SCRIPT_FAST_CALLS);
     let mut method = method(types, def.name.as_str(), function, ordinal, overload, fast_class)?;
     method.index = index;
@@ -179,19 +189,19 @@ pub fn member<'a>(
 }
 
 fn method<'a>(
-    types: &Types<'a>,
+    types: &LanguageTypes<'a>,
     owner: &str,
     function: &'a Function,
     ordinal: usize,
     overload: Overload,
     fast_class: bool,
-) -> Result<Method<'a>, Box<Skip>> {
-    let skip = |span, culprit, Refusal { reason, reported }| {
-        let effect = Effect::LeftOutFor(types.language, culprit);
+) -> Result<BoundMethod<'a>, Box<Skip>> {
+    let skip = |span, culprit, PassingRefusal { reason, reported }| {
+        let effect = SkipEffect::LeftOutFor(types.language, culprit);
         Box::new(Skip { reported, ..Skip::new(owner, &function.name, span, effect, reason) })
     };
     keep::check_names(function).map_err(|reason| {
-        Box::new(Skip::of_function(owner, function, Effect::LeftOut(types.language), reason))
+        Box::new(Skip::of_function(owner, function, SkipEffect::LeftOut(types.language), reason))
     })?;
     let mut parameters = Vec::new();
     for (index, parameter) in function.parameters.iter().enumerate() {
@@ -218,7 +228,7 @@ fn method<'a>(
     let fast = (fast_class || has(keys::SUPPRESS_GC_TRANSITION))
         && !has(keys::NO_SUPPRESS_GC_TRANSITION)
         && !parameters.iter().any(|it| types.leads_to_script(it.crossing.ty));
-    Ok(Method { function, index: 0, ordinal, overload, parameters, result, fast })
+    Ok(BoundMethod { function, index: 0, ordinal, overload, parameters, result, fast })
 }
 
 fn direction(name: &str, crossing: Crossing) -> Direction {
@@ -231,10 +241,10 @@ fn direction(name: &str, crossing: Crossing) -> Direction {
 }
 
 pub fn exports<'a>(
-    types: &Types<'a>,
+    types: &LanguageTypes<'a>,
     model: &'a Model,
     skipped: &mut Vec<Skip>,
-) -> Vec<Export<'a>> {
+) -> Vec<BoundExport<'a>> {
     let mut namesakes: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for export in &model.exports {
         namesakes.entry(&export.cpp).or_default().push(&export.function);
@@ -252,7 +262,8 @@ pub fn exports<'a>(
         let owner = ReflectedName::new(class.join("::"));
         if !class.iter().copied().all(is_class_name) {
             let reason = SkipReason::BadExportClass { written: written.to_owned() };
-            let skip = Skip::new(&export.cpp, "", &function.span, Effect::LeftOutOfScripts, reason);
+            let skip =
+                Skip::new(&export.cpp, "", &function.span, SkipEffect::LeftOutOfScripts, reason);
             skipped.push(skip.help("write `Class = \"Namespace.Class\"`"));
             continue;
         }
@@ -267,7 +278,7 @@ pub fn exports<'a>(
                 .entry((owner.clone(), &function.name))
                 .or_insert_with(|| own.filter(|it| it.name == function.name).count());
             match method(types, owner.as_str(), function, *count, overload, false) {
-                Ok(method) => lowered.push(Export { export, class: class.clone(), method }),
+                Ok(method) => lowered.push(BoundExport { export, class: class.clone(), method }),
                 Err(skip) => skipped.push(*skip),
             }
             *count += 1;

@@ -2,11 +2,16 @@
 
 use crate::members::member;
 use crate::{
-    Effect, Override, Semantics, Skip, SkipReason, Types, Wire, crossing::cannot_return, position,
+    BoundOverride, LanguageTypes, Semantics, Skip, SkipEffect, SkipReason, Wire,
+    crossing::cannot_return, position,
 };
 use mirrorc_model::{Function, Overload, ScriptFunction, TypeDef};
 
-pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> Vec<Override<'a>> {
+pub fn all<'a>(
+    types: &LanguageTypes<'a>,
+    def: &'a TypeDef,
+    skipped: &mut Vec<Skip>,
+) -> Vec<BoundOverride<'a>> {
     let mut seen: Vec<&Function> = Vec::new();
     let mut overrides = Vec::new();
     for owner in types.lineage(def) {
@@ -21,7 +26,7 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
             if nearest.clone().any(|it| it.is_final) || types.language.hides(&function.metadata) {
                 continue;
             }
-            let effect = Effect::NotOverridable(types.language);
+            let effect = SkipEffect::NotOverridable(types.language);
             if !function.script_forms.is_empty() {
                 skipped.push(Skip::of_function(
                     &def.name,
@@ -50,7 +55,7 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
             match problem.or((private && !pure).then_some(SkipReason::PrivateToBase)) {
                 None => {
                     let scope = scope(types, def, owner, &function.cpp_name);
-                    overrides.push(Override { owner, scope, method, pure, private });
+                    overrides.push(BoundOverride { owner, scope, method, pure, private });
                 }
                 Some(reason) => {
                     skipped.push(Skip::of_function(&def.name, function, effect, reason));
@@ -62,7 +67,12 @@ pub fn all<'a>(types: &Types<'a>, def: &'a TypeDef, skipped: &mut Vec<Skip>) -> 
 }
 
 /// `def` is preferred, since it may override the function without marking it.
-fn scope<'a>(types: &Types<'a>, def: &'a TypeDef, owner: &'a TypeDef, name: &str) -> &'a TypeDef {
+fn scope<'a>(
+    types: &LanguageTypes<'a>,
+    def: &'a TypeDef,
+    owner: &'a TypeDef,
+    name: &str,
+) -> &'a TypeDef {
     let behind = types.lineage(owner);
     let mut others = types.lineage(def);
     others.retain(|class| !behind.iter().any(|it| it.name == class.name));

@@ -1,39 +1,39 @@
 //! What scripts see of a model.
 
-use crate::{Crossing, Keep, Semantics, Skip, Types, Wire};
+use crate::{Crossing, Keep, LanguageTypes, Semantics, Skip, Wire};
 use mirrorc_model::{Function, Overload, Property, ReflectedName, Storage, TypeDef};
 use rustc_hash::FxHashMap;
 
 pub struct Plan<'a> {
-    pub types: Types<'a>,
+    pub types: LanguageTypes<'a>,
     pub enums: Vec<&'a TypeDef>,
-    pub classes: Vec<Class<'a>>,
-    pub exports: Vec<Export<'a>>,
+    pub classes: Vec<BoundClass<'a>>,
+    pub exports: Vec<BoundExport<'a>>,
     /// What is left out against its author's wish. What a specifier hides is not here.
     pub skipped: Vec<Skip>,
     positions: FxHashMap<&'a ReflectedName, usize>,
 }
 
 /// A struct or a class.
-pub struct Class<'a> {
+pub struct BoundClass<'a> {
     pub def: &'a TypeDef,
     pub semantics: Semantics<'a>,
     /// Its nearest bases that scripts see.
     pub bases: Vec<&'a TypeDef>,
     /// The first of `bases` lies at a fixed offset, so single inheritance can stand for it.
     pub extends_first: bool,
-    pub fields: Vec<Field<'a>>,
+    pub fields: Vec<BoundField<'a>>,
     /// In order of declaration. Overloads share a name.
-    pub methods: Vec<Method<'a>>,
+    pub methods: Vec<BoundMethod<'a>>,
     /// Those marked `FUNCTION()`.
-    pub constructors: Vec<Method<'a>>,
+    pub constructors: Vec<BoundMethod<'a>>,
     /// Scripts may derive from it: it or a base is `Scriptable`, and it is not `final`.
     pub scriptable: bool,
     /// If it is scriptable, each virtual function that a script may override, inherited ones too.
-    pub overrides: Vec<Override<'a>>,
+    pub overrides: Vec<BoundOverride<'a>>,
 }
 
-pub struct Field<'a> {
+pub struct BoundField<'a> {
     pub property: &'a Property,
     /// Passed by reference if the member can be used where it lies, and otherwise as a copy.
     pub crossing: Crossing<'a>,
@@ -46,7 +46,7 @@ pub struct Field<'a> {
 }
 
 #[derive(Clone)]
-pub struct Method<'a> {
+pub struct BoundMethod<'a> {
     pub function: &'a Function,
     /// Its row in its class's table of functions or of constructors. An export has none.
     pub index: usize,
@@ -79,12 +79,12 @@ pub enum Direction {
     Out,
 }
 
-pub struct Override<'a> {
+pub struct BoundOverride<'a> {
     /// The nearest class that declares it.
     pub owner: &'a TypeDef,
     /// Where C++ must look its name up: the scriptable class, unless the name is hidden there.
     pub scope: &'a TypeDef,
-    pub method: Method<'a>,
+    pub method: BoundMethod<'a>,
     /// C++ has nothing for a script to fall back on.
     pub pure: bool,
     /// It is private to a base, so only that can call it.
@@ -92,14 +92,14 @@ pub struct Override<'a> {
 }
 
 /// A free function marked `SCRIPT_EXPORT`.
-pub struct Export<'a> {
+pub struct BoundExport<'a> {
     pub export: &'a mirrorc_model::Export,
     /// The segments of its `Class`.
     pub class: Vec<&'a str>,
-    pub method: Method<'a>,
+    pub method: BoundMethod<'a>,
 }
 
-impl Field<'_> {
+impl BoundField<'_> {
     /// A script may assign to it, and what it assigns can be copied there.
     pub fn takes_copies(&self) -> bool {
         self.assignable && !matches!(self.crossing.wire, Wire::Object(def) if !def.may_copy())
@@ -115,29 +115,29 @@ impl Field<'_> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(
-        types: Types<'a>,
+        types: LanguageTypes<'a>,
         enums: Vec<&'a TypeDef>,
-        classes: Vec<Class<'a>>,
-        exports: Vec<Export<'a>>,
+        classes: Vec<BoundClass<'a>>,
+        exports: Vec<BoundExport<'a>>,
         skipped: Vec<Skip>,
     ) -> Self {
         let positions = classes.iter().map(|class| &class.def.name).zip(0..).collect();
         Self { types, enums, classes, exports, skipped, positions }
     }
 
-    pub fn class(&self, name: &ReflectedName) -> Option<&Class<'a>> {
+    pub fn class(&self, name: &ReflectedName) -> Option<&BoundClass<'a>> {
         self.positions.get(name).map(|&position| &self.classes[position])
     }
 
     /// The class of `def`, then its bases at any depth, nearest first.
-    pub fn lineage(&self, def: &TypeDef) -> Vec<&Class<'a>> {
+    pub fn lineage(&self, def: &TypeDef) -> Vec<&BoundClass<'a>> {
         let class = self.class(&def.name);
         let bases = class.iter().flat_map(|class| &class.bases).flat_map(|base| self.lineage(base));
         class.into_iter().chain(bases).collect()
     }
 }
 
-impl<'a> Class<'a> {
+impl<'a> BoundClass<'a> {
     /// The base that single inheritance can stand for.
     pub fn parent(&self) -> Option<&'a TypeDef> {
         self.bases.first().copied().filter(|_| self.extends_first)

@@ -1,8 +1,8 @@
 //! Which types a language sees, and how it holds them.
 
-use crate::{Effect, Language, Skip, SkipReason};
+use crate::{Language, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{
-    Adapted, Model, Origin, Property, ReflectedName, Scalar, Spelling, Type, TypeDef, TypeKind,
+    Adapted, Model, Property, ReflectedName, Scalar, Spelling, Type, TypeDef, TypeKind, TypeOrigin,
     keys,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,7 +18,7 @@ pub enum Semantics<'a> {
     Mirror(&'a str),
 }
 
-pub struct Types<'a> {
+pub struct LanguageTypes<'a> {
     pub(crate) language: Language,
     /// Of an instance that several modules describe, the first.
     all: FxHashMap<&'a ReflectedName, &'a TypeDef>,
@@ -56,7 +56,7 @@ fn is_two_or_three_floats(def: &TypeDef) -> bool {
         && matches!(bytes_of_numbers(def), Some(8 | 12))
 }
 
-impl<'a> Types<'a> {
+impl<'a> LanguageTypes<'a> {
     pub(crate) fn new(model: &'a Model, language: Language, skipped: &mut Vec<Skip>) -> Self {
         let without_code = model.modules.iter().filter(|module| module.reference_only);
         let mut types = Self {
@@ -81,7 +81,8 @@ impl<'a> Types<'a> {
                         _ => "make it plain data, or delete the specifier",
                     };
                     skipped.push(
-                        Skip::of_type(def, Effect::HeldByReference(language), reason).help(help),
+                        Skip::of_type(def, SkipEffect::HeldByReference(language), reason)
+                            .help(help),
                     );
                 }
             }
@@ -152,7 +153,7 @@ impl<'a> Types<'a> {
     pub(crate) fn is_scriptable(&self, def: &'a TypeDef) -> bool {
         let marked = |def: &&TypeDef| def.metadata.has(keys::SCRIPTABLE);
         // Only Luau's back end can derive from the stand-in of a Broma class.
-        let may_derive = def.origin != Origin::Broma || self.language.adapts();
+        let may_derive = def.origin != TypeOrigin::Broma || self.language.adapts();
         may_derive && def.polymorphic && !def.is_final && self.lineage(def).iter().any(marked)
     }
 

@@ -3,8 +3,8 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use mirrorc_diagnostics::{Code, Format};
-use mirrorc_driver::Options;
+use mirrorc_diagnostics::{Code, DiagnosticFormat};
+use mirrorc_driver::RunOptions;
 use mirrorc_project::{BackendName, Overrides, Profile};
 
 /// A reflection compiler for C++ engines.
@@ -146,7 +146,7 @@ pub struct IncludesArguments {
     pub project: ProjectArguments,
     /// How to print the report
     #[arg(long, default_value = "table")]
-    pub format: ReportFormat,
+    pub format: IncludesFormat,
     /// The fan-in from which a header is a candidate for the precompiled header
     #[arg(long, value_name = "PERCENT", default_value = "85", value_parser = percentage)]
     pub threshold: f64,
@@ -159,7 +159,7 @@ pub struct IncludesArguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum ReportFormat {
+pub enum IncludesFormat {
     Table,
     Json,
     Html,
@@ -194,19 +194,19 @@ pub enum MessageFormat {
 }
 
 impl Command {
-    pub fn message_format(&self) -> Format {
+    pub fn message_format(&self) -> DiagnosticFormat {
         let project = match self {
             Self::Generate(build) | Self::Watch(build) | Self::Model(build) => &build.project,
             Self::Includes(includes) => &includes.project,
             Self::Report(report) => &report.project,
-            _ => return Format::Human,
+            _ => return DiagnosticFormat::Human,
         };
         match project.message_format {
-            MessageFormat::Human => Format::Human,
-            MessageFormat::Gcc => Format::Gcc,
-            MessageFormat::Msbuild => Format::Msbuild,
-            MessageFormat::Json => Format::Json,
-            MessageFormat::Sarif => Format::Sarif,
+            MessageFormat::Human => DiagnosticFormat::Human,
+            MessageFormat::Gcc => DiagnosticFormat::Gcc,
+            MessageFormat::Msbuild => DiagnosticFormat::Msbuild,
+            MessageFormat::Json => DiagnosticFormat::Json,
+            MessageFormat::Sarif => DiagnosticFormat::Sarif,
         }
     }
 }
@@ -217,9 +217,9 @@ pub fn project_file(path: &Utf8Path) -> Utf8PathBuf {
 }
 
 impl ProjectArguments {
-    pub fn options(&self, here: &Utf8Path) -> Options {
+    pub fn options(&self, here: &Utf8Path) -> RunOptions {
         let cache_dir = self.cache_dir.as_ref().map(|folder| here.join(folder));
-        Options {
+        RunOptions {
             project: project_file(&self.project),
             overrides: Overrides {
                 current_dir: here.to_owned(),
@@ -251,8 +251,8 @@ impl ProjectArguments {
 }
 
 impl BuildArguments {
-    pub fn options(&self, here: &Utf8Path) -> Options {
-        Options {
+    pub fn options(&self, here: &Utf8Path) -> RunOptions {
+        RunOptions {
             strict_parse: self.strict_parse,
             deny_warnings: self.deny_warnings,
             stamp: self.stamp.as_ref().map(|stamp| here.join(stamp)),

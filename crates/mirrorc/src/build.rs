@@ -3,8 +3,8 @@
 use crate::arguments::BuildArguments;
 use crate::console::{Console, Exit};
 use indicatif::ProgressBar;
-use mirrorc_diagnostics::{Format, counted};
-use mirrorc_driver::{Counts, Options, Progress, Report};
+use mirrorc_diagnostics::{DiagnosticFormat, counted};
+use mirrorc_driver::{Progress, Report, RunCounts, RunOptions};
 use std::io::{IsTerminal, Write};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -29,7 +29,7 @@ pub fn model(arguments: &BuildArguments, console: &Console) -> Exit {
     let (exit, result) = run(arguments, console, mirrorc_driver::model);
     let Some((report, Some(model))) = result else { return exit };
     // Standard output is the model's, and standard error is for a program if not for people.
-    if arguments.explain && console.format == Format::Human {
+    if arguments.explain && console.format == DiagnosticFormat::Human {
         _ = std::io::stderr().write_all(explanation(&report).as_bytes());
     }
     match serde_json::to_string_pretty(&*model) {
@@ -42,7 +42,7 @@ pub fn model(arguments: &BuildArguments, console: &Console) -> Exit {
 fn run<T>(
     arguments: &BuildArguments,
     console: &Console,
-    driver: impl FnOnce(&Options, Progress) -> (Report, T),
+    driver: impl FnOnce(&RunOptions, Progress) -> (Report, T),
 ) -> (Exit, Option<(Report, T)>) {
     let _trace = match arguments.trace.as_ref().map(|path| (path, std::fs::File::create(path))) {
         Some((path, Err(error))) => {
@@ -60,7 +60,8 @@ fn run<T>(
         None => None,
     };
     let options = arguments.options(&console.here);
-    let shows_progress = console.format == Format::Human && std::io::stderr().is_terminal();
+    let shows_progress =
+        console.format == DiagnosticFormat::Human && std::io::stderr().is_terminal();
     let spinner = OnceLock::new();
     let progress = |stage: &str| {
         if shows_progress {
@@ -89,7 +90,7 @@ fn summary(report: &Report, time: Duration) -> String {
     let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let warnings = report.diagnostics.len() - errors;
     let mut parts = Vec::new();
-    if let Some(Counts { modules, types, properties, functions }) =
+    if let Some(RunCounts { modules, types, properties, functions }) =
         report.counts.filter(|_| errors == 0)
     {
         let found = [(types, "type"), (properties, "property"), (functions, "function")];

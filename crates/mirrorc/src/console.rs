@@ -1,7 +1,7 @@
 //! Standard output and standard error, and the exit status.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_diagnostics::{Code, Diagnostic, Format, Span, render};
+use mirrorc_diagnostics::{Code, Diagnostic, DiagnosticFormat, Span, render};
 use std::io::{ErrorKind, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,11 +13,11 @@ pub enum Exit {
 
 pub struct Console {
     pub here: Utf8PathBuf,
-    pub format: Format,
+    pub format: DiagnosticFormat,
 }
 
 impl Console {
-    pub fn new(format: Format) -> Result<Self, Exit> {
+    pub fn new(format: DiagnosticFormat) -> Result<Self, Exit> {
         let here =
             std::env::current_dir().and_then(|here| here.try_into().map_err(std::io::Error::other));
         here.map(|here| Self { here, format }).map_err(|error| {
@@ -32,7 +32,7 @@ impl Console {
     pub fn report(&self, diagnostics: &[Diagnostic]) -> Exit {
         let text = render(diagnostics, self.format, &self.here);
         _ = match self.format {
-            Format::Human => anstream::stderr().write_all(text.as_bytes()),
+            DiagnosticFormat::Human => anstream::stderr().write_all(text.as_bytes()),
             _ => std::io::stderr().write_all(text.as_bytes()),
         };
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
@@ -44,7 +44,7 @@ impl Console {
     /// To name a project file that is not there is bad usage, not an error in a project.
     pub fn report_on(&self, project: &Utf8Path, diagnostics: &[Diagnostic]) -> Exit {
         let mut diagnostics = diagnostics.to_vec();
-        if self.format == Format::Sarif {
+        if self.format == DiagnosticFormat::Sarif {
             // Code-scanning services refuse a result that has no location.
             for diagnostic in &mut diagnostics {
                 diagnostic.span.get_or_insert_with(|| Span::file(self.here.join(project)));

@@ -1,6 +1,6 @@
 //! `mirrorc includes`.
 
-use crate::arguments::{IncludesArguments, ReportFormat};
+use crate::arguments::{IncludesArguments, IncludesFormat};
 use crate::console::{Console, Exit};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_emit_reports::IncludeReport;
@@ -19,9 +19,9 @@ pub fn report(arguments: &IncludesArguments, console: &Console) -> Exit {
             Ok(text) => Ok(text),
             Err(problem) => return console.report(&[*problem]).max(Exit::BadSetup),
         },
-        (_, ReportFormat::Table) => Ok(report.table(arguments.top)),
-        (_, ReportFormat::Json) => serde_json::to_string(&report).map(|json| json + "\n"),
-        (_, ReportFormat::Html) => report.html(),
+        (_, IncludesFormat::Table) => Ok(report.table(arguments.top)),
+        (_, IncludesFormat::Json) => serde_json::to_string(&report).map(|json| json + "\n"),
+        (_, IncludesFormat::Html) => report.html(),
     };
     match text {
         Ok(text) => console.print(&text),
@@ -29,13 +29,13 @@ pub fn report(arguments: &IncludesArguments, console: &Console) -> Exit {
     }
 }
 
-fn why(report: &IncludeReport, from: &str, to: &str, format: ReportFormat) -> Result<String> {
+fn why(report: &IncludeReport, from: &str, to: &str, format: IncludesFormat) -> Result<String> {
     let from = find(report, from)?;
     // The report knows only the headers that the project reaches.
     let target = if report.named(to).is_empty() { None } else { Some(find(report, to)?) };
     let path = |id: usize| &report.headers[id].path;
     Ok(match (target.and_then(|target| report.chain(from, target)), format) {
-        (chain, ReportFormat::Json) => format!("{}\n", serde_json::json!(chain)),
+        (chain, IncludesFormat::Json) => format!("{}\n", serde_json::json!(chain)),
         (Some(chain), _) => chain.iter().map(|link| format!("{link}\n")).collect(),
         (None, _) => match target {
             Some(target) => format!("{} does not lead to {}\n", path(from), path(target)),

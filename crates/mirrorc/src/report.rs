@@ -5,9 +5,9 @@ use crate::console::{Console, Exit};
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::{Args, ValueEnum};
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_driver::{Failure, Options};
-use mirrorc_emit_reports::{Change, Format, Printable};
-use mirrorc_project::Target;
+use mirrorc_driver::{RunOptions, StageFailure};
+use mirrorc_emit_reports::{ApiChange, Printable, ReportFormat};
+use mirrorc_project::BuildTarget;
 use std::collections::HashSet;
 
 #[derive(Args)]
@@ -16,7 +16,7 @@ pub struct ReportArguments {
     pub project: ProjectArguments,
     /// How to print the report; the files under `Reports` have every format
     #[arg(long, default_value = "text")]
-    format: Printed,
+    format: FormatOption,
     /// How many members the audit names for each reason
     #[arg(long, value_name = "COUNT", default_value = "25")]
     samples: usize,
@@ -35,7 +35,7 @@ pub struct ReportArguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Printed {
+enum FormatOption {
     Text,
     Json,
     Markdown,
@@ -50,14 +50,14 @@ enum FailOn {
 }
 
 /// What to print, where the files are, and the errors that the findings amount to.
-type Outcome = (String, Option<Utf8PathBuf>, Vec<Diagnostic>);
+type PrintedReport = (String, Option<Utf8PathBuf>, Vec<Diagnostic>);
 
 pub fn report(arguments: &ReportArguments, console: &Console) -> Exit {
     let options = arguments.project.options(&console.here);
     let format = match arguments.format {
-        Printed::Text => Format::Text,
-        Printed::Json => Format::Json,
-        Printed::Markdown => Format::Markdown,
+        FormatOption::Text => ReportFormat::Text,
+        FormatOption::Json => ReportFormat::Json,
+        FormatOption::Markdown => ReportFormat::Markdown,
     };
     let outcome = match (&arguments.diff[..], &arguments.since) {
         ([old, new], _) => diff(arguments, &options, old, Some(new), format),
@@ -72,7 +72,7 @@ pub fn report(arguments: &ReportArguments, console: &Console) -> Exit {
         }
         Err(failure) => return console.report_on(&options.project, &failure),
     };
-    if format == Format::Text {
+    if format == ReportFormat::Text {
         let folder = folder.as_ref().map(|it| it.strip_prefix(&console.here).unwrap_or(it));
         let written = folder.map(|folder| format!("written to {folder}"));
         let advice = errors.first().map(|error| format!("see `mirrorc explain {}`", error.code));
@@ -86,11 +86,11 @@ pub fn report(arguments: &ReportArguments, console: &Console) -> Exit {
 
 fn audit(
     arguments: &ReportArguments,
-    options: &Options,
-    format: Format,
-) -> Result<Outcome, Failure> {
+    options: &RunOptions,
+    format: ReportFormat,
+) -> Result<PrintedReport, StageFailure> {
     let ReportArguments { parity, samples, .. } = arguments;
-    let names: HashSet<_> = parity.iter().map(|target| Target::name_in(target)).collect();
+    let names: HashSet<_> = parity.iter().map(|target| BuildTarget::name_in(target)).collect();
     if names.len() == 1 || names.len() < parity.len() {
         let problem = Diagnostic::new(Code::InvalidProject, "`--parity` needs different targets");
         return Err(vec![problem.help("give it twice or more, each time with another name")]);
@@ -99,7 +99,7 @@ fn audit(
         mirrorc_driver::audit_and_parity(options, parity, *samples, &|_| ())?;
     let (audit, parity) = (audit.print(format), parity.map(|parity| parity.print(format)));
     let text = match (format, parity) {
-        (Format::Json, parity) => {
+        (ReportFormat::Json, parity) => {
             let parity = parity.as_deref().unwrap_or("null");
             format!("{{\"audit\": {}, \"parity\": {}}}\n", audit.trim(), parity.trim())
         }
@@ -111,13 +111,13 @@ fn audit(
 
 fn diff(
     arguments: &ReportArguments,
-    options: &Options,
+    options: &RunOptions,
     old: &Utf8Path,
     new: Option<&Utf8Path>,
-    format: Format,
-) -> Result<Outcome, Failure> {
+    format: ReportFormat,
+) -> Result<PrintedReport, StageFailure> {
     let (diff, folder) = mirrorc_driver::api_diff(options, old, new, &|_| ())?;
-    let fails = |change: &&Change| match arguments.fail_on {
+    let fails = |change: &&ApiChange| match arguments.fail_on {
         FailOn::Any => change.is_breaking(),
         FailOn::Scripts => change.breaks_scripts,
         FailOn::Data => change.breaks_data,

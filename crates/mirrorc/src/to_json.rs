@@ -3,7 +3,7 @@
 use crate::console::{Console, Exit};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_saves::{Error, Save};
+use mirrorc_saves::{Save, SaveFileError};
 use std::io::{BufWriter, ErrorKind, Write};
 
 pub fn to_json(file: &Utf8Path, console: &Console) -> Exit {
@@ -25,18 +25,24 @@ pub fn to_json(file: &Utf8Path, console: &Console) -> Exit {
     let (error, help) = match written {
         Ok(()) => return Exit::Done,
         // A reader that has seen enough, such as `head`, is no failure.
-        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Exit::Done,
-        Err(Error::Output(error)) => return console.cannot_write("standard output", &error),
-        Err(error @ Error::NotASave { .. }) => {
+        Err(SaveFileError::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            return Exit::Done;
+        }
+        Err(SaveFileError::Output(error)) => {
+            return console.cannot_write("standard output", &error);
+        }
+        Err(error @ SaveFileError::NotASave { .. }) => {
             (error, "name a file that `mirrorc::to_binary` wrote")
         }
-        Err(error @ Error::UnknownVersion(_)) => {
+        Err(error @ SaveFileError::UnknownVersion(_)) => {
             (error, "use the mirrorc that the game was built with")
         }
-        Err(error @ Error::WrongChecksum) => {
+        Err(error @ SaveFileError::WrongChecksum) => {
             (error, "restore it from a copy, and check that nothing handles it as text")
         }
-        Err(error @ Error::Malformed { .. }) => (error, "correct the program that wrote it"),
+        Err(error @ SaveFileError::Malformed { .. }) => {
+            (error, "correct the program that wrote it")
+        }
     };
     let message = format!("cannot turn `{file}` into JSON: {error}");
     console.report(&[Diagnostic::new(Code::UnreadableInput, message).help(help)])

@@ -10,7 +10,7 @@ use crate::console::{Console, Exit};
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::{CommandFactory, error::ErrorKind as Usage};
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_driver::Inputs;
+use mirrorc_driver::RunInputs;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 const QUIET: Duration = Duration::from_millis(30);
 
 struct Watch {
-    inputs: Inputs,
+    inputs: RunInputs,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     watched: BTreeSet<Utf8PathBuf>,
@@ -47,7 +47,8 @@ fn keep_current(arguments: &BuildArguments, console: &Console) -> notify::Result
     let options = arguments.options(&console.here);
     let (sender, events) = channel();
     let watcher = notify::recommended_watcher(sender)?;
-    let mut watch = Watch { inputs: Inputs::default(), watcher, events, watched: BTreeSet::new() };
+    let mut watch =
+        Watch { inputs: RunInputs::default(), watcher, events, watched: BTreeSet::new() };
     watch.inputs.update(&options, &[]);
     watch.extend()?;
 

@@ -35,23 +35,23 @@ impl Platform {
 
 /// The Broma files of one module, as they hold on one platform.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Library {
+pub struct BromaLibrary {
     pub module: String,
     pub platform: Platform,
     /// Relative to the project's root. Each has its own base address.
     #[schemars(with = "Vec<String>")]
     pub files: Vec<Utf8PathBuf>,
     /// In those files, for any platform.
-    pub declared: Counts,
+    pub declared: BromaCounts,
     /// Each after its bases and the classes that it holds.
-    pub classes: Vec<Class>,
-    pub functions: Vec<Method>,
-    pub left_out: Vec<LeftOut>,
+    pub classes: Vec<BromaClass>,
+    pub functions: Vec<BromaMethod>,
+    pub left_out: Vec<BromaOmission>,
     /// What the stand-ins need, as an `#include` spells it.
     #[serde(skip)]
     pub includes: Vec<String>,
     #[serde(skip)]
-    pub enums: Vec<Enum>,
+    pub enums: Vec<BromaEnum>,
     /// Each with the type that it stands for.
     #[serde(skip)]
     pub aliases: Vec<(String, String)>,
@@ -65,11 +65,12 @@ pub const DETOUR: &str = "Detour";
 
 /// The metadata of a class that lists, as `m_field,method()`, the members that are left out and
 /// have a namesake in a base. Scripts must not get that one in their place.
-pub const HIDES: crate::Key<crate::Valued> = crate::Key::new("Hides");
+pub const HIDES: crate::SpecifierKey<crate::Valued> = crate::SpecifierKey::new("Hides");
 
 /// The metadata of a class that lists, as `create,get`, the static functions of its bases that its
 /// own declarations hide, where it has no static function for scripts to find first.
-pub const HIDES_STATICS: crate::Key<crate::Valued> = crate::Key::new("HidesStatics");
+pub const HIDES_STATICS: crate::SpecifierKey<crate::Valued> =
+    crate::SpecifierKey::new("HidesStatics");
 
 /// The attribute of a class whose objects count their references as those of Cocos do.
 pub const COUNTED: &str = "counted";
@@ -77,7 +78,7 @@ pub const COUNTED: &str = "counted";
 /// Where the `gd::` containers of Android come from.
 pub const GEODE_CONTAINERS: &str = "<mirrorc/broma/gd.h>";
 
-/// The [`Method::body`] of a constructor or destructor that the compiler writes.
+/// The [`BromaMethod::body`] of a constructor or destructor that the compiler writes.
 pub const DEFAULTED: &str = "= default;";
 
 /// Where the stand-ins are. Under the library's own names, a linker would take one for the other.
@@ -96,7 +97,7 @@ pub fn hook_key(name: &str, parameters: usize, receiver: Receiver) -> (&str, usi
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
-pub struct Counts {
+pub struct BromaCounts {
     pub classes: usize,
     /// Constructors and destructors too.
     pub methods: usize,
@@ -105,8 +106,8 @@ pub struct Counts {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Enum {
-    /// As [`Class::path`].
+pub struct BromaEnum {
+    /// As [`BromaClass::path`].
     pub path: String,
     pub is_scoped: bool,
     pub underlying: String,
@@ -114,13 +115,13 @@ pub struct Enum {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Class {
+pub struct BromaClass {
     pub name: ReflectedName,
-    /// In [`Library::files`].
+    /// In [`BromaLibrary::files`].
     pub file: usize,
     /// Those whose offset is known, in the order of memory.
-    pub bases: Vec<Base>,
-    pub methods: Vec<Method>,
+    pub bases: Vec<BromaBase>,
+    pub methods: Vec<BromaMethod>,
     /// Its qualified name in C++, within the [`namespace`].
     #[serde(skip)]
     pub path: String,
@@ -150,15 +151,14 @@ pub struct Class {
     #[serde(skip)]
     pub is_interface: bool,
     #[serde(skip)]
-    pub fields: Vec<Field>,
+    pub fields: Vec<BromaField>,
     /// Every virtual function that it declares, callable or not.
     #[serde(skip)]
-    pub overrides: Vec<Override>,
+    pub overrides: Vec<BromaOverride>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[schemars(rename = "BromaBase")]
-pub struct Base {
+pub struct BromaBase {
     pub name: ReflectedName,
     pub offset: u64,
     #[serde(skip)]
@@ -166,13 +166,13 @@ pub struct Base {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Field {
+pub struct BromaField {
     pub offset: u64,
-    pub content: Content,
+    pub content: BromaFieldContent,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Content {
+pub enum BromaFieldContent {
     Member {
         name: String,
         cpp: String,
@@ -185,8 +185,8 @@ pub enum Content {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Override {
-    pub signature: Signature,
+pub struct BromaOverride {
+    pub signature: VirtualSignature,
     pub address: Option<u64>,
     pub symbols: Vec<String>,
     pub this_offset: u64,
@@ -194,14 +194,14 @@ pub struct Override {
 
 /// Of a virtual function. One overrides another of the same `call`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Signature {
+pub struct VirtualSignature {
     pub call: String,
     pub result: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Method {
-    /// For a free function, as [`Class::path`].
+pub struct BromaMethod {
+    /// For a free function, as [`BromaClass::path`].
     pub name: String,
     /// From the base address of `file`.
     pub address: Option<u64>,
@@ -209,7 +209,7 @@ pub struct Method {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub symbols: Vec<String>,
     #[serde(flatten)]
-    pub call: Call,
+    pub call: BromaCall,
     /// What the platform adds to the object's address to make `this`.
     pub this_offset: u64,
     pub file: usize,
@@ -220,7 +220,7 @@ pub struct Method {
     #[serde(skip)]
     pub result: String,
     #[serde(skip)]
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<BromaParameter>,
     /// C++ as it was written, from the initialisers or the opening brace on.
     #[serde(skip)]
     pub body: Option<String>,
@@ -241,7 +241,7 @@ pub enum MethodRole {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Parameter {
+pub struct BromaParameter {
     pub name: String,
     pub cpp: String,
     pub default: Option<String>,
@@ -251,7 +251,7 @@ pub struct Parameter {
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "call", rename_all = "snake_case")]
-pub enum Call {
+pub enum BromaCall {
     /// At its address, or where the host finds its symbol.
     Direct,
     /// Through the object's virtual table.
@@ -261,7 +261,7 @@ pub enum Call {
     /// Directly, but the override that the object's real class has.
     RealClass {
         #[serde(skip)]
-        signature: Signature,
+        signature: VirtualSignature,
     },
     Body,
     /// The host's own sources define it.
@@ -269,7 +269,7 @@ pub enum Call {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct LeftOut {
+pub struct BromaOmission {
     pub kind: MemberKind,
     /// For a free function, its namespace or else its module.
     pub owner: String,
@@ -283,7 +283,7 @@ pub struct LeftOut {
     pub span: Span,
 }
 
-impl Method {
+impl BromaMethod {
     pub fn takes_selector(&self) -> bool {
         self.parameters.iter().any(|it| it.selector_target.is_some())
     }
@@ -294,7 +294,7 @@ impl Method {
     }
 }
 
-impl LeftOut {
+impl BromaOmission {
     pub fn name(&self) -> String {
         match self.kind {
             MemberKind::Class | MemberKind::Enum => self.owner.clone(),

@@ -1,4 +1,6 @@
-use crate::{Access, CppSpelling, Elements, Key, Metadata, Spelling, StandIn, Type, Valued};
+use crate::{
+    Access, CppSpelling, Elements, Metadata, SpecifierKey, Spelling, StandIn, Type, Valued,
+};
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
@@ -81,7 +83,7 @@ impl Accessor {
     BorshSerialize,
     BorshDeserialize,
 )]
-pub struct Virtual {
+pub struct VirtualFunction {
     pub name: String,
     pub parameters: usize,
     pub is_pure: bool,
@@ -100,13 +102,13 @@ impl Function {
     }
 
     /// The names in a specifier such as `ScriptNoKeep = "Target, Other"`.
-    pub fn listed_names(&self, key: Key<Valued>) -> impl Iterator<Item = &str> {
+    pub fn listed_names(&self, key: SpecifierKey<Valued>) -> impl Iterator<Item = &str> {
         let names = self.metadata.value(key).unwrap_or_default().split(',');
         names.map(str::trim).filter(|name| !name.is_empty())
     }
 
     /// Whether it has the specifier, with this parameter's name or with no name at all.
-    pub fn names_parameter(&self, key: Key<Valued>, parameter: &Parameter) -> bool {
+    pub fn names_parameter(&self, key: SpecifierKey<Valued>, parameter: &Parameter) -> bool {
         self.metadata.value(key) == Some("")
             || self.listed_names(key).any(|name| name == parameter.name)
     }

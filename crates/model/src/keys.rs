@@ -1,254 +1,264 @@
 //! Written by `cargo xtask codegen` from `specifiers/*.toml`. Do not edit.
-use crate::{Flag, Key, Valued};
+use crate::{Flag, SpecifierKey, Valued};
 
 /// - `REFLECT`: Reflection never constructs the type.
-pub const ABSTRACT: Key<Flag> = Key::new("Abstract");
+pub const ABSTRACT: SpecifierKey<Flag> = SpecifierKey::new("Abstract");
 
 /// - `REFLECT`: Reflects every public field, marked or not.
-pub const ALL_FIELDS: Key<Flag> = Key::new("AllFields");
+pub const ALL_FIELDS: SpecifierKey<Flag> = SpecifierKey::new("AllFields");
 
 /// - `PROPERTY`: The kinds of asset that its picker offers.
-pub const ASSET_TYPE: Key<Valued> = Key::new("AssetType");
+pub const ASSET_TYPE: SpecifierKey<Valued> = SpecifierKey::new("AssetType");
 
 /// - `REFLECT`: Values of the enum are combinations of its enumerators.
-pub const BIT_MASK: Key<Flag> = Key::new("BitMask");
+pub const BIT_MASK: SpecifierKey<Flag> = SpecifierKey::new("BitMask");
 
 /// - `REFLECT`: C# has a hand-written value type for it: the one named, or else one of its own name. It holds even beside `NoCSharp`.
-pub const C_SHARP_VALUE_MIRROR: Key<Valued> = Key::new("CSharpValueMirror");
+pub const C_SHARP_VALUE_MIRROR: SpecifierKey<Valued> = SpecifierKey::new(
+    "CSharpValueMirror",
+);
 
 /// - `REFLECT`: The group that the type is listed under.
 /// - `PROPERTY`: The group that it is shown under.
 /// - `FUNCTION`: The group that it is shown under.
-pub const CATEGORY: Key<Valued> = Key::new("Category");
+pub const CATEGORY: SpecifierKey<Valued> = SpecifierKey::new("Category");
 
 /// - `PROPERTY`: The greatest value that the inspector accepts.
-pub const CLAMP_MAX: Key<Valued> = Key::new("ClampMax");
+pub const CLAMP_MAX: SpecifierKey<Valued> = SpecifierKey::new("ClampMax");
 
 /// - `PROPERTY`: The least value that the inspector accepts.
-pub const CLAMP_MIN: Key<Valued> = Key::new("ClampMin");
+pub const CLAMP_MIN: SpecifierKey<Valued> = SpecifierKey::new("ClampMin");
 
 /// - `SCRIPT_EXPORT`: The script class that gets the function, as `Namespace.Class`.
-pub const CLASS: Key<Valued> = Key::new("Class");
+pub const CLASS: SpecifierKey<Valued> = SpecifierKey::new("Class");
 
 /// - `PROPERTY`: Edited as a colour.
-pub const COLOR: Key<Flag> = Key::new("Color");
+pub const COLOR: SpecifierKey<Flag> = SpecifierKey::new("Color");
 
 /// - `REFLECT`: The type is a component of an entity system.
-pub const COMPONENT: Key<Flag> = Key::new("Component");
+pub const COMPONENT: SpecifierKey<Flag> = SpecifierKey::new("Component");
 
 /// - `REFLECT`: The settings file that the type is kept in.
-pub const CONFIG_FILE: Key<Valued> = Key::new("ConfigFile");
+pub const CONFIG_FILE: SpecifierKey<Valued> = SpecifierKey::new("ConfigFile");
 
 /// - `PROPERTY`: Folded when first shown.
-pub const DEFAULT_COLLAPSED: Key<Flag> = Key::new("DefaultCollapsed");
+pub const DEFAULT_COLLAPSED: SpecifierKey<Flag> = SpecifierKey::new("DefaultCollapsed");
 
 /// - `PROPERTY`: The step of a drag.
-pub const DELTA: Key<Valued> = Key::new("Delta");
+pub const DELTA: SpecifierKey<Valued> = SpecifierKey::new("Delta");
 
 /// - `REFLECT`: The name that people see.
 /// - `PROPERTY`: The name that people see.
 /// - `FUNCTION`: The name that people see.
-pub const DISPLAY_NAME: Key<Valued> = Key::new("DisplayName");
+pub const DISPLAY_NAME: SpecifierKey<Valued> = SpecifierKey::new("DisplayName");
 
 /// - `PROPERTY`: Not carried over when its owner is duplicated.
-pub const DUPLICATE_TRANSIENT: Key<Flag> = Key::new("DuplicateTransient");
+pub const DUPLICATE_TRANSIENT: SpecifierKey<Flag> = SpecifierKey::new(
+    "DuplicateTransient",
+);
 
 /// - `PROPERTY`: Editable only while this holds: a property of the same type, with `!` before it or a comparison after it if need be.
-pub const EDIT_CONDITION: Key<Valued> = Key::new("EditCondition");
+pub const EDIT_CONDITION: SpecifierKey<Valued> = SpecifierKey::new("EditCondition");
 
 /// - `PROPERTY`: Shown and editable in the inspector.
-pub const EDITABLE: Key<Flag> = Key::new("Editable");
+pub const EDITABLE: SpecifierKey<Flag> = SpecifierKey::new("Editable");
 
 /// - `PROPERTY`: Saved for the editor, and left out of shipped data.
-pub const EDITOR_ONLY: Key<Flag> = Key::new("EditorOnly");
+pub const EDITOR_ONLY: SpecifierKey<Flag> = SpecifierKey::new("EditorOnly");
 
 /// - `PROPERTY`: Tells its struct from the others in a list, so that a patch finds it again.
-pub const ELEMENT_KEY: Key<Flag> = Key::new("ElementKey");
+pub const ELEMENT_KEY: SpecifierKey<Flag> = SpecifierKey::new("ElementKey");
 
 /// - `REFLECT`: The type is an event.
-pub const EVENT: Key<Flag> = Key::new("Event");
+pub const EVENT: SpecifierKey<Flag> = SpecifierKey::new("Event");
 
 /// - `REFLECT`: Reflects these fields of the aliased type, separated by commas.
-pub const FIELDS: Key<Valued> = Key::new("Fields");
+pub const FIELDS: SpecifierKey<Valued> = SpecifierKey::new("Fields");
 
 /// - `PROPERTY`: Edited with a file picker.
-pub const FILE_PATH: Key<Flag> = Key::new("FilePath");
+pub const FILE_PATH: SpecifierKey<Flag> = SpecifierKey::new("FilePath");
 
 /// - `REFLECT`: Earlier names that saved data may still use, separated by commas.
 /// - `PROPERTY`: Earlier names that saved data may still use, separated by commas.
-pub const FORMER_NAME: Key<Valued> = Key::new("FormerName");
+pub const FORMER_NAME: SpecifierKey<Valued> = SpecifierKey::new("FormerName");
 
 /// - `PROPERTY`: Reads go through this method; without a value, through `Get<Name>`, `get<Name>` or `get_<name>`.
-pub const GETTER: Key<Valued> = Key::new("Getter");
+pub const GETTER: SpecifierKey<Valued> = SpecifierKey::new("Getter");
 
 /// - `REFLECT`: It is a class in Godot, and extends the one named, such as `Node2D`. So are those derived from it.
 /// - `PROPERTY`: The Godot class that a `mirrorc::bridge::Object` takes. The default is `Node`.
-pub const GODOT_CLASS: Key<Valued> = Key::new("GodotClass");
+pub const GODOT_CLASS: SpecifierKey<Valued> = SpecifierKey::new("GodotClass");
 
 /// - `REFLECT`: The name of the class in Godot. The default is its own, without namespaces.
-pub const GODOT_NAME: Key<Valued> = Key::new("GodotName");
+pub const GODOT_NAME: SpecifierKey<Valued> = SpecifierKey::new("GodotName");
 
 /// - `REFLECT`: Its code runs in Godot's editor too.
-pub const GODOT_TOOL: Key<Flag> = Key::new("GodotTool");
+pub const GODOT_TOOL: SpecifierKey<Flag> = SpecifierKey::new("GodotTool");
 
 /// - `PROPERTY`: Not shown in the inspector.
-pub const HIDDEN: Key<Flag> = Key::new("Hidden");
+pub const HIDDEN: SpecifierKey<Flag> = SpecifierKey::new("Hidden");
 
 /// - `REFLECT`: The component is not offered for adding.
-pub const HIDE_IN_COMPONENT_LIST: Key<Flag> = Key::new("HideInComponentList");
+pub const HIDE_IN_COMPONENT_LIST: SpecifierKey<Flag> = SpecifierKey::new(
+    "HideInComponentList",
+);
 
 /// - `REFLECT`: The type is not shown in the inspector.
-pub const HIDE_IN_DETAILS: Key<Flag> = Key::new("HideInDetails");
+pub const HIDE_IN_DETAILS: SpecifierKey<Flag> = SpecifierKey::new("HideInDetails");
 
 /// - `FUNCTION`: Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`.
-pub const HOOKABLE: Key<Flag> = Key::new("Hookable");
+pub const HOOKABLE: SpecifierKey<Flag> = SpecifierKey::new("Hookable");
 
 /// - `REFLECT`: An engine that loads the game library makes objects of this class, and of those derived from it.
-pub const HOSTED: Key<Flag> = Key::new("Hosted");
+pub const HOSTED: SpecifierKey<Flag> = SpecifierKey::new("Hosted");
 
 /// - `FUNCTION`: Reflects the instances of a function template for these types, separated by commas.
-pub const INSTANTIATE: Key<Valued> = Key::new("Instantiate");
+pub const INSTANTIATE: SpecifierKey<Valued> = SpecifierKey::new("Instantiate");
 
 /// - `REFLECT`: This struct of two or three floats is Luau's own `vector`.
-pub const LUAU_VECTOR: Key<Flag> = Key::new("LuauVector");
+pub const LUAU_VECTOR: SpecifierKey<Flag> = SpecifierKey::new("LuauVector");
 
 /// - `REFLECT`: Reflects these methods of the aliased type, with all their overloads, separated by commas.
-pub const METHODS: Key<Valued> = Key::new("Methods");
+pub const METHODS: SpecifierKey<Valued> = SpecifierKey::new("Methods");
 
 /// - `REFLECT`: The class is not exported as a whole; other libraries reach it through reflection.
-pub const MINIMAL_API: Key<Flag> = Key::new("MinimalAPI");
+pub const MINIMAL_API: SpecifierKey<Flag> = SpecifierKey::new("MinimalAPI");
 
 /// - `PROPERTY`: Edited as several lines of text.
-pub const MULTILINE: Key<Flag> = Key::new("Multiline");
+pub const MULTILINE: SpecifierKey<Flag> = SpecifierKey::new("Multiline");
 
 /// - `PROPERTY`: The name that reflection, saves and scripts use, where it is not the C++ one.
 /// - `FUNCTION`: The name that reflection and scripts use, where it is not the C++ one.
 /// - `SCRIPT_EXPORT`: The name that scripts use, where it is not the C++ one.
-pub const NAME: Key<Valued> = Key::new("Name");
+pub const NAME: SpecifierKey<Valued> = SpecifierKey::new("Name");
 
 /// - `REFLECT`: The type is left out of C#.
 /// - `PROPERTY`: Left out of C#.
 /// - `FUNCTION`: Left out of C#.
 /// - `SCRIPT_EXPORT`: Left out of C#.
-pub const NO_C_SHARP: Key<Flag> = Key::new("NoCSharp");
+pub const NO_C_SHARP: SpecifierKey<Flag> = SpecifierKey::new("NoCSharp");
 
 /// - `REFLECT`: Generated code never copies the type.
-pub const NO_COPY: Key<Flag> = Key::new("NoCopy");
+pub const NO_COPY: SpecifierKey<Flag> = SpecifierKey::new("NoCopy");
 
 /// - `PROPERTY`: Typed in, not dragged.
-pub const NO_DRAG: Key<Flag> = Key::new("NoDrag");
+pub const NO_DRAG: SpecifierKey<Flag> = SpecifierKey::new("NoDrag");
 
 /// - `REFLECT`: The type is left out of Godot.
 /// - `PROPERTY`: Left out of Godot.
 /// - `FUNCTION`: Left out of Godot.
-pub const NO_GODOT: Key<Flag> = Key::new("NoGodot");
+pub const NO_GODOT: SpecifierKey<Flag> = SpecifierKey::new("NoGodot");
 
 /// - `REFLECT`: The type is left out of Luau.
 /// - `PROPERTY`: Left out of Luau.
 /// - `FUNCTION`: Left out of Luau.
 /// - `SCRIPT_EXPORT`: Left out of Luau.
-pub const NO_LUA: Key<Flag> = Key::new("NoLua");
+pub const NO_LUA: SpecifierKey<Flag> = SpecifierKey::new("NoLua");
 
 /// - `PROPERTY`: The inspector does not move its elements.
-pub const NO_REORDER: Key<Flag> = Key::new("NoReorder");
+pub const NO_REORDER: SpecifierKey<Flag> = SpecifierKey::new("NoReorder");
 
 /// - `PROPERTY`: The inspector does not add or remove elements.
-pub const NO_RESIZE: Key<Flag> = Key::new("NoResize");
+pub const NO_RESIZE: SpecifierKey<Flag> = SpecifierKey::new("NoResize");
 
 /// - `PROPERTY`: Never saved or loaded.
-pub const NO_SERIALIZE: Key<Flag> = Key::new("NoSerialize");
+pub const NO_SERIALIZE: SpecifierKey<Flag> = SpecifierKey::new("NoSerialize");
 
 /// - `FUNCTION`: A call from C# keeps the GC transition, whatever else asks to skip it.
-pub const NO_SUPPRESS_GC_TRANSITION: Key<Flag> = Key::new("NoSuppressGCTransition");
+pub const NO_SUPPRESS_GC_TRANSITION: SpecifierKey<Flag> = SpecifierKey::new(
+    "NoSuppressGCTransition",
+);
 
 /// - `FUNCTION`: Called after its object is loaded. It takes no parameters.
-pub const POST_LOAD: Key<Flag> = Key::new("PostLoad");
+pub const POST_LOAD: SpecifierKey<Flag> = SpecifierKey::new("PostLoad");
 
 /// - `FUNCTION`: Called after a property is changed. It takes no parameters, or the property's name.
-pub const PROPERTY_CHANGED: Key<Flag> = Key::new("PropertyChanged");
+pub const PROPERTY_CHANGED: SpecifierKey<Flag> = SpecifierKey::new("PropertyChanged");
 
 /// - `PROPERTY`: Shown in the inspector, but not editable.
-pub const READ_ONLY: Key<Flag> = Key::new("ReadOnly");
+pub const READ_ONLY: SpecifierKey<Flag> = SpecifierKey::new("ReadOnly");
 
 /// - `PROPERTY`: Reads the field's bytes as this reflected type or number type.
-pub const REFLECT_AS: Key<Valued> = Key::new("ReflectAs");
+pub const REFLECT_AS: SpecifierKey<Valued> = SpecifierKey::new("ReflectAs");
 
 /// - `REFLECT`: Registers the type under this name, in its own namespace unless the name holds `::`.
-pub const REFLECTED_NAME: Key<Valued> = Key::new("ReflectedName");
+pub const REFLECTED_NAME: SpecifierKey<Valued> = SpecifierKey::new("ReflectedName");
 
 /// - `PROPERTY`: Sent in a delta, to replicate its owner.
-pub const REPLICATED: Key<Flag> = Key::new("Replicated");
+pub const REPLICATED: SpecifierKey<Flag> = SpecifierKey::new("Replicated");
 
 /// - `FUNCTION`: This static function is its class's `new` in Luau.
-pub const SCRIPT_FACTORY: Key<Flag> = Key::new("ScriptFactory");
+pub const SCRIPT_FACTORY: SpecifierKey<Flag> = SpecifierKey::new("ScriptFactory");
 
 /// - `REFLECT`: Every call from C# skips the GC transition.
-pub const SCRIPT_FAST_CALLS: Key<Flag> = Key::new("ScriptFastCalls");
+pub const SCRIPT_FAST_CALLS: SpecifierKey<Flag> = SpecifierKey::new("ScriptFastCalls");
 
 /// - `PROPERTY`: Scripts do not see it.
 /// - `FUNCTION`: Scripts do not see it.
-pub const SCRIPT_HIDDEN: Key<Flag> = Key::new("ScriptHidden");
+pub const SCRIPT_HIDDEN: SpecifierKey<Flag> = SpecifierKey::new("ScriptHidden");
 
 /// - `FUNCTION`: These pointer parameters, separated by commas, are arrays. The integer beside each is its length.
 /// - `SCRIPT_EXPORT`: These pointer parameters, separated by commas, are arrays. The integer beside each is its length.
-pub const SCRIPT_LIST: Key<Valued> = Key::new("ScriptList");
+pub const SCRIPT_LIST: SpecifierKey<Valued> = SpecifierKey::new("ScriptList");
 
 /// - `FUNCTION`: It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.
 /// - `SCRIPT_EXPORT`: It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.
-pub const SCRIPT_NO_KEEP: Key<Valued> = Key::new("ScriptNoKeep");
+pub const SCRIPT_NO_KEEP: SpecifierKey<Valued> = SpecifierKey::new("ScriptNoKeep");
 
 /// - `FUNCTION`: Luau may pass nil for these pointer or function parameters, separated by commas.
 /// - `SCRIPT_EXPORT`: Luau may pass nil for these pointer or function parameters, separated by commas.
-pub const SCRIPT_NULLABLE: Key<Valued> = Key::new("ScriptNullable");
+pub const SCRIPT_NULLABLE: SpecifierKey<Valued> = SpecifierKey::new("ScriptNullable");
 
 /// - `PROPERTY`: Scripts may read it, but not write it.
-pub const SCRIPT_READ_ONLY: Key<Flag> = Key::new("ScriptReadOnly");
+pub const SCRIPT_READ_ONLY: SpecifierKey<Flag> = SpecifierKey::new("ScriptReadOnly");
 
 /// - `REFLECT`: Each of its functions and properties counts as `ScriptReentrant`.
 /// - `PROPERTY`: Scripts may resize it while C++ is calling them: C++ never calls a script while it walks this container.
 /// - `FUNCTION`: Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.
 /// - `SCRIPT_EXPORT`: Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.
-pub const SCRIPT_REENTRANT: Key<Flag> = Key::new("ScriptReentrant");
+pub const SCRIPT_REENTRANT: SpecifierKey<Flag> = SpecifierKey::new("ScriptReentrant");
 
 /// - `FUNCTION`: Each call replaces what the last one stored from these pointer parameters, or from any if none is named.
 /// - `SCRIPT_EXPORT`: Each call replaces what the last one stored from these pointer parameters, or from any if none is named.
-pub const SCRIPT_REPLACES: Key<Valued> = Key::new("ScriptReplaces");
+pub const SCRIPT_REPLACES: SpecifierKey<Valued> = SpecifierKey::new("ScriptReplaces");
 
 /// - `FUNCTION`: These pointer parameters, separated by commas, point to one element, though they look like arrays.
 /// - `SCRIPT_EXPORT`: These pointer parameters, separated by commas, point to one element, though they look like arrays.
-pub const SCRIPT_SINGLE: Key<Valued> = Key::new("ScriptSingle");
+pub const SCRIPT_SINGLE: SpecifierKey<Valued> = SpecifierKey::new("ScriptSingle");
 
 /// - `REFLECT`: Scripts copy this plain-data struct as they do a number.
-pub const SCRIPT_VALUE: Key<Flag> = Key::new("ScriptValue");
+pub const SCRIPT_VALUE: SpecifierKey<Flag> = SpecifierKey::new("ScriptValue");
 
 /// - `FUNCTION`: Its last parameter, a vector, collects the remaining arguments of a call from Luau.
 /// - `SCRIPT_EXPORT`: Its last parameter, a vector, collects the remaining arguments of a call from Luau.
-pub const SCRIPT_VARIADIC: Key<Flag> = Key::new("ScriptVariadic");
+pub const SCRIPT_VARIADIC: SpecifierKey<Flag> = SpecifierKey::new("ScriptVariadic");
 
 /// - `PROPERTY`: Scripts may write it, even if it is `ReadOnly`.
-pub const SCRIPT_WRITABLE: Key<Flag> = Key::new("ScriptWritable");
+pub const SCRIPT_WRITABLE: SpecifierKey<Flag> = SpecifierKey::new("ScriptWritable");
 
 /// - `REFLECT`: Scripts may override its reflected virtual functions.
-pub const SCRIPTABLE: Key<Flag> = Key::new("Scriptable");
+pub const SCRIPTABLE: SpecifierKey<Flag> = SpecifierKey::new("Scriptable");
 
 /// - `PROPERTY`: Writes go through this method; without a value, through `Set<Name>`, `set<Name>` or `set_<name>`.
-pub const SETTER: Key<Valued> = Key::new("Setter");
+pub const SETTER: SpecifierKey<Valued> = SpecifierKey::new("Setter");
 
 /// - `FUNCTION`: Only declared: in a game library, a call to it emits the signal of its name.
-pub const SIGNAL: Key<Flag> = Key::new("Signal");
+pub const SIGNAL: SpecifierKey<Flag> = SpecifierKey::new("Signal");
 
 /// - `FUNCTION`: A call from C# skips the GC transition. Only for short calls that never block or call back.
 /// - `SCRIPT_EXPORT`: A call from C# skips the GC transition. Only for short calls that never block or call back.
-pub const SUPPRESS_GC_TRANSITION: Key<Flag> = Key::new("SuppressGCTransition");
+pub const SUPPRESS_GC_TRANSITION: SpecifierKey<Flag> = SpecifierKey::new(
+    "SuppressGCTransition",
+);
 
 /// - `REFLECT`: The type is a system of an entity system.
-pub const SYSTEM: Key<Flag> = Key::new("System");
+pub const SYSTEM: SpecifierKey<Flag> = SpecifierKey::new("System");
 
 /// - `REFLECT`: Help text. The default is the doc comment.
 /// - `PROPERTY`: Help text. The default is the doc comment.
 /// - `FUNCTION`: Help text. The default is the doc comment.
 /// - `SCRIPT_EXPORT`: Help text. The default is the doc comment.
-pub const TOOL_TIP: Key<Valued> = Key::new("ToolTip");
+pub const TOOL_TIP: SpecifierKey<Valued> = SpecifierKey::new("ToolTip");
 
 /// - `PROPERTY`: The unit shown after the value.
-pub const UNITS: Key<Valued> = Key::new("Units");
+pub const UNITS: SpecifierKey<Valued> = SpecifierKey::new("Units");

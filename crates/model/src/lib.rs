@@ -24,20 +24,24 @@ mod type_def;
 mod unmarked;
 
 pub use adapted::{Adapted, AdaptedKind, LuauStack};
-pub use function::{Accessor, Export, Function, Parameter, Passing, Receiver, Value, Virtual};
+pub use function::{
+    Accessor, Export, Function, Parameter, Passing, Receiver, Value, VirtualFunction,
+};
 pub use item::{Item, script_class};
-pub use metadata::{Flag, HIDDEN_BECAUSE, HOOKED_THROUGH, Key, Metadata, SCRIPT_OUTRANKED, Valued};
-pub use module::{Access, Body, Header, Module, OwnCsharp};
+pub use metadata::{
+    Flag, HIDDEN_BECAUSE, HOOKED_THROUGH, Metadata, SCRIPT_OUTRANKED, SpecifierKey, Valued,
+};
+pub use module::{Access, GeneratedBody, Header, Module, OwnCsharp};
 pub use names::{CppSpelling, ReflectedName, Symbol};
 pub use overload::{Candidate, Overload};
 pub use property::{Property, Storage};
 pub use script_form::{
-    Conversion, Elements, Formula, Length, Part, Returned, ScriptFunction, StandIn,
+    Conversion, Elements, FormParameter, Formula, Length, Returned, ScriptFunction, StandIn,
     script_functions,
 };
 pub use spelling::Spelling;
 pub use ty::{Ownership, Scalar, Type};
-pub use type_def::{Base, Enumerator, Origin, TypeDef, TypeKind, UnmarkedPointers};
+pub use type_def::{Base, Enumerator, TypeDef, TypeKind, TypeOrigin, UnmarkedPointers};
 pub use unmarked::{Carrier, Unmarked, UnmarkedMember, UnmarkedRole};
 
 use schemars::JsonSchema;
@@ -62,5 +66,5 @@ pub struct Model {
     pub adapted: BTreeMap<String, Adapted>,
     /// One for each module that has Broma files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub broma: Vec<broma::Library>,
+    pub broma: Vec<broma::BromaLibrary>,
 }

@@ -12,12 +12,12 @@ pub struct Library {
     pub files: Vec<String>,
     /// The names of the macros that are bound as constants.
     pub macros: Vec<String>,
-    pub left_out: Vec<LeftOut>,
+    pub left_out: Vec<LibraryOmission>,
 }
 
 /// A public declaration that is not in the model, or only a part of which is.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
-pub struct LeftOut {
+pub struct LibraryOmission {
     /// As C++ has it.
     pub name: String,
     pub kind: LeftOutKind,

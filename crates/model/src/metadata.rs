@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 
 /// The name of a built-in specifier, from [`keys`]. `Form` is [`Flag`] or [`Valued`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key<Form>(&'static str, PhantomData<Form>);
+pub struct SpecifierKey<Form>(&'static str, PhantomData<Form>);
 
 /// The form of a specifier that is either there or not, such as `ReadOnly`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,15 +21,15 @@ pub enum Flag {}
 pub enum Valued {}
 
 /// Why the project's policy has set `ScriptHidden`. It is empty where the author wrote the flag.
-pub const HIDDEN_BECAUSE: Key<Valued> = Key::new(keys::SCRIPT_HIDDEN.name());
+pub const HIDDEN_BECAUSE: SpecifierKey<Valued> = SpecifierKey::new(keys::SCRIPT_HIDDEN.name());
 
 /// How a `Hookable` function is hooked. It is empty where the author wrote the flag.
-pub const HOOKED_THROUGH: Key<Valued> = Key::new(keys::HOOKABLE.name());
+pub const HOOKED_THROUGH: SpecifierKey<Valued> = SpecifierKey::new(keys::HOOKABLE.name());
 
 /// The number of overloads that the project's policy ranks above this one.
-pub const SCRIPT_OUTRANKED: Key<Valued> = Key::new("ScriptOutranked");
+pub const SCRIPT_OUTRANKED: SpecifierKey<Valued> = SpecifierKey::new("ScriptOutranked");
 
-impl<Form> Key<Form> {
+impl<Form> SpecifierKey<Form> {
     pub(crate) const fn new(name: &'static str) -> Self {
         Self(name, PhantomData)
     }
@@ -39,7 +39,7 @@ impl<Form> Key<Form> {
     }
 }
 
-impl<Form> fmt::Display for Key<Form> {
+impl<Form> fmt::Display for SpecifierKey<Form> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.0)
     }
@@ -68,11 +68,11 @@ impl<Form> fmt::Display for Key<Form> {
 pub struct Metadata(BTreeMap<String, String>);
 
 impl Metadata {
-    pub fn has<Form>(&self, key: Key<Form>) -> bool {
+    pub fn has<Form>(&self, key: SpecifierKey<Form>) -> bool {
         self.0.contains_key(key.name())
     }
 
-    pub fn value(&self, key: Key<Valued>) -> Option<&str> {
+    pub fn value(&self, key: SpecifierKey<Valued>) -> Option<&str> {
         self.named(key.name())
     }
 
@@ -81,11 +81,11 @@ impl Metadata {
         self.0.get(name).map(String::as_str)
     }
 
-    pub fn set_flag(&mut self, key: Key<Flag>) {
+    pub fn set_flag(&mut self, key: SpecifierKey<Flag>) {
         self.set_named(key.name(), "");
     }
 
-    pub fn set(&mut self, key: Key<Valued>, value: impl Into<String>) {
+    pub fn set(&mut self, key: SpecifierKey<Valued>, value: impl Into<String>) {
         self.set_named(key.name(), value);
     }
 
@@ -100,7 +100,7 @@ impl Metadata {
         }
     }
 
-    pub fn remove<Form>(&mut self, key: Key<Form>) {
+    pub fn remove<Form>(&mut self, key: SpecifierKey<Form>) {
         self.0.remove(key.name());
     }
 

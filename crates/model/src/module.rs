@@ -58,7 +58,7 @@ pub struct Header {
     pub include: String,
     /// Each `GENERATED_BODY()`, by line.
     #[serde(skip)]
-    pub bodies: Vec<Body>,
+    pub bodies: Vec<GeneratedBody>,
     /// The names after each `#undef`. A body above such a directive cannot use the name.
     #[serde(skip)]
     pub undefined_macros: Vec<String>,
@@ -80,7 +80,7 @@ impl Header {
 #[derive(
     Clone, Debug, PartialEq, Hash, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
 )]
-pub struct Body {
+pub struct GeneratedBody {
     pub line: u32,
     /// The unqualified name of the class or class template around it.
     pub class: String,

@@ -10,7 +10,7 @@ pub use library::{
     LibraryForm, LibraryFunction, LibraryName, LibraryType, LibraryVariable, ParsedLibrary,
 };
 
-use crate::{Access, Body, Receiver, Scalar, TypeKind, Virtual};
+use crate::{Access, GeneratedBody, Receiver, Scalar, TypeKind, VirtualFunction};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Note, Span};
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct Declarations {
     pub headers: Vec<ParsedHeader>,
     /// The members of each struct or class that something marked names. Of two with one key, the
     /// first counts.
-    pub records: Vec<Record>,
+    pub records: Vec<ParsedRecord>,
     /// For each [`CppType::spelling`].
     pub shapes: Vec<(Arc<str>, Shape)>,
     pub errors: Vec<ClangError>,
@@ -44,21 +44,21 @@ impl Declarations {
 
     /// Whether a clang error may have changed something that is marked.
     pub fn is_spoilt(&self) -> bool {
-        let is_tainted = |declared: &Declared| !declared.taints.is_empty();
+        let is_tainted = |declared: &DeclarationInfo| !declared.taints.is_empty();
         let spoils_header = |header: &ParsedHeader| {
             header.types.iter().any(|marked| is_tainted(&marked.declared))
                 || header.exports.iter().any(|export| is_tainted(&export.method.declared))
                 || header.exported_variables.iter().any(|it| is_tainted(&it.variable.declared))
                 || header.problems.iter().any(Diagnostic::is_error)
         };
-        let spoils_record = |record: &Record| {
+        let spoils_record = |record: &ParsedRecord| {
             record.layout.is_err()
                 || !record.problems.is_empty()
                 || !record.taints.is_empty()
                 || record.methods.iter().chain(&record.getters).any(|it| is_tainted(&it.declared))
                 || record.statics.iter().any(|variable| is_tainted(&variable.declared))
         };
-        self.errors.iter().any(|error| error.effect == Effect::Unknown)
+        self.errors.iter().any(|error| error.effect == ErrorEffect::Unknown)
             || self.headers.iter().any(spoils_header)
             || self.records.iter().any(spoils_record)
     }
@@ -70,9 +70,9 @@ pub struct ParsedHeader {
     /// What the preprocessor skipped.
     pub inactive: Vec<Range<usize>>,
     pub types: Vec<MarkedType>,
-    pub exports: Vec<Export>,
+    pub exports: Vec<ParsedExport>,
     pub exported_variables: Vec<ExportedVariable>,
-    pub classes: Vec<Class>,
+    pub classes: Vec<ParsedClass>,
     /// Each `PROPERTY()` that stands before an enumerator.
     pub enumerator_markers: Vec<Span>,
     /// Markers that mark nothing, or what cannot be reflected.
@@ -89,7 +89,7 @@ pub struct Marked {
 
 /// What every declaration has.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Declared {
+pub struct DeclarationInfo {
     pub name: String,
     /// What a macro of `windows.h` makes of the name, such as `DrawTextW` of `DrawText`.
     pub name_after_macro: Option<String>,
@@ -104,7 +104,7 @@ pub struct Declared {
 /// A declaration with `REFLECT()`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MarkedType {
-    pub declared: Declared,
+    pub declared: DeclarationInfo,
     /// With its namespaces and enclosing classes.
     pub qualified: String,
     pub public: bool,
@@ -118,7 +118,7 @@ pub enum TypeForm {
         key: RecordKey,
         ty: CppType,
     },
-    Enum(Enum),
+    Enum(ParsedEnum),
     Template,
     /// An alias of something that is neither a record nor an enum, or one that did not parse.
     Unusable {
@@ -127,23 +127,23 @@ pub enum TypeForm {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Enum {
+pub struct ParsedEnum {
     pub spelling: String,
     pub underlying: Scalar,
     pub align: u64,
-    pub enumerators: Vec<(Declared, i128)>,
+    pub enumerators: Vec<(DeclarationInfo, i128)>,
 }
 
 /// Any class or class template that a marked header defines, marked or not.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Class {
+pub struct ParsedClass {
     /// Without template arguments.
     pub qualified: String,
     pub span: Span,
     /// `REFLECT()` stands on it.
     pub reflected: bool,
     pub is_template: bool,
-    pub body: Option<(Body, Span)>,
+    pub body: Option<(GeneratedBody, Span)>,
     /// Where a `GENERATED_BODY()` would go: just after the opening brace.
     pub body_offset: Option<usize>,
     /// Its `PROPERTY()` and `FUNCTION()` markers.
@@ -153,9 +153,9 @@ pub struct Class {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Export {
+pub struct ParsedExport {
     pub qualified: String,
-    pub method: Method,
+    pub method: ParsedMethod,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -167,7 +167,7 @@ pub struct ExportedVariable {
 /// A static field, a variable in a namespace, or an enumerator of an enum without a name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Variable {
-    pub declared: Declared,
+    pub declared: DeclarationInfo,
     pub access: Access,
     pub ty: VariableType,
     pub is_thread_local: bool,
@@ -200,7 +200,7 @@ impl Selection {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct ParsedRecord {
     pub key: RecordKey,
     pub kind: TypeKind,
     /// The name in the definition that it comes from.
@@ -222,14 +222,14 @@ pub struct Record {
     pub forward_declaration: Option<String>,
     /// It has a `GENERATED_BODY()`, so generated code is its friend.
     pub has_body: bool,
-    /// As [`Class::copies`].
+    /// As [`ParsedClass::copies`].
     pub copies: Option<Vec<CppType>>,
     /// It is read only where [`Selection::marked`] is set.
     pub inline_members: InlineMembers,
     /// As [`TypeDef::is_range`](crate::TypeDef::is_range).
     pub is_range: bool,
     /// Those that it declares, marked or not.
-    pub virtuals: Vec<Virtual>,
+    pub virtuals: Vec<VirtualFunction>,
     /// For its fields.
     pub definitions: Definitions,
     /// The public ones.
@@ -238,10 +238,10 @@ pub struct Record {
     pub non_public_bases: Vec<String>,
     /// The first of its direct bases that may have properties which the tables cannot reach.
     pub hidden_base: Option<HiddenBase>,
-    pub fields: Vec<Field>,
+    pub fields: Vec<ParsedField>,
     pub statics: Vec<Variable>,
     /// The methods that `PROPERTY()` marks.
-    pub getters: Vec<Method>,
+    pub getters: Vec<ParsedMethod>,
     /// Those of its other members that may hold raw pointers outside its own bytes.
     pub pointer_holders: Vec<PointerHolder>,
     /// Its unmarked fields that own objects through smart pointers.
@@ -250,7 +250,7 @@ pub struct Record {
     pub unmarked: crate::Unmarked,
     /// The classes that its fields have raw pointers or references to, in containers too.
     pub pointees: Vec<CppType>,
-    pub methods: Vec<Method>,
+    pub methods: Vec<ParsedMethod>,
     /// The instances that `Instantiate` asks for in vain.
     pub problems: Vec<Diagnostic>,
     pub taints: Vec<Taint>,
@@ -278,8 +278,8 @@ pub struct BaseClass {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Field {
-    pub declared: Declared,
+pub struct ParsedField {
+    pub declared: DeclarationInfo,
     pub access: Access,
     pub ty: CppType,
     pub bit_offset: u64,
@@ -290,8 +290,8 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Method {
-    pub declared: Declared,
+pub struct ParsedMethod {
+    pub declared: DeclarationInfo,
     pub access: Access,
     pub is_constructor: bool,
     pub receiver: Receiver,
@@ -313,7 +313,7 @@ pub struct Method {
     pub uncallable: Option<String>,
 }
 
-impl Method {
+impl ParsedMethod {
     /// One of the reasons in `uncallable`.
     pub const VARIADIC: &str = "takes `...`";
 }
@@ -427,7 +427,7 @@ pub struct ClangError {
     pub span: Option<Span>,
     pub message: String,
     pub notes: Vec<Note>,
-    pub effect: Effect,
+    pub effect: ErrorEffect,
     /// For a redefinition: the file and the name's offset of each earlier declaration. Clang keeps
     /// that one, so code after the error does not get the meaning that its author gave the name.
     pub clashes_with: Vec<(Utf8PathBuf, usize)>,
@@ -437,7 +437,7 @@ pub struct ClangError {
 
 /// What a clang error can have done to the result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Effect {
+pub enum ErrorEffect {
     /// It comes from the preprocessor or lies in no declaration, so its reach is unknown.
     Unknown,
     /// It lies in a function body, a member initialiser or an assertion.

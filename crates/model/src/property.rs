@@ -81,7 +81,7 @@ pub enum Storage {
     },
     /// `ReflectAs`: the member's bytes are read as `cpp`.
     Reinterpreted { cpp: CppSpelling },
-    /// A member of an [`Origin::Stub`](crate::Origin::Stub): a `cpp` lies at `offset`, and the
+    /// A member of an [`TypeOrigin::Stub`](crate::TypeOrigin::Stub): a `cpp` lies at `offset`, and the
     /// compiler may know no member of this name.
     Stub { cpp: CppSpelling },
     /// There is no field, only a getter that returns a `cpp` and perhaps a setter.

@@ -26,12 +26,12 @@ pub enum Elements {
     /// It is a pointer that may be an array, and nothing says how long that is.
     Unknown,
     /// It takes the place of these parameters of the function.
-    Parts(Vec<Part>),
+    Parts(Vec<FormParameter>),
 }
 
 /// A parameter of the function, and how its argument is made of the one that the form is given.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
-pub struct Part {
+pub struct FormParameter {
     pub declared: Value,
     pub conversion: Conversion,
 }

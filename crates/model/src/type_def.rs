@@ -1,4 +1,6 @@
-use crate::{CppSpelling, Function, Metadata, Property, ReflectedName, Scalar, Virtual, keys};
+use crate::{
+    CppSpelling, Function, Metadata, Property, ReflectedName, Scalar, VirtualFunction, keys,
+};
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
@@ -22,7 +24,7 @@ pub struct TypeDef {
     #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub header: Utf8PathBuf,
     pub cpp: CppSpelling,
-    pub origin: Origin,
+    pub origin: TypeOrigin,
     /// Code at namespace scope can name it: it is not a private or protected member of a class.
     pub public: bool,
     pub size: u64,
@@ -95,7 +97,7 @@ pub struct TypeDef {
     pub functions: Vec<Function>,
     /// Marked or not. Of each name and count of parameters, those of the nearest class that has any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub virtuals: Vec<Virtual>,
+    pub virtuals: Vec<VirtualFunction>,
     /// Those marked `FUNCTION()`.
     pub constructors: Vec<Function>,
     /// The integer type beneath an enum.
@@ -121,7 +123,7 @@ impl TypeDef {
         module: String,
         header: Utf8PathBuf,
         cpp: CppSpelling,
-        origin: Origin,
+        origin: TypeOrigin,
     ) -> Self {
         Self {
             name,
@@ -220,7 +222,7 @@ pub enum TypeKind {
     BorshDeserialize,
 )]
 #[serde(rename_all = "snake_case")]
-pub enum Origin {
+pub enum TypeOrigin {
     /// The marker is on its definition.
     Definition,
     /// The marker is on an alias of it.

@@ -1,7 +1,7 @@
 //! `[[bind]]`: a library's header, which is bound without markers.
 
 use crate::file::ProjectFile;
-use crate::{Module, Spanned};
+use crate::{ProjectModule, Spanned};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_scan::is_identifier;
@@ -275,7 +275,7 @@ impl Bind {
 pub(crate) fn assign(
     binds: Vec<Bind>,
     root: &Utf8Path,
-    modules: &mut [Module],
+    modules: &mut [ProjectModule],
 ) -> Result<(), Vec<Diagnostic>> {
     let mut problems = Vec::new();
     for (index, bind) in binds.iter().enumerate() {

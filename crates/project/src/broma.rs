@@ -1,6 +1,6 @@
 //! `[broma]`, and the Broma files of a module.
 
-use crate::Module;
+use crate::ProjectModule;
 use crate::Spanned;
 use crate::file::ProjectFile;
 use crate::paths::Links;
@@ -89,7 +89,7 @@ impl BromaSettings {
 }
 
 /// The search for headers finds Broma files too.
-pub(crate) fn set_apart(modules: &mut [Module]) {
+pub(crate) fn set_apart(modules: &mut [ProjectModule]) {
     let is_broma =
         |path: &Utf8Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("bro"));
     for module in modules {

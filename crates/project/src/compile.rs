@@ -1,6 +1,6 @@
 //! How a module's headers are compiled.
 
-use crate::command::{self, Origin, Translated};
+use crate::command::{self, FlagsFolder, Translated};
 use crate::paths::Links;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
@@ -58,7 +58,7 @@ impl Compile {
     /// What `flags` mean by themselves, as they would after `--` in the folder `here`.
     pub fn of_flags(here: &Utf8Path, flags: &[String]) -> Result<Self> {
         let mut compile = Self::new("c++20");
-        compile.add_flags(Origin { folder: here, links: &Links::default() }, flags)?;
+        compile.add_flags(FlagsFolder { folder: here, links: &Links::default() }, flags)?;
         Ok(compile)
     }
 
@@ -71,17 +71,21 @@ impl Compile {
         push_new(&mut self.search.user, folder);
     }
 
-    pub(crate) fn force_include(&mut self, origin: Origin, name: &str) {
+    pub(crate) fn force_include(&mut self, origin: FlagsFolder, name: &str) {
         let path = origin.links.follow(origin.folder, name);
         push_new(&mut self.force_includes, if path.is_file() { path.into() } else { name.into() });
     }
 
     /// Adds flags in any style that [`command::translate`] takes.
-    pub(crate) fn add_flags(&mut self, origin: Origin, flags: &[String]) -> Result<()> {
+    pub(crate) fn add_flags(&mut self, origin: FlagsFolder, flags: &[String]) -> Result<()> {
         self.add_translated(origin, command::translate(flags, origin)?)
     }
 
-    pub(crate) fn add_translated(&mut self, origin: Origin, translated: Translated) -> Result<()> {
+    pub(crate) fn add_translated(
+        &mut self,
+        origin: FlagsFolder,
+        translated: Translated,
+    ) -> Result<()> {
         let mut flags = translated.flags.iter();
         while let Some(flag) = flags.next() {
             let lacking = || {

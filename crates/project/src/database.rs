@@ -1,7 +1,7 @@
 //! `compile_commands.json`
 
 use crate::Compile;
-use crate::command::{self, Origin, Translated};
+use crate::command::{self, FlagsFolder, Translated};
 use crate::paths::{Links, real_path};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
@@ -15,11 +15,11 @@ const UNSAID_STANDARD: &str = "gnu++17";
 pub struct Database {
     path: Utf8PathBuf,
     /// Those of C++ sources, with real paths.
-    entries: Vec<Entry>,
+    entries: Vec<DatabaseEntry>,
 }
 
 #[derive(Deserialize)]
-pub struct Entry {
+pub struct DatabaseEntry {
     directory: Utf8PathBuf,
     pub file: Utf8PathBuf,
     pub output: Option<Utf8PathBuf>,
@@ -38,7 +38,7 @@ impl Database {
     pub fn read(path: Utf8PathBuf, links: &Links) -> Result<Self> {
         let path = if path.is_dir() { links.follow(&path, "compile_commands.json") } else { path };
         let text = links.read(&path, "the compilation database")?;
-        let mut entries: Vec<Entry> = serde_json::from_str(&text).map_err(|error| {
+        let mut entries: Vec<DatabaseEntry> = serde_json::from_str(&text).map_err(|error| {
             Diagnostic::new(Code::InvalidProject, format!("this is no compilation database: {error}"))
                 .at(Span::file(&path))
                 .help("it is a JSON list of objects with `directory`, `file`, and `arguments` or `command`")
@@ -66,19 +66,19 @@ impl Database {
     pub fn compile(
         &self,
         module: &str,
-        chosen: impl Fn(&Entry) -> bool,
+        chosen: impl Fn(&DatabaseEntry) -> bool,
         links: &Links,
     ) -> Result<Option<Compile>> {
-        let mut distinct: BTreeMap<(&Utf8Path, Translated), &Entry> = BTreeMap::new();
+        let mut distinct: BTreeMap<(&Utf8Path, Translated), &DatabaseEntry> = BTreeMap::new();
         for entry in self.entries.iter().filter(|entry| chosen(entry)) {
-            let origin = Origin { folder: &entry.directory, links };
+            let origin = FlagsFolder { folder: &entry.directory, links };
             let translated = command::translate_command(&self.words(entry)?, origin)?;
             distinct.entry((&entry.directory, translated)).or_insert(entry);
         }
-        let mut first: Option<(Compile, &Entry)> = None;
+        let mut first: Option<(Compile, &DatabaseEntry)> = None;
         for ((folder, translated), entry) in distinct {
             let mut compile = Compile::new(UNSAID_STANDARD);
-            compile.add_translated(Origin { folder, links }, translated)?;
+            compile.add_translated(FlagsFolder { folder, links }, translated)?;
             match &first {
                 Some((known, _)) if *known == compile => {}
                 Some((known, other)) => {
@@ -107,7 +107,7 @@ impl Database {
         files.iter().take(3).fold(diagnostic, |it, file| it.note(format!("it has `{file}`")))
     }
 
-    fn words(&self, entry: &Entry) -> Result<Vec<String>> {
+    fn words(&self, entry: &DatabaseEntry) -> Result<Vec<String>> {
         let words = entry.arguments.clone().or_else(|| command::split(entry.command.as_ref()?));
         words.filter(|words| !words.is_empty()).ok_or_else(|| {
             let message = format!("the entry of `{}` has no command that can be read", entry.file);
@@ -120,7 +120,7 @@ impl Database {
     }
 }
 
-fn disagreement(module: &str, sides: [(&Compile, &Entry); 2]) -> Diagnostic {
+fn disagreement(module: &str, sides: [(&Compile, &DatabaseEntry); 2]) -> Diagnostic {
     let message = format!("the sources of module `{module}` are not all compiled alike");
     let help = "set the module's `flags_from` to the source, or the `output`, whose flags count";
     let mut diagnostic = Diagnostic::new(Code::InvalidProject, message).help(help);

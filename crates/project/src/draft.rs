@@ -5,7 +5,8 @@ use crate::file::ProjectFile;
 use crate::pack::DefaultPack;
 use crate::paths::Links;
 use crate::{
-    BackendName, DEFAULT_SHARDS, MAX_SHARDS, Module, Overrides, Profile, Project, Settings, headers,
+    BackendName, DEFAULT_SHARDS, MAX_SHARDS, Overrides, Profile, Project, ProjectModule, Settings,
+    headers,
 };
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
@@ -15,7 +16,7 @@ use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub struct Draft {
+pub struct ProjectDraft {
     pub file: ProjectFile,
     pub files: Vec<(Utf8PathBuf, Digest)>,
     /// What its reader found wrong with it.
@@ -86,7 +87,7 @@ pub struct ModuleDraft {
     /// The C# of its types goes to `csharp_dir` too, and not only that of its free functions.
     #[serde(skip)]
     pub routes_csharp_types: bool,
-    /// As [`Module::assumed_macro`].
+    /// As [`ProjectModule::assumed_macro`].
     #[serde(skip)]
     pub assumed_macro: Option<&'static str>,
 }
@@ -97,7 +98,7 @@ impl ModuleDraft {
     }
 }
 
-impl Draft {
+impl ProjectDraft {
     pub fn finish(
         mut self,
         overrides: &Overrides,
@@ -235,7 +236,7 @@ impl Draft {
     }
 
     /// Puts the drafts in dependency order, and gives a module without headers for each.
-    fn modules(&mut self, overrides: &Overrides) -> Result<Vec<Module>> {
+    fn modules(&mut self, overrides: &Overrides) -> Result<Vec<ProjectModule>> {
         let mut order = Vec::new();
         for index in 0..self.modules.len() {
             self.visit(index, &mut Vec::new(), &mut order)?;
@@ -244,7 +245,7 @@ impl Draft {
             order.iter().map(|&index| std::mem::take(&mut self.modules[index])).collect();
 
         let database = self.database(overrides)?;
-        let mut modules: Vec<Module> = Vec::new();
+        let mut modules: Vec<ProjectModule> = Vec::new();
         for draft in &self.modules {
             let direct = draft.depends.iter().filter_map(|name| self.find(name));
             let depends: BTreeSet<_> =
@@ -260,7 +261,7 @@ impl Draft {
             let csharp_dir = folder(&draft.csharp_dir, shared_csharp_dir.clone());
             let csharp_types_dir =
                 if draft.routes_csharp_types { csharp_dir.clone() } else { shared_csharp_dir };
-            modules.push(Module {
+            modules.push(ProjectModule {
                 name: name.to_owned(),
                 path: draft.path.as_ref().map(|path| self.path(path.get_ref())),
                 headers: Vec::new(),

@@ -1,8 +1,8 @@
 //! Finds the headers of each module.
 
-use crate::Module;
+use crate::ProjectModule;
 use crate::Spanned;
-use crate::draft::Draft;
+use crate::draft::ProjectDraft;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use rustc_hash::FxHashMap;
@@ -33,18 +33,25 @@ pub fn is_module_interface(path: &Utf8Path) -> bool {
     MODULE_INTERFACES.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
-struct Search<'a> {
-    draft: &'a Draft,
+struct HeaderSearch<'a> {
+    draft: &'a ProjectDraft,
     real_folders: FxHashMap<String, Utf8PathBuf>,
     listed: Vec<Utf8PathBuf>,
     problems: Vec<Diagnostic>,
 }
 
-/// Fills in [`Module::headers`], and gives the folders that were listed. A header goes to the first
+/// Fills in [`ProjectModule::headers`], and gives the folders that were listed. A header goes to the first
 /// module that names it, or else to the one whose folder lies nearest above it.
-pub fn assign(draft: &Draft, modules: &mut [Module]) -> Result<Vec<Utf8PathBuf>, Vec<Diagnostic>> {
-    let mut search =
-        Search { draft, real_folders: FxHashMap::default(), listed: vec![], problems: vec![] };
+pub fn assign(
+    draft: &ProjectDraft,
+    modules: &mut [ProjectModule],
+) -> Result<Vec<Utf8PathBuf>, Vec<Diagnostic>> {
+    let mut search = HeaderSearch {
+        draft,
+        real_folders: FxHashMap::default(),
+        listed: vec![],
+        problems: vec![],
+    };
     let mut owners: FxHashMap<String, (usize, usize)> = FxHashMap::default();
     for (id, (written, module)) in draft.modules.iter().zip(&*modules).enumerate() {
         let excluded = written.exclude.iter().filter(|path| !path.is_empty());
@@ -89,7 +96,7 @@ pub fn assign(draft: &Draft, modules: &mut [Module]) -> Result<Vec<Utf8PathBuf>,
     Ok(search.listed)
 }
 
-impl Search<'_> {
+impl HeaderSearch<'_> {
     fn named(&mut self, name: &Spanned<String>) -> Option<Utf8PathBuf> {
         let written = name.get_ref().replace('\\', "/");
         let (folder, file) = written.split_at(written.rfind('/').map_or(0, |slash| slash + 1));
@@ -113,7 +120,7 @@ impl Search<'_> {
         &mut self,
         written: &Spanned<String>,
         folder: &Utf8Path,
-        shared_with: Option<&Module>,
+        shared_with: Option<&ProjectModule>,
         excluded: &[Utf8PathBuf],
     ) -> Vec<Utf8PathBuf> {
         let mut headers = Vec::new();

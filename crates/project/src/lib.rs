@@ -24,7 +24,7 @@ pub use broma::{BromaPreset, BromaSettings};
 pub use compile::Compile;
 pub use headers::{is_header_name, is_module_interface};
 pub use paths::real_path;
-pub use policy::{Policy, PolicyEntry, Target};
+pub use policy::{BuildTarget, Policy, PolicyEntry};
 pub use profile::Profile;
 pub use settings::{RuleKind, Settings, TypeRule};
 pub use spanned::Spanned;
@@ -52,7 +52,7 @@ pub struct Project {
     pub emit: Vec<BackendName>,
     pub profile: Profile,
     /// Dependencies come before the modules that use them.
-    pub modules: Vec<Module>,
+    pub modules: Vec<ProjectModule>,
     pub settings: Settings,
     pub packs: Vec<pack::Pack>,
     /// The project file, then the other files that were read for it.
@@ -93,7 +93,7 @@ impl std::str::FromStr for BackendName {
 pub type ModuleId = usize;
 
 #[derive(Debug)]
-pub struct Module {
+pub struct ProjectModule {
     pub name: String,
     pub path: Option<Utf8PathBuf>,
     /// Sorted, and followed by the path of each of `binds`. No header belongs to two modules.
@@ -117,7 +117,7 @@ pub struct Module {
     pub assumed_macro: Option<&'static str>,
 }
 
-impl Module {
+impl ProjectModule {
     /// The folders that hold its output, and no other module's unless the project says so.
     pub fn output_dirs(&self) -> [&Utf8PathBuf; 3] {
         [&self.generated_dir, &self.csharp_dir, &self.csharp_types_dir]

@@ -1,8 +1,8 @@
 //! Gathers a module's flags: from the compilation database, its table and the command line.
 
-use crate::command::Origin;
-use crate::database::{Database, Entry};
-use crate::draft::{Draft, ModuleDraft};
+use crate::command::FlagsFolder;
+use crate::database::{Database, DatabaseEntry};
+use crate::draft::{ModuleDraft, ProjectDraft};
 use crate::{Compile, ModuleId, Overrides};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Result, Span};
@@ -11,7 +11,7 @@ fn given(list: &[String]) -> impl Iterator<Item = &str> {
     list.iter().map(String::as_str).filter(|text| !text.is_empty())
 }
 
-impl Draft {
+impl ProjectDraft {
     pub fn database(&self, overrides: &Overrides) -> Result<Option<Database>> {
         let named = overrides.compile_commands.as_ref();
         let path = named.map(|path| self.links.follow(&overrides.current_dir, path.as_str()));
@@ -43,16 +43,19 @@ impl Draft {
             }
         }
         given(&draft.defines).for_each(|definition| compile.define(definition));
-        let in_file = Origin { folder: self.file.folder(), links: &self.links };
+        let in_file = FlagsFolder { folder: self.file.folder(), links: &self.links };
         given(&draft.force_includes).for_each(|name| compile.force_include(in_file, name));
         if let Some((folder, flags)) = &self.shared_flags {
-            compile.add_flags(Origin { folder, ..in_file }, flags).map_err(placed)?;
+            compile.add_flags(FlagsFolder { folder, ..in_file }, flags).map_err(placed)?;
         }
         compile.add_flags(in_file, &draft.flags).map_err(placed)?;
-        let in_command = Origin { folder: &overrides.current_dir, ..in_file };
+        let in_command = FlagsFolder { folder: &overrides.current_dir, ..in_file };
         compile.add_flags(in_command, &overrides.clang_args)?;
         if let Some(target) = self.settings.policy.chosen(overrides)? {
-            compile.add_flags(Origin { folder: &target.folder, ..in_file }, &target.arguments())?;
+            compile.add_flags(
+                FlagsFolder { folder: &target.folder, ..in_file },
+                &target.arguments(),
+            )?;
         }
         for name in &self.blanked {
             compile.define(&format!("{name}="));
@@ -66,7 +69,7 @@ impl Draft {
         match (database, from) {
             (Some(database), Some(from)) => {
                 let from = self.path(from.get_ref());
-                let chosen = |entry: &Entry| {
+                let chosen = |entry: &DatabaseEntry| {
                     [&entry.file].into_iter().chain(&entry.output).any(|it| it.starts_with(&from))
                 };
                 let lacking = || database.lacks(&format!("at `{from}`"), Some(&from)).into();
@@ -74,11 +77,11 @@ impl Draft {
             }
             (Some(database), None) if draft.flags_from.is_none() => {
                 let (own, foreign) = (self.folders(draft), self.foreign_folders(draft));
-                let nearest = |entry: &Entry, folders: &[Utf8PathBuf]| {
+                let nearest = |entry: &DatabaseEntry, folders: &[Utf8PathBuf]| {
                     let above = folders.iter().filter(|folder| entry.file.starts_with(folder));
                     above.map(|folder| folder.as_str().len()).max()
                 };
-                let chosen = |entry: &Entry| {
+                let chosen = |entry: &DatabaseEntry| {
                     nearest(entry, &own).is_some_and(|own| Some(own) >= nearest(entry, &foreign))
                 };
                 let of = format!("of module `{}`", draft.name());

@@ -21,7 +21,7 @@ pub struct Policy {
     pub prefer: Vec<PolicyEntry>,
     /// Where the project asks to bind only what every target has, if it does.
     pub common_only: Option<Span>,
-    pub targets: Vec<Target>,
+    pub targets: Vec<BuildTarget>,
 }
 
 #[derive(Debug)]
@@ -33,7 +33,7 @@ pub struct PolicyEntry {
 /// One build of the project. What it holds is added to every module.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Target {
+pub struct BuildTarget {
     pub name: String,
     #[serde(default)]
     pub defines: Vec<String>,
@@ -45,7 +45,7 @@ pub struct Target {
     pub(crate) folder: camino::Utf8PathBuf,
 }
 
-impl Target {
+impl BuildTarget {
     /// The name in `NAME` or `NAME=FLAGS`.
     pub fn name_in(argument: &str) -> &str {
         argument.split_once('=').map_or(argument, |(name, _)| name)
@@ -63,7 +63,7 @@ impl Policy {
     pub(crate) fn add(
         &mut self,
         table: &PolicyTable,
-        targets: &[Spanned<Target>],
+        targets: &[Spanned<BuildTarget>],
         file: &ProjectFile,
     ) -> Vec<Diagnostic> {
         let entry = |it: &Spanned<String>| PolicyEntry {
@@ -85,20 +85,21 @@ impl Policy {
             } else if self.targets.iter().any(|known| known.name == *name) {
                 problems.push(problem(format!("two targets are named `{name}`"), "rename one"));
             }
-            self.targets.push(Target { folder: file.folder().into(), ..target.get_ref().clone() });
+            self.targets
+                .push(BuildTarget { folder: file.folder().into(), ..target.get_ref().clone() });
         }
         problems
     }
 
     /// The target that the command line asks for: a `[[target]]`, or `NAME=FLAGS`.
-    pub(crate) fn chosen(&self, overrides: &Overrides) -> Result<Option<Target>> {
+    pub(crate) fn chosen(&self, overrides: &Overrides) -> Result<Option<BuildTarget>> {
         let Some(asked) = &overrides.target else { return Ok(None) };
         if let Some((name, flags)) = asked.split_once('=') {
-            return Ok(Some(Target {
+            return Ok(Some(BuildTarget {
                 name: name.to_owned(),
                 flags: flags.split_whitespace().map(str::to_owned).collect(),
                 folder: overrides.current_dir.clone(),
-                ..Target::default()
+                ..BuildTarget::default()
             }));
         }
         let found = self.targets.iter().find(|target| target.name == *asked);

@@ -43,7 +43,7 @@ pub struct Settings {
     pub own_pack_option: Option<mirrorc_diagnostics::Span>,
     /// Until each is handed to its module.
     pub(crate) binds: Vec<crate::Bind>,
-    pub(crate) packs: crate::pack::Wanted,
+    pub(crate) packs: crate::pack::RequestedPacks,
     presets: BTreeSet<&'static str>,
 }
 

@@ -1,7 +1,7 @@
 //! `mirrorc.toml`
 
 use crate::Spanned;
-use crate::draft::{Draft, ModuleDraft};
+use crate::draft::{ModuleDraft, ProjectDraft};
 use crate::file::ProjectFile;
 use crate::paths::Links;
 use crate::{BackendName, Settings, TypeRule};
@@ -54,13 +54,13 @@ pub struct Toml {
     pub strip_prefixes: Vec<Spanned<String>>,
     pub policy: crate::policy::PolicyTable,
     #[serde(rename = "target")]
-    pub targets: Vec<Spanned<crate::Target>>,
+    pub targets: Vec<Spanned<crate::BuildTarget>>,
     pub markers: crate::markers::Markers,
     /// Template packs: folders that hold a `pack.toml`, `markdown` or `lumina`.
     pub packs: Vec<Spanned<String>>,
     /// The options of each pack, by its name.
-    pub pack: crate::pack::Options,
-    luau: Luau,
+    pub pack: crate::pack::PackOptions,
+    luau: LuauTable,
     broma: crate::broma::BromaTable,
 }
 
@@ -100,7 +100,7 @@ impl Toml {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
-struct Luau {
+struct LuauTable {
     modules: Vec<Spanned<String>>,
     definitions: Vec<Spanned<String>>,
     mark_read_only: bool,
@@ -108,14 +108,14 @@ struct Luau {
 
 /// Gathers the settings of a project from its files.
 #[derive(Default)]
-pub struct Reader {
+pub struct SettingsReader {
     pub settings: Settings,
     pub files: Vec<(Utf8PathBuf, Digest)>,
     pub problems: Vec<Diagnostic>,
     pub links: Links,
 }
 
-impl Reader {
+impl SettingsReader {
     pub fn new() -> Result<Self> {
         Ok(Self { settings: Settings::standard()?, ..Self::default() })
     }
@@ -144,8 +144,8 @@ impl Reader {
     }
 }
 
-pub fn read(file: ProjectFile) -> Result<Draft> {
-    let mut reader = Reader::new()?;
+pub fn read(file: ProjectFile) -> Result<ProjectDraft> {
+    let mut reader = SettingsReader::new()?;
     let toml = reader.add(&file)?;
     let modules = toml.modules.into_iter().map(|module| {
         let (place, module) = (module.span(), module.into_inner());
@@ -161,7 +161,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         reader.settings.luau_modules.push(name.get_ref().clone());
     }
     let blanked = modules.iter().filter_map(|module| module.export_macro.as_ref());
-    Ok(Draft {
+    Ok(ProjectDraft {
         root: reader.links.follow(file.folder(), toml.root.as_deref().unwrap_or(".")),
         out: reader.links.follow(file.folder(), toml.out.as_deref().unwrap_or("intermediates")),
         emit: toml.emit.unwrap_or(vec![BackendName::Cpp]),

@@ -1,6 +1,6 @@
 //! The building blocks of the format.
 
-use crate::{Error, MAX_DEPTH, Result};
+use crate::{MAX_DEPTH, SaveFileError, SaveFileResult};
 use std::ops::Range;
 
 /// What is left to read of one part of a file.
@@ -16,16 +16,16 @@ impl<'a> Bytes<'a> {
         Self { end: part.end, rest: &file[part] }
     }
 
-    pub fn malformed(&self, reason: impl Into<String>) -> Error {
+    pub fn malformed(&self, reason: impl Into<String>) -> SaveFileError {
         let offset = self.end - self.rest.len();
-        Error::Malformed { offset, path: String::new(), reason: reason.into() }
+        SaveFileError::Malformed { offset, path: String::new(), reason: reason.into() }
     }
 
-    pub fn too_deep(&self) -> Error {
+    pub fn too_deep(&self) -> SaveFileError {
         self.malformed(format!("values nest more than {MAX_DEPTH} deep"))
     }
 
-    pub fn finish(&self, part: &str) -> Result<()> {
+    pub fn finish(&self, part: &str) -> SaveFileResult<()> {
         match self.rest.len() {
             0 => Ok(()),
             count => Err(self.malformed(format!("{count} bytes are left over after {part}"))),
@@ -33,17 +33,17 @@ impl<'a> Bytes<'a> {
     }
 
     /// A little-endian number of up to eight bytes.
-    pub fn fixed(&mut self, size: usize) -> Result<u64> {
+    pub fn fixed(&mut self, size: usize) -> SaveFileResult<u64> {
         let mut whole = [0; 8];
         whole[..size].copy_from_slice(self.take(size)?);
         Ok(u64::from_le_bytes(whole))
     }
 
-    pub fn byte(&mut self) -> Result<u8> {
+    pub fn byte(&mut self) -> SaveFileResult<u8> {
         Ok(self.take(1)?[0])
     }
 
-    pub fn varint(&mut self) -> Result<u64> {
+    pub fn varint(&mut self) -> SaveFileResult<u64> {
         let mut number = 0;
         for shift in (0..64).step_by(7) {
             let byte = self.byte()?;
@@ -59,27 +59,27 @@ impl<'a> Bytes<'a> {
     }
 
     /// Every element takes at least one byte.
-    pub fn check_count(&self, count: u64) -> Result<usize> {
+    pub fn check_count(&self, count: u64) -> SaveFileResult<usize> {
         let fitting = usize::try_from(count).ok().filter(|&count| count <= self.rest.len());
         let left = self.rest.len();
         fitting.ok_or_else(|| self.malformed(format!("a count is {count}, with {left} bytes left")))
     }
 
-    pub fn count(&mut self) -> Result<usize> {
+    pub fn count(&mut self) -> SaveFileResult<usize> {
         let count = self.varint()?;
         self.check_count(count)
     }
 
-    pub fn text(&mut self) -> Result<&'a [u8]> {
+    pub fn text(&mut self) -> SaveFileResult<&'a [u8]> {
         let size = self.count()?;
         self.take(size)
     }
 
-    pub fn name(&mut self) -> Result<&'a str> {
+    pub fn name(&mut self) -> SaveFileResult<&'a str> {
         str::from_utf8(self.text()?).map_err(|_| self.malformed("a name is not UTF-8"))
     }
 
-    fn take(&mut self, size: usize) -> Result<&'a [u8]> {
+    fn take(&mut self, size: usize) -> SaveFileResult<&'a [u8]> {
         self.rest.split_off(..size).ok_or_else(|| self.malformed("the data ends too early"))
     }
 }

@@ -20,7 +20,7 @@ const TRAILER_SIZE: usize = 4 + 8;
 const MAX_DEPTH: usize = 256;
 
 #[derive(Debug)]
-pub enum Error {
+pub enum SaveFileError {
     NotASave {
         looks_like_json: bool,
     },
@@ -35,7 +35,7 @@ pub enum Error {
     Output(io::Error),
 }
 
-type Result<T> = std::result::Result<T, Error>;
+type SaveFileResult<T> = std::result::Result<T, SaveFileError>;
 
 /// A file whose checksum, schema and values are sound.
 pub struct Save<'a> {
@@ -44,22 +44,22 @@ pub struct Save<'a> {
 }
 
 impl<'a> Save<'a> {
-    pub fn open(file: &'a [u8]) -> Result<Self> {
+    pub fn open(file: &'a [u8]) -> SaveFileResult<Self> {
         if !file.starts_with(SIGNATURE) {
             let text = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file).trim_ascii_start();
             let looks_like_json = text.starts_with(b"{") || text.starts_with(b"[");
-            return Err(Error::NotASave { looks_like_json });
+            return Err(SaveFileError::NotASave { looks_like_json });
         }
         if let Some(&version) = file.get(SIGNATURE.len()).filter(|&&it| it != VERSION) {
-            return Err(Error::UnknownVersion(version));
+            return Err(SaveFileError::UnknownVersion(version));
         }
         let start = SIGNATURE.len() + 1;
         if file.len() < start + TRAILER_SIZE {
-            return Err(Error::WrongChecksum);
+            return Err(SaveFileError::WrongChecksum);
         }
         let (checked, checksum) = file.split_at(file.len() - 8);
         if xxhash_rust::xxh64::xxh64(checked, 0).to_le_bytes() != checksum {
-            return Err(Error::WrongChecksum);
+            return Err(SaveFileError::WrongChecksum);
         }
 
         let end = file.len() - TRAILER_SIZE;
@@ -76,18 +76,18 @@ impl<'a> Save<'a> {
     }
 
     /// Writes what `mirrorc::to_json` gives for the same object.
-    pub fn write_json(&self, out: &mut impl io::Write) -> Result<()> {
+    pub fn write_json(&self, out: &mut impl io::Write) -> SaveFileResult<()> {
         values::Converter::new(&self.schema, self.values.clone(), out).document()
     }
 }
 
-impl From<io::Error> for Error {
+impl From<io::Error> for SaveFileError {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for SaveFileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotASave { looks_like_json: true } => write!(f, "it is JSON, not a binary save"),

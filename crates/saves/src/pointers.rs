@@ -1,8 +1,8 @@
 //! What pointers and optionals hold, and whether JSON wraps it.
 
 use crate::bytes::Bytes;
-use crate::schema::{Body, Definition, Schema, Type};
-use crate::{MAX_DEPTH, Result};
+use crate::schema::{Definition, DefinitionBody, Schema, SchemaType};
+use crate::{MAX_DEPTH, SaveFileResult};
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 
@@ -27,7 +27,10 @@ impl Label<'_> {
     }
 }
 
-pub fn read_pointer<'a>(schema: &'a Schema<'a>, bytes: &mut Bytes<'a>) -> Result<Pointer<'a>> {
+pub fn read_pointer<'a>(
+    schema: &'a Schema<'a>,
+    bytes: &mut Bytes<'a>,
+) -> SaveFileResult<Pointer<'a>> {
     let tag = match bytes.varint()? {
         0 => return Ok(Pointer::Null),
         1 => return Ok(Pointer::Link(bytes.varint()?)),
@@ -45,39 +48,39 @@ pub fn read_pointer<'a>(schema: &'a Schema<'a>, bytes: &mut Bytes<'a>) -> Result
 /// optional or a pointer must wrap it.
 pub fn is_ambiguous<'a>(
     schema: &'a Schema<'a>,
-    mut ty: &'a Type,
+    mut ty: &'a SchemaType,
     mut bytes: Bytes<'a>,
-) -> Result<bool> {
+) -> SaveFileResult<bool> {
     for _ in 0..=2 * MAX_DEPTH {
         let definition = match ty {
-            Type::String | Type::Characters(_) => {
+            SchemaType::String | SchemaType::Characters(_) => {
                 let text = bytes.text()?;
                 let is_list =
-                    matches!(ty, Type::Characters(length) if *length == text.len() as u64);
+                    matches!(ty, SchemaType::Characters(length) if *length == text.len() as u64);
                 return Ok(!is_list && str::from_utf8(text).is_err());
             }
-            Type::Node => {
+            SchemaType::Node => {
                 let text = bytes.text()?;
                 let record = serde_json::from_slice::<BTreeMap<String, IgnoredAny>>(text);
                 let is_reserved = |key: &String| key.starts_with('$');
                 return Ok(text == b"null" || record.is_ok_and(|it| it.keys().any(is_reserved)));
             }
-            Type::Optional(_) if bytes.byte()? == 0 => return Ok(true),
-            Type::Optional(contents) => {
+            SchemaType::Optional(_) if bytes.byte()? == 0 => return Ok(true),
+            SchemaType::Optional(contents) => {
                 ty = contents;
                 continue;
             }
-            Type::Defined(index) => &schema.definitions[*index],
-            Type::Pointer => match read_pointer(schema, &mut bytes)? {
+            SchemaType::Defined(index) => &schema.definitions[*index],
+            SchemaType::Pointer => match read_pointer(schema, &mut bytes)? {
                 Pointer::Object(definition, label) if label.is_empty() => definition,
                 _ => return Ok(true),
             },
             _ => return Ok(false),
         };
         match &definition.body {
-            Body::Alias(inner) => ty = inner,
-            Body::Struct { has_id, .. } => return Ok(*has_id && bytes.varint()? != 0),
-            Body::Enum(_) => return Ok(false),
+            DefinitionBody::Alias(inner) => ty = inner,
+            DefinitionBody::Struct { has_id, .. } => return Ok(*has_id && bytes.varint()? != 0),
+            DefinitionBody::Enum(_) => return Ok(false),
         }
     }
     Err(bytes.too_deep())

@@ -1,7 +1,7 @@
 //! The types that a file describes.
 
 use crate::bytes::Bytes;
-use crate::{MAX_DEPTH, Result};
+use crate::{MAX_DEPTH, SaveFileResult};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,7 +12,7 @@ pub enum Integer {
     Unsigned(usize),
 }
 
-pub enum Type {
+pub enum SchemaType {
     Integer(Integer),
     F32,
     F64,
@@ -21,27 +21,27 @@ pub enum Type {
     Defined(usize),
     Characters(u64),
     Pointer,
-    List(Box<Type>),
-    Array(u64, Box<Type>),
-    Map(Box<[Type; 2]>),
-    Optional(Box<Type>),
+    List(Box<SchemaType>),
+    Array(u64, Box<SchemaType>),
+    Map(Box<[SchemaType; 2]>),
+    Optional(Box<SchemaType>),
     /// Also a pair.
-    Tuple(Vec<Type>),
+    Tuple(Vec<SchemaType>),
     Node,
 }
 
 pub struct Definition<'a> {
     pub name: &'a str,
-    pub body: Body<'a>,
+    pub body: DefinitionBody<'a>,
 }
 
-pub enum Body<'a> {
-    Struct { has_id: bool, fields: Vec<(&'a str, Type)> },
-    Enum(Enum<'a>),
-    Alias(Type),
+pub enum DefinitionBody<'a> {
+    Struct { has_id: bool, fields: Vec<(&'a str, SchemaType)> },
+    Enum(SchemaEnum<'a>),
+    Alias(SchemaType),
 }
 
-pub struct Enum<'a> {
+pub struct SchemaEnum<'a> {
     pub integer: Integer,
     is_mask: bool,
     enumerators: Vec<(&'a str, u64)>,
@@ -79,7 +79,7 @@ impl Integer {
     }
 }
 
-impl Enum<'_> {
+impl SchemaEnum<'_> {
     /// What a value with no name is written as.
     pub fn unnamed(&self) -> Integer {
         match self.integer {
@@ -107,79 +107,84 @@ impl Enum<'_> {
 }
 
 impl<'a> Schema<'a> {
-    pub fn read(mut bytes: Bytes<'a>) -> Result<Self> {
+    pub fn read(mut bytes: Bytes<'a>) -> SaveFileResult<Self> {
         let count = bytes.count()?;
-        let mut reader = Reader { bytes, count };
-        let definitions = (0..count).map(|_| reader.definition()).collect::<Result<_>>()?;
+        let mut reader = SchemaReader { bytes, count };
+        let definitions = (0..count).map(|_| reader.definition()).collect::<SaveFileResult<_>>()?;
         reader.bytes.finish("the schema")?;
         Ok(Self { definitions })
     }
 }
 
-struct Reader<'a> {
+struct SchemaReader<'a> {
     bytes: Bytes<'a>,
     /// Of the definitions.
     count: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn definition(&mut self) -> Result<Definition<'a>> {
+impl<'a> SchemaReader<'a> {
+    fn definition(&mut self) -> SaveFileResult<Definition<'a>> {
         let code = self.bytes.byte()?;
         let name = self.bytes.name()?;
         let body = match code {
             0 | 1 => {
                 let count = self.bytes.count()?;
                 let fields = (0..count).map(|_| Ok((self.bytes.name()?, self.ty(0)?)));
-                Body::Struct { has_id: code == 1, fields: fields.collect::<Result<_>>()? }
+                DefinitionBody::Struct {
+                    has_id: code == 1,
+                    fields: fields.collect::<SaveFileResult<_>>()?,
+                }
             }
-            2 | 3 => Body::Enum(self.enumeration(code == 3)?),
-            4 => Body::Alias(self.ty(0)?),
+            2 | 3 => DefinitionBody::Enum(self.enumeration(code == 3)?),
+            4 => DefinitionBody::Alias(self.ty(0)?),
             _ => return Err(self.bytes.malformed(format!("{code} is no code of a definition"))),
         };
         Ok(Definition { name, body })
     }
 
-    fn enumeration(&mut self, is_mask: bool) -> Result<Enum<'a>> {
+    fn enumeration(&mut self, is_mask: bool) -> SaveFileResult<SchemaEnum<'a>> {
         let integer = Integer::of_code(self.bytes.byte()?);
         let integer = integer.ok_or_else(|| self.bytes.malformed("an enum holds no integer"))?;
         let count = self.bytes.count()?;
         let enumerators = (0..count).map(|_| Ok((self.bytes.name()?, self.bytes.fixed(8)?)));
-        let enumerators: Vec<_> = enumerators.collect::<Result<_>>()?;
+        let enumerators: Vec<_> = enumerators.collect::<SaveFileResult<_>>()?;
         // In reverse, so that the first enumerator with a value is the one that stays.
         let by_value = enumerators.iter().rev().map(|&(name, value)| (value, name)).collect();
-        Ok(Enum { integer, is_mask, enumerators, by_value })
+        Ok(SchemaEnum { integer, is_mask, enumerators, by_value })
     }
 
-    fn ty(&mut self, depth: usize) -> Result<Type> {
+    fn ty(&mut self, depth: usize) -> SaveFileResult<SchemaType> {
         if depth > MAX_DEPTH {
             return Err(self.bytes.malformed(format!("types nest more than {MAX_DEPTH} deep")));
         }
         let code = self.bytes.byte()?;
         let inner = depth + 1;
         Ok(match code {
-            9 => Type::F32,
-            10 => Type::F64,
-            11 => Type::String,
+            9 => SchemaType::F32,
+            10 => SchemaType::F64,
+            11 => SchemaType::String,
             12 => match self.bytes.varint()? {
-                index if index < self.count as u64 => Type::Defined(index as usize),
+                index if index < self.count as u64 => SchemaType::Defined(index as usize),
                 index => {
                     return Err(self.bytes.malformed(format!("there is no definition {index}")));
                 }
             },
-            13 => Type::Characters(self.bytes.varint()?),
-            14 => Type::Pointer,
-            15 => Type::List(self.ty(inner)?.into()),
-            16 => Type::Array(self.bytes.varint()?, self.ty(inner)?.into()),
-            17 => Type::Map([self.ty(inner)?, self.ty(inner)?].into()),
-            18 => Type::Optional(self.ty(inner)?.into()),
-            19 => Type::Tuple(vec![self.ty(inner)?, self.ty(inner)?]),
-            20 => Type::Node,
+            13 => SchemaType::Characters(self.bytes.varint()?),
+            14 => SchemaType::Pointer,
+            15 => SchemaType::List(self.ty(inner)?.into()),
+            16 => SchemaType::Array(self.bytes.varint()?, self.ty(inner)?.into()),
+            17 => SchemaType::Map([self.ty(inner)?, self.ty(inner)?].into()),
+            18 => SchemaType::Optional(self.ty(inner)?.into()),
+            19 => SchemaType::Tuple(vec![self.ty(inner)?, self.ty(inner)?]),
+            20 => SchemaType::Node,
             21 => match self.bytes.count()? {
                 0 => return Err(self.bytes.malformed("a tuple has no elements")),
-                count => Type::Tuple((0..count).map(|_| self.ty(inner)).collect::<Result<_>>()?),
+                count => SchemaType::Tuple(
+                    (0..count).map(|_| self.ty(inner)).collect::<SaveFileResult<_>>()?,
+                ),
             },
             _ => match Integer::of_code(code) {
-                Some(integer) => Type::Integer(integer),
+                Some(integer) => SchemaType::Integer(integer),
                 None => return Err(self.bytes.malformed(format!("{code} is no code of a type"))),
             },
         })

@@ -2,8 +2,8 @@
 
 use crate::bytes::Bytes;
 use crate::pointers::{Label, Pointer, is_ambiguous, read_pointer};
-use crate::schema::{Body, Definition, Integer, Schema, Type};
-use crate::{Error, MAX_DEPTH, Result, json};
+use crate::schema::{Definition, DefinitionBody, Integer, Schema, SchemaType};
+use crate::{MAX_DEPTH, SaveFileError, SaveFileResult, json};
 use serde::de::IgnoredAny;
 use std::cmp::Ordering;
 use std::io::Write;
@@ -23,15 +23,17 @@ impl<'a, W: Write> Converter<'a, W> {
         Self { schema, bytes, out, levels: 0, holders: 0 }
     }
 
-    pub fn document(mut self) -> Result<()> {
+    pub fn document(mut self) -> SaveFileResult<()> {
         let deep_count = self.bytes.count()?;
         if deep_count != 0 {
             self.open(r#"{"$root":"#)?;
         }
         let (definition, label) = self.outermost_object()?;
         match &definition.body {
-            Body::Alias(ty) if definition.name.is_empty() && label.is_empty() => self.value(ty)?,
-            Body::Enum(_) if label.is_empty() => self.defined(definition, label)?,
+            DefinitionBody::Alias(ty) if definition.name.is_empty() && label.is_empty() => {
+                self.value(ty)?
+            }
+            DefinitionBody::Enum(_) if label.is_empty() => self.defined(definition, label)?,
             _ => self.object(definition, label)?,
         }
         if deep_count != 0 {
@@ -46,37 +48,37 @@ impl<'a, W: Write> Converter<'a, W> {
         self.bytes.finish("the values")
     }
 
-    fn outermost_object(&mut self) -> Result<(&'a Definition<'a>, Label<'a>)> {
+    fn outermost_object(&mut self) -> SaveFileResult<(&'a Definition<'a>, Label<'a>)> {
         match read_pointer(self.schema, &mut self.bytes)? {
             Pointer::Object(definition, label) => Ok((definition, label)),
             _ => Err(self.bytes.malformed("an object is missing")),
         }
     }
 
-    fn value(&mut self, ty: &'a Type) -> Result<()> {
+    fn value(&mut self, ty: &'a SchemaType) -> SaveFileResult<()> {
         match ty {
-            Type::Integer(kind) => {
+            SchemaType::Integer(kind) => {
                 json::integer(&mut self.out, *kind, self.bytes.fixed(kind.size())?)?
             }
-            Type::F32 => json::single(&mut self.out, self.bytes.fixed(4)? as u32)?,
-            Type::F64 => json::double(&mut self.out, self.bytes.fixed(8)?)?,
-            Type::String => json::bytes(&mut self.out, self.bytes.text()?)?,
-            Type::Defined(index) => {
+            SchemaType::F32 => json::single(&mut self.out, self.bytes.fixed(4)? as u32)?,
+            SchemaType::F64 => json::double(&mut self.out, self.bytes.fixed(8)?)?,
+            SchemaType::String => json::bytes(&mut self.out, self.bytes.text()?)?,
+            SchemaType::Defined(index) => {
                 self.defined(&self.schema.definitions[*index], Label::default())?
             }
-            Type::Characters(length) => self.characters(*length)?,
-            Type::Pointer => self.pointer()?,
-            Type::List(element) => {
+            SchemaType::Characters(length) => self.characters(*length)?,
+            SchemaType::Pointer => self.pointer()?,
+            SchemaType::List(element) => {
                 let count = self.bytes.count()?;
                 self.list(count, |this, _| this.value(element))?;
             }
-            Type::Array(length, element) => {
+            SchemaType::Array(length, element) => {
                 let count = self.bytes.check_count(*length)?;
                 self.placeholder_if(count == 0)?;
                 self.list(count, |this, _| this.value(element))?;
             }
-            Type::Map(halves) => self.map(halves)?,
-            Type::Optional(contents) => match self.bytes.byte()? {
+            SchemaType::Map(halves) => self.map(halves)?,
+            SchemaType::Optional(contents) => match self.bytes.byte()? {
                 0 => self.put("null")?,
                 1 => {
                     let is_wrapped = is_ambiguous(self.schema, contents, self.bytes.clone())?;
@@ -86,10 +88,10 @@ impl<'a, W: Write> Converter<'a, W> {
                     return Err(self.bytes.malformed(format!("an optional starts with {flag}")));
                 }
             },
-            Type::Tuple(parts) => {
+            SchemaType::Tuple(parts) => {
                 self.list(parts.len(), |this, index| this.value(&parts[index]))?
             }
-            Type::Node => {
+            SchemaType::Node => {
                 let text = self.bytes.name()?;
                 if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
                     return Err(self.bytes.malformed(format!("a Node is not JSON: {error}")));
@@ -100,17 +102,17 @@ impl<'a, W: Write> Converter<'a, W> {
         Ok(())
     }
 
-    fn defined(&mut self, definition: &'a Definition<'a>, mut label: Label) -> Result<()> {
+    fn defined(&mut self, definition: &'a Definition<'a>, mut label: Label) -> SaveFileResult<()> {
         let fields = match &definition.body {
-            Body::Alias(ty) => return self.hold(false, label, |this| this.value(ty)),
-            Body::Enum(enumeration) => {
+            DefinitionBody::Alias(ty) => return self.hold(false, label, |this| this.value(ty)),
+            DefinitionBody::Enum(enumeration) => {
                 let bits = self.bytes.fixed(enumeration.integer.size())?;
                 return Ok(match enumeration.name_of(bits) {
                     Some(name) => json::string(&mut self.out, &name),
                     None => json::integer(&mut self.out, enumeration.unnamed(), bits),
                 }?);
             }
-            Body::Struct { has_id, fields } => {
+            DefinitionBody::Struct { has_id, fields } => {
                 let own_id = if *has_id { self.bytes.varint()? } else { 0 };
                 label.id = if own_id == 0 { label.id } else { own_id };
                 fields
@@ -125,7 +127,7 @@ impl<'a, W: Write> Converter<'a, W> {
         self.close("}")
     }
 
-    fn characters(&mut self, length: u64) -> Result<()> {
+    fn characters(&mut self, length: u64) -> SaveFileResult<()> {
         let text = self.bytes.text()?;
         match (text.len() as u64).cmp(&length) {
             Ordering::Less => Ok(json::bytes(&mut self.out, text)?),
@@ -138,7 +140,7 @@ impl<'a, W: Write> Converter<'a, W> {
         }
     }
 
-    fn pointer(&mut self) -> Result<()> {
+    fn pointer(&mut self) -> SaveFileResult<()> {
         let pointer = read_pointer(self.schema, &mut self.bytes)?;
         if let Pointer::Link(_) | Pointer::Name(_) = pointer {
             self.open(r#"{"$ref":"#)?;
@@ -152,12 +154,12 @@ impl<'a, W: Write> Converter<'a, W> {
         self.close("}")
     }
 
-    fn object(&mut self, definition: &'a Definition<'a>, label: Label) -> Result<()> {
+    fn object(&mut self, definition: &'a Definition<'a>, label: Label) -> SaveFileResult<()> {
         match &definition.body {
-            Body::Struct { .. } => self.defined(definition, label),
-            Body::Enum(_) => self
+            DefinitionBody::Struct { .. } => self.defined(definition, label),
+            DefinitionBody::Enum(_) => self
                 .hold(!label.is_empty(), label, |this| this.defined(definition, Label::default())),
-            Body::Alias(ty) => {
+            DefinitionBody::Alias(ty) => {
                 let is_wrapped =
                     !label.is_empty() || is_ambiguous(self.schema, ty, self.bytes.clone())?;
                 self.hold(is_wrapped, label, |this| this.value(ty))
@@ -165,7 +167,7 @@ impl<'a, W: Write> Converter<'a, W> {
         }
     }
 
-    fn map(&mut self, halves: &'a [Type; 2]) -> Result<()> {
+    fn map(&mut self, halves: &'a [SchemaType; 2]) -> SaveFileResult<()> {
         let head = self.bytes.varint()?;
         let count = self.bytes.check_count(head / 2)?;
         if head % 2 == 0 {
@@ -181,11 +183,11 @@ impl<'a, W: Write> Converter<'a, W> {
         self.close("}")
     }
 
-    fn key_name(&mut self, ty: &Type) -> Result<String> {
+    fn key_name(&mut self, ty: &SchemaType) -> SaveFileResult<String> {
         let name = match ty {
-            Type::String => Some(self.bytes.name()?.to_owned()),
-            Type::Defined(index) => match &self.schema.definitions[*index].body {
-                Body::Enum(it) => it.name_of(self.bytes.fixed(it.integer.size())?),
+            SchemaType::String => Some(self.bytes.name()?.to_owned()),
+            SchemaType::Defined(index) => match &self.schema.definitions[*index].body {
+                DefinitionBody::Enum(it) => it.name_of(self.bytes.fixed(it.integer.size())?),
                 _ => None,
             },
             _ => None,
@@ -197,8 +199,8 @@ impl<'a, W: Write> Converter<'a, W> {
     fn list(
         &mut self,
         count: usize,
-        element: impl Fn(&mut Self, usize) -> Result<()>,
-    ) -> Result<()> {
+        element: impl Fn(&mut Self, usize) -> SaveFileResult<()>,
+    ) -> SaveFileResult<()> {
         self.open("[")?;
         for index in 0..count {
             self.put(if index == 0 { "" } else { "," })?;
@@ -211,8 +213,8 @@ impl<'a, W: Write> Converter<'a, W> {
         &mut self,
         is_wrapped: bool,
         label: Label,
-        contents: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
+        contents: impl FnOnce(&mut Self) -> SaveFileResult<()>,
+    ) -> SaveFileResult<()> {
         self.holders += 1;
         // The outermost value may be an alias, which the runtime does not count.
         if self.holders > MAX_DEPTH + 1 {
@@ -228,14 +230,14 @@ impl<'a, W: Write> Converter<'a, W> {
     }
 
     /// What has no parts takes one byte all the same.
-    fn placeholder_if(&mut self, is_empty: bool) -> Result<()> {
+    fn placeholder_if(&mut self, is_empty: bool) -> SaveFileResult<()> {
         match is_empty && self.bytes.byte()? != 0 {
             true => Err(self.bytes.malformed("an empty value is not the byte 0")),
             false => Ok(()),
         }
     }
 
-    fn open_labelled(&mut self, label: Label) -> Result<()> {
+    fn open_labelled(&mut self, label: Label) -> SaveFileResult<()> {
         self.open("{")?;
         if let Some(class) = label.class {
             self.key(false, "$type")?;
@@ -248,30 +250,30 @@ impl<'a, W: Write> Converter<'a, W> {
         Ok(())
     }
 
-    fn key(&mut self, follows_another: bool, name: &str) -> Result<()> {
+    fn key(&mut self, follows_another: bool, name: &str) -> SaveFileResult<()> {
         self.put(if follows_another { "," } else { "" })?;
         json::string(&mut self.out, name)?;
         self.put(":")
     }
 
-    fn open(&mut self, text: &str) -> Result<()> {
+    fn open(&mut self, text: &str) -> SaveFileResult<()> {
         self.levels += 1;
         if self.levels > MAX_DEPTH { Err(self.bytes.too_deep()) } else { self.put(text) }
     }
 
-    fn close(&mut self, text: &str) -> Result<()> {
+    fn close(&mut self, text: &str) -> SaveFileResult<()> {
         self.levels -= 1;
         self.put(text)
     }
 
-    fn put(&mut self, text: &str) -> Result<()> {
+    fn put(&mut self, text: &str) -> SaveFileResult<()> {
         Ok(self.out.write_all(text.as_bytes())?)
     }
 }
 
 /// Puts one more step in front of the path of an error.
-fn within(mut result: Result<()>, step: impl FnOnce() -> String) -> Result<()> {
-    if let Err(Error::Malformed { path, .. }) = &mut result {
+fn within(mut result: SaveFileResult<()>, step: impl FnOnce() -> String) -> SaveFileResult<()> {
+    if let Err(SaveFileError::Malformed { path, .. }) = &mut result {
         path.insert_str(0, &step());
     }
     result

@@ -1,5 +1,5 @@
 //! Written by `cargo xtask codegen` from `specifiers/*.toml`. Do not edit.
-use crate::{Consumer, Form, Row, Target};
+use crate::{Consumer, DeclarationKind, Row, ValueForm};
 use mirrorc_scan::MarkerKind;
 use std::borrow::Cow::Borrowed;
 
@@ -8,7 +8,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("ReflectedName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "Registers the type under this name, in its own namespace unless the name holds `::`.",
@@ -22,7 +22,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("FormerName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Runtime,
         doc: Borrowed(
             "Earlier names that saved data may still use, separated by commas.",
@@ -36,10 +36,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("AllFields"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Reflector,
         doc: Borrowed("Reflects every public field, marked or not."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[Borrowed("Fields")]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -48,10 +48,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Fields"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed("Reflects these fields of the aliased type, separated by commas."),
-        applies_to: Borrowed(&[Target::Alias]),
+        applies_to: Borrowed(&[DeclarationKind::Alias]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -60,12 +60,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Methods"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "Reflects these methods of the aliased type, with all their overloads, separated by commas.",
         ),
-        applies_to: Borrowed(&[Target::Alias]),
+        applies_to: Borrowed(&[DeclarationKind::Alias]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -74,10 +74,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("NoCopy"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Reflector,
         doc: Borrowed("Generated code never copies the type."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -86,7 +86,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("MinimalAPI"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "The class is not exported as a whole; other libraries reach it through reflection.",
@@ -100,10 +100,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Abstract"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("Reflection never constructs the type."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -112,10 +112,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("BitMask"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("Values of the enum are combinations of its enumerators."),
-        applies_to: Borrowed(&[Target::Enum]),
+        applies_to: Borrowed(&[DeclarationKind::Enum]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -124,10 +124,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Component"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("The type is a component of an entity system."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -136,10 +136,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("System"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("The type is a system of an entity system."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -148,10 +148,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Event"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("The type is an event."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -160,10 +160,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("ConfigFile"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Runtime,
         doc: Borrowed("The settings file that the type is kept in."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -172,7 +172,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Category"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The group that the type is listed under."),
         applies_to: Borrowed(&[]),
@@ -184,7 +184,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("DisplayName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The name that people see."),
         applies_to: Borrowed(&[]),
@@ -196,7 +196,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("ToolTip"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("Help text. The default is the doc comment."),
         applies_to: Borrowed(&[]),
@@ -208,10 +208,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("HideInComponentList"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("The component is not offered for adding."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -220,10 +220,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("HideInDetails"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("The type is not shown in the inspector."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -232,10 +232,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Scriptable"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Scripts may override its reflected virtual functions."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -244,10 +244,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("LuauVector"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("This struct of two or three floats is Luau's own `vector`."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -256,10 +256,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("ScriptValue"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Scripts copy this plain-data struct as they do a number."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[Borrowed("Scriptable")]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -268,7 +268,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("ScriptReentrant"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Each of its functions and properties counts as `ScriptReentrant`.",
@@ -282,10 +282,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("ScriptFastCalls"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Every call from C# skips the GC transition."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -294,12 +294,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("CSharpValueMirror"),
-        form: Form::Either,
+        form: ValueForm::Either,
         consumer: Consumer::Script,
         doc: Borrowed(
             "C# has a hand-written value type for it: the one named, or else one of its own name. It holds even beside `NoCSharp`.",
         ),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -308,7 +308,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("NoCSharp"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("The type is left out of C#."),
         applies_to: Borrowed(&[]),
@@ -320,7 +320,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("NoLua"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("The type is left out of Luau."),
         applies_to: Borrowed(&[]),
@@ -332,12 +332,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("Hosted"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "An engine that loads the game library makes objects of this class, and of those derived from it.",
         ),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -346,12 +346,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("GodotClass"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "It is a class in Godot, and extends the one named, such as `Node2D`. So are those derived from it.",
         ),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -360,12 +360,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("GodotName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "The name of the class in Godot. The default is its own, without namespaces.",
         ),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -374,10 +374,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("GodotTool"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Its code runs in Godot's editor too."),
-        applies_to: Borrowed(&[Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -386,7 +386,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Reflect),
         name: Borrowed("NoGodot"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("The type is left out of Godot."),
         applies_to: Borrowed(&[]),
@@ -398,7 +398,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Name"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "The name that reflection, saves and scripts use, where it is not the C++ one.",
@@ -412,7 +412,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Getter"),
-        form: Form::Either,
+        form: ValueForm::Either,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "Reads go through this method; without a value, through `Get<Name>`, `get<Name>` or `get_<name>`.",
@@ -426,7 +426,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Setter"),
-        form: Form::Either,
+        form: ValueForm::Either,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "Writes go through this method; without a value, through `Set<Name>`, `set<Name>` or `set_<name>`.",
@@ -440,7 +440,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ReflectAs"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed("Reads the field's bytes as this reflected type or number type."),
         applies_to: Borrowed(&[]),
@@ -452,12 +452,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("FormerName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Runtime,
         doc: Borrowed(
             "Earlier names that saved data may still use, separated by commas.",
         ),
-        applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
+        applies_to: Borrowed(&[DeclarationKind::Field, DeclarationKind::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -466,7 +466,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("NoSerialize"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("Never saved or loaded."),
         applies_to: Borrowed(&[]),
@@ -478,7 +478,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("EditorOnly"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("Saved for the editor, and left out of shipped data."),
         applies_to: Borrowed(&[]),
@@ -490,7 +490,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Replicated"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("Sent in a delta, to replicate its owner."),
         applies_to: Borrowed(&[]),
@@ -502,7 +502,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ElementKey"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed(
             "Tells its struct from the others in a list, so that a patch finds it again.",
@@ -516,7 +516,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("DuplicateTransient"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("Not carried over when its owner is duplicated."),
         applies_to: Borrowed(&[]),
@@ -528,7 +528,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Editable"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Shown and editable in the inspector."),
         applies_to: Borrowed(&[]),
@@ -540,7 +540,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ReadOnly"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Shown in the inspector, but not editable."),
         applies_to: Borrowed(&[]),
@@ -552,10 +552,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Hidden"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Not shown in the inspector."),
-        applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
+        applies_to: Borrowed(&[DeclarationKind::Field, DeclarationKind::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -564,7 +564,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Category"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The group that it is shown under."),
         applies_to: Borrowed(&[]),
@@ -576,10 +576,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("DisplayName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The name that people see."),
-        applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
+        applies_to: Borrowed(&[DeclarationKind::Field, DeclarationKind::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -588,10 +588,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ToolTip"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("Help text. The default is the doc comment."),
-        applies_to: Borrowed(&[Target::Field, Target::Enumerator]),
+        applies_to: Borrowed(&[DeclarationKind::Field, DeclarationKind::Enumerator]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -600,10 +600,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ClampMin"),
-        form: Form::Number,
+        form: ValueForm::Number,
         consumer: Consumer::Editor,
         doc: Borrowed("The least value that the inspector accepts."),
-        applies_to: Borrowed(&[Target::Number, Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Number, DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -612,10 +612,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ClampMax"),
-        form: Form::Number,
+        form: ValueForm::Number,
         consumer: Consumer::Editor,
         doc: Borrowed("The greatest value that the inspector accepts."),
-        applies_to: Borrowed(&[Target::Number, Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Number, DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -624,10 +624,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Delta"),
-        form: Form::Number,
+        form: ValueForm::Number,
         consumer: Consumer::Editor,
         doc: Borrowed("The step of a drag."),
-        applies_to: Borrowed(&[Target::Number, Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Number, DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -636,10 +636,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Units"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The unit shown after the value."),
-        applies_to: Borrowed(&[Target::Number, Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Number, DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -648,10 +648,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Color"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Edited as a colour."),
-        applies_to: Borrowed(&[Target::Number, Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Number, DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -660,10 +660,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("NoDrag"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Typed in, not dragged."),
-        applies_to: Borrowed(&[Target::Number, Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::Number, DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -672,10 +672,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("Multiline"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Edited as several lines of text."),
-        applies_to: Borrowed(&[Target::String]),
+        applies_to: Borrowed(&[DeclarationKind::String]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -684,10 +684,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("FilePath"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Edited with a file picker."),
-        applies_to: Borrowed(&[Target::String, Target::Record]),
+        applies_to: Borrowed(&[DeclarationKind::String, DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -696,10 +696,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("AssetType"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The kinds of asset that its picker offers."),
-        applies_to: Borrowed(&[Target::String, Target::Record, Target::Object]),
+        applies_to: Borrowed(
+            &[DeclarationKind::String, DeclarationKind::Record, DeclarationKind::Object],
+        ),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -708,10 +710,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("NoReorder"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("The inspector does not move its elements."),
-        applies_to: Borrowed(&[Target::Container]),
+        applies_to: Borrowed(&[DeclarationKind::Container]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -720,10 +722,10 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("NoResize"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("The inspector does not add or remove elements."),
-        applies_to: Borrowed(&[Target::Container]),
+        applies_to: Borrowed(&[DeclarationKind::Container]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -732,10 +734,16 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("DefaultCollapsed"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Editor,
         doc: Borrowed("Folded when first shown."),
-        applies_to: Borrowed(&[Target::Container, Target::Record, Target::Object]),
+        applies_to: Borrowed(
+            &[
+                DeclarationKind::Container,
+                DeclarationKind::Record,
+                DeclarationKind::Object,
+            ],
+        ),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -744,7 +752,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("EditCondition"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed(
             "Editable only while this holds: a property of the same type, with `!` before it or a comparison after it if need be.",
@@ -758,7 +766,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ScriptReadOnly"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Scripts may read it, but not write it."),
         applies_to: Borrowed(&[]),
@@ -770,7 +778,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ScriptWritable"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Scripts may write it, even if it is `ReadOnly`."),
         applies_to: Borrowed(&[]),
@@ -782,7 +790,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ScriptReentrant"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Scripts may resize it while C++ is calling them: C++ never calls a script while it walks this container.",
@@ -796,7 +804,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("ScriptHidden"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Scripts do not see it."),
         applies_to: Borrowed(&[]),
@@ -808,7 +816,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("NoCSharp"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of C#."),
         applies_to: Borrowed(&[]),
@@ -820,7 +828,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("NoLua"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of Luau."),
         applies_to: Borrowed(&[]),
@@ -832,12 +840,12 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("GodotClass"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "The Godot class that a `mirrorc::bridge::Object` takes. The default is `Node`.",
         ),
-        applies_to: Borrowed(&[Target::Object]),
+        applies_to: Borrowed(&[DeclarationKind::Object]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
         implies: Borrowed(&[]),
@@ -846,7 +854,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Property),
         name: Borrowed("NoGodot"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of Godot."),
         applies_to: Borrowed(&[]),
@@ -858,7 +866,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("Name"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "The name that reflection and scripts use, where it is not the C++ one.",
@@ -872,7 +880,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("Instantiate"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed(
             "Reflects the instances of a function template for these types, separated by commas.",
@@ -886,7 +894,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("PostLoad"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed("Called after its object is loaded. It takes no parameters."),
         applies_to: Borrowed(&[]),
@@ -898,7 +906,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("PropertyChanged"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed(
             "Called after a property is changed. It takes no parameters, or the property's name.",
@@ -912,7 +920,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("Hookable"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed(
             "Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`.",
@@ -926,7 +934,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("Category"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The group that it is shown under."),
         applies_to: Borrowed(&[]),
@@ -938,7 +946,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("DisplayName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("The name that people see."),
         applies_to: Borrowed(&[]),
@@ -950,7 +958,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ToolTip"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("Help text. The default is the doc comment."),
         applies_to: Borrowed(&[]),
@@ -962,7 +970,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("SuppressGCTransition"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "A call from C# skips the GC transition. Only for short calls that never block or call back.",
@@ -976,7 +984,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("NoSuppressGCTransition"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "A call from C# keeps the GC transition, whatever else asks to skip it.",
@@ -990,7 +998,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptHidden"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Scripts do not see it."),
         applies_to: Borrowed(&[]),
@@ -1002,7 +1010,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("NoCSharp"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of C#."),
         applies_to: Borrowed(&[]),
@@ -1014,7 +1022,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("NoLua"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of Luau."),
         applies_to: Borrowed(&[]),
@@ -1026,7 +1034,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptNullable"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Luau may pass nil for these pointer or function parameters, separated by commas.",
@@ -1040,7 +1048,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptNoKeep"),
-        form: Form::Either,
+        form: ValueForm::Either,
         consumer: Consumer::Script,
         doc: Borrowed(
             "It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.",
@@ -1054,7 +1062,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptReplaces"),
-        form: Form::Either,
+        form: ValueForm::Either,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Each call replaces what the last one stored from these pointer parameters, or from any if none is named.",
@@ -1068,7 +1076,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptList"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "These pointer parameters, separated by commas, are arrays. The integer beside each is its length.",
@@ -1082,7 +1090,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptSingle"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "These pointer parameters, separated by commas, point to one element, though they look like arrays.",
@@ -1096,7 +1104,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptReentrant"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.",
@@ -1110,7 +1118,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptVariadic"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Its last parameter, a vector, collects the remaining arguments of a call from Luau.",
@@ -1124,7 +1132,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("ScriptFactory"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("This static function is its class's `new` in Luau."),
         applies_to: Borrowed(&[]),
@@ -1136,7 +1144,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("Signal"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Only declared: in a game library, a call to it emits the signal of its name.",
@@ -1150,7 +1158,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::Function),
         name: Borrowed("NoGodot"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of Godot."),
         applies_to: Borrowed(&[]),
@@ -1162,7 +1170,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("Class"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed("The script class that gets the function, as `Namespace.Class`."),
         applies_to: Borrowed(&[]),
@@ -1174,7 +1182,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("Name"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Reflector,
         doc: Borrowed("The name that scripts use, where it is not the C++ one."),
         applies_to: Borrowed(&[]),
@@ -1186,7 +1194,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ToolTip"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Editor,
         doc: Borrowed("Help text. The default is the doc comment."),
         applies_to: Borrowed(&[]),
@@ -1198,7 +1206,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("SuppressGCTransition"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "A call from C# skips the GC transition. Only for short calls that never block or call back.",
@@ -1212,7 +1220,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("NoCSharp"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of C#."),
         applies_to: Borrowed(&[]),
@@ -1224,7 +1232,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("NoLua"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed("Left out of Luau."),
         applies_to: Borrowed(&[]),
@@ -1236,7 +1244,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ScriptNullable"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Luau may pass nil for these pointer or function parameters, separated by commas.",
@@ -1250,7 +1258,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ScriptVariadic"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Its last parameter, a vector, collects the remaining arguments of a call from Luau.",
@@ -1264,7 +1272,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ScriptNoKeep"),
-        form: Form::Either,
+        form: ValueForm::Either,
         consumer: Consumer::Script,
         doc: Borrowed(
             "It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.",
@@ -1278,7 +1286,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ScriptReplaces"),
-        form: Form::Either,
+        form: ValueForm::Either,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Each call replaces what the last one stored from these pointer parameters, or from any if none is named.",
@@ -1292,7 +1300,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ScriptList"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "These pointer parameters, separated by commas, are arrays. The integer beside each is its length.",
@@ -1306,7 +1314,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ScriptSingle"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed(
             "These pointer parameters, separated by commas, point to one element, though they look like arrays.",
@@ -1320,7 +1328,7 @@ pub static ROWS: &[Row] = &[
     Row {
         marker: Some(MarkerKind::ScriptExport),
         name: Borrowed("ScriptReentrant"),
-        form: Form::Flag,
+        form: ValueForm::Flag,
         consumer: Consumer::Script,
         doc: Borrowed(
             "Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.",
@@ -1338,7 +1346,7 @@ pub static RUN_TIME: &[Row] = &[
     Row {
         marker: None,
         name: Borrowed("Aliases"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed("Other names that a script type answers to."),
         applies_to: Borrowed(&[]),
@@ -1350,7 +1358,7 @@ pub static RUN_TIME: &[Row] = &[
     Row {
         marker: None,
         name: Borrowed("ScriptTypeName"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed("The name of the script type behind a reflected one."),
         applies_to: Borrowed(&[]),
@@ -1362,7 +1370,7 @@ pub static RUN_TIME: &[Row] = &[
     Row {
         marker: None,
         name: Borrowed("ScriptInstanceBase"),
-        form: Form::Value,
+        form: ValueForm::Value,
         consumer: Consumer::Script,
         doc: Borrowed("The native base of a type that a script defines."),
         applies_to: Borrowed(&[]),

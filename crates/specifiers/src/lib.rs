@@ -12,14 +12,14 @@ pub use generated::RUN_TIME;
 pub use number::{to_decimal, to_integer};
 pub use parser::{Specifier, parse};
 pub use registry::Registry;
-pub use row::{Consumer, Form, Row, Target};
+pub use row::{Consumer, DeclarationKind, Row, ValueForm};
 pub use validate::{Specifiers, metadata};
 
-use mirrorc_model::{Key, Valued};
+use mirrorc_model::{SpecifierKey, Valued};
 
 /// The methods that the `Getter` or `Setter` of a property may mean by `value`, likeliest first.
 /// Without a value, the setter of `speed` is `SetSpeed`, `setSpeed`, `set_speed` or `Setspeed`.
-pub fn accessor_names(key: Key<Valued>, value: &str, property: &str) -> Vec<String> {
+pub fn accessor_names(key: SpecifierKey<Valued>, value: &str, property: &str) -> Vec<String> {
     if !value.is_empty() {
         return vec![value.to_owned()];
     }

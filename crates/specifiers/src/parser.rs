@@ -30,10 +30,10 @@ pub const PAST_A_LIMIT: [&str; 3] = [
     "more than 32 parentheses lie inside one another",
 ];
 
-type Failure = (Range<usize>, &'static str);
+type SpecifierSyntaxError = (Range<usize>, &'static str);
 
 /// Ranges count bytes of `text`.
-pub fn parse(text: &[u8]) -> Result<Vec<Specifier>, Failure> {
+pub fn parse(text: &[u8]) -> Result<Vec<Specifier>, SpecifierSyntaxError> {
     let [too_long, too_many, too_deep] = PAST_A_LIMIT;
     if text.len() > MOST_BYTES {
         return Err((0..0, too_long));
@@ -59,7 +59,7 @@ pub fn parse(text: &[u8]) -> Result<Vec<Specifier>, Failure> {
     Ok(specifiers)
 }
 
-fn specifier(group: &[Token], text: &[u8]) -> Result<Specifier, Failure> {
+fn specifier(group: &[Token], text: &[u8]) -> Result<Specifier, SpecifierSyntaxError> {
     let tokens = match group {
         [tokens @ .., comma] if comma.is(b',') && !tokens.is_empty() => tokens,
         _ => group,
@@ -96,7 +96,7 @@ fn is_balanced(tokens: &[Token]) -> bool {
     tokens.iter().try_fold(0, deeper) == Some(0)
 }
 
-fn read_value(tokens: &[Token], text: &[u8]) -> Result<String, Failure> {
+fn read_value(tokens: &[Token], text: &[u8]) -> Result<String, SpecifierSyntaxError> {
     if tokens[0].kind != TokenKind::Literal {
         // A word straight after a value is the next specifier, without its comma.
         let is_word =

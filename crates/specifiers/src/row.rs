@@ -11,14 +11,14 @@ pub struct Row {
     #[serde(default)]
     pub marker: Option<MarkerKind>,
     pub name: Cow<'static, str>,
-    pub form: Form,
+    pub form: ValueForm,
     #[serde(default)]
     pub consumer: Consumer,
     #[serde(default)]
     pub doc: Cow<'static, str>,
     /// None means anything but an enumerator.
     #[serde(default)]
-    pub applies_to: Cow<'static, [Target]>,
+    pub applies_to: Cow<'static, [DeclarationKind]>,
     /// Specifiers that contradict this one. They are the ones to delete.
     #[serde(default)]
     pub conflicts: Cow<'static, [Cow<'static, str>]>,
@@ -35,7 +35,7 @@ pub struct Row {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Form {
+pub enum ValueForm {
     Flag,
     Value,
     Number,
@@ -59,7 +59,7 @@ pub enum Consumer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "Declaration")]
-pub enum Target {
+pub enum DeclarationKind {
     Record,
     Enum,
     Alias,
@@ -72,7 +72,7 @@ pub enum Target {
     Container,
 }
 
-impl Target {
+impl DeclarationKind {
     pub fn plural(self) -> &'static str {
         match self {
             Self::Record => "structs and classes",
@@ -94,10 +94,10 @@ impl Row {
     pub fn usage(&self) -> String {
         let name = &self.name;
         match self.form {
-            Form::Flag => format!("`{name}`"),
-            Form::Value => format!("`{name} = \"...\"`"),
-            Form::Number => format!("`{name} = 1.5`"),
-            Form::Either => format!("`{name}` or `{name} = \"...\"`"),
+            ValueForm::Flag => format!("`{name}`"),
+            ValueForm::Value => format!("`{name} = \"...\"`"),
+            ValueForm::Number => format!("`{name} = 1.5`"),
+            ValueForm::Either => format!("`{name}` or `{name} = \"...\"`"),
         }
     }
 
@@ -105,9 +105,9 @@ impl Row {
         self.marker == other.marker && self.name == other.name
     }
 
-    pub fn applies(&self, targets: &[Target]) -> bool {
+    pub fn applies(&self, targets: &[DeclarationKind]) -> bool {
         match *self.applies_to {
-            [] => !targets.contains(&Target::Enumerator),
+            [] => !targets.contains(&DeclarationKind::Enumerator),
             _ => self.applies_to.iter().any(|target| targets.contains(target)),
         }
     }

@@ -1,9 +1,9 @@
 //! Holds one marker's specifiers against the registry.
 
 use crate::parser::{NOT_UTF8, PAST_A_LIMIT};
-use crate::{Form, Registry, Row, Specifier, Target, closest, number, parse};
+use crate::{DeclarationKind, Registry, Row, Specifier, ValueForm, closest, number, parse};
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, Span};
-use mirrorc_model::{Key, Metadata, keys, parsed::Marked};
+use mirrorc_model::{Metadata, SpecifierKey, keys, parsed::Marked};
 use mirrorc_scan::MarkerKind;
 use std::ops::Range;
 
@@ -79,13 +79,13 @@ impl<'a> Specifiers<'a> {
             let diagnostic = Diagnostic::new(Code::ConflictingSpecifiers, message);
             return Some(diagnostic.at(span).help(format!("delete the second `{name}`")));
         }
-        if row.form == Form::Number {
+        if row.form == ValueForm::Number {
             specifier.value = specifier.value.as_deref().and_then(number::to_decimal);
         }
         let problem = match (row.form, &specifier.value) {
-            (Form::Flag, Some(_)) => "takes no value",
-            (Form::Value, None) => "needs a value",
-            (Form::Number, None) => "needs a number literal",
+            (ValueForm::Flag, Some(_)) => "takes no value",
+            (ValueForm::Value, None) => "needs a value",
+            (ValueForm::Number, None) => "needs a number literal",
             _ => {
                 self.valid.push((row, specifier));
                 return None;
@@ -126,7 +126,7 @@ impl<'a> Specifiers<'a> {
     }
 
     /// Reports the specifiers that mean nothing on a declaration that is all of `targets`.
-    pub fn check_targets(&self, targets: &[Target], diagnostics: &mut Vec<Diagnostic>) {
+    pub fn check_targets(&self, targets: &[DeclarationKind], diagnostics: &mut Vec<Diagnostic>) {
         for (row, specifier) in self.valid.iter().filter(|(row, _)| !row.applies(targets)) {
             let scope = if row.applies_to.is_empty() { "fields".into() } else { row.scope() };
             let message = format!("`{}` applies only to {scope}", row.name);
@@ -145,12 +145,12 @@ impl<'a> Specifiers<'a> {
     }
 
     /// The value, empty for a flag, and where the specifier stands.
-    pub fn get<F>(&self, key: Key<F>) -> Option<(&str, Span)> {
+    pub fn get<F>(&self, key: SpecifierKey<F>) -> Option<(&str, Span)> {
         let (_, specifier) = self.named(key.name())?;
         Some((specifier.value.as_deref().unwrap_or_default(), self.locate(&specifier.range)))
     }
 
-    pub fn has<F>(&self, key: Key<F>) -> bool {
+    pub fn has<F>(&self, key: SpecifierKey<F>) -> bool {
         self.named(key.name()).is_some()
     }
 

@@ -5,7 +5,7 @@ use crate::segment::Segment;
 use crate::session::Session;
 use crate::text::UnitText;
 use camino::Utf8PathBuf;
-use mirrorc_cache::{Key, Status, Store};
+use mirrorc_cache::{CacheKey, Status, Store};
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::{Job, Worker};
 use mirrorc_scan::Pieces;
@@ -38,7 +38,7 @@ pub struct Link {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Precompiled {
     /// It is never used again, since later links refer to the file by its name.
-    key: Key,
+    key: CacheKey,
     /// The size and the time of the file.
     stamp: (u64, SystemTime),
     checksum: u32,
@@ -46,7 +46,7 @@ struct Precompiled {
 
 impl Link {
     /// Differs for each precompiled header that is ever made.
-    pub fn identity(&self) -> Key {
+    pub fn identity(&self) -> CacheKey {
         self.file.key
     }
 
@@ -150,7 +150,7 @@ impl Checkpoint {
         session: &Session,
     ) -> Result<bool> {
         let _span = info_span!("checkpoint", from = self.end(), to = end).entered();
-        let key = Key::of(&(text.keys[end - 1], SystemTime::now(), fastrand::u64(..)));
+        let key = CacheKey::of(&(text.keys[end - 1], SystemTime::now(), fastrand::u64(..)));
         let Some(store) = session.store() else { return Ok(false) };
         let Some(draft) = store.draft(key) else { return Ok(false) };
 
@@ -201,12 +201,12 @@ impl Checkpoint {
     }
 }
 
-fn stamp(store: &Store, file: Key) -> Option<(u64, SystemTime)> {
+fn stamp(store: &Store, file: CacheKey) -> Option<(u64, SystemTime)> {
     let metadata = store.path(file).metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn checksum(store: &Store, file: Key) -> Option<u32> {
+fn checksum(store: &Store, file: CacheKey) -> Option<u32> {
     let mut reader =
         BufReader::with_capacity(128 << 10, std::fs::File::open(store.path(file)).ok()?);
     let mut hasher = crc32fast::Hasher::new();

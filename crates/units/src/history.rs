@@ -3,7 +3,7 @@
 
 use crate::sources::Sources;
 use crate::text::UnitText;
-use mirrorc_cache::{Digest, Key};
+use mirrorc_cache::{CacheKey, Digest};
 use mirrorc_scan::Header;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ pub struct History {
     /// By the hash of each header's path.
     digests: FxHashMap<u64, Digest>,
     /// The setup of each unit, and the key of each of its steps.
-    keys: FxHashSet<Key>,
+    keys: FxHashSet<CacheKey>,
 }
 
 fn path_hash(header: &Header) -> u64 {
@@ -32,7 +32,7 @@ impl History {
         self.keys.is_empty()
     }
 
-    pub fn has(&self, key: Key) -> bool {
+    pub fn has(&self, key: CacheKey) -> bool {
         self.keys.contains(&key)
     }
 

@@ -1,11 +1,11 @@
 //! What stands for mirrorc itself in a key.
 
-use mirrorc_cache::Key;
+use mirrorc_cache::CacheKey;
 use std::sync::OnceLock;
 
 /// Differs for each build of mirrorc, and with each variable that clang or its search reads.
-pub fn tool_identity() -> Key {
-    static IDENTITY: OnceLock<Key> = OnceLock::new();
+pub fn tool_identity() -> CacheKey {
+    static IDENTITY: OnceLock<CacheKey> = OnceLock::new();
     *IDENTITY.get_or_init(|| {
         let tool = std::env::current_exe().and_then(std::fs::metadata).ok();
         let variables = [
@@ -17,7 +17,7 @@ pub fn tool_identity() -> Key {
             "MACOSX_DEPLOYMENT_TARGET",
             "INCLUDE",
         ];
-        Key::of(&(
+        CacheKey::of(&(
             tool.map(|tool| (tool.len(), tool.modified().ok())),
             variables.map(std::env::var_os),
         ))

@@ -1,7 +1,7 @@
 //! What the parse of a whole unit gave, as the cache keeps it.
 
 use crate::segment::Segment;
-use mirrorc_cache::{Found, SharedKey, Store};
+use mirrorc_cache::{CacheHit, SharedKey, Store};
 use mirrorc_model::parsed::Declarations;
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
@@ -45,15 +45,15 @@ impl Outcome {
         Self { summary, declarations: declarations.into(), encoded: Vec::new(), start: 0 }
     }
 
-    pub fn load(store: &Store, key: SharedKey) -> Option<Found<Self>> {
+    pub fn load(store: &Store, key: SharedKey) -> Option<CacheHit<Self>> {
         let Some(encoded) = store.encoded(key.own()) else {
-            let Found { value: (summary, declarations), is_borrowed } = store.get_shared(key)?;
-            return Some(Found { value: Self::whole(summary, declarations), is_borrowed });
+            let CacheHit { value: (summary, declarations), is_borrowed } = store.get_shared(key)?;
+            return Some(CacheHit { value: Self::whole(summary, declarations), is_borrowed });
         };
         let (summary, rest) = postcard::take_from_bytes(&encoded).ok()?;
         let start = encoded.len() - rest.len();
         let value = Self { summary, declarations: OnceLock::new(), encoded, start };
-        Some(Found { value, is_borrowed: false })
+        Some(CacheHit { value, is_borrowed: false })
     }
 
     pub fn store(&self, store: &Store, key: SharedKey, can_be_lent: bool) {

@@ -3,9 +3,9 @@
 
 use crate::identity::tool_identity;
 use camino::Utf8Path;
-use mirrorc_cache::{Clock, Key, Store, Watched};
+use mirrorc_cache::{CacheKey, Clock, Store, Watched};
 use mirrorc_diagnostics::{Diagnostic, Result};
-use mirrorc_project::{Module, Project, is_module_interface};
+use mirrorc_project::{Project, ProjectModule, is_module_interface};
 use mirrorc_scan::{Header, Headers, MarkerNames, Scan, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ pub fn scan(
 ) -> std::result::Result<Scans, Vec<Diagnostic>> {
     let names = &project.settings.markers;
     let scanned = project.modules.par_iter().flat_map_iter(|module| {
-        let key = Key::of(&("scans", tool_identity(), &project.root, &module.name, names));
+        let key = CacheKey::of(&("scans", tool_identity(), &project.root, &module.name, names));
         scan_module(module, names, store.map(|store| (store, key)), clock)
     });
     let (mut headers, mut files, mut problems) = (Vec::new(), Vec::new(), Vec::new());
@@ -47,9 +47,9 @@ pub fn scan(
 }
 
 fn scan_module(
-    module: &Module,
+    module: &ProjectModule,
     names: &MarkerNames,
-    entry: Option<(&Store, Key)>,
+    entry: Option<(&Store, CacheKey)>,
     clock: Clock,
 ) -> Vec<Result<(Header, Watched)>> {
     let kept: Vec<Kept> = entry.and_then(|(store, key)| store.get(key)).unwrap_or_default();

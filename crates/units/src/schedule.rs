@@ -6,7 +6,7 @@ use crate::session::Session;
 use crate::sharing;
 use crate::task::{Pace, Progress, Task, UnitResult};
 use crate::workers::lock;
-use mirrorc_cache::Key;
+use mirrorc_cache::CacheKey;
 use mirrorc_diagnostics::Result;
 use rayon::prelude::*;
 use std::sync::{Arc, Mutex};
@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex};
 pub fn parse_all(
     units: &[TranslationUnit],
     session: &Arc<Session>,
-    history_key: Key,
+    history_key: CacheKey,
     progress: Progress,
 ) -> Result<Vec<UnitResult>> {
     let history: History = session.store().and_then(|it| it.get(history_key)).unwrap_or_default();

@@ -7,7 +7,7 @@ use crate::sources::Sources;
 use crate::text::UnitText;
 use camino::Utf8PathBuf;
 use mirrorc_cache::{Clock, Digest, HardLink, Status};
-use mirrorc_model::parsed::Effect;
+use mirrorc_model::parsed::ErrorEffect;
 use mirrorc_parse::{Entered, Findings, Job, Parsed};
 use mirrorc_scan::{DirectiveKind, Header, HeaderId, Pieces};
 use serde::{Deserialize, Serialize};
@@ -123,7 +123,12 @@ impl Segment {
     pub fn can_end_a_checkpoint(&self) -> bool {
         !self.holds_pushed_macros
             && !self.pops_forgotten_state
-            && self.findings.declarations.errors.iter().all(|error| error.effect != Effect::Unknown)
+            && self
+                .findings
+                .declarations
+                .errors
+                .iter()
+                .all(|error| error.effect != ErrorEffect::Unknown)
     }
 
     /// Adds the steps that follow those it has.

@@ -15,7 +15,7 @@ use crate::session::{Memo, Session, remembered};
 use crate::text::UnitText;
 use crate::workers::Urgency;
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_cache::Key;
+use mirrorc_cache::CacheKey;
 use mirrorc_project::Compile;
 use mirrorc_scan::{Resolver, SearchPath};
 use rustc_hash::FxHashSet;
@@ -31,7 +31,7 @@ pub struct Family {
     /// The macros that not all of them define alike.
     varied: Vec<String>,
     /// By the key of its text, which depends on the candidates that a unit holds back.
-    fronts: Memo<Key, Arc<SharedFront>>,
+    fronts: Memo<CacheKey, Arc<SharedFront>>,
 }
 
 /// The start of some units' step 0, as a unit of its own.
@@ -53,7 +53,7 @@ struct Precompiled {
 pub fn families(units: &[(&TranslationUnit, &[Hoisted])]) -> Vec<Option<Arc<Family>>> {
     let kind = |unit: &TranslationUnit| {
         let Compile { standard, flags, force_includes, .. } = unit.compile;
-        Key::of(&(standard, flags, force_includes, &unit.forced, unit.roots.first()))
+        CacheKey::of(&(standard, flags, force_includes, &unit.forced, unit.roots.first()))
     };
     let kinds: Vec<_> = units.iter().map(|(unit, _)| kind(unit)).collect();
     let mut families = vec![None; units.len()];
@@ -142,7 +142,7 @@ fn bare(name: &str) -> &str {
 }
 
 impl SharedFront {
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> CacheKey {
         self.text.keys[0]
     }
 
@@ -179,7 +179,7 @@ impl SharedFront {
     /// Those of the family's varied macros that the preprocessor meets in it.
     fn met_macros(&self, link: &Link, session: &Session) -> &[String] {
         self.met.get_or_init(|| {
-            let key = Key::of(&("met macros", link.identity(), &self.varied));
+            let key = CacheKey::of(&("met macros", link.identity(), &self.varied));
             let kept = session.store().and_then(|store| store.get(key));
             let asked = || {
                 let met = self.ask_preprocessor(session)?;

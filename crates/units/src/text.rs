@@ -7,7 +7,7 @@ use crate::order::Order;
 use crate::session::Session;
 use crate::sources::RuntimeHeaders;
 use camino::Utf8Path;
-use mirrorc_cache::{Key, SharedKey, portable};
+use mirrorc_cache::{CacheKey, SharedKey, portable};
 use mirrorc_project::Compile;
 use mirrorc_scan::HeaderId;
 use std::collections::BTreeSet;
@@ -21,12 +21,12 @@ pub struct UnitText {
     /// The headers that each step is the first to reach, in any `#if` branch.
     pub reached: Vec<Vec<HeaderId>>,
     /// Stands for libclang and the arguments.
-    pub setup: Key,
+    pub setup: CacheKey,
     /// Each stands for the steps up to its own, and for the text of the headers that they reach.
-    pub keys: Vec<Key>,
+    pub keys: Vec<CacheKey>,
     /// The first of `keys`, as it is in any checkout.
-    pub portable_front: Key,
-    portable_whole: Key,
+    pub portable_front: CacheKey,
+    portable_whole: CacheKey,
     /// The footprint of step 0, which two parses of one run may need.
     pub front_footprint: OnceLock<Arc<Footprint>>,
 }
@@ -62,13 +62,13 @@ impl UnitText {
         let library = &session.workers.library.path;
         let version = library.metadata().ok().map(|file| (file.len(), file.modified().ok()));
         let anywhere: Vec<_> = arguments.iter().map(|it| portable(it, root)).collect();
-        let setup = Key::of(&(tool_identity(), library, version, anywhere, &headers.names));
+        let setup = CacheKey::of(&(tool_identity(), library, version, anywhere, &headers.names));
         let content = |&id: &HeaderId| {
             (portable(headers[id].path.as_str(), root), session.sources.version(id))
         };
         let keys = steps.iter().zip(&order.reached).scan(setup, |key, (step, reached)| {
             let contents: Vec<_> = reached.iter().map(content).collect();
-            *key = Key::of(&(*key, portable(step, root), contents));
+            *key = CacheKey::of(&(*key, portable(step, root), contents));
             Some(*key)
         });
         let keys: Vec<_> = keys.collect();
@@ -89,7 +89,7 @@ impl UnitText {
 
     /// The key under which all the unit's findings are kept.
     pub fn result_key<'a>(&self, root: &'a Utf8Path) -> SharedKey<'a> {
-        SharedKey { root, portable: Key::of(&("result", self.portable_whole)) }
+        SharedKey { root, portable: CacheKey::of(&("result", self.portable_whole)) }
     }
 
     /// The candidate whose include holds an offset of step 0.

@@ -6,7 +6,7 @@ use crate::segment::Segment;
 use crate::session::Session;
 use crate::text::UnitText;
 use camino::Utf8Path;
-use mirrorc_cache::{Found, Key, SharedKey, Status, portable};
+use mirrorc_cache::{CacheHit, CacheKey, SharedKey, Status, portable};
 use mirrorc_parse::Entered;
 use mirrorc_scan::digest;
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ pub type Verdict = BTreeSet<usize>;
 struct Kept {
     verdict: Verdict,
     /// Stands for the content of those files.
-    front: Key,
+    front: CacheKey,
     /// Only a bad verdict needs this: a good one is used with segments that are checked anyway.
     segment: Option<Segment>,
 }
@@ -41,13 +41,16 @@ fn key<'a>(text: &UnitText, candidates: &Candidates, root: &'a Utf8Path) -> Shar
         left.map(|(path, after)| (portable(path.as_str(), root), after, digest(&text_of(path))));
     let (left, hoisted): (Vec<_>, Vec<_>) =
         (left.collect(), text.hoisted.iter().map(|it| it.1).collect());
-    SharedKey { root, portable: Key::of(&("verdict", text.portable_front, hoisted, names, left)) }
+    SharedKey {
+        root,
+        portable: CacheKey::of(&("verdict", text.portable_front, hoisted, names, left)),
+    }
 }
 
 /// The bad verdict of an earlier run, which spares the parse that led to it.
 pub fn remembered(text: &UnitText, candidates: &Candidates, session: &Session) -> Option<Verdict> {
     let (store, key) = (session.store()?, key(text, candidates, session.root()));
-    let Found { value: mut kept, is_borrowed } = store.get_shared::<Kept>(key)?;
+    let CacheHit { value: mut kept, is_borrowed } = store.get_shared::<Kept>(key)?;
     let segment = kept.segment.as_mut()?;
     if is_borrowed {
         segment.adopt(session.clock);
@@ -72,7 +75,7 @@ pub fn verdict(
     let (root, key) = (session.root(), key(text, candidates, session.root()));
     let files = first.front_footprints.iter().flat_map(|footprint| &footprint.files);
     let files = files.map(|file| (portable(file.path.as_str(), root), file.digest()));
-    let front = Key::of(&files.collect::<Vec<_>>());
+    let front = CacheKey::of(&files.collect::<Vec<_>>());
     let kept = session.store().and_then(|store| store.get_shared::<Kept>(key)).map(|it| it.value);
     if kept.is_some_and(|kept| kept.front == front && kept.verdict.is_empty()) {
         return Verdict::new();

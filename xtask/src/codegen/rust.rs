@@ -16,7 +16,7 @@ pub fn rows(markers: &[Table], run_time: &Table) -> Result<String> {
     let items = [
         quote! {
             #![doc = " Written by `cargo xtask codegen` from `specifiers/*.toml`. Do not edit."]
-            use crate::{Consumer, Form, Row, Target};
+            use crate::{Consumer, DeclarationKind, Row, ValueForm};
             use mirrorc_scan::MarkerKind;
             use std::borrow::Cow::Borrowed;
         },
@@ -42,7 +42,7 @@ pub fn keys(markers: &[Table]) -> Result<String> {
     }
     let mut items = vec![quote! {
         #![doc = " Written by `cargo xtask codegen` from `specifiers/*.toml`. Do not edit."]
-        use crate::{Flag, Key, Valued};
+        use crate::{Flag, SpecifierKey, Valued};
     }];
     for (name, rows) in by_name {
         let flags = rows.iter().filter(|(_, row)| row.form == "flag").count();
@@ -52,7 +52,7 @@ pub fn keys(markers: &[Table]) -> Result<String> {
         let docs = rows.iter().map(|(marker, row)| format!(" - `{marker}`: {}", row.doc));
         items.push(quote! {
             #(#[doc = #docs])*
-            pub const #constant: Key<#form> = Key::new(#name);
+            pub const #constant: SpecifierKey<#form> = SpecifierKey::new(#name);
         });
     }
     print(items)
@@ -72,10 +72,10 @@ fn literal(row: &Row, marker: TokenStream) -> TokenStream {
         Row {
             marker: #marker,
             name: Borrowed(#name),
-            form: Form::#form,
+            form: ValueForm::#form,
             consumer: Consumer::#consumer,
             doc: Borrowed(#doc),
-            applies_to: Borrowed(&[#(Target::#targets),*]),
+            applies_to: Borrowed(&[#(DeclarationKind::#targets),*]),
             conflicts: Borrowed(&[#(Borrowed(#conflicts)),*]),
             requires: Borrowed(&[#(Borrowed(#requires)),*]),
             implies: Borrowed(&[]),

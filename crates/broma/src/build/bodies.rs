@@ -1,23 +1,23 @@
 //! Finds the inline bodies that would not compile, or not do the same, in a stand-in.
 
-use super::classes::Draft;
+use super::classes::ClassDraft;
 use super::members::Bound;
 use super::reasons::{self, Why};
 use crate::syntax;
-use mirrorc_model::broma::{self, Call, Content, MethodRole};
+use mirrorc_model::broma::{self, BromaCall, BromaFieldContent, MethodRole};
 use mirrorc_scan::{Lexer, TokenKind};
 use rustc_hash::FxHashSet;
 
 /// The names that a body in a class, or in one derived from it, cannot use as the library does.
 #[derive(Clone, Default)]
-pub struct Names<'a> {
+pub struct UnusableNames<'a> {
     pub absent: FxHashSet<&'a str>,
     /// A stand-in dispatches these even after `Base::`.
     pub virtuals: FxHashSet<&'a str>,
 }
 
-impl Names<'_> {
-    fn first_in(&self, method: &broma::Method) -> Option<String> {
+impl UnusableNames<'_> {
+    fn first_in(&self, method: &broma::BromaMethod) -> Option<String> {
         let body = method.body.as_deref()?;
         let words = Lexer::new(body.as_bytes()).filter(|token| token.kind == TokenKind::Identifier);
         let mut words = words.map(|token| (&body[token.range()], body[..token.start].trim_end()));
@@ -33,13 +33,13 @@ impl Names<'_> {
 
 /// Leaving out one body may break another.
 pub fn drop_broken_bodies<'a>(
-    draft: &Draft<'a>,
-    present: &[(&'a syntax::Function, usize)],
+    draft: &ClassDraft<'a>,
+    present: &[(&'a syntax::FunctionSyntax, usize)],
     bound: &mut [Bound],
-    names: &mut Names<'a>,
+    names: &mut UnusableNames<'a>,
 ) {
     for field in &draft.entry.structure.0.fields {
-        let is_its = |it: &broma::Field| matches!(&it.content, Content::Member { name, .. } if *name == field.head.name);
+        let is_its = |it: &broma::BromaField| matches!(&it.content, BromaFieldContent::Member { name, .. } if *name == field.head.name);
         let is_left_out = draft.left_out.iter().any(|it| it.2.at == field.head.at);
         if is_left_out && !draft.class.fields.iter().any(is_its) {
             names.absent.insert(&field.head.name);
@@ -53,11 +53,12 @@ pub fn drop_broken_bodies<'a>(
         names.absent.extend(failed.map(|it| it.0.0.head.name.as_str()));
         let mut changed = false;
         for entry in bound.iter_mut() {
-            let Ok((_, method @ broma::Method { role: MethodRole::Function, .. })) = entry else {
+            let Ok((_, method @ broma::BromaMethod { role: MethodRole::Function, .. })) = entry
+            else {
                 continue;
             };
             match names.first_in(method) {
-                Some(name) if method.call == Call::Body => {
+                Some(name) if method.call == BromaCall::Body => {
                     (*entry, changed) = (Err(Why::about(reasons::BODY, name)), true)
                 }
                 Some(_) => method.body = None,

@@ -1,26 +1,26 @@
 //! Makes a type of the model, and its stand-in, from a class that has been laid out.
 
 use super::SettledTypes;
-use super::bodies::Names;
-use super::index::Entry;
-use super::layout::{Placed, Record};
+use super::bodies::UnusableNames;
+use super::index::IndexedClass;
+use super::layout::{ClassLayout, PlacedField};
 use super::reasons::{self, Why};
-use crate::syntax::{Head, split};
+use crate::syntax::{DeclarationHead, split};
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_model::broma::{self, Content, MemberKind, MethodRole};
+use mirrorc_model::broma::{self, BromaFieldContent, MemberKind, MethodRole};
 use mirrorc_model::{
     Base, Function, Property, ReflectedName, Storage, Type, TypeDef, TypeKind, Value, keys,
 };
 use rustc_hash::FxHashSet;
 
 /// What is being made of one class.
-pub struct Draft<'a> {
-    pub entry: &'a Entry<'a>,
+pub struct ClassDraft<'a> {
+    pub entry: &'a IndexedClass<'a>,
     pub def: TypeDef,
-    pub class: broma::Class,
+    pub class: broma::BromaClass,
     /// Each with the file that declares it.
-    pub left_out: Vec<(MemberKind, usize, Head, Why)>,
-    pub unhooked: Vec<broma::LeftOut>,
+    pub left_out: Vec<(MemberKind, usize, DeclarationHead, Why)>,
+    pub unhooked: Vec<broma::BromaOmission>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -28,8 +28,8 @@ impl<'a> SettledTypes<'a> {
     pub(super) fn add_classes(&mut self, order: &[usize]) -> Result<(), Vec<Diagnostic>> {
         let mut problems = Vec::new();
         let mut tables: Vec<_> = order.iter().map(|_| None).collect();
-        let mut names = vec![Names::default(); order.len()];
-        let has_body = |entry: &Entry| {
+        let mut names = vec![UnusableNames::default(); order.len()];
+        let has_body = |entry: &IndexedClass| {
             entry.methods.iter().any(|it| it.0.role == MethodRole::Function && it.0.body.is_some())
         };
         let any_body = self.index.classes.iter().any(has_body);
@@ -38,7 +38,7 @@ impl<'a> SettledTypes<'a> {
             let mut draft = self.draft(entry, record);
             self.add_bases(&mut draft, record);
             self.add_fields(&mut draft, record);
-            let mut own = Names::default();
+            let mut own = UnusableNames::default();
             for base in record.bases.iter().filter_map(|it| it.0).filter(|_| any_body) {
                 own.absent.extend(&names[base].absent);
                 own.virtuals.extend(&names[base].virtuals);
@@ -57,7 +57,7 @@ impl<'a> SettledTypes<'a> {
         if problems.is_empty() { Ok(()) } else { Err(problems) }
     }
 
-    fn draft(&self, entry: &'a Entry<'a>, record: &Record) -> Draft<'a> {
+    fn draft(&self, entry: &'a IndexedClass<'a>, record: &ClassLayout) -> ClassDraft<'a> {
         let (head, layout) = (&entry.class.head, record.layout.as_ref().ok());
         let kind = if entry.class.is_struct { TypeKind::Struct } else { TypeKind::Class };
         let mut def = TypeDef {
@@ -75,7 +75,7 @@ impl<'a> SettledTypes<'a> {
         }
         def.is_abstract = !def.copyable;
         def.metadata.remove(keys::SCRIPTABLE);
-        let class = broma::Class {
+        let class = broma::BromaClass {
             name: def.name.clone(),
             file: self.binary_of(entry),
             bases: Vec::new(),
@@ -93,7 +93,7 @@ impl<'a> SettledTypes<'a> {
             fields: Vec::new(),
             overrides: Vec::new(),
         };
-        Draft {
+        ClassDraft {
             entry,
             def,
             class,
@@ -104,7 +104,7 @@ impl<'a> SettledTypes<'a> {
     }
 
     /// The file whose base address its functions count from.
-    fn binary_of(&self, entry: &Entry) -> usize {
+    fn binary_of(&self, entry: &IndexedClass) -> usize {
         let named = entry.attribute("binary").and_then(|name| {
             self.index.files.iter().position(|file| file.path.file_name() == Some(name))
         });
@@ -112,7 +112,7 @@ impl<'a> SettledTypes<'a> {
     }
 
     /// The runtime calls these three, without arguments.
-    fn check_counting(&self, draft: &mut Draft) {
+    fn check_counting(&self, draft: &mut ClassDraft) {
         let has = |name: &str| {
             let is_small = |result: &Value| match result.ty {
                 Type::Scalar { kind } => kind.size() == 4,
@@ -136,7 +136,7 @@ impl<'a> SettledTypes<'a> {
         }
     }
 
-    fn add_bases(&self, draft: &mut Draft, record: &Record) {
+    fn add_bases(&self, draft: &mut ClassDraft, record: &ClassLayout) {
         let mut bases = Vec::new();
         for (written, placed) in draft.entry.class.bases.iter().zip(&record.bases) {
             let why = match placed {
@@ -153,7 +153,7 @@ impl<'a> SettledTypes<'a> {
                 }
             };
             let (name, at) = (written.ty.to_string(), written.ty.at.clone());
-            let head = Head { name, at, ..draft.entry.class.head.clone() };
+            let head = DeclarationHead { name, at, ..draft.entry.class.head.clone() };
             draft.left_out.push((MemberKind::Base, draft.entry.file, head, why));
         }
         // An empty base shares its offset with the next, and must stay before it.
@@ -161,16 +161,16 @@ impl<'a> SettledTypes<'a> {
         for (offset, _, id) in bases {
             let name = &self.index.classes[id].class.head.name;
             let (name, path) = (ReflectedName::new(name), self.index.path(name));
-            draft.class.bases.push(broma::Base { name, offset, path });
+            draft.class.bases.push(broma::BromaBase { name, offset, path });
         }
     }
 
-    fn count_base(&self, record: &Record, base: usize) -> usize {
+    fn count_base(&self, record: &ClassLayout, base: usize) -> usize {
         let direct = record.bases.iter().filter_map(|it| it.0);
         direct.map(|id| usize::from(id == base) + self.count_base(self.record(id), base)).sum()
     }
 
-    fn add_fields(&self, draft: &mut Draft, record: &Record) {
+    fn add_fields(&self, draft: &mut ClassDraft, record: &ClassLayout) {
         let (structure, file) = draft.entry.structure;
         let mut names = FxHashSet::from_iter([split(&structure.head.name).1]);
         for (field, placed) in structure.fields.iter().zip(&record.fields) {
@@ -178,7 +178,7 @@ impl<'a> SettledTypes<'a> {
             let mut leave_out = |why: &Why| {
                 draft.left_out.push((MemberKind::Field, file, head.clone(), why.clone()))
             };
-            let Placed { offset, layout, ty } = match placed {
+            let PlacedField { offset, layout, ty } = match placed {
                 Ok(placed) if placed.layout.size > 0 => placed,
                 Err(why) if !field.is_padding() => {
                     leave_out(why);
@@ -186,13 +186,13 @@ impl<'a> SettledTypes<'a> {
                 }
                 _ => continue,
             };
-            let mut content = Content::Bytes { size: layout.size, align: layout.align };
+            let mut content = BromaFieldContent::Bytes { size: layout.size, align: layout.align };
             if let Some(ty) = ty {
                 let is_free = names.insert(&head.name);
                 if ty.shape.is_ok() || layout.is_value {
                     let name =
                         if is_free { head.name.clone() } else { format!("mirrorc_at_{offset}") };
-                    content = Content::Member { name, cpp: ty.cpp.clone() };
+                    content = BromaFieldContent::Member { name, cpp: ty.cpp.clone() };
                 }
                 match &ty.shape {
                     Err(why) => leave_out(why),
@@ -214,11 +214,11 @@ impl<'a> SettledTypes<'a> {
                     }),
                 }
             }
-            draft.class.fields.push(broma::Field { offset: *offset, content });
+            draft.class.fields.push(broma::BromaField { offset: *offset, content });
         }
-        let tail = record.tail.map(|(offset, size)| broma::Field {
+        let tail = record.tail.map(|(offset, size)| broma::BromaField {
             offset,
-            content: Content::Bytes { size, align: 1 },
+            content: BromaFieldContent::Bytes { size, align: 1 },
         });
         draft.class.fields.extend(tail);
     }

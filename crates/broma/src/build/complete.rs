@@ -1,19 +1,24 @@
 //! Completes a class of the Broma files from a declaration of the project or of the preset. That
 //! declaration gives the structure, and the Broma file keeps giving the addresses.
 
-use super::index::Entry;
+use super::index::IndexedClass;
 use crate::platform;
-use crate::syntax::{Class, Form, Function, Type, split};
+use crate::syntax::{ClassSyntax, FunctionSyntax, TypeSyntax, TypeSyntaxKind, split};
 use mirrorc_model::broma::Platform;
 
 /// The attribute of a declaration that adds to a class and leaves it partial.
 const PARTIAL: &str = "partial";
 
-pub fn complete<'a>(entry: &mut Entry<'a>, whole: &'a Class, file: usize, platform: Platform) {
-    let exists = |it: &Function| it.head.platforms.has(platform);
+pub fn complete<'a>(
+    entry: &mut IndexedClass<'a>,
+    whole: &'a ClassSyntax,
+    file: usize,
+    platform: Platform,
+) {
+    let exists = |it: &FunctionSyntax| it.head.platforms.has(platform);
     let mut rest = std::mem::take(&mut entry.methods);
     for method in &whole.methods {
-        let is_alike = |it: &Function| {
+        let is_alike = |it: &FunctionSyntax| {
             (&it.head.name, it.is_static) == (&method.head.name, method.is_static)
                 && are_same(platform, parameters(it), parameters(method))
         };
@@ -22,7 +27,8 @@ pub fn complete<'a>(entry: &mut Entry<'a>, whole: &'a Class, file: usize, platfo
             .methods
             .iter()
             .any(|it| exists(it) && is_alike(it) && it.is_const != method.is_const);
-        let is_same = |it: &Function| is_alike(it) && (!has_twin || it.is_const == method.is_const);
+        let is_same =
+            |it: &FunctionSyntax| is_alike(it) && (!has_twin || it.is_const == method.is_const);
         let same = rest.iter().enumerate().filter(|(_, it)| exists(method) && is_same(it.0));
         let best = same.min_by_key(|(_, it)| (!exists(it.0), it.0.is_const != method.is_const));
         let kept = best.map(|(at, _)| at).map_or((method, file), |at| rest.remove(at));
@@ -37,20 +43,20 @@ pub fn complete<'a>(entry: &mut Entry<'a>, whole: &'a Class, file: usize, platfo
     }
 }
 
-fn parameters(function: &Function) -> Vec<&Type> {
+fn parameters(function: &FunctionSyntax) -> Vec<&TypeSyntax> {
     function.parameters.iter().map(|it| &it.ty).collect()
 }
 
-fn are_same(platform: Platform, left: Vec<&Type>, right: Vec<&Type>) -> bool {
+fn are_same(platform: Platform, left: Vec<&TypeSyntax>, right: Vec<&TypeSyntax>) -> bool {
     left.len() == right.len() && left.iter().zip(right).all(|(a, b)| is_same_type(platform, a, b))
 }
 
 /// One may leave out a namespace that the other gives. A `const` at the top makes no difference.
-fn is_same_type(platform: Platform, left: &Type, right: &Type) -> bool {
+fn is_same_type(platform: Platform, left: &TypeSyntax, right: &TypeSyntax) -> bool {
     let is_same_target =
-        |a: &Type, b: &Type| a.is_const == b.is_const && is_same_type(platform, a, b);
+        |a: &TypeSyntax, b: &TypeSyntax| a.is_const == b.is_const && is_same_type(platform, a, b);
     match (&left.form, &right.form) {
-        (Form::Named(a, of_a), Form::Named(b, of_b)) => {
+        (TypeSyntaxKind::Named(a, of_a), TypeSyntaxKind::Named(b, of_b)) => {
             let is_same_name = match (platform::scalar(platform, a), platform::scalar(platform, b))
             {
                 (None, None) if split(a).0.is_empty() || split(b).0.is_empty() => {
@@ -61,8 +67,8 @@ fn is_same_type(platform: Platform, left: &Type, right: &Type) -> bool {
             };
             is_same_name && are_same(platform, of_a.iter().collect(), of_b.iter().collect())
         }
-        (Form::Pointer(a), Form::Pointer(b)) => is_same_target(a, b),
-        (Form::Reference(a, how_a), Form::Reference(b, how_b)) => {
+        (TypeSyntaxKind::Pointer(a), TypeSyntaxKind::Pointer(b)) => is_same_target(a, b),
+        (TypeSyntaxKind::Reference(a, how_a), TypeSyntaxKind::Reference(b, how_b)) => {
             how_a == how_b && is_same_target(a, b)
         }
         _ => left.to_string() == right.to_string(),

@@ -1,7 +1,7 @@
 //! Enums and aliases.
 
 use super::{SettledTypes, invalid};
-use crate::syntax::{Enum, split};
+use crate::syntax::{EnumSyntax, split};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::{Enumerator, Scalar, Type, TypeDef, TypeKind, broma};
 
@@ -43,7 +43,7 @@ impl SettledTypes<'_> {
                 enumerators: enumerators.collect(),
                 ..self.type_def(file, &item.head, TypeKind::Enum)
             });
-            self.built.library.enums.push(broma::Enum {
+            self.built.library.enums.push(broma::BromaEnum {
                 path: self.index.path(name),
                 is_scoped: item.is_scoped,
                 underlying: spelling,
@@ -53,7 +53,7 @@ impl SettledTypes<'_> {
         if problems.is_empty() { Ok(()) } else { Err(problems) }
     }
 
-    fn underlying(&self, item: &Enum) -> Option<(Scalar, String)> {
+    fn underlying(&self, item: &EnumSyntax) -> Option<(Scalar, String)> {
         if let Some(ty) = &item.underlying {
             let resolved = self.resolve(ty, split(&item.head.name).0);
             return match resolved.shape.ok()? {

@@ -1,11 +1,11 @@
 //! Which methods of a class a detour can catch.
 
 use super::SettledTypes;
-use super::classes::Draft;
+use super::classes::ClassDraft;
 use super::methods::is_operator;
 use super::reasons;
 use mirrorc_model::HOOKED_THROUGH;
-use mirrorc_model::broma::{self, LeftOut, MemberKind, MethodRole, hook_key};
+use mirrorc_model::broma::{self, BromaOmission, MemberKind, MethodRole, hook_key};
 use rustc_hash::FxHashMap;
 
 impl SettledTypes<'_> {
@@ -15,7 +15,7 @@ impl SettledTypes<'_> {
         self.input.is_geode && !self.input.platform.is_microsoft()
     }
 
-    pub(super) fn add_hooks(&self, Draft { def, class, unhooked, .. }: &mut Draft) {
+    pub(super) fn add_hooks(&self, ClassDraft { def, class, unhooked, .. }: &mut ClassDraft) {
         let mut counts: FxHashMap<_, usize> = FxHashMap::default();
         let keys =
             def.functions.iter().map(|it| hook_key(&it.name, it.parameters.len(), it.receiver));
@@ -34,7 +34,14 @@ impl SettledTypes<'_> {
             if let Some(reason) = reason {
                 let (owner, member) = (def.name.to_string(), function.name.clone());
                 let (kind, span) = (MemberKind::Hook, function.span.clone());
-                unhooked.push(LeftOut { kind, owner, member, reason, detail: String::new(), span });
+                unhooked.push(BromaOmission {
+                    kind,
+                    owner,
+                    member,
+                    reason,
+                    detail: String::new(),
+                    span,
+                });
             } else {
                 method.is_hookable = true;
                 function.metadata.set(HOOKED_THROUGH, broma::DETOUR);

@@ -1,43 +1,46 @@
 //! The declarations that exist on the platform, by name.
 
 use super::complete::complete;
-use super::{Input, invalid};
-use crate::syntax::{Alias, Class, Enum, File, Form, Function, Head, join, split};
+use super::{BromaInput, invalid};
+use crate::syntax::{
+    Alias, BromaFile, ClassSyntax, DeclarationHead, EnumSyntax, FunctionSyntax, TypeSyntaxKind,
+    join, split,
+};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::broma::{Platform, namespace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]
-pub enum Declared<'a> {
+pub enum DeclaredType<'a> {
     Class(usize),
     Enum(usize),
     Alias(&'a Alias),
-    /// In [`Input::known`].
+    /// In [`BromaInput::known`].
     Known(usize),
 }
 
-pub struct Entry<'a> {
-    pub class: &'a Class,
+pub struct IndexedClass<'a> {
+    pub class: &'a ClassSyntax,
     pub file: usize,
     /// The declaration whose fields count, and its file. The project may give another.
-    pub structure: (&'a Class, usize),
+    pub structure: (&'a ClassSyntax, usize),
     /// In the order of the virtual table, each with the file that it is written in.
-    pub methods: Vec<(&'a Function, usize)>,
+    pub methods: Vec<(&'a FunctionSyntax, usize)>,
     /// It has virtual functions that are not listed, and if it lists no field, fields too.
     pub is_partial: bool,
     /// The declaration of the project or of the preset that completes it.
-    pub completion: Option<&'a Class>,
+    pub completion: Option<&'a ClassSyntax>,
     pub is_in_preset: bool,
     /// Each of `methods` that this declaration has, with what it says there.
-    pub restated: Vec<(&'a Function, &'a Function)>,
+    pub restated: Vec<(&'a FunctionSyntax, &'a FunctionSyntax)>,
 }
 
-impl<'a> Entry<'a> {
-    pub fn restatement(&self, method: &Function) -> Option<&'a Function> {
+impl<'a> IndexedClass<'a> {
+    pub fn restatement(&self, method: &FunctionSyntax) -> Option<&'a FunctionSyntax> {
         self.restated.iter().find(|it| std::ptr::eq(it.0, method)).map(|it| it.1)
     }
 
-    pub fn is_marked_virtual(&self, method: &Function) -> bool {
+    pub fn is_marked_virtual(&self, method: &FunctionSyntax) -> bool {
         match self.restatement(method) {
             // The bindings call a function virtual if it is so on any platform.
             Some(restated) => restated.is_virtual || (method.is_virtual && !self.is_in_preset),
@@ -55,18 +58,18 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub struct Index<'a> {
+pub struct DeclarationIndex<'a> {
     pub namespace: String,
     /// The Broma files, then the supplements.
-    pub files: Vec<&'a File>,
+    pub files: Vec<&'a BromaFile>,
     /// How many members each declares.
     pub sizes: Vec<usize>,
-    pub classes: Vec<Entry<'a>>,
-    pub enums: Vec<(&'a Enum, usize)>,
+    pub classes: Vec<IndexedClass<'a>>,
+    pub enums: Vec<(&'a EnumSyntax, usize)>,
     pub aliases: Vec<&'a Alias>,
     /// Each with its qualified name and its file.
-    pub functions: Vec<(String, &'a Function, usize)>,
-    names: FxHashMap<&'a str, Declared<'a>>,
+    pub functions: Vec<(String, &'a FunctionSyntax, usize)>,
+    names: FxHashMap<&'a str, DeclaredType<'a>>,
 }
 
 /// `a::b` and `a` for `a::b::c`.
@@ -74,10 +77,10 @@ fn scopes_of(name: &str) -> impl Iterator<Item = &str> {
     name.rmatch_indices("::").map(|(at, _)| &name[..at])
 }
 
-impl<'a> Index<'a> {
-    pub fn new(input: &'a Input) -> Result<Self, Vec<Diagnostic>> {
+impl<'a> DeclarationIndex<'a> {
+    pub fn new(input: &'a BromaInput) -> Result<Self, Vec<Diagnostic>> {
         let files: Vec<_> = input.files.iter().chain(input.supplements).collect();
-        let members = |class: &Class| class.methods.len() + class.fields.len();
+        let members = |class: &ClassSyntax| class.methods.len() + class.fields.len();
         let mut index = Self {
             namespace: namespace(input.module),
             sizes: files.iter().map(|file| file.classes.iter().map(members).sum()).collect(),
@@ -89,9 +92,9 @@ impl<'a> Index<'a> {
             names: FxHashMap::default(),
         };
         for (id, (def, _)) in input.known.iter().enumerate() {
-            index
-                .names
-                .extend([def.cpp.as_str(), def.name.as_str()].map(|it| (it, Declared::Known(id))));
+            index.names.extend(
+                [def.cpp.as_str(), def.name.as_str()].map(|it| (it, DeclaredType::Known(id))),
+            );
         }
         let mut adder = Adder::new(input, &index.files);
         (0..input.files.len()).for_each(|file| adder.add(&mut index, file));
@@ -102,7 +105,7 @@ impl<'a> Index<'a> {
     }
 
     /// Looks in `scope` and then in each around it, as C++ does.
-    pub fn find(&self, name: &str, scope: &str) -> Option<Declared<'a>> {
+    pub fn find(&self, name: &str, scope: &str) -> Option<DeclaredType<'a>> {
         let inside = |scope| self.names.get(join(scope, name).as_str());
         let scopes = [scope].into_iter().chain(scopes_of(scope));
         let nearest =
@@ -122,9 +125,9 @@ impl<'a> Index<'a> {
     /// Files that leave a base in some namespace undeclared describe that namespace only in part.
     fn find_partial(&mut self, patterns: &[String]) {
         let mut sketched = FxHashSet::default();
-        for Entry { class, .. } in &self.classes {
+        for IndexedClass { class, .. } in &self.classes {
             for base in &class.bases {
-                if let Form::Named(name, _) = &base.ty.form
+                if let TypeSyntaxKind::Named(name, _) = &base.ty.form
                     && self.find(name, split(&class.head.name).0).is_none()
                 {
                     sketched.extend(scopes_of(name.trim_start_matches("::")).last());
@@ -164,23 +167,23 @@ impl<'a> Index<'a> {
 }
 
 struct Adder<'a> {
-    input: &'a Input<'a>,
+    input: &'a BromaInput<'a>,
     scopes: FxHashSet<&'a str>,
     /// Where each name was last declared.
-    places: FxHashMap<&'a str, (usize, &'a Head)>,
+    places: FxHashMap<&'a str, (usize, &'a DeclarationHead)>,
     problems: Vec<Diagnostic>,
 }
 
 impl<'a> Adder<'a> {
-    fn new(input: &'a Input, files: &[&'a File]) -> Self {
+    fn new(input: &'a BromaInput, files: &[&'a BromaFile]) -> Self {
         let classes = files.iter().flat_map(|file| &file.classes);
         let scopes = classes.flat_map(|class| scopes_of(&class.head.name)).collect();
         Self { input, scopes, places: FxHashMap::default(), problems: Vec::new() }
     }
 
-    fn add(&mut self, index: &mut Index<'a>, file: usize) {
+    fn add(&mut self, index: &mut DeclarationIndex<'a>, file: usize) {
         let (written, platform) = (index.files[file], self.input.platform);
-        let exists = |head: &Head| head.platforms.has(platform);
+        let exists = |head: &DeclarationHead| head.platforms.has(platform);
         for class in written.classes.iter().filter(|class| exists(&class.head)) {
             let name = class.head.name.as_str();
             let is_namespace = self.scopes.contains(name)
@@ -188,25 +191,25 @@ impl<'a> Adder<'a> {
                 && class.methods.iter().all(|method| method.is_static);
             let is_bro = |file| file < self.input.files.len();
             match index.names.get(name).copied() {
-                Some(Declared::Class(id)) if !is_bro(file) && is_bro(self.places[name].0) => {
+                Some(DeclaredType::Class(id)) if !is_bro(file) && is_bro(self.places[name].0) => {
                     self.places.insert(name, (file, &class.head));
                     index.classes[id].is_in_preset = written.is_preset;
                     complete(&mut index.classes[id], class, file, platform);
                 }
                 _ if is_namespace => {
-                    let named = |it: &'a Function| (join(name, &it.head.name), it, file);
+                    let named = |it: &'a FunctionSyntax| (join(name, &it.head.name), it, file);
                     index.functions.extend(class.methods.iter().map(named));
                 }
                 _ if self.declare(
                     index,
                     file,
                     &class.head,
-                    Declared::Class(index.classes.len()),
+                    DeclaredType::Class(index.classes.len()),
                 ) =>
                 {
                     let methods = class.methods.iter().map(|method| (method, file)).collect();
                     let structure = (class, file);
-                    index.classes.push(Entry {
+                    index.classes.push(IndexedClass {
                         class,
                         file,
                         structure,
@@ -221,12 +224,12 @@ impl<'a> Adder<'a> {
             }
         }
         for item in written.enums.iter().filter(|item| exists(&item.head)) {
-            if self.declare(index, file, &item.head, Declared::Enum(index.enums.len())) {
+            if self.declare(index, file, &item.head, DeclaredType::Enum(index.enums.len())) {
                 index.enums.push((item, file));
             }
         }
         for alias in written.aliases.iter().filter(|alias| exists(&alias.head)) {
-            if self.declare(index, file, &alias.head, Declared::Alias(alias)) {
+            if self.declare(index, file, &alias.head, DeclaredType::Alias(alias)) {
                 index.aliases.push(alias);
             }
         }
@@ -236,10 +239,10 @@ impl<'a> Adder<'a> {
     /// Says whether the name was free.
     fn declare(
         &mut self,
-        index: &mut Index<'a>,
+        index: &mut DeclarationIndex<'a>,
         file: usize,
-        head: &'a Head,
-        what: Declared<'a>,
+        head: &'a DeclarationHead,
+        what: DeclaredType<'a>,
     ) -> bool {
         let name = head.name.as_str();
         let first = match index.names.get(name) {
@@ -249,9 +252,9 @@ impl<'a> Adder<'a> {
                 return true;
             }
             // Every Broma module of a project gets the same supplements.
-            Some(Declared::Known(_)) if file >= self.input.files.len() => return false,
+            Some(DeclaredType::Known(_)) if file >= self.input.files.len() => return false,
             Some(_) if index.files[file].is_preset => return false,
-            Some(&Declared::Known(id)) => self.input.known[id].0.span.clone(),
+            Some(&DeclaredType::Known(id)) => self.input.known[id].0.span.clone(),
             Some(_) => index.files[self.places[name].0].span(&self.places[name].1.at),
         };
         let help = "delete one, or give each its own platforms";

@@ -2,10 +2,12 @@
 //! is not known, no offset is.
 
 use super::SettledTypes;
-use super::index::{Declared, Entry};
+use super::index::{DeclaredType, IndexedClass};
 use super::reasons::{self, Why};
-use super::types::{Layout, Resolved};
-use crate::syntax::{Base, Binding, Content, Field, Form, Function, split};
+use super::types::{Resolved, TypeLayout};
+use crate::syntax::{
+    BaseSyntax, Binding, FieldContent, FieldSyntax, FunctionSyntax, TypeSyntaxKind, split,
+};
 use crate::{MAX_BASES, MAX_CLASS_SIZE, platform};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_model::broma::{DEFAULTED, MethodRole, Platform};
@@ -14,8 +16,8 @@ use mirrorc_model::{Passing, Type};
 /// What makes an offset unknown, as words that follow "its offset is not known:".
 pub type Gap = String;
 
-pub struct Record {
-    pub layout: std::result::Result<Layout, Gap>,
+pub struct ClassLayout {
+    pub layout: std::result::Result<TypeLayout, Gap>,
     /// The first and the last place where a derived class may go on.
     data_size: (u64, u64),
     pub is_polymorphic: Option<bool>,
@@ -27,7 +29,7 @@ pub struct Record {
     /// In the order of declaration, each with its class if that is declared.
     pub bases: Vec<(Option<usize>, std::result::Result<u64, Gap>)>,
     /// For each field of the class. One that takes no room here has the reason.
-    pub fields: Vec<std::result::Result<Placed, Why>>,
+    pub fields: Vec<std::result::Result<PlacedField, Why>>,
     pub has_constructors: bool,
     /// Its bases and fields can be made without arguments.
     pub has_constructible_parts: bool,
@@ -35,22 +37,22 @@ pub struct Record {
     pub tail: Option<(u64, u64)>,
 }
 
-pub struct Placed {
+pub struct PlacedField {
     pub offset: u64,
-    pub layout: Layout,
+    pub layout: TypeLayout,
     /// `None` for padding.
     pub ty: Option<Resolved>,
 }
 
 /// A class as far as it has been laid out. Its size is where the next thing may go.
-struct Cursor {
-    so_far: Layout,
+struct PartialLayout {
+    so_far: TypeLayout,
     gap: Option<Gap>,
     /// Where the next thing goes if the last base keeps its padding, which is not known.
     doubt: Option<(u64, Gap)>,
 }
 
-impl Cursor {
+impl PartialLayout {
     fn stop(&mut self, gap: impl FnOnce() -> Gap) {
         self.gap.get_or_insert_with(gap);
     }
@@ -63,7 +65,7 @@ impl Cursor {
         self.gap.clone().map_or(Ok(offset), Err)
     }
 
-    fn take(&mut self, end: u64, part: Layout) {
+    fn take(&mut self, end: u64, part: TypeLayout) {
         let whole = &mut self.so_far;
         self.doubt.take_if(|_| end > whole.size);
         (whole.size, whole.align) = (whole.size.max(end), whole.align.max(part.align));
@@ -78,27 +80,30 @@ impl Cursor {
 }
 
 impl SettledTypes<'_> {
-    pub(super) fn record(&self, id: usize) -> &Record {
+    pub(super) fn record(&self, id: usize) -> &ClassLayout {
         self.records[id].as_ref().expect("a class is laid out after its parts")
     }
 
-    fn base_class(&self, base: &Base, scope: &str) -> Option<usize> {
+    fn base_class(&self, base: &BaseSyntax, scope: &str) -> Option<usize> {
         let Ok(Type::Struct { name }) = self.resolve(&base.ty, scope).shape else { return None };
         match self.index.find(name.as_str(), "")? {
-            Declared::Class(id) => self.records[id].is_some().then_some(id),
+            DeclaredType::Class(id) => self.records[id].is_some().then_some(id),
             _ => None,
         }
     }
 
-    pub(super) fn lay_out(&self, id: usize) -> Result<Record> {
+    pub(super) fn lay_out(&self, id: usize) -> Result<ClassLayout> {
         let (entry, platform) = (&self.index.classes[id], self.input.platform);
         let name = &entry.class.head.name;
         let limit = |message: String| {
             let span = self.index.files[entry.file].span(&entry.class.head.at);
             Diagnostic::new(Code::LimitExceeded, message).at(span).help("correct its declaration")
         };
-        let mut cursor =
-            Cursor { so_far: Layout { size: 0, ..Layout::plain(1) }, gap: None, doubt: None };
+        let mut cursor = PartialLayout {
+            so_far: TypeLayout { size: 0, ..TypeLayout::plain(1) },
+            gap: None,
+            doubt: None,
+        };
         let mut record = self.with_bases(entry, &mut cursor);
         if record.base_count > MAX_BASES {
             return Err(limit(format!("`{name}` has more than {MAX_BASES} bases in all")).into());
@@ -121,7 +126,7 @@ impl SettledTypes<'_> {
         record.has_fields |= has_own_fields;
         record.has_constructible_parts = cursor.so_far.is_constructible;
 
-        let Cursor { so_far: mut layout, gap, doubt } = cursor;
+        let PartialLayout { so_far: mut layout, gap, doubt } = cursor;
         self.apply_special_members(entry, &mut record, &mut layout);
         let is_guarded = entry.structure.0.has_private_field
             || entry.methods.iter().any(|it| it.0.head.name == "operator=");
@@ -149,7 +154,7 @@ impl SettledTypes<'_> {
         Ok(record)
     }
 
-    fn with_bases(&self, entry: &Entry, cursor: &mut Cursor) -> Record {
+    fn with_bases(&self, entry: &IndexedClass, cursor: &mut PartialLayout) -> ClassLayout {
         let (platform, written) = (self.input.platform, &entry.class.bases);
         let scope = split(&entry.class.head.name).0;
         let ids: Vec<_> = written.iter().map(|base| self.base_class(base, scope)).collect();
@@ -173,8 +178,8 @@ impl SettledTypes<'_> {
         });
         let has_own_table = is_polymorphic == Some(true) && leader.is_none();
         if has_own_table {
-            let table = Layout::plain(platform::pointer_size(platform));
-            cursor.take(table.size, Layout { is_pod: Some(false), is_value: false, ..table });
+            let table = TypeLayout::plain(platform::pointer_size(platform));
+            cursor.take(table.size, TypeLayout { is_pod: Some(false), is_value: false, ..table });
         } else if entry.is_partial && is_polymorphic.is_none() {
             cursor.stop(|| format!("`{}` may have virtual functions", entry.class.head.name));
         }
@@ -187,7 +192,7 @@ impl SettledTypes<'_> {
             cursor.gap = Some(format!("`{}` is a virtual base", base.ty));
             bases.iter_mut().for_each(|base| base.1 = cursor.offset_for(1));
         }
-        Record {
+        ClassLayout {
             layout: Err(Gap::new()),
             data_size: (0, 0),
             is_polymorphic,
@@ -205,9 +210,9 @@ impl SettledTypes<'_> {
 
     fn place_base(
         &self,
-        Base { ty, .. }: &Base,
-        record: Option<&Record>,
-        cursor: &mut Cursor,
+        BaseSyntax { ty, .. }: &BaseSyntax,
+        record: Option<&ClassLayout>,
+        cursor: &mut PartialLayout,
         is_alone: bool,
     ) -> std::result::Result<u64, Gap> {
         let Some(record) = record else {
@@ -246,19 +251,26 @@ impl SettledTypes<'_> {
     fn place(
         &self,
         class: &str,
-        Field { head, content }: &Field,
-        cursor: &mut Cursor,
+        FieldSyntax { head, content }: &FieldSyntax,
+        cursor: &mut PartialLayout,
         bases_hold_empty: bool,
-    ) -> std::result::Result<Placed, Why> {
+    ) -> std::result::Result<PlacedField, Why> {
         let (platform, unknown) = (self.input.platform, |gap| Why(reasons::OFFSET, gap));
         let (layout, ty) = match content {
             _ if !head.platforms.has(platform) => return Err(Why::plain(reasons::MISSING)),
-            Content::Static => return Err(Why::plain(reasons::STATIC)),
-            Content::Padding(sizes) => {
+            FieldContent::Static => return Err(Why::plain(reasons::STATIC)),
+            FieldContent::Padding(sizes) => {
                 let size = sizes.number(platform).map(|size| size.min(MAX_CLASS_SIZE + 1));
-                (size.map(|size| Layout { size, is_value: size == 0, ..Layout::plain(1) }), None)
+                (
+                    size.map(|size| TypeLayout {
+                        size,
+                        is_value: size == 0,
+                        ..TypeLayout::plain(1)
+                    }),
+                    None,
+                )
             }
-            Content::Member { ty, .. } => {
+            FieldContent::Member { ty, .. } => {
                 let resolved = self.resolve(ty, class);
                 (resolved.layout, Some(resolved))
             }
@@ -266,7 +278,7 @@ impl SettledTypes<'_> {
         let Some(layout) = layout else {
             let before = cursor.gap.clone();
             cursor.stop(|| match content {
-                Content::Member { ty, .. } => format!("the size of `{ty}` is not known"),
+                FieldContent::Member { ty, .. } => format!("the size of `{ty}` is not known"),
                 _ => format!("a `PAD` of `{class}` has no size for {}", platform.name()),
             });
             let own = ty.and_then(|ty| ty.shape.err()).filter(|_| before.is_none());
@@ -277,19 +289,24 @@ impl SettledTypes<'_> {
         }
         let offset = cursor.offset_for(layout.align).map_err(unknown)?;
         cursor.take(offset + layout.size, layout);
-        Ok(Placed { offset, layout, ty })
+        Ok(PlacedField { offset, layout, ty })
     }
 
     /// `class` is the qualified name of the constructor's own.
-    pub(super) fn copies(&self, function: &Function, class: &str) -> Option<Passing> {
+    pub(super) fn copies(&self, function: &FunctionSyntax, class: &str) -> Option<Passing> {
         let [only] = &function.parameters[..] else { return None };
-        let Form::Reference(target, passing) = &only.ty.form else { return None };
+        let TypeSyntaxKind::Reference(target, passing) = &only.ty.form else { return None };
         let is_own = matches!(self.resolve(target, class).shape, Ok(Type::Struct { name }) if name.as_str() == class);
         (function.role == MethodRole::Constructor && is_own).then_some(*passing)
     }
 
     /// Whether a stand-in can do what this constructor or destructor does.
-    pub(super) fn can_run(&self, entry: &Entry, record: &Record, function: &Function) -> bool {
+    pub(super) fn can_run(
+        &self,
+        entry: &IndexedClass,
+        record: &ClassLayout,
+        function: &FunctionSyntax,
+    ) -> bool {
         let platform = self.input.platform;
         let is_inline = function.bindings.on(platform) == Some(Binding::Inline);
         let has_source = function.body.is_some() || (is_inline && self.input.inline_definitions);
@@ -302,9 +319,15 @@ impl SettledTypes<'_> {
         }
     }
 
-    fn apply_special_members(&self, entry: &Entry, record: &mut Record, layout: &mut Layout) {
-        let is_initialised =
-            |field: &Field| matches!(field.content, Content::Member { has_initialiser: true, .. });
+    fn apply_special_members(
+        &self,
+        entry: &IndexedClass,
+        record: &mut ClassLayout,
+        layout: &mut TypeLayout,
+    ) {
+        let is_initialised = |field: &FieldSyntax| {
+            matches!(field.content, FieldContent::Member { has_initialiser: true, .. })
+        };
         let mut declares_constructor = entry.structure.0.fields.iter().any(is_initialised);
         record.has_constructible_parts &= !declares_constructor;
         record.has_constructors = declares_constructor;

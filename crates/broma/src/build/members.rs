@@ -1,23 +1,23 @@
 //! The functions of a class.
 
 use super::SettledTypes;
-use super::bodies::{Names, drop_broken_bodies};
-use super::classes::Draft;
-use super::index::Entry;
-use super::layout::Record;
+use super::bodies::{UnusableNames, drop_broken_bodies};
+use super::classes::ClassDraft;
+use super::index::IndexedClass;
+use super::layout::ClassLayout;
 use super::methods::{Overloads, Typed, is_operator, method};
 use super::reasons::{self, Why};
-use super::virtuals::{Member, Place, Table};
+use super::virtuals::{PlatformMethod, Vtable, VtablePosition};
 use crate::{mangle::Sort, syntax};
-use mirrorc_model::broma::{self, Call, MemberKind, MethodRole};
-use mirrorc_model::{Function, Passing, Receiver, Type, Virtual, keys};
+use mirrorc_model::broma::{self, BromaCall, MemberKind, MethodRole};
+use mirrorc_model::{Function, Passing, Receiver, Type, VirtualFunction, keys};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
-pub type Bound = Result<(Function, broma::Method), Why>;
+pub type Bound = Result<(Function, broma::BromaMethod), Why>;
 
 /// The preset has every virtual function of the classes of Cocos that it completes.
-fn is_unknown_to_preset(entry: &Entry, method: &syntax::Function) -> bool {
+fn is_unknown_to_preset(entry: &IndexedClass, method: &syntax::FunctionSyntax) -> bool {
     let is_completed = entry.is_in_preset && entry.completion.is_some();
     is_completed
         && entry.class.head.name.starts_with("cocos2d::")
@@ -27,11 +27,11 @@ fn is_unknown_to_preset(entry: &Entry, method: &syntax::Function) -> bool {
 impl<'a> SettledTypes<'a> {
     pub(super) fn add_methods(
         &self,
-        draft: &mut Draft<'a>,
-        record: &Record,
-        tables: &[Option<Table>],
-        names: &mut Names<'a>,
-    ) -> Table {
+        draft: &mut ClassDraft<'a>,
+        record: &ClassLayout,
+        tables: &[Option<Vtable>],
+        names: &mut UnusableNames<'a>,
+    ) -> Vtable {
         let (entry, platform) = (draft.entry, self.input.platform);
         let (present, absent): (Vec<_>, Vec<_>) =
             entry.methods.iter().copied().partition(|it| it.0.head.platforms.has(platform));
@@ -45,7 +45,7 @@ impl<'a> SettledTypes<'a> {
         }
         let mut typed: Vec<_> =
             present.iter().map(|it| self.typed(it.0, it.1, &entry.class.head.name)).collect();
-        let members = typed.iter().map(|it| Member {
+        let members = typed.iter().map(|it| PlatformMethod {
             name: &it.written.head.name,
             role: it.written.role,
             is_static: it.written.is_static,
@@ -54,10 +54,10 @@ impl<'a> SettledTypes<'a> {
         });
         let members: Vec<_> = members.collect();
         let (table, places) =
-            Table::new(record, tables, &members, (platform.is_microsoft(), entry.is_partial));
+            Vtable::new(record, tables, &members, (platform.is_microsoft(), entry.is_partial));
 
         for (typed, place) in typed.iter_mut().zip(&places) {
-            let syntax::Function { is_static, is_const, is_override, ref head, .. } =
+            let syntax::FunctionSyntax { is_static, is_const, is_override, ref head, .. } =
                 *typed.written;
             if is_override && place.as_ref().is_some_and(|it| it.is_new && it.slot.is_some()) {
                 let message = format!("`{}` overrides no function of a base", head.name);
@@ -90,11 +90,11 @@ impl<'a> SettledTypes<'a> {
         drop_broken_bodies(draft, &present, &mut bound, names);
 
         let is_bare = record.has_own_table && record.bases.is_empty() && record.fields.is_empty();
-        let can_forward = |(bound, place): (&Bound, &Option<Place>)| {
+        let can_forward = |(bound, place): (&Bound, &Option<VtablePosition>)| {
             let is_kept = |it: &mirrorc_model::Value| {
                 it.passing == Passing::Value && it.ty != Type::String { view: true }
             };
-            let is_plain = |it: &(Function, broma::Method)| {
+            let is_plain = |it: &(Function, broma::BromaMethod)| {
                 it.0.result.iter().all(is_kept) && !it.1.takes_selector()
             };
             place.is_none() || bound.as_ref().is_ok_and(is_plain)
@@ -111,7 +111,7 @@ impl<'a> SettledTypes<'a> {
                 places[at].as_ref().filter(|_| written.role == MethodRole::Function)
             {
                 let is_callable = place.offset.is_some();
-                draft.class.overrides.push(broma::Override {
+                draft.class.overrides.push(broma::BromaOverride {
                     signature: member.signature,
                     address: written.bindings.number(platform).filter(|_| is_callable),
                     symbols: if is_callable { typed[at].symbols.clone() } else { Vec::new() },
@@ -145,15 +145,15 @@ impl<'a> SettledTypes<'a> {
     /// `methods` are those that a call through a base would not reach.
     fn add_hiding(
         &self,
-        draft: &mut Draft,
-        record: &Record,
-        methods: impl Iterator<Item = &'a syntax::Function>,
+        draft: &mut ClassDraft,
+        record: &ClassLayout,
+        methods: impl Iterator<Item = &'a syntax::FunctionSyntax>,
     ) {
         let def = &draft.def;
         let own = def.functions.iter().map(|it| &*it.name);
         let own: FxHashSet<_> = own.chain(def.properties.iter().map(|it| &*it.name)).collect();
         let fields = draft.entry.structure.0.fields.iter();
-        let fields = fields.filter(|it| matches!(it.content, syntax::Content::Member { .. }));
+        let fields = fields.filter(|it| matches!(it.content, syntax::FieldContent::Member { .. }));
         let heads = methods.map(|it| (&it.head, "()")).chain(fields.map(|it| (&it.head, "")));
         let hiding = heads.filter(|(head, _)| {
             head.platforms.has(self.input.platform)
@@ -170,7 +170,7 @@ impl<'a> SettledTypes<'a> {
     }
 
     /// As in C++, any member hides the static functions of that name, whether or not it is bound.
-    fn add_hidden_statics(&self, draft: &mut Draft, record: &Record) {
+    fn add_hidden_statics(&self, draft: &mut ClassDraft, record: &ClassLayout) {
         let methods = draft.entry.methods.iter().map(|it| &it.0.head);
         let fields = draft.entry.structure.0.fields.iter().map(|it| &it.head);
         let present = methods.chain(fields).filter(|it| it.platforms.has(self.input.platform));
@@ -188,7 +188,7 @@ impl<'a> SettledTypes<'a> {
         }
     }
 
-    fn add_statics_of_bases(&self, record: &Record, names: &mut FxHashSet<&'a str>) {
+    fn add_statics_of_bases(&self, record: &ClassLayout, names: &mut FxHashSet<&'a str>) {
         for id in record.bases.iter().filter_map(|it| it.0) {
             let statics = self.index.classes[id].methods.iter().filter(|it| it.0.is_static);
             names.extend(statics.map(|it| it.0.head.name.as_str()));
@@ -196,7 +196,7 @@ impl<'a> SettledTypes<'a> {
         }
     }
 
-    fn inherits(&self, record: &Record, name: &str) -> bool {
+    fn inherits(&self, record: &ClassLayout, name: &str) -> bool {
         record.bases.iter().filter_map(|it| it.0).any(|id| {
             let base = &self.index.classes[id];
             base.methods.iter().any(|it| it.0.head.name == name)
@@ -205,7 +205,13 @@ impl<'a> SettledTypes<'a> {
         })
     }
 
-    fn bind(&self, draft: &Draft, record: &Record, typed: &Typed, place: Option<&Place>) -> Bound {
+    fn bind(
+        &self,
+        draft: &ClassDraft,
+        record: &ClassLayout,
+        typed: &Typed,
+        place: Option<&VtablePosition>,
+    ) -> Bound {
         let (written, name) = (typed.written, typed.written.head.name.as_str());
         let mut address = written.bindings.number(self.input.platform);
         let call = match (written.role, place) {
@@ -222,7 +228,7 @@ impl<'a> SettledTypes<'a> {
             }
             // An interface needs it for the order of its table.
             (MethodRole::Function, _)
-            | (MethodRole::Destructor, Some(Place { slot: Some(_), .. })) => {
+            | (MethodRole::Destructor, Some(VtablePosition { slot: Some(_), .. })) => {
                 self.call(typed, place)?
             }
             // Without an address or a body, it only says that the class has one.
@@ -233,11 +239,11 @@ impl<'a> SettledTypes<'a> {
             _ if !self.can_run(draft.entry, record, written) => {
                 return Err(self.call(typed, None).err().unwrap_or(Why::plain(reasons::LIFETIME)));
             }
-            _ if written.body.is_some() => Call::Body,
-            (MethodRole::Destructor, _) => Call::Host,
+            _ if written.body.is_some() => BromaCall::Body,
+            (MethodRole::Destructor, _) => BromaCall::Host,
             (MethodRole::Constructor | MethodRole::CopyConstructor, _) => self.call(typed, None)?,
         };
-        if matches!(call, Call::Body | Call::Host) {
+        if matches!(call, BromaCall::Body | BromaCall::Host) {
             address = None;
         }
         let mut function = typed.function(name, place.is_some())?;
@@ -246,7 +252,7 @@ impl<'a> SettledTypes<'a> {
             function.metadata.remove(keys::HOOKABLE);
         }
         let this_offset = place.and_then(|place| place.offset).unwrap_or(0);
-        let mut method = broma::Method {
+        let mut method = broma::BromaMethod {
             address,
             this_offset,
             ..method(&function, typed, call, draft.class.file)
@@ -259,9 +265,9 @@ impl<'a> SettledTypes<'a> {
 
     fn keep(
         &self,
-        Draft { def, class, .. }: &mut Draft,
+        ClassDraft { def, class, .. }: &mut ClassDraft,
         mut function: Function,
-        method: broma::Method,
+        method: broma::BromaMethod,
     ) {
         if method.role == MethodRole::Constructor && !function.parameters.is_empty() {
             def.constructors.push(function);
@@ -269,7 +275,7 @@ impl<'a> SettledTypes<'a> {
             if class.is_interface && function.is_virtual {
                 function.is_pure =
                     !method.is_located() && method.body.is_none() && function.result.is_some();
-                def.virtuals.push(Virtual {
+                def.virtuals.push(VirtualFunction {
                     name: function.name.clone(),
                     parameters: function.parameters.len(),
                     is_pure: function.is_pure,

@@ -1,14 +1,14 @@
 //! How one function is called, and what the model says of it.
 
 use super::SettledTypes;
-use super::index::Declared;
+use super::index::DeclaredType;
 use super::reasons::{self, Why};
-use super::selectors::Target;
+use super::selectors::SelectorTarget;
 use super::types::{Passed, spelled};
-use super::virtuals::Place;
+use super::virtuals::VtablePosition;
 use crate::mangle::Sort;
-use crate::syntax::{self, Binding, File, Head, split};
-use mirrorc_model::broma::{self, Call, MemberKind, MethodRole, Signature};
+use crate::syntax::{self, Binding, BromaFile, DeclarationHead, split};
+use mirrorc_model::broma::{self, BromaCall, MemberKind, MethodRole, VirtualSignature};
 use mirrorc_model::{
     CppSpelling, Export, Function, Parameter, Passing, Receiver, Type, Value, keys,
 };
@@ -16,30 +16,30 @@ use rustc_hash::FxHashSet;
 
 /// A function with its types resolved.
 pub struct Typed<'a> {
-    pub written: &'a syntax::Function,
-    pub file: &'a File,
+    pub written: &'a syntax::FunctionSyntax,
+    pub file: &'a BromaFile,
     file_index: usize,
     pub symbols: Vec<String>,
     parameters: Vec<Passed>,
     /// For each parameter that is a selector.
-    targets: Vec<Option<Target>>,
+    targets: Vec<Option<SelectorTarget>>,
     result: Option<Passed>,
 }
 
 impl Typed<'_> {
-    pub fn signature(&self) -> Signature {
+    pub fn signature(&self) -> VirtualSignature {
         let keys: Vec<_> = self.parameters.iter().map(|it| it.key.as_str()).collect();
-        let syntax::Function { head, is_const, is_variadic, .. } = self.written;
+        let syntax::FunctionSyntax { head, is_const, is_variadic, .. } = self.written;
         let (more, constant) =
             (if *is_variadic { ", ..." } else { "" }, if *is_const { " const" } else { "" });
-        Signature {
+        VirtualSignature {
             call: format!("{}({}{more}){constant}", head.name, keys.join(", ")),
             result: self.result.as_ref().map(|it| it.key.clone()).unwrap_or_default(),
         }
     }
 
     pub fn function(&self, name: &str, is_virtual: bool) -> Result<Function, Why> {
-        let syntax::Function { head, role, is_static, is_const, .. } = self.written;
+        let syntax::FunctionSyntax { head, role, is_static, is_const, .. } = self.written;
         if self.written.is_variadic {
             return Err(Why::plain(reasons::VARIADIC));
         }
@@ -108,11 +108,11 @@ fn suits(literal: &str, value: &Value) -> bool {
 pub fn method(
     function: &Function,
     Typed { written, symbols, file_index, targets, .. }: &Typed,
-    call: Call,
+    call: BromaCall,
     file: usize,
-) -> broma::Method {
+) -> broma::BromaMethod {
     let mut names = FxHashSet::default();
-    let parameters = function.parameters.iter().enumerate().map(|(at, it)| broma::Parameter {
+    let parameters = function.parameters.iter().enumerate().map(|(at, it)| broma::BromaParameter {
         name: match !it.name.is_empty() && names.insert(&it.name) {
             true => it.name.clone(),
             false => format!("argument_{at}"),
@@ -124,11 +124,11 @@ pub fn method(
     let mut parameters: Vec<_> = parameters.collect();
     for (at, target) in targets.iter().enumerate() {
         parameters[at].selector_target = target.map(|target| match target {
-            Target::Receiver => "this".to_owned(),
-            Target::Parameter(other) => parameters[other].name.clone(),
+            SelectorTarget::Receiver => "this".to_owned(),
+            SelectorTarget::Parameter(other) => parameters[other].name.clone(),
         });
     }
-    broma::Method {
+    broma::BromaMethod {
         name: function.name.clone(),
         address: None,
         symbols: symbols.clone(),
@@ -150,7 +150,7 @@ pub fn method(
 pub struct Overloads(FxHashSet<(String, Vec<String>, bool)>);
 
 impl Overloads {
-    pub fn add(&mut self, method: &broma::Method) -> Result<(), Why> {
+    pub fn add(&mut self, method: &broma::BromaMethod) -> Result<(), Why> {
         let types: Vec<_> = method.parameters.iter().map(|it| it.cpp.clone()).collect();
         let key = |is_const| (method.name.clone(), types.clone(), is_const);
         let is_free = match method.receiver {
@@ -168,7 +168,7 @@ pub fn is_operator(name: &str) -> bool {
 impl<'a> SettledTypes<'a> {
     pub(super) fn typed(
         &self,
-        written: &'a syntax::Function,
+        written: &'a syntax::FunctionSyntax,
         file: usize,
         scope: &str,
     ) -> Typed<'a> {
@@ -193,17 +193,25 @@ impl<'a> SettledTypes<'a> {
     }
 
     /// `place` is that of a virtual function.
-    pub(super) fn call(&self, typed: &Typed, place: Option<&Place>) -> Result<Call, Why> {
+    pub(super) fn call(
+        &self,
+        typed: &Typed,
+        place: Option<&VtablePosition>,
+    ) -> Result<BromaCall, Why> {
         let (platform, written) = (self.input.platform, typed.written);
         let binding = written.bindings.on(platform);
         let is_located = matches!(binding, Some(Binding::Number(_))) || !typed.symbols.is_empty();
         match (place, binding) {
-            (Some(&Place { slot: Some(slot), offset: Some(_), .. }), _) => Ok(Call::Slot { slot }),
-            (Some(Place { offset: None, .. }), _) if is_located => Err(Why::plain(reasons::THIS)),
-            (Some(_), _) if is_located => Ok(Call::RealClass { signature: typed.signature() }),
-            (None, _) if is_located => Ok(Call::Direct),
-            (None, _) if written.body.is_some() => Ok(Call::Body),
-            (None, Some(Binding::Inline)) if self.input.inline_definitions => Ok(Call::Host),
+            (Some(&VtablePosition { slot: Some(slot), offset: Some(_), .. }), _) => {
+                Ok(BromaCall::Slot { slot })
+            }
+            (Some(VtablePosition { offset: None, .. }), _) if is_located => {
+                Err(Why::plain(reasons::THIS))
+            }
+            (Some(_), _) if is_located => Ok(BromaCall::RealClass { signature: typed.signature() }),
+            (None, _) if is_located => Ok(BromaCall::Direct),
+            (None, _) if written.body.is_some() => Ok(BromaCall::Body),
+            (None, Some(Binding::Inline)) if self.input.inline_definitions => Ok(BromaCall::Host),
             (_, None) if written.head.linked.has(platform) => {
                 Err(typed.function("", false).err().unwrap_or(Why::plain(reasons::LINKED)))
             }
@@ -222,7 +230,7 @@ impl<'a> SettledTypes<'a> {
             let table = if scope.is_empty() { self.input.module } else { scope };
             // Its table may be that of a class.
             let is_taken = match self.index.find(table, "") {
-                Some(Declared::Class(id)) => self.index.classes[id]
+                Some(DeclaredType::Class(id)) => self.index.classes[id]
                     .methods
                     .iter()
                     .any(|it| it.0.is_static && it.0.head.name == name),
@@ -244,7 +252,7 @@ impl<'a> SettledTypes<'a> {
                 let (name, address) =
                     (self.index.path(qualified), written.bindings.number(platform));
                 let method =
-                    broma::Method { name, address, ..method(&function, &typed, call, *file) };
+                    broma::BromaMethod { name, address, ..method(&function, &typed, call, *file) };
                 overloads.add(&method).map(|()| (function, method))
             };
             match bind() {
@@ -264,7 +272,7 @@ impl<'a> SettledTypes<'a> {
                     let is_listed_in_class = *qualified != written.head.name;
                     let kind =
                         if is_listed_in_class { MemberKind::Method } else { MemberKind::Function };
-                    let head = Head { name: name.to_owned(), ..written.head.clone() };
+                    let head = DeclarationHead { name: name.to_owned(), ..written.head.clone() };
                     self.leave_out(kind, table, (typed.file, &head), why);
                 }
             }

@@ -19,13 +19,13 @@ mod virtuals;
 
 pub use reasons::is_expected;
 
-use crate::syntax::{File, Head};
+use crate::syntax::{BromaFile, DeclarationHead};
 use camino::{Utf8Path, Utf8PathBuf};
-use index::Index;
-use layout::Record;
+use index::DeclarationIndex;
+use layout::ClassLayout;
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_model::broma::{Counts, LeftOut, Library, MemberKind, Platform};
-use mirrorc_model::{CppSpelling, Export, Origin, ReflectedName, TypeDef, TypeKind};
+use mirrorc_model::broma::{BromaCounts, BromaLibrary, BromaOmission, MemberKind, Platform};
+use mirrorc_model::{CppSpelling, Export, ReflectedName, TypeDef, TypeKind, TypeOrigin};
 use reasons::Why;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -35,13 +35,13 @@ use std::collections::BTreeSet;
 const MEMBERS_OF_ONE_PART: usize = 1000;
 const PARTS: u64 = 32;
 
-pub struct Input<'a> {
+pub struct BromaInput<'a> {
     pub module: &'a str,
     pub platform: Platform,
     /// The Broma files.
-    pub files: &'a [File],
+    pub files: &'a [BromaFile],
     /// The project file's declarations, and the enums of C++ headers.
-    pub supplements: &'a [File],
+    pub supplements: &'a [BromaFile],
     /// Classes whose files list only some members. A name may end with `*`.
     pub partial: &'a [String],
     /// The host defines each function that is `inline` and has no body.
@@ -55,18 +55,18 @@ pub struct Input<'a> {
 }
 
 pub struct Built {
-    pub library: Library,
+    pub library: BromaLibrary,
     pub types: Vec<TypeDef>,
     pub exports: Vec<Export>,
 }
 
 /// What is settled so far.
 struct SettledTypes<'a> {
-    input: &'a Input<'a>,
-    index: &'a Index<'a>,
+    input: &'a BromaInput<'a>,
+    index: &'a DeclarationIndex<'a>,
     /// By the position of each in the index.
     enums: Vec<Option<mirrorc_model::Scalar>>,
-    records: Vec<Option<Record>>,
+    records: Vec<Option<ClassLayout>>,
     /// How many functions each address is given to. A linker folds those with the same code.
     addresses: FxHashMap<u64, usize>,
     includes: RefCell<BTreeSet<String>>,
@@ -74,13 +74,13 @@ struct SettledTypes<'a> {
     built: Built,
 }
 
-pub fn build(input: &Input) -> Result<Built, Vec<Diagnostic>> {
+pub fn build(input: &BromaInput) -> Result<Built, Vec<Diagnostic>> {
     if input.is_geode {
         crate::preset::check_platform(input.platform, input.files).map_err(|error| vec![*error])?;
     }
-    let index = Index::new(input)?;
+    let index = DeclarationIndex::new(input)?;
     let order = order::classes(&index)?;
-    let library = Library {
+    let library = BromaLibrary {
         module: input.module.to_owned(),
         platform: input.platform,
         files: index.files.iter().map(|file| (input.relative)(&file.path)).collect(),
@@ -123,10 +123,10 @@ pub fn build(input: &Input) -> Result<Built, Vec<Diagnostic>> {
     Ok(built)
 }
 
-fn count(files: &[File]) -> Counts {
+fn count(files: &[BromaFile]) -> BromaCounts {
     let classes = files.iter().flat_map(|file| &file.classes);
     let fields = classes.clone().flat_map(|class| &class.fields);
-    Counts {
+    BromaCounts {
         classes: classes.clone().count(),
         methods: classes.map(|class| class.methods.len()).sum(),
         fields: fields.filter(|field| !field.is_padding()).count(),
@@ -134,16 +134,29 @@ fn count(files: &[File]) -> Counts {
     }
 }
 
-fn invalid(file: &File, head: &Head, message: String, help: &str) -> Diagnostic {
+fn invalid(file: &BromaFile, head: &DeclarationHead, message: String, help: &str) -> Diagnostic {
     Diagnostic::new(Code::BromaContradiction, message).at(file.span(&head.at)).help(help)
 }
 
 impl SettledTypes<'_> {
-    fn leave_out(&mut self, kind: MemberKind, owner: &str, (file, head): (&File, &Head), why: Why) {
+    fn leave_out(
+        &mut self,
+        kind: MemberKind,
+        owner: &str,
+        (file, head): (&BromaFile, &DeclarationHead),
+        why: Why,
+    ) {
         let is_type = matches!(kind, MemberKind::Class | MemberKind::Enum);
         let member = if is_type { String::new() } else { head.name.clone() };
         let (owner, span, Why(reason, detail)) = (owner.to_owned(), file.span(&head.at), why);
-        self.built.library.left_out.push(LeftOut { kind, owner, member, reason, detail, span });
+        self.built.library.left_out.push(BromaOmission {
+            kind,
+            owner,
+            member,
+            reason,
+            detail,
+            span,
+        });
     }
 
     fn add_absent(&mut self) {
@@ -187,7 +200,7 @@ impl SettledTypes<'_> {
     }
 
     /// One without members or a size.
-    fn type_def(&self, file: usize, head: &Head, kind: TypeKind) -> TypeDef {
+    fn type_def(&self, file: usize, head: &DeclarationHead, kind: TypeKind) -> TypeDef {
         let bare = TypeDef::new(
             ReflectedName::new(&head.name),
             self.index.files[file].span(&head.at),
@@ -195,7 +208,7 @@ impl SettledTypes<'_> {
             self.input.module.to_owned(),
             self.part(file, &head.name),
             CppSpelling::new(self.cpp(&head.name)),
-            Origin::Broma,
+            TypeOrigin::Broma,
         );
         TypeDef { metadata: head.metadata.clone(), ..bare }
     }

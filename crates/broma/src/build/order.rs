@@ -1,9 +1,9 @@
 //! Puts each class after its bases and the classes that it holds.
 
-use super::index::{Declared, Index};
+use super::index::{DeclarationIndex, DeclaredType};
 use super::invalid;
 use crate::MAX_NESTING;
-use crate::syntax::{Content, Form, Type, split};
+use crate::syntax::{FieldContent, TypeSyntax, TypeSyntaxKind, split};
 use mirrorc_diagnostics::Diagnostic;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
@@ -17,14 +17,23 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn add(&mut self, index: &Index<'a>, ty: &Type, scope: &str, within: bool, depth: usize) {
+    fn add(
+        &mut self,
+        index: &DeclarationIndex<'a>,
+        ty: &TypeSyntax,
+        scope: &str,
+        within: bool,
+        depth: usize,
+    ) {
         match &ty.form {
             _ if depth > 2 * MAX_NESTING => {}
-            Form::Array(element, _) => self.add(index, element, scope, within, depth + 1),
-            Form::Named(name, arguments) => {
+            TypeSyntaxKind::Array(element, _) => self.add(index, element, scope, within, depth + 1),
+            TypeSyntaxKind::Named(name, arguments) => {
                 match index.find(name, scope) {
-                    Some(Declared::Class(id)) => _ = self.classes.insert((id, within)),
-                    Some(Declared::Alias(it)) if self.aliases.insert((&it.head.name, within)) => {
+                    Some(DeclaredType::Class(id)) => _ = self.classes.insert((id, within)),
+                    Some(DeclaredType::Alias(it))
+                        if self.aliases.insert((&it.head.name, within)) =>
+                    {
                         self.add(index, &it.ty, split(&it.head.name).0, within, depth + 1);
                     }
                     _ => {}
@@ -32,13 +41,16 @@ impl<'a> Parts<'a> {
                 let within = within && matches!(split(name).1, "array" | "pair" | "optional");
                 arguments.iter().for_each(|it| self.add(index, it, scope, within, depth + 1));
             }
-            Form::Pointer(_) | Form::Reference(..) | Form::Function(..) | Form::Number(_) => {}
+            TypeSyntaxKind::Pointer(_)
+            | TypeSyntaxKind::Reference(..)
+            | TypeSyntaxKind::Function(..)
+            | TypeSyntaxKind::Number(_) => {}
         }
     }
 }
 
 /// Where classes hold containers of one another, one must come before its elements.
-pub fn classes(index: &Index) -> Result<Vec<usize>, Vec<Diagnostic>> {
+pub fn classes(index: &DeclarationIndex) -> Result<Vec<usize>, Vec<Diagnostic>> {
     let count = index.classes.len();
     let mut users = vec![Vec::new(); count];
     // For each class, how many parts it waits for: those within it, and all.
@@ -47,7 +59,7 @@ pub fn classes(index: &Index) -> Result<Vec<usize>, Vec<Diagnostic>> {
         let (mut parts, name) = (Parts::default(), &entry.class.head.name);
         entry.class.bases.iter().for_each(|it| parts.add(index, &it.ty, split(name).0, true, 0));
         for field in &entry.structure.0.fields {
-            if let Content::Member { ty, .. } = &field.content {
+            if let FieldContent::Member { ty, .. } = &field.content {
                 parts.add(index, ty, name, true, 0);
             }
         }

@@ -1,6 +1,6 @@
 //! Why something is left out. A report groups by these phrases, and the manual lists them.
 
-use mirrorc_model::broma::{LeftOut, MemberKind};
+use mirrorc_model::broma::{BromaOmission, MemberKind};
 
 pub const MISSING: &str = "it does not exist on this platform";
 pub const NO_ADDRESS: &str = "it has no address on this platform";
@@ -28,7 +28,7 @@ pub const HOOK_SHARED: &str = "it cannot be hooked, since another function has i
 pub const HOOK_OVERLOAD: &str = "it cannot be hooked, since an overload has as many parameters";
 
 /// A file that is right and complete has such members too.
-pub fn is_expected(item: &LeftOut) -> bool {
+pub fn is_expected(item: &BromaOmission) -> bool {
     item.kind == MemberKind::Hook || [MISSING, LIFETIME].contains(&item.reason)
 }
 

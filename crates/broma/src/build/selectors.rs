@@ -2,10 +2,10 @@
 //! takes a `std::function` there, which lives as long as the object that the library calls it on.
 
 use super::SettledTypes;
-use super::index::Declared;
+use super::index::DeclaredType;
 use super::types::Passed;
 use crate::MAX_NESTING;
-use crate::syntax::{Form, Function, Type, split};
+use crate::syntax::{FunctionSyntax, TypeSyntax, TypeSyntaxKind, split};
 use mirrorc_model::broma::COUNTED;
 
 /// The template that declares one: `selector<void (Class*, Parameters...)>`.
@@ -13,7 +13,7 @@ pub const SELECTOR: &str = "selector";
 
 /// The object that a selector is called on.
 #[derive(Clone, Copy)]
-pub enum Target {
+pub enum SelectorTarget {
     Receiver,
     Parameter(usize),
 }
@@ -22,16 +22,16 @@ impl<'a> SettledTypes<'a> {
     /// If `ty` is a selector: its class and its parameters, and the scope that they are named in.
     pub(super) fn selector<'t>(
         &'t self,
-        mut ty: &'t Type,
+        mut ty: &'t TypeSyntax,
         mut scope: &'t str,
-    ) -> Option<(&'t [Type], &'t str)> {
+    ) -> Option<(&'t [TypeSyntax], &'t str)> {
         for _ in 0..MAX_NESTING {
-            let Form::Named(name, arguments) = &ty.form else { return None };
+            let TypeSyntaxKind::Named(name, arguments) = &ty.form else { return None };
             match (self.index.find(name, scope), &arguments[..]) {
-                (Some(Declared::Alias(alias)), []) => {
+                (Some(DeclaredType::Alias(alias)), []) => {
                     (ty, scope) = (&alias.ty, split(&alias.head.name).0)
                 }
-                (None, [Type { form: Form::Function(result, parameters), .. }]) => {
+                (None, [TypeSyntax { form: TypeSyntaxKind::Function(result, parameters), .. }]) => {
                     let is_one = name == SELECTOR && result.to_string() == "void";
                     return (is_one && !parameters.is_empty()).then_some((parameters, scope));
                 }
@@ -45,29 +45,36 @@ impl<'a> SettledTypes<'a> {
     /// target can be told. Its first parameter is that target.
     pub(super) fn selector_parameter(
         &self,
-        function: &Function,
+        function: &FunctionSyntax,
         position: usize,
         scope: &str,
-    ) -> Option<(Passed, Target)> {
+    ) -> Option<(Passed, SelectorTarget)> {
         let written = &function.parameters[position].ty;
         let (parameters, their_scope) = self.selector(written, scope)?;
         let (target, class) = self.target(function, position, scope)?;
-        let of = |form| Type { form, is_const: false, at: written.at.clone() };
-        let named = |name: &str| of(Form::Named(name.to_owned(), Vec::new()));
-        let object = of(Form::Pointer(named(&format!("::{class}")).into()));
+        let of = |form| TypeSyntax { form, is_const: false, at: written.at.clone() };
+        let named = |name: &str| of(TypeSyntaxKind::Named(name.to_owned(), Vec::new()));
+        let object = of(TypeSyntaxKind::Pointer(named(&format!("::{class}")).into()));
         let all = [object].into_iter().chain(parameters[1..].iter().cloned()).collect();
-        let signature = of(Form::Function(named("void").into(), all));
-        let callback = of(Form::Named("std::function".to_owned(), vec![signature]));
+        let signature = of(TypeSyntaxKind::Function(named("void").into(), all));
+        let callback = of(TypeSyntaxKind::Named("std::function".to_owned(), vec![signature]));
         let key = self.passed(written, scope).key;
         Some((Passed { key, ..self.passed(&callback, their_scope) }, target))
     }
 
     /// It is a neighbour that says so by its name or its type, or else the receiver. The game's
     /// static helpers call their `parent`.
-    fn target(&self, function: &Function, position: usize, scope: &str) -> Option<(Target, &str)> {
+    fn target(
+        &self,
+        function: &FunctionSyntax,
+        position: usize,
+        scope: &str,
+    ) -> Option<(SelectorTarget, &str)> {
         let counted = |at: usize| {
-            let Form::Pointer(class) = &function.parameters.get(at)?.ty.form else { return None };
-            let Form::Named(name, _) = &class.form else { return None };
+            let TypeSyntaxKind::Pointer(class) = &function.parameters.get(at)?.ty.form else {
+                return None;
+            };
+            let TypeSyntaxKind::Named(name, _) = &class.form else { return None };
             Some((at, self.counted_class(name, scope).filter(|_| !class.is_const)?))
         };
         let is_named = |at: usize, name| function.parameters[at].name == name;
@@ -75,21 +82,21 @@ impl<'a> SettledTypes<'a> {
         let neighbour = before.into_iter().chain(counted(position + 1)).find(|&(at, id)| {
             is_named(at, "target") || self.index.classes[id].has_attribute(COUNTED)
         });
-        let parameter = |(at, id)| (Target::Parameter(at), id);
+        let parameter = |(at, id)| (SelectorTarget::Parameter(at), id);
         let (target, id) = match neighbour {
             Some(found) => parameter(found),
             None if function.is_static => {
                 let mut all = (0..function.parameters.len()).filter_map(counted);
                 parameter(all.find(|it| is_named(it.0, "parent"))?)
             }
-            None => (Target::Receiver, self.counted_class(scope, "")?),
+            None => (SelectorTarget::Receiver, self.counted_class(scope, "")?),
         };
         Some((target, &self.index.classes[id].class.head.name))
     }
 
     /// A class that is `[[counted]]`, or that begins with one.
     fn counted_class(&self, name: &str, scope: &str) -> Option<usize> {
-        let Declared::Class(found) = self.index.find(name, scope)? else { return None };
+        let DeclaredType::Class(found) = self.index.find(name, scope)? else { return None };
         let first_base = |&id: &usize| self.record(id).bases.iter().find(|it| it.1 == Ok(0))?.0;
         let mut lineage = std::iter::successors(Some(found), first_base);
         lineage.any(|id| self.index.classes[id].has_attribute(COUNTED)).then_some(found)

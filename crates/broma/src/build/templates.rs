@@ -2,10 +2,10 @@
 //! templates.
 
 use super::reasons::{SELECTOR, UNSUPPORTED, Why};
-use super::types::{Layout, Resolved, Resolver, spelled};
+use super::types::{Resolved, TypeLayout, TypeResolver, spelled};
 use crate::MAX_CLASS_SIZE;
 use crate::platform::{self, Container};
-use crate::syntax::{self, Form};
+use crate::syntax::{self, TypeSyntaxKind};
 use mirrorc_model::{Scalar, Type};
 
 /// Whether the standard library can compare it, or with `hashed`, hash it.
@@ -23,8 +23,8 @@ fn is_key(shape: &Type, hashed: bool) -> bool {
 }
 
 /// Of a class that has these members, and constructors.
-fn aggregate(parts: &[Option<Layout>]) -> Option<Layout> {
-    let mut whole = Layout { size: 0, is_pod: Some(false), ..Layout::plain(1) };
+fn aggregate(parts: &[Option<TypeLayout>]) -> Option<TypeLayout> {
+    let mut whole = TypeLayout { size: 0, is_pod: Some(false), ..TypeLayout::plain(1) };
     for part in parts {
         let part = (*part).filter(|part| !part.holds_empty)?;
         whole.size = whole.size.next_multiple_of(part.align) + part.size;
@@ -32,13 +32,13 @@ fn aggregate(parts: &[Option<Layout>]) -> Option<Layout> {
         whole.is_value &= part.is_value;
         whole.is_constructible &= part.is_constructible;
     }
-    Some(Layout { size: whole.size.next_multiple_of(whole.align), ..whole })
+    Some(TypeLayout { size: whole.size.next_multiple_of(whole.align), ..whole })
 }
 
-impl Resolver<'_, '_> {
+impl TypeResolver<'_, '_> {
     pub fn array(
         &mut self,
-        element: &syntax::Type,
+        element: &syntax::TypeSyntax,
         length: u64,
         scope: &str,
         is_std: bool,
@@ -47,7 +47,7 @@ impl Resolver<'_, '_> {
         let layout = element.layout.and_then(|layout| {
             let size =
                 layout.size.checked_mul(length).filter(|it| (1..=MAX_CLASS_SIZE).contains(it))?;
-            Some(Layout { size, ..layout })
+            Some(TypeLayout { size, ..layout })
         });
         let (cpp, key) = match is_std {
             true => {
@@ -69,19 +69,20 @@ impl Resolver<'_, '_> {
     /// `selector<...>` or `seeded<...>`, or else nothing.
     pub fn own_template(
         &mut self,
-        ty: &syntax::Type,
+        ty: &syntax::TypeSyntax,
         name: &str,
-        arguments: &[syntax::Type],
+        arguments: &[syntax::TypeSyntax],
         scope: &str,
     ) -> Option<Resolved> {
         let platform = self.context.input.platform;
         if let Some((parameters, _)) = self.context.selector(ty, scope) {
             let keys: Vec<_> = parameters.iter().map(|it| self.passed(it, scope).key).collect();
-            let pointer = Layout::plain(platform::pointer_size(platform));
+            let pointer = TypeLayout::plain(platform::pointer_size(platform));
             // Only Microsoft's has no second word, which adjusts `this`.
             let size = pointer.size * if platform.is_microsoft() { 1 } else { 2 };
             self.include("<mirrorc/broma/selector.h>");
-            let (cpp, layout) = ("mirrorc::broma::Selector".to_owned(), Layout { size, ..pointer });
+            let (cpp, layout) =
+                ("mirrorc::broma::Selector".to_owned(), TypeLayout { size, ..pointer });
             let key = format!("{name}<{}>", keys.join(", "));
             return Some(Resolved {
                 key,
@@ -96,7 +97,7 @@ impl Resolver<'_, '_> {
             return None;
         }
         self.include("<mirrorc/broma/seeded.h>");
-        let number = Layout::plain(Scalar::I32.size());
+        let number = TypeLayout::plain(Scalar::I32.size());
         let layout = aggregate(&vec![Some(number); positions.len()]);
         let value = Type::Scalar { kind: Scalar::I32 }.into();
         Some(Resolved::new(cpp, Ok(Type::Converted { value, view: false }), layout))
@@ -105,20 +106,30 @@ impl Resolver<'_, '_> {
     /// Gives nothing if it is none of them.
     pub fn standard(
         &mut self,
-        ty: &syntax::Type,
+        ty: &syntax::TypeSyntax,
         name: &str,
-        arguments: &[syntax::Type],
+        arguments: &[syntax::TypeSyntax],
         scope: &str,
     ) -> Option<Resolved> {
         let (library, name) = name.trim_start_matches("::").split_once("::")?;
         let is_gd = library == "gd";
         match (name, arguments) {
             _ if !is_gd && library != "std" => None,
-            ("array", [element, syntax::Type { form: Form::Number(length), .. }]) => {
+            (
+                "array",
+                [element, syntax::TypeSyntax { form: TypeSyntaxKind::Number(length), .. }],
+            ) => {
                 self.include("<array>");
                 Some(self.array(element, *length, scope, true))
             }
-            ("function", [syntax::Type { form: Form::Function(result, parameters), .. }]) => {
+            (
+                "function",
+                [
+                    syntax::TypeSyntax {
+                        form: TypeSyntaxKind::Function(result, parameters), ..
+                    },
+                ],
+            ) => {
                 let refused = Resolved::refused(UNSUPPORTED, ty);
                 Some(match self.function(result, parameters, scope) {
                     Ok((cpp, shape)) => Resolved { cpp, shape: Ok(shape), ..refused },
@@ -131,8 +142,8 @@ impl Resolver<'_, '_> {
 
     fn function(
         &mut self,
-        result: &syntax::Type,
-        parameters: &[syntax::Type],
+        result: &syntax::TypeSyntax,
+        parameters: &[syntax::TypeSyntax],
         scope: &str,
     ) -> Result<(String, Type), Why> {
         let result = self.passed(result, scope).value?;
@@ -148,10 +159,10 @@ impl Resolver<'_, '_> {
 
     fn container(
         &mut self,
-        ty: &syntax::Type,
+        ty: &syntax::TypeSyntax,
         name: &str,
         is_gd: bool,
-        arguments: &[syntax::Type],
+        arguments: &[syntax::TypeSyntax],
         scope: &str,
     ) -> Option<Resolved> {
         let platform = self.context.input.platform;
@@ -168,12 +179,12 @@ impl Resolver<'_, '_> {
         let is_geodes = is_gd && container.is_some() && !platform::gd_is_std(platform);
         let is_usable = !is_geodes || self.context.input.is_geode;
         let layout = match (container, &parts[..]) {
-            (Some(container), _) => Some(Layout {
+            (Some(container), _) => Some(TypeLayout {
                 size: platform::container_size(platform, container, is_gd),
                 is_pod: Some(false),
-                ..Layout::plain(platform::pointer_size(platform))
+                ..TypeLayout::plain(platform::pointer_size(platform))
             }),
-            (None, [value]) => aggregate(&[value.layout, Some(Layout::plain(1))]),
+            (None, [value]) => aggregate(&[value.layout, Some(TypeLayout::plain(1))]),
             (None, _) => aggregate(&[parts[0].layout, parts[1].layout]),
         };
 
@@ -188,7 +199,7 @@ impl Resolver<'_, '_> {
             {
                 return Err(Why::about(
                     UNSUPPORTED,
-                    syntax::Type { is_const: false, ..ty.clone() },
+                    syntax::TypeSyntax { is_const: false, ..ty.clone() },
                 ));
             }
             let part = |at: usize| Box::new(shapes[at].clone());
@@ -212,7 +223,7 @@ impl Resolver<'_, '_> {
             none if none.is_empty() => format!("{library}::{name}"),
             all => format!("{library}::{name}<{}>", all.join(", ")),
         };
-        let layout = layout.map(|it| Layout { is_value: it.is_value && shape.is_ok(), ..it });
+        let layout = layout.map(|it| TypeLayout { is_value: it.is_value && shape.is_ok(), ..it });
         Some(Resolved {
             key: spell(|it| &it.key),
             ..Resolved::new(spell(|it| &it.cpp), shape, layout)

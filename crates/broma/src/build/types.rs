@@ -1,10 +1,10 @@
 //! From a type as it is written to its shape, its C++ and its size.
 
 use super::SettledTypes;
-use super::index::Declared;
+use super::index::DeclaredType;
 use super::reasons::{NOT_COPYABLE, POINTER, UNDECLARED, UNSUPPORTED, Why};
 use crate::platform;
-use crate::syntax::{self, Form, split};
+use crate::syntax::{self, TypeSyntaxKind, split};
 use mirrorc_model::{
     CppSpelling, Ownership, Passing, ReflectedName, Type, TypeDef, TypeKind, Value,
 };
@@ -13,7 +13,7 @@ use mirrorc_model::{
 const MOST_NAMES: usize = 128;
 
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct TypeLayout {
     pub size: u64,
     pub align: u64,
     /// The Itanium ABI leaves the padding at the end of such a type alone.
@@ -25,7 +25,7 @@ pub struct Layout {
     pub holds_empty: bool,
 }
 
-impl Layout {
+impl TypeLayout {
     pub fn plain(size: u64) -> Self {
         let is_pod = Some(true);
         Self {
@@ -45,17 +45,17 @@ pub struct Resolved {
     /// The same for two spellings of one type of the library, and only for those.
     pub key: String,
     pub shape: Result<Type, Why>,
-    pub layout: Option<Layout>,
+    pub layout: Option<TypeLayout>,
     pub is_const: bool,
 }
 
 impl Resolved {
-    pub fn new(cpp: String, shape: Result<Type, Why>, layout: Option<Layout>) -> Self {
+    pub fn new(cpp: String, shape: Result<Type, Why>, layout: Option<TypeLayout>) -> Self {
         Self { key: cpp.clone(), cpp, shape, layout, is_const: false }
     }
 
-    pub fn refused(reason: &'static str, ty: &syntax::Type) -> Self {
-        let name = syntax::Type { is_const: false, ..ty.clone() }.to_string();
+    pub fn refused(reason: &'static str, ty: &syntax::TypeSyntax) -> Self {
+        let name = syntax::TypeSyntax { is_const: false, ..ty.clone() }.to_string();
         Self::new(name.clone(), Err(Why::about(reason, name)), None)
     }
 
@@ -85,25 +85,25 @@ pub fn spelled(value: &Value) -> String {
     format!("{}{}", value.cpp, value.passing.suffix())
 }
 
-pub struct Resolver<'c, 'a> {
+pub struct TypeResolver<'c, 'a> {
     pub context: &'c SettledTypes<'a>,
     budget: usize,
 }
 
 impl SettledTypes<'_> {
-    pub(super) fn resolve(&self, ty: &syntax::Type, scope: &str) -> Resolved {
-        Resolver { context: self, budget: MOST_NAMES }.resolve(ty, scope)
+    pub(super) fn resolve(&self, ty: &syntax::TypeSyntax, scope: &str) -> Resolved {
+        TypeResolver { context: self, budget: MOST_NAMES }.resolve(ty, scope)
     }
 
-    pub(super) fn passed(&self, ty: &syntax::Type, scope: &str) -> Passed {
-        Resolver { context: self, budget: MOST_NAMES }.passed(ty, scope)
+    pub(super) fn passed(&self, ty: &syntax::TypeSyntax, scope: &str) -> Passed {
+        TypeResolver { context: self, budget: MOST_NAMES }.passed(ty, scope)
     }
 }
 
-impl Resolver<'_, '_> {
-    pub fn passed(&mut self, ty: &syntax::Type, scope: &str) -> Passed {
+impl TypeResolver<'_, '_> {
+    pub fn passed(&mut self, ty: &syntax::TypeSyntax, scope: &str) -> Passed {
         let (target, passing) = match &ty.form {
-            Form::Reference(target, passing) => (&**target, *passing),
+            TypeSyntaxKind::Reference(target, passing) => (&**target, *passing),
             _ => (ty, Passing::Value),
         };
         let resolved = self.resolve(target, scope);
@@ -124,37 +124,39 @@ impl Resolver<'_, '_> {
         }
     }
 
-    pub fn resolve(&mut self, ty: &syntax::Type, scope: &str) -> Resolved {
+    pub fn resolve(&mut self, ty: &syntax::TypeSyntax, scope: &str) -> Resolved {
         if self.budget == 0 {
             return Resolved::refused(UNSUPPORTED, ty);
         }
         self.budget -= 1;
-        let pointer = Layout::plain(platform::pointer_size(self.context.input.platform));
+        let pointer = TypeLayout::plain(platform::pointer_size(self.context.input.platform));
         let resolved = match &ty.form {
-            Form::Named(name, arguments) => self.named(ty, name, arguments, scope),
-            Form::Pointer(target) => {
+            TypeSyntaxKind::Named(name, arguments) => self.named(ty, name, arguments, scope),
+            TypeSyntaxKind::Pointer(target) => {
                 Resolved { layout: Some(pointer), ..self.pointer(ty, target, scope) }
             }
-            Form::Array(element, length) => self.array(element, *length, scope, false),
-            Form::Reference(..) => {
-                let layout = Layout { is_pod: Some(false), is_value: false, ..pointer };
+            TypeSyntaxKind::Array(element, length) => self.array(element, *length, scope, false),
+            TypeSyntaxKind::Reference(..) => {
+                let layout = TypeLayout { is_pod: Some(false), is_value: false, ..pointer };
                 Resolved { layout: Some(layout), ..Resolved::refused(UNSUPPORTED, ty) }
             }
-            Form::Function(..) | Form::Number(_) => Resolved::refused(UNSUPPORTED, ty),
+            TypeSyntaxKind::Function(..) | TypeSyntaxKind::Number(_) => {
+                Resolved::refused(UNSUPPORTED, ty)
+            }
         };
         Resolved { is_const: resolved.is_const || ty.is_const, ..resolved }
     }
 
     fn named(
         &mut self,
-        ty: &syntax::Type,
+        ty: &syntax::TypeSyntax,
         name: &str,
-        arguments: &[syntax::Type],
+        arguments: &[syntax::TypeSyntax],
         scope: &str,
     ) -> Resolved {
         let SettledTypes { index, input, records, enums, .. } = self.context;
         if let Some((kind, cpp)) = platform::scalar(input.platform, name.trim_start_matches("::")) {
-            let layout = Layout::plain(kind.size());
+            let layout = TypeLayout::plain(kind.size());
             return Resolved::new(cpp.to_owned(), Ok(Type::Scalar { kind }), Some(layout));
         }
         let Some(declared) = index.find(name, scope).filter(|_| arguments.is_empty()) else {
@@ -167,28 +169,32 @@ impl Resolver<'_, '_> {
                 .unwrap_or_else(|| Resolved::refused(reason, ty));
         };
         match declared {
-            Declared::Alias(alias) => {
+            DeclaredType::Alias(alias) => {
                 let target = self.resolve(&alias.ty, split(&alias.head.name).0);
                 Resolved {
                     key: if alias.is_enum { alias.head.name.clone() } else { target.key },
                     ..target
                 }
             }
-            Declared::Class(id) => {
+            DeclaredType::Class(id) => {
                 let name = &index.classes[id].class.head.name;
                 let shape = Type::Struct { name: ReflectedName::new(name) };
                 let layout = records[id].as_ref().and_then(|record| record.layout.as_ref().ok());
                 Resolved::new(self.context.cpp(name), Ok(shape), layout.copied())
             }
-            Declared::Enum(id) => {
+            DeclaredType::Enum(id) => {
                 let Some(Some(scalar)) = enums.get(id) else {
                     return Resolved::refused(UNDECLARED, ty);
                 };
                 let name = &index.enums[id].0.head.name;
                 let shape = Type::Enum { name: ReflectedName::new(name) };
-                Resolved::new(self.context.cpp(name), Ok(shape), Some(Layout::plain(scalar.size())))
+                Resolved::new(
+                    self.context.cpp(name),
+                    Ok(shape),
+                    Some(TypeLayout::plain(scalar.size())),
+                )
             }
-            Declared::Known(id) => {
+            DeclaredType::Known(id) => {
                 self.include(input.known[id].1);
                 reflected(input.known[id].0)
             }
@@ -202,7 +208,12 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn pointer(&mut self, ty: &syntax::Type, target: &syntax::Type, scope: &str) -> Resolved {
+    fn pointer(
+        &mut self,
+        ty: &syntax::TypeSyntax,
+        target: &syntax::TypeSyntax,
+        scope: &str,
+    ) -> Resolved {
         let target = self.resolve(target, scope);
         let is_const = target.is_const;
         let to = |cpp: &str| format!("{cpp}{}*", if is_const { " const" } else { "" });
@@ -234,9 +245,9 @@ impl Resolver<'_, '_> {
 fn reflected(def: &TypeDef) -> Resolved {
     let (name, cpp) = (def.name.clone(), format!("::{}", def.cpp));
     if def.kind == TypeKind::Enum {
-        return Resolved::new(cpp, Ok(Type::Enum { name }), Some(Layout::plain(def.size)));
+        return Resolved::new(cpp, Ok(Type::Enum { name }), Some(TypeLayout::plain(def.size)));
     }
-    let layout = Layout {
+    let layout = TypeLayout {
         size: def.size,
         align: def.align,
         is_pod: def.polymorphic.then_some(false),

@@ -1,23 +1,23 @@
 //! Which table and which slot each virtual function has, from the order of declaration.
 
-use super::layout::Record;
-use mirrorc_model::broma::{MethodRole, Signature};
+use super::layout::ClassLayout;
+use mirrorc_model::broma::{MethodRole, VirtualSignature};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const DESTRUCTOR: &str = "~";
 
 /// A member function that exists on the platform.
-pub struct Member<'a> {
+pub struct PlatformMethod<'a> {
     pub name: &'a str,
     pub role: MethodRole,
     pub is_static: bool,
     pub is_marked: bool,
-    pub signature: Signature,
+    pub signature: VirtualSignature,
 }
 
 #[derive(Clone)]
-pub struct Place {
+pub struct VtablePosition {
     /// Of the base whose table has it. That is where `this` points.
     pub offset: Option<u64>,
     pub slot: Option<u32>,
@@ -27,16 +27,16 @@ pub struct Place {
 }
 
 #[derive(Clone, Default)]
-pub struct Table {
-    places: FxHashMap<Rc<str>, Place>,
+pub struct Vtable {
+    places: FxHashMap<Rc<str>, VtablePosition>,
     /// Of the table at offset 0.
     pub length: Option<u32>,
     /// Some table at another offset holds functions that are not listed.
     has_unlisted_side: bool,
 }
 
-impl Table {
-    fn inherited(record: &Record, tables: &[Option<Table>], is_microsoft: bool) -> Self {
+impl Vtable {
+    fn inherited(record: &ClassLayout, tables: &[Option<Vtable>], is_microsoft: bool) -> Self {
         let mut table = Self { length: Some(0), ..Self::default() };
         let mut bases: Vec<_> = record.bases.iter().collect();
         bases.sort_by_key(|(_, offset)| offset.as_ref().ok().copied().unwrap_or(u64::MAX));
@@ -58,7 +58,10 @@ impl Table {
             }
             for (call, place) in base.iter().flat_map(|base| &base.places) {
                 let offset = offset.zip(place.offset).map(|(outer, inner)| outer + inner);
-                table.places.entry(call.clone()).or_insert(Place { offset, ..place.clone() });
+                table
+                    .places
+                    .entry(call.clone())
+                    .or_insert(VtablePosition { offset, ..place.clone() });
             }
         }
         table
@@ -66,11 +69,11 @@ impl Table {
 
     /// Also gives the place of each member that is virtual.
     pub fn new(
-        record: &Record,
-        tables: &[Option<Table>],
-        members: &[Member],
+        record: &ClassLayout,
+        tables: &[Option<Vtable>],
+        members: &[PlatformMethod],
         (is_microsoft, is_partial): (bool, bool),
-    ) -> (Self, Vec<Option<Place>>) {
+    ) -> (Self, Vec<Option<VtablePosition>>) {
         let mut table = Self::inherited(record, tables, is_microsoft);
         table.length = table.length.filter(|_| !is_partial);
         let mut order: Vec<_> = (0..members.len()).filter(|&at| !members[at].is_static).collect();
@@ -82,7 +85,7 @@ impl Table {
         }
         let mut places = vec![None; members.len()];
         for at in order {
-            let Member { role, is_marked, signature, .. } = &members[at];
+            let PlatformMethod { role, is_marked, signature, .. } = &members[at];
             places[at] = match role {
                 MethodRole::Constructor | MethodRole::CopyConstructor => None,
                 MethodRole::Destructor => table.add(DESTRUCTOR, "", *is_marked, is_microsoft),
@@ -101,7 +104,7 @@ impl Table {
         result: &str,
         is_marked: bool,
         is_microsoft: bool,
-    ) -> Option<Place> {
+    ) -> Option<VtablePosition> {
         let is_new = !self.places.contains_key(call);
         let offset = match self.places.get(call) {
             None if !is_marked => return None,
@@ -109,7 +112,12 @@ impl Table {
             Some(place) if *place.result != *result => {
                 self.length = None;
                 let offset = if is_microsoft { place.offset } else { Some(0) };
-                return Some(Place { offset, slot: None, is_new: false, result: result.into() });
+                return Some(VtablePosition {
+                    offset,
+                    slot: None,
+                    is_new: false,
+                    result: result.into(),
+                });
             }
             Some(place) if is_microsoft || place.offset == Some(0) => return Some(place.clone()),
             _ => (!is_microsoft || !self.has_unlisted_side).then_some(0),
@@ -117,8 +125,8 @@ impl Table {
         let slot = self.length.filter(|_| offset.is_some());
         self.length =
             slot.map(|slot| slot + if call == DESTRUCTOR && !is_microsoft { 2 } else { 1 });
-        let place = Place { offset, slot, is_new: false, result: result.into() };
+        let place = VtablePosition { offset, slot, is_new: false, result: result.into() };
         self.places.insert(call.into(), place.clone());
-        Some(Place { is_new, ..place })
+        Some(VtablePosition { is_new, ..place })
     }
 }

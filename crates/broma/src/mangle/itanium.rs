@@ -1,21 +1,21 @@
 //! Mangling in the Itanium ABI.
 
-use super::{Declaration, Keyword, Named, Node, Sort, codes};
+use super::{Declaration, Keyword, MangledNamedType, MangledType, Sort, codes};
 
 /// What a later part of the name may refer back to.
 #[derive(PartialEq)]
-enum Seen<'a> {
+enum Substitution<'a> {
     Path(Vec<&'a str>),
-    Type(&'a Node),
+    Type(&'a MangledType),
     /// The type of a member function, which takes a number though nothing refers to it.
     MemberFunction,
 }
 
 #[derive(Default)]
-struct Mangler<'a>(Vec<Seen<'a>>);
+struct ItaniumMangler<'a>(Vec<Substitution<'a>>);
 
 pub fn symbol(declaration: &Declaration) -> String {
-    let mut mangler = Mangler::default();
+    let mut mangler = ItaniumMangler::default();
     let (name, scopes) = declaration.path.split_last().unwrap_or((&"", &[]));
     // GCC's library marks a function whose result alone shows which `std::string` it has.
     let is_tagged = has_tag(&declaration.result) && !declaration.parameters.iter().any(has_tag);
@@ -31,25 +31,25 @@ pub fn symbol(declaration: &Declaration) -> String {
 }
 
 pub fn class(name: &str) -> String {
-    Mangler::default().ty(&Node::named(Keyword::Class, name, Vec::new()))
+    ItaniumMangler::default().ty(&MangledType::named(Keyword::Class, name, Vec::new()))
 }
 
-fn has_tag(node: &Node) -> bool {
+fn has_tag(node: &MangledType) -> bool {
     match node {
-        Node::BuiltIn(_) => false,
-        Node::Named(Named { path, arguments, .. }) => {
+        MangledType::BuiltIn(_) => false,
+        MangledType::Named(MangledNamedType { path, arguments, .. }) => {
             path.iter().any(|it| it == "__cxx11") || arguments.iter().any(has_tag)
         }
-        Node::Selector(_, parameters) => parameters.iter().any(has_tag),
-        Node::Const(inner)
-        | Node::Pointer(inner)
-        | Node::Reference(inner)
-        | Node::RvalueReference(inner) => has_tag(inner),
+        MangledType::Selector(_, parameters) => parameters.iter().any(has_tag),
+        MangledType::Const(inner)
+        | MangledType::Pointer(inner)
+        | MangledType::Reference(inner)
+        | MangledType::RvalueReference(inner) => has_tag(inner),
     }
 }
 
-impl<'a> Mangler<'a> {
-    fn earlier(&self, wanted: &Seen) -> Option<String> {
+impl<'a> ItaniumMangler<'a> {
+    fn earlier(&self, wanted: &Substitution) -> Option<String> {
         let position = self.0.iter().position(|seen| seen == wanted)?;
         let rests =
             std::iter::successors(position.checked_sub(1), |rest| (*rest >= 36).then(|| rest / 36));
@@ -59,45 +59,45 @@ impl<'a> Mangler<'a> {
     }
 
     fn path(&mut self, path: &[&'a str]) -> String {
-        match (path, self.earlier(&Seen::Path(path.to_vec()))) {
+        match (path, self.earlier(&Substitution::Path(path.to_vec()))) {
             ([], _) => String::new(),
             (["std"], _) => "St".to_owned(),
             (["std", "allocator"], _) => "Sa".to_owned(),
             (_, Some(earlier)) => earlier,
             ([scopes @ .., name], None) => {
                 let text = format!("{}{}{name}", self.path(scopes), name.len());
-                self.0.push(Seen::Path(path.to_vec()));
+                self.0.push(Substitution::Path(path.to_vec()));
                 text
             }
         }
     }
 
-    fn parameters(&mut self, parameters: &'a [Node]) -> String {
+    fn parameters(&mut self, parameters: &'a [MangledType]) -> String {
         let types: String = parameters.iter().map(|it| self.ty(it.unqualified().0)).collect();
         if types.is_empty() { "v".to_owned() } else { types }
     }
 
-    fn ty(&mut self, node: &'a Node) -> String {
-        if let Some(earlier) = self.earlier(&Seen::Type(node)) {
+    fn ty(&mut self, node: &'a MangledType) -> String {
+        if let Some(earlier) = self.earlier(&Substitution::Type(node)) {
             return earlier;
         }
         let text = match node {
-            Node::BuiltIn(name) => return codes(name).0.to_owned(),
-            Node::Const(inner) => format!("K{}", self.ty(inner.unqualified().0)),
-            Node::Pointer(inner) => format!("P{}", self.ty(inner)),
-            Node::Reference(inner) => format!("R{}", self.ty(inner)),
-            Node::RvalueReference(inner) => format!("O{}", self.ty(inner)),
-            Node::Selector(class, parameters) => {
+            MangledType::BuiltIn(name) => return codes(name).0.to_owned(),
+            MangledType::Const(inner) => format!("K{}", self.ty(inner.unqualified().0)),
+            MangledType::Pointer(inner) => format!("P{}", self.ty(inner)),
+            MangledType::Reference(inner) => format!("R{}", self.ty(inner)),
+            MangledType::RvalueReference(inner) => format!("O{}", self.ty(inner)),
+            MangledType::Selector(class, parameters) => {
                 let text = format!("M{}Fv{}E", self.ty(class), self.parameters(parameters));
-                self.0.push(Seen::MemberFunction);
+                self.0.push(Substitution::MemberFunction);
                 text
             }
-            Node::Named(Named { path, arguments, .. }) => {
+            MangledType::Named(MangledNamedType { path, arguments, .. }) => {
                 let path: Vec<_> = path.iter().map(String::as_str).collect();
                 let (open, close) =
                     if matches!(path[..], [_] | ["std", _]) { ("", "") } else { ("N", "E") };
                 if arguments.is_empty() {
-                    let earlier = self.earlier(&Seen::Path(path.clone()));
+                    let earlier = self.earlier(&Substitution::Path(path.clone()));
                     return earlier.unwrap_or_else(|| format!("{open}{}{close}", self.path(&path)));
                 }
                 let name = self.path(&path);
@@ -105,7 +105,7 @@ impl<'a> Mangler<'a> {
                 format!("{open}{name}I{arguments}E{close}")
             }
         };
-        self.0.push(Seen::Type(node));
+        self.0.push(Substitution::Type(node));
         text
     }
 }

@@ -1,14 +1,14 @@
 //! Mangling in Microsoft's ABI, for x86-64.
 
-use super::{Declaration, Keyword, Named, Node, Sort, codes};
+use super::{Declaration, Keyword, MangledNamedType, MangledType, Sort, codes};
 
 /// A digit can refer back to this many names, and to as many parameters.
 const REMEMBERED: usize = 10;
 
 #[derive(Default)]
-struct Mangler {
+struct MicrosoftMangler {
     names: Vec<String>,
-    parameters: Vec<Node>,
+    parameters: Vec<MangledType>,
     /// What stands for the keyword of a class that is not declared.
     unknown: &'static str,
 }
@@ -20,12 +20,12 @@ pub fn symbols(declaration: &Declaration) -> Vec<String> {
 
 pub fn class(name: &str) -> String {
     let parts: Vec<_> = name.split("::").map(|it| format!("{it}@")).collect();
-    Mangler::default().path(parts.into_iter())
+    MicrosoftMangler::default().path(parts.into_iter())
 }
 
 /// For a member: as a public, a protected and a private one.
 fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
-    let mut mangler = Mangler { unknown, ..Mangler::default() };
+    let mut mangler = MicrosoftMangler { unknown, ..MicrosoftMangler::default() };
     let name = mangler.path(declaration.path.iter().map(|it| format!("{it}@")));
     let (accesses, object) = match declaration.sort {
         Sort::Free => ("Y", ""),
@@ -35,8 +35,8 @@ fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
         }
     };
     let qualifier = match declaration.result.unqualified() {
-        (Node::BuiltIn(_) | Node::Named(_), true) => "?B",
-        (Node::Named(_), false) => "?A",
+        (MangledType::BuiltIn(_) | MangledType::Named(_), true) => "?B",
+        (MangledType::Named(_), false) => "?A",
         _ => "",
     };
     let result = qualifier.to_owned() + &mangler.ty(&declaration.result);
@@ -44,7 +44,7 @@ fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
     accesses.chars().map(|access| format!("?{name}{access}{object}A{result}{parameters}")).collect()
 }
 
-impl Mangler {
+impl MicrosoftMangler {
     /// Each of `parts` has its own `@`.
     fn path(&mut self, parts: impl DoubleEndedIterator<Item = String>) -> String {
         let mut text = String::new();
@@ -60,7 +60,7 @@ impl Mangler {
         text + "@"
     }
 
-    fn parameters(&mut self, parameters: &[Node]) -> String {
+    fn parameters(&mut self, parameters: &[MangledType]) -> String {
         let mut types = String::new();
         for parameter in parameters {
             match self.parameters.iter().take(REMEMBERED).position(|it| it == parameter) {
@@ -76,29 +76,30 @@ impl Mangler {
     }
 
     /// A `const` is spelled out here, unless it is that of a pointer.
-    fn argument(&mut self, node: &Node) -> String {
-        let is_spelled = matches!(node.unqualified(), (Node::BuiltIn(_) | Node::Named(_), true));
+    fn argument(&mut self, node: &MangledType) -> String {
+        let is_spelled =
+            matches!(node.unqualified(), (MangledType::BuiltIn(_) | MangledType::Named(_), true));
         format!("{}{}", if is_spelled { "$$CB" } else { "" }, self.ty(node))
     }
 
-    fn ty(&mut self, node: &Node) -> String {
-        let mut to = |start: &str, target: &Node| {
+    fn ty(&mut self, node: &MangledType) -> String {
+        let mut to = |start: &str, target: &MangledType| {
             format!("{start}E{}{}", if target.unqualified().1 { "B" } else { "A" }, self.ty(target))
         };
         match node {
-            Node::BuiltIn(name) => codes(name).1.to_owned(),
-            Node::Const(inner) => match inner.unqualified().0 {
-                Node::Pointer(target) => to("Q", target),
+            MangledType::BuiltIn(name) => codes(name).1.to_owned(),
+            MangledType::Const(inner) => match inner.unqualified().0 {
+                MangledType::Pointer(target) => to("Q", target),
                 inner => self.ty(inner),
             },
-            Node::Pointer(target) => to("P", target),
-            Node::Reference(target) => to("A", target),
-            Node::RvalueReference(target) => to("$$Q", target),
-            Node::Selector(class, parameters) => {
+            MangledType::Pointer(target) => to("P", target),
+            MangledType::Reference(target) => to("A", target),
+            MangledType::RvalueReference(target) => to("$$Q", target),
+            MangledType::Selector(class, parameters) => {
                 // The class goes without the letter of its keyword.
                 format!("P8{}EAAX{}", &self.ty(class)[1..], self.parameters(parameters))
             }
-            Node::Named(Named { keyword, path, arguments }) => {
+            MangledType::Named(MangledNamedType { keyword, path, arguments }) => {
                 let mut parts: Vec<_> = path.iter().map(|it| format!("{it}@")).collect();
                 if let Some(name) = parts.last_mut().filter(|_| !arguments.is_empty()) {
                     let mut inner =

@@ -7,22 +7,22 @@ use mirrorc_model::broma::Platform;
 
 /// A type as the library's own compiler saw it.
 #[derive(Clone, PartialEq)]
-pub enum Node {
+pub enum MangledType {
     BuiltIn(&'static str),
-    Named(Named),
-    Const(Box<Node>),
-    Pointer(Box<Node>),
-    Reference(Box<Node>),
-    RvalueReference(Box<Node>),
+    Named(MangledNamedType),
+    Const(Box<MangledType>),
+    Pointer(Box<MangledType>),
+    Reference(Box<MangledType>),
+    RvalueReference(Box<MangledType>),
     /// A pointer to a `void` member function of a class, with its parameters.
-    Selector(Box<Node>, Vec<Node>),
+    Selector(Box<MangledType>, Vec<MangledType>),
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Named {
+pub struct MangledNamedType {
     pub keyword: Keyword,
     pub path: Vec<String>,
-    pub arguments: Vec<Node>,
+    pub arguments: Vec<MangledType>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,8 +45,8 @@ pub struct Declaration<'a> {
     /// Its scopes, then its own name.
     pub path: Vec<&'a str>,
     pub sort: Sort,
-    pub result: Node,
-    pub parameters: Vec<Node>,
+    pub result: MangledType,
+    pub parameters: Vec<MangledType>,
 }
 
 /// It has an abbreviation, and so is mangled like a built-in type.
@@ -78,9 +78,9 @@ fn codes(built_in: &str) -> (&'static str, &'static str) {
     BUILT_IN.iter().find(|it| it.0 == built_in).map_or(("", ""), |it| (it.1, it.2))
 }
 
-impl Node {
-    pub fn named(keyword: Keyword, name: &str, arguments: Vec<Node>) -> Self {
-        Self::Named(Named {
+impl MangledType {
+    pub fn named(keyword: Keyword, name: &str, arguments: Vec<MangledType>) -> Self {
+        Self::Named(MangledNamedType {
             keyword,
             path: name.split("::").map(str::to_owned).collect(),
             arguments,
@@ -93,7 +93,7 @@ impl Node {
         platform: Platform,
         is_gnu: bool,
         name: &str,
-        mut arguments: Vec<Node>,
+        mut arguments: Vec<MangledType>,
     ) -> Option<Self> {
         let std = match platform {
             _ if is_gnu => "std",
@@ -101,7 +101,7 @@ impl Node {
             Platform::Imac | Platform::M1 | Platform::Ios => "std::__1",
             Platform::Android32 | Platform::Android64 => "std::__ndk1",
         };
-        let of = |keyword, name: &str, arguments: &[Node]| {
+        let of = |keyword, name: &str, arguments: &[MangledType]| {
             Self::named(keyword, &format!("{std}::{name}"), arguments.to_vec())
         };
         let (name, helpers): (_, &[&str]) = match (name, arguments.len()) {
@@ -130,7 +130,7 @@ impl Node {
     }
 
     /// Also says whether it was `const`.
-    fn unqualified(&self) -> (&Node, bool) {
+    fn unqualified(&self) -> (&MangledType, bool) {
         match self {
             Self::Const(inner) => (inner.unqualified().0, true),
             _ => (self, false),

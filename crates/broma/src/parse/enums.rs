@@ -1,7 +1,7 @@
 //! Enums, and the constant expressions of their values.
 
 use super::Parser;
-use crate::syntax::{Alias, Enum, Head, Platforms};
+use crate::syntax::{Alias, DeclarationHead, EnumSyntax, Platforms};
 use mirrorc_diagnostics::Result;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,11 @@ type Values = FxHashMap<String, i128>;
 
 impl Parser<'_> {
     /// One without a list stands for its integer type. One without a name keeps that of `head`.
-    pub(super) fn enumeration(&mut self, scope: &str, mut head: Head) -> Result<Option<Enum>> {
+    pub(super) fn enumeration(
+        &mut self,
+        scope: &str,
+        mut head: DeclarationHead,
+    ) -> Result<Option<EnumSyntax>> {
         self.next += 1;
         let is_scoped = self.eat_word("class") || self.eat_word("struct");
         if head.name.is_empty() || !self.word_at(0).is_empty() {
@@ -42,7 +46,7 @@ impl Parser<'_> {
             value += 1;
             Ok(())
         })?;
-        Ok(Some(Enum { head, is_scoped, underlying, enumerators }))
+        Ok(Some(EnumSyntax { head, is_scoped, underlying, enumerators }))
     }
 
     fn expression(&mut self, level: usize, values: &Values) -> Result<i128> {

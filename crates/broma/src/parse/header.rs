@@ -2,12 +2,12 @@
 
 use super::Parser;
 use crate::MAX_NESTING;
-use crate::syntax::{File, Platforms, join};
+use crate::syntax::{BromaFile, Platforms, join};
 use mirrorc_scan::{DirectiveKind, Header, Lexer, Token, TokenKind};
 use std::ops::Range;
 
 /// Reads those at namespace scope. One that a condition or a macro bears on counts as unread.
-pub fn enums_of_header(header: &Header) -> File {
+pub fn enums_of_header(header: &Header) -> BromaFile {
     let conditional = conditional_ranges(header);
     let is_conditional = |at: usize| {
         let before = conditional.partition_point(|range| range.start <= at);

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::platform::NAMES;
-use crate::syntax::{Alias, Base, Class, Head, Platforms, join, split};
+use crate::syntax::{Alias, BaseSyntax, ClassSyntax, DeclarationHead, Platforms, join, split};
 use mirrorc_diagnostics::{Diagnostic, Result};
 use mirrorc_model::{Metadata, keys};
 use mirrorc_scan::{DirectiveKind, DocComment, Scan, TokenKind, doc_comment, doc_text};
@@ -58,7 +58,11 @@ impl Parser<'_> {
     }
 
     /// Reads a class, an enum or an alias. If none comes next, it gives `head` back.
-    pub(super) fn type_definition(&mut self, scope: &str, mut head: Head) -> Result<Option<Head>> {
+    pub(super) fn type_definition(
+        &mut self,
+        scope: &str,
+        mut head: DeclarationHead,
+    ) -> Result<Option<DeclarationHead>> {
         match self.word_at(0) {
             "class" | "struct" => self.class(scope, head)?,
             "enum" => {
@@ -78,14 +82,19 @@ impl Parser<'_> {
         Ok(None)
     }
 
-    pub(super) fn declare(&mut self, head: &mut Head, scope: &str, what: &str) -> Result<()> {
+    pub(super) fn declare(
+        &mut self,
+        head: &mut DeclarationHead,
+        scope: &str,
+        what: &str,
+    ) -> Result<()> {
         let start = self.start();
         head.name = join(scope, &self.qualified_name(what)?);
         head.at = start..self.end();
         Ok(())
     }
 
-    fn class(&mut self, scope: &str, mut head: Head) -> Result<()> {
+    fn class(&mut self, scope: &str, mut head: DeclarationHead) -> Result<()> {
         let is_struct = self.word_at(0) == "struct";
         self.next += 1;
         self.declare(&mut head, scope, "the class's name")?;
@@ -100,9 +109,9 @@ impl Parser<'_> {
                 is_virtual |= word == "virtual";
                 self.next += 1;
             }
-            bases.push(Base { ty: self.ty()?, is_virtual });
+            bases.push(BaseSyntax { ty: self.ty()?, is_virtual });
         }
-        let mut class = Class {
+        let mut class = ClassSyntax {
             head,
             is_struct,
             has_private_field: false,
@@ -147,9 +156,9 @@ impl Parser<'_> {
     }
 
     /// Reads doc comments and attributes. The name is left to the caller.
-    pub(super) fn head(&mut self, platforms: Platforms) -> Result<Head> {
+    pub(super) fn head(&mut self, platforms: Platforms) -> Result<DeclarationHead> {
         let (name, metadata, linked) = (String::new(), Metadata::default(), Platforms::NONE);
-        let mut head = Head { name, at: self.here(), platforms, linked, metadata };
+        let mut head = DeclarationHead { name, at: self.here(), platforms, linked, metadata };
         let after = self.end();
         while self.eat("[[") {
             while !self.eat("]]") {
@@ -164,12 +173,17 @@ impl Parser<'_> {
     }
 
     /// Adds a `///<` comment that follows the declaration.
-    pub(super) fn document_after(&self, head: &mut Head) {
+    pub(super) fn document_after(&self, head: &mut DeclarationHead) {
         let end = self.peek().map_or(self.text.len(), |token| token.start);
         self.document(head, self.end()..end, DocComment::Trailing);
     }
 
-    fn document(&self, head: &mut Head, within: std::ops::Range<usize>, sort: DocComment) {
+    fn document(
+        &self,
+        head: &mut DeclarationHead,
+        within: std::ops::Range<usize>,
+        sort: DocComment,
+    ) {
         let first = self.comments.partition_point(|comment| comment.start < within.start);
         let comments = self.comments[first..].iter().take_while(|it| it.start < within.end);
         let comments = comments.map(|comment| comment.text(self.text));
@@ -178,7 +192,7 @@ impl Parser<'_> {
         }
     }
 
-    fn attribute(&mut self, head: &mut Head) -> Result<()> {
+    fn attribute(&mut self, head: &mut DeclarationHead) -> Result<()> {
         let start = self.start();
         while !self.word_at(0).is_empty() {
             self.next += 1;

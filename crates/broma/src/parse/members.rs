@@ -2,8 +2,8 @@
 
 use super::Parser;
 use crate::syntax::{
-    Binding, Bindings, Class, Content, Field, Form, Function, Head, Parameter, Platforms, Type,
-    split,
+    Binding, ClassSyntax, DeclarationHead, FieldContent, FieldSyntax, FunctionSyntax,
+    ParameterSyntax, PlatformValues, Platforms, TypeSyntax, TypeSyntaxKind, split,
 };
 use mirrorc_diagnostics::Result;
 use mirrorc_model::broma::{DEFAULTED, MethodRole};
@@ -23,7 +23,7 @@ const MODIFIERS: [&str; 10] = [
 ];
 
 impl Parser<'_> {
-    pub(super) fn member(&mut self, class: &mut Class, platforms: Platforms) -> Result<()> {
+    pub(super) fn member(&mut self, class: &mut ClassSyntax, platforms: Platforms) -> Result<()> {
         if self.directive()? || self.eat(";") {
             return Ok(());
         }
@@ -41,8 +41,9 @@ impl Parser<'_> {
         if self.word_at(0) == "PAD" {
             (head.name, head.at) = ("PAD".to_owned(), self.here());
             self.next += 1;
-            let sizes = if self.eat("=") { self.bindings(false)? } else { Bindings::default() };
-            class.fields.push(Field { head, content: Content::Padding(sizes) });
+            let sizes =
+                if self.eat("=") { self.bindings(false)? } else { PlatformValues::default() };
+            class.fields.push(FieldSyntax { head, content: FieldContent::Padding(sizes) });
             return self.expect(";", "write `PAD = win 0x10, mac 0x8;`");
         }
 
@@ -71,16 +72,16 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn free_function(&mut self, head: Head) -> Result<Function> {
+    pub(super) fn free_function(&mut self, head: DeclarationHead) -> Result<FunctionSyntax> {
         let mut function = self.modifiers(head);
         function.result = Some(self.type_and_name(&mut function.head, true)?);
-        self.rest_of(Function { is_static: true, is_virtual: false, ..function })
+        self.rest_of(FunctionSyntax { is_static: true, is_virtual: false, ..function })
     }
 
-    fn modifiers(&mut self, head: Head) -> Function {
+    fn modifiers(&mut self, head: DeclarationHead) -> FunctionSyntax {
         let count = (0..).take_while(|&at| MODIFIERS.contains(&self.word_at(at))).count();
         let has = |word| (0..count).any(|at| self.word_at(at) == word);
-        let function = Function {
+        let function = FunctionSyntax {
             head,
             role: MethodRole::Function,
             is_static: has("static"),
@@ -90,7 +91,7 @@ impl Parser<'_> {
             is_variadic: false,
             result: None,
             parameters: Vec::new(),
-            bindings: Bindings::default(),
+            bindings: PlatformValues::default(),
             body: None,
             body_line: 0,
         };
@@ -98,7 +99,11 @@ impl Parser<'_> {
         function
     }
 
-    fn type_and_name(&mut self, head: &mut Head, may_qualify: bool) -> Result<Type> {
+    fn type_and_name(
+        &mut self,
+        head: &mut DeclarationHead,
+        may_qualify: bool,
+    ) -> Result<TypeSyntax> {
         let ty = self.ty()?;
         let start = self.start();
         if self.is(b'(') {
@@ -122,7 +127,11 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    fn field(&mut self, Function { mut head, is_static, .. }: Function, ty: Type) -> Result<Field> {
+    fn field(
+        &mut self,
+        FunctionSyntax { mut head, is_static, .. }: FunctionSyntax,
+        ty: TypeSyntax,
+    ) -> Result<FieldSyntax> {
         let ty = self.dimensions(ty)?;
         let has_initialiser = self.is(b'=') || self.is(b'{');
         if has_initialiser {
@@ -135,13 +144,16 @@ impl Parser<'_> {
         };
         self.expect(";", help)?;
         self.document_after(&mut head);
-        let content =
-            if is_static { Content::Static } else { Content::Member { ty, has_initialiser } };
-        Ok(Field { head, content })
+        let content = if is_static {
+            FieldContent::Static
+        } else {
+            FieldContent::Member { ty, has_initialiser }
+        };
+        Ok(FieldSyntax { head, content })
     }
 
     /// From the parameters on.
-    fn rest_of(&mut self, mut function: Function) -> Result<Function> {
+    fn rest_of(&mut self, mut function: FunctionSyntax) -> Result<FunctionSyntax> {
         (function.parameters, function.is_variadic) = self.parameters()?;
         while let word @ ("const" | "noexcept" | "override" | "final") = self.word_at(0) {
             function.is_const |= word == "const";
@@ -188,7 +200,7 @@ impl Parser<'_> {
     }
 
     /// Also says whether they end with `...`.
-    pub(super) fn parameters(&mut self) -> Result<(Vec<Parameter>, bool)> {
+    pub(super) fn parameters(&mut self) -> Result<(Vec<ParameterSyntax>, bool)> {
         self.expect("(", "list the function's parameters")?;
         let (mut parameters, mut is_variadic) = (Vec::new(), false);
         while !is_variadic && !self.is(b')') {
@@ -201,7 +213,8 @@ impl Parser<'_> {
             }
         }
         self.expect(")", "close the list of parameters")?;
-        if let [Parameter { ty: Type { form: Form::Named(name, _), .. }, .. }] = &parameters[..]
+        if let [ParameterSyntax { ty: TypeSyntax { form: TypeSyntaxKind::Named(name, _), .. }, .. }] =
+            &parameters[..]
             && name == "void"
         {
             parameters.clear();
@@ -209,7 +222,7 @@ impl Parser<'_> {
         Ok((parameters, is_variadic))
     }
 
-    fn parameter(&mut self) -> Result<Parameter> {
+    fn parameter(&mut self) -> Result<ParameterSyntax> {
         let ty = self.ty()?;
         let is_named = self.is_kind(TokenKind::Identifier);
         let name = if is_named { self.name("a parameter's name")? } else { String::new() };
@@ -224,11 +237,11 @@ impl Parser<'_> {
             self.skip_until(b",);")?;
             default = (is_literal && self.next == first + 1).then(|| self.slice(start..self.end()));
         }
-        Ok(Parameter { name, ty, default })
+        Ok(ParameterSyntax { name, ty, default })
     }
 
-    fn bindings(&mut self, are_addresses: bool) -> Result<Bindings> {
-        let mut bindings = Bindings::default();
+    fn bindings(&mut self, are_addresses: bool) -> Result<PlatformValues> {
+        let mut bindings = PlatformValues::default();
         while bindings.0.is_empty() || (self.eat(",") && !self.is(b';')) {
             let at = self.here();
             let is_bare = self.is_kind(TokenKind::Number) || self.word_at(0) == "inline";

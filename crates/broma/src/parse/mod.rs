@@ -9,14 +9,14 @@ mod types;
 pub use header::enums_of_header;
 
 use crate::MAX_NESTING;
-use crate::syntax::{File, Platforms};
+use crate::syntax::{BromaFile, Platforms};
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Result, line_ends};
 use mirrorc_scan::{Lexer, Token, TokenKind};
 use std::ops::Range;
 
 /// Reads all of `text`, or the part of a project file that holds declarations.
-pub fn parse(path: &Utf8Path, text: &[u8], part: Option<Range<usize>>) -> Result<File> {
+pub fn parse(path: &Utf8Path, text: &[u8], part: Option<Range<usize>>) -> Result<BromaFile> {
     let lexer = part.map_or_else(|| Lexer::new(text), |part| Lexer::within(text, part));
     let mut parser = Parser::new(path, text, lexer);
     parser.check_tokens()?;
@@ -36,13 +36,13 @@ struct Parser<'a> {
     is_private: bool,
     /// An offset, and the line that it is on.
     counted: (usize, usize),
-    file: File,
+    file: BromaFile,
 }
 
 impl<'a> Parser<'a> {
     fn new(path: &Utf8Path, text: &'a [u8], lexer: Lexer) -> Self {
         let (comments, tokens) = lexer.partition(|token| token.kind == TokenKind::Comment);
-        let file = File { path: path.to_owned(), ..File::default() };
+        let file = BromaFile { path: path.to_owned(), ..BromaFile::default() };
         Self { text, tokens, comments, next: 0, depth: 0, is_private: false, counted: (0, 1), file }
     }
 

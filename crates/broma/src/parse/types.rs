@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::MAX_NESTING;
-use crate::syntax::{Form, Type};
+use crate::syntax::{TypeSyntax, TypeSyntaxKind};
 use mirrorc_diagnostics::Result;
 use mirrorc_model::Passing;
 use mirrorc_scan::TokenKind;
@@ -57,30 +57,37 @@ impl Parser<'_> {
         Err(self.too_deep())
     }
 
-    pub(super) fn ty(&mut self) -> Result<Type> {
+    pub(super) fn ty(&mut self) -> Result<TypeSyntax> {
         let start = self.start();
         let mut is_const = self.qualifiers();
         let _ = ["struct", "class", "enum", "typename"].iter().any(|word| self.eat_word(word));
         let form = match self.built_in()? {
-            Some(name) => Form::Named(name, Vec::new()),
+            Some(name) => TypeSyntaxKind::Named(name, Vec::new()),
             None => {
                 let root = if self.eat("::") { "::" } else { "" };
-                Form::Named(root.to_owned() + &self.qualified_name("a type")?, self.arguments()?)
+                TypeSyntaxKind::Named(
+                    root.to_owned() + &self.qualified_name("a type")?,
+                    self.arguments()?,
+                )
             }
         };
         is_const |= self.qualifiers();
-        let mut ty = Type { form, is_const, at: start..self.end() };
+        let mut ty = TypeSyntax { form, is_const, at: start..self.end() };
         for _ in 0..MAX_NESTING {
             if !self.eat("*") {
                 return Ok(self.reference_to(ty));
             }
             let is_const = self.qualifiers();
-            ty = Type { form: Form::Pointer(ty.into()), is_const, at: start..self.end() };
+            ty = TypeSyntax {
+                form: TypeSyntaxKind::Pointer(ty.into()),
+                is_const,
+                at: start..self.end(),
+            };
         }
         Err(self.too_deep())
     }
 
-    fn reference_to(&mut self, target: Type) -> Type {
+    fn reference_to(&mut self, target: TypeSyntax) -> TypeSyntax {
         let passing = match () {
             () if self.eat("&&") => Passing::RvalueReference,
             () if !self.eat("&") => return target,
@@ -88,7 +95,7 @@ impl Parser<'_> {
             () => Passing::Reference,
         };
         let at = target.at.start..self.end();
-        Type { form: Form::Reference(target.into(), passing), is_const: false, at }
+        TypeSyntax { form: TypeSyntaxKind::Reference(target.into(), passing), is_const: false, at }
     }
 
     /// Says whether `const` is among them.
@@ -132,7 +139,7 @@ impl Parser<'_> {
         }))
     }
 
-    fn arguments(&mut self) -> Result<Vec<Type>> {
+    fn arguments(&mut self) -> Result<Vec<TypeSyntax>> {
         if !self.eat("<") {
             return Ok(Vec::new());
         }
@@ -146,23 +153,23 @@ impl Parser<'_> {
         })
     }
 
-    fn argument(&mut self) -> Result<Type> {
+    fn argument(&mut self) -> Result<TypeSyntax> {
         let start = self.start();
         let form = if self.is_kind(TokenKind::Number) {
-            Form::Number(self.number("a length")?)
+            TypeSyntaxKind::Number(self.number("a length")?)
         } else {
             let ty = self.ty()?;
             if !self.is(b'(') {
                 return Ok(ty);
             }
             let (parameters, _) = self.parameters()?;
-            Form::Function(ty.into(), parameters.into_iter().map(|it| it.ty).collect())
+            TypeSyntaxKind::Function(ty.into(), parameters.into_iter().map(|it| it.ty).collect())
         };
-        Ok(Type { form, is_const: false, at: start..self.end() })
+        Ok(TypeSyntax { form, is_const: false, at: start..self.end() })
     }
 
     /// Applies the lengths that follow a declared name.
-    pub(super) fn dimensions(&mut self, element: Type) -> Result<Type> {
+    pub(super) fn dimensions(&mut self, element: TypeSyntax) -> Result<TypeSyntax> {
         if !self.eat("[") {
             return Ok(element);
         }
@@ -170,6 +177,6 @@ impl Parser<'_> {
         self.expect("]", "close the array's length")?;
         let element = self.nested(|parser| parser.dimensions(element))?;
         let (is_const, at) = (element.is_const, element.at.clone());
-        Ok(Type { form: Form::Array(element.into(), length), is_const, at })
+        Ok(TypeSyntax { form: TypeSyntaxKind::Array(element.into(), length), is_const, at })
     }
 }

@@ -1,8 +1,8 @@
 //! Makes one `std::function` of a pointer to a function and the user's pointer beside it.
 
-use super::forms::Call;
+use super::forms::FunctionToBind;
 use super::functions::{Reason, undescribed};
-use crate::lists::Replacement;
+use crate::lists::ParameterReplacement;
 use crate::module::Checker;
 use mirrorc_model::parsed::{CppType, Shape};
 use mirrorc_model::{Conversion, Function, Passing, Spelling, Type, Value};
@@ -11,12 +11,12 @@ use mirrorc_project::BindKey;
 impl<'a> Checker<'a, '_> {
     pub(super) fn callback_at(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
         result: &'a CppType,
         parameters: &'a [CppType],
-    ) -> Result<Replacement, Reason> {
+    ) -> Result<ParameterReplacement, Reason> {
         let declared = &call.method.parameters;
         let is_user = |ty: &CppType| *ty.spelling == *"void *";
         let users: Vec<_> = (0..parameters.len()).filter(|&at| is_user(&parameters[at])).collect();
@@ -64,6 +64,6 @@ impl<'a> Checker<'a, '_> {
         if user < index {
             conversions.reverse();
         }
-        Ok(Replacement::new(function, index, index.min(user), value, &conversions))
+        Ok(ParameterReplacement::new(function, index, index.min(user), value, &conversions))
     }
 }

@@ -1,18 +1,20 @@
 //! Decides how scripts hold each class of a library: as a value, or as an object that they may or
 //! may not make and copy.
 
-use super::{Library, guesses};
+use super::{LibraryInProgress, guesses};
 use crate::array_names::suggests_count;
-use crate::declare::Form;
+use crate::declare::TypeSource;
 use crate::module::Checker;
-use mirrorc_model::parsed::{CppType, Field, LibraryForm, LibraryName, Method, Record, Shape};
+use mirrorc_model::parsed::{
+    CppType, LibraryForm, LibraryName, ParsedField, ParsedMethod, ParsedRecord, Shape,
+};
 use mirrorc_model::{Access, Metadata, keys};
 use mirrorc_project::BindKey;
 use rustc_hash::FxHashSet;
 
 /// What the library's functions do with its classes, each by its C++.
 #[derive(Default)]
-pub struct Uses<'a> {
+pub struct ClassUses<'a> {
     /// A function returns one for its caller to change, so a copy would not do.
     lent: FxHashSet<&'a str>,
     /// A function frees one, so only the library may make them.
@@ -20,12 +22,14 @@ pub struct Uses<'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn uses_of_classes(&self, library: &Library<'a>) -> Uses<'a> {
-        let mut uses = Uses::default();
+    pub(super) fn uses_of_classes(&self, library: &LibraryInProgress<'a>) -> ClassUses<'a> {
+        let mut uses = ClassUses::default();
         for (name, method) in library.chosen_functions() {
             self.note_uses(library, name, method, &mut uses);
         }
-        for (name, method) in library.types.values().flat_map(|ty| Library::methods_of(ty)) {
+        for (name, method) in
+            library.types.values().flat_map(|ty| LibraryInProgress::methods_of(ty))
+        {
             if !library.rules.excludes_function(&name, method) {
                 self.note_uses(library, &name, method, &mut uses);
             }
@@ -35,10 +39,10 @@ impl<'a> Checker<'a, '_> {
 
     fn note_uses(
         &self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         name: &LibraryName,
-        method: &'a Method,
-        uses: &mut Uses<'a>,
+        method: &'a ParsedMethod,
+        uses: &mut ClassUses<'a>,
     ) {
         let lent = match self.index.shape(&method.result) {
             // An operator or a setter gives its own object back.
@@ -65,9 +69,9 @@ impl<'a> Checker<'a, '_> {
     /// Whether a function destroys or takes over what it is given for a parameter.
     pub(super) fn is_freed(
         &self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         name: &LibraryName,
-        method: &'a Method,
+        method: &'a ParsedMethod,
         index: usize,
     ) -> bool {
         let parameter = &method.parameters[index].name;
@@ -86,9 +90,9 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn add_class_specifiers(
         &self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         spelling: &str,
-        uses: &Uses,
+        uses: &ClassUses,
         metadata: &mut Metadata,
     ) {
         let Some((ty, record)) = library.class(spelling) else { return };
@@ -119,15 +123,20 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The record, and then its public bases at any depth.
-    fn lineage(&self, record: &'a Record) -> Vec<&'a Record> {
+    fn lineage(&self, record: &'a ParsedRecord) -> Vec<&'a ParsedRecord> {
         let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
         [record].into_iter().chain(bases.flat_map(|&base| self.lineage(base))).collect()
     }
 
     /// Whether a table of its fields says all that there is to say of one.
-    fn is_value_class(&self, library: &Library<'a>, spelling: &str, uses: &Uses) -> bool {
+    fn is_value_class(
+        &self,
+        library: &LibraryInProgress<'a>,
+        spelling: &str,
+        uses: &ClassUses,
+    ) -> bool {
         let Some((ty, record)) = library.class(spelling) else { return self.is_value(spelling) };
-        let is_plain = |field: &'a Field| {
+        let is_plain = |field: &'a ParsedField| {
             let name = ty.name.member(&field.declared.name, &field.declared.span);
             let element = self.element_of(&field.ty);
             let is_number = match self.index.shape(element) {
@@ -159,8 +168,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn is_value(&self, spelling: &str) -> bool {
         self.find(spelling).map(|index| &self.state.known[index]).is_some_and(|known| {
             let metadata = match known.form {
-                Form::Checked(def) => &def.metadata,
-                Form::Record(_) | Form::Enum(_) => &known.metadata,
+                TypeSource::Checked(def) => &def.metadata,
+                TypeSource::Record(_) | TypeSource::Enum(_) => &known.metadata,
             };
             metadata.has(keys::SCRIPT_VALUE)
         })
@@ -175,8 +184,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether a field may say how much of an array beside it is in use.
-    pub(super) fn counts_an_array(&self, record: &Record, field: &Field) -> bool {
-        let is_array = |it: &Field| matches!(self.index.shape(&it.ty), Shape::Array(..));
+    pub(super) fn counts_an_array(&self, record: &ParsedRecord, field: &ParsedField) -> bool {
+        let is_array = |it: &ParsedField| matches!(self.index.shape(&it.ty), Shape::Array(..));
         self.is_integer(&field.ty)
             && suggests_count(&field.declared.name)
             && record.fields.iter().any(is_array)
@@ -184,11 +193,15 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether it may point to memory that scripts do not see. It may then own that memory, and its
     /// integers may say how large that is.
-    pub(super) fn hides_memory(&self, library: &Library<'a>, record: &'a Record) -> bool {
+    pub(super) fn hides_memory(
+        &self,
+        library: &LibraryInProgress<'a>,
+        record: &'a ParsedRecord,
+    ) -> bool {
         let Some((ty, record)) = library.class(&record.key.spelling) else {
             return record.plainness.field_count > 0 || !record.pointees.is_empty();
         };
-        let hides = |field: &'a Field| {
+        let hides = |field: &'a ParsedField| {
             let element = self.element_of(&field.ty);
             match self.index.shape(element) {
                 Shape::Pointer(target) => match self.index.shape(target) {
@@ -208,7 +221,7 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-impl Library<'_> {
+impl LibraryInProgress<'_> {
     pub(super) fn is_base(&self, spelling: &str) -> bool {
         let records = self.types.keys().filter_map(|it| self.class(it));
         records.flat_map(|(_, record)| &record.bases).any(|base| *base.ty.spelling == *spelling)

@@ -1,10 +1,12 @@
 //! Binds the constants, the variables and the macros of a library.
 
 use super::functions::{Reason, undescribed};
-use super::{EXCLUDED, Library, SPOILT};
+use super::{EXCLUDED, LibraryInProgress, SPOILT};
 use crate::module::Checker;
 use mirrorc_model::library::{LeftOutKind, macro_member, scope_tag};
-use mirrorc_model::parsed::{LibraryName, LibraryType, Record, Shape, Variable, VariableType};
+use mirrorc_model::parsed::{
+    LibraryName, LibraryType, ParsedRecord, Shape, Variable, VariableType,
+};
 use mirrorc_model::{Access, CppSpelling, Export, Passing, Property, keys};
 use mirrorc_project::BindKey;
 use rustc_hash::FxHashSet;
@@ -12,9 +14,9 @@ use rustc_hash::FxHashSet;
 impl<'a> Checker<'a, '_> {
     pub(super) fn library_statics(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         ty: &'a LibraryType,
-        record: &'a Record,
+        record: &'a ParsedRecord,
     ) -> Vec<Property> {
         let public = record.statics.iter().filter(|variable| variable.access == Access::Public);
         let statics = public.filter_map(|variable| {
@@ -26,7 +28,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// It comes after the functions, whose names go first.
-    pub(super) fn export_constants(&mut self, library: &Library<'a>) {
+    pub(super) fn export_constants(&mut self, library: &LibraryInProgress<'a>) {
         let header = self.input.relative(&library.bind.path);
         let functions = library.parsed.functions.iter().map(|it| &it.name);
         let types = library.types.values().map(|it| &it.name).filter(|it| it.split().0.is_none());
@@ -65,7 +67,7 @@ impl<'a> Checker<'a, '_> {
     /// Scripts can only read it, unless the project says otherwise.
     fn library_variable(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         name: &LibraryName,
         variable: &'a Variable,
     ) -> Result<Property, Reason> {

@@ -1,20 +1,22 @@
 //! Turns the public fields of a library's class into properties.
 
-use super::{EXCLUDED, Library, guesses};
+use super::{EXCLUDED, LibraryInProgress, guesses};
 use crate::array_names::suggests_array;
 use crate::module::Checker;
 use mirrorc_model::library::LeftOutKind;
-use mirrorc_model::parsed::{Field, LibraryForm, LibraryName, LibraryType, Record, Shape};
+use mirrorc_model::parsed::{
+    LibraryForm, LibraryName, LibraryType, ParsedField, ParsedRecord, Shape,
+};
 use mirrorc_model::{Access, Property, keys};
 use mirrorc_project::BindKey;
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn library_properties(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         index: usize,
         ty: &'a LibraryType,
-        record: &'a Record,
+        record: &'a ParsedRecord,
     ) -> Vec<Property> {
         let mut properties = Vec::new();
         for field in record.fields.iter().filter(|field| field.access == Access::Public) {
@@ -40,10 +42,10 @@ impl<'a> Checker<'a, '_> {
 
     fn why_no_property(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         ty: &'a LibraryType,
         name: &LibraryName,
-        field: &'a Field,
+        field: &'a ParsedField,
     ) -> Option<String> {
         let element = self.element_of(&field.ty);
         let shape = self.index.shape(element);
@@ -67,9 +69,9 @@ impl<'a> Checker<'a, '_> {
     /// Whether a field is a public pointer to one object.
     pub(super) fn is_link(
         &self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         owner: &LibraryName,
-        field: &Field,
+        field: &ParsedField,
     ) -> bool {
         let Shape::Pointer(target) = self.index.shape(&field.ty) else { return false };
         let class = library.class(&target.spelling);
@@ -85,9 +87,9 @@ impl<'a> Checker<'a, '_> {
     /// Whether a wrong value in a field could lead the library to memory that is not its own.
     fn may_describe_memory(
         &self,
-        library: &Library<'a>,
-        record: &'a Record,
-        field: &'a Field,
+        library: &LibraryInProgress<'a>,
+        record: &'a ParsedRecord,
+        field: &'a ParsedField,
     ) -> bool {
         let element = self.element_of(&field.ty);
         let is_tag = library.is_base(&record.key.spelling) && guesses::is_tag(&field.declared.name);
@@ -95,7 +97,7 @@ impl<'a> Checker<'a, '_> {
             // An array of text must end in a zero.
             Shape::Character(_) => element.spelling != field.ty.spelling,
             Shape::Pointer(_) => {
-                let links_its_kind = |it: &Field| {
+                let links_its_kind = |it: &ParsedField| {
                     matches!(self.index.shape(&it.ty), Shape::Pointer(target)
                         if *target.spelling == *record.key.spelling)
                 };

@@ -1,29 +1,29 @@
 //! Gives a function of a library the forms that scripts call it through.
 
-use super::Library;
+use super::LibraryInProgress;
 use super::functions::Reason;
 use crate::comparisons;
-use crate::lists::{Replacement, form_with};
+use crate::lists::{ParameterReplacement, form_with};
 use crate::module::Checker;
 use mirrorc_model::library::LeftOutKind;
-use mirrorc_model::parsed::{LibraryName, Method, Record};
+use mirrorc_model::parsed::{LibraryName, ParsedMethod, ParsedRecord};
 use mirrorc_model::{
-    Conversion, Elements, Function, Length, Overload, Parameter, Part, Passing, StandIn, Type,
-    Value, keys,
+    Conversion, Elements, FormParameter, Function, Length, Overload, Parameter, Passing, StandIn,
+    Type, Value, keys,
 };
 use mirrorc_project::{BindKey, BindRule};
 
 /// A function that is being bound.
-pub struct Call<'c, 'a> {
-    pub library: &'c Library<'a>,
+pub struct FunctionToBind<'c, 'a> {
+    pub library: &'c LibraryInProgress<'a>,
     pub name: &'c LibraryName,
-    pub method: &'a Method,
-    pub class: Option<&'a Record>,
+    pub method: &'a ParsedMethod,
+    pub class: Option<&'a ParsedRecord>,
     /// As [`LibraryFunction::has_macro`](mirrorc_model::parsed::LibraryFunction::has_macro).
     pub has_macro: bool,
 }
 
-impl<'a> Call<'_, 'a> {
+impl<'a> FunctionToBind<'_, 'a> {
     /// What the project says of the parameter at an index.
     pub fn rule(&self, key: BindKey, index: usize) -> Option<&'a BindRule> {
         self.library.rules.of_parameter(key, self.name, &self.method.parameters[index].name)
@@ -33,7 +33,7 @@ impl<'a> Call<'_, 'a> {
 impl<'a> Checker<'a, '_> {
     pub(super) fn add_forms(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &mut Function,
     ) -> Result<(), Reason> {
         let borrowed = (0..function.parameters.len()).filter(|&index| {
@@ -85,13 +85,14 @@ impl<'a> Checker<'a, '_> {
     /// Also gives the first parameter that scripts cannot pass, and why.
     fn replacements(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
-    ) -> (Vec<Replacement>, Option<(usize, Reason)>) {
-        let mut found: Vec<Replacement> = Vec::new();
+    ) -> (Vec<ParameterReplacement>, Option<(usize, Reason)>) {
+        let mut found: Vec<ParameterReplacement> = Vec::new();
         let mut refusals = Vec::new();
         let count = function.parameters.len();
-        let is_free = |found: &[Replacement], at| found.iter().all(|it| !it.replaces.contains(&at));
+        let is_free =
+            |found: &[ParameterReplacement], at| found.iter().all(|it| !it.replaces.contains(&at));
 
         // Groups go first, since an integer that one has taken counts no other pointer.
         for index in 0..count {
@@ -158,8 +159,8 @@ fn with_null_pointers(mut form: Function) -> Vec<Function> {
         return vec![form];
     }
     let part = |it: &Parameter, conversion| match &it.elements {
-        Elements::Parts(parts) => Part { conversion, ..parts[0].clone() },
-        _ => Part { declared: it.value.clone(), conversion },
+        Elements::Parts(parts) => FormParameter { conversion, ..parts[0].clone() },
+        _ => FormParameter { declared: it.value.clone(), conversion },
     };
 
     let mut with_nil = form.clone();

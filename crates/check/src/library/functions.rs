@@ -1,12 +1,12 @@
 //! Turns the functions of a library into methods and exports.
 
-use super::forms::Call;
+use super::forms::FunctionToBind;
 use super::operators::{name_conversion, operator_sign};
-use super::{EXCLUDED, Library, SPOILT, TEMPLATE, guesses};
+use super::{EXCLUDED, LibraryInProgress, SPOILT, TEMPLATE, guesses};
 use crate::comparisons;
 use crate::module::Checker;
 use mirrorc_model::library::LeftOutKind;
-use mirrorc_model::parsed::{CppType, LibraryType, Method, Record};
+use mirrorc_model::parsed::{CppType, LibraryType, ParsedMethod, ParsedRecord};
 use mirrorc_model::{
     CppSpelling, Export, Function, Overload, Receiver, Type, TypeDef, keys, parsed::ParsedHeader,
 };
@@ -23,19 +23,25 @@ pub fn undescribed(ty: &CppType) -> Reason {
 impl<'a> Checker<'a, '_> {
     pub(super) fn add_library_methods(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         ty: &'a LibraryType,
-        record: &'a Record,
+        record: &'a ParsedRecord,
         built: &mut TypeDef,
     ) {
-        for (name, method) in Library::methods_of(ty) {
+        for (name, method) in LibraryInProgress::methods_of(ty) {
             // Only a derived class can call the constructor of an abstract one.
             if method.is_constructor && record.is_abstract {
                 continue;
             }
             let namesakes =
                 record.methods.iter().filter(|it| it.declared.name == method.declared.name);
-            let call = Call { library, name: &name, method, class: Some(record), has_macro: false };
+            let call = FunctionToBind {
+                library,
+                name: &name,
+                method,
+                class: Some(record),
+                has_macro: false,
+            };
             let Some(mut function) = self.library_function(&call, namesakes) else { continue };
             self.mark_stored_references(record, method.is_constructor, &mut function);
             match method.is_constructor {
@@ -63,8 +69,13 @@ impl<'a> Checker<'a, '_> {
                 library.leave_out(LeftOutKind::Function, name, EXCLUDED);
                 continue;
             }
-            let call =
-                Call { library: &library, name, method, class: None, has_macro: parsed.has_macro };
+            let call = FunctionToBind {
+                library: &library,
+                name,
+                method,
+                class: None,
+                has_macro: parsed.has_macro,
+            };
             let namesakes = namesakes[&name.qualified].iter().copied();
             let Some(mut function) = self.library_function(&call, namesakes) else { continue };
 
@@ -94,8 +105,8 @@ impl<'a> Checker<'a, '_> {
     /// `namesakes` are the overloads in its scope, with itself.
     fn library_function(
         &mut self,
-        call: &Call<'_, 'a>,
-        namesakes: impl Iterator<Item = &'a Method>,
+        call: &FunctionToBind<'_, 'a>,
+        namesakes: impl Iterator<Item = &'a ParsedMethod>,
     ) -> Option<Function> {
         let bound = self.why_uncallable(call).map_or(Ok(()), Err).and_then(|()| {
             let (mut function, _) = self.declared_function(call.method, None, None);
@@ -121,15 +132,15 @@ impl<'a> Checker<'a, '_> {
         bound.map_err(|it| call.library.leave_out(LeftOutKind::Function, call.name, it)).ok()
     }
 
-    fn why_uncallable(&self, call: &Call<'_, 'a>) -> Option<Reason> {
-        let Call { library, name, method, .. } = *call;
+    fn why_uncallable(&self, call: &FunctionToBind<'_, 'a>) -> Option<Reason> {
+        let FunctionToBind { library, name, method, .. } = *call;
         let own = name.split().1;
         let sign = operator_sign(own).filter(|_| !self.converts_to_value(method));
         let mut freeing = library.rules.with_key(BindKey::FreeWith);
         Some(match (method.uncallable.as_deref(), sign) {
             _ if library.rules.excludes_function(name, method) => EXCLUDED.to_owned(),
             _ if !method.declared.taints.is_empty() => SPOILT.to_owned(),
-            (Some(reason), _) if reason != Method::VARIADIC => format!("it {reason}"),
+            (Some(reason), _) if reason != ParsedMethod::VARIADIC => format!("it {reason}"),
             (_, Some(sign)) if sign.starts_with([' ', '"']) || ["->", "&", ","].contains(&sign) => {
                 "scripts have no such operator".to_owned()
             }

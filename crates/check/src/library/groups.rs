@@ -1,26 +1,31 @@
 //! Finds the parameters of a library's function that belong together, such as an array and its
 //! length.
 
-use super::forms::Call;
+use super::forms::FunctionToBind;
 use super::functions::{Reason, undescribed};
 use super::guesses;
 use super::pointers::MAY_BE_ARRAY;
 use crate::array_names::{counts_elements, suggests_array, suggests_count};
-use crate::lists::{Replacement, counted, text_value};
+use crate::lists::{ParameterReplacement, counted, text_value};
 use crate::module::Checker;
-use mirrorc_model::parsed::{ArraySyntax, CppType, Method, Shape};
+use mirrorc_model::parsed::{ArraySyntax, CppType, ParsedMethod, Shape};
 use mirrorc_model::{
-    Conversion, Elements, Formula, Function, Part, Passing, Receiver, Scalar, Spelling, Type, Value,
+    Conversion, Elements, FormParameter, Formula, Function, Passing, Receiver, Scalar, Spelling,
+    Type, Value,
 };
 use mirrorc_project::BindKey;
 
-pub type Found = Result<Option<Replacement>, Reason>;
+pub type FoundGroups = Result<Option<ParameterReplacement>, Reason>;
 
 impl<'a> Checker<'a, '_> {
     /// Makes the text before a `...` go in its place. No call of such a function is safe otherwise,
     /// so this holds for reflection too.
-    pub(super) fn mark_format(&self, call: &Call, function: &mut Function) -> Result<(), Reason> {
-        if call.method.uncallable.as_deref() != Some(Method::VARIADIC) {
+    pub(super) fn mark_format(
+        &self,
+        call: &FunctionToBind,
+        function: &mut Function,
+    ) -> Result<(), Reason> {
+        if call.method.uncallable.as_deref() != Some(ParsedMethod::VARIADIC) {
             return Ok(());
         }
         let last = function.parameters.last_mut().filter(|last| {
@@ -28,7 +33,8 @@ impl<'a> Checker<'a, '_> {
                 && guesses::prints(call.name.split().1, &last.name)
         });
         let last = last.ok_or("it takes `...`, and not as `printf` does")?;
-        let part = Part { declared: last.value.clone(), conversion: Conversion::FormatAndText };
+        let part =
+            FormParameter { declared: last.value.clone(), conversion: Conversion::FormatAndText };
         last.elements = Elements::Parts(vec![part]);
         Ok(())
     }
@@ -36,13 +42,14 @@ impl<'a> Checker<'a, '_> {
     /// The group that the parameter at an index leads, if it does.
     pub(super) fn group_at(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
-    ) -> Found {
+    ) -> FoundGroups {
         let parsed = &call.method.parameters[index];
-        let alone =
-            |value, conversion| Replacement::new(function, index, index, value, &[conversion]);
+        let alone = |value, conversion| {
+            ParameterReplacement::new(function, index, index, value, &[conversion])
+        };
         let declared = &function.parameters[index].value;
         if let Some(rule) = call.rule(BindKey::Fixed, index) {
             return Ok(Some(alone(
@@ -99,11 +106,11 @@ impl<'a> Checker<'a, '_> {
     /// The function gets a copy that lasts for the call, which it must neither free nor store.
     pub(super) fn check_copy_is_enough(
         &self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         index: usize,
         element: &CppType,
     ) -> Result<(), Reason> {
-        let Call { library, name, method, class, .. } = *call;
+        let FunctionToBind { library, name, method, class, .. } = *call;
         if self.is_freed(library, name, method, index) {
             return Err("it may free what scripts hold a copy of".to_owned());
         }
@@ -142,11 +149,11 @@ impl<'a> Checker<'a, '_> {
 
     fn text_at(
         &self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
         element: &CppType,
-    ) -> Option<Replacement> {
+    ) -> Option<ParameterReplacement> {
         let (text, next) = (&call.method.parameters[index], call.method.parameters.get(index + 1)?);
         let is_length = self.is_integer(&next.ty) && guesses::measures(&next.name, &text.name);
         let conversions = match element.is_const {
@@ -163,18 +170,18 @@ impl<'a> Checker<'a, '_> {
             }
             true => return None,
         };
-        Some(Replacement::new(function, index, index, text_value("char"), &conversions))
+        Some(ParameterReplacement::new(function, index, index, text_value("char"), &conversions))
     }
 
     /// An array whose length the project gives: the integer beside it, or any other expression.
     fn described_array(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
         element: &'a CppType,
         length: &str,
-    ) -> Result<Replacement, Reason> {
+    ) -> Result<ParameterReplacement, Reason> {
         if let Shape::Pointer(number) = self.index.shape(element)
             && self.is_number(number)
             && !element.is_const
@@ -182,7 +189,9 @@ impl<'a> Checker<'a, '_> {
         {
             let list = Value { passing: Passing::Reference, ..self.copied_list(number, None)? };
             let conversion = Conversion::Received(Formula(length.to_owned()));
-            return Ok(Replacement::new(function, index, index, list, &[conversion]).required());
+            return Ok(
+                ParameterReplacement::new(function, index, index, list, &[conversion]).required()
+            );
         }
         let Some(count) = self.count_beside(call.method, index, |name| name == length) else {
             let list =
@@ -191,7 +200,7 @@ impl<'a> Checker<'a, '_> {
                     false => Ok(list),
                 })?;
             let conversion = Conversion::DataOfAtLeast(Formula(length.to_owned()));
-            return Ok(Replacement::new(function, index, index, list, &[conversion]));
+            return Ok(ParameterReplacement::new(function, index, index, list, &[conversion]));
         };
         match (self.is_character(element), element.is_const) {
             (true, false) if count > index => Ok(text_buffer(function, index)),
@@ -205,11 +214,11 @@ impl<'a> Checker<'a, '_> {
     /// An array that its declaration or its name shows to be one, with a length.
     fn evident_array(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
         element: &'a CppType,
-    ) -> Found {
+    ) -> FoundGroups {
         let parsed = &call.method.parameters[index];
         let is_plural = suggests_array(&parsed.name, &element.spelling);
         let is_array = match self.index.shape(element) {
@@ -228,7 +237,13 @@ impl<'a> Checker<'a, '_> {
             (ArraySyntax::Bounded(_), Some(_)) => Err(MAY_BE_ARRAY.to_owned()),
             (ArraySyntax::Bounded(length), None) => {
                 let list = self.copied_list(element, Some(length))?;
-                Ok(Some(Replacement::new(function, index, index, list, &[Conversion::Data])))
+                Ok(Some(ParameterReplacement::new(
+                    function,
+                    index,
+                    index,
+                    list,
+                    &[Conversion::Data],
+                )))
             }
             (_, Some(_)) if is_array => {
                 self.counted_array(function, index, index + 1, element).map(Some)
@@ -243,7 +258,7 @@ impl<'a> Checker<'a, '_> {
         index: usize,
         count: usize,
         element: &'a CppType,
-    ) -> Result<Replacement, Reason> {
+    ) -> Result<ParameterReplacement, Reason> {
         let mut list = self.copied_list(element, None)?;
         if !self.is_text(element) {
             return Ok(counted(function, index, count, list, Conversion::Data));
@@ -279,9 +294,12 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// The size stays a parameter, since it says how much the function may write.
-fn text_buffer(function: &Function, index: usize) -> Replacement {
+fn text_buffer(function: &Function, index: usize) -> ParameterReplacement {
     let text = Value { passing: Passing::Reference, ..text_value("char") };
     let size = function.parameters[index + 1].value.clone();
-    let size = Replacement::new(function, index + 1, index + 1, size, &[Conversion::BufferSize]);
-    Replacement::new(function, index, index, text, &[Conversion::TextBuffer]).join(size).required()
+    let size =
+        ParameterReplacement::new(function, index + 1, index + 1, size, &[Conversion::BufferSize]);
+    ParameterReplacement::new(function, index, index, text, &[Conversion::TextBuffer])
+        .join(size)
+        .required()
 }

@@ -18,15 +18,15 @@ mod rules;
 mod selection;
 mod typed;
 
-use crate::declare::{Form, Known};
+use crate::declare::{KnownType, TypeSource};
 use crate::module::Checker;
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_model::library::{LeftOut, LeftOutKind};
+use mirrorc_model::library::{LeftOutKind, LibraryOmission};
 use mirrorc_model::parsed::{
-    LibraryForm, LibraryName, LibraryType, ParsedHeader, ParsedLibrary, Record,
+    LibraryForm, LibraryName, LibraryType, ParsedHeader, ParsedLibrary, ParsedRecord,
 };
-use mirrorc_model::{Metadata, Origin, ReflectedName, TypeDef, keys};
+use mirrorc_model::{Metadata, ReflectedName, TypeDef, TypeOrigin, keys};
 use mirrorc_project::{Bind, BindKey, Project};
 use rules::Rules;
 use rustc_hash::FxHashMap;
@@ -34,7 +34,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 /// One `[[bind]]` of the module that is being checked.
-pub struct Library<'a> {
+pub struct LibraryInProgress<'a> {
     bind: &'a Bind,
     parsed: &'a ParsedLibrary,
     header: &'a ParsedHeader,
@@ -43,21 +43,21 @@ pub struct Library<'a> {
     types: FxHashMap<&'a str, &'a LibraryType>,
     /// The names of the macros that have been bound.
     macros: RefCell<Vec<String>>,
-    left_out: RefCell<Vec<LeftOut>>,
+    left_out: RefCell<Vec<LibraryOmission>>,
 }
 
 const EXCLUDED: &str = "the project leaves it out";
 const TEMPLATE: &str = "it is a template";
 const SPOILT: &str = "it depends on a clang error";
 
-impl<'a> Library<'a> {
+impl<'a> LibraryInProgress<'a> {
     fn leave_out(&self, kind: LeftOutKind, name: &LibraryName, reason: impl Into<String>) {
         let (name, span, reason) = (name.qualified.clone(), name.span.clone(), reason.into());
-        self.left_out.borrow_mut().push(LeftOut { name, kind, span, reason });
+        self.left_out.borrow_mut().push(LibraryOmission { name, kind, span, reason });
     }
 
     /// The record of a class that is to be bound.
-    fn class(&self, spelling: &str) -> Option<(&'a LibraryType, &'a Record)> {
+    fn class(&self, spelling: &str) -> Option<(&'a LibraryType, &'a ParsedRecord)> {
         let ty = *self.types.get(spelling)?;
         let LibraryForm::Class { record, .. } = &ty.form else { return None };
         Some((ty, record))
@@ -83,14 +83,21 @@ impl<'a> Checker<'a, '_> {
             let found = self.index.libraries.get(path).zip(self.index.headers.get(path));
             let Some((&parsed, &header)) = found else { continue };
             let (types, macros, left_out) = Default::default();
-            let mut library =
-                Library { bind, parsed, header, rules: Rules::new(bind), types, macros, left_out };
+            let mut library = LibraryInProgress {
+                bind,
+                parsed,
+                header,
+                rules: Rules::new(bind),
+                types,
+                macros,
+                left_out,
+            };
             self.select_types(&mut library);
 
             let mut scope = Metadata::default();
             [keys::ABSTRACT, keys::NO_COPY].into_iter().for_each(|flag| scope.set_flag(flag));
-            let form = Form::Record(&parsed.scope);
-            self.declare_from(&library, &bind.scope, &bind.span, form, Origin::Alias, scope);
+            let form = TypeSource::Record(&parsed.scope);
+            self.declare_from(&library, &bind.scope, &bind.span, form, TypeOrigin::Alias, scope);
             let uses = self.uses_of_classes(&library);
             for ty in &parsed.types {
                 self.declare_library_type(&library, ty, &uses);
@@ -101,9 +108,9 @@ impl<'a> Checker<'a, '_> {
 
     fn declare_library_type(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         ty: &'a LibraryType,
-        uses: &classes::Uses,
+        uses: &classes::ClassUses,
     ) {
         if !ty.spelling().is_some_and(|spelling| library.types.contains_key(spelling)) {
             return;
@@ -112,41 +119,41 @@ impl<'a> Checker<'a, '_> {
         let form = match &ty.form {
             LibraryForm::Class { record, .. } => {
                 self.add_class_specifiers(library, &record.key.spelling, uses, &mut metadata);
-                Form::Record(record)
+                TypeSource::Record(record)
             }
             LibraryForm::Declared { stand_in, .. } => {
                 [keys::ABSTRACT, keys::NO_COPY].into_iter().for_each(|it| metadata.set_flag(it));
-                Form::Record(stand_in)
+                TypeSource::Record(stand_in)
             }
             LibraryForm::Enum(read) => {
                 if guesses::is_flags(ty.name.split().1) {
                     metadata.set_flag(keys::BIT_MASK);
                 }
-                Form::Enum(read)
+                TypeSource::Enum(read)
             }
             LibraryForm::Template => return,
         };
         let name = library.reflected_name(&ty.name);
         let is_stand_in = matches!(ty.form, LibraryForm::Class { is_stand_in: true, .. });
-        let origin = if is_stand_in { Origin::Stub } else { Origin::Alias };
+        let origin = if is_stand_in { TypeOrigin::Stub } else { TypeOrigin::Alias };
         self.declare_from(library, &name, &ty.name.span, form, origin, metadata);
     }
 
     fn declare_from(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         name: &str,
         span: &Span,
-        form: Form<'a>,
-        origin: Origin,
+        form: TypeSource<'a>,
+        origin: TypeOrigin,
         metadata: Metadata,
     ) {
-        self.state.add(Known {
+        self.state.add(KnownType {
             name: ReflectedName::new(name),
             spelling: match form {
-                Form::Record(record) => &record.key.spelling,
-                Form::Enum(read) => &read.spelling,
-                Form::Checked(def) => def.cpp.as_str(),
+                TypeSource::Record(record) => &record.key.spelling,
+                TypeSource::Enum(read) => &read.spelling,
+                TypeSource::Checked(def) => def.cpp.as_str(),
             },
             module: self.id,
             header: Some(library.header),
@@ -161,14 +168,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The library whose `[[bind]]` a header stands for.
-    pub fn library_at(&self, header: &Utf8Path) -> Option<Rc<Library<'a>>> {
+    pub fn library_at(&self, header: &Utf8Path) -> Option<Rc<LibraryInProgress<'a>>> {
         self.libraries.iter().find(|library| library.bind.path == header).cloned()
     }
 
     /// Gives a known type of a library its properties and its functions.
     pub fn add_library_members(
         &mut self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         index: usize,
         built: &mut TypeDef,
     ) {
@@ -200,7 +207,7 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-impl Library<'_> {
+impl LibraryInProgress<'_> {
     pub fn describe(&self) -> mirrorc_model::library::Library {
         mirrorc_model::library::Library {
             includes: self.bind.headers.clone(),

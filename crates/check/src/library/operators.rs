@@ -1,8 +1,8 @@
 //! The operators of a library that scripts get in another form: conversions and subscripts.
 
-use super::forms::Call;
+use super::forms::FunctionToBind;
 use crate::module::Checker;
-use mirrorc_model::parsed::{CppType, Method, Shape};
+use mirrorc_model::parsed::{CppType, ParsedMethod, Shape};
 use mirrorc_model::{Formula, Function, Receiver, Type};
 
 /// What follows `operator` in the name of one. A conversion and `new` start with a space.
@@ -13,7 +13,7 @@ pub fn operator_sign(name: &str) -> Option<&str> {
 
 impl<'a> Checker<'a, '_> {
     /// Whether it converts its object to a number, an enum or a value struct.
-    pub(super) fn converts_to_value(&self, method: &Method) -> bool {
+    pub(super) fn converts_to_value(&self, method: &ParsedMethod) -> bool {
         operator_sign(&method.declared.name)
             .is_some_and(|sign| sign.starts_with(' ') && sign != " co_await")
             && method.receiver != Receiver::None
@@ -27,14 +27,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether it is `operator[]` or `operator()` with one integer.
-    pub(super) fn is_subscript(&self, call: &Call) -> bool {
+    pub(super) fn is_subscript(&self, call: &FunctionToBind) -> bool {
         matches!(operator_sign(call.name.split().1), Some("[]" | "()"))
             && matches!(&call.method.parameters[..], [one] if self.is_integer(&one.ty))
     }
 
     /// How many elements a subscript can reach: the fields of a struct such as a vector, or as many
     /// as its class says with `size()`.
-    pub(super) fn subscript_length(&self, call: &Call<'_, 'a>) -> Option<Formula> {
+    pub(super) fn subscript_length(&self, call: &FunctionToBind<'_, 'a>) -> Option<Formula> {
         let class = call.class?;
         let element = self.passed(&call.method.result).0;
         if !self.is_copied(element) {
@@ -45,7 +45,7 @@ impl<'a> Checker<'a, '_> {
         if has_only_elements {
             return Some(Formula(class.fields.len().to_string()));
         }
-        let is_size = |it: &&Method| {
+        let is_size = |it: &&ParsedMethod| {
             it.declared.name.eq_ignore_ascii_case("size")
                 && it.receiver == Receiver::Const
                 && it.parameters.is_empty()
@@ -61,7 +61,7 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// Makes `operator bool` the method `ToBool`.
-pub fn name_conversion(method: &Method, function: &mut Function) {
+pub fn name_conversion(method: &ParsedMethod, function: &mut Function) {
     let target = match function.result.as_ref().map(|result| &result.ty) {
         Some(Type::Scalar { kind }) => format!("{kind:?}"),
         Some(Type::Struct { name } | Type::Enum { name }) => {

@@ -1,11 +1,11 @@
 //! Decides what scripts pass for a parameter of a library's function that is in no group.
 
-use super::forms::Call;
+use super::forms::FunctionToBind;
 use super::functions::undescribed;
-use super::groups::Found;
+use super::groups::FoundGroups;
 use super::guesses;
 use crate::array_names::{measures_text, suggests_array, suggests_count, suggests_range};
-use crate::lists::Replacement;
+use crate::lists::ParameterReplacement;
 use crate::module::Checker;
 use mirrorc_model::parsed::{ArraySyntax, CppType, LibraryForm, Shape};
 use mirrorc_model::{Conversion, Elements, Function, Ownership, Passing, Scalar, Type, Value};
@@ -22,14 +22,15 @@ impl<'a> Checker<'a, '_> {
     /// `free` has the index of each parameter that is in no group.
     pub(super) fn single_at(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
         free: &[usize],
-    ) -> Found {
+    ) -> FoundGroups {
         let (parsed, declared) = (&call.method.parameters[index], &function.parameters[index]);
-        let replaced =
-            |value, conversion| Replacement::new(function, index, index, value, &[conversion]);
+        let replaced = |value, conversion| {
+            ParameterReplacement::new(function, index, index, value, &[conversion])
+        };
         let is_freed = self.is_freed(call.library, call.name, call.method, index);
         let Shape::Pointer(element) = self.index.shape(&parsed.ty) else {
             let has_list = free.len() < function.parameters.len();
@@ -95,7 +96,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether C may copy such a struct, though scripts may not.
-    pub(super) fn is_lent_by_value(&self, call: &Call<'_, 'a>, ty: &'a CppType) -> bool {
+    pub(super) fn is_lent_by_value(&self, call: &FunctionToBind<'_, 'a>, ty: &'a CppType) -> bool {
         let class = call.library.class(&ty.spelling);
         class.is_some_and(|(_, record)| record.plainness.trivially_copyable) && !self.can_copy(ty)
     }
@@ -111,7 +112,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether the number that a format such as `"%.3f"` prints is an integer. It is taken to be of
     /// the type of the first number that the function is given.
-    fn prints_integer(&self, call: &Call<'_, 'a>) -> bool {
+    fn prints_integer(&self, call: &FunctionToBind<'_, 'a>) -> bool {
         let target = |ty| match self.index.shape(ty) {
             Shape::Pointer(target) | Shape::Reference(target) => target,
             _ => ty,
@@ -129,7 +130,7 @@ impl<'a> Checker<'a, '_> {
 
     fn may_be_several(
         &self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         index: usize,
         element: &CppType,
         free: &[usize],

@@ -1,14 +1,14 @@
 //! Decides what scripts get for the result of a library's function.
 
-use super::forms::Call;
+use super::forms::FunctionToBind;
 use super::functions::{Reason, undescribed};
 use super::pointers::id_value;
 use super::rules::RESULT;
-use super::{Library, guesses};
+use super::{LibraryInProgress, guesses};
 use crate::array_names::suggests_count;
 use crate::lists::text_value;
 use crate::module::Checker;
-use mirrorc_model::parsed::{LibraryName, Method, Shape};
+use mirrorc_model::parsed::{LibraryName, ParsedMethod, Shape};
 use mirrorc_model::{
     Formula, Function, Length, Parameter, Passing, Returned, Scalar, StandIn, Type, Value,
 };
@@ -18,10 +18,10 @@ impl<'a> Checker<'a, '_> {
     /// Converts the result of a form, if scripts cannot take it as it is.
     pub(super) fn convert_result(
         &mut self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         form: &mut Function,
     ) -> Result<(), Reason> {
-        let Call { library, name, method, .. } = *call;
+        let FunctionToBind { library, name, method, .. } = *call;
         let Some(declared) = form.result.clone() else { return Ok(()) };
         let described = match self.value(&method.result).1 {
             None => Ok(()),
@@ -80,9 +80,9 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn may_return_array(
         &self,
-        library: &Library<'a>,
+        library: &LibraryInProgress<'a>,
         name: &LibraryName,
-        method: &Method,
+        method: &ParsedMethod,
     ) -> bool {
         let Shape::Pointer(element) = self.index.shape(&method.result) else { return false };
         let rules = &library.rules;

@@ -1,6 +1,6 @@
 //! Matches the patterns of a `[[bind]]` against declarations.
 
-use mirrorc_model::parsed::{LibraryName, Method};
+use mirrorc_model::parsed::{LibraryName, ParsedMethod};
 use mirrorc_project::{Bind, BindKey, BindRule};
 use mirrorc_scan::is_identifier;
 use std::cell::Cell;
@@ -72,7 +72,7 @@ impl<'a> Rules<'a> {
         self.of(BindKey::Exclude, name).is_some()
     }
 
-    pub fn excludes_function(&self, name: &LibraryName, method: &Method) -> bool {
+    pub fn excludes_function(&self, name: &LibraryName, method: &ParsedMethod) -> bool {
         let mut parameters = method.parameters.iter();
         self.excludes(name)
             || parameters.any(|it| self.of_parameter(BindKey::Exclude, name, &it.name).is_some())

@@ -1,19 +1,20 @@
 //! Chooses which types of a library are bound.
 
-use super::{EXCLUDED, Library, SPOILT, TEMPLATE};
+use super::{EXCLUDED, LibraryInProgress, SPOILT, TEMPLATE};
 use crate::module::Checker;
 use mirrorc_model::Access;
 use mirrorc_model::library::LeftOutKind;
 use mirrorc_model::parsed::{
-    CppType, LibraryForm, LibraryName, LibraryType, Method, Shape, TemplateArgument, VariableType,
+    CppType, LibraryForm, LibraryName, LibraryType, ParsedMethod, Shape, TemplateArgument,
+    VariableType,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-impl<'a> Library<'a> {
+impl<'a> LibraryInProgress<'a> {
     /// The public methods of a type, with their names.
     pub(super) fn methods_of(
         ty: &'a LibraryType,
-    ) -> impl Iterator<Item = (LibraryName, &'a Method)> {
+    ) -> impl Iterator<Item = (LibraryName, &'a ParsedMethod)> {
         let methods = match &ty.form {
             LibraryForm::Class { record, .. } => &record.methods[..],
             _ => &[],
@@ -23,7 +24,9 @@ impl<'a> Library<'a> {
     }
 
     /// The functions that are no members and that the project asks for.
-    pub(super) fn chosen_functions(&self) -> impl Iterator<Item = (&'a LibraryName, &'a Method)> {
+    pub(super) fn chosen_functions(
+        &self,
+    ) -> impl Iterator<Item = (&'a LibraryName, &'a ParsedMethod)> {
         let all = self.parsed.functions.iter().map(|it| (&it.name, &it.method));
         all.filter(|(name, it)| {
             self.rules.includes(name) && !self.rules.excludes_function(name, it)
@@ -36,12 +39,12 @@ impl<'a> Library<'a> {
     }
 }
 
-fn signature(method: &Method) -> impl Iterator<Item = &CppType> {
+fn signature(method: &ParsedMethod) -> impl Iterator<Item = &CppType> {
     method.parameters.iter().map(|parameter| &parameter.ty).chain([&method.result])
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn select_types(&self, library: &mut Library<'a>) {
+    pub(super) fn select_types(&self, library: &mut LibraryInProgress<'a>) {
         let reached = self.reached_types(library);
         let mut names = FxHashSet::default();
         for ty in &library.parsed.types {
@@ -75,7 +78,7 @@ impl<'a> Checker<'a, '_> {
             };
             library.leave_out(LeftOutKind::Type, &ty.name, reason);
             let reason = format!("its type `{}` is skipped", ty.name.qualified);
-            for (name, _) in Library::methods_of(ty) {
+            for (name, _) in LibraryInProgress::methods_of(ty) {
                 library.leave_out(LeftOutKind::Function, &name, &reason);
             }
         }
@@ -83,7 +86,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The C++ of the types that the project asks for, and of those that these and the chosen
     /// functions use.
-    fn reached_types(&self, library: &Library<'a>) -> FxHashSet<&'a str> {
+    fn reached_types(&self, library: &LibraryInProgress<'a>) -> FxHashSet<&'a str> {
         let allowed = library.parsed.types.iter().filter(|ty| !library.rules.excludes(&ty.name));
         let by_spelling: FxHashMap<_, _> =
             allowed.clone().filter_map(|ty| Some((ty.spelling()?, ty))).collect();
@@ -111,7 +114,8 @@ impl<'a> Checker<'a, '_> {
             pending.extend(library.outer_of(ty).and_then(LibraryType::spelling));
             let LibraryForm::Class { record, .. } = &ty.form else { continue };
             let fields = record.fields.iter().filter(|field| field.access == Access::Public);
-            let methods = Library::methods_of(ty).flat_map(|(_, method)| signature(method));
+            let methods =
+                LibraryInProgress::methods_of(ty).flat_map(|(_, method)| signature(method));
             let bases = record.bases.iter().map(|base| &base.ty);
             for used in fields.map(|field| &field.ty).chain(methods).chain(bases) {
                 self.add_named_types(used, &mut pending);

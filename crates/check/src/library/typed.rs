@@ -1,20 +1,20 @@
 //! Parameters that the project describes: a `void*` to numbers of one type, and an argument that is
 //! always the same, such as the tag that names that type.
 
-use super::forms::Call;
-use super::groups::Found;
+use super::forms::FunctionToBind;
+use super::groups::FoundGroups;
 use super::pointers::MAY_BE_ARRAY;
-use crate::lists::{Replacement, counted};
+use crate::lists::{ParameterReplacement, counted};
 use crate::module::Checker;
 use mirrorc_model::parsed::CppType;
 use mirrorc_model::{
-    Conversion, Elements, Formula, Function, Parameter, Part, Passing, Scalar, Spelling, Type,
-    Value,
+    Conversion, Elements, FormParameter, Formula, Function, Parameter, Passing, Scalar, Spelling,
+    Type, Value,
 };
 use mirrorc_project::BindKey;
 
 /// What `typed` says that the parameter at an index points to, and how it spells that.
-pub fn number_at<'a>(call: &Call<'_, 'a>, index: usize) -> Option<(Scalar, &'a str)> {
+pub fn number_at<'a>(call: &FunctionToBind<'_, 'a>, index: usize) -> Option<(Scalar, &'a str)> {
     let name = call.rule(BindKey::Typed, index)?.parameters[1].as_str();
     let kind = match name {
         "float" => Scalar::F32,
@@ -28,11 +28,11 @@ impl<'a> Checker<'a, '_> {
     /// A number, or a list of them if `arrays` gives a length.
     pub(super) fn typed_at(
         &self,
-        call: &Call<'_, 'a>,
+        call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
         element: &CppType,
-    ) -> Found {
+    ) -> FoundGroups {
         let Some((kind, cpp)) = number_at(call, index) else { return Ok(None) };
         if !self.is_void(element) || call.rule(BindKey::Buffers, index).is_some() {
             return Err(MAY_BE_ARRAY.to_owned());
@@ -40,8 +40,9 @@ impl<'a> Checker<'a, '_> {
         self.check_copy_is_enough(call, index, element)?;
         let passing = if element.is_const { Passing::ConstReference } else { Passing::Reference };
         let number = Type::Scalar { kind };
-        let alone =
-            |value, conversion| Replacement::new(function, index, index, value, &[conversion]);
+        let alone = |value, conversion| {
+            ParameterReplacement::new(function, index, index, value, &[conversion])
+        };
         let Some(length) = call.rule(BindKey::Arrays, index).map(|rule| &rule.parameters[1]) else {
             let number = Value::plain(number, cpp, passing);
             return Ok(Some(match element.is_const {
@@ -58,10 +59,12 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-fn parts_of(parameter: &Parameter) -> Vec<Part> {
+fn parts_of(parameter: &Parameter) -> Vec<FormParameter> {
     match &parameter.elements {
         Elements::Parts(parts) => parts.clone(),
-        _ => vec![Part { declared: parameter.value.clone(), conversion: Conversion::Same }],
+        _ => {
+            vec![FormParameter { declared: parameter.value.clone(), conversion: Conversion::Same }]
+        }
     }
 }
 

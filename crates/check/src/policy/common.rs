@@ -1,11 +1,11 @@
 //! Finds what is not the same, to a script, in every target.
 
 use crate::Checked;
-use mirrorc_model::{Flag, Item, Key, Model, Receiver, ReflectedName, keys};
+use mirrorc_model::{Flag, Item, Model, Receiver, ReflectedName, SpecifierKey, keys};
 use rustc_hash::FxHashSet;
 
 /// The specifiers that change what a script can do with an item, beside those named `Script...`.
-const FOR_SCRIPTS: [Key<Flag>; 7] = [
+const FOR_SCRIPTS: [SpecifierKey<Flag>; 7] = [
     keys::ABSTRACT,
     keys::HOOKABLE,
     keys::NO_C_SHARP,

@@ -11,7 +11,7 @@ use mirrorc_project::PolicyEntry;
 use rustc_hash::FxHashMap;
 
 /// The items of a model, by the last segment of their names.
-pub struct Names<'a> {
+pub struct ItemsByName<'a> {
     pub items: Vec<Item<'a>>,
     by_last: FxHashMap<&'a str, Vec<usize>>,
 }
@@ -132,7 +132,7 @@ fn fits(function: &Function, signature: &str) -> Option<bool> {
     }
 }
 
-impl<'a> Names<'a> {
+impl<'a> ItemsByName<'a> {
     pub fn new(model: &'a Model) -> Self {
         let items: Vec<_> = model.items().collect();
         let mut by_last: FxHashMap<_, Vec<_>> = FxHashMap::default();

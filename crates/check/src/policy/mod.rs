@@ -4,7 +4,7 @@ mod common;
 mod entry;
 
 use crate::Checked;
-use entry::Names;
+use entry::ItemsByName;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_model::{Function, HIDDEN_BECAUSE, Item, Model, SCRIPT_OUTRANKED, TypeDef, keys};
 use mirrorc_project::{Policy, PolicyEntry};
@@ -15,14 +15,14 @@ const UNCOMMON: &str = "not the same in every target";
 
 /// An entry that names nothing in this model, nor in any of `others`, is an error.
 pub fn stale_entries(policy: &Policy, model: &Model, others: &[Checked]) -> Vec<Diagnostic> {
-    let own = Names::new(model);
-    let others: Vec<_> = others.iter().map(|other| Names::new(other)).collect();
+    let own = ItemsByName::new(model);
+    let others: Vec<_> = others.iter().map(|other| ItemsByName::new(other)).collect();
     let all = || [&own].into_iter().chain(&others);
     let is_unknown = |entry: &&PolicyEntry| all().all(|names| names.find(&entry.text).is_empty());
     let entries = policy.deny.iter().chain(&policy.prefer);
     let unknown = entries.filter(is_unknown).map(|entry| own.names_nothing(entry));
 
-    let chooses = |names: &Names, entry: &PolicyEntry| {
+    let chooses = |names: &ItemsByName, entry: &PolicyEntry| {
         let found = names.find(&entry.text);
         found.iter().any(|&index| rivals(names, index).any(|rival| !found.contains(&rival)))
     };
@@ -36,7 +36,7 @@ pub fn stale_entries(policy: &Policy, model: &Model, others: &[Checked]) -> Vec<
 }
 
 /// To deny an override hides nothing while scripts can call the function that it overrides.
-fn futile_denials(policy: &Policy, model: &Model, names: &Names) -> Vec<Diagnostic> {
+fn futile_denials(policy: &Policy, model: &Model, names: &ItemsByName) -> Vec<Diagnostic> {
     let denied: FxHashSet<_> =
         policy.deny.iter().flat_map(|entry| names.find(&entry.text)).collect();
     let types = by_name(model);
@@ -47,7 +47,7 @@ fn futile_denials(policy: &Policy, model: &Model, names: &Names) -> Vec<Diagnost
             && !item.metadata().has(keys::SCRIPT_HIDDEN)
             && !owner.iter().any(|owner| denied.contains(owner))
     };
-    let exact = policy.deny.iter().filter(|entry| !Names::is_wild(&entry.text));
+    let exact = policy.deny.iter().filter(|entry| !ItemsByName::is_wild(&entry.text));
     let futile = exact.filter_map(|entry| {
         let base = names.find(&entry.text).into_iter().find_map(|index| {
             let item = names.items[index];
@@ -63,7 +63,7 @@ fn futile_denials(policy: &Policy, model: &Model, names: &Names) -> Vec<Diagnost
 }
 
 /// The other overloads of a function.
-fn rivals(names: &Names, index: usize) -> impl Iterator<Item = usize> {
+fn rivals(names: &ItemsByName, index: usize) -> impl Iterator<Item = usize> {
     let (item, owner) = (names.items[index], names.items[index].owner());
     names.called(item.member()).filter(move |&other| {
         let rival = names.items[other];
@@ -75,7 +75,7 @@ impl Checked {
     /// Hides from scripts what `policy` denies and what one of `targets` lacks, and puts the
     /// preferred overloads first.
     pub fn restrict(&mut self, policy: &Policy, targets: &[Checked]) {
-        let names = Names::new(&self.0);
+        let names = ItemsByName::new(&self.0);
         let mut hidden = vec![None; names.items.len()];
         let uncommon = common::uncommon(&self.0, targets);
         uncommon.iter().for_each(|&index| hidden[index] = Some(UNCOMMON));
@@ -116,7 +116,7 @@ impl Checked {
 }
 
 /// What the entries name, and the other ways by which a script would reach it.
-fn denied(policy: &Policy, model: &Model, names: &Names) -> Vec<usize> {
+fn denied(policy: &Policy, model: &Model, names: &ItemsByName) -> Vec<usize> {
     let mut denied: Vec<_> = policy.deny.iter().flat_map(|entry| names.find(&entry.text)).collect();
     let types = by_name(model);
     let mut classes = FxHashSet::default();
@@ -133,18 +133,18 @@ fn denied(policy: &Policy, model: &Model, names: &Names) -> Vec<usize> {
     denied
 }
 
-type Types<'a> = FxHashMap<&'a str, &'a TypeDef>;
+type TypesByName<'a> = FxHashMap<&'a str, &'a TypeDef>;
 
-fn by_name(model: &Model) -> Types<'_> {
+fn by_name(model: &Model) -> TypesByName<'_> {
     model.types.iter().map(|def| (def.name.as_str(), def)).collect()
 }
 
-fn overrides(types: &Types, nearer: Item, further: Item) -> bool {
+fn overrides(types: &TypesByName, nearer: Item, further: Item) -> bool {
     matches!((nearer, further), (Item::Function(def, own), Item::Function(base, other))
         if other.is_virtual && derives(types, def, base) && own.to_string() == other.to_string())
 }
 
-fn derives(types: &Types, def: &TypeDef, from: &TypeDef) -> bool {
+fn derives(types: &TypesByName, def: &TypeDef, from: &TypeDef) -> bool {
     let mut bases = def.bases.iter().filter_map(|base| types.get(base.name.as_str()));
     bases.any(|base| base.name == from.name || derives(types, base, from))
 }

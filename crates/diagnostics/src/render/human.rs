@@ -1,9 +1,9 @@
-use super::sources::Sources;
+use super::sources::SourceTexts;
 use crate::{Diagnostic, Severity, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use camino::Utf8Path;
 
-pub fn render(diagnostic: &Diagnostic, sources: &Sources, here: &Utf8Path) -> String {
+pub fn render(diagnostic: &Diagnostic, sources: &SourceTexts, here: &Utf8Path) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

@@ -1,8 +1,8 @@
-use super::sources::Sources;
+use super::sources::SourceTexts;
 use crate::{Diagnostic, Span};
 use serde_json::{Value, json};
 
-pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> String {
+pub fn render(diagnostic: &Diagnostic, sources: &SourceTexts) -> String {
     let located = |span: &Option<Span>, message: &str| {
         let place = span.as_ref().map(|span| sources.place(span));
         json!({

@@ -1,9 +1,9 @@
 //! The one-line formats that IDEs and build tools pick out of a log.
 
-use super::{message_with_help, sources::Sources};
+use super::{message_with_help, sources::SourceTexts};
 use crate::{Diagnostic, Span};
 
-pub fn gcc(diagnostic: &Diagnostic, sources: &Sources) -> String {
+pub fn gcc(diagnostic: &Diagnostic, sources: &SourceTexts) -> String {
     let Diagnostic { severity, code, .. } = diagnostic;
     let message = format!("{}: {} [{code}]", severity.as_str(), message_with_help(diagnostic));
     lines(diagnostic, message, |span| {
@@ -12,7 +12,7 @@ pub fn gcc(diagnostic: &Diagnostic, sources: &Sources) -> String {
     })
 }
 
-pub fn msbuild(diagnostic: &Diagnostic, sources: &Sources) -> String {
+pub fn msbuild(diagnostic: &Diagnostic, sources: &SourceTexts) -> String {
     let Diagnostic { severity, code, .. } = diagnostic;
     let message = format!("{} {code}: {}", severity.as_str(), message_with_help(diagnostic));
     lines(diagnostic, message, |span| {

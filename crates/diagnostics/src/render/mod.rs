@@ -6,10 +6,10 @@ mod sources;
 
 use crate::Diagnostic;
 use camino::Utf8Path;
-use sources::Sources;
+use sources::SourceTexts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum DiagnosticFormat {
     /// With source snippets, and with ANSI colours for the caller's stream to keep or strip.
     Human,
     Gcc,
@@ -20,15 +20,15 @@ pub enum Format {
 
 /// Prints diagnostics, reading the files that they point into. People see paths below `here` as
 /// relative ones; programs always get absolute ones.
-pub fn render(diagnostics: &[Diagnostic], format: Format, here: &Utf8Path) -> String {
-    let sources = Sources::read(diagnostics);
+pub fn render(diagnostics: &[Diagnostic], format: DiagnosticFormat, here: &Utf8Path) -> String {
+    let sources = SourceTexts::read(diagnostics);
     let each = |one: &dyn Fn(&Diagnostic) -> String| diagnostics.iter().map(one).collect();
     match format {
-        Format::Human => each(&|diagnostic| human::render(diagnostic, &sources, here)),
-        Format::Gcc => each(&|diagnostic| line::gcc(diagnostic, &sources)),
-        Format::Msbuild => each(&|diagnostic| line::msbuild(diagnostic, &sources)),
-        Format::Json => each(&|diagnostic| json::render(diagnostic, &sources)),
-        Format::Sarif => sarif::render(diagnostics, &sources),
+        DiagnosticFormat::Human => each(&|diagnostic| human::render(diagnostic, &sources, here)),
+        DiagnosticFormat::Gcc => each(&|diagnostic| line::gcc(diagnostic, &sources)),
+        DiagnosticFormat::Msbuild => each(&|diagnostic| line::msbuild(diagnostic, &sources)),
+        DiagnosticFormat::Json => each(&|diagnostic| json::render(diagnostic, &sources)),
+        DiagnosticFormat::Sarif => sarif::render(diagnostics, &sources),
     }
 }
 

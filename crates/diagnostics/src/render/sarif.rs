@@ -1,11 +1,11 @@
 //! SARIF 2.1.0, which code-scanning services read.
 
-use super::{message_with_help, sources::Sources};
+use super::{message_with_help, sources::SourceTexts};
 use crate::{Diagnostic, Span};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
-pub fn render(diagnostics: &[Diagnostic], sources: &Sources) -> String {
+pub fn render(diagnostics: &[Diagnostic], sources: &SourceTexts) -> String {
     let codes: BTreeSet<_> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
     let rules = codes.iter().map(|code| {
         json!({
@@ -42,7 +42,7 @@ fn text(plain: &str) -> Value {
     json!({"text": escaped})
 }
 
-fn result(diagnostic: &Diagnostic, rule: usize, sources: &Sources) -> Value {
+fn result(diagnostic: &Diagnostic, rule: usize, sources: &SourceTexts) -> Value {
     // A reader refuses a location that names no file, so such a note joins the message.
     let mut message = message_with_help(diagnostic);
     let mut related = Vec::new();
@@ -71,7 +71,7 @@ fn result(diagnostic: &Diagnostic, rule: usize, sources: &Sources) -> Value {
     result
 }
 
-fn location(span: &Span, sources: &Sources) -> Value {
+fn location(span: &Span, sources: &SourceTexts) -> Value {
     const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
         .remove(b'/')
         .remove(b':')

@@ -5,15 +5,15 @@ use camino::Utf8Path;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub struct Sources<'a>(BTreeMap<&'a Utf8Path, Source>);
+pub struct SourceTexts<'a>(BTreeMap<&'a Utf8Path, SourceText>);
 
-struct Source {
+struct SourceText {
     bytes: Vec<u8>,
     line_starts: Vec<usize>,
 }
 
 /// Where a span starts. Both numbers count from 1, the column in characters.
-pub struct Place {
+pub struct LineColumn {
     pub line: usize,
     pub column: usize,
     /// That line without its end.
@@ -22,20 +22,20 @@ pub struct Place {
     pub range: Range<usize>,
 }
 
-impl<'a> Sources<'a> {
+impl<'a> SourceTexts<'a> {
     pub fn read(diagnostics: &'a [Diagnostic]) -> Self {
         let mut sources = BTreeMap::new();
         for diagnostic in diagnostics {
             let notes = diagnostic.notes.iter().map(|note| &note.span);
             for span in notes.chain([&diagnostic.span]).flatten() {
-                sources.entry(span.file.as_path()).or_insert_with(|| Source::read(&span.file));
+                sources.entry(span.file.as_path()).or_insert_with(|| SourceText::read(&span.file));
             }
         }
         Self(sources)
     }
 
-    pub fn place(&self, span: &Span) -> Place {
-        let Source { bytes, line_starts } = &self.0[span.file.as_path()];
+    pub fn place(&self, span: &Span) -> LineColumn {
+        let SourceText { bytes, line_starts } = &self.0[span.file.as_path()];
         let line = line_starts.partition_point(|&start| start <= span.start).max(1);
         let first = line_starts[line - 1];
         let last = line_starts.get(line).copied().unwrap_or(bytes.len());
@@ -44,7 +44,7 @@ impl<'a> Sources<'a> {
         let (start, end) = (cut(span.start), cut(span.end.max(span.start)));
         let [before, inside, after] =
             [&whole[..start], &whole[start..end], &whole[end..]].map(String::from_utf8_lossy);
-        Place {
+        LineColumn {
             line,
             column: before.chars().count() + 1,
             range: before.len()..before.len() + inside.len(),
@@ -53,7 +53,7 @@ impl<'a> Sources<'a> {
     }
 }
 
-impl Source {
+impl SourceText {
     /// A file that cannot be read is shown as an empty one.
     fn read(path: &Utf8Path) -> Self {
         // The diagnostic may be that it is a pipe, or far too large to read.

@@ -3,14 +3,14 @@
 
 use super::planned::Planned;
 use crate::analysis::Analysis;
-use crate::options::Options;
+use crate::options::RunOptions;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_project::real_path;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
 /// Every file that the run read, in no order.
-fn input_files(analysis: &Analysis, options: &Options) -> Vec<Utf8PathBuf> {
+fn input_files(analysis: &Analysis, options: &RunOptions) -> Vec<Utf8PathBuf> {
     let project = &analysis.sources.project;
     // Ninja removes `..` from a path without regard to links, and clang's own folders have both.
     let mut folders: FxHashMap<&str, Utf8PathBuf> = FxHashMap::default();
@@ -30,7 +30,7 @@ fn input_files(analysis: &Analysis, options: &Options) -> Vec<Utf8PathBuf> {
 }
 
 /// A folder's time tells of a header that is added, or of output that is deleted.
-fn input_folders(analysis: &Analysis, options: &Options) -> Vec<Utf8PathBuf> {
+fn input_folders(analysis: &Analysis, options: &RunOptions) -> Vec<Utf8PathBuf> {
     let project = &analysis.sources.project;
     // One that holds the output folder changes with every build.
     let listed =
@@ -49,7 +49,7 @@ fn sorted(paths: &[Utf8PathBuf]) -> Vec<&str> {
 
 /// Visual Studio builds a project if a file in a read log is newer than one in a write log. Each
 /// log starts with a caret and the source that it is about.
-pub fn tracking_logs(analysis: &Analysis, options: &Options) -> Vec<Planned> {
+pub fn tracking_logs(analysis: &Analysis, options: &RunOptions) -> Vec<Planned> {
     let (Some(folder), Some(stamp)) = (&options.tracking_logs, &options.stamp) else {
         return Vec::new();
     };
@@ -65,7 +65,7 @@ pub fn tracking_logs(analysis: &Analysis, options: &Options) -> Vec<Planned> {
     ]
 }
 
-pub fn text(analysis: &Analysis, files: &[Planned], options: &Options) -> String {
+pub fn text(analysis: &Analysis, files: &[Planned], options: &RunOptions) -> String {
     let mut inputs = input_files(analysis, options);
     if !options.depfile_without_folders {
         inputs.extend(input_folders(analysis, options));

@@ -3,28 +3,28 @@
 use super::{collisions::collisions, planned::Planned};
 use crate::backends::Backends;
 use mirrorc_diagnostics::{Code, Diagnostic};
-use mirrorc_emit::{Contributions, Input, Memo, OutputFile, cpp::library};
+use mirrorc_emit::{BackendInput, Contributions, OutputFile, RenderMemo, cpp::library};
 use mirrorc_lower::Skip;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tracing::info_span;
 
 #[derive(Default)]
-pub struct Emitted {
+pub struct EmittedOutput {
     pub files: Vec<Planned>,
     /// Among them is one for each member that bindings leave out.
     pub diagnostics: Vec<Diagnostic>,
     /// The members that are found to be left out only as their header's files are printed.
     pub skipped_in_print: Vec<Skip>,
-    pub memo: Memo,
+    pub memo: RenderMemo,
 }
 
-pub fn all(backends: &Backends, input: &Input) -> Emitted {
+pub fn all(backends: &Backends, input: &BackendInput) -> EmittedOutput {
     let outputs = backends.run(input, |backend, input| {
         info_span!("print", backend = backend.name()).in_scope(|| backend.emit(input))
     });
 
-    let mut emitted = Emitted::default();
+    let mut emitted = EmittedOutput::default();
     let mut contributions = Contributions::default();
     let mut files = Vec::new();
     for output in outputs {

@@ -19,7 +19,7 @@ mod stale;
 mod write;
 
 pub(crate) use ledger::read as written;
-pub use plan::{Earlier, Output, Refusal};
-pub use reuse::Printed;
+pub use plan::{Earlier, OutputRefusal, PlannedOutput};
+pub use reuse::WrittenModel;
 pub use single::{refuse_existing, remove_own, replace_own};
 pub use write::{replace, touch, write_failed};

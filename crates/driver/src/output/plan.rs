@@ -1,23 +1,23 @@
 //! Works out all the files that a model calls for, without writing any.
 
-use super::emit::{self, Emitted};
+use super::emit::{self, EmittedOutput};
 use super::ledger::{self, Ledger};
 use super::planned::Planned;
-use super::reuse::Printed;
+use super::reuse::WrittenModel;
 use super::{depfile, lock};
 use crate::analysis::Analysis;
 use crate::backends::Backends;
-use crate::options::{Failure, Options};
+use crate::options::{RunOptions, StageFailure};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::Watched;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::Diagnostic;
-use mirrorc_emit::{Due, Input, Memo, header_group::Catalog};
+use mirrorc_emit::{BackendInput, Due, RenderMemo, header_group::Catalog};
 use mirrorc_scan::Digest;
 use tracing::info_span;
 
 /// The files that a model calls for.
-pub struct Output {
+pub struct PlannedOutput {
     pub(super) root: Utf8PathBuf,
     pub(super) files: Vec<Planned>,
     /// It names files on this machine, so it is never called stale.
@@ -31,45 +31,45 @@ pub struct Output {
     pub(super) kept: Ledger,
     /// Here a file that is not called for is deleted even if another target has written it.
     pub(super) ruled_folders: Vec<Utf8PathBuf>,
-    pub printed: Option<Printed>,
+    pub printed: Option<WrittenModel>,
 }
 
 /// What the last run left.
 #[derive(Clone, Copy)]
 pub struct Earlier<'a> {
-    pub printed: &'a Printed,
+    pub printed: &'a WrittenModel,
     pub files: &'a [Watched],
 }
 
 /// Why the output is not in place.
-pub enum Refusal {
-    Failed(Failure),
+pub enum OutputRefusal {
+    Failed(StageFailure),
     /// A file that was not printed again is not as the last run left it.
     LacksText,
 }
 
-impl Refusal {
+impl OutputRefusal {
     /// An output that is printed whole lacks no text.
-    pub fn into_failure(self) -> Failure {
+    pub fn into_failure(self) -> StageFailure {
         match self {
             Self::Failed(failure) => failure,
-            Self::LacksText => Failure::new(),
+            Self::LacksText => StageFailure::new(),
         }
     }
 }
 
-impl From<Failure> for Refusal {
-    fn from(failure: Failure) -> Self {
+impl From<StageFailure> for OutputRefusal {
+    fn from(failure: StageFailure) -> Self {
         Self::Failed(failure)
     }
 }
 
-impl Output {
+impl PlannedOutput {
     /// Also gives the back ends' diagnostics.
     pub fn new(
         analysis: &Analysis,
         model: &Checked,
-        options: &Options,
+        options: &RunOptions,
         earlier: Option<Earlier>,
     ) -> (Self, Vec<Diagnostic>) {
         let _span = info_span!("emit").entered();
@@ -78,12 +78,13 @@ impl Output {
         let may_reuse =
             options.cache_dir.is_some() && backends.iter().all(|it| it.prints_by_header());
         let (mut printed, catalog) = rayon::join(
-            || may_reuse.then(|| Printed::new(project, model)).flatten(),
+            || may_reuse.then(|| WrittenModel::new(project, model)).flatten(),
             || Catalog::new(model),
         );
-        let print = |due: &Due, earlier: &Memo| {
+        let print = |due: &Due, earlier: &RenderMemo| {
             let catalog = &catalog;
-            let input = Input { project, model, catalog, due, earlier, plan: None, tables: &[] };
+            let input =
+                BackendInput { project, model, catalog, due, earlier, plan: None, tables: &[] };
             emit::all(&backends, &input)
         };
         let partial = printed.as_ref().zip(earlier).and_then(|(now, then)| {
@@ -94,8 +95,8 @@ impl Output {
             emitted.memo.has_same_files(&then.printed.memo).then_some((emitted, then.files))
         });
         let (emitted, unprinted) =
-            partial.unwrap_or_else(|| (print(&Due::All, &Memo::default()), &[]));
-        let Emitted { mut files, mut diagnostics, skipped_in_print, memo } = emitted;
+            partial.unwrap_or_else(|| (print(&Due::All, &RenderMemo::default()), &[]));
+        let EmittedOutput { mut files, mut diagnostics, skipped_in_print, memo } = emitted;
         diagnostics.extend(ledger::clash_of_targets(project));
         if let Some(printed) = &mut printed {
             printed.note_warnings(&skipped_in_print, model);

@@ -5,9 +5,9 @@
 //! that these lead to. Headers that share a stem count as one. A template pack may read the members
 //! of any type, so what it did read is on record.
 
-use mirrorc_cache::Key;
+use mirrorc_cache::CacheKey;
 use mirrorc_diagnostics::Span;
-use mirrorc_emit::{Due, Memo, header_group::hides_own_name};
+use mirrorc_emit::{Due, RenderMemo, header_group::hides_own_name};
 use mirrorc_lower::Skip;
 use mirrorc_model::{Export, Header, Model, Module, ReflectedName, Type, TypeDef};
 use mirrorc_project::Project;
@@ -18,19 +18,19 @@ use std::hash::Hash;
 
 /// Stands for a model whose output has been written.
 #[derive(Serialize, Deserialize)]
-pub struct Printed {
-    skeleton: Key,
-    stems: FxHashMap<String, Key>,
+pub struct WrittenModel {
+    skeleton: CacheKey,
+    stems: FxHashMap<String, CacheKey>,
     /// Only printing these again repeats their warnings.
     warned: Vec<String>,
-    pub(super) memo: Memo,
+    pub(super) memo: RenderMemo,
 }
 
 fn stem(def: &TypeDef) -> &str {
     def.header.file_stem().unwrap_or_default()
 }
 
-impl Printed {
+impl WrittenModel {
     /// `None` where some output may depend on any part of the model.
     pub fn new(project: &Project, model: &Model) -> Option<Self> {
         if !model.broma.is_empty() {
@@ -41,9 +41,9 @@ impl Printed {
             stems.entry(header.stem()).or_default().0.push(header);
         }
         model.types.iter().for_each(|def| stems.entry(stem(def)).or_default().1.push(def));
-        let stems = stems.par_iter().map(|(&stem, all)| (stem.to_owned(), Key::hashing(all)));
+        let stems = stems.par_iter().map(|(&stem, all)| (stem.to_owned(), CacheKey::hashing(all)));
         let (skeleton, stems) = rayon::join(|| skeleton(project, model), || stems.collect());
-        Some(Self { skeleton, stems, warned: Vec::new(), memo: Memo::default() })
+        Some(Self { skeleton, stems, warned: Vec::new(), memo: RenderMemo::default() })
     }
 
     pub fn note_warnings(&mut self, skipped: &[Skip], model: &Model) {
@@ -106,7 +106,7 @@ fn names_in<'a>(model: &'a Model, ty: &'a Type, visit: &mut dyn FnMut(&'a Reflec
 }
 
 /// The patterns name every field, so that a new one must be placed on one side or the other.
-fn skeleton(project: &Project, model: &Model) -> Key {
+fn skeleton(project: &Project, model: &Model) -> CacheKey {
     let Model { version: _, modules, types, exports, adapted, broma: _ } = model;
     fn of_module(module: &Module) -> impl Hash {
         let Module {
@@ -191,5 +191,13 @@ fn skeleton(project: &Project, model: &Model) -> Key {
     let folders = project.modules.iter().map(|it| it.output_dirs().map(|folder| folder.as_str()));
     let place = (project.out.as_str(), folders.collect::<Vec<_>>());
     let files: Vec<_> = project.files.iter().map(|(_, digest)| digest).collect();
-    Key::hashing(&(files, place, modules, types, exports, adapted, model.has_hookable_function()))
+    CacheKey::hashing(&(
+        files,
+        place,
+        modules,
+        types,
+        exports,
+        adapted,
+        model.has_hookable_function(),
+    ))
 }

@@ -2,12 +2,12 @@
 
 use super::ledger::{self, Ledger};
 use super::lock::Lock;
-use super::plan::{Output, Refusal};
+use super::plan::{OutputRefusal, PlannedOutput};
 use super::planned::Planned;
-use super::stale::{Comparison, Difference, foreign, has_banner};
-use crate::options::Failure;
+use super::stale::{Comparison, Staleness, foreign, has_banner};
+use crate::options::StageFailure;
 use camino::Utf8Path;
-use mirrorc_cache::Known;
+use mirrorc_cache::KnownFiles;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -18,7 +18,7 @@ use tracing::info_span;
 
 const DRAFT_PREFIX: &str = ".mirrorc-draft-";
 
-pub fn write_failed(path: &Utf8Path, error: &io::Error) -> Failure {
+pub fn write_failed(path: &Utf8Path, error: &io::Error) -> StageFailure {
     let diagnostic = Diagnostic::new(Code::WriteFailed, format!("cannot write `{path}`: {error}"));
     vec![diagnostic.help("check that its folder can be written, and that the disk has room")]
 }
@@ -29,7 +29,7 @@ fn in_made_folder<T>(path: &Utf8Path, open: impl Fn() -> io::Result<T>) -> io::R
 }
 
 /// A reader sees the old content or the new. A file that is replaced keeps its permissions.
-pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), Failure> {
+pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), StageFailure> {
     let write = || {
         let folder = path.parent().unwrap_or(path);
         // A temporary file is private by default, which output must not be.
@@ -49,7 +49,7 @@ pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), Failure> {
 }
 
 /// Makes the file if there is none.
-pub fn touch(path: &Utf8Path) -> Result<(), Failure> {
+pub fn touch(path: &Utf8Path) -> Result<(), StageFailure> {
     set_time(path, SystemTime::now())
 }
 
@@ -57,7 +57,7 @@ fn time_of(path: &Utf8Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-fn set_time(path: &Utf8Path, time: SystemTime) -> Result<(), Failure> {
+fn set_time(path: &Utf8Path, time: SystemTime) -> Result<(), StageFailure> {
     let open = || File::options().create(true).append(true).open(path);
     in_made_folder(path, || super::busy::patiently(open))
         .and_then(|file| file.set_modified(time))
@@ -69,7 +69,7 @@ impl Planned {
         fs::read(&self.path).is_ok_and(|found| found == self.bytes())
     }
 
-    fn write(&self) -> Result<(), Failure> {
+    fn write(&self) -> Result<(), StageFailure> {
         replace(&self.path, self.bytes())
     }
 
@@ -78,14 +78,14 @@ impl Planned {
     }
 
     /// The clock may be behind that of the file system, or may have been set back.
-    fn touch_after(&self, included: Option<SystemTime>) -> Result<(), Failure> {
+    fn touch_after(&self, included: Option<SystemTime>) -> Result<(), StageFailure> {
         set_time(&self.path, included.into_iter().fold(SystemTime::now(), Ord::max))
     }
 }
 
-impl Output {
+impl PlannedOutput {
     /// Gives how many files were written, and how many deleted.
-    pub fn write(&self, known: &Known) -> Result<(usize, usize), Refusal> {
+    pub fn write(&self, known: &KnownFiles) -> Result<(usize, usize), OutputRefusal> {
         let _span = info_span!("write").entered();
         let failed = |error| write_failed(&self.root, &error);
         let lock = Lock::take(&self.root).map_err(failed)?;
@@ -93,11 +93,11 @@ impl Output {
         // A run that was cut short may have left a shard behind, which only its text would name.
         let was_cut_short = lock.is_marked();
         if was_cut_short && self.files.iter().any(|file| file.text.is_none()) {
-            return Err(Refusal::LacksText);
+            return Err(OutputRefusal::LacksText);
         }
         let comparison = self.compare(&ledger, known)?;
         let Comparison { different, orphans } = &comparison;
-        let in_the_way = different.iter().filter(|(_, it)| *it == Difference::Foreign);
+        let in_the_way = different.iter().filter(|(_, it)| *it == Staleness::Foreign);
         let in_the_way = in_the_way.map(|(file, _)| *file).chain(self.foreign_depfile(&ledger));
         let in_the_way: Vec<_> = in_the_way.map(|file| foreign(&file.path)).collect();
         if !in_the_way.is_empty() {
@@ -135,7 +135,7 @@ impl Output {
         }
     }
 
-    fn apply(&self, comparison: &Comparison, ledger: &Ledger) -> Result<(), Failure> {
+    fn apply(&self, comparison: &Comparison, ledger: &Ledger) -> Result<(), StageFailure> {
         let Comparison { different, orphans } = comparison;
         // What only the ledger can tell to be mirrorc's is entered before it exists, so that a run
         // which is killed leaves no orphan that the next cannot know.
@@ -168,7 +168,7 @@ impl Output {
     }
 
     /// A run that was cut short may have written a file, and not given its shard a new time.
-    fn touch_lagging_shards(&self) -> Result<(), Failure> {
+    fn touch_lagging_shards(&self) -> Result<(), StageFailure> {
         let shards = self.files.iter().map(|shard| (shard, shard.newest_include()));
         let mut lagging =
             shards.filter(|(shard, time)| time.is_some() && *time > time_of(&shard.path));

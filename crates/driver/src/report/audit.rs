@@ -4,7 +4,7 @@ use crate::backends::Backends;
 use camino::Utf8PathBuf;
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Diagnostic, Span, line_starts};
-use mirrorc_emit::{Due, Input, Memo, header_group::Catalog};
+use mirrorc_emit::{BackendInput, Due, RenderMemo, header_group::Catalog};
 use mirrorc_emit_reports::{Audit, Verdicts};
 use mirrorc_project::Project;
 use rustc_hash::FxHashMap;
@@ -16,8 +16,8 @@ pub fn audit(
     warnings: &[Diagnostic],
     samples: usize,
 ) -> Audit {
-    let (catalog, due, earlier) = (&Catalog::new(model), &Due::All, &Memo::default());
-    let input = Input { project, model, catalog, due, earlier, plan: None, tables: &[] };
+    let (catalog, due, earlier) = (&Catalog::new(model), &Due::All, &RenderMemo::default());
+    let input = BackendInput { project, model, catalog, due, earlier, plan: None, tables: &[] };
     let audits = backends.run(&input, |backend, input| {
         let coverage = backend.coverage(input)?;
         Some(Verdicts::new(backend.name(), model, input.plan, &coverage))

@@ -5,14 +5,14 @@ mod audit;
 use crate::analysis::Run;
 use crate::backends::Backends;
 use crate::model::model_of;
-use crate::options::{Failure, Options, Report};
+use crate::options::{Report, RunOptions, StageFailure};
 use crate::output::{remove_own, replace_own};
 use crate::targets;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_emit_reports::{ApiDiff, Audit, Parity, Printable, SavedModel, file_names};
-use mirrorc_project::{Project, Target};
+use mirrorc_project::{BuildTarget, Project};
 use mirrorc_units::{Progress, Sources};
 use std::sync::Arc;
 
@@ -20,9 +20,9 @@ const FOLDER: &str = "Reports";
 
 /// A report is how one looks into warnings, so the project's levels neither hide nor deny them.
 fn current(
-    options: &Options,
+    options: &RunOptions,
     progress: Progress,
-) -> Result<(Arc<Sources>, Checked, Report), Failure> {
+) -> Result<(Arc<Sources>, Checked, Report), StageFailure> {
     let mut options = options.clone();
     options.overrides.default_levels = true;
     let mut report = Report::default();
@@ -32,7 +32,7 @@ fn current(
     }
 }
 
-fn write(out: &Utf8Path, report: &impl Printable) -> Result<Utf8PathBuf, Failure> {
+fn write(out: &Utf8Path, report: &impl Printable) -> Result<Utf8PathBuf, StageFailure> {
     let folder = out.join(FOLDER);
     let files = report.files().map(|(name, text)| (folder.join(name), text));
     replace_own(&files).map(|()| folder)
@@ -41,11 +41,11 @@ fn write(out: &Utf8Path, report: &impl Printable) -> Result<Utf8PathBuf, Failure
 /// Writes the audit, and a parity report if there are targets to compare: `asked`, or else those
 /// of the project. Also gives the folder.
 pub fn audit_and_parity(
-    options: &Options,
+    options: &RunOptions,
     asked: &[String],
     samples: usize,
     progress: Progress,
-) -> Result<(Audit, Option<Parity>, Utf8PathBuf), Failure> {
+) -> Result<(Audit, Option<Parity>, Utf8PathBuf), StageFailure> {
     let mut audited = options.clone();
     audited.overrides.target = audited.overrides.target.or(asked.first().cloned());
     let (sources, model, report) = current(&audited, progress).map_err(|mut failure| {
@@ -68,7 +68,7 @@ pub fn audit_and_parity(
     let compared = if asked.is_empty() { declared.collect() } else { asked.to_vec() };
     let mut models = Vec::new();
     for target in compared.iter().filter(|_| compared.len() > 1) {
-        let name = Target::name_in(target);
+        let name = BuildTarget::name_in(target);
         models.push((name, targets::model(&Run::new(options, progress), target)?.1));
     }
     let models: Vec<_> = models.iter().map(|(name, model)| (*name, &**model)).collect();
@@ -82,7 +82,7 @@ pub fn audit_and_parity(
     Ok((audit, parity, folder))
 }
 
-fn read_model(options: &Options, path: &Utf8Path) -> Result<SavedModel, Failure> {
+fn read_model(options: &RunOptions, path: &Utf8Path) -> Result<SavedModel, StageFailure> {
     let whole = options.overrides.current_dir.join(path);
     let text = std::fs::read_to_string(&whole).map_err(|error| match error.kind() {
         std::io::ErrorKind::NotFound => (Code::MissingInput, "does not exist".to_owned()),
@@ -99,11 +99,11 @@ fn read_model(options: &Options, path: &Utf8Path) -> Result<SavedModel, Failure>
 /// Compares two saved models, or one with the project as it is now. Also gives the folder that it
 /// wrote to: there is none without a project or `--out`.
 pub fn api_diff(
-    options: &Options,
+    options: &RunOptions,
     old: &Utf8Path,
     new: Option<&Utf8Path>,
     progress: Progress,
-) -> Result<(ApiDiff, Option<Utf8PathBuf>), Failure> {
+) -> Result<(ApiDiff, Option<Utf8PathBuf>), StageFailure> {
     let old = read_model(options, old)?;
     let here = &options.overrides.current_dir;
     let (new, out) = match (new, &options.overrides.out) {

@@ -1,11 +1,12 @@
 //! `<Module>.broma.h`.
 
-use super::functions::{Head, define, head};
+use super::functions::{SignatureUse, define, head};
 use crate::{include, start_from};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::Receiver;
 use mirrorc_model::broma::{
-    self, Call, Class, Content, DEFAULTED, Enum, Library, Method, MethodRole,
+    self, BromaCall, BromaClass, BromaEnum, BromaFieldContent, BromaLibrary, BromaMethod,
+    DEFAULTED, MethodRole,
 };
 
 /// Opens a namespace only when something goes in it.
@@ -32,7 +33,7 @@ impl<'a> Scopes<'a> {
     }
 }
 
-pub fn header(library: &Library) -> Writer {
+pub fn header(library: &BromaLibrary) -> Writer {
     let (module, platform) = (&library.module, library.platform.name());
     let mut out = start_from(&format!("the module {module}"));
     out.line("#pragma once");
@@ -91,7 +92,7 @@ pub fn header(library: &Library) -> Writer {
     out
 }
 
-fn declare_all<'a>(scopes: &mut Scopes<'a>, library: &'a Library) {
+fn declare_all<'a>(scopes: &mut Scopes<'a>, library: &'a BromaLibrary) {
     for class in &library.classes {
         let name = scopes.enter(&class.path);
         put!(scopes.out, "struct {name};");
@@ -116,12 +117,18 @@ fn declare_all<'a>(scopes: &mut Scopes<'a>, library: &'a Library) {
     scopes.out.gap();
     for function in &library.functions {
         let name = scopes.enter(&function.name).to_owned();
-        head(scopes.out, "auto ", &Method { name, ..function.clone() }, Head::Declaration, ";");
+        head(
+            scopes.out,
+            "auto ",
+            &BromaMethod { name, ..function.clone() },
+            SignatureUse::Declaration,
+            ";",
+        );
     }
     scopes.enter("");
 }
 
-fn enumeration(out: &mut Writer, name: &str, item: &Enum) {
+fn enumeration(out: &mut Writer, name: &str, item: &BromaEnum) {
     let scoped = if item.is_scoped { " class" } else { "" };
     out.gap();
     out.block(format_args!("enum{scoped} {name} : {} {{", item.underlying), "};", |out| {
@@ -136,7 +143,7 @@ fn enumeration(out: &mut Writer, name: &str, item: &Enum) {
     out.gap();
 }
 
-fn stand_in(out: &mut Writer, namespace: &str, name: &str, class: &Class) {
+fn stand_in(out: &mut Writer, namespace: &str, name: &str, class: &BromaClass) {
     let table = class.has_own_table.then(|| format!("mirrorc::broma::Table<{name}>"));
     let bases = class.bases.iter().map(|base| format!("{namespace}::{}", base.path));
     let bases = table.into_iter().chain(bases).collect::<Vec<_>>().join(", ");
@@ -154,20 +161,20 @@ fn stand_in(out: &mut Writer, namespace: &str, name: &str, class: &Class) {
                 _ => "",
             };
             let is_defaulted =
-                method.call == Call::Body && method.body.as_deref() == Some(DEFAULTED);
+                method.call == BromaCall::Body && method.body.as_deref() == Some(DEFAULTED);
             head(
                 out,
                 start,
                 method,
-                Head::Declaration,
+                SignatureUse::Declaration,
                 if is_defaulted { " = default;" } else { ";" },
             );
         }
         out.gap();
         for field in &class.fields {
             match &field.content {
-                Content::Member { name, cpp } => put!(out, "{cpp} {name};"),
-                Content::Bytes { size, align } => {
+                BromaFieldContent::Member { name, cpp } => put!(out, "{cpp} {name};"),
+                BromaFieldContent::Bytes { size, align } => {
                     put!(
                         out,
                         "alignas({align}) unsigned char mirrorc_at_{}[{size}];",
@@ -190,7 +197,7 @@ fn stand_in(out: &mut Writer, namespace: &str, name: &str, class: &Class) {
     out.gap();
 }
 
-fn special_members(out: &mut Writer, name: &str, class: &Class) {
+fn special_members(out: &mut Writer, name: &str, class: &BromaClass) {
     if class.is_borrowed || class.has_constructors {
         put!(out, "explicit {name}(mirrorc::broma::Never);");
     }
@@ -199,11 +206,12 @@ fn special_members(out: &mut Writer, name: &str, class: &Class) {
         put!(out, "void operator=(const {name}&) = delete;");
         return put!(out, "~{name}() = delete;");
     }
-    let is_default = |it: &Method| it.role == MethodRole::Constructor && it.parameters.is_empty();
+    let is_default =
+        |it: &BromaMethod| it.role == MethodRole::Constructor && it.parameters.is_empty();
     if class.has_constructors && class.is_constructible && !class.methods.iter().any(is_default) {
         put!(out, "{name}() = default;");
     }
-    let copies = |it: &Method| {
+    let copies = |it: &BromaMethod| {
         it.role == MethodRole::CopyConstructor && it.body.as_deref() != Some(DEFAULTED)
     };
     if class.methods.iter().any(copies) {
@@ -214,19 +222,19 @@ fn special_members(out: &mut Writer, name: &str, class: &Class) {
 }
 
 /// A class with the same virtual table, from which the class behind a script's table derives.
-fn interface(out: &mut Writer, name: &str, class: &Class) {
+fn interface(out: &mut Writer, name: &str, class: &BromaClass) {
     out.gap();
     out.block(format_args!("struct {name}::MirrorcVirtuals {{"), "};", |out| {
-        for method in class.methods.iter().filter(|it| matches!(it.call, Call::Slot { .. })) {
-            let own = |call| Method { call, ..method.clone() };
+        for method in class.methods.iter().filter(|it| matches!(it.call, BromaCall::Slot { .. })) {
+            let own = |call| BromaMethod { call, ..method.clone() };
             match (method.role, method.is_located(), &method.body) {
                 (MethodRole::Destructor, ..) => out.line("virtual ~MirrorcVirtuals() = default;"),
-                (_, true, _) => define(out, "virtual auto ", &own(Call::Direct), name),
-                (_, _, Some(_)) => define(out, "virtual auto ", &own(Call::Body), name),
+                (_, true, _) => define(out, "virtual auto ", &own(BromaCall::Direct), name),
+                (_, _, Some(_)) => define(out, "virtual auto ", &own(BromaCall::Body), name),
                 _ if method.result == "void" => {
-                    head(out, "virtual auto ", method, Head::Written, " {}")
+                    head(out, "virtual auto ", method, SignatureUse::Written, " {}")
                 }
-                _ => head(out, "virtual auto ", method, Head::Definition, " = 0;"),
+                _ => head(out, "virtual auto ", method, SignatureUse::Definition, " = 0;"),
             }
         }
     });

@@ -4,10 +4,12 @@ use super::functions::{define, symbols};
 use crate::{hash::stable_id, include, start_from};
 use mirrorc_emit::{Writer, escape::c_string, put};
 use mirrorc_model::TypeDef;
-use mirrorc_model::broma::{self, Class, Content, Library, Method, MethodRole, hook_key};
+use mirrorc_model::broma::{
+    self, BromaClass, BromaFieldContent, BromaLibrary, BromaMethod, MethodRole, hook_key,
+};
 use std::collections::{BTreeMap, BTreeSet};
 
-fn source(library: &Library, from: &str, body: impl FnOnce(&mut Writer)) -> Writer {
+fn source(library: &BromaLibrary, from: &str, body: impl FnOnce(&mut Writer)) -> Writer {
     let (mut out, namespace) = (start_from(from), broma::namespace(&library.module));
     out.gap();
     include(&mut out, &broma::header(&library.module));
@@ -22,7 +24,7 @@ fn source(library: &Library, from: &str, body: impl FnOnce(&mut Writer)) -> Writ
     out
 }
 
-pub fn library(library: &Library) -> Writer {
+pub fn library(library: &BromaLibrary) -> Writer {
     source(library, &format!("the module {}", library.module), |out| {
         let names = library.files.iter().map(|file| c_string(file.file_name().unwrap_or_default()));
         let names: Vec<_> = names.map(|name| format!("{{{name}}}")).collect();
@@ -60,8 +62,8 @@ fn rows(out: &mut Writer, ty: &str, name: &str, rows: impl Iterator<Item = Strin
 }
 
 pub fn part(
-    library: &Library,
-    classes: &[(&Class, &TypeDef)],
+    library: &BromaLibrary,
+    classes: &[(&BromaClass, &TypeDef)],
     dispatched: &BTreeSet<&str>,
 ) -> Writer {
     let files: BTreeSet<_> = classes.iter().map(|it| library.files[it.0.file].as_str()).collect();
@@ -73,7 +75,7 @@ pub fn part(
                 put!(out, "static_assert(sizeof({path}) == {size});");
             }
             for field in &class.fields {
-                if let Content::Member { name, .. } = &field.content {
+                if let BromaFieldContent::Member { name, .. } = &field.content {
                     put!(out, "static_assert(offsetof({path}, {name}) == {});", field.offset);
                 }
             }
@@ -91,7 +93,7 @@ pub fn part(
     })
 }
 
-fn describe(out: &mut Writer, class: &Class, def: &TypeDef, dispatched: &BTreeSet<&str>) {
+fn describe(out: &mut Writer, class: &BromaClass, def: &TypeDef, dispatched: &BTreeSet<&str>) {
     let symbol = class.name.symbol();
     let bases =
         class.bases.iter().map(|it| format!("{{&{}::mirrorc_class, {}}}", it.path, it.offset));
@@ -132,14 +134,14 @@ fn describe(out: &mut Writer, class: &Class, def: &TypeDef, dispatched: &BTreeSe
 }
 
 /// In the order of the type's functions, which a policy may have changed from that of the methods.
-fn sites(class: &Class, def: &TypeDef) -> Vec<String> {
+fn sites(class: &BromaClass, def: &TypeDef) -> Vec<String> {
     let hookable = class.methods.iter().filter(|it| it.is_hookable);
     let hookable: BTreeMap<_, _> =
         hookable.map(|it| (hook_key(&it.name, it.parameters.len(), it.receiver), it)).collect();
     let mut sites = Vec::new();
     for (index, it) in def.functions.iter().enumerate() {
         let method = hookable.get(&hook_key(&it.name, it.parameters.len(), it.receiver));
-        if let Some(Method { address, this_offset, symbols: names, .. }) = method {
+        if let Some(BromaMethod { address, this_offset, symbols: names, .. }) = method {
             sites.resize(index, "{}".to_owned());
             sites.push(match address {
                 Some(address) => format!("{{{address:#x}, {this_offset}}}"),

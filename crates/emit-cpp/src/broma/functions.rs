@@ -2,12 +2,14 @@
 
 use super::convention;
 use crate::hash::stable_id;
-use mirrorc_emit::{File, Writer, escape::c_string, put};
+use mirrorc_emit::{GeneratedFile, Writer, escape::c_string, put};
 use mirrorc_model::Receiver;
-use mirrorc_model::broma::{Call, DEFAULTED, Library, Method, MethodRole, Parameter};
+use mirrorc_model::broma::{
+    BromaCall, BromaLibrary, BromaMethod, BromaParameter, DEFAULTED, MethodRole,
+};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Head {
+pub enum SignatureUse {
     /// With default arguments.
     Declaration,
     Definition,
@@ -16,10 +18,10 @@ pub enum Head {
 }
 
 /// The result comes last, where no name before it can run into it.
-pub fn head(out: &mut Writer, start: &str, method: &Method, sort: Head, end: &str) {
+pub fn head(out: &mut Writer, start: &str, method: &BromaMethod, sort: SignatureUse, end: &str) {
     let parameters = method.parameters.iter().map(|it| match (sort, &it.default) {
-        (Head::Declaration, Some(default)) => format!("{} {} = {default}", it.cpp, it.name),
-        (Head::Written, _) => format!("[[maybe_unused]] {} {}", it.cpp, it.name),
+        (SignatureUse::Declaration, Some(default)) => format!("{} {} = {default}", it.cpp, it.name),
+        (SignatureUse::Written, _) => format!("[[maybe_unused]] {} {}", it.cpp, it.name),
         _ => format!("{} {}", it.cpp, it.name),
     });
     let constant = if method.receiver == Receiver::Const { " const" } else { "" };
@@ -37,7 +39,7 @@ const BODY_ENDS: &str = "#mirrorc end";
 
 /// Makes the compiler report an error in a body at its place in the Broma file. Only a finished
 /// file has the line numbers that lead back from there.
-pub fn locate_bodies(library: &Library, file: &mut File) {
+pub fn locate_bodies(library: &BromaLibrary, file: &mut GeneratedFile) {
     if !file.text.contains(BODY_BEGINS) {
         return;
     }
@@ -61,33 +63,33 @@ pub fn symbols(symbols: &[String]) -> String {
 }
 
 /// Writes nothing for one that the host or the declaration defines. `start` leads up to its name.
-pub fn define(out: &mut Writer, start: &str, method: &Method, class: &str) {
+pub fn define(out: &mut Writer, start: &str, method: &BromaMethod, class: &str) {
     let file = format!("mirrorc_files[{}]", method.file);
     let shift =
         if method.this_offset == 0 { String::new() } else { format!(", {}", method.this_offset) };
     let place = method.address.map_or_else(|| symbols(&method.symbols), |it| format!("{it:#x}"));
     let is_static = method.receiver == Receiver::None && method.role == MethodRole::Function;
     let target = match (&method.call, &method.body) {
-        (Call::Body, Some(body)) if body != DEFAULTED => {
+        (BromaCall::Body, Some(body)) if body != DEFAULTED => {
             out.gap();
             let (file, line) = method.body_place;
             let body = format!("\n{BODY_BEGINS} {file} {line}\n{body}\n{BODY_ENDS}");
-            return head(out, start, method, Head::Written, &body);
+            return head(out, start, method, SignatureUse::Written, &body);
         }
-        (Call::Direct, _) if is_static => format!("{file}.at({place})"),
-        (Call::Direct, _) => format!("{file}.at({place}, this{shift})"),
-        (Call::Slot { slot }, ..) => format!("mirrorc::broma::slot({slot}, this{shift})"),
-        (Call::RealClass { signature }, ..) => {
+        (BromaCall::Direct, _) if is_static => format!("{file}.at({place})"),
+        (BromaCall::Direct, _) => format!("{file}.at({place}, this{shift})"),
+        (BromaCall::Slot { slot }, ..) => format!("mirrorc::broma::slot({slot}, this{shift})"),
+        (BromaCall::RealClass { signature }, ..) => {
             let (call, result) = (stable_id(&signature.call), stable_id(&signature.result));
             format!(
                 "mirrorc_class.dispatch(this, {}, {call:#x}, {result:#x})",
                 c_string(&method.name)
             )
         }
-        (Call::Body | Call::Host, ..) => return,
+        (BromaCall::Body | BromaCall::Host, ..) => return,
     };
     out.gap();
-    head(out, start, method, Head::Definition, " {");
+    head(out, start, method, SignatureUse::Definition, " {");
     out.indented(|out| {
         if method.role == MethodRole::Function {
             return call(out, "return ", method, method.receiver, target);
@@ -100,9 +102,9 @@ pub fn define(out: &mut Writer, start: &str, method: &Method, class: &str) {
     out.line("}");
 }
 
-fn call(out: &mut Writer, start: &str, method: &Method, receiver: Receiver, target: String) {
+fn call(out: &mut Writer, start: &str, method: &BromaMethod, receiver: Receiver, target: String) {
     let (mut types, mut names) = (String::new(), Vec::new());
-    for Parameter { name, cpp, selector_target, .. } in &method.parameters {
+    for BromaParameter { name, cpp, selector_target, .. } in &method.parameters {
         let Some(object) = selector_target else {
             types += &format!(", {cpp}");
             names.push(name.clone());

@@ -12,14 +12,14 @@ mod definitions;
 mod functions;
 
 use crate::{file, hash};
-use mirrorc_emit::{Addition, File};
-use mirrorc_model::broma::{self, Call, Library};
+use mirrorc_emit::{Addition, GeneratedFile};
+use mirrorc_model::broma::{self, BromaCall, BromaLibrary};
 use mirrorc_model::{Function, Model, Receiver};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The files, and the lines that make shards include them.
-pub fn emit(model: &Model) -> (Vec<File>, Vec<Addition>) {
+pub fn emit(model: &Model) -> (Vec<GeneratedFile>, Vec<Addition>) {
     let (mut files, mut additions) = (Vec::new(), Vec::new());
     for library in &model.broma {
         let is_its = |it: &&mirrorc_model::Module| it.name == library.module && !it.reference_only;
@@ -56,18 +56,18 @@ pub fn emit(model: &Model) -> (Vec<File>, Vec<Addition>) {
 }
 
 /// The virtual functions that are found through the real class of their object.
-fn dispatched(library: &Library) -> BTreeSet<&str> {
+fn dispatched(library: &BromaLibrary) -> BTreeSet<&str> {
     let methods = library.classes.iter().flat_map(|class| &class.methods);
     let calls = methods.filter_map(|method| match &method.call {
-        Call::RealClass { signature } => Some(signature.call.as_str()),
+        BromaCall::RealClass { signature } => Some(signature.call.as_str()),
         _ => None,
     });
     calls.collect()
 }
 
-fn has_selectors(library: &Library) -> bool {
+fn has_selectors(library: &BromaLibrary) -> bool {
     let methods = library.classes.iter().flat_map(|class| &class.methods);
-    methods.chain(&library.functions).any(broma::Method::takes_selector)
+    methods.chain(&library.functions).any(broma::BromaMethod::takes_selector)
 }
 
 fn convention(receiver: Receiver) -> &'static str {

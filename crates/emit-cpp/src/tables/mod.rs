@@ -13,11 +13,11 @@ use crate::{exporting, file, hash::stable_id, header_group::HeaderGroup, include
 use mirrorc_emit::cpp::fields::{EMPTY, Fields, counted, text};
 use mirrorc_emit::cpp::table_names::{self, holder};
 use mirrorc_emit::cpp::{confirm, definitions, library, without_macros};
-use mirrorc_emit::{File, Writer, put};
-use mirrorc_model::{Origin, TypeDef, TypeKind, keys};
+use mirrorc_emit::{GeneratedFile, Writer, put};
+use mirrorc_model::{TypeDef, TypeKind, TypeOrigin, keys};
 use rows::{flags, named, table};
 
-pub fn source(group: &HeaderGroup, has_own_bodies: bool) -> File {
+pub fn source(group: &HeaderGroup, has_own_bodies: bool) -> GeneratedFile {
     let mut out = start(group);
     if !group.types.is_empty() {
         out.gap();
@@ -60,7 +60,7 @@ fn type_list(out: &mut Writer, group: &HeaderGroup, export: &str) {
 
 /// Whether modules that do not know of each other may each describe this C++ type.
 pub fn may_repeat(def: &TypeDef) -> bool {
-    def.origin != Origin::Definition
+    def.origin != TypeOrigin::Definition
 }
 
 fn describe(
@@ -131,7 +131,7 @@ fn layout(group: &HeaderGroup, def: &TypeDef) -> String {
         ("NoMove", !def.movable),
         ("NoDestroy", !def.destructible),
         // The stand-in for a Broma class has just the constructors that can be called.
-        ("NoDefault", !def.constructible && def.origin != Origin::Broma),
+        ("NoDefault", !def.constructible && def.origin != TypeOrigin::Broma),
         ("NoConstruct", def.never_constructed()),
         ("VirtualBase", virtual_bases::lie_in(group, def)),
     ];
@@ -165,7 +165,7 @@ fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
             named(out, &literal(name), &enumerator.metadata, &format!("specifiers_of_{name}"));
         // The compiler may not know the names that a stand-in has.
         let value = match def.origin {
-            Origin::Stub => format!("{:#x}ull", enumerator.value as u64),
+            TypeOrigin::Stub => format!("{:#x}ull", enumerator.value as u64),
             _ => format!("MirrorcType::{name}"),
         };
         let value = format!("static_cast<std::int64_t>({value})");

@@ -5,9 +5,9 @@ use crate::{forms, header_group::HeaderGroup};
 use mirrorc_emit::cpp::fields::{self, Fields, text};
 pub use mirrorc_emit::cpp::{cpp_type, offset};
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Flag, Key, Property, Storage, TypeDef, keys};
+use mirrorc_model::{Flag, Property, SpecifierKey, Storage, TypeDef, keys};
 
-const SPECIFIED: [Key<Flag>; 7] = [
+const SPECIFIED: [SpecifierKey<Flag>; 7] = [
     keys::NO_SERIALIZE,
     keys::EDITOR_ONLY,
     keys::REPLICATED,

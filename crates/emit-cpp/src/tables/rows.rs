@@ -3,7 +3,7 @@
 use crate::hash::name_index;
 use mirrorc_emit::Writer;
 use mirrorc_emit::cpp::fields::{self, EMPTY, Fields, text};
-use mirrorc_model::{Flag, Key, Metadata};
+use mirrorc_model::{Flag, Metadata, SpecifierKey};
 
 /// The initialiser of a `Named`, from that of its name. Any specifiers are written first as `array`.
 pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> String {
@@ -22,7 +22,7 @@ pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> 
 /// Flags that are set by the specifier of the same name.
 pub fn specified<const N: usize>(
     metadata: &Metadata,
-    keys: [Key<Flag>; N],
+    keys: [SpecifierKey<Flag>; N],
 ) -> [(&'static str, bool); N] {
     keys.map(|key| (key.name(), metadata.has(key)))
 }

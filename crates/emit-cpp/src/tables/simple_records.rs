@@ -3,7 +3,7 @@
 
 use crate::header_group::HeaderGroup;
 use mirrorc_emit::{Writer, put};
-use mirrorc_model::{Origin, Property, ReflectedName, Storage, Type, TypeDef};
+use mirrorc_model::{Property, ReflectedName, Storage, Type, TypeDef, TypeOrigin};
 
 /// Gives the initialiser of the `Shape` of `def` if it is such a struct, and writes what that needs.
 pub fn shape(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> Option<String> {
@@ -12,7 +12,7 @@ pub fn shape(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> Option<Str
         && !def.polymorphic
         && !def.has_unreflected_fields
         && def.properties.iter().all(|property| is_worked_by_its_shape(group, property));
-    let is_simple = def.origin == Origin::Definition
+    let is_simple = def.origin == TypeOrigin::Definition
         && has_only_properties
         && has_every_special_member(def)
         && !def.declares_special_members;
@@ -38,7 +38,8 @@ fn has_every_special_member(def: &TypeDef) -> bool {
 /// Whether the shape of a property can do all that the C++ type can.
 fn is_worked_by_its_shape(group: &HeaderGroup, property: &Property) -> bool {
     let is_able = |name: &ReflectedName| {
-        let def = group.find(name).filter(|def| group.links_to(def) && def.origin != Origin::Stub);
+        let def =
+            group.find(name).filter(|def| group.links_to(def) && def.origin != TypeOrigin::Stub);
         def.is_some_and(|def| has_every_special_member(def) && def.bases.is_empty())
     };
     let mut is_worked = property.storage == Storage::Field && !property.is_const;

@@ -3,17 +3,17 @@
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-pub struct Api {
-    pub header: Header,
-    pub classes: Vec<Class>,
+pub struct GodotApi {
+    pub header: ApiVersion,
+    pub classes: Vec<ApiClass>,
     #[serde(default)]
-    pub global_enums: Vec<Enum>,
+    pub global_enums: Vec<ApiEnum>,
     #[serde(default)]
     pub singletons: Vec<Singleton>,
 }
 
 #[derive(Deserialize)]
-pub struct Header {
+pub struct ApiVersion {
     pub version_full_name: String,
     pub precision: Option<String>,
 }
@@ -24,7 +24,7 @@ pub struct Singleton {
 }
 
 #[derive(Deserialize)]
-pub struct Class {
+pub struct ApiClass {
     pub name: String,
     pub inherits: Option<String>,
     pub is_refcounted: bool,
@@ -32,15 +32,15 @@ pub struct Class {
     #[serde(default)]
     pub constants: Vec<Constant>,
     #[serde(default)]
-    pub enums: Vec<Enum>,
+    pub enums: Vec<ApiEnum>,
     #[serde(default)]
-    pub methods: Vec<Method>,
+    pub methods: Vec<ApiMethod>,
     #[serde(default)]
     pub signals: Vec<Signal>,
 }
 
 #[derive(Deserialize)]
-pub struct Enum {
+pub struct ApiEnum {
     pub name: String,
     pub values: Vec<Constant>,
 }
@@ -52,7 +52,7 @@ pub struct Constant {
 }
 
 #[derive(Deserialize)]
-pub struct Method {
+pub struct ApiMethod {
     pub name: String,
     #[serde(default)]
     pub hash: u32,
@@ -62,21 +62,21 @@ pub struct Method {
     pub is_vararg: bool,
     #[serde(default)]
     pub is_virtual: bool,
-    pub return_value: Option<Value>,
+    pub return_value: Option<ApiValue>,
     #[serde(default)]
-    pub arguments: Vec<Value>,
+    pub arguments: Vec<ApiValue>,
 }
 
 #[derive(Deserialize)]
 pub struct Signal {
     pub name: String,
     #[serde(default)]
-    pub arguments: Vec<Value>,
+    pub arguments: Vec<ApiValue>,
 }
 
 /// A parameter, or a result, which has no name.
 #[derive(Deserialize)]
-pub struct Value {
+pub struct ApiValue {
     #[serde(default)]
     pub name: String,
     pub r#type: String,
@@ -85,16 +85,16 @@ pub struct Value {
     pub default_value: Option<String>,
 }
 
-impl Api {
-    pub fn class(&self, name: &str) -> Option<&Class> {
+impl GodotApi {
+    pub fn class(&self, name: &str) -> Option<&ApiClass> {
         self.classes.iter().find(|class| class.name == name)
     }
 }
 
-impl Class {
+impl ApiClass {
     /// The names that generated code spells out.
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        let enums = self.enums.iter().flat_map(Enum::names);
+        let enums = self.enums.iter().flat_map(ApiEnum::names);
         let methods = self.methods.iter().map(|it| &it.name);
         let signals = self.signals.iter().map(|it| &it.name);
         let constants = self.constants.iter().map(|it| &it.name);
@@ -102,14 +102,14 @@ impl Class {
     }
 }
 
-impl Enum {
+impl ApiEnum {
     pub fn names(&self) -> impl Iterator<Item = &String> {
         [&self.name].into_iter().chain(self.values.iter().map(|it| &it.name))
     }
 }
 
-impl Method {
-    pub fn values(&self) -> impl Iterator<Item = &Value> {
+impl ApiMethod {
+    pub fn values(&self) -> impl Iterator<Item = &ApiValue> {
         self.arguments.iter().chain(&self.return_value)
     }
 }

@@ -1,6 +1,6 @@
 //! The member functions of one of Godot's classes.
 
-use super::description::{Api, Class, Method, Signal, Value};
+use super::description::{ApiClass, ApiMethod, ApiValue, GodotApi, Signal};
 use mirrorc_emit::{Writer, escape::c_string, put};
 use mirrorc_lower::host::GodotType;
 
@@ -17,7 +17,7 @@ fn identifier(name: &str) -> String {
     format!("{name}{}", if is_reserved { "_" } else { "" })
 }
 
-pub fn write_signal(out: &mut Writer, api: &Api, signal: &Signal) {
+pub fn write_signal(out: &mut Writer, api: &GodotApi, signal: &Signal) {
     let name = &signal.name;
     let mut checked = vec!["Listener".to_owned()];
     checked.extend(signal.arguments.iter().map(|it| match GodotType::parse(&it.r#type) {
@@ -33,7 +33,7 @@ pub fn write_signal(out: &mut Writer, api: &Api, signal: &Signal) {
     });
 }
 
-pub fn write(out: &mut Writer, api: &Api, class: &Class, method: &Method) {
+pub fn write(out: &mut Writer, api: &GodotApi, class: &ApiClass, method: &ApiMethod) {
     // The bridge's handle has these two. A virtual function is Godot's to call.
     let is_the_handles = class.name == "Object" && matches!(&*method.name, "call" | "connect");
     if method.is_virtual || is_the_handles || (method.is_vararg && method.is_static) {
@@ -67,7 +67,7 @@ pub fn write(out: &mut Writer, api: &Api, class: &Class, method: &Method) {
 }
 
 /// The declarations and the names, unless a type has no form in C++.
-fn parameters(api: &Api, method: &Method) -> Option<(Vec<String>, Vec<String>)> {
+fn parameters(api: &GodotApi, method: &ApiMethod) -> Option<(Vec<String>, Vec<String>)> {
     let (mut declared, mut names) = (Vec::new(), Vec::new());
     // From the last, since a parameter has a default only if all later ones do.
     let mut may_default = true;
@@ -92,11 +92,11 @@ fn parameters(api: &Api, method: &Method) -> Option<(Vec<String>, Vec<String>)> 
     Some((declared, names))
 }
 
-fn is_dictionary(value: &Value) -> bool {
+fn is_dictionary(value: &ApiValue) -> bool {
     GodotType::parse(&value.r#type).passed_as() == "Dictionary"
 }
 
-fn type_of(api: &Api, value: &Value) -> Option<String> {
+fn type_of(api: &GodotApi, value: &ApiValue) -> Option<String> {
     Some(match (value.r#type.as_str(), value.meta.as_deref()) {
         ("float", Some("float")) => "float".to_owned(),
         ("int", Some("char32")) => "char32_t".to_owned(),
@@ -108,7 +108,7 @@ fn type_of(api: &Api, value: &Value) -> Option<String> {
     })
 }
 
-fn in_cpp(api: &Api, ty: &str) -> Option<String> {
+fn in_cpp(api: &GodotApi, ty: &str) -> Option<String> {
     Some(match GodotType::parse(ty) {
         GodotType::BuiltIn("bool") => "bool".to_owned(),
         GodotType::BuiltIn("int") | GodotType::BitField => "std::int64_t".to_owned(),
@@ -122,7 +122,7 @@ fn in_cpp(api: &Api, ty: &str) -> Option<String> {
     })
 }
 
-fn enum_in_cpp(api: &Api, name: &str) -> Option<String> {
+fn enum_in_cpp(api: &GodotApi, name: &str) -> Option<String> {
     let (scope, enums, own) = match name.split_once('.') {
         Some((class, own)) => (format!("tags::{class}"), &api.class(class)?.enums, own),
         None => ("gd".to_owned(), &api.global_enums, name),
@@ -131,7 +131,7 @@ fn enum_in_cpp(api: &Api, name: &str) -> Option<String> {
 }
 
 /// Godot writes a default as GDScript would. One that is not understood must be passed.
-fn default_of(value: &Value, cpp: &str) -> Option<String> {
+fn default_of(value: &ApiValue, cpp: &str) -> Option<String> {
     let (text, ty) = (value.default_value.as_deref()?, GodotType::parse(&value.r#type));
     let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
     let inside = text.split_once('(').and_then(|(_, rest)| rest.strip_suffix(')'));

@@ -7,7 +7,7 @@
 mod description;
 mod methods;
 
-use description::{Api, Class, Enum};
+use description::{ApiClass, ApiEnum, GodotApi};
 use mirrorc_emit::{Writer, put, start_from};
 use mirrorc_lower::host::GodotType;
 use mirrorc_specifiers::closest;
@@ -17,7 +17,7 @@ const MACROS: [&str; 2] = ["CONNECT_DEFERRED", "SEVERITY_ERROR"];
 
 /// Gives the header for the classes in `wanted`, or else what is wrong.
 pub fn typed_calls(json: &str, wanted: &[String]) -> Result<String, String> {
-    let api: Api = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+    let api: GodotApi = serde_json::from_str(json.trim_start_matches('\u{feff}'))
         .map_err(|error| format!("it is not what `godot --dump-extension-api` writes: {error}"))?;
     if api.header.precision.as_deref().is_some_and(|it| it != "single") {
         return Err("it describes a Godot with double precision, and mirrorc needs single".into());
@@ -67,9 +67,9 @@ pub fn typed_calls(json: &str, wanted: &[String]) -> Result<String, String> {
 
 /// Parents come first.
 fn add_with_ancestors<'a>(
-    api: &'a Api,
+    api: &'a GodotApi,
     name: &str,
-    all: &mut Vec<&'a Class>,
+    all: &mut Vec<&'a ApiClass>,
 ) -> Result<(), String> {
     let (start, mut next) = (all.len(), Some(name));
     while let Some(name) = next.filter(|name| all.iter().all(|known| known.name != *name)) {
@@ -95,18 +95,18 @@ fn class_in(ty: &str) -> Option<&str> {
 }
 
 /// `Object` is the bridge's handle, which all of these derive from.
-fn alias(class: &Class) -> &str {
+fn alias(class: &ApiClass) -> &str {
     if class.name == "Object" { "GodotObject" } else { &class.name }
 }
 
-fn write_enum(out: &mut Writer, group: &Enum) {
+fn write_enum(out: &mut Writer, group: &ApiEnum) {
     out.gap();
     out.block(format_args!("enum {} : std::int64_t {{", group.name), "};", |out| {
         group.values.iter().for_each(|it| put!(out, "{} = {},", it.name, it.value));
     });
 }
 
-fn write_tag(out: &mut Writer, api: &Api, class: &Class) {
+fn write_tag(out: &mut Writer, api: &GodotApi, class: &ApiClass) {
     out.gap();
     out.block(format_args!("struct {} {{", class.name), "};", |out| {
         put!(out, "using Parent = {};", class.inherits.as_deref().unwrap_or("void"));
@@ -119,7 +119,7 @@ fn write_tag(out: &mut Writer, api: &Api, class: &Class) {
     });
 }
 
-fn write_class(out: &mut Writer, api: &Api, class: &Class) {
+fn write_class(out: &mut Writer, api: &GodotApi, class: &ApiClass) {
     let tag = format!("tags::{}", class.name);
     let parent = class.inherits.as_ref().map_or("void".to_owned(), |it| format!("tags::{it}"));
     out.gap();

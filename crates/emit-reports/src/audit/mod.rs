@@ -12,7 +12,7 @@ use mirrorc_model::Model;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use verdicts::{Outcome, Verdict};
+use verdicts::{AuditVerdict, BindingStatus};
 
 #[derive(Serialize)]
 pub struct Audit {
@@ -78,13 +78,13 @@ impl Audit {
     ) -> Self {
         let warnings = || warnings.iter().filter(|it| it.code == Code::NotBindable);
         let back_ends = back_ends.into_iter().map(|Verdicts { name, mut verdicts }| {
-            verdicts.extend(warnings().filter_map(Verdict::of_warning));
+            verdicts.extend(warnings().filter_map(AuditVerdict::of_warning));
             verdicts.extend(broma::verdicts(model));
             verdicts.extend(libraries::verdicts(model));
             let tally = |kinds: &[&str]| {
                 let own = verdicts.iter().filter(|it| kinds.contains(&it.kind));
                 let count = |outcome| own.clone().filter(|it| it.outcome == outcome).count();
-                Tally { bound: count(Outcome::Bound), skipped: count(Outcome::Skipped) }
+                Tally { bound: count(BindingStatus::Bound), skipped: count(BindingStatus::Skipped) }
             };
             let with = |outcome| verdicts.iter().filter(move |it| it.outcome == outcome);
             BackEnd {
@@ -93,9 +93,9 @@ impl Audit {
                 properties: tally(&["property"]),
                 functions: tally(&["function", "constructor"]),
                 enumerators: tally(&["enumerator"]),
-                skipped: groups(with(Outcome::Skipped), samples, locate),
-                limited: groups(with(Outcome::Limited), samples, locate),
-                bound: with(Outcome::Bound).map(|it| it.name.clone()).collect(),
+                skipped: groups(with(BindingStatus::Skipped), samples, locate),
+                limited: groups(with(BindingStatus::Limited), samples, locate),
+                bound: with(BindingStatus::Bound).map(|it| it.name.clone()).collect(),
             }
         });
         Self { back_ends: back_ends.collect() }
@@ -103,7 +103,7 @@ impl Audit {
 }
 
 fn groups<'a>(
-    verdicts: impl Iterator<Item = &'a Verdict>,
+    verdicts: impl Iterator<Item = &'a AuditVerdict>,
     samples: usize,
     locate: Locate,
 ) -> Vec<Group> {
@@ -124,7 +124,7 @@ fn groups<'a>(
         causes.sort_by_key(|cause| Reverse(cause.count));
         let samples = members.iter().take(samples).map(|verdict| {
             let (file, line) = locate(&verdict.span);
-            let Verdict { name, kind, detail, .. } = verdict;
+            let AuditVerdict { name, kind, detail, .. } = verdict;
             Sample { name: name.clone(), kind, file, line, detail: detail.clone() }
         });
         let reason = if is_uniform { members[0].reason.to_string() } else { general };

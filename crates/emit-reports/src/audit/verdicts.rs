@@ -1,14 +1,14 @@
 //! What became of each item of a model in one back end.
 
 use mirrorc_diagnostics::{Diagnostic, LeftOutFunction, Span};
-use mirrorc_lower::{Coverage, Culprit, Effect, Phrase, Plan, Skip, SkipReason};
+use mirrorc_lower::{Coverage, Culprit, Phrase, Plan, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Accessor, Item, Model};
 use std::collections::{HashMap, HashSet};
 
 /// What became of each item in one back end.
 pub struct Verdicts {
     pub(super) name: &'static str,
-    pub(super) verdicts: Vec<Verdict>,
+    pub(super) verdicts: Vec<AuditVerdict>,
 }
 
 impl Verdicts {
@@ -29,26 +29,26 @@ struct Judge<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outcome {
+pub enum BindingStatus {
     Bound,
     Skipped,
     /// Said of an item beside `Bound`.
     Limited,
 }
 
-pub struct Verdict {
+pub struct AuditVerdict {
     pub name: String,
     pub kind: &'static str,
     pub span: Span,
-    pub outcome: Outcome,
+    pub outcome: BindingStatus,
     pub reason: Phrase,
     pub detail: String,
 }
 
 /// A skip that leaves its item out, and the parameter or result that is to blame.
-type LeftOut<'a> = (&'a Skip, Option<&'a Culprit>);
+type OmittedItem<'a> = (&'a Skip, Option<&'a Culprit>);
 
-impl Verdict {
+impl AuditVerdict {
     /// Of a function that the check has left out of the model.
     pub fn of_warning(warning: &Diagnostic) -> Option<Self> {
         let LeftOutFunction { name, reason } = warning.left_out.as_deref()?;
@@ -56,7 +56,7 @@ impl Verdict {
             name: name.clone(),
             kind: "function",
             span: warning.span.clone()?,
-            outcome: Outcome::Skipped,
+            outcome: BindingStatus::Skipped,
             reason: Phrase::quoted(reason),
             detail: String::new(),
         })
@@ -65,7 +65,7 @@ impl Verdict {
     fn bound(item: Item) -> Self {
         let (name, kind, span) = (item.name(), item.kind(), item.span().clone());
         let (reason, detail) = (Phrase::default(), String::new());
-        Self { name, kind, span, outcome: Outcome::Bound, reason, detail }
+        Self { name, kind, span, outcome: BindingStatus::Bound, reason, detail }
     }
 
     fn skipped(item: Item, reason: &SkipReason, culprit: Option<&Culprit>) -> Self {
@@ -75,7 +75,7 @@ impl Verdict {
             (Some(culprit), None) => culprit.to_string(),
             (None, _) => String::new(),
         };
-        Self { outcome: Outcome::Skipped, reason, detail, ..Self::bound(item) }
+        Self { outcome: BindingStatus::Skipped, reason, detail, ..Self::bound(item) }
     }
 
     fn of_limit(skip: &Skip) -> Self {
@@ -84,12 +84,12 @@ impl Verdict {
             member => ("function", format!("{}::{member}", skip.owner)),
         };
         let (span, reason) = (skip.span.clone(), skip.message());
-        Self { name, kind, span, outcome: Outcome::Limited, reason, detail: String::new() }
+        Self { name, kind, span, outcome: BindingStatus::Limited, reason, detail: String::new() }
     }
 }
 
 impl Judge<'_> {
-    fn verdicts(&self, model: &Model) -> Vec<Verdict> {
+    fn verdicts(&self, model: &Model) -> Vec<AuditVerdict> {
         let borrowed = model.modules.iter().filter(|module| module.reference_only);
         let borrowed: HashSet<_> = borrowed.map(|module| module.name.as_str()).collect();
         // Modules that do not know one another each describe the template instances that they use.
@@ -105,15 +105,17 @@ impl Judge<'_> {
         let mut limits = Vec::new();
         for skip in &self.coverage.skipped {
             match &skip.effect {
-                Effect::LeftOut(_) | Effect::LeftOutOfScripts | Effect::LeftOutOfModel => {
+                SkipEffect::LeftOut(_)
+                | SkipEffect::LeftOutOfScripts
+                | SkipEffect::LeftOutOfModel => {
                     left_out.push((skip, None));
                 }
-                Effect::LeftOutFor(_, culprit) => left_out.push((skip, Some(culprit))),
-                Effect::HeldByReference(_)
-                | Effect::LacksBase(..)
-                | Effect::NotOverridable(_)
-                | Effect::NotHookable => limits.push(Verdict::of_limit(skip)),
-                Effect::Doubtful => {}
+                SkipEffect::LeftOutFor(_, culprit) => left_out.push((skip, Some(culprit))),
+                SkipEffect::HeldByReference(_)
+                | SkipEffect::LacksBase(..)
+                | SkipEffect::NotOverridable(_)
+                | SkipEffect::NotHookable => limits.push(AuditVerdict::of_limit(skip)),
+                SkipEffect::Doubtful => {}
             }
         }
         let skips = self.assign(&items, &left_out);
@@ -123,16 +125,16 @@ impl Judge<'_> {
         for ((item, index), skip) in items.into_iter().zip(indices).zip(skips) {
             let is_member = !matches!(item, Item::Type(_) | Item::Export(_));
             let verdict = if is_member && type_skipped {
-                Verdict::skipped(item, &SkipReason::OwnerSkipped { owner: item.owner() }, None)
+                AuditVerdict::skipped(item, &SkipReason::OwnerSkipped { owner: item.owner() }, None)
             } else if let Some(reason) = self.coverage.passed_over(index) {
-                Verdict::skipped(item, reason, None)
+                AuditVerdict::skipped(item, reason, None)
             } else if let Some((skip, culprit)) = skip {
-                Verdict::skipped(item, &skip.reason, culprit)
+                AuditVerdict::skipped(item, &skip.reason, culprit)
             } else {
-                Verdict::bound(item)
+                AuditVerdict::bound(item)
             };
             if !is_member {
-                type_skipped = verdict.outcome == Outcome::Skipped;
+                type_skipped = verdict.outcome == BindingStatus::Skipped;
             }
             verdicts.push(verdict);
         }
@@ -141,7 +143,11 @@ impl Judge<'_> {
     }
 
     /// The skip of each item. One points at its item, or at a parameter of it.
-    fn assign<'s>(&self, items: &[Item], skips: &[LeftOut<'s>]) -> Vec<Option<LeftOut<'s>>> {
+    fn assign<'s>(
+        &self,
+        items: &[Item],
+        skips: &[OmittedItem<'s>],
+    ) -> Vec<Option<OmittedItem<'s>>> {
         let mut places: HashMap<&Span, Vec<usize>> = HashMap::new();
         for (index, item) in items.iter().enumerate() {
             let parameters = item.function().into_iter().flat_map(|it| &it.parameters);

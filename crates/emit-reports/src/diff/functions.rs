@@ -1,30 +1,30 @@
 //! Compares functions. Saved data knows nothing of them.
 
-use super::saved::Function;
+use super::saved::SavedFunction;
 use super::side::Side;
-use super::{ApiDiff, Seen};
+use super::{ApiDiff, LanguageVisibility};
 use mirrorc_model::{Passing, Receiver, keys, script_class};
 use std::collections::BTreeMap;
 
 /// The functions of one scope, before and after.
-pub struct Scope<'a> {
+pub struct ScopeFunctions<'a> {
     pub name: &'a str,
     pub sides: [&'a Side<'a>; 2],
-    pub seen: Seen,
+    pub seen: LanguageVisibility,
     /// Scripts could derive from it.
     pub scriptable: bool,
-    pub old: Vec<&'a Function>,
-    pub new: Vec<&'a Function>,
+    pub old: Vec<&'a SavedFunction>,
+    pub new: Vec<&'a SavedFunction>,
     /// Those of its present bases.
-    pub inherited: Vec<&'a Function>,
+    pub inherited: Vec<&'a SavedFunction>,
 }
 
-fn parameters(function: &Function) -> Vec<String> {
+fn parameters(function: &SavedFunction) -> Vec<String> {
     function.parameters.iter().map(|it| it.value.to_string()).collect()
 }
 
 /// How well `new` stands for `old`; the least is the best.
-fn distance(old: &Function, new: &Function) -> Option<u8> {
+fn distance(old: &SavedFunction, new: &SavedFunction) -> Option<u8> {
     let (before, after) = (parameters(old), parameters(new));
     match () {
         () if old.name != new.name || !after.starts_with(&before) => None,
@@ -34,26 +34,27 @@ fn distance(old: &Function, new: &Function) -> Option<u8> {
 }
 
 /// Luau tries overloads in this order, and the C ABI numbers them by it.
-fn rank(function: &Function, all: &[&Function]) -> Option<usize> {
+fn rank(function: &SavedFunction, all: &[&SavedFunction]) -> Option<usize> {
     all.iter().filter(|it| it.name == function.name).position(|it| std::ptr::eq(*it, function))
 }
 
-impl Scope<'_> {
-    fn seen(&self, side: usize, function: &Function) -> Seen {
+impl ScopeFunctions<'_> {
+    fn seen(&self, side: usize, function: &SavedFunction) -> LanguageVisibility {
         let values = function.parameters.iter().map(|it| &it.value).chain(&function.result);
         self.sides[side].seen_with(self.seen.member(&function.metadata), values.map(|it| &it.ty))
     }
 
     /// A function of a base that `new` puts out of reach, as the first of its name in the class.
-    fn hidden_by(&self, new: &Function) -> Option<&Function> {
+    fn hidden_by(&self, new: &SavedFunction) -> Option<&SavedFunction> {
         let is_first = self.old.iter().all(|old| old.name != new.name);
-        let is_lost = |base: &&Function| self.new.iter().all(|own| distance(base, own).is_none());
+        let is_lost =
+            |base: &&SavedFunction| self.new.iter().all(|own| distance(base, own).is_none());
         let mut namesakes = self.inherited.iter().copied().filter(|base| base.name == new.name);
         namesakes.find(is_lost).filter(|base| is_first && self.seen(1, base).at_all())
     }
 
     pub fn compare(&self, diff: &mut ApiDiff) {
-        let name = |function: &Function| format!("{}::{}", self.name, function.signature());
+        let name = |function: &SavedFunction| format!("{}::{}", self.name, function.signature());
         let mut added = self.new.clone();
         let mut gone = Vec::new();
         for &old in &self.old {
@@ -92,7 +93,13 @@ impl Scope<'_> {
         }
     }
 
-    fn compare_pair(&self, diff: &mut ApiDiff, name: &str, old: &Function, new: &Function) {
+    fn compare_pair(
+        &self,
+        diff: &mut ApiDiff,
+        name: &str,
+        old: &SavedFunction,
+        new: &SavedFunction,
+    ) {
         let seen = self.seen(0, old);
         diff.visibility(name, seen, self.seen(1, new));
         let mut note =
@@ -126,7 +133,7 @@ impl Scope<'_> {
             }
         }
         let result =
-            |it: &Function| it.result.as_ref().map_or("void".into(), |it| it.ty.to_string());
+            |it: &SavedFunction| it.result.as_ref().map_or("void".into(), |it| it.ty.to_string());
         if result(old) != result(new) {
             let change = format!("returns {}, not {}", result(new), result(old));
             note(change, old.result.is_some() || overridable);
@@ -166,7 +173,12 @@ impl Scope<'_> {
     }
 }
 
-pub fn compare_exports(diff: &mut ApiDiff, sides: [&Side; 2], old: &[Function], new: &[Function]) {
+pub fn compare_exports(
+    diff: &mut ApiDiff,
+    sides: [&Side; 2],
+    old: &[SavedFunction],
+    new: &[SavedFunction],
+) {
     let mut classes: BTreeMap<_, [Vec<_>; 2]> = BTreeMap::new();
     for (side, functions) in [old, new].into_iter().enumerate() {
         for function in functions {
@@ -174,7 +186,8 @@ pub fn compare_exports(diff: &mut ApiDiff, sides: [&Side; 2], old: &[Function], 
         }
     }
     for (name, [old, new]) in classes {
-        let (seen, inherited) = (Seen::BY_ALL, Vec::new());
-        Scope { name: &name, sides, seen, scriptable: false, old, new, inherited }.compare(diff);
+        let (seen, inherited) = (LanguageVisibility::BY_ALL, Vec::new());
+        ScopeFunctions { name: &name, sides, seen, scriptable: false, old, new, inherited }
+            .compare(diff);
     }
 }

@@ -18,16 +18,16 @@ mod types;
 pub use saved::SavedModel;
 
 use crate::document::{Document, Printable};
-use mirrorc_model::{Flag, Key, Metadata, keys};
+use mirrorc_model::{Flag, Metadata, SpecifierKey, keys};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
 pub struct ApiDiff {
-    pub changes: Vec<Change>,
+    pub changes: Vec<ApiChange>,
 }
 
 #[derive(Serialize)]
-pub struct Change {
+pub struct ApiChange {
     /// As the old model has it, unless it is new.
     pub name: String,
     pub change: String,
@@ -36,13 +36,13 @@ pub struct Change {
 }
 
 /// The specifiers that each hide an item from one language.
-const HIDING: [Key<Flag>; 3] = [keys::NO_C_SHARP, keys::NO_LUA, keys::NO_GODOT];
+const HIDING: [SpecifierKey<Flag>; 3] = [keys::NO_C_SHARP, keys::NO_LUA, keys::NO_GODOT];
 
 /// Which of the languages of [`HIDING`] see an item.
 #[derive(Clone, Copy, PartialEq)]
-struct Seen([bool; HIDING.len()]);
+struct LanguageVisibility([bool; HIDING.len()]);
 
-impl Seen {
+impl LanguageVisibility {
     const BY_ALL: Self = Self([true; HIDING.len()]);
     const BY_NONE: Self = Self([false; HIDING.len()]);
 
@@ -71,7 +71,7 @@ impl ApiDiff {
 
     fn add(&mut self, name: &str, change: impl Into<String>, scripts: bool, data: bool) {
         let (name, change) = (name.to_owned(), change.into());
-        self.changes.push(Change { name, change, breaks_scripts: scripts, breaks_data: data });
+        self.changes.push(ApiChange { name, change, breaks_scripts: scripts, breaks_data: data });
     }
 
     /// Data that the old build could load may still hold a name that it no longer wrote.
@@ -83,7 +83,7 @@ impl ApiDiff {
         }
     }
 
-    fn visibility(&mut self, name: &str, old: Seen, new: Seen) {
+    fn visibility(&mut self, name: &str, old: LanguageVisibility, new: LanguageVisibility) {
         if old.exceeds(new) {
             let whom = if new.at_all() { "a script language" } else { "scripts" };
             self.add(name, format!("hidden from {whom}"), true, false);
@@ -93,7 +93,7 @@ impl ApiDiff {
     }
 }
 
-impl Change {
+impl ApiChange {
     pub fn is_breaking(&self) -> bool {
         self.breaks_scripts || self.breaks_data
     }
@@ -124,7 +124,8 @@ impl Printable for ApiDiff {
             if !changes.is_empty() {
                 out.heading(2, format!("{title} ({})", changes.len()));
             }
-            let row = |it: &&Change| vec![it.name.clone(), it.change.clone(), it.victims().into()];
+            let row =
+                |it: &&ApiChange| vec![it.name.clone(), it.change.clone(), it.victims().into()];
             out.table(&["Name", "Change", "Breaks"], changes.iter().map(row));
         }
         out

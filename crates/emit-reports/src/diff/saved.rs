@@ -1,19 +1,19 @@
 //! What the comparison needs of a model that `mirrorc model` printed, in this version or an earlier.
 
 use mirrorc_model::{
-    MODEL_VERSION, Metadata, Model, Receiver, Scalar, Type, TypeKind, Value, Virtual, keys,
+    MODEL_VERSION, Metadata, Model, Receiver, Scalar, Type, TypeKind, Value, VirtualFunction, keys,
 };
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 pub struct SavedModel {
-    pub(super) types: Vec<TypeDef>,
+    pub(super) types: Vec<SavedTypeDef>,
     #[serde(default)]
-    pub(super) exports: Vec<Function>,
+    pub(super) exports: Vec<SavedFunction>,
 }
 
 #[derive(Deserialize)]
-pub struct TypeDef {
+pub struct SavedTypeDef {
     pub name: String,
     pub kind: TypeKind,
     pub public: bool,
@@ -24,25 +24,25 @@ pub struct TypeDef {
     pub copyable: bool,
     pub constructible: Option<bool>,
     #[serde(default)]
-    pub virtuals: Vec<Virtual>,
+    pub virtuals: Vec<VirtualFunction>,
     pub metadata: Metadata,
-    pub bases: Vec<Base>,
-    pub properties: Vec<Property>,
+    pub bases: Vec<SavedBase>,
+    pub properties: Vec<SavedProperty>,
     #[serde(default)]
-    pub statics: Vec<Property>,
-    pub functions: Vec<Function>,
-    pub constructors: Vec<Function>,
+    pub statics: Vec<SavedProperty>,
+    pub functions: Vec<SavedFunction>,
+    pub constructors: Vec<SavedFunction>,
     pub underlying: Option<Scalar>,
-    pub enumerators: Vec<Enumerator>,
+    pub enumerators: Vec<SavedEnumerator>,
 }
 
 #[derive(Deserialize)]
-pub struct Base {
+pub struct SavedBase {
     pub name: String,
 }
 
 #[derive(Deserialize)]
-pub struct Property {
+pub struct SavedProperty {
     pub name: String,
     #[serde(rename = "type")]
     pub ty: Type,
@@ -55,20 +55,20 @@ pub struct Property {
 }
 
 #[derive(Deserialize)]
-pub struct Function {
+pub struct SavedFunction {
     pub name: String,
     pub receiver: Receiver,
     #[serde(rename = "virtual")]
     pub is_virtual: bool,
     #[serde(rename = "pure")]
     pub is_pure: bool,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<SavedParameter>,
     pub result: Option<Value>,
     pub metadata: Metadata,
 }
 
 #[derive(Deserialize)]
-pub struct Parameter {
+pub struct SavedParameter {
     pub name: String,
     #[serde(flatten)]
     pub value: Value,
@@ -76,7 +76,7 @@ pub struct Parameter {
 }
 
 #[derive(Deserialize)]
-pub struct Enumerator {
+pub struct SavedEnumerator {
     pub name: String,
     pub value: i128,
     pub metadata: Metadata,
@@ -104,7 +104,7 @@ impl SavedModel {
     }
 }
 
-impl TypeDef {
+impl SavedTypeDef {
     /// Without its scopes.
     pub fn own_name(&self) -> &str {
         self.name.rsplit("::").next().unwrap_or_default()
@@ -115,7 +115,7 @@ impl TypeDef {
     }
 }
 
-impl Function {
+impl SavedFunction {
     pub fn signature(&self) -> String {
         let parameters: Vec<_> = self.parameters.iter().map(|it| it.value.to_string()).collect();
         let constant = if self.receiver == Receiver::Const { " const" } else { "" };

@@ -1,13 +1,13 @@
 //! Look-ups in one of the two models.
 
-use super::Seen;
-use super::saved::{SavedModel, TypeDef, former_names};
+use super::LanguageVisibility;
+use super::saved::{SavedModel, SavedTypeDef, former_names};
 use mirrorc_model::{Type, keys};
 use std::collections::HashMap;
 
 pub struct Side<'a> {
     /// By their former names too.
-    pub types: HashMap<String, &'a TypeDef>,
+    pub types: HashMap<String, &'a SavedTypeDef>,
 }
 
 impl<'a> Side<'a> {
@@ -23,7 +23,7 @@ impl<'a> Side<'a> {
     }
 
     /// `def`, then its bases at any depth, each once.
-    pub fn lineage(&self, def: &'a TypeDef) -> Vec<&'a TypeDef> {
+    pub fn lineage(&self, def: &'a SavedTypeDef) -> Vec<&'a SavedTypeDef> {
         let (mut all, mut next) = (vec![def], 0);
         while let Some(&current) = all.get(next) {
             for base in current.bases.iter().filter_map(|base| self.types.get(&base.name)) {
@@ -43,9 +43,9 @@ impl<'a> Side<'a> {
     /// Who sees a member that holds or passes `shapes`. A pointer needs no sight of its target.
     pub fn seen_with<'t>(
         &self,
-        mut seen: Seen,
+        mut seen: LanguageVisibility,
         shapes: impl IntoIterator<Item = &'t Type>,
-    ) -> Seen {
+    ) -> LanguageVisibility {
         for shape in shapes {
             shape.walk(&mut |part| {
                 if let Type::Struct { name } | Type::Enum { name } = part
@@ -59,18 +59,22 @@ impl<'a> Side<'a> {
     }
 
     /// The class of Godot's that it extends, if an engine makes its objects.
-    pub fn engine_base(&self, def: &'a TypeDef) -> Option<&'a str> {
+    pub fn engine_base(&self, def: &'a SavedTypeDef) -> Option<&'a str> {
         let lineage = self.lineage(def);
         let given = lineage.iter().find_map(|it| it.metadata.value(keys::GODOT_CLASS));
         let is_hosted = lineage.iter().any(|it| it.metadata.has(keys::HOSTED));
         given.or(is_hosted.then_some(mirrorc_lower::host::DEFAULT_GODOT_CLASS))
     }
 
-    pub fn is_scriptable(&self, def: &'a TypeDef) -> bool {
+    pub fn is_scriptable(&self, def: &'a SavedTypeDef) -> bool {
         !def.is_final && self.lineage(def).iter().any(|it| it.metadata.has(keys::SCRIPTABLE))
     }
 }
 
-pub fn seen(def: &TypeDef) -> Seen {
-    if def.public { Seen::BY_ALL.member(&def.metadata) } else { Seen::BY_NONE }
+pub fn seen(def: &SavedTypeDef) -> LanguageVisibility {
+    if def.public {
+        LanguageVisibility::BY_ALL.member(&def.metadata)
+    } else {
+        LanguageVisibility::BY_NONE
+    }
 }

@@ -1,31 +1,31 @@
 //! Compares types, their properties and their enumerators.
 
 use super::ApiDiff;
-use super::functions::Scope;
+use super::functions::ScopeFunctions;
 use super::loading::{loads, number_fits};
-use super::saved::{Property, SavedModel, TypeDef, former_names};
+use super::saved::{SavedModel, SavedProperty, SavedTypeDef, former_names};
 use super::side::{Side, seen};
 use mirrorc_model::{Metadata, Type, TypeKind, keys};
 use std::collections::{HashMap, HashSet};
 
 /// The shape that it is saved as, if that is not its properties.
-fn serializer(def: &TypeDef) -> Option<&Type> {
+fn serializer(def: &SavedTypeDef) -> Option<&Type> {
     let function = def.functions.iter().find(|function| function.name == "ToSaved")?;
     function.result.as_ref().map(|result| &result.ty)
 }
 
-fn is_saved(def: &TypeDef, property: &Property) -> bool {
+fn is_saved(def: &SavedTypeDef, property: &SavedProperty) -> bool {
     serializer(def).is_none()
         && !def.statics.iter().any(|it| std::ptr::eq(it, property))
         && !property.metadata.has(keys::NO_SERIALIZE)
         && !matches!(property.ty, Type::Function { .. } | Type::Event { .. })
 }
 
-fn is_constant(property: &Property) -> bool {
+fn is_constant(property: &SavedProperty) -> bool {
     property.is_const && property.setter.is_none()
 }
 
-fn scripts_write(property: &Property) -> bool {
+fn scripts_write(property: &SavedProperty) -> bool {
     !is_constant(property) && !property.metadata.forbids_script_writes()
 }
 
@@ -48,11 +48,11 @@ pub fn compare<'a>(
     let (mut compared, mut kept) = (HashSet::new(), HashSet::new());
     for old in old.types.iter().filter(|def| compared.insert(&def.name)) {
         let is_seen = seen(old).at_all();
-        let is_enum = |def: &TypeDef| def.kind == TypeKind::Enum;
+        let is_enum = |def: &SavedTypeDef| def.kind == TypeKind::Enum;
         let Some(&new) = after.types.get(&old.name) else {
             // An enum is in saved data only through a property, which is compared in its turn.
             let lineage = before.lineage(old);
-            let saves = |def: &&TypeDef| {
+            let saves = |def: &&SavedTypeDef| {
                 serializer(def).is_some() || def.properties.iter().any(|it| is_saved(def, it))
             };
             let is_in_data = lineage.iter().any(saves) || !old.bases.is_empty();
@@ -80,8 +80,8 @@ pub fn compare<'a>(
 struct Pair<'a> {
     before: &'a Side<'a>,
     after: &'a Side<'a>,
-    old: &'a TypeDef,
-    new: &'a TypeDef,
+    old: &'a SavedTypeDef,
+    new: &'a SavedTypeDef,
 }
 
 impl Pair<'_> {
@@ -103,11 +103,11 @@ impl Pair<'_> {
         for base in &old.bases {
             if lineage.iter().all(|it| it.name != after.present_name(&base.name)) {
                 let lost = before.types.get(&base.name).map(|base| before.lineage(base));
-                let is_lost = |property: &Property| {
+                let is_lost = |property: &SavedProperty| {
                     let now = lineage.iter().flat_map(|def| &def.properties);
                     successor(&property.name, now, |it| (&it.name, &it.metadata)).is_none()
                 };
-                let loses = |def: &&TypeDef| {
+                let loses = |def: &&SavedTypeDef| {
                     def.properties.iter().any(|it| is_saved(def, it) && is_lost(it))
                 };
                 let data = lost.is_some_and(|lost| lost.iter().any(loses));
@@ -119,7 +119,7 @@ impl Pair<'_> {
                 note(&format!("loses the members of {}, which is hidden", base.name), true, false);
             }
         }
-        let is_abstract = |def: &TypeDef| def.is_abstract || def.metadata.has(keys::ABSTRACT);
+        let is_abstract = |def: &SavedTypeDef| def.is_abstract || def.metadata.has(keys::ABSTRACT);
         if is_abstract(new) && !is_abstract(old) {
             note("became abstract", true, true);
         }
@@ -146,7 +146,7 @@ impl Pair<'_> {
         if (old.constructible, new.constructible) == (Some(true), Some(false)) {
             note("lost its default constructor", true, true);
         }
-        let copies = |def: &TypeDef| def.copyable && !def.metadata.has(keys::NO_COPY);
+        let copies = |def: &SavedTypeDef| def.copyable && !def.metadata.has(keys::NO_COPY);
         if copies(old) && !copies(new) {
             note("can no longer be copied", true, false);
         }
@@ -175,13 +175,13 @@ impl Pair<'_> {
     }
 
     /// `list` picks either the properties of each object or the static ones.
-    fn properties(&self, diff: &mut ApiDiff, list: fn(&TypeDef) -> &[Property]) {
+    fn properties(&self, diff: &mut ApiDiff, list: fn(&SavedTypeDef) -> &[SavedProperty]) {
         let lineage = self.after.lineage(self.new);
         let now = lineage.iter().flat_map(|&def| list(def).iter().map(move |it| (def, it)));
         let mut kept = HashSet::new();
         for old in list(self.old) {
             let name = format!("{}::{}", self.old.name, old.name);
-            let seen_in = |side: &Side, it: &Property| {
+            let seen_in = |side: &Side, it: &SavedProperty| {
                 side.seen_with(seen(self.old).member(&it.metadata), [&it.ty])
             };
             let (seen, saved) = (seen_in(self.before, old), is_saved(self.old, old));
@@ -204,7 +204,7 @@ impl Pair<'_> {
             if old.name != new.name {
                 note(&format!("renamed to {}", new.name), true, false);
             }
-            let spelled = |it: &Property| match it.bits {
+            let spelled = |it: &SavedProperty| match it.bits {
                 Some(bits) => format!("{} : {bits}", it.ty),
                 None => it.ty.to_string(),
             };
@@ -241,7 +241,7 @@ impl Pair<'_> {
         let lineage = after.lineage(new);
         let (name, scriptable) = (&old.name, before.is_scriptable(old));
         let inherited = lineage[1..].iter().flat_map(|def| &def.functions).collect();
-        let scope = Scope {
+        let scope = ScopeFunctions {
             name,
             sides: [before, after],
             seen: seen(old),

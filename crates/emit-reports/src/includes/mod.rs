@@ -12,14 +12,14 @@ pub struct IncludeReport {
     pub threshold: f64,
     /// How many of `headers`, from the first on, belong to a module.
     pub project_headers: usize,
-    pub headers: Vec<Node>,
+    pub headers: Vec<IncludedFile>,
     /// One for each group of headers that include one another.
-    pub cycles: Vec<Vec<Link>>,
-    pub missing: Vec<Missing>,
+    pub cycles: Vec<Vec<ChainLink>>,
+    pub missing: Vec<MissingInclude>,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Node {
+pub struct IncludedFile {
     /// Relative to the project's root, if it lies below that.
     pub path: String,
     pub module: Option<String>,
@@ -34,7 +34,7 @@ pub struct Node {
     pub fan_in: usize,
     pub fan_in_percent: f64,
     pub candidate: bool,
-    pub includes: Vec<Directive>,
+    pub includes: Vec<IncludeSite>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -45,7 +45,7 @@ pub struct Size {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Directive {
+pub struct IncludeSite {
     /// An index into [`IncludeReport::headers`].
     pub header: usize,
     pub line: usize,
@@ -53,7 +53,7 @@ pub struct Directive {
 
 /// One step of a chain of includes.
 #[derive(Debug, Serialize)]
-pub struct Link {
+pub struct ChainLink {
     pub file: String,
     pub line: usize,
     pub includes: String,
@@ -61,7 +61,7 @@ pub struct Link {
 
 /// An include in a header of the project that leads to no file.
 #[derive(Debug, Serialize)]
-pub struct Missing {
+pub struct MissingInclude {
     pub from: usize,
     pub line: usize,
     pub written: String,
@@ -77,7 +77,7 @@ impl std::iter::Sum for Size {
     }
 }
 
-impl Node {
+impl IncludedFile {
     /// The shortest name that people know it by.
     pub fn label(&self) -> &str {
         let outside = self.written.as_ref().filter(|_| self.module.is_none());
@@ -87,14 +87,18 @@ impl Node {
 
 impl IncludeReport {
     /// The shortest chain of at least one include, so from a header to itself it is a cycle.
-    pub fn chain(&self, from: usize, to: usize) -> Option<Vec<Link>> {
+    pub fn chain(&self, from: usize, to: usize) -> Option<Vec<ChainLink>> {
         let header = |at: &Option<usize>| &self.headers[at.unwrap_or(from)];
         let next = |at: &_| header(at).includes.iter().map(|directive| Some(directive.header));
         let way = bfs(&None, next, |at| *at == Some(to))?;
         let links = way.windows(2).map(|pair| {
             let file = header(&pair[0]);
             let line = file.includes.iter().find(|next| Some(next.header) == pair[1])?.line;
-            Some(Link { file: file.path.clone(), line, includes: header(&pair[1]).path.clone() })
+            Some(ChainLink {
+                file: file.path.clone(),
+                line,
+                includes: header(&pair[1]).path.clone(),
+            })
         });
         links.collect()
     }
@@ -103,7 +107,7 @@ impl IncludeReport {
     pub fn named(&self, name: &str) -> Vec<usize> {
         let name = name.trim_matches(['<', '>', '"']).replace('\\', "/");
         let (angled, ending) = (format!("<{name}>"), format!("/{name}"));
-        let tests: [&dyn Fn(&Node) -> bool; 3] = [
+        let tests: [&dyn Fn(&IncludedFile) -> bool; 3] = [
             &|node| node.path == name || node.label() == angled,
             &|node| node.module.is_some() && node.path.ends_with(&ending),
             &|node| node.path.ends_with(&ending),

@@ -1,9 +1,9 @@
-use super::{IncludeReport, Link, Node};
+use super::{ChainLink, IncludeReport, IncludedFile};
 use mirrorc_diagnostics::counted;
 use std::cmp::Reverse;
 use std::fmt;
 
-impl fmt::Display for Link {
+impl fmt::Display for ChainLink {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{} includes {}", self.file, self.line, self.includes)
     }
@@ -48,9 +48,9 @@ impl IncludeReport {
     }
 }
 
-fn rows(nodes: &[&Node]) -> String {
+fn rows(nodes: &[&IncludedFile]) -> String {
     let rows = nodes.iter().map(|node| {
-        let Node { fan_in, included_by, size, weight, .. } = node;
+        let IncludedFile { fan_in, included_by, size, weight, .. } = node;
         // Rounding up could show the threshold beside a header that misses it.
         let percent = node.fan_in_percent.floor();
         format!(

@@ -39,7 +39,7 @@ use super::patterns::{pattern, scalar, with_const};
 use super::{function_type, qualifiers};
 use crate::{Writer, escape::c_message, header_group::HeaderGroup, put};
 use mirrorc_model::{
-    Export, Function, Origin, Passing, Property, Receiver, Storage, TypeDef, TypeKind,
+    Export, Function, Passing, Property, Receiver, Storage, TypeDef, TypeKind, TypeOrigin,
 };
 
 /// Compilers limit the steps of one constant expression, so [`large_enum`] checks this many at once.
@@ -51,10 +51,10 @@ pub fn reflected_type(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, has_
     let name = c_message(def.name.as_str());
     match def.origin {
         // The compiler sees a class that was generated from the model, and that asserts its layout.
-        Origin::Broma => {}
+        TypeOrigin::Broma => {}
         // The compiler sees another type than the parse did, of which only the size is promised.
-        Origin::Stub => put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size),
-        Origin::Definition | Origin::Alias | Origin::Instance => match def.kind {
+        TypeOrigin::Stub => put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size),
+        TypeOrigin::Definition | TypeOrigin::Alias | TypeOrigin::Instance => match def.kind {
             TypeKind::Enum => enumeration(out, def, &name),
             TypeKind::Struct | TypeKind::Class => record(out, group, def, &name, has_own_bodies),
         },
@@ -69,7 +69,7 @@ pub fn is_large_enum(def: &TypeDef) -> bool {
 /// Confirms the values that [`reflected_type`] leaves out. It follows the array `table`, which has
 /// the compiler's values.
 pub fn large_enum(out: &mut Writer, def: &TypeDef, table: &str) {
-    if !is_large_enum(def) || matches!(def.origin, Origin::Stub | Origin::Broma) {
+    if !is_large_enum(def) || matches!(def.origin, TypeOrigin::Stub | TypeOrigin::Broma) {
         return;
     }
     for (index, group) in def.enumerators.chunks(ENUMERATORS_AT_ONCE).enumerate() {
@@ -87,13 +87,13 @@ pub fn large_enum(out: &mut Writer, def: &TypeDef, table: &str) {
 /// Confirms the size, alignment and offsets of `MirrorcType`, for an output that copies its bytes.
 pub fn layout(out: &mut Writer, def: &TypeDef) {
     // The compiler may know none of a stub's members, and the tables confirm its size.
-    if def.origin == Origin::Stub {
+    if def.origin == TypeOrigin::Stub {
         return;
     }
     let name = c_message(def.name.as_str());
     put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size);
     // A Broma file need not give the alignment.
-    if def.origin != Origin::Broma {
+    if def.origin != TypeOrigin::Broma {
         put!(out, "MIRRORC_CONFIRM_ALIGNMENT({name}, {});", def.align);
     }
     for property in def.properties.iter().filter(|property| property.is_field()) {

@@ -3,7 +3,8 @@
 
 use super::spelled;
 use mirrorc_model::{
-    Conversion, Elements, Formula, Function, Length, Part, Receiver, Returned, Scalar, Type,
+    Conversion, Elements, FormParameter, Formula, Function, Length, Receiver, Returned, Scalar,
+    Type,
 };
 
 const LIBRARY: &str = "mirrorc::library::";
@@ -21,7 +22,11 @@ pub fn arguments(form: &Function, index: usize) -> Vec<String> {
     }
 }
 
-fn argument(form: &Function, index: usize, Part { declared, conversion }: &Part) -> String {
+fn argument(
+    form: &Function,
+    index: usize,
+    FormParameter { declared, conversion }: &FormParameter,
+) -> String {
     let (own, cpp) = (given(index), &declared.cpp);
     let count = |size: String| format!("mirrorc::tables::count_as<{cpp}>({size})");
     match conversion {

@@ -3,7 +3,7 @@
 
 use super::include;
 use crate::{Writer, header_group::HeaderGroup, put};
-use mirrorc_model::{Function, Origin, Ownership, Passing, ReflectedName, Type, Value};
+use mirrorc_model::{Function, Ownership, Passing, ReflectedName, Type, TypeOrigin, Value};
 use std::collections::BTreeSet;
 
 /// Includes the other headers that define such types, for the group's types and for `functions`.
@@ -30,7 +30,7 @@ pub fn include_all(out: &mut Writer, group: &HeaderGroup, functions: &[&Function
         }
     }
     let defs = needed.into_iter().filter_map(|name| group.find(name));
-    let defs = defs.filter(|def| def.origin == Origin::Definition && group.links_to(def));
+    let defs = defs.filter(|def| def.origin == TypeOrigin::Definition && group.links_to(def));
     let headers = defs.filter_map(|def| {
         let header =
             group.catalog.header_of(def).filter(|header| !group.headers.contains(header))?;

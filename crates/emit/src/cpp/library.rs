@@ -1,12 +1,12 @@
 //! What generated C++ needs for the library of a `[[bind]]`.
 
 use super::fields::EMPTY;
-use crate::{File, header_group::HeaderGroup, put, start_from};
+use crate::{GeneratedFile, header_group::HeaderGroup, put, start_from};
 use mirrorc_model::library::{Library, macro_member, scope_tag};
 use mirrorc_model::{Header, Model, TypeDef};
 
 /// `<Scope>.bind.h` for each, which generated code includes as it would a marked header.
-pub fn headers(model: &Model) -> Vec<File> {
+pub fn headers(model: &Model) -> Vec<GeneratedFile> {
     let header = |(module, header, library): (_, &Header, &Library)| {
         let mut out = start_from(&library.includes.join(" and "));
         out.line("#pragma once");

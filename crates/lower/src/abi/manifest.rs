@@ -1,44 +1,44 @@
 //! Says in words all that a caller of a table relies on. Bindings and library each carry this
 //! text and its checksum, so that a mismatch can be named.
 
-use super::{Action, Call, Entry, Kind, Outcome, Subject};
+use super::{AbiCall, AbiEntry, AbiEntryKind, AbiResult, AbiTableOwner, Action};
 use crate::{Crossing, Semantics, Wire};
 use mirrorc_model::{Receiver, Type};
 use std::fmt::Write;
 
-pub fn text(name: &str, subject: Subject, entries: &[Entry]) -> String {
+pub fn text(name: &str, subject: AbiTableOwner, entries: &[AbiEntry]) -> String {
     let mut text = format!("{name}\n");
     let mut line = |line: std::fmt::Arguments| _ = writeln!(text, " {line}");
     match subject {
-        Subject::Enum(def) => {
+        AbiTableOwner::Enum(def) => {
             line(format_args!("enum of {} bytes", def.size));
             def.script_enumerators()
                 .for_each(|it| line(format_args!("{} = {}", it.name, it.value)));
         }
-        Subject::Class(class) if class.semantics != Semantics::Reference => {
+        AbiTableOwner::Class(class) if class.semantics != Semantics::Reference => {
             line(format_args!("value of {} bytes", class.def.size));
             for property in class.fields.iter().map(|field| field.property) {
                 line(format_args!("{} at {}", property.name, property.offset));
             }
         }
-        Subject::Class(class) => {
+        AbiTableOwner::Class(class) => {
             class.parent().iter().for_each(|parent| line(format_args!("extends {}", parent.name)));
         }
-        Subject::Exports => {}
+        AbiTableOwner::Exports => {}
     }
     for entry in entries {
         match &entry.kind {
-            Kind::Upcast(base) => line(format_args!("base {}", base.name)),
-            Kind::Address(_) => line(format_args!("{}", entry.name)),
-            Kind::Call(call) => line(format_args!("{}", signature(&entry.name, call))),
+            AbiEntryKind::Upcast(base) => line(format_args!("base {}", base.name)),
+            AbiEntryKind::Address(_) => line(format_args!("{}", entry.name)),
+            AbiEntryKind::Call(call) => line(format_args!("{}", signature(&entry.name, call))),
             // They follow from the calls.
-            Kind::Type | Kind::FieldShape(_) | Kind::ValueShape(_) => {}
+            AbiEntryKind::Type | AbiEntryKind::FieldShape(_) | AbiEntryKind::ValueShape(_) => {}
         }
     }
     text
 }
 
-fn signature(name: &str, call: &Call) -> String {
+fn signature(name: &str, call: &AbiCall) -> String {
     let mut text = match call.action {
         Action::Get(field) => format!("get {}(", field.property.name),
         Action::Set(field) => format!("set {}(", field.property.name),
@@ -49,7 +49,7 @@ fn signature(name: &str, call: &Call) -> String {
         crossing(&mut text, &argument.crossing);
     }
     text.push(')');
-    if let Some(Outcome::Value(result)) = &call.result {
+    if let Some(AbiResult::Value(result)) = &call.result {
         text.push_str(": ");
         crossing(&mut text, result);
     }

@@ -1,5 +1,5 @@
 //! A plan as flat C functions. The C++ that defines them, the C header and each language that
-//! calls them print the same [`Table`]s, so they agree by construction.
+//! calls them print the same [`AbiTable`]s, so they agree by construction.
 
 mod manifest;
 pub mod names;
@@ -10,7 +10,8 @@ pub use crate::crossing::copied_span;
 pub use tables::tables;
 
 use crate::{
-    Argument, Class, Coverage, Crossing, Export, Field, Method, Override, Plan, SkipReason, Wire,
+    Argument, BoundClass, BoundExport, BoundField, BoundMethod, BoundOverride, Coverage, Crossing,
+    Plan, SkipReason, Wire,
 };
 use mirrorc_model::{Item, Model, Passing, Receiver, Scalar, TypeDef};
 
@@ -24,53 +25,53 @@ pub fn coverage(model: &Model, plan: &Plan) -> Coverage {
 }
 
 /// The functions of one type, or the free functions of one header.
-pub struct Table<'a> {
+pub struct AbiTable<'a> {
     /// Unique in its module.
     pub name: String,
     pub module: &'a str,
     pub stem: &'a str,
-    pub subject: Subject<'a>,
-    pub entries: Vec<Entry<'a>>,
+    pub subject: AbiTableOwner<'a>,
+    pub entries: Vec<AbiEntry<'a>>,
     /// Its name, then an indented line for each fact that a caller relies on.
     pub manifest: String,
 }
 
 #[derive(Clone, Copy)]
-pub enum Subject<'a> {
+pub enum AbiTableOwner<'a> {
     Enum(&'a TypeDef),
-    Class(&'a Class<'a>),
+    Class(&'a BoundClass<'a>),
     Exports,
 }
 
-pub struct Entry<'a> {
+pub struct AbiEntry<'a> {
     /// Unique in its table. It is an identifier, though it may be a keyword.
     pub name: String,
     pub symbol: String,
-    pub kind: Kind<'a>,
+    pub kind: AbiEntryKind<'a>,
 }
 
-pub enum Kind<'a> {
+pub enum AbiEntryKind<'a> {
     /// `const mirrorc_shape* (void)`, of the class itself.
     Type,
     /// The same, of a boxed property.
-    FieldShape(&'a Field<'a>),
+    FieldShape(&'a BoundField<'a>),
     /// The same, of a function's boxed parameter or result.
     ValueShape(&'a mirrorc_model::Value),
     /// `Base* (T*)`.
     Upcast(&'a TypeDef),
     /// `void* (void)`, of the variable that the next entry reads. It holds for good.
     Address(Action<'a>),
-    Call(Call<'a>),
+    Call(AbiCall<'a>),
 }
 
 /// It returns an error or null. It takes the object, if any, then a constructor's script if the
 /// class is scriptable, then the arguments, and last the address of the result, if any.
-pub struct Call<'a> {
+pub struct AbiCall<'a> {
     pub action: Action<'a>,
     pub receiver: Receiver,
     pub takes_script: bool,
     pub arguments: Vec<Argument<'a>>,
-    pub result: Option<Outcome<'a>>,
+    pub result: Option<AbiResult<'a>>,
     /// The name of the entry that the shapes of its boxed values are named after.
     pub shapes: String,
     pub fast: bool,
@@ -91,23 +92,23 @@ pub struct Reentry {
 #[derive(Clone, Copy)]
 pub enum Action<'a> {
     /// By a marked constructor, or else the default one.
-    Construct(Option<&'a Method<'a>>),
+    Construct(Option<&'a BoundMethod<'a>>),
     Copy,
     Delete,
     /// Of an object that was made with a script.
     DeleteScripted,
-    Get(&'a Field<'a>),
-    Set(&'a Field<'a>),
-    Method(&'a Method<'a>),
+    Get(&'a BoundField<'a>),
+    Set(&'a BoundField<'a>),
+    Method(&'a BoundMethod<'a>),
     /// Calls a virtual function of any object.
-    Virtual(&'a Override<'a>),
+    Virtual(&'a BoundOverride<'a>),
     /// Calls C++'s own version of it, on an object that was made with a script.
-    Base(&'a Override<'a>),
-    Free(&'a Export<'a>),
+    Base(&'a BoundOverride<'a>),
+    Free(&'a BoundExport<'a>),
 }
 
 #[derive(Clone, Copy)]
-pub enum Outcome<'a> {
+pub enum AbiResult<'a> {
     Value(Crossing<'a>),
     /// A new object of the table's own class.
     Made(Wire<'a>),
@@ -154,7 +155,7 @@ impl<'a> Crossing<'a> {
     }
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> AbiResult<'a> {
     pub fn c_type(&self) -> CType<'a> {
         let (wire, is_const) = match *self {
             Self::Value(crossing) => (crossing.wire, crossing.passing == Passing::ConstReference),
@@ -171,14 +172,14 @@ impl<'a> Outcome<'a> {
     }
 }
 
-impl Method<'_> {
+impl BoundMethod<'_> {
     /// How it gives a number or a value struct that all threads share, if it reads one.
     fn shared_bytes(&self) -> Option<Passing> {
         let result = self.result.filter(|_| self.function.reads_shared_variable)?;
         matches!(result.wire, Wire::Number(_) | Wire::Plain(_)).then_some(result.passing)
     }
 
-    /// It reads a variable that a caller may also reach at its [`Kind::Address`].
+    /// It reads a variable that a caller may also reach at its [`AbiEntryKind::Address`].
     pub fn has_address(&self) -> bool {
         self.shared_bytes().is_some_and(|passing| passing != Passing::Value)
     }
@@ -190,7 +191,7 @@ impl Method<'_> {
 }
 
 impl<'a> Action<'a> {
-    pub fn method(self) -> Option<&'a Method<'a>> {
+    pub fn method(self) -> Option<&'a BoundMethod<'a>> {
         match self {
             Self::Construct(method) => method,
             Self::Method(method) => Some(method),
@@ -201,23 +202,23 @@ impl<'a> Action<'a> {
     }
 }
 
-impl<'a> Table<'a> {
-    pub fn class(&self) -> Option<&'a Class<'a>> {
+impl<'a> AbiTable<'a> {
+    pub fn class(&self) -> Option<&'a BoundClass<'a>> {
         match self.subject {
-            Subject::Class(class) => Some(class),
-            Subject::Enum(_) | Subject::Exports => None,
+            AbiTableOwner::Class(class) => Some(class),
+            AbiTableOwner::Enum(_) | AbiTableOwner::Exports => None,
         }
     }
 
-    pub fn calls(&self) -> impl Iterator<Item = (&Entry<'a>, &Call<'a>)> {
+    pub fn calls(&self) -> impl Iterator<Item = (&AbiEntry<'a>, &AbiCall<'a>)> {
         self.entries.iter().filter_map(|entry| match &entry.kind {
-            Kind::Call(call) => Some((entry, call)),
+            AbiEntryKind::Call(call) => Some((entry, call)),
             _ => None,
         })
     }
 
     /// The fields whose offsets the library tells, in the order that it does.
-    pub fn placed(&self) -> impl Iterator<Item = &'a Field<'a>> + use<'a> {
+    pub fn placed(&self) -> impl Iterator<Item = &'a BoundField<'a>> + use<'a> {
         let fields = self.class().into_iter().flat_map(|class| &class.fields);
         fields.filter(|field| !field.property.is_indirect())
     }

@@ -1,26 +1,31 @@
 //! Which calls may run a script, which could then destroy what they are using.
 
-use super::{Action, Call, Kind, Reentry, Table};
-use crate::{Class, Method, Plan, Wire};
+use super::{AbiCall, AbiEntryKind, AbiTable, Action, Reentry};
+use crate::{BoundClass, BoundMethod, Plan, Wire};
 use mirrorc_model::{Receiver, Type, TypeDef, keys};
 
 /// Fills in the `reentry` of each call.
-pub fn fill(plan: &Plan, table: &mut Table) {
+pub fn fill(plan: &Plan, table: &mut AbiTable) {
     let class = table.class();
-    let has_walker = |class: &Class| {
+    let has_walker = |class: &BoundClass| {
         let is_walker =
-            |it: &Method| it.function.receiver != Receiver::None && walks(Some(class), it);
+            |it: &BoundMethod| it.function.receiver != Receiver::None && walks(Some(class), it);
         class.methods.iter().any(is_walker)
     };
     let may_be_walked = class.is_some_and(|it| plan.lineage(it.def).into_iter().any(has_walker));
     for entry in &mut table.entries {
-        if let Kind::Call(call) = &mut entry.kind {
+        if let AbiEntryKind::Call(call) = &mut entry.kind {
             call.reentry = of_call(plan, class, may_be_walked, call);
         }
     }
 }
 
-fn of_call(plan: &Plan, class: Option<&Class>, may_be_walked: bool, call: &Call) -> Reentry {
+fn of_call(
+    plan: &Plan,
+    class: Option<&BoundClass>,
+    may_be_walked: bool,
+    call: &AbiCall,
+) -> Reentry {
     let receiver = class.filter(|_| call.receiver != Receiver::None);
     let is_possible = receiver.is_some_and(|it| plan.types.is_reentrant(it.def))
         || call.arguments.iter().any(|it| plan.types.leads_to_script(it.crossing.ty));
@@ -47,12 +52,12 @@ fn of_call(plan: &Plan, class: Option<&Class>, may_be_walked: bool, call: &Call)
     Reentry { is_possible, walks: walks(receiver, method), spoils_walks }
 }
 
-fn walks(class: Option<&Class>, method: &Method) -> bool {
+fn walks(class: Option<&BoundClass>, method: &BoundMethod) -> bool {
     method.parameters.iter().any(|it| matches!(it.crossing.ty, Type::Function { .. }))
         && !is_exempt(class, method)
 }
 
-fn is_exempt(class: Option<&Class>, method: &Method) -> bool {
+fn is_exempt(class: Option<&BoundClass>, method: &BoundMethod) -> bool {
     method.function.metadata.has(keys::SCRIPT_REENTRANT)
         || class.is_some_and(|it| it.def.metadata.has(keys::SCRIPT_REENTRANT))
 }

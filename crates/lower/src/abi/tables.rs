@@ -1,25 +1,27 @@
 //! Lists the entries of each table.
 
 use super::{
-    Action, Call, Entry, Kind, Outcome, Reentry, Subject, Table, manifest, names, reentry,
+    AbiCall, AbiEntry, AbiEntryKind, AbiResult, AbiTable, AbiTableOwner, Action, Reentry, manifest,
+    names, reentry,
 };
 use crate::{
-    Argument, Class, Crossing, Direction, Export, Field, Keep, Method, Plan, Semantics, Wire,
+    Argument, BoundClass, BoundExport, BoundField, BoundMethod, Crossing, Direction, Keep, Plan,
+    Semantics, Wire,
 };
 use mirrorc_model::{Passing, Receiver, TypeDef};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// Enums, then classes, then free functions.
-pub fn tables<'a>(plan: &'a Plan<'a>) -> Vec<Table<'a>> {
+pub fn tables<'a>(plan: &'a Plan<'a>) -> Vec<AbiTable<'a>> {
     let of_type = |def: &'a TypeDef, subject, entries| {
         let stem = def.header.file_stem().unwrap_or_default();
         table(def.name.to_string(), &def.module, stem, subject, entries)
     };
     let mut tables: Vec<_> =
-        plan.enums.iter().map(|def| of_type(def, Subject::Enum(def), Vec::new())).collect();
+        plan.enums.iter().map(|def| of_type(def, AbiTableOwner::Enum(def), Vec::new())).collect();
     let classes = plan.classes.par_iter();
-    tables.par_extend(classes.map(|it| of_type(it.def, Subject::Class(it), of_class(it))));
+    tables.par_extend(classes.map(|it| of_type(it.def, AbiTableOwner::Class(it), of_class(it))));
 
     let mut by_header: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for export in &plan.exports {
@@ -28,7 +30,7 @@ pub fn tables<'a>(plan: &'a Plan<'a>) -> Vec<Table<'a>> {
     }
     tables.extend(by_header.into_iter().map(|((module, stem), exports)| {
         let name = format!("functions of {}", names::mangled([stem]));
-        table(name, module, stem, Subject::Exports, of_exports(&exports))
+        table(name, module, stem, AbiTableOwner::Exports, of_exports(&exports))
     }));
 
     tables.par_iter_mut().for_each(|table| reentry::fill(plan, table));
@@ -39,10 +41,10 @@ fn table<'a>(
     name: String,
     module: &'a str,
     stem: &'a str,
-    subject: Subject<'a>,
-    entries: Vec<Entry<'a>>,
-) -> Table<'a> {
-    Table {
+    subject: AbiTableOwner<'a>,
+    entries: Vec<AbiEntry<'a>>,
+) -> AbiTable<'a> {
+    AbiTable {
         manifest: manifest::text(&name, subject, &entries),
         name,
         module,
@@ -54,12 +56,12 @@ fn table<'a>(
 
 struct Entries<'a> {
     prefix: String,
-    list: Vec<Entry<'a>>,
+    list: Vec<AbiEntry<'a>>,
 }
 
-fn bare(action: Action<'_>, receiver: Receiver) -> Call<'_> {
+fn bare(action: Action<'_>, receiver: Receiver) -> AbiCall<'_> {
     let (arguments, shapes) = (Vec::new(), String::new());
-    Call {
+    AbiCall {
         action,
         receiver,
         takes_script: false,
@@ -72,7 +74,7 @@ fn bare(action: Action<'_>, receiver: Receiver) -> Call<'_> {
 }
 
 /// `ordinal` tells it from the earlier functions of its name.
-fn name_of(method: &Method, ordinal: usize) -> String {
+fn name_of(method: &BoundMethod, ordinal: usize) -> String {
     let name = &method.function.name;
     match method.function.accessor {
         Some(accessor) => names::of_property(accessor.verb(), name),
@@ -80,12 +82,15 @@ fn name_of(method: &Method, ordinal: usize) -> String {
     }
 }
 
-fn of_class<'a>(class: &'a Class<'a>) -> Vec<Entry<'a>> {
+fn of_class<'a>(class: &'a BoundClass<'a>) -> Vec<AbiEntry<'a>> {
     let mut entries = Entries { prefix: names::of_type(class.def), list: Vec::new() };
-    entries.push("typeid".to_owned(), Kind::Type);
+    entries.push("typeid".to_owned(), AbiEntryKind::Type);
     entries.lifetime(class);
     for base in &class.bases {
-        entries.push(format!("as_{}", names::mangled(base.name.segments())), Kind::Upcast(base));
+        entries.push(
+            format!("as_{}", names::mangled(base.name.segments())),
+            AbiEntryKind::Upcast(base),
+        );
     }
     class.fields.iter().for_each(|field| entries.field(field));
     for method in &class.methods {
@@ -94,23 +99,23 @@ fn of_class<'a>(class: &'a Class<'a>) -> Vec<Entry<'a>> {
         entries.function(&name, method, || bare(Action::Method(method), method.function.receiver));
     }
     for (index, it) in class.overrides.iter().enumerate() {
-        let Method { function, parameters, result, .. } = &it.method;
+        let BoundMethod { function, parameters, result, .. } = &it.method;
         let before = class.overrides[..index].iter();
         let ordinal = before.filter(|other| other.method.function.name == function.name).count();
         let name = name_of(&it.method, ordinal);
         let shapes = format!("virtual_{name}");
         entries.shapes(&shapes, &it.method, true);
         for (verb, action) in [("virtual", Action::Virtual(it)), ("base", Action::Base(it))] {
-            let (arguments, result) = (parameters.clone(), result.map(Outcome::Value));
+            let (arguments, result) = (parameters.clone(), result.map(AbiResult::Value));
             let call = bare(action, function.receiver);
-            let call = Call { arguments, result, shapes: shapes.clone(), ..call };
-            entries.push(format!("{verb}_{name}"), Kind::Call(call));
+            let call = AbiCall { arguments, result, shapes: shapes.clone(), ..call };
+            entries.push(format!("{verb}_{name}"), AbiEntryKind::Call(call));
         }
     }
     entries.list
 }
 
-fn of_exports<'a>(exports: &[&'a Export<'a>]) -> Vec<Entry<'a>> {
+fn of_exports<'a>(exports: &[&'a BoundExport<'a>]) -> Vec<AbiEntry<'a>> {
     let mut entries = Entries { prefix: "mc".to_owned(), list: Vec::new() };
     for export in exports {
         let (class, method) = (names::mangled(export.class.iter().copied()), &export.method);
@@ -122,26 +127,26 @@ fn of_exports<'a>(exports: &[&'a Export<'a>]) -> Vec<Entry<'a>> {
 }
 
 impl<'a> Entries<'a> {
-    fn push(&mut self, name: String, kind: Kind<'a>) {
+    fn push(&mut self, name: String, kind: AbiEntryKind<'a>) {
         let symbol = [&self.prefix, "_", &name].concat();
         // A member whose name starts with an underscore is mangled to start with a digit.
         let name = if name.starts_with(char::is_numeric) { format!("new_{name}") } else { name };
-        self.list.push(Entry { name, symbol, kind });
+        self.list.push(AbiEntry { name, symbol, kind });
     }
 
-    fn lifetime(&mut self, class: &'a Class<'a>) {
+    fn lifetime(&mut self, class: &'a BoundClass<'a>) {
         let by_reference = class.semantics == Semantics::Reference;
         let wire = if by_reference { Wire::Object(class.def) } else { Wire::Plain(class.def) };
-        let make = |action, receiver| Call {
+        let make = |action, receiver| AbiCall {
             takes_script: class.scriptable && receiver == Receiver::None,
-            result: Some(Outcome::Made(wire)),
+            result: Some(AbiResult::Made(wire)),
             ..bare(action, receiver)
         };
         if class.scriptable || !class.def.never_constructed() {
             if !class.constructors.iter().any(|it| it.overload.required == 0) {
                 self.push(
                     "new".to_owned(),
-                    Kind::Call(make(Action::Construct(None), Receiver::None)),
+                    AbiEntryKind::Call(make(Action::Construct(None), Receiver::None)),
                 );
             }
             for method in &class.constructors {
@@ -152,27 +157,33 @@ impl<'a> Entries<'a> {
             }
         }
         if by_reference {
-            self.push("new_copy".to_owned(), Kind::Call(make(Action::Copy, Receiver::Const)));
-            self.push("delete".to_owned(), Kind::Call(bare(Action::Delete, Receiver::Mutable)));
+            self.push(
+                "new_copy".to_owned(),
+                AbiEntryKind::Call(make(Action::Copy, Receiver::Const)),
+            );
+            self.push(
+                "delete".to_owned(),
+                AbiEntryKind::Call(bare(Action::Delete, Receiver::Mutable)),
+            );
         }
         if class.scriptable {
             let call = bare(Action::DeleteScripted, Receiver::Mutable);
-            self.push("delete_scripted".to_owned(), Kind::Call(call));
+            self.push("delete_scripted".to_owned(), AbiEntryKind::Call(call));
         }
     }
 
-    fn field(&mut self, field: &'a Field<'a>) {
-        let Field { property, crossing, fast, .. } = *field;
+    fn field(&mut self, field: &'a BoundField<'a>) {
+        let BoundField { property, crossing, fast, .. } = *field;
         let name = |verb| names::of_property(verb, &property.name);
         let boxed = matches!(crossing.wire, Wire::Boxed);
         if boxed {
-            self.push(name("shape"), Kind::FieldShape(field));
+            self.push(name("shape"), AbiEntryKind::FieldShape(field));
         }
         let frozen = crossing.passing == Passing::Reference && !field.mutable;
         let passing = if frozen { Passing::ConstReference } else { crossing.passing };
-        let result = Some(Outcome::Value(Crossing { passing, ..crossing }));
+        let result = Some(AbiResult::Value(Crossing { passing, ..crossing }));
         let get = bare(Action::Get(field), Receiver::Const);
-        self.push(name("get"), Kind::Call(Call { result, fast, ..get }));
+        self.push(name("get"), AbiEntryKind::Call(AbiCall { result, fast, ..get }));
 
         // A box that has an address is assigned through its shape.
         if field.assignable && (!boxed || property.is_indirect()) {
@@ -185,33 +196,38 @@ impl<'a> Entries<'a> {
                 keep: Keep::Adds,
             }];
             let set = bare(Action::Set(field), Receiver::Mutable);
-            self.push(name("set"), Kind::Call(Call { arguments, fast, ..set }));
+            self.push(name("set"), AbiEntryKind::Call(AbiCall { arguments, fast, ..set }));
         }
     }
 
-    fn address(&mut self, prefix: &str, reader: &Method, action: Action<'a>) {
+    fn address(&mut self, prefix: &str, reader: &BoundMethod, action: Action<'a>) {
         if reader.has_address() {
             let name = names::of_property("address", &reader.function.name);
-            self.push(format!("{prefix}{name}"), Kind::Address(action));
+            self.push(format!("{prefix}{name}"), AbiEntryKind::Address(action));
         }
     }
 
     /// One entry for each count of arguments, since only the compiler knows the defaults.
-    fn function(&mut self, name: &str, method: &'a Method<'a>, start: impl Fn() -> Call<'a>) {
+    fn function(
+        &mut self,
+        name: &str,
+        method: &'a BoundMethod<'a>,
+        start: impl Fn() -> AbiCall<'a>,
+    ) {
         self.shapes(name, method, false);
         let most = method.parameters.len();
         for count in (method.overload.required..=most).rev() {
             let mut call = start();
             call.arguments = method.parameters[..count].to_vec();
-            call.result = call.result.or(method.result.map(Outcome::Value));
+            call.result = call.result.or(method.result.map(AbiResult::Value));
             (call.shapes, call.fast) = (name.to_owned(), method.fast && !call.takes_script);
             let with = if count == most { String::new() } else { format!("_with{count}") };
-            self.push(format!("{name}{with}"), Kind::Call(call));
+            self.push(format!("{name}{with}"), AbiEntryKind::Call(call));
         }
     }
 
     /// A script that overrides a function is given its strings as they are, so they need shapes.
-    fn shapes(&mut self, name: &str, method: &'a Method<'a>, of_text: bool) {
+    fn shapes(&mut self, name: &str, method: &'a BoundMethod<'a>, of_text: bool) {
         let function = method.function;
         let parameters = function.parameters.iter().zip(&method.parameters).zip(0..);
         let parameters =
@@ -219,7 +235,7 @@ impl<'a> Entries<'a> {
         let result = function.result.as_ref().zip(method.result).map(|(it, own)| (it, own, None));
         for (value, crossing, index) in parameters.chain(result) {
             if matches!((crossing.wire, of_text), (Wire::Boxed, _) | (Wire::Text, true)) {
-                self.push(names::of_shape(name, index), Kind::ValueShape(value));
+                self.push(names::of_shape(name, index), AbiEntryKind::ValueShape(value));
             }
         }
     }

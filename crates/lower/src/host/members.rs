@@ -1,7 +1,7 @@
 //! The members of a host's class, which have one name each.
 
-use super::{Surface, signals, values::Life};
-use crate::{Class, Effect, Field, Method, Skip, SkipReason};
+use super::{HostSurface, signals, values::Life};
+use crate::{BoundClass, BoundField, BoundMethod, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Type, TypeDef};
 use rustc_hash::FxHashMap;
 
@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct Hosted<'a> {
     pub parent: Option<&'a TypeDef>,
-    pub fields: Vec<(&'a TypeDef, &'a Field<'a>)>,
-    pub methods: Vec<(&'a TypeDef, &'a Method<'a>)>,
-    pub signals: Vec<(&'a TypeDef, &'a Method<'a>)>,
+    pub fields: Vec<(&'a TypeDef, &'a BoundField<'a>)>,
+    pub methods: Vec<(&'a TypeDef, &'a BoundMethod<'a>)>,
+    pub signals: Vec<(&'a TypeDef, &'a BoundMethod<'a>)>,
     /// The properties that are events, which are signals too.
-    pub events: Vec<(&'a TypeDef, &'a Field<'a>)>,
+    pub events: Vec<(&'a TypeDef, &'a BoundField<'a>)>,
     /// Those declared in it, and those that its members use.
     pub enums: Vec<&'a TypeDef>,
     /// The engine's callbacks that neither it nor a base has marked.
@@ -37,16 +37,16 @@ impl<'a> Hosted<'a> {
     }
 }
 
-impl<'a> Surface<'a> {
+impl<'a> HostSurface<'a> {
     /// Adds the class and its bases at any depth to `all`, each once.
-    fn lineage(&self, class: &'a Class<'a>, all: &mut Vec<&'a Class<'a>>) {
+    fn lineage(&self, class: &'a BoundClass<'a>, all: &mut Vec<&'a BoundClass<'a>>) {
         if all.iter().all(|known| known.def.name != class.def.name) {
             all.push(class);
             self.bases(class).into_iter().for_each(|base| self.lineage(base, all));
         }
     }
 
-    pub(super) fn members(&mut self, class: &'a Class<'a>) -> Hosted<'a> {
+    pub(super) fn members(&mut self, class: &'a BoundClass<'a>) -> Hosted<'a> {
         let parent = self.parent(class);
         let mut lineage = Vec::new();
         parent.inspect(|parent| self.lineage(parent, &mut lineage));
@@ -69,7 +69,7 @@ impl<'a> Surface<'a> {
             self.add_methods(part, root, &mut hosted, &taken);
         }
         for constructor in class.constructors.iter().filter(|it| !it.parameters.is_empty()) {
-            let (owner, effect) = (&class.def.name, Effect::LeftOut(self.language));
+            let (owner, effect) = (&class.def.name, SkipEffect::LeftOut(self.language));
             let reason = SkipReason::ConstructorWithParameters;
             self.skipped.push(Skip::of_function(owner, constructor.function, effect, reason));
         }
@@ -85,7 +85,7 @@ impl<'a> Surface<'a> {
 
     fn add_fields(
         &mut self,
-        part: &'a Class<'a>,
+        part: &'a BoundClass<'a>,
         hosted: &mut Hosted<'a>,
         taken: &mut FxHashMap<&'a str, &'a TypeDef>,
     ) {
@@ -99,7 +99,7 @@ impl<'a> Surface<'a> {
             };
             match twin.or(refusal) {
                 Some(reason) => {
-                    let (owner, effect) = (&part.def.name, Effect::LeftOut(self.language));
+                    let (owner, effect) = (&part.def.name, SkipEffect::LeftOut(self.language));
                     self.skipped.push(Skip::of_property(owner, field.property, effect, reason));
                 }
                 None => {
@@ -112,7 +112,7 @@ impl<'a> Surface<'a> {
 
     fn add_methods(
         &mut self,
-        part: &'a Class<'a>,
+        part: &'a BoundClass<'a>,
         root: &TypeDef,
         hosted: &mut Hosted<'a>,
         taken: &FxHashMap<&'a str, &'a TypeDef>,
@@ -142,9 +142,9 @@ impl<'a> Surface<'a> {
                 None => (self.engine.refuses_method)(self, function, root),
             };
             let refusal =
-                reason.map(|reason| (Effect::LeftOut(self.language), reason)).or_else(|| {
+                reason.map(|reason| (SkipEffect::LeftOut(self.language), reason)).or_else(|| {
                     let (culprit, reason) = self.why_not_called(function)?;
-                    Some((Effect::LeftOutFor(self.language, culprit), reason))
+                    Some((SkipEffect::LeftOutFor(self.language, culprit), reason))
                 });
             match refusal {
                 Some((effect, reason)) => {

@@ -12,15 +12,15 @@ pub use members::Hosted;
 pub use packing::Packing;
 pub use signals::signals_of;
 
-use crate::{Class, Coverage, Effect, Language, Plan, Skip, SkipReason};
-use engine::{ANY_ENGINE, Engine};
+use crate::{BoundClass, Coverage, Language, Plan, Skip, SkipEffect, SkipReason};
+use engine::{ANY_ENGINE, HostRules};
 use mirrorc_model::{Item, Model, Property, ReflectedName, Storage, Type, TypeDef, keys};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub struct Surface<'a> {
+pub struct HostSurface<'a> {
     pub language: Language,
     plan: &'a Plan<'a>,
-    engine: &'static Engine,
+    engine: &'static HostRules,
     /// Every type that has generated code.
     pub defs: FxHashMap<&'a ReflectedName, &'a TypeDef>,
     hosted: FxHashSet<&'a ReflectedName>,
@@ -32,7 +32,7 @@ pub struct Surface<'a> {
     pub skipped: Vec<Skip>,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> HostSurface<'a> {
     pub fn new(model: &'a Model, plan: &'a Plan<'a>) -> Self {
         let language = plan.types.language;
         let engine = if language == Language::Godot { &godot::ENGINE } else { &ANY_ENGINE };
@@ -58,7 +58,7 @@ impl<'a> Surface<'a> {
         for export in &plan.exports {
             let (owner, function) = (export.class.join("::"), export.method.function);
             if surface.owners.contains(owner.as_str()) {
-                let effect = Effect::LeftOut(language);
+                let effect = SkipEffect::LeftOut(language);
                 let skip = Skip::of_function(owner, function, effect, SkipReason::FreeFunction);
                 surface.skipped.push(skip);
             }
@@ -116,28 +116,28 @@ impl<'a> Surface<'a> {
         self.hosted.contains(name)
     }
 
-    fn bases(&self, class: &'a Class<'a>) -> Vec<&'a Class<'a>> {
+    fn bases(&self, class: &'a BoundClass<'a>) -> Vec<&'a BoundClass<'a>> {
         let with_code = class.bases.iter().filter(|base| self.defs.contains_key(&base.name));
         with_code.filter_map(|base| self.plan.class(&base.name)).collect()
     }
 
-    fn is_marked(&self, class: &'a Class<'a>) -> bool {
+    fn is_marked(&self, class: &'a BoundClass<'a>) -> bool {
         class.def.metadata.has(keys::HOSTED)
             || class.def.metadata.has(keys::GODOT_CLASS)
             || self.parent(class).is_some()
     }
 
-    fn parent(&self, class: &'a Class<'a>) -> Option<&'a Class<'a>> {
+    fn parent(&self, class: &'a BoundClass<'a>) -> Option<&'a BoundClass<'a>> {
         self.bases(class).into_iter().find(|base| self.is_marked(base))
     }
 
     /// Itself, then its parent and so on.
-    fn chain(&self, class: &'a Class<'a>) -> Vec<&'a Class<'a>> {
+    fn chain(&self, class: &'a BoundClass<'a>) -> Vec<&'a BoundClass<'a>> {
         std::iter::successors(Some(class), |class| self.parent(class)).collect()
     }
 
     /// Parents come first.
-    fn choose_classes(&mut self) -> Vec<&'a Class<'a>> {
+    fn choose_classes(&mut self) -> Vec<&'a BoundClass<'a>> {
         let all = self.plan.classes.iter().filter(|it| self.defs.contains_key(&it.def.name));
         let marked = all.filter(|class| self.is_marked(class));
         let mut chains: Vec<_> = marked.map(|class| self.chain(class)).collect();
@@ -154,7 +154,7 @@ impl<'a> Surface<'a> {
                 Some(SkipReason::ClassNameTaken { twin, name: name.to_owned() })
             };
             if let Some(reason) = reason.or_else(twin) {
-                let skip = Skip::of_type(def, Effect::LeftOut(self.language), reason);
+                let skip = Skip::of_type(def, SkipEffect::LeftOut(self.language), reason);
                 self.skipped.push(skip.help("change its specifiers"));
                 continue;
             }

@@ -1,7 +1,7 @@
 //! Which functions can be signals.
 
 use crate::SkipReason;
-use mirrorc_model::{Function, Origin, Receiver, TypeDef, keys};
+use mirrorc_model::{Function, Receiver, TypeDef, TypeOrigin, keys};
 
 pub fn is_signal(function: &Function) -> bool {
     function.metadata.has(keys::SIGNAL)
@@ -11,7 +11,7 @@ pub fn why_not(def: &TypeDef, function: &Function) -> Option<SkipReason> {
     if function.result.is_some() || function.receiver == Receiver::None || function.is_pure {
         Some(SkipReason::SignalSignature)
     } else {
-        let is_plain = def.origin == Origin::Definition && def.public;
+        let is_plain = def.origin == TypeOrigin::Definition && def.public;
         (!is_plain).then_some(SkipReason::SignalOwner)
     }
 }

@@ -1,6 +1,6 @@
 //! Which values can cross the table. All but the engine's objects are copied.
 
-use super::{Packing, Surface};
+use super::{HostSurface, Packing};
 use crate::{Culprit, SkipReason};
 use mirrorc_model::{Function, Ownership, Passing, ReflectedName, Type, TypeDef, Value};
 
@@ -16,7 +16,7 @@ pub enum Life {
     Stored,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> HostSurface<'a> {
     pub fn packing(&self, ty: &Type) -> Option<Packing> {
         self.struct_of(ty).filter(|def| !self.is_hosted(&def.name)).and_then(Packing::of_struct)
     }

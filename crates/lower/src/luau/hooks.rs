@@ -1,7 +1,7 @@
 //! Which functions Luau scripts can hook, and by which ids.
 
 use super::Callable;
-use crate::{Effect, Skip, SkipReason, Types};
+use crate::{LanguageTypes, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Function, Receiver, TypeDef, keys};
 
 fn id(def: &TypeDef, function: &Function) -> String {
@@ -10,7 +10,12 @@ fn id(def: &TypeDef, function: &Function) -> String {
     format!("{path}{separator}{}/{}", function.name, function.parameters.len())
 }
 
-pub fn assign_ids(types: &Types, def: &TypeDef, all: &mut [Callable], skipped: &mut Vec<Skip>) {
+pub fn assign_ids(
+    types: &LanguageTypes,
+    def: &TypeDef,
+    all: &mut [Callable],
+    skipped: &mut Vec<Skip>,
+) {
     let hookable = all.iter_mut().filter(|it| it.function.metadata.has(keys::HOOKABLE));
     let hookable: Vec<_> = hookable.collect();
     let ids: Vec<_> = hookable.iter().map(|callable| id(def, callable.function)).collect();
@@ -21,7 +26,7 @@ pub fn assign_ids(types: &Types, def: &TypeDef, all: &mut [Callable], skipped: &
         match types.only_from_scripts(function).or(shared) {
             None => callable.hook = Some(id.clone()),
             Some(reason) => {
-                let skip = Skip::of_function(&def.name, function, Effect::NotHookable, reason);
+                let skip = Skip::of_function(&def.name, function, SkipEffect::NotHookable, reason);
                 skipped.push(skip.help("change its declaration, or delete `Hookable`"));
             }
         }

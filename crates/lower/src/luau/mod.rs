@@ -5,27 +5,27 @@ mod hooks;
 mod operators;
 mod roles;
 
-pub use callables::{Callable, Kind};
+pub use callables::{Callable, CallableKind};
 pub use operators::{SUBSCRIPT, operands};
 pub use roles::{ParameterRole, is_handle_pointer};
 
-use crate::{Class, Coverage, Export, Plan, Semantics, Skip, SkipReason};
+use crate::{BoundClass, BoundExport, Coverage, Plan, Semantics, Skip, SkipReason};
 use mirrorc_model::{Item, Model, Module, ReflectedName, TypeDef};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 /// What scripts see of the modules that have bindings.
-pub struct Surface<'p> {
+pub struct LuauSurface<'p> {
     pub plan: &'p Plan<'p>,
     pub enums: Vec<&'p TypeDef>,
-    pub classes: Vec<&'p Class<'p>>,
-    pub exports: Vec<(&'p Export<'p>, Callable<'p>)>,
+    pub classes: Vec<&'p BoundClass<'p>>,
+    pub exports: Vec<(&'p BoundExport<'p>, Callable<'p>)>,
     pub skipped: Vec<Skip>,
     callables: FxHashMap<&'p ReflectedName, Vec<Callable<'p>>>,
     modules: FxHashSet<&'p str>,
 }
 
-impl<'p> Surface<'p> {
+impl<'p> LuauSurface<'p> {
     /// `carried` are the modules that some entry point opens.
     pub fn new(plan: &'p Plan<'p>, carried: impl Iterator<Item = &'p Module>) -> Self {
         let modules: FxHashSet<_> = carried.map(|module| module.name.as_str()).collect();
@@ -60,14 +60,14 @@ impl<'p> Surface<'p> {
         self.modules.contains(def.module.as_str())
     }
 
-    pub fn callables(&self, class: &Class) -> &[Callable<'p>] {
+    pub fn callables(&self, class: &BoundClass) -> &[Callable<'p>] {
         &self.callables[&class.def.name]
     }
 
     /// Whether the binder gives the class a `new` that calls its default constructor.
-    pub fn adds_new(&self, class: &Class) -> bool {
+    pub fn adds_new(&self, class: &BoundClass) -> bool {
         let stands_in = |it: &Callable| match it.kind {
-            Kind::Constructor => it.method.overload.required == 0,
+            CallableKind::Constructor => it.method.overload.required == 0,
             kind => kind.is_static() && it.name == "new",
         };
         let def = class.def;
@@ -77,8 +77,8 @@ impl<'p> Surface<'p> {
     }
 
     /// Whether the binder gives the class a `Clone` that calls its copy constructor.
-    pub fn adds_clone(&self, class: &Class) -> bool {
-        let has_own = self.plan.lineage(class.def).into_iter().any(|Class { def, .. }| {
+    pub fn adds_clone(&self, class: &BoundClass) -> bool {
+        let has_own = self.plan.lineage(class.def).into_iter().any(|BoundClass { def, .. }| {
             def.functions.iter().any(|it| it.name == "Clone")
                 || def.properties.iter().any(|it| it.name == "Clone")
         });
@@ -98,6 +98,6 @@ impl<'p> Surface<'p> {
 }
 
 /// The keys under which a script's table overrides functions.
-pub fn override_names<'p>(class: &Class<'p>) -> BTreeSet<&'p str> {
+pub fn override_names<'p>(class: &BoundClass<'p>) -> BTreeSet<&'p str> {
     class.overrides.iter().map(|it| it.method.function.name.as_str()).collect()
 }

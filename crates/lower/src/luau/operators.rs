@@ -1,12 +1,12 @@
 //! Which C++ operators Luau has.
 
-use crate::{SkipReason, Types, abi::names::operator};
+use crate::{LanguageTypes, SkipReason, abi::names::operator};
 use mirrorc_model::{Function, Receiver, ReflectedName, Type};
 
 /// The binder looks it up where no member has the key.
 pub const SUBSCRIPT: &str = "[]";
 
-pub enum Operator {
+pub enum OperatorBinding {
     /// The function is not an operator.
     None,
     Metamethod(&'static str),
@@ -24,11 +24,11 @@ pub fn operands(function: &Function) -> impl Iterator<Item = &ReflectedName> {
 }
 
 pub fn classify<'f>(
-    types: &Types,
+    types: &LanguageTypes,
     function: &Function,
     mut siblings: impl Iterator<Item = &'f Function>,
-) -> Operator {
-    let Some(own) = operator(&function.name) else { return Operator::None };
+) -> OperatorBinding {
+    let Some(own) = operator(&function.name) else { return OperatorBinding::None };
     let is_member = function.receiver != Receiver::None;
     let count = function.parameters.len() + usize::from(is_member);
     let classes = operands(function).filter(|name| types.bound(name).is_some()).count()
@@ -39,12 +39,16 @@ pub fn classify<'f>(
                 && operands(it).eq(operands(function))
         };
         let reason = SkipReason::BasicOperatorMissing { operator: others[0] };
-        if siblings.any(implies) { Operator::Implied } else { Operator::Missing(reason) }
+        if siblings.any(implies) {
+            OperatorBinding::Implied
+        } else {
+            OperatorBinding::Missing(reason)
+        }
     };
-    Operator::Metamethod(match (own, count) {
-        _ if classes == 0 => return Operator::Missing(SkipReason::NoClassOperand),
+    OperatorBinding::Metamethod(match (own, count) {
+        _ if classes == 0 => return OperatorBinding::Missing(SkipReason::NoClassOperand),
         ("==" | "!=" | "<" | "<=" | ">" | ">=", 2) if classes < 2 => {
-            return Operator::Missing(SkipReason::ComparesWithNonObject);
+            return OperatorBinding::Missing(SkipReason::ComparesWithNonObject);
         }
         ("+", 2) => "__add",
         ("-", 2) => "__sub",
@@ -60,6 +64,6 @@ pub fn classify<'f>(
         ("!=", 2) => return implied_by(&["=="]),
         (">", 2) => return implied_by(&["<"]),
         (">=", 2) => return implied_by(&["<=", "<"]),
-        _ => return Operator::Missing(SkipReason::NoSuchOperator),
+        _ => return OperatorBinding::Missing(SkipReason::NoSuchOperator),
     })
 }

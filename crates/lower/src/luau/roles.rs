@@ -1,6 +1,6 @@
 //! What each parameter of a function is to a Luau script.
 
-use crate::{Direction, Method, SkipReason, Types};
+use crate::{BoundMethod, Direction, LanguageTypes, SkipReason};
 use mirrorc_model::{AdaptedKind, Function, LuauStack, Passing, Type, Value, keys};
 
 /// Its value is the letter by which the binder knows it.
@@ -17,7 +17,10 @@ pub enum ParameterRole {
     RawRest = b'r',
 }
 
-pub fn roles(types: &Types, method: &Method) -> Result<Vec<ParameterRole>, SkipReason> {
+pub fn roles(
+    types: &LanguageTypes,
+    method: &BoundMethod,
+) -> Result<Vec<ParameterRole>, SkipReason> {
     let Function { parameters, metadata, .. } = method.function;
     let listed =
         metadata.value(keys::SCRIPT_NULLABLE).into_iter().flat_map(|names| names.split(','));
@@ -69,7 +72,7 @@ pub fn roles(types: &Types, method: &Method) -> Result<Vec<ParameterRole>, SkipR
     Ok(roles)
 }
 
-pub fn is_handle_pointer(types: &Types, ty: &Type) -> bool {
+pub fn is_handle_pointer(types: &LanguageTypes, ty: &Type) -> bool {
     matches!(ty, Type::Opaque { cpp } if cpp.as_str().ends_with('*'))
         && types.adapted(ty).is_some_and(|it| it.kind == AdaptedKind::Handle)
 }

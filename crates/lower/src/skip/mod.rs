@@ -18,7 +18,7 @@ pub struct Skip {
     /// Empty if it is the type itself that is meant.
     pub member: String,
     pub span: Span,
-    pub effect: Effect,
+    pub effect: SkipEffect,
     pub reason: SkipReason,
     pub help: &'static str,
     /// It needs no warning, since the check has given one or the project's policy expects it.
@@ -27,7 +27,7 @@ pub struct Skip {
 
 /// What becomes of the type or the member.
 #[derive(Clone, Debug)]
-pub enum Effect {
+pub enum SkipEffect {
     LeftOut(Language),
     /// A function is left out because of one of its values.
     LeftOutFor(Language, Culprit),
@@ -77,7 +77,7 @@ impl Skip {
         owner: impl ToString,
         member: &str,
         span: &Span,
-        effect: Effect,
+        effect: SkipEffect,
         reason: SkipReason,
     ) -> Self {
         let help = match reason {
@@ -91,14 +91,14 @@ impl Skip {
         Self { owner, member, span, effect, reason, help, reported: false }
     }
 
-    pub fn of_type(def: &TypeDef, effect: Effect, reason: SkipReason) -> Self {
+    pub fn of_type(def: &TypeDef, effect: SkipEffect, reason: SkipReason) -> Self {
         Self::new(&def.name, "", &def.span, effect, reason)
     }
 
     pub fn of_property(
         owner: impl ToString,
         property: &Property,
-        effect: Effect,
+        effect: SkipEffect,
         reason: SkipReason,
     ) -> Self {
         Self::new(owner, &property.name, &property.span, effect, reason)
@@ -107,7 +107,7 @@ impl Skip {
     pub fn of_function(
         owner: impl ToString,
         function: &Function,
-        effect: Effect,
+        effect: SkipEffect,
         reason: SkipReason,
     ) -> Self {
         Self::new(owner, &function.name, &function.span, effect, reason)
@@ -120,23 +120,23 @@ impl Skip {
     /// The words that follow its name.
     pub fn message(&self) -> Phrase {
         let effect = match &self.effect {
-            Effect::LeftOut(language) => Phrase::plain(format!("is left out of {language}")),
-            Effect::LeftOutFor(language, culprit) => {
+            SkipEffect::LeftOut(language) => Phrase::plain(format!("is left out of {language}")),
+            SkipEffect::LeftOutFor(language, culprit) => {
                 Phrase::plain(format!("is left out of {language}, because of {culprit}"))
             }
-            Effect::LeftOutOfScripts => Phrase::plain("is left out of scripts"),
-            Effect::LeftOutOfModel => Phrase::plain("is left out"),
-            Effect::HeldByReference(language) => {
+            SkipEffect::LeftOutOfScripts => Phrase::plain("is left out of scripts"),
+            SkipEffect::LeftOutOfModel => Phrase::plain("is left out"),
+            SkipEffect::HeldByReference(language) => {
                 Phrase::plain("is held by reference in ").words(language)
             }
-            Effect::LacksBase(language, base) => {
+            SkipEffect::LacksBase(language, base) => {
                 Phrase::new("lacks the members of {} in ", &[base]).words(language)
             }
-            Effect::NotOverridable(language) => {
+            SkipEffect::NotOverridable(language) => {
                 Phrase::plain("cannot be overridden in ").words(language)
             }
-            Effect::NotHookable => Phrase::plain("cannot be hooked from Luau"),
-            Effect::Doubtful => return self.reason.phrase(),
+            SkipEffect::NotHookable => Phrase::plain("cannot be hooked from Luau"),
+            SkipEffect::Doubtful => return self.reason.phrase(),
         };
         effect.words(": ").then(self.reason.phrase())
     }

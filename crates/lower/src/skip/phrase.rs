@@ -5,10 +5,10 @@ use std::fmt::{self, Display};
 /// It prints each name in backquotes. The audit puts members together whose phrases differ only in
 /// the names.
 #[derive(Clone, Debug, Default)]
-pub struct Phrase(Vec<Part>);
+pub struct Phrase(Vec<PhrasePart>);
 
 #[derive(Clone, Debug)]
-enum Part {
+enum PhrasePart {
     Words(String),
     Name(String),
 }
@@ -25,7 +25,7 @@ impl Phrase {
         let mut phrase = Self::default();
         for words in template.split("{}") {
             phrase = phrase.words(words);
-            phrase.0.extend(names.next().map(|name| Part::Name(name.to_string())));
+            phrase.0.extend(names.next().map(|name| PhrasePart::Name(name.to_string())));
         }
         phrase
     }
@@ -33,14 +33,14 @@ impl Phrase {
     /// Of a text that an earlier stage has printed, with its names in backquotes.
     pub fn quoted(text: &str) -> Self {
         let part = |(index, piece): (usize, &str)| match index % 2 {
-            0 => Part::Words(piece.to_owned()),
-            _ => Part::Name(piece.to_owned()),
+            0 => PhrasePart::Words(piece.to_owned()),
+            _ => PhrasePart::Name(piece.to_owned()),
         };
         Self(text.split('`').enumerate().map(part).collect())
     }
 
     pub fn words(mut self, words: impl Display) -> Self {
-        self.0.push(Part::Words(words.to_string()));
+        self.0.push(PhrasePart::Words(words.to_string()));
         self
     }
 
@@ -51,16 +51,16 @@ impl Phrase {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|part| match part {
-            Part::Words(_) => None,
-            Part::Name(name) => Some(name.as_str()),
+            PhrasePart::Words(_) => None,
+            PhrasePart::Name(name) => Some(name.as_str()),
         })
     }
 
     /// The words, with `...` for each name.
     pub fn without_names(&self) -> String {
         let pieces = self.0.iter().map(|part| match part {
-            Part::Words(words) => words,
-            Part::Name(_) => "...",
+            PhrasePart::Words(words) => words,
+            PhrasePart::Name(_) => "...",
         });
         pieces.collect()
     }
@@ -69,8 +69,8 @@ impl Phrase {
 impl Display for Phrase {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.0.iter().try_for_each(|part| match part {
-            Part::Words(words) => out.write_str(words),
-            Part::Name(name) => write!(out, "`{name}`"),
+            PhrasePart::Words(words) => out.write_str(words),
+            PhrasePart::Name(name) => write!(out, "`{name}`"),
         })
     }
 }

@@ -1,13 +1,13 @@
 //! Every reason for which a script language goes without something, and the words for each.
 
 use crate::Phrase;
-use mirrorc_model::{CppSpelling, Flag, Key, ReflectedName, Valued};
+use mirrorc_model::{CppSpelling, Flag, ReflectedName, SpecifierKey, Valued};
 use std::fmt;
 
 #[derive(Clone, Debug)]
 pub enum SkipReason {
     // The author or the project asks for it.
-    HiddenBy { specifier: Key<Flag> },
+    HiddenBy { specifier: SpecifierKey<Flag> },
     Policy { reason: String },
     Private,
     AbstractClass,
@@ -26,7 +26,7 @@ pub enum SkipReason {
     BorrowedResult,
     BadExportClass { written: String },
     MayBeArray,
-    NoSuchParameter { specifier: Key<Valued>, parameter: String },
+    NoSuchParameter { specifier: SpecifierKey<Valued>, parameter: String },
 
     // A type is not a value, or a function cannot be overridden.
     NotPlainData,

@@ -1,6 +1,6 @@
 //! What a parse finds in a library that is bound without markers.
 
-use super::{Enum, Method, Record, Variable};
+use super::{ParsedEnum, ParsedMethod, ParsedRecord, Variable};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ pub struct ParsedLibrary {
     /// Those that the declarations come from.
     pub files: Vec<Utf8PathBuf>,
     /// The empty class that stands for its scope.
-    pub scope: Record,
+    pub scope: ParsedRecord,
     pub types: Vec<LibraryType>,
     /// Those that are no members.
     pub functions: Vec<LibraryFunction>,
@@ -24,7 +24,7 @@ pub struct ParsedLibrary {
 }
 
 impl ParsedLibrary {
-    pub fn new(path: Utf8PathBuf, scope: Record) -> Self {
+    pub fn new(path: Utf8PathBuf, scope: ParsedRecord) -> Self {
         let (files, types, functions, variables, function_templates) = Default::default();
         Self { path, files, scope, types, functions, variables, function_templates }
     }
@@ -83,7 +83,7 @@ impl LibraryType {
 pub enum LibraryForm {
     /// The record has all its fields and methods, whatever their access.
     Class {
-        record: Box<Record>,
+        record: Box<ParsedRecord>,
         has_union: bool,
         has_destructor: bool,
         /// The record has the members of a struct that describes another class, and the C++ of that.
@@ -92,16 +92,16 @@ pub enum LibraryForm {
     /// A class that is not defined, and the empty one that scripts see in its place.
     Declared {
         spelling: String,
-        stand_in: Box<Record>,
+        stand_in: Box<ParsedRecord>,
     },
-    Enum(Enum),
+    Enum(ParsedEnum),
     Template,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LibraryFunction {
     pub name: LibraryName,
-    pub method: Method,
+    pub method: ParsedMethod,
     /// The library also defines a macro of its name, which would take over a plain call.
     pub has_macro: bool,
 }

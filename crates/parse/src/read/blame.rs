@@ -11,7 +11,7 @@ use crate::pushed_state;
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_diagnostics::Note;
-use mirrorc_model::parsed::{ClangError, Effect};
+use mirrorc_model::parsed::{ClangError, ErrorEffect};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::parse;
 use std::ops::Range;
@@ -57,7 +57,7 @@ impl<'u> Reader<'u> {
             Some(place) if !PREPROCESSOR.contains(&&*error.category) => {
                 self.effect(place, error.category == SYNTAX)
             }
-            _ => Effect::Unknown,
+            _ => ErrorEffect::Unknown,
         };
         let span = |place: Place<'u>| (!self.in_main(place)).then(|| self.files.span(place));
         // The way from a probe to its error depends on which probe came first.
@@ -77,8 +77,8 @@ impl<'u> Reader<'u> {
         let places = notes.filter_map(|(place, _)| place.filter(|&place| !self.in_main(place)));
         let places = places.filter(|&place| !self.is_stub(place));
         let owners = places.filter_map(|place| match self.effect(place, false) {
-            Effect::Taints(name) => Some((self.files.get(place.file).path.clone(), name)),
-            Effect::None | Effect::Unknown => None,
+            ErrorEffect::Taints(name) => Some((self.files.get(place.file).path.clone(), name)),
+            ErrorEffect::None | ErrorEffect::Unknown => None,
         });
         owners.collect()
     }
@@ -120,7 +120,7 @@ impl<'u> Reader<'u> {
         std::iter::successors(inner, |cursor| cursor.lexical_parent()).last().into_iter().collect()
     }
 
-    fn effect(&self, place: Place<'u>, is_syntax: bool) -> Effect {
+    fn effect(&self, place: Place<'u>, is_syntax: bool) -> ErrorEffect {
         let file = self.files.get(place.file);
         let source = self.files.source(&file);
         let name = |cursor: Cursor<'u>| {
@@ -129,14 +129,14 @@ impl<'u> Reader<'u> {
                 .filter(|at| self.files.get(at.file).path == file.path)
                 .map(|at| at.offset)
         };
-        let taints = |cursor| name(cursor).map_or(Effect::Unknown, Effect::Taints);
+        let taints = |cursor| name(cursor).map_or(ErrorEffect::Unknown, ErrorEffect::Taints);
         let mut class = None;
         let mut candidates = self.outermost(place, &source);
         loop {
             let placed = candidates.into_iter().filter(|&cursor| can_own(cursor));
             let placed =
                 placed.filter_map(|cursor| Some((cursor, name(cursor)?, cursor.extent()?)));
-            let whole_class = class.map_or(Effect::Unknown, taints);
+            let whole_class = class.map_or(ErrorEffect::Unknown, taints);
             let Some((owner, name, extent)) = owner(placed.collect(), place.offset, &source) else {
                 return whole_class;
             };
@@ -145,17 +145,17 @@ impl<'u> Reader<'u> {
                 class = owner.is_class_like().then_some(owner);
                 candidates = owner.children();
             } else if owner.kind() == CXCursor_StaticAssert {
-                return Effect::None;
+                return ErrorEffect::None;
             } else if owner.kind() == CXCursor_FieldDecl {
                 // Clang drops an initialiser that has an error, so only the tokens show it.
                 let in_initialiser = source.find_outside(name..place.offset, b"={").is_some();
                 let is_whole =
                     !is_syntax || source.nested(before_error).last().is_some_and(|t| t.1 > 0);
-                return if in_initialiser && is_whole { Effect::None } else { whole_class };
+                return if in_initialiser && is_whole { ErrorEffect::None } else { whole_class };
             } else if !owner.is_function_like() {
                 return taints(owner);
             } else if source.find_outside(name..place.offset, b"{:").is_some() {
-                return Effect::None;
+                return ErrorEffect::None;
             } else if class.is_some()
                 && shapes_class(owner, extent, before_error, is_syntax, &source)
             {

@@ -10,9 +10,9 @@ use crate::clang::Cursor;
 use clang_sys::*;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_model::parsed::{
-    Class, Export, ExportedVariable, MarkedType, ParsedHeader, Selection, TypeForm,
+    ExportedVariable, MarkedType, ParsedClass, ParsedExport, ParsedHeader, Selection, TypeForm,
 };
-use mirrorc_model::{Access, Body};
+use mirrorc_model::{Access, GeneratedBody};
 use mirrorc_scan::MarkerKind;
 
 /// The walk of one header.
@@ -130,7 +130,7 @@ impl<'u> Reader<'u> {
                     && member.place().is_some_and(|label| label.offset < range.start)
             });
             let default = if cursor.has_class_keyword() { Access::Private } else { Access::Public };
-            let found = Body {
+            let found = GeneratedBody {
                 line: walk.source.line(range.start),
                 class: cursor.name(),
                 reflected: None,
@@ -142,7 +142,7 @@ impl<'u> Reader<'u> {
             };
             body = Some((found, walk.source.span(range)));
         }
-        walk.header.classes.push(Class {
+        walk.header.classes.push(ParsedClass {
             qualified: cursor.qualified_name(),
             span: self.files.span(place),
             reflected,
@@ -209,7 +209,7 @@ impl<'u> Reader<'u> {
             MarkerKind::ScriptExport => {
                 let method = self.method(cursor, cursor, Some(index));
                 let qualified = cursor.qualified_name();
-                walk.header.exports.extend(method.map(|method| Export { qualified, method }));
+                walk.header.exports.extend(method.map(|method| ParsedExport { qualified, method }));
             }
             MarkerKind::Property | MarkerKind::Function | MarkerKind::GeneratedBody => {
                 match class {

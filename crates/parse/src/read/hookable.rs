@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::clang::Cursor;
-use mirrorc_model::parsed::Method;
+use mirrorc_model::parsed::ParsedMethod;
 use mirrorc_model::{Function, keys};
 use mirrorc_specifiers::parse;
 
@@ -13,7 +13,7 @@ impl<'u> Reader<'u> {
         marked: bool,
         names: &[String],
         want: Option<usize>,
-    ) -> Vec<Method> {
+    ) -> Vec<ParsedMethod> {
         let mut methods = self.read_methods(record, marked, names, want);
         let hookable = methods.iter().filter(|method| is_hookable(method));
         let bodies: Vec<_> = hookable.map(|it| Function::body_name(&it.declared.name)).collect();
@@ -24,7 +24,7 @@ impl<'u> Reader<'u> {
     }
 }
 
-fn is_hookable(method: &Method) -> bool {
+fn is_hookable(method: &ParsedMethod) -> bool {
     let specifiers = method.declared.marker.as_ref().and_then(|it| parse(&it.arguments).ok());
     specifiers.into_iter().flatten().any(|it| it.name == keys::HOOKABLE.name())
 }

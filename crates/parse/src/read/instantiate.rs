@@ -7,7 +7,7 @@ use crate::clang::Cursor;
 use clang_sys::*;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_model::keys;
-use mirrorc_model::parsed::{Marked, Method};
+use mirrorc_model::parsed::{Marked, ParsedMethod};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::parse;
 use serde::{Deserialize, Serialize};
@@ -59,7 +59,7 @@ impl<'u> Reader<'u> {
         &mut self,
         record: Cursor<'u>,
         want: usize,
-    ) -> (Vec<Method>, Vec<Diagnostic>) {
+    ) -> (Vec<ParsedMethod>, Vec<Diagnostic>) {
         let text = pattern(record);
         let mut binder = Binder::default();
         let (mut methods, mut problems) = (Vec::new(), Vec::new());
@@ -94,7 +94,7 @@ impl<'u> Reader<'u> {
         template: Cursor<'u>,
         argument: &str,
         marker: Option<usize>,
-    ) -> Result<Option<Method>, String> {
+    ) -> Result<Option<ParsedMethod>, String> {
         // The text becomes a part of the translation unit.
         let is_allowed = |c: char| c.is_alphanumeric() || "_:<>,* ".contains(c);
         if !argument.chars().all(is_allowed) {
@@ -113,7 +113,9 @@ impl<'u> Reader<'u> {
         }
         self.used.push(ty);
         let template_argument = Some(self.shapes.describe(ty));
-        Ok(self.method(instance, instance, marker).map(|it| Method { template_argument, ..it }))
+        Ok(self
+            .method(instance, instance, marker)
+            .map(|it| ParsedMethod { template_argument, ..it }))
     }
 }
 

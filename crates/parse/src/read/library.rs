@@ -11,8 +11,8 @@ use clang_sys::*;
 use mirrorc_model::Access;
 use mirrorc_model::library::{opaque_class, scope_tag};
 use mirrorc_model::parsed::{
-    LibraryForm, LibraryFunction, LibraryName, LibraryType, LibraryVariable, ParsedLibrary, Record,
-    RecordKey, Selection,
+    LibraryForm, LibraryFunction, LibraryName, LibraryType, LibraryVariable, ParsedLibrary,
+    ParsedRecord, RecordKey, Selection,
 };
 use mirrorc_scan::{Scan, normalize};
 use rustc_hash::FxHashSet;
@@ -227,7 +227,7 @@ fn is_public(cursor: Cursor) -> bool {
         && cursor.parent().is_none_or(|parent| !parent.is_class_template())
 }
 
-fn opaque_record(spelling: &str) -> Record {
+fn opaque_record(spelling: &str) -> ParsedRecord {
     let key = RecordKey { spelling: opaque_class(spelling), selection: Selection::default() };
-    Record { layout: Ok((1, 1)), constructible: false, ..undefined(key, None) }
+    ParsedRecord { layout: Ok((1, 1)), constructible: false, ..undefined(key, None) }
 }

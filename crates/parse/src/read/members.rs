@@ -9,7 +9,8 @@ use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_model::Receiver;
 use mirrorc_model::parsed::{
-    ArraySyntax, Declared, Definitions, Enum, Method, ParsedParameter, UnreadOverload,
+    ArraySyntax, DeclarationInfo, Definitions, ParsedEnum, ParsedMethod, ParsedParameter,
+    UnreadOverload,
 };
 use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashSet;
@@ -29,10 +30,14 @@ impl<'u> Reader<'u> {
         (source.markers[index].kind == kind).then_some(index)
     }
 
-    pub(super) fn declared(&self, cursor: Cursor<'u>, marker: Option<usize>) -> Option<Declared> {
+    pub(super) fn declared(
+        &self,
+        cursor: Cursor<'u>,
+        marker: Option<usize>,
+    ) -> Option<DeclarationInfo> {
         let (source, _) = self.files.source_of(cursor)?;
         let name = self.name_in_source(cursor);
-        Some(Declared {
+        Some(DeclarationInfo {
             name_after_macro: Some(cursor.name())
                 .filter(|compiled| *compiled != name && cursor.kind() != CXCursor_Constructor),
             name,
@@ -68,7 +73,7 @@ impl<'u> Reader<'u> {
         marked: bool,
         names: &[String],
         want: Option<usize>,
-    ) -> Vec<Method> {
+    ) -> Vec<ParsedMethod> {
         if !marked && names.is_empty() {
             return Vec::new();
         }
@@ -98,7 +103,7 @@ impl<'u> Reader<'u> {
         instance: Option<usize>,
         written: Cursor<'u>,
         marker: Option<usize>,
-    ) -> Option<Method> {
+    ) -> Option<ParsedMethod> {
         let real = instance.map_or(Some(written), |want| self.probed_method(want, written));
         let mut method = self.method(real.unwrap_or(written), written, marker)?;
         if real.is_none() {
@@ -109,7 +114,7 @@ impl<'u> Reader<'u> {
     }
 
     /// Adds `other` to those of `methods` that have its name.
-    fn note_overload(&mut self, other: Cursor<'u>, methods: &mut [(String, Method)]) {
+    fn note_overload(&mut self, other: Cursor<'u>, methods: &mut [(String, ParsedMethod)]) {
         let name = other.name();
         for (_, method) in methods.iter_mut().filter(|(own, _)| *own == name) {
             let types = other.ty().canonical().parameters();
@@ -130,7 +135,7 @@ impl<'u> Reader<'u> {
         real: Cursor<'u>,
         written: Cursor<'u>,
         marker: Option<usize>,
-    ) -> Option<Method> {
+    ) -> Option<ParsedMethod> {
         let mut declared = self.declared(written, marker)?;
         declared.taints = self.taints(real);
         let is_constructor = real.kind() == CXCursor_Constructor;
@@ -158,7 +163,7 @@ impl<'u> Reader<'u> {
         let result = signature.result();
         let uncallable = [
             (real.is_deleted(), "is deleted"),
-            (real.is_variadic(), Method::VARIADIC),
+            (real.is_variadic(), ParsedMethod::VARIADIC),
             (signature.is_rvalue_qualified(), "can only be called on an rvalue"),
             (says(b"consteval", head), "is `consteval`"),
             (
@@ -168,7 +173,7 @@ impl<'u> Reader<'u> {
             (result.kind() == CXType_Auto, "has a return type that is not deduced yet"),
         ];
         self.used.push(result);
-        Some(Method {
+        Some(ParsedMethod {
             access: real.access(),
             is_constructor,
             receiver: receiver(real),
@@ -234,7 +239,7 @@ impl<'u> Reader<'u> {
         (self.files.step(path) <= self.reach.step()).then(|| path.clone())
     }
 
-    pub(super) fn read_enum(&mut self, ty: Type<'u>) -> Option<Enum> {
+    pub(super) fn read_enum(&mut self, ty: Type<'u>) -> Option<ParsedEnum> {
         let definition =
             ty.declaration().filter(|d| d.kind() == CXCursor_EnumDecl && d.is_definition())?;
         self.defining_file(definition)?;
@@ -249,7 +254,7 @@ impl<'u> Reader<'u> {
             });
         let enumerators = enumerators.collect::<Option<_>>()?;
         let spelling = self.shapes.describe(ty).spelling.to_string();
-        Some(Enum { spelling, underlying, align: ty.layout()?.1, enumerators })
+        Some(ParsedEnum { spelling, underlying, align: ty.layout()?.1, enumerators })
     }
 }
 

@@ -9,7 +9,7 @@ use super::structure::pattern;
 use super::uses::{self, Uses};
 use crate::clang::{Cursor, Place};
 use camino::Utf8PathBuf;
-use mirrorc_model::parsed::{ClangError, Effect};
+use mirrorc_model::parsed::{ClangError, ErrorEffect};
 use mirrorc_scan::Lexer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,7 +39,7 @@ fn damage_by(error: &ClangError, files: &Files) -> Vec<Damage> {
         step: files.step(file),
     };
     let own = match (&error.effect, &error.span) {
-        (Effect::Taints(name), Some(span)) => Some(damage(&span.file, *name)),
+        (ErrorEffect::Taints(name), Some(span)) => Some(damage(&span.file, *name)),
         _ => None,
     };
     let earlier = error.clashes_with.iter().map(|(file, name)| damage(file, *name));

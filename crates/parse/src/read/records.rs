@@ -7,9 +7,10 @@ use super::source::Binder;
 use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
 use crate::clang::{Cursor, Type};
 use mirrorc_model::parsed::{
-    BaseClass, Declared, Field, HiddenBase, Method, Plainness, Record, RecordKey, Selection, Taint,
+    BaseClass, DeclarationInfo, HiddenBase, ParsedField, ParsedMethod, ParsedRecord, Plainness,
+    RecordKey, Selection, Taint,
 };
-use mirrorc_model::{Access, Key, TypeKind, Valued, Virtual, keys};
+use mirrorc_model::{Access, SpecifierKey, TypeKind, Valued, VirtualFunction, keys};
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{accessor_names, parse, without_prefix};
 
@@ -34,7 +35,7 @@ impl<'u> Reader<'u> {
         record: Cursor<'u>,
         key: RecordKey,
         want: Option<usize>,
-    ) -> Record {
+    ) -> ParsedRecord {
         if !self.may_read(record) {
             return super::wanted::undefined(key, None);
         }
@@ -53,7 +54,9 @@ impl<'u> Reader<'u> {
         let mut names = selection.methods.clone();
         let properties = fields.iter().map(|it| &it.declared);
         names.extend(
-            properties.chain(getters.iter().map(|it: &Method| &it.declared)).flat_map(accessors),
+            properties
+                .chain(getters.iter().map(|it: &ParsedMethod| &it.declared))
+                .flat_map(accessors),
         );
         names.sort();
         names.dedup();
@@ -104,13 +107,13 @@ impl<'u> Reader<'u> {
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
         let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
         let constructible = !selection.marked || may_construct(record);
-        let is_reflected = |field: &&Field| field.declared.marker.is_some();
+        let is_reflected = |field: &&ParsedField| field.declared.marker.is_some();
         let marked = fields.iter().filter(is_reflected).map(|it| it.declared.name.as_str());
         let marked: Vec<_> = marked.collect();
         let pointer_holders = self.pointer_holders(record, &marked);
         let owning_fields = self.owning_fields(record, &marked);
         let unmarked = self.unmarked(record, &marked);
-        let mut read = Record {
+        let mut read = ParsedRecord {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
             definition: text.place().map(|place| self.files.span(place)),
             layout: layout.ok_or_else(|| "clang has given up on it".to_owned()),
@@ -168,7 +171,7 @@ impl<'u> Reader<'u> {
         record: Cursor<'u>,
         outer: (u64, Access),
         selection: &Selection,
-        fields: &mut Vec<Field>,
+        fields: &mut Vec<ParsedField>,
         taints: &mut Vec<Taint>,
     ) {
         let mut binder = Binder::default();
@@ -190,7 +193,7 @@ impl<'u> Reader<'u> {
             {
                 let (size, align) = ty.layout().unwrap_or((0, 1));
                 self.used.push(ty);
-                fields.push(Field {
+                fields.push(ParsedField {
                     declared,
                     access,
                     ty: self.shapes.describe(ty),
@@ -203,9 +206,9 @@ impl<'u> Reader<'u> {
         }
     }
 
-    fn virtuals(&self, record: Cursor<'u>) -> Vec<Virtual> {
+    fn virtuals(&self, record: Cursor<'u>) -> Vec<VirtualFunction> {
         let methods = record.children().into_iter().filter(|it| it.is_method() && it.is_virtual());
-        let describe = |method: Cursor<'u>| Virtual {
+        let describe = |method: Cursor<'u>| VirtualFunction {
             name: self.name_in_source(method),
             parameters: method.parameters().count(),
             is_pure: method.is_pure(),
@@ -236,10 +239,10 @@ impl<'u> Reader<'u> {
 
 /// The methods that a property's `Getter` and `Setter` may name. The parse does not know which
 /// prefixes the project strips, so it allows for any.
-fn accessors(Declared { name, marker, .. }: &Declared) -> Vec<String> {
+fn accessors(DeclarationInfo { name, marker, .. }: &DeclarationInfo) -> Vec<String> {
     let specifiers = marker.as_ref().and_then(|marked| parse(&marked.arguments).ok());
     let specifiers = specifiers.unwrap_or_default();
-    let value_of = |key: Key<Valued>| {
+    let value_of = |key: SpecifierKey<Valued>| {
         let specifier = specifiers.iter().find(|specifier| specifier.name == key.name())?;
         Some(specifier.value.as_deref().unwrap_or_default())
     };

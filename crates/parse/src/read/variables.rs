@@ -7,7 +7,7 @@ use super::structure::pattern;
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
 use mirrorc_model::Scalar;
-use mirrorc_model::parsed::{Method, Selection, Variable, VariableType};
+use mirrorc_model::parsed::{ParsedMethod, Selection, Variable, VariableType};
 use mirrorc_scan::MarkerKind;
 
 impl<'u> Reader<'u> {
@@ -17,7 +17,7 @@ impl<'u> Reader<'u> {
         record: Cursor<'u>,
         selection: &Selection,
         want: Option<usize>,
-    ) -> (Vec<Variable>, Vec<Method>) {
+    ) -> (Vec<Variable>, Vec<ParsedMethod>) {
         let text = pattern(record);
         let instance = want.filter(|_| text != record);
         let mut binder = Binder::default();

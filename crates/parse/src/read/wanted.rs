@@ -12,7 +12,7 @@ use super::instantiate::{SCOPE, WantedInstance};
 use super::structure::is_polymorphic;
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
-use mirrorc_model::parsed::{MAX_INSTANCE_DEPTH, Marked, Record, RecordKey, Selection};
+use mirrorc_model::parsed::{MAX_INSTANCE_DEPTH, Marked, ParsedRecord, RecordKey, Selection};
 use mirrorc_model::{TypeKind, keys};
 use mirrorc_specifiers::{names, parse};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -313,8 +313,8 @@ fn instance_in(scope: Cursor<'_>) -> Option<(Type<'_>, Cursor<'_>)> {
     function.filter(|_| is_valid).map(|function| (argument.aliased(), function))
 }
 
-pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> Record {
-    Record {
+pub(super) fn undefined(key: RecordKey, cause: Option<String>) -> ParsedRecord {
+    ParsedRecord {
         key,
         kind: TypeKind::Struct,
         definition: None,

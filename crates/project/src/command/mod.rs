@@ -12,7 +12,7 @@ const MOST_NESTED: usize = 16;
 
 /// The folder that relative paths in some flags start at.
 #[derive(Clone, Copy)]
-pub struct Origin<'a> {
+pub struct FlagsFolder<'a> {
     pub folder: &'a Utf8Path,
     pub links: &'a Links,
 }
@@ -28,7 +28,7 @@ pub struct Translated {
 
 /// `words` are flags for Clang, flags in the style of MSVC, or a compiler and its flags. The first
 /// kind is passed on whole. Of the others, only what changes the meaning of a header is.
-pub fn translate(words: &[String], origin: Origin) -> Result<Translated> {
+pub fn translate(words: &[String], origin: FlagsFolder) -> Result<Translated> {
     let words: Vec<_> = words.iter().filter(|word| !word.is_empty()).cloned().collect();
     match compiler(&words) {
         Some(index) => of_compiler(&words[index], &words[index + 1..], origin),
@@ -37,14 +37,14 @@ pub fn translate(words: &[String], origin: Origin) -> Result<Translated> {
 }
 
 /// As [`translate`], where the first word is known to be a program.
-pub fn translate_command(words: &[String], origin: Origin) -> Result<Translated> {
+pub fn translate_command(words: &[String], origin: FlagsFolder) -> Result<Translated> {
     match &words[compiler(words).unwrap_or(0)..] {
         [program, flags @ ..] => of_compiler(program, flags, origin),
         [] => Ok(Translated::default()),
     }
 }
 
-fn of_compiler(program: &str, flags: &[String], origin: Origin) -> Result<Translated> {
+fn of_compiler(program: &str, flags: &[String], origin: FlagsFolder) -> Result<Translated> {
     let named_msvc = is_msvc(program) || flags.iter().any(|flag| flag == "--driver-mode=cl");
     let flags = expanded(flags, named_msvc, origin, 0)?;
     Ok(if named_msvc || (program.is_empty() && msvc::looks_like(&flags)) {
@@ -102,7 +102,12 @@ fn compiler(words: &[String]) -> Option<usize> {
 }
 
 /// With the words of each `@file` in its place.
-fn expanded(flags: &[String], is_msvc: bool, origin: Origin, depth: usize) -> Result<Vec<String>> {
+fn expanded(
+    flags: &[String],
+    is_msvc: bool,
+    origin: FlagsFolder,
+    depth: usize,
+) -> Result<Vec<String>> {
     let mut words = Vec::new();
     for flag in flags {
         let Some(name) = flag.strip_prefix('@') else {
@@ -142,7 +147,7 @@ mod tests {
     use super::*;
 
     fn translated(line: &str) -> (String, String) {
-        let origin = Origin { folder: "/no/such".into(), links: &Links::default() };
+        let origin = FlagsFolder { folder: "/no/such".into(), links: &Links::default() };
         let found = translate(&split(line).unwrap(), origin).unwrap();
         (found.flags.join(" "), found.target.unwrap_or_default())
     }

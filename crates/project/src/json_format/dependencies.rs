@@ -23,7 +23,7 @@ enum Evidence {
     ListedLater,
 }
 
-struct Layout {
+struct ModuleFolders {
     include_dirs: Vec<Utf8PathBuf>,
     /// The folders that hold its headers.
     header_dirs: BTreeSet<Utf8PathBuf>,
@@ -32,7 +32,7 @@ struct Layout {
     included_names: OnceCell<BTreeSet<String>>,
 }
 
-impl Layout {
+impl ModuleFolders {
     fn new(module: &ModuleDraft, base: &Utf8Path, links: &Links) -> Self {
         let written = |path: &str| normalize(&base.join(path.replace('\\', "/")));
         let headers: Vec<_> = module.headers.iter().map(|it| written(it.get_ref())).collect();
@@ -82,7 +82,8 @@ impl Layout {
 /// Fills in each module's `depends`, and sorts the modules by name so that the order of the file
 /// leaves no trace in the output.
 pub fn infer(modules: &mut [ModuleDraft], base: &Utf8Path, links: &Links) {
-    let layouts: Vec<_> = modules.iter().map(|module| Layout::new(module, base, links)).collect();
+    let layouts: Vec<_> =
+        modules.iter().map(|module| ModuleFolders::new(module, base, links)).collect();
     let mut candidates = Vec::new();
     for user in 0..modules.len() {
         for used in (0..modules.len()).filter(|&used| used != user) {
@@ -107,7 +108,7 @@ pub fn infer(modules: &mut [ModuleDraft], base: &Utf8Path, links: &Links) {
     modules.sort_by(|a, b| a.name().cmp(b.name()));
 }
 
-fn evidence(user: &Layout, used: &Layout, is_listed_later: bool) -> Option<Evidence> {
+fn evidence(user: &ModuleFolders, used: &ModuleFolders, is_listed_later: bool) -> Option<Evidence> {
     match (user.reaches(used), used.reaches(user)) {
         (true, false) => Some(Evidence::IncludeFolders),
         (false, true) => None,

@@ -1,7 +1,7 @@
 //! Adds the engine's modules to the file of a game. A game has a workspace of its own, so the
 //! Premake build lists only their include folders.
 
-use super::Project;
+use super::JsonProject;
 use super::engine_flags::runtime_folder;
 use crate::paths::Links;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 const MODULES: [(&str, &str); 2] = [("Runtime", "."), ("Editor", "../../Editor/Source")];
 
 /// A reference-only project for each of these modules that `listed` can include but does not have.
-pub fn missing(listed: &[Project], base: &Utf8Path, links: &Links) -> Vec<Project> {
+pub fn missing(listed: &[JsonProject], base: &Utf8Path, links: &Links) -> Vec<JsonProject> {
     if listed.iter().any(|project| project.name == "Runtime") {
         return Vec::new();
     }
@@ -30,7 +30,7 @@ pub fn missing(listed: &[Project], base: &Utf8Path, links: &Links) -> Vec<Projec
     let mut missing = Vec::new();
     for (index, (name, _)) in MODULES.into_iter().enumerate() {
         let folder = &folders[index];
-        let include_dirs = |project: &Project| -> Vec<Utf8PathBuf> {
+        let include_dirs = |project: &JsonProject| -> Vec<Utf8PathBuf> {
             project.include_dirs.iter().map(|it| links.follow(base, it)).collect()
         };
         let Some(user) = by_name.iter().find(|it| include_dirs(it).contains(folder)) else {
@@ -44,7 +44,7 @@ pub fn missing(listed: &[Project], base: &Utf8Path, links: &Links) -> Vec<Projec
         let mut own_dirs = include_dirs(user);
         own_dirs.retain(|it| !is_listed(it) && !folders[index + 1..].contains(it));
         let generated_dir = own_dirs.iter().find(|it| it.ends_with(format!("Reflection/{name}")));
-        missing.push(Project {
+        missing.push(JsonProject {
             name: name.to_owned(),
             path: folder.to_string(),
             is_searched: true,
@@ -53,14 +53,14 @@ pub fn missing(listed: &[Project], base: &Utf8Path, links: &Links) -> Vec<Projec
             force_includes: user.force_includes.clone(),
             generated_dir: generated_dir.map(ToString::to_string),
             reference_only: Some(true),
-            ..Project::default()
+            ..JsonProject::default()
         });
     }
     missing
 }
 
 /// The real folders that hold the projects' headers.
-fn header_dirs(projects: &[Project], base: &Utf8Path) -> Vec<Utf8PathBuf> {
+fn header_dirs(projects: &[JsonProject], base: &Utf8Path) -> Vec<Utf8PathBuf> {
     let files = projects.iter().flat_map(|project| &project.files);
     let folders: BTreeSet<_> =
         files.map(|file| file.rsplit_once(['/', '\\']).map_or(".", |(folder, _)| folder)).collect();

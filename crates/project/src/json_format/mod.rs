@@ -5,9 +5,9 @@ mod engine_flags;
 mod engine_modules;
 
 use crate::Spanned;
-use crate::draft::{Draft, ModuleDraft};
+use crate::draft::{ModuleDraft, ProjectDraft};
 use crate::file::ProjectFile;
-use crate::toml_format::{Reader, Toml};
+use crate::toml_format::{SettingsReader, Toml};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Diagnostic, Result};
 use mirrorc_specifiers::closest;
@@ -28,12 +28,12 @@ const SHAPE: &str = "the file needs the text `WorkspacePath` and the list `Proje
 #[serde(rename_all = "PascalCase")]
 struct Workspace {
     workspace_path: String,
-    projects: Vec<Project>,
+    projects: Vec<JsonProject>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Project {
+struct JsonProject {
     name: String,
     path: String,
     files: Vec<String>,
@@ -79,7 +79,7 @@ fn misspelt_keys(file: &ProjectFile) -> Vec<Diagnostic> {
     slips.collect()
 }
 
-pub fn read(file: ProjectFile) -> Result<Draft> {
+pub fn read(file: ProjectFile) -> Result<ProjectDraft> {
     let workspace: Workspace = serde_json::from_str(&file.text).map_err(|error| {
         let lines = file.text.split_inclusive('\n').take(error.line().saturating_sub(1));
         let end = (lines.map(str::len).sum::<usize>() + error.column()).min(file.text.len());
@@ -92,7 +92,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
         };
         file.malformed(end.saturating_sub(1)..end, message, help)
     })?;
-    let mut reader = Reader::new()?;
+    let mut reader = SettingsReader::new()?;
     reader.settings.add_preset("lumina")?;
     reader.files.push((file.path.clone(), file.digest));
     reader.problems.extend(misspelt_keys(&file));
@@ -120,7 +120,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
     let export_macros = modules.iter().filter_map(|module| module.export_macro.as_ref());
     let from_root = pathdiff::diff_utf8_paths(&file.path, &root).unwrap_or(file.path.clone());
     let is_only_target = from_root == format!("{USUAL_STEM}.json");
-    Ok(Draft {
+    Ok(ProjectDraft {
         out: reader.links.follow(&root, "Intermediates"),
         root,
         build_target: (!is_only_target).then(|| from_root.as_str().replace('\\', "/")),
@@ -140,7 +140,7 @@ pub fn read(file: ProjectFile) -> Result<Draft> {
     })
 }
 
-fn module_of(project: Project) -> ModuleDraft {
+fn module_of(project: JsonProject) -> ModuleDraft {
     let unplaced = |text: String| Spanned::new(0..0, text);
     let given = |text: Option<String>| text.filter(|text| !text.is_empty());
     ModuleDraft {
@@ -168,7 +168,7 @@ fn module_of(project: Project) -> ModuleDraft {
 /// Adds the settings of the TOML file beside `file`, or else of the one in the workspace. The
 /// second place is for a build tool that writes its JSON files into a folder that it also cleans.
 fn read_settings(
-    reader: &mut Reader,
+    reader: &mut SettingsReader,
     file: &ProjectFile,
     root: &Utf8Path,
 ) -> Result<Option<(ProjectFile, Toml)>> {
@@ -196,12 +196,16 @@ fn workspace_settings(root: &Utf8Path) -> Utf8PathBuf {
 
 /// Targets share the pack's output, so the workspace's options for it hold also for a target that
 /// has read a TOML file of its `own`.
-fn share_pack_options(reader: &mut Reader, own: &ProjectFile, root: &Utf8Path) -> Result<()> {
+fn share_pack_options(
+    reader: &mut SettingsReader,
+    own: &ProjectFile,
+    root: &Utf8Path,
+) -> Result<()> {
     let path = workspace_settings(root);
     if own.path == path {
         return Ok(());
     }
-    let mut workspace = Reader::new()?;
+    let mut workspace = SettingsReader::new()?;
     if path.is_file() {
         workspace.add(&ProjectFile::read(&path, None)?)?;
     } else {

@@ -11,16 +11,16 @@ use walkdir::WalkDir;
 pub const MANIFEST: &str = "pack.toml";
 
 #[derive(Clone, Debug)]
-pub struct Template {
+pub struct TemplateFile {
     path: Utf8PathBuf,
     saved: String,
 }
 
 /// By the path in the pack. One that cannot be read is an error only if it is used, so a new file
 /// changes no result.
-pub type Templates = BTreeMap<String, Result<Template>>;
+pub type TemplateFiles = BTreeMap<String, Result<TemplateFile>>;
 
-impl Template {
+impl TemplateFile {
     /// The same however an editor or a checkout has saved it.
     pub fn text(&self) -> String {
         self.saved[text_start(self.saved.as_bytes())..].replace("\r\n", "\n")
@@ -35,19 +35,19 @@ impl Template {
     }
 }
 
-pub fn shipped(name: &str) -> Option<(ProjectFile, Templates)> {
+pub fn shipped(name: &str) -> Option<(ProjectFile, TemplateFiles)> {
     let folder = format!("packs/{name}/");
     let own = mirrorc_embedded::packs().into_iter().filter_map(|file| {
         let name = file.path.strip_prefix(&folder)?.to_owned();
-        Some((name, Ok(Template { path: file.path.into(), saved: file.text.to_owned() })))
+        Some((name, Ok(TemplateFile { path: file.path.into(), saved: file.text.to_owned() })))
     });
-    let mut templates: Templates = own.collect();
-    let Template { path, saved } = templates.remove(MANIFEST)?.ok()?;
+    let mut templates: TemplateFiles = own.collect();
+    let TemplateFile { path, saved } = templates.remove(MANIFEST)?.ok()?;
     Some((ProjectFile { path, text: saved, digest: Digest::default() }, templates))
 }
 
 /// Adds each file that it reads to `read`.
-pub fn templates_in(folder: &Utf8Path, read: &mut Vec<(Utf8PathBuf, Digest)>) -> Templates {
+pub fn templates_in(folder: &Utf8Path, read: &mut Vec<(Utf8PathBuf, Digest)>) -> TemplateFiles {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let shown = walk.filter_entry(|it| it.depth() == 0 || !crate::headers::is_hidden(it.path()));
     let files = shown.flatten().filter(|entry| entry.file_type().is_file());
@@ -68,7 +68,7 @@ pub fn templates_in(folder: &Utf8Path, read: &mut Vec<(Utf8PathBuf, Digest)>) ->
                 problem(Code::WrongEncoding, format!("`{name}` is not UTF-8"), "save it as UTF-8")
             })
         });
-        Some((name, text.map(|saved| Template { path, saved })))
+        Some((name, text.map(|saved| TemplateFile { path, saved })))
     });
     templates.collect()
 }

@@ -17,10 +17,10 @@ pub struct Manifest {
     /// How many steps one template may take.
     pub fuel: Option<u64>,
     /// The pack replaces the C++ emitter.
-    pub cpp: Option<Spanned<Cpp>>,
+    pub cpp: Option<Spanned<CppTemplates>>,
     /// The files that it writes.
     #[serde(default, rename = "output")]
-    pub outputs: Vec<Spanned<Output>>,
+    pub outputs: Vec<Spanned<PackOutput>>,
 }
 
 /// The value of a pack's option.
@@ -28,7 +28,7 @@ pub type Setting = serde_json::Value;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Cpp {
+pub struct CppTemplates {
     /// The template of what `GENERATED_BODY()` expands to.
     pub body: Spanned<String>,
     /// The template of what `Foo.generated.h` holds before the bodies.
@@ -40,7 +40,7 @@ pub struct Cpp {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Output {
+pub struct PackOutput {
     /// A `.jinja` file in the pack.
     pub template: Spanned<String>,
     /// What it is rendered once for.

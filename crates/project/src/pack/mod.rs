@@ -3,8 +3,8 @@
 mod files;
 mod manifest;
 
-pub use files::{Template, Templates};
-pub use manifest::{Cpp, Each, FileRole, Manifest, Output, Setting};
+pub use files::{TemplateFile, TemplateFiles};
+pub use manifest::{CppTemplates, Each, FileRole, Manifest, PackOutput, Setting};
 
 use crate::Overrides;
 use crate::Spanned;
@@ -23,18 +23,18 @@ pub struct Pack {
     /// Its options are as the project has set them.
     pub manifest: Manifest,
     pub manifest_path: Utf8PathBuf,
-    pub templates: Templates,
+    pub templates: TemplateFiles,
 }
 
 /// The `[pack.<name>]` tables of a project file.
-pub type Options = BTreeMap<Spanned<String>, BTreeMap<Spanned<String>, Setting>>;
+pub type PackOptions = BTreeMap<Spanned<String>, BTreeMap<Spanned<String>, Setting>>;
 
 /// What project files say about packs. A pack may be named after its options are set.
 #[derive(Debug, Default)]
-pub struct Wanted {
+pub struct RequestedPacks {
     /// Each as it is written, with the folder that it starts at.
     names: Vec<(String, Utf8PathBuf, Option<Span>)>,
-    options: Vec<(Utf8PathBuf, Options)>,
+    options: Vec<(Utf8PathBuf, PackOptions)>,
 }
 
 /// The built-in pack that a format of project file turns on.
@@ -49,8 +49,13 @@ fn invalid<T>(file: &Utf8Path, at: &Spanned<T>, message: String) -> Diagnostic {
     Diagnostic::new(Code::InvalidProject, message).at(Span::new(file, at.span()))
 }
 
-impl Wanted {
-    pub(crate) fn add(&mut self, names: &[Spanned<String>], options: &Options, file: &ProjectFile) {
+impl RequestedPacks {
+    pub(crate) fn add(
+        &mut self,
+        names: &[Spanned<String>],
+        options: &PackOptions,
+        file: &ProjectFile,
+    ) {
         for name in names {
             self.names.push((name.to_string(), file.folder().into(), Some(file.locate(name))));
         }

@@ -6,8 +6,8 @@ mod virtuals;
 
 pub use types::GodotType;
 
-use super::{Surface, engine::Engine};
-use crate::{Effect, Skip, SkipReason, members::is_class_name};
+use super::{HostSurface, engine::HostRules};
+use crate::{Skip, SkipEffect, SkipReason, members::is_class_name};
 use mirrorc_model::{Function, Model, TypeDef, keys};
 use mirrorc_specifiers::closest;
 use rustc_hash::FxHashSet;
@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 /// What a class extends if no `GodotClass` says.
 pub const DEFAULT_GODOT_CLASS: &str = "RefCounted";
 
-pub const ENGINE: Engine = Engine {
+pub const ENGINE: HostRules = HostRules {
     marked_by: keys::GODOT_CLASS.name(),
     class_name,
     refuses_class,
@@ -49,7 +49,11 @@ fn refuses_class(def: &TypeDef, root: &TypeDef) -> Option<SkipReason> {
     })
 }
 
-fn refuses_method(surface: &Surface, function: &Function, root: &TypeDef) -> Option<SkipReason> {
+fn refuses_method(
+    surface: &HostSurface,
+    function: &Function,
+    root: &TypeDef,
+) -> Option<SkipReason> {
     if function.name == "_init" {
         return Some(SkipReason::GodotInit);
     }
@@ -59,14 +63,14 @@ fn refuses_method(surface: &Surface, function: &Function, root: &TypeDef) -> Opt
 }
 
 /// Each name that looks like a slip. It is bound all the same, since it may be meant.
-pub fn godot_doubts(model: &Model, surface: &Surface) -> Vec<Skip> {
+pub fn godot_doubts(model: &Model, surface: &HostSurface) -> Vec<Skip> {
     let functions = model.types.iter().flat_map(|def| misspelt_overrides(def, surface));
     // A base that several classes share is looked at for each.
     let mut seen = FxHashSet::default();
     misspelt_classes(model).chain(functions).filter(|skip| seen.insert(skip.sentence())).collect()
 }
 
-fn misspelt_overrides(def: &TypeDef, surface: &Surface) -> Vec<Skip> {
+fn misspelt_overrides(def: &TypeDef, surface: &HostSurface) -> Vec<Skip> {
     let Some(class) = surface.classes.get(&def.name) else {
         return Vec::new();
     };
@@ -79,7 +83,7 @@ fn misspelt_overrides(def: &TypeDef, surface: &Surface) -> Vec<Skip> {
             return None;
         }
         let reason = SkipReason::MisspeltOverride { meant };
-        let skip = Skip::of_function(&owner.name, method.function, Effect::Doubtful, reason);
+        let skip = Skip::of_function(&owner.name, method.function, SkipEffect::Doubtful, reason);
         Some(skip.help("correct its name, or remove the leading underscore if it is no override"))
     });
     doubts.collect()
@@ -90,6 +94,6 @@ fn misspelt_classes(model: &Model) -> impl Iterator<Item = Skip> {
         let given = def.metadata.value(keys::GODOT_CLASS)?;
         let (meant, _) = closest(given, native::names()).filter(|(meant, _)| *meant != given)?;
         let reason = SkipReason::MisspeltGodotClass { given: given.to_owned(), meant };
-        Some(Skip::of_type(def, Effect::Doubtful, reason).help("correct its `GodotClass`"))
+        Some(Skip::of_type(def, SkipEffect::Doubtful, reason).help("correct its `GodotClass`"))
     })
 }

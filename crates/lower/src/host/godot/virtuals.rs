@@ -2,7 +2,7 @@
 
 use super::{GodotType, native};
 use crate::host::values::{HOST_OBJECT, HOST_VALUE};
-use crate::host::{Packing, Surface};
+use crate::host::{HostSurface, Packing};
 use mirrorc_model::{Function, Receiver, Scalar, Type, Value};
 use mirrorc_specifiers::closest;
 
@@ -30,7 +30,7 @@ const OF_OBJECT: [&str; 7] = [
     "_to_string|0|String",
 ];
 
-pub struct Virtual {
+pub struct GodotVirtual {
     name: &'static str,
     hash: &'static str,
     result: Option<GodotType<'static>>,
@@ -55,14 +55,14 @@ pub fn misspelt_as(class: &str, name: &str) -> Option<&'static str> {
     (is_certain && meant != name && !matches!(meant, "_get" | "_set")).then_some(meant)
 }
 
-pub fn find(class: &str, name: &str) -> Option<Virtual> {
+pub fn find(class: &str, name: &str) -> Option<GodotVirtual> {
     if !name.starts_with('_') {
         return None;
     }
     let mut fields = lines(class).find(|line| name_in(line) == name)?.split('|');
     let (name, hash, result) = (fields.next()?, fields.next()?, fields.next()?);
     let parameters = fields.filter_map(|it| it.rsplit_once(' '));
-    Some(Virtual {
+    Some(GodotVirtual {
         name,
         hash,
         result: (result != "void").then(|| GodotType::parse(result)),
@@ -81,7 +81,7 @@ pub fn needing_markers(class: &str) -> Vec<&'static str> {
     names
 }
 
-impl Virtual {
+impl GodotVirtual {
     /// Its hash, the number of its result's type or else -1, those of its parameters' types, and
     /// last the class of its result, if that is an object.
     pub fn for_the_host(&self) -> String {
@@ -101,7 +101,7 @@ impl Virtual {
         format!("{result} {}({})", self.name, parameters.collect::<Vec<_>>().join(", "))
     }
 
-    pub fn is_overridden_by(&self, function: &Function, surface: &Surface) -> bool {
+    pub fn is_overridden_by(&self, function: &Function, surface: &HostSurface) -> bool {
         let results_agree = match (self.result, &function.result) {
             (Some(declared), Some(value)) => suits(declared, value, surface),
             (declared, value) => declared.is_none() && value.is_none(),
@@ -125,7 +125,7 @@ fn in_cpp(ty: GodotType) -> String {
     }
 }
 
-fn suits(declared: GodotType, value: &Value, surface: &Surface) -> bool {
+fn suits(declared: GodotType, value: &Value, surface: &HostSurface) -> bool {
     let wanted = declared.passed_as();
     let own = value.cpp.as_str().trim_start_matches("const ").strip_prefix("mirrorc::gd::");
     // What a `Variant` holds is checked at each call.
