@@ -1,8 +1,27 @@
-# Include this in a GNU Makefile, above the rules that use what it defines:
+# Include this in a Makefile, above the rules that use its variables. It needs GNU Make and a POSIX
+# shell. Make runs mirrorc before any goal, even under `make -n`, so `make -j` is safe.
 #
-#   MIRRORC_CPPFLAGS   the include folders of the runtime and of the generated code
-#   MIRRORC_SOURCES    the generated sources and the runtime's
-#   MIRRORC_OBJECTS    their objects, for which it has rules
+# You can set these above the `include`. Their paths, and the path to the SDK, cannot contain
+# spaces. The path of the project's own folder can.
+#
+#   MIRRORC_PROJECT     The project file. The default is mirrorc.toml.
+#   MIRRORC_OUT         The output folder. Use one per configuration. The default is intermediates.
+#   MIRRORC_ARGS        Options for `mirrorc generate`.
+#   MIRRORC_JSON        Any value also builds saving and loading, as JSON and binary.
+#   MIRRORC_IDLE_GOALS  Goals that generate nothing. Run them on their own. The default is
+#                       `clean distclean`.
+#   MIRRORC             The tool. The default is the SDK's.
+#
+# This file defines:
+#
+#   MIRRORC_CPPFLAGS    The include folders of the runtime and of the generated code.
+#   MIRRORC_SOURCES     The generated sources and the runtime's. They include the parts for C# and
+#                       Luau if the project emits those, but not the parts for Godot.
+#   MIRRORC_OBJECTS     Their objects, which come with rules that build them.
+#
+# To put a module in its own library, use
+# $(filter $(MIRRORC_OUT)/Reflection/Core/%,$(MIRRORC_OBJECTS)). Link the objects in
+# $(MIRRORC_OUT)/runtime into one library only.
 
 MIRRORC_SDK := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 MIRRORC ?= $(MIRRORC_SDK)/bin/mirrorc
@@ -13,8 +32,8 @@ MIRRORC_IDLE_GOALS ?= clean distclean
 mirrorc_goal := $(.DEFAULT_GOAL)
 mirrorc_list := $(MIRRORC_OUT)/sources.mk
 
-# Make brings an included file up to date before any goal, so nothing can compile too early. mirrorc
-# knows best what is out of date, flags included, and so is asked in every build.
+# Make updates an included file before any goal, so nothing can compile too early. mirrorc runs in
+# every build, because only it knows whether a header or a flag has changed.
 ifneq ($(filter-out $(MIRRORC_IDLE_GOALS),$(or $(MAKECMDGOALS),all)),)
 ifneq ($(filter $(MIRRORC_IDLE_GOALS),$(MAKECMDGOALS)),)
 $(error Run `make $(filter $(MIRRORC_IDLE_GOALS),$(MAKECMDGOALS))` by itself: it deletes what the other goals need)

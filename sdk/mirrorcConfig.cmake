@@ -1,5 +1,29 @@
-# The CMake package of mirrorc: mirrorc_reflect(), mirrorc_install(), mirrorc_csharp_scripts(),
-# mirrorc::runtime and mirrorc::inspector.
+# find_package(mirrorc 0.1 CONFIG REQUIRED)
+#
+# Defines mirrorc_reflect(), mirrorc_install() and mirrorc_csharp_scripts(), and the targets
+# mirrorc::runtime, mirrorc::inspector and mirrorc::loader.
+#
+# `mirrorc sdk DIR` writes this package. Point mirrorc_DIR at that folder. CMAKE_PREFIX_PATH works
+# too, unless a toolchain file sets CMAKE_FIND_ROOT_PATH_MODE_PACKAGE to ONLY.
+#
+# Set these variables in the top-level CMakeLists.txt:
+#
+# MIRRORC_EXECUTABLE      The tool to run. The default is the SDK's.
+# MIRRORC_OUTPUT_DIR      Where generated code goes. The default is <build>/intermediates. Set it
+#                         before the first mirrorc_reflect().
+# MIRRORC_PROFILE         `editor` (the default), `shipping` or a generator expression.
+# MIRRORC_ARGS            Options for `mirrorc generate`.
+# MIRRORC_CLANG_ARGS      Extra arguments for libclang.
+#
+# These two are read in the folder that calls find_package():
+#
+# MIRRORC_JSON            OFF omits saving and loading, which take most of the runtime's build time.
+#                         The default is ON.
+# MIRRORC_SHARED_RUNTIME  ON forces a shared runtime. You need that when reflected static libraries
+#                         go into several DLLs. The default is OFF.
+#
+# Before CMake 3.30, a build folder with `#` in its path is used through a link in `mirrorc-links`
+# in your cache folder. Configure again if you delete that link.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
     set(mirrorc_FOUND FALSE)
@@ -20,4 +44,4 @@ if(NOT TARGET mirrorc::runtime)
     _mirrorc_add_inspector("${CMAKE_CURRENT_LIST_DIR}")
     set_property(GLOBAL PROPERTY MIRRORC_SERIES ${mirrorc_VERSION_MAJOR}.${mirrorc_VERSION_MINOR})
 endif()
-cmake_language(DEFER CALL _mirrorc_notice_installed)
+cmake_language(DEFER CALL _mirrorc_find_installed_modules)

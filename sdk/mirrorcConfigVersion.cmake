@@ -1,4 +1,4 @@
-# Generated code and the runtime belong together, so only the same minor version will do.
+# Generated code must match the runtime, so only the same minor version is compatible.
 
 set(PACKAGE_VERSION "@MIRRORC_VERSION@")
 

@@ -1,4 +1,5 @@
-# Game libraries, the target mirrorc::loader, and Godot's extension around that.
+# Sets up reloadable game libraries, the target mirrorc::loader, and the Godot extension that wraps
+# the loader.
 
 function(_mirrorc_add_loader sdk)
     add_library(mirrorc_loader STATIC EXCLUDE_FROM_ALL "${sdk}/loader/loader.cpp")
@@ -68,8 +69,8 @@ function(_mirrorc_add_extension target destination)
         set(destination "${CMAKE_CURRENT_BINARY_DIR}/godot")
     endif()
     cmake_path(ABSOLUTE_PATH destination NORMALIZE)
-    # The expression keeps a multi-config generator from adding a folder. The names are those in
-    # the .gdextension file.
+    # The generator expression stops a multi-config generator from adding a subfolder. The file
+    # names must match those in the .gdextension file.
     set_target_properties(
         ${target} ${extension}
         PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${destination}>"
@@ -86,8 +87,9 @@ function(_mirrorc_add_extension target destination)
         VERBATIM)
 endfunction()
 
-# Has the build write godot_classes.h for the classes in the other arguments, before mirrorc parses
-# the headers that include it. Without `api`, the Godot editor is asked to describe itself.
+# Adds a build step that writes godot_classes.h for the classes in the remaining arguments. It runs
+# before mirrorc parses the headers that include that file. If `api` is empty, the Godot editor is
+# run to dump its API.
 function(_mirrorc_add_godot_classes target api)
     if(NOT ARGN)
         message(FATAL_ERROR "mirrorc_reflect(${target}): GODOT_API goes with GODOT_CLASSES.")
@@ -111,7 +113,7 @@ function(_mirrorc_add_godot_classes target api)
             VERBATIM)
     endif()
     cmake_path(ABSOLUTE_PATH api NORMALIZE)
-    # The Makefile generators would not notice another list in the command.
+    # The Makefile generators do not notice a changed command, so the step depends on this file.
     # cmake-lint: disable=E1126
     file(CONFIGURE OUTPUT "${folder}/classes.txt" CONTENT "${api};${ARGN}\n" @ONLY)
     _mirrorc_command(mirrorc ignored)

@@ -1,8 +1,19 @@
 # mirrorc_csharp_scripts(<target> <folder or .csproj> [NAME <name>] [OUTPUT_DIR <folder>])
 #
-# Builds C# scripts against the project's bindings, and compiles the host of .NET into <target>.
-# The target <name> rebuilds only the scripts, and MIRRORC_CSHARP_SCRIPTS is the path of their
-# assembly.
+# Builds C# scripts against the project's bindings, and compiles the .NET host into <target>.
+#
+# <target>    The C++ target that includes <mirrorc/dotnet.h>. It gets the macro
+#             MIRRORC_CSHARP_SCRIPTS, which is the path of the scripts' assembly.
+# <folder>    A folder of .cs files, for which <name>/Scripts/Scripts.csproj is written in the build
+#             folder. An IDE can open and build that project.
+# <.csproj>   Your own project. It must import $(MirrorcScriptsProps), which is <name>/Scripts.props
+#             in the build folder.
+# NAME        The name of the assembly, and of the target that rebuilds only the scripts. The
+#             default is Scripts.
+# OUTPUT_DIR  Where the assemblies go. The default is <name>/bin in the build folder.
+#
+# The cache variable MIRRORC_DOTNET_ROOT names a .NET on which the program may run the scripts. It
+# defaults to the SDK that builds them.
 
 function(mirrorc_csharp_scripts target scripts)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "NAME;OUTPUT_DIR" "")
@@ -41,7 +52,7 @@ function(mirrorc_csharp_scripts target scripts)
     endif()
 
     _mirrorc_write_csharp_projects("${work}" ${name} "${scripts}" "${output}" project)
-    # MSBuild knows best what is out of date, so it is asked in every build.
+    # MSBuild runs in every build, because only it knows what is out of date.
     add_custom_target(
         ${name}
         COMMAND "${MIRRORC_DOTNET}" build "${project}" --disable-build-servers --nologo
@@ -61,19 +72,19 @@ function(_mirrorc_add_dotnet_host target)
     cmake_path(GET root PARENT_PATH root)
     set(MIRRORC_DOTNET_ROOT "${root}" CACHE PATH "A .NET that the program may run the scripts on")
     set(definition "MIRRORC_DOTNET_ROOT=\"${MIRRORC_DOTNET_ROOT}\"")
-    # A reload converts fields by loading them.
+    # A reload converts the fields of script objects with the code that loads saves.
     _mirrorc_add_runtime_source(src/archive.cpp)
     _mirrorc_add_sdk_source(${target} dotnet/dotnet.cpp)
     set_source_files_properties("${sdk}/dotnet/dotnet.cpp" TARGET_DIRECTORY ${target}
                                 PROPERTIES COMPILE_DEFINITIONS "${definition}")
-    # target_link_libraries() would bind the project to its plain or to its keyword form.
+    # target_link_libraries() would force the project to use either its plain or its keyword form.
     foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
         set_property(TARGET ${target} APPEND PROPERTY ${property} mirrorc::runtime ${CMAKE_DL_LIBS})
     endforeach()
 endfunction()
 
 # Writes a project for the bindings, and one for the scripts unless they have their own. The
-# projects hold every path, so an IDE can open and build them.
+# projects contain every path that they need, so an IDE can open and build them.
 function(_mirrorc_write_csharp_projects work name scripts output result)
     set(${result} "${scripts}" PARENT_SCOPE)
     get_property(generated GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)

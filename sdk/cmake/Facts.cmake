@@ -1,6 +1,6 @@
-# What WriteProject.cmake needs to know, as CMake scripts. A target's flags are known only once
-# generator expressions are evaluated, which is after this code has run, so they are written as they
-# are.
+# Writes the *facts* that WriteProject.cmake reads: CMake scripts that set one variable for each
+# setting of the project and of each target. A target's flags contain generator expressions, which
+# have no values yet, so file(GENERATE) evaluates them later.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Headers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Paths.cmake")
@@ -31,17 +31,17 @@ endfunction()
 
 function(_mirrorc_write_facts target file)
     set(facts "")
-    # As the compiler gets them, with what the linked targets contribute.
+    # These properties are evaluated as the compiler gets them, including what linked targets add.
     foreach(name INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES
                  PRECOMPILE_HEADERS)
         _mirrorc_fact(${name} "$<TARGET_PROPERTY:${target},${name}>")
     endforeach()
-    get_target_property(donor ${target} PRECOMPILE_HEADERS_REUSE_FROM)
+    get_target_property(pch_owner ${target} PRECOMPILE_HEADERS_REUSE_FROM)
     get_target_property(unwanted ${target} DISABLE_PRECOMPILE_HEADERS)
     if(unwanted OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
         _mirrorc_fact(PRECOMPILE_HEADERS "")
-    elseif(donor)
-        _mirrorc_fact(PRECOMPILE_HEADERS "$<TARGET_PROPERTY:${donor},PRECOMPILE_HEADERS>")
+    elseif(pch_owner)
+        _mirrorc_fact(PRECOMPILE_HEADERS "$<TARGET_PROPERTY:${pch_owner},PRECOMPILE_HEADERS>")
     endif()
     foreach(name MIRRORC_MODULE MIRRORC_SHARDS MIRRORC_EXPORT_MACRO MIRRORC_CONFIG MIRRORC_EXCLUDE
                  COMPILE_FLAGS CXX_STANDARD CXX_EXTENSIONS MSVC_RUNTIME_LIBRARY)
@@ -72,7 +72,7 @@ function(_mirrorc_write_facts target file)
          TARGET ${target})
 endfunction()
 
-# Adds to the caller's `facts` where the headers of `target` may be.
+# Adds the locations of the headers of `target` to the caller's `facts`.
 function(_mirrorc_header_facts target)
     get_target_property(type ${target} TYPE)
     foreach(name SOURCES INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
@@ -97,12 +97,13 @@ function(_mirrorc_header_facts target)
     _mirrorc_fact(SOURCE_DIR "${folder}")
     get_target_property(binary_dir ${target} BINARY_DIR)
     _mirrorc_fact(BINARY_DIR "${binary_dir}")
-    _mirrorc_foreign_dirs("${folder}" foreign)
-    _mirrorc_fact(FOREIGN_DIRS "${foreign}")
+    _mirrorc_skipped_dirs("${folder}" skipped)
+    _mirrorc_fact(SKIPPED_DIRS "${skipped}")
     set(facts "${facts}" PARENT_SCOPE)
 endfunction()
 
-# Sets those facts as variables now. They are an estimate, since expressions have no values yet.
+# Sets the header facts as variables at configure time. They are an estimate, because generator
+# expressions have no values yet.
 macro(_mirrorc_read_header_facts target)
     set(facts "")
     _mirrorc_header_facts(${target})
@@ -111,7 +112,7 @@ macro(_mirrorc_read_header_facts target)
     get_property(OUTPUT_DIR GLOBAL PROPERTY MIRRORC_OUTPUT_DIR)
 endmacro()
 
-# The headers of `target` that exist now, by the same estimate.
+# Lists the headers of `target` that exist at configure time. This is an estimate too.
 function(_mirrorc_list_headers target result)
     get_property(owner TARGET ${target} PROPERTY MIRRORC_OWNER)
     if(NOT owner)
@@ -138,25 +139,26 @@ function(_mirrorc_list_headers target result)
     set(${result} "${headers}" PARENT_SCOPE)
 endfunction()
 
-# The folders near `folder` whose headers are not its own: builds, the SDK, other targets' folders.
-function(_mirrorc_foreign_dirs folder result)
+# Lists the folders that the search for the headers of `folder` must skip: build folders, the SDK,
+# and the folders of other targets.
+function(_mirrorc_skipped_dirs folder result)
     set(pattern "${folder}")
     _mirrorc_escape_for_glob(pattern)
     file(GLOB builds "${pattern}/*/CMakeCache.txt")
     list(TRANSFORM builds REPLACE "/CMakeCache.txt$" "")
     get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
-    set(foreign "${CMAKE_BINARY_DIR}" "${sdk}" ${builds})
+    set(skipped "${CMAKE_BINARY_DIR}" "${sdk}" ${builds})
     get_directory_property(pending DIRECTORY "${folder}" SUBDIRECTORIES)
     while(pending)
         list(POP_FRONT pending child)
         get_directory_property(targets DIRECTORY "${child}" BUILDSYSTEM_TARGETS)
         get_directory_property(below DIRECTORY "${child}" SUBDIRECTORIES)
         if(targets)
-            list(APPEND foreign "${child}")
+            list(APPEND skipped "${child}")
         else()
             list(APPEND pending ${below})
         endif()
     endwhile()
-    list(REMOVE_DUPLICATES foreign)
-    set(${result} "${foreign}" PARENT_SCOPE)
+    list(REMOVE_DUPLICATES skipped)
+    set(${result} "${skipped}" PARENT_SCOPE)
 endfunction()

@@ -1,4 +1,4 @@
-# The build steps behind the target mirrorc_generate:
+# Adds the build steps of the target mirrorc_generate:
 #
 #   facts of each target -> mirrorc.toml -> mirrorc.stamp -> shards
 
@@ -13,7 +13,7 @@ function(_mirrorc_add_generate_target)
     _mirrorc_choose_profile()
     set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
 
-    _mirrorc_notice_installed()
+    _mirrorc_find_installed_modules()
     get_property(installs GLOBAL PROPERTY MIRRORC_INSTALLS_RUNTIME)
     get_property(shared GLOBAL PROPERTY MIRRORC_SHARED_RUNTIME)
     if(installs AND shared)
@@ -31,8 +31,9 @@ function(_mirrorc_add_generate_target)
         list(APPEND facts "${work}/targets/${target}.cmake")
         _mirrorc_add_shards(${target} "${out}" added)
         list(APPEND shards ${added})
-        # Ninja looks at a file that no step claims only once, before mirrorc has run. These change
-        # with any header of the module, so a source that includes one would be a build behind.
+        # Ninja checks a file that no step declares only once, before mirrorc has run. These headers
+        # change with any header of the module, so a source that includes one would be recompiled
+        # one build too late.
         get_target_property(module ${target} MIRRORC_MODULE)
         list(APPEND module_headers "${out}/Reflection/${module}/${module}.types.h")
         if(csharp IN_LIST backends)
@@ -49,8 +50,9 @@ function(_mirrorc_add_generate_target)
         COMMENT "Describing the project to mirrorc"
         VERBATIM)
     _mirrorc_add_run("${work}/mirrorc.toml" "${out}")
-    # The shards are not byproducts of the step above. Where a step leaves an output alone, Ninja
-    # 1.12 and later date it by its start, and the folders that it wrote to would then look newer.
+    # The shards are not byproducts of the step above. If a step leaves an output unchanged, Ninja
+    # 1.12 and later record the step's start time for it. The folders that the step wrote to would
+    # then look newer.
     add_custom_command(
         OUTPUT "${work}/shards.stamp"
         BYPRODUCTS ${shards} ${module_headers}
@@ -65,7 +67,7 @@ function(_mirrorc_add_generate_target)
     _mirrorc_add_prerequisites()
 endfunction()
 
-# The step that runs mirrorc, and that touches mirrorc.stamp in the output folder `out`.
+# Adds the step that runs mirrorc, which touches mirrorc.stamp in the output folder `out`.
 function(_mirrorc_add_run project_file out)
     _mirrorc_command(mirrorc args)
     set(inputs "${mirrorc}" "${project_file}")
@@ -76,7 +78,8 @@ function(_mirrorc_add_run project_file out)
         if(NOT args MATCHES "--message-format")
             list(PREPEND args --message-format msbuild)
         endif()
-        # No folder can tell of a new header here. The edit to a source that includes it does.
+        # Visual Studio cannot depend on a folder. It learns of a new header from the edit to a
+        # source that includes it.
         list(PREPEND args --depfile-without-folders)
         _mirrorc_handwritten_sources(sources)
         list(APPEND inputs ${sources})
@@ -85,14 +88,14 @@ function(_mirrorc_add_run project_file out)
     cmake_policy(PUSH)
     _mirrorc_needs_relative_depfile(is_relative)
     if(is_relative)
-        # Under these policies CMake hands the depfile to Ninja as it is.
+        # Under the old policies, CMake passes the depfile to Ninja unchanged.
         cmake_policy(VERSION 3.19)
         list(PREPEND args --relative-depfile)
         _mirrorc_relative_to_build(stamp)
         _mirrorc_relative_to_build(depfile)
     endif()
-    # The Makefile generators add each new depfile to this record of the earlier ones, where a
-    # deleted header would stay and make every later build run mirrorc again.
+    # The Makefile generators add each new depfile to this record of the earlier ones. A deleted
+    # header would remain in it, and make every later build run mirrorc again.
     set(record "${CMAKE_BINARY_DIR}/CMakeFiles/mirrorc_generate.dir/compiler_depend.internal")
     add_custom_command(
         OUTPUT "${out}/mirrorc.stamp"
@@ -105,13 +108,13 @@ function(_mirrorc_add_run project_file out)
     cmake_policy(POP)
 endfunction()
 
-# The sources of all reflected targets, less those that the build generates.
+# Lists the sources of all reflected targets, except those that the build generates.
 function(_mirrorc_handwritten_sources result)
     get_property(targets GLOBAL PROPERTY MIRRORC_TARGETS)
     set(sources "")
     foreach(target IN LISTS targets)
         _mirrorc_read_header_facts(${target})
-        _mirrorc_tidy_paths(OWN_SOURCES)
+        _mirrorc_normalize_paths(OWN_SOURCES)
         foreach(source IN LISTS OWN_SOURCES)
             get_source_file_property(is_generated "${source}" TARGET_DIRECTORY ${target} GENERATED)
             if(EXISTS "${source}" AND NOT is_generated)
@@ -122,8 +125,8 @@ function(_mirrorc_handwritten_sources result)
     set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
-# C# finds a module by one symbol. This keeps and exports that one, wherever the module is linked,
-# and leaves all else to be stripped.
+# C# finds a module through one symbol. This makes the linker keep and export that symbol in any
+# program that links the module. Everything else can still be stripped.
 function(_mirrorc_expose_bindings target)
     get_target_property(type ${target} TYPE)
     get_target_property(module ${target} MIRRORC_MODULE)

@@ -1,7 +1,8 @@
-# Which headers belong to a target. The facts of that target are variables here: see Facts.cmake.
+# Decides which headers belong to a target. The functions read that target's facts as variables; see
+# Facts.cmake.
 
 # Makes the list in the variable `name` absolute, with no repeats and no trailing slashes.
-function(_mirrorc_tidy_paths name)
+function(_mirrorc_normalize_paths name)
     set(paths "")
     foreach(path IN LISTS ${name})
         if(NOT path STREQUAL "")
@@ -13,7 +14,8 @@ function(_mirrorc_tidy_paths name)
     set(${name} "${paths}" PARENT_SCOPE)
 endfunction()
 
-# Keeps in the list `name` the paths that lie in one of `roots` (INCLUDE), or in none (EXCLUDE).
+# Filters the list `name`, keeping the paths that are in one of `roots` (INCLUDE) or in none
+# (EXCLUDE).
 function(_mirrorc_filter_below name mode roots)
     list(TRANSFORM roots REPLACE "[][().*+?^$|]" "\\\\\\0")
     list(JOIN roots "|" pattern)
@@ -21,8 +23,8 @@ function(_mirrorc_filter_below name mode roots)
     set(${name} "${${name}}" PARENT_SCOPE)
 endfunction()
 
-# A target has the headers that it lists, and those below the folders of its sources and its own
-# include folders, as far as these lie within the folder that defines it.
+# A target has the headers that it lists. It also has those below its source and include folders, if
+# these folders are inside the one that defines the target.
 function(_mirrorc_find_headers listed searched excluded)
     set(headers "")
     foreach(source IN LISTS OWN_SOURCES FILE_SET_HEADERS)
@@ -32,24 +34,24 @@ function(_mirrorc_find_headers listed searched excluded)
         endif()
         list(APPEND headers "${source}")
     endforeach()
-    _mirrorc_tidy_paths(headers)
+    _mirrorc_normalize_paths(headers)
     list(TRANSFORM headers REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
     list(FILTER headers INCLUDE REGEX "\\.(h|hh|hpp|hxx|h\\+\\+|H|bro)$")
 
-    # A build in the source folder, say, is foreign but cannot be left out.
-    set(foreign "${OUTPUT_DIR}")
-    foreach(folder IN LISTS FOREIGN_DIRS system_dirs)
-        cmake_path(IS_PREFIX folder "${SOURCE_DIR}" holds_target)
-        if(NOT holds_target)
-            list(APPEND foreign "${folder}")
+    # A folder that contains the target cannot be skipped. An in-source build folder is one example.
+    set(skipped "${OUTPUT_DIR}")
+    foreach(folder IN LISTS SKIPPED_DIRS system_dirs)
+        cmake_path(IS_PREFIX folder "${SOURCE_DIR}" contains_target)
+        if(NOT contains_target)
+            list(APPEND skipped "${folder}")
         endif()
     endforeach()
     list(APPEND folders ${OWN_INCLUDE_DIRECTORIES})
-    _mirrorc_tidy_paths(folders)
+    _mirrorc_normalize_paths(folders)
     _mirrorc_filter_below(folders INCLUDE "${SOURCE_DIR}")
-    _mirrorc_filter_below(folders EXCLUDE "${foreign}")
+    _mirrorc_filter_below(folders EXCLUDE "${skipped}")
 
     set(${listed} "${headers}" PARENT_SCOPE)
     set(${searched} "${folders}" PARENT_SCOPE)
-    set(${excluded} "${foreign};${MIRRORC_EXCLUDE}" PARENT_SCOPE)
+    set(${excluded} "${skipped};${MIRRORC_EXCLUDE}" PARENT_SCOPE)
 endfunction()

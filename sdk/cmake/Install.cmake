@@ -1,7 +1,16 @@
 # mirrorc_install(<target>... [EXPORT <name>] [DESTINATION <folder>] [COMPONENT <name>])
 #
-# Installs a module's generated headers, and beside them a description. A project that imports the
-# target finds that on its include path, and so can reflect types that use the module's.
+# Installs what another project needs to reflect types that use these modules: each module's
+# generated headers, its CONFIG file and a description of it. It also installs the shared runtime,
+# and sets a relocatable INSTALL_RPATH on targets that have none. Install the targets themselves and
+# their own headers as usual.
+#
+# EXPORT       The targets' export set. Only an interface library needs it.
+# DESTINATION  Each module's files go in <folder>/<Module>. The default is include/reflection.
+# COMPONENT    The install component of those files.
+#
+# The other project needs an SDK of the same minor version. It finds the description on the imported
+# target's include path, and the marked headers below that target's include folders.
 
 function(mirrorc_install)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "EXPORT;DESTINATION;COMPONENT" "")
@@ -54,8 +63,8 @@ function(mirrorc_install)
     set_property(GLOBAL PROPERTY MIRRORC_INSTALLS_RUNTIME ON)
 endfunction()
 
-# An installed library looks for the runtime and for other modules beside itself, and a program in
-# the folder of libraries, unless the project has chosen a run path.
+# Sets a run path, unless the project has chosen one. An installed library looks for the runtime and
+# other modules beside itself. An installed program looks in the library folder.
 function(_mirrorc_find_runtime_when_installed target)
     get_target_property(chosen ${target} INSTALL_RPATH)
     if(chosen)
@@ -83,7 +92,7 @@ function(_mirrorc_find_runtime_when_installed target)
 endfunction()
 
 # Looks among this folder's imported targets for modules that mirrorc_install() described.
-function(_mirrorc_notice_installed)
+function(_mirrorc_find_installed_modules)
     get_directory_property(targets IMPORTED_TARGETS)
     foreach(target IN LISTS targets)
         get_property(folders TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
@@ -113,7 +122,7 @@ function(_mirrorc_add_installed generated include_dirs)
     if(csharp IN_LIST INSTALLED_BACKENDS)
         _mirrorc_add_runtime_source(src/capi.cpp)
     endif()
-    # The folder's time tells of a header that a later installation adds.
+    # A later installation that adds a header changes the folder's time, so CMake configures again.
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${generated}")
     list(FILTER include_dirs EXCLUDE REGEX "\\$<")
     _mirrorc_installed_headers("${generated}" "${include_dirs}" headers)
@@ -121,7 +130,8 @@ function(_mirrorc_add_installed generated include_dirs)
     set_property(GLOBAL PROPERTY MIRRORC_HEADERS_OF_${INSTALLED_MODULE} "${headers}")
 endfunction()
 
-# Modules may share an include folder, so a header is known by the generated one that it includes.
+# Lists an installed module's marked headers. Modules may share an include folder, so a header
+# counts only if the module has a generated header of the same name.
 function(_mirrorc_installed_headers generated include_dirs result)
     _mirrorc_escape_for_glob(include_dirs)
     list(TRANSFORM include_dirs APPEND "/*" OUTPUT_VARIABLE patterns)
@@ -143,7 +153,8 @@ function(_mirrorc_installed_headers generated include_dirs result)
     list(REMOVE_DUPLICATES stems)
     set(headers "")
     foreach(stem IN LISTS stems)
-        # Of namesakes, the module's are in folders that the generated header's first line names.
+        # Several headers may have this name. The generated header's first line names those that
+        # belong to the module.
         file(STRINGS "${generated}/${stem}.generated.h" origin LIMIT_COUNT 1 ENCODING UTF-8)
         string(MD5 key "${stem}")
         set(own "")

@@ -1,4 +1,5 @@
-# A target's compiler and flags, from its facts. mirrorc picks those that change what headers mean.
+# Builds a target's compiler command line from its facts. mirrorc then keeps the flags that change
+# what headers mean.
 
 function(_mirrorc_parse_flags result)
     separate_arguments(general NATIVE_COMMAND "${CXX_FLAGS} ${CXX_FLAGS_${CONFIG}}")
@@ -10,7 +11,8 @@ function(_mirrorc_parse_flags result)
         list(APPEND own "${option}")
     endforeach()
 
-    # CMake names a standard after the general flags, unless the compiler's default will do.
+    # CMake puts the standard's flag after the general flags, unless the compiler's default is
+    # enough.
     _mirrorc_standard(standard flag)
     if(CXX_STANDARD OR NOT standard EQUAL CXX_STANDARD_DEFAULT)
         list(APPEND general ${flag})
@@ -38,7 +40,8 @@ function(_mirrorc_parse_flags result)
     set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# As CMake chooses: the target's own standard or the compiler's, raised by what its features need.
+# Chooses the standard as CMake does. It starts from the target's or the compiler's, and raises that
+# to what the compile features need.
 function(_mirrorc_standard year flag)
     set(standard "${CXX_STANDARD}")
     if(NOT standard)

@@ -1,4 +1,4 @@
-# Paths that hold characters which CMake or Ninja would take for something else.
+# Handles paths that contain characters which are special to CMake or Ninja.
 
 # Makes each path in the list `name` match only itself in a pattern of file(GLOB).
 function(_mirrorc_escape_for_glob name)
@@ -6,7 +6,7 @@ function(_mirrorc_escape_for_glob name)
     set(${name} "${escaped}" PARENT_SCOPE)
 endfunction()
 
-# Makes each path in the list `name` relative to the top build folder, if it lies there.
+# Makes each path in the list `name` relative to the top build folder, if it is inside it.
 function(_mirrorc_relative_to_build name)
     string(REPLACE ";${CMAKE_BINARY_DIR}/" ";" paths ";${${name}}")
     string(SUBSTRING "${paths}" 1 -1 paths)
@@ -21,11 +21,12 @@ function(_mirrorc_refuses_outputs result)
     endif()
 endfunction()
 
-# A target that makes the files which the other arguments name.
+# Adds a target that builds the files named by the remaining arguments.
 function(_mirrorc_add_step_target name)
     _mirrorc_refuses_outputs(is_refused)
     if(is_refused)
-        # A custom target has such an output of its own, and a library has none.
+        # CMake gives a custom target an output of its own, which it would refuse. A library has
+        # none.
         set(empty "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
         # cmake-lint: disable=E1126
         file(CONFIGURE OUTPUT "${empty}" CONTENT "")
@@ -39,8 +40,8 @@ function(_mirrorc_add_step_target name)
     set_target_properties(${name} PROPERTIES FOLDER mirrorc)
 endfunction()
 
-# The top build folder, by a path that CMake accepts for outputs. That may be a link to it, which
-# lies in the user's cache folder.
+# Returns a path to the top build folder that CMake accepts for outputs. If necessary, that is a
+# link in the user's cache folder.
 function(_mirrorc_build_folder result)
     set(${result} "${CMAKE_BINARY_DIR}" PARENT_SCOPE)
     _mirrorc_refuses_outputs(is_refused)
@@ -61,7 +62,7 @@ function(_mirrorc_build_folder result)
     set(${result} "${links}/${name}" PARENT_SCOPE)
 endfunction()
 
-# Whether Ninja could not read the depfile once CMake has rewritten it with full paths.
+# Reports whether Ninja would fail to read the depfile after CMake has rewritten it with full paths.
 function(_mirrorc_needs_relative_depfile result)
     get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
     set(${result} FALSE PARENT_SCOPE)

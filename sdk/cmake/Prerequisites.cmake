@@ -1,8 +1,8 @@
-# What the build must make before mirrorc runs: the headers that it generates.
+# Makes mirrorc wait for the headers that the build generates.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Facts.cmake")
 
-# The headers among the sources and file sets of `target` that a build step writes.
+# Lists the generated headers among the sources and file sets of `target`.
 function(_mirrorc_generated_headers target result)
     _mirrorc_read_header_facts(${target})
     _mirrorc_find_headers(headers folders excluded)
@@ -16,9 +16,9 @@ function(_mirrorc_generated_headers target result)
     set(${result} "${generated}" PARENT_SCOPE)
 endfunction()
 
-# Has mirrorc wait for the generated headers of a reflected target. The target itself waits for
-# mirrorc, so another must make them. This runs at the end of the folder that reflects the target,
-# since only a target of the same folder can use a custom command.
+# Makes mirrorc wait for the generated headers of a reflected target. The target itself waits for
+# mirrorc, so another target must build them. This runs at the end of the folder that calls
+# mirrorc_reflect(), because only a target in the same folder can use a custom command.
 function(_mirrorc_add_header_target target)
     _mirrorc_generated_headers(${target} headers)
     if(NOT headers)
@@ -36,10 +36,11 @@ function(_mirrorc_add_header_target target)
     endif()
 endfunction()
 
-# The targets of this project that the other arguments link or depend on, directly or not.
-function(_mirrorc_reached_targets result)
+# Lists the targets of this project that the remaining arguments link or depend on, directly or
+# indirectly.
+function(_mirrorc_target_dependencies result)
     set(pending ${ARGN})
-    set(reached "")
+    set(found "")
     while(pending)
         list(POP_FRONT pending target)
         set(names "")
@@ -54,19 +55,19 @@ function(_mirrorc_reached_targets result)
             endif()
             get_target_property(real ${name} NAME)
             get_target_property(is_imported ${name} IMPORTED)
-            if(NOT is_imported AND NOT real IN_LIST reached)
-                list(APPEND reached ${real})
+            if(NOT is_imported AND NOT real IN_LIST found)
+                list(APPEND found ${real})
                 list(APPEND pending ${real})
             endif()
         endforeach()
     endwhile()
-    set(${result} "${reached}" PARENT_SCOPE)
+    set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Whether `target` is reflected, or cannot be built before a target that is.
+# Reports whether `target` is reflected, or depends on a target that is.
 function(_mirrorc_waits_for_mirrorc target result)
     get_property(reflected GLOBAL PROPERTY MIRRORC_TARGETS)
-    _mirrorc_reached_targets(needed ${target})
+    _mirrorc_target_dependencies(needed ${target})
     set(${result} FALSE PARENT_SCOPE)
     foreach(name ${target} ${needed})
         if(name IN_LIST reflected)
@@ -75,7 +76,7 @@ function(_mirrorc_waits_for_mirrorc target result)
     endforeach()
 endfunction()
 
-# Whether a header of one of `targets` has an #include with the file name of one of `headers`.
+# Reports whether a header of one of `targets` includes a file with the name of one of `headers`.
 function(_mirrorc_is_included headers targets result)
     list(TRANSFORM headers REPLACE ".*/" "")
     list(TRANSFORM headers REPLACE "[][().*+?^$|]" "\\\\\\0")
@@ -93,13 +94,13 @@ function(_mirrorc_is_included headers targets result)
     endforeach()
 endfunction()
 
-# Has mirrorc wait for each library that is not reflected and that generates a header which another
-# header includes. A header that only sources include is left alone: its generator may itself be
-# built from reflected code.
+# Makes mirrorc wait for each unreflected library that generates a header which another header
+# includes. It does not wait for a header that only sources include, because its generator may
+# itself be built from reflected code.
 function(_mirrorc_add_prerequisites)
     get_property(reflected GLOBAL PROPERTY MIRRORC_TARGETS)
     get_property(prerequisites GLOBAL PROPERTY MIRRORC_PREREQUISITES)
-    _mirrorc_reached_targets(libraries ${reflected})
+    _mirrorc_target_dependencies(libraries ${reflected})
     set(everything ${reflected} ${libraries})
     list(REMOVE_DUPLICATES everything)
     foreach(library IN LISTS libraries)

@@ -3,8 +3,48 @@
 #                 [CSHARP] [LUAU] [NO_RUNTIME] [BRIDGE | GODOT [GODOT_DIR <folder>]
 #                 [GODOT_CLASSES <class>...] [GODOT_API <extension_api.json>]])
 #
-# A call only enlists its target. All targets are reflected by one run of mirrorc, which is set up
-# when the whole project has been read.
+# Makes an executable or library into a module. The target compiles the generated code and links
+# mirrorc::runtime. The module has the target's name, with `_` for characters that C forbids in
+# identifiers. It can use the types of the reflected targets that it links.
+#
+# LUAU           Compiles the Luau bindings into the target, which must have Luau's headers.
+# CSHARP         Generates C# bindings for all reflected targets, because they name one another's
+#                types. A C# project imports the file in the target property MIRRORC_CSHARP_PROPS.
+# CONFIG         Reads settings for all modules from a TOML file, as `extends` does in mirrorc.toml.
+# EXCLUDE        Leaves headers or folders out of the search.
+# EXPORT_MACRO   Names the macro that exports the target's symbols from a DLL.
+# DEPENDS        Builds these targets before mirrorc runs.
+# SHARDS         Spreads the generated code over this many source files. More shards speed up edits
+#                and slow down clean builds. The default is one per 16 marked headers, rounded up to
+#                a power of two, as counted when CMake configures.
+# PACKS          Renders these template packs for all modules.
+# NO_RUNTIME     Links no runtime, for an engine that has its own.
+# BRIDGE         Makes a MODULE library into a reloadable game library.
+# GODOT          Does the same for Godot, and adds the extension <target>_godot.
+# GODOT_DIR      Where the library and the extension go. The default is `godot` in the build folder.
+# GODOT_CLASSES  Writes typed calls into these Godot classes, in godot_classes.h.
+# GODOT_API      The extension_api.json that describes them. By default, the editor is asked for it.
+#
+# Headers
+#   A target has the headers in its sources and file sets. mirrorc also searches the target's source
+#   and include folders, if they are below its CMakeLists.txt, so you can add a header without
+#   configuring again. Visual Studio notices a new header only after you edit a source of a
+#   reflected target.
+#
+#   The search skips build folders, the SDK, SYSTEM PUBLIC include folders and subdirectories that
+#   define other targets. If two targets claim a header, the one that lists it in its sources gets
+#   it. Failing that, the one with the nearer folder gets it, and then the one that the other links.
+#
+# Flags
+#   mirrorc parses with the target's include folders, definitions, language standard, precompiled
+#   headers, flags and toolchain. Settings that you make after this call count too, because the run
+#   is set up when the whole project has been read. mirrorc ignores <target>_EXPORTS and the
+#   properties of single source files, so it sees a header as the target's users do.
+#
+# Kinds of target
+#   An interface library gets a companion library, <target>_reflection, for the generated code. That
+#   library is shared if BUILD_SHARED_LIBS is on. An object library's generated code goes only to
+#   the targets that link it directly.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Bridge.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Generate.cmake")
@@ -27,8 +67,8 @@ function(mirrorc_reflect target)
     endforeach()
     _mirrorc_check_target(${target} "${call}")
 
-    get_property(enlisted GLOBAL PROPERTY MIRRORC_TARGETS)
-    if("${enlisted}" STREQUAL "")
+    get_property(reflected GLOBAL PROPERTY MIRRORC_TARGETS)
+    if("${reflected}" STREQUAL "")
         _mirrorc_schedule()
     endif()
     _mirrorc_add_packs("${call}" ${arg_PACKS})
@@ -53,7 +93,8 @@ function(mirrorc_reflect target)
     get_target_property(type ${target} TYPE)
     set(runtime mirrorc::runtime)
     if(arg_BRIDGE OR arg_GODOT OR DEFINED arg_GODOT_DIR)
-        # Two versions of it are in memory during a reload, so each needs a registry of its own.
+        # Two versions of a game library are in memory during a reload, so each needs its own
+        # registry.
         set(runtime mirrorc_runtime_static)
         _mirrorc_add_game(${target} ${arg_BRIDGE} ${arg_GODOT} "${arg_GODOT_DIR}")
     elseif(arg_NO_RUNTIME)
@@ -65,7 +106,7 @@ function(mirrorc_reflect target)
     if(DEFINED arg_GODOT_CLASSES OR DEFINED arg_GODOT_API)
         _mirrorc_add_godot_classes(${target} "${arg_GODOT_API}" ${arg_GODOT_CLASSES})
     endif()
-    # target_link_libraries() would bind the project to its plain or to its keyword form.
+    # target_link_libraries() would force the project to use either its plain or its keyword form.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${runtime})
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${runtime})
     if(arg_CSHARP)
@@ -78,7 +119,7 @@ function(mirrorc_reflect target)
     endif()
 endfunction()
 
-# Also completes the caller's `arg_CONFIG`.
+# Checks the caller's `arg_*` variables, and makes `arg_CONFIG` absolute.
 function(_mirrorc_check_arguments call)
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -110,7 +151,8 @@ function(_mirrorc_add_luau target module out)
     set_property(GLOBAL APPEND PROPERTY MIRRORC_LUAU_MODULES ${module})
 endfunction()
 
-# An interface library compiles nothing, so it gets a library that does, and passes that on.
+# Returns the target that compiles the generated code of `owner`. An interface library compiles
+# nothing, so it gets a companion library, which its users link too.
 function(_mirrorc_compiling_target owner result)
     set(target ${owner})
     get_target_property(type ${owner} TYPE)
@@ -125,7 +167,7 @@ function(_mirrorc_compiling_target owner result)
     set(${result} ${target} PARENT_SCOPE)
 endfunction()
 
-# A pack is a folder, or the name of one that comes with mirrorc.
+# Records the packs to render. Each is a folder, or the name of a built-in pack.
 function(_mirrorc_add_packs call)
     get_target_property(sdk mirrorc_runtime MIRRORC_SDK)
     set(pattern "${sdk}")

@@ -1,8 +1,12 @@
-# mirrorc::runtime, built from source with the project's own compiler and flags.
+# mirrorc::runtime is built from source, with the project's compiler and with the options of the
+# folder that calls find_package().
 #
-# A process must have one registry of types, so the runtime is shared as soon as one reflected
-# target is. That is not known yet, and a library cannot change its kind. So both kinds exist, and
-# only the one that mirrorc::runtime comes to name is built.
+# A process must contain only one copy of the runtime, which has the registry of types. So the
+# runtime is a shared library if any reflected target is shared, and a static one otherwise. To ship
+# the shared one, write install(TARGETS mirrorc_runtime_shared).
+#
+# The choice is not known yet when the package is found, and a library cannot change its kind. So
+# mirrorc_runtime_static and mirrorc_runtime_shared both exist, and only the chosen one is built.
 
 function(_mirrorc_add_runtime sdk)
     get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
@@ -25,7 +29,7 @@ function(_mirrorc_add_runtime sdk)
 
     add_library(mirrorc_runtime INTERFACE)
     set_target_properties(mirrorc_runtime PROPERTIES MIRRORC_SDK "${sdk}")
-    # An export set may name an imported target without holding it.
+    # An export set can refer to an imported target without containing it.
     add_library(mirrorc::runtime INTERFACE IMPORTED GLOBAL)
     add_library(mirrorc::headers INTERFACE IMPORTED GLOBAL)
     target_link_libraries(mirrorc::runtime INTERFACE mirrorc_runtime)
@@ -36,8 +40,8 @@ function(_mirrorc_add_runtime sdk)
     cmake_language(DEFER CALL _mirrorc_finish_runtime)
 endfunction()
 
-# The target that links mirrorc::inspector compiles it, and so with its own Dear ImGui and the
-# settings of that.
+# The target that links mirrorc::inspector compiles its source, so the inspector uses that target's
+# Dear ImGui and settings.
 function(_mirrorc_add_inspector sdk)
     add_library(mirrorc::inspector INTERFACE IMPORTED GLOBAL)
     target_sources(mirrorc::inspector INTERFACE "${sdk}/inspector/inspector.cpp")

@@ -1,8 +1,10 @@
-# The MIRRORC_* variables, which hold for the one run that reflects every target.
+# Reads the MIRRORC_* variables, which mirrorcConfig.cmake documents. They apply to all targets,
+# because one run of mirrorc reflects them all.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Paths.cmake")
 
-# Reads what the first mirrorc_reflect() needs at once, and has the top folder set up the run.
+# Reads the settings that the first mirrorc_reflect() needs immediately. The rest of the set-up is
+# deferred to the end of the top folder.
 function(_mirrorc_schedule)
     set(out "${MIRRORC_OUTPUT_DIR}")
     if(NOT out)
@@ -21,14 +23,15 @@ function(_mirrorc_schedule)
     set_property(GLOBAL PROPERTY MIRRORC_WORK_DIR "${work}")
     _mirrorc_toolchain(toolchain)
     set_property(GLOBAL PROPERTY MIRRORC_TOOLCHAIN "${toolchain}")
-    # A function that wraps the call may have set them for itself.
+    # A function that wraps mirrorc_reflect() may have set these variables in its own scope.
     foreach(name OUTPUT_DIR PROFILE EXECUTABLE ARGS CLANG_ARGS)
         set_property(GLOBAL PROPERTY MIRRORC_FIRST_${name} "${MIRRORC_${name}}")
     endforeach()
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _mirrorc_add_generate_target)
 endfunction()
 
-# What MIRRORC_<name> is at the end of the reflected targets' folders, or else of the top one.
+# Returns the value of MIRRORC_<name> at the end of the reflected targets' folders. Failing that, it
+# returns the value at the first mirrorc_reflect(), and then the value in the top folder.
 function(_mirrorc_setting name result)
     get_property(targets GLOBAL PROPERTY MIRRORC_TARGETS)
     get_property(first GLOBAL PROPERTY MIRRORC_FIRST_${name})
@@ -53,7 +56,7 @@ function(_mirrorc_setting name result)
     set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Gives the tool, and what follows the project on its command line.
+# Returns the path of mirrorc, and the arguments that follow the project file on its command line.
 function(_mirrorc_command tool arguments)
     _mirrorc_setting(OUTPUT_DIR out)
     get_property(first GLOBAL PROPERTY MIRRORC_FIRST_OUTPUT_DIR)
@@ -67,7 +70,7 @@ function(_mirrorc_command tool arguments)
     endif()
     foreach(name ARGS CLANG_ARGS)
         _mirrorc_setting(${name} value)
-        # Written as one text, like CMAKE_CXX_FLAGS.
+        # The value may be one string of several flags, like CMAKE_CXX_FLAGS, instead of a list.
         if(value MATCHES "^--?[a-z-]+ |^-[^ ]* +-" AND NOT value MATCHES ";")
             separate_arguments(value NATIVE_COMMAND "${value}")
         endif()
@@ -77,7 +80,7 @@ function(_mirrorc_command tool arguments)
     set(${arguments} ${given_ARGS} -- ${given_CLANG_ARGS} PARENT_SCOPE)
 endfunction()
 
-# A CONFIG file does not lend its profile, since an installed engine's would become the game's.
+# A CONFIG file cannot set the profile, because an installed engine's would then apply to the game.
 function(_mirrorc_choose_profile)
     _mirrorc_setting(PROFILE profile)
     set_property(GLOBAL PROPERTY MIRRORC_PROFILE "${profile}")

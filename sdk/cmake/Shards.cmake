@@ -1,4 +1,4 @@
-# The generated sources that a target compiles, and how many of them it has.
+# Adds the generated sources (the shards) to a target, and chooses how many there are.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Facts.cmake")
 
@@ -12,10 +12,10 @@ function(_mirrorc_choose_shard_count target)
     endif()
     _mirrorc_count_marked_headers(${target} marked)
     set(count 1)
-    set(room 16)
-    while(room LESS marked AND count LESS 256)
+    set(capacity 16)
+    while(capacity LESS marked AND count LESS 256)
         math(EXPR count "2 * ${count}")
-        math(EXPR room "2 * ${room}")
+        math(EXPR capacity "2 * ${capacity}")
     endwhile()
     set_property(TARGET ${target} PROPERTY MIRRORC_SHARDS ${count})
 endfunction()
@@ -62,7 +62,7 @@ function(_mirrorc_add_shards target out result)
     elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         set(options -Wa,-mbig-obj)
     endif()
-    # Properties of sources take no generator expression.
+    # The name of a source cannot contain a generator expression when its properties are set.
     set(configs "${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}")
     foreach(config IN LISTS configs)
         string(REPLACE "$<CONFIG>" "${config}" paths "${shards}")

@@ -1,5 +1,5 @@
-# The start of a command line that makes libclang see what the project's compiler sees: the same
-# machine and the same system headers.
+# Builds the start of libclang's command line, so that it parses for the same machine and with the
+# same system headers as the project's compiler.
 
 function(_mirrorc_toolchain result)
     if(MSVC)
@@ -58,8 +58,9 @@ function(_mirrorc_gnu_toolchain result)
         list(APPEND flags -isysroot "${CMAKE_OSX_SYSROOT}")
     endif()
 
-    # A Clang for this machine may yet be given another standard library with -stdlib, and one for
-    # MSVC finds its headers as libclang does.
+    # Two compilers are not asked for their folders. A native Clang may still be given another
+    # standard library with -stdlib, and a Clang that targets MSVC finds its headers as libclang
+    # does.
     if(NOT CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC"
        AND (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CROSSCOMPILING OR WIN32 OR APPLE))
         _mirrorc_system_headers(folders)
@@ -68,7 +69,8 @@ function(_mirrorc_gnu_toolchain result)
     set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# The compiler's own folders, but for its built-in headers, of which libclang needs its own.
+# Returns flags for the compiler's system include folders. Its built-in headers are left out,
+# because libclang needs its own.
 function(_mirrorc_system_headers result)
     set(flags "")
     foreach(folder IN LISTS CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
@@ -78,7 +80,7 @@ function(_mirrorc_system_headers result)
             list(APPEND flags -idirafter "${folder}")
         endif()
     endforeach()
-    # That would hide Apple's frameworks too.
+    # On Apple systems, this flag would hide the frameworks too.
     if(flags AND NOT APPLE)
         list(PREPEND flags -nostdlibinc)
     endif()

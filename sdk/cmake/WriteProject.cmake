@@ -1,11 +1,13 @@
-# A script for the build: turns the facts that lie in WORK into WORK/mirrorc.toml.
+# The build runs this script. It turns the facts in the folder WORK (see Facts.cmake) into
+# WORK/mirrorc.toml.
 
 cmake_minimum_required(VERSION 3.21...3.31)
 include("${CMAKE_CURRENT_LIST_DIR}/Headers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ParseFlags.cmake")
 include("${WORK}/project.cmake")
 
-# Each of the next two adds `key = value` to the caller's `toml`, unless the value is empty.
+# Each of the next two functions adds `key = value` to the caller's `toml`, unless the value is
+# empty.
 function(_mirrorc_string key value)
     if(NOT value STREQUAL "")
         set(toml "${toml}${key} = '''${value}'''\n" PARENT_SCOPE)
@@ -28,10 +30,10 @@ function(_mirrorc_headers)
 endfunction()
 
 function(_mirrorc_module)
-    # A reflected target publishes the folder of its generated headers. So those on this target's
-    # include path are the modules that it can see, however the links to them were written.
+    # A reflected target publishes the folder of its generated headers. The folders on this target's
+    # include path therefore identify its dependencies, however the links were written.
     set(folders "${INCLUDE_DIRECTORIES}")
-    _mirrorc_tidy_paths(folders)
+    _mirrorc_normalize_paths(folders)
     set(depends "${folders}")
     _mirrorc_filter_below(depends INCLUDE "${OUTPUT_DIR}/Reflection")
     list(REMOVE_ITEM folders ${depends} ${CXX_IMPLICIT_INCLUDE_DIRECTORIES})
@@ -58,8 +60,8 @@ function(_mirrorc_compile_keys)
     set(toml "${toml}" PARENT_SCOPE)
 endfunction()
 
-# Adds to the caller's `depends` the installed modules that it can see. Each is parsed as its first
-# user sees it. What is generated for it is not compiled, since its library has that.
+# Adds the installed modules on the include path to the caller's `depends`. Each is parsed with the
+# flags of its first user. Its generated code is not compiled, because its library already has it.
 function(_mirrorc_installed_modules)
     set(seen "")
     foreach(generated IN LISTS INSTALLED)
@@ -94,7 +96,7 @@ function(_mirrorc_installed_modules)
     set(toml "${toml}" PARENT_SCOPE)
 endfunction()
 
-# What mirrorc_install() puts beside the generated headers.
+# Writes the description that mirrorc_install() puts beside the generated headers.
 function(_mirrorc_describe_for_importers)
     file(
         WRITE "${WORK}/modules/${MIRRORC_MODULE}/mirrorc-module.cmake"
@@ -107,7 +109,8 @@ function(_mirrorc_describe_for_importers)
         "set(INSTALLED_SHARED_RUNTIME ${SHARED_RUNTIME})\n")
 endfunction()
 
-# Installed modules each have their own copy of a file that they shared.
+# Adds `file` to `extends`. Installed modules each have a copy of a CONFIG file that they shared, so
+# files with the same contents count once.
 function(_mirrorc_extend file)
     file(MD5 "${file}" content)
     get_property(is_known GLOBAL PROPERTY extended_${content})
@@ -118,12 +121,12 @@ function(_mirrorc_extend file)
 endfunction()
 
 function(_mirrorc_project)
-    # What one target calls a system folder holds a third party's headers for its neighbours too.
+    # A folder that one target marks as SYSTEM has third-party headers, so all targets skip it.
     set(system_dirs "")
     foreach(target IN LISTS TARGETS)
         include("${WORK}/targets/${target}.cmake")
         list(APPEND system_dirs ${OWN_INTERFACE_SYSTEM_INCLUDE_DIRECTORIES})
-        _mirrorc_tidy_paths(system_dirs)
+        _mirrorc_normalize_paths(system_dirs)
     endforeach()
 
     foreach(target IN LISTS TARGETS)
