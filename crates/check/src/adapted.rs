@@ -1,4 +1,5 @@
-//! Resolves the kinds of `[[type]]` that stay opaque, and notes what the project says of them.
+//! Resolves the kinds of `[[type]]` that remain opaque in the model: handles, scalars, results and
+//! tasks. It records how the project describes each.
 
 use crate::module::Checker;
 use crate::properties::number_named;
@@ -12,7 +13,7 @@ impl<'a> Checker<'a, '_> {
         self.rule(class).is_some_and(|rule| rule.kind == RuleKind::Handle)
     }
 
-    /// `ty` is `class`, or a pointer to it.
+    /// Resolves a handle. `ty` is `class`, or a pointer to it.
     pub fn handle(&mut self, ty: &CppType, class: &CppType) -> Type {
         let class = class.spelling.to_string();
         self.adapt(ty, Adapted { kind: AdaptedKind::Handle, class, value: None })

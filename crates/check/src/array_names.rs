@@ -1,5 +1,6 @@
-//! What the names of parameters suggest. C++ writes an array and a single object alike, so names
-//! are the only sign. They can make a function take a list or be refused, but never change a value.
+//! Guesses from its name whether a parameter is an array. C++ declares a pointer to an array and to
+//! one object alike, so names are the only evidence. A guess can make a function take a list or be
+//! refused, but never changes a value.
 //!
 //! Scripts do not get a function that has one of these, unless `ScriptList` or `ScriptSingle` says
 //! what it is:
@@ -10,7 +11,7 @@
 //! - a `const char*` with an integer that is named `Length`, or named after it (`Text`,
 //!   `TextSize`).
 
-/// The words of `pointCount`, `PointCount` or `point_count`, in lower case.
+/// Splits `pointCount`, `PointCount` or `point_count` into lower-case words.
 pub fn words(name: &str) -> Vec<String> {
     let mut words = vec![String::new()];
     let mut after_lower = false;
@@ -31,18 +32,19 @@ pub fn has_any(name: &str, wanted: &[&str]) -> bool {
     words(name).iter().any(|word| wanted.contains(&word.as_str()))
 }
 
-/// An integer of this name makes the pointer beside it look like an array.
+/// Whether an integer with this name suggests that the pointer beside it is an array.
 pub fn suggests_count(name: &str) -> bool {
     has_any(name, &["count", "cnt", "num", "number", "n", "nb", "many", "len", "length", "size"])
 }
 
-/// An integer of this name counts the elements of what is known to be an array.
+/// Whether an integer with this name counts the elements of a parameter that is known to be an
+/// array.
 pub fn counts_elements(name: &str) -> bool {
     let counts = suggests_count(name) || has_any(name, &["total", "amount", "capacity", "max"]);
     name.is_empty() || (counts && !has_any(name, &["byte", "bytes", "bit", "bits"]))
 }
 
-/// Whether an integer is the length of this text. `FontSize` and `Count` are not.
+/// Whether the integer `name` is the length of the string `text`. `FontSize` and `Count` are not.
 pub fn measures_text(name: &str, text: &str) -> bool {
     let mut own = words(name);
     match own.pop().as_deref() {

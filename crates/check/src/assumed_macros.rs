@@ -30,13 +30,13 @@ impl Checker<'_, '_> {
     }
 }
 
-/// Each range from a condition that names the macro to its `#endif`.
+/// Returns the range from each condition that names the macro to its `#endif`.
 fn blocks_that_test(header: &Header, name: &str) -> Vec<Range<usize>> {
     let names_it = |condition: &str| {
         condition.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
     };
     let mut blocks = Vec::new();
-    // For each open `#if`, where it began to depend on the macro.
+    // This has an entry for each open `#if`: the offset at which it began to depend on the macro.
     let mut open: Vec<Option<usize>> = Vec::new();
     for directive in &header.scan.directives {
         let here = directive.range.start;

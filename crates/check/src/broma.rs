@@ -1,4 +1,4 @@
-//! Adds what Broma files describe to the modules that hold them.
+//! Adds the types and functions that Broma files describe to their modules.
 
 use crate::CheckInput;
 use mirrorc_broma::syntax::{ATTRIBUTES, BromaFile, OWN_ATTRIBUTES};
@@ -12,11 +12,11 @@ use std::collections::BTreeSet;
 
 const DEFINE: &str = "BROMA_PLATFORM";
 
-/// The Broma of a project, parsed.
+/// The parsed Broma files of a project.
 #[derive(Default)]
 pub struct BromaFiles {
     pub modules: Vec<(ModuleId, Vec<BromaFile>)>,
-    /// What `[broma]` adds to each module.
+    /// The files that `[broma]` adds to each module.
     pub supplements: Vec<BromaFile>,
 }
 
@@ -38,7 +38,8 @@ pub fn add(input: &CheckInput, model: &mut Model, diagnostics: &mut Vec<Diagnost
     }
 }
 
-/// An unknown attribute is accepted, but one that is nearly a known one is likely a slip.
+/// Warns of attributes that look like a misspelling of a known one. Other unknown attributes are
+/// accepted.
 fn misspelt(input: &CheckInput, files: &[BromaFile]) -> Vec<Diagnostic> {
     let markers = [MarkerKind::Reflect, MarkerKind::Property, MarkerKind::Function];
     let rows =
@@ -114,7 +115,8 @@ fn add_module(
                 library: None,
             });
         } else if !own.adaptors.contains(&include) {
-            // A marked header that gives enums too is included as itself.
+            // This marked header also supplies enums to Broma. It keeps its own include name, so
+            // the Broma header is added separately.
             own.adaptors.push(include.clone());
         }
     }
@@ -126,7 +128,8 @@ fn add_module(
     Ok(built.library)
 }
 
-/// Flags come before the project file, so that each target of a project can have its own.
+/// Chooses the Broma platform. Flags take precedence over the project file, so that each target of
+/// a project can have its own platform.
 fn platform(module: &ProjectModule, settings: &BromaSettings) -> Result<Platform> {
     let flags = &module.compile.flags;
     let mut triples = flags.iter().enumerate().filter_map(|(at, flag)| match flag.as_str() {
@@ -149,7 +152,8 @@ fn platform(module: &ProjectModule, settings: &BromaSettings) -> Result<Platform
     })
 }
 
-/// One warning for all, since a large library has thousands.
+/// Returns one warning for all the members that were left out, because a large library has
+/// thousands.
 fn left_out(library: &BromaLibrary) -> Option<Diagnostic> {
     const SHOWN: usize = 3;
     let all: Vec<_> =

@@ -1,5 +1,5 @@
-//! What the check of one module gives. Later modules see nothing else of it, so a run can take it
-//! from the cache in place of that check.
+//! The result of checking one module. Later modules see nothing else of that module, so a run can
+//! take the result from the cache and skip the check.
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use mirrorc_diagnostics::{Diagnostic, Span};
@@ -16,28 +16,28 @@ pub struct CheckedModule {
 #[derive(BorshSerialize, BorshDeserialize)]
 pub struct ModelPart {
     pub module: Module,
-    /// In the order in which they became known.
+    /// The types, in the order in which they were declared to the checker.
     pub types: Vec<TypeDef>,
     pub exports: Vec<Export>,
     pub adapted: BTreeMap<String, Adapted>,
 }
 
-/// What later modules, and the checks of the whole project, need besides the model.
+/// The data that later modules and the project-wide checks need besides the model.
 #[derive(Default, Serialize, Deserialize)]
 pub struct ModuleFacts {
     pub diagnostics: Vec<Diagnostic>,
     pub templates: Vec<MarkedTemplate>,
-    /// Those that have no `REFLECT()`.
+    /// The classes that contain markers but have no `REFLECT()`.
     pub unmarked_classes: Vec<ParsedClass>,
     pub bodies: Vec<(GeneratedBody, Span)>,
-    /// Classes and templates, by qualified name, whose members an alias reflects.
+    /// The qualified names of the classes and templates whose members an alias reflects.
     pub aliased: Vec<String>,
 }
 
 /// A marked class template, or a marked specialisation of one.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct MarkedTemplate {
-    /// As it is reflected.
+    /// The reflected name.
     pub name: String,
     pub qualified: String,
     pub span: Span,
@@ -46,7 +46,7 @@ pub struct MarkedTemplate {
 }
 
 impl CheckedModule {
-    /// Appends it to `bytes`.
+    /// Appends the encoded module to `bytes`.
     pub fn encode_after(&self, bytes: Vec<u8>) -> Option<Vec<u8>> {
         let mut bytes = postcard::to_extend(&self.facts, bytes).ok()?;
         self.part.serialize(&mut bytes).ok()?;

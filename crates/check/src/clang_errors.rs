@@ -1,4 +1,4 @@
-//! Reports clang's errors: each one that bears on the result, and a count of the rest.
+//! Reports each clang error that affects the result, and a count of the rest.
 
 use crate::CheckInput;
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, Note, counted};
@@ -7,14 +7,15 @@ use mirrorc_scan::{DirectiveKind, MarkerKind};
 use mirrorc_specifiers::closest;
 use std::collections::BTreeMap;
 
-/// How many more places one diagnostic points to.
+/// The most additional locations that one diagnostic shows.
 const SAMPLES: usize = 3;
 
-/// Adds to the other diagnostics, and takes out those that only follow from clang's errors.
+/// Adds clang's errors to `diagnostics`, and removes the diagnostics that are only their
+/// consequences.
 pub fn add(input: &CheckInput, taints: &[(String, &Taint)], diagnostics: &mut Vec<Diagnostic>) {
     let file = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(|span| span.file.clone());
     let errors = report(input, taints);
-    // Where clang has dropped a declaration, its markers are not what is wrong.
+    // If clang has dropped a declaration, a stray marker is only a symptom.
     let drops = |error: &&Diagnostic| {
         error.code == Code::ClangError
             && ["expected ", "redefinition"].iter().any(|it| error.message.contains(it))
@@ -29,7 +30,7 @@ pub fn add(input: &CheckInput, taints: &[(String, &Taint)], diagnostics: &mut Ve
 }
 
 fn report(input: &CheckInput, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
-    // Several units, or several instances of one template, can meet one error.
+    // Several translation units, or several instances of one template, can report the same error.
     let mut errors: BTreeMap<_, (&ClangError, Vec<&(String, &Taint)>)> = BTreeMap::new();
     let mut all: Vec<_> = input.units.iter().flat_map(|unit| &unit.declarations.errors).collect();
     all.sort_by_key(|error| (&error.effect, &error.notes));
@@ -70,7 +71,8 @@ fn report(input: &CheckInput, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// One for each header in which clang stumbles over a marker, which it never sees if it is a macro.
+/// Returns a diagnostic for each header in which clang reports an error at a marker. That happens
+/// only if the marker's macro is not defined.
 fn undefined_markers(input: &CheckInput) -> Vec<Diagnostic> {
     let errors = input.units.iter().flat_map(|unit| &unit.declarations.errors);
     let errors = errors.filter(|error| !error.message.contains("macro"));
@@ -114,7 +116,7 @@ fn undefined_markers(input: &CheckInput) -> Vec<Diagnostic> {
     diagnostics.collect()
 }
 
-/// The error may be at a misspelt marker, or at a name that a module defines as a macro.
+/// Adds a hint if the error is at a misspelt marker, or at a name that a module defines as a macro.
 fn suggesting_marker(diagnostic: Diagnostic, error: &ClangError, input: &CheckInput) -> Diagnostic {
     let word = error.span.as_ref().and_then(|span| {
         str::from_utf8(input.headers[input.headers.find(&span.file)?].text.get(span.range())?).ok()
@@ -154,7 +156,7 @@ fn plain(error: &ClangError) -> Diagnostic {
     diagnostic
 }
 
-/// Shown at the first reflected declaration that the error spoils, with the error as its cause.
+/// Reports an error at the first reflected declaration that it taints, with the error as the cause.
 fn reaching(error: &ClangError, spoilt: &[&(String, &Taint)]) -> Diagnostic {
     let mut diagnostic = plain(error);
     let depends = |name: &str, member: &str| match name.rsplit("::").next() == Some(member) {

@@ -1,4 +1,4 @@
-//! Checks that the markers on a class and in it go together.
+//! Checks that a class's own marker, its body and its members' markers are consistent.
 
 use crate::checked_module::ModuleFacts;
 use crate::declare::TypeSource;
@@ -9,7 +9,8 @@ use mirrorc_model::{GeneratedBody, TypeOrigin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl<'a> Checker<'a, '_> {
-    /// Only the parser sees it, so it has neither a body nor a generated include.
+    /// Whether a class is a stub. Only the parser sees a stub, so it needs neither a body nor a
+    /// generated include.
     pub fn is_stub(&self, qualified: &str) -> bool {
         self.find(qualified).is_some_and(|index| self.state.known[index].origin == TypeOrigin::Stub)
     }
@@ -74,7 +75,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// On a line of its own, indented like the first member, unless the class is written on one.
+    /// Returns the fix that inserts `GENERATED_BODY()`. The macro gets its own line, indented like
+    /// the first member, unless the class is written on one line.
     fn body_insertion(&self, class: &ParsedClass) -> Option<Edit> {
         let text = &self.input.headers[self.input.headers.find(&class.span.file)?].text;
         let offset = class.body_offset?;
@@ -95,7 +97,8 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// An alias in any module may be what reflects a class, so this runs after them all.
+/// Reports markers in classes that are not reflected. An alias in any module can reflect a class,
+/// so this runs after all modules.
 pub fn check_owners(modules: &[&ModuleFacts]) -> Vec<Diagnostic> {
     let templates = modules.iter().flat_map(|it| &it.templates).map(|it| &it.qualified);
     let reflected: FxHashSet<_> =
@@ -119,7 +122,8 @@ pub fn check_owners(modules: &[&ModuleFacts]) -> Vec<Diagnostic> {
     problems
 }
 
-/// A body is found by its file's name and its line, so two in one place must expand alike.
+/// Reports bodies that collide. A body is identified by its file name and line, so two at the same
+/// position must expand to the same code.
 pub fn check_bodies(modules: &[&ModuleFacts]) -> Vec<Diagnostic> {
     let mut seen: FxHashMap<_, &(GeneratedBody, Span)> = FxHashMap::default();
     let mut problems = Vec::new();

@@ -4,7 +4,7 @@ use mirrorc_model::{CppSpelling, Function, Passing, Scalar, Spelling, StandIn, T
 
 pub const THREE_WAY: &str = "operator<=>";
 
-/// One form of a three-way comparison for each operator that it provides.
+/// Returns a script form of `operator<=>` for each comparison operator that it provides.
 pub fn forms(function: &Function, is_defaulted: bool) -> Vec<Function> {
     let orderings = ["<", "<=", ">", ">="].map(|sign| (sign, StandIn::Ordering));
     let equality = is_defaulted.then_some(("==", StandIn::Equality));
@@ -24,7 +24,8 @@ pub fn forms(function: &Function, is_defaulted: bool) -> Vec<Function> {
     orderings.into_iter().chain(equality).map(form).collect()
 }
 
-/// Drops the comparisons that the class also declares by themselves, as C++ prefers those.
+/// Drops the derived comparisons that the class also declares explicitly, because C++ prefers
+/// those.
 pub fn prefer_declared(functions: &mut [Function]) {
     let signature = |function: &Function| {
         let types = function.parameters.iter().map(|it| it.value.cpp.clone());

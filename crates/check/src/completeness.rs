@@ -1,5 +1,6 @@
-//! Generated code can pass a class by value only if it sees the definition. It includes those of
-//! the reflected types that it names; any other must come with the marked header.
+//! Finds incomplete classes. Generated code can pass a class by value only if it sees the
+//! definition. It includes the headers of the reflected types that it names. The marked header must
+//! include any other definition.
 
 use crate::module::Checker;
 use camino::Utf8Path;
@@ -10,7 +11,8 @@ use mirrorc_model::{Ownership, Property, Type};
 use mirrorc_project::{RuleKind, TypeRule};
 
 impl<'a> Checker<'a, '_> {
-    /// A class that `method` passes by value, and whose definition generated code may not see.
+    /// Returns a class that `method` passes by value, and whose definition generated code may not
+    /// see.
     pub fn incomplete_in(&self, method: &'a ParsedMethod) -> Option<&'a str> {
         let types = method.parameters.iter().map(|parameter| &parameter.ty);
         let is_reflected = |spelling: &str| self.find(spelling).is_some();
@@ -19,8 +21,8 @@ impl<'a> Checker<'a, '_> {
             .find_map(|ty| self.incomplete(ty, &method.definitions, &is_reflected))
     }
 
-    /// Whether to work on these `parts` of a record needs such a class, as a `std::vector<FDeclared>`
-    /// does.
+    /// Whether constructing, copying or destroying these `parts` of a record needs an incomplete
+    /// class, as a `std::vector<FDeclared>` does.
     pub fn needs_incomplete(
         &self,
         record: &'a ParsedRecord,
@@ -41,7 +43,8 @@ impl<'a> Checker<'a, '_> {
         parts.iter().any(|ty| self.incomplete(ty, &record.definitions, &is_named).is_some())
     }
 
-    /// `is_provided` says whether generated code includes a type's header by itself.
+    /// Returns an incomplete class in `ty`. `is_provided` says whether generated code includes a
+    /// type's header itself.
     fn incomplete(
         &self,
         ty: &'a CppType,
@@ -63,7 +66,8 @@ impl<'a> Checker<'a, '_> {
         {
             return Some(name);
         }
-        // Only of a container is it known that it holds its arguments, which may be mere tags.
+        // Only a container is known to store its template arguments. Those of other templates may
+        // be mere tags.
         let holds =
             |rule: &&TypeRule| rule.kind != RuleKind::Object || rule.ownership == Ownership::Unique;
         let rule = self.rule(ty).filter(holds)?;

@@ -1,5 +1,5 @@
-//! Decides whether copying a type compiles. C++'s own trait says that any container can be copied,
-//! whatever it holds.
+//! Decides whether copying a type compiles. `std::is_copy_constructible` cannot tell, because it is
+//! true of any container, whatever its elements are.
 
 use crate::declare::TypeSource;
 use crate::module::Checker;
@@ -24,7 +24,7 @@ impl<'a> Checker<'a, '_> {
             Some(known) => match known.form {
                 TypeSource::Record(record) => &record.copies,
                 TypeSource::Enum(_) => return true,
-                // Its own module has decided, and this unit need not hold its header.
+                // The type's own module has decided, and this translation unit may lack its header.
                 TypeSource::Checked(def) => return def.copyable,
             },
             None => match self.index.classes.get(spelling) {
@@ -46,7 +46,7 @@ impl<'a> Checker<'a, '_> {
                     _ => true,
                 })
             }
-            // Of any other template, such as a queue, all that is known is what it may hold.
+            // For any other template, such as a queue, we only know which arguments it may store.
             (Shape::Instance { arguments, .. }, None) if self.find(&ty.spelling).is_none() => {
                 self.standard_contents(ty).into_iter().all(|held| self.copies(held, seen))
                     && arguments.iter().all(|argument| match argument {

@@ -1,4 +1,4 @@
-//! Gives each marked type its name, so that any other can refer to it.
+//! Gives each marked type its name, so that any other type can refer to it.
 
 use crate::checked_module::MarkedTemplate;
 use crate::module::{CheckState, Checker};
@@ -13,17 +13,17 @@ pub struct KnownType<'a> {
     pub name: ReflectedName,
     pub spelling: &'a str,
     pub module: ModuleId,
-    /// Unless its module has been checked.
+    /// The type's header, or `None` once its module has been checked.
     pub header: Option<&'a ParsedHeader>,
-    /// Of its name, or of its template's.
+    /// The location of the type's name, or of its template's name.
     pub span: Span,
     pub origin: TypeOrigin,
     pub public: bool,
     pub metadata: Metadata,
     pub form: TypeSource<'a>,
-    /// How many instances lead to it.
+    /// The length of the chain of template instances that caused this one to be instantiated.
     pub depth: usize,
-    /// Where the `Fields` and `Methods` of an alias stand.
+    /// The locations of an alias's `Fields` and `Methods` specifiers, in that order.
     pub listed: [Option<Span>; 2],
 }
 
@@ -31,13 +31,13 @@ pub struct KnownType<'a> {
 pub enum TypeSource<'a> {
     Record(&'a ParsedRecord),
     Enum(&'a ParsedEnum),
-    /// It belongs to a module that has been checked.
+    /// The type belongs to a module that has been checked.
     Checked(&'a TypeDef),
 }
 
 impl<'a> KnownType<'a> {
     pub fn checked(module: ModuleId, def: &'a TypeDef) -> Self {
-        // Later modules ask for no other specifier.
+        // Later modules need no other specifier.
         let mut metadata = Metadata::default();
         if let Some(names) = def.metadata.value(keys::FORMER_NAME) {
             metadata.set(keys::FORMER_NAME, names);
@@ -65,7 +65,7 @@ impl<'a> KnownType<'a> {
         }
     }
 
-    /// Size and alignment.
+    /// Returns the size and the alignment.
     pub fn layout(&self) -> (u64, u64) {
         match self.form {
             TypeSource::Record(record) => record.layout.clone().unwrap_or((0, 1)),
@@ -79,7 +79,7 @@ impl<'a> Checker<'a, '_> {
     pub fn declare(&mut self, headers: &[&'a ParsedHeader]) {
         let all =
             headers.iter().flat_map(|&header| header.types.iter().map(move |ty| (header, ty)));
-        // An alias takes over the metadata of a template, wherever that stands.
+        // Templates go first, because an alias inherits the metadata of its template.
         let (templates, others): (Vec<_>, Vec<_>) =
             all.partition(|(_, marked)| matches!(marked.form, TypeForm::Template));
         for (header, marked) in templates.into_iter().chain(others) {
@@ -200,7 +200,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Generated code can name a private type only as a friend of the class around it.
+    /// Reports a non-public type whose enclosing class has no `GENERATED_BODY()`. Generated code
+    /// can name such a type only as a friend of that class.
     fn check_reachable(&mut self, marked: &MarkedType) {
         let scopes = marked.qualified.match_indices("::").map(|(end, _)| &marked.qualified[..end]);
         let mut classes = scopes.filter_map(|scope| self.index.classes.get(scope));
@@ -212,20 +213,21 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The reflected type that has this C++ spelling, as this module sees it.
+    /// Returns the index of the reflected type with this C++ spelling, if this module can see it.
     pub fn find(&self, spelling: &str) -> Option<usize> {
         let indices = self.state.by_spelling.get(spelling)?.iter().copied();
         let seen = indices.filter(|&index| self.sees(self.state.known[index].module));
         seen.min_by_key(|&index| self.state.known[index].origin == TypeOrigin::Instance)
     }
 
-    /// The type that is reflected under this name, as this module sees it.
+    /// Returns the index of the type with this reflected name, if this module can see it.
     pub fn named(&self, name: &ReflectedName) -> Option<usize> {
         let mut indices = self.state.by_name.get(name)?.iter().copied();
         indices.find(|&index| self.sees(self.state.known[index].module))
     }
 
-    /// The marked specialisation that `record` comes from, or else the first of this name.
+    /// Returns the marked specialisation that `record` comes from, or else the first marked
+    /// template with this name.
     pub fn template(&self, name: &str, record: Option<&ParsedRecord>) -> Option<&MarkedTemplate> {
         let definition = record.and_then(|record| record.definition.as_ref());
         let seen = self.state.templates.get(name)?.iter().filter(|(module, _)| self.sees(*module));
@@ -234,7 +236,7 @@ impl<'a> Checker<'a, '_> {
 }
 
 impl<'a> CheckState<'a> {
-    /// Makes a type known, and gives its index.
+    /// Adds a known type, reports any clash of names, and returns the type's index.
     pub fn add(&mut self, known: KnownType<'a>) -> usize {
         let index = self.known.len();
         let same_name = self.by_name.get(&known.name).map(|others| &self.known[others[0]]);

@@ -1,4 +1,5 @@
-//! Finds how far down its header each enumerator can be named, whatever macros a source defines.
+//! Finds how far down its header each enumerator can safely be named, whatever macros a source
+//! defines.
 //!
 //! `GENERATED_BODY()` names the enumerators above it in order to confirm their values. That must
 //! never fail for another reason, so any directive that might interfere ends the range.
@@ -20,7 +21,8 @@ impl<'a> EnumDirectives<'a> {
         Self { header, spelling, line_starts: OnceCell::new() }
     }
 
-    /// The first line on which the enumerator may be hidden, or its name be a macro.
+    /// Returns the first line on which the enumerator may be undeclared, or its name may be a
+    /// macro.
     pub fn limit_for(&self, enumerator: &DeclarationInfo) -> u32 {
         if enumerator.span.file != self.header.path {
             return 0;

@@ -9,7 +9,7 @@ use mirrorc_specifiers::names;
 use mirrorc_specifiers::{Specifiers, metadata};
 use rustc_hash::FxHashMap;
 
-/// A name, its former names, and its place if it is to be checked.
+/// A name, its former names, and its location if a clash should be reported there.
 type NameHistory<'a> = (String, Vec<String>, Option<&'a Span>);
 
 impl Checker<'_, '_> {
@@ -19,7 +19,8 @@ impl Checker<'_, '_> {
 }
 
 impl CheckState<'_> {
-    /// A type's former name lies in the type's own namespace, unless it says otherwise.
+    /// Checks the former names of types. A former name is in the type's own namespace, unless it is
+    /// qualified.
     pub fn check_former_type_names(&mut self, module: ModuleId) {
         let mut own = self.known.iter().rev().take_while(|it| it.module == module);
         if !own.any(|it| it.metadata.has(keys::FORMER_NAME)) {
@@ -44,7 +45,8 @@ impl CheckState<'_> {
     }
 }
 
-/// `siblings` are the members of one type, or all the types.
+/// Reports former names that already mean a sibling. `siblings` are the members of one type, or all
+/// the types.
 fn clashes(siblings: &[NameHistory]) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     if siblings.iter().all(|(_, former, _)| former.is_empty()) {
@@ -71,8 +73,8 @@ pub fn former_names(metadata: &Metadata) -> Vec<String> {
     metadata.value(keys::FORMER_NAME).into_iter().flat_map(names).map(str::to_owned).collect()
 }
 
-/// The metadata of a property or an enumerator. Older saves have the name that a macro made of its
-/// own, so that counts as a former name.
+/// Returns the metadata of a property or an enumerator. If a macro replaces its name, older saves
+/// contain the replacement, so that counts as a former name.
 pub fn saved_metadata(declared: &DeclarationInfo, specifiers: Option<&Specifiers>) -> Metadata {
     let mut metadata = metadata(declared.doc.as_deref(), specifiers);
     if let Some(name) = &declared.name_after_macro {
@@ -81,8 +83,8 @@ pub fn saved_metadata(declared: &DeclarationInfo, specifiers: Option<&Specifiers
     metadata
 }
 
-/// Data that was saved before a property was renamed has its C++ name. So that counts as a former
-/// name, unless it already means a property.
+/// Gives each renamed field its C++ name as a former name, because data that was saved before the
+/// renaming contains it. This is skipped if the name already means a property.
 pub fn add_former_cpp_names(properties: &mut [Property]) {
     for index in 0..properties.len() {
         let Property { name, cpp_name, .. } = &properties[index];

@@ -42,7 +42,8 @@ impl<'a> Checker<'a, '_> {
                 self.report(Code::InaccessibleMember, &declared.span, message, help);
             }
             let elsewhere = listed_at.as_ref().filter(|_| declared.marker.is_none());
-            // A script that derives from the class calls its constructors.
+            // The constructors of an abstract `Scriptable` class are kept, because a script's
+            // subclass calls them.
             if method.is_constructor && record.is_abstract && !built.metadata.has(keys::SCRIPTABLE)
             {
                 let help = "mark the constructors of the classes that derive from it";
@@ -69,7 +70,8 @@ impl<'a> Checker<'a, '_> {
         self.leave_out_ambiguous_constructors(built);
     }
 
-    /// A cast can pick one of two methods that suit a call equally, but nothing can pick a constructor.
+    /// Leaves out constructors that a call could not tell apart. A cast can choose between two such
+    /// methods, but nothing can choose a constructor.
     fn leave_out_ambiguous_constructors(&mut self, built: &mut TypeDef) {
         let all = built.constructors.clone();
         built.constructors.clear();
@@ -80,7 +82,7 @@ impl<'a> Checker<'a, '_> {
                 let help = "remove the default argument that makes the two alike";
                 self.leave_out(&name, reason, &constructor.span, help);
             } else {
-                // Those that are left out still compete with it.
+                // The constructors that are left out still take part in overload resolution.
                 let mut kept = constructor.clone();
                 let others = all.iter().filter(|other| !std::ptr::eq(*other, constructor));
                 kept.unmarked_overloads.extend(others.map(Function::candidate));
@@ -115,7 +117,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Problems are shown at `elsewhere`, if the function stands in another library's header.
+    /// Builds a function and its script forms. Problems are reported at `elsewhere` if it is given,
+    /// as it is for a function in another library's header.
     fn function(
         &mut self,
         name: &str,
@@ -174,8 +177,8 @@ impl<'a> Checker<'a, '_> {
         Some(function)
     }
 
-    /// A function as C++ declares it. Each problem is with the parameter at an index, or else with
-    /// the result.
+    /// Builds a function as C++ declares it. Each problem comes with the index of its parameter, or
+    /// with `None` if it is about the result.
     pub fn declared_function(
         &mut self,
         method: &'a ParsedMethod,
@@ -245,7 +248,8 @@ impl<'a> Checker<'a, '_> {
         (function, problems)
     }
 
-    /// The runtime calls these, so they must take what it passes.
+    /// Checks that `PostLoad` and `PropertyChanged` methods take the arguments that the runtime
+    /// passes.
     fn check_callbacks(&mut self, specifiers: &Specifiers, function: &Function) {
         let takes_name = matches!(&function.parameters[..], [one] if matches!(one.value.ty, Type::String { .. }));
         for (key, fits, takes) in [
@@ -267,7 +271,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The methods of a name in the nearest class that has any, and whether that is `record`.
+    /// Finds the nearest class that has methods with this name. Returns whether that is `record`,
+    /// and the methods.
     fn overloads(&self, record: &'a ParsedRecord, name: &str) -> (bool, Vec<&'a ParsedMethod>) {
         let own: Vec<_> =
             record.methods.iter().filter(|method| method.declared.name == name).collect();
@@ -279,7 +284,8 @@ impl<'a> Checker<'a, '_> {
         (false, inherited.find(|methods| !methods.is_empty()).unwrap_or_default())
     }
 
-    /// The first of `names` that the class has, if that method can get or set a value of the type `spelling`.
+    /// Returns the first of `names` that the class declares, if that method can get or set a value
+    /// of the type `spelling`. Otherwise it reports an error.
     pub fn accessor(
         &mut self,
         record: &'a ParsedRecord,
@@ -304,7 +310,8 @@ impl<'a> Checker<'a, '_> {
             };
             let reachable = method.access == Access::Public
                 || (record.has_body && (own || method.access == Access::Protected));
-            // Such a method leaves its object alone, and gives a changed copy.
+            // Such a method is not a setter: it returns a changed copy and leaves its object as it
+            // was.
             let gives_copy = method.receiver == Receiver::Const
                 && *method.result.spelling == *record.key.spelling;
             value.is_some_and(is_value)

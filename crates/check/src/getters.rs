@@ -66,7 +66,7 @@ impl<'a> Checker<'a, '_> {
         });
         let mut metadata = saved_metadata(declared, Some(&specifiers));
         if setter.is_none() {
-            // No load could put its value back.
+            // Without a setter, a load could not restore the value.
             metadata.set_flag(keys::NO_SERIALIZE);
         }
         Some(Property {

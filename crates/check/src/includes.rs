@@ -63,7 +63,7 @@ impl<'a> Checker<'a, '_> {
                 );
             }
             (Some((range, _)), Some((first, last))) => {
-                // What is included after the last body, such as a file of inline functions, is harmless.
+                // An include after the last body, such as a file of inline functions, is harmless.
                 let later = includes.iter().rfind(|(other, _)| {
                     (range.end..last.start).contains(&other.start)
                         && !self.is_harmless_fragment(id, other)
@@ -101,8 +101,8 @@ impl<'a> Checker<'a, '_> {
         self.state.diagnostics.extend(problems);
     }
 
-    /// Whether an include must stay where it is, as a list of enumerators must, and brings in no
-    /// other generated header.
+    /// Whether an include cannot be moved, such as a list of enumerators, and includes no other
+    /// generated header.
     fn is_harmless_fragment(&self, id: HeaderId, directive: &Range<usize>) -> bool {
         let (headers, graph) = (self.input.headers, self.unit.graph);
         let scan = &headers[id].scan;
@@ -135,7 +135,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The parse includes each marked header at file scope, where a part of a class means nothing.
+    /// Reports marked headers that are included inside braces. mirrorc parses each marked header at
+    /// file scope, where a fragment of a class means nothing.
     pub fn check_fragments(&mut self) {
         let (headers, graph) = (self.input.headers, self.unit.graph);
         for id in self.module.headers.iter().filter_map(|path| headers.find(path)) {
@@ -186,8 +187,8 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// The end of the last directive before `before` that an include can follow: outside every `#if`
-/// and every brace.
+/// Returns the offset at which to insert an include: the end of the last suitable directive before
+/// `before` that is outside every `#if` and every brace.
 fn insertion_point(header: &Header, before: usize) -> Option<usize> {
     let scan = &header.scan;
     let mut depth = -i32::from(scan.has_guard_macro);
@@ -221,13 +222,13 @@ fn insert_line(header: &Header, after: usize, line: &str) -> Edit {
     }
 }
 
-/// A directive with its line end.
+/// Returns the range of a directive, including its line ending.
 fn whole_line(header: &Header, directive: &Range<usize>) -> Range<usize> {
     let rest = &header.text[directive.end..];
     directive.start..directive.end + if rest.starts_with(b"\r\n") { 2 } else { rest.len().min(1) }
 }
 
-/// What stands between the quotes of an include.
+/// Returns the range between the quotes of an include.
 fn name_range(header: &Header, directive: &Range<usize>) -> Range<usize> {
     let text = &header.text[directive.clone()];
     let start = text.iter().position(|byte| b"\"<".contains(byte)).map_or(0, |open| open + 1);

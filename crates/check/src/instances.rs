@@ -11,7 +11,8 @@ use mirrorc_project::RuleKind;
 use mirrorc_scan::is_identifier;
 
 impl<'a> Checker<'a, '_> {
-    /// The index of the reflected struct or class that a type is, if it is one.
+    /// Returns the index of `ty` if it is a reflected struct or class. An instance of a marked
+    /// template is registered on first use.
     pub fn reflected(&mut self, ty: &'a CppType) -> Result<Option<usize>, Problem> {
         if let Some(index) = self.find(&ty.spelling) {
             return Ok(Some(index));
@@ -75,8 +76,8 @@ impl<'a> Checker<'a, '_> {
         Some(if ty.is_const { format!("const_{word}") } else { word })
     }
 
-    /// What a template argument adds to a name. It is the same on every platform and with every
-    /// standard library, since saved data holds these names.
+    /// Returns the word that a template argument adds to an instance's name. It must be the same on
+    /// every platform and with every standard library, because saved data contains these names.
     fn word(&self, ty: &CppType) -> Option<String> {
         let last =
             |name: &str| name.rsplit("::").next().filter(|w| is_identifier(w)).map(str::to_owned);

@@ -1,12 +1,13 @@
-//! Marked headers are parsed as one unit, where each sees the macros of those before it. A source
-//! file that includes one of them alone does not, and may then see another class.
+//! Warns of a header that tests a macro from a header that it does not include. Marked headers are
+//! parsed as one translation unit, where each sees the macros of those before it. A source file
+//! that includes only one of them does not, and may then see a different class.
 
 use crate::{CheckInput, ParsedUnit};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_scan::{Directive, DirectiveKind, HeaderId};
 use rustc_hash::FxHashMap;
 
-/// Where one macro is tested, or where it is defined.
+/// The directives that test one macro, or those that define it.
 type Places<'a> = Vec<(HeaderId, &'a Directive)>;
 
 pub fn check(input: &CheckInput) -> Vec<Diagnostic> {
@@ -24,7 +25,7 @@ fn in_unit(input: &CheckInput, unit: &ParsedUnit) -> Vec<Diagnostic> {
     for place @ (_, directive) in directives() {
         if let DirectiveKind::If(condition) | DirectiveKind::ElseIf(condition) = &directive.kind {
             let words = condition.split(|c: char| !c.is_alphanumeric() && c != '_');
-            // The compiler defines those that begin with `_`.
+            // Names that begin with `_` belong to the compiler.
             for word in words.filter(|word| word.starts_with(char::is_alphabetic)) {
                 macros.entry(word).or_default().0.push(place);
             }
@@ -83,7 +84,8 @@ fn in_unit(input: &CheckInput, unit: &ParsedUnit) -> Vec<Diagnostic> {
     warnings
 }
 
-/// Marks and gives `pending` and all that include them, but for those that are marked already.
+/// Returns the headers in `pending` and all that include them, skipping those in `seen`. It adds
+/// the returned headers to `seen`.
 fn visit_includers(
     mut pending: Vec<HeaderId>,
     includers: &[Vec<HeaderId>],

@@ -1,4 +1,9 @@
 //! Resolves references between parsed declarations and validates them.
+//!
+//! Modules are checked one at a time, in dependency order, by a `module::Checker`. Most files of
+//! this crate add methods to that type. It first gives each marked type a name (`declare.rs`), and
+//! then builds the definitions (`records.rs`), which can therefore refer to one another. A
+//! declaration is *tainted* if it depends on a clang error.
 
 mod adapted;
 mod array_names;
@@ -47,7 +52,7 @@ use mirrorc_project::{ModuleId, Project};
 use mirrorc_scan::{HeaderId, Headers, IncludeGraph};
 use std::cell::OnceCell;
 
-/// A model in which every reference resolves and every rule holds. Emitters accept no other.
+/// A model in which every reference resolves and every rule is satisfied. Emitters accept no other.
 #[derive(Debug)]
 pub struct Checked(Model);
 
@@ -66,23 +71,23 @@ pub struct CheckInput<'a> {
     pub owners: &'a [ModuleId],
     pub units: Vec<ParsedUnit<'a>>,
     pub broma: &'a BromaFiles,
-    /// How generated code includes each marked header.
+    /// Returns the name by which generated code includes a marked header.
     pub include_names: &'a dyn Fn(HeaderId) -> String,
-    /// Gets each module that is checked, if a later run may use that in place of its check.
+    /// Receives each checked module that a later run may reuse instead of checking it again.
     pub keep: &'a dyn Fn(ModuleId, &CheckedModule),
-    /// Every clang error is fatal.
+    /// Whether every clang error is fatal.
     pub strict: bool,
 }
 
-/// One parse.
+/// The result of parsing one translation unit.
 pub struct ParsedUnit<'a> {
-    /// Those that are seen with its flags. Each module is in one unit, and in a later one for each
-    /// library that it binds.
+    /// The modules that were parsed with this unit's flags. Each module is in one unit, and in one
+    /// more for each library that it binds.
     pub modules: &'a [ModuleId],
-    /// If none of its modules is to be checked, only the errors are needed.
+    /// The parsed declarations. If none of the modules needs checking, only the errors are read.
     pub declarations: &'a Declarations,
     pub graph: &'a IncludeGraph,
-    /// The headers that its forced includes bring in directly.
+    /// The headers that the unit's forced includes name directly.
     pub forced: &'a [HeaderId],
 }
 
@@ -95,16 +100,17 @@ impl CheckInput<'_> {
         self.owner(path).is_some_and(|id| self.project.modules[id].reference_only)
     }
 
-    /// As the model gives a path.
+    /// Returns a path as the model stores it: relative to the project's root, with `/`.
     fn relative(&self, path: &Utf8Path) -> Utf8PathBuf {
         let relative = pathdiff::diff_utf8_paths(path, &self.project.root);
         relative.as_deref().unwrap_or(path).as_str().replace(std::path::MAIN_SEPARATOR, "/").into()
     }
 }
 
-/// Gives every diagnostic, at the levels that the project sets, and the model if none is an error.
+/// Returns the model, unless there is an error, and every diagnostic at the level that the project
+/// sets.
 ///
-/// `kept` has, for each module, what an earlier check of the same input gave, if there was one.
+/// `kept` has each module's result from an earlier check of the same input, if there was one.
 pub fn check(
     input: &CheckInput,
     kept: Vec<Option<CheckedModule>>,
@@ -128,7 +134,7 @@ pub fn check(
     ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(Checked(model)), diagnostics)
 }
 
-/// Fills in the `modules` that are missing, and gives the diagnostics of them all.
+/// Checks the `modules` that have no result yet, and returns the diagnostics of all modules.
 fn check_modules(input: &CheckInput, modules: &[OnceCell<CheckedModule>]) -> Vec<Diagnostic> {
     let indexes: Vec<_> = input.units.iter().map(|_| OnceCell::new()).collect();
     let mut state = module::CheckState::default();
@@ -159,7 +165,7 @@ fn check_modules(input: &CheckInput, modules: &[OnceCell<CheckedModule>]) -> Vec
     diagnostics.extend(facts.iter().flat_map(|it| &it.diagnostics).cloned());
     diagnostics.extend(classes::check_owners(&facts));
     diagnostics.extend(classes::check_bodies(&facts));
-    // A disagreement stands in a reference-only module, but it is that module's user that errs.
+    // A layout difference is reported in the reference-only module, but its user is at fault.
     diagnostics.retain(|it| {
         it.code == Code::LayoutsDiffer
             || !it.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file))
@@ -173,7 +179,8 @@ fn assemble(input: &CheckInput, modules: impl Iterator<Item = CheckedModule>) ->
     let mut model =
         Model { version: MODEL_VERSION, modules: Vec::new(), types, exports, adapted, broma };
     for (CheckedModule { mut part, .. }, module) in modules.zip(&input.project.modules) {
-        // These depend on which other files there are, which no kept module has on record.
+        // Include names depend on which other files exist, and a cached module does not record
+        // that.
         let ids = module::generated_headers(input, module);
         for (header, id) in part.module.headers.iter_mut().zip(ids) {
             header.include = (input.include_names)(id);

@@ -1,4 +1,5 @@
-//! Refuses what would give an emitter a deep stack, or a quadratic amount to print.
+//! Refuses declarations that would make an emitter recurse too deeply, or print a quadratic amount
+//! of text.
 
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_model::{Item, Model};

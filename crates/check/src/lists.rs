@@ -10,15 +10,15 @@ use mirrorc_model::{
 };
 use std::ops::Range;
 
-/// What a form has in place of some declared parameters.
+/// The parameters that a script form has instead of a range of declared parameters.
 pub struct ParameterReplacement {
     pub replaces: Range<usize>,
     pub parameters: Vec<Parameter>,
 }
 
 impl ParameterReplacement {
-    /// One parameter, named after that at `index`. It replaces one for each of `conversions`, from
-    /// `first` on.
+    /// Makes one parameter, named after the one at `index`. Starting at `first`, it replaces one
+    /// declared parameter for each of `conversions`.
     pub fn new(
         function: &Function,
         index: usize,
@@ -46,14 +46,14 @@ impl ParameterReplacement {
         Self { replaces, parameters: vec![parameter] }
     }
 
-    /// Adds the one that follows it.
+    /// Appends the replacement for the parameters that follow.
     pub fn join(mut self, next: Self) -> Self {
         self.replaces.end = next.replaces.end;
         self.parameters.extend(next.parameters);
         self
     }
 
-    /// Scripts must pass it, whatever default argument C++ has.
+    /// Makes scripts pass these parameters, even if C++ has default arguments for them.
     pub fn required(mut self) -> Self {
         self.parameters.iter_mut().for_each(|parameter| parameter.default = None);
         self
@@ -61,7 +61,7 @@ impl ParameterReplacement {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Gives the lists among the parameters, and marks the pointers that may be arrays of unknown
+    /// Returns the lists among the parameters, and marks the pointers that may be arrays of unknown
     /// length.
     pub fn find_lists(
         &mut self,
@@ -135,7 +135,7 @@ impl<'a> Checker<'a, '_> {
                 &[Conversion::Data],
             ));
         }
-        // A pointer to a class or to text is most often one object or one string.
+        // A pointer to a class or to characters is most often one object or one string.
         let is_plain = matches!(declared.value.ty, Type::Opaque { .. });
         let count = if is_listed {
             let named = self.count_beside(method, index, names::counts_elements);
@@ -155,7 +155,8 @@ impl<'a> Checker<'a, '_> {
         Some(counted(function, index, count, value, Conversion::Data))
     }
 
-    /// The integer after the parameter, or else before it, whose name passes the test.
+    /// Returns the index of the integer after the parameter, or else before it, whose name passes
+    /// `test`.
     pub fn count_beside(
         &self,
         method: &ParsedMethod,
@@ -188,7 +189,8 @@ impl<'a> Checker<'a, '_> {
                     || (is_written_so && names::suggests_count(&it.name))
             }),
             Type::Object { .. } if is_written_so => true,
-            // An array of a polymorphic class could hold none of its derived classes.
+            // A pointer to a polymorphic class is rarely an array, which could not contain derived
+            // objects.
             Type::Object { .. } if !self.is_polymorphic_type(element) => {
                 let is_range = |pair: &[_]| {
                     matches!(pair, [Parameter { name: first, value, .. }, second]
@@ -211,7 +213,7 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// A reference to a `std::vector`, or to a `std::array` if the length is fixed.
+    /// Returns a reference to a `std::vector`, or to a `std::array` if the length is fixed.
     pub fn list_value(&mut self, element: &'a CppType, length: Option<u64>) -> Option<Value> {
         let inner = Box::new(self.resolve(element).ok()?);
         let name = &element.spelling;
@@ -221,7 +223,7 @@ impl<'a> Checker<'a, '_> {
                 "std::array",
                 format!("std::array<{name}, {length}>"),
             ),
-            // The elements of a `std::vector<bool>` do not lie side by side.
+            // The elements of a `std::vector<bool>` are not contiguous.
             None if *inner == (Type::Scalar { kind: Scalar::Bool }) => return None,
             None => {
                 (Type::Vector { element: inner }, "std::vector", format!("std::vector<{name}>"))
@@ -234,7 +236,7 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// A string of the character type `unit`.
+/// Returns a `const` reference to a string of the type `character`.
 pub fn text_value(unit: &str) -> Value {
     let cpp = match unit {
         "char" => "std::string".to_owned(),
@@ -243,7 +245,8 @@ pub fn text_value(unit: &str) -> Value {
     Value::plain(Type::String { view: false }, cpp, Passing::ConstReference)
 }
 
-/// A list in place of the pointer at `index` and the integer beside it. `data` gives the pointer.
+/// Replaces the pointer at `index` and the integer at `count` with one list. `data` converts the
+/// list to the pointer.
 pub fn counted(
     function: &Function,
     index: usize,
@@ -259,7 +262,7 @@ pub fn counted(
     }
 }
 
-/// The form of `function` that has these, which are in order.
+/// Returns the script form of `function` with these replacements, which must be in parameter order.
 pub fn form_with(function: &Function, lists: Vec<ParameterReplacement>) -> Function {
     let mut form = Function { stand_in: Some(StandIn::Call(None)), ..function.form() };
     for list in lists.into_iter().rev() {

@@ -1,5 +1,5 @@
-//! Holds the names in `[markers]` against the macros that the headers define and use. A name that
-//! matches nothing would only make types or members vanish.
+//! Checks the names in `[markers]` against the macros that the headers define and use. Otherwise, a
+//! name that matches nothing would silently drop types or members.
 
 use crate::CheckInput;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
@@ -11,7 +11,7 @@ use std::ops::Range;
 struct Macro<'a> {
     name: &'a str,
     header: &'a Header,
-    /// What follows the name.
+    /// The range of the text after the name.
     rest: Range<usize>,
 }
 
@@ -43,7 +43,8 @@ fn macros<'a>(input: &CheckInput<'a>) -> Vec<Macro<'a>> {
     defined.collect()
 }
 
-/// `diagnostics` must have the project's names for the markers already.
+/// Adds the problems with `[markers]` to `diagnostics`, whose messages must already use the
+/// project's names for the markers.
 pub fn check(input: &CheckInput, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.extend(nothing_marked(input));
     let names = &input.headers.names;
@@ -55,7 +56,7 @@ pub fn check(input: &CheckInput, diagnostics: &mut Vec<Diagnostic>) {
     let problems: Vec<_> =
         names.own().iter().filter_map(|own| misfit(own, input, &macros)).collect();
     if problems.iter().any(Diagnostic::is_error) {
-        // All else may follow from it, and a fix would then do harm.
+        // The other diagnostics may be consequences, and their fixes would then do harm.
         diagnostics.clear();
     }
     diagnostics.extend(problems);
@@ -93,7 +94,8 @@ fn misfit(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diag
         (Code::IdleMarker, "is neither defined nor used in any header", help)
     } else if own.is_bare && all(|it| it.has_parameters()) {
         (Code::InvalidProject, "is a macro with parentheses", "take it out of `bare`".into())
-    // One that is used with them may stand for another macro that has them.
+    // A macro without parameters can still be used with parentheses, if it expands to another
+    // macro's name.
     } else if !own.is_bare
         && !is_used
         && all(|it| !it.has_parameters())
@@ -128,7 +130,7 @@ fn misfit(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diag
     )
 }
 
-/// Each identifier in a range, and whether a parenthesis follows it.
+/// Returns each identifier in a range, and whether a parenthesis follows it.
 fn words(text: &[u8], range: Range<usize>) -> Vec<(&[u8], bool)> {
     let tokens: Vec<Token> = Lexer::within(text, range).code().collect();
     let words = tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Identifier);
@@ -141,7 +143,7 @@ fn stands_bare(header: &Header, name: &str) -> bool {
     words(&header.text, 0..header.text.len()).contains(&(name.as_bytes(), false))
 }
 
-/// Gives a better remedy where a marker is written in the wrong way.
+/// Improves a diagnostic's help if its cause is a wrongly written marker.
 fn explain(diagnostic: &mut Diagnostic, input: &CheckInput, macros: &[Macro]) {
     let Some(span) = &diagnostic.span else { return };
     let Some(header) = input.headers.find(&span.file).map(|id| &input.headers[id]) else { return };

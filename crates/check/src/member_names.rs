@@ -43,7 +43,8 @@ impl Checker<'_, '_> {
         Some(name.to_owned())
     }
 
-    /// C++ keeps the names of a class's members apart, so only a renamed one can clash.
+    /// Reports members with the same reflected name. C++ names are already distinct, so only a
+    /// renamed member can clash.
     pub fn check_renamed_members(&mut self, built: &TypeDef) {
         let properties = built.properties.iter().chain(&built.statics).map(|it| MemberName {
             name: &it.name,
@@ -76,8 +77,8 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Scripts override a function by its name, so an override must keep the name that its base
-    /// gave it. This runs when all types are built.
+    /// Checks that an override has the same reflected name as its base's function, because scripts
+    /// override by name. This runs after all types are built.
     pub fn check_renamed_overrides(&mut self) {
         let mut problems = Vec::new();
         for def in self.types.iter().filter(|def| !def.bases.is_empty()) {
@@ -119,7 +120,8 @@ impl MemberName<'_> {
         self.name != self.cpp_name
     }
 
-    /// Functions that take different parameters become overloads of one name.
+    /// Whether two members clash. Functions with different parameters do not, because they become
+    /// overloads.
     fn clashes_with(&self, other: &Self) -> bool {
         let functions = self.function.zip(other.function);
         self.name == other.name && functions.is_none_or(|(one, other)| one.takes_the_same_as(other))

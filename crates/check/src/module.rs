@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// The types of the modules so far, and the findings of the one that is being checked.
+/// The types of all modules so far, and the diagnostics of the module that is being checked.
 #[derive(Default)]
 pub struct CheckState<'a> {
     /// Every reflected type, from the moment that it has a name.
@@ -28,12 +28,12 @@ pub struct CheckState<'a> {
     pub by_name: FxHashMap<ReflectedName, Vec<usize>>,
     /// By qualified name, each with its module.
     pub templates: FxHashMap<&'a str, Vec<(ModuleId, MarkedTemplate)>>,
-    /// Each with the name of what it spoils.
+    /// Each taint, with the name of the declaration that it affects.
     pub taints: Vec<(String, &'a Taint)>,
-    /// Clashes of names, which may be with a module that this one does not depend on. Every run
-    /// finds them again.
+    /// Name clashes, which may involve a module that this one does not depend on. They are not
+    /// cached, so every run finds them again.
     pub project_wide: Vec<Diagnostic>,
-    /// Those of the module that is being checked.
+    /// The diagnostics of the module that is being checked.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -48,7 +48,8 @@ impl<'a> CheckState<'a> {
         }
     }
 
-    /// Leaves the types from `first` on just as [`Self::restore`] would have made them.
+    /// Replaces the types from `first` on with what [`Self::restore`] would add, so that later
+    /// modules see the same whether or not this one came from the cache.
     pub fn close(&mut self, first: usize, checked: &'a CheckedModule) {
         for (known, def) in self.known[first..].iter_mut().zip(&checked.part.types) {
             *known = KnownType::checked(known.module, def);
@@ -56,7 +57,7 @@ impl<'a> CheckState<'a> {
     }
 }
 
-/// Those that carry markers or include their generated header.
+/// Returns the module's headers that have markers or include their generated header.
 pub fn generated_headers<'a>(
     input: &CheckInput<'a>,
     module: &'a mirrorc_project::ProjectModule,
@@ -70,7 +71,7 @@ pub fn generated_headers<'a>(
     })
 }
 
-/// The findings of a unit, for looking up.
+/// The declarations of a translation unit, indexed for lookup.
 pub struct DeclarationLookup<'a> {
     pub headers: FxHashMap<&'a str, &'a ParsedHeader>,
     pub records: FxHashMap<&'a RecordKey, &'a ParsedRecord>,
@@ -79,20 +80,21 @@ pub struct DeclarationLookup<'a> {
     pub marked: FxHashMap<&'a str, &'a Utf8Path>,
     /// The groups of headers that include one another.
     pub cycles: Vec<Vec<HeaderId>>,
-    /// By the path of the header that stands for each.
+    /// The bound libraries, by the path of the virtual header of each `[[bind]]`.
     pub libraries: FxHashMap<&'a str, &'a ParsedLibrary>,
     shapes: FxHashMap<&'a str, &'a Shape>,
 }
 
 impl<'a> DeclarationLookup<'a> {
-    /// Among `units` are those of the libraries that its modules bind, whose findings it has too.
+    /// Indexes `unit`, together with those of `units` that contain the libraries which its modules
+    /// bind.
     pub fn new(unit: &ParsedUnit<'a>, units: &[ParsedUnit<'a>]) -> Self {
         let is_its_library = |other: &&ParsedUnit| {
             !other.declarations.libraries.is_empty()
                 && other.modules.iter().all(|id| unit.modules.contains(id))
         };
         let libraries = units.iter().filter(is_its_library).map(|other| other.declarations);
-        // Of two findings with one key, the later one counts here.
+        // If two declarations have the same key, the later one wins.
         let all: Vec<_> = libraries.chain([unit.declarations]).collect();
         let headers = all.iter().flat_map(|it| &it.headers);
         let classes = headers.clone().flat_map(|header| &header.classes);
@@ -124,20 +126,21 @@ pub struct Checker<'a, 's> {
     pub unit: &'a ParsedUnit<'a>,
     pub index: &'a DeclarationLookup<'a>,
     pub state: &'s mut CheckState<'a>,
-    /// The header of what is being built, and how many instances lead to it.
+    /// The header of the declaration that is being built, and that declaration's
+    /// [`KnownType::depth`].
     pub user: Option<(&'a ParsedHeader, usize)>,
-    /// Each with the index of its type among the known ones.
+    /// The `EditCondition`s to check, each with the index of its known type.
     pub conditions: Vec<(usize, String, Span)>,
     /// The adaptors of the types that the module uses.
     pub adaptors: FxHashSet<&'a str>,
     /// The index of the module's first type among the known ones.
     first_type: usize,
-    /// The module's types, as far as they are built.
+    /// The module's types that have been built so far.
     pub types: Vec<TypeDef>,
     pub exports: Vec<Export>,
     pub adapted: BTreeMap<String, Adapted>,
     pub facts: ModuleFacts,
-    /// The module's types, by spelling, that are known not to copy.
+    /// The spellings of the module's types that cannot be copied.
     pub uncopyable: FxHashSet<&'a str>,
     pub libraries: Vec<Rc<LibraryInProgress<'a>>>,
 }
@@ -189,7 +192,8 @@ impl<'a, 's> Checker<'a, 's> {
         self.check_cycles();
         self.check_shared_types();
 
-        // Building a type or an export makes the instances that it uses known, to be built in turn.
+        // Building a type or an export registers the template instances that it uses. The loop then
+        // builds those too.
         let mut next = self.first_type;
         let mut exporting = parsed.iter();
         loop {
@@ -205,7 +209,7 @@ impl<'a, 's> Checker<'a, 's> {
                 break;
             }
         }
-        // One type may hold another that was built after it.
+        // This needs a second pass, because a type may contain one that was built after it.
         for place in 0..self.types.len() {
             let spelling = self.state.known[self.first_type + place].spelling;
             let copyable = self.is_copyable(spelling);
@@ -223,7 +227,7 @@ impl<'a, 's> Checker<'a, 's> {
         CheckedModule { part: ModelPart { module, types, exports, adapted }, facts }
     }
 
-    /// The definition of a type that this module sees, if that has been built.
+    /// Returns the definition of a type that this module can see, if it has been built.
     pub fn built(&self, name: &ReflectedName) -> Option<&TypeDef> {
         let index = self.named(name)?;
         match self.state.known[index].form {
@@ -290,7 +294,8 @@ impl<'a, 's> Checker<'a, 's> {
         self.state.diagnostics.push(Diagnostic::new(code, message).at(span.clone()).help(help));
     }
 
-    /// Notes the clang errors that spoil something, and says whether there are any.
+    /// Records the clang errors that taint the declaration `name`, and returns whether there are
+    /// any.
     pub fn is_tainted(&mut self, name: &str, taints: &'a [Taint]) -> bool {
         if !self.module.reference_only {
             self.state.taints.extend(taints.iter().map(|taint| (name.to_owned(), taint)));

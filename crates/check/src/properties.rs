@@ -35,7 +35,8 @@ impl<'a> Checker<'a, '_> {
                 properties.extend(self.property(index, record, field, asked));
             }
         }
-        // Setters run in the order of their properties, so a getter takes its place among the fields.
+        // Setters run in the order of their properties, so a getter is inserted among the fields in
+        // source order.
         for getter in &record.getters {
             let Some(computed) = self.computed_property(index, record, getter) else { continue };
             let is_later = |it: &Property| {
@@ -47,7 +48,8 @@ impl<'a> Checker<'a, '_> {
         properties
     }
 
-    /// Where to report on a member. Nobody can act on a place in another library's header.
+    /// Returns where to report a problem with a member. For an unmarked member of an aliased class,
+    /// that is the alias, because the user cannot edit another library's header.
     pub fn place_of(&self, index: usize, member: &DeclarationInfo) -> Span {
         let known = &self.state.known[index];
         let is_own = member.marker.is_some() || known.origin != TypeOrigin::Alias;
@@ -88,7 +90,8 @@ impl<'a> Checker<'a, '_> {
         specifiers.check_targets(&targets(ty), &mut self.state.diagnostics);
     }
 
-    /// A field that was not `asked` for by itself is left out if it cannot be reflected.
+    /// Builds the property for a field. If the field cannot be reflected, that is an error only if
+    /// it was `asked` for individually. Otherwise it is left out.
     pub fn property(
         &mut self,
         index: usize,
@@ -98,7 +101,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<Property> {
         let ParsedField { declared, .. } = field;
         let specifiers = self.specifiers(MarkerKind::Property, declared);
-        // What clang made of the type of a spoilt record's field would only mislead.
+        // In a tainted record, clang's types for the fields would only mislead.
         let (_, owner_align) = record.layout.as_ref().ok().filter(|_| record.taints.is_empty())?;
         let origin = self.state.known[index].origin;
         self.check_access(index, record, declared, field.access);
@@ -182,7 +185,8 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// Whether an alias asks for all the fields of a class and for nothing else, and gets none.
+    /// Whether `ty` is reflected by an alias with `AllFields` and no `Methods`, but has no public
+    /// field.
     fn shows_no_field(&self, ty: &CppType) -> bool {
         let Some(known) = self.find(&ty.spelling).map(|index| &self.state.known[index]) else {
             return false;
@@ -300,7 +304,7 @@ impl<'a> Checker<'a, '_> {
         None
     }
 
-    /// Looks a reflected name up as C++ would, from inside the type `scope` outwards.
+    /// Looks up a reflected name as C++ would, from inside the type `scope` outwards.
     fn lookup(&self, name: &str, scope: &ReflectedName) -> Option<usize> {
         let scope = format!("{scope}::");
         let prefixes = scope.rmatch_indices("::").map(|(end, _)| &scope[..end + 2]).chain([""]);
@@ -309,7 +313,8 @@ impl<'a> Checker<'a, '_> {
         names.find_map(|name| self.named(&name))
     }
 
-    /// Each `EditCondition` may name a property of a base, so this runs when all types are built.
+    /// Checks that each `EditCondition` names properties. They may be a base's, so this runs after
+    /// all types are built.
     pub fn check_conditions(&mut self) {
         for (index, condition, span) in std::mem::take(&mut self.conditions) {
             let known = &self.state.known[index];
@@ -344,7 +349,8 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// `ReflectAs` names a type without parts, or a built-in array of one.
+/// Returns the spelling for `ReflectAs`, which names a type without parts or a built-in array of
+/// one.
 fn reinterpreted_spelling(ty: &Type, cpp: &CppSpelling) -> Spelling {
     let mut spelling = Spelling::plain(cpp.as_str());
     if let (Type::Array { .. }, Some((element, _))) = (ty, cpp.as_str().rsplit_once('[')) {
@@ -360,7 +366,8 @@ pub fn suggestion<'n>(name: &str, candidates: impl IntoIterator<Item = &'n str>)
     }
 }
 
-/// A number type by its C++ name, with or without `_t`, and a spelling that needs no header.
+/// Finds a number type by its C++ name, with or without `_t`. Returns its kind, and a spelling that
+/// needs no header.
 pub fn number_named(name: &str) -> Option<(Scalar, String)> {
     use Scalar::*;
     let name = name.trim_start_matches("std::").trim_end_matches("_t").replace("int32", "int");
@@ -383,7 +390,8 @@ pub fn number_named(name: &str) -> Option<(Scalar, String)> {
     spellings.into_iter().find(is_named).map(|(kind, cpp)| (kind, cpp.to_owned()))
 }
 
-/// What a property counts as for its specifiers: its type, and whatever that holds.
+/// Returns the kinds of declaration that a property counts as for its specifiers: those of its type
+/// and of all nested types.
 fn targets(ty: &Type) -> Vec<DeclarationKind> {
     let mut targets = vec![DeclarationKind::Field];
     ty.walk(&mut |ty| {

@@ -142,7 +142,8 @@ impl<'a> Checker<'a, '_> {
             && built.statics.is_empty()
             && built.functions.is_empty()
             && built.constructors.is_empty();
-        // With `AllFields` and no public field it is a class that scripts can only pass on.
+        // An alias with `AllFields` and no public field is valid. Scripts can still pass such
+        // objects around.
         let is_explained = tainted
             || library.is_some()
             || built.is_world()
@@ -156,7 +157,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The parse cannot always see through a base that is an instance, until the end of the unit.
+    /// Whether a record or one of its bases is polymorphic. The parser cannot always tell for a
+    /// base that is a template instance until the end of the translation unit.
     pub fn is_polymorphic(&self, record: &ParsedRecord) -> bool {
         let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
         record.polymorphic || bases.any(|base| self.is_polymorphic(base))
@@ -208,8 +210,8 @@ impl<'a> Checker<'a, '_> {
         record.virtuals.iter().cloned().chain(inherited).collect()
     }
 
-    /// Goes through reflected bases too, so that one list says whether a class derives from an
-    /// engine's root class.
+    /// Adds the unreflected bases at any depth, even those above a reflected base. One list then
+    /// says whether a class derives from an engine's root class.
     fn add_unreflected_bases(&self, record: &ParsedRecord, found: &mut Vec<CppSpelling>) {
         for base in &record.bases {
             let cpp = CppSpelling::new(&*base.ty.spelling);
@@ -225,7 +227,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Adds the nearest reflected bases of `record`, which is the known type or a base of it.
+    /// Adds the nearest reflected bases of `record`, which is the known type at `index` or one of
+    /// its bases.
     fn add_bases(
         &mut self,
         index: usize,

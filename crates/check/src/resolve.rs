@@ -1,4 +1,4 @@
-//! Finds the shape of a C++ type, or why it has none.
+//! Resolves a C++ type to a `Type` of the model, or explains why that is impossible.
 
 mod standard;
 
@@ -8,7 +8,7 @@ use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
 use mirrorc_model::{CppSpelling, Ownership, Passing, ReflectedName, Spelling, Type, Value};
 use mirrorc_project::{RuleKind, TypeRule};
 
-/// How many containers may lie inside one another.
+/// The deepest nesting of containers that is allowed.
 const MAX_NESTING: usize = 32;
 
 const WIDE_UNITS: [&str; 3] = ["wchar_t", "char16_t", "char32_t"];
@@ -48,7 +48,7 @@ impl Problem {
         Self::new(Code::UnsupportedType, ty, "can only be a property", help)
     }
 
-    /// The same problem, as one of what a container holds.
+    /// Gives an unsupported type's problem the `code` that suits an element of a container.
     fn inside(mut self, code: Code) -> Self {
         self.code = if self.code == Code::UnsupportedType { code } else { self.code };
         self
@@ -60,12 +60,13 @@ impl<'a> Checker<'a, '_> {
         self.nested(ty, 0)
     }
 
-    /// A parameter or a result. What has no shape is opaque, and comes with the reason.
+    /// Resolves a parameter or a result. An unsupported type becomes opaque, and the problem is
+    /// returned with it.
     pub fn value(&mut self, ty: &'a CppType) -> (Value, Option<Problem>) {
         self.nested_value(ty, 0)
     }
 
-    /// The type without its reference.
+    /// Splits a type into the type without its reference, and how it is passed.
     pub fn passed(&self, ty: &'a CppType) -> (&'a CppType, Passing) {
         match self.index.shape(ty) {
             Shape::Reference(bare) if bare.is_const => (bare, Passing::ConstReference),
@@ -99,7 +100,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The C++ of each depth of a type that has a shape.
+    /// Returns the C++ spelling of a supported type, with the spellings of its nested types.
     pub fn spelling(&self, ty: &CppType) -> Spelling {
         let type_in = |argument: &'a TemplateArgument| match argument {
             TemplateArgument::Type(ty) => Some(ty),
@@ -186,7 +187,7 @@ impl<'a> Checker<'a, '_> {
         self.fixed_element(ty, depth)
     }
 
-    /// One that its holder never moves.
+    /// Resolves an element that its container never moves.
     fn fixed_element(&mut self, ty: &'a CppType, depth: usize) -> Result<Box<Type>, Problem> {
         let element = self.nested(ty, depth + 1);
         element.map(Box::new).map_err(|problem| problem.inside(Code::UnsupportedElement))
@@ -206,7 +207,7 @@ impl<'a> Checker<'a, '_> {
         self.input.project.settings.types.get(self.rule_name(ty))
     }
 
-    /// The template argument that fills a slot of a rule's kind.
+    /// Returns the template argument for one slot of a rule's kind, such as a map's key or value.
     pub fn argument(
         &self,
         ty: &CppType,
@@ -350,7 +351,7 @@ impl<'a> Checker<'a, '_> {
         reflected.or_else(|| foreign.map(|_| ReflectedName::new(spelling)))
     }
 
-    /// The problem with a type that is marked, but that this module cannot use.
+    /// Returns the problem if `ty` is marked in another module, but this module cannot use it.
     pub fn out_of_sight(&self, ty: &CppType) -> Option<Problem> {
         let path = self.index.marked.get(&*ty.spelling)?;
         let owner = self.input.owner(path).filter(|&owner| owner != self.id)?;

@@ -1,4 +1,4 @@
-//! Finds the types that a save would refuse, since it could not load them back whole.
+//! Finds the types that a save would refuse, because it could not load them back completely.
 
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
@@ -6,10 +6,11 @@ use mirrorc_model::parsed::{HiddenBase, ParsedRecord};
 use mirrorc_model::{Ownership, ReflectedName, Type, TypeDef, TypeOrigin, keys};
 
 impl<'a> Checker<'a, '_> {
-    /// Whether the class has data that no property reaches, and that nobody chose to leave out.
+    /// Whether the class has data that no property covers, and that nobody chose to leave out.
     pub fn hides_data(&mut self, record: &'a ParsedRecord, built: &TypeDef) -> bool {
         let Some(hidden) = self.hidden_base(record) else {
-            // It draws no warning, since it may serve only scripts, or get a serializer at run time.
+            // This gets no warning, because the alias may be only for scripts, or get a serializer
+            // at run time.
             let has_data =
                 record.plainness.field_count > 0 || (built.size > 1 && !built.polymorphic);
             let lists_nothing = built.properties.is_empty() && built.bases.is_empty();
@@ -36,15 +37,17 @@ impl<'a> Checker<'a, '_> {
         true
     }
 
-    /// A reflected base answers for its own.
+    /// Returns a base whose data a save would miss. Reflected bases are not searched, because they
+    /// are checked separately.
     fn hidden_base(&self, record: &'a ParsedRecord) -> Option<&'a HiddenBase> {
         let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
         let mut records = unreflected.filter_map(|base| self.index.records.get(&base.key));
         record.hidden_base.as_ref().or_else(|| records.find_map(|&base| self.hidden_base(base)))
     }
 
-    /// A shared pointer deletes its object rightly without a virtual destructor, so it may hold one
-    /// of a derived class that nothing reveals.
+    /// Warns of shared pointers to a base that is not polymorphic. A shared pointer deletes its
+    /// object correctly without a virtual destructor, so it may point to a derived class that a
+    /// save cannot detect.
     pub fn check_shared_pointers(&mut self) {
         let mut problems = Vec::new();
         for def in &self.types {
@@ -71,7 +74,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// An engine whose pack replaces the C++ saves by rules of its own.
+    /// Reports a warning, unless a pack replaces the C++. Such an engine saves by its own rules.
     fn warn_of_saves(&mut self, span: &Span, message: String, help: String) {
         if self.input.project.packs.iter().all(|pack| pack.manifest.cpp.is_none()) {
             self.report(Code::CannotBeSaved, span, message, help);

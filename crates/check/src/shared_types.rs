@@ -14,7 +14,8 @@ use mirrorc_project::ProjectModule;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Checker<'_, '_> {
-    /// The last module of a unit depends on all that the others do, so it checks for them.
+    /// Compares the shared types, once per translation unit. The unit's last module has all the
+    /// dependencies of the others, so it does this for them.
     pub fn check_shared_types(&mut self) {
         if self.unit.modules.last() != Some(&self.id) {
             return;
@@ -47,7 +48,7 @@ fn enums_of<'a>(unit: &ParsedUnit<'a>) -> FxHashMap<&'a str, &'a ParsedEnum> {
     enums.collect()
 }
 
-/// One fact about a type, as its own module and as another has it.
+/// One fact about a type, with its value in the type's own module and in another.
 struct TypeDifference {
     what: String,
     own: String,
@@ -67,7 +68,7 @@ fn compare<T: PartialEq + ToString>(
 }
 
 fn records_differ(own: &TypeDef, seen: &ParsedRecord) -> Option<TypeDifference> {
-    // A record that clang could not read is an error of its own, where that matters.
+    // A record that clang could not read is reported separately, if it matters.
     let (size, align) =
         *seen.layout.as_ref().ok().filter(|_| own.size > 0 && seen.taints.is_empty())?;
     let in_fields = own.properties.iter().enumerate().find_map(|(place, property)| {
@@ -82,7 +83,8 @@ fn records_differ(own: &TypeDef, seen: &ParsedRecord) -> Option<TypeDifference> 
         .or_else(|| virtuals_differ(own, seen))
 }
 
-/// Their order counts, since it decides their places in the virtual table.
+/// Compares the virtual functions in order, because the order decides their slots in the virtual
+/// table.
 fn virtuals_differ(own: &TypeDef, seen: &ParsedRecord) -> Option<TypeDifference> {
     let declared: Vec<_> = own.virtuals.iter().filter(|it| !it.is_inherited).collect();
     let describe = |function: Option<&VirtualFunction>| {
@@ -106,7 +108,7 @@ fn fields_differ(own: &Property, seen: &ParsedField) -> Option<TypeDifference> {
         Storage::BitField { first_bit, bits } => (u64::from(first_bit), bits),
         _ => (0, 0),
     };
-    // With `ReflectAs`, the member's own type is of no account.
+    // With `ReflectAs`, the member's own type does not matter.
     let has_own_type = !matches!(own.storage, Storage::Reinterpreted { .. });
     let in_type = || compare(of("type"), own.spelling.cpp.as_str(), &*seen.ty.spelling);
     compare(of("offset"), own.offset, seen.bit_offset / 8)

@@ -1,4 +1,4 @@
-//! Takes out of the model what only an editor reads.
+//! Removes the metadata that only an editor reads from the model.
 
 use mirrorc_model::{Function, Metadata, Model, Property, keys};
 use mirrorc_project::Settings;

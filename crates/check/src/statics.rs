@@ -1,6 +1,6 @@
 //! Turns static fields and constants into properties, and variables into exports.
 //!
-//! Scripts reach both through a pair of static functions, which back ends show as one property.
+//! Scripts access both through a pair of static functions, which back ends show as one property.
 
 use crate::instances::scalar_word;
 use crate::module::Checker;
@@ -15,7 +15,7 @@ use mirrorc_model::{
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{Specifiers, metadata, names};
 
-/// The parameter of the function that assigns one.
+/// The name of the setter's parameter.
 const ASSIGNED: &str = "value";
 
 impl<'a> Checker<'a, '_> {
@@ -61,7 +61,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// A static field is no part of an object, so nothing saves it or calls a method for it.
+    /// Reports specifiers that need an object. A static field belongs to none, so it is not saved
+    /// and has no accessor methods.
     fn refuse_specifiers_of_fields(&mut self, specifiers: &Specifiers) {
         let valued = [keys::GETTER, keys::SETTER, keys::REFLECT_AS]
             .map(|key| (key.name(), specifiers.get(key)));
@@ -75,7 +76,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// `label` names it in a message, which is shown at `span`.
+    /// Builds the property for a static field or a variable. A diagnostic calls it `label`, and is
+    /// shown at `span`.
     pub fn variable(
         &mut self,
         Variable { declared, access, ty, is_thread_local }: &'a Variable,

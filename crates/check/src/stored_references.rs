@@ -27,7 +27,7 @@ impl Checker<'_, '_> {
         function.script_forms.iter_mut().flat_map(|form| &mut form.parameters).for_each(mark);
     }
 
-    /// Whether a member of the record or of a base could point to such an object.
+    /// Whether a member of the record or of a base could point to an object of `class`.
     fn points_to(&self, record: &ParsedRecord, class: &str, is_const: bool) -> bool {
         let mut own = record.pointees.iter().filter(|pointee| pointee.is_const || !is_const);
         let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));

@@ -1,4 +1,4 @@
-//! The `[cpp]` table of a pack: its own `GENERATED_BODY()`.
+//! Renders the `[cpp]` table of a pack, which replaces `GENERATED_BODY()`.
 
 use crate::RenderedPack;
 use crate::engine::{RenderJob, TemplateEngine};
@@ -17,7 +17,8 @@ pub fn render(
     due: &Due,
     emitted: &mut RenderedPack,
 ) -> Result<CppReplacement> {
-    // A generated header serves all its namesakes, even in a module that has no code here.
+    // All headers with one file name share a generated header. So a reference-only header needs its
+    // bodies if another module has a header with that name.
     let is_served = |group: &&HeaderGroup| {
         group.catalog.namesakes(group.stem).iter().any(|(module, _)| !module.reference_only)
     };
@@ -94,7 +95,7 @@ fn refusal(
     unfit: &Unfit,
 ) -> Diagnostic {
     let Unfit { what, help, text } = unfit;
-    // What is rendered has no place, but is most often written out in the template.
+    // Rendered text has no source location, but it usually appears verbatim in the template.
     let place = || {
         let template = engine.pack.templates.get(cpp.body.get_ref())?.as_ref().ok()?;
         let start = template.text().find(text)?;

@@ -1,4 +1,4 @@
-//! One pack, ready to render, within its limits.
+//! Sets up Jinja for one pack, and runs renderings within the pack's limits.
 
 use crate::helpers::{self, Said};
 use crate::view::{View, value};
@@ -13,13 +13,14 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// A step is one instruction, or 64 bytes that are made or written.
+/// One unit of fuel pays for one instruction, or for 64 bytes that are built or written.
 const BASE_FUEL: u64 = 1_000_000;
 
-/// So that a template which goes through the whole model has room in a project of any size.
+/// The fuel grows with the model, so that a template can visit every member of a project of any
+/// size.
 const FUEL_PER_MEMBER: u64 = 500;
 
-/// In bytes. Fuel bounds one file, but not how many there are.
+/// The most bytes that one pack may write. Fuel limits each file, but not the number of files.
 const MOST_OUTPUT: usize = 512 << 20;
 
 pub struct TemplateEngine<'a> {
@@ -38,7 +39,7 @@ pub struct RenderJob<'e> {
 impl<'a> TemplateEngine<'a> {
     pub fn new(pack: &'a Pack, view: &'a Arc<View>) -> Result<Self> {
         let mut env = Environment::new();
-        // Its default depends on how mirrorc was built.
+        // The default for this setting depends on how mirrorc was built.
         env.set_debug(true);
         env.set_undefined_behavior(UndefinedBehavior::Strict);
         env.set_fuel(pack.manifest.fuel.or(Some(BASE_FUEL + FUEL_PER_MEMBER * view.size as u64)));
@@ -53,14 +54,16 @@ impl<'a> TemplateEngine<'a> {
             ValueKind::String if matches!(state.auto_escape(), AutoEscape::None) => {
                 Ok(out.write_str(value.as_str().unwrap_or_default())?)
             }
-            // Strictness has refused all but the one that an `if` without `else` gives.
+            // Strict mode has already refused every undefined value, except that of an `if` without
+            // `else`.
             ValueKind::String | ValueKind::Undefined => {
                 minijinja::escape_formatter(out, state, value)
             }
             _ => Ok(out.write_str(&helpers::text(value)?)?),
         });
         let templates = pack.templates.clone();
-        // Never `None`, or `ignore missing` would make a result depend on a file that is not there.
+        // The loader never returns `None`. Otherwise `ignore missing` would make the result depend
+        // on a file that does not exist.
         env.set_loader(move |name| match templates.get(name) {
             Some(Ok(template)) => Ok(Some(template.text())),
             Some(Err(problem)) => Err(Error::new(ErrorKind::BadInclude, problem.message.clone())),
@@ -74,12 +77,12 @@ impl<'a> TemplateEngine<'a> {
         crate::keys::make_strict(&mut env);
 
         let engine = Self { pack, view, env, written: AtomicUsize::new(0) };
-        // A template that no type calls for today is still checked.
+        // Every template is compiled now, so that errors show even in one that nothing uses yet.
         pack.entry_points().try_for_each(|name| engine.template(name).map(drop))?;
         Ok(engine)
     }
 
-    /// One that the manifest names.
+    /// Returns a template that the manifest names.
     pub fn template(&self, name: &Spanned<String>) -> Result<Template<'_, '_>> {
         if let Some(Err(problem)) = self.pack.templates.get(name.get_ref()) {
             return Err(problem.clone());
@@ -87,13 +90,14 @@ impl<'a> TemplateEngine<'a> {
         self.env.get_template(name.get_ref()).map_err(|error| self.failed(&error, name))
     }
 
-    /// `entry` is the value in the manifest that led to the error.
+    /// Converts a Jinja error. `entry` is the value in the manifest that was being rendered.
     pub fn failed(&self, error: &Error, entry: &Spanned<String>) -> Box<Diagnostic> {
         errors::diagnostic(error, self.pack, entry).into()
     }
 
-    /// Does the jobs in parallel. The first to fail, in their order, stops those after it. What a
-    /// job says and reads goes into `emitted`, under its stem if `stem_of` gives one.
+    /// Runs the jobs in parallel. A failure cancels the jobs that come later in the list. Each
+    /// job's diagnostics go into `emitted`. If `stem_of` returns a header's stem, the types that
+    /// the job read are recorded under it.
     pub fn run<J: Sync, T: Send>(
         &self,
         jobs: &[J],

@@ -8,9 +8,9 @@ use mirrorc_project::pack::Pack;
 use mirrorc_specifiers::suggestion;
 use std::error::Error as _;
 
-/// `entry` is where it stands if the error lies in no template file.
+/// Converts an error. If it is not in a template file, it is reported at `entry` in the manifest.
 pub fn diagnostic(error: &Error, pack: &Pack, entry: &Spanned<String>) -> Diagnostic {
-    // An error in an included template is wrapped once for each include that leads there.
+    // An error in an included template is wrapped once for each level of inclusion.
     let chain = std::iter::successors(Some(error), |&it| it.source()?.downcast_ref());
     let chain: Vec<&Error> = chain.collect();
     let cause = chain.last().copied().unwrap_or(error);

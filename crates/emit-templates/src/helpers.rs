@@ -13,11 +13,11 @@ use std::sync::Arc;
 
 type HelperResult<T> = std::result::Result<T, Error>;
 
-/// What one rendering has said through `error` and `warning`.
+/// The diagnostics that one rendering has reported through `error` and `warning`.
 #[derive(Default)]
 pub struct Said(pub Vec<Diagnostic>);
 
-/// What a diagnostic costs, so that a loop cannot fill the memory with them.
+/// The fuel that a diagnostic costs, so that a loop cannot fill the memory with them.
 const FUEL_OF_DIAGNOSTIC: u64 = 200;
 
 type TextFilter = fn(&str) -> String;
@@ -40,14 +40,15 @@ const TEXT_FILTERS: [(&str, TextFilter); 15] = [
     ("pascal_case", ToUpperCamelCase::to_upper_camel_case),
 ];
 
-/// For a suggestion: ours, and those of Jinja's own that are used most.
+/// Returns the names to suggest for a misspelling: our helpers, and the most used of Jinja's.
 pub fn names() -> impl Iterator<Item = &'static str> {
     let others = "scopes cpp_type marked error warning find derived module_of header_of default \
         length join map select selectattr reject rejectattr sort items replace indent tojson";
     TEXT_FILTERS.iter().map(|(name, _)| *name).chain(others.split(' '))
 }
 
-/// The `D` of `Size2D` begins no word, though the `M` of `Utf8Mode` does.
+/// Lower-cases a letter that only completes a number, so that it starts no word. The `D` of
+/// `Size2D` is one, and the `M` of `Utf8Mode` is not.
 fn joined_digits(name: &str) -> String {
     let letters = name.char_indices().map(|(at, c)| {
         let is_suffix = name[..at].ends_with(|it: char| it.is_ascii_digit())
@@ -61,7 +62,8 @@ fn invalid(message: impl Into<Cow<'static, str>>) -> Error {
     Error::new(ErrorKind::InvalidOperation, message)
 }
 
-/// A value as generated code spells it. Jinja would write `None`, `True` and Python's lists.
+/// Returns a value as generated code spells it. Jinja would write `None`, `True` and Python's
+/// lists.
 pub fn text(value: &Value) -> HelperResult<Cow<'_, str>> {
     match (value.as_str(), value.kind()) {
         (Some(text), _) => Ok(text.into()),
@@ -124,7 +126,7 @@ pub fn add(env: &mut Environment, view: &Arc<View>) {
     });
 }
 
-/// A parameter's or a result's type as its declaration has it.
+/// Returns the declared C++ type of a parameter or a result.
 fn cpp_type(value: &Value) -> HelperResult<String> {
     const NOUN: &str = "a parameter or a result";
     if value.is_none() {
@@ -136,7 +138,7 @@ fn cpp_type(value: &Value) -> HelperResult<String> {
     let cpp = text_of(value, "cpp", NOUN)?.replace(" *", "*");
     let cpp = cpp.replace("std::basic_string<char>", "std::string");
     let cpp = cpp.replace("std::basic_string_view<char>", "std::string_view");
-    // The alias lets any type stand before a name.
+    // The alias makes array and function types valid in front of a name.
     let cpp = match cpp.contains(['(', '[']) && !cpp.ends_with('>') {
         true => format!("std::enable_if_t<true, {cpp}>"),
         false => cpp,
@@ -150,7 +152,7 @@ fn cpp_type(value: &Value) -> HelperResult<String> {
     })
 }
 
-/// The template goes on, so that one run reports all that a pack objects to.
+/// Records a diagnostic. The template continues, so that one run reports all of a pack's errors.
 fn say(
     state: &mut State,
     said: Diagnostic,

@@ -1,5 +1,5 @@
-//! Jinja's filters that take the name of a key pass over items that lack it, even in strict mode. A
-//! misspelt name would give an empty list, or an unsorted one.
+//! Makes the filters that take the name of a key strict. Jinja's versions skip items that lack the
+//! key, even in strict mode, so a misspelt name would produce an empty or unsorted list.
 
 use minijinja::value::{Rest, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters};
@@ -19,7 +19,8 @@ pub fn make_strict(env: &mut Environment) {
     check_before!(selectattr: true, rejectattr: true, groupby: true, map: false, sort: false, unique: false);
 }
 
-/// `by_position` says that the key may be the first argument, and need not be `attribute=`.
+/// Fails if an item lacks the key. `by_position` says that the key may be the first argument
+/// instead of `attribute=`.
 fn check(state: &State, arguments: &[Value], by_position: bool) -> Result<(), Error> {
     let named = |name| {
         let value = arguments.last().filter(|it| it.is_kwargs())?.get_attr(name).ok();

@@ -22,15 +22,16 @@ use outputs::Rendered;
 use std::sync::Arc;
 use view::View;
 
-/// A template can nest values as deeply as its fuel lasts, and they are dropped by recursion.
+/// The stack is large because a template can nest values as deeply as its fuel allows, and dropping
+/// them is recursive.
 const STACK_SIZE: usize = 512 << 20;
 
 #[derive(Default)]
 struct RenderedPack {
     files: Vec<Rendered>,
-    /// What a pack puts in place of the built-in `GENERATED_BODY()`.
+    /// The pack's replacement for the built-in `GENERATED_BODY()`.
     replacement: Option<CppReplacement>,
-    /// If one is an error, the rest is incomplete.
+    /// If one of these is an error, the other fields are incomplete.
     diagnostics: Vec<Diagnostic>,
     memo: RenderMemo,
 }
@@ -65,7 +66,7 @@ impl Backend for TemplateBackend {
         }
     }
 
-    /// Only its author knows what a pack means to bind.
+    /// Reports no coverage, because only a pack's author knows what it is meant to bind.
     fn coverage(&self, _input: &BackendInput) -> Option<Coverage> {
         None
     }

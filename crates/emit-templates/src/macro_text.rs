@@ -2,16 +2,17 @@
 
 use mirrorc_scan::{Lexer, TokenKind};
 
-/// What a macro cannot hold.
+/// Text that a macro cannot contain.
 #[derive(Debug)]
 pub struct Unfit {
     pub what: &'static str,
     pub help: &'static str,
-    /// Its first line.
+    /// The first line of that text.
     pub text: String,
 }
 
-/// Its lines without comments, since a `//` would swallow all that follows it.
+/// Splits `text` into the lines of a macro. Comments are removed, because a `//` would swallow the
+/// rest of the macro.
 pub fn lines(text: &str) -> Result<Vec<String>, Unfit> {
     let text = text.replace("\\\n", "\n");
     let (mut code, mut end) = (String::new(), 0);

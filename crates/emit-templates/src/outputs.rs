@@ -1,4 +1,4 @@
-//! The `[[output]]` tables of a pack.
+//! Renders the `[[output]]` tables of a pack.
 
 use crate::engine::{RenderJob, TemplateEngine};
 use crate::{RenderMemo, RenderedPack, paths};
@@ -11,29 +11,31 @@ use tracing::info_span;
 
 /// A file of a pack.
 pub struct Rendered {
-    /// From the folder that `role` names in `module`, or without one from the output folder.
+    /// The path, relative to the folder that `role` names in `module`. Without a module, it is
+    /// relative to the output folder.
     pub path: String,
     pub role: FileRole,
     pub module: Option<String>,
     /// The shard that compiles it.
     pub shard: Option<u32>,
-    /// `None` if it is the same as in the last run.
+    /// The contents, or `None` if they are the same as in the last run.
     pub text: Option<String>,
-    /// The `path` in the manifest.
+    /// The location of `path` in the manifest.
     pub origin: Span,
-    /// What it was rendered for, in words.
+    /// A description of the module, header or type that the file was rendered for.
     pub subject: String,
 }
 
 struct RenderSubject<'a> {
     words: String,
     module: Option<&'a str>,
-    /// The headers that it belongs to, unless it is a whole module or the project.
+    /// The headers that the subject belongs to, unless it is a whole module or the project.
     group: Option<&'a HeaderGroup<'a>>,
     scope: Value,
 }
 
-/// Adds the pack's files to `emitted`. For a header that is not `due`, `earlier` says what they are.
+/// Adds the pack's files to `emitted`. A header that is not `due` is not rendered again, and its
+/// paths come from `earlier`.
 pub fn render<'a>(
     engine: &TemplateEngine,
     model: &'a Model,

@@ -1,10 +1,10 @@
-//! Which paths a pack may write to. The rules are those of the strictest system, so that a pack
-//! which works on one works on all.
+//! Checks the paths that a pack writes to. The rules are those of the strictest operating system,
+//! so that a pack which works on one works on all.
 
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_project::pack::FileRole;
 
-/// In bytes, of one name and of a whole path.
+/// The most bytes in one name, and in a whole path.
 const LONGEST: (usize, usize) = (255, 1024);
 
 /// Some builds compile this one file in place of the shards, so a pack may write it.

@@ -1,4 +1,4 @@
-//! Gives the files of template packs their places in the output and in the shards.
+//! Chooses the output folder of each rendered file, and adds the sources to the shards.
 
 use crate::Rendered;
 use mirrorc_emit::{Addition, ChosenPath, OutputFile};

@@ -1,7 +1,8 @@
-//! Notes whose types a template looks at, so that a later run can tell whether to render it again.
+//! Records which headers' types a template reads, so that a later run can tell whether to render it
+//! again.
 //!
-//! A template reaches the members of a type only through that type's own value, which reports each
-//! use here. One rendering stays on one thread.
+//! A template can access a type's members only through that type's own value, which reports each
+//! use here. A rendering runs on one thread, so the record is thread-local.
 
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -17,7 +18,7 @@ pub fn note(stem: StemId) {
     READ.with_borrow_mut(|read| read.insert(stem));
 }
 
-/// Gives the stems that this thread has read since the last call.
+/// Returns the stems that this thread has read since the last call.
 pub fn take() -> FxHashSet<StemId> {
     READ.take()
 }

@@ -1,5 +1,5 @@
-//! The model as templates see it: what `mirrorc model` prints, with each module and header given
-//! its own types.
+//! The model as templates see it. It is what `mirrorc model` prints, except that each module and
+//! header also lists its own types.
 
 use crate::reads::{self, StemId};
 use minijinja::value::{DynObject, Enumerator, Object, Serde, Value, merge_maps};
@@ -24,12 +24,12 @@ pub struct View {
     pub specifiers: BTreeMap<String, bool>,
     /// The stem of each header, sorted.
     pub stems: Vec<String>,
-    /// A template instance may be in several modules.
+    /// The types by name, each with its module. A template instance may be in several modules.
     types: FxHashMap<String, Vec<(String, Value)>>,
     derived: FxHashMap<String, Vec<Value>>,
     modules: FxHashMap<String, Value>,
     depends: FxHashMap<String, Vec<String>>,
-    /// By module and stem.
+    /// The headers, by module and stem.
     headers: FxHashMap<(String, String), Value>,
 }
 
@@ -69,7 +69,7 @@ pub fn value(data: impl Serialize) -> Value {
     Value::from(Serde(data))
 }
 
-/// The keys of `map`, with `own` beside or over them.
+/// Returns `map` with the entries of `own` added, replacing any that have the same key.
 fn with(map: &Value, own: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
     let pairs = map.as_object().and_then(|map| map.try_iter_pairs()).into_iter().flatten();
     Value::from_pairs(pairs.chain(own.into_iter().map(|(key, value)| (key.into(), value))))
@@ -100,7 +100,8 @@ impl View {
         }
         let mut exports = Vec::new();
         let mut exports_by_header: BTreeMap<_, Vec<Value>> = BTreeMap::new();
-        // A pack calls what it finds here, so the accessors of variables are left out.
+        // Packs generate calls to these functions. The accessors of variables do not exist in C++,
+        // so they are left out.
         for export in model.exports.iter().filter(|it| it.function.accessor.is_none()) {
             let function = view.declared(value(export), &export.function.span, None);
             let stem = export.header.file_stem().unwrap_or_default();
@@ -135,7 +136,8 @@ impl View {
         view
     }
 
-    /// The model has a number as text, which a template would compare wrongly with a number.
+    /// Wraps a declaration, and converts its numeric specifiers to numbers. The model stores them
+    /// as text, which a template would compare wrongly with a number.
     fn declared(&self, mut keys: Value, span: &Span, stem: Option<StemId>) -> Value {
         let metadata = keys.get_attr("metadata").unwrap_or_default();
         let pairs =
@@ -189,7 +191,8 @@ impl View {
         }
     }
 
-    /// The type of this name, and of several the one in `module` or in one that it depends on.
+    /// Returns the type with this name. If there are several, it prefers the one in `module`, and
+    /// then one in a dependency.
     pub fn find(&self, name: &str, module: &str) -> Option<Value> {
         let all = self.types.get(name)?;
         let own = all.iter().find(|(owner, _)| owner == module);
@@ -212,7 +215,7 @@ impl View {
         self.headers.get(&(module.to_owned(), stem.to_owned())).cloned().unwrap_or_default()
     }
 
-    /// The variables of a template that is rendered for a header, with `more`.
+    /// Returns the variables of a template that is rendered for a header, together with `more`.
     pub fn scope(&self, group: &HeaderGroup, more: Value) -> Value {
         let name = &group.module.name;
         let own = context! { module => self.module(name), header => self.header(name, group.stem) };
@@ -220,7 +223,8 @@ impl View {
     }
 }
 
-/// A key that holds text, of what a template says is a `noun`.
+/// Returns the text of `key` in `value`. If there is none, the error says that the helper needs
+/// `noun`.
 pub fn text_of(value: &Value, key: &str, noun: &str) -> Result<Arc<str>, Error> {
     let text = value.get_attr(key).ok().and_then(|text| text.to_str());
     let message = || format!("this needs {noun}, not {}", value.kind());

@@ -17,8 +17,8 @@ pub use validate::{Specifiers, metadata};
 
 use mirrorc_model::{SpecifierKey, Valued};
 
-/// The methods that the `Getter` or `Setter` of a property may mean by `value`, likeliest first.
-/// Without a value, the setter of `speed` is `SetSpeed`, `setSpeed`, `set_speed` or `Setspeed`.
+/// Returns the method names that a property's `Getter` or `Setter` can mean, most likely first. If
+/// `value` is empty, the setter of `speed` is `SetSpeed`, `setSpeed`, `set_speed` or `Setspeed`.
 pub fn accessor_names(key: SpecifierKey<Valued>, value: &str, property: &str) -> Vec<String> {
     if !value.is_empty() {
         return vec![value.to_owned()];
@@ -54,7 +54,8 @@ pub fn names(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// The candidate that `name` is most likely a slip for, and whether no other comes close.
+/// Returns the candidate that `name` is most likely a misspelling of, and whether no other comes
+/// close.
 pub fn closest<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -73,7 +74,7 @@ pub fn closest<'a>(
     (distance <= (name.len() / 3).max(1)).then_some((best, certain))
 }
 
-/// The help of a diagnostic about `name`, if it is likely a slip.
+/// Returns the help for a diagnostic about `name`, if that looks like a misspelling.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     closest(name, known).map(|(meant, _)| format!("did you mean `{meant}`?"))
 }

@@ -23,7 +23,7 @@ const MOST_BYTES: usize = 64 << 10;
 const MOST_SPECIFIERS: usize = 256;
 const MOST_DEPTH: i32 = 32;
 
-/// The failures that say one of the three limits above.
+/// The error messages for the three limits above.
 pub const PAST_A_LIMIT: [&str; 3] = [
     "this marker is longer than 64 KiB",
     "this marker has more than 256 specifiers",
@@ -32,7 +32,7 @@ pub const PAST_A_LIMIT: [&str; 3] = [
 
 type SpecifierSyntaxError = (Range<usize>, &'static str);
 
-/// Ranges count bytes of `text`.
+/// Parses a marker's arguments. The ranges in the result are byte offsets into `text`.
 pub fn parse(text: &[u8]) -> Result<Vec<Specifier>, SpecifierSyntaxError> {
     let [too_long, too_many, too_deep] = PAST_A_LIMIT;
     if text.len() > MOST_BYTES {
@@ -138,7 +138,8 @@ fn unquote(literal: &[u8], out: &mut Vec<u8>) -> Option<()> {
     Some(())
 }
 
-/// `rest` follows a backslash, and is moved past the escape.
+/// Decodes one escape into `out`. `rest` starts after the backslash, and is advanced past the
+/// escape.
 fn unescape(rest: &mut &[u8], out: &mut Vec<u8>) -> Option<()> {
     let first = *rest.first()?;
     let (skip, radix, most) = match first {

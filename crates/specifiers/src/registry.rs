@@ -6,12 +6,13 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Registry {
     added: Vec<Row>,
-    /// A project's own row replaces one of these, so that a preset can gain rows in a release.
+    /// The rows of presets. A project's own row replaces one of these, so that a release can add
+    /// rows to a preset without breaking projects.
     from_presets: Vec<Row>,
 }
 
 impl Registry {
-    /// Adds a preset's rows, but for those that the project has declared itself.
+    /// Adds a preset's rows, except those that the project has declared itself.
     pub fn add_preset(&mut self, rows: impl IntoIterator<Item = Row>) {
         for row in rows {
             if !self.added.iter().any(|own| own.is_namesake(&row)) {
@@ -20,7 +21,7 @@ impl Registry {
         }
     }
 
-    /// Adds a project's rows, and gives the index of each that is wrong, with the reason.
+    /// Adds a project's rows. Returns the index of each invalid row, with the reason.
     pub fn extend(&mut self, rows: impl IntoIterator<Item = Row>) -> Vec<(usize, String)> {
         let (first, mut indices, mut problems) = (self.added.len(), Vec::new(), Vec::new());
         for (index, row) in rows.into_iter().enumerate() {

@@ -3,11 +3,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-/// One specifier of one marker, as a table in `specifiers/` or a project file gives it.
+/// The declaration of one specifier of one marker.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Row {
-    /// A project's rows name it; the built-in tables are one file a marker.
+    /// The marker that accepts the specifier. A project must give it.
     #[serde(default)]
     pub marker: Option<MarkerKind>,
     pub name: Cow<'static, str>,
@@ -16,19 +16,19 @@ pub struct Row {
     pub consumer: Consumer,
     #[serde(default)]
     pub doc: Cow<'static, str>,
-    /// None means anything but an enumerator.
+    /// The kinds of declaration that can have it. The default is anything but an enumerator.
     #[serde(default)]
     pub applies_to: Cow<'static, [DeclarationKind]>,
-    /// Specifiers that contradict this one. They are the ones to delete.
+    /// The specifiers that contradict this one. The diagnostic says to delete those.
     #[serde(default)]
     pub conflicts: Cow<'static, [Cow<'static, str>]>,
-    /// Specifiers without which this one means nothing.
+    /// The specifiers that must be written with this one.
     #[serde(default)]
     pub requires: Cow<'static, [Cow<'static, str>]>,
-    /// Flags that the metadata gets along with this one.
+    /// The flags that are added to the metadata along with this one.
     #[serde(default)]
     pub implies: Cow<'static, [Cow<'static, str>]>,
-    /// Every use of the marker must have it.
+    /// Whether every use of the marker must have this specifier.
     #[serde(default)]
     pub required: bool,
 }
@@ -90,7 +90,7 @@ impl DeclarationKind {
 }
 
 impl Row {
-    /// How it is written in a marker.
+    /// Returns an example of how the specifier is written.
     pub fn usage(&self) -> String {
         let name = &self.name;
         match self.form {
@@ -112,7 +112,7 @@ impl Row {
         }
     }
 
-    /// What it applies to, for people.
+    /// Lists what the specifier applies to, in words.
     pub fn scope(&self) -> String {
         let plurals: Vec<_> = self.applies_to.iter().map(|target| target.plural()).collect();
         plurals.join(", ")

@@ -1,4 +1,4 @@
-//! Holds one marker's specifiers against the registry.
+//! Validates one marker's specifiers against the registry.
 
 use crate::parser::{NOT_UTF8, PAST_A_LIMIT};
 use crate::{DeclarationKind, Registry, Row, Specifier, ValueForm, closest, number, parse};
@@ -10,9 +10,10 @@ use std::ops::Range;
 /// The specifiers of one marker.
 pub struct Specifiers<'a> {
     marked: &'a Marked,
-    /// Those that are known and well formed.
+    /// The specifiers that are known and well formed.
     valid: Vec<(&'a Row, Specifier)>,
-    /// Those that no marker has. They stay in the metadata, since an engine may read any key.
+    /// The specifiers that no marker accepts. They remain in the metadata, because an engine may
+    /// read any key.
     unlisted: Vec<Specifier>,
 }
 
@@ -125,7 +126,8 @@ impl<'a> Specifiers<'a> {
         }
     }
 
-    /// Reports the specifiers that mean nothing on a declaration that is all of `targets`.
+    /// Reports the specifiers that apply to none of `targets`, which are the kinds that the
+    /// declaration counts as.
     pub fn check_targets(&self, targets: &[DeclarationKind], diagnostics: &mut Vec<Diagnostic>) {
         for (row, specifier) in self.valid.iter().filter(|(row, _)| !row.applies(targets)) {
             let scope = if row.applies_to.is_empty() { "fields".into() } else { row.scope() };
@@ -144,7 +146,7 @@ impl<'a> Specifiers<'a> {
         Span::new(&self.marked.span.file, start + range.start..start + range.end)
     }
 
-    /// The value, empty for a flag, and where the specifier stands.
+    /// Returns a specifier's value, which is empty for a flag, and its location.
     pub fn get<F>(&self, key: SpecifierKey<F>) -> Option<(&str, Span)> {
         let (_, specifier) = self.named(key.name())?;
         Some((specifier.value.as_deref().unwrap_or_default(), self.locate(&specifier.range)))
@@ -154,7 +156,7 @@ impl<'a> Specifiers<'a> {
         self.named(key.name()).is_some()
     }
 
-    /// Adds the specifiers to `metadata`, over what it holds.
+    /// Adds the specifiers to `metadata`, replacing any existing values.
     pub fn write(&self, metadata: &mut Metadata) {
         for (row, _) in &self.valid {
             row.implies.iter().for_each(|flag| metadata.set_named(flag.as_ref(), ""));

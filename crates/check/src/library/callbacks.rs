@@ -1,4 +1,4 @@
-//! Makes one `std::function` of a pointer to a function and the user's pointer beside it.
+//! Replaces a function pointer and the `void*` of user data beside it with one `std::function`.
 
 use super::forms::FunctionToBind;
 use super::functions::{Reason, undescribed};
@@ -30,7 +30,7 @@ impl<'a> Checker<'a, '_> {
             return Err(undescribed(&declared[index].ty));
         }
 
-        // The parameters of a callback have no names to tell a length from another number.
+        // A callback's parameters have no names, so a length cannot be told from another number.
         let is_counted = |pair: &[CppType]| {
             let is_size = matches!(&*pair[1].spelling, "unsigned long" | "unsigned long long");
             is_size && !is_user(&pair[0]) && matches!(self.index.shape(&pair[0]), Shape::Pointer(_))

@@ -1,5 +1,5 @@
-//! Decides how scripts hold each class of a library: as a value, or as an object that they may or
-//! may not make and copy.
+//! Decides whether each class of a library is a value or an object to scripts, and whether they may
+//! create and copy it.
 
 use super::{LibraryInProgress, guesses};
 use crate::array_names::suggests_count;
@@ -12,12 +12,13 @@ use mirrorc_model::{Access, Metadata, keys};
 use mirrorc_project::BindKey;
 use rustc_hash::FxHashSet;
 
-/// What the library's functions do with its classes, each by its C++.
+/// How the library's functions use its classes. Each set contains C++ spellings.
 #[derive(Default)]
 pub struct ClassUses<'a> {
-    /// A function returns one for its caller to change, so a copy would not do.
+    /// The classes that a function returns by non-const pointer or reference, so a copy would not
+    /// do.
     lent: FxHashSet<&'a str>,
-    /// A function frees one, so only the library may make them.
+    /// The classes that a function frees, so only the library may create them.
     freed: FxHashSet<&'a str>,
 }
 
@@ -45,7 +46,7 @@ impl<'a> Checker<'a, '_> {
         uses: &mut ClassUses<'a>,
     ) {
         let lent = match self.index.shape(&method.result) {
-            // An operator or a setter gives its own object back.
+            // An operator or a chained setter returns its own object.
             Shape::Reference(class)
                 if name.qualified.starts_with(&format!("{}::", class.spelling)) =>
             {
@@ -66,7 +67,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Whether a function destroys or takes over what it is given for a parameter.
+    /// Whether a function destroys the argument at `index`, or takes ownership of it.
     pub(super) fn is_freed(
         &self,
         library: &LibraryInProgress<'a>,
@@ -82,7 +83,7 @@ impl<'a> Checker<'a, '_> {
             Shape::Pointer(target) => !target.is_const,
             _ => library.class(&ty.spelling).is_some_and(|it| self.hides_memory(library, it.1)),
         };
-        // Which of several it frees is not known, so scripts lose them all.
+        // If several parameters qualify, we cannot tell which is freed, so all count as freed.
         can_be_freed(&method.parameters[index].ty)
             && guesses::frees(name.split().1)
             && library.rules.of_parameter(BindKey::Borrowed, name, parameter).is_none()
@@ -111,7 +112,7 @@ impl<'a> Checker<'a, '_> {
         if is_freed {
             metadata.set_flag(keys::ABSTRACT);
         }
-        // The implicit copy of such a class frees the same thing twice.
+        // The implicit copy of such a class would free the same resource twice.
         let has_destructor = matches!(ty.form, LibraryForm::Class { has_destructor: true, .. });
         if is_freed || (has_destructor && !record.polymorphic) || self.hides_memory(library, record)
         {
@@ -122,13 +123,14 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The record, and then its public bases at any depth.
+    /// Returns the record, followed by its public bases at any depth.
     fn lineage(&self, record: &'a ParsedRecord) -> Vec<&'a ParsedRecord> {
         let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
         [record].into_iter().chain(bases.flat_map(|&base| self.lineage(base))).collect()
     }
 
-    /// Whether a table of its fields says all that there is to say of one.
+    /// Whether a class is plain data that its fields describe completely, so that scripts can copy
+    /// it.
     fn is_value_class(
         &self,
         library: &LibraryInProgress<'a>,
@@ -164,7 +166,7 @@ impl<'a> Checker<'a, '_> {
             && record.fields.iter().all(is_plain)
     }
 
-    /// Whether a type that has been declared is a value to scripts.
+    /// Whether an already declared type is a value to scripts.
     pub(super) fn is_value(&self, spelling: &str) -> bool {
         self.find(spelling).map(|index| &self.state.known[index]).is_some_and(|known| {
             let metadata = match known.form {
@@ -175,7 +177,7 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// What is left of a type without its array bounds.
+    /// Returns a type without its array bounds.
     pub(super) fn element_of(&self, ty: &'a CppType) -> &'a CppType {
         match self.index.shape(ty) {
             Shape::Array(element, _) => self.element_of(element),
@@ -191,8 +193,8 @@ impl<'a> Checker<'a, '_> {
             && record.fields.iter().any(is_array)
     }
 
-    /// Whether it may point to memory that scripts do not see. It may then own that memory, and its
-    /// integers may say how large that is.
+    /// Whether a record may point to memory that scripts cannot see. It may then own that memory,
+    /// and its integers may be the size.
     pub(super) fn hides_memory(
         &self,
         library: &LibraryInProgress<'a>,

@@ -27,7 +27,8 @@ impl<'a> Checker<'a, '_> {
         statics.collect()
     }
 
-    /// It comes after the functions, whose names go first.
+    /// Exports the library's constants. If a function or a type has the same name, the constant is
+    /// left out.
     pub(super) fn export_constants(&mut self, library: &LibraryInProgress<'a>) {
         let header = self.input.relative(&library.bind.path);
         let functions = library.parsed.functions.iter().map(|it| &it.name);
@@ -64,7 +65,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Scripts can only read it, unless the project says otherwise.
+    /// Binds a variable. It is read-only to scripts, unless the project says otherwise.
     fn library_variable(
         &mut self,
         library: &LibraryInProgress<'a>,

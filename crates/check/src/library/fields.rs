@@ -76,7 +76,7 @@ impl<'a> Checker<'a, '_> {
         let Shape::Pointer(target) = self.index.shape(&field.ty) else { return false };
         let class = library.class(&target.spelling);
         let name = owner.member(&field.declared.name, &field.declared.span);
-        // Plain data is more often in an array than on its own.
+        // A pointer to plain data is more often an array than a single object.
         let is_data = class.is_some_and(|(_, it)| it.plainness.trivial && it.pointees.is_empty());
         field.access == Access::Public
             && (class.is_some() || self.find(&target.spelling).is_some())
@@ -84,7 +84,7 @@ impl<'a> Checker<'a, '_> {
                 || !(is_data || suggests_array(&field.declared.name, &target.spelling)))
     }
 
-    /// Whether a wrong value in a field could lead the library to memory that is not its own.
+    /// Whether a wrong value in a field could make the library access invalid memory.
     fn may_describe_memory(
         &self,
         library: &LibraryInProgress<'a>,
@@ -94,7 +94,7 @@ impl<'a> Checker<'a, '_> {
         let element = self.element_of(&field.ty);
         let is_tag = library.is_base(&record.key.spelling) && guesses::is_tag(&field.declared.name);
         match self.index.shape(element) {
-            // An array of text must end in a zero.
+            // A character array must end in a zero.
             Shape::Character(_) => element.spelling != field.ty.spelling,
             Shape::Pointer(_) => {
                 let links_its_kind = |it: &ParsedField| {

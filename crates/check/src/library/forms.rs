@@ -1,4 +1,5 @@
-//! Gives a function of a library the forms that scripts call it through.
+//! Builds the script forms of a library's function. A script form is a signature that scripts can
+//! call, with the conversions to the declared one.
 
 use super::LibraryInProgress;
 use super::functions::Reason;
@@ -19,12 +20,12 @@ pub struct FunctionToBind<'c, 'a> {
     pub name: &'c LibraryName,
     pub method: &'a ParsedMethod,
     pub class: Option<&'a ParsedRecord>,
-    /// As [`LibraryFunction::has_macro`](mirrorc_model::parsed::LibraryFunction::has_macro).
+    /// See [`LibraryFunction::has_macro`](mirrorc_model::parsed::LibraryFunction::has_macro).
     pub has_macro: bool,
 }
 
 impl<'a> FunctionToBind<'_, 'a> {
-    /// What the project says of the parameter at an index.
+    /// Returns the project's rule with this key for the parameter at `index`.
     pub fn rule(&self, key: BindKey, index: usize) -> Option<&'a BindRule> {
         self.library.rules.of_parameter(key, self.name, &self.method.parameters[index].name)
     }
@@ -49,7 +50,7 @@ impl<'a> Checker<'a, '_> {
         let (mut replacements, refusal) = self.replacements(call, function);
         let mut kept = function.parameters.len();
         if let Some((index, reason)) = &refusal {
-            // C++ supplies the parameters from there on, if they have default arguments.
+            // Scripts can omit this parameter and the rest, if they all have default arguments.
             let overload = Overload::new(function, []);
             if *index < overload.required || overload.needs_cast {
                 return Err(reason.clone());
@@ -82,7 +83,8 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    /// Also gives the first parameter that scripts cannot pass, and why.
+    /// Returns the replacements for the parameters. It also returns the first parameter that
+    /// scripts cannot pass, with the reason.
     fn replacements(
         &mut self,
         call: &FunctionToBind<'_, 'a>,
@@ -94,7 +96,8 @@ impl<'a> Checker<'a, '_> {
         let is_free =
             |found: &[ParameterReplacement], at| found.iter().all(|it| !it.replaces.contains(&at));
 
-        // Groups go first, since an integer that one has taken counts no other pointer.
+        // Groups go first, because an integer that is in a group cannot be the count of another
+        // pointer.
         for index in 0..count {
             match is_free(&found, index).then(|| self.group_at(call, function, index)) {
                 Some(Ok(Some(group))) if group.replaces.clone().all(|at| is_free(&found, at)) => {
@@ -117,7 +120,8 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// A length can only be worked out from the parameters that a script has passed.
+/// Makes the parameters that a length formula names required, because the length is computed from
+/// the script's arguments.
 fn require_named_parameters(declared: &Function, form: &mut Function) -> Result<(), Reason> {
     let mut formulas = Vec::new();
     for parameter in &form.parameters {
@@ -150,8 +154,9 @@ fn require_named_parameters(declared: &Function, form: &mut Function) -> Result<
     Ok(())
 }
 
-/// The forms of a function whose pointers to numbers may be null, as with `bool* open = nullptr`.
-/// Luau passes nil for those. C# has an overload without them, and one that takes each by `ref`.
+/// Returns the forms of a function whose pointers to numbers may be null, as with `bool* open =
+/// nullptr`. Luau passes nil for those. C# gets one overload without them, and one that takes each
+/// by `ref`.
 fn with_null_pointers(mut form: Function) -> Vec<Function> {
     let may_be_null =
         |it: &Parameter| it.default.is_some() && it.has_conversion(&Conversion::Address);

@@ -13,7 +13,7 @@ use mirrorc_model::{
 use mirrorc_project::BindKey;
 use rustc_hash::FxHashMap;
 
-/// Words for why something is left out.
+/// The explanation of why a declaration is left out.
 pub type Reason = String;
 
 pub fn undescribed(ty: &CppType) -> Reason {
@@ -52,7 +52,7 @@ impl<'a> Checker<'a, '_> {
         comparisons::prefer_declared(&mut built.functions);
     }
 
-    /// Exports the functions that are no members, if the header stands for a `[[bind]]`.
+    /// Exports the library's free functions, if `header` is the virtual header of a `[[bind]]`.
     pub fn library_exports(&mut self, header: &'a ParsedHeader) {
         let Some(library) = self.library_at(&header.path) else { return };
         for name in &library.parsed.function_templates {
@@ -102,7 +102,8 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// `namesakes` are the overloads in its scope, with itself.
+    /// Binds one function, or records why it is left out. `namesakes` are all the overloads in its
+    /// scope, including itself.
     fn library_function(
         &mut self,
         call: &FunctionToBind<'_, 'a>,
@@ -120,7 +121,8 @@ impl<'a> Checker<'a, '_> {
                     .unmarked_overloads
                     .push(self.declared_function(other, None, None).0.candidate());
             }
-            // With a rival of its own signature it is called through a cast, which no macro sees.
+            // A macro has the function's name. Adding an identical overload forces the call to go
+            // through a cast, where the macro does not expand.
             if call.has_macro {
                 function.unmarked_overloads.push(function.candidate());
             }

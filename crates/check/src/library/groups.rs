@@ -18,8 +18,8 @@ use mirrorc_project::BindKey;
 pub type FoundGroups = Result<Option<ParameterReplacement>, Reason>;
 
 impl<'a> Checker<'a, '_> {
-    /// Makes the text before a `...` go in its place. No call of such a function is safe otherwise,
-    /// so this holds for reflection too.
+    /// Makes a `printf`-like function receive its text as the argument of a fixed format. No other
+    /// call of such a function is safe, so this applies to reflection too.
     pub(super) fn mark_format(
         &self,
         call: &FunctionToBind,
@@ -39,7 +39,7 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    /// The group that the parameter at an index leads, if it does.
+    /// Returns the group that the parameter at `index` forms, alone or with its neighbours.
     pub(super) fn group_at(
         &mut self,
         call: &FunctionToBind<'_, 'a>,
@@ -103,7 +103,8 @@ impl<'a> Checker<'a, '_> {
         Ok(Some(found))
     }
 
-    /// The function gets a copy that lasts for the call, which it must neither free nor store.
+    /// Checks that the function can be given a temporary copy, which it must neither free nor
+    /// store.
     pub(super) fn check_copy_is_enough(
         &self,
         call: &FunctionToBind<'_, 'a>,
@@ -118,7 +119,8 @@ impl<'a> Checker<'a, '_> {
             matches!(self.index.shape(ty), Shape::Pointer(target)
                 if target.spelling == element.spelling && (target.is_const || !element.is_const))
         };
-        // Nearly every class with a name would lose its methods that take text.
+        // Strings are exempt for methods. Otherwise nearly every class with a name field would lose
+        // its methods that take a string.
         let may_store = method.is_constructor
             || (method.receiver == Receiver::Mutable && !self.is_character(element));
         let mut fields = class.iter().flat_map(|class| &class.fields);
@@ -173,7 +175,8 @@ impl<'a> Checker<'a, '_> {
         Some(ParameterReplacement::new(function, index, index, text_value("char"), &conversions))
     }
 
-    /// An array whose length the project gives: the integer beside it, or any other expression.
+    /// Binds an array whose length the project gives, as the integer beside it or as any other
+    /// expression.
     fn described_array(
         &mut self,
         call: &FunctionToBind<'_, 'a>,
@@ -211,7 +214,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// An array that its declaration or its name shows to be one, with a length.
+    /// Binds a pointer whose declaration or name shows that it is an array, if its length is known.
     fn evident_array(
         &mut self,
         call: &FunctionToBind<'_, 'a>,
@@ -267,7 +270,8 @@ impl<'a> Checker<'a, '_> {
         Ok(counted(function, index, count, list, Conversion::Texts))
     }
 
-    /// A list that owns all its elements: bytes for a `void`, and strings for pointers to text.
+    /// Returns a list that owns all its elements. `void` becomes bytes, and `const char*` becomes
+    /// strings.
     pub(super) fn copied_list(
         &mut self,
         element: &'a CppType,
@@ -293,7 +297,8 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// The size stays a parameter, since it says how much the function may write.
+/// Binds a writable character buffer. The size remains a parameter, because it limits how much the
+/// function may write.
 fn text_buffer(function: &Function, index: usize) -> ParameterReplacement {
     let text = Value { passing: Passing::Reference, ..text_value("char") };
     let size = function.parameters[index + 1].value.clone();

@@ -1,4 +1,4 @@
-//! What a library's names suggest, where its types say nothing. A `[[bind]]` can overrule each.
+//! Guesses from a library's names what its types do not say. A `[[bind]]` can overrule each guess.
 
 use crate::array_names::{has_any, suggests_array, suggests_count, words};
 
@@ -10,7 +10,7 @@ pub fn is_flags(enumeration: &str) -> bool {
     has_any(enumeration, &["flag", "flags", "mask", "bits"])
 }
 
-/// Whether a function destroys what it is given, as `DestroyBody` and `sqlite3_close` do.
+/// Whether a function destroys its argument, as `DestroyBody` and `sqlite3_close` do.
 pub fn frees(function: &str) -> bool {
     let asks = has_any(function, &["get", "set", "is", "has", "can", "should"]);
     !asks
@@ -65,7 +65,7 @@ pub fn is_output(parameter: &str) -> bool {
     words(parameter).first().is_some_and(|first| first == "out")
 }
 
-/// Whether a pointer to numbers is named like more than one.
+/// Whether the name of a pointer to numbers suggests an array.
 pub fn is_several_numbers(pointer: &str, is_floating: bool) -> bool {
     const ANY: [&str; 6] = ["data", "dst", "dest", "rgb", "rgba", "rect"];
     const FLOATING: [&str; 14] = [
@@ -88,7 +88,7 @@ pub fn is_several_numbers(pointer: &str, is_floating: bool) -> bool {
     is_plural || last_word_is(pointer, &ANY) || (is_floating && last_word_is(pointer, &FLOATING))
 }
 
-/// Whether a function that returns a pointer to `class` is named as if it gave several.
+/// Whether the name of a function that returns a pointer to `class` suggests an array.
 pub fn gives_several(function: &str, class: &str) -> bool {
     // A list is most often linked, and the pointer is its first node.
     suggests_array(function, class) && !last_word_is(function, &["list"])

@@ -1,7 +1,7 @@
 //! Binds the public declarations of a library that a `[[bind]]` names.
 //!
-//! Nobody has marked these one by one, so what cannot be bound safely draws no warning. It goes on
-//! a list that `mirrorc report` shows.
+//! Nobody has marked these individually, so a declaration that cannot be bound safely gets no
+//! warning. It goes on a list that `mirrorc report` shows.
 
 mod callbacks;
 mod classes;
@@ -39,7 +39,7 @@ pub struct LibraryInProgress<'a> {
     parsed: &'a ParsedLibrary,
     header: &'a ParsedHeader,
     rules: Rules<'a>,
-    /// Those that are to be bound, by their C++.
+    /// The types to bind, by their C++ spelling.
     types: FxHashMap<&'a str, &'a LibraryType>,
     /// The names of the macros that have been bound.
     macros: RefCell<Vec<String>>,
@@ -56,14 +56,14 @@ impl<'a> LibraryInProgress<'a> {
         self.left_out.borrow_mut().push(LibraryOmission { name, kind, span, reason });
     }
 
-    /// The record of a class that is to be bound.
+    /// Returns a class that is to be bound, with its record.
     fn class(&self, spelling: &str) -> Option<(&'a LibraryType, &'a ParsedRecord)> {
         let ty = *self.types.get(spelling)?;
         let LibraryForm::Class { record, .. } = &ty.form else { return None };
         Some((ty, record))
     }
 
-    /// Its name under the scope, inside those of the classes around it.
+    /// Returns a name with its qualifiers: the `[[bind]]`'s scope, and then the enclosing classes.
     fn reflected_name(&self, name: &LibraryName) -> String {
         let is_outer = |it: &&LibraryType| {
             name.qualified.strip_prefix(&it.name.qualified)
@@ -76,7 +76,8 @@ impl<'a> LibraryInProgress<'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// It comes after the marked types, which a library leaves as they are.
+    /// Declares the types of the module's libraries. This runs after the marked types are declared,
+    /// so that a library does not replace them.
     pub fn declare_libraries(&mut self) {
         for bind in &self.module.binds {
             let path = bind.path.as_str();
@@ -167,7 +168,7 @@ impl<'a> Checker<'a, '_> {
         });
     }
 
-    /// The library whose `[[bind]]` a header stands for.
+    /// Returns the library whose `[[bind]]` has this virtual header.
     pub fn library_at(&self, header: &Utf8Path) -> Option<Rc<LibraryInProgress<'a>>> {
         self.libraries.iter().find(|library| library.bind.path == header).cloned()
     }
@@ -185,7 +186,8 @@ impl<'a> Checker<'a, '_> {
         self.add_library_methods(library, ty, record, built);
     }
 
-    /// Warns of the patterns that nothing has matched. It comes after all that looks at them.
+    /// Warns of patterns that matched nothing. This must run after everything that uses the
+    /// patterns.
     pub fn check_bind_rules(&mut self) {
         for library in self.libraries.clone() {
             for rule in library.rules.unused() {
@@ -218,7 +220,8 @@ impl LibraryInProgress<'_> {
     }
 }
 
-/// The header that stands for a `[[bind]]` is no file, so what is wrong in it is shown at the table.
+/// Moves diagnostics from the virtual header of a `[[bind]]`, which is not a file, to that table in
+/// the project file.
 pub fn place_in_project(project: &Project, diagnostics: &mut [Diagnostic]) {
     for bind in project.modules.iter().flat_map(|module| &module.binds) {
         let spans = diagnostics.iter_mut().filter_map(|it| it.span.as_mut());

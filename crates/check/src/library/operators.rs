@@ -1,18 +1,19 @@
-//! The operators of a library that scripts get in another form: conversions and subscripts.
+//! Handles the operators of a library that scripts get in another form: conversions and subscripts.
 
 use super::forms::FunctionToBind;
 use crate::module::Checker;
 use mirrorc_model::parsed::{CppType, ParsedMethod, Shape};
 use mirrorc_model::{Formula, Function, Receiver, Type};
 
-/// What follows `operator` in the name of one. A conversion and `new` start with a space.
+/// Returns the text after `operator` in an operator's name. For a conversion or `new`, it starts
+/// with a space.
 pub fn operator_sign(name: &str) -> Option<&str> {
     name.strip_prefix("operator")
         .filter(|it| it.starts_with(|c: char| !c.is_alphanumeric() && c != '_'))
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Whether it converts its object to a number, an enum or a value struct.
+    /// Whether a method converts its object to a number, an enum or a value struct.
     pub(super) fn converts_to_value(&self, method: &ParsedMethod) -> bool {
         operator_sign(&method.declared.name)
             .is_some_and(|sign| sign.starts_with(' ') && sign != " co_await")
@@ -26,14 +27,14 @@ impl<'a> Checker<'a, '_> {
             || self.is_value(&ty.spelling)
     }
 
-    /// Whether it is `operator[]` or `operator()` with one integer.
+    /// Whether a function is `operator[]` or `operator()` with one integer parameter.
     pub(super) fn is_subscript(&self, call: &FunctionToBind) -> bool {
         matches!(operator_sign(call.name.split().1), Some("[]" | "()"))
             && matches!(&call.method.parameters[..], [one] if self.is_integer(&one.ty))
     }
 
-    /// How many elements a subscript can reach: the fields of a struct such as a vector, or as many
-    /// as its class says with `size()`.
+    /// Returns the bound for a subscript's index. That is the number of fields of a struct such as
+    /// a vector, or else the class's `size()`.
     pub(super) fn subscript_length(&self, call: &FunctionToBind<'_, 'a>) -> Option<Formula> {
         let class = call.class?;
         let element = self.passed(&call.method.result).0;
@@ -70,6 +71,6 @@ pub fn name_conversion(method: &ParsedMethod, function: &mut Function) {
         _ => "Value".to_owned(),
     };
     function.name = format!("To{target}");
-    // The name that libclang gives it lacks the namespaces of the type.
+    // libclang's name for the operator lacks the namespaces of the type.
     function.cpp_name = format!("operator {}", method.result.spelling);
 }

@@ -13,13 +13,14 @@ use mirrorc_project::BindKey;
 
 pub const MAY_BE_ARRAY: &str = "it may be an array, whose length is not known";
 
-/// What scripts see of a `void*` that is only a number.
+/// Returns the type that scripts see for a `void*` that is only an id.
 pub fn id_value() -> Value {
     Value::plain(Type::Scalar { kind: Scalar::U64 }, "unsigned long long", Passing::Value)
 }
 
 impl<'a> Checker<'a, '_> {
-    /// `free` has the index of each parameter that is in no group.
+    /// Decides how the parameter at `index` is passed. `free` has the index of each parameter that
+    /// is in no group.
     pub(super) fn single_at(
         &mut self,
         call: &FunctionToBind<'_, 'a>,
@@ -46,7 +47,8 @@ impl<'a> Checker<'a, '_> {
                 Type::Struct { .. } if is_freed && !self.is_value(&parsed.ty.spelling) => Ok(Some(
                     replaced(by_reference(Passing::Reference), Conversion::Taken).required(),
                 )),
-                // C passes a struct by value and means to lend it, even if scripts may not copy it.
+                // C passes a struct by value without transferring ownership, even if scripts may
+                // not copy it.
                 Type::Struct { .. } if self.is_lent_by_value(call, &parsed.ty) => {
                     Ok(Some(replaced(by_reference(Passing::ConstReference), Conversion::Same)))
                 }
@@ -68,7 +70,8 @@ impl<'a> Checker<'a, '_> {
         if is_object || opaque.is_some() {
             let value = opaque.clone().unwrap_or(declared.value.clone());
             return Ok(match is_freed {
-                // A null pointer may stand for some object that scripts also have.
+                // Scripts must pass it, because a null pointer may mean some default object that
+                // they also use.
                 true => Some(replaced(value, Conversion::Released).required()),
                 false => opaque.map(|_| replaced(value, Conversion::Cast)),
             });
@@ -101,7 +104,8 @@ impl<'a> Checker<'a, '_> {
         class.is_some_and(|(_, record)| record.plainness.trivially_copyable) && !self.can_copy(ty)
     }
 
-    /// A pointer to the class that scripts see in place of `class`, if that is only declared.
+    /// If `class` is only declared, returns a pointer to the placeholder class that scripts see
+    /// instead.
     pub(super) fn opaque_pointer(&self, class: &CppType) -> Option<Value> {
         let cpp = mirrorc_model::library::opaque_class(&class.spelling);
         let name = self.state.known[self.find(&cpp)?].name.clone();
@@ -110,8 +114,8 @@ impl<'a> Checker<'a, '_> {
         Some(Value::plain(ty, format!("{constant}{cpp} *"), Passing::Value))
     }
 
-    /// Whether the number that a format such as `"%.3f"` prints is an integer. It is taken to be of
-    /// the type of the first number that the function is given.
+    /// Whether a format such as `"%.3f"` prints an integer. It is assumed to print the function's
+    /// first numeric parameter.
     fn prints_integer(&self, call: &FunctionToBind<'_, 'a>) -> bool {
         let target = |ty| match self.index.shape(ty) {
             Shape::Pointer(target) | Shape::Reference(target) => target,
@@ -161,7 +165,8 @@ impl<'a> Checker<'a, '_> {
             Shape::Character(_) | Shape::Scalar(Scalar::I8 | Scalar::U8) => true,
             shape @ (Shape::Scalar(_) | Shape::Enum(_)) => {
                 let is_floating = matches!(shape, Shape::Scalar(Scalar::F32 | Scalar::F64));
-                // One number that is only read would be passed by value.
+                // A pointer to a `const` number is an array, because a single number would be
+                // passed by value.
                 is_written_so
                     || element.is_const
                     || guesses::is_several_numbers(name, is_floating)

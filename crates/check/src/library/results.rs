@@ -15,7 +15,7 @@ use mirrorc_model::{
 use mirrorc_project::BindKey;
 
 impl<'a> Checker<'a, '_> {
-    /// Converts the result of a form, if scripts cannot take it as it is.
+    /// Converts the result of a script form, if scripts cannot use the declared type.
     pub(super) fn convert_result(
         &mut self,
         call: &FunctionToBind<'_, 'a>,
@@ -54,7 +54,7 @@ impl<'a> Checker<'a, '_> {
                     (text_value("char"), length.or(Some(Length::Terminated)))
                 }
                 Some(_) if is_copy_whole => (self.copied_list(element, None)?, length),
-                // The list takes over what the elements own, since their array is freed.
+                // The list takes over the elements' resources, because their array is freed.
                 Some(_) if freed_by.is_some() && self.is_lent_by_value(call, element) => {
                     (self.list_value(element, None).ok_or_else(|| undescribed(element))?, length)
                 }
@@ -109,7 +109,7 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// The count that a form gives beside its result.
+/// Returns the name of the output parameter in which a form returns the length of its result.
 fn given_count(form: &Function) -> Option<&str> {
     let is_count = |it: &&Parameter| {
         let is_integer = matches!(it.value.ty, Type::Scalar { kind }

@@ -5,13 +5,13 @@ use mirrorc_project::{Bind, BindKey, BindRule};
 use mirrorc_scan::is_identifier;
 use std::cell::Cell;
 
-/// What a pattern calls the result of a function.
+/// The name that a pattern uses for the result of a function.
 pub const RESULT: &str = "return";
 
 /// Each rule, and whether it has matched anything.
 pub struct Rules<'a>(Vec<(&'a BindRule, Cell<bool>)>);
 
-/// In `pattern`, a `*` stands for any text.
+/// Whether `text` matches `pattern`, in which `*` matches any text.
 pub fn matches(pattern: &str, text: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
     let Some(mut text) = text.strip_prefix(start) else { return false };
@@ -28,7 +28,7 @@ impl<'a> Rules<'a> {
         Self(bind.rules.iter().map(|rule| (rule, Cell::new(false))).collect())
     }
 
-    /// Of several rules that match, the one with the longest pattern counts.
+    /// Returns the matching rule with the longest pattern, and marks all matching rules as used.
     fn find(
         &self,
         key: BindKey,
@@ -48,7 +48,7 @@ impl<'a> Rules<'a> {
         self.find(key, name, <[_]>::is_empty)
     }
 
-    /// `parameter` is the first in the rule's parentheses.
+    /// Returns the rule for a parameter, which is the first name in the rule's parentheses.
     pub fn of_parameter(
         &self,
         key: BindKey,
@@ -62,7 +62,7 @@ impl<'a> Rules<'a> {
         self.0.iter().map(|&(rule, _)| rule).filter(move |rule| rule.key == key)
     }
 
-    /// Whether `include` asks for a declaration that is no member.
+    /// Whether `include` selects a declaration that is not a class member.
     pub fn includes(&self, name: &LibraryName) -> bool {
         self.with_key(BindKey::Include).next().is_none()
             || self.of(BindKey::Include, name).is_some()
@@ -78,7 +78,8 @@ impl<'a> Rules<'a> {
             || parameters.any(|it| self.of_parameter(BindKey::Exclude, name, &it.name).is_some())
     }
 
-    /// The last segment of the name that scripts see. A rule that would not give a name is ignored.
+    /// Returns the last segment of the name that scripts see. A renaming that would not produce an
+    /// identifier is ignored.
     pub fn own_name(&self, name: &LibraryName) -> String {
         let own = name.split().1;
         let renamed = |rule: &BindRule| {

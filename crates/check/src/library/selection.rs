@@ -23,7 +23,7 @@ impl<'a> LibraryInProgress<'a> {
         public.map(|it| (ty.name.member(&it.declared.name, &it.declared.span), it))
     }
 
-    /// The functions that are no members and that the project asks for.
+    /// Returns the free functions that the project selects.
     pub(super) fn chosen_functions(
         &self,
     ) -> impl Iterator<Item = (&'a LibraryName, &'a ParsedMethod)> {
@@ -84,8 +84,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The C++ of the types that the project asks for, and of those that these and the chosen
-    /// functions use.
+    /// Returns the spellings of the types that the project selects, and of the types that these or
+    /// the selected functions use.
     fn reached_types(&self, library: &LibraryInProgress<'a>) -> FxHashSet<&'a str> {
         let allowed = library.parsed.types.iter().filter(|ty| !library.rules.excludes(&ty.name));
         let by_spelling: FxHashMap<_, _> =

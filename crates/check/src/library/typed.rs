@@ -1,5 +1,5 @@
-//! Parameters that the project describes: a `void*` to numbers of one type, and an argument that is
-//! always the same, such as the tag that names that type.
+//! Binds two kinds of parameter that the project describes: a `void*` to numbers of one type, and a
+//! fixed argument, such as the tag that names that type.
 
 use super::forms::FunctionToBind;
 use super::groups::FoundGroups;
@@ -13,7 +13,8 @@ use mirrorc_model::{
 };
 use mirrorc_project::BindKey;
 
-/// What `typed` says that the parameter at an index points to, and how it spells that.
+/// Returns the kind and spelling of the number that the parameter at `index` points to, according
+/// to `typed`.
 pub fn number_at<'a>(call: &FunctionToBind<'_, 'a>, index: usize) -> Option<(Scalar, &'a str)> {
     let name = call.rule(BindKey::Typed, index)?.parameters[1].as_str();
     let kind = match name {
@@ -25,7 +26,7 @@ pub fn number_at<'a>(call: &FunctionToBind<'_, 'a>, index: usize) -> Option<(Sca
 }
 
 impl<'a> Checker<'a, '_> {
-    /// A number, or a list of them if `arrays` gives a length.
+    /// Binds a `typed` parameter as a number, or as a list of numbers if `arrays` gives a length.
     pub(super) fn typed_at(
         &self,
         call: &FunctionToBind<'_, 'a>,
@@ -68,8 +69,8 @@ fn parts_of(parameter: &Parameter) -> Vec<FormParameter> {
     }
 }
 
-/// Makes each fixed argument a part of the parameter beside it, so that scripts do not see it. False
-/// if there is no such parameter.
+/// Makes each fixed argument a part of the parameter beside it, so that scripts do not see it.
+/// Returns false if all the arguments are fixed.
 pub fn hide_fixed(form: &mut Function) -> bool {
     let is_fixed = |it: &Parameter| {
         parts_of(it).last().is_some_and(|part| matches!(part.conversion, Conversion::Fixed(_)))

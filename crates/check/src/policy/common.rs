@@ -1,10 +1,10 @@
-//! Finds what is not the same, to a script, in every target.
+//! Finds the items that scripts would see differently in some target.
 
 use crate::Checked;
 use mirrorc_model::{Flag, Item, Model, Receiver, ReflectedName, SpecifierKey, keys};
 use rustc_hash::FxHashSet;
 
-/// The specifiers that change what a script can do with an item, beside those named `Script...`.
+/// The specifiers that change what a script can do with an item, besides those named `Script...`.
 const FOR_SCRIPTS: [SpecifierKey<Flag>; 7] = [
     keys::ABSTRACT,
     keys::HOOKABLE,
@@ -15,7 +15,7 @@ const FOR_SCRIPTS: [SpecifierKey<Flag>; 7] = [
     keys::READ_ONLY,
 ];
 
-/// Their positions among the items of `model`.
+/// Returns the indices of those items of `model` that are missing or different in one of `targets`.
 pub fn uncommon(model: &Model, targets: &[Checked]) -> Vec<usize> {
     let mut types: FxHashSet<_> = model.types.iter().map(|def| &def.name).collect();
     for target in targets {
@@ -28,7 +28,7 @@ pub fn uncommon(model: &Model, targets: &[Checked]) -> Vec<usize> {
     model.items().enumerate().filter(|&(_, item)| is_lacking(item)).map(|it| it.0).collect()
 }
 
-/// All that a script which uses the item relies on. It sees no base outside `common`.
+/// Describes everything about an item that a script relies on. Bases outside `common` are ignored.
 fn shape(item: Item, common: &FxHashSet<&ReflectedName>) -> String {
     let own = match (item, item.function()) {
         (Item::Type(def), _) => {

@@ -1,4 +1,4 @@
-//! What one entry of the policy names.
+//! Finds the items that one entry of the policy names.
 //!
 //! ```text
 //! entry = type | scope "::" [ letters ] "*" | (type | "*") "::" member [ "(" types ")" [ "const" ] ]
@@ -17,11 +17,11 @@ pub struct ItemsByName<'a> {
 }
 
 struct Pattern<'t> {
-    /// Without the parameters.
+    /// The entry without its parameters.
     path: &'t str,
     scope: &'t str,
     last: &'t str,
-    /// From after the opening parenthesis on, as [`normal`] gives it.
+    /// The text after the opening parenthesis, normalised by [`normal`].
     signature: Option<String>,
 }
 
@@ -30,7 +30,7 @@ impl<'t> Pattern<'t> {
         let after_name = text.find("operator()").map_or(0, |at| at + "operator()".len());
         let open = text[after_name..].find('(').map(|at| after_name + at);
         let path = text[..open.unwrap_or(text.len())].trim().trim_start_matches("::");
-        // The name of a conversion may hold scopes of its own.
+        // The name of a conversion operator may itself contain `::`.
         let end = path.find("::operator ").or(path.rfind("::"));
         let (scope, last) = end.map_or(("", path), |end| (&path[..end], &path[end + 2..]));
         Self { path, scope, last, signature: open.map(|open| normal(&text[open + 1..])) }
@@ -40,14 +40,14 @@ impl<'t> Pattern<'t> {
         match item {
             Item::Type(def) => is_called(def, self.path),
             Item::Export(export) if export.cpp.as_str() == self.path => true,
-            // Scripts can make whatever C++ can make from nothing, marked or not.
+            // Scripts can call any default constructor, marked or not, so no entry names one.
             Item::Constructor(_, function) if function.parameters.is_empty() => false,
             Item::Export(_) => self.scope == "*" || self.scope == item.owner(),
             _ => self.scope == "*" || item.def().is_some_and(|def| is_called(def, self.scope)),
         }
     }
 
-    /// What stands before a last `*`, which is not the sign of `operator*`.
+    /// Returns the text before a trailing wildcard. The `*` of `operator*` is not one.
     fn prefix(&self) -> Option<&'t str> {
         let is_wild = self.signature.is_none() && !self.last.starts_with("operator");
         self.path.strip_suffix('*').filter(|prefix| is_wild && !prefix.is_empty())
@@ -63,7 +63,7 @@ fn is_called(def: &TypeDef, name: &str) -> bool {
     def.name.as_str() == name || template(def) == Some(name)
 }
 
-/// The names that an item goes by, without parameters.
+/// Returns the names by which an entry can refer to an item, without parameters.
 fn paths(item: Item) -> impl Iterator<Item = String> {
     let member =
         if item.member().is_empty() { String::new() } else { format!("::{}", item.member()) };
@@ -74,7 +74,7 @@ fn paths(item: Item) -> impl Iterator<Item = String> {
     [item.owner() + &member].into_iter().chain(other)
 }
 
-/// Without spaces, and with the standard names of integers and strings as reports give them.
+/// Removes spaces, and spells numbers and strings as the reports do.
 fn normal(text: &str) -> String {
     let words = text.replace("std::", "");
     let words = words.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
@@ -115,7 +115,8 @@ fn spellings(value: &Value) -> Vec<String> {
     all.iter().map(|it| normal(it)).collect()
 }
 
-/// `None` if it takes other parameters; otherwise whether the two agree in `const` too.
+/// Returns `None` if the function's parameters differ from `signature`. Otherwise it returns
+/// whether they agree in `const` too.
 fn fits(function: &Function, signature: &str) -> Option<bool> {
     let mut rest =
         signature.strip_prefix("void").filter(|it| it.starts_with(')')).unwrap_or(signature);
@@ -154,13 +155,13 @@ impl<'a> ItemsByName<'a> {
         self.by_last.get(last).into_iter().flatten().copied()
     }
 
-    /// Whether `text` may name what its author has not thought of.
+    /// Whether `text` has a wildcard, and so may name items that its author has not thought of.
     pub fn is_wild(text: &str) -> bool {
         let pattern = Pattern::new(text);
         pattern.scope == "*" || pattern.prefix().is_some()
     }
 
-    /// The positions of the items that `text` names.
+    /// Returns the indices of the items that `text` names.
     pub fn find(&self, text: &str) -> Vec<usize> {
         let pattern = Pattern::new(text);
         if let Some(prefix) = pattern.prefix() {
@@ -194,7 +195,8 @@ impl<'a> ItemsByName<'a> {
             if !self.find(&format!("{}::*", pattern.path)).is_empty() {
                 return problem.help(format!("for all that is in it, write `{}::*`", pattern.path));
             }
-            // Whole names would be alike by their common scope alone.
+            // Only the last segments are compared, because a common scope would make any two names
+            // look alike.
             let paths: Vec<_> = self.items.iter().flat_map(|&item| paths(item)).collect();
             let split = paths.iter().map(|path| path.rsplit_once("::").unwrap_or(("", path)));
             let beside = split.filter(|(scope, _)| [*scope, "*"].contains(&pattern.scope));

@@ -1,4 +1,4 @@
-//! Applies the project's policy, as metadata that every back end already heeds.
+//! Applies the project's policy, by setting metadata that every back end already obeys.
 
 mod common;
 mod entry;
@@ -13,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const DENIED: &str = "denied by the policy";
 const UNCOMMON: &str = "not the same in every target";
 
-/// An entry that names nothing in this model, nor in any of `others`, is an error.
+/// Reports the entries that have no effect, such as one that names nothing in this model or in any
+/// of `others`.
 pub fn stale_entries(policy: &Policy, model: &Model, others: &[Checked]) -> Vec<Diagnostic> {
     let own = ItemsByName::new(model);
     let others: Vec<_> = others.iter().map(|other| ItemsByName::new(other)).collect();
@@ -35,7 +36,7 @@ pub fn stale_entries(policy: &Policy, model: &Model, others: &[Checked]) -> Vec<
     unknown.chain(idle).chain(futile_denials(policy, model, &own)).collect()
 }
 
-/// To deny an override hides nothing while scripts can call the function that it overrides.
+/// Reports denied overrides that scripts can still call through the base class's function.
 fn futile_denials(policy: &Policy, model: &Model, names: &ItemsByName) -> Vec<Diagnostic> {
     let denied: FxHashSet<_> =
         policy.deny.iter().flat_map(|entry| names.find(&entry.text)).collect();
@@ -62,7 +63,7 @@ fn futile_denials(policy: &Policy, model: &Model, names: &ItemsByName) -> Vec<Di
     futile.collect()
 }
 
-/// The other overloads of a function.
+/// Returns the other overloads of a function.
 fn rivals(names: &ItemsByName, index: usize) -> impl Iterator<Item = usize> {
     let (item, owner) = (names.items[index], names.items[index].owner());
     names.called(item.member()).filter(move |&other| {
@@ -115,7 +116,8 @@ impl Checked {
     }
 }
 
-/// What the entries name, and the other ways by which a script would reach it.
+/// Returns the items that the entries deny, with their overrides and the exports inside denied
+/// classes.
 fn denied(policy: &Policy, model: &Model, names: &ItemsByName) -> Vec<usize> {
     let mut denied: Vec<_> = policy.deny.iter().flat_map(|entry| names.find(&entry.text)).collect();
     let types = by_name(model);
@@ -149,7 +151,7 @@ fn derives(types: &TypesByName, def: &TypeDef, from: &TypeDef) -> bool {
     bases.any(|base| base.name == from.name || derives(types, base, from))
 }
 
-/// A form ranks among its overloads as its function does.
+/// Gives each script form the rank of its function.
 fn rank_forms(function: &mut Function) {
     if let Some(above) = function.metadata.value(SCRIPT_OUTRANKED) {
         function
@@ -159,7 +161,8 @@ fn rank_forms(function: &mut Function) {
     }
 }
 
-/// Sorts the overloads of each name among the places that they have, and moves nothing else.
+/// Sorts the overloads of each name by rank, within the positions that they occupy. Nothing else
+/// moves.
 fn rank<T: Clone>(list: &mut [T], function: fn(&T) -> &Function) {
     let above = |it: &T| function(it).metadata.value(SCRIPT_OUTRANKED)?.parse::<usize>().ok();
     let ranked = list.iter().filter(|it| above(it).is_some());

@@ -1,5 +1,5 @@
-//! The standard templates that no kind of `[[type]]` describes, and `mirrorc::Event`. A project's
-//! own `[[type]]` or alias for one of them comes first.
+//! Resolves `mirrorc::Event`, and the standard templates that no kind of `[[type]]` describes. A
+//! project's own `[[type]]` or alias for one of them takes precedence.
 
 use super::Problem;
 use crate::module::Checker;
@@ -38,7 +38,7 @@ impl<'a> Checker<'a, '_> {
         (!is_claimed).then_some((standard, arguments))
     }
 
-    /// The types of the values that such a template holds or looks at.
+    /// Returns the types of the values that such a template stores or refers to.
     pub(super) fn standard_parts(&self, ty: &CppType) -> Vec<&'a CppType> {
         let Some((standard, arguments)) = self.as_standard(ty) else { return Vec::new() };
         let count = match standard {
@@ -54,7 +54,7 @@ impl<'a> Checker<'a, '_> {
         types.collect()
     }
 
-    /// Those of them that a copy of it copies.
+    /// Returns those of [`Self::standard_parts`] that are copied along with the template.
     pub fn standard_contents(&self, ty: &CppType) -> Vec<&'a CppType> {
         match self.as_standard(ty) {
             Some((Standard::Span | Standard::Event, _)) => Vec::new(),
@@ -66,14 +66,14 @@ impl<'a> Checker<'a, '_> {
         matches!(self.as_standard(ty), Some((Standard::Atomic, _)))
     }
 
-    /// Most containers move their elements, and so could not be filled with atomics.
+    /// Refuses an atomic as an element, because most containers move their elements.
     pub(super) fn require_movable(&self, element: &CppType) -> Result<(), Problem> {
         let help =
             "an atomic cannot be moved, so hold it directly, in an array or in a smart pointer";
         if self.is_atomic(element) { Err(Problem::unsupported(element, help)) } else { Ok(()) }
     }
 
-    /// `None` if the type is no instance of these templates.
+    /// Resolves an instance of one of these templates, or returns `None` for any other type.
     pub(super) fn standard(
         &mut self,
         ty: &'a CppType,
@@ -137,7 +137,8 @@ impl<'a> Checker<'a, '_> {
         Ok(Type::Event { handler: Type::Function { parameters, result: None }.into() })
     }
 
-    /// A container that is read as a copy. `parts` are its element, after its key if it has one.
+    /// Resolves a container that is read as a copy. `parts` are its key, if it has one, and its
+    /// element.
     fn copied(
         &mut self,
         ty: &CppType,
@@ -164,7 +165,8 @@ impl<'a> Checker<'a, '_> {
         Ok(Type::Converted { value: value.into(), view })
     }
 
-    /// A save and a script know an alternative by its shape, so each must have its own.
+    /// Resolves a variant. Saves and scripts identify an alternative by its model type, so those
+    /// must all differ.
     fn variant(
         &mut self,
         ty: &CppType,
