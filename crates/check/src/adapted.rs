@@ -31,7 +31,7 @@ impl<'a> Checker<'a, '_> {
             RuleKind::Task => AdaptedKind::Task,
             _ => AdaptedKind::Result,
         };
-        let misfit = |wanted: &str| {
+        let wrong_rule = |wanted: &str| {
             Problem::unsupported(ty, format!("the `[[type]]` of `{}` needs {wanted}", rule.name))
         };
         let value = match (&rule.target, argument) {
@@ -39,8 +39,8 @@ impl<'a> Checker<'a, '_> {
                 .map(|(kind, cpp)| (Type::Scalar { kind }, Spelling::plain(cpp))),
             (None, Some(inner)) if self.is_void(inner) => None,
             (None, Some(inner)) => Some((self.nested(inner, depth + 1)?, self.spelling(inner))),
-            (None, None) if matches!(self.index.shape(ty), Shape::Instance { .. }) => {
-                return Err(misfit("`arguments` that name a type, or a `target`"));
+            (None, None) if matches!(self.parsed.shape(ty), Shape::Instance { .. }) => {
+                return Err(wrong_rule("`arguments` that name a type, or a `target`"));
             }
             (None, None) => None,
         };
@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
             Some((Type::Scalar { .. } | Type::Enum { .. } | Type::String { view: false }, _))
         );
         if kind == AdaptedKind::Scalar && !is_scalar {
-            return Err(misfit(
+            return Err(wrong_rule(
                 "a `target` such as \"int32_t\", or a number, enum or string as template argument",
             ));
         }

@@ -47,7 +47,7 @@ fn misspelt(input: &CheckInput, files: &[BromaFile]) -> Vec<Diagnostic> {
     let known: Vec<_> =
         rows.map(|row| &*row.name).chain(ATTRIBUTES).chain(OWN_ATTRIBUTES).collect();
     let used = files.iter().flat_map(|file| file.attributes.iter().map(move |it| (file, it)));
-    let slips = used.filter(|(_, (name, _))| !known.contains(&name.as_str())).filter_map(
+    let misspellings = used.filter(|(_, (name, _))| !known.contains(&name.as_str())).filter_map(
         |(file, (name, at))| {
             let (meant, _) = mirrorc_specifiers::closest(name, known.iter().copied())?;
             let warning =
@@ -55,7 +55,7 @@ fn misspelt(input: &CheckInput, files: &[BromaFile]) -> Vec<Diagnostic> {
             Some(warning.at(file.span(at)).help(format!("did you mean `{meant}`?")))
         },
     );
-    slips.collect()
+    misspellings.collect()
 }
 
 fn add_module(

@@ -37,19 +37,24 @@ fn report(input: &CheckInput, taints: &[(String, &Taint)]) -> Vec<Diagnostic> {
     for error in all {
         errors.entry((&error.span, &error.message)).or_insert((error, Vec::new()));
     }
-    for spoilt @ (_, Taint { error, .. }) in taints {
-        errors.entry((&error.span, &error.message)).or_insert((error, Vec::new())).1.push(spoilt);
+    for tainted @ (_, Taint { error, .. }) in taints {
+        errors.entry((&error.span, &error.message)).or_insert((error, Vec::new())).1.push(tainted);
     }
 
     let mut diagnostics = Vec::new();
     let mut ignored = Vec::new();
-    for (error, spoilt) in errors.into_values() {
-        let blameless = error.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file));
-        if !spoilt.is_empty() {
-            diagnostics.push(suggesting_marker(reaching(error, &spoilt), error, input));
-        } else if error.effect == ErrorEffect::Unknown || (input.strict && !blameless) {
+    for (error, tainted) in errors.into_values() {
+        let in_reference_only =
+            error.span.as_ref().is_some_and(|at| input.is_reference_only(&at.file));
+        if !tainted.is_empty() {
+            diagnostics.push(suggesting_marker(
+                at_tainted_declaration(error, &tainted),
+                error,
+                input,
+            ));
+        } else if error.effect == ErrorEffect::Unknown || (input.strict && !in_reference_only) {
             diagnostics.push(suggesting_marker(plain(error), error, input));
-        } else if !blameless {
+        } else if !in_reference_only {
             ignored.push(error);
         }
     }
@@ -151,24 +156,24 @@ fn plain(error: &ClangError) -> Diagnostic {
     };
     let mut diagnostic = Diagnostic::new(Code::ClangError, &error.message).help(help);
     diagnostic.span = error.span.clone();
-    let is_news = |note: &&Note| note.span != error.span;
-    diagnostic.notes.extend(error.notes.iter().filter(is_news).take(SAMPLES).cloned());
+    let is_elsewhere = |note: &&Note| note.span != error.span;
+    diagnostic.notes.extend(error.notes.iter().filter(is_elsewhere).take(SAMPLES).cloned());
     diagnostic
 }
 
 /// Reports an error at the first reflected declaration that it taints, with the error as the cause.
-fn reaching(error: &ClangError, spoilt: &[&(String, &Taint)]) -> Diagnostic {
+fn at_tainted_declaration(error: &ClangError, tainted: &[&(String, &Taint)]) -> Diagnostic {
     let mut diagnostic = plain(error);
     let depends = |name: &str, member: &str| match name.rsplit("::").next() == Some(member) {
         true => format!("`{name}` depends on"),
         false => format!("`{name}` depends, through `{member}`, on"),
     };
     let mut through: Vec<_> =
-        spoilt.iter().filter_map(|(name, taint)| Some((taint.through.as_ref()?, name))).collect();
+        tainted.iter().filter_map(|(name, taint)| Some((taint.through.as_ref()?, name))).collect();
     through.sort_by_key(|((_, span), _)| span);
     through.dedup_by_key(|((_, span), _)| span);
     let mut through = through.into_iter();
-    if let Some((name, _)) = spoilt.iter().find(|(_, taint)| taint.through.is_none()) {
+    if let Some((name, _)) = tainted.iter().find(|(_, taint)| taint.through.is_none()) {
         diagnostic.message = format!("cannot reflect `{name}`: {}", error.message);
     } else if let Some(((member, span), name)) = through.next() {
         diagnostic.message = format!("{} a clang error: {}", depends(name, member), error.message);

@@ -1,6 +1,6 @@
 //! Gives scripts the comparisons that C++ derives from `operator<=>`.
 
-use mirrorc_model::{CppSpelling, Function, Passing, Scalar, Spelling, StandIn, Type, Value};
+use mirrorc_model::{Function, Passing, Scalar, StandIn, Type, Value};
 
 pub const THREE_WAY: &str = "operator<=>";
 
@@ -11,13 +11,7 @@ pub fn forms(function: &Function, is_defaulted: bool) -> Vec<Function> {
     let form = |(sign, stand_in)| Function {
         name: format!("operator{sign}"),
         cpp_name: format!("operator{sign}"),
-        result: Some(Value {
-            ty: Type::Scalar { kind: Scalar::Bool },
-            cpp: CppSpelling::new("bool"),
-            passing: Passing::Value,
-            spelling: Spelling::plain("bool"),
-            is_move_only: false,
-        }),
+        result: Some(Value::plain(Type::Scalar { kind: Scalar::Bool }, "bool", Passing::Value)),
         stand_in: Some(stand_in),
         ..function.form()
     };

@@ -51,7 +51,7 @@ impl<'a> Checker<'a, '_> {
         definitions: &Definitions,
         is_provided: &dyn Fn(&str) -> bool,
     ) -> Option<&'a str> {
-        let name = match self.index.shape(ty) {
+        let name = match self.parsed.shape(ty) {
             _ if is_provided(&ty.spelling) => return None,
             Shape::Record => &*ty.spelling,
             Shape::Instance { template, .. } => template.as_str(),
@@ -79,7 +79,9 @@ impl<'a> Checker<'a, '_> {
 
     fn is_included(&self, file: &Utf8Path) -> bool {
         let headers = self.input.headers;
-        let Some((to, (user, _))) = headers.find(file).zip(self.user) else { return true };
+        let Some((to, (user, _))) = headers.find(file).zip(self.current_header) else {
+            return true;
+        };
         let mut starts =
             headers.find(&user.path).into_iter().chain(self.unit.forced.iter().copied());
         self.module.precompiled_header.is_some()

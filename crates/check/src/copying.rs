@@ -27,7 +27,7 @@ impl<'a> Checker<'a, '_> {
                 // The type's own module has decided, and this translation unit may lack its header.
                 TypeSource::Checked(def) => return def.copyable,
             },
-            None => match self.index.classes.get(spelling) {
+            None => match self.parsed.classes.get(spelling) {
                 Some(class) => &class.copies,
                 None => return true,
             },
@@ -37,7 +37,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn copies(&self, ty: &'a CppType, seen: &mut FxHashSet<&'a str>) -> bool {
-        match (self.index.shape(ty), self.rule(ty)) {
+        match (self.parsed.shape(ty), self.rule(ty)) {
             (Shape::Array(element, _), _) => self.copies(element, seen),
             (_, Some(rule)) if rule.kind == RuleKind::Object => rule.ownership != Ownership::Unique,
             (_, Some(rule)) => {

@@ -122,8 +122,8 @@ impl<'a> Checker<'a, '_> {
             }
             TypeForm::Enum(read) => (read.spelling.as_str(), TypeSource::Enum(read)),
             TypeForm::Record { key, ty } => {
-                let Some(&record) = self.index.records.get(key) else { return };
-                let template = match self.index.shape(ty) {
+                let Some(&record) = self.parsed.records.get(key) else { return };
+                let template = match self.parsed.shape(ty) {
                     Shape::Instance { template, .. } => Some(template.as_str()),
                     _ => None,
                 };
@@ -146,7 +146,7 @@ impl<'a> Checker<'a, '_> {
             true => TypeOrigin::Stub,
             false => TypeOrigin::Definition,
         };
-        self.check_reachable(marked);
+        self.check_nameable(marked);
         self.state.add(KnownType {
             name: ReflectedName::new(name),
             spelling,
@@ -202,9 +202,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Reports a non-public type whose enclosing class has no `GENERATED_BODY()`. Generated code
     /// can name such a type only as a friend of that class.
-    fn check_reachable(&mut self, marked: &MarkedType) {
+    fn check_nameable(&mut self, marked: &MarkedType) {
         let scopes = marked.qualified.match_indices("::").map(|(end, _)| &marked.qualified[..end]);
-        let mut classes = scopes.filter_map(|scope| self.index.classes.get(scope));
+        let mut classes = scopes.filter_map(|scope| self.parsed.classes.get(scope));
         if let Some(closed) = classes.find(|class| class.body.is_none()).filter(|_| !marked.public)
         {
             let message = format!("`{}` is not public", marked.qualified);

@@ -104,7 +104,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn exports(&mut self, header: &'a ParsedHeader) {
-        self.user = Some((header, 0));
+        self.current_header = Some((header, 0));
         for export in &header.exports {
             let function =
                 self.function(&export.qualified, &export.method, MarkerKind::ScriptExport, None);
@@ -279,7 +279,7 @@ impl<'a> Checker<'a, '_> {
         if !own.is_empty() {
             return (true, own);
         }
-        let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        let bases = self.parsed.bases_of(record);
         let mut inherited = bases.map(|base| self.overloads(base, name).1);
         (false, inherited.find(|methods| !methods.is_empty()).unwrap_or_default())
     }
@@ -312,10 +312,10 @@ impl<'a> Checker<'a, '_> {
                 || (record.has_body && (own || method.access == Access::Protected));
             // Such a method is not a setter: it returns a changed copy and leaves its object as it
             // was.
-            let gives_copy = method.receiver == Receiver::Const
+            let returns_copy = method.receiver == Receiver::Const
                 && *method.result.spelling == *record.key.spelling;
             value.is_some_and(is_value)
-                && !(takes == 1 && gives_copy)
+                && !(takes == 1 && returns_copy)
                 && method.parameters[takes..].iter().all(|parameter| parameter.default.is_some())
                 && method.receiver != Receiver::None
                 && method.uncallable.is_none()

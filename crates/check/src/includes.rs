@@ -28,10 +28,10 @@ impl<'a> Checker<'a, '_> {
 
         for (range, include) in foreign.clone() {
             let message = format!("{include} is the generated header of another file");
-            let is_slip = own.is_none() && foreign.clone().count() == 1;
+            let is_misnamed = own.is_none() && foreign.clone().count() == 1;
             let diagnostic = Diagnostic::new(Code::ForeignGeneratedInclude, message)
                 .at(header.span(range.clone()));
-            problems.push(match is_slip {
+            problems.push(match is_misnamed {
                 true => diagnostic
                     .help(format!("write `{directive}`"))
                     .fix([Edit::replace(name_range(header, range), &own_name)]),
@@ -163,7 +163,7 @@ impl<'a> Checker<'a, '_> {
 
     pub fn check_cycles(&mut self) {
         let (headers, graph) = (self.input.headers, self.unit.graph);
-        for group in &self.index.cycles {
+        for group in &self.parsed.cycles {
             let start = group
                 .iter()
                 .copied()

@@ -17,12 +17,15 @@ impl<'a> Checker<'a, '_> {
         if let Some(index) = self.find(&ty.spelling) {
             return Ok(Some(index));
         }
-        let Shape::Instance { template, arguments } = self.index.shape(ty) else { return Ok(None) };
-        let (Some(_), Some((header, depth))) = (self.template(template, None), self.user) else {
+        let Shape::Instance { template, arguments } = self.parsed.shape(ty) else {
+            return Ok(None);
+        };
+        let (Some(_), Some((header, depth))) = (self.template(template, None), self.current_header)
+        else {
             return Ok(None);
         };
         let key = RecordKey { spelling: ty.spelling.to_string(), selection: Selection::MARKED };
-        let record = self.index.records.get(&key).copied();
+        let record = self.parsed.records.get(&key).copied();
         let Some((record, template)) = record.zip(self.template(template, record)) else {
             return Err(Problem::uninstantiated(
                 ty,
@@ -84,7 +87,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(index) = self.find(&ty.spelling) {
             return last(self.state.known[index].name.as_str());
         }
-        match self.index.shape(ty) {
+        match self.parsed.shape(ty) {
             Shape::Scalar(scalar) => Some(scalar_word(*scalar).to_owned()),
             Shape::Void | Shape::Character(_) | Shape::Enum(_) | Shape::Record => {
                 last(&ty.spelling).filter(|_| !ty.spelling.contains('('))

@@ -23,7 +23,7 @@ mod getters;
 mod hookable;
 mod includes;
 mod instances;
-mod leaks;
+mod leaked_macros;
 mod library;
 mod limits;
 mod lists;
@@ -120,7 +120,7 @@ pub fn check(
     let mut diagnostics = check_modules(input, &modules);
     let mut model = assemble(input, modules.into_iter().filter_map(OnceCell::into_inner));
     input.headers.rename_markers(&mut diagnostics);
-    diagnostics.extend(leaks::check(input));
+    diagnostics.extend(leaked_macros::check(input));
     marker_names::check(input, &mut diagnostics);
     broma::add(input, &mut model, &mut diagnostics);
     diagnostics.extend(limits::check(&model));
@@ -154,7 +154,7 @@ fn check_modules(input: &CheckInput, modules: &[OnceCell<CheckedModule>]) -> Vec
                 if state.taints.len() == earlier_taints {
                     (input.keep)(id, &checked);
                 }
-                state.close(first_type, slot.get_or_init(|| checked));
+                state.finish_module(first_type, slot.get_or_init(|| checked));
             }
         }
         state.check_former_type_names(id);

@@ -97,7 +97,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<ParameterReplacement> {
         let declared = &function.parameters[index];
         let (bare, passing) = self.passed(&method.parameters[index].ty);
-        let Shape::Instance { template, arguments } = self.index.shape(bare) else { return None };
+        let Shape::Instance { template, arguments } = self.parsed.shape(bare) else { return None };
         let is_span = template == "std::span"
             && matches!(declared.value.ty, Type::Opaque { .. } | Type::Converted { .. });
         let [TemplateArgument::Type(element), TemplateArgument::Integer(extent)] = &arguments[..]
@@ -120,7 +120,7 @@ impl<'a> Checker<'a, '_> {
         index: usize,
     ) -> Option<ParameterReplacement> {
         let (parsed, declared) = (&method.parameters[index], &function.parameters[index]);
-        let Shape::Pointer(element) = self.index.shape(&parsed.ty) else { return None };
+        let Shape::Pointer(element) = self.parsed.shape(&parsed.ty) else { return None };
         let is_listed = function.listed_names(keys::SCRIPT_LIST).any(|it| it == declared.name);
         let is_text = matches!(declared.value.ty, Type::String { .. });
 
@@ -170,25 +170,25 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn is_integer(&self, ty: &CppType) -> bool {
-        matches!(self.index.shape(ty), Shape::Scalar(kind)
-            if !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64))
+        matches!(self.parsed.shape(ty), Shape::Scalar(kind)
+            if is_integer_kind(*kind))
     }
 
     fn may_be_array(&self, method: &'a ParsedMethod, function: &Function, index: usize) -> bool {
         let (parsed, declared) = (&method.parameters[index], &function.parameters[index]);
-        let Shape::Pointer(element) = self.index.shape(&parsed.ty) else { return false };
+        let Shape::Pointer(element) = self.parsed.shape(&parsed.ty) else { return false };
         let name = declared.name.as_str();
         if function.listed_names(keys::SCRIPT_LIST).any(|it| it == name) {
             return true;
         }
-        let is_written_so = parsed.array != ArraySyntax::None;
+        let has_array_syntax = parsed.array != ArraySyntax::None;
         let mut integers = method.parameters.iter().filter(|it| self.is_integer(&it.ty));
         match declared.value.ty {
             Type::String { .. } => integers.any(|it| {
                 names::measures_text(&it.name, name)
-                    || (is_written_so && names::suggests_count(&it.name))
+                    || (has_array_syntax && names::suggests_count(&it.name))
             }),
-            Type::Object { .. } if is_written_so => true,
+            Type::Object { .. } if has_array_syntax => true,
             // A pointer to a polymorphic class is rarely an array, which could not contain derived
             // objects.
             Type::Object { .. } if !self.is_polymorphic_type(element) => {
@@ -231,14 +231,23 @@ impl<'a> Checker<'a, '_> {
         };
         let (template, parts) = (Some(template.to_owned()), vec![self.spelling(element)]);
         let spelling = Spelling { template, parts, ..Spelling::plain(&cpp) };
-        let passing = if element.is_const { Passing::ConstReference } else { Passing::Reference };
+        let passing = reference_to(element);
         Some(Value { ty, cpp: CppSpelling::new(cpp), passing, spelling, is_move_only: false })
     }
 }
 
+/// Returns the kind of reference that replaces a pointer to `element`.
+pub fn reference_to(element: &CppType) -> Passing {
+    if element.is_const { Passing::ConstReference } else { Passing::Reference }
+}
+
+pub fn is_integer_kind(kind: Scalar) -> bool {
+    !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64)
+}
+
 /// Returns a `const` reference to a string of the type `character`.
-pub fn text_value(unit: &str) -> Value {
-    let cpp = match unit {
+pub fn text_value(character: &str) -> Value {
+    let cpp = match character {
         "char" => "std::string".to_owned(),
         other => format!("std::basic_string<{other}>"),
     };

@@ -2,9 +2,9 @@
 //! name that matches nothing would silently drop types or members.
 
 use crate::CheckInput;
+use crate::properties::suggestion;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
 use mirrorc_scan::{DirectiveKind, Header, Lexer, MarkerKind, MarkerName, Token, TokenKind};
-use mirrorc_specifiers::closest;
 use std::ops::Range;
 
 /// A `#define` in a header of the project.
@@ -54,7 +54,7 @@ pub fn check(input: &CheckInput, diagnostics: &mut Vec<Diagnostic>) {
     let macros = macros(input);
     diagnostics.iter_mut().for_each(|diagnostic| explain(diagnostic, input, &macros));
     let problems: Vec<_> =
-        names.own().iter().filter_map(|own| misfit(own, input, &macros)).collect();
+        names.own().iter().filter_map(|own| name_problem(own, input, &macros)).collect();
     if problems.iter().any(Diagnostic::is_error) {
         // The other diagnostics may be consequences, and their fixes would then do harm.
         diagnostics.clear();
@@ -78,7 +78,7 @@ fn nothing_marked(input: &CheckInput) -> Option<Diagnostic> {
     Some(Diagnostic::new(Code::IdleMarker, message).at(span).help(help))
 }
 
-fn misfit(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diagnostic> {
+fn name_problem(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diagnostic> {
     let name = own.name.as_str();
     let uses = |header: &Header| {
         header.scan.markers.iter().any(|it| it.kind == own.kind && it.name(&header.text) == name)
@@ -87,10 +87,7 @@ fn misfit(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diag
     let defined: Vec<_> = macros.iter().filter(|it| it.name == name).collect();
     let all = |holds: fn(&Macro) -> bool| !defined.is_empty() && defined.iter().all(|it| holds(it));
     let (code, message, help) = if defined.is_empty() && !is_used {
-        let meant = closest(name, macros.iter().map(|it| it.name));
-        let help = meant.map_or("correct the name, or delete it".into(), |it| {
-            format!("did you mean `{}`?", it.0)
-        });
+        let help = suggestion(name, macros.iter().map(|it| it.name));
         (Code::IdleMarker, "is neither defined nor used in any header", help)
     } else if own.is_bare && all(|it| it.has_parameters()) {
         (Code::InvalidProject, "is a macro with parentheses", "take it out of `bare`".into())
@@ -99,7 +96,7 @@ fn misfit(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diag
     } else if !own.is_bare
         && !is_used
         && all(|it| !it.has_parameters())
-        && input.headers.iter().any(|it| stands_bare(it, name))
+        && input.headers.iter().any(|it| is_used_without_parentheses(it, name))
     {
         (
             Code::InvalidProject,
@@ -139,7 +136,7 @@ fn words(text: &[u8], range: Range<usize>) -> Vec<(&[u8], bool)> {
         .collect()
 }
 
-fn stands_bare(header: &Header, name: &str) -> bool {
+fn is_used_without_parentheses(header: &Header, name: &str) -> bool {
     words(&header.text, 0..header.text.len()).contains(&(name.as_bytes(), false))
 }
 
@@ -151,7 +148,9 @@ fn explain(diagnostic: &mut Diagnostic, input: &CheckInput, macros: &[Macro]) {
     if diagnostic.code == Code::MissingBody {
         let mut bodies =
             names.own().iter().filter(|it| it.kind == MarkerKind::GeneratedBody && !it.is_bare);
-        if let Some(MarkerName { name, .. }) = bodies.find(|own| stands_bare(header, &own.name)) {
+        if let Some(MarkerName { name, .. }) =
+            bodies.find(|own| is_used_without_parentheses(header, &own.name))
+        {
             diagnostic.help = Some(format!(
                 "`{name}` has no parentheses in this header: add it to `bare` in `[markers]`"
             ));

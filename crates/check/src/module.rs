@@ -50,7 +50,7 @@ impl<'a> CheckState<'a> {
 
     /// Replaces the types from `first` on with what [`Self::restore`] would add, so that later
     /// modules see the same whether or not this one came from the cache.
-    pub fn close(&mut self, first: usize, checked: &'a CheckedModule) {
+    pub fn finish_module(&mut self, first: usize, checked: &'a CheckedModule) {
         for (known, def) in self.known[first..].iter_mut().zip(&checked.part.types) {
             *known = KnownType::checked(known.module, def);
         }
@@ -114,6 +114,11 @@ impl<'a> DeclarationLookup<'a> {
         }
     }
 
+    /// Returns the records of the direct public bases.
+    pub fn bases_of(&self, record: &ParsedRecord) -> impl Iterator<Item = &'a ParsedRecord> {
+        record.bases.iter().filter_map(|base| self.records.get(&base.key).copied())
+    }
+
     pub fn shape(&self, ty: &CppType) -> &'a Shape {
         self.shapes.get(&*ty.spelling).copied().unwrap_or(&Shape::Other)
     }
@@ -124,11 +129,11 @@ pub struct Checker<'a, 's> {
     pub id: ModuleId,
     pub module: &'a mirrorc_project::ProjectModule,
     pub unit: &'a ParsedUnit<'a>,
-    pub index: &'a DeclarationLookup<'a>,
+    pub parsed: &'a DeclarationLookup<'a>,
     pub state: &'s mut CheckState<'a>,
     /// The header of the declaration that is being built, and that declaration's
     /// [`KnownType::depth`].
-    pub user: Option<(&'a ParsedHeader, usize)>,
+    pub current_header: Option<(&'a ParsedHeader, usize)>,
     /// The `EditCondition`s to check, each with the index of its known type.
     pub conditions: Vec<(usize, String, Span)>,
     /// The adaptors of the types that the module uses.
@@ -150,7 +155,7 @@ impl<'a, 's> Checker<'a, 's> {
         input: &'a CheckInput<'a>,
         id: ModuleId,
         unit: &'a ParsedUnit<'a>,
-        index: &'a DeclarationLookup<'a>,
+        parsed: &'a DeclarationLookup<'a>,
         state: &'s mut CheckState<'a>,
     ) -> Self {
         let module = &input.project.modules[id];
@@ -159,10 +164,10 @@ impl<'a, 's> Checker<'a, 's> {
             id,
             module,
             unit,
-            index,
+            parsed,
             first_type: state.known.len(),
             state,
-            user: None,
+            current_header: None,
             conditions: Vec::new(),
             adaptors: FxHashSet::default(),
             types: Vec::new(),
@@ -175,10 +180,9 @@ impl<'a, 's> Checker<'a, 's> {
     }
 
     pub fn run(mut self) -> CheckedModule {
-        let index = self.index;
         let paths = self.module.headers.iter();
         let parsed: Vec<_> =
-            paths.filter_map(|path| index.headers.get(path.as_str()).copied()).collect();
+            paths.filter_map(|path| self.parsed.headers.get(path.as_str()).copied()).collect();
         self.declare(&parsed);
         self.declare_libraries();
         for &header in &parsed {
@@ -239,7 +243,7 @@ impl<'a, 's> Checker<'a, 's> {
     fn describe(&self) -> Module {
         let CheckInput { project, headers, .. } = self.input;
         let generated = generated_headers(self.input, self.module).map(|id| {
-            let parsed = self.index.headers.get(headers[id].path.as_str());
+            let parsed = self.parsed.headers.get(headers[id].path.as_str());
             let classes = parsed.iter().flat_map(|parsed| &parsed.classes);
             let mut bodies: Vec<_> =
                 classes.filter_map(|class| Some(self.body_of(class)?.0)).collect();

@@ -10,7 +10,7 @@ use mirrorc_model::{
     Access, CppSpelling, Property, ReflectedName, Scalar, Spelling, Storage, Type, TypeOrigin, keys,
 };
 use mirrorc_scan::MarkerKind;
-use mirrorc_specifiers::{DeclarationKind, Specifiers, closest, names};
+use mirrorc_specifiers::{DeclarationKind, Specifiers, names};
 
 const NO_PUBLIC_FIELD: &str = "only public fields can be asked for; a property of this type can show its bytes with `ReflectAs`, as in `ReflectAs = \"float[16]\"`";
 
@@ -360,10 +360,8 @@ fn reinterpreted_spelling(ty: &Type, cpp: &CppSpelling) -> Spelling {
 }
 
 pub fn suggestion<'n>(name: &str, candidates: impl IntoIterator<Item = &'n str>) -> String {
-    match closest(name, candidates) {
-        Some((meant, _)) => format!("did you mean `{meant}`?"),
-        None => "correct the name, or delete it".to_owned(),
-    }
+    mirrorc_specifiers::suggestion(name, candidates)
+        .unwrap_or_else(|| "correct the name, or delete it".to_owned())
 }
 
 /// Finds a number type by its C++ name, with or without `_t`. Returns its kind, and a spelling that

@@ -17,7 +17,7 @@ impl<'a> Checker<'a, '_> {
     pub fn build(&mut self, index: usize) -> TypeDef {
         let known = &self.state.known[index];
         let header = known.header;
-        self.user = header.map(|header| (header, known.depth));
+        self.current_header = header.map(|header| (header, known.depth));
         let (size, align) = known.layout();
         let bare = TypeDef::new(
             known.name.clone(),
@@ -160,7 +160,7 @@ impl<'a> Checker<'a, '_> {
     /// Whether a record or one of its bases is polymorphic. The parser cannot always tell for a
     /// base that is a template instance until the end of the translation unit.
     pub fn is_polymorphic(&self, record: &ParsedRecord) -> bool {
-        let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        let mut bases = self.parsed.bases_of(record);
         record.polymorphic || bases.any(|base| self.is_polymorphic(base))
     }
 
@@ -181,27 +181,34 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Returns the records of the direct public bases that are not reflected.
+    pub fn unreflected_bases_of(
+        &self,
+        record: &ParsedRecord,
+    ) -> impl Iterator<Item = &'a ParsedRecord> {
+        let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
+        unreflected.filter_map(|base| self.parsed.records.get(&base.key).copied())
+    }
+
     fn add_unmarked(&self, record: &ParsedRecord, found: &mut Unmarked) {
         found.has_destructor |= record.unmarked.has_destructor;
         found.members.extend(record.unmarked.members.iter().map(|member| UnmarkedMember {
             access: if record.has_body { Access::Public } else { member.access },
             ..member.clone()
         }));
-        let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
-        for base in unreflected.filter_map(|base| self.index.records.get(&base.key)) {
+        for base in self.unreflected_bases_of(record) {
             self.add_unmarked(base, found);
         }
     }
 
     fn unreflected_base_holds_pointers(&self, record: &ParsedRecord) -> bool {
-        let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
-        unreflected.filter_map(|base| self.index.records.get(&base.key)).any(|base| {
+        self.unreflected_bases_of(record).any(|base| {
             !base.pointer_holders.is_empty() || self.unreflected_base_holds_pointers(base)
         })
     }
 
     fn virtuals(&self, record: &ParsedRecord) -> Vec<VirtualFunction> {
-        let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        let bases = self.parsed.bases_of(record);
         let is_hidden = |it: &VirtualFunction| {
             record.virtuals.iter().any(|own| own.name == it.name && own.parameters == it.parameters)
         };
@@ -221,7 +228,7 @@ impl<'a> Checker<'a, '_> {
             if self.find(cpp.as_str()).is_none() {
                 found.push(cpp);
             }
-            if let Some(base_record) = self.index.records.get(&base.key) {
+            if let Some(base_record) = self.parsed.records.get(&base.key) {
                 self.add_unreflected_bases(base_record, found);
             }
         }
@@ -243,7 +250,7 @@ impl<'a> Checker<'a, '_> {
                     bases.push(Base { name: self.state.known[found].name.clone(), is_virtual });
                     continue;
                 }
-                Ok(None) => self.out_of_sight(&base.ty),
+                Ok(None) => self.marked_but_unavailable(&base.ty),
                 Err(problem) => Some(problem),
             };
             if let Some(problem) = problem {
@@ -251,7 +258,7 @@ impl<'a> Checker<'a, '_> {
                 let message =
                     format!("a base of `{}` cannot be reflected: {}", known.name, problem.message);
                 self.report(problem.code, &known.span.clone(), message, problem.help);
-            } else if let Some(&unreflected) = self.index.records.get(&base.key) {
+            } else if let Some(&unreflected) = self.parsed.records.get(&base.key) {
                 self.add_bases(index, unreflected, is_virtual, bases);
             }
         }

@@ -11,7 +11,7 @@ use mirrorc_project::{RuleKind, TypeRule};
 /// The deepest nesting of containers that is allowed.
 const MAX_NESTING: usize = 32;
 
-const WIDE_UNITS: [&str; 3] = ["wchar_t", "char16_t", "char32_t"];
+const WIDE_CHARACTERS: [&str; 3] = ["wchar_t", "char16_t", "char32_t"];
 
 pub struct Problem {
     pub code: Code,
@@ -68,7 +68,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Splits a type into the type without its reference, and how it is passed.
     pub fn passed(&self, ty: &'a CppType) -> (&'a CppType, Passing) {
-        match self.index.shape(ty) {
+        match self.parsed.shape(ty) {
             Shape::Reference(bare) if bare.is_const => (bare, Passing::ConstReference),
             Shape::Reference(bare) => (bare, Passing::Reference),
             Shape::RvalueReference(bare) => (bare, Passing::RvalueReference),
@@ -77,7 +77,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn is_void(&self, ty: &CppType) -> bool {
-        matches!(self.index.shape(ty), Shape::Void)
+        matches!(self.parsed.shape(ty), Shape::Void)
     }
 
     fn nested_value(&mut self, ty: &'a CppType, depth: usize) -> (Value, Option<Problem>) {
@@ -106,7 +106,7 @@ impl<'a> Checker<'a, '_> {
             TemplateArgument::Type(ty) => Some(ty),
             _ => None,
         };
-        let parts = match (self.index.shape(ty), self.rule(ty)) {
+        let parts = match (self.parsed.shape(ty), self.rule(ty)) {
             (Shape::Array(inner, _) | Shape::Pointer(inner), _) => vec![self.spelling(inner)],
             (Shape::Instance { arguments, .. }, _) if self.is_handle(ty) => {
                 arguments.iter().filter_map(type_in).map(|it| self.outer_spelling(it)).collect()
@@ -121,7 +121,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn outer_spelling(&self, ty: &CppType) -> Spelling {
-        let template = match self.index.shape(ty) {
+        let template = match self.parsed.shape(ty) {
             Shape::Instance { template, .. } => Some(template.clone()),
             _ => None,
         };
@@ -135,11 +135,13 @@ impl<'a> Checker<'a, '_> {
             return Err(Problem { code: Code::LimitExceeded, message, help });
         }
         let name = |this: &Self, index: usize| this.state.known[index].name.clone();
-        match self.index.shape(ty) {
+        match self.parsed.shape(ty) {
             Shape::Scalar(kind) | Shape::Character(kind) => Ok(Type::Scalar { kind: *kind }),
             Shape::Enum(kind) => match self.find(&ty.spelling) {
                 Some(index) => Ok(Type::Enum { name: name(self, index) }),
-                None => self.out_of_sight(ty).map_or(Ok(Type::Scalar { kind: *kind }), Err),
+                None => {
+                    self.marked_but_unavailable(ty).map_or(Ok(Type::Scalar { kind: *kind }), Err)
+                }
             },
             Shape::Record | Shape::Instance { .. } => match (self.reflected(ty)?, self.rule(ty)) {
                 (Some(index), _) => Ok(Type::Struct { name: name(self, index) }),
@@ -151,10 +153,10 @@ impl<'a> Checker<'a, '_> {
             Shape::Array(element, length) => {
                 Ok(Type::Array { element: self.fixed_element(element, depth)?, length: *length })
             }
-            Shape::Pointer(pointee) => match self.index.shape(pointee) {
+            Shape::Pointer(pointee) => match self.parsed.shape(pointee) {
                 Shape::Character(_) if pointee.is_const => Ok(Type::String { view: true }),
                 Shape::Scalar(_)
-                    if pointee.is_const && WIDE_UNITS.contains(&&*pointee.spelling) =>
+                    if pointee.is_const && WIDE_CHARACTERS.contains(&&*pointee.spelling) =>
                 {
                     Ok(Type::String { view: true })
                 }
@@ -197,7 +199,7 @@ impl<'a> Checker<'a, '_> {
     where
         'a: 't,
     {
-        match self.index.shape(ty) {
+        match self.parsed.shape(ty) {
             Shape::Instance { template, .. } => template,
             _ => &ty.spelling,
         }
@@ -214,7 +216,7 @@ impl<'a> Checker<'a, '_> {
         rule: &TypeRule,
         slot: usize,
     ) -> Option<&'a TemplateArgument> {
-        let argument_at = |instance: &CppType, position| match self.index.shape(instance) {
+        let argument_at = |instance: &CppType, position| match self.parsed.shape(instance) {
             Shape::Instance { arguments, .. } => arguments.get(position),
             _ => None,
         };
@@ -231,7 +233,7 @@ impl<'a> Checker<'a, '_> {
         rule: &'a TypeRule,
         depth: usize,
     ) -> Result<Type, Problem> {
-        let misfit = || {
+        let wrong_rule = || {
             let help =
                 format!("correct `kind` or `arguments` in the `[[type]]` of `{}`", rule.name);
             Problem::new(
@@ -244,14 +246,14 @@ impl<'a> Checker<'a, '_> {
         let arguments = [0, 1].map(|slot| self.argument(ty, rule, slot));
         let [first, second] = arguments.map(|argument| match argument {
             Some(TemplateArgument::Type(ty)) => Ok(ty),
-            _ => Err(misfit()),
+            _ => Err(wrong_rule()),
         });
         self.adaptors.extend(rule.adaptor.as_deref());
         Ok(match rule.kind {
             RuleKind::String | RuleKind::StringView => {
-                if first.is_ok_and(|unit| {
-                    matches!(self.index.shape(unit), Shape::Scalar(s) if s.size() > 1)
-                        && !WIDE_UNITS.contains(&&*unit.spelling)
+                if first.is_ok_and(|character| {
+                    matches!(self.parsed.shape(character), Shape::Scalar(s) if s.size() > 1)
+                        && !WIDE_CHARACTERS.contains(&&*character.spelling)
                 }) {
                     let help = "use a string of `char`, `wchar_t`, `char16_t` or `char32_t`";
                     return Err(Problem::unsupported(ty, help));
@@ -262,7 +264,7 @@ impl<'a> Checker<'a, '_> {
             RuleKind::Set => Type::Set { element: self.element(first?, depth)? },
             RuleKind::Array => {
                 let Some(&TemplateArgument::Integer(length @ 0..)) = arguments[1] else {
-                    return Err(misfit());
+                    return Err(wrong_rule());
                 };
                 Type::Array { element: self.fixed_element(first?, depth)?, length: length as u64 }
             }
@@ -283,8 +285,8 @@ impl<'a> Checker<'a, '_> {
                 }
             }
             RuleKind::Function => {
-                let Shape::Function { result, parameters } = self.index.shape(first?) else {
-                    return Err(misfit());
+                let Shape::Function { result, parameters } = self.parsed.shape(first?) else {
+                    return Err(wrong_rule());
                 };
                 let result = Some(result).filter(|result| !self.is_void(result));
                 let mut value = |ty| self.nested_value(ty, depth + 1).0;
@@ -323,7 +325,8 @@ impl<'a> Checker<'a, '_> {
         ownership: Ownership,
         depth: usize,
     ) -> Result<Type, Problem> {
-        let is_record = matches!(self.index.shape(pointee), Shape::Record | Shape::Instance { .. });
+        let is_record =
+            matches!(self.parsed.shape(pointee), Shape::Record | Shape::Instance { .. });
         if is_record && let Some(object) = self.object(pointee, ownership)? {
             return Ok(object);
         }
@@ -352,8 +355,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Returns the problem if `ty` is marked in another module, but this module cannot use it.
-    pub fn out_of_sight(&self, ty: &CppType) -> Option<Problem> {
-        let path = self.index.marked.get(&*ty.spelling)?;
+    pub fn marked_but_unavailable(&self, ty: &CppType) -> Option<Problem> {
+        let path = self.parsed.marked.get(&*ty.spelling)?;
         let owner = self.input.owner(path).filter(|&owner| owner != self.id)?;
         let (own, other) = (&self.module.name, &self.input.project.modules[owner].name);
         let (what, help) = match self.sees(owner) {
@@ -380,7 +383,7 @@ impl<'a> Checker<'a, '_> {
             return Problem::new(Code::NotReflected, ty, "is not reflected", help);
         }
         let alias = format!("`REFLECT(AllFields) using Name = {};`", ty.spelling);
-        let help = match self.index.shape(ty) {
+        let help = match self.parsed.shape(ty) {
             Shape::Instance { template, .. } if template.starts_with("std::") => {
                 return Problem::unsupported(
                     ty,
@@ -406,7 +409,7 @@ impl<'a> Checker<'a, '_> {
             }
             _ => format!("put `REFLECT()` on it in a header of a module, or write {alias}"),
         };
-        self.out_of_sight(ty)
+        self.marked_but_unavailable(ty)
             .unwrap_or_else(|| Problem::new(Code::NotReflected, ty, "is not reflected", help))
     }
 }

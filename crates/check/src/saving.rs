@@ -40,9 +40,8 @@ impl<'a> Checker<'a, '_> {
     /// Returns a base whose data a save would miss. Reflected bases are not searched, because they
     /// are checked separately.
     fn hidden_base(&self, record: &'a ParsedRecord) -> Option<&'a HiddenBase> {
-        let unreflected = record.bases.iter().filter(|base| self.find(&base.ty.spelling).is_none());
-        let mut records = unreflected.filter_map(|base| self.index.records.get(&base.key));
-        record.hidden_base.as_ref().or_else(|| records.find_map(|&base| self.hidden_base(base)))
+        let mut records = self.unreflected_bases_of(record);
+        record.hidden_base.as_ref().or_else(|| records.find_map(|base| self.hidden_base(base)))
     }
 
     /// Warns of shared pointers to a base that is not polymorphic. A shared pointer deletes its
@@ -55,11 +54,11 @@ impl<'a> Checker<'a, '_> {
             {
                 property.ty.walk(&mut |ty| {
                     if let Type::Object { name, ownership: Ownership::Shared, .. } = ty
-                        && let Some(heir) = self.undetectable_heir(name)
+                        && let Some(derived) = self.undetectable_derived_class(name)
                     {
                         let message = format!(
                             "`{}::{}` cannot be saved: nothing tells whether it points to a `{name}` or a `{}`",
-                            def.name, property.name, heir.name
+                            def.name, property.name, derived.name
                         );
                         let help = format!(
                             "give `{name}` a virtual destructor, or mark the property `NoSerialize`"
@@ -81,7 +80,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn undetectable_heir(&self, name: &ReflectedName) -> Option<&TypeDef> {
+    fn undetectable_derived_class(&self, name: &ReflectedName) -> Option<&TypeDef> {
         let base = self.built(name).filter(|base| !base.polymorphic)?;
         self.types.iter().find(|def| {
             def.bases.iter().any(|it| it.name == *name)

@@ -30,7 +30,7 @@ impl Checker<'_, '_> {
     /// Whether a member of the record or of a base could point to an object of `class`.
     fn points_to(&self, record: &ParsedRecord, class: &str, is_const: bool) -> bool {
         let mut own = record.pointees.iter().filter(|pointee| pointee.is_const || !is_const);
-        let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
+        let mut bases = self.parsed.bases_of(record);
         own.any(|pointee| self.is_kind_of(class, &pointee.spelling))
             || bases.any(|base| self.points_to(base, class, is_const))
     }

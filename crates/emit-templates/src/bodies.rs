@@ -2,7 +2,7 @@
 
 use crate::RenderedPack;
 use crate::engine::{RenderJob, TemplateEngine};
-use crate::macro_text::Unfit;
+use crate::macro_text::InvalidInMacro;
 use minijinja::{Value, context};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_emit::{CppReplacement, Due, header_group::HeaderGroup};
@@ -80,8 +80,8 @@ fn of_group<'a>(
             };
             let more = Value::from_pairs([("body", Some(facts)), ("type", ty)]);
             let text = job.render(&template, &cpp.body, &engine.view.scope(group, more))?;
-            let lines =
-                crate::macro_text::lines(&text).map_err(|unfit| refusal(engine, cpp, body, &unfit));
+            let lines = crate::macro_text::lines(&text)
+                .map_err(|invalid| refusal(engine, cpp, body, &invalid));
             bodies.push((header, body, lines?));
         }
     }
@@ -92,9 +92,9 @@ fn refusal(
     engine: &TemplateEngine,
     cpp: &CppTemplates,
     body: &GeneratedBody,
-    unfit: &Unfit,
+    invalid: &InvalidInMacro,
 ) -> Diagnostic {
-    let Unfit { what, help, text } = unfit;
+    let InvalidInMacro { what, help, text } = invalid;
     // Rendered text has no source location, but it usually appears verbatim in the template.
     let place = || {
         let template = engine.pack.templates.get(cpp.body.get_ref())?.as_ref().ok()?;

@@ -1,6 +1,6 @@
 //! Sets up Jinja for one pack, and runs renderings within the pack's limits.
 
-use crate::helpers::{self, Said};
+use crate::helpers::{self, PackDiagnostics};
 use crate::view::{View, value};
 use crate::{RenderedPack, errors, reads};
 use minijinja::syntax::SyntaxConfig;
@@ -33,7 +33,7 @@ pub struct TemplateEngine<'a> {
 /// One rendering, or the few that make one file.
 pub struct RenderJob<'e> {
     pub engine: &'e TemplateEngine<'e>,
-    said: Vec<Diagnostic>,
+    reported: Vec<Diagnostic>,
 }
 
 impl<'a> TemplateEngine<'a> {
@@ -74,7 +74,7 @@ impl<'a> TemplateEngine<'a> {
         env.add_global("model", view.model.clone());
         env.add_global("options", value(&pack.manifest.options));
         helpers::add(&mut env, view);
-        crate::keys::make_strict(&mut env);
+        crate::strict_filters::make_strict(&mut env);
 
         let engine = Self { pack, view, env, written: AtomicUsize::new(0) };
         // Every template is compiled now, so that errors show even in one that nothing uses yet.
@@ -109,11 +109,11 @@ impl<'a> TemplateEngine<'a> {
         let is_full = || self.written.load(Relaxed) > MOST_OUTPUT;
         let results = jobs.par_iter().enumerate().filter_map(|(index, input)| {
             (index < first_failed.load(Relaxed) && !is_full()).then(|| {
-                let mut job = RenderJob { engine: self, said: Vec::new() };
+                let mut job = RenderJob { engine: self, reported: Vec::new() };
                 reads::take();
                 let result = work(&mut job, input);
                 result
-                    .map(|it| (it, (job.said, reads::take())))
+                    .map(|it| (it, (job.reported, reads::take())))
                     .inspect_err(|_| _ = first_failed.fetch_min(index, Relaxed))
             })
         });
@@ -130,13 +130,14 @@ impl<'a> TemplateEngine<'a> {
         }
         let (done, own): (Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
         let source = format!("the pack `{}` says so", self.pack.name());
-        for (input, (said, read)) in jobs.iter().zip(own) {
-            if let Some(stem) = stem_of(input).filter(|_| !said.is_empty() || !read.is_empty()) {
+        for (input, (reported, read)) in jobs.iter().zip(own) {
+            if let Some(stem) = stem_of(input).filter(|_| !reported.is_empty() || !read.is_empty())
+            {
                 let rendering = emitted.memo.by_stem.entry(stem.to_owned()).or_default();
-                rendering.has_warned |= !said.is_empty();
+                rendering.has_warned |= !reported.is_empty();
                 rendering.read.extend(read.into_iter().map(|id| self.view.stems[id].clone()));
             }
-            emitted.diagnostics.extend(said.into_iter().map(|it| it.note(&source)));
+            emitted.diagnostics.extend(reported.into_iter().map(|it| it.note(&source)));
         }
         Ok(done)
     }
@@ -151,8 +152,8 @@ impl RenderJob<'_> {
     ) -> Result<String> {
         let captured = template.render_captured(scope.clone());
         let captured = captured.map_err(|error| self.engine.failed(&error, entry))?;
-        if let Some(Said(said)) = captured.state().get_extension() {
-            self.said.extend_from_slice(said);
+        if let Some(PackDiagnostics(reported)) = captured.state().get_extension() {
+            self.reported.extend_from_slice(reported);
         }
         self.engine.written.fetch_add(captured.output().len(), Relaxed);
         Ok(captured.into_output())

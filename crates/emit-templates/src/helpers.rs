@@ -15,7 +15,7 @@ type HelperResult<T> = std::result::Result<T, Error>;
 
 /// The diagnostics that one rendering has reported through `error` and `warning`.
 #[derive(Default)]
-pub struct Said(pub Vec<Diagnostic>);
+pub struct PackDiagnostics(pub Vec<Diagnostic>);
 
 /// The fuel that a diagnostic costs, so that a loop cannot fill the memory with them.
 const FUEL_OF_DIAGNOSTIC: u64 = 200;
@@ -33,9 +33,9 @@ const TEXT_FILTERS: [(&str, TextFilter); 15] = [
     ("symbol", |name| ReflectedName::new(name).symbol().to_string()),
     ("stable_id", |name| format!("{:#018x}", stable_id(name))),
     ("short_name", |name| name.rsplit("::").next().unwrap_or(name).to_owned()),
-    ("snake_case", |name| joined_digits(name).to_snake_case()),
-    ("upper_snake_case", |name| joined_digits(name).to_shouty_snake_case()),
-    ("kebab_case", |name| joined_digits(name).to_kebab_case()),
+    ("snake_case", |name| lower_case_digit_suffixes(name).to_snake_case()),
+    ("upper_snake_case", |name| lower_case_digit_suffixes(name).to_shouty_snake_case()),
+    ("kebab_case", |name| lower_case_digit_suffixes(name).to_kebab_case()),
     ("camel_case", ToLowerCamelCase::to_lower_camel_case),
     ("pascal_case", ToUpperCamelCase::to_upper_camel_case),
 ];
@@ -49,7 +49,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// Lower-cases a letter that only completes a number, so that it starts no word. The `D` of
 /// `Size2D` is one, and the `M` of `Utf8Mode` is not.
-fn joined_digits(name: &str) -> String {
+fn lower_case_digit_suffixes(name: &str) -> String {
     let letters = name.char_indices().map(|(at, c)| {
         let is_suffix = name[..at].ends_with(|it: char| it.is_ascii_digit())
             && !name[at + c.len_utf8()..].starts_with(char::is_lowercase);
@@ -100,7 +100,7 @@ pub fn add(env: &mut Environment, view: &Arc<View>) {
         env.add_function(
             name,
             move |state: &mut State, at: &Value, message: &str, help: Option<&str>| {
-                say(state, Diagnostic::new(code, message), at, help)
+                report(state, Diagnostic::new(code, message), at, help)
             },
         );
     }
@@ -153,18 +153,18 @@ fn cpp_type(value: &Value) -> HelperResult<String> {
 }
 
 /// Records a diagnostic. The template continues, so that one run reports all of a pack's errors.
-fn say(
+fn report(
     state: &mut State,
-    said: Diagnostic,
+    reported: Diagnostic,
     at: &Value,
     help: Option<&str>,
 ) -> HelperResult<&'static str> {
     let at = at.downcast_object_ref::<DeclarationView>().ok_or_else(|| {
         invalid("the first argument must be the type, property or function that it is about")
     })?;
-    let length = said.message.len() + help.map_or(0, str::len);
+    let length = reported.message.len() + help.map_or(0, str::len);
     state.consume_fuel(FUEL_OF_DIAGNOSTIC + length as u64)?;
-    let said = Diagnostic { help: help.map(str::to_owned), ..said.at(at.span.clone()) };
-    state.get_or_insert_extension_with(Said::default).0.push(said);
+    let reported = Diagnostic { help: help.map(str::to_owned), ..reported.at(at.span.clone()) };
+    state.get_or_insert_extension_with(PackDiagnostics::default).0.push(reported);
     Ok("")
 }

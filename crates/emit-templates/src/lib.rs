@@ -5,12 +5,12 @@ mod bodies;
 mod engine;
 mod errors;
 mod helpers;
-mod keys;
 mod macro_text;
 mod outputs;
 mod paths;
 mod placement;
 mod reads;
+mod strict_filters;
 mod view;
 
 use engine::TemplateEngine;

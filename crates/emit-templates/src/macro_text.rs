@@ -4,7 +4,7 @@ use mirrorc_scan::{Lexer, TokenKind};
 
 /// Text that a macro cannot contain.
 #[derive(Debug)]
-pub struct Unfit {
+pub struct InvalidInMacro {
     pub what: &'static str,
     pub help: &'static str,
     /// The first line of that text.
@@ -13,26 +13,30 @@ pub struct Unfit {
 
 /// Splits `text` into the lines of a macro. Comments are removed, because a `//` would swallow the
 /// rest of the macro.
-pub fn lines(text: &str) -> Result<Vec<String>, Unfit> {
+pub fn lines(text: &str) -> Result<Vec<String>, InvalidInMacro> {
     let text = text.replace("\\\n", "\n");
     let (mut code, mut end) = (String::new(), 0);
     for token in Lexer::new(text.as_bytes()) {
         let piece = &text[token.range()];
-        let unfit = |what, help| {
-            Err(Unfit { what, help, text: piece.lines().next().unwrap_or(piece).to_owned() })
+        let invalid = |what, help| {
+            Err(InvalidInMacro {
+                what,
+                help,
+                text: piece.lines().next().unwrap_or(piece).to_owned(),
+            })
         };
         code += &text[end..token.start];
         end = token.end;
         code += match token.kind {
             TokenKind::Comment => " ",
             TokenKind::Directive => {
-                return unfit(
+                return invalid(
                     "a directive",
                     "put directives in the `header` template, and use its macros here",
                 );
             }
             _ if piece.contains('\n') => {
-                return unfit(
+                return invalid(
                     "a literal of several lines",
                     "write it on one line, as the filter `c_string` does",
                 );

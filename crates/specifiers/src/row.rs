@@ -3,29 +3,37 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-/// The declaration of one specifier of one marker.
+/// Declares one specifier of one marker. mirrorc then checks it, suggests it for typos and keeps it
+/// as metadata.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Row {
-    /// The marker that accepts the specifier. A project must give it.
+    /// The marker that takes it: `REFLECT`, `PROPERTY`, `FUNCTION` or `SCRIPT_EXPORT`. A project
+    /// file must give this key.
     #[serde(default)]
     pub marker: Option<MarkerKind>,
+    /// An identifier that the marker does not have yet.
     pub name: Cow<'static, str>,
+    /// How it is written: as `Name` (`flag`), `Name = "text"` (`value`) or `Name = 1.5` (`number`).
     pub form: ValueForm,
+    /// Who acts on it: mirrorc itself (`reflector`), the C++ runtime or your engine (`runtime`), an
+    /// inspector (`editor`), or script bindings (`script`).
     #[serde(default)]
     pub consumer: Consumer,
+    /// What it means. `mirrorc specifiers` prints this text.
     #[serde(default)]
     pub doc: Cow<'static, str>,
-    /// The kinds of declaration that can have it. The default is anything but an enumerator.
+    /// The kinds of declaration that it may be written on. An empty list allows anything but an
+    /// enumerator.
     #[serde(default)]
     pub applies_to: Cow<'static, [DeclarationKind]>,
-    /// The specifiers that contradict this one. The diagnostic says to delete those.
+    /// The specifiers that contradict this one. The error tells the user to delete those.
     #[serde(default)]
     pub conflicts: Cow<'static, [Cow<'static, str>]>,
-    /// The specifiers that must be written with this one.
+    /// The specifiers that must be written together with this one.
     #[serde(default)]
     pub requires: Cow<'static, [Cow<'static, str>]>,
-    /// The flags that are added to the metadata along with this one.
+    /// The flags that are added to the metadata together with this one.
     #[serde(default)]
     pub implies: Cow<'static, [Cow<'static, str>]>,
     /// Whether every use of the marker must have this specifier.

@@ -33,7 +33,9 @@ impl<'a> Checker<'a, '_> {
         // A callback's parameters have no names, so a length cannot be told from another number.
         let is_counted = |pair: &[CppType]| {
             let is_size = matches!(&*pair[1].spelling, "unsigned long" | "unsigned long long");
-            is_size && !is_user(&pair[0]) && matches!(self.index.shape(&pair[0]), Shape::Pointer(_))
+            is_size
+                && !is_user(&pair[0])
+                && matches!(self.parsed.shape(&pair[0]), Shape::Pointer(_))
         };
         if parameters.windows(2).any(is_counted) {
             return Err("its callback may be given an array".to_owned());

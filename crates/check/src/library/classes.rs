@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 pub struct ClassUses<'a> {
     /// The classes that a function returns by non-const pointer or reference, so a copy would not
     /// do.
-    lent: FxHashSet<&'a str>,
+    returned_mutable: FxHashSet<&'a str>,
     /// The classes that a function frees, so only the library may create them.
     freed: FxHashSet<&'a str>,
 }
@@ -45,7 +45,7 @@ impl<'a> Checker<'a, '_> {
         method: &'a ParsedMethod,
         uses: &mut ClassUses<'a>,
     ) {
-        let lent = match self.index.shape(&method.result) {
+        let returned_mutable = match self.parsed.shape(&method.result) {
             // An operator or a chained setter returns its own object.
             Shape::Reference(class)
                 if name.qualified.starts_with(&format!("{}::", class.spelling)) =>
@@ -57,9 +57,10 @@ impl<'a> Checker<'a, '_> {
             Shape::Pointer(class) if !self.may_return_array(library, name, method) => Some(class),
             _ => None,
         };
-        uses.lent.extend(lent.filter(|class| !class.is_const).map(|class| &*class.spelling));
+        uses.returned_mutable
+            .extend(returned_mutable.filter(|class| !class.is_const).map(|class| &*class.spelling));
         for (index, parameter) in method.parameters.iter().enumerate() {
-            if let Shape::Pointer(class) = self.index.shape(&parameter.ty)
+            if let Shape::Pointer(class) = self.parsed.shape(&parameter.ty)
                 && self.is_freed(library, name, method, index)
             {
                 uses.freed.insert(&class.spelling);
@@ -79,7 +80,7 @@ impl<'a> Checker<'a, '_> {
         if library.rules.of_parameter(BindKey::Owned, name, parameter).is_some() {
             return true;
         }
-        let can_be_freed = |ty: &'a CppType| match self.index.shape(ty) {
+        let can_be_freed = |ty: &'a CppType| match self.parsed.shape(ty) {
             Shape::Pointer(target) => !target.is_const,
             _ => library.class(&ty.spelling).is_some_and(|it| self.hides_memory(library, it.1)),
         };
@@ -108,7 +109,8 @@ impl<'a> Checker<'a, '_> {
             }
             return metadata.set_flag(keys::SCRIPT_VALUE);
         }
-        let is_freed = self.lineage(record).iter().any(|it| uses.freed.contains(&*it.key.spelling));
+        let is_freed =
+            self.with_bases(record).iter().any(|it| uses.freed.contains(&*it.key.spelling));
         if is_freed {
             metadata.set_flag(keys::ABSTRACT);
         }
@@ -124,9 +126,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Returns the record, followed by its public bases at any depth.
-    fn lineage(&self, record: &'a ParsedRecord) -> Vec<&'a ParsedRecord> {
-        let bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
-        [record].into_iter().chain(bases.flat_map(|&base| self.lineage(base))).collect()
+    fn with_bases(&self, record: &'a ParsedRecord) -> Vec<&'a ParsedRecord> {
+        let bases = self.parsed.bases_of(record);
+        [record].into_iter().chain(bases.flat_map(|base| self.with_bases(base))).collect()
     }
 
     /// Whether a class is plain data that its fields describe completely, so that scripts can copy
@@ -141,7 +143,7 @@ impl<'a> Checker<'a, '_> {
         let is_plain = |field: &'a ParsedField| {
             let name = ty.name.member(&field.declared.name, &field.declared.span);
             let element = self.element_of(&field.ty);
-            let is_number = match self.index.shape(element) {
+            let is_number = match self.parsed.shape(element) {
                 Shape::Scalar(_) | Shape::Enum(_) => true,
                 Shape::Character(_) => element.spelling == field.ty.spelling,
                 _ => false,
@@ -160,7 +162,7 @@ impl<'a> Checker<'a, '_> {
             && record.non_public_bases.is_empty()
             && !record.fields.is_empty()
             && record.fields.len() == record.plainness.field_count
-            && !uses.lent.contains(spelling)
+            && !uses.returned_mutable.contains(spelling)
             && !library.is_base(spelling)
             && !record.fields.iter().any(|field| self.counts_an_array(record, field))
             && record.fields.iter().all(is_plain)
@@ -179,7 +181,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Returns a type without its array bounds.
     pub(super) fn element_of(&self, ty: &'a CppType) -> &'a CppType {
-        match self.index.shape(ty) {
+        match self.parsed.shape(ty) {
             Shape::Array(element, _) => self.element_of(element),
             _ => ty,
         }
@@ -187,7 +189,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether a field may say how much of an array beside it is in use.
     pub(super) fn counts_an_array(&self, record: &ParsedRecord, field: &ParsedField) -> bool {
-        let is_array = |it: &ParsedField| matches!(self.index.shape(&it.ty), Shape::Array(..));
+        let is_array = |it: &ParsedField| matches!(self.parsed.shape(&it.ty), Shape::Array(..));
         self.is_integer(&field.ty)
             && suggests_count(&field.declared.name)
             && record.fields.iter().any(is_array)
@@ -205,11 +207,11 @@ impl<'a> Checker<'a, '_> {
         };
         let hides = |field: &'a ParsedField| {
             let element = self.element_of(&field.ty);
-            match self.index.shape(element) {
-                Shape::Pointer(target) => match self.index.shape(target) {
+            match self.parsed.shape(element) {
+                Shape::Pointer(target) => match self.parsed.shape(target) {
                     Shape::Function { .. } => false,
                     Shape::Character(_) => !target.is_const,
-                    _ => !self.is_link(library, &ty.name, field),
+                    _ => !self.points_to_one_object(library, &ty.name, field),
                 },
                 Shape::Record | Shape::Instance { .. } => match library.class(&element.spelling) {
                     Some((_, held)) => self.hides_memory(library, held),
@@ -218,8 +220,8 @@ impl<'a> Checker<'a, '_> {
                 _ => false,
             }
         };
-        let mut bases = record.bases.iter().filter_map(|base| self.index.records.get(&base.key));
-        record.fields.iter().any(hides) || bases.any(|&base| self.hides_memory(library, base))
+        let mut bases = self.parsed.bases_of(record);
+        record.fields.iter().any(hides) || bases.any(|base| self.hides_memory(library, base))
     }
 }
 

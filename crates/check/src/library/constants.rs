@@ -1,7 +1,7 @@
 //! Binds the constants, the variables and the macros of a library.
 
 use super::functions::{Reason, undescribed};
-use super::{EXCLUDED, LibraryInProgress, SPOILT};
+use super::{EXCLUDED, LibraryInProgress, TAINTED};
 use crate::module::Checker;
 use mirrorc_model::library::{LeftOutKind, macro_member, scope_tag};
 use mirrorc_model::parsed::{
@@ -77,7 +77,7 @@ impl<'a> Checker<'a, '_> {
         }
         if let VariableType::Declared(ty) = &variable.ty {
             let is_number = matches!(
-                self.index.shape(ty),
+                self.parsed.shape(ty),
                 Shape::Scalar(_) | Shape::Character(_) | Shape::Enum(_)
             );
             if self.resolve(ty).is_err() {
@@ -88,7 +88,7 @@ impl<'a> Checker<'a, '_> {
         }
         let is_sound = variable.declared.taints.is_empty();
         let property = is_sound.then(|| self.variable(variable, None, &name.qualified, &name.span));
-        let mut property = property.flatten().ok_or(SPOILT)?;
+        let mut property = property.flatten().ok_or(TAINTED)?;
 
         if !property.is_const && library.rules.of(BindKey::Writable, name).is_none() {
             property.metadata.set_flag(keys::SCRIPT_READ_ONLY);

@@ -48,16 +48,16 @@ impl<'a> Checker<'a, '_> {
         field: &'a ParsedField,
     ) -> Option<String> {
         let element = self.element_of(&field.ty);
-        let shape = self.index.shape(element);
+        let shape = self.parsed.shape(element);
         let is_bytes = matches!(shape, Shape::Scalar(_) | Shape::Character(_) | Shape::Enum(_))
             || self.is_value(&element.spelling);
         let points_to_class = matches!(shape, Shape::Pointer(target)
-            if matches!(self.index.shape(target), Shape::Record | Shape::Instance { .. }));
+            if matches!(self.parsed.shape(target), Shape::Record | Shape::Instance { .. }));
         if library.rules.excludes(name) {
             Some(EXCLUDED.to_owned())
         } else if self.resolve(&field.ty).is_err() {
             Some(super::functions::undescribed(&field.ty))
-        } else if points_to_class && !self.is_link(library, &ty.name, field) {
+        } else if points_to_class && !self.points_to_one_object(library, &ty.name, field) {
             Some(super::pointers::MAY_BE_ARRAY.to_owned())
         } else if matches!(ty.form, LibraryForm::Class { has_union: true, .. }) && !is_bytes {
             Some("another member of a union may overwrite it".to_owned())
@@ -67,13 +67,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether a field is a public pointer to one object.
-    pub(super) fn is_link(
+    pub(super) fn points_to_one_object(
         &self,
         library: &LibraryInProgress<'a>,
         owner: &LibraryName,
         field: &ParsedField,
     ) -> bool {
-        let Shape::Pointer(target) = self.index.shape(&field.ty) else { return false };
+        let Shape::Pointer(target) = self.parsed.shape(&field.ty) else { return false };
         let class = library.class(&target.spelling);
         let name = owner.member(&field.declared.name, &field.declared.span);
         // A pointer to plain data is more often an array than a single object.
@@ -93,15 +93,15 @@ impl<'a> Checker<'a, '_> {
     ) -> bool {
         let element = self.element_of(&field.ty);
         let is_tag = library.is_base(&record.key.spelling) && guesses::is_tag(&field.declared.name);
-        match self.index.shape(element) {
+        match self.parsed.shape(element) {
             // A character array must end in a zero.
             Shape::Character(_) => element.spelling != field.ty.spelling,
             Shape::Pointer(_) => {
-                let links_its_kind = |it: &ParsedField| {
-                    matches!(self.index.shape(&it.ty), Shape::Pointer(target)
+                let points_to_own_class = |it: &ParsedField| {
+                    matches!(self.parsed.shape(&it.ty), Shape::Pointer(target)
                         if *target.spelling == *record.key.spelling)
                 };
-                self.hides_memory(library, record) || record.fields.iter().any(links_its_kind)
+                self.hides_memory(library, record) || record.fields.iter().any(points_to_own_class)
             }
             shape if self.is_integer(element) || matches!(shape, Shape::Enum(_)) => {
                 is_tag || self.counts_an_array(record, field) || self.hides_memory(library, record)

@@ -2,7 +2,7 @@
 
 use super::forms::FunctionToBind;
 use super::operators::{name_conversion, operator_sign};
-use super::{EXCLUDED, LibraryInProgress, SPOILT, TEMPLATE, guesses};
+use super::{EXCLUDED, LibraryInProgress, TAINTED, TEMPLATE, guesses};
 use crate::comparisons;
 use crate::module::Checker;
 use mirrorc_model::library::LeftOutKind;
@@ -141,7 +141,7 @@ impl<'a> Checker<'a, '_> {
         let mut freeing = library.rules.with_key(BindKey::FreeWith);
         Some(match (method.uncallable.as_deref(), sign) {
             _ if library.rules.excludes_function(name, method) => EXCLUDED.to_owned(),
-            _ if !method.declared.taints.is_empty() => SPOILT.to_owned(),
+            _ if !method.declared.taints.is_empty() => TAINTED.to_owned(),
             (Some(reason), _) if reason != ParsedMethod::VARIADIC => format!("it {reason}"),
             (_, Some(sign)) if sign.starts_with([' ', '"']) || ["->", "&", ","].contains(&sign) => {
                 "scripts have no such operator".to_owned()

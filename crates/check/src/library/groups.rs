@@ -6,7 +6,7 @@ use super::functions::{Reason, undescribed};
 use super::guesses;
 use super::pointers::MAY_BE_ARRAY;
 use crate::array_names::{counts_elements, suggests_array, suggests_count};
-use crate::lists::{ParameterReplacement, counted, text_value};
+use crate::lists::{ParameterReplacement, counted, reference_to, text_value};
 use crate::module::Checker;
 use mirrorc_model::parsed::{ArraySyntax, CppType, ParsedMethod, Shape};
 use mirrorc_model::{
@@ -15,7 +15,7 @@ use mirrorc_model::{
 };
 use mirrorc_project::BindKey;
 
-pub type FoundGroups = Result<Option<ParameterReplacement>, Reason>;
+pub type GroupResult = Result<Option<ParameterReplacement>, Reason>;
 
 impl<'a> Checker<'a, '_> {
     /// Makes a `printf`-like function receive its text as the argument of a fixed format. No other
@@ -45,7 +45,7 @@ impl<'a> Checker<'a, '_> {
         call: &FunctionToBind<'_, 'a>,
         function: &Function,
         index: usize,
-    ) -> FoundGroups {
+    ) -> GroupResult {
         let parsed = &call.method.parameters[index];
         let alone = |value, conversion| {
             ParameterReplacement::new(function, index, index, value, &[conversion])
@@ -61,7 +61,7 @@ impl<'a> Checker<'a, '_> {
             let length = self.subscript_length(call);
             return Ok(length.map(|length| alone(declared.clone(), Conversion::Index(length))));
         }
-        let Shape::Pointer(element) = self.index.shape(&parsed.ty) else {
+        let Shape::Pointer(element) = self.parsed.shape(&parsed.ty) else {
             return Ok(self.span_at(call.method, function, index));
         };
         if parsed.array == ArraySyntax::VaList
@@ -69,7 +69,7 @@ impl<'a> Checker<'a, '_> {
         {
             return Ok(None);
         }
-        if let Shape::Function { result, parameters } = self.index.shape(element) {
+        if let Shape::Function { result, parameters } = self.parsed.shape(element) {
             return self.callback_at(call, function, index, result, parameters).map(Some);
         }
         if let Some(numbers) = self.typed_at(call, function, index, element)? {
@@ -115,8 +115,8 @@ impl<'a> Checker<'a, '_> {
         if self.is_freed(library, name, method, index) {
             return Err("it may free what scripts hold a copy of".to_owned());
         }
-        let could_hold_it = |ty: &CppType| {
-            matches!(self.index.shape(ty), Shape::Pointer(target)
+        let could_store_it = |ty: &CppType| {
+            matches!(self.parsed.shape(ty), Shape::Pointer(target)
                 if target.spelling == element.spelling && (target.is_const || !element.is_const))
         };
         // Strings are exempt for methods. Otherwise nearly every class with a name field would lose
@@ -125,7 +125,7 @@ impl<'a> Checker<'a, '_> {
             || (method.receiver == Receiver::Mutable && !self.is_character(element));
         let mut fields = class.iter().flat_map(|class| &class.fields);
         if may_store
-            && fields.any(|it| could_hold_it(&it.ty))
+            && fields.any(|it| could_store_it(&it.ty))
             && call.rule(BindKey::Borrowed, index).is_none()
         {
             return Err("its class may store a pointer to what lasts only for the call".to_owned());
@@ -138,11 +138,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn is_number(&self, ty: &CppType) -> bool {
-        matches!(self.index.shape(ty), Shape::Scalar(_) | Shape::Enum(_))
+        matches!(self.parsed.shape(ty), Shape::Scalar(_) | Shape::Enum(_))
     }
 
     fn is_byte(&self, ty: &CppType) -> bool {
-        matches!(self.index.shape(ty), Shape::Scalar(kind) | Shape::Character(kind) if kind.size() == 1)
+        matches!(self.parsed.shape(ty), Shape::Scalar(kind) | Shape::Character(kind) if kind.size() == 1)
     }
 
     pub(super) fn is_text(&self, ty: &CppType) -> bool {
@@ -185,7 +185,7 @@ impl<'a> Checker<'a, '_> {
         element: &'a CppType,
         length: &str,
     ) -> Result<ParameterReplacement, Reason> {
-        if let Shape::Pointer(number) = self.index.shape(element)
+        if let Shape::Pointer(number) = self.parsed.shape(element)
             && self.is_number(number)
             && !element.is_const
             && guesses::is_output(&call.method.parameters[index].name)
@@ -221,10 +221,10 @@ impl<'a> Checker<'a, '_> {
         function: &Function,
         index: usize,
         element: &'a CppType,
-    ) -> FoundGroups {
+    ) -> GroupResult {
         let parsed = &call.method.parameters[index];
         let is_plural = suggests_array(&parsed.name, &element.spelling);
-        let is_array = match self.index.shape(element) {
+        let is_array = match self.parsed.shape(element) {
             _ if parsed.array != ArraySyntax::None => true,
             Shape::Scalar(kind) => element.is_const || is_plural || *kind == Scalar::U8,
             Shape::Pointer(_) => self.is_text(element) && (element.is_const || is_plural),
@@ -277,12 +277,12 @@ impl<'a> Checker<'a, '_> {
         element: &'a CppType,
         length: Option<u64>,
     ) -> Result<Value, Reason> {
-        let passing = if element.is_const { Passing::ConstReference } else { Passing::Reference };
+        let passing = reference_to(element);
         let vector_of = |ty: Type, cpp: &str| {
             let ty = Type::Vector { element: ty.into() };
             Value::instance(ty, "std::vector", Spelling::plain(cpp), passing)
         };
-        match self.index.shape(element) {
+        match self.parsed.shape(element) {
             Shape::Void if length.is_none() => {
                 Ok(vector_of(Type::Scalar { kind: Scalar::U8 }, "unsigned char"))
             }

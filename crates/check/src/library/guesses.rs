@@ -89,7 +89,7 @@ pub fn is_several_numbers(pointer: &str, is_floating: bool) -> bool {
 }
 
 /// Whether the name of a function that returns a pointer to `class` suggests an array.
-pub fn gives_several(function: &str, class: &str) -> bool {
+pub fn returns_array(function: &str, class: &str) -> bool {
     // A list is most often linked, and the pointer is its first node.
     suggests_array(function, class) && !last_word_is(function, &["list"])
 }

@@ -48,7 +48,7 @@ pub struct LibraryInProgress<'a> {
 
 const EXCLUDED: &str = "the project leaves it out";
 const TEMPLATE: &str = "it is a template";
-const SPOILT: &str = "it depends on a clang error";
+const TAINTED: &str = "it depends on a clang error";
 
 impl<'a> LibraryInProgress<'a> {
     fn leave_out(&self, kind: LeftOutKind, name: &LibraryName, reason: impl Into<String>) {
@@ -81,7 +81,7 @@ impl<'a> Checker<'a, '_> {
     pub fn declare_libraries(&mut self) {
         for bind in &self.module.binds {
             let path = bind.path.as_str();
-            let found = self.index.libraries.get(path).zip(self.index.headers.get(path));
+            let found = self.parsed.libraries.get(path).zip(self.parsed.headers.get(path));
             let Some((&parsed, &header)) = found else { continue };
             let (types, macros, left_out) = Default::default();
             let mut library = LibraryInProgress {

@@ -23,7 +23,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn is_copied(&self, ty: &CppType) -> bool {
-        matches!(self.index.shape(ty), Shape::Scalar(_) | Shape::Character(_) | Shape::Enum(_))
+        matches!(self.parsed.shape(ty), Shape::Scalar(_) | Shape::Character(_) | Shape::Enum(_))
             || self.is_value(&ty.spelling)
     }
 

@@ -2,10 +2,10 @@
 
 use super::forms::FunctionToBind;
 use super::functions::undescribed;
-use super::groups::FoundGroups;
+use super::groups::GroupResult;
 use super::guesses;
 use crate::array_names::{measures_text, suggests_array, suggests_count, suggests_range};
-use crate::lists::ParameterReplacement;
+use crate::lists::{ParameterReplacement, is_integer_kind, reference_to};
 use crate::module::Checker;
 use mirrorc_model::parsed::{ArraySyntax, CppType, LibraryForm, Shape};
 use mirrorc_model::{Conversion, Elements, Function, Ownership, Passing, Scalar, Type, Value};
@@ -27,13 +27,13 @@ impl<'a> Checker<'a, '_> {
         function: &Function,
         index: usize,
         free: &[usize],
-    ) -> FoundGroups {
+    ) -> GroupResult {
         let (parsed, declared) = (&call.method.parameters[index], &function.parameters[index]);
         let replaced = |value, conversion| {
             ParameterReplacement::new(function, index, index, value, &[conversion])
         };
         let is_freed = self.is_freed(call.library, call.name, call.method, index);
-        let Shape::Pointer(element) = self.index.shape(&parsed.ty) else {
+        let Shape::Pointer(element) = self.parsed.shape(&parsed.ty) else {
             let has_list = free.len() < function.parameters.len();
             let by_reference = |passing| Value { passing, ..declared.value.clone() };
             return match &declared.value.ty {
@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
                 )),
                 // C passes a struct by value without transferring ownership, even if scripts may
                 // not copy it.
-                Type::Struct { .. } if self.is_lent_by_value(call, &parsed.ty) => {
+                Type::Struct { .. } if self.only_c_may_copy(call, &parsed.ty) => {
                     Ok(Some(replaced(by_reference(Passing::ConstReference), Conversion::Same)))
                 }
                 _ => Ok(None),
@@ -86,8 +86,7 @@ impl<'a> Checker<'a, '_> {
         }
         self.check_copy_is_enough(call, index, element)?;
         if is_number {
-            let passing =
-                if element.is_const { Passing::ConstReference } else { Passing::Reference };
+            let passing = reference_to(element);
             let number = replaced(Value { passing, ..self.value(element).0 }, Conversion::Address);
             let may_be_null = matches!(parsed.default.as_deref(), Some("nullptr" | "NULL" | "0"));
             let is_optional = may_be_null && !element.is_const && !guesses::is_output(&parsed.name);
@@ -99,7 +98,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether C may copy such a struct, though scripts may not.
-    pub(super) fn is_lent_by_value(&self, call: &FunctionToBind<'_, 'a>, ty: &'a CppType) -> bool {
+    pub(super) fn only_c_may_copy(&self, call: &FunctionToBind<'_, 'a>, ty: &'a CppType) -> bool {
         let class = call.library.class(&ty.spelling);
         class.is_some_and(|(_, record)| record.plainness.trivially_copyable) && !self.can_copy(ty)
     }
@@ -117,19 +116,17 @@ impl<'a> Checker<'a, '_> {
     /// Whether a format such as `"%.3f"` prints an integer. It is assumed to print the function's
     /// first numeric parameter.
     fn prints_integer(&self, call: &FunctionToBind<'_, 'a>) -> bool {
-        let target = |ty| match self.index.shape(ty) {
+        let target = |ty| match self.parsed.shape(ty) {
             Shape::Pointer(target) | Shape::Reference(target) => target,
             _ => ty,
         };
         let number =
-            |index: usize| match self.index.shape(target(&call.method.parameters[index].ty)) {
+            |index: usize| match self.parsed.shape(target(&call.method.parameters[index].ty)) {
                 _ if call.rule(BindKey::Fixed, index).is_some() => None,
                 Shape::Scalar(kind) => Some(*kind),
                 _ => super::typed::number_at(call, index).map(|(kind, _)| kind),
             };
-        (0..call.method.parameters.len())
-            .find_map(number)
-            .is_some_and(|kind| !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64))
+        (0..call.method.parameters.len()).find_map(number).is_some_and(is_integer_kind)
     }
 
     fn may_be_several(
@@ -140,7 +137,7 @@ impl<'a> Checker<'a, '_> {
         free: &[usize],
     ) -> bool {
         let parameters = &call.method.parameters;
-        let (name, is_written_so) =
+        let (name, has_array_syntax) =
             (&parameters[index].name, parameters[index].array != ArraySyntax::None);
         let integers = free.iter().filter(|&&at| self.is_integer(&parameters[at].ty));
         let mut counts = integers.clone().filter(|&&at| guesses::may_count(&parameters[at].name));
@@ -149,12 +146,12 @@ impl<'a> Checker<'a, '_> {
             .types
             .get(&*element.spelling)
             .is_some_and(|ty| matches!(ty.form, LibraryForm::Declared { .. }));
-        match self.index.shape(element) {
+        match self.parsed.shape(element) {
             Shape::Character(_) if element.is_const => {
                 let mut next =
                     integers.clone().filter(|&&at| at == index + 1).map(|&at| &parameters[at]);
                 let is_size =
-                    |ty: &CppType| matches!(self.index.shape(ty), Shape::Scalar(Scalar::U64));
+                    |ty: &CppType| matches!(self.parsed.shape(ty), Shape::Scalar(Scalar::U64));
                 guesses::is_end(name)
                     || next.any(|it| {
                         guesses::may_measure(&it.name)
@@ -167,7 +164,7 @@ impl<'a> Checker<'a, '_> {
                 let is_floating = matches!(shape, Shape::Scalar(Scalar::F32 | Scalar::F64));
                 // A pointer to a `const` number is an array, because a single number would be
                 // passed by value.
-                is_written_so
+                has_array_syntax
                     || element.is_const
                     || guesses::is_several_numbers(name, is_floating)
                     || (counts.next().is_some() && !suggests_count(name))
@@ -179,8 +176,9 @@ impl<'a> Checker<'a, '_> {
                     true => counts.next().is_some(),
                     false => counts.any(|&at| at.abs_diff(index) == 1),
                 };
-                let is_named_so = suggests_array(name, &element.spelling) || starts_range;
-                is_written_so || (!self.is_polymorphic_type(element) && (is_named_so || is_counted))
+                let has_array_name = suggests_array(name, &element.spelling) || starts_range;
+                has_array_syntax
+                    || (!self.is_polymorphic_type(element) && (has_array_name || is_counted))
             }
             _ => false,
         }

@@ -6,11 +6,11 @@ use super::pointers::id_value;
 use super::rules::RESULT;
 use super::{LibraryInProgress, guesses};
 use crate::array_names::suggests_count;
-use crate::lists::text_value;
+use crate::lists::{is_integer_kind, text_value};
 use crate::module::Checker;
 use mirrorc_model::parsed::{LibraryName, ParsedMethod, Shape};
 use mirrorc_model::{
-    Formula, Function, Length, Parameter, Passing, Returned, Scalar, StandIn, Type, Value,
+    Formula, Function, Length, Parameter, Passing, Returned, StandIn, Type, Value,
 };
 use mirrorc_project::BindKey;
 
@@ -27,7 +27,7 @@ impl<'a> Checker<'a, '_> {
             None => Ok(()),
             Some(_) => Err(undescribed(&method.result)),
         };
-        let Shape::Pointer(element) = self.index.shape(&method.result) else { return described };
+        let Shape::Pointer(element) = self.parsed.shape(&method.result) else { return described };
         let rule = |key| library.rules.of_parameter(key, name, RESULT);
         let freed_by = library.rules.of(BindKey::FreeWith, name).map(|rule| rule.value.clone());
         let listed =
@@ -45,7 +45,7 @@ impl<'a> Checker<'a, '_> {
         } else if freed_by.is_some() || listed.is_some() {
             let length = listed.map(String::as_str).or(given_count(form));
             let length = length.map(|text| Length::Formula(Formula(text.to_owned())));
-            let shape = self.index.shape(element);
+            let shape = self.parsed.shape(element);
             let is_copy_whole = matches!(shape, Shape::Scalar(_) | Shape::Enum(_) | Shape::Void)
                 || self.is_text(element)
                 || self.is_value(&element.spelling);
@@ -55,7 +55,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 Some(_) if is_copy_whole => (self.copied_list(element, None)?, length),
                 // The list takes over the elements' resources, because their array is freed.
-                Some(_) if freed_by.is_some() && self.is_lent_by_value(call, element) => {
+                Some(_) if freed_by.is_some() && self.only_c_may_copy(call, element) => {
                     (self.list_value(element, None).ok_or_else(|| undescribed(element))?, length)
                 }
                 Some(_) => {
@@ -84,23 +84,23 @@ impl<'a> Checker<'a, '_> {
         name: &LibraryName,
         method: &ParsedMethod,
     ) -> bool {
-        let Shape::Pointer(element) = self.index.shape(&method.result) else { return false };
+        let Shape::Pointer(element) = self.parsed.shape(&method.result) else { return false };
         let rules = &library.rules;
-        let gives_count = method.parameters.iter().any(|it| {
-            matches!(self.index.shape(&it.ty), Shape::Pointer(count) if self.is_integer(count))
+        let returns_count = method.parameters.iter().any(|it| {
+            matches!(self.parsed.shape(&it.ty), Shape::Pointer(count) if self.is_integer(count))
                 && suggests_count(&it.name)
         });
-        match self.index.shape(element) {
+        match self.parsed.shape(element) {
             Shape::Character(_) => !element.is_const,
             Shape::Scalar(_) | Shape::Enum(_) => true,
             Shape::Record | Shape::Instance { .. } => {
                 let is_polymorphic =
                     library.class(&element.spelling).is_some_and(|it| it.1.polymorphic);
-                let looks_so =
-                    gives_count || guesses::gives_several(name.split().1, &element.spelling);
+                let looks_like_array =
+                    returns_count || guesses::returns_array(name.split().1, &element.spelling);
                 rules.of(BindKey::FreeWith, name).is_some()
                     || rules.of_parameter(BindKey::Arrays, name, RESULT).is_some()
-                    || (looks_so
+                    || (looks_like_array
                         && !is_polymorphic
                         && rules.of_parameter(BindKey::Single, name, RESULT).is_none())
             }
@@ -113,7 +113,7 @@ impl<'a> Checker<'a, '_> {
 fn given_count(form: &Function) -> Option<&str> {
     let is_count = |it: &&Parameter| {
         let is_integer = matches!(it.value.ty, Type::Scalar { kind }
-            if !matches!(kind, Scalar::Bool | Scalar::F32 | Scalar::F64));
+            if is_integer_kind(kind));
         is_integer && it.value.passing == Passing::Reference && suggests_count(&it.name)
     };
     form.parameters.iter().find(is_count).map(|it| it.name.as_str())

@@ -1,6 +1,6 @@
 //! Chooses which types of a library are bound.
 
-use super::{EXCLUDED, LibraryInProgress, SPOILT, TEMPLATE};
+use super::{EXCLUDED, LibraryInProgress, TAINTED, TEMPLATE};
 use crate::module::Checker;
 use mirrorc_model::Access;
 use mirrorc_model::library::LeftOutKind;
@@ -45,13 +45,13 @@ fn signature(method: &ParsedMethod) -> impl Iterator<Item = &CppType> {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn select_types(&self, library: &mut LibraryInProgress<'a>) {
-        let reached = self.reached_types(library);
+        let found = self.used_types(library);
         let mut names = FxHashSet::default();
         for ty in &library.parsed.types {
-            let is_reached = ty.spelling().is_some_and(|it| reached.contains(it));
+            let is_used = ty.spelling().is_some_and(|it| found.contains(it));
             let is_declared = matches!(ty.form, LibraryForm::Declared { .. });
             let is_reflected = ty.known_as().is_some_and(|it| self.find(it).is_some());
-            if is_reflected || (is_declared && !is_reached) {
+            if is_reflected || (is_declared && !is_used) {
                 continue;
             }
             let is_bound =
@@ -59,14 +59,14 @@ impl<'a> Checker<'a, '_> {
             let reason = match (&ty.form, ty.spelling()) {
                 _ if library.rules.excludes(&ty.name) => EXCLUDED,
                 (_, None) => TEMPLATE,
-                _ if !is_reached => EXCLUDED,
+                _ if !is_used => EXCLUDED,
                 _ if !library.outer_of(ty).is_none_or(is_bound) => {
                     "the class around it is left out"
                 }
                 (LibraryForm::Class { record, .. }, _)
                     if record.layout.is_err() || !record.taints.is_empty() =>
                 {
-                    SPOILT
+                    TAINTED
                 }
                 _ if !names.insert(library.reflected_name(&ty.name)) => {
                     "another type has its name in the scope"
@@ -86,7 +86,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Returns the spellings of the types that the project selects, and of the types that these or
     /// the selected functions use.
-    fn reached_types(&self, library: &LibraryInProgress<'a>) -> FxHashSet<&'a str> {
+    fn used_types(&self, library: &LibraryInProgress<'a>) -> FxHashSet<&'a str> {
         let allowed = library.parsed.types.iter().filter(|ty| !library.rules.excludes(&ty.name));
         let by_spelling: FxHashMap<_, _> =
             allowed.clone().filter_map(|ty| Some((ty.spelling()?, ty))).collect();
@@ -106,9 +106,9 @@ impl<'a> Checker<'a, '_> {
             }
         }
 
-        let mut reached = FxHashSet::default();
+        let mut found = FxHashSet::default();
         while let Some(spelling) = pending.pop() {
-            let Some(&ty) = by_spelling.get(spelling).filter(|_| reached.insert(spelling)) else {
+            let Some(&ty) = by_spelling.get(spelling).filter(|_| found.insert(spelling)) else {
                 continue;
             };
             pending.extend(library.outer_of(ty).and_then(LibraryType::spelling));
@@ -121,11 +121,11 @@ impl<'a> Checker<'a, '_> {
                 self.add_named_types(used, &mut pending);
             }
         }
-        reached
+        found
     }
 
     fn add_named_types(&self, ty: &'a CppType, found: &mut Vec<&'a str>) {
-        match self.index.shape(ty) {
+        match self.parsed.shape(ty) {
             Shape::Pointer(inner)
             | Shape::Reference(inner)
             | Shape::RvalueReference(inner)

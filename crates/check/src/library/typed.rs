@@ -2,14 +2,14 @@
 //! fixed argument, such as the tag that names that type.
 
 use super::forms::FunctionToBind;
-use super::groups::FoundGroups;
+use super::groups::GroupResult;
 use super::pointers::MAY_BE_ARRAY;
-use crate::lists::{ParameterReplacement, counted};
+use crate::lists::{ParameterReplacement, counted, reference_to};
 use crate::module::Checker;
 use mirrorc_model::parsed::CppType;
 use mirrorc_model::{
-    Conversion, Elements, FormParameter, Formula, Function, Parameter, Passing, Scalar, Spelling,
-    Type, Value,
+    Conversion, Elements, FormParameter, Formula, Function, Parameter, Scalar, Spelling, Type,
+    Value,
 };
 use mirrorc_project::BindKey;
 
@@ -33,13 +33,13 @@ impl<'a> Checker<'a, '_> {
         function: &Function,
         index: usize,
         element: &CppType,
-    ) -> FoundGroups {
+    ) -> GroupResult {
         let Some((kind, cpp)) = number_at(call, index) else { return Ok(None) };
         if !self.is_void(element) || call.rule(BindKey::Buffers, index).is_some() {
             return Err(MAY_BE_ARRAY.to_owned());
         }
         self.check_copy_is_enough(call, index, element)?;
-        let passing = if element.is_const { Passing::ConstReference } else { Passing::Reference };
+        let passing = reference_to(element);
         let number = Type::Scalar { kind };
         let alone = |value, conversion| {
             ParameterReplacement::new(function, index, index, value, &[conversion])

@@ -22,14 +22,16 @@ pub fn uncommon(model: &Model, targets: &[Checked]) -> Vec<usize> {
         let own: FxHashSet<_> = target.types.iter().map(|def| &def.name).collect();
         types.retain(|name| own.contains(name));
     }
-    let shapes = |target: &Checked| target.items().map(|item| shape(item, &types)).collect();
-    let all: Vec<FxHashSet<_>> = targets.iter().map(shapes).collect();
-    let is_lacking = |item| all.iter().any(|shapes| !shapes.contains(&shape(item, &types)));
+    let signatures =
+        |target: &Checked| target.items().map(|item| script_signature(item, &types)).collect();
+    let all: Vec<FxHashSet<_>> = targets.iter().map(signatures).collect();
+    let is_lacking =
+        |item| all.iter().any(|signatures| !signatures.contains(&script_signature(item, &types)));
     model.items().enumerate().filter(|&(_, item)| is_lacking(item)).map(|it| it.0).collect()
 }
 
 /// Describes everything about an item that a script relies on. Bases outside `common` are ignored.
-fn shape(item: Item, common: &FxHashSet<&ReflectedName>) -> String {
+fn script_signature(item: Item, common: &FxHashSet<&ReflectedName>) -> String {
     let own = match (item, item.function()) {
         (Item::Type(def), _) => {
             let bases = def.bases.iter().map(|base| &base.name).filter(|it| common.contains(it));
@@ -45,9 +47,9 @@ fn shape(item: Item, common: &FxHashSet<&ReflectedName>) -> String {
         }
         (_, None) => String::new(),
     };
-    let heeded = item.metadata().iter().filter(|(key, _)| {
+    let relevant = item.metadata().iter().filter(|(key, _)| {
         (key.starts_with("Script") && *key != keys::SCRIPT_FAST_CALLS.name())
             || FOR_SCRIPTS.iter().any(|it| it.name() == *key)
     });
-    format!("{}: {own} {:?}", item.identity(), heeded.collect::<Vec<_>>())
+    format!("{}: {own} {:?}", item.identity(), relevant.collect::<Vec<_>>())
 }

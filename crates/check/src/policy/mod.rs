@@ -33,11 +33,11 @@ pub fn stale_entries(policy: &Policy, model: &Model, others: &[Checked]) -> Vec<
         let help = "give the parameters of one of several overloads, or delete the entry";
         Diagnostic::new(Code::StalePolicy, message).at(entry.span.clone()).help(help)
     });
-    unknown.chain(idle).chain(futile_denials(policy, model, &own)).collect()
+    unknown.chain(idle).chain(ineffective_denials(policy, model, &own)).collect()
 }
 
 /// Reports denied overrides that scripts can still call through the base class's function.
-fn futile_denials(policy: &Policy, model: &Model, names: &ItemsByName) -> Vec<Diagnostic> {
+fn ineffective_denials(policy: &Policy, model: &Model, names: &ItemsByName) -> Vec<Diagnostic> {
     let denied: FxHashSet<_> =
         policy.deny.iter().flat_map(|entry| names.find(&entry.text)).collect();
     let types = by_name(model);

@@ -21,7 +21,7 @@ enum Standard {
 
 impl<'a> Checker<'a, '_> {
     fn as_standard(&self, ty: &CppType) -> Option<(Standard, &'a [TemplateArgument])> {
-        let Shape::Instance { template, arguments } = self.index.shape(ty) else { return None };
+        let Shape::Instance { template, arguments } = self.parsed.shape(ty) else { return None };
         let standard = match template.as_str() {
             "std::atomic" => Standard::Atomic,
             "std::bitset" => Standard::Bitset,
@@ -86,7 +86,7 @@ impl<'a> Checker<'a, '_> {
                 let element = Type::Scalar { kind: Scalar::Bool }.into();
                 Ok(Type::Array { element, length: length as u64 })
             }
-            (Standard::Duration, &[count], _) => match self.index.shape(count) {
+            (Standard::Duration, &[count], _) => match self.parsed.shape(count) {
                 Shape::Scalar(kind) => Ok(Type::Scalar { kind: *kind }),
                 _ => {
                     Err(Problem::unsupported(ty, "count it in an integer, a `float` or a `double`"))
@@ -149,7 +149,7 @@ impl<'a> Checker<'a, '_> {
         let mut value = None;
         for part in parts.iter().rev() {
             let inner = self.element(part, depth)?;
-            if !self.can_copy(part) || matches!(self.index.shape(part), Shape::Array(..)) {
+            if !self.can_copy(part) || matches!(self.parsed.shape(part), Shape::Array(..)) {
                 let help = format!(
                     "it is read as a copy, and `{}` cannot be copied; use a `std::vector`, or a `std::map` of them",
                     part.spelling

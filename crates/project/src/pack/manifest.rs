@@ -67,6 +67,7 @@ pub struct PackOutput {
     pub path: Spanned<String>,
     /// A condition, such as `type is marked('Component')`. If it is false, no file is written.
     pub when: Option<Spanned<String>>,
+    /// What the build does with the file. The default is `file`.
     #[serde(default)]
     pub role: FileRole,
 }
