@@ -146,3 +146,32 @@ fn modules_that_disagree_on_a_shared_type_are_an_error() {
     let same_layout = record(&(in_game("void Extra(); PROPERTY()") + "int A;"));
     assert_eq!(sandbox.header("core/Seed.h", &same_layout).generate().success().stderr, "");
 }
+
+#[test]
+fn an_argument_that_a_pointer_to_its_base_could_store_is_kept_alive() {
+    let sandbox = project("", "");
+    sandbox.header(
+        "core/Actor.h",
+        "REFLECT(ReflectedName = \"Actor\") struct FActor { GENERATED_BODY() virtual ~FActor(); };
+         REFLECT() struct FPawn : FActor { GENERATED_BODY() };",
+    );
+    sandbox.header(
+        "game/Camera.h",
+        "#include \"Actor.h\"
+         struct FUnmarked : FActor {};
+         REFLECT() struct FHero : FUnmarked { GENERATED_BODY() };
+         REFLECT() struct FProp { GENERATED_BODY() virtual ~FProp(); };
+         REFLECT() struct FCamera { GENERATED_BODY()
+           FActor* Followed = nullptr;
+           FUNCTION() void FollowPawn(FPawn& Pawn) { Followed = &Pawn; }
+           FUNCTION() void FollowHero(FHero& Hero) { Followed = &Hero; }
+           FUNCTION() void Frame(FProp& Prop); };",
+    );
+    sandbox.mirrorc(&["generate", "--emit", "cpp,csharp"]).run().success();
+
+    let bindings = sandbox.read("intermediates/CSharpBindings/Game/Camera.generated.cs");
+    let is_kept = |argument: &str| {
+        bindings.lines().any(|line| line.contains(".Keep(") && line.contains(argument))
+    };
+    assert_eq!([", Pawn,", ", Hero,", ", Prop,"].map(is_kept), [true, true, false]);
+}

@@ -35,18 +35,23 @@ impl Checker<'_, '_> {
             || bases.any(|base| self.points_to(base, class, is_const))
     }
 
+    /// Whether the reflected `class` is `base`, or derives from it. Both are C++ spellings.
     fn is_kind_of(&self, class: &str, base: &str) -> bool {
         let derives = |index: usize| match self.state.known[index].form {
-            TypeSource::Record(record) => {
-                record.bases.iter().any(|it| self.is_kind_of(&it.ty.spelling, base))
-            }
+            TypeSource::Record(record) => self.derives_from(record, base),
             TypeSource::Checked(def) => {
-                let mut reflected = def.bases.iter().map(|it| it.name.as_str());
+                // A base is listed by its reflected name, which may differ from its spelling.
+                let mut reflected = def.bases.iter().filter_map(|it| self.named(&it.name));
                 def.unreflected_bases.iter().any(|it| it.as_str() == base)
-                    || reflected.any(|it| self.is_kind_of(it, base))
+                    || reflected.any(|it| self.is_kind_of(self.state.known[it].spelling, base))
             }
             TypeSource::Enum(_) => false,
         };
         class == base || self.find(class).is_some_and(derives)
+    }
+
+    fn derives_from(&self, record: &ParsedRecord, base: &str) -> bool {
+        record.bases.iter().any(|it| self.is_kind_of(&it.ty.spelling, base))
+            || self.unreflected_bases_of(record).any(|it| self.derives_from(it, base))
     }
 }
