@@ -85,8 +85,11 @@ impl<'a> Checker<'a, '_> {
         built.lacks_default_constructor = record.lacks_default_constructor;
         built.non_public_bases = record.non_public_bases.iter().map(CppSpelling::new).collect();
         let mut bases = Vec::new();
-        self.add_bases(index, record, false, &mut bases);
-        built.bases = Base::unambiguous(&bases);
+        self.add_bases(index, record, false, &mut Vec::new(), &mut bases);
+        // A cast to a base that occurs twice in the object would be ambiguous.
+        let occurs_once =
+            |base: &&Base| bases.iter().filter(|it| it.name == base.name).count() == 1;
+        built.bases = bases.iter().filter(occurs_once).cloned().collect();
         self.add_unreflected_bases(record, &mut built.unreflected_bases);
         let library = self.state.known[index].header.and_then(|it| self.library_at(&it.path));
         let library = library.filter(|_| built.origin != TypeOrigin::Instance);
@@ -241,9 +244,17 @@ impl<'a> Checker<'a, '_> {
         index: usize,
         record: &'a ParsedRecord,
         is_virtual: bool,
+        seen_virtual: &mut Vec<&'a str>,
         bases: &mut Vec<Base>,
     ) {
         for base in &record.bases {
+            // An object contains each virtual base once, however many paths lead to it.
+            if base.is_virtual {
+                if seen_virtual.contains(&&*base.ty.spelling) {
+                    continue;
+                }
+                seen_virtual.push(&base.ty.spelling);
+            }
             let is_virtual = is_virtual || base.is_virtual;
             let problem = match self.reflected(&base.ty) {
                 Ok(Some(found)) => {
@@ -259,7 +270,7 @@ impl<'a> Checker<'a, '_> {
                     format!("a base of `{}` cannot be reflected: {}", known.name, problem.message);
                 self.report(problem.code, &known.span.clone(), message, problem.help);
             } else if let Some(&unreflected) = self.parsed.records.get(&base.key) {
-                self.add_bases(index, unreflected, is_virtual, bases);
+                self.add_bases(index, unreflected, is_virtual, seen_virtual, bases);
             }
         }
     }

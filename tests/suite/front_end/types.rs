@@ -192,6 +192,21 @@ fn a_pack_of_bases_counts_whole_and_an_ambiguous_base_not_at_all() {
 }
 
 #[test]
+fn a_base_inside_two_virtual_bases_is_ambiguous_unless_it_is_virtual_itself() {
+    let model = model(
+        "REFLECT() struct FRoot { GENERATED_BODY() };
+        struct FLeft : FRoot {};
+        struct FRight : FRoot {};
+        REFLECT() struct FTwice : virtual FLeft, virtual FRight { GENERATED_BODY() };
+        struct FUpper : virtual FLeft {};
+        struct FLower : virtual FLeft {};
+        REFLECT() struct FOnce : FUpper, FLower { GENERATED_BODY() };",
+    );
+    assert_eq!(model.names("FTwice", "bases"), [""; 0]);
+    assert_eq!(model.names("FOnce", "bases"), ["FRoot"]);
+}
+
+#[test]
 fn a_type_is_copyable_only_if_all_that_it_holds_is() {
     let model = model(
         "#include <memory>\n#include <vector>
