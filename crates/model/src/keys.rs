@@ -13,7 +13,7 @@ pub const ASSET_TYPE: SpecifierKey<Valued> = SpecifierKey::new("AssetType");
 /// - `REFLECT`: Values of the enum are combinations of its enumerators.
 pub const BIT_MASK: SpecifierKey<Flag> = SpecifierKey::new("BitMask");
 
-/// - `REFLECT`: C# has a hand-written value type for it: the one named, or else one of its own name. It holds even beside `NoCSharp`.
+/// - `REFLECT`: C# uses a hand-written value type for this struct. The value names that type, which by default has the struct's name. This applies even with `NoCSharp`.
 pub const C_SHARP_VALUE_MIRROR: SpecifierKey<Valued> = SpecifierKey::new(
     "CSharpValueMirror",
 );
@@ -38,26 +38,26 @@ pub const COLOR: SpecifierKey<Flag> = SpecifierKey::new("Color");
 /// - `REFLECT`: The type is a component of an entity system.
 pub const COMPONENT: SpecifierKey<Flag> = SpecifierKey::new("Component");
 
-/// - `REFLECT`: The settings file that the type is kept in.
+/// - `REFLECT`: The settings file in which the type is saved.
 pub const CONFIG_FILE: SpecifierKey<Valued> = SpecifierKey::new("ConfigFile");
 
 /// - `PROPERTY`: Folded when first shown.
 pub const DEFAULT_COLLAPSED: SpecifierKey<Flag> = SpecifierKey::new("DefaultCollapsed");
 
-/// - `PROPERTY`: The step of a drag.
+/// - `PROPERTY`: How fast the value changes when it is dragged in the inspector.
 pub const DELTA: SpecifierKey<Valued> = SpecifierKey::new("Delta");
 
-/// - `REFLECT`: The name that people see.
-/// - `PROPERTY`: The name that people see.
-/// - `FUNCTION`: The name that people see.
+/// - `REFLECT`: The name that an editor shows.
+/// - `PROPERTY`: The name that an editor shows.
+/// - `FUNCTION`: The name that an editor shows.
 pub const DISPLAY_NAME: SpecifierKey<Valued> = SpecifierKey::new("DisplayName");
 
-/// - `PROPERTY`: Not carried over when its owner is duplicated.
+/// - `PROPERTY`: Not copied when its object is duplicated.
 pub const DUPLICATE_TRANSIENT: SpecifierKey<Flag> = SpecifierKey::new(
     "DuplicateTransient",
 );
 
-/// - `PROPERTY`: Editable only while this holds: a property of the same type, with `!` before it or a comparison after it if need be.
+/// - `PROPERTY`: The property is editable only while this condition is true. The condition names another property of the class, optionally with `!` before it or a comparison after it.
 pub const EDIT_CONDITION: SpecifierKey<Valued> = SpecifierKey::new("EditCondition");
 
 /// - `PROPERTY`: Shown and editable in the inspector.
@@ -66,7 +66,7 @@ pub const EDITABLE: SpecifierKey<Flag> = SpecifierKey::new("Editable");
 /// - `PROPERTY`: Saved for the editor, and left out of shipped data.
 pub const EDITOR_ONLY: SpecifierKey<Flag> = SpecifierKey::new("EditorOnly");
 
-/// - `PROPERTY`: Tells its struct from the others in a list, so that a patch finds it again.
+/// - `PROPERTY`: Identifies a struct among the elements of a list, so that a patch can find that element again.
 pub const ELEMENT_KEY: SpecifierKey<Flag> = SpecifierKey::new("ElementKey");
 
 /// - `REFLECT`: The type is an event.
@@ -85,11 +85,11 @@ pub const FORMER_NAME: SpecifierKey<Valued> = SpecifierKey::new("FormerName");
 /// - `PROPERTY`: Reads go through this method; without a value, through `Get<Name>`, `get<Name>` or `get_<name>`.
 pub const GETTER: SpecifierKey<Valued> = SpecifierKey::new("Getter");
 
-/// - `REFLECT`: It is a class in Godot, and extends the one named, such as `Node2D`. So are those derived from it.
+/// - `REFLECT`: Makes this class and its derived classes into Godot classes. The value is the Godot class to extend, such as `Node2D`.
 /// - `PROPERTY`: The Godot class that a `mirrorc::bridge::Object` takes. The default is `Node`.
 pub const GODOT_CLASS: SpecifierKey<Valued> = SpecifierKey::new("GodotClass");
 
-/// - `REFLECT`: The name of the class in Godot. The default is its own, without namespaces.
+/// - `REFLECT`: The name of the class in Godot. The default is its name without namespaces.
 pub const GODOT_NAME: SpecifierKey<Valued> = SpecifierKey::new("GodotName");
 
 /// - `REFLECT`: Its code runs in Godot's editor too.
@@ -98,7 +98,7 @@ pub const GODOT_TOOL: SpecifierKey<Flag> = SpecifierKey::new("GodotTool");
 /// - `PROPERTY`: Not shown in the inspector.
 pub const HIDDEN: SpecifierKey<Flag> = SpecifierKey::new("Hidden");
 
-/// - `REFLECT`: The component is not offered for adding.
+/// - `REFLECT`: An editor does not offer the component in its list of components to add.
 pub const HIDE_IN_COMPONENT_LIST: SpecifierKey<Flag> = SpecifierKey::new(
     "HideInComponentList",
 );
@@ -109,27 +109,27 @@ pub const HIDE_IN_DETAILS: SpecifierKey<Flag> = SpecifierKey::new("HideInDetails
 /// - `FUNCTION`: Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`.
 pub const HOOKABLE: SpecifierKey<Flag> = SpecifierKey::new("Hookable");
 
-/// - `REFLECT`: An engine that loads the game library makes objects of this class, and of those derived from it.
+/// - `REFLECT`: An engine that loads the game library can create objects of this class and of its derived classes.
 pub const HOSTED: SpecifierKey<Flag> = SpecifierKey::new("Hosted");
 
 /// - `FUNCTION`: Reflects the instances of a function template for these types, separated by commas.
 pub const INSTANTIATE: SpecifierKey<Valued> = SpecifierKey::new("Instantiate");
 
-/// - `REFLECT`: This struct of two or three floats is Luau's own `vector`.
+/// - `REFLECT`: Luau represents this struct of two or three floats as its built-in `vector`.
 pub const LUAU_VECTOR: SpecifierKey<Flag> = SpecifierKey::new("LuauVector");
 
 /// - `REFLECT`: Reflects these methods of the aliased type, with all their overloads, separated by commas.
 pub const METHODS: SpecifierKey<Valued> = SpecifierKey::new("Methods");
 
-/// - `REFLECT`: The class is not exported as a whole; other libraries reach it through reflection.
+/// - `REFLECT`: The class is not exported as a whole. Other libraries access it through reflection.
 pub const MINIMAL_API: SpecifierKey<Flag> = SpecifierKey::new("MinimalAPI");
 
 /// - `PROPERTY`: Edited as several lines of text.
 pub const MULTILINE: SpecifierKey<Flag> = SpecifierKey::new("Multiline");
 
-/// - `PROPERTY`: The name that reflection, saves and scripts use, where it is not the C++ one.
-/// - `FUNCTION`: The name that reflection and scripts use, where it is not the C++ one.
-/// - `SCRIPT_EXPORT`: The name that scripts use, where it is not the C++ one.
+/// - `PROPERTY`: The name that reflection, saves and scripts use instead of the C++ name.
+/// - `FUNCTION`: The name that reflection and scripts use instead of the C++ name.
+/// - `SCRIPT_EXPORT`: The name that scripts use instead of the C++ name.
 pub const NAME: SpecifierKey<Valued> = SpecifierKey::new("Name");
 
 /// - `REFLECT`: The type is left out of C#.
@@ -164,7 +164,7 @@ pub const NO_RESIZE: SpecifierKey<Flag> = SpecifierKey::new("NoResize");
 /// - `PROPERTY`: Never saved or loaded.
 pub const NO_SERIALIZE: SpecifierKey<Flag> = SpecifierKey::new("NoSerialize");
 
-/// - `FUNCTION`: A call from C# keeps the GC transition, whatever else asks to skip it.
+/// - `FUNCTION`: A call from C# keeps the GC transition, even if another specifier asks to skip it.
 pub const NO_SUPPRESS_GC_TRANSITION: SpecifierKey<Flag> = SpecifierKey::new(
     "NoSuppressGCTransition",
 );
@@ -181,10 +181,10 @@ pub const READ_ONLY: SpecifierKey<Flag> = SpecifierKey::new("ReadOnly");
 /// - `PROPERTY`: Reads the field's bytes as this reflected type or number type.
 pub const REFLECT_AS: SpecifierKey<Valued> = SpecifierKey::new("ReflectAs");
 
-/// - `REFLECT`: Registers the type under this name, in its own namespace unless the name holds `::`.
+/// - `REFLECT`: Registers the type under this name, in its own namespace unless the name contains `::`.
 pub const REFLECTED_NAME: SpecifierKey<Valued> = SpecifierKey::new("ReflectedName");
 
-/// - `PROPERTY`: Sent in a delta, to replicate its owner.
+/// - `PROPERTY`: Replication sends this property in its deltas.
 pub const REPLICATED: SpecifierKey<Flag> = SpecifierKey::new("Replicated");
 
 /// - `FUNCTION`: This static function is its class's `new` in Luau.
@@ -201,8 +201,8 @@ pub const SCRIPT_HIDDEN: SpecifierKey<Flag> = SpecifierKey::new("ScriptHidden");
 /// - `SCRIPT_EXPORT`: These pointer parameters, separated by commas, are arrays. The integer beside each is its length.
 pub const SCRIPT_LIST: SpecifierKey<Valued> = SpecifierKey::new("ScriptList");
 
-/// - `FUNCTION`: It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.
-/// - `SCRIPT_EXPORT`: It does not store these pointer parameters, or any if none is named, so a script's object need not be kept alive.
+/// - `FUNCTION`: The function does not store these pointer parameters, so a script's object need not be kept alive. Without a value, it applies to all parameters.
+/// - `SCRIPT_EXPORT`: The function does not store these pointer parameters, so a script's object need not be kept alive. Without a value, it applies to all parameters.
 pub const SCRIPT_NO_KEEP: SpecifierKey<Valued> = SpecifierKey::new("ScriptNoKeep");
 
 /// - `FUNCTION`: Luau may pass nil for these pointer or function parameters, separated by commas.
@@ -213,20 +213,20 @@ pub const SCRIPT_NULLABLE: SpecifierKey<Valued> = SpecifierKey::new("ScriptNulla
 pub const SCRIPT_READ_ONLY: SpecifierKey<Flag> = SpecifierKey::new("ScriptReadOnly");
 
 /// - `REFLECT`: Each of its functions and properties counts as `ScriptReentrant`.
-/// - `PROPERTY`: Scripts may resize it while C++ is calling them: C++ never calls a script while it walks this container.
-/// - `FUNCTION`: Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.
-/// - `SCRIPT_EXPORT`: Scripts may call it while C++ is calling them: it frees nothing that a call under way uses.
+/// - `PROPERTY`: Scripts may resize this container while C++ is calling them. You promise that C++ never calls a script while it iterates over the container.
+/// - `FUNCTION`: Scripts may call this function while C++ is calling them. You promise that it frees nothing that a call in progress uses.
+/// - `SCRIPT_EXPORT`: Scripts may call this function while C++ is calling them. You promise that it frees nothing that a call in progress uses.
 pub const SCRIPT_REENTRANT: SpecifierKey<Flag> = SpecifierKey::new("ScriptReentrant");
 
-/// - `FUNCTION`: Each call replaces what the last one stored from these pointer parameters, or from any if none is named.
-/// - `SCRIPT_EXPORT`: Each call replaces what the last one stored from these pointer parameters, or from any if none is named.
+/// - `FUNCTION`: Each call replaces the pointers that the previous call stored from these parameters. Without a value, it applies to all parameters.
+/// - `SCRIPT_EXPORT`: Each call replaces the pointers that the previous call stored from these parameters. Without a value, it applies to all parameters.
 pub const SCRIPT_REPLACES: SpecifierKey<Valued> = SpecifierKey::new("ScriptReplaces");
 
 /// - `FUNCTION`: These pointer parameters, separated by commas, point to one element, though they look like arrays.
 /// - `SCRIPT_EXPORT`: These pointer parameters, separated by commas, point to one element, though they look like arrays.
 pub const SCRIPT_SINGLE: SpecifierKey<Valued> = SpecifierKey::new("ScriptSingle");
 
-/// - `REFLECT`: Scripts copy this plain-data struct as they do a number.
+/// - `REFLECT`: Scripts pass this plain-data struct by value, like a number.
 pub const SCRIPT_VALUE: SpecifierKey<Flag> = SpecifierKey::new("ScriptValue");
 
 /// - `FUNCTION`: Its last parameter, a vector, collects the remaining arguments of a call from Luau.
@@ -242,11 +242,11 @@ pub const SCRIPTABLE: SpecifierKey<Flag> = SpecifierKey::new("Scriptable");
 /// - `PROPERTY`: Writes go through this method; without a value, through `Set<Name>`, `set<Name>` or `set_<name>`.
 pub const SETTER: SpecifierKey<Valued> = SpecifierKey::new("Setter");
 
-/// - `FUNCTION`: Only declared: in a game library, a call to it emits the signal of its name.
+/// - `FUNCTION`: In a game library, calling this function emits the signal with its name. You only declare the function.
 pub const SIGNAL: SpecifierKey<Flag> = SpecifierKey::new("Signal");
 
-/// - `FUNCTION`: A call from C# skips the GC transition. Only for short calls that never block or call back.
-/// - `SCRIPT_EXPORT`: A call from C# skips the GC transition. Only for short calls that never block or call back.
+/// - `FUNCTION`: A call from C# skips the GC transition. Use it only for short calls that never block or call back.
+/// - `SCRIPT_EXPORT`: A call from C# skips the GC transition. Use it only for short calls that never block or call back.
 pub const SUPPRESS_GC_TRANSITION: SpecifierKey<Flag> = SpecifierKey::new(
     "SuppressGCTransition",
 );
