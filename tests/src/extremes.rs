@@ -1,4 +1,4 @@
-//! Input that grows in one direction, at each limit of `docs/limits.md` and far beyond it.
+//! Input that grows in one direction, at each limit that LRT3018 lists and far beyond it.
 
 use crate::{Run, Runnable, Sandbox};
 

@@ -44,9 +44,9 @@ fn every_code_has_a_page_and_a_row_in_the_manual() {
     let mut pages: Vec<_> = pages.map(|page| page.unwrap().file_name().to_owned()).collect();
     pages.sort();
     assert_eq!(pages, listed.iter().map(|(code, _)| format!("{code}.md")).collect::<Vec<_>>());
-    let manual = fs::read_to_string(repository().join("docs/diagnostics.md")).unwrap();
+    let manual = fs::read_to_string(repository().join("docs/diagnostic-codes.md")).unwrap();
     for (code, level) in listed {
-        assert!(manual.contains(&format!("/{code}.md) | {level} |")), "{code}");
+        assert!(manual.contains(&format!("(#{}) | {level} |", code.to_lowercase())), "{code}");
     }
 }
 

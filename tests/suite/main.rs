@@ -57,6 +57,7 @@ mod patches;
 mod policy;
 mod project;
 mod random;
+mod reference;
 mod report;
 mod report_diff;
 mod runtime;

@@ -1,4 +1,4 @@
-//! The JSON Schemas of what mirrorc prints and reads, derived from the types that hold it.
+//! The JSON Schemas of the model, the project file and `pack.toml`, derived from their Rust types.
 
 use mirrorc_model::Model;
 use mirrorc_project::{Toml, pack::Manifest};
@@ -6,9 +6,9 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 
-/// Each with its path in the SDK.
+/// Returns each schema's path in the SDK, and its text.
 pub fn all() -> [(&'static str, String); 3] {
-    // The draft that TOML editors and validators have in common.
+    // Draft 7 is the one that both TOML editors and validators support.
     let settings = || SchemaSettings::draft07().with_transform(RecursiveTransform(tidy));
     [
         (
@@ -27,15 +27,15 @@ fn text<T: JsonSchema>(settings: SchemaSettings, title: &str) -> String {
 }
 
 fn tidy(schema: &mut Schema) {
-    // The names of Rust's integers, which a strict validator refuses as unknown formats.
+    // The formats are the names of Rust's integers, which a strict validator refuses as unknown.
     schema.remove("format");
     let Some(text) = schema.get("description").and_then(|it| it.as_str()) else { return };
-    // A doc comment's links lead into the crate.
+    // A doc comment's links point into the crate, so only their text is kept.
     let mut parts = text.split("](crate::");
     let first = parts.next().into_iter();
     let text: String = first.chain(parts.filter_map(|it| Some(it.split_once(')')?.1))).collect();
-    schema.insert(
-        "description".to_owned(),
-        text.replace("[`", "`").replace("`]", "`").replace('\n', " ").into(),
-    );
+    let text = text.replace("[`", "`").replace("`]", "`");
+
+    let paragraphs: Vec<_> = text.split("\n\n").map(|lines| lines.replace('\n', " ")).collect();
+    schema.insert("description".to_owned(), paragraphs.join("\n\n").into());
 }

@@ -8,10 +8,10 @@ use std::{fs, io::ErrorKind};
 
 #[derive(Args)]
 pub struct GodotApiArguments {
-    /// What `godot --headless --dump-extension-api` writes
+    /// The file that `godot --headless --dump-extension-api` writes
     #[arg(value_name = "EXTENSION_API_JSON")]
     description: Utf8PathBuf,
-    /// The classes whose methods the game calls, such as Node2D. Their ancestors are added
+    /// The classes whose methods the game calls, such as `Node2D`. Their base classes are added
     #[arg(value_name = "CLASS", required = true)]
     classes: Vec<String>,
     /// The header to write
@@ -38,7 +38,7 @@ pub fn write(arguments: &GodotApiArguments, console: &Console) -> Exit {
             return console.report(&[Diagnostic::new(Code::UnreadableInput, message)]);
         }
     };
-    // Most of the game includes it, so an unchanged one keeps its date.
+    // Most of the game includes this header, so it must keep its time if it has not changed.
     if fs::read_to_string(out).is_ok_and(|known| known == header) {
         return Exit::Done;
     }

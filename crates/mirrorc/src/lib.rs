@@ -15,7 +15,7 @@ mod to_json;
 mod watch;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use console::{Console, Exit};
 use std::process::ExitCode;
 
@@ -30,6 +30,11 @@ pub fn main() -> ExitCode {
     let exit = Console::new(command.message_format())
         .map_or_else(|exit| exit, |console| run(command, &console));
     ExitCode::from(exit as u8)
+}
+
+/// Returns the definition of every command and option, with its help.
+pub fn command_line() -> clap::Command {
+    Arguments::command()
 }
 
 fn run(command: Command, console: &Console) -> Exit {

@@ -14,22 +14,47 @@ use std::collections::HashSet;
 pub struct ReportArguments {
     #[command(flatten)]
     pub project: ProjectArguments,
-    /// How to print the report; the files under `Reports` have every format
+    /// How to print the report. The files in `Reports` always have every format
+    ///
+    /// Each JSON report has `"version": 1`, and may gain keys. Without `--diff` or `--since`, the
+    /// command prints `{"audit": ..., "parity": ...}`.
+    ///
+    /// The audit has a list `back_ends`. Each entry has a `name`, as in `emit`. Its `types`,
+    /// `properties`, `functions` and `enumerators` each have the counts `bound` and `skipped`. Its
+    /// `bound` lists the name of everything that is bound. Its `skipped` is a list of groups, with
+    /// the largest first. Its `limited` has such groups for what is bound with restrictions, like a
+    /// virtual function that scripts cannot override.
+    ///
+    /// A group has `reason`, `count`, `causes` and `samples`. A cause has a `name`, and a `count`
+    /// of how often that name stands for the `...` in the reason. A sample has `name`, `kind`,
+    /// `file`, `line` and `detail`.
+    ///
+    /// The parity report has `targets`, with the `name` and the counts of each, and `common`, with
+    /// the counts of what all have. Each entry of its `missing` has `name`, `kind`, `present_in`
+    /// and `missing_in`. Each entry of its `different` has `name`, `kind`, `aspect` and `values`.
+    /// The values are in the order of `targets`, with `null` where a target lacks the item.
+    ///
+    /// The API difference has a list `changes`. Each has `name`, `change`, `breaks_scripts` and
+    /// `breaks_data`.
     #[arg(long, default_value = "text")]
     format: FormatOption,
     /// How many members the audit names for each reason
     #[arg(long, value_name = "COUNT", default_value = "25")]
     samples: usize,
-    /// A target to compare, as NAME or NAME=FLAGS; give it once for each [default: every `[[target]]`]
+    /// A target to compare, as `NAME` or `NAME=FLAGS`. Give the option once for each target
+    ///
+    /// The default is every `[[target]]` of the project.
     #[arg(long, value_name = "TARGET", conflicts_with = "models")]
     parity: Vec<String>,
     /// Compare two models that `mirrorc model` printed
+    ///
+    /// It needs no project, and writes files only if there is one or you pass `--out`.
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set, group = "models")]
     diff: Vec<Utf8PathBuf>,
-    /// Compare such a model with the project as it is now
+    /// Compare a model that `mirrorc model` printed with the project as it is now
     #[arg(long, value_name = "OLD", group = "models")]
     since: Option<Utf8PathBuf>,
-    /// Which changes between the models make the exit status 1
+    /// Which changes between the two models make the exit status 1
     #[arg(long, value_name = "BREAKS", default_value = "any", requires = "models")]
     fail_on: FailOn,
 }
@@ -43,13 +68,17 @@ enum FormatOption {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum FailOn {
+    /// Those that break scripts or saved data
     Any,
+    /// Those that break scripts
     Scripts,
+    /// Those that break saved data
     Data,
+    /// None
     Never,
 }
 
-/// What to print, where the files are, and the errors that the findings amount to.
+/// The text to print, the folder that has the report's files, and the errors to report.
 type PrintedReport = (String, Option<Utf8PathBuf>, Vec<Diagnostic>);
 
 pub fn report(arguments: &ReportArguments, console: &Console) -> Exit {
@@ -66,7 +95,7 @@ pub fn report(arguments: &ReportArguments, console: &Console) -> Exit {
     };
     let (mut text, folder, errors) = match outcome {
         Ok(outcome) => outcome,
-        // What is wrong and lies in no file came from the command line.
+        // A problem that has no place in a file came from the command line.
         Err(failure) if failure.iter().all(|problem| problem.span.is_none()) => {
             return console.report(&failure).max(Exit::BadSetup);
         }

@@ -1,18 +1,17 @@
 //! `mirrorc init`, `mirrorc doctor` and `mirrorc completions`.
 
-use crate::arguments::Arguments;
 use crate::console::{Console, Exit};
 use camino::Utf8PathBuf;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 use mirrorc_driver::BuildSystem;
 
 #[derive(Args)]
 pub struct InitArguments {
-    /// Where to write it. No file there is replaced
+    /// The folder to write it to. No existing file is replaced
     #[arg(value_name = "DIR", default_value = ".")]
     folder: Utf8PathBuf,
-    /// Write a Makefile in place of a CMakeLists.txt
+    /// Write a `Makefile` instead of a `CMakeLists.txt`
     #[arg(long)]
     make: bool,
 }
@@ -60,6 +59,6 @@ pub fn doctor(clang_args: &[String], console: &Console) -> Exit {
 
 pub fn completions(shell: Shell, console: &Console) -> Exit {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "mirrorc", &mut script);
+    clap_complete::generate(shell, &mut crate::command_line(), "mirrorc", &mut script);
     console.print(&String::from_utf8_lossy(&script))
 }

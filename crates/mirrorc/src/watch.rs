@@ -8,7 +8,7 @@ use crate::arguments::BuildArguments;
 use crate::build;
 use crate::console::{Console, Exit};
 use camino::{Utf8Path, Utf8PathBuf};
-use clap::{CommandFactory, error::ErrorKind as Usage};
+use clap::error::ErrorKind as Usage;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_driver::RunInputs;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
@@ -32,7 +32,7 @@ pub fn watch(arguments: &BuildArguments, console: &Console) -> Exit {
     // To fix a header would change it under the editor.
     if arguments.check || arguments.fix || arguments.trace.is_some() {
         let message = "`--check`, `--fix` and `--trace` are for one run: use `mirrorc generate`";
-        crate::arguments::Arguments::command().error(Usage::ArgumentConflict, message).exit();
+        crate::command_line().error(Usage::ArgumentConflict, message).exit();
     }
     keep_current(arguments, console).unwrap_or_else(|error| {
         let problem =

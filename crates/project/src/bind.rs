@@ -11,73 +11,89 @@ use std::collections::BTreeMap;
 
 type Patterns = Vec<Spanned<String>>;
 
-/// A `[[bind]]` table. A pattern is a C++ name in which `*` stands for any text, and it may go on
-/// with the names of parameters: `Draw*(points, count)`.
+/// Gives scripts the declarations of a library's header, which needs no markers.
+///
+/// Most keys take patterns. A pattern is a C++ name such as `Class::name`, where namespaces are
+/// optional and `*` matches any text. Parameters go in parentheses, as in `Draw*(points, count)`,
+/// and `return` means the result.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BindTable {
-    /// The module that gets the bindings, and whose flags the header is read with.
+    /// The module that gets the bindings. The header is read with this module's flags and forced
+    /// includes.
     module: Spanned<String>,
-    /// As `#include <...>` would name it.
+    /// The library's header, as `#include <...>` would name it.
     header: Spanned<String>,
-    /// More headers of the same library, which are included after the first.
+    /// More headers for the same scope, which are included after the first.
     #[serde(default)]
     more_headers: Vec<Spanned<String>>,
-    /// The name that scripts find everything under.
+    /// The name under which scripts find the library. Each `[[bind]]` needs its own.
     scope: Spanned<String>,
-    /// Only these declarations are bound, with the types that they use.
+    /// Binds only these declarations, and the types that they use.
     #[serde(default)]
     include: Patterns,
-    /// These declarations are not bound.
+    /// Skips these declarations. `Combo(getter)` matches the overloads that have that parameter.
     #[serde(default)]
     exclude: Patterns,
-    /// New names. A `*` in one stands for what the `*` of its pattern matched.
+    /// New names, as in `{ "b2*" = "*", "b2Body::GetMass" = "Mass" }`. A `*` in the new name stands
+    /// for the text that the pattern's `*` matched. The longest pattern wins. The enumerators of a
+    /// named enum are not renamed.
     #[serde(default)]
     rename: BTreeMap<Spanned<String>, String>,
-    /// Pointers to arrays, each with its length: `Function(pointer, length)`.
+    /// `Function(pointer, length)`: the pointer is an array. If `length` is the adjacent integer
+    /// parameter, scripts omit it. Otherwise it is a C++ expression of the parameters, and a
+    /// shorter list is an error. Scripts get a copy of a `return` array, or of a `T**` whose name
+    /// starts with `out`.
     #[serde(default)]
     arrays: Patterns,
-    /// Pointers to bytes, each with its size: `Function(pointer, size)`.
+    /// `Function(pointer, size)`: works like `arrays`, for a `void*` to bytes or a `char*` that
+    /// receives text.
     #[serde(default)]
     buffers: Patterns,
-    /// Pointers to text that the function only reads, though they are no `const char*`, or that it
-    /// takes to end in two zeros.
+    /// `Function(pointer)`: the function only reads this text although it is not a `const char*`,
+    /// or expects it to end in two zeros.
     #[serde(default)]
     texts: Patterns,
-    /// Pointers to arrays of numbers that end in a zero.
+    /// `Function(pointer)`: the array of numbers ends in a zero, which scripts do not see.
     #[serde(default)]
     terminated: Patterns,
-    /// `void*` parameters that point to numbers, each with their type: `Function(pointer, type)`.
+    /// `Function(pointer, double)`: the `void*` points to a number of this type, or with `arrays`
+    /// to several.
     #[serde(default)]
     typed: Patterns,
-    /// Parameters that scripts do not pass, each with its value: `Function(parameter, value)`.
+    /// `Function(parameter, value)`: scripts omit the parameter, and it always gets this C++
+    /// expression, such as the type tag for a `typed` pointer.
     #[serde(default)]
     fixed: Patterns,
-    /// Pointers to one element, though they look like arrays.
+    /// `Function(pointer)` or `Class::field`: it points to one element, despite its name. Scripts
+    /// get a copy of a `return` number.
     #[serde(default)]
     single: Patterns,
-    /// `void*` parameters and results that the library never follows. Scripts see numbers.
+    /// `Function(pointer)`: the library never dereferences this `void*`, as with a texture's id.
+    /// Scripts see a number.
     #[serde(default)]
     ids: Patterns,
-    /// Objects that the function destroys or takes over.
+    /// `Function(object)`: the function destroys the object or takes ownership of it.
     #[serde(default)]
     owned: Patterns,
-    /// Objects and callbacks that the function uses only until it returns.
+    /// `Function(parameter)`: the function neither frees nor stores this object or callback. Write
+    /// `Class::Release(this)` to bind a method whose name only sounds destructive.
     #[serde(default)]
     borrowed: Patterns,
-    /// For a function that returns new text or a new array, the function that frees it.
+    /// For each function that returns a new string or array, the function that frees it. Scripts
+    /// get a copy. Its length comes from `arrays`, or from a count that the function sets.
     #[serde(default)]
     free_with: BTreeMap<Spanned<String>, String>,
-    /// Fields that scripts may not change.
+    /// Fields and variables that scripts may not change.
     #[serde(default)]
     read_only: Patterns,
-    /// Fields that scripts may change, though they may describe memory.
+    /// Fields and variables that scripts may change, although mirrorc would protect them.
     #[serde(default)]
     writable: Patterns,
-    /// Classes whose virtual functions scripts may override.
+    /// Classes whose virtual functions scripts may override, such as listeners.
     #[serde(default)]
     scriptable: Patterns,
-    /// Structs of two or three floats that are Luau's own `vector`.
+    /// Structs of two or three floats that Luau passes as its own `vector`, with no allocation.
     #[serde(default)]
     luau_vectors: Patterns,
 }
@@ -90,7 +106,8 @@ pub struct Bind {
     /// Where the project file names the first header.
     pub span: Span,
     pub rules: Vec<BindRule>,
-    /// No file is there. It is the path of a header of the module that includes `headers`.
+    /// The path of a header that exists only in memory. It belongs to the module, and includes
+    /// `headers`.
     pub path: Utf8PathBuf,
 }
 
@@ -99,9 +116,9 @@ pub struct Bind {
 pub struct BindRule {
     pub key: BindKey,
     pub name: String,
-    /// What stands between its parentheses.
+    /// The comma-separated items between its parentheses.
     pub parameters: Vec<String>,
-    /// The new name, or the function that frees.
+    /// The new name for `rename`, or the freeing function for `free_with`.
     pub value: String,
     pub span: Span,
 }
@@ -129,7 +146,7 @@ pub enum BindKey {
 }
 
 impl BindKey {
-    /// How many parameters a pattern may name, and an example of one.
+    /// Returns how many parameters a pattern of this key may have, and an example of one.
     fn form(self) -> (std::ops::RangeInclusive<usize>, &'static str) {
         match self {
             Self::Include
@@ -208,12 +225,12 @@ impl BindTable {
     }
 }
 
-/// What `typed` takes. Each has the same size on every platform.
+/// The types that `typed` accepts. Each has the same size on every platform.
 const NUMBER_TYPES: [&str; 6] =
     ["float", "double", "int", "unsigned int", "long long", "unsigned long long"];
 
 impl BindRule {
-    /// An error is the advice for writing it properly.
+    /// Parses a pattern. The error says how to write it properly.
     fn read(key: BindKey, pattern: &str, value: &str, span: Span) -> Result<Self, String> {
         let pattern = pattern.trim().trim_start_matches("::");
         let (name, parameters) = match pattern.strip_suffix(')').and_then(|it| it.split_once('(')) {
@@ -251,7 +268,7 @@ impl BindRule {
     }
 }
 
-/// A length goes into generated code, where it must stay one expression.
+/// Whether `text` is safe to paste into generated code, where it must remain one expression.
 fn is_arithmetic(text: &str) -> bool {
     let mut depth = 0;
     let is_allowed = |c: char| {
@@ -263,15 +280,15 @@ fn is_arithmetic(text: &str) -> bool {
 }
 
 impl Bind {
-    /// The text of the header at `path`. The declaration keeps the includes from being moved to a
-    /// precompiled header, which nothing would reuse.
+    /// Returns the text of the header at `path`. Its empty `extern` block keeps the includes from
+    /// being moved to a precompiled header, which nothing would reuse.
     pub fn text(&self) -> String {
         let includes = self.headers.iter().map(|name| format!("#include <{name}>\n"));
         format!("extern \"C++\" {{}}\n{}", includes.collect::<String>())
     }
 }
 
-/// Gives each module its binds, and a header for each of them.
+/// Moves each `[[bind]]` to its module, and adds its in-memory header to that module.
 pub(crate) fn assign(
     binds: Vec<Bind>,
     root: &Utf8Path,
@@ -282,7 +299,7 @@ pub(crate) fn assign(
         let problem = |message, help: &str| {
             Diagnostic::new(Code::InvalidProject, message).at(bind.span.clone()).help(help)
         };
-        // Their files would be one on Windows and macOS.
+        // Scopes that differ only in case would share their files on Windows and macOS.
         if binds[..index].iter().any(|other| other.scope.eq_ignore_ascii_case(&bind.scope)) {
             let help = "rename one, or list this header in the other's `more_headers`";
             problems.push(problem(format!("two libraries have the scope `{}`", bind.scope), help));

@@ -15,37 +15,45 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BromaPreset {
-    /// For version 2.2081 of the Geode bindings.
+    /// The declarations that version 2.2081 of the Geode bindings needs.
     Geode,
 }
 
+/// Settings for every module that has Broma files.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct BromaTable {
-    /// Unless a module's flags name one. The default is this machine's.
+    /// The platform to generate for. `win` is x86-64 with MSVC's ABI, and `linux` is x86-64. The
+    /// default is this machine's. `BROMA_PLATFORM=m1` or `--target=` among a module's flags
+    /// overrides it.
     platform: Option<Platform>,
-    /// What a known set of Broma files needs besides its own text.
+    /// Built-in declarations for a known set of Broma files.
     preset: Option<BromaPreset>,
-    /// C++ headers whose enums are read, without a compiler.
+    /// C++ headers whose enums are read without a compiler. An enum that is under an `#if`, or that
+    /// uses a macro, is left out.
     enum_headers: Vec<Spanned<String>>,
-    /// Broma text that declares what the files only name.
+    /// Broma text for types that the files only name, or describe in part. A declaration here
+    /// replaces the preset's.
     declarations: Option<Spanned<String>>,
     /// Classes of which the files list only some members. A name may end with `*`.
     partial: Vec<String>,
-    /// Your sources define each function that is `inline` and has no body.
+    /// Binds each `inline` function that has no body. Your sources must define it, as in `int
+    /// Game_broma::Player::level() { ... }`.
     inline_definitions: Option<bool>,
-    /// The bodies in Broma files are not compiled, so that their functions count as having none.
+    /// Treats the functions in the Broma files as having no body, so that their bodies are not
+    /// compiled.
     ignore_bodies: Option<bool>,
 }
 
-/// It holds for every module that has Broma files.
+/// The `[broma]` settings of all the project's files together.
 #[derive(Debug, Default)]
 pub struct BromaSettings {
     pub platform: Option<Platform>,
     pub preset: Option<BromaPreset>,
-    /// Each with the place that names it.
+    /// Each header, with the place in a project file that names it.
     pub enum_headers: Vec<(Utf8PathBuf, Span)>,
-    /// A project file, its text, and the part of that which is Broma.
+    /// For each `declarations`: the project file, its text, and the range of the Broma in that
+    /// text.
     pub declarations: Vec<(Utf8PathBuf, String, Range<usize>)>,
     pub partial: Vec<String>,
     pub inline_definitions: bool,
@@ -71,7 +79,7 @@ impl BromaSettings {
         let Some(Range { start, end }) = table.declarations.as_ref().map(Spanned::span) else {
             return Ok(());
         };
-        // It is read where it stands, so that an error in it has its own line.
+        // The Broma is parsed inside the project file's text, so that an error has the right line.
         let written = &file.text[start..end];
         if written.starts_with('"') && written.contains('\\') {
             let problem = file.invalid(start..start + 1, "`declarations` cannot hold escapes");
@@ -88,7 +96,7 @@ impl BromaSettings {
     }
 }
 
-/// The search for headers finds Broma files too.
+/// Moves the Broma files, which the search for headers also finds, to `broma_files`.
 pub(crate) fn set_apart(modules: &mut [ProjectModule]) {
     let is_broma =
         |path: &Utf8Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("bro"));

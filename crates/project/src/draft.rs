@@ -1,4 +1,4 @@
-//! A project as either format gives it, and the checks that both share.
+//! A project as it was read from TOML or JSON, and the checks that both formats share.
 
 use crate::Spanned;
 use crate::file::ProjectFile;
@@ -19,75 +19,90 @@ use std::ops::Range;
 pub struct ProjectDraft {
     pub file: ProjectFile,
     pub files: Vec<(Utf8PathBuf, Digest)>,
-    /// What its reader found wrong with it.
+    /// The problems that were found while the file was read.
     pub problems: Vec<Diagnostic>,
     pub links: Links,
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
-    /// As [`Project::build_target`].
+    /// See [`Project::build_target`].
     pub build_target: Option<String>,
     pub emit: Vec<BackendName>,
-    /// The pack that writes the C++ unless a back end, or another such pack, is asked for.
+    /// The pack that writes the C++, unless the project asks for a back end or for another pack
+    /// that replaces the C++.
     pub default_pack: Option<&'static str>,
-    /// Flags for every module, and the folder that paths in them start at.
+    /// The folder that relative paths start from, and the flags for every module.
     pub shared_flags: Option<(Utf8PathBuf, Vec<String>)>,
     pub profile: Profile,
     pub compile_commands: Option<String>,
     pub standard: &'static str,
-    /// Export macros, which the parse sees as empty.
+    /// The export macros, which the parse defines as empty.
     pub blanked: Vec<String>,
     pub modules: Vec<ModuleDraft>,
     pub settings: Settings,
 }
 
-/// A `[[module]]` table.
+/// A set of headers that are reflected and registered together. A module needs a `name`, and
+/// headers from `path`, `headers`, `header_dirs` or a `[[bind]]`.
+///
+/// A header belongs to the first module that lists it in `headers`, or else to the module with the
+/// nearest folder.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct ModuleDraft {
-    /// A C identifier.
+    /// A C identifier, as in `mirrorc_register_<name>()`.
     pub name: Option<Spanned<String>>,
     /// A folder to search for headers, which is also an include folder.
+    ///
+    /// The search is recursive, follows links, and skips the output folder and names that begin
+    /// with a dot. It finds `.h`, `.hpp`, `.hh`, `.hxx`, `.h++`, `.inl`, `.ipp`, `.tpp` and `.inc`
+    /// files, and Broma's `.bro` files.
     pub path: Option<Spanned<String>>,
-    /// Single files, with any extension.
+    /// Single header files, with any extension.
     pub headers: Vec<Spanned<String>>,
-    /// More folders to search, which are not include folders.
+    /// More folders to search for headers. They are not include folders, and need not exist.
     pub header_dirs: Vec<Spanned<String>>,
-    /// Files and folders to leave out of the searches.
+    /// Files and folders that the search skips, without wildcards. This does not affect `headers`.
     pub exclude: Vec<String>,
-    /// For this module and those that depend on it.
+    /// Include folders for this module and for those that depend on it.
     pub include_dirs: Vec<String>,
-    /// For this module alone.
+    /// Include folders for this module alone.
     pub private_include_dirs: Vec<String>,
-    /// `NAME` or `NAME=value`.
+    /// Macros to define, each as `NAME` or `NAME=value`.
     pub defines: Vec<String>,
     /// Headers to read before all others.
     pub force_includes: Vec<String>,
-    /// Compiler flags. The default standard is C++20.
+    /// Compiler flags: Clang's, MSVC's, or a compiler and its flags. The default standard is C++20.
     pub flags: Vec<String>,
+    /// Chooses the entries of `compile_commands` whose flags the module takes. mirrorc asks for it
+    /// if the module has no sources, or if their flags disagree. Give a source (`src/Game.cpp`), a
+    /// folder of sources, an entry's output (`build/Debug/Game.o`) to choose among configurations,
+    /// or `""` to take nothing.
     pub flags_from: Option<Spanned<String>>,
-    /// The modules whose types it uses.
+    /// The modules whose types this one uses. It inherits their dependencies, `path` and
+    /// `include_dirs`, but not their `defines` or `flags`.
     pub depends: Vec<Spanned<String>>,
+    /// Overrides the top-level `shards` for this module.
     pub shards: Option<Spanned<u32>>,
-    /// The macro that exports its symbols, such as `GAME_API`.
+    /// Your macro for exported symbols, such as `GAME_API`.
     pub export_macro: Option<Spanned<String>>,
     /// A header that each generated source includes first.
     pub precompiled_header: Option<String>,
-    /// Its types are known, but nothing is generated for it.
+    /// Lets other modules use this one's types, but generates and reports nothing for it.
     pub reference_only: bool,
-    /// Where its table begins.
+    /// The position of its table in the project file.
     #[serde(skip)]
     pub place: Range<usize>,
-    /// `path` is searched for headers, and is an include folder.
+    /// Whether `path` is searched for headers and is an include folder.
     #[serde(skip)]
     pub searched: bool,
     #[serde(skip)]
     pub generated_dir: Option<String>,
     #[serde(skip)]
     pub csharp_dir: Option<String>,
-    /// The C# of its types goes to `csharp_dir` too, and not only that of its free functions.
+    /// Whether `csharp_dir` gets the C# of its types, as well as that of its free functions.
     #[serde(skip)]
     pub routes_csharp_types: bool,
-    /// As [`ProjectModule::assumed_macro`].
+    /// See [`ProjectModule::assumed_macro`].
     #[serde(skip)]
     pub assumed_macro: Option<&'static str>,
 }
@@ -153,7 +168,7 @@ impl ProjectDraft {
         Diagnostic::new(Code::InvalidProject, message).at(self.file.locate(value))
     }
 
-    /// The real path of one that the file gives.
+    /// Resolves a path that is written in the project file.
     pub fn path(&self, written: &str) -> Utf8PathBuf {
         self.links.follow(self.file.folder(), written)
     }
@@ -181,7 +196,7 @@ impl ProjectDraft {
                     break;
                 }
             }
-            // Their folders would be one on Windows and macOS.
+            // Names that differ only in case would share a folder on Windows and macOS.
             if self.modules[..index].iter().any(|m| m.name().eq_ignore_ascii_case(module.name())) {
                 report(name, format!("two modules are named `{name}`"), "rename one of them");
             }
@@ -235,7 +250,8 @@ impl ProjectDraft {
         Ok(())
     }
 
-    /// Puts the drafts in dependency order, and gives a module without headers for each.
+    /// Sorts the drafts so that dependencies come first, and returns a module for each. Its headers
+    /// are added later.
     fn modules(&mut self, overrides: &Overrides) -> Result<Vec<ProjectModule>> {
         let mut order = Vec::new();
         for index in 0..self.modules.len() {
@@ -251,7 +267,7 @@ impl ProjectDraft {
             let depends: BTreeSet<_> =
                 direct.flat_map(|id| modules[id].depends.iter().copied().chain([id])).collect();
             let depends: Vec<_> = depends.into_iter().collect();
-            // `--out` moves all the output, also where the file names folders of its own.
+            // `--out` moves all the output, even if the file names a folder for the module.
             let folder = |own: &Option<String>, default: Utf8PathBuf| match own {
                 Some(own) if overrides.out.is_none() => self.path(own),
                 _ => default,

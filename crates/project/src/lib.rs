@@ -40,14 +40,15 @@ use serde::{Deserialize, Serialize};
 pub const DEFAULT_SHARDS: u32 = 8;
 pub const MAX_SHARDS: u32 = 1024;
 
-/// Every path in it is absolute, and but for `links` free of symbolic links.
+/// A loaded project. Every path in it is absolute, and only those in `links` contain symbolic
+/// links.
 #[derive(Debug)]
 pub struct Project {
-    /// What paths in the output are relative to.
+    /// The folder that paths in the output are relative to.
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
-    /// The path from `root` of a JSON project file, where other targets of the same build may have
-    /// files of their own that share `out` with it.
+    /// The path of a JSON project file, relative to `root`. It is set if other targets of the same
+    /// build may have their own JSON files and share `out` with this one.
     pub build_target: Option<String>,
     pub emit: Vec<BackendName>,
     pub profile: Profile,
@@ -59,7 +60,7 @@ pub struct Project {
     pub files: Vec<(Utf8PathBuf, Digest)>,
     /// The folders that were searched for headers. Some may not exist.
     pub listed: Vec<Utf8PathBuf>,
-    /// The paths that lead through a symbolic link, before it is followed, and those of optional
+    /// The paths that go through a symbolic link, as they were written, and the paths of optional
     /// files that are absent.
     pub links: Vec<Utf8PathBuf>,
 }
@@ -68,16 +69,17 @@ pub struct Project {
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "Backend")]
 pub enum BackendName {
+    /// The C++ reflection tables and each `GENERATED_BODY()`.
     Cpp,
-    /// The C ABI, which needs the C++.
+    /// A flat C ABI. It needs `cpp`.
     Capi,
-    /// It needs the C ABI.
+    /// C# bindings. They need `capi`.
     Csharp,
-    /// It needs the C++.
+    /// Luau bindings and type definitions. They need `cpp`.
     Luau,
-    /// A game library's table, for any engine. It needs the C++.
+    /// The table of a game library that any engine can load and reload. It needs `cpp`.
     Bridge,
-    /// The same for Godot, and the extension that loads it.
+    /// The table of a game library for Godot, and the extension that loads it.
     Godot,
 }
 
@@ -96,13 +98,14 @@ pub type ModuleId = usize;
 pub struct ProjectModule {
     pub name: String,
     pub path: Option<Utf8PathBuf>,
-    /// Sorted, and followed by the path of each of `binds`. No header belongs to two modules.
+    /// Its headers in sorted order, and then the path of each of `binds`. No header belongs to two
+    /// modules.
     pub headers: Vec<Utf8PathBuf>,
     pub binds: Vec<Bind>,
-    /// Sorted, and found as headers are.
+    /// Its Broma files, in sorted order.
     pub broma_files: Vec<Utf8PathBuf>,
     pub compile: Compile,
-    /// Direct or not, in ascending order.
+    /// Its direct and indirect dependencies, in ascending order.
     pub depends: Vec<ModuleId>,
     pub shards: u32,
     pub export_macro: Option<String>,
@@ -113,39 +116,40 @@ pub struct ProjectModule {
     pub csharp_dir: Utf8PathBuf,
     /// Where a pack puts the C# of its types.
     pub csharp_types_dir: Utf8PathBuf,
-    /// A macro that the parse takes to be 1, though one build compiles the output with 0 too.
+    /// A macro that the parse defines as 1, although one build also compiles the output with it set
+    /// to 0.
     pub assumed_macro: Option<&'static str>,
 }
 
 impl ProjectModule {
-    /// The folders that hold its output, and no other module's unless the project says so.
+    /// Returns the folders of its output. No other module shares them, unless the project says so.
     pub fn output_dirs(&self) -> [&Utf8PathBuf; 3] {
         [&self.generated_dir, &self.csharp_dir, &self.csharp_types_dir]
     }
 }
 
-/// What the command line adds to a project file.
+/// The settings that the command line adds to a project file.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Overrides {
-    /// What relative paths here are relative to.
+    /// The folder that the relative paths in these settings start from.
     pub current_dir: Utf8PathBuf,
     pub out: Option<Utf8PathBuf>,
-    /// Beside those that the project file asks for.
+    /// Back ends to run in addition to the project file's.
     pub emit: Vec<BackendName>,
     pub profile: Option<Profile>,
     pub compile_commands: Option<Utf8PathBuf>,
-    /// Template packs, beside the project file's.
+    /// Template packs to render in addition to the project file's.
     pub packs: Vec<String>,
-    /// For every module, after its own flags.
+    /// Compiler flags for every module. They go after the module's own.
     pub clang_args: Vec<String>,
     /// The name of a `[[target]]`, or `NAME=FLAGS`.
     pub target: Option<String>,
-    /// `[warnings]` is ignored.
+    /// Whether to ignore `[warnings]`.
     pub default_levels: bool,
 }
 
 impl Project {
-    /// The format follows from the extension of `file`.
+    /// Loads a project. The extension of `file` decides whether it is read as JSON or as TOML.
     pub fn load(file: &Utf8Path, overrides: &Overrides) -> Result<Self, Vec<Diagnostic>> {
         let read = || {
             let file = ProjectFile::read(&real_path(&overrides.current_dir, file.as_str()), None)?;

@@ -7,26 +7,27 @@ use mirrorc_scan::{MarkerKind, MarkerName, is_identifier};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// The macros that stand for each marker, in place of its standard name.
+/// Your own names for the markers. Each list replaces the standard name, so add that name to the
+/// list if you want to keep it.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Markers {
-    /// In place of `REFLECT`.
+    /// The macros that replace `REFLECT`.
     reflect: Vec<Spanned<String>>,
-    /// In place of `PROPERTY`.
+    /// The macros that replace `PROPERTY`.
     property: Vec<Spanned<String>>,
-    /// In place of `FUNCTION`.
+    /// The macros that replace `FUNCTION`.
     function: Vec<Spanned<String>>,
-    /// In place of `SCRIPT_EXPORT`.
+    /// The macros that replace `SCRIPT_EXPORT`.
     script_export: Vec<Spanned<String>>,
-    /// In place of `GENERATED_BODY`.
+    /// The macros that replace `GENERATED_BODY`.
     generated_body: Vec<Spanned<String>>,
-    /// Those of the names above that are written without parentheses.
+    /// Which of the macros in the other lists are written without parentheses.
     bare: Vec<Spanned<String>>,
 }
 
 impl Markers {
-    /// Gives what is wrong with them.
+    /// Adds these names to `settings`, and returns their problems.
     pub fn apply(&self, settings: &mut Settings, file: &ProjectFile) -> Vec<Diagnostic> {
         let Settings { markers: names, marker_places, .. } = settings;
         let lists = [

@@ -1,4 +1,4 @@
-//! What a build is for.
+//! The profiles, which decide whether generated code has editor metadata.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,10 +21,11 @@ impl std::str::FromStr for Profile {
     }
 }
 
-/// The `[shipping]` table.
+/// Settings of the `shipping` profile.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Shipping {
-    /// Editor specifiers that the game reads too.
+    /// Editor specifiers that the profile must keep because the game reads them, such as
+    /// `ClampMin`.
     pub keep: Vec<crate::Spanned<String>>,
 }

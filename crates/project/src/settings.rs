@@ -1,4 +1,5 @@
-//! The part of a project that is about its vocabulary, and that presets and other files can share.
+//! The settings that a project can share with presets and other files, such as its types,
+//! specifiers and policy.
 
 use crate::Spanned;
 use crate::file::ProjectFile;
@@ -17,7 +18,7 @@ const PRESETS: [(&str, &str); 2] = [
 
 #[derive(Debug, Default)]
 pub struct Settings {
-    /// By [`TypeRule::name`].
+    /// The `[[type]]` tables, by [`TypeRule::name`].
     pub types: BTreeMap<String, TypeRule>,
     pub specifiers: Registry,
     pub levels: Levels,
@@ -25,73 +26,100 @@ pub struct Settings {
     pub policy: crate::Policy,
     /// The REFLECT specifier that marks a stand-in which only the parser sees.
     pub stub_specifier: Option<String>,
-    /// The modules that get a Luau entry point, or all if it is empty.
+    /// The modules that get a Luau entry point. An empty list means all of them.
     pub luau_modules: Vec<String>,
     /// Hand-written Luau definitions.
     pub luau_definitions: Vec<String>,
-    /// The definitions use syntax that older checkers need a flag for.
+    /// Whether the definitions mark read-only properties, in syntax that older checkers reject.
     pub luau_mark_read_only: bool,
     /// The editor specifiers that the shipping profile leaves in.
     pub shipping_keeps: BTreeSet<String>,
-    /// What the names of properties lose, such as `m_`. The first that fits counts.
+    /// The prefixes to remove from the names of properties, such as `m_`. The first match applies.
     pub stripped_prefixes: Vec<String>,
     pub markers: mirrorc_scan::MarkerNames,
-    /// Where a project file gives each of those names.
+    /// The place in a project file of each name in `markers`.
     pub marker_places: BTreeMap<String, mirrorc_diagnostics::Span>,
-    /// Where the TOML file of one target gives the `lumina` pack an option that the workspace's
-    /// does not. Other targets cannot know of it.
+    /// The place of a `lumina` pack option that one target's TOML file sets and the workspace's
+    /// does not. Other targets cannot see such an option.
     pub own_pack_option: Option<mirrorc_diagnostics::Span>,
-    /// Until each is handed to its module.
+    /// The `[[bind]]` tables, until each is moved to its module.
     pub(crate) binds: Vec<crate::Bind>,
     pub(crate) packs: crate::pack::RequestedPacks,
     presets: BTreeSet<&'static str>,
 }
 
-/// Says what a class or class template is, where it is not a reflected struct.
+/// Declares one of your engine's strings, containers or handles, so that properties can use it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TypeRule {
-    /// With its namespaces and without template arguments. Not an alias.
+    /// The qualified name of the class or template, without template arguments. It cannot be an
+    /// alias.
     pub name: String,
+    /// What the type is. The kind decides which template arguments mirrorc reads.
     pub kind: RuleKind,
-    /// The positions of the template arguments that the kind needs, if they are not the first ones.
+    /// The positions, counted from 0, of the template arguments that the kind needs, if they are
+    /// not the first.
     #[serde(default)]
     pub arguments: Vec<usize>,
-    /// The position of a template argument, such as a policy, whose own arguments those are.
+    /// The position of a template argument that contains those arguments. For `TTable<TMapPolicy<K,
+    /// V>>` it is 0.
     pub within: Option<usize>,
+    /// For an `object`: whether and how it owns the object that it points to.
     #[serde(default)]
     pub ownership: Ownership,
-    /// The class that a handle which is not a template points to, or the number in such a wrapper.
+    /// For a class that is not a template: the class that an `object` points to, or the type inside
+    /// a `scalar`.
     pub target: Option<String>,
-    /// The header that specialises `mirrorc::Adaptor` for it.
+    /// A header that specialises `mirrorc::Adaptor`, for a type whose interface is unusual. Name it
+    /// as you would in an `#include`.
     pub adaptor: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum RuleKind {
+    /// A string that owns its text.
     String,
+    /// A view of text that something else owns.
     StringView,
+    /// A growable list. Its template argument is the element.
     Vector,
+    /// A list of fixed length. Its template arguments are the element and the length.
     Array,
+    /// A set. Its template argument is the element.
     Set,
+    /// A map. Its template arguments are the key and the value.
     Map,
+    /// A value that may be absent. Its template argument is the value.
     Optional,
+    /// Two values. Its template arguments are their types.
     Pair,
+    /// A callable, like `std::function`. Its template argument is the signature.
     Function,
-    /// A smart pointer or a handle.
+    /// A smart pointer or handle. Its template argument is the class that it points to.
     Object,
-    /// A class without a marker that pointers and handles may point to all the same.
+    /// An unmarked class that pointers and handles may point to.
     Foreign,
-    // These are opaque to all but Luau.
+    /// For Luau only: an opaque value or raw pointer that scripts can store, compare and pass back.
+    /// Nothing checks that it is still valid, so use `object` for a handle to a reflected object.
+    /// The class may be incomplete if you use only pointers to it. A null pointer is nil, which
+    /// only a nullable parameter accepts. Handles compare with their `operator==`, and work as
+    /// table keys if the type has no padding and no floats.
     Handle,
+    /// For Luau only: a wrapper whose number, enum or string scripts see. That type is the first
+    /// template argument, or else `target`.
     Scalar,
+    /// For Luau only: a type like `std::expected`, which a function may return by value. Scripts
+    /// get `value, nil` or `nil, message`. The value is the first template argument, or `true` if
+    /// that is `void` or the type is not a template.
     Result,
+    /// For Luau only: a type like `std::future`, which a function may return by value. Its value is
+    /// found as for `result`, and may itself be a result type.
     Task,
 }
 
 impl RuleKind {
-    /// How many template arguments say what it holds.
+    /// Returns how many template arguments this kind needs.
     pub fn arity(self) -> usize {
         match self {
             Self::String | Self::StringView | Self::Foreign | Self::Handle => 0,
@@ -109,7 +137,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Says whether there is a preset of this name. Each counts once.
+    /// Adds a preset unless it was added before. Returns false if there is none of this name.
     pub(crate) fn add_preset(&mut self, name: &str) -> Result<bool> {
         let Some(&(name, text)) = PRESETS.iter().find(|(preset, _)| *preset == name) else {
             return Ok(false);
@@ -123,7 +151,8 @@ impl Settings {
         self.add(&preset, &file).pop().map_or(Ok(true), |problem| Err(problem.into()))
     }
 
-    /// Gives what is wrong with them. What is added later wins.
+    /// Adds the settings of one file, and returns their problems. A later setting replaces an
+    /// earlier one.
     pub(crate) fn add(&mut self, written: &Toml, file: &ProjectFile) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         let mut report = |span, message: String, help: &str| {

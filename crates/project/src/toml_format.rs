@@ -1,4 +1,7 @@
-//! `mirrorc.toml`
+//! Reads a `mirrorc.toml`.
+//!
+//! The doc comments of the keys, here and in the tables' own modules, are the descriptions in the
+//! JSON Schema and in `docs/project-keys.md`.
 
 use crate::Spanned;
 use crate::draft::{ModuleDraft, ProjectDraft};
@@ -13,52 +16,71 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-/// A project file, a file that one extends, or a preset.
+/// A project file, or a file of settings that a project extends. The top-level keys go above the
+/// first table.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Toml {
-    /// What to generate. The default is `["cpp"]`.
+    /// The back ends to run. Each turns on those that it needs. The default is `["cpp"]`.
     pub emit: Option<Vec<BackendName>>,
+    /// Whether the generated code is for an editor or for a game that ships.
     pub profile: crate::Profile,
-    /// Compiler flags for every module, before its own.
+    /// Compiler flags for every module. They go before the module's own `flags`.
     pub flags: Vec<String>,
     pub shipping: crate::profile::Shipping,
-    /// A compilation database to take the modules' flags from.
+    /// A compilation database, or its folder, to take the modules' flags from.
+    ///
+    /// Each module takes the flags of the C++ sources in its folders, except those in a nearer
+    /// module or under `exclude`. Its own keys and the command line add to these flags. A command
+    /// that names no standard counts as `gnu++17`. mirrorc never runs the commands. It generates
+    /// again when the database or one of its response files changes.
     compile_commands: Option<String>,
-    /// What paths in the output are relative to. The default is this file's folder.
+    /// The folder that paths in the output are relative to. The default is this file's folder.
     root: Option<String>,
-    /// Where output goes. The default is `intermediates`.
+    /// The output folder. The default is `intermediates`. Give each project its own.
     out: Option<String>,
-    /// How many unity sources each module gets. The default is 8.
+    /// How many source files each module's generated code is spread over, from 1 to 1024. The
+    /// default is 8.
     shards: Option<Spanned<u32>>,
-    /// Files to take settings from.
+    /// Other project files to import settings from.
+    ///
+    /// mirrorc imports their `preset`, `stub_specifier`, `strip_prefixes`, `packs` and `extends`,
+    /// and all their tables except `[[module]]` and the `modules` of `[luau]`.
+    ///
+    /// It reads the extended files first, then the preset, then this file's own settings. A later
+    /// type or warning level replaces an earlier one. Declaring a specifier or a target twice is an
+    /// error.
     extends: Vec<Spanned<String>>,
     #[serde(rename = "module")]
     modules: Vec<Spanned<ModuleDraft>>,
-    /// Built-in settings for an engine: `lumina`.
+    /// Built-in settings for an engine. The only one is `lumina`, which declares that engine's
+    /// types and specifiers.
     pub preset: Option<Spanned<String>>,
-    /// The engine's own strings, containers and handles.
     #[serde(rename = "type")]
     pub types: Vec<Spanned<TypeRule>>,
-    /// Libraries whose headers are bound without markers.
     #[serde(rename = "bind")]
     pub(crate) binds: Vec<crate::bind::BindTable>,
-    /// The engine's own specifiers.
     #[serde(rename = "specifier")]
     pub specifiers: Vec<Spanned<Row>>,
-    /// The level of a warning, by its code.
+    /// The table `[warnings]` sets the level of a warning by its code, as in `LRT1009 = "deny"`.
+    /// The levels are `allow`, `warn` and `deny`. You cannot lower an error.
     pub warnings: BTreeMap<Spanned<String>, Level>,
-    /// A `REFLECT` specifier that marks a stand-in which only the parser sees.
+    /// A `REFLECT` specifier for stand-in types that only the parser sees. Such a type needs no
+    /// `GENERATED_BODY()`.
     pub stub_specifier: Option<String>,
-    /// What the names of properties lose, such as `m_`.
+    /// Prefixes to remove from the names of properties, such as `m_`. The first that ends at a word
+    /// boundary applies.
     pub strip_prefixes: Vec<Spanned<String>>,
     pub policy: crate::policy::PolicyTable,
     #[serde(rename = "target")]
     pub targets: Vec<Spanned<crate::BuildTarget>>,
     pub markers: crate::markers::Markers,
-    /// Template packs: folders that hold a `pack.toml`, `markdown` or `lumina`.
+    /// Template packs to render for all modules. Each is a folder with a `pack.toml`, or a built-in
+    /// pack: `markdown` or `lumina`. To change a built-in pack, copy it from the SDK's `packs`
+    /// folder and name the copy, such as `./markdown`.
     pub packs: Vec<Spanned<String>>,
-    /// The options of each pack, by its name.
+    /// The table `[pack.<name>]` overrides the options of the template pack with that name. Each
+    /// value must have the same type as the pack's default.
     pub pack: crate::pack::PackOptions,
     luau: LuauTable,
     broma: crate::broma::BromaTable,
@@ -81,7 +103,8 @@ impl Toml {
         ])
     }
 
-    /// The first key that it has of those which say where the modules and the output are.
+    /// Returns the first key that this file sets, among those that locate the modules and the
+    /// output.
     pub(crate) fn layout_key(&self) -> Option<&'static str> {
         let keys = [
             ("[[module]]", !self.modules.is_empty()),
@@ -98,11 +121,21 @@ impl Toml {
     }
 }
 
+/// Settings of the Luau back end.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 struct LuauTable {
+    /// The modules that get a `mirrorc_open_luau_<Module>` function. By default every module gets
+    /// one. A module that is not listed is bound inside the modules that depend on it.
     modules: Vec<Spanned<String>>,
+    /// Luau definition files to append to `Bindings.d.luau`. Declare hand-written members there.
     definitions: Vec<Spanned<String>>,
+    /// Makes the type checker reject assignment to a read-only property. It also lets the checker
+    /// accept a string for a 64-bit property, and a table that leaves fields out.
+    ///
+    /// It is off by default, because an older checker would reject the whole file. Luau 0.744
+    /// accepts the syntax. Luau 0.710 needs the flag `LuauExternReadWriteAttributes`, which the
+    /// generated `luau-lsp.jsonc` then sets.
     mark_read_only: bool,
 }
 
@@ -120,14 +153,16 @@ impl SettingsReader {
         Ok(Self { settings: Settings::standard()?, ..Self::default() })
     }
 
-    /// Adds the settings of a file, after those of the files that it extends. Each counts once.
+    /// Adds the settings of a file, after those of the files that it extends. A file that is
+    /// extended twice is read once.
     pub fn add(&mut self, file: &ProjectFile) -> Result<Toml> {
         self.files.push((file.path.clone(), file.digest));
         let toml = Toml::read(file)?;
         for name in toml.extends.iter().filter(|name| !name.get_ref().is_empty()) {
             let path = self.links.follow(file.folder(), name.get_ref());
             if self.files.iter().all(|(known, _)| *known != path) {
-                // A whole project file may serve, so that CMake and the command line can share one.
+                // The extended file may be a whole project, so that CMake and the command line can
+                // share one.
                 self.add(&ProjectFile::read(&path, Some(file.locate(name)))?)?;
             }
         }
