@@ -1,4 +1,4 @@
-//! Hashes that stand for content.
+//! Hashes of content.
 
 use serde::{Deserialize, Serialize};
 use std::hash::{Hash, Hasher};
@@ -20,7 +20,7 @@ impl CacheKey {
         Self(digest(&postcard::to_stdvec(value).unwrap_or_default()))
     }
 
-    /// For what is not serialised in full.
+    /// Hashes a value through `Hash`, for a type whose serialized form leaves something out.
     pub fn hashing(value: &impl Hash) -> Self {
         struct Bytes(Vec<u8>);
         impl Hasher for Bytes {

@@ -1,4 +1,4 @@
-//! What is kept between runs, and how a run knows that a file is still as it was.
+//! Stores results between runs, and detects whether a file has changed since a run read it.
 //!
 //! It knows nothing of C++. Its callers decide what goes into a key.
 

@@ -1,7 +1,8 @@
-//! Entries that one checkout of a project lends to another.
+//! Cache entries that several checkouts of a project share.
 //!
-//! Each is kept under a key of its own checkout. A second key, in which the project's root plays no
-//! part, leads to the newest of them, and the reader rewrites its paths.
+//! Each entry is stored under a key that includes its checkout's root. A second key, which leaves
+//! the root out, stores the root of the newest such entry. Another checkout reads that entry and
+//! rewrites its paths.
 //!
 //! Rewriting is not safe if the text of a header contains the absolute path of its checkout, so
 //! then nothing is shared. `__FILE__` is no obstacle, because in the parse it starts at the
@@ -17,17 +18,18 @@ use typed_arena::Arena;
 #[derive(Clone, Copy)]
 pub struct SharedKey<'a> {
     pub root: &'a Utf8Path,
-    /// Stands for the same in every checkout.
+    /// The key that is the same in every checkout.
     pub portable: CacheKey,
 }
 
 pub struct CacheHit<T> {
     pub value: T,
-    /// It is another checkout's, and describes this one only if its files are compared.
+    /// Whether the value comes from another checkout. It is then valid here only if the files that
+    /// it was made from have the same content.
     pub is_borrowed: bool,
 }
 
-/// A path, or a text with paths, as it would be in any checkout.
+/// Replaces the checkout's root in `text` with a placeholder.
 pub fn portable(text: &str, root: &Utf8Path) -> String {
     text.replace(root.as_str(), "\0")
 }
@@ -51,7 +53,8 @@ impl Store {
         Some(CacheHit { value, is_borrowed: true })
     }
 
-    /// A value can be lent only if it holds the root nowhere but in paths of its checkout.
+    /// Stores a value for this checkout. Pass `can_share` only if the root occurs in the value
+    /// solely as the start of paths in the checkout.
     pub fn put_shared(&self, key: SharedKey, value: &impl Serialize, can_lend: bool) {
         self.put(key.own(), value);
         if can_lend {
@@ -60,7 +63,7 @@ impl Store {
     }
 }
 
-/// Replaces the root in every text that is decoded, so that no field can be forgotten.
+/// A decoder that replaces the root in every string, so that no field can be forgotten.
 struct Moving<'de> {
     source: Slice<'de>,
     from: &'de str,

@@ -1,5 +1,5 @@
-//! The cache folder. Nothing in it is needed: what cannot be read is absent, and what cannot be
-//! written is forgotten.
+//! The cache folder. No failure here is an error: an entry that cannot be read counts as absent,
+//! and one that cannot be written is dropped.
 
 use crate::key::{CacheKey, digest};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -11,12 +11,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
-/// Each costs a system call in every run that adds one, and a small project's are many and small.
+/// Each entry costs a system call in every run that adds one, and small projects make many small
+/// entries, so the size limit is not enough.
 const MOST_ENTRIES: usize = 2000;
 
 pub struct Store {
     folder: Utf8PathBuf,
-    /// In bytes.
+    /// The size limit, in bytes.
     limit: u64,
     scratch: OnceLock<Option<TempDir>>,
     has_grown: AtomicBool,
@@ -49,7 +50,7 @@ impl Store {
         postcard::from_bytes(&self.encoded(key)?).ok()
     }
 
-    /// For a value that borrows from its encoding.
+    /// Returns an entry's bytes if its checksum is right, for a value that borrows from them.
     pub fn encoded(&self, key: CacheKey) -> Option<Vec<u8>> {
         let mut bytes = fs::read(self.path(key)).ok()?;
         let (payload, checksum) = bytes.split_last_chunk()?;
@@ -73,7 +74,8 @@ impl Store {
         write();
     }
 
-    /// Where to write a file before it is published. What is left there goes when the run ends.
+    /// Returns a temporary path to write an entry to before it is published. A file that is never
+    /// published is deleted when the run ends.
     pub fn draft(&self, key: CacheKey) -> Option<Utf8PathBuf> {
         let create =
             || fs::create_dir_all(&self.folder).and_then(|()| TempDir::new_in(&self.folder)).ok();
@@ -92,7 +94,8 @@ impl Store {
         _ = fs::remove_file(self.path(key));
     }
 
-    /// Only the time of access may change: clang knows the link below in a chain by the other.
+    /// Sets only the access time. Clang checks the modification time of the precompiled header that
+    /// another one is built on.
     pub fn mark_used(&self, key: CacheKey) {
         let file = File::options().append(true).open(self.path(key));
         _ = file.and_then(|file| file.set_times(FileTimes::new().set_accessed(SystemTime::now())));
@@ -113,7 +116,7 @@ impl Store {
             } else if name.starts_with(".tmp")
                 && time.elapsed().is_ok_and(|age| age > Duration::from_secs(3600))
             {
-                // The scratch folder of a run that was killed.
+                // This is the scratch folder of a run that was killed.
                 _ = fs::remove_dir_all(entry.path());
             }
         }

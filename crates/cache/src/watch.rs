@@ -1,4 +1,5 @@
-//! Tells whether a file or folder is as it was. Content decides; a time only hints.
+//! Detects whether a file or folder has changed. Its content decides, and its metadata only serves
+//! to avoid reading it.
 //!
 //! The target of each symbolic link counts too. A header with several hard links counts as changed
 //! whenever it gets a new time, or one of its links is added, moved or removed.
@@ -12,7 +13,7 @@ use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
 const SECOND: i64 = 1_000_000_000;
 
-/// The moment before a run read anything.
+/// The time at which a run started, before it read anything.
 #[derive(Clone, Copy)]
 pub struct Clock(i64, Instant);
 
@@ -25,13 +26,15 @@ impl Clock {
         Self(nanoseconds(SystemTime::now()), Instant::now())
     }
 
-    /// The times that a file changed since then can have, even if the clock has been set meanwhile.
+    /// Returns the earliest and the latest time that a file can have if it changed during the run,
+    /// even if the system's clock has been set meanwhile.
     fn since(self) -> (i64, i64) {
         let (elapsed, now) = (self.1.elapsed().as_nanos() as i64, Self::start().0);
         (self.0.min(now - elapsed), now.max(self.0 + elapsed))
     }
 
-    /// A file changed within a tick of the file system's clock can change again and keep its time.
+    /// Whether the stamp is old enough to trust. A file that changed within the last tick of the
+    /// file system's clock can change again and keep its time.
     fn has_settled(self, stamp: &Stamp) -> bool {
         stamp.changed + stamp.rounding().max(SECOND / 50) < self.since().0
     }
@@ -42,18 +45,19 @@ impl Clock {
     }
 }
 
+/// The metadata of a file that changes when the file is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Stamp {
     size: u64,
     modified: i64,
-    /// On Unix, a time that no program can set back.
+    /// On Unix, the time of the last status change, which no program can set back.
     changed: i64,
     inode: u64,
-    /// It is a file that has more than one name.
+    /// Whether it is a file with more than one hard link.
     is_hard_linked: bool,
 }
 
-/// Stands for the names that a file with several has. Adding, moving or removing one changes it.
+/// Identifies the set of hard links to a file. It changes when one is added, moved or removed.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct HardLink {
     inode: u64,
@@ -69,7 +73,8 @@ impl Stamp {
         self.is_hard_linked.then_some(HardLink { inode: self.inode, changed: self.changed })
     }
 
-    /// Some file systems keep whole seconds, and FAT only the even ones.
+    /// Returns how far the time may be off. Some file systems store whole seconds, and FAT only
+    /// even ones.
     fn rounding(&self) -> i64 {
         if self.changed % SECOND == 0 { 2 * SECOND } else { 0 }
     }
@@ -90,12 +95,13 @@ impl Stamp {
     }
 }
 
+/// A record of a file, a folder or a symbolic link as a run saw it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Watched {
     pub path: Utf8PathBuf,
     /// `None` if there was nothing at the path.
     stamp: Option<Stamp>,
-    /// The stamp is old enough to stand for the content.
+    /// Whether the stamp is old enough that an equal stamp proves equal content.
     settled: bool,
     content: WatchedContent,
 }
@@ -103,13 +109,14 @@ pub struct Watched {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum WatchedContent {
     Bytes(Digest),
-    /// The bytes and the [`HardLink`], since a reader can tell two names of one file from two files.
+    /// The bytes of an input. Its [`HardLink`] counts too, because clang can tell two links to one
+    /// file from two files.
     Input(Digest),
-    /// Those names in a folder that matter to the watcher.
+    /// The names in a folder that pass the caller's filter.
     Names(Digest),
-    /// Where its symbolic links lead.
+    /// The path with its symbolic links resolved.
     Target(Digest),
-    /// Any change of its stamp counts.
+    /// The content is not recorded, so any change of the stamp counts.
     Unknown,
 }
 
@@ -118,15 +125,16 @@ pub enum Status {
     Same,
     /// The content had to be compared, and is the same.
     Compared,
-    /// A file has the same content and another time.
+    /// The file has the same content, but a new modification time.
     Touched,
     Changed,
 }
 
-/// Picks entries of a folder, by their name and by whether they are plain files.
+/// Selects entries of a folder, by their name and by whether they are plain files.
 type Matters<'a> = &'a dyn Fn(&str, bool) -> bool;
 
-/// The sorted names in a folder that `matter`, and a digest of them and of what each one is.
+/// Returns the sorted names of the selected entries of a folder, and a digest of their names, kinds
+/// and link targets.
 fn list(folder: &Utf8Path, matters: Matters) -> (Vec<String>, Digest) {
     let entries = folder.read_dir_utf8().into_iter().flatten().flatten().filter_map(|entry| {
         let kind = entry.file_type().ok()?;
@@ -158,23 +166,25 @@ impl Watched {
         Self { settled: stamp.is_none_or(|stamp| clock.has_settled(&stamp)), path, stamp, content }
     }
 
-    /// `digest` is that of what was read or written at some time since `clock` started.
+    /// Records a file. `digest` is that of the bytes that were read or written since `clock`
+    /// started.
     pub fn file(path: Utf8PathBuf, digest: Digest, clock: Clock) -> Self {
         Self::new(path, WatchedContent::Bytes(digest), clock)
     }
 
-    /// For a file that was read without a look at its stamp. The next run compares its content.
+    /// Records a file whose stamp was not taken before it was read. The next run compares its
+    /// content.
     pub fn unstamped(path: &Utf8Path, digest: Digest, clock: Clock) -> Self {
         Self { settled: false, ..Self::file(path.to_owned(), digest, clock) }
     }
 
-    /// A stamp from `before` the reading shows a later edit even where the file system's clock
-    /// lags behind this machine's.
+    /// Records an input with the metadata from `before` it was read. That reveals a later edit even
+    /// if the file system's clock lags behind this machine's.
     pub fn read(path: &Utf8Path, before: Option<&Metadata>, digest: Digest, clock: Clock) -> Self {
         Self::stamped(before.map(Stamp::new), path.to_owned(), WatchedContent::Input(digest), clock)
     }
 
-    /// Also gives the names in it that `matter`.
+    /// Records a folder, and also returns the names of the selected entries.
     pub fn folder(path: Utf8PathBuf, matters: Matters, clock: Clock) -> (Self, Vec<String>) {
         let (stamp, (names, digest)) = (Stamp::of(&path), list(&path, matters));
         (Self::stamped(stamp, path, WatchedContent::Names(digest), clock), names)
@@ -203,12 +213,12 @@ impl Watched {
         self.stamp?.hard_link()
     }
 
-    /// Whether it was last modified in this second since 1970.
+    /// Whether it was last modified in this second, counted from 1970.
     pub fn was_modified_in(&self, second: i64) -> bool {
         self.stamp.is_some_and(|stamp| stamp.modified / SECOND == second.max(0))
     }
 
-    /// Whether its stamp alone shows that it is as it was.
+    /// Whether its stamp alone proves that it has not changed.
     pub fn is_untouched(&self) -> bool {
         self.settled && Stamp::of(&self.path) == self.stamp
     }
@@ -217,18 +227,18 @@ impl Watched {
         self.stamp.is_some()
     }
 
-    /// It changed while the run was going, so another process may have seen other content.
+    /// Whether it changed during the run, so that another process may have seen other content.
     pub fn is_racing(&self, clock: Clock) -> bool {
         self.stamp.is_some_and(|stamp| clock.saw_change(&stamp))
     }
 
-    /// `matters` must be what the folder was watched with.
+    /// Compares the record with the disk. A folder needs the filter that it was recorded with.
     pub fn status(&self, matters: Matters) -> Status {
         self.status_at(Stamp::of(&self.path), matters)
     }
 
-    /// The same. If only the content has shown it to be the same, it takes the stamp that it had
-    /// before that was read.
+    /// Like [`Self::status`]. If the content had to be compared and is the same, this also stores
+    /// the new stamp, so that the next run need not compare it.
     pub fn renew(&mut self, matters: Matters, clock: Clock) -> Status {
         let stamp = Stamp::of(&self.path);
         let status = self.status_at(stamp, matters);
@@ -265,8 +275,8 @@ impl Watched {
     }
 }
 
-/// The files whose content an earlier run has tied to a stamp. That stays true whatever happens
-/// to them since.
+/// The files for which an earlier run recorded both a trusted stamp and the content. While a file
+/// has that stamp, it has that content.
 #[derive(Default)]
 pub struct KnownFiles<'a>(FxHashMap<&'a str, &'a Watched>);
 
@@ -280,12 +290,12 @@ impl<'a> KnownFiles<'a> {
         self.0.get(path.as_str()).copied().filter(|it| it.digest() == Some(digest))
     }
 
-    /// Whether the file has this content, where its stamp can tell.
+    /// Whether the file's stamp proves that it has this content.
     pub fn holds(&self, path: &Utf8Path, digest: Digest) -> bool {
         self.find(path, digest).is_some_and(|it| Stamp::of(path) == it.stamp)
     }
 
-    /// As [`Watched::file`].
+    /// Like [`Watched::file`], but reuses the earlier record if that has the same content.
     pub fn file(&self, path: &Utf8Path, digest: Digest, clock: Clock) -> Watched {
         let new = || Watched::file(path.to_owned(), digest, clock);
         self.find(path, digest).cloned().unwrap_or_else(new)

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 macro_rules! codes {
     ($($number:literal $name:ident $severity:ident $title:literal,)*) => {
-        /// A number keeps its meaning for good.
+        /// The code of a diagnostic. A number never changes its meaning.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum Code {
             $(#[doc = $title] $name = $number,)*
@@ -19,7 +19,7 @@ macro_rules! codes {
                 }
             }
 
-            /// Its cause, its remedy and an example, in Markdown.
+            /// Returns its cause, its remedy and an example, in Markdown.
             pub fn page(self) -> &'static str {
                 match self {
                     $(Self::$name => include_str!(concat!("../pages/LRT", $number, ".md")),)*
@@ -100,7 +100,7 @@ codes! {
 }
 
 impl Code {
-    /// The fault lies with the machine, not with the input.
+    /// Whether the fault is in the machine's set-up rather than in the input.
     pub fn is_setup(self) -> bool {
         matches!(self, Self::LibclangFailed | Self::WriteFailed)
     }

@@ -11,11 +11,11 @@ pub enum Level {
     Deny,
 }
 
-/// What a project has decided about each warning.
+/// The level that a project sets for each warning.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Levels {
     pub by_code: BTreeMap<Code, Level>,
-    /// Whatever would be a warning is an error.
+    /// Whether every warning that is not allowed becomes an error.
     pub deny_warnings: bool,
 }
 

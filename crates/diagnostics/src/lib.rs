@@ -30,7 +30,7 @@ impl Severity {
     }
 }
 
-/// A run of bytes in a file. Lines and columns are worked out when it is printed.
+/// A range of bytes in a file. Lines and columns are computed when it is printed.
 #[derive(
     Clone,
     Debug,
@@ -56,7 +56,7 @@ impl Span {
         Self { file: file.into(), start: range.start, end: range.end }
     }
 
-    /// The start of a file, for a diagnostic about all of it.
+    /// Returns the start of a file, for a diagnostic about all of it.
     pub fn file(file: impl Into<Utf8PathBuf>) -> Self {
         Self::new(file, 0..0)
     }
@@ -72,7 +72,8 @@ pub struct Note {
     pub message: String,
 }
 
-/// Replaces a run of bytes in the diagnostic's own file. `\n` stands for that file's line end.
+/// Replaces a range of bytes in the diagnostic's own file. `\n` in `text` becomes that file's line
+/// ending.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Edit {
     pub start: usize,
@@ -90,7 +91,7 @@ impl Edit {
     }
 }
 
-/// Says where, what, and what to do. Diagnostics sort by place.
+/// An error or a warning, with its place and its remedy. Diagnostics sort by place.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub span: Option<Span>,
@@ -99,9 +100,9 @@ pub struct Diagnostic {
     pub message: String,
     pub help: Option<String>,
     pub notes: Vec<Note>,
-    /// Edits that `--fix` applies together. Only a fix that cannot be wrong is given here.
+    /// The edits that `--fix` applies together. A diagnostic has them only if they cannot be wrong.
     pub fix: Vec<Edit>,
-    /// The function that this keeps out of the model, for the audit to list.
+    /// The function that is left out of the model because of this warning. The audit lists it.
     pub left_out: Option<Box<LeftOutFunction>>,
 }
 
@@ -162,36 +163,36 @@ impl Diagnostic {
     }
 }
 
-/// A stage that cannot go on says why with one diagnostic.
+/// The result of a stage that stops with one diagnostic.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
-/// The text in UTF-8, if a byte-order mark says that `bytes` are UTF-16. Visual Studio saves a
-/// `resource.h` so. The offsets of a span count the bytes of this text.
+/// Converts `bytes` to UTF-8 if a byte-order mark says that they are UTF-16, which is how Visual
+/// Studio saves a `resource.h`. The offsets of a span count the bytes of the converted text.
 pub fn from_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
     encoding_rs::Encoding::for_bom(bytes)
         .filter(|(encoding, _)| *encoding != encoding_rs::UTF_8)?;
     Some(encoding_rs::UTF_8.decode(bytes).0.into_owned().into_bytes())
 }
 
-/// The offset of a file's first character, which a byte-order mark may precede.
+/// Returns the offset of a file's first character, which is after any byte-order mark.
 pub fn text_start(file: &[u8]) -> usize {
     if file.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
 }
 
-/// The offset of each line of a file. A line ends with LF, CR or both.
+/// Returns the offset of each line of a file. A line ends with LF, CR or both.
 pub fn line_starts(file: &[u8]) -> Vec<usize> {
     let ends =
         memchr::memchr2_iter(b'\n', b'\r', file).filter(|&at| !file[at..].starts_with(b"\r\n"));
     [text_start(file)].into_iter().chain(ends.map(|at| at + 1)).collect()
 }
 
-/// How many lines end in `text`.
+/// Counts the line endings in `text`.
 pub fn line_ends(text: &[u8]) -> usize {
     let bare = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
     memchr::memchr_iter(b'\n', text).count() + bare.count()
 }
 
-/// `count` with `noun` after it, in the plural where English wants it.
+/// Formats `count` and `noun`, with the noun in the plural unless the count is 1.
 pub fn counted(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y') {
         _ if count == 1 => format!("1 {noun}"),

@@ -1,4 +1,4 @@
-//! Lets a path stand in a type that Borsh stores.
+//! Lets Borsh serialize a field that is a path.
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use camino::{Utf8Path, Utf8PathBuf};

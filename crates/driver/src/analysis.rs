@@ -19,13 +19,14 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use tracing::info_span;
 
-/// What every stage of one run is given.
+/// The settings and the cache that every stage of one run uses.
 #[derive(Clone)]
 pub struct Run<'a> {
     pub options: &'a RunOptions,
     pub store: Option<Arc<Store>>,
     pub progress: Progress<'a>,
-    /// It is worth loading libclang before the cache has been asked.
+    /// Whether a parse is likely, so that it pays to load libclang before the cache has been
+    /// checked.
     pub expects_parse: bool,
 }
 
@@ -37,19 +38,20 @@ impl<'a> Run<'a> {
     }
 }
 
-/// What a model was made from.
+/// The inputs that a model was made from.
 pub struct Analysis {
     pub sources: Arc<Sources>,
-    /// `None` where there was only Broma to read.
+    /// The libclang that was used, or `None` if the project has only Broma files.
     pub library: Option<Library>,
-    /// What the parses read besides the project's headers.
+    /// The files that the parses depend on, besides the project's headers.
     pub footprints: Vec<Arc<Footprint>>,
     pub clock: Clock,
     session: Option<OpenSession>,
     results: Vec<UnitResult>,
 }
 
-/// It may still be filling the cache, which only the end of the run need wait for.
+/// Waits for the session when it is dropped. The session may still be writing to the cache, and
+/// only the end of the run needs to wait for that.
 struct OpenSession(Arc<Session>);
 
 impl Drop for OpenSession {
@@ -59,7 +61,7 @@ impl Drop for OpenSession {
 }
 
 impl Analysis {
-    /// Waits for the cache and the workers, and gives what is left to free.
+    /// Waits for the cache and the workers, and returns the remaining data for the caller to free.
     pub fn end(self) -> impl Send {
         drop(self.session);
         (self.sources, self.footprints, self.results)
@@ -74,7 +76,8 @@ impl Analysis {
     }
 }
 
-/// There is no model if one of the diagnostics, which go to `report`, is an error.
+/// Reads, parses and checks the project. The diagnostics go to `report`, and there is no model if
+/// one of them is an error.
 pub fn analyse(
     run: &Run,
     report: &mut Report,
@@ -86,12 +89,14 @@ pub fn analyse(
         if !analysis.sources.have_changed() {
             return Ok((analysis, checked?));
         }
-        // A run that reads every header at its start has one text of each, whatever happens later.
+        // A header changed during the run. Without cached scans, the next attempt reads every
+        // header at its start, so later edits cannot affect it.
         scans = None;
     }
 }
 
-/// `scans` is where an earlier run may have left its scans of the headers.
+/// Loads the project and its files. `scans` is the cache that may have earlier scans of the
+/// headers.
 fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), StageFailure> {
     let clock = Clock::start();
     (run.progress)("reading headers");
@@ -151,7 +156,8 @@ impl Analysis {
     }
 }
 
-/// There are no `results` if there was only Broma to read.
+/// Checks every module that is not in the cache. `results` is empty if the project has only Broma
+/// files.
 fn check_units(
     sources: &Sources,
     units: &[TranslationUnit],
@@ -183,7 +189,8 @@ fn check_units(
     let units = parsed.collect();
     rayon::in_place_scope(|scope| {
         let keep = |id, module: &CheckedModule| {
-            // Its findings may describe a text that no key stands for.
+            // If a header changed during the run, the module may not match the text that its key
+            // hashes.
             if let Some(cache) = cache.as_ref().filter(|_| !sources.have_changed()) {
                 let write = cache.keep(id, module);
                 scope.spawn(|_| write());

@@ -1,5 +1,4 @@
-//! Runs the back ends that a project asks for side by side, and lowers the model once for each
-//! language among them.
+//! Runs a project's back ends in parallel, and lowers the model once for each language among them.
 
 use mirrorc_emit::{Backend, BackendInput};
 use mirrorc_lower::{abi, lower};
@@ -19,7 +18,8 @@ impl Backends {
         self.0.iter().copied()
     }
 
-    /// Gives `job` each back end, with its plan added to `input`. The results are in their order.
+    /// Calls `job` for each back end, with that back end's plan added to `input`. The results are
+    /// in the order of the back ends.
     pub fn run<T: Send>(
         &self,
         input: &BackendInput,

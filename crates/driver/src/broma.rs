@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tracing::info_span;
 
-/// What the files were read from, besides the project.
+/// The files, folders and links that the Broma files depend on.
 #[derive(Default)]
 struct BromaDependencies {
     files: Vec<(Utf8PathBuf, Digest)>,
-    /// Where a new file could take the place of an included one.
+    /// The folders in which a new file could hide an included one.
     folders: Vec<Utf8PathBuf>,
     links: Vec<Utf8PathBuf>,
     problems: StageFailure,
@@ -29,12 +29,13 @@ impl BromaDependencies {
     }
 }
 
-/// Whether libclang has nothing to read unless a header turns out to be marked.
+/// Whether every module has Broma files. libclang is then needed only if a header is marked.
 pub fn is_all(project: &Project) -> bool {
     project.modules.iter().all(|module| !module.broma_files.is_empty())
 }
 
-/// Adds what it reads to the project's own files, which the run's state and the depfile list.
+/// Reads the Broma files, and adds them to `project.files` so that the cache and the depfile track
+/// them.
 pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, StageFailure> {
     let mut all = BromaFiles::default();
     let mut seen: FxHashSet<_> =
@@ -94,7 +95,8 @@ pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, StageFailu
     Ok(all)
 }
 
-/// A file that no module holds belongs to the first that includes it.
+/// Reads a module's Broma files and their includes. An included file that is in no module belongs
+/// to the first module that includes it.
 fn read_module(
     module: &ProjectModule,
     seen: &mut FxHashSet<Utf8PathBuf>,

@@ -6,7 +6,7 @@ use mirrorc_parse::{Job, Library, Worker};
 use mirrorc_project::{Compile, real_path};
 use mirrorc_units::RuntimeHeaders;
 
-/// libclang gives no macro's value, but it repeats the text of an assertion that fails.
+/// libclang cannot report a macro's value, but it repeats the text of an assertion that fails.
 const QUESTIONS: &str = r#"
 #define MIRRORC_TEXT_OF(...) #__VA_ARGS__
 #define MIRRORC_TEXT(...) MIRRORC_TEXT_OF(__VA_ARGS__)
@@ -28,7 +28,7 @@ const NO_LIBRARY: &str = if cfg!(windows) {
     "install a C++ compiler with its standard library, or name one after `--`"
 };
 
-/// What a parse with `clang_args` would use, each with a label.
+/// Runs a test parse with `clang_args`, and returns labelled facts about what it used.
 pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static str, String)>> {
     let library = Library::find()?;
     let compile = Compile::of_flags(here, clang_args)?;
@@ -69,7 +69,7 @@ pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static st
     ])
 }
 
-/// These would fail the parse in a way that seems the installation's fault.
+/// Refuses flags whose failure would look like a fault of the installation.
 fn check_flags(compile: &Compile) -> Result<()> {
     let refuse =
         |message, help| Err(Diagnostic::new(Code::InvalidProject, message).help(help).into());

@@ -1,4 +1,4 @@
-//! Applies the fixes that diagnostics carry. Every other byte of a file stays as it is.
+//! Applies the fixes that diagnostics have. Every other byte of a file is preserved.
 
 use crate::options::StageFailure;
 use crate::output::replace;
@@ -7,7 +7,7 @@ use mirrorc_scan::HeaderId;
 use mirrorc_units::Sources;
 use std::collections::BTreeMap;
 
-/// Gives how many diagnostics were fixed.
+/// Edits the headers, and returns how many diagnostics were fixed.
 pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, StageFailure> {
     let mut by_header: BTreeMap<HeaderId, (usize, Vec<&Edit>)> = BTreeMap::new();
     for diagnostic in diagnostics.iter().filter(|diagnostic| !diagnostic.fix.is_empty()) {
@@ -16,14 +16,15 @@ pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, Sta
             continue;
         };
         let (count, edits) = by_header.entry(id).or_default();
-        // One that touches an earlier fix is left for the next round.
+        // A fix that overlaps or touches an earlier one is left for the next round.
         let touches = |a: &Edit| edits.iter().any(|b| a.start <= b.end && b.start <= a.end);
         if !diagnostic.fix.iter().any(touches) {
             edits.extend(&diagnostic.fix);
             *count += 1;
         }
     }
-    // Version control locks a file by making it read-only, and to replace it would break the lock.
+    // Version control locks a file by making it read-only, and replacing the file would break the
+    // lock.
     let locked = by_header.keys().map(|&id| &sources.headers[id]).filter_map(|header| {
         header.path.metadata().ok().filter(|file| file.permissions().readonly())?;
         let diagnostic = Diagnostic::new(Code::WriteFailed, "cannot fix a read-only header");

@@ -34,7 +34,7 @@ fn update(mut run: Run, report: &mut Report) -> Result<(), StageFailure> {
         let Some((analysis, model)) = model_of(&run, report) else { return Ok(()) };
         (run.progress)("writing");
         let known = last.as_ref().map(LastRun::known).unwrap_or_default();
-        // If only the output has changed, all of it must be printed to restore it.
+        // If only the output has changed, all of it must be generated again to restore it.
         let earlier = last.as_ref().filter(|_| change == Some(InputChange::Inputs));
         let mut put = |earlier| put(&analysis, &model, options, earlier, &known, report);
         let output = match put(earlier.and_then(LastRun::earlier)) {
@@ -50,7 +50,7 @@ fn update(mut run: Run, report: &mut Report) -> Result<(), StageFailure> {
     options.stamp.iter().filter(|_| !options.check).try_for_each(|stamp| output::touch(stamp))
 }
 
-/// Writes the output or checks it. It gives the output only if it wrote it.
+/// Writes the output, or compares it for `--check`. Returns the output only if it was written.
 fn put(
     analysis: &Analysis,
     model: &Checked,
@@ -75,7 +75,8 @@ fn put(
     Ok(Some(output))
 }
 
-/// Freeing a large model takes a while, and the process usually ends first.
+/// Frees a value on another thread. That takes a while for a large model, and the process usually
+/// ends first.
 fn discard(value: impl Send + 'static) {
     rayon::spawn(|| drop(value));
 }

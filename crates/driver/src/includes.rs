@@ -1,4 +1,5 @@
-//! The include report: clang's preprocessor says which includes are taken, and this adds them up.
+//! The include report. Clang's preprocessor finds the active includes, and this module adds them
+//! up.
 
 use crate::options::{RunOptions, StageFailure};
 use crate::sources::{load_project, read_headers};
@@ -13,8 +14,8 @@ use pathfinding::prelude::strongly_connected_components;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// A header that `threshold` percent of the project's headers reach is a candidate for the
-/// precompiled header.
+/// Makes the report. A header is a candidate for the precompiled header if at least `threshold`
+/// percent of the project's headers include it, directly or indirectly.
 pub fn include_report(options: &RunOptions, threshold: f64) -> Result<IncludeReport, StageFailure> {
     let workers = Library::find().map(|library| Workers::new(library, true));
     let mut project = load_project(options)?;
@@ -26,7 +27,7 @@ pub fn include_report(options: &RunOptions, threshold: f64) -> Result<IncludeRep
     Ok(report(&sources, &paths, edges, threshold))
 }
 
-/// An include that is taken, between two of the report's files.
+/// An `#include` that no `#if` disables. `from` and `to` are indices of the report's files.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct ActiveInclude<'a> {
     from: usize,
@@ -35,13 +36,14 @@ struct ActiveInclude<'a> {
     name: &'a str,
 }
 
-/// The project's headers and then all that they lead to, with the includes among them in order. The
-/// runtime's headers come with the build, not with the project, and are left out.
+/// Returns the project's headers followed by all the files that they include, and the sorted
+/// includes among them. It leaves out the runtime's headers, which are not part of the project.
 fn number_files<'a>(
     sources: &Sources,
     taken: &'a [TakenInclude],
 ) -> (Vec<Utf8PathBuf>, Vec<ActiveInclude<'a>>) {
-    // Clang spells a path as the include and the search path did.
+    // Clang spells a path as the include and the search path did, so one file may have several
+    // spellings.
     let mut real_paths = FxHashMap::default();
     for path in taken.iter().flat_map(|it| it.found.iter().chain([&it.includer])) {
         real_paths.entry(path.as_str()).or_insert_with(|| canonical(path).unwrap_or(path.clone()));
@@ -74,14 +76,15 @@ fn number_files<'a>(
     (paths.into_iter().map(Utf8Path::to_owned).collect(), edges)
 }
 
-/// With its quotes or brackets. The name of an include that a macro builds gets quotes.
+/// Returns an include's name with its quotes or brackets. A name that comes from a macro gets
+/// quotes.
 fn as_written(edge: &ActiveInclude, sources: &Sources) -> String {
     let mut includes = sources.headers[edge.from].scan.includes();
     let written = includes.find(|(range, _)| range.start == edge.offset);
     written.map_or_else(|| format!("\"{}\"", edge.name), |(_, include)| include.to_string())
 }
 
-/// A node without its includes, and where each of its lines starts.
+/// Returns a file's entry without its includes, and the offset of each of its lines.
 fn measure(path: &Utf8Path, sources: &Sources) -> (IncludedFile, Vec<usize>) {
     let (project, text) = (&sources.project, std::fs::read(path).unwrap_or_default());
     let is_unended = text.last().is_some_and(|last| !b"\r\n".contains(last));
@@ -100,7 +103,7 @@ fn measure(path: &Utf8Path, sources: &Sources) -> (IncludedFile, Vec<usize>) {
     (node, line_starts(&text))
 }
 
-/// `start` and all that it leads to.
+/// Returns `start` and every file that it includes, directly or indirectly.
 fn reached(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
     let mut seen = vec![false; next.len()];
     seen[start] = true;

@@ -13,7 +13,7 @@ pub enum BuildSystem {
     Make,
 }
 
-/// Gives the names of what it wrote. If one of them is taken, it writes nothing.
+/// Returns the names of the files that it wrote. If one of them exists already, it writes nothing.
 pub fn init(
     folder: &Utf8Path,
     system: BuildSystem,

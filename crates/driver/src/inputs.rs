@@ -1,4 +1,4 @@
-//! Where a change may call for another run, for `mirrorc watch`.
+//! The paths whose changes make `mirrorc watch` run again.
 
 use crate::options::RunOptions;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -6,20 +6,21 @@ use mirrorc_diagnostics::Diagnostic;
 use mirrorc_project::{Project, is_header_name, real_path};
 use std::collections::BTreeSet;
 
-/// It errs towards too much, since a run that has nothing to do costs little. It only grows, so it
-/// still holds the headers while the project file is broken.
+/// The paths to watch. Too many are better than too few, because a run with nothing to do costs
+/// little. No input is ever removed, so the headers are still watched while the project file is
+/// broken.
 #[derive(Default)]
 pub struct RunInputs {
     /// Files and folders, some of which may not exist.
     paths: BTreeSet<Utf8PathBuf>,
-    /// Where runs write.
+    /// The folders that runs write to.
     outputs: BTreeSet<Utf8PathBuf>,
-    /// What the last run wrote.
+    /// The files that the last run wrote.
     written: BTreeSet<Utf8PathBuf>,
 }
 
 impl RunInputs {
-    /// Adds what the project has now, and what the run that gave `diagnostics` read.
+    /// Adds the project's current inputs, and those of the run that reported `diagnostics`.
     pub fn update(&mut self, options: &RunOptions, diagnostics: &[Diagnostic]) {
         let here = &options.overrides.current_dir;
         self.paths.insert(here.join(&options.project));
@@ -30,7 +31,7 @@ impl RunInputs {
         let notes = errors.clone().flat_map(|it| &it.notes).map(|note| &note.span);
         let blamed =
             errors.clone().map(|it| &it.span).chain(notes).flatten().map(|span| &*span.file);
-        // Such a path stands between backticks.
+        // A message names a missing file between backticks.
         let missed = errors.clone().flat_map(|it| it.message.split('`')).map(Utf8Path::new);
         let named = blamed.chain(missed).filter(|path| path.is_absolute());
         self.paths.extend(named.map(|path| real_path(here, path.as_str())));
@@ -52,18 +53,19 @@ impl RunInputs {
             self.paths.extend(module.headers);
             self.outputs.extend([module.generated_dir, module.csharp_dir, module.csharp_types_dir]);
         }
-        // The output folder may hold the sources.
+        // The output folder may also contain the sources, and must then be watched like any other.
         self.outputs.insert(project.out);
         self.outputs.retain(|out| !self.paths.iter().any(|it| it.starts_with(out) && it.is_file()));
     }
 
-    /// The folders whose entries tell of every change. An editor that saves by renaming would shake
-    /// off a watch on the file itself.
+    /// Returns the folders to watch. A watch on a file itself would be lost when an editor saves by
+    /// renaming.
     pub fn folders(&self) -> BTreeSet<&Utf8Path> {
         let own = self.paths.iter().filter(|path| !self.is_output(path)).chain(&self.written);
         own.filter_map(|path| path.ancestors().find(|it| it.is_dir())).collect()
     }
 
+    /// Whether a change at `path` may require another run.
     pub fn may_hold(&self, path: &Utf8Path) -> bool {
         let name = path.file_name().unwrap_or_default();
         let leads_to = |known: &BTreeSet<Utf8PathBuf>| {
@@ -85,13 +87,14 @@ impl RunInputs {
     }
 }
 
-/// The name that clang could not find, and the file that includes it.
+/// Returns the name that clang could not find, and the file that includes it.
 fn unfound_include(error: &Diagnostic) -> Option<(&str, &Utf8Path)> {
     let (before, _) = error.message.split_once("' file not found")?;
     Some((before.rsplit_once('\'')?.1, &error.span.as_ref()?.file))
 }
 
-/// The depfile ends with a rule for each input, and only it knows the external headers.
+/// Returns the inputs in the depfile, which is the only record of the third-party headers. It ends
+/// with an empty rule for each input.
 fn read_by_last_run(out: &Utf8Path) -> Vec<String> {
     let text = std::fs::read_to_string(out.join("mirrorc.d")).unwrap_or_default();
     let rules = text.lines().filter_map(|line| line.strip_suffix(':'));

@@ -1,4 +1,4 @@
-//! Keeps each checked module in the cache, with a key that stands for all that its check can read.
+//! Caches each checked module, together with a hash of everything that its check can read.
 //!
 //! A module has one entry, which the next check of it replaces.
 
@@ -11,19 +11,19 @@ use rayon::prelude::*;
 
 pub struct KeptModules<'a> {
     store: &'a Store,
-    /// One for each module.
+    /// One entry for each module.
     entries: Vec<ModuleCacheEntry>,
 }
 
 struct ModuleCacheEntry {
     place: CacheKey,
     input: CacheKey,
-    /// Its unit has just been parsed, so no entry can have the same input.
+    /// Whether its translation unit has just been parsed, so that the cache cannot have this input.
     is_new: bool,
 }
 
 impl<'a> KeptModules<'a> {
-    /// `results` has one for each unit.
+    /// `results` has one element for each of `units`.
     pub fn new(
         store: &'a Store,
         options: &RunOptions,
@@ -42,7 +42,7 @@ impl<'a> KeptModules<'a> {
                 reached.collect::<Vec<_>>(),
             ))
         };
-        // The whole project goes in as text, so that no setting can be forgotten.
+        // The whole project is hashed as its debug text, so that no setting can be forgotten.
         let (of_project, of_units): (_, Vec<_>) = rayon::join(
             || CacheKey::of(&(tool_identity(), options, format!("{project:?}"))),
             || units.par_iter().zip(results).map(of_unit).collect(),
@@ -64,7 +64,7 @@ impl<'a> KeptModules<'a> {
         Self { store, entries }
     }
 
-    /// For each module, what its last check gave, if the input is the same.
+    /// Returns each module's cached check, or `None` if its input has changed.
     pub fn load(&self) -> Vec<Option<CheckedModule>> {
         let load = |entry: &ModuleCacheEntry| {
             if entry.is_new {
@@ -77,7 +77,7 @@ impl<'a> KeptModules<'a> {
         self.entries.par_iter().map(load).collect()
     }
 
-    /// Encodes a module, and gives the work of writing it.
+    /// Encodes a module, and returns a closure that writes it to the cache.
     pub fn keep(&self, id: ModuleId, module: &CheckedModule) -> impl FnOnce() + Send + use<'a> {
         let (store, ModuleCacheEntry { place, input, .. }) = (self.store, &self.entries[id]);
         let bytes = postcard::to_stdvec(input).ok().and_then(|key| module.encode_after(key));

@@ -1,4 +1,4 @@
-//! Runs the stages, and owns every write outside the cache.
+//! Runs the stages, and does all the writing outside the cache.
 //!
 //! A cached run and a run without the cache give the same bytes and the same diagnostics.
 

@@ -1,4 +1,4 @@
-//! The model that the back ends get: after the fixes that were asked for, and under the policy.
+//! Makes the model that the back ends get, after any fixes and with the policy applied.
 
 use crate::analysis::{Analysis, Run, analyse};
 use crate::options::{Report, RunOptions};
@@ -6,7 +6,7 @@ use crate::{fix, targets};
 use mirrorc_check::Checked;
 use mirrorc_units::Progress;
 
-/// Writes nothing but the cache, and the fixes that `options` asks for.
+/// Returns the model. It writes nothing but the cache, and the fixes that `options` asks for.
 pub fn model(options: &RunOptions, progress: Progress) -> (Report, Option<Checked>) {
     let mut report = Report::default();
     let model = model_of(&Run::new(options, progress), &mut report).map(|(_, model)| model);
@@ -14,7 +14,7 @@ pub fn model(options: &RunOptions, progress: Progress) -> (Report, Option<Checke
 }
 
 pub fn model_of(run: &Run, report: &mut Report) -> Option<(Analysis, Checked)> {
-    // One fix can call for another: a class that gains its body needs the generated include.
+    // One fix can require another: a class that gains its body needs the generated include.
     const MOST_FIX_ROUNDS: usize = 4;
     let mut rounds = if run.options.fix { MOST_FIX_ROUNDS } else { 0 };
     loop {

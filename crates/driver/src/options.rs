@@ -1,4 +1,4 @@
-//! What a run is asked to do, and what it tells of itself.
+//! The options of a run, and its report.
 
 use camino::Utf8PathBuf;
 use mirrorc_cache::Store;
@@ -8,10 +8,10 @@ use mirrorc_project::Overrides;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// Why a stage stopped. At least one of them is an error.
+/// The diagnostics that stopped a stage. At least one of them is an error.
 pub type StageFailure = Vec<Diagnostic>;
 
-/// Whatever is serialised here bears on the result.
+/// The options of a run. The serialized fields affect the result, and are part of the cache's keys.
 #[derive(Clone, Debug, Serialize)]
 pub struct RunOptions {
     pub project: Utf8PathBuf,
@@ -21,22 +21,22 @@ pub struct RunOptions {
     /// A file to touch after every successful run, which is the target in the depfile.
     pub stamp: Option<Utf8PathBuf>,
     pub no_depfile: bool,
-    /// Visual Studio takes a folder among a step's inputs for a file that is missing.
+    /// Visual Studio treats a folder among a build step's inputs as a missing file.
     pub depfile_without_folders: bool,
-    /// Paths in the depfile start at the current folder.
+    /// Whether paths in the depfile are relative to the current folder.
     pub relative_depfile: bool,
     /// The folder for Visual Studio's tracking logs, whose output is the stamp.
     pub tracking_logs: Option<Utf8PathBuf>,
-    /// All that the program has. The project says which of them run.
+    /// Every back end that the program has. The project says which of them run.
     #[serde(skip)]
     pub backends: &'static [&'static dyn Backend],
     /// `None` turns the cache off.
     #[serde(skip)]
     pub cache_dir: Option<Utf8PathBuf>,
-    /// In MiB.
+    /// The size limit of the cache, in MiB.
     #[serde(skip)]
     pub cache_size: u64,
-    /// Compare the output instead of writing it.
+    /// Whether to compare the output instead of writing it.
     #[serde(skip)]
     pub check: bool,
     #[serde(skip)]
@@ -44,7 +44,7 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    /// `None` if the cache is off.
+    /// Opens the cache, or returns `None` if it is off.
     pub(crate) fn open_store(&self) -> Option<Arc<Store>> {
         self.cache_dir.as_deref().map(|folder| Store::new(folder, self.cache_size).into())
     }
@@ -53,9 +53,9 @@ impl RunOptions {
 #[derive(Debug, Default)]
 pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
-    /// `None` after an error in the input.
+    /// This is `None` after an error in the input.
     pub counts: Option<RunCounts>,
-    /// Why each header was parsed again, a line each.
+    /// One line for each header that was parsed again, with the reason.
     pub reasons: Vec<String>,
     pub written: usize,
     pub removed: usize,
@@ -70,7 +70,7 @@ pub struct RunCounts {
     pub functions: usize,
 }
 
-/// The cache of this user, shared by all projects.
+/// Returns this user's cache folder, which all projects share.
 pub fn default_cache_dir() -> Option<Utf8PathBuf> {
     dirs::cache_dir()?.join("mirrorc").try_into().ok()
 }

@@ -6,7 +6,7 @@ use camino::Utf8Path;
 use mirrorc_emit::Backend;
 use std::fs;
 
-/// Leaves alone each file that is as it should be, since a new time would rebuild its users.
+/// Writes only the files that differ, because a new time would make the user's build recompile.
 pub fn write_sdk(folder: &Utf8Path, backends: &[&dyn Backend]) -> Result<(), StageFailure> {
     let texts = texts(backends);
     let tool = folder.join(format!("bin/mirrorc{}", std::env::consts::EXE_SUFFIX));
@@ -14,7 +14,7 @@ pub fn write_sdk(folder: &Utf8Path, backends: &[&dyn Backend]) -> Result<(), Sta
         std::env::current_exe().and_then(|path| Ok((fs::read(&path)?, fs::metadata(&path)?)));
     let (program, metadata) = running.map_err(|error| write_failed(&tool, &error))?;
 
-    // The package's file says that the folder is an SDK, so it is written first.
+    // This file marks the folder as an SDK, so it is written first.
     const PACKAGE_FILE: &str = "mirrorcConfig.cmake";
     let mut files: Vec<_> =
         texts.iter().map(|(path, text)| (folder.join(path), text.as_bytes())).collect();
@@ -28,7 +28,7 @@ pub fn write_sdk(folder: &Utf8Path, backends: &[&dyn Backend]) -> Result<(), Sta
     fs::set_permissions(&tool, metadata.permissions()).map_err(|error| write_failed(&tool, &error))
 }
 
-/// Every file of the SDK but the tool, with its path in the folder.
+/// Returns the path and the text of every file of the SDK but the tool.
 fn texts(backends: &[&dyn Backend]) -> Vec<(String, String)> {
     let unchanged = mirrorc_embedded::runtime().into_iter().chain(mirrorc_embedded::packs());
     let mut texts: Vec<_> = unchanged.map(|file| (file.path, file.text.to_owned())).collect();

@@ -14,7 +14,7 @@ pub fn load_project(options: &RunOptions) -> Result<Project, StageFailure> {
     let _span = info_span!("project").entered();
     let mut project = Project::load(&options.project, &options.overrides)?;
     project.settings.levels.deny_warnings = options.deny_warnings;
-    // No result may depend on earlier output.
+    // No result may depend on earlier output, so the generated folders leave the include path.
     let outputs: Vec<Utf8PathBuf> =
         project.modules.iter().map(|module| module.generated_dir.clone()).collect();
     for search in project.modules.iter_mut().map(|module| &mut module.compile.search) {
@@ -35,7 +35,8 @@ pub fn read_headers(
     Ok(Sources::new(project, scans, crate::runtime::headers()))
 }
 
-/// Generated code includes what it reflects, and a module interface cannot be included.
+/// Refuses markers in a module interface. Generated code must include what it reflects, and an
+/// interface cannot be included.
 pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), StageFailure> {
     let interfaces = headers.iter().filter(|header| is_module_interface(&header.path));
     let problems = interfaces.filter_map(|interface| {
@@ -49,7 +50,8 @@ pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), StageFailure> {
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
-/// The parse cannot know which encoding the user's compiler reads a header in.
+/// Refuses a comment whose end depends on the encoding that the user's compiler reads it in, which
+/// mirrorc cannot know.
 pub fn refuse_doubtful_comments(
     headers: &Headers,
     units: &[TranslationUnit],

@@ -1,5 +1,5 @@
-//! What the last successful run read and wrote, so that the next can see that it has nothing to do
-//! before it reads the project or loads libclang.
+//! Records the files that the last successful run read and wrote. The next run can then see that it
+//! has nothing to do, before it reads the project or loads libclang.
 //!
 //! The inputs are the project files, every header of every module, every other file that clang
 //! read, the flags, libclang, mirrorc itself, and the variables `LIBCLANG_PATH`, `CPATH`,
@@ -24,7 +24,7 @@ use tracing::info_span;
 pub struct LastRun {
     /// The project's files and folders, and libclang.
     inputs: Vec<Watched>,
-    /// The generated files, and those that keep track of them.
+    /// The generated files, and then the bookkeeping files such as the depfile and the ledger.
     outputs: [Vec<Watched>; 2],
     printed: Option<WrittenModel>,
     footprints: Vec<Arc<Footprint>>,
@@ -32,7 +32,7 @@ pub struct LastRun {
     pub counts: RunCounts,
 }
 
-/// What differs from the last run.
+/// The kind of change since the last run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum InputChange {
     Nothing,
@@ -41,17 +41,18 @@ pub enum InputChange {
 }
 
 fn key(options: &RunOptions) -> CacheKey {
-    // `PATH` has a say in which libclang is found.
+    // `PATH` affects which libclang is found.
     CacheKey::of(&("state", tool_identity(), std::env::var_os("PATH"), options))
 }
 
-/// Sources and editors' files come and go beside headers.
+/// Selects the entries of a folder that matter. Sources and editors' temporary files do not.
 fn may_hold_headers(name: &str, is_file: bool) -> bool {
     !name.starts_with('.') && (!is_file || is_header_name(name))
 }
 
-/// The places where a new file matters although no parse looked there: it could take the name by
-/// which generated code includes a header, or become the file that a forced include means.
+/// Records the places where a new file matters although no parse looked there. Such a file could
+/// take the name by which generated code includes a header, or become the target of a forced
+/// include.
 fn names_footprint(sources: &Sources, options: &RunOptions, clock: Clock) -> Footprint {
     let project = &sources.project;
     let compiles = || project.modules.iter().map(|module| &module.compile);
@@ -72,7 +73,7 @@ fn names_footprint(sources: &Sources, options: &RunOptions, clock: Clock) -> Foo
 
     let forced = compiles().flat_map(|compile| &compile.force_includes);
     let forced = forced.filter(|name| Utf8Path::new(name).is_relative());
-    // One that the command line names is looked for in the current folder.
+    // A forced include on the command line is looked for in the current folder.
     let forced: Vec<_> = forced.map(String::as_str).collect();
     if !forced.is_empty() {
         sought.add(&project.files[0].0, forced.iter().copied());
@@ -143,7 +144,8 @@ impl LastRun {
         };
         for folder in &sources.project.listed {
             let (item, names) = Watched::folder(folder.clone(), &may_hold_headers, *clock);
-            // What appeared during the run may have been missed by it.
+            // The run may have missed a header that appeared while it ran, so its state is not
+            // saved.
             if item.is_racing(*clock) && names.iter().any(|name| is_new(folder.join(name))) {
                 return;
             }

@@ -1,11 +1,11 @@
-//! The models of a project's other targets, and the policy, which may need them.
+//! Makes the models of a project's other targets, and applies the policy, which may need them.
 
 use crate::analysis::{Analysis, Run, analyse};
 use crate::options::{Report, RunOptions, StageFailure};
 use mirrorc_check::{Checked, stale_entries};
 use mirrorc_diagnostics::{Code, Diagnostic};
 
-/// The model of the target that `--target` would call `target`, before any policy.
+/// Returns the model of `target`, before any policy. `target` is written as for `--target`.
 pub fn model(run: &Run, target: &str) -> Result<(Analysis, Checked), StageFailure> {
     let mut options = RunOptions { deny_warnings: false, ..run.options.clone() };
     (options.overrides.target, options.overrides.default_levels) = (Some(target.to_owned()), true);
@@ -19,7 +19,8 @@ pub fn model(run: &Run, target: &str) -> Result<(Analysis, Checked), StageFailur
     Err(errors.map(|error| error.note(format!("for the target `{target}`"))).collect())
 }
 
-/// What the parses of other targets read is added to `analysis`, since the result depends on it.
+/// Applies `[policy]` to `model`. The result may depend on the parses of other targets, so their
+/// inputs are added to `analysis`.
 pub fn apply_policy(
     analysis: &mut Analysis,
     model: &mut Checked,

@@ -6,13 +6,13 @@ use include_dir::{Dir, include_dir};
 /// A file that the tool writes as it is.
 #[derive(Clone, Debug)]
 pub struct SupportFile {
-    /// Relative to the folder that it is written to, with `/` as the separator.
+    /// Its path relative to the folder that it is written to, with `/` as the separator.
     pub path: String,
     pub text: &'static str,
 }
 
-/// Each C++ part of the runtime, after the folder of the SDK that takes its sources. The public
-/// headers of all parts go to the SDK's one `include/`.
+/// Each C++ part of the runtime, with the folder of the SDK that gets its sources. The public
+/// headers of all parts go to the SDK's `include/`.
 static RUNTIME_PARTS: [(&str, Dir); 11] = [
     ("src", include_dir!("$EMBEDDED_ROOT/runtime/unity")),
     ("src/reflect", include_dir!("$EMBEDDED_ROOT/runtime/reflect")),
@@ -33,7 +33,7 @@ static BUILD_FILES: Dir = include_dir!("$EMBEDDED_ROOT/sdk");
 
 static PACKS: Dir = include_dir!("$EMBEDDED_ROOT/packs");
 
-/// The headers and sources of the C++ runtime, by their paths in the SDK.
+/// Returns the headers and sources of the C++ runtime, with their paths in the SDK.
 pub fn runtime() -> Vec<SupportFile> {
     let mut all = Vec::new();
     for (destination, part) in &RUNTIME_PARTS {
@@ -47,24 +47,24 @@ pub fn runtime() -> Vec<SupportFile> {
     all
 }
 
-/// The public headers of the C++ runtime: the name that an `#include` gives each, and its text.
+/// Returns the name that an `#include` uses for each public header of the runtime, and its text.
 pub fn public_headers() -> Vec<(&'static str, &'static str)> {
     let folders = RUNTIME_PARTS.iter().filter_map(|(_, part)| part.get_dir("include"));
     let headers = folders.flat_map(texts_below);
     headers.filter_map(|(path, text)| Some((path.strip_prefix("include/")?, text))).collect()
 }
 
-/// What is in `runtime/csharp`.
+/// Returns the files in `runtime/csharp`.
 pub fn csharp() -> Vec<SupportFile> {
     files_below(&CSHARP)
 }
 
-/// The CMake package, and the files for Make and MSBuild, by their paths in the SDK.
+/// Returns the CMake package and the files for Make and MSBuild, with their paths in the SDK.
 pub fn build_files() -> Vec<SupportFile> {
     files_below(&BUILD_FILES)
 }
 
-/// The files of the packs that a project can name without having them, by their paths in the SDK.
+/// Returns the files of the built-in packs, with their paths in the SDK.
 pub fn packs() -> Vec<SupportFile> {
     let in_sdk = |file: SupportFile| SupportFile { path: format!("packs/{}", file.path), ..file };
     files_below(&PACKS).into_iter().map(in_sdk).collect()
@@ -75,8 +75,8 @@ fn files_below(folder: &Dir<'static>) -> Vec<SupportFile> {
     texts.map(|(path, text)| SupportFile { path: path.to_owned(), text }).collect()
 }
 
-/// The path and the text of each file at any depth. What is not text, such as an editor's swap file,
-/// is left out.
+/// Returns the path and the text of each file at any depth. It skips a file that is not text, such
+/// as an editor's swap file.
 fn texts_below(folder: &Dir<'static>) -> Vec<(&'static str, &'static str)> {
     let own =
         folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)));

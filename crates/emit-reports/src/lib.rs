@@ -1,4 +1,4 @@
-//! Reports for people and for scripts.
+//! The reports: the audit, parity between targets, the API difference and the include report.
 
 mod audit;
 mod diff;

@@ -1,4 +1,4 @@
-//! Which members, sizes and offsets differ between the targets of a project.
+//! The parity report, which lists the members, sizes and offsets that differ between targets.
 
 use crate::document::{Document, Printable};
 use mirrorc_diagnostics::counted;
@@ -9,9 +9,9 @@ use std::collections::{HashMap, HashSet};
 #[derive(Serialize)]
 pub struct Parity {
     pub targets: Vec<TargetCounts>,
-    /// What every target has, alike or not.
+    /// The counts of the items that every target has, even if they differ.
     pub common: ParityCounts,
-    /// A type that some target lacks stands for its members too.
+    /// The items that some target lacks. The members of a missing type are not listed.
     pub missing: Vec<MissingItem>,
     pub different: Vec<Different>,
 }
@@ -27,7 +27,7 @@ pub struct TargetCounts {
 pub struct ParityCounts {
     pub types: usize,
     pub properties: usize,
-    /// With constructors and free functions.
+    /// This includes constructors and free functions.
     pub functions: usize,
     pub enumerators: usize,
 }
@@ -45,7 +45,7 @@ pub struct Different {
     pub name: String,
     pub kind: &'static str,
     pub aspect: &'static str,
-    /// One for each target, or `None` where it lacks the item.
+    /// One value for each target, or `None` where the target lacks the item.
     pub values: Vec<Option<String>>,
 }
 
@@ -65,7 +65,7 @@ impl ParityCounts {
     }
 }
 
-/// Items of one kind have the same aspects, in the same order.
+/// Returns the aspects to compare. Items of one kind have the same aspects, in the same order.
 fn aspects(item: Item) -> Vec<(&'static str, String)> {
     let mut aspects = match item {
         Item::Type(def) => {
@@ -111,7 +111,7 @@ fn aspects(item: Item) -> Vec<(&'static str, String)> {
 
 impl Parity {
     pub fn new(targets: &[(&str, &Model)]) -> Self {
-        // In the order in which they are first met, so that a type's members stay together.
+        // The rows are in the order of first appearance, so that a type's members remain together.
         let mut rows: Vec<Vec<Option<Item>>> = Vec::new();
         let mut positions = HashMap::new();
         for (column, (_, model)) in targets.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use mirrorc_emit::Backend;
 
-/// The audit lists them in this order, and a shard holds their additions in this order.
+/// The order decides the rows of the audit, and the order of the back ends' code in a shard.
 pub const ALL: &[&dyn Backend] = &[
     &mirrorc_emit_cpp::CppBackend,
     &mirrorc_emit_capi::CAbi,

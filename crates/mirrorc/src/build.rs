@@ -19,7 +19,7 @@ pub fn generate(arguments: &BuildArguments, console: &Console) -> Exit {
     exit.max(console.print(&outcome(arguments, &report, start.elapsed())))
 }
 
-/// What standard output gets after a run.
+/// Returns the text for standard output: the lines of `--explain`, and then the summary.
 pub fn outcome(arguments: &BuildArguments, report: &Report, time: Duration) -> String {
     let text = if arguments.explain { explanation(report) } else { String::new() };
     text + &summary(report, time)
@@ -28,7 +28,7 @@ pub fn outcome(arguments: &BuildArguments, report: &Report, time: Duration) -> S
 pub fn model(arguments: &BuildArguments, console: &Console) -> Exit {
     let (exit, result) = run(arguments, console, mirrorc_driver::model);
     let Some((report, Some(model))) = result else { return exit };
-    // Standard output is the model's, and standard error is for a program if not for people.
+    // Standard output is reserved for the model. Standard error is free only in the human format.
     if arguments.explain && console.format == DiagnosticFormat::Human {
         _ = std::io::stderr().write_all(explanation(&report).as_bytes());
     }
@@ -38,7 +38,7 @@ pub fn model(arguments: &BuildArguments, console: &Console) -> Exit {
     }
 }
 
-/// Runs the driver under the trace and the progress display, and prints its diagnostics.
+/// Runs the driver with the trace and the progress display set up, and prints its diagnostics.
 fn run<T>(
     arguments: &BuildArguments,
     console: &Console,

@@ -28,7 +28,7 @@ impl Console {
         })
     }
 
-    /// Prints diagnostics, and gives the exit status that they call for.
+    /// Prints diagnostics, and returns the exit status for them.
     pub fn report(&self, diagnostics: &[Diagnostic]) -> Exit {
         let text = render(diagnostics, self.format, &self.here);
         _ = match self.format {
@@ -41,7 +41,8 @@ impl Console {
         exits.max().unwrap_or(Exit::Done)
     }
 
-    /// To name a project file that is not there is bad usage, not an error in a project.
+    /// Like [`Self::report`], for a command that takes a project. A missing project file is bad
+    /// usage rather than an error in the input.
     pub fn report_on(&self, project: &Utf8Path, diagnostics: &[Diagnostic]) -> Exit {
         let mut diagnostics = diagnostics.to_vec();
         if self.format == DiagnosticFormat::Sarif {
@@ -56,7 +57,8 @@ impl Console {
         }
     }
 
-    /// A reader that has seen enough, such as `head`, is no failure.
+    /// Prints to standard output. A reader that closes the pipe early, such as `head`, is no
+    /// failure.
     pub fn print(&self, text: &str) -> Exit {
         match std::io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {

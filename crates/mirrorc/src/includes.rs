@@ -5,7 +5,7 @@ use crate::console::{Console, Exit};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_emit_reports::IncludeReport;
 
-/// How many of the headers that a name can mean are listed.
+/// How many of the headers that match an ambiguous name are listed.
 const MOST_LISTED: usize = 8;
 
 pub fn report(arguments: &IncludesArguments, console: &Console) -> Exit {
@@ -31,7 +31,7 @@ pub fn report(arguments: &IncludesArguments, console: &Console) -> Exit {
 
 fn why(report: &IncludeReport, from: &str, to: &str, format: IncludesFormat) -> Result<String> {
     let from = find(report, from)?;
-    // The report knows only the headers that the project reaches.
+    // The report has only the headers that the project includes, so an unknown `to` is no error.
     let target = if report.named(to).is_empty() { None } else { Some(find(report, to)?) };
     let path = |id: usize| &report.headers[id].path;
     Ok(match (target.and_then(|target| report.chain(from, target)), format) {

@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser};
 use console::{Console, Exit};
 use std::process::ExitCode;
 
-/// An edit spends much of its time in small allocations, on several threads.
+/// A run after an edit spends much of its time in small allocations, on several threads.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -7,7 +7,8 @@ use std::path::Path;
 /// The build tool reads MSBuild's format and keeps track of the inputs itself.
 const IMPLIED_OPTIONS: [&str; 2] = ["--message-format=msbuild", "--no-depfile"];
 
-/// Rewrites such a command line as one of `mirrorc generate`, and leaves any other as it is.
+/// Rewrites the Reflector's command line as one of `mirrorc generate`. Any other is returned as it
+/// is.
 pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     let [program, file, options @ ..] = &arguments[..] else { return arguments };
     if !Path::new(file).extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {

@@ -24,7 +24,7 @@ pub fn to_json(file: &Utf8Path, console: &Console) -> Exit {
     });
     let (error, help) = match written {
         Ok(()) => return Exit::Done,
-        // A reader that has seen enough, such as `head`, is no failure.
+        // A reader that closes the pipe early, such as `head`, is no failure.
         Err(SaveFileError::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
             return Exit::Done;
         }

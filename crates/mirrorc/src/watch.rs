@@ -1,8 +1,4 @@
 //! `mirrorc watch`.
-//!
-//! A save that changes neither the output nor the diagnostics prints nothing. A deleted output is
-//! written again at once, but an edited one only by the next run. The command ends with status 2 if
-//! it cannot begin, because it has no project file, no libclang or no room for the output.
 
 use crate::arguments::BuildArguments;
 use crate::build;
@@ -17,7 +13,7 @@ use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-/// One save is several events, and one checkout many saves.
+/// How long to wait for further events before a run. One save causes several, and a checkout many.
 const QUIET: Duration = Duration::from_millis(30);
 
 struct Watch {
@@ -27,9 +23,9 @@ struct Watch {
     watched: BTreeSet<Utf8PathBuf>,
 }
 
-/// Returns only if it cannot go on.
+/// Returns only if it cannot continue.
 pub fn watch(arguments: &BuildArguments, console: &Console) -> Exit {
-    // To fix a header would change it under the editor.
+    // A fix would change a header while it is open in the editor.
     if arguments.check || arguments.fix || arguments.trace.is_some() {
         let message = "`--check`, `--fix` and `--trace` are for one run: use `mirrorc generate`";
         crate::command_line().error(Usage::ArgumentConflict, message).exit();
@@ -69,7 +65,7 @@ fn keep_current(arguments: &BuildArguments, console: &Console) -> notify::Result
         }
         watch.inputs.update(&options, &report.diagnostics);
         last = Some(report.diagnostics);
-        // What changed in a folder before it was watched has told no one.
+        // A folder may have changed before it was watched, so a new watch calls for another run.
         if !watch.extend()? {
             watch.wait()?;
         }
@@ -77,7 +73,7 @@ fn keep_current(arguments: &BuildArguments, console: &Console) -> notify::Result
 }
 
 impl Watch {
-    /// Says whether there was a folder to add.
+    /// Watches the input folders that are not watched yet. Returns whether there were any.
     fn extend(&mut self) -> notify::Result<bool> {
         let mut grew = false;
         for folder in self
@@ -90,14 +86,14 @@ impl Watch {
             match self.watcher.watch(folder.as_std_path(), RecursiveMode::NonRecursive) {
                 Ok(()) => grew |= self.watched.insert(folder.to_owned()),
                 Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(error),
-                // It has just gone, or a run will say that it cannot be read.
+                // The folder has just been deleted, or the next run reports that it is unreadable.
                 Err(_) => {}
             }
         }
         Ok(grew)
     }
 
-    /// Until something has changed, and then until changes pause.
+    /// Blocks until an input changes, and then until the changes pause.
     fn wait(&mut self) -> notify::Result<()> {
         let mut deadline: Option<Instant> = None;
         loop {
@@ -122,9 +118,10 @@ impl Watch {
         match event.kind {
             _ if event.need_rescan() => self.forget(|_| true),
             EventKind::Access(AccessKind::Close(AccessMode::Write)) => {}
-            // A run's own reading.
+            // A run causes these events itself, by reading its inputs.
             EventKind::Access(_) => return false,
-            // A watch goes with its folder, and one of the same name may follow.
+            // A watch ends when its folder is removed, and a new folder of that name needs a new
+            // one.
             EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => {
                 self.forget(|folder| paths().any(|gone| folder.starts_with(gone)));
             }

@@ -8,16 +8,16 @@ use mirrorc_scan::SearchPath;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// Compiler options in a normal form, so that two modules which mean the same compare equal.
+/// Compiler options in a normal form, so that two modules with equivalent flags compare equal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Compile {
     pub search: SearchPath,
-    /// By name, with its parameters if it has any. `None` undefines it.
+    /// The value of each macro, by its name and any parameters. `None` undefines the macro.
     pub defines: BTreeMap<String, Option<String>>,
-    /// A path, or a name for the include path if no such file exists.
+    /// Each is a path, or a name to look up on the include path if no such file exists.
     pub force_includes: Vec<String>,
     pub standard: String,
-    /// All the others that bear on the parse.
+    /// All other flags that affect the parse.
     pub flags: Vec<String>,
 }
 
@@ -55,7 +55,7 @@ impl Compile {
         }
     }
 
-    /// What `flags` mean by themselves, as they would after `--` in the folder `here`.
+    /// Interprets `flags` alone, as if they came after `--` in the folder `here`.
     pub fn of_flags(here: &Utf8Path, flags: &[String]) -> Result<Self> {
         let mut compile = Self::new("c++20");
         compile.add_flags(FlagsFolder { folder: here, links: &Links::default() }, flags)?;
@@ -132,24 +132,24 @@ impl Compile {
         }
         let is_for_msvc = |flag: &String| flag.starts_with("--target=") && flag.contains("msvc");
         if translated.is_cl && self.flags.iter().any(is_for_msvc) {
-            // This is its value in every standard, unless `/Zc:__cplusplus` is given.
+            // `cl` defines this value in every standard, unless `/Zc:__cplusplus` is given.
             self.defines.entry("__cplusplus".to_owned()).or_insert(Some("199711L".to_owned()));
         }
-        // A folder that is given both ways counts as a system folder, in that place of the order.
+        // A folder that is given with both `-I` and `-isystem` counts only as a system folder.
         let SearchPath { user, system, .. } = &mut self.search;
         user.retain(|folder| !system.contains(folder));
         Ok(())
     }
 
-    /// A universal binary is compiled once for each, but there is one parse. It is for the first,
-    /// and the compiler confirms its result for the others.
+    /// Keeps only the first `-arch`. A universal binary is compiled once for each, but there is one
+    /// parse, and the compiler confirms its result for the other architectures.
     fn add_architecture(&mut self, name: &str) {
         if !self.flags.iter().any(|flag| flag == "-arch") {
             self.flags.extend(["-arch".to_owned(), name.to_owned()]);
         }
     }
 
-    /// For clang. The forced includes are left to the caller.
+    /// Returns the arguments for clang. The caller adds the forced includes.
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments = vec![format!("-std={}", self.standard)];
         arguments.extend(self.defines.iter().map(|(name, value)| match value {

@@ -1,4 +1,4 @@
-//! `compile_commands.json`
+//! Reads a `compile_commands.json`.
 
 use crate::Compile;
 use crate::command::{self, FlagsFolder, Translated};
@@ -9,12 +9,12 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::{cmp::Reverse, collections::BTreeMap};
 
-/// What GCC 11 to 15 and Clang 16 and later compile where a command names no standard.
+/// The default standard of GCC 11 to 15, and of Clang 16 and later.
 const UNSAID_STANDARD: &str = "gnu++17";
 
 pub struct Database {
     path: Utf8PathBuf,
-    /// Those of C++ sources, with real paths.
+    /// The entries of C++ sources, with symbolic links resolved.
     entries: Vec<DatabaseEntry>,
 }
 
@@ -34,7 +34,7 @@ pub fn is_cpp_source(name: &str) -> bool {
 }
 
 impl Database {
-    /// `path` is the file, or the folder that holds it.
+    /// Reads a database. `path` is the file, or the folder that contains it.
     pub fn read(path: Utf8PathBuf, links: &Links) -> Result<Self> {
         let path = if path.is_dir() { links.follow(&path, "compile_commands.json") } else { path };
         let text = links.read(&path, "the compilation database")?;
@@ -62,7 +62,8 @@ impl Database {
         Ok(Self { path, entries })
     }
 
-    /// How the `chosen` sources of `module` are compiled, which must be alike.
+    /// Returns the flags of the `chosen` sources, or `None` if there are none. It is an error if
+    /// their flags differ.
     pub fn compile(
         &self,
         module: &str,
@@ -90,7 +91,8 @@ impl Database {
         Ok(first.map(|(compile, _)| compile))
     }
 
-    /// That it has no entry `of` something, and which it has with the likest path.
+    /// Makes the error that the database has no source `of` something. Its notes list the entries
+    /// whose paths are most like `near`.
     pub fn lacks(&self, of: &str, near: Option<&Utf8PathBuf>) -> Diagnostic {
         let help = "set the module's `flags_from` to a source, or a folder of sources, that is \
                     compiled as its headers should be parsed; or to \"\" for none";

@@ -11,14 +11,14 @@ use std::ops::Range;
 
 pub struct ProjectFile {
     pub path: Utf8PathBuf,
-    /// A byte-order mark is turned into spaces, so that offsets hold.
+    /// The text, with a byte-order mark replaced by spaces so that offsets remain valid.
     pub text: String,
-    /// Of the bytes as they were read.
+    /// The digest of the bytes as they were read.
     pub digest: Digest,
 }
 
 impl ProjectFile {
-    /// `named_at` is the place in another project file that asks for it.
+    /// Reads a file. `named_at` is the place in another project file that names it.
     pub fn read(path: &Utf8Path, named_at: Option<Span>) -> Result<Self> {
         let error = match std::fs::read_to_string(path) {
             Ok(mut text) => {
@@ -53,7 +53,8 @@ impl ProjectFile {
         self.path.parent().unwrap_or(&self.path)
     }
 
-    /// TOML takes a key of `top_level` for a table's own when it is added at the end of the file.
+    /// Parses the file. A `top_level` key that a user adds at the end of the file becomes a key of
+    /// the last table, so the error then says to move it.
     pub fn as_toml<T: DeserializeOwned>(&self, top_level: &[&str]) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             let (message, help) = reworded(error.message(), top_level);
@@ -61,7 +62,8 @@ impl ProjectFile {
         })
     }
 
-    /// A character that looks like another, or like nothing, is the likelier cause if it is there.
+    /// Makes a syntax error. If a curly quote, an unusual space or a bare CR is at the place, the
+    /// help names that as the likely cause.
     pub fn malformed(&self, range: Range<usize>, message: &str, help: &str) -> Diagnostic {
         let mut near = self
             .text
@@ -84,7 +86,8 @@ impl ProjectFile {
         Diagnostic::new(Code::InvalidProject, message).at(Span::new(&self.path, range))
     }
 
-    /// Where a value stands. The JSON reader gives no places, so its values are searched for.
+    /// Returns the place of a value. The JSON parser records no places, so its values are searched
+    /// for.
     pub fn locate(&self, value: &Spanned<String>) -> Span {
         let search = || {
             let quoted = serde_json::to_string(value.get_ref()).ok()?;
@@ -95,7 +98,7 @@ impl ProjectFile {
     }
 }
 
-/// The TOML reader's message in the words of someone who edits the file, and a remedy.
+/// Rewrites the TOML parser's message for someone who edits the file, and adds a remedy.
 fn reworded(message: &str, top_level: &[&str]) -> (String, String) {
     let message = message.replace(" field `", " key `").replace(" variant `", " value `");
     if let Some((unknown, expected)) = message.split_once("`, expected ") {

@@ -11,13 +11,13 @@ use walkdir::WalkDir;
 
 const EXTENSIONS: [&str; 10] = ["h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "inc", "bro"];
 
-/// These are searched too, but only so that a marker in one can be refused.
+/// The search finds these too, but only so that a marker in one can be refused.
 const MODULE_INTERFACES: [&str; 7] = ["cppm", "ixx", "ccm", "cxxm", "c++m", "mpp", "mxx"];
 
-/// The rank of a claim on a header by its name, which beats every folder and `exclude`.
+/// The rank of a header that a module lists in `headers`. It beats every folder and `exclude`.
 const NAMED: usize = usize::MAX;
 
-/// Whether a search takes a file of this name for a header.
+/// Whether the search treats a file of this name as a header.
 pub fn is_header_name(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(stem, extension)| {
         EXTENSIONS
@@ -40,8 +40,8 @@ struct HeaderSearch<'a> {
     problems: Vec<Diagnostic>,
 }
 
-/// Fills in [`ProjectModule::headers`], and gives the folders that were listed. A header goes to the first
-/// module that names it, or else to the one whose folder lies nearest above it.
+/// Fills in [`ProjectModule::headers`], and returns the folders that were searched. A header goes
+/// to the first module that lists it, or else to the module with the nearest folder above it.
 pub fn assign(
     draft: &ProjectDraft,
     modules: &mut [ProjectModule],
@@ -90,7 +90,8 @@ pub fn assign(
         modules[id].headers.push(header.into());
     }
     for module in modules {
-        // The order decides the unit, so it must not depend on the system's separator.
+        // The order decides the text of the translation unit, so it must be the same on every
+        // system.
         module.headers.sort_by_cached_key(|path| path.as_str().replace(MAIN_SEPARATOR, "/"));
     }
     Ok(search.listed)
@@ -169,7 +170,8 @@ impl HeaderSearch<'_> {
         headers
     }
 
-    /// A link that leads in a circle, or to nothing and is not named like a header, hides nothing.
+    /// Reports an error of the search. A cycle of links hides no header, and neither does a
+    /// dangling link that is not named like one, so those are ignored.
     fn walk_failed(&mut self, written: &Spanned<String>, error: &walkdir::Error) {
         let (Some(path), Some(cause)) = (error.path(), error.io_error()) else { return };
         let name = path.to_string_lossy();

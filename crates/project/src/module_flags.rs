@@ -63,7 +63,7 @@ impl ProjectDraft {
         Ok(compile)
     }
 
-    /// What the database says of a module.
+    /// Returns the flags that the compilation database has for a module.
     fn recorded(&self, draft: &ModuleDraft, database: Option<&Database>) -> Result<Compile> {
         let from = draft.flags_from.as_ref().filter(|from| !from.get_ref().is_empty());
         match (database, from) {

@@ -4,8 +4,8 @@ use mirrorc_scan::{Digest, canonical, digest, normalize};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// `path` from `base`, with either kind of slash, and with the symbolic links followed in as much
-/// of it as exists. So a folder has the same name before and after it is made.
+/// Resolves `path`, which may use either slash, against `base`. It follows symbolic links in as
+/// much of the path as exists, so a folder has the same name before and after it is created.
 pub fn real_path(base: &Utf8Path, path: &str) -> Utf8PathBuf {
     let path = base.join(path.replace('\\', "/"));
     let real = path
@@ -14,7 +14,8 @@ pub fn real_path(base: &Utf8Path, path: &str) -> Utf8PathBuf {
     normalize(real.as_deref().unwrap_or(&path))
 }
 
-/// The paths of a project that lead through a symbolic link, and the build's files that it reads.
+/// Records the paths of a project that go through a symbolic link, and the build system's files
+/// that were read. The project must be loaded again if one of them changes.
 #[derive(Default)]
 pub struct Links {
     followed: RefCell<BTreeSet<Utf8PathBuf>>,
@@ -22,7 +23,7 @@ pub struct Links {
 }
 
 impl Links {
-    /// As [`real_path`], noting the path if that is another.
+    /// Like [`real_path`], but records the path if it goes through a symbolic link.
     pub fn follow(&self, base: &Utf8Path, path: &str) -> Utf8PathBuf {
         let (written, real) = (base.join(path.replace('\\', "/")), real_path(base, path));
         if normalize(&written) != real {
@@ -31,13 +32,14 @@ impl Links {
         real
     }
 
-    /// Notes a path at which a new file would change the project. As with a link, what matters
-    /// is where the path leads.
+    /// Records a path at which a new file would change the project. It is watched like a link,
+    /// because what it resolves to changes when the file appears.
     pub fn note_absent(&self, path: Utf8PathBuf) {
         self.followed.borrow_mut().insert(path);
     }
 
-    /// The text of a file that a build system wrote, as UTF-16 if it is MSBuild.
+    /// Reads and records a file that a build system wrote. MSBuild writes UTF-16, so that is
+    /// accepted.
     pub fn read(&self, path: &Utf8Path, what: &str) -> Result<String> {
         let bytes = std::fs::read(path).map_err(|error| {
             let code = if path.exists() { Code::UnreadableInput } else { Code::MissingInput };

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-/// `toml::Spanned`, which has no schema, with that of its value.
+/// Wraps `toml::Spanned`, which has no JSON Schema, to give it the schema of its value.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(transparent)]
 pub struct Spanned<T>(toml::Spanned<T>);

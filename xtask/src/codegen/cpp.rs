@@ -1,4 +1,4 @@
-//! The vocabulary that the runtime checks a script's declarations against.
+//! Writes the specifier tables as C++. The runtime checks a script's declarations against them.
 
 use super::{Row, Table};
 

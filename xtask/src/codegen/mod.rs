@@ -1,7 +1,7 @@
-//! Everything that is derived from `specifiers/*.toml`.
+//! Generates the Rust, the C++ and the manual's page that derive from `specifiers/*.toml`.
 //!
-//! The rows are read loosely, as text. The compiler checks them when it builds the generated file,
-//! so this task needs nothing from the crate that it writes and can repair it.
+//! The rows are read as plain strings, and the compiler checks them when it builds the generated
+//! file. So this task does not depend on the crate that it writes, and can repair that crate.
 
 mod cpp;
 mod page;

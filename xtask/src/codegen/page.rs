@@ -1,4 +1,4 @@
-//! The specifier tables as the reference page.
+//! Writes the specifier tables as a page of the manual.
 
 use super::{Row, Table};
 

@@ -1,4 +1,4 @@
-//! The specifier tables as typed Rust.
+//! Writes the specifier tables as typed Rust.
 
 use super::{Row, Table};
 use anyhow::{Result, ensure};
@@ -32,7 +32,7 @@ pub fn rows(markers: &[Table], run_time: &Table) -> Result<String> {
     print(items)
 }
 
-/// A constant for each name. Markers that share a name share the constant.
+/// Returns the source of a constant for each name. Markers that share a name share the constant.
 pub fn keys(markers: &[Table]) -> Result<String> {
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for table in markers {
@@ -58,7 +58,7 @@ pub fn keys(markers: &[Table]) -> Result<String> {
     print(items)
 }
 
-/// Prints them one by one, since prettyplease puts no blank line between items.
+/// Prints the items one by one, because prettyplease puts no blank line between them.
 fn print(items: impl IntoIterator<Item = TokenStream>) -> Result<String> {
     let parts = items.into_iter().map(|item| Ok(prettyplease::unparse(&syn::parse2(item)?)));
     Ok(parts.collect::<Result<Vec<_>>>()?.join("\n"))

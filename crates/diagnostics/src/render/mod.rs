@@ -10,7 +10,7 @@ use sources::SourceTexts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiagnosticFormat {
-    /// With source snippets, and with ANSI colours for the caller's stream to keep or strip.
+    /// Source snippets with ANSI colours, which the caller's stream may keep or strip.
     Human,
     Gcc,
     Msbuild,
@@ -18,8 +18,8 @@ pub enum DiagnosticFormat {
     Sarif,
 }
 
-/// Prints diagnostics, reading the files that they point into. People see paths below `here` as
-/// relative ones; programs always get absolute ones.
+/// Formats diagnostics, and reads the files that they point into. The human format shows paths
+/// below `here` as relative ones. The others use absolute paths.
 pub fn render(diagnostics: &[Diagnostic], format: DiagnosticFormat, here: &Utf8Path) -> String {
     let sources = SourceTexts::read(diagnostics);
     let each = |one: &dyn Fn(&Diagnostic) -> String| diagnostics.iter().map(one).collect();
@@ -32,7 +32,7 @@ pub fn render(diagnostics: &[Diagnostic], format: DiagnosticFormat, here: &Utf8P
     }
 }
 
-/// The message with its remedy, for formats that have one place for both.
+/// Joins the message and its remedy, for formats that have one field for both.
 fn message_with_help(diagnostic: &Diagnostic) -> String {
     match &diagnostic.help {
         Some(help) => format!("{}; {help}", diagnostic.message),

@@ -33,7 +33,7 @@ pub fn render(diagnostics: &[Diagnostic], sources: &SourceTexts) -> String {
     format!("{log:#}\n")
 }
 
-/// Unescaped, `{0}` would be a placeholder and `[text](0)` a link.
+/// Makes a SARIF message. Without escapes, `{0}` would be a placeholder and `[text](0)` a link.
 fn text(plain: &str) -> Value {
     let mut escaped = plain.replace('{', "{{").replace('}', "}}");
     if plain.contains("](") {
@@ -43,7 +43,7 @@ fn text(plain: &str) -> Value {
 }
 
 fn result(diagnostic: &Diagnostic, rule: usize, sources: &SourceTexts) -> Value {
-    // A reader refuses a location that names no file, so such a note joins the message.
+    // SARIF readers refuse a location without a file, so a note without one joins the message.
     let mut message = message_with_help(diagnostic);
     let mut related = Vec::new();
     for note in &diagnostic.notes {

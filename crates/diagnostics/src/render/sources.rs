@@ -12,11 +12,11 @@ struct SourceText {
     line_starts: Vec<usize>,
 }
 
-/// Where a span starts. Both numbers count from 1, the column in characters.
+/// The start of a span. Both numbers count from 1, and the column counts characters.
 pub struct LineColumn {
     pub line: usize,
     pub column: usize,
-    /// That line without its end.
+    /// The text of that line, without its line ending.
     pub text: String,
     /// The part of `text` that the span covers.
     pub range: Range<usize>,
@@ -56,7 +56,7 @@ impl<'a> SourceTexts<'a> {
 impl SourceText {
     /// A file that cannot be read is shown as an empty one.
     fn read(path: &Utf8Path) -> Self {
-        // The diagnostic may be that it is a pipe, or far too large to read.
+        // The diagnostic may be about a file that is a pipe, or far too large to read.
         let is_tame = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= 64 << 20);
         let bytes = is_tame.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
         let bytes = from_utf16(&bytes).unwrap_or(bytes);

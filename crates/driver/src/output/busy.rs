@@ -1,5 +1,5 @@
-//! Files that another program has open. Windows neither replaces nor deletes those, and editors,
-//! indexers and virus scanners all hold a file for a moment after it changes.
+//! Retries operations on files that another program has open. Windows neither replaces nor deletes
+//! those, and editors, indexers and virus scanners all open a file for a moment after it changes.
 
 use camino::Utf8Path;
 use std::io;
@@ -33,7 +33,7 @@ pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T>
     })
 }
 
-/// Puts `draft` in the place of `path`.
+/// Renames the temporary file `draft` to `path`.
 pub fn persist(draft: NamedTempFile, path: &Utf8Path) -> io::Result<()> {
     let mut draft = draft.into_temp_path();
     patiently(|| std::fs::rename(&draft, path))?;

@@ -1,4 +1,4 @@
-//! Finds each file of a template pack that would take the place of another file, or of a folder.
+//! Finds each output of a template pack whose path collides with another file, or with a folder.
 
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_emit::{ChosenPath, OutputFile};
@@ -11,7 +11,8 @@ pub fn collisions(files: &[OutputFile]) -> Vec<Diagnostic> {
         return Vec::new();
     }
 
-    // Whether each path is a file, and the pack's file that first had it or lay below it.
+    // For each path, this has whether it is a file, and the pack's output that first used it or a
+    // path below it.
     let mut taken: FxHashMap<String, (bool, Option<&ChosenPath>)> = FxHashMap::default();
     let mut problems: Vec<Diagnostic> = Vec::new();
     for (path, file) in built_in.chain(chosen).map(|it| (it.path.as_str(), it.chosen.as_ref())) {
@@ -25,7 +26,7 @@ pub fn collisions(files: &[OutputFile]) -> Vec<Diagnostic> {
             taken.insert(path[..end].to_owned(), (false, file));
         }
         taken.entry(path).or_insert((true, file));
-        // One for each output says enough.
+        // One error for each `[[output]]` is enough.
         let is_new =
             |file: &&ChosenPath| problems.iter().all(|it| it.span.as_ref() != Some(&file.origin));
         if let Some((rival, file)) = rival.zip(file.filter(is_new)) {

@@ -9,10 +9,11 @@ use mirrorc_project::real_path;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
-/// Every file that the run read, in no order.
+/// Returns every file that the run read, in no particular order.
 fn input_files(analysis: &Analysis, options: &RunOptions) -> Vec<Utf8PathBuf> {
     let project = &analysis.sources.project;
-    // Ninja removes `..` from a path without regard to links, and clang's own folders have both.
+    // Ninja removes `..` from a path without following links, and the paths of clang's own headers
+    // have both `..` and links.
     let mut folders: FxHashMap<&str, Utf8PathBuf> = FxHashMap::default();
     let externals = analysis.footprints.iter().flat_map(|footprint| &footprint.files).map(|file| {
         let (folder, name) = file.path.as_str().rsplit_once(['/', '\\']).unwrap_or_default();
@@ -29,10 +30,11 @@ fn input_files(analysis: &Analysis, options: &RunOptions) -> Vec<Utf8PathBuf> {
     externals.chain(own.chain(headers).chain(library).cloned()).collect()
 }
 
-/// A folder's time tells of a header that is added, or of output that is deleted.
+/// Returns the folders to depend on. A folder's time changes when a header is added to it, or when
+/// an output in it is deleted.
 fn input_folders(analysis: &Analysis, options: &RunOptions) -> Vec<Utf8PathBuf> {
     let project = &analysis.sources.project;
-    // One that holds the output folder changes with every build.
+    // A folder that contains the output folder changes with every build, so it is left out.
     let listed =
         project.listed.iter().filter(|folder| !project.out.starts_with(folder) && folder.is_dir());
     let written =
@@ -98,7 +100,7 @@ fn escaped(path: &str) -> Cow<'_, str> {
     let mut text = String::new();
     for (index, c) in path.char_indices() {
         match c {
-            // A drive, which every reader knows as it is.
+            // This colon follows a drive letter, which every build tool accepts without an escape.
             ':' if index == 1 => text.push(c),
             ' ' | '#' | ':' => text.extend(['\\', c]),
             '$' => text.push_str("$$"),
@@ -106,7 +108,7 @@ fn escaped(path: &str) -> Cow<'_, str> {
             _ => text.push(c),
         }
     }
-    // Make would take a folder such as `Art (old)` for the member `old` of an archive.
+    // Make would read a folder such as `Art (old)` as the member `old` of an archive.
     if path.ends_with(')') && Utf8Path::new(path).is_dir() {
         text += "/.";
     }

@@ -1,4 +1,4 @@
-//! Has the back ends print, and gathers what they give.
+//! Runs the back ends, and gathers their files and diagnostics.
 
 use super::{collisions::collisions, planned::Planned};
 use crate::backends::Backends;
@@ -12,9 +12,9 @@ use tracing::info_span;
 #[derive(Default)]
 pub struct EmittedOutput {
     pub files: Vec<Planned>,
-    /// Among them is one for each member that bindings leave out.
+    /// These include a warning for each member that the bindings leave out.
     pub diagnostics: Vec<Diagnostic>,
-    /// The members that are found to be left out only as their header's files are printed.
+    /// The skipped members that a back end finds only while it generates their header's files.
     pub skipped_in_print: Vec<Skip>,
     pub memo: RenderMemo,
 }
@@ -39,7 +39,8 @@ pub fn all(backends: &Backends, input: &BackendInput) -> EmittedOutput {
     info_span!("finish").in_scope(|| files.extend(finish()));
 
     emitted.diagnostics.extend(emitted.skipped_in_print.iter().filter_map(Skip::diagnostic));
-    // Nobody asked for each member of a library, so only `mirrorc report` lists those.
+    // The user did not mark a library's members, so a skipped one is no warning. `mirrorc report`
+    // lists them.
     let libraries = input.model.libraries().flat_map(|(.., library)| &library.files);
     let libraries: FxHashSet<_> = libraries.map(String::as_str).collect();
     emitted.diagnostics.retain(|it| {

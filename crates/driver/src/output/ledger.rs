@@ -33,24 +33,24 @@ pub fn text<'a>(root: &Utf8Path, entries: impl Iterator<Item = (&'a str, Digest)
     lines.collect()
 }
 
-/// Where a project's own list is.
+/// Returns the path of a project's own list.
 pub fn path(project: &Project) -> Utf8PathBuf {
     let Some(target) = &project.build_target else { return project.out.join(NAME) };
     let id = u128::from_be_bytes(digest(target.as_bytes())) as u64;
     project.out.join(format!("{NAME}-{id:016x}"))
 }
 
-/// What every target has written.
+/// Returns the files that any target has written.
 pub fn read(root: &Utf8Path) -> Ledger {
     read_lists(root, &lists_in(root))
 }
 
-/// What the target with the list at `own` has written.
+/// Returns the files in the list at `own`.
 pub fn read_own(root: &Utf8Path, own: &Utf8Path) -> Ledger {
     read_lists(root, &[own.to_owned()])
 }
 
-/// What every target but the one with the list at `own` has written.
+/// Returns the files in every list but the one at `own`.
 pub fn read_others(root: &Utf8Path, own: &Utf8Path) -> Ledger {
     let mut lists = lists_in(root);
     lists.retain(|list| list.file_name() != own.file_name());
@@ -74,8 +74,8 @@ fn read_lists(root: &Utf8Path, lists: &[Utf8PathBuf]) -> Ledger {
     });
     let mut ledger = Ledger::new();
     for (path, written) in entries {
-        // A run that was cut short has entered a file's next content too, and may have written it.
-        // So may another target.
+        // A path may be listed twice, by an interrupted run or by two targets. The digest that
+        // matches the file on disk wins.
         let is_there = || std::fs::read(&path).is_ok_and(|found| digest(&found) == written);
         if !ledger.contains_key(&path) || is_there() {
             ledger.insert(path, written);
@@ -84,8 +84,8 @@ fn read_lists(root: &Utf8Path, lists: &[Utf8PathBuf]) -> Ledger {
     ledger
 }
 
-/// The folders in which a project's word counts over that of any other target: those of the modules
-/// that it generates, unless one is meant for all modules.
+/// Returns the folders that this target owns, even if another target has also written there. They
+/// are the folders of the modules that it generates, except one that all modules share.
 pub fn ruled_folders(project: &Project) -> Vec<Utf8PathBuf> {
     let common = ["Reflection", "CSharpBindings"].map(|name| project.out.join(name));
     let modules = project.modules.iter().filter(|module| !module.reference_only);

@@ -1,4 +1,5 @@
-//! Makes runs write one after the other, and tells each whether the one before it finished.
+//! The lock of the output folder. It makes runs write one after the other, and tells each whether
+//! the one before it finished.
 
 use camino::Utf8Path;
 use std::fs::{self, File};
@@ -6,7 +7,7 @@ use std::io;
 
 pub const NAME: &str = ".mirrorc-lock";
 
-/// The file is empty, except while a run is writing and after one that was cut short.
+/// The lock file is empty, except while a run is writing and after one that was interrupted.
 pub struct Lock(File);
 
 impl Lock {
@@ -21,7 +22,7 @@ impl Lock {
         self.0.metadata().is_ok_and(|file| file.len() > 0)
     }
 
-    /// A length takes no room, so this works on a full disk too.
+    /// Setting a file's length allocates no space, so this works on a full disk too.
     pub fn mark(&self, is_writing: bool) -> io::Result<()> {
         self.0.set_len(is_writing.into())
     }

@@ -1,9 +1,9 @@
 //! Everything that a run writes outside the cache.
 //!
 //! A file is written only if it differs, and a shard also gets a new time when a file that it
-//! includes is written. A file that is no longer needed is deleted only if it is in the ledger and
-//! still has mirrorc's first line. The folder of a `reference_only` module is left alone. With a
-//! stamp, the depfile also names the generated folders, so that a deleted output is written again.
+//! includes is written. The *ledger* lists the files that mirrorc wrote. A file that is no longer
+//! needed is deleted only if it is in the ledger, and is unedited or still has mirrorc's first
+//! line. The folder of a `reference_only` module is left alone.
 
 mod busy;
 mod collisions;

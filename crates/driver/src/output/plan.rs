@@ -1,4 +1,4 @@
-//! Works out all the files that a model calls for, without writing any.
+//! Computes all the output files of a model, without writing any.
 
 use super::emit::{self, EmittedOutput};
 use super::ledger::{self, Ledger};
@@ -16,40 +16,42 @@ use mirrorc_emit::{BackendInput, Due, RenderMemo, header_group::Catalog};
 use mirrorc_scan::Digest;
 use tracing::info_span;
 
-/// The files that a model calls for.
+/// The output files of a model.
 pub struct PlannedOutput {
     pub(super) root: Utf8PathBuf,
     pub(super) files: Vec<Planned>,
-    /// It names files on this machine, so it is never called stale.
+    /// The depfile contains this machine's paths, so `--check` never reports it as stale.
     pub(super) depfile: Option<Planned>,
-    /// The same holds for these.
+    /// `--check` ignores these too.
     pub(super) tracking_logs: Vec<Planned>,
     pub(super) ledger: Planned,
-    /// Empty, as a run that finishes leaves it.
+    /// The lock file, which a finished run leaves empty.
     pub(super) lock: Planned,
     /// The files of reference-only modules, which another project may have written.
     pub(super) kept: Ledger,
-    /// Here a file that is not called for is deleted even if another target has written it.
+    /// In these folders, a file that is no longer needed is deleted even if another target wrote
+    /// it.
     pub(super) ruled_folders: Vec<Utf8PathBuf>,
     pub printed: Option<WrittenModel>,
 }
 
-/// What the last run left.
+/// The output of the last run.
 #[derive(Clone, Copy)]
 pub struct Earlier<'a> {
     pub printed: &'a WrittenModel,
     pub files: &'a [Watched],
 }
 
-/// Why the output is not in place.
+/// The reason why the output could not be written or checked.
 pub enum OutputRefusal {
     Failed(StageFailure),
-    /// A file that was not printed again is not as the last run left it.
+    /// A file that was not generated again has changed on disk, so everything must be generated.
     LacksText,
 }
 
 impl OutputRefusal {
-    /// An output that is printed whole lacks no text.
+    /// Returns the diagnostics. `LacksText` has none, and cannot occur once everything is
+    /// generated.
     pub fn into_failure(self) -> StageFailure {
         match self {
             Self::Failed(failure) => failure,
@@ -65,7 +67,8 @@ impl From<StageFailure> for OutputRefusal {
 }
 
 impl PlannedOutput {
-    /// Also gives the back ends' diagnostics.
+    /// Runs the back ends, and also returns their diagnostics. With `earlier`, it generates only
+    /// the files that can have changed.
     pub fn new(
         analysis: &Analysis,
         model: &Checked,
@@ -91,7 +94,7 @@ impl PlannedOutput {
             let due = now.due(then.printed, model)?;
             let _span = info_span!("print what is due").entered();
             let emitted = print(&due, &then.printed.memo);
-            // If packs write other files than they did, the shards and the list of files change too.
+            // If the packs write a different set of files, the shards and the ledger change too.
             emitted.memo.has_same_files(&then.printed.memo).then_some((emitted, then.files))
         });
         let (emitted, unprinted) =
@@ -139,7 +142,8 @@ impl PlannedOutput {
         (output, diagnostics)
     }
 
-    /// The generated files by path, and those that keep track of them.
+    /// Returns the paths and digests of the generated files, and then those of the bookkeeping
+    /// files.
     pub fn digests(&self) -> [Vec<(&Utf8PathBuf, Digest)>; 2] {
         fn digests<'a>(files: impl Iterator<Item = &'a Planned>) -> Vec<(&'a Utf8PathBuf, Digest)> {
             files.map(|file| (&file.path, file.digest)).collect()

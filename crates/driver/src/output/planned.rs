@@ -1,4 +1,4 @@
-//! One file that a run is to leave.
+//! One output file, before it is written.
 
 use camino::Utf8PathBuf;
 use mirrorc_cache::Watched;
@@ -7,10 +7,11 @@ use mirrorc_scan::{Digest, digest};
 
 pub struct Planned {
     pub path: Utf8PathBuf,
-    /// `None` if it is the same as in the last run.
+    /// This is `None` if the file was not generated again, because it is the same as in the last
+    /// run.
     pub text: Option<String>,
     pub digest: Digest,
-    /// The files whose change this one must show by its time.
+    /// The files that this shard includes. It gets a new time when one of them is written.
     pub includes: Vec<Utf8PathBuf>,
 }
 
@@ -24,7 +25,7 @@ impl Planned {
         }
     }
 
-    /// `None` if its back end has not printed it again.
+    /// Returns `None` if the back end did not generate the file again.
     pub fn printed(file: OutputFile) -> Option<Self> {
         let includes = file.includes.into_iter().map(mirrorc_scan::native).collect();
         Some(Self { includes, ..Self::new(file.path, file.text?) })

@@ -1,9 +1,10 @@
-//! Tells which headers' output an edit can have changed, so that the rest is not printed again.
+//! Finds the headers whose output an edit can have changed, so that the rest is not generated
+//! again.
 //!
-//! What is printed for a header depends on the *skeleton* of the whole model, which is all but the
-//! members of its types. Of members, it depends only on those of its own types and of the types
-//! that these lead to. Headers that share a stem count as one. A template pack may read the members
-//! of any type, so what it did read is on record.
+//! A header's output depends on the *skeleton* of the whole model, which is everything but the
+//! members of its types. It also depends on the members of its own types, and of the types that
+//! these use, directly or indirectly. Headers that share a file stem count as one. A template pack
+//! may read the members of any type, so the types that it did read are recorded.
 
 use mirrorc_cache::CacheKey;
 use mirrorc_diagnostics::Span;
@@ -16,12 +17,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::hash::Hash;
 
-/// Stands for a model whose output has been written.
+/// The hashes of a model whose output has been written.
 #[derive(Serialize, Deserialize)]
 pub struct WrittenModel {
     skeleton: CacheKey,
     stems: FxHashMap<String, CacheKey>,
-    /// Only printing these again repeats their warnings.
+    /// The stems that had warnings. They are always generated again, so that the warnings are
+    /// repeated.
     warned: Vec<String>,
     pub(super) memo: RenderMemo,
 }
@@ -31,7 +33,7 @@ fn stem(def: &TypeDef) -> &str {
 }
 
 impl WrittenModel {
-    /// `None` where some output may depend on any part of the model.
+    /// Returns `None` if some output may depend on any part of the model.
     pub fn new(project: &Project, model: &Model) -> Option<Self> {
         if !model.broma.is_empty() {
             return None;
@@ -52,7 +54,7 @@ impl WrittenModel {
         self.warned = types.map(|def| stem(def).to_owned()).collect();
     }
 
-    /// `None` if everything is.
+    /// Returns the headers to generate again, or `None` if all of them must be.
     pub fn due<'a>(&self, last: &'a Self, model: &'a Model) -> Option<Due<'a>> {
         if self.skeleton != last.skeleton {
             return None;
@@ -75,7 +77,7 @@ impl WrittenModel {
                 pending.push(&def.name);
             }
         }
-        // A free function may join any class in C#, and its signature lead to any type.
+        // A free function may be added to any class in C#, and its signature may use any type.
         due.extend(model.exports.iter().filter_map(|export| export.header.file_stem()));
         due.extend(read_by_packs);
         due.extend(last.warned.iter().map(String::as_str));
@@ -83,7 +85,8 @@ impl WrittenModel {
     }
 }
 
-/// Its own name is among them, since several modules may each have an instance of that name.
+/// Visits the names of the types that `def` uses. Its own name is among them, because several
+/// modules may each have a template instance of that name.
 fn uses<'a>(model: &'a Model, def: &'a TypeDef, visit: &mut impl FnMut(&'a ReflectedName)) {
     def.bases.iter().map(|base| &base.name).chain([&def.name]).for_each(&mut *visit);
     let in_signatures = def.all_functions().flat_map(|function| {
@@ -105,7 +108,8 @@ fn names_in<'a>(model: &'a Model, ty: &'a Type, visit: &mut dyn FnMut(&'a Reflec
     });
 }
 
-/// The patterns name every field, so that a new one must be placed on one side or the other.
+/// Hashes the skeleton. The patterns name every field, so a new field does not compile until it is
+/// either hashed or ignored here.
 fn skeleton(project: &Project, model: &Model) -> CacheKey {
     let Model { version: _, modules, types, exports, adapted, broma: _ } = model;
     fn of_module(module: &Module) -> impl Hash {
@@ -174,7 +178,7 @@ fn skeleton(project: &Project, model: &Model) -> CacheKey {
         let traits = (kind, origin, public, polymorphic, is_abstract, is_final);
         (name, module, header.as_str(), cpp, traits, metadata, bases, hides_own_name(def))
     }
-    // Any edit above a free function moves it, and no output shows where it stands.
+    // Any edit above a free function moves it, but no output depends on its position.
     fn of_export(export: &Export) -> impl Hash {
         let mut export = export.clone();
         forget_places(&mut export.function);

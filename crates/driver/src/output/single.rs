@@ -1,4 +1,5 @@
-//! Files that stand outside the ledger, and are known by their first line alone.
+//! Writes files that are not in the ledger, such as reports. Only their first line shows that
+//! mirrorc wrote them.
 
 use super::stale::{foreign, has_banner, read_plain};
 use super::write::{replace, write_failed};
@@ -10,13 +11,13 @@ fn is_own(path: &Utf8Path) -> bool {
     read_plain(path).is_ok_and(|found| has_banner(&found))
 }
 
-/// Writes none of them if a file that mirrorc did not write is in the way of one.
+/// Writes the files, or none of them if one would replace a file that mirrorc did not write.
 pub fn replace_own(files: &[(Utf8PathBuf, String)]) -> Result<(), StageFailure> {
     refuse_existing(files.iter().map(|(path, _)| path.clone()).filter(|path| !is_own(path)))?;
     files.iter().try_for_each(|(path, text)| replace(path, text.as_bytes()))
 }
 
-/// Refuses to replace any of `paths`, in a folder that mirrorc has not made its own.
+/// Fails with an error for each of `paths` that exists.
 pub fn refuse_existing(paths: impl Iterator<Item = Utf8PathBuf>) -> Result<(), StageFailure> {
     let existing = paths.filter(|path| path.symlink_metadata().is_ok());
     let in_the_way: Vec<_> = existing.map(|path| foreign(&path)).collect();

@@ -23,12 +23,14 @@ pub fn write_failed(path: &Utf8Path, error: &io::Error) -> StageFailure {
     vec![diagnostic.help("check that its folder can be written, and that the disk has room")]
 }
 
-/// The folder of `path` is nearly always there, so it is made only after a failure.
+/// Calls `open`, and if that fails, creates the folder of `path` and tries again. The folder nearly
+/// always exists.
 fn in_made_folder<T>(path: &Utf8Path, open: impl Fn() -> io::Result<T>) -> io::Result<T> {
     open().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| open()))
 }
 
-/// A reader sees the old content or the new. A file that is replaced keeps its permissions.
+/// Writes a file atomically, so a reader sees either the old content or the new. A file that is
+/// replaced keeps its permissions.
 pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), StageFailure> {
     let write = || {
         let folder = path.parent().unwrap_or(path);
@@ -48,7 +50,7 @@ pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), StageFailure> {
     write().map_err(|error| write_failed(path, &error))
 }
 
-/// Makes the file if there is none.
+/// Sets a file's time to now, and creates the file if there is none.
 pub fn touch(path: &Utf8Path) -> Result<(), StageFailure> {
     set_time(path, SystemTime::now())
 }
@@ -77,20 +79,22 @@ impl Planned {
         self.includes.iter().filter_map(|path| time_of(path)).max()
     }
 
-    /// The clock may be behind that of the file system, or may have been set back.
+    /// Makes this file at least as new as `included`. The clock may be behind that of the file
+    /// system, or may have been set back.
     fn touch_after(&self, included: Option<SystemTime>) -> Result<(), StageFailure> {
         set_time(&self.path, included.into_iter().fold(SystemTime::now(), Ord::max))
     }
 }
 
 impl PlannedOutput {
-    /// Gives how many files were written, and how many deleted.
+    /// Returns how many files were written, and how many were deleted.
     pub fn write(&self, known: &KnownFiles) -> Result<(usize, usize), OutputRefusal> {
         let _span = info_span!("write").entered();
         let failed = |error| write_failed(&self.root, &error);
         let lock = Lock::take(&self.root).map_err(failed)?;
         let ledger = ledger::read(&self.root);
-        // A run that was cut short may have left a shard behind, which only its text would name.
+        // An interrupted run may have left a shard with an old time. Finding it needs every shard's
+        // list of includes, so everything must be generated.
         let was_cut_short = lock.is_marked();
         if was_cut_short && self.files.iter().any(|file| file.text.is_none()) {
             return Err(OutputRefusal::LacksText);
@@ -121,7 +125,7 @@ impl PlannedOutput {
         Ok((different.len(), orphans.len()))
     }
 
-    /// Deletes the drafts that a run which was cut short has left.
+    /// Deletes the temporary files that an interrupted run has left.
     fn remove_drafts(&self, ledger: &Ledger) {
         let files = self.files.iter().map(|file| file.path.as_path());
         let files = files.chain(ledger.keys().map(Utf8Path::new));
@@ -137,8 +141,9 @@ impl PlannedOutput {
 
     fn apply(&self, comparison: &Comparison, ledger: &Ledger) -> Result<(), StageFailure> {
         let Comparison { different, orphans } = comparison;
-        // What only the ledger can tell to be mirrorc's is entered before it exists, so that a run
-        // which is killed leaves no orphan that the next cannot know.
+        // A file that is new or has no banner is added to the ledger before it is written.
+        // Otherwise a killed run could leave a file that the next run does not recognise as its
+        // own.
         let is_unknown =
             |file: &&Planned| !ledger.contains_key(file.path.as_str()) || !has_banner(file.bytes());
         let mut new = different.iter().map(|(file, _)| *file).filter(is_unknown).peekable();
@@ -148,8 +153,8 @@ impl PlannedOutput {
             let text = ledger::text(&self.root, ledger::entries(&own).chain(new));
             replace(&self.ledger.path, text.as_bytes())?;
         }
-        // First, since `Foo.h` renamed to `foo.h` leaves an orphan that some systems take for the
-        // new file.
+        // Orphans are deleted first. After `Foo.h` is renamed to `foo.h`, some file systems treat
+        // the orphan and the new file as one.
         for &path in orphans {
             super::busy::patiently(|| fs::remove_file(path))
                 .map_err(|error| write_failed(path, &error))?;
@@ -167,7 +172,7 @@ impl PlannedOutput {
         Ok(())
     }
 
-    /// A run that was cut short may have written a file, and not given its shard a new time.
+    /// An interrupted run may have written a file without giving its shard a new time.
     fn touch_lagging_shards(&self) -> Result<(), StageFailure> {
         let shards = self.files.iter().map(|shard| (shard, shard.newest_include()));
         let mut lagging =

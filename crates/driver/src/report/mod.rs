@@ -18,7 +18,8 @@ use std::sync::Arc;
 
 const FOLDER: &str = "Reports";
 
-/// A report is how one looks into warnings, so the project's levels neither hide nor deny them.
+/// Makes the project's current model. It ignores `[warnings]`, because a report is how a user looks
+/// into the warnings.
 fn current(
     options: &RunOptions,
     progress: Progress,
@@ -38,8 +39,8 @@ fn write(out: &Utf8Path, report: &impl Printable) -> Result<Utf8PathBuf, StageFa
     replace_own(&files).map(|()| folder)
 }
 
-/// Writes the audit, and a parity report if there are targets to compare: `asked`, or else those
-/// of the project. Also gives the folder.
+/// Writes the audit, and a parity report if there are several targets to compare: `asked`, or else
+/// those of the project. Also returns the folder that it wrote to.
 pub fn audit_and_parity(
     options: &RunOptions,
     asked: &[String],
@@ -96,8 +97,8 @@ fn read_model(options: &RunOptions, path: &Utf8Path) -> Result<SavedModel, Stage
     })
 }
 
-/// Compares two saved models, or one with the project as it is now. Also gives the folder that it
-/// wrote to: there is none without a project or `--out`.
+/// Compares two saved models, or one with the project as it is now. Also returns the folder that it
+/// wrote to. It writes nothing without a project or `--out`.
 pub fn api_diff(
     options: &RunOptions,
     old: &Utf8Path,

@@ -1,4 +1,5 @@
-//! What Broma files declare and no model holds, since it cannot be reached on the platform.
+//! Lists the Broma declarations that are not in the model, because they are unusable on the
+//! platform.
 
 use super::verdicts::{AuditVerdict, BindingStatus};
 use mirrorc_lower::Phrase;

@@ -1,4 +1,4 @@
-//! What the libraries of `[[bind]]` declare and no model holds.
+//! Lists the declarations of `[[bind]]` libraries that are left out of the model.
 
 use super::verdicts::{AuditVerdict, BindingStatus};
 use mirrorc_lower::Phrase;

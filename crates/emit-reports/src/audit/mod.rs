@@ -1,4 +1,5 @@
-//! What each back end binds and what it skips, grouped by reason.
+//! The audit, which counts the items that each back end binds, and groups the skipped ones by
+//! reason.
 
 mod broma;
 mod libraries;
@@ -21,15 +22,15 @@ pub struct Audit {
 
 #[derive(Serialize)]
 pub struct BackEnd {
-    /// As `emit` names it.
+    /// The back end's name in `emit`.
     pub name: &'static str,
     pub types: Tally,
     pub properties: Tally,
-    /// With constructors and free functions.
+    /// This includes constructors and free functions.
     pub functions: Tally,
     pub enumerators: Tally,
     pub skipped: Vec<Group>,
-    /// What is bound, but can do less than its author asked for.
+    /// The items that are bound with restrictions.
     pub limited: Vec<Group>,
     pub bound: Vec<String>,
 }
@@ -44,7 +45,7 @@ pub struct Tally {
 pub struct Group {
     pub reason: String,
     pub count: usize,
-    /// The names that the `...` in the reason stands for, the commonest first.
+    /// The names that the `...` in the reason stands for, with the most frequent first.
     pub causes: Vec<Cause>,
     pub samples: Vec<Sample>,
 }
@@ -64,11 +65,11 @@ pub struct Sample {
     pub detail: String,
 }
 
-/// Gives the path that a report shows, and the line.
+/// Converts a span to the path and the line that a report shows.
 pub type Locate<'a> = &'a mut dyn FnMut(&Span) -> (String, usize);
 
 impl Audit {
-    /// `warnings` are those of the check, which tell of marked functions that no model holds.
+    /// `warnings` are those of the check. They name the marked functions that are not in the model.
     pub fn new(
         model: &Model,
         back_ends: Vec<Verdicts>,
@@ -117,7 +118,7 @@ fn groups<'a>(
             let names: Vec<_> = verdict.reason.names().collect();
             *counts.entry(names.join(", ")).or_default() += 1;
         }
-        // A name that all have in common belongs in the heading.
+        // If all members have the same cause, the heading names it.
         let is_uniform = counts.len() == 1;
         let causes = counts.into_iter().filter(|_| !is_uniform);
         let mut causes: Vec<_> = causes.map(|(name, count)| Cause { name, count }).collect();

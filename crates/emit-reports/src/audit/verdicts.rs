@@ -1,18 +1,18 @@
-//! What became of each item of a model in one back end.
+//! Decides, for one back end, whether each item of a model is bound or skipped.
 
 use mirrorc_diagnostics::{Diagnostic, LeftOutFunction, Span};
 use mirrorc_lower::{Coverage, Culprit, Phrase, Plan, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Accessor, Item, Model};
 use std::collections::{HashMap, HashSet};
 
-/// What became of each item in one back end.
+/// The verdict on each item in one back end.
 pub struct Verdicts {
     pub(super) name: &'static str,
     pub(super) verdicts: Vec<AuditVerdict>,
 }
 
 impl Verdicts {
-    /// `plan` is `None` for C++, which has everything.
+    /// `plan` is `None` for C++, which binds everything.
     pub fn new(
         name: &'static str,
         model: &Model,
@@ -32,7 +32,7 @@ struct Judge<'a> {
 pub enum BindingStatus {
     Bound,
     Skipped,
-    /// Said of an item beside `Bound`.
+    /// The item has a restriction. It also has a verdict of `Bound`.
     Limited,
 }
 
@@ -45,11 +45,11 @@ pub struct AuditVerdict {
     pub detail: String,
 }
 
-/// A skip that leaves its item out, and the parameter or result that is to blame.
+/// A skip that leaves its item out, and the parameter or result that causes it.
 type OmittedItem<'a> = (&'a Skip, Option<&'a Culprit>);
 
 impl AuditVerdict {
-    /// Of a function that the check has left out of the model.
+    /// Returns the verdict on a function that the check has left out of the model.
     pub fn of_warning(warning: &Diagnostic) -> Option<Self> {
         let LeftOutFunction { name, reason } = warning.left_out.as_deref()?;
         Some(Self {
@@ -92,7 +92,8 @@ impl Judge<'_> {
     fn verdicts(&self, model: &Model) -> Vec<AuditVerdict> {
         let borrowed = model.modules.iter().filter(|module| module.reference_only);
         let borrowed: HashSet<_> = borrowed.map(|module| module.name.as_str()).collect();
-        // Modules that do not know one another each describe the template instances that they use.
+        // Unrelated modules each describe the template instances that they use. Only the first
+        // counts.
         let firsts: HashMap<_, _> = model.types.iter().rev().map(|def| (&def.name, def)).collect();
         let items = model.items().enumerate().filter(|(_, item)| {
             // A variable counts once, by the function that reads it.
@@ -142,7 +143,8 @@ impl Judge<'_> {
         verdicts
     }
 
-    /// The skip of each item. One points at its item, or at a parameter of it.
+    /// Matches each item with its skip, if it has one. A skip's span is that of its item, or of one
+    /// of its parameters.
     fn assign<'s>(
         &self,
         items: &[Item],
@@ -163,7 +165,7 @@ impl Judge<'_> {
                     && (matches!(item, Item::Export(_))
                         || (item.member() == skip.member && item.owner() == skip.owner))
             };
-            // The overloads of a third-party type all have the place of the list that names them.
+            // The overloads of a third-party type all have the span of the list that names them.
             let meant = places.get(&skip.span).into_iter().flatten().filter(is_meant);
             if let Some(&index) = meant.max_by_key(|&&index| !self.is_planned(items[index])) {
                 assigned[index] = Some((skip, culprit));

@@ -1,4 +1,4 @@
-//! Compares functions. Saved data knows nothing of them.
+//! Compares functions. A change to one can break scripts, but not saved data.
 
 use super::saved::SavedFunction;
 use super::side::Side;
@@ -11,11 +11,11 @@ pub struct ScopeFunctions<'a> {
     pub name: &'a str,
     pub sides: [&'a Side<'a>; 2],
     pub seen: LanguageVisibility,
-    /// Scripts could derive from it.
+    /// Whether scripts could derive from the class in the old model.
     pub scriptable: bool,
     pub old: Vec<&'a SavedFunction>,
     pub new: Vec<&'a SavedFunction>,
-    /// Those of its present bases.
+    /// The functions of its bases in the new model.
     pub inherited: Vec<&'a SavedFunction>,
 }
 
@@ -23,7 +23,7 @@ fn parameters(function: &SavedFunction) -> Vec<String> {
     function.parameters.iter().map(|it| it.value.to_string()).collect()
 }
 
-/// How well `new` stands for `old`; the least is the best.
+/// Rates how well `new` replaces `old`. Lower is better, and `None` means that it cannot.
 fn distance(old: &SavedFunction, new: &SavedFunction) -> Option<u8> {
     let (before, after) = (parameters(old), parameters(new));
     match () {
@@ -33,7 +33,8 @@ fn distance(old: &SavedFunction, new: &SavedFunction) -> Option<u8> {
     }
 }
 
-/// Luau tries overloads in this order, and the C ABI numbers them by it.
+/// Returns a function's position among its overloads. Luau tries them in this order, and the C ABI
+/// numbers them by it.
 fn rank(function: &SavedFunction, all: &[&SavedFunction]) -> Option<usize> {
     all.iter().filter(|it| it.name == function.name).position(|it| std::ptr::eq(*it, function))
 }
@@ -44,7 +45,8 @@ impl ScopeFunctions<'_> {
         self.sides[side].seen_with(self.seen.member(&function.metadata), values.map(|it| &it.ty))
     }
 
-    /// A function of a base that `new` puts out of reach, as the first of its name in the class.
+    /// Returns an inherited function that `new` hides, if the class had no function of that name
+    /// before.
     fn hidden_by(&self, new: &SavedFunction) -> Option<&SavedFunction> {
         let is_first = self.old.iter().all(|old| old.name != new.name);
         let is_lost =
@@ -58,7 +60,7 @@ impl ScopeFunctions<'_> {
         let mut added = self.new.clone();
         let mut gone = Vec::new();
         for &old in &self.old {
-            // A namesake in the class itself hides those of its bases.
+            // A function in the class itself hides those of the same name in its bases.
             let is_declared = self.new.iter().any(|new| new.name == old.name);
             let candidates = if is_declared { &self.new } else { &self.inherited };
             let fitting = candidates.iter().filter_map(|&new| Some((distance(old, new)?, new)));

@@ -1,11 +1,13 @@
-//! Whether all data that was saved with one shape loads into another. It follows the archive's rules.
+//! Decides whether all data that was saved with one type loads into another. It follows the rules
+//! of the runtime's archive.
 
 use mirrorc_model::{Ownership, Scalar, Type};
 
-/// Gives the present name of a type of the old model.
+/// Maps the name of a type in the old model to its name in the new one.
 pub type Renamed<'a> = &'a dyn Fn(&str) -> String;
 
-/// How many bits of magnitude it holds exactly, in a bit-field of `bits` if it is one.
+/// Returns how many bits of magnitude a number type stores exactly. `bits` is its width if it is a
+/// bit-field.
 fn magnitude(scalar: Scalar, bits: Option<u32>) -> u64 {
     match scalar {
         Scalar::F32 => f32::MANTISSA_DIGITS.into(),
@@ -32,7 +34,7 @@ fn owns(ownership: Ownership) -> bool {
 
 pub fn loads(old: &Type, new: &Type, renamed: Renamed) -> bool {
     let inner = |old, new| loads(old, new, renamed);
-    // It may be an array of `char`, which is saved as a string.
+    // An array of bytes may be an array of `char`, which is saved as a string.
     let may_be_text = |ty: &Type| {
         matches!(ty, Type::Array { element, .. }
             if matches!(**element, Type::Scalar { kind: Scalar::I8 | Scalar::U8 }))
@@ -62,7 +64,7 @@ pub fn loads(old: &Type, new: &Type, renamed: Renamed) -> bool {
         (Type::Array { element: old, length: was }, Type::Array { element: new, length: is }) => {
             was <= is && inner(old, new)
         }
-        // A vector may be too long for an array, and may hold twice what a set holds once.
+        // A vector may be too long for an array, and may have duplicates that a set would lose.
         (
             Type::Vector { element: old }
             | Type::Set { element: old }

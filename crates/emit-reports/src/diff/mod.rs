@@ -1,13 +1,7 @@
-//! What changed between two models, and whether it breaks scripts or saved data.
+//! Finds the changes between two models, and whether each breaks scripts or saved data.
 //!
-//! `docs/reports.md` lists the kinds of change. What scripts never saw cannot break them, and what
-//! was never saved cannot break data.
-//!
-//! Scripts also break if a type loses `Scriptable`, gains or loses `ScriptValue`, stops being the
-//! engine's, or gets another `GodotClass` or `GodotName`. They break if a function becomes or stops
-//! being static, gains or loses `ScriptVariadic`, `ScriptFactory` or `Signal`, or loses `const`,
-//! `ScriptNullable` or `Hookable`. A renamed parameter breaks them if it gains or loses the `Out`
-//! that makes it a result.
+//! The page of LRT3601 lists the kinds of change. A change cannot break scripts if they never saw
+//! the item, or data if the item was never saved.
 
 mod functions;
 mod loading;
@@ -28,7 +22,7 @@ pub struct ApiDiff {
 
 #[derive(Serialize)]
 pub struct ApiChange {
-    /// As the old model has it, unless it is new.
+    /// The item's name in the old model, or in the new one if it was added.
     pub name: String,
     pub change: String,
     pub breaks_scripts: bool,
@@ -74,7 +68,8 @@ impl ApiDiff {
         self.changes.push(ApiChange { name, change, breaks_scripts: scripts, breaks_data: data });
     }
 
-    /// Data that the old build could load may still hold a name that it no longer wrote.
+    /// Reports each `FormerName` that was dropped. Data that the old build could load may still use
+    /// it.
     fn former_names(&mut self, name: &str, old: &Metadata, (now, new): (&str, &Metadata)) {
         for former in saved::former_names(old) {
             if former != now && saved::former_names(new).all(|kept| kept != former) {
@@ -98,7 +93,7 @@ impl ApiChange {
         self.breaks_scripts || self.breaks_data
     }
 
-    /// What it breaks, in words.
+    /// Returns what it breaks, in words.
     pub fn victims(&self) -> &'static str {
         match (self.breaks_scripts, self.breaks_data) {
             (true, true) => "scripts and saved data",

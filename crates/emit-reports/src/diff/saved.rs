@@ -1,4 +1,5 @@
-//! What the comparison needs of a model that `mirrorc model` printed, in this version or an earlier.
+//! The parts of `mirrorc model`'s JSON that the comparison reads. An earlier mirrorc may have
+//! printed it.
 
 use mirrorc_model::{
     MODEL_VERSION, Metadata, Model, Receiver, Scalar, Type, TypeKind, Value, VirtualFunction, keys,
@@ -48,7 +49,7 @@ pub struct SavedProperty {
     pub ty: Type,
     #[serde(rename = "const")]
     pub is_const: bool,
-    /// Of a bit-field.
+    /// Its width, if it is a bit-field.
     pub bits: Option<u32>,
     pub setter: Option<String>,
     pub metadata: Metadata,
@@ -83,12 +84,12 @@ pub struct SavedEnumerator {
 }
 
 impl SavedModel {
-    /// As if it had been saved, so that both sides of a comparison are read alike.
+    /// Converts a model through its JSON, so that both sides of a comparison are read alike.
     pub fn of(model: &Model) -> Result<Self, String> {
         Self::parse(&serde_json::to_string(model).map_err(|error| error.to_string())?)
     }
 
-    /// An error says why `json` is no model.
+    /// Parses a model. The error says why `json` is not one.
     pub fn parse(json: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -105,7 +106,7 @@ impl SavedModel {
 }
 
 impl SavedTypeDef {
-    /// Without its scopes.
+    /// Returns its name without namespaces or enclosing classes.
     pub fn own_name(&self) -> &str {
         self.name.rsplit("::").next().unwrap_or_default()
     }
@@ -122,7 +123,7 @@ impl SavedFunction {
         format!("{}({}){constant}", self.name, parameters.join(", "))
     }
 
-    /// The fewest arguments that it takes.
+    /// Returns the least number of arguments that it takes.
     pub fn required(&self) -> usize {
         self.parameters.iter().rposition(|it| it.default.is_none()).map_or(0, |last| last + 1)
     }

@@ -6,7 +6,7 @@ use mirrorc_model::{Type, keys};
 use std::collections::HashMap;
 
 pub struct Side<'a> {
-    /// By their former names too.
+    /// The types by name, and also by each of their former names.
     pub types: HashMap<String, &'a SavedTypeDef>,
 }
 
@@ -22,7 +22,7 @@ impl<'a> Side<'a> {
         Self { types: former.chain(present).collect() }
     }
 
-    /// `def`, then its bases at any depth, each once.
+    /// Returns `def`, and then its direct and indirect bases, each once.
     pub fn lineage(&self, def: &'a SavedTypeDef) -> Vec<&'a SavedTypeDef> {
         let (mut all, mut next) = (vec![def], 0);
         while let Some(&current) = all.get(next) {
@@ -40,7 +40,8 @@ impl<'a> Side<'a> {
         self.types.get(old).map_or(old, |def| &def.name).to_owned()
     }
 
-    /// Who sees a member that holds or passes `shapes`. A pointer needs no sight of its target.
+    /// Narrows `seen` to the languages that also see the types which a member stores or passes by
+    /// value. The target of a pointer need not be visible.
     pub fn seen_with<'t>(
         &self,
         mut seen: LanguageVisibility,
@@ -58,7 +59,7 @@ impl<'a> Side<'a> {
         seen
     }
 
-    /// The class of Godot's that it extends, if an engine makes its objects.
+    /// Returns the Godot class that it extends, if an engine creates its objects.
     pub fn engine_base(&self, def: &'a SavedTypeDef) -> Option<&'a str> {
         let lineage = self.lineage(def);
         let given = lineage.iter().find_map(|it| it.metadata.value(keys::GODOT_CLASS));

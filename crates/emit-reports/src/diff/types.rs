@@ -8,7 +8,7 @@ use super::side::{Side, seen};
 use mirrorc_model::{Metadata, Type, TypeKind, keys};
 use std::collections::{HashMap, HashSet};
 
-/// The shape that it is saved as, if that is not its properties.
+/// Returns the type that it is saved as, if it has a `ToSaved`.
 fn serializer(def: &SavedTypeDef) -> Option<&Type> {
     let function = def.functions.iter().find(|function| function.name == "ToSaved")?;
     function.result.as_ref().map(|result| &result.ty)
@@ -29,7 +29,7 @@ fn scripts_write(property: &SavedProperty) -> bool {
     !is_constant(property) && !property.metadata.forbids_script_writes()
 }
 
-/// The one of `now` that saved data means by `name`.
+/// Finds the item in `now` that has `name`, or else the one that has it as a former name.
 fn successor<'a, T>(
     name: &str,
     mut now: impl Iterator<Item = T> + Clone,
@@ -50,7 +50,7 @@ pub fn compare<'a>(
         let is_seen = seen(old).at_all();
         let is_enum = |def: &SavedTypeDef| def.kind == TypeKind::Enum;
         let Some(&new) = after.types.get(&old.name) else {
-            // An enum is in saved data only through a property, which is compared in its turn.
+            // An enum is in saved data only through a property, which is compared separately.
             let lineage = before.lineage(old);
             let saves = |def: &&SavedTypeDef| {
                 serializer(def).is_some() || def.properties.iter().any(|it| is_saved(def, it))
@@ -174,7 +174,7 @@ impl Pair<'_> {
         }
     }
 
-    /// `list` picks either the properties of each object or the static ones.
+    /// Compares properties. `list` selects either the instance properties or the static ones.
     fn properties(&self, diff: &mut ApiDiff, list: fn(&SavedTypeDef) -> &[SavedProperty]) {
         let lineage = self.after.lineage(self.new);
         let now = lineage.iter().flat_map(|&def| list(def).iter().map(move |it| (def, it)));
@@ -271,7 +271,7 @@ impl Pair<'_> {
             if old.name != new.name {
                 diff.add(&name, format!("renamed to {}", new.name), seen.at_all(), false);
             }
-            // Data holds its name, but compiled C# holds its number.
+            // Saved data stores the enumerator's name, but compiled C# stores its value.
             if old.value != new.value {
                 diff.add(
                     &name,

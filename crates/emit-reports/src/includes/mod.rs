@@ -1,4 +1,5 @@
-//! What includes what, and what that costs. Its JSON is these types as they are.
+//! The include report: which header includes which, and what that costs. Its JSON is a direct
+//! serialization of these types.
 
 mod html;
 mod table;
@@ -10,27 +11,27 @@ use serde::Serialize;
 pub struct IncludeReport {
     /// The fan-in, in percent, from which a header is a candidate for the precompiled header.
     pub threshold: f64,
-    /// How many of `headers`, from the first on, belong to a module.
+    /// How many entries at the start of `headers` belong to a module.
     pub project_headers: usize,
     pub headers: Vec<IncludedFile>,
-    /// One for each group of headers that include one another.
+    /// One cycle for each group of headers that include one another.
     pub cycles: Vec<Vec<ChainLink>>,
     pub missing: Vec<MissingInclude>,
 }
 
 #[derive(Debug, Default, Serialize)]
 pub struct IncludedFile {
-    /// Relative to the project's root, if it lies below that.
+    /// The path, which is relative to the project's root if the file is below that.
     pub path: String,
     pub module: Option<String>,
-    /// How a header of the project includes it, with the quotes or brackets.
+    /// Its spelling in an `#include` of the project, with the quotes or brackets.
     pub written: Option<String>,
     pub size: Size,
-    /// Its size and that of all it leads to, each file once.
+    /// The size of this file and of all that it includes, with each file counted once.
     pub weight: Size,
-    /// How many headers of the project name it.
+    /// How many headers of the project include it directly.
     pub included_by: usize,
-    /// How many headers of the project lead to it.
+    /// How many headers of the project include it, directly or indirectly.
     pub fan_in: usize,
     pub fan_in_percent: f64,
     pub candidate: bool,
@@ -51,7 +52,7 @@ pub struct IncludeSite {
     pub line: usize,
 }
 
-/// One step of a chain of includes.
+/// One `#include` in a chain of includes.
 #[derive(Debug, Serialize)]
 pub struct ChainLink {
     pub file: String,
@@ -59,7 +60,7 @@ pub struct ChainLink {
     pub includes: String,
 }
 
-/// An include in a header of the project that leads to no file.
+/// An include, in a header of the project, whose file was not found.
 #[derive(Debug, Serialize)]
 pub struct MissingInclude {
     pub from: usize,
@@ -78,7 +79,8 @@ impl std::iter::Sum for Size {
 }
 
 impl IncludedFile {
-    /// The shortest name that people know it by.
+    /// Returns the name to show: `<name>` for an outside header that is included that way, or else
+    /// its path.
     pub fn label(&self) -> &str {
         let outside = self.written.as_ref().filter(|_| self.module.is_none());
         outside.filter(|written| written.starts_with('<')).unwrap_or(&self.path)
@@ -86,7 +88,8 @@ impl IncludedFile {
 }
 
 impl IncludeReport {
-    /// The shortest chain of at least one include, so from a header to itself it is a cycle.
+    /// Returns the shortest chain of at least one include. From a header to itself, that is a
+    /// cycle.
     pub fn chain(&self, from: usize, to: usize) -> Option<Vec<ChainLink>> {
         let header = |at: &Option<usize>| &self.headers[at.unwrap_or(from)];
         let next = |at: &_| header(at).includes.iter().map(|directive| Some(directive.header));
@@ -103,7 +106,8 @@ impl IncludeReport {
         links.collect()
     }
 
-    /// The headers that `name` can mean: a path, the end of one, or an include as it is written.
+    /// Returns the headers that match `name`, which is a path, the end of one, or an include as it
+    /// is written.
     pub fn named(&self, name: &str) -> Vec<usize> {
         let name = name.trim_matches(['<', '>', '"']).replace('\\', "/");
         let (angled, ending) = (format!("<{name}>"), format!("/{name}"));

@@ -10,7 +10,7 @@ impl fmt::Display for ChainLink {
 }
 
 impl IncludeReport {
-    /// For a terminal. The ranking has at most `top` rows.
+    /// Renders the report for a terminal. The ranking has at most `top` rows.
     pub fn table(&self, top: usize) -> String {
         let named =
             self.headers.iter().filter(|node| node.module.is_some() || node.included_by > 0);

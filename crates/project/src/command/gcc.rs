@@ -1,29 +1,29 @@
 //! Command lines in the style of GCC.
 //!
-//! Flags are chosen by a list: libclang refuses many of GCC's, and modules that differ only in the
-//! others can share a parse.
+//! Only the flags in these lists are kept. libclang refuses many of GCC's others, and modules that
+//! differ only in the others can share a parse.
 
 use camino::Utf8Path;
 use std::collections::BTreeSet;
 
-/// Their value is joined to them or follows them.
+/// Flags whose value is joined to them or is the next word.
 const WITH_VALUE: &str = "-D -U -I -F -isystem -iquote -idirafter -iframework -include -imacros \
     -isysroot --sysroot -target -arch -stdlib++-isystem";
 
-/// Their value follows them, and could be taken for a flag.
+/// Flags that are dropped together with the next word, which could be mistaken for a flag.
 const DROPPED_WITH_VALUE: &str = "-o -x -MF -MT -MQ -include-pch -mllvm -Xlinker -Xassembler";
 
-/// Each is the start of a flag.
+/// Prefixes of whole flags.
 const WHOLE: &str = "-std= -stdlib= --target= --gcc-toolchain= --gcc-install-dir= -nostdinc \
     -nostdlibinc -pthread -ansi -m32 -m64 -mx32 -march= -mcpu= -mabi= -mfpu= -mfloat-abi=";
 
-/// Each is the start of what follows `-f` or `-fno-`.
+/// Prefixes of the text after `-f` or `-fno-`.
 const LANGUAGE: &str = "exceptions rtti signed-char unsigned-char short-enums short-wchar \
     pack-struct char8_t ms-extensions ms-compatibility declspec operator-names freestanding \
     template-depth constexpr-depth delayed-template-parsing experimental-library openmp fast-math \
     finite-math-only";
 
-/// Each is the start of what follows `-m` or `-mno-`.
+/// Prefixes of the text after `-m` or `-mno-`.
 const MACHINE: &str = "sse ssse avx fma f16c bmi popcnt lzcnt aes pclmul ms-bitfields thumb \
     simd128 unicode align-double long-double- macos ios-version-min";
 
@@ -50,7 +50,7 @@ fn matters(flag: &str) -> bool {
         || switch("-m", MACHINE)
 }
 
-/// The flags that change what a header means.
+/// Returns the flags that change what a header means.
 pub fn kept(flags: &[String], is_clang: bool) -> Vec<String> {
     let unwrapped = flags.iter().filter(|flag| !is_in(flag, "-Xclang -Xpreprocessor"));
     let mut flags = unwrapped.flat_map(|flag| match flag.split_once('=').unwrap_or((flag, "")) {
@@ -75,7 +75,7 @@ pub fn kept(flags: &[String], is_clang: bool) -> Vec<String> {
             kept.extend([flag].into_iter().chain(value).map(str::to_owned));
         }
     }
-    // Levels that define the same macros are one level here.
+    // Optimisation levels that define the same macros are merged into one.
     let optimised = match level {
         None | Some("0") => "",
         Some("s" | "z") => "-Os",
@@ -83,7 +83,8 @@ pub fn kept(flags: &[String], is_clang: bool) -> Vec<String> {
         Some(_) => "-O1",
     };
     kept.extend(optimised.split_whitespace().map(str::to_owned));
-    // Clang tells of a sanitizer through `__has_feature`, and other compilers through a macro.
+    // Code detects a sanitizer through `__has_feature` in Clang, and through a macro in other
+    // compilers.
     kept.extend(sanitizers.into_iter().map(|name| match is_clang {
         true => format!("-fsanitize={name}"),
         false => format!("-D__SANITIZE_{}__", name.to_uppercase()),
@@ -91,18 +92,19 @@ pub fn kept(flags: &[String], is_clang: bool) -> Vec<String> {
     kept
 }
 
-/// A cross compiler has it before its own name.
+/// Returns the target triple that a compiler's name implies. A cross compiler has it as a prefix.
 pub fn target(stem: &str) -> Option<String> {
     let parts: Vec<_> = stem.split('-').collect();
     match parts.iter().rposition(|part| is_in(part, "g++ gcc c++ cc clang++ clang")) {
         Some(at) if at >= 2 => Some(parts[..at].join("-")),
-        // There libclang's own target is MSVC.
+        // On Windows, libclang's default target is MSVC, which is wrong for GCC.
         Some(0) if cfg!(windows) && !stem.starts_with("clang") => Some("x86_64-w64-mingw32".into()),
         _ => is_in(stem, "em++ emcc").then(|| "wasm32-unknown-emscripten".into()),
     }
 }
 
-/// The flag that leads to the standard library of a GCC outside the system's folders.
+/// Returns the flag that makes libclang use the standard library of a GCC outside the system's
+/// folders.
 pub fn installation(program: &str, target: Option<&str>) -> Option<String> {
     let prefix = Utf8Path::new(program).ancestors().nth(2).filter(|it| it.is_absolute())?;
     let is_mingw = target.is_some_and(|target| target.contains("mingw"));

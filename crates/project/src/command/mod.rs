@@ -7,10 +7,10 @@ use crate::paths::Links;
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 
-/// Response files name one another, but not this deeply unless in a circle.
+/// A response file may name another. Nesting this deep means that there is a cycle.
 const MOST_NESTED: usize = 16;
 
-/// The folder that relative paths in some flags start at.
+/// The folder that relative paths in a list of flags start from.
 #[derive(Clone, Copy)]
 pub struct FlagsFolder<'a> {
     pub folder: &'a Utf8Path,
@@ -20,14 +20,14 @@ pub struct FlagsFolder<'a> {
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Translated {
     pub flags: Vec<String>,
-    /// What the compiler builds for unless a flag says otherwise, where libclang might not.
+    /// The target that the compiler builds for by default, if libclang's default may differ.
     pub target: Option<String>,
-    /// The compiler is Microsoft's own, and not `clang-cl`.
+    /// Whether the compiler is Microsoft's `cl` rather than `clang-cl`.
     pub is_cl: bool,
 }
 
-/// `words` are flags for Clang, flags in the style of MSVC, or a compiler and its flags. The first
-/// kind is passed on whole. Of the others, only what changes the meaning of a header is.
+/// Translates Clang's flags, MSVC's flags, or a compiler and its flags. Clang's flags are passed on
+/// whole. Of the others, only those that change the meaning of a header are kept.
 pub fn translate(words: &[String], origin: FlagsFolder) -> Result<Translated> {
     let words: Vec<_> = words.iter().filter(|word| !word.is_empty()).cloned().collect();
     match compiler(&words) {
@@ -36,7 +36,7 @@ pub fn translate(words: &[String], origin: FlagsFolder) -> Result<Translated> {
     }
 }
 
-/// As [`translate`], where the first word is known to be a program.
+/// Like [`translate`], for words that are known to start with a program.
 pub fn translate_command(words: &[String], origin: FlagsFolder) -> Result<Translated> {
     match &words[compiler(words).unwrap_or(0)..] {
         [program, flags @ ..] => of_compiler(program, flags, origin),
@@ -66,14 +66,14 @@ fn of_compiler(program: &str, flags: &[String], origin: FlagsFolder) -> Result<T
     })
 }
 
-/// The words of a command line, by the rules of the system that its compiler comes from.
+/// Splits a command line into words, by the quoting rules of the system that its compiler runs on.
 pub fn split(line: &str) -> Option<Vec<String>> {
     let words = winsplit::split(line);
     let is_windows = cfg!(windows) || compiler(&words).is_some_and(|at| is_msvc(&words[at]));
     if is_windows { Some(words) } else { shlex::split(line) }
 }
 
-/// Its file name in lower case, without `.exe` or the like.
+/// Returns a program's file name in lower case, without `.exe` or the like.
 fn stem(program: &str) -> String {
     let name = program.rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase();
     [".exe", ".bat", ".cmd"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name).into()
@@ -87,7 +87,7 @@ fn is_msvc(program: &str) -> bool {
     stem(program).split('-').any(|part| part == "cl")
 }
 
-/// Where it stands, which may be after launchers such as `ccache`.
+/// Returns the index of the compiler, which may come after launchers such as `ccache`.
 fn compiler(words: &[String]) -> Option<usize> {
     const ENDINGS: [&str; 6] = ["++", "cc", "clang", "cxx", "icx", "icpx"];
     let is_program = |word: &&String| {
@@ -101,7 +101,7 @@ fn compiler(words: &[String]) -> Option<usize> {
     })
 }
 
-/// With the words of each `@file` in its place.
+/// Replaces each `@file` with the words in that response file.
 fn expanded(
     flags: &[String],
     is_msvc: bool,
@@ -115,7 +115,7 @@ fn expanded(
             continue;
         };
         let path = origin.links.follow(origin.folder, name);
-        // CMake names one for every C++20 source, and writes it during the build.
+        // CMake names a module map for every C++20 source, but writes it only during the build.
         if path.extension() == Some("modmap") {
             continue;
         }

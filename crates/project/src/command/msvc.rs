@@ -4,7 +4,8 @@
 use super::gcc;
 use camino::Utf8Path;
 
-/// Their value is joined to them or follows them. A space at the end keeps the two apart.
+/// Options whose value is joined to them or is the next word, each with Clang's spelling. A space
+/// at the end means that Clang takes the value as a separate word.
 const WITH_VALUE: [(&str, &str); 11] = [
     ("D", "-D"),
     ("U", "-U"),
@@ -51,12 +52,12 @@ const SWITCHES: [(&str, &str); 29] = [
     ("arch:AVX512", "-march=skylake-avx512"),
 ];
 
-/// Whether a word that begins with `/` could be one that this module knows.
+/// Whether a word that begins with `/` could be an option with a value, rather than a path.
 pub fn is_option(word: &str) -> bool {
     WITH_VALUE.iter().any(|(name, _)| word[1..].starts_with(name))
 }
 
-/// Whether flags that name no compiler hold one that only MSVC takes.
+/// Whether a list of flags without a compiler contains one that only MSVC takes.
 pub fn looks_like(flags: &[String]) -> bool {
     let before = [""].into_iter().chain(flags.iter().map(String::as_str));
     before.zip(flags).any(|(before, flag)| {
@@ -66,7 +67,7 @@ pub fn looks_like(flags: &[String]) -> bool {
     })
 }
 
-/// `cl` lies in a folder that is named after it.
+/// Returns the target triple. Each `cl` is in a folder that is named after its target.
 pub fn target(program: &str) -> String {
     let folder = program.rsplit(['/', '\\']).nth(1).unwrap_or_default().to_ascii_lowercase();
     let machine = match folder.as_str() {

@@ -12,23 +12,23 @@ use mirrorc_scan::{Scan, normalize};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-/// How sure it is that one project uses another. The surest comes first.
+/// The reason to believe that one project uses another. The strongest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
-    /// Its include folders reach the other's headers, and the other's do not reach its own.
+    /// Its include folders contain the other's headers, and the reverse is not true.
     IncludeFolders,
     /// One of its headers includes a header of the other.
     IncludeLine,
-    /// Each reaches the other's headers, and the other is listed before it.
+    /// Each can include the other's headers, and the other is listed first.
     ListedLater,
 }
 
 struct ModuleFolders {
     include_dirs: Vec<Utf8PathBuf>,
-    /// The folders that hold its headers.
+    /// The folders that contain its headers.
     header_dirs: BTreeSet<Utf8PathBuf>,
     headers: Vec<Utf8PathBuf>,
-    /// The file names that its headers include, other than its own. They are read only if asked for.
+    /// The file names that its headers include, other than its own. They are read on first use.
     included_names: OnceCell<BTreeSet<String>>,
 }
 

@@ -1,13 +1,14 @@
-//! What Lumina's headers need in order to parse, and its build tool does not pass.
+//! The flags that Lumina's headers need in order to parse, but that its build tool does not pass.
 
 use crate::draft::ModuleDraft;
 use crate::paths::Links;
 use camino::{Utf8Path, Utf8PathBuf};
 
-/// It declares `int32` and its kin. A project that can include it is built on the engine.
+/// The header that declares `int32` and the like. A project that can include it uses the engine.
 const PLATFORM_HEADER: &str = "Platform/GenericPlatform.h";
 
-/// The engine's workspace defines these, or its headers do only where `REFLECTION_PARSER` is not.
+/// The engine's workspace defines these, or its headers define them unless `REFLECTION_PARSER` is
+/// set.
 const DEFINITIONS: [&str; 13] = [
     "WITH_EDITOR=1",
     "FORCEINLINE=inline",
@@ -24,10 +25,10 @@ const DEFINITIONS: [&str; 13] = [
     "LUMINA_PLATFORM_CPU_X86_64",
 ];
 
-/// The Premake build gives it another value on each platform, but generates only once.
+/// The Premake build gives this macro a different value on each platform, but generates only once.
 const PLATFORM_MACRO: &str = "WITH_EDITOR";
 
-/// The one of `include_dirs` that holds the headers of the engine's `Runtime` module.
+/// Returns the folder among `include_dirs` that has the headers of the engine's `Runtime` module.
 pub fn runtime_folder(
     include_dirs: &[String],
     base: &Utf8Path,
@@ -37,7 +38,8 @@ pub fn runtime_folder(
     folders.find(|folder| folder.join(PLATFORM_HEADER).is_file())
 }
 
-/// `lists_definitions` is false for a file of the Premake build, which has no such key.
+/// Adds the engine's flags to a module that uses the engine. `lists_definitions` is false for a
+/// file of the Premake build, which has no `Definitions` key.
 pub fn add(module: &mut ModuleDraft, lists_definitions: bool, base: &Utf8Path, links: &Links) {
     let Some(runtime) = runtime_folder(&module.private_include_dirs, base, links) else { return };
 

@@ -7,10 +7,10 @@ use crate::paths::Links;
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeSet;
 
-/// Each module that a game may include, and the path to its headers from those of `Runtime`.
+/// Each module that a game may include, and the path to its headers relative to those of `Runtime`.
 const MODULES: [(&str, &str); 2] = [("Runtime", "."), ("Editor", "../../Editor/Source")];
 
-/// A reference-only project for each of these modules that `listed` can include but does not have.
+/// Returns a reference-only project for each engine module that `listed` can include but lacks.
 pub fn missing(listed: &[JsonProject], base: &Utf8Path, links: &Links) -> Vec<JsonProject> {
     if listed.iter().any(|project| project.name == "Runtime") {
         return Vec::new();
@@ -40,7 +40,8 @@ pub fn missing(listed: &[JsonProject], base: &Utf8Path, links: &Links) -> Vec<Js
             continue;
         }
 
-        // The module sees neither the game nor the engine's later modules.
+        // The module must not be able to include the game's headers, or those of later engine
+        // modules.
         let mut own_dirs = include_dirs(user);
         own_dirs.retain(|it| !is_listed(it) && !folders[index + 1..].contains(it));
         let generated_dir = own_dirs.iter().find(|it| it.ends_with(format!("Reflection/{name}")));
@@ -59,7 +60,7 @@ pub fn missing(listed: &[JsonProject], base: &Utf8Path, links: &Links) -> Vec<Js
     missing
 }
 
-/// The real folders that hold the projects' headers.
+/// Returns the folders that contain the projects' headers, with symbolic links resolved.
 fn header_dirs(projects: &[JsonProject], base: &Utf8Path) -> Vec<Utf8PathBuf> {
     let files = projects.iter().flat_map(|project| &project.files);
     let folders: BTreeSet<_> =

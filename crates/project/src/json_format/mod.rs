@@ -46,12 +46,13 @@ struct JsonProject {
     precompiled_header: Option<String>,
     reference_only: Option<bool>,
     route_type_bindings: Option<bool>,
-    /// Its headers are those below `path`.
+    /// Whether its headers are found by searching `path`.
     #[serde(skip)]
     is_searched: bool,
 }
 
-/// The file belongs to another tool, so unknown keys are let through, but for slips of these.
+/// The file belongs to another tool, so an unknown key is accepted unless it is a typo for one of
+/// these.
 const OPTIONAL_KEYS: [&str; 7] = [
     "Definitions",
     "ForceIncludes",
@@ -194,8 +195,8 @@ fn workspace_settings(root: &Utf8Path) -> Utf8PathBuf {
     root.join(format!("{USUAL_STEM}.toml"))
 }
 
-/// Targets share the pack's output, so the workspace's options for it hold also for a target that
-/// has read a TOML file of its `own`.
+/// Targets share the pack's output, so the workspace's options for the pack also apply to a target
+/// that has read its `own` TOML file.
 fn share_pack_options(
     reader: &mut SettingsReader,
     own: &ProjectFile,

@@ -1,4 +1,4 @@
-//! The files of a pack, from its folder or from the tool.
+//! The files of a pack, which come from its folder or are embedded in the tool.
 
 use crate::file::ProjectFile;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -16,17 +16,17 @@ pub struct TemplateFile {
     saved: String,
 }
 
-/// By the path in the pack. One that cannot be read is an error only if it is used, so a new file
-/// changes no result.
+/// A pack's templates, by their paths in the pack. An unreadable one is an error only if it is
+/// used, so adding a file changes no result.
 pub type TemplateFiles = BTreeMap<String, Result<TemplateFile>>;
 
 impl TemplateFile {
-    /// The same however an editor or a checkout has saved it.
+    /// Returns the text without a byte-order mark and with LF line endings, however it was saved.
     pub fn text(&self) -> String {
         self.saved[text_start(self.saved.as_bytes())..].replace("\r\n", "\n")
     }
 
-    /// Where a range of [`Self::text`] lies in the file.
+    /// Converts a range of [`Self::text`] to a span in the file.
     pub fn span(&self, range: Range<usize>) -> Span {
         let bytes = self.saved.as_bytes();
         let kept = (text_start(bytes)..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
@@ -46,7 +46,7 @@ pub fn shipped(name: &str) -> Option<(ProjectFile, TemplateFiles)> {
     Some((ProjectFile { path, text: saved, digest: Digest::default() }, templates))
 }
 
-/// Adds each file that it reads to `read`.
+/// Reads the templates below `folder`, and adds each file to `read`.
 pub fn templates_in(folder: &Utf8Path, read: &mut Vec<(Utf8PathBuf, Digest)>) -> TemplateFiles {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let shown = walk.filter_entry(|it| it.depth() == 0 || !crate::headers::is_hidden(it.path()));
@@ -63,7 +63,8 @@ pub fn templates_in(folder: &Utf8Path, read: &mut Vec<(Utf8PathBuf, Digest)>) ->
         });
         let text = bytes.and_then(|bytes| {
             read.push((path.clone(), digest(&bytes)));
-            // UTF-16 without a mark is valid UTF-8, in which no tag would be found.
+            // UTF-16 without a byte-order mark is valid UTF-8, but no Jinja tag would be found in
+            // it.
             String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
                 problem(Code::WrongEncoding, format!("`{name}` is not UTF-8"), "save it as UTF-8")
             })

@@ -20,7 +20,7 @@ use std::mem::discriminant;
 
 #[derive(Debug)]
 pub struct Pack {
-    /// Its options are as the project has set them.
+    /// Its `pack.toml`, with the options that the project sets applied.
     pub manifest: Manifest,
     pub manifest_path: Utf8PathBuf,
     pub templates: TemplateFiles,
@@ -29,19 +29,20 @@ pub struct Pack {
 /// The `[pack.<name>]` tables of a project file.
 pub type PackOptions = BTreeMap<Spanned<String>, BTreeMap<Spanned<String>, Setting>>;
 
-/// What project files say about packs. A pack may be named after its options are set.
+/// The packs and pack options in all the project's files. A pack may be named after its options are
+/// set.
 #[derive(Debug, Default)]
 pub struct RequestedPacks {
-    /// Each as it is written, with the folder that it starts at.
+    /// Each name as it is written, the folder that it is relative to, and its place.
     names: Vec<(String, Utf8PathBuf, Option<Span>)>,
     options: Vec<(Utf8PathBuf, PackOptions)>,
 }
 
-/// The built-in pack that a format of project file turns on.
+/// The built-in pack that a JSON project file turns on.
 #[derive(Clone, Copy)]
 pub(crate) struct DefaultPack {
     pub name: &'static str,
-    /// False where the project asks for mirrorc's own back ends instead.
+    /// This is false if the project asks for mirrorc's own back ends instead.
     pub is_wanted: bool,
 }
 
@@ -62,7 +63,8 @@ impl RequestedPacks {
         self.options.push((file.path.clone(), options.clone()));
     }
 
-    /// Each option that is set for a pack, with its place. A later one replaces an earlier one.
+    /// Returns each option that is set for a pack, with its place. A later one replaces an earlier
+    /// one.
     fn options_of(&self, pack: &str) -> BTreeMap<&str, (&Setting, Span)> {
         let mut found = BTreeMap::new();
         for (file, tables) in &self.options {
@@ -74,7 +76,7 @@ impl RequestedPacks {
         found
     }
 
-    /// Where it sets an option of a pack that `other` does not set to the same value.
+    /// Returns the place of a pack option that `other` does not set to the same value.
     pub(crate) fn option_unlike(&self, other: &Self, pack: &str) -> Option<Span> {
         let others = other.options_of(pack);
         self.options_of(pack).into_iter().find_map(|(key, (value, span))| {
@@ -82,7 +84,7 @@ impl RequestedPacks {
         })
     }
 
-    /// Takes the options that `other` gives a pack, for those that it does not set itself.
+    /// Adds the options that `other` sets for a pack. Its own options take precedence.
     pub(crate) fn inherit_options(&mut self, other: &Self, pack: &str) {
         let mut inherited = other.options.clone();
         for (_, tables) in &mut inherited {
@@ -91,7 +93,7 @@ impl RequestedPacks {
         self.options.splice(..0, inherited);
     }
 
-    /// Adds each file that it reads to `read`.
+    /// Loads the packs and applies their options. It adds each file that it reads to `read`.
     pub(crate) fn load(
         &self,
         overrides: &Overrides,
@@ -117,7 +119,7 @@ impl RequestedPacks {
         for (file, tables) in &self.options {
             for (name, options) in tables {
                 let Some(pack) = packs.iter_mut().find(|pack| pack.manifest.name == *name) else {
-                    // One run may turn the default pack off, and its options stay in the file.
+                    // A run may turn the default pack off while its options remain in the file.
                     if default.is_some_and(|default| default.name == name.get_ref()) {
                         continue;
                     }
@@ -137,12 +139,12 @@ impl Pack {
         self.manifest.name.get_ref()
     }
 
-    /// Where a value stands in its `pack.toml`.
+    /// Returns the place of a value in its `pack.toml`.
     pub fn span<T>(&self, value: &Spanned<T>) -> Span {
         Span::new(&self.manifest_path, value.span())
     }
 
-    /// The templates that its `pack.toml` names.
+    /// Returns the templates that its `pack.toml` names.
     pub fn entry_points(&self) -> impl Iterator<Item = &Spanned<String>> {
         let cpp = self.manifest.cpp.iter().map(Spanned::get_ref);
         let outputs = self.manifest.outputs.iter().map(|output| &output.get_ref().template);
