@@ -70,7 +70,8 @@ fn the_page_of_the_command_line_is_current() {
         let name = command.get_name();
         index += &format!("| [`{name}`](#mirrorc-{name}) | {} |\n", command.get_about().unwrap());
         let usage = command.clone().render_usage().to_string().replace("Usage: ", "");
-        sections += &format!("## mirrorc {name}\n\n```text\n{usage}\n```\n\n{}\n\n", about(command));
+        sections +=
+            &format!("## mirrorc {name}\n\n```text\n{usage}\n```\n\n{}\n\n", about(command));
 
         // `generate` comes first, and describes the options that several commands share.
         let mut shared = Vec::new();
@@ -162,9 +163,10 @@ fn table_section(root: &Value, title: &str, parent: &Value) -> String {
 fn the_page_of_project_keys_is_current() {
     let sandbox = Sandbox::empty();
     sandbox.mirrorc(&["sdk", "."]).run().success();
-    let mut page = "# Project keys\n\nThese are all the keys of a [project file](project.md), and then \
+    let mut page =
+        "# Project keys\n\nThese are all the keys of a [project file](project.md), and then \
         those of a\n[template pack](#packtoml).\n\n"
-        .to_owned();
+            .to_owned();
     for (name, title) in [("mirrorc", "Top-level keys"), ("pack", "`pack.toml`")] {
         let schema = sandbox.read(&format!("schemas/{name}.schema.json"));
         let schema = serde_json::from_str(&schema).unwrap();

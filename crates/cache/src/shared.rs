@@ -45,33 +45,33 @@ impl Store {
         if let Some(value) = self.get(key.own()) {
             return Some(CacheHit { value, is_borrowed: false });
         }
-        let lender: Utf8PathBuf = self.get(key.portable)?;
-        let encoded = self.encoded(SharedKey { root: &lender, ..key }.own())?;
-        let (from, to, moved) = (lender.as_str(), key.root.as_str(), &Arena::new());
-        let flavor = Moving { source: Slice::new(&encoded), from, to, moved };
+        let other_root: Utf8PathBuf = self.get(key.portable)?;
+        let encoded = self.encoded(SharedKey { root: &other_root, ..key }.own())?;
+        let (from, to, moved) = (other_root.as_str(), key.root.as_str(), &Arena::new());
+        let flavor = RootRewriter { source: Slice::new(&encoded), from, to, moved };
         let value = T::deserialize(&mut postcard::Deserializer::from_flavor(flavor)).ok()?;
         Some(CacheHit { value, is_borrowed: true })
     }
 
     /// Stores a value for this checkout. Pass `can_share` only if the root occurs in the value
     /// solely as the start of paths in the checkout.
-    pub fn put_shared(&self, key: SharedKey, value: &impl Serialize, can_lend: bool) {
+    pub fn put_shared(&self, key: SharedKey, value: &impl Serialize, can_share: bool) {
         self.put(key.own(), value);
-        if can_lend {
+        if can_share {
             self.put(key.portable, &key.root);
         }
     }
 }
 
 /// A decoder that replaces the root in every string, so that no field can be forgotten.
-struct Moving<'de> {
+struct RootRewriter<'de> {
     source: Slice<'de>,
     from: &'de str,
     to: &'de str,
     moved: &'de Arena<String>,
 }
 
-impl<'de> Flavor<'de> for Moving<'de> {
+impl<'de> Flavor<'de> for RootRewriter<'de> {
     type Remainder = &'de [u8];
     type Source = &'de [u8];
 

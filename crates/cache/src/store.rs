@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 /// Each entry costs a system call in every run that adds one, and small projects make many small
 /// entries, so the size limit is not enough.
-const MOST_ENTRIES: usize = 2000;
+const MAX_ENTRIES: usize = 2000;
 
 pub struct Store {
     folder: Utf8PathBuf,
@@ -123,7 +123,7 @@ impl Store {
         entries.sort_unstable_by(|a, b| b.cmp(a));
         let mut total = 0;
         for (rank, (_, size, path)) in entries.into_iter().enumerate() {
-            if total + size <= self.limit && rank < MOST_ENTRIES {
+            if total + size <= self.limit && rank < MAX_ENTRIES {
                 total += size;
             } else {
                 _ = fs::remove_file(path);

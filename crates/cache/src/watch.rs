@@ -131,15 +131,15 @@ pub enum Status {
 }
 
 /// Selects entries of a folder, by their name and by whether they are plain files.
-type Matters<'a> = &'a dyn Fn(&str, bool) -> bool;
+type EntryFilter<'a> = &'a dyn Fn(&str, bool) -> bool;
 
 /// Returns the sorted names of the selected entries of a folder, and a digest of their names, kinds
 /// and link targets.
-fn list(folder: &Utf8Path, matters: Matters) -> (Vec<String>, Digest) {
+fn list(folder: &Utf8Path, filter: EntryFilter) -> (Vec<String>, Digest) {
     let entries = folder.read_dir_utf8().into_iter().flatten().flatten().filter_map(|entry| {
         let kind = entry.file_type().ok()?;
         let link_text = || kind.is_symlink().then(|| entry.path().read_link_utf8().ok());
-        matters(entry.file_name(), kind.is_file())
+        filter(entry.file_name(), kind.is_file())
             .then(|| (entry.file_name().to_owned(), kind.is_file(), link_text()))
     });
     let mut entries: Vec<_> = entries.collect();
@@ -185,8 +185,8 @@ impl Watched {
     }
 
     /// Records a folder, and also returns the names of the selected entries.
-    pub fn folder(path: Utf8PathBuf, matters: Matters, clock: Clock) -> (Self, Vec<String>) {
-        let (stamp, (names, digest)) = (Stamp::of(&path), list(&path, matters));
+    pub fn folder(path: Utf8PathBuf, filter: EntryFilter, clock: Clock) -> (Self, Vec<String>) {
+        let (stamp, (names, digest)) = (Stamp::of(&path), list(&path, filter));
         (Self::stamped(stamp, path, WatchedContent::Names(digest), clock), names)
     }
 
@@ -233,22 +233,22 @@ impl Watched {
     }
 
     /// Compares the record with the disk. A folder needs the filter that it was recorded with.
-    pub fn status(&self, matters: Matters) -> Status {
-        self.status_at(Stamp::of(&self.path), matters)
+    pub fn status(&self, filter: EntryFilter) -> Status {
+        self.status_at(Stamp::of(&self.path), filter)
     }
 
     /// Like [`Self::status`]. If the content had to be compared and is the same, this also stores
     /// the new stamp, so that the next run need not compare it.
-    pub fn renew(&mut self, matters: Matters, clock: Clock) -> Status {
+    pub fn renew(&mut self, filter: EntryFilter, clock: Clock) -> Status {
         let stamp = Stamp::of(&self.path);
-        let status = self.status_at(stamp, matters);
+        let status = self.status_at(stamp, filter);
         if matches!(status, Status::Compared | Status::Touched) {
             *self = Self::stamped(stamp, std::mem::take(&mut self.path), self.content, clock);
         }
         status
     }
 
-    fn status_at(&self, stamp: Option<Stamp>, matters: Matters) -> Status {
+    fn status_at(&self, stamp: Option<Stamp>, filter: EntryFilter) -> Status {
         if self.settled && stamp == self.stamp {
             return Status::Same;
         }
@@ -266,9 +266,7 @@ impl Watched {
                     Status::Touched
                 }
             }
-            WatchedContent::Names(known) if list(&self.path, matters).1 == known => {
-                Status::Compared
-            }
+            WatchedContent::Names(known) if list(&self.path, filter).1 == known => Status::Compared,
             WatchedContent::Target(known) if target(&self.path) == known => Status::Compared,
             _ => Status::Changed,
         }
@@ -291,7 +289,7 @@ impl<'a> KnownFiles<'a> {
     }
 
     /// Whether the file's stamp proves that it has this content.
-    pub fn holds(&self, path: &Utf8Path, digest: Digest) -> bool {
+    pub fn has_content(&self, path: &Utf8Path, digest: Digest) -> bool {
         self.find(path, digest).is_some_and(|it| Stamp::of(path) == it.stamp)
     }
 

@@ -1,7 +1,7 @@
 //! The stages from a project file to a checked model.
 
-use crate::kept_modules::KeptModules;
-use crate::options::{Report, RunCounts, RunOptions, StageFailure};
+use crate::module_cache::ModuleCache;
+use crate::options::{RunCounts, RunOptions, RunReport, StageFailure};
 use crate::sources::{
     load_project, read_headers, refuse_doubtful_comments, refuse_marked_interfaces,
 };
@@ -80,7 +80,7 @@ impl Analysis {
 /// one of them is an error.
 pub fn analyse(
     run: &Run,
-    report: &mut Report,
+    report: &mut RunReport,
 ) -> Result<(Analysis, Option<Checked>), StageFailure> {
     let mut scans = run.store.as_deref();
     loop {
@@ -103,7 +103,7 @@ fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Stag
     // A worker loads libclang while the project and its headers are read.
     let workers = Library::find().map(|library| Workers::new(library, run.expects_parse));
     let mut project = load_project(run.options)?;
-    let is_all_broma = crate::broma::is_all(&project);
+    let is_all_broma = crate::broma::is_in_every_module(&project);
     let broma = crate::broma::read(&mut project)?;
     let sources = Arc::new(read_headers(project, scans, clock)?);
     refuse_marked_interfaces(&sources.headers)?;
@@ -121,7 +121,7 @@ impl Analysis {
         &mut self,
         run: &Run,
         broma: &BromaFiles,
-        report: &mut Report,
+        report: &mut RunReport,
     ) -> Result<Option<Checked>, StageFailure> {
         let (sources, options) = (self.sources.clone(), run.options);
         let mut resolver = Resolver::new(&sources.headers);
@@ -168,9 +168,9 @@ fn check_units(
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let _span = info_span!("check").entered();
     let store = run.store.as_deref().filter(|_| !results.is_empty());
-    let cache = store.map(|store| KeptModules::new(store, run.options, sources, units, results));
+    let cache = store.map(|store| ModuleCache::new(store, run.options, sources, units, results));
     let mut kept = info_span!("load modules")
-        .in_scope(|| cache.iter().flat_map(KeptModules::load).collect::<Vec<_>>());
+        .in_scope(|| cache.iter().flat_map(ModuleCache::load).collect::<Vec<_>>());
     kept.resize_with(sources.project.modules.len(), || None);
 
     let (resolver, nothing) = (RefCell::new(resolver), Default::default());
@@ -192,7 +192,7 @@ fn check_units(
             // If a header changed during the run, the module may not match the text that its key
             // hashes.
             if let Some(cache) = cache.as_ref().filter(|_| !sources.have_changed()) {
-                let write = cache.keep(id, module);
+                let write = cache.save(id, module);
                 scope.spawn(|_| write());
             }
         };

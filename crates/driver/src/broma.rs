@@ -30,7 +30,7 @@ impl BromaDependencies {
 }
 
 /// Whether every module has Broma files. libclang is then needed only if a header is marked.
-pub fn is_all(project: &Project) -> bool {
+pub fn is_in_every_module(project: &Project) -> bool {
     project.modules.iter().all(|module| !module.broma_files.is_empty())
 }
 

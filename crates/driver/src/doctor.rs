@@ -7,7 +7,7 @@ use mirrorc_project::{Compile, real_path};
 use mirrorc_units::RuntimeHeaders;
 
 /// libclang cannot report a macro's value, but it repeats the text of an assertion that fails.
-const QUESTIONS: &str = r#"
+const VERSION_PROBES: &str = r#"
 #define MIRRORC_TEXT_OF(...) #__VA_ARGS__
 #define MIRRORC_TEXT(...) MIRRORC_TEXT_OF(__VA_ARGS__)
 static_assert(false, "@libclang=" __clang_version__);
@@ -38,7 +38,7 @@ pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static st
     arguments.push(RuntimeHeaders::search_flag());
     let includes =
         ["stddef.h", "string", "mirrorc/runtime.h"].map(|it| format!("#include <{it}>\n"));
-    let steps = includes.into_iter().chain([QUESTIONS.to_owned()]).collect();
+    let steps = includes.into_iter().chain([VERSION_PROBES.to_owned()]).collect();
 
     let mut worker = Worker::start(&library)?;
     worker.supply(&crate::runtime::headers().supplied().collect::<Vec<_>>())?;

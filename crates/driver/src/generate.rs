@@ -2,8 +2,8 @@
 
 use crate::analysis::{Analysis, Run};
 use crate::model::model_of;
-use crate::options::{Report, RunOptions, StageFailure};
-use crate::output::{self, Earlier, OutputRefusal, PlannedOutput};
+use crate::options::{RunOptions, RunReport, StageFailure};
+use crate::output::{self, EarlierOutput, OutputRefusal, PlannedOutput};
 use crate::state::{InputChange, LastRun};
 use mirrorc_cache::{Clock, KnownFiles};
 use mirrorc_check::Checked;
@@ -11,15 +11,15 @@ use mirrorc_diagnostics::Diagnostic;
 use mirrorc_units::Progress;
 
 /// Brings the output up to date, or leaves it as it was if there is an error.
-pub fn generate(options: &RunOptions, progress: Progress) -> Report {
-    let mut report = Report::default();
+pub fn generate(options: &RunOptions, progress: Progress) -> RunReport {
+    let mut report = RunReport::default();
     if let Err(failure) = update(Run::new(options, progress), &mut report) {
         report.diagnostics.extend(failure);
     }
     report
 }
 
-fn update(mut run: Run, report: &mut Report) -> Result<(), StageFailure> {
+fn update(mut run: Run, report: &mut RunReport) -> Result<(), StageFailure> {
     let (options, clock) = (run.options, Clock::start());
     let store = run.store.clone();
     let mut last =
@@ -36,9 +36,10 @@ fn update(mut run: Run, report: &mut Report) -> Result<(), StageFailure> {
         let known = last.as_ref().map(LastRun::known).unwrap_or_default();
         // If only the output has changed, all of it must be generated again to restore it.
         let earlier = last.as_ref().filter(|_| change == Some(InputChange::Inputs));
-        let mut put = |earlier| put(&analysis, &model, options, earlier, &known, report);
-        let output = match put(earlier.and_then(LastRun::earlier)) {
-            Err(OutputRefusal::LacksText) => put(None),
+        let mut write_or_check =
+            |earlier| write_or_check(&analysis, &model, options, earlier, &known, report);
+        let output = match write_or_check(earlier.and_then(LastRun::earlier)) {
+            Err(OutputRefusal::NeedsAllFiles) => write_or_check(None),
             output => output,
         };
         let Some(mut output) = output.map_err(OutputRefusal::into_failure)? else { return Ok(()) };
@@ -51,13 +52,13 @@ fn update(mut run: Run, report: &mut Report) -> Result<(), StageFailure> {
 }
 
 /// Writes the output, or compares it for `--check`. Returns the output only if it was written.
-fn put(
+fn write_or_check(
     analysis: &Analysis,
     model: &Checked,
     options: &RunOptions,
-    earlier: Option<Earlier>,
+    earlier: Option<EarlierOutput>,
     known: &KnownFiles,
-    report: &mut Report,
+    report: &mut RunReport,
 ) -> Result<Option<PlannedOutput>, OutputRefusal> {
     let (output, mut warnings) = PlannedOutput::new(analysis, model, options, earlier);
     analysis.sources.project.settings.levels.apply(&mut warnings);

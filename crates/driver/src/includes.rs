@@ -104,7 +104,7 @@ fn measure(path: &Utf8Path, sources: &Sources) -> (IncludedFile, Vec<usize>) {
 }
 
 /// Returns `start` and every file that it includes, directly or indirectly.
-fn reached(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
+fn included_files(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
     let mut seen = vec![false; next.len()];
     seen[start] = true;
     let (mut found, mut done) = (vec![start], 0);
@@ -148,7 +148,7 @@ fn report(
 
     let sizes: Vec<_> = nodes.iter().map(|node| node.size).collect();
     let closures = nodes.par_iter_mut().enumerate().filter_map(|(id, node)| {
-        let closure = reached(id, &next);
+        let closure = included_files(id, &next);
         node.weight = closure.iter().map(|&file| sizes[file]).sum();
         (id < own).then_some(closure)
     });

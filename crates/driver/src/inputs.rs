@@ -66,9 +66,9 @@ impl RunInputs {
     }
 
     /// Whether a change at `path` may require another run.
-    pub fn may_hold(&self, path: &Utf8Path) -> bool {
+    pub fn is_affected_by(&self, path: &Utf8Path) -> bool {
         let name = path.file_name().unwrap_or_default();
-        let leads_to = |known: &BTreeSet<Utf8PathBuf>| {
+        let is_or_contains = |known: &BTreeSet<Utf8PathBuf>| {
             known.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
         };
         let is_likely = || {
@@ -77,8 +77,9 @@ impl RunInputs {
                 || path.is_dir()
         };
         // An output that someone edits, as in a debugger, is left to the next run.
-        let is_lost = (leads_to(&self.written) || leads_to(&self.outputs)) && !path.exists();
-        let is_input = || leads_to(&self.paths) || (!name.starts_with('.') && is_likely());
+        let is_lost =
+            (is_or_contains(&self.written) || is_or_contains(&self.outputs)) && !path.exists();
+        let is_input = || is_or_contains(&self.paths) || (!name.starts_with('.') && is_likely());
         is_lost || (!self.is_output(path) && is_input())
     }
 

@@ -51,7 +51,7 @@ impl RunOptions {
 }
 
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct RunReport {
     pub diagnostics: Vec<Diagnostic>,
     /// This is `None` after an error in the input.
     pub counts: Option<RunCounts>,

@@ -6,8 +6,8 @@
 //! `CPLUS_INCLUDE_PATH`, `SDKROOT` and `INCLUDE`.
 
 use crate::analysis::Analysis;
-use crate::options::{Report, RunCounts, RunOptions};
-use crate::output::{Earlier, PlannedOutput, WrittenModel};
+use crate::options::{RunCounts, RunOptions, RunReport};
+use crate::output::{EarlierOutput, PlannedOutput, WrittenModel};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::{CacheKey, Clock, KnownFiles, Status, Store, Watched};
 use mirrorc_diagnostics::Diagnostic;
@@ -46,7 +46,7 @@ fn key(options: &RunOptions) -> CacheKey {
 }
 
 /// Selects the entries of a folder that matter. Sources and editors' temporary files do not.
-fn may_hold_headers(name: &str, is_file: bool) -> bool {
+fn is_header_or_folder(name: &str, is_file: bool) -> bool {
     !name.starts_with('.') && (!is_file || is_header_name(name))
 }
 
@@ -91,20 +91,20 @@ impl LastRun {
         KnownFiles::new(self.outputs.iter().flatten())
     }
 
-    pub fn earlier(&self) -> Option<Earlier<'_>> {
-        Some(Earlier { printed: self.printed.as_ref()?, files: &self.outputs[0] })
+    pub fn earlier(&self) -> Option<EarlierOutput<'_>> {
+        Some(EarlierOutput { printed: self.printed.as_ref()?, files: &self.outputs[0] })
     }
 
     pub fn change(&mut self, store: &Store, options: &RunOptions, clock: Clock) -> InputChange {
         let _span = info_span!("look for changes").entered();
         let renewed = AtomicBool::new(false);
-        let holds = |status| {
+        let is_unchanged = |status| {
             renewed.fetch_or(status != Status::Same, Ordering::Relaxed);
             status != Status::Changed
         };
-        let is_same = |item: &mut Watched| holds(item.renew(&may_hold_headers, clock));
+        let is_same = |item: &mut Watched| is_unchanged(item.renew(&is_header_or_folder, clock));
         let has_same_inputs = self.inputs.par_iter_mut().all(is_same)
-            && self.footprints.iter_mut().all(|it| holds(Arc::make_mut(it).renew(clock)));
+            && self.footprints.iter_mut().all(|it| is_unchanged(Arc::make_mut(it).renew(clock)));
         if !has_same_inputs {
             return InputChange::Inputs;
         }
@@ -122,7 +122,7 @@ impl LastRun {
         options: &RunOptions,
         analysis: &Analysis,
         output: &mut PlannedOutput,
-        report: &Report,
+        report: &RunReport,
         known: &KnownFiles,
     ) {
         let _span = info_span!("save state").entered();
@@ -143,7 +143,7 @@ impl LastRun {
                 && Watched::by_stamp(path, *clock).is_racing(*clock)
         };
         for folder in &sources.project.listed {
-            let (item, names) = Watched::folder(folder.clone(), &may_hold_headers, *clock);
+            let (item, names) = Watched::folder(folder.clone(), &is_header_or_folder, *clock);
             // The run may have missed a header that appeared while it ran, so its state is not
             // saved.
             if item.is_racing(*clock) && names.iter().any(|name| is_new(folder.join(name))) {

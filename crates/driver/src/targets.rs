@@ -1,7 +1,7 @@
 //! Makes the models of a project's other targets, and applies the policy, which may need them.
 
 use crate::analysis::{Analysis, Run, analyse};
-use crate::options::{Report, RunOptions, StageFailure};
+use crate::options::{RunOptions, RunReport, StageFailure};
 use mirrorc_check::{Checked, stale_entries};
 use mirrorc_diagnostics::{Code, Diagnostic};
 
@@ -9,7 +9,7 @@ use mirrorc_diagnostics::{Code, Diagnostic};
 pub fn model(run: &Run, target: &str) -> Result<(Analysis, Checked), StageFailure> {
     let mut options = RunOptions { deny_warnings: false, ..run.options.clone() };
     (options.overrides.target, options.overrides.default_levels) = (Some(target.to_owned()), true);
-    let mut report = Report::default();
+    let mut report = RunReport::default();
     let errors = match analyse(&Run { options: &options, ..run.clone() }, &mut report) {
         Ok((analysis, Some(model))) => return Ok((analysis, model)),
         Ok((_, None)) => report.diagnostics,

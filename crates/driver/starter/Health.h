@@ -18,7 +18,7 @@ struct FHealth {
     PROPERTY(ReadOnly)
     float Current = 50;
 
-    /// Gives the hit points afterwards.
+    /// Returns the hit points afterwards.
     FUNCTION()
     float Heal(float Amount) {
         Current = Current + Amount < Max ? Current + Amount : Max;

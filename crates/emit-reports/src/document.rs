@@ -117,10 +117,10 @@ impl Document {
 
 fn aligned(rows: &[Vec<String>]) -> String {
     // One long signature must not widen its column for every other row.
-    const WIDEST: usize = 64;
+    const MAX_WIDTH: usize = 64;
     let width = |column: usize| {
         let widths = rows.iter().map(|row| row[column].chars().count());
-        widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
+        widths.filter(|&width| width <= MAX_WIDTH).max().unwrap_or(0)
     };
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
     let lines = rows.iter().map(|row| {

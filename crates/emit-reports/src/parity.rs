@@ -13,7 +13,7 @@ pub struct Parity {
     pub common: ParityCounts,
     /// The items that some target lacks. The members of a missing type are not listed.
     pub missing: Vec<MissingItem>,
-    pub different: Vec<Different>,
+    pub different: Vec<AspectDifference>,
 }
 
 #[derive(Serialize)]
@@ -41,7 +41,7 @@ pub struct MissingItem {
 }
 
 #[derive(Serialize)]
-pub struct Different {
+pub struct AspectDifference {
     pub name: String,
     pub kind: &'static str,
     pub aspect: &'static str,
@@ -156,7 +156,7 @@ impl Parity {
         for (index, (aspect, value)) in aspects(item).into_iter().enumerate() {
             if all.iter().flatten().any(|own| own[index].1 != value) {
                 let values = all.iter().map(|own| Some(own.as_ref()?[index].1.clone())).collect();
-                self.different.push(Different { name: item.name(), kind, aspect, values });
+                self.different.push(AspectDifference { name: item.name(), kind, aspect, values });
             }
         }
     }

@@ -4,7 +4,7 @@ use crate::arguments::BuildArguments;
 use crate::console::{Console, Exit};
 use indicatif::ProgressBar;
 use mirrorc_diagnostics::{DiagnosticFormat, counted};
-use mirrorc_driver::{Progress, Report, RunCounts, RunOptions};
+use mirrorc_driver::{Progress, RunCounts, RunOptions, RunReport};
 use std::io::{IsTerminal, Write};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -20,7 +20,7 @@ pub fn generate(arguments: &BuildArguments, console: &Console) -> Exit {
 }
 
 /// Returns the text for standard output: the lines of `--explain`, and then the summary.
-pub fn outcome(arguments: &BuildArguments, report: &Report, time: Duration) -> String {
+pub fn outcome(arguments: &BuildArguments, report: &RunReport, time: Duration) -> String {
     let text = if arguments.explain { explanation(report) } else { String::new() };
     text + &summary(report, time)
 }
@@ -42,8 +42,8 @@ pub fn model(arguments: &BuildArguments, console: &Console) -> Exit {
 fn run<T>(
     arguments: &BuildArguments,
     console: &Console,
-    driver: impl FnOnce(&RunOptions, Progress) -> (Report, T),
-) -> (Exit, Option<(Report, T)>) {
+    driver: impl FnOnce(&RunOptions, Progress) -> (RunReport, T),
+) -> (Exit, Option<(RunReport, T)>) {
     let _trace = match arguments.trace.as_ref().map(|path| (path, std::fs::File::create(path))) {
         Some((path, Err(error))) => {
             return (console.cannot_write(&format!("`{path}`"), &error), None);
@@ -79,14 +79,14 @@ fn run<T>(
     (exit, Some(result))
 }
 
-fn explanation(report: &Report) -> String {
+fn explanation(report: &RunReport) -> String {
     match report.reasons.is_empty() {
         true => "No header was parsed: nothing that the parse reads has changed.\n".to_owned(),
         false => report.reasons.iter().map(|reason| format!("parsed {reason}\n")).collect(),
     }
 }
 
-fn summary(report: &Report, time: Duration) -> String {
+fn summary(report: &RunReport, time: Duration) -> String {
     let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let warnings = report.diagnostics.len() - errors;
     let mut parts = Vec::new();

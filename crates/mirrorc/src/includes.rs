@@ -6,7 +6,7 @@ use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_emit_reports::IncludeReport;
 
 /// How many of the headers that match an ambiguous name are listed.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 pub fn report(arguments: &IncludesArguments, console: &Console) -> Exit {
     let options = arguments.project.options(&console.here);
@@ -53,6 +53,6 @@ fn find(report: &IncludeReport, name: &str) -> Result<usize> {
         found => ("more than one header", "give more of its path", found),
     };
     let problem = Diagnostic::new(Code::MissingInput, format!("`{name}` names {message}"));
-    let paths = found.iter().take(MOST_LISTED).map(|&id| &report.headers[id].path);
+    let paths = found.iter().take(MAX_LISTED).map(|&id| &report.headers[id].path);
     Err(paths.fold(problem.help(help), |problem, path| problem.note(path)).into())
 }

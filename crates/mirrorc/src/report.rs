@@ -154,7 +154,7 @@ fn diff(
     };
     let failing: Vec<_> = diff.changes.iter().filter(fails).collect();
     let error = failing.first().map(|first| {
-        let mut message = format!("a change to `{}` breaks {}", first.name, first.victims());
+        let mut message = format!("a change to `{}` breaks {}", first.name, first.what_it_breaks());
         if failing.len() > 1 {
             message += &format!(", and {} more break something", failing.len() - 1);
         }

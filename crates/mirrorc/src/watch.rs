@@ -14,7 +14,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 /// How long to wait for further events before a run. One save causes several, and a checkout many.
-const QUIET: Duration = Duration::from_millis(30);
+const DEBOUNCE: Duration = Duration::from_millis(30);
 
 struct Watch {
     inputs: RunInputs,
@@ -46,7 +46,7 @@ fn keep_current(arguments: &BuildArguments, console: &Console) -> notify::Result
     let mut watch =
         Watch { inputs: RunInputs::default(), watcher, events, watched: BTreeSet::new() };
     watch.inputs.update(&options, &[]);
-    watch.extend()?;
+    watch.watch_new_folders()?;
 
     let mut last: Option<Vec<Diagnostic>> = None;
     loop {
@@ -66,7 +66,7 @@ fn keep_current(arguments: &BuildArguments, console: &Console) -> notify::Result
         watch.inputs.update(&options, &report.diagnostics);
         last = Some(report.diagnostics);
         // A folder may have changed before it was watched, so a new watch calls for another run.
-        if !watch.extend()? {
+        if !watch.watch_new_folders()? {
             watch.wait()?;
         }
     }
@@ -74,7 +74,7 @@ fn keep_current(arguments: &BuildArguments, console: &Console) -> notify::Result
 
 impl Watch {
     /// Watches the input folders that are not watched yet. Returns whether there were any.
-    fn extend(&mut self) -> notify::Result<bool> {
+    fn watch_new_folders(&mut self) -> notify::Result<bool> {
         let mut grew = false;
         for folder in self
             .inputs
@@ -107,13 +107,13 @@ impl Watch {
                     Err(_) => return Ok(()),
                 },
             };
-            if self.matters(&event?) {
-                deadline = Some(Instant::now() + QUIET);
+            if self.requires_run(&event?) {
+                deadline = Some(Instant::now() + DEBOUNCE);
             }
         }
     }
 
-    fn matters(&mut self, event: &Event) -> bool {
+    fn requires_run(&mut self, event: &Event) -> bool {
         let paths = || event.paths.iter().filter_map(|path| Utf8Path::from_path(path));
         match event.kind {
             _ if event.need_rescan() => self.forget(|_| true),
@@ -127,7 +127,7 @@ impl Watch {
             }
             _ => {}
         }
-        event.need_rescan() || paths().any(|path| self.inputs.may_hold(path))
+        event.need_rescan() || paths().any(|path| self.inputs.is_affected_by(path))
     }
 
     fn forget(&mut self, is_gone: impl Fn(&Utf8Path) -> bool) {

@@ -3,7 +3,7 @@
 use crate::ProjectModule;
 use crate::Spanned;
 use crate::file::ProjectFile;
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Result, Span};
 use mirrorc_model::broma::Platform;
@@ -65,7 +65,7 @@ impl BromaSettings {
         &mut self,
         table: &BromaTable,
         file: &ProjectFile,
-        links: &Links,
+        links: &TrackedPaths,
     ) -> Result<()> {
         self.platform = table.platform.or(self.platform);
         self.preset = table.preset.or(self.preset);
@@ -97,7 +97,7 @@ impl BromaSettings {
 }
 
 /// Moves the Broma files, which the search for headers also finds, to `broma_files`.
-pub(crate) fn set_apart(modules: &mut [ProjectModule]) {
+pub(crate) fn separate_broma_files(modules: &mut [ProjectModule]) {
     let is_broma =
         |path: &Utf8Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("bro"));
     for module in modules {

@@ -1,7 +1,7 @@
 //! How a module's headers are compiled.
 
 use crate::command::{self, FlagsFolder, Translated};
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_scan::SearchPath;
@@ -58,7 +58,7 @@ impl Compile {
     /// Interprets `flags` alone, as if they came after `--` in the folder `here`.
     pub fn of_flags(here: &Utf8Path, flags: &[String]) -> Result<Self> {
         let mut compile = Self::new("c++20");
-        compile.add_flags(FlagsFolder { folder: here, links: &Links::default() }, flags)?;
+        compile.add_flags(FlagsFolder { folder: here, links: &TrackedPaths::default() }, flags)?;
         Ok(compile)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Compile;
 use crate::command::{self, FlagsFolder, Translated};
-use crate::paths::{Links, real_path};
+use crate::paths::{TrackedPaths, real_path};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use serde::Deserialize;
 use std::{cmp::Reverse, collections::BTreeMap};
 
 /// The default standard of GCC 11 to 15, and of Clang 16 and later.
-const UNSAID_STANDARD: &str = "gnu++17";
+const DEFAULT_STANDARD: &str = "gnu++17";
 
 pub struct Database {
     path: Utf8PathBuf,
@@ -35,7 +35,7 @@ pub fn is_cpp_source(name: &str) -> bool {
 
 impl Database {
     /// Reads a database. `path` is the file, or the folder that contains it.
-    pub fn read(path: Utf8PathBuf, links: &Links) -> Result<Self> {
+    pub fn read(path: Utf8PathBuf, links: &TrackedPaths) -> Result<Self> {
         let path = if path.is_dir() { links.follow(&path, "compile_commands.json") } else { path };
         let text = links.read(&path, "the compilation database")?;
         let mut entries: Vec<DatabaseEntry> = serde_json::from_str(&text).map_err(|error| {
@@ -68,7 +68,7 @@ impl Database {
         &self,
         module: &str,
         chosen: impl Fn(&DatabaseEntry) -> bool,
-        links: &Links,
+        links: &TrackedPaths,
     ) -> Result<Option<Compile>> {
         let mut distinct: BTreeMap<(&Utf8Path, Translated), &DatabaseEntry> = BTreeMap::new();
         for entry in self.entries.iter().filter(|entry| chosen(entry)) {
@@ -78,7 +78,7 @@ impl Database {
         }
         let mut first: Option<(Compile, &DatabaseEntry)> = None;
         for ((folder, translated), entry) in distinct {
-            let mut compile = Compile::new(UNSAID_STANDARD);
+            let mut compile = Compile::new(DEFAULT_STANDARD);
             compile.add_translated(FlagsFolder { folder, links }, translated)?;
             match &first {
                 Some((known, _)) if *known == compile => {}
@@ -93,7 +93,7 @@ impl Database {
 
     /// Makes the error that the database has no source `of` something. Its notes list the entries
     /// whose paths are most like `near`.
-    pub fn lacks(&self, of: &str, near: Option<&Utf8PathBuf>) -> Diagnostic {
+    pub fn no_source_error(&self, of: &str, near: Option<&Utf8PathBuf>) -> Diagnostic {
         let help = "set the module's `flags_from` to a source, or a folder of sources, that is \
                     compiled as its headers should be parsed; or to \"\" for none";
         let message = format!("`{}` has no C++ source {of}", self.path);

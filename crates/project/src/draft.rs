@@ -3,7 +3,7 @@
 use crate::Spanned;
 use crate::file::ProjectFile;
 use crate::pack::DefaultPack;
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use crate::{
     BackendName, DEFAULT_SHARDS, MAX_SHARDS, Overrides, Profile, Project, ProjectModule, Settings,
     headers,
@@ -21,7 +21,7 @@ pub struct ProjectDraft {
     pub files: Vec<(Utf8PathBuf, Digest)>,
     /// The problems that were found while the file was read.
     pub problems: Vec<Diagnostic>,
-    pub links: Links,
+    pub links: TrackedPaths,
     pub root: Utf8PathBuf,
     pub out: Utf8PathBuf,
     /// See [`Project::build_target`].
@@ -36,7 +36,7 @@ pub struct ProjectDraft {
     pub compile_commands: Option<String>,
     pub standard: &'static str,
     /// The export macros, which the parse defines as empty.
-    pub blanked: Vec<String>,
+    pub export_macros: Vec<String>,
     pub modules: Vec<ModuleDraft>,
     pub settings: Settings,
 }
@@ -130,7 +130,7 @@ impl ProjectDraft {
         }
         let mut modules = self.modules(overrides).map_err(|error| vec![*error])?;
         let listed = headers::assign(&self, &mut modules)?;
-        crate::broma::set_apart(&mut modules);
+        crate::broma::separate_broma_files(&mut modules);
         crate::bind::assign(std::mem::take(&mut self.settings.binds), &self.root, &mut modules)?;
         self.files.extend(self.links.files());
 

@@ -7,7 +7,7 @@ use crate::{Compile, ModuleId, Overrides};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Result, Span};
 
-fn given(list: &[String]) -> impl Iterator<Item = &str> {
+fn non_empty(list: &[String]) -> impl Iterator<Item = &str> {
     list.iter().map(String::as_str).filter(|text| !text.is_empty())
 }
 
@@ -32,19 +32,19 @@ impl ProjectDraft {
             problem.span.get_or_insert(place);
             problem
         };
-        let mut compile = self.recorded(draft, database).map_err(placed)?;
+        let mut compile = self.flags_from_database(draft, database).map_err(placed)?;
         let inherited = depends.iter().rev().map(|&id| &self.modules[id]);
         for (index, module) in [draft].into_iter().chain(inherited).enumerate() {
             let private = if index == 0 { &module.private_include_dirs[..] } else { &[] };
             let path = module.path.as_ref().filter(|_| module.searched);
             let path = path.map(|path| path.get_ref().as_str());
-            for folder in given(private).chain(given(&module.include_dirs)).chain(path) {
+            for folder in non_empty(private).chain(non_empty(&module.include_dirs)).chain(path) {
                 compile.include_dir(self.path(folder));
             }
         }
-        given(&draft.defines).for_each(|definition| compile.define(definition));
+        non_empty(&draft.defines).for_each(|definition| compile.define(definition));
         let in_file = FlagsFolder { folder: self.file.folder(), links: &self.links };
-        given(&draft.force_includes).for_each(|name| compile.force_include(in_file, name));
+        non_empty(&draft.force_includes).for_each(|name| compile.force_include(in_file, name));
         if let Some((folder, flags)) = &self.shared_flags {
             compile.add_flags(FlagsFolder { folder, ..in_file }, flags).map_err(placed)?;
         }
@@ -57,14 +57,18 @@ impl ProjectDraft {
                 &target.arguments(),
             )?;
         }
-        for name in &self.blanked {
+        for name in &self.export_macros {
             compile.define(&format!("{name}="));
         }
         Ok(compile)
     }
 
     /// Returns the flags that the compilation database has for a module.
-    fn recorded(&self, draft: &ModuleDraft, database: Option<&Database>) -> Result<Compile> {
+    fn flags_from_database(
+        &self,
+        draft: &ModuleDraft,
+        database: Option<&Database>,
+    ) -> Result<Compile> {
         let from = draft.flags_from.as_ref().filter(|from| !from.get_ref().is_empty());
         match (database, from) {
             (Some(database), Some(from)) => {
@@ -72,7 +76,8 @@ impl ProjectDraft {
                 let chosen = |entry: &DatabaseEntry| {
                     [&entry.file].into_iter().chain(&entry.output).any(|it| it.starts_with(&from))
                 };
-                let lacking = || database.lacks(&format!("at `{from}`"), Some(&from)).into();
+                let lacking =
+                    || database.no_source_error(&format!("at `{from}`"), Some(&from)).into();
                 database.compile(draft.name(), chosen, &self.links)?.ok_or_else(lacking)
             }
             (Some(database), None) if draft.flags_from.is_none() => {
@@ -85,7 +90,7 @@ impl ProjectDraft {
                     nearest(entry, &own).is_some_and(|own| Some(own) >= nearest(entry, &foreign))
                 };
                 let of = format!("of module `{}`", draft.name());
-                let lacking = || database.lacks(&of, own.first()).into();
+                let lacking = || database.no_source_error(&of, own.first()).into();
                 database.compile(draft.name(), chosen, &self.links)?.ok_or_else(lacking)
             }
             (None, Some(from)) => {
@@ -109,7 +114,7 @@ impl ProjectDraft {
 
     fn foreign_folders(&self, draft: &ModuleDraft) -> Vec<Utf8PathBuf> {
         let others = self.modules.iter().filter(|other| other.name() != draft.name());
-        let excluded = given(&draft.exclude).map(|path| self.path(path));
+        let excluded = non_empty(&draft.exclude).map(|path| self.path(path));
         others.flat_map(|it| self.folders(it)).chain(excluded).chain([self.out.clone()]).collect()
     }
 }

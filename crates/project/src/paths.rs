@@ -17,12 +17,12 @@ pub fn real_path(base: &Utf8Path, path: &str) -> Utf8PathBuf {
 /// Records the paths of a project that go through a symbolic link, and the build system's files
 /// that were read. The project must be loaded again if one of them changes.
 #[derive(Default)]
-pub struct Links {
+pub struct TrackedPaths {
     followed: RefCell<BTreeSet<Utf8PathBuf>>,
     files: RefCell<BTreeMap<Utf8PathBuf, Digest>>,
 }
 
-impl Links {
+impl TrackedPaths {
     /// Like [`real_path`], but records the path if it goes through a symbolic link.
     pub fn follow(&self, base: &Utf8Path, path: &str) -> Utf8PathBuf {
         let (written, real) = (base.join(path.replace('\\', "/")), real_path(base, path));

@@ -6,7 +6,7 @@
 use crate::Spanned;
 use crate::draft::{ModuleDraft, ProjectDraft};
 use crate::file::ProjectFile;
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use crate::{BackendName, Settings, TypeRule};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Diagnostic, Level, Result};
@@ -145,7 +145,7 @@ pub struct SettingsReader {
     pub settings: Settings,
     pub files: Vec<(Utf8PathBuf, Digest)>,
     pub problems: Vec<Diagnostic>,
-    pub links: Links,
+    pub links: TrackedPaths,
 }
 
 impl SettingsReader {
@@ -195,7 +195,7 @@ pub fn read(file: ProjectFile) -> Result<ProjectDraft> {
         }
         reader.settings.luau_modules.push(name.get_ref().clone());
     }
-    let blanked = modules.iter().filter_map(|module| module.export_macro.as_ref());
+    let export_macros = modules.iter().filter_map(|module| module.export_macro.as_ref());
     Ok(ProjectDraft {
         root: reader.links.follow(file.folder(), toml.root.as_deref().unwrap_or(".")),
         out: reader.links.follow(file.folder(), toml.out.as_deref().unwrap_or("intermediates")),
@@ -206,7 +206,7 @@ pub fn read(file: ProjectFile) -> Result<ProjectDraft> {
         profile: toml.profile,
         compile_commands: toml.compile_commands,
         standard: "c++20",
-        blanked: blanked.map(|name| name.get_ref().clone()).collect(),
+        export_macros: export_macros.map(|name| name.get_ref().clone()).collect(),
         modules,
         settings: reader.settings,
         files: reader.files,

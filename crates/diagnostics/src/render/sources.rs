@@ -57,8 +57,9 @@ impl SourceText {
     /// A file that cannot be read is shown as an empty one.
     fn read(path: &Utf8Path) -> Self {
         // The diagnostic may be about a file that is a pipe, or far too large to read.
-        let is_tame = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= 64 << 20);
-        let bytes = is_tame.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+        let is_readable =
+            path.metadata().is_ok_and(|file| file.is_file() && file.len() <= 64 << 20);
+        let bytes = is_readable.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
         let bytes = from_utf16(&bytes).unwrap_or(bytes);
         Self { line_starts: line_starts(&bytes), bytes }
     }

@@ -20,7 +20,7 @@ fn is_busy(error: &io::Error) -> bool {
         )
 }
 
-pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub fn retry_while_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     for pause in 0..PAUSES {
         match attempt() {
             Err(error) if is_busy(&error) => std::thread::sleep(Duration::from_millis(1 << pause)),
@@ -36,7 +36,7 @@ pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T>
 /// Renames the temporary file `draft` to `path`.
 pub fn persist(draft: NamedTempFile, path: &Utf8Path) -> io::Result<()> {
     let mut draft = draft.into_temp_path();
-    patiently(|| std::fs::rename(&draft, path))?;
+    retry_while_busy(|| std::fs::rename(&draft, path))?;
     draft.disable_cleanup(true);
     Ok(())
 }

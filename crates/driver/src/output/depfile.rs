@@ -1,7 +1,7 @@
 //! The files that tell a build system when to run mirrorc again: a rule in Make's syntax, and the
 //! tracking logs of Visual Studio.
 
-use super::planned::Planned;
+use super::planned_file::PlannedFile;
 use crate::analysis::Analysis;
 use crate::options::RunOptions;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -51,13 +51,13 @@ fn sorted(paths: &[Utf8PathBuf]) -> Vec<&str> {
 
 /// Visual Studio builds a project if a file in a read log is newer than one in a write log. Each
 /// log starts with a caret and the source that it is about.
-pub fn tracking_logs(analysis: &Analysis, options: &RunOptions) -> Vec<Planned> {
+pub fn tracking_logs(analysis: &Analysis, options: &RunOptions) -> Vec<PlannedFile> {
     let (Some(folder), Some(stamp)) = (&options.tracking_logs, &options.stamp) else {
         return Vec::new();
     };
     let source = &analysis.sources.project.files[0].0;
     let log = |name: &str, paths: &[&str]| {
-        Planned::new(folder.join(name), format!("^{source}\r\n{}\r\n", paths.join("\r\n")))
+        PlannedFile::new(folder.join(name), format!("^{source}\r\n{}\r\n", paths.join("\r\n")))
     };
     let mut inputs = input_files(analysis, options);
     inputs.extend(std::env::current_exe().ok().and_then(|tool| tool.try_into().ok()));
@@ -67,7 +67,7 @@ pub fn tracking_logs(analysis: &Analysis, options: &RunOptions) -> Vec<Planned> 
     ]
 }
 
-pub fn text(analysis: &Analysis, files: &[Planned], options: &RunOptions) -> String {
+pub fn text(analysis: &Analysis, files: &[PlannedFile], options: &RunOptions) -> String {
     let mut inputs = input_files(analysis, options);
     if !options.depfile_without_folders {
         inputs.extend(input_folders(analysis, options));

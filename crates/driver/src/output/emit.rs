@@ -1,6 +1,6 @@
 //! Runs the back ends, and gathers their files and diagnostics.
 
-use super::{collisions::collisions, planned::Planned};
+use super::{collisions::collisions, planned_file::PlannedFile};
 use crate::backends::Backends;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_emit::{BackendInput, Contributions, OutputFile, RenderMemo, cpp::library};
@@ -11,7 +11,7 @@ use tracing::info_span;
 
 #[derive(Default)]
 pub struct EmittedOutput {
-    pub files: Vec<Planned>,
+    pub files: Vec<PlannedFile>,
     /// These include a warning for each member that the bindings leave out.
     pub diagnostics: Vec<Diagnostic>,
     /// The skipped members that a back end finds only while it generates their header's files.
@@ -50,6 +50,6 @@ pub fn all(backends: &Backends, input: &BackendInput) -> EmittedOutput {
     let headers = library::headers(input.model);
     files.extend(OutputFile::in_modules(input.project, |module| &module.generated_dir, headers));
     emitted.diagnostics.extend(collisions(&files));
-    emitted.files = files.into_par_iter().filter_map(Planned::printed).collect();
+    emitted.files = files.into_par_iter().filter_map(PlannedFile::printed).collect();
     emitted
 }

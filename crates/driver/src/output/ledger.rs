@@ -86,7 +86,7 @@ fn read_lists(root: &Utf8Path, lists: &[Utf8PathBuf]) -> Ledger {
 
 /// Returns the folders that this target owns, even if another target has also written there. They
 /// are the folders of the modules that it generates, except one that all modules share.
-pub fn ruled_folders(project: &Project) -> Vec<Utf8PathBuf> {
+pub fn owned_folders(project: &Project) -> Vec<Utf8PathBuf> {
     let common = ["Reflection", "CSharpBindings"].map(|name| project.out.join(name));
     let modules = project.modules.iter().filter(|module| !module.reference_only);
     let folders = modules.flat_map(|module| module.output_dirs());
@@ -97,8 +97,8 @@ pub fn ruled_folders(project: &Project) -> Vec<Utf8PathBuf> {
 /// Each would rewrite the module, and delete files that the other's modules need.
 pub fn clash_of_targets(project: &Project) -> Option<Diagnostic> {
     let option = project.settings.own_pack_option.clone()?;
-    let (ruled, others) = (ruled_folders(project), read_others(&project.out, &path(project)));
-    let is_shared = |file: &&String| ruled.iter().any(|it| Utf8Path::new(file).starts_with(it));
+    let (owned, others) = (owned_folders(project), read_others(&project.out, &path(project)));
+    let is_shared = |file: &&String| owned.iter().any(|it| Utf8Path::new(file).starts_with(it));
     let shared = others.keys().find(is_shared)?;
     let message = "this option holds for one target, but another target writes the same files";
     let help = "set it for all targets, in the `Reflection_Files.toml` of the workspace";

@@ -12,14 +12,14 @@ mod emit;
 mod ledger;
 mod lock;
 mod plan;
-mod planned;
+mod planned_file;
 mod reuse;
-mod single;
 mod stale;
+mod unlisted;
 mod write;
 
 pub(crate) use ledger::read as written;
-pub use plan::{Earlier, OutputRefusal, PlannedOutput};
+pub use plan::{EarlierOutput, OutputRefusal, PlannedOutput};
 pub use reuse::WrittenModel;
-pub use single::{refuse_existing, remove_own, replace_own};
+pub use unlisted::{refuse_existing, remove_own, replace_own};
 pub use write::{replace, touch, write_failed};

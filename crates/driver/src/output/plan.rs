@@ -2,7 +2,7 @@
 
 use super::emit::{self, EmittedOutput};
 use super::ledger::{self, Ledger};
-use super::planned::Planned;
+use super::planned_file::PlannedFile;
 use super::reuse::WrittenModel;
 use super::{depfile, lock};
 use crate::analysis::Analysis;
@@ -19,25 +19,25 @@ use tracing::info_span;
 /// The output files of a model.
 pub struct PlannedOutput {
     pub(super) root: Utf8PathBuf,
-    pub(super) files: Vec<Planned>,
+    pub(super) files: Vec<PlannedFile>,
     /// The depfile contains this machine's paths, so `--check` never reports it as stale.
-    pub(super) depfile: Option<Planned>,
+    pub(super) depfile: Option<PlannedFile>,
     /// `--check` ignores these too.
-    pub(super) tracking_logs: Vec<Planned>,
-    pub(super) ledger: Planned,
+    pub(super) tracking_logs: Vec<PlannedFile>,
+    pub(super) ledger: PlannedFile,
     /// The lock file, which a finished run leaves empty.
-    pub(super) lock: Planned,
+    pub(super) lock: PlannedFile,
     /// The files of reference-only modules, which another project may have written.
-    pub(super) kept: Ledger,
+    pub(super) reference_only_files: Ledger,
     /// In these folders, a file that is no longer needed is deleted even if another target wrote
     /// it.
-    pub(super) ruled_folders: Vec<Utf8PathBuf>,
+    pub(super) owned_folders: Vec<Utf8PathBuf>,
     pub printed: Option<WrittenModel>,
 }
 
 /// The output of the last run.
 #[derive(Clone, Copy)]
-pub struct Earlier<'a> {
+pub struct EarlierOutput<'a> {
     pub printed: &'a WrittenModel,
     pub files: &'a [Watched],
 }
@@ -46,16 +46,16 @@ pub struct Earlier<'a> {
 pub enum OutputRefusal {
     Failed(StageFailure),
     /// A file that was not generated again has changed on disk, so everything must be generated.
-    LacksText,
+    NeedsAllFiles,
 }
 
 impl OutputRefusal {
-    /// Returns the diagnostics. `LacksText` has none, and cannot occur once everything is
+    /// Returns the diagnostics. `NeedsAllFiles` has none, and cannot occur once everything is
     /// generated.
     pub fn into_failure(self) -> StageFailure {
         match self {
             Self::Failed(failure) => failure,
-            Self::LacksText => StageFailure::new(),
+            Self::NeedsAllFiles => StageFailure::new(),
         }
     }
 }
@@ -73,7 +73,7 @@ impl PlannedOutput {
         analysis: &Analysis,
         model: &Checked,
         options: &RunOptions,
-        earlier: Option<Earlier>,
+        earlier: Option<EarlierOutput>,
     ) -> (Self, Vec<Diagnostic>) {
         let _span = info_span!("emit").entered();
         let project = &analysis.sources.project;
@@ -105,28 +105,32 @@ impl PlannedOutput {
             printed.note_warnings(&skipped_in_print, model);
             printed.memo = memo;
         }
-        files.extend(unprinted.iter().filter_map(Planned::unprinted));
+        files.extend(unprinted.iter().filter_map(PlannedFile::unprinted));
         files.sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
         files.dedup_by(|later, first| {
             later.text.is_none() && later.path.as_str() == first.path.as_str()
         });
         let root = project.out.clone();
-        let borrowed = project.modules.iter().filter(|module| module.reference_only);
-        let borrowed: Vec<_> = borrowed.flat_map(|it| it.output_dirs()).collect();
+        let reference_only = project.modules.iter().filter(|module| module.reference_only);
+        let reference_only: Vec<_> = reference_only.flat_map(|it| it.output_dirs()).collect();
         let ledger_path = ledger::path(project);
-        let mut kept =
-            if borrowed.is_empty() { Ledger::new() } else { ledger::read_own(&root, &ledger_path) };
-        kept.retain(|path, _| borrowed.iter().any(|it| Utf8Path::new(path).starts_with(it)));
+        let mut reference_only_files = if reference_only.is_empty() {
+            Ledger::new()
+        } else {
+            ledger::read_own(&root, &ledger_path)
+        };
+        reference_only_files
+            .retain(|path, _| reference_only.iter().any(|it| Utf8Path::new(path).starts_with(it)));
         let entries = files.iter().map(|file| (file.path.as_str(), file.digest));
-        let entries = entries.chain(ledger::entries(&kept));
+        let entries = entries.chain(ledger::entries(&reference_only_files));
         let rule =
-            || Planned::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
+            || PlannedFile::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
         let (depfile, ledger) = rayon::join(
             || (!options.no_depfile).then(rule),
-            || Planned::new(ledger_path, ledger::text(&root, entries)),
+            || PlannedFile::new(ledger_path, ledger::text(&root, entries)),
         );
-        let lock = Planned::new(root.join(lock::NAME), String::new());
-        let ruled_folders = ledger::ruled_folders(project);
+        let lock = PlannedFile::new(root.join(lock::NAME), String::new());
+        let owned_folders = ledger::owned_folders(project);
         let tracking_logs = depfile::tracking_logs(analysis, options);
         let output = Self {
             root,
@@ -135,8 +139,8 @@ impl PlannedOutput {
             tracking_logs,
             ledger,
             lock,
-            kept,
-            ruled_folders,
+            reference_only_files,
+            owned_folders,
             printed,
         };
         (output, diagnostics)
@@ -145,14 +149,16 @@ impl PlannedOutput {
     /// Returns the paths and digests of the generated files, and then those of the bookkeeping
     /// files.
     pub fn digests(&self) -> [Vec<(&Utf8PathBuf, Digest)>; 2] {
-        fn digests<'a>(files: impl Iterator<Item = &'a Planned>) -> Vec<(&'a Utf8PathBuf, Digest)> {
+        fn digests<'a>(
+            files: impl Iterator<Item = &'a PlannedFile>,
+        ) -> Vec<(&'a Utf8PathBuf, Digest)> {
             files.map(|file| (&file.path, file.digest)).collect()
         }
         let records = self.dependency_files().chain([&self.ledger, &self.lock]);
         [digests(self.files.iter()), digests(records)]
     }
 
-    pub(super) fn dependency_files(&self) -> impl Iterator<Item = &Planned> {
+    pub(super) fn dependency_files(&self) -> impl Iterator<Item = &PlannedFile> {
         self.depfile.iter().chain(&self.tracking_logs)
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     ledger::{self, Ledger},
     plan::{OutputRefusal, PlannedOutput},
-    planned::Planned,
+    planned_file::PlannedFile,
 };
 use camino::Utf8Path;
 use mirrorc_cache::KnownFiles;
@@ -26,7 +26,7 @@ pub enum Staleness {
 }
 
 pub struct Comparison<'a> {
-    pub different: Vec<(&'a Planned, Staleness)>,
+    pub different: Vec<(&'a PlannedFile, Staleness)>,
     /// Files that an earlier run wrote, and that are no longer needed.
     pub orphans: Vec<&'a Utf8Path>,
 }
@@ -43,7 +43,7 @@ pub fn read_plain(path: &Utf8Path) -> io::Result<Vec<u8>> {
 impl PlannedOutput {
     /// Returns the depfile if a file that mirrorc did not write is in its place. Ninja allows no
     /// comment in a depfile, so it has no banner, and its last characters must decide.
-    pub(super) fn foreign_depfile(&self, ledger: &Ledger) -> Option<&Planned> {
+    pub(super) fn foreign_depfile(&self, ledger: &Ledger) -> Option<&PlannedFile> {
         let is_foreign = |found: Vec<u8>| !found.is_empty() && !found.ends_with(b":\n");
         let depfile = self.depfile.as_ref().filter(|_| ledger.is_empty());
         depfile.filter(|depfile| read_plain(&depfile.path).is_ok_and(is_foreign))
@@ -54,7 +54,8 @@ impl PlannedOutput {
         ledger: &'a Ledger,
         known: &KnownFiles,
     ) -> Result<Comparison<'a>, OutputRefusal> {
-        let different = self.files.par_iter().filter(|file| !known.holds(&file.path, file.digest));
+        let different =
+            self.files.par_iter().filter(|file| !known.has_content(&file.path, file.digest));
         let different = different.filter_map(|file| {
             let difference = match (read_plain(&file.path), ledger.get(file.path.as_str())) {
                 (Err(_), _) if file.path.symlink_metadata().is_err() => Staleness::Missing,
@@ -69,11 +70,11 @@ impl PlannedOutput {
         });
         let different: Vec<_> = different.collect();
         if different.iter().any(|(file, _)| file.text.is_none()) {
-            return Err(OutputRefusal::LacksText);
+            return Err(OutputRefusal::NeedsAllFiles);
         }
         let is_wanted = |path: &str| {
             self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
-                || self.kept.contains_key(path)
+                || self.reference_only_files.contains_key(path)
         };
         // A template pack's file need have no banner.
         let is_ours = |path: &str| {
@@ -81,12 +82,13 @@ impl PlannedOutput {
                 .is_ok_and(|found| has_banner(&found) || digest(&found) == ledger[path])
         };
         let others = LazyCell::new(|| ledger::read_others(&self.root, &self.ledger.path));
-        let is_anothers = |path: &str| {
-            !self.ruled_folders.iter().any(|folder| Utf8Path::new(path).starts_with(folder))
+        let belongs_to_other_target = |path: &str| {
+            !self.owned_folders.iter().any(|folder| Utf8Path::new(path).starts_with(folder))
                 && others.contains_key(path)
         };
-        let orphans =
-            ledger.keys().filter(|path| !is_wanted(path) && !is_anothers(path) && is_ours(path));
+        let orphans = ledger
+            .keys()
+            .filter(|path| !is_wanted(path) && !belongs_to_other_target(path) && is_ours(path));
         Ok(Comparison { different, orphans: orphans.map(Utf8Path::new).collect() })
     }
 

@@ -3,7 +3,7 @@
 use super::ledger::{self, Ledger};
 use super::lock::Lock;
 use super::plan::{OutputRefusal, PlannedOutput};
-use super::planned::Planned;
+use super::planned_file::PlannedFile;
 use super::stale::{Comparison, Staleness, foreign, has_banner};
 use crate::options::StageFailure;
 use camino::Utf8Path;
@@ -25,7 +25,7 @@ pub fn write_failed(path: &Utf8Path, error: &io::Error) -> StageFailure {
 
 /// Calls `open`, and if that fails, creates the folder of `path` and tries again. The folder nearly
 /// always exists.
-fn in_made_folder<T>(path: &Utf8Path, open: impl Fn() -> io::Result<T>) -> io::Result<T> {
+fn creating_folder<T>(path: &Utf8Path, open: impl Fn() -> io::Result<T>) -> io::Result<T> {
     open().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| open()))
 }
 
@@ -40,7 +40,7 @@ pub fn replace(path: &Utf8Path, bytes: &[u8]) -> Result<(), StageFailure> {
                 .prefix(DRAFT_PREFIX)
                 .make_in(folder, |path| File::create_new(path))
         };
-        let mut draft = in_made_folder(path, draft)?;
+        let mut draft = creating_folder(path, draft)?;
         draft.write_all(bytes)?;
         if let Ok(old) = fs::metadata(path) {
             draft.as_file().set_permissions(old.permissions())?;
@@ -61,12 +61,12 @@ fn time_of(path: &Utf8Path) -> Option<SystemTime> {
 
 fn set_time(path: &Utf8Path, time: SystemTime) -> Result<(), StageFailure> {
     let open = || File::options().create(true).append(true).open(path);
-    in_made_folder(path, || super::busy::patiently(open))
+    creating_folder(path, || super::busy::retry_while_busy(open))
         .and_then(|file| file.set_modified(time))
         .map_err(|error| write_failed(path, &error))
 }
 
-impl Planned {
+impl PlannedFile {
     fn is_there(&self) -> bool {
         fs::read(&self.path).is_ok_and(|found| found == self.bytes())
     }
@@ -95,9 +95,9 @@ impl PlannedOutput {
         let ledger = ledger::read(&self.root);
         // An interrupted run may have left a shard with an old time. Finding it needs every shard's
         // list of includes, so everything must be generated.
-        let was_cut_short = lock.is_marked();
-        if was_cut_short && self.files.iter().any(|file| file.text.is_none()) {
-            return Err(OutputRefusal::LacksText);
+        let was_interrupted = lock.is_marked();
+        if was_interrupted && self.files.iter().any(|file| file.text.is_none()) {
+            return Err(OutputRefusal::NeedsAllFiles);
         }
         let comparison = self.compare(&ledger, known)?;
         let Comparison { different, orphans } = &comparison;
@@ -110,16 +110,16 @@ impl PlannedOutput {
 
         let outdated: Vec<_> = self.dependency_files().filter(|file| !file.is_there()).collect();
         let has_work = !different.is_empty() || !orphans.is_empty() || !outdated.is_empty();
-        if has_work || was_cut_short || !self.ledger.is_there() {
+        if has_work || was_interrupted || !self.ledger.is_there() {
             lock.mark(true).map_err(failed)?;
-            if was_cut_short {
+            if was_interrupted {
                 self.remove_drafts(&ledger);
             }
             self.apply(&comparison, &ledger)?;
-            if was_cut_short {
+            if was_interrupted {
                 self.touch_lagging_shards()?;
             }
-            outdated.into_iter().chain([&self.ledger]).try_for_each(Planned::write)?;
+            outdated.into_iter().chain([&self.ledger]).try_for_each(PlannedFile::write)?;
             lock.mark(false).map_err(failed)?;
         }
         Ok((different.len(), orphans.len()))
@@ -144,8 +144,9 @@ impl PlannedOutput {
         // A file that is new or has no banner is added to the ledger before it is written.
         // Otherwise a killed run could leave a file that the next run does not recognise as its
         // own.
-        let is_unknown =
-            |file: &&Planned| !ledger.contains_key(file.path.as_str()) || !has_banner(file.bytes());
+        let is_unknown = |file: &&PlannedFile| {
+            !ledger.contains_key(file.path.as_str()) || !has_banner(file.bytes())
+        };
         let mut new = different.iter().map(|(file, _)| *file).filter(is_unknown).peekable();
         if new.peek().is_some() {
             let new = new.map(|file| (file.path.as_str(), file.digest));
@@ -156,7 +157,7 @@ impl PlannedOutput {
         // Orphans are deleted first. After `Foo.h` is renamed to `foo.h`, some file systems treat
         // the orphan and the new file as one.
         for &path in orphans {
-            super::busy::patiently(|| fs::remove_file(path))
+            super::busy::retry_while_busy(|| fs::remove_file(path))
                 .map_err(|error| write_failed(path, &error))?;
             // This succeeds only for a folder that is now empty.
             _ = path.parent().map(fs::remove_dir);

@@ -5,7 +5,7 @@ mod audit;
 use crate::analysis::Run;
 use crate::backends::Backends;
 use crate::model::model_of;
-use crate::options::{Report, RunOptions, StageFailure};
+use crate::options::{RunOptions, RunReport, StageFailure};
 use crate::output::{remove_own, replace_own};
 use crate::targets;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -23,10 +23,10 @@ const FOLDER: &str = "Reports";
 fn current(
     options: &RunOptions,
     progress: Progress,
-) -> Result<(Arc<Sources>, Checked, Report), StageFailure> {
+) -> Result<(Arc<Sources>, Checked, RunReport), StageFailure> {
     let mut options = options.clone();
     options.overrides.default_levels = true;
-    let mut report = Report::default();
+    let mut report = RunReport::default();
     match model_of(&Run::new(&options, progress), &mut report) {
         Some((analysis, model)) => Ok((analysis.sources, model, report)),
         None => Err(report.diagnostics.into_iter().filter(Diagnostic::is_error).collect()),

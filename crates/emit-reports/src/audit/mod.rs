@@ -17,11 +17,11 @@ use verdicts::{AuditVerdict, BindingStatus};
 
 #[derive(Serialize)]
 pub struct Audit {
-    pub back_ends: Vec<BackEnd>,
+    pub back_ends: Vec<BackendAudit>,
 }
 
 #[derive(Serialize)]
-pub struct BackEnd {
+pub struct BackendAudit {
     /// The back end's name in `emit`.
     pub name: &'static str,
     pub types: Tally,
@@ -29,9 +29,9 @@ pub struct BackEnd {
     /// This includes constructors and free functions.
     pub functions: Tally,
     pub enumerators: Tally,
-    pub skipped: Vec<Group>,
+    pub skipped: Vec<ReasonGroup>,
     /// The items that are bound with restrictions.
-    pub limited: Vec<Group>,
+    pub limited: Vec<ReasonGroup>,
     pub bound: Vec<String>,
 }
 
@@ -42,7 +42,7 @@ pub struct Tally {
 }
 
 #[derive(Serialize)]
-pub struct Group {
+pub struct ReasonGroup {
     pub reason: String,
     pub count: usize,
     /// The names that the `...` in the reason stands for, with the most frequent first.
@@ -88,7 +88,7 @@ impl Audit {
                 Tally { bound: count(BindingStatus::Bound), skipped: count(BindingStatus::Skipped) }
             };
             let with = |outcome| verdicts.iter().filter(move |it| it.outcome == outcome);
-            BackEnd {
+            BackendAudit {
                 name,
                 types: tally(&["type"]),
                 properties: tally(&["property"]),
@@ -107,7 +107,7 @@ fn groups<'a>(
     verdicts: impl Iterator<Item = &'a AuditVerdict>,
     samples: usize,
     locate: Locate,
-) -> Vec<Group> {
+) -> Vec<ReasonGroup> {
     let mut by_reason: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for verdict in verdicts {
         by_reason.entry(verdict.reason.without_names()).or_default().push(verdict);
@@ -129,7 +129,7 @@ fn groups<'a>(
             Sample { name: name.clone(), kind, file, line, detail: detail.clone() }
         });
         let reason = if is_uniform { members[0].reason.to_string() } else { general };
-        Group { reason, count: members.len(), causes, samples: samples.collect() }
+        ReasonGroup { reason, count: members.len(), causes, samples: samples.collect() }
     });
     let mut groups: Vec<_> = groups.collect();
     groups.sort_by_key(|group| Reverse(group.count));
@@ -160,11 +160,11 @@ impl Printable for Audit {
     }
 }
 
-impl Group {
+impl ReasonGroup {
     fn add_to(&self, out: &mut Document) {
-        const MOST_CAUSES: usize = 10;
+        const MAX_CAUSES: usize = 10;
         out.heading(3, format!("{} ({})", self.reason.replace('`', ""), self.count));
-        let causes = self.causes.iter().take(MOST_CAUSES);
+        let causes = self.causes.iter().take(MAX_CAUSES);
         out.table(
             &["Count", "Cause"],
             causes.map(|it| vec![it.count.to_string(), it.name.clone()]),

@@ -1,7 +1,7 @@
 //! Compares functions. A change to one can break scripts, but not saved data.
 
+use super::model_index::ModelIndex;
 use super::saved::SavedFunction;
-use super::side::Side;
 use super::{ApiDiff, LanguageVisibility};
 use mirrorc_model::{Passing, Receiver, keys, script_class};
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 /// The functions of one scope, before and after.
 pub struct ScopeFunctions<'a> {
     pub name: &'a str,
-    pub sides: [&'a Side<'a>; 2],
+    pub sides: [&'a ModelIndex<'a>; 2],
     pub seen: LanguageVisibility,
     /// Whether scripts could derive from the class in the old model.
     pub scriptable: bool,
@@ -51,8 +51,8 @@ impl ScopeFunctions<'_> {
         let is_first = self.old.iter().all(|old| old.name != new.name);
         let is_lost =
             |base: &&SavedFunction| self.new.iter().all(|own| distance(base, own).is_none());
-        let mut namesakes = self.inherited.iter().copied().filter(|base| base.name == new.name);
-        namesakes.find(is_lost).filter(|base| is_first && self.seen(1, base).at_all())
+        let mut same_name = self.inherited.iter().copied().filter(|base| base.name == new.name);
+        same_name.find(is_lost).filter(|base| is_first && self.seen(1, base).at_all())
     }
 
     pub fn compare(&self, diff: &mut ApiDiff) {
@@ -177,7 +177,7 @@ impl ScopeFunctions<'_> {
 
 pub fn compare_exports(
     diff: &mut ApiDiff,
-    sides: [&Side; 2],
+    sides: [&ModelIndex; 2],
     old: &[SavedFunction],
     new: &[SavedFunction],
 ) {

@@ -5,8 +5,8 @@
 
 mod functions;
 mod loading;
+mod model_index;
 mod saved;
-mod side;
 mod types;
 
 pub use saved::SavedModel;
@@ -57,7 +57,8 @@ impl LanguageVisibility {
 impl ApiDiff {
     pub fn new(old: &SavedModel, new: &SavedModel) -> Self {
         let mut diff = Self::default();
-        let (before, after) = (side::Side::new(old), side::Side::new(new));
+        let (before, after) =
+            (model_index::ModelIndex::new(old), model_index::ModelIndex::new(new));
         types::compare(&mut diff, [&before, &after], old, new);
         functions::compare_exports(&mut diff, [&before, &after], &old.exports, &new.exports);
         diff
@@ -94,7 +95,7 @@ impl ApiChange {
     }
 
     /// Returns what it breaks, in words.
-    pub fn victims(&self) -> &'static str {
+    pub fn what_it_breaks(&self) -> &'static str {
         match (self.breaks_scripts, self.breaks_data) {
             (true, true) => "scripts and saved data",
             (true, false) => "scripts",
@@ -119,8 +120,9 @@ impl Printable for ApiDiff {
             if !changes.is_empty() {
                 out.heading(2, format!("{title} ({})", changes.len()));
             }
-            let row =
-                |it: &&ApiChange| vec![it.name.clone(), it.change.clone(), it.victims().into()];
+            let row = |it: &&ApiChange| {
+                vec![it.name.clone(), it.change.clone(), it.what_it_breaks().into()]
+            };
             out.table(&["Name", "Change", "Breaks"], changes.iter().map(row));
         }
         out

@@ -3,8 +3,8 @@
 use super::ApiDiff;
 use super::functions::ScopeFunctions;
 use super::loading::{loads, number_fits};
+use super::model_index::{ModelIndex, seen};
 use super::saved::{SavedModel, SavedProperty, SavedTypeDef, former_names};
-use super::side::{Side, seen};
 use mirrorc_model::{Metadata, Type, TypeKind, keys};
 use std::collections::{HashMap, HashSet};
 
@@ -41,7 +41,7 @@ fn successor<'a, T>(
 
 pub fn compare<'a>(
     diff: &mut ApiDiff,
-    [before, after]: [&'a Side<'a>; 2],
+    [before, after]: [&'a ModelIndex<'a>; 2],
     old: &'a SavedModel,
     new: &SavedModel,
 ) {
@@ -65,8 +65,8 @@ pub fn compare<'a>(
             diff.add(&old.name, change, is_seen, true);
             continue;
         }
-        let pair = Pair { before, after, old, new };
-        pair.itself(diff);
+        let pair = TypePair { before, after, old, new };
+        pair.type_itself(diff);
         pair.properties(diff, |def| &def.properties);
         pair.properties(diff, |def| &def.statics);
         pair.functions(diff);
@@ -77,19 +77,19 @@ pub fn compare<'a>(
     }
 }
 
-struct Pair<'a> {
-    before: &'a Side<'a>,
-    after: &'a Side<'a>,
+struct TypePair<'a> {
+    before: &'a ModelIndex<'a>,
+    after: &'a ModelIndex<'a>,
     old: &'a SavedTypeDef,
     new: &'a SavedTypeDef,
 }
 
-impl Pair<'_> {
+impl TypePair<'_> {
     fn loads(&self, old: &Type, new: &Type) -> bool {
         loads(old, new, &|name| self.after.present_name(name))
     }
 
-    fn itself(&self, diff: &mut ApiDiff) {
+    fn type_itself(&self, diff: &mut ApiDiff) {
         let Self { before, after, old, new } = *self;
         diff.visibility(&old.name, seen(old), seen(new));
         diff.former_names(&old.name, &old.metadata, (new.own_name(), &new.metadata));
@@ -181,7 +181,7 @@ impl Pair<'_> {
         let mut kept = HashSet::new();
         for old in list(self.old) {
             let name = format!("{}::{}", self.old.name, old.name);
-            let seen_in = |side: &Side, it: &SavedProperty| {
+            let seen_in = |side: &ModelIndex, it: &SavedProperty| {
                 side.seen_with(seen(self.old).member(&it.metadata), [&it.ty])
             };
             let (seen, saved) = (seen_in(self.before, old), is_saved(self.old, old));

@@ -14,17 +14,17 @@ const WITH_VALUE: &str = "-D -U -I -F -isystem -iquote -idirafter -iframework -i
 const DROPPED_WITH_VALUE: &str = "-o -x -MF -MT -MQ -include-pch -mllvm -Xlinker -Xassembler";
 
 /// Prefixes of whole flags.
-const WHOLE: &str = "-std= -stdlib= --target= --gcc-toolchain= --gcc-install-dir= -nostdinc \
+const KEPT_FLAGS: &str = "-std= -stdlib= --target= --gcc-toolchain= --gcc-install-dir= -nostdinc \
     -nostdlibinc -pthread -ansi -m32 -m64 -mx32 -march= -mcpu= -mabi= -mfpu= -mfloat-abi=";
 
 /// Prefixes of the text after `-f` or `-fno-`.
-const LANGUAGE: &str = "exceptions rtti signed-char unsigned-char short-enums short-wchar \
+const LANGUAGE_SWITCHES: &str = "exceptions rtti signed-char unsigned-char short-enums short-wchar \
     pack-struct char8_t ms-extensions ms-compatibility declspec operator-names freestanding \
     template-depth constexpr-depth delayed-template-parsing experimental-library openmp fast-math \
     finite-math-only";
 
 /// Prefixes of the text after `-m` or `-mno-`.
-const MACHINE: &str = "sse ssse avx fma f16c bmi popcnt lzcnt aes pclmul ms-bitfields thumb \
+const MACHINE_SWITCHES: &str = "sse ssse avx fma f16c bmi popcnt lzcnt aes pclmul ms-bitfields thumb \
     simd128 unicode align-double long-double- macos ios-version-min";
 
 fn starts_with_any(flag: &str, list: &str) -> bool {
@@ -39,15 +39,15 @@ pub fn takes_next(flag: &str) -> bool {
     is_in(flag, WITH_VALUE) || is_in(flag, DROPPED_WITH_VALUE)
 }
 
-fn matters(flag: &str) -> bool {
+fn affects_headers(flag: &str) -> bool {
     let switch = |kind, list| {
         let name = flag.strip_prefix(kind).map(|name: &str| name.trim_start_matches("no-"));
         name.is_some_and(|name| starts_with_any(name, list))
     };
     starts_with_any(flag, WITH_VALUE)
-        || starts_with_any(flag, WHOLE)
-        || switch("-f", LANGUAGE)
-        || switch("-m", MACHINE)
+        || starts_with_any(flag, KEPT_FLAGS)
+        || switch("-f", LANGUAGE_SWITCHES)
+        || switch("-m", MACHINE_SWITCHES)
 }
 
 /// Returns the flags that change what a header means.
@@ -71,7 +71,7 @@ pub fn kept(flags: &[String], is_clang: bool) -> Vec<String> {
             sanitizers.extend(names.split(',').filter(|name| is_in(name, "address thread memory")));
         } else if let Some(names) = flag.strip_prefix("-fno-sanitize=") {
             sanitizers.retain(|on| !names.split(',').any(|off| off == *on || off == "all"));
-        } else if matters(flag) && !is_in(flag, DROPPED_WITH_VALUE) {
+        } else if affects_headers(flag) && !is_in(flag, DROPPED_WITH_VALUE) {
             kept.extend([flag].into_iter().chain(value).map(str::to_owned));
         }
     }

@@ -3,18 +3,18 @@
 mod gcc;
 mod msvc;
 
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 
 /// A response file may name another. Nesting this deep means that there is a cycle.
-const MOST_NESTED: usize = 16;
+const MAX_NESTING: usize = 16;
 
 /// The folder that relative paths in a list of flags start from.
 #[derive(Clone, Copy)]
 pub struct FlagsFolder<'a> {
     pub folder: &'a Utf8Path,
-    pub links: &'a Links,
+    pub links: &'a TrackedPaths,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,7 +123,7 @@ fn expanded(
             let message = format!("the response file `{path}` {problem}");
             Diagnostic::new(Code::InvalidProject, message).help(help)
         };
-        if depth == MOST_NESTED {
+        if depth == MAX_NESTING {
             return Err(invalid("leads back to itself", "take out the `@` that does so").into());
         }
         let text = origin.links.read(&path, "the response file")?;
@@ -147,7 +147,7 @@ mod tests {
     use super::*;
 
     fn translated(line: &str) -> (String, String) {
-        let origin = FlagsFolder { folder: "/no/such".into(), links: &Links::default() };
+        let origin = FlagsFolder { folder: "/no/such".into(), links: &TrackedPaths::default() };
         let found = translate(&split(line).unwrap(), origin).unwrap();
         (found.flags.join(" "), found.target.unwrap_or_default())
     }

@@ -6,7 +6,7 @@
 //! Two projects that can include each other, but do not, depend in the order of the file.
 
 use crate::draft::ModuleDraft;
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_scan::{Scan, normalize};
 use std::cell::OnceCell;
@@ -33,7 +33,7 @@ struct ModuleFolders {
 }
 
 impl ModuleFolders {
-    fn new(module: &ModuleDraft, base: &Utf8Path, links: &Links) -> Self {
+    fn new(module: &ModuleDraft, base: &Utf8Path, links: &TrackedPaths) -> Self {
         let written = |path: &str| normalize(&base.join(path.replace('\\', "/")));
         let headers: Vec<_> = module.headers.iter().map(|it| written(it.get_ref())).collect();
         let mut folders: BTreeSet<_> =
@@ -48,11 +48,11 @@ impl ModuleFolders {
         }
     }
 
-    fn reaches(&self, other: &Self) -> bool {
-        let is_reached = |folder: &Utf8PathBuf| {
+    fn can_include(&self, other: &Self) -> bool {
+        let is_on_include_path = |folder: &Utf8PathBuf| {
             self.include_dirs.iter().any(|include_dir| folder.starts_with(include_dir))
         };
-        other.header_dirs.iter().any(is_reached)
+        other.header_dirs.iter().any(is_on_include_path)
     }
 
     fn includes_header_of(&self, other: &Self) -> bool {
@@ -81,7 +81,7 @@ impl ModuleFolders {
 
 /// Fills in each module's `depends`, and sorts the modules by name so that the order of the file
 /// leaves no trace in the output.
-pub fn infer(modules: &mut [ModuleDraft], base: &Utf8Path, links: &Links) {
+pub fn infer(modules: &mut [ModuleDraft], base: &Utf8Path, links: &TrackedPaths) {
     let layouts: Vec<_> =
         modules.iter().map(|module| ModuleFolders::new(module, base, links)).collect();
     let mut candidates = Vec::new();
@@ -96,7 +96,7 @@ pub fn infer(modules: &mut [ModuleDraft], base: &Utf8Path, links: &Links) {
 
     let mut uses = vec![Vec::new(); modules.len()];
     for (_, user, used) in candidates {
-        if !leads_to(&uses, used, user) {
+        if !depends_on(&uses, used, user) {
             uses[user].push(used);
         }
     }
@@ -109,7 +109,7 @@ pub fn infer(modules: &mut [ModuleDraft], base: &Utf8Path, links: &Links) {
 }
 
 fn evidence(user: &ModuleFolders, used: &ModuleFolders, is_listed_later: bool) -> Option<Evidence> {
-    match (user.reaches(used), used.reaches(user)) {
+    match (user.can_include(used), used.can_include(user)) {
         (true, false) => Some(Evidence::IncludeFolders),
         (false, true) => None,
         _ if user.includes_header_of(used) => Some(Evidence::IncludeLine),
@@ -118,7 +118,7 @@ fn evidence(user: &ModuleFolders, used: &ModuleFolders, is_listed_later: bool) -
     }
 }
 
-fn leads_to(uses: &[Vec<usize>], from: usize, to: usize) -> bool {
+fn depends_on(uses: &[Vec<usize>], from: usize, to: usize) -> bool {
     let mut seen = BTreeSet::new();
     let mut pending = vec![from];
     while let Some(module) = pending.pop() {

@@ -1,7 +1,7 @@
 //! The flags that Lumina's headers need in order to parse, but that its build tool does not pass.
 
 use crate::draft::ModuleDraft;
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use camino::{Utf8Path, Utf8PathBuf};
 
 /// The header that declares `int32` and the like. A project that can include it uses the engine.
@@ -32,7 +32,7 @@ const PLATFORM_MACRO: &str = "WITH_EDITOR";
 pub fn runtime_folder(
     include_dirs: &[String],
     base: &Utf8Path,
-    links: &Links,
+    links: &TrackedPaths,
 ) -> Option<Utf8PathBuf> {
     let mut folders = include_dirs.iter().map(|folder| links.follow(base, folder));
     folders.find(|folder| folder.join(PLATFORM_HEADER).is_file())
@@ -40,7 +40,12 @@ pub fn runtime_folder(
 
 /// Adds the engine's flags to a module that uses the engine. `lists_definitions` is false for a
 /// file of the Premake build, which has no `Definitions` key.
-pub fn add(module: &mut ModuleDraft, lists_definitions: bool, base: &Utf8Path, links: &Links) {
+pub fn add(
+    module: &mut ModuleDraft,
+    lists_definitions: bool,
+    base: &Utf8Path,
+    links: &TrackedPaths,
+) {
     let Some(runtime) = runtime_folder(&module.private_include_dirs, base, links) else { return };
 
     module.flags.push("-fms-extensions".to_owned());

@@ -3,7 +3,7 @@
 
 use super::JsonProject;
 use super::engine_flags::runtime_folder;
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 const MODULES: [(&str, &str); 2] = [("Runtime", "."), ("Editor", "../../Editor/Source")];
 
 /// Returns a reference-only project for each engine module that `listed` can include but lacks.
-pub fn missing(listed: &[JsonProject], base: &Utf8Path, links: &Links) -> Vec<JsonProject> {
+pub fn missing(listed: &[JsonProject], base: &Utf8Path, links: &TrackedPaths) -> Vec<JsonProject> {
     if listed.iter().any(|project| project.name == "Runtime") {
         return Vec::new();
     }

@@ -21,7 +21,7 @@ const USUAL_STEM: &str = "Reflection_Files";
 /// The pack that this format turns on.
 const PACK: &str = "lumina";
 
-const SHAPE: &str = "the file needs the text `WorkspacePath` and the list `Projects`; each project \
+const REQUIRED_KEYS_HELP: &str = "the file needs the text `WorkspacePath` and the list `Projects`; each project \
     needs the texts `Name` and `Path`, and the lists of texts `Files` and `IncludeDirs`";
 
 #[derive(Deserialize)]
@@ -70,14 +70,14 @@ fn misspelt_keys(file: &ProjectFile) -> Vec<Diagnostic> {
         projects: Vec<BTreeMap<String, IgnoredAny>>,
     }
     let Keys { projects } = serde_json::from_str(&file.text).unwrap_or_default();
-    let slips = projects.into_iter().flat_map(BTreeMap::into_keys).filter_map(|key| {
+    let typos = projects.into_iter().flat_map(BTreeMap::into_keys).filter_map(|key| {
         let (meant, _) =
             closest(&key, OPTIONAL_KEYS).filter(|&(meant, sure)| sure && meant != key)?;
         let message = format!("unknown key `{key}`");
         let range = file.locate(&Spanned::new(0..0, key)).range();
         Some(file.invalid(range, message).help(format!("did you mean `{meant}`?")))
     });
-    slips.collect()
+    typos.collect()
 }
 
 pub fn read(file: ProjectFile) -> Result<ProjectDraft> {
@@ -87,7 +87,7 @@ pub fn read(file: ProjectFile) -> Result<ProjectDraft> {
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let help = match error.classify() {
-            Category::Data => SHAPE,
+            Category::Data => REQUIRED_KEYS_HELP,
             _ if message.contains("escape") => "write a path with `/`, or double each `\\`",
             _ => "write strict JSON, without comments or trailing commas",
         };
@@ -130,7 +130,7 @@ pub fn read(file: ProjectFile) -> Result<ProjectDraft> {
         profile: toml.profile,
         compile_commands: None,
         standard: "c++23",
-        blanked: export_macros.map(|name| name.get_ref().clone()).collect(),
+        export_macros: export_macros.map(|name| name.get_ref().clone()).collect(),
         shared_flags: settings_file.map(|it| (it.folder().to_owned(), toml.flags)),
         modules,
         settings: reader.settings,

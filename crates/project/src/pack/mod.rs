@@ -9,7 +9,7 @@ pub use manifest::{CppTemplates, Each, FileRole, Manifest, PackOutput, Setting};
 use crate::Overrides;
 use crate::Spanned;
 use crate::file::ProjectFile;
-use crate::paths::Links;
+use crate::paths::TrackedPaths;
 use camino::{Utf8Path, Utf8PathBuf};
 use files::MANIFEST;
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
@@ -98,7 +98,7 @@ impl RequestedPacks {
         &self,
         overrides: &Overrides,
         default: Option<DefaultPack>,
-        links: &Links,
+        links: &TrackedPaths,
         read: &mut Vec<(Utf8PathBuf, Digest)>,
     ) -> Result<Vec<Pack>> {
         let given = overrides.packs.iter().map(|name| (name, &overrides.current_dir, &None));
@@ -153,7 +153,7 @@ impl Pack {
 
     fn load(
         name: &str,
-        links: &Links,
+        links: &TrackedPaths,
         base: &Utf8Path,
         named_at: &Option<Span>,
         read: &mut Vec<(Utf8PathBuf, Digest)>,

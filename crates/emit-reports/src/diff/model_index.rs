@@ -5,12 +5,12 @@ use super::saved::{SavedModel, SavedTypeDef, former_names};
 use mirrorc_model::{Type, keys};
 use std::collections::HashMap;
 
-pub struct Side<'a> {
+pub struct ModelIndex<'a> {
     /// The types by name, and also by each of their former names.
     pub types: HashMap<String, &'a SavedTypeDef>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> ModelIndex<'a> {
     pub fn new(model: &'a SavedModel) -> Self {
         let former = model.types.iter().flat_map(|def| {
             former_names(&def.metadata).map(move |name| match def.name.rsplit_once("::") {
@@ -45,10 +45,10 @@ impl<'a> Side<'a> {
     pub fn seen_with<'t>(
         &self,
         mut seen: LanguageVisibility,
-        shapes: impl IntoIterator<Item = &'t Type>,
+        types: impl IntoIterator<Item = &'t Type>,
     ) -> LanguageVisibility {
-        for shape in shapes {
-            shape.walk(&mut |part| {
+        for ty in types {
+            ty.walk(&mut |part| {
                 if let Type::Struct { name } | Type::Enum { name } = part
                     && let Some(def) = self.types.get(name.as_str())
                 {

@@ -9,20 +9,20 @@ use mirrorc_project::ModuleId;
 use mirrorc_units::{Sources, TranslationUnit, UnitResult, tool_identity};
 use rayon::prelude::*;
 
-pub struct KeptModules<'a> {
+pub struct ModuleCache<'a> {
     store: &'a Store,
     /// One entry for each module.
     entries: Vec<ModuleCacheEntry>,
 }
 
 struct ModuleCacheEntry {
-    place: CacheKey,
+    key_in_store: CacheKey,
     input: CacheKey,
     /// Whether its translation unit has just been parsed, so that the cache cannot have this input.
     is_new: bool,
 }
 
-impl<'a> KeptModules<'a> {
+impl<'a> ModuleCache<'a> {
     /// `results` has one element for each of `units`.
     pub fn new(
         store: &'a Store,
@@ -56,7 +56,7 @@ impl<'a> KeptModules<'a> {
             let depends: Vec<_> =
                 module.depends.iter().map(|&other| entries[other].input).collect();
             entries.push(ModuleCacheEntry {
-                place: CacheKey::of(&("module", &project.root, options, &module.name)),
+                key_in_store: CacheKey::of(&("module", &project.root, options, &module.name)),
                 input: CacheKey::of(&(of_project, id, parses, own, depends)),
                 is_new: indices().any(|index| results[index].is_new()),
             });
@@ -70,7 +70,7 @@ impl<'a> KeptModules<'a> {
             if entry.is_new {
                 return None;
             }
-            let bytes = self.store.encoded(entry.place)?;
+            let bytes = self.store.encoded(entry.key_in_store)?;
             let (input, module) = postcard::take_from_bytes::<CacheKey>(&bytes).ok()?;
             (input == entry.input).then(|| CheckedModule::decode(module))?
         };
@@ -78,10 +78,10 @@ impl<'a> KeptModules<'a> {
     }
 
     /// Encodes a module, and returns a closure that writes it to the cache.
-    pub fn keep(&self, id: ModuleId, module: &CheckedModule) -> impl FnOnce() + Send + use<'a> {
-        let (store, ModuleCacheEntry { place, input, .. }) = (self.store, &self.entries[id]);
+    pub fn save(&self, id: ModuleId, module: &CheckedModule) -> impl FnOnce() + Send + use<'a> {
+        let (store, ModuleCacheEntry { key_in_store, input, .. }) = (self.store, &self.entries[id]);
         let bytes = postcard::to_stdvec(input).ok().and_then(|key| module.encode_after(key));
-        let place = *place;
-        move || _ = bytes.map(|bytes| store.put_encoded(place, &bytes))
+        let key_in_store = *key_in_store;
+        move || _ = bytes.map(|bytes| store.put_encoded(key_in_store, &bytes))
     }
 }

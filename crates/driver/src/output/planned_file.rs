@@ -5,7 +5,7 @@ use mirrorc_cache::Watched;
 use mirrorc_emit::OutputFile;
 use mirrorc_scan::{Digest, digest};
 
-pub struct Planned {
+pub struct PlannedFile {
     pub path: Utf8PathBuf,
     /// This is `None` if the file was not generated again, because it is the same as in the last
     /// run.
@@ -15,7 +15,7 @@ pub struct Planned {
     pub includes: Vec<Utf8PathBuf>,
 }
 
-impl Planned {
+impl PlannedFile {
     pub fn new(path: Utf8PathBuf, text: String) -> Self {
         Self {
             path: mirrorc_scan::native(path),
