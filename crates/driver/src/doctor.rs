@@ -41,7 +41,7 @@ pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static st
     let steps = includes.into_iter().chain([VERSION_PROBES.to_owned()]).collect();
 
     let mut worker = Worker::start(&library)?;
-    worker.supply(&crate::runtime::headers().supplied().collect::<Vec<_>>())?;
+    worker.supply(&crate::sources::runtime_headers().supplied().collect::<Vec<_>>())?;
     let findings =
         worker.parse(&Job { arguments, steps, unmarked: true, ..Job::default() })?.findings;
     let mut errors = findings.declarations.errors.iter().map(|error| &error.message);

@@ -97,7 +97,7 @@ fn unfound_include(error: &Diagnostic) -> Option<(&str, &Utf8Path)> {
 /// Returns the inputs in the depfile, which is the only record of the third-party headers. It ends
 /// with an empty rule for each input.
 fn read_by_last_run(out: &Utf8Path) -> Vec<String> {
-    let text = std::fs::read_to_string(out.join("mirrorc.d")).unwrap_or_default();
+    let text = std::fs::read_to_string(out.join(crate::output::DEPFILE_NAME)).unwrap_or_default();
     let rules = text.lines().filter_map(|line| line.strip_suffix(':'));
     rules.map(|path| path.replace('\\', "").replace("$$", "$")).collect()
 }

@@ -16,7 +16,6 @@ mod module_cache;
 mod options;
 mod output;
 mod report;
-mod runtime;
 mod schemas;
 mod sdk;
 mod sources;

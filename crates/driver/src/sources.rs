@@ -6,7 +6,7 @@ use mirrorc_cache::{Clock, Store};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_project::{Project, is_module_interface};
 use mirrorc_scan::Headers;
-use mirrorc_units::{Sources, TranslationUnit};
+use mirrorc_units::{RuntimeHeaders, Sources, TranslationUnit};
 use std::collections::BTreeSet;
 use tracing::info_span;
 
@@ -25,6 +25,11 @@ pub fn load_project(options: &RunOptions) -> Result<Project, StageFailure> {
     Ok(project)
 }
 
+/// Returns the runtime's public headers, which the parse reads from memory.
+pub fn runtime_headers() -> RuntimeHeaders {
+    RuntimeHeaders(mirrorc_embedded::public_headers())
+}
+
 pub fn read_headers(
     project: Project,
     store: Option<&Store>,
@@ -32,7 +37,7 @@ pub fn read_headers(
 ) -> Result<Sources, StageFailure> {
     let _span = info_span!("scan").entered();
     let scans = mirrorc_units::scan(&project, store, clock)?;
-    Ok(Sources::new(project, scans, crate::runtime::headers()))
+    Ok(Sources::new(project, scans, runtime_headers()))
 }
 
 /// Refuses markers in a module interface. Generated code must include what it reflects, and an

@@ -78,7 +78,7 @@ function markRow() {
   }
 }
 
-// All the includes of an engine at once cannot be read, so the graph is of one header's neighbours.
+// A graph of a whole engine would be unreadable, so this one shows the neighbours of one header.
 function drawGraph(most) {
   const [width, box, pitch, top] = [760, 220, 26, 24];
   const left = chosen.includers.toSorted((a, b) => b.fan_in - a.fan_in);
@@ -132,7 +132,7 @@ function drawGraph(most) {
   byId("graph-frame").scrollTop = 0;
 }
 
-// For each header that the chosen one leads to, the last include on the shortest way there.
+// Maps each header that the chosen one includes to the last include on the shortest chain to it.
 function shortestWays() {
   const ways = new Map([[chosen, null]]);
   for (const from of ways.keys()) {

@@ -4,7 +4,7 @@ use crate::document::{Document, Printable};
 use mirrorc_diagnostics::counted;
 use mirrorc_model::{Item, Model, Receiver, Storage, keys};
 use serde::Serialize;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 #[derive(Serialize)]
 pub struct Parity {
@@ -115,9 +115,8 @@ impl Parity {
         let mut rows: Vec<Vec<Option<Item>>> = Vec::new();
         let mut positions = HashMap::new();
         for (column, (_, model)) in targets.iter().enumerate() {
-            let borrowed = model.modules.iter().filter(|module| module.reference_only);
-            let borrowed: HashSet<_> = borrowed.map(|module| module.name.as_str()).collect();
-            for item in model.items().filter(|item| !borrowed.contains(item.module())) {
+            let reference_only = crate::reference_only_modules(model);
+            for item in model.items().filter(|item| !reference_only.contains(item.module())) {
                 let row = *positions.entry((item.kind(), item.identity())).or_insert(rows.len());
                 rows.resize(rows.len().max(row + 1), vec![None; targets.len()]);
                 rows[row][column].get_or_insert(item);

@@ -68,6 +68,14 @@ impl Console {
         }
     }
 
+    /// Reports that a file which the command line names cannot be read. That is bad usage.
+    pub fn cannot_read(&self, file: &Utf8Path, error: &std::io::Error, help: &str) -> Exit {
+        let is_missing = error.kind() == ErrorKind::NotFound;
+        let code = if is_missing { Code::MissingInput } else { Code::UnreadableInput };
+        self.report(&[Diagnostic::new(code, format!("cannot read `{file}`: {error}")).help(help)]);
+        Exit::BadSetup
+    }
+
     pub fn cannot_write(&self, what: &str, error: &std::io::Error) -> Exit {
         let diagnostic =
             Diagnostic::new(Code::WriteFailed, format!("cannot write {what}: {error}"));

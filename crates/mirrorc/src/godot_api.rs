@@ -4,7 +4,7 @@ use crate::console::{Console, Exit};
 use camino::Utf8PathBuf;
 use clap::Args;
 use mirrorc_diagnostics::{Code, Diagnostic};
-use std::{fs, io::ErrorKind};
+use std::fs;
 
 #[derive(Args)]
 pub struct GodotApiArguments {
@@ -24,11 +24,8 @@ pub fn write(arguments: &GodotApiArguments, console: &Console) -> Exit {
     let json = match fs::read_to_string(description) {
         Ok(json) => json,
         Err(error) => {
-            let is_missing = error.kind() == ErrorKind::NotFound;
-            let code = if is_missing { Code::MissingInput } else { Code::UnreadableInput };
-            let diagnostic = Diagnostic::new(code, format!("cannot read `{description}`: {error}"));
-            console.report(&[diagnostic.help("run `godot --headless --dump-extension-api`")]);
-            return Exit::BadSetup;
+            let help = "run `godot --headless --dump-extension-api`";
+            return console.cannot_read(description, &error, help);
         }
     };
     let header = match mirrorc_emit_godot::typed_calls(&json, classes) {

@@ -6,16 +6,12 @@ use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_saves::{Save, SaveFileError};
 use std::io::{BufWriter, ErrorKind, Write};
 
+const NAME_A_SAVE: &str = "name a file that `mirrorc::to_binary` wrote";
+
 pub fn to_json(file: &Utf8Path, console: &Console) -> Exit {
     let bytes = match std::fs::read(file) {
         Ok(bytes) => bytes,
-        Err(error) => {
-            let is_missing = error.kind() == ErrorKind::NotFound;
-            let code = if is_missing { Code::MissingInput } else { Code::UnreadableInput };
-            let diagnostic = Diagnostic::new(code, format!("cannot read `{file}`: {error}"));
-            console.report(&[diagnostic.help("name a file that `mirrorc::to_binary` wrote")]);
-            return Exit::BadSetup;
-        }
+        Err(error) => return console.cannot_read(file, &error, NAME_A_SAVE),
     };
     let mut out = BufWriter::new(std::io::stdout().lock());
     let written = Save::open(&bytes).and_then(|save| {
@@ -31,9 +27,7 @@ pub fn to_json(file: &Utf8Path, console: &Console) -> Exit {
         Err(SaveFileError::Output(error)) => {
             return console.cannot_write("standard output", &error);
         }
-        Err(error @ SaveFileError::NotASave { .. }) => {
-            (error, "name a file that `mirrorc::to_binary` wrote")
-        }
+        Err(error @ SaveFileError::NotASave { .. }) => (error, NAME_A_SAVE),
         Err(error @ SaveFileError::UnknownVersion(_)) => {
             (error, "use the mirrorc that the game was built with")
         }

@@ -76,13 +76,9 @@ impl Watch {
     /// Watches the input folders that are not watched yet. Returns whether there were any.
     fn watch_new_folders(&mut self) -> notify::Result<bool> {
         let mut grew = false;
-        for folder in self
-            .inputs
-            .folders()
-            .into_iter()
-            .filter(|it| !self.watched.contains(*it))
-            .collect::<Vec<_>>()
-        {
+        let mut folders = self.inputs.folders();
+        folders.retain(|folder| !self.watched.contains(*folder));
+        for folder in folders {
             match self.watcher.watch(folder.as_std_path(), RecursiveMode::NonRecursive) {
                 Ok(()) => grew |= self.watched.insert(folder.to_owned()),
                 Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(error),

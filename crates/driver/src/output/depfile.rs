@@ -9,6 +9,8 @@ use mirrorc_project::real_path;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
+pub const NAME: &str = "mirrorc.d";
+
 /// Returns every file that the run read, in no particular order.
 fn input_files(analysis: &Analysis, options: &RunOptions) -> Vec<Utf8PathBuf> {
     let project = &analysis.sources.project;

@@ -18,6 +18,7 @@ mod stale;
 mod unlisted;
 mod write;
 
+pub(crate) use depfile::NAME as DEPFILE_NAME;
 pub(crate) use ledger::read as written;
 pub use plan::{EarlierOutput, OutputRefusal, PlannedOutput};
 pub use reuse::WrittenModel;

@@ -124,7 +124,7 @@ impl PlannedOutput {
         let entries = files.iter().map(|file| (file.path.as_str(), file.digest));
         let entries = entries.chain(ledger::entries(&reference_only_files));
         let rule =
-            || PlannedFile::new(root.join("mirrorc.d"), depfile::text(analysis, &files, options));
+            || PlannedFile::new(root.join(depfile::NAME), depfile::text(analysis, &files, options));
         let (depfile, ledger) = rayon::join(
             || (!options.no_depfile).then(rule),
             || PlannedFile::new(ledger_path, ledger::text(&root, entries)),

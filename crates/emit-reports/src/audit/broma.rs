@@ -7,9 +7,9 @@ use mirrorc_model::Model;
 use mirrorc_model::broma::MemberKind;
 
 pub fn verdicts(model: &Model) -> impl Iterator<Item = AuditVerdict> {
-    let has_code =
-        |name: &str| model.modules.iter().any(|it| it.name == name && !it.reference_only);
-    let libraries = model.broma.iter().filter(move |library| has_code(&library.module));
+    let reference_only = crate::reference_only_modules(model);
+    let libraries =
+        model.broma.iter().filter(move |it| !reference_only.contains(it.module.as_str()));
     libraries.flat_map(|library| &library.left_out).map(|item| {
         let (kind, outcome) = match item.kind {
             MemberKind::Class | MemberKind::Enum => ("type", BindingStatus::Skipped),

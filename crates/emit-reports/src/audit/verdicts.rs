@@ -3,7 +3,7 @@
 use mirrorc_diagnostics::{Diagnostic, LeftOutFunction, Span};
 use mirrorc_lower::{Coverage, Culprit, Phrase, Plan, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Accessor, Item, Model};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// The verdict on each item in one back end.
 pub struct Verdicts {
@@ -90,14 +90,13 @@ impl AuditVerdict {
 
 impl Judge<'_> {
     fn verdicts(&self, model: &Model) -> Vec<AuditVerdict> {
-        let borrowed = model.modules.iter().filter(|module| module.reference_only);
-        let borrowed: HashSet<_> = borrowed.map(|module| module.name.as_str()).collect();
+        let reference_only = crate::reference_only_modules(model);
         // Unrelated modules each describe the template instances that they use. Only the first
         // counts.
         let firsts: HashMap<_, _> = model.types.iter().rev().map(|def| (&def.name, def)).collect();
         let items = model.items().enumerate().filter(|(_, item)| {
             // A variable counts once, by the function that reads it.
-            !borrowed.contains(item.module())
+            !reference_only.contains(item.module())
                 && item.function().is_none_or(|it| it.accessor != Some(Accessor::Write))
                 && item.def().is_none_or(|def| std::ptr::eq(firsts[&def.name], def))
         });
