@@ -20,6 +20,11 @@ const MEMBERS: &[(&str, &str, &str)] = &[
     ("P() int A : 5;", "P() int A : 6;", ""),
     ("P() int A : 5;", "P() int A : 4;", "sd"),
     ("P() int A;", "P() int A; F() int ToSaved() const; F() void FromSaved(int);", "d"),
+    (
+        "struct Raw {}; F() Raw ToSaved() const; F() void FromSaved(Raw);",
+        "struct Raw {}; F() Raw ToSaved() const; F() void FromSaved(Raw); P() int A;",
+        "",
+    ),
     ("F() void Go(int);", "", "s"),
     ("F(ScriptHidden) void Go(int);", "", ""),
     ("F() void Go(int);", "F() void Go(float);", "s"),

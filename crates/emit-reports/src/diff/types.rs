@@ -167,7 +167,7 @@ impl TypePair<'_> {
         match (serializer(old), serializer(new)) {
             (None, Some(_)) => note("is now saved through ToSaved", false, true),
             (Some(_), None) => note("is no longer saved through ToSaved", false, true),
-            (Some(was), Some(is)) if !self.loads(was, is) => {
+            (Some(was), Some(is)) if was != is && !self.loads(was, is) => {
                 note(&format!("is saved as {is}, not {was}"), false, true);
             }
             _ => {}
