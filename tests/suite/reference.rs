@@ -90,6 +90,7 @@ fn the_page_of_the_command_line_is_current() {
         }
     }
     let (about, exit_status) = (about(&root), root.get_after_help().unwrap());
+    let (_slogan, about) = about.split_once("\n\n").unwrap();
     let page = format!("# The command line\n\n{index}\n{about}\n\n{exit_status}\n\n{sections}");
     assert_current("command-line.md", "the help in crates/mirrorc/src", &page);
 }

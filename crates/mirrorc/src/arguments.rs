@@ -77,9 +77,9 @@ pub enum Command {
     /// module, so a conditional include counts as it did that first time.
     ///
     /// The fan-in of a header is how many of your other headers include it, directly or indirectly.
-    /// The column `direct` counts only the direct includes. Its weight is the lines and files of
-    /// the header and of everything that it includes, each counted once. Third-party and standard
-    /// headers count too. The table is sorted by fan-in times weight.
+    /// The column `direct` counts only the direct includes. The weight of a header is its lines and
+    /// files together with those of everything that it includes, each counted once. Third-party and
+    /// standard headers count too. The table is sorted by fan-in times weight.
     ///
     /// The report also lists missing files, and one cycle for each group of headers that include
     /// one another.
@@ -316,7 +316,7 @@ pub struct SpecifiersArguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum MessageFormat {
-    /// For people, with the source line and a marker under the fault
+    /// For people, with the source line and the fault underlined
     Human,
     /// `/src/Door.h:7:14: warning: message; remedy [LRT1009]`
     Gcc,
