@@ -113,7 +113,8 @@ fn has_type(schema: &Value, name: &str) -> bool {
 }
 
 fn key_item(root: &Value, name: &str, key: &Value, is_required: bool) -> String {
-    let mut text = format!("{}\n\n", key["description"].as_str().unwrap_or_default());
+    let help = key["description"].as_str().unwrap_or_else(|| panic!("`{name}` has no doc comment"));
+    let mut text = format!("{help}\n\n");
     let value = value_schema(root, key);
     let mut choices = Vec::new();
     for choice in elements(&value["oneOf"]).chain([value]) {
