@@ -301,6 +301,15 @@ fn a_value_that_depends_on_the_compiler_builds_only_with_the_compiler_that_parse
 }
 
 #[test]
+fn the_example_of_the_manual_stops_gcc_with_the_message_that_it_shows() {
+    let sandbox = one_shard();
+    sandbox.write("src/Quiver.h", include_str!("../fixtures/confirmation/Quiver.h"));
+    sandbox.generate().success();
+    let run = check_syntax(&sandbox, GCC, &[SHARD]);
+    assert_eq!(disagreements(&run), ["the type of FQuiver::Arrows"]);
+}
+
+#[test]
 fn an_enumerator_that_differs_in_a_large_enum_is_named() {
     let sandbox = one_shard();
     let enumerators: String = (0..1500).map(|number| format!("Code{number}, ")).collect();

@@ -21,6 +21,7 @@ fn the_standard_types_work_in_saves_and_in_both_languages() {
         "checks/saving.cpp",
         "checks/events.cpp",
         "checks/luau.cpp",
+        "checks/manual.cpp",
     ];
     let objects = host.objects(&sources.map(|it| sandbox.path(it)));
     let vm = luau::objects(&["-fsanitize=address"], false);
