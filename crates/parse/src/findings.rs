@@ -1,4 +1,4 @@
-//! What a parse finds, and how the findings of several parses join.
+//! The output of a parse, and how the outputs of consecutive parses are joined.
 
 use crate::read::Want;
 use camino::Utf8PathBuf;
@@ -10,39 +10,41 @@ use std::ops::Range;
 /// A file that the preprocessor entered for the first time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entered {
-    /// As it was supplied, or else as clang opened it.
+    /// The path of the in-memory file, or else the path by which clang opened the file.
     pub path: Utf8PathBuf,
     pub step: usize,
-    /// The offset, in the text of that step, of the include that led to it.
+    /// The offset of the outermost include, in the text of that section.
     pub offset: usize,
-    /// Unless it was supplied, and until the caller has compared it with the disk.
+    /// The version that clang read from disk. It is `None` for an in-memory file, and the caller
+    /// clears it after comparing it with the disk.
     pub seen: Option<Seen>,
 }
 
-/// Which version of a file clang read.
+/// The version of a file that clang read.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Seen {
-    /// When it was modified, in whole seconds since 1970.
+    /// The modification time, in whole seconds since 1970.
     pub time: i64,
-    /// Only for the newest files, which may change again within that second.
+    /// The digest of the content. Only the newest files have one, since they may change again
+    /// within the same second.
     pub digest: Option<Digest>,
 }
 
-/// What some consecutive steps hold.
+/// The result of parsing some consecutive sections.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Findings {
     pub declarations: Declarations,
     pub entered: Vec<Entered>,
     /// A pragma may have popped a state that nothing in this parse had pushed.
     pub pops_an_empty_stack: bool,
-    /// Records that are read at the end of the unit, since what follows may complete them. Those
-    /// of earlier steps are among them.
+    /// The records to read at the end of the translation unit, since later code may complete them.
+    /// The list includes those of earlier sections.
     pub(crate) wanted: Vec<Want>,
-    /// The next value of `__COUNTER__`, where they were saved.
+    /// The next value of `__COUNTER__` at the end of the precompiled header.
     pub(crate) counter: usize,
 }
 
-/// What later steps must know of earlier ones.
+/// The context that a parse needs from the sections in its precompiled header.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EarlierSteps {
     pub(crate) steps: Vec<(Utf8PathBuf, usize)>,
@@ -51,12 +53,12 @@ pub struct EarlierSteps {
     pub(crate) templates: Vec<String>,
     pub(crate) wanted: Vec<Want>,
     pub(crate) counter: usize,
-    /// How many parses they took.
+    /// The number of parses that those sections took.
     pub(crate) parses: usize,
 }
 
 impl EarlierSteps {
-    /// Adds the steps that follow those it has.
+    /// Appends the output of the next sections.
     pub fn extend(&mut self, findings: &Findings) {
         let Declarations { headers, errors, .. } = &findings.declarations;
         self.steps.extend(findings.entered.iter().map(|file| (file.path.clone(), file.step)));
@@ -77,7 +79,7 @@ fn templates<'a>(headers: impl Iterator<Item = &'a ParsedHeader>) -> impl Iterat
 }
 
 impl Findings {
-    /// Adds the steps that follow those it has.
+    /// Appends the output of the next sections.
     pub fn append(&mut self, later: Self) {
         self.declarations.append(later.declarations);
         self.entered.extend(later.entered);

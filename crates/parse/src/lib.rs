@@ -1,7 +1,11 @@
-//! Parses a unit of headers with libclang and returns what is marked in them, as owned data.
+//! Parses a translation unit with libclang, and returns its marked declarations as owned data.
 //!
-//! libclang runs in a [`Worker`] process, so that its crash is an error like any other, and so that
-//! a run which parses nothing never loads it.
+//! libclang runs in a [`Worker`] process. Its crash is then an ordinary error, and a run that
+//! parses nothing never loads it.
+//!
+//! The main file is a list of *sections*, each a few lines long. Section 0 includes the forced and
+//! the external headers, and each later section includes one marked header. A [`ParseJob`] parses
+//! some consecutive sections, on top of a precompiled header of the earlier ones.
 
 #[allow(unsafe_code, non_upper_case_globals)]
 mod clang;

@@ -18,13 +18,13 @@ pub struct Library {
 }
 
 impl Library {
-    /// The one that `LIBCLANG_PATH` names, or else the newest that is complete. Of two such, the
-    /// system's own comes second, since the other was installed on purpose.
+    /// Returns the library that `LIBCLANG_PATH` names, or else the newest one that has its built-in
+    /// headers. In a tie the system's copy loses, since the other was installed on purpose.
     pub fn find() -> Result<Self> {
         let chosen = std::env::var("LIBCLANG_PATH").ok().filter(|path| !path.is_empty());
         let chosen = chosen.map(Utf8PathBuf::from);
         if let Some(path) = chosen.as_deref().filter(|path| path.is_file()).and_then(canonical) {
-            // It may be a link, which an upgrade points elsewhere.
+            // The path may be a link that an upgrade redirects, so it is watched.
             return Ok(Self { path, searched: chosen.into_iter().collect() });
         }
         let searched = chosen.clone().map_or_else(usual_folders, |folder| vec![folder]);
@@ -32,7 +32,7 @@ impl Library {
         let mut found: Vec<_> = named.filter_map(|path| canonical(&path)).collect();
         found.sort();
         found.dedup();
-        // One that tells no version may be any; the worker checks it once it is loaded.
+        // A library of unknown version is accepted. The worker checks the version after loading it.
         let version = |path: &Utf8Path| version_in_name(path).or_else(|| version_of_headers(path));
         let rank = |path: &Utf8PathBuf| match version(path) {
             Some(old) if old < OLDEST_CLANG => None,
@@ -72,19 +72,19 @@ fn is_libclang(name: &str) -> bool {
 
 fn version_in_name(path: &Utf8Path) -> Option<u32> {
     let mut numbers = path.file_name()?.split(|c: char| !c.is_ascii_digit());
-    // 1 and 13 are versions of the interface, which every later release still carries in its name.
+    // 1 and 13 are ABI versions, which every later release still has in its file name.
     numbers.find_map(|number| number.parse().ok()).filter(|version| ![1, 13].contains(version))
 }
 
-/// On macOS, on Windows and in conda the name has no version, but the folder of the built-in
-/// headers has.
+/// Returns the version in the name of the built-in headers' folder. On macOS, on Windows and in
+/// conda, the library's own name has no version.
 fn version_of_headers(library: &Utf8Path) -> Option<u32> {
     let bases = ["clang", "../lib/clang"].map(|base| library.with_file_name(base));
     let folders = bases.iter().flat_map(|base| entries(base, |_| true));
     folders.filter_map(|folder| folder.file_name()?.split('.').next()?.parse().ok()).max()
 }
 
-/// Where an installation whose programs are in `bin` keeps its shared libraries.
+/// Returns the folder of shared libraries of an installation whose programs are in `bin`.
 fn libraries_beside(bin: &Utf8Path) -> Utf8PathBuf {
     bin.with_file_name(if cfg!(windows) { "bin" } else { "lib" })
 }
@@ -108,7 +108,7 @@ fn usual_folders() -> Vec<Utf8PathBuf> {
         }
     }
     // A package manager puts libclang beside the programs that need it. The copy of mirrorc in an
-    // SDK finds that place through the original on the path.
+    // SDK finds that folder through the original on `PATH`.
     let path = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::split_paths(&path).filter_map(|path| Utf8PathBuf::try_from(path).ok());
     let names = ["clang", "mirrorc"].map(|name| format!("{name}{}", std::env::consts::EXE_SUFFIX));
@@ -121,7 +121,7 @@ fn usual_folders() -> Vec<Utf8PathBuf> {
     folders
 }
 
-/// The folder whose `include` holds `stddef.h` and the other headers that belong to the compiler.
+/// Returns the folder whose `include` has `stddef.h` and the compiler's other built-in headers.
 pub(crate) fn resource_dir(library: &Utf8Path, version: u32) -> Option<Utf8PathBuf> {
     let folder = library.parent()?;
     let debian = format!("../llvm-{version}/lib/clang");

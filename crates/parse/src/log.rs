@@ -1,5 +1,5 @@
-//! What a worker prints to standard error. The end of each job is marked there, so this is also
-//! where a worker that hangs is noticed.
+//! Reads a worker's standard error. The worker prints a line there after each job, so this module
+//! also detects a worker that hangs.
 
 use camino::{Utf8Path, Utf8PathBuf};
 use std::io::{self, BufRead, BufReader};
@@ -7,12 +7,12 @@ use std::process::ChildStderr;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-/// A line of its own, which the worker prints before each reply.
+/// The line that the worker prints before each reply.
 pub const JOB_DONE: &str = "mirrorc: job done";
 
 pub struct Log {
     lines: Receiver<String>,
-    /// Those of the last job.
+    /// The lines of the last job.
     text: Vec<String>,
 }
 
@@ -33,8 +33,8 @@ impl Log {
         Ok(Self { lines, text: Vec::new() })
     }
 
-    /// Waits for the end of a job, through at most `seconds` of silence. They are counted one by one,
-    /// so that a build which is suspended for an hour loses only one of them.
+    /// Waits for the end of a job, or for `seconds` without output. The seconds are counted one by
+    /// one, so that suspending a build for an hour uses up only one of them.
     pub fn follow(&mut self, seconds: u64) -> Ending {
         self.text.clear();
         let mut silent = 0;
@@ -52,12 +52,13 @@ impl Log {
         Ending::Silent
     }
 
-    /// What follows the preamble that `-v` prints.
+    /// Returns the lines after the search paths that `-v` prints.
     pub fn last_words(&self) -> &[String] {
         self.text.rsplit(|line| line == "End of search list.").next().unwrap_or_default()
     }
 
-    /// By what `-H` printed: the last header that clang entered, after those that lead to it.
+    /// Returns the include stack of the last header that clang entered, outermost first, from the
+    /// output of `-H`.
     pub fn open_headers(&self) -> Vec<Utf8PathBuf> {
         let mut open = Vec::new();
         for (dots, path) in self.text.iter().filter_map(|line| line.split_once(' ')) {
@@ -69,7 +70,8 @@ impl Log {
         open
     }
 
-    /// Reads what `-v` printed, which is the only place where libclang tells its own include folders.
+    /// Returns the folders in the output of `-v`, which is the only place where libclang reports
+    /// its own include folders.
     pub fn searched_folders(&self) -> Vec<Utf8PathBuf> {
         let mut folders = Vec::new();
         let mut in_list = false;

@@ -1,7 +1,7 @@
 //! Runs clang's preprocessor without its parser, which takes about a seventh of the time.
 //!
-//! libclang has no such mode. But it skips the body of a function by its tokens alone, so a text
-//! that stands in such a body is preprocessed and not parsed.
+//! libclang has no such mode. But it skips a function body token by token, so text inside a body is
+//! preprocessed and not parsed.
 
 use crate::clang::{Cursor, TranslationUnit};
 use crate::findings::EarlierSteps;
@@ -9,8 +9,8 @@ use crate::protocol::{Preprocessed, Supplied, TakenInclude};
 use crate::read::Files;
 use clang_sys::CXCursor_InclusionDirective;
 
-/// The main file. Clang reports each use of a poisoned identifier, in a condition, a definition or
-/// code, and goes on.
+/// Returns the main file, in which the `watched` names are poisoned. Clang reports each use of a
+/// poisoned name in a condition, a definition or code, and then continues.
 pub fn wrap(text: &str, watched: &[String]) -> String {
     let poison: String =
         watched.iter().map(|name| format!("#pragma GCC poison {name}\n")).collect();
@@ -29,7 +29,7 @@ pub fn read(unit: &TranslationUnit, supplied: &[Supplied], watched: Vec<String>)
     let spellings: Option<Vec<_>> =
         poisoned.iter().map(|error| unit.tokens_from(error).next()).collect();
     let mut met = watched;
-    // An error that names none of them could be about any.
+    // If an error names none of the watched identifiers, all of them count as used.
     if let Some(spellings) = spellings.filter(|all| all.iter().all(|it| met.contains(it))) {
         met.retain(|name| spellings.contains(name));
     }

@@ -1,4 +1,4 @@
-//! What passes between a [`Worker`](crate::Worker) and its process.
+//! The messages between a [`Worker`](crate::Worker) and its process.
 
 use crate::{EarlierSteps, Findings};
 use camino::Utf8PathBuf;
@@ -10,17 +10,17 @@ use std::ops::Range;
 /// A folder that does not exist, for files that only the parse sees.
 pub const VIRTUAL_ROOT: &str = if cfg!(windows) { "C:/.mirrorc" } else { "/.mirrorc" };
 
-/// A file whose text the parse takes from memory. Such a file has no time, so a precompiled header
-/// stays good when it is touched.
+/// A file that the parse reads from memory. It has no modification time, so touching it on disk
+/// does not invalidate a precompiled header.
 #[derive(Serialize, Deserialize)]
 pub struct Supplied<'a> {
     pub path: Utf8PathBuf,
     #[serde(serialize_with = "as_bytes")]
     pub text: &'a [u8],
-    /// The includes of generated headers, which clang gets as spaces.
+    /// The ranges of the includes of generated headers, which are replaced with spaces.
     pub blank: Vec<Range<usize>>,
     pub marked: bool,
-    /// All that it includes of a library is to be read.
+    /// The file includes the headers of a `[[bind]]` library, all of whose declarations are read.
     pub binds_library: bool,
     pub names: mirrorc_scan::MarkerNames,
 }
@@ -29,38 +29,40 @@ fn as_bytes<S: serde::Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok,
     serializer.serialize_bytes(bytes)
 }
 
-/// Some consecutive steps of a unit. A step is a few lines of its main file.
+/// A request to parse some consecutive sections of a main file.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Job {
     pub arguments: Vec<String>,
     pub first_step: usize,
     pub steps: Vec<String>,
-    /// The precompiled header of the steps before these.
+    /// The precompiled header of the earlier sections.
     pub after: Option<Utf8PathBuf>,
-    /// The `-D` and `-U` that apply on top of it. Those among the arguments do not.
+    /// The `-D` and `-U` arguments to apply after the precompiled header. Those in `arguments` are
+    /// ignored if there is one.
     pub macros: Vec<String>,
-    /// What those steps found.
+    /// The context from the earlier sections.
     pub context: EarlierSteps,
-    /// More steps follow these.
+    /// More sections follow these.
     pub is_partial: bool,
-    /// Where to save them as a precompiled header.
+    /// The path at which to save the result as a precompiled header.
     pub save: Option<Utf8PathBuf>,
-    /// They enter no marked header, so the preprocessor need keep no record.
+    /// The sections include no marked header, so clang needs no preprocessing record.
     pub unmarked: bool,
 }
 
 pub struct Parsed {
     pub findings: Findings,
-    /// The folders that clang chose its include folders from, then those in the order of search.
+    /// The folders from which clang chose its include folders, and then the include folders in
+    /// search order.
     pub searched: Vec<Utf8PathBuf>,
     pub saved: bool,
 }
 
-/// What the preprocessor alone makes of a text.
+/// The result of preprocessing a text without parsing it.
 #[derive(Serialize, Deserialize)]
 pub struct Preprocessed {
     pub includes: Vec<TakenInclude>,
-    /// Those of the watched identifiers that it met, spelt out or pasted together.
+    /// The watched identifiers that the text uses, whether spelt out or pasted together.
     pub met: Vec<String>,
 }
 
@@ -69,16 +71,16 @@ pub struct Preprocessed {
 pub struct TakenInclude {
     pub includer: Utf8PathBuf,
     pub offset: usize,
-    /// After macros have been expanded.
+    /// The included name, after macro expansion.
     pub name: String,
     pub found: Option<Utf8PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Request {
-    /// The answer is its findings, and whether they were saved.
+    /// The reply is a [`ParseOutput`], and whether the precompiled header was saved.
     Parse(Box<Job>),
-    /// The answer is a [`Preprocessed`].
+    /// The reply is a [`Preprocessed`].
     Preprocess { arguments: Vec<String>, text: String, watched: Vec<String> },
 }
 

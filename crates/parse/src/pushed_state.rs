@@ -7,7 +7,8 @@
 
 use crate::clang::{Error, TranslationUnit};
 
-/// Starts every unit. Clang notices a poisoned name in `_Pragma`, but not in MSVC's `__pragma`.
+/// The start of every translation unit. It turns MSVC's `__pragma` into `_Pragma`, because clang
+/// reports a poisoned name only in the latter.
 pub const ROUTE_PRAGMAS: &str = "#ifdef __pragma
 #undef __pragma
 #define __pragma(...) MIRRORC_PARSED_PRAGMA(__VA_ARGS__)
@@ -15,7 +16,7 @@ pub const ROUTE_PRAGMAS: &str = "#ifdef __pragma
 #endif
 ";
 
-/// Starts every text that is parsed on a precompiled header.
+/// The start of every main file that is parsed on a precompiled header.
 pub const REPORT_MACRO_PRAGMAS: &str = "#pragma GCC poison push_macro pop_macro\n";
 
 enum MacroPragma {
@@ -34,14 +35,14 @@ fn macro_pragma<'u>(unit: &'u TranslationUnit, error: &Error<'u>) -> Option<Macr
     }
 }
 
-/// The errors of the user's code, without those that [`REPORT_MACRO_PRAGMAS`] causes.
+/// Returns the errors in the user's code, without those that [`REPORT_MACRO_PRAGMAS`] causes.
 pub fn real_errors(unit: &TranslationUnit) -> Vec<Error<'_>> {
     let mut errors = unit.errors();
     errors.retain(|error| macro_pragma(unit, error).is_none());
     errors
 }
 
-/// Whether a pragma may have popped a state that nothing in this parse had pushed.
+/// Returns whether a pragma may have popped a state that nothing in this parse had pushed.
 pub fn may_pop_an_empty_stack(unit: &TranslationUnit) -> bool {
     let mut pushed = Vec::new();
     for error in unit.errors() {
@@ -66,13 +67,15 @@ pub fn may_pop_an_empty_stack(unit: &TranslationUnit) -> bool {
     false
 }
 
-/// The name is reported in other places too, such as a `#define` or the argument of a macro.
+/// Returns whether a reported `push_macro` is really a pragma. Clang also reports the name in other
+/// places, such as a `#define` or a macro's argument.
 fn is_surely_a_pragma<'u>(unit: &'u TranslationUnit, error: &Error<'u>) -> bool {
     let Some(place) = error.place else { return false };
     let Some((before, after)) = unit.contents(place.file).split_at_checked(place.offset) else {
         return false;
     };
-    // A name inside the string of a `_Pragma` is reported where that operator or its macro stands.
+    // Clang reports a name in the string of a `_Pragma` at that operator, or at the macro that has
+    // it.
     let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     let directive = line.trim_ascii().strip_prefix(b"#").map(<[u8]>::trim_ascii);
     !after.starts_with(b"push_macro") || directive == Some(b"pragma")

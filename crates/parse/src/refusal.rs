@@ -1,10 +1,10 @@
-//! libclang refuses a command line without saying why.
+//! Finds out why libclang rejected a command line, which it does not report.
 
 use crate::VIRTUAL_ROOT;
 use crate::clang::{Options, TranslationUnit};
 use crate::protocol::Failure;
 
-/// Names the flag without which an empty file parses, if there is just one.
+/// Returns an error that names the flag without which an empty file parses, if there is just one.
 pub fn explain(arguments: &[String]) -> Failure {
     let main = format!("{VIRTUAL_ROOT}/empty.cpp");
     let is_harmless =

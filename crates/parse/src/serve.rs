@@ -1,4 +1,4 @@
-//! The worker's side of the conversation.
+//! The main loop of the worker process.
 
 use crate::log::JOB_DONE;
 use crate::protocol::{Request, Supplied, decode, encode, read_frame, write_frame};
@@ -8,10 +8,10 @@ use std::sync::mpsc;
 
 pub(crate) const WORKER_ARGUMENT: &str = "--parse-worker";
 
-/// Clang recurses as deeply as its input nests.
+/// The stack size of the parsing thread. Clang recurses as deeply as its input nests.
 const STACK_SIZE: usize = 256 << 20;
 
-/// Never returns if this process was started as a [`Worker`](crate::Worker).
+/// Runs the worker and never returns, if this process was started as a [`Worker`](crate::Worker).
 pub fn serve_if_worker() {
     if std::env::args_os().nth(1).is_none_or(|argument| argument != WORKER_ARGUMENT) {
         return;
@@ -21,7 +21,7 @@ pub fn serve_if_worker() {
         let served = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| serve(&frames)));
         std::process::exit(i32::from(!matches!(served, Ok(Ok(())))));
     });
-    // Reading goes on during a parse, so that the worker does not outlive a parent that is killed.
+    // This thread keeps reading during a parse, so that the worker exits if its parent is killed.
     while let (Ok(_), Ok(frame)) = (&parser, read_frame(&mut io::stdin())) {
         _ = sender.send(frame);
     }

@@ -13,14 +13,14 @@ use std::borrow::Cow;
 pub struct Session<'a> {
     resource_dir: Utf8PathBuf,
     files: &'a [Supplied<'a>],
-    /// What clang sees of each.
+    /// The text that clang sees for each of `files`.
     texts: Vec<Cow<'a, [u8]>>,
-    /// Freeing a unit takes a while, and the process is usually ended first.
+    /// Finished translation units. Freeing one is slow, and the process usually ends first.
     spent: Vec<TranslationUnit>,
 }
 
 impl<'a> Session<'a> {
-    /// Loads libclang, and gives the folder of its built-in headers.
+    /// Loads libclang, and returns the folder of its built-in headers.
     pub fn load() -> Result<Utf8PathBuf, Failure> {
         let path = Utf8PathBuf::from(std::env::var("LIBCLANG_PATH").unwrap_or_default());
         let failure = |message: String| Failure::of_setup(message, INSTALL);
@@ -70,7 +70,7 @@ impl<'a> Session<'a> {
         Ok((findings, saved))
     }
 
-    /// Parses the steps of a library's unit again, to learn which of its macros are constants.
+    /// Parses a library's sections again, to learn which of its macros are constants.
     fn add_constants(
         &self,
         job: &Job,
@@ -94,7 +94,8 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// The header that includes a bound library, if the job ends that library's unit.
+    /// Returns the header that includes a bound library, if the job ends that library's translation
+    /// unit.
     fn library_of(&self, job: &Job) -> Option<&'a Utf8Path> {
         let header = self.files.iter().find(|file| file.binds_library);
         header.filter(|_| !job.is_partial).map(|file| &*file.path)
@@ -116,8 +117,8 @@ impl<'a> Session<'a> {
         Ok(preprocessed)
     }
 
-    /// libclang cannot be asked to instantiate a template, so this parses text that does, on top
-    /// of the finished unit.
+    /// Instantiates the deferred records. libclang has no call for that, so this parses probes on
+    /// top of the finished translation unit.
     fn instantiate(
         &self,
         job: &Job,
@@ -136,8 +137,8 @@ impl<'a> Session<'a> {
         let mut context = job.context.clone();
         context.extend(findings);
         context.counter = 0;
-        // Each round asks for what the one before found lacking, which ends because wants have a
-        // greatest depth.
+        // Each round adds the probes that the previous one lacked. The loop ends because the depth
+        // of instances is limited.
         loop {
             let step = job.first_step + job.steps.len() + 1;
             let main = MainFile::new("", step, &context, &[], Ending::Probes(&context.wanted));
@@ -162,14 +163,16 @@ impl<'a> Session<'a> {
         let mut arguments: Vec<String> = ["-xc++", "-v", "-ferror-limit=0"]
             .into_iter()
             .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
-            // Each release of Microsoft's library otherwise refuses every Clang older than itself.
+            // Without this, each release of Microsoft's library rejects every Clang older than
+            // itself.
             .chain(["-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH"])
             .map(str::to_owned)
             .chain(crate::system::arguments(&job.arguments, &self.resource_dir))
             .chain(["-w".to_owned()])
             .collect();
         if let Some(after) = after {
-            // Clang would define these again, over what the headers have since made of them.
+            // Clang would define these macros again, and undo what the precompiled headers did to
+            // them.
             let mut is_value = false;
             arguments.retain(|argument| {
                 let is_macro =
@@ -179,7 +182,8 @@ impl<'a> Session<'a> {
             });
             let is_given = job.after.as_deref() == Some(after);
             arguments.extend(job.macros.iter().filter(|_| is_given).cloned());
-            // The caller has compared the content of every input, where clang would compare times.
+            // The caller has compared the content of every input. Clang would compare times
+            // instead.
             let include = ["-Xclang", "-fno-validate-pch", "-include-pch", after.as_str()];
             arguments.extend(include.map(str::to_owned));
         }
@@ -190,7 +194,7 @@ impl<'a> Session<'a> {
             arguments: &arguments,
             files: files.chain([(main.path.as_str(), main.text.as_bytes())]).collect(),
             preprocessing_record: !job.unmarked,
-            // A forced include may have brought the library in.
+            // A forced include may have put the library in the precompiled header.
             shows_precompiled: self.library_of(job).is_some(),
         })
         .map_err(|code| match code {

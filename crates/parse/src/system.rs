@@ -1,11 +1,11 @@
-//! Leads libclang to the system's headers where its own driver would not find them as the user's
-//! compiler does.
+//! Adds the system's include folders where libclang's driver would not find those that the user's
+//! compiler finds.
 
 use camino::Utf8Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-/// Where Apple's tools keep the system's headers. Apple's own compiler asks in the same way.
+/// The SDK that has macOS's system headers. Apple's own compiler finds it in the same way.
 static APPLE_SDK: LazyLock<Option<String>> = LazyLock::new(|| {
     let output =
         Command::new("xcrun").args(["--sdk", "macosx", "--show-sdk-path"]).output().ok()?;
@@ -13,13 +13,13 @@ static APPLE_SDK: LazyLock<Option<String>> = LazyLock::new(|| {
     Some(path.trim().to_owned())
 });
 
-/// Gives `given` as libclang must get them.
+/// Translates the `given` arguments for libclang.
 pub fn arguments(given: &[String], resource_dir: &Utf8Path) -> Vec<String> {
     let mut arguments: Vec<_> =
         given.iter().filter(|it| !it.starts_with("-imsvc")).cloned().collect();
 
     // Only `clang-cl` knows this option. Its folders come after Clang's built-in headers, which
-    // stand in for some of Microsoft's, and before any installation that Clang finds by itself.
+    // replace some of Microsoft's, and before any installation that Clang finds by itself.
     let microsoft: Vec<_> = given.iter().filter_map(|it| it.strip_prefix("-imsvc")).collect();
     if !microsoft.is_empty() {
         let built_in = resource_dir.join("include");
@@ -33,7 +33,7 @@ pub fn arguments(given: &[String], resource_dir: &Utf8Path) -> Vec<String> {
     arguments
 }
 
-/// Whether the parse is for macOS and nothing names an SDK. libclang reads `SDKROOT` itself.
+/// Returns whether the target is macOS and nothing names an SDK. libclang reads `SDKROOT` itself.
 fn lacks_apple_sdk(arguments: &[String]) -> bool {
     let is_for_macos = match arguments.iter().rev().find_map(|it| it.strip_prefix("--target=")) {
         Some(target) => target.contains("darwin") || target.contains("macos"),

@@ -10,20 +10,23 @@ use serde::de::DeserializeOwned;
 use std::io;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-/// Clang allocates much in small steps and frees little, so the heap may grow in large ones.
+/// Settings that make glibc grow the heap in large chunks. Clang makes many small allocations and
+/// frees few.
 const MALLOC_TUNING: &str = "glibc.malloc.top_pad=8388608:glibc.malloc.arena_max=1:\
     glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=2147483647:\
     glibc.malloc.tcache_count=1000";
 
 const TIMEOUT_VARIABLE: &str = "MIRRORC_PARSE_TIMEOUT";
 
-/// In seconds. Ten times a large engine, on a machine that is ten times too slow, needs a third.
+/// The time limit of a job, in seconds. A project ten times the size of a large engine, on a
+/// machine that is ten times slower than usual, needs a third of it.
 const DEFAULT_TIMEOUT: u64 = 900;
 
-/// In seconds. No header takes so long before it includes the next, unless clang is stuck in it.
+/// The time limit per header when a failure is located, in seconds. No header takes this long to
+/// include the next, unless clang is stuck in it.
 const STUCK: u64 = 20;
 
-/// The process ends when this is dropped.
+/// A process that runs libclang. Dropping this ends the process.
 pub struct Worker {
     child: Child,
     requests: ChildStdin,
@@ -31,7 +34,7 @@ pub struct Worker {
     log: Log,
     library: Utf8PathBuf,
     timeout: u64,
-    /// The frame that `supply` sent.
+    /// The message that `supply` sent, which a second worker may need.
     supplied: Vec<u8>,
     is_stopped: bool,
 }
@@ -51,8 +54,8 @@ fn timeout() -> Result<u64> {
 }
 
 impl Worker {
-    /// Returns at once; the library loads while the caller goes on. The running program must call
-    /// [`serve_if_worker`](crate::serve_if_worker) first thing.
+    /// Starts the process and returns at once, while libclang loads. The running program must call
+    /// [`serve_if_worker`](crate::serve_if_worker) at the start of `main`.
     pub fn start(library: &Library) -> Result<Self> {
         Self::spawn(library.path.clone(), timeout()?).map_err(|error| {
             Diagnostic::new(Code::LibclangFailed, format!("cannot start the parser: {error}"))
@@ -66,7 +69,7 @@ impl Worker {
             .arg(WORKER_ARGUMENT)
             .env("LIBCLANG_PATH", &library)
             .env("GLIBC_TUNABLES", MALLOC_TUNING)
-            // For `__DATE__` and `__TIME__`, on which no result may depend.
+            // This fixes `__DATE__` and `__TIME__`, on which no result may depend.
             .env("SOURCE_DATE_EPOCH", "0")
             .env("LIBCLANG_NOTHREADS", "1")
             .stdin(Stdio::piped())
@@ -79,7 +82,7 @@ impl Worker {
         Ok(Self { child, requests, replies, log, library, timeout, supplied, is_stopped: false })
     }
 
-    /// Returns at once. Only to drop it waits for the process to end.
+    /// Kills the process without waiting for it. Dropping the worker waits.
     pub fn stop(&mut self) {
         self.is_stopped = true;
         _ = self.child.kill();
@@ -90,7 +93,7 @@ impl Worker {
         self.child.wait()
     }
 
-    /// Call it once, before the first job.
+    /// Sends the in-memory files. The caller must do this once, before the first job.
     pub fn supply(&mut self, files: &[Supplied]) -> Result<()> {
         let room = files.iter().map(|file| file.text.len() + 256).sum();
         self.supplied = postcard::to_extend(files, Vec::with_capacity(room)).unwrap_or_default();
@@ -105,7 +108,8 @@ impl Worker {
             Ok((findings, saved)) => {
                 Ok(Parsed { findings, saved, searched: self.log.searched_folders() })
             }
-            // The caller answers the failure of a partial parse with a whole one.
+            // Only a full parse is worth locating, since the caller retries any other as a full
+            // one.
             Err(problem) if self.is_stopped && job.after.is_none() && !job.is_partial => {
                 Err(self.locate(*problem, job).into())
             }
@@ -113,7 +117,8 @@ impl Worker {
         }
     }
 
-    /// Runs only the preprocessor on `text`, and tells which of the `watched` identifiers it met.
+    /// Runs only the preprocessor on `text`, and reports which of the `watched` identifiers it
+    /// uses.
     pub fn preprocess(
         &mut self,
         arguments: Vec<String>,
@@ -123,9 +128,9 @@ impl Worker {
         self.ask(&Request::Preprocess { arguments, text, watched })
     }
 
-    /// It stops the process if libclang crashes or hangs.
+    /// Sends a request and waits for the reply. It stops the process if libclang crashes or hangs.
     fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T> {
-        // A request that cannot be sent shows as the end of the log.
+        // If the request cannot be sent, the process has died, and the log shows that.
         _ = encode(request).and_then(|frame| write_frame(&mut self.requests, &frame));
         let ending = self.log.follow(self.timeout);
         let reply =
@@ -157,7 +162,8 @@ impl Worker {
         lines.take(5).fold(problem, Diagnostic::note)
     }
 
-    /// Repeats the job while clang names each header that it enters, which no other run pays for.
+    /// Finds the header in which clang failed. It repeats the job with `-H`, so that a successful
+    /// run does not pay for that option.
     fn locate(&self, problem: Diagnostic, job: &Job) -> Diagnostic {
         let mut job = Job { save: None, ..job.clone() };
         job.arguments.push("-H".to_owned());

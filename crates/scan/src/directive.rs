@@ -2,18 +2,18 @@ use crate::{Lexer, Token, TokenKind};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// A preprocessor line that bears on what is included.
+/// A preprocessor directive that affects which files are included, or how they are read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Directive {
     pub kind: DirectiveKind,
-    /// From the `#` to before the line end.
+    /// The bytes from the `#` to the end of the line, without the line break.
     pub range: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DirectiveKind {
     Include(Include),
-    /// `#define`, with the macro's name and all that follows it.
+    /// A `#define`, with the macro's name and the range of the text after the name.
     Define {
         name: String,
         rest: Range<usize>,
@@ -34,7 +34,7 @@ pub enum DirectiveKind {
 }
 
 impl DirectiveKind {
-    /// Whether it is a pragma that changes how the code after it is read.
+    /// Returns whether this is a pragma that changes how the code after it is read.
     pub fn is_state_pragma(&self) -> bool {
         matches!(self, Self::LayoutPragma | Self::MacroStackPragma)
     }
@@ -42,7 +42,7 @@ impl DirectiveKind {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Include {
-    /// What stands between the quotes or angle brackets.
+    /// The text between the quotes or angle brackets.
     pub name: String,
     pub angled: bool,
 }
@@ -62,18 +62,18 @@ impl Include {
         Some(Self { name: String::from_utf8_lossy(name).into_owned(), angled: open == b'<' })
     }
 
-    /// `Foo`, if this includes `Foo.generated.h`.
+    /// Returns `Foo` if this includes `Foo.generated.h`.
     pub fn generated_stem(&self) -> Option<&str> {
         self.name.strip_suffix(Self::GENERATED_SUFFIX)?.rsplit(['/', '\\']).next()
     }
 
-    /// Whether its extension is not a header's, as in `Kinds.def` or `Door.inl`.
+    /// Returns whether the extension is not that of a header, as in `Kinds.def` or `Door.inl`.
     pub fn is_named_like_a_fragment(&self) -> bool {
         let extension = camino::Utf8Path::new(&self.name).extension();
         extension.is_some_and(|extension| !extension.starts_with(['h', 'H']))
     }
 
-    /// The name of the generated header of a header with this stem.
+    /// Returns the name of the generated header for a header with this stem.
     pub fn generated_name(stem: &str) -> String {
         format!("{stem}{}", Self::GENERATED_SUFFIX)
     }
@@ -121,13 +121,13 @@ impl Directive {
     }
 }
 
-/// The word after the `#` of a directive.
+/// Returns the word after the `#` of a directive.
 pub(crate) fn keyword(line: Token, text: &[u8]) -> &[u8] {
     let first = Lexer::within(text, line.start + 1..line.end).code().next();
     first.map_or(&[], |token| token.text(text))
 }
 
-/// The tokens as they are written, with one space for whatever stands between two of them.
+/// Joins the tokens as they are written. Each gap between two tokens becomes one space.
 pub fn on_one_line(tokens: impl Iterator<Item = Token>, text: &[u8]) -> String {
     let mut line = String::new();
     let mut end = None;

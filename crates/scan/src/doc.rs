@@ -1,14 +1,14 @@
-//! The text of documentation comments.
+//! Extracts the text of documentation comments.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DocComment {
-    /// `/** */`, `/*! */`, `///` or `//!`: about what follows.
+    /// A comment that starts with `/**`, `/*!`, `///` or `//!`, and describes what follows it.
     Leading,
-    /// The same with a `<`: about what came before.
+    /// A comment such as `///<`, which describes what precedes it.
     Trailing,
 }
 
-/// What sort of documentation a comment is, if any.
+/// Classifies a comment. Returns `None` if it is not a documentation comment.
 pub fn doc_comment(comment: &[u8]) -> Option<DocComment> {
     match comment {
         b"/**/" | [_, b'/', b'/', b'/', ..] | [_, b'*', b'*', b'*', ..] => None,
@@ -19,8 +19,8 @@ pub fn doc_comment(comment: &[u8]) -> Option<DocComment> {
     }
 }
 
-/// The description in a run of documentation comments: its lines joined, its paragraphs kept, and
-/// Doxygen's `@param`, `@return` and the like left out.
+/// Returns the description in consecutive documentation comments. It joins their lines, keeps their
+/// paragraphs, and drops Doxygen commands such as `@param` and `@return`.
 pub fn doc_text<'a>(comments: impl IntoIterator<Item = &'a [u8]>) -> Option<String> {
     let mut text = String::new();
     let mut separator = "";

@@ -1,11 +1,11 @@
-//! Comments in the double-byte encodings of East Asia.
+//! Detects comments that compilers read differently in Shift-JIS, Big5 and GBK.
 
 use crate::{Lexer, Token};
 
-/// The offset of a backslash by which `comment` takes in the next line's code, if that backslash
-/// may be half of a character.
+/// Returns the offset of a backslash that continues `comment` over the next line's code, if that
+/// backslash may be half of a character.
 ///
-/// In Shift-JIS, Big5 and GBK the second byte of a character can be 0x5C. Clang takes that byte for
+/// In Shift-JIS, Big5 and GBK the second byte of a character can be 0x5C. Clang treats that byte as
 /// a backslash, and a compiler that knows the encoding does not.
 pub fn doubtful_backslash(comment: Token, text: &[u8]) -> Option<usize> {
     let bytes = comment.text(text);

@@ -2,18 +2,19 @@ use crate::{HeaderId, Headers, Resolver, SearchPath};
 use camino::Utf8PathBuf;
 use pathfinding::prelude::{bfs, dfs_reach, strongly_connected_components};
 
-/// Where one `#include` leads.
+/// The file that an `#include` resolves to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Edge {
     Header(HeaderId),
-    /// A file of no module, in one of the project's include folders.
+    /// A file that is in one of the project's include folders, but belongs to no module.
     External(Utf8PathBuf),
     /// A header of the compiler or the system, or a missing one.
     Unresolved,
     Generated,
 }
 
-/// What the headers that some roots reach include, under one search path and in every `#if` branch.
+/// The includes of some root headers and of all that they include, under one search path and in
+/// every `#if` branch.
 #[derive(Debug, PartialEq)]
 pub struct IncludeGraph {
     edges: Vec<Option<Vec<Edge>>>,
@@ -39,7 +40,8 @@ impl IncludeGraph {
         graph
     }
 
-    /// One for each of [`Scan::includes`](crate::Scan::includes); none if no root reaches `id`.
+    /// Returns a target for each of [`Scan::includes`](crate::Scan::includes), or none if `id` is
+    /// not reachable from a root.
     pub fn edges(&self, id: HeaderId) -> &[Edge] {
         self.edges[id].as_deref().unwrap_or_default()
     }
@@ -56,15 +58,15 @@ impl IncludeGraph {
         reached.any(|id| self.edges(id).contains(&Edge::Generated))
     }
 
-    /// The shortest way from one header to another, with both ends. It has at least one include,
-    /// so from a header to itself it is a cycle.
+    /// Returns the shortest chain of includes from one header to another, with both ends. The chain
+    /// has at least one include, so from a header to itself it is a cycle.
     pub fn shortest_way(&self, from: HeaderId, to: HeaderId) -> Option<Vec<HeaderId>> {
         let next = |at: &Option<HeaderId>| self.included_headers(at.unwrap_or(from)).map(Some);
         let way = bfs(&None, next, |at| *at == Some(to))?;
         Some(way.into_iter().map(|at| at.unwrap_or(from)).collect())
     }
 
-    /// The groups of headers that include one another, each in ascending order.
+    /// Returns the groups of headers that include one another, each in ascending order.
     pub fn cycles(&self) -> Vec<Vec<HeaderId>> {
         let reached: Vec<_> = self.reached().collect();
         let mut groups = strongly_connected_components(&reached, |&id| self.included_headers(id));
@@ -74,7 +76,7 @@ impl IncludeGraph {
         groups
     }
 
-    /// The headers that the roots reach, themselves included.
+    /// Returns the roots, and the headers that are reachable from them.
     pub fn reached(&self) -> impl Iterator<Item = HeaderId> {
         (0..self.edges.len()).filter(|&id| self.edges[id].is_some())
     }

@@ -1,4 +1,4 @@
-//! The headers of a project's modules, read once and scanned.
+//! Reads and scans the headers of a project's modules.
 
 use crate::directive::keyword;
 use crate::double_byte::doubtful_backslash;
@@ -14,31 +14,31 @@ use std::fs::Metadata;
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
-/// In bytes. A larger header is refused.
+/// The size in bytes of the largest header that mirrorc accepts.
 pub const MAX_FILE_SIZE: u64 = 64 << 20;
 
-/// What one pass over a header finds.
+/// The result of lexing one header.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Scan {
     pub markers: Vec<Marker>,
     /// Markers in the text of a `#define`, which mark nothing.
     pub markers_in_macros: Vec<Marker>,
     pub directives: Vec<Directive>,
-    /// The starts of the includes that stand inside braces or parentheses.
+    /// The offsets of the includes that are inside braces or parentheses.
     pub nested_includes: Vec<usize>,
-    /// The starts of the includes whose name a macro builds. They are not among the `directives`.
+    /// The offsets of the includes whose name comes from a macro. They are not in `directives`.
     pub computed_includes: Vec<usize>,
-    /// The offset of the first code, other than a macro that silences warnings.
+    /// The offset of the first code, not counting macros that silence warnings.
     pub first_code: Option<usize>,
     pub lookups: Lookups,
-    /// An `#ifndef` and `#define` guard is the first two directives and the last.
+    /// The first two directives and the last form an include guard around all the code.
     pub has_guard_macro: bool,
-    /// Where a comment goes on into the next line's code for some compilers and not for others.
+    /// The offsets of backslashes that continue a comment for some compilers and not for others.
     pub doubtful_backslashes: Vec<usize>,
 }
 
 impl Scan {
-    /// With the markers' standard names.
+    /// Scans for the markers' standard names.
     pub fn new(text: &[u8]) -> Self {
         Self::named(text, &MarkerNames::default())
     }
@@ -101,7 +101,7 @@ impl Scan {
         self.directives.push(directive);
     }
 
-    /// The bytes inside what looks like an include guard.
+    /// Returns the range inside the directives that look like an include guard.
     fn guard(&self) -> Option<Range<usize>> {
         let [open, define, inner @ .., close] = self.directives.as_slice() else { return None };
         let (DirectiveKind::If(condition), DirectiveKind::Define { name, .. }) =
@@ -124,13 +124,13 @@ impl Scan {
             .then_some(open.range.start..close.range.start)
     }
 
-    /// Whether an offset lies in a branch that no build takes, as under `#if 0`.
+    /// Returns whether an offset is in a branch that no build takes, such as `#if 0`.
     pub fn is_commented_out(&self, offset: usize) -> bool {
-        /// The branch that the offset may be in, of an `#if` that is still open.
+        /// The current branch of an `#if` that is still open.
         #[derive(Default)]
         struct Branch {
             is_never_taken: bool,
-            /// Its condition or an earlier one is always true.
+            /// The condition of this branch or of an earlier one is always true.
             is_decided: bool,
         }
         let mut open: Vec<Branch> = Vec::new();
@@ -154,12 +154,12 @@ impl Scan {
         open.iter().any(|branch| branch.is_never_taken)
     }
 
-    /// Including it a second time does nothing.
+    /// Returns whether the header has an include guard or `#pragma once`.
     pub fn is_guarded(&self) -> bool {
         self.has_guard_macro || self.directives.iter().any(|d| d.kind == DirectiveKind::PragmaOnce)
     }
 
-    /// The directives, less those of a guard.
+    /// Returns the directives, except those of the include guard.
     pub fn unguarded_directives(&self) -> &[Directive] {
         if self.has_guard_macro {
             &self.directives[2..self.directives.len() - 1]
@@ -176,7 +176,8 @@ impl Scan {
     }
 }
 
-/// Engines put macros such as `PRAGMA_DISABLE_WARNINGS` around the includes of their libraries.
+/// Returns the offset of the first code. It skips macros such as `PRAGMA_DISABLE_WARNINGS`, which
+/// engines put around the includes of their libraries.
 fn first_code(text: &[u8], start: usize) -> Option<usize> {
     let mut tokens = Lexer::within(text, start..text.len()).code().peekable();
     loop {
@@ -200,9 +201,9 @@ pub struct Header {
     pub text: Text,
     pub digest: Digest,
     pub scan: Scan,
-    /// Of its file, from just before the text was read.
+    /// The file's metadata from just before this run read it, or `None` if this run has not.
     pub metadata: Option<Metadata>,
-    /// It is no file, and includes the headers of a library that is bound without markers.
+    /// The header exists only in memory, and includes the headers of a `[[bind]]` library.
     pub binds_library: bool,
 }
 
@@ -216,12 +217,12 @@ impl Header {
         let failure = |code, message: String| Diagnostic::new(code, message).at(Span::file(path));
         let mut text = Vec::new();
         let read = path.metadata().and_then(|file| {
-            // To open a pipe would wait for ever, and a device need have no end.
+            // Opening a pipe would block, and a device may never end.
             if !file.is_file() {
                 return Err(std::io::Error::other("it is not a plain file"));
             }
             let read = || {
-                // A file's own `read_to_end` would ask for its size again.
+                // `File::read_to_end` would query the size a second time.
                 text.reserve_exact(file.len() as usize + 1);
                 std::fs::File::open(path)?.take(u64::MAX).read_to_end(&mut text)
             };
@@ -247,15 +248,15 @@ impl Header {
         }
     }
 
-    /// A header in UTF-16 must have no markers, since `--fix` could not edit it.
+    /// Decodes UTF-16. Such a header must have no markers, since `--fix` could not edit it.
     fn decode(path: &Utf8Path, bytes: Vec<u8>, names: &MarkerNames) -> Result<Self> {
         let refuse = |problem: &str| {
             let problem = Diagnostic::new(Code::WrongEncoding, format!("`{path}` {problem}"));
             Err(problem.at(Span::file(path)).help("save it as UTF-8").into())
         };
         let decoded = from_utf16(&bytes);
-        // Other wide text has zero bytes from its first characters on, and would otherwise pass for
-        // a header without markers.
+        // Other wide encodings have zero bytes in their first characters. Without this check they
+        // would look like headers without markers.
         if decoded.as_ref().unwrap_or(&bytes).iter().take(64).any(|&byte| byte == 0) {
             return refuse("is UTF-32, UTF-16 without a byte-order mark, or binary");
         }
@@ -277,18 +278,18 @@ impl Header {
     }
 }
 
-/// One reading of each header. Every later stage works from it, so that an edit in the middle of a
-/// run cannot give two stages two texts.
+/// One snapshot of every header. All later stages use it, so that an edit during a run cannot give
+/// two stages different texts.
 #[derive(Debug, Default)]
 pub struct Headers {
     headers: Vec<Header>,
     by_path: FxHashMap<String, HeaderId>,
-    /// What they were scanned for.
+    /// The marker names that the headers were scanned for.
     pub names: MarkerNames,
 }
 
 impl Headers {
-    /// Ids follow the order of `headers`.
+    /// Assigns ids in the order of `headers`.
     pub fn new(headers: Vec<Header>, names: MarkerNames) -> Self {
         let by_path = headers.iter().enumerate().map(|(id, h)| (h.path.to_string(), id)).collect();
         Self { headers, by_path, names }

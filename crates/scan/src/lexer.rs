@@ -1,4 +1,4 @@
-//! Splits C++ into as few kinds of token as it takes to tell code from comments and literals.
+//! A minimal C++ lexer, which only has to tell code from comments and literals.
 
 use memchr::{memchr2, memmem};
 use std::ops::Range;
@@ -10,7 +10,7 @@ pub enum TokenKind {
     /// A string or character literal, with its prefix.
     Literal,
     Comment,
-    /// A whole preprocessor line, from its `#` to before its line end.
+    /// A whole preprocessor directive, from its `#` to the end of its line.
     Directive,
     /// One byte of anything else.
     Punctuation(u8),
@@ -36,18 +36,18 @@ impl Token {
         self.kind == TokenKind::Punctuation(punctuation)
     }
 
-    /// It is one of the two colons of a `::`.
+    /// Returns whether this is one of the two colons of a `::`.
     pub fn is_in_scope_operator(self, source: &[u8]) -> bool {
         source[self.start..].starts_with(b"::") || source[..=self.start].ends_with(b"::")
     }
 
-    /// Neither a comment nor a directive.
+    /// Returns whether this is neither a comment nor a directive.
     pub fn is_code(self) -> bool {
         !matches!(self.kind, TokenKind::Comment | TokenKind::Directive)
     }
 }
 
-/// Accepts any bytes: what is not C++ comes out as some tokens, for clang to complain about.
+/// An iterator over tokens. It accepts any bytes, and leaves it to clang to report invalid C++.
 #[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a [u8],
@@ -66,8 +66,8 @@ const WORD: [bool; 256] = {
     table
 };
 
-/// The length of the no-break space or the like that `text` starts with, or 0. They come with text
-/// that is pasted from a web page, and clang takes them for spaces.
+/// Returns the length of the Unicode space, such as a no-break space, that starts `text`, or 0.
+/// These occur in text that is pasted from a web page, and clang treats them as spaces.
 #[cold]
 fn wide_space(text: &[u8]) -> usize {
     let first = text[..text.len().min(3)]
@@ -82,13 +82,14 @@ impl<'a> Lexer<'a> {
         Self { text, at: mirrorc_diagnostics::text_start(text), at_line_start: true }
     }
 
-    /// Lexes a part of `text` that begins in the middle of a line. Offsets count from all of `text`.
+    /// Lexes a part of `text` that begins in the middle of a line. Offsets are relative to all of
+    /// `text`.
     pub fn within(text: &'a [u8], range: Range<usize>) -> Self {
         let end = range.end.min(text.len());
         Self { text: &text[..end], at: range.start.min(end), at_line_start: false }
     }
 
-    /// Leaves out comments and directives.
+    /// Skips comments and directives.
     pub fn code(self) -> impl Iterator<Item = Token> + Clone + 'a {
         self.filter(|token| token.is_code())
     }
@@ -97,7 +98,7 @@ impl<'a> Lexer<'a> {
         self.text.get(self.at + ahead).copied().unwrap_or(0)
     }
 
-    /// Steps over a backslash that ends its line, if one is here.
+    /// Skips a line continuation, and returns whether there was one.
     fn skip_splice(&mut self) -> bool {
         let blanks = self.text[self.at + 1..].iter().take_while(|b| b" \t".contains(b)).count();
         match (self.peek(1 + blanks), self.peek(2 + blanks)) {
@@ -108,7 +109,7 @@ impl<'a> Lexer<'a> {
         true
     }
 
-    /// Stops at a line end if `within_line`.
+    /// Skips white space. It stops at the end of the line if `within_line` is set.
     #[inline]
     fn skip_space(&mut self, within_line: bool) {
         while let Some(&byte) = self.text.get(self.at) {
@@ -185,7 +186,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// An open quote, like the apostrophe in `#error don't`, ends with its line.
+    /// Lexes a literal. An unclosed one, like the apostrophe in `#error don't`, ends with its line.
     fn quoted(&mut self, quote: u8) -> TokenKind {
         while let Some(&byte) = self.text.get(self.at) {
             match byte {

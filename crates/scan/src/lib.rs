@@ -1,6 +1,6 @@
-//! Reads headers without a compiler: their markers, their directives and what they include.
+//! Scans headers for their markers, directives and includes, without a compiler.
 //!
-//! A scan sees every branch of every `#if`. Which branches count is for the parse to say.
+//! A scan sees every branch of every `#if`. Only the parse knows which branches are taken.
 
 mod directive;
 mod doc;

@@ -1,8 +1,8 @@
-//! The file names that directives can make clang look for.
+//! Collects the file names that directives can make clang look up.
 //!
-//! libclang lists the files that it read, but not those that it looked for in vain. So the cache
+//! libclang lists the files that it read, but not the lookups that failed. The cache therefore
 //! takes the names from the directives, in every `#if` branch, and watches each folder in which one
-//! could be found. Wherever a name is not spelt out, this says so instead of guessing it.
+//! could appear. If a name is not spelt out, this module reports that and does not guess.
 
 use crate::directive::{Include, keyword};
 use crate::lexer::{Lexer, Token, TokenKind};
@@ -11,18 +11,18 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lookups {
-    /// What `__has_include` may ask about.
+    /// The operands of `__has_include`.
     pub probed: Vec<String>,
-    /// A macro builds the name that a `__has_include` asks about, so that may be any name.
+    /// The operand of some `__has_include` comes from a macro, so it may be any name.
     pub probes_any_name: bool,
     pub pieces: Pieces,
-    /// What `#embed` reads, and what `__has_embed` asks about.
+    /// The operands of `#embed` and `__has_embed`.
     pub embedded: Vec<String>,
-    /// A macro builds such a name.
+    /// The operand of some `#embed` or `__has_embed` comes from a macro.
     pub embeds_any_name: bool,
 }
 
-/// Libraries wrap the two operators in macros such as `FMT_HAS_INCLUDE`, which count as the same.
+/// Returns whether `word` is the operator, or a wrapper macro such as `FMT_HAS_INCLUDE`.
 fn is_named_like(word: &[u8], operator: &[u8]) -> bool {
     let Some(ending) = piece_in(word).map(str::as_bytes) else { return false };
     let without_next = ending.strip_suffix(b"_next").or(ending.strip_suffix(b"_NEXT"));
@@ -32,7 +32,7 @@ fn is_named_like(word: &[u8], operator: &[u8]) -> bool {
 const HAS_INCLUDE: &[u8] = b"has_include";
 const HAS_EMBED: &[u8] = b"has_embed";
 
-/// The head of a `#define`. Any other directive has an empty one.
+/// The name and parameters of a `#define`. They are empty for any other directive.
 #[derive(Default)]
 struct MacroHead<'t> {
     name: &'t [u8],
@@ -40,7 +40,7 @@ struct MacroHead<'t> {
 }
 
 impl<'t> MacroHead<'t> {
-    /// Takes it off the front of the tokens that follow `define`.
+    /// Removes the name and parameters from the start of the tokens that follow `define`.
     fn take(tokens: &mut &[Token], text: &'t [u8]) -> Self {
         let Some(name) = tokens.split_off_first() else { return Self::default() };
         let mut head = Self { name: name.text(text), parameters: Vec::new() };
@@ -56,7 +56,7 @@ impl<'t> MacroHead<'t> {
 }
 
 impl Lookups {
-    /// Adds those of one directive.
+    /// Adds the lookups of one directive.
     pub(crate) fn add(&mut self, line: Token, text: &[u8]) {
         let tokens = Lexer::within(text, line.start + 1..line.end).code();
         if keyword(line, text) == b"define"
@@ -64,7 +64,7 @@ impl Lookups {
         {
             self.pieces.add_macro(name.text(text));
         }
-        // The keyword `embed` is a piece too, and `include` is of no interest.
+        // The keyword `embed` passes this test too. An `#include` is handled elsewhere.
         let is_piece = |token: Token| piece_in(token.text(text)).is_some();
         if keyword(line, text) == b"include" || !tokens.clone().any(is_piece) {
             return;
@@ -91,7 +91,7 @@ impl Lookups {
         }
     }
 
-    /// `tokens[index]` is the operator, or a macro that is named like it.
+    /// Adds one use of an operator. `tokens[index]` is the operator, or a wrapper macro.
     fn add_use(
         &mut self,
         operator: &[u8],
@@ -100,7 +100,7 @@ impl Lookups {
         head: &MacroHead,
         text: &[u8],
     ) {
-        // The uses of such a wrapper are followed themselves.
+        // The definition of a wrapper needs no entry, because each use of it gets one.
         let is_in_wrapper = is_named_like(head.name, operator);
         let is_parameter = |token: &Token| head.parameters.contains(&token.text(text));
         match &tokens[index + 1..] {
@@ -120,7 +120,8 @@ impl Lookups {
                 }
                 self.add_name(operator, include);
             }
-            // Without an operand it is tested for, or else it may get one under another name.
+            // Without an operand, the operator is either tested with `defined` or given another
+            // name, under which it can get any operand.
             _ => {
                 let before = tokens[..index].iter().rfind(|token| !token.is(b'('));
                 let is_tested = before.is_some_and(|token| token.text(text) == b"defined");

@@ -47,15 +47,15 @@ impl fmt::Display for MarkerKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Marker {
     pub kind: MarkerKind,
-    /// From its name to its closing parenthesis.
+    /// The bytes from the macro's name to its closing parenthesis.
     pub range: Range<usize>,
-    /// What stands between its parentheses.
+    /// The bytes between its parentheses.
     pub arguments: Range<usize>,
 }
 
 impl Marker {
-    /// The marker that begins with the identifier `name`, if one does. `rest` follows `name`, and
-    /// is moved past the marker.
+    /// Reads the marker that begins with the identifier `name`, if there is one. `rest` must start
+    /// after `name`, and advances past the marker.
     #[inline]
     pub fn read(name: Token, text: &[u8], rest: &mut Lexer, names: &MarkerNames) -> Option<Self> {
         let (kind, is_bare) = names.find(name.text(text))?;
@@ -68,12 +68,12 @@ impl Marker {
             depth += i32::from(token.is(b'(')) - i32::from(token.is(b')'));
             depth == 0 && token.is(b')')
         });
-        // One that is never closed still makes its header a marked one, so that clang reports it.
+        // An unclosed marker still counts, so that its header is parsed and clang reports it.
         let (inner_end, end) = close.map_or((open.end, open.end), |close| (close.start, close.end));
         Some(Self { kind, range: name.start..end, arguments: open.end..inner_end })
     }
 
-    /// The macro that it is written with in `text`.
+    /// Returns the name of the macro as `text` spells it.
     pub fn name<'t>(&self, text: &'t [u8]) -> &'t str {
         let name = Lexer::within(text, self.range.clone()).next();
         name.and_then(|name| str::from_utf8(name.text(text)).ok()).unwrap_or(self.kind.name())

@@ -1,4 +1,4 @@
-//! What a project calls its markers.
+//! The macro names that a project uses for its markers.
 
 use crate::{Headers, MarkerKind};
 use mirrorc_diagnostics::{Code, Diagnostic};
@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 pub struct MarkerName {
     pub name: String,
     pub kind: MarkerKind,
-    /// It is written without parentheses, as `Q_OBJECT` is.
+    /// The macro is written without parentheses, as `Q_OBJECT` is.
     pub is_bare: bool,
 }
 
-/// A kind that has no name here has its standard one.
+/// The project's marker names. A kind of marker that is not listed has its standard name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MarkerNames {
     own: Vec<MarkerName>,
-    /// The `REFLECT` specifier that marks a stand-in which only the parser sees.
+    /// The `REFLECT` specifier that marks a stand-in type, which only the parser sees.
     pub stub_specifier: Option<String>,
 }
 
@@ -26,12 +26,12 @@ impl MarkerNames {
         self.own.extend(names);
     }
 
-    /// Those that the project has given.
+    /// Returns the names that the project has declared.
     pub fn own(&self) -> &[MarkerName] {
         &self.own
     }
 
-    /// The marker that an identifier names, and whether it is bare.
+    /// Returns the kind of marker that an identifier names, and whether it has no parentheses.
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<(MarkerKind, bool)> {
         match self.own.iter().find(|own| own.name.as_bytes() == name) {
@@ -40,7 +40,7 @@ impl MarkerNames {
         }
     }
 
-    /// Every name in force, with its kind.
+    /// Returns every name that is in effect, with its kind.
     pub fn all(&self) -> impl Iterator<Item = (&str, MarkerKind)> {
         let standard = MarkerKind::ALL.into_iter().filter(|&kind| self.first(kind).is_none());
         let own = self.own.iter().map(|own| (own.name.as_str(), own.kind));
@@ -53,12 +53,12 @@ impl MarkerNames {
 }
 
 impl Headers {
-    /// Puts the project's names for the standard ones, in which every stage words its diagnostics.
+    /// Replaces the standard marker names in diagnostics with the project's names.
     pub fn rename_markers(&self, diagnostics: &mut [Diagnostic]) {
         if self.names.own.is_empty() {
             return;
         }
-        // Clang's own words quote the source.
+        // Clang's messages quote the source, so they already have the right names.
         for diagnostic in diagnostics.iter_mut().filter(|it| it.code != Code::ClangError) {
             let written = self.marker_name_at(diagnostic);
             for kind in MarkerKind::ALL {
@@ -77,7 +77,7 @@ impl Headers {
         }
     }
 
-    /// The name of the marker that a diagnostic points into.
+    /// Returns the name of the marker that contains a diagnostic's location.
     fn marker_name_at(&self, diagnostic: &Diagnostic) -> Option<&MarkerName> {
         let span = diagnostic.span.as_ref()?;
         let header = &self[self.find(&span.file)?];
@@ -87,7 +87,8 @@ impl Headers {
     }
 }
 
-/// A name that stands alone in backticks is the user's own, such as an enumerator's.
+/// Replaces one marker's standard name in `text`. A name that is alone in backticks belongs to the
+/// user, as an enumerator's does, and is not replaced.
 fn renamed(text: &str, own: &MarkerName) -> String {
     let standard = own.kind.name();
     let (mut result, mut rest) = (String::new(), text);

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
-/// On this system a file can usually be found by a name in another letter case.
+/// Whether file names on this system are usually case-insensitive.
 pub const FOLDS_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Removes `.` and `..` from a path without asking the file system.
@@ -18,18 +18,19 @@ pub fn normalize(path: &Utf8Path) -> Utf8PathBuf {
     normal
 }
 
-/// With this system's own separator throughout, which `join` does not see to.
+/// Converts every separator to this system's own, which `join` does not do.
 pub fn native(path: Utf8PathBuf) -> Utf8PathBuf {
     if cfg!(windows) { path.as_str().replace('/', "\\").into() } else { path }
 }
 
-/// The path of something that exists, with its symbolic links followed and its own letter case.
+/// Returns the path of an existing file or folder, with symbolic links resolved and with the letter
+/// case that it has on disk.
 pub fn canonical(path: &Utf8Path) -> Option<Utf8PathBuf> {
     let real = path.canonicalize_utf8().ok()?;
     Some(without_verbatim_prefix(real.as_str()).map_or(real, Into::into))
 }
 
-/// Rust and clang both add it again where a path is too long to do without.
+/// Removes Windows's `\\?\` prefix. Rust and clang both add it again if a path is too long.
 fn without_verbatim_prefix(path: &str) -> Option<String> {
     let rest = path.strip_prefix(r"\\?\")?;
     match rest.strip_prefix(r"UNC\") {

@@ -1,37 +1,41 @@
-//! Tells whether macros could make clang look for a file that no directive names.
+//! Detects whether macros could make clang look up a file that no directive names.
 //!
-//! There are two ways. `##` can build the name `__has_include`, and then the directive that uses it
-//! shows no operator; but each piece of that name must stand as an identifier in some `#define` or
-//! `#if`. And in a `#define`, clang expands the words of a name such as `<sdk/config.h>`.
+//! This can happen in two ways:
+//!
+//! - `##` can build the name `__has_include`, so that the directive shows no operator. Each
+//!   substring that it pastes must then be an identifier in some `#define` or `#if`.
+//! - In a `#define`, clang expands macros in the words of a name such as `<sdk/config.h>`.
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-/// How the names of the operators end, and those of the macros that wrap them. Each comes with the
-/// length that it has without `_next`.
+/// The suffixes of the operators' names, and of the macros that wrap them. Each is paired with its
+/// length without `_next`.
 const ENDINGS: [(&str, usize); 4] =
     [("has_include_next", 11), ("HAS_INCLUDE_NEXT", 11), ("has_embed", 9), ("HAS_EMBED", 9)];
 
-/// The only macros that clang defines by itself with a name that could be any user's.
+/// The only predefined macros of clang whose names are not reserved.
 const PREDEFINED: [&str; 7] = ["i386", "linux", "mc68000", "mips", "sparc", "sun", "unix"];
 
-/// What some files contribute to either way.
+/// The identifiers in some files that could contribute to such a hidden lookup.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pieces {
-    /// The parts of those endings that have been seen.
+    /// The substrings of [`ENDINGS`] that occur as identifiers.
     of_operators: BTreeSet<String>,
-    /// The words of the probed names in which clang expands macros.
+    /// The words in those `__has_include` operands in which clang expands macros.
     expanded_words: BTreeSet<String>,
-    /// The names after `#define`, but for those that [`always_counts_as_macro`].
+    /// The names after `#define`, except those that [`always_counts_as_macro`] accepts.
     macros: BTreeSet<String>,
 }
 
-/// Nearly all macros are in capitals or have a reserved name, so these need no record.
+/// Returns whether a word is assumed to be a macro. Nearly all macros are in capitals or have a
+/// reserved name, so this saves recording them.
 fn always_counts_as_macro(word: &str) -> bool {
     word.starts_with('_') || !word.contains(char::is_lowercase) || PREDEFINED.contains(&word)
 }
 
-/// The part of an ending that an identifier could supply, as `__has_` supplies `has_`.
+/// Returns the substring of an operator that an identifier could supply, as `__has_` supplies
+/// `has_`.
 pub(crate) fn piece_in(identifier: &[u8]) -> Option<&str> {
     let identifier = str::from_utf8(identifier).ok()?;
     let endings = || ENDINGS.iter().map(|(ending, _)| ending);
@@ -64,7 +68,8 @@ impl Pieces {
         self.macros.extend(other.macros.iter().cloned());
     }
 
-    /// Whether a word of a probed name may be a macro, so that the name is not what it seems.
+    /// Returns whether a word in a `__has_include` operand may be a macro, which would change the
+    /// name.
     pub fn can_change_a_name(&self) -> bool {
         let mut words = self.expanded_words.iter();
         words.any(|word| always_counts_as_macro(word) || self.macros.contains(word))
@@ -72,7 +77,7 @@ impl Pieces {
 
     pub fn can_spell_an_operator(&self) -> bool {
         ENDINGS.iter().any(|&(ending, shortest)| {
-            // These are the lengths of the starts of the ending that can be built.
+            // These are the lengths of the prefixes of `ending` that pasting can build.
             let mut built = vec![0];
             for end in 1..=ending.len() {
                 if built.iter().any(|&start| self.of_operators.contains(&ending[start..end])) {

@@ -6,14 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::sync::Arc;
 
-/// The folders that a project names. The compiler's own come after them.
+/// The include folders that a project names. The compiler's own folders come after them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct SearchPath {
-    /// `-iquote`
+    /// The folders of `-iquote`.
     pub quoted: Vec<Utf8PathBuf>,
-    /// `-I`
+    /// The folders of `-I`.
     pub user: Vec<Utf8PathBuf>,
-    /// `-isystem`
+    /// The folders of `-isystem`.
     pub system: Vec<Utf8PathBuf>,
 }
 
@@ -24,18 +24,19 @@ impl SearchPath {
     }
 }
 
-/// Remembers what it has seen of the disk, so it serves one run.
+/// Resolves includes. It caches what it reads from the disk, so it is valid for one run only.
 pub struct Resolver<'a> {
     headers: &'a Headers,
-    /// Lower-case names by folder. Most look-ups fail, and this answers them without a system call.
+    /// The lower-case file names in each folder. Most lookups fail, and this answers them without a
+    /// system call.
     listings: FxHashMap<String, FxHashSet<String>>,
     files: FxHashMap<String, Option<Utf8PathBuf>>,
     folders: FxHashMap<String, Option<Utf8PathBuf>>,
-    /// For each header, how far its includes can be followed without a search path.
+    /// For each header, its includes as far as they can be resolved without a search path.
     leads: Vec<Option<Vec<Lead>>>,
-    /// Numbers for the includes that need one.
+    /// An index for each distinct include that needs a search path.
     sought: FxHashMap<&'a Include, usize>,
-    /// Each search path so far, with where those lead.
+    /// Each search path seen so far, with the targets of those includes by index.
     searches: Vec<(Arc<SearchPath>, FxHashMap<usize, Edge>)>,
 }
 
@@ -58,8 +59,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The real path of the file, unless it is missing or among the compiler's own. `beside` is the
-    /// folder of the file that includes it.
+    /// Returns the real path of the included file, or `None` if it is missing or is one of the
+    /// compiler's own. `beside` is the folder of the including file.
     pub fn resolve(
         &mut self,
         include: &Include,
@@ -71,7 +72,7 @@ impl<'a> Resolver<'a> {
         beside.into_iter().chain(folders).find_map(|folder| self.within(folder, &include.name))
     }
 
-    /// The real path of the file that a name means in one folder.
+    /// Returns the real path of the file `name` in one folder.
     pub fn within(&mut self, folder: &Utf8Path, name: &str) -> Option<Utf8PathBuf> {
         let is_listed = match Utf8Path::new(name).components().next()? {
             Utf8Component::Normal(first) => self.lists(folder, &first.to_lowercase()),
@@ -80,7 +81,7 @@ impl<'a> Resolver<'a> {
         is_listed.then(|| self.real_file(native(folder.join(name)))).flatten()
     }
 
-    /// What [`Self::edges`] knows a search path by.
+    /// Returns the index by which [`Self::edges`] identifies a search path.
     pub(crate) fn number(&mut self, search: &SearchPath) -> usize {
         self.searches.iter().position(|(known, _)| **known == *search).unwrap_or_else(|| {
             self.searches.push((search.clone().into(), FxHashMap::default()));
@@ -88,7 +89,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Where each include of a header leads.
+    /// Resolves each include of a header.
     pub(crate) fn edges(&mut self, id: HeaderId, search: usize) -> Vec<Edge> {
         let header = &self.headers[id];
         let includes = || header.scan.includes().map(|(_, include)| include);
@@ -129,7 +130,7 @@ impl<'a> Resolver<'a> {
         self.headers.find(path)
     }
 
-    /// The headers of the project that some forced includes are, or include.
+    /// Returns the project's headers that are forced includes, or that a forced include includes.
     pub fn forced_headers(&mut self, paths: &[String], search: &SearchPath) -> Vec<HeaderId> {
         let mut forced = Vec::new();
         for path in paths.iter().map(Utf8Path::new) {

@@ -1,4 +1,4 @@
-//! What mirrorc must know about a file that a parse read, and that is in no module.
+//! Scans an external file, which is one that a parse read and that belongs to no module.
 
 use crate::directive::{Directive, DirectiveKind};
 use crate::lexer::{Lexer, Token, TokenKind};
@@ -10,11 +10,12 @@ pub struct Survey {
     /// The names after `#include`, in every `#if` branch.
     pub includes: Vec<String>,
     pub lookups: Lookups,
-    /// Those of the identifiers asked about that it uses.
+    /// The identifiers of `asked` that the file uses.
     pub mentions: Vec<String>,
-    /// It declares nothing, and changes the packing as `<pshpack1.h>` does, or pushes or pops macros.
+    /// The file declares nothing, and either changes the packing as `<pshpack1.h>` does, or pushes
+    /// or pops macros.
     pub only_sets_state: bool,
-    /// It declares something again each time it is included.
+    /// The file has a declaration outside any guard, which is repeated each time it is included.
     pub repeats: bool,
 }
 

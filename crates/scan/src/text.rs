@@ -1,4 +1,4 @@
-//! The bytes of a header, which a run reads only if it needs them.
+//! The text of a header, which is read from disk on first use.
 
 use camino::Utf8PathBuf;
 use mirrorc_cache::{Digest, digest};
@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 #[derive(Debug, Default)]
 pub struct Text {
     bytes: OnceLock<Vec<u8>>,
-    /// Where the bytes are, if they have not been given, and what they must be.
+    /// The file to read on first use. `length` and `digest` describe its expected content.
     path: Utf8PathBuf,
     length: usize,
     digest: Digest,
@@ -17,18 +17,18 @@ pub struct Text {
 }
 
 impl Text {
-    /// For a file whose length and digest an earlier run has found.
+    /// Creates the text of a file whose length and digest are known from an earlier run.
     pub fn unread(path: Utf8PathBuf, length: usize, digest: Digest) -> Self {
         Self { path, length, digest, ..Self::default() }
     }
 
-    /// In bytes. It does not read the file.
+    /// Returns the size in bytes, without reading the file.
     pub fn size(&self) -> usize {
         self.length
     }
 
-    /// Whether the file turned out to have been edited by the time that it was read. The text is
-    /// then all spaces, so that offsets into it stay valid, and the run must start again.
+    /// Returns whether the file had been edited by the time that it was read. The text is then all
+    /// spaces, so that offsets into it stay valid, and the run must start again.
     pub fn has_changed(&self) -> bool {
         self.has_changed.load(Ordering::Relaxed)
     }

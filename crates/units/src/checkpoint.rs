@@ -1,4 +1,4 @@
-//! Precompiled prefixes of a unit.
+//! Creates and finds checkpoints, which are precompiled prefixes of a translation unit.
 
 use crate::footprint::Footprint;
 use crate::segment::Segment;
@@ -16,7 +16,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 use tracing::info_span;
 
-/// A chain of precompiled headers, each on top of the one before. The empty chain is the start.
+/// A chain of precompiled headers, each built on the one before. An empty chain means that the
+/// parse starts at the beginning.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub links: Vec<Link>,
@@ -24,34 +25,36 @@ pub struct Checkpoint {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Link {
-    /// The number of steps up to its end. It is 0 for a link that holds only the start of step 0,
-    /// which several units share.
+    /// The number of sections up to the end of this link. It is 0 for a link that contains only the
+    /// start of the preamble, which several translation units share.
     pub end: usize,
     file: Precompiled,
     pub segment: Arc<Segment>,
-    /// For a shared link: the length of the text that it holds.
+    /// For a shared link, the length of the text that it contains.
     shared_length: usize,
-    /// For a shared link: the `-D` and `-U` that turn its definitions into this unit's.
+    /// For a shared link, the `-D` and `-U` arguments that turn its definitions into those of this
+    /// translation unit.
     macros: Vec<String>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Precompiled {
-    /// It is never used again, since later links refer to the file by its name.
+    /// The file's key in the cache. A key is never reused, since later links refer to the file by
+    /// name.
     key: CacheKey,
-    /// The size and the time of the file.
+    /// The size and modification time of the file.
     stamp: (u64, SystemTime),
     checksum: u32,
 }
 
 impl Link {
-    /// Differs for each precompiled header that is ever made.
+    /// Returns a key that is unique to this precompiled header.
     pub fn identity(&self) -> CacheKey {
         self.file.key
     }
 
-    /// The link as a part of the unit `text`, although it was made of the first `length` bytes of
-    /// step 0 under other flags. `folders` watches the unit's own search path.
+    /// Adapts the link to the translation unit `text`. The link was built from the first `length`
+    /// bytes of the preamble under other flags. `folders` watches the search path of `text`.
     pub fn shared_with(
         mut self,
         text: &UnitText,
@@ -70,12 +73,13 @@ impl Link {
 }
 
 impl Checkpoint {
-    /// The longest in the cache that is still good. `outdated` learns what has spoilt a longer one.
+    /// Returns the longest valid checkpoint in the cache. If a longer one is out of date, this sets
+    /// `outdated` to the path that caused that.
     pub fn best(text: &UnitText, session: &Session, outdated: &mut Option<Utf8PathBuf>) -> Self {
         let _span = info_span!("find checkpoint").entered();
         let Some(store) = session.store() else { return Self::default() };
         let mut is_good = |link: &Link| {
-            // Clang knows a file that has `#pragma once` by its time, so a touch counts.
+            // Clang identifies a `#pragma once` file by its time, so a touch invalidates the link.
             let changed = link.segment.outdated(Status::Compared, session);
             changed.map(|path| *outdated = Some(path)).is_none()
                 && stamp(store, link.file.key) == Some(link.file.stamp)
@@ -101,14 +105,15 @@ impl Checkpoint {
         best
     }
 
-    /// What its steps declare.
+    /// Returns the segments of all links, joined.
     pub fn segment(&self) -> Segment {
         let mut whole = Segment::default();
         self.links.iter().for_each(|link| whole.append(Segment::clone(&link.segment)));
         whole
     }
 
-    /// What later steps could paste into the name of an operator such as `__has_include`.
+    /// Returns the identifiers that later sections could paste into an operator such as
+    /// `__has_include`.
     pub fn pieces(&self) -> Pieces {
         let mut pieces = Pieces::default();
         for footprint in self.links.iter().flat_map(|link| link.segment.footprints()) {
@@ -117,12 +122,13 @@ impl Checkpoint {
         pieces
     }
 
-    /// The first step that it does not hold whole.
+    /// Returns the first section that the checkpoint does not contain completely.
     pub fn end(&self) -> usize {
         self.links.last().map_or(0, |link| link.end)
     }
 
-    /// The job that parses from here to before the step `end`.
+    /// Returns the job that parses from this checkpoint up to, but not including, the section
+    /// `end`.
     pub fn job(&self, end: usize, text: &UnitText, session: &Session) -> Job {
         let mut job = Job {
             arguments: text.arguments.clone(),
@@ -134,14 +140,15 @@ impl Checkpoint {
         if let Some((link, store)) = self.links.last().zip(session.store()) {
             (job.after, job.macros) = (Some(store.path(link.file.key)), link.macros.clone());
             if link.end == 0 {
-                // Spaces keep the offsets of the includes that follow.
+                // Spaces preserve the offsets of the includes that follow.
                 job.steps[0].replace_range(..link.shared_length, &" ".repeat(link.shared_length));
             }
         }
         job
     }
 
-    /// Parses on to before the step `end`, and stores the result. Says whether it could.
+    /// Precompiles the sections up to, but not including, `end` as a new link, and stores the
+    /// checkpoint. Returns whether that succeeded.
     pub fn extend(
         &mut self,
         end: usize,
@@ -189,13 +196,14 @@ impl Checkpoint {
         }
     }
 
-    /// Clang notices little of the damage that a failing disk or a power cut does.
+    /// Verifies the files' checksums. Clang detects little of the damage from a failing disk or a
+    /// power cut.
     pub fn is_intact(&self, store: &Store) -> bool {
         let _span = info_span!("check checkpoint").entered();
         self.links.iter().all(|link| checksum(store, link.file.key) == Some(link.file.checksum))
     }
 
-    /// Clang could not use it.
+    /// Removes the files of a checkpoint that clang could not use.
     pub fn discard(&self, store: &Store) {
         self.links.iter().for_each(|link| store.remove(link.file.key));
     }

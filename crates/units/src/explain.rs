@@ -1,4 +1,4 @@
-//! Says why each header was parsed, for `--explain`.
+//! Explains why each header was parsed, for `--explain`.
 
 use crate::history::History;
 use crate::plan::TranslationUnit;
@@ -8,8 +8,8 @@ use camino::Utf8Path;
 use mirrorc_scan::HeaderId;
 use rustc_hash::FxHashMap;
 
-/// A line for each marked header from the step `start` on. `outdated` is what has spoilt the cache,
-/// if that is known.
+/// Returns a line for each marked header from the section `start` on. `outdated` is the path that
+/// invalidated the cache, if it is known.
 pub fn reasons(
     unit: &TranslationUnit,
     text: &UnitText,
@@ -37,7 +37,7 @@ pub fn reasons(
         Some(path) => Some(format!("{} changed", show(path))),
         None => None,
     };
-    // Each changed header is blamed for those that include it, however indirectly.
+    // A changed header is the cause for every header that includes it, directly or not.
     let mut includers = vec![Vec::new(); sources.headers.len()];
     for (_, id) in parsed() {
         unit.graph.included_headers(id).for_each(|included| includers[included].push(id));

@@ -1,11 +1,11 @@
-//! Everything outside the project that a parse depended on: the files that it read, and the folders
-//! in which it looked for a file.
+//! Records the inputs of a parse that are outside the project: the files that it read, and the
+//! folders in which it looked for a file.
 //!
 //! A new file can hide an old one, or change the answer of a `__has_include`. The include folders
 //! are therefore watched for every name that an `#include` or a `__has_include` spells out, in any
 //! `#if` branch.
 //!
-//! Some forms spell out no name, and then any new file below the include folders starts a parse.
+//! Some forms spell out no name, and then any new file below the include folders causes a parse.
 //! They are `__has_include(MACRO)`, words from which `##` could build `__has_include`, and `#define
 //! FOUND __has_include(<sdk/config.h>)` where `sdk`, `config` or `h` may be a macro. A file with
 //! `#embed MACRO` is parsed on every run.
@@ -21,31 +21,31 @@ use walkdir::WalkDir;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Footprint {
     pub files: Vec<Watched>,
-    /// Also the symbolic links in them that lead nowhere.
+    /// The searched folders, and the dangling symbolic links in them.
     folders: Vec<Watched>,
-    /// Sorted hashes of each part of each sought name. No other name in a folder matters, unless
-    /// this is `None`.
+    /// The sorted hashes of each component of each name that was looked up. Other names in a folder
+    /// are ignored. `None` means that every name matters.
     names: Option<Vec<u64>>,
-    /// It may not describe what was parsed, as when a file changed during the parse. Nothing that
-    /// rests on it is stored.
+    /// This record may not describe what was parsed, as when a file changed during the parse. No
+    /// result that depends on it is stored.
     pub is_unreliable: bool,
-    /// The text of one of the files holds the path of the project's root.
+    /// One of the files contains the path of the project's root.
     pub names_root: bool,
-    /// Those in its files and in all that were parsed before them.
+    /// The hazards in these files and in all that were parsed before them.
     pub(crate) pieces: Pieces,
-    /// Its copies share this, so that a run need check only one of them.
+    /// An id that all copies share, so that a run checks only one of them.
     pub id: u64,
 }
 
-/// The file names that a parse may have looked for.
+/// The file names that a parse may have looked up.
 #[derive(Clone, Default)]
 pub struct SoughtNames {
     pub(crate) names: FxHashSet<String>,
-    /// The folders of the files that name them, where a quoted name is looked for first.
+    /// The folders of the including files, where a quoted name is looked up first.
     beside: FxHashSet<String>,
-    /// Each name that is absolute or has a `..`, with the folder of the file that names it.
+    /// Each name that is absolute or contains `..`, with the folder of the including file.
     climbing: FxHashSet<(String, String)>,
-    /// A macro builds a name that clang looks for, so that may be any.
+    /// Some name comes from a macro, so it may be any name.
     is_built: bool,
     pub(crate) pieces: Pieces,
 }
@@ -61,7 +61,7 @@ fn insert(set: &mut FxHashSet<String>, text: &str) {
 }
 
 impl SoughtNames {
-    /// Adds some names that stand in `file`.
+    /// Adds names that occur in `file`.
     pub fn add<'a>(&mut self, file: &Utf8Path, names: impl IntoIterator<Item = &'a str>) {
         insert(&mut self.beside, folder_of(file));
         for name in names {
@@ -78,29 +78,29 @@ impl SoughtNames {
         self.pieces.extend(&lookups.pieces);
     }
 
-    /// Whether clang may have looked for any name at all.
+    /// Returns whether clang may have looked up any name at all.
     pub(crate) fn is_open_ended(&self) -> bool {
         self.is_built || self.pieces.can_spell_an_operator() || self.pieces.can_change_a_name()
     }
 
-    /// Adds each name by which clang may have found `file`. An `#include` whose name a macro builds
-    /// shows in no directive, but the file that it led to is known.
+    /// Adds each name by which clang may have found `file`. If a macro builds the name of an
+    /// `#include`, no directive shows it, but the included file is known.
     pub fn add_names_of(&mut self, file: &Utf8Path, searched: &[Utf8PathBuf]) {
         let below = searched.iter().filter_map(|it| file.as_str().strip_prefix(it.as_str()));
         self.add(file, below.filter_map(|name| name.strip_prefix(['/', '\\'])));
     }
 
-    /// The same names, to be looked for in a search path alone.
+    /// Returns the same names, without the folders of the including files.
     pub(crate) fn in_search_path_only(&self) -> Self {
         Self { beside: FxHashSet::default(), ..self.clone() }
     }
 }
 
-/// The folders that sought names go through.
+/// A trie of the folder components in the names that were looked up.
 #[derive(Default)]
 struct Tree(FxHashMap<u64, Tree>);
 
-/// Letter case does not count, since it does not on every file system.
+/// Hashes a name without regard to case, because some file systems ignore case.
 fn name_hash(name: &str) -> u64 {
     use std::hash::{Hash, Hasher};
     let mut hasher = rustc_hash::FxHasher::default();
@@ -108,7 +108,8 @@ fn name_hash(name: &str) -> u64 {
     hasher.finish()
 }
 
-/// A folder of numbered versions, as GCC has, matters whatever is included.
+/// Returns whether a folder entry could affect a lookup. A numbered folder always can, because GCC
+/// keeps each of its versions in one.
 fn matters(names: Option<&[u64]>, name: &str) -> bool {
     names.map_or(!name.starts_with('.'), |names| {
         names.binary_search(&name_hash(name)).is_ok() || name.bytes().all(|b| b.is_ascii_digit())
@@ -116,8 +117,8 @@ fn matters(names: Option<&[u64]>, name: &str) -> bool {
 }
 
 impl Footprint {
-    /// It watches `files`, and each place below the `searched` folders where a `sought` name could
-    /// be found. The folder `out` is never among them.
+    /// Watches `files`, and each place below the `searched` folders where one of the `looked_up`
+    /// names could appear. It never watches the output folder `out`.
     pub fn new(
         files: Vec<Watched>,
         sought: &SoughtNames,
@@ -165,7 +166,8 @@ impl Footprint {
                 .extend(below.filter(|(_, path)| path.is_dir()).map(|(tree, path)| (path, tree)));
         }
 
-        // A folder that is busy with other things, such as a build's, does not count.
+        // A recently modified folder counts only if a relevant file in it is recent too. A build
+        // folder changes all the time.
         let gained = |folder: &Watched| {
             let entries = listed[folder.path.as_str()].iter().map(|name| folder.path.join(name));
             entries
@@ -174,7 +176,7 @@ impl Footprint {
         };
         let is_unreliable = files.iter().any(|file| file.is_racing(clock) || !file.exists())
             || folders.iter().any(|folder| folder.is_racing(clock) && gained(folder));
-        // A symbolic link that leads nowhere can gain its target while its folder stays the same.
+        // The target of a dangling symbolic link can appear without a change to the link's folder.
         let entries = listed.iter().flat_map(|(folder, names)| {
             names.iter().map(move |name| Utf8Path::new(folder).join(name))
         });
@@ -184,7 +186,7 @@ impl Footprint {
         Self { files, folders, names, is_unreliable, names_root: false, pieces, id }
     }
 
-    /// The greatest change, and a path that has it.
+    /// Returns the greatest change among the inputs, and a path that has that change.
     pub fn status(&self) -> (Status, Option<&Utf8Path>) {
         let matters = |name: &str, _| matters(self.names.as_deref(), name);
         let watched = self.files.par_iter().chain(&self.folders);
@@ -192,7 +194,7 @@ impl Footprint {
         statuses.max_by_key(|&(status, _)| status).unwrap_or((Status::Same, None))
     }
 
-    /// As [`Watched::renew`], and gives the greatest change.
+    /// Calls [`Watched::renew`] on each input, and returns the greatest change.
     pub fn renew(&mut self, clock: Clock) -> Status {
         let matters = |name: &str, _| matters(self.names.as_deref(), name);
         let watched = self.files.par_iter_mut().chain(&mut self.folders);
@@ -204,14 +206,15 @@ impl Footprint {
     }
 }
 
-/// In a folder of frameworks, clang looks for `Sound/Mixer.h` by these names.
+/// Returns the paths at which clang looks for a name such as `Sound/Mixer.h` in a folder of
+/// frameworks.
 fn names_in_frameworks(name: &str) -> impl Iterator<Item = String> {
     name.split_once('/').into_iter().flat_map(|(framework, rest)| {
         ["Headers", "PrivateHeaders"].map(|folder| format!("{framework}.framework/{folder}/{rest}"))
     })
 }
 
-/// The folders that the names with a `..` or a root lead into.
+/// Returns the folders in which clang looks for the names that are absolute or contain `..`.
 fn climbed_folders(sought: &SoughtNames, searched: &[Utf8PathBuf]) -> FxHashSet<Utf8PathBuf> {
     let mut folders = FxHashSet::default();
     for (name, beside) in &sought.climbing {

@@ -1,5 +1,5 @@
-//! The last run on the same project and target. It only says where to put a checkpoint and why a
-//! header is parsed, and no result depends on it.
+//! A record of the last run on the same project and target. It is used only to place checkpoints
+//! and to explain why a header is parsed. No result depends on it.
 
 use crate::sources::Sources;
 use crate::text::UnitText;
@@ -11,9 +11,9 @@ use std::hash::BuildHasher;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct History {
-    /// By the hash of each header's path.
+    /// The digest of each header, by the hash of its path.
     digests: FxHashMap<u64, Digest>,
-    /// The setup of each unit, and the key of each of its steps.
+    /// The setup key of each translation unit, and the key of each of its sections.
     keys: FxHashSet<CacheKey>,
 }
 
@@ -36,12 +36,12 @@ impl History {
         self.keys.contains(&key)
     }
 
-    /// The first step that the last run did not have.
+    /// Returns the first section whose key the last run did not have.
     pub fn first_change(&self, text: &UnitText) -> Option<usize> {
         text.keys.iter().position(|&key| !self.has(key))
     }
 
-    /// How a header differs from the last run's, as words that follow "it".
+    /// Describes how a header differs from the last run, in words that follow "it".
     pub fn change_in(&self, header: &Header) -> Option<&'static str> {
         match self.digests.get(&path_hash(header)) {
             None => Some("is new"),

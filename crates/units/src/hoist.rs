@@ -1,16 +1,16 @@
-//! Picks the external includes that move to the front of a unit, where one precompiled header serves
-//! every later edit. The rule is a fixed part of the unit's text, whatever the cache holds.
-//! What only a parse can tell is left to [`verdict`](crate::verdict).
+//! Chooses the external includes to hoist into the preamble, where one precompiled header serves
+//! every later edit. The choice does not depend on the cache. This module applies the rules that
+//! need only tokens, and [`pinning`](crate::pinning) applies those that need a parse.
 //!
 //! An include is left in its place if it:
 //!
-//! - comes after code or a `#pragma pack` in its header, where macros with `WARNING` or
-//!   `DIAGNOSTIC` in their names do not count as code;
+//! - follows code or a `#pragma pack` in its header, where macros with `WARNING` or `DIAGNOSTIC` in
+//!   their names do not count as code;
 //! - is under a condition on a macro of the project;
-//! - brings in a file that uses a macro which a header of the project defines earlier;
-//! - brings in a file that uses a macro from an earlier library header that is also left in place;
-//! - brings in a library file that defines a macro which a header of the project tests earlier;
-//! - brings in a file that has an error at the front, or that includes a header of the project;
+//! - includes a file that uses a macro which a header of the project defines earlier;
+//! - includes a file that uses a macro from an earlier library header that is also left in place;
+//! - includes a library file that defines a macro which a header of the project tests earlier;
+//! - includes a file that has an error in the preamble, or that includes a header of the project;
 //! - names a file that is not named like a header, or that has no guard and either declares
 //!   something or pushes or pops a macro.
 
@@ -23,9 +23,9 @@ use std::collections::BTreeMap;
 
 #[derive(PartialEq)]
 pub struct Hoisted {
-    /// As the main file spells it.
+    /// The include as the main file spells it.
     pub include: Include,
-    /// The `#if` conditions that it stands under.
+    /// The `#if` conditions around the include.
     pub conditions: Vec<String>,
     /// The file, if it is in one of the project's include folders.
     pub path: Option<Utf8PathBuf>,
@@ -33,13 +33,14 @@ pub struct Hoisted {
 
 #[derive(Default)]
 pub struct Candidates<'a> {
-    /// In the order in which the unit meets them.
+    /// The candidates, in the order in which the preprocessor encounters them.
     pub list: Vec<Hoisted>,
-    /// For each macro of the project, how many candidates come before its first definition.
+    /// For each macro of the project, the number of candidates before its first definition.
     pub defined_after: FxHashMap<&'a str, usize>,
-    /// The same for each name that a condition of the project tests.
+    /// For each name that a condition in the project tests, the number of candidates before that.
     pub tested_after: FxHashMap<&'a str, usize>,
-    /// The same for each file in the project's include folders that cannot be a candidate.
+    /// For each file in the project's include folders that cannot be hoisted, the number of
+    /// candidates before its include.
     pub left_after: BTreeMap<Utf8PathBuf, usize>,
 }
 
@@ -54,13 +55,13 @@ struct Walk<'a, 'u> {
     session: &'a Session,
     unit: &'u TranslationUnit<'u>,
     visits: Vec<Visit>,
-    /// `None` stands for one that cannot be evaluated at the front of the unit.
+    /// The enclosing conditions. `None` is a condition that cannot be evaluated in the preamble.
     conditions: Vec<Option<String>>,
-    /// How many of those stand for code or a pragma before an include.
+    /// How many of the `conditions` represent code or a pragma before an include.
     enclosures: usize,
-    /// What the forced includes include is at the front already.
+    /// The walk is inside a forced include, whose includes are in the preamble already.
     is_forced: bool,
-    /// The includes whose place is decided: no later one of the same file is a candidate.
+    /// The files whose position is decided. A later include of such a file is not a candidate.
     placed: FxHashSet<String>,
     found: Candidates<'a>,
 }
@@ -82,7 +83,7 @@ pub fn candidates<'a>(unit: &TranslationUnit, session: &'a Session) -> Candidate
     walk.found
 }
 
-/// Whether the code after an include of it is read differently, as after `#pragma pack(push, 1)`.
+/// Returns whether a header changes how the code after it is read, as `#pragma pack(push, 1)` does.
 fn leaves_state(header: &Header) -> bool {
     let directives = header.scan.directives.iter();
     let pragmas = directives.filter(|it| it.kind.is_state_pragma()).count();
@@ -91,7 +92,7 @@ fn leaves_state(header: &Header) -> bool {
 
 impl<'a> Walk<'a, '_> {
     fn enter(&mut self, id: HeaderId, depth: usize) {
-        /// Clang refuses to go deeper.
+        /// Clang's limit on the nesting of includes.
         const DEEPEST: usize = 200;
         let visit = if self.conditions.is_empty() { Visit::Surely } else { Visit::Perhaps };
         if self.visits[id] >= visit || depth > DEEPEST {
@@ -108,7 +109,7 @@ impl<'a> Walk<'a, '_> {
         }
         let mut edges = self.unit.graph.edges(id).iter();
         let outer = self.conditions.len();
-        // For each open `#if`, how many conditions there were before it.
+        // For each open `#if`, this has the number of conditions before it.
         let mut open = Vec::new();
         let mut after_pragma = false;
         for directive in scan.unguarded_directives() {
@@ -185,7 +186,7 @@ impl<'a> Walk<'a, '_> {
         if self.conditions.is_empty() || self.enclosures > 0 {
             self.placed.insert(name.to_owned());
         }
-        // A fragment belongs where it is included.
+        // A fragment must remain where it is included.
         let is_fragment = path.is_some() && include.is_named_like_a_fragment();
         let conditions = self.conditions.iter().cloned().collect::<Option<Vec<_>>>();
         let Some(conditions) = conditions.filter(|_| !is_fragment) else {
@@ -194,8 +195,9 @@ impl<'a> Walk<'a, '_> {
             }
             return;
         };
-        // A quoted name may have been found beside its includer, where the main file is not. Any
-        // other stays a name, without which `#include_next` in the file would not work.
+        // A quoted name that was found beside the including file needs its full path, because the
+        // main file is elsewhere. Any other name is kept, or `#include_next` in the file would not
+        // work.
         let beside = sources.headers[includer].path.with_file_name(&include.name);
         let include = match path {
             Some(path) if !include.angled && beside.is_file() => {

@@ -1,9 +1,10 @@
-//! What stands for mirrorc itself in a key.
+//! Identifies this build of mirrorc in cache keys.
 
 use mirrorc_cache::CacheKey;
 use std::sync::OnceLock;
 
-/// Differs for each build of mirrorc, and with each variable that clang or its search reads.
+/// Returns a key that differs for each build of mirrorc, and for each value of the environment
+/// variables that affect clang or the search for it.
 pub fn tool_identity() -> CacheKey {
     static IDENTITY: OnceLock<CacheKey> = OnceLock::new();
     *IDENTITY.get_or_init(|| {

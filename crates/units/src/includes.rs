@@ -8,8 +8,9 @@ use mirrorc_project::{Compile, ModuleId};
 use mirrorc_scan::{IncludeGraph, Resolver};
 use rayon::prelude::*;
 
-/// The includes that are taken when each module's forced includes, and then all its headers, are
-/// preprocessed with its flags. An include comes once for each module that meets it.
+/// Preprocesses each module's forced includes and then all its headers, with the module's flags,
+/// and returns the includes that are taken. An include is listed once for each module that
+/// encounters it.
 pub fn taken_includes(sources: &Sources, workers: &Workers) -> Result<Vec<TakenInclude>> {
     let modules = &sources.project.modules;
     let lists = (0..modules.len()).into_par_iter().map(|id| of_module(id, sources, workers));

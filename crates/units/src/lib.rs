@@ -1,20 +1,30 @@
-//! Turns a project into the texts that clang parses, and chooses what of them to reuse.
+//! Divides a project into translation units, and parses them with as much reuse as possible.
 //!
-//! The text of a translation unit depends on the project alone, never on what the cache holds. It
-//! is a list of *steps*. Step 0, the *front*, includes the forced and the external headers, and each
-//! further step includes one marked header. A *checkpoint* is a precompiled header of the first
-//! steps, stored with what they were found to declare.
+//! The main file of a translation unit depends on the project alone, never on the cache. These
+//! terms describe it:
+//!
+//! - A *section* is a few lines of the main file. Section 0 is the *preamble*, which includes the
+//!   forced and the external headers. Each later section includes one marked header.
+//! - A *segment* is the result of parsing some consecutive sections.
+//! - A *checkpoint* is a precompiled header of the first sections, stored with their segment.
+//! - An *external* file belongs to neither a module nor mirrorc's runtime.
+//! - An external include is *hoisted* if it is moved to the preamble, and *pinned* if a parse has
+//!   shown that it must not be.
 //!
 //! A checkpoint or a result is used only if all that clang read for it is unchanged, and no file
-//! has appeared where clang looked for one. After an edit, the parse goes from the last checkpoint
-//! before that header to the end of the unit.
+//! has appeared where clang looked for one. After an edit, the parse starts at the last checkpoint
+//! before that header and continues to the end of the translation unit.
 //!
 //! The cache has five kinds of entry. A file has *changed* if its content differs, and is *touched*
-//! if it has a new modification time. The record of the last run is discarded when one of its
-//! inputs or outputs changes. The scan of a header is discarded when the header is changed or
-//! touched. A checkpoint is discarded when a file in it changes, or an external header in it is
-//! touched. The result of a unit is discarded when a file that the unit read changes. A checked
-//! module is discarded when its headers, its unit's result or one of its dependencies changes.
+//! if it has a new modification time.
+//!
+//! | Entry | It is discarded when |
+//! |---|---|
+//! | the record of the last run | one of its inputs or outputs changes |
+//! | the scan of a header | the header is changed or touched |
+//! | a checkpoint | a file in it changes, or an external header in it is touched |
+//! | the result of a translation unit | a file that it read changes |
+//! | a checked module | its headers, its parse result or one of its dependencies changes |
 
 mod checkpoint;
 mod explain;

@@ -1,4 +1,5 @@
-//! Follows the macros that third-party headers define, to the code that reads them.
+//! Finds the hoisted includes that interact with other code through the macros of third-party
+//! headers.
 
 use crate::hoist::Candidates;
 use crate::sources::Sources;
@@ -14,8 +15,8 @@ pub fn text_of(path: &Utf8Path) -> Vec<u8> {
     std::fs::read(path).unwrap_or_default()
 }
 
-/// The hoisted files that are neither the compiler's nor the system's, which settle their own
-/// macros in whatever order they are included.
+/// The hoisted files of third-party libraries. The compiler's and the system's headers are left
+/// out, because their macros work in any order of inclusion.
 pub struct Libraries<'a> {
     files: Vec<(&'a Entered, usize, Vec<u8>)>,
     candidates: &'a Candidates<'a>,
@@ -39,7 +40,8 @@ impl<'a> Libraries<'a> {
         Self { files, candidates }
     }
 
-    /// A condition that comes before an include must not see its macros.
+    /// Returns the files that define a macro which the project tests before it includes them.
+    /// Hoisting such a file would change the result of that test.
     pub fn defining_what_was_tested(&self, unit_text: &UnitText) -> Vec<(&'a Entered, usize)> {
         let mut tested = self.candidates.tested_after.clone();
         unit_text.defined_names().for_each(|name| _ = tested.remove(name));
@@ -50,7 +52,8 @@ impl<'a> Libraries<'a> {
         defining.map(|&(file, index, _)| (file, index)).collect()
     }
 
-    /// A file that stays behind may be the configuration of one that comes later.
+    /// Pins each include that uses a macro from an earlier file which is not hoisted. That file may
+    /// be its configuration.
     pub fn add_readers_of_what_stays(&self, unit_text: &UnitText, verdict: &mut BTreeSet<usize>) {
         let Candidates { list, left_after, .. } = self.candidates;
         let is_hoisted = |path| self.files.iter().any(|(file, ..)| file.path == path);
@@ -87,7 +90,8 @@ impl<'a> Libraries<'a> {
     }
 }
 
-/// The macros that a file defines or undefines in any branch. One in a comment does no harm.
+/// Returns the macros that a file defines or undefines in any branch. A false match in a comment is
+/// harmless.
 fn macros_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     memchr::memchr_iter(b'#', text).filter_map(|hash| {
         let line = text[hash + 1..].trim_ascii_start();

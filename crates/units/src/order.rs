@@ -1,18 +1,20 @@
-//! Which marked headers a unit includes, and what each brings with it.
+//! Chooses the marked headers that a translation unit includes, and lists what each one includes.
 
 use crate::plan::TranslationUnit;
 use crate::sources::Sources;
 use mirrorc_scan::HeaderId;
 
 pub struct Order {
-    /// One for each step after the first.
+    /// The header of each section after the preamble.
     pub roots: Vec<HeaderId>,
-    /// The headers that each step is the first to reach, in any `#if` branch.
+    /// For each section, the headers that it is the first to include, directly or not, in any `#if`
+    /// branch.
     pub reached: Vec<Vec<HeaderId>>,
 }
 
 impl Order {
-    /// The unit's own marked headers, and those of its dependencies that these include.
+    /// Selects the translation unit's own marked headers, and the marked headers of dependencies
+    /// that those include.
     pub fn of_included(unit: &TranslationUnit, sources: &Sources) -> Self {
         let own = unit.roots.iter().filter(|&&id| unit.modules.contains(&sources.owners[id]));
         let mut is_included = vec![false; sources.headers.len()];
@@ -20,7 +22,7 @@ impl Order {
         Self::new(unit.roots.iter().copied().filter(|&id| is_included[id]).collect(), unit, sources)
     }
 
-    /// All the marked headers of the unit's modules and of their dependencies.
+    /// Selects all marked headers of the translation unit's modules and of their dependencies.
     pub fn of_all(unit: &TranslationUnit, sources: &Sources) -> Self {
         Self::new(unit.roots.clone(), unit, sources)
     }
@@ -32,13 +34,14 @@ impl Order {
         Self { roots, reached }
     }
 
-    /// Step 0 alone.
+    /// Returns the order of the preamble alone.
     pub fn front(&self) -> Self {
         Self { roots: Vec::new(), reached: self.reached[..1].to_vec() }
     }
 }
 
-/// Marks and gives `pending` and all that they include, but for those that have been `seen`.
+/// Returns `pending` and all that they include, except the headers that are already `seen`, and
+/// marks them as seen.
 fn reach(mut pending: Vec<HeaderId>, unit: &TranslationUnit, seen: &mut [bool]) -> Vec<HeaderId> {
     let mut reached = Vec::new();
     while let Some(id) = pending.pop() {

@@ -1,4 +1,4 @@
-//! What the parse of a whole unit gave, as the cache keeps it.
+//! The cached result of parsing a whole translation unit.
 
 use crate::segment::Segment;
 use mirrorc_cache::{CacheHit, SharedKey, Store};
@@ -7,26 +7,26 @@ use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::OnceLock;
 
-/// The declarations are most of it. A run needs them only if it checks one of the unit's modules,
-/// so they are decoded when they are first asked for.
+/// A summary and the declarations. The declarations are large, and a run needs them only if it
+/// checks one of the translation unit's modules, so they are decoded on first use.
 pub struct Outcome {
     pub summary: Summary,
     declarations: OnceLock<Declarations>,
     encoded: Vec<u8>,
-    /// Where the declarations begin in `encoded`.
+    /// The offset of the declarations in `encoded`.
     start: usize,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Summary {
-    /// Drawn at random for each parse, so that it stands for the declarations.
+    /// A random number for each parse, which identifies its declarations.
     pub id: u64,
     pub is_spoilt: bool,
-    /// Of the declarations, it has only the errors.
+    /// The parsed segment. Its `declarations` contain only the errors.
     pub segment: Segment,
 }
 
-/// The outcome of a unit that has nothing to parse.
+/// Creates the output of a translation unit that has nothing to parse.
 impl Default for Outcome {
     fn default() -> Self {
         Self::whole(Summary::default(), Declarations::default())

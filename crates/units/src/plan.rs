@@ -1,9 +1,9 @@
 //! Decides which modules share a translation unit.
 //!
-//! A module shares its unit with a dependency whose definitions and flags are the same, and whose
-//! includes resolve to the same files. Any other dependency is parsed in a unit of its own. Its
-//! headers are then in the dependent's unit only if that includes them. If this leaves an error in
-//! a reflected type, the unit is parsed again with all of them.
+//! A module shares one with a dependency whose definitions and flags are the same, and whose
+//! includes resolve to the same files. Any other dependency is parsed separately. Its headers are
+//! then in the dependent's translation unit only if that includes them. If this causes an error in
+//! a reflected type, the translation unit is parsed again with all of them.
 
 use crate::sources::Sources;
 use mirrorc_project::{Compile, ModuleId};
@@ -11,23 +11,24 @@ use mirrorc_scan::{HeaderId, IncludeGraph, Resolver};
 
 pub struct TranslationUnit<'a> {
     pub compile: &'a Compile,
-    /// Those whose types come from this parse, in dependency order.
+    /// The modules whose types come from this parse, in dependency order.
     pub modules: Vec<ModuleId>,
-    /// The marked headers of those and of their dependencies, by module and then by path.
+    /// The marked headers of those modules and of their dependencies, by module and then by path.
     pub roots: Vec<HeaderId>,
-    /// The headers of the project that the forced includes are, or include.
+    /// The project's headers that are forced includes, or that a forced include includes.
     pub forced: Vec<HeaderId>,
     pub graph: IncludeGraph,
 }
 
-/// A module takes into its unit each dependency that would parse the same there. Modules that do
-/// not depend on one another never share one, since they may define the same names.
+/// Plans the translation units. A module shares its own with each dependency that would parse the
+/// same there. Modules that do not depend on one another never share one, since they may define the
+/// same names.
 pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<TranslationUnit<'a>> {
     let modules = &sources.project.modules;
     let marked = |module| sources.headers_of(module).filter(|&id| sources.headers[id].is_marked());
     let mut placed = vec![false; modules.len()];
     let mut units = Vec::new();
-    // What the marked headers of each module include under its own search path.
+    // This caches the include graph of each module's marked headers under its own search path.
     let mut graphs: Vec<_> = modules.iter().map(|_| None).collect();
     for (id, module) in modules.iter().enumerate().rev() {
         if placed[id] {
@@ -71,8 +72,8 @@ pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<Translatio
     units
 }
 
-/// A bound library has a unit to itself, after those of the modules. So it is read as a source file
-/// would include it, and an edit of a marked header never parses it again.
+/// Plans the separate translation unit of a bound library. The library is then read as a source
+/// file would include it, and editing a marked header never causes it to be parsed again.
 fn of_library<'a>(
     header: HeaderId,
     sources: &'a Sources,
@@ -86,8 +87,8 @@ fn of_library<'a>(
     TranslationUnit { compile, modules: vec![module], roots: vec![header], forced, graph }
 }
 
-/// Whether all the headers of a module can be expected to parse under another's options. Where they
-/// cannot, those that the other includes are still read.
+/// Returns whether all headers of the module with the options `theirs` can be expected to parse
+/// under `own`. If not, the parse still reads the headers that the dependent module includes.
 fn covers(own: &Compile, theirs: &Compile) -> bool {
     theirs.search.folders(false).all(|folder| own.search.folders(false).any(|own| own == folder))
         && theirs.defines.keys().all(|name| own.defines.contains_key(name))

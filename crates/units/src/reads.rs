@@ -1,4 +1,4 @@
-//! Works out what a parse read and looked for outside the project's headers.
+//! Works out which files a parse read and looked up outside the project's headers.
 
 use crate::footprint::{Footprint, SoughtNames};
 use crate::session::Session;
@@ -10,7 +10,7 @@ use mirrorc_scan::{Lookups, Pieces, Survey};
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// What the directives in some entered files name.
+/// The file names in the directives of the files that a parse entered.
 pub struct Named {
     pub sought: SoughtNames,
     /// Each file that an `#embed` may have read. libclang does not list these.
@@ -19,7 +19,7 @@ pub struct Named {
 }
 
 impl Named {
-    /// `searched` are the folders that clang searched.
+    /// Collects the names in `entered`. `searched` lists the folders that clang searched.
     pub fn new(
         entered: &[Entered],
         searched: &[Utf8PathBuf],
@@ -68,7 +68,8 @@ fn embed_folders(text: &UnitText) -> impl Iterator<Item = &Utf8Path> {
     text.arguments.iter().filter_map(|it| it.strip_prefix("--embed-dir=")).map(Utf8Path::new)
 }
 
-/// `earlier` are the pieces in the files that were parsed before those `entered`.
+/// Returns the external inputs of the `entered` files. `earlier` has the hazards in the files that
+/// were parsed before them.
 pub fn footprint(
     entered: &[Entered],
     earlier: &Pieces,
@@ -87,14 +88,15 @@ pub fn footprint(
     let (folders, out) = (folders.collect::<Vec<_>>(), &session.sources.project.out);
     let mut footprint = Footprint::new(files, &named.sought, &folders, out, session.clock);
     footprint.names_root = surveyed.iter().any(|it| it.names_root);
-    // An embedded header of the project is in no key, and may be in no footprint.
+    // If a header of the project is embedded, no cache key covers it, and it may not be watched.
     let embeds_header = named.embedded.iter().any(|path| !session.sources.is_external(path));
     footprint.is_unreliable |=
         named.embeds_any_name || embeds_header || !describes(&footprint, entered, session);
     Arc::new(footprint)
 }
 
-/// Whether it has the very texts that clang read, which no clock need tell.
+/// Returns whether `inputs` has exactly the versions of the files that clang read. This does not
+/// rely on the clock.
 pub fn describes(footprint: &Footprint, entered: &[Entered], session: &Session) -> bool {
     let is_same = |file: &Entered, watched: &Watched| {
         file.path == watched.path

@@ -1,4 +1,5 @@
-//! One parse of a unit, from a checkpoint to its end, and the checkpoint that is made meanwhile.
+//! Parses a translation unit once, from a checkpoint to its end, and makes a new checkpoint
+//! meanwhile.
 
 use crate::checkpoint::Checkpoint;
 use crate::segment::Segment;
@@ -16,26 +17,26 @@ pub struct Route<'a> {
     pub session: &'a Arc<Session>,
     pub from: Checkpoint,
     pub stop: Option<Stop>,
-    /// Clang gets every header of the project, and not only those that the includes seem to reach.
+    /// Clang gets every header of the project from memory, and not only those in the include graph.
     pub supplies_all: bool,
 }
 
 impl Route<'_> {
-    /// What the whole unit declares. There is nothing if clang has read a header of the project
-    /// that it was not given, and so has not seen its markers.
+    /// Returns the segment of the whole translation unit. Returns `None` if clang read a header of
+    /// the project from disk, because the parse then missed that header's markers.
     pub fn parse(mut self, has_spare_core: bool) -> Result<Option<Segment>> {
         let Self { text, session, .. } = self;
         if let Some(Stop { mut chain, end }) = self.stop.take() {
             let headers = self.headers(&chain, end);
             let text = text.clone();
-            // To save the front takes longer than to parse the whole unit.
+            // Saving the preamble takes longer than parsing the whole translation unit.
             let urgency = if has_spare_core && end > 1 { Urgency::Spare } else { Urgency::Awaited };
             let extend = move |session: &Session| {
                 let made = session
                     .with_worker(urgency, headers, |it| chain.extend(end, it, &text, session));
                 made.unwrap_or(false).then_some(chain)
             };
-            // Saving takes time, so a second worker does it while the first goes straight on.
+            // Saving takes time, so a second worker does it while the first one parses.
             if has_spare_core {
                 session.in_background(|session| _ = extend(session));
             } else if let Some(longer) = extend(session) {
@@ -57,7 +58,7 @@ impl Route<'_> {
         Ok(Some(whole))
     }
 
-    /// Those that a parse from `chain` to before the step `end` gets from memory.
+    /// Returns the headers to supply from memory for a parse from `chain` up to the section `end`.
     fn headers(&self, chain: &Checkpoint, end: usize) -> Vec<HeaderId> {
         let sources = &self.session.sources;
         if self.supplies_all {

@@ -1,5 +1,5 @@
-//! Reads and scans the headers of a project, except those that an earlier run has scanned and that
-//! nothing has touched since.
+//! Reads and scans the headers of a project. It reuses the scan of each header that has not been
+//! touched since an earlier run.
 
 use crate::identity::tool_identity;
 use camino::Utf8Path;
@@ -10,13 +10,13 @@ use mirrorc_scan::{Header, Headers, MarkerNames, Scan, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// The cache has one list of these for each module: a header's file, its size and its scan.
+/// A header's file, size and scan. The cache has one list of these for each module.
 type Kept = (Watched, usize, Scan);
 
 pub struct Scans {
-    /// By module, then by path.
+    /// The headers, by module and then by path.
     pub headers: Headers,
-    /// The file of each header, as it was before it was read.
+    /// The state of each header's file before it was read.
     pub files: Vec<Watched>,
 }
 
@@ -85,7 +85,7 @@ fn if_untouched((file, size, scan): Kept) -> Option<(Header, Watched)> {
 
 fn read(path: &Utf8Path, names: &MarkerNames, clock: Clock) -> Result<(Header, Watched)> {
     let mut header = Header::read(path, names)?;
-    // Clang never parses a module interface, so it cannot say which of its markers count.
+    // Clang never parses a module interface, so it cannot say which of its markers are active.
     if is_module_interface(path) {
         let mut markers = std::mem::take(&mut header.scan.markers);
         markers.retain(|marker| !header.scan.is_commented_out(marker.range.start));

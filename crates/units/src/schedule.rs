@@ -1,4 +1,4 @@
-//! Shares the cores among the units.
+//! Schedules the translation units on the available cores.
 
 use crate::history::History;
 use crate::plan::TranslationUnit;
@@ -11,9 +11,11 @@ use mirrorc_diagnostics::Result;
 use rayon::prelude::*;
 use std::sync::{Arc, Mutex};
 
-/// Gives one result for each unit. `history_key` stands for the project and its target.
+/// Returns one result for each translation unit. `history_key` identifies the project and its
+/// target.
 ///
-/// Each unit waits for its workers on a thread outside the pool, which stays free for short jobs.
+/// Each translation unit waits for its workers on a thread outside the pool, so that the pool
+/// remains free for short jobs.
 pub fn parse_all(
     units: &[TranslationUnit],
     session: &Arc<Session>,
@@ -27,7 +29,8 @@ pub fn parse_all(
     let families = sharing::families(&lists);
     tasks.iter_mut().zip(families).for_each(|(task, family)| task.family = family);
 
-    // The queue is taken from its end: the longest parse first, and what need only be loaded last.
+    // Tasks are popped from the end, so the longest parse starts first and cached results load
+    // last.
     let mut queue: Vec<_> = tasks
         .into_iter()
         .enumerate()
@@ -39,7 +42,8 @@ pub fn parse_all(
     let lacks = |key| session.store().is_some_and(|store| !store.has(key));
     let lacking_front =
         |task: &Task| task.shared_front().filter(|it| lacks(task.text.keys[0]) && lacks(it.key()));
-    // While one core precompiles the shared front, the longest units go ahead on the others.
+    // While one core precompiles the shared preamble, the others parse the longest units without
+    // it.
     let first = queue.last().filter(|it| it.0 && due > 1).and_then(|it| lacking_front(&it.2));
     let is_first =
         |task: &Task| lacking_front(task).map(|it| it.key()) == first.as_ref().map(|it| it.key());

@@ -1,4 +1,4 @@
-//! What some consecutive steps of a unit declare, and what that depends on.
+//! The result of parsing some consecutive sections, with the inputs that it depends on.
 
 use crate::footprint::Footprint;
 use crate::reads;
@@ -17,25 +17,27 @@ use tracing::info_span;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Segment {
     pub findings: Findings,
-    /// The project's headers that were entered. The keys miss those that only a macro or an
-    /// external header names.
+    /// The project's headers that were entered. The cache keys do not cover those that only a macro
+    /// or an external header names.
     headers: Vec<HeaderVersion>,
-    /// Those of step 0.
+    /// The external inputs of the preamble.
     pub front_footprints: Vec<Arc<Footprint>>,
     later_footprints: Vec<Arc<Footprint>>,
-    /// A `push_macro` may still wait for its `pop_macro`, which a precompiled header forgets.
+    /// A `push_macro` may not have been popped yet. A precompiled header would forget it.
     holds_pushed_macros: bool,
-    /// It was parsed on a precompiled header, and may pop what was pushed in there.
+    /// The segment was parsed on a precompiled header, and may pop something that was pushed in
+    /// there.
     pub pops_forgotten_state: bool,
 }
 
-/// Stands for the text that clang was given for a header.
+/// Identifies the text that clang was given for a header.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct HeaderVersion {
     path: Utf8PathBuf,
     step: usize,
     version: (Digest, Option<HardLink>),
-    /// Which of its includes were blanked. That depends on the rest of the project.
+    /// The indices of the includes that were replaced with spaces. They depend on the rest of the
+    /// project.
     blanked: Vec<usize>,
 }
 
@@ -57,7 +59,7 @@ impl HeaderVersion {
 }
 
 impl Segment {
-    /// `pieces` are those of the steps before the job's.
+    /// Creates the segment of a finished job. `hazards` comes from the sections before the job's.
     pub fn new(
         parsed: Parsed,
         job: &Job,
@@ -106,20 +108,22 @@ impl Segment {
         self.front_footprints.iter().chain(&self.later_footprints)
     }
 
-    /// Only what step 0 of it depends on.
+    /// Returns a segment with only the inputs of the preamble.
     pub fn front(&self) -> Self {
         let headers = self.headers.iter().take_while(|header| header.step == 0).cloned().collect();
         Self { headers, front_footprints: self.front_footprints.clone(), ..Self::default() }
     }
 
-    /// Whether all that it depends on is known. A missing file's name may have come from a macro.
+    /// Returns whether all inputs are known. They are not if a file was missing, since its name may
+    /// have come from a macro.
     pub fn can_be_stored(&self) -> bool {
         let mut errors = self.findings.declarations.errors.iter();
         !self.footprints().any(|footprint| footprint.is_unreliable)
             && !errors.any(|error| error.message.ends_with("file not found"))
     }
 
-    /// An error whose reach is unknown, such as a brace left open, may run on into later steps.
+    /// Returns whether a precompiled header can end here. An error with an unknown effect, such as
+    /// an unclosed brace, may continue into later sections.
     pub fn can_end_a_checkpoint(&self) -> bool {
         !self.holds_pushed_macros
             && !self.pops_forgotten_state
@@ -131,7 +135,7 @@ impl Segment {
                 .all(|error| error.effect != ErrorEffect::Unknown)
     }
 
-    /// Adds the steps that follow those it has.
+    /// Appends the segment that follows this one.
     pub fn append(&mut self, later: Self) {
         self.findings.append(later.findings);
         self.headers.extend(later.headers);
@@ -145,7 +149,8 @@ impl Segment {
         self.headers.iter().filter_map(|header| sources.headers.find(&header.path))
     }
 
-    /// A header of the project that has changed, or another path that has by more than `allowed`.
+    /// Returns a header of the project that has changed, or an external path whose change is
+    /// greater than `allowed`.
     pub fn outdated(&self, allowed: Status, session: &Session) -> Option<Utf8PathBuf> {
         let edited = self.headers.iter().find(|header| !header.is_current(&session.sources));
         edited.map(|header| header.path.clone()).or_else(|| {
@@ -156,21 +161,22 @@ impl Segment {
         })
     }
 
-    /// Whether the project's root stands in it only where a path of this checkout does. A comment
-    /// or an include that spells the root out must not be rewritten for another checkout.
+    /// Returns whether another checkout can use this segment. The project's root is rewritten for
+    /// that checkout, which would be wrong for a comment or an include that spells the root out.
     pub fn can_be_lent(&self, sources: &Sources) -> bool {
         let root = sources.project.root.as_str();
         let finder = memchr::memmem::Finder::new(root);
         let mut headers = self.entered_headers(sources);
-        // `-fmacro-prefix-map` cannot name such a folder.
+        // `-fmacro-prefix-map` cannot name a folder that contains `=`.
         !root.contains('=')
             && !self.footprints().any(|footprint| footprint.names_root)
             && headers.all(|id| finder.find(&sources.headers[id].text).is_none())
             && !sources.have_changed()
     }
 
-    /// Makes a borrowed segment watch this checkout's files, where their content is the same.
-    /// [`Self::outdated`] then need not read those again, and still finds the ones that differ.
+    /// Makes a segment from another checkout watch this checkout's files, where their content is
+    /// the same. [`Self::outdated`] then need not read those again, and still finds the ones that
+    /// differ.
     pub fn adopt(&mut self, clock: Clock) {
         let footprints = self.front_footprints.iter_mut().chain(&mut self.later_footprints);
         footprints.for_each(|footprint| _ = Arc::make_mut(footprint).renew(clock));
@@ -181,7 +187,8 @@ fn count(text: &[u8], word: &str) -> isize {
     memchr::memmem::find_iter(text, word).count() as isize
 }
 
-/// How many more macros a header may push than it surely pops. A push counts in any form.
+/// Returns an upper bound on the number of macros that a header pushes and does not pop. Any
+/// occurrence of `push_macro` counts.
 fn pushed_macros(header: &Header) -> isize {
     let pragmas =
         header.scan.directives.iter().filter(|it| it.kind == DirectiveKind::MacroStackPragma);

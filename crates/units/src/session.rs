@@ -1,4 +1,4 @@
-//! What the parses of one run share.
+//! The state that all parses of one run share.
 
 use crate::footprint::Footprint;
 use crate::sources::Sources;
@@ -14,11 +14,11 @@ use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
-/// One reading of a file that is in no module.
+/// An external file's state and scan, both from the same read.
 pub(crate) struct Surveyed {
     pub file: Watched,
     pub survey: Survey,
-    /// Its text holds the path of the project's root.
+    /// The file contains the path of the project's root.
     pub names_root: bool,
 }
 
@@ -30,14 +30,14 @@ pub struct Session {
     /// Every macro that a header of the project defines or undefines.
     pub(crate) macros: FxHashSet<Box<[u8]>>,
     surveys: Memo<String, Arc<Surveyed>>,
-    /// By [`Footprint::id`].
+    /// The results of [`Self::change_in`], by [`ExternalInputs::id`].
     changes: Memo<u64, (Status, Option<Utf8PathBuf>)>,
-    /// The threads that are still filling the cache.
+    /// The threads that are still writing to the cache.
     background: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl Session {
-    /// Call [`Self::finish`] before the run ends.
+    /// Creates a session. The caller must call [`Self::finish`] before the run ends.
     pub fn new(
         sources: Arc<Sources>,
         store: Option<Arc<Store>>,
@@ -56,7 +56,7 @@ impl Session {
         Arc::new(Self { sources, store, workers, clock, macros, surveys, changes, background })
     }
 
-    /// Waits until all that the run adds to the cache is there.
+    /// Waits until the background threads have written their cache entries.
     pub fn finish(&self) {
         let _span = tracing::info_span!("wait for the cache").entered();
         for thread in std::mem::take(&mut *lock(&self.background)) {
@@ -64,7 +64,7 @@ impl Session {
         }
     }
 
-    /// For work that only later runs gain from. This run goes on to its output meanwhile.
+    /// Runs work that only benefits later runs on another thread, while this run writes its output.
     pub(crate) fn in_background(self: &Arc<Self>, work: impl FnOnce(&Self) + Send + 'static) {
         let session = self.clone();
         let thread = std::thread::Builder::new().spawn(move || work(&session));
@@ -93,12 +93,12 @@ impl Session {
         self.workers.with(urgency, &files, work)
     }
 
-    /// Whether clang read a header of the project that it was not given, by whatever path.
+    /// Returns whether clang read a header of the project from disk, under any path.
     pub(crate) fn has_read_a_header_from_disk(&self, parsed: &Parsed) -> bool {
         let headers = &self.sources.headers;
         let from_disk = parsed.findings.entered.par_iter().filter(|file| file.seen.is_some());
         let read: Vec<_> = from_disk.map(|file| self.survey(&file.path)).collect();
-        // To follow the links in every path would take longer than to compare the texts.
+        // Comparing digests first is faster than resolving the links in every path.
         let digests: FxHashSet<_> = headers.iter().map(|header| Some(header.digest)).collect();
         read.iter().any(|it| {
             headers.find(&it.file.path).is_some()
@@ -107,7 +107,8 @@ impl Session {
         })
     }
 
-    /// A file that is gone reads as empty, and makes its footprint unreliable.
+    /// Reads and scans an external file once. A missing file counts as empty, and makes the inputs
+    /// that contain it unreliable.
     pub(crate) fn survey(&self, path: &Utf8Path) -> Arc<Surveyed> {
         remembered(&self.surveys, path.to_string(), || {
             let before = path.metadata().ok();
@@ -120,10 +121,10 @@ impl Session {
         })
     }
 
-    /// The greatest change in a footprint, and a path that has it.
+    /// Returns the greatest change among the inputs, and a path that has that change.
     pub(crate) fn change_in(&self, footprint: &Footprint) -> (Status, Option<Utf8PathBuf>) {
         remembered(&self.changes, footprint.id, || {
-            // A file that has joined a module is read with its markers now.
+            // A file that has joined a module counts as changed, because its markers now apply.
             let mut files = footprint.files.iter().map(|file| &*file.path);
             let (status, path) = match files.find(|path| !self.sources.is_external(path)) {
                 Some(joined) => (Status::Changed, Some(joined)),
@@ -136,7 +137,7 @@ impl Session {
 
 pub type Memo<K, V> = Mutex<FxHashMap<K, V>>;
 
-/// The lock is not held while `make` runs.
+/// Returns the memoised value, or computes it. The lock is not held while `make` runs.
 pub fn remembered<K: Eq + Hash, V: Clone>(
     memo: &Memo<K, V>,
     key: K,

@@ -1,9 +1,10 @@
-//! The external headers that several units begin with, precompiled once for them all.
+//! Precompiles, once, the external headers that several translation units begin with.
 //!
-//! Modules differ in their definitions and include folders, but mostly in ways that no library
-//! looks at. The shared part is parsed with the flags that most of the units have. A unit builds on
-//! it only if that gives what its own flags would: clang's preprocessor meets no macro there that
-//! the unit defines otherwise, and every name that is looked for leads to the same files.
+//! Modules differ in their definitions and include folders, but mostly in ways that do not affect
+//! libraries. The shared preamble is parsed with the flags that most of the translation units have.
+//! One of them uses it only if its own flags would give the same result. That means that the
+//! preamble uses no macro which the translation unit defines differently, and that every lookup
+//! finds the same files.
 
 use crate::checkpoint::{Checkpoint, Link};
 use crate::footprint::{Footprint, SoughtNames};
@@ -23,24 +24,25 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use tracing::info_span;
 
-/// What some units have in common.
+/// Translation units that may share a preamble.
 pub struct Family {
     compile: Compile,
-    /// How many candidates they all begin with.
+    /// The number of hoisting candidates that they all begin with.
     candidates: usize,
-    /// The macros that not all of them define alike.
+    /// The macros that they do not all define in the same way.
     varied: Vec<String>,
-    /// By the key of its text, which depends on the candidates that a unit holds back.
+    /// The shared preambles, by the key of their text. The text depends on which includes are
+    /// pinned.
     fronts: Memo<CacheKey, Arc<SharedFront>>,
 }
 
-/// The start of some units' step 0, as a unit of its own.
+/// The common start of several preambles, as a translation unit of its own.
 pub struct SharedFront {
     compile: Compile,
     varied: Vec<String>,
     text: UnitText,
     precompiled: OnceLock<Option<Precompiled>>,
-    /// Those of `varied` that the preprocessor meets in it.
+    /// The macros of `varied` that this preamble uses.
     met: OnceLock<Vec<String>>,
 }
 
@@ -49,7 +51,8 @@ struct Precompiled {
     sought: SoughtNames,
 }
 
-/// The family of each unit that has one. Those of a family begin with the same module.
+/// Returns the group of each translation unit that has one. The members of a group begin with the
+/// same module.
 pub fn families(units: &[(&TranslationUnit, &[Hoisted])]) -> Vec<Option<Arc<Family>>> {
     let kind = |unit: &TranslationUnit| {
         let Compile { standard, flags, force_includes, .. } = unit.compile;
@@ -69,7 +72,8 @@ pub fn families(units: &[(&TranslationUnit, &[Hoisted])]) -> Vec<Option<Arc<Fami
 impl Family {
     fn new(members: &[(&TranslationUnit, &[Hoisted])]) -> Option<Self> {
         let [(first, list), _, ..] = members else { return None };
-        // Such a file is read before the unit's text, where no macro can be watched.
+        // An `-imacros` file is read before the main file, so its uses of macros cannot be
+        // detected.
         if first.compile.flags.iter().any(|flag| flag == "-imacros") {
             return None;
         }
@@ -100,7 +104,8 @@ impl Family {
         (!is_empty).then_some(Self { compile, candidates, varied, fronts })
     }
 
-    /// The part of a unit's step 0 that the others have too, if they hold back the same.
+    /// Returns the part of the preamble that is common to the members with the same pinned
+    /// includes.
     pub fn front(
         &self,
         candidates: &[Hoisted],
@@ -118,7 +123,7 @@ impl Family {
     }
 }
 
-/// What more than half of the lists hold, in the order in which it first comes.
+/// Returns the items that are in more than half of the lists, in order of first appearance.
 fn most<T: PartialEq>(lists: impl ExactSizeIterator<Item = impl Iterator<Item = T>>) -> Vec<T> {
     let (half, mut counts) = (lists.len() / 2, Vec::<(T, usize)>::new());
     for item in lists.flatten() {
@@ -130,13 +135,13 @@ fn most<T: PartialEq>(lists: impl ExactSizeIterator<Item = impl Iterator<Item = 
     counts.into_iter().filter(|&(_, count)| count > half).map(|(item, _)| item).collect()
 }
 
-/// The macros that the two do not define alike, with their parameters.
+/// Returns the macros that `a` and `b` define differently. Each name includes its parameters.
 fn differing<'c>(a: &'c Compile, b: &'c Compile) -> BTreeSet<&'c String> {
     let names = a.defines.keys().chain(b.defines.keys());
     names.filter(|name| a.defines.get(*name) != b.defines.get(*name)).collect()
 }
 
-/// Without its parameters.
+/// Removes the parameters from a macro's name.
 fn bare(name: &str) -> &str {
     name.split('(').next().unwrap_or(name)
 }
@@ -146,12 +151,12 @@ impl SharedFront {
         self.text.keys[0]
     }
 
-    /// Makes it now, unless the cache has it.
+    /// Precompiles the preamble now, unless the cache has it.
     pub fn prepare(&self, session: &Session) {
         self.precompiled(session);
     }
 
-    /// It waits if another thread is making it.
+    /// Returns the precompiled preamble. It blocks if another thread is building it.
     fn precompiled(&self, session: &Session) -> Option<&Precompiled> {
         let text = &self.text;
         let make = || {
@@ -166,7 +171,8 @@ impl SharedFront {
             let link = found.links.pop()?;
             let entered = &link.segment.findings.entered;
             let mut sought = Named::new(entered, &[], text, session).sought;
-            // The compiler's own folders are not known here, so any end of a path may be its name.
+            // The compiler's own folders are not known here, so any suffix of a path may be its
+            // name.
             for path in entered.iter().map(|file| &file.path) {
                 let folders: Vec<_> = path.ancestors().skip(1).map(Utf8Path::to_owned).collect();
                 sought.add_names_of(path, &folders);
@@ -176,7 +182,7 @@ impl SharedFront {
         self.precompiled.get_or_init(make).as_ref()
     }
 
-    /// Those of the family's varied macros that the preprocessor meets in it.
+    /// Returns the group's varied macros that this preamble uses.
     fn met_macros(&self, link: &Link, session: &Session) -> &[String] {
         self.met.get_or_init(|| {
             let key = CacheKey::of(&("met macros", link.identity(), &self.varied));
@@ -195,7 +201,8 @@ impl SharedFront {
             return Some(Vec::new());
         }
         let _span = info_span!("watch macros").entered();
-        // The arguments define their macros before any can be watched, so the values come again.
+        // Clang defines the arguments' macros before any name is poisoned, so their values are
+        // repeated here.
         let values = self.compile.defines.values().flatten();
         let values: String = values.map(|it| format!("#define MIRRORC_VALUE {it}\n")).collect();
         let (arguments, text) = (self.text.arguments.clone(), values + &self.text.steps[0]);
@@ -206,19 +213,21 @@ impl SharedFront {
         Some(preprocessed.ok()?.met)
     }
 
-    /// It as the first link of the unit that has `own` flags, unless those would change it.
+    /// Returns this preamble as the first link for a translation unit with the flags `own`. Returns
+    /// `None` if those flags would change its meaning.
     pub fn link_for(&self, own: &Compile, text: &UnitText, session: &Session) -> Option<Link> {
         let Precompiled { link, sought } = self.precompiled(session)?;
         let met = self.met_macros(link, session);
         let differing = differing(own, &self.compile);
-        // No argument brings back a macro of the compiler's own once another has replaced it.
+        // Once an argument has replaced a predefined macro, no other argument can restore it.
         let is_lost = |name: &String| name.starts_with('_') && !own.defines.contains_key(name);
         let is_met = |name: &String| met.iter().any(|it| it == bare(name));
         if differing.iter().any(|name| is_met(name) || is_lost(name)) {
             return None;
         }
 
-        // This comes first, so that it shows a file which appears while the folders are compared.
+        // The folders are watched first, so that a file which appears during the comparison is
+        // noticed.
         let searched: Vec<_> = own.search.folders(false).cloned().collect();
         let (names, out) = (sought.in_search_path_only(), &session.sources.project.out);
         let folders = Footprint::new(Vec::new(), &names, &searched, out, session.clock);
@@ -237,7 +246,7 @@ impl SharedFront {
     }
 }
 
-/// Whether some name leads to other files on one search path than on the other.
+/// Returns whether some name resolves to different files on the two search paths.
 fn finds_other_files<'s>(
     sought: &SoughtNames,
     one: &'s SearchPath,
@@ -245,7 +254,7 @@ fn finds_other_files<'s>(
     session: &Session,
 ) -> bool {
     let mut resolver = Resolver::new(&session.sources.headers);
-    // All the folders that have it count, since `#include_next` goes on to the second.
+    // Every folder that has the file counts, since `#include_next` continues with the next one.
     let mut holders = |name: &str, search: &'s SearchPath| {
         [&search.quoted, &search.user, &search.system].map(|folders| {
             folders.iter().filter(|it| resolver.within(it, name).is_some()).collect::<Vec<_>>()

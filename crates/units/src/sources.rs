@@ -1,4 +1,4 @@
-//! A project with its headers, and those headers as clang gets them.
+//! A project with its scanned headers, and the form in which clang gets those headers.
 
 use crate::scans::Scans;
 use camino::Utf8Path;
@@ -8,19 +8,20 @@ use mirrorc_project::{ModuleId, Project};
 use mirrorc_scan::{HeaderId, Headers, Include, Resolver};
 use rustc_hash::FxHashSet;
 
-/// `<mirrorc/markers.h>` and the rest of the runtime's headers, each by that name and with its text.
-/// The parse reads them from memory.
+/// The name and text of `<mirrorc/markers.h>` and the runtime's other headers. The parse reads them
+/// from memory.
 pub struct RuntimeHeaders(pub Vec<(&'static str, &'static str)>);
 
 impl RuntimeHeaders {
-    /// The argument that lets clang find them.
+    /// Returns the argument that lets clang find these headers.
     pub fn search_flag() -> String {
         format!("-isystem{VIRTUAL_ROOT}/include")
     }
 
     pub fn supplied<'a>(&self) -> impl Iterator<Item = Supplied<'a>> {
         self.0.iter().map(|(name, text)| Supplied {
-            // Clang finds a file that is not on disk only as it spells it: folder, separator, name.
+            // Clang finds an in-memory file only by its own spelling: folder, native separator,
+            // name.
             path: format!("{VIRTUAL_ROOT}/include{}{name}", std::path::MAIN_SEPARATOR).into(),
             text: text.as_bytes(),
             blank: Vec::new(),
@@ -33,9 +34,9 @@ impl RuntimeHeaders {
 
 pub struct Sources {
     pub project: Project,
-    /// By module, then by path.
+    /// The headers, by module and then by path.
     pub headers: Headers,
-    /// The file of each header, as it was before it was read.
+    /// The state of each header's file before it was read.
     pub files: Vec<Watched>,
     /// The module of each header.
     pub owners: Vec<ModuleId>,
@@ -66,7 +67,7 @@ impl Sources {
         start(module)..start(module + 1)
     }
 
-    /// Stands for all that clang can tell about a header's file.
+    /// Returns a value that identifies everything that clang can observe about a header's file.
     pub(crate) fn version(&self, id: HeaderId) -> (Digest, Option<HardLink>) {
         (self.headers[id].digest, self.files[id].hard_link())
     }
@@ -75,18 +76,18 @@ impl Sources {
         include.generated_stem().is_some() || self.generated.contains(&include.name)
     }
 
-    /// Whether a file is neither the project's nor the runtime's.
+    /// Returns whether a file belongs to neither the project nor the runtime.
     pub fn is_external(&self, path: &Utf8Path) -> bool {
         self.headers.find(path).is_none() && !path.as_str().starts_with(VIRTUAL_ROOT)
     }
 
-    /// Whether a header was saved between the look at its time and the reading of its text. Nothing
-    /// that the run has found can be trusted then.
+    /// Returns whether a header was saved after its time was checked and before its text was read.
+    /// If so, none of the run's results can be trusted.
     pub fn have_changed(&self) -> bool {
         self.headers.iter().any(|header| header.text.has_changed())
     }
 
-    /// These headers and those of the runtime, as the parse reads them from memory.
+    /// Returns these headers and the runtime's as in-memory files for the parse.
     pub(crate) fn supplied(&self, ids: impl IntoIterator<Item = HeaderId>) -> Vec<Supplied<'_>> {
         let supplied = ids.into_iter().map(|id| {
             let header = &self.headers[id];
@@ -103,8 +104,8 @@ impl Sources {
         supplied.chain(self.runtime.supplied()).collect()
     }
 
-    /// How generated code includes a header: by the shortest name that can mean no other file, or
-    /// else by the way from the generated code's own folder.
+    /// Returns the name by which generated code includes a header. That is the shortest name that
+    /// can mean no other file, or else the path relative to the generated code's folder.
     pub fn include_name(&self, id: HeaderId, resolver: &mut Resolver) -> String {
         let (path, module) = (&self.headers[id].path, &self.project.modules[self.owners[id]]);
         if self.headers[id].binds_library {
@@ -114,7 +115,8 @@ impl Sources {
         let names = search.folders(false).filter_map(|folder| path.strip_prefix(folder).ok());
         let mut names: Vec<_> = names.map(|name| name.as_str().replace('\\', "/")).collect();
         names.sort_by_key(String::len);
-        // Visitors are compiled in other modules too, whose own folders come first.
+        // Generated visitors are also compiled in dependent modules, which search their own folders
+        // first.
         let users =
             self.project.modules.iter().filter(|user| user.depends.contains(&self.owners[id]));
         let unambiguous = names.into_iter().find(|name| {

@@ -2,7 +2,7 @@
 //!
 //! The first run precompiles the external headers on a second core while the first core parses. A
 //! later run saves one more checkpoint in the same way: just before the edited header, or else
-//! halfway to the end of the unit.
+//! halfway to the end of the translation unit.
 
 use crate::checkpoint::Checkpoint;
 use crate::sources::Sources;
@@ -13,17 +13,17 @@ use crate::text::UnitText;
 const LONGEST_CHAIN: usize = 4;
 
 pub struct Stop {
-    /// What the checkpoint is built on.
+    /// The checkpoint that the new one extends.
     pub chain: Checkpoint,
-    /// The first step that it does not hold.
+    /// The first section that the new checkpoint does not contain.
     pub end: usize,
 }
 
-/// The parse goes from the checkpoint `from` to the end, past the step that was `edited`.
+/// Chooses a checkpoint for a parse that starts at `from` and passes the `edited` section.
 ///
-/// To save some steps takes about 1.6 times as long as to parse them. So a spare core can save half
-/// of what is left in the time that the parse takes anyway, and a few edits leave checkpoints at a
-/// half, three quarters and seven eighths of the unit.
+/// Saving sections takes about 1.6 times as long as parsing them. A spare core can therefore save
+/// half of the remaining sections while the parse runs. After a few edits there are checkpoints at
+/// a half, three quarters and seven eighths of the translation unit.
 pub fn choose(
     from: &Checkpoint,
     edited: usize,
@@ -35,7 +35,7 @@ pub fn choose(
     if from.end() == 0 {
         return Some(Stop { chain, end: 1 });
     }
-    // The bytes of the project's headers stand for the work before each step.
+    // The size of the project's headers is an estimate of the work before each section.
     let mut before = vec![0, 0];
     for reached in &text.reached[1..] {
         let bytes: usize = reached.iter().map(|&id| sources.headers[id].text.size()).sum();
@@ -46,7 +46,8 @@ pub fn choose(
 
     let half = before.partition_point(|&work| work <= (done + total) / 2) - 1;
     let end = match share_of_rest(edited) {
-        // The next edit is likely to be in the same header, and would spoil any later checkpoint.
+        // The next edit is likely to be in the same header, and would invalidate any later
+        // checkpoint.
         25.. if !has_spare_core => edited,
         25..=65 => edited,
         _ if has_spare_core => half,
@@ -56,7 +57,8 @@ pub fn choose(
         return None;
     }
     if chain.links.len() == LONGEST_CHAIN {
-        // The last link is made again as a part of the new one, which only a long way pays for.
+        // The last link is rebuilt as a part of the new one, which pays only if the new one is
+        // long.
         chain.links.pop();
         if end > edited || before[end] - done < total / 8 {
             return None;

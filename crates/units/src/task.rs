@@ -1,4 +1,4 @@
-//! Gets the findings of a unit, from the cache as far as that reaches.
+//! Produces the result of one translation unit, from the cache where possible.
 
 use crate::checkpoint::Checkpoint;
 use crate::footprint::Footprint;
@@ -21,26 +21,27 @@ use mirrorc_model::parsed::Declarations;
 use std::sync::Arc;
 use tracing::info_span;
 
-/// Hears what a run is about to spend time on.
+/// A callback that is told what a run is about to spend time on.
 pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
 pub struct UnitResult {
     outcome: Arc<Outcome>,
     is_new: bool,
-    /// One for each marked header that was parsed.
+    /// A line of `--explain` for each marked header that was parsed.
     pub reasons: Vec<String>,
     pub(crate) text: Arc<UnitText>,
-    /// Those of the earlier attempts, on which the choice of the text rests.
+    /// The inputs of the earlier attempts, which decided the text of the final one.
     earlier_footprints: Vec<Arc<Footprint>>,
 }
 
 impl UnitResult {
-    /// Two results with one id have the same declarations.
+    /// Returns an id. Two results with the same id have the same declarations.
     pub fn id(&self) -> u64 {
         self.outcome.summary.id
     }
 
-    /// Whether this run has parsed it, so that nothing in the cache can rest on it.
+    /// Returns whether this run parsed the translation unit. If so, nothing in the cache depends on
+    /// it.
     pub fn is_new(&self) -> bool {
         self.is_new
     }
@@ -49,12 +50,12 @@ impl UnitResult {
         self.outcome.declarations()
     }
 
-    /// The declarations without all but their errors, which need no decoding.
+    /// Returns declarations that contain only the errors. This avoids decoding the rest.
     pub fn errors_only(&self) -> &Declarations {
         &self.outcome.summary.segment.findings.declarations
     }
 
-    /// What the unit read besides the project's headers.
+    /// Returns the inputs of the translation unit, other than the project's headers.
     pub fn footprints(&self) -> impl Iterator<Item = &Arc<Footprint>> {
         self.outcome.summary.segment.footprints().chain(&self.earlier_footprints)
     }
@@ -63,11 +64,11 @@ impl UnitResult {
 #[derive(Clone, Copy)]
 pub struct Pace {
     pub has_spare_core: bool,
-    /// Its shared front is not precompiled yet, and it would only wait.
+    /// The task parses without its shared preamble, which is not precompiled yet.
     pub goes_ahead: bool,
 }
 
-/// A unit on its way to a result.
+/// The work on one translation unit.
 pub struct Task<'a> {
     pub unit: &'a TranslationUnit<'a>,
     session: &'a Arc<Session>,
@@ -77,9 +78,10 @@ pub struct Task<'a> {
     held_back: Verdict,
     pub text: Arc<UnitText>,
     pub family: Option<Arc<Family>>,
-    /// What has spoilt a cached result or checkpoint, if not a header that its key stands for.
+    /// The path that invalidated a cached result or checkpoint, unless the cache key covers that
+    /// path.
     outdated: Option<Utf8PathBuf>,
-    /// The first step that it had to parse, if any.
+    /// The first section that had to be parsed, if any.
     parsed_from: Option<usize>,
 }
 
@@ -112,7 +114,7 @@ impl<'a> Task<'a> {
         self.text = UnitText::new(unit.compile, &candidates.list, held_back, order, session).into();
     }
 
-    /// Holds back the includes that an earlier run has found must stay in their places.
+    /// Pins the includes that an earlier run pinned.
     fn hold_back_as_remembered(&mut self) {
         while let Some(verdict) = verdict::remembered(&self.text, &self.candidates, self.session) {
             self.held_back.extend(verdict);
@@ -126,7 +128,7 @@ impl<'a> Task<'a> {
             || self.session.store().is_some_and(|it| it.has(key.own()) || it.has(key.portable))
     }
 
-    /// The part of step 0 that it has in common with other units.
+    /// Returns the part of the preamble that is shared with other translation units.
     pub fn shared_front(&self) -> Option<Arc<SharedFront>> {
         let family = self.family.as_ref().filter(|_| self.session.store().is_some())?;
         Some(family.front(&self.candidates.list, &self.held_back, &self.order, self.session))
@@ -152,7 +154,8 @@ impl<'a> Task<'a> {
             if is_new {
                 self.store(outcome.clone());
             }
-            // A header may lean on one of a dependency that it does not include.
+            // A header may rely on a dependency's header that it does not include. After an error,
+            // the parse is therefore repeated with all of them.
             if self.order.roots.len() == unit.roots.len() || !outcome.summary.is_spoilt {
                 break;
             }
@@ -167,7 +170,7 @@ impl<'a> Task<'a> {
         Ok(UnitResult { outcome, is_new: parsed_from.is_some(), reasons, text, earlier_footprints })
     }
 
-    /// Also says whether it is another checkout's, and so new to this one.
+    /// Loads a valid cached result. The flag says whether it came from another checkout.
     fn look_up(&mut self) -> Option<(Outcome, bool)> {
         let _span = info_span!("load result").entered();
         let key = self.text.result_key(self.session.root());
@@ -192,7 +195,7 @@ impl<'a> Task<'a> {
         });
     }
 
-    /// The longest checkpoint that is good, or else the shared front.
+    /// Returns the longest valid checkpoint, or else the shared preamble.
     fn best_start(&mut self) -> Checkpoint {
         let mut best = Checkpoint::best(&self.text, self.session, &mut self.outdated);
         if best.links.is_empty() {
@@ -210,7 +213,8 @@ impl<'a> Task<'a> {
         let edited = self.history.first_change(text).unwrap_or(0);
         let mut makes_checkpoint = session.store().is_some() && !pace.goes_ahead;
         let mut supplies_all = false;
-        // The checkpoint that a whole parse is about to put in doubt.
+        // This is the checkpoint that gave a suspect result. It is discarded if a full parse
+        // succeeds.
         let mut doubted: Option<Checkpoint> = None;
         loop {
             let start = from.end();
@@ -226,7 +230,7 @@ impl<'a> Task<'a> {
             let (parsed, is_intact) = std::thread::scope(|scope| {
                 let check = scope.spawn(|| {
                     let is_intact = session.store().is_none_or(|store| from.is_intact(store));
-                    // The cache then has the verdict by the time that it is asked for.
+                    // This puts the pinned includes in the cache before `finish` needs them.
                     if is_intact && start > 0 {
                         verdict::verdict(&from.segment(), text, candidates, session);
                     }
@@ -259,9 +263,11 @@ impl<'a> Task<'a> {
     }
 }
 
-/// Whether a parse from a checkpoint may differ from a whole one. A precompiled header that another
-/// run has just removed shows as an error that lies nowhere. And the instances that the checkpoint's
-/// steps want are asked for at the end of the unit, which fails inside a brace left open.
+/// Returns whether a parse from a checkpoint may differ from a full parse.
+///
+/// If another run has just removed the precompiled header, clang reports an error without a
+/// location. The probes for the checkpoint's template instances are at the end of the main file, so
+/// they fail after an unclosed brace.
 fn is_suspect(segment: &Segment) -> bool {
     let mut errors = segment.findings.declarations.errors.iter();
     segment.pops_forgotten_state

@@ -1,4 +1,4 @@
-//! The text of a unit, and the key of each of its prefixes.
+//! Builds the main file of a translation unit, and the cache key of each of its prefixes.
 
 use crate::footprint::Footprint;
 use crate::hoist::Hoisted;
@@ -16,18 +16,20 @@ use std::sync::{Arc, OnceLock};
 pub struct UnitText {
     pub arguments: Vec<String>,
     pub steps: Vec<String>,
-    /// Each hoisted include: where it starts in step 0, and which candidate it is.
+    /// For each hoisted include, its offset in the preamble and its index among the candidates.
     pub hoisted: Vec<(usize, usize)>,
-    /// The headers that each step is the first to reach, in any `#if` branch.
+    /// For each section, the headers that it is the first to include, directly or not, in any `#if`
+    /// branch.
     pub reached: Vec<Vec<HeaderId>>,
-    /// Stands for libclang and the arguments.
+    /// A key that identifies mirrorc, libclang and the arguments.
     pub setup: CacheKey,
-    /// Each stands for the steps up to its own, and for the text of the headers that they reach.
+    /// A key for each section. It covers the sections up to that one, and the headers that they
+    /// include.
     pub keys: Vec<CacheKey>,
-    /// The first of `keys`, as it is in any checkout.
+    /// The key of the preamble, in a form that is the same in every checkout.
     pub portable_front: CacheKey,
     portable_whole: CacheKey,
-    /// The footprint of step 0, which two parses of one run may need.
+    /// The external inputs of the preamble, which two parses of one run may need.
     pub front_footprint: OnceLock<Arc<Footprint>>,
 }
 
@@ -36,7 +38,8 @@ fn include(path: &str) -> String {
 }
 
 impl UnitText {
-    /// Step 0 has the forced includes, and the `candidates` that are not `held_back`.
+    /// Builds the text. The preamble has the forced includes, and the `candidates` that are not
+    /// `pinned`.
     pub fn new(
         compile: &Compile,
         candidates: &[Hoisted],
@@ -54,7 +57,7 @@ impl UnitText {
         let roots = order.roots.iter().map(|&id| include(headers[id].path.as_str()));
         let steps: Vec<_> = [front].into_iter().chain(roots).collect();
 
-        // No result may depend on where the checkout lies, not even through `__FILE__`.
+        // No result may depend on the checkout's location, not even through `__FILE__`.
         let mut arguments = vec![format!("-fmacro-prefix-map={root}=.")];
         arguments.extend(compile.arguments());
         arguments.push(RuntimeHeaders::search_flag());
@@ -87,22 +90,22 @@ impl UnitText {
         }
     }
 
-    /// The key under which all the unit's findings are kept.
+    /// Returns the cache key of the whole translation unit's result.
     pub fn result_key<'a>(&self, root: &'a Utf8Path) -> SharedKey<'a> {
         SharedKey { root, portable: CacheKey::of(&("result", self.portable_whole)) }
     }
 
-    /// The candidate whose include holds an offset of step 0.
+    /// Returns the candidate whose include contains an offset in the preamble.
     pub fn candidate_at(&self, offset: usize) -> Option<usize> {
         self.hoisted.iter().rfind(|&&(start, _)| start <= offset).map(|&(_, index)| index)
     }
 
-    /// The names of the macros that the arguments define.
+    /// Returns the names of the macros that the arguments define.
     pub fn defined_names(&self) -> impl Iterator<Item = &str> {
         self.arguments.iter().filter_map(|it| it.strip_prefix("-D")?.split('=').next())
     }
 
-    /// The macros that the arguments define, as directives.
+    /// Returns the macros that the arguments define, as directives.
     pub fn definitions(&self) -> String {
         let defined = self.arguments.iter().filter_map(|it| it.strip_prefix("-D")?.split_once('='));
         defined.map(|(name, value)| format!("#define {name} {value}\n")).collect()

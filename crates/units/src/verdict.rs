@@ -1,4 +1,5 @@
-//! Finds the hoisted includes that mean something else at the front of the unit.
+//! Finds the hoisted includes whose meaning changes in the preamble, and pins them to their
+//! original places.
 
 use crate::hoist::Candidates;
 use crate::library_macros::{Libraries, text_of};
@@ -15,21 +16,22 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use tracing::info_span;
 
-/// Which candidates must stay where they are. None, if the unit is good as it is.
+/// The indices of the candidates that must not be hoisted. It is empty if the preamble is correct.
 pub type Verdict = BTreeSet<usize>;
 
-/// A verdict holds for as long as the files of step 0 do.
+/// The pinned includes in the cache. They are valid while the preamble's files are unchanged.
 #[derive(Serialize, Deserialize)]
 struct Kept {
     verdict: Verdict,
-    /// Stands for the content of those files.
+    /// A key that identifies the content of those files.
     front: CacheKey,
-    /// Only a bad verdict needs this: a good one is used with segments that are checked anyway.
+    /// The inputs of the preamble, if any include is pinned. An empty set is only used together
+    /// with a segment, which is validated anyway.
     segment: Option<Segment>,
 }
 
 fn key<'a>(text: &UnitText, candidates: &Candidates, root: &'a Utf8Path) -> SharedKey<'a> {
-    // What comes after the last candidate bears on none, and most edits are there.
+    // Anything after the last candidate affects none of them, and most edits are there.
     let in_time = |after: usize| after < candidates.list.len();
     let names = [&candidates.defined_after, &candidates.tested_after].map(|names| {
         let mut names: Vec<_> = names.iter().filter(|&(_, &after)| in_time(after)).collect();
@@ -47,7 +49,7 @@ fn key<'a>(text: &UnitText, candidates: &Candidates, root: &'a Utf8Path) -> Shar
     }
 }
 
-/// The bad verdict of an earlier run, which spares the parse that led to it.
+/// Returns the includes that an earlier run pinned, which saves the parse that found them.
 pub fn remembered(text: &UnitText, candidates: &Candidates, session: &Session) -> Option<Verdict> {
     let (store, key) = (session.store()?, key(text, candidates, session.root()));
     let CacheHit { value: mut kept, is_borrowed } = store.get_shared::<Kept>(key)?;
@@ -64,7 +66,7 @@ pub fn remembered(text: &UnitText, candidates: &Candidates, session: &Session) -
     Some(kept.verdict)
 }
 
-/// `first` is the segment that holds step 0.
+/// Returns the includes to pin. `first` is the segment that contains the preamble.
 pub fn verdict(
     first: &Segment,
     text: &UnitText,
@@ -95,7 +97,7 @@ fn judge(first: &Segment, text: &UnitText, candidates: &Candidates, session: &Se
         entered.filter_map(|file| Some((file, text.candidate_at(file.offset)?))).collect();
     let errors = first.findings.declarations.errors.iter().filter(|error| error.step == 0);
 
-    // An error that lies in no file is in the main file: in a condition, or a name not found.
+    // An error without a location is in the main file: in a condition, or a missing include.
     let mut verdict = Verdict::new();
     for error in errors.clone().filter(|error| error.span.is_none()) {
         verdict.extend(text.hoisted.iter().map(|&(_, index)| index).filter(|&index| {
@@ -133,12 +135,13 @@ fn judge(first: &Segment, text: &UnitText, candidates: &Candidates, session: &Se
         paths.iter().any(|path| is_named(path, &candidates.list[index].include.name))
     };
     if let Some(earliest) = misplaced.iter().map(|&(_, index)| index).min() {
-        // Once these stay behind, a later include would enter their files in their place.
+        // Once these are pinned, a later hoisted include could enter the same files, so it is
+        // pinned too.
         let leading = leading_to(misplaced.iter().map(|(file, _)| &*file.path), &hoisted, session);
         verdict.extend(indices().filter(|&index| index > earliest && is_among(&leading, index)));
     }
 
-    // Nothing here tells how far the effect of a header such as `<pshpack1.h>` reaches.
+    // It is not known how far the effect of a header such as `<pshpack1.h>` extends.
     let stateful = hoisted.iter().map(|(file, _)| *file).filter(|file| {
         session.sources.is_external(&file.path) && session.survey(&file.path).survey.only_sets_state
     });
@@ -162,7 +165,8 @@ fn is_named(path: &Utf8Path, include: &str) -> bool {
     path.ends_with(include.rsplit("./").next().unwrap_or(include))
 }
 
-/// The files from which one of `targets` can be reached, going by the names of includes.
+/// Returns the files that include one of `targets`, directly or not, judging by the names of
+/// includes.
 fn leading_to<'a>(
     targets: impl Iterator<Item = &'a Utf8Path>,
     files: &[(&'a Entered, usize)],

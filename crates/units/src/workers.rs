@@ -6,18 +6,18 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Workers {
     pub library: Library,
-    /// Started ahead, so that it loads libclang while the parse is planned.
+    /// A worker that was started early, so that it loads libclang while the parse is planned.
     ready: Mutex<Option<Worker>>,
-    /// Stopped, and waited for only when this is dropped.
+    /// Workers that have been killed. Dropping them waits for their processes to end.
     retired: Mutex<Vec<Worker>>,
 }
 
-/// Who gets the worker that was started ahead.
+/// Decides which job gets the worker that was started early.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Urgency {
     /// The run waits for this job, so it gets that worker if there is one.
     Awaited,
-    /// The job has time to spare, and leaves that worker to another.
+    /// The job has time to spare, and leaves that worker to another job.
     Spare,
 }
 
@@ -26,7 +26,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Workers {
-    /// If a parse is likely, one worker starts at once.
+    /// Starts one worker at once if `expects_parse` is set.
     pub fn new(library: Library, expects_parse: bool) -> Self {
         let ready = expects_parse.then(|| Worker::start(&library).ok()).flatten();
         Self { library, ready: Mutex::new(ready), retired: Mutex::default() }
@@ -47,7 +47,7 @@ impl Workers {
         result
     }
 
-    /// Stops the worker that was started ahead, if it was not needed after all.
+    /// Stops the worker that was started early, if it was not needed.
     pub fn dismiss(&self) {
         if let Some(unused) = lock(&self.ready).take() {
             self.retire(unused);

@@ -88,7 +88,8 @@ impl<'u> Cursor<'u> {
         [CXCursor_StructDecl, CXCursor_ClassDecl, CXCursor_UnionDecl].contains(&self.kind())
     }
 
-    /// An anonymous union or struct. Clang does not make a member of one that has an error in it.
+    /// Returns whether this is an anonymous union or struct. Clang does not treat one that contains
+    /// an error as a member, so that case is tested separately.
     pub fn is_anonymous_member(self) -> bool {
         call!(clang_Cursor_isAnonymousRecordDecl(self.0)) != 0
             || (self.is_record() && self.is_invalid() && self.is_unnamed())
@@ -98,7 +99,7 @@ impl<'u> Cursor<'u> {
         [CXCursor_ClassTemplate, CXCursor_ClassTemplatePartialSpecialization].contains(&self.kind())
     }
 
-    /// It is declared with `class`, not `struct` or `union`.
+    /// Returns whether this is declared with `class`, and not `struct` or `union`.
     pub fn has_class_keyword(self) -> bool {
         [self.kind(), call!(clang_getTemplateCursorKind(self.0))].contains(&CXCursor_ClassDecl)
     }
@@ -111,7 +112,7 @@ impl<'u> Cursor<'u> {
         [CXCursor_TypedefDecl, CXCursor_TypeAliasDecl].contains(&self.kind())
     }
 
-    /// A namespace, or `extern "C"` braces.
+    /// Returns whether this is a namespace or an `extern "C"` block.
     pub fn is_namespace_like(self) -> bool {
         [CXCursor_Namespace, CXCursor_LinkageSpec].contains(&self.kind())
     }
@@ -127,18 +128,19 @@ impl<'u> Cursor<'u> {
                 .contains(&self.kind())
     }
 
-    /// Of the name, if it has one.
+    /// Returns the location of the declaration's name, if it has one.
     pub fn place(self) -> Option<Place<'u>> {
         Place::new(call!(clang_getCursorLocation(self.0)))
     }
 
-    /// Clang 22 has none for a field whose braced initialiser has an error; its name stands in.
+    /// Returns the byte range of the declaration. Clang 22 has none for a field whose braced
+    /// initialiser has an error, so the start of the name is used then.
     pub fn extent(self) -> Option<Range<usize>> {
         let name = || self.place().map(|place| place.offset..place.offset + 1);
         offsets(call!(clang_getCursorExtent(self.0))).or_else(name)
     }
 
-    /// Calls `visit` on each child, and goes into those for which it gives true.
+    /// Calls `visit` on each child, and recurses into the children for which it returns true.
     pub fn visit(self, mut visit: impl FnMut(Self) -> bool) {
         extern "C" fn each(
             cursor: CXCursor,
@@ -153,7 +155,7 @@ impl<'u> Cursor<'u> {
         call!(clang_visitChildren(self.0, each, (&raw mut visitor).cast()));
     }
 
-    /// libclang gives none for an instance of a template.
+    /// Returns the direct children. libclang shows none for an instance of a template.
     pub fn children(self) -> Vec<Self> {
         let mut children = Vec::new();
         self.visit(|child| {
@@ -179,7 +181,7 @@ impl<'u> Cursor<'u> {
         Self::new(call!(clang_getCanonicalCursor(self.0)))
     }
 
-    /// Of an `#include`, unless it was not found.
+    /// Returns the file that an `#include` resolved to, if it was found.
     pub fn included_file(self) -> Option<File<'u>> {
         File::new(call!(clang_getIncludedFile(self.0)))
     }
@@ -188,18 +190,18 @@ impl<'u> Cursor<'u> {
         Self::valid(call!(clang_getCursorReferenced(self.0)))
     }
 
-    /// The template, or the member of one, that this was instantiated from or specialises.
+    /// Returns the template, or the member of one, that this instantiates or specialises.
     pub fn template(self) -> Option<Self> {
         Self::valid(call!(clang_getSpecializedCursorTemplate(self.0)))
     }
 
-    /// Of a class template or a partial specialisation.
+    /// Returns the parameters of a class template or a partial specialisation.
     pub fn template_parameters(self) -> Vec<Self> {
         let kinds = CXCursor_TemplateTypeParameter..=CXCursor_TemplateTemplateParameter;
         self.children().into_iter().take_while(|child| kinds.contains(&child.kind())).collect()
     }
 
-    /// What a reference to an overloaded name stands for.
+    /// Returns the declarations that a reference to an overloaded name refers to.
     pub fn overloads(self) -> impl Iterator<Item = Self> {
         let count = call!(clang_getNumOverloadedDecls(self.0));
         (0..count).map(move |index| Self::new(call!(clang_getOverloadedDecl(self.0, index))))
@@ -229,13 +231,13 @@ impl<'u> Cursor<'u> {
         }
     }
 
-    /// The class template that this is, or is an instance or a partial specialisation of.
+    /// Returns the primary template of a class template, an instance or a partial specialisation.
     pub fn primary_template(self) -> Option<Self> {
         let mut templates = std::iter::successors(Some(self), |it| it.template());
         templates.find(|it| it.kind() == CXCursor_ClassTemplate)
     }
 
-    /// The value of a template argument that is an integer.
+    /// Returns the value of a template argument, if it is an integer.
     pub fn integer_argument(self, index: usize, signed: bool) -> Option<i128> {
         let kind = call!(clang_Cursor_getTemplateArgumentKind(self.0, index as _));
         (kind == CXTemplateArgumentKind_Integral).then(|| match signed {
@@ -246,7 +248,7 @@ impl<'u> Cursor<'u> {
         })
     }
 
-    /// Public for what is not a member.
+    /// Returns the access level, which is public for a declaration that is not a member.
     pub fn access(self) -> Access {
         match call!(clang_getCXXAccessSpecifier(self.0)) {
             CX_CXXProtected => Access::Protected,
@@ -255,7 +257,7 @@ impl<'u> Cursor<'u> {
         }
     }
 
-    /// From the start of the record that directly holds this field.
+    /// Returns a field's offset from the start of the record that directly contains it.
     pub fn bit_offset(self) -> Option<u64> {
         call!(clang_Cursor_getOffsetOfField(self.0)).try_into().ok()
     }
@@ -268,13 +270,15 @@ impl<'u> Cursor<'u> {
         self.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr)
     }
 
-    /// libclang does not evaluate `noexcept(...)`, so that counts as throwing.
+    /// Returns whether a function has a plain `noexcept`. libclang does not evaluate
+    /// `noexcept(...)`, so that counts as throwing.
     pub fn is_noexcept(self) -> bool {
         let kind = call!(clang_getCursorExceptionSpecificationType(self.0));
         kind == CXCursor_ExceptionSpecificationKind_BasicNoexcept
     }
 
-    /// With its namespaces and enclosing classes, less inline namespaces and template arguments.
+    /// Returns the name with its namespaces and enclosing classes, but without inline namespaces
+    /// and template arguments.
     pub fn qualified_name(self) -> String {
         let scopes = std::iter::successors(self.parent(), |scope| scope.parent());
         let scopes =

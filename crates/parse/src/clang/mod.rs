@@ -1,7 +1,8 @@
-//! A thin safe layer over the parts of libclang that the reader uses.
+//! A thin safe layer over the parts of libclang that this crate uses.
 //!
-//! Every handle borrows the [`TranslationUnit`] that it came from, and none is `Send`: clang-sys keeps the
-//! loaded library for each thread. Those two facts are what each `unsafe` call here rests on.
+//! Every handle borrows the [`TranslationUnit`] that it came from. No handle is `Send`, because
+//! clang-sys loads the library separately for each thread. Each `unsafe` call here relies on those
+//! two facts.
 
 mod cursor;
 mod translation_unit;
@@ -17,14 +18,14 @@ use std::ffi::CStr;
 /// Calls a libclang function whose arguments are plain values and live handles.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        // SAFETY: handles are alive for as long as the unit that they borrow, and libclang checks
-        // their kinds itself, answering with a null or invalid value.
+        // SAFETY: a handle is alive as long as the translation unit that it borrows. libclang
+        // checks its kind, and returns a null or invalid value for a wrong one.
         unsafe { clang_sys::$function($($argument),*) }
     };
 }
 use call;
 
-/// Loads the library that `LIBCLANG_PATH` names, for this thread, and gives its major version.
+/// Loads the library that `LIBCLANG_PATH` names for this thread, and returns its major version.
 pub fn load() -> Result<u32, String> {
     clang_sys::load()?;
     if !clang_getClangVersion::is_loaded() {

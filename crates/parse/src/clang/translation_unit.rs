@@ -14,7 +14,7 @@ pub struct TranslationUnit {
 pub struct Options<'a> {
     pub main: &'a str,
     pub arguments: &'a [String],
-    /// Paths and the texts that stand for them.
+    /// The path and text of each file that clang reads from memory.
     pub files: Vec<(&'a str, &'a [u8])>,
     pub preprocessing_record: bool,
     /// The root's children include the declarations of a precompiled header.
@@ -24,7 +24,7 @@ pub struct Options<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct File<'u>(CXFile, PhantomData<&'u TranslationUnit>);
 
-/// Where something stands, or where the macro that produced it is used.
+/// A position in a file. For something that a macro produced, it is where the macro is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Place<'u> {
     pub file: File<'u>,
@@ -44,8 +44,9 @@ fn c_string(text: &str) -> CString {
 }
 
 impl TranslationUnit {
-    /// Function bodies are skipped, and no template is instantiated at the end: the unit is read as
-    /// the start of a longer one, whether it is one or not. An error is libclang's code.
+    /// Parses the main file, or returns libclang's error code. It skips function bodies, and does
+    /// not instantiate templates at the end, so the text is always read as a prefix of a longer
+    /// one.
     pub fn parse(options: &Options) -> Result<Self, c_int> {
         let arguments: Vec<_> = options.arguments.iter().map(|text| c_string(text)).collect();
         let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
@@ -66,7 +67,7 @@ impl TranslationUnit {
         let main = c_string(options.main);
         let index = call!(clang_createIndex((!options.shows_precompiled).into(), 0));
         let mut unit = Self { index, raw: null_mut() };
-        // SAFETY: each pointer leads to as many live elements as its count says.
+        // SAFETY: each pointer points to as many live elements as its count says.
         let code = unsafe {
             clang_parseTranslationUnit2(
                 unit.index,
@@ -102,17 +103,17 @@ impl TranslationUnit {
         if text.is_null() {
             return &[];
         }
-        // SAFETY: the unit owns these `size` bytes.
+        // SAFETY: the translation unit owns these `size` bytes.
         unsafe { std::slice::from_raw_parts(text.cast(), size) }
     }
 
-    /// The innermost thing at a place.
+    /// Returns the innermost cursor at a location.
     pub fn cursor_at<'u>(&'u self, place: Place<'u>) -> Cursor<'u> {
         let location = call!(clang_getLocationForOffset(self.raw, place.file.0, place.offset as _));
         Cursor::new(call!(clang_getCursor(self.raw, location)))
     }
 
-    /// What the preprocessor skipped when it first entered the file.
+    /// Returns the ranges that the preprocessor skipped when it first entered the file.
     pub fn skipped<'u>(&'u self, file: File<'u>) -> Vec<Range<usize>> {
         let list = call!(clang_getSkippedRanges(self.raw, file.0));
         // SAFETY: the list is never null, holds `count` ranges, and is read before it is freed.
@@ -122,8 +123,8 @@ impl TranslationUnit {
         ranges
     }
 
-    /// Each entry into a file, with the outermost include that led to it, unless a flag did. Those of
-    /// a precompiled header are left out.
+    /// Returns each inclusion of a file, with the outermost `#include` that caused it, or `None` if
+    /// a flag did. Inclusions inside a precompiled header are left out.
     pub fn inclusions(&self) -> Vec<(File<'_>, Option<Place<'_>>)> {
         extern "C" fn visit(
             file: CXFile,
@@ -132,7 +133,7 @@ impl TranslationUnit {
             to: CXClientData,
         ) {
             let Some(last) = (n as usize).checked_sub(1) else { return };
-            // SAFETY: `to` is the vector below, and the stack holds `n` locations.
+            // SAFETY: `to` is the vector below, and the stack has `n` locations.
             let (found, outermost) =
                 unsafe { (&mut *to.cast::<Vec<(File, Option<Place>)>>(), *stack.add(last)) };
             found.extend(File::new(file).map(|file| (file, Place::new(outermost))));
@@ -142,7 +143,7 @@ impl TranslationUnit {
         found
     }
 
-    /// What a pragma can turn on or off is not among them. Otherwise they would depend on the stack
+    /// Returns the errors, except those that a pragma can turn on or off. Those depend on the stack
     /// of `#pragma clang diagnostic`, which a precompiled header forgets.
     pub fn errors(&self) -> Vec<Error<'_>> {
         let set = call!(clang_getDiagnosticSetFromTU(self.raw));
@@ -158,19 +159,19 @@ impl TranslationUnit {
             category: string(call!(clang_getDiagnosticCategoryText(raw))),
             notes: diagnostics(call!(clang_getChildDiagnostics(raw)))
                 .map(|note| (place(note), message(note)))
-                // Clang gives these only where the error before lay in another file.
+                // Clang adds these notes only if the previous error was in another file.
                 .filter(|(_, message)| !message.starts_with("in file included from"))
                 .collect(),
         });
         errors.collect()
     }
 
-    /// The token that an error points to and those after it, even if a macro has built them.
+    /// Returns the token that an error points to and those after it, even if a macro built them.
     pub fn tokens_from<'u>(&'u self, error: &Error<'u>) -> impl Iterator<Item = String> {
         let mut location = error.location;
         std::iter::from_fn(move || {
             let token = call!(clang_getToken(self.raw, location));
-            // SAFETY: it is null or leads to one token, which is copied before it is freed.
+            // SAFETY: `token` is null or points to one token, which is copied before it is freed.
             let copy = *unsafe { token.as_ref() }?;
             call!(clang_disposeTokens(self.raw, token, 1));
             let extent = call!(clang_getTokenExtent(self.raw, copy));
@@ -180,7 +181,7 @@ impl TranslationUnit {
     }
 }
 
-/// The unit owns these, so they need no freeing.
+/// Iterates over a set. The translation unit owns the diagnostics, so they need no freeing.
 fn diagnostics(set: CXDiagnosticSet) -> impl Iterator<Item = CXDiagnostic> {
     let count = call!(clang_getNumDiagnosticsInSet(set));
     (0..count).map(move |index| call!(clang_getDiagnosticInSet(set, index)))
@@ -212,7 +213,8 @@ impl File<'_> {
         call!(clang_getFileTime(self.0)) as _
     }
 
-    /// The same for every name of one file on disk. A file that is not on disk has none.
+    /// Returns an id that is the same for every path to one file. A file that is not on disk has
+    /// none.
     pub fn identity(self) -> Option<[u64; 2]> {
         let mut id = CXFileUniqueID::default();
         call!(clang_getFileUniqueID(self.0, &raw mut id));

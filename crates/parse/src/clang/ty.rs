@@ -18,7 +18,7 @@ impl<'u> Type<'u> {
         self.0.kind
     }
 
-    /// Equal for equal canonical types of one unit.
+    /// Returns a number that is equal for equal canonical types of one translation unit.
     pub fn identity(self) -> usize {
         self.0.data[0].addr()
     }
@@ -48,24 +48,25 @@ impl<'u> Type<'u> {
         Self::valid(self.0).map_or(self, |_| Self::new(call!(clang_getUnqualifiedType(self.0))))
     }
 
-    /// The definition where there is one: clang 22 may give any declaration.
+    /// Returns the type's definition if it has one, or else a declaration. Clang 22 may return any
+    /// declaration, so the definition is looked up.
     pub fn declaration(self) -> Option<Cursor<'u>> {
         let declaration = Cursor::valid(call!(clang_getTypeDeclaration(self.0)))?;
         declaration.definition().filter(|d| d.kind() == declaration.kind()).or(Some(declaration))
     }
 
-    /// Of a pointer or a reference.
+    /// Returns the target type of a pointer or a reference.
     pub fn pointee(self) -> Option<Self> {
         Self::valid(call!(clang_getPointeeType(self.0)))
     }
 
-    /// The element and the length of a built-in array.
+    /// Returns the element type and the length of a built-in array.
     pub fn array(self) -> Option<(Self, u64)> {
         let length = call!(clang_getArraySize(self.0)).try_into().ok()?;
         Some((Self::valid(call!(clang_getArrayElementType(self.0)))?, length))
     }
 
-    /// Size and alignment, if it is complete and valid.
+    /// Returns the size and alignment, if the type is complete and valid.
     pub fn layout(self) -> Option<(u64, u64)> {
         let size = call!(clang_Type_getSizeOf(self.0)).try_into().ok()?;
         Some((size, call!(clang_Type_getAlignOf(self.0)).try_into().ok()?))
@@ -92,13 +93,15 @@ impl<'u> Type<'u> {
         call!(clang_Type_getNumTemplateArguments(self.0)) >= 0
     }
 
-    /// With packs spread out. One that is not a type is `None`.
+    /// Returns the template arguments, with packs expanded. An argument that is not a type is
+    /// `None`.
     pub fn template_arguments(self) -> impl Iterator<Item = Option<Self>> {
         let count = call!(clang_Type_getNumTemplateArguments(self.0)).max(0) as u32;
         (0..count).map(move |i| Self::valid(call!(clang_Type_getTemplateArgumentAsType(self.0, i))))
     }
 
-    /// Those of an instance too. An anonymous union or struct is one unnamed field.
+    /// Returns the fields, even for a template instance. An anonymous union or struct is one
+    /// unnamed field.
     pub fn fields(self) -> Vec<Cursor<'u>> {
         extern "C" fn each(field: CXCursor, to: CXClientData) -> CXVisitorResult {
             // SAFETY: `to` is the vector below.

@@ -1,4 +1,4 @@
-//! Finds the declaration that each clang error can have damaged.
+//! Finds the declaration that each clang error may have corrupted.
 //!
 //! An error in a function body, a member initialiser, an assertion, or an unmarked function that is
 //! not virtual is only counted. Warnings are ignored, including those that clang treats as errors
@@ -19,7 +19,7 @@ use std::ops::Range;
 const PREPROCESSOR: [&str; 2] = ["Lexical or Preprocessor Issue", "User-Defined Issue"];
 const SYNTAX: &str = "Parse Issue";
 
-/// How the notes begin by which clang points to the declaration that a new one clashes with.
+/// The first words of the notes in which clang points to an earlier, conflicting declaration.
 const EARLIER: [&str; 4] =
     ["previous", "conflicting declaration", "target of using declaration", "using declaration"];
 
@@ -46,7 +46,8 @@ impl<'u> Reader<'u> {
 
     fn own(&self, error: Error<'u>) -> ClangError {
         let noted = || error.notes.iter().filter_map(|(place, _)| *place);
-        // An error in a template arises where the template is instantiated, which a note tells.
+        // An error in a template belongs to the section that instantiates it, which a note points
+        // to.
         let steps = error.place.into_iter().chain(noted()).map(|place| match self.in_main(place) {
             true => self.main.step_at(place.offset).0,
             false => self.files.step(&self.files.get(place.file).path),
@@ -60,7 +61,8 @@ impl<'u> Reader<'u> {
             _ => ErrorEffect::Unknown,
         };
         let span = |place: Place<'u>| (!self.in_main(place)).then(|| self.files.span(place));
-        // The way from a probe to its error depends on which probe came first.
+        // The notes from a probe to its error depend on the order of the probes, so they are
+        // dropped.
         let probed = noted().any(|place| self.probe_at(place).is_some());
         let notes = error.notes.iter().filter(|_| !probed).filter_map(|(place, message)| {
             Some(Note { span: Some(span((*place)?)?), message: message.clone() })
@@ -83,8 +85,8 @@ impl<'u> Reader<'u> {
         owners.collect()
     }
 
-    /// A stub takes the name of a real type on purpose, so another declaration of that name is no
-    /// sign that a header means something else by it.
+    /// Returns whether a declaration is a stub. A stub takes the name of a real type on purpose, so
+    /// a second declaration of that name is not a conflict.
     fn is_stub(&self, name: Place<'u>) -> bool {
         let file = self.files.get(name.file);
         let Some(stub) = file.supplied.and_then(|it| it.names.stub_specifier.as_ref()) else {
@@ -101,12 +103,13 @@ impl<'u> Reader<'u> {
         )
     }
 
-    /// The declarations at the top of a file that may hold a place.
+    /// Returns the top-level declarations of a file that may contain a location.
     fn outermost(&self, place: Place<'u>, source: &Source) -> Vec<Cursor<'u>> {
         if let Some(cursors) = self.top_level.get(source.path.as_str()) {
             return cursors.clone();
         }
-        // The file lies in a precompiled header. In a macro's use, libclang finds only the macro.
+        // The file is in a precompiled header. Inside a macro's use libclang finds only the macro,
+        // so this also tries the tokens before the location.
         let earlier: Vec<_> =
             source.code(place.offset.saturating_sub(4096)..place.offset + 1).collect();
         let mut cursors = earlier
@@ -174,15 +177,15 @@ fn can_own(cursor: Cursor) -> bool {
         CXCursor_NonTypeTemplateParameter,
         CXCursor_TemplateTemplateParameter,
     ];
-    // `struct Foo* p;` declares `Foo` in passing.
+    // `struct Foo* p;` also declares `Foo`, but an error there belongs to `p`.
     let in_passing = cursor.is_record() && !cursor.is_definition();
     cursor.is_declaration() && !parts_of_class.contains(&cursor.kind()) && !in_passing
 }
 
 type Placed<'u> = (Cursor<'u>, usize, Range<usize>);
 
-/// The declaration whose statement holds an offset. Its extent may not: clang leaves out of it
-/// what it could not parse.
+/// Returns the declaration whose statement contains an offset. Its extent may not contain the
+/// offset, because clang leaves out the part that it could not parse.
 fn owner<'u>(declarations: Vec<Placed<'u>>, offset: usize, source: &Source) -> Option<Placed<'u>> {
     let holding = declarations.iter().find(|(.., extent)| extent.contains(&offset));
     let next = || {
@@ -201,7 +204,8 @@ fn owner<'u>(declarations: Vec<Placed<'u>>, offset: usize, source: &Source) -> O
     holding.or_else(previous).or_else(next).cloned()
 }
 
-/// Whether an error in the signature of a member function can change the layout of its class.
+/// Returns whether an error in the signature of a member function can change the layout of its
+/// class.
 fn shapes_class(
     function: Cursor,
     extent: Range<usize>,
@@ -218,7 +222,7 @@ fn shapes_class(
         statement.iter().rposition(|t| is_separator(t) || t.start < extent.start && t.is(b':'));
     let head = &statement[start.map_or(0, |separator| separator + 1)..];
     let says_virtual = head.iter().any(|token| token.text(source.text) == b"virtual");
-    // With nothing before its name it is the use of an unknown macro, which may declare anything.
+    // A method without a return type is a use of an unknown macro, which may declare anything.
     let is_macro = function.kind() == CXCursor_CXXMethod && extent.start >= name;
     // After a syntax error outside the parameters, clang skips to the next semicolon.
     let skips = is_syntax && source.nested(before_error).last().is_none_or(|(_, depth)| depth <= 0);

@@ -1,5 +1,5 @@
-//! Whether a class has a default constructor. libclang shows no implicit member and evaluates no
-//! trait, so this follows the language's rules, and says yes wherever it cannot tell.
+//! Decides whether a class has a default constructor. libclang shows no implicit member and
+//! evaluates no trait, so this follows the language's rules. In doubt, the answer is yes.
 
 use super::structure::{bases, element, pattern};
 use crate::clang::{Cursor, Type};
@@ -8,20 +8,21 @@ use mirrorc_model::Access;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
-/// By code that is not its friend.
+/// Returns whether code that is not a friend of the class may be able to default-construct it.
 pub fn may_construct(record: Cursor) -> bool {
     constructs(record, &[Access::Public], &RefCell::default())
 }
 
-/// By its own member functions.
+/// Returns whether the class's own member functions may be able to default-construct it.
 pub fn may_construct_itself(record: Cursor) -> bool {
     constructs(record, &[Access::Public, Access::Protected, Access::Private], &RefCell::default())
 }
 
-/// By class, and by how many levels of access are in reach.
+/// The answers so far, by class and by the number of accessible access levels.
 type Known<'u> = RefCell<FxHashMap<(Cursor<'u>, usize), bool>>;
 
-/// A class with an error may hold itself, and a sound one may hold another many times over.
+/// Memoises [`by_the_rules`]. An invalid class may contain itself, and a valid one may contain
+/// another class many times.
 fn constructs<'u>(record: Cursor<'u>, reach: &[Access], known: &Known<'u>) -> bool {
     let key = (record, reach.len());
     if let Some(&answer) = known.borrow().get(&key) {
@@ -53,7 +54,7 @@ fn by_the_rules<'u>(record: Cursor<'u>, reach: &[Access], known: &Known<'u>) -> 
         _ => {}
     }
 
-    // A part that has friends may let this class construct it.
+    // A base or member class that has friends may allow this class to construct it.
     let part = |ty: Type<'u>, reach| {
         let class = ty.declaration().filter(|it| it.is_record() && !ty.is_instance());
         class.is_none_or(|class| {

@@ -1,4 +1,4 @@
-//! The special members that the text of a class declares, and what C++ makes of them.
+//! Finds the special members that a class declares, and those that C++ then declares implicitly.
 
 use crate::clang::Cursor;
 use clang_sys::*;
@@ -29,7 +29,7 @@ impl Special {
         kinds.into_iter().find_map(|(is_it, kind)| is_it.then_some(kind))
     }
 
-    /// The copy that serves where a class lacks this move.
+    /// For a move, returns the copy that C++ uses if the class lacks that move.
     pub fn copy_instead(self) -> Option<Self> {
         match self {
             Self::MoveConstructor => Some(Self::CopyConstructor),
@@ -41,7 +41,8 @@ impl Special {
 
 pub struct DeclaredMembers<'u>(Vec<(Special, Cursor<'u>)>);
 
-/// By the definition of a class or a template. A container has hundreds of members to look through.
+/// A cache of [`DeclaredMembers`] by class or template definition. A standard container has
+/// hundreds of members to search.
 #[derive(Default)]
 pub struct DeclaredByClass<'u>(RefCell<FxHashMap<Cursor<'u>, Rc<DeclaredMembers<'u>>>>);
 
@@ -61,11 +62,11 @@ impl<'u> DeclaredMembers<'u> {
         self.0.iter().find(|(kind, _)| *kind == wanted).map(|(_, member)| *member)
     }
 
-    /// Whether the compiler defines this member, where it is used.
+    /// Returns whether the compiler defines this member at the point where it is used.
     pub fn leaves_to_compiler(&self, kind: Special) -> bool {
         match (self.find(kind), kind) {
             (Some(member), _) => member.is_defaulted(),
-            // Any of the others keeps a class from having an implicit move.
+            // Any other special member, except a default constructor, suppresses the implicit move.
             (None, Special::MoveConstructor | Special::MoveAssignment) => {
                 self.0.iter().all(|(other, _)| *other == Special::DefaultConstructor)
             }
@@ -74,7 +75,7 @@ impl<'u> DeclaredMembers<'u> {
         }
     }
 
-    /// Whether the class can be copied, if these settle that.
+    /// Returns whether the class can be copied, or `None` if that depends on its bases and fields.
     pub fn can_copy(&self) -> Option<bool> {
         match self.find(Special::CopyConstructor) {
             Some(copy) if copy.is_deleted() || copy.access() == Access::Private => Some(false),
@@ -83,7 +84,7 @@ impl<'u> DeclaredMembers<'u> {
         }
     }
 
-    /// A move deletes the implicit copy.
+    /// Returns whether the class declares a move, which deletes the implicit copy.
     fn has_move(&self) -> bool {
         self.0.iter().any(|(kind, _)| kind.copy_instead().is_some())
     }

@@ -1,4 +1,4 @@
-//! What is known of each file that clang names.
+//! Keeps the path, the text and the section of each file in a translation unit.
 
 use super::{MainFile, source::Source};
 use crate::clang::{Cursor, File, Place, TranslationUnit};
@@ -15,11 +15,12 @@ use std::rc::Rc;
 pub struct Files<'u> {
     pub unit: &'u TranslationUnit,
     supplied_by_path: FxHashMap<&'u str, &'u Supplied<'u>>,
-    /// An include may spell a header's path in another way.
+    /// The in-memory files by their identity on disk, since an include may spell a path
+    /// differently.
     supplied_by_identity: FxHashMap<[u64; 2], &'u Supplied<'u>>,
     steps: FxHashMap<String, usize>,
     inactive: FxHashMap<&'u str, &'u [Range<usize>]>,
-    /// The supplied files that have been entered, with their text.
+    /// The in-memory files that have been entered, with their text.
     entered_headers: Vec<(&'u Utf8Path, &'u [u8])>,
     supplied: &'u [Supplied<'u>],
     known: RefCell<FxHashMap<File<'u>, Rc<FileInfo<'u>>>>,
@@ -59,9 +60,10 @@ impl<'u> Files<'u> {
         }
     }
 
-    /// Learns in which step each file is first entered, and gives those that are new.
+    /// Records the section in which each file is first entered, and returns the files that are new.
     pub fn enter(&mut self, main: &MainFile) -> Vec<Entered> {
-        /// To get a text costs a search of the whole unit.
+        /// How many of the newest files get a digest. Getting a file's text searches the whole
+        /// translation unit.
         const NEWEST: usize = 16;
         let (mut entered, mut from_disk) = (Vec::new(), Vec::new());
         for (file, outermost) in self.unit.inclusions() {
@@ -105,8 +107,8 @@ impl<'u> Files<'u> {
         file.supplied.map_or_else(|| self.unit.contents(file.handle), |supplied| supplied.text)
     }
 
-    /// Only in a marked header are the skipped branches left out, because a precompiled header of
-    /// other files does not record them.
+    /// Returns a file's tokens. Skipped branches are left out only in a marked header, because a
+    /// precompiled header of other files does not record them.
     pub fn source(&self, file: &FileInfo<'u>) -> Rc<Source<'u>> {
         let read = || {
             let text = self.text(file);
@@ -121,14 +123,14 @@ impl<'u> Files<'u> {
         file.source.get_or_init(read).clone()
     }
 
-    /// The source that holds a declaration's name, and the name's offset.
+    /// Returns the file that contains a declaration's name, and the name's offset.
     pub fn source_of(&self, cursor: Cursor<'u>) -> Option<(Rc<Source<'u>>, usize)> {
         let place = cursor.place()?;
         Some((self.source(&self.get(place.file)), place.offset))
     }
 
-    /// The constants and aliases of a name, in any scope, in the project's headers and in `others`.
-    /// libclang cannot look a name up, so this searches their text.
+    /// Returns the constants and aliases with this name, in any scope, in the project's headers and
+    /// in `others`. libclang cannot look a name up, so this searches their text.
     pub fn declarations_named<'p>(
         &self,
         name: &[u8],
@@ -159,7 +161,7 @@ impl<'u> Files<'u> {
         found
     }
 
-    /// The token at a place.
+    /// Returns the span of the token at a location.
     pub fn span(&self, place: Place<'u>) -> Span {
         let file = self.get(place.file);
         let text = self.text(&file);
@@ -169,7 +171,8 @@ impl<'u> Files<'u> {
     }
 }
 
-/// Asking clang costs a search of the whole unit, and most headers have no `#if`.
+/// Returns whether a text has an `#if`. Most headers have none, and asking clang for the skipped
+/// ranges searches the whole translation unit.
 fn has_branches(text: &[u8]) -> bool {
     Lexer::new(text).filter(|token| token.kind == TokenKind::Directive).any(|line| {
         let keyword = Lexer::within(text, line.start + 1..line.end).code().next();

@@ -15,11 +15,11 @@ use mirrorc_model::parsed::{
 use mirrorc_model::{Access, GeneratedBody};
 use mirrorc_scan::MarkerKind;
 
-/// The walk of one header.
+/// The state while one header is walked.
 struct Walk<'s, 'u> {
     source: &'s Source<'u>,
     header: ParsedHeader,
-    /// What became of each marker.
+    /// The state of each marker in `source`.
     fates: Vec<Fate>,
 }
 
@@ -54,7 +54,7 @@ impl<'u> Reader<'u> {
         self.found.headers.push(walk.header);
     }
 
-    /// A later declaration of a function may add default arguments.
+    /// Records the last declaration of each function, which may add default arguments.
     pub(super) fn find_redeclarations(&mut self, scope: &[Cursor<'u>]) {
         for &cursor in scope {
             if cursor.is_namespace_like() {
@@ -65,7 +65,7 @@ impl<'u> Reader<'u> {
         }
     }
 
-    /// `class` is the index of the class that the declarations are members of.
+    /// Binds the markers in one scope. If the scope is a class, `class` is its index in the header.
     fn walk_scope(
         &mut self,
         walk: &mut Walk<'_, 'u>,
@@ -82,7 +82,7 @@ impl<'u> Reader<'u> {
             if is_empty || self.files.get(place.file).path != walk.source.path {
                 continue;
             }
-            // `struct Foo* p;` declares `Foo` in passing, which must not take the marker of `p`.
+            // `struct Foo* p;` also declares `Foo`, which must not take the marker of `p`.
             let is_type = cursor.is_class_like() || cursor.kind() == CXCursor_EnumDecl;
             let is_forward = is_type && !cursor.is_definition();
             let binder = if is_forward { &mut Binder::default() } else { &mut binder };
@@ -279,7 +279,7 @@ fn in_unnamed_namespace(cursor: Cursor) -> bool {
     scopes.any(|scope| scope.kind() == CXCursor_Namespace && scope.is_unnamed())
 }
 
-/// Why generated code cannot name a type, and what to do about it.
+/// If generated code cannot name a type, returns the reason and the remedy.
 fn unreflectable(cursor: Cursor) -> Option<(&'static str, &'static str)> {
     let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
     if in_unnamed_namespace(cursor) {
@@ -297,7 +297,7 @@ fn unreflectable(cursor: Cursor) -> Option<(&'static str, &'static str)> {
     }
 }
 
-/// As [`Body::is_c_struct`].
+/// Computes the `is_c_struct` flag of a class's `GENERATED_BODY()`.
 fn is_c_struct(class: Cursor, members: &[Cursor]) -> bool {
     let mut scopes = std::iter::successors(class.lexical_parent(), |it| it.lexical_parent());
     let mut declarations = members.iter().filter(|member| member.is_declaration());

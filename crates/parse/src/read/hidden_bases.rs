@@ -1,4 +1,4 @@
-//! The bases of a class whose data the tables cannot reach.
+//! Detects base classes that have data which the generated tables cannot access.
 
 use super::Reader;
 use super::source::Binder;
@@ -7,7 +7,7 @@ use crate::clang::{Cursor, Type};
 use mirrorc_scan::MarkerKind;
 
 impl<'u> Reader<'u> {
-    /// Whether the class or one of its bases has a `PROPERTY`.
+    /// Returns whether the class or one of its bases has a `PROPERTY`.
     pub(super) fn has_properties(&self, class: Type<'u>) -> bool {
         let Some(record) = class.declaration().and_then(Cursor::definition) else { return false };
         let mut binder = Binder::default();
@@ -16,8 +16,8 @@ impl<'u> Reader<'u> {
             || bases(record).iter().filter_map(|base| base.ty).any(|ty| self.has_properties(ty))
     }
 
-    /// For a base of the template `text` that libclang cannot name in its instance `record`. Only
-    /// the room that the bases take tells anything of it.
+    /// Returns whether a base that libclang cannot name may have data. `record` is an instance of
+    /// the template `text`. The only evidence is the space that its bases take.
     pub(super) fn unknown_base_may_have_data(&self, record: Cursor<'u>, text: Cursor<'u>) -> bool {
         const POINTER_SIZE: u64 = 8;
         let is_users = text.place().is_some_and(|at| self.files.get(at.file).supplied.is_some());

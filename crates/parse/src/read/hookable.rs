@@ -1,4 +1,4 @@
-//! Reads the unmarked members that hold the bodies of hookable functions.
+//! Reads the unmarked `_Implementation` members that are the bodies of hookable functions.
 
 use super::Reader;
 use crate::clang::Cursor;

@@ -12,18 +12,19 @@ use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::parse;
 use serde::{Deserialize, Serialize};
 
-/// One instance that a probe has to name.
+/// An instance of a function template, which a probe has to name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WantedInstance {
     function: String,
-    /// As the marker spells it.
+    /// The template argument, as the marker spells it.
     argument: String,
-    /// Those around the class, outermost first. The argument is looked up in them.
+    /// The namespaces around the class, outermost first. The argument is looked up in them.
     namespaces: Vec<String>,
 }
 
 impl WantedInstance {
-    /// C++ that names the argument and the instance, in a scope where the class is `Probed`.
+    /// Returns C++ that names the argument and the instance, for a scope where the class is
+    /// `Probed`.
     pub(super) fn probe(&self, index: usize) -> String {
         let Self { function, argument, namespaces } = self;
         let used: String =
@@ -35,11 +36,12 @@ impl WantedInstance {
     }
 }
 
-/// What the name of the namespace of each such probe starts with.
+/// The prefix of the namespace of each such probe.
 pub(super) const SCOPE: &str = "instance";
 
 impl<'u> Reader<'u> {
-    /// Whether a class has such a marker, and so must be read at the end of the unit.
+    /// Returns whether a class has a marker with `Instantiate`. Such a class must be read at the
+    /// end of the translation unit.
     pub(super) fn instantiates_functions(&self, class: Cursor<'u>) -> bool {
         let Some(((source, _), extent)) = self.files.source_of(class).zip(class.extent()) else {
             return false;
@@ -95,7 +97,7 @@ impl<'u> Reader<'u> {
         argument: &str,
         marker: Option<usize>,
     ) -> Result<Option<ParsedMethod>, String> {
-        // The text becomes a part of the translation unit.
+        // The argument is pasted into the main file, so it must not contain arbitrary code.
         let is_allowed = |c: char| c.is_alphanumeric() || "_:<>,* ".contains(c);
         if !argument.chars().all(is_allowed) {
             return Err("that is not the name of a type".to_owned());
@@ -119,7 +121,8 @@ impl<'u> Reader<'u> {
     }
 }
 
-/// The types in the marker's `Instantiate`, if it has that. A comma inside `<>` separates none.
+/// Returns the types in the marker's `Instantiate`, if it has one. A comma inside `<>` does not
+/// separate types.
 pub fn listed_arguments(marked: &Marked) -> Option<Vec<String>> {
     let mut specifiers = parse(&marked.arguments).ok()?.into_iter();
     let list = specifiers.find(|it| it.name == keys::INSTANTIATE.name())?.value?;

@@ -1,6 +1,6 @@
 //! Reads every public declaration of the library that a `[[bind]]` names.
 //!
-//! Such a library has a unit to itself, and is read when that unit has ended.
+//! Such a library has its own translation unit, and is read after the last section.
 
 use super::variables::is_unnamed_enum;
 use super::wanted::undefined;
@@ -17,22 +17,23 @@ use mirrorc_model::parsed::{
 use mirrorc_scan::{Scan, normalize};
 use rustc_hash::FxHashSet;
 
-/// A struct with an alias of this name describes the fields and constructors of the class it names.
+/// The name of a special alias. A struct that has it describes the fields and constructors of the
+/// aliased class.
 const STANDS_FOR: &str = "MirrorcStandsFor";
 
-/// The walk of one library.
+/// The state while one library is walked.
 struct Walk<'u> {
-    /// In normal form.
+    /// The normalised paths of the library's headers.
     files: Vec<Utf8PathBuf>,
-    /// The first declaration of all that has been read.
+    /// The first declaration of everything that has been read.
     seen: FxHashSet<Cursor<'u>>,
     macros: Macros,
     found: ParsedLibrary,
 }
 
 impl<'u> Reader<'u> {
-    /// `path` is that of the header which includes the library's. Gives the macros that may be
-    /// constants, which takes another parse to tell.
+    /// Reads the library that the header at `path` includes. Returns the macros that may be
+    /// constants, which only another parse can confirm.
     pub fn read_library(&mut self, path: &Utf8Path) -> Macros {
         self.reach.begin_step(usize::MAX);
         let top_level = self.files.unit.root().children();
@@ -51,8 +52,8 @@ impl<'u> Reader<'u> {
         walk.macros
     }
 
-    /// The headers that the project names, and those that these include from beside themselves:
-    /// in quotes, or by a name that starts with the library's own folder.
+    /// Returns the library's headers. They are those that the project names, and those that these
+    /// include in quotes or by a name that starts with the library's own folder.
     fn library_files(
         &self,
         path: &Utf8Path,
@@ -154,7 +155,7 @@ impl<'u> Reader<'u> {
         }
     }
 
-    /// Those of a class are read with its record.
+    /// Reads variables at namespace scope. Static fields are read with their class.
     fn read_variables(&mut self, walk: &mut Walk<'u>, cursor: Cursor<'u>) {
         if cursor.parent().is_some_and(|parent| parent.is_record()) {
             return;
@@ -220,7 +221,8 @@ impl<'u> Reader<'u> {
     }
 }
 
-/// What is defined outside its class has the access that it was declared with.
+/// Returns whether a declaration and its enclosing classes are public. A definition outside its
+/// class has the access level of its declaration.
 fn is_public(cursor: Cursor) -> bool {
     let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
     scopes.all(|scope| scope.access() == Access::Public)

@@ -1,4 +1,4 @@
-//! Refuses a class that would take libclang, or a later stage, exponential time or a deep stack.
+//! Rejects a class that would cost libclang or a later stage exponential time or a deep stack.
 
 use super::Reader;
 use super::structure::{bases, element};
@@ -7,11 +7,11 @@ use clang_sys::CXType_Record;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use rustc_hash::FxHashMap;
 
-/// Of classes inside one another, as bases or as members.
+/// The limit on the nesting of classes, as bases or as members.
 const MOST_DEPTH: usize = 256;
-/// Bases and fields at any depth, each counted once for every way that leads to it.
+/// The limit on bases and fields at any depth. Each counts once for every path to it.
 const MOST_PARTS: usize = 1_000_000;
-/// The same for bases alone.
+/// The limit on bases alone, counted in the same way.
 const MOST_BASES: usize = 4096;
 
 #[derive(Clone, Copy, Default)]
@@ -22,7 +22,7 @@ struct Bulk {
 
 #[derive(Default)]
 pub struct Limits {
-    /// By type, and by whether fields count.
+    /// The results so far, by type and by whether fields are counted.
     known: FxHashMap<(usize, bool), Bulk>,
     pub refusal: Option<Box<Diagnostic>>,
 }
@@ -37,7 +37,7 @@ impl Limits {
         if above > MOST_DEPTH {
             return bulk;
         }
-        // To find the bases of a library's template would load all its members.
+        // Finding the bases of a library's template would load all its members.
         let has_bases = !(with_fields && above > 0 && record.ty().is_instance());
         let bases = has_bases.then(|| bases(record)).into_iter().flatten();
         let fields = with_fields.then(|| record.ty().fields()).into_iter().flatten();
@@ -56,7 +56,7 @@ impl Limits {
 }
 
 impl<'u> Reader<'u> {
-    /// The first refusal fails the job, so nothing more need be read after it.
+    /// Records an exceeded limit. The first one fails the job, so nothing more need be read.
     pub(super) fn refuse(&mut self, at: Cursor<'u>, problem: &str, help: &str) {
         let message = format!("`{}` {problem}", at.name());
         let mut refusal = Diagnostic::new(Code::LimitExceeded, message).help(help);
@@ -81,7 +81,7 @@ impl<'u> Reader<'u> {
         self.limits.refusal.is_none()
     }
 
-    /// Blames `at` for any type that was too large to spell since the last call.
+    /// Reports an error at `at` if any type since the last call was too large to spell.
     pub(super) fn check_spellings(&mut self, at: Cursor<'u>) {
         if let Some(problem) = self.shapes.excess.take() {
             self.refuse(at, &format!("uses a type {problem}"), "wrap a part of it in a struct");

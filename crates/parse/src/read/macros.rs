@@ -1,7 +1,8 @@
 //! Finds the macros of a bound library that are constants.
 //!
-//! The text only suggests names. Clang is then given each as the value of a `constexpr` variable, and
-//! so decides whether it is defined, whether it is a constant, and of which type.
+//! The library's text only suggests candidates. Each becomes the initialiser of a `constexpr`
+//! variable, so that clang decides whether it is defined, whether it is a constant, and what its
+//! type is.
 
 use super::Reader;
 use camino::Utf8Path;
@@ -13,12 +14,12 @@ use rustc_hash::FxHashSet;
 
 const PROBE: &str = "mirrorc_macro_";
 
-/// Each name, with the first place that defines it.
+/// The macros that may be constants, each with its first definition.
 #[derive(Default)]
 pub struct Macros {
     list: Vec<(String, Span)>,
     names: FxHashSet<String>,
-    /// The others, which take arguments.
+    /// The function-like macros, which cannot be constants.
     pub(super) with_parameters: FxHashSet<String>,
 }
 
@@ -43,7 +44,7 @@ impl Macros {
         self.list.is_empty()
     }
 
-    /// The C++ that asks about those that are left.
+    /// Returns the C++ that tests the remaining candidates.
     pub fn probes(&self) -> String {
         let names = self.list.iter().map(|(name, _)| name).enumerate();
         names.map(|(index, name)| format!("#ifdef {name}\nconstexpr auto {PROBE}{index} = ({name});\n#endif\nstruct {PROBE}end_{index};\n")).collect()
@@ -51,8 +52,9 @@ impl Macros {
 }
 
 impl Reader<'_> {
-    /// Reads a parse that ends in [`Macros::probes`], and takes the macros that it has decided on out
-    /// of `macros`. One with a stray bracket spoils the probes after it, so those are left.
+    /// Reads a parse that ends in [`MacroCandidates::probes`], and removes the candidates that it
+    /// decides from `macros`. A macro with an unbalanced bracket breaks the probes after it, so
+    /// those remain for another parse.
     pub fn read_macros(&mut self, macros: &mut Macros) -> Vec<LibraryVariable> {
         let in_main = |place: &crate::clang::Place<'_>| place.file.name() == self.main.path;
         let errors = self.files.unit.errors().into_iter().filter_map(|error| error.place);

@@ -1,4 +1,4 @@
-//! Reads functions and enumerators, and what all declarations have in common.
+//! Reads functions, enums, and the data that all declarations have in common.
 
 use super::Reader;
 use super::shapes::scalar;
@@ -16,7 +16,7 @@ use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashSet;
 
 impl<'u> Reader<'u> {
-    /// The index of a declaration's marker in its source, if it has one of this kind.
+    /// Returns the index of a declaration's marker in its file, if it has one of this kind.
     pub(super) fn claim(
         &self,
         binder: &mut Binder,
@@ -48,8 +48,8 @@ impl<'u> Reader<'u> {
         })
     }
 
-    /// Hundreds of macros in `windows.h` add an `A` or a `W` to a name, as to `PlaySound`. This gives
-    /// the name without it. In generated code the same macro adds it again.
+    /// Returns a name as the source spells it. Hundreds of macros in `windows.h` append an `A` or a
+    /// `W` to a name such as `PlaySound`. In generated code the same macro appends it again.
     pub(super) fn name_in_source(&self, cursor: Cursor<'u>) -> String {
         // In a template, libclang spells a constructor with the template's parameters.
         if let Some(class) = cursor.parent().filter(|_| cursor.kind() == CXCursor_Constructor) {
@@ -66,7 +66,7 @@ impl<'u> Reader<'u> {
         name.strip_suffix(['A', 'W']).filter(is_written).unwrap_or(&name).to_owned()
     }
 
-    /// Those of `names`, and the marked ones if `marked`.
+    /// Reads the methods that are in `names`, and also the marked ones if `marked` is set.
     pub(super) fn read_methods(
         &mut self,
         record: Cursor<'u>,
@@ -97,7 +97,8 @@ impl<'u> Reader<'u> {
         methods.into_iter().map(|(_, method)| method).collect()
     }
 
-    /// `instance` is the wanted instance of the class template that `written` stands in, if any.
+    /// Reads one method. If `written` is in a class template, `instance` is the index of the
+    /// deferred instance of that template.
     pub(super) fn method_of(
         &mut self,
         instance: Option<usize>,
@@ -113,7 +114,7 @@ impl<'u> Reader<'u> {
         Some(method)
     }
 
-    /// Adds `other` to those of `methods` that have its name.
+    /// Records `other` as an overload of each of `methods` that has its name.
     fn note_overload(&mut self, other: Cursor<'u>, methods: &mut [(String, ParsedMethod)]) {
         let name = other.name();
         for (_, method) in methods.iter_mut().filter(|(own, _)| *own == name) {
@@ -129,7 +130,8 @@ impl<'u> Reader<'u> {
         }
     }
 
-    /// `written` is the function of a template that `real` is an instance of, or else `real` itself.
+    /// Reads a function. If `real` is an instance, `written` is its declaration in the template.
+    /// Otherwise the two are the same.
     pub(super) fn method(
         &mut self,
         real: Cursor<'u>,
@@ -143,7 +145,7 @@ impl<'u> Reader<'u> {
         let as_written: Vec<_> = written.parameters().collect();
         let latest = self.redeclared.get(&written.first_declaration()).unwrap_or(&written);
         let as_last_written: Vec<_> = latest.parameters().collect();
-        // The function's type holds each parameter as it is passed: an array as a pointer.
+        // The function's type has each parameter as it is passed, so an array is a pointer there.
         let signature = real.ty().canonical();
         let mut parameters = Vec::new();
         for (index, (parameter, ty)) in real.parameters().zip(signature.parameters()).enumerate() {
@@ -200,7 +202,8 @@ impl<'u> Reader<'u> {
         let (source, _) = self.files.source_of(parameter)?;
         let extent = parameter.extent()?;
         source.default_argument(extent.clone()).or_else(|| {
-            // One that an earlier declaration gave is shown as a child that lies in that other text.
+            // libclang shows a default argument from an earlier declaration as a child that is
+            // located there.
             let inherited = parameter.children().pop().filter(|child| child.is_expression())?;
             let (earlier, _) = self.files.source_of(inherited)?;
             let range = inherited.extent()?;
@@ -217,9 +220,10 @@ impl<'u> Reader<'u> {
                 ty.declaration().filter(|it| it.is_record() && seen.insert(ty.identity()))
             {
                 pending.extend(ty.template_arguments().flatten());
-                // Whether an instance is complete depends on later steps, so its template stands in.
+                // Whether an instance is complete depends on later sections, so its template is
+                // used instead.
                 let primary = class.primary_template().unwrap_or(class);
-                // Many a template, `std::function` among them, defines only specialisations.
+                // Many templates, such as `std::function`, define only their specialisations.
                 let declared =
                     || self.file_of(primary.first_declaration()).filter(|_| primary != class);
                 let file = self.defining_file(primary).or_else(declared);
@@ -233,7 +237,7 @@ impl<'u> Reader<'u> {
         self.file_of(declaration.definition()?)
     }
 
-    /// Unless that comes in a later step.
+    /// Returns the file of a declaration, unless that file is first entered in a later section.
     fn file_of(&self, declaration: Cursor<'u>) -> Option<Utf8PathBuf> {
         let path = &self.files.get(declaration.place()?.file).path;
         (self.files.step(path) <= self.reach.step()).then(|| path.clone())
@@ -267,7 +271,8 @@ fn receiver(function: Cursor) -> Receiver {
     }
 }
 
-/// libclang gives a parameter's own type as it is written, before an array decays to a pointer.
+/// Returns how a parameter is declared. libclang reports its type before an array decays to a
+/// pointer.
 fn array_syntax(written: Type) -> ArraySyntax {
     let ty = written.canonical();
     match ty.array() {

@@ -1,8 +1,9 @@
-//! Reads the marked declarations out of a parsed unit.
+//! Reads the marked declarations from libclang's AST.
 //!
-//! The unit may be parsed whole or in pieces, and the findings must be the same. So while a step is
-//! read, nothing that a later step declares is looked at, and what later steps can change (whether
-//! a template has been instantiated, say) is left for the end of the unit.
+//! A translation unit may be parsed whole or in several jobs, and the output must be the same.
+//! While a section is read, the reader therefore ignores everything that a later section declares.
+//! Anything that later sections can change, such as whether a template has been instantiated, is
+//! deferred to the end of the translation unit.
 
 mod blame;
 mod constructible;
@@ -57,12 +58,12 @@ pub struct Reader<'u> {
     declared: declared_members::DeclaredByClass<'u>,
     found: Declarations,
     read: FxHashSet<RecordKey>,
-    /// The marked class templates so far.
+    /// The qualified names of the marked class templates so far.
     templates: FxHashSet<String>,
-    /// The types of members that were read since instances of templates were last looked for.
+    /// The types of the members that were read since the last search for template instances.
     used: Vec<Type<'u>>,
     wanted: wanted::Wanted<'u>,
-    /// For a function's first declaration, its last one in the header that is being read.
+    /// Maps a function's first declaration to its last one in the header that is being read.
     redeclared: FxHashMap<Cursor<'u>, Cursor<'u>>,
 }
 

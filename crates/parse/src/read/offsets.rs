@@ -1,16 +1,16 @@
-//! The offsets of a record's fields.
+//! Computes the offsets of a record's fields.
 //!
-//! libclang walks every field of the record for each offset that it gives, which takes seconds for
-//! a few thousand. So in a long run of plain fields each follows from the one before, and libclang
-//! confirms the last.
+//! libclang walks every field of the record for each offset that it returns, which takes seconds
+//! for a few thousand fields. In a long run of plain fields, each offset is therefore computed from
+//! the one before, and libclang confirms the last.
 
 use crate::clang::Cursor;
 use clang_sys::{CXCursor_UnionDecl, CXType_LValueReference, CXType_RValueReference};
 
-/// Empty bases can move the first fields, so libclang is asked for these.
+/// The number of leading fields whose offsets always come from libclang. Empty bases can move them.
 const ALWAYS_ASKED: usize = 64;
 
-/// In bits, for each of `fields`.
+/// Returns the offset of each of `fields`, in bits.
 pub fn of(record: Cursor, fields: &[Cursor]) -> Vec<u64> {
     let ask = |field: &Cursor| field.bit_offset().unwrap_or(0);
     // `#pragma pack` shows as an attribute.
@@ -30,7 +30,7 @@ pub fn of(record: Cursor, fields: &[Cursor]) -> Vec<u64> {
             end = start + size * 8;
             Some(start).filter(|_| layout(field).is_some())
         });
-        // Packing by a flag shifts every later field too, so it cannot go unseen at the last.
+        // A packing flag also shifts every later field, so checking the last offset detects it.
         match follow.collect::<Option<Vec<_>>>() {
             Some(derived) if derived.last().copied() == run.last().map(ask) => {
                 offsets.extend(derived);
@@ -41,9 +41,9 @@ pub fn of(record: Cursor, fields: &[Cursor]) -> Vec<u64> {
     offsets
 }
 
-/// The size and alignment of a field that lies where its type alone puts it.
+/// Returns the size and alignment of a field whose position depends on its type alone.
 fn layout(field: &Cursor) -> Option<(u64, u64)> {
-    // libclang gives a reference the layout of what it refers to.
+    // libclang reports the layout of a reference's target, and not of the reference.
     let references = [CXType_LValueReference, CXType_RValueReference];
     let is_plain = !field.has_attributes()
         && field.bit_width().is_none()

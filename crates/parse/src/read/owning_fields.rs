@@ -1,6 +1,6 @@
 //! Finds the unmarked members that own objects through smart pointers, such as a private
-//! `std::vector<std::unique_ptr<FNode>>`. The runtime looks into them before it destroys a script's
-//! object, since C++ may still point to something there.
+//! `std::vector<std::unique_ptr<FNode>>`. The runtime searches them before it destroys a script's
+//! object, since C++ may still point to an object in them.
 
 use super::Reader;
 use super::structure::{element, fields};
@@ -8,11 +8,11 @@ use crate::clang::{Cursor, Type};
 use clang_sys::*;
 use mirrorc_model::parsed::OwningField;
 
-/// A smart pointer that lies deeper than this among other types is not looked for.
+/// The search for smart pointers stops at this depth of nested types.
 const DEEPEST: usize = 6;
 
 impl<'u> Reader<'u> {
-    /// The fields that own objects and have none of the `known` names.
+    /// Returns the fields that own objects, except those named in `known`.
     pub(super) fn owning_fields(&self, record: Cursor<'u>, known: &[&str]) -> Vec<OwningField> {
         let all = fields(record);
         if all.iter().any(|field| suggests_other_threads(field.ty())) {
@@ -46,7 +46,8 @@ fn record_of(ty: Type) -> Option<Cursor> {
     ty.declaration().filter(|_| ty.kind() == CXType_Record)
 }
 
-/// Another thread may be changing the containers of a class that has such a member.
+/// Returns whether a type looks like a lock or a thread. Another thread may be changing the
+/// containers of a class that has such a member.
 fn suggests_other_threads(ty: Type) -> bool {
     let name = record_of(ty.canonical()).map(|it| it.qualified_name());
     let endings = ["mutex", "Mutex", "_lock", "Lock", "CriticalSection", "thread", "Thread"];

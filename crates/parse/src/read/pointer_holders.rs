@@ -1,5 +1,6 @@
-//! Finds the members that may hold raw pointers outside their object's own bytes, such as a
-//! `std::vector<FActor*>`. The runtime lets go of a script's object only if none of them has it.
+//! Finds the members that may store raw pointers outside their object's own bytes, such as a
+//! `std::vector<FActor*>`. The runtime releases a script's object only if none of them points to
+//! it.
 
 use super::Reader;
 use super::structure::{bases, element, fields};
@@ -8,14 +9,14 @@ use clang_sys::*;
 use mirrorc_model::Access;
 use mirrorc_model::parsed::{CppType, PointerHolder};
 
-/// Beyond this many types inside one another, a member may hold anything.
+/// A member whose types are nested more deeply than this may contain anything.
 const DEEPEST: usize = 6;
 
-/// The arguments of these templates lie inside the instance.
+/// The templates that store their arguments inside the instance.
 const IN_PLACE: [&str; 6] =
     ["std::array", "std::atomic", "std::optional", "std::pair", "std::tuple", "std::variant"];
 
-/// What these lead to is another object, with a life of its own.
+/// The templates that refer to a separate object with its own lifetime.
 const SHARING: [&str; 4] =
     ["mirrorc::Event", "std::shared_ptr", "std::weak_ptr", "std::enable_shared_from_this"];
 
@@ -23,12 +24,12 @@ const SHARING: [&str; 4] =
 enum Holds {
     Nothing,
     Pointers,
-    /// A part of it is not defined here, so generated code must not look into it.
+    /// A part of the type is incomplete or too deeply nested, so generated code must not search it.
     Unknown,
 }
 
-/// The classes that a record's fields have raw pointers or references to. A template instance is
-/// left out, since its spelling may be huge.
+/// Returns the classes that a record's fields have raw pointers or references to. Template
+/// instances are left out, since their spelling may be huge.
 pub fn pointees(record: Cursor) -> Vec<CppType> {
     let mut pending: Vec<_> = fields(record).into_iter().map(|field| (field.ty(), 0)).collect();
     let mut found = Vec::new();
@@ -49,7 +50,8 @@ pub fn pointees(record: Cursor) -> Vec<CppType> {
 }
 
 impl<'u> Reader<'u> {
-    /// The fields that hold pointers and have none of these names, and such bases as are not public.
+    /// Returns the fields that may store pointers, except those named in `known`. One unnamed entry
+    /// represents any non-public bases that may store them.
     pub(super) fn pointer_holders(&self, record: Cursor<'u>, known: &[&str]) -> Vec<PointerHolder> {
         let mut holders = Vec::new();
         for field in fields(record) {
@@ -75,7 +77,8 @@ impl<'u> Reader<'u> {
         holders
     }
 
-    /// `in_place` says that the value lies in the object's own bytes, which are searched anyway.
+    /// Classifies a type. `in_place` means that the value is in the object's own bytes, which the
+    /// runtime searches anyway.
     fn holds(&self, ty: Type<'u>, in_place: bool, depth: usize) -> Holds {
         let ty = element(ty.canonical());
         if let Some(target) = ty.pointee().map(Type::canonical) {
@@ -94,7 +97,8 @@ impl<'u> Reader<'u> {
             let each = parts.into_iter().map(|part| self.holds(part, in_place, depth + 1));
             each.max().unwrap_or(Holds::Nothing)
         };
-        // Whether an instance has fields yet depends on later steps, so its arguments stand in.
+        // Whether an instance has fields yet depends on later sections, so its arguments are used
+        // instead.
         if ty.is_instance() {
             let template = record.qualified_name();
             if SHARING.contains(&template.as_str()) || template == "std::allocator" {

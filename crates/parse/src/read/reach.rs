@@ -1,8 +1,8 @@
 //! Finds the clang errors that a declaration depends on.
 //!
-//! Clang's recovery does not show in its result: an unknown type behind a `typedef` is a valid
-//! `int`. So this follows aliases, template arguments, bases, fields and constants, looking for a
-//! declaration that an error has tainted.
+//! Clang's error recovery is invisible in the AST: an unknown type behind a `typedef` is a valid
+//! `int`. This module therefore follows aliases, template arguments, bases, fields and constants,
+//! and looks for a declaration that an error has tainted.
 
 use super::files::Files;
 use super::structure::pattern;
@@ -13,14 +13,14 @@ use mirrorc_model::parsed::{ClangError, ErrorEffect};
 use mirrorc_scan::Lexer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A declaration that an error may have damaged, or whose name it has tried to give another meaning.
+/// A declaration that an error may have corrupted, or has tried to redefine.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Damage {
     error: ClangError,
     file: Utf8PathBuf,
     /// The offset of the declaration's name.
     name: usize,
-    /// The step of its file.
+    /// The section in which its file is first entered.
     step: usize,
 }
 
@@ -49,11 +49,11 @@ fn damage_by(error: &ClangError, files: &Files) -> Vec<Damage> {
 #[derive(Default)]
 pub struct Reach<'u> {
     damage: Vec<Damage>,
-    /// The step that is being read. What comes later does not exist yet.
+    /// The section that is being read. Later sections are treated as if they did not exist.
     step: usize,
-    /// Declarations that reach no error.
+    /// Declarations that depend on no error.
     clean: FxHashSet<Cursor<'u>>,
-    /// Some of those are clean only because a later step does not exist yet.
+    /// Some declarations are in `clean` only because a later section was ignored.
     met_later: bool,
     broken_names: Vec<&'u [u8]>,
     named: FxHashMap<&'u [u8], Vec<Cursor<'u>>>,
@@ -87,7 +87,7 @@ impl<'u> Reach<'u> {
         self.damage.iter().filter(|it| it.error.step <= self.step)
     }
 
-    /// The errors that lie in a declaration itself, or that redefine it.
+    /// Returns the errors that are in a declaration itself, or that redefine it.
     pub fn within(&self, declaration: Cursor<'u>, files: &Files<'u>) -> Vec<ClangError> {
         let Some(place) = declaration.place() else { return Vec::new() };
         let is_here =
@@ -95,8 +95,8 @@ impl<'u> Reach<'u> {
         self.visible().filter(is_here).map(|it| it.error.clone()).collect()
     }
 
-    /// An error in something that `start` uses, however indirectly. `start` is a declaration or
-    /// a base specifier.
+    /// Returns an error in something that `start` uses, directly or not. `start` is a declaration
+    /// or a base specifier.
     pub fn beyond(&mut self, start: Cursor<'u>, files: &Files<'u>) -> Option<ClangError> {
         let earliest = self.visible().map(|it| it.step).min()?;
         let mut uses = Uses::default();
@@ -116,7 +116,7 @@ impl<'u> Reach<'u> {
             let text = pattern(next);
             let Some(place) = text.place() else { continue };
             let step = files.step(&files.get(place.file).path);
-            // An instance is made of its arguments too, which may be declared after its template.
+            // An instance also depends on its arguments, which may be declared after its template.
             let scopes = std::iter::successors(Some(next), |scope| scope.parent());
             let mut classes = scopes.take_while(|scope| !scope.is_namespace_like());
             self.met_later |= step > self.step;
@@ -131,7 +131,7 @@ impl<'u> Reach<'u> {
             }
             uses.of_body(next);
         }
-        // Whatever broke it came before it, though the way from there is lost.
+        // Some earlier error made a declaration invalid, but the AST no longer shows which one.
         let found =
             found.or_else(|| Some(self.visible().next().filter(|_| is_broken)?.error.clone()));
         if found.is_some() {
@@ -143,7 +143,8 @@ impl<'u> Reach<'u> {
     fn follow(&mut self, cursor: Cursor<'u>, uses: &mut Uses<'u>, files: &Files<'u>) {
         uses.forget_names();
         uses.of_head(cursor);
-        // A search is slow, so most declarations get one only for the very name of a broken one.
+        // A text search is slow, so most declarations get one only for the name of a tainted
+        // declaration.
         let is_doubtful = uses::hides_references(cursor);
         for name in uses.unexplained(cursor, files) {
             if !is_doubtful && (cursor.is_function_like() || !self.broken_names.contains(&name)) {

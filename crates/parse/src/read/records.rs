@@ -19,7 +19,7 @@ impl<'u> Reader<'u> {
         RecordKey { spelling: self.shapes.describe(ty).spelling.to_string(), selection }
     }
 
-    /// Reads a record that is complete in the current step, unless it has been read.
+    /// Reads a record that is complete in the current section, unless it has already been read.
     pub(super) fn read_record(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
         let key = self.key(ty, selection);
         if let Some(record) = ty.declaration().filter(|_| self.read.insert(key.clone())) {
@@ -29,7 +29,7 @@ impl<'u> Reader<'u> {
         key
     }
 
-    /// `want` is its index among the wanted records, if it is one.
+    /// Reads a record. If it was deferred, `deferred` is its index among the deferred records.
     pub(super) fn record(
         &mut self,
         record: Cursor<'u>,
@@ -103,7 +103,7 @@ impl<'u> Reader<'u> {
         let held = structure::fields(record).into_iter().filter(|_| selection.marked);
         let held = held.map(|field| structure::element(field.ty().canonical()));
         instances.extend(held.filter(|ty| ty.is_instance()));
-        // Clang lays out a record that it has given up on as an empty one.
+        // Clang lays out an invalid record as an empty one.
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
         let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
         let constructible = !selection.marked || may_construct(record);
@@ -156,7 +156,7 @@ impl<'u> Reader<'u> {
         read
     }
 
-    /// Whether the class's own `REFLECT` has `AllFields`.
+    /// Returns whether the class's own `REFLECT` has `AllFields`.
     fn asks_for_all_fields(&self, class: Cursor<'u>) -> bool {
         let marker = self.claim(&mut Binder::default(), class, MarkerKind::Reflect);
         marker.zip(self.files.source_of(class)).is_some_and(|(index, (source, _))| {
@@ -165,7 +165,8 @@ impl<'u> Reader<'u> {
         })
     }
 
-    /// `outer` is the offset and access of `record` in its owner, where it is an anonymous member.
+    /// Reads the selected fields. If `record` is an anonymous member, `outer` is its bit offset and
+    /// access level in its owner.
     fn read_fields(
         &mut self,
         record: Cursor<'u>,
@@ -219,7 +220,7 @@ impl<'u> Reader<'u> {
         methods.map(describe).collect()
     }
 
-    /// The errors in a declaration, or else one that it reaches.
+    /// Returns the errors in a declaration, or else one error that it depends on.
     pub(super) fn taints(&mut self, declaration: Cursor<'u>) -> Vec<Taint> {
         let errors = self.reach.within(declaration, &self.files);
         if errors.is_empty() {
@@ -237,8 +238,8 @@ impl<'u> Reader<'u> {
     }
 }
 
-/// The methods that a property's `Getter` and `Setter` may name. The parse does not know which
-/// prefixes the project strips, so it allows for any.
+/// Returns the methods that a property's `Getter` and `Setter` may name. The parse does not know
+/// which prefixes the project strips, so it allows for any.
 fn accessors(DeclarationInfo { name, marker, .. }: &DeclarationInfo) -> Vec<String> {
     let specifiers = marker.as_ref().and_then(|marked| parse(&marked.arguments).ok());
     let specifiers = specifiers.unwrap_or_default();

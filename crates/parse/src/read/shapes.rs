@@ -1,4 +1,4 @@
-//! Turns libclang's types into owned ones.
+//! Converts libclang's types to owned descriptions.
 
 use crate::clang::{Cursor, Type};
 use clang_sys::*;
@@ -7,9 +7,9 @@ use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Of pointers, arrays and template arguments inside one another.
+/// The limit on the nesting of pointers, arrays and template arguments.
 const MOST_DEPTH: usize = 256;
-/// In bytes. Each level of aliases can double a spelling.
+/// The limit on a type's spelling, in bytes. Each level of aliases can double a spelling.
 const LONGEST_SPELLING: usize = 1 << 20;
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Shapes {
     spellings: FxHashMap<usize, Arc<str>>,
     table: Vec<(Arc<str>, Shape)>,
     depth: usize,
-    /// Some type was too large to spell. These words say how.
+    /// If some type was too large to spell, this describes the limit that it exceeded.
     pub excess: Option<String>,
 }
 
@@ -33,7 +33,7 @@ impl Shapes {
         if self.depth > MOST_DEPTH {
             self.excess = Some(format!("that is nested more than {MOST_DEPTH} deep"));
         }
-        // Its parts come first, so that nothing is spelt that holds one which is too large.
+        // The parts are described first, so that a type with an oversized part is never spelt.
         self.depth += 1;
         let shape = self.excess.is_none().then(|| self.shape(bare)).flatten();
         let shape = shape.filter(|_| !ty.is_volatile());
@@ -88,7 +88,8 @@ impl Shapes {
     }
 }
 
-/// libclang leaves it to the caller to know the sign, and `true` read as signed is -1.
+/// Returns an integer template argument. libclang needs the caller to know its signedness, and
+/// `true` read as signed is -1.
 fn integer_argument(instance: Cursor, index: usize) -> Option<i128> {
     let signed = instance.integer_argument(index, true)?;
     if signed >= 0 {
@@ -100,7 +101,8 @@ fn integer_argument(instance: Cursor, index: usize) -> Option<i128> {
     instance.integer_argument(index, scalar(integer).is_none_or(Scalar::is_signed_integer))
 }
 
-/// The width is the target's, and the sign that of the canonical type.
+/// Converts an arithmetic type. The width is the target's, and the sign is that of the canonical
+/// type.
 pub fn scalar(ty: Type) -> Option<Scalar> {
     let ty = ty.canonical();
     let integer = |signed| Scalar::integer(ty.layout()?.0, signed);

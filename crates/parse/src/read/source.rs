@@ -1,5 +1,5 @@
-//! The tokens of a file, which say what libclang does not: which marker and which comment belong to
-//! a declaration.
+//! The tokens of a file. They show which marker and which comment belong to a declaration, which
+//! libclang does not.
 
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Span, line_starts};
@@ -15,9 +15,9 @@ pub struct Source<'t> {
     pub path: Utf8PathBuf,
     pub text: &'t [u8],
     pub inactive: Vec<Range<usize>>,
-    /// The active ones. A marker is one identifier, with its arguments.
+    /// The tokens outside skipped branches. A marker with its arguments is one identifier token.
     tokens: Vec<Token>,
-    /// The active ones.
+    /// The markers outside skipped branches.
     pub markers: Vec<Marker>,
     /// For each marker, the offset of the opening brace around it.
     enclosing: Vec<Option<usize>>,
@@ -29,7 +29,7 @@ pub fn is_separator(token: &Token) -> bool {
 }
 
 impl<'t> Source<'t> {
-    /// A file without `names` has no markers.
+    /// Lexes a file. It looks for markers only if `names` is given.
     pub fn new(
         path: Utf8PathBuf,
         text: &'t [u8],
@@ -44,7 +44,8 @@ impl<'t> Source<'t> {
             while skipped.next_if(|range| range.end <= token.start).is_some() {}
             let is_skipped = skipped.peek().is_some_and(|range| range.contains(&token.start));
             match token.kind {
-                // The directives stay, since no comment reaches across one.
+                // Directives are always kept, since they separate a comment from the declaration
+                // after them.
                 TokenKind::Directive => {}
                 _ if is_skipped => continue,
                 TokenKind::Punctuation(b'{') => braces.push(token.start),
@@ -74,7 +75,7 @@ impl<'t> Source<'t> {
         starts.partition_point(|&start| start <= offset) as u32
     }
 
-    /// Those that start in a range.
+    /// Returns the tokens that start in a range.
     fn tokens(&self, range: Range<usize>) -> &[Token] {
         let index = |offset| self.tokens.partition_point(|token| token.start < offset);
         self.tokens.get(index(range.start)..index(range.end)).unwrap_or_default()
@@ -84,8 +85,8 @@ impl<'t> Source<'t> {
         self.tokens(range).iter().copied().filter(|token| token.is_code())
     }
 
-    /// The code in a range, each token with the number of brackets of any kind that are open
-    /// before it, less the one that it closes.
+    /// Returns the code tokens in a range, each with its depth in brackets of any kind. A bracket
+    /// itself has the depth outside it.
     pub fn nested(&self, range: Range<usize>) -> impl Iterator<Item = (Token, i32)> {
         self.code(range).scan(0, |depth, token| {
             *depth -= i32::from(token.is(b')') || token.is(b']') || token.is(b'}'));
@@ -95,8 +96,9 @@ impl<'t> Source<'t> {
         })
     }
 
-    /// The first token in a range that is one of `punctuation` and is in no brackets. Half of a
-    /// `::` does not count. The range may start inside brackets, as the name in `CLASS(FDoor) {` does.
+    /// Returns the offset of the first token in a range that is one of `punctuation` and is outside
+    /// all brackets. Half of a `::` does not count. The range may start inside brackets, as the
+    /// name in `CLASS(FDoor) {` does.
     pub fn find_outside(&self, range: Range<usize>, punctuation: &[u8]) -> Option<usize> {
         let mut outermost = 0;
         let mut outside = self.nested(range).filter(|&(_, depth)| {
@@ -109,7 +111,8 @@ impl<'t> Source<'t> {
         found.map(|(token, _)| token.start)
     }
 
-    /// The index of the marker of a declaration that starts at `start` and has its name at `name`.
+    /// Returns the index of the marker of a declaration that starts at `start` and has its name at
+    /// `name`.
     fn marker_of(&self, start: usize, name: usize) -> Option<usize> {
         let index =
             self.markers.partition_point(|marker| marker.range.end <= name).checked_sub(1)?;
@@ -122,7 +125,7 @@ impl<'t> Source<'t> {
         (self.markers[index].kind != MarkerKind::GeneratedBody).then_some(index)
     }
 
-    /// The indices of the `GENERATED_BODY()` markers directly inside the brace at `open`.
+    /// Returns the indices of the `GENERATED_BODY()` markers directly inside the brace at `open`.
     pub fn bodies_in(&self, open: Option<usize>) -> impl Iterator<Item = usize> {
         let first = self.markers.partition_point(|marker| Some(marker.range.start) < open);
         (first..self.markers.len())
@@ -131,7 +134,7 @@ impl<'t> Source<'t> {
             .filter(|&index| self.markers[index].kind == MarkerKind::GeneratedBody)
     }
 
-    /// A semicolon straight after a marker is part of it.
+    /// Returns the end of a marker, including a semicolon that directly follows it.
     fn end_of_marker(&self, index: usize) -> usize {
         let end = self.markers[index].range.end;
         self.code(end..usize::MAX).next().filter(|next| next.is(b';')).map_or(end, |next| next.end)
@@ -146,7 +149,8 @@ impl<'t> Source<'t> {
         }
     }
 
-    /// The documentation of a declaration: after its marker, before it, or else behind it.
+    /// Returns the doc comment of a declaration. It looks between the marker and the declaration,
+    /// then before both, and then after the declaration.
     pub fn doc(&self, marker: Option<usize>, extent: &Range<usize>) -> Option<String> {
         let marker = marker.map(|index| self.markers[index].range.start);
         let start = self.before_attributes(extent.start);
@@ -174,7 +178,8 @@ impl<'t> Source<'t> {
         offset
     }
 
-    /// The last block comment, or run of line comments, that no code parts from `offset`.
+    /// Returns the last block doc comment, or run of line doc comments, before `offset` with no
+    /// code in between.
     fn doc_before(&self, offset: usize) -> Option<String> {
         let comments = self.tokens(0..offset).iter().rev();
         let mut comments = comments
@@ -205,13 +210,13 @@ impl<'t> Source<'t> {
         doc_text(comments.map(|token| token.text(self.text)))
     }
 
-    /// The default argument in the extent of a parameter.
+    /// Returns the default argument in the extent of a parameter.
     pub fn default_argument(&self, extent: Range<usize>) -> Option<String> {
         let equals = self.find_outside(extent.clone(), b"=")?;
         Some(self.one_line(equals + 1..extent.end))
     }
 
-    /// Whether the file has an `#undef` of this name.
+    /// Returns whether the file has an `#undef` of this name.
     pub fn undefines(&self, name: &str) -> bool {
         let directives = self.tokens.iter().filter(|token| token.kind == TokenKind::Directive);
         directives.filter_map(|token| Directive::read(*token, self.text)).any(|directive| {
@@ -224,16 +229,17 @@ impl<'t> Source<'t> {
     }
 }
 
-/// Gives each marker to the first declaration after it. Declarators that share one declaration,
+/// Assigns each marker to the first declaration after it. Declarators that share one declaration,
 /// as in `float X, Y;`, share its marker.
 #[derive(Default)]
 pub struct Binder {
-    /// The last marker that was given out, and the start of the declaration that got it.
+    /// The last marker that was assigned, and the start of the declaration that got it.
     last: Option<(usize, usize)>,
 }
 
 impl Binder {
-    /// Call it for the declarations of one scope, in order.
+    /// Returns the index of a declaration's marker. The caller must pass the declarations of one
+    /// scope in order.
     pub fn claim(&mut self, source: &Source, start: usize, name: usize) -> Option<usize> {
         let start = start.min(name);
         let index = source.marker_of(start, name)?;
@@ -244,7 +250,7 @@ impl Binder {
     }
 }
 
-/// Whether a marker's text has this word. That is cheaper to learn than its specifiers are.
+/// Returns whether a marker's text contains this word. That is cheaper than parsing its specifiers.
 pub fn mentions(marker: &[u8], word: &str) -> bool {
     marker.windows(word.len()).any(|window| window == word.as_bytes())
 }

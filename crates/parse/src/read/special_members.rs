@@ -1,12 +1,12 @@
-//! What the compiler needs in order to define a class's implicit special members.
+//! Finds the types that the compiler needs in order to define a class's implicit special members.
 //!
-//! C++'s traits say only that such a member is declared. Its definition is made on first use, and
-//! may then fail: a `std::vector<std::thread>` cannot be copied, and a `std::unique_ptr` cannot
-//! destroy a class that is only declared. The user's code may never use that member, so generated
-//! code must not be the first.
+//! C++'s traits say only that such a member is declared. The compiler defines it on first use,
+//! which may fail: a `std::vector<std::thread>` cannot be copied, and a `std::unique_ptr` cannot
+//! destroy an incomplete class. The user's code may never use that member, so generated code must
+//! not be the first.
 //!
-//! The bodies of a template's functions, such as those of a box that copies its target, are not
-//! looked into. The user writes `NoCopy` where such a copy does not compile.
+//! This module does not analyse the bodies of a template's functions, such as those of a box that
+//! copies its target. The user writes `NoCopy` where such a copy does not compile.
 
 use super::Reader;
 use super::declared_members::Special;
@@ -16,25 +16,27 @@ use clang_sys::*;
 use mirrorc_model::parsed::{CppType, InlineMembers};
 use rustc_hash::FxHashSet;
 
-/// Templates that hold their arguments, and that do not say so as containers do.
+/// Standard templates that store their arguments, but lack the members that identify a container.
 const STANDARD_HOLDERS: [&str; 3] = ["pair", "tuple", "variant"];
 
-/// One walk through the parts of a class.
+/// The state of one walk through the bases and fields of a class.
 #[derive(Default)]
 struct Walk<'u> {
-    /// The instances of templates among the parts, and the targets of those that own one.
+    /// The template instances among the bases and fields, and the targets of those that are smart
+    /// pointers.
     instances: Vec<Type<'u>>,
     seen: FxHashSet<Cursor<'u>>,
 }
 
 impl<'u> Reader<'u> {
-    /// The instances of templates that a copy of `record` copies, unless it cannot be copied.
+    /// Returns the template instances that a copy of `record` copies, or `None` if it cannot be
+    /// copied.
     pub(super) fn copies(&mut self, record: Cursor<'u>) -> Option<Vec<CppType>> {
         let mut walk = Walk::default();
         self.can_copy(record, &mut walk).then(|| self.describe_all(walk.instances))
     }
 
-    /// Also gives the instances themselves, all in one list.
+    /// Returns the types that each implicit special member needs, and also all of them in one list.
     pub(super) fn inline_members(&mut self, record: Cursor<'u>) -> (InlineMembers, Vec<Type<'u>>) {
         let reached = |kinds: &[Special]| {
             let mut instances = Vec::new();
@@ -56,7 +58,7 @@ impl<'u> Reader<'u> {
         (InlineMembers { constructs, copies, moves, destroys }, all)
     }
 
-    /// Adds the types that the compiler works on if it has to define a member of this `kind`.
+    /// Adds the types that the compiler needs if it has to define a special member of this `kind`.
     fn reach_inline(&self, record: Cursor<'u>, kind: Special, walk: &mut Walk<'u>) {
         let declared = self.declared.of(pattern(record));
         if !declared.leaves_to_compiler(kind) {
@@ -69,12 +71,13 @@ impl<'u> Reader<'u> {
             return;
         }
 
-        // A class defines its destructor itself so that its header need not define what it owns.
+        // A class often declares its own destructor so that the types it owns can be incomplete.
         let may_hide_targets = matches!(kind, Special::CopyConstructor | Special::CopyAssignment)
             && !declared.leaves_to_compiler(Special::Destructor);
         for part in parts(record) {
             if !part.is_instance() {
-                // A `std::filesystem::path` owns a hidden class, and its library deletes that.
+                // A `std::filesystem::path` owns an incomplete class, but the standard library
+                // deletes that.
                 let class =
                     part.declaration().filter(|it| !it.qualified_name().starts_with("std::"));
                 class.into_iter().for_each(|class| self.reach_inline(class, kind, walk));
@@ -85,8 +88,8 @@ impl<'u> Reader<'u> {
         }
     }
 
-    /// The class that `instance` owns, if it seems to be a smart pointer of the project's own. One
-    /// that can be copied counts only `if_copyable`.
+    /// Returns the class that `instance` owns, if it looks like a non-standard smart pointer. A
+    /// copyable one counts only if `if_copyable` is set.
     fn owned_target(&self, instance: Type<'u>, if_copyable: bool) -> Option<Type<'u>> {
         let target = instance.template_arguments().next()?.map(Type::canonical);
         let target = target.filter(|target| target.kind() == CXType_Record)?;
@@ -94,13 +97,15 @@ impl<'u> Reader<'u> {
         let declared = self.declared.of(template);
         let is_owner = !declared.leaves_to_compiler(Special::Destructor)
             && (if_copyable || declared.can_copy() == Some(false))
-            // The check knows the standard ones, and a shared pointer never needs its target.
+            // The `check` crate handles the standard ones, and a shared pointer never needs its
+            // target.
             && !template.qualified_name().starts_with("std::")
             && template.children().iter().all(|member| member.name() != "use_count");
         is_owner.then_some(target)
     }
 
-    /// The definition of a class, or of the primary template of an instance, if it has come yet.
+    /// Returns the definition of a class, or of an instance's primary template, unless that is in a
+    /// later section.
     fn text_of(&self, ty: Type<'u>) -> Option<Cursor<'u>> {
         let class = ty.declaration().filter(|_| ty.kind() == CXType_Record)?;
         let text = class.primary_template().unwrap_or(class);
@@ -123,12 +128,13 @@ impl<'u> Reader<'u> {
                 return part.declaration().is_none_or(|part| self.can_copy(part, walk));
             }
             walk.instances.push(part);
-            // C++'s traits are right about a view, and about all else that is copied as bytes.
+            // C++'s traits are right about a view, and about any other trivially copyable type.
             self.can_copy_held(part, walk) || is_trivially_copyable(part, &mut FxHashSet::default())
         })
     }
 
-    /// For a type that may not be complete, and of which only the text can be read.
+    /// Returns whether a type can be copied, judging only by its definition's text. The type may be
+    /// an instance that is not complete.
     fn can_copy_held(&self, ty: Type<'u>, walk: &mut Walk<'u>) -> bool {
         let ty = element(ty.canonical());
         let Some(definition) = self.text_of(ty) else { return true };
@@ -138,14 +144,15 @@ impl<'u> Reader<'u> {
         if self.declared.of(definition).can_copy() == Some(false) {
             return false;
         }
-        // What a mere tag argument holds is not part of this class.
+        // An argument may be only a tag, so the instances inside it are not recorded for this
+        // class.
         let mut inner = Walk { instances: Vec::new(), seen: walk.seen.clone() };
         let mut arguments = ty.template_arguments().flatten();
         arguments.all(|it| self.can_copy_held(it, &mut inner)) || !holds_its_arguments(definition)
     }
 }
 
-/// Whether a template is a container, and no view or handle.
+/// Returns whether a template is a container, and not a view or a handle.
 fn holds_its_arguments(template: Cursor) -> bool {
     let mut names = FxHashSet::default();
     let (mut pending, mut seen) = (vec![template], FxHashSet::default());
@@ -165,7 +172,7 @@ fn holds_its_arguments(template: Cursor) -> bool {
         || (is_standard && STANDARD_HOLDERS.contains(&template.name().as_str()))
 }
 
-/// The fields and bases that are of a class type.
+/// Returns the types of the fields and bases that are classes.
 fn parts(record: Cursor<'_>) -> impl Iterator<Item = Type<'_>> {
     let fields = record.ty().fields().into_iter().map(|field| element(field.ty().canonical()));
     let bases = bases(record).into_iter().filter_map(|base| base.ty);

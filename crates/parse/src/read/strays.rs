@@ -1,4 +1,4 @@
-//! Explains the markers that bind to nothing.
+//! Reports the markers that are not bound to a declaration.
 
 use super::source::Source;
 use crate::clang::Cursor;
@@ -13,16 +13,16 @@ const FREE_FUNCTION: &str = "a free function";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
     Unclaimed,
-    /// It stands before this, which it cannot mark.
+    /// The marker precedes a declaration that it cannot mark, which this phrase describes.
     Before(&'static str),
     Bound,
 }
 
-/// `fates` has one for each marker of `source`.
+/// Returns a diagnostic for each unbound marker. `states` has an entry for each marker of `source`.
 pub fn strays(source: &Source, fates: &[Fate]) -> Vec<Diagnostic> {
     let markers = source.markers.iter().zip(fates.iter().copied());
     let unbound = markers.filter(|&(_, fate)| fate != Fate::Bound);
-    // That one mistake leaves every marker in the class astray.
+    // An undefined export macro leaves every marker in its class unbound, so only it is reported.
     let undefined: Vec<_> =
         unbound.clone().filter_map(|(marker, _)| undefined_macro(source, marker)).collect();
     if !undefined.is_empty() {
@@ -35,7 +35,8 @@ pub fn strays(source: &Source, fates: &[Fate]) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// To clang, `class GAME_API CActor {` declares a variable unless `GAME_API` is a macro.
+/// Detects an undefined export macro. To clang, `class GAME_API CActor {` declares a variable
+/// unless `GAME_API` is a macro.
 fn undefined_macro(source: &Source, marker: &Marker) -> Option<Diagnostic> {
     let next: Vec<_> = source.code(marker.range.end..usize::MAX).take(4).collect();
     let [keyword, word, name, after] = next[..] else { return None };

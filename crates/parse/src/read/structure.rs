@@ -1,5 +1,5 @@
-//! The bases and special members of a class, also where libclang shows none: in an instance of a
-//! template.
+//! Queries on the bases, fields and special members of a class. They also work on a template
+//! instance, for which libclang shows no children.
 
 use super::declared_members::Special;
 use crate::clang::{Cursor, Type};
@@ -8,13 +8,13 @@ use mirrorc_model::Access;
 use mirrorc_model::parsed::Plainness;
 use rustc_hash::FxHashSet;
 
-/// The definition whose text gives a record its members: its own, or that of its template.
+/// Returns the definition that has the text of a record's members: its own, or its template's.
 pub fn pattern(record: Cursor) -> Cursor {
     let template = record.template().and_then(Cursor::definition);
     let Some(template) = template.filter(|t| t.is_class_template() && record.is_record()) else {
         return record;
     };
-    // An explicit instantiation and an explicit specialisation both have a place of their own.
+    // An explicit instantiation and an explicit specialisation both have their own location.
     let is_specialised = template.place() != record.place() && {
         let is_member = |c: &Cursor| c.is_declaration() || c.kind() == CXCursor_CXXBaseSpecifier;
         let is_empty = record.ty().layout() == Some((1, 1)) && record.ty().fields().is_empty();
@@ -23,8 +23,8 @@ pub fn pattern(record: Cursor) -> Cursor {
     if is_specialised { record } else { template }
 }
 
-/// An anonymous union or struct is one unnamed field. A record that clang has given up on shows
-/// its fields only as children, where the anonymous ones are records.
+/// Returns a record's fields. An anonymous union or struct is one unnamed field. An invalid record
+/// shows its fields only as children, where the anonymous ones are records.
 pub fn fields(record: Cursor) -> Vec<Cursor> {
     let mut fields = record.ty().fields();
     pattern(record).visit(|child| {
@@ -40,7 +40,7 @@ pub fn fields(record: Cursor) -> Vec<Cursor> {
 
 pub struct Base<'u> {
     pub specifier: Cursor<'u>,
-    /// Canonical. It is unknown where it is built from the parameters of a template.
+    /// The canonical type, or `None` if it is computed from a template's parameters.
     pub ty: Option<Type<'u>>,
 }
 
@@ -56,7 +56,7 @@ pub fn bases(record: Cursor) -> Vec<Base> {
             bases.push(Base { specifier, ty: Some(ty) });
         } else if let Some(index) = parameter().filter(|_| pattern.kind() == CXCursor_ClassTemplate)
         {
-            // The last parameter may be a pack, which takes all the arguments that are left.
+            // The last parameter may be a pack, which takes all the remaining arguments.
             let count =
                 if index + 1 == pattern.template_parameters().len() { usize::MAX } else { 1 };
             let arguments = record.ty().canonical().template_arguments().skip(index).take(count);
@@ -91,12 +91,12 @@ fn has_public_method(record: Cursor, name: &str) -> bool {
     pattern(record).children().iter().any(is_wanted) || bases(record).iter().any(inherits)
 }
 
-/// What is left of a type without its array bounds.
+/// Returns a type without its array bounds.
 pub fn element(ty: Type) -> Type {
     ty.array().map_or(ty, |(inner, _)| element(inner))
 }
 
-/// Whether it has a final destructor, or a flexible array member at any depth.
+/// Returns whether a class has a final destructor, or a flexible array member at any depth.
 pub fn cannot_be_a_base(record: Cursor) -> bool {
     let members = pattern(record).children();
     if members.iter().any(|member| member.kind() == CXCursor_Destructor && member.is_final()) {
@@ -124,7 +124,7 @@ pub fn plainness(record: Cursor) -> Plainness {
     }
 }
 
-/// Whether a member copies, moves or destroys its object.
+/// Returns whether a member copies, moves or destroys its object.
 fn is_special(member: &Cursor) -> bool {
     Special::of(*member).is_some_and(|kind| kind != Special::DefaultConstructor)
 }
@@ -137,8 +137,8 @@ fn count_named_fields(record: Cursor) -> usize {
     fields(record).into_iter().map(count).sum()
 }
 
-/// libclang has no query for this, so it is worked out from the special members. Where a template
-/// leaves a doubt, the answer is no.
+/// Returns whether a type is trivially copyable. libclang has no query for this, so it is derived
+/// from the special members. If a template leaves a doubt, the answer is no.
 pub fn is_trivially_copyable<'u>(ty: Type<'u>, seen: &mut FxHashSet<Cursor<'u>>) -> bool {
     let ty = element(ty.canonical());
     let Some(record) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
@@ -161,8 +161,8 @@ pub fn is_trivially_copyable<'u>(ty: Type<'u>, seen: &mut FxHashSet<Cursor<'u>>)
     are_bases_copyable && ty.fields().iter().all(|field| is_trivially_copyable(field.ty(), seen))
 }
 
-/// C++ that declares a record at global scope. An instance of a template, a member of a class and
-/// a record without a name have none.
+/// Returns C++ that declares a record from global scope. There is none for a template instance, a
+/// nested class or an unnamed record.
 pub fn forward_declaration(record: Cursor) -> Option<String> {
     if record.ty().is_instance() || record.is_unnamed() {
         return None;

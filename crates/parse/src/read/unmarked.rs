@@ -1,7 +1,7 @@
-//! Finds which unmarked members a reload can carry from one build of a library to the next.
+//! Finds the unmarked members that a reload can copy from one build of a library to the next.
 //!
-//! A value that may hold an address cannot be carried, since that may lead into the old library or
-//! into an object that the reload replaces.
+//! A value that may contain an address cannot be copied, since that may point into the old library
+//! or into an object that the reload replaces.
 
 use super::Reader;
 use super::structure::{bases, element, fields, is_trivially_copyable, pattern};
@@ -11,7 +11,7 @@ use mirrorc_model::{Access, Carrier, Unmarked, UnmarkedMember, UnmarkedRole};
 use rustc_hash::{FxHashSet, FxHasher};
 use std::hash::Hasher;
 
-/// Nothing is carried that lies inside more types than this.
+/// A value that is nested in more types than this is not copied.
 const DEEPEST: usize = 6;
 
 const LISTS: [&str; 7] =
@@ -36,7 +36,7 @@ const CODE: [&str; 5] = [
     "mirrorc::bridge::Connection",
 ];
 
-/// Whether a class holds nothing that a game could miss between two frames.
+/// Returns whether a class has no state that a game needs from one frame to the next.
 fn is_stateless(name: &str) -> bool {
     let standard = name.strip_prefix("std::").unwrap_or_default();
     standard.ends_with("mutex")
@@ -52,7 +52,7 @@ fn is_character(ty: Type) -> bool {
     [CXType_Char_S, CXType_Char_U, CXType_WChar, CXType_Char16, CXType_Char32].contains(&ty.kind())
 }
 
-/// For a type that cannot be carried.
+/// Returns the role of a member whose type cannot be copied across a reload.
 fn role_of_lost(ty: Type) -> UnmarkedRole {
     if let Some(target) = ty.pointee().map(Type::canonical) {
         let is_text = is_character(target) && target.is_const();
@@ -78,7 +78,7 @@ fn has_state(record: Cursor) -> bool {
 }
 
 impl<'u> Reader<'u> {
-    /// The fields that have none of these names, and the bases that are not public.
+    /// Describes the fields that are not named in `marked`, and the bases that are not public.
     pub(super) fn unmarked(&self, record: Cursor<'u>, marked: &[&str]) -> Unmarked {
         let mut found = Unmarked::default();
         if is_stateless(&record.qualified_name()) {
@@ -101,7 +101,8 @@ impl<'u> Reader<'u> {
         found
     }
 
-    /// `outer` is the access of `record` in its owner, where it is an anonymous member.
+    /// Adds a record's unmarked fields. If `record` is an anonymous member, `outer` is its access
+    /// level in its owner.
     fn add_unmarked(
         &self,
         record: Cursor<'u>,
@@ -116,7 +117,7 @@ impl<'u> Reader<'u> {
             if let Some(inner) = ty.declaration().filter(|inner| inner.is_anonymous_member()) {
                 let first = found.len();
                 self.add_unmarked(inner, marked, access, found);
-                // Nothing tells which member of a union is in use.
+                // It is not known which member of a union is active.
                 if inner.kind() == CXCursor_UnionDecl && !Search::new(self).is_plain(ty, 0) {
                     for member in &mut found[first..] {
                         (member.role, member.carrier) = (UnmarkedRole::Opaque, None);
@@ -152,7 +153,7 @@ impl<'u> Reader<'u> {
     }
 }
 
-/// Goes through the type of one member.
+/// Walks the type of one member, to choose its carrier and compute its role and digest.
 struct Search<'r, 'u> {
     reader: &'r Reader<'u>,
     role: UnmarkedRole,
@@ -169,7 +170,8 @@ impl<'r, 'u> Search<'r, 'u> {
         self.role = self.role.max(role);
     }
 
-    /// `in_place` says that the value lies in the object's own bytes, so that its type is complete.
+    /// Returns how a type is copied, if it can be. `in_place` means that the value is in the
+    /// object's own bytes, so its type is complete.
     fn carrier(&mut self, written: Type<'u>, in_place: bool, depth: usize) -> Option<Carrier> {
         let ty = written.canonical();
         if depth > DEEPEST || ty.is_const() || written.spelling().ends_with("intptr_t") {
@@ -230,7 +232,7 @@ impl<'r, 'u> Search<'r, 'u> {
                 self.note(&ty.spelling(), UnmarkedRole::Value);
                 Some(if name.ends_with("Class") { Carrier::Handle } else { Carrier::Bytes })
             }
-            // Whether such an instance has fields yet depends on later steps.
+            // Whether such an instance has fields yet depends on later sections.
             _ if CODE.contains(&name.as_str()) || (!in_place && ty.spelling().contains('<')) => {
                 None
             }
@@ -261,7 +263,7 @@ impl<'r, 'u> Search<'r, 'u> {
         true
     }
 
-    /// Whether a class is nothing but its bytes, and those hold only numbers.
+    /// Returns whether a class is trivially copyable and contains only numbers.
     fn is_plain(&mut self, ty: Type<'u>, depth: usize) -> bool {
         let Some(record) = ty.declaration() else { return false };
         if self.reader.defining_file(record).is_none()

@@ -1,4 +1,4 @@
-//! What one declaration is made from.
+//! Finds the declarations that one declaration uses directly.
 
 use super::files::Files;
 use super::source::is_separator;
@@ -14,13 +14,13 @@ const KEYWORDS: &str = "alignas alignof auto bool char class const constexpr con
 #[derive(Default)]
 pub struct Uses<'u> {
     pub declarations: Vec<Cursor<'u>>,
-    /// The offsets of the names that have been accounted for.
+    /// The offsets of the names for which libclang has shown a reference.
     explained: Vec<usize>,
 }
 
 impl<'u> Uses<'u> {
-    /// Adds what a declaration or a base specifier names. For a class that leaves out its members
-    /// and bases, and for a function its body.
+    /// Adds the declarations that a declaration or a base specifier names. It leaves out a class's
+    /// members and bases, and a function's body.
     pub fn of_head(&mut self, cursor: Cursor<'u>) {
         self.explained.extend(cursor.place().map(|place| place.offset));
         match cursor.kind() {
@@ -55,7 +55,7 @@ impl<'u> Uses<'u> {
         }
     }
 
-    /// Adds the rest: the fields and bases of a class, or the body of a function, which is there
+    /// Adds the fields and bases of a class, or the uses in a function's body. Clang keeps a body
     /// only if it can run at compile time.
     pub fn of_body(&mut self, cursor: Cursor<'u>) {
         if cursor.is_record() {
@@ -69,7 +69,8 @@ impl<'u> Uses<'u> {
         }
     }
 
-    /// What a pointer points to has no bearing on it, unless that is named through an alias.
+    /// Adds the declarations of a type. A pointer does not depend on its target, unless it names
+    /// the target through an alias.
     pub fn of_type(&mut self, ty: Type<'u>) {
         let pointee = std::iter::successors(element(ty).pointee(), |ty| ty.pointee()).last();
         self.declarations
@@ -80,7 +81,7 @@ impl<'u> Uses<'u> {
 
     fn references(&mut self, cursor: Cursor<'u>, by_value: bool) {
         // libclang shows an initialiser or a default argument as the last child. Array bounds and
-        // template arguments come before it, and a bit-field's width in its place.
+        // template arguments come before it, and a bit-field's width takes its place.
         let has_initialiser = [CXCursor_FieldDecl, CXCursor_ParmDecl].contains(&cursor.kind())
             && cursor.bit_width().is_none()
             && cursor.ty().array().is_none();
@@ -113,8 +114,8 @@ impl<'u> Uses<'u> {
         self.explained.clear();
     }
 
-    /// The names in the head of a declaration that libclang has shown no reference for. It shows
-    /// none in an `alignas`, none through a using-declaration, and none in what it has dropped.
+    /// Returns the names in the head of a declaration for which libclang has shown no reference. It
+    /// shows none in an `alignas`, through a using-declaration, or in code that it has dropped.
     pub fn unexplained(&self, cursor: Cursor<'u>, files: &Files<'u>) -> Vec<&'u [u8]> {
         let Some((source, name)) = files.source_of(cursor) else { return Vec::new() };
         let (starts, ends): (&[u8], &[u8]) = match cursor.kind() {
@@ -125,7 +126,7 @@ impl<'u> Uses<'u> {
             _ if cursor.is_class_like() || cursor.is_function_like() => (b"", b";{=:"),
             _ => (b"", b";{="),
         };
-        // The extent of a broken declaration may be just its name.
+        // The extent of an invalid declaration may be just its name.
         let mut earlier =
             source.code(0..cursor.extent().map_or(name, |extent| extent.start.min(name))).rev();
         let start =
@@ -139,7 +140,7 @@ impl<'u> Uses<'u> {
         let words = head.filter(|(token, _)| {
             token.kind == TokenKind::Identifier && !self.explained.contains(&token.start)
         });
-        // Outside its parentheses, the head of a sound declaration holds no alignment.
+        // In a valid declaration, an alignment can only be inside parentheses.
         let is_sound = !cursor.is_invalid() && cursor.has_attributes();
         let words = words
             .filter(|&(_, depth)| !is_sound || depth > 0)
@@ -152,7 +153,8 @@ impl<'u> Uses<'u> {
     }
 }
 
-/// Clang has dropped a part of it, or it has an alignment, whose expression libclang does not show.
+/// Returns whether libclang may hide references in a declaration. That happens if clang has dropped
+/// a part of it, or if it has an alignment expression.
 pub fn hides_references(cursor: Cursor) -> bool {
     let has = |test: fn(&Cursor) -> bool| cursor.children().iter().any(test);
     cursor.is_invalid()

@@ -11,7 +11,7 @@ use mirrorc_model::parsed::{ParsedMethod, Selection, Variable, VariableType};
 use mirrorc_scan::MarkerKind;
 
 impl<'u> Reader<'u> {
-    /// The properties of a record that are not among its fields: its statics, and its getters.
+    /// Reads the properties of a record that are not among its fields: static fields and getters.
     pub(super) fn read_statics_and_getters(
         &mut self,
         record: Cursor<'u>,
@@ -25,7 +25,8 @@ impl<'u> Reader<'u> {
         for member in text.children() {
             if member.kind() == CXCursor_VarDecl {
                 let marker = self.claim(&mut binder, member, MarkerKind::Property);
-                // The type of a static field of an instance costs a probe, so only a marker asks.
+                // In an instance, a static field's type needs a probe, so only marked ones are
+                // read.
                 let ty = match (marker, instance) {
                     (Some(_), Some(want)) => self.probed_static(want, member),
                     (Some(_), None) => Some(member.ty()),
@@ -63,7 +64,8 @@ impl<'u> Reader<'u> {
         Some(Variable { declared, access: variable.access(), ty, is_thread_local })
     }
 
-    /// `marker` stands before the enum, and counts for each enumerator that has none of its own.
+    /// Reads an unnamed enum. `marker` precedes the enum, and applies to each enumerator that has
+    /// no marker of its own.
     pub(super) fn enumerators(
         &mut self,
         unnamed: Cursor<'u>,
@@ -71,7 +73,7 @@ impl<'u> Reader<'u> {
     ) -> Vec<Variable> {
         let mut constants = unnamed.children();
         constants.retain(|child| child.kind() == CXCursor_EnumConstantDecl);
-        // Compilers choose the underlying type differently, and scripts should see one.
+        // Compilers choose different underlying types, and scripts should always see the same one.
         let underlying = scalar(unnamed.enum_integer()).unwrap_or(Scalar::I32);
         let value = |constant: &Cursor| constant.enumerator_value(underlying.is_signed_integer());
         let fits_int = constants.iter().all(|constant| i32::try_from(value(constant)).is_ok());

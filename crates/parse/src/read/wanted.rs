@@ -1,11 +1,12 @@
-//! Records that are read at the end of the unit: instances of templates, and what aliases name.
+//! Reads the records that are deferred to the end of the translation unit: template instances, the
+//! targets of aliases, and classes that use `Instantiate`.
 //!
 //! libclang shows an instance only if something has instantiated it, and even then shows neither
-//! its methods nor its bases. A probe is a few lines of C++ that make clang do the first and that
-//! name the others.
+//! its methods nor its bases. A *probe* is a few lines of C++ that instantiate it and name those
+//! members.
 //!
-//! The probe is a second parse. It needs the unit saved to a temporary file, which can add a third
-//! to the time of a first run.
+//! Probes need a second parse, on top of the translation unit saved to a temporary file. That can
+//! add a third to the time of a first run.
 
 use super::Reader;
 use super::instantiate::{SCOPE, WantedInstance};
@@ -22,18 +23,18 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Want {
     key: RecordKey,
-    /// How many instances lie between it and something that is not one.
+    /// The number of instances between this record and a type that is not an instance.
     depth: usize,
-    /// By name. The empty one stands for the constructors.
+    /// The names of the methods to probe. The empty name means the constructors.
     methods: BTreeSet<String>,
-    /// By the names of their templates.
+    /// The template names of the bases to probe.
     bases: BTreeSet<String>,
-    /// By name.
+    /// The names of the static fields to probe.
     statics: BTreeSet<String>,
     instances: BTreeSet<WantedInstance>,
 }
 
-/// What the name of the alias that gives a static field's type starts with.
+/// The prefix of the alias that a probe declares for a static field's type.
 const STATIC: &str = "TypeOf";
 
 impl Want {
@@ -64,26 +65,27 @@ impl Want {
 struct Entry<'u> {
     want: Want,
     ty: Option<Type<'u>>,
-    /// This parse holds its probe, as `want` was when the parse began.
+    /// This parse contains the probe, as `request` was when the parse began.
     probed: bool,
     failure: Option<String>,
     methods: Vec<Cursor<'u>>,
     bases: Vec<Type<'u>>,
     statics: FxHashMap<String, Type<'u>>,
-    /// The template argument and the function, for each that the probe could name.
+    /// The template argument and the function of each instance that the probe could name.
     instances: BTreeMap<WantedInstance, (Type<'u>, Cursor<'u>)>,
 }
 
 pub struct Wanted<'u> {
     entries: Vec<Entry<'u>>,
     by_key: FxHashMap<RecordKey, usize>,
-    /// Something needs a probe that this parse lacks.
+    /// Some record needs a probe that this parse does not contain.
     lacking: bool,
-    /// How many are reached only through two or more others.
+    /// The number of records whose depth is two or more.
     indirect: usize,
 }
 
-/// A template can use several larger instances of itself, each of which does the same.
+/// The limit on indirect instances. A template can use several larger instances of itself, each of
+/// which does the same.
 const MOST_INDIRECT: usize = 10_000;
 
 impl<'u> Wanted<'u> {
@@ -158,7 +160,8 @@ impl<'u> Reader<'u> {
         self.want(ty, selection, 0)
     }
 
-    /// Wants each instance of a marked template that the members read since the last call name.
+    /// Defers each instance of a marked template that is used by the members read since the last
+    /// call.
     pub(super) fn want_instances(&mut self, depth: usize) {
         let mut pending = std::mem::take(&mut self.used);
         let mut seen = FxHashSet::default();
@@ -180,7 +183,8 @@ impl<'u> Reader<'u> {
         }
     }
 
-    /// Reads every wanted record, or none if the parse lacks a probe for one. Says which it was.
+    /// Reads every deferred record and returns true. If the parse lacks a probe for one, it keeps
+    /// none of them and returns false.
     pub fn read_wanted(&mut self) -> bool {
         self.read_probes();
         self.reach.begin_step(usize::MAX);
@@ -248,7 +252,7 @@ impl<'u> Reader<'u> {
         }
     }
 
-    /// The instance of a method of a template.
+    /// Returns the instance of a class template's method.
     pub(super) fn probed_method(&mut self, want: usize, written: Cursor<'u>) -> Option<Cursor<'u>> {
         let name = match written.kind() {
             CXCursor_ConversionFunction => return None,
@@ -260,14 +264,15 @@ impl<'u> Reader<'u> {
         entry.methods.iter().copied().find(|method| method.place() == written.place())
     }
 
-    /// The type that a static field of a template has in an instance.
+    /// Returns the type that a template's static field has in an instance.
     pub(super) fn probed_static(&mut self, want: usize, written: Cursor<'u>) -> Option<Type<'u>> {
         let entry = &mut self.wanted.entries[want];
         self.wanted.lacking |= entry.want.statics.insert(written.name()) || !entry.probed;
         entry.statics.get(&written.name()).copied()
     }
 
-    /// The template argument and the instance of a function template, or else clang's complaint.
+    /// Returns the template argument and the instance of a function template, or else clang's
+    /// error.
     pub(super) fn probed_instance(
         &mut self,
         want: usize,
@@ -281,7 +286,8 @@ impl<'u> Reader<'u> {
         })
     }
 
-    /// A base such as `TOther<T>`. Those in other libraries' templates lead to nothing reflected.
+    /// Resolves a dependent base such as `TOther<T>`. It skips the templates of external libraries,
+    /// whose bases are never reflected.
     pub(super) fn probed_base(
         &mut self,
         want: usize,
@@ -300,7 +306,7 @@ impl<'u> Reader<'u> {
     }
 }
 
-/// What the probe of one [`WantedInstance`] names.
+/// Returns the argument and the function that the probe of one [`FunctionInstance`] names.
 fn instance_in(scope: Cursor<'_>) -> Option<(Type<'_>, Cursor<'_>)> {
     let mut aliases = scope.children().into_iter().filter(|it| it.is_alias());
     let [argument, address] = [aliases.next()?, aliases.next()?];
