@@ -1,11 +1,11 @@
-//! Types that reflection cannot look into, and that Luau can use all the same.
+//! Opaque types that Luau can use through an adaptor.
 
 use crate::{Function, Passing, Type, Value};
 use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// What a `[[type]]` says of an opaque type.
+/// The `[[type]]` declaration of an opaque type.
 #[derive(
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
@@ -13,7 +13,7 @@ pub struct Adapted {
     pub kind: AdaptedKind,
     /// The C++ class. The adapted type of a handle may be a pointer to it.
     pub class: String,
-    /// What it wraps. `None` for a handle, and for `void`.
+    /// The wrapped value. There is none for a handle, or for `void`.
     pub value: Option<Value>,
 }
 
@@ -22,17 +22,17 @@ pub struct Adapted {
 )]
 #[serde(rename_all = "snake_case")]
 pub enum AdaptedKind {
-    /// Scripts can only keep it, compare it and hand it back.
+    /// Scripts can only store it, compare it and pass it back.
     Handle,
-    /// Scripts see the value in it.
+    /// Scripts see the wrapped value.
     Scalar,
     /// A value or an error.
     Result,
-    /// A value or an error that comes later.
+    /// A value or an error that arrives later.
     Task,
 }
 
-/// A parameter or a result through which a function works Luau's stack itself.
+/// A parameter or result type through which a function accesses Luau's stack directly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LuauStack {
     State,
@@ -56,7 +56,8 @@ impl Value {
 }
 
 impl Function {
-    /// It is an `int F(lua_State*)`, which reads its own arguments and counts its own results.
+    /// Returns whether this is an `int F(lua_State*)`, which reads its own arguments and returns
+    /// the number of its results.
     pub fn is_raw_luau(&self) -> bool {
         let is_state = |value: &Value| value.luau_stack() == Some(LuauStack::State);
         self.result.as_ref().is_some_and(|it| it.cpp.as_str() == "int")

@@ -1,5 +1,5 @@
-//! What Broma files say beyond the types of the model: where things lie in a library that has no
-//! headers, and what could not be taken from it.
+//! The information from Broma files that the model's types do not have: the addresses and layouts
+//! in a library without headers, and the declarations that were left out.
 
 use crate::{Receiver, ReflectedName};
 use camino::Utf8PathBuf;
@@ -27,35 +27,35 @@ impl Platform {
         ["win", "imac", "m1", "ios", "android32", "android64", "linux"][self as usize]
     }
 
-    /// It has Microsoft's C++ ABI. All others have the Itanium ABI.
+    /// Returns whether the platform has Microsoft's C++ ABI. All others have the Itanium ABI.
     pub fn is_microsoft(self) -> bool {
         self == Self::Win
     }
 }
 
-/// The Broma files of one module, as they hold on one platform.
+/// The Broma files of one module, laid out for one platform.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct BromaLibrary {
     pub module: String,
     pub platform: Platform,
-    /// Relative to the project's root. Each has its own base address.
+    /// The files, relative to the project's root. Each has its own base address.
     #[schemars(with = "Vec<String>")]
     pub files: Vec<Utf8PathBuf>,
-    /// In those files, for any platform.
+    /// The number of declarations in those files, for any platform.
     pub declared: BromaCounts,
-    /// Each after its bases and the classes that it holds.
+    /// The classes. Each comes after its bases and the classes of its fields.
     pub classes: Vec<BromaClass>,
     pub functions: Vec<BromaMethod>,
     pub left_out: Vec<BromaOmission>,
-    /// What the stand-ins need, as an `#include` spells it.
+    /// The headers that the generated stand-in classes need, as an `#include` spells them.
     #[serde(skip)]
     pub includes: Vec<String>,
     #[serde(skip)]
     pub enums: Vec<BromaEnum>,
-    /// Each with the type that it stands for.
+    /// The name and the target of each type alias.
     #[serde(skip)]
     pub aliases: Vec<(String, String)>,
-    /// The classes that are only pointed to.
+    /// The classes that are used only through pointers.
     #[serde(skip)]
     pub undeclared: Vec<String>,
 }
@@ -63,35 +63,37 @@ pub struct BromaLibrary {
 /// The value of `Hookable` on a function that is hooked through the host's detours.
 pub const DETOUR: &str = "Detour";
 
-/// The metadata of a class that lists, as `m_field,method()`, the members that are left out and
-/// have a namesake in a base. Scripts must not get that one in their place.
+/// The class metadata that lists, as `m_field,method()`, the members that are left out and have the
+/// same name as a member of a base. Scripts must not get the base's member instead.
 pub const HIDES: crate::SpecifierKey<crate::Valued> = crate::SpecifierKey::new("Hides");
 
-/// The metadata of a class that lists, as `create,get`, the static functions of its bases that its
-/// own declarations hide, where it has no static function for scripts to find first.
+/// The class metadata that lists, as `create,get`, the static functions of bases that the class's
+/// own declarations hide. It omits a name if scripts find a static function of the class itself
+/// first.
 pub const HIDES_STATICS: crate::SpecifierKey<crate::Valued> =
     crate::SpecifierKey::new("HidesStatics");
 
-/// The attribute of a class whose objects count their references as those of Cocos do.
+/// The attribute of a class that is reference-counted in the way that Cocos does it.
 pub const COUNTED: &str = "counted";
 
-/// Where the `gd::` containers of Android come from.
+/// The header that defines the `gd::` containers on Android.
 pub const GEODE_CONTAINERS: &str = "<mirrorc/broma/gd.h>";
 
-/// The [`BromaMethod::body`] of a constructor or destructor that the compiler writes.
+/// The [`BromaMethod::body`] of a constructor or destructor that the compiler defines.
 pub const DEFAULTED: &str = "= default;";
 
-/// Where the stand-ins are. Under the library's own names, a linker would take one for the other.
+/// Returns the namespace of the stand-in classes. Without it, a linker would confuse them with the
+/// library's own classes.
 pub fn namespace(module: &str) -> String {
     format!("{module}_broma")
 }
 
-/// The generated header that declares the stand-ins.
+/// Returns the name of the generated header that declares the stand-in classes.
 pub fn header(module: &str) -> String {
     format!("{module}.broma.h")
 }
 
-/// All that the id of a hook says of a function, within its class.
+/// Returns the parts of a function's signature that a hook's id uses to identify it in its class.
 pub fn hook_key(name: &str, parameters: usize, receiver: Receiver) -> (&str, usize, bool) {
     (name, parameters, receiver == Receiver::None)
 }
@@ -99,7 +101,7 @@ pub fn hook_key(name: &str, parameters: usize, receiver: Receiver) -> (&str, usi
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct BromaCounts {
     pub classes: usize,
-    /// Constructors and destructors too.
+    /// The number of methods, including constructors and destructors.
     pub methods: usize,
     pub fields: usize,
     pub functions: usize,
@@ -107,7 +109,7 @@ pub struct BromaCounts {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BromaEnum {
-    /// As [`BromaClass::path`].
+    /// The qualified C++ name within the [`namespace`].
     pub path: String,
     pub is_scoped: bool,
     pub underlying: String,
@@ -117,42 +119,44 @@ pub struct BromaEnum {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct BromaClass {
     pub name: ReflectedName,
-    /// In [`BromaLibrary::files`].
+    /// The index of the class's file in the library's `files`.
     pub file: usize,
-    /// Those whose offset is known, in the order of memory.
+    /// The bases whose offset is known, in memory order.
     pub bases: Vec<BromaBase>,
     pub methods: Vec<BromaMethod>,
-    /// Its qualified name in C++, within the [`namespace`].
+    /// The qualified C++ name within the [`namespace`].
     #[serde(skip)]
     pub path: String,
-    /// As the library's type information names it. Microsoft's name goes on from `.?AV`.
+    /// The name in the library's run-time type information. On Microsoft's ABI, it is the part
+    /// after `.?AV`.
     #[serde(skip)]
     pub mangled: String,
-    /// The stem of its [`TypeDef::header`](crate::TypeDef::header).
+    /// The stem of the class's [`TypeDef::header`](crate::TypeDef::header).
     #[serde(skip)]
     pub part: String,
     #[serde(skip)]
     pub size: Option<u64>,
     #[serde(skip)]
     pub is_polymorphic: bool,
-    /// It begins with a pointer to a virtual table that no base brings.
+    /// The class begins with a vtable pointer that it does not inherit from a base.
     #[serde(skip)]
     pub has_own_table: bool,
-    /// Only the library can make, copy and destroy one.
+    /// Only the library can construct, copy and destroy its objects.
     #[serde(skip)]
     pub is_borrowed: bool,
-    /// That bears on its layout and on how it is returned, whether or not any can be called.
+    /// The class declares constructors. That affects its layout and how it is returned, even if
+    /// none of them can be called.
     #[serde(skip)]
     pub has_constructors: bool,
-    /// Without arguments.
+    /// The class can be constructed without arguments.
     #[serde(skip)]
     pub is_constructible: bool,
-    /// It is nothing but virtual functions, so a script's table can stand for it.
+    /// The class has only virtual functions, so a script's table can implement it.
     #[serde(skip)]
     pub is_interface: bool,
     #[serde(skip)]
     pub fields: Vec<BromaField>,
-    /// Every virtual function that it declares, callable or not.
+    /// Every virtual function that the class declares, callable or not.
     #[serde(skip)]
     pub overrides: Vec<BromaOverride>,
 }
@@ -192,7 +196,7 @@ pub struct BromaOverride {
     pub this_offset: u64,
 }
 
-/// Of a virtual function. One overrides another of the same `call`.
+/// The signature of a virtual function. A function overrides another that has the same `call`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VirtualSignature {
     pub call: String,
@@ -201,16 +205,16 @@ pub struct VirtualSignature {
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct BromaMethod {
-    /// For a free function, as [`BromaClass::path`].
+    /// The name. For a free function, it is qualified with its namespaces.
     pub name: String,
-    /// From the base address of `file`.
+    /// The offset from the base address of `file`.
     pub address: Option<u64>,
-    /// Without an address: the names that it may be exported under.
+    /// The symbols that the function may be exported under, if it has no address.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub symbols: Vec<String>,
     #[serde(flatten)]
     pub call: BromaCall,
-    /// What the platform adds to the object's address to make `this`.
+    /// The offset that the platform adds to the object's address to make `this`.
     pub this_offset: u64,
     pub file: usize,
     #[serde(skip)]
@@ -221,13 +225,14 @@ pub struct BromaMethod {
     pub result: String,
     #[serde(skip)]
     pub parameters: Vec<BromaParameter>,
-    /// C++ as it was written, from the initialisers or the opening brace on.
+    /// The function's C++ source, starting at its initialisers or its opening brace.
     #[serde(skip)]
     pub body: Option<String>,
-    /// The file and the line where that begins.
+    /// The file index and the line at which `body` begins.
     #[serde(skip)]
     pub body_place: (usize, usize),
-    /// Then no other function of its class has its [`hook_key`].
+    /// Scripts can hook the function. No other function of its class then has the same
+    /// [`hook_key`].
     #[serde(skip)]
     pub is_hookable: bool,
 }
@@ -245,39 +250,40 @@ pub struct BromaParameter {
     pub name: String,
     pub cpp: String,
     pub default: Option<String>,
-    /// The library takes a selector here, and calls it on this parameter or on `this`.
+    /// If the library takes a selector here, this names the parameter, or `this`, that it is called
+    /// on.
     pub selector_target: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "call", rename_all = "snake_case")]
 pub enum BromaCall {
-    /// At its address, or where the host finds its symbol.
+    /// The function is called at its address, or where the host finds its symbol.
     Direct,
-    /// Through the object's virtual table.
+    /// The function is called through the object's vtable.
     Slot {
         slot: u32,
     },
-    /// Directly, but the override that the object's real class has.
+    /// The override in the object's dynamic class is called directly.
     RealClass {
         #[serde(skip)]
         signature: VirtualSignature,
     },
     Body,
-    /// The host's own sources define it.
+    /// The host's own sources define the function.
     Host,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct BromaOmission {
     pub kind: MemberKind,
-    /// For a free function, its namespace or else its module.
+    /// The class. For a free function, it is the namespace, or else the module.
     pub owner: String,
-    /// Empty for a class or an enum.
+    /// The member's name. It is empty for a class or an enum.
     pub member: String,
     /// One of a few fixed phrases.
     pub reason: &'static str,
-    /// The type or the member at fault, or nothing.
+    /// The type or member that is the cause, or an empty string.
     pub detail: String,
     #[serde(skip)]
     pub span: Span,
@@ -288,7 +294,7 @@ impl BromaMethod {
         self.parameters.iter().any(|it| it.selector_target.is_some())
     }
 
-    /// The library's own code for it can be found.
+    /// Returns whether the function has an address or a symbol in the library.
     pub fn is_located(&self) -> bool {
         self.address.is_some() || !self.symbols.is_empty()
     }
@@ -318,6 +324,6 @@ pub enum MemberKind {
     Field,
     Method,
     Function,
-    /// The method itself is bound.
+    /// Only the method's hook is left out, and the method itself is bound.
     Hook,
 }

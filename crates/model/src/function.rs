@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 pub struct Function {
-    /// What reflection and scripts call it. That is `cpp_name`, unless it has a `Name`.
+    /// The name that reflection and scripts use. It equals `cpp_name`, unless the function has a
+    /// `Name`.
     pub name: String,
-    /// As C++ calls it, so `operator+` for an operator. A constructor has its class's own name.
+    /// The C++ name, such as `operator+` for an operator. A constructor has its class's name.
     pub cpp_name: String,
     #[serde(skip)]
     pub span: Span,
@@ -26,41 +27,42 @@ pub struct Function {
     pub is_pure: bool,
     #[serde(rename = "noexcept")]
     pub is_noexcept: bool,
-    /// It is declared with `&` after its parameters.
+    /// The function is declared with `&` after its parameters.
     #[serde(rename = "lvalue_qualified")]
     pub is_lvalue_qualified: bool,
     pub parameters: Vec<Parameter>,
-    /// `None` for `void` and for a constructor.
+    /// The result. There is none for `void` or for a constructor.
     pub result: Option<Value>,
     pub metadata: Metadata,
-    /// It is no function of C++, but stands for a use of the variable `cpp_name`.
+    /// If present, this is not a C++ function, but reads or writes the variable `cpp_name`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accessor: Option<Accessor>,
-    /// It reads a variable that all threads share, so a script may remember where that lies.
+    /// The function reads a variable that is not thread-local, so a script may cache its address.
     #[serde(skip)]
     pub reads_shared_variable: bool,
-    /// It is the instance of a function template for this type, which `cpp_name` spells out.
+    /// For an instance of a function template, the template argument. `cpp_name` includes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template_argument: Option<Type>,
-    /// What scripts call in its place, if it has lists or is a three-way comparison.
+    /// The wrappers that scripts call instead of this function, if its signature does not suit
+    /// them.
     #[serde(skip)]
     pub script_forms: Vec<Function>,
-    /// It is set in such a form.
+    /// In a script form, this says how the form calls the declared function.
     #[serde(skip)]
     pub stand_in: Option<StandIn>,
-    /// The functions of its name and class that are not reflected. They can make a call ambiguous.
+    /// The overloads in its class that are not reflected. They can make a call ambiguous.
     #[serde(skip)]
     pub unmarked_overloads: Vec<crate::Candidate>,
 }
 
-/// What a function does with the static field, the constant or the variable that it stands for.
+/// How a function accesses its static field, constant or variable.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Accessor {
     Read,
-    /// It reads one that never changes.
+    /// The function reads a value that never changes.
     ReadConstant,
     Write,
 }
@@ -71,7 +73,8 @@ impl Accessor {
     }
 }
 
-/// What decides whether a derived class can override a virtual function and fall back on it.
+/// The facts that decide whether a derived class can override a virtual function and call the base
+/// version.
 #[derive(
     Clone,
     Debug,
@@ -93,7 +96,8 @@ pub struct VirtualFunction {
 }
 
 impl Function {
-    /// Its entry point is generated, and calls this.
+    /// If mirrorc generates this function's definition for hooks, returns the name of the user's
+    /// function that the definition calls.
     pub fn hookable_body(&self) -> Option<String> {
         self.metadata
             .value(crate::HOOKED_THROUGH)
@@ -101,37 +105,39 @@ impl Function {
             .map(|_| Self::body_name(&self.cpp_name))
     }
 
-    /// The names in a specifier such as `ScriptNoKeep = "Target, Other"`.
+    /// Returns the names in a specifier such as `ScriptNoKeep = "Target, Other"`.
     pub fn listed_names(&self, key: SpecifierKey<Valued>) -> impl Iterator<Item = &str> {
         let names = self.metadata.value(key).unwrap_or_default().split(',');
         names.map(str::trim).filter(|name| !name.is_empty())
     }
 
-    /// Whether it has the specifier, with this parameter's name or with no name at all.
+    /// Returns whether the function has the specifier, either with this parameter's name or with no
+    /// value.
     pub fn names_parameter(&self, key: SpecifierKey<Valued>, parameter: &Parameter) -> bool {
         self.metadata.value(key) == Some("")
             || self.listed_names(key).any(|name| name == parameter.name)
     }
 
-    /// Whether the two have the same parameters, and are called on the same kind of object.
+    /// Returns whether the two functions have the same parameters and the same receiver.
     pub fn takes_the_same_as(&self, other: &Self) -> bool {
         let (own, theirs) = (self.candidate(), other.candidate());
         own.receiver == theirs.receiver && own.parameters == theirs.parameters
     }
 
-    /// Whether it overrides `further`, which is a virtual function of a base.
+    /// Returns whether this function overrides `further`, which is a virtual function of a base.
     pub fn overrides(&self, further: &Self) -> bool {
         self.cpp_name == further.cpp_name && self.takes_the_same_as(further)
     }
 
-    /// The start of one of its `script_forms`. Scripts can neither override nor hook that.
+    /// Returns a copy from which to build a script form. Scripts can neither override nor hook a
+    /// form.
     pub fn form(&self) -> Self {
         let mut form = Self { is_virtual: false, is_pure: false, ..self.clone() };
         form.metadata.remove(crate::HOOKED_THROUGH);
         form
     }
 
-    /// Itself, and then its `script_forms`.
+    /// Returns this function, and then its `script_forms`.
     pub fn with_forms(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(&self.script_forms)
     }
@@ -157,7 +163,7 @@ impl Function {
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Receiver {
-    /// A static function, a free function or a constructor.
+    /// There is no object: this is a static function, a free function or a constructor.
     None,
     Const,
     Mutable,
@@ -167,19 +173,20 @@ pub enum Receiver {
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 pub struct Parameter {
-    /// Empty where the declaration gives none.
+    /// The name, which is empty if the declaration has none.
     pub name: String,
     #[serde(skip)]
     pub span: Span,
     #[serde(flatten)]
     pub value: Value,
-    /// The default argument as written, for people to read. It means something only in its own
-    /// scope, so generated code leaves the argument out and lets the compiler supply it.
+    /// The default argument as written, for people to read. It is valid only in its own scope, so
+    /// generated code omits the argument and lets the compiler supply it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
     #[serde(skip)]
     pub elements: Elements,
-    /// It is a reference to an object, and the function's class has a member that could store it.
+    /// The parameter is a reference to an object, and the function's class has a member that could
+    /// store it.
     #[serde(skip)]
     pub may_be_stored: bool,
 }
@@ -199,25 +206,27 @@ pub struct Parameter {
 pub struct Value {
     #[serde(rename = "type")]
     pub ty: Type,
-    /// Without the reference and the outermost `const`, which `passing` gives.
+    /// The C++ type without the reference and the outermost `const`, which `passing` describes.
     pub cpp: CppSpelling,
     pub passing: Passing,
-    /// The C++ of `type` at each depth. A model that an earlier release stored lacks it.
+    /// The C++ type of `type` and of each type inside it. A model from an earlier release lacks
+    /// this.
     #[serde(default)]
     pub spelling: Spelling,
-    /// It is opaque, and copying it would not compile although C++'s traits may say that it does.
+    /// The type is opaque, and copying it would not compile, even if C++'s traits say that it
+    /// would.
     #[serde(skip)]
     pub is_move_only: bool,
 }
 
 impl Value {
-    /// Of a C++ type that has no parts.
+    /// Creates a value whose C++ type has no types inside it.
     pub fn plain(ty: Type, cpp: impl Into<String>, passing: Passing) -> Self {
         let spelling = Spelling::plain(cpp);
         Self { ty, cpp: spelling.cpp.clone(), passing, spelling, is_move_only: false }
     }
 
-    /// Of an instance of a template that has one argument.
+    /// Creates a value whose type is an instance of a template with one argument.
     pub fn instance(ty: Type, template: &str, argument: Spelling, passing: Passing) -> Self {
         let mut value = Self::plain(ty, format!("{template}<{}>", argument.cpp), passing);
         value.spelling.template = Some(template.to_owned());
@@ -248,7 +257,7 @@ pub enum Passing {
 }
 
 impl Passing {
-    /// What follows the type in C++.
+    /// Returns the text that follows the type in C++.
     pub fn suffix(self) -> &'static str {
         match self {
             Self::Value => "",
@@ -268,7 +277,7 @@ pub struct Export {
     #[schemars(with = "String")]
     #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub header: Utf8PathBuf,
-    /// With its namespaces.
+    /// The function's qualified C++ name.
     pub cpp: CppSpelling,
     #[serde(flatten)]
     pub function: Function,

@@ -1,4 +1,4 @@
-//! A model as one flat list of its types and their members.
+//! Presents a model as one flat list of its types and their members.
 
 use crate::{
     Enumerator, Export, Function, Metadata, Model, Property, SCRIPT_OUTRANKED, TypeDef, keys,
@@ -16,7 +16,7 @@ pub enum Item<'a> {
 }
 
 impl Model {
-    /// Each type, followed by its members; then the free functions.
+    /// Returns each type followed by its members, and then the free functions.
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
         let types = self.types.iter().flat_map(|def| {
             [Item::Type(def)]
@@ -34,13 +34,14 @@ impl Model {
         types.chain(self.exports.iter().map(Item::Export))
     }
 
-    /// The tables hold the entry point of such a function, so a pack cannot do without them.
+    /// Returns whether mirrorc defines any hookable function. The definition is in the tables, so a
+    /// pack cannot replace them then.
     pub fn has_hookable_function(&self) -> bool {
         let mut functions = self.types.iter().flat_map(|def| &def.functions);
         functions.any(|function| function.hookable_body().is_some())
     }
 
-    /// The metadata of each of [`Self::items`], in the same order.
+    /// Returns the metadata of each of [`Self::items`], in the same order.
     pub fn metadata_mut(&mut self) -> impl Iterator<Item = &mut Metadata> {
         let types = self.types.iter_mut().flat_map(|def| {
             let functions = def.functions.iter_mut().chain(&mut def.constructors);
@@ -55,31 +56,32 @@ impl Model {
 }
 
 impl TypeDef {
-    /// Whether it is the alias through which scripts see a world of entities.
+    /// Returns whether this is the alias through which scripts see a world of entities.
     pub fn is_world(&self) -> bool {
         self.cpp.as_str() == "mirrorc::World"
     }
 
-    /// Those that the project's policy leaves to scripts.
+    /// Returns the enumerators that the project's policy does not hide from scripts.
     pub fn script_enumerators(&self) -> impl Iterator<Item = &Enumerator> {
         self.enumerators.iter().filter(|it| !it.metadata.has(keys::SCRIPT_HIDDEN))
     }
 }
 
 impl Function {
-    /// The project's policy prefers another overload, so it is no surprise if this one is lost.
+    /// Returns whether the project's policy prefers another overload, so that losing this one is
+    /// expected.
     pub fn is_outranked(&self) -> bool {
         self.metadata.has(SCRIPT_OUTRANKED)
     }
 }
 
-/// The class that scripts find a free function in, with `::` between its segments.
+/// Returns the script class of a free function, with `::` between its segments.
 pub fn script_class(metadata: &Metadata) -> String {
     metadata.value(keys::CLASS).map_or(String::new(), |it| it.replace('.', "::").replace(' ', ""))
 }
 
 impl<'a> Item<'a> {
-    /// The type that it is, or that it is a member of.
+    /// Returns the item itself if it is a type, or else the type that it is a member of.
     pub fn def(self) -> Option<&'a TypeDef> {
         match self {
             Self::Type(def)
@@ -125,7 +127,7 @@ impl<'a> Item<'a> {
         self.parts().1
     }
 
-    /// Empty for a type.
+    /// Returns the member's name, which is empty for a type.
     pub fn member(self) -> &'a str {
         self.parts().2
     }
@@ -138,12 +140,12 @@ impl<'a> Item<'a> {
         self.parts().4
     }
 
-    /// The name of its type, or the `Class` of a free function.
+    /// Returns the name of the item's type, or the `Class` of a free function.
     pub fn owner(self) -> String {
         self.def().map_or_else(|| script_class(self.metadata()), |def| def.name.to_string())
     }
 
-    /// Such as `Game::FHealth::Max` or `Game::FHealth::Heal(f32)`.
+    /// Returns a full name such as `Game::FHealth::Max` or `Game::FHealth::Heal(f32)`.
     pub fn name(self) -> String {
         match (self, self.function()) {
             (Self::Type(_), _) => self.owner(),
@@ -152,7 +154,7 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// The same in the model of each target that has it, whatever the widths of integers there.
+    /// Returns a name that is the same in the model of every target, whatever its integer widths.
     pub fn identity(self) -> String {
         let Some(function) = self.function() else { return self.name() };
         let siblings = match self {

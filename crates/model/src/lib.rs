@@ -1,7 +1,7 @@
-//! What mirrorc knows about a project, as plain and ordered data.
+//! The data model: everything that mirrorc knows about a project, as plain and ordered data.
 //!
-//! [`Model`] is what `mirrorc model` prints and what every emitter reads. Serde gives its
-//! JSON, which leaves some fields out, so the cache stores it whole through Borsh.
+//! [`Model`] is what `mirrorc model` prints and what every emitter reads. Its JSON comes from Serde
+//! and leaves some fields out, so the cache stores the whole model with Borsh instead.
 
 mod adapted;
 pub mod broma;
@@ -54,17 +54,18 @@ pub const MODEL_VERSION: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Model {
     pub version: u32,
-    /// Dependencies come before the modules that use them.
+    /// The modules. Dependencies come before the modules that use them.
     pub modules: Vec<Module>,
-    /// By module, then header, then line. A name stands once, except that modules which do not
-    /// depend on one another each own the template instances that they use.
+    /// The reflected types, by module, then header, then line. Each name occurs once, except that
+    /// modules which do not depend on one another each list the template instances that they use.
     pub types: Vec<TypeDef>,
-    /// Free functions marked `SCRIPT_EXPORT`.
+    /// The free functions and variables that are marked `SCRIPT_EXPORT`. A variable appears as
+    /// functions with an `accessor`, which template packs do not see.
     pub exports: Vec<Export>,
     /// The opaque types that the project has declared a kind for, by their C++ spelling.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub adapted: BTreeMap<String, Adapted>,
-    /// One for each module that has Broma files.
+    /// An entry for each module that has Broma files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub broma: Vec<broma::BromaLibrary>,
 }

@@ -1,4 +1,4 @@
-//! What the model holds of a `[[bind]]`, besides the types and the functions that it gives.
+//! The model's data about a `[[bind]]`, other than the library's types and functions.
 
 use crate::{Header, Model, Module};
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -6,23 +6,23 @@ use mirrorc_diagnostics::Span;
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Library {
-    /// What stands between `<` and `>` in an include of each header that the project names.
+    /// The name of each header that the project lists, as it is written between `<` and `>`.
     pub includes: Vec<String>,
-    /// The paths of the files that its declarations come from.
+    /// The paths of the files that the library's declarations come from.
     pub files: Vec<String>,
     /// The names of the macros that are bound as constants.
     pub macros: Vec<String>,
     pub left_out: Vec<LibraryOmission>,
 }
 
-/// A public declaration that is not in the model, or only a part of which is.
+/// A public declaration that is wholly or partly missing from the model.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct LibraryOmission {
-    /// As C++ has it.
+    /// The C++ name.
     pub name: String,
     pub kind: LeftOutKind,
     pub span: Span,
-    /// The names in it stand in backquotes.
+    /// The reason, in which names are in backticks.
     pub reason: String,
 }
 
@@ -35,23 +35,23 @@ pub enum LeftOutKind {
     Parameters,
 }
 
-/// The C++ of the empty class that scripts see in place of one that is only declared.
+/// Returns the C++ type of the empty class that scripts see in place of an incomplete one.
 pub fn opaque_class(spelling: &str) -> String {
     format!("mirrorc::library::Opaque<{spelling}>")
 }
 
-/// The class that the generated header of a library declares, to stand for its scope.
+/// Returns the name of the class that represents a library's scope in its generated header.
 pub fn scope_tag(scope: &str) -> String {
     format!("MirrorcScope_{scope}")
 }
 
-/// The member of that class which holds the value of a macro.
+/// Returns the name of the scope class's member that has the value of a macro.
 pub fn macro_member(name: &str) -> String {
     format!("macro_{name}")
 }
 
 impl Model {
-    /// Those of the modules that get code.
+    /// Returns the bound libraries of the modules that get generated code.
     pub fn libraries(&self) -> impl Iterator<Item = (&Module, &Header, &Library)> {
         let modules = self.modules.iter().filter(|module| !module.reference_only);
         modules.flat_map(|module| {

@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SpecifierKey<Form>(&'static str, PhantomData<Form>);
 
-/// The form of a specifier that is either there or not, such as `ReadOnly`.
+/// The form of a specifier that has no value, such as `ReadOnly`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {}
 
@@ -20,10 +20,12 @@ pub enum Flag {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Valued {}
 
-/// Why the project's policy has set `ScriptHidden`. It is empty where the author wrote the flag.
+/// The reason why the project's policy set `ScriptHidden`. It is empty if the author wrote the
+/// flag.
 pub const HIDDEN_BECAUSE: SpecifierKey<Valued> = SpecifierKey::new(keys::SCRIPT_HIDDEN.name());
 
-/// How a `Hookable` function is hooked. It is empty where the author wrote the flag.
+/// The mechanism by which a `Hookable` function is hooked. It is empty if the author wrote the
+/// flag.
 pub const HOOKED_THROUGH: SpecifierKey<Valued> = SpecifierKey::new(keys::HOOKABLE.name());
 
 /// The number of overloads that the project's policy ranks above this one.
@@ -76,7 +78,8 @@ impl Metadata {
         self.named(key.name())
     }
 
-    /// For a name that is known only at run time, such as one that the project declares.
+    /// Returns the value of a specifier whose name is known only at run time, such as one that the
+    /// project declares.
     pub fn named(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
@@ -113,7 +116,7 @@ impl Metadata {
         self.0.is_empty()
     }
 
-    /// Each name with its value, in the order of the names.
+    /// Returns each name with its value, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }

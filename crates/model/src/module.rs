@@ -9,28 +9,29 @@ use serde::{Deserialize, Serialize};
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 pub struct Module {
-    /// A C identifier.
+    /// The name, which is a C identifier.
     pub name: String,
     /// Every module whose types this one may use, directly or not.
     pub depends: Vec<String>,
-    /// Its types are known, but nothing is generated for it.
+    /// The module's types are known, but nothing is generated for it.
     pub reference_only: bool,
-    /// How many unity sources its generated code is spread over.
+    /// The number of unity sources that its generated code is divided into.
     pub shards: u32,
     /// The macro that exports its symbols, if it has its own.
     pub export_macro: Option<String>,
-    /// The header that its generated sources open with.
+    /// The header that its generated sources include first.
     pub precompiled_header: Option<String>,
-    /// Headers, as an `#include` spells them, that adapt the project's own containers and handles.
+    /// The headers that adapt the project's own containers and handles, as an `#include` spells
+    /// them.
     pub adaptors: Vec<String>,
-    /// What of its C# a pack writes outside `CSharpBindings`, for an assembly of its own.
+    /// The part of its C# that a pack writes outside `CSharpBindings`, for a separate assembly.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_csharp: Option<OwnCsharp>,
-    /// The property specifiers that its tables hold only as flags, without their text.
+    /// The property specifiers that its tables store only as flags, without their text.
     #[serde(skip)]
     #[borsh(skip)]
     pub unspelled: Vec<&'static str>,
-    /// Those that carry markers or include their generated header, by path.
+    /// The headers that have markers or include their generated header, sorted by path.
     pub headers: Vec<Header>,
 }
 
@@ -39,9 +40,9 @@ pub struct Module {
 )]
 #[serde(rename_all = "snake_case")]
 pub enum OwnCsharp {
-    /// That of its free functions.
+    /// The C# for its free functions.
     Exports,
-    /// That of its types too.
+    /// The C# for its free functions and its types.
     All,
 }
 
@@ -49,27 +50,27 @@ pub enum OwnCsharp {
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 pub struct Header {
-    /// Relative to the project's root, with forward slashes.
+    /// The path relative to the project's root, with forward slashes.
     #[schemars(with = "String")]
     #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub path: Utf8PathBuf,
-    /// What a generated source of its own module writes between the quotes of an `#include`.
+    /// The name by which the generated sources of its own module include it.
     #[serde(skip)]
     pub include: String,
-    /// Each `GENERATED_BODY()`, by line.
+    /// Each `GENERATED_BODY()`, in line order.
     #[serde(skip)]
     pub bodies: Vec<GeneratedBody>,
     /// The names after each `#undef`. A body above such a directive cannot use the name.
     #[serde(skip)]
     pub undefined_macros: Vec<String>,
-    /// It is set if the header is no file, and stands for a `[[bind]]`.
+    /// This is set if the header represents a `[[bind]]`, and is not a file.
     #[serde(skip)]
     pub library: Option<crate::library::Library>,
 }
 
 impl Header {
-    /// `Foo` for `Foo.h`. Headers with one stem, in any modules, include the same name
-    /// `Foo.generated.h`, so that file must serve them all. Where two of them have a body on one
+    /// Returns `Foo` for `Foo.h`. Headers with the same stem, in any modules, all include
+    /// `Foo.generated.h`, so that file must serve them all. If two of them have a body on the same
     /// line, the two agree in `access` and `polymorphic`.
     pub fn stem(&self) -> &str {
         self.path.file_stem().unwrap_or_default()
@@ -84,17 +85,19 @@ pub struct GeneratedBody {
     pub line: u32,
     /// The unqualified name of the class or class template around it.
     pub class: String,
-    /// The type that this class is, unless it is a template. The check fills it in.
+    /// The reflected name of the class, unless it is a template. The `check` crate fills it in.
     pub reflected: Option<ReflectedName>,
-    /// The C++ of its direct public bases, marked or not. The check fills it in, but for a template.
+    /// The C++ types of its direct public bases, marked or not. The `check` crate fills them in,
+    /// except for a template.
     pub bases: Vec<String>,
-    /// The access level in force there.
+    /// The access level at the marker.
     pub access: Access,
-    /// The class has virtual functions, its own or inherited; in a template, in every instance.
+    /// The class has virtual functions, its own or inherited. For a template, every instance has
+    /// them.
     pub polymorphic: bool,
-    /// The class is a template, a specialisation of one, or lies inside one.
+    /// The class is a template or a specialisation, or is nested in one.
     pub is_template: bool,
-    /// The class lies in a block such as `extern "C"`, where it may befriend no template, and all
+    /// The class is in a block such as `extern "C"`, where it cannot befriend a template, and all
     /// its members are public.
     pub is_c_struct: bool,
 }

@@ -48,7 +48,7 @@ impl ReflectedName {
         Self(name.into())
     }
 
-    /// The enclosing namespaces and classes, then the type's own name.
+    /// Returns the enclosing namespaces and classes, and then the type's own name.
     pub fn segments(&self) -> impl Iterator<Item = &str> {
         self.0.split("::")
     }

@@ -1,29 +1,30 @@
-//! How C++ can call one function among others of its name.
+//! Decides how generated C++ can call one overload of a function without ambiguity.
 
 use crate::{CppSpelling, Function, Passing, Receiver};
 use borsh::{BorshDeserialize, BorshSerialize};
 
-/// As much of a function as decides whether a call could mean it.
+/// The parts of a function that overload resolution looks at.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Candidate {
     pub receiver: Receiver,
     pub parameters: Vec<(CppSpelling, Passing)>,
-    /// How many of them have no default argument.
+    /// The number of parameters that have no default argument.
     pub required: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Overload {
-    /// Another function is reflected under its name.
+    /// Another function is reflected under the same name.
     pub has_rivals: bool,
-    /// The fewest arguments that C++ can call it with.
+    /// The fewest arguments that C++ can call the function with.
     pub required: usize,
-    /// Even with all its arguments, a call by name would suit another overload as well.
+    /// A call by name is ambiguous even with all the arguments.
     pub needs_cast: bool,
 }
 
 impl Overload {
-    /// `siblings` are the functions of its scope, and may hold `function` itself.
+    /// Analyses `function`. `siblings` are the functions in its scope, and may include `function`
+    /// itself.
     pub fn new<'a>(function: &Function, siblings: impl IntoIterator<Item = &'a Function>) -> Self {
         let mut has_rivals = false;
         let mut rivals = Vec::new();
@@ -45,7 +46,7 @@ impl Overload {
 }
 
 impl Function {
-    /// How many of its parameters have no default argument.
+    /// Returns the number of parameters that have no default argument.
     pub fn required(&self) -> usize {
         let last = self.parameters.iter().rposition(|parameter| parameter.default.is_none());
         last.map_or(0, |last| last + 1)
@@ -58,7 +59,8 @@ impl Function {
     }
 }
 
-/// Whether `rival` takes the first `count` arguments of `function` no worse than it does.
+/// Returns whether `rival` matches the first `count` arguments of `function` at least as well as
+/// `function` does.
 fn ties(function: &Function, rival: &Candidate, count: usize) -> bool {
     let mut pairs = function.parameters.iter().zip(&rival.parameters).take(count);
     let receivers = [function.receiver, rival.receiver];

@@ -1,8 +1,8 @@
-//! What a parse finds, before any reference is resolved or any specifier read.
+//! The declarations that a parse finds, before any reference is resolved or any specifier is read.
 //!
-//! Nothing here may depend on what comes later in the translation unit, since the findings of a
-//! cached prefix are joined with those of a fresh parse of the rest. So types refer to one another
-//! by canonical spelling alone.
+//! Nothing here may depend on later code in the translation unit, since the output of a cached
+//! prefix is joined with that of a fresh parse of the rest. Types therefore refer to one another by
+//! canonical spelling alone.
 
 mod library;
 
@@ -16,18 +16,18 @@ use mirrorc_diagnostics::{Diagnostic, Note, Span};
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, sync::Arc};
 
-/// How many instances of templates may lie between one and a type that is not one. A template can
-/// use ever larger instances of itself.
+/// The limit on the number of template instances between an instance and a type that is not one. A
+/// template can use ever larger instances of itself.
 pub const MAX_INSTANCE_DEPTH: usize = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declarations {
-    /// One for each marked header that was entered.
+    /// An entry for each marked header that was entered.
     pub headers: Vec<ParsedHeader>,
-    /// The members of each struct or class that something marked names. Of two with one key, the
-    /// first counts.
+    /// The members of each struct or class that a marked declaration names. If two records have the
+    /// same key, the first one applies.
     pub records: Vec<ParsedRecord>,
-    /// For each [`CppType::spelling`].
+    /// The structure of the type for each [`CppType::spelling`].
     pub shapes: Vec<(Arc<str>, Shape)>,
     pub errors: Vec<ClangError>,
     pub libraries: Vec<ParsedLibrary>,
@@ -42,7 +42,7 @@ impl Declarations {
         self.libraries.extend(later.libraries);
     }
 
-    /// Whether a clang error may have changed something that is marked.
+    /// Returns whether a clang error may have changed a marked declaration.
     pub fn is_spoilt(&self) -> bool {
         let is_tainted = |declared: &DeclarationInfo| !declared.taints.is_empty();
         let spoils_header = |header: &ParsedHeader| {
@@ -67,19 +67,19 @@ impl Declarations {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ParsedHeader {
     pub path: Utf8PathBuf,
-    /// What the preprocessor skipped.
+    /// The ranges that the preprocessor skipped.
     pub inactive: Vec<Range<usize>>,
     pub types: Vec<MarkedType>,
     pub exports: Vec<ParsedExport>,
     pub exported_variables: Vec<ExportedVariable>,
     pub classes: Vec<ParsedClass>,
-    /// Each `PROPERTY()` that stands before an enumerator.
+    /// Each `PROPERTY()` that marks an enumerator.
     pub enumerator_markers: Vec<Span>,
-    /// Markers that mark nothing, or what cannot be reflected.
+    /// Diagnostics for markers that mark nothing, or that mark something which cannot be reflected.
     pub problems: Vec<Diagnostic>,
 }
 
-/// A marker and its unread arguments.
+/// A marker and the unparsed text of its arguments.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Marked {
     pub span: Span,
@@ -87,17 +87,17 @@ pub struct Marked {
     pub arguments_start: usize,
 }
 
-/// What every declaration has.
+/// The data that every declaration has.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DeclarationInfo {
     pub name: String,
-    /// What a macro of `windows.h` makes of the name, such as `DrawTextW` of `DrawText`.
+    /// The name after a macro of `windows.h` has changed it, such as `DrawTextW` for `DrawText`.
     pub name_after_macro: Option<String>,
-    /// Of the name.
+    /// The span of the name.
     pub span: Span,
     pub marker: Option<Marked>,
     pub doc: Option<String>,
-    /// Clang errors that make what was read of it unreliable.
+    /// The clang errors that make this declaration unreliable.
     pub taints: Vec<Taint>,
 }
 
@@ -105,7 +105,7 @@ pub struct DeclarationInfo {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MarkedType {
     pub declared: DeclarationInfo,
-    /// With its namespaces and enclosing classes.
+    /// The name with its namespaces and enclosing classes.
     pub qualified: String,
     pub public: bool,
     pub is_alias: bool,
@@ -137,18 +137,18 @@ pub struct ParsedEnum {
 /// Any class or class template that a marked header defines, marked or not.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ParsedClass {
-    /// Without template arguments.
+    /// The qualified name, without template arguments.
     pub qualified: String,
     pub span: Span,
-    /// `REFLECT()` stands on it.
+    /// The class is marked with `REFLECT()`.
     pub reflected: bool,
     pub is_template: bool,
     pub body: Option<(GeneratedBody, Span)>,
-    /// Where a `GENERATED_BODY()` would go: just after the opening brace.
+    /// The offset just after the opening brace, where a `GENERATED_BODY()` can be inserted.
     pub body_offset: Option<usize>,
     /// Its `PROPERTY()` and `FUNCTION()` markers.
     pub member_markers: Vec<Span>,
-    /// The instances of templates that a copy of it copies, unless it cannot be copied at all.
+    /// The template instances that a copy of the class copies, or `None` if it cannot be copied.
     pub copies: Option<Vec<CppType>>,
 }
 
@@ -176,11 +176,11 @@ pub struct Variable {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum VariableType {
     Declared(CppType),
-    /// An integer type that holds every value of its enum.
+    /// An enumerator, with an integer type that can represent every value of its enum.
     Enumerator(Scalar),
 }
 
-/// A record, and which of its members were read.
+/// Identifies a record, and which of its members were read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RecordKey {
     pub spelling: String,
@@ -191,7 +191,7 @@ pub struct RecordKey {
 pub struct Selection {
     pub marked: bool,
     pub all_fields: bool,
-    /// Methods by name, marked or not.
+    /// The names of methods to read, marked or not.
     pub methods: Vec<String>,
 }
 
@@ -203,46 +203,46 @@ impl Selection {
 pub struct ParsedRecord {
     pub key: RecordKey,
     pub kind: TypeKind,
-    /// The name in the definition that it comes from.
+    /// The span of the name in the record's definition.
     pub definition: Option<Span>,
-    /// Size and alignment, or why it has none.
+    /// The size and alignment, or the reason why the record has none.
     pub layout: Result<(u64, u64), String>,
     pub polymorphic: bool,
     pub is_abstract: bool,
     pub is_final: bool,
-    /// As [`TypeDef::cannot_be_a_base`](crate::TypeDef::cannot_be_a_base).
+    /// See [`TypeDef::cannot_be_a_base`](crate::TypeDef::cannot_be_a_base).
     pub cannot_be_a_base: bool,
-    /// As [`TypeDef::constructible`](crate::TypeDef::constructible).
+    /// See [`TypeDef::constructible`](crate::TypeDef::constructible).
     pub constructible: bool,
-    /// As [`TypeDef::lacks_default_constructor`](crate::TypeDef::lacks_default_constructor).
+    /// See [`TypeDef::lacks_default_constructor`](crate::TypeDef::lacks_default_constructor).
     pub lacks_default_constructor: bool,
-    /// It is read only where [`Selection::marked`] is set.
+    /// This is read only if [`Selection::marked`] is set.
     pub plainness: Plainness,
-    /// As [`TypeDef::forward_declaration`](crate::TypeDef::forward_declaration).
+    /// See [`TypeDef::forward_declaration`](crate::TypeDef::forward_declaration).
     pub forward_declaration: Option<String>,
-    /// It has a `GENERATED_BODY()`, so generated code is its friend.
+    /// The record has a `GENERATED_BODY()`, so generated code is its friend.
     pub has_body: bool,
-    /// As [`ParsedClass::copies`].
+    /// See [`ParsedClass::copies`].
     pub copies: Option<Vec<CppType>>,
-    /// It is read only where [`Selection::marked`] is set.
+    /// This is read only if [`Selection::marked`] is set.
     pub inline_members: InlineMembers,
-    /// As [`TypeDef::is_range`](crate::TypeDef::is_range).
+    /// See [`TypeDef::is_range`](crate::TypeDef::is_range).
     pub is_range: bool,
-    /// Those that it declares, marked or not.
+    /// The virtual functions that the record declares, marked or not.
     pub virtuals: Vec<VirtualFunction>,
-    /// For its fields.
+    /// The files that define the template instances among its fields, and their arguments.
     pub definitions: Definitions,
-    /// The public ones.
+    /// The public bases.
     pub bases: Vec<BaseClass>,
-    /// The spellings of the others. They are read only where [`Selection::marked`] is set.
+    /// The spellings of the other bases. They are read only if [`Selection::marked`] is set.
     pub non_public_bases: Vec<String>,
-    /// The first of its direct bases that may have properties which the tables cannot reach.
+    /// The first direct base that may have properties which the tables cannot access.
     pub hidden_base: Option<HiddenBase>,
     pub fields: Vec<ParsedField>,
     pub statics: Vec<Variable>,
     /// The methods that `PROPERTY()` marks.
     pub getters: Vec<ParsedMethod>,
-    /// Those of its other members that may hold raw pointers outside its own bytes.
+    /// The unmarked members that may store raw pointers outside the object's own bytes.
     pub pointer_holders: Vec<PointerHolder>,
     /// Its unmarked fields that own objects through smart pointers.
     pub owning_fields: Vec<OwningField>,
@@ -251,21 +251,21 @@ pub struct ParsedRecord {
     /// The classes that its fields have raw pointers or references to, in containers too.
     pub pointees: Vec<CppType>,
     pub methods: Vec<ParsedMethod>,
-    /// The instances that `Instantiate` asks for in vain.
+    /// Diagnostics for the instances in `Instantiate` that could not be made.
     pub problems: Vec<Diagnostic>,
     pub taints: Vec<Taint>,
 }
 
-/// What decides whether another language can hold a record as its bytes.
+/// The facts that decide whether another language can store a record as plain bytes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Plainness {
-    /// As [`TypeDef::trivial`](crate::TypeDef::trivial).
+    /// See [`TypeDef::trivial`](crate::TypeDef::trivial).
     pub trivial: bool,
-    /// As [`TypeDef::trivially_copyable`](crate::TypeDef::trivially_copyable).
+    /// See [`TypeDef::trivially_copyable`](crate::TypeDef::trivially_copyable).
     pub trivially_copyable: bool,
-    /// As [`TypeDef::declares_special_members`](crate::TypeDef::declares_special_members).
+    /// See [`TypeDef::declares_special_members`](crate::TypeDef::declares_special_members).
     pub declares_special_members: bool,
-    /// How many named fields it declares, marked or not, with those of its anonymous members.
+    /// The number of named fields, marked or not, including those of anonymous members.
     pub field_count: usize,
 }
 
@@ -273,7 +273,7 @@ pub struct Plainness {
 pub struct BaseClass {
     pub ty: CppType,
     pub is_virtual: bool,
-    /// Its own bases, and its methods of the names that the derived class asked for.
+    /// The base's record, which has its own bases and the methods that the derived class asked for.
     pub key: RecordKey,
 }
 
@@ -285,7 +285,7 @@ pub struct ParsedField {
     pub bit_offset: u64,
     pub bit_width: Option<u32>,
     pub size: u64,
-    /// That of its type, which packing may not honour.
+    /// The alignment of the field's type, which packing may not honour.
     pub align: u64,
 }
 
@@ -303,13 +303,13 @@ pub struct ParsedMethod {
     pub is_defaulted: bool,
     pub parameters: Vec<ParsedParameter>,
     pub result: CppType,
-    /// It is the instance of a function template for this type.
+    /// For an instance of a function template, the template argument.
     pub template_argument: Option<CppType>,
-    /// The methods of its name and class that are not read themselves.
+    /// The overloads in its class that were not read as methods themselves.
     pub unread_overloads: Vec<UnreadOverload>,
-    /// For the types that it passes by value.
+    /// The files that define the classes which it passes by value.
     pub definitions: Definitions,
-    /// Why generated code cannot call it, as words that follow "it".
+    /// The reason why generated code cannot call it, in words that follow "it".
     pub uncallable: Option<String>,
 }
 
@@ -322,7 +322,7 @@ impl ParsedMethod {
 pub struct UnreadOverload {
     pub receiver: Receiver,
     pub parameters: Vec<CppType>,
-    /// How many of them have no default argument.
+    /// The number of parameters that have no default argument.
     pub required: usize,
 }
 
@@ -341,14 +341,14 @@ pub enum ArraySyntax {
     None,
     Unbounded,
     Bounded(u64),
-    /// It is an array on some systems.
+    /// A `va_list`, which is an array on some systems.
     VaList,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum HiddenBase {
     NotPublic(String),
-    /// As the template spells it.
+    /// A base that a template computes, as the template spells it.
     Computed(String),
 }
 
@@ -356,7 +356,7 @@ pub enum HiddenBase {
 pub struct PointerHolder {
     pub name: String,
     pub access: Access,
-    /// It has a name, and every type in it is defined.
+    /// The member has a name, and every type in it is complete.
     pub can_be_read: bool,
 }
 
@@ -366,27 +366,27 @@ pub struct OwningField {
     pub access: Access,
 }
 
-/// For each special member that the compiler would define inline, the instances of templates among
-/// the parts that it works on, and the targets that those may own.
+/// The types that a class's implicit special members need. Each list has the template instances
+/// among the bases and fields, and the targets that those may own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct InlineMembers {
-    /// By the default constructor.
+    /// The types that the default constructor needs.
     pub constructs: Vec<CppType>,
-    /// By the copy constructor and the copy assignment.
+    /// The types that the copy constructor and the copy assignment need.
     pub copies: Vec<CppType>,
-    /// By the move constructor and the move assignment.
+    /// The types that the move constructor and the move assignment need.
     pub moves: Vec<CppType>,
     pub destroys: Vec<CppType>,
 }
 
-/// Each class or class template in some types, by qualified name, with the file that has defined it
-/// so far.
+/// The qualified name of each class or class template in some types, with the file that defines it,
+/// if the parse had seen a definition at that point.
 pub type Definitions = Vec<(String, Option<Utf8PathBuf>)>;
 
 /// A canonical C++ type.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CppType {
-    /// Without the outermost `const`.
+    /// The spelling without the outermost `const`.
     pub spelling: Arc<str>,
     pub is_const: bool,
 }
@@ -428,21 +428,22 @@ pub struct ClangError {
     pub message: String,
     pub notes: Vec<Note>,
     pub effect: ErrorEffect,
-    /// For a redefinition: the file and the name's offset of each earlier declaration. Clang keeps
-    /// that one, so code after the error does not get the meaning that its author gave the name.
+    /// For a redefinition, the file and the name's offset of each earlier declaration. Clang keeps
+    /// the earlier one, so code after the error does not get the meaning that its author intended.
     pub clashes_with: Vec<(Utf8PathBuf, usize)>,
-    /// The step of the unit in which it arose.
+    /// The section of the main file in which the error arose.
     pub step: usize,
 }
 
-/// What a clang error can have done to the result.
+/// The effect that a clang error can have on the result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ErrorEffect {
-    /// It comes from the preprocessor or lies in no declaration, so its reach is unknown.
+    /// The error comes from the preprocessor or is outside any declaration, so it may affect
+    /// anything.
     Unknown,
-    /// It lies in a function body, a member initialiser or an assertion.
+    /// The error is in a function body, a member initialiser or an assertion.
     None,
-    /// The declaration whose name stands at this offset of the error's file may be misread.
+    /// The declaration whose name is at this offset of the error's file may be misread.
     Taints(usize),
 }
 
@@ -450,6 +451,7 @@ pub enum ErrorEffect {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Taint {
     pub error: ClangError,
-    /// The member or base that leads to the error, unless that lies in the declaration itself.
+    /// The member or base through which it depends on the error, or `None` if the error is in the
+    /// declaration itself.
     pub through: Option<(String, Span)>,
 }

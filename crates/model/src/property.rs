@@ -8,17 +8,18 @@ use serde::Serialize;
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
 pub struct Property {
-    /// What reflection, saves and scripts call it.
+    /// The name that reflection, saves and scripts use.
     pub name: String,
     /// The C++ member's name, which is the getter's if there is no field.
     pub cpp_name: String,
     #[serde(skip)]
     pub span: Span,
-    /// In bytes from the start of its owner; for a bit-field, of the byte that holds its first bit.
+    /// The offset in bytes from the start of the owner. For a bit-field, it is the offset of the
+    /// byte that contains the first bit.
     pub offset: u64,
     #[serde(rename = "type")]
     pub ty: Type,
-    /// The C++ of `type`. With `ReflectAs`, that is not the member's own type.
+    /// The C++ type of `type`. With `ReflectAs`, that is not the member's own type.
     pub spelling: Spelling,
     pub access: Access,
     #[serde(flatten)]
@@ -33,28 +34,29 @@ pub struct Property {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setter: Option<String>,
     pub metadata: Metadata,
-    /// The functions through which scripts reach a static one.
+    /// For a static property, the functions through which scripts access it.
     #[serde(skip)]
     pub static_accessors: Vec<Function>,
 }
 
 impl Property {
-    /// The editor's specifiers that bindings obey too, so that every profile has them.
+    /// The editor specifiers that bindings also obey, and that every profile therefore keeps.
     pub const ACCESS: [&str; 3] =
         [keys::EDITABLE.name(), keys::READ_ONLY.name(), keys::HIDDEN.name()];
 
-    /// A static one that C++ lets go undefined, as in `static const int Most = 8;`, so that code
-    /// may use its value but not refer to it.
+    /// Returns whether a static property may have no definition, as with `static const int Most =
+    /// 8;`. Code can use the value of such a member, but not its address.
     pub fn may_lack_an_address(&self) -> bool {
         self.is_const && matches!(self.ty, Type::Scalar { .. } | Type::Enum { .. })
     }
 
-    /// Some bytes of each object of its class belong to it.
+    /// Returns whether the property is stored in each object of its class.
     pub fn is_field(&self) -> bool {
         !matches!(self.storage, Storage::Computed { .. } | Storage::Static { .. })
     }
 
-    /// It is reached only by copying or through functions, never by its address.
+    /// Returns whether the property is accessed only by copying or through functions, and never by
+    /// its address.
     pub fn is_indirect(&self) -> bool {
         matches!(
             self.storage,
@@ -64,7 +66,7 @@ impl Property {
     }
 }
 
-/// How the bytes of a property are reached.
+/// How a property's value is stored.
 #[derive(
     Clone, Debug, PartialEq, Hash, Serialize, JsonSchema, BorshSerialize, BorshDeserialize,
 )]
@@ -72,30 +74,32 @@ impl Property {
 pub enum Storage {
     /// A member of the property's type, perhaps inside anonymous unions and structs.
     Field,
-    /// Such a member that packing leaves less aligned than its type: no reference may bind to it.
+    /// A member that packing leaves less aligned than its type, so that no reference may bind to
+    /// it.
     Unaligned,
     BitField {
-        /// Counted from the least significant bit of the byte at `offset`.
+        /// The index of the first bit, counted from the least significant bit of the byte at
+        /// `offset`.
         first_bit: u32,
         bits: u32,
     },
-    /// `ReflectAs`: the member's bytes are read as `cpp`.
+    /// The member has `ReflectAs`, and its bytes are read as the type `cpp`.
     Reinterpreted { cpp: CppSpelling },
-    /// A member of an [`TypeOrigin::Stub`](crate::TypeOrigin::Stub): a `cpp` lies at `offset`, and the
-    /// compiler may know no member of this name.
+    /// A member of a type whose origin is `stub`. A value of the type `cpp` is at `offset`, and the
+    /// compiler may know no member with this name.
     Stub { cpp: CppSpelling },
     /// There is no field, only a getter that returns a `cpp` and perhaps a setter.
     Computed { cpp: CppSpelling },
     /// A static field or a constant of the type `cpp`.
     Static {
         cpp: CppSpelling,
-        /// It is an enumerator of an enum without a name, and `cpp` an integer type.
+        /// The constant is an enumerator of an unnamed enum, and `cpp` is an integer type.
         enumerator: bool,
     },
 }
 
 impl Type {
-    /// Whether a value of this type points into text or elements that it does not own.
+    /// Returns whether a value of this type points to text or elements that it does not own.
     pub fn borrows_text(&self) -> bool {
         match self {
             Self::String { view, .. } => *view,
@@ -107,7 +111,7 @@ impl Type {
 }
 
 impl Metadata {
-    /// Whether the specifiers of a property keep scripts from changing it.
+    /// Returns whether a property's specifiers prevent scripts from changing it.
     pub fn forbids_script_writes(&self) -> bool {
         self.has(keys::SCRIPT_READ_ONLY)
             || (self.has(keys::READ_ONLY) && !self.has(keys::SCRIPT_WRITABLE))

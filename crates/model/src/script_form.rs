@@ -1,4 +1,5 @@
-//! The functions that scripts call in place of one whose own signature does not suit them.
+//! Script forms, which are the wrappers that scripts call instead of a function whose signature
+//! does not suit them.
 //!
 //! `float Sum(const float Values[], int Count)` has the form `Sum(const std::vector<float>&)`, and
 //! `operator<=>` has a form for each comparison. Forms are not in the model's JSON, and run-time
@@ -7,29 +8,30 @@
 use crate::{Function, Overload, Parameter, Property, TypeDef, Value};
 use borsh::{BorshDeserialize, BorshSerialize};
 
-/// How a form calls the function that it stands for.
+/// How a script form calls the declared function.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum StandIn {
-    /// It passes on each [`Elements::Parts`] as the function declares it, and may convert the result.
+    /// The form converts each [`Elements::Parts`] to the declared parameters, and may convert the
+    /// result.
     Call(Option<Box<Returned>>),
-    /// It compares the result of `operator<=>` with zero, by the sign in its own name.
+    /// The form compares the result of `operator<=>` with zero, using the operator in its own name.
     Ordering,
-    /// It calls the `operator==` that a defaulted `operator<=>` brings with it.
+    /// The form calls the `operator==` that a defaulted `operator<=>` implies.
     Equality,
 }
 
-/// How many elements a parameter stands for.
+/// Says whether a parameter is a single value, or replaces some of the declared parameters.
 #[derive(Clone, Debug, Default, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Elements {
     #[default]
     One,
-    /// It is a pointer that may be an array, and nothing says how long that is.
+    /// The parameter is a pointer that may be an array of unknown length.
     Unknown,
-    /// It takes the place of these parameters of the function.
+    /// The parameter replaces these parameters of the declared function.
     Parts(Vec<FormParameter>),
 }
 
-/// A parameter of the function, and how its argument is made of the one that the form is given.
+/// A parameter of the declared function, and how its argument is derived from the form's argument.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct FormParameter {
     pub declared: Value,
@@ -39,67 +41,70 @@ pub struct FormParameter {
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Conversion {
     Same,
-    /// It is always a null pointer.
+    /// The argument is always a null pointer.
     Null,
-    /// It is always this C++ expression.
+    /// The argument is always this C++ expression.
     Fixed(String),
-    /// The integer, once it is known to be below this length, in which `self` is the object.
+    /// The integer, after a check that it is below this length. In the formula, `self` is the
+    /// object.
     Index(Formula),
 
-    // Of a list or a string.
+    // These convert a list or a string.
     Data,
-    /// The same, once it is known to have so many elements.
+    /// The data, after a check that there are at least this many elements.
     DataOfAtLeast(Formula),
-    /// A copy of the string, as the kind of character that the function takes. It ends in two
-    /// zeros, as a list of texts with zeros between them does.
+    /// A copy of the string, in the character type that the function takes. It ends in two zeros,
+    /// as a list of zero-terminated strings does.
     TextCopy,
     /// A copy of the list, with two zeros after it.
     TerminatedCopy,
-    /// Room for the function to leave a pointer in. The list gets so many of the elements there.
+    /// A place where the function stores a pointer. The list receives this many elements from
+    /// there.
     Received(Formula),
     Count,
     End,
     Span,
-    /// An array of pointers to its strings.
+    /// An array of pointers to the list's strings.
     Texts,
-    /// A copy of the string with room for as many bytes as the next parameter says. The string gets
-    /// what the function leaves there.
+    /// A copy of the string, with room for as many bytes as the next parameter says. The string
+    /// receives what the function writes there.
     TextBuffer,
-    /// The size of the buffer that the parameter before gives.
+    /// The size of the buffer in the previous parameter.
     BufferSize,
 
-    // Of a reference to a number, or to an optional one.
+    // These convert a reference to a number, or to an optional number.
     Address,
     OptionalAddress,
-    /// The same for a number that is only read, so that no form is needed for a null pointer.
+    /// The address of a number that is only read, so that no form is needed for a null pointer.
     ConstAddress,
 
-    // Of the text for a function like `printf`.
+    // These convert the text for a function like `printf`.
     /// `"%s"`, and then the text in place of the `...`.
     FormatAndText,
     /// `"%s"`, for a function that takes a `va_list`.
     Format,
-    /// A `va_list` that holds the text.
+    /// A `va_list` that contains the text.
     VaList,
-    /// The text, once it is known to be a format that prints one number of this kind at most.
+    /// The text, after a check that it is a format which prints at most one number of this kind.
     NumberFormat {
         is_integer: bool,
     },
 
-    /// The pointer that a number or an opaque class stands for.
+    /// The pointer that a number or an opaque class represents.
     Cast,
-    /// The same, or the pointer itself. Scripts lose their references to the object, and to those
-    /// that go with it.
+    /// Like `Cast`, or the pointer itself. Scripts lose their references to the object, and to the
+    /// objects that are destroyed with it.
     Released,
     /// The value of a struct, which is left empty.
     Taken,
 
-    // Of a `std::function`.
-    /// A function that calls it. Its parameter at this position is the user's pointer.
+    // These convert a `std::function`.
+    /// A plain function that calls it. The parameter at this position is the user-data pointer.
     Callback {
         user_position: usize,
     },
-    /// That pointer. It leads to a copy that is never destroyed, if the function may store it.
+    /// The user-data pointer. If the function may store it, it points to a copy that is never
+    /// destroyed.
     UserPointer {
         is_stored: bool,
     },
@@ -109,28 +114,30 @@ pub enum Conversion {
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Returned {
     pub declared: Value,
-    /// It is set if the form copies what the pointer leads to. Otherwise it casts the pointer.
+    /// If this is set, the form copies that many elements from the pointer. Otherwise it casts the
+    /// pointer.
     pub length: Option<Length>,
-    /// The function that the pointer is then passed to.
+    /// The function that frees the pointer afterwards.
     pub freed_by: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Length {
-    /// It is one number.
+    /// The pointer points to one number.
     One,
-    /// It is text or a list that ends in a zero.
+    /// The pointer points to text or a list that ends in a zero.
     Terminated,
-    /// It is worked out after the call, which may set a parameter that it names.
+    /// The formula is evaluated after the call, which may set a parameter that the formula names.
     Formula(Formula),
 }
 
-/// A C++ expression for a length, in which names may be those of the form's parameters.
+/// A C++ expression for a length, which may name the form's parameters.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Formula(pub String);
 
 impl Formula {
-    /// Its text in pieces, each with the index of the parameter that it names, if it names one.
+    /// Splits the text into pieces. A piece that names a parameter comes with that parameter's
+    /// index.
     pub fn pieces<'f>(&'f self, parameters: &[Parameter]) -> Vec<(&'f str, Option<usize>)> {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let mut pieces = Vec::new();
@@ -147,7 +154,7 @@ impl Formula {
 }
 
 impl Parameter {
-    /// How many of the declared parameters it takes the place of.
+    /// Returns the number of declared parameters that this one replaces.
     pub fn width(&self) -> usize {
         match &self.elements {
             Elements::Parts(parts) => parts.len(),
@@ -167,18 +174,20 @@ pub struct ScriptFunction<'a> {
     /// The declared function, or one of its forms.
     pub function: &'a Function,
     pub declared: &'a Function,
-    /// Its row in the C++ table. Those of the forms follow those of all the declared functions.
+    /// The function's row in the C++ table. The rows of forms follow those of all declared
+    /// functions.
     pub index: usize,
     pub overload: Overload,
 }
 
 impl Function {
-    /// Whether C++ declares it with `...`.
+    /// Returns whether C++ declares the function with `...`.
     pub fn is_variadic(&self) -> bool {
         self.parameters.last().is_some_and(|last| last.has_conversion(&Conversion::FormatAndText))
     }
 
-    /// Its forms, or else itself. `overload` says how C++ can call it among its namesakes.
+    /// Returns the function's script forms, or the function itself if it has none. `overload`
+    /// describes the declared function.
     pub fn for_scripts(&self, overload: Overload) -> impl Iterator<Item = (&Function, Overload)> {
         let itself = self.script_forms.is_empty().then_some((self, overload));
         let forms = self.script_forms.iter().map(move |form| {
@@ -193,8 +202,8 @@ impl Function {
 }
 
 impl TypeDef {
-    /// Each accessor of a static field, with that field. Their rows in the C++ table of functions
-    /// follow all the others.
+    /// Returns each accessor of a static field, with that field. Their rows come last in the C++
+    /// table of functions.
     pub fn static_accessors(&self) -> impl Iterator<Item = (&Property, ScriptFunction<'_>)> {
         let first_row = self.functions.iter().flat_map(Function::with_forms).count();
         let all = self.statics.iter().flat_map(|property| {
@@ -207,7 +216,8 @@ impl TypeDef {
     }
 }
 
-/// What scripts call, of the methods or the constructors of one class, in order of declaration.
+/// Returns the functions that scripts call for one class's methods or constructors, in order of
+/// declaration.
 pub fn script_functions(functions: &[Function]) -> Vec<ScriptFunction<'_>> {
     let mut all = Vec::with_capacity(functions.len());
     let mut form_rows = functions.len()..;

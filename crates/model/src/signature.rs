@@ -1,9 +1,10 @@
-//! How reports and the project's policy spell a shape: by what it is, not by what C++ calls it.
+//! Formats types and signatures for reports and the project's policy. A type is shown by its kind,
+//! and not by its C++ name.
 
 use crate::{Function, Ownership, Passing, Receiver, Scalar, Type, Value};
 use std::fmt::{self, Display, Formatter};
 
-/// With `{:#}` every integer is `integer`, since its width may follow the platform.
+/// With `{:#}`, every integer is shown as `integer`, since its width may depend on the platform.
 impl Display for Scalar {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let bits = self.size() * 8;
@@ -87,7 +88,7 @@ impl Display for Type {
     }
 }
 
-/// A script cannot tell a copy from a reference that is only read, so only `T&` is marked.
+/// A script cannot tell a copy from a `const` reference, so only `T&` gets a suffix.
 impl Display for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.ty.fmt(f)?;
@@ -95,7 +96,7 @@ impl Display for Value {
     }
 }
 
-/// What tells it from its overloads, such as `Peek(i32, string) const`.
+/// Shows enough to tell a function from its overloads, such as `Peek(i32, string) const`.
 impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}(", self.name)?;

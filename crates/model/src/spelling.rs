@@ -3,8 +3,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Which C++ type has a shape, at each depth of that shape. It tells apart what a
-/// [`Type`](crate::Type) does not, such as a name from a string or one smart pointer from another.
+/// The C++ type of a value, and of each type inside it. It distinguishes types of the same kind,
+/// such as a name and a string, or two smart pointers.
 #[derive(
     Clone,
     Debug,
@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
     BorshDeserialize,
 )]
 pub struct Spelling {
-    /// With aliases resolved, and without the outermost `const`.
+    /// The C++ type, with aliases resolved and without the outermost `const`.
     pub cpp: CppSpelling,
     /// The class template that the type is an instance of, such as `std::vector`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -30,7 +30,7 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    /// The spelling of a type that has no parts, or whose parts are not known.
+    /// Creates the spelling of a type that has no parts, or whose parts are not known.
     pub fn plain(cpp: impl Into<String>) -> Self {
         Self { cpp: CppSpelling::new(cpp), template: None, parts: Vec::new() }
     }

@@ -3,11 +3,11 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The shape of a property, a parameter or a result.
+/// The type of a property, a parameter or a result, independent of C++.
 ///
-/// It does not say which C++ type has that shape: a `Vector` may be a `std::vector` or a container
-/// that the project declared, and an integer may be a character type, an enum without a marker or the
-/// count of a `std::chrono::duration`.
+/// Several C++ types can have the same kind. A `vector` may be a `std::vector` or a container that
+/// the project declared. An integer may be a character type, an enum without a marker, or the count
+/// of a `std::chrono::duration`.
 #[derive(
     Clone,
     Debug,
@@ -33,14 +33,15 @@ pub enum Type {
     Struct {
         name: ReflectedName,
     },
-    /// A pointer or handle to a reflected struct or class.
+    /// A pointer or handle to a reflected struct or class, or to a `foreign` class, which is not in
+    /// `types`.
     Object {
         name: ReflectedName,
         ownership: Ownership,
         #[serde(rename = "const")]
         is_const: bool,
     },
-    /// A smart pointer to any other shape.
+    /// A smart pointer to any other type.
     Pointer {
         element: Box<Type>,
         ownership: Ownership,
@@ -73,7 +74,7 @@ pub enum Type {
         elements: Vec<Type>,
     },
     Variant {
-        /// `None` is a `std::monostate`.
+        /// The alternatives, with `null` for a `std::monostate`.
         alternatives: Vec<Option<Type>>,
     },
     /// A type that is read and written as a whole `value`: an atomic as its number, a multimap as
@@ -87,14 +88,14 @@ pub enum Type {
         parameters: Vec<Value>,
         result: Option<Box<Value>>,
     },
-    /// A `mirrorc::Event`, which is only ever a property by itself.
+    /// A `mirrorc::Event`, which can only be the whole type of a property.
     Event {
-        /// The `Function` that a subscriber is.
+        /// The function type of a subscriber.
         handler: Box<Type>,
     },
-    /// A parameter or result that reflection cannot look into, or any type that is
-    /// [adapted](crate::Model::adapted). C++ can still pass one, though its type may be incomplete
-    /// where it is passed by reference.
+    /// A parameter or result type that reflection cannot describe, or any type in the model's
+    /// `adapted`. C++ can still pass such a value. If it is passed by reference, the type may be
+    /// incomplete.
     Opaque {
         cpp: CppSpelling,
     },
@@ -105,7 +106,7 @@ pub enum Type {
 }
 
 impl Type {
-    /// The shapes directly inside this one.
+    /// Returns the types directly inside this one.
     pub fn children(&self) -> Vec<&Type> {
         match self {
             Self::Pointer { element, .. }
@@ -129,7 +130,7 @@ impl Type {
         }
     }
 
-    /// Whether a value of this shape may hold nothing, which a script sees as null.
+    /// Returns whether a value of this type may be empty, which a script sees as null.
     pub fn is_nullable(&self) -> bool {
         match self {
             Self::Object { .. }
@@ -143,7 +144,7 @@ impl Type {
         }
     }
 
-    /// Calls `visit` on this shape and on every shape inside it.
+    /// Calls `visit` on this type and on every type inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
         visit(self);
         for child in self.children() {
@@ -209,7 +210,7 @@ impl Scalar {
     }
 }
 
-/// What a pointer or handle means for the life of its target.
+/// How a pointer or handle affects the lifetime of its target.
 #[derive(
     Clone,
     Copy,

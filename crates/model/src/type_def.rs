@@ -18,60 +18,61 @@ pub struct TypeDef {
     pub span: Span,
     pub kind: TypeKind,
     pub module: String,
-    /// The [`Header::path`](crate::Header::path) whose generated source describes it. For a
-    /// template instance, that is the first header of the module to use it.
+    /// The path of the header whose generated source describes the type. For a template instance,
+    /// that is the first header of the module to use it.
     #[schemars(with = "String")]
     #[borsh(serialize_with = "write_path", deserialize_with = "read_path")]
     pub header: Utf8PathBuf,
     pub cpp: CppSpelling,
     pub origin: TypeOrigin,
-    /// Code at namespace scope can name it: it is not a private or protected member of a class.
+    /// Code at namespace scope can name the type, because it is not a private or protected member
+    /// of a class.
     pub public: bool,
     pub size: u64,
     pub align: u64,
     pub polymorphic: bool,
     #[serde(rename = "abstract")]
     pub is_abstract: bool,
-    /// Known only of a polymorphic class.
+    /// The class is `final`. This is known only for a polymorphic class.
     #[serde(rename = "final")]
     pub is_final: bool,
-    /// It has a final destructor or a flexible array member. This is known only of a class with a
-    /// reflected constructor.
+    /// The class has a final destructor or a flexible array member. This is known only for a class
+    /// with a reflected constructor.
     #[serde(skip)]
     pub cannot_be_a_base: bool,
-    /// False where copying does not compile although C++'s own traits may say that it does, as
-    /// with a `std::vector<std::unique_ptr<T>>` member.
+    /// This is false if copying does not compile, even if C++'s traits say that it would, as with a
+    /// `std::vector<std::unique_ptr<T>>` member.
     pub copyable: bool,
-    /// False where the same is so of moving, as with an implicit move of a `std::unique_ptr` to a
-    /// class that is only declared.
+    /// This is false if moving does not compile, as with an implicit move of a `std::unique_ptr` to
+    /// an incomplete class.
     pub movable: bool,
-    /// False where the same is so of the destructor.
+    /// This is false if destroying an object does not compile.
     pub destructible: bool,
-    /// False where it is known that `T()` does not compile, or that nothing may destroy one.
+    /// This is false if `T()` is known not to compile, or if nothing may destroy an object.
     pub constructible: bool,
-    /// It is known that `T()` does not compile even in its own member functions.
+    /// `T()` is known not to compile, even in the class's own member functions.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lacks_default_constructor: bool,
-    /// It is plain old data: trivial to construct, copy and destroy, and of standard layout.
+    /// The type is plain old data: trivial to construct, copy and destroy, and of standard layout.
     pub trivial: bool,
-    /// It is known that copying its bytes copies it. Unlike a trivial type, it may have
-    /// constructors and member initialisers.
+    /// The type is known to be copyable as bytes. Unlike a trivial type, it may have constructors
+    /// and member initialisers.
     pub trivially_copyable: bool,
-    /// It declares a destructor, or a constructor or an assignment that copies or moves.
+    /// The class declares a destructor, or a constructor or an assignment that copies or moves.
     #[serde(skip)]
     pub declares_special_members: bool,
-    /// It declares a field that is not among its properties.
+    /// The class declares a field that is not among its properties.
     pub has_unreflected_fields: bool,
     #[serde(skip)]
     pub unmarked_pointers: UnmarkedPointers,
-    /// The fields that are no properties, own objects through smart pointers, and can be read by
+    /// The fields that are not properties, own objects through smart pointers, and can be read by
     /// generated code.
     #[serde(skip)]
     pub unmarked_owners: Vec<String>,
-    /// With the fields of its bases that are not reflected.
+    /// The fields that are not properties, including those of unreflected bases.
     #[serde(skip)]
     pub unmarked: crate::Unmarked,
-    /// It has public methods named `size`, `begin` and `end`, its own or inherited.
+    /// The class has public methods named `size`, `begin` and `end`, its own or inherited.
     #[serde(skip)]
     pub is_range: bool,
     /// A save would lose data that nobody chose to leave out.
@@ -84,38 +85,39 @@ pub struct TypeDef {
     pub metadata: Metadata,
     /// Its nearest reflected public bases, looking through unreflected ones.
     pub bases: Vec<Base>,
-    /// The C++ of each public base that is not reflected, at any depth.
+    /// The C++ type of each public base that is not reflected, at any depth.
     pub unreflected_bases: Vec<CppSpelling>,
-    /// The C++ of each direct base that is private or protected.
+    /// The C++ type of each direct base that is private or protected.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub non_public_bases: Vec<CppSpelling>,
-    /// Its own, not inherited.
+    /// Its own properties, without inherited ones.
     pub properties: Vec<Property>,
     /// Its own static fields and constants.
     pub statics: Vec<Property>,
-    /// Its own, not inherited. Overloads share a name.
+    /// Its own functions, without inherited ones. Overloads share a name.
     pub functions: Vec<Function>,
-    /// Marked or not. Of each name and count of parameters, those of the nearest class that has any.
+    /// Its virtual functions, marked or not. For each name and number of parameters, they come from
+    /// the nearest class that declares any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub virtuals: Vec<VirtualFunction>,
-    /// Those marked `FUNCTION()`.
+    /// The constructors that are marked `FUNCTION()`.
     pub constructors: Vec<Function>,
-    /// The integer type beneath an enum.
+    /// The underlying integer type of an enum.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub underlying: Option<Scalar>,
     pub enumerators: Vec<Enumerator>,
 }
 
-/// Where a class may hold raw pointers that lie neither in its own bytes nor in its properties.
+/// Where a class may store raw pointers that are neither in its own bytes nor in its properties.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum UnmarkedPointers {
-    /// In the fields with these names, which generated code can read.
+    /// The pointers are in the fields with these names, which generated code can read.
     In(Vec<String>),
     Unknown,
 }
 
 impl TypeDef {
-    /// A public one that has no size, metadata or members yet.
+    /// Creates a public type that has no size, metadata or members yet.
     pub fn new(
         name: ReflectedName,
         span: Span,
@@ -169,19 +171,20 @@ impl TypeDef {
         }
     }
 
-    /// Its functions and constructors, with all that scripts call in their place or beside them.
+    /// Returns the functions and constructors, their script forms, and the accessors of static
+    /// fields.
     pub fn all_functions(&self) -> impl Iterator<Item = &Function> {
         let declared = self.functions.iter().chain(&self.constructors);
         let accessors = self.statics.iter().flat_map(|property| &property.static_accessors);
         declared.flat_map(Function::with_forms).chain(accessors)
     }
 
-    /// Whether generated code may copy one.
+    /// Returns whether generated code may copy an object of this type.
     pub fn may_copy(&self) -> bool {
         self.copyable && !self.metadata.has(keys::NO_COPY)
     }
 
-    /// In C++, or by its specifier.
+    /// Returns whether the type is abstract in C++, or has the `Abstract` specifier.
     pub fn never_constructed(&self) -> bool {
         self.is_abstract || self.metadata.has(keys::ABSTRACT)
     }
@@ -207,7 +210,7 @@ pub enum TypeKind {
     Enum,
 }
 
-/// How a type came to be reflected.
+/// The reason why a type is reflected.
 #[derive(
     Clone,
     Copy,
@@ -242,13 +245,14 @@ pub enum TypeOrigin {
 )]
 pub struct Base {
     pub name: ReflectedName,
-    /// Some step on the way to it is a virtual base, so its offset depends on the object.
+    /// The path to this base includes a virtual base, so its offset depends on the object.
     #[serde(rename = "virtual")]
     pub is_virtual: bool,
 }
 
 impl Base {
-    /// Each of `all` once, less those of which an object has two copies: no cast can choose.
+    /// Returns each of `all` once, except the bases that occur twice in an object. A cast to those
+    /// would be ambiguous.
     pub fn unambiguous(all: &[Self]) -> Vec<Self> {
         let mut kept = Vec::new();
         for base in all {
@@ -267,11 +271,11 @@ impl Base {
 )]
 pub struct Enumerator {
     pub name: String,
-    /// Wide enough for every `int64_t` and every `uint64_t`.
+    /// The value, which may be any `int64_t` or `uint64_t`.
     pub value: i128,
     pub metadata: Metadata,
-    /// Code in its header can surely name it before this line. From there on, an `#if` may hide it
-    /// or a macro may replace its name.
+    /// Code in the enum's header can safely name the enumerator before this line. From there on, an
+    /// `#if` may hide it or a macro may replace its name.
     #[serde(skip)]
     pub nameable_before_line: u32,
 }

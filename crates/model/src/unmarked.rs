@@ -1,4 +1,4 @@
-//! The fields of a class that are no properties, as a reload of its library sees them.
+//! Describes the fields of a class that are not properties, for reloading its library.
 
 use crate::Access;
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
     Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
 )]
 pub struct Unmarked {
-    /// Without those that cannot change, and those that have no state, such as a mutex.
+    /// The members, except those that cannot change and those without state, such as a mutex.
     pub members: Vec<UnmarkedMember>,
     /// The class has a destructor that is not defaulted.
     pub has_destructor: bool,
@@ -19,18 +19,18 @@ pub struct Unmarked {
 )]
 pub struct UnmarkedMember {
     pub name: String,
-    /// It is public too where generated code is a friend of its class.
+    /// The access level. It also counts as public if generated code is a friend of the class.
     pub access: Access,
-    /// No reference can bind to it, as to a bit-field.
+    /// No reference can bind to the member, as with a bit-field.
     pub is_indirect: bool,
     pub role: UnmarkedRole,
-    /// How its value goes to another build of the library, if it can.
+    /// How the value is copied to another build of the library, if it can be.
     pub carrier: Option<Carrier>,
-    /// It changes with the definition of any type that the carrier copies.
+    /// A hash that changes with the definition of any type that the carrier copies.
     pub digest: u64,
 }
 
-/// What a member may mean to the other members of its object. Each includes those before it.
+/// How a member may relate to the other members of its object. Each role includes those before it.
 #[derive(
     Clone,
     Copy,
@@ -46,17 +46,17 @@ pub struct UnmarkedMember {
     BorshDeserialize,
 )]
 pub enum UnmarkedRole {
-    /// Text, or a number with a fraction. It says nothing of the others.
+    /// Text or a floating-point number, which says nothing about other members.
     Value,
     /// A `bool` or an enum, which may say that another member is ready for use.
     Flag,
     /// An integer or a list, which may count or index the elements of another member.
     Count,
-    /// A function or constant text, which may lie in the library itself.
+    /// A function or constant text, which may be stored in the library itself.
     Code,
-    /// A pointer or a standard container that holds what cannot be carried.
+    /// A pointer or a standard container whose content cannot be copied across a reload.
     Holder,
-    /// A class that cannot be carried, and that cannot be asked whether it holds anything.
+    /// A class that cannot be copied across a reload, and cannot be tested for being empty.
     Opaque,
 }
 
@@ -66,7 +66,7 @@ pub enum UnmarkedRole {
 pub enum Carrier {
     /// Numbers, or plain structs and arrays of those.
     Bytes,
-    /// A raw pointer to a class. It is carried if it leads to one of the host's objects.
+    /// A raw pointer to a class. It is copied if it points to one of the host's objects.
     Pointer,
     /// A `mirrorc::bridge::Object` or a `Handle`.
     Handle,

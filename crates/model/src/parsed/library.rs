@@ -1,25 +1,26 @@
-//! What a parse finds in a library that is bound without markers.
+//! The declarations that a parse finds in a library that is bound without markers.
 
 use super::{ParsedEnum, ParsedMethod, ParsedRecord, Variable};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::Span;
 use serde::{Deserialize, Serialize};
 
-/// All its public declarations, each list in the order of the text.
+/// All public declarations of a library. Each list is in source order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ParsedLibrary {
-    /// Of the header that stands for its `[[bind]]`.
+    /// The path of the in-memory header that represents the `[[bind]]`.
     pub path: Utf8PathBuf,
-    /// Those that the declarations come from.
+    /// The files that the declarations come from.
     pub files: Vec<Utf8PathBuf>,
-    /// The empty class that stands for its scope.
+    /// The empty class that represents the library's scope.
     pub scope: ParsedRecord,
     pub types: Vec<LibraryType>,
-    /// Those that are no members.
+    /// The free functions.
     pub functions: Vec<LibraryFunction>,
-    /// The same for constants, variables, the enumerators of enums without a name, and macros.
+    /// The constants, variables, macros and enumerators of unnamed enums that are outside any
+    /// class.
     pub variables: Vec<LibraryVariable>,
-    /// Members too.
+    /// The function templates, including member templates.
     pub function_templates: Vec<LibraryName>,
 }
 
@@ -32,9 +33,9 @@ impl ParsedLibrary {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LibraryName {
-    /// With its namespaces and enclosing classes.
+    /// The name with its namespaces and enclosing classes.
     pub qualified: String,
-    /// With its enclosing classes alone.
+    /// The name with its enclosing classes only.
     pub local: String,
     pub span: Span,
 }
@@ -45,7 +46,7 @@ impl LibraryName {
         Self { qualified, local, span: span.clone() }
     }
 
-    /// The `local` of the class around it, if there is one, and its own name.
+    /// Returns the `local` name of the enclosing class, if there is one, and the unqualified name.
     pub fn split(&self) -> (Option<&str>, &str) {
         let parts = self.local.rsplit_once("::");
         parts.map_or((None, &self.local), |(class, own)| (Some(class), own))
@@ -60,7 +61,7 @@ pub struct LibraryType {
 }
 
 impl LibraryType {
-    /// Its C++, unless it is a template.
+    /// Returns the C++ type, unless this is a template.
     pub fn spelling(&self) -> Option<&str> {
         match &self.form {
             LibraryForm::Class { record, .. } => Some(&record.key.spelling),
@@ -70,7 +71,7 @@ impl LibraryType {
         }
     }
 
-    /// The C++ of the type that is reflected for it.
+    /// Returns the C++ type that is reflected for this one.
     pub fn known_as(&self) -> Option<&str> {
         match &self.form {
             LibraryForm::Declared { stand_in, .. } => Some(&stand_in.key.spelling),
@@ -81,15 +82,17 @@ impl LibraryType {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum LibraryForm {
-    /// The record has all its fields and methods, whatever their access.
+    /// A class with a definition. The record has all its fields and methods, whatever their access
+    /// level.
     Class {
         record: Box<ParsedRecord>,
         has_union: bool,
         has_destructor: bool,
-        /// The record has the members of a struct that describes another class, and the C++ of that.
+        /// The record has the members of a struct that describes another class, and that class's
+        /// spelling.
         is_stand_in: bool,
     },
-    /// A class that is not defined, and the empty one that scripts see in its place.
+    /// An incomplete class, and the empty one that scripts see in its place.
     Declared {
         spelling: String,
         stand_in: Box<ParsedRecord>,
@@ -102,7 +105,7 @@ pub enum LibraryForm {
 pub struct LibraryFunction {
     pub name: LibraryName,
     pub method: ParsedMethod,
-    /// The library also defines a macro of its name, which would take over a plain call.
+    /// The library also defines a macro with this name, which would replace a plain call.
     pub has_macro: bool,
 }
 
@@ -110,6 +113,6 @@ pub struct LibraryFunction {
 pub struct LibraryVariable {
     pub name: LibraryName,
     pub variable: Variable,
-    /// It is a macro that clang takes for a constant expression.
+    /// The variable is a macro that clang accepts as a constant expression.
     pub is_macro: bool,
 }
