@@ -43,24 +43,24 @@ impl Declarations {
     }
 
     /// Returns whether a clang error may have changed a marked declaration.
-    pub fn is_spoilt(&self) -> bool {
-        let is_tainted = |declared: &DeclarationInfo| !declared.taints.is_empty();
-        let spoils_header = |header: &ParsedHeader| {
-            header.types.iter().any(|marked| is_tainted(&marked.declared))
-                || header.exports.iter().any(|export| is_tainted(&export.method.declared))
-                || header.exported_variables.iter().any(|it| is_tainted(&it.variable.declared))
+    pub fn is_tainted(&self) -> bool {
+        let has_taints = |declared: &DeclarationInfo| !declared.taints.is_empty();
+        let taints_header = |header: &ParsedHeader| {
+            header.types.iter().any(|marked| has_taints(&marked.declared))
+                || header.exports.iter().any(|export| has_taints(&export.method.declared))
+                || header.exported_variables.iter().any(|it| has_taints(&it.variable.declared))
                 || header.problems.iter().any(Diagnostic::is_error)
         };
-        let spoils_record = |record: &ParsedRecord| {
+        let taints_record = |record: &ParsedRecord| {
             record.layout.is_err()
                 || !record.problems.is_empty()
                 || !record.taints.is_empty()
-                || record.methods.iter().chain(&record.getters).any(|it| is_tainted(&it.declared))
-                || record.statics.iter().any(|variable| is_tainted(&variable.declared))
+                || record.methods.iter().chain(&record.getters).any(|it| has_taints(&it.declared))
+                || record.statics.iter().any(|variable| has_taints(&variable.declared))
         };
         self.errors.iter().any(|error| error.effect == ErrorEffect::Unknown)
-            || self.headers.iter().any(spoils_header)
-            || self.records.iter().any(spoils_record)
+            || self.headers.iter().any(taints_header)
+            || self.records.iter().any(taints_record)
     }
 }
 
@@ -432,7 +432,7 @@ pub struct ClangError {
     /// the earlier one, so code after the error does not get the meaning that its author intended.
     pub clashes_with: Vec<(Utf8PathBuf, usize)>,
     /// The section of the main file in which the error arose.
-    pub step: usize,
+    pub section: usize,
 }
 
 /// The effect that a clang error can have on the result.

@@ -9,22 +9,22 @@
 
 #[allow(unsafe_code, non_upper_case_globals)]
 mod clang;
-mod findings;
-mod library;
+mod libclang;
 mod log;
+mod output;
+mod pragma_stacks;
 mod preprocess;
 mod protocol;
-mod pushed_state;
 #[allow(non_upper_case_globals, reason = "it matches on the constants of libclang")]
 mod read;
-mod refusal;
+mod rejected_flags;
 mod serve;
 mod session;
 mod system;
 mod worker;
 
-pub use findings::{EarlierSteps, Entered, Findings, Seen};
-pub use library::{Library, OLDEST_CLANG};
-pub use protocol::{Job, Parsed, Preprocessed, Supplied, TakenInclude, VIRTUAL_ROOT};
+pub use libclang::{Libclang, OLDEST_CLANG};
+pub use output::{EarlierSections, EnteredFile, FileVersion, ParseOutput};
+pub use protocol::{InMemoryFile, ParseJob, ParseReply, Preprocessed, TakenInclude, VIRTUAL_ROOT};
 pub use serve::serve_if_worker;
 pub use worker::Worker;

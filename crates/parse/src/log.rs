@@ -10,20 +10,20 @@ use std::time::Duration;
 /// The line that the worker prints before each reply.
 pub const JOB_DONE: &str = "mirrorc: job done";
 
-pub struct Log {
+pub struct WorkerLog {
     lines: Receiver<String>,
     /// The lines of the last job.
     text: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
+pub enum JobEnd {
     Done,
     Died,
-    Silent,
+    TimedOut,
 }
 
-impl Log {
+impl WorkerLog {
     pub fn new(pipe: ChildStderr) -> io::Result<Self> {
         let (sender, lines) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
@@ -35,25 +35,25 @@ impl Log {
 
     /// Waits for the end of a job, or for `seconds` without output. The seconds are counted one by
     /// one, so that suspending a build for an hour uses up only one of them.
-    pub fn follow(&mut self, seconds: u64) -> Ending {
+    pub fn follow(&mut self, seconds: u64) -> JobEnd {
         self.text.clear();
         let mut silent = 0;
         while silent < seconds {
             match self.lines.recv_timeout(Duration::from_secs(1)) {
-                Ok(line) if line.ends_with(JOB_DONE) => return Ending::Done,
+                Ok(line) if line.ends_with(JOB_DONE) => return JobEnd::Done,
                 Ok(line) => {
                     self.text.push(line);
                     silent = 0;
                 }
                 Err(RecvTimeoutError::Timeout) => silent += 1,
-                Err(RecvTimeoutError::Disconnected) => return Ending::Died,
+                Err(RecvTimeoutError::Disconnected) => return JobEnd::Died,
             }
         }
-        Ending::Silent
+        JobEnd::TimedOut
     }
 
     /// Returns the lines after the search paths that `-v` prints.
-    pub fn last_words(&self) -> &[String] {
+    pub fn last_messages(&self) -> &[String] {
         self.text.rsplit(|line| line == "End of search list.").next().unwrap_or_default()
     }
 

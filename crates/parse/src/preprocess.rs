@@ -4,9 +4,9 @@
 //! preprocessed and not parsed.
 
 use crate::clang::{Cursor, TranslationUnit};
-use crate::findings::EarlierSteps;
-use crate::protocol::{Preprocessed, Supplied, TakenInclude};
-use crate::read::Files;
+use crate::output::EarlierSections;
+use crate::protocol::{InMemoryFile, Preprocessed, TakenInclude};
+use crate::read::FileTable;
 use clang_sys::CXCursor_InclusionDirective;
 
 /// Returns the main file, in which the `watched` names are poisoned. Clang reports each use of a
@@ -17,9 +17,13 @@ pub fn wrap(text: &str, watched: &[String]) -> String {
     format!("void mirrorc_skipped() {{\n{poison}{text}\n}}\n")
 }
 
-pub fn read(unit: &TranslationUnit, supplied: &[Supplied], watched: Vec<String>) -> Preprocessed {
-    let no_earlier_steps = EarlierSteps::default();
-    let files = Files::new(unit, supplied, &no_earlier_steps);
+pub fn read(
+    unit: &TranslationUnit,
+    supplied: &[InMemoryFile],
+    watched: Vec<String>,
+) -> Preprocessed {
+    let no_context = EarlierSections::default();
+    let files = FileTable::new(unit, supplied, &no_context);
     let mut directives = unit.root().children();
     directives.retain(|cursor| cursor.kind() == CXCursor_InclusionDirective);
     let includes = directives.into_iter().filter_map(|it| taken_include(it, &files)).collect();
@@ -28,19 +32,19 @@ pub fn read(unit: &TranslationUnit, supplied: &[Supplied], watched: Vec<String>)
     poisoned.retain(|error| error.message.contains("poisoned identifier"));
     let spellings: Option<Vec<_>> =
         poisoned.iter().map(|error| unit.tokens_from(error).next()).collect();
-    let mut met = watched;
+    let mut used = watched;
     // If an error names none of the watched identifiers, all of them count as used.
-    if let Some(spellings) = spellings.filter(|all| all.iter().all(|it| met.contains(it))) {
-        met.retain(|name| spellings.contains(name));
+    if let Some(spellings) = spellings.filter(|all| all.iter().all(|it| used.contains(it))) {
+        used.retain(|name| spellings.contains(name));
     }
-    Preprocessed { includes, met }
+    Preprocessed { includes, used }
 }
 
-fn taken_include<'u>(directive: Cursor<'u>, files: &Files<'u>) -> Option<TakenInclude> {
-    let place = directive.place()?;
+fn taken_include<'u>(directive: Cursor<'u>, files: &FileTable<'u>) -> Option<TakenInclude> {
+    let location = directive.location()?;
     Some(TakenInclude {
-        includer: files.get(place.file).path.clone(),
-        offset: place.offset,
+        includer: files.get(location.file).path.clone(),
+        offset: location.offset,
         name: directive.name(),
         found: directive.included_file().map(|file| files.get(file).path.clone()),
     })

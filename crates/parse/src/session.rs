@@ -1,29 +1,29 @@
 //! Runs jobs inside the worker.
 
-use crate::Findings;
-use crate::clang::{self, Options, TranslationUnit};
-use crate::library::{INSTALL, OLDEST_CLANG, resource_dir};
+use crate::ParseOutput;
+use crate::clang::{self, ParseOptions, TranslationUnit};
+use crate::libclang::{INSTALL, OLDEST_CLANG, resource_dir};
+use crate::pragma_stacks::{REPORT_MACRO_PRAGMAS, ROUTE_PRAGMAS};
 use crate::preprocess;
-use crate::protocol::{Failure, Job, Preprocessed, Reply, Supplied};
-use crate::pushed_state::{REPORT_MACRO_PRAGMAS, ROUTE_PRAGMAS};
-use crate::read::{Ending, Macros, MainFile, Reader};
+use crate::protocol::{InMemoryFile, ParseJob, Preprocessed, Reply, WorkerFailure};
+use crate::read::{AstReader, Epilogue, MacroCandidates, MainFile};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
 
-pub struct Session<'a> {
+pub struct WorkerSession<'a> {
     resource_dir: Utf8PathBuf,
-    files: &'a [Supplied<'a>],
+    files: &'a [InMemoryFile<'a>],
     /// The text that clang sees for each of `files`.
     texts: Vec<Cow<'a, [u8]>>,
     /// Finished translation units. Freeing one is slow, and the process usually ends first.
     spent: Vec<TranslationUnit>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> WorkerSession<'a> {
     /// Loads libclang, and returns the folder of its built-in headers.
-    pub fn load() -> Result<Utf8PathBuf, Failure> {
+    pub fn load() -> Result<Utf8PathBuf, WorkerFailure> {
         let path = Utf8PathBuf::from(std::env::var("LIBCLANG_PATH").unwrap_or_default());
-        let failure = |message: String| Failure::of_setup(message, INSTALL);
+        let failure = |message: String| WorkerFailure::of_setup(message, INSTALL);
         match clang::load() {
             Err(cause) => Err(failure(format!("cannot load `{path}`: {cause}"))),
             Ok(version) if version < OLDEST_CLANG => Err(failure(format!(
@@ -35,8 +35,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn new(resource_dir: Utf8PathBuf, files: &'a [Supplied<'a>]) -> Self {
-        let blanked = |file: &'a Supplied<'a>| {
+    pub fn new(resource_dir: Utf8PathBuf, files: &'a [InMemoryFile<'a>]) -> Self {
+        let blanked = |file: &'a InMemoryFile<'a>| {
             let mut text = Cow::Borrowed(file.text);
             for range in &file.blank {
                 let bytes = text.to_mut()[range.clone()].iter_mut();
@@ -47,46 +47,57 @@ impl<'a> Session<'a> {
         Self { resource_dir, files, texts: files.iter().map(blanked).collect(), spent: Vec::new() }
     }
 
-    pub fn run(&mut self, job: &Job) -> Reply<(Findings, bool)> {
+    pub fn run(&mut self, job: &ParseJob) -> Reply<(ParseOutput, bool)> {
         self.spent.clear();
-        let ending =
-            if job.is_partial { Ending::Counter } else { Ending::Probes(&job.context.wanted) };
-        let opening = if job.after.is_some() { REPORT_MACRO_PRAGMAS } else { ROUTE_PRAGMAS };
-        let main = MainFile::new(opening, job.first_step, &job.context, &job.steps, ending);
+        let epilogue = if job.is_partial {
+            Epilogue::Counter
+        } else {
+            Epilogue::Probes(&job.context.deferred)
+        };
+        let prologue = if job.after.is_some() { REPORT_MACRO_PRAGMAS } else { ROUTE_PRAGMAS };
+        let main =
+            MainFile::new(prologue, job.first_section, &job.context, &job.sections, epilogue);
         let unit = self.parse(job, &main, job.after.as_deref())?;
-        let mut reader = Reader::new(&unit, self.files, &job.context, &main);
+        let mut reader = AstReader::new(&unit, self.files, &job.context, &main);
         reader.read_headers();
         let macros = self.library_of(job).map(|path| reader.read_library(path));
-        let complete = job.is_partial || reader.read_wanted();
-        let mut findings = reader.finish().map_err(Failure::Refused)?;
+        let complete = job.is_partial || reader.read_deferred();
+        let mut output = reader.finish().map_err(WorkerFailure::Refused)?;
         let saved = job.save.as_ref().is_some_and(|path| unit.save(path.as_str()));
         if !complete {
-            self.instantiate(job, &unit, &mut findings)?;
+            self.instantiate(job, &unit, &mut output)?;
         }
         if let Some(macros) = macros {
-            self.add_constants(job, opening, macros, &mut findings)?;
+            self.add_constants(job, prologue, macros, &mut output)?;
         }
         self.spent.push(unit);
-        Ok((findings, saved))
+        Ok((output, saved))
     }
 
     /// Parses a library's sections again, to learn which of its macros are constants.
     fn add_constants(
         &self,
-        job: &Job,
-        opening: &str,
-        mut macros: Macros,
-        findings: &mut Findings,
-    ) -> Result<(), Failure> {
-        let found = &mut findings.declarations;
+        job: &ParseJob,
+        prologue: &str,
+        mut macros: MacroCandidates,
+        output: &mut ParseOutput,
+    ) -> Result<(), WorkerFailure> {
+        let found = &mut output.declarations;
         while !macros.is_empty() {
-            let steps = [&job.steps[..], &[macros.probes()]].concat();
-            let main =
-                MainFile::new(opening, job.first_step, &job.context, &steps, Ending::Probes(&[]));
+            let sections = [&job.sections[..], &[macros.probes()]].concat();
+            let main = MainFile::new(
+                prologue,
+                job.first_section,
+                &job.context,
+                &sections,
+                Epilogue::Probes(&[]),
+            );
             let unit = self.parse(job, &main, job.after.as_deref())?;
-            let mut reader = Reader::new(&unit, self.files, &job.context, &main);
+            let mut reader = AstReader::new(&unit, self.files, &job.context, &main);
             let constants = reader.read_macros(&mut macros);
-            found.shapes.extend(reader.finish().map_err(Failure::Refused)?.declarations.shapes);
+            found
+                .shapes
+                .extend(reader.finish().map_err(WorkerFailure::Refused)?.declarations.shapes);
             if let Some(library) = found.libraries.last_mut() {
                 library.variables.extend(constants);
             }
@@ -96,7 +107,7 @@ impl<'a> Session<'a> {
 
     /// Returns the header that includes a bound library, if the job ends that library's translation
     /// unit.
-    fn library_of(&self, job: &Job) -> Option<&'a Utf8Path> {
+    fn library_of(&self, job: &ParseJob) -> Option<&'a Utf8Path> {
         let header = self.files.iter().find(|file| file.binds_library);
         header.filter(|_| !job.is_partial).map(|file| &*file.path)
     }
@@ -108,9 +119,13 @@ impl<'a> Session<'a> {
         watched: Vec<String>,
     ) -> Reply<Preprocessed> {
         self.spent.clear();
-        let job =
-            Job { arguments, steps: vec![preprocess::wrap(text, &watched)], ..Job::default() };
-        let main = MainFile::new(ROUTE_PRAGMAS, 0, &job.context, &job.steps, Ending::Probes(&[]));
+        let job = ParseJob {
+            arguments,
+            sections: vec![preprocess::wrap(text, &watched)],
+            ..ParseJob::default()
+        };
+        let main =
+            MainFile::new(ROUTE_PRAGMAS, 0, &job.context, &job.sections, Epilogue::Probes(&[]));
         let unit = self.parse(&job, &main, None)?;
         let preprocessed = preprocess::read(&unit, self.files, watched);
         self.spent.push(unit);
@@ -121,45 +136,46 @@ impl<'a> Session<'a> {
     /// top of the finished translation unit.
     fn instantiate(
         &self,
-        job: &Job,
+        job: &ParseJob,
         unit: &TranslationUnit,
-        findings: &mut Findings,
-    ) -> Result<(), Failure> {
+        output: &mut ParseOutput,
+    ) -> Result<(), WorkerFailure> {
         let folder = tempfile::tempdir().ok();
         let path = folder.as_ref().and_then(|folder| Utf8Path::from_path(folder.path()));
         let path = path.map(|folder| folder.join("unit.pch")).filter(|p| unit.save(p.as_str()));
         let path = path.ok_or_else(|| {
-            Failure::of_setup(
+            WorkerFailure::of_setup(
                 "cannot write the temporary file that instantiating templates needs",
                 "free some space in the temporary folder",
             )
         })?;
         let mut context = job.context.clone();
-        context.extend(findings);
+        context.extend(output);
         context.counter = 0;
         // Each round adds the probes that the previous one lacked. The loop ends because the depth
         // of instances is limited.
         loop {
-            let step = job.first_step + job.steps.len() + 1;
-            let main = MainFile::new("", step, &context, &[], Ending::Probes(&context.wanted));
+            let section = job.first_section + job.sections.len() + 1;
+            let main =
+                MainFile::new("", section, &context, &[], Epilogue::Probes(&context.deferred));
             let probed = self.parse(job, &main, Some(&path))?;
-            let mut reader = Reader::new(&probed, self.files, &context, &main);
-            let complete = reader.read_wanted();
-            let found = reader.finish().map_err(Failure::Refused)?;
+            let mut reader = AstReader::new(&probed, self.files, &context, &main);
+            let complete = reader.read_deferred();
+            let found = reader.finish().map_err(WorkerFailure::Refused)?;
             if complete {
-                findings.declarations.append(found.declarations);
+                output.declarations.append(found.declarations);
                 return Ok(());
             }
-            context.wanted = found.wanted;
+            context.deferred = found.deferred;
         }
     }
 
     fn parse(
         &self,
-        job: &Job,
+        job: &ParseJob,
         main: &MainFile,
         after: Option<&Utf8Path>,
-    ) -> Result<TranslationUnit, Failure> {
+    ) -> Result<TranslationUnit, WorkerFailure> {
         let mut arguments: Vec<String> = ["-xc++", "-v", "-ferror-limit=0"]
             .into_iter()
             .chain(["-DREFLECTION_PARSER", "-resource-dir", self.resource_dir.as_str()])
@@ -189,7 +205,7 @@ impl<'a> Session<'a> {
         }
         let files = self.files.iter().zip(&self.texts);
         let files = files.map(|(file, text)| (file.path.as_str(), &**text));
-        TranslationUnit::parse(&Options {
+        TranslationUnit::parse(&ParseOptions {
             main: &main.path,
             arguments: &arguments,
             files: files.chain([(main.path.as_str(), main.text.as_bytes())]).collect(),
@@ -198,8 +214,8 @@ impl<'a> Session<'a> {
             shows_precompiled: self.library_of(job).is_some(),
         })
         .map_err(|code| match code {
-            clang_sys::CXError_Crashed => Failure::Crashed,
-            _ => crate::refusal::explain(&job.arguments),
+            clang_sys::CXError_Crashed => WorkerFailure::Crashed,
+            _ => crate::rejected_flags::explain(&job.arguments),
         })
     }
 }

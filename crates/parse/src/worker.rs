@@ -1,9 +1,11 @@
 //! Starts and talks to the process that runs libclang.
 
-use crate::log::{Ending, Log};
-use crate::protocol::{Failure, Reply, Request, decode, encode, read_frame, write_frame};
+use crate::log::{JobEnd, WorkerLog};
+use crate::protocol::{Reply, Request, WorkerFailure, decode, encode, read_message, write_message};
 use crate::serve::WORKER_ARGUMENT;
-use crate::{Findings, Job, Library, Parsed, Preprocessed, Supplied, VIRTUAL_ROOT};
+use crate::{
+    InMemoryFile, Libclang, ParseJob, ParseOutput, ParseReply, Preprocessed, VIRTUAL_ROOT,
+};
 use camino::Utf8PathBuf;
 use mirrorc_diagnostics::{Code, Diagnostic, Result, Span};
 use serde::de::DeserializeOwned;
@@ -31,7 +33,7 @@ pub struct Worker {
     child: Child,
     requests: ChildStdin,
     replies: ChildStdout,
-    log: Log,
+    log: WorkerLog,
     library: Utf8PathBuf,
     timeout: u64,
     /// The message that `supply` sent, which a second worker may need.
@@ -56,7 +58,7 @@ fn timeout() -> Result<u64> {
 impl Worker {
     /// Starts the process and returns at once, while libclang loads. The running program must call
     /// [`serve_if_worker`](crate::serve_if_worker) at the start of `main`.
-    pub fn start(library: &Library) -> Result<Self> {
+    pub fn start(library: &Libclang) -> Result<Self> {
         Self::spawn(library.path.clone(), timeout()?).map_err(|error| {
             Diagnostic::new(Code::LibclangFailed, format!("cannot start the parser: {error}"))
                 .help("it needs leave to start a process")
@@ -78,7 +80,7 @@ impl Worker {
             .spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((requests, replies), errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        let (log, supplied) = (Log::new(errors)?, Vec::new());
+        let (log, supplied) = (WorkerLog::new(errors)?, Vec::new());
         Ok(Self { child, requests, replies, log, library, timeout, supplied, is_stopped: false })
     }
 
@@ -94,19 +96,19 @@ impl Worker {
     }
 
     /// Sends the in-memory files. The caller must do this once, before the first job.
-    pub fn supply(&mut self, files: &[Supplied]) -> Result<()> {
+    pub fn supply(&mut self, files: &[InMemoryFile]) -> Result<()> {
         let room = files.iter().map(|file| file.text.len() + 256).sum();
         self.supplied = postcard::to_extend(files, Vec::with_capacity(room)).unwrap_or_default();
-        write_frame(&mut self.requests, &self.supplied).map_err(|_| {
+        write_message(&mut self.requests, &self.supplied).map_err(|_| {
             self.log.follow(1);
             self.death().into()
         })
     }
 
-    pub fn parse(&mut self, job: &Job) -> Result<Parsed> {
+    pub fn parse(&mut self, job: &ParseJob) -> Result<ParseReply> {
         match self.ask(&Request::Parse(job.clone().into())) {
-            Ok((findings, saved)) => {
-                Ok(Parsed { findings, saved, searched: self.log.searched_folders() })
+            Ok((output, saved)) => {
+                Ok(ParseReply { output, saved, searched: self.log.searched_folders() })
             }
             // Only a full parse is worth locating, since the caller retries any other as a full
             // one.
@@ -131,19 +133,19 @@ impl Worker {
     /// Sends a request and waits for the reply. It stops the process if libclang crashes or hangs.
     fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T> {
         // If the request cannot be sent, the process has died, and the log shows that.
-        _ = encode(request).and_then(|frame| write_frame(&mut self.requests, &frame));
+        _ = encode(request).and_then(|bytes| write_message(&mut self.requests, &bytes));
         let ending = self.log.follow(self.timeout);
         let reply =
-            (ending == Ending::Done).then(|| decode::<Reply<T>>(&read_frame(&mut self.replies)?));
+            (ending == JobEnd::Done).then(|| decode::<Reply<T>>(&read_message(&mut self.replies)?));
         let problem = match reply {
             Some(Ok(Ok(answer))) => return Ok(answer),
-            Some(Ok(Err(Failure::Refused(problem)))) => return Err(problem),
-            Some(Ok(Err(Failure::Crashed))) => Diagnostic::new(
+            Some(Ok(Err(WorkerFailure::Refused(problem)))) => return Err(problem),
+            Some(Ok(Err(WorkerFailure::Crashed))) => Diagnostic::new(
                 Code::LibclangFailed,
                 "libclang crashed while it parsed the headers",
             )
             .help("if memory did not run out, try another libclang through LIBCLANG_PATH"),
-            None if ending == Ending::Silent => {
+            None if ending == JobEnd::TimedOut => {
                 let message = format!("libclang has not finished after {} s", self.timeout);
                 let help = format!("if the machine is that slow, set {TIMEOUT_VARIABLE} to more");
                 Diagnostic::new(Code::LibclangFailed, message).help(help)
@@ -158,19 +160,19 @@ impl Worker {
         let status = self.wait().map_or_else(|error| error.to_string(), |s| s.to_string());
         let problem = Diagnostic::new(Code::LibclangFailed, format!("the parser died ({status})"))
             .help("if memory did not run out, try another libclang through LIBCLANG_PATH");
-        let lines = self.log.last_words().iter().filter(|line| !line.is_empty());
+        let lines = self.log.last_messages().iter().filter(|line| !line.is_empty());
         lines.take(5).fold(problem, Diagnostic::note)
     }
 
     /// Finds the header in which clang failed. It repeats the job with `-H`, so that a successful
     /// run does not pay for that option.
-    fn locate(&self, problem: Diagnostic, job: &Job) -> Diagnostic {
-        let mut job = Job { save: None, ..job.clone() };
+    fn locate(&self, problem: Diagnostic, job: &ParseJob) -> Diagnostic {
+        let mut job = ParseJob { save: None, ..job.clone() };
         job.arguments.push("-H".to_owned());
         let fail_again = || {
             let mut second = Self::spawn(self.library.clone(), self.timeout.min(STUCK)).ok()?;
-            write_frame(&mut second.requests, &self.supplied).ok()?;
-            let reply = second.ask::<(Findings, bool)>(&Request::Parse(job.into()));
+            write_message(&mut second.requests, &self.supplied).ok()?;
+            let reply = second.ask::<(ParseOutput, bool)>(&Request::Parse(job.into()));
             reply.is_err().then(|| second.log.open_headers())
         };
         let mut open = fail_again().unwrap_or_default();

@@ -3,7 +3,7 @@
 use crate::directive::keyword;
 use crate::double_byte::doubtful_backslash;
 use crate::{
-    Digest, Directive, DirectiveKind, Include, Lexer, Lookups, Marker, MarkerNames, Text,
+    Digest, Directive, DirectiveKind, FileLookups, Include, LazyText, Lexer, Marker, MarkerNames,
     TokenKind, digest,
 };
 use camino::{Utf8Path, Utf8PathBuf};
@@ -30,7 +30,7 @@ pub struct Scan {
     pub computed_includes: Vec<usize>,
     /// The offset of the first code, not counting macros that silence warnings.
     pub first_code: Option<usize>,
-    pub lookups: Lookups,
+    pub lookups: FileLookups,
     /// The first two directives and the last form an include guard around all the code.
     pub has_guard_macro: bool,
     /// The offsets of backslashes that continue a comment for some compilers and not for others.
@@ -196,9 +196,9 @@ fn first_code(text: &[u8], start: usize) -> Option<usize> {
 pub type HeaderId = usize;
 
 #[derive(Debug)]
-pub struct Header {
+pub struct ScannedHeader {
     pub path: Utf8PathBuf,
-    pub text: Text,
+    pub text: LazyText,
     pub digest: Digest,
     pub scan: Scan,
     /// The file's metadata from just before this run read it, or `None` if this run has not.
@@ -207,7 +207,7 @@ pub struct Header {
     pub binds_library: bool,
 }
 
-impl Header {
+impl ScannedHeader {
     pub fn new(path: Utf8PathBuf, text: Vec<u8>, names: &MarkerNames) -> Self {
         let (digest, scan) = (digest(&text), Scan::named(&text, names));
         Self { path, text: text.into(), digest, scan, metadata: None, binds_library: false }
@@ -282,7 +282,7 @@ impl Header {
 /// two stages different texts.
 #[derive(Debug, Default)]
 pub struct Headers {
-    headers: Vec<Header>,
+    headers: Vec<ScannedHeader>,
     by_path: FxHashMap<String, HeaderId>,
     /// The marker names that the headers were scanned for.
     pub names: MarkerNames,
@@ -290,7 +290,7 @@ pub struct Headers {
 
 impl Headers {
     /// Assigns ids in the order of `headers`.
-    pub fn new(headers: Vec<Header>, names: MarkerNames) -> Self {
+    pub fn new(headers: Vec<ScannedHeader>, names: MarkerNames) -> Self {
         let by_path = headers.iter().enumerate().map(|(id, h)| (h.path.to_string(), id)).collect();
         Self { headers, by_path, names }
     }
@@ -301,9 +301,9 @@ impl Headers {
 }
 
 impl std::ops::Deref for Headers {
-    type Target = [Header];
+    type Target = [ScannedHeader];
 
-    fn deref(&self) -> &[Header] {
+    fn deref(&self) -> &[ScannedHeader] {
         &self.headers
     }
 }

@@ -5,31 +5,31 @@
 mod directive;
 mod doc;
 mod double_byte;
+mod external;
 mod graph;
 mod header;
 mod lexer;
 mod lookups;
+mod macro_hazards;
 mod marker;
 mod marker_names;
 mod paths;
-mod pieces;
 mod resolve;
-mod survey;
 mod text;
 
 pub use directive::{Directive, DirectiveKind, Include, on_one_line};
 pub use doc::{DocComment, doc_comment, doc_text};
-pub use graph::{Edge, IncludeGraph};
-pub use header::{Header, HeaderId, Headers, MAX_FILE_SIZE, Scan};
+pub use external::ExternalScan;
+pub use graph::{IncludeGraph, IncludeTarget};
+pub use header::{HeaderId, Headers, MAX_FILE_SIZE, Scan, ScannedHeader};
 pub use lexer::{Lexer, Token, TokenKind};
-pub use lookups::Lookups;
+pub use lookups::FileLookups;
+pub use macro_hazards::MacroHazards;
 pub use marker::{Marker, MarkerKind};
 pub use marker_names::{MarkerName, MarkerNames};
 pub use paths::{FOLDS_CASE, canonical, native, normalize};
-pub use pieces::Pieces;
-pub use resolve::{Resolver, SearchPath};
-pub use survey::Survey;
-pub use text::Text;
+pub use resolve::{IncludeResolver, SearchPath};
+pub use text::LazyText;
 
 pub use mirrorc_cache::{Digest, digest};
 

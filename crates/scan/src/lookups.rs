@@ -6,16 +6,16 @@
 
 use crate::directive::{Include, keyword};
 use crate::lexer::{Lexer, Token, TokenKind};
-use crate::pieces::{Pieces, piece_in};
+use crate::macro_hazards::{MacroHazards, operator_substring};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lookups {
+pub struct FileLookups {
     /// The operands of `__has_include`.
     pub probed: Vec<String>,
     /// The operand of some `__has_include` comes from a macro, so it may be any name.
     pub probes_any_name: bool,
-    pub pieces: Pieces,
+    pub hazards: MacroHazards,
     /// The operands of `#embed` and `__has_embed`.
     pub embedded: Vec<String>,
     /// The operand of some `#embed` or `__has_embed` comes from a macro.
@@ -24,7 +24,7 @@ pub struct Lookups {
 
 /// Returns whether `word` is the operator, or a wrapper macro such as `FMT_HAS_INCLUDE`.
 fn is_named_like(word: &[u8], operator: &[u8]) -> bool {
-    let Some(ending) = piece_in(word).map(str::as_bytes) else { return false };
+    let Some(ending) = operator_substring(word).map(str::as_bytes) else { return false };
     let without_next = ending.strip_suffix(b"_next").or(ending.strip_suffix(b"_NEXT"));
     without_next.unwrap_or(ending).eq_ignore_ascii_case(operator)
 }
@@ -55,18 +55,18 @@ impl<'t> MacroHead<'t> {
     }
 }
 
-impl Lookups {
+impl FileLookups {
     /// Adds the lookups of one directive.
     pub(crate) fn add(&mut self, line: Token, text: &[u8]) {
         let tokens = Lexer::within(text, line.start + 1..line.end).code();
         if keyword(line, text) == b"define"
             && let Some(name) = tokens.clone().nth(1)
         {
-            self.pieces.add_macro(name.text(text));
+            self.hazards.add_macro(name.text(text));
         }
         // The keyword `embed` passes this test too. An `#include` is handled elsewhere.
-        let is_piece = |token: Token| piece_in(token.text(text)).is_some();
-        if keyword(line, text) == b"include" || !tokens.clone().any(is_piece) {
+        let is_substring = |token: Token| operator_substring(token.text(text)).is_some();
+        if keyword(line, text) == b"include" || !tokens.clone().any(is_substring) {
             return;
         }
         let tokens: Vec<_> = tokens.collect();
@@ -86,7 +86,7 @@ impl Lookups {
             match [HAS_INCLUDE, HAS_EMBED].into_iter().find(|it| is_named_like(word, it)) {
                 Some(operator) => self.add_use(operator, rest, index, &head, &text[..line.end]),
                 None if head.parameters.contains(&word) => {}
-                None => self.pieces.add(word),
+                None => self.hazards.add(word),
             }
         }
     }
@@ -116,7 +116,7 @@ impl Lookups {
                 let is_direct = head.name.is_empty() && tokens[index].text(text).starts_with(b"__");
                 if !is_direct && include.as_ref().is_some_and(|include| include.angled) {
                     let words = operand.iter().filter(|token| token.kind == TokenKind::Identifier);
-                    words.for_each(|word| self.pieces.add_expanded_word(word.text(text)));
+                    words.for_each(|word| self.hazards.add_expanded_word(word.text(text)));
                 }
                 self.add_name(operator, include);
             }
@@ -181,8 +181,8 @@ mod tests {
             ("#define TEST(include) __has_ ## include\n#if TEST(builtin)(x)", false),
             ("#if __has_include(<a.h>) && LIB_HAS_INCLUDE(<b.h>)\n#include <c.h>", false),
         ] {
-            let pieces = Scan::new(text.as_bytes()).lookups.pieces;
-            assert_eq!(pieces.can_spell_an_operator(), can_spell, "{text}");
+            let hazards = Scan::new(text.as_bytes()).lookups.hazards;
+            assert_eq!(hazards.can_spell_an_operator(), can_spell, "{text}");
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Finds the file that an `#include` names, as a compiler would.
 
-use crate::{Edge, FOLDS_CASE, Header, HeaderId, Headers, Include, canonical, native};
+use crate::{
+    FOLDS_CASE, HeaderId, Headers, Include, IncludeTarget, ScannedHeader, canonical, native,
+};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -25,7 +27,7 @@ impl SearchPath {
 }
 
 /// Resolves includes. It caches what it reads from the disk, so it is valid for one run only.
-pub struct Resolver<'a> {
+pub struct IncludeResolver<'a> {
     headers: &'a Headers,
     /// The lower-case file names in each folder. Most lookups fail, and this answers them without a
     /// system call.
@@ -33,28 +35,28 @@ pub struct Resolver<'a> {
     files: FxHashMap<String, Option<Utf8PathBuf>>,
     folders: FxHashMap<String, Option<Utf8PathBuf>>,
     /// For each header, its includes as far as they can be resolved without a search path.
-    leads: Vec<Option<Vec<Lead>>>,
+    partial_targets: Vec<Option<Vec<PartialTarget>>>,
     /// An index for each distinct include that needs a search path.
-    sought: FxHashMap<&'a Include, usize>,
+    searched_includes: FxHashMap<&'a Include, usize>,
     /// Each search path seen so far, with the targets of those includes by index.
-    searches: Vec<(Arc<SearchPath>, FxHashMap<usize, Edge>)>,
+    searches: Vec<(Arc<SearchPath>, FxHashMap<usize, IncludeTarget>)>,
 }
 
 #[derive(Clone)]
-enum Lead {
-    Known(Edge),
-    Sought(usize),
+enum PartialTarget {
+    Resolved(IncludeTarget),
+    NeedsSearch(usize),
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> IncludeResolver<'a> {
     pub fn new(headers: &'a Headers) -> Self {
         Self {
             headers,
             listings: FxHashMap::default(),
             files: FxHashMap::default(),
             folders: FxHashMap::default(),
-            leads: vec![None; headers.len()],
-            sought: FxHashMap::default(),
+            partial_targets: vec![None; headers.len()],
+            searched_includes: FxHashMap::default(),
             searches: Vec::new(),
         }
     }
@@ -82,7 +84,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Returns the index by which [`Self::edges`] identifies a search path.
-    pub(crate) fn number(&mut self, search: &SearchPath) -> usize {
+    pub(crate) fn search_index(&mut self, search: &SearchPath) -> usize {
         self.searches.iter().position(|(known, _)| **known == *search).unwrap_or_else(|| {
             self.searches.push((search.clone().into(), FxHashMap::default()));
             self.searches.len() - 1
@@ -90,40 +92,46 @@ impl<'a> Resolver<'a> {
     }
 
     /// Resolves each include of a header.
-    pub(crate) fn edges(&mut self, id: HeaderId, search: usize) -> Vec<Edge> {
+    pub(crate) fn edges(&mut self, id: HeaderId, search: usize) -> Vec<IncludeTarget> {
         let header = &self.headers[id];
         let includes = || header.scan.includes().map(|(_, include)| include);
-        let leads = self.leads[id].take();
-        let leads = leads.unwrap_or_else(|| includes().map(|it| self.lead(it, header)).collect());
-        let edges = leads.iter().zip(includes()).map(|(lead, include)| match *lead {
-            Lead::Known(ref edge) => edge.clone(),
-            Lead::Sought(number) => {
-                self.searches[search].1.get(&number).cloned().unwrap_or_else(|| {
-                    let found = self.resolve(include, None, &self.searches[search].0.clone());
-                    let edge = found.map_or(Edge::Unresolved, |path| self.edge_to(path));
-                    self.searches[search].1.entry(number).or_insert(edge).clone()
-                })
+        let partial_targets = self.partial_targets[id].take();
+        let partial_targets = partial_targets
+            .unwrap_or_else(|| includes().map(|it| self.partial_target(it, header)).collect());
+        let edges = partial_targets.iter().zip(includes()).map(|(partial_target, include)| {
+            match *partial_target {
+                PartialTarget::Resolved(ref edge) => edge.clone(),
+                PartialTarget::NeedsSearch(search_index) => {
+                    self.searches[search].1.get(&search_index).cloned().unwrap_or_else(|| {
+                        let found = self.resolve(include, None, &self.searches[search].0.clone());
+                        let edge =
+                            found.map_or(IncludeTarget::Unresolved, |path| self.edge_to(path));
+                        self.searches[search].1.entry(search_index).or_insert(edge).clone()
+                    })
+                }
             }
         });
         let edges = edges.collect();
-        self.leads[id] = Some(leads);
+        self.partial_targets[id] = Some(partial_targets);
         edges
     }
 
-    fn lead(&mut self, include: &'a Include, includer: &Header) -> Lead {
+    fn partial_target(&mut self, include: &'a Include, includer: &ScannedHeader) -> PartialTarget {
         if include.generated_stem().is_some() {
-            return Lead::Known(Edge::Generated);
+            return PartialTarget::Resolved(IncludeTarget::Generated);
         }
         let beside = includer.path.parent().filter(|_| !include.angled);
-        let next = self.sought.len();
+        let next = self.searched_includes.len();
         match beside.and_then(|folder| self.within(folder, &include.name)) {
-            Some(path) => Lead::Known(self.edge_to(path)),
-            None => Lead::Sought(*self.sought.entry(include).or_insert(next)),
+            Some(path) => PartialTarget::Resolved(self.edge_to(path)),
+            None => {
+                PartialTarget::NeedsSearch(*self.searched_includes.entry(include).or_insert(next))
+            }
         }
     }
 
-    fn edge_to(&self, path: Utf8PathBuf) -> Edge {
-        self.header(&path).map_or(Edge::External(path), Edge::Header)
+    fn edge_to(&self, path: Utf8PathBuf) -> IncludeTarget {
+        self.header(&path).map_or(IncludeTarget::External(path), IncludeTarget::Header)
     }
 
     pub fn header(&self, path: &Utf8Path) -> Option<HeaderId> {
@@ -136,7 +144,7 @@ impl<'a> Resolver<'a> {
         for path in paths.iter().map(Utf8Path::new) {
             if let Some(id) = self.header(path) {
                 forced.push(id);
-            } else if let Ok(outside) = Header::read(path, &self.headers.names) {
+            } else if let Ok(outside) = ScannedHeader::read(path, &self.headers.names) {
                 for (_, include) in outside.scan.includes() {
                     let found = self.resolve(include, path.parent(), search);
                     forced.extend(found.and_then(|path| self.header(&path)));

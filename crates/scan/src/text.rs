@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Debug, Default)]
-pub struct Text {
+pub struct LazyText {
     bytes: OnceLock<Vec<u8>>,
     /// The file to read on first use. `length` and `digest` describe its expected content.
     path: Utf8PathBuf,
@@ -16,7 +16,7 @@ pub struct Text {
     has_changed: AtomicBool,
 }
 
-impl Text {
+impl LazyText {
     /// Creates the text of a file whose length and digest are known from an earlier run.
     pub fn unread(path: Utf8PathBuf, length: usize, digest: Digest) -> Self {
         Self { path, length, digest, ..Self::default() }
@@ -34,13 +34,13 @@ impl Text {
     }
 }
 
-impl From<Vec<u8>> for Text {
+impl From<Vec<u8>> for LazyText {
     fn from(bytes: Vec<u8>) -> Self {
         Self { length: bytes.len(), bytes: bytes.into(), ..Self::default() }
     }
 }
 
-impl std::ops::Deref for Text {
+impl std::ops::Deref for LazyText {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
@@ -61,10 +61,10 @@ mod tests {
     fn a_file_that_has_been_edited_is_not_taken_for_the_one_that_was_scanned() {
         let path = Utf8PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
         let bytes = std::fs::read(&path).unwrap();
-        let same = Text::unread(path.clone(), bytes.len(), digest(&bytes));
+        let same = LazyText::unread(path.clone(), bytes.len(), digest(&bytes));
         assert_eq!((&*same, same.has_changed()), (&bytes[..], false));
 
-        let edited = Text::unread(path, 3, digest(b"old"));
+        let edited = LazyText::unread(path, 3, digest(b"old"));
         assert_eq!((&*edited, edited.has_changed()), (&b"   "[..], true));
     }
 }

@@ -1,14 +1,14 @@
 //! Creates and finds checkpoints, which are precompiled prefixes of a translation unit.
 
-use crate::footprint::Footprint;
-use crate::segment::Segment;
-use crate::session::Session;
+use crate::external_inputs::ExternalInputs;
+use crate::segment::ParsedSegment;
+use crate::session::ParseSession;
 use crate::text::UnitText;
 use camino::Utf8PathBuf;
 use mirrorc_cache::{CacheKey, Status, Store};
 use mirrorc_diagnostics::Result;
-use mirrorc_parse::{Job, Worker};
-use mirrorc_scan::Pieces;
+use mirrorc_parse::{ParseJob, Worker};
+use mirrorc_scan::MacroHazards;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::io::{BufRead, BufReader};
@@ -20,16 +20,16 @@ use tracing::info_span;
 /// parse starts at the beginning.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Checkpoint {
-    pub links: Vec<Link>,
+    pub links: Vec<ChainedPch>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Link {
+pub struct ChainedPch {
     /// The number of sections up to the end of this link. It is 0 for a link that contains only the
     /// start of the preamble, which several translation units share.
     pub end: usize,
-    file: Precompiled,
-    pub segment: Arc<Segment>,
+    file: PchFile,
+    pub segment: Arc<ParsedSegment>,
     /// For a shared link, the length of the text that it contains.
     shared_length: usize,
     /// For a shared link, the `-D` and `-U` arguments that turn its definitions into those of this
@@ -38,7 +38,7 @@ pub struct Link {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Precompiled {
+struct PchFile {
     /// The file's key in the cache. A key is never reused, since later links refer to the file by
     /// name.
     key: CacheKey,
@@ -47,7 +47,7 @@ struct Precompiled {
     checksum: u32,
 }
 
-impl Link {
+impl ChainedPch {
     /// Returns a key that is unique to this precompiled header.
     pub fn identity(&self) -> CacheKey {
         self.file.key
@@ -60,11 +60,11 @@ impl Link {
         text: &UnitText,
         length: usize,
         macros: Vec<String>,
-        folders: Footprint,
+        folders: ExternalInputs,
     ) -> Self {
-        Arc::make_mut(&mut self.segment).front_footprints.push(Arc::new(folders));
+        Arc::make_mut(&mut self.segment).preamble_inputs.push(Arc::new(folders));
         Self {
-            end: usize::from(length == text.steps[0].len()),
+            end: usize::from(length == text.sections[0].len()),
             shared_length: length,
             macros,
             ..self
@@ -75,10 +75,14 @@ impl Link {
 impl Checkpoint {
     /// Returns the longest valid checkpoint in the cache. If a longer one is out of date, this sets
     /// `outdated` to the path that caused that.
-    pub fn best(text: &UnitText, session: &Session, outdated: &mut Option<Utf8PathBuf>) -> Self {
+    pub fn best(
+        text: &UnitText,
+        session: &ParseSession,
+        outdated: &mut Option<Utf8PathBuf>,
+    ) -> Self {
         let _span = info_span!("find checkpoint").entered();
         let Some(store) = session.store() else { return Self::default() };
-        let mut is_good = |link: &Link| {
+        let mut is_good = |link: &ChainedPch| {
             // Clang identifies a `#pragma once` file by its time, so a touch invalidates the link.
             let changed = link.segment.outdated(Status::Compared, session);
             changed.map(|path| *outdated = Some(path)).is_none()
@@ -106,20 +110,20 @@ impl Checkpoint {
     }
 
     /// Returns the segments of all links, joined.
-    pub fn segment(&self) -> Segment {
-        let mut whole = Segment::default();
-        self.links.iter().for_each(|link| whole.append(Segment::clone(&link.segment)));
+    pub fn segment(&self) -> ParsedSegment {
+        let mut whole = ParsedSegment::default();
+        self.links.iter().for_each(|link| whole.append(ParsedSegment::clone(&link.segment)));
         whole
     }
 
     /// Returns the identifiers that later sections could paste into an operator such as
     /// `__has_include`.
-    pub fn pieces(&self) -> Pieces {
-        let mut pieces = Pieces::default();
-        for footprint in self.links.iter().flat_map(|link| link.segment.footprints()) {
-            pieces.extend(&footprint.pieces);
+    pub fn hazards(&self) -> MacroHazards {
+        let mut hazards = MacroHazards::default();
+        for inputs in self.links.iter().flat_map(|link| link.segment.external_inputs()) {
+            hazards.extend(&inputs.hazards);
         }
-        pieces
+        hazards
     }
 
     /// Returns the first section that the checkpoint does not contain completely.
@@ -129,19 +133,20 @@ impl Checkpoint {
 
     /// Returns the job that parses from this checkpoint up to, but not including, the section
     /// `end`.
-    pub fn job(&self, end: usize, text: &UnitText, session: &Session) -> Job {
-        let mut job = Job {
+    pub fn job(&self, end: usize, text: &UnitText, session: &ParseSession) -> ParseJob {
+        let mut job = ParseJob {
             arguments: text.arguments.clone(),
-            first_step: self.end(),
-            steps: text.steps[self.end()..end].to_vec(),
-            ..Job::default()
+            first_section: self.end(),
+            sections: text.sections[self.end()..end].to_vec(),
+            ..ParseJob::default()
         };
-        self.links.iter().for_each(|link| job.context.extend(&link.segment.findings));
+        self.links.iter().for_each(|link| job.context.extend(&link.segment.output));
         if let Some((link, store)) = self.links.last().zip(session.store()) {
             (job.after, job.macros) = (Some(store.path(link.file.key)), link.macros.clone());
             if link.end == 0 {
                 // Spaces preserve the offsets of the includes that follow.
-                job.steps[0].replace_range(..link.shared_length, &" ".repeat(link.shared_length));
+                job.sections[0]
+                    .replace_range(..link.shared_length, &" ".repeat(link.shared_length));
             }
         }
         job
@@ -154,29 +159,29 @@ impl Checkpoint {
         end: usize,
         worker: &mut Worker,
         text: &UnitText,
-        session: &Session,
+        session: &ParseSession,
     ) -> Result<bool> {
         let _span = info_span!("checkpoint", from = self.end(), to = end).entered();
         let key = CacheKey::of(&(text.keys[end - 1], SystemTime::now(), fastrand::u64(..)));
         let Some(store) = session.store() else { return Ok(false) };
         let Some(draft) = store.draft(key) else { return Ok(false) };
 
-        let mut reached = text.reached[self.end()..end].iter().flatten();
-        let mut job = Job {
+        let mut included = text.included[self.end()..end].iter().flatten();
+        let mut job = ParseJob {
             is_partial: true,
             save: Some(draft.clone()),
-            unmarked: !reached.any(|&id| session.sources.headers[id].is_reflected()),
+            unmarked: !included.any(|&id| session.sources.headers[id].is_reflected()),
             ..self.job(end, text, session)
         };
         let mut parsed = worker.parse(&job)?;
-        if job.unmarked && !parsed.findings.declarations.headers.is_empty() {
+        if job.unmarked && !parsed.output.declarations.headers.is_empty() {
             job.unmarked = false;
             parsed = worker.parse(&job)?;
         }
         if !parsed.saved || session.has_read_a_header_from_disk(&parsed) {
             return Ok(false);
         }
-        let segment = Segment::new(parsed, &job, self.pieces(), text, session);
+        let segment = ParsedSegment::new(parsed, &job, self.hazards(), text, session);
         let is_sound = segment.can_end_a_checkpoint() && segment.can_be_stored();
         let published = is_sound.then(|| store.publish(&draft, key)).flatten();
         let Some((stamp, checksum)) =
@@ -184,15 +189,15 @@ impl Checkpoint {
         else {
             return Ok(false);
         };
-        let (file, segment) = (Precompiled { key, stamp, checksum }, Arc::new(segment));
-        self.links.push(Link { end, file, segment, shared_length: 0, macros: Vec::new() });
+        let (file, segment) = (PchFile { key, stamp, checksum }, Arc::new(segment));
+        self.links.push(ChainedPch { end, file, segment, shared_length: 0, macros: Vec::new() });
         self.store(text, store);
         Ok(true)
     }
 
     pub fn store(&self, text: &UnitText, store: &Store) {
-        if let Some(last_step) = self.end().checked_sub(1) {
-            store.put(text.keys[last_step], self);
+        if let Some(last_section) = self.end().checked_sub(1) {
+            store.put(text.keys[last_section], self);
         }
     }
 

@@ -1,8 +1,8 @@
 //! Explains why each header was parsed, for `--explain`.
 
 use crate::history::History;
-use crate::plan::TranslationUnit;
-use crate::session::Session;
+use crate::plan::UnitPlan;
+use crate::session::ParseSession;
 use crate::text::UnitText;
 use camino::Utf8Path;
 use mirrorc_scan::HeaderId;
@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 /// Returns a line for each marked header from the section `start` on. `outdated` is the path that
 /// invalidated the cache, if it is known.
 pub fn reasons(
-    unit: &TranslationUnit,
+    unit: &UnitPlan,
     text: &UnitText,
     start: usize,
     outdated: Option<&Utf8Path>,
     history: &History,
-    session: &Session,
+    session: &ParseSession,
 ) -> Vec<String> {
     let sources = &session.sources;
     let show =
@@ -24,10 +24,11 @@ pub fn reasons(
     let name = |id: HeaderId| show(&sources.headers[id].path);
     let change = |id: HeaderId| history.change_in(&sources.headers[id]);
     let parsed = || {
-        let steps = text.reached.iter().enumerate().skip(start);
-        steps.flat_map(|(step, reached)| reached.iter().map(move |&id| (step, id)))
+        let sections = text.included.iter().enumerate().skip(start);
+        sections.flat_map(|(section, included)| included.iter().map(move |&id| (section, id)))
     };
-    let changed: Vec<_> = parsed().filter_map(|(step, id)| Some((step, id, change(id)?))).collect();
+    let changed: Vec<_> =
+        parsed().filter_map(|(section, id)| Some((section, id, change(id)?))).collect();
 
     let everything = match outdated {
         _ if session.store().is_none() => Some("the cache is off".to_owned()),
@@ -42,25 +43,25 @@ pub fn reasons(
     for (_, id) in parsed() {
         unit.graph.included_headers(id).for_each(|included| includers[included].push(id));
     }
-    let mut blamed = FxHashMap::default();
+    let mut causes = FxHashMap::default();
     let mut pending: Vec<_> = changed.iter().map(|&(_, id, how)| (id, (id, how))).collect();
     while let Some((id, cause)) = pending.pop() {
-        let unblamed = includers[id]
+        let affected = includers[id]
             .iter()
-            .filter(|&&includer| *blamed.entry(includer).or_insert(cause) == cause);
-        let next: Vec<_> = unblamed.map(|&includer| (includer, cause)).collect();
+            .filter(|&&includer| *causes.entry(includer).or_insert(cause) == cause);
+        let next: Vec<_> = affected.map(|&includer| (includer, cause)).collect();
         includers[id].clear();
         pending.extend(next);
     }
 
     let marked = parsed().filter(|&(_, id)| sources.headers[id].is_reflected());
-    let lines = marked.map(|(step, id)| {
-        let reason = match (&everything, change(id), blamed.get(&id), changed.first()) {
+    let lines = marked.map(|(section, id)| {
+        let reason = match (&everything, change(id), causes.get(&id), changed.first()) {
             (Some(reason), ..) => reason.clone(),
             (_, Some(how), ..) => format!("it {how}"),
             (_, _, Some(&(cause, how)), _) => format!("it includes {}, which {how}", name(cause)),
             _ if !history.has(text.keys[0]) => "the external or forced includes changed".to_owned(),
-            (.., Some(&(first, cause, how))) if first <= step => {
+            (.., Some(&(first, cause, how))) if first <= section => {
                 format!("it is parsed after {}, which {how}", name(cause))
             }
             (.., Some(&(_, cause, how))) => {

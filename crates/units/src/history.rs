@@ -1,10 +1,10 @@
 //! A record of the last run on the same project and target. It is used only to place checkpoints
 //! and to explain why a header is parsed. No result depends on it.
 
-use crate::sources::Sources;
+use crate::sources::ProjectSources;
 use crate::text::UnitText;
 use mirrorc_cache::{CacheKey, Digest};
-use mirrorc_scan::Header;
+use mirrorc_scan::ScannedHeader;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
@@ -17,12 +17,12 @@ pub struct History {
     keys: FxHashSet<CacheKey>,
 }
 
-fn path_hash(header: &Header) -> u64 {
+fn path_hash(header: &ScannedHeader) -> u64 {
     rustc_hash::FxBuildHasher.hash_one(header.path.as_str())
 }
 
 impl History {
-    pub fn new<'a>(sources: &Sources, texts: impl Iterator<Item = &'a UnitText>) -> Self {
+    pub fn new<'a>(sources: &ProjectSources, texts: impl Iterator<Item = &'a UnitText>) -> Self {
         let digests = sources.headers.iter().map(|header| (path_hash(header), header.digest));
         let keys = texts.flat_map(|text| text.keys.iter().chain([&text.setup]));
         Self { digests: digests.collect(), keys: keys.copied().collect() }
@@ -42,7 +42,7 @@ impl History {
     }
 
     /// Describes how a header differs from the last run, in words that follow "it".
-    pub fn change_in(&self, header: &Header) -> Option<&'static str> {
+    pub fn change_in(&self, header: &ScannedHeader) -> Option<&'static str> {
         match self.digests.get(&path_hash(header)) {
             None => Some("is new"),
             Some(digest) => (*digest != header.digest).then_some("changed"),

@@ -14,15 +14,17 @@
 //! - names a file that is not named like a header, or that has no guard and either declares
 //!   something or pushes or pops a macro.
 
-use crate::plan::TranslationUnit;
-use crate::session::Session;
+use crate::plan::UnitPlan;
+use crate::session::ParseSession;
 use camino::Utf8PathBuf;
-use mirrorc_scan::{DirectiveKind, Edge, Header, HeaderId, Include, Lexer, TokenKind};
+use mirrorc_scan::{
+    DirectiveKind, HeaderId, Include, IncludeTarget, Lexer, ScannedHeader, TokenKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 #[derive(PartialEq)]
-pub struct Hoisted {
+pub struct HoistCandidate {
     /// The include as the main file spells it.
     pub include: Include,
     /// The `#if` conditions around the include.
@@ -32,9 +34,9 @@ pub struct Hoisted {
 }
 
 #[derive(Default)]
-pub struct Candidates<'a> {
+pub struct HoistCandidates<'a> {
     /// The candidates, in the order in which the preprocessor encounters them.
-    pub list: Vec<Hoisted>,
+    pub list: Vec<HoistCandidate>,
     /// For each macro of the project, the number of candidates before its first definition.
     pub defined_after: FxHashMap<&'a str, usize>,
     /// For each name that a condition in the project tests, the number of candidates before that.
@@ -45,16 +47,16 @@ pub struct Candidates<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Visit {
+enum Inclusion {
     Never,
-    Perhaps,
-    Surely,
+    Conditional,
+    Unconditional,
 }
 
-struct Walk<'a, 'u> {
-    session: &'a Session,
-    unit: &'u TranslationUnit<'u>,
-    visits: Vec<Visit>,
+struct HoistWalk<'a, 'u> {
+    session: &'a ParseSession,
+    unit: &'u UnitPlan<'u>,
+    visits: Vec<Inclusion>,
     /// The enclosing conditions. `None` is a condition that cannot be evaluated in the preamble.
     conditions: Vec<Option<String>>,
     /// How many of the `conditions` represent code or a pragma before an include.
@@ -63,19 +65,19 @@ struct Walk<'a, 'u> {
     is_forced: bool,
     /// The files whose position is decided. A later include of such a file is not a candidate.
     placed: FxHashSet<String>,
-    found: Candidates<'a>,
+    found: HoistCandidates<'a>,
 }
 
-pub fn candidates<'a>(unit: &TranslationUnit, session: &'a Session) -> Candidates<'a> {
-    let mut walk = Walk {
+pub fn candidates<'a>(unit: &UnitPlan, session: &'a ParseSession) -> HoistCandidates<'a> {
+    let mut walk = HoistWalk {
         session,
         unit,
-        visits: vec![Visit::Never; session.sources.headers.len()],
+        visits: vec![Inclusion::Never; session.sources.headers.len()],
         conditions: Vec::new(),
         enclosures: 0,
         is_forced: true,
         placed: FxHashSet::default(),
-        found: Candidates::default(),
+        found: HoistCandidates::default(),
     };
     unit.forced.iter().for_each(|&id| walk.enter(id, 0));
     walk.is_forced = false;
@@ -84,17 +86,21 @@ pub fn candidates<'a>(unit: &TranslationUnit, session: &'a Session) -> Candidate
 }
 
 /// Returns whether a header changes how the code after it is read, as `#pragma pack(push, 1)` does.
-fn leaves_state(header: &Header) -> bool {
+fn changes_state(header: &ScannedHeader) -> bool {
     let directives = header.scan.directives.iter();
     let pragmas = directives.filter(|it| it.kind.is_state_pragma()).count();
     pragmas % 2 == 1 || (pragmas > 0 && header.scan.first_code.is_none())
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> HoistWalk<'a, '_> {
     fn enter(&mut self, id: HeaderId, depth: usize) {
         /// Clang's limit on the nesting of includes.
         const DEEPEST: usize = 200;
-        let visit = if self.conditions.is_empty() { Visit::Surely } else { Visit::Perhaps };
+        let visit = if self.conditions.is_empty() {
+            Inclusion::Unconditional
+        } else {
+            Inclusion::Conditional
+        };
         if self.visits[id] >= visit || depth > DEEPEST {
             return;
         }
@@ -140,12 +146,14 @@ impl<'a> Walk<'a, '_> {
                         self.enclosures += 1;
                     }
                     match edges.next() {
-                        Some(&Edge::Header(next)) => {
+                        Some(&IncludeTarget::Header(next)) => {
                             self.enter(next, depth + 1);
-                            after_pragma |= leaves_state(&headers[next]);
+                            after_pragma |= changes_state(&headers[next]);
                         }
-                        Some(Edge::External(path)) => self.add(include, Some(path), id),
-                        Some(Edge::Unresolved) if include.angled => self.add(include, None, id),
+                        Some(IncludeTarget::External(path)) => self.add(include, Some(path), id),
+                        Some(IncludeTarget::Unresolved) if include.angled => {
+                            self.add(include, None, id)
+                        }
                         _ => {}
                     }
                     self.enclosures -= self.conditions.len() - before;
@@ -205,11 +213,11 @@ impl<'a> Walk<'a, '_> {
             }
             _ => include.clone(),
         };
-        self.found.list.push(Hoisted { include, conditions, path: path.cloned() });
+        self.found.list.push(HoistCandidate { include, conditions, path: path.cloned() });
     }
 }
 
-impl Hoisted {
+impl HoistCandidate {
     pub fn text(&self) -> String {
         let open: String =
             self.conditions.iter().map(|condition| format!("#if {condition}\n")).collect();

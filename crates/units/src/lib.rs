@@ -26,38 +26,38 @@
 //! | the result of a translation unit | a file that it read changes |
 //! | a checked module | its headers, its parse result or one of its dependencies changes |
 
+mod attempt;
 mod checkpoint;
+mod checkpoint_placement;
+mod collect_inputs;
 mod explain;
-mod footprint;
+mod external_inputs;
 mod history;
 mod hoist;
 mod identity;
 mod includes;
 mod library_macros;
 mod order;
-mod outcome;
+mod pinning;
 mod plan;
-mod reads;
-mod route;
 mod scans;
 mod schedule;
 mod segment;
 mod session;
 mod sharing;
 mod sources;
-mod stops;
 mod task;
 mod text;
-mod verdict;
+mod unit_output;
 mod workers;
 
-pub use footprint::{Footprint, SoughtNames};
+pub use external_inputs::{ExternalInputs, LookupNames};
 pub use identity::tool_identity;
 pub use includes::taken_includes;
-pub use plan::{TranslationUnit, plan};
+pub use plan::{UnitPlan, plan};
 pub use scans::{Scans, scan};
 pub use schedule::parse_all;
-pub use session::Session;
-pub use sources::{RuntimeHeaders, Sources};
+pub use session::ParseSession;
+pub use sources::{ProjectSources, RuntimeHeaders};
 pub use task::{Progress, UnitResult};
 pub use workers::Workers;

@@ -1,12 +1,12 @@
 //! Finds the hoisted includes that interact with other code through the macros of third-party
 //! headers.
 
-use crate::hoist::Candidates;
-use crate::sources::Sources;
+use crate::hoist::HoistCandidates;
+use crate::sources::ProjectSources;
 use crate::text::UnitText;
 use camino::Utf8Path;
-use mirrorc_parse::Entered;
-use mirrorc_scan::Survey;
+use mirrorc_parse::EnteredFile;
+use mirrorc_scan::ExternalScan;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -17,16 +17,16 @@ pub fn text_of(path: &Utf8Path) -> Vec<u8> {
 
 /// The hoisted files of third-party libraries. The compiler's and the system's headers are left
 /// out, because their macros work in any order of inclusion.
-pub struct Libraries<'a> {
-    files: Vec<(&'a Entered, usize, Vec<u8>)>,
-    candidates: &'a Candidates<'a>,
+pub struct HoistedLibraries<'a> {
+    files: Vec<(&'a EnteredFile, usize, Vec<u8>)>,
+    candidates: &'a HoistCandidates<'a>,
 }
 
-impl<'a> Libraries<'a> {
+impl<'a> HoistedLibraries<'a> {
     pub fn read(
-        hoisted: &[(&'a Entered, usize)],
-        candidates: &'a Candidates<'a>,
-        sources: &Sources,
+        hoisted: &[(&'a EnteredFile, usize)],
+        candidates: &'a HoistCandidates<'a>,
+        sources: &ProjectSources,
     ) -> Self {
         let modules = sources.project.modules.iter();
         let searched = modules.flat_map(|module| module.compile.search.folders(false));
@@ -42,7 +42,7 @@ impl<'a> Libraries<'a> {
 
     /// Returns the files that define a macro which the project tests before it includes them.
     /// Hoisting such a file would change the result of that test.
-    pub fn defining_what_was_tested(&self, unit_text: &UnitText) -> Vec<(&'a Entered, usize)> {
+    pub fn defining_tested_macros(&self, unit_text: &UnitText) -> Vec<(&'a EnteredFile, usize)> {
         let mut tested = self.candidates.tested_after.clone();
         unit_text.defined_names().for_each(|name| _ = tested.remove(name));
         let defining = self.files.par_iter().filter(|(_, index, text)| {
@@ -54,16 +54,16 @@ impl<'a> Libraries<'a> {
 
     /// Pins each include that uses a macro from an earlier file which is not hoisted. That file may
     /// be its configuration.
-    pub fn add_readers_of_what_stays(&self, unit_text: &UnitText, verdict: &mut BTreeSet<usize>) {
-        let Candidates { list, left_after, .. } = self.candidates;
+    pub fn pin_users_of_unhoisted_macros(&self, unit_text: &UnitText, pins: &mut BTreeSet<usize>) {
+        let HoistCandidates { list, left_after, .. } = self.candidates;
         let is_hoisted = |path| self.files.iter().any(|(file, ..)| file.path == path);
         let left = left_after.iter().filter(|(path, _)| !is_hoisted(path.as_path()));
         let left: Vec<_> = left.map(|(path, &after)| (text_of(path), after)).collect();
         loop {
-            let held = self.files.iter().filter(|(_, index, _)| verdict.contains(index));
-            let staying = held.map(|(_, index, text)| (text, index + 1));
+            let pinned_files = self.files.iter().filter(|(_, index, _)| pins.contains(index));
+            let unhoisted = pinned_files.map(|(_, index, text)| (text, index + 1));
             let mut defined_after = FxHashMap::default();
-            for (text, after) in staying.chain(left.iter().map(|(text, after)| (text, *after))) {
+            for (text, after) in unhoisted.chain(left.iter().map(|(text, after)| (text, *after))) {
                 for name in macros_of(text) {
                     let earliest = defined_after.entry(name).or_insert(after);
                     *earliest = after.min(*earliest);
@@ -72,8 +72,8 @@ impl<'a> Libraries<'a> {
             let Some(&earliest) = defined_after.values().min() else { return };
             let asked = defined_after.keys().map(|&name| name.into()).collect();
             let reads = |index: usize, text: &[u8]| {
-                index >= earliest && !verdict.contains(&index) && {
-                    let mentions = Survey::new(text, &asked).mentions;
+                index >= earliest && !pins.contains(&index) && {
+                    let mentions = ExternalScan::new(text, &asked).mentions;
                     mentions.iter().any(|name| defined_after[name.as_bytes()] <= index)
                 }
             };
@@ -85,7 +85,7 @@ impl<'a> Libraries<'a> {
             if readers.is_empty() {
                 return;
             }
-            verdict.extend(readers);
+            pins.extend(readers);
         }
     }
 }

@@ -5,11 +5,11 @@
 //! then in the dependent's translation unit only if that includes them. If this causes an error in
 //! a reflected type, the translation unit is parsed again with all of them.
 
-use crate::sources::Sources;
+use crate::sources::ProjectSources;
 use mirrorc_project::{Compile, ModuleId};
-use mirrorc_scan::{HeaderId, IncludeGraph, Resolver};
+use mirrorc_scan::{HeaderId, IncludeGraph, IncludeResolver};
 
-pub struct TranslationUnit<'a> {
+pub struct UnitPlan<'a> {
     pub compile: &'a Compile,
     /// The modules whose types come from this parse, in dependency order.
     pub modules: Vec<ModuleId>,
@@ -23,7 +23,7 @@ pub struct TranslationUnit<'a> {
 /// Plans the translation units. A module shares its own with each dependency that would parse the
 /// same there. Modules that do not depend on one another never share one, since they may define the
 /// same names.
-pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<TranslationUnit<'a>> {
+pub fn plan<'a>(sources: &'a ProjectSources, resolver: &mut IncludeResolver) -> Vec<UnitPlan<'a>> {
     let modules = &sources.project.modules;
     let marked = |module| sources.headers_of(module).filter(|&id| sources.headers[id].is_marked());
     let mut placed = vec![false; modules.len()];
@@ -64,7 +64,7 @@ pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<Translatio
         let forced = resolver.forced_headers(&compile.force_includes, &compile.search);
         let starts = forced.iter().chain(&roots).copied();
         let graph = IncludeGraph::new(&sources.headers, starts, &compile.search, resolver);
-        units.push(TranslationUnit { compile, modules: members, roots, forced, graph });
+        units.push(UnitPlan { compile, modules: members, roots, forced, graph });
     }
     units.reverse();
     let libraries = (0..sources.headers.len()).filter(|&id| sources.headers[id].binds_library);
@@ -76,15 +76,15 @@ pub fn plan<'a>(sources: &'a Sources, resolver: &mut Resolver) -> Vec<Translatio
 /// file would include it, and editing a marked header never causes it to be parsed again.
 fn of_library<'a>(
     header: HeaderId,
-    sources: &'a Sources,
-    resolver: &mut Resolver,
-) -> TranslationUnit<'a> {
+    sources: &'a ProjectSources,
+    resolver: &mut IncludeResolver,
+) -> UnitPlan<'a> {
     let module = sources.owners[header];
     let compile = &sources.project.modules[module].compile;
     let forced = resolver.forced_headers(&compile.force_includes, &compile.search);
     let starts = forced.iter().copied().chain([header]);
     let graph = IncludeGraph::new(&sources.headers, starts, &compile.search, resolver);
-    TranslationUnit { compile, modules: vec![module], roots: vec![header], forced, graph }
+    UnitPlan { compile, modules: vec![module], roots: vec![header], forced, graph }
 }
 
 /// Returns whether all headers of the module with the options `theirs` can be expected to parse

@@ -6,12 +6,12 @@ use camino::Utf8Path;
 use mirrorc_cache::{CacheKey, Clock, Store, Watched};
 use mirrorc_diagnostics::{Diagnostic, Result};
 use mirrorc_project::{Project, ProjectModule, is_module_interface};
-use mirrorc_scan::{Header, Headers, MarkerNames, Scan, Text};
+use mirrorc_scan::{Headers, LazyText, MarkerNames, Scan, ScannedHeader};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// A header's file, size and scan. The cache has one list of these for each module.
-type Kept = (Watched, usize, Scan);
+type CachedScan = (Watched, usize, Scan);
 
 pub struct Scans {
     /// The headers, by module and then by path.
@@ -51,40 +51,40 @@ fn scan_module(
     names: &MarkerNames,
     entry: Option<(&Store, CacheKey)>,
     clock: Clock,
-) -> Vec<Result<(Header, Watched)>> {
-    let kept: Vec<Kept> = entry.and_then(|(store, key)| store.get(key)).unwrap_or_default();
-    let mut kept: FxHashMap<_, _> =
-        kept.into_iter().map(|it| (it.0.path.to_string(), it)).collect();
-    let earlier: Vec<_> = module.headers.iter().map(|path| kept.remove(path.as_str())).collect();
+) -> Vec<Result<(ScannedHeader, Watched)>> {
+    let cached: Vec<CachedScan> = entry.and_then(|(store, key)| store.get(key)).unwrap_or_default();
+    let mut cached: FxHashMap<_, _> =
+        cached.into_iter().map(|it| (it.0.path.to_string(), it)).collect();
+    let earlier: Vec<_> = module.headers.iter().map(|path| cached.remove(path.as_str())).collect();
 
     let scanned = earlier.into_par_iter().zip(&module.headers).map(|(earlier, path)| {
         if let Some(bind) = module.binds.iter().find(|bind| bind.path == *path) {
-            let header = Header::new(path.clone(), bind.text().into(), names);
+            let header = ScannedHeader::new(path.clone(), bind.text().into(), names);
             let absent = Watched::by_stamp(path.clone(), clock);
-            return Ok((Header { binds_library: true, ..header }, absent));
+            return Ok((ScannedHeader { binds_library: true, ..header }, absent));
         }
         earlier.and_then(if_untouched).map_or_else(|| read(path, names, clock), Ok)
     });
     let scanned: Vec<_> = scanned.collect();
 
-    let was_read = |(header, _): &(Header, Watched)| header.metadata.is_some();
+    let was_read = |(header, _): &(ScannedHeader, Watched)| header.metadata.is_some();
     if let Some((store, key)) = entry.filter(|_| scanned.iter().flatten().any(was_read)) {
-        let kept =
+        let cached =
             scanned.iter().flatten().map(|(header, file)| (file, header.text.size(), &header.scan));
-        store.put(key, &kept.collect::<Vec<_>>());
+        store.put(key, &cached.collect::<Vec<_>>());
     }
     scanned
 }
 
-fn if_untouched((file, size, scan): Kept) -> Option<(Header, Watched)> {
+fn if_untouched((file, size, scan): CachedScan) -> Option<(ScannedHeader, Watched)> {
     let digest = file.digest().filter(|_| file.is_untouched())?;
-    let text = Text::unread(file.path.clone(), size, digest);
+    let text = LazyText::unread(file.path.clone(), size, digest);
     let path = file.path.clone();
-    Some((Header { path, text, digest, scan, metadata: None, binds_library: false }, file))
+    Some((ScannedHeader { path, text, digest, scan, metadata: None, binds_library: false }, file))
 }
 
-fn read(path: &Utf8Path, names: &MarkerNames, clock: Clock) -> Result<(Header, Watched)> {
-    let mut header = Header::read(path, names)?;
+fn read(path: &Utf8Path, names: &MarkerNames, clock: Clock) -> Result<(ScannedHeader, Watched)> {
+    let mut header = ScannedHeader::read(path, names)?;
     // Clang never parses a module interface, so it cannot say which of its markers are active.
     if is_module_interface(path) {
         let mut markers = std::mem::take(&mut header.scan.markers);

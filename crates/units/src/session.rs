@@ -1,13 +1,13 @@
 //! The state that all parses of one run share.
 
-use crate::footprint::Footprint;
-use crate::sources::Sources;
+use crate::external_inputs::ExternalInputs;
+use crate::sources::ProjectSources;
 use crate::workers::{Urgency, Workers, lock};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::{Clock, Status, Store, Watched, digest};
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_parse::{Parsed, Worker};
-use mirrorc_scan::{DirectiveKind, HeaderId, Survey, canonical};
+use mirrorc_parse::{ParseReply, Worker};
+use mirrorc_scan::{DirectiveKind, ExternalScan, HeaderId, canonical};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
@@ -15,31 +15,31 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 /// An external file's state and scan, both from the same read.
-pub(crate) struct Surveyed {
+pub(crate) struct ExternalFile {
     pub file: Watched,
-    pub survey: Survey,
+    pub scan: ExternalScan,
     /// The file contains the path of the project's root.
     pub names_root: bool,
 }
 
-pub struct Session {
-    pub sources: Arc<Sources>,
+pub struct ParseSession {
+    pub sources: Arc<ProjectSources>,
     store: Option<Arc<Store>>,
     pub workers: Workers,
     pub(crate) clock: Clock,
     /// Every macro that a header of the project defines or undefines.
     pub(crate) macros: FxHashSet<Box<[u8]>>,
-    surveys: Memo<String, Arc<Surveyed>>,
+    external_files: SharedMemo<String, Arc<ExternalFile>>,
     /// The results of [`Self::change_in`], by [`ExternalInputs::id`].
-    changes: Memo<u64, (Status, Option<Utf8PathBuf>)>,
+    changes: SharedMemo<u64, (Status, Option<Utf8PathBuf>)>,
     /// The threads that are still writing to the cache.
     background: Mutex<Vec<JoinHandle<()>>>,
 }
 
-impl Session {
+impl ParseSession {
     /// Creates a session. The caller must call [`Self::finish`] before the run ends.
     pub fn new(
-        sources: Arc<Sources>,
+        sources: Arc<ProjectSources>,
         store: Option<Arc<Store>>,
         workers: Workers,
         clock: Clock,
@@ -52,8 +52,17 @@ impl Session {
             _ => None,
         });
         let macros = macros.collect();
-        let (surveys, changes, background) = Default::default();
-        Arc::new(Self { sources, store, workers, clock, macros, surveys, changes, background })
+        let (external_files, changes, background) = Default::default();
+        Arc::new(Self {
+            sources,
+            store,
+            workers,
+            clock,
+            macros,
+            external_files,
+            changes,
+            background,
+        })
     }
 
     /// Waits until the background threads have written their cache entries.
@@ -94,10 +103,10 @@ impl Session {
     }
 
     /// Returns whether clang read a header of the project from disk, under any path.
-    pub(crate) fn has_read_a_header_from_disk(&self, parsed: &Parsed) -> bool {
+    pub(crate) fn has_read_a_header_from_disk(&self, parsed: &ParseReply) -> bool {
         let headers = &self.sources.headers;
-        let from_disk = parsed.findings.entered.par_iter().filter(|file| file.seen.is_some());
-        let read: Vec<_> = from_disk.map(|file| self.survey(&file.path)).collect();
+        let from_disk = parsed.output.entered.par_iter().filter(|file| file.seen.is_some());
+        let read: Vec<_> = from_disk.map(|file| self.external_file(&file.path)).collect();
         // Comparing digests first is faster than resolving the links in every path.
         let digests: FxHashSet<_> = headers.iter().map(|header| Some(header.digest)).collect();
         read.iter().any(|it| {
@@ -109,37 +118,37 @@ impl Session {
 
     /// Reads and scans an external file once. A missing file counts as empty, and makes the inputs
     /// that contain it unreliable.
-    pub(crate) fn survey(&self, path: &Utf8Path) -> Arc<Surveyed> {
-        remembered(&self.surveys, path.to_string(), || {
+    pub(crate) fn external_file(&self, path: &Utf8Path) -> Arc<ExternalFile> {
+        remembered(&self.external_files, path.to_string(), || {
             let before = path.metadata().ok();
             let text = std::fs::read(path).unwrap_or_default();
-            Arc::new(Surveyed {
+            Arc::new(ExternalFile {
                 file: Watched::read(path, before.as_ref(), digest(&text), self.clock),
-                survey: Survey::new(&text, &self.macros),
+                scan: ExternalScan::new(&text, &self.macros),
                 names_root: memchr::memmem::find(&text, self.root().as_str().as_bytes()).is_some(),
             })
         })
     }
 
     /// Returns the greatest change among the inputs, and a path that has that change.
-    pub(crate) fn change_in(&self, footprint: &Footprint) -> (Status, Option<Utf8PathBuf>) {
-        remembered(&self.changes, footprint.id, || {
+    pub(crate) fn change_in(&self, inputs: &ExternalInputs) -> (Status, Option<Utf8PathBuf>) {
+        remembered(&self.changes, inputs.id, || {
             // A file that has joined a module counts as changed, because its markers now apply.
-            let mut files = footprint.files.iter().map(|file| &*file.path);
+            let mut files = inputs.files.iter().map(|file| &*file.path);
             let (status, path) = match files.find(|path| !self.sources.is_external(path)) {
                 Some(joined) => (Status::Changed, Some(joined)),
-                None => footprint.status(),
+                None => inputs.status(),
             };
             (status, path.map(Utf8Path::to_owned))
         })
     }
 }
 
-pub type Memo<K, V> = Mutex<FxHashMap<K, V>>;
+pub type SharedMemo<K, V> = Mutex<FxHashMap<K, V>>;
 
 /// Returns the memoised value, or computes it. The lock is not held while `make` runs.
 pub fn remembered<K: Eq + Hash, V: Clone>(
-    memo: &Memo<K, V>,
+    memo: &SharedMemo<K, V>,
     key: K,
     make: impl FnOnce() -> V,
 ) -> V {

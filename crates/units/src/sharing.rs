@@ -6,26 +6,26 @@
 //! preamble uses no macro which the translation unit defines differently, and that every lookup
 //! finds the same files.
 
-use crate::checkpoint::{Checkpoint, Link};
-use crate::footprint::{Footprint, SoughtNames};
-use crate::hoist::Hoisted;
-use crate::order::Order;
-use crate::plan::TranslationUnit;
-use crate::reads::Named;
-use crate::session::{Memo, Session, remembered};
+use crate::checkpoint::{ChainedPch, Checkpoint};
+use crate::collect_inputs::DirectiveNames;
+use crate::external_inputs::{ExternalInputs, LookupNames};
+use crate::hoist::HoistCandidate;
+use crate::order::IncludeOrder;
+use crate::plan::UnitPlan;
+use crate::session::{ParseSession, SharedMemo, remembered};
 use crate::text::UnitText;
 use crate::workers::Urgency;
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::CacheKey;
 use mirrorc_project::Compile;
-use mirrorc_scan::{Resolver, SearchPath};
+use mirrorc_scan::{IncludeResolver, SearchPath};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use tracing::info_span;
 
 /// Translation units that may share a preamble.
-pub struct Family {
+pub struct UnitGroup {
     compile: Compile,
     /// The number of hoisting candidates that they all begin with.
     candidates: usize,
@@ -33,44 +33,44 @@ pub struct Family {
     varied: Vec<String>,
     /// The shared preambles, by the key of their text. The text depends on which includes are
     /// pinned.
-    fronts: Memo<CacheKey, Arc<SharedFront>>,
+    preambles: SharedMemo<CacheKey, Arc<SharedPreamble>>,
 }
 
 /// The common start of several preambles, as a translation unit of its own.
-pub struct SharedFront {
+pub struct SharedPreamble {
     compile: Compile,
     varied: Vec<String>,
     text: UnitText,
-    precompiled: OnceLock<Option<Precompiled>>,
+    precompiled: OnceLock<Option<SharedPch>>,
     /// The macros of `varied` that this preamble uses.
-    met: OnceLock<Vec<String>>,
+    used: OnceLock<Vec<String>>,
 }
 
-struct Precompiled {
-    link: Link,
-    sought: SoughtNames,
+struct SharedPch {
+    link: ChainedPch,
+    looked_up: LookupNames,
 }
 
 /// Returns the group of each translation unit that has one. The members of a group begin with the
 /// same module.
-pub fn families(units: &[(&TranslationUnit, &[Hoisted])]) -> Vec<Option<Arc<Family>>> {
-    let kind = |unit: &TranslationUnit| {
+pub fn groups(units: &[(&UnitPlan, &[HoistCandidate])]) -> Vec<Option<Arc<UnitGroup>>> {
+    let kind = |unit: &UnitPlan| {
         let Compile { standard, flags, force_includes, .. } = unit.compile;
         CacheKey::of(&(standard, flags, force_includes, &unit.forced, unit.roots.first()))
     };
     let kinds: Vec<_> = units.iter().map(|(unit, _)| kind(unit)).collect();
-    let mut families = vec![None; units.len()];
+    let mut groups = vec![None; units.len()];
     for kind in kinds.iter().collect::<FxHashSet<_>>() {
         let members = || (0..units.len()).filter(|&index| kinds[index] == *kind);
-        let family = Family::new(&members().map(|index| units[index]).collect::<Vec<_>>());
-        let family = family.map(Arc::new);
-        members().for_each(|index| families[index].clone_from(&family));
+        let group = UnitGroup::new(&members().map(|index| units[index]).collect::<Vec<_>>());
+        let group = group.map(Arc::new);
+        members().for_each(|index| groups[index].clone_from(&group));
     }
-    families
+    groups
 }
 
-impl Family {
-    fn new(members: &[(&TranslationUnit, &[Hoisted])]) -> Option<Self> {
+impl UnitGroup {
+    fn new(members: &[(&UnitPlan, &[HoistCandidate])]) -> Option<Self> {
         let [(first, list), _, ..] = members else { return None };
         // An `-imacros` file is read before the main file, so its uses of macros cannot be
         // detected.
@@ -79,9 +79,9 @@ impl Family {
         }
         let all: Vec<_> = members.iter().map(|(unit, _)| unit.compile).collect();
         let folders = |of: fn(&SearchPath) -> &Vec<Utf8PathBuf>| {
-            most(all.iter().map(|it| of(&it.search).iter())).into_iter().cloned().collect()
+            in_majority(all.iter().map(|it| of(&it.search).iter())).into_iter().cloned().collect()
         };
-        let defines = most(all.iter().map(|compile| compile.defines.iter())).into_iter();
+        let defines = in_majority(all.iter().map(|compile| compile.defines.iter())).into_iter();
         let compile = Compile {
             search: SearchPath {
                 quoted: folders(|it| &it.quoted),
@@ -94,37 +94,39 @@ impl Family {
 
         let varied = all.iter().flat_map(|own| differing(own, &compile)).map(|name| bare(name));
         let varied: BTreeSet<_> = varied.map(str::to_owned).collect();
-        let is_shared = |&(index, candidate): &(usize, &Hoisted)| {
+        let is_shared = |&(index, candidate): &(usize, &HoistCandidate)| {
             members.iter().all(|(_, theirs)| theirs.get(index) == Some(candidate))
                 && !candidate.conditions.iter().any(|it| varied.iter().any(|v| it.contains(v)))
         };
         let candidates = list.iter().enumerate().take_while(is_shared).count();
         let is_empty = candidates == 0 && compile.force_includes.is_empty();
-        let (varied, fronts) = (varied.into_iter().collect(), Memo::default());
-        (!is_empty).then_some(Self { compile, candidates, varied, fronts })
+        let (varied, preambles) = (varied.into_iter().collect(), SharedMemo::default());
+        (!is_empty).then_some(Self { compile, candidates, varied, preambles })
     }
 
     /// Returns the part of the preamble that is common to the members with the same pinned
     /// includes.
-    pub fn front(
+    pub fn preamble(
         &self,
-        candidates: &[Hoisted],
-        held_back: &BTreeSet<usize>,
-        order: &Order,
-        session: &Session,
-    ) -> Arc<SharedFront> {
+        candidates: &[HoistCandidate],
+        pinned: &BTreeSet<usize>,
+        order: &IncludeOrder,
+        session: &ParseSession,
+    ) -> Arc<SharedPreamble> {
         let candidates = &candidates[..self.candidates];
-        let text = UnitText::new(&self.compile, candidates, held_back, &order.front(), session);
-        remembered(&self.fronts, text.keys[0], || {
+        let text = UnitText::new(&self.compile, candidates, pinned, &order.preamble(), session);
+        remembered(&self.preambles, text.keys[0], || {
             let (compile, varied) = (self.compile.clone(), self.varied.clone());
-            let (precompiled, met) = Default::default();
-            Arc::new(SharedFront { compile, varied, text, precompiled, met })
+            let (precompiled, used) = Default::default();
+            Arc::new(SharedPreamble { compile, varied, text, precompiled, used })
         })
     }
 }
 
 /// Returns the items that are in more than half of the lists, in order of first appearance.
-fn most<T: PartialEq>(lists: impl ExactSizeIterator<Item = impl Iterator<Item = T>>) -> Vec<T> {
+fn in_majority<T: PartialEq>(
+    lists: impl ExactSizeIterator<Item = impl Iterator<Item = T>>,
+) -> Vec<T> {
     let (half, mut counts) = (lists.len() / 2, Vec::<(T, usize)>::new());
     for item in lists.flatten() {
         match counts.iter_mut().find(|(known, _)| *known == item) {
@@ -146,57 +148,57 @@ fn bare(name: &str) -> &str {
     name.split('(').next().unwrap_or(name)
 }
 
-impl SharedFront {
+impl SharedPreamble {
     pub fn key(&self) -> CacheKey {
         self.text.keys[0]
     }
 
     /// Precompiles the preamble now, unless the cache has it.
-    pub fn prepare(&self, session: &Session) {
+    pub fn prepare(&self, session: &ParseSession) {
         self.precompiled(session);
     }
 
     /// Returns the precompiled preamble. It blocks if another thread is building it.
-    fn precompiled(&self, session: &Session) -> Option<&Precompiled> {
+    fn precompiled(&self, session: &ParseSession) -> Option<&SharedPch> {
         let text = &self.text;
         let make = || {
             let mut found = Checkpoint::best(text, session, &mut None);
             if found.links.is_empty() || !found.is_intact(session.store()?) {
                 found = Checkpoint::default();
-                let headers = text.reached[0].iter().copied();
+                let headers = text.included[0].iter().copied();
                 _ = session.with_worker(Urgency::Awaited, headers, |worker| {
                     found.extend(1, worker, text, session)
                 });
             }
             let link = found.links.pop()?;
-            let entered = &link.segment.findings.entered;
-            let mut sought = Named::new(entered, &[], text, session).sought;
+            let entered = &link.segment.output.entered;
+            let mut looked_up = DirectiveNames::new(entered, &[], text, session).looked_up;
             // The compiler's own folders are not known here, so any suffix of a path may be its
             // name.
             for path in entered.iter().map(|file| &file.path) {
                 let folders: Vec<_> = path.ancestors().skip(1).map(Utf8Path::to_owned).collect();
-                sought.add_names_of(path, &folders);
+                looked_up.add_names_of(path, &folders);
             }
-            Some(Precompiled { link, sought })
+            Some(SharedPch { link, looked_up })
         };
         self.precompiled.get_or_init(make).as_ref()
     }
 
     /// Returns the group's varied macros that this preamble uses.
-    fn met_macros(&self, link: &Link, session: &Session) -> &[String] {
-        self.met.get_or_init(|| {
+    fn used_macros(&self, link: &ChainedPch, session: &ParseSession) -> &[String] {
+        self.used.get_or_init(|| {
             let key = CacheKey::of(&("met macros", link.identity(), &self.varied));
-            let kept = session.store().and_then(|store| store.get(key));
+            let cached = session.store().and_then(|store| store.get(key));
             let asked = || {
-                let met = self.ask_preprocessor(session)?;
-                session.store().inspect(|store| store.put(key, &met));
-                Some(met)
+                let used = self.ask_preprocessor(session)?;
+                session.store().inspect(|store| store.put(key, &used));
+                Some(used)
             };
-            kept.or_else(asked).unwrap_or_else(|| self.varied.clone())
+            cached.or_else(asked).unwrap_or_else(|| self.varied.clone())
         })
     }
 
-    fn ask_preprocessor(&self, session: &Session) -> Option<Vec<String>> {
+    fn ask_preprocessor(&self, session: &ParseSession) -> Option<Vec<String>> {
         if self.varied.is_empty() {
             return Some(Vec::new());
         }
@@ -205,34 +207,39 @@ impl SharedFront {
         // repeated here.
         let values = self.compile.defines.values().flatten();
         let values: String = values.map(|it| format!("#define MIRRORC_VALUE {it}\n")).collect();
-        let (arguments, text) = (self.text.arguments.clone(), values + &self.text.steps[0]);
-        let headers = self.text.reached[0].iter().copied();
+        let (arguments, text) = (self.text.arguments.clone(), values + &self.text.sections[0]);
+        let headers = self.text.included[0].iter().copied();
         let preprocessed = session.with_worker(Urgency::Awaited, headers, |worker| {
             worker.preprocess(arguments, text, self.varied.clone())
         });
-        Some(preprocessed.ok()?.met)
+        Some(preprocessed.ok()?.used)
     }
 
     /// Returns this preamble as the first link for a translation unit with the flags `own`. Returns
     /// `None` if those flags would change its meaning.
-    pub fn link_for(&self, own: &Compile, text: &UnitText, session: &Session) -> Option<Link> {
-        let Precompiled { link, sought } = self.precompiled(session)?;
-        let met = self.met_macros(link, session);
+    pub fn link_for(
+        &self,
+        own: &Compile,
+        text: &UnitText,
+        session: &ParseSession,
+    ) -> Option<ChainedPch> {
+        let SharedPch { link, looked_up } = self.precompiled(session)?;
+        let used = self.used_macros(link, session);
         let differing = differing(own, &self.compile);
         // Once an argument has replaced a predefined macro, no other argument can restore it.
         let is_lost = |name: &String| name.starts_with('_') && !own.defines.contains_key(name);
-        let is_met = |name: &String| met.iter().any(|it| it == bare(name));
-        if differing.iter().any(|name| is_met(name) || is_lost(name)) {
+        let is_used = |name: &String| used.iter().any(|it| it == bare(name));
+        if differing.iter().any(|name| is_used(name) || is_lost(name)) {
             return None;
         }
 
         // The folders are watched first, so that a file which appears during the comparison is
         // noticed.
         let searched: Vec<_> = own.search.folders(false).cloned().collect();
-        let (names, out) = (sought.in_search_path_only(), &session.sources.project.out);
-        let folders = Footprint::new(Vec::new(), &names, &searched, out, session.clock);
+        let (names, out) = (looked_up.in_search_path_only(), &session.sources.project.out);
+        let folders = ExternalInputs::new(Vec::new(), &names, &searched, out, session.clock);
         if folders.is_unreliable
-            || finds_other_files(sought, &own.search, &self.compile.search, session)
+            || finds_other_files(looked_up, &own.search, &self.compile.search, session)
         {
             return None;
         }
@@ -242,26 +249,26 @@ impl SharedFront {
             differing.iter().filter_map(|&name| Some((name, own.defines.get(name)?.as_ref()?)));
         macros.extend(values.map(|(name, value)| format!("-D{name}={value}")));
         let _span = info_span!("on the shared front").entered();
-        Some(link.clone().shared_with(text, self.text.steps[0].len(), macros, folders))
+        Some(link.clone().shared_with(text, self.text.sections[0].len(), macros, folders))
     }
 }
 
 /// Returns whether some name resolves to different files on the two search paths.
 fn finds_other_files<'s>(
-    sought: &SoughtNames,
+    looked_up: &LookupNames,
     one: &'s SearchPath,
     other: &'s SearchPath,
-    session: &Session,
+    session: &ParseSession,
 ) -> bool {
-    let mut resolver = Resolver::new(&session.sources.headers);
+    let mut resolver = IncludeResolver::new(&session.sources.headers);
     // Every folder that has the file counts, since `#include_next` continues with the next one.
     let mut holders = |name: &str, search: &'s SearchPath| {
         [&search.quoted, &search.user, &search.system].map(|folders| {
             folders.iter().filter(|it| resolver.within(it, name).is_some()).collect::<Vec<_>>()
         })
     };
-    let mut relative = sought.names.iter().filter(|name| Utf8Path::new(name).is_relative());
+    let mut relative = looked_up.names.iter().filter(|name| Utf8Path::new(name).is_relative());
     one != other
-        && (sought.is_open_ended()
+        && (looked_up.is_open_ended()
             || relative.any(|name| holders(name, one) != holders(name, other)))
 }

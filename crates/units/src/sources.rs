@@ -3,9 +3,9 @@
 use crate::scans::Scans;
 use camino::Utf8Path;
 use mirrorc_cache::{Digest, HardLink, Watched};
-use mirrorc_parse::{Supplied, VIRTUAL_ROOT};
+use mirrorc_parse::{InMemoryFile, VIRTUAL_ROOT};
 use mirrorc_project::{ModuleId, Project};
-use mirrorc_scan::{HeaderId, Headers, Include, Resolver};
+use mirrorc_scan::{HeaderId, Headers, Include, IncludeResolver};
 use rustc_hash::FxHashSet;
 
 /// The name and text of `<mirrorc/markers.h>` and the runtime's other headers. The parse reads them
@@ -18,8 +18,8 @@ impl RuntimeHeaders {
         format!("-isystem{VIRTUAL_ROOT}/include")
     }
 
-    pub fn supplied<'a>(&self) -> impl Iterator<Item = Supplied<'a>> {
-        self.0.iter().map(|(name, text)| Supplied {
+    pub fn supplied<'a>(&self) -> impl Iterator<Item = InMemoryFile<'a>> {
+        self.0.iter().map(|(name, text)| InMemoryFile {
             // Clang finds an in-memory file only by its own spelling: folder, native separator,
             // name.
             path: format!("{VIRTUAL_ROOT}/include{}{name}", std::path::MAIN_SEPARATOR).into(),
@@ -32,7 +32,7 @@ impl RuntimeHeaders {
     }
 }
 
-pub struct Sources {
+pub struct ProjectSources {
     pub project: Project,
     /// The headers, by module and then by path.
     pub headers: Headers,
@@ -45,7 +45,7 @@ pub struct Sources {
     generated: FxHashSet<String>,
 }
 
-impl Sources {
+impl ProjectSources {
     pub fn new(project: Project, scans: Scans, runtime: RuntimeHeaders) -> Self {
         let Scans { headers, files } = scans;
         let modules = project.modules.iter().enumerate();
@@ -88,11 +88,14 @@ impl Sources {
     }
 
     /// Returns these headers and the runtime's as in-memory files for the parse.
-    pub(crate) fn supplied(&self, ids: impl IntoIterator<Item = HeaderId>) -> Vec<Supplied<'_>> {
+    pub(crate) fn supplied(
+        &self,
+        ids: impl IntoIterator<Item = HeaderId>,
+    ) -> Vec<InMemoryFile<'_>> {
         let supplied = ids.into_iter().map(|id| {
             let header = &self.headers[id];
             let generated = header.scan.includes().filter(|(_, name)| self.is_generated(name));
-            Supplied {
+            InMemoryFile {
                 path: header.path.clone(),
                 text: &header.text,
                 blank: generated.map(|(range, _)| range.clone()).collect(),
@@ -106,7 +109,7 @@ impl Sources {
 
     /// Returns the name by which generated code includes a header. That is the shortest name that
     /// can mean no other file, or else the path relative to the generated code's folder.
-    pub fn include_name(&self, id: HeaderId, resolver: &mut Resolver) -> String {
+    pub fn include_name(&self, id: HeaderId, resolver: &mut IncludeResolver) -> String {
         let (path, module) = (&self.headers[id].path, &self.project.modules[self.owners[id]]);
         if self.headers[id].binds_library {
             return format!("{}.h", path.file_name().unwrap_or_default());

@@ -1,10 +1,10 @@
 //! Builds the main file of a translation unit, and the cache key of each of its prefixes.
 
-use crate::footprint::Footprint;
-use crate::hoist::Hoisted;
+use crate::external_inputs::ExternalInputs;
+use crate::hoist::HoistCandidate;
 use crate::identity::tool_identity;
-use crate::order::Order;
-use crate::session::Session;
+use crate::order::IncludeOrder;
+use crate::session::ParseSession;
 use crate::sources::RuntimeHeaders;
 use camino::Utf8Path;
 use mirrorc_cache::{CacheKey, SharedKey, portable};
@@ -15,22 +15,22 @@ use std::sync::{Arc, OnceLock};
 
 pub struct UnitText {
     pub arguments: Vec<String>,
-    pub steps: Vec<String>,
+    pub sections: Vec<String>,
     /// For each hoisted include, its offset in the preamble and its index among the candidates.
     pub hoisted: Vec<(usize, usize)>,
     /// For each section, the headers that it is the first to include, directly or not, in any `#if`
     /// branch.
-    pub reached: Vec<Vec<HeaderId>>,
+    pub included: Vec<Vec<HeaderId>>,
     /// A key that identifies mirrorc, libclang and the arguments.
     pub setup: CacheKey,
     /// A key for each section. It covers the sections up to that one, and the headers that they
     /// include.
     pub keys: Vec<CacheKey>,
     /// The key of the preamble, in a form that is the same in every checkout.
-    pub portable_front: CacheKey,
+    pub portable_preamble: CacheKey,
     portable_whole: CacheKey,
     /// The external inputs of the preamble, which two parses of one run may need.
-    pub front_footprint: OnceLock<Arc<Footprint>>,
+    pub preamble_inputs: OnceLock<Arc<ExternalInputs>>,
 }
 
 fn include(path: &str) -> String {
@@ -42,20 +42,21 @@ impl UnitText {
     /// `pinned`.
     pub fn new(
         compile: &Compile,
-        candidates: &[Hoisted],
-        held_back: &BTreeSet<usize>,
-        order: &Order,
-        session: &Session,
+        candidates: &[HoistCandidate],
+        pinned: &BTreeSet<usize>,
+        order: &IncludeOrder,
+        session: &ParseSession,
     ) -> Self {
         let (headers, root) = (&session.sources.headers, session.root());
-        let mut front: String = compile.force_includes.iter().map(|path| include(path)).collect();
+        let mut preamble: String =
+            compile.force_includes.iter().map(|path| include(path)).collect();
         let mut hoisted = Vec::new();
-        for index in (0..candidates.len()).filter(|index| !held_back.contains(index)) {
-            hoisted.push((front.len(), index));
-            front += &candidates[index].text();
+        for index in (0..candidates.len()).filter(|index| !pinned.contains(index)) {
+            hoisted.push((preamble.len(), index));
+            preamble += &candidates[index].text();
         }
         let roots = order.roots.iter().map(|&id| include(headers[id].path.as_str()));
-        let steps: Vec<_> = [front].into_iter().chain(roots).collect();
+        let sections: Vec<_> = [preamble].into_iter().chain(roots).collect();
 
         // No result may depend on the checkout's location, not even through `__FILE__`.
         let mut arguments = vec![format!("-fmacro-prefix-map={root}=.")];
@@ -69,9 +70,9 @@ impl UnitText {
         let content = |&id: &HeaderId| {
             (portable(headers[id].path.as_str(), root), session.sources.version(id))
         };
-        let keys = steps.iter().zip(&order.reached).scan(setup, |key, (step, reached)| {
-            let contents: Vec<_> = reached.iter().map(content).collect();
-            *key = CacheKey::of(&(*key, portable(step, root), contents));
+        let keys = sections.iter().zip(&order.included).scan(setup, |key, (section, included)| {
+            let contents: Vec<_> = included.iter().map(content).collect();
+            *key = CacheKey::of(&(*key, portable(section, root), contents));
             Some(*key)
         });
         let keys: Vec<_> = keys.collect();
@@ -79,14 +80,14 @@ impl UnitText {
         let here = |portable| SharedKey { root, portable }.own();
         Self {
             arguments,
-            steps,
+            sections,
             hoisted,
-            reached: order.reached.clone(),
+            included: order.included.clone(),
             setup: here(setup),
-            portable_front: keys[0],
+            portable_preamble: keys[0],
             portable_whole: keys[keys.len() - 1],
             keys: keys.into_iter().map(here).collect(),
-            front_footprint: OnceLock::new(),
+            preamble_inputs: OnceLock::new(),
         }
     }
 

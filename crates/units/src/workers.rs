@@ -1,11 +1,11 @@
 //! The worker processes of one run.
 
 use mirrorc_diagnostics::Result;
-use mirrorc_parse::{Library, Supplied, Worker};
+use mirrorc_parse::{InMemoryFile, Libclang, Worker};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Workers {
-    pub library: Library,
+    pub library: Libclang,
     /// A worker that was started early, so that it loads libclang while the parse is planned.
     ready: Mutex<Option<Worker>>,
     /// Workers that have been killed. Dropping them waits for their processes to end.
@@ -27,7 +27,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Workers {
     /// Starts one worker at once if `expects_parse` is set.
-    pub fn new(library: Library, expects_parse: bool) -> Self {
+    pub fn new(library: Libclang, expects_parse: bool) -> Self {
         let ready = expects_parse.then(|| Worker::start(&library).ok()).flatten();
         Self { library, ready: Mutex::new(ready), retired: Mutex::default() }
     }
@@ -36,7 +36,7 @@ impl Workers {
     pub fn with<T>(
         &self,
         urgency: Urgency,
-        files: &[Supplied],
+        files: &[InMemoryFile],
         work: impl FnOnce(&mut Worker) -> Result<T>,
     ) -> Result<T> {
         let ready = lock(&self.ready).take_if(|_| urgency == Urgency::Awaited);

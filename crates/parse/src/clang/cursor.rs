@@ -1,4 +1,6 @@
-use super::{File, Place, TranslationUnit, Type, call, string, translation_unit::offsets};
+use super::{
+    ClangFile, ClangType, FileLocation, TranslationUnit, call, string, translation_unit::offsets,
+};
 use clang_sys::*;
 use mirrorc_model::Access;
 use std::hash::{Hash, Hasher};
@@ -129,14 +131,14 @@ impl<'u> Cursor<'u> {
     }
 
     /// Returns the location of the declaration's name, if it has one.
-    pub fn place(self) -> Option<Place<'u>> {
-        Place::new(call!(clang_getCursorLocation(self.0)))
+    pub fn location(self) -> Option<FileLocation<'u>> {
+        FileLocation::new(call!(clang_getCursorLocation(self.0)))
     }
 
     /// Returns the byte range of the declaration. Clang 22 has none for a field whose braced
     /// initialiser has an error, so the start of the name is used then.
     pub fn extent(self) -> Option<Range<usize>> {
-        let name = || self.place().map(|place| place.offset..place.offset + 1);
+        let name = || self.location().map(|location| location.offset..location.offset + 1);
         offsets(call!(clang_getCursorExtent(self.0))).or_else(name)
     }
 
@@ -182,8 +184,8 @@ impl<'u> Cursor<'u> {
     }
 
     /// Returns the file that an `#include` resolved to, if it was found.
-    pub fn included_file(self) -> Option<File<'u>> {
-        File::new(call!(clang_getIncludedFile(self.0)))
+    pub fn included_file(self) -> Option<ClangFile<'u>> {
+        ClangFile::new(call!(clang_getIncludedFile(self.0)))
     }
 
     pub fn referenced(self) -> Option<Self> {
@@ -212,16 +214,16 @@ impl<'u> Cursor<'u> {
         (0..count).map(move |index| Self::new(call!(clang_Cursor_getArgument(self.0, index))))
     }
 
-    pub fn ty(self) -> Type<'u> {
-        Type::new(call!(clang_getCursorType(self.0)))
+    pub fn ty(self) -> ClangType<'u> {
+        ClangType::new(call!(clang_getCursorType(self.0)))
     }
 
-    pub fn aliased(self) -> Type<'u> {
-        Type::new(call!(clang_getTypedefDeclUnderlyingType(self.0)))
+    pub fn aliased(self) -> ClangType<'u> {
+        ClangType::new(call!(clang_getTypedefDeclUnderlyingType(self.0)))
     }
 
-    pub fn enum_integer(self) -> Type<'u> {
-        Type::new(call!(clang_getEnumDeclIntegerType(self.0)))
+    pub fn enum_integer(self) -> ClangType<'u> {
+        ClangType::new(call!(clang_getEnumDeclIntegerType(self.0)))
     }
 
     pub fn enumerator_value(self, signed: bool) -> i128 {

@@ -9,8 +9,10 @@ mod translation_unit;
 mod ty;
 
 pub use cursor::Cursor;
-pub use translation_unit::{Error, File, Options, Place, TranslationUnit};
-pub use ty::Type;
+pub use translation_unit::{
+    ClangDiagnostic, ClangFile, FileLocation, ParseOptions, TranslationUnit,
+};
+pub use ty::ClangType;
 
 use clang_sys::{CXString, clang_disposeString, clang_getCString, clang_getClangVersion};
 use std::ffi::CStr;

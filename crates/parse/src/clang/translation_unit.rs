@@ -11,7 +11,7 @@ pub struct TranslationUnit {
     raw: CXTranslationUnit,
 }
 
-pub struct Options<'a> {
+pub struct ParseOptions<'a> {
     pub main: &'a str,
     pub arguments: &'a [String],
     /// The path and text of each file that clang reads from memory.
@@ -22,21 +22,21 @@ pub struct Options<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct File<'u>(CXFile, PhantomData<&'u TranslationUnit>);
+pub struct ClangFile<'u>(CXFile, PhantomData<&'u TranslationUnit>);
 
 /// A position in a file. For something that a macro produced, it is where the macro is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Place<'u> {
-    pub file: File<'u>,
+pub struct FileLocation<'u> {
+    pub file: ClangFile<'u>,
     pub offset: usize,
 }
 
-pub struct Error<'u> {
-    pub place: Option<Place<'u>>,
+pub struct ClangDiagnostic<'u> {
+    pub location: Option<FileLocation<'u>>,
     pub message: String,
     pub category: String,
-    pub notes: Vec<(Option<Place<'u>>, String)>,
-    location: CXSourceLocation,
+    pub notes: Vec<(Option<FileLocation<'u>>, String)>,
+    raw_location: CXSourceLocation,
 }
 
 fn c_string(text: &str) -> CString {
@@ -47,7 +47,7 @@ impl TranslationUnit {
     /// Parses the main file, or returns libclang's error code. It skips function bodies, and does
     /// not instantiate templates at the end, so the text is always read as a prefix of a longer
     /// one.
-    pub fn parse(options: &Options) -> Result<Self, c_int> {
+    pub fn parse(options: &ParseOptions) -> Result<Self, c_int> {
         let arguments: Vec<_> = options.arguments.iter().map(|text| c_string(text)).collect();
         let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
         let names: Vec<_> = options.files.iter().map(|(path, _)| c_string(path)).collect();
@@ -92,12 +92,12 @@ impl TranslationUnit {
         Cursor::new(call!(clang_getTranslationUnitCursor(self.raw)))
     }
 
-    pub fn file(&self, path: &str) -> Option<File<'_>> {
+    pub fn file(&self, path: &str) -> Option<ClangFile<'_>> {
         let path = c_string(path);
-        File::new(call!(clang_getFile(self.raw, path.as_ptr())))
+        ClangFile::new(call!(clang_getFile(self.raw, path.as_ptr())))
     }
 
-    pub fn contents<'u>(&'u self, file: File<'u>) -> &'u [u8] {
+    pub fn contents<'u>(&'u self, file: ClangFile<'u>) -> &'u [u8] {
         let mut size = 0;
         let text = call!(clang_getFileContents(self.raw, file.0, &raw mut size));
         if text.is_null() {
@@ -108,13 +108,14 @@ impl TranslationUnit {
     }
 
     /// Returns the innermost cursor at a location.
-    pub fn cursor_at<'u>(&'u self, place: Place<'u>) -> Cursor<'u> {
-        let location = call!(clang_getLocationForOffset(self.raw, place.file.0, place.offset as _));
-        Cursor::new(call!(clang_getCursor(self.raw, location)))
+    pub fn cursor_at<'u>(&'u self, location: FileLocation<'u>) -> Cursor<'u> {
+        let raw_location =
+            call!(clang_getLocationForOffset(self.raw, location.file.0, location.offset as _));
+        Cursor::new(call!(clang_getCursor(self.raw, raw_location)))
     }
 
     /// Returns the ranges that the preprocessor skipped when it first entered the file.
-    pub fn skipped<'u>(&'u self, file: File<'u>) -> Vec<Range<usize>> {
+    pub fn skipped<'u>(&'u self, file: ClangFile<'u>) -> Vec<Range<usize>> {
         let list = call!(clang_getSkippedRanges(self.raw, file.0));
         // SAFETY: the list is never null, holds `count` ranges, and is read before it is freed.
         let ranges = unsafe { (0..(*list).count as usize).map(|index| *(*list).ranges.add(index)) };
@@ -125,7 +126,7 @@ impl TranslationUnit {
 
     /// Returns each inclusion of a file, with the outermost `#include` that caused it, or `None` if
     /// a flag did. Inclusions inside a precompiled header are left out.
-    pub fn inclusions(&self) -> Vec<(File<'_>, Option<Place<'_>>)> {
+    pub fn inclusions(&self) -> Vec<(ClangFile<'_>, Option<FileLocation<'_>>)> {
         extern "C" fn visit(
             file: CXFile,
             stack: *mut CXSourceLocation,
@@ -134,9 +135,10 @@ impl TranslationUnit {
         ) {
             let Some(last) = (n as usize).checked_sub(1) else { return };
             // SAFETY: `to` is the vector below, and the stack has `n` locations.
-            let (found, outermost) =
-                unsafe { (&mut *to.cast::<Vec<(File, Option<Place>)>>(), *stack.add(last)) };
-            found.extend(File::new(file).map(|file| (file, Place::new(outermost))));
+            let (found, outermost) = unsafe {
+                (&mut *to.cast::<Vec<(ClangFile, Option<FileLocation>)>>(), *stack.add(last))
+            };
+            found.extend(ClangFile::new(file).map(|file| (file, FileLocation::new(outermost))));
         }
         let mut found = Vec::new();
         call!(clang_getInclusions(self.raw, visit, (&raw mut found).cast()));
@@ -145,20 +147,20 @@ impl TranslationUnit {
 
     /// Returns the errors, except those that a pragma can turn on or off. Those depend on the stack
     /// of `#pragma clang diagnostic`, which a precompiled header forgets.
-    pub fn errors(&self) -> Vec<Error<'_>> {
+    pub fn errors(&self) -> Vec<ClangDiagnostic<'_>> {
         let set = call!(clang_getDiagnosticSetFromTU(self.raw));
-        let place = |raw| Place::new(call!(clang_getDiagnosticLocation(raw)));
+        let location = |raw| FileLocation::new(call!(clang_getDiagnosticLocation(raw)));
         let message = |raw| string(call!(clang_getDiagnosticSpelling(raw)));
         let errors = diagnostics(set)
             .filter(|&raw| call!(clang_getDiagnosticSeverity(raw)) >= CXDiagnostic_Error)
             .filter(|&raw| string(call!(clang_getDiagnosticOption(raw, null_mut()))).is_empty());
-        let errors = errors.map(|raw| Error {
-            place: place(raw),
-            location: call!(clang_getDiagnosticLocation(raw)),
+        let errors = errors.map(|raw| ClangDiagnostic {
+            location: location(raw),
+            raw_location: call!(clang_getDiagnosticLocation(raw)),
             message: message(raw),
             category: string(call!(clang_getDiagnosticCategoryText(raw))),
             notes: diagnostics(call!(clang_getChildDiagnostics(raw)))
-                .map(|note| (place(note), message(note)))
+                .map(|note| (location(note), message(note)))
                 // Clang adds these notes only if the previous error was in another file.
                 .filter(|(_, message)| !message.starts_with("in file included from"))
                 .collect(),
@@ -167,15 +169,15 @@ impl TranslationUnit {
     }
 
     /// Returns the token that an error points to and those after it, even if a macro built them.
-    pub fn tokens_from<'u>(&'u self, error: &Error<'u>) -> impl Iterator<Item = String> {
-        let mut location = error.location;
+    pub fn tokens_from<'u>(&'u self, error: &ClangDiagnostic<'u>) -> impl Iterator<Item = String> {
+        let mut raw_location = error.raw_location;
         std::iter::from_fn(move || {
-            let token = call!(clang_getToken(self.raw, location));
+            let token = call!(clang_getToken(self.raw, raw_location));
             // SAFETY: `token` is null or points to one token, which is copied before it is freed.
             let copy = *unsafe { token.as_ref() }?;
             call!(clang_disposeTokens(self.raw, token, 1));
             let extent = call!(clang_getTokenExtent(self.raw, copy));
-            location = call!(clang_getRangeEnd(extent));
+            raw_location = call!(clang_getRangeEnd(extent));
             Some(string(call!(clang_getTokenSpelling(self.raw, copy))))
         })
     }
@@ -188,8 +190,8 @@ fn diagnostics(set: CXDiagnosticSet) -> impl Iterator<Item = CXDiagnostic> {
 }
 
 pub(super) fn offsets(range: CXSourceRange) -> Option<Range<usize>> {
-    let start = Place::new(call!(clang_getRangeStart(range)))?;
-    let end = Place::new(call!(clang_getRangeEnd(range)))?;
+    let start = FileLocation::new(call!(clang_getRangeStart(range)))?;
+    let end = FileLocation::new(call!(clang_getRangeEnd(range)))?;
     Some(start.offset..if end.file == start.file { end.offset } else { start.offset })
 }
 
@@ -200,7 +202,7 @@ impl Drop for TranslationUnit {
     }
 }
 
-impl File<'_> {
+impl ClangFile<'_> {
     pub(super) fn new(raw: CXFile) -> Option<Self> {
         (!raw.is_null()).then_some(Self(raw, PhantomData))
     }
@@ -222,11 +224,11 @@ impl File<'_> {
     }
 }
 
-impl Place<'_> {
-    pub(super) fn new(location: CXSourceLocation) -> Option<Self> {
+impl FileLocation<'_> {
+    pub(super) fn new(raw_location: CXSourceLocation) -> Option<Self> {
         let (mut file, mut offset) = (null_mut(), 0);
         let (line, column) = (null_mut(), null_mut());
-        call!(clang_getFileLocation(location, &raw mut file, line, column, &raw mut offset));
-        Some(Self { file: File::new(file)?, offset: offset as usize })
+        call!(clang_getFileLocation(raw_location, &raw mut file, line, column, &raw mut offset));
+        Some(Self { file: ClangFile::new(file)?, offset: offset as usize })
     }
 }

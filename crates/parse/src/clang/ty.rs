@@ -3,9 +3,9 @@ use clang_sys::*;
 use std::marker::PhantomData;
 
 #[derive(Clone, Copy)]
-pub struct Type<'u>(CXType, PhantomData<&'u TranslationUnit>);
+pub struct ClangType<'u>(CXType, PhantomData<&'u TranslationUnit>);
 
-impl<'u> Type<'u> {
+impl<'u> ClangType<'u> {
     pub(super) fn new(raw: CXType) -> Self {
         Self(raw, PhantomData)
     }

@@ -2,7 +2,7 @@
 //! evaluates no trait, so this follows the language's rules. In doubt, the answer is yes.
 
 use super::structure::{bases, element, pattern};
-use crate::clang::{Cursor, Type};
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::Access;
 use rustc_hash::FxHashMap;
@@ -19,24 +19,32 @@ pub fn may_construct_itself(record: Cursor) -> bool {
 }
 
 /// The answers so far, by class and by the number of accessible access levels.
-type Known<'u> = RefCell<FxHashMap<(Cursor<'u>, usize), bool>>;
+type ConstructibilityCache<'u> = RefCell<FxHashMap<(Cursor<'u>, usize), bool>>;
 
 /// Memoises [`by_the_rules`]. An invalid class may contain itself, and a valid one may contain
 /// another class many times.
-fn constructs<'u>(record: Cursor<'u>, reach: &[Access], known: &Known<'u>) -> bool {
-    let key = (record, reach.len());
+fn constructs<'u>(
+    record: Cursor<'u>,
+    accessible: &[Access],
+    known: &ConstructibilityCache<'u>,
+) -> bool {
+    let key = (record, accessible.len());
     if let Some(&answer) = known.borrow().get(&key) {
         return answer;
     }
     known.borrow_mut().insert(key, true);
-    let answer = by_the_rules(record, reach, known);
+    let answer = by_the_rules(record, accessible, known);
     known.borrow_mut().insert(key, answer);
     answer
 }
 
-fn by_the_rules<'u>(record: Cursor<'u>, reach: &[Access], known: &Known<'u>) -> bool {
+fn by_the_rules<'u>(
+    record: Cursor<'u>,
+    accessible: &[Access],
+    known: &ConstructibilityCache<'u>,
+) -> bool {
     let members = pattern(record).children();
-    let is_usable = |it: &Cursor| !it.is_deleted() && reach.contains(&it.access());
+    let is_usable = |it: &Cursor| !it.is_deleted() && accessible.contains(&it.access());
     let mut destructors = members.iter().filter(|it| it.kind() == CXCursor_Destructor).peekable();
     if destructors.peek().is_some() && !destructors.any(is_usable) {
         return false;
@@ -55,10 +63,10 @@ fn by_the_rules<'u>(record: Cursor<'u>, reach: &[Access], known: &Known<'u>) -> 
     }
 
     // A base or member class that has friends may allow this class to construct it.
-    let part = |ty: Type<'u>, reach| {
+    let part = |ty: ClangType<'u>, accessible| {
         let class = ty.declaration().filter(|it| it.is_record() && !ty.is_instance());
         class.is_none_or(|class| {
-            constructs(class, reach, known)
+            constructs(class, accessible, known)
                 || class.children().iter().any(|it| it.kind() == CXCursor_FriendDecl)
         })
     };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use std::{cell::RefCell, rc::Rc};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Special {
+pub enum SpecialMember {
     DefaultConstructor,
     CopyConstructor,
     CopyAssignment,
@@ -16,7 +16,7 @@ pub enum Special {
     Destructor,
 }
 
-impl Special {
+impl SpecialMember {
     pub fn of(member: Cursor) -> Option<Self> {
         let kinds = [
             (member.is_default_constructor(), Self::DefaultConstructor),
@@ -39,7 +39,7 @@ impl Special {
     }
 }
 
-pub struct DeclaredMembers<'u>(Vec<(Special, Cursor<'u>)>);
+pub struct DeclaredMembers<'u>(Vec<(SpecialMember, Cursor<'u>)>);
 
 /// A cache of [`DeclaredMembers`] by class or template definition. A standard container has
 /// hundreds of members to search.
@@ -50,7 +50,7 @@ impl<'u> DeclaredByClass<'u> {
     pub fn of(&self, definition: Cursor<'u>) -> Rc<DeclaredMembers<'u>> {
         let read = || {
             let members = definition.children().into_iter();
-            let special = members.filter_map(|member| Some((Special::of(member)?, member)));
+            let special = members.filter_map(|member| Some((SpecialMember::of(member)?, member)));
             Rc::new(DeclaredMembers(special.collect()))
         };
         self.0.borrow_mut().entry(definition).or_insert_with(read).clone()
@@ -58,26 +58,28 @@ impl<'u> DeclaredByClass<'u> {
 }
 
 impl<'u> DeclaredMembers<'u> {
-    pub fn find(&self, wanted: Special) -> Option<Cursor<'u>> {
+    pub fn find(&self, wanted: SpecialMember) -> Option<Cursor<'u>> {
         self.0.iter().find(|(kind, _)| *kind == wanted).map(|(_, member)| *member)
     }
 
     /// Returns whether the compiler defines this member at the point where it is used.
-    pub fn leaves_to_compiler(&self, kind: Special) -> bool {
+    pub fn leaves_to_compiler(&self, kind: SpecialMember) -> bool {
         match (self.find(kind), kind) {
             (Some(member), _) => member.is_defaulted(),
             // Any other special member, except a default constructor, suppresses the implicit move.
-            (None, Special::MoveConstructor | Special::MoveAssignment) => {
-                self.0.iter().all(|(other, _)| *other == Special::DefaultConstructor)
+            (None, SpecialMember::MoveConstructor | SpecialMember::MoveAssignment) => {
+                self.0.iter().all(|(other, _)| *other == SpecialMember::DefaultConstructor)
             }
-            (None, Special::CopyConstructor | Special::CopyAssignment) => !self.has_move(),
-            (None, Special::DefaultConstructor | Special::Destructor) => true,
+            (None, SpecialMember::CopyConstructor | SpecialMember::CopyAssignment) => {
+                !self.has_move()
+            }
+            (None, SpecialMember::DefaultConstructor | SpecialMember::Destructor) => true,
         }
     }
 
     /// Returns whether the class can be copied, or `None` if that depends on its bases and fields.
     pub fn can_copy(&self) -> Option<bool> {
-        match self.find(Special::CopyConstructor) {
+        match self.find(SpecialMember::CopyConstructor) {
             Some(copy) if copy.is_deleted() || copy.access() == Access::Private => Some(false),
             Some(copy) => (!copy.is_defaulted()).then_some(true),
             None => self.has_move().then_some(false),

@@ -1,10 +1,10 @@
 //! Walks each marked header, and binds its markers to declarations.
 
-use super::Reader;
+use super::AstReader;
 use super::instantiate::listed_arguments;
-use super::source::{Binder, Source};
-use super::strays::{Fate, noun, strays};
 use super::structure::is_polymorphic;
+use super::tokens::{MarkerBinder, TokenizedFile};
+use super::unbound_markers::{MarkerState, noun, unbound_markers};
 use super::variables::{is_getter, is_unnamed_enum};
 use crate::clang::Cursor;
 use clang_sys::*;
@@ -16,41 +16,45 @@ use mirrorc_model::{Access, GeneratedBody};
 use mirrorc_scan::MarkerKind;
 
 /// The state while one header is walked.
-struct Walk<'s, 'u> {
-    source: &'s Source<'u>,
+struct HeaderWalk<'s, 'u> {
+    source: &'s TokenizedFile<'u>,
     header: ParsedHeader,
     /// The state of each marker in `source`.
-    fates: Vec<Fate>,
+    states: Vec<MarkerState>,
 }
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     pub fn read_headers(&mut self) {
         let entered = self.entered.clone();
-        for step in entered.chunk_by(|a, b| a.step == b.step) {
-            self.reach.begin_step(step[0].step);
-            for entered in step {
+        for section in entered.chunk_by(|a, b| a.section == b.section) {
+            self.taint_analysis.begin_section(section[0].section);
+            for entered in section {
                 let file = self.files.unit.file(entered.path.as_str()).map(|f| self.files.get(f));
                 if let Some(file) = file.filter(|file| file.is_marked()) {
                     let source = self.files.source(&file);
                     self.read_header(&source);
                 }
             }
-            self.want_instances(0);
+            self.defer_instances(0);
         }
     }
 
-    fn read_header(&mut self, source: &Source<'u>) {
+    fn read_header(&mut self, source: &TokenizedFile<'u>) {
         let header = ParsedHeader {
             path: source.path.clone(),
             inactive: source.inactive.clone(),
             ..ParsedHeader::default()
         };
-        let mut walk = Walk { source, header, fates: vec![Fate::Unclaimed; source.markers.len()] };
+        let mut walk = HeaderWalk {
+            source,
+            header,
+            states: vec![MarkerState::Unclaimed; source.markers.len()],
+        };
         let top_level = self.top_level.get(source.path.as_str()).cloned().unwrap_or_default();
         self.find_redeclarations(&top_level);
         self.walk_scope(&mut walk, top_level, None);
         self.redeclared.clear();
-        walk.header.problems.extend(strays(source, &walk.fates));
+        walk.header.problems.extend(unbound_markers(source, &walk.states));
         self.found.headers.push(walk.header);
     }
 
@@ -68,29 +72,30 @@ impl<'u> Reader<'u> {
     /// Binds the markers in one scope. If the scope is a class, `class` is its index in the header.
     fn walk_scope(
         &mut self,
-        walk: &mut Walk<'_, 'u>,
+        walk: &mut HeaderWalk<'_, 'u>,
         scope: Vec<Cursor<'u>>,
         class: Option<usize>,
     ) {
-        let mut binder = Binder::default();
+        let mut binder = MarkerBinder::default();
         for cursor in scope {
             if !cursor.is_declaration() || cursor.kind() == CXCursor_CXXAccessSpecifier {
                 continue;
             }
-            let Some((place, extent)) = cursor.place().zip(cursor.extent()) else { continue };
-            let is_empty = walk.source.text.get(place.offset) == Some(&b';');
-            if is_empty || self.files.get(place.file).path != walk.source.path {
+            let Some((location, extent)) = cursor.location().zip(cursor.extent()) else { continue };
+            let is_empty = walk.source.text.get(location.offset) == Some(&b';');
+            if is_empty || self.files.get(location.file).path != walk.source.path {
                 continue;
             }
             // `struct Foo* p;` also declares `Foo`, which must not take the marker of `p`.
             let is_type = cursor.is_class_like() || cursor.kind() == CXCursor_EnumDecl;
             let is_forward = is_type && !cursor.is_definition();
-            let binder = if is_forward { &mut Binder::default() } else { &mut binder };
-            let marker = binder.claim(walk.source, extent.start, place.offset);
+            let binder = if is_forward { &mut MarkerBinder::default() } else { &mut binder };
+            let marker = binder.claim(walk.source, extent.start, location.offset);
             let bound = marker.filter(|&index| {
                 let fits = !is_forward && fits(walk.source.markers[index].kind, cursor, class);
-                if fits || walk.fates[index] != Fate::Bound {
-                    walk.fates[index] = if fits { Fate::Bound } else { Fate::Before(noun(cursor)) };
+                if fits || walk.states[index] != MarkerState::Bound {
+                    walk.states[index] =
+                        if fits { MarkerState::Bound } else { MarkerState::Before(noun(cursor)) };
                 }
                 fits
             });
@@ -111,23 +116,23 @@ impl<'u> Reader<'u> {
         }
     }
 
-    fn walk_class(&mut self, walk: &mut Walk<'_, 'u>, cursor: Cursor<'u>, reflected: bool) {
-        let Some((place, extent)) = cursor.place().zip(cursor.extent()) else { return };
+    fn walk_class(&mut self, walk: &mut HeaderWalk<'_, 'u>, cursor: Cursor<'u>, reflected: bool) {
+        let Some((location, extent)) = cursor.location().zip(cursor.extent()) else { return };
         let members = cursor.children();
         let is_template =
             in_template(cursor) || cursor.is_class_template() || cursor.ty().is_instance();
-        let open = walk.source.find_outside(place.offset..extent.end, b"{");
+        let open = walk.source.find_outside(location.offset..extent.end, b"{");
         let mut body = None;
         for index in walk.source.bodies_in(open) {
             let range = walk.source.markers[index].range.clone();
             if body.is_some() {
-                walk.fates[index] = Fate::Before("a class that already has one");
+                walk.states[index] = MarkerState::Before("a class that already has one");
                 continue;
             }
-            walk.fates[index] = Fate::Bound;
+            walk.states[index] = MarkerState::Bound;
             let label = members.iter().rfind(|member| {
                 member.kind() == CXCursor_CXXAccessSpecifier
-                    && member.place().is_some_and(|label| label.offset < range.start)
+                    && member.location().is_some_and(|label| label.offset < range.start)
             });
             let default = if cursor.has_class_keyword() { Access::Private } else { Access::Public };
             let found = GeneratedBody {
@@ -144,7 +149,7 @@ impl<'u> Reader<'u> {
         }
         walk.header.classes.push(ParsedClass {
             qualified: cursor.qualified_name(),
-            span: self.files.span(place),
+            span: self.files.span(location),
             reflected,
             is_template,
             body,
@@ -157,7 +162,7 @@ impl<'u> Reader<'u> {
 
     fn bind(
         &mut self,
-        walk: &mut Walk<'_, 'u>,
+        walk: &mut HeaderWalk<'_, 'u>,
         cursor: Cursor<'u>,
         index: usize,
         class: Option<usize>,
@@ -232,8 +237,10 @@ impl<'u> Reader<'u> {
             TypeForm::Template
         } else if ty.kind() == CXType_Record {
             let key = match cursor.is_alias() {
-                true => self.want_aliased(ty, declared.marker.as_ref()?),
-                false if self.instantiates_functions(cursor) => self.want(ty, Selection::MARKED, 0),
+                true => self.defer_aliased(ty, declared.marker.as_ref()?),
+                false if self.instantiates_functions(cursor) => {
+                    self.defer(ty, Selection::MARKED, 0)
+                }
                 false => self.read_record(ty, Selection::MARKED),
             };
             TypeForm::Record { key, ty: self.shapes.describe(ty) }

@@ -1,8 +1,8 @@
 //! Reads the instances of a function template that `FUNCTION(Instantiate = "...")` lists.
 
-use super::Reader;
-use super::source::Binder;
+use super::AstReader;
 use super::structure::pattern;
+use super::tokens::MarkerBinder;
 use crate::clang::Cursor;
 use clang_sys::*;
 use mirrorc_diagnostics::{Code, Diagnostic};
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 /// An instance of a function template, which a probe has to name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct WantedInstance {
+pub struct FunctionInstance {
     function: String,
     /// The template argument, as the marker spells it.
     argument: String,
@@ -22,7 +22,7 @@ pub struct WantedInstance {
     namespaces: Vec<String>,
 }
 
-impl WantedInstance {
+impl FunctionInstance {
     /// Returns C++ that names the argument and the instance, for a scope where the class is
     /// `Probed`.
     pub(super) fn probe(&self, index: usize) -> String {
@@ -39,7 +39,7 @@ impl WantedInstance {
 /// The prefix of the namespace of each such probe.
 pub(super) const SCOPE: &str = "instance";
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Returns whether a class has a marker with `Instantiate`. Such a class must be read at the
     /// end of the translation unit.
     pub(super) fn instantiates_functions(&self, class: Cursor<'u>) -> bool {
@@ -52,7 +52,7 @@ impl<'u> Reader<'u> {
         inside.any(|(index, marker)| {
             let written = &source.text[marker.range.clone()];
             marker.kind == MarkerKind::Function
-                && super::source::mentions(written, keys::INSTANTIATE.name())
+                && super::tokens::mentions(written, keys::INSTANTIATE.name())
                 && listed_arguments(&source.marked(index)).is_some()
         })
     }
@@ -60,10 +60,10 @@ impl<'u> Reader<'u> {
     pub(super) fn read_instances(
         &mut self,
         record: Cursor<'u>,
-        want: usize,
+        deferred: usize,
     ) -> (Vec<ParsedMethod>, Vec<Diagnostic>) {
         let text = pattern(record);
-        let mut binder = Binder::default();
+        let mut binder = MarkerBinder::default();
         let (mut methods, mut problems) = (Vec::new(), Vec::new());
         for template in
             text.children().into_iter().filter(|it| it.kind() == CXCursor_FunctionTemplate)
@@ -73,7 +73,7 @@ impl<'u> Reader<'u> {
                 continue;
             };
             for argument in listed_arguments(&marked).unwrap_or_default() {
-                match self.instance(want, template, &argument, marker) {
+                match self.instance(deferred, template, &argument, marker) {
                     Ok(method) => methods.extend(method),
                     Err(cause) => {
                         let message = format!(
@@ -92,7 +92,7 @@ impl<'u> Reader<'u> {
 
     fn instance(
         &mut self,
-        want: usize,
+        deferred: usize,
         template: Cursor<'u>,
         argument: &str,
         marker: Option<usize>,
@@ -106,11 +106,14 @@ impl<'u> Reader<'u> {
         let namespaces = scopes.filter(|scope| scope.kind() == CXCursor_Namespace);
         let mut namespaces: Vec<_> = namespaces.map(Cursor::qualified_name).collect();
         namespaces.reverse();
-        let wanted =
-            WantedInstance { function: template.name(), argument: argument.to_owned(), namespaces };
+        let request = FunctionInstance {
+            function: template.name(),
+            argument: argument.to_owned(),
+            namespaces,
+        };
 
-        let (ty, instance) = self.probed_instance(want, wanted)?;
-        if instance.place() != template.place() {
+        let (ty, instance) = self.probed_instance(deferred, request)?;
+        if instance.location() != template.location() {
             return Err("C++ picks another overload or a specialisation for it".to_owned());
         }
         self.used.push(ty);

@@ -2,9 +2,9 @@
 //!
 //! Such a library has its own translation unit, and is read after the last section.
 
+use super::deferred::undefined;
 use super::variables::is_unnamed_enum;
-use super::wanted::undefined;
-use super::{Macros, Reader};
+use super::{AstReader, MacroCandidates};
 use crate::clang::Cursor;
 use camino::{Utf8Path, Utf8PathBuf};
 use clang_sys::*;
@@ -22,24 +22,24 @@ use rustc_hash::FxHashSet;
 const STANDS_FOR: &str = "MirrorcStandsFor";
 
 /// The state while one library is walked.
-struct Walk<'u> {
+struct LibraryWalk<'u> {
     /// The normalised paths of the library's headers.
     files: Vec<Utf8PathBuf>,
     /// The first declaration of everything that has been read.
     seen: FxHashSet<Cursor<'u>>,
-    macros: Macros,
+    macros: MacroCandidates,
     found: ParsedLibrary,
 }
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Reads the library that the header at `path` includes. Returns the macros that may be
     /// constants, which only another parse can confirm.
-    pub fn read_library(&mut self, path: &Utf8Path) -> Macros {
-        self.reach.begin_step(usize::MAX);
+    pub fn read_library(&mut self, path: &Utf8Path) -> MacroCandidates {
+        self.taint_analysis.begin_section(usize::MAX);
         let top_level = self.files.unit.root().children();
         let scope = opaque_record(&scope_tag(path.file_stem().unwrap_or_default()));
-        let mut macros = Macros::default();
-        let mut walk = Walk {
+        let mut macros = MacroCandidates::default();
+        let mut walk = LibraryWalk {
             files: self.library_files(path, &top_level, &mut macros),
             seen: FxHashSet::default(),
             macros,
@@ -58,11 +58,11 @@ impl<'u> Reader<'u> {
         &self,
         path: &Utf8Path,
         top_level: &[Cursor<'u>],
-        macros: &mut Macros,
+        macros: &mut MacroCandidates,
     ) -> Vec<Utf8PathBuf> {
         let is_named = |it: &&Cursor<'u>| {
             it.kind() == CXCursor_InclusionDirective
-                && it.place().is_some_and(|place| self.files.get(place.file).path == path)
+                && it.location().is_some_and(|location| self.files.get(location.file).path == path)
         };
         let mut files = Vec::new();
         for directive in top_level.iter().filter(is_named) {
@@ -85,8 +85,9 @@ impl<'u> Reader<'u> {
                     let beside = (!include.angled).then(|| file.path.with_file_name(&include.name));
                     let is_own = folder.as_ref().is_some_and(|it| include.name.starts_with(it));
                     let below = base.as_ref().filter(|_| is_own).map(|it| it.join(&include.name));
-                    let mut places = beside.into_iter().chain(below);
-                    let found = places.find_map(|place| self.files.unit.file(place.as_str()));
+                    let mut locations = beside.into_iter().chain(below);
+                    let found =
+                        locations.find_map(|location| self.files.unit.file(location.as_str()));
                     pending.extend(found.map(|found| self.files.get(found)));
                 }
             }
@@ -94,7 +95,7 @@ impl<'u> Reader<'u> {
         files
     }
 
-    fn walk_library(&mut self, walk: &mut Walk<'u>, scope: Vec<Cursor<'u>>) {
+    fn walk_library(&mut self, walk: &mut LibraryWalk<'u>, scope: Vec<Cursor<'u>>) {
         for cursor in scope.into_iter().filter(|cursor| cursor.is_declaration()) {
             if cursor.is_namespace_like() {
                 if cursor.kind() == CXCursor_LinkageSpec || !cursor.is_unnamed() {
@@ -102,7 +103,7 @@ impl<'u> Reader<'u> {
                 }
                 continue;
             }
-            let Some(file) = cursor.place().map(|place| self.files.get(place.file)) else {
+            let Some(file) = cursor.location().map(|location| self.files.get(location.file)) else {
                 continue;
             };
             if !walk.found.files.contains(&file.path) {
@@ -120,7 +121,7 @@ impl<'u> Reader<'u> {
         }
     }
 
-    fn read_declaration(&mut self, walk: &mut Walk<'u>, cursor: Cursor<'u>) {
+    fn read_declaration(&mut self, walk: &mut LibraryWalk<'u>, cursor: Cursor<'u>) {
         let Some(name) = self.library_name(cursor) else { return };
         let ty = cursor.ty().canonical();
         let form = match cursor.kind() {
@@ -156,7 +157,7 @@ impl<'u> Reader<'u> {
     }
 
     /// Reads variables at namespace scope. Static fields are read with their class.
-    fn read_variables(&mut self, walk: &mut Walk<'u>, cursor: Cursor<'u>) {
+    fn read_variables(&mut self, walk: &mut LibraryWalk<'u>, cursor: Cursor<'u>) {
         if cursor.parent().is_some_and(|parent| parent.is_record()) {
             return;
         }
@@ -191,8 +192,10 @@ impl<'u> Reader<'u> {
                 || it.is_copy_assignment()
                 || it.is_move_assignment()
         };
-        let special: Vec<_> = members.iter().filter(copies_or_moves).map(|it| it.place()).collect();
-        let methods = members.iter().filter(|it| it.is_method() && !special.contains(&it.place()));
+        let special: Vec<_> =
+            members.iter().filter(copies_or_moves).map(|it| it.location()).collect();
+        let methods =
+            members.iter().filter(|it| it.is_method() && !special.contains(&it.location()));
         record.methods = methods.filter_map(|&it| self.method(it, it, None)).collect();
         record.cannot_be_a_base = super::structure::cannot_be_a_base(class);
 
@@ -216,7 +219,7 @@ impl<'u> Reader<'u> {
         let local = classes.fold(own.clone(), |name, class| format!("{}::{name}", class.name()));
         let compiled = cursor.qualified_name();
         let scopes = compiled.strip_suffix(&cursor.name())?;
-        let span = self.files.span(cursor.place()?);
+        let span = self.files.span(cursor.location()?);
         Some(LibraryName { qualified: format!("{scopes}{own}"), local, span })
     }
 }

@@ -1,6 +1,6 @@
 //! Rejects a class that would cost libclang or a later stage exponential time or a deep stack.
 
-use super::Reader;
+use super::AstReader;
 use super::structure::{bases, element};
 use crate::clang::Cursor;
 use clang_sys::CXType_Record;
@@ -8,34 +8,34 @@ use mirrorc_diagnostics::{Code, Diagnostic};
 use rustc_hash::FxHashMap;
 
 /// The limit on the nesting of classes, as bases or as members.
-const MOST_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 256;
 /// The limit on bases and fields at any depth. Each counts once for every path to it.
-const MOST_PARTS: usize = 1_000_000;
+const MAX_PARTS: usize = 1_000_000;
 /// The limit on bases alone, counted in the same way.
-const MOST_BASES: usize = 4096;
+const MAX_BASES: usize = 4096;
 
 #[derive(Clone, Copy, Default)]
-struct Bulk {
+struct ClassComplexity {
     depth: usize,
     parts: usize,
 }
 
 #[derive(Default)]
-pub struct Limits {
+pub struct ComplexityLimits {
     /// The results so far, by type and by whether fields are counted.
-    known: FxHashMap<(usize, bool), Bulk>,
+    known: FxHashMap<(usize, bool), ClassComplexity>,
     pub refusal: Option<Box<Diagnostic>>,
 }
 
-impl Limits {
-    fn bulk(&mut self, record: Cursor, with_fields: bool, above: usize) -> Bulk {
+impl ComplexityLimits {
+    fn complexity(&mut self, record: Cursor, with_fields: bool, above: usize) -> ClassComplexity {
         let key = (record.ty().canonical().identity(), with_fields);
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
-        let mut bulk = Bulk::default();
-        if above > MOST_DEPTH {
-            return bulk;
+        let mut complexity = ClassComplexity::default();
+        if above > MAX_DEPTH {
+            return complexity;
         }
         // Finding the bases of a library's template would load all its members.
         let has_bases = !(with_fields && above > 0 && record.ty().is_instance());
@@ -45,37 +45,37 @@ impl Limits {
         for part in bases.filter_map(|base| base.ty).chain(fields) {
             let inner = Some(part).filter(|part| part.kind() == CXType_Record);
             let inner = inner.and_then(|part| part.declaration());
-            let inner = inner.map(|inner| self.bulk(inner, with_fields, above + 1));
-            bulk.depth = bulk.depth.max(inner.map_or(0, |inner| inner.depth + 1));
-            bulk.parts =
-                bulk.parts.saturating_add(inner.map_or(0, |it| it.parts)).saturating_add(1);
+            let inner = inner.map(|inner| self.complexity(inner, with_fields, above + 1));
+            complexity.depth = complexity.depth.max(inner.map_or(0, |inner| inner.depth + 1));
+            complexity.parts =
+                complexity.parts.saturating_add(inner.map_or(0, |it| it.parts)).saturating_add(1);
         }
-        self.known.insert(key, bulk);
-        bulk
+        self.known.insert(key, complexity);
+        complexity
     }
 }
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Records an exceeded limit. The first one fails the job, so nothing more need be read.
     pub(super) fn refuse(&mut self, at: Cursor<'u>, problem: &str, help: &str) {
         let message = format!("`{}` {problem}", at.name());
         let mut refusal = Diagnostic::new(Code::LimitExceeded, message).help(help);
-        refusal.span = at.place().map(|place| self.files.span(place));
+        refusal.span = at.location().map(|location| self.files.span(location));
         self.limits.refusal.get_or_insert(refusal.into());
     }
 
     pub(super) fn may_read(&mut self, record: Cursor<'u>) -> bool {
-        let whole = self.limits.bulk(record, true, 0);
-        let lineage = self.limits.bulk(record, false, 0);
+        let whole = self.limits.complexity(record, true, 0);
+        let lineage = self.limits.complexity(record, false, 0);
         let help = "hold some of its parts through pointers";
-        if whole.depth.max(lineage.depth) > MOST_DEPTH {
-            let problem = format!("has bases or members more than {MOST_DEPTH} classes deep");
+        if whole.depth.max(lineage.depth) > MAX_DEPTH {
+            let problem = format!("has bases or members more than {MAX_DEPTH} classes deep");
             self.refuse(record, &problem, help);
-        } else if lineage.parts > MOST_BASES {
-            let problem = format!("has more than {MOST_BASES} ways to its bases");
+        } else if lineage.parts > MAX_BASES {
+            let problem = format!("has more than {MAX_BASES} ways to its bases");
             self.refuse(record, &problem, "inherit less");
-        } else if whole.parts > MOST_PARTS {
-            let problem = format!("has more than {MOST_PARTS} fields, with those of its members");
+        } else if whole.parts > MAX_PARTS {
+            let problem = format!("has more than {MAX_PARTS} fields, with those of its members");
             self.refuse(record, &problem, "make arrays of them, or hold some through pointers");
         }
         self.limits.refusal.is_none()

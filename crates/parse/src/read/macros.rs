@@ -4,7 +4,7 @@
 //! variable, so that clang decides whether it is defined, whether it is a constant, and what its
 //! type is.
 
-use super::Reader;
+use super::AstReader;
 use camino::Utf8Path;
 use clang_sys::CXCursor_VarDecl;
 use mirrorc_diagnostics::Span;
@@ -16,14 +16,14 @@ const PROBE: &str = "mirrorc_macro_";
 
 /// The macros that may be constants, each with its first definition.
 #[derive(Default)]
-pub struct Macros {
+pub struct MacroCandidates {
     list: Vec<(String, Span)>,
     names: FxHashSet<String>,
     /// The function-like macros, which cannot be constants.
     pub(super) with_parameters: FxHashSet<String>,
 }
 
-impl Macros {
+impl MacroCandidates {
     pub(super) fn add_defined(&mut self, path: &Utf8Path, text: &[u8], scan: &Scan) {
         for directive in scan.unguarded_directives() {
             let DirectiveKind::Define { name, rest } = &directive.kind else { continue };
@@ -51,20 +51,22 @@ impl Macros {
     }
 }
 
-impl Reader<'_> {
+impl AstReader<'_> {
     /// Reads a parse that ends in [`MacroCandidates::probes`], and removes the candidates that it
     /// decides from `macros`. A macro with an unbalanced bracket breaks the probes after it, so
     /// those remain for another parse.
-    pub fn read_macros(&mut self, macros: &mut Macros) -> Vec<LibraryVariable> {
-        let in_main = |place: &crate::clang::Place<'_>| place.file.name() == self.main.path;
-        let errors = self.files.unit.errors().into_iter().filter_map(|error| error.place);
-        let errors: Vec<_> = errors.filter(in_main).map(|place| place.offset).collect();
+    pub fn read_macros(&mut self, macros: &mut MacroCandidates) -> Vec<LibraryVariable> {
+        let in_main =
+            |location: &crate::clang::FileLocation<'_>| location.file.name() == self.main.path;
+        let errors = self.files.unit.errors().into_iter().filter_map(|error| error.location);
+        let errors: Vec<_> = errors.filter(in_main).map(|location| location.offset).collect();
         let probes = self.top_level.get(&self.main.path).cloned().unwrap_or_default();
 
         let mut constants = Vec::new();
         let (mut index, mut start, mut candidate) = (0, 0, None);
         for probe in probes {
-            let (name, end) = (probe.name(), probe.place().map_or(0, |place| place.offset));
+            let (name, end) =
+                (probe.name(), probe.location().map_or(0, |location| location.offset));
             if name == format!("{PROBE}{index}") && probe.kind() == CXCursor_VarDecl {
                 candidate = Some(probe).filter(|probe| !probe.is_invalid());
             } else if name == format!("{PROBE}end_{index}") {

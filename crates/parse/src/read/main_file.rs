@@ -1,63 +1,65 @@
 //! Assembles the main file that clang parses.
 
-use super::Want;
-use crate::{EarlierSteps, VIRTUAL_ROOT};
+use super::DeferredRecord;
+use crate::{EarlierSections, VIRTUAL_ROOT};
 
 pub const COUNTER: &str = "mirrorc_counter_";
 
 pub struct MainFile {
     pub path: String,
     pub text: String,
-    first_step: usize,
+    first_section: usize,
     /// The offset of each section, and then of the probes, which count as one more section.
-    step_starts: Vec<usize>,
+    section_starts: Vec<usize>,
     /// The offset of each deferred record's probe, and then of the end of the last probe.
     probe_starts: Vec<usize>,
 }
 
 /// The text after the sections.
-pub enum Ending<'a> {
+pub enum Epilogue<'a> {
     /// An enumerator that records the value of `__COUNTER__` for later sections.
     Counter,
-    Probes(&'a [Want]),
+    Probes(&'a [DeferredRecord]),
 }
 
 impl MainFile {
     /// Assembles the file. `prologue` has directives that belong to no section.
     pub fn new(
-        opening: &str,
-        first_step: usize,
-        before: &EarlierSteps,
-        steps: &[String],
-        ending: Ending,
+        prologue: &str,
+        first_section: usize,
+        before: &EarlierSections,
+        sections: &[String],
+        epilogue: Epilogue,
     ) -> Self {
-        let mut text = opening.to_owned();
+        let mut text = prologue.to_owned();
         // `__COUNTER__` restarts after a precompiled header that clang does not validate, so this
         // advances it.
         text += &"#if __COUNTER__\n#endif\n".repeat(before.counter);
         // Each link of a chain of precompiled headers needs names of its own.
-        let link = format!("{first_step}_{}", before.parses);
-        let (wanted, last) = match ending {
-            Ending::Counter => (&[][..], format!("enum {{ {COUNTER}{link} = __COUNTER__ }};")),
-            Ending::Probes(wanted) => (wanted, String::new()),
+        let link = format!("{first_section}_{}", before.parses);
+        let (deferred, last) = match epilogue {
+            Epilogue::Counter => (&[][..], format!("enum {{ {COUNTER}{link} = __COUNTER__ }};")),
+            Epilogue::Probes(deferred) => (deferred, String::new()),
         };
         let mut add = |part: &str| {
             text += part;
             text.len() - part.len()
         };
-        let step_starts = steps.iter().map(String::as_str).chain([""]).map(&mut add).collect();
-        let probes = wanted.iter().enumerate().map(|(index, want)| want.probe(first_step, index));
+        let section_starts =
+            sections.iter().map(String::as_str).chain([""]).map(&mut add).collect();
+        let probes =
+            deferred.iter().enumerate().map(|(index, record)| record.probe(first_section, index));
         let probe_starts = probes.chain([String::new()]).map(|probe| add(&probe)).collect();
         // Errors at the end of the file need a location that is outside every probe.
         text += &format!("{last}\n\n");
         let path = format!("{VIRTUAL_ROOT}/unit-{link}.cpp");
-        Self { path, text, first_step, step_starts, probe_starts }
+        Self { path, text, first_section, section_starts, probe_starts }
     }
 
     /// Returns the section that contains an offset, and the offset within that section.
-    pub fn step_at(&self, offset: usize) -> (usize, usize) {
-        let index = self.step_starts.partition_point(|&start| start <= offset).saturating_sub(1);
-        (self.first_step + index, offset.saturating_sub(self.step_starts[index]))
+    pub fn section_at(&self, offset: usize) -> (usize, usize) {
+        let index = self.section_starts.partition_point(|&start| start <= offset).saturating_sub(1);
+        (self.first_section + index, offset.saturating_sub(self.section_starts[index]))
     }
 
     pub fn probes(&self) -> usize {

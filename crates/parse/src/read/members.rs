@@ -1,10 +1,10 @@
 //! Reads functions, enums, and the data that all declarations have in common.
 
-use super::Reader;
+use super::AstReader;
 use super::shapes::scalar;
-use super::source::Binder;
 use super::structure::pattern;
-use crate::clang::{Cursor, Type};
+use super::tokens::MarkerBinder;
+use crate::clang::{ClangType, Cursor};
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_model::Receiver;
@@ -15,18 +15,18 @@ use mirrorc_model::parsed::{
 use mirrorc_scan::MarkerKind;
 use rustc_hash::FxHashSet;
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Returns the index of a declaration's marker in its file, if it has one of this kind.
     pub(super) fn claim(
         &self,
-        binder: &mut Binder,
+        binder: &mut MarkerBinder,
         cursor: Cursor<'u>,
         kind: MarkerKind,
     ) -> Option<usize> {
-        let place = cursor.place()?;
-        let file = Some(self.files.get(place.file)).filter(|file| file.is_marked())?;
+        let location = cursor.location()?;
+        let file = Some(self.files.get(location.file)).filter(|file| file.is_marked())?;
         let source = self.files.source(&file);
-        let index = binder.claim(&source, cursor.extent()?.start, place.offset)?;
+        let index = binder.claim(&source, cursor.extent()?.start, location.offset)?;
         (source.markers[index].kind == kind).then_some(index)
     }
 
@@ -41,7 +41,7 @@ impl<'u> Reader<'u> {
             name_after_macro: Some(cursor.name())
                 .filter(|compiled| *compiled != name && cursor.kind() != CXCursor_Constructor),
             name,
-            span: self.files.span(cursor.place()?),
+            span: self.files.span(cursor.location()?),
             marker: marker.map(|index| source.marked(index)),
             doc: source.doc(marker, &cursor.extent()?),
             taints: Vec::new(),
@@ -72,13 +72,13 @@ impl<'u> Reader<'u> {
         record: Cursor<'u>,
         marked: bool,
         names: &[String],
-        want: Option<usize>,
+        deferred: Option<usize>,
     ) -> Vec<ParsedMethod> {
         if !marked && names.is_empty() {
             return Vec::new();
         }
         let text = pattern(record);
-        let mut binder = Binder::default();
+        let mut binder = MarkerBinder::default();
         let (mut methods, mut unread) = (Vec::new(), Vec::new());
         for written in text.children().into_iter().filter(|member| member.is_method()) {
             let marker = self.claim(&mut binder, written, MarkerKind::Function).filter(|_| marked);
@@ -88,7 +88,7 @@ impl<'u> Reader<'u> {
                 unread.push(written);
                 continue;
             }
-            let method = self.method_of(want.filter(|_| text != record), written, marker);
+            let method = self.method_of(deferred.filter(|_| text != record), written, marker);
             methods.extend(method.map(|method| (written.name(), method)));
         }
         if !methods.is_empty() {
@@ -105,7 +105,7 @@ impl<'u> Reader<'u> {
         written: Cursor<'u>,
         marker: Option<usize>,
     ) -> Option<ParsedMethod> {
-        let real = instance.map_or(Some(written), |want| self.probed_method(want, written));
+        let real = instance.map_or(Some(written), |deferred| self.probed_method(deferred, written));
         let mut method = self.method(real.unwrap_or(written), written, marker)?;
         if real.is_none() {
             method.uncallable =
@@ -212,10 +212,10 @@ impl<'u> Reader<'u> {
         })
     }
 
-    pub(super) fn definitions(&self, mut pending: Vec<Type<'u>>) -> Definitions {
+    pub(super) fn definitions(&self, mut pending: Vec<ClangType<'u>>) -> Definitions {
         let mut seen = FxHashSet::default();
         let mut definitions = Vec::new();
-        while let Some(ty) = pending.pop().map(Type::canonical) {
+        while let Some(ty) = pending.pop().map(ClangType::canonical) {
             if let Some(class) =
                 ty.declaration().filter(|it| it.is_record() && seen.insert(ty.identity()))
             {
@@ -239,16 +239,16 @@ impl<'u> Reader<'u> {
 
     /// Returns the file of a declaration, unless that file is first entered in a later section.
     fn file_of(&self, declaration: Cursor<'u>) -> Option<Utf8PathBuf> {
-        let path = &self.files.get(declaration.place()?.file).path;
-        (self.files.step(path) <= self.reach.step()).then(|| path.clone())
+        let path = &self.files.get(declaration.location()?.file).path;
+        (self.files.section(path) <= self.taint_analysis.section()).then(|| path.clone())
     }
 
-    pub(super) fn read_enum(&mut self, ty: Type<'u>) -> Option<ParsedEnum> {
+    pub(super) fn read_enum(&mut self, ty: ClangType<'u>) -> Option<ParsedEnum> {
         let definition =
             ty.declaration().filter(|d| d.kind() == CXCursor_EnumDecl && d.is_definition())?;
         self.defining_file(definition)?;
         let underlying = scalar(definition.enum_integer())?;
-        let mut binder = Binder::default();
+        let mut binder = MarkerBinder::default();
         let constants = definition.children().into_iter();
         let enumerators =
             constants.filter(|c| c.kind() == CXCursor_EnumConstantDecl).map(|constant| {
@@ -273,7 +273,7 @@ fn receiver(function: Cursor) -> Receiver {
 
 /// Returns how a parameter is declared. libclang reports its type before an array decays to a
 /// pointer.
-fn array_syntax(written: Type) -> ArraySyntax {
+fn array_syntax(written: ClangType) -> ArraySyntax {
     let ty = written.canonical();
     match ty.array() {
         _ if written.spelling().ends_with("va_list") => ArraySyntax::VaList,

@@ -2,16 +2,16 @@
 //! `std::vector<std::unique_ptr<FNode>>`. The runtime searches them before it destroys a script's
 //! object, since C++ may still point to an object in them.
 
-use super::Reader;
+use super::AstReader;
 use super::structure::{element, fields};
-use crate::clang::{Cursor, Type};
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::parsed::OwningField;
 
 /// The search for smart pointers stops at this depth of nested types.
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Returns the fields that own objects, except those named in `known`.
     pub(super) fn owning_fields(&self, record: Cursor<'u>, known: &[&str]) -> Vec<OwningField> {
         let all = fields(record);
@@ -26,9 +26,9 @@ impl<'u> Reader<'u> {
             .collect()
     }
 
-    fn has_smart_pointer(&self, ty: Type<'u>, depth: usize) -> bool {
+    fn has_smart_pointer(&self, ty: ClangType<'u>, depth: usize) -> bool {
         let ty = element(ty.canonical());
-        let Some(record) = record_of(ty).filter(|_| depth <= DEEPEST) else { return false };
+        let Some(record) = record_of(ty).filter(|_| depth <= MAX_DEPTH) else { return false };
         let name = record.qualified_name();
         let is_in = |part| self.has_smart_pointer(part, depth + 1);
         if ty.is_instance() {
@@ -42,13 +42,13 @@ impl<'u> Reader<'u> {
     }
 }
 
-fn record_of(ty: Type) -> Option<Cursor> {
+fn record_of(ty: ClangType) -> Option<Cursor> {
     ty.declaration().filter(|_| ty.kind() == CXType_Record)
 }
 
 /// Returns whether a type looks like a lock or a thread. Another thread may be changing the
 /// containers of a class that has such a member.
-fn suggests_other_threads(ty: Type) -> bool {
+fn suggests_other_threads(ty: ClangType) -> bool {
     let name = record_of(ty.canonical()).map(|it| it.qualified_name());
     let endings = ["mutex", "Mutex", "_lock", "Lock", "CriticalSection", "thread", "Thread"];
     name.is_some_and(|name| endings.iter().any(|ending| name.ends_with(ending)))

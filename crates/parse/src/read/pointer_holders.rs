@@ -2,15 +2,15 @@
 //! `std::vector<FActor*>`. The runtime releases a script's object only if none of them points to
 //! it.
 
-use super::Reader;
+use super::AstReader;
 use super::structure::{bases, element, fields};
-use crate::clang::{Cursor, Type};
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::Access;
 use mirrorc_model::parsed::{CppType, PointerHolder};
 
 /// A member whose types are nested more deeply than this may contain anything.
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 
 /// The templates that store their arguments inside the instance.
 const IN_PLACE: [&str; 6] =
@@ -21,7 +21,7 @@ const SHARING: [&str; 4] =
     ["mirrorc::Event", "std::shared_ptr", "std::weak_ptr", "std::enable_shared_from_this"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Holds {
+enum PointerContent {
     Nothing,
     Pointers,
     /// A part of the type is incomplete or too deeply nested, so generated code must not search it.
@@ -35,7 +35,7 @@ pub fn pointees(record: Cursor) -> Vec<CppType> {
     let mut found = Vec::new();
     while let Some((ty, depth)) = pending.pop() {
         let ty = element(ty.canonical());
-        match ty.pointee().map(Type::canonical) {
+        match ty.pointee().map(ClangType::canonical) {
             Some(target) if target.kind() == CXType_Record && !target.is_instance() => {
                 let spelling = target.unqualified().spelling().into();
                 found.push(CppType { spelling, is_const: target.is_const() });
@@ -49,7 +49,7 @@ pub fn pointees(record: Cursor) -> Vec<CppType> {
     found
 }
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Returns the fields that may store pointers, except those named in `known`. One unnamed entry
     /// represents any non-public bases that may store them.
     pub(super) fn pointer_holders(&self, record: Cursor<'u>, known: &[&str]) -> Vec<PointerHolder> {
@@ -60,17 +60,23 @@ impl<'u> Reader<'u> {
                 continue;
             }
             let name = self.name_in_source(field);
-            let holds =
-                if known.contains(&&*name) { Holds::Nothing } else { self.holds(ty, true, 0) };
+            let content = if known.contains(&&*name) {
+                PointerContent::Nothing
+            } else {
+                self.content(ty, true, 0)
+            };
             let is_anonymous = ty.declaration().is_some_and(Cursor::is_anonymous_member);
-            if holds != Holds::Nothing {
-                let can_be_read = holds == Holds::Pointers && !is_anonymous;
+            if content != PointerContent::Nothing {
+                let can_be_read = content == PointerContent::Pointers && !is_anonymous;
                 holders.push(PointerHolder { name, access: field.access(), can_be_read });
             }
         }
 
         let hidden = bases(record).into_iter().filter(|it| it.specifier.access() != Access::Public);
-        if hidden.filter_map(|it| it.ty).any(|ty| self.holds(ty, true, 0) != Holds::Nothing) {
+        if hidden
+            .filter_map(|it| it.ty)
+            .any(|ty| self.content(ty, true, 0) != PointerContent::Nothing)
+        {
             let (name, access) = (String::new(), Access::Private);
             holders.push(PointerHolder { name, access, can_be_read: false });
         }
@@ -79,36 +85,36 @@ impl<'u> Reader<'u> {
 
     /// Classifies a type. `in_place` means that the value is in the object's own bytes, which the
     /// runtime searches anyway.
-    fn holds(&self, ty: Type<'u>, in_place: bool, depth: usize) -> Holds {
+    fn content(&self, ty: ClangType<'u>, in_place: bool, depth: usize) -> PointerContent {
         let ty = element(ty.canonical());
-        if let Some(target) = ty.pointee().map(Type::canonical) {
+        if let Some(target) = ty.pointee().map(ClangType::canonical) {
             let is_object = [CXType_Record, CXType_Void].contains(&target.kind());
             let is_holder = target.kind() == CXType_Pointer || (is_object && !in_place);
-            return if is_holder { Holds::Pointers } else { Holds::Nothing };
+            return if is_holder { PointerContent::Pointers } else { PointerContent::Nothing };
         }
         let Some(record) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
-            return Holds::Nothing;
+            return PointerContent::Nothing;
         };
-        if depth > DEEPEST {
-            return Holds::Unknown;
+        if depth > MAX_DEPTH {
+            return PointerContent::Unknown;
         }
 
-        let most = |parts: Vec<Type<'u>>, in_place| {
-            let each = parts.into_iter().map(|part| self.holds(part, in_place, depth + 1));
-            each.max().unwrap_or(Holds::Nothing)
+        let most = |parts: Vec<ClangType<'u>>, in_place| {
+            let each = parts.into_iter().map(|part| self.content(part, in_place, depth + 1));
+            each.max().unwrap_or(PointerContent::Nothing)
         };
         // Whether an instance has fields yet depends on later sections, so its arguments are used
         // instead.
         if ty.is_instance() {
             let template = record.qualified_name();
             if SHARING.contains(&template.as_str()) || template == "std::allocator" {
-                return Holds::Nothing;
+                return PointerContent::Nothing;
             }
             let arguments = ty.template_arguments().flatten().collect();
             return most(arguments, in_place && IN_PLACE.contains(&template.as_str()));
         }
         if self.defining_file(record).is_none() {
-            return Holds::Unknown;
+            return PointerContent::Unknown;
         }
         let parts = fields(record).into_iter().map(Cursor::ty);
         most(parts.chain(bases(record).into_iter().filter_map(|it| it.ty)).collect(), in_place)

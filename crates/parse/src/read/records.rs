@@ -1,11 +1,11 @@
 //! Reads a struct or a class.
 
-use super::Reader;
+use super::AstReader;
 use super::constructible::{may_construct, may_construct_itself};
 use super::pointer_holders::pointees;
-use super::source::Binder;
 use super::structure::{self, bases, forward_declaration, is_polymorphic, pattern, plainness};
-use crate::clang::{Cursor, Type};
+use super::tokens::MarkerBinder;
+use crate::clang::{ClangType, Cursor};
 use mirrorc_model::parsed::{
     BaseClass, DeclarationInfo, HiddenBase, ParsedField, ParsedMethod, ParsedRecord, Plainness,
     RecordKey, Selection, Taint,
@@ -14,13 +14,13 @@ use mirrorc_model::{Access, SpecifierKey, TypeKind, Valued, VirtualFunction, key
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::{accessor_names, parse, without_prefix};
 
-impl<'u> Reader<'u> {
-    pub(super) fn key(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
+impl<'u> AstReader<'u> {
+    pub(super) fn key(&mut self, ty: ClangType<'u>, selection: Selection) -> RecordKey {
         RecordKey { spelling: self.shapes.describe(ty).spelling.to_string(), selection }
     }
 
     /// Reads a record that is complete in the current section, unless it has already been read.
-    pub(super) fn read_record(&mut self, ty: Type<'u>, selection: Selection) -> RecordKey {
+    pub(super) fn read_record(&mut self, ty: ClangType<'u>, selection: Selection) -> RecordKey {
         let key = self.key(ty, selection);
         if let Some(record) = ty.declaration().filter(|_| self.read.insert(key.clone())) {
             let record = self.record(record, key.clone(), None);
@@ -34,10 +34,10 @@ impl<'u> Reader<'u> {
         &mut self,
         record: Cursor<'u>,
         key: RecordKey,
-        want: Option<usize>,
+        deferred: Option<usize>,
     ) -> ParsedRecord {
         if !self.may_read(record) {
-            return super::wanted::undefined(key, None);
+            return super::deferred::undefined(key, None);
         }
         let text = pattern(record);
         let mut selection = key.selection.clone();
@@ -47,7 +47,7 @@ impl<'u> Reader<'u> {
         let mut fields = Vec::new();
         let (mut statics, mut getters) = Default::default();
         if selection.marked {
-            (statics, getters) = self.read_statics_and_getters(record, selection, want);
+            (statics, getters) = self.read_statics_and_getters(record, selection, deferred);
             taints = self.taints(text);
             self.read_fields(record, (0, Access::Public), selection, &mut fields, &mut taints);
         }
@@ -65,10 +65,10 @@ impl<'u> Reader<'u> {
         let mut non_public_bases = Vec::new();
         let mut hidden_base = None;
         for base in bases(record) {
-            let ty = base.ty.or_else(|| self.probed_base(want?, text, base.specifier));
+            let ty = base.ty.or_else(|| self.probed_base(deferred?, text, base.specifier));
             if selection.marked {
                 taints.extend(self.taint_through(base.specifier));
-                let resolved = ty.and_then(Type::declaration).filter(|_| text != record);
+                let resolved = ty.and_then(ClangType::declaration).filter(|_| text != record);
                 taints.extend(resolved.and_then(|resolved| self.taint_through(resolved)));
             }
             let Some(ty) = ty else {
@@ -87,7 +87,7 @@ impl<'u> Reader<'u> {
             self.used.push(ty);
             let selection = Selection { methods: names.clone(), ..Selection::default() };
             let key = match ty.is_instance() {
-                true => self.want(ty, selection, self.wanted.depth(want)),
+                true => self.defer(ty, selection, self.deferred.depth(deferred)),
                 false => self.read_record(ty, selection),
             };
             let is_virtual = base.specifier.is_virtual_base();
@@ -105,7 +105,7 @@ impl<'u> Reader<'u> {
         instances.extend(held.filter(|ty| ty.is_instance()));
         // Clang lays out an invalid record as an empty one.
         let layout = record.ty().layout().filter(|_| !record.is_invalid());
-        let polymorphic = is_polymorphic(record) || self.wanted.has_polymorphic_base(want);
+        let polymorphic = is_polymorphic(record) || self.deferred.has_polymorphic_base(deferred);
         let constructible = !selection.marked || may_construct(record);
         let is_reflected = |field: &&ParsedField| field.declared.marker.is_some();
         let marked = fields.iter().filter(is_reflected).map(|it| it.declared.name.as_str());
@@ -115,7 +115,7 @@ impl<'u> Reader<'u> {
         let unmarked = self.unmarked(record, &marked);
         let mut read = ParsedRecord {
             kind: if text.has_class_keyword() { TypeKind::Class } else { TypeKind::Struct },
-            definition: text.place().map(|place| self.files.span(place)),
+            definition: text.location().map(|location| self.files.span(location)),
             layout: layout.ok_or_else(|| "clang has given up on it".to_owned()),
             polymorphic,
             virtuals: if polymorphic { self.virtuals(text) } else { Vec::new() },
@@ -134,7 +134,7 @@ impl<'u> Reader<'u> {
             bases: public_bases,
             non_public_bases,
             hidden_base,
-            methods: self.read_methods_and_bodies(record, selection.marked, &names, want),
+            methods: self.read_methods_and_bodies(record, selection.marked, &names, deferred),
             problems: Vec::new(),
             fields,
             statics,
@@ -146,8 +146,10 @@ impl<'u> Reader<'u> {
             taints,
             key,
         };
-        if let Some(want) = want.filter(|_| selection.marked && self.instantiates_functions(text)) {
-            let (instances, problems) = self.read_instances(record, want);
+        if let Some(deferred) =
+            deferred.filter(|_| selection.marked && self.instantiates_functions(text))
+        {
+            let (instances, problems) = self.read_instances(record, deferred);
             read.methods.extend(instances);
             read.problems = problems;
         }
@@ -158,7 +160,7 @@ impl<'u> Reader<'u> {
 
     /// Returns whether the class's own `REFLECT` has `AllFields`.
     fn asks_for_all_fields(&self, class: Cursor<'u>) -> bool {
-        let marker = self.claim(&mut Binder::default(), class, MarkerKind::Reflect);
+        let marker = self.claim(&mut MarkerBinder::default(), class, MarkerKind::Reflect);
         marker.zip(self.files.source_of(class)).is_some_and(|(index, (source, _))| {
             let specifiers = parse(&source.marked(index).arguments).unwrap_or_default();
             specifiers.iter().any(|specifier| specifier.name == keys::ALL_FIELDS.name())
@@ -175,7 +177,7 @@ impl<'u> Reader<'u> {
         fields: &mut Vec<ParsedField>,
         taints: &mut Vec<Taint>,
     ) {
-        let mut binder = Binder::default();
+        let mut binder = MarkerBinder::default();
         let own = structure::fields(record);
         for (&field, offset) in own.iter().zip(super::offsets::of(record, &own)) {
             let bit_offset = outer.0 + offset;
@@ -222,7 +224,7 @@ impl<'u> Reader<'u> {
 
     /// Returns the errors in a declaration, or else one error that it depends on.
     pub(super) fn taints(&mut self, declaration: Cursor<'u>) -> Vec<Taint> {
-        let errors = self.reach.within(declaration, &self.files);
+        let errors = self.taint_analysis.within(declaration, &self.files);
         if errors.is_empty() {
             return self.taint_through(declaration).into_iter().collect();
         }
@@ -230,10 +232,10 @@ impl<'u> Reader<'u> {
     }
 
     fn taint_through(&mut self, member: Cursor<'u>) -> Option<Taint> {
-        let error = self.reach.beyond(member, &self.files)?;
+        let error = self.taint_analysis.in_dependencies(member, &self.files)?;
         Some(Taint {
             error,
-            through: member.place().map(|at| (member.name(), self.files.span(at))),
+            through: member.location().map(|at| (member.name(), self.files.span(at))),
         })
     }
 }

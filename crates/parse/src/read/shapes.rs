@@ -1,6 +1,6 @@
 //! Converts libclang's types to owned descriptions.
 
-use crate::clang::{Cursor, Type};
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::Scalar;
 use mirrorc_model::parsed::{CppType, Shape, TemplateArgument};
@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The limit on the nesting of pointers, arrays and template arguments.
-const MOST_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 256;
 /// The limit on a type's spelling, in bytes. Each level of aliases can double a spelling.
-const LONGEST_SPELLING: usize = 1 << 20;
+const MAX_SPELLING_LENGTH: usize = 1 << 20;
 
 #[derive(Default)]
-pub struct Shapes {
+pub struct ShapeTable {
     spellings: FxHashMap<usize, Arc<str>>,
     table: Vec<(Arc<str>, Shape)>,
     depth: usize,
@@ -21,8 +21,8 @@ pub struct Shapes {
     pub excess: Option<String>,
 }
 
-impl Shapes {
-    pub fn describe(&mut self, ty: Type) -> CppType {
+impl ShapeTable {
+    pub fn describe(&mut self, ty: ClangType) -> CppType {
         let ty = ty.canonical();
         let is_const = ty.is_const();
         // `volatile` stays in the spelling, and makes the type one that cannot be reflected.
@@ -30,8 +30,8 @@ impl Shapes {
         if let Some(spelling) = self.spellings.get(&bare.identity()) {
             return CppType { spelling: spelling.clone(), is_const };
         }
-        if self.depth > MOST_DEPTH {
-            self.excess = Some(format!("that is nested more than {MOST_DEPTH} deep"));
+        if self.depth > MAX_DEPTH {
+            self.excess = Some(format!("that is nested more than {MAX_DEPTH} deep"));
         }
         // The parts are described first, so that a type with an oversized part is never spelt.
         self.depth += 1;
@@ -40,15 +40,16 @@ impl Shapes {
         self.depth -= 1;
         let spelling: Arc<str> =
             if self.excess.is_some() { "".into() } else { bare.spelling().into() };
-        if spelling.len() > LONGEST_SPELLING {
-            self.excess = Some(format!("whose name is longer than {} MiB", LONGEST_SPELLING >> 20));
+        if spelling.len() > MAX_SPELLING_LENGTH {
+            self.excess =
+                Some(format!("whose name is longer than {} MiB", MAX_SPELLING_LENGTH >> 20));
         }
         self.spellings.insert(bare.identity(), spelling.clone());
         self.table.push((spelling.clone(), shape.unwrap_or(Shape::Other)));
         CppType { spelling, is_const }
     }
 
-    fn shape(&mut self, ty: Type) -> Option<Shape> {
+    fn shape(&mut self, ty: ClangType) -> Option<Shape> {
         Some(match ty.kind() {
             CXType_Void => Shape::Void,
             CXType_Char_S | CXType_Char_U => Shape::Character(scalar(ty)?),
@@ -103,7 +104,7 @@ fn integer_argument(instance: Cursor, index: usize) -> Option<i128> {
 
 /// Converts an arithmetic type. The width is the target's, and the sign is that of the canonical
 /// type.
-pub fn scalar(ty: Type) -> Option<Scalar> {
+pub fn scalar(ty: ClangType) -> Option<Scalar> {
     let ty = ty.canonical();
     let integer = |signed| Scalar::integer(ty.layout()?.0, signed);
     match ty.kind() {

@@ -8,10 +8,10 @@
 //! This module does not analyse the bodies of a template's functions, such as those of a box that
 //! copies its target. The user writes `NoCopy` where such a copy does not compile.
 
-use super::Reader;
-use super::declared_members::Special;
+use super::AstReader;
+use super::declared_members::SpecialMember;
 use super::structure::{bases, element, is_trivially_copyable, pattern};
-use crate::clang::{Cursor, Type};
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::parsed::{CppType, InlineMembers};
 use rustc_hash::FxHashSet;
@@ -21,37 +21,40 @@ const STANDARD_HOLDERS: [&str; 3] = ["pair", "tuple", "variant"];
 
 /// The state of one walk through the bases and fields of a class.
 #[derive(Default)]
-struct Walk<'u> {
+struct SubobjectWalk<'u> {
     /// The template instances among the bases and fields, and the targets of those that are smart
     /// pointers.
-    instances: Vec<Type<'u>>,
+    instances: Vec<ClangType<'u>>,
     seen: FxHashSet<Cursor<'u>>,
 }
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Returns the template instances that a copy of `record` copies, or `None` if it cannot be
     /// copied.
     pub(super) fn copies(&mut self, record: Cursor<'u>) -> Option<Vec<CppType>> {
-        let mut walk = Walk::default();
+        let mut walk = SubobjectWalk::default();
         self.can_copy(record, &mut walk).then(|| self.describe_all(walk.instances))
     }
 
     /// Returns the types that each implicit special member needs, and also all of them in one list.
-    pub(super) fn inline_members(&mut self, record: Cursor<'u>) -> (InlineMembers, Vec<Type<'u>>) {
-        let reached = |kinds: &[Special]| {
+    pub(super) fn inline_members(
+        &mut self,
+        record: Cursor<'u>,
+    ) -> (InlineMembers, Vec<ClangType<'u>>) {
+        let needed_by = |kinds: &[SpecialMember]| {
             let mut instances = Vec::new();
             for kind in kinds {
-                let mut walk = Walk::default();
-                self.reach_inline(record, *kind, &mut walk);
+                let mut walk = SubobjectWalk::default();
+                self.add_needed_types(record, *kind, &mut walk);
                 instances.append(&mut walk.instances);
             }
             instances
         };
         let lists = [
-            reached(&[Special::DefaultConstructor]),
-            reached(&[Special::CopyConstructor, Special::CopyAssignment]),
-            reached(&[Special::MoveConstructor, Special::MoveAssignment]),
-            reached(&[Special::Destructor]),
+            needed_by(&[SpecialMember::DefaultConstructor]),
+            needed_by(&[SpecialMember::CopyConstructor, SpecialMember::CopyAssignment]),
+            needed_by(&[SpecialMember::MoveConstructor, SpecialMember::MoveAssignment]),
+            needed_by(&[SpecialMember::Destructor]),
         ];
         let all = lists.concat();
         let [constructs, copies, moves, destroys] = lists.map(|it| self.describe_all(it));
@@ -59,11 +62,16 @@ impl<'u> Reader<'u> {
     }
 
     /// Adds the types that the compiler needs if it has to define a special member of this `kind`.
-    fn reach_inline(&self, record: Cursor<'u>, kind: Special, walk: &mut Walk<'u>) {
+    fn add_needed_types(
+        &self,
+        record: Cursor<'u>,
+        kind: SpecialMember,
+        walk: &mut SubobjectWalk<'u>,
+    ) {
         let declared = self.declared.of(pattern(record));
         if !declared.leaves_to_compiler(kind) {
             if let Some(copy) = kind.copy_instead().filter(|_| declared.find(kind).is_none()) {
-                self.reach_inline(record, copy, walk);
+                self.add_needed_types(record, copy, walk);
             }
             return;
         }
@@ -72,15 +80,16 @@ impl<'u> Reader<'u> {
         }
 
         // A class often declares its own destructor so that the types it owns can be incomplete.
-        let may_hide_targets = matches!(kind, Special::CopyConstructor | Special::CopyAssignment)
-            && !declared.leaves_to_compiler(Special::Destructor);
+        let may_hide_targets =
+            matches!(kind, SpecialMember::CopyConstructor | SpecialMember::CopyAssignment)
+                && !declared.leaves_to_compiler(SpecialMember::Destructor);
         for part in parts(record) {
             if !part.is_instance() {
                 // A `std::filesystem::path` owns an incomplete class, but the standard library
                 // deletes that.
                 let class =
                     part.declaration().filter(|it| !it.qualified_name().starts_with("std::"));
-                class.into_iter().for_each(|class| self.reach_inline(class, kind, walk));
+                class.into_iter().for_each(|class| self.add_needed_types(class, kind, walk));
                 continue;
             }
             walk.instances.push(part);
@@ -90,12 +99,12 @@ impl<'u> Reader<'u> {
 
     /// Returns the class that `instance` owns, if it looks like a non-standard smart pointer. A
     /// copyable one counts only if `if_copyable` is set.
-    fn owned_target(&self, instance: Type<'u>, if_copyable: bool) -> Option<Type<'u>> {
-        let target = instance.template_arguments().next()?.map(Type::canonical);
+    fn owned_target(&self, instance: ClangType<'u>, if_copyable: bool) -> Option<ClangType<'u>> {
+        let target = instance.template_arguments().next()?.map(ClangType::canonical);
         let target = target.filter(|target| target.kind() == CXType_Record)?;
         let template = self.text_of(instance)?;
         let declared = self.declared.of(template);
-        let is_owner = !declared.leaves_to_compiler(Special::Destructor)
+        let is_owner = !declared.leaves_to_compiler(SpecialMember::Destructor)
             && (if_copyable || declared.can_copy() == Some(false))
             // The `check` crate handles the standard ones, and a shared pointer never needs its
             // target.
@@ -106,17 +115,17 @@ impl<'u> Reader<'u> {
 
     /// Returns the definition of a class, or of an instance's primary template, unless that is in a
     /// later section.
-    fn text_of(&self, ty: Type<'u>) -> Option<Cursor<'u>> {
+    fn text_of(&self, ty: ClangType<'u>) -> Option<Cursor<'u>> {
         let class = ty.declaration().filter(|_| ty.kind() == CXType_Record)?;
         let text = class.primary_template().unwrap_or(class);
         self.defining_file(text).and_then(|_| text.definition())
     }
 
-    fn describe_all(&mut self, types: Vec<Type<'u>>) -> Vec<CppType> {
+    fn describe_all(&mut self, types: Vec<ClangType<'u>>) -> Vec<CppType> {
         types.into_iter().map(|ty| self.shapes.describe(ty)).collect()
     }
 
-    fn can_copy(&self, record: Cursor<'u>, walk: &mut Walk<'u>) -> bool {
+    fn can_copy(&self, record: Cursor<'u>, walk: &mut SubobjectWalk<'u>) -> bool {
         if !walk.seen.insert(record) {
             return true;
         }
@@ -129,13 +138,14 @@ impl<'u> Reader<'u> {
             }
             walk.instances.push(part);
             // C++'s traits are right about a view, and about any other trivially copyable type.
-            self.can_copy_held(part, walk) || is_trivially_copyable(part, &mut FxHashSet::default())
+            self.can_copy_by_text(part, walk)
+                || is_trivially_copyable(part, &mut FxHashSet::default())
         })
     }
 
     /// Returns whether a type can be copied, judging only by its definition's text. The type may be
     /// an instance that is not complete.
-    fn can_copy_held(&self, ty: Type<'u>, walk: &mut Walk<'u>) -> bool {
+    fn can_copy_by_text(&self, ty: ClangType<'u>, walk: &mut SubobjectWalk<'u>) -> bool {
         let ty = element(ty.canonical());
         let Some(definition) = self.text_of(ty) else { return true };
         if definition.kind() != CXCursor_ClassTemplate {
@@ -146,9 +156,10 @@ impl<'u> Reader<'u> {
         }
         // An argument may be only a tag, so the instances inside it are not recorded for this
         // class.
-        let mut inner = Walk { instances: Vec::new(), seen: walk.seen.clone() };
+        let mut inner = SubobjectWalk { instances: Vec::new(), seen: walk.seen.clone() };
         let mut arguments = ty.template_arguments().flatten();
-        arguments.all(|it| self.can_copy_held(it, &mut inner)) || !holds_its_arguments(definition)
+        arguments.all(|it| self.can_copy_by_text(it, &mut inner))
+            || !holds_its_arguments(definition)
     }
 }
 
@@ -173,7 +184,7 @@ fn holds_its_arguments(template: Cursor) -> bool {
 }
 
 /// Returns the types of the fields and bases that are classes.
-fn parts(record: Cursor<'_>) -> impl Iterator<Item = Type<'_>> {
+fn parts(record: Cursor<'_>) -> impl Iterator<Item = ClangType<'_>> {
     let fields = record.ty().fields().into_iter().map(|field| element(field.ty().canonical()));
     let bases = bases(record).into_iter().filter_map(|base| base.ty);
     fields.chain(bases).filter(|part| part.kind() == CXType_Record)

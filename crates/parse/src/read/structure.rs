@@ -1,8 +1,8 @@
 //! Queries on the bases, fields and special members of a class. They also work on a template
 //! instance, for which libclang shows no children.
 
-use super::declared_members::Special;
-use crate::clang::{Cursor, Type};
+use super::declared_members::SpecialMember;
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::Access;
 use mirrorc_model::parsed::Plainness;
@@ -15,7 +15,7 @@ pub fn pattern(record: Cursor) -> Cursor {
         return record;
     };
     // An explicit instantiation and an explicit specialisation both have their own location.
-    let is_specialised = template.place() != record.place() && {
+    let is_specialised = template.location() != record.location() && {
         let is_member = |c: &Cursor| c.is_declaration() || c.kind() == CXCursor_CXXBaseSpecifier;
         let is_empty = record.ty().layout() == Some((1, 1)) && record.ty().fields().is_empty();
         is_empty || record.children().iter().any(is_member)
@@ -38,13 +38,13 @@ pub fn fields(record: Cursor) -> Vec<Cursor> {
     fields
 }
 
-pub struct Base<'u> {
+pub struct DirectBase<'u> {
     pub specifier: Cursor<'u>,
     /// The canonical type, or `None` if it is computed from a template's parameters.
-    pub ty: Option<Type<'u>>,
+    pub ty: Option<ClangType<'u>>,
 }
 
-pub fn bases(record: Cursor) -> Vec<Base> {
+pub fn bases(record: Cursor) -> Vec<DirectBase> {
     let pattern = pattern(record);
     let mut bases = Vec::new();
     for specifier in
@@ -53,7 +53,7 @@ pub fn bases(record: Cursor) -> Vec<Base> {
         let ty = specifier.ty().canonical();
         let parameter = || ty.spelling().strip_prefix("type-parameter-0-")?.parse::<usize>().ok();
         if ty.kind() == CXType_Record {
-            bases.push(Base { specifier, ty: Some(ty) });
+            bases.push(DirectBase { specifier, ty: Some(ty) });
         } else if let Some(index) = parameter().filter(|_| pattern.kind() == CXCursor_ClassTemplate)
         {
             // The last parameter may be a pack, which takes all the remaining arguments.
@@ -61,18 +61,21 @@ pub fn bases(record: Cursor) -> Vec<Base> {
                 if index + 1 == pattern.template_parameters().len() { usize::MAX } else { 1 };
             let arguments = record.ty().canonical().template_arguments().skip(index).take(count);
             bases.extend(
-                arguments
-                    .map(|ty| Base { specifier, ty: ty.map(|ty| ty.canonical().unqualified()) }),
+                arguments.map(|ty| DirectBase {
+                    specifier,
+                    ty: ty.map(|ty| ty.canonical().unqualified()),
+                }),
             );
         } else {
-            bases.push(Base { specifier, ty: None });
+            bases.push(DirectBase { specifier, ty: None });
         }
     }
     bases
 }
 
 pub fn is_polymorphic(record: Cursor) -> bool {
-    let inherits = |base: &Base| base.ty.and_then(Type::declaration).is_some_and(is_polymorphic);
+    let inherits =
+        |base: &DirectBase| base.ty.and_then(ClangType::declaration).is_some_and(is_polymorphic);
     pattern(record).children().iter().any(|member| member.is_virtual())
         || bases(record).iter().any(inherits)
 }
@@ -84,15 +87,15 @@ pub fn is_range(record: Cursor) -> bool {
 fn has_public_method(record: Cursor, name: &str) -> bool {
     let is_public = |member: Cursor| member.access() == Access::Public;
     let is_wanted = |it: &Cursor| it.is_method() && is_public(*it) && it.name() == name;
-    let inherits = |base: &Base| {
-        let class = base.ty.and_then(Type::declaration).filter(|_| is_public(base.specifier));
+    let inherits = |base: &DirectBase| {
+        let class = base.ty.and_then(ClangType::declaration).filter(|_| is_public(base.specifier));
         class.is_some_and(|class| has_public_method(class, name))
     };
     pattern(record).children().iter().any(is_wanted) || bases(record).iter().any(inherits)
 }
 
 /// Returns a type without its array bounds.
-pub fn element(ty: Type) -> Type {
+pub fn element(ty: ClangType) -> ClangType {
     ty.array().map_or(ty, |(inner, _)| element(inner))
 }
 
@@ -126,7 +129,7 @@ pub fn plainness(record: Cursor) -> Plainness {
 
 /// Returns whether a member copies, moves or destroys its object.
 fn is_special(member: &Cursor) -> bool {
-    Special::of(*member).is_some_and(|kind| kind != Special::DefaultConstructor)
+    SpecialMember::of(*member).is_some_and(|kind| kind != SpecialMember::DefaultConstructor)
 }
 
 fn count_named_fields(record: Cursor) -> usize {
@@ -139,7 +142,7 @@ fn count_named_fields(record: Cursor) -> usize {
 
 /// Returns whether a type is trivially copyable. libclang has no query for this, so it is derived
 /// from the special members. If a template leaves a doubt, the answer is no.
-pub fn is_trivially_copyable<'u>(ty: Type<'u>, seen: &mut FxHashSet<Cursor<'u>>) -> bool {
+pub fn is_trivially_copyable<'u>(ty: ClangType<'u>, seen: &mut FxHashSet<Cursor<'u>>) -> bool {
     let ty = element(ty.canonical());
     let Some(record) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
         return true;

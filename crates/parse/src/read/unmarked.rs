@@ -3,16 +3,16 @@
 //! A value that may contain an address cannot be copied, since that may point into the old library
 //! or into an object that the reload replaces.
 
-use super::Reader;
+use super::AstReader;
 use super::structure::{bases, element, fields, is_trivially_copyable, pattern};
-use crate::clang::{Cursor, Type};
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::{Access, Carrier, Unmarked, UnmarkedMember, UnmarkedRole};
 use rustc_hash::{FxHashSet, FxHasher};
 use std::hash::Hasher;
 
 /// A value that is nested in more types than this is not copied.
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 
 const LISTS: [&str; 7] =
     ["vector", "deque", "list", "set", "multiset", "unordered_set", "unordered_multiset"];
@@ -44,17 +44,17 @@ fn is_stateless(name: &str) -> bool {
         || ["std::enable_shared_from_this", "mirrorc::Tracked"].contains(&name)
 }
 
-fn class_name(ty: Type) -> Option<String> {
+fn class_name(ty: ClangType) -> Option<String> {
     ty.declaration().filter(|_| ty.kind() == CXType_Record).map(Cursor::qualified_name)
 }
 
-fn is_character(ty: Type) -> bool {
+fn is_character(ty: ClangType) -> bool {
     [CXType_Char_S, CXType_Char_U, CXType_WChar, CXType_Char16, CXType_Char32].contains(&ty.kind())
 }
 
 /// Returns the role of a member whose type cannot be copied across a reload.
-fn role_of_lost(ty: Type) -> UnmarkedRole {
-    if let Some(target) = ty.pointee().map(Type::canonical) {
+fn role_of_lost(ty: ClangType) -> UnmarkedRole {
+    if let Some(target) = ty.pointee().map(ClangType::canonical) {
         let is_text = is_character(target) && target.is_const();
         let is_code =
             is_text || target.kind() == CXType_FunctionProto || ty.kind() == CXType_MemberPointer;
@@ -77,7 +77,7 @@ fn has_state(record: Cursor) -> bool {
         && (!fields(record).is_empty() || inherited.any(has_state))
 }
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Describes the fields that are not named in `marked`, and the bases that are not public.
     pub(super) fn unmarked(&self, record: Cursor<'u>, marked: &[&str]) -> Unmarked {
         let mut found = Unmarked::default();
@@ -110,7 +110,7 @@ impl<'u> Reader<'u> {
         outer: Access,
         found: &mut Vec<UnmarkedMember>,
     ) {
-        let alignment = |ty: Type| ty.layout().map_or(1, |(_, alignment)| alignment);
+        let alignment = |ty: ClangType| ty.layout().map_or(1, |(_, alignment)| alignment);
         for field in fields(record) {
             let ty = field.ty().canonical();
             let access = if outer == Access::Public { field.access() } else { outer };
@@ -118,7 +118,7 @@ impl<'u> Reader<'u> {
                 let first = found.len();
                 self.add_unmarked(inner, marked, access, found);
                 // It is not known which member of a union is active.
-                if inner.kind() == CXCursor_UnionDecl && !Search::new(self).is_plain(ty, 0) {
+                if inner.kind() == CXCursor_UnionDecl && !CarrierSearch::new(self).is_plain(ty, 0) {
                     for member in &mut found[first..] {
                         (member.role, member.carrier) = (UnmarkedRole::Opaque, None);
                     }
@@ -140,7 +140,7 @@ impl<'u> Reader<'u> {
             let is_indirect = field.bit_width().is_some()
                 || ty.is_volatile()
                 || alignment(ty) > alignment(record.ty());
-            let mut search = Search::new(self);
+            let mut search = CarrierSearch::new(self);
             search.digest.write_u32(field.bit_width().unwrap_or(0));
             let (role, carrier) = match search.carrier(field.ty(), true, 0) {
                 _ if is_indirect && ty.array().is_some() => (UnmarkedRole::Opaque, None),
@@ -154,14 +154,14 @@ impl<'u> Reader<'u> {
 }
 
 /// Walks the type of one member, to choose its carrier and compute its role and digest.
-struct Search<'r, 'u> {
-    reader: &'r Reader<'u>,
+struct CarrierSearch<'r, 'u> {
+    reader: &'r AstReader<'u>,
     role: UnmarkedRole,
     digest: FxHasher,
 }
 
-impl<'r, 'u> Search<'r, 'u> {
-    fn new(reader: &'r Reader<'u>) -> Self {
+impl<'r, 'u> CarrierSearch<'r, 'u> {
+    fn new(reader: &'r AstReader<'u>) -> Self {
         Self { reader, role: UnmarkedRole::Value, digest: FxHasher::default() }
     }
 
@@ -172,9 +172,9 @@ impl<'r, 'u> Search<'r, 'u> {
 
     /// Returns how a type is copied, if it can be. `in_place` means that the value is in the
     /// object's own bytes, so its type is complete.
-    fn carrier(&mut self, written: Type<'u>, in_place: bool, depth: usize) -> Option<Carrier> {
+    fn carrier(&mut self, written: ClangType<'u>, in_place: bool, depth: usize) -> Option<Carrier> {
         let ty = written.canonical();
-        if depth > DEEPEST || ty.is_const() || written.spelling().ends_with("intptr_t") {
+        if depth > MAX_DEPTH || ty.is_const() || written.spelling().ends_with("intptr_t") {
             return None;
         }
         if let Some((inner, length)) = ty.array() {
@@ -240,7 +240,7 @@ impl<'r, 'u> Search<'r, 'u> {
         }
     }
 
-    fn is_number(&mut self, ty: Type<'u>) -> bool {
+    fn is_number(&mut self, ty: ClangType<'u>) -> bool {
         let role = match ty.kind() {
             _ if is_character(ty) => UnmarkedRole::Value,
             CXType_Float | CXType_Double | CXType_LongDouble => UnmarkedRole::Value,
@@ -264,7 +264,7 @@ impl<'r, 'u> Search<'r, 'u> {
     }
 
     /// Returns whether a class is trivially copyable and contains only numbers.
-    fn is_plain(&mut self, ty: Type<'u>, depth: usize) -> bool {
+    fn is_plain(&mut self, ty: ClangType<'u>, depth: usize) -> bool {
         let Some(record) = ty.declaration() else { return false };
         if self.reader.defining_file(record).is_none()
             || !is_trivially_copyable(ty, &mut FxHashSet::default())

@@ -1,9 +1,9 @@
 //! Finds the declarations that one declaration uses directly.
 
-use super::files::Files;
-use super::source::is_separator;
+use super::files::FileTable;
 use super::structure::{bases, element, fields};
-use crate::clang::{Cursor, Type};
+use super::tokens::is_separator;
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_scan::TokenKind;
 
@@ -12,17 +12,17 @@ const KEYWORDS: &str = "alignas alignof auto bool char class const constexpr con
     short signed sizeof static struct template typedef typename union unsigned using virtual void volatile";
 
 #[derive(Default)]
-pub struct Uses<'u> {
+pub struct DeclarationUses<'u> {
     pub declarations: Vec<Cursor<'u>>,
     /// The offsets of the names for which libclang has shown a reference.
     explained: Vec<usize>,
 }
 
-impl<'u> Uses<'u> {
+impl<'u> DeclarationUses<'u> {
     /// Adds the declarations that a declaration or a base specifier names. It leaves out a class's
     /// members and bases, and a function's body.
     pub fn of_head(&mut self, cursor: Cursor<'u>) {
-        self.explained.extend(cursor.place().map(|place| place.offset));
+        self.explained.extend(cursor.location().map(|location| location.offset));
         match cursor.kind() {
             _ if cursor.is_record() => {}
             _ if cursor.is_class_template() => {
@@ -71,10 +71,10 @@ impl<'u> Uses<'u> {
 
     /// Adds the declarations of a type. A pointer does not depend on its target, unless it names
     /// the target through an alias.
-    pub fn of_type(&mut self, ty: Type<'u>) {
+    pub fn of_type(&mut self, ty: ClangType<'u>) {
         let pointee = std::iter::successors(element(ty).pointee(), |ty| ty.pointee()).last();
         self.declarations
-            .extend(pointee.and_then(Type::declaration).filter(|named| named.is_alias()));
+            .extend(pointee.and_then(ClangType::declaration).filter(|named| named.is_alias()));
         self.declarations.extend(element(ty).declaration());
         self.declarations.extend(element(ty.canonical()).declaration());
     }
@@ -85,11 +85,11 @@ impl<'u> Uses<'u> {
         let has_initialiser = [CXCursor_FieldDecl, CXCursor_ParmDecl].contains(&cursor.kind())
             && cursor.bit_width().is_none()
             && cursor.ty().array().is_none();
-        let name = cursor.place().map_or(usize::MAX, |place| place.offset);
+        let name = cursor.location().map_or(usize::MAX, |location| location.offset);
         cursor.visit(|child| {
             let is_initialiser = has_initialiser
                 && child.is_expression()
-                && child.place().is_some_and(|at| at.offset >= name);
+                && child.location().is_some_and(|at| at.offset >= name);
             if !is_initialiser {
                 self.reference(child, by_value);
             }
@@ -107,7 +107,7 @@ impl<'u> Uses<'u> {
         } else if cursor.is_expression() {
             return;
         }
-        self.explained.extend(cursor.place().map(|place| place.offset));
+        self.explained.extend(cursor.location().map(|location| location.offset));
     }
 
     pub fn forget_names(&mut self) {
@@ -116,7 +116,7 @@ impl<'u> Uses<'u> {
 
     /// Returns the names in the head of a declaration for which libclang has shown no reference. It
     /// shows none in an `alignas`, through a using-declaration, or in code that it has dropped.
-    pub fn unexplained(&self, cursor: Cursor<'u>, files: &Files<'u>) -> Vec<&'u [u8]> {
+    pub fn unexplained(&self, cursor: Cursor<'u>, files: &FileTable<'u>) -> Vec<&'u [u8]> {
         let Some((source, name)) = files.source_of(cursor) else { return Vec::new() };
         let (starts, ends): (&[u8], &[u8]) = match cursor.kind() {
             CXCursor_CXXBaseSpecifier => (b":,", b",{"),

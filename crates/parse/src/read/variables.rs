@@ -1,26 +1,26 @@
 //! Reads static fields, variables in namespaces, and the enumerators of enums without a name.
 
-use super::Reader;
+use super::AstReader;
 use super::shapes::scalar;
-use super::source::Binder;
 use super::structure::pattern;
-use crate::clang::{Cursor, Type};
+use super::tokens::MarkerBinder;
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::Scalar;
 use mirrorc_model::parsed::{ParsedMethod, Selection, Variable, VariableType};
 use mirrorc_scan::MarkerKind;
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     /// Reads the properties of a record that are not among its fields: static fields and getters.
     pub(super) fn read_statics_and_getters(
         &mut self,
         record: Cursor<'u>,
         selection: &Selection,
-        want: Option<usize>,
+        deferred: Option<usize>,
     ) -> (Vec<Variable>, Vec<ParsedMethod>) {
         let text = pattern(record);
-        let instance = want.filter(|_| text != record);
-        let mut binder = Binder::default();
+        let instance = deferred.filter(|_| text != record);
+        let mut binder = MarkerBinder::default();
         let (mut statics, mut getters) = (Vec::new(), Vec::new());
         for member in text.children() {
             if member.kind() == CXCursor_VarDecl {
@@ -28,7 +28,7 @@ impl<'u> Reader<'u> {
                 // In an instance, a static field's type needs a probe, so only marked ones are
                 // read.
                 let ty = match (marker, instance) {
-                    (Some(_), Some(want)) => self.probed_static(want, member),
+                    (Some(_), Some(deferred)) => self.probed_static(deferred, member),
                     (Some(_), None) => Some(member.ty()),
                     (None, None) if selection.all_fields => Some(member.ty()),
                     (None, _) => None,
@@ -51,7 +51,7 @@ impl<'u> Reader<'u> {
     pub(super) fn variable(
         &mut self,
         variable: Cursor<'u>,
-        ty: Type<'u>,
+        ty: ClangType<'u>,
         marker: Option<usize>,
     ) -> Option<Variable> {
         let mut declared = self.declared(variable, marker)?;
@@ -81,7 +81,7 @@ impl<'u> Reader<'u> {
 
         let taints = self.taints(unnamed);
         let shared = self.files.source_of(unnamed).zip(marker).map(|((it, _), at)| it.marked(at));
-        let mut binder = Binder::default();
+        let mut binder = MarkerBinder::default();
         let variable = |constant| {
             let own = self.claim(&mut binder, constant, MarkerKind::Property);
             let mut declared = self.declared(constant, own)?;

@@ -1,6 +1,6 @@
 //! The cached result of parsing a whole translation unit.
 
-use crate::segment::Segment;
+use crate::segment::ParsedSegment;
 use mirrorc_cache::{CacheHit, SharedKey, Store};
 use mirrorc_model::parsed::Declarations;
 use serde::{Deserialize, Serialize};
@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 
 /// A summary and the declarations. The declarations are large, and a run needs them only if it
 /// checks one of the translation unit's modules, so they are decoded on first use.
-pub struct Outcome {
-    pub summary: Summary,
+pub struct UnitOutput {
+    pub summary: UnitSummary,
     declarations: OnceLock<Declarations>,
     encoded: Vec<u8>,
     /// The offset of the declarations in `encoded`.
@@ -18,30 +18,30 @@ pub struct Outcome {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Summary {
+pub struct UnitSummary {
     /// A random number for each parse, which identifies its declarations.
     pub id: u64,
-    pub is_spoilt: bool,
+    pub is_tainted: bool,
     /// The parsed segment. Its `declarations` contain only the errors.
-    pub segment: Segment,
+    pub segment: ParsedSegment,
 }
 
 /// Creates the output of a translation unit that has nothing to parse.
-impl Default for Outcome {
+impl Default for UnitOutput {
     fn default() -> Self {
-        Self::whole(Summary::default(), Declarations::default())
+        Self::whole(UnitSummary::default(), Declarations::default())
     }
 }
 
-impl Outcome {
-    pub fn new(mut segment: Segment) -> Self {
-        let declarations = std::mem::take(&mut segment.findings.declarations);
-        segment.findings.declarations.errors = declarations.errors.clone();
-        let (id, is_spoilt) = (RandomState::new().hash_one(0), declarations.is_spoilt());
-        Self::whole(Summary { id, is_spoilt, segment }, declarations)
+impl UnitOutput {
+    pub fn new(mut segment: ParsedSegment) -> Self {
+        let declarations = std::mem::take(&mut segment.output.declarations);
+        segment.output.declarations.errors = declarations.errors.clone();
+        let (id, is_tainted) = (RandomState::new().hash_one(0), declarations.is_tainted());
+        Self::whole(UnitSummary { id, is_tainted, segment }, declarations)
     }
 
-    fn whole(summary: Summary, declarations: Declarations) -> Self {
+    fn whole(summary: UnitSummary, declarations: Declarations) -> Self {
         Self { summary, declarations: declarations.into(), encoded: Vec::new(), start: 0 }
     }
 
@@ -56,8 +56,8 @@ impl Outcome {
         Some(CacheHit { value, is_borrowed: false })
     }
 
-    pub fn store(&self, store: &Store, key: SharedKey, can_be_lent: bool) {
-        store.put_shared(key, &(&self.summary, self.declarations()), can_be_lent);
+    pub fn store(&self, store: &Store, key: SharedKey, is_shareable: bool) {
+        store.put_shared(key, &(&self.summary, self.declarations()), is_shareable);
     }
 
     pub fn declarations(&self) -> &Declarations {

@@ -8,10 +8,10 @@
 //! Probes need a second parse, on top of the translation unit saved to a temporary file. That can
 //! add a third to the time of a first run.
 
-use super::Reader;
-use super::instantiate::{SCOPE, WantedInstance};
+use super::AstReader;
+use super::instantiate::{FunctionInstance, SCOPE};
 use super::structure::is_polymorphic;
-use crate::clang::{Cursor, Type};
+use crate::clang::{ClangType, Cursor};
 use clang_sys::*;
 use mirrorc_model::parsed::{MAX_INSTANCE_DEPTH, Marked, ParsedRecord, RecordKey, Selection};
 use mirrorc_model::{TypeKind, keys};
@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Want {
+pub struct DeferredRecord {
     key: RecordKey,
     /// The number of instances between this record and a type that is not an instance.
     depth: usize,
@@ -31,16 +31,16 @@ pub struct Want {
     bases: BTreeSet<String>,
     /// The names of the static fields to probe.
     statics: BTreeSet<String>,
-    instances: BTreeSet<WantedInstance>,
+    instances: BTreeSet<FunctionInstance>,
 }
 
 /// The prefix of the alias that a probe declares for a static field's type.
 const STATIC: &str = "TypeOf";
 
-impl Want {
-    pub(super) fn probe(&self, step: usize, index: usize) -> String {
+impl DeferredRecord {
+    pub(super) fn probe(&self, section: usize, index: usize) -> String {
         let mut text = format!(
-            "namespace mirrorc_probe_{step}_{index} {{\nusing Probed = {};\nstatic_assert(sizeof(Probed) > 0);\n",
+            "namespace mirrorc_probe_{section}_{index} {{\nusing Probed = {};\nstatic_assert(sizeof(Probed) > 0);\n",
             self.key.spelling
         );
         for (index, base) in self.bases.iter().enumerate() {
@@ -62,49 +62,53 @@ impl Want {
     }
 }
 
-struct Entry<'u> {
-    want: Want,
-    ty: Option<Type<'u>>,
+struct DeferredEntry<'u> {
+    request: DeferredRecord,
+    ty: Option<ClangType<'u>>,
     /// This parse contains the probe, as `request` was when the parse began.
     probed: bool,
     failure: Option<String>,
     methods: Vec<Cursor<'u>>,
-    bases: Vec<Type<'u>>,
-    statics: FxHashMap<String, Type<'u>>,
+    bases: Vec<ClangType<'u>>,
+    statics: FxHashMap<String, ClangType<'u>>,
     /// The template argument and the function of each instance that the probe could name.
-    instances: BTreeMap<WantedInstance, (Type<'u>, Cursor<'u>)>,
+    instances: BTreeMap<FunctionInstance, (ClangType<'u>, Cursor<'u>)>,
 }
 
-pub struct Wanted<'u> {
-    entries: Vec<Entry<'u>>,
+pub struct DeferredRecords<'u> {
+    entries: Vec<DeferredEntry<'u>>,
     by_key: FxHashMap<RecordKey, usize>,
     /// Some record needs a probe that this parse does not contain.
-    lacking: bool,
+    needs_probe: bool,
     /// The number of records whose depth is two or more.
     indirect: usize,
 }
 
 /// The limit on indirect instances. A template can use several larger instances of itself, each of
 /// which does the same.
-const MOST_INDIRECT: usize = 10_000;
+const MAX_INDIRECT: usize = 10_000;
 
-impl<'u> Wanted<'u> {
-    pub fn new(earlier: &[Want]) -> Self {
-        let mut wanted =
-            Self { entries: Vec::new(), by_key: FxHashMap::default(), lacking: false, indirect: 0 };
-        for want in earlier {
-            wanted.add(want.clone());
+impl<'u> DeferredRecords<'u> {
+    pub fn new(earlier: &[DeferredRecord]) -> Self {
+        let mut deferred = Self {
+            entries: Vec::new(),
+            by_key: FxHashMap::default(),
+            needs_probe: false,
+            indirect: 0,
+        };
+        for request in earlier {
+            deferred.add(request.clone());
         }
-        wanted
+        deferred
     }
 
-    fn add(&mut self, want: Want) -> &mut Entry<'u> {
-        let index = *self.by_key.entry(want.key.clone()).or_insert(self.entries.len());
+    fn add(&mut self, request: DeferredRecord) -> &mut DeferredEntry<'u> {
+        let index = *self.by_key.entry(request.key.clone()).or_insert(self.entries.len());
         if index == self.entries.len() {
-            self.indirect += usize::from(want.depth >= 2);
+            self.indirect += usize::from(request.depth >= 2);
             let (methods, bases, statics, instances) = Default::default();
-            self.entries.push(Entry {
-                want,
+            self.entries.push(DeferredEntry {
+                request,
                 ty: None,
                 probed: false,
                 failure: None,
@@ -122,7 +126,7 @@ impl<'u> Wanted<'u> {
     }
 
     pub fn depth(&self, index: Option<usize>) -> usize {
-        index.map_or(0, |index| self.entries[index].want.depth)
+        index.map_or(0, |index| self.entries[index].request.depth)
     }
 
     pub fn has_polymorphic_base(&self, index: Option<usize>) -> bool {
@@ -130,23 +134,29 @@ impl<'u> Wanted<'u> {
         bases.filter_map(|base| base.declaration()).any(is_polymorphic)
     }
 
-    pub fn into_list(self) -> Vec<Want> {
-        self.entries.into_iter().map(|entry| entry.want).collect()
+    pub fn into_list(self) -> Vec<DeferredRecord> {
+        self.entries.into_iter().map(|entry| entry.request).collect()
     }
 }
 
-impl<'u> Reader<'u> {
-    pub(super) fn want(&mut self, ty: Type<'u>, selection: Selection, depth: usize) -> RecordKey {
+impl<'u> AstReader<'u> {
+    pub(super) fn defer(
+        &mut self,
+        ty: ClangType<'u>,
+        selection: Selection,
+        depth: usize,
+    ) -> RecordKey {
         let key = self.key(ty, selection);
         if depth <= MAX_INSTANCE_DEPTH {
             let (methods, bases, statics, instances) = Default::default();
-            let want = Want { key: key.clone(), depth, methods, bases, statics, instances };
-            self.wanted.add(want).ty = Some(ty);
+            let request =
+                DeferredRecord { key: key.clone(), depth, methods, bases, statics, instances };
+            self.deferred.add(request).ty = Some(ty);
         }
         key
     }
 
-    pub(super) fn want_aliased(&mut self, ty: Type<'u>, marked: &Marked) -> RecordKey {
+    pub(super) fn defer_aliased(&mut self, ty: ClangType<'u>, marked: &Marked) -> RecordKey {
         let mut selection = Selection::MARKED;
         for specifier in parse(&marked.arguments).unwrap_or_default() {
             let name = specifier.name.as_str();
@@ -157,12 +167,12 @@ impl<'u> Reader<'u> {
                     .extend(names(&specifier.value.unwrap_or_default()).map(Into::into));
             }
         }
-        self.want(ty, selection, 0)
+        self.defer(ty, selection, 0)
     }
 
     /// Defers each instance of a marked template that is used by the members read since the last
     /// call.
-    pub(super) fn want_instances(&mut self, depth: usize) {
+    pub(super) fn defer_instances(&mut self, depth: usize) {
         let mut pending = std::mem::take(&mut self.used);
         let mut seen = FxHashSet::default();
         while let Some(ty) = pending.pop().filter(|_| !self.templates.is_empty()) {
@@ -178,55 +188,59 @@ impl<'u> Reader<'u> {
             let instance = ty.declaration().filter(|_| ty.is_instance());
             if instance.is_some_and(|instance| self.templates.contains(&instance.qualified_name()))
             {
-                self.want(ty, Selection::MARKED, depth);
+                self.defer(ty, Selection::MARKED, depth);
             }
         }
     }
 
     /// Reads every deferred record and returns true. If the parse lacks a probe for one, it keeps
     /// none of them and returns false.
-    pub fn read_wanted(&mut self) -> bool {
+    pub fn read_deferred(&mut self) -> bool {
         self.read_probes();
-        self.reach.begin_step(usize::MAX);
+        self.taint_analysis.begin_section(usize::MAX);
         let records_before = self.found.records.len();
         let mut index = 0;
-        while let Some(entry) = self.wanted.entries.get(index) {
-            let (key, depth) = (entry.want.key.clone(), entry.want.depth);
-            let defined = entry.ty.and_then(Type::declaration).filter(|d| d.is_definition());
+        while let Some(entry) = self.deferred.entries.get(index) {
+            let (key, depth) = (entry.request.key.clone(), entry.request.depth);
+            let defined = entry.ty.and_then(ClangType::declaration).filter(|d| d.is_definition());
             if let Some(defined) = defined {
                 let record = self.record(defined, key, Some(index));
                 self.found.records.push(record);
-                self.want_instances(depth + 1);
+                self.defer_instances(depth + 1);
                 self.check_spellings(defined);
-                if self.wanted.indirect > MOST_INDIRECT {
+                if self.deferred.indirect > MAX_INDIRECT {
                     let problem =
-                        format!("leads to more than {MOST_INDIRECT} instances of templates");
+                        format!("leads to more than {MAX_INDIRECT} instances of templates");
                     self.refuse(defined, &problem, "unmark the members that lead to further ones");
                     break;
                 }
             } else {
-                self.wanted.lacking |= !entry.probed && entry.ty.is_none_or(Type::is_instance);
+                self.deferred.needs_probe |=
+                    !entry.probed && entry.ty.is_none_or(ClangType::is_instance);
                 let cause =
-                    entry.failure.clone().filter(|_| entry.ty.is_none_or(Type::is_instance));
+                    entry.failure.clone().filter(|_| entry.ty.is_none_or(ClangType::is_instance));
                 self.found.records.push(undefined(key, cause));
             }
             index += 1;
         }
-        if self.wanted.lacking {
+        if self.deferred.needs_probe {
             self.found.records.truncate(records_before);
         }
-        !self.wanted.lacking
+        !self.deferred.needs_probe
     }
 
     fn read_probes(&mut self) {
         for probe in self.top_level.get(&self.main.path).into_iter().flatten() {
-            let index = probe.place().and_then(|place| self.main.probe_at(place.offset));
-            let Some(entry) = index.map(|index| &mut self.wanted.entries[index]) else { continue };
+            let index = probe.location().and_then(|location| self.main.probe_at(location.offset));
+            let Some(entry) = index.map(|index| &mut self.deferred.entries[index]) else {
+                continue;
+            };
             probe.visit(|cursor| {
                 if cursor.kind() == CXCursor_Namespace {
                     let index = cursor.name().strip_prefix(SCOPE).and_then(|it| it.parse().ok());
-                    let wanted = index.and_then(|index| entry.want.instances.iter().nth(index));
-                    entry.instances.extend(wanted.cloned().zip(instance_in(cursor)));
+                    let instance =
+                        index.and_then(|index| entry.request.instances.iter().nth(index));
+                    entry.instances.extend(instance.cloned().zip(instance_in(cursor)));
                     return false;
                 } else if cursor.is_alias()
                     && let Some(name) = cursor.name().strip_prefix(STATIC)
@@ -247,27 +261,35 @@ impl<'u> Reader<'u> {
                 true
             });
         }
-        for entry in self.wanted.entries.iter_mut().take(self.main.probes()) {
+        for entry in self.deferred.entries.iter_mut().take(self.main.probes()) {
             entry.probed = true;
         }
     }
 
     /// Returns the instance of a class template's method.
-    pub(super) fn probed_method(&mut self, want: usize, written: Cursor<'u>) -> Option<Cursor<'u>> {
+    pub(super) fn probed_method(
+        &mut self,
+        deferred: usize,
+        written: Cursor<'u>,
+    ) -> Option<Cursor<'u>> {
         let name = match written.kind() {
             CXCursor_ConversionFunction => return None,
             CXCursor_Constructor => String::new(),
             _ => written.name(),
         };
-        let entry = &mut self.wanted.entries[want];
-        self.wanted.lacking |= entry.want.methods.insert(name) || !entry.probed;
-        entry.methods.iter().copied().find(|method| method.place() == written.place())
+        let entry = &mut self.deferred.entries[deferred];
+        self.deferred.needs_probe |= entry.request.methods.insert(name) || !entry.probed;
+        entry.methods.iter().copied().find(|method| method.location() == written.location())
     }
 
     /// Returns the type that a template's static field has in an instance.
-    pub(super) fn probed_static(&mut self, want: usize, written: Cursor<'u>) -> Option<Type<'u>> {
-        let entry = &mut self.wanted.entries[want];
-        self.wanted.lacking |= entry.want.statics.insert(written.name()) || !entry.probed;
+    pub(super) fn probed_static(
+        &mut self,
+        deferred: usize,
+        written: Cursor<'u>,
+    ) -> Option<ClangType<'u>> {
+        let entry = &mut self.deferred.entries[deferred];
+        self.deferred.needs_probe |= entry.request.statics.insert(written.name()) || !entry.probed;
         entry.statics.get(&written.name()).copied()
     }
 
@@ -275,12 +297,12 @@ impl<'u> Reader<'u> {
     /// error.
     pub(super) fn probed_instance(
         &mut self,
-        want: usize,
-        instance: WantedInstance,
-    ) -> Result<(Type<'u>, Cursor<'u>), String> {
-        let entry = &mut self.wanted.entries[want];
+        deferred: usize,
+        instance: FunctionInstance,
+    ) -> Result<(ClangType<'u>, Cursor<'u>), String> {
+        let entry = &mut self.deferred.entries[deferred];
         let found = entry.instances.get(&instance).copied();
-        self.wanted.lacking |= entry.want.instances.insert(instance) || !entry.probed;
+        self.deferred.needs_probe |= entry.request.instances.insert(instance) || !entry.probed;
         found.ok_or_else(|| {
             entry.failure.clone().unwrap_or_else(|| "it is not one function".to_owned())
         })
@@ -290,14 +312,14 @@ impl<'u> Reader<'u> {
     /// whose bases are never reflected.
     pub(super) fn probed_base(
         &mut self,
-        want: usize,
+        deferred: usize,
         class: Cursor<'u>,
         base: Cursor<'u>,
-    ) -> Option<Type<'u>> {
-        self.files.get(class.place()?.file).supplied?;
+    ) -> Option<ClangType<'u>> {
+        self.files.get(class.location()?.file).supplied?;
         let name = base.ty().canonical().declaration().filter(|d| d.is_class_template())?.name();
-        let entry = &mut self.wanted.entries[want];
-        self.wanted.lacking |= entry.want.bases.insert(name.clone()) || !entry.probed;
+        let entry = &mut self.deferred.entries[deferred];
+        self.deferred.needs_probe |= entry.request.bases.insert(name.clone()) || !entry.probed;
         entry
             .bases
             .iter()
@@ -307,7 +329,7 @@ impl<'u> Reader<'u> {
 }
 
 /// Returns the argument and the function that the probe of one [`FunctionInstance`] names.
-fn instance_in(scope: Cursor<'_>) -> Option<(Type<'_>, Cursor<'_>)> {
+fn instance_in(scope: Cursor<'_>) -> Option<(ClangType<'_>, Cursor<'_>)> {
     let mut aliases = scope.children().into_iter().filter(|it| it.is_alias());
     let [argument, address] = [aliases.next()?, aliases.next()?];
     let mut function = None;

@@ -4,10 +4,10 @@
 //! not virtual is only counted. Warnings are ignored, including those that clang treats as errors
 //! by default, such as `-Wregister`.
 
-use super::Reader;
-use super::source::{Binder, Source, is_separator};
-use crate::clang::{Cursor, Error, Place, TranslationUnit};
-use crate::pushed_state;
+use super::AstReader;
+use super::tokens::{MarkerBinder, TokenizedFile, is_separator};
+use crate::clang::{ClangDiagnostic, Cursor, FileLocation, TranslationUnit};
+use crate::pragma_stacks;
 use camino::Utf8PathBuf;
 use clang_sys::*;
 use mirrorc_diagnostics::Note;
@@ -23,11 +23,11 @@ const SYNTAX: &str = "Parse Issue";
 const EARLIER: [&str; 4] =
     ["previous", "conflicting declaration", "target of using declaration", "using declaration"];
 
-impl<'u> Reader<'u> {
+impl<'u> AstReader<'u> {
     pub(super) fn read_errors(&mut self, unit: &'u TranslationUnit) {
-        for error in pushed_state::real_errors(unit) {
-            match error.place.and_then(|place| self.probe_at(place)) {
-                Some(probe) => self.wanted.failed(probe, error.message),
+        for error in pragma_stacks::real_errors(unit) {
+            match error.location.and_then(|location| self.probe_at(location)) {
+                Some(probe) => self.deferred.failed(probe, error.message),
                 None => {
                     let error = self.own(error);
                     self.found.errors.push(error);
@@ -36,50 +36,55 @@ impl<'u> Reader<'u> {
         }
     }
 
-    fn in_main(&self, place: Place<'u>) -> bool {
-        self.files.get(place.file).path == self.main.path
+    fn in_main(&self, location: FileLocation<'u>) -> bool {
+        self.files.get(location.file).path == self.main.path
     }
 
-    fn probe_at(&self, place: Place<'u>) -> Option<usize> {
-        self.in_main(place).then(|| self.main.probe_at(place.offset)).flatten()
+    fn probe_at(&self, location: FileLocation<'u>) -> Option<usize> {
+        self.in_main(location).then(|| self.main.probe_at(location.offset)).flatten()
     }
 
-    fn own(&self, error: Error<'u>) -> ClangError {
-        let noted = || error.notes.iter().filter_map(|(place, _)| *place);
+    fn own(&self, error: ClangDiagnostic<'u>) -> ClangError {
+        let noted = || error.notes.iter().filter_map(|(location, _)| *location);
         // An error in a template belongs to the section that instantiates it, which a note points
         // to.
-        let steps = error.place.into_iter().chain(noted()).map(|place| match self.in_main(place) {
-            true => self.main.step_at(place.offset).0,
-            false => self.files.step(&self.files.get(place.file).path),
+        let sections = error.location.into_iter().chain(noted()).map(|location| {
+            match self.in_main(location) {
+                true => self.main.section_at(location.offset).0,
+                false => self.files.section(&self.files.get(location.file).path),
+            }
         });
-        let step = steps.max().unwrap_or(0);
-        let place = error.place.filter(|&place| !self.in_main(place));
-        let effect = match place {
-            Some(place) if !PREPROCESSOR.contains(&&*error.category) => {
-                self.effect(place, error.category == SYNTAX)
+        let section = sections.max().unwrap_or(0);
+        let location = error.location.filter(|&location| !self.in_main(location));
+        let effect = match location {
+            Some(location) if !PREPROCESSOR.contains(&&*error.category) => {
+                self.effect(location, error.category == SYNTAX)
             }
             _ => ErrorEffect::Unknown,
         };
-        let span = |place: Place<'u>| (!self.in_main(place)).then(|| self.files.span(place));
+        let span = |location: FileLocation<'u>| {
+            (!self.in_main(location)).then(|| self.files.span(location))
+        };
         // The notes from a probe to its error depend on the order of the probes, so they are
         // dropped.
-        let probed = noted().any(|place| self.probe_at(place).is_some());
-        let notes = error.notes.iter().filter(|_| !probed).filter_map(|(place, message)| {
-            Some(Note { span: Some(span((*place)?)?), message: message.clone() })
+        let probed = noted().any(|location| self.probe_at(location).is_some());
+        let notes = error.notes.iter().filter(|_| !probed).filter_map(|(location, message)| {
+            Some(Note { span: Some(span((*location)?)?), message: message.clone() })
         });
         let notes: Vec<_> = notes.collect();
-        let span = place.and_then(span).or_else(|| notes.first()?.span.clone());
+        let span = location.and_then(span).or_else(|| notes.first()?.span.clone());
         let clashes_with = self.clashes(&error);
-        ClangError { span, message: error.message, notes, effect, clashes_with, step }
+        ClangError { span, message: error.message, notes, effect, clashes_with, section }
     }
 
-    fn clashes(&self, error: &Error<'u>) -> Vec<(Utf8PathBuf, usize)> {
+    fn clashes(&self, error: &ClangDiagnostic<'u>) -> Vec<(Utf8PathBuf, usize)> {
         let is_earlier = |message: &str| EARLIER.iter().any(|start| message.starts_with(start));
         let notes = error.notes.iter().filter(|(_, message)| is_earlier(message));
-        let places = notes.filter_map(|(place, _)| place.filter(|&place| !self.in_main(place)));
-        let places = places.filter(|&place| !self.is_stub(place));
-        let owners = places.filter_map(|place| match self.effect(place, false) {
-            ErrorEffect::Taints(name) => Some((self.files.get(place.file).path.clone(), name)),
+        let locations =
+            notes.filter_map(|(location, _)| location.filter(|&location| !self.in_main(location)));
+        let locations = locations.filter(|&location| !self.is_stub(location));
+        let owners = locations.filter_map(|location| match self.effect(location, false) {
+            ErrorEffect::Taints(name) => Some((self.files.get(location.file).path.clone(), name)),
             ErrorEffect::None | ErrorEffect::Unknown => None,
         });
         owners.collect()
@@ -87,14 +92,14 @@ impl<'u> Reader<'u> {
 
     /// Returns whether a declaration is a stub. A stub takes the name of a real type on purpose, so
     /// a second declaration of that name is not a conflict.
-    fn is_stub(&self, name: Place<'u>) -> bool {
+    fn is_stub(&self, name: FileLocation<'u>) -> bool {
         let file = self.files.get(name.file);
         let Some(stub) = file.supplied.and_then(|it| it.names.stub_specifier.as_ref()) else {
             return false;
         };
         // Asking clang for the declaration would load much of a precompiled header.
         let source = self.files.source(&file);
-        let marker = Binder::default().claim(&source, name.offset, name.offset);
+        let marker = MarkerBinder::default().claim(&source, name.offset, name.offset);
         marker.filter(|&index| source.markers[index].kind == MarkerKind::Reflect).is_some_and(
             |index| {
                 let specifiers = parse(&source.marked(index).arguments);
@@ -104,18 +109,17 @@ impl<'u> Reader<'u> {
     }
 
     /// Returns the top-level declarations of a file that may contain a location.
-    fn outermost(&self, place: Place<'u>, source: &Source) -> Vec<Cursor<'u>> {
+    fn outermost(&self, location: FileLocation<'u>, source: &TokenizedFile) -> Vec<Cursor<'u>> {
         if let Some(cursors) = self.top_level.get(source.path.as_str()) {
             return cursors.clone();
         }
         // The file is in a precompiled header. Inside a macro's use libclang finds only the macro,
         // so this also tries the tokens before the location.
         let earlier: Vec<_> =
-            source.code(place.offset.saturating_sub(4096)..place.offset + 1).collect();
-        let mut cursors = earlier
-            .iter()
-            .rev()
-            .map(|token| self.files.unit.cursor_at(Place { offset: token.start, ..place }));
+            source.code(location.offset.saturating_sub(4096)..location.offset + 1).collect();
+        let mut cursors = earlier.iter().rev().map(|token| {
+            self.files.unit.cursor_at(FileLocation { offset: token.start, ..location })
+        });
         let inner = cursors.find_map(|cursor| match cursor.is_declaration() {
             true => Some(cursor),
             false => cursor.is_expression().then(|| cursor.parent()).flatten(),
@@ -123,27 +127,28 @@ impl<'u> Reader<'u> {
         std::iter::successors(inner, |cursor| cursor.lexical_parent()).last().into_iter().collect()
     }
 
-    fn effect(&self, place: Place<'u>, is_syntax: bool) -> ErrorEffect {
-        let file = self.files.get(place.file);
+    fn effect(&self, location: FileLocation<'u>, is_syntax: bool) -> ErrorEffect {
+        let file = self.files.get(location.file);
         let source = self.files.source(&file);
         let name = |cursor: Cursor<'u>| {
             cursor
-                .place()
+                .location()
                 .filter(|at| self.files.get(at.file).path == file.path)
                 .map(|at| at.offset)
         };
         let taints = |cursor| name(cursor).map_or(ErrorEffect::Unknown, ErrorEffect::Taints);
         let mut class = None;
-        let mut candidates = self.outermost(place, &source);
+        let mut candidates = self.outermost(location, &source);
         loop {
-            let placed = candidates.into_iter().filter(|&cursor| can_own(cursor));
-            let placed =
-                placed.filter_map(|cursor| Some((cursor, name(cursor)?, cursor.extent()?)));
+            let located = candidates.into_iter().filter(|&cursor| can_own(cursor));
+            let located =
+                located.filter_map(|cursor| Some((cursor, name(cursor)?, cursor.extent()?)));
             let whole_class = class.map_or(ErrorEffect::Unknown, taints);
-            let Some((owner, name, extent)) = owner(placed.collect(), place.offset, &source) else {
+            let Some((owner, name, extent)) = owner(located.collect(), location.offset, &source)
+            else {
                 return whole_class;
             };
-            let before_error = name..place.offset + 1;
+            let before_error = name..location.offset + 1;
             if owner.is_namespace_like() || owner.is_class_like() {
                 class = owner.is_class_like().then_some(owner);
                 candidates = owner.children();
@@ -151,16 +156,16 @@ impl<'u> Reader<'u> {
                 return ErrorEffect::None;
             } else if owner.kind() == CXCursor_FieldDecl {
                 // Clang drops an initialiser that has an error, so only the tokens show it.
-                let in_initialiser = source.find_outside(name..place.offset, b"={").is_some();
+                let in_initialiser = source.find_outside(name..location.offset, b"={").is_some();
                 let is_whole =
                     !is_syntax || source.nested(before_error).last().is_some_and(|t| t.1 > 0);
                 return if in_initialiser && is_whole { ErrorEffect::None } else { whole_class };
             } else if !owner.is_function_like() {
                 return taints(owner);
-            } else if source.find_outside(name..place.offset, b"{:").is_some() {
+            } else if source.find_outside(name..location.offset, b"{:").is_some() {
                 return ErrorEffect::None;
             } else if class.is_some()
-                && shapes_class(owner, extent, before_error, is_syntax, &source)
+                && affects_layout(owner, extent, before_error, is_syntax, &source)
             {
                 return whole_class;
             } else {
@@ -182,11 +187,15 @@ fn can_own(cursor: Cursor) -> bool {
     cursor.is_declaration() && !parts_of_class.contains(&cursor.kind()) && !in_passing
 }
 
-type Placed<'u> = (Cursor<'u>, usize, Range<usize>);
+type LocatedDeclaration<'u> = (Cursor<'u>, usize, Range<usize>);
 
 /// Returns the declaration whose statement contains an offset. Its extent may not contain the
 /// offset, because clang leaves out the part that it could not parse.
-fn owner<'u>(declarations: Vec<Placed<'u>>, offset: usize, source: &Source) -> Option<Placed<'u>> {
+fn owner<'u>(
+    declarations: Vec<LocatedDeclaration<'u>>,
+    offset: usize,
+    source: &TokenizedFile,
+) -> Option<LocatedDeclaration<'u>> {
     let holding = declarations.iter().find(|(.., extent)| extent.contains(&offset));
     let next = || {
         let next = declarations.iter().find(|(.., extent)| offset < extent.start)?;
@@ -206,12 +215,12 @@ fn owner<'u>(declarations: Vec<Placed<'u>>, offset: usize, source: &Source) -> O
 
 /// Returns whether an error in the signature of a member function can change the layout of its
 /// class.
-fn shapes_class(
+fn affects_layout(
     function: Cursor,
     extent: Range<usize>,
     before_error: Range<usize>,
     is_syntax: bool,
-    source: &Source,
+    source: &TokenizedFile,
 ) -> bool {
     if function.kind() == CXCursor_FunctionTemplate {
         return false;

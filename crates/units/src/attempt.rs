@@ -2,9 +2,9 @@
 //! meanwhile.
 
 use crate::checkpoint::Checkpoint;
-use crate::segment::Segment;
-use crate::session::Session;
-use crate::stops::Stop;
+use crate::checkpoint_placement::PlannedCheckpoint;
+use crate::segment::ParsedSegment;
+use crate::session::ParseSession;
 use crate::text::UnitText;
 use crate::workers::Urgency;
 use mirrorc_diagnostics::Result;
@@ -12,26 +12,26 @@ use mirrorc_scan::HeaderId;
 use std::sync::Arc;
 use tracing::info_span;
 
-pub struct Route<'a> {
+pub struct ParseAttempt<'a> {
     pub text: &'a Arc<UnitText>,
-    pub session: &'a Arc<Session>,
+    pub session: &'a Arc<ParseSession>,
     pub from: Checkpoint,
-    pub stop: Option<Stop>,
+    pub new_checkpoint: Option<PlannedCheckpoint>,
     /// Clang gets every header of the project from memory, and not only those in the include graph.
     pub supplies_all: bool,
 }
 
-impl Route<'_> {
+impl ParseAttempt<'_> {
     /// Returns the segment of the whole translation unit. Returns `None` if clang read a header of
     /// the project from disk, because the parse then missed that header's markers.
-    pub fn parse(mut self, has_spare_core: bool) -> Result<Option<Segment>> {
+    pub fn parse(mut self, has_spare_core: bool) -> Result<Option<ParsedSegment>> {
         let Self { text, session, .. } = self;
-        if let Some(Stop { mut chain, end }) = self.stop.take() {
+        if let Some(PlannedCheckpoint { mut chain, end }) = self.new_checkpoint.take() {
             let headers = self.headers(&chain, end);
             let text = text.clone();
             // Saving the preamble takes longer than parsing the whole translation unit.
             let urgency = if has_spare_core && end > 1 { Urgency::Spare } else { Urgency::Awaited };
-            let extend = move |session: &Session| {
+            let extend = move |session: &ParseSession| {
                 let made = session
                     .with_worker(urgency, headers, |it| chain.extend(end, it, &text, session));
                 made.unwrap_or(false).then_some(chain)
@@ -44,7 +44,7 @@ impl Route<'_> {
             }
         }
 
-        let (start, end) = (self.from.end(), text.steps.len());
+        let (start, end) = (self.from.end(), text.sections.len());
         let job = self.from.job(end, text, session);
         let headers = self.headers(&self.from, end);
         let parsed = session.with_worker(Urgency::Awaited, headers, |worker| {
@@ -54,7 +54,7 @@ impl Route<'_> {
             return Ok(None);
         }
         let mut whole = self.from.segment();
-        whole.append(Segment::new(parsed, &job, self.from.pieces(), text, session));
+        whole.append(ParsedSegment::new(parsed, &job, self.from.hazards(), text, session));
         Ok(Some(whole))
     }
 
@@ -64,9 +64,9 @@ impl Route<'_> {
         if self.supplies_all {
             return (0..sources.headers.len()).collect();
         }
-        let held = chain.links.iter().flat_map(|link| link.segment.entered_headers(sources));
+        let in_chain = chain.links.iter().flat_map(|link| link.segment.entered_headers(sources));
         let mut headers: Vec<_> =
-            self.text.reached[..end].iter().flatten().copied().chain(held).collect();
+            self.text.included[..end].iter().flatten().copied().chain(in_chain).collect();
         headers.sort_unstable();
         headers.dedup();
         headers

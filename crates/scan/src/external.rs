@@ -2,14 +2,14 @@
 
 use crate::directive::{Directive, DirectiveKind};
 use crate::lexer::{Lexer, Token, TokenKind};
-use crate::lookups::Lookups;
+use crate::lookups::FileLookups;
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Survey {
+pub struct ExternalScan {
     /// The names after `#include`, in every `#if` branch.
     pub includes: Vec<String>,
-    pub lookups: Lookups,
+    pub lookups: FileLookups,
     /// The identifiers of `asked` that the file uses.
     pub mentions: Vec<String>,
     /// The file declares nothing, and either changes the packing as `<pshpack1.h>` does, or pushes
@@ -19,9 +19,9 @@ pub struct Survey {
     pub repeats: bool,
 }
 
-impl Survey {
+impl ExternalScan {
     pub fn new(text: &[u8], asked: &FxHashSet<Box<[u8]>>) -> Self {
-        let mut survey = Self::default();
+        let mut scan = Self::default();
         let (mut declares, mut sets_state, mut once, mut depth) = (false, false, false, 0);
         let mut mentions = FxHashSet::default();
         let mut see = |token: Token| {
@@ -32,13 +32,13 @@ impl Survey {
         for token in Lexer::new(text) {
             if token.kind != TokenKind::Directive {
                 declares |= token.is(b';');
-                survey.repeats |= token.is(b';') && depth == 0 && !once;
+                scan.repeats |= token.is(b';') && depth == 0 && !once;
                 see(token);
                 continue;
             }
             match Directive::read(token, text).map(|directive| directive.kind) {
                 Some(DirectiveKind::Include(include)) => {
-                    survey.includes.push(include.name);
+                    scan.includes.push(include.name);
                     continue;
                 }
                 Some(kind) if kind.is_state_pragma() => {
@@ -52,12 +52,12 @@ impl Survey {
                 _ => {}
             }
             Lexer::within(text, token.start + 1..token.end).code().skip(1).for_each(&mut see);
-            survey.lookups.add(token, text);
+            scan.lookups.add(token, text);
         }
-        survey.only_sets_state = sets_state && !declares;
-        survey.mentions = mentions.iter().map(|n| String::from_utf8_lossy(n).into()).collect();
-        survey.mentions.sort();
-        survey
+        scan.only_sets_state = sets_state && !declares;
+        scan.mentions = mentions.iter().map(|n| String::from_utf8_lossy(n).into()).collect();
+        scan.mentions.sort();
+        scan
     }
 }
 
@@ -69,9 +69,9 @@ mod tests {
     fn finds_probed_headers_and_macros_in_conditions() {
         let text = b"#if __has_include(<a/b.h>) && ONE\n#include <TWO>\n#endif\n// THREE\nFOUR";
         let asked = [&b"ONE"[..], b"TWO", b"THREE", b"FOUR"].into_iter().map(Box::from).collect();
-        let survey = Survey::new(text, &asked);
-        assert_eq!(survey.includes, ["TWO"]);
-        assert_eq!(survey.lookups.probed, ["a/b.h"]);
-        assert_eq!(survey.mentions, ["FOUR", "ONE"]);
+        let scan = ExternalScan::new(text, &asked);
+        assert_eq!(scan.includes, ["TWO"]);
+        assert_eq!(scan.lookups.probed, ["a/b.h"]);
+        assert_eq!(scan.mentions, ["FOUR", "ONE"]);
     }
 }

@@ -4,10 +4,10 @@
 //! `int`. This module therefore follows aliases, template arguments, bases, fields and constants,
 //! and looks for a declaration that an error has tainted.
 
-use super::files::Files;
+use super::files::FileTable;
 use super::structure::pattern;
-use super::uses::{self, Uses};
-use crate::clang::{Cursor, Place};
+use super::uses::{self, DeclarationUses};
+use crate::clang::{Cursor, FileLocation};
 use camino::Utf8PathBuf;
 use mirrorc_model::parsed::{ClangError, ErrorEffect};
 use mirrorc_scan::Lexer;
@@ -15,91 +15,97 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A declaration that an error may have corrupted, or has tried to redefine.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Damage {
+struct TaintSource {
     error: ClangError,
     file: Utf8PathBuf,
     /// The offset of the declaration's name.
     name: usize,
     /// The section in which its file is first entered.
-    step: usize,
+    section: usize,
 }
 
-impl Damage {
-    fn declaration<'u>(&self, files: &Files<'u>) -> Option<Cursor<'u>> {
+impl TaintSource {
+    fn declaration<'u>(&self, files: &FileTable<'u>) -> Option<Cursor<'u>> {
         let file = files.unit.file(self.file.as_str())?;
-        Some(files.unit.cursor_at(Place { file, offset: self.name }))
+        Some(files.unit.cursor_at(FileLocation { file, offset: self.name }))
     }
 }
 
-fn damage_by(error: &ClangError, files: &Files) -> Vec<Damage> {
-    let damage = |file: &Utf8PathBuf, name| Damage {
+fn tainted_by(error: &ClangError, files: &FileTable) -> Vec<TaintSource> {
+    let source = |file: &Utf8PathBuf, name| TaintSource {
         error: error.clone(),
         file: file.clone(),
         name,
-        step: files.step(file),
+        section: files.section(file),
     };
     let own = match (&error.effect, &error.span) {
-        (ErrorEffect::Taints(name), Some(span)) => Some(damage(&span.file, *name)),
+        (ErrorEffect::Taints(name), Some(span)) => Some(source(&span.file, *name)),
         _ => None,
     };
-    let earlier = error.clashes_with.iter().map(|(file, name)| damage(file, *name));
+    let earlier = error.clashes_with.iter().map(|(file, name)| source(file, *name));
     own.into_iter().chain(earlier).collect()
 }
 
 #[derive(Default)]
-pub struct Reach<'u> {
-    damage: Vec<Damage>,
+pub struct TaintAnalysis<'u> {
+    taint_sources: Vec<TaintSource>,
     /// The section that is being read. Later sections are treated as if they did not exist.
-    step: usize,
+    section: usize,
     /// Declarations that depend on no error.
     clean: FxHashSet<Cursor<'u>>,
     /// Some declarations are in `clean` only because a later section was ignored.
-    met_later: bool,
+    skipped_later_section: bool,
     broken_names: Vec<&'u [u8]>,
     named: FxHashMap<&'u [u8], Vec<Cursor<'u>>>,
 }
 
-impl<'u> Reach<'u> {
-    pub fn new<'e>(errors: impl Iterator<Item = &'e ClangError>, files: &Files<'u>) -> Self {
-        let mut damage: Vec<_> = errors.flat_map(|error| damage_by(error, files)).collect();
-        damage.sort();
-        damage.dedup();
-        let names = damage.iter().filter_map(|Damage { file, name, .. }| {
+impl<'u> TaintAnalysis<'u> {
+    pub fn new<'e>(errors: impl Iterator<Item = &'e ClangError>, files: &FileTable<'u>) -> Self {
+        let mut taint_sources: Vec<_> = errors.flat_map(|error| tainted_by(error, files)).collect();
+        taint_sources.sort();
+        taint_sources.dedup();
+        let names = taint_sources.iter().filter_map(|TaintSource { file, name, .. }| {
             let text = files.text(&files.get(files.unit.file(file.as_str())?));
             Some(Lexer::within(text, *name..text.len()).next()?.text(text))
         });
-        Self { broken_names: names.collect(), damage, ..Self::default() }
+        Self { broken_names: names.collect(), taint_sources, ..Self::default() }
     }
 
-    pub fn begin_step(&mut self, step: usize) {
-        let arises = |it: &Damage| (self.step + 1..=step).contains(&it.error.step);
-        if std::mem::take(&mut self.met_later) || self.damage.iter().any(arises) {
+    pub fn begin_section(&mut self, section: usize) {
+        let arises = |it: &TaintSource| (self.section + 1..=section).contains(&it.error.section);
+        if std::mem::take(&mut self.skipped_later_section) || self.taint_sources.iter().any(arises)
+        {
             self.clean.clear();
         }
-        self.step = step;
+        self.section = section;
     }
 
-    pub fn step(&self) -> usize {
-        self.step
+    pub fn section(&self) -> usize {
+        self.section
     }
 
-    fn visible(&self) -> impl Iterator<Item = &Damage> {
-        self.damage.iter().filter(|it| it.error.step <= self.step)
+    fn visible(&self) -> impl Iterator<Item = &TaintSource> {
+        self.taint_sources.iter().filter(|it| it.error.section <= self.section)
     }
 
     /// Returns the errors that are in a declaration itself, or that redefine it.
-    pub fn within(&self, declaration: Cursor<'u>, files: &Files<'u>) -> Vec<ClangError> {
-        let Some(place) = declaration.place() else { return Vec::new() };
-        let is_here =
-            |it: &&Damage| it.name == place.offset && it.file == files.get(place.file).path;
+    pub fn within(&self, declaration: Cursor<'u>, files: &FileTable<'u>) -> Vec<ClangError> {
+        let Some(location) = declaration.location() else { return Vec::new() };
+        let is_here = |it: &&TaintSource| {
+            it.name == location.offset && it.file == files.get(location.file).path
+        };
         self.visible().filter(is_here).map(|it| it.error.clone()).collect()
     }
 
     /// Returns an error in something that `start` uses, directly or not. `start` is a declaration
     /// or a base specifier.
-    pub fn beyond(&mut self, start: Cursor<'u>, files: &Files<'u>) -> Option<ClangError> {
-        let earliest = self.visible().map(|it| it.step).min()?;
-        let mut uses = Uses::default();
+    pub fn in_dependencies(
+        &mut self,
+        start: Cursor<'u>,
+        files: &FileTable<'u>,
+    ) -> Option<ClangError> {
+        let earliest = self.visible().map(|it| it.section).min()?;
+        let mut uses = DeclarationUses::default();
         self.follow(start, &mut uses, files);
         let mut is_broken = false;
         let mut found = None;
@@ -114,18 +120,20 @@ impl<'u> Reach<'u> {
                 next.ty().template_arguments().flatten().for_each(|ty| uses.of_type(ty));
             }
             let text = pattern(next);
-            let Some(place) = text.place() else { continue };
-            let step = files.step(&files.get(place.file).path);
+            let Some(location) = text.location() else { continue };
+            let section = files.section(&files.get(location.file).path);
             // An instance also depends on its arguments, which may be declared after its template.
             let scopes = std::iter::successors(Some(next), |scope| scope.parent());
             let mut classes = scopes.take_while(|scope| !scope.is_namespace_like());
-            self.met_later |= step > self.step;
-            if step > self.step || (step < earliest && !classes.any(|s| s.template().is_some())) {
+            self.skipped_later_section |= section > self.section;
+            if section > self.section
+                || (section < earliest && !classes.any(|s| s.template().is_some()))
+            {
                 continue;
             }
             found = self.within(text, files).into_iter().next();
             is_broken |= next.is_invalid();
-            match step < earliest {
+            match section < earliest {
                 true => uses.of_head(next),
                 false => self.follow(next, &mut uses, files),
             }
@@ -140,7 +148,12 @@ impl<'u> Reach<'u> {
         found
     }
 
-    fn follow(&mut self, cursor: Cursor<'u>, uses: &mut Uses<'u>, files: &Files<'u>) {
+    fn follow(
+        &mut self,
+        cursor: Cursor<'u>,
+        uses: &mut DeclarationUses<'u>,
+        files: &FileTable<'u>,
+    ) {
         uses.forget_names();
         uses.of_head(cursor);
         // A text search is slow, so most declarations get one only for the name of a tainted
@@ -152,10 +165,10 @@ impl<'u> Reach<'u> {
             }
             let find = || {
                 let mut found =
-                    files.declarations_named(name, self.damage.iter().map(|it| &*it.file));
-                let damaged = self.damage.iter().filter_map(|it| it.declaration(files));
+                    files.declarations_named(name, self.taint_sources.iter().map(|it| &*it.file));
+                let tainted = self.taint_sources.iter().filter_map(|it| it.declaration(files));
                 found.extend(
-                    damaged.filter(|it| it.is_function_like() && it.name().as_bytes() == name),
+                    tainted.filter(|it| it.is_function_like() && it.name().as_bytes() == name),
                 );
                 found
             };

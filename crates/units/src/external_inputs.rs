@@ -12,14 +12,14 @@
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use mirrorc_cache::{Clock, Status, Watched};
-use mirrorc_scan::{Lookups, Pieces};
+use mirrorc_scan::{FileLookups, MacroHazards};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Footprint {
+pub struct ExternalInputs {
     pub files: Vec<Watched>,
     /// The searched folders, and the dangling symbolic links in them.
     folders: Vec<Watched>,
@@ -32,22 +32,22 @@ pub struct Footprint {
     /// One of the files contains the path of the project's root.
     pub names_root: bool,
     /// The hazards in these files and in all that were parsed before them.
-    pub(crate) pieces: Pieces,
+    pub(crate) hazards: MacroHazards,
     /// An id that all copies share, so that a run checks only one of them.
     pub id: u64,
 }
 
 /// The file names that a parse may have looked up.
 #[derive(Clone, Default)]
-pub struct SoughtNames {
+pub struct LookupNames {
     pub(crate) names: FxHashSet<String>,
     /// The folders of the including files, where a quoted name is looked up first.
     beside: FxHashSet<String>,
     /// Each name that is absolute or contains `..`, with the folder of the including file.
-    climbing: FxHashSet<(String, String)>,
+    non_local: FxHashSet<(String, String)>,
     /// Some name comes from a macro, so it may be any name.
-    is_built: bool,
-    pub(crate) pieces: Pieces,
+    has_computed_name: bool,
+    pub(crate) hazards: MacroHazards,
 }
 
 fn folder_of(file: &Utf8Path) -> &str {
@@ -60,27 +60,29 @@ fn insert(set: &mut FxHashSet<String>, text: &str) {
     }
 }
 
-impl SoughtNames {
+impl LookupNames {
     /// Adds names that occur in `file`.
     pub fn add<'a>(&mut self, file: &Utf8Path, names: impl IntoIterator<Item = &'a str>) {
         insert(&mut self.beside, folder_of(file));
         for name in names {
             insert(&mut self.names, name);
             if name.contains("..") || Utf8Path::new(name).has_root() {
-                self.climbing.insert((name.to_owned(), folder_of(file).to_owned()));
+                self.non_local.insert((name.to_owned(), folder_of(file).to_owned()));
             }
         }
     }
 
-    pub(crate) fn add_lookups(&mut self, file: &Utf8Path, lookups: &Lookups) {
+    pub(crate) fn add_lookups(&mut self, file: &Utf8Path, lookups: &FileLookups) {
         self.add(file, lookups.probed.iter().chain(&lookups.embedded).map(String::as_str));
-        self.is_built |= lookups.probes_any_name;
-        self.pieces.extend(&lookups.pieces);
+        self.has_computed_name |= lookups.probes_any_name;
+        self.hazards.extend(&lookups.hazards);
     }
 
     /// Returns whether clang may have looked up any name at all.
     pub(crate) fn is_open_ended(&self) -> bool {
-        self.is_built || self.pieces.can_spell_an_operator() || self.pieces.can_change_a_name()
+        self.has_computed_name
+            || self.hazards.can_spell_an_operator()
+            || self.hazards.can_change_a_name()
     }
 
     /// Adds each name by which clang may have found `file`. If a macro builds the name of an
@@ -98,7 +100,7 @@ impl SoughtNames {
 
 /// A trie of the folder components in the names that were looked up.
 #[derive(Default)]
-struct Tree(FxHashMap<u64, Tree>);
+struct FolderTree(FxHashMap<u64, FolderTree>);
 
 /// Hashes a name without regard to case, because some file systems ignore case.
 fn name_hash(name: &str) -> u64 {
@@ -116,19 +118,19 @@ fn matters(names: Option<&[u64]>, name: &str) -> bool {
     })
 }
 
-impl Footprint {
+impl ExternalInputs {
     /// Watches `files`, and each place below the `searched` folders where one of the `looked_up`
     /// names could appear. It never watches the output folder `out`.
     pub fn new(
         files: Vec<Watched>,
-        sought: &SoughtNames,
+        looked_up: &LookupNames,
         searched: &[Utf8PathBuf],
         out: &Utf8Path,
         clock: Clock,
     ) -> Self {
-        let (mut tree, mut names) = (Tree::default(), Vec::new());
-        let in_frameworks = sought.names.iter().flat_map(|name| names_in_frameworks(name));
-        for name in sought.names.iter().cloned().chain(in_frameworks) {
+        let (mut tree, mut names) = (FolderTree::default(), Vec::new());
+        let in_frameworks = looked_up.names.iter().flat_map(|name| names_in_frameworks(name));
+        for name in looked_up.names.iter().cloned().chain(in_frameworks) {
             let parts = Utf8Path::new(&name).components();
             let parts = parts.filter(|part| matches!(part, Utf8Component::Normal(_)));
             let parts: Vec<_> = parts.map(|part| name_hash(part.as_str())).collect();
@@ -138,15 +140,16 @@ impl Footprint {
         }
         names.sort_unstable();
         names.dedup();
-        let names = (!sought.is_open_ended()).then_some(names);
+        let names = (!looked_up.is_open_ended()).then_some(names);
 
         let bases = searched.iter().map(|folder| folder.as_str());
-        let bases: FxHashSet<_> = bases.chain(sought.beside.iter().map(String::as_str)).collect();
-        let mut further = climbed_folders(sought, searched);
-        if sought.is_open_ended() {
+        let bases: FxHashSet<_> =
+            bases.chain(looked_up.beside.iter().map(String::as_str)).collect();
+        let mut further = non_local_folders(looked_up, searched);
+        if looked_up.is_open_ended() {
             further.extend(bases.iter().flat_map(|base| folders_below(base, out)));
         }
-        let leaf = Tree::default();
+        let leaf = FolderTree::default();
         let bases = bases.into_iter().map(|base| (Utf8PathBuf::from(base), &tree));
         let mut pending: Vec<_> = bases.chain(further.into_iter().map(|it| (it, &leaf))).collect();
 
@@ -182,8 +185,8 @@ impl Footprint {
         });
         folders
             .extend(entries.filter(|path| !path.exists()).map(|path| Watched::link(path, clock)));
-        let (pieces, id) = (sought.pieces.clone(), fastrand::u64(..));
-        Self { files, folders, names, is_unreliable, names_root: false, pieces, id }
+        let (hazards, id) = (looked_up.hazards.clone(), fastrand::u64(..));
+        Self { files, folders, names, is_unreliable, names_root: false, hazards, id }
     }
 
     /// Returns the greatest change among the inputs, and a path that has that change.
@@ -215,9 +218,9 @@ fn names_in_frameworks(name: &str) -> impl Iterator<Item = String> {
 }
 
 /// Returns the folders in which clang looks for the names that are absolute or contain `..`.
-fn climbed_folders(sought: &SoughtNames, searched: &[Utf8PathBuf]) -> FxHashSet<Utf8PathBuf> {
+fn non_local_folders(looked_up: &LookupNames, searched: &[Utf8PathBuf]) -> FxHashSet<Utf8PathBuf> {
     let mut folders = FxHashSet::default();
-    for (name, beside) in &sought.climbing {
+    for (name, beside) in &looked_up.non_local {
         let starts = searched.iter().map(|folder| folder.as_path()).chain([Utf8Path::new(beside)]);
         folders.extend(starts.filter_map(|start| Some(start.join(Utf8Path::new(name).parent()?))));
     }

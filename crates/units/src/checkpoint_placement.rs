@@ -5,14 +5,14 @@
 //! halfway to the end of the translation unit.
 
 use crate::checkpoint::Checkpoint;
-use crate::sources::Sources;
+use crate::sources::ProjectSources;
 use crate::text::UnitText;
 
 /// Clang merges the name tables of more than four precompiled headers, which slows the parse, and
 /// libclang 19 crashes on a chain in which it has saved such a table.
 const LONGEST_CHAIN: usize = 4;
 
-pub struct Stop {
+pub struct PlannedCheckpoint {
     /// The checkpoint that the new one extends.
     pub chain: Checkpoint,
     /// The first section that the new checkpoint does not contain.
@@ -29,19 +29,19 @@ pub fn choose(
     edited: usize,
     has_spare_core: bool,
     text: &UnitText,
-    sources: &Sources,
-) -> Option<Stop> {
+    sources: &ProjectSources,
+) -> Option<PlannedCheckpoint> {
     let mut chain = from.clone();
     if from.end() == 0 {
-        return Some(Stop { chain, end: 1 });
+        return Some(PlannedCheckpoint { chain, end: 1 });
     }
     // The size of the project's headers is an estimate of the work before each section.
     let mut before = vec![0, 0];
-    for reached in &text.reached[1..] {
-        let bytes: usize = reached.iter().map(|&id| sources.headers[id].text.size()).sum();
+    for included in &text.included[1..] {
+        let bytes: usize = included.iter().map(|&id| sources.headers[id].text.size()).sum();
         before.push(before[before.len() - 1] + bytes);
     }
-    let (done, total) = (before[from.end()], before[text.steps.len()]);
+    let (done, total) = (before[from.end()], before[text.sections.len()]);
     let share_of_rest = |end: usize| 100 * before[end].saturating_sub(done) / (total - done).max(1);
 
     let half = before.partition_point(|&work| work <= (done + total) / 2) - 1;
@@ -53,7 +53,7 @@ pub fn choose(
         _ if has_spare_core => half,
         _ => return None,
     };
-    if share_of_rest(end) < 25 || end == text.steps.len() {
+    if share_of_rest(end) < 25 || end == text.sections.len() {
         return None;
     }
     if chain.links.len() == LONGEST_CHAIN {
@@ -64,5 +64,5 @@ pub fn choose(
             return None;
         }
     }
-    Some(Stop { chain, end })
+    Some(PlannedCheckpoint { chain, end })
 }

@@ -1,6 +1,6 @@
 //! Reports the markers that are not bound to a declaration.
 
-use super::source::Source;
+use super::tokens::TokenizedFile;
 use crate::clang::Cursor;
 use clang_sys::*;
 use mirrorc_diagnostics::{Code, Diagnostic};
@@ -11,7 +11,7 @@ const METHOD: &str = "a member function";
 const FREE_FUNCTION: &str = "a free function";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
+pub enum MarkerState {
     Unclaimed,
     /// The marker precedes a declaration that it cannot mark, which this phrase describes.
     Before(&'static str),
@@ -19,9 +19,9 @@ pub enum Fate {
 }
 
 /// Returns a diagnostic for each unbound marker. `states` has an entry for each marker of `source`.
-pub fn strays(source: &Source, fates: &[Fate]) -> Vec<Diagnostic> {
-    let markers = source.markers.iter().zip(fates.iter().copied());
-    let unbound = markers.filter(|&(_, fate)| fate != Fate::Bound);
+pub fn unbound_markers(source: &TokenizedFile, states: &[MarkerState]) -> Vec<Diagnostic> {
+    let markers = source.markers.iter().zip(states.iter().copied());
+    let unbound = markers.filter(|&(_, state)| state != MarkerState::Bound);
     // An undefined export macro leaves every marker in its class unbound, so only it is reported.
     let undefined: Vec<_> =
         unbound.clone().filter_map(|(marker, _)| undefined_macro(source, marker)).collect();
@@ -29,15 +29,15 @@ pub fn strays(source: &Source, fates: &[Fate]) -> Vec<Diagnostic> {
         return undefined;
     }
     unbound
-        .filter_map(|(marker, fate)| {
-            Some(stray(marker.kind, fate)?.at(source.span(marker.range.clone())))
+        .filter_map(|(marker, state)| {
+            Some(explain_unbound(marker.kind, state)?.at(source.span(marker.range.clone())))
         })
         .collect()
 }
 
 /// Detects an undefined export macro. To clang, `class GAME_API CActor {` declares a variable
 /// unless `GAME_API` is a macro.
-fn undefined_macro(source: &Source, marker: &Marker) -> Option<Diagnostic> {
+fn undefined_macro(source: &TokenizedFile, marker: &Marker) -> Option<Diagnostic> {
     let next: Vec<_> = source.code(marker.range.end..usize::MAX).take(4).collect();
     let [keyword, word, name, after] = next[..] else { return None };
     let text = |token: mirrorc_scan::Token| String::from_utf8_lossy(token.text(source.text));
@@ -80,25 +80,29 @@ pub fn noun(cursor: Cursor) -> &'static str {
     }
 }
 
-fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
-    let message = match fate {
-        Fate::Bound => return None,
-        Fate::Before(noun) if marker == MarkerKind::GeneratedBody => {
+fn explain_unbound(marker: MarkerKind, state: MarkerState) -> Option<Diagnostic> {
+    let message = match state {
+        MarkerState::Bound => return None,
+        MarkerState::Before(noun) if marker == MarkerKind::GeneratedBody => {
             format!("`{marker}()` is in {noun}")
         }
-        Fate::Before(noun) => format!("`{marker}()` stands before {noun}, which it cannot mark"),
-        Fate::Unclaimed if marker == MarkerKind::GeneratedBody => {
+        MarkerState::Before(noun) => {
+            format!("`{marker}()` stands before {noun}, which it cannot mark")
+        }
+        MarkerState::Unclaimed if marker == MarkerKind::GeneratedBody => {
             format!("`{marker}()` is in no class")
         }
-        Fate::Unclaimed => format!("`{marker}()` marks nothing"),
+        MarkerState::Unclaimed => format!("`{marker}()` marks nothing"),
     };
-    let meant = match (marker, fate) {
-        (MarkerKind::Property, Fate::Before(METHOD)) => Some(MarkerKind::Function),
-        (MarkerKind::Function, Fate::Before(FIELD)) => Some(MarkerKind::Property),
-        (MarkerKind::Function, Fate::Before(FREE_FUNCTION)) => Some(MarkerKind::ScriptExport),
+    let meant = match (marker, state) {
+        (MarkerKind::Property, MarkerState::Before(METHOD)) => Some(MarkerKind::Function),
+        (MarkerKind::Function, MarkerState::Before(FIELD)) => Some(MarkerKind::Property),
+        (MarkerKind::Function, MarkerState::Before(FREE_FUNCTION)) => {
+            Some(MarkerKind::ScriptExport)
+        }
         _ => None,
     };
-    let place = match marker {
+    let location = match marker {
         MarkerKind::Reflect => {
             "before the definition of a struct, class, enum, class template or alias"
         }
@@ -107,7 +111,7 @@ fn stray(marker: MarkerKind, fate: Fate) -> Option<Diagnostic> {
         MarkerKind::ScriptExport => "before a free function, or a variable outside any class",
         MarkerKind::GeneratedBody => "once, directly inside a reflected struct or class",
     };
-    let help = meant.map_or(format!("put it {place}, or delete it"), |meant| {
+    let help = meant.map_or(format!("put it {location}, or delete it"), |meant| {
         format!("did you mean `{meant}()`?")
     });
     Some(Diagnostic::new(Code::StrayMarker, message).help(help))

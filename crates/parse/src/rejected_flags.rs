@@ -1,11 +1,11 @@
 //! Finds out why libclang rejected a command line, which it does not report.
 
 use crate::VIRTUAL_ROOT;
-use crate::clang::{Options, TranslationUnit};
-use crate::protocol::Failure;
+use crate::clang::{ParseOptions, TranslationUnit};
+use crate::protocol::WorkerFailure;
 
 /// Returns an error that names the flag without which an empty file parses, if there is just one.
-pub fn explain(arguments: &[String]) -> Failure {
+pub fn explain(arguments: &[String]) -> WorkerFailure {
     let main = format!("{VIRTUAL_ROOT}/empty.cpp");
     let is_harmless =
         |flag: &str| ["-D", "-U", "-I", "-isystem", "-imsvc"].iter().any(|it| flag.starts_with(it));
@@ -14,7 +14,7 @@ pub fn explain(arguments: &[String]) -> Failure {
         let mut arguments = suspects.clone();
         arguments.remove(*index);
         let files = vec![(main.as_str(), &b"\n"[..])];
-        TranslationUnit::parse(&Options {
+        TranslationUnit::parse(&ParseOptions {
             main: &main,
             arguments: &arguments,
             files,
@@ -29,7 +29,7 @@ pub fn explain(arguments: &[String]) -> Failure {
         [flag] => format!("libclang refuses the flag `{flag}`"),
         _ => format!("libclang refuses the flags `{}`", suspects.join(" ")),
     };
-    Failure::of_setup(
+    WorkerFailure::of_setup(
         message,
         "correct that; if they are another compiler's flags, put its name before them",
     )

@@ -5,7 +5,7 @@
 //! first it is only a warning, which a header can turn off. So the names of both macro pragmas are
 //! poisoned, and clang then reports each use as an error, and still carries it out.
 
-use crate::clang::{Error, TranslationUnit};
+use crate::clang::{ClangDiagnostic, TranslationUnit};
 
 /// The start of every translation unit. It turns MSVC's `__pragma` into `_Pragma`, because clang
 /// reports a poisoned name only in the latter.
@@ -24,7 +24,7 @@ enum MacroPragma {
     Pop,
 }
 
-fn macro_pragma<'u>(unit: &'u TranslationUnit, error: &Error<'u>) -> Option<MacroPragma> {
+fn macro_pragma<'u>(unit: &'u TranslationUnit, error: &ClangDiagnostic<'u>) -> Option<MacroPragma> {
     if error.message != "attempt to use a poisoned identifier" {
         return None;
     }
@@ -36,7 +36,7 @@ fn macro_pragma<'u>(unit: &'u TranslationUnit, error: &Error<'u>) -> Option<Macr
 }
 
 /// Returns the errors in the user's code, without those that [`REPORT_MACRO_PRAGMAS`] causes.
-pub fn real_errors(unit: &TranslationUnit) -> Vec<Error<'_>> {
+pub fn real_errors(unit: &TranslationUnit) -> Vec<ClangDiagnostic<'_>> {
     let mut errors = unit.errors();
     errors.retain(|error| macro_pragma(unit, error).is_none());
     errors
@@ -69,9 +69,10 @@ pub fn may_pop_an_empty_stack(unit: &TranslationUnit) -> bool {
 
 /// Returns whether a reported `push_macro` is really a pragma. Clang also reports the name in other
 /// places, such as a `#define` or a macro's argument.
-fn is_surely_a_pragma<'u>(unit: &'u TranslationUnit, error: &Error<'u>) -> bool {
-    let Some(place) = error.place else { return false };
-    let Some((before, after)) = unit.contents(place.file).split_at_checked(place.offset) else {
+fn is_surely_a_pragma<'u>(unit: &'u TranslationUnit, error: &ClangDiagnostic<'u>) -> bool {
+    let Some(location) = error.location else { return false };
+    let Some((before, after)) = unit.contents(location.file).split_at_checked(location.offset)
+    else {
         return false;
     };
     // Clang reports a name in the string of a `_Pragma` at that operator, or at the macro that has

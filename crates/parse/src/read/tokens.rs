@@ -11,7 +11,7 @@ use mirrorc_scan::{
 use std::cell::OnceCell;
 use std::ops::Range;
 
-pub struct Source<'t> {
+pub struct TokenizedFile<'t> {
     pub path: Utf8PathBuf,
     pub text: &'t [u8],
     pub inactive: Vec<Range<usize>>,
@@ -28,7 +28,7 @@ pub fn is_separator(token: &Token) -> bool {
     token.is(b';') || token.is(b'{') || token.is(b'}')
 }
 
-impl<'t> Source<'t> {
+impl<'t> TokenizedFile<'t> {
     /// Lexes a file. It looks for markers only if `names` is given.
     pub fn new(
         path: Utf8PathBuf,
@@ -232,15 +232,15 @@ impl<'t> Source<'t> {
 /// Assigns each marker to the first declaration after it. Declarators that share one declaration,
 /// as in `float X, Y;`, share its marker.
 #[derive(Default)]
-pub struct Binder {
+pub struct MarkerBinder {
     /// The last marker that was assigned, and the start of the declaration that got it.
     last: Option<(usize, usize)>,
 }
 
-impl Binder {
+impl MarkerBinder {
     /// Returns the index of a declaration's marker. The caller must pass the declarations of one
     /// scope in order.
-    pub fn claim(&mut self, source: &Source, start: usize, name: usize) -> Option<usize> {
+    pub fn claim(&mut self, source: &TokenizedFile, start: usize, name: usize) -> Option<usize> {
         let start = start.min(name);
         let index = source.marker_of(start, name)?;
         match self.last {

@@ -11,13 +11,13 @@ pub(crate) const INSTALL: &str = "install libclang 19 or later with its built-in
     macOS: `brew install llvm`; Windows: `winget install LLVM.LLVM`), or set LIBCLANG_PATH to it";
 
 #[derive(Clone, Debug)]
-pub struct Library {
+pub struct Libclang {
     pub path: Utf8PathBuf,
     /// The folders in which a new file could change the choice.
     pub searched: Vec<Utf8PathBuf>,
 }
 
-impl Library {
+impl Libclang {
     /// Returns the library that `LIBCLANG_PATH` names, or else the newest one that has its built-in
     /// headers. In a tie the system's copy loses, since the other was installed on purpose.
     pub fn find() -> Result<Self> {

@@ -19,9 +19,9 @@ const PREDEFINED: [&str; 7] = ["i386", "linux", "mc68000", "mips", "sparc", "sun
 
 /// The identifiers in some files that could contribute to such a hidden lookup.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pieces {
+pub struct MacroHazards {
     /// The substrings of [`ENDINGS`] that occur as identifiers.
-    of_operators: BTreeSet<String>,
+    operator_substrings: BTreeSet<String>,
     /// The words in those `__has_include` operands in which clang expands macros.
     expanded_words: BTreeSet<String>,
     /// The names after `#define`, except those that [`always_counts_as_macro`] accepts.
@@ -36,7 +36,7 @@ fn always_counts_as_macro(word: &str) -> bool {
 
 /// Returns the substring of an operator that an identifier could supply, as `__has_` supplies
 /// `has_`.
-pub(crate) fn piece_in(identifier: &[u8]) -> Option<&str> {
+pub(crate) fn operator_substring(identifier: &[u8]) -> Option<&str> {
     let identifier = str::from_utf8(identifier).ok()?;
     let endings = || ENDINGS.iter().map(|(ending, _)| ending);
     if endings().any(|ending| ending.contains(identifier)) {
@@ -46,9 +46,9 @@ pub(crate) fn piece_in(identifier: &[u8]) -> Option<&str> {
     tails.find(|tail| !tail.is_empty() && endings().any(|ending| ending.starts_with(tail)))
 }
 
-impl Pieces {
+impl MacroHazards {
     pub(crate) fn add(&mut self, identifier: &[u8]) {
-        self.of_operators.extend(piece_in(identifier).map(str::to_owned));
+        self.operator_substrings.extend(operator_substring(identifier).map(str::to_owned));
     }
 
     pub(crate) fn add_expanded_word(&mut self, word: &[u8]) {
@@ -63,7 +63,7 @@ impl Pieces {
     }
 
     pub fn extend(&mut self, other: &Self) {
-        self.of_operators.extend(other.of_operators.iter().cloned());
+        self.operator_substrings.extend(other.operator_substrings.iter().cloned());
         self.expanded_words.extend(other.expanded_words.iter().cloned());
         self.macros.extend(other.macros.iter().cloned());
     }
@@ -80,7 +80,8 @@ impl Pieces {
             // These are the lengths of the prefixes of `ending` that pasting can build.
             let mut built = vec![0];
             for end in 1..=ending.len() {
-                if built.iter().any(|&start| self.of_operators.contains(&ending[start..end])) {
+                if built.iter().any(|&start| self.operator_substrings.contains(&ending[start..end]))
+                {
                     built.push(end);
                 }
             }
