@@ -5,6 +5,7 @@ use crate::{
 };
 use mirrorc_diagnostics::Span;
 
+/// A reference to one type, member or free function of a model.
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
     Type(&'a TypeDef),

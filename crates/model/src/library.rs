@@ -4,6 +4,7 @@ use crate::{Header, Model, Module};
 use borsh::{BorshDeserialize, BorshSerialize};
 use mirrorc_diagnostics::Span;
 
+/// The headers of one bound library, and the declarations that were left out of the model.
 #[derive(Clone, Debug, Default, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Library {
     /// The name of each header that the project lists, as it is written between `<` and `>`.

@@ -76,8 +76,8 @@ impl Symbol {
     ///         | "_2" hex hex               (any other byte)
     /// ```
     ///
-    /// A separator is left out before an escape, where `_3` stands for it, so that no symbol
-    /// holds the `__` that C++ reserves.
+    /// A separator is left out before an escape, and `_3` replaces it, so that no symbol
+    /// contains the `__` that C++ reserves.
     pub fn from_segments<'a>(segments: impl IntoIterator<Item = &'a str>) -> Self {
         let mut symbol = String::new();
         for (index, segment) in segments.into_iter().enumerate() {

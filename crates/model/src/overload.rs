@@ -12,6 +12,7 @@ pub struct Candidate {
     pub required: usize,
 }
 
+/// The way in which generated C++ must call one function among its overloads.
 #[derive(Clone, Copy, Debug)]
 pub struct Overload {
     /// Another function is reflected under the same name.

@@ -20,6 +20,7 @@ use std::{ops::Range, sync::Arc};
 /// template can use ever larger instances of itself.
 pub const MAX_INSTANCE_DEPTH: usize = 8;
 
+/// Everything that a parse found in some consecutive sections of a translation unit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declarations {
     /// An entry for each marked header that was entered.
@@ -64,6 +65,7 @@ impl Declarations {
     }
 }
 
+/// The marked declarations of one header.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ParsedHeader {
     pub path: Utf8PathBuf,
@@ -112,6 +114,7 @@ pub struct MarkedType {
     pub form: TypeForm,
 }
 
+/// The kind of declaration that a `REFLECT()` marks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TypeForm {
     Record {
@@ -152,12 +155,14 @@ pub struct ParsedClass {
     pub copies: Option<Vec<CppType>>,
 }
 
+/// A free function that is marked `SCRIPT_EXPORT`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ParsedExport {
     pub qualified: String,
     pub method: ParsedMethod,
 }
 
+/// A variable that is marked `SCRIPT_EXPORT`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ExportedVariable {
     pub qualified: String,
@@ -187,6 +192,7 @@ pub struct RecordKey {
     pub selection: Selection,
 }
 
+/// The members to read from a record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Selection {
     pub marked: bool,
@@ -199,6 +205,7 @@ impl Selection {
     pub const MARKED: Self = Self { marked: true, all_fields: false, methods: Vec::new() };
 }
 
+/// A struct, class or union, with the members that its key selects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ParsedRecord {
     pub key: RecordKey,
@@ -289,6 +296,7 @@ pub struct ParsedField {
     pub align: u64,
 }
 
+/// A member function, a constructor or a free function.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ParsedMethod {
     pub declared: DeclarationInfo,
@@ -318,6 +326,7 @@ impl ParsedMethod {
     pub const VARIADIC: &str = "takes `...`";
 }
 
+/// The signature of an overload that is not reflected.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnreadOverload {
     pub receiver: Receiver,
@@ -345,6 +354,7 @@ pub enum ArraySyntax {
     VaList,
 }
 
+/// A base class that may have properties which the generated tables cannot access.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum HiddenBase {
     NotPublic(String),
@@ -352,6 +362,7 @@ pub enum HiddenBase {
     Computed(String),
 }
 
+/// An unmarked member that may store raw pointers outside its object's own bytes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PointerHolder {
     pub name: String,
@@ -360,6 +371,7 @@ pub struct PointerHolder {
     pub can_be_read: bool,
 }
 
+/// An unmarked field that owns objects through smart pointers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OwningField {
     pub name: String,
@@ -391,6 +403,7 @@ pub struct CppType {
     pub is_const: bool,
 }
 
+/// The structure of a canonical C++ type, one level deep.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Shape {
     Void,
@@ -422,6 +435,7 @@ pub enum TemplateArgument {
     Other,
 }
 
+/// An error that clang reported, with its effect on the result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ClangError {
     pub span: Option<Span>,

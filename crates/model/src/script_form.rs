@@ -38,6 +38,7 @@ pub struct FormParameter {
     pub conversion: Conversion,
 }
 
+/// How a script form derives one argument of the declared function.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Conversion {
     Same,
@@ -121,6 +122,7 @@ pub struct Returned {
     pub freed_by: Option<String>,
 }
 
+/// The number of elements that a returned pointer points to.
 #[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Length {
     /// The pointer points to one number.

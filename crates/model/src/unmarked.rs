@@ -4,6 +4,7 @@ use crate::Access;
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
+/// The members of a class that are not properties.
 #[derive(
     Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
 )]
@@ -60,6 +61,7 @@ pub enum UnmarkedRole {
     Opaque,
 }
 
+/// How a member's value is copied from one build of a library to the next.
 #[derive(
     Clone, Debug, PartialEq, Hash, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
 )]

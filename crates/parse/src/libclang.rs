@@ -10,6 +10,7 @@ pub(crate) const INSTALL: &str = "install libclang 19 or later with its built-in
     Ubuntu: `apt install libclang1-19 libclang-common-19-dev`; Fedora: `dnf install clang-libs`; \
     macOS: `brew install llvm`; Windows: `winget install LLVM.LLVM`), or set LIBCLANG_PATH to it";
 
+/// The libclang shared library that the workers load.
 #[derive(Clone, Debug)]
 pub struct Libclang {
     pub path: Utf8PathBuf,

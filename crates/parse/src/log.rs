@@ -16,6 +16,7 @@ pub struct WorkerLog {
     text: Vec<String>,
 }
 
+/// How the wait for a job ended.
 #[derive(Clone, Copy, PartialEq)]
 pub enum JobEnd {
     Done,

@@ -53,6 +53,7 @@ pub struct ParseJob {
     pub unmarked: bool,
 }
 
+/// A worker's reply to a [`ParseJob`].
 pub struct ParseReply {
     pub output: ParseOutput,
     /// The folders from which clang chose its include folders, and then the include folders in

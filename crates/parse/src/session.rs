@@ -10,6 +10,7 @@ use crate::read::{AstReader, Epilogue, MacroCandidates, MainFile};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::borrow::Cow;
 
+/// The state of the worker process between jobs.
 pub struct WorkerSession<'a> {
     resource_dir: Utf8PathBuf,
     files: &'a [InMemoryFile<'a>],

@@ -122,7 +122,7 @@ impl Directive {
 }
 
 /// Returns the word after the `#` of a directive.
-pub(crate) fn keyword(line: Token, text: &[u8]) -> &[u8] {
+pub fn directive_keyword(line: Token, text: &[u8]) -> &[u8] {
     let first = Lexer::within(text, line.start + 1..line.end).code().next();
     first.map_or(&[], |token| token.text(text))
 }

@@ -5,6 +5,7 @@ use crate::lexer::{Lexer, Token, TokenKind};
 use crate::lookups::FileLookups;
 use rustc_hash::FxHashSet;
 
+/// The result of lexing an external file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ExternalScan {
     /// The names after `#include`, in every `#if` branch.

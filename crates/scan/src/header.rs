@@ -1,6 +1,6 @@
 //! Reads and scans the headers of a project's modules.
 
-use crate::directive::keyword;
+use crate::directive::directive_keyword;
 use crate::double_byte::doubtful_backslash;
 use crate::{
     Digest, Directive, DirectiveKind, FileLookups, Include, LazyText, Lexer, Marker, MarkerNames,
@@ -62,7 +62,7 @@ impl Scan {
                     }
                     if let Some(directive) = Directive::read(token, text) {
                         scan.add(directive, depth, text, names);
-                    } else if keyword(token, text).starts_with(b"include") {
+                    } else if directive_keyword(token, text).starts_with(b"include") {
                         scan.computed_includes.push(token.start);
                     }
                     scan.lookups.add(token, text);
@@ -195,6 +195,7 @@ fn first_code(text: &[u8], start: usize) -> Option<usize> {
 /// An index into [`Headers`].
 pub type HeaderId = usize;
 
+/// A header of a module, with its text and its scan.
 #[derive(Debug)]
 pub struct ScannedHeader {
     pub path: Utf8PathBuf,

@@ -17,7 +17,7 @@ mod paths;
 mod resolve;
 mod text;
 
-pub use directive::{Directive, DirectiveKind, Include, on_one_line};
+pub use directive::{Directive, DirectiveKind, Include, directive_keyword, on_one_line};
 pub use doc::{DocComment, doc_comment, doc_text};
 pub use external::ExternalScan;
 pub use graph::{IncludeGraph, IncludeTarget};

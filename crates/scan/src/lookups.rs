@@ -4,11 +4,12 @@
 //! takes the names from the directives, in every `#if` branch, and watches each folder in which one
 //! could appear. If a name is not spelt out, this module reports that and does not guess.
 
-use crate::directive::{Include, keyword};
+use crate::directive::{Include, directive_keyword};
 use crate::lexer::{Lexer, Token, TokenKind};
 use crate::macro_hazards::{MacroHazards, operator_substring};
 use serde::{Deserialize, Serialize};
 
+/// The names that `__has_include`, `__has_embed` and `#embed` look up in one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileLookups {
     /// The operands of `__has_include`.
@@ -59,14 +60,14 @@ impl FileLookups {
     /// Adds the lookups of one directive.
     pub(crate) fn add(&mut self, line: Token, text: &[u8]) {
         let tokens = Lexer::within(text, line.start + 1..line.end).code();
-        if keyword(line, text) == b"define"
+        if directive_keyword(line, text) == b"define"
             && let Some(name) = tokens.clone().nth(1)
         {
             self.hazards.add_macro(name.text(text));
         }
         // The keyword `embed` passes this test too. An `#include` is handled elsewhere.
         let is_substring = |token: Token| operator_substring(token.text(text)).is_some();
-        if keyword(line, text) == b"include" || !tokens.clone().any(is_substring) {
+        if directive_keyword(line, text) == b"include" || !tokens.clone().any(is_substring) {
             return;
         }
         let tokens: Vec<_> = tokens.collect();

@@ -42,6 +42,7 @@ pub struct IncludeResolver<'a> {
     searches: Vec<(Arc<SearchPath>, FxHashMap<usize, IncludeTarget>)>,
 }
 
+/// An include that is resolved, or the index of one that needs a search path.
 #[derive(Clone)]
 enum PartialTarget {
     Resolved(IncludeTarget),

@@ -12,6 +12,7 @@ use mirrorc_scan::HeaderId;
 use std::sync::Arc;
 use tracing::info_span;
 
+/// One parse of a translation unit, which starts at the checkpoint `from`.
 pub struct ParseAttempt<'a> {
     pub text: &'a Arc<UnitText>,
     pub session: &'a Arc<ParseSession>,

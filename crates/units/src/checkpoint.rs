@@ -23,6 +23,7 @@ pub struct Checkpoint {
     pub links: Vec<ChainedPch>,
 }
 
+/// One link of a checkpoint: a precompiled header, and the segment that it contains.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChainedPch {
     /// The number of sections up to the end of this link. It is 0 for a link that contains only the

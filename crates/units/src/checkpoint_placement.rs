@@ -12,6 +12,7 @@ use crate::text::UnitText;
 /// libclang 19 crashes on a chain in which it has saved such a table.
 const LONGEST_CHAIN: usize = 4;
 
+/// A checkpoint that a parse is about to make.
 pub struct PlannedCheckpoint {
     /// The checkpoint that the new one extends.
     pub chain: Checkpoint,

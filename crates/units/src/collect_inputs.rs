@@ -27,7 +27,7 @@ impl DirectiveNames {
         session: &ParseSession,
     ) -> Self {
         let sources = &session.sources;
-        let mut named = Self {
+        let mut names = Self {
             looked_up: LookupNames::default(),
             embedded: Vec::new(),
             embeds_any_name: false,
@@ -35,22 +35,22 @@ impl DirectiveNames {
         let externals = entered.par_iter().filter(|file| sources.is_external(&file.path));
         for external in externals.map(|file| session.external_file(&file.path)).collect::<Vec<_>>()
         {
-            named.add_scan(&external.file.path, &external.scan, text);
+            names.add_scan(&external.file.path, &external.scan, text);
         }
         for file in entered {
-            named.looked_up.add_names_of(&file.path, searched);
+            names.looked_up.add_names_of(&file.path, searched);
             let Some(id) = sources.headers.find(&file.path) else { continue };
             let scan = &sources.headers[id].scan;
             let includes = scan.includes().filter(|(_, include)| !sources.is_generated(include));
-            named.looked_up.add(&file.path, includes.map(|(_, include)| include.name.as_str()));
-            named.add_lookups(&file.path, &scan.lookups, text);
+            names.looked_up.add(&file.path, includes.map(|(_, include)| include.name.as_str()));
+            names.add_lookups(&file.path, &scan.lookups, text);
         }
         if entered.first().is_none_or(|file| file.section == 0) {
             let main_file = text.definitions() + &text.sections[0];
             let scan = ExternalScan::new(main_file.as_bytes(), &Default::default());
-            named.add_scan(&Utf8Path::new(VIRTUAL_ROOT).join("main"), &scan, text);
+            names.add_scan(&Utf8Path::new(VIRTUAL_ROOT).join("main"), &scan, text);
         }
-        named
+        names
     }
 
     fn add_scan(&mut self, file: &Utf8Path, scan: &ExternalScan, text: &UnitText) {
@@ -81,21 +81,21 @@ pub fn external_inputs(
     text: &UnitText,
     session: &ParseSession,
 ) -> Arc<ExternalInputs> {
-    let mut named = DirectiveNames::new(entered, searched, text, session);
-    named.looked_up.hazards.extend(earlier);
-    let read = entered.iter().map(|file| &file.path).chain(&named.embedded);
+    let mut names = DirectiveNames::new(entered, searched, text, session);
+    names.looked_up.hazards.extend(earlier);
+    let read = entered.iter().map(|file| &file.path).chain(&names.embedded);
     let read = read.filter(|path| session.sources.is_external(path));
     let external: Vec<_> = read.map(|path| session.external_file(path)).collect();
 
     let files = external.iter().map(|it| it.file.clone()).collect();
     let folders = searched.iter().cloned().chain(embed_folders(text).map(Utf8Path::to_owned));
     let (folders, out) = (folders.collect::<Vec<_>>(), &session.sources.project.out);
-    let mut inputs = ExternalInputs::new(files, &named.looked_up, &folders, out, session.clock);
+    let mut inputs = ExternalInputs::new(files, &names.looked_up, &folders, out, session.clock);
     inputs.names_root = external.iter().any(|it| it.names_root);
     // If a header of the project is embedded, no cache key covers it, and it may not be watched.
-    let embeds_header = named.embedded.iter().any(|path| !session.sources.is_external(path));
+    let embeds_header = names.embedded.iter().any(|path| !session.sources.is_external(path));
     inputs.is_unreliable |=
-        named.embeds_any_name || embeds_header || !describes(&inputs, entered, session);
+        names.embeds_any_name || embeds_header || !describes(&inputs, entered, session);
     Arc::new(inputs)
 }
 

@@ -18,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+/// The external files and folders that a parse depended on.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ExternalInputs {
     pub files: Vec<Watched>,

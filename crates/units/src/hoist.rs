@@ -23,6 +23,7 @@ use mirrorc_scan::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
+/// An external include that may move to the preamble.
 #[derive(PartialEq)]
 pub struct HoistCandidate {
     /// The include as the main file spells it.
@@ -46,6 +47,7 @@ pub struct HoistCandidates<'a> {
     pub left_after: BTreeMap<Utf8PathBuf, usize>,
 }
 
+/// Says whether the walk has entered a header, and whether that was under a condition.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Inclusion {
     Never,

@@ -1,6 +1,7 @@
 //! Asks clang's preprocessor what the headers of a project include.
 
 use crate::sources::{ProjectSources, RuntimeHeaders};
+use crate::text::include;
 use crate::workers::{Urgency, Workers};
 use mirrorc_diagnostics::Result;
 use mirrorc_parse::TakenInclude;
@@ -26,7 +27,7 @@ fn of_module(
     let Compile { force_includes, search, .. } = compile;
     let own = sources.headers_of(module).map(|id| sources.headers[id].path.as_str());
     let paths = force_includes.iter().map(String::as_str).chain(own);
-    let text = paths.map(|path| format!("#include \"{path}\"\n")).collect();
+    let text = paths.map(include).collect();
 
     let mut arguments = compile.arguments();
     // The report is about the user's own build.

@@ -9,6 +9,7 @@ use crate::sources::ProjectSources;
 use mirrorc_project::{Compile, ModuleId};
 use mirrorc_scan::{HeaderId, IncludeGraph, IncludeResolver};
 
+/// The modules, headers and options of one translation unit.
 pub struct UnitPlan<'a> {
     pub compile: &'a Compile,
     /// The modules whose types come from this parse, in dependency order.

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 /// A header's file, size and scan. The cache has one list of these for each module.
 type CachedScan = (Watched, usize, Scan);
 
+/// The scanned headers of a whole project.
 pub struct Scans {
     /// The headers, by module and then by path.
     pub headers: Headers,

@@ -24,6 +24,7 @@ use tracing::info_span;
 /// A callback that is told what a run is about to spend time on.
 pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
+/// The declarations of one translation unit, whether parsed or loaded from the cache.
 pub struct UnitResult {
     unit_output: Arc<UnitOutput>,
     is_new: bool,

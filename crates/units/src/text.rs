@@ -13,6 +13,7 @@ use mirrorc_scan::HeaderId;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+/// The arguments and the main file of a translation unit, with their cache keys.
 pub struct UnitText {
     pub arguments: Vec<String>,
     pub sections: Vec<String>,
@@ -33,7 +34,7 @@ pub struct UnitText {
     pub preamble_inputs: OnceLock<Arc<ExternalInputs>>,
 }
 
-fn include(path: &str) -> String {
+pub fn include(path: &str) -> String {
     format!("#include \"{path}\"\n")
 }
 

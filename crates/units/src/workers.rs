@@ -4,6 +4,7 @@ use mirrorc_diagnostics::Result;
 use mirrorc_parse::{InMemoryFile, Libclang, Worker};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// Starts the worker processes of one run, and stops them.
 pub struct Workers {
     pub library: Libclang,
     /// A worker that was started early, so that it loads libclang while the parse is planned.

@@ -80,6 +80,7 @@ impl LibraryType {
     }
 }
 
+/// The kind of type that a library declares.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum LibraryForm {
     /// A class with a definition. The record has all its fields and methods, whatever their access

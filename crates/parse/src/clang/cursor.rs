@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::Range;
 
+/// A node of libclang's AST.
 #[derive(Clone, Copy)]
 pub struct Cursor<'u>(CXCursor, PhantomData<&'u TranslationUnit>);
 
@@ -171,6 +172,21 @@ impl<'u> Cursor<'u> {
         Self::valid(call!(clang_getCursorSemanticParent(self.0))).filter(|p| p.is_declaration())
     }
 
+    /// Returns the namespaces and classes around this declaration, innermost first.
+    pub fn enclosing_scopes(self) -> impl Iterator<Item = Self> {
+        self.with_enclosing_scopes().skip(1)
+    }
+
+    /// Returns this declaration, and then its [`Self::enclosing_scopes`].
+    pub fn with_enclosing_scopes(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |scope| scope.parent())
+    }
+
+    /// Returns whether this declaration and all the classes around it are public.
+    pub fn is_publicly_accessible(self) -> bool {
+        self.with_enclosing_scopes().all(|scope| scope.access() == Access::Public)
+    }
+
     pub fn lexical_parent(self) -> Option<Self> {
         Self::valid(call!(clang_getCursorLexicalParent(self.0))).filter(|p| p.is_declaration())
     }
@@ -282,7 +298,7 @@ impl<'u> Cursor<'u> {
     /// Returns the name with its namespaces and enclosing classes, but without inline namespaces
     /// and template arguments.
     pub fn qualified_name(self) -> String {
-        let scopes = std::iter::successors(self.parent(), |scope| scope.parent());
+        let scopes = self.enclosing_scopes();
         let scopes =
             scopes.filter(|s| s.kind() != CXCursor_LinkageSpec && !s.is_inline_namespace());
         scopes.fold(self.name(), |name, scope| format!("{}::{name}", scope.name()))

@@ -31,6 +31,7 @@ pub struct FileLocation<'u> {
     pub offset: usize,
 }
 
+/// An error that libclang reported, with its notes.
 pub struct ClangDiagnostic<'u> {
     pub location: Option<FileLocation<'u>>,
     pub message: String,
@@ -117,7 +118,7 @@ impl TranslationUnit {
     /// Returns the ranges that the preprocessor skipped when it first entered the file.
     pub fn skipped<'u>(&'u self, file: ClangFile<'u>) -> Vec<Range<usize>> {
         let list = call!(clang_getSkippedRanges(self.raw, file.0));
-        // SAFETY: the list is never null, holds `count` ranges, and is read before it is freed.
+        // SAFETY: the list is never null, has `count` ranges, and is read before it is freed.
         let ranges = unsafe { (0..(*list).count as usize).map(|index| *(*list).ranges.add(index)) };
         let ranges = ranges.filter_map(offsets).collect();
         call!(clang_disposeSourceRangeList(list));

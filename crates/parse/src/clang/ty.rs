@@ -55,6 +55,11 @@ impl<'u> ClangType<'u> {
         declaration.definition().filter(|d| d.kind() == declaration.kind()).or(Some(declaration))
     }
 
+    /// Returns the declaration of a canonical struct, class or union type.
+    pub fn record(self) -> Option<Cursor<'u>> {
+        self.declaration().filter(|_| self.kind() == CXType_Record)
+    }
+
     /// Returns the target type of a pointer or a reference.
     pub fn pointee(self) -> Option<Self> {
         Self::valid(call!(clang_getPointeeType(self.0)))

@@ -39,6 +39,7 @@ impl SpecialMember {
     }
 }
 
+/// The special members that one class declares.
 pub struct DeclaredMembers<'u>(Vec<(SpecialMember, Cursor<'u>)>);
 
 /// A cache of [`DeclaredMembers`] by class or template definition. A standard container has

@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A record to read at the end of the translation unit, with the members that its probe must name.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct DeferredRecord {
     key: RecordKey,
@@ -62,6 +63,7 @@ impl DeferredRecord {
     }
 }
 
+/// A deferred record, with the results of its probe in this parse.
 struct DeferredEntry<'u> {
     request: DeferredRecord,
     ty: Option<ClangType<'u>>,

@@ -29,7 +29,7 @@ impl<'u> AstReader<'u> {
             match error.location.and_then(|location| self.probe_at(location)) {
                 Some(probe) => self.deferred.failed(probe, error.message),
                 None => {
-                    let error = self.own(error);
+                    let error = self.describe_error(error);
                     self.found.errors.push(error);
                 }
             }
@@ -44,7 +44,7 @@ impl<'u> AstReader<'u> {
         self.in_main(location).then(|| self.main.probe_at(location.offset)).flatten()
     }
 
-    fn own(&self, error: ClangDiagnostic<'u>) -> ClangError {
+    fn describe_error(&self, error: ClangDiagnostic<'u>) -> ClangError {
         let noted = || error.notes.iter().filter_map(|(location, _)| *location);
         // An error in a template belongs to the section that instantiates it, which a note points
         // to.

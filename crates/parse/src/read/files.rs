@@ -6,12 +6,13 @@ use crate::{EarlierSections, EnteredFile, FileVersion, InMemoryFile};
 use camino::{Utf8Path, Utf8PathBuf};
 use clang_sys::{CXCursor_EnumConstantDecl, CXCursor_VarDecl};
 use mirrorc_diagnostics::Span;
-use mirrorc_scan::{Lexer, TokenKind, digest};
+use mirrorc_scan::{Lexer, TokenKind, digest, directive_keyword};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
+/// The files of one translation unit.
 pub struct FileTable<'u> {
     pub unit: &'u TranslationUnit,
     supplied_by_path: FxHashMap<&'u str, &'u InMemoryFile<'u>>,
@@ -180,8 +181,6 @@ impl<'u> FileTable<'u> {
 /// Returns whether a text has an `#if`. Most headers have none, and asking clang for the skipped
 /// ranges searches the whole translation unit.
 fn has_branches(text: &[u8]) -> bool {
-    Lexer::new(text).filter(|token| token.kind == TokenKind::Directive).any(|line| {
-        let keyword = Lexer::within(text, line.start + 1..line.end).code().next();
-        keyword.is_some_and(|keyword| keyword.text(text).starts_with(b"if"))
-    })
+    let mut directives = Lexer::new(text).filter(|token| token.kind == TokenKind::Directive);
+    directives.any(|line| directive_keyword(line, text).starts_with(b"if"))
 }

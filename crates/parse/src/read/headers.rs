@@ -198,10 +198,7 @@ impl<'u> AstReader<'u> {
                 problem(Code::NotReflectable, message, "give the namespace a name");
             }
             MarkerKind::ScriptExport if cursor.kind() != CXCursor_FunctionDecl => {
-                let variables = match is_unnamed_enum(cursor) {
-                    true => self.enumerators(cursor, Some(index)),
-                    false => self.variable(cursor, cursor.ty(), Some(index)).into_iter().collect(),
-                };
+                let variables = self.variables(cursor, Some(index));
                 let qualified = cursor.qualified_name();
                 let scope = qualified.strip_suffix(&name).unwrap_or_default();
                 walk.header.exported_variables.extend(variables.into_iter().map(|variable| {
@@ -249,8 +246,7 @@ impl<'u> AstReader<'u> {
         } else {
             TypeForm::Unusable { spelling: ty.spelling() }
         };
-        let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
-        let public = scopes.all(|scope| scope.access() == Access::Public);
+        let public = cursor.is_publicly_accessible();
         Some(MarkedType { declared, qualified, public, is_alias: cursor.is_alias(), form })
     }
 }
@@ -277,18 +273,18 @@ fn fits(marker: MarkerKind, cursor: Cursor, class: Option<usize>) -> bool {
 }
 
 fn in_template(cursor: Cursor) -> bool {
-    let mut scopes = std::iter::successors(cursor.parent(), |scope| scope.parent());
+    let mut scopes = cursor.enclosing_scopes();
     scopes.any(|scope| scope.is_class_template() || (scope.is_record() && scope.ty().is_instance()))
 }
 
 fn in_unnamed_namespace(cursor: Cursor) -> bool {
-    let mut scopes = std::iter::successors(cursor.parent(), |scope| scope.parent());
+    let mut scopes = cursor.enclosing_scopes();
     scopes.any(|scope| scope.kind() == CXCursor_Namespace && scope.is_unnamed())
 }
 
 /// If generated code cannot name a type, returns the reason and the remedy.
 fn unreflectable(cursor: Cursor) -> Option<(&'static str, &'static str)> {
-    let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
+    let mut scopes = cursor.with_enclosing_scopes();
     if in_unnamed_namespace(cursor) {
         Some(("a type in an unnamed namespace", "give the namespace a name"))
     } else if is_unnamed_enum(cursor) {

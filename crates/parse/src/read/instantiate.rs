@@ -102,7 +102,7 @@ impl<'u> AstReader<'u> {
         if !argument.chars().all(is_allowed) {
             return Err("that is not the name of a type".to_owned());
         }
-        let scopes = std::iter::successors(template.parent(), |scope| scope.parent());
+        let scopes = template.enclosing_scopes();
         let namespaces = scopes.filter(|scope| scope.kind() == CXCursor_Namespace);
         let mut namespaces: Vec<_> = namespaces.map(Cursor::qualified_name).collect();
         namespaces.reverse();

@@ -8,7 +8,6 @@ use super::{AstReader, MacroCandidates};
 use crate::clang::Cursor;
 use camino::{Utf8Path, Utf8PathBuf};
 use clang_sys::*;
-use mirrorc_model::Access;
 use mirrorc_model::library::{opaque_class, scope_tag};
 use mirrorc_model::parsed::{
     LibraryForm, LibraryFunction, LibraryName, LibraryType, LibraryVariable, ParsedLibrary,
@@ -161,10 +160,7 @@ impl<'u> AstReader<'u> {
         if cursor.parent().is_some_and(|parent| parent.is_record()) {
             return;
         }
-        let variables = match is_unnamed_enum(cursor) {
-            true => self.enumerators(cursor, None),
-            false => self.variable(cursor, cursor.ty(), None).into_iter().collect(),
-        };
+        let variables = self.variables(cursor, None);
         let qualified = cursor.qualified_name();
         let scopes = qualified.strip_suffix(&cursor.name()).unwrap_or_default();
         for mut variable in variables {
@@ -213,7 +209,7 @@ impl<'u> AstReader<'u> {
     }
 
     fn library_name(&self, cursor: Cursor<'u>) -> Option<LibraryName> {
-        let scopes = std::iter::successors(cursor.parent(), |scope| scope.parent());
+        let scopes = cursor.enclosing_scopes();
         let classes = scopes.take_while(|scope| scope.is_record());
         let own = self.name_in_source(cursor);
         let local = classes.fold(own.clone(), |name, class| format!("{}::{name}", class.name()));
@@ -227,8 +223,7 @@ impl<'u> AstReader<'u> {
 /// Returns whether a declaration and its enclosing classes are public. A definition outside its
 /// class has the access level of its declaration.
 fn is_public(cursor: Cursor) -> bool {
-    let mut scopes = std::iter::successors(Some(cursor), |scope| scope.parent());
-    scopes.all(|scope| scope.access() == Access::Public)
+    cursor.is_publicly_accessible()
         && cursor.parent().is_none_or(|parent| !parent.is_class_template())
 }
 

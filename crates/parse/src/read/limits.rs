@@ -14,6 +14,7 @@ const MAX_PARTS: usize = 1_000_000;
 /// The limit on bases alone, counted in the same way.
 const MAX_BASES: usize = 4096;
 
+/// How deeply a class nests, and how many bases and fields it has at any depth.
 #[derive(Clone, Copy, Default)]
 struct ClassComplexity {
     depth: usize,

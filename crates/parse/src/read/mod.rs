@@ -46,6 +46,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shapes::ShapeTable;
 use taint::TaintAnalysis;
 
+/// Converts the AST of one parse to a [`ParseOutput`].
 pub struct AstReader<'u> {
     main: &'u MainFile,
     files: FileTable<'u>,

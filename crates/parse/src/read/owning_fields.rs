@@ -5,7 +5,6 @@
 use super::AstReader;
 use super::structure::{element, fields};
 use crate::clang::{ClangType, Cursor};
-use clang_sys::*;
 use mirrorc_model::parsed::OwningField;
 
 /// The search for smart pointers stops at this depth of nested types.
@@ -28,7 +27,7 @@ impl<'u> AstReader<'u> {
 
     fn has_smart_pointer(&self, ty: ClangType<'u>, depth: usize) -> bool {
         let ty = element(ty.canonical());
-        let Some(record) = record_of(ty).filter(|_| depth <= MAX_DEPTH) else { return false };
+        let Some(record) = ty.record().filter(|_| depth <= MAX_DEPTH) else { return false };
         let name = record.qualified_name();
         let is_in = |part| self.has_smart_pointer(part, depth + 1);
         if ty.is_instance() {
@@ -42,14 +41,10 @@ impl<'u> AstReader<'u> {
     }
 }
 
-fn record_of(ty: ClangType) -> Option<Cursor> {
-    ty.declaration().filter(|_| ty.kind() == CXType_Record)
-}
-
 /// Returns whether a type looks like a lock or a thread. Another thread may be changing the
 /// containers of a class that has such a member.
 fn suggests_other_threads(ty: ClangType) -> bool {
-    let name = record_of(ty.canonical()).map(|it| it.qualified_name());
+    let name = ty.canonical().record().map(|it| it.qualified_name());
     let endings = ["mutex", "Mutex", "_lock", "Lock", "CriticalSection", "thread", "Thread"];
     name.is_some_and(|name| endings.iter().any(|ending| name.ends_with(ending)))
 }

@@ -20,6 +20,7 @@ const IN_PLACE: [&str; 6] =
 const SHARING: [&str; 4] =
     ["mirrorc::Event", "std::shared_ptr", "std::weak_ptr", "std::enable_shared_from_this"];
 
+/// Says whether a type may store raw pointers outside its object's own bytes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum PointerContent {
     Nothing,
@@ -92,7 +93,7 @@ impl<'u> AstReader<'u> {
             let is_holder = target.kind() == CXType_Pointer || (is_object && !in_place);
             return if is_holder { PointerContent::Pointers } else { PointerContent::Nothing };
         }
-        let Some(record) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
+        let Some(record) = ty.record() else {
             return PointerContent::Nothing;
         };
         if depth > MAX_DEPTH {

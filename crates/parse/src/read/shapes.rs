@@ -12,6 +12,7 @@ const MAX_DEPTH: usize = 256;
 /// The limit on a type's spelling, in bytes. Each level of aliases can double a spelling.
 const MAX_SPELLING_LENGTH: usize = 1 << 20;
 
+/// The spelling and structure of each type that has been described.
 #[derive(Default)]
 pub struct ShapeTable {
     spellings: FxHashMap<usize, Arc<str>>,

@@ -116,7 +116,7 @@ impl<'u> AstReader<'u> {
     /// Returns the definition of a class, or of an instance's primary template, unless that is in a
     /// later section.
     fn text_of(&self, ty: ClangType<'u>) -> Option<Cursor<'u>> {
-        let class = ty.declaration().filter(|_| ty.kind() == CXType_Record)?;
+        let class = ty.record()?;
         let text = class.primary_template().unwrap_or(class);
         self.defining_file(text).and_then(|_| text.definition())
     }

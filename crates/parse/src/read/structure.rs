@@ -144,7 +144,7 @@ fn count_named_fields(record: Cursor) -> usize {
 /// from the special members. If a template leaves a doubt, the answer is no.
 pub fn is_trivially_copyable<'u>(ty: ClangType<'u>, seen: &mut FxHashSet<Cursor<'u>>) -> bool {
     let ty = element(ty.canonical());
-    let Some(record) = ty.declaration().filter(|_| ty.kind() == CXType_Record) else {
+    let Some(record) = ty.record() else {
         return true;
     };
     if !seen.insert(record) {
@@ -177,7 +177,7 @@ pub fn forward_declaration(record: Cursor) -> Option<String> {
     };
 
     let mut declaration = format!("{keyword} {};", record.name());
-    for scope in std::iter::successors(record.parent(), |scope| scope.parent()) {
+    for scope in record.enclosing_scopes() {
         if !scope.is_namespace_like() {
             return None;
         }

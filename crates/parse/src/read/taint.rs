@@ -46,6 +46,7 @@ fn tainted_by(error: &ClangError, files: &FileTable) -> Vec<TaintSource> {
     own.into_iter().chain(earlier).collect()
 }
 
+/// Finds the errors that each declaration depends on, section by section.
 #[derive(Default)]
 pub struct TaintAnalysis<'u> {
     taint_sources: Vec<TaintSource>,
@@ -123,7 +124,7 @@ impl<'u> TaintAnalysis<'u> {
             let Some(location) = text.location() else { continue };
             let section = files.section(&files.get(location.file).path);
             // An instance also depends on its arguments, which may be declared after its template.
-            let scopes = std::iter::successors(Some(next), |scope| scope.parent());
+            let scopes = next.with_enclosing_scopes();
             let mut classes = scopes.take_while(|scope| !scope.is_namespace_like());
             self.skipped_later_section |= section > self.section;
             if section > self.section

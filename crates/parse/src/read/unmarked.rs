@@ -45,7 +45,7 @@ fn is_stateless(name: &str) -> bool {
 }
 
 fn class_name(ty: ClangType) -> Option<String> {
-    ty.declaration().filter(|_| ty.kind() == CXType_Record).map(Cursor::qualified_name)
+    ty.record().map(Cursor::qualified_name)
 }
 
 fn is_character(ty: ClangType) -> bool {

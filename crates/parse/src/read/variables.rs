@@ -48,6 +48,14 @@ impl<'u> AstReader<'u> {
         (statics, getters)
     }
 
+    /// Reads a variable, or each enumerator of an unnamed enum.
+    pub(super) fn variables(&mut self, cursor: Cursor<'u>, marker: Option<usize>) -> Vec<Variable> {
+        match is_unnamed_enum(cursor) {
+            true => self.enumerators(cursor, marker),
+            false => self.variable(cursor, cursor.ty(), marker).into_iter().collect(),
+        }
+    }
+
     pub(super) fn variable(
         &mut self,
         variable: Cursor<'u>,
@@ -66,11 +74,7 @@ impl<'u> AstReader<'u> {
 
     /// Reads an unnamed enum. `marker` precedes the enum, and applies to each enumerator that has
     /// no marker of its own.
-    pub(super) fn enumerators(
-        &mut self,
-        unnamed: Cursor<'u>,
-        marker: Option<usize>,
-    ) -> Vec<Variable> {
+    fn enumerators(&mut self, unnamed: Cursor<'u>, marker: Option<usize>) -> Vec<Variable> {
         let mut constants = unnamed.children();
         constants.retain(|child| child.kind() == CXCursor_EnumConstantDecl);
         // Compilers choose different underlying types, and scripts should always see the same one.
