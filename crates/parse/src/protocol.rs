@@ -25,10 +25,7 @@ pub struct InMemoryFile<'a> {
     pub names: mirrorc_scan::MarkerNames,
 }
 
-fn as_bytes<S: serde::Serializer>(
-    bytes: &&[u8],
-    serializer: S,
-) -> Result<S::Ok, S::ClangDiagnostic> {
+fn as_bytes<S: serde::Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
 }
 
