@@ -2,7 +2,7 @@
 
 use crate::{CLANG, Runnable, Sandbox, Tree, repository};
 use fastrand::Rng;
-use mirrorc_scan::{Lexer, Scan, Survey, TokenKind, doc_comment, doc_text};
+use mirrorc_scan::{ExternalScan, Lexer, Scan, TokenKind, doc_comment, doc_text};
 use std::panic::catch_unwind;
 
 /// Each means something to one of the parsers.
@@ -36,7 +36,7 @@ fn read_in_every_way(text: &[u8]) {
     let scan = Scan::new(text);
     _ = (scan.is_guarded(), scan.unguarded_directives());
     let macros = [&b"const"[..], b"PROPERTY"].into_iter().map(Box::from).collect();
-    _ = Survey::new(text, &macros);
+    _ = ExternalScan::new(text, &macros);
     scan.directives.iter().for_each(|directive| assert_eq!(text[directive.range.clone()][0], b'#'));
     let comments = Lexer::new(text).filter(|token| token.kind == TokenKind::Comment);
     doc_text(comments.map(|token| token.text(text)).filter(|it| doc_comment(it).is_some()));

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use mirrorc_broma::{BromaInput, build, enums_of_header, parse};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::broma::{BromaFieldContent, Platform};
-use mirrorc_scan::{Header, Lexer};
+use mirrorc_scan::{Lexer, ScannedHeader};
 
 const SAMPLE: &str = r#"
 #include <Other.bro>
@@ -97,7 +97,7 @@ fn no_damage_makes_it_panic_or_misplace_an_error() {
             );
             refused += 1;
         };
-        enums_of_header(&Header::new("a.h".into(), text.clone(), &Default::default()));
+        enums_of_header(&ScannedHeader::new("a.h".into(), text.clone(), &Default::default()));
         let Ok(file) = parse("a.bro".into(), &text, None).map_err(|error| check(&error)) else {
             continue;
         };

@@ -2,7 +2,7 @@
 
 use crate::module::Checker;
 use mirrorc_diagnostics::Code;
-use mirrorc_scan::{DirectiveKind, Header, MarkerKind};
+use mirrorc_scan::{DirectiveKind, MarkerKind, ScannedHeader};
 use std::ops::Range;
 
 impl Checker<'_, '_> {
@@ -31,7 +31,7 @@ impl Checker<'_, '_> {
 }
 
 /// Returns the range from each condition that names the macro to its `#endif`.
-fn blocks_that_test(header: &Header, name: &str) -> Vec<Range<usize>> {
+fn blocks_that_test(header: &ScannedHeader, name: &str) -> Vec<Range<usize>> {
     let names_it = |condition: &str| {
         condition.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
     };

@@ -85,6 +85,6 @@ impl<'a> Checker<'a, '_> {
         let mut starts =
             headers.find(&user.path).into_iter().chain(self.unit.forced.iter().copied());
         self.module.precompiled_header.is_some()
-            || starts.any(|from| from == to || self.unit.graph.shortest_way(from, to).is_some())
+            || starts.any(|from| from == to || self.unit.graph.shortest_path(from, to).is_some())
     }
 }

@@ -6,18 +6,18 @@
 
 use mirrorc_diagnostics::line_starts;
 use mirrorc_model::parsed::DeclarationInfo;
-use mirrorc_scan::{DirectiveKind, Header};
+use mirrorc_scan::{DirectiveKind, ScannedHeader};
 use std::cell::OnceCell;
 
 pub struct EnumDirectives<'a> {
-    header: &'a Header,
+    header: &'a ScannedHeader,
     /// The qualified name of the enum.
     spelling: &'a str,
     line_starts: OnceCell<Vec<usize>>,
 }
 
 impl<'a> EnumDirectives<'a> {
-    pub fn new(header: &'a Header, spelling: &'a str) -> Self {
+    pub fn new(header: &'a ScannedHeader, spelling: &'a str) -> Self {
         Self { header, spelling, line_starts: OnceCell::new() }
     }
 

@@ -3,7 +3,7 @@
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Diagnostic, Edit, text_start};
 use mirrorc_model::parsed::{ParsedHeader, TypeForm};
-use mirrorc_scan::{DirectiveKind, Edge, Header, HeaderId, Include, MarkerKind};
+use mirrorc_scan::{DirectiveKind, HeaderId, Include, IncludeTarget, MarkerKind, ScannedHeader};
 use std::ops::Range;
 
 impl<'a> Checker<'a, '_> {
@@ -114,9 +114,9 @@ impl<'a> Checker<'a, '_> {
             return false;
         }
         match *edge {
-            Edge::Header(part) => !graph.leads_to_a_generated_header(part),
-            Edge::External(_) | Edge::Unresolved => true,
-            Edge::Generated => false,
+            IncludeTarget::Header(part) => !graph.includes_a_generated_header(part),
+            IncludeTarget::External(_) | IncludeTarget::Unresolved => true,
+            IncludeTarget::Generated => false,
         }
     }
 
@@ -144,7 +144,7 @@ impl<'a> Checker<'a, '_> {
             for ((range, name), edge) in
                 includes.filter(|((at, _), _)| headers[id].scan.nested_includes.contains(&at.start))
             {
-                if matches!(edge, Edge::Header(part) if headers[*part].is_marked() && !headers[*part].scan.is_guarded())
+                if matches!(edge, IncludeTarget::Header(part) if headers[*part].is_marked() && !headers[*part].scan.is_guarded())
                 {
                     let message = format!(
                         "cannot reflect the markers in {name}, which is included inside braces"
@@ -168,7 +168,7 @@ impl<'a> Checker<'a, '_> {
                 .iter()
                 .copied()
                 .find(|&id| headers[id].is_marked() && self.input.owners[id] == self.id);
-            let Some(cycle) = start.and_then(|start| graph.shortest_way(start, start)) else {
+            let Some(cycle) = start.and_then(|start| graph.shortest_path(start, start)) else {
                 continue;
             };
             let names: Vec<_> =
@@ -183,13 +183,15 @@ impl<'a> Checker<'a, '_> {
     fn include_of(&self, from: HeaderId, to: HeaderId) -> Option<Range<usize>> {
         let mut includes =
             self.input.headers[from].scan.includes().zip(self.unit.graph.edges(from));
-        includes.find(|(_, edge)| **edge == Edge::Header(to)).map(|((range, _), _)| range.clone())
+        includes
+            .find(|(_, edge)| **edge == IncludeTarget::Header(to))
+            .map(|((range, _), _)| range.clone())
     }
 }
 
 /// Returns the offset at which to insert an include: the end of the last suitable directive before
 /// `before` that is outside every `#if` and every brace.
-fn insertion_point(header: &Header, before: usize) -> Option<usize> {
+fn insertion_point(header: &ScannedHeader, before: usize) -> Option<usize> {
     let scan = &header.scan;
     let mut depth = -i32::from(scan.has_guard_macro);
     let mut point = Some(0);
@@ -215,7 +217,7 @@ fn insertion_point(header: &Header, before: usize) -> Option<usize> {
     point.filter(|_| !pending)
 }
 
-fn insert_line(header: &Header, after: usize, line: &str) -> Edit {
+fn insert_line(header: &ScannedHeader, after: usize, line: &str) -> Edit {
     match after {
         0 => Edit::insert(text_start(&header.text), format!("{line}\n")),
         _ => Edit::insert(after, format!("\n{line}")),
@@ -223,13 +225,13 @@ fn insert_line(header: &Header, after: usize, line: &str) -> Edit {
 }
 
 /// Returns the range of a directive, including its line ending.
-fn whole_line(header: &Header, directive: &Range<usize>) -> Range<usize> {
+fn whole_line(header: &ScannedHeader, directive: &Range<usize>) -> Range<usize> {
     let rest = &header.text[directive.end..];
     directive.start..directive.end + if rest.starts_with(b"\r\n") { 2 } else { rest.len().min(1) }
 }
 
 /// Returns the range between the quotes of an include.
-fn name_range(header: &Header, directive: &Range<usize>) -> Range<usize> {
+fn name_range(header: &ScannedHeader, directive: &Range<usize>) -> Range<usize> {
     let text = &header.text[directive.clone()];
     let start = text.iter().position(|byte| b"\"<".contains(byte)).map_or(0, |open| open + 1);
     let length = text[start..].iter().position(|byte| b"\">".contains(byte)).unwrap_or(0);

@@ -19,7 +19,7 @@ fn in_unit(input: &CheckInput, unit: &ParsedUnit) -> Vec<Diagnostic> {
     let directives = || {
         let own =
             |id: HeaderId| headers[id].scan.unguarded_directives().iter().map(move |it| (id, it));
-        unit.graph.reached().flat_map(own)
+        unit.graph.reachable().flat_map(own)
     };
     let mut macros: FxHashMap<&str, (Places, Places)> = FxHashMap::default();
     for place @ (_, directive) in directives() {
@@ -48,7 +48,7 @@ fn in_unit(input: &CheckInput, unit: &ParsedUnit) -> Vec<Diagnostic> {
     }
 
     let mut includers = vec![Vec::new(); headers.len()];
-    for id in unit.graph.reached() {
+    for id in unit.graph.reachable() {
         unit.graph.included_headers(id).for_each(|included| includers[included].push(id));
     }
     let mut warnings = Vec::new();

@@ -4,13 +4,13 @@
 use crate::CheckInput;
 use crate::properties::suggestion;
 use mirrorc_diagnostics::{Code, Diagnostic, Span};
-use mirrorc_scan::{DirectiveKind, Header, Lexer, MarkerKind, MarkerName, Token, TokenKind};
+use mirrorc_scan::{DirectiveKind, Lexer, MarkerKind, MarkerName, ScannedHeader, Token, TokenKind};
 use std::ops::Range;
 
 /// A `#define` in a header of the project.
 struct Macro<'a> {
     name: &'a str,
-    header: &'a Header,
+    header: &'a ScannedHeader,
     /// The range of the text after the name.
     rest: Range<usize>,
 }
@@ -63,7 +63,7 @@ pub fn check(input: &CheckInput, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 fn nothing_marked(input: &CheckInput) -> Option<Diagnostic> {
-    if input.headers.iter().any(Header::is_marked) {
+    if input.headers.iter().any(ScannedHeader::is_marked) {
         return None;
     }
     let span = input.headers.iter().find_map(|header| {
@@ -80,7 +80,7 @@ fn nothing_marked(input: &CheckInput) -> Option<Diagnostic> {
 
 fn name_problem(own: &MarkerName, input: &CheckInput, macros: &[Macro]) -> Option<Diagnostic> {
     let name = own.name.as_str();
-    let uses = |header: &Header| {
+    let uses = |header: &ScannedHeader| {
         header.scan.markers.iter().any(|it| it.kind == own.kind && it.name(&header.text) == name)
     };
     let is_used = input.headers.iter().any(uses);
@@ -136,7 +136,7 @@ fn words(text: &[u8], range: Range<usize>) -> Vec<(&[u8], bool)> {
         .collect()
 }
 
-fn is_used_without_parentheses(header: &Header, name: &str) -> bool {
+fn is_used_without_parentheses(header: &ScannedHeader, name: &str) -> bool {
     words(&header.text, 0..header.text.len()).contains(&(name.as_bytes(), false))
 }
 

@@ -9,10 +9,11 @@ use mirrorc_cache::{CacheKey, Clock, Store};
 use mirrorc_check::{BromaFiles, CheckInput, Checked, CheckedModule, check};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::Item;
-use mirrorc_parse::Library;
-use mirrorc_scan::Resolver;
+use mirrorc_parse::Libclang;
+use mirrorc_scan::IncludeResolver;
 use mirrorc_units::{
-    Footprint, Progress, Session, Sources, TranslationUnit, UnitResult, Workers, parse_all, plan,
+    ExternalInputs, ParseSession, Progress, ProjectSources, UnitPlan, UnitResult, Workers,
+    parse_all, plan,
 };
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -40,11 +41,11 @@ impl<'a> Run<'a> {
 
 /// The inputs that a model was made from.
 pub struct Analysis {
-    pub sources: Arc<Sources>,
+    pub sources: Arc<ProjectSources>,
     /// The libclang that was used, or `None` if the project has only Broma files.
-    pub library: Option<Library>,
+    pub library: Option<Libclang>,
     /// The files that the parses depend on, besides the project's headers.
-    pub footprints: Vec<Arc<Footprint>>,
+    pub external_inputs: Vec<Arc<ExternalInputs>>,
     pub clock: Clock,
     session: Option<OpenSession>,
     results: Vec<UnitResult>,
@@ -52,7 +53,7 @@ pub struct Analysis {
 
 /// Waits for the session when it is dropped. The session may still be writing to the cache, and
 /// only the end of the run needs to wait for that.
-struct OpenSession(Arc<Session>);
+struct OpenSession(Arc<ParseSession>);
 
 impl Drop for OpenSession {
     fn drop(&mut self) {
@@ -64,13 +65,16 @@ impl Analysis {
     /// Waits for the cache and the workers, and returns the remaining data for the caller to free.
     pub fn end(self) -> impl Send {
         drop(self.session);
-        (self.sources, self.footprints, self.results)
+        (self.sources, self.external_inputs, self.results)
     }
 
-    pub fn add_footprints(&mut self, footprints: impl IntoIterator<Item = Arc<Footprint>>) {
-        for footprint in footprints {
-            if self.footprints.iter().all(|known| known.id != footprint.id) {
-                self.footprints.push(footprint);
+    pub fn add_external_inputs(
+        &mut self,
+        external_inputs: impl IntoIterator<Item = Arc<ExternalInputs>>,
+    ) {
+        for inputs in external_inputs {
+            if self.external_inputs.iter().all(|known| known.id != inputs.id) {
+                self.external_inputs.push(inputs);
             }
         }
     }
@@ -101,7 +105,7 @@ fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Stag
     let clock = Clock::start();
     (run.progress)("reading headers");
     // A worker loads libclang while the project and its headers are read.
-    let workers = Library::find().map(|library| Workers::new(library, run.expects_parse));
+    let workers = Libclang::find().map(|library| Workers::new(library, run.expects_parse));
     let mut project = load_project(run.options)?;
     let is_all_broma = crate::broma::is_in_every_module(&project);
     let broma = crate::broma::read(&mut project)?;
@@ -111,9 +115,10 @@ fn read(run: &Run, scans: Option<&Store>) -> Result<(Analysis, BromaFiles), Stag
     let workers = needs_libclang.then_some(workers).transpose().map_err(|error| vec![*error])?;
 
     let library = workers.as_ref().map(|workers| workers.library.clone());
-    let session = workers.map(|it| Session::new(sources.clone(), run.store.clone(), it, clock));
-    let (session, footprints, results) = (session.map(OpenSession), Vec::new(), Vec::new());
-    Ok((Analysis { sources, library, footprints, clock, session, results }, broma))
+    let session =
+        workers.map(|it| ParseSession::new(sources.clone(), run.store.clone(), it, clock));
+    let (session, external_inputs, results) = (session.map(OpenSession), Vec::new(), Vec::new());
+    Ok((Analysis { sources, library, external_inputs, clock, session, results }, broma))
 }
 
 impl Analysis {
@@ -124,7 +129,7 @@ impl Analysis {
         report: &mut RunReport,
     ) -> Result<Option<Checked>, StageFailure> {
         let (sources, options) = (self.sources.clone(), run.options);
-        let mut resolver = Resolver::new(&sources.headers);
+        let mut resolver = IncludeResolver::new(&sources.headers);
         let units = info_span!("plan").in_scope(|| plan(&sources, &mut resolver));
         refuse_doubtful_comments(&sources.headers, &units)?;
         let mut results = Vec::new();
@@ -150,7 +155,7 @@ impl Analysis {
                 .filter(|it| it.accessor.is_none())
                 .count(),
         });
-        self.add_footprints(results.iter().flat_map(UnitResult::footprints).cloned());
+        self.add_external_inputs(results.iter().flat_map(UnitResult::external_inputs).cloned());
         self.results = results;
         Ok(model)
     }
@@ -159,11 +164,11 @@ impl Analysis {
 /// Checks every module that is not in the cache. `results` is empty if the project has only Broma
 /// files.
 fn check_units(
-    sources: &Sources,
-    units: &[TranslationUnit],
+    sources: &ProjectSources,
+    units: &[UnitPlan],
     results: &[UnitResult],
     broma: &BromaFiles,
-    resolver: Resolver,
+    resolver: IncludeResolver,
     run: &Run,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let _span = info_span!("check").entered();

@@ -6,7 +6,7 @@ use mirrorc_broma::syntax::BromaFile;
 use mirrorc_check::BromaFiles;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_project::{BromaPreset, Project, ProjectModule, real_path};
-use mirrorc_scan::{Digest, Header};
+use mirrorc_scan::{Digest, ScannedHeader};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tracing::info_span;
@@ -70,7 +70,7 @@ pub fn read(project: &mut Project) -> std::result::Result<BromaFiles, StageFailu
         }
     }
     for (path, named_at) in settings.enum_headers.iter().filter(|it| seen.insert(it.0.clone())) {
-        let header = Header::read(path, &Default::default())
+        let header = ScannedHeader::read(path, &Default::default())
             .map_err(|error| error.at(named_at.clone()).into());
         let read = header.map(|header| (mirrorc_broma::enums_of_header(&header), header.digest));
         all.supplements.extend(inputs.keep(read));
@@ -103,7 +103,7 @@ fn read_module(
     inputs: &mut BromaDependencies,
 ) -> Vec<BromaFile> {
     let parse = |path: &Utf8PathBuf| {
-        let header = Header::read(path, &Default::default())?;
+        let header = ScannedHeader::read(path, &Default::default())?;
         Ok((mirrorc_broma::parse(path, &header.text, None)?, header.digest))
     };
     let (mut files, mut pending) = (Vec::new(), module.broma_files.clone());

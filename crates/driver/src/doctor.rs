@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use mirrorc_diagnostics::{Code, Diagnostic, Result};
-use mirrorc_parse::{Job, Library, Worker};
+use mirrorc_parse::{Libclang, ParseJob, Worker};
 use mirrorc_project::{Compile, real_path};
 use mirrorc_units::RuntimeHeaders;
 
@@ -30,7 +30,7 @@ const NO_LIBRARY: &str = if cfg!(windows) {
 
 /// Runs a test parse with `clang_args`, and returns labelled facts about what it used.
 pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static str, String)>> {
-    let library = Library::find()?;
+    let library = Libclang::find()?;
     let compile = Compile::of_flags(here, clang_args)?;
     check_flags(&compile)?;
     let mut arguments = compile.arguments();
@@ -38,13 +38,14 @@ pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static st
     arguments.push(RuntimeHeaders::search_flag());
     let includes =
         ["stddef.h", "string", "mirrorc/runtime.h"].map(|it| format!("#include <{it}>\n"));
-    let steps = includes.into_iter().chain([VERSION_PROBES.to_owned()]).collect();
+    let sections = includes.into_iter().chain([VERSION_PROBES.to_owned()]).collect();
 
     let mut worker = Worker::start(&library)?;
     worker.supply(&crate::sources::runtime_headers().supplied().collect::<Vec<_>>())?;
-    let findings =
-        worker.parse(&Job { arguments, steps, unmarked: true, ..Job::default() })?.findings;
-    let mut errors = findings.declarations.errors.iter().map(|error| &error.message);
+    let output = worker
+        .parse(&ParseJob { arguments, sections, unmarked: true, ..ParseJob::default() })?
+        .output;
+    let mut errors = output.declarations.errors.iter().map(|error| &error.message);
     if let Some(error) = errors.clone().find(|message| !message.contains(" @")) {
         let message = format!("`{}` cannot parse the standard library: {error}", library.path);
         let diagnostic = Diagnostic::new(Code::LibclangFailed, message).help(NO_LIBRARY);
@@ -58,7 +59,7 @@ pub fn doctor(here: &Utf8Path, clang_args: &[String]) -> Result<Vec<(&'static st
         })
     };
     let folder = |name| {
-        let file = findings.entered.iter().rfind(|file| file.path.file_name() == Some(name));
+        let file = output.entered.iter().rfind(|file| file.path.file_name() == Some(name));
         file.and_then(|file| Some(real_path(file.path.parent()?, "."))).unwrap_or_default()
     };
     Ok(vec![

@@ -4,11 +4,11 @@ use crate::options::StageFailure;
 use crate::output::replace;
 use mirrorc_diagnostics::{Code, Diagnostic, Edit};
 use mirrorc_scan::HeaderId;
-use mirrorc_units::Sources;
+use mirrorc_units::ProjectSources;
 use std::collections::BTreeMap;
 
 /// Edits the headers, and returns how many diagnostics were fixed.
-pub fn apply(diagnostics: &[Diagnostic], sources: &Sources) -> Result<usize, StageFailure> {
+pub fn apply(diagnostics: &[Diagnostic], sources: &ProjectSources) -> Result<usize, StageFailure> {
     let mut by_header: BTreeMap<HeaderId, (usize, Vec<&Edit>)> = BTreeMap::new();
     for diagnostic in diagnostics.iter().filter(|diagnostic| !diagnostic.fix.is_empty()) {
         let Some(id) = diagnostic.span.as_ref().and_then(|span| sources.headers.find(&span.file))

@@ -7,9 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::Clock;
 use mirrorc_diagnostics::{line_ends, line_starts};
 use mirrorc_emit_reports::{IncludeReport, IncludeSite, IncludedFile, MissingInclude, Size};
-use mirrorc_parse::{Library, TakenInclude, VIRTUAL_ROOT};
+use mirrorc_parse::{Libclang, TakenInclude, VIRTUAL_ROOT};
 use mirrorc_scan::canonical;
-use mirrorc_units::{Sources, Workers, taken_includes};
+use mirrorc_units::{ProjectSources, Workers, taken_includes};
 use pathfinding::prelude::strongly_connected_components;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 /// Makes the report. A header is a candidate for the precompiled header if at least `threshold`
 /// percent of the project's headers include it, directly or indirectly.
 pub fn include_report(options: &RunOptions, threshold: f64) -> Result<IncludeReport, StageFailure> {
-    let workers = Library::find().map(|library| Workers::new(library, true));
+    let workers = Libclang::find().map(|library| Workers::new(library, true));
     let mut project = load_project(options)?;
     crate::broma::read(&mut project)?;
     let sources = read_headers(project, None, Clock::start())?;
@@ -39,7 +39,7 @@ struct ActiveInclude<'a> {
 /// Returns the project's headers followed by all the files that they include, and the sorted
 /// includes among them. It leaves out the runtime's headers, which are not part of the project.
 fn number_files<'a>(
-    sources: &Sources,
+    sources: &ProjectSources,
     taken: &'a [TakenInclude],
 ) -> (Vec<Utf8PathBuf>, Vec<ActiveInclude<'a>>) {
     // Clang spells a path as the include and the search path did, so one file may have several
@@ -78,14 +78,14 @@ fn number_files<'a>(
 
 /// Returns an include's name with its quotes or brackets. A name that comes from a macro gets
 /// quotes.
-fn as_written(edge: &ActiveInclude, sources: &Sources) -> String {
+fn as_written(edge: &ActiveInclude, sources: &ProjectSources) -> String {
     let mut includes = sources.headers[edge.from].scan.includes();
     let written = includes.find(|(range, _)| range.start == edge.offset);
     written.map_or_else(|| format!("\"{}\"", edge.name), |(_, include)| include.to_string())
 }
 
 /// Returns a file's entry without its includes, and the offset of each of its lines.
-fn measure(path: &Utf8Path, sources: &Sources) -> (IncludedFile, Vec<usize>) {
+fn measure(path: &Utf8Path, sources: &ProjectSources) -> (IncludedFile, Vec<usize>) {
     let (project, text) = (&sources.project, std::fs::read(path).unwrap_or_default());
     let is_unended = text.last().is_some_and(|last| !b"\r\n".contains(last));
     let owner = sources.headers.find(path).map(|id| &project.modules[sources.owners[id]]);
@@ -116,7 +116,7 @@ fn included_files(start: usize, next: &[Vec<usize>]) -> Vec<usize> {
 }
 
 fn report(
-    sources: &Sources,
+    sources: &ProjectSources,
     paths: &[Utf8PathBuf],
     edges: Vec<ActiveInclude>,
     threshold: f64,

@@ -6,7 +6,7 @@ use crate::options::RunOptions;
 use mirrorc_cache::{CacheKey, Store};
 use mirrorc_check::CheckedModule;
 use mirrorc_project::ModuleId;
-use mirrorc_units::{Sources, TranslationUnit, UnitResult, tool_identity};
+use mirrorc_units::{ProjectSources, UnitPlan, UnitResult, tool_identity};
 use rayon::prelude::*;
 
 pub struct ModuleCache<'a> {
@@ -27,14 +27,14 @@ impl<'a> ModuleCache<'a> {
     pub fn new(
         store: &'a Store,
         options: &RunOptions,
-        sources: &Sources,
-        units: &[TranslationUnit],
+        sources: &ProjectSources,
+        units: &[UnitPlan],
         results: &[UnitResult],
     ) -> Self {
-        let Sources { project, headers, .. } = sources;
-        let of_unit = |(unit, result): (&TranslationUnit, &UnitResult)| {
+        let ProjectSources { project, headers, .. } = sources;
+        let of_unit = |(unit, result): (&UnitPlan, &UnitResult)| {
             let reached =
-                unit.graph.reached().map(|id| (id, headers[id].digest, unit.graph.edges(id)));
+                unit.graph.reachable().map(|id| (id, headers[id].digest, unit.graph.edges(id)));
             CacheKey::hashing(&(
                 result.id(),
                 &unit.modules,

@@ -6,7 +6,7 @@ use mirrorc_cache::{Clock, Store};
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_project::{Project, is_module_interface};
 use mirrorc_scan::Headers;
-use mirrorc_units::{RuntimeHeaders, Sources, TranslationUnit};
+use mirrorc_units::{ProjectSources, RuntimeHeaders, UnitPlan};
 use std::collections::BTreeSet;
 use tracing::info_span;
 
@@ -34,10 +34,10 @@ pub fn read_headers(
     project: Project,
     store: Option<&Store>,
     clock: Clock,
-) -> Result<Sources, StageFailure> {
+) -> Result<ProjectSources, StageFailure> {
     let _span = info_span!("scan").entered();
     let scans = mirrorc_units::scan(&project, store, clock)?;
-    Ok(Sources::new(project, scans, runtime_headers()))
+    Ok(ProjectSources::new(project, scans, runtime_headers()))
 }
 
 /// Refuses markers in a module interface. Generated code must include what it reflects, and an
@@ -57,11 +57,8 @@ pub fn refuse_marked_interfaces(headers: &Headers) -> Result<(), StageFailure> {
 
 /// Refuses a comment whose end depends on the encoding that the user's compiler reads it in, which
 /// mirrorc cannot know.
-pub fn refuse_doubtful_comments(
-    headers: &Headers,
-    units: &[TranslationUnit],
-) -> Result<(), StageFailure> {
-    let reached = units.iter().flat_map(|unit| unit.graph.reached());
+pub fn refuse_doubtful_comments(headers: &Headers, units: &[UnitPlan]) -> Result<(), StageFailure> {
+    let reached = units.iter().flat_map(|unit| unit.graph.reachable());
     let doubtful: BTreeSet<_> =
         reached.filter(|&id| !headers[id].scan.doubtful_backslashes.is_empty()).collect();
     let mut problems = StageFailure::new();

@@ -12,7 +12,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_cache::{CacheKey, Clock, KnownFiles, Status, Store, Watched};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_project::is_header_name;
-use mirrorc_units::{Footprint, SoughtNames, Sources, tool_identity};
+use mirrorc_units::{ExternalInputs, LookupNames, ProjectSources, tool_identity};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ pub struct LastRun {
     /// The generated files, and then the bookkeeping files such as the depfile and the ledger.
     outputs: [Vec<Watched>; 2],
     printed: Option<WrittenModel>,
-    footprints: Vec<Arc<Footprint>>,
+    external_inputs: Vec<Arc<ExternalInputs>>,
     pub diagnostics: Vec<Diagnostic>,
     pub counts: RunCounts,
 }
@@ -53,20 +53,20 @@ fn is_header_or_folder(name: &str, is_file: bool) -> bool {
 /// Records the places where a new file matters although no parse looked there. Such a file could
 /// take the name by which generated code includes a header, or become the target of a forced
 /// include.
-fn names_footprint(sources: &Sources, options: &RunOptions, clock: Clock) -> Footprint {
+fn watched_names(sources: &ProjectSources, options: &RunOptions, clock: Clock) -> ExternalInputs {
     let project = &sources.project;
     let compiles = || project.modules.iter().map(|module| &module.compile);
     let searched: FxHashSet<_> = compiles()
         .flat_map(|compile| compile.search.folders(false))
         .map(|it| it.as_str())
         .collect();
-    let mut sought = SoughtNames::default();
+    let mut looked_up = LookupNames::default();
     let marked = sources.headers.iter().filter(|header| header.is_marked());
     let names = marked.flat_map(|header| {
         let below = searched.iter().filter_map(|folder| header.path.as_str().strip_prefix(folder));
         below.filter_map(|name| name.strip_prefix(['/', '\\']))
     });
-    sought.add(mirrorc_parse::VIRTUAL_ROOT.into(), names);
+    looked_up.add(mirrorc_parse::VIRTUAL_ROOT.into(), names);
     let unlisted =
         searched.iter().filter(|&folder| project.listed.iter().all(|it| it.as_str() != *folder));
     let unlisted: Vec<_> = unlisted.map(Utf8PathBuf::from).collect();
@@ -76,10 +76,10 @@ fn names_footprint(sources: &Sources, options: &RunOptions, clock: Clock) -> Foo
     // A forced include on the command line is looked for in the current folder.
     let forced: Vec<_> = forced.map(String::as_str).collect();
     if !forced.is_empty() {
-        sought.add(&project.files[0].0, forced.iter().copied());
-        sought.add(&options.overrides.current_dir.join("command line"), forced);
+        looked_up.add(&project.files[0].0, forced.iter().copied());
+        looked_up.add(&options.overrides.current_dir.join("command line"), forced);
     }
-    Footprint::new(Vec::new(), &sought, &unlisted, &project.out, clock)
+    ExternalInputs::new(Vec::new(), &looked_up, &unlisted, &project.out, clock)
 }
 
 impl LastRun {
@@ -104,7 +104,10 @@ impl LastRun {
         };
         let is_same = |item: &mut Watched| is_unchanged(item.renew(&is_header_or_folder, clock));
         let has_same_inputs = self.inputs.par_iter_mut().all(is_same)
-            && self.footprints.iter_mut().all(|it| is_unchanged(Arc::make_mut(it).renew(clock)));
+            && self
+                .external_inputs
+                .iter_mut()
+                .all(|it| is_unchanged(Arc::make_mut(it).renew(clock)));
         if !has_same_inputs {
             return InputChange::Inputs;
         }
@@ -126,7 +129,7 @@ impl LastRun {
         known: &KnownFiles,
     ) {
         let _span = info_span!("save state").entered();
-        let Analysis { sources, library, footprints, clock, .. } = analysis;
+        let Analysis { sources, library, external_inputs, clock, .. } = analysis;
         let Some(counts) = report.counts else { return };
         let outputs = output.digests().map(|files| {
             files.into_par_iter().map(|(path, digest)| known.file(path, digest, *clock)).collect()
@@ -157,12 +160,12 @@ impl LastRun {
         let tools = library.iter().flat_map(|it| it.searched.iter().chain([&it.path]));
         watched.extend(tools.map(|path| Watched::by_stamp(path.clone(), *clock)));
 
-        let mut footprints = footprints.clone();
-        footprints.push(Arc::new(names_footprint(sources, options, *clock)));
-        if !footprints.iter().any(|footprint| footprint.is_unreliable) {
+        let mut external_inputs = external_inputs.clone();
+        external_inputs.push(Arc::new(watched_names(sources, options, *clock)));
+        if !external_inputs.iter().any(|inputs| inputs.is_unreliable) {
             let diagnostics = report.diagnostics.clone();
             let (inputs, printed) = (watched, output.printed.take());
-            let state = Self { inputs, outputs, printed, footprints, diagnostics, counts };
+            let state = Self { inputs, outputs, printed, external_inputs, diagnostics, counts };
             store.put(key(options), &state);
         }
     }

@@ -43,7 +43,7 @@ pub fn apply_policy(
             break;
         }
         let (read, other) = self::model(run, &target.name)?;
-        analysis.add_footprints(read.footprints);
+        analysis.add_external_inputs(read.external_inputs);
         others.push(other);
         if !stale.is_empty() {
             stale = stale_entries(policy, model, &others);

@@ -3,7 +3,7 @@
 use crate::{Bench, edits, input::Input, process, samples::Samples};
 use anyhow::{Context, Result, anyhow, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_parse::Library;
+use mirrorc_parse::Libclang;
 use std::io::{BufRead, BufReader};
 use std::process::{ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant, SystemTime};
@@ -84,7 +84,7 @@ struct Runs<'a> {
 /// Prints the table, and gives the ratio of each row. It edits the headers of `input`.
 pub fn run(bench: &Bench, input: &Input, emit: &str) -> Result<Vec<(String, f64)>> {
     let &Bench { folder: scratch, mirrorc, rounds, .. } = bench;
-    let libclang = Library::find().map_err(|problem| anyhow!(problem.message))?.path;
+    let libclang = Libclang::find().map_err(|problem| anyhow!(problem.message))?.path;
     let (all, marked) = (input.headers().count(), input.marked.len());
     println!("{all} headers, {marked} with markers; {libclang}");
     let mut most_included = Vec::new();

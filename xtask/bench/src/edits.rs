@@ -3,7 +3,7 @@
 use crate::input::Input;
 use anyhow::{Context, Result, anyhow, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use mirrorc_scan::{DirectiveKind, Header, Headers, IncludeGraph, Resolver};
+use mirrorc_scan::{DirectiveKind, Headers, IncludeGraph, IncludeResolver, ScannedHeader};
 use std::fs;
 
 const BODY: &str = "GENERATED_BODY()";
@@ -30,20 +30,21 @@ pub fn spread(input: &Input, count: usize) -> Result<Vec<&Utf8Path>> {
 /// include reaches, and among the others.
 pub fn most_included(input: &Input) -> Result<[Option<(Utf8PathBuf, usize)>; 2]> {
     let names = &input.project.settings.markers;
-    let read =
-        input.headers().map(|path| Header::read(path, names).map_err(|it| anyhow!(it.message)));
+    let read = input
+        .headers()
+        .map(|path| ScannedHeader::read(path, names).map_err(|it| anyhow!(it.message)));
     let headers = Headers::new(read.collect::<Result<_>>()?, names.clone());
-    let (mut resolver, mut users) = (Resolver::new(&headers), vec![0; headers.len()]);
+    let (mut resolver, mut users) = (IncludeResolver::new(&headers), vec![0; headers.len()]);
     let mut is_forced = vec![false; headers.len()];
     for module in &input.project.modules {
         let search = &module.compile.search;
         let forced = resolver.forced_headers(&module.compile.force_includes, search);
         let graph = IncludeGraph::new(&headers, forced, search, &mut resolver);
-        graph.reached().for_each(|id| is_forced[id] = true);
+        graph.reachable().for_each(|id| is_forced[id] = true);
         let own = module.headers.iter().filter_map(|path| headers.find(path));
         for id in own.filter(|&id| headers[id].is_marked()) {
             let graph = IncludeGraph::new(&headers, [id], search, &mut resolver);
-            graph.reached().for_each(|reached| users[reached] += 1);
+            graph.reachable().for_each(|reached| users[reached] += 1);
         }
     }
     let guarded = (0..headers.len()).filter(|&id| after_guard(&headers[id]).is_some());
@@ -73,8 +74,8 @@ pub fn add_type(path: &Utf8Path, name: &str) -> Result<()> {
 }
 
 pub fn add_macro(path: &Utf8Path, name: &str) -> Result<()> {
-    let header =
-        Header::read(path, &Default::default()).map_err(|problem| anyhow!(problem.message))?;
+    let header = ScannedHeader::read(path, &Default::default())
+        .map_err(|problem| anyhow!(problem.message))?;
     let place = after_guard(&header).with_context(|| format!("{path} lost its guard"))?;
     let (before, after) = header.text.split_at(place);
     Ok(fs::write(path, [before, format!("\n#define {name} 1\n").as_bytes(), after].concat())?)
@@ -89,7 +90,7 @@ fn after_body(text: &str) -> Option<usize> {
     })
 }
 
-fn after_guard(Header { scan, .. }: &Header) -> Option<usize> {
+fn after_guard(ScannedHeader { scan, .. }: &ScannedHeader) -> Option<usize> {
     let once = scan.directives.iter().find(|it| it.kind == DirectiveKind::PragmaOnce);
     once.or_else(|| scan.has_guard_macro.then(|| &scan.directives[1])).map(|it| it.range.end)
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use mirrorc_project::{Overrides, Project, is_header_name};
-use mirrorc_scan::Header;
+use mirrorc_scan::ScannedHeader;
 use std::{env, fs};
 use walkdir::WalkDir;
 
@@ -23,7 +23,7 @@ impl Input {
             .map_err(|problems| anyhow!("cannot load {file}: {}", problems[0].message))?;
         let mut marked = Vec::new();
         for path in project.modules.iter().flat_map(|module| &module.headers) {
-            if Header::read(path, &project.settings.markers)
+            if ScannedHeader::read(path, &project.settings.markers)
                 .map_err(|problem| anyhow!(problem.message))?
                 .is_marked()
             {

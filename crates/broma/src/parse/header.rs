@@ -3,11 +3,11 @@
 use super::Parser;
 use crate::MAX_NESTING;
 use crate::syntax::{BromaFile, Platforms, join};
-use mirrorc_scan::{DirectiveKind, Header, Lexer, Token, TokenKind};
+use mirrorc_scan::{DirectiveKind, Lexer, ScannedHeader, Token, TokenKind};
 use std::ops::Range;
 
 /// Reads those at namespace scope. One that a condition or a macro bears on counts as unread.
-pub fn enums_of_header(header: &Header) -> BromaFile {
+pub fn enums_of_header(header: &ScannedHeader) -> BromaFile {
     let conditional = conditional_ranges(header);
     let is_conditional = |at: usize| {
         let before = conditional.partition_point(|range| range.start <= at);
@@ -41,7 +41,7 @@ pub fn enums_of_header(header: &Header) -> BromaFile {
 }
 
 /// The outermost `#if`s, other than an include guard.
-fn conditional_ranges(header: &Header) -> Vec<Range<usize>> {
+fn conditional_ranges(header: &ScannedHeader) -> Vec<Range<usize>> {
     let (mut ranges, mut depth) = (Vec::<Range<usize>>::new(), 0_usize);
     for directive in header.scan.unguarded_directives() {
         match (&directive.kind, ranges.last_mut()) {

@@ -17,7 +17,7 @@ fn input_files(analysis: &Analysis, options: &RunOptions) -> Vec<Utf8PathBuf> {
     // Ninja removes `..` from a path without following links, and the paths of clang's own headers
     // have both `..` and links.
     let mut folders: FxHashMap<&str, Utf8PathBuf> = FxHashMap::default();
-    let externals = analysis.footprints.iter().flat_map(|footprint| &footprint.files).map(|file| {
+    let externals = analysis.external_inputs.iter().flat_map(|inputs| &inputs.files).map(|file| {
         let (folder, name) = file.path.as_str().rsplit_once(['/', '\\']).unwrap_or_default();
         let resolved = || match folder.contains("..") {
             true => real_path(&options.overrides.current_dir, folder),

@@ -13,7 +13,7 @@ use mirrorc_check::Checked;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_emit_reports::{ApiDiff, Audit, Parity, Printable, SavedModel, file_names};
 use mirrorc_project::{BuildTarget, Project};
-use mirrorc_units::{Progress, Sources};
+use mirrorc_units::{Progress, ProjectSources};
 use std::sync::Arc;
 
 const FOLDER: &str = "Reports";
@@ -23,7 +23,7 @@ const FOLDER: &str = "Reports";
 fn current(
     options: &RunOptions,
     progress: Progress,
-) -> Result<(Arc<Sources>, Checked, RunReport), StageFailure> {
+) -> Result<(Arc<ProjectSources>, Checked, RunReport), StageFailure> {
     let mut options = options.clone();
     options.overrides.default_levels = true;
     let mut report = RunReport::default();
