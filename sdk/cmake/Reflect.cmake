@@ -16,12 +16,13 @@
 # DEPENDS        Builds these targets before mirrorc runs.
 # SHARDS         Spreads the generated code over this many source files. More shards speed up edits
 #                and slow down clean builds. The default is one per 16 marked headers, rounded up to
-#                a power of two, as counted when CMake configures.
+#                a power of two and at most 256, as counted when CMake configures.
 # PACKS          Renders these template packs for all modules.
 # NO_RUNTIME     Links no runtime, for an engine that has its own.
 # BRIDGE         Makes a MODULE library into a reloadable game library.
 # GODOT          Does the same for Godot, and adds the extension <target>_godot.
-# GODOT_DIR      Where the library and the extension go. The default is `godot` in the build folder.
+# GODOT_DIR      Where the library and the extension go. The default is `godot` in the current build
+#                folder.
 # GODOT_CLASSES  Writes typed calls into these Godot classes, in godot_classes.h.
 # GODOT_API      The extension_api.json that describes them. By default, the editor is asked for it.
 #
