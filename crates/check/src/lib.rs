@@ -87,7 +87,7 @@ pub struct ParsedUnit<'a> {
     /// The parsed declarations. If none of the modules needs checking, only the errors are read.
     pub declarations: &'a Declarations,
     pub graph: &'a IncludeGraph,
-    /// The headers that the unit's forced includes name directly.
+    /// The project's headers that are forced includes, or that a forced include includes.
     pub forced: &'a [HeaderId],
 }
 
