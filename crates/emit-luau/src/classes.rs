@@ -8,15 +8,17 @@ use mirrorc_model::{Function, Passing, Type, Value};
 
 /// The members of the global `mirrorc` that describe fields.
 pub const FIELD_FUNCTIONS: &str = "\
---- A field with specifiers. `Type` names its enum, its struct, or a number such as \"u8\".
+--- Declares a field with specifiers. The specifier `Type` names its enum, its struct, or a number type
+--- such as \"u8\" or \"f32\". A `vector` needs a `Type` if there are several `LuauVector` structs.
 read field: <T>(default: T, specifiers: { [string]: any }?) -> T,
---- A field that holds whole numbers of 32 bits.
+--- Declares an `int32_t` field.
 read integer: (default: number, specifiers: { [string]: any }?) -> number,
---- A field that holds an entity. It starts as none, and a load remaps it.
+--- Declares a field that stores an entity. It starts as `world.Null`, and a load remaps it.
 read entity: (specifiers: { [string]: any }?) -> number,
---- A field that starts as an empty list of values like the example.
+--- Declares a field that starts as an empty list of values like the example.
 read list: <T>(example: T, specifiers: { [string]: any }?) -> { T },
---- Any Luau value that each object has. It survives a reload, but is not saved.
+--- Declares state: any Luau value, which survives a reload but is not saved. Each object gets its own
+--- copy of a table.
 read state: <T>(default: T) -> T,";
 
 /// The type of `Base.extend`.

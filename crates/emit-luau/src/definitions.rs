@@ -13,13 +13,18 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
-const TASK: &str = "--- Work that C++ finishes later.
+const TASK: &str = "--- Work that C++ finishes later. The collector destroys the C++ task once no script or waiting
+--- callback needs it. For the future of a `std::async`, that blocks until the work ends.
 export type mirrorc_Task<T> = {
+    --- Tests the task without blocking.
     read IsDone: (self: mirrorc_Task<T>) -> boolean,
-    --- The value, or nil and an error.
+    --- Returns `value, nil` or `nil, message`, as often as you like. It is an error until the task is
+    --- done. If the task throws, the message is the exception's text.
     read Result: (self: mirrorc_Task<T>) -> (T?, string?),
-    --- Calls back with the same, when the host next polls and the task is done.
+    --- Passes those two values to the callback, at the host's first poll after the task is done. The
+    --- callback cannot yield, but it can resume a coroutine.
     read Then: (self: mirrorc_Task<T>, callback: (T?, string?) -> ()) -> (),
+    --- Cancels the task, unless it was already seen to be done. The result becomes `nil, \"cancelled\"`.
     read Cancel: (self: mirrorc_Task<T>) -> (),
 }";
 

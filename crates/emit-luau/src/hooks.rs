@@ -8,26 +8,35 @@ const MOST_LISTED_IDS: usize = 200;
 
 /// The checker accepts no function with annotated parameters for `(...any) -> ...any`.
 const DECLARATIONS: &str = "export type mirrorc_Hook = {
+    --- Resumes the hook, starting with the next call.
     read Enable: (self: mirrorc_Hook) -> (),
+    --- Pauses the hook at once, even during a call.
     read Disable: (self: mirrorc_Hook) -> (),
+    --- Removes the hook at once. Dropping this handle does not remove it.
     read Remove: (self: mirrorc_Hook) -> (),
     read IsEnabled: (self: mirrorc_Hook) -> boolean,
 }
 export type mirrorc_HookCallbacks = {
     --- Gets the object and the arguments. It may return new arguments, or `mirrorc.skip(result)`.
+    --- A `ScriptValue` struct is a read-only copy unless it is passed by pointer, so return a new one.
     read before: any,
-    --- Gets the object, the result and the arguments. It may return a new result.
+    --- Gets the object, the result unless it is `void`, and the arguments. It may return a new result,
+    --- followed by the arguments with new values for the out-parameters.
     read after: any,
-    --- A higher one runs its `before` earlier, and its `after` later. The default is 0.
+    --- A higher priority runs its `before` earlier and its `after` later. The default is 0, and ties
+    --- go by the order in which the hooks were added.
     read priority: number?,
 }";
 
 /// The members of the global `mirrorc`.
 pub const FUNCTIONS: &str = "\
+--- Adds a hook with `before`, `after` or both, starting with the next call. The checker knows the ids
+--- if there are at most 200, but you must annotate the callbacks' parameters yourself.
 read hook: (id: mirrorc_HookId, callbacks: mirrorc_HookCallbacks) -> mirrorc_Hook,
---- What `before` returns so that the function does not run.
+--- Return this from `before` to skip the body and the remaining `before` callbacks. Every `after` still
+--- runs. Pass the function's result, or nothing if it is `void`.
 read skip: (...any) -> ...any,
---- The id of each function that can be hooked.
+--- Returns the sorted ids of all hookable functions.
 read hookable: () -> { mirrorc_HookId },";
 
 /// Gives whether any function can be hooked.

@@ -1,7 +1,13 @@
-// Hand-written members as plain lambdas, whose arguments are checked like those of a `FUNCTION`.
-// Add them before the type's module is opened.
+// Adds hand-written members to a class as lambdas. Call these functions before you open the class's
+// module.
 //
 //     luau::add_method(L, "Heal", [](FHealth& health, float amount) { health.Current += amount; });
+//     luau::add_property(L, "IsLow", [](const FHealth& health) { return health.Current < 10; });
+//     luau::add_function(L, mirrorc::type_of<FHealth>(), "Full", [] { return FHealth(); });
+//
+// Argument checks and lifetimes work as for a `FUNCTION`. A lambda can capture variables. It can
+// take and return numbers, enums, strings, reflected classes, pointers to those, and a
+// `std::vector` of any of them.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -19,7 +25,7 @@ namespace mirrorc::luau {
 
 namespace binder {
 
-/// What the thunk of a lambda gets for its object. It reads both before the lambda runs.
+/// The `object` argument of a lambda's thunk. The thunk reads both members before the lambda runs.
 struct LambdaTarget {
     void* function;
     void* object;
@@ -27,7 +33,7 @@ struct LambdaTarget {
 
 enum class LambdaKind { Method, Static, Getter, Setter };
 
-/// It moves from `function`.
+/// Registers a lambda, and moves from `function`.
 void add_lambda(lua_State* L, const Type& type, const char* name, LambdaKind kind,
                 const Signature& signature, bool is_const, Ref function);
 
@@ -83,7 +89,7 @@ struct MIRRORC_HIDDEN LambdaThunk {
     }
 };
 
-// These are only declared. They give the signature of a function pointer, or of a lambda's call.
+// These are only declared. They deduce the signature of a function pointer or a lambda.
 template <class R, class... A>
 auto plain_signature(R (*)(A...)) -> R (*)(A...);
 template <class C, class R, class... A>
@@ -96,7 +102,7 @@ auto plain_signature(const F&) -> decltype(plain_signature(&F::operator()));
 template <class F>
 using PlainSignature = decltype(binder::plain_signature(std::declval<F&>()));
 
-/// A function that works the stack itself goes to the overloads in <mirrorc/luau.h>.
+/// Excludes a `lua_CFunction`, which goes to the overloads in <mirrorc/luau.h>.
 template <class F>
 using IfTyped = std::enable_if_t<!std::is_convertible_v<F, lua_CFunction>>;
 
@@ -114,8 +120,8 @@ void add_static(lua_State* L, const Type& type, const char* name, F& function, R
 
 } // namespace binder
 
-/// Adds `object:name(...)` to the class that the lambda takes first, by reference. A name that is
-/// added again gets an overload. The VM keeps the lambda until it closes.
+/// Adds `object:name(...)` to the class that the lambda takes first, by reference. Adding a name
+/// again adds an overload. The VM keeps the lambda until it closes.
 template <class F>
 void add_method(lua_State* L, const char* name, F method) {
     binder::add_with_object(L, name, binder::LambdaKind::Method, method,

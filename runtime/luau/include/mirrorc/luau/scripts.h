@@ -1,5 +1,6 @@
-// Loads the Luau files that declare classes, and reloads them while the program runs. These raise
-// no Luau error, and suit only the thread that runs the VM.
+// Loads the Luau files that declare classes. Link your program with `Luau.Compiler` and mirrorc's
+// archive library. Call these functions after you open the modules, and only on the thread that
+// runs the VM. They raise no Luau error.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -29,14 +30,17 @@ inline ScriptOptions with_compiler(ScriptOptions options) {
 
 } // namespace binder
 
-/// Runs a file, or each `.luau` file in a folder and beneath it. `poll_scripts` then watches them.
+/// Runs a file, or each `.luau` file in a folder at any depth. `poll_scripts` then watches them.
+///
+/// In these files, `require("./Other")` returns what another loaded file returned. Any other
+/// `require` goes to the host's.
 inline ScriptReport load_scripts(lua_State* L, const std::filesystem::path& path,
                                  const ScriptOptions& options = {}) {
     return binder::load_scripts(L, path, nullptr, binder::with_compiler(options),
                                 script::convert_by_loading);
 }
 
-/// The same for a file that the host has read. Another text under the same name reloads it.
+/// Runs a file that the host has read itself. Passing another text under the same name reloads it.
 inline ScriptReport load_script_text(lua_State* L, const std::filesystem::path& name,
                                      std::string_view source, const ScriptOptions& options = {}) {
     return binder::load_scripts(L, name, &source, binder::with_compiler(options),
