@@ -25,7 +25,7 @@ void push_inner(const Call& call, const Adapter& adapter, Ref object) {
     push(call, inner);
 }
 
-/// Equal handles share one userdata where their bytes can tell, so that they serve as keys.
+/// Pushes a handle. Handles with equal bytes share one userdata, so that they work as table keys.
 void push_handle(const Call& call, const Adapter& adapter, Ref handle) {
     lua_State* const L = call.L;
     if (!passes_test(call, adapter, handle))

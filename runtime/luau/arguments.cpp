@@ -21,8 +21,8 @@ int first_of(const Overload& overload) {
     return overload.is_method ? 2 : 1;
 }
 
-/// How many arguments the parameters from `position` on cannot do without. A starting value counts
-/// if `with_starts`.
+/// Counts the arguments that the parameters from `position` on require. The starting value of an
+/// in-out parameter counts if `with_starts`.
 int needed_from(const Overload& overload, std::size_t position, bool with_starts) {
     int count = 0;
     for (; position < overload.signature->required; ++position) {
@@ -93,7 +93,7 @@ Ref read_rest(const Call& call, const Bound& bound, int first, const Shape& shap
     return list;
 }
 
-/// Whether C++ may get the very container that the script names.
+/// Returns whether C++ may get the script's own container, rather than a copy.
 bool takes_view(const Call& call, int index, const Parameter& parameter) {
     return parameter.shape->kind_ <= Kind::Map && lua_type(call.L, index) == LUA_TUSERDATA &&
            (parameter.passing == Passing::ConstReference ||
@@ -133,7 +133,7 @@ Ref read_parameter(Call& call, Bound& bound, std::size_t position) {
     return value;
 }
 
-/// If that fails, or is a trial, it leaves nothing behind.
+/// Converts all the arguments. If that fails or is a trial, it leaves no temporaries behind.
 bool read_all(const Call& outer, Bound& bound, bool is_trial) {
     Call call(outer.L, outer.vm, outer.name);
     call.is_trial = is_trial;
@@ -173,7 +173,7 @@ bool lay_out(lua_State* L, const Overload& overload, int last, Layout& layout) {
         const Parameter& parameter = signature.parameters[position];
         const char role = role_of(overload, position);
         if (position >= signature.required && role != 'o' && role != 's' && role != 'r') {
-            // A nil stands for the default too, where it cannot stand for itself.
+            // A trailing nil selects the default too, unless the parameter accepts nil itself.
             int given = last;
             while (given >= next && role != 'n' && role != 'a' && !is_optional(parameter) &&
                    lua_isnil(L, given))

@@ -1,10 +1,23 @@
-// The Luau binder. Compile it with the Luau headers and definitions that your scripts' VM has.
+// The Luau binder. Compile it with the same Luau headers and macros as your VM.
 //
 // Luau may unwind by `longjmp`, so no object with a destructor is ever on the C++ stack while a
-// Luau error can be raised. Temporaries and messages lie in the VM's `State` instead, and whatever
-// may throw runs inside `guarded`, which never calls Luau.
+// Luau error can be raised. Temporaries and messages are stored in the VM's `State` instead, and
+// code that may throw runs inside `guarded`, which never calls Luau.
 //
-// All that is known of a VM lies in that VM, so each library of a program may have its own copy.
+// All the data about a VM is stored in that VM, so each library of a program may have its own copy
+// of the binder.
+//
+// The sources use these terms:
+//
+// - A box is a userdata that the binder has made. It owns its value, borrows it from C++, or is a
+//   view, which finds its value through a parent box.
+// - A loan is a borrowed box that expires when the current call from C++ returns.
+// - A keeper is a C++ object that may have stored a raw pointer to a script's object. That object
+//   is then kept, and is rooted so that the collector does not free it.
+// - The problem is `State::problem`, the reason for the last failure. `refuse` sets it, and
+//   `Call::raise` raises it as a Luau error.
+// - The general path converts any value through a temporary. Shortcuts and plans are fast paths,
+//   which fall back to it.
 
 // A precompiled header or a forced include may have defined `new` or `min`.
 #include <mirrorc/detail/hide_macros.h>

@@ -1,4 +1,4 @@
-// The userdata that own their values: how they are made, and how they end.
+// Creates and destroys the boxes that own their values.
 #include "binder.h"
 
 #include <algorithm>
@@ -44,8 +44,8 @@ Box& push_heap_storage(lua_State* L, Class& cls, bool constant) {
     return box;
 }
 
-/// C++ may have moved an object into the value unseen, and this is the last moment to find out. If
-/// something points to such an object, the value waits like one that was disposed of.
+/// C++ may have moved an object into the value unnoticed, and this is the last chance to find out.
+/// If anything points to such an object, the value's destructor waits as it does after `Dispose`.
 bool waits_for_keepers(State& vm, Box& box) {
     void* const key = box.address();
     if (vm.is_closing || !script::claim_contents(vm, key, Ref(key, *box.cls().shape)))

@@ -1,4 +1,4 @@
-// The kinds of userdata, and how each finds its value.
+// The kinds of box, and how each finds its value.
 #pragma once
 
 #include <mirrorc/luau/box.h>
@@ -12,67 +12,71 @@ namespace mirrorc::luau::binder {
 
 struct Member;
 
-/// A box that asks its parent where its value is. For `Reach::Fixed`, `far_address` is that place.
-/// So it is for a member that has the tag of its class.
-/// Where a unique pointer is followed, or is the element, it is what that pointer held at first.
+/// A box that asks its parent where its value is.
+///
+/// `far_address` is the value's address for `Reach::Fixed`, and for a member that has its class's
+/// tag. For a view of a unique pointer's target, or of an element that is a unique pointer, it is
+/// the address that the pointer had when the view was made.
 struct View : FarBox {
     Box* parent;
-    /// An offset or an index.
+    /// The offset in the parent, or the index of the element.
     std::size_t step;
     Box* key;
-    /// The nearest property on the way to it, or null.
+    /// The innermost property that contains the value, or null.
     const Member* property;
     /// How many parents it has.
     std::uint8_t depth;
-    /// Its methods skip the overrides of the script that it stands for.
+    /// Whether this is the result of `base(self)`, whose methods skip the script's overrides.
     bool is_base = false;
-    /// It stands for an element of a container, or did until a script displaced that.
+    /// Whether it refers to an element of a container, or did until a script replaced or removed
+    /// that.
     bool is_element = false;
-    /// A weak pointer lies on the way to it, which a call must lock.
+    /// Whether it finds its value through a weak pointer, which a call must lock.
     bool is_weak = false;
-    /// It stands for a field of a script's class.
+    /// Whether it refers to a field of a script's class.
     bool is_script_field = false;
-    /// It is a `Component`.
+    /// Whether it is a `Component`.
     bool is_component = false;
 };
 
-/// A component of an entity, or an object that lies `step` bytes into one. Its reach is `Index`,
+/// A component of an entity, or an object at an offset in one. It uses `Reach::Index`,
 /// `far_address` is the pool, and its parent is a `WorldEntry`.
 struct Component : View {
-    /// It keeps alive the box of a world that a script owns.
+    /// Whether it keeps alive the box of a world that a script owns.
     bool keeps_world;
-    /// That of the entry when this was made.
+    /// The entry's generation when this box was made.
     std::uint16_t generation;
     Entity entity;
 
     Pool& pool() const { return *static_cast<Pool*>(far_address); }
 };
 
-/// Of what a unique pointer owns, or of a fixed place. The parent cannot tell when that goes.
+/// A view of a unique pointer's target, or of a fixed address. It has its own watch, because its
+/// parent cannot tell when that value is destroyed.
 struct WatchedView : View {
     script::Watch watch = {};
 };
 
-/// A box of `Reach::Borrowed`.
+/// A box for an object that no script owns. It uses `Reach::Borrowed`.
 struct Lent : FarBox {
     script::Watch watch = {};
-    /// The script's own object that has given it out, and that it is taken to end with.
+    /// The script-owned object that returned this one. This box is assumed to expire with it.
     const Box* source = nullptr;
-    /// The root of the object that gave it out last.
+    /// The root of the object that returned this one most recently.
     const Box* last_root = nullptr;
-    /// Of a loan, in `State::loans`.
+    /// For a loan, its position in `State::loans`.
     std::size_t position = 0;
-    /// The host has lent it, so no script's object owns it.
+    /// Whether the host has pushed the object, which proves that no script's object owns it.
     bool is_hosts = false;
-    /// It holds one of the references that its object counts.
+    /// Whether this box has incremented the object's reference count.
     bool is_retained = false;
 };
 
-/// Lies right in front of a value on the heap. See `Class::is_apart`.
+/// The bytes just before a value on the heap. See `Class::is_apart`.
 struct HeapHeader {
     void* allocation;
     bool is_constructed = false;
-    /// Takes the place of the userdata, if the value has to outlive that.
+    /// Replaces the userdata, if the value has to outlive that.
     FarBox stand_in = {};
 };
 
@@ -100,7 +104,7 @@ inline const Box& root_of(const Box& box) {
     return *root;
 }
 
-/// Whether a call on it, or with it, needs the general path.
+/// Returns whether a call on this box, or with it as an argument, cannot take a fast path.
 inline bool is_delicate(const Box& box) {
     const View* const view = as_view(box);
     return view && (view->is_base || view->is_weak);
@@ -109,7 +113,7 @@ inline bool is_delicate(const Box& box) {
 char* find_far_value(const Box& box);
 char* find_component(const Component& component);
 
-/// Null if it is gone.
+/// Returns the address of the box's value, or null if it has expired.
 MIRRORC_INLINE char* find_value(const Box& box) {
     return MIRRORC_LIKELY(box.reach() == Reach::Owned) ? box.address() : find_far_value(box);
 }

@@ -1,4 +1,5 @@
-// One entry from Luau: its temporaries, its errors, and the C++ exceptions that it catches.
+// One call from Luau into the binder: its temporaries, its errors, and the C++ exceptions that it
+// catches.
 #pragma once
 
 #include "state.h"
@@ -29,34 +30,35 @@ inline constexpr const char* error_without_text = "an error that is no string";
 
 void drop_temporaries(State& vm, std::size_t mark);
 
-/// One entry from Luau. Whatever it leaves behind is destroyed with the call around it.
+/// One call from Luau into the binder. If it leaves temporaries behind, the enclosing call destroys
+/// them.
 struct Call {
     Call(lua_State* thread, State& state, const char* called)
         : L(thread), vm(state), name(called), mark(state.temporary_count) {}
 
-    /// An empty value that lives until `finish` or `raise`.
+    /// Returns an empty value that lives until `finish` or `raise`.
     Value& temporary() const;
     int finish(int results) const {
         if (vm.temporary_count != mark)
             drop_temporaries(vm, mark);
         return results;
     }
-    /// Raises `vm.problem`.
+    /// Raises `vm.problem` as a Luau error.
     [[noreturn]] void raise() const;
 
     lua_State* L;
     State& vm;
     const char* name;
     std::size_t mark;
-    /// Collects what the argument that is being read depends on, if that is a container.
+    /// Collects the marks of the argument that is being read, if that is a container.
     Given* given = nullptr;
-    /// Values are read only to see whether they suit, so no pointer is given up.
+    /// Whether values are read only to see if they fit, so that no pointer is moved from.
     bool is_trial = false;
-    /// The function may keep the pointers in the argument that is being read.
+    /// Whether the function may keep the pointers in the argument that is being read.
     bool may_keep = false;
-    /// That argument is a `const&`, so nothing could take an object over from it.
+    /// Whether that argument is a `const&`, from which the function cannot take ownership.
     bool is_only_shown = false;
-    /// The property that is being changed is `ScriptReentrant`.
+    /// Whether the property that is being changed is `ScriptReentrant`.
     bool is_reentrant = false;
 };
 
@@ -75,7 +77,8 @@ void append(std::string& text, T number) {
     text += std::to_string(number);
 }
 
-/// Says what is wrong, and gives nothing. A part may be the last problem.
+/// Sets `State::problem` to the joined parts, and returns an empty `Ref`. A part may be the
+/// previous problem.
 template <class... Parts>
 Ref refuse(const Call& call, const Parts&... parts) {
     std::string text;
@@ -90,10 +93,10 @@ template <class... Parts>
     call.raise();
 }
 
-/// Makes the exception that is being handled the problem.
+/// Sets the problem to the text of the exception that is being handled.
 void note_exception(State& vm);
 
-/// False if `work` threw.
+/// Runs `work`. If that throws, it sets the problem and returns false.
 template <class Work>
 MIRRORC_INLINE bool attempt([[maybe_unused]] State* const& vm, const Work& work) {
 #if MIRRORC_LUAU_EXCEPTIONS
@@ -115,7 +118,7 @@ void guarded(const Call& call, const Work& work) {
         call.raise();
 }
 
-/// Runs an operation of the runtime. If that fails, it gives false and says why.
+/// Runs an operation of the runtime. If that fails, it sets the problem and returns false.
 template <class Operation>
 bool succeeds(const Call& call, const Operation& operation) {
     Error error = Error::Ok;
@@ -133,7 +136,7 @@ void must(const Call& call, const Operation& operation) {
         call.raise();
 }
 
-/// A temporary with these bytes.
+/// Returns a temporary with the bytes of `value`.
 template <class T>
 Ref hold(const Call& call, const Shape& shape, T value) {
     Value& held = call.temporary();
@@ -142,7 +145,8 @@ Ref hold(const Call& call, const Shape& shape, T value) {
     return held.ref().moved();
 }
 
-/// A temporary that `construct` makes in the storage that it is given. Nothing if that throws.
+/// Returns a temporary that `construct` creates in the given storage, or an empty `Ref` if that
+/// throws.
 template <class Construct>
 Ref hold_made(const Call& call, const Shape& shape, const Construct& construct) {
     if (!shape.can(Shape::Destructible))
@@ -156,7 +160,7 @@ Ref hold_made(const Call& call, const Shape& shape, const Construct& construct) 
     return attempt(&call.vm, make) ? held.ref().moved() : Ref();
 }
 
-/// Moves or copies a value, or with none makes a default one, in a place of the caller's choice.
+/// Moves or copies `value` into `kept`. If `value` is empty, it constructs a default one.
 inline void keep_in(const Call& call, Value& kept, const Shape& shape, Ref value) {
     must(call, [&] {
         Result<Value> made = value ? Value::make(shape, value) : Value::make(shape);
@@ -171,7 +175,8 @@ T& upvalue(lua_State* L) {
     return *static_cast<T*>(lua_tolightuserdata(L, lua_upvalueindex(1)));
 }
 
-/// Puts a frame on the list while C++ runs that cannot raise a Luau error.
+/// Adds a frame to `State::frames` for its own lifetime. Use it only around C++ that cannot raise a
+/// Luau error.
 class Calling {
 public:
     Calling(State& vm, const Overload* overload, const Box* self, Span<const Box*> arguments = {})
@@ -197,7 +202,8 @@ inline const detail::ContainerShape& container_shape(const Shape& shape) {
 using detail::any_inner;
 using detail::string_shape;
 
-/// The part that a view with `Reach::Index` leads to. A variant counts its alternatives.
+/// Returns the part that a view with `Reach::Index` refers to. A variant's index is its
+/// alternative.
 inline Ref part_at(Ref whole, std::size_t index) {
     return *whole.at(whole.kind() == Kind::Variant ? 0 : index);
 }
@@ -206,7 +212,7 @@ inline bool is_pointer_that(Ownership owns, const Shape& shape) {
     return is_pointer(shape.kind_) && pointer_shape(shape).owns == owns;
 }
 
-/// Unlike `Ref::target`, it does not look at an object that may be gone.
+/// Returns the address in a pointer. Unlike `Ref::target`, it is safe if the pointer dangles.
 inline const void* address_held(Ref pointer) {
     const auto get = pointer_shape(pointer.shape()).get;
     return get ? get(pointer.data()) : nullptr;
@@ -220,7 +226,7 @@ inline bool is_keyed(Ref container) {
     return container.kind() == Kind::Set || container.kind() == Kind::Map;
 }
 
-/// Where a property is stored, even if it has a getter or a setter.
+/// Returns a property's field, even if the property has a getter or a setter.
 inline Ref member_in(Ref owner, const Property& property) {
     return Ref(static_cast<char*>(owner.data()) + property.offset, *property.shape);
 }
@@ -233,7 +239,7 @@ inline bool lies_in(const void* address, const void* start, std::size_t size) {
     return number_of(address) - number_of(start) < size;
 }
 
-/// Calls `visit` with the stack indices of each key and value, until it gives false.
+/// Calls `visit` with the stack indices of each key and value, until it returns false.
 template <class Visit>
 bool each_entry(const Call& call, int table, const Visit& visit) {
     const int top = lua_gettop(call.L);
@@ -246,7 +252,7 @@ bool each_entry(const Call& call, int table, const Visit& visit) {
     return true;
 }
 
-/// Whatever the locale is.
+/// Converts an ASCII letter to lower case, in any locale.
 inline char lower_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter;
 }

@@ -13,7 +13,7 @@ namespace binder {
 
 namespace {
 
-/// The script may have C++ destroy the anchor, so the request uses it only to begin with.
+/// The script may make C++ destroy the anchor, so the request uses it only before the script runs.
 struct LinkRequest : Request {
     LinkRequest(const Anchor& called, const char* function)
         : anchor(called), vm(called.vm), name(function) {
@@ -27,17 +27,17 @@ struct LinkRequest : Request {
 
     const Anchor& anchor;
     State& vm;
-    /// Null unless it is an override.
+    /// The name of the override, or null for a callback.
     const char* name;
     void* result = nullptr;
-    /// If not, the result is there already and is assigned to.
+    /// Whether `result` is uninitialised storage. Otherwise it is an object, which is assigned to.
     bool constructs_result = false;
     bool is_found = false;
 
     const char* title() const { return name ? name : "callback"; }
 };
 
-/// If not, the call does nothing.
+/// Returns whether a script can run now. If not, the call does nothing.
 bool can_run(State& vm) {
     if (!MIRRORC_LIKELY(vm.thread && !vm.is_collecting)) {
         vm.has_missed_call = true;
@@ -57,7 +57,8 @@ void explain_result(const Call& call, int number, const Shape& shape) {
            "): ", call.vm.problem);
 }
 
-/// No object is known that would keep what a result points to.
+/// Converts a script's result. No keeper is known for the pointers in it, so the VM keeps their
+/// targets.
 Ref take_result(const Call& call, int index, int first, const Shape& shape) {
     const Stored stored = read_stored(call, index, shape, Use::Result);
     if (!stored.value) {
@@ -75,7 +76,7 @@ bool is_base_call(const Anchor& table, const char* name) {
     return called.object == table.object.data() && called.function == name;
 }
 
-/// Pushes what the class of a script's object has under this name, and gives the type of that.
+/// Pushes the member of this name from the class of a script's object, and returns its type.
 int push_method(lua_State* L, const Anchor& anchor, const char* name) {
     lua_getref(L, anchor.methods);
     const int type = lua_rawgetfield(L, -1, name);
@@ -83,8 +84,9 @@ int push_method(lua_State* L, const Anchor& anchor, const char* name) {
     return type;
 }
 
-/// Pushes the table and what it has or inherits under this name, and gives the type of that. It
-/// gives `LUA_TNONE` where only a script could tell. The stack must have room for four values.
+/// Pushes the table and its own or inherited member of this name, and returns the member's type. It
+/// returns `LUA_TNONE` if the lookup would have to run a script. The stack must have room for four
+/// values.
 int push_override(lua_State* L, const Anchor& anchor, const char* name) {
     if (push_anchored(L, anchor) != LUA_TTABLE) {
         if (anchor.methods != LUA_NOREF)
@@ -110,7 +112,7 @@ int push_override(lua_State* L, const Anchor& anchor, const char* name) {
     return type;
 }
 
-/// Pushes the override of the table or the object on top, and gives its type.
+/// Pushes the override of the table or the object on top, and returns its type.
 int push_named(lua_State* L, const LinkRequest& request) {
     return request.anchor.methods != LUA_NOREF ? push_method(L, request.anchor, request.name)
                                                : lua_getfield(L, -1, request.name);
@@ -146,7 +148,7 @@ Ref argument_of(const Call& call, const Request& request, std::size_t position) 
                                                         : value.moved();
 }
 
-/// Gives whether the script is to return a new value for it.
+/// Pushes an argument, and returns whether the script must return a new value for it.
 bool push_argument(const Call& call, Ref value) {
     const bool is_reference = !value.allows(Passing::Move);
     if (!is_reference || !is_viewed(call, value.shape())) {
@@ -204,10 +206,10 @@ void run_request(lua_State* L, Request& base) {
     });
 }
 
-/// On the stack, for such a call.
+/// The stack space that `run_with_numbers` needs.
 constexpr int room_for_numbers = int(most_planned) + 4;
 
-/// Whether pushing its arguments and reading its result can raise no error.
+/// Returns whether pushing the arguments and reading the result can raise no error.
 bool has_only_numbers(const Signature& signature) {
     for (const Parameter& parameter : signature.parameters) {
         const Shape& shape = *parameter.shape;
@@ -219,7 +221,7 @@ bool has_only_numbers(const Signature& signature) {
            (!signature.result || is_number(signature.result->kind_));
 }
 
-/// Gives what is wrong with the result on top, if anything is.
+/// Converts the result on top by the general path, and returns the error if it does not fit.
 MIRRORC_OUT_OF_LINE std::optional<std::string> take_odd_number(LinkRequest& request) {
     const Call call(request.vm.thread, request.vm, "");
     const Shape& shape = *request.signature->result;
@@ -233,8 +235,8 @@ MIRRORC_OUT_OF_LINE std::optional<std::string> take_odd_number(LinkRequest& requ
     return std::nullopt;
 }
 
-/// Makes such a call with no C function around it. The function is on top, and the table of an
-/// override beneath it.
+/// Calls a function that has only numbers, with no C function around it. The function is on top,
+/// and the table of an override is beneath it.
 MIRRORC_INLINE void run_with_numbers(LinkRequest& request) {
     State& vm = request.vm;
     lua_State* const L = vm.thread;
@@ -258,7 +260,8 @@ MIRRORC_INLINE void run_with_numbers(LinkRequest& request) {
         throw_script_error(*error);
 }
 
-/// Pushes what `run_with_numbers` needs, or gives false if the general path must make the call.
+/// Pushes the values that `run_with_numbers` needs, or returns false if the general path must make
+/// the call.
 MIRRORC_INLINE bool prepare_for_numbers(const LinkRequest& request) {
     State& vm = request.vm;
     lua_State* const L = vm.thread;
@@ -286,7 +289,7 @@ void run_or_throw(Work work, LinkRequest& request) {
         throw_script_error(*error);
 }
 
-/// False if no script can run.
+/// Calls the anchor's function or override. Returns false if no script can run.
 MIRRORC_INLINE bool run_link(const Anchor& anchor, const char* name, const Signature& signature,
                              const void* const* arguments, void* result) {
     if (!can_run(anchor.vm))
@@ -332,7 +335,7 @@ Anchor& new_function_anchor(State& vm, const void* identity, int reference, cons
 }
 
 Ref read_function(const Call& call, int index, const Shape& shape) {
-    // What C++ has given a script comes back as it was.
+    // A function that came from C++ is unwrapped, instead of being wrapped again.
     if (lua_tocfunction(call.L, index) == call_function_value && lua_getupvalue(call.L, index, 1)) {
         const Ref original = locate(call, known_box(call.L, -1));
         lua_pop(call.L, 1);

@@ -7,7 +7,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// Whether argument 1 is the table that holds this function.
+/// Returns whether argument 1 is the table that contains this function.
 bool is_called_as_method(const Call& call, const Member& member) {
     lua_getref(call.L, call.vm.scopes);
     lua_pushlstring(call.L, member.name.data(), member.name.rfind('.'));
@@ -32,7 +32,8 @@ int call_inner(lua_State* L) {
     return call_overloaded(Call(L, *member.vm, member.name.c_str()), member);
 }
 
-/// The function may raise a Luau error, which would leave its converted arguments behind.
+/// Calls a function that uses the stack, in protected mode. A Luau error from it would otherwise
+/// leave its converted arguments behind.
 int call_shielded(const Call& call, Member& member) {
     lua_State* const L = call.L;
     if (member.inner_closure == LUA_NOREF) {
@@ -41,7 +42,7 @@ int call_shielded(const Call& call, Member& member) {
     }
     lua_getref(L, member.inner_closure);
     lua_insert(L, 1);
-    // It may also run a script through Luau's own API.
+    // The function may also run a script through Luau's own API.
     Request request;
     request.outer = std::exchange(call.vm.running, &request);
     request.frame = call.vm.frames;
@@ -102,7 +103,8 @@ int call_function_value(lua_State* L) {
     if (!function || !function.is_callable())
         fail(call, "it no longer exists");
     Overload overload{function.shape().signature()};
-    // No specifier can say what such a function keeps, and no object is known that it keeps it in.
+    // Such a function has no specifiers and no known keeper, so it is assumed to keep every
+    // pointer.
     const Span<Parameter> parameters = overload.signature->parameters;
     char keeps[most_parameters];
     for (std::size_t at = 0; at < parameters.size() && at < most_parameters; ++at)

@@ -17,13 +17,14 @@ namespace {
 /// The position of each member so far.
 using Positions = std::map<std::string_view, std::size_t>;
 
-/// Adds the members that one class of the lineage declares.
+/// Adds the members that the class or one of its bases declares.
 struct Gatherer {
     Class& cls;
     Positions& positions;
     const Class& source;
     BaseOffset offset;
-    /// Those before this came from nearer classes, and hide their namesakes.
+    /// The members before this position came from more derived classes, and hide those of the same
+    /// name.
     std::size_t first = cls.members.size();
 
     Member* member(const char* key) const {
@@ -98,7 +99,8 @@ struct Gatherer {
     }
 };
 
-/// Such as `T& Get()` and `const T& Get() const`. The first changes no more than the second.
+/// Recognises a pair such as `T& Get()` and `const T& Get() const`. The first is assumed to change
+/// no more than the second.
 bool are_twin_accessors(const Overload& one, const Overload& other) {
     const auto refers = [](const Signature& it) {
         return it.result && (it.result_passing != Passing::Value || is_pointer(it.result->kind_));
@@ -109,7 +111,7 @@ bool are_twin_accessors(const Overload& one, const Overload& other) {
 
 void add_base(Class& cls, const Class& base, BaseOffset offset) {
     for (BasePart& known : cls.bases) {
-        // It has this base twice, or by two ways, which the general path sorts out.
+        // The class inherits this base along two paths, so only the general path can convert to it.
         if (known.cls == &base)
             return known.offset.reset();
     }
@@ -144,7 +146,7 @@ void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offse
     for (const Base& base : type.bases) {
         BaseOffset inner;
         if (offset && !base.is_virtual) {
-            // The way to such a base is arithmetic, so no object need be there.
+            // Converting to a non-virtual base only adds an offset, so any address will do.
             constexpr std::uintptr_t somewhere = 1 << 16;
             void* const moved = base.upcast(reinterpret_cast<void*>(somewhere));
             inner = *offset + (reinterpret_cast<std::uintptr_t>(moved) - somewhere);
@@ -155,7 +157,7 @@ void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offse
 }
 
 void gather_all(Class& cls) {
-    // An earlier try may have run out of memory.
+    // An earlier attempt may have run out of memory.
     cls.members.clear();
     cls.owns_objects = false;
     cls.bases.clear();

@@ -1,4 +1,4 @@
-// What the binder knows about a class and its members.
+// The binder's description of a class and its members.
 #pragma once
 
 #include <mirrorc/detail/buffer.h>
@@ -24,36 +24,36 @@ using mirrorc::detail::StableBuffer;
 struct Plan;
 struct State;
 
-/// Where a base lies in an object, unless it is virtual.
+/// The offset of a base in an object. It is empty for a virtual base.
 using BaseOffset = std::optional<std::size_t>;
 
 struct Overload {
     const Signature* signature;
-    /// As `Method::roles`. Null lets every pointer be nil.
+    /// See `Method::roles`. Null lets every pointer be nil.
     const char* roles = nullptr;
     /// The class of its object, if it has one.
     const Type* receiver = nullptr;
     bool is_const = false;
-    /// Argument 1 is its object.
+    /// Whether argument 1 is its object.
     bool is_method = false;
-    /// It may leave values on the stack, and raise Luau errors.
+    /// Whether it may leave values on the stack, and raise Luau errors.
     bool uses_stack = false;
     bool is_reentrant = false;
     bool is_constructor = false;
     std::uint8_t outranked_by = 0;
-    /// As `Method::keeps`.
+    /// See `Method::keeps`.
     const char* keeps = nullptr;
     BaseOffset offset = {};
     Plan* plan = nullptr;
-    /// Null unless the host has written it as a lambda.
+    /// This is null unless the host has written it as a lambda.
     LambdaTarget* lambda = nullptr;
 
-    /// The reflected function, or null for a lambda or for what has no receiver.
+    /// Returns the reflected function, or null for a lambda or a function without a class.
     const Function* function() const {
         return receiver && !lambda ? static_cast<const Function*>(signature) : nullptr;
     }
 
-    /// What its thunk takes for this object.
+    /// Returns the first argument of its thunk for this object.
     MIRRORC_INLINE void* target_for(void* object) const {
         if (MIRRORC_LIKELY(!lambda))
             return object;
@@ -62,7 +62,7 @@ struct Overload {
     }
 };
 
-/// How a value crosses without the general path, which makes a temporary of each.
+/// How a value is passed without the general path, which makes a temporary for each value.
 enum class Way : std::uint8_t {
     General,
     Void,
@@ -70,33 +70,33 @@ enum class Way : std::uint8_t {
     Number,
     /// A `std::string`.
     String,
-    /// Any other text.
+    /// Any other narrow string or string view.
     Text,
-    /// An object of a class that scripts hold by reference.
+    /// An object of a class that scripts see as userdata.
     Object,
-    /// A raw pointer to one, or as a result a reference.
+    /// A raw pointer to such an object, or a result that is a reference to one.
     Pointer,
-    /// A struct that scripts hold as Luau's own `vector`.
+    /// A struct that scripts see as Luau's own `vector`.
     Floats,
     /// A vector, an array, a set or a map.
     Container,
-    /// One for which `is_plain_variant` holds.
+    /// A variant that passes `is_plain_variant`.
     Variant,
 };
 
-/// A parameter, a result or a property, with what would otherwise be looked up on each use.
+/// How to pass a parameter, a result or a property. It caches facts that each use would look up.
 struct Passage {
     Way way = Way::General;
-    /// Of `shape`.
+    /// The kind of `shape`.
     Kind kind = Kind::Opaque;
     bool is_const = false;
     bool is_nullable = false;
-    /// The function may keep a pointer to the argument.
+    /// Whether the function may keep a pointer to the argument.
     bool is_kept = false;
-    /// It is a result by reference, or a number that the function changes and the script gets back.
+    /// Whether it is a result by reference, or a number that is an out-parameter.
     bool is_reference = false;
     const Shape* shape = nullptr;
-    /// Of the object or the container.
+    /// The class of the object or the container.
     Class* cls = nullptr;
 };
 
@@ -108,7 +108,7 @@ struct Entry {
     Plan* plan;
 };
 
-/// A method or a property that the binder itself gives a class.
+/// A method or a property that the binder itself adds to a class.
 struct BuiltIn {
     const char* name;
     Runner method;
@@ -118,23 +118,24 @@ struct BuiltIn {
 /// A property, or the functions of one name.
 struct Member {
     CallShortcut call = nullptr;
-    /// What `call` is given.
+    /// The last argument of `call`.
     detail::Thunk thunk = nullptr;
     int (*store)(lua_State* L, void* object, Member& member) = nullptr;
-    /// Of the base class that the shortcuts expect.
+    /// The offset of the base class that the shortcuts expect.
     std::size_t offset = 0;
-    /// The same for each member of this name in the VM. Zero once they have run out.
+    /// A number that all members of this name in the VM share. It is zero once the ids have run
+    /// out.
     std::uint16_t id = 0;
 
     State* vm = nullptr;
     Class* cls = nullptr;
-    /// By the height of the stack, once it has been called.
+    /// The way to call it for each height of the stack. The first call fills this.
     Buffer<Entry> entries;
-    /// Of a property, once it has been used.
+    /// How to pass a property. Its first use fills this.
     Passage passage;
-    /// Where a property lies in the object, if it can be used there.
+    /// The offset of a property in the object, if it can be accessed directly.
     BaseOffset place;
-    /// Where the class of a number with a getter or a setter lies in the object.
+    /// For a number with a getter or a setter, the offset of its declaring class in the object.
     BaseOffset accessor_offset;
 
     std::string key;
@@ -143,23 +144,23 @@ struct Member {
     const Property* property = nullptr;
     const Shortcut* shortcut = nullptr;
     Buffer<Overload> overloads;
-    /// Of a property that is made of lambdas: the getter, and then the setter if there is one.
+    /// For a property made of lambdas: the getter, and then the setter if there is one.
     Buffer<Overload> accessors;
-    /// A reflected function that works the Luau stack itself, and the class of its object.
+    /// A reflected `int(lua_State*)` function, and the class of its object.
     const Method* raw = nullptr;
     const Type* raw_receiver = nullptr;
-    /// It takes any height of the stack.
+    /// A method of the binder's own, which accepts any height of the stack.
     Runner built_in = nullptr;
     lua_CFunction by_hand = nullptr;
     lua_CFunction set_by_hand = nullptr;
     bool is_property = false;
     bool is_static = false;
-    /// It is the second name of another.
+    /// Whether this is the second name of another member.
     bool is_alias = false;
-    /// Of its name, which stays interned for as long as this does.
+    /// A reference to its name, which keeps that interned.
     int key_reference = LUA_NOREF;
     int closure = LUA_NOREF;
-    /// Makes the call, where an overload uses the stack.
+    /// The closure that `call_shielded` calls, if an overload uses the stack.
     int inner_closure = LUA_NOREF;
 
     Span<Overload> all() const { return {overloads.data(), overloads.size()}; }
@@ -172,7 +173,7 @@ struct Variable {
     bool is_constant = false;
 };
 
-/// Finds members by a number other than zero.
+/// A hash table from a non-zero key to a member.
 class Index {
 public:
     /// Empties it, and makes room for `count` members.
@@ -202,9 +203,9 @@ private:
     std::size_t mask_ = 0;
 };
 
-/// What the last direct access with some id came to.
+/// The cached result of the last direct access with some member id.
 struct Recent {
-    /// The atom, and beneath it the id.
+    /// The atom in the upper half, and the id in the lower.
     std::uint32_t key = UINT32_MAX;
     std::uint32_t offset = 0;
     int (*store)(lua_State* L, void* object, Member& member) = nullptr;
@@ -225,16 +226,17 @@ struct Counting {
     std::size_t offset = 0;
 };
 
-/// A reflected class, or any other shape that a userdata holds.
+/// A reflected class, or any other shape that a box can contain.
 struct alignas(Box::class_alignment) Class {
-    /// By id, which `recent_mask` cuts short.
+    /// The cache of direct accesses, indexed by `Member::id & recent_mask`.
     Buffer<Recent> recent;
     std::size_t recent_mask = 0;
-    /// By the address of the text that Luau has interned.
+    /// The members, by the address of the name that Luau has interned.
     Index by_name;
-    /// Of the objects that scripts own. Zero for none, and negative until that is decided.
+    /// The userdata tag for objects that scripts own. It is zero for none, and negative until
+    /// chosen.
     int tag = 0;
-    /// The same for the wrappers of components and their members.
+    /// The tag for components and their members, with the same special values.
     int component_tag = -1;
     bool needs_destructor = false;
     /// A property may own an object outside it, which ends with it.
@@ -244,32 +246,32 @@ struct alignas(Box::class_alignment) Class {
     bool is_apart = false;
     bool holds_variant = false;
     bool holds_event = false;
-    /// An object of it has been filed under its `object_key`.
+    /// Whether any object of this class has been registered under its `object_key`.
     bool may_be_known = false;
-    /// It derives from `mirrorc::Tracked`.
+    /// Whether it derives from `mirrorc::Tracked`.
     bool is_tracked = false;
     State* vm = nullptr;
     const Shape* shape = nullptr;
     const Binding* binding = nullptr;
     const Adapter* adapter = nullptr;
-    /// Null unless this VM has taken it.
+    /// This is null unless this VM has claimed the cache.
     Seat* seat = nullptr;
-    /// Of a container, once it has been used.
+    /// How to pass a container's elements. Its first use fills this.
     Passage element;
     std::string name;
     int metatable = LUA_NOREF;
-    /// A weak table of the objects that stand for scripts' tables, by table.
+    /// A weak table from each script's table to the C++ object that forwards to it.
     int implementations = LUA_NOREF;
-    /// How many names of `Subclass::names` the VM has been given.
+    /// How many of `Subclass::names` the VM has interned.
     std::size_t interned_overrides = 0;
-    /// Its thunk takes the `Type` for its object.
+    /// Its thunk takes the `Type` in place of an object.
     Signature default_constructor = {};
     StableBuffer<Member> members;
-    /// At any depth.
+    /// The direct and indirect bases.
     Buffer<BasePart> bases;
-    /// By the name of the metamethod.
+    /// The operators, by the name of the metamethod.
     std::map<std::string, Member, std::less<>> operators;
-    /// How many of `State::free_operators` it has been offered.
+    /// How many of `State::free_operators` have been considered for this class.
     std::size_t free_operators = 0;
     Counting counting;
 
@@ -277,7 +279,7 @@ struct alignas(Box::class_alignment) Class {
     bool is_value() const { return binding && binding->is_value; }
     bool is_vector() const { return binding && binding->vector_size != 0; }
     const Type& type() const { return static_cast<const Type&>(*shape); }
-    /// Whether a raw pointer could lie in it, marked or not.
+    /// Returns whether it is large enough to contain a raw pointer, marked or not.
     bool may_hold_pointers() const {
         return shape->size_ >= sizeof(void*) && shape->alignment_ >= alignof(void*);
     }
@@ -289,11 +291,11 @@ struct Extension {
     lua_CFunction set;
     bool is_property;
     bool is_static;
-    /// The lambdas that stand in for those functions.
+    /// The lambdas, which are used instead of `function` and `set`.
     std::vector<Overload> overloads = {};
 };
 
-/// What the overload of a lambda points to.
+/// A host's lambda, with the data that its `Overload` points to.
 struct Lambda {
     Value function;
     LambdaTarget target = {};

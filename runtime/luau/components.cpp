@@ -1,7 +1,7 @@
-// The wrappers of components. One holds an entity and a pool, and never an address.
+// The wrappers of components. Each stores an entity and a pool, and never an address.
 //
-// A loop makes one for each entity, so it is plain data that no table knows of. Its parent is the
-// VM's entry for the world, which is no userdata and outlasts every wrapper.
+// A loop makes one for each entity, so a wrapper is plain data that is registered in no table. Its
+// parent is the VM's entry for the world, which is not a userdata and outlives every wrapper.
 #include "worlds.h"
 
 #include <cstddef>
@@ -11,7 +11,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The whole component that a wrapper, or a view of its members, leads into.
+/// Returns the whole component that a wrapper refers to or into.
 Ref whole_of(const Component& component) {
     char* const start = find_component(component);
     return start ? Ref(start - component.step, component.pool().type()) : Ref();

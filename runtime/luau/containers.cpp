@@ -25,7 +25,7 @@ MIRRORC_INLINE void push_listed(lua_State* L, State& vm, const List& list, std::
         push_any_listed(L, vm, list, position);
 }
 
-/// Pushes what the key at `index` leads to, or nil.
+/// Pushes the element for the key at `index`, or nil.
 void push_entry(const Call& call, Ref container, int index) {
     const Ref key = require(call, "key", index, *container.shape().key());
     Ref element;
@@ -64,7 +64,7 @@ int get_length(lua_State* L) {
     return 1;
 }
 
-/// For a list that is gone, or whose elements have no addresses.
+/// Continues a loop over a list that has expired, or whose elements have no addresses.
 MIRRORC_OUT_OF_LINE int next_of_any(lua_State* L, State& vm, std::size_t position) {
     Call call(L, vm, "");
     const Ref container = container_of(call);
@@ -75,7 +75,7 @@ MIRRORC_OUT_OF_LINE int next_of_any(lua_State* L, State& vm, std::size_t positio
     return call.finish(2);
 }
 
-/// Its upvalue is the list, which so needs no check.
+/// Continues a loop over a list. The list is its upvalue, so its type needs no check.
 int next_element(lua_State* L) {
     const Box& box = known_box(L, lua_upvalueindex(1));
     State& vm = *box.cls().vm;
@@ -88,7 +88,8 @@ int next_element(lua_State* L) {
     return 2;
 }
 
-/// Its other upvalues are the keys that there were when the loop began, and how many are done.
+/// Continues a loop over a map or a set. Upvalue 2 lists the original keys, and upvalue 3 counts
+/// those that are done.
 int next_entry(lua_State* L) {
     Call call(L, upvalue<State>(L), "");
     const Ref container = container_of(call);

@@ -1,25 +1,26 @@
-// What reading and editing the view of a container have in common. The view is at index 1.
+// The code that reading and editing a container's view share. The view is at stack index 1.
 #pragma once
 
 #include "binder.h"
 
 namespace mirrorc::luau::binder {
 
-/// It then names the call.
+/// Returns the container or raises an error. It also names the call after it, for messages.
 Ref container_of(Call& call);
-/// `role` says in a message what the value was to be.
+/// Raises the error for a value that does not fit. `role` is "key", "index" or "value".
 [[noreturn]] void reject_part(const Call& call, const char* role, const Shape& shape);
 Ref require(const Call& call, const char* role, int index, const Shape& shape);
-/// Index 2 as an offset. One before the start wraps around to far past the end.
+/// Returns the index at stack index 2, counted from zero. A negative one wraps around to a huge
+/// one.
 std::size_t position_of(const Call& call);
 int set_element(lua_State* L);
-/// `__iter`. Its upvalue is the `State`.
+/// Implements `__iter`. Its upvalue is the `State`.
 int iterate_container(lua_State* L);
 
-/// A vector or an array whose elements have addresses, as far as it can be used with no temporary.
+/// A vector or an array whose elements have addresses, so that it can be used without temporaries.
 struct List {
     const Box* box = nullptr;
-    /// Of the box, on the stack.
+    /// The stack index of the box.
     int index = 0;
     char* data = nullptr;
     std::size_t size = 0;
@@ -30,7 +31,7 @@ struct List {
     }
 };
 
-/// The one in the box at `index`. Its `data` is null if the general path must see to it.
+/// Returns the list in the box at `index`. Its `data` is null if the general path must be used.
 MIRRORC_INLINE List list_in(lua_State* L, const Box& box, int index) {
     Class& cls = box.cls();
     if (!MIRRORC_LIKELY(cls.element.shape)) {
@@ -44,13 +45,13 @@ MIRRORC_INLINE List list_in(lua_State* L, const Box& box, int index) {
     return list;
 }
 
-/// The same for any value at index 1.
+/// Does the same for any value at index 1.
 MIRRORC_INLINE List list_of(lua_State* L, State& vm) {
     const Box* const box = box_at(L, vm, 1);
     return box ? list_in(L, *box, 1) : List();
 }
 
-/// Of the number at index 2, or else one that no list has.
+/// Returns the number at index 2 counted from zero, or else a position that no list has.
 MIRRORC_INLINE std::size_t plain_position(lua_State* L) {
     std::int32_t number = 0;
     take<std::int32_t>(L, 2, &number);

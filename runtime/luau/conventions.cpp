@@ -20,7 +20,7 @@ bool is_marked(const Member& member, std::string_view specifier) {
     });
 }
 
-/// Calls one of the functions of `Counting`, and gives its result if that is a count.
+/// Calls one of the functions of `Counting`, and returns its result if that is a count.
 std::uint32_t call_counting(const Class& cls, detail::Thunk thunk, void* object) {
     union {
         void* pointer;
@@ -30,7 +30,7 @@ std::uint32_t call_counting(const Class& cls, detail::Thunk thunk, void* object)
     return result.count;
 }
 
-/// False for an object whose destructor is running.
+/// Retains the object. Returns false if its destructor is running.
 bool try_retain(const Call& call, const Class& cls, void* object) {
     bool is_alive = false;
     guarded(call, [&] {
@@ -46,7 +46,7 @@ void retain_for(const Call& call, Lent& lent) {
     if (lent.is_retained)
         return;
     if (!try_retain(call, lent.cls(), lent.watch.address)) {
-        // A loan ends by itself.
+        // A loan expires by itself.
         if (!lent.is(Box::Loan))
             end_box(lent);
         return;
@@ -60,7 +60,7 @@ void retain_for(const Call& call, Lent& lent) {
     }
 }
 
-/// The object that a method is called on. Null if it lies inside another object.
+/// Returns the object that a method is called on, or null if it is a part of another object.
 Lent* called_lent(const Call& call) {
     Box* const box = box_at(call, 1);
     if (!box || !box->cls().counting.retain)
@@ -144,8 +144,8 @@ int next_of_copy(lua_State* L) {
     return lua_next(L, 1) ? 2 : 0;
 }
 
-/// A loop walks a copy, so its body may change the container. The copy is the first table with any
-/// entries that a method gives.
+/// A loop iterates over a copy, so its body may change the container. The copy is the first
+/// non-empty table that an `entries` method returns.
 int walk_copy(lua_State* L) {
     lua_settop(L, 1);
     lua_pushcfunction(L, next_of_copy, "next");

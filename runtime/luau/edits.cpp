@@ -14,7 +14,7 @@ Stored require_stored(const Call& call, const char* role, int index, const Shape
     return stored;
 }
 
-/// The container at index 1 has been given the value at `index`.
+/// Records that the container at index 1 was given the value at `index`.
 void keep_stored(const Call& call, Ref container, int index, const Stored& stored) {
     follow_moves(call, index);
     name_heir(call, 1);
@@ -25,7 +25,7 @@ bool may_be_lent(const Shape& element) {
     return element.kind() == Kind::Struct || is_container(element.kind());
 }
 
-/// Ends what C++ has lent of the elements of a vector from `first` on, which are about to move.
+/// Expires the borrowed references to a vector's elements from `first` on, which are about to move.
 void end_moved(Ref vector, std::size_t first) {
     const Shape& element = *vector.shape().element();
     if (!may_be_lent(element))
@@ -46,7 +46,7 @@ void append_to(const Call& call, Ref vector, Ref value) {
         script::moving(first, (vector.size() - 1) * element.size());
 }
 
-/// Comes before an element is replaced or removed.
+/// Prepares for an element to be replaced or removed.
 void displace(const Call& call, Ref container, Ref element, std::size_t position, Edit edit) {
     const bool is_destroyed = edit == Edit::Remove && may_be_lent(element.shape());
     if (container.kind() != Kind::Set)
@@ -97,7 +97,7 @@ void set_listed(const Call& call, Ref container) {
     if (position < size)
         check_change(call, *container.at(position), Edit::Replace);
     if (removes) {
-        // The next element is assigned to it.
+        // Removal assigns the next element to this one.
         displace(call, container, *container.at(position), position, Edit::Replace);
         shift_views(call, container, position);
         end_moved(container, position);

@@ -1,5 +1,5 @@
-// Makes the views of a container's elements behave as the values in a table do: there is one for
-// each element, it follows that through a script's edits, and keeps the value that one displaces.
+// Makes the views of a container's elements behave like the values in a table. Each element has one
+// view, which follows it through a script's edits and keeps the old value if it is replaced.
 #include "binder.h"
 
 #include <cstddef>
@@ -9,14 +9,14 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// Names a container by what outlasts a move of it, as far as anything does.
+/// Identifies a container in a way that survives a move of it, where that is possible.
 struct ContainerName {
     /// The nearest parent that is an element's view or a loan, the pool of a component, or null.
     const void* anchor;
     /// The container's distance from the anchor, or its address.
     std::uintptr_t place;
 
-    /// `step` is what `step_of` gives.
+    /// Returns the key of an element's view. `step` is the result of `step_of`.
     WrapperKey element(std::uintptr_t step, bool is_const) const {
         return {anchor, place, std::uint64_t(step) * 2 + is_const};
     }
@@ -29,7 +29,7 @@ MIRRORC_INLINE ContainerName name_container(const Box& container, const void* fo
     const std::uintptr_t address = number_of(found);
     if (!as_view(*anchor) && !anchor->is(Box::Loan))
         return {nullptr, address};
-    // What an anchor holds through a pointer does not move with it.
+    // A container that the anchor owns through a pointer does not move with it.
     const std::uintptr_t distance = address - number_of(find_value(*anchor));
     if (const Component* const component = as_component(*anchor)) {
         // A component has any number of wrappers.
@@ -41,19 +41,19 @@ MIRRORC_INLINE ContainerName name_container(const Box& container, const void* fo
     return {anchor, distance < anchor->cls().shape->size_ ? distance : address};
 }
 
-/// The object that the element owns, if it is a unique pointer.
+/// Returns the object that the element owns, if it is a unique pointer.
 const void* identity_of(Ref element) {
     return is_pointer_that(Ownership::Unique, element.shape()) ? address_held(element) : nullptr;
 }
 
-/// What tells an element from the others of its container.
+/// Returns a number that distinguishes an element from the others in its container.
 std::uintptr_t step_of(Ref element, bool is_mapped, std::size_t position) {
     if (const void* const identity = identity_of(element))
         return number_of(identity);
     return is_mapped ? number_of(element.data()) : position;
 }
 
-/// Pushes the view under this key, if it still leads to `element`.
+/// Pushes the view under this key, if it still refers to `element`.
 View* push_view_under(const Call& call, const WrapperKey& key, Ref element) {
     Box* const box = key.push_box(call);
     if (box && as_view(*box) && box->cls().shape->cpp_id == element.shape().cpp_id &&
@@ -63,7 +63,7 @@ View* push_view_under(const Call& call, const WrapperKey& key, Ref element) {
     return nullptr;
 }
 
-/// Pushes in turn each view of an element, and takes it off the list.
+/// Pushes each view of an element in turn, and unregisters it.
 template <class Visit>
 void take_views(const Call& call, ContainerName name, std::uintptr_t step, Ref element,
                 const Visit& visit) {
@@ -78,7 +78,7 @@ void take_views(const Call& call, ContainerName name, std::uintptr_t step, Ref e
     }
 }
 
-/// Of what a shared pointer or a handle leads to.
+/// Returns the key for the target of a shared pointer or a handle.
 WrapperKey target_key(Ref pointer, Ref object) {
     return {object.data(), pointer.shape().cpp_id, 2};
 }
@@ -141,7 +141,7 @@ void detach_views(const Call& call, Ref container, Ref element, std::size_t posi
 
 void shift_views(const Call& call, Ref vector, std::size_t removed) {
     const Shape& element = *vector.shape().element();
-    // The view of a unique pointer finds its own way.
+    // The view of a unique pointer searches for its object, so it needs no update.
     if (!has_views(element) || is_pointer_that(Ownership::Unique, element))
         return;
     const ContainerName name = name_container(known_box(call.L, 1), vector.data());

@@ -9,7 +9,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// What a script holds of an event that lies in no object.
+/// A script's reference to an event that is a static field.
 struct StaticEvent {
     Ref event;
 };
@@ -22,7 +22,7 @@ const Shape& connection_shape() {
     return *tables::shape<Connection, form::Opaque>;
 }
 
-/// The value in the first argument, which must be a box of this kind.
+/// Returns the value in the first argument, which must be a box that `is_right` accepts.
 Ref called_on(const Call& call, bool (*is_right)(const Shape&)) {
     const Box* const box = box_at(call, 1);
     if (!box || !is_right(*box->cls().shape))
@@ -60,7 +60,7 @@ int connect(lua_State* L) {
     if (!lua_isfunction(L, 2))
         fail(call, "bad argument #1 (expected function): got ", name_at(call, 2));
 
-    // Allocating may run destructors, so it comes before the event is looked for.
+    // Allocating may run destructors, so it comes before the event is looked up.
     push_owned(call, make(call, connection_shape()), false);
     auto& connection = *reinterpret_cast<Connection*>(known_box(L, -1).address());
     const Ref event = called_event(call);
@@ -120,7 +120,7 @@ bool holds_event(const Type& type) {
 void push_event(const Call& call, Ref event, const Place& place) {
     if (place.parent)
         return push_view(call, class_of(call, event.shape()), event, place);
-    // No function passes an event, so only a static field comes this way.
+    // No function passes an event, so an event without a parent is a static field.
     const StaticEvent held{event};
     push_owned(call, Ref(&held, static_event_shape()), false);
 }

@@ -1,4 +1,4 @@
-// Marks what a call depends on through its containers, its pointers and its text.
+// Marks the values that a call depends on through its containers, pointers and string views.
 #include "binder.h"
 
 #include <algorithm>

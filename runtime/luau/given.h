@@ -1,4 +1,4 @@
-// What the calls under way depend on, beyond the boxes in their frames.
+// Marks record the values that active calls depend on, in addition to the boxes in their frames.
 #pragma once
 
 #include "call.h"
@@ -7,27 +7,28 @@
 
 namespace mirrorc::luau::binder {
 
-/// Something that a call depends on. It lies in a temporary, so that it lasts just as long as its
-/// call, however that ends.
+/// An address that a call depends on. It is stored in a temporary, so it lasts exactly as long as
+/// its call, however that ends.
 struct Mark {
     enum Role {
-        /// It may be assigned where it lies.
+        /// An object, which may be assigned but not moved or destroyed.
         Object,
-        /// A container or a pointer on the way to an object.
+        /// A container or a pointer through which an object was found.
         Holder,
-        /// A container that is an argument, or a holder inside one.
+        /// A container that is an argument, or a container or pointer inside one.
         Argument,
     };
 
     const void* address;
     Role role;
-    /// In the registry: the Luau value that keeps it alive.
+    /// A registry reference to the Luau value that keeps it alive.
     int reference = LUA_NOREF;
-    /// What that value was read as.
+    /// The shape as which that value was read.
     const Shape* shape = nullptr;
 };
 
-/// The marks of one argument that is a container, by address, since there may be thousands.
+/// The marks of one argument that is a container. They are sorted by address, since there may be
+/// thousands.
 struct Given {
     explicit Given(const Call& call) : vm(call.vm), level(call.mark) {}
     Given(const Given&) = delete;
@@ -38,7 +39,7 @@ struct Given {
             lua_unref(vm.thread, marks[at].reference);
     }
 
-    /// The first at or after this address.
+    /// Returns the first mark at or after this address.
     auto from(std::uintptr_t address) const {
         return std::partition_point(marks.begin(), marks.end(), [&](const Mark& it) {
             return number_of(it.address) < address;
@@ -50,13 +51,13 @@ struct Given {
     const Given* outer = nullptr;
     const void* argument = nullptr;
     Buffer<Mark> marks;
-    /// Of the objects that have a `reference`.
+    /// The size of the largest object that has a `reference`.
     std::size_t largest = 0;
     Buffer<Value> locked;
 };
 
-/// Whether `test` holds for a mark of something that the value in this box depends on: a container
-/// or a pointer on the way to it, or the lent object that it is a part of.
+/// Returns whether `test` accepts a mark for anything that the value in this box depends on: a
+/// container or a pointer through which it is found, or the borrowed object that it is a part of.
 template <class Test>
 bool any_support(const Box& box, const Test& test) {
     const Box* inner = &box;
@@ -76,7 +77,7 @@ bool any_support(const Box& box, const Test& test) {
                     (lent->source && any_support(*lent->source, test)));
 }
 
-/// Whether `test` holds for the object of a call from C++, or for an argument by reference.
+/// Returns whether `test` accepts the `this` of a call from C++, or an argument by reference.
 template <class Test>
 bool any_passed(const Request& request, const Test& test) {
     const Span<Parameter> parameters = request.parameters();
@@ -88,7 +89,7 @@ bool any_passed(const Request& request, const Test& test) {
     return request.self && test(request.self.data(), Passing::ConstReference);
 }
 
-/// Whether `test` holds for the object of a script's call, or for an argument that is a box.
+/// Returns whether `test` accepts the `this` of a script's call, or an argument that is a box.
 template <class Test>
 bool any_box(const Frame& frame, const Test& test) {
     return (frame.self && test(*frame.self)) ||

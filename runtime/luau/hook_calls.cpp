@@ -15,7 +15,7 @@ Ref object_of(const Hooked& hooked) {
     return hooked.function.is(Function::Const) ? hooked.self.as_const() : hooked.self;
 }
 
-/// Pushes the object as scripts have it or as a loan, unless they hold such objects by value.
+/// Pushes the box that scripts have for the object, or a loan. Returns false for a value type.
 bool push_object(const Call& call, Ref object) {
     const Ref seen = object.kind() == Kind::Struct ? visible_part(call.vm, object) : Ref();
     if (!seen || class_of(call, seen.shape()).is_value())
@@ -24,11 +24,12 @@ bool push_object(const Call& call, Ref object) {
     return true;
 }
 
-/// `kept` is the reference to what scripts have for it already, if they have.
+/// Pushes a value for a callback. `kept` is the reference to its box, if it already has one.
 void show(const Call& call, Ref value, int kept) {
     if (kept != LUA_NOREF)
         return void(lua_getref(call.L, kept));
-    // A pointer may be to an object that a script owns, and so to none that outlasts the call.
+    // A pointer's target may be a script's object and may not outlast the call, so it is pushed
+    // like a reference.
     const Ref target = is_raw_pointer(value.shape()) ? value.target().value_or({}) : value;
     if (target && push_object(call, target))
         return;
@@ -51,13 +52,13 @@ void lend(const Call& call, Hooked& hooked, Ref object, std::size_t slot) {
         hooked.kept[slot] = store(call.L);
 }
 
-/// Objects are lent once for the whole call, so that an `after` finds those gone that the body has
-/// destroyed and invalidated.
+/// Creates the loans once for the whole call. If the body destroys and invalidates an object, an
+/// `after` then finds that it has expired.
 void lend_all(lua_State* L, Request& request) {
     auto& hooked = static_cast<Hooked&>(request);
     const Call call(L, hooked.vm, "");
     hooked.has_lent = true;
-    // Its loans outlast this callback, even if it fails.
+    // The loans outlast this callback, even if it fails.
     hooked.first_loan = SIZE_MAX;
     if (hooked.self)
         lend(call, hooked, object_of(hooked), 0);
@@ -74,13 +75,13 @@ void lend_all(lua_State* L, Request& request) {
     hooked.first_loan = call.vm.loans.size();
 }
 
-/// What the body, or after it the caller, will follow.
+/// Marks the targets of the pointers that the body, or after it the caller, will use.
 void mark_pointers(const Call& call, const Hooked& hooked) {
     const Function& function = hooked.function;
     for (std::size_t position = 0; position < function.parameters.size(); ++position) {
         if (function.parameters[position].shape->kind_ < Kind::String)
             continue;
-        // The body may have destroyed what it took by reference.
+        // The body may have destroyed an argument that it took by reference.
         if (!hooked.is_after || function.parameters[position].passing == Passing::Value)
             mark_passed(call, argument_of(call, hooked, position));
     }
@@ -103,7 +104,7 @@ void run_callback(lua_State* L, Request& request) {
     if (hooked.shares_loans && !hooked.has_lent)
         lend_all(L, hooked);
 
-    // What is shown stays beneath the call, to tell what comes back unchanged.
+    // The arguments remain on the stack beneath the call, to detect those that come back unchanged.
     int shown = 0;
     if (hooked.is_after && function.result) {
         show(call, result_of(call, hooked), LUA_NOREF);
@@ -127,15 +128,16 @@ void run_callback(lua_State* L, Request& request) {
     const int last = lua_gettop(L);
     if (last == shown)
         return;
-    // Fewer results leave enough of the room that every C function has.
+    // With fewer results, the stack space that every C function has is enough.
     if (last > shown + 2)
         lua_rawcheckstack(L, LUA_MINSTACK);
-    // A call heeds only the marks that were made before it.
+    // A `Call` checks only the marks that were made before it, so this needs a new one.
     take_changes(Call(L, call.vm, ""), hooked, 1, shown + 1, last);
 }
 
 void report_failure(State& vm, const std::string& message) {
-    // Each failure is ignored, so a hook that calls its function twice would hardly ever end.
+    // Failures are ignored, so a hook that calls its function twice would otherwise take
+    // exponential time to end.
     if (vm.hooked_calls > 1 && message.find("stack overflow") != message.npos)
         vm.hooks_overflowed = true;
     report(vm, message);
@@ -145,7 +147,7 @@ void run_hook(Hooked& hooked, std::uint64_t serial) {
     const Hook* const hook = hooked.vm.hooks.find(serial);
     if (!hook || !hook->enabled)
         return;
-    // A copy, since the callback may remove its hook.
+    // This is a copy, since the callback may remove its hook.
     hooked.callback = hooked.is_after ? hook->after : hook->before;
     if (hooked.callback.reference == LUA_NOREF)
         return;
@@ -155,7 +157,8 @@ void run_hook(Hooked& hooked, std::uint64_t serial) {
                                       (" (" + std::string(hooked.callback.place) + "): " + *error));
 }
 
-/// The body may move from what it takes by value, which an `after` has yet to see.
+/// Runs the body. It gets copies of by-value arguments that an `after` needs, since it may move
+/// from them.
 void run_body(Hooked& hooked, bool are_shown_again) {
     const std::size_t count = hooked.function.parameters.size();
     void* passed[most_parameters];

@@ -1,4 +1,5 @@
-// What a hook's callback returns: new arguments, a new result, or the word to skip the body.
+// Applies the results of a hook's callback: new arguments, a new result, or a request to skip the
+// body.
 #include "hooked.h"
 
 #include <cstddef>
@@ -8,11 +9,11 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// What a callback has returned in place of one value.
+/// A replacement that a callback has returned for one value.
 struct Change {
-    /// On the stack.
+    /// The stack index of the replacement.
     int index;
-    /// Of the parameter, or negative for the result.
+    /// The position of the parameter, or negative for the result.
     int position;
     /// A number needs no temporary.
     bool is_number;
@@ -67,11 +68,13 @@ Stored read_replacement(const Call& call, const Hooked& hooked, int index, std::
     }
     if (lua_isnil(call.L, index) && hooked.site.method->roles[position] != 'n')
         return {read_copy(call, index, *parameter.shape, Use::Argument)};
-    // What a table is read into is gone before the body runs.
+    // The temporaries of a converted table are destroyed before the body runs, so nothing may point
+    // to them.
     return read_stored(call, index, *parameter.shape, Use::Result);
 }
 
-/// Whether C++ may hold on to what replaces this argument, by keeping it or by returning it.
+/// Returns whether C++ may use this argument's replacement after the call, by keeping it or by
+/// returning it.
 bool may_outlive_call(const Hooked& hooked, std::size_t position) {
     const char* const keeps = hooked.site.method->keeps;
     const Shape* const result = hooked.function.result;
@@ -126,7 +129,7 @@ void apply_argument(const Call& call, Hooked& hooked, const Change& change) {
     }
 }
 
-/// False if the value does not suit.
+/// Converts a replacement. Returns false if it does not fit.
 bool read_change(const Call& call, const Hooked& hooked, const Shape& shape, Change& change) {
     const Function& function = hooked.function;
     const auto position = std::size_t(change.position);

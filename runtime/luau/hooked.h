@@ -5,7 +5,8 @@
 
 namespace mirrorc::luau::binder {
 
-/// It lies outside the VM's protected calls, so it may have a destructor.
+/// The state of one hooked call. It is outside the VM's protected calls, so it may have a
+/// destructor.
 struct Hooked : Request {
     Hooked(Site& hooked, Invocation& call);
     Hooked(const Hooked&) = delete;
@@ -22,12 +23,12 @@ struct Hooked : Request {
 
     /// The addresses of the arguments, as hooks see them.
     void* shown[most_parameters];
-    /// What those point to, where that is not what came: a number, or else a value.
+    /// Storage for the arguments that hooks have replaced: numbers here, and other values below.
     Slot numbers[most_parameters];
     Buffer<Value> replaced;
-    /// References to what scripts have for the object, and for each argument that leads to one.
+    /// Registry references to the boxes for `this` and for each argument that refers to an object.
     int kept[most_parameters + 1];
-    /// Another callback or the body may need what one callback is lent.
+    /// Whether loans must outlast one callback, because another callback or the body may need them.
     bool shares_loans = false;
     bool has_lent = false;
 
@@ -35,7 +36,8 @@ struct Hooked : Request {
     bool is_after = false;
     bool is_skipped = false;
 
-    /// `position` may also be that of a parameter, counted on from the last.
+    /// Returns storage for a replaced argument. The second half of the positions is for the body's
+    /// copies.
     Value& replacement(std::size_t position) {
         replaced.extend(function.parameters.size() * 2);
         return replaced[position];
@@ -68,9 +70,8 @@ inline bool is_raw_pointer(const Shape& shape) {
     return shape.kind() == Kind::Object && shape.can(Shape::Plain);
 }
 
-/// The callback's results lie from `first` to `last`, and what it was shown after the object from
-/// `shown` on.
-/// Either all that it has changed is taken, or nothing.
+/// Applies a callback's results, either all of them or none. They are on the stack from `first` to
+/// `last`. The values that the callback received after `self` start at `shown`.
 void take_changes(const Call& call, Hooked& hooked, int shown, int first, int last);
 
 } // namespace mirrorc::luau::binder

@@ -28,13 +28,14 @@ void each_hookable(State& vm, const Visit& visit) {
     });
 }
 
-/// `Jump` of `Game.CPlayer:Jump/1`.
+/// Returns the function's name in an id, such as `Jump` for `Game.CPlayer:Jump/1`.
 std::string_view function_in_id(std::string_view id) {
     id = id.substr(0, id.rfind('/'));
     return id.substr(id.find_last_of(".:") + 1);
 }
 
-/// Null if nothing has this id. Most functions are never hooked, so a site is made on demand.
+/// Returns the site with this id, or null. Most functions are never hooked, so sites are made on
+/// demand.
 Site* site_of(const Call& call, const char* id) {
     State& vm = call.vm;
     if (const auto known = vm.sites.find(id); known != vm.sites.end())
@@ -71,7 +72,7 @@ Site* site_of(const Call& call, const char* id) {
     return site;
 }
 
-/// False if the function's callers cannot be diverted.
+/// Enables or disables a hook. Returns false if the function's callers cannot be diverted.
 bool set_enabled(const Call& call, Hook& hook, bool on) {
     Site& site = *hook.site;
     hook.enabled = on;
@@ -94,7 +95,7 @@ void remove_hook(const Call& call, std::uint64_t serial) {
     call.vm.hooks.erase(serial);
 }
 
-/// Of the handle at index 1. Zero once its hook is removed.
+/// Returns the serial number of the handle at index 1, or zero once its hook is removed.
 std::uint64_t serial_of(const Call& call) {
     const auto serial = *static_cast<std::uint64_t*>(luaL_checkudata(call.L, 1, handle_type));
     return call.vm.hooks.find(serial) ? serial : 0;

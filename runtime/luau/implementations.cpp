@@ -1,7 +1,7 @@
-// The objects that stand for scripts' tables, where C++ takes a `Scriptable` class.
+// The C++ objects that forward to scripts' tables, where C++ takes a `Scriptable` class.
 //
-// Unless a smart pointer owns it, such an object lives as long as its table, and the table as long
-// as C++ keeps the object.
+// Unless a smart pointer owns it, such an object lives as long as its table, and the table lives as
+// long as C++ keeps the object.
 #include "binder.h"
 
 #include <new>
@@ -15,7 +15,7 @@ WrapperKey table_key(const Anchor& anchor) {
     return {&anchor, number_of(anchor.identity), 0};
 }
 
-/// Pushes the class's table of implementations, and what that has for the table at `index`.
+/// Pushes the class's table of implementations, and its entry for the table at `index`.
 Box* push_known_implementation(const Call& call, int index, Class& cls) {
     lua_State* const L = call.L;
     lua_rawcheckstack(L, 12);
@@ -124,7 +124,7 @@ int release_implementation(lua_State* L) {
 } // namespace mirrorc::luau::binder
 
 mirrorc::luau::Link::~Link() {
-    // A smart pointer may be what destroys the object.
+    // A smart pointer may destroy the object without the binder's knowledge.
     if (anchor_)
         script::end_range(anchor_->object.data(), anchor_->object.shape().size());
     detach();

@@ -1,4 +1,4 @@
-// Keeps a script from moving or freeing what C++ is working on, or has kept a pointer to.
+// Stops a script from moving or freeing an object that C++ is using, or has kept a pointer to.
 #include "binder.h"
 
 #include <mirrorc/script/walk.h>
@@ -35,8 +35,8 @@ bool is_block_in_use(const Call& call, Ref place) {
     return first && is_in_use(call, first.data(), first.shape().size() * place.size());
 }
 
-/// Whether an element that lies apart is in use, or an object that an element points to. It would
-/// not move, but C++ is likely to be walking the container.
+/// Returns whether a separately allocated element is in use, or an object that an element points
+/// to. That object would not move, but C++ is likely to be iterating over the container.
 bool is_walked(const Call& call, Ref place) {
     if (place.kind() != Kind::Vector && !is_keyed(place))
         return false;
@@ -46,7 +46,7 @@ bool is_walked(const Call& call, Ref place) {
     if (!type || (!points && place.shape().can(Shape::Contiguous)) ||
         (call.is_reentrant && points) || !may_be_passed(call.vm, *type))
         return false;
-    // The target of a raw pointer may be gone, so only its address is looked at.
+    // A raw pointer may dangle, so only its address is used.
     const bool may_dangle = points && element.ownership() == Ownership::Borrowed;
     bool is_used = false;
     const auto look = [&](Ref, Ref it) {
@@ -61,7 +61,7 @@ bool is_walked(const Call& call, Ref place) {
 
 bool owns_used(const Call& call, Ref place, bool follows_shared = false) {
     const auto is_used = [&](const script::Block& it) {
-        // `let_go` spares what a shared pointer owns.
+        // `let_go` spares the objects that a shared pointer owns.
         return (follows_shared || !it.sharer) && is_in_use(call, it.first.data(), it.size);
     };
     bool owns = false;
@@ -69,7 +69,7 @@ bool owns_used(const Call& call, Ref place, bool follows_shared = false) {
     return owns;
 }
 
-/// A vector copies the elements that it cannot safely move, and so frees all that they own.
+/// A vector copies the elements that it cannot safely move, which frees everything that they own.
 bool copies_elements(Ref container) {
     return container.kind() == Kind::Vector &&
            !container.shape().element()->can(Shape::NothrowMovable);
@@ -113,7 +113,7 @@ template <class Test>
 bool any_given(const Call& call, const void* start, std::size_t size, const Test& is_hit) {
     const Request* const running = call.vm.running;
     for (const Given* given = call.vm.given; given; given = given->outer) {
-        // C++ expects a change in what it has handed on as a reference.
+        // C++ expects changes to a container that it has passed on by non-const reference.
         const bool is_offered = running && any_passed(*running, [&](const void* it, Passing how) {
                                     return it == given->argument && how == Passing::Reference;
                                 });
@@ -128,7 +128,8 @@ bool any_given(const Call& call, const void* start, std::size_t size, const Test
     return false;
 }
 
-/// Whether `is_hit` holds for a mark of the calls under way. It is for marks within these bytes.
+/// Returns whether `is_hit` accepts a mark of the active calls. It may skip marks outside these
+/// bytes.
 template <class Test>
 bool any_use(const Call& call, const void* start, std::size_t size, Callers callers,
              const Test& is_hit) {
@@ -222,7 +223,7 @@ void drop_spared(lua_State* L, State& vm) {
     const Call call(L, vm, "");
     for (std::size_t at = vm.spared.size(); at-- > 0;) {
         if (!owns_used(call, vm.spared[at].ref(), true)) {
-            // Its destructor may run a script, so that waits for the end of the loop.
+            // Its destructor may run a script, so destruction waits until the loop has ended.
             call.temporary() = std::move(vm.spared[at]);
             vm.spared.erase(&vm.spared[at]);
         }

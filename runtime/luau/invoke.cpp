@@ -43,7 +43,7 @@ struct Boxes {
     std::size_t count = 0;
 };
 
-/// `rescue` runs while the default arguments are still there.
+/// Calls the overload's thunk, which runs `rescue` while the default arguments are still alive.
 void run_thunk(const Call& call, const Bound& bound, void* object, void* result,
                const Callback<void()>* rescue = nullptr) {
     State& vm = call.vm;
@@ -81,7 +81,8 @@ void run_thunk(const Call& call, const Bound& bound, void* object, void* result,
     }
 }
 
-/// Leaves on the stack only the results that the function has named, and says whether it has.
+/// Runs a function that returns `Raw` or `RawResults`, and leaves only those results on the stack.
+/// Returns false for any other function.
 bool run_for_raw(const Call& call, const Bound& bound, void* object) {
     lua_State* const L = call.L;
     const std::uint64_t id = bound.overload->signature->result->cpp_id;
@@ -103,7 +104,7 @@ bool run_for_raw(const Call& call, const Bound& bound, void* object) {
     return true;
 }
 
-/// Whether the result may lie in a default argument, and can be copied out of it.
+/// Returns whether the result may refer to a default argument, and can be copied out of it.
 bool may_refer_to_default(const Call& call, const Bound& bound) {
     const Signature& signature = *bound.overload->signature;
     const auto is_temporary = [](const Parameter& it) {
@@ -184,7 +185,7 @@ void run(const Call& call, const Bound& bound, void* object) {
         follow_result(call, last);
 }
 
-/// Whether C++ may have changed the copy that the table at `source` was read into.
+/// Returns the temporary that the table at `source` was converted to, if C++ may have changed it.
 Ref changed_copy(const Call& call, const Parameter& parameter, Ref value, int source) {
     if (source == 0 || !lua_istable(call.L, source))
         return {};

@@ -1,4 +1,4 @@
-// Tells the runtime which raw pointers C++ has been given, and by whom they may be kept.
+// Tells the runtime which raw pointers C++ has been given, and which objects may keep them.
 #include "binder.h"
 
 namespace mirrorc::luau::binder {
@@ -7,15 +7,15 @@ namespace {
 
 struct FoundKeeper {
     script::Keeper keeper;
-    /// It is the very object that was asked about.
+    /// Whether the keeper is the object that was asked about, and not one that contains it.
     bool is_itself = false;
-    /// The script's object that it is or belongs to, or null.
+    /// The script-owned box that it is or belongs to, or null.
     Box* root = nullptr;
 
     bool is_root() const { return root && !keeper.may_vanish; }
 };
 
-/// The outermost value that holds the one at `index` by value.
+/// Returns the outermost object that contains the one at `index` by value.
 FoundKeeper keeper_at(const Call& call, int index) {
     const Box* const asked = index != 0 ? box_at(call, index) : nullptr;
     const Box* box = asked;
@@ -30,7 +30,8 @@ FoundKeeper keeper_at(const Call& call, int index) {
     return {{Ref(address, *box->cls().shape), may_vanish, owner}, box == asked, root};
 }
 
-/// The parts of one keeper have the same sites, so none of them can replace what is kept there.
+/// All parts of one keeper share its sites, so a call on a part must not replace the pointers kept
+/// there.
 bool replaces(const Keeping& keeping, const FoundKeeper& found) {
     return keeping.how == script::Keeping::Replaces && (found.is_itself || keeping.keeper == 0);
 }
@@ -51,7 +52,7 @@ bool is_element(const Box& box) {
     return false;
 }
 
-/// Pushes the box of the object that stands for the table at `index`, and describes it.
+/// Pushes the box of the C++ object for the table at `index`, and describes that object.
 script::Kept push_kept_table(const Call& call, int index, const Shape& target) {
     Class* const cls = find_record(call.vm, target);
     if (!cls || !cls->binding->subclass.create || !push_implementation(call, index, *cls))
@@ -74,7 +75,8 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const F
         kept.object = holder != found.root ? key_of_owned(*holder) : nullptr;
         return kept;
     }
-    // A loan need not end with the script's object that gave it out, but that may own it.
+    // A borrowed object that outlives the script's object which returned it may still be owned by
+    // that.
     if (const Lent* const lent = as_lent(root_of(*box));
         kept.target && !owner && lent && lent->last_root) {
         if (!lent->cls().is_tracked)
@@ -84,18 +86,18 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const F
     }
     if (owner)
         note_object(call, index);
-    // What points into itself needs nothing kept, and would never be collected.
+    // An object that points into itself needs no root, and with one would never be collected.
     if (owner && owner != found.root) {
         kept.object = key_of_owned(*owner);
         push_ancestor(call, index, *owner);
     }
-    // A keeper may leave its owner, and the pin is how it is found then.
+    // A keeper may move out of its owner. Pinning the object lets the runtime find it then.
     if (owner && owner == found.root && found.keeper.may_vanish)
         kept.is_element = true;
     return kept;
 }
 
-/// Describes the object at `index` if it is a script's, and is rooted well enough for this keeper.
+/// Describes the object at `index`, if a script owns it and it is already rooted for this keeper.
 script::Kept already_rooted(const Call& call, int index, const Shape& target,
                             const FoundKeeper& found) {
     const Box* const box = box_at(call, index);
@@ -172,11 +174,11 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
     const Box* const owner = kept.object ? &known_box(L, -1) : nullptr;
     bool is_held = kept.object || kept.is_element;
     if (kept.object) {
-        // `release(table)` takes back what no object keeps.
+        // With this site, `release(table)` can release a table that no object keeps.
         if (lua_istable(L, index) && !found.keeper.object && keeping.how == script::Keeping::Adds)
             keeping.site = kept.object;
-        // A pointer to a part may come back with no sign of whose it is, and get another keeper.
-        // A keeper on the heap may outlive its userdata, which so cannot be the root.
+        // A pointer to a part may come back without its owner and get another keeper. A keeper on
+        // the heap may outlive its userdata. In both cases the VM must be the root.
         const bool has_one_keeper =
             found.is_root() && kept.object == kept.target.data() && !found.root->cls().is_apart;
         if (has_one_keeper) {
@@ -231,7 +233,8 @@ void keep_copy(const Call& call, int from, int to) {
         lua_pop(call.L, 1);
     }
     note_keeper(call, heir);
-    // No search of a world finds the pointers in its components, so it would let go of them.
+    // Searching a world does not find the pointers in its components, so the runtime would release
+    // them.
     const bool is_in_world =
         is_world(heir.keeper.object.shape()) || is_world(*known_box(call.L, to).cls().shape);
     script::copy_keeps(source.keeper.object, is_in_world ? script::Keeper() : heir.keeper);

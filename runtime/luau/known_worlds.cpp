@@ -1,5 +1,5 @@
-// The worlds that a VM has met. A pointer that leads into one of their pools would dangle once that
-// changes, so a script gets a component's wrapper in its place.
+// The worlds that a VM has seen. A pointer into one of their pools would dangle once the pool
+// changes, so a script gets a component's wrapper instead.
 #include "worlds.h"
 
 #include <mirrorc/script/components.h>
@@ -10,7 +10,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The entry of a world that is gone serves the next, so their number does not grow.
+/// Returns an unused entry. Those of destroyed worlds are reused, so their number does not grow.
 WorldEntry& free_entry(const Call& call) {
     for (WorldEntry& entry : call.vm.worlds) {
         if (!entry.world() && entry.generation != UINT16_MAX) {
@@ -24,7 +24,7 @@ WorldEntry& free_entry(const Call& call) {
     return *added;
 }
 
-/// Looks at the object in this box, and at its own properties.
+/// Looks for worlds in the object in this box, and in its direct properties.
 void note_worlds_of(const Call& call, const Box& box) {
     char* const object = box.cls().binding ? find_value(box) : nullptr;
     if (!object)
@@ -43,7 +43,7 @@ void note_worlds_of(const Call& call, const Box& box) {
     }
 }
 
-/// If `value` lies in a component of this world, pushes it as a part of that.
+/// If `value` is inside a component of this world, pushes it as a part of that.
 bool push_enclosed(const Call& call, WorldEntry& entry, Ref value) {
     script::Enclosing found;
     guarded(call, [&] { found = script::find_enclosing(*entry.world(), value); });
@@ -55,7 +55,7 @@ bool push_enclosed(const Call& call, WorldEntry& entry, Ref value) {
     const Type& type = found.pool->type();
     const Class* const cls = find_record(call.vm, type);
     if (!cls || cls->is_vector()) {
-        // No wrapper could follow it.
+        // This component has no wrapper that could follow it, so the script gets a copy.
         push(call, value, frozen_copy);
         return true;
     }

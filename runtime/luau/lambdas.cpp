@@ -37,7 +37,8 @@ void add_lambda(lua_State* L, const Type& type, const char* name, LambdaKind kin
     overload.keeps = lambda.keeps.find('a') != std::string::npos ? lambda.keeps.c_str() : nullptr;
     overload.lambda = &lambda.target;
 
-    // A setter joins its getter, and a function its namesakes. Any other pair of one name clashes.
+    // A setter joins its getter, and a function joins those of the same name. Any other repeated
+    // name is a clash.
     const bool is_static = kind == LambdaKind::Static;
     for (Extension& earlier : extensions) {
         if (earlier.name == name && !earlier.overloads.empty() && kind != LambdaKind::Getter &&

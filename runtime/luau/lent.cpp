@@ -1,5 +1,5 @@
-// The userdata of objects that C++ owns: those that it lends until further notice, and loans for
-// one call.
+// The boxes of objects that scripts borrow from C++, either until the object is invalidated or as a
+// loan for one call.
 #include "binder.h"
 
 #include <algorithm>
@@ -24,7 +24,7 @@ Lent& push_lent_box(const Call& call, Class& cls, bool is_const) {
     return lent;
 }
 
-/// Pops a box, which the one beneath it keeps alive from now on, beside those that it has.
+/// Pops a box, and makes the box beneath it keep that alive in addition to its other parents.
 void add_parent(const Call& call) {
     lua_State* const L = call.L;
     const int added = lua_gettop(L);
@@ -45,7 +45,7 @@ void add_parent(const Call& call) {
     lua_settop(L, lent);
 }
 
-/// As `note_source`, where the value at `index` leads into a component.
+/// Works like `note_source`, where the value at `index` is or belongs to a component.
 void note_component_source(const Call& call, Lent& lent, int index, const Component& giver,
                            bool is_new) {
     if (lent.cls().is_tracked || lent.is_hosts || giver.pool().type().can(Shape::TriviallyCopyable))
@@ -59,7 +59,7 @@ void note_component_source(const Call& call, Lent& lent, int index, const Compon
         lua_pop(call.L, 1);
     } else if (earlier &&
                (earlier->entity != giver.entity || earlier->far_address != giver.far_address)) {
-        // Several components know of it, so the end of one proves nothing.
+        // Several components have returned it, so it need not expire with any one of them.
         lent.source = nullptr;
     }
 }
@@ -120,7 +120,7 @@ void note_source(const Call& call, Lent& lent, int index, bool is_new) {
     }
     if (const Component* const component = component_of(*source))
         return note_component_source(call, lent, index, *component, is_new);
-    // What has no destructor owns nothing.
+    // An object without a destructor owns nothing.
     if (source == lent.source || lent.is_hosts || root->reach() != Reach::Owned ||
         !root->cls().needs_destructor)
         return;
@@ -132,13 +132,14 @@ void note_source(const Call& call, Lent& lent, int index, bool is_new) {
     } else if (root == lent.last_root && (!lent.source || lent.source == root)) {
         return;
     } else if (root == lent.last_root) {
-        // Two parts of one object know of it, so it need not end with either.
+        // Two parts of one object have returned it, so it need not expire with either part.
         lent.source = root;
         push_ancestor(call, index, *root);
     } else if (is_tracked) {
         return;
     } else {
-        // Several objects know of it. Any may own it, and the end of one proves nothing.
+        // Several objects have returned it. Any may own it, so it keeps them all alive and expires
+        // with none.
         lent.source = nullptr;
         lent.last_root = root;
         push_ancestor(call, index, *root);
@@ -169,7 +170,7 @@ void push_loan(const Call& call) {
 void push_passed(const Call& call, Class& cls, Ref object) {
     if (push_known_object(call, cls, object) || push_as_component(call, object))
         return;
-    // A script may keep a world, which says when it ends.
+    // A script may store a `Tracked` world, because that reports its own destruction.
     if (cls.is_tracked && is_world(*cls.shape))
         push_new_lent(call, cls, object);
     else

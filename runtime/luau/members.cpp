@@ -1,4 +1,4 @@
-// The metamethods of classes, and the callbacks through which Luau passes them by.
+// The metamethods of classes, and the direct-access callbacks with which Luau bypasses them.
 #include "binder.h"
 
 #include <cstdint>
@@ -12,19 +12,20 @@ MIRRORC_INLINE Member* find_member(Class& cls, const char* name) {
     return cls.by_name.find(number_of(name));
 }
 
-/// Null unless it is a string, so that a number stays one.
+/// Returns the key at index 2 if it is a string. Unlike `lua_tostring`, it does not convert a
+/// number.
 MIRRORC_INLINE const char* key_of(lua_State* L) {
     return lua_tostringatom(L, 2, nullptr);
 }
 
-/// Argument 1, if it is a box of just this class.
+/// Returns argument 1, if it is a box of exactly this class.
 MIRRORC_INLINE const Box* own_box(lua_State* L, Class& cls) {
     const Box* const box = box_likely_of(L, cls, 1);
     return box && &box->cls() == &cls ? box : nullptr;
 }
 
-/// For an object that a script owns, outside any other call. `object` is where the shortcut's class
-/// lies in it.
+/// Calls a shortcut on a script-owned object, unless another call is active. `object` is the
+/// address of the base that the shortcut expects.
 MIRRORC_INLINE int call_shortcut(lua_State* L, Member& member, CallShortcut call, const Box& box,
                                  void* object) {
     State& vm = *member.vm;
@@ -76,13 +77,13 @@ int on_namecall(lua_State* L) {
     return call_member(L, member, box);
 }
 
-// An instruction always has the same name, so its slot can hold that name's id. The host's own
+// An instruction always uses the same name, so its slot can cache that name's id. The host's own
 // callbacks may write to the slot too, but such a host has atoms that tell names apart.
 MIRRORC_INLINE std::uint32_t recent_key(int atom, std::uint16_t id) {
     return std::uint32_t(atom) << 16 | id;
 }
 
-/// Null unless the instruction has met this class before.
+/// Returns the cached access, or null if the instruction has not seen this class before.
 MIRRORC_INLINE const Recent* find_recent(const Box& box, int atom, const std::uint16_t* slot) {
     const Recent& recent = box.cls().recent[*slot & box.cls().recent_mask];
     return MIRRORC_LIKELY(recent.key == recent_key(atom, *slot)) ? &recent : nullptr;
@@ -101,7 +102,7 @@ MIRRORC_OUT_OF_LINE const Recent& remember(Member& member, int atom, std::uint16
     return recent;
 }
 
-/// Null if the key is no member.
+/// Looks up the key and caches the access. Returns null if the key is not a member.
 MIRRORC_OUT_OF_LINE const Recent* remember_key(lua_State* L, const Box& box, int atom,
                                                std::uint16_t* slot) {
     Member* const member = find_member(box.cls(), key_of(L));
@@ -121,7 +122,7 @@ MIRRORC_OUT_OF_LINE int call_anew(lua_State* L, const Box& box, int atom, std::u
                   : call_script_method(L, box.cls());
 }
 
-// These two are for the tag of a class.
+// These two callbacks are for the tag of a class.
 
 void on_owned_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
@@ -141,7 +142,7 @@ int on_owned_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int) 
     return call_shortcut(L, *recent->member, recent->call, box, box.address() + recent->offset);
 }
 
-// These three are for the tag that all other objects share.
+// These three callbacks are for the tag that all other objects share.
 
 void on_shared_get(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
@@ -167,7 +168,8 @@ int on_shared_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int)
     return recent ? call_member(L, *recent->member, &box) : call_anew(L, box, atom, slot);
 }
 
-/// Luau wants the metamethods that the callbacks stand in for, but each box has its class's own.
+/// Luau requires the metamethods that the callbacks replace. These are never used, because each box
+/// has its class's metatable.
 int never_called(lua_State* L) {
     luaL_error(L, "this function is not for scripts");
 }
@@ -250,7 +252,7 @@ void register_object_tag(lua_State* L, State& vm) {
 }
 
 void register_shortcuts(lua_State* L, Class& cls) {
-    // With no callback for reading, Luau takes its faster path to the fields below.
+    // Without a callback for reading, Luau takes its faster path to the fields below.
     lua_registeruserdatadirectaccess(L, cls.tag, nullptr, on_owned_set, on_owned_call);
     for (const Member& member : cls.members) {
         if (member.shortcut && member.offset == 0)

@@ -1,5 +1,5 @@
-// Notices that a call has given an object another owner. Its view then follows it, and whoever
-// keeps a pointer to it keeps the new owner.
+// Notices that a call has moved an object to another owner. The object's view then follows it, and
+// each keeper of the object keeps the new owner alive.
 #include "binder.h"
 
 #include <utility>
@@ -8,7 +8,8 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The view at `index`, if the unique pointer that it came from no longer holds its object.
+/// Returns the view at `index`, if the unique pointer that it came from no longer points to its
+/// object.
 WatchedView* stray_at(const Call& call, int index) {
     Box* const box = box_at(call, index);
     if (!box || box->reach() != Reach::Target || !box->is(Box::NeedsEnding))
@@ -17,13 +18,13 @@ WatchedView* stray_at(const Call& call, int index) {
     return view->watch.address && !find_value(*view) ? view : nullptr;
 }
 
-/// The view of a pointer that the script has given away ends with that.
+/// Returns whether the script itself gave the pointer away, in which case its view expires.
 bool was_given_away(const View& view) {
     const View* const pointer = as_view(*view.parent);
     return !pointer || (pointer->is_element && pointer->reach() == Reach::Offset);
 }
 
-/// Looks for the object of the view at `index` among what the values up to `last` own.
+/// Looks for the object of the view at `index` among those that the values up to `last` own.
 void rejoin(const Call& call, int index, WatchedView& view, int last) {
     lua_State* const L = call.L;
     const Ref object = ref_to(view.watch.address, *view.cls().shape, view.is(Box::Constant));
@@ -48,7 +49,7 @@ Box* owned_root_at(const Call& call, int index) {
     return box ? owned_root_of(*box) : nullptr;
 }
 
-/// A keeper may have moved into the value at `index`.
+/// Records that a keeper may have moved into the value at `index`.
 void note_heir(const Call& call, int index) {
     if (Box* const root = owned_root_at(call, index))
         note_keeper(call, *root);
@@ -99,7 +100,7 @@ bool follow_moves(const Call& call, int last) {
             claim_contents(call, index);
             note_heir(call, index);
         }
-        // The earlier owners come last, when it is known which keepers have left them.
+        // The previous owners come last, once it is known which keepers have left them.
         for (int index = top + 1; index <= lua_gettop(L); ++index)
             claim_contents(call, index);
     }

@@ -1,4 +1,4 @@
-// Numbers and enums. An integer that a Luau number cannot tell from its neighbour is a userdata.
+// Converts numbers and enums. An integer that a Luau number cannot represent exactly is a userdata.
 #include "binder.h"
 
 #include <charconv>
@@ -25,7 +25,8 @@ void push_digits(lua_State* L, Integer value) {
     lua_pushlstring(L, digits, std::size_t(written.ptr - digits));
 }
 
-/// Stores the number, the `integer64` or the digits at `index`, or says why they do not suit.
+/// Stores the number, the `integer64` or the digits at `index`. If they do not fit, it sets the
+/// problem.
 bool store_number(const Call& call, int index, const Shape& shape, void* out) {
     const int type = lua_type(call.L, index);
     if (type == LUA_TNUMBER) {
@@ -96,7 +97,7 @@ void push_integer(const Call& call, Integer value) {
     lua_State* const L = call.L;
     if (script::is_exact_double(value))
         return lua_pushnumber(L, double(std::int64_t(value.bits)));
-    // Equal values share one userdata, so that they compare equal and serve as keys.
+    // Equal values share one userdata, so that they compare equal and work as table keys.
     lua_rawcheckstack(L, 4);
     lua_getref(L, call.vm.wrappers);
     push_digits(L, value);

@@ -16,7 +16,7 @@ namespace binder {
 
 namespace {
 
-/// Where Luau's `require` finds the modules that a host has registered.
+/// The registry table in which Luau's `require` finds the modules that a host has registered.
 constexpr const char* registered_modules = "_REGISTEREDMODULES";
 
 using Modules = Span<Span<Shard>>;
@@ -57,7 +57,7 @@ bool has_hooks(const Binding& binding) {
     return any_in(binding.methods, is_hookable);
 }
 
-/// The first name that would mean two things, as the problem.
+/// Returns whether any name would mean two things. If so, it sets the problem.
 bool find_clash(const Call& call, Modules modules) {
     std::set<std::string> tables;
     std::set<std::string> functions;
@@ -124,7 +124,7 @@ void check_global(const Call& call, std::string_view name) {
         fail(call, "the globals are frozen; open modules before luaL_sandbox");
 }
 
-/// Makes the table on top a global, and what `require("@name")` gives.
+/// Makes the table on top a global, and the result of `require("@name")`.
 void publish(lua_State* L, std::string_view name) {
     lua_pushlstring(L, name.data(), name.size());
     lua_pushvalue(L, -2);
@@ -141,7 +141,7 @@ void publish(lua_State* L, std::string_view name) {
     lua_pop(L, 1);
 }
 
-/// The function of this name in the scope on top, which is added if it is new.
+/// Returns the function of this name in the scope on top, and adds it if it is new.
 Member& function_in(lua_State* L, State& vm, const Binding& binding, const char* key,
                     lua_CFunction entry = call_static) {
     Member& member = vm.statics[std::string(binding.path) + "." + key];
@@ -156,7 +156,7 @@ Member& function_in(lua_State* L, State& vm, const Binding& binding, const char*
     return member;
 }
 
-/// Scripts call it as `FVector.Length(value)`.
+/// Adds a method that scripts call as `FVector.Length(value)`.
 void add_method_of_vector(Member& member, const Method& method, const Type* type) {
     member.is_static = false;
     add_overload(member, method, type, 0);
@@ -248,7 +248,7 @@ void add_scope(const Call& call, const Binding& binding) {
     if (cls && binding.subclass.create) {
         function_in(L, call.vm, binding, "base", push_base);
         function_in(L, call.vm, binding, "release", release_implementation);
-        // A static function of the class's own keeps its name.
+        // If the class has its own static `extend`, that keeps the name.
         const auto is_extend = [](const Method& it) {
             return is_static(it) && std::strcmp(it.name, "extend") == 0;
         };

@@ -14,7 +14,7 @@ Member* operator_of(Class& cls, const char* name) {
     return found == cls.operators.end() ? nullptr : &found->second;
 }
 
-/// Whether its one overload takes any two objects of its class.
+/// Returns whether the operator has one overload, which takes any two objects of its class.
 bool takes_own_class(const Member& member) {
     const Overload& overload = member.overloads[0];
     const auto is_other = [&](const Parameter& it) {
@@ -25,7 +25,7 @@ bool takes_own_class(const Member& member) {
            !any_in(overload.signature->parameters, is_other);
 }
 
-/// Calls an operator of either operand's class, or gives `declined` if none takes the two.
+/// Calls an operator of either operand's class, or returns `declined` if none takes the two.
 int try_comparison(const Call& outer, const char* name) {
     for (const int side : {1, 2}) {
         const Box* const box = box_at(outer, side);
@@ -43,7 +43,7 @@ int try_comparison(const Call& outer, const char* name) {
     return declined;
 }
 
-// Luau compares userdata only if both have the very same metamethod, so all boxes share these.
+// Luau compares userdata only if both have the same metamethod, so all boxes share these.
 
 int equals(lua_State* L) {
     const Call call(L, upvalue<State>(L), "==");
@@ -121,7 +121,7 @@ void add_free_operators(Class& cls) {
     }
 }
 
-/// `operator[]`, unless the key is a name and there is none.
+/// Returns the class's `operator[]`. If there is none, it raises the error for an unknown member.
 Member& subscript_of(lua_State* L, Class& cls) {
     Member* const member = operator_of(cls, subscript);
     if (!member)
@@ -200,7 +200,7 @@ int set_subscript(lua_State* L, Class& cls) {
             !choose(call, {&overload, 1}, self, 2, bound))
             continue;
         const Shape& shape = *overload.signature->result;
-        // A copy, made first, since the operator may move what the value lies in.
+        // The value is copied first, since the operator may move the container that it is in.
         const auto [value, given] = read_stored(call, 3, shape, Use::Stored);
         const Ref element = value ? call_for_reference(call, bound) : Ref();
         if (element) {

@@ -1,6 +1,6 @@
-// Chooses among overloads, by what each of Luau's values would cost a parameter.
+// Chooses among overloads by the cost of converting each Luau value to its parameter.
 //
-// A cost only orders the overloads. Whether one really takes the values is found by binding it.
+// The costs only order the overloads. Binding one shows whether it really accepts the values.
 #include "binder.h"
 
 #include <mirrorc/script/overload.h>
@@ -17,7 +17,8 @@ namespace {
 using script::Cost;
 namespace cost = script::cost;
 
-/// A table may contain itself, and so may a `ScriptValue`'s description through pointers.
+/// Limits recursion, because a table may contain itself, and a `ScriptValue` may point to its own
+/// type.
 constexpr int deepest_table = 16;
 
 Cost cost_of(const Call& call, int index, const Shape& shape, int depth);
@@ -35,7 +36,8 @@ Cost cost_of_number(const Call& call, int index, const Shape& shape) {
                      type == LUA_TSTRING ? cost::other_family : cost::exact);
 }
 
-/// That of the dearest entry, since a long list is no worse a match than a short one.
+/// Returns the cost of the most expensive entry, since a long list is no worse a match than a short
+/// one.
 template <class EntryCost>
 Cost cost_of_table(const Call& call, int table, int depth, const EntryCost& cost_of_entry) {
     if (depth > deepest_table)
@@ -65,7 +67,7 @@ Cost cost_of_record(const Call& call, int index, const Shape& shape, int depth) 
     if (!cls.is_value())
         return cls.binding->subclass.create ? cost::downcast : cost::impossible;
 
-    // A table that C++ has made says which struct it is.
+    // A table that came from C++ has the metatable of its struct.
     const int top = lua_gettop(call.L);
     lua_getref(call.L, cls.metatable);
     const bool is_own = lua_getmetatable(call.L, index) && lua_rawequal(call.L, -1, -2);
@@ -87,7 +89,7 @@ Cost cost_of_pointer(const Call& call, int index, const Shape& shape, int depth)
     const Box* const box = box_at(call, index);
     if (box && !box->cls().binding && is_pointer(box->cls().shape->kind_))
         return box->cls().shape->cpp_id == shape.cpp_id ? cost::exact : cost::promotion;
-    // An overload that leaves the script its object goes before one that takes it away.
+    // An overload that lets the script keep its object is preferred to one that takes ownership.
     const Cost own = shape.ownership() == Ownership::Unique ? cost::promotion
                      : shape.can(Shape::ConstTarget)        ? 3 * cost::qualification
                                                             : 2 * cost::qualification;
@@ -124,7 +126,7 @@ Cost cost_of_container(const Call& call, int index, const Shape& shape, int dept
         }
         const Cost of_value = cost_of(
             call, value, shape.kind_ == Kind::Set ? shape_of<bool>() : *shape.element(), depth + 1);
-        // A list suits a vector better than it does a map.
+        // A list matches a vector better than a map.
         const Cost of_key = shape.key() ? cost::add(cost::qualification,
                                                     cost_of(call, key, *shape.key(), depth + 1))
                                         : cost::exact;
@@ -217,7 +219,7 @@ struct Rank {
     std::size_t index;
 };
 
-/// The best of those that come after `tried`.
+/// Returns the best overload that ranks after `tried`.
 std::optional<Rank> next_best(const Call& call, Span<Overload> overloads, bool is_constant,
                               int last, std::optional<Rank> tried) {
     script::Choice choice;
@@ -263,7 +265,7 @@ bool choose(const Call& call, Span<Overload> overloads, Ref self, int last, Boun
             return true;
     }
 
-    // None fits, so each is asked for its reason.
+    // None fits, so each is tried again to collect its reason.
     std::string& reasons = call.vm.reasons;
     reasons.clear();
     bool are_methods = true;

@@ -23,7 +23,7 @@ bool is_defined(lua_State* L, int first, int last, const char* name) {
     return found;
 }
 
-/// Looks at the table on top. Those from `first` up to it are asked before it.
+/// Checks the table on top. The tables from `first` up to it inherit from it.
 bool find_slip(const Call& call, int first, Span<const char*> names) {
     lua_State* const L = call.L;
     const int table = lua_gettop(L);
@@ -34,7 +34,7 @@ bool find_slip(const Call& call, int first, Span<const char*> names) {
         if (key.substr(0, 2) == "__" || std::find(names.begin(), names.end(), key) != names.end())
             continue;
         for (const char* const name : names) {
-            // Beside the real override, it is a helper.
+            // If the real override exists too, this function is a helper.
             if (resembles(key, name) && !is_defined(L, first, table, name)) {
                 refuse(call, "'", key, "' overrides nothing; did you mean '", name,
                        "'? If it is a helper, rename it");

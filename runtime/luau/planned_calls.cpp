@@ -1,5 +1,5 @@
-// The path of most calls, which follows a plan. Whatever it declines takes the general path, which
-// converts anything and explains what it cannot.
+// The fast path of most calls, which follows a plan. If it declines a call, the general path
+// converts the arguments or reports the error.
 #include "binder.h"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ constexpr std::size_t longest_string = 4096;
 struct Taken {
     void* addresses[most_planned + 1];
     ArgumentRoom rooms[most_planned];
-    /// The copy of a `vector` that a method is called on.
+    /// The copy of the `vector` that a method is called on.
     ArgumentRoom receiver;
     const Box* boxes[most_planned];
     std::size_t box_count = 0;
@@ -80,7 +80,8 @@ MIRRORC_OUT_OF_LINE bool take_any(lua_State* L, State& vm, int index, Plan& plan
            !(passage.is_kept && (moves_with_component(*box) || moves_on_reload(*box)));
 }
 
-/// The commonest arguments are taken here: floats, integers, and objects that a script owns.
+/// Converts one argument. The commonest are handled inline: floats, integers and script-owned
+/// objects.
 MIRRORC_INLINE bool take_argument(lua_State* L, State& vm, int index, Plan& plan,
                                   std::size_t position, Taken& taken) {
     const Passage& passage = plan.parameters[position];
@@ -102,7 +103,7 @@ MIRRORC_INLINE bool take_argument(lua_State* L, State& vm, int index, Plan& plan
     return take_any(L, vm, index, plan, position, taken);
 }
 
-/// The object that a method is called on, or null if the general path must see to it.
+/// Returns the object that a method is called on, or null if the general path must be used.
 MIRRORC_INLINE char* take_receiver(lua_State* L, const Plan& plan, const Box* self, Taken& taken) {
     if (MIRRORC_LIKELY(self && self->is_own_and_mutable()))
         return self->address();
@@ -134,7 +135,7 @@ MIRRORC_OUT_OF_LINE void keep_planned(lua_State* L, const Member& member, const 
     keep_arguments(call_of(L, member), plan.overload, layout, nullptr, made);
 }
 
-/// Whether `note_source` would learn nothing from this object's giving it out.
+/// Returns whether `note_source` would learn nothing new from `self` returning this object.
 MIRRORC_INLINE bool knows_source(const Box& known, const Box* self) {
     const Lent* const lent = as_lent(known);
     if (!lent || lent->is_hosts || (self && lent->source == self))
@@ -143,7 +144,8 @@ MIRRORC_INLINE bool knows_source(const Box& known, const Box* self) {
     return giver && !giver->source;
 }
 
-/// Whether scripts have a userdata for this result already. It may leave other values beneath it.
+/// Pushes the box that scripts already have for this result, and returns whether there is one. It
+/// may leave other values beneath it.
 MIRRORC_INLINE bool push_known_result(lua_State* L, const State& vm, const Passage& result,
                                       const Box* self, const char* whole, void* object) {
     const Class& cls = *result.cls;
@@ -153,7 +155,7 @@ MIRRORC_INLINE bool push_known_result(lua_State* L, const State& vm, const Passa
         const MemberName name{*self, number_of(object) - number_of(whole), cls, result.is_const};
         return name.names(name.key().push_above_table(L, vm));
     }
-    // Such a result is mostly copied.
+    // A `const&` result is usually copied.
     if (result.is_reference && result.is_const)
         return false;
     const Box* const known = object_key(object, cls, result.is_const).push_above_table(L, vm);
@@ -172,7 +174,8 @@ MIRRORC_OUT_OF_LINE void give_pointer(lua_State* L, const Member& member, const 
     call.finish(0);
 }
 
-/// A string or a variant by value lies in a temporary, since pushing it may raise an error.
+/// Returns a temporary's storage for a string or a variant result, since pushing that may raise an
+/// error.
 MIRRORC_OUT_OF_LINE void* prepare_temporary(const Call& call, const Shape& shape) {
     void* storage = nullptr;
     guarded(call, [&] { storage = ValueAccess::prepare(call.temporary(), shape); });
@@ -199,7 +202,7 @@ MIRRORC_OUT_OF_LINE void give_variant(lua_State* L, const Member& member, const 
     call.finish(1);
 }
 
-/// Pushes the numbers that were passed by reference, and gives how many they are.
+/// Pushes the numbers that were passed by reference, and returns their count.
 MIRRORC_OUT_OF_LINE int give_back(lua_State* L, State& vm, const Plan& plan, const Taken& taken,
                                   std::size_t count) {
     int results = 0;
@@ -222,15 +225,16 @@ MIRRORC_OUT_OF_LINE int give_back(lua_State* L, State& vm, const Plan& plan, con
     call.raise();
 }
 
-/// There is one for each kind of call, so that none tests what its plan has settled. `Result` is
-/// `Way::Text` for any text. If `Floats` is not zero, the arguments are just so many floats.
+/// Makes a planned call. Each kind of call has its own instance, so none tests at run time what its
+/// plan has decided. `Result` is `Way::Text` for any string. If `Floats` is not zero, the arguments
+/// are exactly that many floats.
 template <bool IsMethod, Way Result, std::size_t Floats = 0>
 int run_plan(lua_State* L, Member& member, const Box* self, Plan* planned, int height) {
     State& vm = *member.vm;
     Plan& plan = *planned;
     const Overload& overload = plan.overload;
     const Passage& result = plan.result;
-    // Allocating may run destructors, so it comes before any object is looked for.
+    // Allocating may run destructors, so it comes before any object is looked up.
     Box* made = nullptr;
     const bool is_near = Result == Way::Object && MIRRORC_LIKELY(plan.result_tag != 0);
     if (is_near)
@@ -325,7 +329,8 @@ Runner runner_for(Way result) {
 } // namespace
 
 Runner runner_of(const Plan& plan, int height) {
-    // Vectors, colours and rectangles are made so, and more often than anything else.
+    // Vectors, colours and rectangles are constructed from a few floats, and more often than
+    // anything else.
     const auto is_float = [](const Passage& it) { return it.kind == Kind::F32; };
     if (!plan.overload.is_method && plan.result.way == Way::Object && height >= 2 && height <= 4 &&
         std::all_of(plan.parameters, plan.parameters + height, is_float)) {

@@ -1,4 +1,4 @@
-// Plans the calls of a function: for each parameter, how to take it straight from the stack.
+// Plans the calls of a function. A plan says how to take each parameter straight from the stack.
 #include "binder.h"
 
 #include <cstddef>
@@ -61,7 +61,7 @@ Plan* make_plan(const Call& call, const Overload& overload) {
         (overload.is_method && !overload.offset))
         return nullptr;
     const Passage result = plan_result(call, signature);
-    // A pointer that a method of a `vector` returns may lead into the copy that it was called on.
+    // A method of a `vector` is called on a copy, so a pointer that it returns may point into that.
     const Class* const receiver =
         overload.is_method ? find_record(call.vm, *overload.receiver) : nullptr;
     const bool has_vector = receiver && receiver->is_vector();
@@ -112,20 +112,20 @@ bool takes_height(const Plan& plan, int height) {
     const std::size_t count = std::size_t(height) - plan.overload.is_method;
     if (count == signature.parameters.size())
         return true;
-    // Where starting values are left out, the arguments no longer stand at their parameters'
-    // places.
+    // If starting values are omitted, the arguments no longer line up with the parameters.
     if (plan.gives_back && (count < signature.required || std::strchr(plan.overload.roles, 'o')))
         return false;
-    // A result by reference may lie in a default argument, which only the general path rescues.
+    // A result by reference may refer to a default argument, which only the general path copies in
+    // time.
     return !plan.result.is_reference && plan.result.way != Way::Pointer;
 }
 
-/// For a height of the stack that no plan takes.
+/// Makes a call whose number of arguments no plan accepts.
 int run_unplanned(lua_State* L, Member& member, const Box*, Plan*, int) {
     return call_general(L, member);
 }
 
-/// For one that several overloads take.
+/// Makes a call whose number of arguments several overloads accept.
 int run_best(lua_State* L, Member& member, const Box* self, Plan*, int height) {
     const Call call(L, *member.vm, member.name.c_str());
     const bool is_constant = self && self->is(Box::Constant);

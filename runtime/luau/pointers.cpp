@@ -1,4 +1,4 @@
-// From Luau to C++: objects, and the pointers and handles that lead to them.
+// Converts Luau values to C++ objects, and to pointers and handles to objects.
 #include "binder.h"
 
 #include <cstddef>
@@ -9,7 +9,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The struct is new, so a constant field can still be given its value.
+/// Sets a field of a new struct. A `const` field can still be initialised at this point.
 bool store_field(const Call& call, Ref made, const Property& property, Ref value) {
     if (!property.is(Property::Const))
         return succeeds(call, [&] { return property.set(made, value); });
@@ -73,7 +73,7 @@ Ref read_implementation(const Call& call, int index, Class& cls) {
     return object;
 }
 
-/// The pointer through which a box reaches its object, if it has one.
+/// Returns the box of the pointer through which this box finds its object, if there is one.
 const Box* holder_of(const Box& box) {
     const Box* const holder = box.reach() == Reach::Target         ? as_view(box)->parent
                               : is_pointer(box.cls().shape->kind_) ? &box
@@ -88,7 +88,7 @@ Ref unheld(const Call& call) {
                         "that returns such a pointer");
 }
 
-/// Notes that the trial under way would give up this box. False if it has done so before.
+/// Records that the current trial would move from this box. Returns false if it already does.
 bool consume(const Call& call, const Box& box) {
     if (any_in(call.vm.consumed, [&](const Box* it) { return it == &box; }))
         return bool(refuse(call, "this object has one owner, so it cannot be given twice"));
@@ -96,7 +96,7 @@ bool consume(const Call& call, const Box& box) {
     return true;
 }
 
-/// Whether the script may part with the unique pointer in `holder`.
+/// Returns whether the script may give away the unique pointer in `holder`.
 bool may_give_up(const Call& call, const Box& holder) {
     if (holder.reach() != Reach::Owned)
         return bool(
@@ -128,8 +128,8 @@ Ref convert_holder(const Call& call, Ref pointer, const Box& holder, Ref object)
     return succeeds(call, convert) ? pointer : Ref();
 }
 
-/// The object at `index` lies in its userdata, so `pointer` gets a new one that is moved from it.
-/// The script's wrapper ends, and the collector destroys what is left in it.
+/// The object at `index` is stored in its userdata, so `pointer` gets a new one that is moved from
+/// it. The script's box expires, and the collector destroys the moved-from object.
 Ref move_into(const Call& call, int index, Ref pointer) {
     Box& box = known_box(call.L, index);
     const Ref object = locate(call, box);
@@ -182,7 +182,8 @@ Ref own_implementation(const Call& call, int index, Class& cls, Ref pointer) {
     return pointer;
 }
 
-/// The copy is good for the call, after which a table gets what C++ has made of it.
+/// Converts a value for a pointer parameter. The copy lives for the call, and a table then receives
+/// C++'s changes.
 Ref read_pointed_value(const Call& call, int index, const Shape& pointer, Class& cls, Use use) {
     if (use >= Use::Stored || pointer.ownership() != Ownership::Borrowed)
         return refuse(call, "a table is only a copy, so nothing can point to it");
@@ -201,7 +202,7 @@ Ref read_pointed_value(const Call& call, int index, const Shape& pointer, Class&
 }
 
 Ref read_target(const Call& call, int index, const Shape& pointer, Class& cls, Use use) {
-    // Only a component gives a script the very value, and not a copy.
+    // Only a component gives a script the value itself, rather than a copy.
     if (cls.is_value() && (use >= Use::Stored || !box_at(call, index)))
         return read_pointed_value(call, index, pointer, cls, use);
     if (call.may_keep && !cls.is_value() && !may_be_kept(call, index))
@@ -225,7 +226,7 @@ Ref read_record(const Call& call, int index, const Shape& shape) {
     if (lua_istable(call.L, index) && cls.is_value())
         return read_fields(call, index, cls);
     if (lua_istable(call.L, index) && cls.binding->subclass.create) {
-        // Nothing tells for how long C++ holds on to a reference.
+        // The binder cannot know how long C++ keeps a reference.
         const Ref object = read_implementation(call, index, cls);
         if (object)
             keep_pointer(call, index, shape, {0, nullptr});
@@ -283,7 +284,7 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
         return move_into(call, index, pointer);
     if (!operations.bind)
         return holder ? convert_holder(call, pointer, *holder, object) : unheld(call);
-    // A pointer that counts references would delete what lies inside a userdata.
+    // A reference-counting pointer would delete an object that is stored inside a userdata.
     const bool is_borrowed = shape.ownership() == Ownership::Borrowed;
     if (!is_borrowed && !holder && (!box || box->reach() != Reach::Borrowed))
         return unheld(call);

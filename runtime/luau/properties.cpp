@@ -16,7 +16,7 @@ MIRRORC_OUT_OF_LINE void plan_property(lua_State* L, Member& member) {
     member.passage.is_const = member.field->access != Field::Mutable;
 }
 
-/// Where the property lies, or null if the general path must see to it.
+/// Returns the address of the property, or null if the general path must be used.
 MIRRORC_INLINE char* find_property(lua_State* L, Member& member, const Box& box) {
     if (!member.place)
         return nullptr;
@@ -26,15 +26,16 @@ MIRRORC_INLINE char* find_property(lua_State* L, Member& member, const Box& box)
     return object ? object + *member.place : nullptr;
 }
 
-/// `State::wrappers` is on the stack, beneath one value.
+/// Pushes and registers a new view of a member. `State::wrappers` is on the stack, beneath one
+/// value.
 MIRRORC_OUT_OF_LINE void push_first_view(lua_State* L, Member& member, const MemberName& name,
                                          char* place) {
     const Call call(L, *member.vm, member.name.c_str());
     Class& cls = *member.passage.cls;
     View& view = push_new_view(call, cls, ref_to(place, *cls.shape, name.is_const),
                                {1, Reach::Offset, name.offset, 0, false, &member});
-    // A member of a script's own object stays where it is, until `untag` hears otherwise. That must
-    // find each such view, and only a key of 64 bits is sure to be its alone.
+    // A member of a script-owned object cannot move, so its view gets the class's tag until `untag`
+    // is called. That must find every such view, and only a 64-bit key is sure to be unique.
     const bool stays = name.parent.cls().tag > 0 && lua_userdatatag(L, 1) == name.parent.cls().tag;
     if (stays && cls.binding && !name.is_const && sizeof(void*) >= sizeof(std::uint64_t)) {
         if (cls.tag < 0)
@@ -48,7 +49,8 @@ MIRRORC_OUT_OF_LINE void push_first_view(lua_State* L, Member& member, const Mem
     lua_rawsetp(L, -4, name.key().as_pointer());
 }
 
-/// False, with the stack as it was, unless the pointer is null or scripts have its object already.
+/// Pushes nil for a null pointer, or the box that scripts already have for its target. Otherwise it
+/// pushes nothing and returns false.
 MIRRORC_OUT_OF_LINE bool give_known_target(lua_State* L, const Member& member, const char* place) {
     Class& cls = *member.passage.cls;
     void* const object = load<void*>(place);
@@ -64,7 +66,7 @@ MIRRORC_OUT_OF_LINE bool give_known_target(lua_State* L, const Member& member, c
 MIRRORC_OUT_OF_LINE bool assign_string(lua_State* L, State& vm, std::string& string) {
     std::size_t size = 0;
     const char* const text = lua_tolstringatom(L, 3, &size, nullptr);
-    // C++ may have passed a view of the text to a script that is running.
+    // C++ may have passed a view of this string to a script that is running.
     return text && !vm.is_called_back() && attempt(&vm, [&] { assign_text(string, text, size); });
 }
 
@@ -79,8 +81,8 @@ MIRRORC_INLINE bool assign_object(lua_State* L, const Class& cls, char* place) {
     return value != nullptr;
 }
 
-/// What the getter or the setter of a number is called on, or null if the general path must call
-/// it.
+/// Returns the object on which to call a number's getter or setter, or null if the general path
+/// must be used.
 char* find_accessors_object(const Member& member, const Box& box) {
     const State& vm = *member.vm;
     const bool suits = member.accessor_offset && !vm.frames && !vm.is_untidy && !is_delicate(box);
@@ -123,7 +125,7 @@ MIRRORC_OUT_OF_LINE bool set_through_setter(lua_State* L, const Member& member, 
     return true;
 }
 
-/// False if the value does not suit.
+/// Assigns the value at index 3 to the property. Returns false if the value does not fit.
 bool assign(const Call& call, Member& member, Ref self) {
     const Property& property = *member.property;
     const Shape& shape = *property.shape;
@@ -131,13 +133,13 @@ bool assign(const Call& call, Member& member, Ref self) {
     lock_weak(call, box);
     if (property.write_ && property.bits == 0 && !call.is_reentrant)
         check_reentry(call, self);
-    // A setter may do anything, but most assign the member.
+    // A setter may do anything, but most assign the member, so this assumes that it does.
     const bool owns =
         shape.kind() > Kind::Enum || (shape.kind_ == Kind::String && call.vm.is_called_back());
     const Ref owner = owns && !property.is(Property::Computed) ? self.cast(*property.owner) : Ref();
     if (owner)
         check_change(call, member_in(owner, property), Edit::Replace);
-    // A wrapper is assigned its value, since it may be neither copied nor moved.
+    // A scalar wrapper is assigned its inner value, since it may be neither copyable nor movable.
     const Adapter* const wrapper =
         member.field->access == Field::Mutable ? adapter_of(call.vm, shape) : nullptr;
     if (wrapper && wrapper->assign) {
@@ -147,11 +149,11 @@ bool assign(const Call& call, Member& member, Ref self) {
         return bool(value);
     }
 
-    // A copy, since the value may lie inside what it replaces.
+    // The value is copied, since it may be a part of the one that it replaces.
     const Stored stored = read_stored(call, 3, shape, Use::Stored);
     if (!stored.value)
         return false;
-    // What a setter displaces may well live on.
+    // A setter may well keep the old value alive.
     if (owner && !property.write_)
         let_go(call, member_in(owner, property));
     Result<> done;

@@ -12,7 +12,8 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// A script can get hold of this function through `debug.info`, but has no work to give it.
+/// Runs `State::starting`. A script can get this function through `debug.info`, but cannot give it
+/// work.
 int enter(lua_State* L) {
     State& vm = upvalue<State>(L);
     const Work work = std::exchange(vm.starting, nullptr);

@@ -1,4 +1,4 @@
-// From C++ to Luau.
+// Converts C++ values to Luau values.
 #include "binder.h"
 
 #include <cstddef>
@@ -9,7 +9,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// What a temporary holds may be moved from too, though `Ref` does not pass that on.
+/// The parts of a temporary may be moved from too, but `Ref` does not propagate that.
 Ref part_of(Ref whole, Ref part) {
     return whole.allows(Passing::Move) ? part.moved() : part;
 }
@@ -64,7 +64,8 @@ void push_table(const Call& call, Ref container, const Place& place) {
     lua_setreadonly(L, -1, place.frozen);
 }
 
-/// Of an optional, a pair, a tuple or a variant, which scripts never see as such.
+/// Pushes a part of an optional, a pair, a tuple or a variant. Scripts never see a box for the
+/// whole.
 void push_part(const Call& call, Ref whole, std::size_t index, const Place& place) {
     const Ref part = part_of(whole, part_at(whole, index));
     if (!place.parent)
@@ -94,7 +95,7 @@ void push_converted(const Call& call, Ref value, const Place& place) {
     push(call, copy.ref().moved(), copy_from(place));
 }
 
-/// Pushes a box for a pointer or a function: a copy if there can be one.
+/// Pushes a box for a pointer or a function. It is a copy, unless the value cannot be copied.
 void push_holder(const Call& call, Ref value, const Place& place) {
     if (place.parent && !value.shape().can(Shape::CopyConstructible))
         push_view(call, class_of(call, value.shape()), value, place);
@@ -117,7 +118,7 @@ void push_pointer(const Call& call, Ref pointer, const Place& place) {
 
     if (is_object && pointer.shape().can(Shape::Plain))
         return push_referred(call, seen, true, place.owner, place.last);
-    // One userdata for each object lets it serve as a key.
+    // Each object has one userdata, so that it works as a table key.
     const bool is_shared = is_object && pointer.shape().can(Shape::CopyConstructible) &&
                            !class_of(call, seen.shape()).is_value();
     if (is_shared && push_known_target(call, pointer, seen))
@@ -132,7 +133,7 @@ void push_pointer(const Call& call, Ref pointer, const Place& place) {
     push_holder(call, pointer, place);
     if (is_unique && !place.parent)
         claim_contents(call, lua_gettop(call.L));
-    // Scripts can only hand back a pointer to what they do not see.
+    // If scripts cannot see the target's class, they can only pass the pointer back.
     if (!seen)
         return;
     push(call, seen, {lua_gettop(call.L), Reach::Target});

@@ -1,12 +1,12 @@
-// The small steps that most operations are made of. They are inline, since each costs about as much
-// as a call would.
+// The small operations that the hot paths consist of. They are inline, because each costs about as
+// much as a function call.
 #pragma once
 
 #include "binder.h"
 
 namespace mirrorc::luau::binder {
 
-/// Null unless the binder has made the value at `index`.
+/// Returns the box at `index`, or null if the binder has not made that value.
 MIRRORC_INLINE Box* box_at(lua_State* L, const State& vm, int index) {
     const int tag = lua_userdatatag(L, index);
     if (tag < 0)
@@ -20,23 +20,23 @@ inline Box* box_at(const Call& call, int index) {
     return box_at(call.L, call.vm, index);
 }
 
-/// The same, but quicker for an object of this class that a script owns.
+/// Works like `box_at`, but is faster for an object of this class that a script owns.
 MIRRORC_INLINE Box* box_likely_of(lua_State* L, const Class& cls, int index) {
     void* const tagged = cls.tag > 0 ? lua_touserdatatagged(L, index, cls.tag) : nullptr;
     return MIRRORC_LIKELY(tagged) ? static_cast<Box*>(tagged) : box_at(L, *cls.vm, index);
 }
 
-/// Where the caller knows that there is one.
+/// Returns the box at `index`, which the caller knows to be one.
 inline Box& known_box(lua_State* L, int index) {
     return *static_cast<Box*>(lua_touserdata(L, index));
 }
 
-/// Whether an owned value of this class lies right behind its `Box`.
+/// Returns whether an owned value of this class is stored directly after its `Box`.
 inline bool follows_its_box(const Class& cls) {
     return !cls.is_apart && cls.shape->alignment_ <= alignof(Box);
 }
 
-/// As `push_storage`, for an object that is not constant.
+/// A faster `push_storage`, for an object that is not `const`.
 MIRRORC_INLINE Box& push_room(lua_State* L, Class& cls) {
     if (!MIRRORC_LIKELY(cls.tag > 0 && follows_its_box(cls)))
         return push_storage(L, cls, false);
@@ -59,7 +59,8 @@ inline Ref ref_to(void* address, const Shape& shape, bool is_const) {
     return is_const ? Ref(address, shape).as_const() : Ref(address, shape);
 }
 
-/// A key into `State::wrappers`. Two things may have the same, so what it leads to is checked.
+/// A key into `State::wrappers`. Keys are hashes and may collide, so callers check the value they
+/// find.
 class WrapperKey {
 public:
     MIRRORC_INLINE WrapperKey(const void* first, std::uint64_t second, std::uint64_t third)
@@ -72,20 +73,21 @@ public:
         lua_remove(L, -2);
     }
 
-    /// The same, and gives the box if it is one.
+    /// Pushes the value, and returns it if it is a box.
     MIRRORC_INLINE Box* push_box(const Call& call) const {
         push(call.L, call.vm);
         return static_cast<Box*>(lua_touserdata(call.L, -1));
     }
 
-    /// The same, but it leaves a table beneath, which costs nothing to a function about to return.
+    /// Works like `push_box`, but leaves a table beneath. That saves time in a function about to
+    /// return.
     MIRRORC_INLINE Box* push_above_table(lua_State* L, const State& vm) const {
         lua_getref(L, vm.wrappers);
         lua_rawgetp(L, -1, as_pointer());
         return static_cast<Box*>(lua_touserdata(L, -1));
     }
 
-    /// `index` is counted from the bottom.
+    /// Stores the value at `index` under this key. `index` must be absolute.
     void file(const Call& call, int index) const {
         lua_getref(call.L, call.vm.wrappers);
         lua_pushvalue(call.L, index);
@@ -104,7 +106,7 @@ private:
     std::uint64_t bits_;
 };
 
-/// Converts a number or a `bool` that suits. The general path explains the others.
+/// Converts a number or a `bool` if it fits. Otherwise the general path reports the error.
 MIRRORC_INLINE bool take_number(lua_State* L, int index, Kind kind, const Shape& shape, void* out) {
     if (MIRRORC_LIKELY(kind == Kind::F32))
         return take<float>(L, index, out);
@@ -121,7 +123,7 @@ MIRRORC_INLINE bool take_number(lua_State* L, int index, Kind kind, const Shape&
     }
 }
 
-/// It raises no error, unless the number is an integer of 64 bits.
+/// Pushes a number or a `bool`. It raises no error, unless the number is a 64-bit integer.
 MIRRORC_INLINE void give_number(lua_State* L, State& vm, Kind kind, const Shape& shape,
                                 const void* value) {
     if (MIRRORC_LIKELY(kind == Kind::F32))
@@ -136,8 +138,8 @@ MIRRORC_INLINE void give_number(lua_State* L, State& vm, Kind kind, const Shape&
     }
 }
 
-/// Whether a `vector` fits in the class. One of two floats has no third, which Luau keeps at zero
-/// until a division makes it NaN.
+/// Returns whether a `vector` fits the class. For two floats, the third component must be zero, or
+/// the NaN that a division makes of zero.
 MIRRORC_INLINE bool fits_vector(const float* floats, const Class& cls) {
     return floats && (cls.binding->vector_size == 3 || !(floats[2] < 0 || floats[2] > 0));
 }
@@ -167,7 +169,8 @@ inline void give_text(lua_State* L, std::string_view text) {
     lua_pushlstring(L, text.empty() ? "" : text.data(), text.size());
 }
 
-/// The address of the `wanted` part of the object in a box, where that takes no search.
+/// Returns the address of the `wanted` base of the object in a box, or null if its offset is not
+/// fixed.
 MIRRORC_INLINE char* part_in(const Box& box, const Class& wanted) {
     char* const object = find_value(box);
     if (MIRRORC_LIKELY(&box.cls() == &wanted) || !object)
@@ -179,19 +182,19 @@ MIRRORC_INLINE char* part_in(const Box& box, const Class& wanted) {
     return nullptr;
 }
 
-/// Whether the object is of no derived class, as far as can be told.
+/// Returns whether the object's dynamic type is this class, as far as the runtime can tell.
 inline bool is_just(const Class& cls, const void* object) {
     const Shape* const real = cls.type().real_ ? cls.type().real_(object).type : nullptr;
     return !real || real == cls.shape;
 }
 
-/// Of the userdata that scripts have for an object.
+/// Returns the key of the box that scripts have for an object.
 inline WrapperKey object_key(const void* address, const Class& cls, bool is_const) {
     return {address, number_of(&cls), is_const};
 }
 
-/// What lies at an offset in a box. There is one view of each, so reading a member again makes no
-/// garbage.
+/// Identifies the value at an offset in a box. There is one view of each, so reading a member again
+/// makes no garbage.
 struct MemberName {
     const Box& parent;
     std::size_t offset;
@@ -207,14 +210,15 @@ struct MemberName {
     }
 };
 
-/// As `assign`, but with no search for an overlap.
+/// Works like `std::string::assign`, but does not check for an overlap.
 inline void assign_text(std::string& string, const char* text, std::size_t size) {
     if (string.size() != size)
         string.resize(size);
     std::memcpy(string.data(), text, size);
 }
 
-/// `self` is the box at index 1 if that is of the member's class, and otherwise null.
+/// Calls a member. `self` is the box at index 1 if that is of the member's class, and otherwise
+/// null.
 MIRRORC_INLINE int call_member(lua_State* L, Member& member, const Box* self, int height) {
     if (!MIRRORC_LIKELY(std::size_t(height) < member.entries.size() && !member.vm->is_untidy))
         return call_unplanned(L, member, self, height);

@@ -10,7 +10,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// Keys and elements, in turn.
+/// The keys and elements of a range, alternating.
 struct RangeCopy {
     RangeCopy() = default;
     RangeCopy(const RangeCopy&) = delete;
@@ -18,7 +18,7 @@ struct RangeCopy {
     Buffer<Value> values;
 };
 
-/// The object at index 1, as the container that its class's `Range` describes.
+/// Returns the object at index 1, as the container that its class's `Range` describes.
 Ref called_range(const Call& call) {
     const Box* const box = box_at(call, 1);
     const Range* const range = box && box->cls().binding ? box->cls().binding->range : nullptr;
@@ -60,7 +60,8 @@ const Buffer<Value>& copy_range(const Call& call, Ref container) {
     return values;
 }
 
-/// Its upvalues are a list of keys and elements in turn, and how many of them are done.
+/// Continues a loop over a copy. Upvalue 1 lists keys and elements, and upvalue 2 counts those that
+/// are done.
 int next_copy(lua_State* L) {
     const int done = lua_tointeger(L, lua_upvalueindex(2));
     lua_pushinteger(L, done + 2);

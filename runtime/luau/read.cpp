@@ -1,4 +1,5 @@
-// From Luau to C++. Tables are read raw, so that no script can run and move what has been found.
+// Converts Luau values to C++ values. Tables are read without metamethods, so no script can run and
+// move an object that was already found.
 #include "binder.h"
 
 #include <cstddef>
@@ -33,7 +34,8 @@ Ref read_string(const Call& call, int index, const Shape& shape) {
                   ", or holds a zero byte");
 }
 
-/// Whether it may point to what a table was read into, which must then last as long as the call.
+/// Returns whether the shape may point to a converted table, whose temporary must then last for the
+/// whole call.
 bool may_point_to_temporary(State& vm, const Shape* shape) {
     if (shape->kind() == Kind::Object) {
         const Class* const target = find_record(vm, *shape->element());

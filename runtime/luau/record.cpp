@@ -1,4 +1,4 @@
-// The record of which scripts C++ is calling, for whoever looks into a crash.
+// Logs which script functions C++ is calling, to help find the cause of a crash.
 #include "binder.h"
 
 #include <algorithm>
@@ -17,10 +17,10 @@ namespace binder {
 
 namespace {
 
-/// That of the VM which is calling a script on this thread.
+/// The log of the VM that is calling a script on this thread.
 thread_local const Record* current_record = nullptr;
 
-/// Once it is flushed the system has it, however the process ends.
+/// Writes the log from this offset on. Once it is flushed, it survives however the process ends.
 void write_at(const Record& record, std::size_t offset) {
     if (!record.file)
         return;

@@ -1,7 +1,7 @@
-// What a callback may do to the object whose method is calling it.
+// Decides what a callback may do to the object whose method is calling it.
 //
-// The binder cannot see what a C++ function walks or frees. So it goes by what the signatures make
-// likely, and `ScriptReentrant` says where that is too strict.
+// The binder cannot see what a C++ function iterates over or frees. So it guesses from the
+// signatures, and `ScriptReentrant` overrides a guess that is too strict.
 #include "binder.h"
 
 #include <mirrorc/script/walk.h>
@@ -10,7 +10,8 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The call from C++ that the function of this frame has made, or null if it uses Luau's own API.
+/// Returns the call from C++ that this frame's function has made, or null if it uses Luau's own
+/// API.
 const Request* request_from(const State& vm, const Frame& frame) {
     const Request* found = nullptr;
     for (const Request* request = vm.running; request; request = request->outer)
@@ -18,7 +19,8 @@ const Request* request_from(const State& vm, const Frame& frame) {
     return found;
 }
 
-/// False if its author vouches for it, or if it is a hook on it that is running.
+/// Returns false if the frame's function is `ScriptReentrant`, or if the running script is a hook
+/// on it.
 bool may_be_disturbed(const State& vm, const Frame& frame) {
     if (!frame.overload)
         return true;
@@ -31,7 +33,8 @@ bool is_object(const Shape& shape) {
     return shape.kind_ == Kind::Struct || shape.kind_ == Kind::Object;
 }
 
-/// Then `is_in_use` can tell which container of objects C++ is walking.
+/// If a request passes an object, `is_in_use` can tell which container of objects C++ is iterating
+/// over.
 bool passes_object(const Request* request) {
     return request && (request->self || any_in(request->parameters(), [](const Parameter& it) {
                            return it.shape->kind_ == Kind::Object ||

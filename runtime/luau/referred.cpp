@@ -1,5 +1,6 @@
-// Pointers and references that C++ gives to a script. Where the binder can tell who owns the value,
-// the script gets a view that notices when it moves or goes. Otherwise the value is lent.
+// Pushes the pointers and references that C++ gives to a script. If the binder can find the value's
+// owner, the script gets a view that notices when the value moves or is destroyed. Otherwise the
+// script borrows the value.
 #include "binder.h"
 
 #include <mirrorc/script/walk.h>
@@ -11,7 +12,8 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// `whole` is what the box at `index` leads to.
+/// Pushes `value` as a part of the box at `index`, if it is one. `whole` is the address of that
+/// box's value.
 bool push_part_of(const Call& call, int index, const Box& box, const char* whole, Ref value) {
     const Shape& shape = *box.cls().shape;
     if (!whole || !lies_in(value.data(), whole, shape.size_))
@@ -48,7 +50,7 @@ void push_found(const Call& call, const script::Location& found, Ref holder, con
         push(call, part_at(holder, found.index), {container, Reach::Index, found.index});
 }
 
-/// If the box at `index` has `value`, or owns it through a property, pushes it as a view.
+/// If the box at `index` contains `value` or owns it through a property, pushes it as a view.
 bool push_held(const Call& call, int index, Ref value) {
     lua_State* const L = call.L;
     const Box* const box = box_at(call, index);
@@ -64,7 +66,7 @@ bool push_held(const Call& call, int index, Ref value) {
 
     const int top = lua_gettop(L);
     const std::size_t offset = number_of(found.holder.data()) - number_of(whole);
-    // A constant method may give a pointer to what is not constant, and the other way round.
+    // A `const` method may return a pointer to non-const, and the other way round.
     push_found(call, found, ref_to(found.holder.data(), found.holder.shape(), value.is_const()),
                {index, Reach::Offset, offset, 0, false, property_at(box->cls(), offset)});
     const Box* const part = box_at(call, -1);
@@ -84,7 +86,7 @@ bool push_inside_any(const Call& call, Ref value, int last) {
     return false;
 }
 
-/// Whether it lies in what an argument was converted to, and so goes with the call.
+/// Returns whether the value is inside a converted argument, which is destroyed when the call ends.
 bool lies_in_temporary(const Call& call, Ref value) {
     const auto has_it = [&](const script::Block& it) { return it.holds(value.data()); };
     for (std::size_t at = call.mark; at < call.vm.temporary_count; ++at) {
@@ -97,7 +99,7 @@ bool lies_in_temporary(const Call& call, Ref value) {
     return false;
 }
 
-/// The object that was called, or else the first among the arguments.
+/// Returns the stack index of the call's `this`, or else of the first argument that is an object.
 int source_among(const Call& call, int owner, int last) {
     for (int index = 1; index <= (owner != 0 ? owner : last); ++index) {
         if (const Box* const box = box_at(call, index); box && box->cls().binding)
@@ -106,7 +108,8 @@ int source_among(const Call& call, int owner, int last) {
     return 0;
 }
 
-/// A script's own object comes back as a constant view of itself, which keeps it alive.
+/// Pushes a `const` view of a box that scripts already have for this object. The view keeps it
+/// alive.
 bool push_known_as_constant(const Call& call, Class& cls, Ref object) {
     const Box* const known = push_known_object(call, cls, Ref(object.data(), object.shape()));
     if (!known)

@@ -1,8 +1,9 @@
-// Hides from the collector the objects that C++ keeps.
+// Roots the objects that C++ keeps, so that the collector does not free them.
 //
-// The runtime lets go of an object when its last keeper is destroyed. That may be inside the
-// collector, where Luau cannot be called, so the object is only queued. Most objects have one
-// keeper that is a script's, though. Its userdata then roots them, and they follow it unaided.
+// The runtime releases an object when its last keeper is destroyed. That may happen inside the
+// collector, where Luau cannot be called, so the object is only queued. But most objects have a
+// single keeper that a script owns. That keeper's userdata then roots them, and the collector frees
+// them with it.
 #include "binder.h"
 
 #include <cstddef>
@@ -16,7 +17,7 @@ WrapperKey set_key(const State& vm, const Box* keeper) {
     return {keeper, number_of(&vm.kept), 0};
 }
 
-/// Pushes the table that roots the object, or nil if that has gone with its keeper.
+/// Pushes the table that roots the object, or nil if that was collected with its keeper.
 bool push_set_of(const Call& call, const KeptObject& kept) {
     if (kept.keeper)
         set_key(call.vm, kept.keeper).push(call.L, call.vm);
@@ -25,7 +26,7 @@ bool push_set_of(const Call& call, const KeptObject& kept) {
     return lua_istable(call.L, -1);
 }
 
-/// Pushes the table of what the box at `keeper` roots.
+/// Pushes the table of the objects that the box at `keeper` roots.
 void push_set(const Call& call, int keeper) {
     lua_State* const L = call.L;
     lua_getref(L, call.vm.parents);
@@ -48,7 +49,7 @@ void unroot(const Call& call, const KeptObject& kept, void* key) {
     lua_pop(call.L, 1);
 }
 
-/// The object of a table is rooted with that table, whose functions it calls.
+/// Roots the table of an implementation, since the C++ object calls its functions.
 void root_table(const Call& call, Anchor& anchor) {
     if (anchor.reference != LUA_NOREF)
         return;
@@ -168,8 +169,8 @@ void tidy(const Call& call) {
     for (; !vm.dropped.empty(); vm.dropped.pop_back())
         lua_unref(call.L, vm.dropped.back());
     vm.is_untidy = !vm.released.empty();
-    // A function that is running may still be using the pointers that its callback has replaced
-    // first. The later ones cannot wait, since that function may be the game's main loop.
+    // An active function may still use the first pointers that its callback has replaced, so those
+    // wait. The later ones cannot, since that function may be the game's main loop.
     constexpr std::size_t most_waiting = 32;
     const std::size_t waiting = vm.frames ? most_waiting : 0;
     if (vm.released.size() <= waiting || vm.is_tidying || vm.is_collecting)
@@ -186,7 +187,8 @@ void tidy(const Call& call) {
 void forget_roots(State& vm, Box& box) {
     void* const key = key_of_owned(box);
     const KeptObject* const kept = vm.kept.find(key);
-    // Closing frees the userdata in any order, and a keeper's destructor may use what it keeps.
+    // Closing frees the userdata in any order, and a keeper's destructor may use the objects that
+    // it keeps.
     if (kept && !kept->is_released && (!kept->keeper || vm.keepers.find(kept->keeper)))
         close_roots(vm);
     vm.kept.erase(key);

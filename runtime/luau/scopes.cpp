@@ -1,5 +1,5 @@
-// The frozen table of a namespace or a class. Its metatable answers for what the table cannot hold:
-// static fields, and all that the class inherits.
+// The frozen table of a namespace or a class. Its metatable supplies static fields and inherited
+// members, which the table cannot store.
 #include "binder.h"
 
 #include <cstring>
@@ -10,19 +10,18 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// What the scope has under the key at index 2, beside what its table holds.
+/// Returns the scope's own variable for the key at index 2, or null.
 MIRRORC_INLINE Variable* own_variable(lua_State* L, const Scope& scope) {
     Variable* const* const found = scope.variables.find(lua_tostringatom(L, 2, nullptr));
     return found ? *found : nullptr;
 }
 
-/// Whether the scope's class hides what its bases have under that key, which is a string.
+/// Returns whether the scope's class hides its bases' member for that key, which must be a string.
 bool hides_inherited(lua_State* L, const Scope& scope) {
     return any_in(scope.hidden, [&](std::string_view name) { return name == lua_tostring(L, 2); });
 }
 
-/// Pushes what the nearest base of this class has under that key: a value, or a `Variable` as a
-/// light userdata.
+/// Pushes the nearest base's member for that key: a value, or a `Variable` as a light userdata.
 bool push_inherited(lua_State* L, State& vm, const Type& type) {
     for (const Base& base : type.bases) {
         if (const Class* const cls = base.type() ? find_record(vm, *base.type()) : nullptr) {
@@ -52,16 +51,17 @@ MIRRORC_OUT_OF_LINE bool push_from_bases(lua_State* L, const Scope& scope) {
            push_inherited(L, *scope.cls->vm, scope.cls->type());
 }
 
-/// In a sandbox, Luau looks `FRules.Lives` up once, while it loads a function, and keeps the value
-/// unless that raises an error. It stops the collector meanwhile, and no line of a script is
-/// running.
+/// In a sandbox, Luau looks up `FRules.Lives` once while it loads a function, and caches the value
+/// unless that raises an error. Loading is recognised because the collector is stopped and no line
+/// of a script is running.
 bool may_be_loading(lua_State* L) {
     lua_Debug caller;
     return !lua_gc(L, LUA_GCISRUNNING, 0) &&
            !(lua_getinfo(L, 1, "l", &caller) && caller.currentline > 0);
 }
 
-/// Puts the number, vector or string on top into its scope, where Luau then finds it with no call.
+/// Copies the number, vector or string on top into its scope, where Luau then finds it without a
+/// call.
 void keep_constant(lua_State* L, const Variable& constant) {
     const std::string_view name = constant.getter.name;
     const std::size_t dot = name.rfind('.');

@@ -1,4 +1,4 @@
-// Which VM has the shortcut for a class's `new()`. VMs may open and close on any thread.
+// Decides which VM uses the shortcut for a class's `new()`. VMs may open and close on any thread.
 #include "binder.h"
 
 #include <atomic>
@@ -9,10 +9,11 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// Guards every seat. A seat has no atomic of its own, which spares each shard that header.
+/// Guards every `Seat::is_taken`. That is not atomic itself, so that shards need not include
+/// <atomic>.
 std::atomic_flag seats_are_locked = ATOMIC_FLAG_INIT;
 
-/// Gives whether the seat was taken before.
+/// Sets the flag, and returns its previous value.
 bool set_taken(Seat& seat, bool is_taken) {
     while (seats_are_locked.test_and_set())
         std::this_thread::yield();

@@ -1,4 +1,4 @@
-// The life of a `State`, its temporaries, and the names of types.
+// Creates and destroys a `State` and its temporaries, and names types for messages.
 #include "binder.h"
 
 #include <mirrorc/script/walk.h>
@@ -34,7 +34,8 @@ void close_state(void* data) {
     drop_use(vm);
 }
 
-/// The VM may have been built with another `LUA_USE_LONGJMP` than this file.
+/// Finds out how Luau raises errors. The VM may have been built with another `LUA_USE_LONGJMP` than
+/// this file.
 int probe_unwinding([[maybe_unused]] lua_State* L) {
 #if MIRRORC_LUAU_EXCEPTIONS
     State& vm = upvalue<State>(L);
@@ -148,14 +149,15 @@ State& state_of(lua_State* L) {
 
 State::State() : Owner{queue_released} {}
 
-// A hooked call that is under way is a user, and finds its way on through its site.
+// An active hooked call still needs its site, so the sites are detached only when the last user is
+// gone.
 State::~State() {
     for (auto& [id, site] : sites)
         site.function->hook->detach(site);
 }
 
 void drop_temporaries(State& vm, std::size_t mark) {
-    // The count falls last, since a destructor may call a script.
+    // The count is decremented last, since a destructor may call a script.
     for (; vm.temporary_count > mark; --vm.temporary_count)
         vm.temporaries[vm.temporary_count - 1] = Value();
 }

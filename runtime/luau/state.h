@@ -1,4 +1,4 @@
-// What the binder knows about one VM.
+// The binder's state for one VM.
 #pragma once
 
 #include "boxes.h"
@@ -25,14 +25,15 @@ namespace mirrorc::luau::binder {
 using mirrorc::detail::Lookup;
 
 inline constexpr std::size_t most_parameters = 32;
-/// A function with more takes the general path.
+/// The most parameters that a plan can have. A function with more takes the general path.
 inline constexpr std::size_t most_planned = 8;
-/// From an empty stack to one with an object and that many arguments.
+/// The number of stack heights that can have a plan, from empty to an object and that many
+/// arguments.
 inline constexpr std::size_t planned_heights = most_planned + 2;
 
 struct Given;
 
-/// A plan's room for a number, a pointer or a view of text.
+/// A planned call's storage for a number, a pointer or a string view.
 union ArgumentRoom {
     double number;
     void* address;
@@ -43,27 +44,28 @@ union ArgumentRoom {
 struct Plan {
     Overload overload;
     detail::Thunk thunk = nullptr;
-    /// It may keep a pointer that it is passed, or one that lies in an object which it copies.
+    /// Whether it may keep a pointer that it is passed, or one inside an object that it copies.
     bool may_keep = false;
-    /// Some parameter is an extra result.
+    /// Whether some parameter is an extra result.
     bool gives_back = false;
-    /// Of the userdata for an object that it returns. The tag is zero unless that is all it takes.
+    /// The tag, size and header of the box for a returned object. The tag is zero if the box needs
+    /// more set-up than that.
     int result_tag = 0;
     std::size_t result_size = 0;
     Box result_box = {};
-    /// Null unless it is called on Luau's own `vector`.
+    /// This is null unless the method is called on Luau's own `vector`.
     const Class* vector_receiver = nullptr;
     Passage result = {};
     Passage parameters[most_planned] = {};
-    /// By position. They keep their buffers from call to call.
+    /// Storage for arguments, by position. They keep their buffers from call to call.
     Buffer<std::string> strings = {};
     Buffer<Value> variants = {};
 };
 
-/// A script's call of C++ that is under way.
+/// An active call from a script to C++.
 struct Frame {
     const Frame* outer;
-    /// Null for a getter or a setter.
+    /// This is null for a getter or a setter.
     const Overload* overload;
     /// The object called, or null.
     const Box* self;
@@ -75,22 +77,23 @@ struct Request {
     /// The address of the table whose function is called, if it is an override.
     const void* table = nullptr;
     Request* outer = nullptr;
-    /// The script's call that has led to it, if one has.
+    /// The script's call during which C++ makes this one, or null.
     const Frame* frame = nullptr;
-    /// Those of `State::loans` from this one on end with the request.
+    /// The position in `State::loans` of the first loan that expires with this request.
     std::size_t first_loan = 0;
     /// How many temporaries there were when the script began to run.
     std::size_t marks_end = 0;
-    /// What C++ passes, and will go on to use.
+    /// The values that C++ passes, and will go on to use.
     Ref self = {};
     const Signature* signature = nullptr;
     const void* const* arguments = nullptr;
-    /// As `Anchor::pool`.
+    /// See `Anchor::pool`.
     const Pool* pool = nullptr;
     bool is_hook = false;
-    /// C++ has destroyed the object of an override meanwhile.
+    /// Whether C++ has destroyed the object of an override during this call.
     bool is_self_gone = false;
-    /// The last containers that held none of it, so that a loop which fills one searches it once.
+    /// The containers most recently found safe to resize, so that a loop which fills one searches
+    /// it once.
     std::array<const void*, 8> resizable = {};
 
     Span<Parameter> parameters() const {
@@ -98,7 +101,7 @@ struct Request {
     }
 };
 
-/// An object of a script's that C++ may hold a raw pointer to.
+/// A script-owned object to which C++ may have stored a raw pointer.
 struct KeptObject {
     Box* box;
     /// The script's object that roots it, or null if the VM does.
@@ -114,8 +117,8 @@ struct BaseCall {
 
 struct HookCallback {
     int reference = LUA_NOREF;
-    /// For people, such as `before Game.CPlayer:Jump/1` and `mods/moon:12`. They are in
-    /// `State::labels`.
+    /// Text for messages, such as `before Game.CPlayer:Jump/1` and `mods/moon:12`. `State::labels`
+    /// owns it.
     const char* title = nullptr;
     const char* place = nullptr;
 };
@@ -126,10 +129,11 @@ struct Site : Interceptor {
     const Method* method;
     const Type* owner;
     const Function* function;
-    /// That of every object that it is called on, unless the class is polymorphic or a value.
+    /// The class of every object that it is called on. It is null for a polymorphic class or a
+    /// value.
     Class* exact_class;
     bool takes_objects;
-    /// Their serial numbers, in the order in which `before`s run.
+    /// The serial numbers of the hooks, in the order in which their `before` callbacks run.
     Buffer<std::uint64_t> hooks;
 };
 
@@ -141,22 +145,22 @@ struct Hook {
     bool enabled = false;
 };
 
-/// Which scripts C++ is calling, a line for each, the innermost last.
+/// The script functions that C++ is calling. Each has a line, and the innermost comes last.
 struct Record {
     bool is_on = false;
     std::string text;
     std::FILE* file = nullptr;
     std::string path;
-    /// That of another VM, whose script has led to this one's.
+    /// The log of another VM, if one of its scripts caused this VM's call.
     const Record* outer = nullptr;
 };
 
-/// What the metatable of a namespace or a class answers from.
+/// The data behind the metatable of a namespace or a class.
 struct Scope {
     std::string path;
-    /// Null unless it is that of a class.
+    /// This is null for a namespace or an enum.
     const Class* cls = nullptr;
-    /// By the address of the text that Luau has interned.
+    /// The static fields, by the address of the name that Luau has interned.
     Lookup<Variable*> variables;
     /// The static functions of its bases that its class hides.
     std::vector<std::string_view> hidden;
@@ -168,14 +172,14 @@ struct Column {
     Class* cls;
 };
 
-/// A world whose components a script has reached. Once that is gone, the entry serves another.
+/// A world whose components a script has used. Once that world is destroyed, the entry is reused.
 struct WorldEntry : Lent {
-    /// How many worlds it has served before.
+    /// How many times the entry has been reused.
     std::uint16_t generation = 0;
-    /// By the address of the class's table.
+    /// The columns, by the address of the class's table.
     Lookup<Column> columns;
 
-    /// Null if it is gone.
+    /// Returns the world, or null if it was destroyed.
     World* world() const { return static_cast<World*>(watch.address); }
 };
 
@@ -186,113 +190,116 @@ struct State : script::Owner {
     State();
     ~State();
 
-    /// Whether C++ is in the middle of something beneath the script that is running.
+    /// Returns whether a C++ call is active beneath the script that is running.
     bool is_called_back() const { return running || frames; }
 
     /// The innermost call from a script to C++, and from C++ to a script.
     const Frame* frames = nullptr;
     Request* running = nullptr;
-    /// The VM, each `Anchor`, and each box that needs ending.
+    /// The reference count of this state. It counts the VM, each `Anchor`, and each box with
+    /// `NeedsEnding`.
     std::size_t users = 1;
-    /// Where C++ calls scripts. Null once the VM is closed.
+    /// The Luau thread on which C++ calls scripts. It is null once the VM is closed.
     lua_State* thread = nullptr;
-    /// The collector is running a destructor, so no script may run.
+    /// Whether the collector is running a destructor, so that no script may run.
     bool is_collecting = false;
-    /// Such a destructor has tried, and the host has yet to hear of it.
+    /// Whether such a destructor has tried to call a script, and that is not yet reported.
     bool has_missed_call = false;
-    /// `Link::has` has left a table and its function on the stack of `thread`.
+    /// Whether `Link::has` has left a table and its function on the stack of `thread`.
     bool has_pushed_override = false;
     bool is_polling = false;
     bool is_tidying = false;
-    /// There is something in `released` or in `dropped`.
+    /// Whether `released` or `dropped` has entries.
     bool is_untidy = false;
     bool unwinds_by_exception = false;
-    /// The runtime has been told of a pointer that C++ may keep.
+    /// Whether the runtime has been told of any pointer that C++ may keep.
     bool has_kept = false;
-    /// The keepers of an object that C++ has taken over are waiting to learn of its new owner.
+    /// Whether C++ has taken ownership of a kept object, whose new owner is not yet known.
     bool awaits_heir = false;
     bool is_closing = false;
     Options options;
-    /// What the protected call that is starting is to run.
+    /// The work for the protected call that is starting.
     Work starting = nullptr;
     BaseCall base_call;
-    /// The last container that a call under way was given.
+    /// The marks of the last container that an active call was given.
     const Given* given = nullptr;
     /// Copies of the shared pointers that scripts have dropped while C++ was using their objects.
     Buffer<Value> spared;
-    /// Null where one has been collected.
+    /// The active loans. An entry is null if its box has been collected.
     Buffer<Lent*> loans;
 
-    /// By the address of the object.
+    /// The kept objects, by address.
     Lookup<KeptObject> kept;
-    /// The addresses of those that the last keeper has let go of, keepers first.
+    /// The addresses of those that their last keeper has released, keepers first.
     Buffer<void*> released;
     /// The addresses of kept unique pointers that C++ has been offered, and may have emptied.
     Buffer<void*> offered;
     /// The boxes that own a keeper, by their own addresses.
     Lookup<Box*> keepers;
 
-    /// By C++ id.
+    /// The reflected classes, by C++ id. The next two use the same key.
     Lookup<Class> records;
     Lookup<const Maker*> makers;
     Lookup<Class> adapted;
-    /// What the bindings know of the types that the host has pushed, and C++ could not describe.
+    /// The bindings' shapes for types that the host has pushed and that C++ alone could not
+    /// describe.
     Lookup<const Shape*> described;
     Buffer<const Method*> free_operators;
     Lookup<Buffer<Extension>> extensions;
     StableBuffer<Lambda> lambdas;
-    /// By the address of the shape.
+    /// The classes of all other shapes, by the address of the shape.
     Lookup<Class> shapes;
-    /// By their own addresses.
+    /// The set of bindings that are open.
     Lookup<const Binding*> opened;
-    /// By their paths.
+    /// The static functions and variables, by path.
     std::map<std::string, Member> statics;
     std::map<std::string, Variable> variables;
-    /// By the address of the table.
+    /// The scopes, by the address of their table.
     Lookup<Scope> scopes_by_table;
     StableBuffer<Plan> plans;
-    /// By the address of the text that Luau has interned.
+    /// Each `Member::id`, by the address of the name that Luau has interned.
     Lookup<std::uint16_t> name_ids;
     bool is_own_tag[LUA_UTAG_LIMIT] = {};
-    /// Of the objects that lack the tag of their class, and of all other boxes. Zero for none, and
-    /// negative until that is decided.
+    /// The tags for objects that lack their class's tag, and for all other boxes. They are zero for
+    /// none, and negative until chosen.
     int object_tag = -1;
     int other_tag = -1;
     Class wide_integers;
 
-    /// Null unless a module has an alias of `World`.
+    /// This is null unless a module reflects `World` through an alias.
     Class* world_class = nullptr;
     StableBuffer<WorldEntry> worlds;
-    /// The one whose method a script has called last, or null.
+    /// The world whose method a script called last, or null.
     WorldEntry* last_world = nullptr;
-    /// Those of the loop that is beginning.
+    /// A buffer for the entities of the loop that is starting.
     std::vector<Entity> entities;
 
-    /// By id.
+    /// The hooked functions, by id.
     std::map<std::string, Site> sites;
-    /// By serial number.
+    /// The hooks, by serial number.
     Lookup<Hook> hooks;
-    /// The serial numbers that the hooked calls under way began with.
+    /// The serial numbers of the hooks that were enabled when each active hooked call began.
     Buffer<std::uint64_t> due_hooks;
     std::set<std::string> labels;
     std::uint64_t hooks_added = 0;
     std::thread::id hook_thread;
     int hooked_calls = 0;
-    /// No hook fires until the outermost hooked call has ended.
+    /// Whether the stack has overflowed, so that no hook runs until the outermost hooked call ends.
     bool hooks_overflowed = false;
     Record record;
 
-    // References into the registry.
+    // The following members are references into the registry.
     int scopes = LUA_NOREF;
-    /// The kept objects that no one keeper roots.
+    /// A table of the kept objects that no single keeper roots.
     int roots = LUA_NOREF;
-    /// What each userdata keeps alive: its parent, its sources, or the objects that it was given.
+    /// A weak table from each box to whatever it keeps alive: its parent, its sources, or its kept
+    /// objects.
     int parents = LUA_NOREF;
-    /// Finds again the userdata that scripts still have.
+    /// A weak table that finds the boxes which scripts still have. See `WrapperKey`.
     int wrappers = LUA_NOREF;
     /// The function that each protected call begins in.
     int entrance = LUA_NOREF;
-    /// The last error of a callback that was no string.
+    /// The last error of a callback that was not a string.
     int thrown = LUA_NOREF;
     int container_metatable = LUA_NOREF;
     int event_metatable = LUA_NOREF;
@@ -301,35 +308,35 @@ struct State : script::Owner {
     int less_or_equal = LUA_NOREF;
     /// The value and the error of each task that is done.
     int outcomes = LUA_NOREF;
-    /// Tasks and their callbacks, in turn.
+    /// A list of tasks and their callbacks, alternating.
     int waiting = LUA_NOREF;
     /// References that C++ dropped, perhaps while the collector ran.
     Buffer<int> dropped;
 
     StableBuffer<Value> temporaries;
     std::size_t temporary_count = 0;
-    /// The bytes that `hasten_collector` has yet to make up for.
+    /// The bytes that `hasten_collector` has counted since its last step.
     std::size_t collector_debt = 0;
-    /// The unique pointers that the trial under way would give up.
+    /// The unique pointers that the current trial conversion would move from.
     Buffer<const Box*> consumed;
     std::string problem;
-    /// Why each overload so far was passed over.
+    /// The reasons why each overload so far was rejected.
     std::string reasons;
-    /// That of a wide string, on its way in or out.
+    /// A buffer for converting a wide string.
     std::string text;
 };
 
-/// The `State` of a VM, which is made on first use.
+/// Returns the `State` of a VM, and creates it on first use.
 State& state_of(lua_State* L);
 void drop_use(State& vm);
 
-/// What the host has added to a class.
+/// Returns the members that the host has added to a class.
 inline Span<Extension> extensions_of(const State& vm, const Shape& shape) {
     const Buffer<Extension>* const all = vm.extensions.find(shape.cpp_id);
     return all ? Span<Extension>(all->data(), all->size()) : Span<Extension>();
 }
 
-/// A script's function or table that C++ holds.
+/// A script's function or table that C++ refers to.
 struct Anchor : script::Callee {
     Anchor(State& state, const void* value) : Callee{}, vm(state), identity(value) { ++vm.users; }
     ~Anchor() {
@@ -343,21 +350,22 @@ struct Anchor : script::Callee {
     State& vm;
     /// The address of the function or the table.
     const void* identity;
-    /// A table that nothing keeps has none, and is found among `State::wrappers`.
+    /// The reference that keeps the value alive. A table that nothing keeps has none, and is found
+    /// in `State::wrappers`.
     int reference = LUA_NOREF;
-    /// For an object of a script's class, the reference to the table of that class. The other
-    /// reference is then to the object's `self`.
+    /// For an object of a script's class, the reference to that class's table. `reference` is then
+    /// the object's `self`.
     int methods = LUA_NOREF;
     const Signature* signature = nullptr;
-    /// That of the component which was given the function, and so is likely to be what calls it.
-    /// It is only compared, since its world may be gone.
+    /// The pool of the component that was given the function, and so is likely to call it. It is
+    /// only compared, since its world may have been destroyed.
     const Pool* pool = nullptr;
     bool constructs_result = false;
-    /// What stands for it, if it is a table.
+    /// For a table, the C++ object that forwards to it.
     Ref object = {};
 };
 
-/// Owns the object that stands for a table, unless a smart pointer does.
+/// Owns the C++ object that forwards to a table, unless a smart pointer owns that.
 struct Implementation {
     Implementation() = default;
     Implementation(const Implementation&) = delete;

@@ -1,10 +1,10 @@
-// Which userdata tag a box gets.
+// Chooses the userdata tag of a box.
 //
-// Luau reads a field fastest through a callback that cannot raise an error. So a class has a tag of
-// its own for the objects that scripts own and their members, which cannot go without the binder's
-// knowing. All other objects share one tag, whose callbacks check first. The wrappers of components
-// are checked too, but are made so often that their class has a second tag, which brings the
-// metatable.
+// Luau reads a field fastest through a callback that cannot raise an error. So a class has its own
+// tag for script-owned objects and their members, which cannot be destroyed without the binder's
+// knowledge. All other objects share one tag, whose callbacks check the object first. The wrappers
+// of components are checked too, but are made so often that their class has a second tag, which
+// sets the metatable for free.
 #include "binder.h"
 
 #include <algorithm>
@@ -14,7 +14,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// Zero if none is free.
+/// Claims a free tag, or returns zero if there is none.
 int take_tag(lua_State* L, State& vm) {
     const int first = (std::max)(vm.options.first_tag, 1);
     for (int tag = (std::min)(vm.options.last_tag, LUA_UTAG_LIMIT - 1); tag >= first; --tag) {
@@ -43,7 +43,7 @@ void choose_shared_tags(lua_State* L, State& vm) {
         register_object_tag(L, vm);
 }
 
-/// One that has the metatable of the class, or zero.
+/// Claims a tag and gives it the class's metatable, or returns zero.
 int take_class_tag(lua_State* L, Class& cls) {
     State& vm = *cls.vm;
     if (!cls.is_built())

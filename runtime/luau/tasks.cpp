@@ -18,7 +18,7 @@ Box& task_at(const Call& call, int index) {
     return *box;
 }
 
-/// Pops a value and an error, which are from now on what the task at `index` has come to.
+/// Pops a value and an error, and stores them as the outcome of the task at `index`.
 void settle(const Call& call, int index) {
     lua_State* const L = call.L;
     lua_createtable(L, 2, 0);
@@ -32,7 +32,7 @@ void settle(const Call& call, int index) {
     lua_pop(L, 2);
 }
 
-/// Pushes the value and the error, if the task has been settled.
+/// Pushes the value and the error, if the task's outcome is stored.
 bool push_settled(const Call& call, int index) {
     lua_State* const L = call.L;
     lua_getref(L, call.vm.outcomes);
@@ -47,7 +47,8 @@ bool push_settled(const Call& call, int index) {
     return is_settled;
 }
 
-/// The same, but it first asks C++. An exception is the task's error.
+/// Works like `push_settled`, but asks C++ if no outcome is stored. An exception becomes the task's
+/// error.
 bool push_outcome(const Call& call, int index) {
     lua_State* const L = call.L;
     const Box& task = task_at(call, index);
@@ -116,7 +117,7 @@ int task_then(lua_State* L) {
 
 struct Poll : Request {
     State& vm;
-    /// Of a task in `State::waiting`.
+    /// The position of a task in `State::waiting`.
     int position;
     bool is_done = false;
 };
@@ -127,7 +128,7 @@ void poll_one(lua_State* L, Request& request) {
     lua_getref(L, call.vm.waiting);
     lua_rawgeti(L, 1, poll.position);
     lua_rawgeti(L, 1, poll.position + 1);
-    // If it fails even to say whether it is done, it is not asked again.
+    // If even testing the task raises an error, it is not polled again.
     poll.is_done = true;
     poll.is_done = push_outcome(call, 2);
     if (poll.is_done)
@@ -157,7 +158,8 @@ std::size_t poll_tasks(lua_State* L) {
         lua_rawgeti(L, -1, from);
         lua_rawseti(L, -2, to);
     };
-    // What a callback adds waits for the next poll, and a poll inside a callback does nothing.
+    // A callback that is added now waits for the next poll, and a poll inside a callback does
+    // nothing.
     if (!std::exchange(vm.is_polling, true)) {
         const int due = lua_objlen(L, -1);
         int kept = 0;

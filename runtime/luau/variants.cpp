@@ -1,4 +1,4 @@
-// The quick path for a variant that holds a number, a `bool`, text or nothing.
+// The fast path for a variant that contains a number, a `bool`, a string or nothing.
 #include "binder.h"
 
 #include <mirrorc/script/overload.h>
@@ -18,7 +18,7 @@ bool is_std_string(const Shape& shape) {
     return shape.cpp_id == cpp_id<std::string>;
 }
 
-/// Whether this is the kind of alternative for a value of this Luau type. Null is `std::monostate`.
+/// Returns whether this alternative matches a value of this Luau type. Null means `std::monostate`.
 MIRRORC_INLINE bool is_made_for(const Shape* part, int type) {
     if (!part)
         return type == LUA_TNIL;
@@ -28,7 +28,7 @@ MIRRORC_INLINE bool is_made_for(const Shape* part, int type) {
                                   : type == LUA_TSTRING && is_std_string(*part);
 }
 
-/// The alternative for the value at `index`, or a position past the last.
+/// Returns the alternative for the value at `index`, or a position past the last.
 MIRRORC_INLINE std::size_t choose_plain(lua_State* L, int index, Span<const Shape*> parts) {
     const int type = lua_type(L, index);
     std::size_t best = parts.size();

@@ -25,7 +25,8 @@ MIRRORC_OUT_OF_LINE const void* target_in(const View& view, char* pointer) {
     return whole.cast(cls.type()).data();
 }
 
-/// The view of a unique pointer stays with its object, wherever C++ moves the pointer.
+/// Finds the unique pointer that owns the view's object, wherever C++ has moved it in the
+/// container.
 MIRRORC_OUT_OF_LINE const void* pointer_in(const View& view, char* container,
                                            const void* expected) {
     if (expected && address_held(Ref(expected, *view.cls().shape)) == view.far_address)
@@ -50,7 +51,7 @@ const void* fixed_place(const View& view) {
                                      : view.far_address;
 }
 
-/// An adaptor of the project's may throw, and the value then counts as gone.
+/// Asks the parent for the value. If a project's adaptor throws, the value counts as expired.
 MIRRORC_OUT_OF_LINE char* find_held(const View& view) {
     char* const holder = find_value(*view.parent);
     const void* found = nullptr;
@@ -64,7 +65,8 @@ MIRRORC_OUT_OF_LINE char* find_held(const View& view) {
     return static_cast<char*>(const_cast<void*>(found));
 }
 
-/// An element that a script has taken out of its container has another root from then on.
+/// Returns whether the source is unchanged. An element gets another root when a script takes it out
+/// of its container.
 MIRRORC_OUT_OF_LINE bool is_source_there(const Lent& lent) {
     return &root_of(*lent.source) == lent.last_root && find_value(*lent.source);
 }
@@ -169,7 +171,7 @@ View& push_new_view(const Call& call, Class& cls, Ref value, const Place& place)
     if (key)
         keep_alive(call, place.key, place.parent);
     keep_alive(call, lua_gettop(L), key ? place.key : place.parent);
-    // The elements of one container come in numbers, and have the same parent.
+    // Elements are not counted, because many of them share one parent.
     if (place.reach == Reach::Offset || is_target)
         hasten_collector(call, *parent);
     return made;
@@ -190,9 +192,9 @@ void keep_alive(const Call& call, int child, int parent) {
     lua_pop(call.L, 1);
 }
 
-// A weak table lets go of a parent one cycle after its child. The collector takes such garbage for
-// live data and waits longer for the next cycle, in which there is more of it, without end. So its
-// pause is cut short whenever the new parents come to a fair part of the heap.
+// A weak table releases a parent one cycle after its child. The collector mistakes such garbage for
+// live data and delays the next cycle, which then has more of it, and so on without bound. So this
+// starts a step early whenever the new parents add up to an eighth of the heap.
 void hasten_collector(const Call& call, const Box& parent) {
     constexpr std::size_t bytes_beside_value = 64;
     constexpr std::size_t fewest_kilobytes = 64;

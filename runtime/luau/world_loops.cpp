@@ -1,8 +1,8 @@
-// `for entity, body, health in world:Each(FBody, FHealth)`.
+// Implements `for entity, body, health in world:Each(FBody, FHealth)`.
 //
-// A loop begins with a copy of the entities, and looks for each one's components when its turn
-// comes, so its body may change the world in any way. The copy lies in a userdata and not in a
-// `Query`: a script may leave the loop at any time, and the collector must see what that leaves.
+// A loop begins with a copy of the entities, and looks up each one's components when its turn
+// comes, so its body may change the world in any way. The copy is stored in a userdata and not in a
+// `Query`, because a script may leave the loop at any time and the collector must see that memory.
 #include "worlds.h"
 
 #include <algorithm>
@@ -15,12 +15,12 @@ namespace {
 
 constexpr int most_columns = 8;
 
-/// The entities follow it.
+/// The state of a loop. The entities follow it in memory.
 struct alignas(Entity) EntityLoop {
     WorldEntry* entry;
     std::uint16_t generation;
     bool is_const;
-    /// The box of the world is the second upvalue.
+    /// Whether the wrappers must keep the world's box alive, which is the second upvalue.
     bool keeps_world;
     int column_count;
     Column columns[most_columns];
@@ -30,7 +30,7 @@ struct alignas(Entity) EntityLoop {
     Entity* entities() { return reinterpret_cast<Entity*>(this + 1); }
 };
 
-/// Whether the entity has all the components, whose addresses it then gives.
+/// Returns whether the entity has all the components, and stores their addresses in `found`.
 MIRRORC_INLINE bool find_row(const EntityLoop& loop, const World& world, Entity entity,
                              void** found) {
     for (int at = 0; at < loop.column_count; ++at) {
@@ -76,7 +76,7 @@ int next_entity(lua_State* L) {
     return loop.column_count + 1;
 }
 
-/// Those of the smallest pool, in the engine's own order.
+/// Lists the entities of the smallest pool, in the engine's own order.
 void list_candidates(const World& world, const EntityLoop& loop, std::vector<Entity>& entities) {
     const auto is_smaller = [](const Column& left, const Column& right) {
         return left.pool->size() < right.pool->size();

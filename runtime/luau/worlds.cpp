@@ -18,7 +18,7 @@ MIRRORC_OUT_OF_LINE Entity odd_entity(const Call& call) {
     return entity;
 }
 
-/// Argument 1 of a method.
+/// Returns the entity that is a method's first argument.
 MIRRORC_INLINE Entity entity_of(const Call& call) {
     std::uint32_t small = 0;
     return MIRRORC_LIKELY(take<std::uint32_t>(call.L, 2, &small)) ? small : odd_entity(call);
@@ -35,7 +35,8 @@ MIRRORC_INLINE void* find_in(const Call& call, const Column& column, Entity enti
     return found;
 }
 
-/// The engine's listeners may run scripts, which must leave the world itself alone.
+/// Runs an edit inside a frame, because the engine's listeners may run scripts that must not
+/// destroy the world.
 template <class Work>
 void edit_world(const Call& call, const CalledWorld& called, const Work& work) {
     guarded(call, [&] {
@@ -53,8 +54,8 @@ CalledWorld edited_world(const Call& call, const Box* self) {
     return called;
 }
 
-/// Comes before a pool gets or loses a component. Raises an error if that could move one which a
-/// call under way uses.
+/// Call this before a pool gains or loses a component. It raises an error if that could move a
+/// component that an active call uses.
 void check_moves(const Call& call, const World& world, const Pool& edited, script::PoolEdit edit) {
     if (!call.vm.is_called_back())
         return;
@@ -99,7 +100,7 @@ int destroy(lua_State* L, Member& member, const Box* self, Plan*, int) {
     const CalledWorld called = edited_world(call, self);
     const Entity entity = entity_of(call);
 
-    // Nothing is let go of until all of it may be.
+    // All components are checked before any is released.
     const auto each_component = [&](const auto& visit) {
         for (const Pool* const pool : called.world.pools()) {
             Ref component;
@@ -159,7 +160,7 @@ int add(lua_State* L, Member& member, const Box* self, Plan*, int) {
         let_go(call, present);
     }
 
-    // The world keeps what the raw pointers of the copy lead to.
+    // The world keeps the targets of the copy's raw pointers alive.
     if (value)
         keep_copy(call, 4, 1);
     Result<Ref> added = Error::Empty;

@@ -1,4 +1,4 @@
-// What the methods of a world, its loops and the wrappers of its components have in common.
+// The code that a world's methods, its loops and the wrappers of its components share.
 #pragma once
 
 #include "binder.h"
@@ -13,7 +13,7 @@ struct CalledWorld {
 
     bool is_const() const { return box.is(Box::Constant); }
 
-    /// Then the wrappers of its components must keep it alive.
+    /// If a script owns the world, the wrappers of its components must keep it alive.
     MIRRORC_INLINE bool is_owned_by_script() const {
         const Box& root = root_of(box);
         return root.reach() == Reach::Owned || (as_lent(root) && as_lent(root)->last_root);
@@ -22,7 +22,7 @@ struct CalledWorld {
 
 // known_worlds.cpp
 
-/// The entry of a live world, which is made on first use.
+/// Returns the entry of a live world, and creates it on first use.
 WorldEntry& entry_of(const Call& call, World& world);
 
 // components.cpp
@@ -36,14 +36,15 @@ void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entit
 
 /// Raises an error unless argument 1 is a live world.
 World& checked_world(const Call& call);
-/// Raises an error unless the table at `index` is that of one of the world's components.
+/// Adds the column for the class whose table is at `index`. It raises an error if that is not a
+/// component of the world.
 const Column& add_column(const Call& call, WorldEntry& entry, int index);
 
 // world_loops.cpp
 
 int each_entity(lua_State* L, Member& member, const Box* self, Plan*, int height);
 
-/// `self` is as for `call_member`.
+/// Returns the world at index 1. `self` is as for `call_member`.
 MIRRORC_INLINE CalledWorld called_world(const Call& call, const Box* self) {
     auto* world = reinterpret_cast<World*>(self ? part_in(*self, *call.vm.world_class) : nullptr);
     if (!MIRRORC_LIKELY(world)) {
@@ -56,7 +57,7 @@ MIRRORC_INLINE CalledWorld called_world(const Call& call, const Box* self) {
     return {*self, *world, *entry};
 }
 
-/// Of the class whose table is at `index`.
+/// Returns the column of the class whose table is at `index`.
 MIRRORC_INLINE const Column& column_at(const Call& call, const CalledWorld& called, int index) {
     const Column* const known = called.entry.columns.find(lua_topointer(call.L, index));
     return MIRRORC_LIKELY(known) ? *known : add_column(call, called.entry, index);

@@ -1,12 +1,12 @@
-// `Base.extend`, and the table of the class that it gives.
+// Implements `Base.extend`, and the class table that it returns.
 #include "scripts.h"
 
 namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The class that the closure which is running belongs to. Its upvalue is the reflected name, so
-/// the table of an earlier version leads to the present one.
+/// Returns the class that the running closure belongs to. Its upvalue is the reflected name, so a
+/// table from before a reload finds the current class.
 const ScriptClass& class_of_closure(const Call& call, Scripts& scripts) {
     const char* const name = lua_tostring(call.L, lua_upvalueindex(1));
     if (scripts.batch)
@@ -44,7 +44,7 @@ int index_class(lua_State* L) {
     return 1;
 }
 
-/// Gives the table on top `new` and `cast`. They are no entries of it, since those are methods.
+/// Adds `new` and `cast` through a metatable, because the entries of the table on top are methods.
 void add_class_metatable(lua_State* L, const std::string& name) {
     lua_newtable(L);
     lua_newtable(L);
@@ -129,7 +129,8 @@ void check_methods(const Call& call, const ScriptClass& cls,
     each_entry(call, methods, [&](int key, int value) { return check(key, value, true); });
     if (has_slip(call, methods, *cls.base))
         fail(call, declared.name, ": ", call.vm.problem);
-    // C++ may have implemented one of a further base without marking it again.
+    // Only the direct base is checked, since it may implement an inherited pure function without a
+    // marker.
     for (const Function& function : cls.base->type().functions) {
         for (const char* const name : overrides) {
             if (function.is(Function::Pure) && function.name == name &&

@@ -9,7 +9,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The entries of the table that `mirrorc.field` and its relatives give.
+/// The entries of the table that `mirrorc.field` and similar functions return.
 enum FieldEntry : int {
     /// A light userdata, which scripts cannot make.
     MarkEntry = 1,
@@ -51,11 +51,11 @@ struct Described {
     FieldForm form;
     int value;
     int specifiers;
-    /// Zero for a bare default.
+    /// Its position among the calls of those functions, or zero for a plain default.
     double order;
 };
 
-/// It leaves the parts on the stack.
+/// Describes the member at `index`, and leaves its parts on the stack.
 Described unpack(const Call& call, const Scripts& scripts, int index) {
     lua_State* const L = call.L;
     lua_rawcheckstack(L, 16);
@@ -70,7 +70,7 @@ Described unpack(const Call& call, const Scripts& scripts, int index) {
     return {FieldForm::Plain, index, lua_gettop(L), 0};
 }
 
-/// The first open type for which `suits` holds, or null.
+/// Returns the first open type whose binding `suits` accepts, or null.
 template <class Test>
 const Type* find_open_type(State& vm, const Test& suits) {
     const Type* found = nullptr;
@@ -81,7 +81,7 @@ const Type* find_open_type(State& vm, const Test& suits) {
     return found;
 }
 
-/// What the specifier `Type` names.
+/// Returns the shape that the specifier `Type` names.
 const Shape* named_shape(const Call& call, int index) {
     lua_State* const L = call.L;
     if (lua_type(L, index) == LUA_TSTRING) {
@@ -119,7 +119,7 @@ const Shape* vector_shape(const Call& call) {
     return nullptr;
 }
 
-/// Of a default that is no list, by its own looks.
+/// Infers the shape of a default that is not a list from its value.
 const Shape* natural_shape(const Call& call, int index) {
     lua_State* const L = call.L;
     switch (lua_type(L, index)) {
@@ -158,7 +158,8 @@ const Shape* listed(const Call& call, const Shape* element) {
     return list;
 }
 
-/// `given` is what the script has said of the type, which for a list is that of its elements.
+/// Returns a field's shape. `given` is the `Type` that the script has named, which for a list is
+/// that of its elements.
 const Shape* field_shape(const Call& call, const Scripts& scripts, int index, const Shape* given,
                          int depth) {
     lua_State* const L = call.L;
@@ -188,7 +189,7 @@ const Shape* field_shape(const Call& call, const Scripts& scripts, int index, co
     return given ? given : natural_shape(call, field.value);
 }
 
-/// False if the member is no field that a class can have.
+/// Reads one field. Returns false if a class cannot have such a field.
 bool read_field(const Call& call, Scripts& scripts, int index, script::DeclaredField& field) {
     const Shape* const shape = field_shape(call, scripts, index, nullptr, 0);
     if (!shape)
@@ -207,8 +208,8 @@ bool read_field(const Call& call, Scripts& scripts, int index, script::DeclaredF
     return true;
 }
 
-/// Fields come in the order of their calls. Bare defaults leave no trace of theirs, and so come
-/// last, by name.
+/// Inserts a field in the order of the calls that declared them. A table does not record the order
+/// of plain defaults, so they come last, sorted by name.
 script::DeclaredField& add_field(Scripts& scripts, const char* name, double order) {
     const auto rank = [](double it, std::string_view key) { return std::tuple(it == 0, it, key); };
     std::vector<script::DeclaredField>& fields = scripts.draft.fields;

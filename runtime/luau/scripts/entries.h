@@ -1,4 +1,4 @@
-// What the rest of the binder calls for the classes that scripts declare.
+// The functions that the rest of the binder calls for the classes that scripts declare.
 #pragma once
 
 #include "../call.h"
@@ -6,22 +6,23 @@
 namespace mirrorc::luau::binder {
 
 // declarations.cpp
-/// Adds `field` and its relatives to the frozen table on top.
+/// Adds `field`, `integer`, `entity`, `list` and `state` to the frozen table on top.
 void open_declarations(lua_State* L, State& vm);
 
 // classes.cpp
-/// `Base.extend`
+/// Implements `Base.extend`.
 int extend_class(lua_State* L);
 
 // members.cpp
-/// These are for a key that is no member of `cls`, the class of the object at index 1. They give
-/// false unless the object is of a script's class and has the key.
+/// These handle a key that is not a member of `cls`, the class of the object at index 1. They
+/// return false unless the object is of a script's class and has the key.
 bool get_script_member(lua_State* L, Class& cls);
 bool set_script_member(lua_State* L, Class& cls);
 /// Makes a call with `:`, or raises an error.
 int call_script_method(lua_State* L, Class& cls);
 
-/// Whether the value lies in the block of a script's fields, so that C++ must not keep its address.
+/// Returns whether the value is among a script class's fields, so that C++ must not keep its
+/// address.
 inline bool moves_on_reload(const Box& box) {
     const View* view = as_view(box);
     while (view && view->reach() == Reach::Offset)
@@ -34,14 +35,15 @@ inline constexpr const char* reload_moves_it =
     "or mark the function `ScriptNoKeep` if it keeps none";
 
 // objects.cpp
-/// Gives the object's link an anchor, unless no script can run. It may throw a `ScriptError`.
+/// Makes sure that the object's link has an anchor. Returns false if no script can run. It may
+/// throw a `ScriptError`.
 bool wake(script::Instance& instance);
-/// `self` is always lent, but its object may belong to the script that made it. If so, this pushes
-/// the box that owns it.
+/// `self` is always borrowed, but its object may belong to the script that made it. If so, this
+/// pushes the box that owns it.
 const Box* push_owner_of_self(const Call& call, const Box& self);
 /// Pushes a copy of the object with its class and its fields, if a script has declared that class.
 bool push_script_copy(const Call& call, const Box& original);
-/// The object in this box, if its class is one of this VM's. Otherwise null.
+/// Returns the object in this box if this VM has declared its class, and otherwise null.
 script::Instance* own_instance(const Call& call, const Box& box);
 
 } // namespace mirrorc::luau::binder

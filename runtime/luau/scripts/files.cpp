@@ -75,7 +75,7 @@ void look_at_file(ScriptFile& file, ScriptReport& report) {
     file.is_missing = false;
 }
 
-/// Definitions are no scripts, and nor are the hidden files that editors leave.
+/// Excludes definition files, and the hidden files that editors leave.
 bool is_script(const Path& path) {
     return path.extension() == ".luau" && path.stem().extension() != ".d" &&
            path.filename().native().front() != '.';
@@ -104,7 +104,7 @@ void look_at_disk(Scripts& scripts, ScriptReport& report) {
                      (shown / walk->path().lexically_relative(root)).lexically_normal());
         }
     }
-    // An editor may delete a file in order to save it, so its classes stay.
+    // An editor may delete a file in order to save it, so its classes are kept.
     for (auto& [path, file] : scripts.files)
         file.is_missing = file.is_on_disk && seen.count(&file) == 0;
 }
@@ -147,7 +147,7 @@ ScriptReport load_scripts(lua_State* L, const Path& path, const std::string_view
     const Path absolute_path = std::filesystem::absolute(path, error).lexically_normal();
     if (source) {
         ScriptFile& file = file_at(scripts, absolute_path, path);
-        // The host is to hear again of a text that has failed before.
+        // A text that has failed before is reported again.
         file.error.clear();
         offer_text(file, std::string(*source));
     } else {

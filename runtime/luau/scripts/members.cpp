@@ -14,16 +14,16 @@ struct Access {
     const char* key = nullptr;
     /// Whether the key is at index 2 too.
     bool is_key_on_stack = false;
-    /// Null unless the key is a field.
+    /// This is null unless the key is a field.
     const Property* field = nullptr;
 
-    /// Null if another VM or language has declared the class.
+    /// Returns the class, or null if another VM or language has declared it.
     const ScriptClass* own_class(const State& vm) const {
         const Scripts* const scripts = declarer_of(vm, instance->type());
         return scripts ? scripts->classes.find(&instance->type()) : nullptr;
     }
 
-    /// What keeps scripts from a field does not hold for the object's own `self`.
+    /// Returns whether this is the object's own `self`, which may use hidden and read-only fields.
     bool is_self(const State& vm) const {
         return declarer_of(vm, instance->type()) && instance->peer &&
                static_cast<const Peer*>(instance->peer)->self == box;
@@ -52,7 +52,8 @@ template <class... Parts>
     fail(call, access.instance->type().name, ".", access.key, ": ", parts...);
 }
 
-/// Its instance is null unless the object is of a script's class.
+/// Describes an access to the object at index 1. Its `instance` is null unless that is of a
+/// script's class.
 MIRRORC_INLINE Access find_access(const Call& call, Class& cls, std::string_view key) {
     const Box* const box = key.data() && cls.binding->subclass.native ? box_at(call, 1) : nullptr;
     if (!box || !box->cls().binding || !box->cls().type().real_)
@@ -74,7 +75,7 @@ MIRRORC_INLINE Access find_access(const Call& call, Class& cls, std::string_view
     return access;
 }
 
-/// The same for the key at index 2.
+/// Does the same for the key at index 2.
 Access find_keyed_access(const Call& call, Class& cls) {
     std::size_t size = 0;
     const char* const key = lua_tolstringatom(call.L, 2, &size, nullptr);
@@ -83,7 +84,7 @@ Access find_keyed_access(const Call& call, Class& cls) {
     return access;
 }
 
-/// The value of another language's field is a copy, which cannot be changed.
+/// Pushes a read-only copy of a field that another language has declared.
 void push_foreign_field(const Call& call, const Access& access) {
     Value& copy = call.temporary();
     must(call, [&] {
@@ -107,7 +108,7 @@ void push_field(const Call& call, const Access& access) {
     if (shape.kind_ == Kind::String)
         return push(call, access.place());
 
-    // Reading a field again gives the same userdata, and so makes no garbage.
+    // Reading a field again returns the same userdata, and so makes no garbage.
     const Ref value = is_read_only(call.vm, access) ? access.place().as_const() : access.place();
     const WrapperKey key(access.box, number_of(value.data()), number_of(&shape) + value.is_const());
     const Box* const known = key.push_box(call);
@@ -150,7 +151,7 @@ void assign_field(Call& call, const Access& access) {
     keep_passed(call, 3, shape, stored.given, {1, &shape});
 }
 
-/// Pushes the table of the object's state, which gets the defaults that it lacks.
+/// Pushes the table of the object's state, after adding any defaults that it lacks.
 void push_state(const Call& call, const Access& access, const ScriptClass& cls) {
     lua_State* const L = call.L;
     lua_rawcheckstack(L, 8);
@@ -179,7 +180,8 @@ void push_state(const Call& call, const Access& access, const ScriptClass& cls) 
     peer.version = cls.version;
 }
 
-/// Pushes what the table under this reference has for the key, and gives whether that is not nil.
+/// Pushes the entry for the key from the table with this reference, and returns whether it is not
+/// nil.
 bool push_entry(lua_State* L, int reference, const char* key) {
     lua_getref(L, reference);
     const int type = lua_rawgetfield(L, -1, key);
@@ -211,7 +213,7 @@ bool is_misspelling(std::string_view key, std::string_view name) {
                            : std::equal(key.begin(), key.end(), name.begin(), name.end(), is_same);
 }
 
-/// Any undeclared name can hold state, but a misspelt field must not become one.
+/// Any undeclared name can store state, but a misspelt field is an error.
 void check_undeclared(const Call& call, const Access& access, const ScriptClass& cls) {
     lua_State* const L = call.L;
     const int top = lua_gettop(L);
@@ -232,7 +234,7 @@ void check_undeclared(const Call& call, const Access& access, const ScriptClass&
     lua_settop(L, top);
 }
 
-/// Its `operator[]` then takes the names that nothing else has.
+/// If a class has `operator[]`, that receives the names which match nothing else.
 bool has_subscript(const Class& cls) {
     const auto found = cls.operators.find("[]");
     return found != cls.operators.end() && !found->second.overloads.empty();

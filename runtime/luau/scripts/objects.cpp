@@ -1,5 +1,5 @@
-// The objects of the classes that scripts declare. C++ may make one on any thread, so it gets its
-// script's half only when the VM first uses it.
+// The objects of the classes that scripts declare. C++ may create one on any thread, so it gets its
+// Luau `Peer` only when the VM first uses it.
 #include "scripts.h"
 
 #include <mutex>
@@ -31,7 +31,7 @@ void close_scripts(void* data) {
     delete *static_cast<Scripts**>(data);
 }
 
-/// `self` is the object as its native base, and is lent for as long as the object lives.
+/// Creates `self`, which borrows the object as its native base for as long as the object lives.
 void make_self(const Call& call, script::Instance& instance, const ScriptClass& cls) {
     Peer& peer = peer_of(instance);
     const Ref object = instance.object().cast(cls.base->type());
@@ -75,7 +75,8 @@ private:
     const script::NativeBase* base_ = nullptr;
 };
 
-/// The shapes are never freed, since a closing VM ends its userdata in any order.
+/// Returns the shape of an `ObjectOwner`. It is never freed, since a closing VM destroys its
+/// userdata in any order.
 const Shape& owner_shape(const Type& base) {
     constexpr std::uint32_t traits = detail::traits_of<ObjectOwner, false>();
     detail::PointerShape shape{detail::managed<ObjectOwner, traits>(Kind::Object), &base,
@@ -152,7 +153,7 @@ bool wake(script::Instance& instance) {
     const auto* const peer = static_cast<Peer*>(instance.peer);
     if (MIRRORC_LIKELY(peer && peer->self && as_lent(*peer->self)->watch.address))
         return true;
-    // A reload may run a destructor before it has given a new class its table.
+    // A reload may run a destructor before a new class has its table.
     const ScriptClass* const cls = scripts.classes.find(&instance.type());
     if (!cls)
         return false;

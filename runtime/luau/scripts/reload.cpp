@@ -16,7 +16,8 @@ void drop_tables(State& vm, ScriptClass& cls) {
     drop_reference(vm, cls.accepted);
 }
 
-/// A class may move to another file, but only once its own has stopped declaring it.
+/// Reports a class that another file declares too. A class may move only once its old file has
+/// stopped declaring it.
 std::string find_rival(Scripts& scripts, Batch& batch, const script::DeclaredClass& declared) {
     std::string mistake;
     scripts.classes.for_each([&](const ScriptClass& cls) {
@@ -39,13 +40,15 @@ std::string check_classes(Scripts& scripts, Batch& batch) {
     return {};
 }
 
-/// It leaves `next` with the references that are no longer needed.
+/// Makes `next` the current version of its class. `next` is left with the references that are no
+/// longer needed.
 void install_class(Scripts& scripts, ScriptClass& next, const Type& type) {
     ScriptClass& cls = scripts.classes[&type];
     if (cls.methods == LUA_NOREF) {
         std::swap(cls.methods, next.methods);
     } else {
-        // The anchors of its objects have the reference. Its slot exists, so this cannot fail.
+        // The anchors of existing objects use this reference. Its slot exists, so the store cannot
+        // fail.
         lua_getref(scripts.vm.thread, next.methods);
         lua_rawseti(scripts.vm.thread, LUA_REGISTRYINDEX, cls.methods);
     }
@@ -57,8 +60,8 @@ void install_class(Scripts& scripts, ScriptClass& next, const Type& type) {
     ++cls.version;
 }
 
-/// A class that no file declares goes on as it was until it has no objects. So a file that is only
-/// half written loses nothing.
+/// Removes the classes that no file declares, once they have no objects. So saving a half-written
+/// file loses nothing.
 void remove_undeclared(Scripts& scripts, Batch& batch, const std::vector<const Type*>& declared,
                        ScriptReport& report) {
     for (const Type* type : script::classes_of(scripts)) {
@@ -77,7 +80,8 @@ void remove_undeclared(Scripts& scripts, Batch& batch, const std::vector<const T
     }
 }
 
-/// Gives the error, if there is one. It leaves the batch with what is no longer needed.
+/// Applies the batch, and returns the error if there is one. The batch is left with the old
+/// versions.
 std::string commit(Scripts& scripts, Batch& batch, ScriptReport& report) {
     if (std::string mistake = check_classes(scripts, batch); !mistake.empty())
         return mistake;
@@ -103,7 +107,7 @@ std::string commit(Scripts& scripts, Batch& batch, ScriptReport& report) {
     return {};
 }
 
-/// In the order of the paths, so that it is the same in each run.
+/// Returns the next dependent file to run. It goes by path, so that the order is reproducible.
 ScriptFile* next_dependent(Scripts& scripts, const Batch& batch) {
     for (auto& [path, file] : scripts.files) {
         if (batch.dependents.count(&file) != 0 && batch.runs.count(&file) == 0)
@@ -112,7 +116,7 @@ ScriptFile* next_dependent(Scripts& scripts, const Batch& batch) {
     return nullptr;
 }
 
-/// Gives the error, if there is one.
+/// Runs a file and its dependents as one batch, and returns the error if there is one.
 std::string try_file(Scripts& scripts, ScriptFile& file, ScriptReport& report,
                      bool takes_failed = true) {
     Batch batch;
@@ -133,7 +137,7 @@ std::string try_file(Scripts& scripts, ScriptFile& file, ScriptReport& report,
     }
     for (ScriptClass& cls : batch.classes)
         drop_tables(scripts.vm, cls);
-    // A broken change to one file must not hold back the others.
+    // A broken change to one file must not block the others.
     if (!error.empty() && takes_failed && has_taken_failed)
         return try_file(scripts, file, report, false);
     return error;
@@ -143,7 +147,8 @@ std::string try_file(Scripts& scripts, ScriptFile& file, ScriptReport& report,
 
 void run_pending(Scripts& scripts, ScriptReport& report) {
     // A file may fail because of another, so it is tried again whenever another has had its first
-    // try or has loaded. `tried` holds how often that had happened by its last try.
+    // try or has loaded. `changes` counts those events, and `tried` stores the count at each file's
+    // last try.
     std::size_t changes = 0;
     std::map<ScriptFile*, std::size_t> tried;
     std::set<ScriptFile*> newly_failed;

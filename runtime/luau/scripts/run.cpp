@@ -5,7 +5,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-/// The file that `require("./Name")` means in this one, or null.
+/// Returns the file that `require("./Name")` means in this one, or null.
 ScriptFile* find_required(Scripts& scripts, const ScriptFile& from, std::string_view wanted) {
     if (wanted.substr(0, 2) != "./" && wanted.substr(0, 3) != "../")
         return nullptr;
@@ -19,8 +19,8 @@ ScriptFile* find_required(Scripts& scripts, const ScriptFile& from, std::string_
     return nullptr;
 }
 
-/// Gives the reference to what a file has returned, and runs the file if that is due. After an
-/// error it gives `LUA_NOREF` and says why.
+/// Returns the reference to a file's result, and first runs the file if needed. After an error it
+/// sets the problem and returns `LUA_NOREF`.
 int result_of(const Call& call, Scripts& scripts, ScriptFile& file) {
     Batch* const batch = scripts.batch;
     if (batch) {
@@ -39,7 +39,8 @@ int result_of(const Call& call, Scripts& scripts, ScriptFile& file) {
     return file.running.result;
 }
 
-/// Its upvalues are the file that it belongs to, and the host's own `require` or nil.
+/// Implements `require`. Its upvalues are the file that it belongs to, and the host's own `require`
+/// or nil.
 int require_file(lua_State* L) {
     Scripts& scripts = scripts_of(L);
     const Call call(L, scripts.vm, "require");
@@ -64,7 +65,7 @@ int require_file(lua_State* L) {
     return 1;
 }
 
-/// Pushes the globals of a file. They start as those of its last version, but for the functions,
+/// Pushes the globals of a file. They start as those of its last version, without the functions,
 /// and fall back on the VM's.
 void push_environment(const Call& call, ScriptFile& file) {
     lua_State* const L = call.L;

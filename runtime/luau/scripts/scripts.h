@@ -1,4 +1,4 @@
-// What one VM knows about its script files, and the classes that they declare.
+// One VM's script files, and the classes that they declare.
 #pragma once
 
 #include "../binder.h"
@@ -16,10 +16,10 @@ namespace mirrorc::luau::binder {
 
 struct ScriptFile;
 
-/// What running a file has left.
+/// The outcome of running one text of a file.
 struct FileVersion {
     std::string text;
-    /// References to its globals, and to what it has returned.
+    /// References to its globals and to its result.
     int environment = LUA_NOREF;
     int result = LUA_NOREF;
     /// The files that it has required.
@@ -30,29 +30,31 @@ struct ScriptFile {
     bool is_loaded() const { return running.environment != LUA_NOREF; }
 
     std::filesystem::path path;
-    /// For messages.
+    /// The name to show in messages.
     std::string name;
     FileVersion running;
     /// A text that has yet to run, or that has failed.
     std::optional<std::string> pending;
-    /// Empty unless `pending` has failed.
+    /// The error, if `pending` has failed.
     std::string error;
-    /// No other file had a part in that error, so another try would only repeat its side effects.
+    /// Whether no other file had a part in that error, so that another try would only repeat its
+    /// side effects.
     bool has_failed_alone = false;
     bool is_on_disk = false;
-    /// It has been on the disk, and is no longer.
+    /// Whether it was on the disk and has been deleted.
     bool is_missing = false;
 
-    // What the disk said when the file was last read.
+    // The time and size when the file was last read.
     std::filesystem::file_time_type written = {};
     std::uintmax_t size = 0;
-    /// It had just been written, so a later change could have left both as they were.
+    /// Whether it had just been written then, so that a later change could have the same time and
+    /// size.
     bool may_change_unseen = true;
 };
 
 struct ScriptClass {
     const Type* type = nullptr;
-    /// Null if no file declares it any more.
+    /// This is null if no file declares it any more.
     ScriptFile* file = nullptr;
     Class* base = nullptr;
     /// The reference to its table. A reload puts another table under the same one.
@@ -65,14 +67,14 @@ struct ScriptClass {
     std::uint32_t version = 0;
 };
 
-/// The script's half of an object, which is made when a script first needs it.
+/// The Luau side of an object, which is made when a script first needs it.
 struct Peer {
-    /// Null until C++ first calls a virtual function. The object's link owns it.
+    /// This is null until C++ first calls a virtual function. The object's link owns it.
     Anchor* anchor = nullptr;
     const Box* self = nullptr;
-    /// The reference to the table of all that is no field.
+    /// The reference to the table of the object's state.
     int state = LUA_NOREF;
-    /// That of the class when `state` last got its defaults.
+    /// The class's version when `state` last got its defaults.
     std::uint32_t version = 0;
 };
 
@@ -80,7 +82,7 @@ struct Peer {
 struct Batch {
     struct Run {
         FileVersion version;
-        /// Its text is the file's pending one.
+        /// Whether its text is the file's pending one.
         bool is_new = false;
         bool is_done = false;
     };
@@ -90,18 +92,19 @@ struct Batch {
         return file.pending && (file.error.empty() || takes_failed || !file.is_loaded());
     }
 
-    /// Two files may each fail without the other's change.
+    /// Whether to use pending texts that have failed before. Two files may each fail without the
+    /// other's change.
     bool takes_failed = false;
-    /// One of its files has called `require`.
+    /// Whether one of its files has called `require`.
     bool has_required = false;
-    /// The first one.
+    /// The first error.
     std::string error;
     std::map<ScriptFile*, Run> runs;
-    /// The files that need one of those, directly or not.
+    /// The files that require one of those in `runs`, directly or not.
     std::set<ScriptFile*> dependents;
     /// The innermost file that is running.
     ScriptFile* current = nullptr;
-    /// These two correspond.
+    /// These two lists have the same order.
     std::vector<script::DeclaredClass> declared;
     std::vector<ScriptClass> classes;
 };
@@ -113,26 +116,27 @@ struct Scripts : script::Language {
 
     State& vm;
     ScriptOptions options;
-    /// By the address of the `Type`.
+    /// The classes, by the address of their `Type`.
     Lookup<ScriptClass> classes;
-    /// Null unless files are running.
+    /// This is null unless files are running.
     Batch* batch = nullptr;
 
-    // Luau may unwind by `longjmp`, so the declaration that is being read lies here.
+    // Luau may unwind by `longjmp`, so the declaration that is being read is stored here.
     script::DeclaredClass draft;
     /// The order of each of its fields.
     Buffer<double> draft_orders;
-    /// Counts the calls of `mirrorc.field` and its relatives, which gives fields their order.
+    /// Counts the calls of `mirrorc.field` and similar functions, which determines the order of
+    /// fields.
     double fields_made = 0;
 
-    /// By path, which is absolute for those on the disk.
+    /// The files by path, which is absolute for those on the disk.
     std::map<std::filesystem::path, ScriptFile> files;
     /// The watched files and folders: each absolute path, and the path as the host gave it.
     std::map<std::filesystem::path, std::filesystem::path> roots;
     std::chrono::steady_clock::time_point last_poll = {};
 };
 
-/// Runs Luau code from C++, and gives its error.
+/// Runs Luau code from C++, and returns its error.
 template <class Code>
 std::optional<std::string> run_protected(State& vm, const Code& code) {
     struct CodeRequest : Request {
@@ -146,7 +150,7 @@ std::optional<std::string> run_protected(State& vm, const Code& code) {
     return protect(vm, work, request);
 }
 
-/// Lets go of a reference. It does not call Luau, so the collector may be running.
+/// Queues a reference to be released. It does not call Luau, so the collector may be running.
 inline void drop_reference(State& vm, int& reference) {
     if (vm.thread && reference != LUA_NOREF) {
         vm.dropped.push_back(reference);
@@ -159,9 +163,9 @@ inline void drop_reference(State& vm, int& reference) {
 /// Reads the members of the table at `index` into `draft`, and into the two tables on top: the
 /// methods, and above them the defaults of the state.
 void read_declaration(const Call& call, Scripts& scripts, int index);
-/// `index` may hold nil.
+/// Appends the specifiers in the table at `index`, which may be nil.
 void read_specifiers(const Call& call, int index, std::vector<script::DeclaredSpecifier>& all);
-/// Replaces the value on top with a copy of it, unless it is frozen or no table.
+/// Replaces the value on top with a deep copy, unless it is frozen or not a table.
 void copy_state(const Call& call, int depth = 0);
 
 // classes.cpp
@@ -169,9 +173,9 @@ void copy_state(const Call& call, int depth = 0);
 void check_methods(const Call& call, const ScriptClass& cls, const script::DeclaredClass& declared);
 
 // objects.cpp
-/// It is made on first use.
+/// Returns the VM's scripts, and creates them on first use.
 Scripts& scripts_of(lua_State* L);
-/// Null unless this VM has declared the class.
+/// Returns the VM's scripts if they have declared this class, and otherwise null.
 Scripts* declarer_of(const State& vm, const Type& type);
 Peer& peer_of(script::Instance& instance);
 /// Pushes a new object, which the script owns as it would through a `unique_ptr`.

@@ -1,9 +1,6 @@
-// The rows of the `[[type]]`s that only Luau can use. Each is worked through its `Adaptor` where
-// that has the operation, and otherwise as the standard library's like.
-//
-//   scalar  get(w) -> value, set(w, value)                  else a cast and an assignment
-//   result  ok(r) -> bool, value(r), error(r) -> text       else as `std::expected`
-//   task    ready(t) -> bool, take(t) -> value, cancel(t)   else as `std::future`
+// Describes the `[[type]]`s that only Luau can use: handles, scalars, results and tasks. Each
+// operation calls the type's `mirrorc::Adaptor` if that defines it, and otherwise assumes the
+// interface of the matching standard type.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -27,22 +24,22 @@ struct Adapter {
 
     Kind kind;
     const char* name;
-    /// Complete, which that of a parameter by reference is not.
+    /// The complete shape. The shape of a reference parameter may be incomplete.
     const Shape* shape;
-    /// Null for a handle, and for `void`.
+    /// The shape of the value inside. It is null for a handle, and for `void`.
     const Shape* value = nullptr;
-    /// A pointer is not null, a result is good, or a task is done.
+    /// Tests whether a pointer is not null, a result is a success, or a task is done.
     bool (*test)(void* object) = nullptr;
-    /// Constructs the value. A result or a task may give it up.
+    /// Constructs the value in `storage`. It may move the value out of a result or a task.
     void (*take)(void* object, void* storage) = nullptr;
     void (*construct)(void* storage, void* value) = nullptr;
     void (*assign)(void* object, void* value) = nullptr;
     void (*explain)(void* object, std::string& error) = nullptr;
     void (*cancel)(void* object) = nullptr;
     bool (*equal)(const void* left, const void* right) = nullptr;
-    /// Handles are equal just where their bytes are.
+    /// Whether two handles are equal exactly when their bytes are.
     bool is_bytes = false;
-    /// For a pointer to a constant, the id of the pointer that converts to it.
+    /// For a pointer to `const`, the id of the non-const pointer that converts to it.
     std::uint64_t also_takes = 0;
 };
 
@@ -109,7 +106,7 @@ constexpr Adapter scalar(const char* name) {
         else
             ::new (storage) V(static_cast<V>(as<T>(object)));
     };
-    // Parentheses would put the value into the first member of an aggregate, whatever that means.
+    // An aggregate is excluded, because parentheses would just initialise its first member.
     constexpr bool constructs =
         !is_valid<OwnSet, T, V> && !std::is_aggregate_v<T> && std::is_constructible_v<T, V>;
     if constexpr (constructs) {

@@ -1,4 +1,4 @@
-// The start of every userdata that the binder makes.
+// A box is a userdata that the binder has made. This header defines its first bytes.
 #pragma once
 
 #include <mirrorc/config.h>
@@ -9,24 +9,25 @@ namespace mirrorc::luau::binder {
 
 struct Class;
 
-/// How a userdata finds its value. Those after `Borrowed` are views, which ask their parent again
-/// on each use, since it may have moved or gone.
+/// How a box finds its value. Those after `Borrowed` are views, which ask their parent again on
+/// each use, because the value may have moved or been destroyed.
 enum class Reach : std::uint8_t { Gone, Owned, Borrowed, Offset, Fixed, Index, Key, Target };
 
-/// One word, since the collector runs the more often the more bytes are allocated. A box that has
-/// the tag of its class is owned or is a member of what is, and is not constant.
+/// The header of a box. It is one word, because the collector runs more often when more bytes are
+/// allocated. A box with its class's own tag is never `const`, and is either owned by a script or a
+/// member of such an object.
 class Box {
 public:
-    /// What a `Class` is aligned to, which leaves the low bits of its address free.
+    /// The alignment of a `Class`, which leaves the low bits of its address free for flags.
     static constexpr std::uintptr_t class_alignment = 128;
 
     enum Flag : std::uintptr_t {
         /// The value follows the box. Otherwise the box is a `FarBox`.
         Near = 1 << 3,
         Constant = 1 << 4,
-        /// It is borrowed for one call from C++.
+        /// The box is a loan: it borrows its object for one call from C++, and then expires.
         Loan = 1 << 5,
-        /// There is work to do when it ends, and until then it is a user of its `State`.
+        /// `end_box` has work to do for this box. Until then, the box counts in `State::users`.
         NeedsEnding = 1 << 6,
     };
 

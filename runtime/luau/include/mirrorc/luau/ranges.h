@@ -1,4 +1,4 @@
-// The row that gives `#object` and `for ... in object` to a class with `size`, `begin` and `end`.
+// Implements `#object` and `for ... in object` for a class with `size`, `begin` and `end`.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -13,10 +13,10 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::luau {
 
-/// Describes the whole object as a container that can only be read. If it has `at`, scripts get
-/// views of its elements, and otherwise copies.
+/// Describes the whole object as a container that cannot be resized. If it has `at`, scripts get
+/// views of its elements. Otherwise they get copies.
 struct Range : detail::ContainerShape {
-    /// The class's own `size()`, which need not be the number of its elements.
+    /// Calls the class's own `size()`, which need not be the number of its elements.
     std::size_t (*length)(void* object) = nullptr;
     bool has_constant_elements = false;
 };
@@ -32,7 +32,7 @@ using Iterator = decltype(std::declval<T&>().begin());
 template <class T>
 using Length = std::enable_if_t<std::is_integral_v<decltype(std::declval<T&>().size())>>;
 
-/// What an iterator leads to, where the class can be walked.
+/// The type of `*iterator`. It is valid only if a loop can iterate over the class.
 template <class T>
 using Given = decltype(void(++std::declval<Iterator<T>&>()),
                        void(std::declval<Iterator<T>&>() != std::declval<T&>().end()),
@@ -42,7 +42,7 @@ template <class T>
 using Indexed = decltype(*(std::declval<T&>().begin() +
                            (std::declval<T&>().end() - std::declval<T&>().begin())));
 
-/// The entry of a map, whose key is constant.
+/// The mapped type, if `E` is a map's entry. Such an entry has a `const` key.
 template <class E>
 using Entry = std::enable_if_t<std::is_const_v<typename E::first_type>, typename E::second_type>;
 
@@ -109,7 +109,7 @@ struct MIRRORC_HIDDEN Described {
 
 } // namespace ranges
 
-/// Null if the three functions are not those of a container after all.
+/// Returns the description of `T`, or null if its three functions are not those of a container.
 template <class T>
 constexpr const Range* range() {
     if constexpr (detail::is_valid<ranges::Given, T> && detail::is_valid<ranges::Length, T>)

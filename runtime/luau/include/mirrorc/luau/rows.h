@@ -1,4 +1,5 @@
-// How a shard tells the binder what scripts see. An empty shard includes nothing else.
+// The constant tables through which generated code tells the binder what scripts see. An empty
+// shard includes only this header.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -30,30 +31,31 @@ struct Member;
 struct Seat;
 } // namespace binder
 
-/// Shortcuts to a number or a `bool` that lies at a fixed offset in its class.
+/// The fast paths for a number or a `bool` at a fixed offset in its class.
 struct Shortcut {
-    /// For Luau's direct field access.
+    /// The callback for Luau's direct field access.
     void (*get)(void* box, void* result);
     /// Stores argument 3, or else takes the general path.
     int (*store)(lua_State* L, void* object, binder::Member& member);
-    /// Where the parse saw it. The binder uses the shortcuts only if the compiler agrees.
+    /// The offset that libclang reported. The binder uses the shortcuts only if the compiler
+    /// agrees.
     std::uint32_t offset;
 };
 
-/// Makes a whole call through a method's thunk. It raises nothing, and may give `declined`.
+/// Makes a whole call through a method's thunk. It raises no error, and may return `declined`.
 using CallShortcut = int (*)(lua_State* L, void* object, detail::Thunk thunk);
 
 struct Field {
     enum Access : std::uint8_t { ReadOnly, Assignable, Mutable };
 
     const char* name;
-    /// In `Type::properties`.
+    /// The position in `Type::properties`.
     std::uint32_t index;
     Access access;
     const Shortcut* shortcut = nullptr;
-    /// A second name for one that is a keyword.
+    /// A second name, if the first is a Luau keyword.
     const char* alias = nullptr;
-    /// `ScriptReentrant`.
+    /// Whether it is `ScriptReentrant`.
     bool is_reentrant = false;
 };
 
@@ -66,11 +68,12 @@ struct Method {
         FreeOperator,
         Raw,
         RawStatic,
-        // These stand for a static field, a constant or a variable.
+        // These three implement a static field, a constant or a variable.
         Getter,
         ConstantGetter,
         Setter,
-        /// A Broma member that is left out. It hides its namesakes, and `index` is 1 for a field.
+        /// A Broma member that is left out. It hides inherited members of the same name, and
+        /// `index` is 1 for a field.
         Absent,
         /// A static function of a base that a member of this Broma class hides.
         AbsentStatic,
@@ -78,21 +81,21 @@ struct Method {
 
     const char* name;
     Kind kind;
-    /// In `Type::functions` or `Type::constructors`.
+    /// The position in `Type::functions` or `Type::constructors`.
     std::uint32_t index;
-    /// A letter for each parameter: `i`n, `n`ullable, `o`ut, `b`oth ways, `v`ariadic, the
-    /// `s`tate, `a`ny value as it is, or the `r`est as they are.
+    /// A letter for each parameter's role: `i` input, `n` nullable, `o` output, `b` both input and
+    /// output, `v` variadic, `s` the `lua_State*`, `a` a `Raw`, or `r` a `RawRest`.
     const char* roles = "";
     CallShortcut shortcut = nullptr;
     const char* alias = nullptr;
-    /// Of a free function, which no `Type` describes.
+    /// The signature of a free function, which no `Type` describes.
     const Signature* signature = nullptr;
-    /// Null unless scripts can hook it.
+    /// The id for `mirrorc.hook`, or null if scripts cannot hook the function.
     const char* hook_id = nullptr;
-    /// Null, or a letter for each parameter: the function `a`dds its pointers to those that it
-    /// keeps, `r`eplaces those, or keeps `n`one.
+    /// Null, or a letter for each parameter: `a` if the function adds its pointers to those that it
+    /// keeps, `r` if it replaces those, or `n` if it keeps none.
     const char* keeps = nullptr;
-    /// `ScriptReentrant`.
+    /// Whether it is `ScriptReentrant`.
     bool is_reentrant = false;
     /// How many of its overloads the project's policy prefers to it.
     std::uint8_t outranked_by = 0;
@@ -104,24 +107,24 @@ inline constexpr int declined = -1;
 struct Maker {
     std::uint64_t cpp_id;
     void (*assign)(void* function, script::Callee& callee);
-    /// Gives null unless the function came from a script, and its type can tell.
+    /// Returns null unless the function came from a script and its type has `target()`.
     const script::Callee* (*callee_of)(const void* function);
-    /// Its result has no default, so the callee is given bare storage.
+    /// Whether the result has no default constructor, so the callee gets uninitialised storage.
     bool constructs_result;
 };
 
 /// Makes and deletes the objects that forward virtual calls to a script's table.
 struct Subclass {
-    /// The object takes over the anchor.
+    /// Creates an object, which takes ownership of the anchor.
     void* (*create)(binder::Anchor& anchor);
     void (*destroy)(void* object);
-    /// Of the functions that a table can override.
+    /// The names of the functions that a table can override.
     Span<const char*> names;
-    /// Null if no script can declare a class that derives from it.
+    /// This is null if no script can declare a derived class.
     const script::NativeBase* native;
 };
 
-/// A shortcut for `new()`, which serves the one VM that has taken its seat.
+/// The shortcut for `new()`. It works for the one VM that has claimed its cache.
 struct Constructor {
     int (*call)(lua_State* L);
     binder::Seat* seat;
@@ -138,26 +141,26 @@ struct TypeSource {
 
 /// A class, an enum, or free functions.
 struct Binding {
-    /// Such as `Game.FHealth`.
+    /// The name in Luau, such as `Game.FHealth`.
     const char* path;
     TypeSource type = {};
     Span<Field> fields = {};
     Span<Method> methods = {};
     Span<Maker> makers = {};
     Span<Adapter> adapters = {};
-    /// Scripts hold it as a table or a `vector`.
+    /// Whether scripts see it as a table or a `vector`.
     bool is_value = false;
     Subclass subclass = {};
     Constructor constructor = {};
-    /// If it is not zero, this value is so many floats, and scripts hold it as Luau's own `vector`.
+    /// The number of floats if scripts see the struct as Luau's own `vector`, and otherwise zero.
     std::uint8_t vector_size = 0;
-    /// Null unless the class has `size`, `begin` and `end`.
+    /// This is null unless the class has `size`, `begin` and `end`.
     const Range* range = nullptr;
 };
 
 using Shard = Span<const Binding*> (*)();
 
-/// Adds what the VM lacks of these modules, or raises an error and adds nothing.
+/// Adds the bindings of these modules that the VM lacks, or raises an error and adds nothing.
 void open(lua_State* L, Span<Span<Shard>> modules);
 
 } // namespace mirrorc::luau

@@ -1,7 +1,8 @@
-// The paths for numbers and `bool`s. Whatever they decline takes the general path, which explains.
+// The fast paths for numbers and `bool`s. If one declines a value, the general path converts it or
+// reports the error.
 //
-// They know only built-in types, so a shard that uses nothing else includes none of the user's
-// headers. Members with the same types share them.
+// They use only built-in types, so a shard that needs nothing else includes none of the user's
+// headers. Members with the same types share the code.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -23,28 +24,28 @@ namespace mirrorc::luau {
 namespace binder {
 
 int set_general(lua_State* L, Member& member);
-/// `new`, where the shortcut below does not serve. `height` is that of the stack.
+/// Implements `new` where the shortcut below cannot. `height` is the height of the stack.
 int call_new(lua_State* L, Member& member, int height);
 
-/// What the shortcut for `new()` knows of its class and its VM. Fetching an upvalue would cost a
-/// tenth more.
+/// The data that the shortcut for `new()` needs about its class and its VM. It is a static
+/// variable, because fetching an upvalue would make the call about a tenth slower.
 struct Seat {
-    /// Only `take_seat` and `leave_seat` touch it.
+    /// Only `take_seat` and `leave_seat` use this.
     bool is_taken = false;
-    /// Zero until the class has one.
+    /// The class's userdata tag, or zero until it has one.
     int tag = 0;
     Box box;
     Member* member = nullptr;
     std::size_t size = 0;
-    /// It cannot throw.
+    /// Constructs the object, and cannot throw.
     detail::Manager manage = nullptr;
-    /// Null if the class needs no destructor.
+    /// Points to `State::users`, or is null if the class needs no destructor.
     std::size_t* users = nullptr;
 };
 
 } // namespace binder
 
-/// Converts only what is exact, or for a `float` in range.
+/// Converts the value at `index` if it fits exactly, or for a `float` if it is in range.
 template <class T>
 MIRRORC_INLINE bool take(lua_State* L, int index, void* address) {
     T value;
@@ -110,7 +111,7 @@ MIRRORC_INLINE int construct(lua_State* L, const binder::Seat& seat) {
     return 1;
 }
 
-/// Each class has a `Tag` of its own, and so a seat.
+/// Each class has a `Tag` of its own, and therefore its own cache.
 template <class Tag>
 struct MIRRORC_HIDDEN PlainConstructor {
     static inline binder::Seat seat;
@@ -121,7 +122,7 @@ struct MIRRORC_HIDDEN PlainConstructor {
 template <class Tag>
 constexpr Constructor constructor = {&PlainConstructor<Tag>::call, &PlainConstructor<Tag>::seat};
 
-/// Room for a number, a `bool`, or the address of one.
+/// Storage for a number, a `bool`, or the address of one.
 union Slot {
     double number;
     const void* address;

@@ -1,4 +1,4 @@
-// What generated sources build their bindings from.
+// The templates from which generated sources build their bindings.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -22,7 +22,7 @@ MIRRORC_QUIET_BEGIN
 namespace mirrorc::luau {
 
 namespace binder {
-/// Aborts where exceptions are off.
+/// Throws a `ScriptError`, or aborts if exceptions are off.
 [[noreturn]] void throw_script_error(const std::string& message);
 } // namespace binder
 
@@ -48,7 +48,7 @@ template <class P>
 using Target = typename detail::TargetOf<std::remove_cv_t<P>>::Type;
 } // namespace part
 
-/// Leads from an object to the script's table that it stands for. It may outlive its VM.
+/// Connects a C++ object to the script's table that overrides its functions. It may outlive its VM.
 class Link {
 public:
     Link() = default;
@@ -59,10 +59,10 @@ public:
     void attach(binder::Anchor& anchor) { anchor_ = &anchor; }
     /// An object of a script's class gets its anchor when it is first called.
     void attach(script::Instance& instance) { instance_ = &instance; }
-    /// From then on, the object behaves as its C++ class.
+    /// Disconnects the script, so that the object behaves as its C++ class.
     void detach();
 
-    /// Whether the table has this function. If so, `call` must follow at once.
+    /// Returns whether the table has this function. If so, `call` must follow at once.
     bool has(const char* name) const;
 
     /// Calls the function of this name in the table.
@@ -98,7 +98,7 @@ private:
         bool is_made = false;
     };
 
-    /// Constructs the result, or gives false if no script can run.
+    /// Constructs the result, or returns false if no script can run.
     bool run(const char* name, const Signature& signature, const void* const* arguments,
              void* result) const;
 

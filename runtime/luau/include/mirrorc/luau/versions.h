@@ -1,14 +1,16 @@
-// All that differs between the releases of Luau, from 0.657 on.
+// Hides the differences between the releases of Luau, from 0.657 on.
 //
-// Luau's headers give no version. So each function that an older release lacks has a template here
-// with the same parameters, which loses to the real function wherever that exists.
+// Luau's headers define no version. So each function that an older release lacks has a template
+// here with the same parameters. Overload resolution prefers the real function wherever that
+// exists.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <lua.h>
 
-// It lies beside Luau's own functions, so that these overload them and do not hide them.
+// This namespace is global like Luau's own functions, so the fallbacks overload them and do not
+// hide them.
 namespace mirrorc_luau_fallbacks {
 
 #ifndef lua_rawgetp
@@ -59,14 +61,14 @@ using namespace mirrorc_luau_fallbacks;
 
 namespace binder {
 
-/// `call` suits `lua_newuserdatadtor`, whose destructor gets no `lua_State*` in older releases.
+/// `call` is a destructor for `lua_newuserdatadtor`. Older releases pass it no `lua_State*`.
 template <void (*Destroy)(void* data)>
 struct Destructor {
     static void call(void* data) { Destroy(data); }
     static void call(lua_State*, void* data) { Destroy(data); }
 };
 
-/// `call` suits `useratom`, in the same way, and gives every string the same atom.
+/// `call` is a `useratom` callback for any release. It assigns every string the same atom.
 struct AnyAtom {
     static std::int16_t call(const char*, std::size_t) { return 0; }
     static std::int16_t call(lua_State*, const char*, std::size_t) { return 0; }
