@@ -23,7 +23,7 @@ pub struct BindingsWriter<'a> {
     pub out: Writer,
     /// The address of each `Binding` written so far.
     pub addresses: Vec<String>,
-    /// Whether they name anything of the user's.
+    /// Whether they name anything from the user's headers.
     pub needs_headers: bool,
 }
 
@@ -114,7 +114,8 @@ impl<'a> BindingsWriter<'a> {
         format!("MirrorcLuau{}", self.earlier + self.addresses.len())
     }
 
-    /// `members` writes the members of the struct, and gives the fields of its `Binding`.
+    /// Writes the struct for one binding. `members` writes its members, and returns the fields of
+    /// its `Binding`.
     fn write_holder(&mut self, tag: &str, members: impl FnOnce(&mut Writer) -> Fields) {
         self.out.gap();
         put!(self.out, "namespace {{ struct {tag}; }}\ntemplate <>");

@@ -1,12 +1,12 @@
-//! What Luau needs to know of a Broma class beyond its type.
+//! The facts about a Broma class that Luau needs in addition to its type.
 
 use mirrorc_emit::{cpp::fields::Fields, escape::c_string};
 use mirrorc_lower::Plan;
 use mirrorc_model::broma::{HIDES, HIDES_STATICS};
 use mirrorc_model::{TypeDef, TypeOrigin};
 
-/// The rows that keep a base's members from answering for those that are left out. The index of
-/// such a row is 1 for a field.
+/// Returns a row for each member that is left out, which hides a base's member of that name. The
+/// index of such a row is 1 for a field.
 pub fn absent_rows(def: &TypeDef) -> impl Iterator<Item = Fields> {
     let names = def.metadata.value(HIDES).filter(|_| def.origin == TypeOrigin::Broma);
     let members = names.into_iter().flat_map(|names| names.split(',')).map(|name| {
@@ -40,8 +40,8 @@ pub fn statics_hidden_from(plan: &Plan, def: &TypeDef, base: &TypeDef) -> Vec<St
     hiding.flat_map(hidden_statics).collect()
 }
 
-/// The metamethods that `[[length]]` and `[[entries]]` give a class, with their Luau types. `own` is
-/// the class's name in Luau.
+/// Returns the metamethods that `[[length]]` and `[[entries]]` add to a class, with their Luau
+/// types. `own` is the class's name in Luau.
 pub fn metamethods(def: &TypeDef, own: &str) -> impl Iterator<Item = (&'static str, String)> {
     let all =
         [("length", "__len", "number"), ("entries", "__iter", "((any, any) -> (any, any), any)")];

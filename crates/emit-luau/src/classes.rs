@@ -27,7 +27,7 @@ pub fn extend(own: &str) -> String {
     format!("<Fields>({parameters}) -> {own}_5Class<{own} & Fields>")
 }
 
-/// Declares the table that `extend` gives. It is sealed, so a misspelt override is an error.
+/// Declares the table that `extend` returns. It is sealed, so a misspelt override is an error.
 pub fn declare(out: &mut Writer, speller: &LuauTypeSpeller, class: &BoundClass) {
     let own = speller.name(&class.def.name);
     put!(out, "--- A class that a script derives from `{own}`.");
@@ -42,25 +42,26 @@ pub fn declare(out: &mut Writer, speller: &LuauTypeSpeller, class: &BoundClass) 
             let functions = class.overrides.iter().map(|it| it.method.function);
             match functions.filter(|it| it.name == name).collect::<Vec<_>>()[..] {
                 [only] => put!(out, "{}: {},", key(name), signature(speller, only)),
-                // One function stands for all the overloads.
+                // One Luau function handles all the overloads.
                 _ => put!(out, "{}: any,", key(name)),
             }
         }
     });
 }
 
-/// C++ is the caller, so the script is given the parameters, and C++ takes the results.
+/// Spells an override's type. C++ is the caller, so the script receives the parameters and supplies
+/// the results.
 fn signature(speller: &LuauTypeSpeller, function: &Function) -> String {
     let mut parameters = vec!["self: Self".to_owned()];
     for (index, parameter) in function.parameters.iter().enumerate() {
-        let ty = speller.given(&parameter.value.ty);
+        let ty = speller.received(&parameter.value.ty);
         parameters.push(match parameter.name.as_str() {
             name if names::is_identifier(name) && name != "self" => format!("{name}: {ty}"),
             _ => format!("_{}: {ty}", index + 1),
         });
     }
     let values = function.parameters.iter().map(|it| &it.value);
-    let results = function.result.iter().chain(values.filter(|it| comes_back(speller, it)));
+    let results = function.result.iter().chain(values.filter(|it| is_extra_result(speller, it)));
     let results: Vec<_> = results.map(|it| returned(speller, &it.ty)).collect();
     format!("({}) -> ({})", parameters.join(", "), results.join(", "))
 }
@@ -68,14 +69,14 @@ fn signature(speller: &LuauTypeSpeller, function: &Function) -> String {
 fn returned(speller: &LuauTypeSpeller, ty: &Type) -> String {
     match ty {
         Type::Object { .. } | Type::Pointer { .. } | Type::Function { .. } => {
-            format!("({})?", speller.taken(ty))
+            format!("({})?", speller.accepted(ty))
         }
-        _ => speller.taken(ty),
+        _ => speller.accepted(ty),
     }
 }
 
-/// Whether the script returns a new value for a parameter, which it cannot change where it lies.
-fn comes_back(speller: &LuauTypeSpeller, value: &Value) -> bool {
+/// Whether the script returns a new value for a parameter, because it cannot change that in place.
+fn is_extra_result(speller: &LuauTypeSpeller, value: &Value) -> bool {
     let is_viewed = match &value.ty {
         Type::Struct { name } => {
             speller.surface.plan.class(name).is_none_or(|it| it.semantics == Semantics::Reference)

@@ -1,4 +1,4 @@
-//! `Bindings.d.luau`.
+//! Writes `Bindings.d.luau`.
 
 use crate::names::{self, key};
 use crate::types::LuauTypeSpeller;
@@ -38,7 +38,7 @@ export type mirrorc_Event<Handler> = {
     read Connect: (self: mirrorc_Event<Handler>, handler: Handler) -> mirrorc_Connection,
 }";
 
-/// A namespace, a class or an enum, as the table that scripts reach it by.
+/// The table through which scripts use a namespace, a class or an enum.
 #[derive(Clone, Default)]
 struct ScopeTable<'p> {
     is_enum: bool,
@@ -56,10 +56,10 @@ struct Members<'p>(Vec<DefinedMember<'p>>);
 struct DefinedMember<'p> {
     name: String,
     doc: Option<&'p Metadata>,
-    /// One for each overload.
+    /// The type of each overload.
     types: Vec<String>,
     is_read_only: bool,
-    /// What can be assigned, where that is more than can be read.
+    /// The type that can be assigned, if it is wider than the type that is read.
     written: Option<String>,
 }
 
@@ -80,7 +80,7 @@ impl<'p> Members<'p> {
         }
     }
 
-    /// `marks` says of a read-only member's name whether `read` can stand before it.
+    /// Writes the members. `marks` tells from a member's name whether it can be marked `read`.
     fn write(&self, out: &mut Writer, marks: impl Fn(&str) -> bool, end: &str) {
         for DefinedMember { name, doc: metadata, types, is_read_only, written } in &self.0 {
             doc(out, *metadata);
@@ -123,7 +123,7 @@ impl<'p> ScopeTable<'p> {
                 add_callable(&mut self.members, speller, callable, (def, own))
             }
             Some(read) => {
-                self.members.add(name, def, Some(&function.metadata), speller.given(&read.ty))
+                self.members.add(name, def, Some(&function.metadata), speller.received(&read.ty))
             }
             None => {
                 self.assignable.extend(names::alias(name, def).into_iter().chain([name.to_owned()]))
@@ -229,7 +229,12 @@ fn class<'p>(
         let def = Some(source.def);
         for field in source.fields.iter().filter(|it| !hidden.contains(&it.property.name)) {
             let (property, first) = (field.property, members.0.len());
-            members.add(&property.name, def, Some(&property.metadata), speller.given(&property.ty));
+            members.add(
+                &property.name,
+                def,
+                Some(&property.metadata),
+                speller.received(&property.ty),
+            );
             if !field.assignable {
                 members.make_read_only_from(first);
             } else if !is_value {
@@ -262,7 +267,7 @@ fn class<'p>(
             }
         }
     }
-    // Luau works out `<=` from `<`, but its checker does not, and wants it for `>` too.
+    // Luau derives `<=` from `<`, but its checker does not, and needs it for `>` too.
     let list = if is_value { &mut operators } else { &mut members };
     let types_of = |name| list.0.iter().find(|it| it.name == name).map(|it| it.types.clone());
     if let (Some(less), None) = (types_of("__lt"), types_of("__le")) {
@@ -333,7 +338,7 @@ fn value_types(
     });
 }
 
-/// A class's table also answers for what its bases' tables have, but for their `new` and what a
+/// Copies the members of each base's table into the class's table, except `new` and those that a
 /// Broma class hides.
 fn inherit_statics<'p>(root: &mut ScopeTable<'p>, surface: &LuauSurface<'p>) {
     for class in &surface.classes {
@@ -411,7 +416,8 @@ fn globals<'p>(speller: &LuauTypeSpeller<'p>) -> String {
     }
 
     let mut out = Writer::default();
-    // Scripts can reach any other only through `_G`.
+    // A global whose name is not an identifier cannot be declared. Scripts can still use it through
+    // `_G`.
     for (name, scope) in root.inner.iter_mut().filter(|(name, _)| names::is_identifier(name)) {
         out.gap();
         doc(&mut out, scope.doc);

@@ -1,5 +1,5 @@
-//! The rows through which the binder works what a `Shape` does not describe: a `Maker` for each
-//! kind of `std::function`, and an `Adapter` for each adapted type.
+//! The rows for types that a `Shape` does not fully describe: a `Maker` for each kind of
+//! `std::function`, and an `Adapter` for each adapted type.
 
 use mirrorc_emit::cpp::fields::{EMPTY, Fields};
 use mirrorc_emit::{Writer, cpp::forms, escape::c_string, header_group::HeaderGroup, put};
@@ -38,7 +38,8 @@ impl<'h> Helpers<'h> {
         self.add(&|| value.cpp.to_string(), &value.ty);
     }
 
-    /// The model does not spell what a container holds, so C++ is asked for that type.
+    /// Adds the rows for a type and the types inside it. The model has no C++ spelling for a
+    /// container's elements, so the generated code deduces them.
     pub fn add(&mut self, cpp: &dyn Fn() -> String, ty: &Type) {
         let mut part = |alias: &str, inner| {
             self.add(&|| format!("mirrorc::luau::part::{alias}<{}>", cpp()), inner);
@@ -119,7 +120,7 @@ impl<'h> Helpers<'h> {
     }
 }
 
-/// Gives the initialiser of its span.
+/// Writes an array of rows, and returns the initialiser of its span.
 fn array<'n>(out: &mut Writer, row: &str, name: &'n str, rows: &[String]) -> &'n str {
     if rows.is_empty() {
         return EMPTY;

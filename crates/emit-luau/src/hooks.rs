@@ -3,10 +3,11 @@
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::luau::LuauSurface;
 
-/// A union of thousands would be of no help to an editor, and checked at every use.
+/// A union of thousands of ids would not help in an editor, and would be checked at every use.
 const MOST_LISTED_IDS: usize = 200;
 
-/// The checker accepts no function with annotated parameters for `(...any) -> ...any`.
+/// The callbacks are `any`, because the checker accepts no function with annotated parameters for
+/// `(...any) -> ...any`.
 const DECLARATIONS: &str = "export type mirrorc_Hook = {
     --- Resumes the hook, starting with the next call.
     read Enable: (self: mirrorc_Hook) -> (),
@@ -39,7 +40,7 @@ read skip: (...any) -> ...any,
 --- Returns the sorted ids of all hookable functions.
 read hookable: () -> { mirrorc_HookId },";
 
-/// Gives whether any function can be hooked.
+/// Declares the types for hooks, and returns whether any function can be hooked.
 pub fn declare(out: &mut Writer, surface: &LuauSurface) -> bool {
     let callables = surface.classes.iter().flat_map(|class| surface.callables(class));
     let ids: Vec<_> = callables.filter_map(|callable| callable.hook.as_ref()).collect();

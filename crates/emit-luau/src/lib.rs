@@ -1,8 +1,8 @@
 //! The Luau emitter. Its output uses the binder in `runtime/luau`.
 //!
-//! | File | Holds |
+//! | File | Contents |
 //! |---|---|
-//! | `<Module>/LuauUnity_N.gen.cpp` | bindings; the first, `mirrorc_open_luau_<Module>` too |
+//! | `<Module>/LuauUnity_N.gen.cpp` | the bindings; the first also defines `mirrorc_open_luau_<Module>` |
 //! | `<Module>/<Module>.luau.h` | the declaration of that function |
 //! | `Bindings.d.luau` | the types of the whole project |
 //! | `luau-lsp.jsonc` | the settings that make an editor read them |
@@ -71,10 +71,10 @@ impl Backend for LuauBackend {
     fn emit(&self, input: &BackendInput) -> BackendOutput {
         let Settings { luau_modules, luau_definitions, luau_mark_read_only, .. } =
             &input.project.settings;
-        let hosts = shards::hosts(input.model, luau_modules);
-        let surface = surface(input, &hosts);
+        let entry_modules = shards::entry_modules(input.model, luau_modules);
+        let surface = surface(input, &entry_modules);
         let (mut files, definitions) = rayon::join(
-            || shards::all(input.catalog, &surface, &hosts, input.due),
+            || shards::all(input.catalog, &surface, &entry_modules, input.due),
             || definitions::text(&surface, luau_definitions, *luau_mark_read_only),
         );
         files.push(("Bindings.d.luau".to_owned(), definitions));
@@ -87,11 +87,15 @@ impl Backend for LuauBackend {
     }
 
     fn coverage(&self, input: &BackendInput) -> Option<Coverage> {
-        let hosts = shards::hosts(input.model, &input.project.settings.luau_modules);
-        Some(surface(input, &hosts).coverage(input.model))
+        let entry_modules =
+            shards::entry_modules(input.model, &input.project.settings.luau_modules);
+        Some(surface(input, &entry_modules).coverage(input.model))
     }
 }
 
-fn surface<'a>(input: &BackendInput<'a>, hosts: &[shards::Host<'a>]) -> LuauSurface<'a> {
-    LuauSurface::new(input.plan(), hosts.iter().flat_map(|host| &host.carried).copied())
+fn surface<'a>(
+    input: &BackendInput<'a>,
+    entry_modules: &[shards::EntryModule<'a>],
+) -> LuauSurface<'a> {
+    LuauSurface::new(input.plan(), entry_modules.iter().flat_map(|entry| &entry.contained).copied())
 }

@@ -1,4 +1,4 @@
-//! What things are called in Luau.
+//! The names of types and members in Luau.
 
 use mirrorc_model::{ReflectedName, TypeDef};
 
@@ -7,7 +7,7 @@ const KEYWORDS: [&str; 21] = [
     "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
 ];
 
-/// Names that the checker gives a meaning of its own where a type is expected.
+/// Names that have a built-in meaning where the checker expects a type.
 const TYPE_WORDS: [&str; 11] = [
     "any", "boolean", "buffer", "never", "number", "string", "table", "thread", "typeof",
     "unknown", "vector",
@@ -19,7 +19,8 @@ pub fn is_identifier(name: &str) -> bool {
         && !KEYWORDS.contains(&name)
 }
 
-/// The second name of a member of `def` that a keyword names, unless another member has it.
+/// Returns the second name for a member of `def` whose name is a keyword, unless another member has
+/// it.
 pub fn alias(name: &str, def: Option<&TypeDef>) -> Option<String> {
     let alias = KEYWORDS.contains(&name).then(|| format!("{name}ToLua"))?;
     let taken = def.is_some_and(|def| {
@@ -29,12 +30,12 @@ pub fn alias(name: &str, def: Option<&TypeDef>) -> Option<String> {
     (!taken).then_some(alias)
 }
 
-/// As the key of a table type.
+/// Spells a name as the key of a table type.
 pub fn key(name: &str) -> String {
     if is_identifier(name) { name.to_owned() } else { format!("[\"{name}\"]") }
 }
 
-/// In the definitions, whose types have no namespaces.
+/// Returns a type's name in the definitions, which have no namespaces.
 pub fn of_type(def: &TypeDef) -> String {
     of_name(&def.name)
 }
@@ -45,7 +46,7 @@ fn of_name(name: &ReflectedName) -> String {
     if is_free { symbol.to_string() } else { format!("_4{symbol}") }
 }
 
-/// Of the opaque handle with this C++ spelling.
+/// Returns the name of the opaque handle with this C++ spelling.
 pub fn of_handle(class: &str) -> String {
     of_name(&ReflectedName::new(class))
 }

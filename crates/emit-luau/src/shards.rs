@@ -1,4 +1,4 @@
-//! `LuauUnity_N.gen.cpp`.
+//! Writes the sources `LuauUnity_N.gen.cpp`, and each module's header.
 
 use crate::{LuauFile, bindings::BindingsWriter};
 use mirrorc_emit::cpp::{definitions, include, table_names, without_macros};
@@ -9,45 +9,47 @@ use mirrorc_model::{Header, Model, Module};
 use rayon::prelude::*;
 
 /// A module that has an entry point.
-pub struct Host<'a> {
+pub struct EntryModule<'a> {
     pub module: &'a Module,
-    /// Itself, and those that it depends on which have no entry point and come with no other.
-    pub carried: Vec<&'a Module>,
-    /// Those that it depends on which have one.
+    /// The modules whose bindings it contains: itself, and each dependency that has no entry point
+    /// and is not bound in another dependency.
+    pub contained: Vec<&'a Module>,
+    /// The dependencies that have their own entry point.
     opened: Vec<&'a Module>,
 }
 
-pub fn hosts<'a>(model: &'a Model, wanted: &[String]) -> Vec<Host<'a>> {
+pub fn entry_modules<'a>(model: &'a Model, wanted: &[String]) -> Vec<EntryModule<'a>> {
     let with_code = || model.modules.iter().filter(|module| !module.reference_only);
-    let is_host = |module: &&Module| wanted.is_empty() || wanted.contains(&module.name);
-    let host = |module: &'a Module| {
+    let has_entry_point = |module: &&Module| wanted.is_empty() || wanted.contains(&module.name);
+    let entry = |module: &'a Module| {
         let needed = with_code().filter(|other| module.depends.contains(&other.name));
-        let (opened, mut carried): (Vec<_>, Vec<_>) = needed.partition(is_host);
-        carried.retain(|it| !opened.iter().any(|other: &&Module| other.depends.contains(&it.name)));
-        carried.push(module);
-        Host { module, carried, opened }
+        let (opened, mut contained): (Vec<_>, Vec<_>) = needed.partition(has_entry_point);
+        contained
+            .retain(|it| !opened.iter().any(|other: &&Module| other.depends.contains(&it.name)));
+        contained.push(module);
+        EntryModule { module, contained, opened }
     };
-    with_code().filter(is_host).map(host).collect()
+    with_code().filter(has_entry_point).map(entry).collect()
 }
 
 pub fn all<'a>(
     catalog: &'a Catalog<'a>,
     surface: &LuauSurface,
-    hosts: &[Host<'a>],
+    entry_modules: &[EntryModule<'a>],
     due: &Due,
 ) -> Vec<LuauFile> {
     let mut files = Vec::new();
-    for host in hosts {
-        let Module { name, shards, .. } = host.module;
+    for entry in entry_modules {
+        let Module { name, shards, .. } = entry.module;
         let groups: Vec<_> =
-            host.carried.iter().flat_map(|module| catalog.header_groups(module)).collect();
+            entry.contained.iter().flat_map(|module| catalog.header_groups(module)).collect();
         files.par_extend((0..*shards).into_par_iter().filter_map(|index| {
             let own = groups.iter().filter(|group| hash::shard(group.stem, *shards) == index);
             let path = format!("{name}/LuauUnity_{index}.gen.cpp");
-            due.has_any(own.clone()).then(|| (path, shard(surface, host, index, own)))
+            due.has_any(own.clone()).then(|| (path, shard(surface, entry, index, own)))
         }));
         let mut header = start_from(&format!("the module {name}"));
-        put!(header, "#pragma once\n\nstruct lua_State;\n\n{};", entry_point(host.module, ""));
+        put!(header, "#pragma once\n\nstruct lua_State;\n\n{};", entry_point(entry.module, ""));
         files.push((format!("{name}/{name}.luau.h"), header.finish()));
     }
     files
@@ -57,7 +59,7 @@ fn entry_point(module: &Module, export: &str) -> String {
     format!("extern \"C\" {export}void mirrorc_open_luau_{}(lua_State* L)", module.name)
 }
 
-/// Its shards, for the modules that depend on it.
+/// Declares the function that lists a module's shards, for the modules that depend on it.
 fn shard_list(module: &Module, export: &str) -> String {
     let name = &module.name;
     format!("{export}mirrorc::Span<mirrorc::luau::Shard> mirrorc_luau_shards_{name}()")
@@ -73,27 +75,28 @@ fn shard_head(function: &str) -> String {
 
 fn shard<'a>(
     surface: &LuauSurface,
-    host: &Host,
+    entry: &EntryModule,
     index: u32,
     groups: impl Iterator<Item = &'a HeaderGroup<'a>>,
 ) -> String {
-    let mut out = start_from(&format!("the module {}", host.module.name));
+    let mut out = start_from(&format!("the module {}", entry.module.name));
     out.gap();
-    host.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
+    entry.module.precompiled_header.iter().for_each(|header| include(&mut out, header));
     out.line("#include <mirrorc/luau/rows.h>");
     if index == 0 {
-        // Before the headers, since MSVC wants `dllexport` on a function's first declaration.
-        opening(&mut out, host);
+        // This comes before the headers, since MSVC wants `dllexport` on a function's first
+        // declaration.
+        opening(&mut out, entry);
     }
 
     let mut all = Vec::new();
     for group in groups {
-        all.extend(unit_bindings(&mut out, surface, group, all.len()));
+        all.extend(group_bindings(&mut out, surface, group, all.len()));
     }
 
     out.gap();
     out.line("MIRRORC_QUIET_BEGIN");
-    out.block(shard_head(&shard_function(host.module, index)) + " {", "}", |out| {
+    out.block(shard_head(&shard_function(entry.module, index)) + " {", "}", |out| {
         if all.is_empty() {
             return out.line("return {};");
         }
@@ -104,8 +107,9 @@ fn shard<'a>(
     out.finish()
 }
 
-/// Gives the address of each binding. `earlier` counts those that the shard has already.
-fn unit_bindings(
+/// Writes a header group's bindings, and returns their addresses. `earlier` counts those that the
+/// shard already has.
+fn group_bindings(
     out: &mut Writer,
     surface: &LuauSurface,
     group: &HeaderGroup,
@@ -163,23 +167,23 @@ fn unit_bindings(
     bindings.addresses
 }
 
-fn opening(out: &mut Writer, host: &Host) {
-    let Module { name, shards, .. } = host.module;
-    let shards: Vec<_> = (0..*shards).map(|index| shard_function(host.module, index)).collect();
+fn opening(out: &mut Writer, entry: &EntryModule) {
+    let Module { name, shards, .. } = entry.module;
+    let shards: Vec<_> = (0..*shards).map(|index| shard_function(entry.module, index)).collect();
     out.gap();
     out.line("MIRRORC_QUIET_BEGIN");
     put!(out, "extern \"C\" MIRRORC_DECLARE_EXPORT void mirrorc_register_{name}();");
-    host.opened.iter().for_each(|module| put!(out, "{};", shard_list(module, "")));
+    entry.opened.iter().for_each(|module| put!(out, "{};", shard_list(module, "")));
     shards.iter().for_each(|function| put!(out, "{};", shard_head(function)));
     out.gap();
-    out.block(shard_list(host.module, "MIRRORC_EXPORT ") + " {", "}", |out| {
+    out.block(shard_list(entry.module, "MIRRORC_EXPORT ") + " {", "}", |out| {
         out.list("static constexpr mirrorc::luau::Shard shards[] = {", &shards, "};");
         out.line("return shards;");
     });
     out.gap();
-    out.block(entry_point(host.module, "MIRRORC_EXPORT ") + " {", "}", |out| {
+    out.block(entry_point(entry.module, "MIRRORC_EXPORT ") + " {", "}", |out| {
         put!(out, "mirrorc_register_{name}();");
-        let modules = host.opened.iter().chain([&host.module]);
+        let modules = entry.opened.iter().chain([&entry.module]);
         let lists: Vec<_> =
             modules.map(|it| format!("mirrorc_luau_shards_{}()", it.name)).collect();
         out.list("const mirrorc::Span<mirrorc::luau::Shard> modules[] = {", &lists, "};");

@@ -1,5 +1,6 @@
 //! Picks the entry points of `<mirrorc/luau/shortcuts.h>` for members that have only numbers and
-//! `bool`s. Each function gives an initialiser, which is empty where the general path must serve.
+//! `bool`s. Each function returns an initialiser, which is empty if the member needs the general
+//! path.
 
 use crate::NULL;
 use mirrorc_emit::cpp::{fields::EMPTY, patterns::scalar};
@@ -7,7 +8,8 @@ use mirrorc_lower::luau::{Callable, CallableKind};
 use mirrorc_lower::{BoundClass, Semantics};
 use mirrorc_model::{CppSpelling, Passing, Property, Scalar, Type, TypeOrigin, Value};
 
-/// The offset is the parse's. The binder takes the shortcut only if the compiler's is the same.
+/// Uses the offset that libclang reported. The binder takes the shortcut only if the compiler
+/// agrees.
 pub fn of_field(class: &BoundClass, property: &Property) -> String {
     let is_in_place = class.semantics == Semantics::Reference && !property.is_indirect();
     match number(&property.ty, &property.spelling.cpp).filter(|_| is_in_place) {
@@ -51,7 +53,7 @@ fn signature(Callable { function, .. }: &Callable) -> Option<Vec<String>> {
     [Some(result)].into_iter().chain(parameters).collect()
 }
 
-/// The built-in type that stands for `ty`, if a Luau number holds every value of it.
+/// Returns the built-in type for `ty`, if a Luau number can represent all its values.
 fn number(ty: &Type, cpp: &CppSpelling) -> Option<&'static str> {
     match (ty, cpp.as_str()) {
         // The compiler's flags decide whether these have a sign.

@@ -5,7 +5,8 @@ use mirrorc_emit::{Writer, escape::c_string, put};
 use mirrorc_lower::{BoundClass, BoundOverride, luau::override_names};
 use mirrorc_model::{Function, TypeDef, TypeOrigin, Value};
 
-/// Writes the class that stands for a script's table, and gives the initialiser of its `Subclass`.
+/// Writes the class that forwards to a script's table, and returns the initialiser of its
+/// `Subclass`.
 pub fn write(out: &mut Writer, class: &BoundClass) -> String {
     if !class.scriptable {
         return EMPTY.to_owned();
@@ -23,7 +24,8 @@ pub fn write(out: &mut Writer, class: &BoundClass) -> String {
     format!("mirrorc::luau::subclass<MirrorcScript, {base}>({names})")
 }
 
-/// The stand-in for a Broma class has no virtual functions, but holds a class that has.
+/// Names the class to derive from. The stand-in for a Broma class has its virtual functions in a
+/// nested class.
 fn virtuals_of(def: &TypeDef, cpp: &str) -> String {
     if def.origin == TypeOrigin::Broma { format!("{cpp}::MirrorcVirtuals") } else { cpp.to_owned() }
 }

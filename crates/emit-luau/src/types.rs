@@ -12,8 +12,9 @@ use std::collections::BTreeSet;
 pub struct LuauTypeSpeller<'p> {
     pub surface: &'p LuauSurface<'p>,
     names: FxHashMap<&'p ReflectedName, String>,
-    /// An extern type has one base, so these classes are not known to be of the type that keys them.
-    side_heirs: FxHashMap<&'p ReflectedName, Vec<&'p ReflectedName>>,
+    /// For each class, those that derive from it through a base other than their first. An extern
+    /// type has one base, so the checker does not know of these.
+    side_descendants: FxHashMap<&'p ReflectedName, Vec<&'p ReflectedName>>,
 }
 
 /// A function's parameters after its object, and its results.
@@ -60,16 +61,16 @@ impl<'p> LuauTypeSpeller<'p> {
         let defs =
             surface.classes.iter().map(|class| class.def).chain(surface.enums.iter().copied());
         let names = defs.map(|def| (&def.name, names::of_type(def))).collect();
-        let mut speller = Self { surface, names, side_heirs: FxHashMap::default() };
+        let mut speller = Self { surface, names, side_descendants: FxHashMap::default() };
         for class in &surface.classes {
             for base in speller.side_bases(class) {
-                speller.side_heirs.entry(&base.def.name).or_default().push(&class.def.name);
+                speller.side_descendants.entry(&base.def.name).or_default().push(&class.def.name);
             }
         }
         speller
     }
 
-    /// The bases whose members `extends` does not bring, nearest first.
+    /// Returns the bases whose members `extends` does not inherit, nearest first.
     pub fn side_bases(&self, class: &'p BoundClass<'p>) -> Vec<&'p BoundClass<'p>> {
         class.bases.iter().skip(1).flat_map(|base| self.surface.plan.lineage(base)).collect()
     }
@@ -78,8 +79,8 @@ impl<'p> LuauTypeSpeller<'p> {
         self.names.get(name).map_or("unknown", String::as_str)
     }
 
-    /// What a script gets.
-    pub fn given(&self, ty: &Type) -> String {
+    /// Spells the type of a value that a script receives.
+    pub fn received(&self, ty: &Type) -> String {
         let types = &self.surface.plan.types;
         match ty {
             Type::Scalar { kind: Scalar::Bool } => "boolean".to_owned(),
@@ -88,58 +89,60 @@ impl<'p> LuauTypeSpeller<'p> {
             Type::Enum { name } | Type::Struct { name } => self.name(name).to_owned(),
             Type::Object { name, .. } => format!("{}?", self.name(name)),
             Type::Pointer { element, .. } | Type::Optional { element } => {
-                optional(self.given(element))
+                optional(self.received(element))
             }
             Type::Vector { element } | Type::Array { element, .. } => {
-                format!("{{ {} }}", self.given(element))
+                format!("{{ {} }}", self.received(element))
             }
-            Type::Set { element } => format!("{{ [{}]: boolean }}", self.given(element)),
+            Type::Set { element } => format!("{{ [{}]: boolean }}", self.received(element)),
             Type::Map { key, value } => {
-                format!("{{ [{}]: {} }}", self.given(key), self.given(value))
+                format!("{{ [{}]: {} }}", self.received(key), self.received(value))
             }
             Type::Pair { first, second } => {
-                format!("{{ first: {}, second: {} }}", self.given(first), self.given(second))
+                format!("{{ first: {}, second: {} }}", self.received(first), self.received(second))
             }
-            // Luau has no type for a table with another type at each position.
+            // Luau has no type for a table with a different type at each position.
             Type::Tuple { .. } => "{ any }".to_owned(),
-            Type::Variant { .. } => union(ty, |it| self.given(it)),
-            Type::Converted { value, .. } => self.given(value),
-            Type::Function { .. } => optional(self.taken(ty)),
-            Type::Event { handler } => format!("mirrorc_Event<{}>", self.taken(handler)),
-            Type::Opaque { .. } if is_handle_pointer(types, ty) => optional(self.taken(ty)),
+            Type::Variant { .. } => union(ty, |it| self.received(it)),
+            Type::Converted { value, .. } => self.received(value),
+            Type::Function { .. } => optional(self.accepted(ty)),
+            Type::Event { handler } => format!("mirrorc_Event<{}>", self.accepted(handler)),
+            Type::Opaque { .. } if is_handle_pointer(types, ty) => optional(self.accepted(ty)),
             Type::Opaque { .. } => match types.adapted(ty).map(|it| (&it.value, &it.class)) {
-                Some((Some(value), _)) => self.given(&value.ty),
+                Some((Some(value), _)) => self.received(&value.ty),
                 Some((None, class)) => names::of_handle(class),
                 None => "any".to_owned(),
             },
         }
     }
 
-    /// What a script gets of a result. A result type gives a value and an error.
+    /// Spells the values that a script receives for a result. A result type has a value and an
+    /// error.
     fn returned(&self, result: &Value) -> Vec<String> {
         let adapted = self.surface.plan.types.adapted(&result.ty);
         match adapted.map(|it| (it.kind, self.outcome(result))) {
             Some((AdaptedKind::Result, value)) => vec![optional(value), "string?".to_owned()],
             Some((AdaptedKind::Task, value)) => vec![format!("mirrorc_Task<{value}>")],
             _ if result.luau_stack() == Some(LuauStack::RawResults) => vec!["...any".to_owned()],
-            _ => vec![self.given(&result.ty)],
+            _ => vec![self.received(&result.ty)],
         }
     }
 
-    /// What a task or a result type gives if it succeeds.
+    /// Spells the value of a task or a result type that succeeds.
     fn outcome(&self, value: &Value) -> String {
         match self.surface.plan.types.adapted(&value.ty) {
             Some(it) if matches!(it.kind, AdaptedKind::Task | AdaptedKind::Result) => {
                 it.value.as_ref().map_or("boolean".to_owned(), |inner| self.outcome(inner))
             }
-            _ => self.given(&value.ty),
+            _ => self.received(&value.ty),
         }
     }
 
-    /// What can be assigned to a property, if that is more than a script ever gets from it.
+    /// Spells the type that can be assigned to a property, if that is wider than the type that is
+    /// read.
     pub fn written(&self, ty: &Type) -> Option<String> {
         match ty {
-            Type::Scalar { kind: Scalar::I64 | Scalar::U64 } => Some(self.taken(ty)),
+            Type::Scalar { kind: Scalar::I64 | Scalar::U64 } => Some(self.accepted(ty)),
             Type::Struct { name } => {
                 let class = self.surface.plan.class(name)?;
                 let is_table = class.semantics != Semantics::Reference
@@ -150,17 +153,17 @@ impl<'p> LuauTypeSpeller<'p> {
         }
     }
 
-    /// Of the table that C++ takes for a value struct.
+    /// Spells the fields of the table that C++ accepts for a value struct.
     pub fn optional_fields(&self, class: &BoundClass) -> Vec<String> {
         let properties = class.fields.iter().map(|field| field.property);
         let spell = |it: &Property| {
-            format!("read {}: {}", names::key(&it.name), optional(self.taken(&it.ty)))
+            format!("read {}: {}", names::key(&it.name), optional(self.accepted(&it.ty)))
         };
         properties.map(spell).collect()
     }
 
-    /// What an argument may be, apart from nil for a pointer.
-    pub fn taken(&self, ty: &Type) -> String {
+    /// Spells the type that C++ accepts as an argument, apart from nil for a pointer.
+    pub fn accepted(&self, ty: &Type) -> String {
         match ty {
             Type::Scalar { kind: Scalar::I64 | Scalar::U64 } => "number | string".to_owned(),
             Type::Struct { name } | Type::Object { name, .. } => {
@@ -169,50 +172,52 @@ impl<'p> LuauTypeSpeller<'p> {
                 if class.is_some_and(|class| class.semantics != Semantics::Reference) {
                     return format!("{own}_5Fields");
                 }
-                let heirs = self.side_heirs.get(name).into_iter().flatten();
-                let mut all = heirs.fold(own.to_owned(), |all, it| all + " | " + self.name(it));
+                let descendants = self.side_descendants.get(name).into_iter().flatten();
+                let mut all =
+                    descendants.fold(own.to_owned(), |all, it| all + " | " + self.name(it));
                 if class.is_some_and(|class| class.scriptable) {
                     all += &format!(" | {own}_5Script");
                 }
                 all
             }
             Type::Pointer { element, .. } | Type::Converted { value: element, .. } => {
-                self.taken(element)
+                self.accepted(element)
             }
-            Type::Variant { .. } => union(ty, |it| self.taken(it)),
-            Type::Optional { element } => optional(self.taken(element)),
+            Type::Variant { .. } => union(ty, |it| self.accepted(it)),
+            Type::Optional { element } => optional(self.accepted(element)),
             Type::Vector { element }
                 if matches!(**element, Type::Object { .. } | Type::Opaque { .. }) =>
             {
-                format!("{{ {} }}", self.given(element).trim_end_matches('?'))
+                format!("{{ {} }}", self.received(element).trim_end_matches('?'))
             }
             Type::Function { parameters, result } => {
-                let parameters: Vec<_> = parameters.iter().map(|it| self.given(&it.ty)).collect();
-                let result = result.as_ref().map_or(String::new(), |it| self.given(&it.ty));
+                let parameters: Vec<_> =
+                    parameters.iter().map(|it| self.received(&it.ty)).collect();
+                let result = result.as_ref().map_or(String::new(), |it| self.received(&it.ty));
                 format!("({}) -> ({result})", parameters.join(", "))
             }
             _ => match self.surface.plan.types.adapted(ty).map(|it| (&it.value, &it.class)) {
-                Some((Some(value), _)) => self.taken(&value.ty),
+                Some((Some(value), _)) => self.accepted(&value.ty),
                 Some((None, class)) => names::of_handle(class),
-                None => self.given(ty),
+                None => self.received(ty),
             },
         }
     }
 
-    /// A type can have only one indexer, so it stands for all the overloads of `operator[]`.
+    /// Spells one indexer for all the overloads of `operator[]`, since a type can have only one.
     pub fn indexer(&self, overloads: &[&Function]) -> Option<String> {
         let union = |all: BTreeSet<String>| match Vec::from_iter(all).as_slice() {
             [only] => only.clone(),
             all => format!("({})", all.join(") | (")),
         };
         let keys =
-            overloads.iter().flat_map(|it| &it.parameters).map(|it| self.taken(&it.value.ty));
-        let values = overloads.iter().flat_map(|it| &it.result).map(|it| self.given(&it.ty));
+            overloads.iter().flat_map(|it| &it.parameters).map(|it| self.accepted(&it.value.ty));
+        let values = overloads.iter().flat_map(|it| &it.result).map(|it| self.received(&it.ty));
         (!overloads.is_empty())
             .then(|| format!("[{}]: {}", union(keys.collect()), union(values.collect())))
     }
 
-    /// The ways to call it. `made` is the class of a constructor.
+    /// Returns the ways to call a function. `made` is the class of a constructor.
     pub fn signatures(&self, callable: &Callable, made: Option<&str>) -> Vec<LuauSignature> {
         // An out-parameter takes a starting value only if every other parameter has its argument.
         let from_first_out = callable.roles.iter().skip_while(|role| **role != ParameterRole::Out);
@@ -250,26 +255,26 @@ impl<'p> LuauTypeSpeller<'p> {
             let is_usable = names::is_identifier(name) && name != "self";
             let name = if is_usable { name.clone() } else { format!("_{}", index + 1) };
             if matches!(role, ParameterRole::Out | ParameterRole::InOut) {
-                results.push(self.given(&value.ty));
+                results.push(self.received(&value.ty));
             }
             match (role, &value.ty) {
                 (ParameterRole::State, _) => {}
                 (ParameterRole::Out, _) if !with_starts => {}
                 (ParameterRole::Out | ParameterRole::InOut, ty) => {
-                    parameters.push((name, optional(self.taken(ty))))
+                    parameters.push((name, optional(self.accepted(ty))))
                 }
                 (ParameterRole::RawRest, _) => {
                     parameters.push(("...".to_owned(), "any".to_owned()))
                 }
                 (ParameterRole::Variadic, Type::Vector { element }) => {
-                    parameters.push(("...".to_owned(), self.taken(element)));
+                    parameters.push(("...".to_owned(), self.accepted(element)));
                 }
                 (_, ty)
                     if *role == ParameterRole::Nullable || index >= method.overload.required =>
                 {
-                    parameters.push((name, optional(self.taken(ty))));
+                    parameters.push((name, optional(self.accepted(ty))));
                 }
-                (_, ty) => parameters.push((name, self.taken(ty))),
+                (_, ty) => parameters.push((name, self.accepted(ty))),
             }
         }
         let results = match &results[..] {

@@ -26,16 +26,16 @@ type mirrorc_WorldTest = <T>(self: unknown, entity: mirrorc_Entity, component: m
 
 const ON_ENTITY: &str = "(self: unknown, entity: mirrorc_Entity) -> boolean";
 
-/// The name, the type and the comment of each.
+/// The name, the type and the doc comment of each member of a world.
 const MEMBERS: [(&str, &str, &str); 9] = [
-    ("Null", "mirrorc_Entity", "The number that stands for no entity."),
-    ("Create", "(self: unknown) -> mirrorc_Entity", "Gives a new entity with no components."),
-    ("Destroy", ON_ENTITY, "Gives whether the entity was alive."),
+    ("Null", "mirrorc_Entity", "The number that means no entity."),
+    ("Create", "(self: unknown) -> mirrorc_Entity", "Returns a new entity with no components."),
+    ("Destroy", ON_ENTITY, "Returns whether the entity was alive."),
     ("IsAlive", ON_ENTITY, "An entity is alive until it is destroyed."),
-    ("Add", "mirrorc_WorldAdd", "Gives the component, and adds it if it is missing."),
-    ("Get", "mirrorc_WorldGet", "Gives nil if the entity lacks the component."),
-    ("Has", "mirrorc_WorldTest", "Gives whether the entity has the component."),
-    ("Remove", "mirrorc_WorldTest", "Gives whether the entity had the component."),
+    ("Add", "mirrorc_WorldAdd", "Returns the component, and adds it if it is missing."),
+    ("Get", "mirrorc_WorldGet", "Returns nil if the entity lacks the component."),
+    ("Has", "mirrorc_WorldTest", "Returns whether the entity has the component."),
+    ("Remove", "mirrorc_WorldTest", "Returns whether the entity had the component."),
     ("Each", "mirrorc_WorldEach", "Loops over the entities that have all these components."),
 ];
 
