@@ -102,7 +102,7 @@ Box* untagged_box_at(lua_State* L, const State& vm, int index) {
 }
 
 Box& push_storage(lua_State* L, Class& cls, bool constant) {
-    if (cls.is_apart)
+    if (cls.owns_objects)
         return push_heap_storage(L, cls, constant);
     const std::size_t alignment = cls.shape->alignment_;
     const std::uintptr_t flags = constant ? std::uintptr_t(Box::Constant) : 0;
@@ -151,7 +151,7 @@ void end_box(Box& box) {
         script::unwatch(lent.watch);
         if (box.is(Box::Loan))
             vm.loans[lent.position] = nullptr;
-    } else if (box.cls().is_apart) {
+    } else if (box.cls().owns_objects) {
         destroy_heap_value(vm, box);
     } else {
         destroy_value(vm, box);

@@ -72,7 +72,7 @@ struct Lent : FarBox {
     bool is_retained = false;
 };
 
-/// The bytes just before a value on the heap. See `Class::is_apart`.
+/// The bytes just before a value on the heap. See `Class::owns_objects`.
 struct HeapHeader {
     void* allocation;
     bool is_constructed = false;

@@ -122,13 +122,7 @@ void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offse
     const Class* const source = find_record(*cls.vm, type);
     cls.is_tracked = cls.is_tracked || type.tracked_;
     cls.holds_variant = cls.holds_variant || script::holds_variant(type);
-    cls.owns_objects = cls.owns_objects || type.unmarked_objects_;
     cls.holds_event = cls.holds_event || holds_event(type);
-    cls.owns_objects = cls.owns_objects || any_in(type.properties, [](const Property& it) {
-                           return it.shape->kind_ >= Kind::Struct &&
-                                  it.shape->kind_ < Kind::Function &&
-                                  !it.shape->can(Shape::TriviallyCopyable);
-                       });
     if (source && source != &cls)
         add_base(cls, *source, offset);
     if (source && (source == &cls || !source->is_value())) {
@@ -159,7 +153,6 @@ void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offse
 void gather_all(Class& cls) {
     // An earlier attempt may have run out of memory.
     cls.members.clear();
-    cls.owns_objects = false;
     cls.bases.clear();
     cls.operators.clear();
     cls.free_operators = 0;

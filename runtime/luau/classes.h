@@ -239,11 +239,10 @@ struct alignas(Box::class_alignment) Class {
     /// The tag for components and their members, with the same special values.
     int component_tag = -1;
     bool needs_destructor = false;
-    /// A property may own an object outside it, which ends with it.
-    bool owns_objects = true;
-    /// It may own objects that C++ points to, and then has to outlive its userdata. So it lies on
-    /// the heap.
-    bool is_apart = false;
+    /// Caches `script::owns_objects`. Destroying such a value expires the references to those
+    /// objects. It is stored on the heap, because it must outlive its userdata while C++ points to
+    /// one of them.
+    bool owns_objects = false;
     bool holds_variant = false;
     bool holds_event = false;
     /// Whether any object of this class has been registered under its `object_key`.

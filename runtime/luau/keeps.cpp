@@ -180,7 +180,7 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
         // A pointer to a part may come back without its owner and get another keeper. A keeper on
         // the heap may outlive its userdata. In both cases the VM must be the root.
         const bool has_one_keeper =
-            found.is_root() && kept.object == kept.target.data() && !found.root->cls().is_apart;
+            found.is_root() && kept.object == kept.target.data() && !found.root->cls().owns_objects;
         if (has_one_keeper) {
             push_ancestor(call, keeping.keeper, *found.root);
             lua_insert(L, -2);

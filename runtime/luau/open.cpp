@@ -271,7 +271,7 @@ void add_record(State& vm, const Binding& binding) {
     cls.name = binding.path;
     cls.tag = binding.is_value ? 0 : -1;
     cls.needs_destructor = !cls.shape->can(Shape::TriviallyCopyable);
-    cls.is_apart = script::owns_objects(*cls.shape);
+    cls.owns_objects = script::owns_objects(*cls.shape);
     if (cls.shape->cpp_id == cpp_id<World>)
         vm.world_class = &cls;
 }

@@ -33,7 +33,7 @@ inline Box& known_box(lua_State* L, int index) {
 
 /// Returns whether an owned value of this class is stored directly after its `Box`.
 inline bool follows_its_box(const Class& cls) {
-    return !cls.is_apart && cls.shape->alignment_ <= alignof(Box);
+    return !cls.owns_objects && cls.shape->alignment_ <= alignof(Box);
 }
 
 /// A faster `push_storage`, for an object that is not `const`.
@@ -47,7 +47,7 @@ MIRRORC_INLINE Box& push_room(lua_State* L, Class& cls) {
 
 MIRRORC_INLINE void adopt(Box& box) {
     box.set(Reach::Owned);
-    if (box.cls().is_apart) {
+    if (box.cls().owns_objects) {
         heap_header_of(box).is_constructed = true;
     } else if (box.cls().needs_destructor) {
         box.set(Box::NeedsEnding, true);

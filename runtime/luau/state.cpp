@@ -108,7 +108,7 @@ Class& class_of_shape(State& vm, const Shape& shape) {
         cls.name = describe(vm, shape);
         cls.metatable = shape.kind_ == Kind::Event ? vm.event_metatable : vm.container_metatable;
         cls.needs_destructor = !shape.can(Shape::TriviallyCopyable);
-        cls.is_apart = script::owns_objects(shape);
+        cls.owns_objects = script::owns_objects(shape);
     }
     return cls;
 }
