@@ -160,13 +160,17 @@ Ref hold_made(const Call& call, const Shape& shape, const Construct& construct) 
     return attempt(&call.vm, make) ? held.ref().moved() : Ref();
 }
 
+/// Moves the value of a successful result into `target`, and returns the result's error.
+inline Result<> store_result(Value& target, Result<Value> result) {
+    if (result)
+        target = std::move(*result);
+    return result.error();
+}
+
 /// Moves or copies `value` into `kept`. If `value` is empty, it constructs a default one.
 inline void keep_in(const Call& call, Value& kept, const Shape& shape, Ref value) {
     must(call, [&] {
-        Result<Value> made = value ? Value::make(shape, value) : Value::make(shape);
-        if (made)
-            kept = std::move(*made);
-        return Result<>(made.error());
+        return store_result(kept, value ? Value::make(shape, value) : Value::make(shape));
     });
 }
 
@@ -216,6 +220,15 @@ inline bool is_pointer_that(Ownership owns, const Shape& shape) {
 inline const void* address_held(Ref pointer) {
     const auto get = pointer_shape(pointer.shape()).get;
     return get ? get(pointer.data()) : nullptr;
+}
+
+inline bool is_raw_pointer(const Shape& shape) {
+    return shape.kind() == Kind::Object && shape.can(Shape::Plain);
+}
+
+/// Unlike `Named::has`, it ignores metadata that was attached at run time.
+inline bool has_specifier(const Named& named, std::string_view name) {
+    return any_in(named.specifiers, [&](const Specifier& it) { return it.name == name; });
 }
 
 inline bool is_world(const Shape& shape) {

@@ -10,10 +10,6 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-bool has_specifier(const Named& named, std::string_view name) {
-    return any_in(named.specifiers, [&](const Specifier& it) { return it.name == name; });
-}
-
 bool is_marked(const Member& member, std::string_view specifier) {
     return any_in(member.overloads, [&](const Overload& it) {
         return it.function() && has_specifier(*it.function(), specifier);

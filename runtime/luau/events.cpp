@@ -44,9 +44,7 @@ Ref called_event(const Call& call) {
     });
     if (held.kind() != Kind::Event)
         return static_cast<const StaticEvent*>(held.data())->event;
-    const Box* root = &known_box(call.L, 1);
-    while (const View* const view = as_view(*root))
-        root = view->parent;
+    const Box* const root = &root_of(known_box(call.L, 1));
     const bool is_copy =
         root->reach() == Reach::Owned && root->is(Box::Constant) && root->cls().binding;
     if (is_copy)

@@ -66,10 +66,6 @@ inline bool is_object_reference(const Call& call, const Parameter& parameter) {
            parameter.passing != Passing::Move && !class_of(call, *parameter.shape).is_value();
 }
 
-inline bool is_raw_pointer(const Shape& shape) {
-    return shape.kind() == Kind::Object && shape.can(Shape::Plain);
-}
-
 /// Applies a callback's results, either all of them or none. They are on the stack from `first` to
 /// `last`. The values that the callback received after `self` start at `shown`.
 void take_changes(const Call& call, Hooked& hooked, int shown, int first, int last);

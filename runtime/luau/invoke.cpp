@@ -190,7 +190,7 @@ Ref changed_copy(const Call& call, const Parameter& parameter, Ref value, int so
     if (source == 0 || !lua_istable(call.L, source))
         return {};
     const Shape& shape = *parameter.shape;
-    if (shape.kind_ == Kind::Object && shape.can(Shape::Plain) && !shape.can(Shape::ConstTarget) &&
+    if (is_raw_pointer(shape) && !shape.can(Shape::ConstTarget) &&
         class_of(call, *shape.element()).is_value())
         return value.target().value_or({});
     return parameter.passing == Passing::Reference && value.allows(Passing::Move) ? value : Ref();

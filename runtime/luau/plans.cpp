@@ -166,8 +166,8 @@ int call_unplanned(lua_State* L, Member& member, const Box* self, int height) {
 Passage passage_of(const Call& call, const Shape& shape) {
     Passage passage{Way::General, shape.kind_};
     passage.shape = &shape;
-    const bool is_raw_pointer = shape.kind_ == Kind::Object && shape.can(Shape::Plain);
-    const Shape& record = is_raw_pointer ? *shape.element() : shape;
+    const bool points = is_raw_pointer(shape);
+    const Shape& record = points ? *shape.element() : shape;
     if (shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum) {
         passage.way = Way::Number;
     } else if (shape.kind_ == Kind::String && !shape.can(Shape::Wide)) {
@@ -184,9 +184,9 @@ Passage passage_of(const Call& call, const Shape& shape) {
         passage.cls = cls;
     } else if (record.kind_ == Kind::Struct && find_record(call.vm, record) &&
                !class_of(call, record).is_value()) {
-        passage.way = is_raw_pointer ? Way::Pointer : Way::Object;
+        passage.way = points ? Way::Pointer : Way::Object;
         passage.cls = &class_of(call, record);
-        passage.is_const = is_raw_pointer && shape.can(Shape::ConstTarget);
+        passage.is_const = points && shape.can(Shape::ConstTarget);
     }
     return passage;
 }

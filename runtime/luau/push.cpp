@@ -86,12 +86,7 @@ void push_tuple(const Call& call, Ref tuple, const Place& place) {
 
 void push_converted(const Call& call, Ref value, const Place& place) {
     Value& copy = call.temporary();
-    must(call, [&] {
-        Result<Value> got = value.converted();
-        if (got)
-            copy = std::move(*got);
-        return Result<>(got.error());
-    });
+    must(call, [&] { return store_result(copy, value.converted()); });
     push(call, copy.ref().moved(), copy_from(place));
 }
 
@@ -208,10 +203,7 @@ void push_property(const Call& call, Ref object, const Member& member, const Pla
         Value& copy = call.temporary();
         must(call, [&] {
             const Calling calling(call.vm, nullptr, owner);
-            Result<Value> got = property.get(object);
-            if (got)
-                copy = std::move(*got);
-            return Result<>(got.error());
+            return store_result(copy, property.get(object));
         });
         return push(call, copy.ref().moved(), copy_from(place));
     }

@@ -44,17 +44,21 @@ bool may_point_to_temporary(State& vm, const Shape* shape) {
     return any_inner(*shape, [&](const Shape& it) { return may_point_to_temporary(vm, &it); });
 }
 
+/// Returns whether every key of the table is a whole number from 1 to `length`.
+bool is_list(const Call& call, int table, int length) {
+    return each_entry(call, table, [&](int key, int) {
+        int position = 0;
+        return take<int>(call.L, key, &position) && position >= 1 && position <= length;
+    });
+}
+
 Ref read_sequence(const Call& call, int index, Ref made, Use use) {
     lua_State* const L = call.L;
     const int length = lua_objlen(L, index);
     const bool fixed = made.kind() == Kind::Array;
     if (fixed && std::size_t(length) != made.size())
         return refuse(call, "it has ", length, " elements, not ", made.size());
-    const auto in_sequence = [&](int key, int) {
-        int position = 0;
-        return take<decltype(position)>(L, key, &position) && position >= 1 && position <= length;
-    };
-    if (!each_entry(call, index, in_sequence))
+    if (!is_list(call, index, length))
         return refuse(call, "the table is not a list");
     const bool keeps = may_point_to_temporary(call.vm, &made.shape());
     for (int position = 1; position <= length; ++position) {
@@ -114,12 +118,7 @@ Ref read_pair(const Call& call, int index, Ref made, Use use) {
 
 Ref read_tuple(const Call& call, int index, Ref made, Use use) {
     const int length = int(made.size());
-    const auto is_position = [&](int key, int) {
-        int position = 0;
-        return take<decltype(position)>(call.L, key, &position) && position >= 1 &&
-               position <= length;
-    };
-    if (!each_entry(call, index, is_position))
+    if (!is_list(call, index, length))
         return refuse(call, "the table is not a list of ", length, " elements");
     for (int position = 1; position <= length; ++position) {
         const Ref part = *made.at(std::size_t(position - 1));
@@ -186,10 +185,7 @@ Ref make(const Call& call, const Shape& shape, Ref source) {
     Value& held = call.temporary();
     const auto construct = [&] {
         const Shape& whole = completed(call.vm, shape);
-        Result<Value> made = source ? Value::make(whole, source) : Value::make(whole);
-        if (made)
-            held = std::move(*made);
-        return Result<>(made.error());
+        return store_result(held, source ? Value::make(whole, source) : Value::make(whole));
     };
     return succeeds(call, construct) ? held.ref().moved() : Ref();
 }

@@ -330,6 +330,15 @@ struct State : script::Owner {
 State& state_of(lua_State* L);
 void drop_use(State& vm);
 
+/// Queues a reference to be released. It does not call Luau, so the collector may be running.
+inline void drop_reference(State& vm, int& reference) {
+    if (vm.thread && reference != LUA_NOREF) {
+        vm.dropped.push_back(reference);
+        vm.is_untidy = true;
+    }
+    reference = LUA_NOREF;
+}
+
 /// Returns the members that the host has added to a class.
 inline Span<Extension> extensions_of(const State& vm, const Shape& shape) {
     const Buffer<Extension>* const all = vm.extensions.find(shape.cpp_id);
@@ -340,10 +349,7 @@ inline Span<Extension> extensions_of(const State& vm, const Shape& shape) {
 struct Anchor : script::Callee {
     Anchor(State& state, const void* value) : Callee{}, vm(state), identity(value) { ++vm.users; }
     ~Anchor() {
-        if (vm.thread && reference != LUA_NOREF) {
-            vm.dropped.push_back(reference);
-            vm.is_untidy = true;
-        }
+        drop_reference(vm, reference);
         drop_use(vm);
     }
 

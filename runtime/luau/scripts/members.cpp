@@ -34,16 +34,13 @@ struct Access {
     }
 };
 
-bool is_specified(const Property& field, std::string_view name) {
-    return any_in(field.specifiers, [&](const Specifier& it) { return it.name == name; });
-}
-
 bool is_read_only(const State& vm, const Access& access) {
     if (access.box->is(Box::Constant))
         return true;
     const Property& field = *access.field;
-    const bool is_marked = is_specified(field, "ScriptReadOnly") ||
-                           (field.is(Property::ReadOnly) && !is_specified(field, "ScriptWritable"));
+    const bool is_marked =
+        has_specifier(field, "ScriptReadOnly") ||
+        (field.is(Property::ReadOnly) && !has_specifier(field, "ScriptWritable"));
     return is_marked && !access.is_self(vm);
 }
 
@@ -89,10 +86,7 @@ void push_foreign_field(const Call& call, const Access& access) {
     Value& copy = call.temporary();
     must(call, [&] {
         const Calling calling(call.vm, nullptr, access.box);
-        Result<Value> got = access.field->get(access.instance->object());
-        if (got)
-            copy = std::move(*got);
-        return Result<>(got.error());
+        return store_result(copy, access.field->get(access.instance->object()));
     });
     push(call, copy.ref().moved(), frozen_copy);
 }
@@ -135,7 +129,7 @@ void assign_field(Call& call, const Access& access) {
         return;
 
     lock_weak(call, *access.box);
-    call.is_reentrant = is_specified(field, "ScriptReentrant");
+    call.is_reentrant = has_specifier(field, "ScriptReentrant");
     if (is_direct && !may_change(call, access.place(), Edit::Replace))
         fail_at(call, access, call.vm.problem);
     const Stored stored = read_stored(call, 3, shape, Use::Stored);

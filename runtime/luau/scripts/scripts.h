@@ -150,15 +150,6 @@ std::optional<std::string> run_protected(State& vm, const Code& code) {
     return protect(vm, work, request);
 }
 
-/// Queues a reference to be released. It does not call Luau, so the collector may be running.
-inline void drop_reference(State& vm, int& reference) {
-    if (vm.thread && reference != LUA_NOREF) {
-        vm.dropped.push_back(reference);
-        vm.is_untidy = true;
-    }
-    reference = LUA_NOREF;
-}
-
 // declarations.cpp
 /// Reads the members of the table at `index` into `draft`, and into the two tables on top: the
 /// methods, and above them the defaults of the state.
