@@ -19,7 +19,7 @@ void push_inner(const Call& call, const Adapter& adapter, Ref object) {
     if (!adapter.value)
         return lua_pushboolean(call.L, true);
     const auto take = [&](void* storage) { adapter.take(object.data(), storage); };
-    const Ref inner = hold_made(call, *adapter.value, take);
+    const Ref inner = construct_temporary(call, *adapter.value, take);
     if (!inner)
         call.raise();
     push(call, inner);
@@ -63,7 +63,7 @@ Ref read_wrapper(const Call& call, int index, const Adapter& adapter, Use use) {
     const Ref inner = read_copy(call, index, *adapter.value, use);
     if (inner && adapter.construct) {
         const auto construct = [&](void* storage) { adapter.construct(storage, inner.data()); };
-        return hold_made(call, *adapter.shape, construct);
+        return construct_temporary(call, *adapter.shape, construct);
     }
     const Ref made = inner ? make(call, *adapter.shape) : Ref();
     const auto assign = [&] { adapter.assign(made.data(), inner.data()); };

@@ -66,16 +66,16 @@ Ref read_argument(const Call& call, int index, const Parameter& parameter, char 
 }
 
 template <class T>
-Ref hold_raw(const Call& call, T value) {
-    return hold(call, *tables::shape<T, form::Opaque>, value);
+Ref raw_temporary(const Call& call, T value) {
+    return temporary_copy(call, *tables::shape<T, form::Opaque>, value);
 }
 
 Ref read_raw(const Call& call, char role, int source, int last) {
     if (role == 's')
-        return hold_raw(call, call.L);
+        return raw_temporary(call, call.L);
     if (role == 'a')
-        return hold_raw(call, Raw{call.L, source});
-    return hold_raw(call, RawRest{call.L, source, last + 1 - source});
+        return raw_temporary(call, Raw{call.L, source});
+    return raw_temporary(call, RawRest{call.L, source, last + 1 - source});
 }
 
 Ref reject(const Call& call, const Bound& bound, int index, const Shape& shape) {
@@ -111,13 +111,13 @@ Ref read_parameter(Call& call, Bound& bound, std::size_t position) {
     if (source == 0)
         return make(call, shape);
     call.may_keep = bound.overload->keeps && bound.overload->keeps[position] != 'n';
-    call.is_only_shown = parameter.passing == Passing::ConstReference;
+    call.is_const_reference = parameter.passing == Passing::ConstReference;
     if (call.may_keep && shape.kind_ == Kind::Struct && !may_be_kept(call, source))
         return reject(call, bound, source, shape);
 
     if (is_container(shape.kind_) && (may_point(&shape) || may_copy_pointers(call.vm, &shape) ||
                                       (role != 'v' && takes_view(call, source, parameter))))
-        call.given = begin_given(call);
+        call.container_marks = begin_container_marks(call);
     const Ref value = role == 'v' ? read_rest(call, bound, source, shape)
                                   : read_argument(call, source, parameter, role);
     if (!value && role != 'v') {
@@ -126,9 +126,9 @@ Ref read_parameter(Call& call, Bound& bound, std::size_t position) {
                    "; only the last arguments can be left to their defaults");
         return reject(call, bound, source, shape);
     }
-    if (value && call.given) {
+    if (value && call.container_marks) {
         const bool is_view = parameter.passing != Passing::Value && !value.allows(Passing::Move);
-        bound.given[position] = end_given(call, value, is_view);
+        bound.container_marks[position] = end_container_marks(call, value, is_view);
     }
     return value;
 }
@@ -141,7 +141,7 @@ bool read_all(const Call& outer, Bound& bound, bool is_trial) {
     const int top = lua_gettop(call.L);
     bool suits = true;
     for (std::size_t position = 0; suits && position < bound.count; ++position) {
-        bound.given[position] = nullptr;
+        bound.container_marks[position] = nullptr;
         suits = bool(bound.arguments[position].value = read_parameter(call, bound, position));
     }
     if (!suits || is_trial) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "call.h"
-#include "given.h"
+#include "marks.h"
 #include "scripts/entries.h"
 
 namespace mirrorc::luau::binder {
@@ -11,8 +11,8 @@ namespace mirrorc::luau::binder {
 struct Place {
     /// The stack index of a box.
     int parent = 0;
-    Reach reach = Reach::Gone;
-    std::size_t step = 0;
+    Addressing addressing = Addressing::Expired;
+    std::size_t offset_or_index = 0;
     /// The stack index of the box with a map's key.
     int key = 0;
     /// Makes a copy read-only, because a script that changed it would expect to change the
@@ -24,7 +24,7 @@ struct Place {
     int last = 0;
 };
 
-inline constexpr Place frozen_copy = {0, Reach::Gone, 0, 0, true};
+inline constexpr Place frozen_copy = {0, Addressing::Expired, 0, 0, true};
 
 // state.cpp
 void push_closure(lua_State* L, lua_CFunction function, const char* name, void* value);
@@ -91,7 +91,7 @@ void hasten_collector(const Call& call, const Box& parent);
 /// Pushes `ancestor`, which is found by following the parents and sources of the box at `index`.
 void push_ancestor(const Call& call, int index, const Box& ancestor);
 
-// lent.cpp
+// borrowed.cpp
 /// Returns the object as its most derived class that scripts see, or an empty `Ref`.
 Ref visible_part(State& vm, Ref object);
 /// Pushes the box that scripts already have for this object, unless that is a loan. Returns null
@@ -99,9 +99,9 @@ Ref visible_part(State& vm, Ref object);
 Box* push_known_object(const Call& call, Class& cls, Ref object);
 /// Registers the box at `index` for `push_known_object`, unless its object already has one.
 void note_object(const Call& call, int index);
-Lent& push_new_lent(const Call& call, Class& cls, Ref object);
+BorrowedBox& push_new_borrowed(const Call& call, Class& cls, Ref object);
 /// Records that the object at `index` has returned the one on top, and so may own it.
-void note_source(const Call& call, Lent& lent, int index, bool is_new);
+void note_source(const Call& call, BorrowedBox& borrowed, int index, bool is_new);
 /// Pushes a loan: a box that expires when the current call from C++ returns.
 void push_loan(const Call& call, Class& cls, Ref object);
 /// Pushes a loan without an object, as a parent for views.
@@ -122,9 +122,10 @@ struct Keeping {
 };
 /// Returns whether C++ may store a pointer to the object in this box. If not, it sets the problem.
 bool may_be_stored(const Call& call, const Box& box, bool accepts_loan);
-/// Records that C++ was given the value at `index` as this shape. `given` lists the parts of a
-/// container.
-void keep_passed(const Call& call, int index, const Shape& shape, const Given* given, Keeping);
+/// Records that C++ was given the value at `index` as this shape. `container_marks` lists the parts
+/// of a container.
+void keep_passed(const Call& call, int index, const Shape& shape,
+                 const ContainerMarks* container_marks, Keeping);
 /// Records that C++ was given a pointer or a reference to the object at `index`.
 void keep_pointer(const Call& call, int index, const Shape& target, Keeping);
 /// Returns the script-owned box that this box is or belongs to, or null.
@@ -141,7 +142,7 @@ void claim_contents(const Call& call, int index);
 bool follow_moves(const Call& call, int last);
 /// Call this at the end of a call that took ownership of an object. If no new owner was found, the
 /// object may be in a pimpl. Its keepers then keep the first script-owned object up to `last`.
-void name_heir(const Call& call, int last);
+void assign_new_owner(const Call& call, int last);
 /// Records that the unique pointer on top may have been taken out of a value up to `last`.
 void follow_result(const Call& call, int last);
 /// Records that the value at `to` now has a copy of the one at `from`, with its raw pointers.
@@ -166,7 +167,7 @@ void note_offered(State& vm, const Box& holder);
 void settle_offers(State& vm);
 void queue_released(script::Owner& owner, void* object);
 /// Unroots the objects, functions and tables that C++ has released.
-void tidy(const Call& call);
+void clean_up(const Call& call);
 /// Call this before an owning box is destroyed. If C++ still keeps its value, the VM must be
 /// closing.
 void forget_roots(State& vm, Box& box);
@@ -189,7 +190,7 @@ bool push_known_target(const Call& call, Ref pointer, Ref object);
 /// Registers the view on top for `push_known_target`.
 void note_target(const Call& call, Ref pointer, Ref object);
 
-// given.cpp
+// marks.cpp
 /// Locks the weak pointers through which this box finds its value, until the call ends.
 void lock_weak(const Call& call, const Box& box);
 /// These mark something as in use until the call ends.
@@ -200,19 +201,19 @@ bool may_point(const Shape* shape);
 /// Returns whether the shape is or contains a class that may point to a script's object. A copy
 /// must then keep that object alive too.
 bool may_copy_pointers(State& vm, const Shape* shape);
-/// Returns an empty list of marks, to store in `Call::given`.
-Given* begin_given(const Call& call);
-/// Adds the value at `index` to `Call::given`, which keeps it alive and in place. The value
-/// occupies the bytes of `whole`, and was read as `shape`.
-void keep_given(const Call& call, int index, const Shape& shape, Ref whole);
-/// Completes `Call::given`. `is_view` says that scripts can also access the container that C++
-/// gets.
-const Given* end_given(Call& call, Ref argument, bool is_view);
+/// Returns an empty list of marks, to store in `Call::container_marks`.
+ContainerMarks* begin_container_marks(const Call& call);
+/// Adds the value at `index` to `Call::container_marks`, which keeps it alive and in place. The
+/// value occupies the bytes of `whole`, and was read as `shape`.
+void mark_element(const Call& call, int index, const Shape& shape, Ref whole);
+/// Completes `Call::container_marks`. `is_view` says that scripts can also access the container
+/// that C++ gets.
+const ContainerMarks* end_container_marks(Call& call, Ref argument, bool is_view);
 /// Marks the targets of the pointers in a value that C++ passes to a script.
 void mark_passed(Call call, Ref value);
 /// If `value` is inside an object that a call was given in a container, pushes it as a part of
 /// that.
-bool push_given(const Call& call, Ref value);
+bool push_marked_element(const Call& call, Ref value);
 
 // in_use.cpp
 /// Which calls from C++ count: all, or only those made during a script's call.
@@ -229,7 +230,7 @@ bool may_change(const Call& call, Ref place, Edit edit);
 void check_change(const Call& call, Ref place, Edit edit);
 /// Call this just before `place` is replaced or destroyed. It expires the references to the objects
 /// that `place` owns. A shared object that is in use goes into `State::spared` instead.
-void let_go(const Call& call, Ref place);
+void prepare_to_destroy(const Call& call, Ref place);
 /// Releases the spared objects that the new call from C++ does not use. No other call may be
 /// active.
 void drop_spared(lua_State* L, State& vm);
@@ -237,7 +238,7 @@ void drop_spared(lua_State* L, State& vm);
 // reentry.cpp
 /// Returns whether C++ may be iterating over this container, without having passed a script an
 /// element.
-bool may_be_walked(const Call& call, Ref container);
+bool may_be_iterated(const Call& call, Ref container);
 /// Raises an error if a function that can change `object` could free something that an active call
 /// uses.
 void check_reentry(const Call& call, Ref object);
@@ -258,7 +259,7 @@ void push_counted(const Call& call, Class& cls, Ref object);
 /// Retains an object that a script stores in a field. The binder cannot know whether the field will
 /// release it, so it never does.
 void retain_for_good(const Call& call, const Class& cls, Ref object);
-void release_reference(Lent& lent);
+void release_reference(BorrowedBox& borrowed);
 
 // push.cpp
 void push(const Call& call, Ref value, const Place& place = {});
@@ -285,7 +286,7 @@ bool may_consume(const Shape* shape);
 /// A value that is to be stored, and the objects that it points to.
 struct Stored {
     Ref value;
-    const Given* given = nullptr;
+    const ContainerMarks* container_marks = nullptr;
 };
 /// Works like `read_copy`, but moves from no pointer unless the whole value fits.
 Stored read_stored(const Call& outer, int index, const Shape& shape, Use use);
@@ -296,7 +297,7 @@ Stored read_stored(const Call& outer, int index, const Shape& shape, Use use);
 bool is_plain_variant(const Shape& shape);
 /// These are for such a variant. They do nothing and return false if an object or a list is
 /// involved.
-bool give_alternative(lua_State* L, State& vm, const Shape& variant, void* address);
+bool push_alternative(lua_State* L, State& vm, const Shape& variant, void* address);
 bool take_alternative(lua_State* L, State& vm, int index, const Shape& variant, void* address);
 
 // pointers.cpp
@@ -325,7 +326,7 @@ struct Bound : Layout {
         Argument() {}
         Ref value;
     } arguments[most_parameters];
-    const Given* given[most_parameters];
+    const ContainerMarks* container_marks[most_parameters];
 };
 
 /// The heights of the stack that an overload can take.
@@ -362,7 +363,7 @@ void push_referred_object(const Call& call, Class& cls, Ref object, int owner, i
 
 // plans.cpp
 /// Chooses the fast path for a value of this shape.
-Passage passage_of(const Call& call, const Shape& shape);
+Marshalling marshalling_of(const Call& call, const Shape& shape);
 /// The slow half of `call_member`, which cleans up and plans the member's calls.
 int call_unplanned(lua_State* L, Member& member, const Box* self, int height);
 int call_static(lua_State* L);
@@ -378,7 +379,7 @@ int invoke(const Call& call, const Bound& bound, void* callable = nullptr);
 /// Records the pointers that a finished call may have kept. `made` is the stack index of the object
 /// that it returned, or zero.
 void keep_arguments(const Call& call, const Overload& overload, const Layout& layout,
-                    const Given* const* given, int made);
+                    const ContainerMarks* const* container_marks, int made);
 /// Replaces the contents of a table with the copy that C++ has changed.
 void write_back(const Call& call, int table, Ref value);
 
@@ -420,8 +421,8 @@ int get_general(lua_State* L, Member& member);
 // members.cpp
 void build_metatable(lua_State* L, Class& cls);
 /// Returns false if another VM has claimed the cache.
-bool take_seat(Seat& seat);
-void leave_seat(Seat& seat);
+bool claim_cache(ConstructorCache& constructor_cache);
+void release_cache(ConstructorCache& constructor_cache);
 void register_shortcuts(lua_State* L, Class& cls);
 /// Registers the callbacks that check an object with this tag before each use.
 void register_checked_access(lua_State* L, int tag);
@@ -478,13 +479,13 @@ bool is_skip(const Call& call, int index);
 // hook_calls.cpp
 void intercept(Interceptor& interceptor, Invocation& invocation);
 
-// record.cpp
+// callback_log.cpp
 /// Pushes the file and line where the function at `index` is defined.
 const char* push_place(lua_State* L, int index);
-void note_callback(State& vm, const char* title, const char* place);
+void log_callback(State& vm, const char* title, const char* place);
 /// Truncates the log to this length.
-void end_notes(State& vm, std::size_t length);
-void close_record(State& vm);
+void truncate_callback_log(State& vm, std::size_t length);
+void close_callback_log(State& vm);
 
 // containers.cpp
 void open_containers(lua_State* L, State& vm);
@@ -510,10 +511,10 @@ std::optional<std::string> protect(State& vm, Work work, Request& request);
 std::optional<std::string> call_protected(State& vm, Request& request, int arguments, int results);
 /// Reports a failure that nobody can catch to the host.
 void report(State& vm, const std::string& message);
-/// Works like `lua_call`, and adds the function to the `Record`.
+/// Works like `lua_call`, and adds the function to the `CallbackLog`.
 void call_script(const Call& call, const char* title, int arguments, int results);
 /// Returns a new registry reference to the value at `index`.
-int keep(const Call& call, int index);
+int new_reference(const Call& call, int index);
 
 // callbacks.cpp
 Ref read_function(const Call& call, int index, const Shape& shape);
@@ -528,7 +529,7 @@ Anchor& new_function_anchor(State& vm, const void* identity, int reference, cons
 void open_events(lua_State* L, State& vm);
 void push_event(const Call& call, Ref event, const Place& place);
 /// Returns whether a property of the type is an event, or a struct that has one.
-bool holds_event(const Type& type);
+bool contains_event(const Type& type);
 
 // components.cpp
 
@@ -563,7 +564,7 @@ inline constexpr int longest_chain = 100;
 int push_inherited(lua_State* L);
 /// Returns whether the table has or inherits a function that looks like a misspelt override. If so,
 /// it sets the problem.
-bool has_slip(const Call& call, int index, const Class& cls);
+bool has_misspelt_override(const Call& call, int index, const Class& cls);
 
 // implementations.cpp
 /// Interns the names of the overrides, so that looking one up allocates nothing and raises no
@@ -582,4 +583,4 @@ int push_base(lua_State* L);
 
 } // namespace mirrorc::luau::binder
 
-#include "quick.h"
+#include "hot_paths.h"

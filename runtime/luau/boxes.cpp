@@ -21,7 +21,7 @@ void* push_root(lua_State* L, Class& cls, std::size_t size, bool constant) {
 }
 
 char* align_up(void* address, std::size_t alignment) {
-    return static_cast<char*>(address) + ((0 - number_of(address)) & (alignment - 1));
+    return static_cast<char*>(address) + ((0 - address_bits(address)) & (alignment - 1));
 }
 
 Box& push_heap_storage(lua_State* L, Class& cls, bool constant) {
@@ -32,7 +32,7 @@ Box& push_heap_storage(lua_State* L, Class& cls, bool constant) {
     // The userdata is as large as the value, since the collector paces itself by those bytes.
     void* const data = push_root(L, cls, sizeof(FarBox) + cls.shape->size_, constant);
     const std::uintptr_t flags = constant ? std::uintptr_t(Box::Constant) : 0;
-    FarBox& box = *::new (data) FarBox{{cls, Reach::Gone, flags}, nullptr};
+    FarBox& box = *::new (data) FarBox{{cls, Addressing::Expired, flags}, nullptr};
 
     void* const allocation = std::malloc(size);
     if (!allocation)
@@ -108,12 +108,12 @@ Box& push_storage(lua_State* L, Class& cls, bool constant) {
     const std::uintptr_t flags = constant ? std::uintptr_t(Box::Constant) : 0;
     if (alignment <= alignof(Box)) {
         void* const data = push_root(L, cls, sizeof(Box) + cls.shape->size_, constant);
-        return *::new (data) Box(cls, Reach::Gone, flags | Box::Near);
+        return *::new (data) Box(cls, Addressing::Expired, flags | Box::Near);
     }
     const std::size_t size = sizeof(FarBox) + alignment - 1 + cls.shape->size_;
     void* const data = push_root(L, cls, size, constant);
     char* const address = align_up(static_cast<FarBox*>(data) + 1, alignment);
-    return *::new (data) FarBox{{cls, Reach::Gone, flags}, address};
+    return *::new (data) FarBox{{cls, Addressing::Expired, flags}, address};
 }
 
 void push_owned(const Call& call, Ref value, bool constant) {
@@ -131,26 +131,26 @@ void note_ending(lua_State* L, Box& box) {
         return;
     box.set(Box::NeedsEnding, true);
     ++box.cls().vm->users;
-    if (box.reach() == Reach::Owned && box.cls().tag > 0)
+    if (box.addressing() == Addressing::Owned && box.cls().tag > 0)
         lua_setuserdatadtor(L, box.cls().tag, Destructor<collect>::call);
 }
 
 void end_box(Box& box) {
-    const Reach reach = box.reach();
-    box.set(Reach::Gone);
+    const Addressing addressing = box.addressing();
+    box.set(Addressing::Expired);
     if (!box.is(Box::NeedsEnding))
         return;
     box.set(Box::NeedsEnding, false);
     State& vm = *box.cls().vm;
-    if (reach > Reach::Borrowed) {
+    if (addressing > Addressing::Borrowed) {
         script::unwatch(static_cast<WatchedView&>(box).watch);
-    } else if (reach == Reach::Borrowed) {
-        Lent& lent = static_cast<Lent&>(box);
-        if (lent.is_retained)
-            release_reference(lent);
-        script::unwatch(lent.watch);
+    } else if (addressing == Addressing::Borrowed) {
+        BorrowedBox& borrowed = static_cast<BorrowedBox&>(box);
+        if (borrowed.is_retained)
+            release_reference(borrowed);
+        script::unwatch(borrowed.watch);
         if (box.is(Box::Loan))
-            vm.loans[lent.position] = nullptr;
+            vm.loans[borrowed.position] = nullptr;
     } else if (box.cls().owns_objects) {
         destroy_heap_value(vm, box);
     } else {
@@ -166,7 +166,7 @@ void collect(void* data) {
     State& vm = *box.cls().vm;
     ++vm.users;
     const bool was_collecting = std::exchange(vm.is_collecting, true);
-    if (!vm.kept.empty() && box.reach() <= Reach::Owned)
+    if (!vm.kept.empty() && box.addressing() <= Addressing::Owned)
         forget_roots(vm, box);
     end_box(box);
     vm.is_collecting = was_collecting;
@@ -191,24 +191,24 @@ int clone(lua_State* L) {
 void dispose_of(const Call& call, int index, Box& box) {
     if (call.vm.is_called_back())
         fail(call, "C++ is calling this script, and may be using the object");
-    tidy(call);
+    clean_up(call);
     untag(call, index);
     note_ending(call.L, box);
     void* const key = key_of_owned(box);
-    box.set(Reach::Gone);
+    box.set(Addressing::Expired);
     if (script::abandon(key))
         end_box(box);
-    tidy(call);
+    clean_up(call);
 }
 
 int dispose(lua_State* L) {
     const Call call(L, state_of(L), "Dispose");
     Box* box = &called_box(call);
-    if (box->reach() == Reach::Target)
+    if (box->addressing() == Addressing::Target)
         box = static_cast<View*>(box)->parent;
-    if (box->reach() == Reach::Gone)
+    if (box->addressing() == Addressing::Expired)
         return 0;
-    if (box->reach() != Reach::Owned)
+    if (box->addressing() != Addressing::Owned)
         fail(call, "the script does not own this object");
     dispose_of(call, 1, *box);
     return 0;

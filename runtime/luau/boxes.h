@@ -14,13 +14,13 @@ struct Member;
 
 /// A box that asks its parent where its value is.
 ///
-/// `far_address` is the value's address for `Reach::Fixed`, and for a member that has its class's
-/// tag. For a view of a unique pointer's target, or of an element that is a unique pointer, it is
-/// the address that the pointer had when the view was made.
+/// `far_address` is the value's address for `Addressing::Fixed`, and for a member that has its
+/// class's tag. For a view of a unique pointer's target, or of an element that is a unique pointer,
+/// it is the address that the pointer had when the view was made.
 struct View : FarBox {
     Box* parent;
     /// The offset in the parent, or the index of the element.
-    std::size_t step;
+    std::size_t offset_or_index;
     Box* key;
     /// The innermost property that contains the value, or null.
     const Member* property;
@@ -39,7 +39,7 @@ struct View : FarBox {
     bool is_component = false;
 };
 
-/// A component of an entity, or an object at an offset in one. It uses `Reach::Index`,
+/// A component of an entity, or an object at an offset in one. It uses `Addressing::Index`,
 /// `far_address` is the pool, and its parent is a `WorldEntry`.
 struct Component : View {
     /// Whether it keeps alive the box of a world that a script owns.
@@ -57,8 +57,8 @@ struct WatchedView : View {
     script::Watch watch = {};
 };
 
-/// A box for an object that no script owns. It uses `Reach::Borrowed`.
-struct Lent : FarBox {
+/// A box for an object that no script owns. It uses `Addressing::Borrowed`.
+struct BorrowedBox : FarBox {
     script::Watch watch = {};
     /// The script-owned object that returned this one. This box is assumed to expire with it.
     const Box* source = nullptr;
@@ -67,7 +67,7 @@ struct Lent : FarBox {
     /// For a loan, its position in `State::loans`.
     std::size_t position = 0;
     /// Whether the host has pushed the object, which proves that no script's object owns it.
-    bool is_hosts = false;
+    bool is_host_owned = false;
     /// Whether this box has incremented the object's reference count.
     bool is_retained = false;
 };
@@ -85,16 +85,18 @@ inline HeapHeader& heap_header_of(const Box& box) {
 }
 
 inline const View* as_view(const Box& box) {
-    return box.reach() > Reach::Borrowed ? static_cast<const View*>(&box) : nullptr;
+    return box.addressing() > Addressing::Borrowed ? static_cast<const View*>(&box) : nullptr;
 }
 
 inline const Component* as_component(const Box& box) {
-    const bool is_one = box.reach() == Reach::Index && static_cast<const View&>(box).is_component;
+    const bool is_one =
+        box.addressing() == Addressing::Index && static_cast<const View&>(box).is_component;
     return is_one ? static_cast<const Component*>(&box) : nullptr;
 }
 
-inline const Lent* as_lent(const Box& box) {
-    return box.reach() == Reach::Borrowed ? static_cast<const Lent*>(&box) : nullptr;
+inline const BorrowedBox* as_borrowed(const Box& box) {
+    return box.addressing() == Addressing::Borrowed ? static_cast<const BorrowedBox*>(&box)
+                                                    : nullptr;
 }
 
 inline const Box& root_of(const Box& box) {
@@ -105,7 +107,7 @@ inline const Box& root_of(const Box& box) {
 }
 
 /// Returns whether a call on this box, or with it as an argument, cannot take a fast path.
-inline bool is_delicate(const Box& box) {
+inline bool needs_general_path(const Box& box) {
     const View* const view = as_view(box);
     return view && (view->is_base || view->is_weak);
 }
@@ -115,7 +117,8 @@ char* find_component(const Component& component);
 
 /// Returns the address of the box's value, or null if it has expired.
 MIRRORC_INLINE char* find_value(const Box& box) {
-    return MIRRORC_LIKELY(box.reach() == Reach::Owned) ? box.address() : find_far_value(box);
+    return MIRRORC_LIKELY(box.addressing() == Addressing::Owned) ? box.address()
+                                                                 : find_far_value(box);
 }
 
 } // namespace mirrorc::luau::binder

@@ -28,19 +28,19 @@ namespace mirrorc::luau::binder {
 /// The message of a script's error whose value is in `State::thrown`.
 inline constexpr const char* error_without_text = "an error that is no string";
 
-void drop_temporaries(State& vm, std::size_t mark);
+void drop_temporaries(State& vm, std::size_t first_temporary);
 
 /// One call from Luau into the binder. If it leaves temporaries behind, the enclosing call destroys
 /// them.
 struct Call {
     Call(lua_State* thread, State& state, const char* called)
-        : L(thread), vm(state), name(called), mark(state.temporary_count) {}
+        : L(thread), vm(state), name(called), first_temporary(state.temporary_count) {}
 
     /// Returns an empty value that lives until `finish` or `raise`.
     Value& temporary() const;
     int finish(int results) const {
-        if (vm.temporary_count != mark)
-            drop_temporaries(vm, mark);
+        if (vm.temporary_count != first_temporary)
+            drop_temporaries(vm, first_temporary);
         return results;
     }
     /// Raises `vm.problem` as a Luau error.
@@ -49,15 +49,15 @@ struct Call {
     lua_State* L;
     State& vm;
     const char* name;
-    std::size_t mark;
+    std::size_t first_temporary;
     /// Collects the marks of the argument that is being read, if that is a container.
-    Given* given = nullptr;
+    ContainerMarks* container_marks = nullptr;
     /// Whether values are read only to see if they fit, so that no pointer is moved from.
     bool is_trial = false;
     /// Whether the function may keep the pointers in the argument that is being read.
     bool may_keep = false;
     /// Whether that argument is a `const&`, from which the function cannot take ownership.
-    bool is_only_shown = false;
+    bool is_const_reference = false;
     /// Whether the property that is being changed is `ScriptReentrant`.
     bool is_reentrant = false;
 };
@@ -138,7 +138,7 @@ void must(const Call& call, const Operation& operation) {
 
 /// Returns a temporary with the bytes of `value`.
 template <class T>
-Ref hold(const Call& call, const Shape& shape, T value) {
+Ref temporary_copy(const Call& call, const Shape& shape, T value) {
     Value& held = call.temporary();
     void* const storage = ValueAccess::prepare(held, shape);
     ValueAccess::commit(held, std::memcpy(storage, &value, sizeof value), shape);
@@ -148,7 +148,7 @@ Ref hold(const Call& call, const Shape& shape, T value) {
 /// Returns a temporary that `construct` creates in the given storage, or an empty `Ref` if that
 /// throws.
 template <class Construct>
-Ref hold_made(const Call& call, const Shape& shape, const Construct& construct) {
+Ref construct_temporary(const Call& call, const Shape& shape, const Construct& construct) {
     if (!shape.can(Shape::Destructible))
         return refuse(call, "its result cannot be destroyed");
     Value& held = call.temporary();
@@ -168,7 +168,7 @@ inline Result<> store_result(Value& target, Result<Value> result) {
 }
 
 /// Moves or copies `value` into `kept`. If `value` is empty, it constructs a default one.
-inline void keep_in(const Call& call, Value& kept, const Shape& shape, Ref value) {
+inline void construct_in(const Call& call, Value& kept, const Shape& shape, Ref value) {
     must(call, [&] {
         return store_result(kept, value ? Value::make(shape, value) : Value::make(shape));
     });
@@ -192,7 +192,7 @@ public:
 
 private:
     State& vm_;
-    Frame frame_;
+    CallFrame frame_;
 };
 
 inline const detail::PointerShape& pointer_shape(const Shape& shape) {
@@ -206,7 +206,7 @@ inline const detail::ContainerShape& container_shape(const Shape& shape) {
 using detail::any_inner;
 using detail::string_shape;
 
-/// Returns the part that a view with `Reach::Index` refers to. A variant's index is its
+/// Returns the part that a view with `Addressing::Index` refers to. A variant's index is its
 /// alternative.
 inline Ref part_at(Ref whole, std::size_t index) {
     return *whole.at(whole.kind() == Kind::Variant ? 0 : index);
@@ -217,7 +217,7 @@ inline bool is_pointer_that(Ownership owns, const Shape& shape) {
 }
 
 /// Returns the address in a pointer. Unlike `Ref::target`, it is safe if the pointer dangles.
-inline const void* address_held(Ref pointer) {
+inline const void* address_in(Ref pointer) {
     const auto get = pointer_shape(pointer.shape()).get;
     return get ? get(pointer.data()) : nullptr;
 }
@@ -244,12 +244,12 @@ inline Ref member_in(Ref owner, const Property& property) {
     return Ref(static_cast<char*>(owner.data()) + property.offset, *property.shape);
 }
 
-inline std::uintptr_t number_of(const void* address) {
+inline std::uintptr_t address_bits(const void* address) {
     return reinterpret_cast<std::uintptr_t>(address);
 }
 
-inline bool lies_in(const void* address, const void* start, std::size_t size) {
-    return number_of(address) - number_of(start) < size;
+inline bool is_in_range(const void* address, const void* start, std::size_t size) {
+    return address_bits(address) - address_bits(start) < size;
 }
 
 /// Calls `visit` with the stack indices of each key and value, until it returns false.

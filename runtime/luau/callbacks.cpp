@@ -65,7 +65,7 @@ Ref take_result(const Call& call, int index, int first, const Shape& shape) {
         explain_result(call, index - first + 1, shape);
         call.raise();
     }
-    keep_passed(call, index, shape, stored.given, {0, &shape});
+    keep_passed(call, index, shape, stored.container_marks, {0, &shape});
     return stored.value;
 }
 
@@ -160,7 +160,7 @@ bool push_argument(const Call& call, Ref value) {
         push_passed(call, class_of(call, seen.shape()), seen);
     } else {
         push_loan(call);
-        push(call, value, {lua_gettop(call.L), Reach::Fixed});
+        push(call, value, {lua_gettop(call.L), Addressing::Fixed});
         lua_remove(call.L, -2);
     }
     return false;
@@ -222,7 +222,7 @@ bool has_only_numbers(const Signature& signature) {
 }
 
 /// Converts the result on top by the general path, and returns the error if it does not fit.
-MIRRORC_OUT_OF_LINE std::optional<std::string> take_odd_number(LinkRequest& request) {
+MIRRORC_OUT_OF_LINE std::optional<std::string> take_number_slowly(LinkRequest& request) {
     const Call call(request.vm.thread, request.vm, "");
     const Shape& shape = *request.signature->result;
     const Ref value = read_number(call, lua_gettop(call.L), shape);
@@ -246,7 +246,7 @@ MIRRORC_INLINE void run_with_numbers(LinkRequest& request) {
         lua_pushvalue(L, -2);
     for (std::size_t position = 0; position < signature.parameters.size(); ++position) {
         const Shape& shape = *signature.parameters[position].shape;
-        give_number(L, vm, shape.kind_, shape, request.arguments[position]);
+        push_plain_number(L, vm, shape.kind_, shape, request.arguments[position]);
     }
     const Shape* const result = signature.result;
     const int results = result ? 1 : 0;
@@ -254,7 +254,7 @@ MIRRORC_INLINE void run_with_numbers(LinkRequest& request) {
         call_protected(vm, request, int(signature.parameters.size()) + tables, results);
     const int left = tables + (error ? 0 : results);
     if (!error && result && !take_number(L, -1, result->kind_, *result, request.result))
-        error = take_odd_number(request);
+        error = take_number_slowly(request);
     lua_pop(L, left);
     if (error)
         throw_script_error(*error);
@@ -265,7 +265,7 @@ MIRRORC_INLINE void run_with_numbers(LinkRequest& request) {
 MIRRORC_INLINE bool prepare_for_numbers(const LinkRequest& request) {
     State& vm = request.vm;
     lua_State* const L = vm.thread;
-    const bool suits = has_only_numbers(*request.signature) && !vm.record.is_on &&
+    const bool suits = has_only_numbers(*request.signature) && !vm.callback_log.is_on &&
                        vm.spared.empty() && !vm.base_call.object && !vm.has_missed_call;
     if (!std::exchange(vm.has_pushed_override, false)) {
         if (!suits || !lua_checkstack(L, room_for_numbers))
@@ -351,7 +351,7 @@ Ref read_function(const Call& call, int index, const Shape& shape) {
         return {};
     const void* const identity = lua_topointer(call.L, index);
     const Pool* const pool = pool_at(call, 1);
-    const int reference = keep(call, index);
+    const int reference = new_reference(call, index);
     guarded(call, [&] {
         Anchor& anchor = new_function_anchor(call.vm, identity, reference, shape);
         anchor.pool = pool;
@@ -374,7 +374,7 @@ bool push_script_function(const Call& call, Ref function) {
 } // namespace binder
 
 MIRRORC_INLINE bool Link::is_ready() const {
-    return instance_ ? binder::wake(*instance_) : anchor_ != nullptr;
+    return instance_ ? binder::ensure_anchor(*instance_) : anchor_ != nullptr;
 }
 
 bool Link::has(const char* name) const {

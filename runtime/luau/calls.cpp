@@ -34,7 +34,7 @@ int call_inner(lua_State* L) {
 
 /// Calls a function that uses the stack, in protected mode. A Luau error from it would otherwise
 /// leave its converted arguments behind.
-int call_shielded(const Call& call, Member& member) {
+int call_with_protection(const Call& call, Member& member) {
     lua_State* const L = call.L;
     if (member.inner_closure == LUA_NOREF) {
         push_closure(L, call_inner, member.name.c_str(), &member);
@@ -78,7 +78,7 @@ int call_general(lua_State* L, Member& member) {
     if (!member.raw) {
         const auto uses_stack = [](const Overload& it) { return it.uses_stack; };
         const bool shields = any_in(member.overloads, uses_stack);
-        return shields ? call_shielded(call, member) : call_overloaded(call, member);
+        return shields ? call_with_protection(call, member) : call_overloaded(call, member);
     }
     const Ref self = member.is_static ? Ref() : receiver_of(call, *member.cls);
     if (self && self.is_const() &&
@@ -115,7 +115,7 @@ int call_function_value(lua_State* L) {
         call.raise();
     if (as_view(box)) {
         lock_weak(call, box);
-        any_support(box, [&](const Mark& it) { return add_mark(call, it), false; });
+        any_dependency(box, [&](const Mark& it) { return add_mark(call, it), false; });
         add_mark(call, {function.data(), Mark::Holder});
     }
     return invoke(call, bound, function.data());

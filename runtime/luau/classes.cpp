@@ -122,7 +122,7 @@ void gather(Class& cls, Positions& positions, const Type& type, BaseOffset offse
     const Class* const source = find_record(*cls.vm, type);
     cls.is_tracked = cls.is_tracked || type.tracked_;
     cls.holds_variant = cls.holds_variant || script::holds_variant(type);
-    cls.holds_event = cls.holds_event || holds_event(type);
+    cls.contains_event = cls.contains_event || contains_event(type);
     if (source && source != &cls)
         add_base(cls, *source, offset);
     if (source && (source == &cls || !source->is_value())) {

@@ -63,7 +63,7 @@ struct Overload {
 };
 
 /// How a value is passed without the general path, which makes a temporary for each value.
-enum class Way : std::uint8_t {
+enum class FastPath : std::uint8_t {
     General,
     Void,
     /// A number, a `bool` or an enum.
@@ -85,8 +85,8 @@ enum class Way : std::uint8_t {
 };
 
 /// How to pass a parameter, a result or a property. It caches facts that each use would look up.
-struct Passage {
-    Way way = Way::General;
+struct Marshalling {
+    FastPath path = FastPath::General;
     /// The kind of `shape`.
     Kind kind = Kind::Opaque;
     bool is_const = false;
@@ -132,7 +132,7 @@ struct Member {
     /// The way to call it for each height of the stack. The first call fills this.
     Buffer<Entry> entries;
     /// How to pass a property. Its first use fills this.
-    Passage passage;
+    Marshalling marshalling;
     /// The offset of a property in the object, if it can be accessed directly.
     BaseOffset place;
     /// For a number with a getter or a setter, the offset of its declaring class in the object.
@@ -160,7 +160,7 @@ struct Member {
     /// A reference to its name, which keeps that interned.
     int key_reference = LUA_NOREF;
     int closure = LUA_NOREF;
-    /// The closure that `call_shielded` calls, if an overload uses the stack.
+    /// The closure that `call_with_protection` calls, if an overload uses the stack.
     int inner_closure = LUA_NOREF;
 
     Span<Overload> all() const { return {overloads.data(), overloads.size()}; }
@@ -204,7 +204,7 @@ private:
 };
 
 /// The cached result of the last direct access with some member id.
-struct Recent {
+struct CachedAccess {
     /// The atom in the upper half, and the id in the lower.
     std::uint32_t key = UINT32_MAX;
     std::uint32_t offset = 0;
@@ -229,7 +229,7 @@ struct Counting {
 /// A reflected class, or any other shape that a box can contain.
 struct alignas(Box::class_alignment) Class {
     /// The cache of direct accesses, indexed by `Member::id & recent_mask`.
-    Buffer<Recent> recent;
+    Buffer<CachedAccess> recent;
     std::size_t recent_mask = 0;
     /// The members, by the address of the name that Luau has interned.
     Index by_name;
@@ -244,7 +244,7 @@ struct alignas(Box::class_alignment) Class {
     /// one of them.
     bool owns_objects = false;
     bool holds_variant = false;
-    bool holds_event = false;
+    bool contains_event = false;
     /// Whether any object of this class has been registered under its `object_key`.
     bool may_be_known = false;
     /// Whether it derives from `mirrorc::Tracked`.
@@ -254,9 +254,9 @@ struct alignas(Box::class_alignment) Class {
     const Binding* binding = nullptr;
     const Adapter* adapter = nullptr;
     /// This is null unless this VM has claimed the cache.
-    Seat* seat = nullptr;
+    ConstructorCache* constructor_cache = nullptr;
     /// How to pass a container's elements. Its first use fills this.
-    Passage element;
+    Marshalling element;
     std::string name;
     int metatable = LUA_NOREF;
     /// A weak table from each script's table to the C++ object that forwards to it.

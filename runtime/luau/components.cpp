@@ -14,7 +14,7 @@ namespace {
 /// Returns the whole component that a wrapper refers to or into.
 Ref whole_of(const Component& component) {
     char* const start = find_component(component);
-    return start ? Ref(start - component.step, component.pool().type()) : Ref();
+    return start ? Ref(start - component.offset_or_index, component.pool().type()) : Ref();
 }
 
 MIRRORC_INLINE void* push_wrapper(lua_State* L, Class& cls) {
@@ -26,7 +26,7 @@ MIRRORC_INLINE void* push_wrapper(lua_State* L, Class& cls) {
 }
 
 Box box_for(Class& cls, bool is_const) {
-    return {cls, Reach::Index, is_const ? std::uintptr_t(Box::Constant) : 0};
+    return {cls, Addressing::Index, is_const ? std::uintptr_t(Box::Constant) : 0};
 }
 
 } // namespace
@@ -37,21 +37,21 @@ char* find_component(const Component& component) {
         return nullptr;
     void* found = nullptr;
     attempt(component.cls().vm, [&] { found = component.pool().find(component.entity); });
-    return found ? static_cast<char*>(found) + component.step : nullptr;
+    return found ? static_cast<char*>(found) + component.offset_or_index : nullptr;
 }
 
 void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entity entity,
                     const void* value, bool is_const, int owner) {
     Class& cls = *column.cls;
     if (cls.is_vector())
-        return give_vector(L, cls, value);
+        return push_vector(L, cls, value);
 
     void* const data = push_wrapper(L, cls);
     auto* const made = ::new (data) Component;
     static_cast<Box&>(*made) = box_for(cls, is_const);
     made->far_address = column.pool;
     made->parent = &entry;
-    made->step = 0;
+    made->offset_or_index = 0;
     made->key = nullptr;
     made->property = nullptr;
     made->depth = 1;
@@ -64,10 +64,10 @@ void push_component(lua_State* L, WorldEntry& entry, const Column& column, Entit
 }
 
 void push_component_member(lua_State* L, const Component& whole, const Member& member) {
-    Class& cls = *member.passage.cls;
+    Class& cls = *member.marshalling.cls;
     auto* const made = ::new (push_wrapper(L, cls)) Component(whole);
-    static_cast<Box&>(*made) = box_for(cls, member.passage.is_const || whole.is(Box::Constant));
-    made->step += *member.place;
+    static_cast<Box&>(*made) = box_for(cls, member.marshalling.is_const || whole.is(Box::Constant));
+    made->offset_or_index += *member.place;
     made->property = &member;
 }
 
@@ -87,7 +87,7 @@ const Pool* pool_at(const Call& call, int index) {
 bool moves_with_component(const Box& box) {
     const Component* const component = component_of(box);
     const Ref whole = component ? whole_of(*component) : Ref();
-    return whole && lies_in(find_value(box), whole.data(), whole.shape().size());
+    return whole && is_in_range(find_value(box), whole.data(), whole.shape().size());
 }
 
 bool may_be_kept(const Call& call, int index) {

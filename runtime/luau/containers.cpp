@@ -13,15 +13,16 @@ MIRRORC_OUT_OF_LINE void push_any_listed(lua_State* L, State& vm, const List& li
     const Call call(L, vm, "");
     const Shape& shape = *list.shape().element_shape;
     push(call, ref_to(list.at(position), shape, list.box->is(Box::Constant)),
-         {list.index, Reach::Index, position});
+         {list.index, Addressing::Index, position});
     call.finish(0);
 }
 
 MIRRORC_INLINE void push_listed(lua_State* L, State& vm, const List& list, std::size_t position) {
-    const Passage& passage = list.box->cls().element;
-    if (passage.way == Way::Number)
-        give_number(L, vm, passage.kind, *passage.shape, list.at(position));
-    else if (passage.way != Way::Object || !push_known_element(L, *list.box, list.data, position))
+    const Marshalling& marshalling = list.box->cls().element;
+    if (marshalling.path == FastPath::Number)
+        push_plain_number(L, vm, marshalling.kind, *marshalling.shape, list.at(position));
+    else if (marshalling.path != FastPath::Object ||
+             !push_known_element(L, *list.box, list.data, position))
         push_any_listed(L, vm, list, position);
 }
 
@@ -51,7 +52,7 @@ int get_element(lua_State* L) {
     if (is_keyed(container))
         push_entry(call, container, 2);
     else if (const std::size_t position = position_of(call); position < container.size())
-        push(call, *container.at(position), {1, Reach::Index, position});
+        push(call, *container.at(position), {1, Addressing::Index, position});
     else
         lua_pushnil(L);
     return call.finish(1);
@@ -71,7 +72,7 @@ MIRRORC_OUT_OF_LINE int next_of_any(lua_State* L, State& vm, std::size_t positio
     if (is_keyed(container) || position >= container.size())
         return 0;
     lua_pushnumber(L, double(position + 1));
-    push(call, *container.at(position), {1, Reach::Index, position});
+    push(call, *container.at(position), {1, Addressing::Index, position});
     return call.finish(2);
 }
 
@@ -180,7 +181,7 @@ const Buffer<Ref>& entries_of(const Call& call, Ref container) {
 
 void push_mapped(const Call& call, int index, Ref key, Ref element) {
     push_owned(call, key, true);
-    push(call, element, {index, Reach::Key, 0, lua_gettop(call.L)});
+    push(call, element, {index, Addressing::Key, 0, lua_gettop(call.L)});
     lua_remove(call.L, -2);
 }
 
@@ -199,7 +200,7 @@ void push_elements(const Call& call, int index, Ref container) {
             push_mapped(call, index, entries[at].as_const(), element);
         } else {
             lua_pushinteger(L, int(at / 2) + 1);
-            push(call, element, {index, Reach::Index, at / 2});
+            push(call, element, {index, Addressing::Index, at / 2});
         }
         lua_rawset(L, -3);
     }

@@ -38,7 +38,8 @@ MIRRORC_INLINE List list_in(lua_State* L, const Box& box, int index) {
         const Kind kind = cls.shape->kind_;
         if ((kind != Kind::Vector && kind != Kind::Array) || !container_shape(*cls.shape).at)
             return {};
-        cls.element = passage_of(Call(L, *cls.vm, ""), *container_shape(*cls.shape).element_shape);
+        cls.element =
+            marshalling_of(Call(L, *cls.vm, ""), *container_shape(*cls.shape).element_shape);
     }
     List list{&box, index, find_value(box)};
     list.size = list.data ? list.shape().count(list.data) : 0;

@@ -38,32 +38,32 @@ bool try_retain(const Call& call, const Class& cls, void* object) {
 }
 
 /// Makes the box on top a reference that keeps its object alive.
-void retain_for(const Call& call, Lent& lent) {
-    if (lent.is_retained)
+void retain_for(const Call& call, BorrowedBox& borrowed) {
+    if (borrowed.is_retained)
         return;
-    if (!try_retain(call, lent.cls(), lent.watch.address)) {
+    if (!try_retain(call, borrowed.cls(), borrowed.watch.address)) {
         // A loan expires by itself.
-        if (!lent.is(Box::Loan))
-            end_box(lent);
+        if (!borrowed.is(Box::Loan))
+            end_box(borrowed);
         return;
     }
-    lent.is_retained = lent.is_hosts = true;
-    lent.source = nullptr;
-    if (lent.is(Box::Loan)) {
-        call.vm.loans[lent.position] = nullptr;
-        lent.set(Box::Loan, false);
+    borrowed.is_retained = borrowed.is_host_owned = true;
+    borrowed.source = nullptr;
+    if (borrowed.is(Box::Loan)) {
+        call.vm.loans[borrowed.position] = nullptr;
+        borrowed.set(Box::Loan, false);
         note_object(call, lua_gettop(call.L));
     }
 }
 
 /// Returns the object that a method is called on, or null if it is a part of another object.
-Lent* called_lent(const Call& call) {
+BorrowedBox* called_borrowed(const Call& call) {
     Box* const box = box_at(call, 1);
     if (!box || !box->cls().counting.retain)
         fail(call, "missing object; call it with ':', not '.'");
     if (!locate(call, *box))
         call.raise();
-    return box->reach() == Reach::Borrowed ? static_cast<Lent*>(box) : nullptr;
+    return box->addressing() == Addressing::Borrowed ? static_cast<BorrowedBox*>(box) : nullptr;
 }
 
 // A script's reference counts once, however often the script calls these.
@@ -71,26 +71,26 @@ Lent* called_lent(const Call& call) {
 int retain_by_script(lua_State* L) {
     const Call call(L, state_of(L), "retain");
     lua_settop(L, 1);
-    if (Lent* const lent = called_lent(call))
-        retain_for(call, *lent);
+    if (BorrowedBox* const borrowed = called_borrowed(call))
+        retain_for(call, *borrowed);
     return 0;
 }
 
 int release_by_script(lua_State* L) {
-    called_lent(Call(L, state_of(L), "release"));
+    called_borrowed(Call(L, state_of(L), "release"));
     return 0;
 }
 
 int autorelease_by_script(lua_State* L) {
-    called_lent(Call(L, state_of(L), "autorelease"));
+    called_borrowed(Call(L, state_of(L), "autorelease"));
     lua_settop(L, 1);
     return 1;
 }
 
 int dispose_of_reference(lua_State* L) {
     Box* const box = box_at(Call(L, state_of(L), "Dispose"), 1);
-    const Lent* const lent = box ? as_lent(*box) : nullptr;
-    if (!lent || !lent->is_retained)
+    const BorrowedBox* const borrowed = box ? as_borrowed(*box) : nullptr;
+    if (!borrowed || !borrowed->is_retained)
         return dispose(L);
     end_box(*box);
     return 0;
@@ -185,9 +185,9 @@ void push_counted(const Call& call, Class& cls, Ref object) {
     lua_rawcheckstack(call.L, LUA_MINSTACK);
     Box* const known = push_known_object(call, cls, object);
     if (!known)
-        retain_for(call, push_new_lent(call, cls, object));
-    else if (known->reach() == Reach::Borrowed)
-        retain_for(call, static_cast<Lent&>(*known));
+        retain_for(call, push_new_borrowed(call, cls, object));
+    else if (known->addressing() == Addressing::Borrowed)
+        retain_for(call, static_cast<BorrowedBox&>(*known));
 }
 
 void retain_for_good(const Call& call, const Class& cls, Ref object) {
@@ -195,10 +195,10 @@ void retain_for_good(const Call& call, const Class& cls, Ref object) {
         try_retain(call, cls, object.data());
 }
 
-void release_reference(Lent& lent) {
+void release_reference(BorrowedBox& borrowed) {
     // The pool releases it at the end of the frame, so no destructor runs inside the collector.
-    const Class& cls = lent.cls();
-    if (void* const object = lent.watch.address)
+    const Class& cls = borrowed.cls();
+    if (void* const object = borrowed.watch.address)
         attempt(cls.vm, [&] { call_counting(cls, cls.counting.autorelease, object); });
 }
 

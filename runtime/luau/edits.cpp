@@ -17,18 +17,18 @@ Stored require_stored(const Call& call, const char* role, int index, const Shape
 /// Records that the container at index 1 was given the value at `index`.
 void keep_stored(const Call& call, Ref container, int index, const Stored& stored) {
     follow_moves(call, index);
-    name_heir(call, 1);
-    keep_passed(call, index, stored.value.shape(), stored.given, {1, &container.shape()});
+    assign_new_owner(call, 1);
+    keep_passed(call, index, stored.value.shape(), stored.container_marks, {1, &container.shape()});
 }
 
-bool may_be_lent(const Shape& element) {
+bool may_be_borrowed(const Shape& element) {
     return element.kind() == Kind::Struct || is_container(element.kind());
 }
 
 /// Expires the borrowed references to a vector's elements from `first` on, which are about to move.
 void end_moved(Ref vector, std::size_t first) {
     const Shape& element = *vector.shape().element();
-    if (!may_be_lent(element))
+    if (!may_be_borrowed(element))
         return;
     if (vector.shape().can(Shape::Contiguous))
         return script::moving(vector.at(first)->data(), (vector.size() - first) * element.size());
@@ -39,7 +39,7 @@ void end_moved(Ref vector, std::size_t first) {
 
 void append_to(const Call& call, Ref vector, Ref value) {
     const Shape& element = *vector.shape().element();
-    const bool may_move = may_be_lent(element) && vector.shape().can(Shape::Contiguous);
+    const bool may_move = may_be_borrowed(element) && vector.shape().can(Shape::Contiguous);
     const void* const first = may_move ? vector.at(0).value_or({}).data() : nullptr;
     must(call, [&] { return vector.append(value); });
     if (first && first != vector.at(0)->data())
@@ -48,10 +48,10 @@ void append_to(const Call& call, Ref vector, Ref value) {
 
 /// Prepares for an element to be replaced or removed.
 void displace(const Call& call, Ref container, Ref element, std::size_t position, Edit edit) {
-    const bool is_destroyed = edit == Edit::Remove && may_be_lent(element.shape());
+    const bool is_destroyed = edit == Edit::Remove && may_be_borrowed(element.shape());
     if (container.kind() != Kind::Set)
         detach_views(call, container, element, position);
-    let_go(call, element);
+    prepare_to_destroy(call, element);
     if (is_destroyed)
         script::ending(element);
 }
@@ -120,9 +120,9 @@ int set_element(lua_State* L) {
     State& vm = upvalue<State>(L);
     const List list = list_of(L, vm);
     if (const std::size_t position = plain_position(L); position < list.size) {
-        const Passage& passage = list.box->cls().element;
-        if (passage.way == Way::Number && !list.box->is(Box::Constant) &&
-            take_number(L, 3, passage.kind, *passage.shape, list.at(position)))
+        const Marshalling& marshalling = list.box->cls().element;
+        if (marshalling.path == FastPath::Number && !list.box->is(Box::Constant) &&
+            take_number(L, 3, marshalling.kind, *marshalling.shape, list.at(position)))
             return 0;
     }
     Call call(L, vm, "");

@@ -16,9 +16,9 @@ struct ContainerName {
     /// The container's distance from the anchor, or its address.
     std::uintptr_t place;
 
-    /// Returns the key of an element's view. `step` is the result of `step_of`.
-    WrapperKey element(std::uintptr_t step, bool is_const) const {
-        return {anchor, place, std::uint64_t(step) * 2 + is_const};
+    /// Returns the key of an element's view. `id` is the result of `element_id`.
+    WrapperKey element(std::uintptr_t id, bool is_const) const {
+        return {anchor, place, std::uint64_t(id) * 2 + is_const};
     }
 };
 
@@ -26,15 +26,15 @@ MIRRORC_INLINE ContainerName name_container(const Box& container, const void* fo
     const Box* anchor = &container;
     while (as_view(*anchor) && !as_view(*anchor)->is_element && !as_component(*anchor))
         anchor = as_view(*anchor)->parent;
-    const std::uintptr_t address = number_of(found);
+    const std::uintptr_t address = address_bits(found);
     if (!as_view(*anchor) && !anchor->is(Box::Loan))
         return {nullptr, address};
     // A container that the anchor owns through a pointer does not move with it.
-    const std::uintptr_t distance = address - number_of(find_value(*anchor));
+    const std::uintptr_t distance = address - address_bits(find_value(*anchor));
     if (const Component* const component = as_component(*anchor)) {
         // A component has any number of wrappers.
         const std::size_t size = component->pool().type().size_;
-        const std::size_t offset = distance + component->step;
+        const std::size_t offset = distance + component->offset_or_index;
         return {&component->pool(),
                 offset < size ? std::uintptr_t(component->entity) * size + offset : address};
     }
@@ -43,14 +43,14 @@ MIRRORC_INLINE ContainerName name_container(const Box& container, const void* fo
 
 /// Returns the object that the element owns, if it is a unique pointer.
 const void* identity_of(Ref element) {
-    return is_pointer_that(Ownership::Unique, element.shape()) ? address_held(element) : nullptr;
+    return is_pointer_that(Ownership::Unique, element.shape()) ? address_in(element) : nullptr;
 }
 
 /// Returns a number that distinguishes an element from the others in its container.
-std::uintptr_t step_of(Ref element, bool is_mapped, std::size_t position) {
+std::uintptr_t element_id(Ref element, bool is_mapped, std::size_t position) {
     if (const void* const identity = identity_of(element))
-        return number_of(identity);
-    return is_mapped ? number_of(element.data()) : position;
+        return address_bits(identity);
+    return is_mapped ? address_bits(element.data()) : position;
 }
 
 /// Pushes the view under this key, if it still refers to `element`.
@@ -65,13 +65,13 @@ View* push_view_under(const Call& call, const WrapperKey& key, Ref element) {
 
 /// Pushes each view of an element in turn, and unregisters it.
 template <class Visit>
-void take_views(const Call& call, ContainerName name, std::uintptr_t step, Ref element,
+void take_views(const Call& call, ContainerName name, std::uintptr_t id, Ref element,
                 const Visit& visit) {
     for (const bool is_const : {false, true}) {
-        const WrapperKey key = name.element(step, is_const);
+        const WrapperKey key = name.element(id, is_const);
         if (View* const view = push_view_under(call, key, element)) {
             lua_pushnil(call.L);
-            key.file(call, lua_gettop(call.L));
+            key.insert(call, lua_gettop(call.L));
             lua_pop(call.L, 1);
             visit(*view, is_const);
         }
@@ -91,23 +91,24 @@ bool has_views(const Shape& element) {
 
 void push_element_view(const Call& call, const Box& container, Class& cls, Ref value,
                        const Place& place) {
-    const std::uintptr_t step = step_of(value, place.reach == Reach::Key, place.step);
+    const std::uintptr_t id =
+        element_id(value, place.addressing == Addressing::Key, place.offset_or_index);
     const WrapperKey key =
-        name_container(container, find_value(container)).element(step, container.is(Box::Constant));
+        name_container(container, find_value(container)).element(id, container.is(Box::Constant));
     if (push_view_under(call, key, value))
         return;
     View& view = push_new_view(call, cls, value, place);
     view.is_element = true;
     view.far_address = const_cast<void*>(identity_of(value));
-    key.file(call, lua_gettop(call.L));
+    key.insert(call, lua_gettop(call.L));
 }
 
 bool push_known_element(lua_State* L, const Box& list, const void* address, std::size_t position) {
     const WrapperKey key = name_container(list, address).element(position, list.is(Box::Constant));
     key.push(L, *list.cls().vm);
     const auto* const view = static_cast<View*>(lua_touserdata(L, -1));
-    if (MIRRORC_LIKELY(view && view->reach() == Reach::Index && view->parent == &list &&
-                       view->step == position))
+    if (MIRRORC_LIKELY(view && view->addressing() == Addressing::Index && view->parent == &list &&
+                       view->offset_or_index == position))
         return true;
     lua_pop(L, 1);
     return false;
@@ -121,7 +122,7 @@ void detach_views(const Call& call, Ref container, Ref element, std::size_t posi
     View* views[2];
     int count = 0;
     take_views(call, name_container(known_box(L, 1), container.data()),
-               step_of(element, container.kind() == Kind::Map, position), element,
+               element_id(element, container.kind() == Kind::Map, position), element,
                [&](View& view, bool) { views[count++] = &view; });
     if (count == 0)
         return;
@@ -131,9 +132,9 @@ void detach_views(const Call& call, Ref container, Ref element, std::size_t posi
     keep_copy(call, 1, holder);
     for (int at = 0; at < count; ++at) {
         keep_alive(call, top + 1 + at, holder);
-        views[at]->set(Reach::Offset);
+        views[at]->set(Addressing::Offset);
         views[at]->parent = &known_box(L, holder);
-        views[at]->step = 0;
+        views[at]->offset_or_index = 0;
         views[at]->key = nullptr;
     }
     lua_settop(L, top);
@@ -145,9 +146,9 @@ void shift_views(const Call& call, Ref vector, std::size_t removed) {
     if (!has_views(element) || is_pointer_that(Ownership::Unique, element))
         return;
     const ContainerName name = name_container(known_box(call.L, 1), vector.data());
-    for (std::size_t step = removed + 1; step < vector.size(); ++step) {
-        take_views(call, name, step, *vector.at(step), [&](View& view, bool is_const) {
-            name.element(--view.step, is_const).file(call, lua_gettop(call.L));
+    for (std::size_t id = removed + 1; id < vector.size(); ++id) {
+        take_views(call, name, id, *vector.at(id), [&](View& view, bool is_const) {
+            name.element(--view.offset_or_index, is_const).insert(call, lua_gettop(call.L));
             lua_pop(call.L, 1);
         });
     }
@@ -158,7 +159,7 @@ bool push_known_target(const Call& call, Ref pointer, Ref object) {
 }
 
 void note_target(const Call& call, Ref pointer, Ref object) {
-    target_key(pointer, object).file(call, lua_gettop(call.L));
+    target_key(pointer, object).insert(call, lua_gettop(call.L));
 }
 
 } // namespace mirrorc::luau::binder

@@ -46,7 +46,7 @@ Ref called_event(const Call& call) {
         return static_cast<const StaticEvent*>(held.data())->event;
     const Box* const root = &root_of(known_box(call.L, 1));
     const bool is_copy =
-        root->reach() == Reach::Owned && root->is(Box::Constant) && root->cls().binding;
+        root->addressing() == Addressing::Owned && root->is(Box::Constant) && root->cls().binding;
     if (is_copy)
         fail(call, "this event belongs to a read-only copy of a ", root->cls().name);
     return held;
@@ -64,7 +64,7 @@ int connect(lua_State* L) {
     const Ref event = called_event(call);
     const void* const identity = lua_topointer(L, 2);
     const Pool* const pool = pool_at(call, 1);
-    const int reference = keep(call, 2);
+    const int reference = new_reference(call, 2);
     guarded(call, [&] {
         Anchor& anchor = new_function_anchor(call.vm, identity, reference, event.shape());
         anchor.pool = pool;
@@ -105,13 +105,13 @@ void add_class(State& vm, const Shape& shape, const char* name, int metatable) {
 
 } // namespace
 
-bool holds_event(const Type& type) {
-    const auto in_base = [](const Base& it) { return it.type() && holds_event(*it.type()); };
+bool contains_event(const Type& type) {
+    const auto in_base = [](const Base& it) { return it.type() && contains_event(*it.type()); };
     return any_in(type.bases, in_base) || any_in(type.properties, [](const Property& it) {
                const Shape& shape = *it.shape;
                const bool is_part = shape.kind_ == Kind::Struct && !it.is(Property::Computed);
                return shape.kind_ == Kind::Event ||
-                      (is_part && shape.type() && holds_event(*shape.type()));
+                      (is_part && shape.type() && contains_event(*shape.type()));
            });
 }
 

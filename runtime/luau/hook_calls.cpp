@@ -1,5 +1,5 @@
 // One call of a hooked function: its `before`s, its body and its `after`s.
-#include "hooked.h"
+#include "hooked_call.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-Ref object_of(const Hooked& hooked) {
+Ref object_of(const HookedCall& hooked) {
     return hooked.function.is(Function::Const) ? hooked.self.as_const() : hooked.self;
 }
 
@@ -36,47 +36,47 @@ void show(const Call& call, Ref value, int kept) {
     if (value.kind() <= Kind::Enum)
         return push(call, value);
     push_loan(call);
-    push(call, target ? target : value, {lua_gettop(call.L), Reach::Fixed});
+    push(call, target ? target : value, {lua_gettop(call.L), Addressing::Fixed});
     lua_remove(call.L, -2);
 }
 
-void push_self(const Call& call, const Hooked& hooked) {
+void push_self(const Call& call, const HookedCall& hooked) {
     if (Class* const cls = hooked.site.exact_class)
         push_passed(call, *cls, object_of(hooked));
     else
         show(call, object_of(hooked), LUA_NOREF);
 }
 
-void lend(const Call& call, Hooked& hooked, Ref object, std::size_t slot) {
+void make_loan(const Call& call, HookedCall& hooked, Ref object, std::size_t slot) {
     if (push_object(call, object))
         hooked.kept[slot] = store(call.L);
 }
 
 /// Creates the loans once for the whole call. If the body destroys and invalidates an object, an
 /// `after` then finds that it has expired.
-void lend_all(lua_State* L, Request& request) {
-    auto& hooked = static_cast<Hooked&>(request);
+void make_loans(lua_State* L, Request& request) {
+    auto& hooked = static_cast<HookedCall&>(request);
     const Call call(L, hooked.vm, "");
-    hooked.has_lent = true;
+    hooked.has_made_loans = true;
     // The loans outlast this callback, even if it fails.
     hooked.first_loan = SIZE_MAX;
     if (hooked.self)
-        lend(call, hooked, object_of(hooked), 0);
+        make_loan(call, hooked, object_of(hooked), 0);
     for (std::size_t position = 0; position < hooked.function.parameters.size(); ++position) {
         const Parameter& parameter = hooked.function.parameters[position];
         if (parameter.shape->kind_ < Kind::Struct)
             continue;
         const Ref value = argument_of(call, hooked, position);
         if (is_object_reference(call, parameter))
-            lend(call, hooked, value, position + 1);
+            make_loan(call, hooked, value, position + 1);
         else if (is_raw_pointer(*parameter.shape) && parameter.passing != Passing::Reference)
-            lend(call, hooked, value.target().value_or({}), position + 1);
+            make_loan(call, hooked, value.target().value_or({}), position + 1);
     }
     hooked.first_loan = call.vm.loans.size();
 }
 
 /// Marks the targets of the pointers that the body, or after it the caller, will use.
-void mark_pointers(const Call& call, const Hooked& hooked) {
+void mark_pointers(const Call& call, const HookedCall& hooked) {
     const Function& function = hooked.function;
     for (std::size_t position = 0; position < function.parameters.size(); ++position) {
         if (function.parameters[position].shape->kind_ < Kind::String)
@@ -92,7 +92,7 @@ void mark_pointers(const Call& call, const Hooked& hooked) {
 }
 
 void run_callback(lua_State* L, Request& request) {
-    auto& hooked = static_cast<Hooked&>(request);
+    auto& hooked = static_cast<HookedCall&>(request);
     const Call call(L, hooked.vm, "");
     const Function& function = hooked.function;
     const std::size_t count = function.parameters.size();
@@ -101,8 +101,8 @@ void run_callback(lua_State* L, Request& request) {
     mark_pointers(call, hooked);
     if (!call.vm.spared.empty() && !hooked.outer && call.vm.hooked_calls == 1)
         drop_spared(L, call.vm);
-    if (hooked.shares_loans && !hooked.has_lent)
-        lend_all(L, hooked);
+    if (hooked.shares_loans && !hooked.has_made_loans)
+        make_loans(L, hooked);
 
     // The arguments remain on the stack beneath the call, to detect those that come back unchanged.
     int shown = 0;
@@ -113,7 +113,7 @@ void run_callback(lua_State* L, Request& request) {
     for (std::size_t position = 0; position < count; ++position, ++shown) {
         const Shape& shape = *function.parameters[position].shape;
         if (is_number(shape.kind_))
-            give_number(L, call.vm, shape.kind_, shape, hooked.shown[position]);
+            push_plain_number(L, call.vm, shape.kind_, shape, hooked.shown[position]);
         else
             show(call, argument_of(call, hooked, position), hooked.kept[position + 1]);
     }
@@ -143,7 +143,7 @@ void report_failure(State& vm, const std::string& message) {
     report(vm, message);
 }
 
-void run_hook(Hooked& hooked, std::uint64_t serial) {
+void run_hook(HookedCall& hooked, std::uint64_t serial) {
     const Hook* const hook = hooked.vm.hooks.find(serial);
     if (!hook || !hook->enabled)
         return;
@@ -159,7 +159,7 @@ void run_hook(Hooked& hooked, std::uint64_t serial) {
 
 /// Runs the body. It gets copies of by-value arguments that an `after` needs, since it may move
 /// from them.
-void run_body(Hooked& hooked, bool are_shown_again) {
+void run_body(HookedCall& hooked, bool are_shown_again) {
     const std::size_t count = hooked.function.parameters.size();
     void* passed[most_parameters];
     for (std::size_t position = 0; position < count; ++position) {
@@ -179,7 +179,7 @@ void run_body(Hooked& hooked, bool are_shown_again) {
 
 } // namespace
 
-Hooked::Hooked(Site& hooked, Invocation& call)
+HookedCall::HookedCall(HookSite& hooked, Invocation& call)
     : site(hooked), vm(*site.vm), function(*site.function), invocation(call),
       outer_arguments(call.arguments), outer_loans(vm.loans.size()),
       outer_hooks(vm.due_hooks.size()) {
@@ -196,7 +196,7 @@ Hooked::Hooked(Site& hooked, Invocation& call)
     ++vm.hooked_calls;
 }
 
-Hooked::~Hooked() {
+HookedCall::~HookedCall() {
     invocation.arguments = outer_arguments;
     if (--vm.hooked_calls == 0)
         vm.hooks_overflowed = false;
@@ -211,11 +211,11 @@ Hooked::~Hooked() {
 }
 
 void intercept(Interceptor& interceptor, Invocation& invocation) {
-    Site& site = static_cast<Site&>(interceptor);
+    HookSite& site = static_cast<HookSite&>(interceptor);
     State& vm = *site.vm;
     if (vm.is_collecting || vm.hooks_overflowed)
         return invocation.proceed();
-    Hooked hooked(site, invocation);
+    HookedCall hooked(site, invocation);
     // A hook that is added or enabled during a call waits for the next.
     bool has_afters = false;
     for (const std::uint64_t serial : site.hooks) {
@@ -230,8 +230,8 @@ void intercept(Interceptor& interceptor, Invocation& invocation) {
 
     for (std::size_t at = hooked.outer_hooks; at < end && !hooked.is_skipped; ++at)
         run_hook(hooked, vm.due_hooks[at]);
-    if (has_afters && !hooked.has_lent) {
-        if (const std::optional<std::string> error = protect(vm, lend_all, hooked)) {
+    if (has_afters && !hooked.has_made_loans) {
+        if (const std::optional<std::string> error = protect(vm, make_loans, hooked)) {
             report_failure(vm, site.method->hook_id + (": " + *error));
             has_afters = false;
         }

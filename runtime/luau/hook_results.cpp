@@ -1,6 +1,6 @@
 // Applies the results of a hook's callback: new arguments, a new result, or a request to skip the
 // body.
-#include "hooked.h"
+#include "hooked_call.h"
 
 #include <cstddef>
 #include <utility>
@@ -24,14 +24,15 @@ struct Change {
     } other;
 };
 
-Stored read_result(const Call& call, const Hooked& hooked, int index) {
+Stored read_result(const Call& call, const HookedCall& hooked, int index) {
     const Shape& shape = *hooked.function.result;
     if (hooked.function.result_passing != Passing::Value || shape.can(Shape::View))
         return {refuse(call, "a script has nowhere to keep what the result refers to")};
     return read_stored(call, index, shape, Use::Result);
 }
 
-Stored read_replacement(const Call& call, const Hooked& hooked, int index, std::size_t position) {
+Stored read_replacement(const Call& call, const HookedCall& hooked, int index,
+                        std::size_t position) {
     const Function& function = hooked.function;
     const Parameter& parameter = function.parameters[position];
     const bool is_object = is_object_reference(call, parameter);
@@ -57,7 +58,7 @@ Stored read_replacement(const Call& call, const Hooked& hooked, int index, std::
     const Box* const box = box_at(call, index);
     if (box && (is_object || is_pointer) && box->cls().binding) {
         const Box* const root = stable_root(*box);
-        if (!root || (root->is(Box::Loan) && as_lent(*root)->position >= hooked.first_loan))
+        if (!root || (root->is(Box::Loan) && as_borrowed(*root)->position >= hooked.first_loan))
             return {refuse(call, "this object may move or go before the function has run")};
     }
     if (is_object) {
@@ -75,13 +76,13 @@ Stored read_replacement(const Call& call, const Hooked& hooked, int index, std::
 
 /// Returns whether C++ may use this argument's replacement after the call, by keeping it or by
 /// returning it.
-bool may_outlive_call(const Hooked& hooked, std::size_t position) {
+bool may_outlive_call(const HookedCall& hooked, std::size_t position) {
     const char* const keeps = hooked.site.method->keeps;
     const Shape* const result = hooked.function.result;
     return (keeps && keeps[position] != 'n') || (result && is_raw_pointer(*result));
 }
 
-void apply_result(const Call& call, Hooked& hooked, const Change& change) {
+void apply_result(const Call& call, HookedCall& hooked, const Change& change) {
     Invocation& invocation = hooked.invocation;
     const Shape& shape = completed(call.vm, *hooked.function.result);
     if (change.is_number) {
@@ -95,10 +96,11 @@ void apply_result(const Call& call, Hooked& hooked, const Change& change) {
                                      : shape.move_construct(invocation.result, value.data());
     });
     invocation.has_result = true;
-    keep_passed(call, change.index, shape, change.other.stored.given, {0, &hooked.function});
+    keep_passed(call, change.index, shape, change.other.stored.container_marks,
+                {0, &hooked.function});
 }
 
-void apply_argument(const Call& call, Hooked& hooked, const Change& change) {
+void apply_argument(const Call& call, HookedCall& hooked, const Change& change) {
     const auto position = std::size_t(change.position);
     if (change.is_number) {
         hooked.numbers[position] = change.number;
@@ -112,17 +114,17 @@ void apply_argument(const Call& call, Hooked& hooked, const Change& change) {
     const bool is_object = is_object_reference(call, parameter);
     if (parameter.passing == Passing::Reference && !is_object) {
         const Ref argument = argument_of(call, hooked, position);
-        let_go(call, argument);
+        prepare_to_destroy(call, argument);
         must(call, [&] { return argument.set(stored.value); });
-        return keep_passed(call, change.index, shape, stored.given, keeping);
+        return keep_passed(call, change.index, shape, stored.container_marks, keeping);
     }
     if (!is_object)
-        keep_in(call, hooked.replacement(position), completed(call.vm, shape), stored.value);
+        construct_in(call, hooked.replacement(position), completed(call.vm, shape), stored.value);
     hooked.shown[position] = (is_object ? stored.value : hooked.replacement(position).ref()).data();
     if (is_object && may_outlive_call(hooked, position))
         keep_pointer(call, change.index, shape, keeping);
-    else if (stored.given || (!is_object && may_outlive_call(hooked, position)))
-        keep_passed(call, change.index, shape, stored.given, keeping);
+    else if (stored.container_marks || (!is_object && may_outlive_call(hooked, position)))
+        keep_passed(call, change.index, shape, stored.container_marks, keeping);
     if (is_object || is_raw_pointer(shape) || shape.can(Shape::View)) {
         const int reference = lua_ref(call.L, change.index);
         lua_unref(call.L, std::exchange(hooked.kept[position + 1], reference));
@@ -130,7 +132,7 @@ void apply_argument(const Call& call, Hooked& hooked, const Change& change) {
 }
 
 /// Converts a replacement. Returns false if it does not fit.
-bool read_change(const Call& call, const Hooked& hooked, const Shape& shape, Change& change) {
+bool read_change(const Call& call, const HookedCall& hooked, const Shape& shape, Change& change) {
     const Function& function = hooked.function;
     const auto position = std::size_t(change.position);
     const bool is_copied =
@@ -149,7 +151,7 @@ bool read_change(const Call& call, const Hooked& hooked, const Shape& shape, Cha
 
 } // namespace
 
-void take_changes(const Call& call, Hooked& hooked, int shown, int first, int last) {
+void take_changes(const Call& call, HookedCall& hooked, int shown, int first, int last) {
     lua_State* const L = call.L;
     const Function& function = hooked.function;
     const bool skips = is_skip(call, first);

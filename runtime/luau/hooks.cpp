@@ -36,11 +36,11 @@ std::string_view function_in_id(std::string_view id) {
 
 /// Returns the site with this id, or null. Most functions are never hooked, so sites are made on
 /// demand.
-Site* site_of(const Call& call, const char* id) {
+HookSite* site_of(const Call& call, const char* id) {
     State& vm = call.vm;
     if (const auto known = vm.sites.find(id); known != vm.sites.end())
         return &known->second;
-    Site* site = nullptr;
+    HookSite* site = nullptr;
     std::string namesake;
     each_hookable(vm, [&](const Type& owner, const Method& method) {
         if (std::strcmp(method.hook_id, id) == 0) {
@@ -74,7 +74,7 @@ Site* site_of(const Call& call, const char* id) {
 
 /// Enables or disables a hook. Returns false if the function's callers cannot be diverted.
 bool set_enabled(const Call& call, Hook& hook, bool on) {
-    Site& site = *hook.site;
+    HookSite& site = *hook.site;
     hook.enabled = on;
     const auto is_enabled = [&](std::uint64_t it) { return call.vm.hooks[it].enabled; };
     const bool wanted = any_in(site.hooks, is_enabled);
@@ -152,9 +152,9 @@ void check_callbacks(const Call& call) {
         fail(call, "a hook needs `before` or `after`");
 }
 
-void read_callee(const Call& call, const char* key, const Site& site, HookCallback& callee) {
+void read_callee(const Call& call, const char* key, const HookSite& site, HookCallback& callee) {
     if (lua_rawgetfield(call.L, 2, key) != LUA_TNIL) {
-        callee.reference = keep(call, -1);
+        callee.reference = new_reference(call, -1);
         const auto label = [&](const char* text) {
             return call.vm.labels.insert(text).first->c_str();
         };
@@ -169,7 +169,7 @@ int add_hook(lua_State* L) {
     const Call call(L, upvalue<State>(L), "mirrorc.hook");
     State& vm = call.vm;
     check_callbacks(call);
-    Site* const site = site_of(call, lua_tostring(L, 1));
+    HookSite* const site = site_of(call, lua_tostring(L, 1));
     if (!site)
         call.raise();
     class_of(call, *site->owner);

@@ -58,16 +58,16 @@ Ref described(binder::State& vm, Ref value) {
     return value.allows(Passing::Move) ? typed.moved() : typed;
 }
 
-void push_hosts(const binder::Call& call, Ref object) {
+void push_host_owned(const binder::Call& call, Ref object) {
     binder::Class& cls = binder::class_of(call, object.shape());
     binder::Box* box = binder::push_known_object(call, cls, object);
     if (!box && binder::push_in_world(call, object, 0))
         return;
-    box = box ? box : &binder::push_new_lent(call, cls, object);
-    if (box->reach() == binder::Reach::Borrowed) {
-        auto& lent = static_cast<binder::Lent&>(*box);
-        lent.is_hosts = true;
-        lent.source = nullptr;
+    box = box ? box : &binder::push_new_borrowed(call, cls, object);
+    if (box->addressing() == binder::Addressing::Borrowed) {
+        auto& borrowed = static_cast<binder::BorrowedBox&>(*box);
+        borrowed.is_host_owned = true;
+        borrowed.source = nullptr;
     }
 }
 
@@ -93,7 +93,7 @@ void push(lua_State* L, Ref object) {
     if (is_object && !seen)
         binder::fail(call, binder::name_of(call.vm, object.shape()), " is not open in this VM");
     if (seen && !binder::class_of(call, seen.shape()).is_value())
-        push_hosts(call, seen);
+        push_host_owned(call, seen);
     else
         binder::push(call, object, binder::frozen_copy);
     call.finish(1);
@@ -108,7 +108,7 @@ void push_copy(lua_State* L, Ref value) {
 void invalidate(lua_State* L, Ref object) {
     const binder::Call call(L, binder::state_of(L), "mirrorc::luau::invalidate");
     mirrorc::invalidate(described(call.vm, object));
-    binder::tidy(call);
+    binder::clean_up(call);
 }
 
 Ref to_ref(lua_State* L, int index) {

@@ -12,7 +12,7 @@ namespace mirrorc::luau::binder {
 namespace {
 
 WrapperKey table_key(const Anchor& anchor) {
-    return {&anchor, number_of(anchor.identity), 0};
+    return {&anchor, address_bits(anchor.identity), 0};
 }
 
 /// Pushes the class's table of implementations, and its entry for the table at `index`.
@@ -25,7 +25,7 @@ Box* push_known_implementation(const Call& call, int index, Class& cls) {
     lua_pushvalue(L, index);
     lua_rawget(L, -2);
     auto* const box = static_cast<Box*>(lua_touserdata(L, -1));
-    return box && box->reach() == Reach::Owned ? box : nullptr;
+    return box && box->addressing() == Addressing::Owned ? box : nullptr;
 }
 
 } // namespace
@@ -61,7 +61,7 @@ bool push_implementation(const Call& call, int index, Class& cls) {
         return true;
     }
     lua_pop(L, 1);
-    if (has_slip(call, index, cls)) {
+    if (has_misspelt_override(call, index, cls)) {
         lua_pop(L, 1);
         return false;
     }
@@ -70,7 +70,7 @@ bool push_implementation(const Call& call, int index, Class& cls) {
     adopt(box);
     made.subclass = &cls.binding->subclass;
     made.anchor = &make_implementation(call, index, cls);
-    table_key(*made.anchor).file(call, index);
+    table_key(*made.anchor).insert(call, index);
     lua_pushvalue(L, index);
     lua_pushvalue(L, -2);
     lua_rawset(L, -4);
@@ -89,19 +89,19 @@ int push_base(lua_State* L) {
     const Member& member = upvalue<Member>(L);
     const Call call(L, *member.vm, member.name.c_str());
     if (const Box* const box = box_at(call, 1); box && own_instance(call, *box)) {
-        push_new_view(call, box->cls(), locate(call, *box), {1, Reach::Offset}).is_base = true;
+        push_new_view(call, box->cls(), locate(call, *box), {1, Addressing::Offset}).is_base = true;
         return 1;
     }
     const void* const table = lua_istable(L, 1) ? lua_topointer(L, 1) : nullptr;
     for (const Request* request = call.vm.running; table && request; request = request->outer) {
         if (request->table != table)
             continue;
-        if (request->is_self_gone)
+        if (request->is_self_destroyed)
             fail(call, "the object of this table no longer exists");
         const Ref object = request->self;
         Class& cls = class_of(call, object.shape());
         push_loan(call, cls, object);
-        const Place place{lua_gettop(L), Reach::Fixed};
+        const Place place{lua_gettop(L), Addressing::Fixed};
         push_new_view(call, cls, object, place).is_base = true;
         return 1;
     }
@@ -135,7 +135,7 @@ void mirrorc::luau::Link::detach() {
     if (!anchor_)
         return;
     for (binder::Request* request = anchor_->vm.running; request; request = request->outer)
-        request->is_self_gone =
-            request->is_self_gone || request->self.data() == anchor_->object.data();
+        request->is_self_destroyed =
+            request->is_self_destroyed || request->self.data() == anchor_->object.data();
     delete std::exchange(anchor_, nullptr);
 }

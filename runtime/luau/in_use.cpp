@@ -37,7 +37,7 @@ bool is_block_in_use(const Call& call, Ref place) {
 
 /// Returns whether a separately allocated element is in use, or an object that an element points
 /// to. That object would not move, but C++ is likely to be iterating over the container.
-bool is_walked(const Call& call, Ref place) {
+bool is_iterated(const Call& call, Ref place) {
     if (place.kind() != Kind::Vector && !is_keyed(place))
         return false;
     const Shape& element = *place.shape().element();
@@ -50,7 +50,7 @@ bool is_walked(const Call& call, Ref place) {
     const bool may_dangle = points && element.ownership() == Ownership::Borrowed;
     bool is_used = false;
     const auto look = [&](Ref, Ref it) {
-        const Ref object = may_dangle ? Ref(address_held(it), *type)
+        const Ref object = may_dangle ? Ref(address_in(it), *type)
                            : points   ? it.target().value_or({})
                                       : it;
         is_used = is_used || (object && is_in_use(call, object.data(), object.shape().size()));
@@ -61,7 +61,7 @@ bool is_walked(const Call& call, Ref place) {
 
 bool owns_used(const Call& call, Ref place, bool follows_shared = false) {
     const auto is_used = [&](const script::Block& it) {
-        // `let_go` spares the objects that a shared pointer owns.
+        // `prepare_to_destroy` spares the objects that a shared pointer owns.
         return (follows_shared || !it.sharer) && is_in_use(call, it.first.data(), it.size);
     };
     bool owns = false;
@@ -80,7 +80,7 @@ bool may_resize(const Call& call, Ref container) {
     Request* const request = call.vm.running;
     if (request && any_in(request->resizable, [&](auto it) { return it == container.data(); }))
         return true;
-    if (is_walked(call, container) || (copies_elements(container) && owns_used(call, container)))
+    if (is_iterated(call, container) || (copies_elements(container) && owns_used(call, container)))
         return false;
     if (request) {
         std::copy(request->resizable.begin() + 1, request->resizable.end(),
@@ -96,7 +96,7 @@ bool disturbs_use(const Call& call, Ref place, Edit edit) {
     if (is_in_use(call, place.data(), place.shape().size(), edit != Edit::Remove))
         return true;
     return edit == Edit::Resize ? is_block_in_use(call, place) || !may_resize(call, place)
-                                : is_walked(call, place) || owns_used(call, place);
+                                : is_iterated(call, place) || owns_used(call, place);
 }
 
 bool is_pinned(const Call& call, Ref place, Edit edit) {
@@ -110,16 +110,18 @@ bool is_pinned(const Call& call, Ref place, Edit edit) {
 }
 
 template <class Test>
-bool any_given(const Call& call, const void* start, std::size_t size, const Test& is_hit) {
+bool any_container_mark(const Call& call, const void* start, std::size_t size, const Test& is_hit) {
     const Request* const running = call.vm.running;
-    for (const Given* given = call.vm.given; given; given = given->outer) {
+    for (const ContainerMarks* container_marks = call.vm.container_marks; container_marks;
+         container_marks = container_marks->outer) {
         // C++ expects changes to a container that it has passed on by non-const reference.
-        const bool is_offered = running && any_passed(*running, [&](const void* it, Passing how) {
-                                    return it == given->argument && how == Passing::Reference;
-                                });
-        for (auto* at = given->from(number_of(start));
-             given->level < call.mark && at != given->marks.end() &&
-             lies_in(at->address, start, size);
+        const bool is_offered =
+            running && any_passed(*running, [&](const void* it, Passing how) {
+                return it == container_marks->argument && how == Passing::Reference;
+            });
+        for (auto* at = container_marks->from(address_bits(start));
+             container_marks->level < call.first_temporary && at != container_marks->marks.end() &&
+             is_in_range(at->address, start, size);
              ++at) {
             if (is_hit(*at) && !(is_offered && at->role == Mark::Argument))
                 return true;
@@ -143,16 +145,16 @@ bool any_use(const Call& call, const void* start, std::size_t size, Callers call
                        [&](const void* it, Passing) { return is_hit({it, Mark::Object}); }))
             return true;
     }
-    for (const Frame* frame = call.vm.frames; frame; frame = frame->outer) {
-        if (any_box(*frame, [&](const Box& box) { return any_support(box, is_hit); }))
+    for (const CallFrame* frame = call.vm.frames; frame; frame = frame->outer) {
+        if (any_box(*frame, [&](const Box& box) { return any_dependency(box, is_hit); }))
             return true;
     }
-    for (std::size_t at = first_mark; at < call.mark; ++at) {
+    for (std::size_t at = first_mark; at < call.first_temporary; ++at) {
         const Ref held = call.vm.temporaries[at].ref();
         if (held.shape().cpp_id == cpp_id<Mark> && is_hit(*static_cast<Mark*>(held.data())))
             return true;
     }
-    return any_given(call, start, size, is_hit);
+    return any_container_mark(call, start, size, is_hit);
 }
 
 } // namespace
@@ -160,7 +162,7 @@ bool any_use(const Call& call, const void* start, std::size_t size, Callers call
 bool is_in_use(const Call& call, const void* start, std::size_t size, bool are_assigned,
                Callers callers) {
     const auto is_hit = [&](const Mark& it) {
-        return it.address && lies_in(it.address, start, size) &&
+        return it.address && is_in_range(it.address, start, size) &&
                !(are_assigned && it.role == Mark::Object);
     };
     return any_use(call, start, size, callers, is_hit);
@@ -186,7 +188,7 @@ bool may_change(const Call& call, Ref place, Edit edit) {
         refuse(
             call,
             "C++ is calling this script, and is using an object that this would move or destroy");
-    else if (call.vm.is_called_back() && may_be_walked(call, place))
+    else if (call.vm.is_called_back() && may_be_iterated(call, place))
         refuse(call, "C++ is calling this script, and may be walking a container that this would "
                      "move or destroy; if it is not, mark the property or the function "
                      "`ScriptReentrant`");
@@ -202,7 +204,7 @@ void check_change(const Call& call, Ref place, Edit edit) {
         call.raise();
 }
 
-void let_go(const Call& call, Ref place) {
+void prepare_to_destroy(const Call& call, Ref place) {
     if (place.shape().kind_ < Kind::Struct || place.shape().can(Shape::TriviallyCopyable))
         return;
     const auto spare = [&](const script::Block& it) {

@@ -60,9 +60,9 @@ void run_thunk(const Call& call, const Bound& bound, void* object, void* result,
     };
 
     const Boxes boxes(call, bound);
-    const Frame frame{vm.frames, &overload, boxes.self, {boxes.arguments, boxes.count}};
+    const CallFrame frame{vm.frames, &overload, boxes.self, {boxes.arguments, boxes.count}};
     if (overload.uses_stack) {
-        // After an error, `call_shielded` takes the frame off the list.
+        // After an error, `call_with_protection` takes the frame off the list.
         lua_rawcheckstack(call.L, LUA_MINSTACK);
         vm.frames = &frame;
         call_raw(call, thunk);
@@ -76,7 +76,7 @@ void run_thunk(const Call& call, const Bound& bound, void* object, void* result,
     vm.frames = frame.outer;
     vm.base_call = {};
     if (!has_returned) {
-        keep_arguments(call, overload, bound, bound.given, 0);
+        keep_arguments(call, overload, bound, bound.container_marks, 0);
         call.raise();
     }
 }
@@ -143,7 +143,7 @@ void run(const Call& call, const Bound& bound, void* object) {
         lua_settop(call.L, top);
     };
     const auto keep_all = [&](int made) {
-        keep_arguments(call, *bound.overload, bound, bound.given, made);
+        keep_arguments(call, *bound.overload, bound, bound.container_marks, made);
     };
     const auto thunk = [&](void* result) {
         only_thunk(result);
@@ -169,7 +169,7 @@ void run(const Call& call, const Bound& bound, void* object) {
     if (!shape.can(Shape::Destructible))
         fail(call, "its result cannot be destroyed");
     if (shape.kind_ == Kind::Struct && !class_of(call, shape).is_value()) {
-        Box& box = push_room(call.L, class_of(call, shape));
+        Box& box = push_mutable_storage(call.L, class_of(call, shape));
         only_thunk(box.address());
         adopt(box);
         return keep_all(lua_gettop(call.L));
@@ -199,7 +199,7 @@ Ref changed_copy(const Call& call, const Parameter& parameter, Ref value, int so
 } // namespace
 
 void keep_arguments(const Call& call, const Overload& overload, const Layout& layout,
-                    const Given* const* given, int made) {
+                    const ContainerMarks* const* container_marks, int made) {
     if ((!overload.keeps && !call.vm.has_kept) || (overload.is_constructor && made == 0))
         return;
     const int keeper = overload.is_constructor ? made : overload.is_method ? 1 : 0;
@@ -221,7 +221,8 @@ void keep_arguments(const Call& call, const Overload& overload, const Layout& la
         if (keeps != 'n' && shape.kind_ == Kind::Struct)
             keep_pointer(call, source, shape, keeping);
         else if (keeps != 'n' || (may_store && !may_point(&shape)))
-            keep_passed(call, source, shape, given ? given[position] : nullptr, keeping);
+            keep_passed(call, source, shape, container_marks ? container_marks[position] : nullptr,
+                        keeping);
         if (made != keeper && shape.kind_ == Kind::Struct)
             keep_copy(call, source, made);
     }
@@ -250,7 +251,7 @@ int invoke(const Call& call, const Bound& bound, void* callable) {
     const int base = lua_gettop(L);
     lua_rawcheckstack(L, int(bound.count) + 8);
     run(call, bound, callable ? callable : object_of(call, bound));
-    name_heir(call, lua_gettop(L));
+    assign_new_owner(call, lua_gettop(L));
     if (bound.self && lua_istable(L, 1) && !chosen.is_const)
         write_back(call, 1, bound.self);
     for (std::size_t position = 0; position < bound.count; ++position) {

@@ -19,7 +19,8 @@ struct FoundKeeper {
 FoundKeeper keeper_at(const Call& call, int index) {
     const Box* const asked = index != 0 ? box_at(call, index) : nullptr;
     const Box* box = asked;
-    while (box && as_view(*box) && box->reach() != Reach::Target && box->reach() != Reach::Fixed)
+    while (box && as_view(*box) && box->addressing() != Addressing::Target &&
+           box->addressing() != Addressing::Fixed)
         box = as_view(*box)->parent;
     char* const address = box ? find_value(*box) : nullptr;
     if (!address)
@@ -44,9 +45,9 @@ void note_keeper(const Call& call, const FoundKeeper& found) {
 /// Whether a script's edit of a container or a pointer could move or free the value.
 bool is_element(const Box& box) {
     for (const View* view = as_view(box); view; view = as_view(*view->parent)) {
-        const bool is_held_by_script =
-            view->reach() == Reach::Target && view->parent->reach() == Reach::Owned;
-        if (view->reach() >= Reach::Index && !is_held_by_script)
+        const bool is_held_by_script = view->addressing() == Addressing::Target &&
+                                       view->parent->addressing() == Addressing::Owned;
+        if (view->addressing() >= Addressing::Index && !is_held_by_script)
             return true;
     }
     return false;
@@ -77,12 +78,12 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const F
     }
     // A borrowed object that outlives the script's object which returned it may still be owned by
     // that.
-    if (const Lent* const lent = as_lent(root_of(*box));
-        kept.target && !owner && lent && lent->last_root) {
-        if (!lent->cls().is_tracked)
+    if (const BorrowedBox* const borrowed = as_borrowed(root_of(*box));
+        kept.target && !owner && borrowed && borrowed->last_root) {
+        if (!borrowed->cls().is_tracked)
             kept.is_element = true;
-        else if (lent->last_root->reach() == Reach::Owned)
-            owner = lent->last_root;
+        else if (borrowed->last_root->addressing() == Addressing::Owned)
+            owner = borrowed->last_root;
     }
     if (owner)
         note_object(call, index);
@@ -101,8 +102,8 @@ script::Kept push_kept(const Call& call, int index, const Shape& target, const F
 script::Kept already_rooted(const Call& call, int index, const Shape& target,
                             const FoundKeeper& found) {
     const Box* const box = box_at(call, index);
-    if (!box || box->reach() != Reach::Owned || box->cls().shape->cpp_id != target.cpp_id ||
-        box == found.root)
+    if (!box || box->addressing() != Addressing::Owned ||
+        box->cls().shape->cpp_id != target.cpp_id || box == found.root)
         return {};
     const KeptObject* const known = call.vm.kept.find(box->address());
     if (!known || known->is_released ||
@@ -122,9 +123,9 @@ void keep_one(const Call& call, int index, const Shape& shape, Keeping keeping) 
 
 Box* owned_root_of(const Box& box) {
     const Box* root = &root_of(box);
-    if (const Lent* const lent = as_lent(*root); lent && lent->source)
-        root = &root_of(*lent->source);
-    return root->reach() == Reach::Owned ? const_cast<Box*>(root) : nullptr;
+    if (const BorrowedBox* const borrowed = as_borrowed(*root); borrowed && borrowed->source)
+        root = &root_of(*borrowed->source);
+    return root->addressing() == Addressing::Owned ? const_cast<Box*>(root) : nullptr;
 }
 
 void note_keeper(const Call& call, Box& root) {
@@ -134,7 +135,7 @@ void note_keeper(const Call& call, Box& root) {
 
 bool may_be_stored(const Call& call, const Box& box, bool accepts_loan) {
     const Box* whole = &box;
-    while (whole->reach() == Reach::Offset || whole->reach() == Reach::Fixed)
+    while (whole->addressing() == Addressing::Offset || whole->addressing() == Addressing::Fixed)
         whole = as_view(*whole)->parent;
     if (moves_on_reload(box))
         return bool(refuse(call, reload_moves_it));
@@ -161,7 +162,7 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
     if (const script::Kept same = already_rooted(call, index, target, found); same.object) {
         note_keeper(call, found);
         script::keep(found.keeper, keeping.site, same, keeping.how);
-        return tidy(call);
+        return clean_up(call);
     }
 
     const int top = lua_gettop(L);
@@ -196,17 +197,17 @@ void keep_pointer(const Call& call, int index, const Shape& target, Keeping keep
     if (owner)
         hasten_collector(call, *owner);
     lua_settop(L, top);
-    tidy(call);
+    clean_up(call);
 }
 
-void keep_passed(const Call& call, int index, const Shape& shape, const Given* given,
-                 Keeping keeping) {
-    if (!given)
+void keep_passed(const Call& call, int index, const Shape& shape,
+                 const ContainerMarks* container_marks, Keeping keeping) {
+    if (!container_marks)
         return keep_one(call, index, shape, keeping);
     if (const FoundKeeper found = keeper_at(call, keeping.keeper); replaces(keeping, found))
         script::review(found.keeper.object, keeping.site);
     keeping.how = script::Keeping::Adds;
-    for (const Mark& mark : given->marks) {
+    for (const Mark& mark : container_marks->marks) {
         if (mark.reference == LUA_NOREF)
             continue;
         lua_getref(call.L, mark.reference);
@@ -221,10 +222,10 @@ void keep_copy(const Call& call, int from, int to) {
     if (!box || !box->cls().may_hold_pointers())
         return;
     const FoundKeeper source = keeper_at(call, from);
-    const FoundKeeper heir = keeper_at(call, to);
+    const FoundKeeper recipient = keeper_at(call, to);
     const bool keeps_nothing = source.is_root() && !call.vm.keepers.find(source.root);
-    if (keeps_nothing || !heir.keeper.object ||
-        heir.keeper.object.data() == source.keeper.object.data())
+    if (keeps_nothing || !recipient.keeper.object ||
+        recipient.keeper.object.data() == source.keeper.object.data())
         return;
     lua_rawcheckstack(call.L, 12);
     if (source.is_root()) {
@@ -232,13 +233,13 @@ void keep_copy(const Call& call, int from, int to) {
         share_roots(call, lua_gettop(call.L));
         lua_pop(call.L, 1);
     }
-    note_keeper(call, heir);
+    note_keeper(call, recipient);
     // Searching a world does not find the pointers in its components, so the runtime would release
     // them.
     const bool is_in_world =
-        is_world(heir.keeper.object.shape()) || is_world(*known_box(call.L, to).cls().shape);
-    script::copy_keeps(source.keeper.object, is_in_world ? script::Keeper() : heir.keeper);
-    tidy(call);
+        is_world(recipient.keeper.object.shape()) || is_world(*known_box(call.L, to).cls().shape);
+    script::copy_keeps(source.keeper.object, is_in_world ? script::Keeper() : recipient.keeper);
+    clean_up(call);
 }
 
 void keep_moved(const Call& call, int from, Ref to) {
@@ -253,7 +254,7 @@ void keep_moved(const Call& call, int from, Ref to) {
 void review_keeps(const Call& call, int index) {
     if (const Ref keeper = call.vm.has_kept ? keeper_at(call, index).keeper.object : Ref())
         script::review(keeper);
-    tidy(call);
+    clean_up(call);
 }
 
 } // namespace mirrorc::luau::binder

@@ -77,7 +77,7 @@ WorldEntry& entry_of(const Call& call, World& world) {
     }
     Class& cls = *call.vm.world_class;
     WorldEntry& entry = free_entry(call);
-    static_cast<Box&>(entry) = Box(cls, Reach::Borrowed);
+    static_cast<Box&>(entry) = Box(cls, Addressing::Borrowed);
     script::watch(entry.watch, Ref(&world, cls.type()));
     return entry;
 }

@@ -24,7 +24,7 @@ void add_lambda(lua_State* L, const Type& type, const char* name, LambdaKind kin
     Buffer<Extension>& extensions = unfrozen_extensions(call, type);
 
     Lambda& lambda = call.vm.lambdas.emplace_back();
-    keep_in(call, lambda.function, function.shape(), function);
+    construct_in(call, lambda.function, function.shape(), function);
     lambda.target.function = lambda.function.ref().data();
     for (const Parameter& parameter : signature.parameters) {
         lambda.roles += role_for(parameter);

@@ -9,7 +9,7 @@ namespace mirrorc::luau::binder {
 namespace {
 
 MIRRORC_INLINE Member* find_member(Class& cls, const char* name) {
-    return cls.by_name.find(number_of(name));
+    return cls.by_name.find(address_bits(name));
 }
 
 /// Returns the key at index 2 if it is a string. Unlike `lua_tostring`, it does not convert a
@@ -84,8 +84,9 @@ MIRRORC_INLINE std::uint32_t recent_key(int atom, std::uint16_t id) {
 }
 
 /// Returns the cached access, or null if the instruction has not seen this class before.
-MIRRORC_INLINE const Recent* find_recent(const Box& box, int atom, const std::uint16_t* slot) {
-    const Recent& recent = box.cls().recent[*slot & box.cls().recent_mask];
+MIRRORC_INLINE const CachedAccess* find_recent(const Box& box, int atom,
+                                               const std::uint16_t* slot) {
+    const CachedAccess& recent = box.cls().recent[*slot & box.cls().recent_mask];
     return MIRRORC_LIKELY(recent.key == recent_key(atom, *slot)) ? &recent : nullptr;
 }
 
@@ -93,8 +94,8 @@ int store_owned(lua_State* L, void*, Member& member) {
     return set_member(L, member, known_box(L, 1));
 }
 
-MIRRORC_OUT_OF_LINE const Recent& remember(Member& member, int atom, std::uint16_t* slot) {
-    Recent& recent = member.cls->recent[member.id & member.cls->recent_mask];
+MIRRORC_OUT_OF_LINE const CachedAccess& remember(Member& member, int atom, std::uint16_t* slot) {
+    CachedAccess& recent = member.cls->recent[member.id & member.cls->recent_mask];
     recent = {member.id != 0 ? recent_key(atom, member.id) : UINT32_MAX,
               std::uint32_t(member.offset), member.store ? member.store : store_owned, member.call,
               &member};
@@ -103,14 +104,14 @@ MIRRORC_OUT_OF_LINE const Recent& remember(Member& member, int atom, std::uint16
 }
 
 /// Looks up the key and caches the access. Returns null if the key is not a member.
-MIRRORC_OUT_OF_LINE const Recent* remember_key(lua_State* L, const Box& box, int atom,
-                                               std::uint16_t* slot) {
+MIRRORC_OUT_OF_LINE const CachedAccess* remember_key(lua_State* L, const Box& box, int atom,
+                                                     std::uint16_t* slot) {
     Member* const member = find_member(box.cls(), key_of(L));
     return member ? &remember(*member, atom, slot) : nullptr;
 }
 
 MIRRORC_OUT_OF_LINE void set_anew(lua_State* L, const Box& box, int atom, std::uint16_t* slot) {
-    if (const Recent* const recent = remember_key(L, box, atom, slot))
+    if (const CachedAccess* const recent = remember_key(L, box, atom, slot))
         set_member(L, *recent->member, box);
     else
         set_subscript(L, box.cls());
@@ -126,7 +127,7 @@ MIRRORC_OUT_OF_LINE int call_anew(lua_State* L, const Box& box, int atom, std::u
 
 void on_owned_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
-    if (const Recent* const recent = find_recent(box, atom, slot))
+    if (const CachedAccess* const recent = find_recent(box, atom, slot))
         recent->store(L, box.address() + recent->offset, *recent->member);
     else
         set_anew(L, box, atom, slot);
@@ -134,7 +135,7 @@ void on_owned_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int) 
 
 int on_owned_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
-    const Recent* const recent = find_recent(box, atom, slot);
+    const CachedAccess* const recent = find_recent(box, atom, slot);
     if (!recent)
         return call_anew(L, box, atom, slot);
     if (!recent->call)
@@ -146,7 +147,7 @@ int on_owned_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int) 
 
 void on_shared_get(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
-    const Recent* recent = find_recent(box, atom, slot);
+    const CachedAccess* recent = find_recent(box, atom, slot);
     recent = recent ? recent : remember_key(L, box, atom, slot);
     const int results = recent ? get_member(L, *recent->member, box) : get_subscript(L, box.cls());
     // Luau takes the value on top.
@@ -156,7 +157,7 @@ void on_shared_get(lua_State* L, void* data, int atom, std::uint16_t* slot, int)
 
 void on_shared_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
-    if (const Recent* const recent = find_recent(box, atom, slot))
+    if (const CachedAccess* const recent = find_recent(box, atom, slot))
         set_member(L, *recent->member, box);
     else
         set_anew(L, box, atom, slot);
@@ -164,7 +165,7 @@ void on_shared_set(lua_State* L, void* data, int atom, std::uint16_t* slot, int)
 
 int on_shared_call(lua_State* L, void* data, int atom, std::uint16_t* slot, int) {
     const Box& box = *static_cast<Box*>(data);
-    const Recent* const recent = find_recent(box, atom, slot);
+    const CachedAccess* const recent = find_recent(box, atom, slot);
     return recent ? call_member(L, *recent->member, &box) : call_anew(L, box, atom, slot);
 }
 

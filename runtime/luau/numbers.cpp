@@ -103,7 +103,8 @@ void push_integer(const Call& call, Integer value) {
     push_digits(L, value);
     if (lua_rawget(L, -2) == LUA_TNIL) {
         lua_pop(L, 1);
-        ::new (lua_newuserdata(L, sizeof(Wide))) Wide{{call.vm.wide_integers, Reach::Gone}, value};
+        ::new (lua_newuserdata(L, sizeof(Wide)))
+            Wide{{call.vm.wide_integers, Addressing::Expired}, value};
         lua_getref(L, call.vm.wide_integers.metatable);
         lua_setmetatable(L, -2);
         push_digits(L, value);
@@ -126,10 +127,10 @@ Ref read_number(const Call& call, int index, const Shape& shape) {
     if (shape.kind() == Kind::Boolean) {
         if (!lua_isboolean(call.L, index))
             return mismatch(call, index);
-        return hold(call, shape, lua_toboolean(call.L, index) != 0);
+        return temporary_copy(call, shape, lua_toboolean(call.L, index) != 0);
     }
     std::uint64_t bytes = 0;
-    return store_number(call, index, shape, &bytes) ? hold(call, shape, bytes) : Ref();
+    return store_number(call, index, shape, &bytes) ? temporary_copy(call, shape, bytes) : Ref();
 }
 
 } // namespace mirrorc::luau::binder

@@ -167,17 +167,17 @@ void construct_default(void* type, void* const*, std::size_t, void* result) {
 }
 
 lua_CFunction constructor_of(Class& cls) {
-    const auto [shortcut, seat] = cls.binding->constructor;
+    const auto [shortcut, constructor_cache] = cls.binding->constructor;
     const bool suits =
         !cls.is_value() && cls.shape->can(Shape::NothrowConstructible) && follows_its_box(cls);
-    if (!seat || !suits || !take_seat(*seat))
+    if (!constructor_cache || !suits || !claim_cache(*constructor_cache))
         return call_static;
-    cls.seat = seat;
-    seat->box = Box(cls, Reach::Owned, Box::Near);
-    seat->box.set(Box::NeedsEnding, cls.needs_destructor);
-    seat->size = sizeof(Box) + cls.shape->size();
-    seat->manage = cls.shape->manage_;
-    seat->users = cls.needs_destructor ? &cls.vm->users : nullptr;
+    cls.constructor_cache = constructor_cache;
+    constructor_cache->box = Box(cls, Addressing::Owned, Box::Near);
+    constructor_cache->box.set(Box::NeedsEnding, cls.needs_destructor);
+    constructor_cache->size = sizeof(Box) + cls.shape->size();
+    constructor_cache->manage = cls.shape->manage_;
+    constructor_cache->users = cls.needs_destructor ? &cls.vm->users : nullptr;
     return shortcut;
 }
 
@@ -193,8 +193,8 @@ void add_class_functions(lua_State* L, Class& cls) {
         Member& member = function_in(L, vm, binding, "new", constructor_of(cls));
         member.overloads.push_back({&cls.default_constructor, "", &cls.type()});
         member.entries.clear();
-        if (cls.seat)
-            cls.seat->member = &member;
+        if (cls.constructor_cache)
+            cls.constructor_cache->member = &member;
     }
     for (const Extension& extension : extensions_of(vm, *cls.shape)) {
         if (!extension.is_static)

@@ -201,15 +201,15 @@ int set_subscript(lua_State* L, Class& cls) {
             continue;
         const Shape& shape = *overload.signature->result;
         // The value is copied first, since the operator may move the container that it is in.
-        const auto [value, given] = read_stored(call, 3, shape, Use::Stored);
+        const auto [value, container_marks] = read_stored(call, 3, shape, Use::Stored);
         const Ref element = value ? call_for_reference(call, bound) : Ref();
         if (element) {
             check_change(call, element, Edit::Replace);
-            let_go(call, element);
+            prepare_to_destroy(call, element);
         }
         if (!value || !succeeds(call, [&, source = value] { return element.set(source); }))
             fail(call, "bad value (expected ", name_of(call.vm, shape), "): ", call.vm.problem);
-        keep_passed(call, 3, shape, given, {1, overload.signature});
+        keep_passed(call, 3, shape, container_marks, {1, overload.signature});
         if (lua_istable(L, 1))
             write_back(call, 1, self);
         return call.finish(0);

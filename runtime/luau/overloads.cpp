@@ -76,7 +76,7 @@ Cost cost_of_record(const Call& call, int index, const Shape& shape, int depth) 
         return cost::exact;
     return cost::add(cost::promotion, cost_of_table(call, index, depth, [&](int key, int value) {
                          const Member* const member =
-                             cls.by_name.find(number_of(lua_tostringatom(call.L, key, nullptr)));
+                             cls.by_name.find(address_bits(lua_tostringatom(call.L, key, nullptr)));
                          return member && member->field
                                     ? cost_of(call, value, *member->property->shape, depth + 1)
                                     : cost::impossible;

@@ -24,7 +24,7 @@ bool is_defined(lua_State* L, int first, int last, const char* name) {
 }
 
 /// Checks the table on top. The tables from `first` up to it inherit from it.
-bool find_slip(const Call& call, int first, Span<const char*> names) {
+bool find_misspelt_override(const Call& call, int first, Span<const char*> names) {
     lua_State* const L = call.L;
     const int table = lua_gettop(L);
     for (int at = 0; (at = lua_rawiter(L, table, at)) >= 0; lua_pop(L, 2)) {
@@ -47,14 +47,14 @@ bool find_slip(const Call& call, int first, Span<const char*> names) {
 
 } // namespace
 
-bool has_slip(const Call& call, int index, const Class& cls) {
+bool has_misspelt_override(const Call& call, int index, const Class& cls) {
     lua_State* const L = call.L;
     const int top = lua_gettop(L);
     lua_pushvalue(L, index);
     bool found = false;
     do {
         lua_rawcheckstack(L, 8);
-        found = find_slip(call, top + 1, cls.binding->subclass.names);
+        found = find_misspelt_override(call, top + 1, cls.binding->subclass.names);
     } while (!found && lua_gettop(L) - top < longest_chain && push_inherited(L) == LUA_TTABLE);
     lua_settop(L, top);
     return found;

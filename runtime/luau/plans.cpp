@@ -9,50 +9,52 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-bool fits_argument_room(const Shape& shape) {
-    return shape.size_ <= sizeof(ArgumentRoom) && shape.alignment_ <= alignof(ArgumentRoom);
+bool fits_argument_storage(const Shape& shape) {
+    return shape.size_ <= sizeof(ArgumentStorage) && shape.alignment_ <= alignof(ArgumentStorage);
 }
 
-Passage plan_parameter(const Call& call, const Parameter& parameter, char role) {
-    Passage passage = passage_of(call, *parameter.shape);
+Marshalling plan_parameter(const Call& call, const Parameter& parameter, char role) {
+    Marshalling marshalling = marshalling_of(call, *parameter.shape);
     const bool is_copy = parameter.passing <= Passing::ConstReference;
-    if (passage.way == Way::Number && (role == 'o' || role == 'b')) {
-        passage.is_reference = true;
-        return passage;
+    if (marshalling.path == FastPath::Number && (role == 'o' || role == 'b')) {
+        marshalling.is_reference = true;
+        return marshalling;
     }
     const Shape& shape = *parameter.shape;
     const bool is_view = shape.kind_ == Kind::String && shape.can(Shape::View) &&
-                         shape.can(Shape::TriviallyCopyable) && shape.size_ <= sizeof(ArgumentRoom);
-    if (passage.way == Way::Object)
-        passage.is_const = is_copy;
-    passage.is_nullable = role == 'n';
+                         shape.can(Shape::TriviallyCopyable) &&
+                         shape.size_ <= sizeof(ArgumentStorage);
+    if (marshalling.path == FastPath::Object)
+        marshalling.is_const = is_copy;
+    marshalling.is_nullable = role == 'n';
     const bool suits =
-        passage.way == Way::Object ? parameter.passing != Passing::Move
-        : passage.way == Way::Variant
+        marshalling.path == FastPath::Object ? parameter.passing != Passing::Move
+        : marshalling.path == FastPath::Variant
             ? is_copy && (!shape.parts()[0] || shape.parts()[0]->kind_ < Kind::Struct)
-        : passage.way == Way::Text ? is_copy && is_view
-                                   : is_copy && passage.way != Way::Container;
-    return suits && (role == 'i' || role == 'n') ? passage : Passage();
+        : marshalling.path == FastPath::Text ? is_copy && is_view
+                                             : is_copy && marshalling.path != FastPath::Container;
+    return suits && (role == 'i' || role == 'n') ? marshalling : Marshalling();
 }
 
-Passage plan_result(const Call& call, const Signature& signature) {
+Marshalling plan_result(const Call& call, const Signature& signature) {
     if (!signature.result)
-        return {Way::Void};
-    Passage passage = passage_of(call, *signature.result);
+        return {FastPath::Void};
+    Marshalling marshalling = marshalling_of(call, *signature.result);
     const Passing passing = signature.result_passing;
-    passage.is_reference = passing != Passing::Value;
-    const bool is_text = passage.way == Way::String || passage.way == Way::Text;
-    if (passage.way == Way::Pointer && passage.is_reference) {
-        passage.way = Way::General;
-    } else if (passage.way == Way::Object && passage.is_reference) {
-        passage.way = Way::Pointer;
-        passage.is_const = passing == Passing::ConstReference;
+    marshalling.is_reference = passing != Passing::Value;
+    const bool is_text = marshalling.path == FastPath::String || marshalling.path == FastPath::Text;
+    if (marshalling.path == FastPath::Pointer && marshalling.is_reference) {
+        marshalling.path = FastPath::General;
+    } else if (marshalling.path == FastPath::Object && marshalling.is_reference) {
+        marshalling.path = FastPath::Pointer;
+        marshalling.is_const = passing == Passing::ConstReference;
     }
-    const bool suits = passage.way == Way::Object    ? passage.cls->shape->can(Shape::Destructible)
-                       : passage.way == Way::Variant ? !passage.is_reference
-                       : is_text ? passage.is_reference || passage.way == Way::String
-                                 : passage.way != Way::Container;
-    return suits && passing != Passing::Move ? passage : Passage();
+    const bool suits = marshalling.path == FastPath::Object
+                           ? marshalling.cls->shape->can(Shape::Destructible)
+                       : marshalling.path == FastPath::Variant ? !marshalling.is_reference
+                       : is_text ? marshalling.is_reference || marshalling.path == FastPath::String
+                                 : marshalling.path != FastPath::Container;
+    return suits && passing != Passing::Move ? marshalling : Marshalling();
 }
 
 Plan* make_plan(const Call& call, const Overload& overload) {
@@ -60,29 +62,30 @@ Plan* make_plan(const Call& call, const Overload& overload) {
     if (overload.uses_stack || signature.parameters.size() > most_planned ||
         (overload.is_method && !overload.offset))
         return nullptr;
-    const Passage result = plan_result(call, signature);
+    const Marshalling result = plan_result(call, signature);
     // A method of a `vector` is called on a copy, so a pointer that it returns may point into that.
     const Class* const receiver =
         overload.is_method ? find_record(call.vm, *overload.receiver) : nullptr;
     const bool has_vector = receiver && receiver->is_vector();
-    if (has_vector && (result.way == Way::Pointer || !fits_argument_room(*receiver->shape)))
+    if (has_vector &&
+        (result.path == FastPath::Pointer || !fits_argument_storage(*receiver->shape)))
         return nullptr;
-    Passage parameters[most_planned];
-    bool suits = result.way != Way::General;
+    Marshalling parameters[most_planned];
+    bool suits = result.path != FastPath::General;
     for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
         parameters[at] = plan_parameter(call, signature.parameters[at], role_of(overload, at));
-        suits = suits && parameters[at].way != Way::General;
+        suits = suits && parameters[at].path != FastPath::General;
     }
     if (!suits)
         return nullptr;
 
-    if (result.way == Way::Object && result.cls->tag < 0)
+    if (result.path == FastPath::Object && result.cls->tag < 0)
         choose_tag(call.L, *result.cls);
     Plan& plan = call.vm.plans.emplace_back();
-    if (result.way == Way::Object && follows_its_box(*result.cls)) {
+    if (result.path == FastPath::Object && follows_its_box(*result.cls)) {
         plan.result_tag = result.cls->tag;
         plan.result_size = sizeof(Box) + result.cls->shape->size_;
-        plan.result_box = Box(*result.cls, Reach::Owned, Box::Near);
+        plan.result_box = Box(*result.cls, Addressing::Owned, Box::Near);
     }
     plan.vector_receiver = has_vector ? receiver : nullptr;
     plan.overload = overload;
@@ -90,17 +93,17 @@ Plan* make_plan(const Call& call, const Overload& overload) {
     plan.thunk = signature.thunk_;
     bool has_strings = false;
     plan.may_keep =
-        overload.keeps || (result.way == Way::Object && result.cls->may_hold_pointers());
+        overload.keeps || (result.path == FastPath::Object && result.cls->may_hold_pointers());
     for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
-        const Passage& passage = plan.parameters[at] = parameters[at];
-        plan.gives_back = plan.gives_back || passage.is_reference;
-        has_strings = has_strings || passage.way == Way::String;
-        plan.may_keep =
-            plan.may_keep || (passage.way == Way::Object && passage.cls->may_hold_pointers());
+        const Marshalling& marshalling = plan.parameters[at] = parameters[at];
+        plan.has_out_parameters = plan.has_out_parameters || marshalling.is_reference;
+        has_strings = has_strings || marshalling.path == FastPath::String;
+        plan.may_keep = plan.may_keep || (marshalling.path == FastPath::Object &&
+                                          marshalling.cls->may_hold_pointers());
         plan.parameters[at].is_kept = overload.keeps && overload.keeps[at] != 'n';
-        if (passage.way == Way::Variant) {
+        if (marshalling.path == FastPath::Variant) {
             plan.variants.extend(signature.parameters.size());
-            keep_in(call, plan.variants[at], *passage.shape, {});
+            construct_in(call, plan.variants[at], *marshalling.shape, {});
         }
     }
     plan.strings.extend(has_strings ? signature.parameters.size() : 0);
@@ -113,11 +116,12 @@ bool takes_height(const Plan& plan, int height) {
     if (count == signature.parameters.size())
         return true;
     // If starting values are omitted, the arguments no longer line up with the parameters.
-    if (plan.gives_back && (count < signature.required || std::strchr(plan.overload.roles, 'o')))
+    if (plan.has_out_parameters &&
+        (count < signature.required || std::strchr(plan.overload.roles, 'o')))
         return false;
     // A result by reference may refer to a default argument, which only the general path copies in
     // time.
-    return !plan.result.is_reference && plan.result.way != Way::Pointer;
+    return !plan.result.is_reference && plan.result.path != FastPath::Pointer;
 }
 
 /// Makes a call whose number of arguments no plan accepts.
@@ -140,7 +144,7 @@ int run_best(lua_State* L, Member& member, const Box* self, Plan*, int height) {
 
 int call_unplanned(lua_State* L, Member& member, const Box* self, int height) {
     const Call call(L, *member.vm, member.name.c_str());
-    tidy(call);
+    clean_up(call);
     if (height >= int(planned_heights))
         return call_general(L, member);
     if (member.entries.empty()) {
@@ -163,32 +167,32 @@ int call_unplanned(lua_State* L, Member& member, const Box* self, int height) {
     return entry.run(L, member, self, entry.plan, height);
 }
 
-Passage passage_of(const Call& call, const Shape& shape) {
-    Passage passage{Way::General, shape.kind_};
-    passage.shape = &shape;
+Marshalling marshalling_of(const Call& call, const Shape& shape) {
+    Marshalling marshalling{FastPath::General, shape.kind_};
+    marshalling.shape = &shape;
     const bool points = is_raw_pointer(shape);
     const Shape& record = points ? *shape.element() : shape;
     if (shape.kind_ <= Kind::F64 || shape.kind_ == Kind::Enum) {
-        passage.way = Way::Number;
+        marshalling.path = FastPath::Number;
     } else if (shape.kind_ == Kind::String && !shape.can(Shape::Wide)) {
-        passage.way = shape.cpp_id == cpp_id<std::string> ? Way::String : Way::Text;
+        marshalling.path = shape.cpp_id == cpp_id<std::string> ? FastPath::String : FastPath::Text;
     } else if (is_plain_variant(shape)) {
-        passage.way = Way::Variant;
+        marshalling.path = FastPath::Variant;
     } else if (shape.kind_ >= Kind::Vector && shape.kind_ <= Kind::Map) {
-        passage.way = Way::Container;
-        passage.cls = &class_of(call, shape);
+        marshalling.path = FastPath::Container;
+        marshalling.cls = &class_of(call, shape);
     } else if (Class* const cls =
                    shape.kind_ == Kind::Struct ? find_record(call.vm, shape) : nullptr;
-               cls && cls->is_vector() && fits_argument_room(*cls->shape)) {
-        passage.way = Way::Floats;
-        passage.cls = cls;
+               cls && cls->is_vector() && fits_argument_storage(*cls->shape)) {
+        marshalling.path = FastPath::Floats;
+        marshalling.cls = cls;
     } else if (record.kind_ == Kind::Struct && find_record(call.vm, record) &&
                !class_of(call, record).is_value()) {
-        passage.way = points ? Way::Pointer : Way::Object;
-        passage.cls = &class_of(call, record);
-        passage.is_const = points && shape.can(Shape::ConstTarget);
+        marshalling.path = points ? FastPath::Pointer : FastPath::Object;
+        marshalling.cls = &class_of(call, record);
+        marshalling.is_const = points && shape.can(Shape::ConstTarget);
     }
-    return passage;
+    return marshalling;
 }
 
 int call_new(lua_State* L, Member& member, int height) {

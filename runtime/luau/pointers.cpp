@@ -25,7 +25,7 @@ Ref read_fields(const Call& call, int index, Class& cls) {
         if (!name)
             return bool(refuse(call, "its keys must be the names of fields, but one is a ",
                                name_at(call, key)));
-        const Member* const member = cls.by_name.find(number_of(name));
+        const Member* const member = cls.by_name.find(address_bits(name));
         if (!member || !member->field)
             return bool(refuse(call, "it has no field '", name, "'"));
         const Property& property = *member->property;
@@ -75,15 +75,16 @@ Ref read_implementation(const Call& call, int index, Class& cls) {
 
 /// Returns the box of the pointer through which this box finds its object, if there is one.
 const Box* holder_of(const Box& box) {
-    const Box* const holder = box.reach() == Reach::Target         ? as_view(box)->parent
-                              : is_pointer(box.cls().shape->kind_) ? &box
-                                                                   : nullptr;
+    const Box* const holder = box.addressing() == Addressing::Target ? as_view(box)->parent
+                              : is_pointer(box.cls().shape->kind_)   ? &box
+                                                                     : nullptr;
     // A script owns the pointer that it has taken out of a container.
     const View* const view = holder ? as_view(*holder) : nullptr;
-    return view && view->is_element && view->reach() == Reach::Offset ? view->parent : holder;
+    return view && view->is_element && view->addressing() == Addressing::Offset ? view->parent
+                                                                                : holder;
 }
 
-Ref unheld(const Call& call) {
+Ref refuse_unowned(const Call& call) {
     return refuse(call, "no smart pointer or handle holds this object; get one from a function "
                         "that returns such a pointer");
 }
@@ -98,7 +99,7 @@ bool consume(const Call& call, const Box& box) {
 
 /// Returns whether the script may give away the unique pointer in `holder`.
 bool may_give_up(const Call& call, const Box& holder) {
-    if (holder.reach() != Reach::Owned)
+    if (holder.addressing() != Addressing::Owned)
         return bool(
             refuse(call, "it cannot be moved out of the property or the element that owns it"));
     if (!may_change(call, locate(call, holder), Edit::GiveUp))
@@ -120,7 +121,8 @@ bool can_take_over(const Shape& pointer, const Shape& holder, Ref object) {
 /// Makes `pointer` share or take over the object of another smart pointer.
 Ref convert_holder(const Call& call, Ref pointer, const Box& holder, Ref object) {
     const Ref owner = locate(call, holder);
-    const bool gives_up = holder.reach() == Reach::Owned && pointer_shape(pointer.shape()).adopt &&
+    const bool gives_up = holder.addressing() == Addressing::Owned &&
+                          pointer_shape(pointer.shape()).adopt &&
                           owner.shape().ownership() == Ownership::Unique;
     if (gives_up && call.is_trial && can_take_over(pointer.shape(), owner.shape(), object))
         return pointer;
@@ -145,7 +147,7 @@ Ref move_into(const Call& call, int index, Ref pointer) {
                             "returns such a pointer");
     if (call.vm.has_kept && script::is_kept(object.data()))
         return refuse(call, "C++ has kept a pointer to it, which a move would leave behind");
-    for (const Frame* frame = call.vm.frames; frame; frame = frame->outer) {
+    for (const CallFrame* frame = call.vm.frames; frame; frame = frame->outer) {
         if (any_box(*frame, [&](const Box& it) { return owned_root_of(it) == &box; }))
             return refuse(call, "C++ is calling this script, and is using the object");
     }
@@ -165,16 +167,16 @@ Ref move_into(const Call& call, int index, Ref pointer) {
     keep_moved(call, index, moved);
     untag(call, index);
     note_ending(call.L, box);
-    box.set(Reach::Gone);
+    box.set(Addressing::Expired);
     return pointer;
 }
 
 Ref own_implementation(const Call& call, int index, Class& cls, Ref pointer) {
-    if (has_slip(call, index, cls))
+    if (has_misspelt_override(call, index, cls))
         return {};
     if (call.is_trial)
         return pointer;
-    const int reference = keep(call, index);
+    const int reference = new_reference(call, index);
     Anchor& anchor = make_implementation(call, index, cls);
     anchor.reference = reference;
     void* const object = anchor.object.data();
@@ -194,7 +196,7 @@ Ref read_pointed_value(const Call& call, int index, const Shape& pointer, Class&
     }
     if (!lua_istable(call.L, index))
         return mismatch(call, index);
-    if (!pointer.can(Shape::ConstTarget) && call.given)
+    if (!pointer.can(Shape::ConstTarget) && call.container_marks)
         return refuse(call, "a table is only a copy, so a list of pointers could not change it");
     if (!pointer.can(Shape::ConstTarget) && lua_getreadonly(call.L, index))
         return refuse(call, "it is read-only");
@@ -212,8 +214,8 @@ Ref read_target(const Call& call, int index, const Shape& pointer, Class& cls, U
         is_table ? read_implementation(call, index, cls) : read_object(call, index, cls);
     if (object && object.is_const() && !pointer.can(Shape::ConstTarget))
         return refuse(call, "it is read-only");
-    if (object && call.given && pointer.ownership() == Ownership::Borrowed)
-        keep_given(call, index, pointer, is_table ? object : locate(call, *box_at(call, index)));
+    if (object && call.container_marks && pointer.ownership() == Ownership::Borrowed)
+        mark_element(call, index, pointer, is_table ? object : locate(call, *box_at(call, index)));
     return object;
 }
 
@@ -233,8 +235,8 @@ Ref read_record(const Call& call, int index, const Shape& shape) {
         return object;
     }
     const Ref object = read_object(call, index, cls);
-    if (object && call.given && may_copy_pointers(call.vm, &shape))
-        keep_given(call, index, shape, {});
+    if (object && call.container_marks && may_copy_pointers(call.vm, &shape))
+        mark_element(call, index, shape, {});
     return object;
 }
 
@@ -251,7 +253,8 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
         return {};
     if (is_unique && takes_over && !may_give_up(call, *holder))
         return {};
-    if (holder && holder->cls().shape->cpp_id == shape.cpp_id && holder->reach() == Reach::Owned) {
+    if (holder && holder->cls().shape->cpp_id == shape.cpp_id &&
+        holder->addressing() == Addressing::Owned) {
         // A unique pointer is not emptied until the call is sure to be made.
         const Ref same(holder->address(), shape);
         if (shape.can(Shape::CopyConstructible))
@@ -279,15 +282,15 @@ Ref read_pointer(const Call& call, int index, const Shape& shape, Use use) {
     const Ref object = read_target(call, index, shape, cls, use);
     if (!object)
         return {};
-    if (box && !holder && box->reach() == Reach::Owned && shape.ownership() == Ownership::Unique &&
-        operations.adopt && !call.is_only_shown)
+    if (box && !holder && box->addressing() == Addressing::Owned &&
+        shape.ownership() == Ownership::Unique && operations.adopt && !call.is_const_reference)
         return move_into(call, index, pointer);
     if (!operations.bind)
-        return holder ? convert_holder(call, pointer, *holder, object) : unheld(call);
+        return holder ? convert_holder(call, pointer, *holder, object) : refuse_unowned(call);
     // A reference-counting pointer would delete an object that is stored inside a userdata.
     const bool is_borrowed = shape.ownership() == Ownership::Borrowed;
-    if (!is_borrowed && !holder && (!box || box->reach() != Reach::Borrowed))
-        return unheld(call);
+    if (!is_borrowed && !holder && (!box || box->addressing() != Addressing::Borrowed))
+        return refuse_unowned(call);
     if (box && use >= Use::Stored && is_borrowed && !may_be_stored(call, *box, use == Use::Result))
         return {};
     if (use == Use::Stored && cls.counting.retain)

@@ -12,15 +12,15 @@ namespace {
 
 MIRRORC_OUT_OF_LINE void plan_property(lua_State* L, Member& member) {
     const Call call(L, *member.vm, member.name.c_str());
-    member.passage = passage_of(call, *member.property->shape);
-    member.passage.is_const = member.field->access != Field::Mutable;
+    member.marshalling = marshalling_of(call, *member.property->shape);
+    member.marshalling.is_const = member.field->access != Field::Mutable;
 }
 
 /// Returns the address of the property, or null if the general path must be used.
 MIRRORC_INLINE char* find_property(lua_State* L, Member& member, const Box& box) {
     if (!member.place)
         return nullptr;
-    if (!MIRRORC_LIKELY(member.passage.shape))
+    if (!MIRRORC_LIKELY(member.marshalling.shape))
         plan_property(L, member);
     char* const object = find_value(box);
     return object ? object + *member.place : nullptr;
@@ -31,9 +31,9 @@ MIRRORC_INLINE char* find_property(lua_State* L, Member& member, const Box& box)
 MIRRORC_OUT_OF_LINE void push_first_view(lua_State* L, Member& member, const MemberName& name,
                                          char* place) {
     const Call call(L, *member.vm, member.name.c_str());
-    Class& cls = *member.passage.cls;
+    Class& cls = *member.marshalling.cls;
     View& view = push_new_view(call, cls, ref_to(place, *cls.shape, name.is_const),
-                               {1, Reach::Offset, name.offset, 0, false, &member});
+                               {1, Addressing::Offset, name.offset, 0, false, &member});
     // A member of a script-owned object cannot move, so its view gets the class's tag until `untag`
     // is called. That must find every such view, and only a 64-bit key is sure to be unique.
     const bool stays = name.parent.cls().tag > 0 && lua_userdatatag(L, 1) == name.parent.cls().tag;
@@ -51,15 +51,15 @@ MIRRORC_OUT_OF_LINE void push_first_view(lua_State* L, Member& member, const Mem
 
 /// Pushes nil for a null pointer, or the box that scripts already have for its target. Otherwise it
 /// pushes nothing and returns false.
-MIRRORC_OUT_OF_LINE bool give_known_target(lua_State* L, const Member& member, const char* place) {
-    Class& cls = *member.passage.cls;
+MIRRORC_OUT_OF_LINE bool push_known_pointee(lua_State* L, const Member& member, const char* place) {
+    Class& cls = *member.marshalling.cls;
     void* const object = load<void*>(place);
     if (!object) {
         lua_pushnil(L);
         return true;
     }
-    const bool is_const = (member.passage.shape->traits_ & Shape::ConstTarget) != 0;
-    return is_just(cls, object) &&
+    const bool is_const = (member.marshalling.shape->traits_ & Shape::ConstTarget) != 0;
+    return is_exactly(cls, object) &&
            push_known_object(Call(L, *member.vm, ""), cls, ref_to(object, *cls.shape, is_const));
 }
 
@@ -85,7 +85,8 @@ MIRRORC_INLINE bool assign_object(lua_State* L, const Class& cls, char* place) {
 /// must be used.
 char* find_accessors_object(const Member& member, const Box& box) {
     const State& vm = *member.vm;
-    const bool suits = member.accessor_offset && !vm.frames && !vm.is_untidy && !is_delicate(box);
+    const bool suits =
+        member.accessor_offset && !vm.frames && !vm.needs_clean_up && !needs_general_path(box);
     char* const whole = suits ? find_value(box) : nullptr;
     return whole ? whole + *member.accessor_offset : nullptr;
 }
@@ -105,10 +106,10 @@ MIRRORC_OUT_OF_LINE int get_through_getter(lua_State* L, Member& member, const B
     if (!object || !member.property->read_)
         return get_general(L, member);
     const Shape& shape = *member.property->shape;
-    ArgumentRoom number;
+    ArgumentStorage number;
     const auto keep = [&](const void* value) { detail::copy_plain(&number, value, shape.size_); };
     call_accessor(L, member, box, [&] { member.property->read_(object, keep); });
-    give_number(L, *member.vm, shape.kind_, shape, &number);
+    push_plain_number(L, *member.vm, shape.kind_, shape, &number);
     return 1;
 }
 
@@ -118,7 +119,7 @@ MIRRORC_OUT_OF_LINE bool set_through_setter(lua_State* L, const Member& member, 
         box.is(Box::Constant) || member.vm->has_kept)
         return false;
     const Shape& shape = *member.property->shape;
-    ArgumentRoom number;
+    ArgumentStorage number;
     if (!take_number(L, 3, shape.kind_, shape, &number))
         return false;
     call_accessor(L, member, box, [&] { member.property->write_(object, &number); });
@@ -155,15 +156,15 @@ bool assign(const Call& call, Member& member, Ref self) {
         return false;
     // A setter may well keep the old value alive.
     if (owner && !property.write_)
-        let_go(call, member_in(owner, property));
+        prepare_to_destroy(call, member_in(owner, property));
     Result<> done;
     const bool has_returned = attempt(&call.vm, [&] {
         const Calling calling(call.vm, nullptr, &box);
         done = property.set(self, stored.value);
     });
     follow_moves(call, 3);
-    name_heir(call, 1);
-    keep_passed(call, 3, shape, stored.given, {1, &property});
+    assign_new_owner(call, 1);
+    keep_passed(call, 3, shape, stored.container_marks, {1, &property});
     if (!has_returned)
         call.raise();
     return succeeds(call, [&] { return done; });
@@ -173,34 +174,35 @@ bool assign(const Call& call, Member& member, Ref self) {
 
 int get_member(lua_State* L, Member& member, const Box& box) {
     char* const place = find_property(L, member, box);
-    const Passage& passage = member.passage;
-    switch (place ? passage.way : Way::General) {
-    case Way::Number:
-        give_number(L, *member.vm, passage.kind, *passage.shape, place);
+    const Marshalling& marshalling = member.marshalling;
+    switch (place ? marshalling.path : FastPath::General) {
+    case FastPath::Number:
+        push_plain_number(L, *member.vm, marshalling.kind, *marshalling.shape, place);
         return 1;
-    case Way::Floats:
-        give_vector(L, *passage.cls, place);
+    case FastPath::Floats:
+        push_vector(L, *marshalling.cls, place);
         return 1;
-    case Way::String:
-        give_text(L, *reinterpret_cast<const std::string*>(place));
+    case FastPath::String:
+        push_text(L, *reinterpret_cast<const std::string*>(place));
         return 1;
-    case Way::Object:
+    case FastPath::Object:
         if (const Component* const whole = as_component(box); whole && !whole->keeps_world) {
             push_component_member(L, *whole, member);
             return 1;
         }
         [[fallthrough]];
-    case Way::Container: {
-        const MemberName name{box, *member.place, *passage.cls,
-                              passage.is_const || box.is(Box::Constant)};
+    case FastPath::Container: {
+        const MemberName name{box, *member.place, *marshalling.cls,
+                              marshalling.is_const || box.is(Box::Constant)};
         if (!MIRRORC_LIKELY(name.names(name.key().push_above_table(L, *member.vm))))
             push_first_view(L, member, name, place);
         return 1;
     }
-    case Way::Variant:
-        return give_alternative(L, *member.vm, *passage.shape, place) ? 1 : get_general(L, member);
-    case Way::Pointer:
-        return give_known_target(L, member, place) ? 1 : get_general(L, member);
+    case FastPath::Variant:
+        return push_alternative(L, *member.vm, *marshalling.shape, place) ? 1
+                                                                          : get_general(L, member);
+    case FastPath::Pointer:
+        return push_known_pointee(L, member, place) ? 1 : get_general(L, member);
     default:
         return member.accessor_offset ? get_through_getter(L, member, box) : get_general(L, member);
     }
@@ -230,20 +232,20 @@ int get_general(lua_State* L, Member& member) {
 
 int set_member(lua_State* L, Member& member, const Box& box) {
     char* const place = find_property(L, member, box);
-    const Passage& passage = member.passage;
+    const Marshalling& marshalling = member.marshalling;
     bool is_done = false;
-    if (MIRRORC_LIKELY(place && !passage.is_const && !box.is(Box::Constant))) {
-        if (passage.way == Way::Number)
-            is_done = take_number(L, 3, passage.kind, *passage.shape, place);
-        else if (passage.way == Way::Floats)
-            is_done =
-                passage.shape->can(Shape::CopyAssignable) && take_vector(L, 3, *passage.cls, place);
-        else if (passage.way == Way::Object)
-            is_done = assign_object(L, *passage.cls, place);
-        else if (passage.way == Way::String)
+    if (MIRRORC_LIKELY(place && !marshalling.is_const && !box.is(Box::Constant))) {
+        if (marshalling.path == FastPath::Number)
+            is_done = take_number(L, 3, marshalling.kind, *marshalling.shape, place);
+        else if (marshalling.path == FastPath::Floats)
+            is_done = marshalling.shape->can(Shape::CopyAssignable) &&
+                      take_vector(L, 3, *marshalling.cls, place);
+        else if (marshalling.path == FastPath::Object)
+            is_done = assign_object(L, *marshalling.cls, place);
+        else if (marshalling.path == FastPath::String)
             is_done = assign_string(L, *member.vm, *reinterpret_cast<std::string*>(place));
-        else if (passage.way == Way::Variant && !member.vm->is_called_back())
-            is_done = take_alternative(L, *member.vm, 3, *passage.shape, place);
+        else if (marshalling.path == FastPath::Variant && !member.vm->is_called_back())
+            is_done = take_alternative(L, *member.vm, 3, *marshalling.shape, place);
     } else if (member.accessor_offset) {
         is_done = set_through_setter(L, member, box);
     }

@@ -59,24 +59,24 @@ void report(State& vm, const std::string& message) {
 
 std::optional<std::string> call_protected(State& vm, Request& request, int arguments, int results) {
     lua_State* const L = vm.thread;
-    const std::size_t noted = vm.record.text.size();
-    const std::size_t mark = vm.temporary_count;
+    const std::size_t noted = vm.callback_log.text.size();
+    const std::size_t first_temporary = vm.temporary_count;
     request.frame = vm.frames;
     request.first_loan = vm.loans.size();
-    request.marks_end = mark;
+    request.marks_end = first_temporary;
     request.outer = std::exchange(vm.running, &request);
     const int status = lua_pcall(L, arguments, results, 0);
     vm.running = request.outer;
 
     if (vm.loans.size() > request.first_loan)
         end_loans(vm, request.first_loan);
-    if (vm.record.is_on)
-        end_notes(vm, noted);
+    if (vm.callback_log.is_on)
+        truncate_callback_log(vm, noted);
     std::optional<std::string> error;
     if (!MIRRORC_LIKELY(status == LUA_OK))
         error = pop_error(L, vm);
-    if (vm.temporary_count != mark)
-        drop_temporaries(vm, mark);
+    if (vm.temporary_count != first_temporary)
+        drop_temporaries(vm, first_temporary);
     return error;
 }
 
@@ -94,17 +94,17 @@ std::optional<std::string> protect(State& vm, Work work, Request& request) {
 }
 
 void call_script(const Call& call, const char* title, int arguments, int results) {
-    if (call.vm.record.is_on) {
+    if (call.vm.callback_log.is_on) {
         lua_rawcheckstack(call.L, 2);
         const char* const place = push_place(call.L, -1 - arguments);
-        guarded(call, [&] { note_callback(call.vm, title, place); });
+        guarded(call, [&] { log_callback(call.vm, title, place); });
         lua_pop(call.L, 1);
     }
     call.vm.running->marks_end = call.vm.temporary_count;
     lua_call(call.L, arguments, results);
 }
 
-int keep(const Call& call, int index) {
+int new_reference(const Call& call, int index) {
     for (; !call.vm.dropped.empty(); call.vm.dropped.pop_back())
         lua_unref(call.L, call.vm.dropped.back());
     return lua_ref(call.L, index);

@@ -25,7 +25,7 @@ void push_record(const Call& call, Ref value, const Place& place) {
                             : push_owned(call, value, place.frozen);
     }
     if (cls.is_vector())
-        return give_vector(call.L, cls, value.data());
+        return push_vector(call.L, cls, value.data());
     lua_createtable(call.L, 0, int(cls.binding->fields.size()));
     for (const Member& member : cls.members) {
         if (!member.field || member.is_alias)
@@ -33,8 +33,8 @@ void push_record(const Call& call, Ref value, const Place& place) {
         const Shape& shape = *member.property->shape;
         lua_getref(call.L, member.key_reference);
         if (member.place && is_number(shape.kind_))
-            give_number(call.L, call.vm, shape.kind_, shape,
-                        member_in(value, *member.property).data());
+            push_plain_number(call.L, call.vm, shape.kind_, shape,
+                              member_in(value, *member.property).data());
         else
             push_property(call, value, member, copy_from(place));
         lua_rawset(call.L, -3);
@@ -71,7 +71,7 @@ void push_part(const Call& call, Ref whole, std::size_t index, const Place& plac
     if (!place.parent)
         return push(call, part, place);
     push_view(call, class_of(call, whole.shape()), whole, place);
-    push(call, part, {lua_gettop(call.L), Reach::Index, index});
+    push(call, part, {lua_gettop(call.L), Addressing::Index, index});
     lua_remove(call.L, -2);
 }
 
@@ -121,7 +121,7 @@ void push_pointer(const Call& call, Ref pointer, const Place& place) {
     const bool is_unique = is_object && !is_shared && !class_of(call, seen.shape()).is_value();
     if (is_unique && place.parent) {
         const Box* const known = push_known_object(call, class_of(call, seen.shape()), seen);
-        if (known && known->reach() == Reach::Target)
+        if (known && known->addressing() == Addressing::Target)
             return;
         lua_pop(call.L, known ? 1 : 0);
     }
@@ -131,7 +131,7 @@ void push_pointer(const Call& call, Ref pointer, const Place& place) {
     // If scripts cannot see the target's class, they can only pass the pointer back.
     if (!seen)
         return;
-    push(call, seen, {lua_gettop(call.L), Reach::Target});
+    push(call, seen, {lua_gettop(call.L), Addressing::Target});
     lua_remove(call.L, -2);
     if (is_shared)
         note_target(call, pointer, seen);
@@ -148,7 +148,7 @@ void push(const Call& call, Ref value, const Place& place) {
     case Kind::String: {
         std::string_view text;
         guarded(call, [&] { text = detail::read_text(value.shape(), value.data(), call.vm.text); });
-        return give_text(L, text);
+        return push_text(L, text);
     }
     case Kind::Struct:
         return push_record(call, value, place);
@@ -211,7 +211,7 @@ void push_property(const Call& call, Ref object, const Member& member, const Pla
     must(call, [&] { return found = property.ref(object); });
     const auto offset = static_cast<char*>(found->data()) - static_cast<char*>(object.data());
     push(call, member.field->access == Field::Mutable ? *found : found->as_const(),
-         {place.parent, Reach::Offset, std::size_t(offset), 0, place.frozen, &member});
+         {place.parent, Addressing::Offset, std::size_t(offset), 0, place.frozen, &member});
 }
 
 } // namespace mirrorc::luau::binder

@@ -75,7 +75,7 @@ int iterate_range(lua_State* L) {
     const Call call(L, upvalue<State>(L), "for");
     const Ref container = called_range(call);
     if (range_of(container).at) {
-        push(call, container, {1, Reach::Offset});
+        push(call, container, {1, Addressing::Offset});
         lua_replace(L, 1);
         call.finish(0);
         return iterate_container(L);

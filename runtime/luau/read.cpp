@@ -26,8 +26,8 @@ Ref read_string(const Call& call, int index, const Shape& shape) {
         guarded(call,
                 [&] { whole = detail::write_whole_text(shape, made.data(), {text, size}, room); });
     }
-    if (call.given && shape.can(Shape::View))
-        keep_given(call, index, shape, Ref(static_cast<const void*>(text), shape_of<char>()));
+    if (call.container_marks && shape.can(Shape::View))
+        mark_element(call, index, shape, Ref(static_cast<const void*>(text), shape_of<char>()));
     if (whole || !made)
         return made;
     return refuse(call, is_wide ? "the text is not UTF-8" : "the text is too long",
@@ -93,14 +93,14 @@ Ref read_keyed(const Call& call, int index, Ref made, Use use) {
                succeeds(call, [&] { return made.insert(key, is_set ? Ref() : value); });
     };
     const bool keeps = may_point_to_temporary(call.vm, &shape);
-    const auto add_and_tidy = [&](int key_index, int value_index) {
+    const auto add_and_finish = [&](int key_index, int value_index) {
         const Call entry(call.L, call.vm, call.name);
         const bool added = add(key_index, value_index);
         if (!keeps)
             entry.finish(0);
         return added;
     };
-    return each_entry(call, index, add_and_tidy) ? made : Ref();
+    return each_entry(call, index, add_and_finish) ? made : Ref();
 }
 
 Ref read_pair(const Call& call, int index, Ref made, Use use) {
@@ -149,8 +149,9 @@ Ref read_converted(const Call& call, int index, const Shape& shape, Use use) {
 Ref read_container(const Call& call, int index, const Shape& shape, Use use) {
     if (const Box* box = box_at(call, index); box && is_container(box->cls().shape->kind_)) {
         const Ref viewed = locate(call, *box);
-        if (viewed && viewed.shape().cpp_id == shape.cpp_id && call.given && call.vm.has_kept)
-            keep_given(call, index, shape, {});
+        if (viewed && viewed.shape().cpp_id == shape.cpp_id && call.container_marks &&
+            call.vm.has_kept)
+            mark_element(call, index, shape, {});
         if (!viewed || viewed.shape().cpp_id == shape.cpp_id)
             return viewed;
         push_elements(call, index, viewed);
@@ -252,9 +253,10 @@ Stored read_stored(const Call& outer, int index, const Shape& shape, Use use) {
     }
     Call call = outer;
     if (may_point(&shape) || may_copy_pointers(call.vm, &shape))
-        call.given = begin_given(call);
+        call.container_marks = begin_container_marks(call);
     const Ref value = read_copy(call, index, shape, use);
-    return {value, value && call.given ? end_given(call, value, false) : nullptr};
+    return {value,
+            value && call.container_marks ? end_container_marks(call, value, false) : nullptr};
 }
 
 } // namespace mirrorc::luau::binder

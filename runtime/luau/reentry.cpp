@@ -12,7 +12,7 @@ namespace {
 
 /// Returns the call from C++ that this frame's function has made, or null if it uses Luau's own
 /// API.
-const Request* request_from(const State& vm, const Frame& frame) {
+const Request* request_from(const State& vm, const CallFrame& frame) {
     const Request* found = nullptr;
     for (const Request* request = vm.running; request; request = request->outer)
         found = request->frame == &frame ? request : found;
@@ -21,7 +21,7 @@ const Request* request_from(const State& vm, const Frame& frame) {
 
 /// Returns false if the frame's function is `ScriptReentrant`, or if the running script is a hook
 /// on it.
-bool may_be_disturbed(const State& vm, const Frame& frame) {
+bool may_be_disturbed(const State& vm, const CallFrame& frame) {
     if (!frame.overload)
         return true;
     const Request* const request = request_from(vm, frame);
@@ -63,15 +63,15 @@ bool takes_callback(const Signature& signature) {
     });
 }
 
-bool is_visiting(const State& vm, const Frame& frame, Ref object) {
+bool is_visiting(const State& vm, const CallFrame& frame, Ref object) {
     return frame.self && frame.overload && takes_callback(*frame.overload->signature) &&
-           lies_in(find_value(*frame.self), object.data(), object.shape().size()) &&
+           is_in_range(find_value(*frame.self), object.data(), object.shape().size()) &&
            may_be_disturbed(vm, frame);
 }
 
 } // namespace
 
-bool may_be_walked(const Call& call, Ref container) {
+bool may_be_iterated(const Call& call, Ref container) {
     const bool can_grow = container.kind() == Kind::Vector || is_keyed(container);
     if (!can_grow || call.is_reentrant || is_offered(call.vm, container))
         return false;
@@ -81,9 +81,9 @@ bool may_be_walked(const Call& call, Ref container) {
 
     const auto has_it = [&](const Box& box) {
         return box.cls().binding &&
-               lies_in(container.data(), find_value(box), box.cls().shape->size_);
+               is_in_range(container.data(), find_value(box), box.cls().shape->size_);
     };
-    for (const Frame* frame = call.vm.frames; frame; frame = frame->outer) {
+    for (const CallFrame* frame = call.vm.frames; frame; frame = frame->outer) {
         if (any_box(*frame, has_it) && may_be_disturbed(call.vm, *frame) &&
             !(is_object(element) && passes_object(request_from(call.vm, *frame))))
             return true;
@@ -97,7 +97,7 @@ void check_reentry(const Call& call, Ref object) {
         return;
     bool is_vouched_for = true;
     bool is_refused = false;
-    for (const Frame* frame = call.vm.frames; frame; frame = frame->outer) {
+    for (const CallFrame* frame = call.vm.frames; frame; frame = frame->outer) {
         is_vouched_for = is_vouched_for && frame->overload && frame->overload->is_reentrant;
         is_refused = is_refused || is_visiting(call.vm, *frame, object);
     }

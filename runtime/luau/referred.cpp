@@ -16,7 +16,7 @@ namespace {
 /// box's value.
 bool push_part_of(const Call& call, int index, const Box& box, const char* whole, Ref value) {
     const Shape& shape = *box.cls().shape;
-    if (!whole || !lies_in(value.data(), whole, shape.size_))
+    if (!whole || !is_in_range(value.data(), whole, shape.size_))
         return false;
     bool may_change_type = false;
     if (box.cls().holds_variant)
@@ -26,7 +26,8 @@ bool push_part_of(const Call& call, int index, const Box& box, const char* whole
     if (value.shape().cpp_id == shape.cpp_id && value.is_const() == box.is(Box::Constant))
         lua_pushvalue(call.L, index);
     else
-        push(call, value, {index, Reach::Offset, number_of(value.data()) - number_of(whole)});
+        push(call, value,
+             {index, Addressing::Offset, address_bits(value.data()) - address_bits(whole)});
     return true;
 }
 
@@ -47,7 +48,7 @@ void push_found(const Call& call, const script::Location& found, Ref holder, con
     if (found.key)
         push_mapped(call, container, found.key.as_const(), *holder.find(found.key));
     else
-        push(call, part_at(holder, found.index), {container, Reach::Index, found.index});
+        push(call, part_at(holder, found.index), {container, Addressing::Index, found.index});
 }
 
 /// If the box at `index` contains `value` or owns it through a property, pushes it as a view.
@@ -65,10 +66,10 @@ bool push_held(const Call& call, int index, Ref value) {
         return false;
 
     const int top = lua_gettop(L);
-    const std::size_t offset = number_of(found.holder.data()) - number_of(whole);
+    const std::size_t offset = address_bits(found.holder.data()) - address_bits(whole);
     // A `const` method may return a pointer to non-const, and the other way round.
     push_found(call, found, ref_to(found.holder.data(), found.holder.shape(), value.is_const()),
-               {index, Reach::Offset, offset, 0, false, property_at(box->cls(), offset)});
+               {index, Addressing::Offset, offset, 0, false, property_at(box->cls(), offset)});
     const Box* const part = box_at(call, -1);
     const bool is_pushed =
         part && push_part_of(call, lua_gettop(L), *part, find_value(*part), value);
@@ -87,9 +88,9 @@ bool push_inside_any(const Call& call, Ref value, int last) {
 }
 
 /// Returns whether the value is inside a converted argument, which is destroyed when the call ends.
-bool lies_in_temporary(const Call& call, Ref value) {
+bool is_in_temporary(const Call& call, Ref value) {
     const auto has_it = [&](const script::Block& it) { return it.holds(value.data()); };
-    for (std::size_t at = call.mark; at < call.vm.temporary_count; ++at) {
+    for (std::size_t at = call.first_temporary; at < call.vm.temporary_count; ++at) {
         const Ref held = call.vm.temporaries[at].ref();
         const Kind kind = held.shape().kind_;
         if (kind >= Kind::Struct && kind < Kind::Function && !held.shape().can(Shape::Plain) &&
@@ -114,7 +115,7 @@ bool push_known_as_constant(const Call& call, Class& cls, Ref object) {
     const Box* const known = push_known_object(call, cls, Ref(object.data(), object.shape()));
     if (!known)
         return false;
-    push_view(call, cls, object, {lua_gettop(call.L), Reach::Offset});
+    push_view(call, cls, object, {lua_gettop(call.L), Addressing::Offset});
     lua_remove(call.L, -2);
     return true;
 }
@@ -141,22 +142,23 @@ void push_referred_object(const Call& call, Class& cls, Ref object, int owner, i
     const bool is_new = !box;
     if (is_new) {
         lua_rawcheckstack(call.L, LUA_MINSTACK);
-        if (push_inside_any(call, object, last) || (call.vm.given && push_given(call, object)))
+        if (push_inside_any(call, object, last) ||
+            (call.vm.container_marks && push_marked_element(call, object)))
             return;
         if (push_held_by_any(call, object, last))
             return note_object(call, lua_gettop(call.L));
         if (push_in_world(call, object, last))
             return;
-        if (lies_in_temporary(call, object))
+        if (is_in_temporary(call, object))
             return push(call, object, frozen_copy);
         if (object.is_const() && push_known_as_constant(call, cls, object))
             return;
-        box = &push_new_lent(call, cls, object);
+        box = &push_new_borrowed(call, cls, object);
     }
-    if (box->reach() != Reach::Borrowed || static_cast<Lent*>(box)->is_hosts)
+    if (box->addressing() != Addressing::Borrowed || static_cast<BorrowedBox*>(box)->is_host_owned)
         return;
     if (const int source = source_among(call, owner, last))
-        note_source(call, static_cast<Lent&>(*box), source, is_new);
+        note_source(call, static_cast<BorrowedBox&>(*box), source, is_new);
 }
 
 void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int last) {
@@ -165,7 +167,7 @@ void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int 
     Class* const cls = seen ? &class_of(call, seen.shape()) : nullptr;
     const bool copies = !is_pointer && value.is_const() &&
                         value.shape().can(Shape::CopyConstructible) &&
-                        !(seen && (seen.type()->is(Type::Polymorphic) || cls->holds_event));
+                        !(seen && (seen.type()->is(Type::Polymorphic) || cls->contains_event));
     if (cls && !cls->is_value() && !copies)
         return push_referred_object(call, *cls, value, owner, last);
 
@@ -179,11 +181,11 @@ void push_referred(const Call& call, Ref value, bool is_pointer, int owner, int 
     if (!copies && is_viewed && push_in_world(call, value, last))
         return;
     if (copies || cls)
-        return push(call, value, {0, Reach::Gone, 0, 0, true, nullptr, owner, last});
-    if (call.vm.given && push_given(call, value))
+        return push(call, value, {0, Addressing::Expired, 0, 0, true, nullptr, owner, last});
+    if (call.vm.container_marks && push_marked_element(call, value))
         return;
-    const bool has_owner = owner && box_at(call, owner) && !lies_in_temporary(call, value);
-    push(call, value, has_owner ? Place{owner, Reach::Fixed} : frozen_copy);
+    const bool has_owner = owner && box_at(call, owner) && !is_in_temporary(call, value);
+    push(call, value, has_owner ? Place{owner, Addressing::Fixed} : frozen_copy);
 }
 
 } // namespace mirrorc::luau::binder

@@ -14,7 +14,7 @@ namespace mirrorc::luau::binder {
 namespace {
 
 WrapperKey set_key(const State& vm, const Box* keeper) {
-    return {keeper, number_of(&vm.kept), 0};
+    return {keeper, address_bits(&vm.kept), 0};
 }
 
 /// Pushes the table that roots the object, or nil if that was collected with its keeper.
@@ -38,7 +38,7 @@ void push_set(const Call& call, int keeper) {
     lua_pop(L, 1);
     lua_newtable(L);
     keep_alive(call, keeper, lua_gettop(L));
-    set_key(call.vm, &known_box(L, keeper)).file(call, lua_gettop(L));
+    set_key(call.vm, &known_box(L, keeper)).insert(call, lua_gettop(L));
 }
 
 void unroot(const Call& call, const KeptObject& kept, void* key) {
@@ -54,7 +54,7 @@ void root_table(const Call& call, Anchor& anchor) {
     if (anchor.reference != LUA_NOREF)
         return;
     push_anchored(call.L, anchor);
-    anchor.reference = keep(call, -1);
+    anchor.reference = new_reference(call, -1);
     lua_pop(call.L, 1);
 }
 
@@ -64,7 +64,7 @@ void finish_release(const Call& call, void* key) {
         return;
     const KeptObject kept = *found;
     call.vm.kept.erase(key);
-    if (kept.box->reach() == Reach::Gone)
+    if (kept.box->addressing() == Addressing::Expired)
         end_box(*kept.box);
     else if (const Implementation* const implementation = as_implementation(*kept.box))
         lua_unref(call.L, std::exchange(implementation->anchor->reference, LUA_NOREF));
@@ -143,12 +143,12 @@ void settle_offers(State& vm) {
         void* const key = vm.offered[at];
         const KeptObject* const kept = vm.kept.find(key);
         const bool is_open = kept && is_pointer(kept->box->cls().shape->kind_);
-        if (is_open && address_held(Ref(key, *kept->box->cls().shape)))
+        if (is_open && address_in(Ref(key, *kept->box->cls().shape)))
             continue;
         vm.offered.erase(&vm.offered[at]);
         if (is_open) {
-            vm.awaits_heir = true;
-            script::handed_over(key, vm, &vm.awaits_heir);
+            vm.awaits_new_owner = true;
+            script::handed_over(key, vm, &vm.awaits_new_owner);
         }
     }
 }
@@ -158,30 +158,30 @@ void queue_released(script::Owner& owner, void* object) {
     if (KeptObject* const kept = vm.kept.find(object)) {
         kept->is_released = true;
         vm.released.push_back(object);
-        vm.is_untidy = true;
+        vm.needs_clean_up = true;
     }
 }
 
-void tidy(const Call& call) {
+void clean_up(const Call& call) {
     State& vm = call.vm;
-    if (!vm.is_untidy)
+    if (!vm.needs_clean_up)
         return;
     for (; !vm.dropped.empty(); vm.dropped.pop_back())
         lua_unref(call.L, vm.dropped.back());
-    vm.is_untidy = !vm.released.empty();
+    vm.needs_clean_up = !vm.released.empty();
     // An active function may still use the first pointers that its callback has replaced, so those
     // wait. The later ones cannot, since that function may be the game's main loop.
     constexpr std::size_t most_waiting = 32;
     const std::size_t waiting = vm.frames ? most_waiting : 0;
-    if (vm.released.size() <= waiting || vm.is_tidying || vm.is_collecting)
+    if (vm.released.size() <= waiting || vm.is_cleaning_up || vm.is_collecting)
         return;
     lua_rawcheckstack(call.L, 4);
-    vm.is_tidying = true;
+    vm.is_cleaning_up = true;
     for (std::size_t at = waiting; at < vm.released.size(); ++at)
         finish_release(call, vm.released[at]);
     vm.released.truncate(waiting);
-    vm.is_tidying = false;
-    vm.is_untidy = waiting != 0 || !vm.dropped.empty();
+    vm.is_cleaning_up = false;
+    vm.needs_clean_up = waiting != 0 || !vm.dropped.empty();
 }
 
 void forget_roots(State& vm, Box& box) {

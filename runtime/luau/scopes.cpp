@@ -62,7 +62,7 @@ bool may_be_loading(lua_State* L) {
 
 /// Copies the number, vector or string on top into its scope, where Luau then finds it without a
 /// call.
-void keep_constant(lua_State* L, const Variable& constant) {
+void cache_constant(lua_State* L, const Variable& constant) {
     const std::string_view name = constant.getter.name;
     const std::size_t dot = name.rfind('.');
     push_scope(L, *constant.getter.vm, name.substr(0, dot));
@@ -90,7 +90,7 @@ int read_from_scope(lua_State* L) {
     lua_settop(L, 0);
     call_member(L, variable->getter, nullptr, 0);
     if (variable->is_constant && lua_type(L, -1) <= LUA_TSTRING)
-        keep_constant(L, *variable);
+        cache_constant(L, *variable);
     return 1;
 }
 

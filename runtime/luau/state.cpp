@@ -22,10 +22,10 @@ void close_state(void* data) {
     drop_temporaries(vm, 0);
     vm.spared.clear();
     close_hooks(vm);
-    close_record(vm);
+    close_callback_log(vm);
     vm.records.for_each([](const Class& cls) {
-        if (cls.seat)
-            leave_seat(*cls.seat);
+        if (cls.constructor_cache)
+            release_cache(*cls.constructor_cache);
     });
     close_roots(vm);
     close_worlds(vm);
@@ -156,9 +156,9 @@ State::~State() {
         site.function->hook->detach(site);
 }
 
-void drop_temporaries(State& vm, std::size_t mark) {
+void drop_temporaries(State& vm, std::size_t first_temporary) {
     // The count is decremented last, since a destructor may call a script.
-    for (; vm.temporary_count > mark; --vm.temporary_count)
+    for (; vm.temporary_count > first_temporary; --vm.temporary_count)
         vm.temporaries[vm.temporary_count - 1] = Value();
 }
 

@@ -31,23 +31,23 @@ inline constexpr std::size_t most_planned = 8;
 /// arguments.
 inline constexpr std::size_t planned_heights = most_planned + 2;
 
-struct Given;
+struct ContainerMarks;
 
 /// A planned call's storage for a number, a pointer or a string view.
-union ArgumentRoom {
+union ArgumentStorage {
     double number;
     void* address;
     void* words[2];
 };
 
-/// How to call an overload whose parameters and result each have a `Way`.
+/// How to call an overload whose parameters and result each have a `FastPath`.
 struct Plan {
     Overload overload;
     detail::Thunk thunk = nullptr;
     /// Whether it may keep a pointer that it is passed, or one inside an object that it copies.
     bool may_keep = false;
     /// Whether some parameter is an extra result.
-    bool gives_back = false;
+    bool has_out_parameters = false;
     /// The tag, size and header of the box for a returned object. The tag is zero if the box needs
     /// more set-up than that.
     int result_tag = 0;
@@ -55,16 +55,16 @@ struct Plan {
     Box result_box = {};
     /// This is null unless the method is called on Luau's own `vector`.
     const Class* vector_receiver = nullptr;
-    Passage result = {};
-    Passage parameters[most_planned] = {};
+    Marshalling result = {};
+    Marshalling parameters[most_planned] = {};
     /// Storage for arguments, by position. They keep their buffers from call to call.
     Buffer<std::string> strings = {};
     Buffer<Value> variants = {};
 };
 
 /// An active call from a script to C++.
-struct Frame {
-    const Frame* outer;
+struct CallFrame {
+    const CallFrame* outer;
     /// This is null for a getter or a setter.
     const Overload* overload;
     /// The object called, or null.
@@ -78,7 +78,7 @@ struct Request {
     const void* table = nullptr;
     Request* outer = nullptr;
     /// The script's call during which C++ makes this one, or null.
-    const Frame* frame = nullptr;
+    const CallFrame* frame = nullptr;
     /// The position in `State::loans` of the first loan that expires with this request.
     std::size_t first_loan = 0;
     /// How many temporaries there were when the script began to run.
@@ -91,7 +91,7 @@ struct Request {
     const Pool* pool = nullptr;
     bool is_hook = false;
     /// Whether C++ has destroyed the object of an override during this call.
-    bool is_self_gone = false;
+    bool is_self_destroyed = false;
     /// The containers most recently found safe to resize, so that a loop which fills one searches
     /// it once.
     std::array<const void*, 8> resizable = {};
@@ -124,7 +124,7 @@ struct HookCallback {
 };
 
 /// A hookable function on which this VM has had a hook.
-struct Site : Interceptor {
+struct HookSite : Interceptor {
     State* vm;
     const Method* method;
     const Type* owner;
@@ -138,7 +138,7 @@ struct Site : Interceptor {
 };
 
 struct Hook {
-    Site* site = nullptr;
+    HookSite* site = nullptr;
     double priority = 0;
     HookCallback before = {};
     HookCallback after = {};
@@ -146,13 +146,13 @@ struct Hook {
 };
 
 /// The script functions that C++ is calling. Each has a line, and the innermost comes last.
-struct Record {
+struct CallbackLog {
     bool is_on = false;
     std::string text;
     std::FILE* file = nullptr;
     std::string path;
     /// The log of another VM, if one of its scripts caused this VM's call.
-    const Record* outer = nullptr;
+    const CallbackLog* outer = nullptr;
 };
 
 /// The data behind the metatable of a namespace or a class.
@@ -173,7 +173,7 @@ struct Column {
 };
 
 /// A world whose components a script has used. Once that world is destroyed, the entry is reused.
-struct WorldEntry : Lent {
+struct WorldEntry : BorrowedBox {
     /// How many times the entry has been reused.
     std::uint16_t generation = 0;
     /// The columns, by the address of the class's table.
@@ -194,7 +194,7 @@ struct State : script::Owner {
     bool is_called_back() const { return running || frames; }
 
     /// The innermost call from a script to C++, and from C++ to a script.
-    const Frame* frames = nullptr;
+    const CallFrame* frames = nullptr;
     Request* running = nullptr;
     /// The reference count of this state. It counts the VM, each `Anchor`, and each box with
     /// `NeedsEnding`.
@@ -208,25 +208,25 @@ struct State : script::Owner {
     /// Whether `Link::has` has left a table and its function on the stack of `thread`.
     bool has_pushed_override = false;
     bool is_polling = false;
-    bool is_tidying = false;
+    bool is_cleaning_up = false;
     /// Whether `released` or `dropped` has entries.
-    bool is_untidy = false;
+    bool needs_clean_up = false;
     bool unwinds_by_exception = false;
     /// Whether the runtime has been told of any pointer that C++ may keep.
     bool has_kept = false;
     /// Whether C++ has taken ownership of a kept object, whose new owner is not yet known.
-    bool awaits_heir = false;
+    bool awaits_new_owner = false;
     bool is_closing = false;
     Options options;
     /// The work for the protected call that is starting.
     Work starting = nullptr;
     BaseCall base_call;
     /// The marks of the last container that an active call was given.
-    const Given* given = nullptr;
+    const ContainerMarks* container_marks = nullptr;
     /// Copies of the shared pointers that scripts have dropped while C++ was using their objects.
     Buffer<Value> spared;
     /// The active loans. An entry is null if its box has been collected.
-    Buffer<Lent*> loans;
+    Buffer<BorrowedBox*> loans;
 
     /// The kept objects, by address.
     Lookup<KeptObject> kept;
@@ -275,7 +275,7 @@ struct State : script::Owner {
     std::vector<Entity> entities;
 
     /// The hooked functions, by id.
-    std::map<std::string, Site> sites;
+    std::map<std::string, HookSite> sites;
     /// The hooks, by serial number.
     Lookup<Hook> hooks;
     /// The serial numbers of the hooks that were enabled when each active hooked call began.
@@ -286,7 +286,7 @@ struct State : script::Owner {
     int hooked_calls = 0;
     /// Whether the stack has overflowed, so that no hook runs until the outermost hooked call ends.
     bool hooks_overflowed = false;
-    Record record;
+    CallbackLog callback_log;
 
     // The following members are references into the registry.
     int scopes = LUA_NOREF;
@@ -334,7 +334,7 @@ void drop_use(State& vm);
 inline void drop_reference(State& vm, int& reference) {
     if (vm.thread && reference != LUA_NOREF) {
         vm.dropped.push_back(reference);
-        vm.is_untidy = true;
+        vm.needs_clean_up = true;
     }
     reference = LUA_NOREF;
 }

@@ -74,8 +74,8 @@ void choose_tag(lua_State* L, Class& cls) {
 
     if (cls.needs_destructor)
         lua_setuserdatadtor(L, cls.tag, Destructor<collect>::call);
-    if (cls.seat)
-        cls.seat->tag = cls.tag;
+    if (cls.constructor_cache)
+        cls.constructor_cache->tag = cls.tag;
     register_shortcuts(L, cls);
 }
 
@@ -87,9 +87,9 @@ void untag(const Call& call, int index) {
     lua_setuserdatatag(L, index, call.vm.object_tag);
     lua_rawcheckstack(L, 4);
     for (const Member& member : box.cls().members) {
-        if (member.passage.way != Way::Object)
+        if (member.marshalling.path != FastPath::Object)
             continue;
-        const MemberName name{box, *member.place, *member.passage.cls, false};
+        const MemberName name{box, *member.place, *member.marshalling.cls, false};
         if (name.names(name.key().push_box(call)))
             untag(call, lua_gettop(L));
         lua_pop(L, 1);

@@ -60,7 +60,8 @@ bool push_outcome(const Call& call, int index) {
     if (good && !is_done)
         return false;
     const auto take = [&](void* storage) { adapter.take(task.address(), storage); };
-    const Ref value = good && adapter.value ? hold_made(call, *adapter.value, take) : Ref();
+    const Ref value =
+        good && adapter.value ? construct_temporary(call, *adapter.value, take) : Ref();
     good = good && (adapter.value ? bool(value) : attempt(&call.vm, [&] { take(nullptr); }));
     const int top = lua_gettop(L);
     if (good) {

@@ -56,16 +56,16 @@ bool is_plain_variant(const Shape& shape) {
     return shape.kind_ == Kind::Variant && !any_in(shape.parts(), could_compete);
 }
 
-bool give_alternative(lua_State* L, State& vm, const Shape& variant, void* address) {
+bool push_alternative(lua_State* L, State& vm, const Shape& variant, void* address) {
     const detail::PartsShape& shape = parts_shape(variant);
     const std::size_t held = shape.index(address);
     const Shape* const part = held < shape.part_shapes.size() ? shape.part_shapes[held] : nullptr;
     if (!part)
         lua_pushnil(L);
     else if (is_number(part->kind_))
-        give_number(L, vm, part->kind_, *part, shape.at(address, held));
+        push_plain_number(L, vm, part->kind_, *part, shape.at(address, held));
     else if (is_std_string(*part))
-        give_text(L, *static_cast<const std::string*>(shape.at(address, held)));
+        push_text(L, *static_cast<const std::string*>(shape.at(address, held)));
     else
         return false;
     return true;
@@ -84,7 +84,7 @@ bool take_alternative(lua_State* L, State& vm, int index, const Shape& variant, 
     if (!part)
         return shape.emplace(address, chosen, nullptr);
     if (is_number(part->kind_)) {
-        ArgumentRoom number;
+        ArgumentStorage number;
         return take_number(L, index, part->kind_, *part, &number) &&
                shape.emplace(address, chosen, &number);
     }

@@ -29,9 +29,9 @@ MIRRORC_OUT_OF_LINE const void* target_in(const View& view, char* pointer) {
 /// container.
 MIRRORC_OUT_OF_LINE const void* pointer_in(const View& view, char* container,
                                            const void* expected) {
-    if (expected && address_held(Ref(expected, *view.cls().shape)) == view.far_address)
+    if (expected && address_in(Ref(expected, *view.cls().shape)) == view.far_address)
         return expected;
-    std::size_t& hint = const_cast<View&>(view).step;
+    std::size_t& hint = const_cast<View&>(view).offset_or_index;
     const Ref holder(container, *view.parent->cls().shape);
     return script::find_target(holder, view.far_address, hint).data();
 }
@@ -39,10 +39,10 @@ MIRRORC_OUT_OF_LINE const void* pointer_in(const View& view, char* container,
 MIRRORC_INLINE const void* element_in(const View& view, char* container) {
     const detail::ContainerShape& shape = container_shape(*view.parent->cls().shape);
     const void* element = nullptr;
-    if (view.reach() == Reach::Key)
+    if (view.addressing() == Addressing::Key)
         element = shape.find(container, view.key->address());
-    else if (view.step < shape.count(container))
-        element = shape.at(container, view.step);
+    else if (view.offset_or_index < shape.count(container))
+        element = shape.at(container, view.offset_or_index);
     return view.far_address ? pointer_in(view, container, element) : element;
 }
 
@@ -58,23 +58,23 @@ MIRRORC_OUT_OF_LINE char* find_held(const View& view) {
     if (!holder)
         return nullptr;
     attempt(view.cls().vm, [&] {
-        found = view.reach() == Reach::Fixed    ? fixed_place(view)
-                : view.reach() == Reach::Target ? target_in(view, holder)
-                                                : element_in(view, holder);
+        found = view.addressing() == Addressing::Fixed    ? fixed_place(view)
+                : view.addressing() == Addressing::Target ? target_in(view, holder)
+                                                          : element_in(view, holder);
     });
     return static_cast<char*>(const_cast<void*>(found));
 }
 
 /// Returns whether the source is unchanged. An element gets another root when a script takes it out
 /// of its container.
-MIRRORC_OUT_OF_LINE bool is_source_there(const Lent& lent) {
-    return &root_of(*lent.source) == lent.last_root && find_value(*lent.source);
+MIRRORC_OUT_OF_LINE bool is_source_there(const BorrowedBox& borrowed) {
+    return &root_of(*borrowed.source) == borrowed.last_root && find_value(*borrowed.source);
 }
 
-MIRRORC_INLINE char* find_lent(const Lent& lent) {
-    const bool is_there =
-        !lent.source || lent.source->reach() == Reach::Owned || is_source_there(lent);
-    return is_there ? static_cast<char*>(lent.watch.address) : nullptr;
+MIRRORC_INLINE char* find_borrowed(const BorrowedBox& borrowed) {
+    const bool is_there = !borrowed.source || borrowed.source->addressing() == Addressing::Owned ||
+                          is_source_there(borrowed);
+    return is_there ? static_cast<char*>(borrowed.watch.address) : nullptr;
 }
 
 void push_member_view(const Call& call, const MemberName& name, Class& cls, Ref value,
@@ -83,19 +83,20 @@ void push_member_view(const Call& call, const MemberName& name, Class& cls, Ref 
         return;
     lua_pop(call.L, 1);
     push_new_view(call, cls, value, place);
-    name.key().file(call, lua_gettop(call.L));
+    name.key().insert(call, lua_gettop(call.L));
 }
 
 void push_target_view(const Call& call, Class& cls, Ref value, const Place& place) {
     const Box& parent = known_box(call.L, place.parent);
-    const WrapperKey key(&parent, number_of(value.data()), number_of(&cls) + value.is_const());
+    const WrapperKey key(&parent, address_bits(value.data()),
+                         address_bits(&cls) + value.is_const());
     const Box* const known = key.push_box(call);
-    if (known && known->reach() == Reach::Target && as_view(*known)->parent == &parent &&
+    if (known && known->addressing() == Addressing::Target && as_view(*known)->parent == &parent &&
         &known->cls() == &cls && find_value(*known) == value.data())
         return;
     lua_pop(call.L, 1);
     push_new_view(call, cls, value, place);
-    key.file(call, lua_gettop(call.L));
+    key.insert(call, lua_gettop(call.L));
 }
 
 View& push_watching(const Call& call, const View& view, Ref value) {
@@ -111,15 +112,17 @@ View& push_watching(const Call& call, const View& view, Ref value) {
 char* find_far_value(const Box& box) {
     const Box* whole = &box;
     std::size_t offset = 0;
-    for (; whole->reach() == Reach::Offset; whole = static_cast<const View*>(whole)->parent)
-        offset += static_cast<const View*>(whole)->step;
-    const Reach reach = whole->reach();
-    if (reach == Reach::Owned)
+    for (; whole->addressing() == Addressing::Offset;
+         whole = static_cast<const View*>(whole)->parent)
+        offset += static_cast<const View*>(whole)->offset_or_index;
+    const Addressing addressing = whole->addressing();
+    if (addressing == Addressing::Owned)
         return whole->address() + offset;
-    char* const found = reach == Reach::Borrowed ? find_lent(*static_cast<const Lent*>(whole))
-                        : as_component(*whole)   ? find_component(*as_component(*whole))
-                        : reach == Reach::Gone   ? nullptr
-                                                 : find_held(*static_cast<const View*>(whole));
+    char* const found =
+        addressing == Addressing::Borrowed  ? find_borrowed(*static_cast<const BorrowedBox*>(whole))
+        : as_component(*whole)              ? find_component(*as_component(*whole))
+        : addressing == Addressing::Expired ? nullptr
+                                            : find_held(*static_cast<const View*>(whole));
     return found ? found + offset : nullptr;
 }
 
@@ -132,12 +135,14 @@ Ref locate(const Call& call, const Box& box) {
 
 void push_view(const Call& call, Class& cls, Ref value, const Place& place) {
     const Box& parent = known_box(call.L, place.parent);
-    const bool is_in_list = place.reach == Reach::Index && parent.cls().shape->kind_ <= Kind::Array;
-    if (place.reach == Reach::Offset)
-        push_member_view(call, {parent, place.step, cls, value.is_const()}, cls, value, place);
-    else if (place.reach == Reach::Key || is_in_list)
+    const bool is_in_list =
+        place.addressing == Addressing::Index && parent.cls().shape->kind_ <= Kind::Array;
+    if (place.addressing == Addressing::Offset)
+        push_member_view(call, {parent, place.offset_or_index, cls, value.is_const()}, cls, value,
+                         place);
+    else if (place.addressing == Addressing::Key || is_in_list)
         push_element_view(call, parent, cls, value, place);
-    else if (place.reach == Reach::Target)
+    else if (place.addressing == Addressing::Target)
         push_target_view(call, cls, value, place);
     else
         push_new_view(call, cls, value, place);
@@ -151,20 +156,20 @@ View& push_new_view(const Call& call, Class& cls, Ref value, const Place& place)
     if (depth > deepest_view)
         fail(call, "objects are nested more than ", deepest_view, " deep");
 
-    const Box box(cls, place.reach, value.is_const() ? std::uintptr_t(Box::Constant) : 0);
+    const Box box(cls, place.addressing, value.is_const() ? std::uintptr_t(Box::Constant) : 0);
     Box* const key = place.key ? &known_box(L, place.key) : nullptr;
-    View view{{box, place.reach == Reach::Fixed ? value.data() : nullptr},
+    View view{{box, place.addressing == Addressing::Fixed ? value.data() : nullptr},
               parent,
-              place.step,
+              place.offset_or_index,
               key,
               place.property || !outer ? place.property : outer->property,
               std::uint8_t(depth)};
     const Shape& holder = *parent->cls().shape;
-    const bool is_target = place.reach == Reach::Target;
+    const bool is_target = place.addressing == Addressing::Target;
     view.is_weak =
         (outer && outer->is_weak) || (is_target && is_pointer_that(Ownership::Weak, holder));
     if (is_target && is_pointer_that(Ownership::Unique, holder))
-        view.far_address = const_cast<void*>(address_held(Ref(find_value(*parent), holder)));
+        view.far_address = const_cast<void*>(address_in(Ref(find_value(*parent), holder)));
     View& made = view.far_address && !parent->is(Box::Loan)
                      ? push_watching(call, view, value)
                      : *::new (push_userdata(L, cls, sizeof(View), false)) View(view);
@@ -172,14 +177,14 @@ View& push_new_view(const Call& call, Class& cls, Ref value, const Place& place)
         keep_alive(call, place.key, place.parent);
     keep_alive(call, lua_gettop(L), key ? place.key : place.parent);
     // Elements are not counted, because many of them share one parent.
-    if (place.reach == Reach::Offset || is_target)
+    if (place.addressing == Addressing::Offset || is_target)
         hasten_collector(call, *parent);
     return made;
 }
 
 const Box* stable_root(const Box& box) {
     const Box* root = &box;
-    while (root->reach() == Reach::Offset || root->reach() == Reach::Fixed)
+    while (root->addressing() == Addressing::Offset || root->addressing() == Addressing::Fixed)
         root = as_view(*root)->parent;
     return as_view(*root) ? nullptr : root;
 }
@@ -199,7 +204,7 @@ void hasten_collector(const Call& call, const Box& parent) {
     constexpr std::size_t bytes_beside_value = 64;
     constexpr std::size_t fewest_kilobytes = 64;
     constexpr std::size_t parts_of_heap = 8;
-    if (parent.reach() != Reach::Owned)
+    if (parent.addressing() != Addressing::Owned)
         return;
     std::size_t& debt = call.vm.collector_debt;
     debt += parent.cls().shape->size_ + bytes_beside_value;

@@ -59,7 +59,7 @@ int next_entity(lua_State* L) {
 
     // Making a wrapper may run destructors, which may move the components. So vectors are copied
     // out of them first.
-    ArgumentRoom vectors[most_columns];
+    ArgumentStorage vectors[most_columns];
     for (int at = 0; at < loop.column_count; ++at) {
         if (const Class& cls = *loop.columns[at].cls; cls.is_vector())
             found[at] =

@@ -9,7 +9,7 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-MIRRORC_OUT_OF_LINE Entity odd_entity(const Call& call) {
+MIRRORC_OUT_OF_LINE Entity read_entity_slowly(const Call& call) {
     const Ref number = read_number(call, 2, shape_of<Entity>());
     if (!number)
         fail(call, "bad argument #1 (expected entity): ", call.vm.problem);
@@ -21,7 +21,8 @@ MIRRORC_OUT_OF_LINE Entity odd_entity(const Call& call) {
 /// Returns the entity that is a method's first argument.
 MIRRORC_INLINE Entity entity_of(const Call& call) {
     std::uint32_t small = 0;
-    return MIRRORC_LIKELY(take<std::uint32_t>(call.L, 2, &small)) ? small : odd_entity(call);
+    return MIRRORC_LIKELY(take<std::uint32_t>(call.L, 2, &small)) ? small
+                                                                  : read_entity_slowly(call);
 }
 
 MIRRORC_INLINE Call call_on(lua_State* L, const Member& member) {
@@ -46,7 +47,7 @@ void edit_world(const Call& call, const CalledWorld& called, const Work& work) {
 }
 
 CalledWorld edited_world(const Call& call, const Box* self) {
-    tidy(call);
+    clean_up(call);
     const CalledWorld called = called_world(call, self);
     if (called.is_const())
         fail(call, "the world is read-only");
@@ -113,7 +114,7 @@ int destroy(lua_State* L, Member& member, const Box* self, Plan*, int) {
         each_component(
             [&](const Pool& pool, Ref it) { check_removal(call, called.world, pool, it); });
     if (call.vm.is_called_back())
-        each_component([&](const Pool&, Ref it) { let_go(call, it); });
+        each_component([&](const Pool&, Ref it) { prepare_to_destroy(call, it); });
 
     bool was_alive = false;
     edit_world(call, called, [&] { was_alive = called.world.destroy(entity); });
@@ -157,7 +158,7 @@ int add(lua_State* L, Member& member, const Box* self, Plan*, int) {
         check_moves(call, called.world, *column.pool, script::PoolEdit::Adds);
     } else if (value) {
         check_change(call, present, Edit::Replace);
-        let_go(call, present);
+        prepare_to_destroy(call, present);
     }
 
     // The world keeps the targets of the copy's raw pointers alive.
@@ -182,7 +183,7 @@ int remove(lua_State* L, Member& member, const Box* self, Plan*, int) {
     bool had_it = false;
     if (const Ref component{find_in(call, column, entity), *column.cls->shape}) {
         check_removal(call, called.world, *column.pool, component);
-        let_go(call, component);
+        prepare_to_destroy(call, component);
         edit_world(call, called, [&] { had_it = called.world.remove(entity, *column.pool); });
     }
     lua_pushboolean(L, had_it);

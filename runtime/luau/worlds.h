@@ -16,7 +16,8 @@ struct CalledWorld {
     /// If a script owns the world, the wrappers of its components must keep it alive.
     MIRRORC_INLINE bool is_owned_by_script() const {
         const Box& root = root_of(box);
-        return root.reach() == Reach::Owned || (as_lent(root) && as_lent(root)->last_root);
+        return root.addressing() == Addressing::Owned ||
+               (as_borrowed(root) && as_borrowed(root)->last_root);
     }
 };
 

@@ -114,7 +114,7 @@ void check_methods(const Call& call, const ScriptClass& cls,
         const bool overrides_it = is_method && any_in(overrides, is_it);
         if (overrides_it && !lua_isfunction(L, value))
             fail(call, declared.name, ".", name, " is virtual, so it must be a function");
-        if (!overrides_it && cls.base->by_name.find(number_of(name)))
+        if (!overrides_it && cls.base->by_name.find(address_bits(name)))
             fail(call, declared.name, ".", name, ": ", cls.base->name,
                  " has a member of this name, which a script cannot override");
         if (any_in(declared.fields, [&](const auto& field) { return is_it(field.name); }))
@@ -127,7 +127,7 @@ void check_methods(const Call& call, const ScriptClass& cls,
     lua_getref(L, cls.methods);
     const int methods = lua_gettop(L);
     each_entry(call, methods, [&](int key, int value) { return check(key, value, true); });
-    if (has_slip(call, methods, *cls.base))
+    if (has_misspelt_override(call, methods, *cls.base))
         fail(call, declared.name, ": ", call.vm.problem);
     // Only the direct base is checked, since it may implement an inherited pure function without a
     // marker.

@@ -201,9 +201,9 @@ bool read_field(const Call& call, Scripts& scripts, int index, script::DeclaredF
         if (!first.value)
             return bool(refuse(call, "bad default (expected ", name_of(call.vm, *shape),
                                "): ", call.vm.problem));
-        keep_passed(call, described.value, *shape, first.given, {0, shape});
+        keep_passed(call, described.value, *shape, first.container_marks, {0, shape});
     }
-    keep_in(call, field.value, *shape, first.value);
+    construct_in(call, field.value, *shape, first.value);
     read_specifiers(call, described.specifiers, field.specifiers);
     return true;
 }

@@ -25,7 +25,7 @@ int call_script_method(lua_State* L, Class& cls);
 /// address.
 inline bool moves_on_reload(const Box& box) {
     const View* view = as_view(box);
-    while (view && view->reach() == Reach::Offset)
+    while (view && view->addressing() == Addressing::Offset)
         view = as_view(*view->parent);
     return view && view->is_script_field;
 }
@@ -37,7 +37,7 @@ inline constexpr const char* reload_moves_it =
 // objects.cpp
 /// Makes sure that the object's link has an anchor. Returns false if no script can run. It may
 /// throw a `ScriptError`.
-bool wake(script::Instance& instance);
+bool ensure_anchor(script::Instance& instance);
 /// `self` is always borrowed, but its object may belong to the script that made it. If so, this
 /// pushes the box that owns it.
 const Box* push_owner_of_self(const Call& call, const Box& self);

@@ -96,25 +96,26 @@ void push_field(const Call& call, const Access& access) {
         return push_foreign_field(call, access);
     const Shape& shape = *access.field->shape;
     if (shape.kind_ == Kind::F64)
-        return give<double>(call.L, access.place().data());
+        return push_plain<double>(call.L, access.place().data());
     if (is_number(shape.kind_))
-        return give_number(call.L, call.vm, shape.kind_, shape, access.place().data());
+        return push_plain_number(call.L, call.vm, shape.kind_, shape, access.place().data());
     if (shape.kind_ == Kind::String)
         return push(call, access.place());
 
     // Reading a field again returns the same userdata, and so makes no garbage.
     const Ref value = is_read_only(call.vm, access) ? access.place().as_const() : access.place();
-    const WrapperKey key(access.box, number_of(value.data()), number_of(&shape) + value.is_const());
+    const WrapperKey key(access.box, address_bits(value.data()),
+                         address_bits(&shape) + value.is_const());
     const Box* const known = key.push_box(call);
-    if (known && known->reach() == Reach::Fixed && as_view(*known)->parent == access.box &&
-        known->cls().shape->cpp_id == shape.cpp_id &&
+    if (known && known->addressing() == Addressing::Fixed &&
+        as_view(*known)->parent == access.box && known->cls().shape->cpp_id == shape.cpp_id &&
         known->is(Box::Constant) == value.is_const() && find_value(*known) == value.data())
         return;
     lua_pop(call.L, 1);
-    push(call, value, {1, Reach::Fixed});
-    if (Box* const view = box_at(call, -1); view && view->reach() == Reach::Fixed) {
+    push(call, value, {1, Addressing::Fixed});
+    if (Box* const view = box_at(call, -1); view && view->addressing() == Addressing::Fixed) {
         static_cast<View*>(view)->is_script_field = true;
-        key.file(call, lua_gettop(call.L));
+        key.insert(call, lua_gettop(call.L));
     }
 }
 
@@ -137,12 +138,12 @@ void assign_field(Call& call, const Access& access) {
         fail_at(call, access, "bad value (expected ", name_of(call.vm, shape),
                 "): ", call.vm.problem);
     if (is_direct)
-        let_go(call, access.place());
+        prepare_to_destroy(call, access.place());
     must(call, [&] {
         const Calling calling(call.vm, nullptr, access.box);
         return field.set(access.instance->object(), stored.value);
     });
-    keep_passed(call, 3, shape, stored.given, {1, &shape});
+    keep_passed(call, 3, shape, stored.container_marks, {1, &shape});
 }
 
 /// Pushes the table of the object's state, after adding any defaults that it lacks.
@@ -152,7 +153,7 @@ void push_state(const Call& call, const Access& access, const ScriptClass& cls) 
     Peer& peer = peer_of(*access.instance);
     if (peer.state == LUA_NOREF) {
         lua_newtable(L);
-        peer.state = keep(call, -1);
+        peer.state = new_reference(call, -1);
     } else {
         lua_getref(L, peer.state);
     }

@@ -35,9 +35,9 @@ void close_scripts(void* data) {
 void make_self(const Call& call, script::Instance& instance, const ScriptClass& cls) {
     Peer& peer = peer_of(instance);
     const Ref object = instance.object().cast(cls.base->type());
-    Lent& self = push_new_lent(call, *cls.base, object);
-    self.is_hosts = true;
-    const int reference = keep(call, -1);
+    BorrowedBox& self = push_new_borrowed(call, *cls.base, object);
+    self.is_host_owned = true;
+    const int reference = new_reference(call, -1);
     if (!peer.anchor) {
         peer.anchor = new Anchor(call.vm, nullptr);
         link_of(instance).attach(*peer.anchor);
@@ -89,7 +89,7 @@ const Shape& owner_shape(const Type& base) {
     static auto& shapes = *new Lookup<detail::PointerShape>;
     static std::mutex mutex;
     const std::lock_guard<std::mutex> lock(mutex);
-    const std::uint64_t key = detail::combine(shape.cpp_id, number_of(&base));
+    const std::uint64_t key = detail::combine(shape.cpp_id, address_bits(&base));
     shapes.insert(key, shape);
     return *shapes.find(key);
 }
@@ -144,14 +144,14 @@ script::Instance* own_instance(const Call& call, const Box& box) {
     return instance && declarer_of(call.vm, instance->type()) ? instance : nullptr;
 }
 
-bool wake(script::Instance& instance) {
+bool ensure_anchor(script::Instance& instance) {
     auto& scripts = *static_cast<Scripts*>(script::language_of(instance.type()));
     State& vm = scripts.vm;
     if (!MIRRORC_LIKELY(vm.thread && !vm.is_collecting))
         return false;
     // The host may have invalidated an object that lives on.
     const auto* const peer = static_cast<Peer*>(instance.peer);
-    if (MIRRORC_LIKELY(peer && peer->self && as_lent(*peer->self)->watch.address))
+    if (MIRRORC_LIKELY(peer && peer->self && as_borrowed(*peer->self)->watch.address))
         return true;
     // A reload may run a destructor before a new class has its table.
     const ScriptClass* const cls = scripts.classes.find(&instance.type());
@@ -173,13 +173,13 @@ void push_new_object(const Call& call, const ScriptClass& cls) {
         void* const made = type.manage_(detail::Operation::New, nullptr, shape);
         ::new (storage) ObjectOwner(base.base.upcast(made), base);
     };
-    const Ref owner = hold_made(call, owner_shape(cls.base->type()), construct);
+    const Ref owner = construct_temporary(call, owner_shape(cls.base->type()), construct);
     if (!owner)
         call.raise();
     push(call, owner);
     const Box& holder = root_of(known_box(call.L, -1));
     push_ancestor(call, lua_gettop(call.L), holder);
-    owner_key(find_value(known_box(call.L, -2))).file(call, lua_gettop(call.L));
+    owner_key(find_value(known_box(call.L, -2))).insert(call, lua_gettop(call.L));
     lua_pop(call.L, 1);
 }
 
@@ -198,12 +198,12 @@ bool push_script_copy(const Call& call, const Box& original) {
 }
 
 const Box* push_owner_of_self(const Call& call, const Box& self) {
-    if (!as_lent(self) || !self.cls().binding || !self.cls().binding->subclass.native)
+    if (!as_borrowed(self) || !self.cls().binding || !self.cls().binding->subclass.native)
         return nullptr;
     const void* const object = find_value(self);
     const Box* const holder = owner_key(object).push_box(call);
-    if (holder && holder->reach() == Reach::Owned && is_pointer(holder->cls().shape->kind_) &&
-        address_held(locate(call, *holder)) == object)
+    if (holder && holder->addressing() == Addressing::Owned &&
+        is_pointer(holder->cls().shape->kind_) && address_in(locate(call, *holder)) == object)
         return holder;
     lua_pop(call.L, 1);
     return nullptr;

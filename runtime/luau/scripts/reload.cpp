@@ -174,7 +174,7 @@ void run_pending(Scripts& scripts, ScriptReport& report) {
             report.errors.push_back(file.error);
     }
     if (changes != 0)
-        static_cast<void>(run_protected(scripts.vm, [](const Call& call) { tidy(call); }));
+        static_cast<void>(run_protected(scripts.vm, [](const Call& call) { clean_up(call); }));
 }
 
 } // namespace mirrorc::luau::binder

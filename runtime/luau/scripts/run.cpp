@@ -138,7 +138,7 @@ void run_file(Scripts& scripts, ScriptFile& file) {
         if (bytecode.empty())
             fail(call, "the compiler has given no bytecode");
         push_environment(call, file);
-        run.version.environment = keep(call, -1);
+        run.version.environment = new_reference(call, -1);
         load_function(L, chunk_name, bytecode);
         if (scripts.options.prepare)
             scripts.options.prepare(L);

@@ -11,7 +11,16 @@ struct Class;
 
 /// How a box finds its value. Those after `Borrowed` are views, which ask their parent again on
 /// each use, because the value may have moved or been destroyed.
-enum class Reach : std::uint8_t { Gone, Owned, Borrowed, Offset, Fixed, Index, Key, Target };
+enum class Addressing : std::uint8_t {
+    Expired,
+    Owned,
+    Borrowed,
+    Offset,
+    Fixed,
+    Index,
+    Key,
+    Target
+};
 
 /// The header of a box. It is one word, because the collector runs more often when more bytes are
 /// allocated. A box with its class's own tag is never `const`, and is either owned by a script or a
@@ -32,24 +41,26 @@ public:
     };
 
     constexpr Box() = default;
-    Box(Class& cls, Reach reach, std::uintptr_t flags = 0)
-        : word_(reinterpret_cast<std::uintptr_t>(&cls) | std::uintptr_t(reach) | flags) {}
+    Box(Class& cls, Addressing addressing, std::uintptr_t flags = 0)
+        : word_(reinterpret_cast<std::uintptr_t>(&cls) | std::uintptr_t(addressing) | flags) {}
 
     MIRRORC_INLINE Class& cls() const {
         return *reinterpret_cast<Class*>(word_ & ~(class_alignment - 1));
     }
-    Reach reach() const { return Reach(word_ & reach_bits); }
+    Addressing addressing() const { return Addressing(word_ & addressing_bits); }
     bool is(Flag flag) const { return (word_ & flag) != 0; }
     bool is_own_and_mutable() const {
-        return (word_ & (reach_bits | Constant)) == std::uintptr_t(Reach::Owned);
+        return (word_ & (addressing_bits | Constant)) == std::uintptr_t(Addressing::Owned);
     }
     MIRRORC_INLINE char* address() const;
 
-    void set(Reach reach) { word_ = (word_ & ~reach_bits) | std::uintptr_t(reach); }
+    void set(Addressing addressing) {
+        word_ = (word_ & ~addressing_bits) | std::uintptr_t(addressing);
+    }
     void set(Flag flag, bool on) { word_ = on ? word_ | flag : word_ & ~std::uintptr_t(flag); }
 
 private:
-    static constexpr std::uintptr_t reach_bits = 7;
+    static constexpr std::uintptr_t addressing_bits = 7;
 
     std::uintptr_t word_ = 0;
 };

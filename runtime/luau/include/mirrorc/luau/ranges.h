@@ -34,9 +34,9 @@ using Length = std::enable_if_t<std::is_integral_v<decltype(std::declval<T&>().s
 
 /// The type of `*iterator`. It is valid only if a loop can iterate over the class.
 template <class T>
-using Given = decltype(void(++std::declval<Iterator<T>&>()),
-                       void(std::declval<Iterator<T>&>() != std::declval<T&>().end()),
-                       *std::declval<Iterator<T>&>());
+using Dereferenced = decltype(void(++std::declval<Iterator<T>&>()),
+                              void(std::declval<Iterator<T>&>() != std::declval<T&>().end()),
+                              *std::declval<Iterator<T>&>());
 
 template <class T>
 using Indexed = decltype(*(std::declval<T&>().begin() +
@@ -51,7 +51,7 @@ constexpr const Shape* element_shape = &shape_of<detail::Bare<E>>();
 
 template <class T>
 struct MIRRORC_HIDDEN Operations {
-    using Element = detail::Bare<Given<T>>;
+    using Element = detail::Bare<Dereferenced<T>>;
 
     static std::size_t length(void* object) {
         return static_cast<std::size_t>(as<T>(object).size());
@@ -87,13 +87,13 @@ struct MIRRORC_HIDDEN Operations {
         Range range{{{cpp_id<Operations>, kind, kind, 0, sizeof(T), alignof(T), nullptr}}};
         range.length = range.count = &length;
         range.each = &each;
-        range.has_constant_elements = std::is_const_v<std::remove_reference_t<Given<T>>>;
+        range.has_constant_elements = std::is_const_v<std::remove_reference_t<Dereferenced<T>>>;
         if constexpr (kind == Kind::Map) {
             range.key_shape = element_shape<typename Element::first_type>;
             range.element_shape = element_shape<Entry<Element>>;
         } else {
             range.element_shape = element_shape<Element>;
-            if constexpr (is_valid<Indexed, T> && std::is_lvalue_reference_v<Given<T>>) {
+            if constexpr (is_valid<Indexed, T> && std::is_lvalue_reference_v<Dereferenced<T>>) {
                 range.count = &distance;
                 range.at = &at;
             }
@@ -112,7 +112,7 @@ struct MIRRORC_HIDDEN Described {
 /// Returns the description of `T`, or null if its three functions are not those of a container.
 template <class T>
 constexpr const Range* range() {
-    if constexpr (detail::is_valid<ranges::Given, T> && detail::is_valid<ranges::Length, T>)
+    if constexpr (detail::is_valid<ranges::Dereferenced, T> && detail::is_valid<ranges::Length, T>)
         return &ranges::Described<T>::range;
     else
         return nullptr;

@@ -28,7 +28,7 @@ struct Range;
 namespace binder {
 struct Anchor;
 struct Member;
-struct Seat;
+struct ConstructorCache;
 } // namespace binder
 
 /// The fast paths for a number or a `bool` at a fixed offset in its class.
@@ -127,7 +127,7 @@ struct Subclass {
 /// The shortcut for `new()`. It works for the one VM that has claimed its cache.
 struct Constructor {
     int (*call)(lua_State* L);
-    binder::Seat* seat;
+    binder::ConstructorCache* constructor_cache;
 };
 
 /// Finds a type among those of its header, which the shard need not include.

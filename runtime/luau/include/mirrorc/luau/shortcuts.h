@@ -29,8 +29,8 @@ int call_new(lua_State* L, Member& member, int height);
 
 /// The data that the shortcut for `new()` needs about its class and its VM. It is a static
 /// variable, because fetching an upvalue would make the call about a tenth slower.
-struct Seat {
-    /// Only `take_seat` and `leave_seat` use this.
+struct ConstructorCache {
+    /// Only `claim_cache` and `release_cache` use this.
     bool is_taken = false;
     /// The class's userdata tag, or zero until it has one.
     int tag = 0;
@@ -71,7 +71,7 @@ MIRRORC_INLINE T load(const void* address) {
 }
 
 template <class T>
-MIRRORC_INLINE void give(lua_State* L, const void* address) {
+MIRRORC_INLINE void push_plain(lua_State* L, const void* address) {
     if constexpr (std::is_same_v<T, bool>)
         lua_pushboolean(L, luau::load<T>(address));
     else
@@ -99,28 +99,31 @@ struct MIRRORC_HIDDEN PlainField {
 template <class T, std::uint32_t Offset>
 constexpr const Shortcut* plain_field = &PlainField<T, Offset>::shortcut;
 
-MIRRORC_INLINE int construct(lua_State* L, const binder::Seat& seat) {
-    if (const int height = lua_gettop(L); !MIRRORC_LIKELY(height == 0 && seat.tag != 0))
-        return binder::call_new(L, *seat.member, height);
-    void* const data = lua_newuserdatataggedwithmetatable(L, seat.size, seat.tag);
-    ::new (data) binder::Box(seat.box);
-    seat.manage(detail::Operation::Construct, static_cast<char*>(data) + sizeof(binder::Box),
-                nullptr);
-    if (seat.users)
-        ++*seat.users;
+MIRRORC_INLINE int construct(lua_State* L, const binder::ConstructorCache& constructor_cache) {
+    if (const int height = lua_gettop(L);
+        !MIRRORC_LIKELY(height == 0 && constructor_cache.tag != 0))
+        return binder::call_new(L, *constructor_cache.member, height);
+    void* const data =
+        lua_newuserdatataggedwithmetatable(L, constructor_cache.size, constructor_cache.tag);
+    ::new (data) binder::Box(constructor_cache.box);
+    constructor_cache.manage(detail::Operation::Construct,
+                             static_cast<char*>(data) + sizeof(binder::Box), nullptr);
+    if (constructor_cache.users)
+        ++*constructor_cache.users;
     return 1;
 }
 
 /// Each class has a `Tag` of its own, and therefore its own cache.
 template <class Tag>
 struct MIRRORC_HIDDEN PlainConstructor {
-    static inline binder::Seat seat;
+    static inline binder::ConstructorCache constructor_cache;
 
-    static int call(lua_State* L) { return luau::construct(L, seat); }
+    static int call(lua_State* L) { return luau::construct(L, constructor_cache); }
 };
 
 template <class Tag>
-constexpr Constructor constructor = {&PlainConstructor<Tag>::call, &PlainConstructor<Tag>::seat};
+constexpr Constructor constructor = {&PlainConstructor<Tag>::call,
+                                     &PlainConstructor<Tag>::constructor_cache};
 
 /// Storage for a number, a `bool`, or the address of one.
 union Slot {
@@ -145,9 +148,9 @@ struct MIRRORC_HIDDEN PlainMethod<R(A...), std::index_sequence<Position...>> {
         void* const arguments[] = {&values[Position]..., nullptr};
         thunk(object, arguments, sizeof...(A), &result);
         if constexpr (std::is_reference_v<R>)
-            luau::give<std::decay_t<R>>(L, result.address);
+            luau::push_plain<std::decay_t<R>>(L, result.address);
         else if constexpr (!std::is_void_v<R>)
-            luau::give<R>(L, &result);
+            luau::push_plain<R>(L, &result);
         return std::is_void_v<R> ? 0 : 1;
     }
 };

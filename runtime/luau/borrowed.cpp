@@ -11,26 +11,27 @@ namespace mirrorc::luau::binder {
 
 namespace {
 
-void file_object(const Call& call, Class& cls, Ref object, int index) {
+void register_object(const Call& call, Class& cls, Ref object, int index) {
     cls.may_be_known = true;
-    object_key(object.data(), cls, object.is_const()).file(call, index);
+    object_key(object.data(), cls, object.is_const()).insert(call, index);
 }
 
-Lent& push_lent_box(const Call& call, Class& cls, bool is_const) {
-    void* const data = push_userdata(call.L, cls, sizeof(Lent), true);
+BorrowedBox& push_borrowed_box(const Call& call, Class& cls, bool is_const) {
+    void* const data = push_userdata(call.L, cls, sizeof(BorrowedBox), true);
     const std::uintptr_t flags = is_const ? std::uintptr_t(Box::Constant) : 0;
-    Lent& lent = *::new (data) Lent{{Box(cls, Reach::Borrowed, flags), nullptr}};
-    note_ending(call.L, lent);
-    return lent;
+    BorrowedBox& borrowed =
+        *::new (data) BorrowedBox{{Box(cls, Addressing::Borrowed, flags), nullptr}};
+    note_ending(call.L, borrowed);
+    return borrowed;
 }
 
 /// Pops a box, and makes the box beneath it keep that alive in addition to its other parents.
 void add_parent(const Call& call) {
     lua_State* const L = call.L;
     const int added = lua_gettop(L);
-    const int lent = added - 1;
+    const int borrowed = added - 1;
     lua_getref(L, call.vm.parents);
-    lua_pushvalue(L, lent);
+    lua_pushvalue(L, borrowed);
     const int type = lua_rawget(L, -2);
     if (type != LUA_TTABLE) {
         lua_newtable(L);
@@ -38,29 +39,30 @@ void add_parent(const Call& call) {
             lua_pushvalue(L, -2);
             lua_rawsetp(L, -2, lua_touserdata(L, -1));
         }
-        keep_alive(call, lent, lua_gettop(L));
+        keep_alive(call, borrowed, lua_gettop(L));
     }
     lua_pushvalue(L, added);
     lua_rawsetp(L, -2, lua_touserdata(L, -1));
-    lua_settop(L, lent);
+    lua_settop(L, borrowed);
 }
 
 /// Works like `note_source`, where the value at `index` is or belongs to a component.
-void note_component_source(const Call& call, Lent& lent, int index, const Component& giver,
-                           bool is_new) {
-    if (lent.cls().is_tracked || lent.is_hosts || giver.pool().type().can(Shape::TriviallyCopyable))
+void note_component_source(const Call& call, BorrowedBox& borrowed, int index,
+                           const Component& giver, bool is_new) {
+    if (borrowed.cls().is_tracked || borrowed.is_host_owned ||
+        giver.pool().type().can(Shape::TriviallyCopyable))
         return;
-    const Component* const earlier = lent.source ? as_component(*lent.source) : nullptr;
+    const Component* const earlier = borrowed.source ? as_component(*borrowed.source) : nullptr;
     if (is_new) {
-        lent.source = &giver;
-        lent.last_root = giver.parent;
+        borrowed.source = &giver;
+        borrowed.last_root = giver.parent;
         push_ancestor(call, index, giver);
         keep_alive(call, lua_gettop(call.L) - 1, lua_gettop(call.L));
         lua_pop(call.L, 1);
     } else if (earlier &&
                (earlier->entity != giver.entity || earlier->far_address != giver.far_address)) {
         // Several components have returned it, so it need not expire with any one of them.
-        lent.source = nullptr;
+        borrowed.source = nullptr;
     }
 }
 
@@ -71,10 +73,11 @@ Ref visible_part(State& vm, Ref object) {
     const Ref real = object.real();
     const Type* type = real.type();
     while (type && !find_record(vm, *type)) {
-        const auto leads_there = [&](const Base& it) {
+        const auto derives_from_declared = [&](const Base& it) {
             return it.type() && it.type()->is_a(*declared);
         };
-        const Base* const base = std::find_if(type->bases.begin(), type->bases.end(), leads_there);
+        const Base* const base =
+            std::find_if(type->bases.begin(), type->bases.end(), derives_from_declared);
         type = base == type->bases.end() ? nullptr : base->type();
     }
     return type ? real.cast(*type) : Ref();
@@ -99,61 +102,61 @@ void note_object(const Call& call, int index) {
     if (push_known_object(call, box.cls(), object))
         lua_pop(call.L, 1);
     else
-        file_object(call, box.cls(), object, index);
+        register_object(call, box.cls(), object, index);
 }
 
-Lent& push_new_lent(const Call& call, Class& cls, Ref object) {
+BorrowedBox& push_new_borrowed(const Call& call, Class& cls, Ref object) {
     if (cls.is_tracked)
         note_world(call, object);
-    Lent& lent = push_lent_box(call, cls, object.is_const());
-    script::watch(lent.watch, object);
-    file_object(call, cls, object, lua_gettop(call.L));
-    return lent;
+    BorrowedBox& borrowed = push_borrowed_box(call, cls, object.is_const());
+    script::watch(borrowed.watch, object);
+    register_object(call, cls, object, lua_gettop(call.L));
+    return borrowed;
 }
 
-void note_source(const Call& call, Lent& lent, int index, bool is_new) {
+void note_source(const Call& call, BorrowedBox& borrowed, int index, bool is_new) {
     const Box* source = &known_box(call.L, index);
     const Box* root = &root_of(*source);
-    if (const Lent* const through = as_lent(*root); through && through->source) {
+    if (const BorrowedBox* const through = as_borrowed(*root); through && through->source) {
         source = through->source;
         root = through->last_root;
     }
     if (const Component* const component = component_of(*source))
-        return note_component_source(call, lent, index, *component, is_new);
+        return note_component_source(call, borrowed, index, *component, is_new);
     // An object without a destructor owns nothing.
-    if (source == lent.source || lent.is_hosts || root->reach() != Reach::Owned ||
-        !root->cls().needs_destructor)
+    if (source == borrowed.source || borrowed.is_host_owned ||
+        root->addressing() != Addressing::Owned || !root->cls().needs_destructor)
         return;
-    const bool is_tracked = lent.cls().is_tracked;
+    const bool is_tracked = borrowed.cls().is_tracked;
     if (is_new) {
-        lent.source = is_tracked ? nullptr : source;
+        borrowed.source = is_tracked ? nullptr : source;
         hasten_collector(call, *root);
         push_ancestor(call, index, *source);
-    } else if (root == lent.last_root && (!lent.source || lent.source == root)) {
+    } else if (root == borrowed.last_root && (!borrowed.source || borrowed.source == root)) {
         return;
-    } else if (root == lent.last_root) {
+    } else if (root == borrowed.last_root) {
         // Two parts of one object have returned it, so it need not expire with either part.
-        lent.source = root;
+        borrowed.source = root;
         push_ancestor(call, index, *root);
     } else if (is_tracked) {
         return;
     } else {
         // Several objects have returned it. Any may own it, so it keeps them all alive and expires
         // with none.
-        lent.source = nullptr;
-        lent.last_root = root;
+        borrowed.source = nullptr;
+        borrowed.last_root = root;
         push_ancestor(call, index, *root);
         return add_parent(call);
     }
-    lent.last_root = root;
+    borrowed.last_root = root;
     keep_alive(call, lua_gettop(call.L) - 1, lua_gettop(call.L));
     lua_pop(call.L, 1);
 }
 
 void push_loan(const Call& call, Class& cls, Ref object) {
-    Buffer<Lent*>& loans = call.vm.loans;
+    Buffer<BorrowedBox*>& loans = call.vm.loans;
     guarded(call, [&] { loans.reserve(loans.size() + 1); });
-    Lent& loan = push_lent_box(call, cls, object.is_const());
+    BorrowedBox& loan = push_borrowed_box(call, cls, object.is_const());
     loan.set(Box::Loan, true);
     loan.position = loans.size();
     loans.push_back(&loan);
@@ -172,14 +175,14 @@ void push_passed(const Call& call, Class& cls, Ref object) {
         return;
     // A script may store a `Tracked` world, because that reports its own destruction.
     if (cls.is_tracked && is_world(*cls.shape))
-        push_new_lent(call, cls, object);
+        push_new_borrowed(call, cls, object);
     else
         push_loan(call, cls, object);
 }
 
 void end_loans(State& vm, std::size_t first) {
     for (; vm.loans.size() > first; vm.loans.pop_back()) {
-        if (Lent* const loan = vm.loans.back())
+        if (BorrowedBox* const loan = vm.loans.back())
             end_box(*loan);
     }
 }

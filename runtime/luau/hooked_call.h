@@ -7,12 +7,12 @@ namespace mirrorc::luau::binder {
 
 /// The state of one hooked call. It is outside the VM's protected calls, so it may have a
 /// destructor.
-struct Hooked : Request {
-    Hooked(Site& hooked, Invocation& call);
-    Hooked(const Hooked&) = delete;
-    ~Hooked();
+struct HookedCall : Request {
+    HookedCall(HookSite& hooked, Invocation& call);
+    HookedCall(const HookedCall&) = delete;
+    ~HookedCall();
 
-    Site& site;
+    HookSite& site;
     State& vm;
     const Function& function;
     Invocation& invocation;
@@ -30,7 +30,7 @@ struct Hooked : Request {
     int kept[most_parameters + 1];
     /// Whether loans must outlast one callback, because another callback or the body may need them.
     bool shares_loans = false;
-    bool has_lent = false;
+    bool has_made_loans = false;
 
     HookCallback callback;
     bool is_after = false;
@@ -49,12 +49,12 @@ inline Ref passed_as(const Call& call, void* address, const Shape& shape, Passin
     return passing == Passing::ConstReference ? value.as_const() : value;
 }
 
-inline Ref argument_of(const Call& call, const Hooked& hooked, std::size_t position) {
+inline Ref argument_of(const Call& call, const HookedCall& hooked, std::size_t position) {
     const Parameter& parameter = hooked.function.parameters[position];
     return passed_as(call, hooked.shown[position], *parameter.shape, parameter.passing);
 }
 
-inline Ref result_of(const Call& call, const Hooked& hooked) {
+inline Ref result_of(const Call& call, const HookedCall& hooked) {
     const Passing passing = hooked.function.result_passing;
     void* const room = hooked.invocation.result;
     return passed_as(call, passing == Passing::Value ? room : *static_cast<void**>(room),
@@ -68,6 +68,6 @@ inline bool is_object_reference(const Call& call, const Parameter& parameter) {
 
 /// Applies a callback's results, either all of them or none. They are on the stack from `first` to
 /// `last`. The values that the callback received after `self` start at `shown`.
-void take_changes(const Call& call, Hooked& hooked, int shown, int first, int last);
+void take_changes(const Call& call, HookedCall& hooked, int shown, int first, int last);
 
 } // namespace mirrorc::luau::binder

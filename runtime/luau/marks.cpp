@@ -16,8 +16,9 @@ void lock(const Call& call, Ref weak) {
     const detail::PointerShape& operations = pointer_shape(weak.shape());
     if (!weak || !operations.owner_shape)
         return;
-    Value& owner = call.given ? call.given->locked.emplace_back() : call.temporary();
-    keep_in(call, owner, *operations.owner_shape, {});
+    Value& owner =
+        call.container_marks ? call.container_marks->locked.emplace_back() : call.temporary();
+    construct_in(call, owner, *operations.owner_shape, {});
     operations.get_owner(weak.data(), owner.ref().data());
 }
 
@@ -27,7 +28,7 @@ void mark_contents(const Call& call, Ref value, bool is_view) {
         const std::string_view text = string_shape(shape).view(value.data());
         mark_object(call, text.data() + text.size());
     } else if (is_pointer(shape.kind_) && may_point(&shape)) {
-        mark_object(call, address_held(value));
+        mark_object(call, address_in(value));
     } else if (is_view && shape.kind_ > Kind::Struct && !shape.can(Shape::TriviallyCopyable)) {
         add_mark(call, {value.data(), Mark::Argument});
     }
@@ -59,10 +60,10 @@ void lock_weak(const Call& call, const Box& box) {
 }
 
 void add_mark(const Call& call, const Mark& mark) {
-    if (call.given)
-        call.given->marks.push_back(mark);
+    if (call.container_marks)
+        call.container_marks->marks.push_back(mark);
     else
-        hold(call, *tables::shape<Mark, form::Opaque>, mark);
+        temporary_copy(call, *tables::shape<Mark, form::Opaque>, mark);
 }
 
 bool may_copy_pointers(State& vm, const Shape* shape) {
@@ -78,39 +79,42 @@ void mark_object(const Call& call, const void* address) {
     add_mark(call, {address, Mark::Object});
 }
 
-Given* begin_given(const Call& call) {
-    const auto construct = [&](void* storage) { ::new (storage) Given(call); };
-    const Ref made = hold_made(call, *tables::shape<Given, form::Opaque>, construct);
+ContainerMarks* begin_container_marks(const Call& call) {
+    const auto construct = [&](void* storage) { ::new (storage) ContainerMarks(call); };
+    const Ref made =
+        construct_temporary(call, *tables::shape<ContainerMarks, form::Opaque>, construct);
     if (!made)
         call.raise();
-    return static_cast<Given*>(made.data());
+    return static_cast<ContainerMarks*>(made.data());
 }
 
-void keep_given(const Call& call, int index, const Shape& shape, Ref whole) {
-    Given& given = *call.given;
+void mark_element(const Call& call, int index, const Shape& shape, Ref whole) {
+    ContainerMarks& container_marks = *call.container_marks;
     const Box* const box = box_at(call, index);
     const bool is_pointed_to = box && is_pointer(shape.kind_);
     if (is_pointed_to)
         lock_weak(call, *box);
     guarded(call, [&] {
         if (is_pointed_to)
-            any_support(*box, [&](const Mark& it) { return given.marks.push_back(it), false; });
-        given.marks.push_back({whole.data(), Mark::Object, LUA_NOREF, &shape});
+            any_dependency(
+                *box, [&](const Mark& it) { return container_marks.marks.push_back(it), false; });
+        container_marks.marks.push_back({whole.data(), Mark::Object, LUA_NOREF, &shape});
     });
-    given.marks.back().reference = lua_ref(call.L, index);
+    container_marks.marks.back().reference = lua_ref(call.L, index);
     if (is_pointed_to)
-        given.largest = (std::max)(given.largest, whole.shape().size());
+        container_marks.largest = (std::max)(container_marks.largest, whole.shape().size());
 }
 
-const Given* end_given(Call& call, Ref argument, bool is_view) {
+const ContainerMarks* end_container_marks(Call& call, Ref argument, bool is_view) {
     guarded(call, [&] { mark_contents(call, argument, is_view); });
-    Given& given = *std::exchange(call.given, nullptr);
-    std::sort(given.marks.begin(), given.marks.end(), [](const Mark& left, const Mark& right) {
-        return number_of(left.address) < number_of(right.address);
-    });
-    given.argument = argument.data();
-    given.outer = std::exchange(call.vm.given, &given);
-    return &given;
+    ContainerMarks& container_marks = *std::exchange(call.container_marks, nullptr);
+    std::sort(container_marks.marks.begin(), container_marks.marks.end(),
+              [](const Mark& left, const Mark& right) {
+                  return address_bits(left.address) < address_bits(right.address);
+              });
+    container_marks.argument = argument.data();
+    container_marks.outer = std::exchange(call.vm.container_marks, &container_marks);
+    return &container_marks;
 }
 
 void mark_passed(Call call, Ref value) {
@@ -118,15 +122,16 @@ void mark_passed(Call call, Ref value) {
         return;
     if (!is_container(value.shape().kind_))
         return guarded(call, [&] { mark_contents(call, value, false); });
-    call.given = begin_given(call);
-    end_given(call, value, false);
+    call.container_marks = begin_container_marks(call);
+    end_container_marks(call, value, false);
 }
 
-bool push_given(const Call& call, Ref value) {
-    const std::uintptr_t address = number_of(value.data());
-    for (const Given* given = call.vm.given; given; given = given->outer) {
-        for (auto* at = given->from(address + 1); at != given->marks.begin();) {
-            if (address - number_of((--at)->address) >= given->largest)
+bool push_marked_element(const Call& call, Ref value) {
+    const std::uintptr_t address = address_bits(value.data());
+    for (const ContainerMarks* container_marks = call.vm.container_marks; container_marks;
+         container_marks = container_marks->outer) {
+        for (auto* at = container_marks->from(address + 1); at != container_marks->marks.begin();) {
+            if (address - address_bits((--at)->address) >= container_marks->largest)
                 break;
             lua_getref(call.L, at->reference);
             const bool is_inside = push_inside(call, lua_gettop(call.L), value);

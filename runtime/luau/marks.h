@@ -29,12 +29,12 @@ struct Mark {
 
 /// The marks of one argument that is a container. They are sorted by address, since there may be
 /// thousands.
-struct Given {
-    explicit Given(const Call& call) : vm(call.vm), level(call.mark) {}
-    Given(const Given&) = delete;
-    ~Given() {
-        if (vm.given == this)
-            vm.given = outer;
+struct ContainerMarks {
+    explicit ContainerMarks(const Call& call) : vm(call.vm), level(call.first_temporary) {}
+    ContainerMarks(const ContainerMarks&) = delete;
+    ~ContainerMarks() {
+        if (vm.container_marks == this)
+            vm.container_marks = outer;
         for (std::size_t at = 0; vm.thread && at < marks.size(); ++at)
             lua_unref(vm.thread, marks[at].reference);
     }
@@ -42,13 +42,13 @@ struct Given {
     /// Returns the first mark at or after this address.
     auto from(std::uintptr_t address) const {
         return std::partition_point(marks.begin(), marks.end(), [&](const Mark& it) {
-            return number_of(it.address) < address;
+            return address_bits(it.address) < address;
         });
     }
 
     State& vm;
     std::size_t level;
-    const Given* outer = nullptr;
+    const ContainerMarks* outer = nullptr;
     const void* argument = nullptr;
     Buffer<Mark> marks;
     /// The size of the largest object that has a `reference`.
@@ -59,7 +59,7 @@ struct Given {
 /// Returns whether `test` accepts a mark for anything that the value in this box depends on: a
 /// container or a pointer through which it is found, or the borrowed object that it is a part of.
 template <class Test>
-bool any_support(const Box& box, const Test& test) {
+bool any_dependency(const Box& box, const Test& test) {
     const Box* inner = &box;
     for (; const View* const view = as_view(*inner); inner = view->parent) {
         if (view->is_component && test(Mark{find_value(*view), Mark::Object}))
@@ -68,13 +68,13 @@ bool any_support(const Box& box, const Test& test) {
         const bool can_change = holder.kind_ != Kind::Array && holder.kind_ != Kind::Pair &&
                                 holder.kind_ != Kind::Tuple &&
                                 !is_pointer_that(Ownership::Weak, holder);
-        if (view->reach() >= Reach::Index && can_change &&
+        if (view->addressing() >= Addressing::Index && can_change &&
             test(Mark{find_value(*view->parent), Mark::Holder}))
             return true;
     }
-    const Lent* const lent = as_lent(*inner);
-    return lent && (test(Mark{lent->watch.address, Mark::Object}) ||
-                    (lent->source && any_support(*lent->source, test)));
+    const BorrowedBox* const borrowed = as_borrowed(*inner);
+    return borrowed && (test(Mark{borrowed->watch.address, Mark::Object}) ||
+                        (borrowed->source && any_dependency(*borrowed->source, test)));
 }
 
 /// Returns whether `test` accepts the `this` of a call from C++, or an argument by reference.
@@ -91,7 +91,7 @@ bool any_passed(const Request& request, const Test& test) {
 
 /// Returns whether `test` accepts the `this` of a script's call, or an argument that is a box.
 template <class Test>
-bool any_box(const Frame& frame, const Test& test) {
+bool any_box(const CallFrame& frame, const Test& test) {
     return (frame.self && test(*frame.self)) ||
            any_in(frame.arguments, [&](const Box* it) { return test(*it); });
 }

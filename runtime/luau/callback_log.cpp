@@ -18,15 +18,15 @@ namespace binder {
 namespace {
 
 /// The log of the VM that is calling a script on this thread.
-thread_local const Record* current_record = nullptr;
+thread_local const CallbackLog* current_log = nullptr;
 
 /// Writes the log from this offset on. Once it is flushed, it survives however the process ends.
-void write_at(const Record& record, std::size_t offset) {
-    if (!record.file)
+void write_at(const CallbackLog& log, std::size_t offset) {
+    if (!log.file)
         return;
-    std::fseek(record.file, long(offset), SEEK_SET);
-    std::fwrite(record.text.data() + offset, 1, record.text.size() - offset, record.file);
-    std::fflush(record.file);
+    std::fseek(log.file, long(offset), SEEK_SET);
+    std::fwrite(log.text.data() + offset, 1, log.text.size() - offset, log.file);
+    std::fflush(log.file);
 }
 
 std::string read_file(const char* path) {
@@ -49,54 +49,54 @@ const char* push_place(lua_State* L, int index) {
     return lua_pushfstring(L, "%s:%d", function.short_src, function.linedefined);
 }
 
-void note_callback(State& vm, const char* title, const char* place) {
-    Record& record = vm.record;
-    const std::size_t end = record.text.size();
+void log_callback(State& vm, const char* title, const char* place) {
+    CallbackLog& log = vm.callback_log;
+    const std::size_t end = log.text.size();
     if (end == 0)
-        record.outer = std::exchange(current_record, &record);
-    record.text.append(title).append(" (").append(place).append(")\n");
-    write_at(record, end);
+        log.outer = std::exchange(current_log, &log);
+    log.text.append(title).append(" (").append(place).append(")\n");
+    write_at(log, end);
 }
 
-void end_notes(State& vm, std::size_t length) {
-    Record& record = vm.record;
-    if (record.text.size() <= length)
+void truncate_callback_log(State& vm, std::size_t length) {
+    CallbackLog& log = vm.callback_log;
+    if (log.text.size() <= length)
         return;
     // Standard C++ cannot shorten an open file, so the lines are blanked.
-    std::fill(record.text.begin() + std::ptrdiff_t(length), record.text.end(), ' ');
-    write_at(record, length);
-    record.text.resize(length);
+    std::fill(log.text.begin() + std::ptrdiff_t(length), log.text.end(), ' ');
+    write_at(log, length);
+    log.text.resize(length);
     if (length == 0)
-        current_record = record.outer;
+        current_log = log.outer;
 }
 
-void close_record(State& vm) {
-    if (std::FILE* const file = std::exchange(vm.record.file, nullptr)) {
+void close_callback_log(State& vm) {
+    if (std::FILE* const file = std::exchange(vm.callback_log.file, nullptr)) {
         std::fclose(file);
-        std::remove(vm.record.path.c_str());
+        std::remove(vm.callback_log.path.c_str());
     }
 }
 
 } // namespace binder
 
 void record_callbacks(lua_State* L) {
-    binder::state_of(L).record.is_on = true;
+    binder::state_of(L).callback_log.is_on = true;
 }
 
 std::optional<std::string> record_callbacks(lua_State* L, const char* path) {
     binder::State& vm = binder::state_of(L);
-    binder::close_record(vm);
+    binder::close_callback_log(vm);
     std::string earlier = binder::read_file(path);
-    vm.record.is_on = true;
-    vm.record.path = path;
-    vm.record.file = std::fopen(path, "wb");
-    binder::write_at(vm.record, 0);
-    return vm.record.file ? std::optional(std::move(earlier)) : std::nullopt;
+    vm.callback_log.is_on = true;
+    vm.callback_log.path = path;
+    vm.callback_log.file = std::fopen(path, "wb");
+    binder::write_at(vm.callback_log, 0);
+    return vm.callback_log.file ? std::optional(std::move(earlier)) : std::nullopt;
 }
 
 std::size_t describe_callbacks(char* buffer, std::size_t capacity) {
-    const binder::Record* const record = binder::current_record;
-    return record ? record->text.copy(buffer, capacity) : 0;
+    const binder::CallbackLog* const log = binder::current_log;
+    return log ? log->text.copy(buffer, capacity) : 0;
 }
 
 } // namespace mirrorc::luau

@@ -37,16 +37,16 @@ inline bool follows_its_box(const Class& cls) {
 }
 
 /// A faster `push_storage`, for an object that is not `const`.
-MIRRORC_INLINE Box& push_room(lua_State* L, Class& cls) {
+MIRRORC_INLINE Box& push_mutable_storage(lua_State* L, Class& cls) {
     if (!MIRRORC_LIKELY(cls.tag > 0 && follows_its_box(cls)))
         return push_storage(L, cls, false);
     void* const data =
         lua_newuserdatataggedwithmetatable(L, sizeof(Box) + cls.shape->size_, cls.tag);
-    return *::new (data) Box(cls, Reach::Gone, Box::Near);
+    return *::new (data) Box(cls, Addressing::Expired, Box::Near);
 }
 
 MIRRORC_INLINE void adopt(Box& box) {
-    box.set(Reach::Owned);
+    box.set(Addressing::Owned);
     if (box.cls().owns_objects) {
         heap_header_of(box).is_constructed = true;
     } else if (box.cls().needs_destructor) {
@@ -64,7 +64,7 @@ inline Ref ref_to(void* address, const Shape& shape, bool is_const) {
 class WrapperKey {
 public:
     MIRRORC_INLINE WrapperKey(const void* first, std::uint64_t second, std::uint64_t third)
-        : bits_(mix(mix(number_of(first)) ^ second) ^ mix(~third)) {}
+        : bits_(mix(mix(address_bits(first)) ^ second) ^ mix(~third)) {}
 
     /// Pushes the value, or nil.
     MIRRORC_INLINE void push(lua_State* L, const State& vm) const {
@@ -88,7 +88,7 @@ public:
     }
 
     /// Stores the value at `index` under this key. `index` must be absolute.
-    void file(const Call& call, int index) const {
+    void insert(const Call& call, int index) const {
         lua_getref(call.L, call.vm.wrappers);
         lua_pushvalue(call.L, index);
         lua_rawsetp(call.L, -2, as_pointer());
@@ -124,15 +124,15 @@ MIRRORC_INLINE bool take_number(lua_State* L, int index, Kind kind, const Shape&
 }
 
 /// Pushes a number or a `bool`. It raises no error, unless the number is a 64-bit integer.
-MIRRORC_INLINE void give_number(lua_State* L, State& vm, Kind kind, const Shape& shape,
-                                const void* value) {
+MIRRORC_INLINE void push_plain_number(lua_State* L, State& vm, Kind kind, const Shape& shape,
+                                      const void* value) {
     if (MIRRORC_LIKELY(kind == Kind::F32))
-        return give<float>(L, value);
+        return push_plain<float>(L, value);
     switch (kind) {
     case Kind::Boolean:
-        return give<bool>(L, value);
+        return push_plain<bool>(L, value);
     case Kind::I32:
-        return give<std::int32_t>(L, value);
+        return push_plain<std::int32_t>(L, value);
     default:
         return push_number(Call(L, vm, ""), Ref(value, shape));
     }
@@ -155,7 +155,7 @@ MIRRORC_INLINE bool take_vector(lua_State* L, int index, const Class& cls, void*
     return true;
 }
 
-MIRRORC_INLINE void give_vector(lua_State* L, const Class& cls, const void* value) {
+MIRRORC_INLINE void push_vector(lua_State* L, const Class& cls, const void* value) {
     const auto* const floats = static_cast<const float*>(value);
     const float third = cls.binding->vector_size == 3 ? floats[2] : 0;
 #if LUA_VECTOR_SIZE == 4
@@ -165,7 +165,7 @@ MIRRORC_INLINE void give_vector(lua_State* L, const Class& cls, const void* valu
 #endif
 }
 
-inline void give_text(lua_State* L, std::string_view text) {
+inline void push_text(lua_State* L, std::string_view text) {
     lua_pushlstring(L, text.empty() ? "" : text.data(), text.size());
 }
 
@@ -183,14 +183,14 @@ MIRRORC_INLINE char* part_in(const Box& box, const Class& wanted) {
 }
 
 /// Returns whether the object's dynamic type is this class, as far as the runtime can tell.
-inline bool is_just(const Class& cls, const void* object) {
+inline bool is_exactly(const Class& cls, const void* object) {
     const Shape* const real = cls.type().real_ ? cls.type().real_(object).type : nullptr;
     return !real || real == cls.shape;
 }
 
 /// Returns the key of the box that scripts have for an object.
 inline WrapperKey object_key(const void* address, const Class& cls, bool is_const) {
-    return {address, number_of(&cls), is_const};
+    return {address, address_bits(&cls), is_const};
 }
 
 /// Identifies the value at an offset in a box. There is one view of each, so reading a member again
@@ -201,12 +201,13 @@ struct MemberName {
     const Class& cls;
     bool is_const;
 
-    WrapperKey key() const { return {&parent, offset, number_of(&cls) + is_const}; }
+    WrapperKey key() const { return {&parent, offset, address_bits(&cls) + is_const}; }
 
     bool names(const Box* box) const {
         const auto* const view = static_cast<const View*>(box);
-        return box && box->reach() == Reach::Offset && view->parent == &parent &&
-               view->step == offset && &box->cls() == &cls && box->is(Box::Constant) == is_const;
+        return box && box->addressing() == Addressing::Offset && view->parent == &parent &&
+               view->offset_or_index == offset && &box->cls() == &cls &&
+               box->is(Box::Constant) == is_const;
     }
 };
 
@@ -220,7 +221,7 @@ inline void assign_text(std::string& string, const char* text, std::size_t size)
 /// Calls a member. `self` is the box at index 1 if that is of the member's class, and otherwise
 /// null.
 MIRRORC_INLINE int call_member(lua_State* L, Member& member, const Box* self, int height) {
-    if (!MIRRORC_LIKELY(std::size_t(height) < member.entries.size() && !member.vm->is_untidy))
+    if (!MIRRORC_LIKELY(std::size_t(height) < member.entries.size() && !member.vm->needs_clean_up))
         return call_unplanned(L, member, self, height);
     const Entry& entry = member.entries[std::size_t(height)];
     return entry.run(L, member, self, entry.plan, height);
