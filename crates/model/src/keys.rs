@@ -106,7 +106,7 @@ pub const HIDE_IN_COMPONENT_LIST: SpecifierKey<Flag> = SpecifierKey::new(
 /// - `REFLECT`: The type is not shown in the inspector.
 pub const HIDE_IN_DETAILS: SpecifierKey<Flag> = SpecifierKey::new("HideInDetails");
 
-/// - `FUNCTION`: Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`.
+/// - `FUNCTION`: Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`: a member with the same signature, which may be private, inline or virtual. An override runs hooks only when it calls its base, so make the body the virtual one to hook every override. It needs mirrorc's runtime but not Luau. Without hooks, a call costs one more load and branch.
 pub const HOOKABLE: SpecifierKey<Flag> = SpecifierKey::new("Hookable");
 
 /// - `REFLECT`: An engine that loads the game library can create objects of this class and of derived classes. In Godot it extends `RefCounted`, unless it has a `GodotClass`.
@@ -187,7 +187,7 @@ pub const REFLECTED_NAME: SpecifierKey<Valued> = SpecifierKey::new("ReflectedNam
 /// - `PROPERTY`: Replication sends this property in its deltas.
 pub const REPLICATED: SpecifierKey<Flag> = SpecifierKey::new("Replicated");
 
-/// - `FUNCTION`: This static function is its class's `new` in Luau.
+/// - `FUNCTION`: This static function is its class's `new` in Luau, and replaces the default constructor.
 pub const SCRIPT_FACTORY: SpecifierKey<Flag> = SpecifierKey::new("ScriptFactory");
 
 /// - `REFLECT`: Every call from C# skips the GC transition, as with `SuppressGCTransition`.
@@ -236,7 +236,7 @@ pub const SCRIPT_VARIADIC: SpecifierKey<Flag> = SpecifierKey::new("ScriptVariadi
 /// - `PROPERTY`: Scripts may write it, even if it is `ReadOnly`.
 pub const SCRIPT_WRITABLE: SpecifierKey<Flag> = SpecifierKey::new("ScriptWritable");
 
-/// - `REFLECT`: Scripts may override its reflected virtual functions.
+/// - `REFLECT`: Scripts may override its reflected virtual functions. Luau rejects a table that has or inherits a function which looks like a misspelt override, unless it has the real one too. Such a name differs by case, by one letter or swap, or by two if the real name has more than five letters. Functions added later are not checked.
 pub const SCRIPTABLE: SpecifierKey<Flag> = SpecifierKey::new("Scriptable");
 
 /// - `PROPERTY`: Writes call this method, which may be inherited and takes the field's type by value or by reference. The default for `speed` is `SetSpeed`, `setSpeed` or `set_speed`, and `IsPaused` also finds `SetPaused`.

@@ -242,7 +242,9 @@ pub static ROWS: &[Row] = &[
         name: Borrowed("Scriptable"),
         form: ValueForm::Flag,
         consumer: Consumer::Script,
-        doc: Borrowed("Scripts may override its reflected virtual functions."),
+        doc: Borrowed(
+            "Scripts may override its reflected virtual functions. Luau rejects a table that has or inherits a function which looks like a misspelt override, unless it has the real one too. Such a name differs by case, by one letter or swap, or by two if the real name has more than five letters. Functions added later are not checked.",
+        ),
         applies_to: Borrowed(&[DeclarationKind::Record]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
@@ -951,7 +953,7 @@ pub static ROWS: &[Row] = &[
         form: ValueForm::Flag,
         consumer: Consumer::Runtime,
         doc: Borrowed(
-            "Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`.",
+            "Scripts can hook it. mirrorc defines it, and you write its body as `<Name>_Implementation`: a member with the same signature, which may be private, inline or virtual. An override runs hooks only when it calls its base, so make the body the virtual one to hook every override. It needs mirrorc's runtime but not Luau. Without hooks, a call costs one more load and branch.",
         ),
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
@@ -1162,7 +1164,9 @@ pub static ROWS: &[Row] = &[
         name: Borrowed("ScriptFactory"),
         form: ValueForm::Flag,
         consumer: Consumer::Script,
-        doc: Borrowed("This static function is its class's `new` in Luau."),
+        doc: Borrowed(
+            "This static function is its class's `new` in Luau, and replaces the default constructor.",
+        ),
         applies_to: Borrowed(&[]),
         conflicts: Borrowed(&[]),
         requires: Borrowed(&[]),
