@@ -1,20 +1,5 @@
-// A patch as data: its inverse, and its form in a file. docs/patches.md has an example.
-//
-// A guard says how to find the right element for one part of a change's path, and its `step` is the
-// index of that part. It may have its own `before` and `after`, for the patch and for its inverse.
-// The guard's `kind` says what that part of the path is:
-//
-// - `array`: It is a position.
-// - `set` and `map`: It is the element or the key.
-// - `keyed`: It is only a hint, since the guard's `key` finds the element. For an element that is
-//   added or removed, `element` in `before` or `after` is the key of its predecessor.
-// - `list`: It is an index. `before` and `after` have the list's `count`, a `digest` of its
-//   elements, and an outline of the `element`.
-// - `links`: This kind guards the whole change. `before` and `after` have a `digest` of the objects
-//   that have an `$id`.
-//
-// A change whose path ends in "$follows" moves a keyed element. Its `before` and `after` are the
-// keys of the element's old and new predecessors, or null for the first position.
+// Inverts patches, and converts them to and from their stored form. The comment of `write` in
+// <mirrorc/patch.h> specifies that form.
 #include "comparer.h"
 #include "guard.h"
 

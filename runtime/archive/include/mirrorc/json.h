@@ -1,4 +1,4 @@
-// The JSON archive.
+// Saves and loads JSON. docs/serialization.md describes how each type is written.
 #pragma once
 
 #include <mirrorc/archive.h>
@@ -58,17 +58,17 @@ private:
     std::string_view text_;
 };
 
-/// Saves an object as JSON. After a failure, the writer's text is as it was.
+/// Saves an object as JSON. After a failure, the writer's text is unchanged.
 MIRRORC_API Report save(Ref object, JsonWriter& writer, const Options& options = {});
-/// Loads an object from JSON. After a failure the object is as it was.
+/// Loads an object from JSON. After a failure the object is unchanged.
 MIRRORC_API Report load(Ref object, JsonReader& reader, const Options& options = {});
 
 namespace detail {
 MIRRORC_API std::string to_json(Ref object, const Options& options);
 } // namespace detail
 
-/// Returns an object or a world as JSON. It throws `SaveError` if that cannot be saved. To get a
-/// `Report` instead, `save` to a `JsonWriter`.
+/// Returns an object, a world or the value of a `Ref` as JSON. It throws `SaveError` if the value
+/// cannot be saved. To get a `Report` instead, or indented text, `save` to a `JsonWriter`.
 template <class T>
 std::string to_json(const T& object, const Options& options = {}) {
     return detail::to_json(detail::as_saved(object), options);

@@ -1,4 +1,4 @@
-// Saved data in memory, apart from any type and any format.
+// Saved data in memory, independent of any type and any format.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -11,19 +11,21 @@
 
 namespace mirrorc {
 
-/// Saved data in memory, apart from any type and any format. It stores only what JSON can, so that
-/// every format can store it too. A float that is not finite becomes text, and text that is not
-/// UTF-8 becomes `{"$bytes": "<hex>"}`.
+/// Saved data in memory, like a JSON document. It stores only what JSON can, so that every format
+/// can store it too. A float that is not finite becomes text, and text that is not UTF-8 becomes
+/// `{"$bytes": "<hex>"}`.
 class Node {
 public:
-    // To export the class would have MSVC define its special members while this is incomplete.
+    // The class is not exported, or MSVC would define its special members while `Member` is
+    // incomplete.
     struct Member;
 
     /// A sequence of values, like an array in JSON.
     struct List {
         /// The values, in order.
         std::vector<Node> items;
-        /// Lets a patch go by key in a set or a map. No archive carries it.
+        /// The kind of container that was saved, so that a patch can find the entries of a set or a
+        /// map by key. Files do not store it.
         Kind origin = Kind::Vector;
     };
 
@@ -31,11 +33,12 @@ public:
     struct Record {
         /// The members, in the order in which they are saved.
         std::vector<Member> members;
-        /// The `Type::id` of a struct, for a patch to know former names. No archive carries it.
+        /// The `Type::id` of the struct that was saved, so that a patch can look up former names.
+        /// Files do not store it.
         std::uint64_t origin = 0;
     };
 
-    /// `std::int64_t` is for negative integers alone.
+    /// The types that a node can contain. `std::int64_t` is used only for negative integers.
     using Data = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, float, double,
                               std::string, List, Record>;
 
@@ -65,19 +68,20 @@ public:
     /// Returns true if it has no value.
     bool is_null() const { return data_.index() == 0; }
 
-    /// One of the types of `Data`, or null if it holds another.
+    /// Returns the contents as `T`, one of the types of `Data`, or null if they have another type.
     template <class T>
     const T* as() const {
         return std::get_if<T>(&data_);
     }
-    /// Returns the list for editing, or null if the node is no list.
+    /// Returns the list for editing, or null if the node is not a list.
     List* list() { return std::get_if<List>(&data_); }
-    /// Returns the record for editing, or null if the node is no record.
+    /// Returns the record for editing, or null if the node is not a record.
     Record* record() { return std::get_if<Record>(&data_); }
 
-    /// A member of a record, or null.
+    /// Returns the member of a record with this key, or null.
     MIRRORC_API const Node* find(std::string_view key) const;
-    /// The string that it was made from, UTF-8 or not.
+    /// Returns the string that the node was made from, UTF-8 or not, or nothing if it is not a
+    /// string.
     MIRRORC_API std::optional<std::string> text() const;
 
 private:
@@ -110,7 +114,7 @@ Node::Node(T value) {
 }
 
 /// Orders two nodes, and returns a number below, at or above zero. A `double` equals the `float`
-/// that it rounds to, and `-0.0` is below `0.0`. The order of a record's members counts.
+/// that it rounds to, and `-0.0` is below `0.0`. The order of a record's members matters.
 MIRRORC_API int compare(const Node& left, const Node& right);
 
 /// Returns true if `compare` finds no difference.

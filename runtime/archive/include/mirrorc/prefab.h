@@ -1,7 +1,7 @@
-// Copies of some entities of a world: duplicates, and the instances of a prefab.
+// Copies some entities of a world, as duplicates or as the instances of a prefab.
 //
 // `Id` is the engine's entity type, such as `entt::entity`, or `mirrorc::Entity`. After a failure,
-// the world and the last argument that is written to are as they were.
+// the world and the output argument are unchanged.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -35,9 +35,9 @@ std::vector<To> cast_entities(const std::vector<From>& entities) {
 
 } // namespace detail
 
-/// Gives `copies` a new entity for each of the `originals`, as a save and a load would make it.
-/// A reference to one of the originals leads to its copy, and one to another entity stays.
-/// Properties that are marked `DuplicateTransient` are left out.
+/// Fills `copies` with a new entity for each of the `originals`, as a save and a load would make
+/// it. A reference to one of the originals becomes a reference to its copy, and other references
+/// are kept. Properties that are marked `DuplicateTransient` are left out.
 template <class Id>
 Report duplicate(World& world, const std::vector<Id>& originals, std::vector<Id>& copies,
                  const Options& options = {}) {
@@ -49,15 +49,15 @@ Report duplicate(World& world, const std::vector<Id>& originals, std::vector<Id>
     return report;
 }
 
-/// Saves these entities in the format of a world. It fails if they refer to another live one.
+/// Saves these entities in the format of a world. It fails if they refer to any other live entity.
 template <class Id>
 Report save_prefab(const World& world, const std::vector<Id>& entities, Node& prefab,
                    const Options& options = {}) {
     return detail::save_prefab(world, detail::cast_entities<Entity>(entities), prefab, options);
 }
 
-/// Adds the entities of a prefab, or of any saved world, to those that `world` has. `instance` gets
-/// them in the prefab's order, with null for one that the `overrides` remove.
+/// Adds the entities of a prefab, or of any saved world, to `world`. `instance` receives them in
+/// the prefab's order, with null for any that the `overrides` remove.
 template <class Id>
 Report instantiate(World& world, const Node& prefab, std::vector<Id>& instance,
                    const Patch& overrides = {}, const Options& options = {},
@@ -69,7 +69,7 @@ Report instantiate(World& world, const Node& prefab, std::vector<Id>& instance,
     return report;
 }
 
-/// How an `instance` that `instantiate` made of this prefab differs from it now.
+/// Computes how an `instance`, which `instantiate` made from this prefab, now differs from it.
 template <class Id>
 Report find_overrides(const World& world, const Node& prefab, const std::vector<Id>& instance,
                       Patch& overrides, const Options& options = {}) {

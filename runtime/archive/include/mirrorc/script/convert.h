@@ -5,7 +5,8 @@
 
 namespace mirrorc::script {
 
-/// For `Language::convert`. It is inline, so that only a program which names it needs the archive.
+/// Implements `Language::convert`. It is inline, so that only a program that uses it must link the
+/// archive.
 inline std::string convert_by_loading(Ref from, Ref to) {
     Node saved;
     Report report = save(from, saved);
