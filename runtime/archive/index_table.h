@@ -5,8 +5,8 @@
 
 namespace mirrorc::saving {
 
-/// Keeps its entries in the order of their arrival. `Entry::key` has `==` and `hash()`. Adding an
-/// entry moves the others.
+/// Keeps its entries in insertion order. `Entry::key` must have `==` and `hash()`. Adding an entry
+/// moves the others.
 template <class Entry>
 class IndexTable {
 public:
@@ -64,8 +64,8 @@ struct NumberKey {
     NumberKey(const void* address) : bits(reinterpret_cast<std::uintptr_t>(address)) {}
 
     bool operator==(NumberKey other) const { return bits == other.bits; }
-    /// A file chooses its `$id`s, and must not be able to make them collide. So the address of a
-    /// static, which differs from run to run, goes into the hash.
+    /// A file chooses its `$id`s, and must not be able to make them collide. So the hash includes
+    /// the address of a static, which differs from run to run.
     std::uint64_t hash() const {
         static const char anchor = 0;
         const std::uint64_t mixed =
@@ -76,7 +76,7 @@ struct NumberKey {
     std::uint64_t bits;
 };
 
-/// An entry for a table that keeps one number for each address.
+/// An entry for a table that stores one count for each key.
 struct Tally {
     NumberKey key;
     std::size_t count;

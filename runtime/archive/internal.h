@@ -1,4 +1,13 @@
-// What saving, loading and patching share.
+// The declarations that saving, loading and patching share. The archive's code uses these terms:
+//
+// - A plan (plan.h) says how the values of one type are saved and loaded.
+// - A simple value is one that the fast paths can handle. See `Plan::Simple`.
+// - A sink (sink.h) receives a save, and a source (source.h) feeds a load.
+// - A record is a JSON object. Its label is its `$type` and its `$id`.
+// - A link is a `$ref` to an `$id`, as opposed to a `$ref` to a resolver's name.
+// - A wrapper is a record whose `$value` is the contents of an optional or a pointer.
+// - An owner is a unique or shared pointer, and an observer is a raw or weak one.
+// - A deep object is one that a save has moved to `$objects`, to limit the nesting.
 #pragma once
 
 #include <mirrorc/detail/buffer.h>
@@ -6,7 +15,7 @@
 #include <mirrorc/patch.h>
 #include <mirrorc/registry.h>
 
-// For what must stay out of a hot loop, or out of the stack frame of a recursive function.
+// This keeps a function out of a hot loop, or out of the stack frame of a recursive caller.
 #if defined(_MSC_VER) && !defined(__clang__)
 #define MIRRORC_NOINLINE __declspec(noinline)
 #else
@@ -38,31 +47,31 @@ inline bool is_reserved(std::string_view key) {
     return !key.empty() && key.front() == '$';
 }
 
-/// Whether a member ties one part of the data to another by a number.
+/// Returns whether a member is an `$id`, or a `$ref` to one.
 inline bool is_link(const Node::Member& member) {
     return (member.key == id_key || member.key == reference_key) &&
            member.value.as<std::uint64_t>();
 }
 
-/// Whether it could be taken for an empty optional, or for what an owner says of its object.
+/// Returns whether the contents could be mistaken for an empty optional, a label or a reference.
 inline bool needs_wrapper(const Node& contents) {
     const auto* record = contents.as<Node::Record>();
     const auto reserved = [](const Node::Member& member) { return is_reserved(member.key); };
     return contents.is_null() || (record && any_in(record->members, reserved));
 }
 
-/// What an optional or an owner holds, with or without the record that wraps it.
+/// Returns the contents of an optional or an owner, without their wrapper if they have one.
 inline const Node& contents_of(const Node& node) {
     const Node* wrapped = node.find(value_key);
     return wrapped ? *wrapped : node;
 }
 
-/// The numbers below `count`, in the order that `less` gives them. Each use of `std::sort` would
-/// be compiled anew.
+/// Returns the indices below `count`, sorted by `less`. Callers share it because each use of
+/// `std::sort` would be compiled separately.
 Buffer<std::size_t> sorted_positions(std::size_t count,
                                      Callback<bool(std::size_t, std::size_t)> less);
 
-/// As `std::visit`, which takes far longer to compile.
+/// Works like `std::visit`, which takes far longer to compile.
 template <class Visit>
 auto visit_data(const Node& node, const Visit& visit) {
     static_assert(std::variant_size_v<Node::Data> == 9);
@@ -100,7 +109,8 @@ void write_as(void* address, T value) {
     std::memcpy(address, &value, sizeof value);
 }
 
-/// The same as a `void*` that may be written, which is what the operations of shapes take.
+/// Adds an offset to an address. The result is not const, because the operations of shapes take
+/// `void*`.
 inline char* offset_by(const void* address, std::size_t offset) {
     return static_cast<char*>(const_cast<void*>(address)) + offset;
 }
@@ -123,7 +133,8 @@ private:
     T outer_;
 };
 
-/// How deep a walk is. Optionals, serializers and pointers to anything but a struct are wrappers.
+/// The depth of a walk. Lists and records count as levels. Optionals, serializers and pointers to
+/// anything but a struct count as wrappers.
 struct Nesting {
     bool is_too_deep() const { return levels > max_depth || wrappers > max_depth; }
 
@@ -131,7 +142,7 @@ struct Nesting {
     std::size_t wrappers = 0;
 };
 
-/// What stands before the properties of an object: `$type` unless it is empty, `$id` unless zero.
+/// The `$type` and the `$id` before an object's properties. An empty type or a zero id is omitted.
 struct Label {
     bool empty() const { return type.empty() && id == 0; }
 
@@ -140,20 +151,21 @@ struct Label {
 };
 
 bool is_utf8(std::string_view text);
-/// Reads the text that a `Node` makes of a float that is not finite.
+/// Parses the text that a `Node` stores for a float that is not finite.
 std::optional<double> non_finite_double(std::string_view text);
 std::optional<float> non_finite_float(std::string_view text);
-/// Nothing if it would round to infinity.
+/// Rounds to a float. It returns nothing if the result would be infinite.
 std::optional<float> narrowed(double value);
 
-/// For messages: a scalar as it is written, and anything else by its kind.
+/// Describes a value for a message: a scalar as it is written, and anything else by its kind.
 std::string describe(const Node& node);
 std::string describe(const Shape& shape);
 std::string describe(const Item& item);
 std::string describe_key(const Plan& plan, const void* key);
 std::string join(std::initializer_list<std::string_view> parts);
 
-/// A path as a chain through the call stack, so that it costs nothing until it is printed.
+/// The path to a value. It is a linked list on the call stack, so it costs nothing until it is
+/// printed.
 struct Place {
     Place member(std::string_view key) const { return {this, depth + 1, key}; }
     Place element(std::size_t at) const { return {this, depth + 1, {}, at}; }
@@ -168,14 +180,14 @@ struct Place {
     std::size_t depth = 0;
     std::string_view name = {};
     std::size_t index = 0;
-    /// A value of `key_plan`, or a `Node` if there is no plan.
+    /// The key of a map entry: a value of `key_plan`, or a `Node` if there is no plan.
     const void* map_key = nullptr;
     const Plan* key_plan = nullptr;
     /// A key that is still being loaded.
     const Item* unloaded_key = nullptr;
 };
 
-/// The base of a walk that ends at its first error. Its steps return whether it goes on.
+/// The base class of a traversal that stops at its first error. Its methods return false to stop.
 struct Walk {
     bool fail(Error error, const Place& place, std::initializer_list<std::string_view> reason);
     bool expected(std::string_view wanted, const Node& found, const Place& place);
@@ -186,12 +198,12 @@ struct Walk {
     Report report;
 };
 
-/// For the callbacks of a walk, whose report holds the real error.
+/// Converts a walk's success to a callback's result. The walk's report has the real error.
 inline Result<> going_on(bool saved) {
     return saved ? Error::Ok : Error::Unsupported;
 }
 
-/// As `write`, inside so many open lists and records.
+/// Works like `write`, inside `depth` open lists and records.
 Report write_nested(const Node& data, ArchiveWriter& archive, std::size_t depth);
 
 /// Throws `SaveError`, or aborts if exceptions are off.

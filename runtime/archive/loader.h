@@ -1,4 +1,4 @@
-// From a source to an object, all or nothing.
+// Loads an object from a source, all or nothing.
 #pragma once
 
 #include "index_table.h"
@@ -9,18 +9,18 @@ namespace mirrorc::saving {
 
 struct EntityMap;
 
-/// Where a value is loaded to.
+/// The destination of a value that is being loaded.
 struct Target {
     Target part(const Plan& inner, void* address) const { return {&inner, address, is_new}; }
 
     const Plan* plan;
     void* value;
-    /// The load made it, so nothing needs to be undone in it.
+    /// The load created it, so nothing needs to be undone in it.
     bool is_new;
 };
 
 /// Call `load_root`, or `load` for any number of parts. Then call `link` and `commit`. A loader
-/// that is destroyed before that leaves the object as it was.
+/// that is destroyed before that leaves the object unchanged.
 class Loader : public Walk {
 public:
     Loader(Plans& plans, Source& source) : transaction(plans), plans_(plans), source_(&source) {}
@@ -31,22 +31,23 @@ public:
     bool load(const Target& to, const Place& place);
     /// Reads from another source from now on. `link` looks for skipped objects in the last one.
     void read_from(Source& source) { source_ = &source; }
-    /// Passes over the next value, and notes where the objects with an `$id` in it are.
+    /// Skips the next value, and records the positions of the objects with an `$id` in it.
     bool skip(const Place& place);
-    /// Lets references to `id` lead to an object. `owner` is its shared pointer, if it has one.
+    /// Registers an object as the target of references to `id`. `owner` is its shared pointer, if
+    /// it has one.
     bool number(std::uint64_t id, Object object, Object owner, const Place& place);
 
-    /// Loads the objects that only a reference has asked for, and checks all references.
+    /// Loads the skipped objects that owners refer to, and checks all references.
     bool link();
     /// Binds the references, and commits the transaction.
     bool commit();
-    /// Calls `PostLoad` on `values`, their parts, and the new objects that they own. Of the values
-    /// that are `sealed`, having gone through a setter, only the new objects get the call.
+    /// Calls `PostLoad` on `values`, their parts, and the new objects that they own. The `sealed`
+    /// values have gone through a setter, so only the new objects that they own get the call.
     void post_load(Span<Object> values, Span<Object> sealed = {});
 
     Transaction transaction;
-    /// Which reference `link` failed at. References keep no path, so to learn it, give this number
-    /// to a new loader as `stop_at_link`, and load again.
+    /// The index of the reference at which `link` failed. References store no path. To find it,
+    /// load again with a new loader whose `stop_at_link` is this index.
     std::size_t failed_link = SIZE_MAX;
     std::size_t stop_at_link = SIZE_MAX;
 
@@ -58,26 +59,27 @@ private:
         NumberKey key;
         /// Its plan is null until it is loaded.
         Object object;
-        /// What keeps a shared object alive, in the form that other pointers can share.
+        /// A pointer that keeps a shared object alive, in the form that other pointers can share.
         Object owner;
-        /// Counted from one in `skipped_`, or zero.
+        /// Its position in `skipped_`, counted from one, or zero.
         std::size_t skipped;
     };
 
-    /// A pointer that waits for one.
+    /// A pointer that refers to an `$id`, and is not yet bound.
     struct Link {
         Object pointer;
         std::uint64_t id;
-        /// What it will hold, or for a unique pointer, the pointer that holds that now.
+        /// The address that it will point to. For a unique pointer, it is the address of the
+        /// temporary owner.
         void* address;
     };
 
-    /// What the data has said of one field of a struct.
+    /// Whether the data has provided one field of a struct, and under which name.
     struct Given {
         enum State : std::uint8_t { Nothing, AwaitsPresentName, ByFormerName, ByPresentName };
 
         State state;
-        /// What waits for its setter.
+        /// The value that will be passed to the field's setter.
         void* value;
     };
 
@@ -186,26 +188,26 @@ private:
     static bool can_share(const detail::PointerShape& shape, const Numbered& target);
 
     /// The paths in a report take up to four times this many bytes. A small file could otherwise
-    /// ask for any amount of memory.
+    /// use any amount of memory.
     static constexpr std::size_t report_limit = 1 << 20;
 
     Plans& plans_;
     Source* source_;
-    /// Null unless it loads a world.
+    /// It is null unless a world is being loaded.
     const EntityMap* entities_ = nullptr;
     Nesting nesting_;
     bool in_union_ = false;
     bool in_serializer_ = false;
-    /// The source is that of one `Node` inside a binary file.
+    /// The source reads one `Node` inside a binary file.
     bool in_document_ = false;
-    /// The value will move before the load is over, so no pointer may lead into it.
+    /// The value will move before the load is over, so no pointer may point into it.
     bool will_move_ = false;
     bool created_has_post_load_ = false;
     bool is_linking_ = false;
-    /// For each field of each struct that is being loaded.
+    /// One entry for each field of each struct that is being loaded.
     Buffer<Given> given_;
     Buffer<Assignment> assignments_;
-    /// What the members of a union have said of its bytes.
+    /// The bytes that the members of a union have written so far, by address.
     Lookup<char> union_bytes_;
     IndexTable<Numbered> numbered_;
     Buffer<Mark> skipped_;
@@ -218,8 +220,8 @@ private:
 };
 
 Report load_from(Source& source, Ref object, Plans& plans);
-/// After a failure, looks whether the data from `start` on is malformed, which is the likelier
-/// cause.
+/// After a failure, checks whether the data from `start` on is malformed. If so, it reports that
+/// instead, as the likelier cause.
 void blame_syntax(Report& report, Source& source, Mark start, Plans& plans);
 
 } // namespace mirrorc::saving

@@ -11,7 +11,7 @@ namespace {
 template <class Float>
 using BitsOf = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
 
-// Floats are told apart by their bits, because -ffast-math folds `std::isnan` to false.
+// Floats are classified by their bits, because -ffast-math folds `std::isnan` to false.
 template <class Float>
 struct FloatBits {
     using Bits = BitsOf<Float>;
@@ -114,7 +114,7 @@ std::optional<float> saving::non_finite_float(std::string_view text) {
 }
 
 std::optional<float> saving::narrowed(double value) {
-    // The shortest digits of the greatest float lie above it.
+    // The shortest digits of the greatest float denote a number slightly above it.
     constexpr double greatest = std::numeric_limits<float>::max();
     if ((value < 0 ? -value : value) >= greatest + 0x1p103)
         return {};

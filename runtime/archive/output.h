@@ -1,18 +1,18 @@
-// The bytes of a save, on their way to a string or a vector.
+// Buffers the bytes of a save on their way to a string or a vector.
 #pragma once
 
 #include "numbers/bits.h"
 
 namespace mirrorc::saving {
 
-/// Gathers bytes in a chunk that stays in the processor's cache. The caller holds the position, so
-/// that it can stay in a register: each function takes it and gives the new one.
+/// Collects bytes in a chunk that fits in the processor's cache. Each function takes the write
+/// position and returns the new one, so that the caller can keep it in a register.
 class Output {
 public:
-    /// After `make_room`, so many bytes may be written.
+    /// The number of bytes that may be written after `make_room`.
     static constexpr std::size_t room = 128;
 
-    // Not `= default`, which could zero the chunk.
+    // With `= default`, the compiler could zero the chunk.
     Output() {} // NOLINT(modernize-use-equals-default)
     Output(const Output&) = delete;
     virtual ~Output() = default;
@@ -35,9 +35,9 @@ public:
         return chunk_;
     }
 
-    /// The destination was sized by a guess, and must not grow.
+    /// The destination was sized by an estimate, and must not grow.
     bool is_limited = false;
-    /// The guess was too low, and bytes were dropped.
+    /// The estimate was too low, and bytes were dropped.
     bool has_overflowed = false;
     /// The fast path met a value that it cannot write, such as a variant that an exception has left
     /// empty. The save must start again, and go through such values part by part.

@@ -1,4 +1,5 @@
-// How the values of one type are saved and loaded. A plan is made once, from the tables.
+// A plan says how the values of one type are saved and loaded. It is made once, from the reflection
+// tables.
 #pragma once
 
 #include "internal.h"
@@ -10,7 +11,7 @@
 
 namespace mirrorc::saving {
 
-/// The first thirteen have the numbers that they have in `Kind`.
+/// How a value is saved. The first thirteen enumerators have the same numbers as in `Kind`.
 enum class Coding : std::uint8_t {
     Boolean,
     I8,
@@ -34,13 +35,13 @@ enum class Coding : std::uint8_t {
     Set,
     Map,
     Optional,
-    /// Also a tuple.
+    /// A pair or a tuple.
     Pair,
     /// A type with a serializer, which is saved as a value of `Plan::element`.
     Converted,
     /// A `Node`.
     Document,
-    /// It cannot be saved, and `Plan::defect` says why.
+    /// A type that cannot be saved. `Plan::defect` says why.
     Refused,
     Variant,
     /// One alternative of a variant: a value of `Plan::element`, under the name `Plan::label`.
@@ -51,7 +52,7 @@ enum class Coding : std::uint8_t {
 /// those, and ignores its serializers.
 constexpr std::uint32_t leave_out_unreplicated = 1u << 31;
 
-/// A virtual base of the class that lies at `offset`.
+/// A virtual base of the class at `offset` in the object.
 struct VirtualStep {
     const Base* base;
     std::size_t offset;
@@ -59,40 +60,40 @@ struct VirtualStep {
 
 /// A property, or a base that has a serializer of its own.
 struct Field {
-    /// The base object that holds the property, or that the field is.
+    /// Returns the base object that declares the property, or the base that this field represents.
     void* owner_in(const void* object) const;
-    /// The member itself. Look at `has_address` first.
+    /// Returns the address of the member. Check `has_address` first.
     void* value_in(const void* object) const {
         return virtual_way.empty() ? offset_by(object, offset) : value_in_virtual_base(object);
     }
-    /// Shows `visit` the value, which may be a temporary that a getter made.
+    /// Calls `visit` with the value, which may be a temporary that a getter returned.
     bool read(const void* object, Callback<bool(const void* value)> visit) const;
     /// Fills `json_key` from `key`.
     void make_json_key();
 
     std::string_view name;
-    /// The name, with its class if another field has taken it.
+    /// The saved name. It is qualified with the class if another field has the same name.
     std::string key;
-    /// Such as `,"Name":`, followed by zeros so that it can be read in blocks of 16 bytes.
+    /// Text such as `,"Name":`, followed by zeros so that it can be read in blocks of 16 bytes.
     std::string json_key;
     std::size_t json_key_size = 0;
     const Plan* plan = nullptr;
     const Type* owner = nullptr;
-    /// Null for a base.
+    /// It is null if the field is a base.
     const Property* property = nullptr;
-    /// From the start of the object, or from the end of `virtual_way`.
+    /// The offset from the start of the object, or from the last base in `virtual_path`.
     std::size_t offset = 0;
-    /// The virtual bases on the way to `owner`.
+    /// The virtual bases on the path to `owner`.
     Buffer<VirtualStep> virtual_way;
-    /// False for a bit-field and for an unaligned member.
+    /// It is false for a bit-field, an unaligned member and a computed property.
     bool has_address = true;
     /// A save must use `read`.
     bool reads_indirectly = false;
-    /// A load builds the value aside, and hands it to `Property::set`.
+    /// A load builds the value in a temporary, and passes that to `Property::set`.
     bool writes_indirectly = false;
-    /// That call runs the user's own code.
+    /// `Property::set` calls the user's own setter.
     bool has_setter = false;
-    /// It is `const` or holds string views, so a load can only compare it.
+    /// It is `const` or contains string views, so a load can only compare it.
     bool is_constant = false;
     /// It shares bytes with another property.
     bool overlaps = false;
@@ -109,14 +110,14 @@ struct Run {
     const Plan* plan;
 };
 
-/// A `std::vector`, as the standard libraries lay it out unless they are debugging.
+/// The layout of a `std::vector` in the standard libraries, outside their debug modes.
 struct VectorBounds {
     char* first;
     char* last;
     char* limit;
 };
 
-/// What a format has worked out about a plan, and keeps for the next time.
+/// Data that a format has computed for a plan, and caches for later operations.
 struct Memo {
     virtual ~Memo() = default;
 };
@@ -125,31 +126,33 @@ struct Plan {
     enum Trait : std::uint32_t {
         /// Its bytes are numbers, all of which are saved.
         Flat = 1 << 0,
-        /// Numbers, strings, and structs and standard types of those, with nothing that needs care:
-        /// no accessor, union, pointer, set, map or recursion. Each format has a fast path for it.
+        /// It consists of numbers, strings, and structs and standard types of those. It has no
+        /// accessor, union, pointer, set, map or recursion. Each format has a fast path for it.
         Simple = 1 << 1,
 
-        // A plan has each of these if one of its parts does. They stop at pointers.
+        // A plan has each of the following traits if one of its parts does. They do not propagate
+        // through pointers.
 
         HasOwners = 1 << 2,
-        /// Raw or weak pointers.
+        /// It contains raw or weak pointers.
         HasObservers = 1 << 3,
-        /// Pointers of any kind in properties that are left out.
+        /// It contains pointers of any kind in properties that are not saved.
         HasUnsavedPointers = 1 << 4,
         /// A load finishes it only when it commits, so it must not move until then.
         HasSetters = 1 << 5,
         HasPostLoad = 1 << 6,
 
-        /// It is a struct, with or without a serializer.
+        /// It contains a struct, with or without a serializer.
         HasStructs = 1 << 7,
 
         /// It has a constant field, or one of its fields or fixed elements does.
         HasConstants = 1 << 8,
 
-        /// Only the plans for a world have it. It passes through serializers too.
+        /// It contains entities. Only the plans for a world have this trait, and it propagates
+        /// through serializers too.
         HasEntities = 1 << 12,
-        /// Some lie in what a serializer gives, so they cannot be remapped where they lie. Such a
-        /// plan is never simple.
+        /// Some entities are in the result of a serializer, so they cannot be remapped in place.
+        /// Such a plan is never simple.
         HasConvertedEntities = 1 << 13,
 
         HasPointers = HasOwners | HasObservers,
@@ -157,7 +160,7 @@ struct Plan {
                     HasEntities | HasConvertedEntities,
     };
 
-    /// Whether it has any of these.
+    /// Returns whether the plan has any of these traits.
     bool is(std::uint32_t wanted) const { return (traits & wanted) != 0; }
     const detail::ContainerShape& container() const {
         return *static_cast<const detail::ContainerShape*>(shape);
@@ -174,28 +177,28 @@ struct Plan {
         const auto bounds = read_as<VectorBounds>(value);
         return (static_cast<std::size_t>(bounds.last - bounds.first) >> size_shift) * size_inverse;
     }
-    /// Of an optional, a pair, or a list that can be indexed.
+    /// Returns an element of an optional, a pair, or a list that can be indexed.
     void* at(const void* value, std::size_t index) const {
         if (has_known_bounds)
             return read_as<VectorBounds>(value).first + index * element->size;
         return offset_by(container().at(offset_by(value, 0), index), 0);
     }
-    /// The plan of that element of an array, a pair or a tuple.
+    /// Returns the plan of an element of an array, a pair or a tuple.
     const Plan& part(std::size_t index) const { return parts.empty() ? *element : *parts[index]; }
-    /// By its key, or by one that it may have had. Null if no saved field has it.
+    /// Finds a saved field by its current key or a former one. It returns null if there is none.
     const Field* find(std::string_view wanted) const;
 
     Coding coding = Coding::Refused;
-    /// Of a number, or of the integer inside an enum.
+    /// The kind of a number, or of the integer inside an enum.
     Kind number = Kind::Opaque;
-    /// The elements of this list lie side by side.
+    /// The elements of this list are adjacent in memory.
     bool is_contiguous = false;
     /// It is a `std::string`, which needs no call through its shape.
     bool is_standard_string = false;
-    /// It is a `std::vector`, and has been found to be `VectorBounds`.
+    /// It is a `std::vector` that has the layout of `VectorBounds`.
     bool has_known_bounds = false;
-    /// A shift by this and a product with `size_inverse` divide a multiple of the element's size by
-    /// that size.
+    /// To divide a multiple of the element's size by that size, shift it by this and multiply it by
+    /// `size_inverse`.
     std::uint8_t size_shift = 0;
     /// A load can make the elements of this container.
     bool can_be_filled = true;
@@ -208,54 +211,57 @@ struct Plan {
     std::size_t length = 0;
     /// The fewest bytes that a simple value takes in a binary file.
     std::size_t least_bytes = 1;
-    /// How many levels a simple value takes.
+    /// The number of levels of nesting in a simple value.
     std::size_t depth = 0;
-    /// The `type_bit` of each struct that lies in it, bases included.
+    /// The `type_bit` of each struct that it contains, bases included.
     std::uint64_t struct_bits = 0;
-    /// A struct's is its `Type`.
+    /// For a struct, this is its `Type`.
     const Shape* shape = nullptr;
     const Type* type = nullptr;
-    /// The struct itself or a base, if that has data which the tables do not reach.
+    /// The struct itself or a base, if that has data which the tables do not describe.
     const Type* hides_data = nullptr;
-    /// As in `Shape`. A pointer has none, since only its target knows its real type.
+    /// These are as in `Shape`. A pointer has no element, since only its target knows its real
+    /// type.
     const Plan* element = nullptr;
     const Plan* key = nullptr;
-    /// The elements of a pair or a tuple. Or the alternatives of a variant, with null for a
-    /// `std::monostate`.
+    /// The elements of a pair or a tuple, or the alternatives of a variant. A `std::monostate` is
+    /// null.
     Buffer<const Plan*> parts;
     std::string label;
-    /// What is saved of a struct. Those of bases come first.
+    /// The saved fields of a struct. Those of bases come first.
     Buffer<Field> fields;
-    /// The properties that are left out.
+    /// The properties that are not saved.
     Buffer<Field> unsaved;
     /// The parts of a simple struct or tuple and of those in it, with neighbouring numbers merged.
     Buffer<Run> runs;
-    /// One for each value of an enum, under the name that is saved for it.
+    /// One enumerator for each value of an enum, with the name that is saved for it.
     Buffer<Enumerator> enumerators;
     Serializer serializer = {};
     /// The function that the serializer calls, if it is the type's own.
     const Function* to_saved = nullptr;
     std::string defect;
 
-    // What operations have learnt. Only one at a time holds the plans.
+    // The remaining members are caches. Only one operation at a time uses a set of plans.
 
-    /// The shape's, as it was when the plan was made.
+    /// The shape's `cpp_id` when the plan was made.
     std::uint64_t cpp_id = 0;
-    /// Of a pointer: the plan of the type that it is declared to point to.
+    /// For a pointer, the plan of the type that it is declared to point to.
     mutable const Plan* declared = nullptr;
     /// The last plan that this one was found to derive from.
     mutable const Plan* known_base = nullptr;
-    /// The last pointer that was found able to own a new one.
+    /// The last pointer type that was found able to own a new object of this type.
     mutable const Plan* fit_owner = nullptr;
-    /// The last pointer that a load made one for, and where in the object that pointer led.
+    /// The last pointer type that a load created this type for, and the pointer's offset in that
+    /// object.
     mutable const Plan* last_owner = nullptr;
     mutable std::size_t owned_offset = 0;
-    /// Of a wide string: the last two texts that `view_string` has given.
+    /// For a wide string, the last two texts that `view_string` has returned.
     mutable std::string texts[2];
     mutable bool last_text = false;
-    /// Its place in the schema that is being written, if that schema has it there.
+    /// The plan's index in the schema that is being written. It is stale unless that schema has the
+    /// plan at this index.
     mutable std::size_t definition = 0;
-    /// The virtual table of an object that had this very class, and no class derived from it.
+    /// The virtual table of an object of exactly this class.
     mutable const void* exact_table = nullptr;
     mutable std::unique_ptr<Memo> written_schema;
     mutable std::unique_ptr<Memo> read_schema;
@@ -275,7 +281,7 @@ struct Object {
 class Plans {
 public:
     const Plan& of(const Shape& shape);
-    /// What a pointer leads to, as its real type. The address is null if there is nothing.
+    /// Returns a pointer's target as its real type. The address is null if there is no target.
     Object target_of(const Plan& pointer, const void* value);
     const Plan& declared_target(const Plan& pointer) {
         if (!pointer.declared)
@@ -304,24 +310,24 @@ private:
     // plan/pool.cpp
     bool suits(const Options& options, std::uint64_t entity_type) const;
 
-    /// Those of the operation that has borrowed the plans.
+    /// The options of the operation that is using the plans.
     const Options* options_ = nullptr;
     detail::StableBuffer<Plan> all_;
     Lookup<Plan*> by_shape_;
 
-    // What the plans were made for.
+    // These are the settings that the plans were made for.
     std::uint32_t leave_out_ = 0;
     bool use_accessors_ = true;
     std::uint64_t registry_version_ = 0;
     /// The `cpp_id` of a world's entities, or zero.
     std::uint64_t entity_type_ = 0;
-    /// False once a plan rests on tables that could be unloaded unnoticed.
+    /// It becomes false once a plan depends on tables that could be unloaded unnoticed.
     bool can_be_kept_ = true;
     /// An exception may have left a plan half made.
     bool is_unfinished_ = false;
 };
 
-/// The world that `detail::as_saved` has made this of, or null.
+/// Returns the world if `root` came from `detail::as_saved` of one, or else null.
 inline World* world_in(Ref root) {
     return root.shape().cpp_id == cpp_id<World> ? static_cast<World*>(root.data()) : nullptr;
 }
@@ -329,7 +335,7 @@ inline World* world_in(Ref root) {
 /// Takes plans out of a pool for one operation, so that it needs no lock while it runs.
 class BorrowedPlans {
 public:
-    /// If `root` is a world, the plans know its entities.
+    /// If `root` is a world, the plans recognise its entity type.
     explicit BorrowedPlans(const Options& options, Ref root = {});
     BorrowedPlans(const BorrowedPlans&) = delete;
     ~BorrowedPlans();

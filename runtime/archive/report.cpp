@@ -1,4 +1,4 @@
-// Paths and reasons, as people read them.
+// Formats paths and reasons for error messages.
 #include "numbers/digits.h"
 
 #include <cstdio>
@@ -65,7 +65,7 @@ std::string describe_subscript(const Place& step) {
 } // namespace
 
 std::string Place::text() const {
-    // It is printed where the stack is at its deepest, so it does not recurse.
+    // This runs where the stack is at its deepest, so it must not recurse.
     Buffer<const Place*> steps;
     for (const Place* step = this; step; step = step->outer)
         steps.push_back(step);

@@ -1,8 +1,8 @@
-// From an object to a sink.
+// Writes an object to a sink.
 //
 // A value with pointers is walked more than once. The survey finds which objects are shared or
-// pointed at, since only those get an `$id`. If raw pointers lead elsewhere than to shared objects,
-// a second walk locates their targets. The last one writes.
+// pointed to, since only those get an `$id`. If raw pointers point to anything but shared objects,
+// a second walk locates their targets. The last walk writes.
 #pragma once
 
 #include "index_table.h"
@@ -22,16 +22,17 @@ public:
     Saver(Plans& plans, Object part)
         : plans_(plans), options_(plans.options()), root_(part), root_is_part_(true) {}
 
-    /// If there is a `scale`, it is shown about what `write` will give, to learn its size.
+    /// If there is an `estimator`, this shows it roughly what `write` will produce.
     bool prepare(Scale* scale);
-    /// False with no error in the report means that a guess which the scale allowed was wrong.
+    /// If it returns false with no error in the report, a guess that the estimator allowed was
+    /// wrong.
     bool write(Sink& sink);
     const Plan& root_plan() const { return *root_.plan; }
 
 private:
     enum class Pass : std::uint8_t { Measure = 1, Survey, SurveyDeeply, Locate, Write };
 
-    /// An object's first member lies at the object's own address, so the type counts too.
+    /// An object's first member has the object's own address, so the type is part of the identity.
     struct Identity {
         bool operator==(const Identity& other) const {
             return address == other.address &&
@@ -43,16 +44,17 @@ private:
         const Plan* plan;
     };
 
-    /// An object that is shared, or that a pointer leads to.
+    /// An object that is shared, or that is a pointer's target.
     struct Known {
         Identity key;
-        /// When the last walk met it, or zero if the data does not hold it. Later, its `$id`.
+        /// Its position in the last walk, or zero if it is not in the data. `give_ids` replaces
+        /// this with its `$id`.
         std::uint32_t rank;
-        /// The last walk that has been inside it.
+        /// The last pass that has visited it.
         Pass visited;
         bool is_wanted;
         bool is_shared;
-        /// It is a base of an object, which `wholes_` has.
+        /// It is a base of an object, which `wholes_` maps it to.
         bool is_base;
     };
 
@@ -61,28 +63,28 @@ private:
         Identity whole;
     };
 
-    /// An object that lies too deep, and is written after the outermost value.
+    /// An object that is nested too deep, and is written after the outermost value.
     struct Deep {
         Object object;
         Label label;
     };
 
-    /// What holds for all that lies inside a value.
+    /// The conditions that apply to a value and to everything inside it.
     struct Surroundings {
         bool in_union = false;
         bool in_serializer = false;
         /// A load reads such a component by itself, so it counts as `in_serializer` too.
         bool in_pinned_component = false;
-        /// A getter or a serializer made it, so it does not last.
+        /// A getter or a serializer made it, so it is a temporary.
         bool is_temporary = false;
-        /// A load builds it aside, so no pointer may lead into it.
+        /// A load builds it in a temporary, so no pointer may point into it.
         bool will_move = false;
         /// It is a member of a struct whose constants have been checked.
         bool is_checked = false;
-        /// It is a key that is saved only to be sorted. This counts the pointers that led here,
-        /// from one.
+        /// It is non-zero in a preview, which saves a key only to sort it. It is one plus the
+        /// number of pointers that the preview has followed.
         std::uint8_t preview_depth = 0;
-        /// The order of these keys cannot change any `$id`, so they can be sorted by those.
+        /// The order of these keys cannot change any `$id`, so they can be sorted by their `$id`s.
         bool previews_ids = false;
     };
 
@@ -136,7 +138,7 @@ private:
     bool preview_pointer(const Plan& plan, const void* from, Object target, const Place& place);
     bool observer(const Plan& plan, const void* from, Object target, const Place& place);
     bool write_name(const Plan& plan, const void* from);
-    /// Says whether the target is to be written here. If not, it writes what stands for it.
+    /// Returns whether the target must be written here. If not, it writes a reference to it.
     bool enter(const Plan& plan, const void* from, Object target, Label& label, const Place& place);
     bool object(Object target, Label label, bool is_root, const Place& place);
     bool write_link(const Known& known, const Place& place);
@@ -144,7 +146,7 @@ private:
 
     // save/graph.cpp
     bool survey(Scale& scale);
-    /// Notes where an object lies, and gives its `$id` if it has one by now.
+    /// Records where an object is, and returns its `$id` if it has one yet.
     std::uint64_t locate(Object found, bool is_inner);
     bool locate_bases(Object whole, const Type& type, void* address);
     const Known* find_whole(Object target) const;
@@ -160,12 +162,12 @@ private:
     bool entity_list(const Place& place);
     bool components(const Place& place);
     bool rows(const Column& column, const Plan& number, const Place& place);
-    /// For a link where there can be none.
+    /// Reports a link in a place that allows none.
     bool refuse_link(const Place& place);
     bool maps_entities_in(const Plan& plan) const {
         return entities_ && plan.is(Plan::HasEntities);
     }
-    /// Whether a simple value can be written as it is.
+    /// Returns whether a simple value can be written without mapping its entities.
     bool keeps_entities(const Plan& plan, const void* from) const;
     bool entity(const Plan& plan, const void* from, const Place& place);
     bool drop_dead_keys(const Plan& key, Buffer<KeyedEntry>& entries, const Place& place);
@@ -176,7 +178,7 @@ private:
     bool root_is_typed_ = false;
     bool root_is_part_ = false;
     Sink* sink_ = nullptr;
-    /// Null unless it allows guesses.
+    /// It is null unless the estimator allows guesses.
     Scale* guessing_ = nullptr;
     Pass pass_ = Pass::Write;
     Nesting nesting_;
@@ -189,7 +191,7 @@ private:
 
     IndexTable<Known> known_;
     IndexTable<Whole> wholes_;
-    /// Objects that lie deeper than this are put off.
+    /// Objects that are nested deeper than this become deep objects.
     std::size_t deep_limit_ = SIZE_MAX;
     Buffer<Deep> deep_;
     std::size_t deep_count_ = 0;
@@ -197,13 +199,13 @@ private:
     /// The `type_bit`s of the structs that the walk looks for.
     std::uint64_t sought_bits_ = 0;
     Buffer<const Type*> inner_targets_;
-    /// Keeps the shared objects that getters made from giving up their addresses to others.
+    /// The shared objects that getters returned, kept alive so that their addresses are not reused.
     Buffer<Value> kept_alive_;
     /// A default object of each type that has constants.
     Lookup<Value> defaults_;
 };
 
-/// False if the object's class derives from the plan's type, and is not reflected itself.
+/// Returns false if the object's class derives from the plan's type, and is not reflected itself.
 bool has_exact_class(Object object);
 
 /// Saves to a `Node`, with the kinds and the types that patches need.

@@ -1,5 +1,5 @@
-// What the fast paths of both formats need for atomics, multisets and multimaps, so that they make
-// no copy of one.
+// Helpers that let the fast paths of both formats handle atomics, multisets and multimaps without
+// copying them.
 #pragma once
 
 #include "save/keys.h"
@@ -20,7 +20,7 @@ inline bool is_multiset(const Plan& converted) {
     return converted.element->coding == Coding::Vector;
 }
 
-/// The number or the enum that an atomic holds.
+/// A copy of the number or the enum in an atomic.
 struct AtomicValue {
     AtomicValue() = default;
     AtomicValue(const Plan& plan, const void* atomic) {
@@ -30,18 +30,19 @@ struct AtomicValue {
     alignas(8) char bytes[8] = {};
 };
 
-/// Whether a map with such keys is a record in JSON.
+/// Returns whether a map with such keys is normally a record in JSON.
 inline bool are_names(const Plan& keys) {
     return keys.coding == Coding::String || keys.coding == Coding::Enum;
 }
 
-/// It is empty for an enum's value that has no name.
+/// The result is empty for an enum value that has no name.
 inline std::string_view name_of_key(const Plan& keys, const void* key) {
     std::string unused;
     return keys.coding == Coding::Enum ? enum_name(keys, key, unused) : view_string(keys, key);
 }
 
-/// Whether a key that should be a name is none. Its map then has another form and another order.
+/// Returns whether a string or enum key cannot be a JSON key. Its map then has another form and
+/// another order.
 inline bool is_odd_key(const Plan& keys, const void* key) {
     if (!are_names(keys))
         return false;
@@ -49,7 +50,7 @@ inline bool is_odd_key(const Plan& keys, const void* key) {
     return keys.coding == Coding::Enum ? name.empty() : is_reserved(name) || !is_utf8(name);
 }
 
-/// Whether the fast path of a save can give up on a simple value. See `Output::has_given_up`.
+/// Returns whether a save's fast path can give up on a simple value. See `Output::has_given_up`.
 inline bool may_give_up(const Plan& plan) {
     const auto in_run = [](const Run& run) { return run.plan && may_give_up(*run.plan); };
     if (!plan.runs.empty())
@@ -109,7 +110,7 @@ private:
         return static_cast<int>(first > second) - static_cast<int>(first < second);
     }
 
-    /// False if the keys are not in order.
+    /// Counts the keys, or returns false if they are not in order.
     bool count_in_order() {
         count = 0;
         for (std::size_t at = first_; at != end_; ++at) {
@@ -141,10 +142,10 @@ private:
     std::size_t end_ = 0;
 };
 
-/// Loads multisets and multimaps through one key and one list of each type, which it uses again.
+/// Loads multisets and multimaps through one reused key and list for each type.
 class GroupLoader {
 public:
-    /// Where the next group is read to.
+    /// The storage that the next key and its values are read into.
     struct Group {
         const Plan* plan;
         Value key;
@@ -153,7 +154,8 @@ public:
         void* list_address;
     };
 
-    /// The `list` of a multiset is all of it. A multimap is emptied for its groups.
+    /// Starts to load a container. A multiset is read as one `list`. A multimap is emptied, and
+    /// then filled with `add`.
     const Group& begin(const Plan& plan, void* container) {
         const Group& group = find(plan);
         if (is_multimap(plan) && plan.count(container) != 0) {
@@ -163,7 +165,7 @@ public:
         return group;
     }
 
-    /// False if the list is empty, or if the key is odd or was given before.
+    /// Returns false if the list is empty, or if the key cannot be a JSON key or is a duplicate.
     static bool add(const Group& group, void* multimap) {
         const Plan& saved = *group.plan->element;
         return saved.element->count(group.list_address) != 0 &&

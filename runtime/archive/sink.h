@@ -1,77 +1,77 @@
-// Where a save writes to: JSON text, a binary file, or the calls of any `ArchiveWriter`.
+// A sink is the destination of a save: JSON text, a binary file, or any `ArchiveWriter`.
 #pragma once
 
 #include "plan.h"
 
 namespace mirrorc::saving {
 
-/// Takes the parts of one value in order. By itself it drops them.
+/// Receives the parts of one value in order. This base class discards them.
 class Sink {
 public:
     virtual ~Sink() = default;
 
-    /// Writes a whole `Plan::Simple` value, or says false to be given its parts.
+    /// Writes a whole `Plan::Simple` value, or returns false to receive its parts one by one.
     virtual bool simple(const Plan&, const void*) { return true; }
-    /// The same for an entry of a map whose key is a `number`, as the rows of a world are.
+    /// Works like `simple` for a map entry whose key is a `number`, such as a row of a world.
     virtual bool simple_entry(const Plan& /*number*/, const void* /*key*/, const Plan&,
                               const void*) {
         return false;
     }
-    /// A `bool`, a number, an enum or a string.
+    /// Writes a `bool`, a number, an enum or a string.
     virtual void scalar(const Plan&, const void*) {}
-    /// What is saved of an array of `char`. Text as long as the array stands for a list of numbers.
+    /// Writes the saved part of a `char` array. Text as long as the array means a list of numbers.
     virtual void characters(const Plan&, std::string_view) {}
     virtual void document(const Node&) {}
 
-    /// An empty optional or pointer.
+    /// Writes an empty optional or pointer.
     virtual void null() {}
     virtual void link(std::uint64_t) {}
     virtual void name(std::string_view) {}
-    /// Before what an optional holds.
+    /// Precedes the contents of an optional.
     virtual void begin_contents() {}
-    /// Before the outermost value, or the target of an owning pointer.
+    /// Precedes the outermost value, or the target of an owning pointer.
     virtual void begin_object(const Plan&, Label, bool /*is_root*/) {}
-    /// After either of those.
+    /// Ends what `begin_contents` or `begin_object` began.
     virtual void end_contents() {}
 
-    /// `id` is for a struct that is held by value, and that a pointer leads to.
+    /// `id` is zero unless the struct is stored by value and is a pointer's target.
     virtual void begin_struct(const Plan&, std::uint64_t /*id*/) {}
     virtual void field(const Field&) {}
     virtual void end_struct() {}
-    /// A vector, an array, a pair or a set.
+    /// Begins a vector, an array, a pair or a set.
     virtual void begin_list(const Plan&, std::size_t /*count*/) {}
     virtual void end_list() {}
     /// `by_name` says that each key is a string or an enumerator that may be a key in JSON.
     virtual void begin_map(std::size_t /*count*/, bool /*by_name*/) {}
-    /// Unless it is `by_name`, the key comes as a value of its own between these two.
+    /// These two enclose a key and its value, unless the map is `by_name`.
     virtual void begin_entry() {}
     virtual void end_entry() {}
     virtual void key_name(const Plan&, const void*) {}
     virtual void end_map(bool /*by_name*/) {}
 
-    /// Before the outermost value. So many objects follow that value, having lain too deep in it.
+    /// Precedes the outermost value. `count` deep objects will follow that value.
     virtual void begin_graph(std::size_t /*count*/) {}
     virtual void begin_deep_objects(std::size_t /*count*/) {}
     virtual void end_deep_objects() {}
 
-    /// The structs that pointers lead to while they are held by value. The saver fills it.
+    /// The struct types that are stored by value and are pointers' targets. The saver fills it.
     Buffer<const Type*> inner_targets;
-    /// Why it takes no more, if so.
+    /// The reason why the sink accepts no more, if it has failed.
     Report failure;
 };
 
-/// Judges the sum of many sizes by some of them.
+/// Estimates the sum of many sizes from some of them.
 class Sample {
 public:
     static constexpr std::size_t size = 512;
-    /// For fewer than these, it would save too little.
+    /// For fewer sizes than this, sampling would save too little time.
     static constexpr std::size_t least_count = 16 * size;
 
     void add(std::size_t one) {
         sum_ += static_cast<double>(one);
         squares_ += static_cast<double>(one) * static_cast<double>(one);
     }
-    /// A little more than the sum of `count` such sizes, or nothing if they vary too much to tell.
+    /// Returns a little more than the sum of `count` such sizes, or nothing if they vary too much.
     std::optional<std::size_t> guess(std::size_t count) const;
 
 private:
@@ -79,7 +79,7 @@ private:
     double squares_ = 0;
 };
 
-/// Adds up about how many bytes a save will have.
+/// A sink that estimates how many bytes a save will have.
 class Scale : public Sink {
 public:
     virtual void restart() {
@@ -91,12 +91,12 @@ public:
     bool may_guess = true;
     bool has_guessed = false;
 
-    /// The size of a long list's elements, if a sample tells it.
+    /// Estimates the total size of a long list's elements, if a sample is good enough.
     std::optional<std::size_t> guess(std::size_t count,
                                      Callback<std::size_t(std::size_t index)> size_of);
 };
 
-/// Makes the calls that stand for the JSON form of a value.
+/// Converts a save to the calls of an `ArchiveWriter`, in the structure of the JSON format.
 class CallSink : public Sink {
 public:
     explicit CallSink(ArchiveWriter& out) : out_(out) {}
@@ -126,15 +126,15 @@ public:
     void end_deep_objects() override;
 
 protected:
-    /// Tells what the list or the record that has just begun was made from.
+    /// Reports the kind and the type of the list or the record that has just begun.
     virtual void note_origin(Kind, const Type*) {}
-    /// Whether a simple value may be written with no more calls to this class. If so, `label` is
-    /// what must stand before its properties.
+    /// Returns whether a simple value may be written with no more calls to this class. If so,
+    /// `label` must be written before its properties.
     bool prepare_bypass(const Plan& plan, Label& label);
 
 private:
-    /// Comes before each value. The optionals and owners that have just begun need a wrapper if it
-    /// could be taken for one of their own forms.
+    /// Call this before each value. The optionals and owners that have just begun get a wrapper if
+    /// the value is ambiguous: null, or a record with a reserved key.
     void decide_wrappers(bool is_ambiguous);
     void number(Kind kind, std::uint64_t bits);
     void text(std::string_view bytes);
@@ -155,7 +155,7 @@ private:
     Buffer<bool> wrappers_;
     std::size_t undecided_ = 0;
     std::size_t depth_ = 0;
-    /// For the struct that comes next.
+    /// The label of the next struct.
     Label label_;
     std::string scratch_;
 };

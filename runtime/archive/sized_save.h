@@ -1,15 +1,15 @@
-// Saving into one allocation of about the right size.
+// Saves into one allocation of about the right size.
 #pragma once
 
 #include "saver.h"
 
 namespace mirrorc::saving {
 
-/// Takes back what a save has appended, unless it is kept.
+/// Removes the bytes that a save has appended, unless `is_kept` is set.
 template <class Bytes>
 class Appending {
 public:
-    /// Growing step by step would hold two copies at a time.
+    /// Reserves all the room at once, since a container that grows needs two copies at a time.
     Appending(Bytes& bytes, std::size_t more) : bytes_(bytes), old_size_(bytes.size()) {
         if (bytes_.capacity() - old_size_ < more)
             bytes_.reserve(old_size_ + (more > old_size_ ? more : old_size_));
@@ -27,8 +27,8 @@ private:
     std::size_t old_size_;
 };
 
-/// Measures the object on `scale`, and has `write` save it. The first attempt judges the size of a
-/// long list, and the order of a long map, by a sample. If it turns out wrong, `write` says false
+/// Estimates the size of the save, and calls `write`. The first attempt guesses the size of a long
+/// list, and the order of a long map, from a sample. If a guess was wrong, `write` returns false
 /// and is called again.
 inline Report save_sized(Ref object, const Options& options, Scale& scale,
                          Callback<bool(Saver& saver)> write) {

@@ -1,20 +1,21 @@
-// Where a load reads from: JSON text, a binary file or a `Node`, one item at a time.
+// A source is the input of a load: JSON text, a binary file or a `Node`, read one item at a time.
 #pragma once
 
 #include "plan.h"
 
 namespace mirrorc::saving {
 
-/// A place in a source, to come back to.
+/// A position in a source, to return to later.
 struct Mark {
     const char* position = nullptr;
-    /// What describes the next value, if the position does not: its node, or its type.
+    /// The node or the type of the next value, for sources in which the position is not enough.
     const void* upcoming = nullptr;
-    /// The source's own count of what it has passed.
+    /// A counter for the source's own use. A binary source counts the work that the file has
+    /// caused.
     std::size_t tally = 0;
 };
 
-/// A value that has no parts, or the start of one that has.
+/// A scalar value, or the start of a value that has parts.
 struct Item {
     enum Form : std::uint8_t {
         Null,
@@ -23,12 +24,12 @@ struct Item {
         Natural,
         Single,
         Double,
-        /// Any bytes.
+        /// A string, which need not be UTF-8.
         Text,
-        /// The `Node` at `container`, which a binary file holds as one value.
+        /// The `Node` at `container`, which a binary file stores as one value.
         Document,
 
-        // These are open: `Source::step` must be called on them until it says false.
+        // The following forms are open: call `Source::advance` on them until it returns false.
 
         List,
         Record,
@@ -36,9 +37,10 @@ struct Item {
         Link,
         /// A `$ref` to the name in `text`.
         Name,
-        /// A `$value`. That value comes next, before the first step.
+        /// A `$value`. The value comes next, before the first `advance`.
         Wrapped,
-        /// A `$root`, which comes next in the same way. The step after it leads to `$objects`.
+        /// A `$root`. Its value comes next in the same way, and the first `advance` moves to
+        /// `$objects`.
         Graph,
     };
 
@@ -48,25 +50,27 @@ struct Item {
     Form form = Null;
     /// A `bool` or an integer, the bits of a float, or the `$id` of a record or of a wrapper.
     std::uint64_t bits = 0;
-    /// A string, or the `$type` of a record or of a wrapper. It lasts until the next item.
+    /// A string, or the `$type` of a record or a wrapper. It is valid until the next item is read.
     std::string_view text = {};
     /// The number of its parts, unless the source would have to look ahead. See `Source::length`.
     std::size_t count = 0;
     Mark start = {};
 
-    // For `Source::step`.
+    // These are the state of `Source::advance`.
     std::size_t steps = 0;
     const void* container = nullptr;
 };
 
-/// Where to put some elements of a list. Each is an entity's number, alone or with a component.
+/// The destination for some elements of a world's list. Each is an entity's number, alone or with a
+/// component.
 struct Rows {
     std::size_t count;
     const Plan& number;
     std::uint64_t* numbers;
-    /// It is simple, or is a struct with no fields. Null if the numbers are alone.
+    /// The plan of a simple component or of a struct with no fields. It is null if there are only
+    /// numbers.
     const Plan* component = nullptr;
-    /// They lie side by side.
+    /// An array of the components.
     char* components = nullptr;
 };
 
@@ -74,43 +78,44 @@ class Source {
 public:
     virtual ~Source() = default;
 
-    /// Reads the start of the next value. After false, `problem` has the error.
+    /// Reads the start of the next value. If it returns false, `problem` has the error.
     virtual bool next(Item& item) = 0;
-    /// The same, but it need not recognise labels, references and wrappers.
+    /// Works like `next`, but need not recognise labels, references and wrappers.
     virtual bool next_raw(Item& item) { return next(item); }
-    /// Moves on to the next element of a list, or to the next `key` of anything else that is open.
-    /// It says false at the end, and after an error.
+    /// Moves to the next element of a list, or to the next `key` of any other open item. It returns
+    /// false at the end, and after an error.
     virtual bool step(Item& open) = 0;
-    /// Of a list that has just been opened.
+    /// Returns the length of a list that has just been opened.
     virtual std::size_t length(const Item& list) { return list.count; }
-    /// Reads a `Plan::Simple` value, if the data has just the form that a save would give it.
-    /// Otherwise it stays where it is and says false, and the value may be partly written.
+    /// Reads a `Plan::Simple` value, if the data has exactly the form that a save would give it.
+    /// Otherwise it returns false without moving the cursor, and the value may be partly written.
     virtual bool read_simple(const Plan&, void*) { return false; }
-    /// The same for the rest of a record whose label has been read.
+    /// Works like `read_simple` for the rest of a record whose label has been read.
     virtual bool read_simple_fields(const Item&, const Plan&, void*) { return false; }
-    /// The same for the next elements of a list in a world.
+    /// Works like `read_simple` for the next elements of a list in a world.
     virtual bool read_rows(Item&, const Rows&) { return false; }
-    /// False if a record's `$type` always comes first.
+    /// Returns false if a record's `$type` always comes first.
     virtual bool may_have_late_labels() const { return true; }
-    /// False if no struct that is held by value has an `$id`.
+    /// Returns false if no struct that is stored by value has an `$id`.
     virtual bool may_have_inner_ids() { return true; }
-    /// Fails unless all has been read.
+    /// Fails unless all the data has been read.
     virtual bool finish() { return true; }
 
-    /// Passes the next value on as it is.
+    /// Copies the next value to `out` unchanged.
     bool copy(ArchiveWriter& out, std::size_t depth = 0);
     bool fail(Error error, std::initializer_list<std::string_view> reason);
-    /// For a path. It lasts as long as the source, but may have its escapes still in it.
+    /// Returns the key for use in a path. It lives as long as the source, but may still contain
+    /// escapes.
     std::string_view lasting_key() const { return written_key.data() ? written_key : key; }
     bool has_failed() const { return problem != Error::Ok; }
 
-    /// Assign a mark that was read from here to go back to it.
+    /// The current position. To go back, assign an earlier value of it.
     Mark cursor;
-    /// It lasts until the next step.
+    /// The current key. It is valid until the next `advance`.
     std::string_view key;
     /// The key as the data spells it, if that differs.
     std::string_view written_key;
-    /// False if `read_simple` never succeeds.
+    /// It is false if `read_simple` never succeeds.
     bool has_fast_path = false;
     Error problem = Error::Ok;
     std::string explanation;
@@ -123,11 +128,11 @@ private:
 class KeyedSource : public Source {
 public:
     bool next(Item& item) final;
-    /// Gives no form after `Item::Record`.
+    /// Never produces a form after `Item::Record`.
     bool next_raw(Item& item) override = 0;
 
 protected:
-    /// May say true of any key.
+    /// Returns whether the next key may start with `$`. A false positive is harmless.
     virtual bool is_before_reserved_key(const Item& record) = 0;
 
 private:

@@ -1,4 +1,4 @@
-// Between a `Node` and the calls of an archive.
+// Converts between a `Node` and the calls of an archive.
 #include "saver.h"
 
 namespace mirrorc {
@@ -54,7 +54,8 @@ private:
     ArchiveWriter& out_;
 };
 
-/// Trusts no count and no order of calls, because they come from a file.
+/// Builds a `Node`. It trusts neither the counts nor the order of calls, because they come from a
+/// file.
 class Builder final : public ArchiveWriter, public Walk {
 public:
     Builder() {
@@ -82,7 +83,7 @@ public:
         return static_cast<bool>(report);
     }
 
-    /// Of the innermost list or record.
+    /// Sets the origin of the innermost open list or record.
     void set_origin(Kind kind, const Type* type) {
         open_.back().kind = kind;
         open_.back().type = type ? type->id : 0;
@@ -99,7 +100,8 @@ public:
     }
 
 private:
-    /// Its values and keys so far lie on the two stacks, from these positions on.
+    /// An open list or record. Its values and keys so far are on the two stacks, from these
+    /// positions on.
     struct Open {
         bool is_record;
         std::size_t values;

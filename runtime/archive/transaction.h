@@ -1,8 +1,8 @@
-// Changes to an object that happen wholly or not at all.
+// Makes changes to an object all or nothing.
 //
-// A load writes values where they belong, so their addresses are final at once. Before it does, it
-// sets the old value aside. A transaction that ends without `commit` puts all of those back. What
-// cannot be undone, such as a call to a setter, is listed as a step and waits for the commit.
+// A load writes values in place, so their addresses are final at once. It first moves each old
+// value aside, and a transaction that ends without `commit` restores all of those. Actions that
+// cannot be undone, such as calling a setter, are deferred until the commit.
 #pragma once
 
 #include "index_table.h"
@@ -10,22 +10,22 @@
 
 namespace mirrorc::saving {
 
-/// Memory for values that stay where they are until it is destroyed.
+/// Memory for values that keep their addresses until the arena is destroyed.
 class Arena {
 public:
-    // Not `= default`, which would have `Arena()` zero the first block.
+    // With `= default`, `Arena()` would zero the first block.
     Arena() {} // NOLINT(modernize-use-equals-default)
     Arena(const Arena&) = delete;
     ~Arena();
 
     void* allocate(std::size_t size, std::size_t alignment);
-    /// A default value, or null if the type has no default constructor.
+    /// Returns a default value, or null if the type has no default constructor.
     void* make(const Plan& plan);
-    /// Null if the type cannot be copied.
+    /// Returns null if the type cannot be copied.
     void* make_copy(const Plan& plan, const void* source);
-    /// Null if the type can be neither moved nor copied.
+    /// Returns null if the type can be neither moved nor copied.
     void* make_moved(const Plan& plan, void* source);
-    /// The newest first.
+    /// Destroys the values, the newest first.
     void destroy_values();
 
 private:
@@ -45,15 +45,15 @@ private:
     Held* newest_ = nullptr;
 };
 
-/// What a load gives to one property of a struct that has setters.
+/// The value that a load assigns to one property of a struct that has setters.
 struct Assignment {
     const Field* field;
-    /// For `Property::set`. Null if the member was loaded where it lies: then it is put back if a
-    /// setter changes it.
+    /// The value for `Property::set`. It is null if the member was loaded in place; such a member
+    /// is restored if a setter changes it.
     void* value;
 };
 
-/// A value that lives on at another address.
+/// The old and the new address of a value that has moved.
 struct Move {
     const void* from;
     const void* to;
@@ -66,49 +66,53 @@ public:
     Transaction(const Transaction&) = delete;
     ~Transaction() { roll_back(nullptr); }
 
-    // Changes that are made at once
+    // These changes are made at once.
 
-    /// Lets the caller overwrite a value of the object, which may be left moved from. It is false
-    /// if the type can be neither moved nor copied.
+    /// Saves a value for a roll-back, so that the caller can overwrite it. The value may be left
+    /// moved from. It returns false if the type can be neither moved nor copied.
     bool set_aside(const Plan& plan, void* value);
-    /// The same for all that is saved of a `Plan::Simple` value.
+    /// Works like `set_aside` for the saved parts of a `Plan::Simple` value.
     bool set_aside_simple(const Plan& plan, void* value);
     void set_aside_bytes(void* value, std::size_t size);
-    /// Move-assigns at once. A roll-back moves the value back, and a commit has the raw pointers
-    /// that are kept follow it.
+    /// Move-assigns at once. A roll-back moves the value back, and a commit updates the raw
+    /// pointers to it in the values that were passed to `keep`.
     void relocate(const Plan& plan, void* to, void* from);
-    /// Names a value that stays. Raw pointers in it become null if the commit ends their targets.
+    /// Registers a value that is not replaced. Raw pointers in it become null if the commit
+    /// destroys their targets.
     void keep(const Plan& plan, void* value);
-    /// Names a value that a step will replace, so that `keep` knows of it.
+    /// Registers a value that a deferred action will replace, so that kept pointers into it become
+    /// null.
     void will_replace(const Plan& plan, void* value);
 
     struct Undo;
     const Undo* savepoint() const { return newest_; }
-    /// Puts back what was set aside since then.
+    /// Restores everything that was set aside since the savepoint.
     void roll_back(const Undo* savepoint);
 
-    // Steps, which the commit takes in this order. So list those of parts before their owner's.
+    // These actions are deferred. The commit runs them in order, so add those of parts before their
+    // owner's.
 
     void set_later(void* object, Span<Assignment> assignments);
     void move_later(const Plan& plan, void* target, void* value);
     /// Calls the serializer of `plan` on `target`.
     void convert_later(const Plan& plan, void* target, void* saved);
     void insert_later(const Plan& plan, void* container, void* key, void* value);
-    /// For a value that is about to be handed over. It does not follow pointers.
+    /// Calls `PostLoad` on a value that is about to be inserted or passed to a setter. It does not
+    /// follow pointers.
     void post_load_later(const Plan& plan, void* value);
-    /// The steps that follow are for an object that lies deeper than those before, so they go
-    /// first.
+    /// The actions that follow belong to an object that is deeper than the earlier ones, so they
+    /// run first.
     void begin_deeper_steps();
 
     std::size_t step_count() const { return steps_.size(); }
-    /// Takes the steps from this one on at once. They must concern only new values.
+    /// Runs the deferred actions from index `first` on now. They must concern only new values.
     bool take_steps(std::size_t first);
 
-    /// Destroys the old values, and takes the steps. False if one of those fails, which only a
-    /// serializer can that has accepted the same value before.
+    /// Destroys the old values, and runs the deferred actions. It returns false if one fails, which
+    /// happens only if a serializer refuses a value that it accepted before.
     bool commit();
 
-    /// For new values that wait for a step.
+    /// The storage for new values that deferred actions will use.
     Arena held;
 
 private:
@@ -140,32 +144,34 @@ private:
 
 struct Transaction::Undo {
     Undo* previous;
-    /// Null for plain bytes.
+    /// It is null for plain bytes.
     const Plan* plan;
     void* target;
-    /// Null for a container or a pointer that was empty.
+    /// It is null for a container that was empty.
     void* old_value;
     std::size_t size;
-    /// The value lives on at `old_value`, where `relocate` has put it.
+    /// `relocate` has moved the value to `old_value`, where it is still in use.
     bool is_relocated;
 };
 
-/// Move-assigns a value, or makes it anew in place if its type has no assignment.
+/// Move-assigns a value, or reconstructs it in place if its type has no assignment.
 void move_value(const Plan& plan, void* to, void* from);
 
-/// Calls the setters of one struct until as many as can be hold their values.
+/// Calls the setters of one struct, and repeats calls until as many properties as possible have
+/// their values.
 bool run_setters(void* object, Span<Assignment> assignments);
 
 /// Calls `PostLoad` on a value and on its parts, parts first. It follows no pointer.
 void post_load_values(const Plan& plan, void* value);
 
-/// The same, and also on the objects among `created` that the values own, however indirectly.
+/// Calls `PostLoad` on values, and on the objects among `created` that they own, however
+/// indirectly.
 class PostLoader {
 public:
     PostLoader(Plans& plans, Span<void*> created);
 
     bool has_created() const { return !due_.entries.empty(); }
-    /// The values that are `sealed` get no call themselves. No created object gets a second one.
+    /// The `sealed` values get no call themselves. No created object gets a second call.
     void run(Span<Object> values, Span<Object> sealed = {});
 
 private:

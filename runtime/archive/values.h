@@ -1,4 +1,4 @@
-// Reading and writing the numbers, enums and containers that plans describe.
+// Reads and writes the numbers, enums and containers that plans describe.
 #pragma once
 
 #include "plan.h"
@@ -10,7 +10,7 @@ constexpr std::size_t size_of(Kind number) {
     return sizes[static_cast<std::size_t>(number)];
 }
 
-/// An integer or a `bool`. A signed one is extended to 64 bits.
+/// Reads an integer or a `bool`. A signed integer is sign-extended to 64 bits.
 inline std::uint64_t read_integer(const void* value, Kind kind) {
     switch (kind) {
     case Kind::I8:
@@ -35,12 +35,13 @@ inline bool is_negative(std::uint64_t bits, Kind kind) {
     return is_signed(kind) && bits >> 63 != 0;
 }
 
-/// Without the bits that extend the sign.
+/// Clears the bits that extend the sign.
 inline std::uint64_t unsigned_bits(std::uint64_t bits, Kind kind) {
     return bits & ~std::uint64_t{0} >> (64 - 8 * size_of(kind));
 }
 
-/// The kind of the number that stands for a value without a name. A bit mask has no sign.
+/// Returns the kind of number that is saved for an enum value without a name. A bit mask is
+/// unsigned.
 inline Kind kind_of_unnamed(Kind kind, bool is_mask) {
     constexpr int to_unsigned = static_cast<int>(Kind::U8) - static_cast<int>(Kind::I8);
     return is_mask && is_signed(kind) ? static_cast<Kind>(static_cast<int>(kind) + to_unsigned)
@@ -53,7 +54,7 @@ inline bool fits_in(std::uint64_t bits, bool negative, std::size_t width, bool h
     return (negative ? ~bits : bits) >> (width - 1) == 0;
 }
 
-/// False if it does not fit.
+/// Stores an integer, or returns false if it does not fit.
 inline bool write_integer(void* value, Kind kind, std::uint64_t bits, bool negative) {
     const std::size_t size = size_of(kind);
     if (!fits_in(bits, negative, kind == Kind::Boolean ? 1 : 8 * size, is_signed(kind)))
@@ -69,7 +70,8 @@ inline bool write_integer(void* value, Kind kind, std::uint64_t bits, bool negat
     return true;
 }
 
-/// As UTF-8. The text of a wide string is a copy, which outlasts only one more call for its plan.
+/// Returns a string as UTF-8. A wide string is copied, and the copy survives only one more call for
+/// the same plan.
 inline std::string_view view_string(const Plan& plan, const void* value) {
     if (plan.is_standard_string)
         return *static_cast<const std::string*>(value);
@@ -77,13 +79,13 @@ inline std::string_view view_string(const Plan& plan, const void* value) {
     return detail::read_text(*plan.shape, offset_by(value, 0), plan.texts[plan.last_text]);
 }
 
-/// Whether the views that `view_string` gives last as long as their strings.
+/// Returns whether the views from `view_string` last as long as their strings.
 inline bool is_viewed_in_place(const Plan& plan) {
     return plan.coding == Coding::String && !detail::has(*plan.shape, Shape::Wide);
 }
 
-/// False if the string cuts the text short, at a NUL or at a fixed capacity. A wide string
-/// also refuses what is no UTF-8.
+/// Returns false if the string truncates the text, at a NUL or at a fixed capacity. A wide string
+/// also refuses invalid UTF-8.
 inline bool assign_string(const Plan& plan, void* value, std::string_view text) {
     if (plan.is_standard_string) {
         static_cast<std::string*>(value)->assign(text.data(), text.size());
@@ -92,8 +94,8 @@ inline bool assign_string(const Plan& plan, void* value, std::string_view text) 
     return detail::write_whole_text(*plan.shape, value, text, plan.texts[!plan.last_text]);
 }
 
-/// What is saved of an array of `char`: the text before its first NUL. If that is no UTF-8, or has
-/// no NUL after it, the array is taken for bytes, and this is all of it.
+/// Returns the saved part of an array of `char`: the text before its first NUL. If there is no NUL
+/// or the text is not UTF-8, it returns the whole array.
 inline std::string_view view_characters(const Plan& plan, const void* value) {
     const std::string_view all(static_cast<const char*>(value), plan.length);
     const std::string_view text = all.substr(0, all.find('\0'));
@@ -106,10 +108,12 @@ inline void assign_characters(const Plan& plan, void* value, std::string_view te
     text.copy(static_cast<char*>(value), text.size());
 }
 
-/// Keeps one enumerator for each value, in their order. A sentinel such as `First` gives way.
+/// Keeps one enumerator for each value, in declaration order. It prefers any other name to a
+/// sentinel such as `First`.
 Buffer<Enumerator> saved_enumerators(const Type& type);
 
-/// The saved name of an enum's value, which may lie in `scratch`. Empty if it is saved as a number.
+/// Returns the saved name of an enum's value, or empty text if it is saved as a number. The result
+/// may point into `scratch`.
 std::string_view enum_name(const Buffer<Enumerator>& enumerators, bool is_mask, Kind kind,
                            std::uint64_t bits, std::string& scratch);
 
@@ -118,21 +122,20 @@ inline std::string_view enum_name(const Plan& plan, const void* value, std::stri
                      read_integer(value, plan.number), scratch);
 }
 
-/// The alternative that a variant holds, with the address of its value. The plan is null for a
+/// Returns a variant's active alternative and the address of its value. The plan is null for a
 /// `std::monostate`, and the address is null if an exception has left the variant empty.
 Object held_alternative(const Plan& variant, const void* value);
 
-/// What a save calls an alternative of this shape.
+/// Returns the name that a save gives to an alternative of this shape.
 std::string alternative_name(const Shape& shape);
 
-/// Which alternative a save has called so, even if that has been renamed or widened since.
+/// Finds the alternative with this saved name, even if it has since been renamed or resized.
 std::optional<std::size_t> find_alternative(const Plan& variant, std::string_view name);
 
-/// For a container that has no `resize` to grow by.
+/// Grows a container that has no `resize`, until it has `count` elements.
 bool append_default_elements(const Plan& plan, void* value, std::size_t count);
 
-/// Gives a container `count` default elements, in place of those that it has. A set or a map can
-/// only be emptied.
+/// Replaces a container's elements with `count` default ones. A set or a map can only be emptied.
 inline bool renew_elements(const Plan& plan, void* value, std::size_t count) {
     const detail::ContainerShape& container = plan.container();
     if (plan.count(value) != 0) {
@@ -151,13 +154,14 @@ inline bool renew_elements(const Plan& plan, void* value, std::size_t count) {
 /// of a `std::vector<bool>` are passed as copies, which are not written back.
 bool each_element(const Plan& plan, const void* value, Callback<bool(void* element)> visit);
 
-/// The same for a set or a map, in its own order. In a set, the element is the key.
+/// Visits the entries of a set or a map, in the container's own order. In a set, the element is the
+/// key.
 bool each_entry(const Plan& plan, const void* value,
                 Callback<bool(const void* key, void* element)> visit);
 
-/// Visits the values that lie directly in a struct or a container and have any of these traits.
-/// It takes members as they are, and calls no getter. With `Plan::HasUnsavedPointers` among the
-/// traits, it visits the properties that are left out too.
+/// Visits the direct parts of a struct or a container that have any of these traits. It reads
+/// members directly, and calls no getter. If the traits include `Plan::HasUnsavedPointers`, it also
+/// visits the properties that are not saved.
 void each_part(const Plan& plan, const void* value, std::uint32_t traits,
                Callback<void(const Plan& plan, void* part)> visit);
 

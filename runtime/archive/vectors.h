@@ -1,4 +1,4 @@
-// Filling the vectors and the optionals of a simple value with as few calls as can be.
+// Fills the vectors and the optionals of a simple value with as few calls as possible.
 #pragma once
 
 #include "values.h"
@@ -7,14 +7,14 @@
 
 namespace mirrorc::saving {
 
-/// Gives a vector its new elements, in place of those that it has.
+/// Replaces the elements of a vector.
 ///
-/// `resize` would construct them all in one loop and leave them to be filled in another, when the
-/// first have left the processor's cache. So where the layout of `std::vector` is known, this
-/// allocates as the vector would, and constructs each element just before it is filled.
+/// `resize` would construct all elements in one loop, and they would be filled in another, after
+/// the first ones had left the processor's cache. So if the layout of `std::vector` is known, this
+/// class allocates as the vector would, and constructs each element just before it is filled.
 class VectorFiller {
 public:
-    /// False if the vector cannot hold them. An array keeps its elements.
+    /// Returns false if the vector cannot have that many elements. An array keeps its elements.
     MIRRORC_INLINE bool begin(const Plan& plan, void* vector, std::size_t count) {
         const Plan& element = *plan.element;
         if (!plan.has_known_bounds || read_as<VectorBounds>(vector).first) {
@@ -32,7 +32,8 @@ public:
         // The caller writes every byte of these.
         const bool are_bytes =
             element.is(Plan::Flat) && detail::has(*element.shape, Shape::TriviallyCopyable);
-        // One by one, since GCC would put a whole struct together in memory and then wait for it.
+        // The members are written one by one, since GCC would assemble a whole struct in memory and
+        // then stall on it.
         write_as(offset_by(vector, offsetof(VectorBounds, first)), first);
         write_as(offset_by(vector, offsetof(VectorBounds, last)), are_bytes ? limit : first);
         write_as(offset_by(vector, offsetof(VectorBounds, limit)), limit);
@@ -40,7 +41,7 @@ public:
         return true;
     }
 
-    /// Comes before each element is filled.
+    /// Call this before filling each element.
     MIRRORC_INLINE void construct(const Plan& element, char* address) const {
         if (!unfinished_)
             return;
@@ -78,7 +79,7 @@ MIRRORC_INLINE char* choose_alternative(const Plan& plan, void* variant, std::si
                : nullptr;
 }
 
-/// False if the variant has no `std::monostate`.
+/// Sets a variant to `std::monostate`, or returns false if it has no such alternative.
 inline bool choose_no_value(const Plan& plan, void* variant) {
     for (std::size_t index = 0; index < plan.parts.size(); ++index) {
         if (!plan.parts[index])
@@ -87,10 +88,10 @@ inline bool choose_no_value(const Plan& plan, void* variant) {
     return false;
 }
 
-/// As `assign_string`, for text that lies in a buffer which goes on until `end`.
+/// Works like the other `assign_string`, for text in a buffer that is readable up to `end`.
 MIRRORC_INLINE bool assign_string(const Plan& plan, void* value, std::string_view text,
                                   const char* end) {
-    // Every standard library keeps this much inside the string, and a fixed size needs no branch.
+    // Every standard library stores this much inline, and a copy of a fixed size needs no branch.
     constexpr std::size_t short_size = 15;
     auto* const standard = static_cast<std::string*>(value);
     if (!plan.is_standard_string || text.size() > short_size ||

@@ -1,4 +1,4 @@
-// A binary file as the source of a load. It gives the items that the same data's JSON would.
+// A binary file as the source of a load. It produces the same items as the JSON of the same data.
 #pragma once
 
 #include "../simple_converted.h"
@@ -7,13 +7,12 @@
 
 namespace mirrorc::saving {
 
-/// Its cursor holds the `FileType` of the next value, and counts the work that the file has asked
-/// for.
+/// Its cursor has the `FileType` of the next value, and counts the work that the file has caused.
 class BinarySource final : public Source {
 public:
     // binary/source.cpp
 
-    /// Checks the file and reads its schema, unless `cache` holds the same one already.
+    /// Checks the file and parses its schema, unless `cache` already has the same one.
     bool open(Span<std::byte> bytes, std::unique_ptr<Memo>& cache);
     bool next(Item& item) override;
     bool step(Item& open) override;
@@ -43,17 +42,18 @@ private:
     bool charge(std::uint64_t work);
     bool damaged(std::string_view cause);
 
-    /// Each level of arrays counts its elements once more, and so a sound file may have several.
+    /// Each level of nested arrays counts its elements again, so a valid file may need several
+    /// units of work for a byte.
     static constexpr std::size_t work_per_byte = 8;
 
     const char* end_ = nullptr;
     std::size_t size_ = 0;
     const FileSchema* schema_ = nullptr;
-    /// The types of what a file has at its start, and of the bytes in an array of `char`.
+    /// Built-in types, for the values at the start of a file and for the bytes in a `char` array.
     FileType graph_, root_, deep_objects_, pointer_, character_;
     GroupLoader groups_;
     std::string scratch_;
-    /// The keys of maps that are made of the names in a bit mask.
+    /// The map keys that were built by joining the names in a bit mask.
     detail::StableBuffer<std::string> made_keys_;
     /// The last `Node` that was read.
     Node document_;

@@ -1,4 +1,7 @@
 // The codes and the building blocks of docs/binary-format.md.
+//
+// The schema comes last in a file, because a save discovers the classes behind pointers as it
+// writes.
 #pragma once
 
 #include "../numbers/bits.h"
@@ -24,7 +27,7 @@ enum class TypeCode : std::uint8_t {
     Document,
     Tuple,
 
-    // A file counts these from zero, and has them only as definitions.
+    // The following codes occur only as definitions, and a file numbers them from zero.
 
     Struct,
     StructWithId,
@@ -39,7 +42,7 @@ constexpr std::uint8_t definition_code(TypeCode code) {
 
 enum PointerTag : std::uint64_t { null_tag, link_tag, name_tag, first_object_tag };
 
-/// What is added to the tag of an object that has a `$type`.
+/// This is added to the tag of an object that has a `$type`.
 constexpr std::uint64_t typed_object = 2;
 
 /// It needs room for ten bytes.
@@ -54,7 +57,7 @@ inline std::size_t varint_size(std::uint64_t number) {
     return number < 0x80 ? 1 : (70 - leading_zeros(number)) / 7;
 }
 
-/// Gives the position after it, or null if it is cut short or too large.
+/// Returns the position after the varint, or null if it is truncated or too large.
 MIRRORC_INLINE const char* take_varint(const char* at, const char* end, std::uint64_t& number) {
     number = 0;
     for (unsigned shift = 0; at != end; shift += 7) {
@@ -68,7 +71,8 @@ MIRRORC_INLINE const char* take_varint(const char* at, const char* end, std::uin
     return nullptr;
 }
 
-/// The same for a count of things that each take at least one of the bytes that follow.
+/// Works like `take_varint` for a count of things that each take at least one of the remaining
+/// bytes.
 MIRRORC_INLINE const char* take_count(const char* at, const char* end, std::size_t& count) {
     std::uint64_t number = 0;
     at = take_varint(at, end, number);
@@ -85,10 +89,10 @@ MIRRORC_INLINE const char* take_text(const char* at, const char* end, std::strin
     return at + size;
 }
 
-/// XXH64 with the seed 0, of bytes that only grow at their end.
+/// Computes XXH64 with the seed 0, over bytes that grow only at their end.
 class Checksum {
 public:
-    /// Takes in what is new in `all`, while that is still in the processor's cache.
+    /// Hashes the new bytes of `all`, while they are still in the processor's cache.
     void catch_up(std::string_view all);
     std::uint64_t finish(std::string_view all);
 

@@ -1,5 +1,5 @@
 // The fast path of a binary load, for values whose types have not changed since they were saved. It
-// gives up at the first surprise, and the loader then goes over the same bytes to say what is
+// gives up if anything is unexpected, and the loader then reads the same bytes to say what is
 // wrong.
 #include "../vectors.h"
 #include "binary_source.h"
@@ -8,7 +8,7 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// Its functions give the position after what they read, or null.
+/// Its functions return the position after what they read, or null.
 class SimpleReader {
 public:
     SimpleReader(const char* end, const FileSchema& schema, GroupLoader& groups)
@@ -153,7 +153,7 @@ private:
         return (all & ~in_each_byte(1)) == 0 ? at + plan.length : nullptr;
     }
 
-    /// An atomic or a multiset.
+    /// Reads an atomic or a multiset.
     MIRRORC_NOINLINE const char* converted(const Plan& plan, char* to, const char* at) {
         AtomicValue number;
         void* const saved = is_multiset(plan) ? groups_.begin(plan, to).list_address : number.bytes;

@@ -1,4 +1,4 @@
-// Writing and reading the schema of a binary file.
+// Writes and reads the schema of a binary file.
 #include "schema.h"
 
 namespace mirrorc::saving {
@@ -20,7 +20,7 @@ public:
     }
 
 private:
-    // After an error the position is null, and these give zeros.
+    // After an error the position is null, and these functions return zeros.
 
     void require(bool condition) { at_ = condition ? at_ : nullptr; }
 

@@ -17,7 +17,7 @@ public:
         return plan.definition;
     }
 
-    /// `with_ids` are the structs that pointers lead to while they are held by value.
+    /// `with_ids` are the struct types that are stored by value and are pointers' targets.
     std::string finish(const Buffer<const Type*>& with_ids);
 
 private:
@@ -39,26 +39,28 @@ struct FileField {
 
 /// A type or a definition, as a file describes it.
 struct FileType {
-    /// Whether the file has such a value in just the bytes that a save of this simple plan gives.
+    /// Returns whether a value of this type has exactly the bytes that a save of this simple plan
+    /// writes.
     bool matches(const Plan& plan) const {
         return compared_with == &plan ? is_match : compare_with(plan);
     }
     bool compare_with(const Plan& plan) const;
-    /// The alternative of a simple variant that this definition matches, or `SIZE_MAX`.
+    /// Returns the alternative of a simple variant that this definition matches, or `SIZE_MAX`.
     std::size_t alternative_of(const Plan& variant) const {
         return sought_in == &variant ? alternative : seek_in(variant);
     }
     std::size_t seek_in(const Plan& variant) const;
 
     TypeCode code = {};
-    /// Of an enum.
+    /// The integer type of an enum.
     Kind number = Kind::Opaque;
     std::string_view name;
-    /// Of an array.
+    /// The length of an array.
     std::uint64_t length = 0;
-    /// The element, the contents, or what an alias stands for. A map has the pair of its entries.
+    /// The type of the element, of the contents, or that an alias means. For a map, it is the pair
+    /// type of the entries.
     const FileType* first = nullptr;
-    /// Of a pair or a tuple.
+    /// The element types of a pair or a tuple.
     Buffer<const FileType*> parts;
     Buffer<FileField> fields;
     Buffer<Enumerator> enumerators;
@@ -69,9 +71,9 @@ struct FileType {
     mutable std::size_t alternative = 0;
 };
 
-/// It refers to plans, and so lives no longer than they do.
+/// A parsed schema. It refers to plans, and so must not outlive them.
 struct FileSchema final : Memo {
-    /// False if the bytes are no schema.
+    /// Returns false if the bytes are not a valid schema.
     bool parse(std::string_view given);
 
     std::string bytes;

@@ -1,4 +1,4 @@
-// Reading a binary file item by item.
+// Reads a binary file item by item.
 #include "../loader.h"
 #include "../values.h"
 #include "binary_source.h"
@@ -11,7 +11,7 @@ namespace saving {
 
 namespace {
 
-/// Whether JSON would wrap it, if an optional or an owner held it.
+/// Returns whether JSON would wrap the item, if it were the contents of an optional or an owner.
 bool is_ambiguous(const Item& item) {
     switch (item.form) {
     case Item::Text:
@@ -171,7 +171,7 @@ bool BinarySource::read_characters(const FileType& type, Item& item) {
     return true;
 }
 
-/// Also an array, a pair, a tuple or a map.
+/// Reads the start of a list, an array, a pair, a tuple or a map.
 bool BinarySource::read_list(const FileType& type, Item& item) {
     std::uint64_t count = type.code == TypeCode::Pair ? type.parts.size() : type.length;
     const bool is_counted = type.code == TypeCode::List || type.code == TypeCode::Map;
@@ -223,7 +223,7 @@ bool BinarySource::read_pointer(bool is_root, Item& item, std::size_t depth) {
                             : read_contents(type, label, item, depth);
 }
 
-/// What an optional or an owner holds.
+/// Reads the contents of an optional or an owner.
 bool BinarySource::read_contents(const FileType& type, Label label, Item& item, std::size_t depth) {
     const Mark start{cursor.position, &type, cursor.tally};
     if (label.empty()) {
@@ -301,7 +301,7 @@ bool BinarySource::read_text(std::string_view& text) {
     return after || damaged(cut_short);
 }
 
-/// What stands for a value with no parts.
+/// Reads the zero byte that represents a value with no parts.
 bool BinarySource::read_zero() {
     if (cursor.position == end_ || *cursor.position != 0)
         return damaged("an empty value is not zero");
@@ -309,7 +309,8 @@ bool BinarySource::read_zero() {
     return true;
 }
 
-/// Nested counts and long names could ask for far more memory than the file has bytes.
+/// Limits the work, since nested counts and long names could need far more memory than the file has
+/// bytes.
 bool BinarySource::charge(std::uint64_t work) {
     cursor.tally += static_cast<std::size_t>(work);
     return cursor.tally / work_per_byte <= size_ ||

@@ -1,4 +1,4 @@
-// Writing a binary file.
+// Writes a binary file.
 #include "../output.h"
 #include "../simple_converted.h"
 #include "../sized_save.h"
@@ -31,7 +31,7 @@ public:
     void key_name(const Plan& plan, const void* value) override { simple(plan, value); }
 
 private:
-    /// It may be a little too high.
+    /// The result may be a little too high.
     MIRRORC_INLINE std::size_t size_of_value(const Plan& plan, const void* value) {
         if (plan.coding == Coding::String) {
             const std::size_t size = view_string(plan, value).size();
@@ -88,7 +88,7 @@ private:
     }
 };
 
-/// Unless pointers lead to other objects, a type has the same schema in every file.
+/// A cached schema. A type has the same schema in every file, unless pointers add other types.
 struct WrittenSchema final : Memo {
     explicit WrittenSchema(std::string written) : bytes(std::move(written)) {}
 
@@ -163,7 +163,7 @@ public:
         add(count);
     }
 
-    /// Writes the schema and what follows it.
+    /// Writes the schema, its size and the checksum.
     void finish() {
         const bool is_usual = !has_objects_ && inner_targets.empty();
         std::unique_ptr<Memo> unusual;
@@ -185,7 +185,7 @@ public:
     bool is_careful = false;
 
 private:
-    /// Of an object inside the outermost one.
+    /// Returns the pointer tag for an object inside the outermost one.
     std::size_t tag_of(const Plan& plan) {
         if (!has_objects_) {
             has_objects_ = true;
@@ -301,7 +301,7 @@ private:
         return out;
     }
 
-    /// An atomic or a multiset.
+    /// Writes an atomic or a multiset.
     MIRRORC_NOINLINE char* put_converted(const Plan& plan, const char* from, char* out) {
         const Plan& saved = *plan.element;
         if (!is_multiset(plan)) {

@@ -46,7 +46,8 @@ private:
     std::string decoded_key_;
     std::string decoded_text_;
     std::optional<bool> has_ids_;
-    /// The last list of numbers was too long to be read aside, and so the next may be too.
+    /// The last list of numbers was too long for the buffer of `read_numbers`, so the next may be
+    /// too.
     bool had_long_numbers_ = false;
 };
 

@@ -12,7 +12,7 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// One bit for each of 64 bytes.
+/// Masks of the structural characters in 64 bytes, with one bit for each byte.
 struct Block {
     explicit Block(const char* bytes) {
 #if defined(MIRRORC_SSE2)
@@ -57,10 +57,10 @@ struct Block {
     std::uint64_t closings = 0;
 };
 
-/// Follows strings from one block to the next.
+/// Tracks strings from one block to the next.
 class StringTracker {
 public:
-    /// The bytes of the next block that lie outside strings.
+    /// Returns a mask of the bytes in the next block that are outside strings.
     std::uint64_t outside(const Block& block) {
         std::uint64_t escaped = std::exchange(first_is_escaped_, 0);
         for (std::uint64_t rest = block.backslashes & ~escaped; rest != 0;) {
@@ -83,7 +83,8 @@ private:
     std::uint64_t is_open_ = 0;
 };
 
-/// The next block, with only what lies outside strings. The last one is padded with spaces.
+/// Returns the next block, without the characters inside strings. The last block is padded with
+/// spaces.
 MIRRORC_INLINE Block read_block(const char* at, const char* end, StringTracker& strings) {
     char padded[64];
     if (end - at < 64) {
@@ -145,11 +146,11 @@ std::size_t ListLengths::count(const char* const start) {
 }
 
 void ListLengths::count_all() {
-    // To look through a shorter list costs less than to keep its length.
+    // Scanning a shorter list costs less than storing its length.
     constexpr std::ptrdiff_t least_kept = 256;
     struct Open {
         std::size_t commas;
-        /// Counted from one in `known_`, or zero for a record.
+        /// The list's position in `known_`, counted from one, or zero for a record.
         std::size_t entry;
     };
     has_counted_all_ = true;

@@ -1,5 +1,4 @@
-// Looking ahead for the length of a list, so that its vector is allocated once and no element
-// moves.
+// Looks ahead for the length of a list, so that its vector is allocated once and no element moves.
 #pragma once
 
 #include "../internal.h"
@@ -10,8 +9,8 @@ class ListLengths {
 public:
     explicit ListLengths(std::string_view text) : text_(text) {}
 
-    /// Of the list that starts just before `at`. In malformed text it may be wrong, but it is never
-    /// above the number of bytes.
+    /// Returns the length of the list that starts just before `at`. In malformed text it may be
+    /// wrong, but it is never above the number of bytes.
     std::size_t of(const char* at);
 
 private:
@@ -24,10 +23,11 @@ private:
     void count_all();
 
     std::string_view text_;
-    /// Nested lists are looked through once for each level, until this has grown too large.
+    /// Nested lists are scanned once for each level. When this total grows too large, `count_all`
+    /// scans the whole text once.
     std::size_t bytes_seen_ = 0;
     bool has_counted_all_ = false;
-    /// The longer lists of the whole text, in its order.
+    /// The longer lists of the whole text, in their order.
     Buffer<Known> known_;
 };
 

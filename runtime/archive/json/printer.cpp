@@ -65,7 +65,7 @@ char* JsonPrinter::value(const Plan& plan, const void* from, Label label, char* 
     return fields(plan, from, ',', out);
 }
 
-/// `opening` stands before the first key.
+/// `opening` is the character before the first key.
 char* JsonPrinter::fields(const Plan& plan, const void* from, char opening, char* out) {
     for (const Field& field : plan.fields) {
         out = make_room(out);
@@ -152,8 +152,8 @@ char* JsonPrinter::multimap(const Plan& plan, const void* from, char* out) {
     return letter(by_name ? '}' : ']', out);
 }
 
-/// Or anything else that is no struct and no plain list. `is_held` says that the value is what an
-/// optional holds.
+/// Prints anything that is neither a struct nor a plain list. `is_held` says that the value is the
+/// contents of an optional.
 char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char* out) {
     out = make_room(out);
     std::string_view text;
@@ -201,11 +201,11 @@ char* JsonPrinter::scalar(const Plan& plan, const void* from, bool is_held, char
     return after ? after : unusual(plan, from, is_held, out);
 }
 
-/// Gives null if the text is not UTF-8, having written nothing.
+/// Returns null, and writes nothing, if the text is not UTF-8.
 char* JsonPrinter::quoted(std::string_view text, char* out) {
     const char* const end = text.data() + text.size();
     if (text.size() <= 16) {
-        // The copy is checked where it lies, two words at a time, with plain bytes after it.
+        // The copy is padded with spaces and checked in place, as two words.
         out = make_room(out);
         std::memset(out, ' ', 17);
         copy_bytes(out + 1, text.data(), text.size());
@@ -303,7 +303,7 @@ std::size_t JsonScale::size_of_value(const Plan& plan, const void* value) {
 
 std::size_t JsonScale::size_of_float(Coding coding, const void* value) {
     std::size_t& size = float_size_[coding == Coding::F32 ? 0 : 1];
-    // A prime, so that it does not keep meeting the same field.
+    // The interval is a prime, so that the sample does not always hit the same field.
     if (++floats_ % 37 == 0) {
         char digits[number_room];
         const char* const end = coding == Coding::F32 ? put_float(digits, read_as<float>(value))

@@ -1,4 +1,4 @@
-// Printing JSON without spaces, as fast as it can be done.
+// Prints compact JSON as fast as possible.
 #pragma once
 
 #include "../output.h"
@@ -7,12 +7,12 @@
 
 namespace mirrorc::saving {
 
-/// Each function takes a position in the chunk and gives the new one.
+/// Each function takes a position in the chunk and returns the new one.
 class JsonPrinter final : public Output {
 public:
     explicit JsonPrinter(std::string& text) : text_(text) {}
 
-    /// A `Plan::Simple` value. Only a struct may have a label.
+    /// Prints a `Plan::Simple` value. Only a struct may have a label.
     char* value(const Plan& plan, const void* from, Label label, char* out);
 
 private:
@@ -46,7 +46,7 @@ private:
 /// Appends a string with its quotes and escapes.
 void append_quoted(std::string& out, std::string_view text);
 
-/// Adds up about how long the text of a save will be, so that its memory can be allocated once.
+/// Estimates the length of a save's text, so that its memory can be allocated once.
 class JsonScale final : public Scale {
 public:
     explicit JsonScale(unsigned indent) : indent_(indent) {}
@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    /// With its comma, and the start of its line.
+    /// Counts a value with its comma and its indentation.
     void add(std::size_t size) { total += size + 1 + (indent_ == 0 ? 0 : 2 + depth_ * indent_); }
     void open() {
         add(indent_ == 0 ? 1 : 2 + depth_ * indent_);
@@ -89,7 +89,7 @@ private:
 
     std::size_t indent_;
     std::size_t depth_ = 0;
-    /// Most floats are taken to be as long as the last one that was really printed.
+    /// Most floats are assumed to be as long as the last one that was really printed.
     std::size_t floats_ = 0;
     std::size_t float_size_[2] = {12, 22};
 };

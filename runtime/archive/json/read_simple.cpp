@@ -1,4 +1,4 @@
-// The fast path of a JSON load. It gives up at the first surprise, and the loader then goes over
+// The fast path of a JSON load. It gives up if anything is unexpected, and the loader then reads
 // the same text item by item, to convert it or to say what is wrong.
 #include "../vectors.h"
 #include "json_source.h"
@@ -28,7 +28,7 @@ MIRRORC_NOINLINE const char* read_float(const char* at, const char* end, Coding 
 }
 
 MIRRORC_NOINLINE const char* read_whole(const char* at, const char* end, Kind kind, void* value) {
-    // Most have no sign, and few digits.
+    // Most integers have no sign, and few digits.
     std::uint64_t digits = 0;
     const char* const after = scan_digits<1>(at, end, digits);
     if (after - at - 1 < 19 && after != at && after != end && *after != '.' &&
@@ -41,13 +41,13 @@ MIRRORC_NOINLINE const char* read_whole(const char* at, const char* end, Kind ki
     return fits ? at : nullptr;
 }
 
-/// A key with its quotes, and the colon after it.
+/// Reads a key with its quotes, and the colon after it.
 MIRRORC_INLINE const char* read_key(const char* at, const char* end, std::string_view quoted) {
     at = at ? scan_word(skip_space(at, end), end, quoted) : nullptr;
     return at ? scan_letter(at, end, ':') : nullptr;
 }
 
-/// The same as a field's `json_key`, with any space in it.
+/// Reads a field's `json_key`, allowing white space in it.
 MIRRORC_NOINLINE const char* read_spaced_key(const char* at, const char* end, const Field& field,
                                              bool is_first) {
     at = is_first ? at : scan_letter(at, end, ',');
@@ -80,7 +80,7 @@ bool JsonSource::read_simple_fields(const Item& record, const Plan& plan, void* 
     return after;
 }
 
-/// Or an optional.
+/// Reads a scalar or an optional.
 const char* JsonSource::read_scalar(const Plan& plan, void* value, const char* at) {
     at = skip_space(at, end_);
     if (at == end_)
@@ -147,7 +147,7 @@ const char* JsonSource::read_fields(const Plan& plan, void* value, const char* a
     return at ? scan_letter(at, end_, '}') : nullptr;
 }
 
-/// A short list of numbers is read aside, which costs less than to count it first.
+/// Reads a short list of numbers into a buffer, which costs less than counting it first.
 MIRRORC_NOINLINE const char* JsonSource::read_numbers(const Plan& plan, void* value,
                                                       const char* at) {
     const Plan& element = *plan.element;
@@ -239,7 +239,7 @@ const char* JsonSource::read_variant(const Plan& plan, void* value, const char* 
 }
 
 const char* JsonSource::read_bitset(const Plan& plan, void* value, const char* at) {
-    // Of `false`, these are the last four letters, so that no branch depends on the bit.
+    // Only the last four letters of `false` are compared, so that no branch depends on the bit.
     static constexpr char endings[2][5] = {"alse", "true"};
     unsigned byte = 0;
     for (std::size_t index = 0; index < plan.length; ++index) {

@@ -1,4 +1,4 @@
-// The tokens that take more work: escapes, exponents and long numbers.
+// Scans the tokens that take more work: escapes, exponents and long numbers.
 #include "scan.h"
 
 #include <charconv>

@@ -1,5 +1,5 @@
-// Reading the tokens of JSON. A function that takes a position gives the one after what it read, or
-// null if the text is not what it wants.
+// Scans the tokens of JSON. A function that takes a position returns the one after its token, or
+// null if the text does not match.
 #pragma once
 
 #include "../numbers/digits.h"
@@ -26,7 +26,7 @@ MIRRORC_INLINE const char* scan_word(const char* at, const char* end, std::strin
     return is_there ? at + word.size() : nullptr;
 }
 
-/// Sets the top bit of the first byte that a string cannot hold as it is, and perhaps of later
+/// Sets the top bit of the first byte that is not ASCII or needs an escape, and perhaps of later
 /// ones.
 inline std::uint64_t mark_special_bytes(std::uint64_t word) {
     const std::uint64_t quotes = (word ^ in_each_byte('"')) - in_each_byte(1);
@@ -34,7 +34,7 @@ inline std::uint64_t mark_special_bytes(std::uint64_t word) {
     return (quotes | backslashes | (word - in_each_byte(' ')) | word) & in_each_byte(0x80);
 }
 
-/// Passes over ASCII that needs no escape.
+/// Skips ASCII that needs no escape.
 MIRRORC_INLINE const char* skip_plain_text(const char* at, const char* end) {
     for (; end - at >= 8; at += 8) {
         if (const std::uint64_t special = mark_special_bytes(read_as<std::uint64_t>(at)))
@@ -48,7 +48,7 @@ MIRRORC_INLINE const char* skip_plain_text(const char* at, const char* end) {
 const char* scan_unusual_string(const char* at, const char* end, std::string_view& text,
                                 std::string& decoded);
 
-/// From after the opening quote. `text` lies in `decoded` if it had escapes.
+/// Scans from after the opening quote. `text` points into `decoded` if the string had escapes.
 MIRRORC_INLINE const char* scan_string(const char* at, const char* end, std::string_view& text,
                                        std::string& decoded) {
     const char* const stop = skip_plain_text(at, end);
@@ -58,14 +58,14 @@ MIRRORC_INLINE const char* scan_string(const char* at, const char* end, std::str
     return stop + 1;
 }
 
-/// How many digits a word starts with.
+/// Returns how many digits a word starts with.
 MIRRORC_INLINE unsigned count_leading_digits(std::uint64_t text) {
     const std::uint64_t word = text ^ in_each_byte('0');
     const std::uint64_t others = (word | (word + in_each_byte(0x76))) & in_each_byte(0x80);
     return (trailing_zeros(others >> 7 | std::uint64_t{1} << 63) + 1) / 8;
 }
 
-/// The number that the first `count` bytes of a word spell.
+/// Returns the number that the first `count` bytes of a word spell.
 MIRRORC_INLINE std::uint64_t value_of_digits(std::uint64_t text, unsigned count) {
     std::uint64_t word = (text ^ in_each_byte('0')) << (32 - 4 * count) << (32 - 4 * count);
     word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
@@ -76,7 +76,8 @@ MIRRORC_INLINE std::uint64_t value_of_digits(std::uint64_t text, unsigned count)
 /// Adds the digits that follow to `number`, which overflows after nineteen of them.
 const char* scan_any_digits(const char* at, const char* end, std::uint64_t& number);
 
-/// The same. With `Words` of 2, it reads up to fifteen digits with no branch on how many there are.
+/// Works like `scan_any_digits`. If `Words` is 2, it reads up to fifteen digits with no branch on
+/// their count.
 template <int Words>
 MIRRORC_INLINE const char* scan_digits(const char* at, const char* end, std::uint64_t& number) {
     if (MIRRORC_LIKELY(end - at >= std::ptrdiff_t{8} * Words)) {
@@ -103,11 +104,12 @@ struct Number {
     std::uint64_t bits;
 };
 
-/// For what has an exponent, or too many digits. `digits_end` is where an exponent would start.
+/// Scans a number that has an exponent or too many digits. `digits_end` is where an exponent would
+/// start.
 const char* scan_unusual_number(const char* start, const char* digits_end, const char* end,
                                 Number& number);
 
-/// Through a copy, so that the caller's own number can stay in registers.
+/// Calls `scan_unusual_number` on a copy, so that the caller's own number can stay in registers.
 MIRRORC_INLINE const char* scan_rest_of_number(const char* start, const char* digits_end,
                                                const char* end, Number& number) {
     Number copy{};

@@ -1,4 +1,4 @@
-// Reading JSON item by item.
+// Reads JSON item by item.
 #include "../loader.h"
 #include "json_source.h"
 

@@ -1,4 +1,4 @@
-// Writing JSON.
+// Writes JSON.
 #include "../numbers/digits.h"
 #include "../sized_save.h"
 #include "printer.h"
@@ -17,7 +17,8 @@ public:
 
     bool simple(const Plan& plan, const void* value) override {
         Label label;
-        // Whatever holds a variant may have to wrap it.
+        // A variant takes the general path, since an optional or a pointer around it may need a
+        // wrapper.
         const bool needs_care =
             plan.coding == Coding::Variant || (is_careful_ && may_give_up(plan));
         if (writer_.indent_ != 0 || needs_care || !prepare_bypass(plan, label))
@@ -65,7 +66,7 @@ private:
 
 namespace {
 
-/// The text of a number, which lasts as long as this does.
+/// The text of a number. The view is valid as long as this object lives.
 class Digits {
 public:
     Digits(std::uint64_t bits, bool is_negative) : end_(put_integer(text_, bits, is_negative)) {}

@@ -1,4 +1,4 @@
-// Memory for the values that a load holds on to.
+// Allocates the temporary values of a load.
 #include "../transaction.h"
 
 namespace mirrorc::saving {
@@ -27,7 +27,7 @@ template <class Construct>
 void* Arena::make_with(const Plan& plan, const Construct& construct) {
     const Shape& shape = *plan.shape;
     const bool needs_destructor = !detail::has(shape, Shape::TriviallyCopyable);
-    // The entry comes first, so that no value is left without one if memory runs out.
+    // The entry is allocated first, so that no value is left without one if memory runs out.
     void* const entry = needs_destructor ? allocate(sizeof(Held), alignof(Held)) : nullptr;
     void* const value = allocate(plan.size, shape.alignment_);
     if (!construct(value))

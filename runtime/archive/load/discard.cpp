@@ -1,7 +1,7 @@
-// Ending the values that a load has replaced.
+// Destroys the values that a load has replaced.
 //
-// Raw pointers that stay must not be left pointing into them, and a long chain of owners must not
-// be destroyed by a recursion as deep as it is long.
+// The remaining raw pointers must not dangle, and a long chain of owners must not be destroyed by a
+// recursion as deep as the chain is long.
 #include "../values.h"
 #include "observers.h"
 
@@ -11,13 +11,13 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// Goes through values that are about to be destroyed.
+/// Walks the values that are about to be destroyed.
 class Undertaker {
 public:
     Undertaker(Plans& plans, Observers& observers) : plans_(plans), observers_(observers) {}
 
-    /// The value was moved from `origin`. With `may_cut`, this takes over the owners deep inside
-    /// it.
+    /// Walks a value that was moved from `origin`. With `may_cut`, it takes over the owners deep
+    /// inside it.
     void examine(Object value, const void* origin, bool may_cut) {
         moved_ = value;
         origin_ = origin;
@@ -25,7 +25,7 @@ public:
         visit(*value.plan, value.address, 0);
     }
 
-    /// Lets go of the owners that it has taken over, one by one.
+    /// Releases the owners that it has taken over, one by one.
     void release() {
         while (!owners_.empty()) {
             const Object owner = owners_.back();
@@ -37,7 +37,7 @@ public:
     }
 
 private:
-    /// How many owners in a row are left to destroy each other.
+    /// The number of nested owners that may destroy each other recursively.
     static constexpr std::size_t longest_chain = 64;
 
     void visit(const Plan& plan, void* value, std::size_t depth) {
@@ -50,12 +50,14 @@ private:
                 observers_.end(before_its_move(part), inner.size);
             visit(inner, part, depth + 1);
         };
-        // A raw pointer may lead to any struct, so then no part that may hold one is left out.
+        // A raw pointer may point to any struct, so if there are any, this visits every part that
+        // may contain a struct.
         const std::uint32_t owners = Plan::HasOwners | Plan::HasUnsavedPointers;
         each_part(plan, value, observers_.empty() ? owners : owners | Plan::HasStructs, inside);
     }
 
-    /// An optional takes its contents along.
+    /// Returns the address that a part had before the move. The contents of an optional move with
+    /// it.
     const void* before_its_move(const void* part) const {
         if (!lies_in(part, moved_.address, moved_.plan->size))
             return part;
@@ -68,7 +70,7 @@ private:
         if (!plan.is(Plan::HasOwners) || !shape.get || !shape.reset || !shape.get(value))
             return;
         const bool is_unique = shape.owns == Ownership::Unique;
-        // Any other might keep its target alive.
+        // Any other kind of owner might keep its target alive.
         if (is_unique ? !shape.release : !is_standard(shape))
             return;
         if (depth < longest_chain && is_last_owner(plan, value)) {

@@ -1,5 +1,5 @@
-// References within the data. None is bound until all can be, since a failed load could neither
-// free a cycle of shared pointers nor destroy a long chain.
+// Resolves the references within the data. None is bound until all can be, since a failed load
+// could neither free a cycle of shared pointers nor destroy a long chain.
 #include "../loader.h"
 
 namespace mirrorc::saving {
@@ -50,7 +50,8 @@ bool Loader::link() {
     return true;
 }
 
-/// The object lay too deep, or the property that held it is gone. So its next owner loads it.
+/// An object is skipped if it is a deep object, or if the property that owned it is gone. The next
+/// owner that refers to it loads it.
 bool Loader::load_skipped_object(std::size_t link) {
     const Link waiting = links_[link];
     const Numbered* numbered = numbered_.find(waiting.id);

@@ -1,4 +1,4 @@
-// Loading vectors, arrays, pairs and optionals.
+// Loads vectors, arrays, pairs and optionals.
 #include "../loader.h"
 #include "../values.h"
 
@@ -11,7 +11,7 @@ MIRRORC_NOINLINE bool Loader::load_fixed(Item& item, const Target& to, const Pla
     const bool is_pair = plan.coding == Coding::Pair;
     const std::size_t length = is_pair ? plan.parts.size() : plan.length;
     const std::size_t count = source_->length(item);
-    // An array may have grown since, as a struct gains fields.
+    // An array may have grown since the save, just as a struct may gain fields.
     if (count > length || (is_pair && count < length))
         return wrong_length(count, length, place);
     if (++nesting_.levels > max_depth)
@@ -44,7 +44,7 @@ MIRRORC_NOINLINE bool Loader::load_vector(Item& item, const Target& to, const Pl
         return unexpected("a list", item, place);
     if (++nesting_.levels > max_depth)
         return too_deep(place);
-    // It gets its whole length at once, so that no element moves after it is loaded.
+    // The vector is resized once, so that no element moves after it is loaded.
     const Plan& plan = *to.plan;
     const std::size_t count = source_->length(item);
     if (!renew(to, count, place))

@@ -1,4 +1,4 @@
-// The walk of a load, and what all kinds of value need of it.
+// The entry points of a load, and the helpers that all kinds of value share.
 #include "../world/world_loader.h"
 
 namespace mirrorc {
@@ -6,8 +6,8 @@ namespace saving {
 
 namespace {
 
-/// The saved form of a standard container, which takes a copy at once. Other saved forms last as
-/// long as the load. It lies on the heap, since serializers may nest deeply.
+/// A short-lived buffer for the saved form of a standard container, which copies it at once. Other
+/// saved forms last as long as the load. It is on the heap, since serializers may nest deeply.
 class BriefValue {
 public:
     MIRRORC_NOINLINE explicit BriefValue(const Target& to) {
@@ -30,7 +30,7 @@ bool Loader::load(const Target& to, const Place& place) {
     const Plan& plan = *to.plan;
     if (plan.is(Plan::Simple) && load_simple(to))
         return true;
-    // These two take the value in whatever form it has.
+    // These two accept a value of any form.
     if (plan.coding == Coding::Document)
         return load_document(to, place);
     if (plan.coding == Coding::Converted)
@@ -104,7 +104,7 @@ bool Loader::load_item(Item& item, const Target& to, const Place& place) {
     }
 }
 
-/// Loads what an optional or an owner holds, with or without a wrapper.
+/// Loads the contents of an optional or an owner, with or without a wrapper.
 bool Loader::load_wrapped(Item& item, const Target& to, const Place& place) {
     if (++nesting_.wrappers > max_depth)
         return too_deep(place);
@@ -175,7 +175,7 @@ MIRRORC_NOINLINE bool Loader::convert(Mark start, void* saved, const Target& to,
     }
     if (to.is_new)
         return true;
-    // What cannot be assigned has had a rehearsal, and is loaded again where it lies.
+    // The trial above has succeeded. A type that cannot be assigned is converted again in place.
     if (detail::is_assignable(*plan.shape))
         transaction.move_later(plan, to.value, value);
     else
@@ -230,7 +230,7 @@ MIRRORC_NOINLINE bool Loader::skip_unmatched(const Place& place) {
 MIRRORC_NOINLINE void Loader::note_unmatched(std::string_view key, const Place& place) {
     if (reported_bytes_ >= 4 * report_limit)
         return;
-    // Once the list is long, each key gets in only once.
+    // Once the list is long, each key is added only once.
     if (unmatched_keys_[stable_id(key)].count++ != 0 && reported_bytes_ >= report_limit)
         return;
     report.unmatched.push_back(place.member(key).text());
@@ -241,7 +241,8 @@ bool Loader::make_writable(const Target& to, const Place& place) {
     return to.is_new || transaction.set_aside(*to.plan, to.value) || refused(*to.plan, place);
 }
 
-/// A value that lives as long as the load: a copy of `like` if that can be had, or a default.
+/// Returns a value that lives as long as the load: a copy of `like` if possible, or else a default
+/// one.
 MIRRORC_NOINLINE void* Loader::hold(const Plan& plan, const Place& place, const void* like) {
     void* value = like ? transaction.held.make_copy(plan, like) : nullptr;
     value = value ? value : transaction.held.make(plan);
@@ -284,7 +285,7 @@ MIRRORC_NOINLINE void blame_syntax(Report& report, Source& source, Mark start, P
 
 namespace {
 
-/// References keep no path, so a load that has failed at one is repeated up to it.
+/// References store no path, so this repeats a failed load up to the reference that failed.
 MIRRORC_NOINLINE std::string path_of_link(Source& source, Mark start, Object root, Plans& plans,
                                           std::size_t link) {
     source.cursor = start;

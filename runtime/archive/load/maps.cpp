@@ -1,10 +1,10 @@
-// Loading sets and maps.
+// Loads sets and maps.
 //
-// An insertion may move the other entries. So an entry takes one of three ways in:
+// An insertion may move the other entries, so an entry is loaded in one of three ways:
 //
-// - Most are built aside, and inserted whole.
-// - A value that must stay where it is loaded is skipped, and loaded once all keys are in.
-// - A key that holds a reference is known only at the commit, so its entry waits for that.
+// - Most are built in a temporary, and inserted whole.
+// - A value that must keep its address is skipped, and loaded once all keys are inserted.
+// - A key that contains a reference is known only at the commit, so its entry is inserted then.
 #include "../loader.h"
 #include "../values.h"
 
@@ -12,14 +12,15 @@
 
 namespace mirrorc::saving {
 
-/// Room for one value at a time.
+/// Storage for one value at a time.
 class Scratch {
 public:
     Scratch() = default;
     Scratch(const Scratch&) = delete;
     ~Scratch() { clear(); }
 
-    /// A default value or a copy in place of the last one. Null if the type can make none.
+    /// Replaces the value with a default one or a copy of `original`. It returns null if the type
+    /// does not allow that.
     void* renew(const Plan& plan, Arena& arena, const void* original = nullptr) {
         clear();
         if (!memory_)
@@ -47,9 +48,9 @@ struct Loader::Entries {
     /// An entry that is not finished.
     struct Later {
         void* key;
-        /// Null in a set, and if the value was skipped.
+        /// It is null in a set, and if the value was skipped.
         void* value;
-        /// Of a skipped value, or of a waiting key that can be told from others by its saved form.
+        /// The position of a skipped value, or of a waiting key whose saved form identifies it.
         Mark mark;
     };
 
@@ -62,7 +63,7 @@ struct Loader::Entries {
     Buffer<Later> skipped = {};
     Buffer<Later> waiting = {};
 
-    // The entry that is being loaded.
+    // The remaining members describe the entry that is being loaded.
     Item pair = {};
     Item key_item = {};
     void* key = nullptr;
@@ -81,7 +82,7 @@ MIRRORC_NOINLINE bool Loader::load_keyed(Item& item, const Target& to, const Pla
         plan.container().resize(to.value, item.count);
     const bool must_stay = plan.element->is(Plan::HasPointers | Plan::HasSetters) ||
                            (plan.element->struct_bits != 0 && source_->may_have_inner_ids());
-    // On the heap, since maps may nest deeply.
+    // This state is on the heap, since maps may nest deeply.
     const auto entries = std::unique_ptr<Entries>(new Entries{plan, to.value, is_map && must_stay});
     const std::size_t outer_levels = nesting_.levels++;
     if (nesting_.levels > max_depth)

@@ -1,4 +1,4 @@
-// Finding the raw pointers that stay, and keeping them true.
+// Finds the raw pointers that a load keeps, and stops them from dangling.
 #include "observers.h"
 
 #include "../values.h"
@@ -13,7 +13,7 @@ std::uintptr_t address_number(const void* address) {
     return reinterpret_cast<std::uintptr_t>(address);
 }
 
-/// How many of the positions in `order` pass a test that only the first ones pass.
+/// Returns how many positions at the start of `order` pass the test, by binary search.
 std::size_t count_leading(const Buffer<std::size_t>& order, Callback<bool(std::size_t)> passes) {
     std::size_t at = 0;
     for (std::size_t above = order.size(); at < above;) {
@@ -51,7 +51,8 @@ void Observers::gather(const Plan& plan, void* value) {
         return each_part(plan, value, any_pointers,
                          [&](const Plan& inner, void* part) { gather(inner, part); });
     }
-    // All keys come before what lies in the values, and only once, which `settle` relies on.
+    // All keys are recorded before the pointers in the values, and only once. `settle` relies on
+    // that.
     if (plan.key->coding == Coding::Pointer) {
         if (seen_keyed_[value].count++ != 0)
             return;
@@ -83,8 +84,8 @@ void Observers::note(const Plan& plan, void* value, Object keyed) {
     }
 }
 
-/// What has been moved from lives until the commit, so no two moves start from the same bytes. But
-/// a target may move twice: with a copy of its container, and then within that.
+/// A moved-from value lives until the commit, so no two moves start from the same bytes. But a
+/// target may move twice: with a copy of its container, and then within that copy.
 void Observers::follow(const Buffer<Move>& moves) {
     const auto source = [&](std::size_t at) { return address_number(moves[at].from); };
     const Buffer<std::size_t> by_source =
@@ -118,7 +119,7 @@ void Observers::end(const void* start, std::size_t size) {
 }
 
 void Observers::settle() {
-    // The last goes first, because a change of a key moves or ends what lies in its value.
+    // This goes backwards, because changing a key moves or destroys the pointers in its value.
     for (std::size_t at = all_.size(); at-- != 0;) {
         const Observer& one = all_[at];
         if (!one.has_ended && !one.has_moved)

@@ -1,5 +1,5 @@
-// The raw pointers that a load does not set. Each follows its target if that moves, and is cleared
-// if that ends.
+// Tracks the raw pointers that a load does not set. Each follows its target if that moves, and
+// becomes null if that is destroyed.
 #pragma once
 
 #include "../index_table.h"
@@ -9,24 +9,25 @@ namespace mirrorc::saving {
 
 class Observers {
 public:
-    /// Looks through `kept`, and through all that it owns. `moves` has the oldest first.
+    /// Collects the raw pointers in `kept` and in everything that it owns. `moves` has the oldest
+    /// first.
     Observers(Plans& plans, const Buffer<Object>& kept, const Buffer<Move>& moves);
 
     bool empty() const { return all_.empty(); }
-    /// Marks those whose targets, after their moves, lie in these bytes.
+    /// Marks the pointers whose targets, after their moves, are in these destroyed bytes.
     void end(const void* start, std::size_t size);
     /// Gives the pointers their new values.
     void settle();
 
 private:
     struct Observer {
-        /// An object that starts in these bytes and goes on after them does not count.
+        /// Returns whether the whole target is within these bytes.
         bool leads_into(std::uintptr_t first, std::size_t size) const;
 
         std::uintptr_t target;
         Object pointer;
-        /// The set or the map that it is a key of, if so. Then `pointer` is a copy of the key,
-        /// since an erasure may move the others.
+        /// The set or the map that the pointer is a key of, if any. `pointer` is then a copy of the
+        /// key, since an erasure may move the others.
         Object keyed;
         bool has_moved = false;
         bool has_ended = false;

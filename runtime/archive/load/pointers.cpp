@@ -1,18 +1,18 @@
-// Loading the outermost value, owned objects, and pointers to the host's.
+// Loads the outermost value, owned objects, and references to the resolver's objects.
 #include "../loader.h"
 
 namespace mirrorc::saving {
 
 namespace {
 
-/// Such a value may itself have keys that start with `$`.
+/// Returns whether the value is saved as a `Node`, which may itself have keys that start with `$`.
 bool takes_any_form(const Plan* plan) {
     for (std::size_t depth = 0; plan->coding == Coding::Converted && depth < max_depth; ++depth)
         plan = plan->element;
     return plan->coding == Coding::Document;
 }
 
-/// Gives the owner a new object, or gives null if it cannot have one.
+/// Gives the owner a new object and returns it, or returns null if that is impossible.
 void* make_owned(const Plan& plan, const Target& owner) {
     const detail::PointerShape& pointer = owner.plan->pointer();
     if (plan.last_owner == owner.plan) {
@@ -25,7 +25,7 @@ void* make_owned(const Plan& plan, const Target& owner) {
     const Result<Ref> made = Ref(owner.value, pointer).emplace(is_struct ? plan.type : nullptr);
     if (!made)
         return nullptr;
-    // All that this has checked holds for the next such object too.
+    // The checks in `emplace` would pass for the next such object too, so that one skips them.
     const void* const held = pointer.get(owner.value);
     if (is_struct && lies_in(held, made->data(), plan.size)) {
         plan.last_owner = owner.plan;
@@ -60,7 +60,7 @@ MIRRORC_NOINLINE bool Loader::load_graph(Item& graph, Object root) {
     return load_top(item, root) && skip_deep_objects(graph);
 }
 
-/// Each of these is loaded for the pointer that owns it, which knows its type.
+/// Each deep object is loaded later, for the pointer that owns it and knows its type.
 bool Loader::skip_deep_objects(Item& graph) {
     while (source_->step(graph)) {
         if (!(source_->key == objects_key ? skip({nullptr, 0, objects_key}) : skip_unmatched({})))
@@ -101,7 +101,8 @@ MIRRORC_NOINLINE bool Loader::load_pointer(Item& item, const Target& to, const P
            load_struct(item, inside, {to.plan, to.value}, place);
 }
 
-/// A reference may have asked for a shared object before the skipped one that holds it was loaded.
+/// A reference may have loaded a shared object before the skipped object that contains it was
+/// loaded.
 bool Loader::is_loaded_already(const Item& item, const Target& to) {
     if (!item.is_open() || item.bits == 0 || !is_linking_ ||
         to.plan->pointer().owns != Ownership::Shared)
@@ -196,7 +197,7 @@ const Plan* Loader::plan_of_target(const Item& item, const Plan& pointer, const 
 const Plan* Loader::plan_named(std::string_view name, const Plan& declared, const Place& place) {
     if (declared.type && detail::same_name(declared.type->name, name))
         return &declared;
-    // To find a former name takes a search through all types.
+    // Names are cached, because finding a former name searches all types.
     NamedType& known = named_types_[std::uint64_t{detail::hash_name(name)}];
     if (known.plan && detail::same_name(known.name, name))
         return known.plan;
@@ -210,7 +211,7 @@ const Plan* Loader::plan_named(std::string_view name, const Plan& declared, cons
     return known.plan;
 }
 
-/// Of an object that exists already.
+/// Checks a saved `$type` against an object that already exists.
 bool Loader::check_type(std::string_view name, const Plan& plan, const Place& place) {
     const Plan* const named = plan_named(name, plan, place);
     return named &&

@@ -1,4 +1,4 @@
-// Finding the objects whose `PostLoad` is due.
+// Finds the objects that need a call to `PostLoad`.
 #include "../transaction.h"
 #include "../values.h"
 
@@ -6,8 +6,8 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// As `each_part`. It also tells whether a part is sealed: a key, a constant, or what has gone
-/// through a setter. Such a part has had its call, or gets none.
+/// Works like `each_part`, and also says whether a part is sealed: a key, a constant, or a value
+/// that has gone through a setter. A sealed part has had its call, or gets none.
 void each_loaded_part(const Plan& plan, void* value, std::uint32_t traits,
                       Callback<void(const Plan&, void* part, bool is_sealed)> visit) {
     if (plan.coding == Coding::Struct) {

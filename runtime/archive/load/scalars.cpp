@@ -1,4 +1,4 @@
-// Loading numbers, enums and strings.
+// Loads numbers, enums and strings.
 #include "../loader.h"
 #include "../world/entities.h"
 
@@ -88,7 +88,7 @@ bool Loader::store_integer(const Item& item, Kind kind, void* value, const Place
     if (is_whole_number(item)) {
         fits = write_integer(value, kind, item.bits, item.form == Item::Negative);
     } else if (is_real_number(item)) {
-        // From here on, a parser may have rounded the digits.
+        // From 2^53 on, a parser may have rounded the digits.
         const double real = as_double(item);
         const bool is_small = real > -0x1p53 && real < 0x1p53;
         const std::int64_t whole = is_small ? static_cast<std::int64_t>(real) : 0;
@@ -109,7 +109,7 @@ bool Loader::store_floating(const Item& item, Kind kind, void* value, const Plac
     }
     if (!is_whole_number(item) && !is_real_number(item))
         return unexpected("a number", item, place);
-    // Without arithmetic, since a game may have the processor flush tiny numbers to zero.
+    // This copies the bits, since a game may have set the processor to flush denormals to zero.
     if (item.form == (is_single ? Item::Single : Item::Double)) {
         std::memcpy(value, &item.bits, size_of(kind));
         return true;
@@ -143,7 +143,7 @@ MIRRORC_NOINLINE bool Loader::load_characters(Item& item, const Target& to, cons
             return false;
         if (!source_->next(byte))
             return source_failed(place.element(at));
-        // Whether `char` has a sign depends on the compiler that saved it.
+        // Whether `char` is signed depends on the compiler that saved it.
         const Kind kind = byte.form == Item::Natural ? Kind::U8 : Kind::I8;
         if (!store_integer(byte, kind, offset_by(to.value, at), place.element(at)))
             return false;

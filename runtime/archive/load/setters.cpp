@@ -1,8 +1,8 @@
-// Handing values to the setters of a struct.
+// Passes loaded values to the setters of a struct.
 //
-// A setter may read a property that comes later, as when it clamps to a maximum, and it may write
-// others. So the plain members are loaded first, a setter that refused its value is called again
-// once another has run, and a plain member that a setter changed is put back.
+// A setter may read a later property, as when it clamps to a maximum, and it may write others. So
+// the plain members are loaded first, a setter that refused its value is called again after another
+// has run, and a plain member that a setter changed is restored.
 #include "../transaction.h"
 
 namespace mirrorc::saving {
@@ -46,7 +46,8 @@ public:
                 goal.last_change = ++changes_;
             }
         }
-        // Each round that goes on has settled a property, so a setter that never agrees ends it.
+        // A round repeats only if it has fixed a property, so a setter that never accepts its value
+        // cannot loop forever.
         for (std::size_t round = 0; round < goals_.size(); ++round) {
             retry(false);
             if (!retry(true))
@@ -59,21 +60,22 @@ public:
 private:
     struct Goal {
         const Field* field;
-        /// Null for a plain member.
+        /// It is null for a plain member.
         void* first_value;
-        /// Null if it cannot be copied faithfully.
+        /// A copy of the loaded value, or null if it cannot be copied faithfully.
         const void* wanted;
         std::size_t last_change;
     };
 
-    /// A copy constructor may leave something out, or make it anew. Such a copy would look like a
-    /// change by a setter, and be put in the place of what was loaded.
+    /// A copy constructor may omit or regenerate data. Such a copy would look like a change by a
+    /// setter, and would overwrite the loaded value.
     const void* faithful_copy(const Plan& plan, const void* value) {
         const void* const copy = copies_.make_copy(plan, value);
         return copy && equal(Ref(copy, *plan.shape), Ref(value, *plan.shape)) ? copy : nullptr;
     }
 
-    /// Assigns the properties of one kind that lack their values, and says whether any took it.
+    /// Assigns again the properties of one kind that lack their values, and returns whether any
+    /// accepted its value.
     bool retry(bool through_setters) {
         bool has_helped = false;
         for (Goal& goal : goals_) {

@@ -1,4 +1,4 @@
-// What all sources share, and the one that reads a `Node`.
+// The code that all sources share, and the source that reads a `Node`.
 #include "../source.h"
 
 #include <charconv>
@@ -11,7 +11,7 @@ bool copy_text(std::string_view bytes, ArchiveWriter& out) {
     return is_utf8(bytes) ? out.text(bytes) : static_cast<bool>(write(Node(bytes), out));
 }
 
-/// The value of an item that is not open.
+/// Returns the value of an item that is not open.
 Node node_of(const Item& item) {
     switch (item.form) {
     case Item::Boolean:
@@ -84,7 +84,7 @@ bool Source::copy(ArchiveWriter& out, std::size_t depth) {
     return !has_failed() && (item.form == Item::List ? out.end_list() : out.end_record());
 }
 
-/// All of an item, up to its first part.
+/// Copies an item up to its first part.
 MIRRORC_NOINLINE bool Source::copy_start(const Item& item, ArchiveWriter& out) {
     switch (item.form) {
     case Item::Text:
@@ -122,7 +122,7 @@ bool KeyedSource::next(Item& item) {
         const Mark before = cursor;
         const std::size_t steps = item.steps;
         if (!step(item) || !take_reserved(item)) {
-            // It is left to be read as any other key.
+            // The key is left to be read like any other.
             cursor = before;
             item.steps = steps;
             break;
@@ -131,7 +131,7 @@ bool KeyedSource::next(Item& item) {
     return !has_failed();
 }
 
-/// False if the key or its value is not one that a save would write here.
+/// Returns false if the key or its value is not one that a save would write here.
 bool KeyedSource::take_reserved(Item& record) {
     const bool is_first = record.steps == 1;
     if (key == value_key || (key == root_key && is_first)) {

@@ -1,11 +1,11 @@
-// Loading the properties of a struct.
+// Loads the properties of a struct.
 #include "../loader.h"
 #include "../saver.h"
 #include "../values.h"
 
 namespace mirrorc::saving {
 
-/// For a struct that is held by value.
+/// Handles the label of a struct that is stored by value.
 bool Loader::begin_struct(const Item& item, const Target& to, const Place& place) {
     if (item.form != Item::Record)
         return true;
@@ -18,7 +18,8 @@ bool Loader::is_key_of(const Field& field, const Given& given) const {
     return given.state == Given::Nothing && detail::same_name(field.key, source_->key);
 }
 
-/// The label of `item` has been dealt with. `owner` has a plan if the struct is not held by value.
+/// The caller has handled the label of `item`. `owner` has a plan unless the struct is stored by
+/// value.
 bool Loader::load_struct(Item& item, const Target& to, Object owner, const Place& place) {
     if (item.form != Item::Record)
         return not_a_record(item, *to.plan, place);
@@ -60,7 +61,8 @@ MIRRORC_NOINLINE bool Loader::not_a_record(const Item& item, const Plan& plan, c
     return unexpected(join({"a record of ", plan.type->name}).c_str(), item, place);
 }
 
-/// Gives null after an error, and if it has passed over the value.
+/// Returns the field for the current key. It returns null after an error, and if it has consumed
+/// the value.
 MIRRORC_NOINLINE const Field* Loader::match_key(Item& record, const Target& to, Object owner,
                                                 std::size_t first, const Place& place) {
     if (source_->key == id_key || (source_->key == type_key && owner.plan)) {
@@ -86,7 +88,7 @@ MIRRORC_NOINLINE const Field* Loader::match_key(Item& record, const Target& to, 
     return match_former_name(record, slot, *field, place) ? field : nullptr;
 }
 
-/// The present name wins, wherever it stands.
+/// The current name wins over a former one, whichever comes first in the data.
 MIRRORC_NOINLINE bool Loader::match_former_name(const Item& record, std::size_t slot,
                                                 const Field& field, const Place& place) {
     const std::string former(source_->key);
@@ -103,7 +105,7 @@ MIRRORC_NOINLINE bool Loader::match_former_name(const Item& record, std::size_t 
     return false;
 }
 
-/// Moves on to the value of that key. The caller goes back afterwards.
+/// Moves to the value of that key. The caller restores the cursor afterwards.
 bool Loader::find_later_key(Item record, std::string_view wanted, const Place& place) {
     while (source_->step(record)) {
         if (source_->key == wanted)
@@ -143,7 +145,7 @@ MIRRORC_NOINLINE bool Loader::load_careful_field(const Field& field, const Targe
     will_move_ = would_move;
     if (!is_aside)
         return true;
-    // Past the setter, nothing can change the value where it lies.
+    // Once the setter has the value, nothing may change it in place, so `PostLoad` runs first.
     transaction.post_load_later(*field.plan, value);
     given_[slot].value = value;
     return check_bit_field(field, value, place);
@@ -207,7 +209,8 @@ MIRRORC_NOINLINE void Loader::end_struct(const Target& to, std::size_t first) {
         const bool is_loaded = given.state >= Given::ByFormerName && !field.is_constant;
         if (!is_loaded && !to.is_new && field.has_address)
             transaction.keep(*field.plan, field.value_in(to.value));
-        // To be put back it must be copied, which for an earlier container is not worth its cost.
+        // A member must be copied to be restored, which is too costly for a container before the
+        // first setter.
         const bool is_guarded = field.property && !field.overlaps &&
                                 (follows_setter || field.plan->coding <= Coding::Characters ||
                                  field.plan->is(Plan::Flat));

@@ -1,4 +1,4 @@
-// Setting old values aside, putting them back, and taking the steps of a commit.
+// Sets old values aside, restores them, and runs the deferred actions of a commit.
 #include "../transaction.h"
 #include "../values.h"
 
@@ -11,7 +11,7 @@ bool is_resizable(const Plan& plan) {
            plan.coding == Coding::Set || plan.coding == Coding::Map;
 }
 
-/// Then all that it takes to undo a load is to empty it again.
+/// A load into an empty container is undone by emptying it again.
 bool is_empty_container(const Plan& plan, const void* value) {
     return is_resizable(plan) && plan.container().resize && plan.count(value) == 0;
 }
@@ -55,7 +55,7 @@ bool Transaction::set_aside(const Plan& plan, void* value) {
             return false;
     }
     newest_ = &undo;
-    // A move may take the state of a comparator along, and a copy brings it back.
+    // A move may take the state of a comparator with it, and a copy brings that back.
     const bool is_keyed = plan.coding == Coding::Set || plan.coding == Coding::Map;
     if (is_keyed && undo.old_value && plan.shape->can(Shape::CopyAssignable))
         plan.shape->manage_(detail::Operation::CopyAssign, value, undo.old_value);
@@ -88,8 +88,8 @@ void Transaction::relocate(const Plan& plan, void* to, void* from) {
     note_copied_parts(plan, to, from);
 }
 
-/// A class that declares a destructor is copied by a move, so the elements of its containers get
-/// new addresses too. A container that was really moved from is empty.
+/// Moving a class that declares a destructor copies it, so the elements of its containers get new
+/// addresses too. A container that was really moved from is empty.
 void Transaction::note_copied_parts(const Plan& plan, const void* to, const void* from) {
     if (is_resizable(plan) && plan.count(from) == 0)
         return;

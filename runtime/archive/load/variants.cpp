@@ -1,4 +1,4 @@
-// Loading variants.
+// Loads variants.
 #include "../loader.h"
 #include "../values.h"
 
@@ -6,8 +6,8 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// Whether a value with no `$type`, saved before its property was a variant, has the form of such
-/// an alternative.
+/// Returns whether a value with no `$type`, saved before its property was a variant, has the form
+/// of this alternative.
 bool has_form_of(const Item& item, const Plan& plan) {
     switch (item.form) {
     case Item::Boolean:

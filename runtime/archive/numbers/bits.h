@@ -55,7 +55,7 @@ inline unsigned leading_zeros(std::uint64_t word) {
 #endif
 }
 
-/// The compilers' own is a call into a library, unless the build asks for a newer processor.
+/// The compilers' builtin calls a library function, unless the build targets a newer processor.
 inline std::size_t count_ones(std::uint64_t word) {
     word -= word >> 1 & 0x5555555555555555;
     word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
@@ -67,7 +67,7 @@ constexpr std::uint64_t in_each_byte(unsigned char byte) {
     return 0x0101010101010101u * byte;
 }
 
-/// As `memcpy`. Most runs of a save are so short that a call would cost more than the copy.
+/// Works like `memcpy`. Most runs of a save are so short that a call would cost more than the copy.
 MIRRORC_INLINE void copy_bytes(char* to, const char* from, std::size_t size) {
     // Four pieces that overlap cover a wide range of sizes, so few branches are mispredicted.
     if (size - 4 <= 12) {

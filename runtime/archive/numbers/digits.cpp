@@ -29,7 +29,7 @@ struct BigNumber {
         }
     }
 
-    /// Its first 128 bits, plus one if it has more. Its last bit is taken to be set.
+    /// Returns the first 128 bits, plus one if there are more. The last bit is assumed to be set.
     Wide rounded_up() const {
         int top = length - 1;
         while (limbs[top] == 0)
@@ -55,8 +55,8 @@ struct Decimal {
     int exponent;
 };
 
-/// The top word of a product, made odd if the product is not whole. A float needs only 64 bits of
-/// the power.
+/// Returns the top word of a product, made odd if the product is not whole. A float needs only 64
+/// bits of the power.
 template <bool IsSingle>
 MIRRORC_INLINE std::uint64_t scale(Wide power, std::uint64_t number) {
     if constexpr (IsSingle) {
@@ -68,7 +68,8 @@ MIRRORC_INLINE std::uint64_t scale(Wide power, std::uint64_t number) {
     return (product.high + (middle < product.low ? 1 : 0)) | (middle > 1 ? 1 : 0);
 }
 
-/// Of `mantissa` × 2^`exponent`. The gap below a power of two is half as wide as the one above it.
+/// Returns the shortest digits of `mantissa` × 2^`exponent`. The gap below a power of two is half
+/// as wide as the one above it.
 template <bool IsSingle>
 MIRRORC_INLINE Decimal shortest(std::uint64_t mantissa, int exponent, bool has_narrow_gap) {
     const int tens = (exponent * 1262611 - (has_narrow_gap ? 524031 : 0)) >> 22;
@@ -81,7 +82,8 @@ MIRRORC_INLINE Decimal shortest(std::uint64_t mantissa, int exponent, bool has_n
     const std::uint64_t highest =
         scale<IsSingle>(power, (4 * mantissa + 2) << shift) - mantissa % 2;
 
-    // Which of four numbers is best cannot be predicted, so arithmetic chooses and no branch does.
+    // Which of four numbers is best is unpredictable, so this chooses by arithmetic and not by a
+    // branch.
     const std::uint64_t below = value / 4;
     const std::uint64_t round_below = below / 10 * 10;
     const std::uint64_t fits_round_below = lowest <= 4 * round_below;
@@ -114,7 +116,7 @@ char* put_exponent(char* out, int exponent) {
     return put_integer(out + (size < 10 ? 1 : 0), size);
 }
 
-/// Digits in words, in the order of text, and followed by zeros. A float needs only two words.
+/// Digits packed into words, in text order and followed by zeros. A float needs only two words.
 template <std::size_t Words>
 struct DigitText {
     MIRRORC_INLINE explicit DigitText(std::uint64_t number) : count(count_digits(number)) {
@@ -141,7 +143,7 @@ struct DigitText {
             write_as(out + 1 + 8 * at, rest[at] + in_each_byte('0'));
     }
 
-    /// Prints them with a point after so many.
+    /// Prints the digits with a point after the first `whole` of them.
     MIRRORC_INLINE void put(char* out, unsigned whole) const {
         put(out);
         if constexpr (Words == 2)
@@ -172,7 +174,7 @@ char* put_bits(char* out, Bits bits) {
     const Decimal decimal =
         shortest<(sizeof bits == 4)>(mantissa, exponent, fraction == 0 && biased > 1);
 
-    // As `std::to_chars`, this takes an exponent only where that is shorter.
+    // Like `std::to_chars`, this uses an exponent only where that is shorter.
     const DigitText<sizeof bits / 4 + 1> text(decimal.digits);
     const auto length = static_cast<int>(text.significant);
     const int whole = static_cast<int>(text.count) + decimal.exponent;
@@ -217,8 +219,8 @@ char* put_long_integer(char* out, std::uint64_t number) {
 }
 
 char* put_float(char* out, float number) {
-    // A load rounds to a double first. That takes the shortest digits of this one float to the
-    // next.
+    // A load rounds to a double first, which would turn the shortest digits of this one float into
+    // its neighbour.
     constexpr std::uint32_t rounded_twice = 0x15ae43fd;
     const auto bits = read_as<std::uint32_t>(&number);
     if ((bits & 0x7fffffff) == rounded_twice)

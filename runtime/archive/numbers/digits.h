@@ -1,4 +1,4 @@
-// Numbers to and from decimal text.
+// Converts numbers to and from decimal text.
 //
 // The standard library's conversions of floats are missing on some systems, follow the locale on
 // others, and take twice as long.
@@ -37,7 +37,7 @@ MIRRORC_INLINE unsigned count_digits(std::uint64_t number) {
     return at_least + ((number | 1) >= small_powers_of_ten[at_least] ? 1 : 0);
 }
 
-/// The eight digits of a number below 10^8, one in each byte, in the order of text.
+/// Returns the eight digits of a number below 10^8, one in each byte, in text order.
 MIRRORC_INLINE std::uint64_t spread_digits(std::uint64_t number) {
     const std::uint64_t fours = number / 10000 | number % 10000 << 32;
     const std::uint64_t hundreds = fours * 10486 >> 20 & 0x7f0000007f;
@@ -81,13 +81,13 @@ MIRRORC_INLINE Wide power_of_ten(int exponent) {
     return powers.all[exponent - PowersOfTen::least];
 }
 
-/// The greatest power of two that is not above 10^exponent.
+/// Returns the exponent of the greatest power of two that is not above 10^exponent.
 inline int binary_exponent(int exponent) {
     return exponent * 1741647 >> 19;
 }
 
-/// The bits of the double nearest to `digits` × 10^`exponent`. It gives zero where 128 bits cannot
-/// tell, and for a result that is not a normal number.
+/// Returns the bits of the double nearest to `digits` × 10^`exponent`. It returns zero if 128 bits
+/// cannot decide, and for a result that is not a normal number.
 MIRRORC_INLINE std::uint64_t nearest_double(std::uint64_t digits, int exponent) {
     if (exponent < PowersOfTen::least || exponent > PowersOfTen::greatest)
         return 0;
@@ -113,7 +113,8 @@ MIRRORC_INLINE std::uint64_t nearest_double(std::uint64_t digits, int exponent) 
     return (static_cast<std::uint64_t>(biased - 1) << 52) + mantissa;
 }
 
-/// The same for any well-formed number of JSON without its sign. It may be infinite.
+/// Returns the bits of the double nearest to any well-formed JSON number without its sign. It may
+/// be infinite.
 std::uint64_t nearest_double(std::string_view text);
 
 } // namespace mirrorc::saving

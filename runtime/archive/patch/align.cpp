@@ -22,8 +22,8 @@ public:
             Callback<void(std::size_t)> on_same)
         : comparer_(comparer), before_(before), after_(after), on_same_(on_same) {}
 
-    /// Sets aside the common end, and pairs the rest from the start. If that goes badly, elements
-    /// have probably shifted far, and `may_search` looks for them.
+    /// Pairs the common start and end, and then the rest by position. If that goes badly, elements
+    /// have probably shifted far, and with `may_search` it looks for them.
     void pair(Stretch old, Stretch now, bool may_search) {
         while (old.size() != 0 && now.size() != 0 && same(old.start, now.start))
             add(old.start++, now.start++, 1, true);
@@ -57,7 +57,8 @@ private:
         std::uint32_t times_after;
     };
 
-    /// The pairs at which the common start and end stop come up again, and may be large.
+    /// Compares two elements. It caches the pairs that end the common start and end, which come up
+    /// again and may be large.
     bool same(std::size_t old, std::size_t now) {
         const auto is_this = [&](const Pairing& known) {
             return known.count != 0 && known.before == old && known.after == now;
@@ -77,8 +78,8 @@ private:
         add_pairing(pairings, {old, now, count, are_same});
     }
 
-    /// Pairs by position, but passes over a few elements of the longer side where that gets the
-    /// two back in step. It says whether the result is good.
+    /// Pairs by position, but skips a few elements of the longer side where that realigns the two.
+    /// It returns whether the result is good.
     bool pair_nearby(Stretch old, Stretch now, std::size_t& alike) {
         constexpr std::size_t farthest = 8;
         std::size_t changed = 0;
@@ -104,7 +105,7 @@ private:
                (!has_lost_step && changed <= alike && old.size() == now.size());
     }
 
-    /// For each element of `now`, the equal one of `old`, if neither has another.
+    /// Returns, for each element of `now`, the equal element of `old` if both are unique.
     Buffer<std::size_t> search(Stretch old, Stretch now) {
         IndexTable<Seen> seen;
         for (std::size_t at = old.start; at < old.end; ++at) {
@@ -126,7 +127,7 @@ private:
         return matches;
     }
 
-    /// Pairs the matches that stay, and what lies between them.
+    /// Pairs the matches that have not moved, and then the elements between them.
     void pair_around(Stretch old, Stretch now, const Buffer<std::size_t>& matches,
                      const Buffer<bool>& stays) {
         const std::size_t first = now.start;
@@ -172,7 +173,7 @@ bool match_by_key(Comparer& comparer, const Elements& before, const Elements& af
                   Buffer<std::size_t>& matches) {
     struct Keyed {
         NumberKey key;
-        /// Counted from one.
+        /// The position in `before`, counted from one.
         std::size_t before;
         bool is_in_after;
     };
@@ -193,7 +194,8 @@ bool match_by_key(Comparer& comparer, const Elements& before, const Elements& af
 }
 
 Buffer<bool> longest_rising(const Buffer<std::size_t>& matches) {
-    // For each length, where the rising sequence of that length with the lowest end does end.
+    // For each length, `ends` has the last index of the rising sequence of that length with the
+    // lowest end.
     Buffer<std::size_t> ends;
     Buffer<std::size_t> previous;
     previous.extend(matches.size());

@@ -1,11 +1,11 @@
-// The order of a list's elements, in a form in which one of them is moved in constant time.
+// The order of a list's elements, as a linked list, so that a move takes constant time.
 #pragma once
 
 #include "../internal.h"
 
 namespace mirrorc::saving::patching {
 
-/// Elements have numbers from one, which they keep as they move. Zero stands for both ends.
+/// Elements are numbered from one, and keep their numbers as they move. Zero means both ends.
 class Chain {
 public:
     explicit Chain(std::size_t count) {
@@ -17,7 +17,7 @@ public:
     std::size_t previous(std::size_t element) const { return links_[element].previous; }
     std::size_t next(std::size_t element) const { return links_[element].next; }
 
-    /// Gives the new element's number.
+    /// Adds an element, and returns its number.
     std::size_t add_after(std::size_t other) {
         links_.emplace_back();
         link(links_.size() - 1, other);

@@ -1,4 +1,4 @@
-// Comparing values by their saved forms, whether they are objects or `Node`s.
+// Compares values by their saved forms, whether they are objects or `Node`s.
 #pragma once
 
 #include "../index_table.h"
@@ -40,7 +40,7 @@ private:
 /// The entries of a map, or the elements of a set, which are their own keys.
 class Entries {
 public:
-    /// A `Node` must be a record or a list. A list that stands for a map must hold only pairs.
+    /// A `Node` must be a record or a list. A list that represents a map must contain only pairs.
     explicit Entries(Part container, bool is_map = false);
 
     std::size_t size() const { return keys.size(); }
@@ -54,10 +54,11 @@ private:
 
 bool holds_only_pairs(const Node::List& list);
 bool is_set_or_map(const Node::List& list);
-/// Whether it holds a numbered `$id` or `$ref`.
+/// Returns whether the node contains an `$id`, or a `$ref` to one.
 bool has_links(const Node& node);
 
-// Stored patches hold digests, so these must give the same numbers in every later version.
+// Stored patches contain digests, so these functions must return the same numbers in every later
+// version.
 
 inline std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
     std::uint64_t bits = (left ^ right) * 0x9e3779b97f4a7c15;
@@ -65,21 +66,21 @@ inline std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
     return bits ^ bits >> 29;
 }
 
-/// For the elements of a guarded list, one by one, starting from zero.
+/// Adds the next element to the digest of a guarded list, which starts at zero.
 inline std::uint64_t extend_list_digest(std::uint64_t so_far, std::uint64_t element) {
     return mix(so_far + 1, element);
 }
 
 std::uint64_t digest_text(std::string_view text);
-/// It leaves out the numbers of links, which shift as other objects come and go.
+/// Ignores the numbers of links, which shift as other objects come and go.
 std::uint64_t digest_node(const Node& node);
-/// With those numbers.
+/// Works like `digest_node`, but includes the numbers of links.
 std::uint64_t digest_exactly(const Node& node);
-/// Of the places of all `$id`s, and of the elements of lists that they lie in.
+/// Digests the paths of all `$id`s, and the list elements that contain them.
 std::uint64_t digest_links(const Node& node);
 
-/// Anyone can work out a digest, and so choose values that crowd one part of a hash table. This
-/// mixes in an address, which the system chooses anew for each run.
+/// Anyone can compute a digest, and so choose values that collide in a hash table. This key mixes
+/// in an address, which the system randomises for each run.
 struct DigestKey {
     DigestKey(std::uint64_t digest = 0) : bits(digest) {}
 
@@ -100,7 +101,8 @@ struct ChainStart {
 Node digest_to_text(std::uint64_t digest);
 std::optional<std::uint64_t> digest_from_text(const Node& text);
 
-/// A field's value in what a save gave, where it comes after any labels. Null if it is not there.
+/// Returns a field's value in a saved struct, where the fields follow any label. It returns null if
+/// the field is missing.
 inline const Node* field_node(const Node& record, const Plan& plan, std::size_t index) {
     const auto* whole = record.as<Node::Record>();
     if (!whole || whole->members.size() < plan.fields.size())
@@ -108,12 +110,13 @@ inline const Node* field_node(const Node& record, const Plan& plan, std::size_t 
     return &whole->members[whole->members.size() - plan.fields.size() + index].value;
 }
 
-/// A struct's member by its key, or by one that it had. Null if it has none.
+/// Returns a struct's member by its current key or a former one, or null.
 const Node* find_member(const Node& record, std::string_view key);
-/// Whether `node` is what `Comparer::outline` described, but for properties that came or went.
+/// Returns whether `node` matches a `Comparer::outline`, ignoring added and removed properties.
 bool fits_outline(const Node& node, const Node& outline);
 
-/// Both arguments of a call are objects of one plan, or both are `Node`s. Objects hold no links.
+/// Both arguments of a call are objects of one plan, or both are `Node`s. Objects must contain no
+/// links.
 class Comparer {
 public:
     /// It needs no plans for `Node`s.
@@ -134,35 +137,38 @@ public:
     // same.cpp
     bool same(Part left, Part right);
     Node node_of(Part part);
-    /// What an optional or an owner holds, as its real type. Its value is null if there is nothing.
+    /// Returns the contents of an optional or an owner, as their real type. The value is null if it
+    /// is empty.
     Part contents(Part holder);
 
     // match_keys.cpp
-    /// For each of `wanted`, the position of the same key in `present`, or `no_match`.
+    /// Returns, for each of `wanted`, the position of the same key in `present`, or `no_match`.
     Buffer<std::size_t> match_keys(const Buffer<Part>& present, const Buffer<Part>& wanted);
 
     // digest.cpp
-    /// The same number for an object, for its `Node`, and for that read back from a file.
+    /// Returns the same number for an object, for its `Node`, and for that node read back from a
+    /// file.
     std::uint64_t digest(Part part);
 
     // outline.cpp
-    /// The numbers and strings in a value and in the structs near its top, and digests of the rest.
+    /// Returns the numbers and strings in a value and in its outer structs, and digests of the
+    /// rest.
     Node outline(Part part, std::size_t depth = 0);
-    /// Visits an element's `ElementKey` properties. False if it has none.
+    /// Visits an element's `ElementKey` properties, or returns false if it has none.
     bool each_key(Part element, Callback<void(std::string_view name, Part value)> visit);
     Node key_of(Part element);
-    /// The digest of that key, or nothing if there is none.
+    /// Returns the digest of an element's key, or nothing if it has none.
     std::optional<std::uint64_t> digest_key(Part element);
 
-    /// It met a value that cannot be saved, so its answers do not count.
+    /// It has met a value that cannot be saved, so its results are invalid.
     bool has_failed = false;
 
 private:
-    /// What the digests of all structs of one type have in common.
+    /// The part of a field's digest that is the same for all structs of one type.
     struct Member {
         const Field* field;
         std::uint64_t key_digest;
-        /// Of a struct that lies right in this one.
+        /// The members of the field, if it is a struct that is stored directly in this one.
         const Buffer<Member>* inner;
     };
 
@@ -176,7 +182,7 @@ private:
     bool same_entries(Part left, Part right);
     void match_in_order(const Buffer<Part>& present, const Buffer<Part>& wanted,
                         Buffer<std::size_t>& matches);
-    /// These two match what is left: `spare` holds the positions in `present` that are not taken.
+    /// These two match the remaining keys. `spare` lists the unmatched positions in `present`.
     void match_by_digest(const Buffer<Part>& present, const Buffer<std::size_t>& spare,
                          const Buffer<Part>& wanted, Buffer<std::size_t>& matches);
     static void match_by_sorting(const Buffer<Part>& present, const Buffer<std::size_t>& spare,
@@ -186,7 +192,7 @@ private:
     const Buffer<Member>& members_of(const Plan& plan);
     std::uint64_t digest_list(const Plan& plan, const void* value);
     std::uint64_t digest_contents(Part holder);
-    /// The struct behind any optionals and owners, if its members can be read one by one.
+    /// Returns the struct inside any optional and owner, if its members can be read one by one.
     Part struct_in(Part part, bool& is_owned);
     const Buffer<std::string_view>& key_names(std::uint64_t type_id, const Type* type);
 
@@ -194,16 +200,17 @@ private:
     std::size_t depth_ = 0;
     bool in_temporary_ = false;
     Lookup<Buffer<Member>> members_;
-    /// By address, of the larger lists. A diff asks for one again at each level of a tree.
+    /// The digests of the larger lists, by address. A diff needs each again at every level of a
+    /// tree.
     Lookup<KnownDigest> list_digests_;
-    /// How many elements have gone into digests.
+    /// The number of elements that have been digested.
     std::size_t digested_ = 0;
     Lookup<Buffer<std::string_view>> key_names_;
 };
 
 constexpr std::size_t no_match = SIZE_MAX;
 
-/// Whether it is a struct each of whose members is saved as it would be by itself.
+/// Returns whether it is a struct with no union, so that each member is saved as it would be alone.
 inline bool has_separate_fields(const Plan& plan) {
     return plan.coding == Coding::Struct &&
            (plan.is(Plan::Simple) ||

@@ -1,4 +1,4 @@
-// The two kinds of `diff`, and the choice between walking objects and saving them first.
+// The two overloads of `diff`, and the choice between walking objects and saving them first.
 #include "../index_table.h"
 #include "../saver.h"
 #include "differ.h"

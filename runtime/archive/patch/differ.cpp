@@ -1,17 +1,18 @@
-// Differences between structs, arrays, sets and maps.
+// Finds the differences between structs, arrays, sets and maps.
 #include "differ.h"
 
 namespace mirrorc::saving::patching {
 
 namespace {
 
-/// Whether an optional or an owner holds it with no `$value` around it.
+/// Returns whether an optional or an owner saves this type with no `$value` around it.
 bool is_never_wrapped(const Plan& plan) {
     return plan.coding == Coding::Struct ||
            (plan.coding >= Coding::Vector && plan.coding <= Coding::Map);
 }
 
-/// Keys that own objects may be saved alike, and then no path can name one. A save sorts them.
+/// Keys that own objects may have equal saved forms, and then no path can name one. A save sorts
+/// keys, so equal ones are adjacent.
 bool has_twin_keys(const Node& container) {
     const Entries entries(container);
     for (std::size_t at = 1; at < entries.size(); ++at) {

@@ -1,4 +1,4 @@
-// From two values to the changes between their saved forms.
+// Computes the changes between the saved forms of two values.
 #pragma once
 
 #include "align.h"
@@ -6,7 +6,7 @@
 
 namespace mirrorc::saving::patching {
 
-/// It walks objects where they lie, and saves only the parts that go into the patch.
+/// Walks objects in place, and saves only the parts that go into the patch.
 class Differ {
 public:
     explicit Differ(Plans* plans) : comparer(plans) {}
@@ -17,7 +17,7 @@ public:
     Patch patch;
 
 private:
-    /// One more step of the path, until the end of the scope.
+    /// Adds one step to the path, until the end of the scope.
     class Step {
     public:
         Step(Differ& differ, Node&& step, const SharedGuard& guard = {});
@@ -30,17 +30,19 @@ private:
     };
 
     // differ.cpp
-    /// False only if they are the same. To look into what may be large would walk it twice.
+    /// Returns false only if they are the same. It does not compare large values, which would then
+    /// be walked twice.
     bool may_differ(Part before, Part after);
     void changed(Part before, Part after);
-    /// These say whether the two are alike enough to be compared part by part, which they then do.
+    /// These two compare the values part by part, or return false if they are too different for
+    /// that.
     bool within_objects(Part before, Part after);
     bool within_nodes(const Node& before, const Node& after);
     void by_field(Part before, Part after);
     void by_member(const Node& before, const Node& after);
     void by_position(Part before, Part after);
     void by_entry(Part before, Part after, const SharedGuard& guard);
-    /// Null stands for an element that is not there.
+    /// Adds a change at the current path. Null means that the element does not exist on that side.
     void record(const Part* before, const Part* after);
     SharedGuard plain_guard(Guard::Kind kind) const { return share({kind, path_.size()}); }
 
@@ -49,7 +51,8 @@ private:
     void by_element(Part before, Part after);
     void by_index(const Elements& before, const Elements& after);
     void by_key(const Elements& before, const Elements& after, const Buffer<std::size_t>& matches);
-    /// `in_front` is for an element that is added or removed, and null at the start of the list.
+    /// `in_front` is the predecessor of an added or removed element. It is null at the start of the
+    /// list.
     SharedGuard key_guard(Part element, Guard::Side Guard::* side = nullptr,
                           const Part* in_front = nullptr);
     void record_move(const Part* from_after, const Part* to_after);

@@ -1,14 +1,14 @@
-// Differences between lists, with what a patch needs to find each element again.
+// Finds the differences between lists, with the guards that identify each element.
 #include "../index_table.h"
 #include "chain.h"
 #include "differ.h"
 
 namespace mirrorc::saving::patching {
 
-/// For a list whose elements have no keys.
+/// Makes the guards for a list whose elements have no keys.
 class Differ::ListGuards {
 public:
-    /// `digests` holds those of the elements that are the same on both sides, or is empty.
+    /// `digests` has the digests of the unchanged elements, or is empty.
     ListGuards(Comparer& comparer, const Elements& before, const Elements& after,
                const Buffer<Pairing>& pairings, const Buffer<std::uint64_t>& digests)
         : comparer_(comparer), before_(before), after_(after) {
@@ -34,8 +34,8 @@ public:
         }
     }
 
-    /// Visits the elements that were removed, added or changed. `now` is the index that a change
-    /// has once those before it are made.
+    /// Visits the elements that were removed, added or changed. `now` is the index of a change
+    /// after the earlier changes are made.
     static void each_change(const Buffer<Pairing>& pairings,
                             Callback<void(std::size_t old, std::size_t now, bool, bool)> visit) {
         std::size_t old = 0;
@@ -67,7 +67,7 @@ public:
     }
 
 private:
-    /// How often a value that some change needs to know again occurs in each list.
+    /// How often a value that some change must recognise occurs in each list.
     struct Twins {
         NumberKey key;
         std::size_t before;
@@ -154,7 +154,8 @@ MIRRORC_NOINLINE void Differ::record_move(const Part* from_after, const Part* to
 
 void Differ::by_key(const Elements& before, const Elements& after,
                     const Buffer<std::size_t>& matches) {
-    // The changes are played through, since each notes what was in front of its element then.
+    // The changes are simulated in order, since each records its element's predecessor at that
+    // time.
     Chain order(before.size());
     Buffer<Part> elements;
     Buffer<bool> is_kept;

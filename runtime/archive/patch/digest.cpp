@@ -1,4 +1,8 @@
-// A number for each saved form. Stored patches hold these, so they must never change.
+// Computes a 64-bit digest of a saved form. Stored patches contain these, so they must never
+// change.
+//
+// The digest in a `list` guard folds `digest_node` of each element with `extend_list_digest`. The
+// one in an outline is `digest_node`, and the one in a `links` guard is `digest_links`.
 #include "../numbers/digits.h"
 #include "comparer.h"
 
@@ -8,7 +12,7 @@ namespace mirrorc::saving::patching {
 
 namespace {
 
-// Arbitrary numbers that keep values of different kinds apart.
+// These arbitrary numbers keep values of different kinds apart.
 constexpr std::uint64_t null_digest = 0x6a09e667f3bcc908;
 constexpr std::uint64_t boolean_seed = 0xbb67ae8584caa73b;
 constexpr std::uint64_t negative_seed = 0x3c6ef372fe94f82b;
@@ -37,12 +41,12 @@ std::uint64_t digest_integer(std::uint64_t bits, bool negative) {
     return negative ? negative_seed + bits : bits;
 }
 
-/// A wrapper counts as its contents, unless it could then be taken for an empty one.
+/// A wrapper has the digest of its contents, unless that is the digest of null.
 std::uint64_t digest_wrapped(std::uint64_t contents) {
     return contents == null_digest ? record_seed : contents;
 }
 
-/// The members of a record are added up, so their order does not count.
+/// The digests of a record's members are summed, so their order does not matter.
 std::uint64_t digest_member(std::string_view key, std::uint64_t value) {
     return mix(digest_text(key), value);
 }
@@ -103,9 +107,9 @@ MIRRORC_INLINE std::uint64_t digest_number(const Plan& plan, const void* value) 
                                           : digest_integer(bits, is_negative(bits, plan.number));
 }
 
-/// As `Node` would hold them: bytes that are not UTF-8 are a record.
+/// Digests a string as a `Node` would store it: bytes that are not UTF-8 become a record.
 std::uint64_t digest_bytes(std::string_view bytes) {
-    // Names are mostly short and ASCII, which a word or two shows.
+    // Most names are short and ASCII, which takes only two words to check.
     const std::uint64_t ends = detail::last_word(bytes.data(), bytes.size()) |
                                (bytes.size() > 8 ? read_as<std::uint64_t>(bytes.data()) : 0);
     const bool is_short_ascii = bytes.size() <= 16 && (ends & 0x8080808080808080) == 0;

@@ -1,11 +1,11 @@
-// Following paths, and changes to structs.
+// Follows the paths of changes, and edits structs.
 #include "editor.h"
 
 namespace mirrorc::saving::patching {
 
 namespace {
 
-/// Takes the first change off the front, with those after it that `belongs` says true of.
+/// Removes and returns the first change, with the following ones for which `belongs` is true.
 Changes take_while(Changes& changes, Callback<bool(const Change&)> belongs) {
     std::size_t count = 1;
     while (count < changes.size() && belongs(changes[count]))
@@ -24,7 +24,7 @@ bool is_reserved_step(const Node& step) {
     return step.as<std::string>() && is_reserved(*step.as<std::string>());
 }
 
-/// Changes for which this is equal find their parts in the same way.
+/// Returns a number that is equal for changes that look up their targets in the same way.
 int way_in(const Change& change, const Place& place) {
     const Guard* guard = guard_after(change, place);
     return guard ? guard->kind : is_reserved_step(change.path[place.depth]) ? -1 : -2;
@@ -146,7 +146,7 @@ bool Editor::edit_struct(Node& node, Changes changes, const Place& place) {
             if (!missing(inner))
                 return false;
         } else if (first.after) {
-            // A save writes `$id` after `$type`, and before all else.
+            // A save writes `$id` after `$type`, and before everything else.
             const bool is_typed = !members.empty() && members[0].key == type_key;
             members.insert(members.begin() + (is_typed ? 1 : 0), {*key, *first.after});
         }

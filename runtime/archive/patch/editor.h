@@ -1,7 +1,7 @@
-// Makes the changes of a patch to saved data.
+// Applies the changes of a patch to saved data.
 //
-// Changes that follow one another and lead into one container are made together. So what it takes
-// to find an element quickly is set up once for all of them.
+// Consecutive changes to one container are made together, so that any index of its elements is
+// built only once.
 #pragma once
 
 #include "comparer.h"
@@ -9,10 +9,10 @@
 
 namespace mirrorc::saving::patching {
 
-/// Changes that have the steps up to some place in common.
+/// Changes whose paths have a common prefix.
 using Changes = Span<Change>;
 
-/// The depth of a `Place` counts the steps that lead to it.
+/// The depth of a `Place` is the number of path steps that have been followed.
 class Editor : public Walk {
 public:
     Editor(OnConflict on_conflict, bool is_fresh)
@@ -27,10 +27,10 @@ private:
 
     // editor.cpp
     bool edit(Node& node, Changes changes, const Place& place);
-    /// The changes all go on past `place`, with one kind of guard or none.
+    /// All the changes continue past `place`, with the same kind of guard or none.
     bool edit_parts(Node& node, Changes changes, const Place& place);
     bool edit_struct(Node& node, Changes changes, const Place& place);
-    /// It fails, unless conflicts are skipped.
+    /// Reports a conflict. It returns false unless conflicts are skipped.
     bool conflict(const Place& place, std::string_view reason, Error error = Error::NotFound);
     bool missing(const Place& place);
 
@@ -48,11 +48,11 @@ private:
     bool is_fresh_;
 };
 
-/// The guard of the step that comes after `place`, or null.
+/// Returns the guard of the step that comes after `place`, or null.
 const Guard* guard_after(const Change& change, const Place& place);
 
-/// Takes the changes to one part of the container at `place` off the front. A change that adds,
-/// removes, replaces or moves the part comes alone.
+/// Removes and returns the leading changes to one part of the container at `place`. A change that
+/// adds, removes, replaces or moves the part is returned alone.
 Changes take_part(Changes& changes, const Place& place);
 
 inline bool ends_at(const Change& change, const Place& place) {

@@ -1,11 +1,11 @@
-// Changes to lists, by index or by key.
+// Edits lists, by index or by key.
 #include "chain.h"
 #include "editor.h"
 
 namespace mirrorc::saving::patching {
 
-/// A list with a gap where it was last changed. A patch goes through a list in one direction, so
-/// each element is moved only a few times, however many are added or removed.
+/// A gap buffer. A patch goes through a list in one direction, so each element is moved only a few
+/// times, however many are added or removed.
 class Editor::GapList {
 public:
     explicit GapList(std::vector<Node>& items) : front_(items) {}
@@ -27,8 +27,8 @@ public:
         front_.pop_back();
     }
 
-    /// Whether the index of a change still means the element that it was made for. For a new
-    /// element, that is the one in front of it.
+    /// Returns whether the index of a change still means the element that it was made for. For an
+    /// added element, it checks the predecessor.
     bool confirms(const Guard::Side& side, std::size_t index, bool adds) {
         if (starts_as(side) || (adds && index == 0))
             return true;
@@ -36,7 +36,8 @@ public:
     }
 
 private:
-    /// The answer is kept, since the patch itself goes on to change the list.
+    /// Returns whether the list starts with the guard's elements. The answer is cached, since the
+    /// patch itself then changes the list.
     bool starts_as(const Guard::Side& side) {
         if (checked_ && checked_->count == side.count && checked_->digest == side.digest)
             return is_as_checked_;
@@ -55,7 +56,7 @@ private:
     }
 
     std::vector<Node>& front_;
-    /// The last element first.
+    /// The elements after the gap, in reverse order.
     std::vector<Node> back_;
     const Guard::Side* checked_ = nullptr;
     bool is_as_checked_ = false;
@@ -100,7 +101,7 @@ bool Editor::edit_by_index(Node::List& list, Changes changes, const Place& place
 /// Finds elements by the members that a patch names as their key, so it needs no type.
 class Editor::KeyedList {
 public:
-    /// What `find` gives in place of an element's number.
+    /// `find` returns these in place of an element's number.
     static constexpr std::size_t none = 0;
     static constexpr std::size_t several = SIZE_MAX;
 
@@ -167,7 +168,7 @@ private:
         std::size_t count = 0;
     };
 
-    /// Of the members of `element` that `key` has too. Nothing if it lacks one.
+    /// Digests the members of `element` that `key` has too, or returns nothing if it lacks one.
     static std::optional<std::uint64_t> digest_members(const Node::Record& key,
                                                        const Node& element) {
         std::uint64_t sum = 0;

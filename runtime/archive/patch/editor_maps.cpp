@@ -1,22 +1,22 @@
-// Changes to sets and maps.
+// Edits sets and maps.
 #include "editor.h"
 
 namespace mirrorc::saving::patching {
 
-/// Holds the entries while they are changed, whichever form the container is saved in.
+/// Stores the entries while they are edited, whichever form the container is saved in.
 class Editor::SetOrMap {
 public:
     struct Entry {
         Node key;
-        /// Null in a set.
+        /// It is null in a set.
         Node value = {};
         bool is_removed = false;
-        /// Counted from one: an earlier entry whose key has the same digest.
+        /// The position, counted from one, of an earlier entry whose key has the same digest.
         std::size_t next = 0;
     };
 
     Entry* find(const Node& key) {
-        // For a few changes, to go through the keys costs less than to index them.
+        // For a few changes, a linear search costs less than an index.
         constexpr std::size_t plain_searches = 4;
         if (++searches_ <= plain_searches) {
             for (Entry& entry : entries) {
@@ -52,7 +52,7 @@ public:
         entries.push_back({key, is_map ? value : Node()});
     }
 
-    /// Sorted as a save would, unless the data came in another order.
+    /// Returns the container, sorted as by a save unless the data came in another order.
     Node finish() {
         const auto by_key = [&](std::size_t left, std::size_t right) {
             return is_before(left, right);
@@ -100,7 +100,8 @@ bool Editor::edit_named_entries(Node& node, Changes changes, const Place& place)
     std::vector<Node::Member>& members = node.record()->members;
     if (any_in(members, [](const Node::Member& member) { return !is_utf8(member.key); }))
         return fail(Error::Syntax, place, {"a key is not UTF-8"});
-    // A pointer that held an object may have come to refer to one, or a struct to be a string.
+    // The target may have changed its form: an owned object to a reference, or a struct to a
+    // string.
     if (node.find(reference_key) || node.find(value_key) || node.find(bytes_key))
         return missing(place.entry(changes[0].path[place.depth]));
     SetOrMap map;
@@ -142,7 +143,8 @@ bool Editor::edit_entries(SetOrMap& entries, Changes changes, const Place& place
         const auto* name = entries.is_named ? key.as<std::string>() : nullptr;
         const Place inner = name ? place.member(*name) : place.entry(key);
         SetOrMap::Entry* const entry = entries.find(key);
-        // With no guard, a change only says what the entry is to be.
+        // A change with no guard only says what the entry should become, so the entry need not
+        // exist.
         const bool needs_no_entry =
             adds_at(first, inner) || (ends_at(first, inner) && !guard_after(first, place));
 

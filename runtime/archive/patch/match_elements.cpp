@@ -1,6 +1,7 @@
-// Which element of a list each wanted element is made from, and so whose unsaved state it has.
+// Decides which old element of a list each new element comes from, and so whose unsaved state it
+// keeps.
 //
-// Only saved values can tell. Where they leave a doubt, the element is made anew.
+// Only saved values are available. If they leave a doubt, the element is recreated.
 #include "align.h"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace {
 
 using Positions = Buffer<std::size_t>;
 
-/// Elements that have no match yet, and lie between the same two that have one.
+/// The unmatched elements between the same two matched ones.
 struct Gap {
     Positions before;
     Positions after;
@@ -36,7 +37,7 @@ struct Occurrence {
     Side after;
 };
 
-/// A digest of each part of an element, with the place of that part in it.
+/// Adds a feature for each part of an element: a digest of the part and its path.
 void add_features(const Node& node, std::uint64_t path, std::size_t depth,
                   Buffer<std::uint64_t>& features) {
     constexpr std::size_t deepest = 4;
@@ -55,7 +56,8 @@ void add_features(const Node& node, std::uint64_t path, std::size_t depth,
     }
 }
 
-/// What the changed elements of a gap have in common. It counts them from the start of the gap.
+/// Measures what the changed elements of a gap have in common. Its indices count from the start of
+/// the gap.
 class Likeness {
 public:
     Likeness(const Gap& gap, const std::vector<Node>& before, const std::vector<Node>& after) {
@@ -65,7 +67,7 @@ public:
             add(after[at], after_, &Occurrence::after);
     }
 
-    /// Visits the old elements that share a part with a new one, and with no other of either side.
+    /// Visits the old elements that share with a new one a feature that no other element has.
     void each_candidate(std::size_t now, Callback<void(std::size_t old)> visit) const {
         std::size_t previous = no_match;
         for (const std::uint64_t feature : after_[now]) {
@@ -86,8 +88,8 @@ public:
         return count;
     }
 
-    /// The old element that has all which a new one has in common with any, and the other way
-    /// round. Or `no_match`.
+    /// Returns the old element that has every feature which the new one shares with any old one,
+    /// and the other way round. It returns `no_match` if there is none.
     std::size_t certain_match(std::size_t now) const {
         std::size_t found = no_match;
         each_candidate(now, [&](std::size_t old) { found = old; });
@@ -166,7 +168,8 @@ private:
         const std::vector<Node>& nodes;
         /// The digest of each element's key, or of its value if it has none.
         Buffer<std::uint64_t> identities;
-        /// It has a match, or it has a key and so is never taken for another.
+        /// An element is settled if it has a match, or has a key and so is never mistaken for
+        /// another.
         Buffer<bool> is_settled;
     };
 
@@ -196,7 +199,8 @@ private:
         return table;
     }
 
-    /// Matches each key or value that occurs once in each list. False if two elements share a key.
+    /// Matches each key or value that occurs once in each list. It returns false if two elements
+    /// share a key.
     bool match_unique() {
         const IndexTable<Occurrence> table = count_identities(true);
         for (const Occurrence& seen : table.entries) {
@@ -213,7 +217,8 @@ private:
         return true;
     }
 
-    /// Visits the gaps that have elements on both sides. Elements that have moved bound none.
+    /// Visits the gaps that have elements on both sides. Elements that have moved do not bound a
+    /// gap.
     void each_gap(Callback<void(const Gap&)> visit) const {
         const Buffer<bool> stays = longest_rising(matches);
         Gap gap;
@@ -235,7 +240,7 @@ private:
         }
     }
 
-    /// Matches equal elements that are as far from the start of the gap, or from its end.
+    /// Matches equal elements that are equally far from the start of the gap, or from its end.
     void match_equal(const Gap& gap) {
         std::size_t first = 0;
         std::size_t old = gap.before.size();
@@ -250,10 +255,10 @@ private:
             match_if_equal(gap.before[first], gap.after[first]);
     }
 
-    /// Equal elements that are left keep their order, if there are as many of them as there were.
+    /// Matches the remaining equal elements in order, if their number has not changed.
     void match_moved_twins() {
         const IndexTable<Occurrence> table = count_identities(false);
-        // For each element, the equal one in front of it.
+        // For each element, this has the position of the previous equal one.
         Positions previous;
         previous.extend(before_.identities.size());
         for (std::size_t at = 0; at < previous.size(); ++at) {
@@ -268,7 +273,7 @@ private:
         }
     }
 
-    /// Elements were added or removed here, so a position tells nothing.
+    /// Elements were added or removed in this gap, so positions are meaningless.
     void match_by_likeness(const Gap& gap) {
         const Likeness likeness(gap, before_.nodes, after_.nodes);
         for (std::size_t now = 0; now < gap.after.size(); ++now) {
@@ -277,7 +282,8 @@ private:
         }
     }
 
-    /// Each has changed where it lies, unless it is more like an element in another place.
+    /// Assumes that each element has changed in place, unless it is more like an element at another
+    /// position.
     void match_by_position(const Gap& gap) {
         Buffer<bool> is_doubtful;
         is_doubtful.extend(gap.after.size());

@@ -1,11 +1,11 @@
-// Finding the keys of one set or map in another.
+// Finds the keys of one set or map in another.
 #include "comparer.h"
 
 #include <algorithm>
 
 namespace mirrorc::saving::patching {
 
-/// Two containers with mostly the same keys mostly list them in the same order.
+/// Two containers with mostly the same keys usually list them in the same order.
 void Comparer::match_in_order(const Buffer<Part>& present, const Buffer<Part>& wanted,
                               Buffer<std::size_t>& matches) {
     constexpr std::size_t farthest = 4;
@@ -67,7 +67,7 @@ void Comparer::match_by_digest(const Buffer<Part>& present, const Buffer<std::si
     }
 }
 
-/// `Node`s may come from a sender who has chosen many keys with one digest.
+/// This sorts, because `Node`s may come from a sender who has chosen many keys with one digest.
 void Comparer::match_by_sorting(const Buffer<Part>& present, const Buffer<std::size_t>& spare,
                                 const Buffer<Part>& wanted, Buffer<std::size_t>& matches) {
     const auto key_at = [&](std::size_t at) -> const Node& { return present[spare[at]].node(); };
@@ -75,7 +75,7 @@ void Comparer::match_by_sorting(const Buffer<Part>& present, const Buffer<std::s
         sorted_positions(spare.size(), [&](std::size_t left, std::size_t right) {
             return compare(key_at(left), key_at(right)) < 0;
         });
-    // At the first of some equal keys, how many of them are taken.
+    // At the first of each group of equal keys, this counts how many of them are matched.
     Buffer<std::size_t> taken;
     taken.extend(sorted.size());
     for (std::size_t at = 0; at < wanted.size(); ++at) {

@@ -1,4 +1,4 @@
-// Knowing an element again: by its key, or else by its outline.
+// Recognises an element by its key, or else by its outline.
 #include "comparer.h"
 
 namespace mirrorc::saving::patching {
@@ -6,7 +6,7 @@ namespace mirrorc::saving::patching {
 namespace {
 
 constexpr std::string_view digest_name = "$digest";
-/// Structs that lie deeper in an element than this are noted by their digests.
+/// Structs that are nested this deep in an element are represented by their digests.
 constexpr std::size_t outline_depth = 3;
 
 bool is_struct(const Node& node) {
@@ -119,7 +119,7 @@ bool Comparer::each_key(Part element, Callback<void(std::string_view, Part)> vis
     for (const std::string_view name : names) {
         const Field* field = inner.plan ? inner.plan->find(name) : nullptr;
         const Node* member = inner.plan ? nullptr : inner.node().find(name);
-        // The options may have left it out.
+        // The options may have left the key property out.
         if (!field && !member)
             return false;
         if (field)

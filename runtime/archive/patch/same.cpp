@@ -1,4 +1,4 @@
-// Whether two values would be saved alike, without saving them.
+// Decides whether two values have the same saved form, without saving them.
 #include "../saver.h"
 #include "comparer.h"
 

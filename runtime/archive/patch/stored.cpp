@@ -8,7 +8,7 @@ namespace saving::patching {
 
 namespace {
 
-/// In the order of `Guard::Kind`.
+/// The names are in the order of `Guard::Kind`.
 constexpr std::string_view guard_kinds[] = {"array", "set", "map", "keyed", "list", "links"};
 
 bool same_side(const Guard::Side& left, const Guard::Side& right) {
@@ -63,7 +63,7 @@ std::optional<Node> copy_of(const Node* side) {
     return side ? *side : std::optional<Node>();
 }
 
-/// A number that is left out is zero.
+/// A missing number is zero.
 std::optional<std::uint64_t> read_number(const Node& record, std::string_view key) {
     const Node* member = record.find(key);
     if (!member)
@@ -84,7 +84,8 @@ bool read_side(const Node* stored, Guard::Side& side) {
     return true;
 }
 
-/// Null if it is malformed. A guard that this version does not know must not be passed over.
+/// Returns null if the guard is malformed. A guard that this version does not know must not be
+/// ignored.
 SharedGuard read_guard(const Node& stored, const Change& change) {
     const Node* name = stored.find("kind");
     std::size_t kind = 0;

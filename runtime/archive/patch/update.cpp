@@ -1,4 +1,4 @@
-// The walk of an update, and `apply_patch`.
+// Implements `apply_patch`, and the walk that updates an object.
 #include "guard.h"
 #include "updater.h"
 
@@ -11,7 +11,8 @@ bool holds_object(const Node& node) {
     return !node.is_null() && !node.find(reference_key);
 }
 
-/// Whether `wanted` is for an object of this very class. `usual` is the class if it names none.
+/// Returns whether `wanted` describes an object of exactly this class. `usual` is the class if it
+/// has no `$type`.
 bool names_class(const Node& wanted, const Plan& plan, const Shape& usual) {
     const Node* label = wanted.find(type_key);
     if (!label)
@@ -30,7 +31,7 @@ Updater::Updater(Plans& plans, const Node& wanted)
 
 Report Updater::run(Object root, const Node& wanted, const Node& current) {
     const Plan& plan = *root.plan;
-    // The objects of a very deep graph lie apart from their owners, so none can be kept.
+    // Deep objects are saved apart from their owners, so none can be kept.
     const bool is_graph = wanted.find(root_key) || current.find(root_key);
     const bool is_odd_struct =
         plan.shape->kind() == Kind::Struct &&
@@ -48,7 +49,7 @@ Report Updater::run(Object root, const Node& wanted, const Node& current) {
     return std::move(loader_.report);
 }
 
-/// Nothing can fail from here on. The commit hands the copies to their setters.
+/// Validation is over at this point. The commit passes the copies to their setters.
 bool Updater::commit() {
     notify(notices_for_copies_);
     if (!loader_.commit())
@@ -124,7 +125,7 @@ bool Updater::update_pointer(Object to, const Node& wanted, const Node& current,
             : Object();
     if (!target.address || !names_class(wanted, *target.plan, *shape.element()))
         return replace(to, wanted, place);
-    // The object lies on the heap, so it stays where it is even if its owner is in a copy.
+    // The object is on the heap, so it keeps its address even if its owner is in a copy.
     const Scoped on_the_heap(in_copy_, false);
     if (!number(wanted, target, to, place))
         return false;
@@ -168,7 +169,7 @@ void Updater::notify(const Buffer<Notice>& notices) {
 Report update_object(Ref object, const Node& wanted, const Node& current, const Options& options) {
     if (object.is_const())
         return {Error::Constant};
-    // It has no address, and no state to keep.
+    // A packed bit has no address, and no state to keep.
     if (object.shape().can(Shape::PackedBit))
         return mirrorc::load(object, wanted, options);
     const BorrowedPlans plans(options);

@@ -1,4 +1,4 @@
-// Updating containers. The elements that stay keep their unsaved state, even if they move.
+// Updates containers. The remaining elements keep their unsaved state, even if they move.
 #include "align.h"
 #include "updater.h"
 
@@ -6,7 +6,7 @@ namespace mirrorc::saving::patching {
 
 namespace {
 
-/// Numbers and strings have nothing to them but what is saved.
+/// Numbers and strings have no unsaved state to keep.
 bool can_keep(const Plan& element) {
     return element.coding > Coding::Characters && element.shape->can(Shape::MoveAssignable);
 }
@@ -18,7 +18,7 @@ bool is_unmoved(const Buffer<std::size_t>& matches, std::size_t present_count) {
     return at == matches.size() && at == present_count;
 }
 
-/// A map that has come from a file does not know that it is one.
+/// Checks the form, because a map that comes from a file has no `origin`.
 bool has_form_of_map(const Node& node) {
     if (const auto* list = node.as<Node::List>())
         return holds_only_pairs(*list);
@@ -100,7 +100,7 @@ void* Updater::load_key(const Plan& plan, const Node& key, const Place& place) {
     return nullptr;
 }
 
-/// All keys go in before any value is set, because an insertion may move the others.
+/// All keys are inserted before any value is set, because an insertion may move the others.
 bool Updater::insert_keys(Object map, const Entries& entries, Buffer<void*>& keys,
                           const Place& place) {
     const Plan& plan = *map.plan;
@@ -127,7 +127,7 @@ bool Updater::update_map(Object to, const Node& wanted, const Node& current, con
     const Entries after(wanted, true);
     const Buffer<std::size_t> matches = comparer_.match_keys(before.keys, after.keys);
     const bool moves = !is_unmoved(matches, before.size());
-    // A key that holds a link is known only at the commit.
+    // A key that contains a link is known only at the commit.
     const auto holds_link = [](Part key) { return has_links(key.node()); };
     if (any_in(after.keys, holds_link) ||
         (moves && !(plan.can_be_filled && plan.key->shape->can(Shape::CopyConstructible))))

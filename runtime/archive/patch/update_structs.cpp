@@ -1,11 +1,12 @@
-// Updating the properties of a struct.
+// Updates the properties of a struct.
 #include "updater.h"
 
 namespace mirrorc::saving::patching {
 
 namespace {
 
-/// Whether it can be changed where it lies. A load lets some such members wait for a setter.
+/// Returns whether a field can be changed in place. That includes members which a load defers only
+/// because they follow a setter.
 bool is_open_to_change(const Field& field) {
     const bool has_accessor = field.writes_indirectly && field.property->is(Property::Indirect);
     return !has_accessor && !field.is_constant && !field.overlaps;
@@ -74,7 +75,7 @@ bool Updater::update_field(Object owner, const Field& field, const Node& wanted,
                            const Node& current, Node& rest, const Place& place) {
     const Plan& plan = *field.plan;
     const bool has_parts = plan.coding > Coding::Characters;
-    // The loader knows what to do if a setter changes a number that is set along with it.
+    // The loader handles the case in which a setter changes a number that the patch also sets.
     if (is_open_to_change(field) && (has_parts || !owner.plan->is(Plan::HasSetters)))
         return update({&plan, field.value_in(owner.address)}, wanted, current, place);
 

@@ -1,7 +1,7 @@
-// Brings an object from one saved form to another, and touches only what differs.
+// Updates an object from one saved form to another, and touches only what differs.
 //
-// It walks the two forms and the object together. Structs, elements and owned objects that stay
-// keep their unsaved state. Whatever is new goes to the loader, in whose transaction all happens.
+// It walks the two forms and the object together. The remaining structs, elements and owned objects
+// keep their unsaved state. New values go to the loader, whose transaction covers all changes.
 #pragma once
 
 #include "../loader.h"
@@ -9,7 +9,7 @@
 
 namespace mirrorc::saving::patching {
 
-/// `current` is what the object saves as now. After a failure the object is as it was.
+/// `current` is the object's current saved form. After a failure the object is unchanged.
 Report update_object(Ref object, const Node& wanted, const Node& current, const Options& options);
 
 class Updater {
@@ -21,11 +21,12 @@ public:
 private:
     friend class WorldUpdater;
 
-    /// A call to `PropertyChanged` that is due.
+    /// A pending call to `PropertyChanged`.
     struct Notice {
         Object owner;
         const Field* field;
-        /// If only numbers of links differ, a digest of where they led. They may still lead there.
+        /// A digest of the old targets, if only the numbers of links differ. If the targets are
+        /// still the same, the call is skipped.
         std::optional<std::uint64_t> targets;
     };
 
@@ -33,7 +34,7 @@ private:
     bool commit();
     bool update(Object to, const Node& wanted, const Node& current, const Place& place);
     bool is_unchanged(const Node& wanted, const Node& current) const;
-    /// Loads all of a value. `is_new` says that the update has made it.
+    /// Loads a whole value. `is_new` says that the update has created it.
     bool replace(Object to, const Node& wanted, const Place& place, bool is_new = false);
     bool load(const Target& to, const Node& wanted, const Place& place);
     bool update_pointer(Object to, const Node& wanted, const Node& current, const Place& place);
@@ -43,7 +44,7 @@ private:
 
     // update_structs.cpp
     bool update_struct(Object to, const Node& wanted, const Node& current, const Place& place);
-    /// What only the loader can set, it adds to `rest`.
+    /// Updates a field, or adds it to `rest` if only the loader can set it.
     bool update_field(Object owner, const Field& field, const Node& wanted, const Node& current,
                       Node& rest, const Place& place);
     bool update_copy(Object owner, const Field& field, const Node& wanted, const Node& current,
@@ -57,16 +58,17 @@ private:
     bool update_map(Object to, const Node& wanted, const Node& current, const Place& place);
     void* load_key(const Plan& plan, const Node& key, const Place& place);
     bool insert_keys(Object map, const Entries& entries, Buffer<void*>& keys, const Place& place);
-    /// Leaves `count` default elements in the container, and gives the old one, or null.
+    /// Leaves `count` default elements in the container, and returns the old container, or null
+    /// after an error.
     void* renew(Object container, std::size_t count, const Place& place);
 
     Plans& plans_;
     NodeSource source_;
     Loader loader_;
     Comparer comparer_;
-    /// Numbers may have come to mean other objects, so what holds them never counts as unchanged.
+    /// An `$id` may now mean another object, so a value with links never counts as unchanged.
     bool has_links_;
-    /// The value is a copy that a setter will be given.
+    /// The value is a copy that will be passed to a setter.
     bool in_copy_ = false;
     Buffer<Notice> notices_;
     Buffer<Notice> notices_for_copies_;

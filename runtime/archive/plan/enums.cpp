@@ -1,4 +1,4 @@
-// The names under which the values of an enum are saved.
+// Chooses the names under which the values of an enum are saved.
 #include "../index_table.h"
 #include "../values.h"
 

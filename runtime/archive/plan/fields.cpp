@@ -1,4 +1,4 @@
-// Which parts of a struct are saved, and under which keys.
+// Decides which parts of a struct are saved, and under which keys.
 #include "simple.h"
 
 namespace mirrorc::saving {
@@ -14,7 +14,8 @@ bool holds_views(const Shape& shape) {
            (is_container(shape.kind()) && detail::any_inner(shape, holds_views));
 }
 
-/// Whether a union may hold it: every pattern of its bytes is safe to read and can be saved.
+/// Returns whether a union may contain this type: every pattern of its bytes must be safe to read
+/// and to save.
 bool suits_a_union(const Shape& shape) {
     if (shape.kind() == Kind::Array)
         return suits_a_union(*shape.element());
@@ -25,7 +26,8 @@ bool suits_a_union(const Shape& shape) {
     });
 }
 
-/// The bytes that saving it reads directly. An empty struct may share its address with anything.
+/// Returns how many bytes a save reads directly. An empty struct may share its address with
+/// anything.
 std::size_t bytes_read(const Property& property) {
     const Type* type = property.shape->kind() == Kind::Struct ? property.shape->type() : nullptr;
     if (type && type->properties.empty() && type->bases.empty())
@@ -40,7 +42,8 @@ bool share_bytes(const Property& one, const Property& other) {
     return from < one.offset + bytes_read(one) && from < other.offset + bytes_read(other);
 }
 
-/// Only then can two of the class's own properties share bytes, since they are in order.
+/// Returns whether any of the class's own properties overlap. One pass is enough, since they are in
+/// declaration order.
 bool has_union(const Type& type) {
     std::size_t end = 0;
     for (const Property& property : type.properties) {
@@ -72,7 +75,8 @@ void describe_access(Field& field, bool use_accessors) {
     field.is_constant = property.is(Property::Const) || holds_views(*property.shape);
 }
 
-/// The property that a look-up by name finds keeps the name, and the others get their class's too.
+/// The property that `find_property` finds keeps its plain name, and the others are qualified with
+/// their class.
 void qualify_key(Field& field, const Plan& plan) {
     const auto is_twin = [&](const Field& other) {
         return other.name == field.name && *other.owner == *field.owner;
@@ -95,7 +99,8 @@ void add_field(Plan& plan, Field field, bool is_saved) {
     (is_saved ? plan.fields : plan.unsaved).push_back(std::move(field));
 }
 
-/// What cannot be copied cannot be put back if a setter changes it, so it waits for its turn.
+/// A member that cannot be copied cannot be restored if a setter changes it. So if it follows a
+/// setter, it is assigned in its turn at the commit.
 void wait_for_setters(Plan& plan) {
     bool follows_setter = false;
     for (Field& field : plan.fields) {
@@ -124,7 +129,8 @@ void make_runs(Plan& plan) {
     plan.traits |= Plan::Simple | (is_flat ? +Plan::Flat : 0);
 }
 
-/// Where a base that is not virtual lies in a class. The cast only adds to the address.
+/// Returns the offset of a non-virtual base. The cast only adds to the address, so it needs no real
+/// object.
 std::size_t offset_of(const Base& base, const Type& derived) {
     char* const anywhere = reinterpret_cast<char*>(derived.alignment() * 0x1000);
     return static_cast<std::size_t>(static_cast<char*>(base.upcast(anywhere)) - anywhere);
@@ -200,7 +206,7 @@ void Plans::fill_struct(Plan& plan) {
     make_runs(plan);
 }
 
-/// `way` leads from the object to its part `type`.
+/// Adds the fields of `type`, which is the plan's type or a base. `way` locates it in the object.
 void Plans::add_fields(Plan& plan, const Type& type, const Field& way, Buffer<const Type*>& seen) {
     const bool only_replicated = saves_only_replicated(*plan.type);
     plan.struct_bits |= type_bit(type);

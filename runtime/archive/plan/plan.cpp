@@ -1,4 +1,4 @@
-// Making the plan of a type from its shape.
+// Makes the plan of a type from its shape.
 #include "../values.h"
 #include "simple.h"
 
@@ -8,16 +8,18 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// Many shapes may stand for one struct or enum, and its `Type` stands for them all.
+/// Returns the canonical shape. A struct or an enum may have many shapes, and its `Type` represents
+/// them all.
 const Shape& main_shape(const Shape& shape) {
-    // The shape that a caller deduces for it does not even know its size.
+    // The shape that a caller deduces for `Node` does not even have its size.
     if (shape.cpp_id == cpp_id<Node>)
         return *detail::shape_in<form::Opaque, Node>();
     const Type* type = shape.type();
     return type ? *type : shape.complete();
 }
 
-/// False if the plan was made for a library that has since given its address to another.
+/// Returns false if the plan was made for an unloaded library whose addresses have since been
+/// reused.
 bool is_made_for(const Plan& plan, const Shape& shape) {
     if (plan.shape != &shape || plan.cpp_id != shape.cpp_id)
         return false;
@@ -27,7 +29,7 @@ bool is_made_for(const Plan& plan, const Shape& shape) {
            (!plan.key || is_made_for(*plan.key, main_shape(*shape.key())));
 }
 
-/// Takes over what holds for the parts of a plan, and says whether that was news.
+/// Copies traits from the parts of a plan, and returns whether the plan has changed.
 bool inherit_traits(Plan& plan) {
     const std::uint32_t traits = plan.traits;
     const std::uint64_t struct_bits = plan.struct_bits;
@@ -94,7 +96,7 @@ void find_bounds(Plan& plan) {
     std::size_t odd = plan.element->size;
     for (; odd % 2 == 0; odd /= 2)
         ++plan.size_shift;
-    // Each of Newton's steps doubles the number of bits that are right.
+    // Each of Newton's iterations doubles the number of correct bits.
     plan.size_inverse = odd;
     while (plan.size_inverse * odd != 1)
         plan.size_inverse *= 2 - plan.size_inverse * odd;
@@ -102,7 +104,7 @@ void find_bounds(Plan& plan) {
 
 bool can_be_filled(const Plan& plan) {
     const Shape& element = *plan.element->shape;
-    // Of a class that is not reflected, only the container's own code knows anything.
+    // If the element's class is not reflected, only the container's own code knows how to make one.
     if (plan.element->size == 0)
         return true;
     const bool has_default = element.can(Shape::DefaultConstructible);
@@ -127,7 +129,8 @@ const Plan& Plans::of(const Shape& shape) {
     const std::size_t first = all_.size();
     is_unfinished_ = true;
     const Plan& plan = find_or_add(shape);
-    // A type that holds itself learns its traits only once all its parts have theirs.
+    // A recursive type gets its traits only after its parts do, so this repeats until nothing
+    // changes.
     for (bool has_changed = first != all_.size(); has_changed;) {
         has_changed = false;
         for (std::size_t at = all_.size(); at-- != first;)
@@ -166,7 +169,7 @@ void Plans::fill(Plan& plan) {
         plan.coding = Coding::String;
         plan.is_standard_string = shape.cpp_id == cpp_id<std::string>;
         plan.traits = shape.can(Shape::View) ? 0 : +Plan::Simple;
-        // Text that is not UTF-8 lies in a record.
+        // Text that is not UTF-8 is saved as a record.
         plan.depth = 1;
     } else if (kind <= Kind::Enum && shape.plain_kind_ != Kind::Opaque) {
         plan.coding = static_cast<Coding>(kind);
@@ -227,7 +230,7 @@ void Plans::fill_container(Plan& plan) {
         if (plan.container().bit && element.coding == Coding::Boolean)
             simplify_bitset(plan);
     }
-    // In JSON, these two need a wrapper inside an optional.
+    // In JSON, an optional or a variant needs a wrapper inside an optional.
     const bool is_plain_optional = plan.coding == Coding::Optional &&
                                    element.coding != Coding::Optional &&
                                    element.coding != Coding::Variant;
@@ -279,7 +282,7 @@ Object Plans::target_of(const Plan& pointer, const void* value) {
         return as_declared;
     Plan* const* known = by_shape_.find(static_cast<const Shape*>(whole.type));
     const Plan& real = known ? **known : of(*whole.type);
-    // A class without a body of its own answers with one of its bases.
+    // A class without its own GENERATED_BODY() reports one of its bases as its real type.
     if (real.known_base != &declared && !whole.type->is_a(*declared.type))
         return as_declared;
     real.known_base = &declared;

@@ -1,4 +1,4 @@
-// Keeping plans from one operation to the next.
+// Caches plans from one operation to the next.
 #include "../plan.h"
 
 #include <mirrorc/world.h>
@@ -9,11 +9,12 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// Enough for a few threads, and for a few choices of options.
+/// The pool has room for a few threads, and for a few choices of options.
 std::atomic<Plans*> idle_plans[16];
 std::atomic<bool> is_pool_closed{false};
 
-/// Frees the plans when the runtime unloads. A destructor that saves later makes its own.
+/// Frees the plans when the runtime unloads. A destructor that saves after that makes its own
+/// plans.
 struct PoolCloser {
     ~PoolCloser() {
         is_pool_closed = true;

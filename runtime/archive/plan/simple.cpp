@@ -18,7 +18,7 @@ void make_deeper_than(Plan& plan, const Plan& part) {
     plan.depth = part.depth + 1 > plan.depth ? part.depth + 1 : plan.depth;
 }
 
-/// The traits of a plan tell this only once all plans are filled.
+/// This cannot use `Plan::HasPostLoad`, which is known only once all plans are filled.
 bool has_post_load_inside(const Plan* simple) {
     if (!simple)
         return false;
@@ -27,7 +27,7 @@ bool has_post_load_inside(const Plan* simple) {
            any_in(simple->parts, has_post_load_inside) || any_in(simple->fields, in_field);
 }
 
-/// Whether each bit lies in the byte and at the place that its index gives.
+/// Returns whether bit N of a bitset is stored in byte N / 8, at bit N % 8.
 bool has_bits_in_order(const Plan& plan) {
     Result<Value> probe = Value::make(*plan.shape);
     if (!probe || !plan.shape->can(Shape::TriviallyCopyable) || plan.length > 8 * plan.size)

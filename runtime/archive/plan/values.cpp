@@ -1,4 +1,4 @@
-// Reaching the parts of a value through its plan.
+// Accesses the parts of a value through its plan.
 #include "../values.h"
 
 namespace mirrorc::saving {

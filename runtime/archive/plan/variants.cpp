@@ -1,4 +1,4 @@
-// The names under which the alternatives of a variant are saved.
+// Chooses the names under which the alternatives of a variant are saved.
 #include "../values.h"
 
 namespace mirrorc::saving {
@@ -25,7 +25,8 @@ bool is_renamed_from(const Shape& shape, std::string_view name) {
     return old && *old == *shape.type();
 }
 
-/// Whether the name is that of another number of the same family, which a load may convert.
+/// Returns whether both the name and the shape are integers, or both are floats, so that a load may
+/// convert.
 bool is_resized_from(const Shape& shape, std::string_view name) {
     for (int code = static_cast<int>(Kind::I8); code <= static_cast<int>(Kind::F64); ++code) {
         const auto old = static_cast<Kind>(code);
@@ -35,7 +36,7 @@ bool is_resized_from(const Shape& shape, std::string_view name) {
     return false;
 }
 
-/// The index of the one alternative for which `test` holds, unless there are several.
+/// Returns the index of the only alternative that passes `test`, or nothing if none or several do.
 std::optional<std::size_t> only_alternative(const Plan& variant, Callback<bool(const Plan&)> test) {
     std::optional<std::size_t> found;
     for (std::size_t index = 0; index < variant.parts.size(); ++index) {

@@ -1,7 +1,7 @@
-// The bytes of a delta.
+// Encodes and decodes deltas.
 //
 // A snapshot is the saved form of the replicated properties. Both ends know the types, so a delta
-// holds values alone. The reader builds the next snapshot without touching the object.
+// contains only values. The reader builds the next snapshot without touching the object.
 //
 // A delta starts with a four-byte hash of the types and of the baseline's values. The outermost
 // struct follows. Each value is encoded either as new, or as changed from the baseline.
@@ -33,7 +33,7 @@ namespace mirrorc::detail {
 struct ReplicatedState {
     const Shape* shape;
     Node data;
-    /// Of the types and of all values.
+    /// A hash of the types and of all values.
     std::uint64_t checksum;
 };
 
@@ -43,18 +43,18 @@ namespace mirrorc::saving::replicating {
 
 using patching::field_node;
 
-/// How deep values may nest. It is far from the depth at which a save moves objects aside.
+/// The deepest that values may nest. It is far below the depth at which a save makes deep objects.
 constexpr std::size_t deepest_value = 64;
 
-/// What comes next in an optional or a pointer.
+/// The tag that starts an optional or a pointer.
 enum class Holding : std::uint8_t { Nothing, Changed, New, NewOfClass, Named };
 
-/// What happens to a run of elements of the baseline, or between them.
+/// What a run does to the elements of the baseline.
 enum class Action : std::uint8_t { Keep, Change, Add, Drop };
 
-/// What a state takes, to be held against `DeltaLimits`.
+/// The size of a replicated state, for comparison with `DeltaLimits`.
 struct Weight {
-    /// One more value in the snapshot, with a key of this length.
+    /// Counts one more value in the snapshot, with a key of this length.
     void add(std::size_t key_size) { memory += sizeof(Node::Member) + key_size; }
 
     void add_entry(const Plan& container) {
@@ -66,7 +66,7 @@ struct Weight {
     std::uint64_t entries = 0;
 };
 
-/// Numbers that differ between two builds which would take a delta's bytes for different things.
+/// Hashes of types. They differ between two builds that would interpret a delta differently.
 class Fingerprints {
 public:
     std::uint32_t of(Plans& plans, const Plan& plan);
@@ -75,14 +75,15 @@ private:
     Lookup<std::uint32_t> known_;
 };
 
-/// Of what the node of an optional or a pointer holds. Null if it holds nothing, or a name.
+/// Returns the plan of the contents of a saved optional or pointer, or null if it is empty or a
+/// reference.
 const Plan* plan_held(Plans& plans, const Plan& holder, const Node& node);
 
-/// The index of the alternative that the node of a variant holds.
+/// Returns the index of the active alternative of a saved variant.
 std::optional<std::size_t> alternative_held(const Plan& variant, const Node& node);
 
-/// Whether a snapshot's node has the form of that container. It has, unless the options differ from
-/// those that the snapshot was taken with.
+/// Returns whether a snapshot's node has the form of that container. It does, unless the snapshot
+/// was taken with other options.
 inline bool is_container_of(const Node& node, const Plan& plan) {
     const auto* list = node.as<Node::List>();
     if (plan.coding == Coding::Map && !list)
@@ -95,11 +96,11 @@ class DeltaWriter : public Walk {
 public:
     DeltaWriter(Plans& plans, std::vector<std::byte>& out) : plans_(plans), out_(out) {}
 
-    /// With no `base`, it writes all of the value.
+    /// Writes the changes from `base`, or the whole value if `base` is null.
     bool value(const Plan& plan, const Node* base, const Node& now, const Place& place);
     void fixed(std::uint64_t bits, std::size_t size);
 
-    /// Of what has been written.
+    /// The size of the values that have been written.
     Weight weight;
 
 private:
@@ -111,7 +112,7 @@ private:
     bool holder(const Plan& plan, const Node* base, const Node& now, const Place& place);
     bool list(const Plan& plan, const Node* base, const Node& now, const Place& place);
     bool entries(const Plan& plan, const Node* base, const Node& now, const Place& place);
-    /// `element` writes one that has changed, or with `no_match` as `old`, one that is new.
+    /// `element` writes a changed element, or a new one if `old` is `no_match`.
     bool runs(const Buffer<patching::Pairing>& pairings,
               Callback<bool(std::size_t old, std::size_t now)> element);
     void varint(std::uint64_t number);
@@ -144,7 +145,7 @@ private:
     const Plan* class_below(const Type* declared, const Place& place);
     bool list(const Plan& plan, const Node* base, Node& out, const Place& place);
     bool entries(const Plan& plan, const Node* base, Node& out, const Place& place);
-    /// Calls `element` for each one of the result, with its position in the baseline.
+    /// Calls `element` for each element of the result, with its position in the baseline.
     bool runs(std::size_t base_size, Callback<bool(Action, std::size_t old)> element,
               const Place& place);
 
@@ -164,7 +165,7 @@ private:
     const std::byte* next_;
     const std::byte* end_;
     const DeltaLimits& limits_;
-    /// Of what has been read.
+    /// The size of the values that have been read.
     Weight weight_;
     Fingerprints fingerprints_;
     std::size_t depth_ = 0;

@@ -1,11 +1,11 @@
-// From a baseline and a delta to the next snapshot.
+// Builds the next snapshot from a baseline and a delta.
 #include "delta.h"
 
 namespace mirrorc::saving::replicating {
 
 namespace {
 
-/// Gives what an optional or a pointer holds the form that a save would.
+/// Returns the contents of an optional or a pointer in the form that a save would give them.
 Node held_form(Node contents, const Plan& holder, const Plan& inner) {
     const auto* record = contents.as<Node::Record>();
     const bool is_ambiguous = contents.is_null() || (record && !record->members.empty() &&
@@ -24,7 +24,7 @@ Node held_form(Node contents, const Plan& holder, const Plan& inner) {
     return contents;
 }
 
-/// The same for a map, from its keys and values in turn.
+/// Returns the saved form of a map. `halves` alternates between keys and values.
 Node map_form(const Plan& plan, std::vector<Node>& halves) {
     const Kind key_kind = plan.key->shape->kind();
     bool is_named = key_kind == Kind::String || key_kind == Kind::Enum;

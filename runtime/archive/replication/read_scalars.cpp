@@ -1,4 +1,4 @@
-// The numbers and strings of a delta, and the limits on what it may ask for.
+// Reads the numbers and strings of a delta, and enforces its limits.
 #include "delta.h"
 
 namespace mirrorc::saving::replicating {

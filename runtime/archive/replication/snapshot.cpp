@@ -13,8 +13,8 @@ namespace {
 constexpr std::uint64_t delta_version = 1;
 
 std::uint64_t digest_plan(Plans& plans, const Plan& plan, Lookup<std::size_t>& seen) {
-    // A struct may hold itself. Other types do not count as seen, since one platform's `long` and
-    // `int64_t` are the same type and another's are not.
+    // Reflected types are remembered, since a struct may contain itself. Other types are not, since
+    // `long` and `int64_t` are the same type on only some platforms.
     if (plan.type && !seen.insert(&plan, seen.size()))
         return *seen.find(&plan);
     std::uint64_t sum =
@@ -32,7 +32,7 @@ std::uint64_t digest_plan(Plans& plans, const Plan& plan, Lookup<std::size_t>& s
     }
     if (!plan.label.empty())
         sum += digest_text(plan.label);
-    // A pair has its parts as its key and its element too.
+    // A pair's parts are also its key and its element, which are added below.
     for (std::size_t at = 0; !plan.key && at < plan.parts.size(); ++at) {
         sum = mix(sum, at);
         add(plan.parts[at]);
@@ -62,7 +62,7 @@ Report check_root(Ref whole, Plans& plans) {
     return {};
 }
 
-/// Works out the checksum, and the weight of the whole state.
+/// Makes a snapshot of `data`, and computes its checksum and the size of the whole state.
 Report seal(Plans& plans, const Shape& shape, Node&& data, Snapshot& snapshot, Weight& weight) {
     std::vector<std::byte> bytes;
     DeltaWriter writer(plans, bytes);
@@ -77,7 +77,7 @@ Report seal(Plans& plans, const Shape& shape, Node&& data, Snapshot& snapshot, W
     return {};
 }
 
-/// The first four bytes of a delta.
+/// Returns the first four bytes of a delta.
 std::uint32_t check_of(Plans& plans, const Plan& plan, const Snapshot& baseline) {
     const std::uint64_t checksum = baseline.empty() ? 0 : baseline.state_->checksum;
     return static_cast<std::uint32_t>(mix(Fingerprints().of(plans, plan), checksum));
@@ -206,7 +206,7 @@ Report apply_delta(Ref object, Snapshot& snapshot, Span<std::byte> delta, const 
         Node data;
         if (!reader.report || !reader.value(plan, data_of(snapshot), data, {}) || !reader.finish())
             return reader.report;
-        // What is kept of the baseline counts too, or many small deltas could add up to any size.
+        // The unchanged values count too, or many small deltas could add up to any size.
         Weight weight;
         report = seal(*plans, whole.shape(), std::move(data), next, weight);
         if (!report || !reader.is_within_limits(weight, {}))

@@ -1,4 +1,4 @@
-// From two snapshots to a delta.
+// Writes the delta between two snapshots.
 #include "delta.h"
 
 namespace mirrorc::saving::replicating {
@@ -222,7 +222,7 @@ bool DeltaWriter::runs(const Buffer<Pairing>& pairings,
     };
     std::size_t old = 0;
     std::size_t now = 0;
-    // What is kept at the end goes without saying.
+    // The elements that are kept at the end need no run.
     std::size_t kept = 0;
     for (const Pairing& pairing : pairings) {
         if (old != pairing.before || now != pairing.after || !pairing.are_same)

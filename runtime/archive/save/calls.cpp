@@ -1,4 +1,4 @@
-// The JSON form of a value, as the calls of an `ArchiveWriter`.
+// Writes the JSON structure of a value as the calls of an `ArchiveWriter`.
 #include "../sink.h"
 #include "../values.h"
 

@@ -1,4 +1,4 @@
-// Refusing what a load could not make again.
+// Refuses the values that a load could not recreate.
 #include "../saver.h"
 #include "../values.h"
 
@@ -14,8 +14,8 @@ const std::type_info* class_of(const Plan& plan, void* object) {
         manage ? manage(detail::Operation::TypeInfo, nullptr, object) : nullptr);
 }
 
-/// A class that derives from it and holds more. Without a virtual function, nothing tells them
-/// apart.
+/// Returns a derived class that has more data. Without a virtual function, a save cannot
+/// distinguish it from `type`.
 const Type* larger_heir(const Type& type) {
     for (const Type* derived : type.derived()) {
         if (derived->size() > type.size() || !derived->properties.empty())
@@ -30,7 +30,7 @@ bool has_exact_class(Object object) {
     const Plan& plan = *object.plan;
     if (!plan.type || !plan.type->is(Type::Polymorphic))
         return true;
-    // In every ABI, such an object starts with the address of a table that belongs to its class.
+    // In every ABI, a polymorphic object starts with the address of its class's virtual table.
     const void* table = read_as<const void*>(object.address);
     if (table == plan.exact_table)
         return true;
@@ -39,7 +39,7 @@ bool has_exact_class(Object object) {
         plan.exact_table = is_exact ? table : plan.exact_table;
         return is_exact;
     }
-    // Without RTTI, only a new object shows which table that is.
+    // Without RTTI, the only way to find the class's table is to construct an object.
     if (!plan.exact_table) {
         const Result<Value> usual = Value::make(*plan.shape);
         if (!usual)
@@ -51,7 +51,8 @@ bool has_exact_class(Object object) {
 
 bool Saver::check_root() {
     const Plan& plan = *root_.plan;
-    // Without RTTI it would take a new object, and a program may allow only one of this class.
+    // Without RTTI the check would construct an object, and a program may allow only one of this
+    // class.
     const bool can_tell = options_.must_load && !root_is_part_ && plan.type &&
                           plan.type->is(Type::Polymorphic) && class_of(plan, nullptr);
     return !can_tell || has_exact_class(root_) || refuse_unmarked(plan, {});
@@ -87,7 +88,7 @@ MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, con
                      ": that takes a default constructor, and an owner that can delete it "
                      "or whose Adaptor has adopt()"});
     }
-    // A unique pointer could not delete such an object, so it holds none.
+    // A unique pointer could not delete such a derived object, so it cannot own one.
     const bool may_hide_class = pointer.pointer().owns == Ownership::Shared &&
                                 plan.shape->kind() == Kind::Struct &&
                                 !plan.type->is(Type::Polymorphic);
@@ -103,7 +104,7 @@ MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, con
 MIRRORC_NOINLINE bool Saver::check_struct(const Plan& plan, const void* from, const Place& place) {
     if (!must_check())
         return true;
-    // What a world hides are its entities, which this save holds.
+    // The hidden data of a `World` is its entities, which this save includes.
     const bool is_own_world = world_ && from == world_->contents.properties.address;
     if (plan.hides_data && !(is_own_world && plan.hides_data->cpp_id == cpp_id<World>)) {
         return fail(Error::Unsupported, place,
@@ -117,7 +118,7 @@ MIRRORC_NOINLINE bool Saver::check_struct(const Plan& plan, const void* from, co
         return true;
     Value& usual = defaults_[&plan];
     if (!usual) {
-        // Without a default constructor, only the caller can make the object that a load fills.
+        // Without a default constructor, only the caller can create the object that a load fills.
         Result<Value> made = Value::make(*plan.shape);
         if (!made)
             return true;
@@ -158,9 +159,10 @@ bool Saver::check_constants(const Plan& plan, const void* from, const void* usua
     return true;
 }
 
-/// Says true if the save may go on all the same.
+/// Reports a container whose elements a load could not create. It returns true if the save may
+/// continue anyway.
 MIRRORC_NOINLINE bool Saver::cannot_be_filled(const Plan& container, const Place& place) {
-    // Such an element has its own reason to give.
+    // A refused element reports its own, better reason.
     if (!must_check() || container.element->coding == Coding::Refused ||
         (container.key && container.key->coding == Coding::Refused))
         return true;

@@ -1,4 +1,4 @@
-// Finding which objects need an `$id`.
+// Finds the objects that need an `$id`.
 #include "../saver.h"
 
 namespace mirrorc::saving {
@@ -7,7 +7,7 @@ bool Saver::survey(Scale& scale) {
     if (!walk(Pass::Survey, scale) && !report)
         return false;
     if (deep_limit_ != SIZE_MAX) {
-        // It nests too deep to be written in one piece.
+        // The value nests too deep, so this survey moves deep objects out of it.
         known_.clear();
         around_ = {};
         scale.restart();
@@ -16,7 +16,7 @@ bool Saver::survey(Scale& scale) {
     }
     const std::size_t deep_count = deep_.size();
 
-    // The root was met before any pointer to it.
+    // The walk visited the root before any pointer to it.
     const Identity root{root_.address, root_.plan};
     for (const Known& known : known_.entries) {
         if (known.rank == 0 && !(known.key == root))
@@ -62,7 +62,8 @@ std::uint64_t Saver::locate(Object found, bool is_inner) {
     return 0;
 }
 
-/// A pointer to a base without virtual functions does not tell of the rest of its object.
+/// A pointer to a base without virtual functions does not reveal its whole object, so this looks up
+/// each base of `whole`.
 bool Saver::locate_bases(Object whole, const Type& type, void* address) {
     bool is_wanted = false;
     for (const Base& base : type.bases) {
@@ -79,7 +80,7 @@ bool Saver::locate_bases(Object whole, const Type& type, void* address) {
     return is_wanted;
 }
 
-/// Null unless the data holds the target.
+/// Returns the whole object that a pointer's target belongs to, or null if it is not in the data.
 const Saver::Known* Saver::find_whole(Object target) const {
     const Known* known = known_.find({target.address, target.plan});
     if (known && known->is_base)
@@ -91,7 +92,7 @@ const Saver::Known* Saver::find_whole(Object target) const {
 void Saver::give_ids() {
     Buffer<std::uint32_t> ids;
     ids.extend(std::size_t{last_rank_} + 1);
-    // An object that only an earlier walk met came from a getter, and is gone.
+    // An object that only an earlier walk visited came from a getter, and is gone.
     const auto needs_id = [&](const Known& known) {
         return known.is_wanted && known.rank != 0 && (known.visited == pass_ || known.rank == 1);
     };

@@ -1,4 +1,4 @@
-// What the walk through a set or a map and the sorting of its keys share.
+// The declarations that maps.cpp and sorting.cpp share.
 #pragma once
 
 #include "../values.h"
@@ -6,7 +6,7 @@
 namespace mirrorc::saving {
 
 struct KeyedEntry {
-    /// Decides the order, unless it is equal.
+    /// The sort key. Entries with equal ranks are compared in full.
     std::uint64_t rank;
     const void* key;
     const void* value;
@@ -20,7 +20,7 @@ inline std::uint64_t rank_of_integer(const Plan& plan, const void* key) {
     return read_integer(key, plan.number) ^ (is_signed(plan.number) ? std::uint64_t{1} << 63 : 0);
 }
 
-/// The entries of a large map lie all over memory.
+/// Prefetches a later entry, since the entries of a large map are scattered in memory.
 inline void prefetch_ahead([[maybe_unused]] const KeyedEntry& one,
                            [[maybe_unused]] const KeyedEntry* end,
                            [[maybe_unused]] std::size_t value_size) {

@@ -1,4 +1,4 @@
-// Saving sets and maps, in the order of their keys as those are saved.
+// Saves sets and maps, sorted by the saved form of their keys.
 #include "../saver.h"
 #include "keys.h"
 
@@ -6,7 +6,7 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// Is shown keys one by one, and says whether they come in the order in which they are saved.
+/// Checks, one key at a time, whether a container already iterates in the saved order.
 class OrderCheck {
 public:
     explicit OrderCheck(const Plan& container)
@@ -44,8 +44,8 @@ MIRRORC_NOINLINE bool is_in_order(const Plan& plan, const void* from, std::size_
     return is_accepted;
 }
 
-/// As `each_entry`. A short loop that only collects addresses lets the processor wait for several
-/// nodes at once. It says false if `checks_order` and a key is out of order.
+/// Works like `each_entry`, but collects addresses in a short loop, which lets the processor load
+/// several nodes at once. It returns false if `checks_order` is set and a key is out of order.
 MIRRORC_NOINLINE bool each_in_batches(const Plan& plan, const void* from, bool checks_order,
                                       Callback<bool(const void* key, const void* element)> visit) {
     constexpr std::size_t batch_size = 256;
@@ -73,10 +73,11 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
     std::size_t count = around_.preview_depth > 1 ? 0 : plan.count(from);
     if (count != 0 && !plan.can_be_filled && !cannot_be_filled(plan, place))
         return false;
-    // The other walks need the order only to meet owned objects in it.
+    // The other passes need the order only to visit owned objects and pointers' targets in it.
     const bool needs_order = pass_ == Pass::Write || is_preview() || plan.is(Plan::HasOwners) ||
                              (plan.struct_bits & sought_bits_) != 0;
-    // To walk a large map costs more than to write it, so its order is checked while it is written.
+    // Iterating a large map costs more than writing it, so its order is checked while it is
+    // written.
     const bool may_guess = guessing_ && count >= Sample::least_count &&
                            !plan.is(Plan::HasPointers) && !maps_entities_in(*plan.key) &&
                            !is_preview() && !around_.in_serializer;
@@ -129,7 +130,7 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
     return true;
 }
 
-/// Measures the first entries, and says whether they tell the size of all.
+/// Measures the first entries, and returns whether they predict the size of all.
 MIRRORC_NOINLINE bool
 Saver::guess_size(const Plan& plan, const void* from,
                   Callback<bool(const void* key, const void* element)> measure) {

@@ -1,4 +1,4 @@
-// Saving owned objects, and references to them and to the host's.
+// Saves owned objects, references to them, and references to the resolver's objects.
 #include "../saver.h"
 
 namespace mirrorc::saving {
@@ -23,7 +23,7 @@ bool Saver::pointer(const Plan& plan, const void* from, const Place& place) {
     return object(target, label, false, place);
 }
 
-/// Or a handle that does not tell what it points to.
+/// Saves a null pointer, or a handle that does not expose its target.
 MIRRORC_NOINLINE bool Saver::empty_pointer(const Plan& plan, const void* from, const Place& place) {
     if (!plan.pointer().get) {
         const Result<Value> empty = Value::make(*plan.shape);
@@ -34,7 +34,8 @@ MIRRORC_NOINLINE bool Saver::empty_pointer(const Plan& plan, const void* from, c
     return true;
 }
 
-/// Writes something that orders keys in the same way in each walk, and notes nothing.
+/// Writes something that sorts keys in the same way in each pass, and records nothing about the
+/// target.
 MIRRORC_NOINLINE bool Saver::preview_pointer(const Plan& plan, const void* from, Object target,
                                              const Place& place) {
     const bool is_unique = plan.pointer().owns == Ownership::Unique;
@@ -66,7 +67,8 @@ MIRRORC_NOINLINE bool Saver::observer(const Plan& plan, const void* from, Object
         return fits(1, place);
     }
 
-    // The host's name would lead a load to the object that it is about to replace.
+    // A link is preferred, since the resolver's name would bind to the object that the load is
+    // about to replace.
     const detail::PointerShape& shape = plan.pointer();
     const Known* known = find_whole(target);
     if (!known || (shape.owns == Ownership::Weak && !known->is_shared))
@@ -146,7 +148,8 @@ bool Saver::object(Object target, Label label, bool is_root, const Place& place)
 bool Saver::write_link(const Known& known, const Place& place) {
     if (around_.in_serializer)
         return refuse_link(place);
-    // It has no `$id` if only a serializer has it too, or if a getter gives another each time.
+    // It has no `$id` if its only other owner is in a serializer, or if a getter returns a new
+    // object each time.
     if (pass_ == Pass::Write && known.rank == 0)
         return refuse_link(place);
     sink_->link(known.rank);

@@ -1,4 +1,4 @@
-// The walk of a save through structs, lists and optionals.
+// Walks structs, lists and optionals for a save.
 #include "../saver.h"
 #include "../values.h"
 
@@ -32,7 +32,7 @@ bool Saver::prepare(Scale* scale) {
         nothing.may_guess = false;
         return survey(scale ? *scale : nothing);
     }
-    // Its errors are left to the walk that writes, which meets them in the right order.
+    // Errors are left to the pass that writes, which finds them in the right order.
     if (scale && !walk(Pass::Measure, *scale))
         report = {};
     return true;
@@ -121,7 +121,7 @@ MIRRORC_NOINLINE bool Saver::leaf(const Plan& plan, const void* from, const Plac
     } else if (plan.coding == Coding::Characters) {
         const std::string_view all(static_cast<const char*>(from), plan.length);
         const std::string_view text = view_characters(plan, from);
-        // In a union, what follows the text belongs to the other members.
+        // In a union, the bytes after the text belong to the other members.
         const bool has_more =
             around_.in_union && all.find_first_not_of('\0', text.size()) != all.npos;
         if ((has_more || text.size() == all.size()) && !fits(1, place))
@@ -160,7 +160,7 @@ bool Saver::fields(const Plan& plan, const void* from, bool is_owned, const Plac
 
 MIRRORC_NOINLINE bool Saver::careful_field(const Plan& plan, const Field& field, const void* from,
                                            const Place& place) {
-    // A getter is called no more often than is needed.
+    // A getter is called only in the passes that need its value.
     const bool is_needed =
         pass_ == Pass::Write || is_preview() || field.plan->is(Plan::HasPointers);
     if (field.reads_indirectly && !is_needed)
@@ -170,7 +170,8 @@ MIRRORC_NOINLINE bool Saver::careful_field(const Plan& plan, const Field& field,
     around_.will_move = around_.will_move || field.writes_indirectly || field.is_constant;
     if (!field.reads_indirectly)
         return value(*field.plan, field.value_in(from), place);
-    // A getter's frames are left behind if it only refers to a member, since they take much stack.
+    // If a getter only returns a reference to a member, the member is saved after the getter has
+    // returned, since its stack frames are large.
     const void* lasting = nullptr;
     const auto save_or_note = [&](const void* given) {
         if (lies_in(given, from, plan.size)) {
@@ -184,7 +185,7 @@ MIRRORC_NOINLINE bool Saver::careful_field(const Plan& plan, const Field& field,
 }
 
 bool Saver::elements(const Plan& plan, const void* from, const Place& place) {
-    // Deep inside a key, the contents of a list would cost more than they tell.
+    // Deep inside a key, the contents of a list are not worth saving just to sort by them.
     const std::size_t count = around_.preview_depth > 1 ? 0 : plan.count(from);
     if (!fits(1, place) || (count != 0 && !plan.can_be_filled && !cannot_be_filled(plan, place)))
         return false;
@@ -296,9 +297,9 @@ MIRRORC_NOINLINE bool Saver::call_serializer(const Plan& plan, const void* from,
     return saved || fail(saved.error(), place, {"its serializer cannot be called"});
 }
 
-/// Whether there is room for so many more levels.
+/// Returns whether `levels` more levels fit within `max_depth`.
 bool Saver::fits(std::size_t levels, const Place& place) {
-    // The first survey gives up early, since the next one can put deep objects off.
+    // The first survey gives up early, since the next one can move deep objects out.
     const bool is_close = pass_ == Pass::Survey && !is_preview() &&
                           nesting_.levels + nesting_.wrappers + levels > max_depth;
     if (is_close) {

@@ -1,4 +1,4 @@
-// Guessing the size of a save.
+// Estimates the size of a save from a sample.
 #include "../sink.h"
 
 #include <cmath>
@@ -17,7 +17,8 @@ std::optional<std::size_t> Scale::guess(std::size_t count,
                                         Callback<std::size_t(std::size_t index)> size_of) {
     if (!may_guess)
         return {};
-    // One element of each stretch, at a place that no pattern in the data is likely to follow.
+    // The sample takes one element of each stretch, at an offset that no pattern in the data is
+    // likely to follow.
     const std::size_t stretch = count / Sample::size;
     Sample sample;
     for (std::size_t at = 0; at < Sample::size; ++at) {

@@ -1,4 +1,4 @@
-// Sorting the keys of a set or a map, so that equal values give equal bytes.
+// Sorts the keys of a set or a map, so that equal values give equal bytes.
 #include "../numbers/bits.h"
 #include "../saver.h"
 #include "keys.h"
@@ -9,7 +9,7 @@ namespace mirrorc::saving {
 
 namespace {
 
-/// Its first eight bytes, as a number that orders as they do.
+/// Returns the first eight bytes of the text as a number that sorts as they do.
 std::uint64_t rank_of_text(std::string_view text) {
     std::uint64_t rank = 0;
     for (std::size_t at = 0; at < 8; ++at)
@@ -94,9 +94,9 @@ MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from,
                                           const Place& place) {
     const Plan& keys = *plan.key;
     bool are_text = is_viewed_in_place(keys);
-    // What all the keys start with tells nothing of their order.
+    // The keys' common prefix says nothing about their order, so ranks start after it.
     std::string_view common;
-    // The entries before this one were ranked while they seemed to have more in common.
+    // The entries before this index were ranked with a longer prefix, and must be ranked again.
     std::size_t ranked_from = 0;
     sorted.reserve(plan.count(from));
     const auto collect = [&](const void* key, const void* element) {
@@ -124,7 +124,8 @@ MIRRORC_NOINLINE bool Saver::sort_entries(const Plan& plan, const void* from,
             are_text = are_names || is_utf8(text);
         }
     }
-    // To sort keys inside keys here would save the inner ones twice as often with each level.
+    // Sorting keys inside keys here would double the number of saves of the inner ones with each
+    // level.
     if (is_preview() && keys.coding > Coding::Enum)
         return true;
     if (!are_text && !has_integer_keys(plan))
@@ -172,7 +173,7 @@ bool Saver::sort_by_saved_form(const Plan& plan, Buffer<KeyedEntry>& sorted, con
     const Buffer<KeyedEntry> unsorted = sorted;
     for (std::size_t at = 0; at < order.size(); ++at) {
         sorted[at] = unsorted[order[at]];
-        // A load would take two such keys for one, unless they hold pointers, which differ.
+        // A load would merge two such keys, unless they contain pointers, which differ.
         if (at != 0 && !plan.key->is(Plan::HasPointers) && keys[order[at - 1]] == keys[order[at]]) {
             return fail(Error::Ambiguous, place.entry(keys[order[at]]),
                         {"two keys are saved alike; make what tells them apart a PROPERTY"});

@@ -1,4 +1,4 @@
-// Collecting what a save of a world holds, and describing it to a format.
+// Collects the contents of a world for a save, and describes them to a format.
 #include "contents.h"
 
 namespace mirrorc::saving {
@@ -141,7 +141,7 @@ Pool* pool_named(const World& world, std::string_view name) {
     const Type* const type = find_saved_type(name);
     if (type)
         return world.pool(*type);
-    // A pool works without the registration of its module.
+    // A pool works even if its module is not registered.
     for (Pool* const pool : world.pools()) {
         if (pool->type().name == name || pool->type().was_named(name))
             return pool;

@@ -15,7 +15,7 @@ constexpr std::string_view entities_key = "Entities";
 constexpr std::string_view components_key = "Components";
 constexpr std::string_view properties_key = "Properties";
 
-/// A component lies in the root, in its `Components`, in a list of rows, and in a row.
+/// A component is nested in the root, its `Components`, a list of rows, and a row.
 constexpr std::size_t levels_above_component = 4;
 
 /// The components of one type.
@@ -27,38 +27,39 @@ struct Column {
 };
 
 struct WorldContents {
-    /// Puts everything in the order of the entities' numbers, and gives each saved pool a column.
-    /// Two equal worlds then save alike whatever their history, as patches need.
+    /// Sorts everything by the entities' numbers, and gives each saved pool a column. Two equal
+    /// worlds then have the same saved form whatever their history, as patches require.
     void make_canonical(const World& world, Plans& plans);
 
     std::vector<Entity> entities;
-    /// In the order of their names.
+    /// The columns, in the order of their names.
     std::vector<Column> columns;
     /// The world itself, if its class is reflected and has properties. Otherwise the plan is null.
     Object properties = {};
 };
 
-/// Takes all of a world, or fails if a load could not make it again.
+/// Collects a whole world, or fails if a load could not recreate it.
 Report gather(const World& world, Plans& plans, WorldContents& contents);
-/// The same for some live entities, which are saved under these `numbers`.
+/// Collects some live entities, which are saved under these `numbers`.
 Report gather(const World& world, Plans& plans, const std::vector<Entity>& entities,
               const std::vector<Entity>& numbers, WorldContents& contents);
 
-/// The world as an object of its own reflected class. The plan is null if that has no properties.
+/// Returns the world as an object of its own reflected class. The plan is null if that has no
+/// properties.
 Object own_properties(const World& world, Plans& plans);
 
-/// The plan of the bare number of an entity.
+/// Returns the plan of an entity's plain number, which is never remapped.
 const Plan& number_plan(const World& world, Plans& plans);
 
-/// The pool that a save means by this name, which may be a former one. Null if there is none.
+/// Returns the pool with this current or former name, or null.
 Pool* pool_named(const World& world, std::string_view name);
 
-/// EnTT keeps such a component where it was made, so a load cannot build it aside.
+/// EnTT never moves such a component, so a load cannot build it in a temporary.
 inline bool is_pinned(const Plan& plan) {
     return !detail::has(*plan.shape, Shape::MoveConstructible);
 }
 
-/// The plans that describe some contents to a sink.
+/// The plans that describe a world's contents to a sink.
 struct WorldLayout {
     WorldLayout(const WorldContents& contents, const Plan& number, Plans& plans);
 
@@ -74,9 +75,9 @@ struct WorldToSave {
 
     WorldContents contents;
     EntityMap map;
-    /// False saves each entity as it is, even a dead one.
+    /// If it is false, each entity is saved unchanged, even a dead one.
     bool maps_entities = true;
-    /// The saver sets it if it has put null for an entity that is dead.
+    /// The saver sets it if it has written null for a dead entity.
     bool has_dead_references = false;
     std::unique_ptr<WorldLayout> layout;
 };
@@ -87,7 +88,8 @@ Report save_world(WorldToSave& world, Plans& plans, Node& data);
 
 namespace mirrorc {
 
-/// Reaches what only an engine and the runtime may call.
+/// Gives the archive access to the members of `World` and `Pool` that only engines and the runtime
+/// may call.
 struct WorldAccess {
     static std::size_t insert_all(Pool& pool, Span<Entity> entities, void* values) {
         return pool.insert_all(entities, values);

@@ -1,4 +1,4 @@
-// Finding the entities in a value, and giving them other numbers.
+// Finds the entities in a value, and renumbers them.
 #include "entities.h"
 
 #include "../index_table.h"

@@ -1,4 +1,4 @@
-// What a save or a load of a world puts in place of each entity that it meets.
+// Maps the entities that a save or a load of a world meets to the numbers that replace them.
 #pragma once
 
 #include "../values.h"
@@ -12,7 +12,7 @@ class EntityIndex {
 public:
     static constexpr std::size_t absent = SIZE_MAX;
 
-    /// Returns the position of an entity that is listed twice, or `absent`.
+    /// Builds the index. It returns the position of an entity that is listed twice, or `absent`.
     std::size_t assign(std::vector<Entity> entities);
 
     std::size_t find(Entity entity) const {
@@ -42,7 +42,7 @@ private:
     std::size_t bucket_of(Entity entity) const {
         return static_cast<std::size_t>(entity * multiplier_ >> shift_);
     }
-    /// As `assign`. It gives up, and says nothing, after `patience` steps along chains.
+    /// Works like `assign`, but gives up and returns nothing after `patience` collisions.
     std::optional<std::size_t> fill(std::size_t patience);
 
     std::vector<Entity> entities_;
@@ -58,16 +58,17 @@ struct EntityMap {
 
     EntityMap(const World& its_world, Others fate) : world(its_world), others(fate) {}
 
-    /// The number to put in place of the entity at `value`. The error is `NotFound` if it is
+    /// Returns the number that replaces the entity at `value`. The error is `NotFound` if it is
     /// refused, and `OutOfRange` if the new number does not fit.
     Result<Entity> map(const Plan& plan, const void* value) const;
     Entity null_of(const Plan& plan) const {
         return plan.cpp_id == cpp_id<EntityField> ? Entity(EntityField::None) : world.null();
     }
 
-    /// Whether `map` changes none of the entities in a `Plan::Simple` value.
+    /// Returns whether `map` changes none of the entities in a `Plan::Simple` value.
     bool keeps_all(const Plan& plan, const void* value) const;
-    /// Maps the entities in such a value where they lie. After false, only some of them are mapped.
+    /// Maps the entities in a simple value in place. If it returns false, only some of them are
+    /// mapped.
     bool map_all(const Plan& plan, void* value) const;
 
     const World& world;

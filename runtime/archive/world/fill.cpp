@@ -1,5 +1,5 @@
-// Putting what was read into the world. Nothing is undone from here on. The engine's listeners run
-// at each step and may change the world in any way, so nothing is taken for granted after one.
+// Moves the loaded data into the world. Nothing is undone from here on. The engine's listeners run
+// at each insertion and may change the world in any way, so this code assumes nothing after one.
 #include "world_loader.h"
 
 namespace mirrorc::saving {
@@ -91,7 +91,8 @@ void WorldLoader::insert_carefully(Pool& pool, Entity entity, void* value) {
         static_cast<void>(world_.add(entity, pool, moved));
 }
 
-/// The one that was built aside has shown that the data is sound. The real one reads it again.
+/// The staged component has shown that the data is valid. This loads the data again into the real
+/// one.
 bool WorldLoader::insert_pinned(const StagedColumn& column, std::size_t row) {
     const Entity entity = column.entities[row];
     const Result<Ref> component = world_.add(entity, column.pool);
@@ -129,7 +130,8 @@ Report load_world(Source& source, World& world, Plans& plans) {
     using Numbers = WorldLoader::Numbers;
     if (WorldAccess::is_removing(world))
         return {Error::Unsupported, "a world cannot be loaded while it is removing something"};
-    // No old reference can mistake a loaded entity for its own, if there has never been one.
+    // If the world has never had an entity, no old reference can mistake a loaded entity for its
+    // own.
     const Numbers numbers = plans.options().keep_entity_numbers ? Numbers::Saved
                             : WorldAccess::is_unused(world)     ? Numbers::SavedIfPossible
                                                                 : Numbers::New;

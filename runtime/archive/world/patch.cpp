@@ -1,4 +1,4 @@
-// Applying a patch to a world, as an undo does. It touches only what differs.
+// Applies a patch to a world, as an undo does. It touches only what differs.
 #include "../patch/guard.h"
 #include "../patch/updater.h"
 #include "world_loader.h"
@@ -10,7 +10,7 @@ namespace saving {
 
 namespace patching {
 
-/// Takes a world from the state that `current` holds to the one that `wanted` does.
+/// Updates a world from the state in `current` to the state in `wanted`.
 class WorldUpdater final : public WorldLoader::Existing {
 public:
     /// `present` are the canonical contents that `current` was saved from.
@@ -83,7 +83,7 @@ private:
     const WorldContents& present_;
     const Node& current_;
     Updater updater_;
-    /// Of the column that was asked about last.
+    /// The index of the column that `update` used last.
     std::size_t index_ = 0;
     std::vector<std::vector<char>> stays_;
     Buffer<std::pair<Pool*, Entity>> changed_;
@@ -139,7 +139,7 @@ Report apply_patch(World& world, const Patch& patch, const Options& options,
     if (!report)
         return report;
 
-    // The objects of a very deep graph lie apart from their owners, so none can be kept.
+    // Deep objects are saved apart from their owners, so none can be kept.
     if (wanted.find(root_key) || current.find(root_key)) {
         NodeSource source(wanted);
         report = load_world(source, world, *plans);

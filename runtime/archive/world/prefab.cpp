@@ -1,4 +1,4 @@
-// Saving some entities of a world, and adding them to a world again.
+// Saves some entities of a world, and adds them to a world again.
 #include "world_loader.h"
 
 #include <mirrorc/prefab.h>
@@ -26,8 +26,8 @@ Report save_entities(const World& world, Plans& plans, const std::vector<Entity>
     return gathered ? save_world(saved, plans, data) : gathered;
 }
 
-/// `order` lists saved entities. `made` gets the new entity for each of those, or null if the data
-/// lacks it, and then the others.
+/// `order` lists saved entities. `made` receives the new entity for each of those, or null if the
+/// data lacks it, and then the other new entities.
 Report add_entities(World& world, Plans& plans, const Node& data, Others others,
                     const EntityIndex* order, std::vector<Entity>& made) {
     NodeSource source(data);
@@ -52,13 +52,13 @@ Report add_entities(World& world, Plans& plans, const Node& data, Others others,
     return std::move(loader.report);
 }
 
-/// A prefab as today's types would save it. One that was read from a file may lack properties or
-/// have former names, and does not say which of its lists are sets.
+/// A prefab as the current types would save it. One that was read from a file may lack properties
+/// or have former names, and does not say which of its lists are sets.
 struct FreshPrefab {
     FreshPrefab(const World& world, Plans& plans, const Node& prefab) {
         NodeSource source(prefab);
         Loader loader(plans, source);
-        // With unchecked numbers, it only asks the world for its pools.
+        // With unchecked numbers, the loader only reads the world's pools, so the cast is safe.
         WorldLoader loading(const_cast<World&>(world), loader, WorldLoader::Numbers::Unchecked);
         loading.is_whole_world = false;
         const bool is_loaded = loading.read() && loader.link() && loader.commit();
@@ -77,7 +77,7 @@ struct FreshPrefab {
 
     Report report;
     Node data;
-    /// In the prefab's own order.
+    /// The entities, in the prefab's own order.
     EntityIndex entities;
 };
 

@@ -1,4 +1,4 @@
-// Reading the outermost record of a saved world, and its entities.
+// Reads the outermost record of a saved world, and its entities.
 #include "world_loader.h"
 
 namespace mirrorc::saving {
@@ -9,7 +9,7 @@ WorldLoader::WorldLoader(World& world, Loader& loader, Numbers numbers)
       number_plan_(number_plan(world, plans_)) {}
 
 bool WorldLoader::read() {
-    // A patch compares saved numbers with those in the components, so it must see them as they are.
+    // A patch compares saved numbers with those in the components, so they must not be mapped.
     loader_.entities_ = existing ? nullptr : &map;
     Item outermost;
     if (!source_.next(outermost))
@@ -113,7 +113,7 @@ bool WorldLoader::read_entities(const Place& place) {
     return numbers_ != Numbers::New || create_entities(place);
 }
 
-/// Whether the saved numbers can all be alive in this world at once.
+/// Returns whether the saved numbers can all be alive in this world at once.
 bool WorldLoader::check_slots(const Place& place, bool reports) {
     const auto refuse = [&](std::size_t at, std::string_view reason) {
         return reports && loader_.fail(Error::OutOfRange, place.element(at), {reason});
@@ -135,7 +135,7 @@ bool WorldLoader::check_slots(const Place& place, bool reports) {
     return true;
 }
 
-/// Their numbers must be known before any component is read, because they may be keys.
+/// The new numbers must be known before any component is read, because entities may be keys.
 bool WorldLoader::create_entities(const Place& place) {
     const std::size_t count = map.from.entities().size();
     map.to.reserve(count);
@@ -164,7 +164,7 @@ bool WorldLoader::read_properties(const Place& place) {
     return loader_.load({own.plan, own.address, false}, place);
 }
 
-/// The low bytes of `number` come first, and the others must be zero.
+/// The plan may be narrower than `number`, so `number` must start as zero.
 bool WorldLoader::read_number(const Plan& plan, Entity& number, const Place& place) {
     return loader_.load({&plan, &number, true}, place);
 }

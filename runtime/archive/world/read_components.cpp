@@ -1,4 +1,4 @@
-// Building the components of a saved world aside.
+// Builds the components of a saved world in temporary storage.
 #include "world_loader.h"
 
 #include <algorithm>
@@ -59,7 +59,7 @@ bool WorldLoader::read_column(const Place& components) {
     const Place place = components.member(source_.lasting_key());
     Pool* const pool = pool_named(world_, source_.key);
     if (!pool) {
-        // The type has not been removed, so to go on without it would lose data by mistake.
+        // The type still exists, so skipping it would lose data by mistake.
         if (const Type* type = find_saved_type(source_.key); type && type->is(Type::Component)) {
             return loader_.fail(Error::NotFound, place,
                                 {"the world has no pool for this component; add its module with "
@@ -75,7 +75,7 @@ bool WorldLoader::read_column(const Place& components) {
             continue;
         if (is_present(earlier->name) == is_present(source_.key))
             return loader_.fail(Error::Ambiguous, place, {pool->type().name, " is given twice"});
-        // The present name wins, wherever it stands.
+        // The current name wins over a former one, whichever comes first in the data.
         if (is_present(earlier->name))
             return loader_.skip_unmatched(components);
         loader_.note_unmatched(earlier->name, components);
@@ -92,7 +92,8 @@ bool WorldLoader::read_column(const Place& components) {
 }
 
 bool WorldLoader::read_rows(Item& list, StagedColumn& column, const Place& place) {
-    // Each component is for another entity, so a longer list fails before it needs the room.
+    // Each component belongs to a different entity, so a longer list fails before it needs more
+    // room.
     column.reserve(std::min(source_.length(list), entities().size()));
     has_row_.assign(entities().size(), false);
     while (read_batch(list, column)) {
@@ -118,8 +119,8 @@ bool WorldLoader::read_rows(Item& list, StagedColumn& column, const Place& place
     return !source_.has_failed() || loader_.source_failed(place);
 }
 
-/// The fast path, for as many rows as stay in the processor's cache. At the first surprise it says
-/// false, and leaves those rows to the general one.
+/// The fast path, which reads as many rows as fit in the processor's cache. If anything is
+/// unexpected, it returns false and leaves those rows to the general path.
 bool WorldLoader::read_batch(Item& list, StagedColumn& column) {
     constexpr std::size_t batch_size = 256;
     const Plan& plan = column.plan;
@@ -138,7 +139,7 @@ bool WorldLoader::read_batch(Item& list, StagedColumn& column) {
     std::size_t row = first;
     if (source_.read_rows(
             list, {end - first, number_plan_, numbers + first, &plan, column.component(first)})) {
-        // By itself, this loop lets the processor wait for many entities at once.
+        // A separate loop lets the processor overlap the cache misses of many entities.
         for (std::size_t at = first; at < end; ++at)
             positions[at - first] = map.from.find(numbers[at]);
         for (; row < end; ++row) {

@@ -1,4 +1,4 @@
-// The walk of a save through a world, and what it writes for each entity that it meets.
+// Walks a world for a save, and maps each entity that its components refer to.
 #include "../save/keys.h"
 #include "../saver.h"
 
@@ -47,7 +47,7 @@ bool Saver::whole_world() {
     return true;
 }
 
-/// Calls `save` for each index. A walk that only measures may make do with a sample.
+/// Calls `save` for each index. A pass that only measures may use a sample instead.
 template <class Save>
 bool Saver::each_row(std::size_t count, bool has_pointers, const Save& save) {
     if (sink_ == guessing_ && count >= Sample::least_count && !has_pointers) {
@@ -69,7 +69,7 @@ bool Saver::each_row(std::size_t count, bool has_pointers, const Save& save) {
     return true;
 }
 
-/// An entity that stands for itself, and so is not mapped. Its low bytes come first.
+/// Writes an entity's own number, which is not mapped. The plan may cover only its low bytes.
 MIRRORC_INLINE void Saver::bare_number(const Plan& plan, const Entity& entity) {
     if (!sink_->simple(plan, &entity))
         sink_->scalar(plan, &entity);
@@ -104,7 +104,7 @@ bool Saver::components(const Place& place) {
 
 bool Saver::rows(const Column& column, const Plan& number, const Place& place) {
     const Scoped outer(around_, around_);
-    // A pool moves its components, so no raw pointer may lead into one.
+    // A pool moves its components, so no raw pointer may point into one.
     around_.will_move = true;
     around_.in_serializer = around_.in_pinned_component = is_pinned(*column.plan);
 

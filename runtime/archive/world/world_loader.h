@@ -1,7 +1,7 @@
-// From a source to a world, all or nothing.
+// Loads a world from a source, all or nothing.
 //
-// The components are built aside while the data is read, so a failure changes no pool and the
-// engine's listeners see only whole values. Then they are moved into their pools.
+// The components are built in temporary storage while the data is read, so a failure changes no
+// pool and the engine's listeners see only complete values. Then they are moved into their pools.
 #pragma once
 
 #include "../loader.h"
@@ -9,28 +9,29 @@
 
 namespace mirrorc::saving {
 
-/// The components of one type that a load has built aside. They lie side by side.
+/// The components of one type that a load has built, in a temporary array.
 class StagedColumn {
 public:
     StagedColumn(Pool& its_pool, const Plan& its_plan) : pool(its_pool), plan(its_plan) {}
     StagedColumn(const StagedColumn&) = delete;
     ~StagedColumn() { free_components(); }
 
-    /// Call it once.
+    /// Allocates the array. Call it only once.
     void reserve(std::size_t count);
     void free_components();
     std::size_t capacity() const { return capacity_; }
-    /// Makes default components until there are `count`. False if the type has no default.
+    /// Constructs default components until there are `count`. It returns false if the type has no
+    /// default constructor.
     bool construct(std::size_t count);
     char* component(std::size_t row) const { return first_ + row * plan.size; }
 
     Pool& pool;
     const Plan& plan;
-    /// The entities that will get them.
+    /// The entities that will get the components.
     std::vector<Entity> entities;
-    /// Where each starts in the source, if they are pinned.
+    /// The position of each component in the source, if the type is pinned.
     std::vector<Mark> marks;
-    /// As the data has it.
+    /// The type's name in the data, which may be a former one.
     std::string_view name;
 
 private:
@@ -39,7 +40,7 @@ private:
     std::size_t constructed_ = 0;
 };
 
-/// Call `read` and `Loader::link`. Then take the other steps in their order, as far as they apply.
+/// Call `read` and `Loader::link`. Then call the functions of fill.cpp that apply, in their order.
 class WorldLoader {
 public:
     enum class Numbers : std::uint8_t {
@@ -49,15 +50,15 @@ public:
         Saved,
         /// Each has its saved number if the world can take them all.
         SavedIfPossible,
-        /// The data is only looked at, and will not go into the world.
+        /// The data is only inspected, and will not go into the world.
         Unchecked,
     };
 
-    /// Lets a patch change a component where it lies.
+    /// Lets a patch change a component in place.
     struct Existing {
         virtual ~Existing() = default;
-        /// Says nothing if the entity has no such component. Otherwise it deals with the value that
-        /// comes next in the source, and says whether that went well.
+        /// Returns nothing if the entity has no such component. Otherwise it applies the next value
+        /// in the source, and returns whether that succeeded.
         virtual std::optional<bool> update(const Pool& pool, Entity entity, const Place&) = 0;
         virtual bool update_properties(Object properties, const Place& place) = 0;
     };
@@ -71,22 +72,22 @@ public:
     bool read();
 
     // world/fill.cpp
-    /// Destroys every entity but the loaded ones. With `spares_namesakes`, an entity also stays if
-    /// it has the number of a loaded one.
+    /// Destroys every entity but the loaded ones. With `keeps_same_numbers`, it also keeps an
+    /// entity that has the number of a loaded one.
     void destroy_others(bool spares_namesakes);
     bool revive_entities();
     /// The loader must have committed.
     bool insert_components();
     void post_load();
 
-    /// The entity that the data calls so, or null.
+    /// Returns the entity that was loaded for a saved number, or null.
     Entity entity_for(Entity saved) const;
-    /// In the order of the data.
+    /// Returns the loaded entities, in the order of the data.
     const std::vector<Entity>& entities() const {
         return map.to.empty() ? map.from.entities() : map.to;
     }
 
-    /// What was read, as a save would take it.
+    /// Returns the loaded data, in the form that a save takes.
     WorldContents contents() const;
 
     EntityMap map;
@@ -94,7 +95,7 @@ public:
     // Set these before `read`.
 
     Existing* existing = nullptr;
-    /// False passes over the properties of the world itself.
+    /// If it is false, the properties of the world itself are skipped.
     bool is_whole_world = true;
     /// A patch has edited the data, so it may have components of an entity that is gone.
     bool is_patched = false;
@@ -131,18 +132,18 @@ private:
     Numbers numbers_;
     const Plan& number_plan_;
     bool has_entities_ = false;
-    /// The entities of `map.to` stay.
+    /// The destructor must keep the entities of `map.to`.
     bool is_filled_ = false;
-    /// The world's own, if they were loaded.
+    /// The world's own properties, if they were loaded.
     Object properties_ = {};
-    /// It also has those that came under a former name and gave way.
+    /// All columns, including those under a former name that the current name has replaced.
     Buffer<std::unique_ptr<StagedColumn>> staged_;
     Buffer<StagedColumn*> columns_;
-    /// For each entity, whether the list that is being read has had it.
+    /// For each entity, whether the current list has had a row for it.
     std::vector<char> has_row_;
 };
 
-/// Replaces all of a world.
+/// Replaces all entities and components of a world.
 Report load_world(Source& source, World& world, Plans& plans);
 
 /// Applies a patch to the canonical form of a world or a prefab.
